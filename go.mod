@@ -1,0 +1,9 @@
+module github.com/gokernel/gokernel
+
+go 1.26.8
+
+require (
+	github.com/ebitengine/purego v0.11.3 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)

@@ -1,0 +1,156 @@
+package format
+
+import "github.com/gokernel/gokernel/internal/guard"
+
+// A Kernel is what the runtime must know to launch one kernel.
+type Kernel struct {
+	Name     string // as a Fault gives it
+	Module   string // a Fault's line is the innermost in this module
+	Nodes    []Node
+	Inputs   []Input `json:",omitempty"`
+	Sites    []Site  `json:",omitempty"`
+	Needs    []Need  `json:",omitempty"`
+	FastMath bool    `json:",omitempty"` // build without exact division and square root
+	Grouped  bool    `json:",omitempty"` // items see their group, so groups must divide the range exactly
+	Barriers bool    `json:",omitempty"` // items wait for each other
+	Table    []byte  `json:",omitempty"` // constant data too large for source text
+
+	// Variants are in order of preference. The last is the general one, which serves any launch.
+	Variants []Variant
+}
+
+// A Need is something that not every OpenCL device has.
+type Need string
+
+// The needs.
+const (
+	Float64       Need = "float64"
+	Atomics64     Need = "64-bit atomics"
+	ExactDivision Need = "exact float32 division"
+)
+
+// A Node is a class of host memory that a kernel can reach.
+//
+// Node 0 is the launcher's argument struct: the receiver, the parameters after the Item, and a pointer to each
+// package-level variable. Every other node is what the pointers, slices or strings of some Links refer to. What no
+// Link names, the kernel never follows.
+//
+// A device holds the host's bytes unchanged, host pointers included. A kernel reads pointers, and the lengths and
+// capacities beside them, only through Inputs or from the headers buffer.
+type Node struct {
+	Name  string // such as "m.Pix" or "rows[]"
+	Size  int64  `json:",omitempty"` // of one element, on a 64-bit host; not given for node 0
+	Links []Link `json:",omitempty"`
+
+	// A Direct node is one pointer, slice or string, reached from node 0 through fields and pointers alone, and
+	// device pointers to it count from its start. The others lie in the launch's arena, and device pointers to them
+	// count from the arena's start. Node 0 is direct.
+	Direct bool `json:",omitempty"`
+
+	// A Copied node has the value that it had at the launch. Such are node 0 and the package-level variables.
+	Copied bool `json:",omitempty"`
+
+	Read    bool `json:",omitempty"` // the kernel may load its bytes
+	Written bool `json:",omitempty"` // the kernel may change its bytes, though never a pointer, slice or string
+	Headers bool `json:",omitempty"` // the kernel loads its Links from the headers buffer
+}
+
+// A Link is a pointer, slice or string in each element of a node.
+type Link struct {
+	Path []int `json:",omitempty"` // field numbers from the element down, with Each for an array
+	Node int
+}
+
+// Each, in a Link's path, stands for every element of an array.
+const Each = -1
+
+// Pointer returns the device's form of a pointer to a byte of a node. Nil is 0.
+func Pointer(node int, offset int64) uint64 { return uint64(node+1)<<OffsetBits | uint64(offset) }
+
+// OffsetBits is how many low bits of a device pointer hold the offset.
+const OffsetBits = 48
+
+// An Input is a number that the host knows at the launch. Under a nil pointer it is 0.
+type Input struct {
+	Kind   InputKind
+	Node   int   `json:",omitempty"` // a direct one
+	Offset int64 `json:",omitempty"` // Scalar: in bytes
+	Size   int   `json:",omitempty"` // Scalar: 1, 2, 4 or 8 bytes
+	Signed bool  `json:",omitempty"` // Scalar: extend the sign; a float is its bits
+	Dim    int   `json:",omitempty"`
+}
+
+// An InputKind says where an Input comes from.
+type InputKind string
+
+// The kinds of input.
+const (
+	Scalar    InputKind = "scalar" // bytes of Node, which is Copied or among the variant's Steady
+	Length    InputKind = "length" // of the slice or string Node
+	NotNil    InputKind = "notnil" // 1 unless Node is nil; 1 for a string that is not empty
+	GridSize  InputKind = "grid"   // in Dim; at least 1, since an empty launch runs nothing
+	GroupSize InputKind = "group"  // in Dim; only in a Grouped kernel
+)
+
+// A Variant is one OpenCL form of a kernel, built as a program of its own.
+//
+// In a dimension, a group of n threads covers n × Per consecutive items. The runtime rounds the range up to whole
+// groups, and the variant skips the excess. In a dimension outside Dims it does not, so groups there have size 1.
+// A Grouped kernel is never rounded up.
+type Variant struct {
+	Name   string // "general", "fast" or "fused"
+	Entry  string // the OpenCL kernel's name, and its section's
+	Params []Param
+
+	Guard    guard.Program `json:",omitempty"` // must hold
+	Disjoint bool          `json:",omitempty"` // no Written node may overlap another that is Read or Written
+	Steady   []int         `json:",omitempty"` // nodes whose host bytes must be current: not kept, and written by no launch since the last Wait, this one included
+	Only     string        `json:",omitempty"` // "gpu" or "cpu", if it pays only there
+	Threads  int64         `json:",omitempty"` // it pays only with this many threads for each compute unit
+
+	Dims  [3]bool
+	Per   [3]int
+	Group [3]int // the shape that suits a GPU, for a range at least as large
+
+	Fills   []Fill `json:",omitempty"`
+	Local   int64  `json:",omitempty"` // bytes for each group, without the LocalMemory parameters
+	Private int64  `json:",omitempty"` // bytes for each thread
+}
+
+// A Fill says that a launch writes the first Count elements of a direct node whole, and reads none of the node.
+type Fill struct {
+	Node  int
+	Count int // a step of the guard, which gives one value
+}
+
+// A Param is a parameter of a variant's OpenCL kernel.
+type Param struct {
+	Kind  ParamKind
+	Index int `json:",omitempty"`
+	Size  int `json:",omitempty"` // of a number: pass its low bytes
+}
+
+// A ParamKind says what the runtime passes. A buffer is never null, even if it stands for nothing.
+type ParamKind string
+
+// The kinds of parameter.
+const (
+	Value    ParamKind = "value"    // input Index
+	Computed ParamKind = "computed" // the one value of the guard's step Index
+	Origin   ParamKind = "origin"   // the first group's number in dimension Index, where a launch is split
+	Buffer   ParamKind = "buffer"   // holds the direct node Index
+	Offset   ParamKind = "offset"   // of that node in its buffer, in bytes; it has the host address's alignment up to 8
+	Arena    ParamKind = "arena"    // holds all the nodes that are not direct, and aliases direct ones as the host does
+	Table    ParamKind = "table"    // holds the kernel's Table
+
+	// The Headers buffer mirrors each Headers node, byte for byte, but only its Links are filled in: a Pointer,
+	// then the length of a string or slice, then a slice's length again, as its capacity. A node in the arena is
+	// mirrored at its offset there, and the direct node Index at its HeadersOffset.
+	Headers       ParamKind = "headers"
+	HeadersOffset ParamKind = "headersoffset"
+
+	LocalMemory ParamKind = "local"  // as many bytes as the guard's step Index gives; an error unless one value >= 0
+	Faults      ParamKind = "faults" // the fault record
+	Launch      ParamKind = "launch" // any number that tells the runtime which launch faulted or printed
+	Prints      ParamKind = "prints" // the print log
+)

@@ -1,0 +1,63 @@
+// Package mapping is the table of Go functions that are not translated from their own source.
+//
+// A row is found by package, name and full signature, never by name alone.
+package mapping
+
+// A Row says what a Go function becomes on an OpenCL device. Exactly one of C, Go and Primitive is set.
+type Row struct {
+	Package   string // import path
+	Name      string // "Sqrt", or "Item.X" for a method
+	Signature string // without names or receiver: "func(float64) float64"
+
+	// C is a pure OpenCL C expression in the operands $0, $1 and so on, each of which is a variable, a literal or in
+	// parentheses. The operands and the one result are numbers or bools, in the C types of their width and sign.
+	C    string
+	Fast string // replaces C under fastmath, if set
+
+	// Single is the same function on float32, in place of float32(f(float64(x), ...)). It is used always if
+	// SingleExact, which says that the bits are the same, and otherwise under fastmath.
+	Single      string
+	SingleExact bool
+
+	// Bounds, if not zero, holds every result of a C row of integer type.
+	Bounds [2]int64
+
+	// Go is a function of the same signature to translate in its place, as "import/path.Func". A method's receiver
+	// becomes the first parameter. If both are generic, the stand-in's body is used with the same type arguments.
+	Go string
+
+	Primitive Primitive
+}
+
+// A Primitive is an operation that the translator builds in.
+type Primitive string
+
+// The primitives. Those on memory take a pointer first, to any 32- or 64-bit integer.
+const (
+	Nothing  Primitive = "nothing"  // no effect, and zero results
+	Identity Primitive = "identity" // the first operand
+	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
+
+	ItemX         Primitive = "item x"
+	ItemY         Primitive = "item y"
+	ItemZ         Primitive = "item z"
+	ItemSize      Primitive = "grid size"
+	ItemLocal     Primitive = "place in group"
+	ItemGroup     Primitive = "group"
+	ItemGroupSize Primitive = "group size"
+	ItemGroups    Primitive = "groups"
+	Barrier       Primitive = "barrier"
+	Local         Primitive = "local variable"
+	LocalSlice    Primitive = "local slice"
+
+	AtomicLoad           Primitive = "atomic load"
+	AtomicStore          Primitive = "atomic store"
+	AtomicAdd            Primitive = "atomic add" // gives the new value; also on floats
+	AtomicSwap           Primitive = "atomic swap"
+	AtomicCompareAndSwap Primitive = "atomic compare and swap"
+	AtomicAnd            Primitive = "atomic and" // this and the rest give the old value
+	AtomicOr             Primitive = "atomic or"
+	AtomicXor            Primitive = "atomic xor"
+	AtomicMin            Primitive = "atomic min"
+	AtomicMax            Primitive = "atomic max"
+)
