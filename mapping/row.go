@@ -38,6 +38,8 @@ const (
 	Identity Primitive = "identity" // the first operand
 	Bitcast  Primitive = "bitcast"  // the operand's bits, as the result's type
 
+	Comparable Primitive = "comparable" // whether == is defined on the dynamic type of an interface that is not nil
+
 	ItemX         Primitive = "item x"
 	ItemY         Primitive = "item y"
 	ItemZ         Primitive = "item z"

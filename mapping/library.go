@@ -1,0 +1,41 @@
+package mapping
+
+import "slices"
+
+// libraryRows covers what the rest of the standard library does in assembly, by reflection or recursion, or
+// according to the processor.
+func libraryRows() []Row {
+	return slices.Concat(
+		in("internal/bytealg",
+			standIn("Compare", "func([]byte, []byte) int", "Compare"),
+			standIn("CompareString", "func(string, string) int", "CompareString"),
+			standIn("Count", "func([]byte, byte) int", "Count"),
+			standIn("CountString", "func(string, byte) int", "CountString"),
+			standIn("Index", "func([]byte, []byte) int", "Index"),
+			standIn("IndexByte", "func([]byte, byte) int", "IndexByte"),
+			standIn("IndexByteString", "func(string, byte) int", "IndexByteString"),
+			standIn("IndexString", "func(string, string) int", "IndexString"),
+			standIn("MakeNoZero", "func(int) []byte", "MakeBytes"),
+		),
+		in("internal/stringslite", standIn("Index", "func(string, string) int", "IndexString")),
+		in("bytes",
+			standIn("Equal", "func([]byte, []byte) bool", "Equal"),
+			standIn("Index", "func([]byte, []byte) int", "Index"),
+			standIn("IndexAny", "func([]byte, string) int", "IndexAny"),
+			standIn("LastIndexAny", "func([]byte, string) int", "LastIndexAny"),
+		),
+		in("slices",
+			standIn("Sort", "func(S)", "Sort"),
+			standIn("SortFunc", "func(S, func(a E, b E) int)", "SortFunc"),
+			standIn("SortStableFunc", "func(S, func(a E, b E) int)", "SortStableFunc"),
+		),
+		in("errors", standIn("Is", "func(error, error) bool", "Is")),
+		in("internal/chacha8rand", standIn("block", "func(*[4]uint64, *[32]uint64, uint32)", "ChaCha8Block")),
+		in("internal/abi", Row{Name: "NoEscape", Signature: "func(unsafe.Pointer) unsafe.Pointer", Primitive: Identity}),
+		in("crypto/internal/fips140", Row{Name: "RecordApproved", Signature: "func()", Primitive: Nothing}),
+		in(StandInPath,
+			Row{Name: "mulHigh", Signature: "func(uint64, uint64) uint64", C: "mul_hi((ulong)$0, (ulong)$1)"},
+			Row{Name: "canCompare", Signature: "func(error) bool", Primitive: Comparable},
+		),
+	)
+}
