@@ -1,0 +1,85 @@
+package item
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+)
+
+// ErrDiverged is what an item panics with when others of its group wait at another barrier.
+var ErrDiverged = errors.New("items of a group wait at different barriers")
+
+// ErrAbandoned is what an item panics with at a barrier, once another item of its group has faulted.
+var ErrAbandoned = errors.New("another item of the group has faulted")
+
+// A Group is what items share. A kernel that never looks at its group needs only Grid.
+type Group struct {
+	Grid, Size, Count Dim
+	Place, First      Dim
+
+	// Yield, if set, suspends the running item at a barrier, for a scheduler that runs items one at a time.
+	Yield func()
+
+	// Sharing one lock with the barrier would order items that the kernel does not, and hide their races.
+	localMu    sync.Mutex
+	locals     atomic.Pointer[local]
+	localBytes uint64
+
+	mu               sync.Mutex
+	running, waiting int
+	site             uint64
+	open             chan struct{} // closed when the waiting items may go on
+	failed           atomic.Bool
+}
+
+// Start makes g the group at place, with fresh local memory.
+func (g *Group) Start(place Dim) {
+	g.Place, g.First = place, Dim{place.X * g.Size.X, place.Y * g.Size.Y, place.Z * g.Size.Z}
+	g.running, g.waiting, g.localBytes = g.Size.X*g.Size.Y*g.Size.Z, 0, 0
+	g.locals.Store(nil)
+	g.failed.Store(false)
+}
+
+// Barrier waits for the items that have not left.
+func (g *Group) Barrier() {
+	open := g.arrive(callSites())
+	if g.Yield != nil {
+		g.Yield()
+	} else {
+		<-open
+	}
+	if g.failed.Load() {
+		panic(ErrAbandoned)
+	}
+}
+
+func (g *Group) arrive(site uint64) <-chan struct{} {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.waiting == 0 {
+		g.site, g.open = site, make(chan struct{})
+	} else if g.site != site {
+		panic(ErrDiverged)
+	}
+	g.waiting++
+	g.release()
+	return g.open
+}
+
+// Leave notes that an item has returned or faulted.
+func (g *Group) Leave(faulted bool) {
+	if faulted {
+		g.failed.Store(true)
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.running--
+	g.release()
+}
+
+func (g *Group) release() {
+	if g.waiting > 0 && g.waiting == g.running {
+		g.waiting = 0
+		close(g.open)
+	}
+}
