@@ -1,0 +1,57 @@
+package translate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/diag"
+	"github.com/gokernel/gokernel/translate/internal/directive"
+	"github.com/gokernel/gokernel/translate/internal/launcher"
+	"github.com/gokernel/gokernel/translate/internal/load"
+	"github.com/gokernel/gokernel/translate/internal/pair"
+)
+
+// frozen opens each line of a .cl file's header that gives the version of code that its kernels hold.
+const frozen = "// Holds code from "
+
+// emit adds a unit's pair to files, or says why it cannot.
+func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]byte) []diag.Diagnostic {
+	fail := func(k *load.Kernel, err error) []diag.Diagnostic {
+		problem := k.Problem(err.Error())
+		return []diag.Diagnostic{{Pos: u.Program().SSA.Fset.Position(problem.Pos), Message: problem.Message}}
+	}
+	var device format.Writer
+	host := launcher.New(launcher.Place{
+		Package: u.Package.Types, Info: u.Package.Info, Pair: u.Pair, Build: u.Build, Names: f.Names, Portable: u.Portable,
+	})
+	versions := map[string]bool{}
+	for _, k := range u.Kernels {
+		var passes []launcher.Pass
+		for i, spec := range k.Specs {
+			r := outcomes[spec].result
+			if err := device.Add(spec.Symbol, r.Kernel, r.Sections); err != nil {
+				return fail(k, err)
+			}
+			passes = append(passes, launcher.Pass{Pass: k.Passes[i], Spec: spec, Result: r})
+			for _, callee := range r.Callees {
+				// Our own version is left out: what it does to the output shows in the output.
+				if module, version := u.Version(callee); version != "" && module != directive.Module {
+					versions[frozen+module+" "+version+"\n"] = true
+				}
+			}
+		}
+		if err := host.Add(k.Draft, passes); err != nil {
+			return fail(k, err)
+		}
+	}
+	source, err := host.Source()
+	if err != nil {
+		return fail(u.Kernels[0], fmt.Errorf("its launcher is not valid Go, which is a bug to report: %w", err))
+	}
+	files[u.Pair+".go"] = source
+	files[u.Pair+".cl"] = []byte(device.Text(pair.Header + "\n" + strings.Join(slices.Sorted(maps.Keys(versions)), "")))
+	return nil
+}

@@ -1,0 +1,80 @@
+package translate
+
+import (
+	"go/token"
+
+	"github.com/gokernel/gokernel/translate/internal/compile"
+	"github.com/gokernel/gokernel/translate/internal/directive"
+	"github.com/gokernel/gokernel/translate/internal/load"
+)
+
+// A Kernel describes one translated kernel. A generic function has one for each type, and a scan has two.
+type Kernel struct {
+	Name     string // such as "blur", "amplify[float32]" or "add (reduce pass)"
+	Launcher string
+	Pos      token.Position
+
+	Reads     []string // memory behind the arguments, such as "m.Pix"
+	Writes    []string
+	Variables []string // package-level ones, copied at each launch
+	Needs     []string // of a device
+	Barriers  bool
+	Variants  []Variant // in order of preference
+
+	Proved int     // run-time checks that the fast variant drops
+	Checks []Check // and those that it keeps
+}
+
+// A Variant is one OpenCL form of a kernel. The first whose conditions hold at a launch runs.
+type Variant struct {
+	Name           string
+	Guarded        bool   // it needs the launch's numbers to be in range
+	Disjoint       bool   // it needs written memory to overlap no other
+	Only           string // "gpu" or "cpu", if it pays only there
+	ItemsPerThread int
+	Local, Private int64 // bytes for each group and for each thread
+}
+
+// A Check is one of Go's run-time checks that could not be proved needless.
+type Check struct {
+	Pos  token.Position
+	What string
+	Why  string
+}
+
+func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel {
+	d := Kernel{
+		Name: k.FullName(), Launcher: k.Launcher(), Pos: u.Program().SSA.Fset.Position(k.Decl.Name.Pos()),
+		Barriers: r.Kernel.Barriers, Proved: r.Proved,
+	}
+	if k.Types != nil {
+		d.Name += "[" + k.Types[k.Passes[pass].Type] + "]"
+	}
+	if k.Kind == directive.Scan {
+		d.Name += " (" + string(k.Passes[pass].Kind) + " pass)"
+	}
+	for _, node := range r.Kernel.Nodes {
+		if node.Read && !node.Copied {
+			d.Reads = append(d.Reads, node.Name)
+		}
+		if node.Written {
+			d.Writes = append(d.Writes, node.Name)
+		}
+	}
+	for _, v := range r.Variables {
+		d.Variables = append(d.Variables, v.Pkg().Name()+"."+v.Name())
+	}
+	for _, need := range r.Kernel.Needs {
+		d.Needs = append(d.Needs, string(need))
+	}
+	for i, v := range r.Kernel.Variants {
+		d.Variants = append(d.Variants, Variant{
+			Name: v.Name, Guarded: i < len(r.Kernel.Variants)-1, Disjoint: v.Disjoint, Only: v.Only,
+			ItemsPerThread: max(v.Per[0], 1) * max(v.Per[1], 1) * max(v.Per[2], 1), Local: v.Local, Private: v.Private,
+		})
+	}
+	for _, c := range r.Checks {
+		d.Checks = append(d.Checks, Check(c))
+	}
+	return d
+}

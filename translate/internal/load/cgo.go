@@ -1,0 +1,120 @@
+package load
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// dropCgo drops the function bodies that involve C, and returns them with the initial values that do.
+// The rest of a package with cgo in it is ordinary Go.
+func (p *Package) dropCgo() (hidden []ast.Node) {
+	for _, f := range p.files {
+		for _, decl := range f.Syntax.Decls {
+			if !p.involvesC(decl) {
+				continue
+			}
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				if decl.Body != nil {
+					hidden = append(hidden, p.drop(decl, usesCgo))
+				}
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					if _, ok := spec.(*ast.ValueSpec); ok && p.involvesC(spec) {
+						hidden = append(hidden, spec)
+					}
+				}
+			}
+		}
+	}
+	return hidden
+}
+
+func (p *Package) involvesC(node ast.Node) bool {
+	if !p.world.cgo {
+		return false
+	}
+	for n := range ast.Preorder(node) {
+		id, ok := n.(*ast.Ident)
+		if !ok {
+			continue
+		}
+		switch obj := p.Info.Uses[id].(type) {
+		case *types.PkgName:
+			if obj.Imported().Path() == "C" {
+				return true
+			}
+		case *types.Var, *types.Const, *types.TypeName, *types.Func:
+			if fromC(obj.Type(), 2) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// fromC reports whether a type, or one within so many references of it, holds a type of C's. The checker leaves
+// those invalid.
+func fromC(t types.Type, references int) bool {
+	switch t := t.Underlying().(type) {
+	case *types.Basic:
+		return t.Kind() == types.Invalid
+	case *types.Array:
+		return t.Len() < 0 || fromC(t.Elem(), references)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return fromC(v.Type(), 0) })
+	case *types.Signature:
+		vars := slices.AppendSeq(slices.Collect(t.Params().Variables()), t.Results().Variables())
+		return references > 0 && slices.ContainsFunc(vars, func(v *types.Var) bool { return fromC(v.Type(), references-1) })
+	case interface{ Elem() types.Type }:
+		return references > 0 && fromC(t.Elem(), references-1)
+	}
+	return false
+}
+
+// escape takes the address of each variable that may be set out of the compiler's sight: by hidden code, or by
+// go:embed. The compiler would otherwise take it for a constant.
+func (p *Package) escape(checker *types.Checker, hidden []ast.Node) {
+	names := map[string]bool{}
+	for _, node := range slices.Concat(hidden, p.embeds()) {
+		for n := range ast.Preorder(node) {
+			if id, ok := n.(*ast.Ident); ok {
+				if v, ok := p.Info.ObjectOf(id).(*types.Var); ok && v.Parent() == p.Types.Scope() && v.Name() != "_" {
+					names["&"+v.Name()] = true
+				}
+			}
+		}
+	}
+	if len(names) > 0 {
+		text := "package " + p.Types.Name() + "\nfunc _gkEscape(...interface{})\n" +
+			"func _gkHidden() { _gkEscape(" + strings.Join(slices.Sorted(maps.Keys(names)), ", ") + ") }\n"
+		syntax, _ := parser.ParseFile(p.world.fset, "", text, parser.SkipObjectResolution) // it holds only identifiers
+		_ = checker.Files([]*ast.File{syntax})
+		f := new(file)
+		f.Syntax = syntax
+		p.files = append(p.files, f)
+	}
+	p.Info.InitOrder = slices.DeleteFunc(p.Info.InitOrder, func(i *types.Initializer) bool { return within(i.Rhs.Pos(), hidden...) })
+}
+
+func (p *Package) embeds() (specs []ast.Node) {
+	embeds := func(doc *ast.CommentGroup) bool {
+		return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:embed") })
+	}
+	for _, f := range p.files {
+		if !slices.ContainsFunc(f.Syntax.Comments, embeds) {
+			continue
+		}
+		// The comment need not touch its variable, so take every one that could have it.
+		for _, node := range declarations(f.Syntax) {
+			if spec, ok := node.(*ast.ValueSpec); ok && spec.Values == nil {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	return specs
+}

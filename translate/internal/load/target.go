@@ -1,0 +1,102 @@
+package load
+
+import (
+	"bytes"
+	"go/ast"
+	"go/build"
+	"go/build/constraint"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// A target is a build configuration. Kernels are translated for a fixed one, whatever the host, so that generated
+// files are the same everywhere.
+type target struct {
+	os, arch    string
+	cgo, purego bool
+}
+
+var usual = target{"linux", "amd64", true, true}
+
+// platforms has every system and every architecture at least once, those with OpenCL devices first.
+var platforms = strings.Fields(`linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+	freebsd/amd64 freebsd/arm64 netbsd/amd64 netbsd/arm64 openbsd/amd64 openbsd/arm64 dragonfly/amd64 solaris/amd64
+	illumos/amd64 plan9/amd64 android/arm64 ios/arm64 aix/ppc64 js/wasm wasip1/wasm linux/riscv64 linux/loong64
+	linux/ppc64le linux/ppc64 linux/s390x linux/mips64le linux/mips64 linux/386 linux/arm linux/mipsle linux/mips
+	windows/386`)
+
+func (t target) env() []string {
+	cgo := "0"
+	if t.cgo {
+		cgo = "1"
+	}
+	return append(os.Environ(), "GOOS="+t.os, "GOARCH="+t.arch, "CGO_ENABLED="+cgo, "GOAMD64=v1", "GOFIPS140=off")
+}
+
+func (t target) tags(user []string) []string {
+	if t.purego {
+		return append(slices.Clone(user), "purego")
+	}
+	return user
+}
+
+func (t target) builds(name string, content []byte, tags []string) bool {
+	context := build.Context{
+		GOOS: t.os, GOARCH: t.arch, CgoEnabled: t.cgo, Compiler: "gc",
+		BuildTags: t.tags(tags), ReleaseTags: build.Default.ReleaseTags, ToolTags: build.Default.ToolTags,
+		OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil },
+	}
+	ok, err := context.MatchFile("", name)
+	return ok || err != nil // loading reports a file that cannot be read
+}
+
+// targetFor returns the first target that builds a file. There is none if it needs a tag that was not given.
+func targetFor(name string, content []byte, tags []string) (target, bool) {
+	for _, platform := range platforms {
+		system, arch, _ := strings.Cut(platform, "/")
+		for _, t := range []target{
+			{system, arch, true, true}, {system, arch, false, true}, {system, arch, true, false}, {system, arch, false, false},
+		} {
+			if t.builds(name, content, tags) {
+				return t, true
+			}
+		}
+	}
+	return target{}, false
+}
+
+// namesPlatform reports whether a file's name alone constrains it.
+func namesPlatform(name string) bool {
+	return !target{os: "none", arch: "none"}.builds(name, []byte("package p"), nil)
+}
+
+// buildLine returns the condition that a file's text puts on its being built, or "".
+func buildLine(file *ast.File) string {
+	var condition constraint.Expr
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
+				condition, _ = constraint.Parse(c.Text) // the go command reports a bad one
+			}
+		}
+	}
+	if importsC(file) {
+		cgo := &constraint.TagExpr{Tag: "cgo"}
+		if condition == nil {
+			return cgo.String()
+		}
+		condition = &constraint.AndExpr{X: condition, Y: cgo}
+	}
+	if condition == nil {
+		return ""
+	}
+	return condition.String()
+}
+
+func importsC(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
+}
+
+func importPath(spec *ast.ImportSpec) string { return strings.Trim(spec.Path.Value, "\"`") }
