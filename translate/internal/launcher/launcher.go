@@ -48,7 +48,7 @@ func (f *File) Add(d *draft.Draft, passes []Pass) error {
 	params := append(directive.Flatten(d.Signature.Recv), d.Params...)
 	l := launch{File: f, d: d, params: params, declared: f.fields(d, params, ""), instances: instances}
 	// A first writing, with no names, shows what the names must not hide.
-	l.q, l.grid = "_", "_"
+	l.q, l.grid, l.ok = "_", "_", "_"
 	named := l.declared
 	l.declared = slices.Clone(named)
 	for i := range l.declared {
@@ -58,7 +58,7 @@ func (f *File) Add(d *draft.Draft, passes []Pass) error {
 	for _, name := range d.TypeParams() {
 		scope[name.Name] = true
 	}
-	l.declared, l.q, l.grid = named.renamed(scope), scope.Take("q"), scope.Take("grid")
+	l.declared, l.q, l.grid, l.ok = named.renamed(scope), scope.Take("q"), scope.Take("grid"), scope.Take("ok")
 	fmt.Fprintf(&f.public, "// "+summaries[d.Kind]+"\n// The results, or the error, come with the queue's next Wait.\n%s%s {\n%s}\n\n",
 		d.Launcher(), d.Decl.Name.Name, l.access(passes), l.header(), l.body())
 	return nil
@@ -76,11 +76,11 @@ func typeArgument(callee ast.Expr) ast.Expr {
 // A launch writes the launcher that the user calls.
 type launch struct {
 	*File
-	d         *draft.Draft
-	params    []directive.Param // the receiver first
-	declared  fields            // the same
-	q, grid   string
-	instances []instance
+	d           *draft.Draft
+	params      []directive.Param // the receiver first
+	declared    fields            // the same
+	q, grid, ok string
+	instances   []instance
 }
 
 func (l launch) header() string {
@@ -145,7 +145,7 @@ func (l launch) call(in instance, args []string) string {
 	switch l.d.Kind {
 	case directive.Foreach:
 		return fmt.Sprintf("if %[1]s, %[2]s := %[3]s.Foreach(%[4]s); %[2]s {\n%[5]s(%[6]s)\n}\n",
-			l.grid, l.grid+"OK", l.gen1(), commas([]string{l.q, name}, args[:2]), in.launchers[0], commas([]string{l.q, l.grid}, args))
+			l.grid, l.ok, l.gen1(), commas([]string{l.q, name}, args[:2]), in.launchers[0], commas([]string{l.q, l.grid}, args))
 	case directive.Reduce:
 		return fmt.Sprintf("%s.Reduce(%s)\n", l.gen1(), commas([]string{l.q, name}, args, in.launchers))
 	case directive.Scan:

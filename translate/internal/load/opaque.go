@@ -21,6 +21,7 @@ var hostOnly = []struct{ why, paths string }{
 	{"needs the operating system", "os os/ syscall net net/http net/http/ plugin internal/poll internal/syscall/ " +
 		"golang.org/x/sys/unix golang.org/x/sys/windows"},
 	{"uses reflection", "reflect internal/reflectlite"},
+	{"is built into the compiler", "unsafe"},
 	{"needs goroutines or locks", "sync internal/sync context"},
 	{"needs Go's runtime", "runtime runtime/ internal/runtime/ internal/godebug unique weak testing testing/"},
 	{"runs on the host", directive.Module + "/runtime " + directive.Module + "/runtime/ " + directive.Module + "/internal/cl"},

@@ -1,0 +1,48 @@
+export CGO_ENABLED = 0
+
+VERSION ?= v0.1.0
+LINTER = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
+
+# Tests that run on the device of GOKERNEL_DEVICE, and so twice. The others open both kinds themselves.
+EITHER_DEVICE = ./examples/... ./parallel/...
+CONCURRENT = ./runtime/... ./kernel/... $(wildcard $(addprefix ./internal/,args cl engine godevice item opencl region))
+
+.PHONY: demo test test-beam generate check lint dist
+
+demo:
+	go generate ./examples/mandelbrot
+	@scripts/need opencl || echo "Running on the Go device instead."
+	go run ./examples/mandelbrot -o mandelbrot.png
+
+test:
+	@scripts/need opencl oclgrind gcc
+	GOKERNEL_DEVICE=opencl go test ./...
+	GOKERNEL_DEVICE=go go test $(EITHER_DEVICE)
+	CGO_ENABLED=1 go test -race $(CONCURRENT)
+
+# Beam is a module of its own, and a large download.
+test-beam:
+	@scripts/need opencl
+	cd examples/beam && GOKERNEL_DEVICE=opencl go test ./...
+
+generate:
+	go run ./cmd/gokernel generate ./...
+	cd examples/beam && go tool gokernel generate ./...
+
+check:
+	go run ./cmd/gokernel check ./...
+	cd examples/beam && go tool gokernel check ./...
+
+lint: $(GOLANGCI_LINT)
+	go vet ./...
+	go build -o build/ ./cmd/gokernel-vet
+	go vet -vettool=build/gokernel-vet ./examples/... ./parallel
+	$(GOLANGCI_LINT) run
+
+# Installed by version, which keeps it out of go.mod.
+build/%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install $(LINTER)
+
+dist:
+	go run ./internal/cmd/dist $(VERSION)

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/gokernel/gokernel/translate"
+)
+
+func explain(ctx context.Context, c *call) error {
+	return eachPackage(ctx, c, func(r *report, p *translate.Package) {
+		for _, k := range p.Kernels {
+			explainKernel(r, k)
+		}
+	})
+}
+
+func explainKernel(r *report, k translate.Kernel) {
+	row := func(label string, items ...string) {
+		fmt.Fprintf(r.stdout, "\t%-10s%s\n", label, cmp.Or(strings.Join(items, ", "), "nothing"))
+	}
+	fmt.Fprintf(r.stdout, "%s: kernel %s, launched by %s\n", translate.Place(k.Pos, r.dir), k.Name, k.Launcher)
+	row("reads", k.Reads...)
+	row("writes", k.Writes...)
+	if k.Variables != nil {
+		row("copies", k.Variables...)
+	}
+	if k.Barriers {
+		k.Needs = append(k.Needs, "barriers")
+	}
+	row("needs", k.Needs...)
+	for _, v := range k.Variants {
+		row("variant", v.Name+": "+strings.Join(conditions(v), "; "))
+	}
+	row("checks", fmt.Sprintf("%d proved, %d kept", k.Proved, len(k.Checks)))
+	for _, check := range k.Checks {
+		fmt.Fprintf(r.stdout, "\t\t%s: %s: %s\n", translate.Place(check.Pos, r.dir), check.What, check.Why)
+	}
+	fmt.Fprintln(r.stdout)
+}
+
+func conditions(v translate.Variant) []string {
+	list := []string{"for any launch"}
+	if v.Guarded {
+		list[0] = "when the launch guard holds"
+	}
+	if v.Disjoint {
+		list[0] += " and written memory overlaps no other"
+	}
+	if v.Only != "" {
+		list = append(list, "only on a "+strings.ToUpper(v.Only))
+	}
+	if v.ItemsPerThread > 1 {
+		list = append(list, fmt.Sprintf("%d items per thread", v.ItemsPerThread))
+	}
+	if v.Local > 0 {
+		list = append(list, fmt.Sprintf("%d bytes per group", v.Local))
+	}
+	if v.Private > 0 {
+		list = append(list, fmt.Sprintf("%d bytes per thread", v.Private))
+	}
+	return list
+}
