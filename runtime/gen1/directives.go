@@ -1,0 +1,50 @@
+package gen1
+
+import (
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/runtime"
+)
+
+// Foreach returns the grid for a foreach directive. If dst does not suit src, it leaves an error for Wait instead.
+func Foreach[U, T any](q *runtime.Queue, name string, dst []U, src []T) (grid runtime.Grid, ok bool) {
+	return runtime.Range(len(src)), !passes.Refuse(q, name, passes.Aligned(dst, src))
+}
+
+// A Reducer launches a kernel in which group g combines Part(src, g, span) into dst[g], after seed if seeded.
+// A group may have any size, but has one item on the Go device. The span is a multiple of 256, and only a seeded
+// part can be empty.
+type Reducer[T any] = func(q *runtime.Queue, grid runtime.Grid, dst, src []T, span int, seeded bool, seed T)
+
+// A Scanner launches a kernel in which group g scans its part of src into dst, after carries[g-1] unless g is 0.
+// Groups and spans are as for a Reducer.
+type Scanner[T any] = func(q *runtime.Queue, grid runtime.Grid, dst, src, carries []T, span int)
+
+// Part returns the span of s that a group takes.
+func Part[T any](s []T, group, span int) []T {
+	s = s[group*span:]
+	return s[:min(span, len(s))]
+}
+
+// Reduce is the launcher of a reduce directive.
+func Reduce[T any](q *runtime.Queue, name string, out *T, src []T, identity T, reduce Reducer[T]) {
+	if passes.Refuse(q, name, passes.Present("out", out)) {
+		return
+	}
+	passes.Reduce(q, unsafe.Slice(out, 1), src, func(p passes.Plan, dst, src []T) {
+		reduce(q, p.Grid(), dst, src, p.Span, p.Groups == 1, identity)
+	})
+}
+
+// Scan is the launcher of a scan directive.
+func Scan[T any](q *runtime.Queue, name string, dst, src []T, reduce Reducer[T], scan Scanner[T]) {
+	if passes.Refuse(q, name, passes.Aligned(dst, src)) {
+		return
+	}
+	var unused T
+	scanner := func(p passes.Plan, dst, src, carries []T) { scan(q, p.Grid(), dst, src, carries, p.Span) }
+	passes.Scan(q, dst, src, func(p passes.Plan, dst, src []T) {
+		reduce(q, p.Grid(), dst, src, p.Span, false, unused)
+	}, scanner, scanner)
+}
