@@ -35,8 +35,11 @@ type Span struct {
 	Group   *Group
 }
 
+// Bounds returns the first item, and the place after the last.
+func (s *Span) Bounds() (first State, end int) { return State{s.X, s.Y, s.Z, s.Group}, s.End }
+
 // At notes that the item at x runs now, and returns it.
-func (s *Span) At(x int) State {
-	s.X = x
-	return State{x, s.Y, s.Z, s.Group}
+func (s *Span) At(first State, x int) State {
+	s.X, first.x = x, x
+	return first
 }

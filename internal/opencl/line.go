@@ -1,0 +1,285 @@
+package opencl
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/device"
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/kept"
+	"github.com/gokernel/gokernel/internal/region"
+)
+
+// A line is a command queue, and all that its commands in flight refer to. A stream that abandons its work hands the
+// line to a goroutine, and takes another.
+type line struct {
+	lane   // its memory is room for the fault record, and then the ring
+	device *Device
+	log    *device.Log
+	timed  bool
+
+	faults, prints, nothing cl.Buffer
+
+	// Until the next sync:
+	busy         bool // commands have been enqueued
+	ringUsed     int
+	arrivals     []arrival
+	timings      []timing
+	held         map[*kept.Memory]bool // whether it is written
+	retired      []*block
+	retiredBytes int
+	launches     int
+	lastMark     cl.Event // see throttle
+
+	// Until the next Finish:
+	extents            []extent // sorted and disjoint: memory that is not kept, and is on the device
+	dirty              region.Set
+	wrapping           bool             // the device works on host memory in place
+	kernels            []*device.Kernel // a record's launch is an index here
+	mayFault, mayPrint bool
+
+	placement
+	transfer transfer
+	wrappers []*block // idle
+
+	// A wait that can be stopped is made by a goroutine.
+	awaited  cl.Event
+	waiter   func()
+	waited   chan error
+	stranded bool // a stopped wait's goroutine has yet to answer
+}
+
+// A timing is an event whose times will be known when its command is done.
+type timing struct {
+	device.Event
+	done cl.Event
+}
+
+const faultBytes = 8 * format.FaultWords
+
+func newLine(d *Device, timed bool) (_ *line, err error) {
+	l := &line{device: d, timed: timed, ringUsed: faultBytes, held: map[*kept.Memory]bool{}, waited: make(chan error, 1)}
+	l.waiter = func() { l.waited <- errors.Join(l.awaited.Wait(), l.awaited.Release()) }
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, l.destroy())
+		}
+	}()
+	if l.queue, err = d.context.NewQueue(d.id, timed); err != nil {
+		return nil, err
+	}
+	if err = l.pin(d.context, ringSize); err != nil {
+		return nil, err
+	}
+	if l.nothing, err = d.context.NewBuffer(8); err != nil {
+		return nil, err
+	}
+	if l.faults, err = d.context.NewBuffer(faultBytes); err != nil {
+		return nil, err
+	}
+	return l, l.queue.Zero(l.faults, 0, faultBytes)
+}
+
+func (l *line) destroy() error {
+	return errors.Join(l.lane.destroy(), l.faults.Release(), l.prints.Release(), l.nothing.Release())
+}
+
+// command notes that a command is about to be enqueued, and returns a place for its event if the line is timed.
+func (l *line) command(e device.Event) *cl.Event {
+	l.busy = true
+	if !l.timed {
+		return nil
+	}
+	e.Device, e.Start = l.device, time.Now()
+	l.timings = append(l.timings, timing{Event: e})
+	return &l.timings[len(l.timings)-1].done
+}
+
+// hold keeps m from being freed until the next sync.
+func (l *line) hold(m *kept.Memory, written bool) {
+	before, held := l.held[m]
+	if !held {
+		m.Retain()
+	}
+	l.held[m] = before || written
+}
+
+// spinTime is how long a wait polls a GPU. Waking a goroutine takes longer than many a kernel.
+const spinTime = time.Millisecond
+
+// await waits for an event of a flushed queue, and releases it.
+func (l *line) await(e cl.Event, stop <-chan struct{}) error {
+	for start := time.Now(); ; runtime.Gosched() {
+		if done, err := e.Done(); done || err != nil {
+			return errors.Join(err, e.Release())
+		}
+		if l.device.Kind == device.CPU || time.Since(start) > spinTime {
+			break
+		}
+	}
+	l.awaited = e
+	go l.waiter()
+	select {
+	case err := <-l.waited:
+		return err
+	case <-stop:
+		l.stranded = true
+		return context.Canceled
+	}
+}
+
+func (l *line) mark() (cl.Event, error) {
+	e, err := l.queue.Marker()
+	if err != nil {
+		return 0, err
+	}
+	if err := l.queue.Flush(); err != nil {
+		return 0, errors.Join(err, e.Release())
+	}
+	return e, nil
+}
+
+// wait waits for all commands.
+func (l *line) wait(stop <-chan struct{}) (err error) {
+	switch {
+	case !l.busy:
+	case kept.Closed(stop):
+		err = context.Canceled
+	case stop == nil:
+		err = l.queue.Finish()
+	default:
+		var e cl.Event
+		if e, err = l.mark(); err == nil {
+			err = l.await(e, stop)
+		}
+	}
+	l.busy = err != nil
+	return err
+}
+
+// stride is half the number of launches that the driver may hold. It cannot drop them, so it gets only enough to
+// keep the device at work.
+func (l *line) stride() int {
+	if l.device.Kind == device.CPU {
+		return 2
+	}
+	return 4
+}
+
+func (l *line) atStride() bool { return l.launches > 0 && l.launches%l.stride() == 0 }
+
+// throttled reports whether throttle would wait.
+func (l *line) throttled() bool {
+	if !l.atStride() || l.lastMark == 0 {
+		return false
+	}
+	done, _ := l.lastMark.Done() // throttle asks again, and reports the error
+	return !done
+}
+
+// throttle comes before each launch. At each stride it marks the queue, and waits for the mark before.
+func (l *line) throttle(stop <-chan struct{}) (err error) {
+	if l.atStride() {
+		last := l.lastMark
+		l.lastMark, err = l.mark()
+		if err != nil {
+			return errors.Join(err, last.Release())
+		}
+		if last != 0 {
+			err = l.await(last, stop)
+		}
+	}
+	l.launches++
+	return err
+}
+
+// crowded reports whether so much waits for a sync that it is time for one.
+func (l *line) crowded() bool {
+	return len(l.retired) > 256 || l.retiredBytes > 256<<20 || len(l.arrivals) > 256 || len(l.held) > 4096 || len(l.timings) > 4096
+}
+
+// sync waits for all commands, completes their downloads, and frees what only they used.
+func (l *line) sync(stop <-chan struct{}) error {
+	if err := l.wait(stop); err != nil {
+		return err
+	}
+	for _, a := range l.arrivals {
+		copy(a.Bytes(), a.from)
+	}
+	return errors.Join(l.report(), l.free())
+}
+
+func (l *line) report() error {
+	for _, t := range l.timings {
+		if t.done == 0 {
+			continue // it was never enqueued
+		}
+		times, err := t.done.Times()
+		if err != nil {
+			return err
+		}
+		t.Start, t.Duration = t.Start.Add(times.Start-times.Queued), times.End-times.Start
+		l.log.Events = append(l.log.Events, t.Event)
+	}
+	return nil
+}
+
+// free lets go of what was held for commands, which are done.
+func (l *line) free() error {
+	err := l.lastMark.Release()
+	for _, t := range l.timings {
+		err = errors.Join(err, t.done.Release())
+	}
+	for _, b := range l.retired {
+		if b.wrapped {
+			err = errors.Join(err, b.Release())
+			b.pinner.Unpin()
+			l.wrappers = append(l.wrappers, b)
+		} else {
+			b.Free()
+		}
+	}
+	for m := range l.held {
+		m.Release()
+	}
+	clear(l.held)
+	l.arrivals, l.timings, l.retired = region.Empty(l.arrivals), region.Empty(l.timings), region.Empty(l.retired)
+	l.lastMark, l.launches, l.retiredBytes, l.ringUsed = 0, 0, 0, faultBytes
+	return err
+}
+
+// drop takes a user from a block.
+func (l *line) drop(b *block) {
+	if b.users--; b.users == 0 {
+		l.retired = append(l.retired, b)
+		l.retiredBytes += b.size
+	}
+}
+
+// reset makes an idle line as good as new.
+func (l *line) reset() error {
+	for _, e := range l.extents {
+		l.drop(e.block)
+	}
+	l.extents, l.kernels = region.Empty(l.extents), region.Empty(l.kernels)
+	l.dirty.Reset()
+	l.transfer.reset()
+	l.wrapping, l.mayFault, l.mayPrint = false, false, false
+	return l.free()
+}
+
+// drain waits for the commands, whatever has happened to the line.
+func (l *line) drain() (err error) {
+	if l.stranded {
+		l.stranded, err = false, <-l.waited
+	}
+	if failure := l.queue.Finish(); failure != nil {
+		// Memory is about to be reused, so do not take a passing failure's word that the device is done with it.
+		err = errors.Join(err, failure, l.queue.Finish())
+	}
+	l.busy = false
+	return err
+}

@@ -1,0 +1,29 @@
+// Package runtime runs generated kernels on GPUs and other OpenCL devices, and on the Go device, which is goroutines.
+//
+// [Open] returns a [Queue] on the best device present. A generated launcher enqueues a kernel over a [Range] of items,
+// and [Queue.Wait] completes the work:
+//
+//	q, err := runtime.Open()
+//	if err != nil {
+//		return err
+//	}
+//	defer q.Close()
+//	launchSaxpy(q, runtime.Range(len(y)), 2, x, y)
+//	return q.Wait(ctx)
+//
+// Launching is like starting a goroutine: until Wait returns, nobody else may write what a launch reads, or touch
+// what it writes. Memory goes to the device once for each Wait, and only what kernels may have written comes back,
+// unless [Keep] or [Make] has made it stay there.
+//
+// Importing this package, or a package of kernels, loads no driver.
+//
+// # Environment
+//
+// Open reads these variables:
+//
+//	GOKERNEL_DEVICE   gpu, cpu, opencl, go, an index in Devices, or part of a device's name
+//	GOKERNEL_CHECK    1: launching on a kept slice that the host has changed without Put is an error
+//	GOKERNEL_SERIAL   1: the Go device runs one item at a time, in the launcher's goroutine, for a debugger
+//	GOKERNEL_PROFILE  1: Close prints a table of times; a file name that ends in .json: a trace for Perfetto
+//	GOKERNEL_VARIANT  general, fast or fused: prefer that variant of each kernel, wherever it is right
+package runtime
