@@ -58,7 +58,7 @@ func Packages(ctx context.Context, c Config, patterns ...string) ([]*Package, er
 }
 
 func newPackage(f *load.Folder, outcomes outcomes) *Package {
-	p := &Package{Path: f.Path, Dir: f.Dir, writable: f.Writable}
+	p := &Package{Path: f.Path, Dir: f.Dir, Notes: export(f.Notes), writable: f.Writable}
 	problems := f.Problems
 	wanted := map[string][]byte{}
 	for _, u := range f.Units {

@@ -42,7 +42,7 @@ var (
 	cName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 	// nearMiss matches a whole comment that was surely meant as a directive, and no prose about one.
-	nearMiss = regexp.MustCompile(`^(?://+|/\*)\s*(?i:go-?kernel)(?:\s*:\s*|\s+)` +
+	nearMiss = regexp.MustCompile(`^(?://+|/\*)\s*(?:(?i:go-?kern[ae]l)(?:\s*:\s*|\s+)|go:)` +
 		`((?:kernel|foreach|reduce|scan|intrinsic(?:\s+\w+)?)(?:\s+(?:fastmath|\w+=\S+))*)\s*(?:\*/|\s//.*)?$`)
 )
 

@@ -31,6 +31,8 @@ var invalid = map[string]string{
 	"/* gokernel:scan */":                 "exactly as //gokernel:scan",
 	"//GoKernel:intrinsic sin":            "exactly as //gokernel:intrinsic sin",
 	"//gokernel foreach":                  "exactly as //gokernel:foreach",
+	"//go:kernel":                         "exactly as //gokernel:kernel",
+	"//gokernal:kernel":                   "exactly as //gokernel:kernel",
 	"//gokernel:":                         "unknown directive",
 	"//gokernel:kernal":                   `unknown directive "//gokernel:kernal"`,
 	"//gokernel:kernel fast":              `unknown option "fast"`,

@@ -117,8 +117,8 @@ func (h hidden) loop(scope draft.Scope, params fields, args, span string) string
 	}
 	it, names := scope.Take("it"), params.each(field.argument)
 	fmt.Fprintf(&text, "for %s := range %s.Items {\n", it, span)
-	local := strings.NewReplacer("$f", h.callee, "$gen1", h.gen1(), "$item", it+".X()", "$args", args, "$i", scope.Take("i"),
-		"$x", scope.Take("x"), "$part", scope.Take("part"), "$out", scope.Take("out"), "$total", scope.Take("total"))
+	local := strings.NewReplacer("$f", h.callee, "$gen1", h.gen1(), "$it", it, "$args", args, "$i", scope.Take("i"),
+		"$group", scope.Take("group"), "$x", scope.Take("x"), "$part", scope.Take("part"), "$out", scope.Take("out"), "$total", scope.Take("total"))
 	write := func(template string, names ...string) {
 		for i, name := range names {
 			template = strings.ReplaceAll(template, fmt.Sprint("$", i), name)
@@ -127,11 +127,11 @@ func (h hidden) loop(scope draft.Scope, params fields, args, span string) string
 	}
 	switch {
 	case h.Kind == directive.Foreach:
-		write("$i := $item\n$0[$i] = $f($1[$i]$2)\n", names[0], names[1], commas([]string{""}, names[2:]))
+		write("$i := $it.X()\n$0[$i] = $f($1[$i]$2)\n", names[0], names[1], commas([]string{""}, names[2:]))
 	case h.Kind == directive.Reduce:
-		write(reduceLoop, names...)
+		write(firstOfGroup+reduceLoop, names...)
 	case h.Kind == directive.Scan:
-		write(scanLoop, names...)
+		write(firstOfGroup+scanLoop, names...)
 	case h.method:
 		write("$0\n", names[0]+h.callee[strings.LastIndex(h.callee, "."):]+"("+commas([]string{it}, names[1:])+")")
 	default:
@@ -140,21 +140,26 @@ func (h hidden) loop(scope draft.Scope, params fields, args, span string) string
 	return text.String() + "}\n"
 }
 
-// On the Go device one item folds a whole span. The numbers stand for a pass's parameters.
+// On the Go device a group's first item folds the group's whole span. The numbers stand for a pass's parameters.
 const (
-	reduceLoop = `$total, $part := $args.$4, $gen1.Part($1, $item, $2)
+	firstOfGroup = `if $it.Local().X != 0 {
+			continue
+		}
+		$group := $it.Group().X
+		`
+	reduceLoop = `$total, $part := $args.$4, $gen1.Part($1, $group, $2)
 		if !$3 {
 			$total, $part = $part[0], $part[1:]
 		}
 		for _, $x := range $part {
 			$total = $f($total, $x)
 		}
-		$0[$item] = $total
+		$0[$group] = $total
 		`
-	scanLoop = `$out, $part := $gen1.Part($0, $item, $3), $gen1.Part($1, $item, $3)
+	scanLoop = `$out, $part := $gen1.Part($0, $group, $3), $gen1.Part($1, $group, $3)
 		$total := $part[0]
-		if $item > 0 {
-			$total = $f($2[$item-1], $total)
+		if $group > 0 {
+			$total = $f($2[$group-1], $total)
 		}
 		$out[0] = $total
 		$out = $out[1:]

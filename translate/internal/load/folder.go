@@ -29,6 +29,7 @@ type Folder struct {
 	LeftOut   map[string]string // pairs whose kernels this build excludes, and the file of each
 	Names     map[string]bool   // declared at top level in any file, under any constraint
 	Problems  []diag.Diagnostic
+	Notes     []diag.Diagnostic
 
 	main bool
 }

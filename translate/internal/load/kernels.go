@@ -89,6 +89,7 @@ func (u *Unit) findKernels() {
 				u.report(p, d.Problem(why))
 			} else if k := u.kernel(d, intrinsics, symbols); k != nil {
 				u.Kernels = append(u.Kernels, k)
+				u.noteConstrained(d)
 			}
 		}
 	}
