@@ -178,6 +178,11 @@ func (w *world) createSSA() {
 	w.byTypes = map[*types.Package]*Package{}
 	for _, p := range w.order {
 		w.byTypes[p.Types] = p
+		for _, imported := range p.Types.Imports() {
+			if program.Package(imported) == nil { // the checker's stand-in for "C"
+				program.CreatePackage(imported, nil, nil, false)
+			}
+		}
 		importable := p.meta.ID == p.meta.PkgPath
 		if p.reached && !p.broken {
 			p.ssa = program.CreatePackage(p.Types, p.syntax(), p.Info, importable)
