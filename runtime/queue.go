@@ -41,8 +41,9 @@ type Fault struct {
 func (f *Fault) Error() string { return (*device.Fault)(f).Error() }
 
 // Open returns a queue on the best device that GOKERNEL_DEVICE and the options accept.
-func Open(opts ...Option) (*Queue, error) {
-	o := collect(opts)
+func Open(opts ...Option) (*Queue, error) { return collect(opts).openBest() }
+
+func (o *options) openBest() (*Queue, error) {
 	first, err := o.pick()
 	if err != nil {
 		return nil, err

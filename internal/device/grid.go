@@ -36,9 +36,10 @@ func Range(size []int) Grid {
 func (g Grid) Box() Box { return g.box }
 
 // WithGroup returns g, in groups of that size.
-func (g Grid) WithGroup(size []int) Grid { return Grid{g.box.withGroup(size)} }
+func (g Grid) WithGroup(size []int) Grid { return Grid{g.box.WithGroup(size)} }
 
-func (g Box) withGroup(size []int) Box {
+// WithGroup returns g, in groups of that size.
+func (g Box) WithGroup(size []int) Box {
 	if g.Validate() != nil {
 		return g
 	}

@@ -17,6 +17,7 @@ type op struct {
 	launch device.Launch
 	copy   device.Copy // holds a reference to its memory
 	call   func() error
+	undo   func() // follows the call, or its dropping
 }
 
 type opKind int
@@ -52,7 +53,10 @@ func (s *state) recycle(o *op) {
 	if o.copy.Memory != nil {
 		o.copy.Memory.Release()
 	}
-	o.kernel, o.copy, o.call = nil, device.Copy{}, nil
+	if o.undo != nil {
+		o.undo()
+	}
+	o.kernel, o.copy, o.call, o.undo = nil, device.Copy{}, nil, nil
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.spares < maxSpares {

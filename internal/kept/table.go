@@ -46,6 +46,14 @@ func (t *Table) Find(r region.Range) (*Memory, error) {
 	return e.Memory, nil
 }
 
+// Overlaps reports whether any byte of r is kept.
+func (t *Table) Overlaps(r region.Range) bool {
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	e, err := t.find(r)
+	return e != nil || err != nil
+}
+
 func (t *Table) find(r region.Range) (*Entry, error) {
 	for _, e := range t.entries[region.Search(t.entries, r.Start()):] {
 		switch {
