@@ -12,20 +12,12 @@ import (
 	"github.com/gokernel/gokernel/internal/kept"
 )
 
-// A job is a launch, or else the parts of a plain function.
-type job struct {
-	name   string
-	launch *device.Launch
-	parts  int
-	part   func(int)
-}
-
-// A crew shares out a job's units, which are items, groups or parts, a chunk at a time.
+// A crew shares out a launch's units, which are items or groups, a chunk at a time.
 type crew struct {
 	serial  bool
 	workers []*worker
 
-	job
+	launch       *device.Launch
 	stop         <-chan struct{}
 	units, chunk int64
 	next         atomic.Int64
@@ -42,11 +34,11 @@ type worker struct {
 	_     [128]byte // span is written for each item, so it must not share a cache line with another worker's
 }
 
-func (c *crew) run(j job, stop <-chan struct{}) error {
-	c.job, c.stop = j, stop
+func (c *crew) run(l *device.Launch, stop <-chan struct{}) error {
+	c.launch, c.stop = l, stop
 	c.next.Store(0)
 	c.err.Store(nil)
-	defer func() { c.job = job{} }()
+	defer func() { c.launch = nil }()
 
 	cores := runtime.GOMAXPROCS(0)
 	if c.serial {
@@ -54,7 +46,7 @@ func (c *crew) run(j job, stop <-chan struct{}) error {
 	}
 	c.divide(cores)
 	n := int(min(int64(cores), c.units))
-	for len(c.workers) < max(n, 1) {
+	for len(c.workers) < n {
 		w := &worker{crew: c}
 		w.start = func() {
 			defer c.done.Done()
@@ -76,10 +68,6 @@ func (c *crew) run(j job, stop <-chan struct{}) error {
 
 // divide makes chunks small enough to even out uneven items and to stop soon, and large enough to cost nothing.
 func (c *crew) divide(cores int) {
-	if c.launch == nil {
-		c.units, c.chunk = int64(c.parts), 1
-		return
-	}
 	items := int64(1)
 	if c.launch.Kernel.Grouped {
 		items = device.Volume(c.launch.Grid.Group)
@@ -92,9 +80,7 @@ func (c *crew) fail(err error) { c.err.CompareAndSwap(nil, &err) }
 
 func (w *worker) work() {
 	defer w.catch(&w.span)
-	if w.launch != nil {
-		w.shape(&w.launch.Grid)
-	}
+	w.shape(&w.launch.Grid)
 	for w.err.Load() == nil {
 		first := w.next.Add(w.chunk) - w.chunk
 		if first >= w.units || first < 0 {
@@ -105,16 +91,12 @@ func (w *worker) work() {
 			return
 		}
 		end := first + min(w.chunk, w.units-first)
-		switch {
-		case w.launch == nil:
-			w.span = item.Span{X: int(first)}
-			w.part(int(first))
-		case w.launch.Kernel.Grouped:
-			for ; first < end && w.err.Load() == nil; first++ {
-				w.runGroup(place(first, w.group.Count))
-			}
-		default:
+		if !w.launch.Kernel.Grouped {
 			w.runItems(first, end)
+			continue
+		}
+		for ; first < end && w.err.Load() == nil; first++ {
+			w.runGroup(place(first, w.group.Count))
 		}
 	}
 }
@@ -154,7 +136,7 @@ func (w *worker) runGroup(at item.Dim) {
 	g := &w.group
 	g.Start(at)
 	switch {
-	case !w.launch.Kernel.Barriers:
+	case !w.launch.Kernel.Barriers || g.Alone():
 		for z := range g.Size.Z {
 			for y := range g.Size.Y {
 				w.runRow(&w.span, item.Dim{X: g.First.X, Y: g.First.Y + y, Z: g.First.Z + z}, g.Size.X)

@@ -56,7 +56,7 @@ type storage []uint64
 
 func (storage) Free() {}
 
-// NewMemory implements [device.Device]. The memory exists at once, so that [View] can return it.
+// NewMemory implements [device.Device].
 func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 	if err := d.CheckSize(int64(size)); err != nil {
 		return nil, err
@@ -66,16 +66,16 @@ func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 	return m, nil
 }
 
-// View returns the device's copy of a part of m.
-func View(m *kept.Memory, r region.Range) region.Range { return view(m, m.Offset(r.Start()), r.Size) }
+// copyOf returns the device's copy of a part of m.
+func copyOf(m *kept.Memory, r region.Range) region.Range { return view(m, m.Offset(r.Start()), r.Size) }
 
 func view(m *kept.Memory, offset int, size uintptr) region.Range {
 	words, _ := m.Storage.(storage)
 	return region.Range{Ptr: unsafe.Add(unsafe.Pointer(&words[0]), offset), Size: size}
 }
 
-// A Stream does each piece of work before it returns.
-type Stream struct {
+// A stream does each piece of work before it returns.
+type stream struct {
 	device *Device
 	log    *device.Log
 	crew   crew
@@ -84,14 +84,14 @@ type Stream struct {
 
 // NewStream implements [device.Device].
 func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stream, error) {
-	return &Stream{device: d, log: log, crew: crew{serial: options.Serial}}, nil
+	return &stream{device: d, log: log, crew: crew{serial: options.Serial}}, nil
 }
 
 // TryLaunch implements [device.Stream]. Any launch may take long.
-func (s *Stream) TryLaunch(*device.Launch) (bool, error) { return false, nil }
+func (s *stream) TryLaunch(*device.Launch) (bool, error) { return false, nil }
 
 // Launch implements [device.Stream].
-func (s *Stream) Launch(l *device.Launch, stop <-chan struct{}) error {
+func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 	if err := l.Grid.CheckGroup(&s.device.Description); err != nil {
 		return err
 	}
@@ -104,22 +104,13 @@ func (s *Stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 	if err := s.moves.apply(&l.Args); err != nil {
 		return err
 	}
-	return s.run(job{name: l.Kernel.Name, launch: l}, stop)
-}
-
-// Do calls f for each of the parts, on all cores, as if it were a kernel.
-func (s *Stream) Do(name string, parts int, f func(part int), stop <-chan struct{}) error {
-	return s.run(job{name: name, parts: parts, part: f}, stop)
-}
-
-func (s *Stream) run(j job, stop <-chan struct{}) error {
 	s.log.Launches.Add(1)
-	defer s.log.Ended(device.Event{Kind: device.Launched, Device: s.device, Kernel: j.name, Variant: variant, Start: s.log.Now()})
-	return s.crew.run(j, stop)
+	defer s.log.Ended(device.Event{Kind: device.Launched, Device: s.device, Kernel: l.Kernel.Name, Variant: variant, Start: s.log.Now()})
+	return s.crew.run(l, stop)
 }
 
 // Keep implements [device.Stream].
-func (s *Stream) Keep(m *kept.Memory, host region.Range, _ <-chan struct{}) error {
+func (s *stream) Keep(m *kept.Memory, host region.Range, _ <-chan struct{}) error {
 	if host.Size > 0 {
 		s.copy(device.Uploaded, view(m, m.Offset(m.Base), host.Size), host)
 	}
@@ -127,10 +118,10 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, _ <-chan struct{}) erro
 }
 
 // Prompt implements [device.Stream].
-func (s *Stream) Prompt(c device.Copy) bool { return c.Host.Size <= 64<<10 && c.Memory.Idle() }
+func (s *stream) Prompt(c device.Copy) bool { return c.Host.Size <= 64<<10 && c.Memory.Idle() }
 
 // Put implements [device.Stream].
-func (s *Stream) Put(c device.Copy, _ <-chan struct{}) error {
+func (s *stream) Put(c device.Copy, _ <-chan struct{}) error {
 	if err := c.Memory.Err(); err != nil {
 		return err
 	}
@@ -139,7 +130,7 @@ func (s *Stream) Put(c device.Copy, _ <-chan struct{}) error {
 }
 
 // Get implements [device.Stream].
-func (s *Stream) Get(c device.Copy, stop <-chan struct{}) error {
+func (s *stream) Get(c device.Copy, stop <-chan struct{}) error {
 	if err := c.Memory.Await(stop); err != nil {
 		return err
 	}
@@ -147,7 +138,7 @@ func (s *Stream) Get(c device.Copy, stop <-chan struct{}) error {
 	return nil
 }
 
-func (s *Stream) copy(kind device.EventKind, dst, src region.Range) {
+func (s *stream) copy(kind device.EventKind, dst, src region.Range) {
 	e := device.Event{Kind: kind, Device: s.device, Bytes: int64(src.Size), Start: s.log.Now()}
 	copy(dst.Bytes(), src.Bytes())
 	s.log.Count(kind, e.Bytes)
@@ -155,7 +146,7 @@ func (s *Stream) copy(kind device.EventKind, dst, src region.Range) {
 }
 
 // Finish implements [device.Stream].
-func (s *Stream) Finish(stop <-chan struct{}) error {
+func (s *stream) Finish(stop <-chan struct{}) error {
 	if kept.Closed(stop) {
 		return context.Canceled
 	}
@@ -163,7 +154,7 @@ func (s *Stream) Finish(stop <-chan struct{}) error {
 }
 
 // Abandon implements [device.Stream]. Nothing runs between calls.
-func (s *Stream) Abandon() {}
+func (s *stream) Abandon() {}
 
 // Close implements [device.Stream].
-func (s *Stream) Close() error { return nil }
+func (s *stream) Close() error { return nil }

@@ -12,7 +12,7 @@ import (
 	"github.com/gokernel/gokernel/kernel"
 )
 
-// catch, when deferred, turns a panic of the span's running item into the job's error.
+// catch, when deferred, turns a panic of the span's running item into the launch's error.
 func (c *crew) catch(s *item.Span) {
 	value := recover()
 	if value == nil {
@@ -29,7 +29,7 @@ func (c *crew) catch(s *item.Span) {
 	}
 	at := c.culprit()
 	c.fail(&device.Fault{
-		Kernel: c.name, File: at.File, Line: at.Line, Item: kernel.Dim{X: s.X, Y: s.Y, Z: s.Z},
+		Kernel: c.launch.Kernel.Name, File: at.File, Line: at.Line, Item: kernel.Dim{X: s.X, Y: s.Y, Z: s.Z},
 		Message: strings.TrimPrefix(fmt.Sprint(value), "runtime error: "),
 	})
 }
@@ -38,10 +38,8 @@ func (c *crew) catch(s *item.Span) {
 // module's files; where they do not help, the innermost frame that is neither Go's nor ours must do.
 func (c *crew) culprit() runtime.Frame {
 	own := map[string]bool{}
-	if c.launch != nil {
-		for i := range c.launch.Kernel.Sites {
-			own[c.launch.Kernel.Path(&c.launch.Kernel.Sites[i])] = true
-		}
+	for i := range c.launch.Kernel.Sites {
+		own[c.launch.Kernel.Path(&c.launch.Kernel.Sites[i])] = true
 	}
 	pcs := make([]uintptr, 256)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])

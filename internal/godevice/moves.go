@@ -86,7 +86,7 @@ func (m *moves) moved(set *args.Set, r region.Range) unsafe.Pointer {
 		return r.Ptr
 	}
 	if k := set.KeptAt(r); k != nil {
-		return View(k, r).Ptr
+		return copyOf(k, r).Ptr
 	}
 	if i := region.Search(m.shadows, r.Start()); i < len(m.shadows) && m.shadows[i].Contains(r) {
 		return unsafe.Add(m.shadows[i].copy, r.Start()-m.shadows[i].Start())
@@ -118,7 +118,7 @@ func (m *moves) checkVariables(set *args.Set) error {
 			continue
 		}
 		written := slices.ContainsFunc(set.Spans, func(s args.Span) bool { return s.Written && s.Overlaps(span.Range) })
-		if written || span.Kept != nil && !bytes.Equal(span.Bytes(), View(span.Kept, span.Range).Bytes()) {
+		if written || span.Kept != nil && !bytes.Equal(span.Bytes(), copyOf(span.Kept, span.Range).Bytes()) {
 			return fmt.Errorf("on the Go device, a package-level variable leads only to the host's copy of %s, "+
 				"and the device's differs; pass it as an argument", span.Name)
 		}

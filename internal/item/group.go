@@ -40,8 +40,14 @@ func (g *Group) Start(place Dim) {
 	g.failed.Store(false)
 }
 
+// Alone reports whether the group is one item.
+func (g *Group) Alone() bool { return g.Size == Dim{1, 1, 1} }
+
 // Barrier waits for the items that have not left.
 func (g *Group) Barrier() {
+	if g.Alone() {
+		return
+	}
 	open := g.arrive(callSites())
 	if g.Yield != nil {
 		g.Yield()
