@@ -46,3 +46,9 @@ build/%/golangci-lint:
 
 dist:
 	go run ./internal/cmd/dist $(VERSION)
+
+# Random kernels beside Go. For more of them, or others: make fuzz FUZZ='-seed 50000 -language 7000'
+.PHONY: fuzz
+fuzz:
+	@scripts/need opencl
+	go run ./internal/conformance/fuzz $(FUZZ)
