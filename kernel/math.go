@@ -34,13 +34,16 @@ func FMA[T Float](x, y, z T) T {
 }
 
 // Acos returns the arccosine of x, in radians.
-func Acos[T Float](x T) T { return T(math.Acos(float64(x))) }
+func Acos[T Float](x T) T { return T(math.Atan2(otherSide(float64(x)), float64(x))) }
 
 // Acosh returns the inverse hyperbolic cosine of x.
 func Acosh[T Float](x T) T { return T(math.Acosh(float64(x))) }
 
 // Asin returns the arcsine of x, in radians.
-func Asin[T Float](x T) T { return T(math.Asin(float64(x))) }
+func Asin[T Float](x T) T { return T(math.Atan2(float64(x), otherSide(float64(x)))) }
+
+// otherSide returns Sqrt(1 - x*x). Unlike math.Asin and math.Acos, it loses no digits near 1 and -1.
+func otherSide(x float64) float64 { return math.Sqrt((1 - x) * (1 + x)) }
 
 // Asinh returns the inverse hyperbolic sine of x.
 func Asinh[T Float](x T) T { return T(math.Asinh(float64(x))) }

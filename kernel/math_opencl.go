@@ -46,10 +46,10 @@ func Radians[T Float](degrees T) T { return degrees * (math.Pi / 180) }
 func Degrees[T Float](radians T) T { return radians * (180 / math.Pi) }
 
 // AcosPi returns Acos(x) / π.
-func AcosPi[T Float](x T) T { return T(math.Acos(float64(x)) / math.Pi) }
+func AcosPi[T Float](x T) T { return T(Acos(float64(x)) / math.Pi) }
 
 // AsinPi returns Asin(x) / π.
-func AsinPi[T Float](x T) T { return T(math.Asin(float64(x)) / math.Pi) }
+func AsinPi[T Float](x T) T { return T(Asin(float64(x)) / math.Pi) }
 
 // AtanPi returns Atan(x) / π.
 func AtanPi[T Float](x T) T { return T(math.Atan(float64(x)) / math.Pi) }
@@ -57,13 +57,14 @@ func AtanPi[T Float](x T) T { return T(math.Atan(float64(x)) / math.Pi) }
 // Atan2Pi returns Atan2(y, x) / π.
 func Atan2Pi[T Float](y, x T) T { return T(math.Atan2(float64(y), float64(x)) / math.Pi) }
 
-// SinPi returns Sin(π * x), accurately for any x. At a whole number it is a zero with the sign of x.
+// SinPi returns Sin(π * x), accurately for any x.
+// In this and the other Pi functions, devices differ on the sign of a zero result.
 func SinPi[T Float](x T) T {
 	sin, _ := sinCosPi(float64(x))
 	return T(sin)
 }
 
-// CosPi returns Cos(π * x), accurately for any x. Halfway between whole numbers it is +0.
+// CosPi returns Cos(π * x), accurately for any x.
 func CosPi[T Float](x T) T {
 	_, cos := sinCosPi(float64(x))
 	return T(cos)

@@ -23,8 +23,13 @@ func itemRows() []Row {
 	)
 }
 
-// kernelOnly are the built-ins that package math lacks.
+// kernelOnly are the built-ins that package math lacks, and three whose digits would differ too visibly from its own:
+// Go's Acos and Asin lose some near 1, and its Cbrt is exact for cubes. Those of math are translated from source.
 var kernelOnly = []builtin{
+	{name: "Acos", c: "acos($0)"},
+	{name: "Asin", c: "asin($0)"},
+	{name: "Cbrt", c: "cbrt($0)"},
+
 	{name: "AcosPi", c: "acospi($0)"},
 	{name: "AsinPi", c: "asinpi($0)"},
 	{name: "Atan2Pi", c: "atan2pi($0, $1)"},
