@@ -12,9 +12,13 @@ import (
 var (
 	live     atomic.Int64
 	tracking atomic.Bool
-	origins  sync.Map // of a live handle: its *origin
 	injector atomic.Pointer[func(call string) Status]
 )
+
+var origins = struct {
+	sync.Mutex
+	of map[uintptr]origin
+}{of: map[uintptr]origin{}}
 
 type origin struct {
 	call string
@@ -24,14 +28,15 @@ type origin struct {
 // Live returns how many handles have been created and not released.
 func Live() int { return int(live.Load()) }
 
-// Track makes each handle from now on remember where it was created, for [Origins].
-func Track() { tracking.Store(true) }
+// Track sets whether new handles remember where they were created, for [Origins].
+func Track(on bool) { tracking.Store(on) }
 
 // Origins returns, for each tracked handle that is live, the call that created it and the stack of that call.
 func Origins() []string {
 	var stacks []string
-	for _, value := range origins.Range {
-		o, _ := value.(*origin)
+	origins.Lock()
+	defer origins.Unlock()
+	for _, o := range origins.of {
 		var stack strings.Builder
 		stack.WriteString(o.call)
 		for frames, more := runtime.CallersFrames(o.pcs), true; more; {
@@ -58,13 +63,16 @@ func created(fn *function, handle uintptr) {
 	live.Add(1)
 	if tracking.Load() {
 		pcs := make([]uintptr, 24)
-		origins.Store(handle, &origin{fn.name, pcs[:runtime.Callers(3, pcs)]})
+		pcs = pcs[:runtime.Callers(3, pcs)]
+		origins.Lock()
+		defer origins.Unlock()
+		origins.of[handle] = origin{fn.name, pcs}
 	}
 }
 
 func released(handle uintptr) {
 	live.Add(-1)
-	if tracking.Load() {
-		origins.Delete(handle)
-	}
+	origins.Lock()
+	defer origins.Unlock()
+	delete(origins.of, handle)
 }

@@ -2,12 +2,14 @@ package gen1_test
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/internal/testrig"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/runtime/gen1"
@@ -16,48 +18,11 @@ import (
 // The descriptions here are written by hand. They pin what the format means, whatever the translator now emits:
 // users' checked-in files depend on that.
 
-func openKind(t *testing.T, kinds ...runtime.Kind) *runtime.Queue {
-	t.Helper()
-	t.Setenv("GOKERNEL_DEVICE", "")
-	q, err := runtime.Open(runtime.Require(kinds...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := q.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return q
-}
+func TestMain(m *testing.M) { os.Exit(testrig.Main(m)) }
 
 func openCL(t *testing.T) *runtime.Queue {
 	t.Helper()
-	return openKind(t, runtime.GPU, runtime.Accelerator, runtime.CPU)
-}
-
-func wait(t *testing.T, q *runtime.Queue) {
-	t.Helper()
-	if err := q.Wait(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, q *runtime.Queue, words ...string) {
-	t.Helper()
-	err := q.Wait(t.Context())
-	for _, w := range words {
-		if err == nil || !strings.Contains(err.Error(), w) {
-			t.Errorf("got %v, want an error with %q", err, w)
-		}
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want []T) {
-	t.Helper()
-	if !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
+	return testrig.Open(t, testrig.Devices(t)[0])
 }
 
 // text returns a file with one kernel, under the key "k", whose variants have the code of their index.
@@ -113,7 +78,7 @@ const fast, general, onGo = 1, 2, 3
 func wantVariant(t *testing.T, q *runtime.Queue, k *gen1.Kernel[markArgs], args markArgs, want int32) {
 	t.Helper()
 	k.Launch(q, runtime.Range(1), args)
-	wait(t, q)
+	testrig.Wait(t, q)
 	if args.dst[0] != want {
 		t.Errorf("variant %d ran, want %d", args.dst[0], want)
 	}
@@ -184,7 +149,7 @@ func TestFilledElementsAreNotUploaded(t *testing.T) {
 		v.Guard, v.Fills = guard.Program{{guard.Const, 1, 1}}, []format.Fill{{Node: 1}}
 	})
 	wantVariant(t, q, k, markArgs{dst: s}, fast)
-	equal(t, s, []int32{fast, 8, 9})
+	testrig.Equal(t, s, []int32{fast, 8, 9})
 	if up := q.Stats().BytesUp; up != 8 {
 		t.Errorf("%d bytes went up, want 8", up)
 	}
@@ -198,17 +163,15 @@ func TestUnmetNeedNamesTheWayOut(t *testing.T) {
 	q, args := openCL(t), markArgs{dst: make([]int32, 1)}
 	k := mark(t, func(k *format.Kernel, _ *format.Variant) { k.Needs = []format.Need{"telepathy"} })
 	k.Launch(q, runtime.Range(1), args)
-	wantError(t, q, "kernel mark", "needs telepathy", q.Device().Name(), "runtime.Fallback")
-	equal(t, args.dst, []int32{0})
+	testrig.WantError(t, q.Wait(t.Context()), "kernel mark", "needs telepathy", q.Device().Name(), "runtime.Fallback")
+	testrig.Equal(t, args.dst, []int32{0})
 }
 
 func TestFallbackLendsKeptMemory(t *testing.T) {
 	var told []string
-	t.Setenv("GOKERNEL_DEVICE", "opencl")
-	q, err := runtime.Open(runtime.Fallback(func(_, to *runtime.Device, why error) { told = append(told, to.Name()+": "+why.Error()) }))
-	if err != nil {
-		t.Fatal(err)
-	}
+	q := testrig.Open(t, testrig.Devices(t)[0], runtime.Fallback(func(_, to *runtime.Device, why error) {
+		told = append(told, to.Name()+": "+why.Error())
+	}))
 	here := mark(t, func(*format.Kernel, *format.Variant) {})
 	elsewhere := mark(t, func(k *format.Kernel, _ *format.Variant) { k.Needs = []format.Need{"telepathy"} })
 	b, plain := runtime.Make[int32](q, 4), make([]int32, 3)
@@ -217,14 +180,14 @@ func TestFallbackLendsKeptMemory(t *testing.T) {
 		elsewhere.Launch(q, runtime.Range(1), markArgs{dst: s[1:]})
 		here.Launch(q, runtime.Range(1), markArgs{dst: s[2:]})
 	}
-	wait(t, q)
-	equal(t, b.Slice(), []int32{0, 0, 0, 0})
+	testrig.Wait(t, q)
+	testrig.Equal(t, b.Slice(), []int32{0, 0, 0, 0})
 	runtime.Get(q, b.Slice())
 	if err := runtime.Release(q, b); err != nil {
 		t.Fatal(err)
 	}
-	equal(t, b.Slice(), []int32{fast, onGo, fast, 0})
-	equal(t, plain, []int32{fast, onGo, fast})
+	testrig.Equal(t, b.Slice(), []int32{fast, onGo, fast, 0})
+	testrig.Equal(t, plain, []int32{fast, onGo, fast})
 	if len(told) != 1 || !strings.HasPrefix(told[0], "Go: kernel mark: it needs telepathy") {
 		t.Errorf("told %q", told)
 	}
@@ -234,9 +197,9 @@ func TestBadFilesAreErrors(t *testing.T) {
 	q := openCL(t)
 	run := func(*markArgs, *gen1.Span) {}
 	gen1.NewKernel(gen1.NewFile("\n//gokernel:format 999\n"), "k", run).Launch(q, runtime.Range(1), markArgs{})
-	wantError(t, q, "a newer gokernel", "go get")
+	testrig.WantError(t, q.Wait(t.Context()), "a newer gokernel", "go get")
 	gen1.NewKernel(gen1.NewFile("\n//gokernel:format 1\n"), "k", run).Launch(q, runtime.Range(1), markArgs{})
-	wantError(t, q, "damaged", "go generate")
+	testrig.WantError(t, q.Wait(t.Context()), "damaged", "go generate")
 	for _, damage := range []func(*format.Kernel, *format.Variant){
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[1].Size = 8 },
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[0].Links[0].Path = []int{9} },
@@ -245,7 +208,7 @@ func TestBadFilesAreErrors(t *testing.T) {
 		func(_ *format.Kernel, v *format.Variant) { v.Steady = []int{-1} },
 	} {
 		mark(t, damage).Launch(q, runtime.Range(1), markArgs{dst: make([]int32, 1)})
-		wantError(t, q, "go generate")
+		testrig.WantError(t, q.Wait(t.Context()), "go generate")
 	}
 }
 
@@ -259,7 +222,7 @@ func bare(t *testing.T, k *format.Kernel, code string) *gen1.Kernel[struct{}] {
 func TestFailedBuildKeepsItsLog(t *testing.T) {
 	q := openCL(t)
 	bare(t, &format.Kernel{Variants: make([]format.Variant, 1)}, "kernel void bare() { nonsense; }").Launch(q, runtime.Range(1), struct{}{})
-	wantError(t, q, "kernel bare", "clBuildProgram", "nonsense")
+	testrig.WantError(t, q.Wait(t.Context()), "kernel bare", "clBuildProgram", "nonsense")
 }
 
 func TestFaultRecord(t *testing.T) {
@@ -283,7 +246,7 @@ func TestFaultRecord(t *testing.T) {
 		f.Message != "i=-1 u=18446744073709551615 größe true (0.1-2i) 1e+08." {
 		t.Errorf("got %v", f)
 	}
-	wait(t, q)
+	testrig.Wait(t, q)
 }
 
 func TestSplitLaunchCoversTheRange(t *testing.T) {
@@ -303,10 +266,29 @@ func TestSplitLaunchCoversTheRange(t *testing.T) {
 	}, "kernel void rows(global int *seen, long y) { seen[2*(y + get_group_id(1)) + get_group_id(2)]++; }")), "k", func(*args, *gen1.Span) {})
 	q, seen := openCL(t), make([]int32, 2*rows)
 	k.Launch(q, runtime.Range(1, rows, 2).Group(1), args{seen})
-	wait(t, q)
+	testrig.Wait(t, q)
 	if i := slices.IndexFunc(seen, func(n int32) bool { return n != 1 }); i >= 0 {
 		t.Errorf("item %d ran %d times", i, seen[i])
 	}
 	k.Launch(q, runtime.Range(1, 1, rows).Group(1), args{seen})
-	wantError(t, q, "too large for one command")
+	testrig.WantError(t, q.Wait(t.Context()), "too large for one command")
+}
+
+var steps = []func(int) int{func(n int) int { return n + 1 }}
+
+func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
+	devices := testrig.Devices(t)
+	q, ran := testrig.Open(t, devices[len(devices)-1]), 0
+	file := gen1.NewFile(text(t, &format.Kernel{Name: "step", Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
+	k := gen1.NewKernel(file, "k", func(*struct{}, *gen1.Span) { ran = steps[0](ran) }, gen1.Assume("steps", &steps))
+	k.Launch(q, runtime.Range(1), struct{}{})
+	initial := steps[0]
+	steps[0] = nil
+	k.Launch(q, runtime.Range(1), struct{}{})
+	testrig.WantError(t, q.Wait(t.Context()), "kernel step", "initial value of steps")
+	steps[0] = initial
+	k.Launch(q, runtime.Range(1), struct{}{})
+	if testrig.Wait(t, q); ran != 2 {
+		t.Errorf("%d launches ran, want 2", ran)
+	}
 }
