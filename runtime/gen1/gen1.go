@@ -55,7 +55,10 @@ type Span struct{ span item.Span }
 // Items yields the span's items. It is small enough for Go to inline, and with it the loop's body and the kernel.
 func (s *Span) Items(yield func(kernel.Item) bool) {
 	first, end := s.span.Bounds()
-	for x := first.X(); x < end && yield(kernel.Item(s.span.At(first, x))); x++ {
+	for x := first.X(); x < end; x++ {
+		if !yield(kernel.Item(s.span.At(first, x))) {
+			return
+		}
 	}
 }
 
