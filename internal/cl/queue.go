@@ -92,19 +92,29 @@ func (e Event) Wait() error {
 	return f.call(waitForEvents, 1, f.word(0, uint64(e)))
 }
 
-// Done reports whether the event's command has completed. It is an error if the command failed.
-func (e Event) Done() (bool, error) {
+// A Stage is how far a command has come.
+type Stage int32
+
+// The stages, last first.
+const (
+	Complete Stage = iota
+	Running
+	Submitted
+	Queued // it may not start before a [Queue.Flush]
+)
+
+// Stage returns how far the event's command has come. It is an error if the command failed.
+func (e Event) Stage() (Stage, error) {
 	f := newFrame()
 	defer f.free()
 	const executionStatus = 0x11D3
 	if err := f.call(getEventInfo, uintptr(e), executionStatus, 4, f.word(0, 0), 0); err != nil {
-		return false, err
+		return Queued, err
 	}
-	status := Status(f.words[0])
-	if status < 0 {
-		return false, &Error{getEventInfo.name, status}
+	if status := Status(f.words[0]); status < 0 {
+		return Queued, &Error{getEventInfo.name, status}
 	}
-	return status == Success, nil
+	return Stage(f.words[0]), nil
 }
 
 // Times are readings of the device's clock.

@@ -14,8 +14,7 @@ import (
 func (l *line) finish(stop <-chan struct{}) (fault, err error) {
 	record := l.memory[:faultBytes]
 	if l.mayFault {
-		l.busy = true
-		if err := l.queue.StartRead(l.faults, 0, record, nil); err != nil {
+		if err := l.queue.StartRead(l.faults, 0, record, l.command()); err != nil {
 			return nil, err
 		}
 	}
@@ -77,7 +76,7 @@ func (l *line) bringBack(dirty []region.Range, stop <-chan struct{}) error {
 			if err != nil {
 				return err
 			}
-			l.busy = true
+			l.command()
 			if err := l.queue.Unmap(e.block.Buffer, mapped); err != nil {
 				return err
 			}

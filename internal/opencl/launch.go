@@ -135,7 +135,7 @@ func (l *line) noteWrites(set *args.Set) error {
 		}
 	}
 	l.dirty.Add(l.written...)
-	return l.queue.Flush()
+	return nil
 }
 
 // enqueue gives the launch to the driver, in as many commands as its shape takes.
@@ -169,6 +169,10 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 	return nil
 }
 
+// eagerThreads is the size from which a launch is sure to start at once. A flush costs a fifth of a smaller one, which
+// a driver may therefore hold back until the next flush or wait.
+const eagerThreads = 1024
+
 // start enqueues one command.
 func (l *line) start(e *entry, arguments []argument, global, group [3]int) (err error) {
 	e.mu.Lock()
@@ -186,8 +190,11 @@ func (l *line) start(e *entry, arguments []argument, global, group [3]int) (err 
 			return fmt.Errorf("argument %d: %w", i, err)
 		}
 	}
-	done := l.command(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
-	return l.queue.Launch(e.kernel, global, group, done)
+	done := l.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
+	if err := l.queue.Launch(e.kernel, global, group, done); err != nil || device.Volume(global) < eagerThreads {
+		return err
+	}
+	return l.queue.Flush()
 }
 
 // blameGroup explains a refused launch by the kernel's own limit on groups. That is not checked beforehand, because

@@ -1,9 +1,7 @@
 package opencl
 
 import (
-	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
@@ -24,7 +22,9 @@ type line struct {
 	faults, prints, nothing cl.Buffer
 
 	// Until the next sync:
-	busy         bool // commands have been enqueued
+	busy         bool     // commands have been enqueued
+	last         cl.Event // of the last command, unless something else has taken it
+	spent        error    // from releasing those before
 	ringUsed     int
 	arrivals     []arrival
 	timings      []timing
@@ -87,11 +87,19 @@ func (l *line) destroy() error {
 	return errors.Join(l.lane.destroy(), l.faults.Release(), l.prints.Release(), l.nothing.Release())
 }
 
-// command notes that a command is about to be enqueued, and returns a place for its event if the line is timed.
-func (l *line) command(e device.Event) *cl.Event {
-	l.busy = true
+// command notes that a command is about to be enqueued, and returns a place for its event. A wait can then watch the
+// last command itself: a marker after it would cost a GPU half as much again as an empty launch.
+func (l *line) command() *cl.Event {
+	l.spent = errors.Join(l.spent, l.last.Release())
+	l.busy, l.last = true, 0
+	return &l.last
+}
+
+// timedCommand is command for one that an observer hears of.
+func (l *line) timedCommand(e device.Event) *cl.Event {
+	done := l.command()
 	if !l.timed {
-		return nil
+		return done
 	}
 	e.Device, e.Start = l.device, time.Now()
 	l.timings = append(l.timings, timing{Event: e})
@@ -105,95 +113,6 @@ func (l *line) hold(m *kept.Memory, written bool) {
 		m.Retain()
 	}
 	l.held[m] = before || written
-}
-
-// spinTime is how long a wait polls a GPU. Waking a goroutine takes longer than many a kernel.
-const spinTime = time.Millisecond
-
-// await waits for an event of a flushed queue, and releases it.
-func (l *line) await(e cl.Event, stop <-chan struct{}) error {
-	for start := time.Now(); ; runtime.Gosched() {
-		if done, err := e.Done(); done || err != nil {
-			return errors.Join(err, e.Release())
-		}
-		if l.device.Kind == device.CPU || time.Since(start) > spinTime {
-			break
-		}
-	}
-	l.awaited = e
-	go l.waiter()
-	select {
-	case err := <-l.waited:
-		return err
-	case <-stop:
-		l.stranded = true
-		return context.Canceled
-	}
-}
-
-func (l *line) mark() (cl.Event, error) {
-	e, err := l.queue.Marker()
-	if err != nil {
-		return 0, err
-	}
-	if err := l.queue.Flush(); err != nil {
-		return 0, errors.Join(err, e.Release())
-	}
-	return e, nil
-}
-
-// wait waits for all commands.
-func (l *line) wait(stop <-chan struct{}) (err error) {
-	switch {
-	case !l.busy:
-	case kept.Closed(stop):
-		err = context.Canceled
-	case stop == nil:
-		err = l.queue.Finish()
-	default:
-		var e cl.Event
-		if e, err = l.mark(); err == nil {
-			err = l.await(e, stop)
-		}
-	}
-	l.busy = err != nil
-	return err
-}
-
-// stride is half the number of launches that the driver may hold. It cannot drop them, so it gets only enough to
-// keep the device at work.
-func (l *line) stride() int {
-	if l.device.Kind == device.CPU {
-		return 2
-	}
-	return 4
-}
-
-func (l *line) atStride() bool { return l.launches > 0 && l.launches%l.stride() == 0 }
-
-// throttled reports whether throttle would wait.
-func (l *line) throttled() bool {
-	if !l.atStride() || l.lastMark == 0 {
-		return false
-	}
-	done, _ := l.lastMark.Done() // throttle asks again, and reports the error
-	return !done
-}
-
-// throttle comes before each launch. At each stride it marks the queue, and waits for the mark before.
-func (l *line) throttle(stop <-chan struct{}) (err error) {
-	if l.atStride() {
-		last := l.lastMark
-		l.lastMark, err = l.mark()
-		if err != nil {
-			return errors.Join(err, last.Release())
-		}
-		if last != 0 {
-			err = l.await(last, stop)
-		}
-	}
-	l.launches++
-	return err
 }
 
 // crowded reports whether so much waits for a sync that it is time for one.
@@ -229,7 +148,7 @@ func (l *line) report() error {
 
 // free lets go of what was held for commands, which are done.
 func (l *line) free() error {
-	err := l.lastMark.Release()
+	err := errors.Join(l.spent, l.last.Release(), l.lastMark.Release())
 	for _, t := range l.timings {
 		err = errors.Join(err, t.done.Release())
 	}
@@ -247,7 +166,7 @@ func (l *line) free() error {
 	}
 	clear(l.held)
 	l.arrivals, l.timings, l.retired = region.Empty(l.arrivals), region.Empty(l.timings), region.Empty(l.retired)
-	l.lastMark, l.launches, l.retiredBytes, l.ringUsed = 0, 0, 0, faultBytes
+	l.spent, l.last, l.lastMark, l.launches, l.retiredBytes, l.ringUsed = nil, 0, 0, 0, 0, faultBytes
 	return err
 }
 
@@ -269,17 +188,4 @@ func (l *line) reset() error {
 	l.transfer.reset()
 	l.wrapping, l.mayFault, l.mayPrint = false, false, false
 	return l.free()
-}
-
-// drain waits for the commands, whatever has happened to the line.
-func (l *line) drain() (err error) {
-	if l.stranded {
-		l.stranded, err = false, <-l.waited
-	}
-	if failure := l.queue.Finish(); failure != nil {
-		// Memory is about to be reused, so do not take a passing failure's word that the device is done with it.
-		err = errors.Join(err, failure, l.queue.Finish())
-	}
-	l.busy = false
-	return err
 }

@@ -256,8 +256,7 @@ func (l *line) copyWithin(dst, src extent) error {
 	if src.Size == 0 {
 		return nil
 	}
-	l.busy = true
-	return l.queue.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), nil)
+	return l.queue.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), l.command())
 }
 
 // commit makes the slots the line's extents, in place of those that they took in.

@@ -112,7 +112,7 @@ func (l *line) startSmall(kind device.EventKind) (bool, error) {
 			s.gather(stage)
 			start = l.queue.StartWrite
 		}
-		if err := start(s[0].block.Buffer, s[0].offset, stage, l.command(e)); err != nil {
+		if err := start(s[0].block.Buffer, s[0].offset, stage, l.timedCommand(e)); err != nil {
 			return true, err
 		}
 		l.log.Count(kind, e.Bytes)
