@@ -105,8 +105,11 @@ func (s *state) try(o *op) bool {
 		(o.kind == opPut || o.kind == opGet) && s.stream.Prompt(o.copy):
 		s.do(o)
 		return true
-	case o.kind == opLaunch && s.Fallbacks == nil:
+	case o.kind == opLaunch:
 		done, err := s.stream.TryLaunch(&o.launch)
+		if s.Fallbacks != nil && unfit(err) {
+			return false // nothing has run, and falling back takes waiting
+		}
 		s.note(named(o.launch.Kernel.Name, err))
 		return done
 	}
@@ -174,7 +177,7 @@ func (s *state) do(o *op) {
 }
 
 func (s *state) note(err error) {
-	if s.err == nil && !(kept.Closed(s.stop) && errors.Is(err, context.Canceled)) {
+	if s.err == nil && !errors.Is(err, context.Canceled) {
 		s.err = err
 	}
 }

@@ -17,8 +17,11 @@ import (
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	l := s.line
-	if l == nil || len(launch.Args.Spans) > 256 || l.crowded() || s.plan(s.device, launch) != nil {
+	if l == nil || len(launch.Args.Spans) > 256 || l.crowded() {
 		return false, nil
+	}
+	if err := s.plan(s.device, launch); err != nil {
+		return true, err
 	}
 	b := s.device.built(s.variant)
 	if b == nil || !l.prompt(&launch.Args, s.regions) || l.throttled() {
