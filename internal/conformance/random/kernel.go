@@ -1,0 +1,172 @@
+// Package random writes seeded random kernels, as Go source for package trial to run beside Go.
+//
+// Every kernel is deterministic. An item writes only cells of its own, and a statement holds at most one operation
+// that can panic, since Go leaves the order of two open. Floats are never converted out of range or left to fuse.
+package random
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A Kernel is one random function of an item's place and a trial.Input.
+type Kernel struct {
+	Seed       uint64
+	Source     string
+	Dims       int            // of the grids that it may run on
+	Cells      int            // how many elements of Out each item owns
+	Constructs map[string]int // how often each occurs
+}
+
+// Name returns the name of the kernel's function.
+func (k Kernel) Name() string { return fmt.Sprint("random", k.Seed) }
+
+// Language returns a kernel that mixes all of the language, over all types.
+func Language(seed uint64) Kernel { return write(seed, (*writer).language) }
+
+// Grid returns a kernel of loops over slices, like those that the guard, narrowing and fusion are made for.
+func Grid(seed uint64) Kernel { return write(seed, (*writer).grid) }
+
+func write(seed uint64, body func(*writer)) Kernel {
+	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), Kernel: Kernel{Seed: seed, Constructs: map[string]int{}}}
+	w.line("func %s(x, y, z, w, h int, in trial.Input) {", w.Name())
+	w.indent++
+	body(w)
+	w.Source = strings.Join(w.lines, "\n") + "\n}\n"
+	return w.Kernel
+}
+
+type variable struct {
+	name, typ string
+	fixed     bool // never assigned, so that loops end
+}
+
+type loop struct {
+	header int // its line, where a label goes once one is needed
+	label  string
+}
+
+type writer struct {
+	*rand.Rand
+	Kernel
+	lines     []string
+	indent    int
+	names     int
+	budget    int // statements left to write
+	vars      []variable
+	loops     []*loop
+	inGoto    int // loops made of goto, which break cannot name
+	inClosure bool
+}
+
+func (w *writer) line(format string, args ...any) {
+	w.lines = append(w.lines, strings.Repeat("\t", w.indent)+fmt.Sprintf(format, args...))
+}
+
+func (w *writer) name(prefix string) string {
+	w.names++
+	return fmt.Sprint(prefix, w.names)
+}
+
+// declare writes a variable's declaration. Go refuses one that is not used, so it uses it.
+func (w *writer) declare(typ, format string, args ...any) string {
+	v := w.name("v")
+	w.line("var %s %s = %s; _ = %[1]s", v, typ, fmt.Sprintf(format, args...))
+	w.vars = append(w.vars, variable{name: v, typ: typ})
+	return v
+}
+
+// find picks a variable in scope, favouring the young ones.
+func (w *writer) find(ok func(variable) bool) (variable, bool) {
+	found := slices.DeleteFunc(slices.Clone(w.vars), func(v variable) bool { return !ok(v) })
+	if len(found) == 0 {
+		return variable{}, false
+	}
+	return found[max(w.IntN(len(found)), w.IntN(len(found)))], true
+}
+
+// ofType picks a variable of a type that the kernel's opening lines declare one of.
+func (w *writer) ofType(typ string) string {
+	v, _ := w.find(func(v variable) bool { return v.typ == typ })
+	return v.name
+}
+
+// scope indents what body writes, and forgets its variables.
+func (w *writer) scope(body func()) {
+	known := len(w.vars)
+	w.indent++
+	body()
+	w.indent--
+	w.vars = w.vars[:known]
+}
+
+// loop writes a loop whose header declares those variables.
+func (w *writer) loop(header string, body func(), declared ...variable) {
+	w.loops = append(w.loops, &loop{header: len(w.lines)})
+	w.line("%s {", header)
+	w.scope(func() {
+		uses := "tick()"
+		for _, v := range declared {
+			v.fixed = true
+			w.vars, uses = append(w.vars, v), uses+"; _ = "+v.name
+		}
+		w.line("%s", uses)
+		body()
+	})
+	w.line("}")
+	w.loops = w.loops[:len(w.loops)-1]
+}
+
+// leave writes a break or continue, of any loop around, under a condition.
+func (w *writer) leave(condition string) {
+	if len(w.loops) == 0 {
+		return
+	}
+	l := pick(w, w.loops...)
+	if l.label == "" {
+		l.label = w.name("L")
+		w.lines[l.header] = strings.Replace(w.lines[l.header], "for", l.label+": for", 1)
+	}
+	w.line("if %s { %s %s }", condition, pick(w, "break", "continue"), l.label)
+}
+
+// A choice is a construct, and how often to write it.
+type choice struct {
+	name   string
+	weight int
+	write  func()
+}
+
+func (w *writer) choose(choices ...choice) {
+	total := 0
+	for _, c := range choices {
+		total += c.weight
+	}
+	n := w.IntN(total)
+	for _, c := range choices {
+		if n -= c.weight; n < 0 {
+			w.Constructs[c.name]++
+			c.write()
+			return
+		}
+	}
+}
+
+// nested is the weight of a construct that holds statements: none once the kernel is deep or long.
+func (w *writer) nested(weight int) int {
+	if w.indent > 4 || w.budget <= 0 {
+		return 0
+	}
+	return weight
+}
+
+func (w *writer) oneIn(n int) bool { return w.IntN(n) == 0 }
+
+func pick[T any](w *writer, from ...T) T { return from[w.IntN(len(from))] }
+
+// fill replaces words in a template.
+func fill(template string, pairs ...string) string {
+	return strings.NewReplacer(pairs...).Replace(template)
+}

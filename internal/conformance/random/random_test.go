@@ -1,0 +1,29 @@
+package random
+
+import (
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"strings"
+	"testing"
+)
+
+func TestKernelsAreValidGo(t *testing.T) {
+	var pack []Kernel
+	for seed := range uint64(300) {
+		pack = append(pack, Language(2*seed), Grid(2*seed+1))
+	}
+	source, _, _ := strings.Cut(Program([][]Kernel{pack}), "func main()") // main names the launcher
+	fset := token.NewFileSet()
+	file, err := parser.ParseFile(fset, "main.go", source+"func tick() {}", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(source, "\n")
+	config := types.Config{Importer: importer.ForCompiler(fset, "source", nil)}
+	if _, err := config.Check("main", fset, []*ast.File{file}, nil); err != nil {
+		t.Fatal(err, lines[fset.Position(err.(types.Error).Pos).Line-1])
+	}
+}

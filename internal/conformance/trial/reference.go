@@ -1,0 +1,69 @@
+package trial
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+// fuel is how many more turns all the loops of one run in Go may take.
+var fuel int
+
+type outOfFuel struct{}
+
+// Tick counts one turn of a loop.
+func Tick() {
+	if fuel--; fuel < 0 {
+		panic(outOfFuel{})
+	}
+}
+
+type fault struct {
+	line    int
+	message string
+}
+
+// An outcome is what Go does with a setup.
+type outcome struct {
+	written
+	faults  map[kernel.Dim]fault
+	endless bool
+}
+
+func (o outcome) clean() bool { return !o.endless && len(o.faults) == 0 }
+
+// reference calls the kernel's function for each item in turn, or only up to the first that panics.
+func (k Kernel) reference(s setup, w written, all bool) outcome {
+	o := outcome{written: w, faults: map[kernel.Dim]fault{}}
+	in := s.input(w)
+	fuel = 100_000
+	for i := range s.grid[0] * s.grid[1] * s.grid[2] {
+		at := kernel.Dim{X: i % s.grid[0], Y: i / s.grid[0] % s.grid[1], Z: i / s.grid[0] / s.grid[1]}
+		func() {
+			defer func() {
+				if p := recover(); p != nil {
+					o.endless = p == outOfFuel{}
+					o.faults[at] = fault{panicLine(), strings.TrimPrefix(fmt.Sprint(p), "runtime error: ")}
+				}
+			}()
+			k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in)
+		}()
+		if o.endless || !all && !o.clean() {
+			break
+		}
+	}
+	return o
+}
+
+// panicLine returns the innermost line of the random program, during a panic.
+func panicLine() int {
+	var pcs [32]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs[:])])
+	for {
+		if f, more := frames.Next(); !more || strings.HasPrefix(f.Function, "main.") {
+			return f.Line
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package corpus
+
+import "github.com/gokernel/gokernel/kernel"
+
+// Each of these kernels has a fast variant. An item writes only out[y*width+x].
+
+type numbersIn struct{ n, step, big, near int }
+
+//gokernel:kernel
+func strided(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	sum := int64(0)
+	for k := range p.n {
+		sum += int64(in[it.Y()*p.n+k] * in[k*p.step+it.X()])
+	}
+	out[it.Y()*it.Size().X+it.X()] = sum
+}
+
+//gokernel:kernel
+func clamped(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	sum := int64(0)
+	for d := -2; d <= 2; d++ {
+		row := in[min(max(it.Y()+d, 0), p.n-1)*p.step:]
+		sum = 3*sum + int64(row[(it.X()+d+2)%p.step])
+	}
+	out[it.Y()*it.Size().X+it.X()] += sum
+}
+
+//gokernel:kernel
+func triangular(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	cell := &out[it.Y()*it.Size().X+it.X()]
+	for k := it.X() + p.step; k > it.Y(); k -= 2 {
+		if k != p.n {
+			*cell += int64(in[k>>1])
+		}
+	}
+}
+
+// The intermediates of this one pass 2³¹, 2³² or 2⁶³ where its results do not.
+//
+//gokernel:kernel
+func offsets(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	from := p.big + it.X()*p.step
+	sum := int64(from >> 1)
+	for k, turns := from, 0; k <= from+p.n && turns < 50; k, turns = k+3, turns+1 {
+		sum += int64(in[k-p.near]) + int64(int32(k)/2)
+	}
+	out[it.Y()*it.Size().X+it.X()] = sum
+}

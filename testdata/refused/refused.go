@@ -1,0 +1,159 @@
+// Package refused holds kernels that must be refused. A "want" comment gives the diagnostic of its line, as a
+// regular expression that the message and its chain of calls must match.
+package refused
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"sync"
+	"unsafe"
+
+	"refused/other"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+//gokernel:kernel
+func usesMap(it kernel.Item, m map[int]int, out []int) {
+	out[it.X()] = m[1] // want `map.*slice`
+}
+
+//gokernel:kernel
+func usesMapElsewhere(it kernel.Item, out []int) {
+	out[it.X()] = other.Cached(it.X()) // want `(?s)map.*usesMapElsewhere calls other.Cached.*other.go:\d+`
+}
+
+//gokernel:kernel
+func usesChannel(it kernel.Item, c chan int) {
+	c <- it.X() // want `channel`
+}
+
+//gokernel:kernel
+func startsGoroutine(it kernel.Item, out []int) {
+	go func() { out[0] = 1 }() // want `goroutine`
+}
+
+//gokernel:kernel
+func recovers(it kernel.Item, out []int) {
+	defer func() { _ = recover() }() // want `recover`
+	out[it.X()] = 1
+}
+
+//gokernel:kernel
+func reflects(it kernel.Item, out []int) {
+	out[0] = reflect.ValueOf(out).Len() // want `reflect`
+}
+
+//gokernel:kernel
+func prints(it kernel.Item) {
+	fmt.Println(it.X()) // want `fmt`
+}
+
+//gokernel:kernel
+func removes(it kernel.Item, names []string) {
+	_ = os.Remove(names[it.X()]) // want `os`
+}
+
+//gokernel:kernel
+func locks(it kernel.Item, mu *sync.Mutex) {
+	mu.Lock() // want `sync`
+}
+
+//gokernel:kernel
+func usesGlobalRandom(it kernel.Item, out []uint64) {
+	out[it.X()] = rand.Uint64() // want `rand`
+}
+
+//gokernel:kernel
+func reinterprets(it kernel.Item, s []uint64) {
+	*(*float32)(unsafe.Pointer(&s[it.X()])) = 1 // want `unsafe`
+}
+
+func factorial(n int) int {
+	if n <= 1 {
+		return 1
+	}
+	return n * factorial(n-1) // want `recurs`
+}
+
+//gokernel:kernel
+func recurses(it kernel.Item, out []int) { out[it.X()] = factorial(it.X()) }
+
+//gokernel:kernel
+func allocates(it kernel.Item, n int, out []int) {
+	s := make([]int, n) // want `bound`
+	s[it.X()] = 1
+	out[it.X()] = s[out[0]]
+}
+
+//gokernel:kernel
+func appendsWithoutEnd(it kernel.Item, n int, out []int) {
+	var s []int
+	for i := range n {
+		s = append(s, i) // want `bound`
+	}
+	out[it.X()] = s[out[0]]
+}
+
+type node struct {
+	value int
+	next  *node
+}
+
+//gokernel:kernel
+func buildsList(it kernel.Item, n int, out []int) {
+	var head *node
+	for i := range n {
+		head = &node{i, head} // want `loop`
+	}
+	for ; head != nil; head = head.next {
+		out[it.X()] += head.value
+	}
+}
+
+//gokernel:kernel
+func defersInLoop(it kernel.Item, n int, out []int) {
+	for range n {
+		defer func() { out[it.X()]++ }() // want `defer`
+	}
+}
+
+var total int
+
+//gokernel:kernel
+func writesVariable(it kernel.Item) {
+	total = it.X() // want `total|package-level`
+}
+
+//gokernel:kernel
+func readsChangingVariable(it kernel.Item, out []int) {
+	out[it.X()] = other.Level() // want `level`
+}
+
+//gokernel:kernel
+func storesSlice(it kernel.Item, rows [][]int) {
+	rows[0] = rows[1] // want `store`
+}
+
+//gokernel:kernel
+func storesPointer(it kernel.Item, n *node) {
+	n.next = &node{} // want `store`
+}
+
+//gokernel:kernel
+func callsArgument(it kernel.Item, f func(int) int, out []int) {
+	out[it.X()] = f(1) // want `func`
+}
+
+//gokernel:kernel
+func callsInterfaceArgument(it kernel.Item, s fmt.Stringer, out []int) {
+	out[it.X()] = len(s.String()) // want `interface`
+}
+
+//gokernel:kernel
+func sizesLocalByItem(it kernel.Item, out []int) {
+	s := kernel.LocalSlice[int](it, out[it.X()]) // want `LocalSlice`
+	out[it.X()] = s[0]
+}
