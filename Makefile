@@ -6,7 +6,7 @@ GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
 
 # Tests that run on the device of GOKERNEL_DEVICE, and so twice. The others open both kinds themselves.
 EITHER_DEVICE = ./examples/... ./parallel/...
-CONCURRENT = ./runtime/... ./kernel/... $(wildcard $(addprefix ./internal/,args cl engine godevice item opencl region))
+CONCURRENT = ./runtime/... ./kernel/...
 
 .PHONY: demo test test-beam generate check lint dist
 

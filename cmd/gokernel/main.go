@@ -84,7 +84,7 @@ func dispatch(ctx context.Context, c *call, args []string) error {
 		case strings.HasPrefix(arg, "-"):
 			return fmt.Errorf("%w: the flag %s must come before the packages", errUsage, arg)
 		case isFile(arg):
-			return fmt.Errorf("%w: %s is a file; name its package, as in . or ./...", errUsage, arg)
+			return fmt.Errorf("%w: %s is a file; name its package's folder", errUsage, arg)
 		}
 	}
 	return cmd.run(ctx, c)

@@ -152,7 +152,7 @@ func notType(e ast.Expr) bool {
 		return notType(e.X) || slices.ContainsFunc(e.Indices, notType)
 	case *ast.ArrayType:
 		length, literal := e.Len.(*ast.BasicLit)
-		return notType(e.Elt) || !(e.Len == nil || literal && length.Kind == token.INT || !notType(e.Len))
+		return notType(e.Elt) || e.Len != nil && (!literal || length.Kind != token.INT) && notType(e.Len)
 	}
 	return true
 }

@@ -28,6 +28,8 @@ func (f *Func) checkShape() string {
 	switch {
 	case f.Decl.Name.Name == "_" || f.Decl.Recv == nil && f.Decl.Name.Name == "init":
 		return "nothing can call a function of this name; rename it"
+	case f.Decl.Recv != nil && len(Flatten(f.Decl.Recv)) != 1:
+		return "a method has one receiver"
 	case f.Decl.Body == nil:
 		return "it needs a body in Go, which the Go device runs"
 	case f.Kind == Intrinsic:

@@ -70,7 +70,7 @@ func New(fset *token.FileSet, f *directive.Func, in Source) (*Draft, error) {
 		}
 		for _, kind := range passes[f.Kind] {
 			name := fmt.Sprintf("_gkDraft%d%s_%s", len(d.Passes), directive.Receiver(f.Decl), f.Launcher())
-			fmt.Fprintf(&text, "func %s%s\nvar _ = %s\n", name, w.pass(kind), w.callee())
+			fmt.Fprintf(&text, "func %s%s\nfunc _() { _ = %s }\n", name, w.pass(kind), w.callee())
 			d.Passes = append(d.Passes, Pass{Kind: kind, Type: i})
 		}
 	}
@@ -93,7 +93,7 @@ func New(fset *token.FileSet, f *directive.Func, in Source) (*Draft, error) {
 	}
 	for i := range d.Passes {
 		d.Passes[i].Decl = decls[1+2*i].(*ast.FuncDecl)
-		d.Passes[i].Callee = decls[2+2*i].(*ast.GenDecl).Specs[0].(*ast.ValueSpec).Values[0]
+		d.Passes[i].Callee = decls[2+2*i].(*ast.FuncDecl).Body.List[0].(*ast.AssignStmt).Rhs[0]
 	}
 	return d, nil
 }
@@ -168,7 +168,7 @@ func (w writer) launcher() string {
 		}
 	}
 	if decl.Recv != nil {
-		declared, _ := w.declare(scope, directive.Flatten(decl.Recv)[:1])
+		declared, _ := w.declare(scope, directive.Flatten(decl.Recv))
 		recv = "(" + declared[1:] + ") "
 	}
 	params := directive.Flatten(decl.Type.Params)

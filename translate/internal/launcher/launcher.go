@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -28,6 +29,9 @@ type instance struct {
 
 // Add writes a directive's launcher, given its compiled passes.
 func (f *File) Add(d *draft.Draft, passes []Pass) error {
+	if f.Names["string"] {
+		return errors.New("its package declares the name string, which generated code needs for Go's own type; rename that")
+	}
 	for _, name := range d.TypeParams() {
 		f.scope[name.Name] = true
 	}
@@ -36,7 +40,7 @@ func (f *File) Add(d *draft.Draft, passes []Pass) error {
 		in := &instances[pass.Type]
 		if d.Types != nil {
 			in.argument = f.spell(d, typeArgument(pass.Callee), "")
-			in.exact = in.exact || !draft.Loose(d.Func) || inspectsTypes(pass.Spec.Func)
+			in.exact = in.exact || !draft.Loose(d.Func) || f.Names[in.argument] || inspectsTypes(pass.Spec.Func)
 		}
 		name, err := f.addPass(d, pass)
 		if err != nil {

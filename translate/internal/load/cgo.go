@@ -77,7 +77,7 @@ func fromC(t types.Type, references int) bool {
 }
 
 // escape takes the address of each variable that may be set out of the compiler's sight: by hidden code, or by
-// go:embed. The compiler would otherwise take it for a constant.
+// an embedded file. The compiler would otherwise take it for a constant.
 func (p *Package) escape(checker *types.Checker, hidden []ast.Node) {
 	names := map[string]bool{}
 	for _, node := range slices.Concat(hidden, p.embeds()) {

@@ -30,6 +30,7 @@ func (p *Package) Import(path string) (*types.Package, error) {
 // check type-checks the package once its imports are done.
 func (p *Package) check() {
 	defer close(p.checked)
+	defer p.contain()
 	for _, imported := range p.imports {
 		<-imported.checked
 	}
@@ -146,8 +147,10 @@ func (p *Package) reportDrafts(errs []types.Error) {
 		}
 		problem := d.Problem(why)
 		p.report(problem.Pos, problem.Message)
-		for _, pass := range d.Passes {
-			pass.Decl.Body = nil
+		for _, decl := range d.Syntax.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				fn.Body = nil
+			}
 		}
 	}
 }

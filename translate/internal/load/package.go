@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
@@ -62,8 +63,21 @@ func (p *Package) report(pos token.Pos, message string) {
 	p.problems = append(p.problems, diag.Diagnostic{Pos: p.world.fset.Position(pos), Message: message})
 }
 
+// contain, deferred, turns a panic over the package's code into a problem of that package.
+func (p *Package) contain() {
+	if cause := recover(); cause != nil {
+		at := token.NoPos
+		if len(p.files) > 0 {
+			at = p.files[0].Syntax.Package
+		}
+		p.broken = true
+		p.report(at, fmt.Sprintf("gokernel failed on package %s, which is a bug to report: %v", p.meta.PkgPath, cause))
+	}
+}
+
 // parse reads the package, with drafts in place of the files that gokernel generated.
 func (p *Package) parse() {
+	defer p.contain()
 	names := p.meta.GoFiles
 	if p.embedded != nil {
 		names = slices.Sorted(maps.Keys(p.embedded))

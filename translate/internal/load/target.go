@@ -74,25 +74,35 @@ func namesPlatform(name string) bool {
 
 // buildLine returns the condition that a file's text puts on its being built, or "".
 func buildLine(file *ast.File) string {
-	var condition constraint.Expr
+	var condition, older constraint.Expr
 	for _, group := range file.Comments {
 		for _, c := range group.List {
-			if c.Pos() < file.Package && constraint.IsGoBuild(c.Text) {
-				condition, _ = constraint.Parse(c.Text) // the go command reports a bad one
+			switch expr, err := constraint.Parse(c.Text); {
+			case err != nil || c.Pos() > file.Package: // the go command reports a bad one
+			case constraint.IsGoBuild(c.Text):
+				condition = expr
+			case group != file.Doc:
+				older = and(older, expr)
 			}
 		}
 	}
+	if condition == nil {
+		condition = older
+	}
 	if importsC(file) {
-		cgo := &constraint.TagExpr{Tag: "cgo"}
-		if condition == nil {
-			return cgo.String()
-		}
-		condition = &constraint.AndExpr{X: condition, Y: cgo}
+		condition = and(condition, &constraint.TagExpr{Tag: "cgo"})
 	}
 	if condition == nil {
 		return ""
 	}
 	return condition.String()
+}
+
+func and(x, y constraint.Expr) constraint.Expr {
+	if x == nil {
+		return y
+	}
+	return &constraint.AndExpr{X: x, Y: y}
 }
 
 func importsC(file *ast.File) bool {
