@@ -13,8 +13,7 @@ func Foreach[U, T any](q *runtime.Queue, name string, dst []U, src []T) (grid ru
 }
 
 // A Reducer launches a kernel in which group g combines Part(src, g, span) into dst[g], after seed if seeded.
-// A group may have any size, but has one item on the Go device. The span is a multiple of 256, and only a seeded
-// part can be empty.
+// A group may have any size. The span is a multiple of 256, and only a seeded part can be empty.
 type Reducer[T any] = func(q *runtime.Queue, grid runtime.Grid, dst, src []T, span int, seeded bool, seed T)
 
 // A Scanner launches a kernel in which group g scans its part of src into dst, after carries[g-1] unless g is 0.
