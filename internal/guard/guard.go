@@ -37,7 +37,7 @@ const (
 	Below                // the part of a that is < some of b
 	Except               // the part of a that is != some of b
 	Fit                  // a if b holds all of it, or else Unknown
-	IfNatural            // a if no part of b is negative, or else Unknown
+	IfNatural            // Unknown if part of b is negative, even if a is empty; or else a
 	Log2                 // for one value a in [1, 2³¹), the least s with a <= 1<<s; or else Unknown
 	Reciprocal           // for such an a, the m < 2³² with x/a == x*m >> (31+s) for all x in [0, 2³¹); or else Unknown
 	Require              // a; the guard fails unless b holds all of it
@@ -92,7 +92,7 @@ func Apply(op Op, a, b Interval) Interval {
 	if op == Union {
 		return a.union(b)
 	}
-	if op == Fit && !a.Within(b) {
+	if op == Fit && !a.Within(b) || op == IfNatural && !b.Empty() && b.Lo < 0 {
 		return Unknown
 	}
 	if a.Empty() || b.Empty() {
@@ -150,10 +150,6 @@ func Apply(op Op, a, b Interval) Interval {
 		return Interval{a.Lo, min(a.Hi, b.Hi-1)}
 	case Except:
 		return except(a, b)
-	case IfNatural:
-		if b.Lo >= 0 {
-			return a
-		}
 	case Log2, Reciprocal:
 		if a.Lo == a.Hi && a.Within(Interval{1, math.MaxInt32}) {
 			s := bits.Len64(uint64(a.Lo - 1))
@@ -162,7 +158,7 @@ func Apply(op Op, a, b Interval) Interval {
 			}
 			return Point((1<<(31+s) + a.Lo - 1) / a.Lo)
 		}
-	case Fit, Require:
+	case Fit, IfNatural, Require:
 		return a
 	}
 	return Unknown

@@ -1,0 +1,178 @@
+package bounds
+
+import (
+	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A fact is a comparison that is known to hold. With those before it, it also stands for a place in the function.
+type fact struct {
+	op       ir.Op // Eq, Ne, Lt or Le
+	x, y     *ir.Value
+	unsigned bool // of 64 bits, where a range's negative part is the upper half
+	checked  bool // by a check, and not by a branch
+	before   *fact
+}
+
+// These bound the time for a query in a very long function.
+const (
+	maxFactsSearched = 512
+	maxFactsUsed     = 6
+)
+
+type analysis struct {
+	terms
+	f       *ir.Func
+	flow    *ir.Flow
+	places  []*fact // before each value, by ID
+	ends    []*fact // at the end of each block, by ID
+	polys   map[*ir.Value]polynomial
+	exacts  map[*ir.Value]*term
+	isFixed map[*ir.Value]bool
+	root    *scope
+}
+
+func analyze(f *ir.Func) *analysis {
+	a := &analysis{
+		terms: terms{map[termKey]*term{}}, f: f, flow: f.Flow(), polys: map[*ir.Value]polynomial{},
+		exacts: map[*ir.Value]*term{}, isFixed: map[*ir.Value]bool{},
+		places: make([]*fact, f.NumValues()), ends: make([]*fact, f.NumBlocks()),
+	}
+	a.root = a.newScope(nil, nil, nil)
+	for _, b := range f.Blocks {
+		var at *fact
+		if len(b.Preds) == 1 {
+			at = a.onEdge(b.Preds[0], b)
+		} else if len(b.Preds) > 1 {
+			at = a.ends[a.flow.Dominator(b).ID]
+		}
+		for _, v := range b.Values {
+			if a.places[v.ID] = at; v.Op == ir.Check {
+				at = assume(at, v.Args[0], true)
+				for c := at; c != a.places[v.ID]; c = c.before {
+					c.checked = true
+				}
+			}
+		}
+		a.ends[b.ID] = at
+	}
+	return a
+}
+
+func (a *analysis) onEdge(from, to *ir.Block) *fact {
+	if from.Cond == nil {
+		return a.ends[from.ID]
+	}
+	return assume(a.ends[from.ID], from.Cond, from.Succs[0] == to)
+}
+
+// strip returns the value that v is a conversion of, as long as they are the same number.
+func strip(v *ir.Value) *ir.Value {
+	for v.Op == ir.Convert && v.Type.IsInt() && v.Args[0].Type.IsInt() && (v.Type.Size() == 8 || v.Type.Holds(v.Args[0].Type)) {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// comparison returns a comparison of integers, or its negation, as a fact.
+func comparison(cond *ir.Value, truth bool) (fact, bool) {
+	if !cond.Op.IsCompare() || !cond.Args[0].Type.IsInt() {
+		return fact{}, false
+	}
+	c := fact{op: cond.Op, x: strip(cond.Args[0]), y: strip(cond.Args[1]), unsigned: cond.Args[0].Type == ir.U64}
+	if !truth {
+		c.op, c.x, c.y = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Le, ir.Le: ir.Lt}[c.op], c.y, c.x
+	}
+	c.unsigned = c.unsigned && (c.op == ir.Lt || c.op == ir.Le)
+	return c, true
+}
+
+func assume(at *fact, cond *ir.Value, truth bool) *fact {
+	return assumeWithin(at, cond, truth, 8)
+}
+
+func assumeWithin(at *fact, cond *ir.Value, truth bool, depth int) *fact {
+	switch {
+	case depth == 0:
+	case cond.Op == ir.Not:
+		return assumeWithin(at, cond.Args[0], !truth, depth-1)
+	case cond.Op == ir.And && truth, cond.Op == ir.Or && !truth:
+		return assumeWithin(assumeWithin(at, cond.Args[0], truth, depth-1), cond.Args[1], truth, depth-1)
+	case cond.Op == ir.Input:
+		return &fact{op: ir.Eq, x: cond, y: truthValues[truth], before: at}
+	}
+	if c, ok := comparison(cond, truth); ok {
+		c.before = at
+		return &c
+	}
+	return at
+}
+
+var truthValues = map[bool]*ir.Value{false: {Op: ir.Const, Type: ir.Bool}, true: {Op: ir.Const, Type: ir.Bool, Int: 1}}
+
+// rangeAt returns v's range, narrowed by what is known of it at a place.
+func (s *scope) rangeAt(v *ir.Value, at *fact) *term {
+	v = strip(v)
+	r := s.rangeOf(v)
+	if v.Op == ir.Const {
+		return r
+	}
+	var defined *fact
+	if !v.Op.IsLeaf() {
+		defined = s.places[v.ID]
+	}
+	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < maxFactsSearched && used < maxFactsUsed; c, searched = c.before, searched+1 {
+		// The guard knows an input exactly, so only a constant adds anything: a bound for every launch.
+		if (c.x == v || c.y == v) && (v.Op != ir.Input || c.x.Op == ir.Const || c.y.Op == ir.Const) {
+			r = s.narrowed(r, s.other(c, c.x == v), c, c.x == v)
+			used++
+		}
+	}
+	return s.onStride(v, r)
+}
+
+// other returns the range of a fact's right side, or of its left.
+func (s *scope) other(c *fact, right bool) *term {
+	key := side{c, right}
+	if s.sides[key] == nil {
+		v := c.x
+		if right {
+			v = c.y
+		}
+		s.sides[key] = s.rangeAt(v, c.before)
+	}
+	return s.sides[key]
+}
+
+// narrowed applies a fact to the range r of its left side, or of its right.
+func (s *scope) narrowed(r, other *term, c *fact, left bool) *term {
+	var op guard.Op
+	switch {
+	case c.op == ir.Eq:
+		op = guard.Meet
+	case c.op == ir.Ne:
+		op = guard.Except
+	case left:
+		op = map[ir.Op]guard.Op{ir.Lt: guard.Below, ir.Le: guard.AtMost}[c.op]
+	default:
+		op = map[ir.Op]guard.Op{ir.Lt: guard.Above, ir.Le: guard.AtLeast}[c.op]
+	}
+	switch {
+	case !c.unsigned:
+		return s.op(op, r, other)
+	case left:
+		return s.op(guard.Meet, r, s.given(s.op(op, s.interval(natural), other), other))
+	}
+	return s.op(guard.Meet, r, s.given(s.op(op, r, s.op(guard.Max, other, s.point(0))), r))
+}
+
+// reachable is 0 if the launch's inputs allow the place, and empty if they do not.
+func (s *scope) reachable(at *fact) *term {
+	r := s.point(0)
+	for c, searched := at, 0; c != nil && searched < maxFactsSearched; c, searched = c.before, searched+1 {
+		if !c.checked && s.fixed(c.x) && s.fixed(c.y) {
+			r = s.op(guard.Add, r, s.op(guard.Mul, s.narrowed(s.exact(c.x), s.exact(c.y), c, true), s.point(0)))
+		}
+	}
+	return r
+}

@@ -1,0 +1,275 @@
+package bounds
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Intervals forget that i < len(s) is about the same i. To compare two values, their difference is also written as
+// a polynomial, in which equal parts cancel, and known inequalities are taken out of it. All of that holds modulo
+// 2⁶⁴, so a result counts only where no evaluation overflows.
+
+const (
+	maxMonomials = 10
+	maxRelations = 24
+)
+
+// A monomial is a coefficient times values, in order of ID.
+type monomial struct {
+	factors     [3]*ir.Value
+	coefficient int64
+}
+
+type polynomial []monomial
+
+// plus returns p + k×q.
+func (p polynomial) plus(k int64, q polynomial) polynomial {
+	sum := slices.Clone(p)
+	for _, m := range q {
+		if i := slices.IndexFunc(sum, func(n monomial) bool { return n.factors == m.factors }); i >= 0 {
+			sum[i].coefficient += k * m.coefficient
+		} else {
+			sum = append(sum, monomial{m.factors, k * m.coefficient})
+		}
+	}
+	return slices.DeleteFunc(sum, func(m monomial) bool { return m.coefficient == 0 })
+}
+
+func (p polynomial) times(q polynomial) (product polynomial, ok bool) {
+	for _, m := range p {
+		for _, n := range q {
+			factors := slices.DeleteFunc(slices.Concat(m.factors[:], n.factors[:]), func(v *ir.Value) bool { return v == nil })
+			if len(factors) > len(m.factors) {
+				return nil, false
+			}
+			slices.SortFunc(factors, func(a, b *ir.Value) int { return a.ID - b.ID })
+			r := monomial{coefficient: m.coefficient}
+			copy(r.factors[:], factors)
+			product = product.plus(n.coefficient, polynomial{r})
+		}
+	}
+	return product, true
+}
+
+func (a *analysis) polynomial(v *ir.Value) polynomial {
+	v = strip(v)
+	p, ok := a.polys[v]
+	if ok {
+		return p
+	}
+	switch {
+	case v.Op == ir.Const:
+		p, ok = p.plus(v.Int, polynomial{{coefficient: 1}}), true
+	case v.Type.Size() != 8:
+	case v.Op == ir.Add:
+		p, ok = a.polynomial(v.Args[0]).plus(1, a.polynomial(v.Args[1])), true
+	case v.Op == ir.Sub:
+		p, ok = a.polynomial(v.Args[0]).plus(-1, a.polynomial(v.Args[1])), true
+	case v.Op == ir.Mul:
+		p, ok = a.polynomial(v.Args[0]).times(a.polynomial(v.Args[1]))
+	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
+		p, ok = p.plus(1<<uint64(v.Args[1].Int), a.polynomial(v.Args[0])), true
+	}
+	if !ok || len(p) > maxMonomials {
+		p = polynomial{{[3]*ir.Value{v}, 1}}
+	}
+	a.polys[v] = p
+	return p
+}
+
+func (s *scope) evaluate(p polynomial, at *fact) *term {
+	sum := s.point(0)
+	for _, m := range p {
+		product := s.point(m.coefficient)
+		for _, v := range m.factors {
+			if v != nil {
+				product = s.op(guard.Mul, product, s.rangeAt(v, at))
+			}
+		}
+		sum = s.op(guard.Add, sum, product)
+	}
+	return sum
+}
+
+// A relation says that y - x >= least, provided that the condition is natural.
+type relation struct {
+	x, y      *ir.Value
+	least     int64
+	condition func() *term
+}
+
+func least(op ir.Op) int64 {
+	if op == ir.Lt {
+		return 1
+	}
+	return 0
+}
+
+// relations returns what is known at a place, and of p's own factors.
+func (s *scope) relations(p polynomial, at *fact) (list []relation) {
+	for _, m := range p {
+		if v := m.factors[0]; v != nil && m.factors[1] == nil {
+			list = append(list, s.definingRelations(v)...)
+		}
+	}
+	for c, n := at, 0; c != nil && n < maxRelations; c, n = c.before, n+1 {
+		r := relation{c.x, c.y, least(c.op), nil}
+		if c.unsigned {
+			r.condition = func() *term { return s.other(c, true) }
+		}
+		if c.op != ir.Ne {
+			list = append(list, r)
+		}
+		if c.op == ir.Eq {
+			list = append(list, relation{x: c.y, y: c.x})
+		}
+	}
+	return list
+}
+
+func (s *scope) definingRelations(v *ir.Value) (list []relation) {
+	var lower func() *term // that a uint64's operands are in the lower half
+	if v.Type == ir.U64 && len(v.Args) == 2 && v.Op != ir.Phi {
+		lower = func() *term { return s.op(guard.Min, s.operands(v)(v.Args[0]), s.operands(v)(v.Args[1])) }
+	}
+	switch v.Op {
+	case ir.Min:
+		return []relation{{v, v.Args[0], 0, lower}, {v, v.Args[1], 0, lower}}
+	case ir.Max:
+		return []relation{{v.Args[0], v, 0, lower}, {v.Args[1], v, 0, lower}}
+	case ir.Rem:
+		return []relation{{v, v.Args[1], 1, func() *term { return s.operands(v)(v.Args[1]) }}}
+	case ir.Phi:
+		return s.home(v).counterRelations(v)
+	default:
+		return nil
+	}
+}
+
+// counterRelations relates a loop's phi to its start, and to a limit that is tested before each turn.
+func (s *scope) counterRelations(v *ir.Value) (list []relation) {
+	l := s.headed(v)
+	if l == nil || l == s.loop || s.depth >= maxGuesses {
+		return nil
+	}
+	start, entry := s.start(v, l)
+	if start == nil {
+		return nil
+	}
+	if step := s.step(v, l); step != nil {
+		moves := func(sign int64) func() *term {
+			return func() *term {
+				by := s.stepRange(step)
+				return s.op(guard.Min, s.op(guard.Mul, by, s.point(sign)), s.steady(s.induction(v, l), by, v.Type))
+			}
+		}
+		list = append(list, relation{start, v, 0, moves(1)}, relation{v, start, 0, moves(-1)})
+	}
+	if len(v.Args) != 2 {
+		return list
+	}
+	latch := v.Block.Preds[slices.IndexFunc(v.Block.Preds, func(p *ir.Block) bool { return s.flow.Contains(l, p) })]
+	if c := s.onEdge(latch, v.Block); c != nil && c.op == ir.Lt && c.x == s.next(v, l) && !s.flow.Contains(l, c.y.Block) {
+		list = append(list, relation{v, c.y, 1, func() *term {
+			first := s.op(guard.Sub, s.difference(start, c.y, entry), s.point(1))
+			if c.unsigned {
+				return s.op(guard.Min, first, s.rangeAt(c.y, entry))
+			}
+			return first
+		}})
+	}
+	return list
+}
+
+// multiple returns a k > 0 for which p - k×q loses a monomial that differs between items, or 0.
+func (s *scope) multiple(p, q polynomial) int64 {
+	for _, m := range p {
+		for _, n := range q {
+			if m.factors == n.factors && m.factors[0] != nil && m.factors[0].Op != ir.Input &&
+				m.coefficient%n.coefficient == 0 && m.coefficient/n.coefficient > 0 {
+				return m.coefficient / n.coefficient
+			}
+		}
+	}
+	return 0
+}
+
+// improve narrows best, a range of a number that equals p modulo 2⁶⁴. It has no more bits than that if valid is natural.
+func (s *scope) improve(best *term, p polynomial, at *fact, valid *term) *term {
+	offer := func(t *term) {
+		t = s.given(t, valid)
+		if t.always.Lo > best.always.Lo || t.trials[usual].Lo > best.trials[usual].Lo || best.op == guard.Const && improves(t, best) {
+			best = s.op(guard.Meet, best, t)
+		}
+	}
+	var take func(p polynomial, taken *term, depth int)
+	take = func(p polynomial, taken *term, depth int) {
+		offer(s.op(guard.Add, s.evaluate(p, at), taken))
+		if depth == 0 || best.always.Lo > 0 {
+			return
+		}
+		tried := 0
+		for _, r := range s.relations(p, at) {
+			q := s.polynomial(r.y).plus(-1, s.polynomial(r.x))
+			k := s.multiple(p, q)
+			if k == 0 {
+				continue
+			}
+			gap := s.op(guard.Sub, s.rangeAt(r.y, at), s.rangeAt(r.x, at))
+			known := s.given(s.op(guard.AtLeast, gap, s.point(r.least)), s.finite(gap))
+			if r.condition != nil {
+				known = s.given(known, r.condition())
+			}
+			take(p.plus(-k, q), s.op(guard.Add, taken, s.op(guard.Mul, known, s.point(k))), depth-1)
+			if tried++; tried == maxFactsUsed {
+				return
+			}
+		}
+	}
+	take(p, s.point(0), 2-min(s.depth, 1))
+	return best
+}
+
+// difference returns the range of y - x, with no wrapping.
+func (s *scope) difference(x, y *ir.Value, at *fact) *term {
+	plain := s.op(guard.Sub, s.rangeAt(y, at), s.rangeAt(x, at))
+	if plain.always.Lo > 0 {
+		return plain
+	}
+	return s.improve(plain, s.polynomial(y).plus(-1, s.polynomial(x)), at, s.finite(plain))
+}
+
+// holds is natural if cond must have that truth at a place.
+func (s *scope) holds(cond *ir.Value, truth bool, at *fact, depth int) *term {
+	switch {
+	case depth == 0:
+	case cond.Op == ir.Not:
+		return s.holds(cond.Args[0], !truth, at, depth-1)
+	case cond.Op == ir.And || cond.Op == ir.Or:
+		op := guard.Max
+		if (cond.Op == ir.And) == truth {
+			op = guard.Min
+		}
+		return s.op(op, s.holds(cond.Args[0], truth, at, depth-1), s.holds(cond.Args[1], truth, at, depth-1))
+	case cond.Op == ir.Input && truth:
+		return s.op(guard.Sub, s.rangeAt(cond, at), s.point(1))
+	case cond.Op == ir.Input:
+		return s.op(guard.Sub, s.point(0), s.rangeAt(cond, at))
+	}
+	c, ok := comparison(cond, truth)
+	if !ok {
+		return s.point(-1)
+	}
+	below := func(x, y *ir.Value, by int64) *term { return s.op(guard.Sub, s.difference(x, y, at), s.point(by)) }
+	switch {
+	case c.op == ir.Eq:
+		return s.op(guard.Min, below(c.x, c.y, 0), below(c.y, c.x, 0))
+	case c.op == ir.Ne:
+		return s.op(guard.Max, below(c.x, c.y, 1), below(c.y, c.x, 1))
+	case c.unsigned:
+		return s.op(guard.Min, below(c.x, c.y, least(c.op)), s.rangeAt(c.x, at))
+	}
+	return below(c.x, c.y, least(c.op))
+}

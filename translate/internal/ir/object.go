@@ -1,0 +1,69 @@
+package ir
+
+import "go/types"
+
+// A Space is where an object is.
+type Space uint8
+
+// The spaces.
+const (
+	Private  Space = iota // an item's own
+	Local                 // a group's
+	Constant              // fixed at generation
+	Global                // a node of the launch's arguments
+	Tag                   // no memory: a dynamic type or a function
+	Opaque                // a value of the host's that a device cannot follow
+)
+
+// An Object is a piece of memory, or something else that a Ref can name.
+type Object struct {
+	ID    int // never 0, which is nil
+	Space Space
+	Name  string
+	Go    types.Type // of an element
+	Elem  int64      // bytes in an element
+	Count int64      // elements, at most; -1 while not known
+
+	Data []byte            // Constant: a pointer's word holds its offset alone
+	Refs map[int64]*Object // Constant: the object of the pointer at each offset
+
+	Host     Host   // Global
+	ReadOnly Reason // why a kernel may not write it, if so; for Opaque, why it may not read it
+}
+
+// Size returns the object's bytes.
+func (o *Object) Size() int64 { return o.Elem * o.Count }
+
+// A Host knows the Go memory behind a Global object.
+type Host interface {
+	// Follow returns the objects that a pointer of Go type t, somewhere among these offsets, may name.
+	Follow(t types.Type, at Offsets) []*Object
+
+	// Lift returns a load at a constant offset in terms of the launch's inputs, or nil if it cannot.
+	Lift(b *Builder, load *Value) *Value
+
+	// Fixed reports whether the object is a copy made at the launch, which nothing can change.
+	Fixed() bool
+
+	// Direct reports whether the object is a single pointer, slice or string with a buffer of its own.
+	Direct() bool
+}
+
+// Offsets are At plus any multiple of Step, which may be 0.
+type Offsets struct{ At, Step int64 }
+
+// Plus returns o with any multiple of step added.
+func (o Offsets) Plus(step int64) Offsets {
+	for a := max(step, -step); a != 0; {
+		o.Step, a = a, o.Step%a
+	}
+	if o.Step != 0 {
+		o.At = (o.At%o.Step + o.Step) % o.Step
+	}
+	return o
+}
+
+// Meets reports whether o and p may share an offset.
+func (o Offsets) Meets(p Offsets) bool {
+	return Offsets{o.At - p.At, o.Step}.Plus(p.Step).At == 0
+}

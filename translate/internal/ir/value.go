@@ -1,0 +1,164 @@
+package ir
+
+import (
+	"go/token"
+	"go/types"
+	"math"
+
+	"github.com/gokernel/gokernel/internal/format"
+)
+
+// A Value is one operation and its result.
+type Value struct {
+	ID    int
+	Op    Op
+	Type  Type
+	Args  []*Value
+	Block *Block
+	Int   int64
+	Obj   *Object
+	Aux   Aux
+	Pos   *Pos
+	Name  string // the Go variable that holds it, if any
+
+	// Safe says that C's own operator gives Go's result here: a signed sum or product does not overflow, a shift
+	// count is below the width, a division is not of the least integer by -1. A Safe check only notes its fault, and
+	// the item goes on to leave with its group.
+	Safe bool
+
+	// Targets are the objects that a Ref may name. They are set once no code is pending.
+	Targets []*Object
+
+	forward *Value
+}
+
+// Aux is what an operation needs beyond its arguments. It is comparable.
+type Aux interface{ String() string }
+
+// A Pos is a place in the source, in one chain of inlined calls.
+type Pos struct {
+	At     token.Pos
+	Step   int       // tells apart the instructions at one place
+	User   token.Pos // the innermost place in the kernel's own module
+	Func   string
+	Caller *Pos
+}
+
+// A Site is the message of a fault or a print. A String part takes a ref, an offset and a length; a complex part
+// takes two values; any other takes one.
+type Site struct {
+	What     string // the kind of check, in a word or two
+	Parts    []format.Part
+	Negative []format.Part
+}
+
+func (s *Site) String() string { return s.What }
+
+// Values returns how many arguments a part of that kind takes.
+func Values(kind format.PartKind) int {
+	switch kind {
+	case "":
+		return 0
+	case format.String:
+		return 3
+	case format.Complex64, format.Complex128:
+		return 2
+	default:
+		return 1
+	}
+}
+
+// A Function is a pure OpenCL expression in $0, $1 and so on.
+type Function struct {
+	Name   string
+	C      string
+	Single *Function // the same on float32, where it may stand for this between two conversions
+	Bounds [2]int64  // of an integer result, if not zero
+}
+
+func (f *Function) String() string { return f.Name }
+
+// A Header marks a load of one word of a pointer, slice, string, interface or function.
+type Header struct {
+	Go   types.Type
+	Word int64
+}
+
+func (h *Header) String() string { return "header" }
+
+// A Filter tells which objects a Ref may name.
+type Filter struct{ Accepts func(*Object) bool }
+
+func (*Filter) String() string { return "filter" }
+
+// A Reason says why code cannot run on a device, and what to do instead.
+type Reason struct {
+	Why  string // "a map cannot be used on a device; pass a slice instead"
+	Does string // "reads a map"
+}
+
+func (r Reason) String() string { return r.Why }
+
+// A Refusal is a reason, and where it arose.
+type Refusal struct {
+	Pos *Pos
+	Reason
+}
+
+// Replace makes every use of v a use of w, at the next [Func.Resolve].
+func (v *Value) Replace(w *Value) {
+	if w = w.Current(); w != v {
+		v.forward = w
+		if w.Name == "" && !w.Op.IsLeaf() {
+			w.Name = v.Name
+		}
+	}
+}
+
+// Current returns what v has been replaced by, or v.
+func (v *Value) Current() *Value {
+	if v.forward == nil {
+		return v
+	}
+	v.forward = v.forward.Current()
+	return v.forward
+}
+
+// Refresh applies replacements to v's arguments.
+func (v *Value) Refresh() {
+	for i, a := range v.Args {
+		v.Args[i] = a.Current()
+	}
+}
+
+// Is reports whether v is the constant with these bits.
+func (v *Value) Is(bits int64) bool { return v.Op == Const && v.Int == bits }
+
+// Float returns a floating-point constant's value.
+func (v *Value) Float() float64 {
+	if v.Type == F32 {
+		return float64(math.Float32frombits(uint32(v.Int)))
+	}
+	return math.Float64frombits(uint64(v.Int))
+}
+
+// Object returns the object that a Ref names, if its own operation tells.
+func (v *Value) Object() *Object {
+	if v.Op == Static || v.Op == Alloc {
+		return v.Obj
+	}
+	return nil
+}
+
+// CanSpeculate reports whether v may run where its block would not have.
+func (v *Value) CanSpeculate() bool {
+	if (v.Op == Div || v.Op == Rem) && v.Type.IsInt() {
+		return v.Args[1].Op == Const && v.Args[1].Int > 0
+	}
+	return v.Op.IsPure() && v.Op != Only
+}
+
+// Writes reports whether v may change the memory that it accesses.
+func (v *Value) Writes() bool {
+	return v.Op == Store || v.Op == WideStore || v.Op == Atomic && v.Int != AtomicLoad
+}

@@ -1,0 +1,110 @@
+package lower
+
+import (
+	"fmt"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Limits on inlining.
+const (
+	MaxDepth = 1000      // calls within calls
+	MaxSize  = 200_000   // values in a kernel, after the passes
+	MaxWork  = 4_000_000 // values made on the way
+
+	eagerValues  = 4000 // lowered before the passes first remove dead code
+	maxReentries = 4    // of one function, through interfaces and function values
+)
+
+// TooLarge is the reason for refusing a kernel past MaxSize or MaxWork.
+var TooLarge = fmt.Sprintf("with every call inlined it has more than %d operations; "+
+	"call large functions from fewer places, such as from one loop", MaxSize)
+
+const noRecursion = "recursion cannot be used on a device; use a loop, with an array as its stack"
+
+// A closure is a function, and the type arguments of its body if that is still generic.
+type closure struct {
+	fn       *ssa.Function
+	typeArgs map[*types.TypeParam]types.Type
+}
+
+// operands returns what a call evaluates: the function or interface unless it is static, then the arguments.
+func (l *Lowering) operands(c *ssa.CallCommon) []val {
+	switch c.Value.(type) {
+	case *ssa.Builtin, *ssa.Function:
+		return l.valuesOf(c.Args)
+	}
+	return append([]val{l.value(c.Value)}, l.valuesOf(c.Args)...)
+}
+
+func (l *Lowering) callCommon(c *ssa.CallCommon, operands []val, result types.Type) val {
+	switch fn := c.Value.(type) {
+	case *ssa.Builtin:
+		return l.builtin(fn.Name(), c.Args, operands, result)
+	case *ssa.Function:
+		return l.call(l.instance(fn), operands, nil, false)
+	}
+	l.checkNotNil(operands[0])
+	if c.IsInvoke() {
+		return l.invoke(l.typeOf(c.Value), c.Method, operands, result)
+	}
+	return l.callValue(l.typeOf(c.Value), operands, result)
+}
+
+func (l *Lowering) call(c closure, args, bindings []val, dynamic bool) val {
+	if v, ok := l.mapped(c, args); ok {
+		return v
+	}
+	result := substitute(c.fn.Signature.Results(), c.typeArgs)
+	if c.fn.Pkg != nil {
+		c.fn.Pkg.Build()
+	}
+	if why, does := l.obstacle(c.fn, dynamic); why != "" {
+		l.refuse(why, does)
+		return l.unknown(result)
+	}
+	if l.NumValues() < l.budget {
+		return l.inline(c, args, bindings, dynamic)
+	}
+	n := len(args)
+	return l.postpone(&pending{frame: l.frame, results: l.shape(result), lower: func(_ *ir.Object, all []val) val {
+		return l.inline(c, all[:n], all[n:], dynamic)
+	}}, append(args[:n:n], bindings...))
+}
+
+// obstacle says why fn cannot be inlined here, if it cannot.
+func (l *Lowering) obstacle(fn *ssa.Function, dynamic bool) (why, does string) {
+	name := displayName(fn)
+	if len(fn.Blocks) == 0 {
+		reason := "has no Go body"
+		if f, ok := fn.Object().(*types.Func); ok && l.config.Opaque(f.Origin()) != "" {
+			reason = l.config.Opaque(f.Origin())
+		}
+		return fmt.Sprintf("%s %s, so it cannot run on a device; call it on the host, and pass the result in", name, reason), "calls " + name
+	}
+	if l.frame.depth >= MaxDepth {
+		return fmt.Sprintf("calls nest more than %d deep; use a loop", MaxDepth), "calls " + name
+	}
+	// A function may run again inside a closure that it calls, as in nested loops over one iterator.
+	reentries := 0
+	for fr := l.frame; fr != nil; fr = fr.caller {
+		if fr.fn == fn {
+			if reentries++; !dynamic || reentries > maxReentries {
+				return noRecursion, "calls " + name + " again"
+			}
+		}
+		dynamic = dynamic || fr.dynamic
+	}
+	return "", ""
+}
+
+// unknown stands for the result of something refused. It folds no branch, so later refusals are found too.
+func (l *Lowering) unknown(t types.Type) (v val) {
+	for _, s := range l.shape(t) {
+		v = append(v, l.Emit(ir.Value{Op: ir.Builtin, Type: s, Aux: &ir.Function{Name: "refused"}}))
+	}
+	return v
+}

@@ -1,0 +1,88 @@
+package lower
+
+import (
+	"go/constant"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+const noUnsafe = "package unsafe cannot be used on a device; use math.Float64bits, encoding/binary or a slice instead"
+
+func (l *Lowering) constant(c *ssa.Const) val {
+	t := l.typeOf(c)
+	switch {
+	case c.Value == nil && l.layout(t).big:
+		return l.zeroed(t, l.Int(1), "zero")
+	case c.Value == nil:
+		return l.blank(t)
+	case is(t, types.IsString):
+		return l.literal(constant.StringVal(c.Value))
+	case is(t, types.IsBoolean):
+		return val{l.Bool(constant.BoolVal(c.Value))}
+	}
+	s := l.layout(t).scalars[0].typ
+	switch {
+	case is(t, types.IsComplex):
+		return val{l.float(s, constant.Real(c.Value)), l.float(s, constant.Imag(c.Value))}
+	case s.IsFloat():
+		return val{l.float(s, c.Value)}
+	case s.IsSigned():
+		return val{l.Const(s, c.Int64())}
+	}
+	return val{l.Const(s, int64(c.Uint64()))}
+}
+
+// float rounds once, from the exact value. A constant is never -0, so one that is too small gives +0.
+func (l *Lowering) float(t ir.Type, c constant.Value) *ir.Value {
+	x, _ := constant.Float64Val(constant.ToFloat(c))
+	if t == ir.F32 {
+		single, _ := constant.Float32Val(constant.ToFloat(c))
+		x = float64(single)
+	}
+	if x == 0 {
+		return l.Const(t, 0)
+	}
+	return l.Float(t, x)
+}
+
+func (l *Lowering) convertEach(t ir.Type, v val) (w val) {
+	for _, x := range v {
+		w = append(w, l.Convert(t, x))
+	}
+	return w
+}
+
+func (l *Lowering) convert(to, from types.Type, v val) val {
+	switch {
+	case types.IdenticalIgnoreTags(to.Underlying(), from.Underlying()):
+		return v
+	case is(to, types.IsNumeric) && is(from, types.IsNumeric):
+		return l.convertEach(l.layout(to).scalars[0].typ, v)
+	case is(to, types.IsString):
+		return l.toString(from, v)
+	case is(from, types.IsString):
+		return l.fromString(element(to), v)
+	case l.frame.trusted && is(to, types.IsInteger):
+		return val{l.address(v)}
+	case l.frame.trusted && !is(from, types.IsInteger) && !l.reinterprets(to):
+		return v
+	}
+	l.refuse(noUnsafe, "converts an unsafe.Pointer")
+	return l.unknown(to)
+}
+
+// reinterprets reports whether the current conversion takes an unsafe.Pointer to another type than it came from.
+func (l *Lowering) reinterprets(to types.Type) bool {
+	if _, ok := to.Underlying().(*types.Pointer); !ok {
+		return false
+	}
+	c, _ := l.frame.fn.Blocks[l.Pos.Step>>20].Instrs[l.Pos.Step&(1<<20-1)].(*ssa.Convert)
+	if c == nil {
+		return true
+	}
+	source, ok := c.X.(*ssa.Convert)
+	return !ok || !types.Identical(element(l.typeOf(source.X)).Underlying(), element(to).Underlying())
+}

@@ -1,0 +1,121 @@
+package lower
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Outside loops, each defer statement runs at most once and in a fixed order, so a flag and the operands are all
+// that it needs. A fault runs no deferred call: without recover, nothing that one did could be relied on.
+
+const noRecover = "recover cannot be used on a device; let the panic come back from Wait as a Fault"
+
+type deferred struct {
+	instr   *ssa.Defer
+	lengths []int
+	state   cell // whether it has run, then its operands
+}
+
+// startDefers makes a place for each defer statement, in the reverse of the order in which they can run.
+func (l *Lowering) startDefers() {
+	fr := l.frame
+	if fr.fn.Recover == nil {
+		return
+	}
+	seen := map[*ssa.BasicBlock]bool{}
+	var visit func(*ssa.BasicBlock)
+	visit = func(b *ssa.BasicBlock) {
+		seen[b] = true
+		for _, s := range b.Succs {
+			if !seen[s] {
+				visit(s)
+			}
+		}
+		for _, instr := range slices.Backward(b.Instrs) {
+			if d, ok := instr.(*ssa.Defer); ok {
+				fr.defers = append(fr.defers, l.newDeferred(d))
+			}
+		}
+	}
+	visit(fr.fn.Blocks[0])
+}
+
+func (l *Lowering) newDeferred(instr *ssa.Defer) deferred {
+	d, shape, operands := deferred{instr: instr}, []ir.Type{ir.Bool}, instr.Call.Args
+	switch instr.Call.Value.(type) {
+	case *ssa.Builtin, *ssa.Function:
+	default:
+		operands = append([]ssa.Value{instr.Call.Value}, operands...)
+	}
+	for _, o := range operands {
+		s := l.shape(l.typeOf(o))
+		shape, d.lengths = append(shape, s...), append(d.lengths, len(s))
+	}
+	d.state = l.newCell(l.zeros(shape))
+	return d
+}
+
+func inLoop(b *ssa.BasicBlock) bool {
+	seen := map[*ssa.BasicBlock]bool{}
+	for work := slices.Clone(b.Succs); len(work) > 0; work = work[1:] {
+		if !seen[work[0]] {
+			seen[work[0]] = true
+			work = append(work, work[0].Succs...)
+		}
+	}
+	return seen[b]
+}
+
+func recovers(fn *ssa.Function) bool {
+	if fn.Pkg != nil {
+		fn.Pkg.Build()
+	}
+	for _, b := range fn.Blocks {
+		for _, instr := range b.Instrs {
+			if c, ok := instr.(*ssa.Call); ok {
+				if builtin, ok := c.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "recover" {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (l *Lowering) deferCall(instr *ssa.Defer) {
+	i := slices.IndexFunc(l.frame.defers, func(d deferred) bool { return d.instr == instr })
+	if i < 0 || inLoop(instr.Block()) || l.frame.fn.Synthetic == "range-over-func yield" {
+		l.refuse("defer in a loop needs memory without bound; move the loop's body into a function", "defers a call in a loop")
+		return
+	}
+	operands := l.operands(&instr.Call)
+	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) {
+		// The function may never return, so the refusal must not wait for that.
+		l.callCommon(&instr.Call, operands, l.substitute(instr.Call.Signature().Results()))
+		return
+	}
+	if instr.Call.IsInvoke() {
+		l.checkNotNil(operands[0])
+	}
+	l.set(l.frame.defers[i].state, append(val{l.Bool(true)}, slices.Concat(operands...)...))
+}
+
+func (l *Lowering) runDefers() {
+	at := l.Pos
+	for i, d := range l.frame.defers {
+		state := l.get(d.state)
+		l.Pos = &ir.Pos{At: d.instr.Pos(), Step: i, User: at.User, Func: at.Func, Caller: at.Caller}
+		l.when(state[0], func() {
+			var operands []val
+			rest := state[1:]
+			for _, n := range d.lengths {
+				operands, rest = append(operands, rest[:n:n]), rest[n:]
+			}
+			l.callCommon(&d.instr.Call, operands, l.substitute(d.instr.Call.Signature().Results()))
+		})
+	}
+	l.Pos = at
+}

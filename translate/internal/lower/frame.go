@@ -1,0 +1,144 @@
+package lower
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A frame is one inlined call.
+type frame struct {
+	closure
+	caller *frame
+	depth  int
+
+	comparisons int // of interfaces, one inside the other
+
+	dynamic bool // reached through an interface or a function value
+	own     bool // in the kernel's module
+	trusted bool // in the standard library or the tool's own source
+
+	values map[ssa.Value]val
+	joins  map[*ssa.BasicBlock]join
+	queue  []*ssa.BasicBlock
+	copies map[*ssa.Store]bool // stores that start a big variable
+	defers []deferred
+	exit   join
+}
+
+// declaring returns the package in whose source fn stands, or nil for a wrapper.
+func declaring(fn *ssa.Function) *ssa.Package {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	if fn.Origin() != nil {
+		fn = fn.Origin()
+	}
+	return fn.Pkg
+}
+
+// inline lowers a call in place.
+func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
+	fn, at := c.fn, l.Pos
+	fr := &frame{
+		closure: c, caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
+		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
+	}
+	if pkg := declaring(fn); pkg != nil && fn.Prog == l.config.Func.Prog {
+		module := l.config.Module(pkg.Pkg)
+		fr.own, fr.trusted = module == l.config.Module(l.config.Package), module == ""
+		l.packages[pkg.Pkg] = true
+	}
+	l.frame = fr
+	for i, p := range fn.Params {
+		fr.values[p] = args[i]
+		name(args[i], p.Name())
+	}
+	for i, v := range fn.FreeVars {
+		fr.values[v] = bindings[i]
+	}
+	fr.exit = l.newJoin(l.shape(l.substitute(fn.Signature.Results())))
+	l.startDefers()
+	fr.joins[fn.Blocks[0]], fr.queue = join{block: l.Block}, []*ssa.BasicBlock{fn.Blocks[0]}
+	for len(fr.queue) > 0 {
+		b := fr.queue[0]
+		fr.queue, l.Block = fr.queue[1:], fr.joins[b].block
+		l.block(b, at)
+	}
+	l.frame, l.Pos = fr.caller, at
+	return l.resume(fr.exit)
+}
+
+func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
+	fr := l.frame
+	pos := ir.Pos{User: caller.User, Func: displayName(fr.fn), Caller: caller}
+	visible := fr.fn.Prog == l.config.Func.Prog && fr.fn.Syntax() != nil
+	if visible {
+		pos.At = firstPos(b)
+	}
+	for i, instr := range b.Instrs {
+		if l.stopped() {
+			return
+		}
+		if _, phi := instr.(*ssa.Phi); phi {
+			continue
+		}
+		if visible && instr.Pos().IsValid() {
+			pos.At = instr.Pos()
+		}
+		if visible && fr.own {
+			pos.User = pos.At
+		}
+		here := pos
+		here.Step = b.Index<<20 | i
+		l.Pos = &here
+		l.instruction(instr)
+	}
+}
+
+func displayName(fn *ssa.Function) string {
+	for fn.Parent() != nil {
+		fn = fn.Parent()
+	}
+	if fn.Origin() != nil {
+		fn = fn.Origin()
+	}
+	text := fn.Name()
+	if recv := fn.Signature.Recv(); recv != nil {
+		t := types.Unalias(recv.Type())
+		if p, ok := t.(*types.Pointer); ok {
+			t = types.Unalias(p.Elem())
+		}
+		if n, ok := t.(*types.Named); ok {
+			text = n.Obj().Name() + "." + text
+		}
+	}
+	if fn.Pkg != nil {
+		return fn.Pkg.Pkg.Name() + "." + text
+	}
+	return text
+}
+
+func (l *Lowering) typeOf(v ssa.Value) types.Type { return l.substitute(v.Type()) }
+
+func (l *Lowering) value(v ssa.Value) val {
+	switch v := v.(type) {
+	case *ssa.Const:
+		return l.constant(v)
+	case *ssa.Global:
+		return val{l.Ref(l.global(v)), l.Int(0)}
+	case *ssa.Function:
+		return val{l.Ref(l.funcTag(v)), l.Int(0)}
+	}
+	return l.frame.values[v]
+}
+
+func (l *Lowering) valuesOf(list []ssa.Value) []val {
+	values := make([]val, len(list))
+	for i, v := range list {
+		values[i] = l.value(v)
+	}
+	return values
+}

@@ -1,0 +1,132 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+const (
+	noMaps       = "a map cannot be used on a device; pass a slice instead"
+	noChannels   = "a channel cannot be used on a device; write results to a slice, and use them after Wait"
+	noGoroutines = "a kernel cannot start a goroutine; launch more items instead"
+)
+
+// firstPos returns the place of the block's first instruction that has one.
+func firstPos(b *ssa.BasicBlock) token.Pos {
+	for ; b != nil; b = b.Idom() {
+		for _, instr := range b.Instrs {
+			if _, phi := instr.(*ssa.Phi); !phi && instr.Pos().IsValid() {
+				return instr.Pos()
+			}
+		}
+		if b.Idom() == nil {
+			return b.Parent().Pos()
+		}
+	}
+	return token.NoPos
+}
+
+func (l *Lowering) instruction(instr ssa.Instruction) {
+	switch instr := instr.(type) {
+	case ssa.Value:
+		v := l.expression(instr)
+		l.frame.values[instr] = v[:len(v):len(v)]
+	case *ssa.Store:
+		l.assign(instr)
+	case *ssa.Jump:
+		l.jump(instr.Block(), instr.Block().Succs[0])
+	case *ssa.If:
+		l.branch(instr)
+	case *ssa.Return:
+		l.arrive(l.frame.exit, slices.Concat(l.valuesOf(instr.Results)...))
+	case *ssa.Panic:
+		l.panicking(instr)
+	case *ssa.Defer:
+		l.deferCall(instr)
+	case *ssa.RunDefers:
+		l.runDefers()
+	case *ssa.Go:
+		l.refuse(noGoroutines, "starts a goroutine")
+	case *ssa.Send:
+		l.refuse(noChannels, "sends on a channel")
+	case *ssa.MapUpdate:
+		l.refuse(noMaps, "writes "+describeMap(instr.Map))
+	}
+}
+
+func (l *Lowering) expression(v ssa.Value) val {
+	switch v := v.(type) {
+	case *ssa.Alloc:
+		return l.variable(v)
+	case *ssa.BinOp:
+		return l.binary(v.Op, l.typeOf(v.X), l.value(v.X), l.value(v.Y))
+	case *ssa.UnOp:
+		return l.unary(v)
+	case *ssa.Call:
+		return l.callCommon(&v.Call, l.operands(&v.Call), l.typeOf(v))
+	case *ssa.ChangeType:
+		if to, from := l.typeOf(v), l.typeOf(v.X); types.IsInterface(to) && !types.IsInterface(from) {
+			return l.makeInterface(from, l.value(v.X))
+		}
+		return l.value(v.X)
+	case *ssa.ChangeInterface:
+		return l.value(v.X)
+	case *ssa.Convert:
+		return l.convert(l.typeOf(v), l.typeOf(v.X), l.value(v.X))
+	case *ssa.MultiConvert:
+		return l.convert(l.typeOf(v), l.typeOf(v.X), l.value(v.X))
+	case *ssa.SliceToArrayPointer:
+		return l.arrayPointer(l.typeOf(v), l.value(v.X))
+	case *ssa.Extract:
+		return l.extract(v)
+	case *ssa.Field:
+		return l.fieldOf(l.value(v.X), l.typeOf(v.X), v.Field)
+	case *ssa.FieldAddr:
+		return l.field(l.pointer(v.X), l.layout(element(l.typeOf(v.X))).fields[v.Field])
+	case *ssa.Index:
+		return l.index(v)
+	case *ssa.IndexAddr:
+		return l.indexAddress(v)
+	case *ssa.Slice:
+		return l.slice(v)
+	case *ssa.MakeSlice:
+		return l.makeSlice(v)
+	case *ssa.MakeClosure:
+		return l.makeClosure(v)
+	case *ssa.MakeInterface:
+		return l.makeInterface(l.typeOf(v.X), l.value(v.X))
+	case *ssa.TypeAssert:
+		return l.assertion(v)
+	case *ssa.Range:
+		if is(l.typeOf(v.X), types.IsString) {
+			return l.rangeString(l.value(v.X))
+		}
+		l.refuse(noMaps, "ranges over "+describeMap(v.X))
+		return nil
+	case *ssa.Next:
+		if v.IsString {
+			return l.nextRune(l.value(v.Iter))
+		}
+	case *ssa.Lookup:
+		l.refuse(noMaps, "reads "+describeMap(v.X))
+	case *ssa.MakeMap:
+		l.refuse(noMaps, "makes a map")
+	default:
+		l.refuse(noChannels, "uses a channel")
+	}
+	return l.unknown(l.typeOf(v))
+}
+
+func describeMap(m ssa.Value) string {
+	if load, ok := m.(*ssa.UnOp); ok {
+		m = load.X
+	}
+	switch m.(type) {
+	case *ssa.Global, *ssa.Parameter, *ssa.FreeVar:
+		return "the map " + m.Name()
+	}
+	return "a map"
+}

@@ -1,0 +1,91 @@
+// Package lower turns a kernel's go/ssa form into IR, inlining every call.
+//
+// What cannot be lowered yet, such as a call through an interface, is left as a Pending value. The caller
+// alternates [Lowering.Expand] with the passes, which fold constants and so find both the targets and the dead code.
+// What cannot run on a device becomes a Refuse value, which counts only if it stays reachable.
+//
+// Each feature of the language has a file of its own.
+package lower
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Config is a kernel and the program around it.
+type Config struct {
+	Func       *ssa.Function
+	Pos        token.Pos
+	Package    *types.Package
+	FastMath   bool
+	Intrinsics map[*types.Func]string
+	Module     func(*types.Package) string
+	Opaque     func(*types.Func) string
+
+	// Repeated are the allocations, by [Lowering.Site], that need new memory each time that they run.
+	Repeated map[string]bool
+}
+
+// A Lowering is a kernel on its way to IR.
+type Lowering struct {
+	ir.Builder
+	config Config
+	frame  *frame
+	budget int // calls are inlined at once until the function has made this many values
+
+	layouts   typeutil.Map
+	typeTags  typeutil.Map
+	funcTags  map[*ssa.Function]*ir.Object
+	closures  map[*ir.Object]closure
+	literals  map[string]*ir.Object
+	locals    map[string]*ir.Object
+	functions map[ir.Function]*ir.Function
+	sites     map[*ir.Object]string
+	counters  map[string]cell
+	packages  map[*types.Package]bool
+
+	arguments arguments
+	constants constants
+}
+
+// A val is a Go value: its scalars in order, with a ref and an offset for each pointer. A big value is instead a
+// ref and an offset to memory that does not change.
+type val []*ir.Value
+
+// Start lowers the kernel as far as it can.
+func Start(config Config) *Lowering {
+	f := ir.NewFunc(new(ir.Unit))
+	l := &Lowering{
+		Builder:   ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
+		config:    config,
+		frame:     &frame{},
+		budget:    eagerValues,
+		funcTags:  map[*ssa.Function]*ir.Object{},
+		closures:  map[*ir.Object]closure{},
+		literals:  map[string]*ir.Object{},
+		locals:    map[string]*ir.Object{},
+		functions: map[ir.Function]*ir.Function{},
+		sites:     map[*ir.Object]string{},
+		counters:  map[string]cell{},
+		packages:  map[*types.Package]bool{},
+	}
+	if config.Func.Pkg != nil {
+		config.Func.Pkg.Build()
+	}
+	l.startCounters()
+	l.call(closure{fn: config.Func}, l.parameters(config.Func), nil, false)
+	l.Order()
+	return l
+}
+
+// Packages returns the packages whose code or constants have been lowered.
+func (l *Lowering) Packages() map[*types.Package]bool { return l.packages }
+
+func (l *Lowering) refuse(why, does string) {
+	l.Emit(ir.Value{Op: ir.Refuse, Aux: ir.Reason{Why: why, Does: does}})
+}

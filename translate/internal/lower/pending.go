@@ -1,0 +1,129 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A pending is code that waits: a call, for dead code to go first, or a switch on a Ref, for its cases to be known.
+type pending struct {
+	frame   *frame
+	lengths []int // of the operands
+	results []ir.Type
+	lower   func(target *ir.Object, operands []val) val // it holds no IR value, since the passes replace them
+
+	accepts func(*ir.Object) bool // the possible cases of a switch on the first operand; nil for a call
+	done    []*ir.Object
+}
+
+func (*pending) String() string { return "pending" }
+
+func (l *Lowering) postpone(p *pending, operands []val) (v val) {
+	p.lengths = nil
+	for _, o := range operands {
+		p.lengths = append(p.lengths, len(o))
+	}
+	call := l.Emit(ir.Value{Op: ir.Pending, Aux: p, Args: slices.Concat(operands...)})
+	for i, t := range p.results {
+		v = append(v, l.Emit(ir.Value{Op: ir.Result, Type: t, Args: val{call}, Int: int64(i)}))
+	}
+	return v
+}
+
+// dispatch lowers a switch on the first operand's first Ref, which is not nil.
+func (l *Lowering) dispatch(operands []val, results []ir.Type, accepts func(*ir.Object) bool, lower func(*ir.Object, []val) val) val {
+	if o := operands[0][0].Object(); o != nil && o.Space != ir.Opaque && accepts(o) {
+		return lower(o, operands)
+	}
+	return l.postpone(&pending{frame: l.frame, results: results, accepts: accepts, lower: lower}, operands)
+}
+
+// cases returns the objects for which a switch has no code yet.
+func (p *pending) cases(candidates alias.Set) (cases []*ir.Object) {
+	for _, o := range candidates {
+		if !slices.Contains(p.done, o) && (o.Space == ir.Opaque || p.accepts(o)) {
+			cases = append(cases, o)
+		}
+	}
+	return cases
+}
+
+// Expand lowers some of the pending code, and reports whether there was any.
+//
+// Calls and switches on a known Ref go first. A switch on any other Ref gets a case for each object that the Ref may
+// name so far, and stays pending for more. Once no switch gains a case, no more can come.
+func (l *Lowering) Expand() bool {
+	certain := func(v *ir.Value) bool {
+		p, ok := v.Aux.(*pending)
+		return ok && (p.accepts == nil || v.Args[0].Object() != nil)
+	}
+	results := map[*ir.Value][]*ir.Value{}
+	var waiting []*ir.Value
+	for v := range l.Values() {
+		if v.Op == ir.Pending {
+			waiting = append(waiting, v)
+		} else if v.Op == ir.Result {
+			results[v.Args[0]] = append(results[v.Args[0]], v)
+		}
+	}
+	if waiting == nil {
+		return false
+	}
+	sets, ready := alias.Analyze(l.Func), certain
+	cases := map[*ir.Value][]*ir.Object{}
+	for _, v := range waiting {
+		if p, _ := v.Aux.(*pending); p.accepts != nil {
+			cases[v] = p.cases(sets.Of(v.Args[0]))
+		}
+	}
+	if !slices.ContainsFunc(waiting, certain) {
+		ready = func(v *ir.Value) bool { return cases[v] != nil }
+		if !slices.ContainsFunc(waiting, ready) {
+			ready = func(v *ir.Value) bool { return v.Op == ir.Pending }
+		}
+	}
+	chosen := map[*ir.Value]bool{}
+	for _, v := range waiting {
+		chosen[v] = ready(v)
+	}
+	l.budget = l.NumValues() + max(eagerValues, 2*l.Size())
+	l.Rebuild(func(v *ir.Value) bool { return chosen[v] }, func(v *ir.Value) {
+		got := l.expand(v, cases[v])
+		for _, r := range results[v] {
+			r.Replace(got[r.Int])
+		}
+	})
+	return true
+}
+
+func (l *Lowering) expand(v *ir.Value, cases []*ir.Object) val {
+	p, _ := v.Aux.(*pending)
+	var operands []val
+	rest := v.Args
+	for _, n := range p.lengths {
+		operands, rest = append(operands, rest[:n:n]), rest[n:]
+	}
+	l.frame = p.frame
+	if p.accepts == nil {
+		return p.lower(nil, operands)
+	}
+	j := l.newJoin(p.results)
+	for _, o := range cases {
+		if o.Space == ir.Opaque {
+			l.Emit(ir.Value{Op: ir.Refuse, Aux: o.ReadOnly})
+			continue
+		}
+		yes, no := l.Branch(l.Binary(ir.Eq, v.Args[0], l.Ref(o)))
+		l.Block = yes
+		l.arrive(j, p.lower(o, operands))
+		l.Block = no
+	}
+	if cases != nil {
+		more := *p
+		more.done = slices.Concat(p.done, cases)
+		l.arrive(j, l.postpone(&more, operands))
+	}
+	return l.resume(j)
+}

@@ -1,0 +1,67 @@
+package lower
+
+import (
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+func (l *Lowering) slice(x *ssa.Slice) val {
+	s, e := l.sequence(x.X)
+	low, high, limit := l.Int(0), s[2], s[3]
+	room := "length"
+	if _, ok := l.typeOf(x.X).Underlying().(*types.Slice); ok {
+		room = "capacity"
+	}
+	switch a, _ := x.X.(*ssa.Alloc); {
+	case a != nil && a.Comment == "makeslice" && x.High != nil:
+		high = l.checkMake(l.value(x.High)[0], limit)
+	case x.Max != nil:
+		limit = l.checkBound(l.value(x.Max)[0], limit, "[::", "] with "+room+" ", "", "]")
+		high = l.checkBound(l.value(x.High)[0], limit, "[:", ":", "]", ":]")
+	case x.High != nil:
+		high = l.checkBound(l.value(x.High)[0], limit, "[:", "] with "+room+" ", "", "]")
+	}
+	switch {
+	case x.Low != nil && x.Max != nil:
+		low = l.checkBound(l.value(x.Low)[0], high, "[", ":", ":]", "::]")
+	case x.Low != nil:
+		low = l.checkBound(l.value(x.Low)[0], high, "[", ":", "]", ":]")
+	}
+	v := append(l.elem(s, low, e), l.Binary(ir.Sub, high, low))
+	if is(l.typeOf(x), types.IsString) {
+		return v
+	}
+	return append(v, l.Binary(ir.Sub, limit, low))
+}
+
+func (l *Lowering) makeSlice(m *ssa.MakeSlice) val {
+	room := l.Convert(ir.I64, l.value(m.Cap)[0])
+	n := l.checkMake(l.value(m.Len)[0], room)
+	return append(l.zeroed(element(l.typeOf(m)), room, "make"), n, room)
+}
+
+func (l *Lowering) arrayPointer(t types.Type, s val) val {
+	a, _ := element(t).Underlying().(*types.Array)
+	l.checkConversion(a.Len(), s[2])
+	return s[:2]
+}
+
+// appendTo grows a slice at most once, to the most that this append can ever need.
+func (l *Lowering) appendTo(s, more val, e types.Type) val {
+	n := l.Binary(ir.Add, s[2], more[2])
+	home := l.choose(l.Binary(ir.Le, n, s[3]), func() val { return val{s[0], s[1], s[3]} }, func() val {
+		o := l.object(e, "append")
+		p := l.allocate(o, n, func(p val) { l.copyUp(p, s, e, s[2]) })
+		if p[0].Op != ir.Alloc {
+			return append(p, n)
+		}
+		room := l.Op(ir.Capacity, ir.I64, p[0])
+		l.clear(l.elem(p, n, e), e, l.Binary(ir.Sub, room, n))
+		return append(p, room)
+	})
+	l.move(l.elem(home, s[2], e), more, e, more[2])
+	return val{home[0], home[1], n, home[2]}
+}

@@ -1,0 +1,218 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// OpenCL needs every item of a group to reach the same barrier, and Go's items may return, fault or go different
+// ways. Unless that is ruled out, the kernel becomes a loop around a single barrier. An item runs to its next stop,
+// notes in local memory where that is, waits, and goes on from there. One that has finished keeps arriving, until
+// nobody notes a stop or somebody has faulted, and then the group leaves together.
+
+// The states of an item. From firstStop on, it is at a barrier.
+const (
+	starting = iota
+	finished
+	faulted
+	firstStop
+)
+
+// Barriers makes f's barriers safe. Its Refs are annotated, and written holds the objects that it may write.
+func Barriers(f *ir.Func, written func(*ir.Object) bool) {
+	if !f.Has(ir.Barrier) || inStep(f, written) {
+		return
+	}
+	m := &machine{Builder: ir.Builder{Func: f}}
+	m.findStops()
+	r := m.liveAcross()
+	m.build()
+	r.finish()
+	removeDead(f)
+}
+
+// inStep reports whether all items of a group must pass the same barriers.
+func inStep(f *ir.Func, written func(*ir.Object) bool) bool {
+	d := diverge(f, func(v *ir.Value) bool {
+		return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
+			v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
+	})
+	waits := map[*ir.Block]bool{} // a barrier can follow the block's end
+	for changed := true; changed; {
+		changed = false
+		for _, b := range slices.Backward(f.Blocks) {
+			if !waits[b] && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return waits[s] || slices.ContainsFunc(s.Values, isBarrier) }) {
+				waits[b], changed = true, true
+			}
+		}
+	}
+	for _, b := range f.Blocks {
+		later := waits[b]
+		for _, v := range slices.Backward(b.Values) {
+			if v.Op == ir.Barrier && d.blocks[b] || v.Op == ir.Check && later && (d.blocks[b] || d.varies(v.Args[0])) {
+				return false
+			}
+			later = later || v.Op == ir.Barrier
+		}
+	}
+	return true
+}
+
+func isBarrier(v *ir.Value) bool { return v.Op == ir.Barrier }
+
+type machine struct {
+	ir.Builder
+	stops  []stop
+	failed map[*ir.Block]bool
+	exits  []*ir.Block
+}
+
+// A stop is a barrier, as the edge from one block to another.
+type stop struct {
+	before, after *ir.Block
+	pos           *ir.Pos
+}
+
+func (m *machine) findStops() {
+	m.failed = map[*ir.Block]bool{}
+	m.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Check }, func(v *ir.Value) {
+		if v.Op == ir.Barrier {
+			s := stop{m.Block, m.NewBlock(), v.Pos}
+			s.before.Link(s.after)
+			m.stops, m.Block = append(m.stops, s), s.after
+			return
+		}
+		passed, failed := m.Branch(v.Args[0])
+		v.Args[0], v.Safe = m.Bool(false), true
+		failed.Append(v)
+		m.failed[failed], m.Block = true, passed
+	})
+	for _, b := range m.Blocks {
+		if len(b.Succs) == 0 {
+			m.exits = append(m.exits, b)
+		}
+	}
+}
+
+// liveAcross prepares the repair of the values that are live at some stop. Elsewhere they need no register.
+func (m *machine) liveAcross() repair {
+	live := map[*ir.Value]map[*ir.Block]bool{}
+	var need func(v *ir.Value, b *ir.Block)
+	need = func(v *ir.Value, b *ir.Block) {
+		if v.Op.IsLeaf() || v.Block == b || live[v][b] {
+			return
+		}
+		if live[v] == nil {
+			live[v] = map[*ir.Block]bool{}
+		}
+		live[v][b] = true
+		for _, p := range b.Preds {
+			need(v, p)
+		}
+	}
+	for _, b := range m.Blocks {
+		for _, v := range b.Values {
+			for i, a := range v.Args {
+				if v.Op == ir.Phi {
+					need(a, b.Preds[i])
+				} else {
+					need(a, b)
+				}
+			}
+		}
+		if b.Cond != nil {
+			need(b.Cond, b)
+		}
+	}
+	r := newRepair(m.Func)
+	for v := range m.Values() {
+		if !slices.ContainsFunc(m.stops, func(s stop) bool { return live[v][s.after] }) {
+			continue
+		}
+		for _, s := range m.stops {
+			if !live[v][s.after] {
+				r.define(v, s.before, m.Const(v.Type, 0))
+			}
+		}
+		for _, b := range m.exits {
+			r.define(v, b, m.Const(v.Type, 0))
+		}
+	}
+	return r
+}
+
+func (m *machine) number(n int) *ir.Value { return m.Const(ir.U32, int64(n)) }
+
+func (m *machine) build() {
+	body, entry, head, meet := m.Blocks[0], m.NewBlock(), m.NewBlock(), m.NewBlock()
+	i := slices.Index(m.Blocks, entry)
+	m.Blocks[0], m.Blocks[i] = entry, body
+	entry.Link(head)
+	state, round := m.NewPhi(head, ir.U32, m.number(starting)), m.NewPhi(head, ir.U32, m.number(1))
+	reached := m.NewPhi(meet, ir.U32)
+	state.Name, round.Name, reached.Name = "state", "round", "reached"
+	arrive := func(b *ir.Block, at *ir.Value) {
+		b.Link(meet)
+		reached.Args = append(reached.Args, at)
+	}
+	for _, b := range m.exits {
+		if m.failed[b] {
+			arrive(b, m.number(faulted))
+		} else {
+			arrive(b, m.number(finished))
+		}
+	}
+	m.Block, m.Pos = head, m.stops[0].pos
+	resume := func(at int, b *ir.Block) {
+		yes, no := m.Branch(m.Binary(ir.Eq, state, m.number(at)))
+		yes.Link(b)
+		m.Block = no
+	}
+	for i, s := range m.stops {
+		s.before.End()
+		arrive(s.before, m.number(firstStop+i))
+		resume(firstStop+i, s.after)
+	}
+	resume(starting, body)
+	arrive(m.Block, state)
+
+	m.Block = meet
+	m.synchronise(reached, round, func(next *ir.Value) {
+		state.Args, round.Args = append(state.Args, next), append(round.Args, m.Binary(ir.Add, round, m.number(1)))
+		m.Block.Link(head)
+	})
+}
+
+// synchronise emits the barrier. Rounds alternate between two pairs of words, so that one barrier a round is enough:
+// a word is written again only after everybody has read it and passed the next.
+func (m *machine) synchronise(reached, round *ir.Value, again func(state *ir.Value)) {
+	const stateBits = 16
+	words := m.Ref(m.NewObject(ir.Object{Space: ir.Local, Name: "stops", Elem: 4, Count: 4}))
+	noted := m.Elem(m.Int(0), m.Binary(ir.And, round, m.number(1)), 8)
+	broken, stamp := m.Field(noted, 4), m.Binary(ir.Shl, round, m.Int(stateBits))
+	note, waiting := m.Binary(ir.Or, stamp, reached), m.Binary(ir.Le, m.number(firstStop), reached)
+	when := func(cond *ir.Value, then func()) {
+		yes, no := m.Branch(cond)
+		m.Block = yes
+		then()
+		m.Block.Link(no)
+		m.Block = no
+	}
+	when(waiting, func() { m.Op(ir.Store, ir.Void, words, noted, note) })
+	when(m.Binary(ir.Eq, reached, m.number(faulted)), func() { m.Op(ir.Store, ir.Void, words, broken, m.number(1)) })
+	m.Op(ir.Barrier, ir.Void)
+	seen := m.Op(ir.Load, ir.U32, words, noted)
+	current := m.Binary(ir.Eq, m.Binary(ir.And, seen, m.number(-1<<stateBits)), stamp)
+	m.Block, _ = m.Branch(m.Binary(ir.And, current, m.Binary(ir.Eq, m.Op(ir.Load, ir.U32, words, broken), m.number(0))))
+	astray := m.Binary(ir.And, waiting, m.Binary(ir.Ne, seen, note))
+	site := &ir.Site{What: "barrier", Parts: []format.Part{{Text: "items of a group wait at different barriers"}}}
+	when(astray, func() {
+		for i, s := range m.stops {
+			m.Pos = s.pos
+			m.Emit(ir.Value{Op: ir.Check, Aux: site, Safe: true, Args: []*ir.Value{m.Binary(ir.Ne, reached, m.number(firstStop+i))}})
+		}
+	})
+	again(m.Select(astray, m.number(faulted), reached))
+}

@@ -1,0 +1,63 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Refusals returns what is left in f that no device can do.
+func Refusals(f *ir.Func) (refusals []ir.Refusal) {
+	sets := alias.Analyze(f)
+	for v := range f.Values() {
+		if reason, ok := v.Aux.(ir.Reason); ok {
+			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
+		} else if reason := illegal(v, sets); reason.Why != "" {
+			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
+		}
+	}
+	return refusals
+}
+
+func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
+	if !v.Op.Accesses() {
+		return ir.Reason{}
+	}
+	for _, o := range slices.Concat(sets.Of(v.Args[0]), sets.Of(v)) {
+		if o.Space == ir.Opaque {
+			return o.ReadOnly
+		}
+	}
+	if !v.Writes() {
+		return ir.Reason{}
+	}
+	private := func(o *ir.Object) bool { return o.Space == ir.Private }
+	for _, o := range sets.Of(v.Args[0]) {
+		switch pointer := v.Op == ir.Store && v.Args[2].Type == ir.Ptr; {
+		case o.ReadOnly.Why != "":
+			return o.ReadOnly
+		case pointer && o.Space == ir.Global:
+			return ir.Reason{
+				Why:  "a kernel cannot store a pointer, slice or string into its arguments; store an index, or assign the other fields",
+				Does: "stores one in " + o.Name,
+			}
+		case pointer && o.Space == ir.Local && slices.ContainsFunc(sets.Of(v.Args[2]), private):
+			return ir.Reason{
+				Why:  "other items cannot reach an item's own variables; store the value in local memory, not a pointer to it",
+				Does: "stores such a pointer in local memory",
+			}
+		}
+	}
+	return ir.Reason{}
+}
+
+// Annotate sets each Ref's Targets, among the objects that pass the test.
+func Annotate(f *ir.Func, exists func(*ir.Object) bool) {
+	sets := alias.Analyze(f)
+	for v := range f.Values() {
+		if v.Type == ir.Ref {
+			v.Targets = slices.DeleteFunc(slices.Clone(sets.Of(v)), func(o *ir.Object) bool { return !exists(o) })
+		}
+	}
+}

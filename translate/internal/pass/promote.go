@@ -1,0 +1,162 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A slot is a scalar of a private object. A pointer is two slots: its ref, and its offset.
+type slot struct {
+	obj    *ir.Object
+	at     int64
+	typ    ir.Type
+	offset bool
+}
+
+// A kind is the scalars of one type in an object; Void stands for all types.
+type kind struct {
+	obj *ir.Object
+	typ ir.Type
+}
+
+// A usage is how a function uses its private memory.
+type usage struct {
+	sets     *alias.Sets
+	escaped  map[*ir.Object]bool // pending code can reach it
+	indirect map[kind]bool       // accessed other than by name at a constant offset
+	read     map[kind]bool
+	fresh    map[*ir.Object]bool // it has an Alloc
+	pending  bool                // so the sets may still grow
+}
+
+func accessType(v *ir.Value) ir.Type {
+	switch v.Op {
+	case ir.Load:
+		return v.Type
+	case ir.Store:
+		return v.Args[2].Type
+	default:
+		return ir.Void
+	}
+}
+
+// direct reports whether v loads or stores one known scalar of an object's latest instance.
+func (u *usage) direct(v *ir.Value) bool {
+	if v.Op != ir.Load && v.Op != ir.Store || v.Args[1].Op != ir.Const {
+		return false
+	}
+	ref := v.Args[0]
+	return ref.Op == ir.Alloc || ref.Op == ir.Static && ref.Obj.Space == ir.Private && !u.fresh[ref.Obj]
+}
+
+func findUsage(f *ir.Func) *usage {
+	u := &usage{alias.Analyze(f), map[*ir.Object]bool{}, map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}, f.Has(ir.Pending)}
+	for v := range f.Values() {
+		if v.Op == ir.Alloc {
+			u.fresh[v.Obj] = true
+		}
+	}
+	for v := range f.Values() {
+		for i, a := range v.Args {
+			if v.Op == ir.Pending {
+				u.sets.Reach(u.escaped, u.sets.Of(a))
+			} else if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print {
+				for _, o := range u.sets.Of(a) {
+					k := kind{o, accessType(v)}
+					u.indirect[k] = u.indirect[k] || !u.direct(v)
+					u.read[k] = u.read[k] || v.Op != ir.Store
+				}
+			}
+		}
+	}
+	return u
+}
+
+func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
+	return u.escaped[o] || in[kind{o, t}] || in[kind{o, ir.Void}]
+}
+
+// promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's
+// types, so a computed address of one type leaves an object's scalars of other types free to go.
+func promote(f *ir.Func) (changed bool) {
+	u := findUsage(f)
+	p := promoter{Builder: ir.Builder{Func: f}, variables: map[slot]*variable{}}
+	for _, b := range f.Blocks {
+		values := b.Values
+		b.Values, p.Block = nil, b
+		for _, v := range values {
+			p.Pos = v.Pos
+			switch {
+			case u.direct(v) && !u.among(u.indirect, v.Args[0].Obj, accessType(v)):
+				p.access(v)
+			case v.Op == ir.Store && u.unread(v):
+			default:
+				b.Append(v)
+				continue
+			}
+			changed = true
+		}
+	}
+	for _, load := range p.loads {
+		load.stand.Replace(load.from.atStart(load.block))
+	}
+	f.Resolve()
+	return changed
+}
+
+func (u *usage) unread(store *ir.Value) bool {
+	ref := store.Args[0]
+	targets := u.sets.Of(ref)
+	return (ref.Object() != nil || !u.pending && len(targets) > 0) &&
+		!slices.ContainsFunc(targets, func(o *ir.Object) bool {
+			return o.Space != ir.Private || u.among(u.read, o, accessType(store))
+		})
+}
+
+type promoter struct {
+	ir.Builder
+	variables map[slot]*variable
+	loads     []openLoad
+}
+
+// An openLoad stands for a slot's value at the start of a block, until all the stores are known.
+type openLoad struct {
+	stand *ir.Value
+	from  *variable
+	block *ir.Block
+}
+
+func (p *promoter) variable(s slot) *variable {
+	if p.variables[s] == nil {
+		p.variables[s] = newVariable(p.Func, ir.Value{Type: s.typ, Name: s.obj.Name})
+	}
+	return p.variables[s]
+}
+
+func (p *promoter) read(s slot) *ir.Value {
+	x := p.variable(s)
+	if v := x.ends[p.Block]; v != nil {
+		return v
+	}
+	stand := p.NewValue(ir.Value{Op: ir.Phi, Type: s.typ})
+	p.loads = append(p.loads, openLoad{stand, x, p.Block})
+	return stand
+}
+
+func (p *promoter) access(v *ir.Value) {
+	s := slot{obj: v.Args[0].Obj, at: v.Args[1].Int, typ: accessType(v)}
+	ref, offset := slot{s.obj, s.at, ir.Ref, false}, slot{s.obj, s.at, ir.I64, true}
+	switch {
+	case v.Op == ir.Load && s.typ == ir.Ptr:
+		v.Replace(p.Op(ir.Pack, ir.Ptr, p.read(ref), p.read(offset)))
+	case v.Op == ir.Load:
+		v.Replace(p.read(s))
+	case s.typ == ir.Ptr:
+		p.variable(ref).ends[p.Block] = p.Op(ir.RefOf, ir.Ref, v.Args[2].Current())
+		p.variable(offset).ends[p.Block] = p.Op(ir.OffsetOf, ir.I64, v.Args[2].Current())
+	default:
+		p.variable(s).ends[p.Block] = v.Args[2]
+	}
+}

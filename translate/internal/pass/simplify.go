@@ -1,0 +1,188 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A simplifier walks down the dominator tree. It applies the IR's rules, shares equal values, and folds conditions
+// that an earlier branch or check has decided.
+type simplifier struct {
+	ir.Builder
+	flow    *ir.Flow
+	known   map[expression]*ir.Value
+	undo    []binding
+	changed bool
+}
+
+// An expression identifies a pure value. With Op Phi and one argument, it stands for the truth of that condition.
+type expression struct {
+	op   ir.Op
+	typ  ir.Type
+	n    int64
+	aux  ir.Aux
+	args [3]*ir.Value
+}
+
+type binding struct {
+	key expression
+	old *ir.Value
+}
+
+func expressionOf(v *ir.Value) expression {
+	e := expression{op: v.Op, typ: v.Type, n: v.Int, aux: v.Aux}
+	copy(e.args[:], v.Args)
+	return e
+}
+
+func truthOf(cond *ir.Value) expression { return expression{op: ir.Phi, args: [3]*ir.Value{cond}} }
+
+func simplify(f *ir.Func) bool {
+	s := &simplifier{Builder: ir.Builder{Func: f}, flow: f.Flow(), known: map[expression]*ir.Value{}}
+	s.visit(f.Blocks[0])
+	f.Order()
+	f.Resolve()
+	return s.changed
+}
+
+func (s *simplifier) bind(key expression, v *ir.Value) {
+	s.undo = append(s.undo, binding{key, s.known[key]})
+	s.known[key] = v
+}
+
+var negations = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Le, ir.Le: ir.Lt}
+
+func (s *simplifier) assume(cond *ir.Value, truth bool) {
+	if cond.Op == ir.Const || s.known[truthOf(cond)] != nil {
+		return
+	}
+	s.bind(truthOf(cond), s.Bool(truth))
+	switch {
+	case cond.Op == ir.Not:
+		s.assume(cond.Args[0], !truth)
+	case cond.Op == ir.And && truth, cond.Op == ir.Or && !truth:
+		s.assume(cond.Args[0], truth)
+		s.assume(cond.Args[1], truth)
+	case cond.Op.IsCompare() && !cond.Args[0].Type.IsFloat():
+		e := expressionOf(cond)
+		s.bind(e, s.Bool(truth))
+		if e.op = negations[e.op]; e.op == ir.Lt || e.op == ir.Le {
+			e.args[0], e.args[1] = e.args[1], e.args[0]
+		}
+		s.bind(e, s.Bool(!truth))
+	}
+}
+
+func (s *simplifier) decided(cond *ir.Value) *ir.Value {
+	if truth := s.known[truthOf(cond)]; truth != nil {
+		s.changed = true
+		return truth
+	}
+	return cond
+}
+
+func (s *simplifier) visit(b *ir.Block) {
+	mark := len(s.undo)
+	if len(b.Preds) == 1 && b.Preds[0].Cond != nil {
+		s.assume(b.Preds[0].Cond, b.Preds[0].Succs[0] == b)
+	}
+	if len(b.Preds) == 0 && b != s.Blocks[0] {
+		s.abandon(b)
+	} else {
+		s.block(b)
+		for _, child := range s.flow.Children(b) {
+			s.visit(child)
+		}
+	}
+	for _, u := range slices.Backward(s.undo[mark:]) {
+		s.known[u.key] = u.old
+	}
+	s.undo = s.undo[:mark]
+}
+
+// abandon cuts off a block that has lost its last edge, so that the phis after it fold in this same walk.
+func (s *simplifier) abandon(b *ir.Block) {
+	b.End()
+	for _, child := range s.flow.Children(b) {
+		s.abandon(child)
+	}
+}
+
+func (s *simplifier) block(b *ir.Block) {
+	values := b.Values
+	b.Values, s.Block = nil, b
+	for _, v := range values {
+		v.Refresh()
+		s.Pos = v.Pos
+		if v.Op == ir.Check || v.Op == ir.Select {
+			v.Args[0] = s.decided(v.Args[0])
+		}
+		if w, ok := s.simpler(v); ok {
+			s.changed = true
+			if w != nil {
+				v.Replace(w)
+			}
+			continue
+		}
+		b.Append(v)
+		if v.Op == ir.Check && v.Args[0].Is(0) {
+			s.changed = s.changed || b.Succs != nil || v != values[len(values)-1]
+			b.End()
+			return
+		} else if v.Op == ir.Check {
+			s.assume(v.Args[0], true)
+		}
+	}
+	if b.Cond == nil {
+		return
+	}
+	for b.Cond = s.decided(b.Cond.Current()); b.Cond.Op == ir.Not; b.Cond = b.Cond.Args[0] {
+		b.Succs[0], b.Succs[1] = b.Succs[1], b.Succs[0]
+	}
+	if b.Cond.Op == ir.Const {
+		b.Take(int(1 - b.Cond.Int))
+		s.changed = true
+	}
+}
+
+func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
+	if v.Op == ir.Phi {
+		w := soleInput(v)
+		return w, w != nil
+	}
+	if w, ok := s.Simplify(v); ok {
+		return w, true
+	}
+	if len(v.Args) > len(expression{}.args) || !v.Op.IsPure() && !unchanging(v) {
+		return nil, false
+	}
+	e := expressionOf(v)
+	if w := s.known[e]; w != nil {
+		return w, true
+	}
+	s.bind(e, v)
+	return nil, false
+}
+
+// soleInput returns the one value that a phi can have, or nil.
+func soleInput(phi *ir.Value) (sole *ir.Value) {
+	for _, a := range phi.Args {
+		if a = a.Current(); a != phi && a != sole {
+			if sole != nil {
+				return nil
+			}
+			sole = a
+		}
+	}
+	return sole
+}
+
+// unchanging reports whether v loads memory that nothing can write.
+func unchanging(v *ir.Value) bool {
+	if v.Op != ir.Load || v.Args[0].Op != ir.Static {
+		return false
+	}
+	o := v.Args[0].Obj
+	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || v.Aux != nil)
+}

@@ -1,0 +1,115 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// ForwardSnapshots reads the original in place of each copy that cannot be told from it: the copy is not written,
+// and the original is not written before the copy's last read. It reports whether it removed any.
+func ForwardSnapshots(f *ir.Func) (changed bool) {
+	if !f.Has(ir.Snapshot) {
+		return false
+	}
+	sets := alias.Analyze(f)
+	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
+	distinct := map[*ir.Object]bool{} // it is written, or its address is compared
+	var snapshots, starts []*ir.Value
+	for v := range f.Values() {
+		switch v.Op {
+		case ir.Snapshot:
+			snapshots = append(snapshots, v)
+			fallthrough
+		case ir.Alloc:
+			writers[v.Obj] = append(writers[v.Obj], v)
+		case ir.Start:
+			starts = append(starts, v)
+		default:
+		}
+		for i, a := range v.Args {
+			for _, o := range sets.Of(a) {
+				users[o] = append(users[o], v)
+				if v.Writes() && i == 0 {
+					writers[memoryOf(o)] = append(writers[memoryOf(o)], v)
+					distinct[o] = true
+				}
+			}
+		}
+		if (v.Op == ir.Eq || v.Op == ir.Ne) && v.Args[0].Op == ir.Address {
+			for _, a := range v.Args {
+				if a.Op == ir.Address {
+					sets.Reach(distinct, sets.Of(a.Args[0]))
+				}
+			}
+		}
+	}
+	// One of a chain of copies goes in each round, since that changes who reads the others.
+	touched := map[*ir.Object]bool{}
+	for _, s := range snapshots {
+		sources := sets.Of(s.Args[0])
+		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, func(o *ir.Object) bool {
+			return touched[o] || writtenBetween(s, writers[memoryOf(o)], users[s.Obj]) && (o.Host == nil || !o.Host.Fixed())
+		}) || mayBeNil(s, users[s.Obj]) {
+			continue
+		}
+		touched[s.Obj], changed = true, true
+		for _, o := range sources {
+			touched[o] = o.Space == ir.Private
+		}
+		for _, start := range starts {
+			if start.Args[0] == s {
+				start.Replace(s.Args[1])
+			}
+		}
+		s.Replace(s.Args[0])
+	}
+	f.Resolve()
+	return changed
+}
+
+// allGlobal stands for every argument, since any two may overlap.
+var allGlobal = new(ir.Object)
+
+func memoryOf(o *ir.Object) *ir.Object {
+	if o.Space == ir.Global {
+		return allGlobal
+	}
+	return o
+}
+
+// mayBeNil reports whether a test for nil could tell a copy of no bytes from its original.
+func mayBeNil(s *ir.Value, users []*ir.Value) bool {
+	return s.Args[2].Op != ir.Const && slices.ContainsFunc(users, func(v *ir.Value) bool { return v.Op.IsCompare() })
+}
+
+// writtenBetween reports whether a writer can run after the snapshot and before a use of it.
+func writtenBetween(s *ir.Value, writers, users []*ir.Value) bool {
+	if len(writers) == 0 {
+		return false
+	}
+	after := following(s, s)
+	return slices.ContainsFunc(writers, func(w *ir.Value) bool {
+		return after(w) && slices.ContainsFunc(users, following(w, s))
+	})
+}
+
+// following returns a test for the values that can run after from, before stop does.
+func following(from, stop *ir.Value) func(*ir.Value) bool {
+	place := func(v *ir.Value) int { return slices.Index(v.Block.Values, v) }
+	blocked := stop != nil && stop.Block == from.Block && place(stop) > place(from)
+	var blocks map[*ir.Block]bool
+	switch {
+	case stop == nil:
+		blocks = ir.Reach(from.Block, nil)
+	case !blocked:
+		blocks = ir.Reach(from.Block, stop.Block)
+	}
+	return func(v *ir.Value) bool {
+		if v.Block == from.Block && place(v) > place(from) && (!blocked || place(v) <= place(stop)) {
+			return true
+		}
+		return blocks[v.Block] && (stop == nil || v.Block != stop.Block || place(v) <= place(stop))
+	}
+}

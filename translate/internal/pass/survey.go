@@ -1,0 +1,74 @@
+package pass
+
+import (
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Accessed returns the objects that f may load or store.
+func Accessed(f *ir.Func) map[*ir.Object]bool {
+	sets, objects := alias.Analyze(f), map[*ir.Object]bool{}
+	for v := range f.Values() {
+		if v.Op.Accesses() {
+			for _, o := range sets.Of(v.Args[0]) {
+				objects[o] = true
+			}
+		}
+	}
+	return objects
+}
+
+// Named returns the objects that f names, and those to which they point from the start.
+func Named(f *ir.Func) map[*ir.Object]bool {
+	named := map[*ir.Object]bool{}
+	var add func(*ir.Object)
+	add = func(o *ir.Object) {
+		if o != nil && !named[o] {
+			named[o] = true
+			for _, target := range o.Refs {
+				add(target)
+			}
+		}
+	}
+	f.MapLeaves(func(v *ir.Value) *ir.Value {
+		add(v.Obj)
+		return v
+	})
+	return named
+}
+
+// SeesGroup reports whether an item's result can depend on its group.
+func SeesGroup(f *ir.Func) bool {
+	sees := f.Has(ir.Barrier) || f.Has(ir.Reserve)
+	f.MapLeaves(func(v *ir.Value) *ir.Value {
+		sees = sees || v.Op == ir.LocalID || v.Op == ir.GroupID || v.Op == ir.Static && v.Obj.Space == ir.Local ||
+			v.Op == ir.Input && f.Inputs[v.Int].Kind == format.GroupSize
+		return v
+	})
+	return sees
+}
+
+// Dims returns the dimensions in which f asks for an item's place.
+func Dims(f *ir.Func) (dims [3]bool) {
+	f.MapLeaves(func(v *ir.Value) *ir.Value {
+		if v.Op == ir.GlobalID {
+			dims[v.Int%3] = true
+		}
+		return v
+	})
+	return dims
+}
+
+// GroupShape returns the group that suits f on a GPU: wide in X, where neighbours in memory usually are.
+func GroupShape(f *ir.Func) [3]int {
+	switch dims := Dims(f); {
+	case dims[2] && dims[1]:
+		return [3]int{32, 4, 2}
+	case dims[2]:
+		return [3]int{32, 1, 8}
+	case dims[1]:
+		return [3]int{32, 8, 1}
+	}
+	return [3]int{256, 1, 1}
+}

@@ -1,0 +1,44 @@
+// Package pass holds the transformations of the IR, one to a file. Package compile puts them in order.
+package pass
+
+import "github.com/gokernel/gokernel/translate/internal/ir"
+
+// Each round is linear, and a handful reach the fixed point. The limit bounds the time on contrived code.
+const maxRounds = 40
+
+// Tidy folds, shares and removes what it can, and turns variables into values.
+func Tidy(f *ir.Func) {
+	for range maxRounds {
+		changed := simplify(f)
+		changed = removeDead(f) || changed
+		changed = straighten(f) || changed
+		if !changed && !lift(f) && !promote(f) && !thread(f) {
+			return
+		}
+	}
+}
+
+// lift takes what the host knows at the launch from there, rather than from memory. It runs after dead loads are
+// gone, since parameters are scarce, and gives pointers the first choice.
+func lift(f *ir.Func) (changed bool) {
+	b := &ir.Builder{Func: f}
+	for _, pointers := range []bool{true, false} {
+		for _, block := range f.Blocks {
+			values := block.Values
+			block.Values, b.Block = nil, block
+			for _, v := range values {
+				if v.Op == ir.Load && (v.Aux != nil) == pointers && v.Args[1].Op == ir.Const &&
+					v.Args[0].Op == ir.Static && v.Args[0].Obj.Host != nil {
+					b.Pos = v.Pos
+					if w := v.Args[0].Obj.Host.Lift(b, v); w != nil {
+						v.Replace(w)
+						changed = true
+					}
+				}
+				block.Append(v)
+			}
+		}
+		f.Resolve()
+	}
+	return changed
+}
