@@ -52,3 +52,8 @@ dist:
 fuzz:
 	@scripts/need opencl
 	go run ./internal/conformance/fuzz $(FUZZ)
+
+.PHONY: soak
+soak:
+	@scripts/need opencl
+	go test ./runtime -run '^TestSoak$$' -v -soak 100000

@@ -1,0 +1,28 @@
+package main
+
+import "github.com/gokernel/gokernel/kernel"
+
+//gokernel:kernel
+func empty(kernel.Item) {}
+
+//gokernel:kernel
+func saxpy(it kernel.Item, a float32, x, y []float32) {
+	i := it.X()
+	y[i] += a * x[i]
+}
+
+//gokernel:foreach
+func scramble(x uint32) uint32 { return (x ^ x>>15) * 0x85ebca6b }
+
+//gokernel:kernel
+func mandelbrot(it kernel.Item, side int, steps []int32) {
+	steps[it.Y()*side+it.X()] = escape(it.X(), it.Y(), side)
+}
+
+func escape(column, row, side int) (steps int32) {
+	cx, cy := 3*float32(column)/float32(side)-2, 3*float32(row)/float32(side)-1.5
+	for x, y := cx, cy; steps < 256 && x*x+y*y < 4; steps++ {
+		x, y = x*x-y*y+cx, 2*x*y+cy
+	}
+	return steps
+}

@@ -1,0 +1,190 @@
+package runtime_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/opencl"
+	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/runtime"
+)
+
+// invalid is a status that nothing tries to recover from.
+const invalid cl.Status = -59
+
+func failing(name string) func(string) cl.Status {
+	return func(call string) cl.Status {
+		if call == name {
+			return invalid
+		}
+		return cl.Success
+	}
+}
+
+// failEach runs work again and again, with one OpenCL call failing: the first, then the second, until work makes no
+// more. Check gets the call's name and work's error.
+func failEach(t *testing.T, work func() error, check func(call string, err error)) {
+	t.Helper()
+	defer cl.Inject(nil)
+	for n := int64(1); !t.Failed(); n++ {
+		var calls atomic.Int64
+		var failed atomic.Pointer[string]
+		cl.Inject(func(call string) cl.Status {
+			if calls.Add(1) != n {
+				return cl.Success
+			}
+			failed.Store(&call)
+			return invalid
+		})
+		err := work()
+		cl.Inject(nil)
+		if err := testrig.Leaks(); err != nil {
+			t.Fatalf("after call %d: %v", n, err)
+		}
+		if failed.Load() == nil {
+			if err != nil || n < 10 {
+				t.Fatalf("with none of %d calls failing: %v", n-1, err)
+			}
+			return
+		}
+		check(*failed.Load(), err)
+	}
+}
+
+func TestEachCallFailsInTurn(t *testing.T) {
+	const large = 1 << 17
+	devices := testrig.Devices(t)
+	for _, d := range devices[:len(devices)-1] {
+		src, from := count(large), count(4)
+		var dst, kept []int32
+		work := func() error {
+			dst, kept = make([]int32, large), count(4)
+			q, err := runtime.Open(runtime.On(d), runtime.Observe(func(runtime.Event) {}))
+			if err != nil {
+				return err
+			}
+			made, b := runtime.Make[int32](q, 4), runtime.Keep(q, kept)
+			runtime.Put(q, kept[:1])
+			launchAssign(q, runtime.Range(large), dst, src)
+			launchGather(q, runtime.Range(4), made.Slice(), src, from)
+			launchAddRows(q, runtime.Range(1), [][]int32{kept, dst[:1]}, nil)
+			for range 3 {
+				launchAdd(q, runtime.Range(4), kept, 1)
+			}
+			runtime.Get(q, kept)
+			return errors.Join(q.Wait(t.Context()), runtime.Release(made, b, q))
+		}
+		if err := work(); err != nil {
+			t.Fatal(err)
+		}
+		failEach(t, work, func(call string, err error) {
+			testrig.Equal(t, src, count(large))
+			testrig.Equal(t, from, count(4))
+			if err == nil && call == "clGetEventInfo" { // a look ahead, which is made again
+				testrig.Equal(t, kept, []int32{3, 6, 9, 12})
+				return
+			}
+			testrig.WantError(t, err, call)
+			if errors.Is(err, runtime.ErrDeviceLost) {
+				t.Errorf("one failure of %s lost the device", call)
+			}
+		})
+		testrig.Equal(t, kept, []int32{3, 6, 9, 12})
+		testrig.Equal(t, dst[1:], src[1:])
+	}
+}
+
+func TestEachCallOfABuildFailsInTurn(t *testing.T) {
+	d := testrig.Devices(t)[0]
+	failEach(t, func() error {
+		p, err := d.Build("kernel void none(int n) {}")
+		return errors.Join(err, p.Close())
+	}, func(call string, err error) { testrig.WantError(t, err, call) })
+}
+
+func TestOneBrokenDeviceHidesNoOther(t *testing.T) {
+	all, survivors := len(opencl.Discover().Devices), 0
+	failEach(t, func() error {
+		s := opencl.Discover()
+		if len(s.Devices) == all {
+			return nil
+		}
+		survivors = max(survivors, len(s.Devices))
+		return errors.Join(s.Problems...)
+	}, func(call string, err error) { testrig.WantError(t, err, call) })
+	if survivors != all-1 {
+		t.Errorf("at best, %d of %d devices were left", survivors, all)
+	}
+}
+
+func TestLostDeviceSaysSo(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		s := count(4)
+		launchAdd(q, runtime.Range(4), s, 1)
+		testrig.Wait(t, q)
+		cl.Inject(func(string) cl.Status { return cl.OutOfResources })
+		launchAdd(q, runtime.Range(4), s, 1)
+		err := q.Wait(context.Background())
+		if cl.Inject(nil); !errors.Is(err, runtime.ErrDeviceLost) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		defer cl.Inject(nil)
+		var refusals, releases atomic.Int32
+		refuse := func(call string) cl.Status {
+			if call == "clReleaseMemObject" {
+				releases.Add(1)
+			}
+			if call == "clCreateBuffer" && refusals.Add(-1) >= 0 {
+				return cl.AllocationFailure
+			}
+			return cl.Success
+		}
+		runtime.Make[int32](q, 12345) // dropped, and not yet collected
+		testrig.Wait(t, q)
+		refusals.Store(1)
+		cl.Inject(refuse)
+		runtime.Make[int32](q, 54321)
+		if testrig.Wait(t, q); releases.Load() == 0 {
+			t.Error("nothing was freed before the second try")
+		}
+
+		refusals.Store(2)
+		s := runtime.Keep(q, count(76543)).Slice()
+		if err := q.Wait(t.Context()); !errors.Is(err, runtime.ErrOutOfMemory) || !strings.Contains(err.Error(), "clCreateBuffer") {
+			t.Errorf("got %v", err)
+		}
+		launchAdd(q, runtime.Range(1), s, 1)
+		if err := q.Wait(t.Context()); !errors.Is(err, runtime.ErrOutOfMemory) {
+			t.Errorf("launching on memory that could not be kept: got %v", err)
+		}
+	})
+}
+
+func TestOpenFallsBackOnlyWhenAsked(t *testing.T) {
+	if err := testrig.Leaks(); err != nil { // it drops the idle command queues
+		t.Fatal(err)
+	}
+	first := testrig.Devices(t)[0]
+	cl.Inject(failing("clCreateCommandQueue"))
+	defer cl.Inject(nil)
+	_, err := runtime.Open(runtime.On(first))
+	testrig.WantError(t, err, first.Name(), "clCreateCommandQueue")
+
+	var told []*runtime.Device
+	q := testrig.Open(t, first, runtime.Fallback(func(from, to *runtime.Device, why error) {
+		told = append(told, from, to)
+		testrig.WantError(t, why, "clCreateCommandQueue")
+	}))
+	if testrig.Equal(t, told, []*runtime.Device{first, q.Device()}); q.Device().Kind() != runtime.Go {
+		t.Errorf("opened %v", q.Device())
+	}
+}

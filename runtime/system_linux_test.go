@@ -1,0 +1,127 @@
+package runtime_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestReadOnlyMappingIsAnInput(t *testing.T) {
+	const n = 1 << 18
+	want, name := count(n), filepath.Join(t.TempDir(), "input")
+	if err := os.WriteFile(name, unsafe.Slice((*byte)(unsafe.Pointer(&want[0])), 4*n), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	f, err := os.Open(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mapped, err := syscall.Mmap(int(f.Fd()), 0, 4*n, syscall.PROT_READ, syscall.MAP_SHARED)
+	if err != nil {
+		t.Fatal(err)
+	}
+	src := unsafe.Slice((*int32)(unsafe.Pointer(&mapped[0])), n)
+	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		whole, part, kept := make([]int32, n), make([]int32, 10), make([]int32, n)
+		launchAssign(q, runtime.Range(n), whole, src)
+		launchAssign(q, runtime.Range(10), part, src[1:11])
+		b := runtime.Keep(q, src)
+		launchAssign(q, runtime.Range(n), kept, src)
+		if err := runtime.Release(b, q); err != nil {
+			t.Fatal(err)
+		}
+		testrig.Equal(t, whole, want)
+		testrig.Equal(t, part, want[1:11])
+		testrig.Equal(t, kept, want)
+	})
+	if err := errors.Join(syscall.Munmap(mapped), f.Close()); err != nil {
+		t.Error(err)
+	}
+}
+
+func addOnce() (*runtime.Device, error) {
+	q, err := runtime.Open()
+	if err != nil {
+		return nil, err
+	}
+	launchAdd(q, runtime.Range(1), count(1), 1)
+	return q.Device(), q.Close()
+}
+
+var zero int
+
+func init() {
+	children["signals"] = func() (err error) {
+		got := make(chan os.Signal, 1)
+		signal.Notify(got, syscall.SIGUSR1, syscall.SIGQUIT, syscall.SIGTERM)
+		if _, err := addOnce(); err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
+		defer cancel()
+		for _, s := range []syscall.Signal{syscall.SIGUSR1, syscall.SIGQUIT, syscall.SIGTERM} {
+			if err := syscall.Kill(os.Getpid(), s); err != nil {
+				return err
+			}
+			select {
+			case <-got:
+			case <-ctx.Done():
+				return fmt.Errorf("lost %v", s)
+			}
+		}
+		defer func() { fmt.Print(recover()) }()
+		return fmt.Errorf("1/0 is %d", 1/zero)
+	}
+	children["open"] = func() error {
+		d, err := addOnce()
+		if err != nil {
+			return err
+		}
+		maps, err := os.ReadFile("/proc/self/maps")
+		fmt.Println(d.Kind(), bytes.Contains(maps, []byte("libOpenCL")))
+		return err
+	}
+}
+
+func TestSignalsSurviveTheDriver(t *testing.T) {
+	if got := runChild(t, "signals", "GOKERNEL_DEVICE=opencl"); got != "runtime error: integer divide by zero" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestGoDeviceLoadsNoDriver(t *testing.T) {
+	if got := runChild(t, "open", "GOKERNEL_DEVICE=go"); got != "Go false\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMissingDriverIsExplained(t *testing.T) {
+	dir := t.TempDir()
+	vendors := []string{"OCL_ICD_VENDORS=" + dir, "OCL_ICD_FILENAMES="}
+	if got := runChild(t, "open", vendors...); got != "Go true\n" {
+		t.Errorf("got %q", got)
+	}
+	for _, want := range []string{"no vendor file in " + dir, `["broken.icd"], and 1 of them name a driver that fails`} {
+		got := runChild(t, "open", append(vendors, "GOKERNEL_DEVICE=opencl")...)
+		for _, w := range []string{"no device matches GOKERNEL_DEVICE=opencl", "0: Go (Go)", want, "apt install"} {
+			if !strings.Contains(got, w) {
+				t.Errorf("got %q, want %q in it", got, w)
+			}
+		}
+		if err := os.WriteFile(filepath.Join(dir, "broken.icd"), []byte(filepath.Join(dir, "absent.so")), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
