@@ -66,6 +66,16 @@ func (g *Guard) Bytes(f *ir.Func, reserves []*ir.Value) int {
 	return int(g.step(a.op(guard.And, bytes, a.point(^7))))
 }
 
+// Items returns the step that gives how many items the grid has in its first dimensions.
+func (g *Guard) Items(f *ir.Func, dims int64) int {
+	a := &analysis{terms: g.terms, f: f}
+	n := a.point(1)
+	for dim := range dims {
+		n = a.op(guard.Mul, n, a.launchInput(format.GridSize, dim))
+	}
+	return int(g.step(n))
+}
+
 // likely reports whether some trial passes a condition of a check.
 func (a *analysis) likely(t *term, check *ir.Value) bool {
 	if slices.ContainsFunc(t.trials[:large], func(r guard.Interval) bool { return r.Within(natural) }) {

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +19,7 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 	for _, r := range c.refusals {
 		d := diag.Diagnostic{Pos: fset.Position(c.spec.Pos), Message: "kernel " + c.spec.Name + ": " + r.Why}
 		if r.Pos != nil {
-			d.Pos, d.Chain = fset.Position(r.Pos.User), c.chain(r)
+			d.Pos, d.Chain = c.ownLine(r.Pos), c.chain(r)
 		}
 		if !slices.ContainsFunc(list, func(e diag.Diagnostic) bool {
 			return e.Pos.Filename == d.Pos.Filename && e.Pos.Line == d.Pos.Line && (e.Message == d.Message || e.Pos == d.Pos && len(d.Chain) > 0)
@@ -28,9 +30,20 @@ func (c *compilation) diagnostics() (list []diag.Diagnostic) {
 	return list
 }
 
+// ownLine returns the innermost place in the kernel's own package.
+func (c *compilation) ownLine(pos *ir.Pos) token.Position {
+	fset := c.prog.SSA.Fset
+	for p := pos; p != nil; p = p.Caller {
+		if position := fset.Position(p.At); p.At.IsValid() && filepath.Dir(position.Filename) == c.spec.Dir {
+			return position
+		}
+	}
+	return fset.Position(pos.User)
+}
+
 func (c *compilation) chain(r ir.Refusal) (notes []diag.Note) {
 	own := c.spec.Package.Name() + "."
-	does := r.Does
+	does := strings.Replace(r.Does, "calls "+own, "calls ", 1)
 	for p := r.Pos; p != nil; p = p.Caller {
 		if position := c.prog.SSA.Fset.Position(p.At); position.Column > 0 { // not a wrapper
 			subject := p.Func[strings.Index(p.Func, ".")+1:]

@@ -40,13 +40,14 @@ func (c *compilation) specialise(name string, inRange bool) *variant {
 	v := c.newVariant(name)
 	f := v.Func
 	v.Steady = c.lowering.LiftSteady(f, c.memory)
-	// The guard asks for no overlap only of the fused variant, so that working in place costs nothing else.
-	v.Restrict = inRange || !slices.ContainsFunc(c.memory.Nodes, func(n format.Node) bool { return n.Written })
-	c.run("lifting", f, always(func(f *ir.Func) { pass.Hoist(f, c.unwritten(v)) }))
+	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
+	v.Restrict = inRange || pass.StoresInLoop(f) && !pass.SeesGroup(f)
+	pass.Tidy(f)
 	if inRange {
 		c.run("assuming the range", f, v.guard.AssumeInRange)
 	}
 	c.run("proving", f, always(v.guard.Prove))
+	c.run("hoisting", f, func(f *ir.Func) bool { return pass.Hoist(f, c.unwritten(v)) })
 	c.run("versioning loops", f, pass.VersionLoops)
 	c.run("pruning", f, bounds.Prune)
 	c.run("narrowing", f, always(v.guard.Narrow32))
@@ -79,7 +80,7 @@ func (c *compilation) variants() *Result {
 	fast := c.specialise("fast", false)
 	result.Proved, result.Checks = fast.guard.Proved, c.checks(fast.Func)
 	list := []*variant{fast, c.newVariant("general")}
-	if !k.Grouped {
+	if !k.Grouped && !c.f.Has(ir.Print) {
 		list = append(c.fused(), list...)
 	}
 	for _, v := range list {
@@ -93,11 +94,14 @@ func (c *compilation) finish(k *opencl.Kernel, v *variant) {
 	f := v.Func
 	pass.Tidy(f)
 	pass.Widen(f, c.unwritten(v))
+	pass.Tidy(f)
 	pass.Annotate(f, func(o *ir.Object) bool { return k.Numbers[o] != 0 })
 	pass.Barriers(f, c.written)
 	c.after("finishing "+v.Name, f)
 	v.Narrow, v.Disjoint = v.guard.Narrow, v.Restrict
-	v.Fills = c.fills(v)
+	if v.Restrict {
+		v.Fills = c.fills(v)
+	}
 	v.Guard = v.guard.Program
 	if v.Group == [3]int{} {
 		v.Group = pass.GroupShape(f)

@@ -1,8 +1,8 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -105,7 +105,7 @@ func (l *Lowering) parameters(fn *ssa.Function) []val {
 		if slices.ContainsFunc(fields, func(f *types.Var) bool { return f.Name() == name }) || name == "_" {
 			name = fmt.Sprintf("%s·%d", name, i)
 		}
-		fields = append(fields, types.NewField(token.NoPos, l.config.Package, name, p.Type(), false))
+		fields = append(fields, types.NewField(p.Pos(), l.config.Package, name, p.Type(), false))
 	}
 	t := types.NewStruct(fields, nil)
 	root := l.newNode("", t)
@@ -117,8 +117,10 @@ func (l *Lowering) parameters(fn *ssa.Function) []val {
 	}})
 	var args []val
 	for i, at := range l.layout(t).fields {
+		l.Pos = &ir.Pos{User: cmp.Or(fields[i].Pos(), l.config.Pos)}
 		args = append(args, l.part(val{l.Ref(root.obj), l.Int(at)}, fields[i].Type()))
 	}
+	l.Pos = &ir.Pos{User: l.config.Pos}
 	return slices.Insert(args, item, val{l.Bool(true)})
 }
 

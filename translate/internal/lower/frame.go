@@ -1,7 +1,9 @@
 package lower
 
 import (
+	"fmt"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -11,6 +13,7 @@ import (
 // A frame is one inlined call.
 type frame struct {
 	closure
+	name   string
 	caller *frame
 	depth  int
 
@@ -43,7 +46,7 @@ func declaring(fn *ssa.Function) *ssa.Package {
 func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	fn, at := c.fn, l.Pos
 	fr := &frame{
-		closure: c, caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
+		closure: c, name: displayName(fn), caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
 		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
 	}
 	if pkg := declaring(fn); pkg != nil && fn.Prog == l.config.Func.Prog {
@@ -73,7 +76,7 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 
 func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	fr := l.frame
-	pos := ir.Pos{User: caller.User, Func: displayName(fr.fn), Caller: caller}
+	pos := ir.Pos{User: caller.User, Func: fr.name, Caller: caller}
 	visible := fr.fn.Prog == l.config.Func.Prog && fr.fn.Syntax() != nil
 	if visible {
 		pos.At = firstPos(b)
@@ -98,9 +101,10 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	}
 }
 
+// displayName names a function with its package, and a function literal as Go's stack traces do.
 func displayName(fn *ssa.Function) string {
-	for fn.Parent() != nil {
-		fn = fn.Parent()
+	if outer := fn.Parent(); outer != nil {
+		return fmt.Sprintf("%s.func%d", displayName(outer), slices.Index(outer.AnonFuncs, fn)+1)
 	}
 	if fn.Origin() != nil {
 		fn = fn.Origin()

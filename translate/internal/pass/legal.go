@@ -10,21 +10,31 @@ import (
 // Refusals returns what is left in f that no device can do.
 func Refusals(f *ir.Func) (refusals []ir.Refusal) {
 	sets := alias.Analyze(f)
+	var fetches []ir.Refusal // of what cannot be followed; where it is then used, that is the better place to name
 	for v := range f.Values() {
 		if reason, ok := v.Aux.(ir.Reason); ok {
 			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
 		} else if reason := illegal(v, sets); reason.Why != "" {
 			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
+		} else if i := slices.IndexFunc(sets.Of(v), isOpaque); i >= 0 && v.Op == ir.Load {
+			fetches = append(fetches, ir.Refusal{Pos: v.Pos, Reason: sets.Of(v)[i].ReadOnly})
 		}
 	}
+	if refusals == nil {
+		return fetches
+	}
 	return refusals
+}
+
+func isOpaque(o *ir.Object) bool {
+	return o.Space == ir.Opaque
 }
 
 func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 	if !v.Op.Accesses() {
 		return ir.Reason{}
 	}
-	for _, o := range slices.Concat(sets.Of(v.Args[0]), sets.Of(v)) {
+	for _, o := range sets.Of(v.Args[0]) {
 		if o.Space == ir.Opaque {
 			return o.ReadOnly
 		}

@@ -87,7 +87,7 @@ func (s *simplifier) visit(b *ir.Block) {
 	if len(b.Preds) == 1 && b.Preds[0].Cond != nil {
 		s.assume(b.Preds[0].Cond, b.Preds[0].Succs[0] == b)
 	}
-	if len(b.Preds) == 0 && b != s.Blocks[0] {
+	if b != s.Blocks[0] && !slices.ContainsFunc(b.Preds, func(p *ir.Block) bool { return !s.flow.Dominates(b, p) }) {
 		s.abandon(b)
 	} else {
 		s.block(b)
@@ -149,7 +149,7 @@ func (s *simplifier) block(b *ir.Block) {
 func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
 	if v.Op == ir.Phi {
 		w := soleInput(v)
-		return w, w != nil
+		return w, w != nil && (w.Block == nil || s.flow.Before(w.Block, v.Block)) // or else the block is dead
 	}
 	if w, ok := s.Simplify(v); ok {
 		return w, true

@@ -72,3 +72,17 @@ func GroupShape(f *ir.Func) [3]int {
 	}
 	return [3]int{256, 1, 1}
 }
+
+// CertainStores returns the stores that every item makes, unless it faults.
+func CertainStores(f *ir.Func) (stores []*ir.Value) {
+	f.Order()
+	after := postdominators(f)
+	for b := f.Blocks[0]; b != nil; b = after[b] {
+		for _, v := range b.Values {
+			if v.Op == ir.Store {
+				stores = append(stores, v)
+			}
+		}
+	}
+	return stores
+}

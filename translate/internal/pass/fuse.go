@@ -1,0 +1,223 @@
+package pass
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Items run in no promised order, so one thread may interleave several. Where they must take the same path, each
+// value is computed once for each item that it differs in, and what they have in common, such as a loop's counter or
+// a row's element, is computed and loaded once. Where their paths may part, they take turns.
+
+// A Fusion is a function that can run several items in each thread.
+type Fusion struct {
+	f       *ir.Func
+	along   [2]*divergence // what differs between items along X, and along Y
+	regions map[*ir.Block]*region
+
+	Shared  [2]int // loads in loops that are the same for all items along X, along Y
+	Carried int    // values that each item carries round a loop
+	Loops   bool
+}
+
+// A region is blocks in which the items' paths may part. The first is its one way in, and the last its way out.
+type region struct{ blocks []*ir.Block }
+
+// PlanFusion prepares f, and returns nil if its items cannot share a thread to any gain.
+func PlanFusion(f *ir.Func, unwritten func(*ir.Object) bool) *Fusion {
+	for o := range Named(f) {
+		if o.Space == ir.Private {
+			return nil
+		}
+	}
+	Flatten(f)
+	Tidy(f)
+	exit := f.NewBlock()
+	for _, b := range slices.Clone(f.Blocks) {
+		if b.Succs == nil && b != exit {
+			b.Link(exit)
+		} else if b.Cond != nil {
+			branch := f.NewBlock() // so that what comes before a branch is not part of its region
+			b.MoveExit(branch)
+			b.Link(branch)
+		}
+	}
+	u := &Fusion{f: f, regions: map[*ir.Block]*region{}}
+	u.analyse(unwritten)
+	if !u.closeRegions() {
+		return nil
+	}
+	u.analyse(unwritten)
+	if !u.measure() {
+		return nil
+	}
+	return u
+}
+
+func (u *Fusion) analyse(unwritten func(*ir.Object) bool) {
+	for dim := range u.along {
+		u.along[dim] = diverge(u.f, func(v *ir.Value) bool {
+			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && u.regions[v.Block] != nil ||
+				v.Op.Accesses() && (v.Op != ir.Load || accessed(v) == nil || !unwritten(accessed(v)))
+		})
+	}
+}
+
+func (u *Fusion) parts(b *ir.Block) bool {
+	return slices.ContainsFunc(u.along[:], func(d *divergence) bool { return d.blocks[b] || b.Cond != nil && d.varies(b.Cond) })
+}
+
+// closeRegions finds the regions, and gives each one last block. It reports false if one has several ways in or on.
+func (u *Fusion) closeRegions() bool {
+	parts := map[*ir.Block]bool{}
+	for _, b := range u.f.Blocks {
+		parts[b] = u.parts(b)
+	}
+	for _, first := range u.f.Blocks {
+		if !parts[first] || u.regions[first] != nil {
+			continue
+		}
+		r := &region{[]*ir.Block{first}}
+		u.regions[first] = r
+		var next *ir.Block
+		for i := 0; i < len(r.blocks); i++ {
+			for _, s := range r.blocks[i].Succs {
+				switch {
+				case u.regions[s] == r:
+				case parts[s] && u.regions[s] == nil:
+					u.regions[s], r.blocks = r, append(r.blocks, s)
+				case parts[s] || next != nil && next != s:
+					return false
+				default:
+					next = s
+				}
+			}
+		}
+		entries := 0
+		for _, b := range r.blocks {
+			for _, p := range b.Preds {
+				if u.regions[p] != r {
+					entries++
+				}
+			}
+		}
+		if next == nil || entries != 1 || len(first.Preds) != 1 {
+			return false // among these are the loops whose count differs between items
+		}
+		u.gather(r, next)
+	}
+	return true
+}
+
+func (u *Fusion) gather(r *region, next *ir.Block) {
+	last := u.f.NewBlock()
+	var phis []*ir.Value
+	for _, phi := range next.Phis() {
+		phis = append(phis, u.f.NewPhi(last, phi.Type))
+	}
+	for _, b := range r.blocks {
+		if edge := next.PredIndex(b); edge >= 0 {
+			for i, phi := range next.Phis() {
+				phis[i].Args = append(phis[i].Args, phi.Args[edge])
+			}
+			b.Redirect(next, last)
+		}
+	}
+	last.Link(next)
+	for i, phi := range next.Phis() {
+		phi.Args = append(phi.Args, phis[i])
+	}
+	u.regions[last], r.blocks = r, append(r.blocks, last)
+}
+
+func (u *Fusion) measure() bool {
+	flow := u.f.Flow()
+	together, apart := 0, 0
+	for _, b := range u.f.Blocks {
+		if u.regions[b] != nil && flow.Reentered(b) || u.regions[b] == nil && u.parts(b) {
+			return false
+		}
+		for _, v := range b.Values {
+			varies := [2]bool{u.along[0].varies(v), u.along[1].varies(v)}
+			switch {
+			case v.Op == ir.Phi && flow.Reentered(b) && varies != [2]bool{}:
+				u.Carried++
+			case v.Op != ir.Load && v.Op != ir.Store:
+			case u.regions[b] != nil:
+				apart++
+			default:
+				together++
+				for dim := range varies {
+					if flow.Loop(b) != nil && !varies[dim] {
+						u.Shared[dim]++
+					}
+				}
+			}
+		}
+	}
+	u.Loops = len(flow.Loops) > 0
+	return !flow.Irreducible && together > apart
+}
+
+// Apply makes each thread run nx by ny items. A thread at the edge of the range runs those that it has one by one.
+// A check gains the item's coordinates as its last Int arguments.
+func (u *Fusion) Apply(nx, ny int) {
+	f := u.f
+	dims := 1
+	if Dims(f)[1] {
+		dims = 2
+	}
+	for v := range f.Values() {
+		if v.Op == ir.Check {
+			v.Int = int64(dims)
+			v.Args = append(v.Args, f.Leaf(ir.GlobalID, ir.I32, 0), f.Leaf(ir.GlobalID, ir.I32, 1))[:len(v.Args)+dims]
+		}
+	}
+	original, entry := slices.Clone(f.Blocks), f.NewBlock()
+	w := &weaver{Fusion: u, counts: [2]int{nx, ny}, copies: map[woven]*ir.Value{}}
+	together := w.weave(original)
+
+	b := &ir.Builder{Func: f, Block: entry}
+	inRange := func(place [2]*ir.Value) *ir.Value {
+		ok := b.Bool(true)
+		for dim := range dims {
+			ok = b.Binary(ir.And, ok, b.Binary(ir.Lt, place[dim], b.Convert(ir.I32, b.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))))
+		}
+		return ok
+	}
+	whole, edge := b.Branch(inRange([2]*ir.Value{w.place(0, nx-1), w.place(1, ny-1)}))
+	whole.Link(together)
+
+	head, latch := f.NewBlock(), f.NewBlock()
+	edge.Link(head)
+	item := f.NewPhi(head, ir.I32, f.Const(ir.I32, 0))
+	b.Block = head
+	place := [2]*ir.Value{b.Binary(ir.Rem, item, f.Const(ir.I32, int64(nx))), b.Binary(ir.Div, item, f.Const(ir.I32, int64(nx)))}
+	for dim, n := range w.counts {
+		apart := b.Binary(ir.Sub, w.place(dim, min(1, n-1)), w.place(dim, 0))
+		place[dim] = b.Binary(ir.Add, w.place(dim, 0), b.Binary(ir.Mul, place[dim], apart))
+	}
+	inside, outside := b.Branch(inRange(place))
+	inside.Link(original[0])
+	outside.Link(latch)
+	for _, block := range original {
+		if block.Succs == nil {
+			block.Link(latch)
+		}
+		for _, v := range block.Values {
+			for i, a := range v.Args {
+				if a.Op == ir.GlobalID && a.Int < 2 {
+					v.Args[i] = place[a.Int]
+				}
+			}
+		}
+	}
+	b.Block = latch
+	next := b.Binary(ir.Add, item, f.Const(ir.I32, 1))
+	again, _ := b.Branch(b.Binary(ir.Lt, next, f.Const(ir.I32, int64(nx*ny))))
+	again.Link(head)
+	item.Args = append(item.Args, next)
+	f.Blocks = append([]*ir.Block{entry}, slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return b == entry })...)
+}
