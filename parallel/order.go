@@ -1,0 +1,52 @@
+package parallel
+
+import "math"
+
+// An order maps the bits of a number to an unsigned key, so that one kernel serves every type of a width.
+type order[W word] struct {
+	flip W // is xored into keys
+
+	// The rest is 0 for integers.
+	magnitude W // the bits other than the sign
+	infinity  W // the bits of +Inf
+	nan       W // the key of every NaN
+	tie       W // 1 if -0 equals +0, and 0 if it is less
+}
+
+func (o order[W]) key(bits W) W {
+	if bits&o.magnitude > o.infinity {
+		return o.nan
+	}
+	if bits > o.magnitude {
+		bits = bits ^ o.magnitude + o.tie // from sign and magnitude to two's complement
+	}
+	return bits ^ o.flip
+}
+
+// ascending returns the order of cmp.Compare.
+func ascending[W word](c class) order[W] {
+	sign := W(1) << (bitsOf[W]() - 1)
+	switch c {
+	case signed:
+		return order[W]{flip: sign}
+	case floating:
+		infinity := math.Float64bits(math.Inf(1))
+		if bitsOf[W]() == 32 {
+			infinity = uint64(math.Float32bits(float32(math.Inf(1))))
+		}
+		return order[W]{flip: sign, magnitude: ^sign, infinity: W(infinity), tie: 1}
+	default:
+		return order[W]{}
+	}
+}
+
+func (o order[W]) reversed() order[W] {
+	o.flip, o.nan = ^o.flip, ^o.nan
+	return o
+}
+
+// extreme returns o as the built-in min and max see it: NaN wins, and -0 is less than +0.
+func (o order[W]) extreme() order[W] {
+	o.nan, o.tie = 0, 0
+	return o
+}

@@ -1,0 +1,63 @@
+package parallel
+
+import (
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/runtime"
+)
+
+// Sort sorts s in the order of [slices.Sort]: ascending, with NaNs first, and -0 equal to +0.
+func Sort[T Number](q *runtime.Queue, s []T) {
+	widthOf[T]().sort(q, memoryOf(s), cargo{}, classOf[T]())
+}
+
+// SortPairs sorts keys as [Sort] does, and moves each value with its key. Equal keys keep their order.
+// The lengths must match, and V must hold no pointers.
+func SortPairs[K Number, V any](q *runtime.Queue, keys []K, values []V) {
+	if passes.Refuse(q, "parallel.SortPairs", movable[V](),
+		passes.SameLength("keys", keys, "values", values), passes.Apart("keys", keys, "values", values)) {
+		return
+	}
+	spare := passes.Scratch[V](q, passes.Values, len(values))
+	widthOf[K]().sort(q, memoryOf(keys), cargoOf(spare, values), classOf[K]())
+}
+
+func (byWidth[W]) sort(q *runtime.Queue, keys memory, values cargo, c class) {
+	sortBy(q, view[W](keys), values, ascending[W](c))
+}
+
+func bitsOf[W word]() uint { return 8 * uint(unsafe.Sizeof(W(0))) }
+
+// sortBy sorts keys and the source of values, with the destination of values as scratch.
+func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
+	if len(keys) == 0 {
+		return
+	}
+	p := splitDigits[W](q, len(keys), scatterBytes[W]())
+	spare := passes.Scratch[W](q, passes.Keys, len(keys))
+	starts := passes.Scratch[uint64](q, passes.Counts, radix*p.Groups)
+	originsEach := runOf[W]() * int(oneIf(values.loaded()))
+
+	for shift := uint(0); shift < bitsOf[W](); shift += 8 {
+		launchCountDigits(q, p.Grid(), starts, keys, p.Span, by, shift, nil)
+		ExclusiveScan(q, starts, starts)
+		if p.Items == 1 {
+			launchScatterAlone(q, p.Grid(), spare, keys, values, starts, p.Span, by, shift)
+		} else {
+			launchScatter(q, p.Grid(), spare, keys, values, starts, p.Span, by, shift, originsEach)
+		}
+		keys, spare = spare, keys
+		values.reverse()
+	}
+	if bitsOf[W]() == 8 { // the only odd number of passes
+		Copy(q, spare, keys)
+		Copy(q, values.words.dst, values.words.src)
+		Copy(q, values.bytes.dst, values.bytes.src)
+	}
+}
+
+// splitDigits plans countDigits, with spans so long that their counts take under 2% of the keys' memory.
+func splitDigits[W word](q *runtime.Queue, n, localBytes int) passes.Plan {
+	return passes.Split(q, n, localBytes).Spanning(n, 64*radix*64/int(bitsOf[W]()))
+}
