@@ -228,7 +228,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_butterfly_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_butterfly_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_butterfly_fused_mPi4_1
 constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
@@ -241,7 +241,7 @@ constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
-//gokernel:code k_butterfly_fused go_float64 go_load_double2_global k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong go_store_double2_global go_claim
+//gokernel:code k_butterfly_fused go_float64 k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong go_load_double2_global go_store_double2_global go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of butterfly.
@@ -334,424 +334,424 @@ kernel void k_butterfly_fused(
 	long v_38 = (long)v_34;
 	long v_39 = (long)v_35;
 	// main.go:31
-	int v_40 = v_23 + v_32;
-	int v_41 = v_23 + v_33;
-	int v_42 = v_23 + v_34;
-	int v_43 = v_23 + v_35;
-	ulong v_44 = (ulong)len_s_1;
-	double2 v_45 = go_load_double2_global((size_t)s_1, s_1 + (long)v_40 * 2);
-	double v_46 = v_45.s0;
-	double v_47 = v_45.s1;
-	double2 v_48 = go_load_double2_global((size_t)s_1, s_1 + (long)v_41 * 2);
-	double v_49 = v_48.s0;
-	double v_50 = v_48.s1;
-	double2 v_51 = go_load_double2_global((size_t)s_1, s_1 + (long)v_42 * 2);
-	double v_52 = v_51.s0;
-	double v_53 = v_51.s1;
-	double2 v_54 = go_load_double2_global((size_t)s_1, s_1 + (long)v_43 * 2);
-	double v_55 = v_54.s0;
-	double v_56 = v_54.s1;
-	double v_57 = (double)half_1;
-	double v_58 = ((-3.141592653589793) * ((double)v_28)) / v_57;
-	double v_59 = ((-3.141592653589793) * ((double)v_29)) / v_57;
-	double v_60 = ((-3.141592653589793) * ((double)v_30)) / v_57;
-	double v_61 = ((-3.141592653589793) * ((double)v_31)) / v_57;
-	bool v_62 = v_59 == 0.0;
-	bool v_63 = v_60 == 0.0;
-	bool v_64 = v_61 == 0.0;
-	if (v_58 == 0.0) { v_3 = v_58; v_4 = 1.0; goto b14; }
-	if (v_58 != v_58) goto b4;
-	double f_1 = (double)(fabs(v_58));
+	double v_40 = (double)half_1;
+	double v_41 = ((-3.141592653589793) * ((double)v_28)) / v_40;
+	double v_42 = ((-3.141592653589793) * ((double)v_29)) / v_40;
+	double v_43 = ((-3.141592653589793) * ((double)v_30)) / v_40;
+	double v_44 = ((-3.141592653589793) * ((double)v_31)) / v_40;
+	bool v_45 = v_42 == 0.0;
+	bool v_46 = v_43 == 0.0;
+	bool v_47 = v_44 == 0.0;
+	if (v_41 == 0.0) { v_3 = v_41; v_4 = 1.0; goto b14; }
+	if (v_41 != v_41) goto b4;
+	double f_1 = (double)(fabs(v_41));
 	if (!((1.7976931348623157e+308) < f_1)) goto b5;
 b4:;
 	v_3 = as_double(9221120237041090561UL);
 	v_4 = as_double(9221120237041090561UL);
 	goto b14;
 b5:;
-	bool sinSign_1 = v_58 < 0.0;
-	double x_1 = sinSign_1 ? (-v_58) : v_58;
+	bool sinSign_1 = v_41 < 0.0;
+	double x_1 = sinSign_1 ? (-v_41) : v_41;
 	if (!((5.36870912e+08) <= x_1)) goto b9;
 	if (x_1 < 0.7853981633974483) { v_1 = 0; v_2 = x_1; goto b8; }
-	ulong v_65 = as_ulong(x_1);
-	ulong y_1 = (v_65 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_66 = (ulong)(((long)((v_65 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_67 = v_66 / 64UL;
-	ulong v_68 = v_66 & 63UL;
-	long v_69 = (long)v_67;
-	if (!(v_67 < 20UL)) { fault_x = item_x; fault_site = 1; fault_a = v_69; fault_b = 20L; goto done; }
-	ulong v_70 = *(k_butterfly_fused_mPi4_1 + v_67);
-	int v_71 = (int)v_67;
-	int v_72 = v_71 + 1;
-	long v_73 = (long)v_72;
-	if (!(v_72 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_73; fault_b = 20L; goto done; }
-	ulong v_74 = *(k_butterfly_fused_mPi4_1 + v_67 + 1);
-	ulong v_75 = 64UL - v_68;
-	int v_76 = v_71 + 2;
-	long v_77 = (long)v_76;
-	if (!(v_76 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_77; fault_b = 20L; goto done; }
-	ulong v_78 = *(k_butterfly_fused_mPi4_1 + v_67 + 2);
-	ulong x_2 = (v_74 << v_68) | (go_shr_ulong(v_78, v_75));
-	int v_79 = v_71 + 3;
-	long v_80 = (long)v_79;
-	if (!(v_79 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_80; fault_b = 20L; goto done; }
-	ulong v_81 = *(k_butterfly_fused_mPi4_1 + v_67 + 3);
-	ulong x_3 = (v_78 << v_68) | (go_shr_ulong(v_81, v_75));
+	ulong v_48 = as_ulong(x_1);
+	ulong y_1 = (v_48 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_49 = (ulong)(((long)((v_48 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_50 = v_49 / 64UL;
+	ulong v_51 = v_49 & 63UL;
+	long v_52 = (long)v_50;
+	if (!(v_50 < 20UL)) { fault_x = item_x; fault_site = 1; fault_a = v_52; fault_b = 20L; goto done; }
+	ulong v_53 = *(k_butterfly_fused_mPi4_1 + v_50);
+	int v_54 = (int)v_50;
+	int v_55 = v_54 + 1;
+	long v_56 = (long)v_55;
+	if (!(v_55 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_56; fault_b = 20L; goto done; }
+	ulong v_57 = *(k_butterfly_fused_mPi4_1 + v_50 + 1);
+	ulong v_58 = 64UL - v_51;
+	int v_59 = v_54 + 2;
+	long v_60 = (long)v_59;
+	if (!(v_59 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_60; fault_b = 20L; goto done; }
+	ulong v_61 = *(k_butterfly_fused_mPi4_1 + v_50 + 2);
+	ulong x_2 = (v_57 << v_51) | (go_shr_ulong(v_61, v_58));
+	int v_62 = v_54 + 3;
+	long v_63 = (long)v_62;
+	if (!(v_62 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_63; fault_b = 20L; goto done; }
+	ulong v_64 = *(k_butterfly_fused_mPi4_1 + v_50 + 3);
+	ulong x_3 = (v_61 << v_51) | (go_shr_ulong(v_64, v_58));
 	ulong y_2 = (ulong)(mul_hi((ulong)x_3, (ulong)y_1));
 	ulong y_3 = (ulong)(mul_hi((ulong)x_2, (ulong)y_1));
 	ulong x_4 = y_1 * x_2;
-	ulong x_5 = y_1 * ((v_70 << v_68) | (go_shr_ulong(v_74, v_75)));
-	ulong v_82 = y_2 + x_4;
-	ulong carry_1 = ((y_2 & x_4) | ((y_2 | x_4) & (~v_82))) >> 63UL;
-	ulong v_83 = carry_1 + (y_3 + x_5);
-	ulong v_84 = (v_83 << 3UL) | (v_82 >> 61UL);
-	ulong v_85 = ((ulong)((long)((int)clz((ulong)v_84)))) + 1UL;
-	ulong v_86 = (((go_shl_ulong(v_84, v_85)) | (go_shr_ulong(v_82, (64UL - v_85)))) >> 12UL) | ((1023UL - v_85) << 52UL);
-	double v_87 = as_double(v_86);
-	int v_88 = (int)(v_83 >> 61UL);
-	bool v_89 = (v_88 & 1) == 1;
-	int j_6 = v_89 ? (((int)((uint)v_88 + (uint)1)) & 7) : v_88;
-	double z_6 = v_89 ? (v_87 - 1.0) : v_87;
-	double v_90 = z_6 * 0.7853981633974483;
+	ulong x_5 = y_1 * ((v_53 << v_51) | (go_shr_ulong(v_57, v_58)));
+	ulong v_65 = y_2 + x_4;
+	ulong carry_1 = ((y_2 & x_4) | ((y_2 | x_4) & (~v_65))) >> 63UL;
+	ulong v_66 = carry_1 + (y_3 + x_5);
+	ulong v_67 = (v_66 << 3UL) | (v_65 >> 61UL);
+	ulong v_68 = ((ulong)((long)((int)clz((ulong)v_67)))) + 1UL;
+	ulong v_69 = (((go_shl_ulong(v_67, v_68)) | (go_shr_ulong(v_65, (64UL - v_68)))) >> 12UL) | ((1023UL - v_68) << 52UL);
+	double v_70 = as_double(v_69);
+	int v_71 = (int)(v_66 >> 61UL);
+	bool v_72 = (v_71 & 1) == 1;
+	int j_6 = v_72 ? (((int)((uint)v_71 + (uint)1)) & 7) : v_71;
+	double z_6 = v_72 ? (v_70 - 1.0) : v_70;
+	double v_73 = z_6 * 0.7853981633974483;
 	v_1 = j_6;
-	v_2 = v_90;
+	v_2 = v_73;
 b8:;
 	j_1 = v_1;
 	z_1 = v_2;
 	goto b10;
 b9:;
-	ulong v_91 = convert_ulong_sat(x_1 * 1.2732395447351628);
-	double v_92 = (double)v_91;
-	bool v_93 = ((int)(v_91 & 1UL)) == 1;
-	ulong j_7 = v_93 ? (v_91 + 1UL) : v_91;
-	double y_4 = v_93 ? (v_92 + 1.0) : v_92;
-	double v_94 = ((x_1 - (y_4 * 0.7853981256484985)) - (y_4 * (3.774894707930798e-08))) - (y_4 * (2.6951514290790595e-15));
-	int v_95 = (int)(j_7 & 7UL);
-	j_1 = v_95;
-	z_1 = v_94;
+	ulong v_74 = convert_ulong_sat(x_1 * 1.2732395447351628);
+	double v_75 = (double)v_74;
+	bool v_76 = ((int)(v_74 & 1UL)) == 1;
+	ulong j_7 = v_76 ? (v_74 + 1UL) : v_74;
+	double y_4 = v_76 ? (v_75 + 1.0) : v_75;
+	double v_77 = ((x_1 - (y_4 * 0.7853981256484985)) - (y_4 * (3.774894707930798e-08))) - (y_4 * (2.6951514290790595e-15));
+	int v_78 = (int)(j_7 & 7UL);
+	j_1 = v_78;
+	z_1 = v_77;
 b10:;
 	ulong j_8 = (ulong)j_1;
 	bool cosSign_1 = 3 < j_1;
 	bool sinSign_2 = cosSign_1 ? (!sinSign_1) : sinSign_1;
 	int j_9 = cosSign_1 ? ((int)(j_8 + 18446744073709551612UL)) : j_1;
 	bool cosSign_2 = (1 < j_9) ? (j_1 <= 3) : cosSign_1;
-	double v_96 = z_1 * z_1;
-	double v_97 = (((((-1.1358536521387682e-11) * v_96) + (2.087570084197473e-09)) * v_96) + (-2.755731417929674e-07)) * v_96;
-	double v_98 = ((((v_97 + (2.4801587288851704e-05)) * v_96) + (-0.0013888888888873056)) * v_96) + 0.041666666666666595;
-	double v_99 = (1.0 - (0.5 * v_96)) + ((v_96 * v_96) * v_98);
-	double v_100 = (((((1.5896230157654656e-10) * v_96) + (-2.5050747762857807e-08)) * v_96) + (2.7557313621385722e-06)) * v_96;
-	double v_101 = ((((v_100 + (-0.0001984126982958954)) * v_96) + 0.008333333333322118) * v_96) + (-0.1666666666666663);
-	double v_102 = z_1 + ((z_1 * v_96) * v_101);
+	double v_79 = z_1 * z_1;
+	double v_80 = (((((-1.1358536521387682e-11) * v_79) + (2.087570084197473e-09)) * v_79) + (-2.755731417929674e-07)) * v_79;
+	double v_81 = ((((v_80 + (2.4801587288851704e-05)) * v_79) + (-0.0013888888888873056)) * v_79) + 0.041666666666666595;
+	double v_82 = (1.0 - (0.5 * v_79)) + ((v_79 * v_79) * v_81);
+	double v_83 = (((((1.5896230157654656e-10) * v_79) + (-2.5050747762857807e-08)) * v_79) + (2.7557313621385722e-06)) * v_79;
+	double v_84 = ((((v_83 + (-0.0001984126982958954)) * v_79) + 0.008333333333322118) * v_79) + (-0.1666666666666663);
+	double v_85 = z_1 + ((z_1 * v_79) * v_84);
 	if (j_9 == 1) goto b12;
-	if (!(j_9 == 2)) { sin_1 = v_102; cos_1 = v_99; goto b13; }
+	if (!(j_9 == 2)) { sin_1 = v_85; cos_1 = v_82; goto b13; }
 b12:;
-	sin_1 = v_99;
-	cos_1 = v_102;
+	sin_1 = v_82;
+	cos_1 = v_85;
 b13:;
 	double cos_6 = cosSign_2 ? (-cos_1) : cos_1;
 	double sin_6 = sinSign_2 ? (-sin_1) : sin_1;
 	v_3 = sin_6;
 	v_4 = cos_6;
 b14:;
-	if (v_62) { v_7 = v_59; v_8 = 1.0; goto b27; }
-	if (v_59 != v_59) goto b17;
-	double f_2 = (double)(fabs(v_59));
+	if (v_45) { v_7 = v_42; v_8 = 1.0; goto b27; }
+	if (v_42 != v_42) goto b17;
+	double f_2 = (double)(fabs(v_42));
 	if (!((1.7976931348623157e+308) < f_2)) goto b18;
 b17:;
 	v_7 = as_double(9221120237041090561UL);
 	v_8 = as_double(9221120237041090561UL);
 	goto b27;
 b18:;
-	bool sinSign_3 = v_59 < 0.0;
-	double x_6 = sinSign_3 ? (-v_59) : v_59;
+	bool sinSign_3 = v_42 < 0.0;
+	double x_6 = sinSign_3 ? (-v_42) : v_42;
 	if (!((5.36870912e+08) <= x_6)) goto b22;
 	if (x_6 < 0.7853981633974483) { v_5 = 0; v_6 = x_6; goto b21; }
-	ulong v_103 = as_ulong(x_6);
-	ulong y_5 = (v_103 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_104 = (ulong)(((long)((v_103 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_105 = v_104 / 64UL;
-	ulong v_106 = v_104 & 63UL;
-	long v_107 = (long)v_105;
-	if (!(v_105 < 20UL)) { fault_x = item_x1; fault_site = 1; fault_a = v_107; fault_b = 20L; goto done; }
-	ulong v_108 = *(k_butterfly_fused_mPi4_1 + v_105);
-	int v_109 = (int)v_105;
-	int v_110 = v_109 + 1;
-	long v_111 = (long)v_110;
-	if (!(v_110 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_111; fault_b = 20L; goto done; }
-	ulong v_112 = *(k_butterfly_fused_mPi4_1 + v_105 + 1);
-	ulong v_113 = 64UL - v_106;
-	int v_114 = v_109 + 2;
-	long v_115 = (long)v_114;
-	if (!(v_114 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_115; fault_b = 20L; goto done; }
-	ulong v_116 = *(k_butterfly_fused_mPi4_1 + v_105 + 2);
-	ulong x_7 = (v_112 << v_106) | (go_shr_ulong(v_116, v_113));
-	int v_117 = v_109 + 3;
-	long v_118 = (long)v_117;
-	if (!(v_117 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_118; fault_b = 20L; goto done; }
-	ulong v_119 = *(k_butterfly_fused_mPi4_1 + v_105 + 3);
-	ulong x_8 = (v_116 << v_106) | (go_shr_ulong(v_119, v_113));
+	ulong v_86 = as_ulong(x_6);
+	ulong y_5 = (v_86 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_87 = (ulong)(((long)((v_86 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_88 = v_87 / 64UL;
+	ulong v_89 = v_87 & 63UL;
+	long v_90 = (long)v_88;
+	if (!(v_88 < 20UL)) { fault_x = item_x1; fault_site = 1; fault_a = v_90; fault_b = 20L; goto done; }
+	ulong v_91 = *(k_butterfly_fused_mPi4_1 + v_88);
+	int v_92 = (int)v_88;
+	int v_93 = v_92 + 1;
+	long v_94 = (long)v_93;
+	if (!(v_93 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_94; fault_b = 20L; goto done; }
+	ulong v_95 = *(k_butterfly_fused_mPi4_1 + v_88 + 1);
+	ulong v_96 = 64UL - v_89;
+	int v_97 = v_92 + 2;
+	long v_98 = (long)v_97;
+	if (!(v_97 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_98; fault_b = 20L; goto done; }
+	ulong v_99 = *(k_butterfly_fused_mPi4_1 + v_88 + 2);
+	ulong x_7 = (v_95 << v_89) | (go_shr_ulong(v_99, v_96));
+	int v_100 = v_92 + 3;
+	long v_101 = (long)v_100;
+	if (!(v_100 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_101; fault_b = 20L; goto done; }
+	ulong v_102 = *(k_butterfly_fused_mPi4_1 + v_88 + 3);
+	ulong x_8 = (v_99 << v_89) | (go_shr_ulong(v_102, v_96));
 	ulong y_6 = (ulong)(mul_hi((ulong)x_8, (ulong)y_5));
 	ulong y_7 = (ulong)(mul_hi((ulong)x_7, (ulong)y_5));
 	ulong x_9 = y_5 * x_7;
-	ulong x_10 = y_5 * ((v_108 << v_106) | (go_shr_ulong(v_112, v_113)));
-	ulong v_120 = y_6 + x_9;
-	ulong carry_2 = ((y_6 & x_9) | ((y_6 | x_9) & (~v_120))) >> 63UL;
-	ulong v_121 = carry_2 + (y_7 + x_10);
-	ulong v_122 = (v_121 << 3UL) | (v_120 >> 61UL);
-	ulong v_123 = ((ulong)((long)((int)clz((ulong)v_122)))) + 1UL;
-	ulong v_124 = (((go_shl_ulong(v_122, v_123)) | (go_shr_ulong(v_120, (64UL - v_123)))) >> 12UL) | ((1023UL - v_123) << 52UL);
-	double v_125 = as_double(v_124);
-	int v_126 = (int)(v_121 >> 61UL);
-	bool v_127 = (v_126 & 1) == 1;
-	int j_10 = v_127 ? (((int)((uint)v_126 + (uint)1)) & 7) : v_126;
-	double z_7 = v_127 ? (v_125 - 1.0) : v_125;
-	double v_128 = z_7 * 0.7853981633974483;
+	ulong x_10 = y_5 * ((v_91 << v_89) | (go_shr_ulong(v_95, v_96)));
+	ulong v_103 = y_6 + x_9;
+	ulong carry_2 = ((y_6 & x_9) | ((y_6 | x_9) & (~v_103))) >> 63UL;
+	ulong v_104 = carry_2 + (y_7 + x_10);
+	ulong v_105 = (v_104 << 3UL) | (v_103 >> 61UL);
+	ulong v_106 = ((ulong)((long)((int)clz((ulong)v_105)))) + 1UL;
+	ulong v_107 = (((go_shl_ulong(v_105, v_106)) | (go_shr_ulong(v_103, (64UL - v_106)))) >> 12UL) | ((1023UL - v_106) << 52UL);
+	double v_108 = as_double(v_107);
+	int v_109 = (int)(v_104 >> 61UL);
+	bool v_110 = (v_109 & 1) == 1;
+	int j_10 = v_110 ? (((int)((uint)v_109 + (uint)1)) & 7) : v_109;
+	double z_7 = v_110 ? (v_108 - 1.0) : v_108;
+	double v_111 = z_7 * 0.7853981633974483;
 	v_5 = j_10;
-	v_6 = v_128;
+	v_6 = v_111;
 b21:;
 	j_2 = v_5;
 	z_2 = v_6;
 	goto b23;
 b22:;
-	ulong v_129 = convert_ulong_sat(x_6 * 1.2732395447351628);
-	double v_130 = (double)v_129;
-	bool v_131 = ((int)(v_129 & 1UL)) == 1;
-	ulong j_11 = v_131 ? (v_129 + 1UL) : v_129;
-	double y_8 = v_131 ? (v_130 + 1.0) : v_130;
-	double v_132 = ((x_6 - (y_8 * 0.7853981256484985)) - (y_8 * (3.774894707930798e-08))) - (y_8 * (2.6951514290790595e-15));
-	int v_133 = (int)(j_11 & 7UL);
-	j_2 = v_133;
-	z_2 = v_132;
+	ulong v_112 = convert_ulong_sat(x_6 * 1.2732395447351628);
+	double v_113 = (double)v_112;
+	bool v_114 = ((int)(v_112 & 1UL)) == 1;
+	ulong j_11 = v_114 ? (v_112 + 1UL) : v_112;
+	double y_8 = v_114 ? (v_113 + 1.0) : v_113;
+	double v_115 = ((x_6 - (y_8 * 0.7853981256484985)) - (y_8 * (3.774894707930798e-08))) - (y_8 * (2.6951514290790595e-15));
+	int v_116 = (int)(j_11 & 7UL);
+	j_2 = v_116;
+	z_2 = v_115;
 b23:;
 	ulong j_12 = (ulong)j_2;
 	bool cosSign_3 = 3 < j_2;
 	bool sinSign_4 = cosSign_3 ? (!sinSign_3) : sinSign_3;
 	int j_13 = cosSign_3 ? ((int)(j_12 + 18446744073709551612UL)) : j_2;
 	bool cosSign_4 = (1 < j_13) ? (j_2 <= 3) : cosSign_3;
-	double v_134 = z_2 * z_2;
-	double v_135 = (((((-1.1358536521387682e-11) * v_134) + (2.087570084197473e-09)) * v_134) + (-2.755731417929674e-07)) * v_134;
-	double v_136 = ((((v_135 + (2.4801587288851704e-05)) * v_134) + (-0.0013888888888873056)) * v_134) + 0.041666666666666595;
-	double v_137 = (1.0 - (0.5 * v_134)) + ((v_134 * v_134) * v_136);
-	double v_138 = (((((1.5896230157654656e-10) * v_134) + (-2.5050747762857807e-08)) * v_134) + (2.7557313621385722e-06)) * v_134;
-	double v_139 = ((((v_138 + (-0.0001984126982958954)) * v_134) + 0.008333333333322118) * v_134) + (-0.1666666666666663);
-	double v_140 = z_2 + ((z_2 * v_134) * v_139);
+	double v_117 = z_2 * z_2;
+	double v_118 = (((((-1.1358536521387682e-11) * v_117) + (2.087570084197473e-09)) * v_117) + (-2.755731417929674e-07)) * v_117;
+	double v_119 = ((((v_118 + (2.4801587288851704e-05)) * v_117) + (-0.0013888888888873056)) * v_117) + 0.041666666666666595;
+	double v_120 = (1.0 - (0.5 * v_117)) + ((v_117 * v_117) * v_119);
+	double v_121 = (((((1.5896230157654656e-10) * v_117) + (-2.5050747762857807e-08)) * v_117) + (2.7557313621385722e-06)) * v_117;
+	double v_122 = ((((v_121 + (-0.0001984126982958954)) * v_117) + 0.008333333333322118) * v_117) + (-0.1666666666666663);
+	double v_123 = z_2 + ((z_2 * v_117) * v_122);
 	if (j_13 == 1) goto b25;
-	if (!(j_13 == 2)) { sin_2 = v_140; cos_2 = v_137; goto b26; }
+	if (!(j_13 == 2)) { sin_2 = v_123; cos_2 = v_120; goto b26; }
 b25:;
-	sin_2 = v_137;
-	cos_2 = v_140;
+	sin_2 = v_120;
+	cos_2 = v_123;
 b26:;
 	double cos_7 = cosSign_4 ? (-cos_2) : cos_2;
 	double sin_7 = sinSign_4 ? (-sin_2) : sin_2;
 	v_7 = sin_7;
 	v_8 = cos_7;
 b27:;
-	if (v_63) { v_11 = v_60; v_12 = 1.0; goto b40; }
-	if (v_60 != v_60) goto b30;
-	double f_3 = (double)(fabs(v_60));
+	if (v_46) { v_11 = v_43; v_12 = 1.0; goto b40; }
+	if (v_43 != v_43) goto b30;
+	double f_3 = (double)(fabs(v_43));
 	if (!((1.7976931348623157e+308) < f_3)) goto b31;
 b30:;
 	v_11 = as_double(9221120237041090561UL);
 	v_12 = as_double(9221120237041090561UL);
 	goto b40;
 b31:;
-	bool sinSign_5 = v_60 < 0.0;
-	double x_11 = sinSign_5 ? (-v_60) : v_60;
+	bool sinSign_5 = v_43 < 0.0;
+	double x_11 = sinSign_5 ? (-v_43) : v_43;
 	if (!((5.36870912e+08) <= x_11)) goto b35;
 	if (x_11 < 0.7853981633974483) { v_9 = 0; v_10 = x_11; goto b34; }
-	ulong v_141 = as_ulong(x_11);
-	ulong y_9 = (v_141 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_142 = (ulong)(((long)((v_141 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_143 = v_142 / 64UL;
-	ulong v_144 = v_142 & 63UL;
-	long v_145 = (long)v_143;
-	if (!(v_143 < 20UL)) { fault_x = item_x2; fault_site = 1; fault_a = v_145; fault_b = 20L; goto done; }
-	ulong v_146 = *(k_butterfly_fused_mPi4_1 + v_143);
-	int v_147 = (int)v_143;
-	int v_148 = v_147 + 1;
-	long v_149 = (long)v_148;
-	if (!(v_148 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_149; fault_b = 20L; goto done; }
-	ulong v_150 = *(k_butterfly_fused_mPi4_1 + v_143 + 1);
-	ulong v_151 = 64UL - v_144;
-	int v_152 = v_147 + 2;
-	long v_153 = (long)v_152;
-	if (!(v_152 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_153; fault_b = 20L; goto done; }
-	ulong v_154 = *(k_butterfly_fused_mPi4_1 + v_143 + 2);
-	ulong x_12 = (v_150 << v_144) | (go_shr_ulong(v_154, v_151));
-	int v_155 = v_147 + 3;
-	long v_156 = (long)v_155;
-	if (!(v_155 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_156; fault_b = 20L; goto done; }
-	ulong v_157 = *(k_butterfly_fused_mPi4_1 + v_143 + 3);
-	ulong x_13 = (v_154 << v_144) | (go_shr_ulong(v_157, v_151));
+	ulong v_124 = as_ulong(x_11);
+	ulong y_9 = (v_124 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_125 = (ulong)(((long)((v_124 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_126 = v_125 / 64UL;
+	ulong v_127 = v_125 & 63UL;
+	long v_128 = (long)v_126;
+	if (!(v_126 < 20UL)) { fault_x = item_x2; fault_site = 1; fault_a = v_128; fault_b = 20L; goto done; }
+	ulong v_129 = *(k_butterfly_fused_mPi4_1 + v_126);
+	int v_130 = (int)v_126;
+	int v_131 = v_130 + 1;
+	long v_132 = (long)v_131;
+	if (!(v_131 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_132; fault_b = 20L; goto done; }
+	ulong v_133 = *(k_butterfly_fused_mPi4_1 + v_126 + 1);
+	ulong v_134 = 64UL - v_127;
+	int v_135 = v_130 + 2;
+	long v_136 = (long)v_135;
+	if (!(v_135 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_136; fault_b = 20L; goto done; }
+	ulong v_137 = *(k_butterfly_fused_mPi4_1 + v_126 + 2);
+	ulong x_12 = (v_133 << v_127) | (go_shr_ulong(v_137, v_134));
+	int v_138 = v_130 + 3;
+	long v_139 = (long)v_138;
+	if (!(v_138 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_139; fault_b = 20L; goto done; }
+	ulong v_140 = *(k_butterfly_fused_mPi4_1 + v_126 + 3);
+	ulong x_13 = (v_137 << v_127) | (go_shr_ulong(v_140, v_134));
 	ulong y_10 = (ulong)(mul_hi((ulong)x_13, (ulong)y_9));
 	ulong y_11 = (ulong)(mul_hi((ulong)x_12, (ulong)y_9));
 	ulong x_14 = y_9 * x_12;
-	ulong x_15 = y_9 * ((v_146 << v_144) | (go_shr_ulong(v_150, v_151)));
-	ulong v_158 = y_10 + x_14;
-	ulong carry_3 = ((y_10 & x_14) | ((y_10 | x_14) & (~v_158))) >> 63UL;
-	ulong v_159 = carry_3 + (y_11 + x_15);
-	ulong v_160 = (v_159 << 3UL) | (v_158 >> 61UL);
-	ulong v_161 = ((ulong)((long)((int)clz((ulong)v_160)))) + 1UL;
-	ulong v_162 = (((go_shl_ulong(v_160, v_161)) | (go_shr_ulong(v_158, (64UL - v_161)))) >> 12UL) | ((1023UL - v_161) << 52UL);
-	double v_163 = as_double(v_162);
-	int v_164 = (int)(v_159 >> 61UL);
-	bool v_165 = (v_164 & 1) == 1;
-	int j_14 = v_165 ? (((int)((uint)v_164 + (uint)1)) & 7) : v_164;
-	double z_8 = v_165 ? (v_163 - 1.0) : v_163;
-	double v_166 = z_8 * 0.7853981633974483;
+	ulong x_15 = y_9 * ((v_129 << v_127) | (go_shr_ulong(v_133, v_134)));
+	ulong v_141 = y_10 + x_14;
+	ulong carry_3 = ((y_10 & x_14) | ((y_10 | x_14) & (~v_141))) >> 63UL;
+	ulong v_142 = carry_3 + (y_11 + x_15);
+	ulong v_143 = (v_142 << 3UL) | (v_141 >> 61UL);
+	ulong v_144 = ((ulong)((long)((int)clz((ulong)v_143)))) + 1UL;
+	ulong v_145 = (((go_shl_ulong(v_143, v_144)) | (go_shr_ulong(v_141, (64UL - v_144)))) >> 12UL) | ((1023UL - v_144) << 52UL);
+	double v_146 = as_double(v_145);
+	int v_147 = (int)(v_142 >> 61UL);
+	bool v_148 = (v_147 & 1) == 1;
+	int j_14 = v_148 ? (((int)((uint)v_147 + (uint)1)) & 7) : v_147;
+	double z_8 = v_148 ? (v_146 - 1.0) : v_146;
+	double v_149 = z_8 * 0.7853981633974483;
 	v_9 = j_14;
-	v_10 = v_166;
+	v_10 = v_149;
 b34:;
 	j_3 = v_9;
 	z_3 = v_10;
 	goto b36;
 b35:;
-	ulong v_167 = convert_ulong_sat(x_11 * 1.2732395447351628);
-	double v_168 = (double)v_167;
-	bool v_169 = ((int)(v_167 & 1UL)) == 1;
-	ulong j_15 = v_169 ? (v_167 + 1UL) : v_167;
-	double y_12 = v_169 ? (v_168 + 1.0) : v_168;
-	double v_170 = ((x_11 - (y_12 * 0.7853981256484985)) - (y_12 * (3.774894707930798e-08))) - (y_12 * (2.6951514290790595e-15));
-	int v_171 = (int)(j_15 & 7UL);
-	j_3 = v_171;
-	z_3 = v_170;
+	ulong v_150 = convert_ulong_sat(x_11 * 1.2732395447351628);
+	double v_151 = (double)v_150;
+	bool v_152 = ((int)(v_150 & 1UL)) == 1;
+	ulong j_15 = v_152 ? (v_150 + 1UL) : v_150;
+	double y_12 = v_152 ? (v_151 + 1.0) : v_151;
+	double v_153 = ((x_11 - (y_12 * 0.7853981256484985)) - (y_12 * (3.774894707930798e-08))) - (y_12 * (2.6951514290790595e-15));
+	int v_154 = (int)(j_15 & 7UL);
+	j_3 = v_154;
+	z_3 = v_153;
 b36:;
 	ulong j_16 = (ulong)j_3;
 	bool cosSign_5 = 3 < j_3;
 	bool sinSign_6 = cosSign_5 ? (!sinSign_5) : sinSign_5;
 	int j_17 = cosSign_5 ? ((int)(j_16 + 18446744073709551612UL)) : j_3;
 	bool cosSign_6 = (1 < j_17) ? (j_3 <= 3) : cosSign_5;
-	double v_172 = z_3 * z_3;
-	double v_173 = (((((-1.1358536521387682e-11) * v_172) + (2.087570084197473e-09)) * v_172) + (-2.755731417929674e-07)) * v_172;
-	double v_174 = ((((v_173 + (2.4801587288851704e-05)) * v_172) + (-0.0013888888888873056)) * v_172) + 0.041666666666666595;
-	double v_175 = (1.0 - (0.5 * v_172)) + ((v_172 * v_172) * v_174);
-	double v_176 = (((((1.5896230157654656e-10) * v_172) + (-2.5050747762857807e-08)) * v_172) + (2.7557313621385722e-06)) * v_172;
-	double v_177 = ((((v_176 + (-0.0001984126982958954)) * v_172) + 0.008333333333322118) * v_172) + (-0.1666666666666663);
-	double v_178 = z_3 + ((z_3 * v_172) * v_177);
+	double v_155 = z_3 * z_3;
+	double v_156 = (((((-1.1358536521387682e-11) * v_155) + (2.087570084197473e-09)) * v_155) + (-2.755731417929674e-07)) * v_155;
+	double v_157 = ((((v_156 + (2.4801587288851704e-05)) * v_155) + (-0.0013888888888873056)) * v_155) + 0.041666666666666595;
+	double v_158 = (1.0 - (0.5 * v_155)) + ((v_155 * v_155) * v_157);
+	double v_159 = (((((1.5896230157654656e-10) * v_155) + (-2.5050747762857807e-08)) * v_155) + (2.7557313621385722e-06)) * v_155;
+	double v_160 = ((((v_159 + (-0.0001984126982958954)) * v_155) + 0.008333333333322118) * v_155) + (-0.1666666666666663);
+	double v_161 = z_3 + ((z_3 * v_155) * v_160);
 	if (j_17 == 1) goto b38;
-	if (!(j_17 == 2)) { sin_3 = v_178; cos_3 = v_175; goto b39; }
+	if (!(j_17 == 2)) { sin_3 = v_161; cos_3 = v_158; goto b39; }
 b38:;
-	sin_3 = v_175;
-	cos_3 = v_178;
+	sin_3 = v_158;
+	cos_3 = v_161;
 b39:;
 	double cos_8 = cosSign_6 ? (-cos_3) : cos_3;
 	double sin_8 = sinSign_6 ? (-sin_3) : sin_3;
 	v_11 = sin_8;
 	v_12 = cos_8;
 b40:;
-	if (v_64) { v_15 = v_61; v_16 = 1.0; goto b53; }
-	if (v_61 != v_61) goto b43;
-	double f_4 = (double)(fabs(v_61));
+	if (v_47) { v_15 = v_44; v_16 = 1.0; goto b53; }
+	if (v_44 != v_44) goto b43;
+	double f_4 = (double)(fabs(v_44));
 	if (!((1.7976931348623157e+308) < f_4)) goto b44;
 b43:;
 	v_15 = as_double(9221120237041090561UL);
 	v_16 = as_double(9221120237041090561UL);
 	goto b53;
 b44:;
-	bool sinSign_7 = v_61 < 0.0;
-	double x_16 = sinSign_7 ? (-v_61) : v_61;
+	bool sinSign_7 = v_44 < 0.0;
+	double x_16 = sinSign_7 ? (-v_44) : v_44;
 	if (!((5.36870912e+08) <= x_16)) goto b48;
 	if (x_16 < 0.7853981633974483) { v_13 = 0; v_14 = x_16; goto b47; }
-	ulong v_179 = as_ulong(x_16);
-	ulong y_13 = (v_179 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_180 = (ulong)(((long)((v_179 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_181 = v_180 / 64UL;
-	ulong v_182 = v_180 & 63UL;
-	long v_183 = (long)v_181;
-	if (!(v_181 < 20UL)) { fault_x = item_x3; fault_site = 1; fault_a = v_183; fault_b = 20L; goto done; }
-	ulong v_184 = *(k_butterfly_fused_mPi4_1 + v_181);
-	int v_185 = (int)v_181;
-	int v_186 = v_185 + 1;
-	long v_187 = (long)v_186;
-	if (!(v_186 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_187; fault_b = 20L; goto done; }
-	ulong v_188 = *(k_butterfly_fused_mPi4_1 + v_181 + 1);
-	ulong v_189 = 64UL - v_182;
-	int v_190 = v_185 + 2;
-	long v_191 = (long)v_190;
-	if (!(v_190 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_191; fault_b = 20L; goto done; }
-	ulong v_192 = *(k_butterfly_fused_mPi4_1 + v_181 + 2);
-	ulong x_17 = (v_188 << v_182) | (go_shr_ulong(v_192, v_189));
-	int v_193 = v_185 + 3;
-	long v_194 = (long)v_193;
-	if (!(v_193 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_194; fault_b = 20L; goto done; }
-	ulong v_195 = *(k_butterfly_fused_mPi4_1 + v_181 + 3);
-	ulong x_18 = (v_192 << v_182) | (go_shr_ulong(v_195, v_189));
+	ulong v_162 = as_ulong(x_16);
+	ulong y_13 = (v_162 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_163 = (ulong)(((long)((v_162 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_164 = v_163 / 64UL;
+	ulong v_165 = v_163 & 63UL;
+	long v_166 = (long)v_164;
+	if (!(v_164 < 20UL)) { fault_x = item_x3; fault_site = 1; fault_a = v_166; fault_b = 20L; goto done; }
+	ulong v_167 = *(k_butterfly_fused_mPi4_1 + v_164);
+	int v_168 = (int)v_164;
+	int v_169 = v_168 + 1;
+	long v_170 = (long)v_169;
+	if (!(v_169 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_170; fault_b = 20L; goto done; }
+	ulong v_171 = *(k_butterfly_fused_mPi4_1 + v_164 + 1);
+	ulong v_172 = 64UL - v_165;
+	int v_173 = v_168 + 2;
+	long v_174 = (long)v_173;
+	if (!(v_173 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_174; fault_b = 20L; goto done; }
+	ulong v_175 = *(k_butterfly_fused_mPi4_1 + v_164 + 2);
+	ulong x_17 = (v_171 << v_165) | (go_shr_ulong(v_175, v_172));
+	int v_176 = v_168 + 3;
+	long v_177 = (long)v_176;
+	if (!(v_176 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_177; fault_b = 20L; goto done; }
+	ulong v_178 = *(k_butterfly_fused_mPi4_1 + v_164 + 3);
+	ulong x_18 = (v_175 << v_165) | (go_shr_ulong(v_178, v_172));
 	ulong y_14 = (ulong)(mul_hi((ulong)x_18, (ulong)y_13));
 	ulong y_15 = (ulong)(mul_hi((ulong)x_17, (ulong)y_13));
 	ulong x_19 = y_13 * x_17;
-	ulong x_20 = y_13 * ((v_184 << v_182) | (go_shr_ulong(v_188, v_189)));
-	ulong v_196 = y_14 + x_19;
-	ulong carry_4 = ((y_14 & x_19) | ((y_14 | x_19) & (~v_196))) >> 63UL;
-	ulong v_197 = carry_4 + (y_15 + x_20);
-	ulong v_198 = (v_197 << 3UL) | (v_196 >> 61UL);
-	ulong v_199 = ((ulong)((long)((int)clz((ulong)v_198)))) + 1UL;
-	ulong v_200 = (((go_shl_ulong(v_198, v_199)) | (go_shr_ulong(v_196, (64UL - v_199)))) >> 12UL) | ((1023UL - v_199) << 52UL);
-	double v_201 = as_double(v_200);
-	int v_202 = (int)(v_197 >> 61UL);
-	bool v_203 = (v_202 & 1) == 1;
-	int j_18 = v_203 ? (((int)((uint)v_202 + (uint)1)) & 7) : v_202;
-	double z_9 = v_203 ? (v_201 - 1.0) : v_201;
-	double v_204 = z_9 * 0.7853981633974483;
+	ulong x_20 = y_13 * ((v_167 << v_165) | (go_shr_ulong(v_171, v_172)));
+	ulong v_179 = y_14 + x_19;
+	ulong carry_4 = ((y_14 & x_19) | ((y_14 | x_19) & (~v_179))) >> 63UL;
+	ulong v_180 = carry_4 + (y_15 + x_20);
+	ulong v_181 = (v_180 << 3UL) | (v_179 >> 61UL);
+	ulong v_182 = ((ulong)((long)((int)clz((ulong)v_181)))) + 1UL;
+	ulong v_183 = (((go_shl_ulong(v_181, v_182)) | (go_shr_ulong(v_179, (64UL - v_182)))) >> 12UL) | ((1023UL - v_182) << 52UL);
+	double v_184 = as_double(v_183);
+	int v_185 = (int)(v_180 >> 61UL);
+	bool v_186 = (v_185 & 1) == 1;
+	int j_18 = v_186 ? (((int)((uint)v_185 + (uint)1)) & 7) : v_185;
+	double z_9 = v_186 ? (v_184 - 1.0) : v_184;
+	double v_187 = z_9 * 0.7853981633974483;
 	v_13 = j_18;
-	v_14 = v_204;
+	v_14 = v_187;
 b47:;
 	j_4 = v_13;
 	z_4 = v_14;
 	goto b49;
 b48:;
-	ulong v_205 = convert_ulong_sat(x_16 * 1.2732395447351628);
-	double v_206 = (double)v_205;
-	bool v_207 = ((int)(v_205 & 1UL)) == 1;
-	ulong j_19 = v_207 ? (v_205 + 1UL) : v_205;
-	double y_16 = v_207 ? (v_206 + 1.0) : v_206;
-	double v_208 = ((x_16 - (y_16 * 0.7853981256484985)) - (y_16 * (3.774894707930798e-08))) - (y_16 * (2.6951514290790595e-15));
-	int v_209 = (int)(j_19 & 7UL);
-	j_4 = v_209;
-	z_4 = v_208;
+	ulong v_188 = convert_ulong_sat(x_16 * 1.2732395447351628);
+	double v_189 = (double)v_188;
+	bool v_190 = ((int)(v_188 & 1UL)) == 1;
+	ulong j_19 = v_190 ? (v_188 + 1UL) : v_188;
+	double y_16 = v_190 ? (v_189 + 1.0) : v_189;
+	double v_191 = ((x_16 - (y_16 * 0.7853981256484985)) - (y_16 * (3.774894707930798e-08))) - (y_16 * (2.6951514290790595e-15));
+	int v_192 = (int)(j_19 & 7UL);
+	j_4 = v_192;
+	z_4 = v_191;
 b49:;
 	ulong j_20 = (ulong)j_4;
 	bool cosSign_7 = 3 < j_4;
 	bool sinSign_8 = cosSign_7 ? (!sinSign_7) : sinSign_7;
 	int j_21 = cosSign_7 ? ((int)(j_20 + 18446744073709551612UL)) : j_4;
 	bool cosSign_8 = (1 < j_21) ? (j_4 <= 3) : cosSign_7;
-	double v_210 = z_4 * z_4;
-	double v_211 = (((((-1.1358536521387682e-11) * v_210) + (2.087570084197473e-09)) * v_210) + (-2.755731417929674e-07)) * v_210;
-	double v_212 = ((((v_211 + (2.4801587288851704e-05)) * v_210) + (-0.0013888888888873056)) * v_210) + 0.041666666666666595;
-	double v_213 = (1.0 - (0.5 * v_210)) + ((v_210 * v_210) * v_212);
-	double v_214 = (((((1.5896230157654656e-10) * v_210) + (-2.5050747762857807e-08)) * v_210) + (2.7557313621385722e-06)) * v_210;
-	double v_215 = ((((v_214 + (-0.0001984126982958954)) * v_210) + 0.008333333333322118) * v_210) + (-0.1666666666666663);
-	double v_216 = z_4 + ((z_4 * v_210) * v_215);
+	double v_193 = z_4 * z_4;
+	double v_194 = (((((-1.1358536521387682e-11) * v_193) + (2.087570084197473e-09)) * v_193) + (-2.755731417929674e-07)) * v_193;
+	double v_195 = ((((v_194 + (2.4801587288851704e-05)) * v_193) + (-0.0013888888888873056)) * v_193) + 0.041666666666666595;
+	double v_196 = (1.0 - (0.5 * v_193)) + ((v_193 * v_193) * v_195);
+	double v_197 = (((((1.5896230157654656e-10) * v_193) + (-2.5050747762857807e-08)) * v_193) + (2.7557313621385722e-06)) * v_193;
+	double v_198 = ((((v_197 + (-0.0001984126982958954)) * v_193) + 0.008333333333322118) * v_193) + (-0.1666666666666663);
+	double v_199 = z_4 + ((z_4 * v_193) * v_198);
 	if (j_21 == 1) goto b51;
-	if (!(j_21 == 2)) { sin_4 = v_216; cos_4 = v_213; goto b52; }
+	if (!(j_21 == 2)) { sin_4 = v_199; cos_4 = v_196; goto b52; }
 b51:;
-	sin_4 = v_213;
-	cos_4 = v_216;
+	sin_4 = v_196;
+	cos_4 = v_199;
 b52:;
 	double cos_9 = cosSign_8 ? (-cos_4) : cos_4;
 	double sin_9 = sinSign_8 ? (-sin_4) : sin_4;
 	v_15 = sin_9;
 	v_16 = cos_9;
 b53:;
-	double v_217 = 1.0 * v_4;
-	double v_218 = 1.0 * v_8;
-	double v_219 = 1.0 * v_12;
-	double v_220 = 1.0 * v_16;
-	double v_221 = 1.0 * v_3;
-	double v_222 = 1.0 * v_7;
-	double v_223 = 1.0 * v_11;
-	double v_224 = 1.0 * v_15;
-	double v_225 = (v_46 * v_217) - (v_47 * v_221);
-	double v_226 = (v_49 * v_218) - (v_50 * v_222);
-	double v_227 = (v_52 * v_219) - (v_53 * v_223);
-	double v_228 = (v_55 * v_220) - (v_56 * v_224);
-	double v_229 = (v_46 * v_221) + (v_47 * v_217);
-	double v_230 = (v_49 * v_222) + (v_50 * v_218);
-	double v_231 = (v_52 * v_223) + (v_53 * v_219);
-	double v_232 = (v_55 * v_224) + (v_56 * v_220);
+	double v_200 = 1.0 * v_4;
+	double v_201 = 1.0 * v_8;
+	double v_202 = 1.0 * v_12;
+	double v_203 = 1.0 * v_16;
+	double v_204 = 1.0 * v_3;
+	double v_205 = 1.0 * v_7;
+	double v_206 = 1.0 * v_11;
+	double v_207 = 1.0 * v_15;
+	int v_208 = v_23 + v_32;
+	int v_209 = v_23 + v_33;
+	int v_210 = v_23 + v_34;
+	int v_211 = v_23 + v_35;
+	ulong v_212 = (ulong)len_s_1;
+	double2 v_213 = go_load_double2_global((size_t)s_1, s_1 + (long)v_208 * 2);
+	double v_214 = v_213.s0;
+	double v_215 = v_213.s1;
+	double2 v_216 = go_load_double2_global((size_t)s_1, s_1 + (long)v_209 * 2);
+	double v_217 = v_216.s0;
+	double v_218 = v_216.s1;
+	double2 v_219 = go_load_double2_global((size_t)s_1, s_1 + (long)v_210 * 2);
+	double v_220 = v_219.s0;
+	double v_221 = v_219.s1;
+	double2 v_222 = go_load_double2_global((size_t)s_1, s_1 + (long)v_211 * 2);
+	double v_223 = v_222.s0;
+	double v_224 = v_222.s1;
+	double v_225 = (v_214 * v_200) - (v_215 * v_204);
+	double v_226 = (v_217 * v_201) - (v_218 * v_205);
+	double v_227 = (v_220 * v_202) - (v_221 * v_206);
+	double v_228 = (v_223 * v_203) - (v_224 * v_207);
+	double v_229 = (v_214 * v_204) + (v_215 * v_200);
+	double v_230 = (v_217 * v_205) + (v_218 * v_201);
+	double v_231 = (v_220 * v_206) + (v_221 * v_202);
+	double v_232 = (v_223 * v_207) + (v_224 * v_203);
 	// main.go:32
-	if (!(((ulong)v_32) < v_44)) { fault_x = item_x; fault_site = 2; fault_a = v_36; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_33) < v_44)) { fault_x = item_x1; fault_site = 2; fault_a = v_37; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_34) < v_44)) { fault_x = item_x2; fault_site = 2; fault_a = v_38; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_35) < v_44)) { fault_x = item_x3; fault_site = 2; fault_a = v_39; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_32) < v_212)) { fault_x = item_x; fault_site = 2; fault_a = v_36; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_33) < v_212)) { fault_x = item_x1; fault_site = 2; fault_a = v_37; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_34) < v_212)) { fault_x = item_x2; fault_site = 2; fault_a = v_38; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_35) < v_212)) { fault_x = item_x3; fault_site = 2; fault_a = v_39; fault_b = len_s_1; goto done; }
 	double2 v_233 = go_load_double2_global((size_t)s_1, s_1 + (long)v_32 * 2);
 	double2 v_234 = go_load_double2_global((size_t)s_1, s_1 + (long)v_33 * 2);
 	double2 v_235 = go_load_double2_global((size_t)s_1, s_1 + (long)v_34 * 2);
@@ -768,14 +768,14 @@ b53:;
 	*(s_1 + (long)v_33 * 2 + 1) = v_234.s1 + v_230;
 	*(s_1 + (long)v_34 * 2 + 1) = v_235.s1 + v_231;
 	*(s_1 + (long)v_35 * 2 + 1) = v_236.s1 + v_232;
-	*(s_1 + (long)v_40 * 2) = v_237.s0 - v_225;
-	*(s_1 + (long)v_41 * 2) = v_238.s0 - v_226;
-	*(s_1 + (long)v_42 * 2) = v_239.s0 - v_227;
-	*(s_1 + (long)v_43 * 2) = v_240.s0 - v_228;
-	*(s_1 + (long)v_40 * 2 + 1) = v_237.s1 - v_229;
-	*(s_1 + (long)v_41 * 2 + 1) = v_238.s1 - v_230;
-	*(s_1 + (long)v_42 * 2 + 1) = v_239.s1 - v_231;
-	*(s_1 + (long)v_43 * 2 + 1) = v_240.s1 - v_232;
+	*(s_1 + (long)v_208 * 2) = v_237.s0 - v_225;
+	*(s_1 + (long)v_209 * 2) = v_238.s0 - v_226;
+	*(s_1 + (long)v_210 * 2) = v_239.s0 - v_227;
+	*(s_1 + (long)v_211 * 2) = v_240.s0 - v_228;
+	*(s_1 + (long)v_208 * 2 + 1) = v_237.s1 - v_229;
+	*(s_1 + (long)v_209 * 2 + 1) = v_238.s1 - v_230;
+	*(s_1 + (long)v_210 * 2 + 1) = v_239.s1 - v_231;
+	*(s_1 + (long)v_211 * 2 + 1) = v_240.s1 - v_232;
 	goto done;
 b54:;
 	int v_241 = (int)((uint)item_x + (uint)((int)((uint)(v_17 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
@@ -788,118 +788,117 @@ b54:;
 	int v_245 = (v_241 * 2) - v_244;
 	long v_246 = (long)v_245;
 	// main.go:31
-	int v_247 = v_242 + v_245;
-	ulong v_248 = (ulong)len_s_1;
-	double2 v_249 = go_load_double2_global((size_t)s_1, s_1 + (long)v_247 * 2);
-	double v_250 = v_249.s0;
-	double v_251 = v_249.s1;
-	double v_252 = ((-3.141592653589793) * ((double)v_244)) / ((double)half_1);
-	if (v_252 == 0.0) { v_20 = v_252; v_21 = 1.0; goto b68; }
-	if (v_252 != v_252) goto b58;
-	double f_5 = (double)(fabs(v_252));
+	double v_247 = ((-3.141592653589793) * ((double)v_244)) / ((double)half_1);
+	if (v_247 == 0.0) { v_20 = v_247; v_21 = 1.0; goto b68; }
+	if (v_247 != v_247) goto b58;
+	double f_5 = (double)(fabs(v_247));
 	if (!((1.7976931348623157e+308) < f_5)) goto b59;
 b58:;
 	v_20 = as_double(9221120237041090561UL);
 	v_21 = as_double(9221120237041090561UL);
 	goto b68;
 b59:;
-	bool sinSign_9 = v_252 < 0.0;
-	double x_21 = sinSign_9 ? (-v_252) : v_252;
+	bool sinSign_9 = v_247 < 0.0;
+	double x_21 = sinSign_9 ? (-v_247) : v_247;
 	if (!((5.36870912e+08) <= x_21)) goto b63;
 	if (x_21 < 0.7853981633974483) { v_18 = 0; v_19 = x_21; goto b62; }
-	ulong v_253 = as_ulong(x_21);
-	ulong y_17 = (v_253 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_254 = (ulong)(((long)((v_253 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_255 = v_254 / 64UL;
-	ulong v_256 = v_254 & 63UL;
-	long v_257 = (long)v_255;
-	if (!(v_255 < 20UL)) { fault_x = v_241; fault_site = 1; fault_a = v_257; fault_b = 20L; goto done; }
-	ulong v_258 = *(k_butterfly_fused_mPi4_1 + v_255);
-	int v_259 = (int)v_255;
-	int v_260 = v_259 + 1;
-	long v_261 = (long)v_260;
-	if (!(v_260 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_261; fault_b = 20L; goto done; }
-	ulong v_262 = *(k_butterfly_fused_mPi4_1 + v_255 + 1);
-	ulong v_263 = 64UL - v_256;
-	int v_264 = v_259 + 2;
-	long v_265 = (long)v_264;
-	if (!(v_264 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_265; fault_b = 20L; goto done; }
-	ulong v_266 = *(k_butterfly_fused_mPi4_1 + v_255 + 2);
-	ulong x_22 = (v_262 << v_256) | (go_shr_ulong(v_266, v_263));
-	int v_267 = v_259 + 3;
-	long v_268 = (long)v_267;
-	if (!(v_267 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_268; fault_b = 20L; goto done; }
-	ulong v_269 = *(k_butterfly_fused_mPi4_1 + v_255 + 3);
-	ulong x_23 = (v_266 << v_256) | (go_shr_ulong(v_269, v_263));
+	ulong v_248 = as_ulong(x_21);
+	ulong y_17 = (v_248 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_249 = (ulong)(((long)((v_248 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_250 = v_249 / 64UL;
+	ulong v_251 = v_249 & 63UL;
+	long v_252 = (long)v_250;
+	if (!(v_250 < 20UL)) { fault_x = v_241; fault_site = 1; fault_a = v_252; fault_b = 20L; goto done; }
+	ulong v_253 = *(k_butterfly_fused_mPi4_1 + v_250);
+	int v_254 = (int)v_250;
+	int v_255 = v_254 + 1;
+	long v_256 = (long)v_255;
+	if (!(v_255 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_256; fault_b = 20L; goto done; }
+	ulong v_257 = *(k_butterfly_fused_mPi4_1 + v_250 + 1);
+	ulong v_258 = 64UL - v_251;
+	int v_259 = v_254 + 2;
+	long v_260 = (long)v_259;
+	if (!(v_259 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_260; fault_b = 20L; goto done; }
+	ulong v_261 = *(k_butterfly_fused_mPi4_1 + v_250 + 2);
+	ulong x_22 = (v_257 << v_251) | (go_shr_ulong(v_261, v_258));
+	int v_262 = v_254 + 3;
+	long v_263 = (long)v_262;
+	if (!(v_262 < 20)) { fault_x = v_241; fault_site = 1; fault_a = v_263; fault_b = 20L; goto done; }
+	ulong v_264 = *(k_butterfly_fused_mPi4_1 + v_250 + 3);
+	ulong x_23 = (v_261 << v_251) | (go_shr_ulong(v_264, v_258));
 	ulong y_18 = (ulong)(mul_hi((ulong)x_23, (ulong)y_17));
 	ulong y_19 = (ulong)(mul_hi((ulong)x_22, (ulong)y_17));
 	ulong x_24 = y_17 * x_22;
-	ulong x_25 = y_17 * ((v_258 << v_256) | (go_shr_ulong(v_262, v_263)));
-	ulong v_270 = y_18 + x_24;
-	ulong carry_5 = ((y_18 & x_24) | ((y_18 | x_24) & (~v_270))) >> 63UL;
-	ulong v_271 = carry_5 + (y_19 + x_25);
-	ulong v_272 = (v_271 << 3UL) | (v_270 >> 61UL);
-	ulong v_273 = ((ulong)((long)((int)clz((ulong)v_272)))) + 1UL;
-	ulong v_274 = (((go_shl_ulong(v_272, v_273)) | (go_shr_ulong(v_270, (64UL - v_273)))) >> 12UL) | ((1023UL - v_273) << 52UL);
-	double v_275 = as_double(v_274);
-	int v_276 = (int)(v_271 >> 61UL);
-	bool v_277 = (v_276 & 1) == 1;
-	int j_22 = v_277 ? (((int)((uint)v_276 + (uint)1)) & 7) : v_276;
-	double z_10 = v_277 ? (v_275 - 1.0) : v_275;
-	double v_278 = z_10 * 0.7853981633974483;
+	ulong x_25 = y_17 * ((v_253 << v_251) | (go_shr_ulong(v_257, v_258)));
+	ulong v_265 = y_18 + x_24;
+	ulong carry_5 = ((y_18 & x_24) | ((y_18 | x_24) & (~v_265))) >> 63UL;
+	ulong v_266 = carry_5 + (y_19 + x_25);
+	ulong v_267 = (v_266 << 3UL) | (v_265 >> 61UL);
+	ulong v_268 = ((ulong)((long)((int)clz((ulong)v_267)))) + 1UL;
+	ulong v_269 = (((go_shl_ulong(v_267, v_268)) | (go_shr_ulong(v_265, (64UL - v_268)))) >> 12UL) | ((1023UL - v_268) << 52UL);
+	double v_270 = as_double(v_269);
+	int v_271 = (int)(v_266 >> 61UL);
+	bool v_272 = (v_271 & 1) == 1;
+	int j_22 = v_272 ? (((int)((uint)v_271 + (uint)1)) & 7) : v_271;
+	double z_10 = v_272 ? (v_270 - 1.0) : v_270;
+	double v_273 = z_10 * 0.7853981633974483;
 	v_18 = j_22;
-	v_19 = v_278;
+	v_19 = v_273;
 b62:;
 	j_5 = v_18;
 	z_5 = v_19;
 	goto b64;
 b63:;
-	ulong v_279 = convert_ulong_sat(x_21 * 1.2732395447351628);
-	double v_280 = (double)v_279;
-	bool v_281 = ((int)(v_279 & 1UL)) == 1;
-	ulong j_23 = v_281 ? (v_279 + 1UL) : v_279;
-	double y_20 = v_281 ? (v_280 + 1.0) : v_280;
-	double v_282 = ((x_21 - (y_20 * 0.7853981256484985)) - (y_20 * (3.774894707930798e-08))) - (y_20 * (2.6951514290790595e-15));
-	int v_283 = (int)(j_23 & 7UL);
-	j_5 = v_283;
-	z_5 = v_282;
+	ulong v_274 = convert_ulong_sat(x_21 * 1.2732395447351628);
+	double v_275 = (double)v_274;
+	bool v_276 = ((int)(v_274 & 1UL)) == 1;
+	ulong j_23 = v_276 ? (v_274 + 1UL) : v_274;
+	double y_20 = v_276 ? (v_275 + 1.0) : v_275;
+	double v_277 = ((x_21 - (y_20 * 0.7853981256484985)) - (y_20 * (3.774894707930798e-08))) - (y_20 * (2.6951514290790595e-15));
+	int v_278 = (int)(j_23 & 7UL);
+	j_5 = v_278;
+	z_5 = v_277;
 b64:;
 	ulong j_24 = (ulong)j_5;
 	bool cosSign_9 = 3 < j_5;
 	bool sinSign_10 = cosSign_9 ? (!sinSign_9) : sinSign_9;
 	int j_25 = cosSign_9 ? ((int)(j_24 + 18446744073709551612UL)) : j_5;
 	bool cosSign_10 = (1 < j_25) ? (j_5 <= 3) : cosSign_9;
-	double v_284 = z_5 * z_5;
-	double v_285 = (((((-1.1358536521387682e-11) * v_284) + (2.087570084197473e-09)) * v_284) + (-2.755731417929674e-07)) * v_284;
-	double v_286 = ((((v_285 + (2.4801587288851704e-05)) * v_284) + (-0.0013888888888873056)) * v_284) + 0.041666666666666595;
-	double v_287 = (1.0 - (0.5 * v_284)) + ((v_284 * v_284) * v_286);
-	double v_288 = (((((1.5896230157654656e-10) * v_284) + (-2.5050747762857807e-08)) * v_284) + (2.7557313621385722e-06)) * v_284;
-	double v_289 = ((((v_288 + (-0.0001984126982958954)) * v_284) + 0.008333333333322118) * v_284) + (-0.1666666666666663);
-	double v_290 = z_5 + ((z_5 * v_284) * v_289);
+	double v_279 = z_5 * z_5;
+	double v_280 = (((((-1.1358536521387682e-11) * v_279) + (2.087570084197473e-09)) * v_279) + (-2.755731417929674e-07)) * v_279;
+	double v_281 = ((((v_280 + (2.4801587288851704e-05)) * v_279) + (-0.0013888888888873056)) * v_279) + 0.041666666666666595;
+	double v_282 = (1.0 - (0.5 * v_279)) + ((v_279 * v_279) * v_281);
+	double v_283 = (((((1.5896230157654656e-10) * v_279) + (-2.5050747762857807e-08)) * v_279) + (2.7557313621385722e-06)) * v_279;
+	double v_284 = ((((v_283 + (-0.0001984126982958954)) * v_279) + 0.008333333333322118) * v_279) + (-0.1666666666666663);
+	double v_285 = z_5 + ((z_5 * v_279) * v_284);
 	if (j_25 == 1) goto b66;
-	if (!(j_25 == 2)) { sin_5 = v_290; cos_5 = v_287; goto b67; }
+	if (!(j_25 == 2)) { sin_5 = v_285; cos_5 = v_282; goto b67; }
 b66:;
-	sin_5 = v_287;
-	cos_5 = v_290;
+	sin_5 = v_282;
+	cos_5 = v_285;
 b67:;
 	double cos_10 = cosSign_10 ? (-cos_5) : cos_5;
 	double sin_10 = sinSign_10 ? (-sin_5) : sin_5;
 	v_20 = sin_10;
 	v_21 = cos_10;
 b68:;
-	double v_291 = 1.0 * v_21;
-	double v_292 = 1.0 * v_20;
-	double v_293 = (v_250 * v_291) - (v_251 * v_292);
-	double v_294 = (v_250 * v_292) + (v_251 * v_291);
+	double v_286 = 1.0 * v_21;
+	double v_287 = 1.0 * v_20;
+	int v_288 = v_242 + v_245;
+	double2 v_289 = go_load_double2_global((size_t)s_1, s_1 + (long)v_288 * 2);
+	double v_290 = v_289.s0;
+	double v_291 = v_289.s1;
+	double v_292 = (v_290 * v_286) - (v_291 * v_287);
+	double v_293 = (v_290 * v_287) + (v_291 * v_286);
 	// main.go:32
-	if (!(((ulong)v_245) < v_248)) { fault_x = v_241; fault_site = 2; fault_a = v_246; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_245) < ((ulong)len_s_1))) { fault_x = v_241; fault_site = 2; fault_a = v_246; fault_b = len_s_1; goto done; }
+	double2 v_294 = go_load_double2_global((size_t)s_1, s_1 + (long)v_245 * 2);
 	double2 v_295 = go_load_double2_global((size_t)s_1, s_1 + (long)v_245 * 2);
-	double2 v_296 = go_load_double2_global((size_t)s_1, s_1 + (long)v_245 * 2);
-	go_store_double2_global((size_t)s_1, s_1 + (long)v_245 * 2, (double2)((v_295.s0 + v_293), (v_295.s1 + v_294)));
-	go_store_double2_global((size_t)s_1, s_1 + (long)v_247 * 2, (double2)((v_296.s0 - v_293), (v_296.s1 - v_294)));
+	go_store_double2_global((size_t)s_1, s_1 + (long)v_245 * 2, (double2)((v_294.s0 + v_292), (v_294.s1 + v_293)));
+	go_store_double2_global((size_t)s_1, s_1 + (long)v_288 * 2, (double2)((v_295.s0 - v_292), (v_295.s1 - v_293)));
 b69:;
-	int v_297 = (int)((uint)v_17 + (uint)1);
-	if (v_297 < 4) { v_17 = v_297; goto b54; }
+	int v_296 = (int)((uint)v_17 + (uint)1);
+	if (v_296 < 4) { v_17 = v_296; goto b54; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -911,7 +910,7 @@ constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_fast go_float64 go_load_double2_global k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_store_double2_global go_claim
+//gokernel:code k_butterfly_fast go_float64 k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_load_double2_global go_store_double2_global go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of butterfly.
@@ -920,9 +919,9 @@ kernel void k_butterfly_fast(
 	int origin_x,
 	uint computed53,
 	uint computed56,
-	long len_s_1,
 	global uchar* s_1buffer,
 	ulong s_1offset,
+	long len_s_1,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
@@ -965,137 +964,136 @@ kernel void k_butterfly_fast(
 	int v_8 = (item_x * 2) - v_7;
 	long v_9 = (long)v_8;
 	// main.go:31
-	int v_10 = v_5 + v_8;
-	ulong v_11 = (ulong)len_s_1;
-	double2 v_12 = go_load_double2_global((size_t)s_1, s_1 + (long)v_10 * 2);
-	double v_13 = v_12.s0;
-	double v_14 = v_12.s1;
-	double v_15 = ((-3.141592653589793) * ((double)v_7)) / ((double)half_1);
-	if (v_15 == 0.0) { v_3 = v_15; v_4 = 1.0; goto b27; }
-	if (v_15 != v_15) goto b3;
-	double f_1 = (double)(fabs(v_15));
+	double v_10 = ((-3.141592653589793) * ((double)v_7)) / ((double)half_1);
+	if (v_10 == 0.0) { v_3 = v_10; v_4 = 1.0; goto b27; }
+	if (v_10 != v_10) goto b3;
+	double f_1 = (double)(fabs(v_10));
 	if (!((1.7976931348623157e+308) < f_1)) goto b4;
 b3:;
 	v_3 = as_double(9221120237041090561UL);
 	v_4 = as_double(9221120237041090561UL);
 	goto b27;
 b4:;
-	if (!(v_15 < 0.0)) { x_1 = v_15; sinSign_1 = false; goto b6; }
-	double v_16 = -v_15;
-	x_1 = v_16;
+	if (!(v_10 < 0.0)) { x_1 = v_10; sinSign_1 = false; goto b6; }
+	double v_11 = -v_10;
+	x_1 = v_11;
 	sinSign_1 = true;
 b6:;
 	if (!((5.36870912e+08) <= x_1)) goto b12;
 	if (x_1 < 0.7853981633974483) { v_1 = 0; v_2 = x_1; goto b11; }
-	ulong v_17 = as_ulong(x_1);
-	ulong y_2 = (v_17 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_18 = (ulong)(((long)((v_17 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_19 = v_18 / 64UL;
-	ulong v_20 = v_18 & 63UL;
-	long v_21 = (long)v_19;
-	if (!(v_19 < 20UL)) { fault_site = 1; fault_a = v_21; fault_b = 20L; goto done; }
-	ulong v_22 = *(k_butterfly_fast_mPi4_1 + v_19);
-	int v_23 = (int)v_19;
-	int v_24 = v_23 + 1;
-	long v_25 = (long)v_24;
-	if (!(v_24 < 20)) { fault_site = 1; fault_a = v_25; fault_b = 20L; goto done; }
-	ulong v_26 = *(k_butterfly_fast_mPi4_1 + v_19 + 1);
-	ulong v_27 = 64UL - v_20;
-	int v_28 = v_23 + 2;
-	long v_29 = (long)v_28;
-	if (!(v_28 < 20)) { fault_site = 1; fault_a = v_29; fault_b = 20L; goto done; }
-	ulong v_30 = *(k_butterfly_fast_mPi4_1 + v_19 + 2);
-	ulong x_2 = (v_26 << v_20) | (go_shr_ulong(v_30, v_27));
-	int v_31 = v_23 + 3;
-	long v_32 = (long)v_31;
-	if (!(v_31 < 20)) { fault_site = 1; fault_a = v_32; fault_b = 20L; goto done; }
-	ulong v_33 = *(k_butterfly_fast_mPi4_1 + v_19 + 3);
-	ulong x_3 = (v_30 << v_20) | (go_shr_ulong(v_33, v_27));
+	ulong v_12 = as_ulong(x_1);
+	ulong y_2 = (v_12 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_13 = (ulong)(((long)((v_12 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_14 = v_13 / 64UL;
+	ulong v_15 = v_13 & 63UL;
+	long v_16 = (long)v_14;
+	if (!(v_14 < 20UL)) { fault_site = 1; fault_a = v_16; fault_b = 20L; goto done; }
+	ulong v_17 = *(k_butterfly_fast_mPi4_1 + v_14);
+	int v_18 = (int)v_14;
+	int v_19 = v_18 + 1;
+	long v_20 = (long)v_19;
+	if (!(v_19 < 20)) { fault_site = 1; fault_a = v_20; fault_b = 20L; goto done; }
+	ulong v_21 = *(k_butterfly_fast_mPi4_1 + v_14 + 1);
+	ulong v_22 = 64UL - v_15;
+	int v_23 = v_18 + 2;
+	long v_24 = (long)v_23;
+	if (!(v_23 < 20)) { fault_site = 1; fault_a = v_24; fault_b = 20L; goto done; }
+	ulong v_25 = *(k_butterfly_fast_mPi4_1 + v_14 + 2);
+	ulong x_2 = (v_21 << v_15) | (go_shr_ulong(v_25, v_22));
+	int v_26 = v_18 + 3;
+	long v_27 = (long)v_26;
+	if (!(v_26 < 20)) { fault_site = 1; fault_a = v_27; fault_b = 20L; goto done; }
+	ulong v_28 = *(k_butterfly_fast_mPi4_1 + v_14 + 3);
+	ulong x_3 = (v_25 << v_15) | (go_shr_ulong(v_28, v_22));
 	ulong y_3 = (ulong)(mul_hi((ulong)x_3, (ulong)y_2));
 	ulong y_4 = (ulong)(mul_hi((ulong)x_2, (ulong)y_2));
 	ulong x_4 = y_2 * x_2;
-	ulong x_5 = y_2 * ((v_22 << v_20) | (go_shr_ulong(v_26, v_27)));
-	ulong v_34 = y_3 + x_4;
-	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_34))) >> 63UL;
-	ulong v_35 = carry_1 + (y_4 + x_5);
-	ulong v_36 = (v_35 << 3UL) | (v_34 >> 61UL);
-	ulong v_37 = ((ulong)((long)((int)clz((ulong)v_36)))) + 1UL;
-	ulong v_38 = (((go_shl_ulong(v_36, v_37)) | (go_shr_ulong(v_34, (64UL - v_37)))) >> 12UL) | ((1023UL - v_37) << 52UL);
-	double v_39 = as_double(v_38);
-	int v_40 = (int)(v_35 >> 61UL);
-	if (!((v_40 & 1) == 1)) { j_1 = v_40; z_1 = v_39; goto b10; }
-	int v_41 = (v_40 + 1) & 7;
-	double v_42 = v_39 - 1.0;
-	j_1 = v_41;
-	z_1 = v_42;
+	ulong x_5 = y_2 * ((v_17 << v_15) | (go_shr_ulong(v_21, v_22)));
+	ulong v_29 = y_3 + x_4;
+	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_29))) >> 63UL;
+	ulong v_30 = carry_1 + (y_4 + x_5);
+	ulong v_31 = (v_30 << 3UL) | (v_29 >> 61UL);
+	ulong v_32 = ((ulong)((long)((int)clz((ulong)v_31)))) + 1UL;
+	ulong v_33 = (((go_shl_ulong(v_31, v_32)) | (go_shr_ulong(v_29, (64UL - v_32)))) >> 12UL) | ((1023UL - v_32) << 52UL);
+	double v_34 = as_double(v_33);
+	int v_35 = (int)(v_30 >> 61UL);
+	if (!((v_35 & 1) == 1)) { j_1 = v_35; z_1 = v_34; goto b10; }
+	int v_36 = (v_35 + 1) & 7;
+	double v_37 = v_34 - 1.0;
+	j_1 = v_36;
+	z_1 = v_37;
 b10:;
-	double v_43 = z_1 * 0.7853981633974483;
+	double v_38 = z_1 * 0.7853981633974483;
 	v_1 = j_1;
-	v_2 = v_43;
+	v_2 = v_38;
 b11:;
 	j_3 = v_1;
 	z_2 = v_2;
 	goto b15;
 b12:;
-	ulong v_44 = convert_ulong_sat(x_1 * 1.2732395447351628);
-	double v_45 = (double)v_44;
-	if (!(((int)(v_44 & 1UL)) == 1)) { j_2 = v_44; y_1 = v_45; goto b14; }
-	ulong v_46 = v_44 + 1UL;
-	double v_47 = v_45 + 1.0;
-	j_2 = v_46;
-	y_1 = v_47;
+	ulong v_39 = convert_ulong_sat(x_1 * 1.2732395447351628);
+	double v_40 = (double)v_39;
+	if (!(((int)(v_39 & 1UL)) == 1)) { j_2 = v_39; y_1 = v_40; goto b14; }
+	ulong v_41 = v_39 + 1UL;
+	double v_42 = v_40 + 1.0;
+	j_2 = v_41;
+	y_1 = v_42;
 b14:;
-	double v_48 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
-	int v_49 = (int)(j_2 & 7UL);
-	j_3 = v_49;
-	z_2 = v_48;
+	double v_43 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
+	int v_44 = (int)(j_2 & 7UL);
+	j_3 = v_44;
+	z_2 = v_43;
 b15:;
 	ulong j_5 = (ulong)j_3;
 	if (!(3 < j_3)) { sinSign_2 = sinSign_1; cosSign_1 = false; j_4 = j_3; goto b17; }
-	bool v_50 = !sinSign_1;
-	int v_51 = (int)(j_5 + 18446744073709551612UL);
-	sinSign_2 = v_50;
+	bool v_45 = !sinSign_1;
+	int v_46 = (int)(j_5 + 18446744073709551612UL);
+	sinSign_2 = v_45;
 	cosSign_1 = true;
-	j_4 = v_51;
+	j_4 = v_46;
 b17:;
 	if (!(1 < j_4)) { cosSign_2 = cosSign_1; goto b19; }
-	bool v_52 = !cosSign_1;
-	cosSign_2 = v_52;
+	bool v_47 = !cosSign_1;
+	cosSign_2 = v_47;
 b19:;
-	double v_53 = z_2 * z_2;
-	double v_54 = (((((-1.1358536521387682e-11) * v_53) + (2.087570084197473e-09)) * v_53) + (-2.755731417929674e-07)) * v_53;
-	double v_55 = ((((v_54 + (2.4801587288851704e-05)) * v_53) + (-0.0013888888888873056)) * v_53) + 0.041666666666666595;
-	double v_56 = (1.0 - (0.5 * v_53)) + ((v_53 * v_53) * v_55);
-	double v_57 = (((((1.5896230157654656e-10) * v_53) + (-2.5050747762857807e-08)) * v_53) + (2.7557313621385722e-06)) * v_53;
-	double v_58 = ((((v_57 + (-0.0001984126982958954)) * v_53) + 0.008333333333322118) * v_53) + (-0.1666666666666663);
-	double v_59 = z_2 + ((z_2 * v_53) * v_58);
+	double v_48 = z_2 * z_2;
+	double v_49 = (((((-1.1358536521387682e-11) * v_48) + (2.087570084197473e-09)) * v_48) + (-2.755731417929674e-07)) * v_48;
+	double v_50 = ((((v_49 + (2.4801587288851704e-05)) * v_48) + (-0.0013888888888873056)) * v_48) + 0.041666666666666595;
+	double v_51 = (1.0 - (0.5 * v_48)) + ((v_48 * v_48) * v_50);
+	double v_52 = (((((1.5896230157654656e-10) * v_48) + (-2.5050747762857807e-08)) * v_48) + (2.7557313621385722e-06)) * v_48;
+	double v_53 = ((((v_52 + (-0.0001984126982958954)) * v_48) + 0.008333333333322118) * v_48) + (-0.1666666666666663);
+	double v_54 = z_2 + ((z_2 * v_48) * v_53);
 	if (j_4 == 1) goto b21;
-	if (!(j_4 == 2)) { sin_1 = v_59; cos_1 = v_56; goto b22; }
+	if (!(j_4 == 2)) { sin_1 = v_54; cos_1 = v_51; goto b22; }
 b21:;
-	sin_1 = v_56;
-	cos_1 = v_59;
+	sin_1 = v_51;
+	cos_1 = v_54;
 b22:;
 	if (!cosSign_2) { cos_2 = cos_1; goto b24; }
-	double v_60 = -cos_1;
-	cos_2 = v_60;
+	double v_55 = -cos_1;
+	cos_2 = v_55;
 b24:;
 	if (!sinSign_2) { sin_2 = sin_1; goto b26; }
-	double v_61 = -sin_1;
-	sin_2 = v_61;
+	double v_56 = -sin_1;
+	sin_2 = v_56;
 b26:;
 	v_3 = sin_2;
 	v_4 = cos_2;
 b27:;
-	double v_62 = 1.0 * v_4;
-	double v_63 = 1.0 * v_3;
-	double v_64 = (v_13 * v_62) - (v_14 * v_63);
-	double v_65 = (v_13 * v_63) + (v_14 * v_62);
+	double v_57 = 1.0 * v_4;
+	double v_58 = 1.0 * v_3;
+	int v_59 = v_5 + v_8;
+	double2 v_60 = go_load_double2_global((size_t)s_1, s_1 + (long)v_59 * 2);
+	double v_61 = v_60.s0;
+	double v_62 = v_60.s1;
+	double v_63 = (v_61 * v_57) - (v_62 * v_58);
+	double v_64 = (v_61 * v_58) + (v_62 * v_57);
 	// main.go:32
-	if (!(((ulong)v_8) < v_11)) { fault_site = 2; fault_a = v_9; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_8) < ((ulong)len_s_1))) { fault_site = 2; fault_a = v_9; fault_b = len_s_1; goto done; }
+	double2 v_65 = go_load_double2_global((size_t)s_1, s_1 + (long)v_8 * 2);
 	double2 v_66 = go_load_double2_global((size_t)s_1, s_1 + (long)v_8 * 2);
-	double2 v_67 = go_load_double2_global((size_t)s_1, s_1 + (long)v_8 * 2);
-	go_store_double2_global((size_t)s_1, s_1 + (long)v_8 * 2, (double2)((v_66.s0 + v_64), (v_66.s1 + v_65)));
-	go_store_double2_global((size_t)s_1, s_1 + (long)v_10 * 2, (double2)((v_67.s0 - v_64), (v_67.s1 - v_65)));
+	go_store_double2_global((size_t)s_1, s_1 + (long)v_8 * 2, (double2)((v_65.s0 + v_63), (v_65.s1 + v_64)));
+	go_store_double2_global((size_t)s_1, s_1 + (long)v_59 * 2, (double2)((v_66.s0 - v_63), (v_66.s1 - v_64)));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -1111,7 +1109,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general go_float64 go_rem_long go_load_double2_global k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_store_double2_global go_claim
+//gokernel:code k_butterfly_general go_float64 go_rem_long k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_load_double2_global go_store_double2_global go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -1161,136 +1159,136 @@ kernel void k_butterfly_general(
 	// main.go:30
 	long v_6 = (long)((ulong)((long)((ulong)item_x * (ulong)2L)) - (ulong)v_5);
 	// main.go:31
-	long v_7 = (long)((ulong)v_6 + (ulong)half_1);
-	ulong v_8 = (ulong)len_s_1;
-	if (!(((ulong)v_7) < v_8)) { fault_site = 4; fault_a = v_7; fault_b = len_s_1; goto done; }
-	double2 v_9 = go_load_double2_global((size_t)s_1, s_1 + (long)v_7 * 2);
-	double v_10 = v_9.s0;
-	double v_11 = v_9.s1;
-	double v_12 = ((-3.141592653589793) * ((double)v_5)) / ((double)half_1);
-	if (v_12 == 0.0) { v_3 = v_12; v_4 = 1.0; goto b27; }
-	if (v_12 != v_12) goto b3;
-	double f_1 = (double)(fabs(v_12));
+	double v_7 = ((-3.141592653589793) * ((double)v_5)) / ((double)half_1);
+	if (v_7 == 0.0) { v_3 = v_7; v_4 = 1.0; goto b27; }
+	if (v_7 != v_7) goto b3;
+	double f_1 = (double)(fabs(v_7));
 	if (!((1.7976931348623157e+308) < f_1)) goto b4;
 b3:;
 	v_3 = as_double(9221120237041090561UL);
 	v_4 = as_double(9221120237041090561UL);
 	goto b27;
 b4:;
-	if (!(v_12 < 0.0)) { x_1 = v_12; sinSign_1 = false; goto b6; }
-	double v_13 = -v_12;
-	x_1 = v_13;
+	if (!(v_7 < 0.0)) { x_1 = v_7; sinSign_1 = false; goto b6; }
+	double v_8 = -v_7;
+	x_1 = v_8;
 	sinSign_1 = true;
 b6:;
 	if (!((5.36870912e+08) <= x_1)) goto b12;
 	if (x_1 < 0.7853981633974483) { v_1 = 0UL; v_2 = x_1; goto b11; }
-	ulong v_14 = as_ulong(x_1);
-	ulong y_2 = (v_14 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_15 = (ulong)(((long)((v_14 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_16 = v_15 / 64UL;
-	ulong v_17 = v_15 & 63UL;
-	long v_18 = (long)v_16;
-	if (!(v_16 < 20UL)) { fault_site = 1; fault_a = v_18; fault_b = 20L; goto done; }
-	ulong v_19 = *(k_butterfly_general_mPi4_1 + v_16);
-	ulong v_20 = v_16 + 1UL;
-	long v_21 = (long)v_20;
-	if (!(v_20 < 20UL)) { fault_site = 1; fault_a = v_21; fault_b = 20L; goto done; }
-	ulong v_22 = *(k_butterfly_general_mPi4_1 + v_16 + 1);
-	ulong v_23 = 64UL - v_17;
-	ulong v_24 = v_16 + 2UL;
-	long v_25 = (long)v_24;
-	if (!(v_24 < 20UL)) { fault_site = 1; fault_a = v_25; fault_b = 20L; goto done; }
-	ulong v_26 = *(k_butterfly_general_mPi4_1 + v_16 + 2);
-	ulong x_2 = (v_22 << v_17) | (go_shr_ulong(v_26, v_23));
-	ulong v_27 = v_16 + 3UL;
-	long v_28 = (long)v_27;
-	if (!(v_27 < 20UL)) { fault_site = 1; fault_a = v_28; fault_b = 20L; goto done; }
-	ulong v_29 = *(k_butterfly_general_mPi4_1 + v_16 + 3);
-	ulong x_3 = (v_26 << v_17) | (go_shr_ulong(v_29, v_23));
+	ulong v_9 = as_ulong(x_1);
+	ulong y_2 = (v_9 & 9227875636482146303UL) | 4503599627370496UL;
+	ulong v_10 = (ulong)(((long)((v_9 >> 52UL) & 2047UL)) + (-1014L));
+	ulong v_11 = v_10 / 64UL;
+	ulong v_12 = v_10 & 63UL;
+	long v_13 = (long)v_11;
+	if (!(v_11 < 20UL)) { fault_site = 1; fault_a = v_13; fault_b = 20L; goto done; }
+	ulong v_14 = *(k_butterfly_general_mPi4_1 + v_11);
+	ulong v_15 = v_11 + 1UL;
+	long v_16 = (long)v_15;
+	if (!(v_15 < 20UL)) { fault_site = 1; fault_a = v_16; fault_b = 20L; goto done; }
+	ulong v_17 = *(k_butterfly_general_mPi4_1 + v_11 + 1);
+	ulong v_18 = 64UL - v_12;
+	ulong v_19 = v_11 + 2UL;
+	long v_20 = (long)v_19;
+	if (!(v_19 < 20UL)) { fault_site = 1; fault_a = v_20; fault_b = 20L; goto done; }
+	ulong v_21 = *(k_butterfly_general_mPi4_1 + v_11 + 2);
+	ulong x_2 = (v_17 << v_12) | (go_shr_ulong(v_21, v_18));
+	ulong v_22 = v_11 + 3UL;
+	long v_23 = (long)v_22;
+	if (!(v_22 < 20UL)) { fault_site = 1; fault_a = v_23; fault_b = 20L; goto done; }
+	ulong v_24 = *(k_butterfly_general_mPi4_1 + v_11 + 3);
+	ulong x_3 = (v_21 << v_12) | (go_shr_ulong(v_24, v_18));
 	ulong y_3 = (ulong)(mul_hi((ulong)x_3, (ulong)y_2));
 	ulong y_4 = (ulong)(mul_hi((ulong)x_2, (ulong)y_2));
 	ulong x_4 = y_2 * x_2;
-	ulong x_5 = y_2 * ((v_19 << v_17) | (go_shr_ulong(v_22, v_23)));
-	ulong v_30 = y_3 + x_4;
-	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_30))) >> 63UL;
-	ulong v_31 = carry_1 + (y_4 + x_5);
-	ulong v_32 = v_31 >> 61UL;
-	ulong v_33 = (v_31 << 3UL) | (v_30 >> 61UL);
-	ulong v_34 = ((ulong)((long)((int)clz((ulong)v_33)))) + 1UL;
-	ulong v_35 = (((go_shl_ulong(v_33, v_34)) | (go_shr_ulong(v_30, (64UL - v_34)))) >> 12UL) | ((1023UL - v_34) << 52UL);
-	double v_36 = as_double(v_35);
-	if (!((v_32 & 1UL) == 1UL)) { j_1 = v_32; z_1 = v_36; goto b10; }
-	ulong v_37 = (v_32 + 1UL) & 7UL;
-	double v_38 = v_36 - 1.0;
-	j_1 = v_37;
-	z_1 = v_38;
+	ulong x_5 = y_2 * ((v_14 << v_12) | (go_shr_ulong(v_17, v_18)));
+	ulong v_25 = y_3 + x_4;
+	ulong carry_1 = ((y_3 & x_4) | ((y_3 | x_4) & (~v_25))) >> 63UL;
+	ulong v_26 = carry_1 + (y_4 + x_5);
+	ulong v_27 = v_26 >> 61UL;
+	ulong v_28 = (v_26 << 3UL) | (v_25 >> 61UL);
+	ulong v_29 = ((ulong)((long)((int)clz((ulong)v_28)))) + 1UL;
+	ulong v_30 = (((go_shl_ulong(v_28, v_29)) | (go_shr_ulong(v_25, (64UL - v_29)))) >> 12UL) | ((1023UL - v_29) << 52UL);
+	double v_31 = as_double(v_30);
+	if (!((v_27 & 1UL) == 1UL)) { j_1 = v_27; z_1 = v_31; goto b10; }
+	ulong v_32 = (v_27 + 1UL) & 7UL;
+	double v_33 = v_31 - 1.0;
+	j_1 = v_32;
+	z_1 = v_33;
 b10:;
-	double v_39 = z_1 * 0.7853981633974483;
+	double v_34 = z_1 * 0.7853981633974483;
 	v_1 = j_1;
-	v_2 = v_39;
+	v_2 = v_34;
 b11:;
 	j_3 = v_1;
 	z_2 = v_2;
 	goto b15;
 b12:;
-	ulong v_40 = convert_ulong_sat(x_1 * 1.2732395447351628);
-	double v_41 = (double)v_40;
-	if (!((v_40 & 1UL) == 1UL)) { j_2 = v_40; y_1 = v_41; goto b14; }
-	ulong v_42 = v_40 + 1UL;
-	double v_43 = v_41 + 1.0;
-	j_2 = v_42;
-	y_1 = v_43;
+	ulong v_35 = convert_ulong_sat(x_1 * 1.2732395447351628);
+	double v_36 = (double)v_35;
+	if (!((v_35 & 1UL) == 1UL)) { j_2 = v_35; y_1 = v_36; goto b14; }
+	ulong v_37 = v_35 + 1UL;
+	double v_38 = v_36 + 1.0;
+	j_2 = v_37;
+	y_1 = v_38;
 b14:;
-	ulong v_44 = j_2 & 7UL;
-	double v_45 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
-	j_3 = v_44;
-	z_2 = v_45;
+	ulong v_39 = j_2 & 7UL;
+	double v_40 = ((x_1 - (y_1 * 0.7853981256484985)) - (y_1 * (3.774894707930798e-08))) - (y_1 * (2.6951514290790595e-15));
+	j_3 = v_39;
+	z_2 = v_40;
 b15:;
 	if (!(3UL < j_3)) { sinSign_2 = sinSign_1; cosSign_1 = false; j_4 = j_3; goto b17; }
-	ulong v_46 = j_3 + 18446744073709551612UL;
-	bool v_47 = !sinSign_1;
-	sinSign_2 = v_47;
+	ulong v_41 = j_3 + 18446744073709551612UL;
+	bool v_42 = !sinSign_1;
+	sinSign_2 = v_42;
 	cosSign_1 = true;
-	j_4 = v_46;
+	j_4 = v_41;
 b17:;
 	if (!(1UL < j_4)) { cosSign_2 = cosSign_1; goto b19; }
-	bool v_48 = !cosSign_1;
-	cosSign_2 = v_48;
+	bool v_43 = !cosSign_1;
+	cosSign_2 = v_43;
 b19:;
-	double v_49 = z_2 * z_2;
-	double v_50 = (((((-1.1358536521387682e-11) * v_49) + (2.087570084197473e-09)) * v_49) + (-2.755731417929674e-07)) * v_49;
-	double v_51 = ((((v_50 + (2.4801587288851704e-05)) * v_49) + (-0.0013888888888873056)) * v_49) + 0.041666666666666595;
-	double v_52 = (1.0 - (0.5 * v_49)) + ((v_49 * v_49) * v_51);
-	double v_53 = (((((1.5896230157654656e-10) * v_49) + (-2.5050747762857807e-08)) * v_49) + (2.7557313621385722e-06)) * v_49;
-	double v_54 = ((((v_53 + (-0.0001984126982958954)) * v_49) + 0.008333333333322118) * v_49) + (-0.1666666666666663);
-	double v_55 = z_2 + ((z_2 * v_49) * v_54);
+	double v_44 = z_2 * z_2;
+	double v_45 = (((((-1.1358536521387682e-11) * v_44) + (2.087570084197473e-09)) * v_44) + (-2.755731417929674e-07)) * v_44;
+	double v_46 = ((((v_45 + (2.4801587288851704e-05)) * v_44) + (-0.0013888888888873056)) * v_44) + 0.041666666666666595;
+	double v_47 = (1.0 - (0.5 * v_44)) + ((v_44 * v_44) * v_46);
+	double v_48 = (((((1.5896230157654656e-10) * v_44) + (-2.5050747762857807e-08)) * v_44) + (2.7557313621385722e-06)) * v_44;
+	double v_49 = ((((v_48 + (-0.0001984126982958954)) * v_44) + 0.008333333333322118) * v_44) + (-0.1666666666666663);
+	double v_50 = z_2 + ((z_2 * v_44) * v_49);
 	if (j_4 == 1UL) goto b21;
-	if (!(j_4 == 2UL)) { sin_1 = v_55; cos_1 = v_52; goto b22; }
+	if (!(j_4 == 2UL)) { sin_1 = v_50; cos_1 = v_47; goto b22; }
 b21:;
-	sin_1 = v_52;
-	cos_1 = v_55;
+	sin_1 = v_47;
+	cos_1 = v_50;
 b22:;
 	if (!cosSign_2) { cos_2 = cos_1; goto b24; }
-	double v_56 = -cos_1;
-	cos_2 = v_56;
+	double v_51 = -cos_1;
+	cos_2 = v_51;
 b24:;
 	if (!sinSign_2) { sin_2 = sin_1; goto b26; }
-	double v_57 = -sin_1;
-	sin_2 = v_57;
+	double v_52 = -sin_1;
+	sin_2 = v_52;
 b26:;
 	v_3 = sin_2;
 	v_4 = cos_2;
 b27:;
-	double v_58 = 1.0 * v_4;
-	double v_59 = 1.0 * v_3;
-	double v_60 = (v_10 * v_58) - (v_11 * v_59);
-	double v_61 = (v_10 * v_59) + (v_11 * v_58);
+	double v_53 = 1.0 * v_4;
+	double v_54 = 1.0 * v_3;
+	long v_55 = (long)((ulong)v_6 + (ulong)half_1);
+	ulong v_56 = (ulong)len_s_1;
+	if (!(((ulong)v_55) < v_56)) { fault_site = 4; fault_a = v_55; fault_b = len_s_1; goto done; }
+	double2 v_57 = go_load_double2_global((size_t)s_1, s_1 + (long)v_55 * 2);
+	double v_58 = v_57.s0;
+	double v_59 = v_57.s1;
+	double v_60 = (v_58 * v_53) - (v_59 * v_54);
+	double v_61 = (v_58 * v_54) + (v_59 * v_53);
 	// main.go:32
-	if (!(((ulong)v_6) < v_8)) { fault_site = 2; fault_a = v_6; fault_b = len_s_1; goto done; }
+	if (!(((ulong)v_6) < v_56)) { fault_site = 2; fault_a = v_6; fault_b = len_s_1; goto done; }
 	double2 v_62 = go_load_double2_global((size_t)s_1, s_1 + (long)v_6 * 2);
 	double2 v_63 = go_load_double2_global((size_t)s_1, s_1 + (long)v_6 * 2);
 	go_store_double2_global((size_t)s_1, s_1 + (long)v_6 * 2, (double2)((v_62.s0 + v_60), (v_62.s1 + v_61)));
-	go_store_double2_global((size_t)s_1, s_1 + (long)v_7 * 2, (double2)((v_63.s0 - v_60), (v_63.s1 - v_61)));
+	go_store_double2_global((size_t)s_1, s_1 + (long)v_55 * 2, (double2)((v_63.s0 - v_60), (v_63.s1 - v_61)));
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_trace {"Name":"trace","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":12,"Direct":true,"Read":true,"Written":true},{"Name":"scene","Size":36,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scene.go","Line":105,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":107,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":33,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":79,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"scene.go","Line":68,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_trace_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[3,0,7],[0,1,1],[3,8,9],[12,10,7],[25,11,2],[1,5,0],[3,13,9],[25,14,2],[0,0,2130706432],[25,1,16],[25,3,16],[1,6,0],[25,19,16],[0,-2147483648,2147483647],[25,7,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,4,0],[19,28,29],[14,27,30],[16,31,27],[2,32,9],[19,33,29],[14,27,34],[21,35,32],[15,31,36],[25,37,21],[2,37,9],[25,39,21],[0,2,2],[5,1,41],[0,0,2147483647],[25,42,43],[25,1,43],[3,6,42],[4,27,42],[2,6,47],[15,46,48],[25,49,21],[25,42,21],[5,3,41],[25,52,43],[25,3,43],[3,4,52],[4,27,52],[2,4,56],[15,55,57],[25,58,21],[25,52,21],[25,29,21]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_trace_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_trace {"Name":"trace","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":12,"Direct":true,"Read":true,"Written":true},{"Name":"scene","Size":36,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scene.go","Line":107,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":33,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":79,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"scene.go","Line":105,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":68,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_trace_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[3,0,7],[0,1,1],[3,8,9],[12,10,7],[25,11,2],[1,5,0],[3,13,9],[25,14,2],[1,4,0],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,18,16],[14,17,19],[16,20,17],[2,21,9],[19,22,16],[14,17,23],[21,24,21],[15,20,25],[2,26,9],[19,27,16],[14,18,28],[14,17,29],[16,30,17],[14,31,28],[14,17,32],[21,33,31],[15,30,34],[14,17,28],[14,17,36],[14,37,28],[14,17,38],[21,39,37],[15,35,40],[0,0,0],[16,41,42],[3,16,43],[3,44,9],[12,45,43],[25,46,2],[0,0,2130706432],[25,1,48],[25,3,48],[1,6,0],[25,51,48],[0,-2147483648,2147483647],[25,7,53],[25,5,53],[25,6,53],[25,1,53],[25,4,53],[25,26,53],[25,27,53],[25,41,53],[0,2,2],[5,1,62],[0,0,2147483647],[25,63,64],[25,1,64],[3,6,63],[4,17,63],[2,6,68],[15,67,69],[25,70,53],[25,63,53],[5,3,62],[25,73,64],[25,3,64],[3,4,73],[4,17,73],[2,4,77],[15,76,78],[25,79,53],[25,73,53],[25,16,53]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_trace_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
@@ -70,7 +70,7 @@ kernel void k_trace_fast(
 	ulong complit_2;
 	float boxed_1;
 	float boxed_2;
-	long hit_1;
+	int hit_1;
 	float nearest_1;
 	int rangeindex_1;
 	float v_1;
@@ -110,27 +110,27 @@ kernel void k_trace_fast(
 	ulong v_7 = (ulong)pass_1;
 	ulong seed2_1 = v_7 * 11400714819323198485UL;
 	// main.go:25
-	float v_8 = (float)(item_x - ((int)(((uint)size_x) / 2U)));
 	ulong x_1 = v_7 * 13467034955528511401UL;
 	ulong x_2 = ((ulong)(mul_hi((ulong)seed2_1, (ulong)4865540595714422341UL))) + ((((ulong)v_6) * 13467034955528511401UL) + (v_7 * 17787164774040673908UL));
 	ulong x_3 = x_1 + 1442695040888963407UL;
 	ulong carry_1 = ((x_1 & 1442695040888963407UL) | ((x_1 | 1442695040888963407UL) & (~x_3))) >> 63UL;
-	ulong v_9 = carry_1 + (x_2 + 6364136223846793005UL);
-	ulong v_10 = (v_9 ^ (v_9 >> 32UL)) * 15750249268501108917UL;
-	uint v_11 = (uint)(((v_10 ^ (v_10 >> 48UL)) * (x_3 | 1UL)) >> 32UL);
-	float v_12 = v_8 + (((float)((v_11 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	ulong v_8 = carry_1 + (x_2 + 6364136223846793005UL);
+	ulong v_9 = (v_8 ^ (v_8 >> 32UL)) * 15750249268501108917UL;
+	uint v_10 = (uint)(((v_9 ^ (v_9 >> 48UL)) * (x_3 | 1UL)) >> 32UL);
+	float v_11 = (float)(item_x - ((int)(((uint)size_x) / 2U)));
+	float v_12 = v_11 + (((float)((v_10 << 8UL) >> 8UL)) / (1.6777216e+07f));
 	float v_13 = (float)size_x;
 	float a_7 = v_12 / v_13;
 	// main.go:26
-	float v_14 = (float)(item_y - ((int)(((uint)size_y) / 2U)));
 	ulong x_4 = x_3 * 4865540595714422341UL;
-	ulong x_5 = ((ulong)(mul_hi((ulong)x_3, (ulong)4865540595714422341UL))) + ((v_9 * 4865540595714422341UL) + (x_3 * 2549297995355413924UL));
-	ulong v_15 = x_4 + 1442695040888963407UL;
-	ulong carry_2 = ((x_4 & 1442695040888963407UL) | ((x_4 | 1442695040888963407UL) & (~v_15))) >> 63UL;
-	ulong v_16 = carry_2 + (x_5 + 6364136223846793005UL);
-	ulong v_17 = (v_16 ^ (v_16 >> 32UL)) * 15750249268501108917UL;
-	uint v_18 = (uint)(((v_17 ^ (v_17 >> 48UL)) * (v_15 | 1UL)) >> 32UL);
-	float v_19 = v_14 + (((float)((v_18 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	ulong x_5 = ((ulong)(mul_hi((ulong)x_3, (ulong)4865540595714422341UL))) + ((v_8 * 4865540595714422341UL) + (x_3 * 2549297995355413924UL));
+	ulong v_14 = x_4 + 1442695040888963407UL;
+	ulong carry_2 = ((x_4 & 1442695040888963407UL) | ((x_4 | 1442695040888963407UL) & (~v_14))) >> 63UL;
+	ulong v_15 = carry_2 + (x_5 + 6364136223846793005UL);
+	ulong v_16 = (v_15 ^ (v_15 >> 32UL)) * 15750249268501108917UL;
+	uint v_17 = (uint)(((v_16 ^ (v_16 >> 48UL)) * (v_14 | 1UL)) >> 32UL);
+	float v_18 = (float)(item_y - ((int)(((uint)size_y) / 2U)));
+	float v_19 = v_18 + (((float)((v_17 << 8UL) >> 8UL)) / (1.6777216e+07f));
 	// main.go:27
 	float a_8 = (-0.11f) - (v_19 / v_13);
 	// scene.go:15
@@ -151,18 +151,17 @@ kernel void k_trace_fast(
 	direction_1 = direction_4;
 	direction_2 = direction_5;
 	direction_3 = direction_6;
-	complit_1 = v_15;
-	complit_2 = v_16;
+	complit_1 = v_14;
+	complit_2 = v_15;
 	boxed_1 = 0.0f;
 	boxed_2 = 0.0f;
 b1:;
-	hit_1 = -1L;
+	hit_1 = -1;
 	nearest_1 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b2:;
 	// scene.go:92
 	int v_21 = rangeindex_1 + 1;
-	long v_22 = (long)v_21;
 	if (!(v_21 < ((int)len_scene_1))) goto b9;
 	// scene.go:79
 	float a_9 = *(scene_1 + (long)rangeindex_1 * 9 + 9);
@@ -177,46 +176,44 @@ b2:;
 	float a_13 = from_2 + b_5;
 	float a_14 = from_3 + b_6;
 	// scene.go:80
-	float v_23 = -(((a_12 * direction_1) + (a_13 * direction_2)) + (a_14 * direction_3));
+	float v_22 = -(((a_12 * direction_1) + (a_13 * direction_2)) + (a_14 * direction_3));
 	// scene.go:81
+	float v_23 = *(scene_1 + (long)rangeindex_1 * 9 + 15);
 	float v_24 = *(scene_1 + (long)rangeindex_1 * 9 + 15);
-	float v_25 = *(scene_1 + (long)rangeindex_1 * 9 + 15);
-	float v_26 = ((v_23 * v_23) - (((a_12 * a_12) + (a_13 * a_13)) + (a_14 * a_14))) + (v_24 * v_25);
-	if (!(0.0f < v_26)) goto b6;
+	float v_25 = ((v_22 * v_22) - (((a_12 * a_12) + (a_13 * a_13)) + (a_14 * a_14))) + (v_23 * v_24);
+	if (!(0.0f < v_25)) goto b6;
 	// scene.go:82
-	float v_27 = (float)(sqrt(v_26));
-	float v_28 = v_23 - v_27;
-	float v_29 = v_23 + v_27;
+	float v_26 = (float)(sqrt(v_25));
+	float v_27 = v_22 - v_26;
+	float v_28 = v_22 + v_26;
 	// scene.go:83
+	if (0.002f < v_27) { v_1 = v_27; goto b7; }
 	if (0.002f < v_28) { v_1 = v_28; goto b7; }
-	if (0.002f < v_29) { v_1 = v_29; goto b7; }
 b6:;
 	v_1 = as_float(2139095040U);
 b7:;
 	// scene.go:97
-	if (v_1 < nearest_1) { hit_1 = v_22; nearest_1 = v_1; rangeindex_1 = v_21; goto b2; }
+	if (v_1 < nearest_1) { hit_1 = v_21; nearest_1 = v_1; rangeindex_1 = v_21; goto b2; }
 	rangeindex_1 = v_21;
 	goto b2;
 b9:;
 	// scene.go:101
-	if (!(hit_1 < 0L)) goto b11;
+	if (!(hit_1 < 0)) goto b11;
 	// scene.go:102
-	float v_30 = go_min_float(((go_max_float(direction_2, 0.0f)) * 3.0f), 1.0f);
+	float v_29 = go_min_float(((go_max_float(direction_2, 0.0f)) * 3.0f), 1.0f);
 	// scene.go:103
-	float b_7 = 1.0f - (0.4f * v_30);
-	float b_8 = 0.95f - (0.2f * v_30);
-	float b_9 = 0.85f + (0.15f * v_30);
+	float b_7 = 1.0f - (0.4f * v_29);
+	float b_8 = 0.95f - (0.2f * v_29);
+	float b_9 = 0.85f + (0.15f * v_29);
 	// scene.go:13
-	float v_31 = tint_1 * b_7;
-	float v_32 = tint_2 * b_8;
-	float v_33 = tint_3 * b_9;
-	b_1 = v_31;
-	b_2 = v_32;
-	b_3 = v_33;
+	float v_30 = tint_1 * b_7;
+	float v_31 = tint_2 * b_8;
+	float v_32 = tint_3 * b_9;
+	b_1 = v_30;
+	b_2 = v_31;
+	b_3 = v_32;
 	goto b33;
 b11:;
-	// scene.go:105
-	if (!(((ulong)hit_1) < ((ulong)len_scene_1))) { fault_site = 1; fault_a = hit_1; fault_b = len_scene_1; goto done; }
 	// scene.go:14
 	float b_10 = direction_1 * nearest_1;
 	float b_11 = direction_2 * nearest_1;
@@ -226,23 +223,23 @@ b11:;
 	float a_16 = from_2 + b_11;
 	float a_17 = from_3 + b_12;
 	// scene.go:68
-	float v_34 = *(scene_1 + (long)hit_1 * 9 + 8);
-	if (!(0.0f < v_34)) goto b13;
+	float v_33 = *(scene_1 + (long)hit_1 * 9 + 8);
+	if (!(0.0f < v_33)) goto b13;
 	// scene.go:69
-	float v_35 = *(scene_1 + (long)hit_1 * 9 + 8);
+	float v_34 = *(scene_1 + (long)hit_1 * 9 + 8);
 	v_2 = 4;
-	boxed_3 = v_35;
+	boxed_3 = v_34;
 	boxed_4 = boxed_2;
 	goto b15;
 b13:;
 	// scene.go:70
-	float v_36 = *(scene_1 + (long)hit_1 * 9 + 7);
-	if (!(v_36 < 1.0f)) { v_2 = 6; boxed_3 = boxed_1; boxed_4 = boxed_2; goto b15; }
+	float v_35 = *(scene_1 + (long)hit_1 * 9 + 7);
+	if (!(v_35 < 1.0f)) { v_2 = 6; boxed_3 = boxed_1; boxed_4 = boxed_2; goto b15; }
 	// scene.go:71
-	float v_37 = *(scene_1 + (long)hit_1 * 9 + 7);
+	float v_36 = *(scene_1 + (long)hit_1 * 9 + 7);
 	v_2 = 5;
 	boxed_3 = boxed_1;
-	boxed_4 = v_37;
+	boxed_4 = v_36;
 b15:;
 	// scene.go:107
 	float a_18 = *(scene_1 + (long)hit_1 * 9);
@@ -257,50 +254,50 @@ b15:;
 	float a_22 = a_16 + b_14;
 	float a_23 = a_17 + b_15;
 	// scene.go:15
-	float v_38 = ((a_21 * a_21) + (a_22 * a_22)) + (a_23 * a_23);
+	float v_37 = ((a_21 * a_21) + (a_22 * a_22)) + (a_23 * a_23);
 	// scene.go:16
-	float k_2 = 1.0f / ((float)(sqrt(v_38)));
+	float k_2 = 1.0f / ((float)(sqrt(v_37)));
 	// scene.go:14
 	float normal_4 = a_21 * k_2;
 	float normal_5 = a_22 * k_2;
 	float normal_6 = a_23 * k_2;
 	// scene.go:107
-	if (!(v_2 != 0)) { fault_site = 2; goto done; }
+	if (!(v_2 != 0)) { fault_site = 1; goto done; }
 	if (!(v_2 == 4)) goto b23;
 	// scene.go:48
-	float v_39 = 1.0f / boxed_3;
-	float v_40 = -(((direction_1 * normal_4) + (direction_2 * normal_5)) + (direction_3 * normal_6));
+	float v_38 = 1.0f / boxed_3;
+	float v_39 = -(((direction_1 * normal_4) + (direction_2 * normal_5)) + (direction_3 * normal_6));
 	// scene.go:49
-	if (!(v_40 < 0.0f)) { normal_1 = normal_4; normal_2 = normal_5; normal_3 = normal_6; ratio_1 = v_39; cos_1 = v_40; goto b18; }
-	// scene.go:50
-	float v_41 = -v_40;
+	if (!(v_39 < 0.0f)) { normal_1 = normal_4; normal_2 = normal_5; normal_3 = normal_6; ratio_1 = v_38; cos_1 = v_39; goto b18; }
 	// scene.go:14
-	float v_42 = normal_4 * (-1.0f);
-	float v_43 = normal_5 * (-1.0f);
-	float v_44 = normal_6 * (-1.0f);
-	normal_1 = v_42;
-	normal_2 = v_43;
-	normal_3 = v_44;
+	float v_40 = normal_4 * (-1.0f);
+	float v_41 = normal_5 * (-1.0f);
+	float v_42 = normal_6 * (-1.0f);
+	// scene.go:50
+	float v_43 = -v_39;
+	normal_1 = v_40;
+	normal_2 = v_41;
+	normal_3 = v_42;
 	ratio_1 = boxed_3;
-	cos_1 = v_41;
+	cos_1 = v_43;
 b18:;
 	// scene.go:52
-	float v_45 = 1.0f - ((ratio_1 * ratio_1) * (1.0f - (cos_1 * cos_1)));
+	float v_44 = 1.0f - ((ratio_1 * ratio_1) * (1.0f - (cos_1 * cos_1)));
 	// scene.go:53
-	float v_46 = 1.0f - cos_1;
-	if (v_45 < 0.0f) { complit_3 = complit_1; complit_4 = complit_2; goto b20; }
+	float v_45 = 1.0f - cos_1;
+	if (v_44 < 0.0f) { complit_3 = complit_1; complit_4 = complit_2; goto b20; }
 	ulong x_6 = complit_1 * 4865540595714422341UL;
 	ulong x_7 = ((ulong)(mul_hi((ulong)complit_1, (ulong)4865540595714422341UL))) + ((complit_2 * 4865540595714422341UL) + (complit_1 * 2549297995355413924UL));
-	ulong v_47 = x_6 + 1442695040888963407UL;
-	ulong carry_3 = ((x_6 & 1442695040888963407UL) | ((x_6 | 1442695040888963407UL) & (~v_47))) >> 63UL;
-	ulong v_48 = carry_3 + (x_7 + 6364136223846793005UL);
-	ulong v_49 = (v_48 ^ (v_48 >> 32UL)) * 15750249268501108917UL;
-	uint v_50 = (uint)(((v_49 ^ (v_49 >> 48UL)) * (v_47 | 1UL)) >> 32UL);
-	float v_51 = ((((0.96f * v_46) * v_46) * v_46) * v_46) * v_46;
-	bool v_52 = (((float)((v_50 << 8UL) >> 8UL)) / (1.6777216e+07f)) < (0.04f + v_51);
-	if (!v_52) goto b21;
-	complit_3 = v_47;
-	complit_4 = v_48;
+	ulong v_46 = x_6 + 1442695040888963407UL;
+	ulong carry_3 = ((x_6 & 1442695040888963407UL) | ((x_6 | 1442695040888963407UL) & (~v_46))) >> 63UL;
+	ulong v_47 = carry_3 + (x_7 + 6364136223846793005UL);
+	ulong v_48 = (v_47 ^ (v_47 >> 32UL)) * 15750249268501108917UL;
+	uint v_49 = (uint)(((v_48 ^ (v_48 >> 48UL)) * (v_46 | 1UL)) >> 32UL);
+	float v_50 = ((((0.96f * v_45) * v_45) * v_45) * v_45) * v_45;
+	bool v_51 = (((float)((v_49 << 8UL) >> 8UL)) / (1.6777216e+07f)) < (0.04f + v_50);
+	if (!v_51) goto b21;
+	complit_3 = v_46;
+	complit_4 = v_47;
 b20:;
 	// scene.go:17
 	float k_3 = (-2.0f) * (((direction_1 * normal_1) + (direction_2 * normal_2)) + (direction_3 * normal_3));
@@ -309,12 +306,12 @@ b20:;
 	float b_17 = normal_2 * k_3;
 	float b_18 = normal_3 * k_3;
 	// scene.go:12
-	float v_53 = direction_1 + b_16;
-	float v_54 = direction_2 + b_17;
-	float v_55 = direction_3 + b_18;
-	v_3 = v_53;
-	v_4 = v_54;
-	v_5 = v_55;
+	float v_52 = direction_1 + b_16;
+	float v_53 = direction_2 + b_17;
+	float v_54 = direction_3 + b_18;
+	v_3 = v_52;
+	v_4 = v_53;
+	v_5 = v_54;
 	complit_5 = complit_3;
 	complit_6 = complit_4;
 	goto b22;
@@ -324,20 +321,20 @@ b21:;
 	float a_25 = direction_2 * ratio_1;
 	float a_26 = direction_3 * ratio_1;
 	// scene.go:56
-	float k_4 = (ratio_1 * cos_1) - ((float)(sqrt(v_45)));
+	float k_4 = (ratio_1 * cos_1) - ((float)(sqrt(v_44)));
 	// scene.go:14
 	float b_19 = normal_1 * k_4;
 	float b_20 = normal_2 * k_4;
 	float b_21 = normal_3 * k_4;
 	// scene.go:12
-	float v_56 = a_24 + b_19;
-	float v_57 = a_25 + b_20;
-	float v_58 = a_26 + b_21;
-	v_3 = v_56;
-	v_4 = v_57;
-	v_5 = v_58;
-	complit_5 = v_47;
-	complit_6 = v_48;
+	float v_55 = a_24 + b_19;
+	float v_56 = a_25 + b_20;
+	float v_57 = a_26 + b_21;
+	v_3 = v_55;
+	v_4 = v_56;
+	v_5 = v_57;
+	complit_5 = v_46;
+	complit_6 = v_47;
 b22:;
 	a_1 = v_3;
 	a_2 = v_4;
@@ -366,47 +363,47 @@ b25:;
 	ulong x_9 = ((ulong)(mul_hi((ulong)complit_7, (ulong)4865540595714422341UL))) + ((complit_8 * 4865540595714422341UL) + (complit_7 * 2549297995355413924UL));
 	ulong x_10 = x_8 + 1442695040888963407UL;
 	ulong carry_4 = ((x_8 & 1442695040888963407UL) | ((x_8 | 1442695040888963407UL) & (~x_10))) >> 63UL;
-	ulong v_59 = carry_4 + (x_9 + 6364136223846793005UL);
-	ulong v_60 = (v_59 ^ (v_59 >> 32UL)) * 15750249268501108917UL;
-	uint v_61 = (uint)(((v_60 ^ (v_60 >> 48UL)) * (x_10 | 1UL)) >> 32UL);
-	float v_62 = 2.0f * (((float)((v_61 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_30 = v_62 - 1.0f;
+	ulong v_58 = carry_4 + (x_9 + 6364136223846793005UL);
+	ulong v_59 = (v_58 ^ (v_58 >> 32UL)) * 15750249268501108917UL;
+	uint v_60 = (uint)(((v_59 ^ (v_59 >> 48UL)) * (x_10 | 1UL)) >> 32UL);
+	float v_61 = 2.0f * (((float)((v_60 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_30 = v_61 - 1.0f;
 	ulong x_11 = x_10 * 4865540595714422341UL;
-	ulong x_12 = ((ulong)(mul_hi((ulong)x_10, (ulong)4865540595714422341UL))) + ((v_59 * 4865540595714422341UL) + (x_10 * 2549297995355413924UL));
+	ulong x_12 = ((ulong)(mul_hi((ulong)x_10, (ulong)4865540595714422341UL))) + ((v_58 * 4865540595714422341UL) + (x_10 * 2549297995355413924UL));
 	ulong x_13 = x_11 + 1442695040888963407UL;
 	ulong carry_5 = ((x_11 & 1442695040888963407UL) | ((x_11 | 1442695040888963407UL) & (~x_13))) >> 63UL;
-	ulong v_63 = carry_5 + (x_12 + 6364136223846793005UL);
-	ulong v_64 = (v_63 ^ (v_63 >> 32UL)) * 15750249268501108917UL;
-	uint v_65 = (uint)(((v_64 ^ (v_64 >> 48UL)) * (x_13 | 1UL)) >> 32UL);
-	float v_66 = 2.0f * (((float)((v_65 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_31 = v_66 - 1.0f;
+	ulong v_62 = carry_5 + (x_12 + 6364136223846793005UL);
+	ulong v_63 = (v_62 ^ (v_62 >> 32UL)) * 15750249268501108917UL;
+	uint v_64 = (uint)(((v_63 ^ (v_63 >> 48UL)) * (x_13 | 1UL)) >> 32UL);
+	float v_65 = 2.0f * (((float)((v_64 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_31 = v_65 - 1.0f;
 	ulong x_14 = x_13 * 4865540595714422341UL;
-	ulong x_15 = ((ulong)(mul_hi((ulong)x_13, (ulong)4865540595714422341UL))) + ((v_63 * 4865540595714422341UL) + (x_13 * 2549297995355413924UL));
-	ulong v_67 = x_14 + 1442695040888963407UL;
-	ulong carry_6 = ((x_14 & 1442695040888963407UL) | ((x_14 | 1442695040888963407UL) & (~v_67))) >> 63UL;
-	ulong v_68 = carry_6 + (x_15 + 6364136223846793005UL);
-	ulong v_69 = (v_68 ^ (v_68 >> 32UL)) * 15750249268501108917UL;
-	uint v_70 = (uint)(((v_69 ^ (v_69 >> 48UL)) * (v_67 | 1UL)) >> 32UL);
-	float v_71 = 2.0f * (((float)((v_70 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_32 = v_71 - 1.0f;
+	ulong x_15 = ((ulong)(mul_hi((ulong)x_13, (ulong)4865540595714422341UL))) + ((v_62 * 4865540595714422341UL) + (x_13 * 2549297995355413924UL));
+	ulong v_66 = x_14 + 1442695040888963407UL;
+	ulong carry_6 = ((x_14 & 1442695040888963407UL) | ((x_14 | 1442695040888963407UL) & (~v_66))) >> 63UL;
+	ulong v_67 = carry_6 + (x_15 + 6364136223846793005UL);
+	ulong v_68 = (v_67 ^ (v_67 >> 32UL)) * 15750249268501108917UL;
+	uint v_69 = (uint)(((v_68 ^ (v_68 >> 48UL)) * (v_66 | 1UL)) >> 32UL);
+	float v_70 = 2.0f * (((float)((v_69 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_32 = v_70 - 1.0f;
 	// scene.go:15
-	float v_72 = ((a_30 * a_30) + (a_31 * a_31)) + (a_32 * a_32);
+	float v_71 = ((a_30 * a_30) + (a_31 * a_31)) + (a_32 * a_32);
 	// scene.go:22
-	if (!(v_72 < 1.0f)) { complit_7 = v_67; complit_8 = v_68; goto b25; }
-	if (!((1e-06f) < v_72)) { complit_7 = v_67; complit_8 = v_68; goto b25; }
+	if (!(v_71 < 1.0f)) { complit_7 = v_66; complit_8 = v_67; goto b25; }
+	if (!((1e-06f) < v_71)) { complit_7 = v_66; complit_8 = v_67; goto b25; }
 	// scene.go:14
 	float b_25 = a_30 * boxed_4;
 	float b_26 = a_31 * boxed_4;
 	float b_27 = a_32 * boxed_4;
 	// scene.go:12
-	float v_73 = a_27 + b_25;
-	float v_74 = a_28 + b_26;
-	float v_75 = a_29 + b_27;
-	a_1 = v_73;
-	a_2 = v_74;
-	a_3 = v_75;
-	complit_11 = v_67;
-	complit_12 = v_68;
+	float v_72 = a_27 + b_25;
+	float v_73 = a_28 + b_26;
+	float v_74 = a_29 + b_27;
+	a_1 = v_72;
+	a_2 = v_73;
+	a_3 = v_74;
+	complit_11 = v_66;
+	complit_12 = v_67;
 	goto b32;
 b28:;
 	// scene.go:107
@@ -419,36 +416,36 @@ b29:;
 	ulong x_17 = ((ulong)(mul_hi((ulong)complit_9, (ulong)4865540595714422341UL))) + ((complit_10 * 4865540595714422341UL) + (complit_9 * 2549297995355413924UL));
 	ulong x_18 = x_16 + 1442695040888963407UL;
 	ulong carry_7 = ((x_16 & 1442695040888963407UL) | ((x_16 | 1442695040888963407UL) & (~x_18))) >> 63UL;
-	ulong v_76 = carry_7 + (x_17 + 6364136223846793005UL);
-	ulong v_77 = (v_76 ^ (v_76 >> 32UL)) * 15750249268501108917UL;
-	uint v_78 = (uint)(((v_77 ^ (v_77 >> 48UL)) * (x_18 | 1UL)) >> 32UL);
-	float v_79 = 2.0f * (((float)((v_78 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_33 = v_79 - 1.0f;
+	ulong v_75 = carry_7 + (x_17 + 6364136223846793005UL);
+	ulong v_76 = (v_75 ^ (v_75 >> 32UL)) * 15750249268501108917UL;
+	uint v_77 = (uint)(((v_76 ^ (v_76 >> 48UL)) * (x_18 | 1UL)) >> 32UL);
+	float v_78 = 2.0f * (((float)((v_77 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_33 = v_78 - 1.0f;
 	ulong x_19 = x_18 * 4865540595714422341UL;
-	ulong x_20 = ((ulong)(mul_hi((ulong)x_18, (ulong)4865540595714422341UL))) + ((v_76 * 4865540595714422341UL) + (x_18 * 2549297995355413924UL));
+	ulong x_20 = ((ulong)(mul_hi((ulong)x_18, (ulong)4865540595714422341UL))) + ((v_75 * 4865540595714422341UL) + (x_18 * 2549297995355413924UL));
 	ulong x_21 = x_19 + 1442695040888963407UL;
 	ulong carry_8 = ((x_19 & 1442695040888963407UL) | ((x_19 | 1442695040888963407UL) & (~x_21))) >> 63UL;
-	ulong v_80 = carry_8 + (x_20 + 6364136223846793005UL);
-	ulong v_81 = (v_80 ^ (v_80 >> 32UL)) * 15750249268501108917UL;
-	uint v_82 = (uint)(((v_81 ^ (v_81 >> 48UL)) * (x_21 | 1UL)) >> 32UL);
-	float v_83 = 2.0f * (((float)((v_82 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_34 = v_83 - 1.0f;
+	ulong v_79 = carry_8 + (x_20 + 6364136223846793005UL);
+	ulong v_80 = (v_79 ^ (v_79 >> 32UL)) * 15750249268501108917UL;
+	uint v_81 = (uint)(((v_80 ^ (v_80 >> 48UL)) * (x_21 | 1UL)) >> 32UL);
+	float v_82 = 2.0f * (((float)((v_81 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_34 = v_82 - 1.0f;
 	ulong x_22 = x_21 * 4865540595714422341UL;
-	ulong x_23 = ((ulong)(mul_hi((ulong)x_21, (ulong)4865540595714422341UL))) + ((v_80 * 4865540595714422341UL) + (x_21 * 2549297995355413924UL));
-	ulong v_84 = x_22 + 1442695040888963407UL;
-	ulong carry_9 = ((x_22 & 1442695040888963407UL) | ((x_22 | 1442695040888963407UL) & (~v_84))) >> 63UL;
-	ulong v_85 = carry_9 + (x_23 + 6364136223846793005UL);
-	ulong v_86 = (v_85 ^ (v_85 >> 32UL)) * 15750249268501108917UL;
-	uint v_87 = (uint)(((v_86 ^ (v_86 >> 48UL)) * (v_84 | 1UL)) >> 32UL);
-	float v_88 = 2.0f * (((float)((v_87 << 8UL) >> 8UL)) / (1.6777216e+07f));
-	float a_35 = v_88 - 1.0f;
+	ulong x_23 = ((ulong)(mul_hi((ulong)x_21, (ulong)4865540595714422341UL))) + ((v_79 * 4865540595714422341UL) + (x_21 * 2549297995355413924UL));
+	ulong v_83 = x_22 + 1442695040888963407UL;
+	ulong carry_9 = ((x_22 & 1442695040888963407UL) | ((x_22 | 1442695040888963407UL) & (~v_83))) >> 63UL;
+	ulong v_84 = carry_9 + (x_23 + 6364136223846793005UL);
+	ulong v_85 = (v_84 ^ (v_84 >> 32UL)) * 15750249268501108917UL;
+	uint v_86 = (uint)(((v_85 ^ (v_85 >> 48UL)) * (v_83 | 1UL)) >> 32UL);
+	float v_87 = 2.0f * (((float)((v_86 << 8UL) >> 8UL)) / (1.6777216e+07f));
+	float a_35 = v_87 - 1.0f;
 	// scene.go:15
-	float v_89 = ((a_33 * a_33) + (a_34 * a_34)) + (a_35 * a_35);
+	float v_88 = ((a_33 * a_33) + (a_34 * a_34)) + (a_35 * a_35);
 	// scene.go:22
-	if (!(v_89 < 1.0f)) { complit_9 = v_84; complit_10 = v_85; goto b29; }
-	if (!((1e-06f) < v_89)) { complit_9 = v_84; complit_10 = v_85; goto b29; }
+	if (!(v_88 < 1.0f)) { complit_9 = v_83; complit_10 = v_84; goto b29; }
+	if (!((1e-06f) < v_88)) { complit_9 = v_83; complit_10 = v_84; goto b29; }
 	// scene.go:16
-	float k_6 = 1.0f / ((float)(sqrt(v_89)));
+	float k_6 = 1.0f / ((float)(sqrt(v_88)));
 	// scene.go:14
 	float a_36 = a_33 * k_6;
 	float a_37 = a_34 * k_6;
@@ -457,34 +454,34 @@ b29:;
 	float b_29 = a_37 * 0.999f;
 	float b_30 = a_38 * 0.999f;
 	// scene.go:12
-	float v_90 = normal_4 + b_28;
-	float v_91 = normal_5 + b_29;
-	float v_92 = normal_6 + b_30;
-	a_1 = v_90;
-	a_2 = v_91;
-	a_3 = v_92;
-	complit_11 = v_84;
-	complit_12 = v_85;
+	float v_89 = normal_4 + b_28;
+	float v_90 = normal_5 + b_29;
+	float v_91 = normal_6 + b_30;
+	a_1 = v_89;
+	a_2 = v_90;
+	a_3 = v_91;
+	complit_11 = v_83;
+	complit_12 = v_84;
 b32:;
 	// scene.go:15
-	float v_93 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
+	float v_92 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
 	// scene.go:16
-	float k_7 = 1.0f / ((float)(sqrt(v_93)));
+	float k_7 = 1.0f / ((float)(sqrt(v_92)));
 	// scene.go:14
-	float v_94 = a_1 * k_7;
-	float v_95 = a_2 * k_7;
-	float v_96 = a_3 * k_7;
+	float v_93 = a_1 * k_7;
+	float v_94 = a_2 * k_7;
+	float v_95 = a_3 * k_7;
 	// scene.go:108
 	float b_31 = *(scene_1 + (long)hit_1 * 9 + 3);
 	float b_32 = *(scene_1 + (long)hit_1 * 9 + 4);
 	float b_33 = *(scene_1 + (long)hit_1 * 9 + 5);
 	// scene.go:13
-	float v_97 = tint_1 * b_31;
-	float v_98 = tint_2 * b_32;
-	float v_99 = tint_3 * b_33;
+	float v_96 = tint_1 * b_31;
+	float v_97 = tint_2 * b_32;
+	float v_98 = tint_3 * b_33;
 	// scene.go:108
-	int v_100 = rangeint_iter_1 + 1;
-	if (v_100 < 12) { from_1 = a_15; from_2 = a_16; from_3 = a_17; tint_1 = v_97; tint_2 = v_98; tint_3 = v_99; rangeint_iter_1 = v_100; direction_1 = v_94; direction_2 = v_95; direction_3 = v_96; complit_1 = complit_11; complit_2 = complit_12; boxed_1 = boxed_3; boxed_2 = boxed_4; goto b1; }
+	int v_99 = rangeint_iter_1 + 1;
+	if (v_99 < 12) { from_1 = a_15; from_2 = a_16; from_3 = a_17; tint_1 = v_96; tint_2 = v_97; tint_3 = v_98; rangeint_iter_1 = v_99; direction_1 = v_93; direction_2 = v_94; direction_3 = v_95; complit_1 = complit_11; complit_2 = complit_12; boxed_1 = boxed_3; boxed_2 = boxed_4; goto b1; }
 	b_1 = 0.0f;
 	b_2 = 0.0f;
 	b_3 = 0.0f;
@@ -582,7 +579,7 @@ kernel void k_trace_general(
 	// main.go:33
 	long v_6 = (long)((ulong)((long)((ulong)size_x * (ulong)item_y)) + (ulong)item_x);
 	ulong v_7 = (ulong)v_6;
-	if (!(v_7 < ((ulong)len_sums_1))) { fault_site = 3; fault_a = v_6; fault_b = len_sums_1; goto done; }
+	if (!(v_7 < ((ulong)len_sums_1))) { fault_site = 2; fault_a = v_6; fault_b = len_sums_1; goto done; }
 	float a_4 = *(sums_1 + (long)v_6 * 3);
 	float a_5 = *(sums_1 + (long)v_6 * 3 + 1);
 	float a_6 = *(sums_1 + (long)v_6 * 3 + 2);
@@ -642,7 +639,7 @@ b2:;
 	long v_20 = rangeindex_1 + 1L;
 	if (!(v_20 < len_scene_1)) goto b9;
 	// scene.go:79
-	if (!has_scene_1) { fault_site = 4; goto done; }
+	if (!has_scene_1) { fault_site = 3; goto done; }
 	float a_9 = *(scene_1 + (long)rangeindex_1 * 9 + 9);
 	float a_10 = *(scene_1 + (long)rangeindex_1 * 9 + 10);
 	float a_11 = *(scene_1 + (long)rangeindex_1 * 9 + 11);
@@ -694,7 +691,7 @@ b9:;
 	goto b33;
 b11:;
 	// scene.go:105
-	if (!(((ulong)hit_1) < ((ulong)len_scene_1))) { fault_site = 1; fault_a = hit_1; fault_b = len_scene_1; goto done; }
+	if (!(((ulong)hit_1) < ((ulong)len_scene_1))) { fault_site = 4; fault_a = hit_1; fault_b = len_scene_1; goto done; }
 	// scene.go:14
 	float b_10 = direction_1 * nearest_1;
 	float b_11 = direction_2 * nearest_1;
@@ -744,24 +741,24 @@ b15:;
 	float normal_5 = a_22 * k_2;
 	float normal_6 = a_23 * k_2;
 	// scene.go:107
-	if (!(v_2 != 0)) { fault_site = 2; goto done; }
+	if (!(v_2 != 0)) { fault_site = 1; goto done; }
 	if (!(v_2 == 4)) goto b23;
 	// scene.go:48
 	float v_37 = 1.0f / boxed_3;
 	float v_38 = -(((direction_1 * normal_4) + (direction_2 * normal_5)) + (direction_3 * normal_6));
 	// scene.go:49
 	if (!(v_38 < 0.0f)) { normal_1 = normal_4; normal_2 = normal_5; normal_3 = normal_6; ratio_1 = v_37; cos_1 = v_38; goto b18; }
-	// scene.go:50
-	float v_39 = -v_38;
 	// scene.go:14
-	float v_40 = normal_4 * (-1.0f);
-	float v_41 = normal_5 * (-1.0f);
-	float v_42 = normal_6 * (-1.0f);
-	normal_1 = v_40;
-	normal_2 = v_41;
-	normal_3 = v_42;
+	float v_39 = normal_4 * (-1.0f);
+	float v_40 = normal_5 * (-1.0f);
+	float v_41 = normal_6 * (-1.0f);
+	// scene.go:50
+	float v_42 = -v_38;
+	normal_1 = v_39;
+	normal_2 = v_40;
+	normal_3 = v_41;
 	ratio_1 = boxed_3;
-	cos_1 = v_39;
+	cos_1 = v_42;
 b18:;
 	// scene.go:52
 	float v_43 = 1.0f - ((ratio_1 * ratio_1) * (1.0f - (cos_1 * cos_1)));
