@@ -73,6 +73,19 @@ func TestText(t *testing.T) {
 		agree(t, "LastIndexAny", LastIndexAny(a, u), bytes.LastIndexAny(a, u), a, b)
 	}
 	agree(t, "MakeBytes", string(MakeBytes(2)), "\x00\x00")
+	grown := GrowBytes([]byte("ab"), 50)
+	agree(t, "GrowBytes", string(grown[:52]), "ab"+string(make([]byte, 50)))
+}
+
+func TestDelete(t *testing.T) {
+	deleted := func(f func([]int, int, int) []int, i, j int) string {
+		s := []int{1, 2, 3, 4, 5}
+		return outcome(func(int, int, int) (int, int) { return len(f(s[:4], i, j)), 0 }, 0, 0, 0) + fmt.Sprint(s)
+	}
+	for n := range 49 {
+		i, j := n/7-1, n%7-1
+		agree(t, "Delete", deleted(Delete, i, j), deleted(slices.Delete, i, j), i, j)
+	}
 }
 
 func TestSort(t *testing.T) {

@@ -8,6 +8,13 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 // MakeBytes stands in for an allocation that the runtime need not zero.
 func MakeBytes(n int) []byte { return make([]byte, n) }
 
+// GrowBytes stands in for the growth of a bytes.Buffer, which recovers from running out of memory.
+func GrowBytes(b []byte, n int) []byte {
+	grown := make([]byte, len(b), max(len(b)+n, 2*cap(b)))
+	copy(grown, b)
+	return grown
+}
+
 // Equal stands in for bytes.Equal.
 func Equal(a, b []byte) bool { return view(a) == view(b) }
 

@@ -5,6 +5,14 @@ import "cmp"
 // Go sorts this many elements or fewer by insertion, so up to here equal elements end up in the same order too.
 const fewElements = 12
 
+// Delete stands in for slices.Delete, whose append never allocates, though only arithmetic shows that.
+func Delete[S ~[]E, E any](s S, i, j int) S {
+	_ = s[i:j:len(s)] // the same check as Go's, for the same words
+	kept := i + copy(s[i:], s[j:])
+	clear(s[kept:])
+	return s[:kept]
+}
+
 // Sort stands in for slices.Sort, which recurses.
 func Sort[S ~[]E, E cmp.Ordered](s S) { sortBy(s, cmp.Less[E]) }
 
