@@ -2,7 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_empty {"Name":"empty","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Direct":true,"Copied":true}],"Inputs":[{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fast","Entry":"k_empty_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,0,0],[0,0,2130706432],[25,0,1],[1,1,0],[25,3,1],[1,2,0],[25,5,1]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_empty_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_empty {"Name":"empty","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Direct":true,"Copied":true}],"Inputs":[{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fast","Entry":"k_empty_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,0,0],[0,0,2130706432],[25,0,1],[1,1,0],[25,3,1],[1,2,0],[25,5,1]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_empty_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_empty_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -34,7 +34,59 @@ kernel void k_empty_general(
 	if (item_x >= size_x) return;
 }
 
-//gokernel:kernel k_saxpy {"Name":"saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Size":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_saxpy_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_saxpy {"Name":"saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Size":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_saxpy_fused","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_saxpy_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+
+//gokernel:code k_saxpy_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of saxpy.
+kernel void k_saxpy_fused(
+	long size_x,
+	int origin_x,
+	global const uchar* restrict x_1buffer,
+	ulong x_1offset,
+	global uchar* restrict y_1buffer,
+	ulong y_1offset,
+	float a_1)
+{
+	const int threads_x = get_local_size(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * 4 * threads_x + local_x;
+	const int item_x3 = item_x + 3 * threads_x;
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	const int item_x1 = item_x + 1 * threads_x;
+	const int item_x2 = item_x + 2 * threads_x;
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	if (item_x >= (int)size_x) return;
+	int v_1;
+	int v_2 = (int)size_x;
+	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	// kernels.go:11
+	float v_3 = *(x_1 + item_x);
+	float v_4 = *(x_1 + item_x1);
+	float v_5 = *(x_1 + item_x2);
+	float v_6 = *(x_1 + item_x3);
+	float v_7 = *(y_1 + item_x);
+	float v_8 = *(y_1 + item_x1);
+	float v_9 = *(y_1 + item_x2);
+	float v_10 = *(y_1 + item_x3);
+	*(y_1 + item_x) = v_7 + (a_1 * v_3);
+	*(y_1 + item_x1) = v_8 + (a_1 * v_4);
+	*(y_1 + item_x2) = v_9 + (a_1 * v_5);
+	*(y_1 + item_x3) = v_10 + (a_1 * v_6);
+	goto done;
+b2:;
+	int v_11 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
+	if (!(v_11 < v_2)) goto b4;
+	float v_12 = *(x_1 + v_11);
+	float v_13 = *(y_1 + v_11);
+	*(y_1 + v_11) = v_13 + (a_1 * v_12);
+b4:;
+	int v_14 = (int)((uint)v_1 + (uint)1);
+	if (v_14 < 4) { v_1 = v_14; goto b2; }
+done:;
+}
 
 //gokernel:code k_saxpy_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -111,7 +163,53 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scramble_foreach {"Name":"scramble","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_scramble_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scramble_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_scramble_foreach {"Name":"scramble","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scramble_foreach_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_scramble_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scramble_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+
+//gokernel:code k_scramble_foreach_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of scramble.
+kernel void k_scramble_foreach_fused(
+	long size_x,
+	int origin_x,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset)
+{
+	const int threads_x = get_local_size(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * 4 * threads_x + local_x;
+	const int item_x3 = item_x + 3 * threads_x;
+	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	const int item_x1 = item_x + 1 * threads_x;
+	const int item_x2 = item_x + 2 * threads_x;
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	if (item_x >= (int)size_x) return;
+	int v_1;
+	int v_2 = (int)size_x;
+	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	// kernels.go:15
+	uint x_1 = *(src_1 + item_x);
+	uint x_2 = *(src_1 + item_x1);
+	uint x_3 = *(src_1 + item_x2);
+	uint x_4 = *(src_1 + item_x3);
+	*(dst_1 + item_x) = (x_1 ^ (x_1 >> 15UL)) * 2246822507U;
+	*(dst_1 + item_x1) = (x_2 ^ (x_2 >> 15UL)) * 2246822507U;
+	*(dst_1 + item_x2) = (x_3 ^ (x_3 >> 15UL)) * 2246822507U;
+	*(dst_1 + item_x3) = (x_4 ^ (x_4 >> 15UL)) * 2246822507U;
+	goto done;
+b2:;
+	int v_3 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
+	if (!(v_3 < v_2)) goto b4;
+	uint x_5 = *(src_1 + v_3);
+	*(dst_1 + v_3) = (x_5 ^ (x_5 >> 15UL)) * 2246822507U;
+b4:;
+	int v_4 = (int)((uint)v_1 + (uint)1);
+	if (v_4 < 4) { v_1 = v_4; goto b2; }
+done:;
+}
 
 //gokernel:code k_scramble_foreach_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -174,7 +272,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1}],"Direct":true,"Copied":true},{"Name":"steps","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[1,0,0],[4,3,4],[1,3,0],[19,1,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,1],[0,0,2130706432],[25,6,14],[25,2,14],[1,4,0],[25,17,14],[0,-2147483648,2147483647],[25,8,19],[25,5,19],[25,7,19],[25,3,19],[25,4,19]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1}],"Direct":true,"Copied":true},{"Name":"steps","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,2,3],[4,1,4],[1,3,0],[19,2,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,2],[0,0,2130706432],[25,6,14],[25,3,14],[1,4,0],[25,17,14],[0,-2147483648,2147483647],[25,8,19],[25,5,19],[25,7,19],[25,1,19],[25,4,19]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code k_mandelbrot_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -182,54 +280,52 @@ done:;
 // The fast variant of mandelbrot.
 kernel void k_mandelbrot_fast(
 	long side_1,
-	int origin_y,
 	int origin_x,
+	int origin_y,
 	global uchar* steps_2buffer,
 	ulong steps_2offset,
 	long size_x,
 	long size_y)
 {
-	const int threads_y = get_local_size(1);
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
 	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * threads_x + local_x;
+	const int threads_y = get_local_size(1);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * threads_y + local_y;
 	global int* steps_2 = (global int*)(steps_2buffer + steps_2offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	int steps_1;
 	float x_1;
 	float y_1;
-	// kernels.go:19
-	int v_1 = (((int)side_1) * item_y) + item_x;
 	// kernels.go:23
-	float v_2 = (float)side_1;
-	float v_3 = ((3.0f * ((float)item_x)) / v_2) - 2.0f;
-	float v_4 = ((3.0f * ((float)item_y)) / v_2) - 1.5f;
+	float v_1 = (float)side_1;
+	float v_2 = ((3.0f * ((float)item_x)) / v_1) - 2.0f;
+	float v_3 = ((3.0f * ((float)item_y)) / v_1) - 1.5f;
 	steps_1 = 0;
-	x_1 = v_3;
-	y_1 = v_4;
+	x_1 = v_2;
+	y_1 = v_3;
 b1:;
 	// kernels.go:24
 	if (!(steps_1 < 256)) goto b4;
-	float v_5 = x_1 * x_1;
-	float v_6 = y_1 * y_1;
-	if (!((v_5 + v_6) < 4.0f)) goto b4;
+	float v_4 = x_1 * x_1;
+	float v_5 = y_1 * y_1;
+	if (!((v_4 + v_5) < 4.0f)) goto b4;
 	// kernels.go:25
-	float v_7 = (v_5 - v_6) + v_3;
-	float v_8 = ((2.0f * x_1) * y_1) + v_4;
+	float v_6 = (v_4 - v_5) + v_2;
+	float v_7 = ((2.0f * x_1) * y_1) + v_3;
 	// kernels.go:24
-	int v_9 = steps_1 + 1;
-	steps_1 = v_9;
-	x_1 = v_7;
-	y_1 = v_8;
+	int v_8 = steps_1 + 1;
+	steps_1 = v_8;
+	x_1 = v_6;
+	y_1 = v_7;
 	goto b1;
 b4:;
 	// kernels.go:19
-	*(steps_2 + v_1) = steps_1;
+	*(steps_2 + ((((int)side_1) * item_y) + item_x)) = steps_1;
 }
 
 //gokernel:code k_mandelbrot_general go_claim
@@ -237,9 +333,9 @@ b4:;
 
 // The general variant of mandelbrot.
 kernel void k_mandelbrot_general(
-	long origin_y,
 	long side_1,
 	long origin_x,
+	long origin_y,
 	long len_steps_1,
 	global uchar* steps_2buffer,
 	ulong steps_2offset,
@@ -249,14 +345,14 @@ kernel void k_mandelbrot_general(
 	long size_x,
 	long size_y)
 {
-	const long threads_y = get_local_size(1);
-	const long group_y = origin_y + (long)get_group_id(1);
-	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
 	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
 	const long item_x = group_x * threads_x + local_x;
+	const long threads_y = get_local_size(1);
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * threads_y + local_y;
 	global int* steps_2 = (global int*)(steps_2buffer + steps_2offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -265,34 +361,33 @@ kernel void k_mandelbrot_general(
 	int steps_1;
 	float x_1;
 	float y_1;
-	// kernels.go:19
-	long v_1 = (long)((ulong)((long)((ulong)item_y * (ulong)side_1)) + (ulong)item_x);
 	// kernels.go:23
-	float v_2 = (float)side_1;
-	float v_3 = ((3.0f * ((float)item_x)) / v_2) - 2.0f;
-	float v_4 = ((3.0f * ((float)item_y)) / v_2) - 1.5f;
+	float v_1 = (float)side_1;
+	float v_2 = ((3.0f * ((float)item_x)) / v_1) - 2.0f;
+	float v_3 = ((3.0f * ((float)item_y)) / v_1) - 1.5f;
 	steps_1 = 0;
-	x_1 = v_3;
-	y_1 = v_4;
+	x_1 = v_2;
+	y_1 = v_3;
 b1:;
 	// kernels.go:24
 	if (!(steps_1 < 256)) goto b4;
-	float v_5 = x_1 * x_1;
-	float v_6 = y_1 * y_1;
-	if (!((v_5 + v_6) < 4.0f)) goto b4;
+	float v_4 = x_1 * x_1;
+	float v_5 = y_1 * y_1;
+	if (!((v_4 + v_5) < 4.0f)) goto b4;
 	// kernels.go:25
-	float v_7 = (v_5 - v_6) + v_3;
-	float v_8 = ((2.0f * x_1) * y_1) + v_4;
+	float v_6 = (v_4 - v_5) + v_2;
+	float v_7 = ((2.0f * x_1) * y_1) + v_3;
 	// kernels.go:24
-	int v_9 = steps_1 + 1;
-	steps_1 = v_9;
-	x_1 = v_7;
-	y_1 = v_8;
+	int v_8 = steps_1 + 1;
+	steps_1 = v_8;
+	x_1 = v_6;
+	y_1 = v_7;
 	goto b1;
 b4:;
 	// kernels.go:19
-	if (!(((ulong)v_1) < ((ulong)len_steps_1))) { fault_site = 1; fault_a = v_1; fault_b = len_steps_1; goto done; }
-	*(steps_2 + v_1) = steps_1;
+	long v_9 = (long)((ulong)((long)((ulong)side_1 * (ulong)item_y)) + (ulong)item_x);
+	if (!(((ulong)v_9) < ((ulong)len_steps_1))) { fault_site = 1; fault_a = v_9; fault_b = len_steps_1; goto done; }
+	*(steps_2 + v_9) = steps_1;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -14,7 +14,7 @@ const MaxLocal = 16 << 20
 type LocalError struct{ Elements, Size int }
 
 func (e LocalError) Error() string {
-	return fmt.Sprintf("local memory for %d elements of %d bytes is outside the Go device's limit of 0 to %d bytes a group",
+	return fmt.Sprintf("local memory for %d elements of %d bytes is past the Go device's limit of %d bytes a group",
 		e.Elements, e.Size, MaxLocal)
 }
 
@@ -38,11 +38,11 @@ func Shared[T any](g *Group, n int) []T {
 	}
 	var zero T
 	size := uint64(unsafe.Sizeof(zero))
-	if n < 0 || size > 0 && uint64(n) > (MaxLocal-g.localBytes)/size {
+	if n > 0 && size > 0 && uint64(n) > (MaxLocal-g.localBytes)/size {
 		panic(LocalError{n, int(size)})
 	}
-	g.localBytes += uint64(n) * size
 	s := make([]T, n)
+	g.localBytes += uint64(n) * size
 	g.locals.Store(&local{site, s, g.locals.Load()})
 	return s
 }
