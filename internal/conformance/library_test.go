@@ -111,10 +111,8 @@ func TestLibrary(t *testing.T) {
 func reason(message string) string {
 	for _, r := range [][2]string{
 		{`reflect`, "Uses reflection"},
-		{`recurs`, "Recurses"},
-		{`bound|in a loop`, "Allocates without a bound"},
-		{`store`, "Stores a slice in its receiver"},
-		{`no Go body|assembly|goroutine|sync|unsafe|map|variable`, "Needs the runtime"},
+		{`bound`, "Allocates without a bound"},
+		{`no Go body|goroutine|unsafe|formats text`, "Needs the runtime or package fmt"},
 	} {
 		if regexp.MustCompile(r[0]).MatchString(message) {
 			return r[1]

@@ -80,8 +80,8 @@ func faultCase(which int, a, b uint64) uint64 {
 	case 23:
 		return thrown(a, b)
 	case 24:
-		defer func() { _ = s[j&3] }() // this panic replaces the other
-		return store[i&7]
+		defer func() { _ = s[j&3] }()
+		return a
 	}
 	panic(noSuchCase)
 }

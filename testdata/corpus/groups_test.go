@@ -58,9 +58,11 @@ func TestDifferentBarriers(t *testing.T) {
 	q := open(t)
 	launchDiverge(q, runtime.Range(4).Group(2), []int64{5, 6, -7, -8})
 	wait(t, q)
-	launchDiverge(q, runtime.Range(4).Group(2), []int64{5, -6, 7, 8})
-	if got := outcome(q); !strings.HasPrefix(got, "groups.go:") || !strings.Contains(got, "barrier") {
-		t.Errorf("got %q", got)
+	for _, s := range [][]int64{{5, -6}, {5, -6, 7, 8, 1, 1, 1, 1}, {1, 1, 1, 1, -1}, {-1, 1, 1, 1, 1}} {
+		launchDiverge(q, runtime.Range(len(s)).Group(len(s)), s)
+		if got := outcome(q); !strings.HasPrefix(got, "groups.go:") || !strings.Contains(got, "barrier") {
+			t.Errorf("in a group of %d: got %q", len(s), got)
+		}
 	}
 }
 

@@ -3,8 +3,8 @@ package refused
 import "github.com/gokernel/gokernel/kernel"
 
 //gokernel:kernel
-func hugeFrame(it kernel.Item, out []int) { // want `private memory`
-	var table [1 << 24]int
+func hugeFrame(it kernel.Item, out []int) {
+	var table [1 << 24]int // want `256 KiB of private memory`
 	table[out[0]] = 1
 	out[it.X()] = table[out[1]]
 }

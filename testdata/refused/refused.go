@@ -43,7 +43,7 @@ func recovers(it kernel.Item, out []int) {
 
 //gokernel:kernel
 func reflects(it kernel.Item, out []int) {
-	out[0] = reflect.ValueOf(out).Len() // want `reflect`
+	_ = reflect.ValueOf(out) // want `reflect`
 }
 
 //gokernel:kernel
@@ -53,7 +53,7 @@ func prints(it kernel.Item) {
 
 //gokernel:kernel
 func removes(it kernel.Item, names []string) {
-	_ = os.Remove(names[it.X()]) // want `os`
+	_ = os.Remove(names[it.X()]) // want `operating system`
 }
 
 //gokernel:kernel
@@ -106,7 +106,7 @@ type node struct {
 func buildsList(it kernel.Item, n int, out []int) {
 	var head *node
 	for i := range n {
-		head = &node{i, head} // want `loop`
+		head = &node{i, head} // want `bound`
 	}
 	for ; head != nil; head = head.next {
 		out[it.X()] += head.value
@@ -124,7 +124,7 @@ var total int
 
 //gokernel:kernel
 func writesVariable(it kernel.Item) {
-	total = it.X() // want `total|package-level`
+	total = it.X() // want `package-level`
 }
 
 //gokernel:kernel

@@ -41,6 +41,7 @@ func write(seed uint64, body func(*writer)) Kernel {
 type variable struct {
 	name, typ string
 	fixed     bool // never assigned, so that loops end
+	inner     bool // declared in a loop or closure, so made anew for each turn
 }
 
 type loop struct {
@@ -74,9 +75,11 @@ func (w *writer) name(prefix string) string {
 func (w *writer) declare(typ, format string, args ...any) string {
 	v := w.name("v")
 	w.line("var %s %s = %s; _ = %[1]s", v, typ, fmt.Sprintf(format, args...))
-	w.vars = append(w.vars, variable{name: v, typ: typ})
+	w.vars = append(w.vars, variable{name: v, typ: typ, inner: w.repeats()})
 	return v
 }
+
+func (w *writer) repeats() bool { return len(w.loops)+w.inGoto > 0 || w.inClosure }
 
 // find picks a variable in scope, favouring the young ones.
 func (w *writer) find(ok func(variable) bool) (variable, bool) {

@@ -96,34 +96,43 @@ func (w *writer) statement() {
 	)
 }
 
-// set declares a variable, or assigns to one.
-func (w *writer) set(typ, format string, args ...any) {
-	if v, ok := w.find(func(v variable) bool { return v.typ == typ && !v.fixed }); ok && w.oneIn(2) {
-		w.line("%s = %s", v.name, fmt.Sprintf(format, args...))
-	} else {
-		w.declare(typ, format, args...)
-	}
-}
-
+// aggregate declares or assigns a value that is not a number.
+//
+// A pointer that outlives the turn of a loop that made its target needs memory without bound, which is refused.
+// So an assignment takes only what was declared outside all loops.
 func (w *writer) aggregate() {
-	array, slice, record := w.ofType("[4]int64"), w.ofType("[]int64"), w.ofType("record")
+	assign := w.oneIn(2)
+	of := func(typ string) string {
+		v, _ := w.find(func(v variable) bool { return v.typ == typ && !(assign && v.inner) })
+		return v.name
+	}
+	set := func(typ, format string, args ...any) {
+		v, ok := w.find(func(v variable) bool { return v.typ == typ && !v.fixed })
+		e := fmt.Sprintf(format, args...)
+		if allocates := e == "new(int64)" || typ == "shape" && e[0] != '('; ok && assign && !(allocates && w.repeats()) {
+			w.line("%s = %s", v.name, e)
+		} else {
+			w.declare(typ, "%s", e)
+		}
+	}
+	array, slice, record := of("[4]int64"), of("[]int64"), of("record")
 	number := func() string { return w.value("int64", 1) }
 	within := func(s string) string { return fmt.Sprintf("%s%%uint(len(%s)+1)", w.value("uint", 1), s) }
 	w.choose(
 		choice{"array value", 2, func() {
-			w.set("[4]int64", "%s", pick(w, array, fmt.Sprintf("[4]int64{1: %s, 3: %s[0]}", number(), array), "rotated("+array+")"))
+			set("[4]int64", "%s", pick(w, array, fmt.Sprintf("[4]int64{1: %s, 3: %s[0]}", number(), array), "rotated("+array+")"))
 		}},
 		choice{"struct value", 2, func() {
-			w.set("record", "%s", pick(w, record, fmt.Sprintf("record{Big: %s, Tag: %s.Tag}", number(), record)))
+			set("record", "%s", pick(w, record, fmt.Sprintf("record{Big: %s, Tag: %s.Tag}", number(), record)))
 		}},
 		choice{"pointer", 3, func() {
-			w.set("*int64", "%s", pick(w, "&"+array+"["+number()+"&3]", "&"+record+".Big", "&own["+number()+"&3]", "new(int64)", w.ofType("*int64")))
+			set("*int64", "%s", pick(w, "&"+array+"["+number()+"&3]", "&"+record+".Big", "&own["+number()+"&3]", "new(int64)", of("*int64")))
 		}},
 		choice{"pointer to struct", 1, func() { w.declare("*record", "&%s", record) }},
 		choice{"slice", 3, func() {
-			w.set("[]int64", "%s", pick(w, array+"[:]", array+"[1:3]", slice+"["+within(slice)+":]", slice+"[:"+within(slice)+"]", "own[1:]"))
+			set("[]int64", "%s", pick(w, array+"[:]", array+"[1:3]", slice+"["+within(slice)+":]", slice+"[:"+within(slice)+"]", "own[1:]"))
 		}},
-		choice{"aliased argument", 2, func() { w.set("[]int64", "in.Twin[4*x : 4*x+3 : 4*x+3]") }},
+		choice{"aliased argument", 2, func() { set("[]int64", "in.Twin[4*x : 4*x+3 : 4*x+3]") }},
 		choice{"store through slice", 3, func() {
 			w.line("if i := %s & 3; i < len(%s) { %[2]s[i] += %s }", w.value("int", 1), slice, number())
 		}},
@@ -135,10 +144,10 @@ func (w *writer) aggregate() {
 		choice{"make", 1, func() { w.declare("[]int64", "make([]int64, %s&3)", w.value("int", 1)) }},
 		choice{"string", 2, func() {
 			s := w.ofType("string")
-			w.set("string", "%s", pick(w, s+"["+within(s)+":]", s+"[:"+within(s)+"]", `"naïf"`))
+			set("string", "%s", pick(w, s+"["+within(s)+":]", s+"[:"+within(s)+"]", `"naïf"`))
 		}},
 		choice{"interface", 2, func() {
-			w.set("shape", "%s", pick(w, "square{"+w.value("int32", 1)+"}", "(*pile)(&"+array+")", "level("+w.value("uint8", 1)+")"))
+			set("shape", "%s", pick(w, "square{"+w.value("int32", 1)+"}", "(*pile)(&"+array+")", "level("+w.value("uint8", 1)+")"))
 		}},
 		choice{"several results", 1, func() {
 			w.line("{ hi, lo := halves(%s); sum += uint64(hi) - uint64(lo) }", number())
