@@ -15,8 +15,9 @@ import (
 // A driver copies Go's memory at the speed of one core. So a large copy is cut into segments, which goroutines take
 // through pinned memory, each on a lane of its own.
 const (
-	maxLanes = 16
-	laneSize = 4 << 20
+	maxLanes     = 16
+	lanesPerCopy = 8
+	laneSize     = 4 << 20
 )
 
 // A lane is a command queue, and pinned memory if it has needed any.
@@ -99,22 +100,33 @@ func (d *Device) zero(b cl.Buffer, size int) error {
 // copySegments copies to or from blocks that no command is using, and returns when that is done.
 func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-chan struct{}) error {
 	if len(segments) == 1 {
-		return d.copySegment(kind, segments[0])
+		return d.onLane(func(l *lane) error { return d.copySegment(l, kind, segments[0]) })
 	}
 	var (
 		next    atomic.Int64
 		failure atomic.Pointer[error]
 		workers sync.WaitGroup
 	)
-	// Some lanes are left for a copy the other way.
-	for range min(len(segments), runtime.GOMAXPROCS(0), maxLanes*3/4) {
+	// A worker holds a lane for many segments, so that its memory stays in one core's cache, but not for so many that
+	// other copies starve.
+	turn := func(l *lane) error {
+		for range 32 {
+			i := next.Add(1) - 1
+			if i >= int64(len(segments)) || failure.Load() != nil {
+				break
+			}
+			if kept.Closed(stop) {
+				failure.CompareAndSwap(nil, &context.Canceled)
+			} else if err := d.copySegment(l, kind, segments[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for range min(len(segments), runtime.GOMAXPROCS(0), lanesPerCopy) {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(segments)) && failure.Load() == nil; i = next.Add(1) - 1 {
-				err := context.Canceled
-				if !kept.Closed(stop) {
-					err = d.copySegment(kind, segments[i])
-				}
-				if err != nil {
+			for next.Load() < int64(len(segments)) && failure.Load() == nil {
+				if err := d.onLane(turn); err != nil {
 					failure.CompareAndSwap(nil, &err)
 				}
 			}
@@ -127,31 +139,29 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	return nil
 }
 
-func (d *Device) copySegment(kind device.EventKind, s segment) error {
-	return d.onLane(func(l *lane) error {
-		buffer, offset := s[0].block.Buffer, s[0].offset
-		if d.Info.SharedMemory && len(s) == 1 { // staging would only add a copy
-			if kind == device.Uploaded {
-				return l.queue.Write(buffer, offset, s[0].Bytes())
-			}
-			return l.queue.Read(buffer, offset, s[0].Bytes())
-		}
-		if l.memory == nil {
-			if err := l.pin(d.context, laneSize); err != nil {
-				return err
-			}
-		}
-		stage := l.memory[:s.size()]
+func (d *Device) copySegment(l *lane, kind device.EventKind, s segment) error {
+	buffer, offset := s[0].block.Buffer, s[0].offset
+	if d.Info.SharedMemory && len(s) == 1 { // staging would only add a copy
 		if kind == device.Uploaded {
-			s.gather(stage)
-			return l.queue.Write(buffer, offset, stage)
+			return l.queue.Write(buffer, offset, s[0].Bytes())
 		}
-		if err := l.queue.Read(buffer, offset, stage); err != nil {
+		return l.queue.Read(buffer, offset, s[0].Bytes())
+	}
+	if l.memory == nil {
+		if err := l.pin(d.context, laneSize); err != nil {
 			return err
 		}
-		for _, p := range s {
-			copy(p.Bytes(), stage[p.offset-offset:])
-		}
-		return nil
-	})
+	}
+	stage := l.memory[:s.size()]
+	if kind == device.Uploaded {
+		s.gather(stage)
+		return l.queue.Write(buffer, offset, stage)
+	}
+	if err := l.queue.Read(buffer, offset, stage); err != nil {
+		return err
+	}
+	for _, p := range s {
+		copy(p.Bytes(), stage[p.offset-offset:])
+	}
+	return nil
 }

@@ -46,10 +46,11 @@ type line struct {
 	wrappers []*block // idle
 
 	// A wait that can be stopped is made by a goroutine.
-	awaited  cl.Event
-	waiter   func()
-	waited   chan error
-	stranded bool // a stopped wait's goroutine has yet to answer
+	awaited   cl.Event
+	waiter    func()
+	waited    chan error
+	stoppable bool // the last wait could be stopped, and so the next probably can
+	stranded  bool // a stopped wait's goroutine has yet to answer
 }
 
 // A timing is an event whose times will be known when its command is done.
@@ -87,12 +88,15 @@ func (l *line) destroy() error {
 	return errors.Join(l.lane.destroy(), l.faults.Release(), l.prints.Release(), l.nothing.Release())
 }
 
-// command notes that a command is about to be enqueued, and returns a place for its event. A wait can then watch the
-// last command itself: a marker after it would cost a GPU half as much again as an empty launch.
+// command notes that a command is about to be enqueued, and returns a place for its event if that is likely to be
+// awaited. On a GPU, an event costs a fifth of an empty launch, and a marker in its place twice as much.
 func (l *line) command() *cl.Event {
 	l.spent = errors.Join(l.spent, l.last.Release())
 	l.busy, l.last = true, 0
-	return &l.last
+	if l.stoppable || l.atStride() {
+		return &l.last
+	}
+	return nil
 }
 
 // timedCommand is command for one that an observer hears of.

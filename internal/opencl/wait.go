@@ -55,6 +55,7 @@ func (l *line) mark() (e cl.Event, err error) {
 func (l *line) wait(stop <-chan struct{}) (err error) {
 	switch {
 	case !l.busy:
+		return nil
 	case kept.Closed(stop):
 		err = context.Canceled
 	case stop == nil:
@@ -65,7 +66,7 @@ func (l *line) wait(stop <-chan struct{}) (err error) {
 			err = l.await(e, stop)
 		}
 	}
-	l.busy = err != nil
+	l.busy, l.stoppable = err != nil, stop != nil
 	return err
 }
 
