@@ -54,7 +54,7 @@ func TestFaultNamesItsPlaceAndSparesTheRest(t *testing.T) {
 		runtime.Get(q, src) // an error too, and later
 		f := testrig.WantFault(t, q, "index out of range [-1]")
 		if f.Kernel != "gather" || path.Base(f.File) != "kernels_test.go" || f.Line != line || f.Item != (kernel.Dim{X: 1}) {
-			t.Errorf("got %+v", *f)
+			t.Errorf("got %+v", f)
 		}
 		testrig.Equal(t, src, count(2))
 		launchGather(q, runtime.Range(3), dst, src, []int32{1, 0, 1})

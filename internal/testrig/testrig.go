@@ -128,14 +128,14 @@ func WantError(t testing.TB, err error, words ...string) {
 }
 
 // WantFault ends the test unless the queue's work faults with that message.
-func WantFault(t testing.TB, q *runtime.Queue, message string) *runtime.Fault {
+func WantFault(t testing.TB, q *runtime.Queue, message string) runtime.Fault {
 	t.Helper()
 	err := q.Wait(t.Context())
 	f, ok := errors.AsType[*runtime.Fault](err)
 	if !ok || f.Message != message {
 		t.Fatalf("got %v, want the fault %q", err, message)
 	}
-	return f
+	return *f
 }
 
 // Equal fails the test with the first element that differs.
