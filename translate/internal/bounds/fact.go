@@ -1,6 +1,8 @@
 package bounds
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/internal/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -41,9 +43,10 @@ func analyze(f *ir.Func) *analysis {
 	a.root = a.newScope(nil, nil, nil)
 	for _, b := range f.Blocks {
 		var at *fact
-		if len(b.Preds) == 1 {
-			at = a.onEdge(b.Preds[0], b)
-		} else if len(b.Preds) > 1 {
+		// What holds on the one way into a loop holds throughout it.
+		if in := slices.DeleteFunc(slices.Clone(b.Preds), func(p *ir.Block) bool { return a.flow.Dominates(b, p) }); len(in) == 1 {
+			at = a.onEdge(in[0], b)
+		} else if len(in) > 1 {
 			at = a.ends[a.flow.Dominator(b).ID]
 		}
 		for _, v := range b.Values {
@@ -126,9 +129,23 @@ func (s *scope) rangeAt(v *ir.Value, at *fact) *term {
 		if (c.x == v || c.y == v) && (v.Op != ir.Input || c.x.Op == ir.Const || c.y.Op == ir.Const) {
 			r = s.narrowed(r, s.other(c, c.x == v), c, c.x == v)
 			used++
+		} else if sum := offsetOf(v, c); sum != nil {
+			shifted := s.narrowed(s.other(c, sum == c.y), s.other(c, sum == c.x), c, sum == c.x)
+			r = s.op(guard.Meet, r, s.wrapped(s.op(guard.Sub, shifted, s.point(sum.Args[1].Int)), v.Type))
+			used++
 		}
 	}
 	return s.onStride(v, r)
+}
+
+// offsetOf returns the side of a branch's fact that is v plus a constant, or nil.
+func offsetOf(v *ir.Value, c *fact) *ir.Value {
+	for _, x := range []*ir.Value{c.x, c.y} {
+		if !c.checked && v.Op != ir.Input && x.Op == ir.Add && x.Args[0] == v && x.Args[1].Op == ir.Const {
+			return x
+		}
+	}
+	return nil
 }
 
 // other returns the range of a fact's right side, or of its left.

@@ -66,8 +66,16 @@ func (s *scope) induction(v *ir.Value, l *ir.Loop) *term {
 		return s.inductions[v]
 	}
 	first := s.incoming(v, l, false, s.rangeAt)
+	// A counter is bounded alone, and helps to bound the other phis.
+	known := map[*ir.Value]*term{}
+	for _, phi := range l.Head.Phis() {
+		if s.step(v, l) == nil && phi.Type.IsInt() && s.step(phi, l) != nil {
+			known[phi] = s.induction(phi, l)
+		}
+	}
 	round := func(guess *term) *term {
-		inner := s.newScope(s, l, map[*ir.Value]*term{v: guess})
+		known[v] = guess
+		inner := s.newScope(s, l, known)
 		return s.op(guard.Union, first, s.incoming(v, l, true, inner.rangeAt))
 	}
 	r := round(s.anything(v.Type))
@@ -75,7 +83,7 @@ func (s *scope) induction(v *ir.Value, l *ir.Loop) *term {
 	if step := s.step(v, l); step != nil && step.Op == ir.Const && step.Int > 0 && v.Type.IsSigned() {
 		guesses = guesses[:1]
 	} else {
-		guesses = append(guesses, s.op(guard.Meet, r, s.op(guard.Union, first, s.point(0))))
+		guesses = append(guesses, s.op(guard.Meet, r, s.op(guard.Union, first, s.point(0))), round(first))
 	}
 	for _, guess := range guesses {
 		if held := s.op(guard.Fit, round(guess), guess); improves(held, r) {

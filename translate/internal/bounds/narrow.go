@@ -119,7 +119,7 @@ func (n *narrower) choose(v *ir.Value, trial int) {
 	if operands[0].Type == ir.U64 {
 		within = naturals32
 	} else if v.Op == ir.Div || v.Op == ir.Rem {
-		if within = naturals32; !fits() || !n.probablyNatural(v.Args[0]) {
+		if within = naturals32; !fits() || !n.probablyNatural(v.Args[0], strip(v.Args[1])) {
 			within = int32s
 		}
 	}
@@ -135,11 +135,11 @@ func (n *narrower) choose(v *ir.Value, trial int) {
 	}
 }
 
-// probablyNatural reports whether v stays natural when the launch's scalars are negative.
-func (n *narrower) probablyNatural(v *ir.Value) bool {
+// probablyNatural reports whether v stays natural when the scalars that it adds, other than its divisor, are negative.
+func (n *narrower) probablyNatural(v, divisor *ir.Value) bool {
 	return n.root.rangeOf(v).with(func(in *term) guard.Interval {
 		if n.f.Inputs[in.lo].Kind == format.Scalar && in.always.Lo < 0 && slices.ContainsFunc(n.polynomial(v), func(m monomial) bool {
-			return m.factors[1] == nil && m.factors[0] != nil && m.factors[0].Op == ir.Input && m.factors[0].Int == in.lo
+			return m.factors[1] == nil && m.factors[0] != nil && m.factors[0] != divisor && m.factors[0].Op == ir.Input && m.factors[0].Int == in.lo
 		}) {
 			return guard.Point(-trials[large].grid[0])
 		}

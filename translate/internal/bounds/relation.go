@@ -198,16 +198,17 @@ func (s *scope) multiple(p, q polynomial) int64 {
 
 // improve narrows best, a range of a number that equals p modulo 2⁶⁴. It has no more bits than that if valid is natural.
 func (s *scope) improve(best *term, p polynomial, at *fact, valid *term) *term {
+	floor := best.always.Lo
 	offer := func(t *term) {
-		t = s.given(t, valid)
-		if t.always.Lo > best.always.Lo || t.trials[usual].Lo > best.trials[usual].Lo || best.op == guard.Const && improves(t, best) {
-			best = s.op(guard.Meet, best, t)
+		// A trial's equal inputs can hide a gain, so one that shows for every launch counts even if valid does not.
+		if t.always.Lo > max(floor, best.always.Lo) || t.trials[usual].Lo > best.trials[usual].Lo || best.op == guard.Const && improves(t, best) {
+			best, floor = s.op(guard.Meet, best, s.given(t, valid)), max(floor, t.always.Lo)
 		}
 	}
 	var take func(p polynomial, taken *term, depth int)
 	take = func(p polynomial, taken *term, depth int) {
 		offer(s.op(guard.Add, s.evaluate(p, at), taken))
-		if depth == 0 || best.always.Lo > 0 {
+		if depth == 0 || floor > 0 {
 			return
 		}
 		tried := 0

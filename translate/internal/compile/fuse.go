@@ -28,7 +28,7 @@ func (c *compilation) fused() []*variant {
 	switch {
 	case !plan.Loops:
 		// Nothing is shared, and the gain is more loads in flight. A CPU gets that from its vector units.
-		if v.Only, v.Threads = "gpu", streamThreads; planar {
+		if v.Only, v.Threads = "gpu", streamThreads; planar && !pass.Transposes(v.Func) {
 			per = [2]int{1, 4}
 		}
 	case planar && plan.Shared[0] > 0 && plan.Shared[1] > 0:

@@ -103,11 +103,17 @@ func (l *Lowering) jump(from, to *ssa.BasicBlock) {
 	var shape []ir.Type
 	var incoming val
 	var phis []*ssa.Phi
+	var lengths []int
 	for _, instr := range to.Instrs {
 		if phi, ok := instr.(*ssa.Phi); ok {
-			phis = append(phis, phi)
-			shape = append(shape, l.shape(l.typeOf(phi))...)
-			incoming = append(incoming, l.value(phi.Edges[slices.Index(to.Preds, from)])...)
+			v := l.value(phi.Edges[slices.Index(to.Preds, from)])
+			if l.isLoopVariable(phi) {
+				v = l.load(v, element(l.typeOf(phi)))
+			}
+			for _, x := range v {
+				shape = append(shape, x.Type)
+			}
+			phis, lengths, incoming = append(phis, phi), append(lengths, len(v)), append(incoming, v...)
 		}
 	}
 	j, reached := fr.joins[to]
@@ -115,8 +121,8 @@ func (l *Lowering) jump(from, to *ssa.BasicBlock) {
 		j = l.newJoin(shape)
 		fr.joins[to], fr.queue = j, append(fr.queue, to)
 		rest := j.phis
-		for _, phi := range phis {
-			n := len(l.shape(l.typeOf(phi)))
+		for i, phi := range phis {
+			n := lengths[i]
 			fr.values[phi], rest = rest[:n:n], rest[n:]
 			name(fr.values[phi], phi.Comment)
 		}

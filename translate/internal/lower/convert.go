@@ -83,6 +83,10 @@ func (l *Lowering) reinterprets(to types.Type) bool {
 	if c == nil {
 		return true
 	}
-	source, ok := c.X.(*ssa.Convert)
+	from := c.X
+	if call, ok := from.(*ssa.Call); ok && call.Call.Value.String() == "internal/abi.NoEscape" {
+		from = call.Call.Args[0]
+	}
+	source, ok := from.(*ssa.Convert)
 	return !ok || !types.Identical(element(l.typeOf(source.X)).Underlying(), element(to).Underlying())
 }

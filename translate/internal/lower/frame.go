@@ -81,14 +81,12 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	if visible {
 		pos.At = firstPos(b)
 	}
-	for i, instr := range b.Instrs {
+	for _, i := range l.schedule(b) {
+		instr := b.Instrs[i]
 		if l.stopped() {
 			return
 		}
-		if _, phi := instr.(*ssa.Phi); phi {
-			continue
-		}
-		if visible && instr.Pos().IsValid() {
+		if _, phi := instr.(*ssa.Phi); visible && !phi && instr.Pos().IsValid() {
 			pos.At = instr.Pos()
 		}
 		if visible && fr.own {

@@ -59,6 +59,11 @@ func (l *Lowering) instruction(instr ssa.Instruction) {
 
 func (l *Lowering) expression(v ssa.Value) val {
 	switch v := v.(type) {
+	case *ssa.Phi:
+		if l.isLoopVariable(v) {
+			return l.turnVariable(v)
+		}
+		return l.value(v)
 	case *ssa.Alloc:
 		return l.variable(v)
 	case *ssa.BinOp:

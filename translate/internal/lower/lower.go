@@ -49,6 +49,9 @@ type Lowering struct {
 	counters  map[string]cell
 	packages  map[*types.Package]bool
 
+	schedules  map[*ssa.BasicBlock][]int
+	statements map[*ssa.Function][]token.Pos
+
 	arguments arguments
 	constants constants
 }
@@ -61,18 +64,20 @@ type val []*ir.Value
 func Start(config Config) *Lowering {
 	f := ir.NewFunc(new(ir.Unit))
 	l := &Lowering{
-		Builder:   ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
-		config:    config,
-		frame:     &frame{},
-		budget:    eagerValues,
-		funcTags:  map[*ssa.Function]*ir.Object{},
-		closures:  map[*ir.Object]closure{},
-		literals:  map[string]*ir.Object{},
-		locals:    map[string]*ir.Object{},
-		functions: map[ir.Function]*ir.Function{},
-		sites:     map[*ir.Object]string{},
-		counters:  map[string]cell{},
-		packages:  map[*types.Package]bool{},
+		Builder:    ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
+		config:     config,
+		frame:      &frame{},
+		budget:     eagerValues,
+		funcTags:   map[*ssa.Function]*ir.Object{},
+		closures:   map[*ir.Object]closure{},
+		literals:   map[string]*ir.Object{},
+		locals:     map[string]*ir.Object{},
+		functions:  map[ir.Function]*ir.Function{},
+		sites:      map[*ir.Object]string{},
+		counters:   map[string]cell{},
+		packages:   map[*types.Package]bool{},
+		schedules:  map[*ssa.BasicBlock][]int{},
+		statements: map[*ssa.Function][]token.Pos{},
 	}
 	if config.Func.Pkg != nil {
 		config.Func.Pkg.Build()

@@ -35,6 +35,7 @@ func (p *printer) plan() {
 				}
 			}
 			p.planAccess(v)
+			p.resumes = p.resumes || v.Op == ir.Check && v.Safe
 		}
 		if b.Cond != nil {
 			count(b.Cond, b, true)
@@ -64,7 +65,7 @@ func (p *printer) blocks() {
 	for i, b := range blocks {
 		labels[b] = fmt.Sprint("b", i)
 		for _, phi := range b.Phis() {
-			p.printf("$0 $1;", p.ctype(phi.Type), p.name(phi))
+			p.printf("$0$1 $2;", p.ownCopy(), p.ctype(phi.Type), p.name(phi))
 		}
 	}
 	for i, b := range blocks {
@@ -166,4 +167,18 @@ func (p *printer) statement(v *ir.Value) {
 			p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.compute(v))
 		}
 	}
+}
+
+// ownCopy returns the qualifier of a variable that is assigned in several places.
+func (p *printer) ownCopy() string {
+	if !p.resumes {
+		return ""
+	}
+	return p.use("go_own", `// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+`) + " "
 }

@@ -57,6 +57,7 @@ type printer struct {
 	prologue []string
 	places   map[string]bool
 	faults   bool
+	resumes  bool // it is a loop around one barrier
 }
 
 // Print adds a variant to the kernel.

@@ -161,6 +161,6 @@ func (p *printer) epilogue() {
 			p.prologue, item[dim] = append(p.prologue, "long "+name+" = 0;"), name
 		}
 	}
-	p.prologue = append(p.prologue, "uint fault_site = 0;", "ulong fault_a = 0, fault_b = 0;")
+	p.prologue = append(p.prologue, p.ownCopy()+"uint fault_site = 0;", p.ownCopy()+"ulong fault_a = 0, fault_b = 0;")
 	p.printf("if (fault_site != 0 && $0) faults[$1] = fault_a, faults[$1 + 1] = fault_b;", p.claim("fault_site", item), fmt.Sprint(format.RecordValues))
 }

@@ -64,9 +64,9 @@ func isBarrier(v *ir.Value) bool { return v.Op == ir.Barrier }
 
 type machine struct {
 	ir.Builder
-	stops  []stop
-	failed map[*ir.Block]bool
-	exits  []*ir.Block
+	stops []stop
+
+	failed, finished *ir.Block // the two ways out
 }
 
 // A stop is a barrier, as the edge from one block to another.
@@ -76,7 +76,8 @@ type stop struct {
 }
 
 func (m *machine) findStops() {
-	m.failed = map[*ir.Block]bool{}
+	m.failed, m.finished = m.NewBlock(), m.NewBlock()
+	var failures []*ir.Block
 	m.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Check }, func(v *ir.Value) {
 		if v.Op == ir.Barrier {
 			s := stop{m.Block, m.NewBlock(), v.Pos}
@@ -87,13 +88,16 @@ func (m *machine) findStops() {
 		passed, failed := m.Branch(v.Args[0])
 		v.Args[0], v.Safe = m.Bool(false), true
 		failed.Append(v)
-		m.failed[failed], m.Block = true, passed
+		failures, m.Block = append(failures, failed), passed
 	})
 	for _, b := range m.Blocks {
-		if len(b.Succs) == 0 {
-			m.exits = append(m.exits, b)
+		if slices.Contains(failures, b) {
+			b.Link(m.failed)
+		} else if len(b.Succs) == 0 {
+			b.Link(m.finished)
 		}
 	}
+	m.Blocks = append(m.Blocks, m.failed, m.finished)
 }
 
 // liveAcross prepares the repair of the values that are live at some stop. Elsewhere they need no register.
@@ -136,9 +140,8 @@ func (m *machine) liveAcross() repair {
 				r.define(v, s.before, m.Const(v.Type, 0))
 			}
 		}
-		for _, b := range m.exits {
-			r.define(v, b, m.Const(v.Type, 0))
-		}
+		r.define(v, m.failed, m.Const(v.Type, 0))
+		r.define(v, m.finished, m.Const(v.Type, 0))
 	}
 	return r
 }
@@ -157,13 +160,8 @@ func (m *machine) build() {
 		b.Link(meet)
 		reached.Args = append(reached.Args, at)
 	}
-	for _, b := range m.exits {
-		if m.failed[b] {
-			arrive(b, m.number(faulted))
-		} else {
-			arrive(b, m.number(finished))
-		}
-	}
+	arrive(m.failed, m.number(faulted))
+	arrive(m.finished, m.number(finished))
 	m.Block, m.Pos = head, m.stops[0].pos
 	resume := func(at int, b *ir.Block) {
 		yes, no := m.Branch(m.Binary(ir.Eq, state, m.number(at)))

@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -67,6 +69,8 @@ func GroupShape(f *ir.Func) [3]int {
 		return [3]int{32, 4, 2}
 	case dims[2]:
 		return [3]int{32, 1, 8}
+	case dims[1] && Transposes(f):
+		return [3]int{8, 32, 1}
 	case dims[1]:
 		return [3]int{32, 8, 1}
 	}
@@ -85,4 +89,21 @@ func CertainStores(f *ir.Func) (stores []*ir.Value) {
 		}
 	}
 	return stores
+}
+
+// Transposes reports whether f writes an argument in which neighbours along Y, and not along X, are adjacent.
+func Transposes(f *ir.Func) bool {
+	var adds func(v *ir.Value, dim int64, depth int) bool
+	adds = func(v *ir.Value, dim int64, depth int) bool {
+		if v.Op == ir.Elem || v.Op == ir.Add || v.Op == ir.Convert {
+			return depth > 0 && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return adds(a, dim, depth-1) })
+		}
+		return v.Op == ir.GlobalID && v.Int == dim
+	}
+	for v := range f.Values() {
+		if o := accessed(v); v.Op == ir.Store && o != nil && o.Space == ir.Global && adds(v.Args[1], 1, 6) && !adds(v.Args[1], 0, 6) {
+			return true
+		}
+	}
+	return false
 }

@@ -21,21 +21,19 @@ func Unroll(f *ir.Func) (changed bool) {
 		return false
 	}
 	for _, l := range flow.Loops {
-		if l.Inner {
+		if l.Inner || loopHas(l, isBarrier) {
 			continue
 		}
 		body, limit := 0, maxPlainSize
 		for _, b := range l.Blocks {
 			body += len(b.Values)
 			for _, v := range b.Values {
-				if v.Op == ir.Barrier {
-					body += maxUnrolled
-				} else if o := accessed(v); o != nil && (o.Space == ir.Private || o.Space == ir.Constant) && v.Args[1].Op != ir.Const {
+				if o := accessed(v); o != nil && (o.Space == ir.Private || o.Space == ir.Constant) && v.Args[1].Op != ir.Const {
 					limit = maxUnrolled
 				}
 			}
 		}
-		if n := turns(flow, l); n >= 0 && n*body <= limit && size+n*body <= maxGrown {
+		if n := turns(flow, l); n >= 0 && (n <= 1 || n*body <= limit) && size+n*body <= maxGrown {
 			size += n * body
 			for range n + 1 {
 				peel(f, r, l)

@@ -26,8 +26,8 @@ func VersionLoops(f *ir.Func) (changed bool) {
 		if counter == nil {
 			continue
 		}
-		if lengths := indexed(flow, l, counter); lengths != nil {
-			version(f, r, l, from, counter, end, lengths)
+		if lengths, late := indexed(flow, l, counter), gather(flow, l, counter); lengths != nil || late != nil {
+			version(f, r, l, from, counter, end, lengths, late)
 			changed = true
 		}
 	}
@@ -73,12 +73,19 @@ func indexed(flow *ir.Flow, l *ir.Loop, counter *ir.Value) (lengths []*ir.Value)
 	return lengths
 }
 
-func version(f *ir.Func, r repair, l *ir.Loop, from *ir.Block, counter, end *ir.Value, lengths []*ir.Value) {
+func version(f *ir.Func, r repair, l *ir.Loop, from *ir.Block, counter, end *ir.Value, lengths []*ir.Value, late *ir.Value) {
 	in := l.Head.PredIndex(from)
 	b := &ir.Builder{Func: f, Block: f.SplitEdge(from, l.Head), Pos: counter.Pos}
 	ok := b.Binary(ir.Le, b.Int(0), b.Convert(ir.I64, counter.Args[in]))
 	for _, n := range lengths {
 		ok = b.Binary(ir.And, ok, b.Binary(ir.Le, b.Convert(ir.I64, end), b.Convert(ir.I64, n)))
 	}
-	b.Block.Cond, b.Block.Succs = ok, []*ir.Block{copyLoop(f, r, l).Blocks[l.Head], l.Head}
+	if late != nil {
+		ok = b.Binary(ir.And, ok, b.Binary(ir.Lt, b.Int(0), b.Convert(ir.I64, unconverted(late.Args[0].Args[1]))))
+	}
+	c := copyLoop(f, r, l)
+	b.Block.Cond, b.Block.Succs = ok, []*ir.Block{c.Blocks[l.Head], l.Head}
+	if late != nil {
+		postpone(f, l, c, c.Of(late), in)
+	}
 }

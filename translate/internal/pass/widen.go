@@ -17,10 +17,17 @@ type run struct {
 }
 
 // Widen joins loads, and stores, of adjacent elements of an argument into accesses of 16 bytes, or of four elements
-// if those are smaller.
+// if those are smaller. A wide access must be aligned, and a slice may start anywhere, so the kernel becomes two
+// copies behind one test.
 func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
-	b := &ir.Builder{Func: f}
-	for _, block := range f.Blocks {
+	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return len(findRuns(b, unwritten)) > 0 }) {
+		return
+	}
+	original := slices.Clone(f.Blocks)
+	plain, entry := f.CloneBlocks(original).Blocks[original[0]], f.NewBlock()
+	b, test := &ir.Builder{Func: f}, &ir.Builder{Func: f, Block: entry}
+	stray := f.Const(ir.U64, 0) // low bits that must be zero
+	for _, block := range original {
 		runs := findRuns(block, unwritten)
 		if len(runs) == 0 {
 			continue
@@ -32,14 +39,23 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 			if !joined {
 				block.Append(v)
 			} else if b.Pos = v.Pos; lanes != nil {
-				join(b, lanes)
+				r := join(b, lanes)
+				starts := []*ir.Value{test.Op(ir.Address, ir.U64, f.Ref(r.obj), f.Int(0))}
+				inputs, _ := aligned(r.base, widthOf(r.typ), alignmentDepth)
+				for _, x := range append(starts, inputs...) {
+					stray = test.Binary(ir.Or, stray, test.Binary(ir.And, test.Convert(ir.U64, x), f.Const(ir.U64, widthOf(r.typ)-1)))
+				}
 			}
 		}
 	}
+	entry.Cond = test.Binary(ir.Eq, stray, f.Const(ir.U64, 0))
+	entry.Link(original[0])
+	entry.Link(plain)
+	f.Blocks = append([]*ir.Block{entry}, slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return b == entry })...)
 	f.Resolve()
 }
 
-func join(b *ir.Builder, lanes []*ir.Value) {
+func join(b *ir.Builder, lanes []*ir.Value) run {
 	r, _ := runOf(lanes[0])
 	args := []*ir.Value{lanes[0].Args[0], b.Field(r.base, r.at)}
 	if r.op == ir.Store {
@@ -47,15 +63,18 @@ func join(b *ir.Builder, lanes []*ir.Value) {
 			args = append(args, v.Args[2])
 		}
 		b.Op(ir.WideStore, ir.Void, args...)
-		return
+		return r
 	}
 	wide := b.Emit(ir.Value{Op: ir.WideLoad, Type: r.typ, Args: args, Int: int64(len(lanes))})
 	for i, v := range lanes {
 		v.Replace(b.Emit(ir.Value{Op: ir.Lane, Type: r.typ, Args: []*ir.Value{wide}, Int: int64(i)}))
 	}
+	return r
 }
 
 func lanesOf(t ir.Type) int64 { return min(4, 16/t.Size()) }
+
+func widthOf(t ir.Type) int64 { return lanesOf(t) * t.Size() }
 
 // runOf returns the run to which an access would belong, and its lane, or -1.
 func runOf(v *ir.Value) (run, int64) {
@@ -63,46 +82,68 @@ func runOf(v *ir.Value) (run, int64) {
 	if o == nil || o.Space != ir.Global || v.Aux != nil || !t.IsInt() && !t.IsFloat() || !o.Host.Direct() {
 		return run{}, -1
 	}
-	base, at, width := v.Args[1], int64(0), lanesOf(t)*t.Size()
+	base, at, width := v.Args[1], int64(0), widthOf(t)
 	if base.Op == ir.Elem && base.Args[1].Op == ir.Const {
 		base, at = base.Args[0], base.Args[1].Int*base.Int
 	}
-	if base.Op != ir.Elem || lowZeros(base, 8) < bits.TrailingZeros64(uint64(width)) {
+	if _, ok := aligned(base, width, alignmentDepth); !ok || base.Op != ir.Elem {
 		return run{}, -1
 	}
 	return run{v.Op, o, t, base, at &^ (width - 1)}, at & (width - 1) / t.Size()
 }
 
-// lowZeros returns how many of v's lowest bits are known to be zero.
-func lowZeros(v *ir.Value, depth int) int {
-	arg := func(i int) int { return lowZeros(v.Args[i], depth-1) }
-	switch {
-	case v.Op == ir.Const:
-		return bits.TrailingZeros64(uint64(v.Int))
-	case depth == 0:
-	case v.Op == ir.Elem:
-		return min(arg(0), arg(1)+bits.TrailingZeros64(uint64(v.Int)))
-	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Min || v.Op == ir.Max:
-		return min(arg(0), arg(1))
-	case v.Op == ir.Mul:
-		return arg(0) + arg(1)
-	case v.Op == ir.And:
-		return max(arg(0), arg(1))
-	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
-		return arg(0) + int(v.Args[1].Int)
-	case v.Op == ir.Convert && v.Args[0].Type.IsInt():
-		return arg(0)
-	case v.Op == ir.Phi:
-		least := 64
-		for _, a := range v.Args {
-			if a.Op == ir.Add && slices.Contains(a.Args, v) {
-				a = a.Args[1-slices.Index(a.Args, v)] // a counter keeps what its start and its step share
+const alignmentDepth = 10
+
+// aligned reports whether v is a multiple of width, a power of two, if the inputs that it returns are. An image's
+// stride is such an input.
+func aligned(v *ir.Value, width int64, depth int) (inputs []*ir.Value, ok bool) {
+	all := func(values []*ir.Value, width int64) (inputs []*ir.Value, ok bool) {
+		for _, a := range values {
+			more, ok := aligned(a, width, depth-1)
+			if !ok {
+				return nil, false
 			}
-			least = min(least, lowZeros(a, depth/2))
+			inputs = append(inputs, more...)
 		}
-		return least
+		return inputs, true
 	}
-	return 0
+	times := func(x *ir.Value, k int64) ([]*ir.Value, bool) {
+		return all([]*ir.Value{x}, width>>min(bits.TrailingZeros64(uint64(k)), bits.TrailingZeros64(uint64(width))))
+	}
+	switch {
+	case width == 1 || v.Op == ir.Const:
+		return nil, v.Int%width == 0
+	case v.Op == ir.Input:
+		return []*ir.Value{v}, true
+	case depth <= 0:
+	case v.Op == ir.Elem:
+		first, ok := all(v.Args[:1], width)
+		second, both := times(v.Args[1], v.Int)
+		return append(first, second...), ok && both
+	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Min || v.Op == ir.Max, v.Op == ir.Convert && v.Args[0].Type.IsInt():
+		return all(v.Args, width)
+	case v.Op == ir.Mul && v.Args[1].Op == ir.Const:
+		return times(v.Args[0], v.Args[1].Int)
+	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
+		return times(v.Args[0], 1<<v.Args[1].Int)
+	case v.Op == ir.Mul || v.Op == ir.And:
+		first, ok := all(v.Args[:1], width)
+		second, other := all(v.Args[1:], width)
+		if ok && (!other || len(first) <= len(second)) {
+			return first, true
+		}
+		return second, other
+	case v.Op == ir.Phi:
+		parts := slices.Clone(v.Args)
+		for i, a := range parts {
+			if a.Op == ir.Add && slices.Contains(a.Args, v) {
+				parts[i] = a.Args[1-slices.Index(a.Args, v)] // a counter keeps what its start and its step share
+			}
+		}
+		depth--
+		return all(parts, width)
+	}
+	return nil, false
 }
 
 // findRuns maps each joined access to nil, but the one in whose place the wide access goes to all the lanes. A wide
