@@ -93,8 +93,9 @@ func (c *compilation) variants() *Result {
 func (c *compilation) finish(k *opencl.Kernel, v *variant) {
 	f := v.Func
 	pass.Tidy(f)
-	pass.Widen(f, c.unwritten(v))
-	pass.Tidy(f)
+	if v.guard.Narrow { // the general variant is not worth a second copy
+		c.run("widening", f, always(func(f *ir.Func) { pass.Widen(f, c.unwritten(v)) }))
+	}
 	pass.Annotate(f, func(o *ir.Object) bool { return k.Numbers[o] != 0 })
 	pass.Barriers(f, c.written)
 	c.after("finishing "+v.Name, f)
