@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_filter_apply {"Name":"filter.apply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":3}],"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":3},{"Kind":"scalar","Size":4,"Signed":true},{"Kind":"scalar","Offset":4,"Size":4,"Signed":true},{"Kind":"scalar","Offset":8,"Size":4,"Signed":true},{"Kind":"scalar","Offset":12,"Size":4,"Signed":true},{"Kind":"scalar","Offset":16,"Size":4,"Signed":true},{"Kind":"scalar","Offset":20,"Size":4,"Signed":true},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"scalar","Offset":28,"Size":4,"Signed":true},{"Kind":"scalar","Offset":32,"Size":4,"Signed":true},{"Kind":"scalar","Offset":36,"Size":4,"Signed":true},{"Kind":"notnil","Node":1},{"Kind":"length","Node":4},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":54,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fast","Entry":"k_filter_apply_fast","Params":[{"Kind":"value","Index":14,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":19,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[1,24,0],[19,3,6],[0,-1,-1],[2,7,8],[0,0,0],[13,9,10],[1,15,0],[2,12,8],[12,11,13],[19,14,12],[1,17,0],[16,15,16],[3,17,16],[4,8,16],[2,17,19],[15,18,20],[1,18,0],[4,21,22],[1,25,0],[19,3,24],[2,25,8],[13,26,10],[1,14,0],[2,28,8],[12,27,29],[19,30,28],[1,16,0],[16,31,32],[3,33,32],[4,8,32],[2,33,35],[15,34,36],[0,4,4],[4,37,38],[2,23,39],[2,40,38],[3,5,41],[4,8,17],[4,43,22],[2,5,44],[4,16,22],[2,45,46],[4,38,32],[2,47,48],[0,-4,-4],[2,49,50],[4,50,27],[2,51,52],[3,27,33],[16,54,10],[12,54,10],[0,9223372036854775807,9223372036854775807],[2,56,57],[22,55,58],[4,59,38],[2,53,60],[12,42,10],[2,62,57],[22,61,63],[15,42,64],[12,65,41],[25,66,3],[17,3,5],[15,41,68],[3,69,40],[12,70,40],[25,71,3],[13,25,10],[12,29,73],[19,74,28],[16,75,32],[3,76,32],[2,76,35],[15,77,78],[4,79,38],[2,23,80],[2,81,38],[3,5,82],[4,50,28],[2,49,84],[3,29,76],[16,86,10],[12,86,10],[2,88,57],[22,87,89],[4,90,38],[2,85,91],[12,83,10],[2,93,57],[22,92,94],[15,83,95],[12,96,82],[25,97,3],[15,82,68],[3,99,81],[12,100,81],[25,101,3],[2,25,1],[13,103,10],[12,29,104],[19,105,28],[16,106,32],[3,107,32],[2,107,35],[15,108,109],[4,110,38],[2,23,111],[2,112,38],[3,5,113],[3,29,107],[16,115,10],[12,115,10],[2,117,57],[22,116,118],[4,119,38],[2,85,120],[12,114,10],[2,122,57],[22,121,123],[15,114,124],[12,125,113],[25,126,3],[15,113,68],[3,128,112],[12,129,112],[25,130,3],[13,7,10],[12,13,132],[19,133,12],[16,134,16],[3,135,16],[2,135,19],[15,136,137],[4,138,22],[2,139,39],[2,140,38],[3,5,141],[4,8,135],[4,143,22],[2,5,144],[2,145,46],[2,146,48],[2,147,50],[2,148,52],[2,149,60],[12,142,10],[2,151,57],[22,150,152],[15,142,153],[12,154,141],[25,155,3],[15,141,68],[3,157,140],[12,158,140],[25,159,3],[2,139,80],[2,161,38],[3,5,162],[2,147,84],[2,164,91],[12,163,10],[2,166,57],[22,165,167],[15,163,168],[12,169,162],[25,170,3],[15,162,68],[3,172,161],[12,173,161],[25,174,3],[2,139,111],[2,176,38],[3,5,177],[2,164,120],[12,178,10],[2,180,57],[22,179,181],[15,178,182],[12,183,177],[25,184,3],[15,177,68],[3,186,176],[12,187,176],[25,188,3],[2,7,1],[13,190,10],[12,13,191],[19,192,12],[16,193,16],[3,194,16],[2,194,19],[15,195,196],[4,197,22],[2,198,39],[2,199,38],[3,5,200],[4,8,194],[4,202,22],[2,5,203],[2,204,46],[2,205,48],[2,206,50],[2,207,52],[2,208,60],[12,201,10],[2,210,57],[22,209,211],[15,201,212],[12,213,200],[25,214,3],[15,200,68],[3,216,199],[12,217,199],[25,218,3],[2,198,80],[2,220,38],[3,5,221],[2,206,84],[2,223,91],[12,222,10],[2,225,57],[22,224,226],[15,222,227],[12,228,221],[25,229,3],[15,221,68],[3,231,220],[12,232,220],[25,233,3],[2,198,111],[2,235,38],[3,5,236],[2,223,120],[12,237,10],[2,239,57],[22,238,240],[15,237,241],[12,242,236],[25,243,3],[15,236,68],[3,245,235],[12,246,235],[25,247,3],[19,7,12],[16,249,16],[3,250,16],[2,250,19],[15,251,252],[4,253,22],[19,25,28],[16,255,32],[3,256,32],[2,256,35],[15,257,258],[4,259,38],[2,254,260],[2,261,38],[3,5,262],[4,8,250],[4,264,22],[2,5,265],[2,266,46],[2,267,48],[2,268,50],[2,269,84],[3,28,256],[16,271,1],[12,271,10],[2,273,57],[22,272,274],[4,275,38],[2,270,276],[12,263,10],[2,278,57],[22,277,279],[15,263,280],[12,281,262],[25,282,3],[15,262,68],[3,284,261],[12,285,261],[25,286,3],[1,11,0],[3,10,288],[3,289,1],[3,288,1],[13,290,291],[25,292,3],[1,12,0],[3,294,1],[25,295,3],[1,13,0],[1,22,0],[19,7,298],[1,20,0],[16,299,300],[3,301,300],[4,8,300],[2,301,303],[15,302,304],[1,23,0],[4,305,306],[1,21,0],[19,25,308],[1,19,0],[16,309,310],[3,311,310],[4,8,310],[2,311,313],[15,312,314],[4,315,38],[2,307,316],[2,317,38],[3,297,318],[4,8,301],[4,320,306],[2,297,321],[4,300,306],[2,322,323],[4,38,310],[2,324,325],[2,326,50],[4,50,308],[2,327,328],[3,308,311],[16,330,1],[12,330,10],[2,332,57],[22,331,333],[4,334,38],[2,329,335],[12,319,10],[2,337,57],[22,336,338],[15,319,339],[12,340,318],[25,341,3],[17,3,297],[15,318,343],[3,344,317],[12,345,317],[25,346,3],[0,0,2130706432],[25,24,348],[25,6,348],[1,26,0],[25,351,348],[0,-2147483648,2147483647],[25,40,353],[25,23,353],[25,39,353],[25,21,353],[25,22,353],[25,17,353],[25,16,353],[25,14,353],[25,11,353],[25,13,353],[25,9,353],[25,7,353],[25,12,353],[25,37,353],[25,33,353],[25,32,353],[25,30,353],[25,27,353],[25,29,353],[25,26,353],[25,25,353],[25,28,353],[25,81,353],[25,80,353],[25,79,353],[25,76,353],[25,74,353],[25,73,353],[25,112,353],[25,111,353],[25,110,353],[25,107,353],[25,105,353],[25,104,353],[25,103,353],[25,140,353],[25,139,353],[25,138,353],[25,135,353],[25,133,353],[25,132,353],[25,161,353],[25,176,353],[25,199,353],[25,198,353],[25,197,353],[25,194,353],[25,192,353],[25,191,353],[25,190,353],[25,220,353],[25,235,353],[25,261,353],[25,254,353],[25,260,353],[25,253,353],[25,250,353],[25,259,353],[25,256,353],[25,317,353],[25,307,353],[25,316,353],[25,305,353],[25,306,353],[25,301,353],[25,300,353],[25,315,353],[25,311,353],[25,310,353],[16,30,32],[25,423,353],[16,14,16],[25,425,353],[16,74,32],[25,427,353],[16,105,32],[25,429,353],[16,133,16],[25,431,353],[16,192,16],[25,433,353],[16,25,32],[25,435,353],[16,7,16],[25,437,353],[16,25,310],[25,439,353],[25,308,353],[16,7,300],[25,442,353],[25,298,353]],"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_filter_apply_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":12,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_filter_apply {"Name":"filter.apply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":3}],"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":3},{"Kind":"scalar","Size":4,"Signed":true},{"Kind":"scalar","Offset":4,"Size":4,"Signed":true},{"Kind":"scalar","Offset":8,"Size":4,"Signed":true},{"Kind":"scalar","Offset":12,"Size":4,"Signed":true},{"Kind":"scalar","Offset":16,"Size":4,"Signed":true},{"Kind":"scalar","Offset":20,"Size":4,"Signed":true},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"scalar","Offset":28,"Size":4,"Signed":true},{"Kind":"scalar","Offset":32,"Size":4,"Signed":true},{"Kind":"scalar","Offset":36,"Size":4,"Signed":true},{"Kind":"notnil","Node":1},{"Kind":"length","Node":4},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":54,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fast","Entry":"k_filter_apply_fast","Params":[{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":19,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[1,24,0],[19,3,6],[0,-1,-1],[2,7,8],[0,0,0],[13,9,10],[1,15,0],[2,12,8],[12,11,13],[19,14,12],[1,17,0],[16,15,16],[3,17,16],[4,8,16],[2,17,19],[15,18,20],[1,18,0],[4,21,22],[1,25,0],[19,3,24],[2,25,8],[13,26,10],[1,14,0],[2,28,8],[12,27,29],[19,30,28],[1,16,0],[16,31,32],[3,33,32],[4,8,32],[2,33,35],[15,34,36],[0,4,4],[4,37,38],[2,23,39],[2,40,38],[3,5,41],[4,8,17],[4,43,22],[2,5,44],[4,16,22],[2,45,46],[4,38,32],[2,47,48],[0,-4,-4],[2,49,50],[4,50,27],[2,51,52],[3,27,33],[16,54,10],[12,54,10],[0,9223372036854775807,9223372036854775807],[2,56,57],[22,55,58],[4,59,38],[2,53,60],[12,42,10],[2,62,57],[22,61,63],[15,42,64],[12,65,41],[25,66,3],[17,3,5],[15,41,68],[3,69,40],[12,70,10],[2,71,57],[22,38,72],[15,70,73],[12,74,40],[25,75,3],[13,25,10],[12,29,77],[19,78,28],[16,79,32],[3,80,32],[2,80,35],[15,81,82],[4,83,38],[2,23,84],[2,85,38],[3,5,86],[4,50,28],[2,49,88],[3,29,80],[16,90,10],[12,90,10],[2,92,57],[22,91,93],[4,94,38],[2,89,95],[12,87,10],[2,97,57],[22,96,98],[15,87,99],[12,100,86],[25,101,3],[15,86,68],[3,103,85],[12,104,10],[2,105,57],[22,38,106],[15,104,107],[12,108,85],[25,109,3],[2,25,1],[13,111,10],[12,29,112],[19,113,28],[16,114,32],[3,115,32],[2,115,35],[15,116,117],[4,118,38],[2,23,119],[2,120,38],[3,5,121],[3,29,115],[16,123,10],[12,123,10],[2,125,57],[22,124,126],[4,127,38],[2,89,128],[12,122,10],[2,130,57],[22,129,131],[15,122,132],[12,133,121],[25,134,3],[15,121,68],[3,136,120],[12,137,10],[2,138,57],[22,38,139],[15,137,140],[12,141,120],[25,142,3],[13,7,10],[12,13,144],[19,145,12],[16,146,16],[3,147,16],[2,147,19],[15,148,149],[4,150,22],[2,151,39],[2,152,38],[3,5,153],[4,8,147],[4,155,22],[2,5,156],[2,157,46],[2,158,48],[2,159,50],[2,160,52],[2,161,60],[12,154,10],[2,163,57],[22,162,164],[15,154,165],[12,166,153],[25,167,3],[15,153,68],[3,169,152],[12,170,10],[2,171,57],[22,38,172],[15,170,173],[12,174,152],[25,175,3],[2,151,84],[2,177,38],[3,5,178],[2,159,88],[2,180,95],[12,179,10],[2,182,57],[22,181,183],[15,179,184],[12,185,178],[25,186,3],[15,178,68],[3,188,177],[12,189,10],[2,190,57],[22,38,191],[15,189,192],[12,193,177],[25,194,3],[2,151,119],[2,196,38],[3,5,197],[2,180,128],[12,198,10],[2,200,57],[22,199,201],[15,198,202],[12,203,197],[25,204,3],[15,197,68],[3,206,196],[12,207,10],[2,208,57],[22,38,209],[15,207,210],[12,211,196],[25,212,3],[2,7,1],[13,214,10],[12,13,215],[19,216,12],[16,217,16],[3,218,16],[2,218,19],[15,219,220],[4,221,22],[2,222,39],[2,223,38],[3,5,224],[4,8,218],[4,226,22],[2,5,227],[2,228,46],[2,229,48],[2,230,50],[2,231,52],[2,232,60],[12,225,10],[2,234,57],[22,233,235],[15,225,236],[12,237,224],[25,238,3],[15,224,68],[3,240,223],[12,241,10],[2,242,57],[22,38,243],[15,241,244],[12,245,223],[25,246,3],[2,222,84],[2,248,38],[3,5,249],[2,230,88],[2,251,95],[12,250,10],[2,253,57],[22,252,254],[15,250,255],[12,256,249],[25,257,3],[15,249,68],[3,259,248],[12,260,10],[2,261,57],[22,38,262],[15,260,263],[12,264,248],[25,265,3],[2,222,119],[2,267,38],[3,5,268],[2,251,128],[12,269,10],[2,271,57],[22,270,272],[15,269,273],[12,274,268],[25,275,3],[15,268,68],[3,277,267],[12,278,10],[2,279,57],[22,38,280],[15,278,281],[12,282,267],[25,283,3],[19,7,12],[16,285,16],[3,286,16],[2,286,19],[15,287,288],[4,289,22],[19,25,28],[16,291,32],[3,292,32],[2,292,35],[15,293,294],[4,295,38],[2,290,296],[2,297,38],[3,5,298],[4,8,286],[4,300,22],[2,5,301],[2,302,46],[2,303,48],[2,304,50],[2,305,88],[3,28,292],[16,307,1],[12,307,10],[2,309,57],[22,308,310],[4,311,38],[2,306,312],[12,299,10],[2,314,57],[22,313,315],[15,299,316],[12,317,298],[25,318,3],[15,298,68],[3,320,297],[12,321,10],[2,322,57],[22,38,323],[15,321,324],[12,325,297],[25,326,3],[1,11,0],[3,10,328],[3,329,1],[3,328,1],[13,330,331],[25,332,3],[1,12,0],[3,334,1],[25,335,3],[1,13,0],[1,22,0],[19,7,338],[1,20,0],[16,339,340],[3,341,340],[4,8,340],[2,341,343],[15,342,344],[1,23,0],[4,345,346],[1,21,0],[19,25,348],[1,19,0],[16,349,350],[3,351,350],[4,8,350],[2,351,353],[15,352,354],[4,355,38],[2,347,356],[2,357,38],[3,337,358],[4,8,341],[4,360,346],[2,337,361],[4,340,346],[2,362,363],[4,38,350],[2,364,365],[2,366,50],[4,50,348],[2,367,368],[3,348,351],[16,370,1],[12,370,10],[2,372,57],[22,371,373],[4,374,38],[2,369,375],[12,359,10],[2,377,57],[22,376,378],[15,359,379],[12,380,358],[25,381,3],[17,3,337],[15,358,383],[3,384,357],[12,385,10],[2,386,57],[22,38,387],[15,385,388],[12,389,357],[25,390,3],[0,0,2130706432],[25,24,392],[25,6,392],[1,26,0],[25,395,392],[0,-2147483648,2147483647],[25,40,397],[25,23,397],[25,39,397],[25,21,397],[25,22,397],[25,17,397],[25,16,397],[25,14,397],[25,11,397],[25,13,397],[25,9,397],[25,7,397],[25,12,397],[25,37,397],[25,33,397],[25,32,397],[25,30,397],[25,27,397],[25,29,397],[25,26,397],[25,25,397],[25,28,397],[25,85,397],[25,84,397],[25,83,397],[25,80,397],[25,78,397],[25,77,397],[25,120,397],[25,119,397],[25,118,397],[25,115,397],[25,113,397],[25,112,397],[25,111,397],[25,152,397],[25,151,397],[25,150,397],[25,147,397],[25,145,397],[25,144,397],[25,177,397],[25,196,397],[25,223,397],[25,222,397],[25,221,397],[25,218,397],[25,216,397],[25,215,397],[25,214,397],[25,248,397],[25,267,397],[25,297,397],[25,290,397],[25,296,397],[25,289,397],[25,286,397],[25,295,397],[25,292,397],[25,357,397],[25,347,397],[25,356,397],[25,345,397],[25,346,397],[25,341,397],[25,340,397],[25,355,397],[25,351,397],[25,350,397],[16,30,32],[25,467,397],[16,14,16],[25,469,397],[16,78,32],[25,471,397],[16,113,32],[25,473,397],[16,145,16],[25,475,397],[16,216,16],[25,477,397],[16,25,32],[25,479,397],[16,7,16],[25,481,397],[16,25,350],[25,483,397],[25,348,397],[16,7,340],[25,486,397],[25,338,397]],"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_filter_apply_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":12,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_div_int
 // The least integer divided by -1 wraps in Go, and is undefined in C.
@@ -14,6 +14,9 @@ int go_div_int(int x, int y) { return y == -1 ? (int)-(uint)x : x / y; }
 
 // The fast variant of filter.apply.
 kernel void k_filter_apply_fast(
+	global uchar* dst_Pix_1buffer,
+	ulong dst_Pix_1offset,
+	long dst_Stride_1,
 	long src_Rect_Max_X_1,
 	int origin_x,
 	long src_Rect_Max_Y_1,
@@ -37,12 +40,10 @@ kernel void k_filter_apply_fast(
 	long dst_Rect_Max_X_1,
 	long dst_Rect_Min_Y_1,
 	long dst_Rect_Max_Y_1,
-	long dst_Stride_1,
-	global uchar* dst_Pix_1buffer,
-	ulong dst_Pix_1offset,
 	long size_x,
 	long size_y)
 {
+	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
 	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -52,7 +53,6 @@ kernel void k_filter_apply_fast(
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * threads_y + local_y;
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
-	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	uchar v_1;
@@ -83,220 +83,462 @@ kernel void k_filter_apply_fast(
 	uchar v_26;
 	uchar v_27;
 	uchar c_1;
+	uchar v_28;
+	uchar v_29;
+	uchar v_30;
+	uchar v_31;
+	uchar v_32;
+	uchar v_33;
+	uchar v_34;
+	uchar v_35;
+	uchar v_36;
+	uchar v_37;
+	uchar v_38;
+	uchar v_39;
+	uchar v_40;
+	uchar v_41;
+	uchar v_42;
+	uchar v_43;
+	uchar v_44;
+	uchar v_45;
+	uchar v_46;
+	uchar v_47;
+	uchar v_48;
+	uchar v_49;
+	uchar v_50;
+	uchar v_51;
+	uchar v_52;
+	uchar v_53;
+	uchar v_54;
+	uchar c_2;
+	if (!((((((ulong)dst_Pix_1) + (ulong)0L) & 3UL) | (((ulong)dst_Stride_1) & 3UL)) == 0UL)) goto b57;
 	// main.go:48
-	int v_28 = (int)src_Rect_Max_X_1;
-	int v_29 = v_28 + (-1);
-	int x_1 = min((int)(max((int)(item_x + (-1)), (int)0)), (int)v_29);
-	int v_30 = (int)src_Rect_Max_Y_1;
-	int v_31 = v_30 + (-1);
-	int y_1 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_31);
-	int v_32 = (int)src_Rect_Min_X_1;
-	bool v_33 = v_32 <= x_1;
-	if (!v_33) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b5; }
-	if (!(x_1 < v_28)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b5; }
-	int v_34 = (int)src_Rect_Min_Y_1;
-	if (!(v_34 <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b5; }
-	bool v_35 = y_1 < v_30;
-	if (!v_35) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b5; }
-	int v_36 = ((y_1 - v_34) * ((int)src_Stride_1)) + ((x_1 - v_32) * 4);
-	uchar v_37 = *(src_Pix_1 + v_36);
-	uchar v_38 = *(src_Pix_1 + v_36 + 1);
-	uchar v_39 = *(src_Pix_1 + v_36 + 2);
-	v_1 = v_37;
-	v_2 = v_38;
-	v_3 = v_39;
-b5:;
+	int v_55 = (int)src_Rect_Max_X_1;
+	int v_56 = v_55 + (-1);
+	int x_1 = min((int)(max((int)(item_x + (-1)), (int)0)), (int)v_56);
+	int v_57 = (int)src_Rect_Max_Y_1;
+	int v_58 = v_57 + (-1);
+	int y_1 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_58);
+	int v_59 = (int)src_Rect_Min_X_1;
+	bool v_60 = v_59 <= x_1;
+	if (!v_60) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
+	if (!(x_1 < v_55)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
+	int v_61 = (int)src_Rect_Min_Y_1;
+	if (!(v_61 <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
+	bool v_62 = y_1 < v_57;
+	if (!v_62) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
+	int v_63 = ((y_1 - v_61) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_64 = *(src_Pix_1 + v_63);
+	uchar v_65 = *(src_Pix_1 + v_63 + 1);
+	uchar v_66 = *(src_Pix_1 + v_63 + 2);
+	v_1 = v_64;
+	v_2 = v_65;
+	v_3 = v_66;
+b6:;
 	// main.go:50
 	int r_1 = (int)((uint)((int)v_1) * (uint)f_weights_1);
 	int g_1 = (int)((uint)((int)v_2) * (uint)f_weights_1);
 	int b_1 = (int)((uint)((int)v_3) * (uint)f_weights_1);
 	// main.go:48
-	int x_2 = min((int)v_29, (int)(max((int)item_x, (int)0)));
-	bool v_40 = v_32 <= x_2;
-	if (!v_40) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b10; }
-	if (!(x_2 < v_28)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b10; }
-	int v_41 = (int)src_Rect_Min_Y_1;
-	if (!(v_41 <= y_1)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b10; }
-	bool v_42 = y_1 < v_30;
-	if (!v_42) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b10; }
-	int v_43 = ((y_1 - v_41) * ((int)src_Stride_1)) + ((x_2 - v_32) * 4);
-	uchar v_44 = *(src_Pix_1 + v_43);
-	uchar v_45 = *(src_Pix_1 + v_43 + 1);
-	uchar v_46 = *(src_Pix_1 + v_43 + 2);
-	v_4 = v_44;
-	v_5 = v_45;
-	v_6 = v_46;
-b10:;
+	int x_2 = min((int)v_56, (int)(max((int)item_x, (int)0)));
+	bool v_67 = v_59 <= x_2;
+	if (!v_67) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
+	if (!(x_2 < v_55)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
+	int v_68 = (int)src_Rect_Min_Y_1;
+	if (!(v_68 <= y_1)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
+	bool v_69 = y_1 < v_57;
+	if (!v_69) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
+	int v_70 = ((y_1 - v_68) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_71 = *(src_Pix_1 + v_70);
+	uchar v_72 = *(src_Pix_1 + v_70 + 1);
+	uchar v_73 = *(src_Pix_1 + v_70 + 2);
+	v_4 = v_71;
+	v_5 = v_72;
+	v_6 = v_73;
+b11:;
 	// main.go:50
 	int r_2 = (int)((uint)r_1 + (uint)((int)((uint)((int)v_4) * (uint)f_weights_2)));
 	int g_2 = (int)((uint)g_1 + (uint)((int)((uint)((int)v_5) * (uint)f_weights_2)));
 	int b_2 = (int)((uint)b_1 + (uint)((int)((uint)((int)v_6) * (uint)f_weights_2)));
 	// main.go:48
-	int x_3 = min((int)v_29, (int)(max((int)(item_x + 1), (int)0)));
-	bool v_47 = v_32 <= x_3;
-	if (!v_47) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b15; }
-	if (!(x_3 < v_28)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b15; }
-	int v_48 = (int)src_Rect_Min_Y_1;
-	if (!(v_48 <= y_1)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b15; }
-	bool v_49 = y_1 < v_30;
-	if (!v_49) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b15; }
-	int v_50 = ((y_1 - v_48) * ((int)src_Stride_1)) + ((x_3 - v_32) * 4);
-	uchar v_51 = *(src_Pix_1 + v_50);
-	uchar v_52 = *(src_Pix_1 + v_50 + 1);
-	uchar v_53 = *(src_Pix_1 + v_50 + 2);
-	v_7 = v_51;
-	v_8 = v_52;
-	v_9 = v_53;
-b15:;
+	int x_3 = min((int)v_56, (int)(max((int)(item_x + 1), (int)0)));
+	bool v_74 = v_59 <= x_3;
+	if (!v_74) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
+	if (!(x_3 < v_55)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
+	int v_75 = (int)src_Rect_Min_Y_1;
+	if (!(v_75 <= y_1)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
+	bool v_76 = y_1 < v_57;
+	if (!v_76) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
+	int v_77 = ((y_1 - v_75) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_78 = *(src_Pix_1 + v_77);
+	uchar v_79 = *(src_Pix_1 + v_77 + 1);
+	uchar v_80 = *(src_Pix_1 + v_77 + 2);
+	v_7 = v_78;
+	v_8 = v_79;
+	v_9 = v_80;
+b16:;
 	// main.go:50
 	int r_3 = (int)((uint)r_2 + (uint)((int)((uint)((int)v_7) * (uint)f_weights_3)));
 	int g_3 = (int)((uint)g_2 + (uint)((int)((uint)((int)v_8) * (uint)f_weights_3)));
 	int b_3 = (int)((uint)b_2 + (uint)((int)((uint)((int)v_9) * (uint)f_weights_3)));
 	// main.go:48
-	int y_2 = min((int)v_31, (int)(max((int)item_y, (int)0)));
-	if (!v_33) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b20; }
-	if (!(x_1 < v_28)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b20; }
-	int v_54 = (int)src_Rect_Min_Y_1;
-	if (!(v_54 <= y_2)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b20; }
-	bool v_55 = y_2 < v_30;
-	if (!v_55) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b20; }
-	int v_56 = ((y_2 - v_54) * ((int)src_Stride_1)) + ((x_1 - v_32) * 4);
-	uchar v_57 = *(src_Pix_1 + v_56);
-	uchar v_58 = *(src_Pix_1 + v_56 + 1);
-	uchar v_59 = *(src_Pix_1 + v_56 + 2);
-	v_10 = v_57;
-	v_11 = v_58;
-	v_12 = v_59;
-b20:;
+	int y_2 = min((int)v_58, (int)(max((int)item_y, (int)0)));
+	if (!v_60) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
+	if (!(x_1 < v_55)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
+	int v_81 = (int)src_Rect_Min_Y_1;
+	if (!(v_81 <= y_2)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
+	bool v_82 = y_2 < v_57;
+	if (!v_82) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
+	int v_83 = ((y_2 - v_81) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_84 = *(src_Pix_1 + v_83);
+	uchar v_85 = *(src_Pix_1 + v_83 + 1);
+	uchar v_86 = *(src_Pix_1 + v_83 + 2);
+	v_10 = v_84;
+	v_11 = v_85;
+	v_12 = v_86;
+b21:;
 	// main.go:50
 	int r_4 = (int)((uint)r_3 + (uint)((int)((uint)((int)v_10) * (uint)f_weights_4)));
 	int g_4 = (int)((uint)g_3 + (uint)((int)((uint)((int)v_11) * (uint)f_weights_4)));
 	int b_4 = (int)((uint)b_3 + (uint)((int)((uint)((int)v_12) * (uint)f_weights_4)));
 	// main.go:48
-	if (!v_40) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b25; }
-	if (!(x_2 < v_28)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b25; }
-	int v_60 = (int)src_Rect_Min_Y_1;
-	if (!(v_60 <= y_2)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b25; }
-	bool v_61 = y_2 < v_30;
-	if (!v_61) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b25; }
-	int v_62 = ((y_2 - v_60) * ((int)src_Stride_1)) + ((x_2 - v_32) * 4);
-	uchar v_63 = *(src_Pix_1 + v_62);
-	uchar v_64 = *(src_Pix_1 + v_62 + 1);
-	uchar v_65 = *(src_Pix_1 + v_62 + 2);
-	v_13 = v_63;
-	v_14 = v_64;
-	v_15 = v_65;
-b25:;
+	if (!v_67) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
+	if (!(x_2 < v_55)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
+	int v_87 = (int)src_Rect_Min_Y_1;
+	if (!(v_87 <= y_2)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
+	bool v_88 = y_2 < v_57;
+	if (!v_88) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
+	int v_89 = ((y_2 - v_87) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_90 = *(src_Pix_1 + v_89);
+	uchar v_91 = *(src_Pix_1 + v_89 + 1);
+	uchar v_92 = *(src_Pix_1 + v_89 + 2);
+	v_13 = v_90;
+	v_14 = v_91;
+	v_15 = v_92;
+b26:;
 	// main.go:50
 	int r_5 = (int)((uint)r_4 + (uint)((int)((uint)((int)v_13) * (uint)f_weights_5)));
 	int g_5 = (int)((uint)g_4 + (uint)((int)((uint)((int)v_14) * (uint)f_weights_5)));
 	int b_5 = (int)((uint)b_4 + (uint)((int)((uint)((int)v_15) * (uint)f_weights_5)));
 	// main.go:48
-	if (!v_47) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b30; }
-	if (!(x_3 < v_28)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b30; }
-	int v_66 = (int)src_Rect_Min_Y_1;
-	if (!(v_66 <= y_2)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b30; }
-	bool v_67 = y_2 < v_30;
-	if (!v_67) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b30; }
-	int v_68 = ((y_2 - v_66) * ((int)src_Stride_1)) + ((x_3 - v_32) * 4);
-	uchar v_69 = *(src_Pix_1 + v_68);
-	uchar v_70 = *(src_Pix_1 + v_68 + 1);
-	uchar v_71 = *(src_Pix_1 + v_68 + 2);
-	v_16 = v_69;
-	v_17 = v_70;
-	v_18 = v_71;
-b30:;
+	if (!v_74) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
+	if (!(x_3 < v_55)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
+	int v_93 = (int)src_Rect_Min_Y_1;
+	if (!(v_93 <= y_2)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
+	bool v_94 = y_2 < v_57;
+	if (!v_94) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
+	int v_95 = ((y_2 - v_93) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_96 = *(src_Pix_1 + v_95);
+	uchar v_97 = *(src_Pix_1 + v_95 + 1);
+	uchar v_98 = *(src_Pix_1 + v_95 + 2);
+	v_16 = v_96;
+	v_17 = v_97;
+	v_18 = v_98;
+b31:;
 	// main.go:50
 	int r_6 = (int)((uint)r_5 + (uint)((int)((uint)((int)v_16) * (uint)f_weights_6)));
 	int g_6 = (int)((uint)g_5 + (uint)((int)((uint)((int)v_17) * (uint)f_weights_6)));
 	int b_6 = (int)((uint)b_5 + (uint)((int)((uint)((int)v_18) * (uint)f_weights_6)));
 	// main.go:48
-	int y_3 = min((int)v_31, (int)(max((int)(item_y + 1), (int)0)));
-	if (!v_33) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b35; }
-	if (!(x_1 < v_28)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b35; }
-	int v_72 = (int)src_Rect_Min_Y_1;
-	if (!(v_72 <= y_3)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b35; }
-	bool v_73 = y_3 < v_30;
-	if (!v_73) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b35; }
-	int v_74 = ((y_3 - v_72) * ((int)src_Stride_1)) + ((x_1 - v_32) * 4);
-	uchar v_75 = *(src_Pix_1 + v_74);
-	uchar v_76 = *(src_Pix_1 + v_74 + 1);
-	uchar v_77 = *(src_Pix_1 + v_74 + 2);
-	v_19 = v_75;
-	v_20 = v_76;
-	v_21 = v_77;
-b35:;
+	int y_3 = min((int)v_58, (int)(max((int)(item_y + 1), (int)0)));
+	if (!v_60) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
+	if (!(x_1 < v_55)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
+	int v_99 = (int)src_Rect_Min_Y_1;
+	if (!(v_99 <= y_3)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
+	bool v_100 = y_3 < v_57;
+	if (!v_100) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
+	int v_101 = ((y_3 - v_99) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_102 = *(src_Pix_1 + v_101);
+	uchar v_103 = *(src_Pix_1 + v_101 + 1);
+	uchar v_104 = *(src_Pix_1 + v_101 + 2);
+	v_19 = v_102;
+	v_20 = v_103;
+	v_21 = v_104;
+b36:;
 	// main.go:50
 	int r_7 = (int)((uint)r_6 + (uint)((int)((uint)((int)v_19) * (uint)f_weights_7)));
 	int g_7 = (int)((uint)g_6 + (uint)((int)((uint)((int)v_20) * (uint)f_weights_7)));
 	int b_7 = (int)((uint)b_6 + (uint)((int)((uint)((int)v_21) * (uint)f_weights_7)));
 	// main.go:48
-	if (!v_40) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b40; }
-	if (!(x_2 < v_28)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b40; }
-	int v_78 = (int)src_Rect_Min_Y_1;
-	if (!(v_78 <= y_3)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b40; }
-	bool v_79 = y_3 < v_30;
-	if (!v_79) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b40; }
-	int v_80 = ((y_3 - v_78) * ((int)src_Stride_1)) + ((x_2 - v_32) * 4);
-	uchar v_81 = *(src_Pix_1 + v_80);
-	uchar v_82 = *(src_Pix_1 + v_80 + 1);
-	uchar v_83 = *(src_Pix_1 + v_80 + 2);
-	v_22 = v_81;
-	v_23 = v_82;
-	v_24 = v_83;
-b40:;
+	if (!v_67) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
+	if (!(x_2 < v_55)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
+	int v_105 = (int)src_Rect_Min_Y_1;
+	if (!(v_105 <= y_3)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
+	bool v_106 = y_3 < v_57;
+	if (!v_106) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
+	int v_107 = ((y_3 - v_105) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_108 = *(src_Pix_1 + v_107);
+	uchar v_109 = *(src_Pix_1 + v_107 + 1);
+	uchar v_110 = *(src_Pix_1 + v_107 + 2);
+	v_22 = v_108;
+	v_23 = v_109;
+	v_24 = v_110;
+b41:;
 	// main.go:50
 	int r_8 = (int)((uint)r_7 + (uint)((int)((uint)((int)v_22) * (uint)f_weights_8)));
 	int g_8 = (int)((uint)g_7 + (uint)((int)((uint)((int)v_23) * (uint)f_weights_8)));
 	int b_8 = (int)((uint)b_7 + (uint)((int)((uint)((int)v_24) * (uint)f_weights_8)));
 	// main.go:48
-	if (!v_47) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b45; }
-	if (!(x_3 < v_28)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b45; }
-	int v_84 = (int)src_Rect_Min_Y_1;
-	if (!(v_84 <= y_3)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b45; }
-	bool v_85 = y_3 < v_30;
-	if (!v_85) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b45; }
-	int v_86 = ((y_3 - v_84) * ((int)src_Stride_1)) + ((x_3 - v_32) * 4);
-	uchar v_87 = *(src_Pix_1 + v_86);
-	uchar v_88 = *(src_Pix_1 + v_86 + 1);
-	uchar v_89 = *(src_Pix_1 + v_86 + 2);
-	v_25 = v_87;
-	v_26 = v_88;
-	v_27 = v_89;
-b45:;
+	if (!v_74) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
+	if (!(x_3 < v_55)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
+	int v_111 = (int)src_Rect_Min_Y_1;
+	if (!(v_111 <= y_3)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
+	bool v_112 = y_3 < v_57;
+	if (!v_112) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
+	int v_113 = ((y_3 - v_111) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_114 = *(src_Pix_1 + v_113);
+	uchar v_115 = *(src_Pix_1 + v_113 + 1);
+	uchar v_116 = *(src_Pix_1 + v_113 + 2);
+	v_25 = v_114;
+	v_26 = v_115;
+	v_27 = v_116;
+b46:;
 	// main.go:50
 	int r_9 = (int)((uint)r_8 + (uint)((int)((uint)((int)v_25) * (uint)f_weights_9)));
 	int g_9 = (int)((uint)g_8 + (uint)((int)((uint)((int)v_26) * (uint)f_weights_9)));
 	int b_9 = (int)((uint)b_8 + (uint)((int)((uint)((int)v_27) * (uint)f_weights_9)));
 	// main.go:53
-	if (!(v_32 <= item_x)) { c_1 = (uchar)0; goto b50; }
-	if (!(item_x < v_28)) { c_1 = (uchar)0; goto b50; }
-	int v_90 = (int)src_Rect_Min_Y_1;
-	if (!(v_90 <= item_y)) { c_1 = (uchar)0; goto b50; }
-	bool v_91 = item_y < v_30;
-	if (!v_91) { c_1 = (uchar)0; goto b50; }
-	uchar v_92 = *(src_Pix_1 + (((item_y - v_90) * ((int)src_Stride_1)) + ((item_x - v_32) * 4)) + 3);
-	c_1 = v_92;
-b50:;
+	if (!(v_59 <= item_x)) { c_1 = (uchar)0; goto b51; }
+	if (!(item_x < v_55)) { c_1 = (uchar)0; goto b51; }
+	int v_117 = (int)src_Rect_Min_Y_1;
+	if (!(v_117 <= item_y)) { c_1 = (uchar)0; goto b51; }
+	bool v_118 = item_y < v_57;
+	if (!v_118) { c_1 = (uchar)0; goto b51; }
+	uchar v_119 = *(src_Pix_1 + (((item_y - v_117) * ((int)src_Stride_1)) + ((item_x - v_59) * 4)) + 3);
+	c_1 = v_119;
+b51:;
 	// main.go:54
-	int v_93 = (int)c_1;
-	uchar c_2 = (uchar)(min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_93));
-	uchar c_3 = (uchar)(min((int)v_93, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
-	uchar c_4 = (uchar)(min((int)v_93, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
+	int v_120 = (int)c_1;
+	uchar c_3 = (uchar)(min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_120));
+	uchar c_4 = (uchar)(min((int)v_120, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
+	uchar c_5 = (uchar)(min((int)v_120, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
 	// main.go:40
-	int v_94 = (int)dst_Rect_Min_X_1;
-	if (!(v_94 <= item_x)) goto b55;
-	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b55;
-	int v_95 = (int)dst_Rect_Min_Y_1;
-	if (!(v_95 <= item_y)) goto b55;
-	bool v_96 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_96) goto b55;
-	int v_97 = ((item_y - v_95) * ((int)dst_Stride_1)) + ((item_x - v_94) * 4);
-	*(dst_Pix_1 + v_97) = c_2;
-	*(dst_Pix_1 + v_97 + 1) = c_3;
-	*(dst_Pix_1 + v_97 + 2) = c_4;
-	*(dst_Pix_1 + v_97 + 3) = c_1;
-b55:;
+	int v_121 = (int)dst_Rect_Min_X_1;
+	if (!(v_121 <= item_x)) goto b56;
+	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b56;
+	int v_122 = (int)dst_Rect_Min_Y_1;
+	if (!(v_122 <= item_y)) goto b56;
+	bool v_123 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_123) goto b56;
+	*(global uchar4*)(dst_Pix_1 + (((item_y - v_122) * ((int)dst_Stride_1)) + ((item_x - v_121) * 4))) = (uchar4)(c_3, c_4, c_5, c_1);
+b56:;
+	goto done;
+b57:;
+	// main.go:48
+	int v_124 = (int)src_Rect_Max_X_1;
+	int v_125 = v_124 + (-1);
+	int x_4 = min((int)(max((int)(item_x + (-1)), (int)0)), (int)v_125);
+	int v_126 = (int)src_Rect_Max_Y_1;
+	int v_127 = v_126 + (-1);
+	int y_4 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_127);
+	int v_128 = (int)src_Rect_Min_X_1;
+	bool v_129 = v_128 <= x_4;
+	if (!v_129) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
+	if (!(x_4 < v_124)) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
+	int v_130 = (int)src_Rect_Min_Y_1;
+	if (!(v_130 <= y_4)) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
+	bool v_131 = y_4 < v_126;
+	if (!v_131) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
+	int v_132 = ((y_4 - v_130) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
+	uchar v_133 = *(src_Pix_1 + v_132);
+	uchar v_134 = *(src_Pix_1 + v_132 + 1);
+	uchar v_135 = *(src_Pix_1 + v_132 + 2);
+	v_28 = v_133;
+	v_29 = v_134;
+	v_30 = v_135;
+b62:;
+	// main.go:50
+	int r_10 = (int)((uint)f_weights_1 * (uint)((int)v_28));
+	int g_10 = (int)((uint)f_weights_1 * (uint)((int)v_29));
+	int b_10 = (int)((uint)f_weights_1 * (uint)((int)v_30));
+	// main.go:48
+	int x_5 = min((int)v_125, (int)(max((int)item_x, (int)0)));
+	bool v_136 = v_128 <= x_5;
+	if (!v_136) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
+	if (!(x_5 < v_124)) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
+	int v_137 = (int)src_Rect_Min_Y_1;
+	if (!(v_137 <= y_4)) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
+	bool v_138 = y_4 < v_126;
+	if (!v_138) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
+	int v_139 = ((y_4 - v_137) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
+	uchar v_140 = *(src_Pix_1 + v_139);
+	uchar v_141 = *(src_Pix_1 + v_139 + 1);
+	uchar v_142 = *(src_Pix_1 + v_139 + 2);
+	v_31 = v_140;
+	v_32 = v_141;
+	v_33 = v_142;
+b67:;
+	// main.go:50
+	int r_11 = (int)((uint)r_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_31))));
+	int g_11 = (int)((uint)g_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_32))));
+	int b_11 = (int)((uint)b_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_33))));
+	// main.go:48
+	int x_6 = min((int)v_125, (int)(max((int)(item_x + 1), (int)0)));
+	bool v_143 = v_128 <= x_6;
+	if (!v_143) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
+	if (!(x_6 < v_124)) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
+	int v_144 = (int)src_Rect_Min_Y_1;
+	if (!(v_144 <= y_4)) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
+	bool v_145 = y_4 < v_126;
+	if (!v_145) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
+	int v_146 = ((y_4 - v_144) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
+	uchar v_147 = *(src_Pix_1 + v_146);
+	uchar v_148 = *(src_Pix_1 + v_146 + 1);
+	uchar v_149 = *(src_Pix_1 + v_146 + 2);
+	v_34 = v_147;
+	v_35 = v_148;
+	v_36 = v_149;
+b72:;
+	// main.go:50
+	int r_12 = (int)((uint)r_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_34))));
+	int g_12 = (int)((uint)g_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_35))));
+	int b_12 = (int)((uint)b_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_36))));
+	// main.go:48
+	int y_5 = min((int)v_127, (int)(max((int)item_y, (int)0)));
+	if (!v_129) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
+	if (!(x_4 < v_124)) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
+	int v_150 = (int)src_Rect_Min_Y_1;
+	if (!(v_150 <= y_5)) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
+	bool v_151 = y_5 < v_126;
+	if (!v_151) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
+	int v_152 = ((y_5 - v_150) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
+	uchar v_153 = *(src_Pix_1 + v_152);
+	uchar v_154 = *(src_Pix_1 + v_152 + 1);
+	uchar v_155 = *(src_Pix_1 + v_152 + 2);
+	v_37 = v_153;
+	v_38 = v_154;
+	v_39 = v_155;
+b77:;
+	// main.go:50
+	int r_13 = (int)((uint)r_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_37))));
+	int g_13 = (int)((uint)g_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_38))));
+	int b_13 = (int)((uint)b_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_39))));
+	// main.go:48
+	if (!v_136) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
+	if (!(x_5 < v_124)) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
+	int v_156 = (int)src_Rect_Min_Y_1;
+	if (!(v_156 <= y_5)) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
+	bool v_157 = y_5 < v_126;
+	if (!v_157) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
+	int v_158 = ((y_5 - v_156) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
+	uchar v_159 = *(src_Pix_1 + v_158);
+	uchar v_160 = *(src_Pix_1 + v_158 + 1);
+	uchar v_161 = *(src_Pix_1 + v_158 + 2);
+	v_40 = v_159;
+	v_41 = v_160;
+	v_42 = v_161;
+b82:;
+	// main.go:50
+	int r_14 = (int)((uint)r_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_40))));
+	int g_14 = (int)((uint)g_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_41))));
+	int b_14 = (int)((uint)b_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_42))));
+	// main.go:48
+	if (!v_143) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
+	if (!(x_6 < v_124)) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
+	int v_162 = (int)src_Rect_Min_Y_1;
+	if (!(v_162 <= y_5)) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
+	bool v_163 = y_5 < v_126;
+	if (!v_163) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
+	int v_164 = ((y_5 - v_162) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
+	uchar v_165 = *(src_Pix_1 + v_164);
+	uchar v_166 = *(src_Pix_1 + v_164 + 1);
+	uchar v_167 = *(src_Pix_1 + v_164 + 2);
+	v_43 = v_165;
+	v_44 = v_166;
+	v_45 = v_167;
+b87:;
+	// main.go:50
+	int r_15 = (int)((uint)r_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_43))));
+	int g_15 = (int)((uint)g_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_44))));
+	int b_15 = (int)((uint)b_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_45))));
+	// main.go:48
+	int y_6 = min((int)v_127, (int)(max((int)(item_y + 1), (int)0)));
+	if (!v_129) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
+	if (!(x_4 < v_124)) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
+	int v_168 = (int)src_Rect_Min_Y_1;
+	if (!(v_168 <= y_6)) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
+	bool v_169 = y_6 < v_126;
+	if (!v_169) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
+	int v_170 = ((y_6 - v_168) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
+	uchar v_171 = *(src_Pix_1 + v_170);
+	uchar v_172 = *(src_Pix_1 + v_170 + 1);
+	uchar v_173 = *(src_Pix_1 + v_170 + 2);
+	v_46 = v_171;
+	v_47 = v_172;
+	v_48 = v_173;
+b92:;
+	// main.go:50
+	int r_16 = (int)((uint)r_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_46))));
+	int g_16 = (int)((uint)g_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_47))));
+	int b_16 = (int)((uint)b_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_48))));
+	// main.go:48
+	if (!v_136) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
+	if (!(x_5 < v_124)) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
+	int v_174 = (int)src_Rect_Min_Y_1;
+	if (!(v_174 <= y_6)) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
+	bool v_175 = y_6 < v_126;
+	if (!v_175) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
+	int v_176 = ((y_6 - v_174) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
+	uchar v_177 = *(src_Pix_1 + v_176);
+	uchar v_178 = *(src_Pix_1 + v_176 + 1);
+	uchar v_179 = *(src_Pix_1 + v_176 + 2);
+	v_49 = v_177;
+	v_50 = v_178;
+	v_51 = v_179;
+b97:;
+	// main.go:50
+	int r_17 = (int)((uint)r_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_49))));
+	int g_17 = (int)((uint)g_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_50))));
+	int b_17 = (int)((uint)b_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_51))));
+	// main.go:48
+	if (!v_143) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
+	if (!(x_6 < v_124)) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
+	int v_180 = (int)src_Rect_Min_Y_1;
+	if (!(v_180 <= y_6)) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
+	bool v_181 = y_6 < v_126;
+	if (!v_181) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
+	int v_182 = ((y_6 - v_180) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
+	uchar v_183 = *(src_Pix_1 + v_182);
+	uchar v_184 = *(src_Pix_1 + v_182 + 1);
+	uchar v_185 = *(src_Pix_1 + v_182 + 2);
+	v_52 = v_183;
+	v_53 = v_184;
+	v_54 = v_185;
+b102:;
+	// main.go:50
+	int r_18 = (int)((uint)r_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_52))));
+	int g_18 = (int)((uint)g_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_53))));
+	int b_18 = (int)((uint)b_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_54))));
+	// main.go:53
+	if (!(v_128 <= item_x)) { c_2 = (uchar)0; goto b107; }
+	if (!(item_x < v_124)) { c_2 = (uchar)0; goto b107; }
+	int v_186 = (int)src_Rect_Min_Y_1;
+	if (!(v_186 <= item_y)) { c_2 = (uchar)0; goto b107; }
+	bool v_187 = item_y < v_126;
+	if (!v_187) { c_2 = (uchar)0; goto b107; }
+	uchar v_188 = *(src_Pix_1 + (((item_y - v_186) * ((int)src_Stride_1)) + ((item_x - v_128) * 4)) + 3);
+	c_2 = v_188;
+b107:;
+	// main.go:54
+	int v_189 = (int)c_2;
+	uchar c_6 = (uchar)(min((int)(max((int)(go_div_int(r_18, f_divisor_1)), (int)0)), (int)v_189));
+	uchar c_7 = (uchar)(min((int)v_189, (int)(max((int)(go_div_int(g_18, f_divisor_1)), (int)0))));
+	uchar c_8 = (uchar)(min((int)v_189, (int)(max((int)(go_div_int(b_18, f_divisor_1)), (int)0))));
+	// main.go:40
+	int v_190 = (int)dst_Rect_Min_X_1;
+	if (!(v_190 <= item_x)) goto b112;
+	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b112;
+	int v_191 = (int)dst_Rect_Min_Y_1;
+	if (!(v_191 <= item_y)) goto b112;
+	bool v_192 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_192) goto b112;
+	int v_193 = ((item_y - v_191) * ((int)dst_Stride_1)) + ((item_x - v_190) * 4);
+	*(dst_Pix_1 + v_193) = c_6;
+	*(dst_Pix_1 + v_193 + 1) = c_7;
+	*(dst_Pix_1 + v_193 + 2) = c_8;
+	*(dst_Pix_1 + v_193 + 3) = c_2;
+b112:;
+done:;
 }
 
 //gokernel:code go_claim

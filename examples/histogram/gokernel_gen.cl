@@ -58,6 +58,14 @@ b4:;
 b6:;
 }
 
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -68,7 +76,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_count_general go_claim
+//gokernel:code k_count_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of count.
@@ -100,8 +108,8 @@ kernel void k_count_general(
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
 	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uint shared_1[256] __attribute__((aligned(16)));
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -109,16 +117,16 @@ kernel void k_count_general(
 	for (uint i = rank; i < 256; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long bin_1;
-	long i_1;
-	uint reached_1;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long bin_1;
+	go_own long i_1;
+	go_own uint reached_1;
 	state_1 = 0U;
 	round_1 = 1U;
 b1:;
 	// main.go:26
-	if (!(state_1 == 3U)) goto b9;
+	if (!(state_1 == 3U)) goto b10;
 	bin_1 = local_x;
 b4:;
 	// main.go:27
@@ -134,62 +142,62 @@ b4:;
 b7:;
 	// main.go:28
 	fault_site = 1;
-	reached_1 = 2U;
-	goto b18;
+	goto b17;
 b8:;
 	reached_1 = 1U;
-	goto b18;
-b9:;
+	goto b20;
+b10:;
 	// main.go:26
-	if (!(state_1 == 0U)) goto b17;
+	if (!(state_1 == 0U)) goto b19;
 	i_1 = item_x;
-b12:;
+b13:;
 	// main.go:23
-	if (!(i_1 < len_data_1)) goto b16;
+	if (!(i_1 < len_data_1)) goto b18;
 	// main.go:24
-	if (!(((ulong)i_1) < ((ulong)len_data_1))) goto b15;
+	if (!(((ulong)i_1) < ((ulong)len_data_1))) goto b16;
 	uchar v_3 = *(data_1 + i_1);
 	(void)(atomic_add(shared_1 + v_3, (uint)1U));
 	// main.go:23
 	long v_4 = (long)((ulong)i_1 + (ulong)size_x);
 	i_1 = v_4;
-	goto b12;
-b15:;
+	goto b13;
+b16:;
 	// main.go:24
 	fault_site = 2; fault_a = i_1; fault_b = len_data_1;
-	reached_1 = 2U;
-	goto b18;
-b16:;
-	reached_1 = 3U;
-	goto b18;
 b17:;
-	reached_1 = state_1;
+	reached_1 = 2U;
+	goto b20;
 b18:;
+	reached_1 = 3U;
+	goto b20;
+b19:;
+	reached_1 = state_1;
+b20:;
 	// main.go:26
 	uint v_5 = round_1 & 1U;
 	uint v_6 = round_1 << 16L;
 	uint v_7 = reached_1 | v_6;
 	bool v_8 = 3U <= reached_1;
-	if (!v_8) goto b20;
+	if (!v_8) goto b22;
 	*(stops_1 + (long)v_5 * 2) = v_7;
-b20:;
-	if (!(reached_1 == 2U)) goto b22;
-	*(stops_1 + (long)v_5 * 2 + 1) = 1U;
 b22:;
+	if (!(reached_1 == 2U)) goto b24;
+	*(stops_1 + (long)v_5 * 2 + 1) = 1U;
+b24:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_9 = *(stops_1 + (long)v_5 * 2);
 	uint v_10 = *(stops_1 + (long)v_5 * 2 + 1);
-	if (!((v_6 == (v_9 & 4294901760U)) & (v_10 == 0U))) goto b26;
+	if (!((v_6 == (v_9 & 4294901760U)) & (v_10 == 0U))) goto b28;
 	bool v_11 = v_8 & (v_7 != v_9);
-	if (!v_11) goto b25;
+	if (!v_11) goto b27;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-b25:;
+b27:;
 	uint v_12 = v_11 ? 2U : reached_1;
 	uint v_13 = round_1 + 1U;
 	state_1 = v_12;
 	round_1 = v_13;
 	goto b1;
-b26:;
+b28:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

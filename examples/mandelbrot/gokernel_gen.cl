@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"m","Size":64,"Links":[{"Path":[0],"Node":2}],"Direct":true,"Read":true},{"Name":"m.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"scalar","Offset":8,"Size":8},{"Kind":"scalar","Offset":16,"Size":8},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":25,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Guard":[[1,3,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,4,0],[1,10,0],[19,3,6],[1,8,0],[19,7,8],[1,6,0],[16,9,10],[3,11,10],[0,-1,-1],[4,13,10],[2,11,14],[15,12,15],[1,9,0],[4,16,17],[1,11,0],[19,3,19],[1,7,0],[19,20,21],[1,5,0],[16,22,23],[3,24,23],[4,13,23],[2,24,26],[15,25,27],[0,4,4],[4,28,29],[2,18,30],[2,31,29],[3,5,32],[4,13,11],[4,34,17],[2,5,35],[4,10,17],[2,36,37],[4,29,23],[2,38,39],[0,-4,-4],[2,40,41],[4,41,21],[2,42,43],[3,21,24],[16,45,1],[0,0,0],[12,45,47],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,46,50],[4,51,29],[2,44,52],[12,33,47],[2,54,49],[22,53,55],[15,33,56],[12,57,32],[25,58,3],[17,3,5],[15,32,60],[3,61,31],[12,62,31],[25,63,3],[0,0,2130706432],[25,19,65],[25,6,65],[1,12,0],[25,68,65],[0,-2147483648,2147483647],[25,31,70],[25,18,70],[25,30,70],[25,16,70],[25,17,70],[25,11,70],[25,10,70],[25,28,70],[25,24,70],[25,23,70],[25,20,70],[25,7,70],[16,20,23],[25,83,70],[25,21,70],[16,7,10],[25,86,70],[25,8,70]],"Steady":[1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"m","Size":64,"Links":[{"Path":[0],"Node":2}],"Direct":true,"Read":true},{"Name":"m.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"scalar","Offset":8,"Size":8},{"Kind":"scalar","Offset":16,"Size":8},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":25,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Guard":[[1,3,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,4,0],[1,10,0],[19,3,6],[1,8,0],[19,7,8],[1,6,0],[16,9,10],[3,11,10],[0,-1,-1],[4,13,10],[2,11,14],[15,12,15],[1,9,0],[4,16,17],[1,11,0],[19,3,19],[1,7,0],[19,20,21],[1,5,0],[16,22,23],[3,24,23],[4,13,23],[2,24,26],[15,25,27],[0,4,4],[4,28,29],[2,18,30],[2,31,29],[3,5,32],[4,13,11],[4,34,17],[2,5,35],[4,10,17],[2,36,37],[4,29,23],[2,38,39],[0,-4,-4],[2,40,41],[4,41,21],[2,42,43],[3,21,24],[16,45,1],[0,0,0],[12,45,47],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,46,50],[4,51,29],[2,44,52],[12,33,47],[2,54,49],[22,53,55],[15,33,56],[12,57,32],[25,58,3],[17,3,5],[15,32,60],[3,61,31],[12,62,47],[2,63,49],[22,29,64],[15,62,65],[12,66,31],[25,67,3],[0,0,2130706432],[25,19,69],[25,6,69],[1,12,0],[25,72,69],[0,-2147483648,2147483647],[25,31,74],[25,18,74],[25,30,74],[25,16,74],[25,17,74],[25,11,74],[25,10,74],[25,28,74],[25,24,74],[25,23,74],[25,20,74],[25,7,74],[16,20,23],[25,87,74],[25,21,74],[16,7,10],[25,90,74],[25,8,74]],"Steady":[1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -13,6 +13,9 @@
 
 // The fast variant of mandelbrot.
 kernel void k_mandelbrot_fast(
+	global uchar* m_Pix_1buffer,
+	ulong m_Pix_1offset,
+	long m_Stride_1,
 	double v_left_1,
 	int origin_x,
 	double v_pixel_1,
@@ -22,12 +25,10 @@ kernel void k_mandelbrot_fast(
 	long m_Rect_Max_X_1,
 	long m_Rect_Min_Y_1,
 	long m_Rect_Max_Y_1,
-	long m_Stride_1,
-	global uchar* m_Pix_1buffer,
-	ulong m_Pix_1offset,
 	long size_x,
 	long size_y)
 {
+	global uchar* m_Pix_1 = (global uchar*)(m_Pix_1buffer + m_Pix_1offset);
 	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -36,7 +37,6 @@ kernel void k_mandelbrot_fast(
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * threads_y + local_y;
-	global uchar* m_Pix_1 = (global uchar*)(m_Pix_1buffer + m_Pix_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	double z_1;
@@ -45,19 +45,26 @@ kernel void k_mandelbrot_fast(
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
+	double z_3;
+	double z_4;
+	int rangeint_iter_2;
+	uchar c_4;
+	uchar c_5;
+	uchar c_6;
+	if (!((((((ulong)m_Pix_1) + (ulong)0L) & 3UL) | (((ulong)m_Stride_1) & 3UL)) == 0UL)) goto b11;
 	// main.go:29
 	double v_1 = v_left_1 + (((double)item_x) * v_pixel_1);
 	double v_2 = v_top_1 - (((double)item_y) * v_pixel_1);
 	z_1 = 0.0;
 	z_2 = 0.0;
 	rangeint_iter_1 = 0;
-b1:;
+b2:;
 	// main.go:32
 	double v_3 = ((z_1 * z_1) - (z_2 * z_2)) + v_1;
 	double v_4 = ((z_1 * z_2) + (z_2 * z_1)) + v_2;
 	// main.go:33
 	double v_5 = (v_3 * v_3) + (v_4 * v_4);
-	if (!(256.0 < v_5)) goto b3;
+	if (!(256.0 < v_5)) goto b4;
 	// main.go:35
 	double v_6 = (double)(log2(v_5));
 	double v_7 = (((double)rangeint_iter_1) + 4.0) - ((double)(log2(v_6)));
@@ -72,29 +79,78 @@ b1:;
 	c_1 = v_10;
 	c_2 = v_12;
 	c_3 = v_14;
-	goto b4;
-b3:;
+	goto b5;
+b4:;
 	// main.go:32
 	int v_15 = rangeint_iter_1 + 1;
-	if (v_15 < 600) { z_1 = v_3; z_2 = v_4; rangeint_iter_1 = v_15; goto b1; }
+	if (v_15 < 600) { z_1 = v_3; z_2 = v_4; rangeint_iter_1 = v_15; goto b2; }
 	c_1 = (uchar)0;
 	c_2 = (uchar)0;
 	c_3 = (uchar)0;
-b4:;
+b5:;
 	// main.go:25
 	int v_16 = (int)m_Rect_Min_X_1;
-	if (!(v_16 <= item_x)) goto b9;
-	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b9;
+	if (!(v_16 <= item_x)) goto b10;
+	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b10;
 	int v_17 = (int)m_Rect_Min_Y_1;
-	if (!(v_17 <= item_y)) goto b9;
+	if (!(v_17 <= item_y)) goto b10;
 	bool v_18 = item_y < ((int)m_Rect_Max_Y_1);
-	if (!v_18) goto b9;
-	int v_19 = ((item_y - v_17) * ((int)m_Stride_1)) + ((item_x - v_16) * 4);
-	*(m_Pix_1 + v_19) = c_1;
-	*(m_Pix_1 + v_19 + 1) = c_2;
-	*(m_Pix_1 + v_19 + 2) = c_3;
-	*(m_Pix_1 + v_19 + 3) = (uchar)255;
-b9:;
+	if (!v_18) goto b10;
+	*(global uchar4*)(m_Pix_1 + (((item_y - v_17) * ((int)m_Stride_1)) + ((item_x - v_16) * 4))) = (uchar4)(c_1, c_2, c_3, ((uchar)255));
+b10:;
+	goto done;
+b11:;
+	// main.go:29
+	double v_19 = v_left_1 + (((double)item_x) * v_pixel_1);
+	double v_20 = v_top_1 - (((double)item_y) * v_pixel_1);
+	z_3 = 0.0;
+	z_4 = 0.0;
+	rangeint_iter_2 = 0;
+b12:;
+	// main.go:32
+	double v_21 = ((z_3 * z_3) - (z_4 * z_4)) + v_19;
+	double v_22 = ((z_3 * z_4) + (z_4 * z_3)) + v_20;
+	// main.go:33
+	double v_23 = (v_21 * v_21) + (v_22 * v_22);
+	if (!(256.0 < v_23)) goto b14;
+	// main.go:35
+	double v_24 = (double)(log2(v_23));
+	double v_25 = (((double)rangeint_iter_2) + 4.0) - ((double)(log2(v_24)));
+	// main.go:36
+	double v_26 = 0.7 * ((double)(sqrt(v_25)));
+	double v_27 = v_26 + 2.2;
+	uchar v_28 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_27)))));
+	double v_29 = v_26 + 2.8;
+	uchar v_30 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_29)))));
+	double v_31 = v_26 + 3.5;
+	uchar v_32 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_31)))));
+	c_4 = v_28;
+	c_5 = v_30;
+	c_6 = v_32;
+	goto b15;
+b14:;
+	// main.go:32
+	int v_33 = rangeint_iter_2 + 1;
+	if (v_33 < 600) { z_3 = v_21; z_4 = v_22; rangeint_iter_2 = v_33; goto b12; }
+	c_4 = (uchar)0;
+	c_5 = (uchar)0;
+	c_6 = (uchar)0;
+b15:;
+	// main.go:25
+	int v_34 = (int)m_Rect_Min_X_1;
+	if (!(v_34 <= item_x)) goto b20;
+	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b20;
+	int v_35 = (int)m_Rect_Min_Y_1;
+	if (!(v_35 <= item_y)) goto b20;
+	bool v_36 = item_y < ((int)m_Rect_Max_Y_1);
+	if (!v_36) goto b20;
+	int v_37 = ((item_y - v_35) * ((int)m_Stride_1)) + ((item_x - v_34) * 4);
+	*(m_Pix_1 + v_37) = c_4;
+	*(m_Pix_1 + v_37 + 1) = c_5;
+	*(m_Pix_1 + v_37 + 2) = c_6;
+	*(m_Pix_1 + v_37 + 3) = (uchar)255;
+b20:;
+done:;
 }
 
 //gokernel:code go_claim

@@ -2,36 +2,30 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_load_float4_global
-float4 go_load_float4_global(size_t start, global const float* p) { return start % sizeof(float4) == 0 ? *(global const float4*)p : vload4(0, p); }
-
-//gokernel:code go_store_float4_global
-void go_store_float4_global(size_t start, global float* p, float4 v) { if (start % sizeof(float4) == 0) *(global float4*)p = v; else vstore4(v, 0, p); }
-
-//gokernel:code k_move_fused go_load_float4_global go_store_float4_global
+//gokernel:code k_move_fused
 #pragma OPENCL FP_CONTRACT ON
 
 // The fused variant of move.
 kernel void k_move_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict bodies_1buffer,
 	ulong bodies_1offset,
-	long len_bodies_1,
 	global uchar* restrict next_1buffer,
-	ulong next_1offset)
+	ulong next_1offset,
+	long size_x,
+	int origin_x,
+	long len_bodies_1)
 {
+	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * 4 * threads_x + local_x;
 	const int item_x3 = item_x + 3 * threads_x;
-	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
 	const int item_x1 = item_x + 1 * threads_x;
 	const int item_x2 = item_x + 2 * threads_x;
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	float ax_1;
 	float ax_2;
@@ -46,29 +40,43 @@ kernel void k_move_fused(
 	float ax_5;
 	float ay_5;
 	int rangeindex_2;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b5; }
+	float ax_6;
+	float ax_7;
+	float ax_8;
+	float ax_9;
+	float ay_6;
+	float ay_7;
+	float ay_8;
+	float ay_9;
+	int rangeindex_3;
+	int v_2;
+	float ax_10;
+	float ay_10;
+	int rangeindex_4;
+	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b13;
+	int v_3 = (int)size_x;
+	if (!(item_x3 < v_3)) { v_1 = 0; goto b6; }
 	// main.go:40
-	float4 v_3 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x * 4);
-	float b_1 = v_3.s0;
-	float b_2 = v_3.s1;
-	float b_3 = v_3.s2;
-	float b_4 = v_3.s3;
-	float4 v_4 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x1 * 4);
-	float b_5 = v_4.s0;
-	float b_6 = v_4.s1;
-	float b_7 = v_4.s2;
-	float b_8 = v_4.s3;
-	float4 v_5 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x2 * 4);
-	float b_9 = v_5.s0;
-	float b_10 = v_5.s1;
-	float b_11 = v_5.s2;
-	float b_12 = v_5.s3;
-	float4 v_6 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x3 * 4);
-	float b_13 = v_6.s0;
-	float b_14 = v_6.s1;
-	float b_15 = v_6.s2;
-	float b_16 = v_6.s3;
+	float4 v_4 = *(global const float4*)(bodies_1 + (long)item_x * 4);
+	float b_1 = v_4.s0;
+	float b_2 = v_4.s1;
+	float b_3 = v_4.s2;
+	float b_4 = v_4.s3;
+	float4 v_5 = *(global const float4*)(bodies_1 + (long)item_x1 * 4);
+	float b_5 = v_5.s0;
+	float b_6 = v_5.s1;
+	float b_7 = v_5.s2;
+	float b_8 = v_5.s3;
+	float4 v_6 = *(global const float4*)(bodies_1 + (long)item_x2 * 4);
+	float b_9 = v_6.s0;
+	float b_10 = v_6.s1;
+	float b_11 = v_6.s2;
+	float b_12 = v_6.s3;
+	float4 v_7 = *(global const float4*)(bodies_1 + (long)item_x3 * 4);
+	float b_13 = v_7.s0;
+	float b_14 = v_7.s1;
+	float b_15 = v_7.s2;
+	float b_16 = v_7.s3;
 	ax_1 = 0.0f;
 	ax_2 = 0.0f;
 	ax_3 = 0.0f;
@@ -78,148 +86,297 @@ kernel void k_move_fused(
 	ay_3 = 0.0f;
 	ay_4 = 0.0f;
 	rangeindex_1 = -1;
-b2:;
+b3:;
 	// main.go:26
-	int v_7 = rangeindex_1 + 1;
-	if (!(v_7 < ((int)len_bodies_1))) goto b4;
+	int v_8 = rangeindex_1 + 1;
+	if (!(v_8 < ((int)len_bodies_1))) goto b5;
 	// main.go:29
-	float v_8 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
-	float v_9 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
+	float v_9 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float v_10 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
 	// main.go:30
-	float v_10 = v_8 - b_1;
-	float v_11 = v_8 - b_5;
-	float v_12 = v_8 - b_9;
-	float v_13 = v_8 - b_13;
-	float v_14 = v_9 - b_2;
-	float v_15 = v_9 - b_6;
-	float v_16 = v_9 - b_10;
-	float v_17 = v_9 - b_14;
+	float v_11 = v_9 - b_1;
+	float v_12 = v_9 - b_5;
+	float v_13 = v_9 - b_9;
+	float v_14 = v_9 - b_13;
+	float v_15 = v_10 - b_2;
+	float v_16 = v_10 - b_6;
+	float v_17 = v_10 - b_10;
+	float v_18 = v_10 - b_14;
 	// main.go:31
-	float v_18 = ((v_10 * v_10) + (v_14 * v_14)) + 0.002f;
 	float v_19 = ((v_11 * v_11) + (v_15 * v_15)) + 0.002f;
 	float v_20 = ((v_12 * v_12) + (v_16 * v_16)) + 0.002f;
 	float v_21 = ((v_13 * v_13) + (v_17 * v_17)) + 0.002f;
-	float v_22 = (float)((sizeof(v_18) == 4 ? native_rsqrt((float)v_18) : rsqrt(v_18)));
+	float v_22 = ((v_14 * v_14) + (v_18 * v_18)) + 0.002f;
 	float v_23 = (float)((sizeof(v_19) == 4 ? native_rsqrt((float)v_19) : rsqrt(v_19)));
 	float v_24 = (float)((sizeof(v_20) == 4 ? native_rsqrt((float)v_20) : rsqrt(v_20)));
 	float v_25 = (float)((sizeof(v_21) == 4 ? native_rsqrt((float)v_21) : rsqrt(v_21)));
+	float v_26 = (float)((sizeof(v_22) == 4 ? native_rsqrt((float)v_22) : rsqrt(v_22)));
 	// main.go:32
-	float v_26 = ax_1 + (((v_10 * v_22) * v_22) * v_22);
-	float v_27 = ax_2 + (((v_11 * v_23) * v_23) * v_23);
-	float v_28 = ax_3 + (((v_12 * v_24) * v_24) * v_24);
-	float v_29 = ax_4 + (((v_13 * v_25) * v_25) * v_25);
-	float v_30 = ay_1 + (((v_14 * v_22) * v_22) * v_22);
-	float v_31 = ay_2 + (((v_15 * v_23) * v_23) * v_23);
-	float v_32 = ay_3 + (((v_16 * v_24) * v_24) * v_24);
-	float v_33 = ay_4 + (((v_17 * v_25) * v_25) * v_25);
-	ax_1 = v_26;
-	ax_2 = v_27;
-	ax_3 = v_28;
-	ax_4 = v_29;
-	ay_1 = v_30;
-	ay_2 = v_31;
-	ay_3 = v_32;
-	ay_4 = v_33;
-	rangeindex_1 = v_7;
-	goto b2;
-b4:;
-	// main.go:34
-	float v_34 = (float)len_bodies_1;
-	float v_35 = b_3 + ((ax_1 * 0.004f) / v_34);
-	float v_36 = b_7 + ((ax_2 * 0.004f) / v_34);
-	float v_37 = b_11 + ((ax_3 * 0.004f) / v_34);
-	float v_38 = b_15 + ((ax_4 * 0.004f) / v_34);
-	float v_39 = b_4 + ((ay_1 * 0.004f) / v_34);
-	float v_40 = b_8 + ((ay_2 * 0.004f) / v_34);
-	float v_41 = b_12 + ((ay_3 * 0.004f) / v_34);
-	float v_42 = b_16 + ((ay_4 * 0.004f) / v_34);
-	// main.go:40
-	*(next_1 + (long)item_x * 4) = b_1 + (v_35 * 0.004f);
-	*(next_1 + (long)item_x1 * 4) = b_5 + (v_36 * 0.004f);
-	*(next_1 + (long)item_x2 * 4) = b_9 + (v_37 * 0.004f);
-	*(next_1 + (long)item_x3 * 4) = b_13 + (v_38 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 1) = b_2 + (v_39 * 0.004f);
-	*(next_1 + (long)item_x1 * 4 + 1) = b_6 + (v_40 * 0.004f);
-	*(next_1 + (long)item_x2 * 4 + 1) = b_10 + (v_41 * 0.004f);
-	*(next_1 + (long)item_x3 * 4 + 1) = b_14 + (v_42 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 2) = v_35;
-	*(next_1 + (long)item_x1 * 4 + 2) = v_36;
-	*(next_1 + (long)item_x2 * 4 + 2) = v_37;
-	*(next_1 + (long)item_x3 * 4 + 2) = v_38;
-	*(next_1 + (long)item_x * 4 + 3) = v_39;
-	*(next_1 + (long)item_x1 * 4 + 3) = v_40;
-	*(next_1 + (long)item_x2 * 4 + 3) = v_41;
-	*(next_1 + (long)item_x3 * 4 + 3) = v_42;
-	goto done;
+	float v_27 = ax_1 + (((v_11 * v_23) * v_23) * v_23);
+	float v_28 = ax_2 + (((v_12 * v_24) * v_24) * v_24);
+	float v_29 = ax_3 + (((v_13 * v_25) * v_25) * v_25);
+	float v_30 = ax_4 + (((v_14 * v_26) * v_26) * v_26);
+	float v_31 = ay_1 + (((v_15 * v_23) * v_23) * v_23);
+	float v_32 = ay_2 + (((v_16 * v_24) * v_24) * v_24);
+	float v_33 = ay_3 + (((v_17 * v_25) * v_25) * v_25);
+	float v_34 = ay_4 + (((v_18 * v_26) * v_26) * v_26);
+	ax_1 = v_27;
+	ax_2 = v_28;
+	ax_3 = v_29;
+	ax_4 = v_30;
+	ay_1 = v_31;
+	ay_2 = v_32;
+	ay_3 = v_33;
+	ay_4 = v_34;
+	rangeindex_1 = v_8;
+	goto b3;
 b5:;
-	int v_43 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_43 < v_2)) goto b10;
-	float4 v_44 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)v_43 * 4);
-	float b_17 = v_44.s0;
-	float b_18 = v_44.s1;
-	float b_19 = v_44.s2;
-	float b_20 = v_44.s3;
+	// main.go:34
+	float v_35 = (float)len_bodies_1;
+	float v_36 = b_3 + ((ax_1 * 0.004f) / v_35);
+	float v_37 = b_7 + ((ax_2 * 0.004f) / v_35);
+	float v_38 = b_11 + ((ax_3 * 0.004f) / v_35);
+	float v_39 = b_15 + ((ax_4 * 0.004f) / v_35);
+	float v_40 = b_4 + ((ay_1 * 0.004f) / v_35);
+	float v_41 = b_8 + ((ay_2 * 0.004f) / v_35);
+	float v_42 = b_12 + ((ay_3 * 0.004f) / v_35);
+	float v_43 = b_16 + ((ay_4 * 0.004f) / v_35);
+	// main.go:40
+	*(next_1 + (long)item_x * 4) = b_1 + (v_36 * 0.004f);
+	*(next_1 + (long)item_x1 * 4) = b_5 + (v_37 * 0.004f);
+	*(next_1 + (long)item_x2 * 4) = b_9 + (v_38 * 0.004f);
+	*(next_1 + (long)item_x3 * 4) = b_13 + (v_39 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 1) = b_2 + (v_40 * 0.004f);
+	*(next_1 + (long)item_x1 * 4 + 1) = b_6 + (v_41 * 0.004f);
+	*(next_1 + (long)item_x2 * 4 + 1) = b_10 + (v_42 * 0.004f);
+	*(next_1 + (long)item_x3 * 4 + 1) = b_14 + (v_43 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 2) = v_36;
+	*(next_1 + (long)item_x1 * 4 + 2) = v_37;
+	*(next_1 + (long)item_x2 * 4 + 2) = v_38;
+	*(next_1 + (long)item_x3 * 4 + 2) = v_39;
+	*(next_1 + (long)item_x * 4 + 3) = v_40;
+	*(next_1 + (long)item_x1 * 4 + 3) = v_41;
+	*(next_1 + (long)item_x2 * 4 + 3) = v_42;
+	*(next_1 + (long)item_x3 * 4 + 3) = v_43;
+	goto done;
+b6:;
+	int v_44 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
+	if (!(v_44 < v_3)) goto b11;
+	float4 v_45 = *(global const float4*)(bodies_1 + (long)v_44 * 4);
+	float b_17 = v_45.s0;
+	float b_18 = v_45.s1;
+	float b_19 = v_45.s2;
+	float b_20 = v_45.s3;
 	ax_5 = 0.0f;
 	ay_5 = 0.0f;
 	rangeindex_2 = -1;
-b7:;
+b8:;
 	// main.go:26
-	int v_45 = rangeindex_2 + 1;
-	if (!(v_45 < ((int)len_bodies_1))) goto b9;
+	int v_46 = rangeindex_2 + 1;
+	if (!(v_46 < ((int)len_bodies_1))) goto b10;
 	// main.go:29
-	float v_46 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
-	float v_47 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
+	float v_47 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_48 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
 	// main.go:30
-	float v_48 = v_46 - b_17;
-	float v_49 = v_47 - b_18;
+	float v_49 = v_47 - b_17;
+	float v_50 = v_48 - b_18;
 	// main.go:31
-	float v_50 = ((v_48 * v_48) + (v_49 * v_49)) + 0.002f;
-	float v_51 = (float)((sizeof(v_50) == 4 ? native_rsqrt((float)v_50) : rsqrt(v_50)));
+	float v_51 = ((v_49 * v_49) + (v_50 * v_50)) + 0.002f;
+	float v_52 = (float)((sizeof(v_51) == 4 ? native_rsqrt((float)v_51) : rsqrt(v_51)));
 	// main.go:32
-	float v_52 = ax_5 + (((v_48 * v_51) * v_51) * v_51);
-	float v_53 = ay_5 + (((v_49 * v_51) * v_51) * v_51);
-	ax_5 = v_52;
-	ay_5 = v_53;
-	rangeindex_2 = v_45;
-	goto b7;
-b9:;
-	// main.go:34
-	float v_54 = (float)len_bodies_1;
-	float v_55 = b_19 + ((ax_5 * 0.004f) / v_54);
-	float v_56 = b_20 + ((ay_5 * 0.004f) / v_54);
-	// main.go:40
-	go_store_float4_global((size_t)next_1, next_1 + (long)v_43 * 4, (float4)((b_17 + (v_55 * 0.004f)), (b_18 + (v_56 * 0.004f)), v_55, v_56));
+	float v_53 = ax_5 + (((v_49 * v_52) * v_52) * v_52);
+	float v_54 = ay_5 + (((v_50 * v_52) * v_52) * v_52);
+	ax_5 = v_53;
+	ay_5 = v_54;
+	rangeindex_2 = v_46;
+	goto b8;
 b10:;
-	int v_57 = (int)((uint)v_1 + (uint)1);
-	if (v_57 < 4) { v_1 = v_57; goto b5; }
+	// main.go:34
+	float v_55 = (float)len_bodies_1;
+	float v_56 = b_19 + ((ax_5 * 0.004f) / v_55);
+	float v_57 = b_20 + ((ay_5 * 0.004f) / v_55);
+	// main.go:40
+	*(global float4*)(next_1 + (long)v_44 * 4) = (float4)((b_17 + (v_56 * 0.004f)), (b_18 + (v_57 * 0.004f)), v_56, v_57);
+b11:;
+	int v_58 = (int)((uint)v_1 + (uint)1);
+	if (v_58 < 4) { v_1 = v_58; goto b6; }
+	goto done;
+b13:;
+	int v_59 = (int)size_x;
+	if (!(item_x3 < v_59)) { v_2 = 0; goto b18; }
+	float b_21 = *(bodies_1 + (long)item_x * 4);
+	float b_22 = *(bodies_1 + (long)item_x1 * 4);
+	float b_23 = *(bodies_1 + (long)item_x2 * 4);
+	float b_24 = *(bodies_1 + (long)item_x3 * 4);
+	float b_25 = *(bodies_1 + (long)item_x * 4 + 1);
+	float b_26 = *(bodies_1 + (long)item_x1 * 4 + 1);
+	float b_27 = *(bodies_1 + (long)item_x2 * 4 + 1);
+	float b_28 = *(bodies_1 + (long)item_x3 * 4 + 1);
+	float b_29 = *(bodies_1 + (long)item_x * 4 + 2);
+	float b_30 = *(bodies_1 + (long)item_x1 * 4 + 2);
+	float b_31 = *(bodies_1 + (long)item_x2 * 4 + 2);
+	float b_32 = *(bodies_1 + (long)item_x3 * 4 + 2);
+	float b_33 = *(bodies_1 + (long)item_x * 4 + 3);
+	float b_34 = *(bodies_1 + (long)item_x1 * 4 + 3);
+	float b_35 = *(bodies_1 + (long)item_x2 * 4 + 3);
+	float b_36 = *(bodies_1 + (long)item_x3 * 4 + 3);
+	ax_6 = 0.0f;
+	ax_7 = 0.0f;
+	ax_8 = 0.0f;
+	ax_9 = 0.0f;
+	ay_6 = 0.0f;
+	ay_7 = 0.0f;
+	ay_8 = 0.0f;
+	ay_9 = 0.0f;
+	rangeindex_3 = -1;
+b15:;
+	// main.go:26
+	int v_60 = rangeindex_3 + 1;
+	if (!(v_60 < ((int)len_bodies_1))) goto b17;
+	// main.go:29
+	float v_61 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
+	float v_62 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
+	// main.go:30
+	float v_63 = v_61 - b_21;
+	float v_64 = v_61 - b_22;
+	float v_65 = v_61 - b_23;
+	float v_66 = v_61 - b_24;
+	float v_67 = v_62 - b_25;
+	float v_68 = v_62 - b_26;
+	float v_69 = v_62 - b_27;
+	float v_70 = v_62 - b_28;
+	// main.go:31
+	float v_71 = ((v_63 * v_63) + (v_67 * v_67)) + 0.002f;
+	float v_72 = ((v_64 * v_64) + (v_68 * v_68)) + 0.002f;
+	float v_73 = ((v_65 * v_65) + (v_69 * v_69)) + 0.002f;
+	float v_74 = ((v_66 * v_66) + (v_70 * v_70)) + 0.002f;
+	float v_75 = (float)((sizeof(v_71) == 4 ? native_rsqrt((float)v_71) : rsqrt(v_71)));
+	float v_76 = (float)((sizeof(v_72) == 4 ? native_rsqrt((float)v_72) : rsqrt(v_72)));
+	float v_77 = (float)((sizeof(v_73) == 4 ? native_rsqrt((float)v_73) : rsqrt(v_73)));
+	float v_78 = (float)((sizeof(v_74) == 4 ? native_rsqrt((float)v_74) : rsqrt(v_74)));
+	// main.go:32
+	float v_79 = ax_6 + (((v_63 * v_75) * v_75) * v_75);
+	float v_80 = ax_7 + (((v_64 * v_76) * v_76) * v_76);
+	float v_81 = ax_8 + (((v_65 * v_77) * v_77) * v_77);
+	float v_82 = ax_9 + (((v_66 * v_78) * v_78) * v_78);
+	float v_83 = ay_6 + (((v_67 * v_75) * v_75) * v_75);
+	float v_84 = ay_7 + (((v_68 * v_76) * v_76) * v_76);
+	float v_85 = ay_8 + (((v_69 * v_77) * v_77) * v_77);
+	float v_86 = ay_9 + (((v_70 * v_78) * v_78) * v_78);
+	ax_6 = v_79;
+	ax_7 = v_80;
+	ax_8 = v_81;
+	ax_9 = v_82;
+	ay_6 = v_83;
+	ay_7 = v_84;
+	ay_8 = v_85;
+	ay_9 = v_86;
+	rangeindex_3 = v_60;
+	goto b15;
+b17:;
+	// main.go:34
+	float v_87 = (float)len_bodies_1;
+	float v_88 = b_29 + ((ax_6 * 0.004f) / v_87);
+	float v_89 = b_30 + ((ax_7 * 0.004f) / v_87);
+	float v_90 = b_31 + ((ax_8 * 0.004f) / v_87);
+	float v_91 = b_32 + ((ax_9 * 0.004f) / v_87);
+	float v_92 = b_33 + ((ay_6 * 0.004f) / v_87);
+	float v_93 = b_34 + ((ay_7 * 0.004f) / v_87);
+	float v_94 = b_35 + ((ay_8 * 0.004f) / v_87);
+	float v_95 = b_36 + ((ay_9 * 0.004f) / v_87);
+	// main.go:40
+	*(next_1 + (long)item_x * 4) = b_21 + (v_88 * 0.004f);
+	*(next_1 + (long)item_x1 * 4) = b_22 + (v_89 * 0.004f);
+	*(next_1 + (long)item_x2 * 4) = b_23 + (v_90 * 0.004f);
+	*(next_1 + (long)item_x3 * 4) = b_24 + (v_91 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 1) = b_25 + (v_92 * 0.004f);
+	*(next_1 + (long)item_x1 * 4 + 1) = b_26 + (v_93 * 0.004f);
+	*(next_1 + (long)item_x2 * 4 + 1) = b_27 + (v_94 * 0.004f);
+	*(next_1 + (long)item_x3 * 4 + 1) = b_28 + (v_95 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 2) = v_88;
+	*(next_1 + (long)item_x1 * 4 + 2) = v_89;
+	*(next_1 + (long)item_x2 * 4 + 2) = v_90;
+	*(next_1 + (long)item_x3 * 4 + 2) = v_91;
+	*(next_1 + (long)item_x * 4 + 3) = v_92;
+	*(next_1 + (long)item_x1 * 4 + 3) = v_93;
+	*(next_1 + (long)item_x2 * 4 + 3) = v_94;
+	*(next_1 + (long)item_x3 * 4 + 3) = v_95;
+	goto done;
+b18:;
+	int v_96 = (int)((uint)item_x + (uint)((int)((uint)(v_2 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
+	if (!(v_96 < v_59)) goto b23;
+	float b_37 = *(bodies_1 + (long)v_96 * 4);
+	float b_38 = *(bodies_1 + (long)v_96 * 4 + 1);
+	float b_39 = *(bodies_1 + (long)v_96 * 4 + 2);
+	float b_40 = *(bodies_1 + (long)v_96 * 4 + 3);
+	ax_10 = 0.0f;
+	ay_10 = 0.0f;
+	rangeindex_4 = -1;
+b20:;
+	// main.go:26
+	int v_97 = rangeindex_4 + 1;
+	if (!(v_97 < ((int)len_bodies_1))) goto b22;
+	// main.go:29
+	float v_98 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	float v_99 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
+	// main.go:30
+	float v_100 = v_98 - b_37;
+	float v_101 = v_99 - b_38;
+	// main.go:31
+	float v_102 = ((v_100 * v_100) + (v_101 * v_101)) + 0.002f;
+	float v_103 = (float)((sizeof(v_102) == 4 ? native_rsqrt((float)v_102) : rsqrt(v_102)));
+	// main.go:32
+	float v_104 = ax_10 + (((v_100 * v_103) * v_103) * v_103);
+	float v_105 = ay_10 + (((v_101 * v_103) * v_103) * v_103);
+	ax_10 = v_104;
+	ay_10 = v_105;
+	rangeindex_4 = v_97;
+	goto b20;
+b22:;
+	// main.go:34
+	float v_106 = (float)len_bodies_1;
+	float v_107 = b_39 + ((ax_10 * 0.004f) / v_106);
+	float v_108 = b_40 + ((ay_10 * 0.004f) / v_106);
+	// main.go:40
+	*(next_1 + (long)v_96 * 4) = b_37 + (v_107 * 0.004f);
+	*(next_1 + (long)v_96 * 4 + 1) = b_38 + (v_108 * 0.004f);
+	*(next_1 + (long)v_96 * 4 + 2) = v_107;
+	*(next_1 + (long)v_96 * 4 + 3) = v_108;
+b23:;
+	int v_109 = (int)((uint)v_2 + (uint)1);
+	if (v_109 < 4) { v_2 = v_109; goto b18; }
 done:;
 }
 
-//gokernel:code k_move_fast go_load_float4_global go_store_float4_global
+//gokernel:code k_move_fast
 #pragma OPENCL FP_CONTRACT ON
 
 // The fast variant of move.
 kernel void k_move_fast(
 	global const uchar* bodies_1buffer,
 	ulong bodies_1offset,
-	int origin_x,
-	long len_bodies_1,
 	global uchar* next_1buffer,
 	ulong next_1offset,
+	int origin_x,
+	long len_bodies_1,
 	long size_x)
 {
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * threads_x + local_x;
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	float ax_1;
 	float ay_1;
 	int rangeindex_1;
+	float ax_2;
+	float ay_2;
+	int rangeindex_2;
+	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b5;
 	// main.go:40
-	float4 v_1 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x * 4);
+	float4 v_1 = *(global const float4*)(bodies_1 + (long)item_x * 4);
 	float b_1 = v_1.s0;
 	float b_2 = v_1.s1;
 	float b_3 = v_1.s2;
@@ -227,10 +384,10 @@ kernel void k_move_fast(
 	ax_1 = 0.0f;
 	ay_1 = 0.0f;
 	rangeindex_1 = -1;
-b1:;
+b2:;
 	// main.go:26
 	int v_2 = rangeindex_1 + 1;
-	if (!(v_2 < ((int)len_bodies_1))) goto b3;
+	if (!(v_2 < ((int)len_bodies_1))) goto b4;
 	// main.go:29
 	float v_3 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
 	float v_4 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
@@ -246,14 +403,54 @@ b1:;
 	ax_1 = v_9;
 	ay_1 = v_10;
 	rangeindex_1 = v_2;
-	goto b1;
-b3:;
+	goto b2;
+b4:;
 	// main.go:34
 	float v_11 = (float)len_bodies_1;
 	float v_12 = b_3 + ((ax_1 * 0.004f) / v_11);
 	float v_13 = b_4 + ((ay_1 * 0.004f) / v_11);
 	// main.go:40
-	go_store_float4_global((size_t)next_1, next_1 + (long)item_x * 4, (float4)((b_1 + (v_12 * 0.004f)), (b_2 + (v_13 * 0.004f)), v_12, v_13));
+	*(global float4*)(next_1 + (long)item_x * 4) = (float4)((b_1 + (v_12 * 0.004f)), (b_2 + (v_13 * 0.004f)), v_12, v_13);
+	goto done;
+b5:;
+	float b_5 = *(bodies_1 + (long)item_x * 4);
+	float b_6 = *(bodies_1 + (long)item_x * 4 + 1);
+	float b_7 = *(bodies_1 + (long)item_x * 4 + 2);
+	float b_8 = *(bodies_1 + (long)item_x * 4 + 3);
+	ax_2 = 0.0f;
+	ay_2 = 0.0f;
+	rangeindex_2 = -1;
+b6:;
+	// main.go:26
+	int v_14 = rangeindex_2 + 1;
+	if (!(v_14 < ((int)len_bodies_1))) goto b8;
+	// main.go:29
+	float v_15 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_16 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
+	// main.go:30
+	float v_17 = v_15 - b_5;
+	float v_18 = v_16 - b_6;
+	// main.go:31
+	float v_19 = ((v_17 * v_17) + (v_18 * v_18)) + 0.002f;
+	float v_20 = (float)((sizeof(v_19) == 4 ? native_rsqrt((float)v_19) : rsqrt(v_19)));
+	// main.go:32
+	float v_21 = ax_2 + (((v_17 * v_20) * v_20) * v_20);
+	float v_22 = ay_2 + (((v_18 * v_20) * v_20) * v_20);
+	ax_2 = v_21;
+	ay_2 = v_22;
+	rangeindex_2 = v_14;
+	goto b6;
+b8:;
+	// main.go:34
+	float v_23 = (float)len_bodies_1;
+	float v_24 = b_7 + ((ax_2 * 0.004f) / v_23);
+	float v_25 = b_8 + ((ay_2 * 0.004f) / v_23);
+	// main.go:40
+	*(next_1 + (long)item_x * 4) = b_5 + (v_24 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 1) = b_6 + (v_25 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 2) = v_24;
+	*(next_1 + (long)item_x * 4 + 3) = v_25;
+done:;
 }
 
 //gokernel:code go_claim
@@ -266,7 +463,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_move_general go_load_float4_global go_store_float4_global go_claim
+//gokernel:code k_move_general go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of move.
@@ -299,42 +496,44 @@ kernel void k_move_general(
 	// main.go:40
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_bodies_1))) { fault_site = 1; fault_a = item_x; fault_b = len_bodies_1; goto done; }
-	float4 v_2 = go_load_float4_global((size_t)bodies_1, bodies_1 + (long)item_x * 4);
-	float b_1 = v_2.s0;
-	float b_2 = v_2.s1;
-	float b_3 = v_2.s2;
-	float b_4 = v_2.s3;
+	float b_1 = *(bodies_1 + (long)item_x * 4);
+	float b_2 = *(bodies_1 + (long)item_x * 4 + 1);
+	float b_3 = *(bodies_1 + (long)item_x * 4 + 2);
+	float b_4 = *(bodies_1 + (long)item_x * 4 + 3);
 	ax_1 = 0.0f;
 	ay_1 = 0.0f;
 	rangeindex_1 = -1L;
 b1:;
 	// main.go:26
-	long v_3 = rangeindex_1 + 1L;
-	if (!(v_3 < len_bodies_1)) goto b3;
+	long v_2 = rangeindex_1 + 1L;
+	if (!(v_2 < len_bodies_1)) goto b3;
 	// main.go:29
-	float v_4 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
-	float v_5 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
+	float v_3 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float v_4 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
 	// main.go:30
-	float v_6 = v_4 - b_1;
-	float v_7 = v_5 - b_2;
+	float v_5 = v_3 - b_1;
+	float v_6 = v_4 - b_2;
 	// main.go:31
-	float v_8 = ((v_6 * v_6) + (v_7 * v_7)) + 0.002f;
-	float v_9 = (float)((sizeof(v_8) == 4 ? native_rsqrt((float)v_8) : rsqrt(v_8)));
+	float v_7 = ((v_5 * v_5) + (v_6 * v_6)) + 0.002f;
+	float v_8 = (float)((sizeof(v_7) == 4 ? native_rsqrt((float)v_7) : rsqrt(v_7)));
 	// main.go:32
-	float v_10 = ax_1 + (((v_6 * v_9) * v_9) * v_9);
-	float v_11 = ay_1 + (((v_7 * v_9) * v_9) * v_9);
-	ax_1 = v_10;
-	ay_1 = v_11;
-	rangeindex_1 = v_3;
+	float v_9 = ax_1 + (((v_5 * v_8) * v_8) * v_8);
+	float v_10 = ay_1 + (((v_6 * v_8) * v_8) * v_8);
+	ax_1 = v_9;
+	ay_1 = v_10;
+	rangeindex_1 = v_2;
 	goto b1;
 b3:;
 	// main.go:34
-	float v_12 = (float)len_bodies_1;
-	float v_13 = b_3 + ((ax_1 * 0.004f) / v_12);
-	float v_14 = b_4 + ((ay_1 * 0.004f) / v_12);
+	float v_11 = (float)len_bodies_1;
+	float v_12 = b_3 + ((ax_1 * 0.004f) / v_11);
+	float v_13 = b_4 + ((ay_1 * 0.004f) / v_11);
 	// main.go:40
 	if (!(v_1 < ((ulong)len_next_1))) { fault_site = 1; fault_a = item_x; fault_b = len_next_1; goto done; }
-	go_store_float4_global((size_t)next_1, next_1 + (long)item_x * 4, (float4)((b_1 + (v_13 * 0.004f)), (b_2 + (v_14 * 0.004f)), v_13, v_14));
+	*(next_1 + (long)item_x * 4) = b_1 + (v_12 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 1) = b_2 + (v_13 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 2) = v_12;
+	*(next_1 + (long)item_x * 4 + 3) = v_13;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -174,7 +174,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[3,9,91],[4,7,75],[2,9,93],[18,86,65],[3,95,87],[16,96,18],[4,97,3],[3,85,95],[16,99,0],[12,99,0],[2,101,40],[22,100,102],[4,103,3],[2,98,104],[2,94,105],[12,92,0],[2,107,40],[22,106,108],[15,92,109],[3,110,18],[12,111,91],[25,112,12],[18,89,90],[19,12,9],[19,115,9],[2,116,18],[14,114,117],[16,118,114],[15,119,115],[19,120,9],[2,121,18],[14,114,122],[21,123,119],[15,118,124],[19,125,9],[3,9,126],[16,127,18],[15,127,128],[3,129,18],[12,130,126],[25,131,12],[1,6,0],[3,133,15],[3,134,18],[12,135,15],[25,136,12],[0,0,2130706432],[25,13,138],[1,8,0],[25,140,138],[1,9,0],[25,142,138],[0,-2147483648,2147483647],[25,89,144],[25,88,144],[25,64,144],[25,53,144],[25,16,144],[25,11,144],[25,15,144],[25,10,144],[2,64,1],[25,153,144],[19,17,9],[2,155,18],[14,114,156],[16,157,114],[19,158,9],[2,159,18],[14,114,160],[21,161,158],[15,157,162],[25,163,144],[19,163,9],[2,165,18],[25,166,144],[25,165,144],[0,0,2147483647],[25,22,169],[25,21,169],[25,21,144],[25,9,144],[25,74,144],[25,23,144],[25,20,144],[25,22,144],[25,19,144],[25,86,144],[25,85,144],[25,75,144],[25,90,144],[25,114,144],[25,86,169]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_nearer_reduce_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -190,15 +190,15 @@ kernel void k_nearer_reduce_fast(
 	long group_size_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
+	global uchar* out_1buffer,
+	ulong out_1offset,
 	local ulong* shared_1words,
 	uint computed8)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	global uchar* out_1 = (global uchar*)(out_1buffer + out_1offset);
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -320,9 +320,9 @@ b18:;
 b19:;
 	// main.go:46
 	if (!(i_1 < v_14)) { v_5 = total_15; v_6 = total_16; goto b25; }
+	bool exists_1 = start_1 < i_1;
 	int x_1 = *((global const int*)src_1 + (long)i_1 * 2);
 	float x_2 = *((global const float*)src_1 + (long)i_1 * 2 + 1);
-	bool exists_1 = start_1 < i_1;
 	if (!exists_1) { v_3 = x_1; v_4 = x_2; goto b24; }
 	// main.go:47
 	if (x_2 < total_16) { v_1 = x_1; v_2 = x_2; goto b23; }
@@ -393,12 +393,20 @@ b41:;
 	goto b1;
 b42:;
 	if (!(local_x == 0)) goto b44;
-	*((global int*)dst_1 + (long)group_x * 2) = seed_1;
-	*((global float*)dst_1 + (long)group_x * 2 + 1) = seed_2;
+	*((global int*)out_1 + (long)group_x * 2) = seed_1;
+	*((global float*)out_1 + (long)group_x * 2 + 1) = seed_2;
 b44:;
 }
 
-//gokernel:code k_nearer_reduce_general go_claim
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
+//gokernel:code k_nearer_reduce_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of nearer.
@@ -412,9 +420,9 @@ kernel void k_nearer_reduce_general(
 	float seed_Distance_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
+	long len_out_1,
+	global uchar* out_1buffer,
+	ulong out_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -425,7 +433,7 @@ kernel void k_nearer_reduce_general(
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	global uchar* out_1 = (global uchar*)(out_1buffer + out_1offset);
 	const long threads_x = get_local_size(0);
 	const long item_x = group_x * threads_x + local_x;
 	const long threads_y = get_local_size(1);
@@ -436,8 +444,8 @@ kernel void k_nearer_reduce_general(
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
 	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -445,73 +453,73 @@ kernel void k_nearer_reduce_general(
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long step_1;
-	long v_1;
-	long first_1;
-	bool seeded_1;
-	int seed_1;
-	float seed_2;
-	long v_2;
-	float seed_3;
-	int seed_4;
-	bool seeded_2;
-	int v_3;
-	float v_4;
-	bool seeded_3;
-	int seed_5;
-	float seed_6;
-	long first_2;
-	long v_5;
-	int total_1;
-	float total_2;
-	int total_3;
-	float total_4;
-	int total_5;
-	float total_6;
-	int total_7;
-	float total_8;
-	int total_9;
-	float total_10;
-	int total_11;
-	float total_12;
-	int total_13;
-	float total_14;
-	int total_15;
-	float total_16;
-	long i_1;
-	int v_6;
-	float v_7;
-	int v_8;
-	float v_9;
-	int v_10;
-	float v_11;
-	long step_2;
-	long v_12;
-	long first_3;
-	long v_13;
-	float seed_7;
-	int seed_8;
-	bool seeded_4;
-	int v_14;
-	float v_15;
-	int v_16;
-	float v_17;
-	bool seeded_5;
-	int seed_9;
-	float seed_10;
-	uint reached_1;
-	long step_3;
-	long v_18;
-	long first_4;
-	bool seeded_6;
-	int seed_11;
-	float seed_12;
-	long v_19;
-	float seed_13;
-	int seed_14;
-	bool seeded_7;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long step_1;
+	go_own long v_1;
+	go_own long first_1;
+	go_own bool seeded_1;
+	go_own int seed_1;
+	go_own float seed_2;
+	go_own long v_2;
+	go_own float seed_3;
+	go_own int seed_4;
+	go_own bool seeded_2;
+	go_own int v_3;
+	go_own float v_4;
+	go_own bool seeded_3;
+	go_own int seed_5;
+	go_own float seed_6;
+	go_own long first_2;
+	go_own long v_5;
+	go_own int total_1;
+	go_own float total_2;
+	go_own int total_3;
+	go_own float total_4;
+	go_own int total_5;
+	go_own float total_6;
+	go_own int total_7;
+	go_own float total_8;
+	go_own int total_9;
+	go_own float total_10;
+	go_own int total_11;
+	go_own float total_12;
+	go_own int total_13;
+	go_own float total_14;
+	go_own int total_15;
+	go_own float total_16;
+	go_own long i_1;
+	go_own int v_6;
+	go_own float v_7;
+	go_own int v_8;
+	go_own float v_9;
+	go_own int v_10;
+	go_own float v_11;
+	go_own long step_2;
+	go_own long v_12;
+	go_own long first_3;
+	go_own long v_13;
+	go_own float seed_7;
+	go_own int seed_8;
+	go_own bool seeded_4;
+	go_own int v_14;
+	go_own float v_15;
+	go_own int v_16;
+	go_own float v_17;
+	go_own bool seeded_5;
+	go_own int seed_9;
+	go_own float seed_10;
+	go_own uint reached_1;
+	go_own long step_3;
+	go_own long v_18;
+	go_own long first_4;
+	go_own bool seeded_6;
+	go_own int seed_11;
+	go_own float seed_12;
+	go_own long v_19;
+	go_own float seed_13;
+	go_own int seed_14;
+	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
 	step_1 = 0L;
@@ -553,7 +561,7 @@ b9:;
 	seed_7 = seed_3;
 	seed_8 = seed_4;
 	seeded_4 = seeded_2;
-	goto b46;
+	goto b48;
 b10:;
 	if (!(state_1 == 4U)) goto b13;
 	long v_23 = first_1 + group_size_x;
@@ -564,7 +572,7 @@ b10:;
 	v_5 = v_2;
 	goto b16;
 b13:;
-	if (!(state_1 == 0U)) goto b60;
+	if (!(state_1 == 0U)) goto b64;
 	long v_24 = span_1 / 8L;
 	long v_25 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_24)), (long)((len_src_1 + 7L) / 8L));
 	long v_26 = (long)((ulong)v_24 * (ulong)group_x);
@@ -574,126 +582,110 @@ b13:;
 	first_2 = v_26;
 	v_5 = v_25;
 b16:;
-	if (!(first_2 < v_5)) goto b55;
+	if (!(first_2 < v_5)) goto b57;
 	long v_27 = min((long)((long)((ulong)v_5 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_27)) goto b45;
+	if (!(local_x < v_27)) goto b47;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_15 = 0; total_16 = 0.0f; i_1 = start_1; goto b36; }
-	if (!(((ulong)start_1) < ((ulong)len_src_1))) goto b35;
+	if (!(start_1 <= (len_src_1 + (-8L)))) { total_15 = 0; total_16 = 0.0f; i_1 = start_1; goto b38; }
+	long v_28 = start_1 + 8L;
+	ulong v_29 = (ulong)v_28;
+	if (!(v_29 <= ((ulong)len_src_1))) goto b37;
+	if (!(((ulong)start_1) <= v_29)) goto b36;
 	int total_17 = *((global const int*)src_1 + (long)start_1 * 2);
 	float total_18 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
 	int b_3 = *((global const int*)src_1 + (long)start_1 * 2 + 2);
 	float b_4 = *((global const float*)src_1 + (long)start_1 * 2 + 3);
 	// main.go:47
-	if (b_4 < total_18) { total_1 = b_3; total_2 = b_4; goto b22; }
+	if (b_4 < total_18) { total_1 = b_3; total_2 = b_4; goto b23; }
 	total_1 = total_17;
 	total_2 = total_18;
-b22:;
+b23:;
 	// main.go:46
 	int b_5 = *((global const int*)src_1 + (long)start_1 * 2 + 4);
 	float b_6 = *((global const float*)src_1 + (long)start_1 * 2 + 5);
 	// main.go:47
-	if (b_6 < total_2) { total_3 = b_5; total_4 = b_6; goto b24; }
+	if (b_6 < total_2) { total_3 = b_5; total_4 = b_6; goto b25; }
 	total_3 = total_1;
 	total_4 = total_2;
-b24:;
+b25:;
 	// main.go:46
 	int b_7 = *((global const int*)src_1 + (long)start_1 * 2 + 6);
 	float b_8 = *((global const float*)src_1 + (long)start_1 * 2 + 7);
 	// main.go:47
-	if (b_8 < total_4) { total_5 = b_7; total_6 = b_8; goto b26; }
+	if (b_8 < total_4) { total_5 = b_7; total_6 = b_8; goto b27; }
 	total_5 = total_3;
 	total_6 = total_4;
-b26:;
+b27:;
 	// main.go:46
 	int b_9 = *((global const int*)src_1 + (long)start_1 * 2 + 8);
 	float b_10 = *((global const float*)src_1 + (long)start_1 * 2 + 9);
 	// main.go:47
-	if (b_10 < total_6) { total_7 = b_9; total_8 = b_10; goto b28; }
+	if (b_10 < total_6) { total_7 = b_9; total_8 = b_10; goto b29; }
 	total_7 = total_5;
 	total_8 = total_6;
-b28:;
+b29:;
 	// main.go:46
 	int b_11 = *((global const int*)src_1 + (long)start_1 * 2 + 10);
 	float b_12 = *((global const float*)src_1 + (long)start_1 * 2 + 11);
 	// main.go:47
-	if (b_12 < total_8) { total_9 = b_11; total_10 = b_12; goto b30; }
+	if (b_12 < total_8) { total_9 = b_11; total_10 = b_12; goto b31; }
 	total_9 = total_7;
 	total_10 = total_8;
-b30:;
+b31:;
 	// main.go:46
 	int b_13 = *((global const int*)src_1 + (long)start_1 * 2 + 12);
 	float b_14 = *((global const float*)src_1 + (long)start_1 * 2 + 13);
 	// main.go:47
-	if (b_14 < total_10) { total_11 = b_13; total_12 = b_14; goto b32; }
+	if (b_14 < total_10) { total_11 = b_13; total_12 = b_14; goto b33; }
 	total_11 = total_9;
 	total_12 = total_10;
-b32:;
+b33:;
 	// main.go:46
 	int b_15 = *((global const int*)src_1 + (long)start_1 * 2 + 14);
 	float b_16 = *((global const float*)src_1 + (long)start_1 * 2 + 15);
 	// main.go:47
-	if (b_16 < total_12) { total_13 = b_15; total_14 = b_16; goto b34; }
+	if (b_16 < total_12) { total_13 = b_15; total_14 = b_16; goto b35; }
 	total_13 = total_11;
 	total_14 = total_12;
-b34:;
+b35:;
 	v_10 = total_13;
 	v_11 = total_14;
-	goto b44;
-b35:;
-	// main.go:46
-	fault_site = 1; fault_a = start_1; fault_b = len_src_1;
-	reached_1 = 2U;
-	step_3 = 0L;
-	v_18 = 0L;
-	first_4 = 0L;
-	seeded_6 = false;
-	seed_11 = 0;
-	seed_12 = 0.0f;
-	v_19 = 0L;
-	seed_13 = 0.0f;
-	seed_14 = 0;
-	seeded_7 = false;
-	goto b61;
+	goto b46;
 b36:;
-	if (!(i_1 < len_src_1)) { v_10 = total_15; v_11 = total_16; goto b44; }
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b43;
+	// main.go:46
+	fault_site = 1; fault_a = start_1; fault_b = v_28;
+	goto b61;
+b37:;
+	fault_site = 2; fault_a = v_28; fault_b = len_src_1;
+	goto b61;
+b38:;
+	if (!(i_1 < len_src_1)) { v_10 = total_15; v_11 = total_16; goto b46; }
+	bool exists_1 = start_1 < i_1;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b45;
 	int x_1 = *((global const int*)src_1 + (long)i_1 * 2);
 	float x_2 = *((global const float*)src_1 + (long)i_1 * 2 + 1);
-	bool exists_1 = start_1 < i_1;
-	if (!exists_1) { v_8 = x_1; v_9 = x_2; goto b42; }
+	if (!exists_1) { v_8 = x_1; v_9 = x_2; goto b44; }
 	// main.go:47
-	if (x_2 < total_16) { v_6 = x_1; v_7 = x_2; goto b41; }
+	if (x_2 < total_16) { v_6 = x_1; v_7 = x_2; goto b43; }
 	v_6 = total_15;
 	v_7 = total_16;
-b41:;
+b43:;
 	v_8 = v_6;
 	v_9 = v_7;
-b42:;
+b44:;
 	// main.go:46
-	long v_28 = i_1 + 1L;
+	long v_30 = i_1 + 1L;
 	total_15 = v_8;
 	total_16 = v_9;
-	i_1 = v_28;
-	goto b36;
-b43:;
-	fault_site = 1; fault_a = i_1; fault_b = len_src_1;
-	reached_1 = 2U;
-	step_3 = 0L;
-	v_18 = 0L;
-	first_4 = 0L;
-	seeded_6 = false;
-	seed_11 = 0;
-	seed_12 = 0.0f;
-	v_19 = 0L;
-	seed_13 = 0.0f;
-	seed_14 = 0;
-	seeded_7 = false;
+	i_1 = v_30;
+	goto b38;
+b45:;
+	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
 	goto b61;
-b44:;
+b46:;
 	*((local int*)shared_1 + (long)local_x * 2) = v_10;
 	*((local float*)shared_1 + (long)local_x * 2 + 1) = v_11;
-b45:;
+b47:;
 	step_2 = 1L;
 	v_12 = v_27;
 	first_3 = first_2;
@@ -701,8 +693,8 @@ b45:;
 	seed_7 = seed_6;
 	seed_8 = seed_5;
 	seeded_4 = seeded_3;
-b46:;
-	if (!(step_2 < group_size_x)) goto b48;
+b48:;
+	if (!(step_2 < group_size_x)) goto b50;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_18 = v_12;
@@ -714,24 +706,24 @@ b46:;
 	seed_13 = seed_7;
 	seed_14 = seed_8;
 	seeded_7 = seeded_4;
-	goto b61;
-b48:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_8; seed_10 = seed_7; goto b54; }
+	goto b65;
+b50:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_8; seed_10 = seed_7; goto b56; }
 	int x_3 = *((local int*)shared_1);
 	float x_4 = *((local float*)shared_1 + 1);
-	if (!seeded_4) { v_16 = x_3; v_17 = x_4; goto b53; }
+	if (!seeded_4) { v_16 = x_3; v_17 = x_4; goto b55; }
 	// main.go:47
-	if (x_4 < seed_7) { v_14 = x_3; v_15 = x_4; goto b52; }
+	if (x_4 < seed_7) { v_14 = x_3; v_15 = x_4; goto b54; }
 	v_14 = seed_8;
 	v_15 = seed_7;
-b52:;
+b54:;
 	v_16 = v_14;
 	v_17 = v_15;
-b53:;
+b55:;
 	seeded_5 = true;
 	seed_9 = v_16;
 	seed_10 = v_17;
-b54:;
+b56:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -743,16 +735,17 @@ b54:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b61;
-b55:;
+	goto b65;
+b57:;
 	// main.go:46
-	if (!(local_x == 0L)) goto b59;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b58;
-	*((global int*)dst_1 + (long)group_x * 2) = seed_5;
-	*((global float*)dst_1 + (long)group_x * 2 + 1) = seed_6;
-	goto b59;
-b58:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
+	if (!(local_x == 0L)) goto b62;
+	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b60;
+	*((global int*)out_1 + (long)group_x * 2) = seed_5;
+	*((global float*)out_1 + (long)group_x * 2 + 1) = seed_6;
+	goto b62;
+b60:;
+	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
+b61:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -764,8 +757,8 @@ b58:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b61;
-b59:;
+	goto b65;
+b62:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -777,8 +770,8 @@ b59:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b61;
-b60:;
+	goto b65;
+b64:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_18 = v_1;
@@ -790,30 +783,30 @@ b60:;
 	seed_13 = seed_3;
 	seed_14 = seed_4;
 	seeded_7 = seeded_2;
-b61:;
-	uint v_29 = round_1 & 1U;
-	uint v_30 = round_1 << 16L;
-	uint v_31 = reached_1 | v_30;
-	bool v_32 = 3U <= reached_1;
-	if (!v_32) goto b63;
-	*(stops_1 + (long)v_29 * 2) = v_31;
-b63:;
-	if (!(reached_1 == 2U)) goto b65;
-	*(stops_1 + (long)v_29 * 2 + 1) = 1U;
 b65:;
+	uint v_31 = round_1 & 1U;
+	uint v_32 = round_1 << 16L;
+	uint v_33 = reached_1 | v_32;
+	bool v_34 = 3U <= reached_1;
+	if (!v_34) goto b67;
+	*(stops_1 + (long)v_31 * 2) = v_33;
+b67:;
+	if (!(reached_1 == 2U)) goto b69;
+	*(stops_1 + (long)v_31 * 2 + 1) = 1U;
+b69:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_33 = *(stops_1 + (long)v_29 * 2);
-	uint v_34 = *(stops_1 + (long)v_29 * 2 + 1);
-	if (!((v_30 == (v_33 & 4294901760U)) & (v_34 == 0U))) goto b69;
-	bool v_35 = v_32 & (v_31 != v_33);
-	if (!v_35) goto b68;
-	if (!(reached_1 != 3U)) { fault_site = 2; }
-	if (!(reached_1 != 4U)) { fault_site = 2; }
-b68:;
-	uint v_36 = v_35 ? 2U : reached_1;
-	uint v_37 = round_1 + 1U;
-	state_1 = v_36;
-	round_1 = v_37;
+	uint v_35 = *(stops_1 + (long)v_31 * 2);
+	uint v_36 = *(stops_1 + (long)v_31 * 2 + 1);
+	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b73;
+	bool v_37 = v_34 & (v_33 != v_35);
+	if (!v_37) goto b72;
+	if (!(reached_1 != 3U)) { fault_site = 4; }
+	if (!(reached_1 != 4U)) { fault_site = 4; }
+b72:;
+	uint v_38 = v_37 ? 2U : reached_1;
+	uint v_39 = round_1 + 1U;
+	state_1 = v_38;
+	round_1 = v_39;
 	step_1 = step_3;
 	v_1 = v_18;
 	first_1 = first_4;
@@ -825,7 +818,7 @@ b68:;
 	seed_4 = seed_14;
 	seeded_2 = seeded_7;
 	goto b1;
-b69:;
+b73:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -71,7 +71,7 @@ func _(matches []match, points []point, from point) {
 }
 
 type _launchNearer_args struct {
-	dst    []match
+	out    []match
 	src    []match
 	span   int
 	seeded bool
@@ -79,7 +79,7 @@ type _launchNearer_args struct {
 }
 
 var _launchNearer_kernel = gen1.NewKernel(_gokernel_gen, "k_nearer_reduce", func(args *_launchNearer_args, s *gen1.Span) {
-	dst := args.dst
+	out := args.out
 	src := args.src
 	span := args.span
 	seeded := args.seeded
@@ -95,12 +95,12 @@ var _launchNearer_kernel = gen1.NewKernel(_gokernel_gen, "k_nearer_reduce", func
 		for _, x := range part {
 			total = nearer(total, x)
 		}
-		dst[group] = total
+		out[group] = total
 	}
 })
 
-func _launchNearer(q *runtime.Queue, grid runtime.Grid, dst []match, src []match, span int, seeded bool, seed match) {
-	_launchNearer_kernel.Launch(q, grid, _launchNearer_args{dst, src, span, seeded, seed})
+func _launchNearer(q *runtime.Queue, grid runtime.Grid, out []match, src []match, span int, seeded bool, seed match) {
+	_launchNearer_kernel.Launch(q, grid, _launchNearer_args{out, src, span, seeded, seed})
 }
 
 // An error here means that the kernel has changed: run go generate.

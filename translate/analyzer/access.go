@@ -53,10 +53,8 @@ func accessOf(pass *analysis.Pass, fn *types.Func) *access {
 	case fn.Pkg().Path() == runtimePath && fn.Name() == "Get":
 		a.Writes = []string{"s"}
 	case fn.Pkg().Path() == parallelPath && fn.Signature().Results().Len() == 0:
-		a.Reads, a.Writes = []string{"src"}, []string{"dst", "out"}
-		if strings.HasPrefix(fn.Name(), "Sort") {
-			a.Writes = []string{"s", "keys", "values"}
-		}
+		a.Reads = []string{"src", "x", "y", "keep"}
+		a.Writes = []string{"dst", "out", "n", "counts", "s", "keys", "values"}
 	default:
 		return nil
 	}

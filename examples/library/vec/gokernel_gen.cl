@@ -331,10 +331,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Join_reduce {"Name":"Join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Join_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[3,9,91],[4,7,75],[2,9,93],[18,86,65],[3,95,87],[16,96,18],[4,97,3],[3,85,95],[16,99,0],[12,99,0],[2,101,40],[22,100,102],[4,103,3],[2,98,104],[2,94,105],[12,92,0],[2,107,40],[22,106,108],[15,92,109],[3,110,18],[12,111,91],[25,112,12],[18,89,90],[19,12,9],[19,115,9],[2,116,18],[14,114,117],[16,118,114],[15,119,115],[19,120,9],[2,121,18],[14,114,122],[21,123,119],[15,118,124],[19,125,9],[3,9,126],[16,127,18],[15,127,128],[3,129,18],[12,130,126],[25,131,12],[1,6,0],[3,133,15],[3,134,18],[12,135,15],[25,136,12],[0,0,2130706432],[25,13,138],[1,8,0],[25,140,138],[1,9,0],[25,142,138],[0,-2147483648,2147483647],[25,89,144],[25,88,144],[25,64,144],[25,53,144],[25,16,144],[25,11,144],[25,15,144],[25,10,144],[2,64,1],[25,153,144],[19,17,9],[2,155,18],[14,114,156],[16,157,114],[19,158,9],[2,159,18],[14,114,160],[21,161,158],[15,157,162],[25,163,144],[19,163,9],[2,165,18],[25,166,144],[25,165,144],[0,0,2147483647],[25,22,169],[25,21,169],[25,21,144],[25,9,144],[25,74,144],[25,23,144],[25,20,144],[25,22,144],[25,19,144],[25,86,144],[25,85,144],[25,75,144],[25,90,144],[25,114,144],[25,86,169]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
-
-//gokernel:code go_load_float4_global
-float4 go_load_float4_global(size_t start, global const float* p) { return start % sizeof(float4) == 0 ? *(global const float4*)p : vload4(0, p); }
+//gokernel:kernel k_Join_reduce {"Name":"Join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_min_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
@@ -344,29 +341,29 @@ float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || a != a ? a : b; }
 
-//gokernel:code k_Join_reduce_fast go_load_float4_global go_min_float go_max_float
+//gokernel:code k_Join_reduce_fast go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Join.
 kernel void k_Join_reduce_fast(
+	global const uchar* src_1buffer,
+	ulong src_1offset,
 	long span_1,
 	long len_src_1,
 	int origin_x,
-	uchar seeded_3,
+	uchar seeded_5,
 	float seed_Low_1,
 	float seed_High_1,
 	long group_size_x,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
+	global uchar* out_1buffer,
+	ulong out_1offset,
 	local ulong* shared_1words,
 	uint computed8)
 {
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	global float* out_1 = (global float*)(out_1buffer + out_1offset);
 	local float* shared_1 = (local float*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -389,126 +386,267 @@ kernel void k_Join_reduce_fast(
 	bool seeded_2;
 	float seed_3;
 	float seed_4;
+	bool seeded_3;
+	float seed_5;
+	float seed_6;
+	int first_2;
+	float total_3;
+	float total_4;
+	int i_2;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	int step_2;
+	float v_11;
+	float v_12;
+	bool seeded_4;
+	float seed_7;
+	float seed_8;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
 	// vec.go:24
-	int v_7 = ((int)span_1) / 8;
-	int v_8 = (int)len_src_1;
-	int v_9 = min((int)((group_x + 1) * v_7), (int)((int)(((uint)(v_8 + 7)) / 8U)));
-	int v_10 = v_7 * group_x;
-	seeded_1 = seeded_3;
+	int v_13 = ((int)span_1) / 8;
+	int v_14 = (int)len_src_1;
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 7)) / 8U)));
+	int v_16 = v_13 * group_x;
+	seeded_1 = seeded_5;
 	seed_1 = seed_Low_1;
 	seed_2 = seed_High_1;
-	first_1 = v_10;
-b1:;
-	if (!(first_1 < v_9)) goto b22;
-	int v_11 = (int)group_size_x;
-	int v_12 = min((int)(v_9 - first_1), (int)v_11);
-	if (!(local_x < v_12)) goto b10;
+	first_1 = v_16;
+b2:;
+	if (!(first_1 < v_15)) goto b23;
+	int v_17 = (int)group_size_x;
+	int v_18 = min((int)(v_15 - first_1), (int)v_17);
+	if (!(local_x < v_18)) goto b11;
 	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_8 + (-8)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b5; }
-	float4 v_13 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2);
-	float total_3 = v_13.s0;
-	float total_4 = v_13.s1;
-	float b_1 = v_13.s2;
-	float b_2 = v_13.s3;
-	float total_5 = go_min_float(total_3, b_1);
-	float total_6 = go_max_float(total_4, b_2);
-	float4 v_14 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 4);
-	float b_3 = v_14.s0;
-	float b_4 = v_14.s1;
-	float b_5 = v_14.s2;
-	float b_6 = v_14.s3;
-	float total_7 = go_min_float(total_5, b_3);
-	float total_8 = go_max_float(total_6, b_4);
-	float total_9 = go_min_float(total_7, b_5);
-	float total_10 = go_max_float(total_8, b_6);
-	float4 v_15 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 8);
-	float b_7 = v_15.s0;
-	float b_8 = v_15.s1;
-	float b_9 = v_15.s2;
-	float b_10 = v_15.s3;
-	float total_11 = go_min_float(total_9, b_7);
-	float total_12 = go_max_float(total_10, b_8);
-	float total_13 = go_min_float(total_11, b_9);
-	float total_14 = go_max_float(total_12, b_10);
-	float4 v_16 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 12);
-	float b_11 = v_16.s0;
-	float b_12 = v_16.s1;
-	float b_13 = v_16.s2;
-	float b_14 = v_16.s3;
-	float total_15 = go_min_float(total_13, b_11);
-	float total_16 = go_max_float(total_14, b_12);
-	float total_17 = go_min_float(total_15, b_13);
-	float total_18 = go_max_float(total_16, b_14);
-	v_3 = total_17;
-	v_4 = total_18;
-	goto b9;
-b5:;
-	if (!(i_1 < v_8)) { v_3 = total_1; v_4 = total_2; goto b9; }
+	if (!(start_1 <= (v_14 + (-8)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b6; }
+	float4 v_19 = *(global const float4*)(src_1 + (long)start_1 * 2);
+	float total_5 = v_19.s0;
+	float total_6 = v_19.s1;
+	float b_1 = v_19.s2;
+	float b_2 = v_19.s3;
+	float total_7 = go_min_float(total_5, b_1);
+	float total_8 = go_max_float(total_6, b_2);
+	float4 v_20 = *(global const float4*)(src_1 + (long)start_1 * 2 + 4);
+	float b_3 = v_20.s0;
+	float b_4 = v_20.s1;
+	float b_5 = v_20.s2;
+	float b_6 = v_20.s3;
+	float total_9 = go_min_float(total_7, b_3);
+	float total_10 = go_max_float(total_8, b_4);
+	float total_11 = go_min_float(total_9, b_5);
+	float total_12 = go_max_float(total_10, b_6);
+	float4 v_21 = *(global const float4*)(src_1 + (long)start_1 * 2 + 8);
+	float b_7 = v_21.s0;
+	float b_8 = v_21.s1;
+	float b_9 = v_21.s2;
+	float b_10 = v_21.s3;
+	float total_13 = go_min_float(total_11, b_7);
+	float total_14 = go_max_float(total_12, b_8);
+	float total_15 = go_min_float(total_13, b_9);
+	float total_16 = go_max_float(total_14, b_10);
+	float4 v_22 = *(global const float4*)(src_1 + (long)start_1 * 2 + 12);
+	float b_11 = v_22.s0;
+	float b_12 = v_22.s1;
+	float b_13 = v_22.s2;
+	float b_14 = v_22.s3;
+	float total_17 = go_min_float(total_15, b_11);
+	float total_18 = go_max_float(total_16, b_12);
+	float total_19 = go_min_float(total_17, b_13);
+	float total_20 = go_max_float(total_18, b_14);
+	v_3 = total_19;
+	v_4 = total_20;
+	goto b10;
+b6:;
+	if (!(i_1 < v_14)) { v_3 = total_1; v_4 = total_2; goto b10; }
+	bool exists_1 = start_1 < i_1;
 	float x_1 = *(src_1 + (long)i_1 * 2);
 	float x_2 = *(src_1 + (long)i_1 * 2 + 1);
-	bool exists_1 = start_1 < i_1;
-	if (!exists_1) { v_1 = x_1; v_2 = x_2; goto b8; }
-	float v_17 = go_min_float(total_1, x_1);
-	float v_18 = go_max_float(total_2, x_2);
-	v_1 = v_17;
-	v_2 = v_18;
-b8:;
-	int v_19 = i_1 + 1;
+	if (!exists_1) { v_1 = x_1; v_2 = x_2; goto b9; }
+	float v_23 = go_min_float(total_1, x_1);
+	float v_24 = go_max_float(total_2, x_2);
+	v_1 = v_23;
+	v_2 = v_24;
+b9:;
+	int v_25 = i_1 + 1;
 	total_1 = v_1;
 	total_2 = v_2;
-	i_1 = v_19;
-	goto b5;
-b9:;
+	i_1 = v_25;
+	goto b6;
+b10:;
 	*(shared_1 + (long)local_x * 2) = v_3;
 	*(shared_1 + (long)local_x * 2 + 1) = v_4;
-b10:;
-	step_1 = 1;
 b11:;
-	if (!(step_1 < v_11)) goto b17;
+	step_1 = 1;
+b12:;
+	if (!(step_1 < v_17)) goto b18;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_20 = step_1 + local_x;
-	int v_21 = step_1 * 2;
-	if (!(((v_21 + (-1)) & local_x) == 0)) goto b16;
-	if (!(v_20 < v_12)) goto b16;
-	if (!(v_20 < v_11)) goto b16;
+	int v_26 = step_1 + local_x;
+	int v_27 = step_1 * 2;
+	if (!(((v_27 + (-1)) & local_x) == 0)) goto b17;
+	if (!(v_26 < v_18)) goto b17;
+	if (!(v_26 < v_17)) goto b17;
 	float a_1 = *(shared_1 + (long)local_x * 2);
 	float a_2 = *(shared_1 + (long)local_x * 2 + 1);
-	float b_15 = *(shared_1 + (long)v_20 * 2);
-	float b_16 = *(shared_1 + (long)v_20 * 2 + 1);
+	float b_15 = *(shared_1 + (long)v_26 * 2);
+	float b_16 = *(shared_1 + (long)v_26 * 2 + 1);
 	*(shared_1 + (long)local_x * 2) = go_min_float(a_1, b_15);
 	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_2, b_16);
-b16:;
-	step_1 = v_21;
-	goto b11;
 b17:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b21; }
+	step_1 = v_27;
+	goto b12;
+b18:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b22; }
 	float x_3 = *(shared_1);
 	float x_4 = *(shared_1 + 1);
-	if (!seeded_1) { v_5 = x_3; v_6 = x_4; goto b20; }
-	float v_22 = go_min_float(seed_1, x_3);
-	float v_23 = go_max_float(seed_2, x_4);
-	v_5 = v_22;
-	v_6 = v_23;
-b20:;
+	if (!seeded_1) { v_5 = x_3; v_6 = x_4; goto b21; }
+	float v_28 = go_min_float(seed_1, x_3);
+	float v_29 = go_max_float(seed_2, x_4);
+	v_5 = v_28;
+	v_6 = v_29;
+b21:;
 	seeded_2 = true;
 	seed_3 = v_5;
 	seed_4 = v_6;
-b21:;
+b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_24 = first_1 + v_11;
+	int v_30 = first_1 + v_17;
 	seeded_1 = seeded_2;
 	seed_1 = seed_3;
 	seed_2 = seed_4;
-	first_1 = v_24;
-	goto b1;
-b22:;
-	if (!(local_x == 0)) goto b24;
-	*(dst_1 + (long)group_x * 2) = seed_1;
-	*(dst_1 + (long)group_x * 2 + 1) = seed_2;
-b24:;
+	first_1 = v_30;
+	goto b2;
+b23:;
+	if (!(local_x == 0)) goto b25;
+	*(out_1 + (long)group_x * 2) = seed_1;
+	*(out_1 + (long)group_x * 2 + 1) = seed_2;
+b25:;
+	goto done;
+b26:;
+	int v_31 = ((int)span_1) / 8;
+	int v_32 = (int)len_src_1;
+	int v_33 = min((int)((group_x + 1) * v_31), (int)((int)(((uint)(v_32 + 7)) / 8U)));
+	int v_34 = group_x * v_31;
+	seeded_3 = seeded_5;
+	seed_5 = seed_Low_1;
+	seed_6 = seed_High_1;
+	first_2 = v_34;
+b27:;
+	if (!(first_2 < v_33)) goto b48;
+	int v_35 = (int)group_size_x;
+	int v_36 = min((int)(v_33 - first_2), (int)v_35);
+	if (!(local_x < v_36)) goto b36;
+	int start_2 = (local_x + first_2) * 8;
+	if (!(start_2 <= (v_32 + (-8)))) { total_3 = 0.0f; total_4 = 0.0f; i_2 = start_2; goto b31; }
+	float total_21 = *(src_1 + (long)start_2 * 2);
+	float total_22 = *(src_1 + (long)start_2 * 2 + 1);
+	float b_17 = *(src_1 + (long)start_2 * 2 + 2);
+	float b_18 = *(src_1 + (long)start_2 * 2 + 3);
+	float total_23 = go_min_float(total_21, b_17);
+	float total_24 = go_max_float(total_22, b_18);
+	float b_19 = *(src_1 + (long)start_2 * 2 + 4);
+	float b_20 = *(src_1 + (long)start_2 * 2 + 5);
+	float total_25 = go_min_float(total_23, b_19);
+	float total_26 = go_max_float(total_24, b_20);
+	float b_21 = *(src_1 + (long)start_2 * 2 + 6);
+	float b_22 = *(src_1 + (long)start_2 * 2 + 7);
+	float total_27 = go_min_float(total_25, b_21);
+	float total_28 = go_max_float(total_26, b_22);
+	float b_23 = *(src_1 + (long)start_2 * 2 + 8);
+	float b_24 = *(src_1 + (long)start_2 * 2 + 9);
+	float total_29 = go_min_float(total_27, b_23);
+	float total_30 = go_max_float(total_28, b_24);
+	float b_25 = *(src_1 + (long)start_2 * 2 + 10);
+	float b_26 = *(src_1 + (long)start_2 * 2 + 11);
+	float total_31 = go_min_float(total_29, b_25);
+	float total_32 = go_max_float(total_30, b_26);
+	float b_27 = *(src_1 + (long)start_2 * 2 + 12);
+	float b_28 = *(src_1 + (long)start_2 * 2 + 13);
+	float total_33 = go_min_float(total_31, b_27);
+	float total_34 = go_max_float(total_32, b_28);
+	float b_29 = *(src_1 + (long)start_2 * 2 + 14);
+	float b_30 = *(src_1 + (long)start_2 * 2 + 15);
+	float total_35 = go_min_float(total_33, b_29);
+	float total_36 = go_max_float(total_34, b_30);
+	v_9 = total_35;
+	v_10 = total_36;
+	goto b35;
+b31:;
+	if (!(i_2 < v_32)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	bool exists_2 = start_2 < i_2;
+	float x_5 = *(src_1 + (long)i_2 * 2);
+	float x_6 = *(src_1 + (long)i_2 * 2 + 1);
+	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
+	float v_37 = go_min_float(total_3, x_5);
+	float v_38 = go_max_float(total_4, x_6);
+	v_7 = v_37;
+	v_8 = v_38;
+b34:;
+	int v_39 = i_2 + 1;
+	total_3 = v_7;
+	total_4 = v_8;
+	i_2 = v_39;
+	goto b31;
+b35:;
+	*(shared_1 + (long)local_x * 2) = v_9;
+	*(shared_1 + (long)local_x * 2 + 1) = v_10;
+b36:;
+	step_2 = 1;
+b37:;
+	if (!(step_2 < v_35)) goto b43;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_40 = local_x + step_2;
+	int v_41 = step_2 * 2;
+	if (!((local_x & (v_41 + (-1))) == 0)) goto b42;
+	if (!(v_40 < v_36)) goto b42;
+	if (!(v_40 < v_35)) goto b42;
+	float a_3 = *(shared_1 + (long)local_x * 2);
+	float a_4 = *(shared_1 + (long)local_x * 2 + 1);
+	float b_31 = *(shared_1 + (long)v_40 * 2);
+	float b_32 = *(shared_1 + (long)v_40 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = go_min_float(a_3, b_31);
+	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_4, b_32);
+b42:;
+	step_2 = v_41;
+	goto b37;
+b43:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
+	float x_7 = *(shared_1);
+	float x_8 = *(shared_1 + 1);
+	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
+	float v_42 = go_min_float(seed_5, x_7);
+	float v_43 = go_max_float(seed_6, x_8);
+	v_11 = v_42;
+	v_12 = v_43;
+b46:;
+	seeded_4 = true;
+	seed_7 = v_11;
+	seed_8 = v_12;
+b47:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_44 = first_2 + v_35;
+	seeded_3 = seeded_4;
+	seed_5 = seed_7;
+	seed_6 = seed_8;
+	first_2 = v_44;
+	goto b27;
+b48:;
+	if (!(local_x == 0)) goto b50;
+	*(out_1 + (long)group_x * 2) = seed_5;
+	*(out_1 + (long)group_x * 2 + 1) = seed_6;
+b50:;
+done:;
 }
 
-//gokernel:code k_Join_reduce_general go_min_float go_max_float go_load_float4_global go_claim
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
+//gokernel:code k_Join_reduce_general go_own go_min_float go_max_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Join.
@@ -522,9 +660,9 @@ kernel void k_Join_reduce_general(
 	float seed_High_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
+	long len_out_1,
+	global uchar* out_1buffer,
+	ulong out_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -535,7 +673,7 @@ kernel void k_Join_reduce_general(
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	global float* out_1 = (global float*)(out_1buffer + out_1offset);
 	const long threads_x = get_local_size(0);
 	const long item_x = group_x * threads_x + local_x;
 	const long threads_y = get_local_size(1);
@@ -546,8 +684,8 @@ kernel void k_Join_reduce_general(
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
 	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local float* shared_1 = (local float*)(shared_1words);
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -555,53 +693,53 @@ kernel void k_Join_reduce_general(
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long step_1;
-	long v_1;
-	long first_1;
-	bool seeded_1;
-	float seed_1;
-	float seed_2;
-	long v_2;
-	float seed_3;
-	float seed_4;
-	bool seeded_2;
-	bool seeded_3;
-	float seed_5;
-	float seed_6;
-	long first_2;
-	long v_3;
-	float total_1;
-	float total_2;
-	long i_1;
-	float v_4;
-	float v_5;
-	float v_6;
-	float v_7;
-	long step_2;
-	long v_8;
-	long first_3;
-	long v_9;
-	float seed_7;
-	float seed_8;
-	bool seeded_4;
-	float v_10;
-	float v_11;
-	bool seeded_5;
-	float seed_9;
-	float seed_10;
-	uint reached_1;
-	long step_3;
-	long v_12;
-	long first_4;
-	bool seeded_6;
-	float seed_11;
-	float seed_12;
-	long v_13;
-	float seed_13;
-	float seed_14;
-	bool seeded_7;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long step_1;
+	go_own long v_1;
+	go_own long first_1;
+	go_own bool seeded_1;
+	go_own float seed_1;
+	go_own float seed_2;
+	go_own long v_2;
+	go_own float seed_3;
+	go_own float seed_4;
+	go_own bool seeded_2;
+	go_own bool seeded_3;
+	go_own float seed_5;
+	go_own float seed_6;
+	go_own long first_2;
+	go_own long v_3;
+	go_own float total_1;
+	go_own float total_2;
+	go_own long i_1;
+	go_own float v_4;
+	go_own float v_5;
+	go_own float v_6;
+	go_own float v_7;
+	go_own long step_2;
+	go_own long v_8;
+	go_own long first_3;
+	go_own long v_9;
+	go_own float seed_7;
+	go_own float seed_8;
+	go_own bool seeded_4;
+	go_own float v_10;
+	go_own float v_11;
+	go_own bool seeded_5;
+	go_own float seed_9;
+	go_own float seed_10;
+	go_own uint reached_1;
+	go_own long step_3;
+	go_own long v_12;
+	go_own long first_4;
+	go_own bool seeded_6;
+	go_own float seed_11;
+	go_own float seed_12;
+	go_own long v_13;
+	go_own float seed_13;
+	go_own float seed_14;
+	go_own bool seeded_7;
 	state_1 = 0U;
 	round_1 = 1U;
 	step_1 = 0L;
@@ -637,7 +775,7 @@ b7:;
 	seed_7 = seed_3;
 	seed_8 = seed_4;
 	seeded_4 = seeded_2;
-	goto b28;
+	goto b30;
 b8:;
 	if (!(state_1 == 4U)) goto b11;
 	long v_17 = first_1 + group_size_x;
@@ -648,7 +786,7 @@ b8:;
 	v_3 = v_2;
 	goto b14;
 b11:;
-	if (!(state_1 == 0U)) goto b40;
+	if (!(state_1 == 0U)) goto b44;
 	long v_18 = span_1 / 8L;
 	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 7L) / 8L));
 	long v_20 = (long)((ulong)v_18 * (ulong)group_x);
@@ -658,98 +796,78 @@ b11:;
 	first_2 = v_20;
 	v_3 = v_19;
 b14:;
-	if (!(first_2 < v_3)) goto b35;
+	if (!(first_2 < v_3)) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_21)) goto b27;
+	if (!(local_x < v_21)) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b20; }
-	if (!(((ulong)start_1) < ((ulong)len_src_1))) goto b19;
-	float4 v_22 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2);
-	float total_3 = v_22.s0;
-	float total_4 = v_22.s1;
-	float b_3 = v_22.s2;
-	float b_4 = v_22.s3;
+	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b22; }
+	long v_22 = start_1 + 8L;
+	ulong v_23 = (ulong)v_22;
+	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
+	if (!(((ulong)start_1) <= v_23)) goto b20;
+	float total_3 = *(src_1 + (long)start_1 * 2);
+	float total_4 = *(src_1 + (long)start_1 * 2 + 1);
+	float b_3 = *(src_1 + (long)start_1 * 2 + 2);
+	float b_4 = *(src_1 + (long)start_1 * 2 + 3);
 	float total_5 = go_min_float(total_3, b_3);
 	float total_6 = go_max_float(total_4, b_4);
-	float4 v_23 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 4);
-	float b_5 = v_23.s0;
-	float b_6 = v_23.s1;
-	float b_7 = v_23.s2;
-	float b_8 = v_23.s3;
+	float b_5 = *(src_1 + (long)start_1 * 2 + 4);
+	float b_6 = *(src_1 + (long)start_1 * 2 + 5);
 	float total_7 = go_min_float(total_5, b_5);
 	float total_8 = go_max_float(total_6, b_6);
+	float b_7 = *(src_1 + (long)start_1 * 2 + 6);
+	float b_8 = *(src_1 + (long)start_1 * 2 + 7);
 	float total_9 = go_min_float(total_7, b_7);
 	float total_10 = go_max_float(total_8, b_8);
-	float4 v_24 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 8);
-	float b_9 = v_24.s0;
-	float b_10 = v_24.s1;
-	float b_11 = v_24.s2;
-	float b_12 = v_24.s3;
+	float b_9 = *(src_1 + (long)start_1 * 2 + 8);
+	float b_10 = *(src_1 + (long)start_1 * 2 + 9);
 	float total_11 = go_min_float(total_9, b_9);
 	float total_12 = go_max_float(total_10, b_10);
+	float b_11 = *(src_1 + (long)start_1 * 2 + 10);
+	float b_12 = *(src_1 + (long)start_1 * 2 + 11);
 	float total_13 = go_min_float(total_11, b_11);
 	float total_14 = go_max_float(total_12, b_12);
-	float4 v_25 = go_load_float4_global((size_t)src_1, src_1 + (long)start_1 * 2 + 12);
-	float b_13 = v_25.s0;
-	float b_14 = v_25.s1;
-	float b_15 = v_25.s2;
-	float b_16 = v_25.s3;
+	float b_13 = *(src_1 + (long)start_1 * 2 + 12);
+	float b_14 = *(src_1 + (long)start_1 * 2 + 13);
 	float total_15 = go_min_float(total_13, b_13);
 	float total_16 = go_max_float(total_14, b_14);
+	float b_15 = *(src_1 + (long)start_1 * 2 + 14);
+	float b_16 = *(src_1 + (long)start_1 * 2 + 15);
 	float total_17 = go_min_float(total_15, b_15);
 	float total_18 = go_max_float(total_16, b_16);
 	v_6 = total_17;
 	v_7 = total_18;
-	goto b26;
-b19:;
-	fault_site = 1; fault_a = start_1; fault_b = len_src_1;
-	reached_1 = 2U;
-	step_3 = 0L;
-	v_12 = 0L;
-	first_4 = 0L;
-	seeded_6 = false;
-	seed_11 = 0.0f;
-	seed_12 = 0.0f;
-	v_13 = 0L;
-	seed_13 = 0.0f;
-	seed_14 = 0.0f;
-	seeded_7 = false;
-	goto b41;
+	goto b28;
 b20:;
-	if (!(i_1 < len_src_1)) { v_6 = total_1; v_7 = total_2; goto b26; }
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b25;
+	fault_site = 1; fault_a = start_1; fault_b = v_22;
+	goto b41;
+b21:;
+	fault_site = 2; fault_a = v_22; fault_b = len_src_1;
+	goto b41;
+b22:;
+	if (!(i_1 < len_src_1)) { v_6 = total_1; v_7 = total_2; goto b28; }
+	bool exists_1 = start_1 < i_1;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	float x_1 = *(src_1 + (long)i_1 * 2);
 	float x_2 = *(src_1 + (long)i_1 * 2 + 1);
-	bool exists_1 = start_1 < i_1;
-	if (!exists_1) { v_4 = x_1; v_5 = x_2; goto b24; }
-	float v_26 = go_min_float(total_1, x_1);
-	float v_27 = go_max_float(total_2, x_2);
-	v_4 = v_26;
-	v_5 = v_27;
-b24:;
-	long v_28 = i_1 + 1L;
+	if (!exists_1) { v_4 = x_1; v_5 = x_2; goto b26; }
+	float v_24 = go_min_float(total_1, x_1);
+	float v_25 = go_max_float(total_2, x_2);
+	v_4 = v_24;
+	v_5 = v_25;
+b26:;
+	long v_26 = i_1 + 1L;
 	total_1 = v_4;
 	total_2 = v_5;
-	i_1 = v_28;
-	goto b20;
-b25:;
-	fault_site = 1; fault_a = i_1; fault_b = len_src_1;
-	reached_1 = 2U;
-	step_3 = 0L;
-	v_12 = 0L;
-	first_4 = 0L;
-	seeded_6 = false;
-	seed_11 = 0.0f;
-	seed_12 = 0.0f;
-	v_13 = 0L;
-	seed_13 = 0.0f;
-	seed_14 = 0.0f;
-	seeded_7 = false;
+	i_1 = v_26;
+	goto b22;
+b27:;
+	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
 	goto b41;
-b26:;
+b28:;
 	*(shared_1 + (long)local_x * 2) = v_6;
 	*(shared_1 + (long)local_x * 2 + 1) = v_7;
-b27:;
+b29:;
 	step_2 = 1L;
 	v_8 = v_21;
 	first_3 = first_2;
@@ -757,8 +875,8 @@ b27:;
 	seed_7 = seed_5;
 	seed_8 = seed_6;
 	seeded_4 = seeded_3;
-b28:;
-	if (!(step_2 < group_size_x)) goto b30;
+b30:;
+	if (!(step_2 < group_size_x)) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_12 = v_8;
@@ -770,21 +888,21 @@ b28:;
 	seed_13 = seed_7;
 	seed_14 = seed_8;
 	seeded_7 = seeded_4;
-	goto b41;
-b30:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_7; seed_10 = seed_8; goto b34; }
+	goto b45;
+b32:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_7; seed_10 = seed_8; goto b36; }
 	float x_3 = *(shared_1);
 	float x_4 = *(shared_1 + 1);
-	if (!seeded_4) { v_10 = x_3; v_11 = x_4; goto b33; }
-	float v_29 = go_min_float(seed_7, x_3);
-	float v_30 = go_max_float(seed_8, x_4);
-	v_10 = v_29;
-	v_11 = v_30;
-b33:;
+	if (!seeded_4) { v_10 = x_3; v_11 = x_4; goto b35; }
+	float v_27 = go_min_float(seed_7, x_3);
+	float v_28 = go_max_float(seed_8, x_4);
+	v_10 = v_27;
+	v_11 = v_28;
+b35:;
 	seeded_5 = true;
 	seed_9 = v_10;
 	seed_10 = v_11;
-b34:;
+b36:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_12 = 0L;
@@ -796,15 +914,16 @@ b34:;
 	seed_13 = 0.0f;
 	seed_14 = 0.0f;
 	seeded_7 = false;
-	goto b41;
-b35:;
-	if (!(local_x == 0L)) goto b39;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b38;
-	*(dst_1 + (long)group_x * 2) = seed_5;
-	*(dst_1 + (long)group_x * 2 + 1) = seed_6;
-	goto b39;
-b38:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
+	goto b45;
+b37:;
+	if (!(local_x == 0L)) goto b42;
+	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b40;
+	*(out_1 + (long)group_x * 2) = seed_5;
+	*(out_1 + (long)group_x * 2 + 1) = seed_6;
+	goto b42;
+b40:;
+	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
+b41:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_12 = 0L;
@@ -816,8 +935,8 @@ b38:;
 	seed_13 = 0.0f;
 	seed_14 = 0.0f;
 	seeded_7 = false;
-	goto b41;
-b39:;
+	goto b45;
+b42:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_12 = 0L;
@@ -829,8 +948,8 @@ b39:;
 	seed_13 = 0.0f;
 	seed_14 = 0.0f;
 	seeded_7 = false;
-	goto b41;
-b40:;
+	goto b45;
+b44:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_12 = v_1;
@@ -842,30 +961,30 @@ b40:;
 	seed_13 = seed_3;
 	seed_14 = seed_4;
 	seeded_7 = seeded_2;
-b41:;
-	uint v_31 = round_1 & 1U;
-	uint v_32 = round_1 << 16L;
-	uint v_33 = reached_1 | v_32;
-	bool v_34 = 3U <= reached_1;
-	if (!v_34) goto b43;
-	*(stops_1 + (long)v_31 * 2) = v_33;
-b43:;
-	if (!(reached_1 == 2U)) goto b45;
-	*(stops_1 + (long)v_31 * 2 + 1) = 1U;
 b45:;
+	uint v_29 = round_1 & 1U;
+	uint v_30 = round_1 << 16L;
+	uint v_31 = reached_1 | v_30;
+	bool v_32 = 3U <= reached_1;
+	if (!v_32) goto b47;
+	*(stops_1 + (long)v_29 * 2) = v_31;
+b47:;
+	if (!(reached_1 == 2U)) goto b49;
+	*(stops_1 + (long)v_29 * 2 + 1) = 1U;
+b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_35 = *(stops_1 + (long)v_31 * 2);
-	uint v_36 = *(stops_1 + (long)v_31 * 2 + 1);
-	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b49;
-	bool v_37 = v_34 & (v_33 != v_35);
-	if (!v_37) goto b48;
-	if (!(reached_1 != 3U)) { fault_site = 2; }
-	if (!(reached_1 != 4U)) { fault_site = 2; }
-b48:;
-	uint v_38 = v_37 ? 2U : reached_1;
-	uint v_39 = round_1 + 1U;
-	state_1 = v_38;
-	round_1 = v_39;
+	uint v_33 = *(stops_1 + (long)v_29 * 2);
+	uint v_34 = *(stops_1 + (long)v_29 * 2 + 1);
+	if (!((v_30 == (v_33 & 4294901760U)) & (v_34 == 0U))) goto b53;
+	bool v_35 = v_32 & (v_31 != v_33);
+	if (!v_35) goto b52;
+	if (!(reached_1 != 3U)) { fault_site = 4; }
+	if (!(reached_1 != 4U)) { fault_site = 4; }
+b52:;
+	uint v_36 = v_35 ? 2U : reached_1;
+	uint v_37 = round_1 + 1U;
+	state_1 = v_36;
+	round_1 = v_37;
 	step_1 = step_3;
 	v_1 = v_12;
 	first_1 = first_4;
@@ -877,7 +996,7 @@ b48:;
 	seed_4 = seed_14;
 	seeded_2 = seeded_7;
 	goto b1;
-b49:;
+b53:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

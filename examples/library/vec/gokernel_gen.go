@@ -121,7 +121,7 @@ func _(dst []Range, src []float32) {
 }
 
 type _LaunchJoin_args struct {
-	dst    []Range
+	out    []Range
 	src    []Range
 	span   int
 	seeded bool
@@ -129,7 +129,7 @@ type _LaunchJoin_args struct {
 }
 
 var _LaunchJoin_kernel = gen1.NewKernel(_gokernel_gen, "k_Join_reduce", func(args *_LaunchJoin_args, s *gen1.Span) {
-	dst := args.dst
+	out := args.out
 	src := args.src
 	span := args.span
 	seeded := args.seeded
@@ -145,12 +145,12 @@ var _LaunchJoin_kernel = gen1.NewKernel(_gokernel_gen, "k_Join_reduce", func(arg
 		for _, x := range part {
 			total = Join(total, x)
 		}
-		dst[group] = total
+		out[group] = total
 	}
 })
 
-func _LaunchJoin(q *runtime.Queue, grid runtime.Grid, dst []Range, src []Range, span int, seeded bool, seed Range) {
-	_LaunchJoin_kernel.Launch(q, grid, _LaunchJoin_args{dst, src, span, seeded, seed})
+func _LaunchJoin(q *runtime.Queue, grid runtime.Grid, out []Range, src []Range, span int, seeded bool, seed Range) {
+	_LaunchJoin_kernel.Launch(q, grid, _LaunchJoin_args{out, src, span, seeded, seed})
 }
 
 // An error here means that the kernel has changed: run go generate.

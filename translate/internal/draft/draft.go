@@ -203,6 +203,9 @@ func (w writer) pass(kind directive.Kind) string {
 		return fmt.Sprintf("(%s %s%s%s) { %s(%s) }", it, first, recv, rest, callee, (recvPassed + ", " + it + passed)[2:])
 	}
 	dst, src := scope.Take("dst"), scope.Take("src")
+	if w.f.Kind == directive.Reduce {
+		dst = scope.Take("out") // explain shows this name, and it is the launcher's
+	}
 	if kind == directive.Foreach {
 		rest, passed := w.declare(scope, params[1:])
 		return fmt.Sprintf("(%[1]s _gkKernel.Item, %[2]s []%[3]s, %[4]s []%[5]s%[6]s) { %[2]s[%[1]s.X()] = %[7]s(%[4]s[%[1]s.X()]%[8]s) }",

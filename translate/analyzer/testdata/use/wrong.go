@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gokernel/gokernel/parallel"
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/translate/analyzer/testdata/kernels"
 )
@@ -16,8 +17,8 @@ func dropped(ctx context.Context, q *runtime.Queue) {
 
 func touched(ctx context.Context, q *runtime.Queue, dst, src []int) error {
 	kernels.LaunchCopy(q, dst, src)
-	fmt.Println(dst[0])     // want `dst is read while LaunchCopy, queued on line 18, may be writing it; call Wait first`
-	src[0]++                // want `src is written while LaunchCopy, queued on line 18, may be reading it`
+	fmt.Println(dst[0])     // want `dst is read while LaunchCopy, queued on line 19, may be writing it; call Wait first`
+	src[0]++                // want `src is written while LaunchCopy, queued on line 19, may be reading it`
 	copy(src, dst)          // want `src is written` `dst is read`
 	fmt.Println(dst)        // want `dst is read`
 	for _, x := range dst { // want `dst is read`
@@ -53,4 +54,11 @@ func (s *state) field() int {
 func download(q *runtime.Queue, s []int) int {
 	runtime.Get(q, s)
 	return s[0] // want `s is read while Get`
+}
+
+func primitives(q *runtime.Queue, x, y []int) (dot int) {
+	parallel.Dot(q, &dot, x, y)
+	y[0] = dot // want `dot is read while Dot` `y is written while Dot`
+	parallel.Sort(q, x)
+	return x[0] // want `x is read while Sort`
 }
