@@ -103,6 +103,7 @@ func (w *worker) work() {
 
 func (w *worker) shape(grid *device.Box) {
 	g := &w.group
+	g.Barriers = w.launch.Kernel.Barriers
 	g.Grid = item.Dim{X: grid.Size[0], Y: grid.Size[1], Z: grid.Size[2]}
 	g.Size = item.Dim{X: max(grid.Group[0], 1), Y: max(grid.Group[1], 1), Z: max(grid.Group[2], 1)}
 	g.Count = item.Dim{X: g.Grid.X / g.Size.X, Y: g.Grid.Y / g.Size.Y, Z: g.Grid.Z / g.Size.Z}

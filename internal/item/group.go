@@ -16,6 +16,7 @@ var ErrAbandoned = errors.New("another item of the group has faulted")
 type Group struct {
 	Grid, Size, Count Dim
 	Place, First      Dim
+	Barriers          bool // the items run side by side, so that they can wait for each other
 
 	// Yield, if set, suspends the running item at a barrier, for a scheduler that runs items one at a time.
 	Yield func()
@@ -45,6 +46,9 @@ func (g *Group) Alone() bool { return g.Size == Dim{1, 1, 1} }
 
 // Barrier waits for the items that have not left.
 func (g *Group) Barrier() {
+	if !g.Barriers {
+		panic("the kernel had no barrier when it was generated; run go generate")
+	}
 	if g.Alone() {
 		return
 	}

@@ -292,3 +292,15 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 		t.Errorf("%d launches ran, want 2", ran)
 	}
 }
+
+func TestBarrierAddedSinceGenerationDoesNotHang(t *testing.T) {
+	devices := testrig.Devices(t)
+	q := testrig.Open(t, devices[len(devices)-1])
+	file := gen1.NewFile(text(t, &format.Kernel{Grouped: true, Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
+	gen1.NewKernel(file, "k", func(_ *struct{}, s *gen1.Span) {
+		for it := range s.Items {
+			it.Barrier()
+		}
+	}).Launch(q, runtime.Range(4), struct{}{})
+	testrig.WantError(t, q.Wait(t.Context()), "format_test.go", "run go generate")
+}
