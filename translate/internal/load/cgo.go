@@ -2,11 +2,8 @@ package load
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/types"
-	"maps"
 	"slices"
-	"strings"
 )
 
 // dropCgo drops the function bodies that involve C, and returns them with the initial values that do.
@@ -74,47 +71,4 @@ func fromC(t types.Type, references int) bool {
 		return references > 0 && fromC(t.Elem(), references-1)
 	}
 	return false
-}
-
-// escape takes the address of each variable that may be set out of the compiler's sight: by hidden code, or by
-// an embedded file. The compiler would otherwise take it for a constant.
-func (p *Package) escape(checker *types.Checker, hidden []ast.Node) {
-	names := map[string]bool{}
-	for _, node := range slices.Concat(hidden, p.embeds()) {
-		for n := range ast.Preorder(node) {
-			if id, ok := n.(*ast.Ident); ok {
-				if v, ok := p.Info.ObjectOf(id).(*types.Var); ok && v.Parent() == p.Types.Scope() && v.Name() != "_" {
-					names["&"+v.Name()] = true
-				}
-			}
-		}
-	}
-	if len(names) > 0 {
-		text := "package " + p.Types.Name() + "\nfunc _gkEscape(...interface{})\n" +
-			"func _gkHidden() { _gkEscape(" + strings.Join(slices.Sorted(maps.Keys(names)), ", ") + ") }\n"
-		syntax, _ := parser.ParseFile(p.world.fset, "", text, parser.SkipObjectResolution) // it holds only identifiers
-		_ = checker.Files([]*ast.File{syntax})
-		f := new(file)
-		f.Syntax = syntax
-		p.files = append(p.files, f)
-	}
-	p.Info.InitOrder = slices.DeleteFunc(p.Info.InitOrder, func(i *types.Initializer) bool { return within(i.Rhs.Pos(), hidden...) })
-}
-
-func (p *Package) embeds() (specs []ast.Node) {
-	embeds := func(doc *ast.CommentGroup) bool {
-		return doc != nil && slices.ContainsFunc(doc.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:embed") })
-	}
-	for _, f := range p.files {
-		if !slices.ContainsFunc(f.Syntax.Comments, embeds) {
-			continue
-		}
-		// The comment need not touch its variable, so take every one that could have it.
-		for _, node := range declarations(f.Syntax) {
-			if spec, ok := node.(*ast.ValueSpec); ok && spec.Values == nil {
-				specs = append(specs, spec)
-			}
-		}
-	}
-	return specs
 }

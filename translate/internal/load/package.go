@@ -103,7 +103,7 @@ func (p *Package) parse() {
 func (p *Package) parseFile(name string, content []byte) {
 	mode := parser.SkipObjectResolution
 	marked := !p.standard() && p.embedded == nil && mentionsUs(content)
-	if marked || bytes.Contains(content, []byte("//go:embed")) {
+	if marked || !p.standard() && bytes.Contains(content, []byte("//go:linkname")) || bytes.Contains(content, []byte("//go:embed")) {
 		mode |= parser.ParseComments
 	}
 	syntax, err := parser.ParseFile(p.world.fset, name, content, mode)
