@@ -5,7 +5,7 @@ LINTER = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
 
 # Tests that run on the device of GOKERNEL_DEVICE, and so twice. The others open both kinds themselves.
-EITHER_DEVICE = ./examples/... ./parallel/...
+EITHER_DEVICE = ./examples/... ./parallel/... ./internal/passes
 CONCURRENT = ./runtime/... ./kernel/...
 
 .PHONY: demo test test-beam generate check lint dist
@@ -57,3 +57,9 @@ fuzz:
 soak:
 	@scripts/need opencl
 	go test ./runtime -run '^TestSoak$$' -v -soak 100000
+
+# Options go in BENCH, as in: make bench BENCH='-run product -peers python3'
+.PHONY: bench
+bench:
+	@scripts/need opencl
+	go run ./bench $(BENCH)

@@ -11,6 +11,9 @@ import traceback
 
 import cupy as cp
 import numpy as np
+# numba-cuda still uses this name, which NumPy 2.5 dropped.
+np.row_stack = np.vstack
+
 from numba import cuda, float32
 
 RUNS = int(sys.argv[1])
@@ -228,7 +231,7 @@ def main():
         try:
             print(name, *globals()[name](int(size)), flush=True)
         except Exception:  # the other peers' figures still count
-            traceback.print_exc()
+            traceback.print_exc(limit=-3)
             failed = True
     sys.exit(failed)
 

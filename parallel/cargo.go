@@ -21,13 +21,17 @@ type route[W word] struct {
 	width    int
 }
 
+func routeOf[W word](dst, src memory, width int) route[W] {
+	return route[W]{view[W](dst), view[W](src), width}
+}
+
 func cargoOf[V any](dst, src []V) cargo {
 	var v V
 	size := int(unsafe.Sizeof(v))
 	if unsafe.Alignof(v) >= 4 {
-		return cargo{words: route[uint32]{view[uint32](memoryOf(dst)), view[uint32](memoryOf(src)), size / 4}}
+		return cargo{words: routeOf[uint32](memoryOf(dst), memoryOf(src), size/4)}
 	}
-	return cargo{bytes: route[uint8]{view[uint8](memoryOf(dst)), view[uint8](memoryOf(src)), size}}
+	return cargo{bytes: routeOf[uint8](memoryOf(dst), memoryOf(src), size)}
 }
 
 func (c *cargo) loaded() bool { return c.words.width > 0 || c.bytes.width > 0 }

@@ -122,29 +122,43 @@ func launchSums[T interface {
 	}
 }
 
-// launchProducts queues products on q, once for each item of grid.
+// launchIntegerProducts queues integerProducts on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads src.
 // It writes dst.
-func launchProducts[T interface {
-	operand
-	~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float32 | ~float64
+func launchIntegerProducts[W interface {
+	word
+	~uint8 | ~uint16 | ~uint32 | ~uint64
+}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, span int) {
+	switch {
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint8]():
+		_launchIntegerProducts_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint16]():
+		_launchIntegerProducts_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint32]():
+		_launchIntegerProducts_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), span)
+	case reflect.TypeFor[W]() == reflect.TypeFor[uint64]():
+		_launchIntegerProducts_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), span)
+	default:
+		gen1.Fail(q, errors.New("gokernel: kernel integerProducts was not generated for "+reflect.TypeFor[W]().String()+"; add that type to its types= option"))
+	}
+}
+
+// launchFloatProducts queues floatProducts on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchFloatProducts[T interface {
+	float
+	~float32 | ~float64
 }](q *runtime.Queue, grid runtime.Grid, dst []T, src []T, span int) {
 	switch {
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint8]():
-		_launchProducts_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), span)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint16]():
-		_launchProducts_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), span)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint32]():
-		_launchProducts_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), span)
-	case reflect.TypeFor[T]() == reflect.TypeFor[uint64]():
-		_launchProducts_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), span)
 	case reflect.TypeFor[T]() == reflect.TypeFor[float32]():
-		_launchProducts_4(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), span)
+		_launchFloatProducts_0(q, grid, *(*[]float32)(unsafe.Pointer(&dst)), *(*[]float32)(unsafe.Pointer(&src)), span)
 	case reflect.TypeFor[T]() == reflect.TypeFor[float64]():
-		_launchProducts_5(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), span)
+		_launchFloatProducts_1(q, grid, *(*[]float64)(unsafe.Pointer(&dst)), *(*[]float64)(unsafe.Pointer(&src)), span)
 	default:
-		gen1.Fail(q, errors.New("gokernel: kernel products was not generated for "+reflect.TypeFor[T]().String()+"; add that type to its types= option"))
+		gen1.Fail(q, errors.New("gokernel: kernel floatProducts was not generated for "+reflect.TypeFor[T]().String()+"; add that type to its types= option"))
 	}
 }
 
@@ -220,6 +234,14 @@ func launchScans[T interface {
 	default:
 		gen1.Fail(q, errors.New("gokernel: kernel scans was not generated for "+reflect.TypeFor[T]().String()+"; add that type to its types= option"))
 	}
+}
+
+// launchScatter queues scatter on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads keys, values, starts.
+// It writes keys, values.
+func launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
+	_launchScatter(q, grid, keys, values, starts, n, span, by, shift, whole)
 }
 
 // launchNarrow queues narrow on q, once for each item of grid.
@@ -305,28 +327,6 @@ func launchScatterAlone[W interface {
 		_launchScatterAlone_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint32])(unsafe.Pointer(&by)), shift)
 	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
 		_launchScatterAlone_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint64])(unsafe.Pointer(&by)), shift)
-	}
-}
-
-// launchScatter queues scatter on q, once for each item of grid.
-// The results, or the error, come with the queue's next Wait.
-// It reads src, values, starts.
-// It writes dst, values.
-func launchScatter[W interface {
-	word
-	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, values cargo, starts []uint64, span int, by order[W], shift uint, originsEach int) {
-	switch {
-	case reflect.TypeFor[W]() == reflect.TypeFor[uint8]():
-		_launchScatter_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint8])(unsafe.Pointer(&by)), shift, originsEach)
-	case reflect.TypeFor[W]() == reflect.TypeFor[uint16]():
-		_launchScatter_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint16])(unsafe.Pointer(&by)), shift, originsEach)
-	case reflect.TypeFor[W]() == reflect.TypeFor[uint32]():
-		_launchScatter_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint32])(unsafe.Pointer(&by)), shift, originsEach)
-	case reflect.TypeFor[W]() == reflect.TypeFor[uint64]():
-		_launchScatter_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), values, starts, span, *(*order[uint64])(unsafe.Pointer(&by)), shift, originsEach)
-	default:
-		gen1.Fail(q, errors.New("gokernel: kernel scatter was not generated for "+reflect.TypeFor[W]().String()+"; add that type to its types= option"))
 	}
 }
 
@@ -840,137 +840,137 @@ func _launchSums_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []flo
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float64, []float64, int) = sums[float64]
 
-type _launchProducts_0_args struct {
+type _launchIntegerProducts_0_args struct {
 	dst  []uint8
 	src  []uint8
 	span int
 }
 
-var _launchProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_products_uint8", func(args *_launchProducts_0_args, s *gen1.Span) {
+var _launchIntegerProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint8", func(args *_launchIntegerProducts_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[uint8](it, dst, src, span)
+		integerProducts[uint8](it, dst, src, span)
 	}
 })
 
-func _launchProducts_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, span int) {
-	_launchProducts_0_kernel.Launch(q, grid, _launchProducts_0_args{dst, src, span})
+func _launchIntegerProducts_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, span int) {
+	_launchIntegerProducts_0_kernel.Launch(q, grid, _launchIntegerProducts_0_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint8, []uint8, int) = products[uint8]
+var _ func(kernel.Item, []uint8, []uint8, int) = integerProducts[uint8]
 
-type _launchProducts_1_args struct {
+type _launchIntegerProducts_1_args struct {
 	dst  []uint16
 	src  []uint16
 	span int
 }
 
-var _launchProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_products_uint16", func(args *_launchProducts_1_args, s *gen1.Span) {
+var _launchIntegerProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint16", func(args *_launchIntegerProducts_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[uint16](it, dst, src, span)
+		integerProducts[uint16](it, dst, src, span)
 	}
 })
 
-func _launchProducts_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, span int) {
-	_launchProducts_1_kernel.Launch(q, grid, _launchProducts_1_args{dst, src, span})
+func _launchIntegerProducts_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, span int) {
+	_launchIntegerProducts_1_kernel.Launch(q, grid, _launchIntegerProducts_1_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint16, []uint16, int) = products[uint16]
+var _ func(kernel.Item, []uint16, []uint16, int) = integerProducts[uint16]
 
-type _launchProducts_2_args struct {
+type _launchIntegerProducts_2_args struct {
 	dst  []uint32
 	src  []uint32
 	span int
 }
 
-var _launchProducts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_products_uint32", func(args *_launchProducts_2_args, s *gen1.Span) {
+var _launchIntegerProducts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint32", func(args *_launchIntegerProducts_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[uint32](it, dst, src, span)
+		integerProducts[uint32](it, dst, src, span)
 	}
 })
 
-func _launchProducts_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, span int) {
-	_launchProducts_2_kernel.Launch(q, grid, _launchProducts_2_args{dst, src, span})
+func _launchIntegerProducts_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, span int) {
+	_launchIntegerProducts_2_kernel.Launch(q, grid, _launchIntegerProducts_2_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []uint32, int) = products[uint32]
+var _ func(kernel.Item, []uint32, []uint32, int) = integerProducts[uint32]
 
-type _launchProducts_3_args struct {
+type _launchIntegerProducts_3_args struct {
 	dst  []uint64
 	src  []uint64
 	span int
 }
 
-var _launchProducts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_products_uint64", func(args *_launchProducts_3_args, s *gen1.Span) {
+var _launchIntegerProducts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint64", func(args *_launchIntegerProducts_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[uint64](it, dst, src, span)
+		integerProducts[uint64](it, dst, src, span)
 	}
 })
 
-func _launchProducts_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, span int) {
-	_launchProducts_3_kernel.Launch(q, grid, _launchProducts_3_args{dst, src, span})
+func _launchIntegerProducts_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, span int) {
+	_launchIntegerProducts_3_kernel.Launch(q, grid, _launchIntegerProducts_3_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, int) = products[uint64]
+var _ func(kernel.Item, []uint64, []uint64, int) = integerProducts[uint64]
 
-type _launchProducts_4_args struct {
+type _launchFloatProducts_0_args struct {
 	dst  []float32
 	src  []float32
 	span int
 }
 
-var _launchProducts_4_kernel = gen1.NewKernel(_gokernel_gen, "k_products_float32", func(args *_launchProducts_4_args, s *gen1.Span) {
+var _launchFloatProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float32", func(args *_launchFloatProducts_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[float32](it, dst, src, span)
+		floatProducts[float32](it, dst, src, span)
 	}
 })
 
-func _launchProducts_4(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, span int) {
-	_launchProducts_4_kernel.Launch(q, grid, _launchProducts_4_args{dst, src, span})
+func _launchFloatProducts_0(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, span int) {
+	_launchFloatProducts_0_kernel.Launch(q, grid, _launchFloatProducts_0_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float32, []float32, int) = products[float32]
+var _ func(kernel.Item, []float32, []float32, int) = floatProducts[float32]
 
-type _launchProducts_5_args struct {
+type _launchFloatProducts_1_args struct {
 	dst  []float64
 	src  []float64
 	span int
 }
 
-var _launchProducts_5_kernel = gen1.NewKernel(_gokernel_gen, "k_products_float64", func(args *_launchProducts_5_args, s *gen1.Span) {
+var _launchFloatProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float64", func(args *_launchFloatProducts_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
 	for it := range s.Items {
-		products[float64](it, dst, src, span)
+		floatProducts[float64](it, dst, src, span)
 	}
 })
 
-func _launchProducts_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, span int) {
-	_launchProducts_5_kernel.Launch(q, grid, _launchProducts_5_args{dst, src, span})
+func _launchFloatProducts_1(q *runtime.Queue, grid runtime.Grid, dst []float64, src []float64, span int) {
+	_launchFloatProducts_1_kernel.Launch(q, grid, _launchFloatProducts_1_args{dst, src, span})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []float64, []float64, int) = products[float64]
+var _ func(kernel.Item, []float64, []float64, int) = floatProducts[float64]
 
 type _launchDots_0_args struct {
 	dst  []uint8
@@ -1435,6 +1435,93 @@ func _launchScans_5(q *runtime.Queue, grid runtime.Grid, dst []float64, src []fl
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float64, []float64, []float64, int, bool) = scans[float64]
+
+type _launchScatter_args struct {
+	keys   keyRoutes
+	values cargo
+	starts []uint64
+	n      int
+	span   int
+	by     order[uint64]
+	shift  uint
+	whole  bool
+}
+
+var _launchScatter_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter", func(args *_launchScatter_args, s *gen1.Span) {
+	values := args.values
+	starts := args.starts
+	n := args.n
+	span := args.span
+	by := args.by
+	shift := args.shift
+	whole := args.whole
+	for it := range s.Items {
+		scatter(it, args.keys, values, starts, n, span, by, shift, whole)
+	}
+})
+
+func _launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
+	_launchScatter_kernel.Launch(q, grid, _launchScatter_args{keys, values, starts, n, span, by, shift, whole})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, keyRoutes, cargo, []uint64, int, int, order[uint64], uint, bool) = scatter
+
+// An error here means that a type has changed: run go generate.
+func _(keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(keys)^224)*wide]
+	_ = same[(unsafe.Offsetof(keys.of8)^0)*wide]
+	_ = same[(unsafe.Sizeof(keys.of8)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of8.dst)^0)*wide]
+	_ = (*uint8)(&keys.of8.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of8.src)^24)*wide]
+	_ = (*uint8)(&keys.of8.src[0])
+	_ = same[(unsafe.Offsetof(keys.of8.width)^48)*wide]
+	_ = (*int)(&keys.of8.width)
+	_ = same[(unsafe.Offsetof(keys.of16)^56)*wide]
+	_ = same[(unsafe.Sizeof(keys.of16)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of16.dst)^0)*wide]
+	_ = (*uint16)(&keys.of16.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of16.src)^24)*wide]
+	_ = (*uint16)(&keys.of16.src[0])
+	_ = same[(unsafe.Offsetof(keys.of16.width)^48)*wide]
+	_ = (*int)(&keys.of16.width)
+	_ = same[(unsafe.Offsetof(keys.of32)^112)*wide]
+	_ = same[(unsafe.Sizeof(keys.of32)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of32.dst)^0)*wide]
+	_ = (*uint32)(&keys.of32.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of32.src)^24)*wide]
+	_ = (*uint32)(&keys.of32.src[0])
+	_ = same[(unsafe.Offsetof(keys.of32.width)^48)*wide]
+	_ = (*int)(&keys.of32.width)
+	_ = same[(unsafe.Offsetof(keys.of64)^168)*wide]
+	_ = same[(unsafe.Sizeof(keys.of64)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of64.dst)^0)*wide]
+	_ = (*uint64)(&keys.of64.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of64.src)^24)*wide]
+	_ = (*uint64)(&keys.of64.src[0])
+	_ = same[(unsafe.Offsetof(keys.of64.width)^48)*wide]
+	_ = (*int)(&keys.of64.width)
+	_ = same[(unsafe.Sizeof(values)^112)*wide]
+	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
+	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
+	_ = (*uint32)(&values.words.dst[0])
+	_ = same[(unsafe.Offsetof(values.words.src)^24)*wide]
+	_ = (*uint32)(&values.words.src[0])
+	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
+	_ = (*int)(&values.words.width)
+	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
+	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
+	_ = (*uint8)(&values.bytes.dst[0])
+	_ = same[(unsafe.Offsetof(values.bytes.src)^24)*wide]
+	_ = (*uint8)(&values.bytes.src[0])
+	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
+	_ = (*int)(&values.bytes.width)
+}
 
 type _launchNarrow_args struct {
 	s     *selection
@@ -1952,226 +2039,6 @@ var _ func(kernel.Item, []uint64, []uint64, cargo, []uint64, int, order[uint64],
 
 // An error here means that a type has changed: run go generate.
 func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by order[uint64], shift uint) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
-	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
-	_ = (*uint32)(&values.words.dst[0])
-	_ = same[(unsafe.Offsetof(values.words.src)^24)*wide]
-	_ = (*uint32)(&values.words.src[0])
-	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
-	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
-	_ = (*uint8)(&values.bytes.dst[0])
-	_ = same[(unsafe.Offsetof(values.bytes.src)^24)*wide]
-	_ = (*uint8)(&values.bytes.src[0])
-	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
-	_ = (*int)(&values.bytes.width)
-}
-
-type _launchScatter_0_args struct {
-	dst         []uint8
-	src         []uint8
-	values      cargo
-	starts      []uint64
-	span        int
-	by          order[uint8]
-	shift       uint
-	originsEach int
-}
-
-var _launchScatter_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter_uint8", func(args *_launchScatter_0_args, s *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
-	by := args.by
-	shift := args.shift
-	originsEach := args.originsEach
-	for it := range s.Items {
-		scatter[uint8](it, dst, src, values, starts, span, by, shift, originsEach)
-	}
-})
-
-func _launchScatter_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, values cargo, starts []uint64, span int, by order[uint8], shift uint, originsEach int) {
-	_launchScatter_0_kernel.Launch(q, grid, _launchScatter_0_args{dst, src, values, starts, span, by, shift, originsEach})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint8, []uint8, cargo, []uint64, int, order[uint8], uint, int) = scatter[uint8]
-
-// An error here means that a type has changed: run go generate.
-func _(dst []uint8, src []uint8, values cargo, starts []uint64, span int, by order[uint8], shift uint, originsEach int) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
-	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
-	_ = (*uint32)(&values.words.dst[0])
-	_ = same[(unsafe.Offsetof(values.words.src)^24)*wide]
-	_ = (*uint32)(&values.words.src[0])
-	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
-	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
-	_ = (*uint8)(&values.bytes.dst[0])
-	_ = same[(unsafe.Offsetof(values.bytes.src)^24)*wide]
-	_ = (*uint8)(&values.bytes.src[0])
-	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
-	_ = (*int)(&values.bytes.width)
-}
-
-type _launchScatter_1_args struct {
-	dst         []uint16
-	src         []uint16
-	values      cargo
-	starts      []uint64
-	span        int
-	by          order[uint16]
-	shift       uint
-	originsEach int
-}
-
-var _launchScatter_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter_uint16", func(args *_launchScatter_1_args, s *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
-	by := args.by
-	shift := args.shift
-	originsEach := args.originsEach
-	for it := range s.Items {
-		scatter[uint16](it, dst, src, values, starts, span, by, shift, originsEach)
-	}
-})
-
-func _launchScatter_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, values cargo, starts []uint64, span int, by order[uint16], shift uint, originsEach int) {
-	_launchScatter_1_kernel.Launch(q, grid, _launchScatter_1_args{dst, src, values, starts, span, by, shift, originsEach})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint16, []uint16, cargo, []uint64, int, order[uint16], uint, int) = scatter[uint16]
-
-// An error here means that a type has changed: run go generate.
-func _(dst []uint16, src []uint16, values cargo, starts []uint64, span int, by order[uint16], shift uint, originsEach int) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
-	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
-	_ = (*uint32)(&values.words.dst[0])
-	_ = same[(unsafe.Offsetof(values.words.src)^24)*wide]
-	_ = (*uint32)(&values.words.src[0])
-	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
-	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
-	_ = (*uint8)(&values.bytes.dst[0])
-	_ = same[(unsafe.Offsetof(values.bytes.src)^24)*wide]
-	_ = (*uint8)(&values.bytes.src[0])
-	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
-	_ = (*int)(&values.bytes.width)
-}
-
-type _launchScatter_2_args struct {
-	dst         []uint32
-	src         []uint32
-	values      cargo
-	starts      []uint64
-	span        int
-	by          order[uint32]
-	shift       uint
-	originsEach int
-}
-
-var _launchScatter_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter_uint32", func(args *_launchScatter_2_args, s *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
-	by := args.by
-	shift := args.shift
-	originsEach := args.originsEach
-	for it := range s.Items {
-		scatter[uint32](it, dst, src, values, starts, span, by, shift, originsEach)
-	}
-})
-
-func _launchScatter_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, values cargo, starts []uint64, span int, by order[uint32], shift uint, originsEach int) {
-	_launchScatter_2_kernel.Launch(q, grid, _launchScatter_2_args{dst, src, values, starts, span, by, shift, originsEach})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []uint32, cargo, []uint64, int, order[uint32], uint, int) = scatter[uint32]
-
-// An error here means that a type has changed: run go generate.
-func _(dst []uint32, src []uint32, values cargo, starts []uint64, span int, by order[uint32], shift uint, originsEach int) {
-	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
-	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(values)^112)*wide]
-	_ = same[(unsafe.Offsetof(values.words)^0)*wide]
-	_ = same[(unsafe.Sizeof(values.words)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.words.dst)^0)*wide]
-	_ = (*uint32)(&values.words.dst[0])
-	_ = same[(unsafe.Offsetof(values.words.src)^24)*wide]
-	_ = (*uint32)(&values.words.src[0])
-	_ = same[(unsafe.Offsetof(values.words.width)^48)*wide]
-	_ = (*int)(&values.words.width)
-	_ = same[(unsafe.Offsetof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Sizeof(values.bytes)^56)*wide]
-	_ = same[(unsafe.Offsetof(values.bytes.dst)^0)*wide]
-	_ = (*uint8)(&values.bytes.dst[0])
-	_ = same[(unsafe.Offsetof(values.bytes.src)^24)*wide]
-	_ = (*uint8)(&values.bytes.src[0])
-	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
-	_ = (*int)(&values.bytes.width)
-}
-
-type _launchScatter_3_args struct {
-	dst         []uint64
-	src         []uint64
-	values      cargo
-	starts      []uint64
-	span        int
-	by          order[uint64]
-	shift       uint
-	originsEach int
-}
-
-var _launchScatter_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter_uint64", func(args *_launchScatter_3_args, s *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	values := args.values
-	starts := args.starts
-	span := args.span
-	by := args.by
-	shift := args.shift
-	originsEach := args.originsEach
-	for it := range s.Items {
-		scatter[uint64](it, dst, src, values, starts, span, by, shift, originsEach)
-	}
-})
-
-func _launchScatter_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, values cargo, starts []uint64, span int, by order[uint64], shift uint, originsEach int) {
-	_launchScatter_3_kernel.Launch(q, grid, _launchScatter_3_args{dst, src, values, starts, span, by, shift, originsEach})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, cargo, []uint64, int, order[uint64], uint, int) = scatter[uint64]
-
-// An error here means that a type has changed: run go generate.
-func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by order[uint64], shift uint, originsEach int) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof(values)^112)*wide]

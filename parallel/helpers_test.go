@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 
@@ -36,10 +35,10 @@ func open(t *testing.T, items int32) rig {
 		}
 	})
 	// Around a run, a tile and a span.
-	r := rig{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 15, 17, 255, 4095, 4096, 4097, 32769}}
+	r := rig{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 3840, 4095, 4096, 4097, 32769}}
 	switch {
-	case strings.Contains(q.Device().Name(), "Oclgrind"):
-		r.lengths = []int{0, 17, 4133} // it interprets each item
+	case testing.Short() || items > 0 && q.Device().Kind() == runtime.Go: // each item is interpreted, or a goroutine
+		r.lengths = []int{17, 4133}
 	case q.Device().Kind() == runtime.GPU:
 		r.lengths = append(r.lengths, 131073, 1<<20+3)
 	case items == 0:
@@ -47,10 +46,6 @@ func open(t *testing.T, items int32) rig {
 	}
 	return r
 }
-
-// inGroups reports whether tests should also force the plan of a GPU, whose kernels a CPU takes long to build.
-// By default only some types do.
-func inGroups(byDefault bool) bool { return byDefault || os.Getenv("PARALLEL_ALL_TYPES") != "" }
 
 func (r rig) wait() {
 	r.Helper()

@@ -87,8 +87,8 @@ func (r ratio) times(x uint64) uint64 {
 //gokernel:kernel types=uint8,uint16,uint32,uint64
 func binIntegers[W word](it kernel.Item, counts []int64, src []W, span, local int, lo, width W, scale ratio) {
 	t := newTally(it, counts, local)
-	start, end := bounds(it, span, len(src))
-	for i, step := start+it.Local().X, it.GroupSize().X; i < end; i += step {
+	src = part(it, src, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
 		if x := src[i] - lo; x <= width {
 			if bin := uint(scale.times(uint64(x))); t.alone && bin < uint(len(t.bins)) {
 				t.bins[bin]++
@@ -103,8 +103,8 @@ func binIntegers[W word](it kernel.Item, counts []int64, src []W, span, local in
 //gokernel:kernel types=float32,float64
 func binFloats[F float](it kernel.Item, counts []int64, src []F, span, local int, lo, hi, width F) {
 	t := newTally(it, counts, local)
-	start, end := bounds(it, span, len(src))
-	for i, step := start+it.Local().X, it.GroupSize().X; i < end; i += step {
+	src = part(it, src, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
 		if x := src[i]; lo <= x && x <= hi {
 			if bin := uint(min(int((x-lo)/width), len(counts)-1)); t.alone && bin < uint(len(t.bins)) {
 				t.bins[bin]++

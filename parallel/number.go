@@ -94,6 +94,7 @@ func operandOf[T Number]() arithmetic {
 
 type bitwise interface {
 	fill(q *runtime.Queue, dst, value memory)
+	product(q *runtime.Queue, out, src memory)
 	copy(q *runtime.Queue, dst, src memory)
 	extreme(q *runtime.Queue, out, src memory, c class, largest bool)
 	sort(q *runtime.Queue, keys memory, values cargo, c class)
@@ -103,7 +104,6 @@ type bitwise interface {
 
 type arithmetic interface {
 	sum(q *runtime.Queue, out, src memory)
-	product(q *runtime.Queue, out, src memory)
 	dot(q *runtime.Queue, out, x, y memory)
 	scan(q *runtime.Queue, dst, src memory, exclusive bool)
 }

@@ -23,6 +23,15 @@ func (o order[W]) key(bits W) W {
 	return bits ^ o.flip
 }
 
+// number is the inverse of an extreme order's key. For a NaN's key it gives some NaN.
+func (o order[W]) number(key W) W {
+	bits := key ^ o.flip
+	if bits > o.magnitude {
+		bits ^= o.magnitude
+	}
+	return bits
+}
+
 // ascending returns the order of cmp.Compare.
 func ascending[W word](c class) order[W] {
 	sign := W(1) << (bitsOf[W]() - 1)
@@ -38,6 +47,11 @@ func ascending[W word](c class) order[W] {
 	default:
 		return order[W]{}
 	}
+}
+
+// wide returns the order for bits that have been extended with zeros. The low bits of its keys are o's.
+func (o order[W]) wide() order[uint64] {
+	return order[uint64]{uint64(o.flip), uint64(o.magnitude), uint64(o.infinity), uint64(o.nan), uint64(o.tie)}
 }
 
 func (o order[W]) reversed() order[W] {

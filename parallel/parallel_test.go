@@ -13,7 +13,7 @@ import (
 // eachPlan runs a test with the device's own plan, and with a GPU's.
 func eachPlan(t *testing.T, test func(r rig)) {
 	t.Run("device", func(t *testing.T) { test(open(t, 0)) })
-	t.Run("groups", func(t *testing.T) { test(open(t, 32)) })
+	t.Run("groups", func(t *testing.T) { test(open(t, 256)) })
 }
 
 func TestValuesOfAnyType(t *testing.T) {

@@ -2,6 +2,7 @@ package parallel_test
 
 import (
 	"cmp"
+	"flag"
 	"math"
 	"math/big"
 	"reflect"
@@ -10,6 +11,9 @@ import (
 
 	"github.com/gokernel/gokernel/parallel"
 )
+
+// A CPU takes long to build the kernels for a GPU's plan, so by default only one type tries that.
+var allGroups = flag.Bool("allgroups", false, "force a GPU's plan for every type")
 
 type (
 	celsius float32
@@ -21,7 +25,7 @@ func TestProperties(t *testing.T) {
 	properties[int](t, false)
 	properties[int8](t, false)
 	properties[int16](t, false)
-	properties[int32](t, false)
+	properties[int32](t, true)
 	properties[int64](t, false)
 	properties[uint](t, false)
 	properties[uint8](t, false)
@@ -29,7 +33,7 @@ func TestProperties(t *testing.T) {
 	properties[uint32](t, false)
 	properties[uint64](t, false)
 	properties[uintptr](t, false)
-	properties[float32](t, true)
+	properties[float32](t, false)
 	properties[float64](t, false)
 	properties[celsius](t, false)
 	properties[id](t, false)
@@ -50,8 +54,8 @@ func properties[T parallel.Number](t *testing.T, grouped bool) {
 		})
 	}
 	run("device", 0)
-	if inGroups(grouped) {
-		run("groups", 32)
+	if grouped || *allGroups {
+		run("groups", 256)
 	}
 }
 
@@ -149,7 +153,11 @@ func checkTopK[T parallel.Number](r rig, n int) {
 	src := awkward[T](r, n, nans...)
 	want := slices.Sorted(slices.Values(src))
 	slices.Reverse(want)
-	for _, k := range []int{min(n, 1), r.random.IntN(n + 1), n} {
+	ks := []int{r.random.IntN(n + 1), min(n, 1), n}
+	if testing.Short() {
+		ks = ks[:1]
+	}
+	for _, k := range ks {
 		got := exact[T](r, k)
 		parallel.TopK(r.q, got, src)
 		r.wait()

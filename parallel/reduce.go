@@ -17,8 +17,16 @@ func Sum[T Number](q *runtime.Queue, out *T, src []T) {
 
 // Product sets *out to the product of src, which is 1 if src is empty.
 func Product[T Number](q *runtime.Queue, out *T, src []T) {
-	if !passes.Refuse(q, "parallel.Product", passes.Present("out", out)) {
-		operandOf[T]().product(q, memoryAt(out), memoryOf(src))
+	if passes.Refuse(q, "parallel.Product", passes.Present("out", out)) {
+		return
+	}
+	switch operandOf[T]().(type) {
+	case byOperand[float32]:
+		floatProduct[float32](q, memoryAt(out), memoryOf(src))
+	case byOperand[float64]:
+		floatProduct[float64](q, memoryAt(out), memoryOf(src))
+	default:
+		widthOf[T]().product(q, memoryAt(out), memoryOf(src))
 	}
 }
 
@@ -75,9 +83,15 @@ func (byOperand[T]) sum(q *runtime.Queue, out, src memory) {
 	passes.Reduce(q, view[T](out), view[T](src), summer[T](q))
 }
 
-func (byOperand[T]) product(q *runtime.Queue, out, src memory) {
+func (byWidth[W]) product(q *runtime.Queue, out, src memory) {
+	passes.Reduce(q, view[W](out), view[W](src), func(p passes.Plan, dst, src []W) {
+		launchIntegerProducts(q, p.Grid(), dst, src, p.Span)
+	})
+}
+
+func floatProduct[T float](q *runtime.Queue, out, src memory) {
 	passes.Reduce(q, view[T](out), view[T](src), func(p passes.Plan, dst, src []T) {
-		launchProducts(q, p.Grid(), dst, src, p.Span)
+		launchFloatProducts(q, p.Grid(), dst, src, p.Span)
 	})
 }
 

@@ -8,16 +8,25 @@ import (
 // alone reports whether the item is its whole group, as on a CPU. It then walks its span in a plain loop.
 func alone(it kernel.Item) bool { return it.GroupSize().X == 1 }
 
-// bounds returns where the group's span of n elements starts and ends.
-func bounds(it kernel.Item, span, n int) (start, end int) {
-	start = it.Group().X * span
-	return start, min(start+span, n)
+// part returns the group's span of s.
+func part[T any](it kernel.Item, s []T, span int) []T {
+	s = rest(s, it.Group().X*span)
+	return s[:min(uint(span), uint(len(s)))]
 }
 
-func add[T operand](a, b T) T      { return a + b }
-func multiply[T operand](a, b T) T { return a * b }
+func rest[T any](s []T, start int) []T { return s[min(uint(start), uint(len(s))):] }
 
-// The plain loops keep several totals, so that an operation need not wait for the one before it.
+// finish combines the items' totals. Kernels whose operator is commutative deal their span's elements out to the items
+// in turn, and then need only this.
+func finish[T Number](it kernel.Item, total T, op func(a, b T) T) (result T, last bool) {
+	l, items := it.Local().X, it.GroupSize().X
+	totals := kernel.LocalSlice[T](it, items)
+	algo.Spread(it, totals, total, items, op)
+	return totals[l], l == items-1
+}
+
+func add[T Number](a, b T) T      { return a + b }
+func multiply[T Number](a, b T) T { return a * b }
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
 func sums[T operand](it kernel.Item, dst, src []T, span int) {
@@ -25,78 +34,71 @@ func sums[T operand](it kernel.Item, dst, src []T, span int) {
 		algo.Reduce(it, dst, src, span, true, 0, add[T])
 		return
 	}
-	var a, b, c, d T
-	i, end := bounds(it, span, len(src))
-	for ; i < end-3; i += 4 {
-		a, b, c, d = a+src[i], b+src[i+1], c+src[i+2], d+src[i+3]
+	var a, b, c, d T // so that an addition need not wait for the one before it
+	for src = part(it, src, span); len(src) >= 4; src = src[4:] {
+		a, b, c, d = a+src[0], b+src[1], c+src[2], d+src[3]
 	}
-	for ; i < end; i++ {
-		a += src[i]
+	for _, x := range src {
+		a += x
 	}
 	dst[it.Group().X] = (a + b) + (c + d)
 }
 
-// A product keeps one total: with large and small factors in turn, several could overflow where one does not.
+//gokernel:kernel types=uint8,uint16,uint32,uint64
+func integerProducts[W word](it kernel.Item, dst, src []W, span int) {
+	total := W(1)
+	src = part(it, src, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
+		total *= src[i]
+	}
+	if total, last := finish(it, total, multiply[W]); last {
+		dst[it.Group().X] = total
+	}
+}
+
+// Floats are multiplied in order: with large and small factors in turn, every other one alone could overflow.
 //
-//gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
-func products[T operand](it kernel.Item, dst, src []T, span int) {
+//gokernel:kernel types=float32,float64
+func floatProducts[T float](it kernel.Item, dst, src []T, span int) {
 	if !alone(it) {
 		algo.Reduce(it, dst, src, span, true, 1, multiply[T])
 		return
 	}
 	total := T(1)
-	for i, end := bounds(it, span, len(src)); i < end; i++ {
-		total *= src[i]
+	for _, x := range part(it, src, span) {
+		total *= x
 	}
 	dst[it.Group().X] = total
 }
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
 func dots[T operand](it kernel.Item, dst, x, y []T, span int) {
-	if !alone(it) {
-		algo.Fold(it, dst, len(x), span, true, 0, func(i int) T { return x[i] * y[i] }, add[T])
-		return
+	var total T
+	x, y = part(it, x, span), part(it, y, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(x)) && i < uint(len(y)); i += step {
+		total += x[i] * y[i]
 	}
-	var a, b T
-	i, end := bounds(it, span, len(x))
-	for ; i < end-1; i += 2 {
-		a, b = a+x[i]*y[i], b+x[i+1]*y[i+1]
+	if total, last := finish(it, total, add[T]); last {
+		dst[it.Group().X] = total
 	}
-	if i < end {
-		a += x[i] * y[i]
-	}
-	dst[it.Group().X] = a + b
 }
 
-// firsts finds the element of each span that comes first in an order.
+// firsts finds the element of each span that comes first in an extreme order.
 //
 //gokernel:kernel types=uint8,uint16,uint32,uint64
 func firsts[W word](it kernel.Item, dst, src []W, span int, by order[W]) {
-	if !alone(it) {
-		algo.Reduce(it, dst, src, span, false, 0, func(a, b W) W {
-			if by.key(b) < by.key(a) {
-				return b
-			}
-			return a
-		})
-		return
+	least := ^W(0)
+	src = part(it, src, span)
+	i, step := uint(it.Local().X), uint(it.GroupSize().X)
+	for ; by.infinity == 0 && i < uint(len(src)); i += step {
+		least = min(least, src[i]^by.flip)
 	}
-	first, least := W(0), ^W(0)
-	i, end := bounds(it, span, len(src))
-	if by.infinity == 0 {
-		other := least
-		for ; i < end-1; i += 2 {
-			least, other = min(least, src[i]^by.flip), min(other, src[i+1]^by.flip)
-		}
-		least = min(least, other)
-		first = least ^ by.flip
+	for ; i < uint(len(src)); i += step {
+		least = min(least, by.key(src[i]))
 	}
-	for ; i < end; i++ {
-		if key := by.key(src[i]); key <= least {
-			first, least = src[i], key
-		}
+	if least, last := finish(it, least, func(a, b W) W { return min(a, b) }); last {
+		dst[it.Group().X] = by.number(least)
 	}
-	dst[it.Group().X] = first
 }
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
@@ -105,18 +107,15 @@ func scans[T operand](it kernel.Item, dst, src, carries []T, span int, exclusive
 		algo.Sweep(it, dst, src, carries, span, exclusive, add[T])
 		return
 	}
-	var total T
-	if g := it.Group().X; g > 0 {
-		total = carries[g-1]
-	}
-	i, end := bounds(it, span, len(src))
-	if exclusive {
-		for ; i < end; i++ {
-			dst[i], total = total, total+src[i]
+	total := load(carries, it.Group().X-1)
+	dst, src = part(it, dst, span), part(it, src, span)
+	for i := 0; i < len(src) && i < len(dst); i++ {
+		x := src[i]
+		if exclusive {
+			dst[i] = total
+		} else {
+			dst[i] = total + x
 		}
-	}
-	for ; i < end; i++ {
-		total += src[i]
-		dst[i] = total
+		total += x
 	}
 }

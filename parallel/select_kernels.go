@@ -37,8 +37,9 @@ func narrow(_ kernel.Item, s *selection, ends []uint64, shift uint, rank uint64)
 //gokernel:kernel types=uint8,uint16,uint32,uint64
 func collect[W word](it kernel.Item, dst, src []W, span int, by order[W], s *selection) {
 	last, wanted := W(s.key), int64(s.rank)
-	start, end := bounds(it, span, len(src))
-	visit(it, src, start, end, func(v W) {
+	src = part(it, src, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
+		v := src[i]
 		switch key := by.key(v); {
 		case key < last:
 			store(dst, int(s.before.Add(1)-1), v)
@@ -49,7 +50,7 @@ func collect[W word](it kernel.Item, dst, src []W, span int, by order[W], s *sel
 				wanted = 0
 			}
 		}
-	})
+	}
 }
 
 func oneIf(b bool) uint64 {
@@ -61,15 +62,14 @@ func oneIf(b bool) uint64 {
 
 //gokernel:kernel
 func countKept(it kernel.Item, counts []uint64, keep []bool, span int) {
-	if !alone(it) {
-		algo.Fold(it, counts, len(keep), span, true, 0, func(i int) uint64 { return oneIf(keep[i]) }, add[uint64])
-		return
-	}
 	var count uint64
-	for i, end := bounds(it, span, len(keep)); i < end; i++ {
+	keep = part(it, keep, span)
+	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(keep)); i += step {
 		count += oneIf(keep[i])
 	}
-	counts[it.Group().X] = count
+	if count, last := finish(it, count, add[uint64]); last {
+		counts[it.Group().X] = count
+	}
 }
 
 // keptRun is how many flags of a tile an item of moveKept takes.
@@ -84,7 +84,8 @@ func moveKept(it kernel.Item, values cargo, n *int, keep []bool, ends []uint64, 
 		*n = int(ends[len(ends)-1])
 	}
 	to := int(load(ends, it.Group().X-1))
-	base, end := bounds(it, span, len(keep))
+	base := it.Group().X * span
+	end := min(base+span, len(keep))
 	if alone(it) {
 		for ; base < end; base += 64 {
 			for set := flags(keep, base, min(base+64, end)); set != 0; set &= set - 1 {
@@ -100,7 +101,7 @@ func moveKept(it kernel.Item, values cargo, n *int, keep []bool, ends []uint64, 
 	for ; base < end; base += items * keptRun {
 		set := flags(keep, base+l*keptRun, min(base+(l+1)*keptRun, end))
 		own := bits.OnesCount64(set)
-		algo.Spread(it, totals, int32(own), items, func(a, b int32) int32 { return a + b })
+		algo.Spread(it, totals, int32(own), items, add[int32])
 		listed := int(totals[items-1])
 		for at := int(totals[l]) - own; set != 0; at, set = at+1, set&(set-1) {
 			store(list, at, uint16(l*keptRun+bits.TrailingZeros64(set)))

@@ -34,10 +34,13 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 	if len(keys) == 0 {
 		return
 	}
-	p := splitDigits[W](q, len(keys), scatterBytes[W]())
+	whole := bitsOf[W]() == 32 && by.infinity == 0 && !values.loaded()
+	p := splitDigits[W](q, len(keys), scatterBytes)
+	if p.Items < scatterItems {
+		p.Items = 1
+	}
 	spare := passes.Scratch[W](q, passes.Keys, len(keys))
 	starts := passes.Scratch[uint64](q, passes.Counts, radix*p.Groups)
-	originsEach := runOf[W]() * int(oneIf(values.loaded()))
 
 	for shift := uint(0); shift < bitsOf[W](); shift += 8 {
 		launchCountDigits(q, p.Grid(), starts, keys, p.Span, by, shift, nil)
@@ -45,7 +48,7 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 		if p.Items == 1 {
 			launchScatterAlone(q, p.Grid(), spare, keys, values, starts, p.Span, by, shift)
 		} else {
-			launchScatter(q, p.Grid(), spare, keys, values, starts, p.Span, by, shift, originsEach)
+			launchScatter(q, p.Grid(), routesOf(spare, keys), values, starts, len(keys), p.Span, by.wide(), shift, whole)
 		}
 		keys, spare = spare, keys
 		values.reverse()
@@ -59,5 +62,7 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 
 // splitDigits plans countDigits, with spans so long that their counts take under 2% of the keys' memory.
 func splitDigits[W word](q *runtime.Queue, n, localBytes int) passes.Plan {
-	return passes.Split(q, n, localBytes).Spanning(n, 64*radix*64/int(bitsOf[W]()))
+	p := passes.Split(q, n, localBytes).Spanning(n, 56*radix*64/int(bitsOf[W]()))
+	p.Span = (p.Span + tileKeys - 1) / tileKeys * tileKeys
+	return p.Spanning(n, 0)
 }

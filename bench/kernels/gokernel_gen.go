@@ -638,7 +638,7 @@ func _(sums [][32]byte, messages [][64]byte) {
 }
 
 type _LaunchPlus_args struct {
-	dst    []float32
+	out    []float32
 	src    []float32
 	span   int
 	seeded bool
@@ -646,7 +646,7 @@ type _LaunchPlus_args struct {
 }
 
 var _LaunchPlus_kernel = gen1.NewKernel(_gokernel_gen, "k_Plus_reduce", func(args *_LaunchPlus_args, s *gen1.Span) {
-	dst := args.dst
+	out := args.out
 	src := args.src
 	span := args.span
 	seeded := args.seeded
@@ -662,12 +662,12 @@ var _LaunchPlus_kernel = gen1.NewKernel(_gokernel_gen, "k_Plus_reduce", func(arg
 		for _, x := range part {
 			total = Plus(total, x)
 		}
-		dst[group] = total
+		out[group] = total
 	}
 })
 
-func _LaunchPlus(q *runtime.Queue, grid runtime.Grid, dst []float32, src []float32, span int, seeded bool, seed float32) {
-	_LaunchPlus_kernel.Launch(q, grid, _LaunchPlus_args{dst, src, span, seeded, seed})
+func _LaunchPlus(q *runtime.Queue, grid runtime.Grid, out []float32, src []float32, span int, seeded bool, seed float32) {
+	_LaunchPlus_kernel.Launch(q, grid, _LaunchPlus_args{out, src, span, seeded, seed})
 }
 
 // An error here means that the kernel has changed: run go generate.

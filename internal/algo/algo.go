@@ -31,19 +31,14 @@ func runLength[T any](bytes int) int {
 
 // Reduce combines each group's span of src into one element of dst, after seed if seeded.
 func Reduce[T any](it kernel.Item, dst, src []T, span int, seeded bool, seed T, op func(a, b T) T) {
-	Fold(it, dst, len(src), span, seeded, seed, func(i int) T { return src[i] }, op)
-}
-
-// Fold is Reduce over the n elements that at gives.
-func Fold[T any](it kernel.Item, dst []T, n, span int, seeded bool, seed T, at func(i int) T, op func(a, b T) T) {
-	run := runLength[T](64)
+	run, n := runLength[T](64), len(src)
 	g, l, items := it.Group().X, it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
 	end := min((g+1)*(span/run), (n+run-1)/run)
 	for first := g * (span / run); first < end; first += items {
 		active := min(end-first, items)
 		if l < active {
-			totals[l] = foldRun((first+l)*run, run, n, at, op)
+			totals[l] = foldRun(src, (first+l)*run, run, op)
 		}
 		for step := 1; step < items; step *= 2 {
 			it.Barrier()
@@ -61,17 +56,25 @@ func Fold[T any](it kernel.Item, dst []T, n, span int, seeded bool, seed T, at f
 	}
 }
 
-// foldRun combines the run at start, or as much of it as lies before n.
-func foldRun[T any](start, run, n int, at func(i int) T, op func(a, b T) T) (total T) {
-	if start <= n-run {
-		total = at(start)
-		for k := 1; k < run; k++ {
-			total = op(total, at(start+k))
-		}
-		return total
+// foldRun combines the run at start, or as much of it as there is.
+func foldRun[T any](src []T, start, run int, op func(a, b T) T) T {
+	if start <= len(src)-run {
+		return fold(src[start:start+run], op)
 	}
-	for i := start; i < n; i++ {
-		total = after(i > start, total, at(i), op)
+	return foldRest(src, start, op)
+}
+
+func fold[T any](s []T, op func(a, b T) T) T {
+	total := s[0]
+	for k := 1; k < len(s); k++ {
+		total = op(total, s[k])
+	}
+	return total
+}
+
+func foldRest[T any](src []T, start int, op func(a, b T) T) (total T) {
+	for i := start; i < len(src); i++ {
+		total = after(i > start, total, src[i], op)
 	}
 	return total
 }
@@ -92,63 +95,62 @@ func Scan[T any](it kernel.Item, dst, src, carries []T, span int, op func(a, b T
 
 // Sweep is Scan with the choice of an exclusive one, which starts with the zero value.
 func Sweep[T any](it kernel.Item, dst, src, carries []T, span int, exclusive bool, op func(a, b T) T) {
-	run, n := runLength[T](32), min(len(dst), len(src))
+	run, n := runLength[T](32), len(src)
 	g, l, items := it.Group().X, it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
 	var carry T
-	carried := g > 0
 	if g > 0 {
 		carry = carries[g-1]
 	}
 	end := min((g+1)*(span/run), (n+run-1)/run)
 	for first := g * (span / run); first < end; first += items {
 		active, start := min(end-first, items), (first+l)*run
-		var x [16]T
 		var total T
 		if l < active {
-			if start <= n-run {
-				for k := range run {
-					x[k] = src[start+k]
-				}
-				total = foldRun(0, run, run, func(k int) T { return x[k] }, op)
-			} else {
-				for i := start; i < n; i++ {
-					total = after(i > start, total, src[i], op)
-				}
-			}
-			total = after(l == 0 && carried, carry, total, op)
+			total = after(l == 0 && first > 0, carry, foldRun(src, start, run, op), op)
 		}
 		Spread(it, totals, total, active, op)
-		before, exists := carry, carried || l > 0
 		if l > 0 {
-			before = totals[l-1]
+			carry = totals[l-1]
 		}
-		carry, carried = totals[min(uint(active-1), uint(items-1))], true
+		// The run is read again, from the cache. Holding it would cost more registers than it saves time.
+		if l < active && start > 0 && start <= n-run {
+			sweepRun(dst[start:start+run], src[start:start+run], carry, exclusive, op)
+		} else if l < active {
+			for i := start; i < min(start+run, n); i++ {
+				before := carry
+				carry = after(i > 0, carry, src[i], op)
+				dst[i] = either(exclusive, before, carry)
+			}
+		}
+		carry = totals[min(uint(active-1), uint(items-1))]
 		it.Barrier()
-
-		next := func(v T) T {
-			previous := before
-			before, exists = after(exists, before, v, op), true
-			if exclusive {
-				return previous
-			}
-			return before
-		}
-		if l < active {
-			if start <= n-run {
-				for k := range run {
-					x[k] = next(x[k])
-				}
-				for k := range run {
-					dst[start+k] = x[k]
-				}
-			} else {
-				for i := start; i < n; i++ {
-					dst[i] = next(src[i])
-				}
-			}
-		}
 	}
+}
+
+// sweepRun loads a whole run before it stores any, so that both can be wide even if dst is src.
+func sweepRun[T any](dst, src []T, before T, exclusive bool, op func(a, b T) T) {
+	sums := make([]T, len(src)+1)
+	sums[0] = before
+	for k, x := range src {
+		sums[k+1] = op(sums[k], x)
+	}
+	if exclusive {
+		for k := range dst {
+			dst[k] = sums[k]
+		}
+		return
+	}
+	for k := range dst {
+		dst[k] = sums[k+1]
+	}
+}
+
+func either[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
 }
 
 // Spread leaves the inclusive scan of the first active items' values in totals, which has an element for each item.

@@ -50,7 +50,7 @@ var _gokernel_gen_operators_test_cl string
 var _gokernel_gen_operators_test = gen1.NewFile(_gokernel_gen_operators_test_cl)
 
 type _launchCompose_args struct {
-	dst    []affine
+	out    []affine
 	src    []affine
 	span   int
 	seeded bool
@@ -58,7 +58,7 @@ type _launchCompose_args struct {
 }
 
 var _launchCompose_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_compose_reduce", func(args *_launchCompose_args, s *gen1.Span) {
-	dst := args.dst
+	out := args.out
 	src := args.src
 	span := args.span
 	seeded := args.seeded
@@ -74,26 +74,26 @@ var _launchCompose_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_comp
 		for _, x := range part {
 			total = compose(total, x)
 		}
-		dst[group] = total
+		out[group] = total
 	}
 })
 
-func _launchCompose(q *runtime.Queue, grid runtime.Grid, dst []affine, src []affine, span int, seeded bool, seed affine) {
-	_launchCompose_kernel.Launch(q, grid, _launchCompose_args{dst, src, span, seeded, seed})
+func _launchCompose(q *runtime.Queue, grid runtime.Grid, out []affine, src []affine, span int, seeded bool, seed affine) {
+	_launchCompose_kernel.Launch(q, grid, _launchCompose_args{out, src, span, seeded, seed})
 }
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(affine, affine) affine = compose
 
 // An error here means that a type has changed: run go generate.
-func _(dst []affine, src []affine, span int, seeded bool, seed affine) {
+func _(out []affine, src []affine, span int, seeded bool, seed affine) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
-	_ = same[(unsafe.Sizeof(dst[0])^8)*wide]
-	_ = same[(unsafe.Offsetof(dst[0].mul)^0)*wide]
-	_ = (*uint32)(&dst[0].mul)
-	_ = same[(unsafe.Offsetof(dst[0].add)^4)*wide]
-	_ = (*uint32)(&dst[0].add)
+	_ = same[(unsafe.Sizeof(out[0])^8)*wide]
+	_ = same[(unsafe.Offsetof(out[0].mul)^0)*wide]
+	_ = (*uint32)(&out[0].mul)
+	_ = same[(unsafe.Offsetof(out[0].add)^4)*wide]
+	_ = (*uint32)(&out[0].add)
 }
 
 type _launchComposeAll_0_args struct {

@@ -21,11 +21,7 @@ func eachPlan(t *testing.T, test func(t *testing.T, q *runtime.Queue, lengths []
 			}
 			passes.TestItems.Store(items)
 			defer passes.TestItems.Store(0)
-			lengths := []int{0, 1, 7, 8, 9, 257, 4096, 4097}
-			if !strings.Contains(q.Device().Name(), "Oclgrind") { // which interprets each item
-				lengths = append(lengths, 32768, 65537)
-			}
-			test(t, q, lengths)
+			test(t, q, []int{0, 1, 7, 8, 9, 257, 4096, 4097, 32768, 65537})
 			if err := q.Close(); err != nil {
 				t.Error(err)
 			}
