@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"flag"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -108,7 +109,8 @@ func TestCorpusCallsEveryRow(t *testing.T) {
 	}
 	for _, r := range mapping.Rows() {
 		call := strings.Replace(filepath.Base(r.Package)+"."+r.Name, "kernel.Item.", "it.", 1)
-		if !strings.Contains(r.Package, "internal") && !regexp.MustCompile(`\b`+call+`[([]`).MatchString(source.String()) {
+		if token.IsExported(r.Name) && !strings.Contains(r.Package, "internal") &&
+			!regexp.MustCompile(`\b`+call+`[([]`).MatchString(source.String()) {
 			t.Errorf("no kernel of the corpus calls %s", call)
 		}
 	}

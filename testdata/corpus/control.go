@@ -50,6 +50,8 @@ func controlCase(which int, a, b uint64) uint64 {
 		return reserved(a, b)
 	case 16:
 		return perTurn(a, b)
+	case 17:
+		return boxedInLoop(a, b)
 	}
 	panic(noSuchCase)
 }
@@ -321,6 +323,16 @@ func reserved(__kernel, global uint64) uint64 {
 		main += do * ulong
 	}
 	return mix(main, defined, __LINE__, typedef.half)
+}
+
+func boxedInLoop(a, b uint64) uint64 {
+	var last adder = meters(1)
+	for ; a != 0; a >>= 3 {
+		if a&1 == 1 {
+			last = meters(last.plus(a))
+		}
+	}
+	return last.plus(b)
 }
 
 // Each turn has a variable of its own, which starts as a copy of the last turn's.

@@ -80,7 +80,9 @@ func libraryCase(which int, a, b uint64) uint64 {
 		var text strings.Builder
 		text.WriteString(prose[:a%9])
 		text.WriteRune(rune(b))
-		return digest(text.String())
+		buffer := bytes.NewBuffer(raw[:2:3])
+		buffer.WriteString(text.String())
+		return digest(buffer.Bytes())
 	case 11:
 		box := image.Rect(int(int8(a)), 0, 9, int(int8(b))).Intersect(image.Rect(-5, -5, 50, 50)).Inset(1)
 		c := color.NRGBAModel.Convert(color.RGBA{raw[0] & raw[1], raw[15] & raw[1], 0, raw[1]}).(color.NRGBA)
