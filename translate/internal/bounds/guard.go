@@ -142,6 +142,42 @@ func (g *Guard) AssumeInRange(f *ir.Func) bool {
 	return len(decided) > 0
 }
 
+// AssumeClamped removes the branches that test a value against the limits to which it was just clamped, as an image's
+// At does after min and max. They go one way unless the limits are crossed, which the guard rules out.
+func (g *Guard) AssumeClamped(f *ir.Func) bool {
+	a := g.analyze(f)
+	var clamps func(v, limit *ir.Value, depth int) bool
+	clamps = func(v, limit *ir.Value, depth int) bool {
+		return depth > 0 && (v.Op == ir.Min || v.Op == ir.Max || v.Op == ir.Add && a.root.fixed(v)) &&
+			slices.ContainsFunc(v.Args, func(x *ir.Value) bool { return x == limit || clamps(x, limit, depth-1) })
+	}
+	inOrder := func(in *term) guard.Interval { // a lower limit is usually declared before an upper one
+		if input := f.Inputs[in.lo]; input.Kind == format.Scalar {
+			return guard.Point(trials[usual].scalar + input.Offset)
+		}
+		return in.trials[large]
+	}
+	decided := map[*ir.Block]bool{}
+	for _, b := range f.Blocks {
+		for _, truth := range []bool{true, false} {
+			if b.Cond == nil || g.full() {
+				break
+			}
+			c, ok := comparison(b.Cond, truth)
+			if !ok || a.root.fixed(c.x) == a.root.fixed(c.y) || !clamps(c.x, c.y, 3) && !clamps(c.y, c.x, 3) {
+				break
+			}
+			if t := a.holds(b.Cond, truth, a.ends[b.ID]); t.with(inOrder, map[*term]guard.Interval{}).Within(natural) {
+				g.require(a, t, natural, a.ends[b.ID])
+				decided[b] = truth
+				break
+			}
+		}
+	}
+	apply(f, nil, decided)
+	return len(decided) > 0
+}
+
 var (
 	int32s     = guard.Interval{Lo: math.MinInt32, Hi: math.MaxInt32}
 	naturals32 = guard.Interval{Lo: 0, Hi: math.MaxInt32}

@@ -77,7 +77,7 @@ func (s *scope) define(v *ir.Value) *term {
 	}
 	switch v.Op {
 	case ir.GlobalID:
-		return s.upTo(s.launchInput(format.GridSize, v.Int%3))
+		return s.upTo(s.launchInput(format.GridSize, v.Int))
 	case ir.LocalID:
 		return s.upTo(s.launchInput(format.GroupSize, v.Int))
 	case ir.GroupID:

@@ -11,7 +11,7 @@ const (
 
 	// With fewer threads than these for each compute unit, a GPU is better served by one item in each.
 	loopThreads   = 256
-	streamThreads = 4096
+	streamThreads = 2048
 )
 
 // fused returns the variant with several items in each thread, if that can pay.
@@ -26,17 +26,21 @@ func (c *compilation) fused() []*variant {
 	}
 	per, planar := [2]int{4, 1}, pass.Dims(v.Func)[1]
 	switch {
+	case !plan.Loops && plan.Heavy:
+		return nil
 	case !plan.Loops:
-		// Nothing is shared, and the gain is more loads in flight. A CPU gets that from its vector units.
-		if v.Only, v.Threads = "gpu", streamThreads; planar && !pass.Transposes(v.Func) {
-			per = [2]int{1, 4}
+		// The gain is wide accesses, and more of them in flight. A CPU gets that from its vector units.
+		if v.Only, v.Threads = "gpu", streamThreads; planar && pass.Transposes(v.Func) {
+			per, v.Group = [2]int{4, 4}, [3]int{8, 32, 1}
 		}
 	case planar && plan.Shared[0] > 0 && plan.Shared[1] > 0:
 		per, v.Group, v.Threads = [2]int{4, 4}, [3]int{16, 16, 1}, loopThreads
 	case planar && plan.Shared[1] > 0:
 		per, v.Threads = [2]int{1, 4}, loopThreads
 	case plan.Shared[0] > 0:
-		v.Threads = loopThreads
+		if v.Threads = loopThreads; plan.Heavy {
+			per[0], v.Only = 2, "cpu" // on a GPU, such a loop is limited by arithmetic
+		}
 	default:
 		return nil
 	}

@@ -41,16 +41,20 @@ func (c *compilation) specialise(name string, inRange bool) *variant {
 	f := v.Func
 	v.Steady = c.lowering.LiftSteady(f, c.memory)
 	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
-	v.Restrict = inRange || pass.StoresInLoop(f) && !pass.SeesGroup(f)
+	v.Restrict = inRange || pass.LoopsOverArguments(f) && !pass.SeesGroup(f)
 	pass.Tidy(f)
 	if inRange {
 		c.run("assuming the range", f, v.guard.AssumeInRange)
 	}
 	c.run("proving", f, always(v.guard.Prove))
+	c.run("assuming clamps", f, v.guard.AssumeClamped) // after the proofs, which lean on these branches
 	c.run("hoisting", f, func(f *ir.Func) bool { return pass.Hoist(f, c.unwritten(v)) })
 	c.run("versioning loops", f, pass.VersionLoops)
 	c.run("pruning", f, bounds.Prune)
 	c.run("narrowing", f, always(v.guard.Narrow32))
+	if !f.Has(ir.Barrier) {
+		c.run("striding", f, pass.Stride)
+	}
 	return v
 }
 

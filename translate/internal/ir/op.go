@@ -10,7 +10,7 @@ const (
 	Static             // the Ref of Obj
 	Input              // the launch's input number Int
 	Computed           // the guard's step Int
-	GlobalID           // in dimension Int%3, of the thread's item number Int/3 along it
+	GlobalID           // in dimension Int; of the first, where a thread has several items
 	LocalID            // in dimension Int
 	GroupID            // in dimension Int
 

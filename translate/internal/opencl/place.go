@@ -31,29 +31,21 @@ func (p *printer) groupNumber(dim int64) string {
 	return fmt.Sprintf("%s + (%s)get_group_id(%d)", origin, p.ctype(t), dim)
 }
 
-func (p *printer) threads(dim int64) string {
-	return p.define("threads_"+axes[dim], fmt.Sprintf("get_local_size(%d)", dim))
-}
-
-// place returns one of the item's coordinates. A thread's items lie a group's width apart, so that neighbouring
-// threads touch neighbouring memory.
-func (p *printer) place(op ir.Op, n int64) string {
-	dim, item := n%3, n/3
+// place returns one of the coordinates of the thread's first item.
+func (p *printer) place(op ir.Op, dim int64) string {
 	axis := axes[dim]
 	p.v.Dims[dim] = true
-	switch {
-	case op == ir.LocalID:
+	if op == ir.LocalID {
 		return p.define("local_"+axis, fmt.Sprintf("get_local_id(%d)", dim))
-	case op == ir.GroupID:
+	}
+	if op == ir.GroupID {
 		return p.define("group_"+axis, p.groupNumber(dim))
-	case item > 0:
-		return p.define(fmt.Sprint("item_", axis, item), fmt.Sprintf("%s + %d * %s", p.place(op, dim), item, p.threads(dim)))
 	}
-	width := p.threads(dim)
+	thread := fmt.Sprintf("%s * (%s)get_local_size(%d) + %s", p.place(ir.GroupID, dim), p.ctype(p.placeType()), dim, p.place(ir.LocalID, dim))
 	if per := p.v.Per[dim]; per > 1 {
-		width = fmt.Sprintf("%d * %s", per, width)
+		thread = fmt.Sprintf("%d * (%s)", per, thread)
 	}
-	return p.define("item_"+axis, fmt.Sprintf("%s * %s + %s", p.place(ir.GroupID, dim), width, p.place(ir.LocalID, dim)))
+	return p.define("item_"+axis, thread)
 }
 
 // limits returns the statements that end the threads past the range.

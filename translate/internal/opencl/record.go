@@ -71,7 +71,7 @@ func (p *printer) check(v *ir.Value) {
 func (p *printer) item() []string {
 	p.v.Func.MapLeaves(func(v *ir.Value) *ir.Value {
 		if v.Op == ir.GlobalID {
-			p.v.Dims[v.Int%3] = true
+			p.v.Dims[v.Int] = true
 		}
 		return v
 	})

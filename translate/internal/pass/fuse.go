@@ -20,6 +20,7 @@ type Fusion struct {
 	Shared  [2]int // loads in loops that are the same for all items along X, along Y
 	Carried int    // values that each item carries round a loop
 	Loops   bool
+	Heavy   bool // items spend their time on atomics, divisions or library functions, and not on loads
 }
 
 // A region is blocks in which the items' paths may part. The first is its one way in, and the last its way out.
@@ -139,11 +140,14 @@ func (u *Fusion) measure() bool {
 		if u.regions[b] != nil && flow.Reentered(b) || u.regions[b] == nil && u.parts(b) {
 			return false
 		}
+		carried := 0
 		for _, v := range b.Values {
 			varies := [2]bool{u.along[0].varies(v), u.along[1].varies(v)}
+			u.Heavy = u.Heavy || v.Op == ir.Atomic || varies != [2]bool{} && v.Type.IsFloat() && (v.Op == ir.Div || v.Op == ir.Builtin)
 			switch {
 			case v.Op == ir.Phi && flow.Reentered(b) && varies != [2]bool{}:
-				u.Carried++
+				carried++
+				u.Carried = max(u.Carried, carried)
 			case v.Op != ir.Load && v.Op != ir.Store:
 			case u.regions[b] != nil:
 				apart++
@@ -161,7 +165,7 @@ func (u *Fusion) measure() bool {
 	return !flow.Irreducible && together > apart
 }
 
-// Apply makes each thread run nx by ny items. A thread at the edge of the range runs those that it has one by one.
+// Apply makes each thread run nx by ny adjacent items, each a power of two. A thread at the edge of the range runs those that it has one by one.
 // A check gains the item's coordinates as its last Int arguments.
 func (u *Fusion) Apply(nx, ny int) {
 	f := u.f
@@ -176,10 +180,10 @@ func (u *Fusion) Apply(nx, ny int) {
 		}
 	}
 	original, entry := slices.Clone(f.Blocks), f.NewBlock()
-	w := &weaver{Fusion: u, counts: [2]int{nx, ny}, copies: map[woven]*ir.Value{}}
+	b := &ir.Builder{Func: f, Block: entry}
+	w := newWeaver(u, b, [2]int{nx, ny})
 	together := w.weave(original)
 
-	b := &ir.Builder{Func: f, Block: entry}
 	inRange := func(place [2]*ir.Value) *ir.Value {
 		ok := b.Bool(true)
 		for dim := range dims {
@@ -187,7 +191,7 @@ func (u *Fusion) Apply(nx, ny int) {
 		}
 		return ok
 	}
-	whole, edge := b.Branch(inRange([2]*ir.Value{w.place(0, nx-1), w.place(1, ny-1)}))
+	whole, edge := b.Branch(inRange([2]*ir.Value{w.places[0][nx-1], w.places[1][ny-1]}))
 	whole.Link(together)
 
 	head, latch := f.NewBlock(), f.NewBlock()
@@ -195,9 +199,8 @@ func (u *Fusion) Apply(nx, ny int) {
 	item := f.NewPhi(head, ir.I32, f.Const(ir.I32, 0))
 	b.Block = head
 	place := [2]*ir.Value{b.Binary(ir.Rem, item, f.Const(ir.I32, int64(nx))), b.Binary(ir.Div, item, f.Const(ir.I32, int64(nx)))}
-	for dim, n := range w.counts {
-		apart := b.Binary(ir.Sub, w.place(dim, min(1, n-1)), w.place(dim, 0))
-		place[dim] = b.Binary(ir.Add, w.place(dim, 0), b.Binary(ir.Mul, place[dim], apart))
+	for dim, places := range w.places {
+		place[dim] = b.Binary(ir.Add, places[0], place[dim])
 	}
 	inside, outside := b.Branch(inRange(place))
 	inside.Link(original[0])

@@ -18,11 +18,11 @@ func loopHas(l *ir.Loop, test func(*ir.Value) bool) bool {
 	return slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Values, test) })
 }
 
-// StoresInLoop reports whether a loop of f writes an argument.
-func StoresInLoop(f *ir.Func) bool {
+// LoopsOverArguments reports whether a loop of f reads or writes an argument.
+func LoopsOverArguments(f *ir.Func) bool {
 	return slices.ContainsFunc(f.Flow().Loops, func(l *ir.Loop) bool {
 		return loopHas(l, func(v *ir.Value) bool {
-			return v.Op == ir.Store && accessed(v) != nil && accessed(v).Space == ir.Global
+			return accessed(v) != nil && accessed(v).Space == ir.Global
 		})
 	})
 }

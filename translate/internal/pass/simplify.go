@@ -161,8 +161,26 @@ func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
 	if w := s.known[e]; w != nil {
 		return w, true
 	}
+	if w := s.neighbour(v); w != nil {
+		return w, true
+	}
 	s.bind(e, v)
 	return nil, false
+}
+
+// neighbour returns x + (y + c) as (x + y) + c, if x + y is at hand and none of the sums can overflow.
+func (s *simplifier) neighbour(v *ir.Value) *ir.Value {
+	for i, inner := range v.Args {
+		if v.Op != ir.Add || !v.Safe || inner.Op != ir.Add || !inner.Safe || inner.Args[1].Op != ir.Const {
+			continue
+		}
+		for _, args := range [][3]*ir.Value{{v.Args[1-i], inner.Args[0]}, {inner.Args[0], v.Args[1-i]}} {
+			if sum := s.known[expression{op: ir.Add, typ: v.Type, args: args}]; sum != nil && sum.Safe && v.Args[1].Op != ir.Const {
+				return s.Emit(ir.Value{Op: ir.Add, Type: v.Type, Args: []*ir.Value{sum, inner.Args[1]}, Safe: true})
+			}
+		}
+	}
+	return nil
 }
 
 // soleInput returns the one value that a phi can have, or nil.

@@ -55,7 +55,7 @@ func SeesGroup(f *ir.Func) bool {
 func Dims(f *ir.Func) (dims [3]bool) {
 	f.MapLeaves(func(v *ir.Value) *ir.Value {
 		if v.Op == ir.GlobalID {
-			dims[v.Int%3] = true
+			dims[v.Int] = true
 		}
 		return v
 	})

@@ -130,7 +130,7 @@ func copyLoop(f *ir.Func, r repair, l *ir.Loop) ir.Copy {
 }
 
 // peel puts a copy of one turn before a loop that has one way in and one way back.
-func peel(f *ir.Func, r repair, l *ir.Loop) {
+func peel(f *ir.Func, r repair, l *ir.Loop) ir.Copy {
 	c, head := copyLoop(f, r, l), l.Head
 	in := slices.IndexFunc(head.Preds, func(p *ir.Block) bool { return c.Blocks[p] == nil })
 	first, before, latch := c.Blocks[head], head.Preds[in], c.Blocks[head.Preds[1-in]]
@@ -141,4 +141,5 @@ func peel(f *ir.Func, r repair, l *ir.Loop) {
 	first.DropPred(latch)
 	latch.Succs[slices.Index(latch.Succs, first)] = head
 	head.Preds[in] = latch
+	return c
 }

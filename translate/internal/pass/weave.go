@@ -1,12 +1,86 @@
 package pass
 
-import "github.com/gokernel/gokernel/translate/internal/ir"
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
 
 // A weaver builds the interleaved copy of a function for [Fusion.Apply].
 type weaver struct {
 	*Fusion
 	counts [2]int
+	places [2][]*ir.Value // of the items
 	copies map[woven]*ir.Value
+	index  map[*ir.Value]bool
+}
+
+func newWeaver(u *Fusion, entry *ir.Builder, counts [2]int) *weaver {
+	w := &weaver{Fusion: u, counts: counts, copies: map[woven]*ir.Value{}, index: map[*ir.Value]bool{}}
+	for dim, n := range counts {
+		// The mask changes nothing, and shows the first item's alignment.
+		first := entry.Binary(ir.And, u.f.Leaf(ir.GlobalID, ir.I32, int64(dim)), u.f.Const(ir.I32, int64(-n)))
+		for i := range n {
+			w.places[dim] = append(w.places[dim], entry.Emit(*w.plus(first, i)))
+		}
+	}
+	for v := range u.f.Values() {
+		if v.Op == ir.Elem {
+			w.index[v.Args[1]] = true
+		}
+	}
+	return w
+}
+
+func (w *weaver) plus(v *ir.Value, n int) *ir.Value {
+	return &ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, w.f.Const(ir.I32, int64(n))}, Safe: true, Pos: v.Pos}
+}
+
+// slope returns by how much v grows from one item to the next in a dimension, if that is a small constant.
+func (w *weaver) slope(v *ir.Value, dim, depth int) (int, bool) {
+	switch {
+	case !w.along[dim].varies(v):
+		return 0, true
+	case v.Op == ir.GlobalID:
+		return 1, true
+	case depth == 0 || !v.Safe || v.Type != ir.I32 || v.Op > ir.Mul || w.regions[v.Block] != nil:
+		return 0, false
+	}
+	x, ok := w.slope(v.Args[0], dim, depth-1)
+	if c := v.Args[1]; v.Op == ir.Mul {
+		return x * int(c.Int), ok && c.Op == ir.Const && max(c.Int, -c.Int) <= 8
+	}
+	y, both := w.slope(v.Args[1], dim, depth-1)
+	if v.Op == ir.Sub {
+		y = -y
+	}
+	return x + y, ok && both
+}
+
+const slopeDepth = 6
+
+// copyFor returns v's copy for an item. An index is written as a neighbour's plus a constant where it can be, which
+// shows that their elements are adjacent.
+func (w *weaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished bool) {
+	for dim := range it {
+		if by, ok := w.slope(v, dim, slopeDepth); ok && it[dim] > 0 && w.index[v] {
+			steps := it[dim]
+			it[dim] = 0
+			return w.f.NewValue(*w.plus(w.of(v, it), by*steps)), true
+		}
+	}
+	return w.f.Duplicate(v), false
+}
+
+// inOrder returns the items in the order in which v's copies go: for a store, those that are adjacent in memory together.
+func (w *weaver) inOrder(v *ir.Value) []item {
+	items := w.items()
+	if v.Op == ir.Store && v.Args[1].Op == ir.Elem {
+		if _, across := w.slope(v.Args[1].Args[1], 0, slopeDepth); !across {
+			slices.SortStableFunc(items, func(a, b item) int { return a[0] - b[0] })
+		}
+	}
+	return items
 }
 
 // An item is a place among a thread's items, along X and Y.
@@ -21,8 +95,6 @@ type wovenBlock struct {
 	b  *ir.Block
 	of item
 }
-
-func (w *weaver) place(dim, n int) *ir.Value { return w.f.Leaf(ir.GlobalID, ir.I32, int64(dim+3*n)) }
 
 func (w *weaver) items() (all []item) {
 	for y := range w.counts[1] {
@@ -46,7 +118,7 @@ func (w *weaver) owner(v *ir.Value, it item) item {
 func (w *weaver) of(v *ir.Value, it item) *ir.Value {
 	switch {
 	case v.Op == ir.GlobalID && v.Int < 2:
-		return w.place(int(v.Int), it[v.Int])
+		return w.places[v.Int][it[v.Int]]
 	case v.Op.IsLeaf():
 		return v
 	}
@@ -74,11 +146,15 @@ func (w *weaver) weave(original []*ir.Block) *ir.Block {
 			block(b, it)
 		}
 		for _, v := range b.Values {
-			for _, it := range items {
-				if w.owner(v, it) == it {
-					w.copies[woven{v, it}], made = w.f.Duplicate(v), append(made, woven{v, it})
-					block(b, it).Append(w.copies[woven{v, it}])
+			for _, it := range w.inOrder(v) {
+				if w.owner(v, it) != it {
+					continue
 				}
+				copied, finished := w.copyFor(v, it)
+				if w.copies[woven{v, it}] = copied; !finished {
+					made = append(made, woven{v, it})
+				}
+				block(b, it).Append(copied)
 			}
 		}
 	}

@@ -26,7 +26,7 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 	original := slices.Clone(f.Blocks)
 	plain, entry := f.CloneBlocks(original).Blocks[original[0]], f.NewBlock()
 	b, test := &ir.Builder{Func: f}, &ir.Builder{Func: f, Block: entry}
-	stray := f.Const(ir.U64, 0) // low bits that must be zero
+	var needed []multiple
 	for _, block := range original {
 		runs := findRuns(block, unwritten)
 		if len(runs) == 0 {
@@ -40,13 +40,21 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 				block.Append(v)
 			} else if b.Pos = v.Pos; lanes != nil {
 				r := join(b, lanes)
-				starts := []*ir.Value{test.Op(ir.Address, ir.U64, f.Ref(r.obj), f.Int(0))}
 				inputs, _ := aligned(r.base, widthOf(r.typ), alignmentDepth)
-				for _, x := range append(starts, inputs...) {
-					stray = test.Binary(ir.Or, stray, test.Binary(ir.And, test.Convert(ir.U64, x), f.Const(ir.U64, widthOf(r.typ)-1)))
+				for _, m := range append(inputs, multiple{f.Ref(r.obj), widthOf(r.typ)}) {
+					if !slices.Contains(needed, m) {
+						needed = append(needed, m)
+					}
 				}
 			}
 		}
+	}
+	stray := f.Const(ir.U64, 0) // low bits that must be zero
+	for _, m := range needed {
+		if m.v.Type == ir.Ref {
+			m.v = test.Op(ir.Address, ir.U64, m.v, f.Int(0))
+		}
+		stray = test.Binary(ir.Or, stray, test.Binary(ir.And, test.Convert(ir.U64, m.v), f.Const(ir.U64, m.of-1)))
 	}
 	entry.Cond = test.Binary(ir.Eq, stray, f.Const(ir.U64, 0))
 	entry.Link(original[0])
@@ -92,12 +100,18 @@ func runOf(v *ir.Value) (run, int64) {
 	return run{v.Op, o, t, base, at &^ (width - 1)}, at & (width - 1) / t.Size()
 }
 
+// A multiple asks that a value be a multiple of a power of two.
+type multiple struct {
+	v  *ir.Value
+	of int64
+}
+
 const alignmentDepth = 10
 
-// aligned reports whether v is a multiple of width, a power of two, if the inputs that it returns are. An image's
-// stride is such an input.
-func aligned(v *ir.Value, width int64, depth int) (inputs []*ir.Value, ok bool) {
-	all := func(values []*ir.Value, width int64) (inputs []*ir.Value, ok bool) {
+// aligned reports whether v is a multiple of width, a power of two, given what it asks of the launch's inputs,
+// such as an image's stride.
+func aligned(v *ir.Value, width int64, depth int) (inputs []multiple, ok bool) {
+	all := func(values []*ir.Value, width int64) (inputs []multiple, ok bool) {
 		for _, a := range values {
 			more, ok := aligned(a, width, depth-1)
 			if !ok {
@@ -107,14 +121,14 @@ func aligned(v *ir.Value, width int64, depth int) (inputs []*ir.Value, ok bool) 
 		}
 		return inputs, true
 	}
-	times := func(x *ir.Value, k int64) ([]*ir.Value, bool) {
+	times := func(x *ir.Value, k int64) ([]multiple, bool) {
 		return all([]*ir.Value{x}, width>>min(bits.TrailingZeros64(uint64(k)), bits.TrailingZeros64(uint64(width))))
 	}
 	switch {
 	case width == 1 || v.Op == ir.Const:
 		return nil, v.Int%width == 0
 	case v.Op == ir.Input:
-		return []*ir.Value{v}, true
+		return []multiple{{v, width}}, true
 	case depth <= 0:
 	case v.Op == ir.Elem:
 		first, ok := all(v.Args[:1], width)
