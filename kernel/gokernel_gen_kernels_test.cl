@@ -2,24 +2,21 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_locate {"Name":"locate","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"out","Size":144,"Direct":true,"Written":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"group"},{"Kind":"group","Dim":1},{"Kind":"grid","Dim":2},{"Kind":"group","Dim":2},{"Kind":"length","Node":1}],"Sites":[{"File":"kernels_test.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_locate_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"computed","Index":47,"Size":4},{"Kind":"computed","Index":50,"Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"computed","Index":59,"Size":4},{"Kind":"computed","Index":62,"Size":4}],"Guard":[[1,6,0],[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[1,2,0],[5,8,31],[0,0,2147483647],[25,32,33],[25,8,33],[1,3,0],[5,1,36],[25,37,33],[25,1,33],[1,5,0],[5,3,40],[25,41,33],[25,3,33],[13,31,13],[0,2147483647,2147483647],[12,44,45],[24,46,46],[14,47,13],[25,48,2],[23,46,46],[13,36,13],[12,51,45],[24,52,52],[14,53,13],[25,54,2],[23,52,52],[13,40,13],[12,57,45],[24,58,58],[14,59,13],[25,60,2],[23,58,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]},{"Name":"general","Entry":"k_locate_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]}]}
+//gokernel:kernel k_locate {"Name":"locate","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"out","Size":144,"Direct":true,"Written":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"grid","Dim":1},{"Kind":"group","Dim":1},{"Kind":"grid","Dim":2},{"Kind":"group","Dim":2},{"Kind":"length","Node":1}],"Sites":[{"File":"kernels_test.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_locate_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"computed","Index":47,"Size":4},{"Kind":"computed","Index":50,"Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"computed","Index":59,"Size":4},{"Kind":"computed","Index":62,"Size":4}],"Guard":[[1,6,0],[1,2,0],[0,0,9223372036854775807],[1,4,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,0,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[1,1,0],[5,8,31],[0,0,2147483647],[25,32,33],[25,8,33],[1,3,0],[5,1,36],[25,37,33],[25,1,33],[1,5,0],[5,3,40],[25,41,33],[25,3,33],[13,31,13],[0,2147483647,2147483647],[12,44,45],[24,46,46],[14,47,13],[25,48,2],[23,46,46],[13,36,13],[12,51,45],[24,52,52],[14,53,13],[25,54,2],[23,52,52],[13,40,13],[12,57,45],[24,58,58],[14,59,13],[25,60,2],[23,58,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]},{"Name":"general","Entry":"k_locate_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]}]}
 
-//gokernel:code go_store_long2_global
-void go_store_long2_global(size_t start, global long* p, long2 v) { if (start % sizeof(long2) == 0) *(global long2*)p = v; else vstore2(v, 0, p); }
-
-//gokernel:code k_locate_fast go_store_long2_global
+//gokernel:code k_locate_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of locate.
 kernel void k_locate_fast(
-	long size_y,
-	int origin_z,
-	int origin_y,
-	long size_x,
-	int origin_x,
-	long size_z,
 	global uchar* out_1buffer,
 	ulong out_1offset,
+	long size_x,
+	long size_y,
+	long size_z,
+	int origin_z,
+	int origin_y,
+	int origin_x,
 	long group_size_x,
 	long group_size_y,
 	long group_size_z,
@@ -30,35 +27,59 @@ kernel void k_locate_fast(
 	uint computed59,
 	uint computed62)
 {
-	const int threads_z = get_local_size(2);
+	global long* out_1 = (global long*)(out_1buffer + out_1offset);
 	const int group_z = origin_z + (int)get_group_id(2);
 	const int local_z = get_local_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	const int threads_y = get_local_size(1);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_x = get_local_size(0);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	global long* out_1 = (global long*)(out_1buffer + out_1offset);
-	// kernels_test.go:11
-	int v_1 = (((((int)size_y) * item_z) + item_y) * ((int)size_x)) + item_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (!(((((ulong)out_1) + (ulong)0L) & 15UL) == 0UL)) goto b2;
 	// kernels_test.go:12
-	uint v_2 = ((uint)size_x) << 1L;
-	uint v_3 = ((uint)size_y) << 1L;
-	uint v_4 = ((uint)size_z) << 1L;
+	uint v_1 = ((uint)size_x) << 1L;
+	uint v_2 = ((uint)size_y) << 1L;
+	uint v_3 = ((uint)size_z) << 1L;
 	// kernels_test.go:11
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18, (long2)(((long)item_x), ((long)item_y)));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 2, (long2)(((long)item_z), size_x));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 4, (long2)(size_y, size_z));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 6, (long2)(((long)local_x), ((long)local_y)));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 8, (long2)(((long)local_z), ((long)group_x)));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 10, (long2)(((long)group_y), ((long)group_z)));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 12, (long2)(group_size_x, group_size_y));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 14, (long2)(group_size_z, ((long)((int)(((uint)(mul_hi(v_2, computed47))) >> computed50)))));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 16, (long2)(((long)((int)(((uint)(mul_hi(v_3, computed53))) >> computed56))), ((long)((int)(((uint)(mul_hi(v_4, computed59))) >> computed62)))));
+	int v_4 = (((int)size_x) * ((((int)size_y) * item_z) + item_y)) + item_x;
+	*(global long2*)(out_1 + (long)v_4 * 18) = (long2)(((long)item_x), ((long)item_y));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 2) = (long2)(((long)item_z), size_x);
+	*(global long2*)(out_1 + (long)v_4 * 18 + 4) = (long2)(size_y, size_z);
+	*(global long2*)(out_1 + (long)v_4 * 18 + 6) = (long2)(((long)local_x), ((long)local_y));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 8) = (long2)(((long)local_z), ((long)group_x));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 10) = (long2)(((long)group_y), ((long)group_z));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 12) = (long2)(group_size_x, group_size_y);
+	*(global long2*)(out_1 + (long)v_4 * 18 + 14) = (long2)(group_size_z, ((long)((int)(((uint)(mul_hi(v_1, computed47))) >> computed50))));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 16) = (long2)(((long)((int)(((uint)(mul_hi(v_2, computed53))) >> computed56))), ((long)((int)(((uint)(mul_hi(v_3, computed59))) >> computed62))));
+	goto done;
+b2:;
+	// kernels_test.go:12
+	uint v_5 = ((uint)size_x) << 1L;
+	uint v_6 = ((uint)size_y) << 1L;
+	uint v_7 = ((uint)size_z) << 1L;
+	// kernels_test.go:11
+	int v_8 = item_x + (((int)size_x) * (item_y + (item_z * ((int)size_y))));
+	*(out_1 + (long)v_8 * 18) = (long)item_x;
+	*(out_1 + (long)v_8 * 18 + 1) = (long)item_y;
+	*(out_1 + (long)v_8 * 18 + 2) = (long)item_z;
+	*(out_1 + (long)v_8 * 18 + 3) = size_x;
+	*(out_1 + (long)v_8 * 18 + 4) = size_y;
+	*(out_1 + (long)v_8 * 18 + 5) = size_z;
+	*(out_1 + (long)v_8 * 18 + 6) = (long)local_x;
+	*(out_1 + (long)v_8 * 18 + 7) = (long)local_y;
+	*(out_1 + (long)v_8 * 18 + 8) = (long)local_z;
+	*(out_1 + (long)v_8 * 18 + 9) = (long)group_x;
+	*(out_1 + (long)v_8 * 18 + 10) = (long)group_y;
+	*(out_1 + (long)v_8 * 18 + 11) = (long)group_z;
+	*(out_1 + (long)v_8 * 18 + 12) = group_size_x;
+	*(out_1 + (long)v_8 * 18 + 13) = group_size_y;
+	*(out_1 + (long)v_8 * 18 + 14) = group_size_z;
+	*(out_1 + (long)v_8 * 18 + 15) = (long)((int)(((uint)(mul_hi(v_5, computed47))) >> computed50));
+	*(out_1 + (long)v_8 * 18 + 16) = (long)((int)(((uint)(mul_hi(v_6, computed53))) >> computed56));
+	*(out_1 + (long)v_8 * 18 + 17) = (long)((int)(((uint)(mul_hi(v_7, computed59))) >> computed62));
+done:;
 }
 
 //gokernel:code go_claim
@@ -71,7 +92,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_locate_general go_store_long2_global go_claim
+//gokernel:code k_locate_general go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of locate.
@@ -91,43 +112,54 @@ kernel void k_locate_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long threads_z = get_local_size(2);
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	const long threads_y = get_local_size(1);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_x = get_local_size(0);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global long* out_1 = (global long*)(out_1buffer + out_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	// kernels_test.go:11
 	long v_1 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)size_y * (ulong)item_z)) + (ulong)item_y)) * (ulong)size_x)) + (ulong)item_x);
 	if (!(((ulong)v_1) < ((ulong)len_out_1))) { fault_site = 1; fault_a = v_1; fault_b = len_out_1; goto done; }
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18, (long2)(item_x, item_y));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 2, (long2)(item_z, size_x));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 4, (long2)(size_y, size_z));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 6, (long2)(local_x, local_y));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 8, (long2)(local_z, group_x));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 10, (long2)(group_y, group_z));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 12, (long2)(group_size_x, group_size_y));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 14, (long2)(group_size_z, (size_x / group_size_x)));
-	go_store_long2_global((size_t)out_1, out_1 + (long)v_1 * 18 + 16, (long2)((size_y / group_size_y), (size_z / group_size_z)));
+	*(out_1 + (long)v_1 * 18) = item_x;
+	*(out_1 + (long)v_1 * 18 + 1) = item_y;
+	*(out_1 + (long)v_1 * 18 + 2) = item_z;
+	*(out_1 + (long)v_1 * 18 + 3) = size_x;
+	*(out_1 + (long)v_1 * 18 + 4) = size_y;
+	*(out_1 + (long)v_1 * 18 + 5) = size_z;
+	*(out_1 + (long)v_1 * 18 + 6) = local_x;
+	*(out_1 + (long)v_1 * 18 + 7) = local_y;
+	*(out_1 + (long)v_1 * 18 + 8) = local_z;
+	*(out_1 + (long)v_1 * 18 + 9) = group_x;
+	*(out_1 + (long)v_1 * 18 + 10) = group_y;
+	*(out_1 + (long)v_1 * 18 + 11) = group_z;
+	*(out_1 + (long)v_1 * 18 + 12) = group_size_x;
+	*(out_1 + (long)v_1 * 18 + 13) = group_size_y;
+	*(out_1 + (long)v_1 * 18 + 14) = group_size_z;
+	*(out_1 + (long)v_1 * 18 + 15) = size_x / group_size_x;
+	*(out_1 + (long)v_1 * 18 + 16) = size_y / group_size_y;
+	*(out_1 + (long)v_1 * 18 + 17) = size_z / group_size_z;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_fold {"Name":"fold","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"values","Size":4,"Direct":true,"Read":true},{"Name":"out","Size":16,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"group","Dim":1},{"Kind":"group"},{"Kind":"group","Dim":2},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"group.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":73,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":90,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":99,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":22,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_fold_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4},{"Kind":"local","Index":12},{"Kind":"local","Index":20},{"Kind":"local","Index":12},{"Kind":"local","Index":20},{"Kind":"local","Index":12},{"Kind":"local","Index":20}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11],[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,22,23],[3,21,24],[0,1,1],[3,25,26],[12,27,24],[25,28,22],[4,3,2],[4,30,1],[19,22,1],[4,32,3],[19,22,3],[2,33,34],[4,35,2],[19,22,2],[2,36,37],[3,31,38],[3,39,26],[12,40,38],[1,1,0],[19,0,42],[4,43,0],[2,41,44],[25,45,22],[2,31,13],[5,47,15],[19,22,31],[15,38,49],[5,50,15],[3,48,51],[3,52,26],[12,53,51],[2,54,44],[25,55,22],[0,-9223372036854775808,9223372036854775807],[19,57,48],[14,0,58],[16,59,0],[2,60,26],[19,61,48],[14,0,62],[21,63,60],[15,59,64],[2,65,26],[17,48,66],[3,67,51],[3,68,26],[12,69,51],[2,70,44],[25,71,22],[19,57,67],[14,0,73],[16,74,0],[2,75,26],[19,76,67],[14,0,77],[21,78,75],[15,74,79],[2,80,26],[17,48,81],[17,82,66],[3,83,51],[3,84,26],[12,85,51],[2,86,44],[25,87,22],[19,57,83],[14,0,89],[16,90,0],[2,91,26],[19,92,83],[14,0,93],[21,94,91],[15,90,95],[2,96,26],[17,48,97],[17,98,81],[17,99,66],[3,100,51],[3,101,26],[12,102,51],[2,103,44],[25,104,22],[19,22,100],[2,106,26],[18,51,0],[19,107,108],[14,0,109],[3,100,110],[3,111,26],[12,112,110],[2,113,44],[25,114,22],[1,5,0],[19,22,21],[15,24,117],[3,116,118],[3,119,26],[12,120,118],[2,121,44],[25,122,22],[0,0,2130706432],[25,23,124],[1,7,0],[25,126,124],[1,8,0],[25,128,124],[2,38,44],[0,-2147483648,2147483647],[25,130,131],[2,36,44],[25,133,131],[2,35,44],[25,135,131],[2,33,44],[25,137,131],[5,38,15],[4,139,15],[2,49,26],[14,140,141],[2,142,44],[25,143,131],[2,140,44],[25,145,131],[2,139,44],[25,147,131],[0,0,2147483647],[25,147,149],[25,130,149],[15,142,49],[2,152,26],[2,153,44],[25,154,131],[2,152,44],[25,156,131],[15,38,152],[2,158,26],[13,142,0],[18,31,160],[15,31,161],[2,139,26],[4,163,15],[12,162,164],[19,57,165],[2,166,26],[14,159,167],[16,168,159],[19,169,165],[2,170,26],[14,159,171],[21,172,169],[15,168,173],[2,174,44],[25,175,131],[2,159,44],[25,177,131],[2,158,44],[25,179,131],[19,174,165],[2,181,26],[2,182,44],[25,183,131],[2,181,44],[25,185,131],[2,65,44],[25,187,131],[2,66,44],[25,189,131],[19,22,162],[2,191,26],[14,140,192],[2,193,44],[25,194,131],[15,193,191],[2,196,26],[2,197,44],[25,198,131],[2,196,44],[25,200,131],[15,38,196],[2,202,26],[13,193,0],[18,31,204],[15,31,205],[18,206,160],[15,206,207],[12,208,164],[19,57,209],[2,210,26],[14,203,211],[16,212,203],[19,213,209],[2,214,26],[14,203,215],[21,216,213],[15,212,217],[2,218,44],[25,219,131],[2,203,44],[25,221,131],[2,202,44],[25,223,131],[19,218,209],[2,225,26],[2,226,44],[25,227,131],[2,225,44],[25,229,131],[2,80,44],[25,231,131],[2,81,44],[25,233,131],[19,22,208],[2,235,26],[14,140,236],[2,237,44],[25,238,131],[15,237,235],[2,240,26],[2,241,44],[25,242,131],[2,240,44],[25,244,131],[15,38,240],[2,246,26],[13,237,0],[18,31,248],[15,31,249],[18,250,204],[15,250,251],[18,252,160],[15,252,253],[12,254,164],[19,57,255],[2,256,26],[14,247,257],[16,258,247],[19,259,255],[2,260,26],[14,247,261],[21,262,259],[15,258,263],[2,264,44],[25,265,131],[2,247,44],[25,267,131],[2,246,44],[25,269,131],[19,264,255],[2,271,26],[2,272,44],[25,273,131],[2,271,44],[25,275,131],[2,96,44],[25,277,131],[2,97,44],[25,279,131],[19,22,254],[2,281,26],[14,140,282],[2,283,44],[25,284,131],[15,283,281],[2,286,26],[2,287,44],[25,288,131],[2,286,44],[25,290,131],[15,38,286],[2,292,26],[13,283,0],[18,31,294],[15,31,295],[18,296,248],[15,296,297],[18,298,204],[15,298,299],[18,300,160],[15,300,301],[12,302,164],[19,57,303],[2,304,26],[14,293,305],[16,306,293],[19,307,303],[2,308,26],[14,293,309],[21,310,307],[15,306,311],[2,312,44],[25,313,131],[2,293,44],[25,315,131],[2,292,44],[25,317,131],[19,312,303],[2,319,26],[2,320,44],[25,321,131],[2,319,44],[25,323,131],[18,139,0],[19,57,325],[14,0,326],[16,327,0],[2,328,26],[19,329,325],[14,0,330],[21,331,328],[15,327,332],[2,333,44],[25,334,131],[2,333,26],[2,336,44],[25,337,131],[2,48,44],[25,339,149],[2,47,44],[25,341,149],[25,341,131],[2,31,44],[25,344,131],[2,30,44],[25,346,131],[25,143,149],[25,344,149],[2,165,44],[25,350,131],[2,162,44],[25,352,131],[2,164,44],[25,354,131],[2,163,44],[25,356,131],[25,339,131],[25,194,149],[25,352,149],[2,209,44],[25,361,131],[2,208,44],[25,363,131],[2,67,44],[25,365,131],[25,238,149],[25,363,149],[2,255,44],[25,369,131],[2,254,44],[25,371,131],[2,83,44],[25,373,131],[25,284,149],[25,371,149],[2,303,44],[25,377,131],[2,302,44],[25,379,131],[2,325,44],[25,381,131]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_fold_general","Params":[{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4},{"Kind":"local","Index":12},{"Kind":"local","Index":20},{"Kind":"local","Index":12},{"Kind":"local","Index":20},{"Kind":"local","Index":12},{"Kind":"local","Index":20}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code go_store_int4_global
-void go_store_int4_global(size_t start, global int* p, int4 v) { if (start % sizeof(int4) == 0) *(global int4*)p = v; else vstore4(v, 0, p); }
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
 
-//gokernel:code k_fold_fast go_store_int4_global go_claim
+//gokernel:code k_fold_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of fold.
@@ -157,21 +189,18 @@ kernel void k_fold_fast(
 	local ulong* shared_8words)
 {
 	global int* out_1 = (global int*)(out_1buffer + out_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const int* values_1 = (global const int*)(values_1buffer + values_1offset);
 	const int local_z = get_local_id(2);
 	const int local_y = get_local_id(1);
-	const int threads_y = get_local_size(1);
 	const int group_y = origin_y + (int)get_group_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	local uchar* shared_2 = (local uchar*)(shared_2words);
 	local uchar* shared_3 = (local uchar*)(shared_3words);
@@ -193,134 +222,259 @@ kernel void k_fold_fast(
 	for (uint i = rank; i < computed20 / 4; i += threads) ((local uint*)shared_8)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	int end_1;
-	int v_1;
-	uint v_2;
-	int v_3;
-	int v_4;
-	long v_5;
-	int end_2;
-	long v_6;
-	long v_7;
-	int v_8;
-	uint v_9;
-	uint v_10;
-	uint v_11;
-	int total_1;
-	int total_2;
-	int total_3;
-	int rangeint_iter_1;
-	int first_1;
-	int v_12;
-	int i_1;
-	int v_13;
-	int total_4;
-	bool found_1;
-	int rangeint_iter_2;
-	int end_3;
-	int v_14;
-	int v_15;
-	int v_16;
-	long v_17;
-	int end_4;
-	long v_18;
-	long v_19;
-	int v_20;
-	int rangeint_iter_3;
-	int v_21;
-	int total_5;
-	bool found_2;
-	int first_2;
-	int v_22;
-	int i_2;
-	int v_23;
-	int total_6;
-	bool found_3;
-	int rangeint_iter_4;
-	int end_5;
-	int v_24;
-	int v_25;
-	int v_26;
-	long v_27;
-	int end_6;
-	long v_28;
-	long v_29;
-	int v_30;
-	int total_7;
-	int rangeint_iter_5;
-	int v_31;
-	int total_8;
-	bool found_4;
-	int first_3;
-	int v_32;
-	int i_3;
-	int v_33;
-	int total_9;
-	bool found_5;
-	int rangeint_iter_6;
-	int end_7;
-	int v_34;
-	int v_35;
-	int v_36;
-	long v_37;
-	long v_38;
-	int v_39;
-	int end_8;
-	long v_40;
-	int total_10;
-	int total_11;
-	int rangeint_iter_7;
-	int v_41;
-	int total_12;
-	bool found_6;
-	int first_4;
-	int v_42;
-	int i_4;
-	int v_43;
-	int total_13;
-	bool found_7;
-	int rangeint_iter_8;
-	int v_44;
-	int end_9;
-	long v_45;
-	int total_14;
-	int total_15;
-	int total_16;
-	int rangeint_iter_9;
-	int v_46;
-	int total_17;
-	bool found_8;
-	int total_18;
-	bool found_9;
-	int v_47;
-	long v_48;
-	int total_19;
-	int total_20;
-	int total_21;
-	int rangeint_iter_10;
-	int v_49;
-	int rangeint_iter_11;
-	int v_50;
-	uint reached_1;
-	int end_10;
-	int v_51;
-	uint v_52;
-	int v_53;
-	int v_54;
-	long v_55;
-	int end_11;
-	long v_56;
-	long v_57;
-	int v_58;
-	uint v_59;
-	uint v_60;
-	uint v_61;
-	int total_22;
-	int total_23;
-	int total_24;
-	int rangeint_iter_12;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int end_1;
+	go_own int v_1;
+	go_own uint v_2;
+	go_own int v_3;
+	go_own int v_4;
+	go_own long v_5;
+	go_own int end_2;
+	go_own long v_6;
+	go_own long v_7;
+	go_own int v_8;
+	go_own uint v_9;
+	go_own uint v_10;
+	go_own uint v_11;
+	go_own int total_1;
+	go_own int total_2;
+	go_own int total_3;
+	go_own int rangeint_iter_1;
+	go_own int end_3;
+	go_own int v_12;
+	go_own uint v_13;
+	go_own int v_14;
+	go_own int v_15;
+	go_own long v_16;
+	go_own int end_4;
+	go_own long v_17;
+	go_own long v_18;
+	go_own int v_19;
+	go_own uint v_20;
+	go_own uint v_21;
+	go_own uint v_22;
+	go_own int total_4;
+	go_own int total_5;
+	go_own int total_6;
+	go_own int rangeint_iter_2;
+	go_own int first_1;
+	go_own int v_23;
+	go_own int i_1;
+	go_own int v_24;
+	go_own int total_7;
+	go_own bool found_1;
+	go_own int rangeint_iter_3;
+	go_own int end_5;
+	go_own int v_25;
+	go_own int v_26;
+	go_own int v_27;
+	go_own long v_28;
+	go_own int end_6;
+	go_own long v_29;
+	go_own long v_30;
+	go_own int v_31;
+	go_own int rangeint_iter_4;
+	go_own int v_32;
+	go_own int total_8;
+	go_own bool found_2;
+	go_own int first_2;
+	go_own int v_33;
+	go_own int i_2;
+	go_own int v_34;
+	go_own int total_9;
+	go_own bool found_3;
+	go_own int rangeint_iter_5;
+	go_own int end_7;
+	go_own int v_35;
+	go_own int v_36;
+	go_own int v_37;
+	go_own long v_38;
+	go_own int end_8;
+	go_own long v_39;
+	go_own long v_40;
+	go_own int v_41;
+	go_own int total_10;
+	go_own int rangeint_iter_6;
+	go_own int v_42;
+	go_own int total_11;
+	go_own bool found_4;
+	go_own int first_3;
+	go_own int v_43;
+	go_own int i_3;
+	go_own int v_44;
+	go_own int total_12;
+	go_own bool found_5;
+	go_own int rangeint_iter_7;
+	go_own int end_9;
+	go_own int v_45;
+	go_own int v_46;
+	go_own int v_47;
+	go_own long v_48;
+	go_own long v_49;
+	go_own int v_50;
+	go_own int end_10;
+	go_own long v_51;
+	go_own int total_13;
+	go_own int total_14;
+	go_own int rangeint_iter_8;
+	go_own int v_52;
+	go_own int total_15;
+	go_own bool found_6;
+	go_own int first_4;
+	go_own int v_53;
+	go_own int i_4;
+	go_own int v_54;
+	go_own int total_16;
+	go_own bool found_7;
+	go_own int rangeint_iter_9;
+	go_own int v_55;
+	go_own int end_11;
+	go_own long v_56;
+	go_own int total_17;
+	go_own int total_18;
+	go_own int total_19;
+	go_own int rangeint_iter_10;
+	go_own int v_57;
+	go_own int total_20;
+	go_own bool found_8;
+	go_own int total_21;
+	go_own bool found_9;
+	go_own int v_58;
+	go_own long v_59;
+	go_own int total_22;
+	go_own int total_23;
+	go_own int total_24;
+	go_own int rangeint_iter_11;
+	go_own int v_60;
+	go_own int first_5;
+	go_own int v_61;
+	go_own int i_5;
+	go_own int v_62;
+	go_own int total_25;
+	go_own bool found_10;
+	go_own int rangeint_iter_12;
+	go_own int end_12;
+	go_own int v_63;
+	go_own int v_64;
+	go_own int v_65;
+	go_own long v_66;
+	go_own int end_13;
+	go_own long v_67;
+	go_own long v_68;
+	go_own int v_69;
+	go_own int rangeint_iter_13;
+	go_own int v_70;
+	go_own int total_26;
+	go_own bool found_11;
+	go_own int first_6;
+	go_own int v_71;
+	go_own int i_6;
+	go_own int v_72;
+	go_own int total_27;
+	go_own bool found_12;
+	go_own int rangeint_iter_14;
+	go_own int end_14;
+	go_own int v_73;
+	go_own int v_74;
+	go_own int v_75;
+	go_own long v_76;
+	go_own int end_15;
+	go_own long v_77;
+	go_own long v_78;
+	go_own int v_79;
+	go_own int total_28;
+	go_own int rangeint_iter_15;
+	go_own int v_80;
+	go_own int total_29;
+	go_own bool found_13;
+	go_own int first_7;
+	go_own int v_81;
+	go_own int i_7;
+	go_own int v_82;
+	go_own int total_30;
+	go_own bool found_14;
+	go_own int rangeint_iter_16;
+	go_own int end_16;
+	go_own int v_83;
+	go_own int v_84;
+	go_own int v_85;
+	go_own long v_86;
+	go_own long v_87;
+	go_own int v_88;
+	go_own int end_17;
+	go_own long v_89;
+	go_own int total_31;
+	go_own int total_32;
+	go_own int rangeint_iter_17;
+	go_own int v_90;
+	go_own int total_33;
+	go_own bool found_15;
+	go_own int first_8;
+	go_own int v_91;
+	go_own int i_8;
+	go_own int v_92;
+	go_own int total_34;
+	go_own bool found_16;
+	go_own int rangeint_iter_18;
+	go_own int v_93;
+	go_own int end_18;
+	go_own long v_94;
+	go_own int total_35;
+	go_own int total_36;
+	go_own int total_37;
+	go_own int rangeint_iter_19;
+	go_own int v_95;
+	go_own int total_38;
+	go_own bool found_17;
+	go_own int total_39;
+	go_own bool found_18;
+	go_own int v_96;
+	go_own long v_97;
+	go_own int total_40;
+	go_own int total_41;
+	go_own int total_42;
+	go_own int rangeint_iter_20;
+	go_own int v_98;
+	go_own int rangeint_iter_21;
+	go_own int v_99;
+	go_own int rangeint_iter_22;
+	go_own int v_100;
+	go_own uint reached_1;
+	go_own int end_19;
+	go_own int v_101;
+	go_own uint v_102;
+	go_own int v_103;
+	go_own int v_104;
+	go_own long v_105;
+	go_own int end_20;
+	go_own long v_106;
+	go_own long v_107;
+	go_own int v_108;
+	go_own uint v_109;
+	go_own uint v_110;
+	go_own uint v_111;
+	go_own int total_43;
+	go_own int total_44;
+	go_own int total_45;
+	go_own int rangeint_iter_23;
+	go_own int end_21;
+	go_own int v_112;
+	go_own uint v_113;
+	go_own int v_114;
+	go_own int v_115;
+	go_own long v_116;
+	go_own int end_22;
+	go_own long v_117;
+	go_own long v_118;
+	go_own int v_119;
+	go_own uint v_120;
+	go_own uint v_121;
+	go_own uint v_122;
+	go_own int total_46;
+	go_own int total_47;
+	go_own int total_48;
+	go_own int rangeint_iter_24;
 	state_1 = 0U;
 	round_1 = 1U;
 	end_1 = 0;
@@ -340,684 +494,1525 @@ kernel void k_fold_fast(
 	total_2 = 0;
 	total_3 = 0;
 	rangeint_iter_1 = 0;
+	end_3 = 0;
+	v_12 = 0;
+	v_13 = 0U;
+	v_14 = 0;
+	v_15 = 0;
+	v_16 = 0L;
+	end_4 = 0;
+	v_17 = 0L;
+	v_18 = 0L;
+	v_19 = 0;
+	v_20 = 0U;
+	v_21 = 0U;
+	v_22 = 0U;
+	total_4 = 0;
+	total_5 = 0;
+	total_6 = 0;
+	rangeint_iter_2 = 0;
 b1:;
 	// group.go:73
 	if (!(state_1 == 3U)) goto b16;
 	// group.go:75
-	int v_62 = end_1 * 32;
-	first_1 = v_62;
+	int v_123 = end_1 * 32;
+	first_1 = v_123;
 b4:;
-	long first_5 = (long)first_1;
+	long first_9 = (long)first_1;
 	// group.go:76
 	if (!(first_1 < v_1)) goto b15;
-	uint v_63 = *((local uint*)shared_1 + (long)first_1 * 2 + 1);
-	if (!(v_2 != v_63)) goto b7;
+	uint v_124 = *((local uint*)shared_1 + (long)first_1 * 2 + 1);
+	if (!(v_2 != v_124)) goto b7;
 	// group.go:77
-	int v_64 = first_1 + 1;
-	first_1 = v_64;
+	int v_125 = first_1 + 1;
+	first_1 = v_125;
 	goto b4;
 b7:;
 	// group.go:79
 	if (!(v_3 == first_1)) goto b14;
 	// group.go:80
-	int v_65 = v_3 + 1;
-	int v_66 = min((int)v_1, (int)((end_1 + 1) * 32));
-	v_12 = v_4;
-	i_1 = v_65;
+	int v_126 = v_3 + 1;
+	int v_127 = min((int)v_1, (int)((end_1 + 1) * 32));
+	v_23 = v_4;
+	i_1 = v_126;
 b9:;
-	if (!(i_1 < v_66)) goto b13;
+	if (!(i_1 < v_127)) goto b13;
 	// group.go:81
-	uint v_67 = *((local uint*)shared_1 + (long)i_1 * 2 + 1);
-	if (!(v_2 == v_67)) { v_13 = v_12; goto b12; }
+	uint v_128 = *((local uint*)shared_1 + (long)i_1 * 2 + 1);
+	if (!(v_2 == v_128)) { v_24 = v_23; goto b12; }
 	// group.go:82
 	int b_1 = *((local int*)shared_1 + (long)i_1 * 2);
 	// group.go:13
-	int v_68 = (int)((uint)v_12 + (uint)b_1);
-	v_13 = v_68;
+	int v_129 = (int)((uint)v_23 + (uint)b_1);
+	v_24 = v_129;
 b12:;
 	// group.go:80
-	int v_69 = i_1 + 1;
-	v_12 = v_13;
-	i_1 = v_69;
+	int v_130 = i_1 + 1;
+	v_23 = v_24;
+	i_1 = v_130;
 	goto b9;
 b13:;
 	// group.go:88
-	*((local int*)shared_2 + (long)end_1 * 2) = v_12;
+	*((local int*)shared_2 + (long)end_1 * 2) = v_23;
 	*((local uint*)shared_2 + (long)end_1 * 2 + 1) = v_2;
 b14:;
 	reached_1 = 4U;
-	end_10 = end_1;
-	v_51 = v_1;
-	v_52 = v_2;
-	v_53 = v_3;
-	v_54 = v_4;
-	v_55 = v_5;
-	end_11 = end_2;
-	v_56 = v_6;
-	v_57 = v_7;
-	v_58 = v_62;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_1;
-	goto b107;
+	end_19 = end_1;
+	v_101 = v_1;
+	v_102 = v_2;
+	v_103 = v_3;
+	v_104 = v_4;
+	v_105 = v_5;
+	end_20 = end_2;
+	v_106 = v_6;
+	v_107 = v_7;
+	v_108 = v_123;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_1;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b15:;
 	// group.go:76
-	fault_site = 1; fault_a = first_5; fault_b = v_5;
-	reached_1 = 2U;
-	end_10 = 0;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = 0;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = 0L;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
-	goto b107;
+	fault_site = 1; fault_a = first_9; fault_b = v_5;
+	goto b186;
 b16:;
 	// group.go:73
 	if (!(state_1 == 4U)) goto b25;
-	total_4 = 0;
+	total_7 = 0;
 	found_1 = false;
-	rangeint_iter_2 = 0;
-	end_3 = end_1;
-	v_14 = v_1;
-	v_15 = v_3;
-	v_16 = v_4;
-	v_17 = v_5;
-	end_4 = end_2;
-	v_18 = v_6;
-	v_19 = v_7;
-	v_20 = v_8;
-	rangeint_iter_3 = rangeint_iter_1;
+	rangeint_iter_3 = 0;
+	end_5 = end_1;
+	v_25 = v_1;
+	v_26 = v_3;
+	v_27 = v_4;
+	v_28 = v_5;
+	end_6 = end_2;
+	v_29 = v_6;
+	v_30 = v_7;
+	v_31 = v_8;
+	rangeint_iter_4 = rangeint_iter_1;
 b19:;
 	// group.go:99
-	uint v_70 = *((local uint*)shared_2 + (long)rangeint_iter_2 * 2 + 1);
-	if (!(v_2 == v_70)) { total_5 = total_4; found_2 = found_1; goto b23; }
+	uint v_131 = *((local uint*)shared_2 + (long)rangeint_iter_3 * 2 + 1);
+	if (!(v_2 == v_131)) { total_8 = total_7; found_2 = found_1; goto b23; }
 	// group.go:100
-	int v_71 = *((local int*)shared_2 + (long)rangeint_iter_2 * 2);
+	int v_132 = *((local int*)shared_2 + (long)rangeint_iter_3 * 2);
 	// group.go:90
-	if (!found_1) { v_21 = v_71; goto b22; }
+	if (!found_1) { v_32 = v_132; goto b22; }
 	// group.go:13
-	int v_72 = (int)((uint)total_4 + (uint)v_71);
-	v_21 = v_72;
+	int v_133 = (int)((uint)total_7 + (uint)v_132);
+	v_32 = v_133;
 b22:;
-	total_5 = v_21;
+	total_8 = v_32;
 	found_2 = true;
 b23:;
 	// group.go:99
-	int v_73 = rangeint_iter_2 + 1;
-	if (v_73 < end_4) { total_4 = total_5; found_1 = found_2; rangeint_iter_2 = v_73; goto b19; }
+	int v_134 = rangeint_iter_3 + 1;
+	if (v_134 < end_6) { total_7 = total_8; found_1 = found_2; rangeint_iter_3 = v_134; goto b19; }
 	// group.go:71
-	uint v_74 = *((local uint*)((local uchar*)shared_3 + v_18));
-	uint v_75 = v_74 + 1U;
+	uint v_135 = *((local uint*)((local uchar*)shared_3 + v_29));
+	uint v_136 = v_135 + 1U;
 	// group.go:72
-	*((local int*)((local uchar*)shared_3 + v_19)) = v_16;
-	*((local uint*)((local uchar*)shared_3 + v_18)) = v_75;
+	*((local int*)((local uchar*)shared_3 + v_30)) = v_27;
+	*((local uint*)((local uchar*)shared_3 + v_29)) = v_136;
 	reached_1 = 5U;
-	end_10 = end_3;
-	v_51 = v_14;
-	v_52 = 0U;
-	v_53 = v_15;
-	v_54 = v_16;
-	v_55 = v_17;
-	end_11 = end_4;
-	v_56 = v_18;
-	v_57 = v_19;
-	v_58 = v_20;
-	v_59 = v_75;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = total_5;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_3;
-	goto b107;
+	end_19 = end_5;
+	v_101 = v_25;
+	v_102 = 0U;
+	v_103 = v_26;
+	v_104 = v_27;
+	v_105 = v_28;
+	end_20 = end_6;
+	v_106 = v_29;
+	v_107 = v_30;
+	v_108 = v_31;
+	v_109 = v_136;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = total_8;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_4;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b25:;
 	// group.go:73
 	if (!(state_1 == 5U)) goto b40;
 	first_2 = v_8;
 b28:;
-	long first_6 = (long)first_2;
+	long first_10 = (long)first_2;
 	// group.go:76
 	if (!(first_2 < v_1)) goto b39;
-	uint v_76 = *((local uint*)shared_3 + (long)first_2 * 2 + 1);
-	if (!(v_9 != v_76)) goto b31;
+	uint v_137 = *((local uint*)shared_3 + (long)first_2 * 2 + 1);
+	if (!(v_9 != v_137)) goto b31;
 	// group.go:77
-	int v_77 = first_2 + 1;
-	first_2 = v_77;
+	int v_138 = first_2 + 1;
+	first_2 = v_138;
 	goto b28;
 b31:;
 	// group.go:79
 	if (!(v_3 == first_2)) goto b38;
 	// group.go:80
-	int v_78 = v_3 + 1;
-	int v_79 = min((int)v_1, (int)((end_1 + 1) * 32));
-	v_22 = v_4;
-	i_2 = v_78;
+	int v_139 = v_3 + 1;
+	int v_140 = min((int)v_1, (int)((end_1 + 1) * 32));
+	v_33 = v_4;
+	i_2 = v_139;
 b33:;
-	if (!(i_2 < v_79)) goto b37;
+	if (!(i_2 < v_140)) goto b37;
 	// group.go:81
-	uint v_80 = *((local uint*)shared_3 + (long)i_2 * 2 + 1);
-	if (!(v_9 == v_80)) { v_23 = v_22; goto b36; }
+	uint v_141 = *((local uint*)shared_3 + (long)i_2 * 2 + 1);
+	if (!(v_9 == v_141)) { v_34 = v_33; goto b36; }
 	// group.go:82
 	int b_2 = *((local int*)shared_3 + (long)i_2 * 2);
 	// group.go:18
-	int v_81 = min((int)v_22, (int)b_2);
-	v_23 = v_81;
+	int v_142 = min((int)v_33, (int)b_2);
+	v_34 = v_142;
 b36:;
 	// group.go:80
-	int v_82 = i_2 + 1;
-	v_22 = v_23;
-	i_2 = v_82;
+	int v_143 = i_2 + 1;
+	v_33 = v_34;
+	i_2 = v_143;
 	goto b33;
 b37:;
 	// group.go:88
-	*((local int*)shared_4 + (long)end_1 * 2) = v_22;
+	*((local int*)shared_4 + (long)end_1 * 2) = v_33;
 	*((local uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
 b38:;
 	reached_1 = 6U;
-	end_10 = end_1;
-	v_51 = v_1;
-	v_52 = 0U;
-	v_53 = v_3;
-	v_54 = v_4;
-	v_55 = v_5;
-	end_11 = end_2;
-	v_56 = v_6;
-	v_57 = v_7;
-	v_58 = v_8;
-	v_59 = v_9;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = total_1;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_1;
-	goto b107;
+	end_19 = end_1;
+	v_101 = v_1;
+	v_102 = 0U;
+	v_103 = v_3;
+	v_104 = v_4;
+	v_105 = v_5;
+	end_20 = end_2;
+	v_106 = v_6;
+	v_107 = v_7;
+	v_108 = v_8;
+	v_109 = v_9;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = total_1;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_1;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b39:;
 	// group.go:76
-	fault_site = 1; fault_a = first_6; fault_b = v_5;
-	reached_1 = 2U;
-	end_10 = 0;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = 0;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = 0L;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
-	goto b107;
+	fault_site = 1; fault_a = first_10; fault_b = v_5;
+	goto b186;
 b40:;
 	// group.go:73
 	if (!(state_1 == 6U)) goto b49;
-	total_6 = 0;
+	total_9 = 0;
 	found_3 = false;
-	rangeint_iter_4 = 0;
-	end_5 = end_1;
-	v_24 = v_1;
-	v_25 = v_3;
-	v_26 = v_4;
-	v_27 = v_5;
-	end_6 = end_2;
-	v_28 = v_6;
-	v_29 = v_7;
-	v_30 = v_8;
-	total_7 = total_1;
-	rangeint_iter_5 = rangeint_iter_1;
+	rangeint_iter_5 = 0;
+	end_7 = end_1;
+	v_35 = v_1;
+	v_36 = v_3;
+	v_37 = v_4;
+	v_38 = v_5;
+	end_8 = end_2;
+	v_39 = v_6;
+	v_40 = v_7;
+	v_41 = v_8;
+	total_10 = total_1;
+	rangeint_iter_6 = rangeint_iter_1;
 b43:;
 	// group.go:99
-	uint v_83 = *((local uint*)shared_4 + (long)rangeint_iter_4 * 2 + 1);
-	if (!(v_9 == v_83)) { total_8 = total_6; found_4 = found_3; goto b47; }
+	uint v_144 = *((local uint*)shared_4 + (long)rangeint_iter_5 * 2 + 1);
+	if (!(v_9 == v_144)) { total_11 = total_9; found_4 = found_3; goto b47; }
 	// group.go:100
-	int v_84 = *((local int*)shared_4 + (long)rangeint_iter_4 * 2);
+	int v_145 = *((local int*)shared_4 + (long)rangeint_iter_5 * 2);
 	// group.go:90
-	if (!found_3) { v_31 = v_84; goto b46; }
+	if (!found_3) { v_42 = v_145; goto b46; }
 	// group.go:18
-	int v_85 = min((int)total_6, (int)v_84);
-	v_31 = v_85;
+	int v_146 = min((int)total_9, (int)v_145);
+	v_42 = v_146;
 b46:;
-	total_8 = v_31;
+	total_11 = v_42;
 	found_4 = true;
 b47:;
 	// group.go:99
-	int v_86 = rangeint_iter_4 + 1;
-	if (v_86 < end_6) { total_6 = total_8; found_3 = found_4; rangeint_iter_4 = v_86; goto b43; }
+	int v_147 = rangeint_iter_5 + 1;
+	if (v_147 < end_8) { total_9 = total_11; found_3 = found_4; rangeint_iter_5 = v_147; goto b43; }
 	// group.go:71
-	uint v_87 = *((local uint*)((local uchar*)shared_5 + v_28));
-	uint v_88 = v_87 + 1U;
+	uint v_148 = *((local uint*)((local uchar*)shared_5 + v_39));
+	uint v_149 = v_148 + 1U;
 	// group.go:72
-	*((local int*)((local uchar*)shared_5 + v_29)) = v_26;
-	*((local uint*)((local uchar*)shared_5 + v_28)) = v_88;
+	*((local int*)((local uchar*)shared_5 + v_40)) = v_37;
+	*((local uint*)((local uchar*)shared_5 + v_39)) = v_149;
 	reached_1 = 7U;
-	end_10 = end_5;
-	v_51 = v_24;
-	v_52 = 0U;
-	v_53 = v_25;
-	v_54 = v_26;
-	v_55 = v_27;
-	end_11 = end_6;
-	v_56 = v_28;
-	v_57 = v_29;
-	v_58 = v_30;
-	v_59 = 0U;
-	v_60 = v_88;
-	v_61 = 0U;
-	total_22 = total_7;
-	total_23 = total_8;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_5;
-	goto b107;
+	end_19 = end_7;
+	v_101 = v_35;
+	v_102 = 0U;
+	v_103 = v_36;
+	v_104 = v_37;
+	v_105 = v_38;
+	end_20 = end_8;
+	v_106 = v_39;
+	v_107 = v_40;
+	v_108 = v_41;
+	v_109 = 0U;
+	v_110 = v_149;
+	v_111 = 0U;
+	total_43 = total_10;
+	total_44 = total_11;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_6;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b49:;
 	// group.go:73
 	if (!(state_1 == 7U)) goto b64;
 	first_3 = v_8;
 b52:;
-	long first_7 = (long)first_3;
+	long first_11 = (long)first_3;
 	// group.go:76
 	if (!(first_3 < v_1)) goto b63;
-	uint v_89 = *((local uint*)shared_5 + (long)first_3 * 2 + 1);
-	if (!(v_10 != v_89)) goto b55;
+	uint v_150 = *((local uint*)shared_5 + (long)first_3 * 2 + 1);
+	if (!(v_10 != v_150)) goto b55;
 	// group.go:77
-	int v_90 = first_3 + 1;
-	first_3 = v_90;
+	int v_151 = first_3 + 1;
+	first_3 = v_151;
 	goto b52;
 b55:;
 	// group.go:79
 	if (!(v_3 == first_3)) goto b62;
 	// group.go:80
-	int v_91 = v_3 + 1;
-	int v_92 = min((int)v_1, (int)((end_1 + 1) * 32));
-	v_32 = v_4;
-	i_3 = v_91;
+	int v_152 = v_3 + 1;
+	int v_153 = min((int)v_1, (int)((end_1 + 1) * 32));
+	v_43 = v_4;
+	i_3 = v_152;
 b57:;
-	if (!(i_3 < v_92)) goto b61;
+	if (!(i_3 < v_153)) goto b61;
 	// group.go:81
-	uint v_93 = *((local uint*)shared_5 + (long)i_3 * 2 + 1);
-	if (!(v_10 == v_93)) { v_33 = v_32; goto b60; }
+	uint v_154 = *((local uint*)shared_5 + (long)i_3 * 2 + 1);
+	if (!(v_10 == v_154)) { v_44 = v_43; goto b60; }
 	// group.go:82
 	int b_3 = *((local int*)shared_5 + (long)i_3 * 2);
 	// group.go:23
-	int v_94 = max((int)v_32, (int)b_3);
-	v_33 = v_94;
+	int v_155 = max((int)v_43, (int)b_3);
+	v_44 = v_155;
 b60:;
 	// group.go:80
-	int v_95 = i_3 + 1;
-	v_32 = v_33;
-	i_3 = v_95;
+	int v_156 = i_3 + 1;
+	v_43 = v_44;
+	i_3 = v_156;
 	goto b57;
 b61:;
 	// group.go:88
-	*((local int*)shared_6 + (long)end_1 * 2) = v_32;
+	*((local int*)shared_6 + (long)end_1 * 2) = v_43;
 	*((local uint*)shared_6 + (long)end_1 * 2 + 1) = v_10;
 b62:;
 	reached_1 = 8U;
-	end_10 = end_1;
-	v_51 = v_1;
-	v_52 = 0U;
-	v_53 = v_3;
-	v_54 = v_4;
-	v_55 = v_5;
-	end_11 = end_2;
-	v_56 = v_6;
-	v_57 = v_7;
-	v_58 = v_8;
-	v_59 = 0U;
-	v_60 = v_10;
-	v_61 = 0U;
-	total_22 = total_1;
-	total_23 = total_2;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_1;
-	goto b107;
+	end_19 = end_1;
+	v_101 = v_1;
+	v_102 = 0U;
+	v_103 = v_3;
+	v_104 = v_4;
+	v_105 = v_5;
+	end_20 = end_2;
+	v_106 = v_6;
+	v_107 = v_7;
+	v_108 = v_8;
+	v_109 = 0U;
+	v_110 = v_10;
+	v_111 = 0U;
+	total_43 = total_1;
+	total_44 = total_2;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_1;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b63:;
 	// group.go:76
-	fault_site = 1; fault_a = first_7; fault_b = v_5;
-	reached_1 = 2U;
-	end_10 = 0;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = 0;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = 0L;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
-	goto b107;
+	fault_site = 1; fault_a = first_11; fault_b = v_5;
+	goto b186;
 b64:;
 	// group.go:73
 	if (!(state_1 == 8U)) goto b73;
-	total_9 = 0;
+	total_12 = 0;
 	found_5 = false;
-	rangeint_iter_6 = 0;
-	end_7 = end_1;
-	v_34 = v_1;
-	v_35 = v_3;
-	v_36 = v_4;
-	v_37 = v_5;
-	v_38 = v_7;
-	v_39 = v_8;
-	end_8 = end_2;
-	v_40 = v_6;
-	total_10 = total_1;
-	total_11 = total_2;
-	rangeint_iter_7 = rangeint_iter_1;
+	rangeint_iter_7 = 0;
+	end_9 = end_1;
+	v_45 = v_1;
+	v_46 = v_3;
+	v_47 = v_4;
+	v_48 = v_5;
+	v_49 = v_7;
+	v_50 = v_8;
+	end_10 = end_2;
+	v_51 = v_6;
+	total_13 = total_1;
+	total_14 = total_2;
+	rangeint_iter_8 = rangeint_iter_1;
 b67:;
 	// group.go:99
-	uint v_96 = *((local uint*)shared_6 + (long)rangeint_iter_6 * 2 + 1);
-	if (!(v_10 == v_96)) { total_12 = total_9; found_6 = found_5; goto b71; }
+	uint v_157 = *((local uint*)shared_6 + (long)rangeint_iter_7 * 2 + 1);
+	if (!(v_10 == v_157)) { total_15 = total_12; found_6 = found_5; goto b71; }
 	// group.go:100
-	int v_97 = *((local int*)shared_6 + (long)rangeint_iter_6 * 2);
+	int v_158 = *((local int*)shared_6 + (long)rangeint_iter_7 * 2);
 	// group.go:90
-	if (!found_5) { v_41 = v_97; goto b70; }
+	if (!found_5) { v_52 = v_158; goto b70; }
 	// group.go:23
-	int v_98 = max((int)total_9, (int)v_97);
-	v_41 = v_98;
+	int v_159 = max((int)total_12, (int)v_158);
+	v_52 = v_159;
 b70:;
-	total_12 = v_41;
+	total_15 = v_52;
 	found_6 = true;
 b71:;
 	// group.go:99
-	int v_99 = rangeint_iter_6 + 1;
-	if (v_99 < end_8) { total_9 = total_12; found_5 = found_6; rangeint_iter_6 = v_99; goto b67; }
+	int v_160 = rangeint_iter_7 + 1;
+	if (v_160 < end_10) { total_12 = total_15; found_5 = found_6; rangeint_iter_7 = v_160; goto b67; }
 	// group.go:71
-	uint v_100 = *((local uint*)((local uchar*)shared_7 + v_40));
-	uint v_101 = v_100 + 1U;
+	uint v_161 = *((local uint*)((local uchar*)shared_7 + v_51));
+	uint v_162 = v_161 + 1U;
 	// group.go:72
-	*((local int*)((local uchar*)shared_7 + v_38)) = v_36;
-	*((local uint*)((local uchar*)shared_7 + v_40)) = v_101;
+	*((local int*)((local uchar*)shared_7 + v_49)) = v_47;
+	*((local uint*)((local uchar*)shared_7 + v_51)) = v_162;
 	reached_1 = 9U;
-	end_10 = end_7;
-	v_51 = v_34;
-	v_52 = 0U;
-	v_53 = v_35;
-	v_54 = v_36;
-	v_55 = v_37;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = v_38;
-	v_58 = v_39;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = v_101;
-	total_22 = total_10;
-	total_23 = total_11;
-	total_24 = total_12;
-	rangeint_iter_12 = rangeint_iter_7;
-	goto b107;
+	end_19 = end_9;
+	v_101 = v_45;
+	v_102 = 0U;
+	v_103 = v_46;
+	v_104 = v_47;
+	v_105 = v_48;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = v_49;
+	v_108 = v_50;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = v_162;
+	total_43 = total_13;
+	total_44 = total_14;
+	total_45 = total_15;
+	rangeint_iter_23 = rangeint_iter_8;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b73:;
 	// group.go:73
 	if (!(state_1 == 9U)) goto b88;
 	first_4 = v_8;
 b76:;
-	long first_8 = (long)first_4;
+	long first_12 = (long)first_4;
 	// group.go:76
 	if (!(first_4 < v_1)) goto b87;
-	uint v_102 = *((local uint*)shared_7 + (long)first_4 * 2 + 1);
-	if (!(v_11 != v_102)) goto b79;
+	uint v_163 = *((local uint*)shared_7 + (long)first_4 * 2 + 1);
+	if (!(v_11 != v_163)) goto b79;
 	// group.go:77
-	int v_103 = first_4 + 1;
-	first_4 = v_103;
+	int v_164 = first_4 + 1;
+	first_4 = v_164;
 	goto b76;
 b79:;
 	// group.go:79
 	if (!(v_3 == first_4)) goto b86;
 	// group.go:80
-	int v_104 = v_3 + 1;
-	int v_105 = min((int)v_1, (int)((end_1 + 1) * 32));
-	v_42 = v_4;
-	i_4 = v_104;
+	int v_165 = v_3 + 1;
+	int v_166 = min((int)v_1, (int)((end_1 + 1) * 32));
+	v_53 = v_4;
+	i_4 = v_165;
 b81:;
-	if (!(i_4 < v_105)) goto b85;
+	if (!(i_4 < v_166)) goto b85;
 	// group.go:81
-	uint v_106 = *((local uint*)shared_7 + (long)i_4 * 2 + 1);
-	if (!(v_11 == v_106)) { v_43 = v_42; goto b84; }
+	uint v_167 = *((local uint*)shared_7 + (long)i_4 * 2 + 1);
+	if (!(v_11 == v_167)) { v_54 = v_53; goto b84; }
 	// group.go:82
 	int b_4 = *((local int*)shared_7 + (long)i_4 * 2);
 	// group.go:29
-	int v_107 = (int)((uint)v_42 + (uint)b_4);
+	int v_168 = (int)((uint)v_53 + (uint)b_4);
 	// group.go:84
-	*((local int*)shared_7 + (long)i_4 * 2) = v_107;
-	v_43 = v_107;
+	*((local int*)shared_7 + (long)i_4 * 2) = v_168;
+	v_54 = v_168;
 b84:;
 	// group.go:80
-	int v_108 = i_4 + 1;
-	v_42 = v_43;
-	i_4 = v_108;
+	int v_169 = i_4 + 1;
+	v_53 = v_54;
+	i_4 = v_169;
 	goto b81;
 b85:;
 	// group.go:88
-	*((local int*)shared_8 + (long)end_1 * 2) = v_42;
+	*((local int*)shared_8 + (long)end_1 * 2) = v_53;
 	*((local uint*)shared_8 + (long)end_1 * 2 + 1) = v_11;
 b86:;
 	reached_1 = 10U;
-	end_10 = end_1;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = v_4;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = v_7;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = v_11;
-	total_22 = total_1;
-	total_23 = total_2;
-	total_24 = total_3;
-	rangeint_iter_12 = rangeint_iter_1;
-	goto b107;
+	end_19 = end_1;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = v_4;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = v_7;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = v_11;
+	total_43 = total_1;
+	total_44 = total_2;
+	total_45 = total_3;
+	rangeint_iter_23 = rangeint_iter_1;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
 b87:;
 	// group.go:76
-	fault_site = 1; fault_a = first_8; fault_b = v_5;
-	reached_1 = 2U;
-	end_10 = 0;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = 0;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = 0L;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
-	goto b107;
+	fault_site = 1; fault_a = first_12; fault_b = v_5;
+	goto b186;
 b88:;
 	// group.go:73
 	if (!(state_1 == 10U)) goto b99;
 	// group.go:90
-	if (!(0 < end_1)) { total_18 = 0; found_9 = false; v_47 = v_4; v_48 = v_7; total_19 = total_1; total_20 = total_2; total_21 = total_3; rangeint_iter_10 = rangeint_iter_1; goto b96; }
-	total_13 = 0;
+	if (!(0 < end_1)) { total_21 = 0; found_9 = false; v_58 = v_4; v_59 = v_7; total_22 = total_1; total_23 = total_2; total_24 = total_3; rangeint_iter_11 = rangeint_iter_1; goto b96; }
+	total_16 = 0;
 	found_7 = false;
-	rangeint_iter_8 = 0;
-	v_44 = v_4;
-	end_9 = end_1;
-	v_45 = v_7;
-	total_14 = total_1;
-	total_15 = total_2;
-	total_16 = total_3;
-	rangeint_iter_9 = rangeint_iter_1;
+	rangeint_iter_9 = 0;
+	v_55 = v_4;
+	end_11 = end_1;
+	v_56 = v_7;
+	total_17 = total_1;
+	total_18 = total_2;
+	total_19 = total_3;
+	rangeint_iter_10 = rangeint_iter_1;
 b91:;
 	// group.go:99
-	uint v_109 = *((local uint*)shared_8 + (long)rangeint_iter_8 * 2 + 1);
-	if (!(v_11 == v_109)) { total_17 = total_13; found_8 = found_7; goto b95; }
+	uint v_170 = *((local uint*)shared_8 + (long)rangeint_iter_9 * 2 + 1);
+	if (!(v_11 == v_170)) { total_20 = total_16; found_8 = found_7; goto b95; }
 	// group.go:100
-	int v_110 = *((local int*)shared_8 + (long)rangeint_iter_8 * 2);
+	int v_171 = *((local int*)shared_8 + (long)rangeint_iter_9 * 2);
 	// group.go:90
-	if (!found_7) { v_46 = v_110; goto b94; }
+	if (!found_7) { v_57 = v_171; goto b94; }
 	// group.go:29
-	int v_111 = (int)((uint)total_13 + (uint)v_110);
-	v_46 = v_111;
+	int v_172 = (int)((uint)total_16 + (uint)v_171);
+	v_57 = v_172;
 b94:;
-	total_17 = v_46;
+	total_20 = v_57;
 	found_8 = true;
 b95:;
 	// group.go:99
-	int v_112 = rangeint_iter_8 + 1;
-	if (v_112 < end_9) { total_13 = total_17; found_7 = found_8; rangeint_iter_8 = v_112; goto b91; }
-	total_18 = total_17;
+	int v_173 = rangeint_iter_9 + 1;
+	if (v_173 < end_11) { total_16 = total_20; found_7 = found_8; rangeint_iter_9 = v_173; goto b91; }
+	total_21 = total_20;
 	found_9 = found_8;
-	v_47 = v_44;
-	v_48 = v_45;
-	total_19 = total_14;
-	total_20 = total_15;
-	total_21 = total_16;
-	rangeint_iter_10 = rangeint_iter_9;
+	v_58 = v_55;
+	v_59 = v_56;
+	total_22 = total_17;
+	total_23 = total_18;
+	total_24 = total_19;
+	rangeint_iter_11 = rangeint_iter_10;
 b96:;
 	// group.go:104
-	int v_113 = *((local int*)((local uchar*)shared_7 + v_48));
+	int v_174 = *((local int*)((local uchar*)shared_7 + v_59));
 	// group.go:90
-	if (!found_9) { v_49 = v_113; goto b98; }
+	if (!found_9) { v_60 = v_174; goto b98; }
 	// group.go:29
-	int v_114 = (int)((uint)total_18 + (uint)v_113);
-	v_49 = v_114;
+	int v_175 = (int)((uint)total_21 + (uint)v_174);
+	v_60 = v_175;
 b98:;
 	// kernels_test.go:27
-	go_store_int4_global((size_t)out_1, out_1 + (long)item_x * 4, (int4)(total_19, total_20, total_21, v_49));
-	int v_115 = rangeint_iter_10 + 1;
-	if (v_115 < turns_1) { rangeint_iter_11 = v_115; v_50 = v_47; goto b102; }
-	goto b104;
+	*(global int4*)(out_1 + (long)item_x * 4) = (int4)(total_22, total_23, total_24, v_60);
+	int v_176 = rangeint_iter_11 + 1;
+	if (v_176 < turns_1) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
+	goto b204;
 b99:;
 	// group.go:73
-	if (!(state_1 == 0U)) goto b106;
-	// kernels_test.go:22
-	int v_116 = *(values_1 + item_x);
-	if (!(0 < turns_1)) goto b104;
-	rangeint_iter_11 = 0;
-	v_50 = v_116;
+	if (!(state_1 == 11U)) goto b114;
+	// group.go:75
+	int v_177 = end_3 * 32;
+	first_5 = v_177;
 b102:;
-	// kernels_test.go:24
-	if (v_50 == rangeint_iter_11) goto b105;
-	// group.go:60
-	int v_117 = (int)group_size_y;
-	int v_118 = (int)group_size_x;
-	int v_119 = (((v_117 * local_z) + local_y) * v_118) + local_x;
-	int v_120 = (v_117 * v_118) * ((int)group_size_z);
-	long v_121 = (long)v_120;
-	// group.go:70
-	int end_12 = (int)(((uint)(v_120 + 31)) / 32U);
-	// group.go:71
-	uint v_122 = *((local uint*)shared_1 + (long)v_119 * 2 + 1);
-	uint v_123 = v_122 + 1U;
-	int end_13 = (int)(((uint)v_119) / 32U);
-	// group.go:72
-	*((local int*)shared_1 + (long)v_119 * 2) = v_50;
-	*((local uint*)shared_1 + (long)v_119 * 2 + 1) = v_123;
-	reached_1 = 3U;
-	end_10 = end_13;
-	v_51 = v_120;
-	v_52 = v_123;
-	v_53 = v_119;
-	v_54 = v_50;
-	v_55 = v_121;
-	end_11 = end_12;
-	v_56 = (long)((ulong)((long)((ulong)0L + (ulong)v_119 * 8)) + (ulong)4L * 1);
-	v_57 = (long)((ulong)0L + (ulong)v_119 * 8);
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = rangeint_iter_11;
-	goto b107;
-b104:;
+	long first_13 = (long)first_5;
+	// group.go:76
+	if (!(first_5 < v_12)) goto b113;
+	uint v_178 = *((local uint*)shared_1 + (long)first_5 * 2 + 1);
+	if (!(v_13 != v_178)) goto b105;
+	// group.go:77
+	int v_179 = first_5 + 1;
+	first_5 = v_179;
+	goto b102;
 b105:;
-	reached_1 = 1U;
-	end_10 = 0;
-	v_51 = 0;
-	v_52 = 0U;
-	v_53 = 0;
-	v_54 = 0;
-	v_55 = 0L;
-	end_11 = 0;
-	v_56 = 0L;
-	v_57 = 0L;
-	v_58 = 0;
-	v_59 = 0U;
-	v_60 = 0U;
-	v_61 = 0U;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
-	goto b107;
-b106:;
-	reached_1 = state_1;
-	end_10 = end_1;
-	v_51 = v_1;
-	v_52 = v_2;
-	v_53 = v_3;
-	v_54 = v_4;
-	v_55 = v_5;
-	end_11 = end_2;
-	v_56 = v_6;
-	v_57 = v_7;
-	v_58 = v_8;
-	v_59 = v_9;
-	v_60 = v_10;
-	v_61 = v_11;
-	total_22 = total_1;
-	total_23 = total_2;
-	total_24 = total_3;
-	rangeint_iter_12 = rangeint_iter_1;
+	// group.go:79
+	if (!(v_14 == first_5)) goto b112;
+	// group.go:80
+	int v_180 = v_14 + 1;
+	int v_181 = min((int)v_12, (int)((end_3 + 1) * 32));
+	v_61 = v_15;
+	i_5 = v_180;
 b107:;
-	// group.go:73
-	uint v_124 = round_1 & 1U;
-	uint v_125 = round_1 << 16L;
-	uint v_126 = reached_1 | v_125;
-	bool v_127 = 3U <= reached_1;
-	if (!v_127) goto b109;
-	*(stops_1 + (long)v_124 * 2) = v_126;
-b109:;
-	if (!(reached_1 == 2U)) goto b111;
-	*(stops_1 + (long)v_124 * 2 + 1) = 1U;
+	if (!(i_5 < v_181)) goto b111;
+	// group.go:81
+	uint v_182 = *((local uint*)shared_1 + (long)i_5 * 2 + 1);
+	if (!(v_13 == v_182)) { v_62 = v_61; goto b110; }
+	// group.go:82
+	int b_5 = *((local int*)shared_1 + (long)i_5 * 2);
+	// group.go:13
+	int v_183 = (int)((uint)v_61 + (uint)b_5);
+	v_62 = v_183;
+b110:;
+	// group.go:80
+	int v_184 = i_5 + 1;
+	v_61 = v_62;
+	i_5 = v_184;
+	goto b107;
 b111:;
+	// group.go:88
+	*((local int*)shared_2 + (long)end_3 * 2) = v_61;
+	*((local uint*)shared_2 + (long)end_3 * 2 + 1) = v_13;
+b112:;
+	reached_1 = 12U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_3;
+	v_112 = v_12;
+	v_113 = v_13;
+	v_114 = v_14;
+	v_115 = v_15;
+	v_116 = v_16;
+	end_22 = end_4;
+	v_117 = v_17;
+	v_118 = v_18;
+	v_119 = v_177;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_2;
+	goto b213;
+b113:;
+	// group.go:76
+	fault_site = 1; fault_a = first_13; fault_b = v_16;
+	goto b186;
+b114:;
+	// group.go:73
+	if (!(state_1 == 12U)) goto b123;
+	total_25 = 0;
+	found_10 = false;
+	rangeint_iter_12 = 0;
+	end_12 = end_3;
+	v_63 = v_12;
+	v_64 = v_14;
+	v_65 = v_15;
+	v_66 = v_16;
+	end_13 = end_4;
+	v_67 = v_17;
+	v_68 = v_18;
+	v_69 = v_19;
+	rangeint_iter_13 = rangeint_iter_2;
+b117:;
+	// group.go:99
+	uint v_185 = *((local uint*)shared_2 + (long)rangeint_iter_12 * 2 + 1);
+	if (!(v_13 == v_185)) { total_26 = total_25; found_11 = found_10; goto b121; }
+	// group.go:100
+	int v_186 = *((local int*)shared_2 + (long)rangeint_iter_12 * 2);
+	// group.go:90
+	if (!found_10) { v_70 = v_186; goto b120; }
+	// group.go:13
+	int v_187 = (int)((uint)total_25 + (uint)v_186);
+	v_70 = v_187;
+b120:;
+	total_26 = v_70;
+	found_11 = true;
+b121:;
+	// group.go:99
+	int v_188 = rangeint_iter_12 + 1;
+	if (v_188 < end_13) { total_25 = total_26; found_10 = found_11; rangeint_iter_12 = v_188; goto b117; }
+	// group.go:71
+	uint v_189 = *((local uint*)((local uchar*)shared_3 + v_67));
+	uint v_190 = v_189 + 1U;
+	// group.go:72
+	*((local int*)((local uchar*)shared_3 + v_68)) = v_65;
+	*((local uint*)((local uchar*)shared_3 + v_67)) = v_190;
+	reached_1 = 13U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_12;
+	v_112 = v_63;
+	v_113 = 0U;
+	v_114 = v_64;
+	v_115 = v_65;
+	v_116 = v_66;
+	end_22 = end_13;
+	v_117 = v_67;
+	v_118 = v_68;
+	v_119 = v_69;
+	v_120 = v_190;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = total_26;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_13;
+	goto b213;
+b123:;
+	// group.go:73
+	if (!(state_1 == 13U)) goto b138;
+	first_6 = v_19;
+b126:;
+	long first_14 = (long)first_6;
+	// group.go:76
+	if (!(first_6 < v_12)) goto b137;
+	uint v_191 = *((local uint*)shared_3 + (long)first_6 * 2 + 1);
+	if (!(v_20 != v_191)) goto b129;
+	// group.go:77
+	int v_192 = first_6 + 1;
+	first_6 = v_192;
+	goto b126;
+b129:;
+	// group.go:79
+	if (!(v_14 == first_6)) goto b136;
+	// group.go:80
+	int v_193 = v_14 + 1;
+	int v_194 = min((int)v_12, (int)((end_3 + 1) * 32));
+	v_71 = v_15;
+	i_6 = v_193;
+b131:;
+	if (!(i_6 < v_194)) goto b135;
+	// group.go:81
+	uint v_195 = *((local uint*)shared_3 + (long)i_6 * 2 + 1);
+	if (!(v_20 == v_195)) { v_72 = v_71; goto b134; }
+	// group.go:82
+	int b_6 = *((local int*)shared_3 + (long)i_6 * 2);
+	// group.go:18
+	int v_196 = min((int)v_71, (int)b_6);
+	v_72 = v_196;
+b134:;
+	// group.go:80
+	int v_197 = i_6 + 1;
+	v_71 = v_72;
+	i_6 = v_197;
+	goto b131;
+b135:;
+	// group.go:88
+	*((local int*)shared_4 + (long)end_3 * 2) = v_71;
+	*((local uint*)shared_4 + (long)end_3 * 2 + 1) = v_20;
+b136:;
+	reached_1 = 14U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_3;
+	v_112 = v_12;
+	v_113 = 0U;
+	v_114 = v_14;
+	v_115 = v_15;
+	v_116 = v_16;
+	end_22 = end_4;
+	v_117 = v_17;
+	v_118 = v_18;
+	v_119 = v_19;
+	v_120 = v_20;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = total_4;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_2;
+	goto b213;
+b137:;
+	// group.go:76
+	fault_site = 1; fault_a = first_14; fault_b = v_16;
+	goto b186;
+b138:;
+	// group.go:73
+	if (!(state_1 == 14U)) goto b147;
+	total_27 = 0;
+	found_12 = false;
+	rangeint_iter_14 = 0;
+	end_14 = end_3;
+	v_73 = v_12;
+	v_74 = v_14;
+	v_75 = v_15;
+	v_76 = v_16;
+	end_15 = end_4;
+	v_77 = v_17;
+	v_78 = v_18;
+	v_79 = v_19;
+	total_28 = total_4;
+	rangeint_iter_15 = rangeint_iter_2;
+b141:;
+	// group.go:99
+	uint v_198 = *((local uint*)shared_4 + (long)rangeint_iter_14 * 2 + 1);
+	if (!(v_20 == v_198)) { total_29 = total_27; found_13 = found_12; goto b145; }
+	// group.go:100
+	int v_199 = *((local int*)shared_4 + (long)rangeint_iter_14 * 2);
+	// group.go:90
+	if (!found_12) { v_80 = v_199; goto b144; }
+	// group.go:18
+	int v_200 = min((int)total_27, (int)v_199);
+	v_80 = v_200;
+b144:;
+	total_29 = v_80;
+	found_13 = true;
+b145:;
+	// group.go:99
+	int v_201 = rangeint_iter_14 + 1;
+	if (v_201 < end_15) { total_27 = total_29; found_12 = found_13; rangeint_iter_14 = v_201; goto b141; }
+	// group.go:71
+	uint v_202 = *((local uint*)((local uchar*)shared_5 + v_77));
+	uint v_203 = v_202 + 1U;
+	// group.go:72
+	*((local int*)((local uchar*)shared_5 + v_78)) = v_75;
+	*((local uint*)((local uchar*)shared_5 + v_77)) = v_203;
+	reached_1 = 15U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_14;
+	v_112 = v_73;
+	v_113 = 0U;
+	v_114 = v_74;
+	v_115 = v_75;
+	v_116 = v_76;
+	end_22 = end_15;
+	v_117 = v_77;
+	v_118 = v_78;
+	v_119 = v_79;
+	v_120 = 0U;
+	v_121 = v_203;
+	v_122 = 0U;
+	total_46 = total_28;
+	total_47 = total_29;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_15;
+	goto b213;
+b147:;
+	// group.go:73
+	if (!(state_1 == 15U)) goto b162;
+	first_7 = v_19;
+b150:;
+	long first_15 = (long)first_7;
+	// group.go:76
+	if (!(first_7 < v_12)) goto b161;
+	uint v_204 = *((local uint*)shared_5 + (long)first_7 * 2 + 1);
+	if (!(v_21 != v_204)) goto b153;
+	// group.go:77
+	int v_205 = first_7 + 1;
+	first_7 = v_205;
+	goto b150;
+b153:;
+	// group.go:79
+	if (!(v_14 == first_7)) goto b160;
+	// group.go:80
+	int v_206 = v_14 + 1;
+	int v_207 = min((int)v_12, (int)((end_3 + 1) * 32));
+	v_81 = v_15;
+	i_7 = v_206;
+b155:;
+	if (!(i_7 < v_207)) goto b159;
+	// group.go:81
+	uint v_208 = *((local uint*)shared_5 + (long)i_7 * 2 + 1);
+	if (!(v_21 == v_208)) { v_82 = v_81; goto b158; }
+	// group.go:82
+	int b_7 = *((local int*)shared_5 + (long)i_7 * 2);
+	// group.go:23
+	int v_209 = max((int)v_81, (int)b_7);
+	v_82 = v_209;
+b158:;
+	// group.go:80
+	int v_210 = i_7 + 1;
+	v_81 = v_82;
+	i_7 = v_210;
+	goto b155;
+b159:;
+	// group.go:88
+	*((local int*)shared_6 + (long)end_3 * 2) = v_81;
+	*((local uint*)shared_6 + (long)end_3 * 2 + 1) = v_21;
+b160:;
+	reached_1 = 16U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_3;
+	v_112 = v_12;
+	v_113 = 0U;
+	v_114 = v_14;
+	v_115 = v_15;
+	v_116 = v_16;
+	end_22 = end_4;
+	v_117 = v_17;
+	v_118 = v_18;
+	v_119 = v_19;
+	v_120 = 0U;
+	v_121 = v_21;
+	v_122 = 0U;
+	total_46 = total_4;
+	total_47 = total_5;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_2;
+	goto b213;
+b161:;
+	// group.go:76
+	fault_site = 1; fault_a = first_15; fault_b = v_16;
+	goto b186;
+b162:;
+	// group.go:73
+	if (!(state_1 == 16U)) goto b171;
+	total_30 = 0;
+	found_14 = false;
+	rangeint_iter_16 = 0;
+	end_16 = end_3;
+	v_83 = v_12;
+	v_84 = v_14;
+	v_85 = v_15;
+	v_86 = v_16;
+	v_87 = v_18;
+	v_88 = v_19;
+	end_17 = end_4;
+	v_89 = v_17;
+	total_31 = total_4;
+	total_32 = total_5;
+	rangeint_iter_17 = rangeint_iter_2;
+b165:;
+	// group.go:99
+	uint v_211 = *((local uint*)shared_6 + (long)rangeint_iter_16 * 2 + 1);
+	if (!(v_21 == v_211)) { total_33 = total_30; found_15 = found_14; goto b169; }
+	// group.go:100
+	int v_212 = *((local int*)shared_6 + (long)rangeint_iter_16 * 2);
+	// group.go:90
+	if (!found_14) { v_90 = v_212; goto b168; }
+	// group.go:23
+	int v_213 = max((int)total_30, (int)v_212);
+	v_90 = v_213;
+b168:;
+	total_33 = v_90;
+	found_15 = true;
+b169:;
+	// group.go:99
+	int v_214 = rangeint_iter_16 + 1;
+	if (v_214 < end_17) { total_30 = total_33; found_14 = found_15; rangeint_iter_16 = v_214; goto b165; }
+	// group.go:71
+	uint v_215 = *((local uint*)((local uchar*)shared_7 + v_89));
+	uint v_216 = v_215 + 1U;
+	// group.go:72
+	*((local int*)((local uchar*)shared_7 + v_87)) = v_85;
+	*((local uint*)((local uchar*)shared_7 + v_89)) = v_216;
+	reached_1 = 17U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_16;
+	v_112 = v_83;
+	v_113 = 0U;
+	v_114 = v_84;
+	v_115 = v_85;
+	v_116 = v_86;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = v_87;
+	v_119 = v_88;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = v_216;
+	total_46 = total_31;
+	total_47 = total_32;
+	total_48 = total_33;
+	rangeint_iter_24 = rangeint_iter_17;
+	goto b213;
+b171:;
+	// group.go:73
+	if (!(state_1 == 17U)) goto b187;
+	first_8 = v_19;
+b174:;
+	long first_16 = (long)first_8;
+	// group.go:76
+	if (!(first_8 < v_12)) goto b185;
+	uint v_217 = *((local uint*)shared_7 + (long)first_8 * 2 + 1);
+	if (!(v_22 != v_217)) goto b177;
+	// group.go:77
+	int v_218 = first_8 + 1;
+	first_8 = v_218;
+	goto b174;
+b177:;
+	// group.go:79
+	if (!(v_14 == first_8)) goto b184;
+	// group.go:80
+	int v_219 = v_14 + 1;
+	int v_220 = min((int)v_12, (int)((end_3 + 1) * 32));
+	v_91 = v_15;
+	i_8 = v_219;
+b179:;
+	if (!(i_8 < v_220)) goto b183;
+	// group.go:81
+	uint v_221 = *((local uint*)shared_7 + (long)i_8 * 2 + 1);
+	if (!(v_22 == v_221)) { v_92 = v_91; goto b182; }
+	// group.go:82
+	int b_8 = *((local int*)shared_7 + (long)i_8 * 2);
+	// group.go:29
+	int v_222 = (int)((uint)v_91 + (uint)b_8);
+	// group.go:84
+	*((local int*)shared_7 + (long)i_8 * 2) = v_222;
+	v_92 = v_222;
+b182:;
+	// group.go:80
+	int v_223 = i_8 + 1;
+	v_91 = v_92;
+	i_8 = v_223;
+	goto b179;
+b183:;
+	// group.go:88
+	*((local int*)shared_8 + (long)end_3 * 2) = v_91;
+	*((local uint*)shared_8 + (long)end_3 * 2 + 1) = v_22;
+b184:;
+	reached_1 = 18U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_3;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = v_15;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = v_18;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = v_22;
+	total_46 = total_4;
+	total_47 = total_5;
+	total_48 = total_6;
+	rangeint_iter_24 = rangeint_iter_2;
+	goto b213;
+b185:;
+	// group.go:76
+	fault_site = 1; fault_a = first_16; fault_b = v_16;
+b186:;
+	reached_1 = 2U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
+b187:;
+	// group.go:73
+	if (!(state_1 == 18U)) goto b198;
+	// group.go:90
+	if (!(0 < end_3)) { total_39 = 0; found_18 = false; v_96 = v_15; v_97 = v_18; total_40 = total_4; total_41 = total_5; total_42 = total_6; rangeint_iter_20 = rangeint_iter_2; goto b195; }
+	total_34 = 0;
+	found_16 = false;
+	rangeint_iter_18 = 0;
+	v_93 = v_15;
+	end_18 = end_3;
+	v_94 = v_18;
+	total_35 = total_4;
+	total_36 = total_5;
+	total_37 = total_6;
+	rangeint_iter_19 = rangeint_iter_2;
+b190:;
+	// group.go:99
+	uint v_224 = *((local uint*)shared_8 + (long)rangeint_iter_18 * 2 + 1);
+	if (!(v_22 == v_224)) { total_38 = total_34; found_17 = found_16; goto b194; }
+	// group.go:100
+	int v_225 = *((local int*)shared_8 + (long)rangeint_iter_18 * 2);
+	// group.go:90
+	if (!found_16) { v_95 = v_225; goto b193; }
+	// group.go:29
+	int v_226 = (int)((uint)total_34 + (uint)v_225);
+	v_95 = v_226;
+b193:;
+	total_38 = v_95;
+	found_17 = true;
+b194:;
+	// group.go:99
+	int v_227 = rangeint_iter_18 + 1;
+	if (v_227 < end_18) { total_34 = total_38; found_16 = found_17; rangeint_iter_18 = v_227; goto b190; }
+	total_39 = total_38;
+	found_18 = found_17;
+	v_96 = v_93;
+	v_97 = v_94;
+	total_40 = total_35;
+	total_41 = total_36;
+	total_42 = total_37;
+	rangeint_iter_20 = rangeint_iter_19;
+b195:;
+	// group.go:104
+	int v_228 = *((local int*)((local uchar*)shared_7 + v_97));
+	// group.go:90
+	if (!found_18) { v_98 = v_228; goto b197; }
+	// group.go:29
+	int v_229 = (int)((uint)total_39 + (uint)v_228);
+	v_98 = v_229;
+b197:;
+	// kernels_test.go:27
+	*(out_1 + (long)item_x * 4) = total_40;
+	*(out_1 + (long)item_x * 4 + 1) = total_41;
+	*(out_1 + (long)item_x * 4 + 2) = total_42;
+	*(out_1 + (long)item_x * 4 + 3) = v_98;
+	int v_230 = rangeint_iter_20 + 1;
+	if (v_230 < turns_1) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
+	goto b209;
+b198:;
+	// group.go:73
+	if (!(state_1 == 0U)) goto b212;
+	if (!(((((ulong)out_1) + (ulong)0L) & 15UL) == 0UL)) goto b206;
+	// kernels_test.go:22
+	int v_231 = *(values_1 + item_x);
+	if (!(0 < turns_1)) goto b204;
+	rangeint_iter_21 = 0;
+	v_99 = v_231;
+b202:;
+	// kernels_test.go:24
+	if (v_99 == rangeint_iter_21) goto b205;
+	// group.go:60
+	int v_232 = (int)group_size_y;
+	int v_233 = (int)group_size_x;
+	int v_234 = (((v_232 * local_z) + local_y) * v_233) + local_x;
+	int v_235 = (v_232 * v_233) * ((int)group_size_z);
+	long v_236 = (long)v_235;
+	// group.go:70
+	int end_23 = (int)(((uint)(v_235 + 31)) / 32U);
+	// group.go:71
+	uint v_237 = *((local uint*)shared_1 + (long)v_234 * 2 + 1);
+	uint v_238 = v_237 + 1U;
+	int end_24 = (int)(((uint)v_234) / 32U);
+	// group.go:72
+	*((local int*)shared_1 + (long)v_234 * 2) = v_99;
+	*((local uint*)shared_1 + (long)v_234 * 2 + 1) = v_238;
+	reached_1 = 3U;
+	end_19 = end_24;
+	v_101 = v_235;
+	v_102 = v_238;
+	v_103 = v_234;
+	v_104 = v_99;
+	v_105 = v_236;
+	end_20 = end_23;
+	v_106 = (long)((ulong)((long)((ulong)0L + (ulong)v_234 * 8)) + (ulong)4L * 1);
+	v_107 = (long)((ulong)0L + (ulong)v_234 * 8);
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = rangeint_iter_21;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
+b204:;
+b205:;
+	goto b211;
+b206:;
+	// kernels_test.go:22
+	int v_239 = *(values_1 + item_x);
+	if (!(0 < turns_1)) goto b209;
+	rangeint_iter_22 = 0;
+	v_100 = v_239;
+b207:;
+	// kernels_test.go:24
+	if (v_100 == rangeint_iter_22) goto b210;
+	// group.go:60
+	int v_240 = (int)group_size_y;
+	int v_241 = (int)group_size_x;
+	int v_242 = local_x + ((local_y + (local_z * v_240)) * v_241);
+	int v_243 = (v_240 * v_241) * ((int)group_size_z);
+	long v_244 = (long)v_243;
+	// group.go:70
+	int end_25 = (int)(((uint)(v_243 + 31)) / 32U);
+	// group.go:71
+	uint v_245 = *((local uint*)shared_1 + (long)v_242 * 2 + 1);
+	uint v_246 = v_245 + 1U;
+	int end_26 = (int)(((uint)v_242) / 32U);
+	// group.go:72
+	*((local int*)shared_1 + (long)v_242 * 2) = v_100;
+	*((local uint*)shared_1 + (long)v_242 * 2 + 1) = v_246;
+	reached_1 = 11U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = end_26;
+	v_112 = v_243;
+	v_113 = v_246;
+	v_114 = v_242;
+	v_115 = v_100;
+	v_116 = v_244;
+	end_22 = end_25;
+	v_117 = (long)((ulong)((long)((ulong)0L + (ulong)v_242 * 8)) + (ulong)4L * 1);
+	v_118 = (long)((ulong)0L + (ulong)v_242 * 8);
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = rangeint_iter_22;
+	goto b213;
+b209:;
+b210:;
+b211:;
+	reached_1 = 1U;
+	end_19 = 0;
+	v_101 = 0;
+	v_102 = 0U;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0L;
+	end_20 = 0;
+	v_106 = 0L;
+	v_107 = 0L;
+	v_108 = 0;
+	v_109 = 0U;
+	v_110 = 0U;
+	v_111 = 0U;
+	total_43 = 0;
+	total_44 = 0;
+	total_45 = 0;
+	rangeint_iter_23 = 0;
+	end_21 = 0;
+	v_112 = 0;
+	v_113 = 0U;
+	v_114 = 0;
+	v_115 = 0;
+	v_116 = 0L;
+	end_22 = 0;
+	v_117 = 0L;
+	v_118 = 0L;
+	v_119 = 0;
+	v_120 = 0U;
+	v_121 = 0U;
+	v_122 = 0U;
+	total_46 = 0;
+	total_47 = 0;
+	total_48 = 0;
+	rangeint_iter_24 = 0;
+	goto b213;
+b212:;
+	reached_1 = state_1;
+	end_19 = end_1;
+	v_101 = v_1;
+	v_102 = v_2;
+	v_103 = v_3;
+	v_104 = v_4;
+	v_105 = v_5;
+	end_20 = end_2;
+	v_106 = v_6;
+	v_107 = v_7;
+	v_108 = v_8;
+	v_109 = v_9;
+	v_110 = v_10;
+	v_111 = v_11;
+	total_43 = total_1;
+	total_44 = total_2;
+	total_45 = total_3;
+	rangeint_iter_23 = rangeint_iter_1;
+	end_21 = end_3;
+	v_112 = v_12;
+	v_113 = v_13;
+	v_114 = v_14;
+	v_115 = v_15;
+	v_116 = v_16;
+	end_22 = end_4;
+	v_117 = v_17;
+	v_118 = v_18;
+	v_119 = v_19;
+	v_120 = v_20;
+	v_121 = v_21;
+	v_122 = v_22;
+	total_46 = total_4;
+	total_47 = total_5;
+	total_48 = total_6;
+	rangeint_iter_24 = rangeint_iter_2;
+b213:;
+	// group.go:73
+	uint v_247 = round_1 & 1U;
+	uint v_248 = round_1 << 16L;
+	uint v_249 = reached_1 | v_248;
+	bool v_250 = 3U <= reached_1;
+	if (!v_250) goto b215;
+	*(stops_1 + (long)v_247 * 2) = v_249;
+b215:;
+	if (!(reached_1 == 2U)) goto b217;
+	*(stops_1 + (long)v_247 * 2 + 1) = 1U;
+b217:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_128 = *(stops_1 + (long)v_124 * 2);
-	uint v_129 = *(stops_1 + (long)v_124 * 2 + 1);
-	if (!((v_125 == (v_128 & 4294901760U)) & (v_129 == 0U))) goto b115;
-	bool v_130 = v_127 & (v_126 != v_128);
-	if (!v_130) goto b114;
+	uint v_251 = *(stops_1 + (long)v_247 * 2);
+	uint v_252 = *(stops_1 + (long)v_247 * 2 + 1);
+	if (!((v_248 == (v_251 & 4294901760U)) & (v_252 == 0U))) goto b221;
+	bool v_253 = v_250 & (v_249 != v_251);
+	if (!v_253) goto b220;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 4U)) { fault_site = 3; }
@@ -1033,35 +2028,68 @@ b111:;
 	if (!(reached_1 != 9U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 10U)) { fault_site = 3; }
-b114:;
-	uint v_131 = v_130 ? 2U : reached_1;
-	uint v_132 = round_1 + 1U;
-	state_1 = v_131;
-	round_1 = v_132;
-	end_1 = end_10;
-	v_1 = v_51;
-	v_2 = v_52;
-	v_3 = v_53;
-	v_4 = v_54;
-	v_5 = v_55;
-	end_2 = end_11;
-	v_6 = v_56;
-	v_7 = v_57;
-	v_8 = v_58;
-	v_9 = v_59;
-	v_10 = v_60;
-	v_11 = v_61;
-	total_1 = total_22;
-	total_2 = total_23;
-	total_3 = total_24;
-	rangeint_iter_1 = rangeint_iter_12;
+	// group.go:73
+	if (!(reached_1 != 11U)) { fault_site = 2; }
+	// group.go:90
+	if (!(reached_1 != 12U)) { fault_site = 3; }
+	// group.go:73
+	if (!(reached_1 != 13U)) { fault_site = 2; }
+	// group.go:90
+	if (!(reached_1 != 14U)) { fault_site = 3; }
+	// group.go:73
+	if (!(reached_1 != 15U)) { fault_site = 2; }
+	// group.go:90
+	if (!(reached_1 != 16U)) { fault_site = 3; }
+	// group.go:73
+	if (!(reached_1 != 17U)) { fault_site = 2; }
+	// group.go:90
+	if (!(reached_1 != 18U)) { fault_site = 3; }
+b220:;
+	uint v_254 = v_253 ? 2U : reached_1;
+	uint v_255 = round_1 + 1U;
+	state_1 = v_254;
+	round_1 = v_255;
+	end_1 = end_19;
+	v_1 = v_101;
+	v_2 = v_102;
+	v_3 = v_103;
+	v_4 = v_104;
+	v_5 = v_105;
+	end_2 = end_20;
+	v_6 = v_106;
+	v_7 = v_107;
+	v_8 = v_108;
+	v_9 = v_109;
+	v_10 = v_110;
+	v_11 = v_111;
+	total_1 = total_43;
+	total_2 = total_44;
+	total_3 = total_45;
+	rangeint_iter_1 = rangeint_iter_23;
+	end_3 = end_21;
+	v_12 = v_112;
+	v_13 = v_113;
+	v_14 = v_114;
+	v_15 = v_115;
+	v_16 = v_116;
+	end_4 = end_22;
+	v_17 = v_117;
+	v_18 = v_118;
+	v_19 = v_119;
+	v_20 = v_120;
+	v_21 = v_121;
+	v_22 = v_122;
+	total_4 = total_46;
+	total_5 = total_47;
+	total_6 = total_48;
+	rangeint_iter_2 = rangeint_iter_24;
 	goto b1;
-b115:;
+b221:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_fold_general go_store_int4_global go_claim
+//gokernel:code k_fold_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
@@ -1093,21 +2121,18 @@ kernel void k_fold_general(
 	local ulong* shared_8words)
 {
 	global int* out_1 = (global int*)(out_1buffer + out_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const int* values_1 = (global const int*)(values_1buffer + values_1offset);
 	const long local_z = get_local_id(2);
 	const long local_y = get_local_id(1);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	local uchar* shared_2 = (local uchar*)(shared_2words);
 	local uchar* shared_3 = (local uchar*)(shared_3words);
@@ -1129,144 +2154,144 @@ kernel void k_fold_general(
 	for (uint i = rank; i < computed20 / 4; i += threads) ((local uint*)shared_8)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long end_1;
-	ulong v_1;
-	uint v_2;
-	long v_3;
-	int v_4;
-	long v_5;
-	long end_2;
-	long v_6;
-	long v_7;
-	long v_8;
-	uint v_9;
-	uint v_10;
-	uint v_11;
-	ulong v_12;
-	int total_1;
-	int total_2;
-	int total_3;
-	int rangeint_iter_1;
-	long first_1;
-	int v_13;
-	long i_1;
-	int v_14;
-	long v_15;
-	long end_3;
-	int total_4;
-	bool found_1;
-	long rangeint_iter_2;
-	long end_4;
-	ulong v_16;
-	long v_17;
-	int v_18;
-	long v_19;
-	long end_5;
-	long v_20;
-	long v_21;
-	long v_22;
-	ulong v_23;
-	int rangeint_iter_3;
-	int v_24;
-	int total_5;
-	bool found_2;
-	long first_2;
-	int v_25;
-	long i_2;
-	int v_26;
-	int total_6;
-	bool found_3;
-	long rangeint_iter_4;
-	long end_6;
-	ulong v_27;
-	long v_28;
-	int v_29;
-	long v_30;
-	long end_7;
-	long v_31;
-	long v_32;
-	long v_33;
-	ulong v_34;
-	int total_7;
-	int rangeint_iter_5;
-	int v_35;
-	int total_8;
-	bool found_4;
-	long first_3;
-	int v_36;
-	long i_3;
-	int v_37;
-	int total_9;
-	bool found_5;
-	long rangeint_iter_6;
-	long end_8;
-	ulong v_38;
-	long v_39;
-	int v_40;
-	long v_41;
-	long end_9;
-	long v_42;
-	long v_43;
-	long v_44;
-	ulong v_45;
-	int total_10;
-	int total_11;
-	int rangeint_iter_7;
-	int v_46;
-	int total_12;
-	bool found_6;
-	long first_4;
-	int v_47;
-	long i_4;
-	int v_48;
-	int total_13;
-	bool found_7;
-	long rangeint_iter_8;
-	int v_49;
-	long end_10;
-	long v_50;
-	ulong v_51;
-	int total_14;
-	int total_15;
-	int total_16;
-	int rangeint_iter_9;
-	int v_52;
-	int total_17;
-	bool found_8;
-	int total_18;
-	bool found_9;
-	int v_53;
-	long v_54;
-	ulong v_55;
-	int total_19;
-	int total_20;
-	int total_21;
-	int rangeint_iter_10;
-	int v_56;
-	int rangeint_iter_11;
-	int v_57;
-	ulong v_58;
-	uint reached_1;
-	long end_11;
-	ulong v_59;
-	uint v_60;
-	long v_61;
-	int v_62;
-	long v_63;
-	long end_12;
-	long v_64;
-	long v_65;
-	long v_66;
-	uint v_67;
-	uint v_68;
-	uint v_69;
-	ulong v_70;
-	int total_22;
-	int total_23;
-	int total_24;
-	int rangeint_iter_12;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long end_1;
+	go_own ulong v_1;
+	go_own uint v_2;
+	go_own long v_3;
+	go_own int v_4;
+	go_own long v_5;
+	go_own long end_2;
+	go_own long v_6;
+	go_own long v_7;
+	go_own long v_8;
+	go_own uint v_9;
+	go_own uint v_10;
+	go_own uint v_11;
+	go_own ulong v_12;
+	go_own int total_1;
+	go_own int total_2;
+	go_own int total_3;
+	go_own int rangeint_iter_1;
+	go_own long first_1;
+	go_own int v_13;
+	go_own long i_1;
+	go_own int v_14;
+	go_own long v_15;
+	go_own long end_3;
+	go_own int total_4;
+	go_own bool found_1;
+	go_own long rangeint_iter_2;
+	go_own long end_4;
+	go_own ulong v_16;
+	go_own long v_17;
+	go_own int v_18;
+	go_own long v_19;
+	go_own long end_5;
+	go_own long v_20;
+	go_own long v_21;
+	go_own long v_22;
+	go_own ulong v_23;
+	go_own int rangeint_iter_3;
+	go_own int v_24;
+	go_own int total_5;
+	go_own bool found_2;
+	go_own long first_2;
+	go_own int v_25;
+	go_own long i_2;
+	go_own int v_26;
+	go_own int total_6;
+	go_own bool found_3;
+	go_own long rangeint_iter_4;
+	go_own long end_6;
+	go_own ulong v_27;
+	go_own long v_28;
+	go_own int v_29;
+	go_own long v_30;
+	go_own long end_7;
+	go_own long v_31;
+	go_own long v_32;
+	go_own long v_33;
+	go_own ulong v_34;
+	go_own int total_7;
+	go_own int rangeint_iter_5;
+	go_own int v_35;
+	go_own int total_8;
+	go_own bool found_4;
+	go_own long first_3;
+	go_own int v_36;
+	go_own long i_3;
+	go_own int v_37;
+	go_own int total_9;
+	go_own bool found_5;
+	go_own long rangeint_iter_6;
+	go_own long end_8;
+	go_own ulong v_38;
+	go_own long v_39;
+	go_own int v_40;
+	go_own long v_41;
+	go_own long end_9;
+	go_own long v_42;
+	go_own long v_43;
+	go_own long v_44;
+	go_own ulong v_45;
+	go_own int total_10;
+	go_own int total_11;
+	go_own int rangeint_iter_7;
+	go_own int v_46;
+	go_own int total_12;
+	go_own bool found_6;
+	go_own long first_4;
+	go_own int v_47;
+	go_own long i_4;
+	go_own int v_48;
+	go_own int total_13;
+	go_own bool found_7;
+	go_own long rangeint_iter_8;
+	go_own int v_49;
+	go_own long end_10;
+	go_own long v_50;
+	go_own ulong v_51;
+	go_own int total_14;
+	go_own int total_15;
+	go_own int total_16;
+	go_own int rangeint_iter_9;
+	go_own int v_52;
+	go_own int total_17;
+	go_own bool found_8;
+	go_own int total_18;
+	go_own bool found_9;
+	go_own int v_53;
+	go_own long v_54;
+	go_own ulong v_55;
+	go_own int total_19;
+	go_own int total_20;
+	go_own int total_21;
+	go_own int rangeint_iter_10;
+	go_own int v_56;
+	go_own int rangeint_iter_11;
+	go_own int v_57;
+	go_own ulong v_58;
+	go_own uint reached_1;
+	go_own long end_11;
+	go_own ulong v_59;
+	go_own uint v_60;
+	go_own long v_61;
+	go_own int v_62;
+	go_own long v_63;
+	go_own long end_12;
+	go_own long v_64;
+	go_own long v_65;
+	go_own long v_66;
+	go_own uint v_67;
+	go_own uint v_68;
+	go_own uint v_69;
+	go_own ulong v_70;
+	go_own int total_22;
+	go_own int total_23;
+	go_own int total_24;
+	go_own int rangeint_iter_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	end_1 = 0L;
@@ -1335,25 +2360,6 @@ b13:;
 	goto b16;
 b15:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b16:;
 	reached_1 = 4U;
@@ -1375,29 +2381,10 @@ b16:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_1;
-	goto b123;
+	goto b125;
 b17:;
 	// group.go:76
 	fault_site = 1; fault_a = first_1; fault_b = v_5;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b18:;
 	// group.go:73
@@ -1459,7 +2446,7 @@ b25:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_3;
-	goto b123;
+	goto b125;
 b27:;
 	// group.go:73
 	if (!(state_1 == 5U)) goto b44;
@@ -1504,25 +2491,6 @@ b39:;
 	goto b42;
 b41:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b42:;
 	reached_1 = 6U;
@@ -1544,29 +2512,10 @@ b42:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_1;
-	goto b123;
+	goto b125;
 b43:;
 	// group.go:76
 	fault_site = 1; fault_a = first_2; fault_b = v_5;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b44:;
 	// group.go:73
@@ -1629,7 +2578,7 @@ b51:;
 	total_23 = total_8;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_5;
-	goto b123;
+	goto b125;
 b53:;
 	// group.go:73
 	if (!(state_1 == 7U)) goto b70;
@@ -1674,25 +2623,6 @@ b65:;
 	goto b68;
 b67:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b68:;
 	reached_1 = 8U;
@@ -1714,29 +2644,10 @@ b68:;
 	total_23 = total_2;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_1;
-	goto b123;
+	goto b125;
 b69:;
 	// group.go:76
 	fault_site = 1; fault_a = first_3; fault_b = v_5;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b70:;
 	// group.go:73
@@ -1800,7 +2711,7 @@ b77:;
 	total_23 = total_11;
 	total_24 = total_12;
 	rangeint_iter_12 = rangeint_iter_7;
-	goto b123;
+	goto b125;
 b79:;
 	// group.go:73
 	if (!(state_1 == 9U)) goto b96;
@@ -1847,25 +2758,6 @@ b91:;
 	goto b94;
 b93:;
 	fault_site = 4; fault_a = end_1; fault_b = end_2;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b94:;
 	reached_1 = 10U;
@@ -1887,29 +2779,10 @@ b94:;
 	total_23 = total_2;
 	total_24 = total_3;
 	rangeint_iter_12 = rangeint_iter_1;
-	goto b123;
+	goto b125;
 b95:;
 	// group.go:76
 	fault_site = 1; fault_a = first_4; fault_b = v_5;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b96:;
 	// group.go:73
@@ -1958,25 +2831,6 @@ b104:;
 	goto b106;
 b105:;
 	fault_site = 5; fault_a = rangeint_iter_8; fault_b = end_2;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b106:;
 	// group.go:104
@@ -1989,38 +2843,22 @@ b106:;
 b108:;
 	// kernels_test.go:27
 	if (!(v_55 < ((ulong)len_out_1))) goto b110;
-	go_store_int4_global((size_t)out_1, out_1 + (long)item_x * 4, (int4)(total_19, total_20, total_21, v_56));
+	*(out_1 + (long)item_x * 4) = total_19;
+	*(out_1 + (long)item_x * 4 + 1) = total_20;
+	*(out_1 + (long)item_x * 4 + 2) = total_21;
+	*(out_1 + (long)item_x * 4 + 3) = v_56;
 	int v_120 = rangeint_iter_10 + 1;
 	if (v_120 < turns_1) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
 	goto b119;
 b110:;
 	fault_site = 6; fault_a = item_x; fault_b = len_out_1;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b111:;
 	// group.go:73
-	if (!(state_1 == 0U)) goto b122;
+	if (!(state_1 == 0U)) goto b124;
 	// kernels_test.go:22
 	ulong v_121 = (ulong)item_x;
-	if (!(v_121 < ((ulong)len_values_1))) goto b121;
+	if (!(v_121 < ((ulong)len_values_1))) goto b122;
 	int v_122 = *(values_1 + item_x);
 	if (!(0 < turns_1)) goto b119;
 	rangeint_iter_11 = 0;
@@ -2062,29 +2900,10 @@ b115:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = rangeint_iter_11;
-	goto b123;
+	goto b125;
 b118:;
 	// group.go:71
 	fault_site = 7; fault_a = v_123; fault_b = v_124;
-	reached_1 = 2U;
-	end_11 = 0L;
-	v_59 = 0UL;
-	v_60 = 0U;
-	v_61 = 0L;
-	v_62 = 0;
-	v_63 = 0L;
-	end_12 = 0L;
-	v_64 = 0L;
-	v_65 = 0L;
-	v_66 = 0L;
-	v_67 = 0U;
-	v_68 = 0U;
-	v_69 = 0U;
-	v_70 = 0UL;
-	total_22 = 0;
-	total_23 = 0;
-	total_24 = 0;
-	rangeint_iter_12 = 0;
 	goto b123;
 b119:;
 b120:;
@@ -2107,10 +2926,11 @@ b120:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = 0;
-	goto b123;
-b121:;
+	goto b125;
+b122:;
 	// kernels_test.go:22
 	fault_site = 8; fault_a = item_x; fault_b = len_values_1;
+b123:;
 	reached_1 = 2U;
 	end_11 = 0L;
 	v_59 = 0UL;
@@ -2130,8 +2950,8 @@ b121:;
 	total_23 = 0;
 	total_24 = 0;
 	rangeint_iter_12 = 0;
-	goto b123;
-b122:;
+	goto b125;
+b124:;
 	reached_1 = state_1;
 	end_11 = end_1;
 	v_59 = v_1;
@@ -2151,24 +2971,24 @@ b122:;
 	total_23 = total_2;
 	total_24 = total_3;
 	rangeint_iter_12 = rangeint_iter_1;
-b123:;
+b125:;
 	// group.go:73
 	uint v_128 = round_1 & 1U;
 	uint v_129 = round_1 << 16L;
 	uint v_130 = reached_1 | v_129;
 	bool v_131 = 3U <= reached_1;
-	if (!v_131) goto b125;
+	if (!v_131) goto b127;
 	*(stops_1 + (long)v_128 * 2) = v_130;
-b125:;
-	if (!(reached_1 == 2U)) goto b127;
-	*(stops_1 + (long)v_128 * 2 + 1) = 1U;
 b127:;
+	if (!(reached_1 == 2U)) goto b129;
+	*(stops_1 + (long)v_128 * 2 + 1) = 1U;
+b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_132 = *(stops_1 + (long)v_128 * 2);
 	uint v_133 = *(stops_1 + (long)v_128 * 2 + 1);
-	if (!((v_129 == (v_132 & 4294901760U)) & (v_133 == 0U))) goto b131;
+	if (!((v_129 == (v_132 & 4294901760U)) & (v_133 == 0U))) goto b133;
 	bool v_134 = v_131 & (v_130 != v_132);
-	if (!v_134) goto b130;
+	if (!v_134) goto b132;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 4U)) { fault_site = 3; }
@@ -2184,7 +3004,7 @@ b127:;
 	if (!(reached_1 != 9U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 10U)) { fault_site = 3; }
-b130:;
+b132:;
 	uint v_135 = v_134 ? 2U : reached_1;
 	uint v_136 = round_1 + 1U;
 	state_1 = v_135;
@@ -2208,14 +3028,14 @@ b130:;
 	total_3 = total_24;
 	rangeint_iter_1 = rangeint_iter_12;
 	goto b1;
-b131:;
+b133:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_sumFloats {"Name":"sumFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"group"},{"Kind":"group","Dim":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"group.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":73,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":90,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sumFloats_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4}],"Guard":[[0,0,0],[1,3,0],[1,2,0],[1,1,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11],[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,22,23],[3,21,24],[0,1,1],[3,25,26],[12,27,24],[25,28,22],[4,3,2],[4,30,1],[19,22,1],[4,32,3],[19,22,3],[2,33,34],[4,35,2],[19,22,2],[2,36,37],[3,31,38],[3,39,26],[12,40,38],[25,41,22],[2,31,13],[5,43,15],[19,22,31],[15,38,45],[5,46,15],[3,44,47],[3,48,26],[12,49,47],[25,50,22],[0,0,2130706432],[25,23,52],[1,5,0],[25,54,52],[1,6,0],[25,56,52],[0,-2147483648,2147483647],[25,38,58],[25,36,58],[25,35,58],[25,33,58],[5,38,15],[4,63,15],[2,45,26],[14,64,65],[25,66,58],[25,64,58],[25,63,58],[0,0,2147483647],[25,63,70],[25,38,70],[15,66,45],[2,73,26],[25,74,58],[25,73,58],[15,38,73],[2,77,26],[0,-9223372036854775808,9223372036854775807],[13,66,0],[18,31,80],[15,31,81],[2,63,26],[4,83,15],[12,82,84],[19,79,85],[2,86,26],[14,78,87],[16,88,78],[19,89,85],[2,90,26],[14,78,91],[21,92,89],[15,88,93],[25,94,58],[25,78,58],[25,77,58],[19,94,85],[2,98,26],[25,99,58],[25,98,58],[19,79,44],[14,0,102],[16,103,0],[2,104,26],[19,105,44],[14,0,106],[21,107,104],[15,103,108],[25,109,58],[2,109,26],[25,111,58],[25,44,70],[25,43,70],[25,43,58],[25,31,58],[25,30,58],[25,66,70],[25,31,70],[25,85,58],[25,82,58],[25,84,58],[25,83,58],[25,44,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_sumFloats_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4}],"Guard":[[0,0,0],[1,3,0],[1,2,0],[1,1,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sumFloats_fast go_claim
+//gokernel:code k_sumFloats_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumFloats.
@@ -2236,20 +3056,17 @@ kernel void k_sumFloats_fast(
 	uint computed20)
 {
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int local_z = get_local_id(2);
 	const int local_y = get_local_id(1);
-	const int threads_y = get_local_size(1);
 	const int group_y = origin_y + (int)get_group_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	local uchar* shared_2 = (local uchar*)(shared_2words);
 	local uint stops_1[4] __attribute__((aligned(16)));
@@ -2259,37 +3076,37 @@ kernel void k_sumFloats_fast(
 	for (uint i = rank; i < computed20 / 4; i += threads) ((local uint*)shared_2)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	int v_1;
-	int v_2;
-	uint v_3;
-	int v_4;
-	float v_5;
-	long v_6;
-	int end_1;
-	long v_7;
-	int first_1;
-	float v_8;
-	int i_1;
-	float v_9;
-	float total_1;
-	bool found_1;
-	int rangeint_iter_1;
-	int end_2;
-	long v_10;
-	float v_11;
-	float total_2;
-	bool found_2;
-	uint reached_1;
-	int v_12;
-	int v_13;
-	uint v_14;
-	int v_15;
-	float v_16;
-	long v_17;
-	int end_3;
-	long v_18;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int v_2;
+	go_own uint v_3;
+	go_own int v_4;
+	go_own float v_5;
+	go_own long v_6;
+	go_own int end_1;
+	go_own long v_7;
+	go_own int first_1;
+	go_own float v_8;
+	go_own int i_1;
+	go_own float v_9;
+	go_own float total_1;
+	go_own bool found_1;
+	go_own int rangeint_iter_1;
+	go_own int end_2;
+	go_own long v_10;
+	go_own float v_11;
+	go_own float total_2;
+	go_own bool found_2;
+	go_own uint reached_1;
+	go_own int v_12;
+	go_own int v_13;
+	go_own uint v_14;
+	go_own int v_15;
+	go_own float v_16;
+	go_own long v_17;
+	go_own int end_3;
+	go_own long v_18;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0;
@@ -2302,7 +3119,7 @@ kernel void k_sumFloats_fast(
 	v_7 = 0L;
 b1:;
 	// group.go:73
-	if (!(state_1 == 3U)) goto b16;
+	if (!(state_1 == 3U)) goto b17;
 	// group.go:75
 	int v_19 = v_1 * 32;
 	first_1 = v_19;
@@ -2354,7 +3171,7 @@ b14:;
 	v_17 = 0L;
 	end_3 = end_1;
 	v_18 = v_7;
-	goto b29;
+	goto b31;
 b15:;
 	// group.go:76
 	fault_site = 1; fault_a = first_2; fault_b = v_6;
@@ -2367,33 +3184,33 @@ b15:;
 	v_17 = 0L;
 	end_3 = 0;
 	v_18 = 0L;
-	goto b29;
-b16:;
+	goto b31;
+b17:;
 	// group.go:73
-	if (!(state_1 == 4U)) goto b25;
+	if (!(state_1 == 4U)) goto b27;
 	total_1 = 0.0f;
 	found_1 = false;
 	rangeint_iter_1 = 0;
 	end_2 = end_1;
 	v_10 = v_7;
-b19:;
+b20:;
 	// group.go:99
 	uint v_27 = *((local uint*)shared_2 + (long)rangeint_iter_1 * 2 + 1);
-	if (!(v_3 == v_27)) { total_2 = total_1; found_2 = found_1; goto b23; }
+	if (!(v_3 == v_27)) { total_2 = total_1; found_2 = found_1; goto b24; }
 	// group.go:100
 	float v_28 = *((local float*)shared_2 + (long)rangeint_iter_1 * 2);
 	// group.go:90
-	if (!found_1) { v_11 = v_28; goto b22; }
+	if (!found_1) { v_11 = v_28; goto b23; }
 	// group.go:13
 	float v_29 = total_1 + v_28;
 	v_11 = v_29;
-b22:;
+b23:;
 	total_2 = v_11;
 	found_2 = true;
-b23:;
+b24:;
 	// group.go:99
 	int v_30 = rangeint_iter_1 + 1;
-	if (v_30 < end_2) { total_1 = total_2; found_1 = found_2; rangeint_iter_1 = v_30; goto b19; }
+	if (v_30 < end_2) { total_1 = total_2; found_1 = found_2; rangeint_iter_1 = v_30; goto b20; }
 	// kernels_test.go:32
 	*((global float*)((global uchar*)s_1 + v_10)) = total_2;
 	reached_1 = 1U;
@@ -2405,10 +3222,10 @@ b23:;
 	v_17 = 0L;
 	end_3 = 0;
 	v_18 = 0L;
-	goto b29;
-b25:;
+	goto b31;
+b27:;
 	// group.go:73
-	if (!(state_1 == 0U)) goto b28;
+	if (!(state_1 == 0U)) goto b30;
 	// kernels_test.go:32
 	float v_31 = *(s_1 + item_x);
 	// group.go:60
@@ -2435,8 +3252,8 @@ b25:;
 	v_17 = v_36;
 	end_3 = end_4;
 	v_18 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b29;
-b28:;
+	goto b31;
+b30:;
 	reached_1 = state_1;
 	v_12 = v_1;
 	v_13 = v_2;
@@ -2446,28 +3263,28 @@ b28:;
 	v_17 = v_6;
 	end_3 = end_1;
 	v_18 = v_7;
-b29:;
+b31:;
 	// group.go:73
 	uint v_40 = round_1 & 1U;
 	uint v_41 = round_1 << 16L;
 	uint v_42 = reached_1 | v_41;
 	bool v_43 = 3U <= reached_1;
-	if (!v_43) goto b31;
+	if (!v_43) goto b33;
 	*(stops_1 + (long)v_40 * 2) = v_42;
-b31:;
-	if (!(reached_1 == 2U)) goto b33;
-	*(stops_1 + (long)v_40 * 2 + 1) = 1U;
 b33:;
+	if (!(reached_1 == 2U)) goto b35;
+	*(stops_1 + (long)v_40 * 2 + 1) = 1U;
+b35:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_44 = *(stops_1 + (long)v_40 * 2);
 	uint v_45 = *(stops_1 + (long)v_40 * 2 + 1);
-	if (!((v_41 == (v_44 & 4294901760U)) & (v_45 == 0U))) goto b37;
+	if (!((v_41 == (v_44 & 4294901760U)) & (v_45 == 0U))) goto b39;
 	bool v_46 = v_43 & (v_42 != v_44);
-	if (!v_46) goto b36;
+	if (!v_46) goto b38;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 4U)) { fault_site = 3; }
-b36:;
+b38:;
 	uint v_47 = v_46 ? 2U : reached_1;
 	uint v_48 = round_1 + 1U;
 	state_1 = v_47;
@@ -2481,12 +3298,12 @@ b36:;
 	end_1 = end_3;
 	v_7 = v_18;
 	goto b1;
-b37:;
+b39:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_claim
+//gokernel:code k_sumFloats_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
@@ -2508,20 +3325,17 @@ kernel void k_sumFloats_general(
 	uint computed20)
 {
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long local_z = get_local_id(2);
 	const long local_y = get_local_id(1);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
 	local uchar* shared_2 = (local uchar*)(shared_2words);
 	local uint stops_1[4] __attribute__((aligned(16)));
@@ -2531,38 +3345,38 @@ kernel void k_sumFloats_general(
 	for (uint i = rank; i < computed20 / 4; i += threads) ((local uint*)shared_2)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long v_1;
-	ulong v_2;
-	uint v_3;
-	long v_4;
-	float v_5;
-	long v_6;
-	long end_1;
-	long v_7;
-	long first_1;
-	float v_8;
-	long i_1;
-	float v_9;
-	long end_2;
-	float total_1;
-	bool found_1;
-	long rangeint_iter_1;
-	long end_3;
-	long v_10;
-	float v_11;
-	float total_2;
-	bool found_2;
-	uint reached_1;
-	long v_12;
-	ulong v_13;
-	uint v_14;
-	long v_15;
-	float v_16;
-	long v_17;
-	long end_4;
-	long v_18;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own ulong v_2;
+	go_own uint v_3;
+	go_own long v_4;
+	go_own float v_5;
+	go_own long v_6;
+	go_own long end_1;
+	go_own long v_7;
+	go_own long first_1;
+	go_own float v_8;
+	go_own long i_1;
+	go_own float v_9;
+	go_own long end_2;
+	go_own float total_1;
+	go_own bool found_1;
+	go_own long rangeint_iter_1;
+	go_own long end_3;
+	go_own long v_10;
+	go_own float v_11;
+	go_own float total_2;
+	go_own bool found_2;
+	go_own uint reached_1;
+	go_own long v_12;
+	go_own ulong v_13;
+	go_own uint v_14;
+	go_own long v_15;
+	go_own float v_16;
+	go_own long v_17;
+	go_own long end_4;
+	go_own long v_18;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
@@ -2620,15 +3434,6 @@ b13:;
 	goto b16;
 b15:;
 	fault_site = 4; fault_a = v_1; fault_b = end_1;
-	reached_1 = 2U;
-	v_12 = 0L;
-	v_13 = 0UL;
-	v_14 = 0U;
-	v_15 = 0L;
-	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
 	goto b35;
 b16:;
 	reached_1 = 4U;
@@ -2640,23 +3445,14 @@ b16:;
 	v_17 = 0L;
 	end_4 = end_2;
 	v_18 = v_7;
-	goto b35;
+	goto b37;
 b17:;
 	// group.go:76
 	fault_site = 1; fault_a = first_1; fault_b = v_6;
-	reached_1 = 2U;
-	v_12 = 0L;
-	v_13 = 0UL;
-	v_14 = 0U;
-	v_15 = 0L;
-	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
 	goto b35;
 b18:;
 	// group.go:73
-	if (!(state_1 == 4U)) goto b27;
+	if (!(state_1 == 4U)) goto b28;
 	total_1 = 0.0f;
 	found_1 = false;
 	rangeint_iter_1 = 0L;
@@ -2691,12 +3487,12 @@ b25:;
 	v_17 = 0L;
 	end_4 = 0L;
 	v_18 = 0L;
-	goto b35;
-b27:;
+	goto b37;
+b28:;
 	// group.go:73
-	if (!(state_1 == 0U)) goto b34;
+	if (!(state_1 == 0U)) goto b36;
 	// kernels_test.go:32
-	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b33;
+	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b34;
 	float v_30 = *(s_1 + item_x);
 	// group.go:60
 	long v_31 = (((local_z * group_size_y) + local_y) * group_size_x) + local_x;
@@ -2705,7 +3501,7 @@ b27:;
 	long end_5 = (v_32 + 31L) / 32L;
 	// group.go:71
 	ulong v_33 = (ulong)v_32;
-	if (!(((ulong)v_31) < v_33)) goto b32;
+	if (!(((ulong)v_31) < v_33)) goto b33;
 	uint v_34 = *((local uint*)shared_1 + (long)v_31 * 2 + 1);
 	uint v_35 = v_34 + 1U;
 	long v_36 = v_31 / 32L;
@@ -2721,34 +3517,26 @@ b27:;
 	v_17 = v_32;
 	end_4 = end_5;
 	v_18 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b35;
-b32:;
+	goto b37;
+b33:;
 	// group.go:71
 	fault_site = 5; fault_a = v_31; fault_b = v_32;
-	reached_1 = 2U;
-	v_12 = 0L;
-	v_13 = 0UL;
-	v_14 = 0U;
-	v_15 = 0L;
-	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
-	goto b35;
-b33:;
-	// kernels_test.go:32
-	fault_site = 6; fault_a = item_x; fault_b = len_s_1;
-	reached_1 = 2U;
-	v_12 = 0L;
-	v_13 = 0UL;
-	v_14 = 0U;
-	v_15 = 0L;
-	v_16 = 0.0f;
-	v_17 = 0L;
-	end_4 = 0L;
-	v_18 = 0L;
 	goto b35;
 b34:;
+	// kernels_test.go:32
+	fault_site = 6; fault_a = item_x; fault_b = len_s_1;
+b35:;
+	reached_1 = 2U;
+	v_12 = 0L;
+	v_13 = 0UL;
+	v_14 = 0U;
+	v_15 = 0L;
+	v_16 = 0.0f;
+	v_17 = 0L;
+	end_4 = 0L;
+	v_18 = 0L;
+	goto b37;
+b36:;
 	reached_1 = state_1;
 	v_12 = v_1;
 	v_13 = v_2;
@@ -2758,28 +3546,28 @@ b34:;
 	v_17 = v_6;
 	end_4 = end_1;
 	v_18 = v_7;
-b35:;
+b37:;
 	// group.go:73
 	uint v_37 = round_1 & 1U;
 	uint v_38 = round_1 << 16L;
 	uint v_39 = reached_1 | v_38;
 	bool v_40 = 3U <= reached_1;
-	if (!v_40) goto b37;
+	if (!v_40) goto b39;
 	*(stops_1 + (long)v_37 * 2) = v_39;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_37 * 2 + 1) = 1U;
 b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_37 * 2 + 1) = 1U;
+b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_41 = *(stops_1 + (long)v_37 * 2);
 	uint v_42 = *(stops_1 + (long)v_37 * 2 + 1);
-	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b43;
+	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b45;
 	bool v_43 = v_40 & (v_39 != v_41);
-	if (!v_43) goto b42;
+	if (!v_43) goto b44;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:90
 	if (!(reached_1 != 4U)) { fault_site = 3; }
-b42:;
+b44:;
 	uint v_44 = v_43 ? 2U : reached_1;
 	uint v_45 = round_1 + 1U;
 	state_1 = v_44;
@@ -2793,14 +3581,14 @@ b42:;
 	end_1 = end_4;
 	v_7 = v_18;
 	goto b1;
-b43:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_broadcast {"Name":"broadcast","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"group"},{"Kind":"group","Dim":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"group.go","Line":46,"Parts":[{"Text":"kernel.GroupBroadcast: the group has no running item of that number"}]},{"File":"group.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":44,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_broadcast_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,4,4],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[1,1,0],[0,0,9223372036854775807],[1,5,0],[19,14,15],[3,13,16],[0,1,1],[3,17,18],[12,19,16],[25,20,14],[4,3,2],[4,22,1],[19,14,1],[4,24,3],[19,14,3],[2,25,26],[4,27,2],[19,14,2],[2,28,29],[3,23,30],[3,31,18],[12,32,30],[25,33,14],[0,0,2130706432],[25,15,35],[1,6,0],[25,37,35],[1,7,0],[25,39,35],[0,-2147483648,2147483647],[25,30,41],[25,28,41],[25,27,41],[25,25,41],[1,0,0],[0,-9223372036854775808,9223372036854775807],[14,46,47],[3,48,48],[17,14,49],[12,49,0],[0,9223372036854775807,9223372036854775807],[2,51,52],[22,50,53],[2,48,18],[12,55,0],[2,56,52],[12,48,0],[2,58,52],[12,57,59],[22,54,60],[0,0,1],[15,61,62],[2,46,63],[15,48,64],[25,65,41],[2,65,18],[25,67,41]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24},{"Name":"general","Entry":"k_broadcast_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,4,4],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24}]}
 
-//gokernel:code k_broadcast_fast go_claim
+//gokernel:code k_broadcast_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of broadcast.
@@ -2822,17 +3610,14 @@ kernel void k_broadcast_fast(
 	const int local_x = get_local_id(0);
 	const int local_z = get_local_id(2);
 	const int local_y = get_local_id(1);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar shared_1[8] __attribute__((aligned(16)));
 	local uint* shared_2 = (local uint*)(shared_2words);
 	local uint stops_1[4] __attribute__((aligned(16)));
@@ -2842,30 +3627,30 @@ kernel void k_broadcast_fast(
 	for (uint i = rank; i < computed12 / 4; i += threads) ((local uint*)shared_2)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	uint v_1;
-	int v_2;
-	long v_3;
-	int from_1;
-	int rangeint_iter_1;
-	long v_4;
-	int v_5;
-	bool v_6;
-	int from_2;
-	int rangeint_iter_2;
-	long v_7;
-	long v_8;
-	int v_9;
-	uint reached_1;
-	uint v_10;
-	int v_11;
-	long v_12;
-	int from_3;
-	int rangeint_iter_3;
-	long v_13;
-	int v_14;
-	bool v_15;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own uint v_1;
+	go_own int v_2;
+	go_own long v_3;
+	go_own int from_1;
+	go_own int rangeint_iter_1;
+	go_own long v_4;
+	go_own int v_5;
+	go_own bool v_6;
+	go_own int from_2;
+	go_own int rangeint_iter_2;
+	go_own long v_7;
+	go_own long v_8;
+	go_own int v_9;
+	go_own uint reached_1;
+	go_own uint v_10;
+	go_own int v_11;
+	go_own long v_12;
+	go_own int from_3;
+	go_own int rangeint_iter_3;
+	go_own long v_13;
+	go_own int v_14;
+	go_own bool v_15;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0U;
@@ -2892,17 +3677,17 @@ b1:;
 	v_13 = v_4;
 	v_14 = v_5;
 	v_15 = v_18;
-	goto b17;
+	goto b19;
 b4:;
 	// group.go:42
-	if (!(state_1 == 4U)) goto b10;
-	if (!v_6) goto b9;
+	if (!(state_1 == 4U)) goto b12;
+	if (!v_6) goto b10;
 	// kernels_test.go:37
 	*((global int*)((global uchar*)s_1 + v_3)) = (int)((uint)v_2 + (uint)local_x);
 	// kernels_test.go:38
 	int v_19 = from_1 + 1;
 	int v_20 = rangeint_iter_1 + 1;
-	if (v_20 < 2) { from_2 = v_19; rangeint_iter_2 = v_20; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b13; }
+	if (v_20 < 2) { from_2 = v_19; rangeint_iter_2 = v_20; v_7 = v_3; v_8 = v_4; v_9 = v_5; goto b15; }
 	reached_1 = 1U;
 	v_10 = 0U;
 	v_11 = 0;
@@ -2912,8 +3697,8 @@ b4:;
 	v_13 = 0L;
 	v_14 = 0;
 	v_15 = false;
-	goto b17;
-b9:;
+	goto b19;
+b10:;
 	// group.go:46
 	fault_site = 1;
 	reached_1 = 2U;
@@ -2925,10 +3710,10 @@ b9:;
 	v_13 = 0L;
 	v_14 = 0;
 	v_15 = false;
-	goto b17;
-b10:;
+	goto b19;
+b12:;
 	// group.go:42
-	if (!(state_1 == 0U)) goto b16;
+	if (!(state_1 == 0U)) goto b18;
 	// group.go:60
 	int v_21 = (((((int)group_size_y) * local_z) + local_y) * ((int)group_size_x)) + local_x;
 	int v_22 = (int)from_4;
@@ -2937,7 +3722,7 @@ b10:;
 	v_7 = (long)((ulong)0L + (ulong)item_x * 4);
 	v_8 = (long)((ulong)0L + (ulong)v_21 * 4);
 	v_9 = v_21;
-b13:;
+b15:;
 	// kernels_test.go:37
 	int v_23 = *((global int*)((global uchar*)s_1 + v_7));
 	// group.go:37
@@ -2946,11 +3731,11 @@ b13:;
 	// group.go:38
 	*((local uint*)((local uchar*)shared_2 + v_8)) = v_25;
 	// group.go:39
-	if (!(v_9 == from_2)) goto b15;
+	if (!(v_9 == from_2)) goto b17;
 	// group.go:40
 	*((local int*)shared_1) = v_23;
 	*((local uint*)shared_1 + 1) = v_25;
-b15:;
+b17:;
 	reached_1 = 3U;
 	v_10 = v_25;
 	v_11 = 0;
@@ -2960,8 +3745,8 @@ b15:;
 	v_13 = v_8;
 	v_14 = v_9;
 	v_15 = false;
-	goto b17;
-b16:;
+	goto b19;
+b18:;
 	reached_1 = state_1;
 	v_10 = v_1;
 	v_11 = v_2;
@@ -2971,28 +3756,28 @@ b16:;
 	v_13 = v_4;
 	v_14 = v_5;
 	v_15 = v_6;
-b17:;
+b19:;
 	// group.go:42
 	uint v_26 = round_1 & 1U;
 	uint v_27 = round_1 << 16L;
 	uint v_28 = reached_1 | v_27;
 	bool v_29 = 3U <= reached_1;
-	if (!v_29) goto b19;
+	if (!v_29) goto b21;
 	*(stops_1 + (long)v_26 * 2) = v_28;
-b19:;
-	if (!(reached_1 == 2U)) goto b21;
-	*(stops_1 + (long)v_26 * 2 + 1) = 1U;
 b21:;
+	if (!(reached_1 == 2U)) goto b23;
+	*(stops_1 + (long)v_26 * 2 + 1) = 1U;
+b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_30 = *(stops_1 + (long)v_26 * 2);
 	uint v_31 = *(stops_1 + (long)v_26 * 2 + 1);
-	if (!((v_27 == (v_30 & 4294901760U)) & (v_31 == 0U))) goto b25;
+	if (!((v_27 == (v_30 & 4294901760U)) & (v_31 == 0U))) goto b27;
 	bool v_32 = v_29 & (v_28 != v_30);
-	if (!v_32) goto b24;
+	if (!v_32) goto b26;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:44
 	if (!(reached_1 != 4U)) { fault_site = 3; }
-b24:;
+b26:;
 	uint v_33 = v_32 ? 2U : reached_1;
 	uint v_34 = round_1 + 1U;
 	state_1 = v_33;
@@ -3006,12 +3791,12 @@ b24:;
 	v_5 = v_14;
 	v_6 = v_15;
 	goto b1;
-b25:;
+b27:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_broadcast_general go_claim
+//gokernel:code k_broadcast_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of broadcast.
@@ -3033,19 +3818,16 @@ kernel void k_broadcast_general(
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const long local_x = get_local_id(0);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long local_z = get_local_id(2);
 	const long local_y = get_local_id(1);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar shared_1[8] __attribute__((aligned(16)));
 	local uint* shared_2 = (local uint*)(shared_2words);
 	local uint stops_1[4] __attribute__((aligned(16)));
@@ -3055,23 +3837,23 @@ kernel void k_broadcast_general(
 	for (uint i = rank; i < computed12 / 4; i += threads) ((local uint*)shared_2)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	uint v_1;
-	int v_2;
-	long v_3;
-	long from_1;
-	long rangeint_iter_1;
-	bool v_4;
-	long from_2;
-	long rangeint_iter_2;
-	uint reached_1;
-	uint v_5;
-	int v_6;
-	long v_7;
-	long from_3;
-	long rangeint_iter_3;
-	bool v_8;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own uint v_1;
+	go_own int v_2;
+	go_own long v_3;
+	go_own long from_1;
+	go_own long rangeint_iter_1;
+	go_own bool v_4;
+	go_own long from_2;
+	go_own long rangeint_iter_2;
+	go_own uint reached_1;
+	go_own uint v_5;
+	go_own int v_6;
+	go_own long v_7;
+	go_own long from_3;
+	go_own long rangeint_iter_3;
+	go_own bool v_8;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0U;
@@ -3094,17 +3876,17 @@ b1:;
 	from_3 = from_1;
 	rangeint_iter_3 = rangeint_iter_1;
 	v_8 = v_11;
-	goto b21;
+	goto b23;
 b4:;
 	// group.go:42
-	if (!(state_1 == 4U)) goto b10;
-	if (!v_4) goto b9;
+	if (!(state_1 == 4U)) goto b11;
+	if (!v_4) goto b10;
 	// kernels_test.go:37
 	*((global int*)((global uchar*)s_1 + v_3)) = (int)((uint)v_2 + (uint)((int)local_x));
 	// kernels_test.go:38
 	long v_12 = (long)((ulong)from_1 + (ulong)1L);
 	long v_13 = rangeint_iter_1 + 1L;
-	if (v_13 < 2L) { from_2 = v_12; rangeint_iter_2 = v_13; goto b13; }
+	if (v_13 < 2L) { from_2 = v_12; rangeint_iter_2 = v_13; goto b14; }
 	reached_1 = 1U;
 	v_5 = 0U;
 	v_6 = 0;
@@ -3112,42 +3894,35 @@ b4:;
 	from_3 = 0L;
 	rangeint_iter_3 = 0L;
 	v_8 = false;
-	goto b21;
-b9:;
+	goto b23;
+b10:;
 	// group.go:46
 	fault_site = 1;
-	reached_1 = 2U;
-	v_5 = 0U;
-	v_6 = 0;
-	v_7 = 0L;
-	from_3 = 0L;
-	rangeint_iter_3 = 0L;
-	v_8 = false;
 	goto b21;
-b10:;
+b11:;
 	// group.go:42
-	if (!(state_1 == 0U)) goto b20;
+	if (!(state_1 == 0U)) goto b22;
 	from_2 = from_4;
 	rangeint_iter_2 = 0L;
-b13:;
+b14:;
 	// kernels_test.go:37
-	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b19;
+	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b20;
 	int v_14 = *(s_1 + item_x);
 	// group.go:60
 	long v_15 = (((local_z * group_size_y) + local_y) * group_size_x) + local_x;
 	long v_16 = (group_size_y * group_size_x) * group_size_z;
 	// group.go:37
-	if (!(((ulong)v_15) < ((ulong)v_16))) goto b18;
+	if (!(((ulong)v_15) < ((ulong)v_16))) goto b19;
 	uint v_17 = *(shared_2 + v_15);
 	uint v_18 = v_17 + 1U;
 	// group.go:38
 	*(shared_2 + v_15) = v_18;
 	// group.go:39
-	if (!(from_2 == v_15)) goto b17;
+	if (!(from_2 == v_15)) goto b18;
 	// group.go:40
 	*((local int*)shared_1) = v_14;
 	*((local uint*)shared_1 + 1) = v_18;
-b17:;
+b18:;
 	reached_1 = 3U;
 	v_5 = v_18;
 	v_6 = 0;
@@ -3155,30 +3930,24 @@ b17:;
 	from_3 = from_2;
 	rangeint_iter_3 = rangeint_iter_2;
 	v_8 = false;
-	goto b21;
-b18:;
+	goto b23;
+b19:;
 	// group.go:37
 	fault_site = 4; fault_a = v_15; fault_b = v_16;
-	reached_1 = 2U;
-	v_5 = 0U;
-	v_6 = 0;
-	v_7 = 0L;
-	from_3 = 0L;
-	rangeint_iter_3 = 0L;
-	v_8 = false;
-	goto b21;
-b19:;
-	// kernels_test.go:37
-	fault_site = 5; fault_a = item_x; fault_b = len_s_1;
-	reached_1 = 2U;
-	v_5 = 0U;
-	v_6 = 0;
-	v_7 = 0L;
-	from_3 = 0L;
-	rangeint_iter_3 = 0L;
-	v_8 = false;
 	goto b21;
 b20:;
+	// kernels_test.go:37
+	fault_site = 5; fault_a = item_x; fault_b = len_s_1;
+b21:;
+	reached_1 = 2U;
+	v_5 = 0U;
+	v_6 = 0;
+	v_7 = 0L;
+	from_3 = 0L;
+	rangeint_iter_3 = 0L;
+	v_8 = false;
+	goto b23;
+b22:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	v_6 = v_2;
@@ -3186,28 +3955,28 @@ b20:;
 	from_3 = from_1;
 	rangeint_iter_3 = rangeint_iter_1;
 	v_8 = v_4;
-b21:;
+b23:;
 	// group.go:42
 	uint v_19 = round_1 & 1U;
 	uint v_20 = round_1 << 16L;
 	uint v_21 = reached_1 | v_20;
 	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b23;
+	if (!v_22) goto b25;
 	*(stops_1 + (long)v_19 * 2) = v_21;
-b23:;
-	if (!(reached_1 == 2U)) goto b25;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
 b25:;
+	if (!(reached_1 == 2U)) goto b27;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b27:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_23 = *(stops_1 + (long)v_19 * 2);
 	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b29;
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
 	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b28;
+	if (!v_25) goto b30;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	// group.go:44
 	if (!(reached_1 != 4U)) { fault_site = 3; }
-b28:;
+b30:;
 	uint v_26 = v_25 ? 2U : reached_1;
 	uint v_27 = round_1 + 1U;
 	state_1 = v_26;
@@ -3219,7 +3988,7 @@ b28:;
 	rangeint_iter_1 = rangeint_iter_3;
 	v_4 = v_8;
 	goto b1;
-b29:;
+b31:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -3239,9 +4008,8 @@ kernel void k_locals_fast(
 {
 	const int local_x = get_local_id(0);
 	global int* out_1 = (global int*)(out_1buffer + out_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	local int shared_1[2] __attribute__((aligned(16)));
 	local int shared_2[2] __attribute__((aligned(16)));
 	local int shared_3[2] __attribute__((aligned(16)));
@@ -3314,18 +4082,15 @@ kernel void k_locals_general(
 	uint computed8)
 {
 	const long local_x = get_local_id(0);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global int* out_1 = (global int*)(out_1buffer + out_1offset);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	local int shared_1[2] __attribute__((aligned(16)));
@@ -3390,7 +4155,7 @@ done:;
 
 //gokernel:kernel k_diverge {"Name":"diverge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":63,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":66,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":62,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_diverge_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,1,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,2,0],[25,11,9],[1,3,0],[25,13,9]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_diverge_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_diverge_fast go_claim
+//gokernel:code k_diverge_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of diverge.
@@ -3404,30 +4169,27 @@ kernel void k_diverge_fast(
 	uint launch)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
 	const int local_z = get_local_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long v_1;
-	uint reached_1;
-	long v_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own uint reached_1;
+	go_own long v_2;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
@@ -3439,63 +4201,63 @@ b1:;
 	goto b7;
 b4:;
 	// kernels_test.go:63
-	if (!(state_1 == 4U)) goto b8;
+	if (!(state_1 == 4U)) goto b9;
 	// kernels_test.go:67
 	*((global int*)((global uchar*)s_1 + v_1)) = 2;
 b7:;
 	reached_1 = 1U;
 	v_2 = 0L;
-	goto b14;
-b8:;
+	goto b15;
+b9:;
 	// kernels_test.go:63
-	if (!(state_1 == 0U)) goto b13;
+	if (!(state_1 == 0U)) goto b14;
 	// kernels_test.go:62
 	int v_3 = *(s_1 + item_x);
-	if (!(v_3 == 0)) goto b12;
+	if (!(v_3 == 0)) goto b13;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b14;
-b12:;
+	goto b15;
+b13:;
 	reached_1 = 4U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b14;
-b13:;
+	goto b15;
+b14:;
 	reached_1 = state_1;
 	v_2 = v_1;
-b14:;
+b15:;
 	// kernels_test.go:63
 	uint v_4 = round_1 & 1U;
 	uint v_5 = round_1 << 16L;
 	uint v_6 = reached_1 | v_5;
 	bool v_7 = 3U <= reached_1;
-	if (!v_7) goto b16;
+	if (!v_7) goto b17;
 	*(stops_1 + (long)v_4 * 2) = v_6;
-b16:;
-	if (!(reached_1 == 2U)) goto b18;
+b17:;
+	if (!(reached_1 == 2U)) goto b19;
 	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
-b18:;
+b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
 	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
-	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b22;
+	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b23;
 	bool v_10 = v_7 & (v_6 != v_8);
-	if (!v_10) goto b21;
+	if (!v_10) goto b22;
 	if (!(reached_1 != 3U)) { fault_site = 1; }
 	// kernels_test.go:66
 	if (!(reached_1 != 4U)) { fault_site = 2; }
-b21:;
+b22:;
 	uint v_11 = v_10 ? 2U : reached_1;
 	uint v_12 = round_1 + 1U;
 	state_1 = v_11;
 	round_1 = v_12;
 	v_1 = v_2;
 	goto b1;
-b22:;
+b23:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_diverge_general go_claim
+//gokernel:code k_diverge_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of diverge.
@@ -3510,30 +4272,27 @@ kernel void k_diverge_general(
 	uint launch)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long v_1;
-	uint reached_1;
-	long v_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own uint reached_1;
+	go_own long v_2;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
@@ -3545,71 +4304,71 @@ b1:;
 	goto b7;
 b4:;
 	// kernels_test.go:63
-	if (!(state_1 == 4U)) goto b8;
+	if (!(state_1 == 4U)) goto b9;
 	// kernels_test.go:67
 	*((global int*)((global uchar*)s_1 + v_1)) = 2;
 b7:;
 	reached_1 = 1U;
 	v_2 = 0L;
-	goto b16;
-b8:;
+	goto b18;
+b9:;
 	// kernels_test.go:63
-	if (!(state_1 == 0U)) goto b15;
+	if (!(state_1 == 0U)) goto b17;
 	// kernels_test.go:62
-	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b14;
+	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b15;
 	int v_3 = *(s_1 + item_x);
-	if (!(v_3 == 0)) goto b13;
+	if (!(v_3 == 0)) goto b14;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b16;
-b13:;
+	goto b18;
+b14:;
 	reached_1 = 4U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b16;
-b14:;
+	goto b18;
+b15:;
 	fault_site = 3; fault_a = item_x; fault_b = len_s_1;
 	reached_1 = 2U;
 	v_2 = 0L;
-	goto b16;
-b15:;
+	goto b18;
+b17:;
 	reached_1 = state_1;
 	v_2 = v_1;
-b16:;
+b18:;
 	// kernels_test.go:63
 	uint v_4 = round_1 & 1U;
 	uint v_5 = round_1 << 16L;
 	uint v_6 = reached_1 | v_5;
 	bool v_7 = 3U <= reached_1;
-	if (!v_7) goto b18;
+	if (!v_7) goto b20;
 	*(stops_1 + (long)v_4 * 2) = v_6;
-b18:;
-	if (!(reached_1 == 2U)) goto b20;
-	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
 b20:;
+	if (!(reached_1 == 2U)) goto b22;
+	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
+b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
 	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
-	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b24;
+	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b26;
 	bool v_10 = v_7 & (v_6 != v_8);
-	if (!v_10) goto b23;
+	if (!v_10) goto b25;
 	if (!(reached_1 != 3U)) { fault_site = 1; }
 	// kernels_test.go:66
 	if (!(reached_1 != 4U)) { fault_site = 2; }
-b23:;
+b25:;
 	uint v_11 = v_10 ? 2U : reached_1;
 	uint v_12 = round_1 + 1U;
 	state_1 = v_11;
 	round_1 = v_12;
 	v_1 = v_2;
 	goto b1;
-b24:;
+b26:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_hoard {"Name":"hoard","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"group"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":74,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":75,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_hoard_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,1,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,16384,16384],[1,2,0],[19,1,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":65536},{"Name":"general","Entry":"k_hoard_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":65536}]}
 
-//gokernel:code k_hoard_fast go_claim
+//gokernel:code k_hoard_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of hoard.
@@ -3624,103 +4383,100 @@ kernel void k_hoard_fast(
 {
 	const int local_x = get_local_id(0);
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
 	const int local_z = get_local_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	int private_1[16384] __attribute__((aligned(16)));
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long v_1;
-	int v_2;
-	uint reached_1;
-	long v_3;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own int v_2;
+	go_own uint reached_1;
+	go_own long v_3;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
 b1:;
 	// kernels_test.go:75
-	if (!(state_1 == 3U)) goto b4;
+	if (!(state_1 == 3U)) goto b5;
 	// kernels_test.go:76
 	int v_4 = *(private_1 + local_x);
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
 	v_3 = 0L;
-	goto b13;
-b4:;
+	goto b15;
+b5:;
 	// kernels_test.go:75
-	if (!(state_1 == 0U)) goto b12;
+	if (!(state_1 == 0U)) goto b14;
 	v_2 = 0;
-b7:;
+b8:;
 	// kernels_test.go:73
-	if (!(v_2 < 16384)) goto b9;
+	if (!(v_2 < 16384)) goto b10;
 	*(private_1 + v_2) = 0;
 	int v_5 = v_2 + 1;
 	v_2 = v_5;
-	goto b7;
-b9:;
+	goto b8;
+b10:;
 	// kernels_test.go:74
 	int v_6 = *(s_1 + item_x);
 	long v_7 = (long)v_6;
-	if (!(((ulong)v_6) < 16384UL)) goto b11;
+	if (!(((ulong)v_6) < 16384UL)) goto b12;
 	*(private_1 + v_6) = 7;
 	reached_1 = 3U;
 	v_3 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b13;
-b11:;
+	goto b15;
+b12:;
 	fault_site = 1; fault_a = v_7; fault_b = 16384L;
 	reached_1 = 2U;
 	v_3 = 0L;
-	goto b13;
-b12:;
+	goto b15;
+b14:;
 	reached_1 = state_1;
 	v_3 = v_1;
-b13:;
+b15:;
 	// kernels_test.go:75
 	uint v_8 = round_1 & 1U;
 	uint v_9 = round_1 << 16L;
 	uint v_10 = reached_1 | v_9;
 	bool v_11 = 3U <= reached_1;
-	if (!v_11) goto b15;
+	if (!v_11) goto b17;
 	*(stops_1 + (long)v_8 * 2) = v_10;
-b15:;
-	if (!(reached_1 == 2U)) goto b17;
-	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
 b17:;
+	if (!(reached_1 == 2U)) goto b19;
+	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
+b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
 	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
-	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b21;
+	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b23;
 	bool v_14 = v_11 & (v_10 != v_12);
-	if (!v_14) goto b20;
+	if (!v_14) goto b22;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
-b20:;
+b22:;
 	uint v_15 = v_14 ? 2U : reached_1;
 	uint v_16 = round_1 + 1U;
 	state_1 = v_15;
 	round_1 = v_16;
 	v_1 = v_3;
 	goto b1;
-b21:;
+b23:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_hoard_general go_claim
+//gokernel:code k_hoard_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of hoard.
@@ -3736,115 +4492,109 @@ kernel void k_hoard_general(
 {
 	const long local_x = get_local_id(0);
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	int private_1[16384] __attribute__((aligned(16)));
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	uint state_1;
-	uint round_1;
-	long v_1;
-	long v_2;
-	uint reached_1;
-	long v_3;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own long v_2;
+	go_own uint reached_1;
+	go_own long v_3;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
 b1:;
 	// kernels_test.go:75
-	if (!(state_1 == 3U)) goto b6;
+	if (!(state_1 == 3U)) goto b7;
 	// kernels_test.go:76
-	if (!(((ulong)local_x) < 16384UL)) goto b5;
+	if (!(((ulong)local_x) < 16384UL)) goto b6;
 	int v_4 = *(private_1 + local_x);
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
 	v_3 = 0L;
-	goto b17;
-b5:;
-	fault_site = 3; fault_a = local_x; fault_b = 16384L;
-	reached_1 = 2U;
-	v_3 = 0L;
-	goto b17;
+	goto b19;
 b6:;
+	fault_site = 3; fault_a = local_x; fault_b = 16384L;
+	goto b17;
+b7:;
 	// kernels_test.go:75
-	if (!(state_1 == 0U)) goto b16;
+	if (!(state_1 == 0U)) goto b18;
 	v_2 = 0L;
-b9:;
+b10:;
 	// kernels_test.go:73
-	if (!(v_2 < 16384L)) goto b11;
+	if (!(v_2 < 16384L)) goto b12;
 	*(private_1 + v_2) = 0;
 	long v_5 = v_2 + 1L;
 	v_2 = v_5;
-	goto b9;
-b11:;
+	goto b10;
+b12:;
 	// kernels_test.go:74
-	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b15;
+	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b16;
 	int v_6 = *(s_1 + item_x);
 	long v_7 = (long)v_6;
-	if (!(((ulong)v_6) < 16384UL)) goto b14;
+	if (!(((ulong)v_6) < 16384UL)) goto b15;
 	*(private_1 + v_6) = 7;
 	reached_1 = 3U;
 	v_3 = (long)((ulong)0L + (ulong)item_x * 4);
-	goto b17;
-b14:;
-	fault_site = 1; fault_a = v_7; fault_b = 16384L;
-	reached_1 = 2U;
-	v_3 = 0L;
-	goto b17;
+	goto b19;
 b15:;
-	fault_site = 1; fault_a = item_x; fault_b = len_s_1;
-	reached_1 = 2U;
-	v_3 = 0L;
+	fault_site = 1; fault_a = v_7; fault_b = 16384L;
 	goto b17;
 b16:;
+	fault_site = 1; fault_a = item_x; fault_b = len_s_1;
+b17:;
+	reached_1 = 2U;
+	v_3 = 0L;
+	goto b19;
+b18:;
 	reached_1 = state_1;
 	v_3 = v_1;
-b17:;
+b19:;
 	// kernels_test.go:75
 	uint v_8 = round_1 & 1U;
 	uint v_9 = round_1 << 16L;
 	uint v_10 = reached_1 | v_9;
 	bool v_11 = 3U <= reached_1;
-	if (!v_11) goto b19;
+	if (!v_11) goto b21;
 	*(stops_1 + (long)v_8 * 2) = v_10;
-b19:;
-	if (!(reached_1 == 2U)) goto b21;
-	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
 b21:;
+	if (!(reached_1 == 2U)) goto b23;
+	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
+b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
 	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
-	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b25;
+	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b27;
 	bool v_14 = v_11 & (v_10 != v_12);
-	if (!v_14) goto b24;
+	if (!v_14) goto b26;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
-b24:;
+b26:;
 	uint v_15 = v_14 ? 2U : reached_1;
 	uint v_16 = round_1 + 1U;
 	state_1 = v_15;
 	round_1 = v_16;
 	v_1 = v_3;
 	goto b1;
-b25:;
+b27:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_contend {"Name":"contend","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"e","Size":48,"Direct":true,"Read":true,"Written":true},{"Name":"sums","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"grid"},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":91,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"kernels_test.go","Line":98,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["64-bit atomics","float64"],"Variants":[{"Name":"fused","Entry":"k_contend_fused","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,1,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,2,0],[1,0,0],[19,3,6],[3,5,7],[3,8,1],[12,9,7],[25,10,3],[0,0,2130706432],[25,6,12],[1,3,0],[25,14,12],[1,4,0],[25,16,12],[0,2,2],[5,6,18],[0,0,2147483647],[25,19,20],[25,6,20],[3,7,19],[0,-1,-1],[4,24,19],[2,7,25],[15,23,26],[0,-2147483648,2147483647],[25,27,28],[25,7,28],[25,19,28]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":2,"Count":6}]},{"Name":"fast","Entry":"k_contend_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,1,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,2,0],[1,0,0],[19,3,6],[3,5,7],[3,8,1],[12,9,7],[25,10,3],[0,0,2130706432],[25,6,12],[1,3,0],[25,14,12],[1,4,0],[25,16,12],[0,2,2],[5,6,18],[0,0,2147483647],[25,19,20],[25,6,20],[3,7,19],[0,-1,-1],[4,24,19],[2,7,25],[15,23,26],[0,-2147483648,2147483647],[25,27,28],[25,7,28],[25,19,28]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_contend_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_contend {"Name":"contend","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"e","Size":48,"Direct":true,"Read":true,"Written":true},{"Name":"sums","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"grid"},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":91,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"kernels_test.go","Line":98,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["64-bit atomics","float64"],"Variants":[{"Name":"fast","Entry":"k_contend_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,1,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,2,0],[1,0,0],[19,3,6],[3,5,7],[3,8,1],[12,9,7],[25,10,3],[0,0,2130706432],[25,6,12],[1,3,0],[25,14,12],[1,4,0],[25,16,12],[0,2,2],[5,6,18],[0,0,2147483647],[25,19,20],[25,6,20],[3,7,19],[0,-1,-1],[4,24,19],[2,7,25],[15,23,26],[0,-2147483648,2147483647],[25,27,28],[25,7,28],[25,19,28]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_contend_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_atomics64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -3891,125 +4641,6 @@ float go_add_global_float(global float* p, float v)
 	return as_float(seen);
 }
 
-//gokernel:code k_contend_fused go_atomics64 go_float64 go_add_global_double go_add_global_float
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of contend.
-kernel void k_contend_fused(
-	long size_x,
-	int origin_x,
-	global uchar* restrict e_1buffer,
-	ulong e_1offset,
-	global uchar* restrict sums_1buffer,
-	ulong sums_1offset)
-{
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global uchar* e_1 = (global uchar*)(e_1buffer + e_1offset);
-	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
-	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
-	// kernels_test.go:90
-	int v_3 = (int)(((uint)size_x) / 2U);
-	int v_4 = item_x - v_3;
-	int v_5 = item_x1 - v_3;
-	int v_6 = item_x2 - v_3;
-	int v_7 = item_x3 - v_3;
-	// kernels_test.go:91
-	(void)(atomic_min((global int*)e_1, (int)v_4));
-	(void)(atomic_min((global int*)e_1, (int)v_5));
-	(void)(atomic_min((global int*)e_1, (int)v_6));
-	(void)(atomic_min((global int*)e_1, (int)v_7));
-	// kernels_test.go:92
-	(void)(atomic_max((global int*)e_1 + 1, (int)v_4));
-	(void)(atomic_max((global int*)e_1 + 1, (int)v_5));
-	(void)(atomic_max((global int*)e_1 + 1, (int)v_6));
-	(void)(atomic_max((global int*)e_1 + 1, (int)v_7));
-	// kernels_test.go:93
-	uint v_8 = (uint)v_4;
-	uint v_9 = (uint)v_5;
-	uint v_10 = (uint)v_6;
-	uint v_11 = (uint)v_7;
-	(void)(atomic_min((global uint*)e_1 + 2, (uint)v_8));
-	(void)(atomic_min((global uint*)e_1 + 2, (uint)v_9));
-	(void)(atomic_min((global uint*)e_1 + 2, (uint)v_10));
-	(void)(atomic_min((global uint*)e_1 + 2, (uint)v_11));
-	// kernels_test.go:94
-	(void)(atomic_max((global uint*)e_1 + 3, (uint)v_8));
-	(void)(atomic_max((global uint*)e_1 + 3, (uint)v_9));
-	(void)(atomic_max((global uint*)e_1 + 3, (uint)v_10));
-	(void)(atomic_max((global uint*)e_1 + 3, (uint)v_11));
-	// kernels_test.go:95
-	long v_12 = (long)((ulong)((long)v_4) << 32UL);
-	long v_13 = (long)((ulong)((long)v_5) << 32UL);
-	long v_14 = (long)((ulong)((long)v_6) << 32UL);
-	long v_15 = (long)((ulong)((long)v_7) << 32UL);
-	(void)(atom_min((global long*)e_1 + 2, (long)v_12));
-	(void)(atom_min((global long*)e_1 + 2, (long)v_13));
-	(void)(atom_min((global long*)e_1 + 2, (long)v_14));
-	(void)(atom_min((global long*)e_1 + 2, (long)v_15));
-	// kernels_test.go:96
-	ulong v_16 = ((ulong)(((long)item_x) + 1L)) << 32UL;
-	ulong v_17 = ((ulong)(((long)item_x1) + 1L)) << 32UL;
-	ulong v_18 = ((ulong)(((long)item_x2) + 1L)) << 32UL;
-	ulong v_19 = ((ulong)(((long)item_x3) + 1L)) << 32UL;
-	(void)(atom_xor((global ulong*)e_1 + 3, (ulong)v_16));
-	(void)(atom_xor((global ulong*)e_1 + 3, (ulong)v_17));
-	(void)(atom_xor((global ulong*)e_1 + 3, (ulong)v_18));
-	(void)(atom_xor((global ulong*)e_1 + 3, (ulong)v_19));
-	// kernels_test.go:97
-	(void)(go_add_global_double((global double*)e_1 + 5, (double)0.5));
-	(void)(go_add_global_double((global double*)e_1 + 5, (double)0.5));
-	(void)(go_add_global_double((global double*)e_1 + 5, (double)0.5));
-	(void)(go_add_global_double((global double*)e_1 + 5, (double)0.5));
-	// kernels_test.go:98
-	float v_20 = go_add_global_float((global float*)e_1 + 8, (float)1.0f);
-	float v_21 = go_add_global_float((global float*)e_1 + 8, (float)1.0f);
-	float v_22 = go_add_global_float((global float*)e_1 + 8, (float)1.0f);
-	float v_23 = go_add_global_float((global float*)e_1 + 8, (float)1.0f);
-	*(sums_1 + item_x) = v_20 + 1.0f;
-	*(sums_1 + item_x1) = v_21 + 1.0f;
-	*(sums_1 + item_x2) = v_22 + 1.0f;
-	*(sums_1 + item_x3) = v_23 + 1.0f;
-	goto done;
-b2:;
-	int v_24 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_24 < v_2)) goto b4;
-	// kernels_test.go:90
-	int v_25 = v_24 - ((int)(((uint)size_x) / 2U));
-	// kernels_test.go:91
-	(void)(atomic_min((global int*)e_1, (int)v_25));
-	// kernels_test.go:92
-	(void)(atomic_max((global int*)e_1 + 1, (int)v_25));
-	// kernels_test.go:93
-	uint v_26 = (uint)v_25;
-	(void)(atomic_min((global uint*)e_1 + 2, (uint)v_26));
-	// kernels_test.go:94
-	(void)(atomic_max((global uint*)e_1 + 3, (uint)v_26));
-	// kernels_test.go:95
-	long v_27 = (long)((ulong)((long)v_25) << 32UL);
-	(void)(atom_min((global long*)e_1 + 2, (long)v_27));
-	// kernels_test.go:96
-	ulong v_28 = ((ulong)(((long)v_24) + 1L)) << 32UL;
-	(void)(atom_xor((global ulong*)e_1 + 3, (ulong)v_28));
-	// kernels_test.go:97
-	(void)(go_add_global_double((global double*)e_1 + 5, (double)0.5));
-	// kernels_test.go:98
-	float v_29 = go_add_global_float((global float*)e_1 + 8, (float)1.0f);
-	*(sums_1 + v_24) = v_29 + 1.0f;
-b4:;
-	int v_30 = (int)((uint)v_1 + (uint)1);
-	if (v_30 < 4) { v_1 = v_30; goto b2; }
-done:;
-}
-
 //gokernel:code k_contend_fast go_atomics64 go_float64 go_add_global_double go_add_global_float
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -4022,10 +4653,9 @@ kernel void k_contend_fast(
 	global uchar* sums_1buffer,
 	ulong sums_1offset)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global uchar* e_1 = (global uchar*)(e_1buffer + e_1offset);
 	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	if (item_x >= (int)size_x) return;
@@ -4071,10 +4701,9 @@ kernel void k_contend_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global uchar* e_1 = (global uchar*)(e_1buffer + e_1offset);
 	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	uint fault_site = 0;

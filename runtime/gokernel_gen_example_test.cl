@@ -2,49 +2,64 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_scale {"Name":"scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"example_test.go","Line":14,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scale_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_scale_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scale_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_scale {"Name":"scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"example_test.go","Line":14,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scale_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_scale_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scale_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_scale_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of scale.
 kernel void k_scale_fused(
-	long size_x,
-	int origin_x,
 	global uchar* restrict s_1buffer,
 	ulong s_1offset,
+	int origin_x,
+	long size_x,
 	float by_1)
 {
-	const int threads_x = get_local_size(0);
+	global float* s_1 = (global float*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)s_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// example_test.go:14
-	float v_3 = *(s_1 + item_x);
-	float v_4 = *(s_1 + item_x1);
-	float v_5 = *(s_1 + item_x2);
-	float v_6 = *(s_1 + item_x3);
-	*(s_1 + item_x) = v_3 * by_1;
-	*(s_1 + item_x1) = v_4 * by_1;
-	*(s_1 + item_x2) = v_5 * by_1;
-	*(s_1 + item_x3) = v_6 * by_1;
+	float4 v_5 = *(global float4*)(s_1 + v_3);
+	*(global float4*)(s_1 + v_3) = (float4)((v_5.s0 * by_1), (v_5.s1 * by_1), (v_5.s2 * by_1), (v_5.s3 * by_1));
 	goto done;
-b2:;
-	int v_7 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_7 < v_2)) goto b4;
-	float v_8 = *(s_1 + v_7);
-	*(s_1 + v_7) = v_8 * by_1;
-b4:;
-	int v_9 = (int)((uint)v_1 + (uint)1);
-	if (v_9 < 4) { v_1 = v_9; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	float v_7 = *(s_1 + v_6);
+	*(s_1 + v_6) = v_7 * by_1;
+b5:;
+	int v_8 = (int)((uint)v_1 + (uint)1);
+	if (v_8 < 4) { v_1 = v_8; goto b3; }
+	goto done;
+b7:;
+	int v_9 = item_x & (-4);
+	int v_10 = (int)size_x;
+	if (!((v_9 + 3) < v_10)) { v_2 = 0; goto b9; }
+	float v_11 = *(s_1 + v_9);
+	float v_12 = *(s_1 + v_9 + 1);
+	float v_13 = *(s_1 + v_9 + 2);
+	float v_14 = *(s_1 + v_9 + 3);
+	*(s_1 + v_9) = v_11 * by_1;
+	*(s_1 + v_9 + 1) = v_12 * by_1;
+	*(s_1 + v_9 + 2) = v_13 * by_1;
+	*(s_1 + v_9 + 3) = v_14 * by_1;
+	goto done;
+b9:;
+	int v_15 = (int)((uint)v_9 + (uint)(v_2 % 4));
+	if (!(v_15 < v_10)) goto b11;
+	float v_16 = *(s_1 + v_15);
+	*(s_1 + v_15) = v_16 * by_1;
+b11:;
+	int v_17 = (int)((uint)v_2 + (uint)1);
+	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
 
@@ -60,10 +75,9 @@ kernel void k_scale_fast(
 	long size_x)
 {
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	// example_test.go:14
 	float v_1 = *(s_1 + item_x);
@@ -96,10 +110,9 @@ kernel void k_scale_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -112,51 +125,70 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_square_foreach {"Name":"square","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"example_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_square_foreach_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_square_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_square_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_square_foreach {"Name":"square","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"example_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_square_foreach_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_square_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_square_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_square_foreach_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of square.
 kernel void k_square_foreach_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// example_test.go:17
-	int x_1 = *(src_1 + item_x);
-	int x_2 = *(src_1 + item_x1);
-	int x_3 = *(src_1 + item_x2);
-	int x_4 = *(src_1 + item_x3);
-	*(dst_1 + item_x) = (int)((uint)x_1 * (uint)x_1);
-	*(dst_1 + item_x1) = (int)((uint)x_2 * (uint)x_2);
-	*(dst_1 + item_x2) = (int)((uint)x_3 * (uint)x_3);
-	*(dst_1 + item_x3) = (int)((uint)x_4 * (uint)x_4);
+	int4 v_5 = *(global const int4*)(src_1 + v_3);
+	int x_1 = v_5.s0;
+	int x_2 = v_5.s1;
+	int x_3 = v_5.s2;
+	int x_4 = v_5.s3;
+	*(global int4*)(dst_1 + v_3) = (int4)(((int)((uint)x_1 * (uint)x_1)), ((int)((uint)x_2 * (uint)x_2)), ((int)((uint)x_3 * (uint)x_3)), ((int)((uint)x_4 * (uint)x_4)));
 	goto done;
-b2:;
-	int v_3 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_3 < v_2)) goto b4;
-	int x_5 = *(src_1 + v_3);
-	*(dst_1 + v_3) = (int)((uint)x_5 * (uint)x_5);
-b4:;
-	int v_4 = (int)((uint)v_1 + (uint)1);
-	if (v_4 < 4) { v_1 = v_4; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	int x_5 = *(src_1 + v_6);
+	*(dst_1 + v_6) = (int)((uint)x_5 * (uint)x_5);
+b5:;
+	int v_7 = (int)((uint)v_1 + (uint)1);
+	if (v_7 < 4) { v_1 = v_7; goto b3; }
+	goto done;
+b7:;
+	int v_8 = item_x & (-4);
+	int v_9 = (int)size_x;
+	if (!((v_8 + 3) < v_9)) { v_2 = 0; goto b9; }
+	int x_6 = *(src_1 + v_8);
+	int x_7 = *(src_1 + v_8 + 1);
+	int x_8 = *(src_1 + v_8 + 2);
+	int x_9 = *(src_1 + v_8 + 3);
+	*(dst_1 + v_8) = (int)((uint)x_6 * (uint)x_6);
+	*(dst_1 + v_8 + 1) = (int)((uint)x_7 * (uint)x_7);
+	*(dst_1 + v_8 + 2) = (int)((uint)x_8 * (uint)x_8);
+	*(dst_1 + v_8 + 3) = (int)((uint)x_9 * (uint)x_9);
+	goto done;
+b9:;
+	int v_10 = (int)((uint)v_8 + (uint)(v_2 % 4));
+	if (!(v_10 < v_9)) goto b11;
+	int x_10 = *(src_1 + v_10);
+	*(dst_1 + v_10) = (int)((uint)x_10 * (uint)x_10);
+b11:;
+	int v_11 = (int)((uint)v_2 + (uint)1);
+	if (v_11 < 4) { v_2 = v_11; goto b9; }
 done:;
 }
 
@@ -173,10 +205,9 @@ kernel void k_square_foreach_fast(
 	long size_x)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	// example_test.go:17
@@ -202,10 +233,9 @@ kernel void k_square_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;

@@ -3,49 +3,64 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_add {"Name":"add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":10,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_add_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_add_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_add {"Name":"add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":10,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_add_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_add_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_add_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of add.
 kernel void k_add_fused(
-	long size_x,
-	int origin_x,
 	global uchar* restrict s_1buffer,
 	ulong s_1offset,
+	int origin_x,
+	long size_x,
 	int by_1)
 {
-	const int threads_x = get_local_size(0);
+	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)s_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// kernels_test.go:10
-	int v_3 = *(s_1 + item_x);
-	int v_4 = *(s_1 + item_x1);
-	int v_5 = *(s_1 + item_x2);
-	int v_6 = *(s_1 + item_x3);
-	*(s_1 + item_x) = (int)((uint)by_1 + (uint)v_3);
-	*(s_1 + item_x1) = (int)((uint)by_1 + (uint)v_4);
-	*(s_1 + item_x2) = (int)((uint)by_1 + (uint)v_5);
-	*(s_1 + item_x3) = (int)((uint)by_1 + (uint)v_6);
+	int4 v_5 = *(global int4*)(s_1 + v_3);
+	*(global int4*)(s_1 + v_3) = (int4)(((int)((uint)by_1 + (uint)v_5.s0)), ((int)((uint)by_1 + (uint)v_5.s1)), ((int)((uint)by_1 + (uint)v_5.s2)), ((int)((uint)by_1 + (uint)v_5.s3)));
 	goto done;
-b2:;
-	int v_7 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_7 < v_2)) goto b4;
-	int v_8 = *(s_1 + v_7);
-	*(s_1 + v_7) = (int)((uint)v_8 + (uint)by_1);
-b4:;
-	int v_9 = (int)((uint)v_1 + (uint)1);
-	if (v_9 < 4) { v_1 = v_9; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	int v_7 = *(s_1 + v_6);
+	*(s_1 + v_6) = (int)((uint)v_7 + (uint)by_1);
+b5:;
+	int v_8 = (int)((uint)v_1 + (uint)1);
+	if (v_8 < 4) { v_1 = v_8; goto b3; }
+	goto done;
+b7:;
+	int v_9 = item_x & (-4);
+	int v_10 = (int)size_x;
+	if (!((v_9 + 3) < v_10)) { v_2 = 0; goto b9; }
+	int v_11 = *(s_1 + v_9);
+	int v_12 = *(s_1 + v_9 + 1);
+	int v_13 = *(s_1 + v_9 + 2);
+	int v_14 = *(s_1 + v_9 + 3);
+	*(s_1 + v_9) = (int)((uint)by_1 + (uint)v_11);
+	*(s_1 + v_9 + 1) = (int)((uint)by_1 + (uint)v_12);
+	*(s_1 + v_9 + 2) = (int)((uint)by_1 + (uint)v_13);
+	*(s_1 + v_9 + 3) = (int)((uint)by_1 + (uint)v_14);
+	goto done;
+b9:;
+	int v_15 = (int)((uint)v_9 + (uint)(v_2 % 4));
+	if (!(v_15 < v_10)) goto b11;
+	int v_16 = *(s_1 + v_15);
+	*(s_1 + v_15) = (int)((uint)by_1 + (uint)v_16);
+b11:;
+	int v_17 = (int)((uint)v_2 + (uint)1);
+	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
 
@@ -61,10 +76,9 @@ kernel void k_add_fast(
 	long size_x)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	// kernels_test.go:10
 	int v_1 = *(s_1 + item_x);
@@ -97,10 +111,9 @@ kernel void k_add_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -113,51 +126,66 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_assign {"Name":"assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":13,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_assign_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_assign_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_assign {"Name":"assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":13,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_assign_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_assign_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_assign_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of assign.
 kernel void k_assign_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// kernels_test.go:13
-	int v_3 = *(src_1 + item_x);
-	int v_4 = *(src_1 + item_x1);
-	int v_5 = *(src_1 + item_x2);
-	int v_6 = *(src_1 + item_x3);
-	*(dst_1 + item_x) = v_3;
-	*(dst_1 + item_x1) = v_4;
-	*(dst_1 + item_x2) = v_5;
-	*(dst_1 + item_x3) = v_6;
+	int4 v_5 = *(global const int4*)(src_1 + v_3);
+	*(global int4*)(dst_1 + v_3) = (int4)(v_5.s0, v_5.s1, v_5.s2, v_5.s3);
 	goto done;
-b2:;
-	int v_7 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_7 < v_2)) goto b4;
-	int v_8 = *(src_1 + v_7);
-	*(dst_1 + v_7) = v_8;
-b4:;
-	int v_9 = (int)((uint)v_1 + (uint)1);
-	if (v_9 < 4) { v_1 = v_9; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	int v_7 = *(src_1 + v_6);
+	*(dst_1 + v_6) = v_7;
+b5:;
+	int v_8 = (int)((uint)v_1 + (uint)1);
+	if (v_8 < 4) { v_1 = v_8; goto b3; }
+	goto done;
+b7:;
+	int v_9 = item_x & (-4);
+	int v_10 = (int)size_x;
+	if (!((v_9 + 3) < v_10)) { v_2 = 0; goto b9; }
+	int v_11 = *(src_1 + v_9);
+	int v_12 = *(src_1 + v_9 + 1);
+	int v_13 = *(src_1 + v_9 + 2);
+	int v_14 = *(src_1 + v_9 + 3);
+	*(dst_1 + v_9) = v_11;
+	*(dst_1 + v_9 + 1) = v_12;
+	*(dst_1 + v_9 + 2) = v_13;
+	*(dst_1 + v_9 + 3) = v_14;
+	goto done;
+b9:;
+	int v_15 = (int)((uint)v_9 + (uint)(v_2 % 4));
+	if (!(v_15 < v_10)) goto b11;
+	int v_16 = *(src_1 + v_15);
+	*(dst_1 + v_15) = v_16;
+b11:;
+	int v_17 = (int)((uint)v_2 + (uint)1);
+	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
 
@@ -174,10 +202,9 @@ kernel void k_assign_fast(
 	long size_x)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	// kernels_test.go:13
@@ -203,10 +230,9 @@ kernel void k_assign_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
@@ -222,82 +248,127 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_gather_fused go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of gather.
 kernel void k_gather_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict from_1buffer,
 	ulong from_1offset,
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset,
+	int origin_x,
+	long size_x,
 	long len_src_1,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
 	uint launch)
 {
-	const int threads_x = get_local_size(0);
+	global const int* from_1 = (global const int*)(from_1buffer + from_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const int* from_1 = (global const int*)(from_1buffer + from_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
-	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	long fault_x = 0;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)from_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = v_3 + 1;
+	int v_5 = v_3 + 2;
+	int v_6 = v_3 + 3;
+	int v_7 = (int)size_x;
+	if (!(v_6 < v_7)) { v_1 = 0; goto b3; }
 	// kernels_test.go:17
-	int i_1 = *(from_1 + item_x);
-	int i_2 = *(from_1 + item_x1);
-	int i_3 = *(from_1 + item_x2);
-	int i_4 = *(from_1 + item_x3);
+	int4 v_8 = *(global const int4*)(from_1 + v_3);
+	int i_1 = v_8.s0;
+	int i_2 = v_8.s1;
+	int i_3 = v_8.s2;
+	int i_4 = v_8.s3;
 	// kernels_test.go:21
-	long v_3 = (long)i_1;
-	long v_4 = (long)i_2;
-	long v_5 = (long)i_3;
-	long v_6 = (long)i_4;
-	ulong v_7 = (ulong)len_src_1;
-	if (!(((ulong)i_1) < v_7)) { fault_x = item_x; fault_site = 1; fault_a = v_3; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_2) < v_7)) { fault_x = item_x1; fault_site = 1; fault_a = v_4; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_3) < v_7)) { fault_x = item_x2; fault_site = 1; fault_a = v_5; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_4) < v_7)) { fault_x = item_x3; fault_site = 1; fault_a = v_6; fault_b = len_src_1; goto done; }
-	int v_8 = *(src_1 + i_1);
-	int v_9 = *(src_1 + i_2);
-	int v_10 = *(src_1 + i_3);
-	int v_11 = *(src_1 + i_4);
+	long v_9 = (long)i_1;
+	long v_10 = (long)i_2;
+	long v_11 = (long)i_3;
+	long v_12 = (long)i_4;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(((ulong)i_1) < v_13)) { fault_x = v_3; fault_site = 1; fault_a = v_9; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_2) < v_13)) { fault_x = v_4; fault_site = 1; fault_a = v_10; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_3) < v_13)) { fault_x = v_5; fault_site = 1; fault_a = v_11; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_4) < v_13)) { fault_x = v_6; fault_site = 1; fault_a = v_12; fault_b = len_src_1; goto done; }
+	int v_14 = *(src_1 + i_1);
+	int v_15 = *(src_1 + i_2);
+	int v_16 = *(src_1 + i_3);
+	int v_17 = *(src_1 + i_4);
 	// kernels_test.go:17
-	*(dst_1 + item_x) = v_8;
-	*(dst_1 + item_x1) = v_9;
-	*(dst_1 + item_x2) = v_10;
-	*(dst_1 + item_x3) = v_11;
+	*(global int4*)(dst_1 + v_3) = (int4)(v_14, v_15, v_16, v_17);
 	goto done;
-b2:;
-	int v_12 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_12 < v_2)) goto b4;
-	int i_5 = *(from_1 + v_12);
+b3:;
+	int v_18 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_18 < v_7)) goto b5;
+	int i_5 = *(from_1 + v_18);
 	// kernels_test.go:21
-	long v_13 = (long)i_5;
-	if (!(((ulong)i_5) < ((ulong)len_src_1))) { fault_x = v_12; fault_site = 1; fault_a = v_13; fault_b = len_src_1; goto done; }
-	int v_14 = *(src_1 + i_5);
+	long v_19 = (long)i_5;
+	if (!(((ulong)i_5) < ((ulong)len_src_1))) { fault_x = v_18; fault_site = 1; fault_a = v_19; fault_b = len_src_1; goto done; }
+	int v_20 = *(src_1 + i_5);
 	// kernels_test.go:17
-	*(dst_1 + v_12) = v_14;
-b4:;
-	int v_15 = (int)((uint)v_1 + (uint)1);
-	if (v_15 < 4) { v_1 = v_15; goto b2; }
+	*(dst_1 + v_18) = v_20;
+b5:;
+	int v_21 = (int)((uint)v_1 + (uint)1);
+	if (v_21 < 4) { v_1 = v_21; goto b3; }
+	goto done;
+b7:;
+	int v_22 = item_x & (-4);
+	int v_23 = v_22 + 1;
+	int v_24 = v_22 + 2;
+	int v_25 = v_22 + 3;
+	int v_26 = (int)size_x;
+	if (!(v_25 < v_26)) { v_2 = 0; goto b9; }
+	int i_6 = *(from_1 + v_22);
+	int i_7 = *(from_1 + v_22 + 1);
+	int i_8 = *(from_1 + v_22 + 2);
+	int i_9 = *(from_1 + v_22 + 3);
+	// kernels_test.go:21
+	long v_27 = (long)i_6;
+	long v_28 = (long)i_7;
+	long v_29 = (long)i_8;
+	long v_30 = (long)i_9;
+	ulong v_31 = (ulong)len_src_1;
+	if (!(((ulong)i_6) < v_31)) { fault_x = v_22; fault_site = 1; fault_a = v_27; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_7) < v_31)) { fault_x = v_23; fault_site = 1; fault_a = v_28; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_8) < v_31)) { fault_x = v_24; fault_site = 1; fault_a = v_29; fault_b = len_src_1; goto done; }
+	if (!(((ulong)i_9) < v_31)) { fault_x = v_25; fault_site = 1; fault_a = v_30; fault_b = len_src_1; goto done; }
+	int v_32 = *(src_1 + i_6);
+	int v_33 = *(src_1 + i_7);
+	int v_34 = *(src_1 + i_8);
+	int v_35 = *(src_1 + i_9);
+	// kernels_test.go:17
+	*(dst_1 + v_22) = v_32;
+	*(dst_1 + v_22 + 1) = v_33;
+	*(dst_1 + v_22 + 2) = v_34;
+	*(dst_1 + v_22 + 3) = v_35;
+	goto done;
+b9:;
+	int v_36 = (int)((uint)v_22 + (uint)(v_2 % 4));
+	if (!(v_36 < v_26)) goto b11;
+	int i_10 = *(from_1 + v_36);
+	// kernels_test.go:21
+	long v_37 = (long)i_10;
+	if (!(((ulong)i_10) < ((ulong)len_src_1))) { fault_x = v_36; fault_site = 1; fault_a = v_37; fault_b = len_src_1; goto done; }
+	int v_38 = *(src_1 + i_10);
+	// kernels_test.go:17
+	*(dst_1 + v_36) = v_38;
+b11:;
+	int v_39 = (int)((uint)v_2 + (uint)1);
+	if (v_39 < 4) { v_2 = v_39; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -322,10 +393,9 @@ kernel void k_gather_fast(
 	long size_x)
 {
 	global const int* from_1 = (global const int*)(from_1buffer + from_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
@@ -364,10 +434,9 @@ kernel void k_gather_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const int* from_1 = (global const int*)(from_1buffer + from_1offset);
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
@@ -389,15 +458,15 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_addRows {"Name":"addRows","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":24,"Links":[{"Node":3}],"Direct":true,"Headers":true},{"Name":"also","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"rows[]","Size":4,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fused","Entry":"k_addRows_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_addRows_fast","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_addRows_general","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_addRows {"Name":"addRows","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":24,"Links":[{"Node":3}],"Direct":true,"Headers":true},{"Name":"also","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"rows[]","Size":4,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fused","Entry":"k_addRows_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_addRows_fast","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_addRows_general","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_addRows_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of addRows.
 kernel void k_addRows_fused(
-	long size_x,
 	int origin_x,
+	long size_x,
 	long len_rows_1,
 	global const uchar* restrict headers,
 	ulong headers1,
@@ -406,94 +475,92 @@ kernel void k_addRows_fused(
 	global uchar* restrict also_1buffer,
 	ulong also_1offset)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global int* rows_1 = (global int*)(arena);
 	global int* also_1 = (global int*)(also_1buffer + also_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
 	if (item_x >= (int)size_x) return;
 	int rangeindex_1;
 	long rangeindex_2;
 	int v_1;
 	int rangeindex_3;
 	long rangeindex_4;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b8; }
+	int v_2 = item_x & (-4);
+	int v_3 = (int)size_x;
+	if (!((v_2 + 3) < v_3)) { v_1 = 0; goto b8; }
 	rangeindex_1 = -1;
 b1:;
 	// kernels_test.go:27
-	int v_3 = rangeindex_1 + 1;
-	if (!(v_3 < ((int)len_rows_1))) goto b7;
+	int v_4 = rangeindex_1 + 1;
+	if (!(v_4 < ((int)len_rows_1))) goto b7;
 	// kernels_test.go:28
-	ulong v_4 = *((global const ulong*)(headers + headers1) + (long)rangeindex_1 * 3 + 3);
-	long v_5 = (long)(v_4 & 0xffffffffffffUL);
-	long v_6 = *((global const long*)(headers + headers1) + (long)rangeindex_1 * 3 + 4);
+	ulong v_5 = *((global const ulong*)(headers + headers1) + (long)rangeindex_1 * 3 + 3);
+	long v_6 = (long)(v_5 & 0xffffffffffffUL);
+	long v_7 = *((global const long*)(headers + headers1) + (long)rangeindex_1 * 3 + 4);
 	rangeindex_2 = -1L;
 b3:;
-	long v_7 = rangeindex_2 + 1L;
-	if (!(v_7 < v_6)) goto b5;
+	long v_8 = rangeindex_2 + 1L;
+	if (!(v_8 < v_7)) goto b5;
 	// kernels_test.go:30
-	int v_8 = *((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4));
-	int v_9 = *((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4));
-	int v_10 = *((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4));
-	int v_11 = *((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4));
-	*((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_3 + (uint)((int)((uint)v_8 * (uint)3)));
-	*((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_3 + (uint)((int)((uint)v_9 * (uint)3)));
-	*((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_3 + (uint)((int)((uint)v_10 * (uint)3)));
-	*((global int*)((global uchar*)rows_1 + v_5 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_3 + (uint)((int)((uint)v_11 * (uint)3)));
-	rangeindex_2 = v_7;
+	int v_9 = *((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4));
+	int v_10 = *((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4));
+	int v_11 = *((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4));
+	int v_12 = *((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4));
+	*((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_4 + (uint)((int)((uint)v_9 * (uint)3)));
+	*((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_4 + (uint)((int)((uint)v_10 * (uint)3)));
+	*((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_4 + (uint)((int)((uint)v_11 * (uint)3)));
+	*((global int*)((global uchar*)rows_1 + v_6 + (long)rangeindex_2 * 4 + 4)) = (int)((uint)v_4 + (uint)((int)((uint)v_12 * (uint)3)));
+	rangeindex_2 = v_8;
 	goto b3;
 b5:;
 	// kernels_test.go:32
-	if (!(0L < len_also_1)) { rangeindex_1 = v_3; goto b1; }
+	if (!(0L < len_also_1)) { rangeindex_1 = v_4; goto b1; }
 	// kernels_test.go:33
-	int v_12 = (int)v_6;
-	int v_13 = *(also_1);
+	int v_13 = (int)v_7;
 	int v_14 = *(also_1);
 	int v_15 = *(also_1);
 	int v_16 = *(also_1);
-	*(also_1) = v_12 ^ v_13;
-	*(also_1) = v_12 ^ v_14;
-	*(also_1) = v_12 ^ v_15;
-	*(also_1) = v_12 ^ v_16;
-	rangeindex_1 = v_3;
+	int v_17 = *(also_1);
+	*(also_1) = v_13 ^ v_14;
+	*(also_1) = v_13 ^ v_15;
+	*(also_1) = v_13 ^ v_16;
+	*(also_1) = v_13 ^ v_17;
+	rangeindex_1 = v_4;
 	goto b1;
 b7:;
 	goto done;
 b8:;
-	if (!(((int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))))) < v_2)) goto b15;
+	if (!(((int)((uint)v_2 + (uint)(v_1 % 4))) < v_3)) goto b15;
 	rangeindex_3 = -1;
 b9:;
 	// kernels_test.go:27
-	int v_17 = rangeindex_3 + 1;
-	if (!(v_17 < ((int)len_rows_1))) goto b15;
+	int v_18 = rangeindex_3 + 1;
+	if (!(v_18 < ((int)len_rows_1))) goto b15;
 	// kernels_test.go:28
-	ulong v_18 = *((global const ulong*)(headers + headers1) + (long)rangeindex_3 * 3 + 3);
-	long v_19 = (long)(v_18 & 0xffffffffffffUL);
-	long v_20 = *((global const long*)(headers + headers1) + (long)rangeindex_3 * 3 + 4);
+	ulong v_19 = *((global const ulong*)(headers + headers1) + (long)rangeindex_3 * 3 + 3);
+	long v_20 = (long)(v_19 & 0xffffffffffffUL);
+	long v_21 = *((global const long*)(headers + headers1) + (long)rangeindex_3 * 3 + 4);
 	rangeindex_4 = -1L;
 b11:;
-	long v_21 = rangeindex_4 + 1L;
-	if (!(v_21 < v_20)) goto b13;
+	long v_22 = rangeindex_4 + 1L;
+	if (!(v_22 < v_21)) goto b13;
 	// kernels_test.go:30
-	int v_22 = *((global int*)((global uchar*)rows_1 + v_19 + (long)rangeindex_4 * 4 + 4));
-	*((global int*)((global uchar*)rows_1 + v_19 + (long)rangeindex_4 * 4 + 4)) = (int)((uint)((int)((uint)v_22 * (uint)3)) + (uint)v_17);
-	rangeindex_4 = v_21;
+	int v_23 = *((global int*)((global uchar*)rows_1 + v_20 + (long)rangeindex_4 * 4 + 4));
+	*((global int*)((global uchar*)rows_1 + v_20 + (long)rangeindex_4 * 4 + 4)) = (int)((uint)((int)((uint)v_23 * (uint)3)) + (uint)v_18);
+	rangeindex_4 = v_22;
 	goto b11;
 b13:;
 	// kernels_test.go:32
-	if (!(0L < len_also_1)) { rangeindex_3 = v_17; goto b9; }
+	if (!(0L < len_also_1)) { rangeindex_3 = v_18; goto b9; }
 	// kernels_test.go:33
-	int v_23 = *(also_1);
-	*(also_1) = ((int)v_20) ^ v_23;
-	rangeindex_3 = v_17;
+	int v_24 = *(also_1);
+	*(also_1) = ((int)v_21) ^ v_24;
+	rangeindex_3 = v_18;
 	goto b9;
 b15:;
-	int v_24 = (int)((uint)v_1 + (uint)1);
-	if (v_24 < 4) { v_1 = v_24; goto b8; }
+	int v_25 = (int)((uint)v_1 + (uint)1);
+	if (v_25 < 4) { v_1 = v_25; goto b8; }
 done:;
 }
 
@@ -514,10 +581,9 @@ kernel void k_addRows_fast(
 {
 	global int* rows_1 = (global int*)(arena);
 	global int* also_1 = (global int*)(also_1buffer + also_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	int rangeindex_1;
 	long rangeindex_2;
@@ -567,10 +633,9 @@ kernel void k_addRows_general(
 {
 	global int* rows_1 = (global int*)(arena);
 	global int* also_1 = (global int*)(also_1buffer + also_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	if (item_x >= size_x) return;
 	long rangeindex_1;
 	long rangeindex_2;
@@ -603,7 +668,7 @@ b5:;
 b7:;
 }
 
-//gokernel:kernel k_number {"Name":"number","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":41,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_number_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,true,true],"Per":[1,4,1],"Group":[32,4,2]},{"Name":"fast","Entry":"k_number_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]},{"Name":"general","Entry":"k_number_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]}]}
+//gokernel:kernel k_number {"Name":"number","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":41,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_number_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,true],"Per":[4,1,1],"Group":[32,4,2]},{"Name":"fast","Entry":"k_number_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]},{"Name":"general","Entry":"k_number_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]}]}
 
 //gokernel:code k_number_fused
 #pragma OPENCL FP_CONTRACT OFF
@@ -611,64 +676,83 @@ b7:;
 // The fused variant of number.
 kernel void k_number_fused(
 	long size_x,
+	global uchar* restrict s_1buffer,
+	ulong s_1offset,
 	int origin_x,
 	long size_y,
 	int origin_y,
 	int origin_z,
-	global uchar* restrict s_1buffer,
-	ulong s_1offset,
 	long size_z)
 {
-	const int threads_x = get_local_size(0);
+	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * 4 * threads_y + local_y;
-	const int item_y3 = item_y + 3 * threads_y;
-	const int threads_z = get_local_size(2);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_z = origin_z + (int)get_group_id(2);
 	const int local_z = get_local_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	const int item_y1 = item_y + 1 * threads_y;
-	const int item_y2 = item_y + 2 * threads_y;
-	global int* s_1 = (global int*)(s_1buffer + s_1offset);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	if (item_z >= (int)size_z) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	bool v_3 = item_x < v_2;
-	int v_4 = (int)size_y;
-	if (!(v_3 & (item_y3 < v_4))) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)size_x) & 3UL) | ((((ulong)s_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = v_3 + 1;
+	int v_5 = v_3 + 3;
+	int v_6 = (int)size_x;
+	int v_7 = (int)size_y;
+	if (!((v_5 < v_6) & (item_y < v_7))) { v_1 = 0; goto b3; }
 	// kernels_test.go:41
-	int v_5 = item_z * v_4;
-	int v_6 = item_x + ((item_y + v_5) * v_2);
-	int v_7 = item_x + ((v_5 + item_y1) * v_2);
-	int v_8 = item_x + ((v_5 + item_y2) * v_2);
-	int v_9 = item_x + ((v_5 + item_y3) * v_2);
-	int v_10 = item_x + 1;
-	int v_11 = item_z * 1000000;
-	int v_12 = *(s_1 + v_6);
-	int v_13 = *(s_1 + v_7);
-	int v_14 = *(s_1 + v_8);
-	int v_15 = *(s_1 + v_9);
-	*(s_1 + v_6) = (int)((uint)((v_10 + (item_y * 1000)) + v_11) + (uint)v_12);
-	*(s_1 + v_7) = (int)((uint)((v_10 + (item_y1 * 1000)) + v_11) + (uint)v_13);
-	*(s_1 + v_8) = (int)((uint)((v_10 + (item_y2 * 1000)) + v_11) + (uint)v_14);
-	*(s_1 + v_9) = (int)((uint)((v_10 + (item_y3 * 1000)) + v_11) + (uint)v_15);
+	int v_8 = v_3 + ((item_y + (item_z * v_7)) * v_6);
+	int v_9 = item_y * 1000;
+	int v_10 = item_z * 1000000;
+	int4 v_11 = *(global int4*)(s_1 + v_8);
+	*(global int4*)(s_1 + v_8) = (int4)(((int)((uint)((v_4 + v_9) + v_10) + (uint)v_11.s0)), ((int)((uint)((v_9 + (v_3 + 2)) + v_10) + (uint)v_11.s1)), ((int)((uint)((v_5 + v_9) + v_10) + (uint)v_11.s2)), ((int)((uint)((v_9 + (v_3 + 4)) + v_10) + (uint)v_11.s3)));
 	goto done;
-b2:;
-	int v_16 = (int)((uint)item_y + (uint)((int)((uint)v_1 * (uint)((int)((uint)item_y1 - (uint)item_y)))));
-	if (!(v_3 & (v_16 < v_4))) goto b4;
-	int v_17 = (((item_z * v_4) + v_16) * v_2) + item_x;
-	int v_18 = *(s_1 + v_17);
-	*(s_1 + v_17) = (int)((uint)v_18 + (uint)(((item_x + 1) + (v_16 * 1000)) + (item_z * 1000000)));
-b4:;
-	int v_19 = (int)((uint)v_1 + (uint)1);
-	if (v_19 < 4) { v_1 = v_19; goto b2; }
+b3:;
+	int v_12 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	int v_13 = (int)((uint)item_y + (uint)(v_1 / 4));
+	if (!((v_12 < v_6) & (v_13 < v_7))) goto b5;
+	int v_14 = (((item_z * v_7) + v_13) * v_6) + v_12;
+	int v_15 = *(s_1 + v_14);
+	*(s_1 + v_14) = (int)((uint)v_15 + (uint)(((v_12 + 1) + (v_13 * 1000)) + (item_z * 1000000)));
+b5:;
+	int v_16 = (int)((uint)v_1 + (uint)1);
+	if (v_16 < 4) { v_1 = v_16; goto b3; }
+	goto done;
+b7:;
+	int v_17 = item_x & (-4);
+	int v_18 = v_17 + 1;
+	int v_19 = v_17 + 3;
+	int v_20 = (int)size_x;
+	int v_21 = (int)size_y;
+	if (!((v_19 < v_20) & (item_y < v_21))) { v_2 = 0; goto b9; }
+	int v_22 = v_17 + (v_20 * (item_y + (item_z * v_21)));
+	int v_23 = item_y * 1000;
+	int v_24 = item_z * 1000000;
+	int v_25 = *(s_1 + v_22);
+	int v_26 = *(s_1 + v_22 + 1);
+	int v_27 = *(s_1 + v_22 + 2);
+	int v_28 = *(s_1 + v_22 + 3);
+	*(s_1 + v_22) = (int)((uint)((v_18 + v_23) + v_24) + (uint)v_25);
+	*(s_1 + v_22 + 1) = (int)((uint)(((v_17 + 2) + v_23) + v_24) + (uint)v_26);
+	*(s_1 + v_22 + 2) = (int)((uint)((v_19 + v_23) + v_24) + (uint)v_27);
+	*(s_1 + v_22 + 3) = (int)((uint)(((v_17 + 4) + v_23) + v_24) + (uint)v_28);
+	goto done;
+b9:;
+	int v_29 = (int)((uint)v_17 + (uint)(v_2 % 4));
+	int v_30 = (int)((uint)item_y + (uint)(v_2 / 4));
+	if (!((v_29 < v_20) & (v_30 < v_21))) goto b11;
+	int v_31 = v_29 + (v_20 * (v_30 + (item_z * v_21)));
+	int v_32 = *(s_1 + v_31);
+	*(s_1 + v_31) = (int)((uint)(((v_29 + 1) + (v_30 * 1000)) + (item_z * 1000000)) + (uint)v_32);
+b11:;
+	int v_33 = (int)((uint)v_2 + (uint)1);
+	if (v_33 < 4) { v_2 = v_33; goto b9; }
 done:;
 }
 
@@ -686,18 +770,15 @@ kernel void k_number_fast(
 	ulong s_1offset,
 	long size_z)
 {
-	const int threads_z = get_local_size(2);
 	const int group_z = origin_z + (int)get_group_id(2);
 	const int local_z = get_local_id(2);
-	const int item_z = group_z * threads_z + local_z;
-	const int threads_y = get_local_size(1);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_x = get_local_size(0);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
@@ -725,18 +806,15 @@ kernel void k_number_general(
 	uint launch,
 	long size_z)
 {
-	const long threads_z = get_local_size(2);
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
-	const long threads_y = get_local_size(1);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_x = get_local_size(0);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -765,10 +843,9 @@ kernel void k_lastOf_fast(
 	global uchar* out_1buffer,
 	ulong out_1offset)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global long* out_1 = (global long*)(out_1buffer + out_1offset);
 	if (item_x >= (int)size_x) return;
 	long v_1 = (long)item_x;
@@ -794,10 +871,9 @@ kernel void k_lastOf_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global long* out_1 = (global long*)(out_1buffer + out_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -828,10 +904,9 @@ kernel void k_churn_fast(
 	long size_x)
 {
 	global ulong* s_1 = (global ulong*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* runs_1 = (global int*)(runs_1buffer + runs_1offset);
 	if (item_x >= (int)size_x) return;
 	ulong v_1;
@@ -874,10 +949,9 @@ kernel void k_churn_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global ulong* s_1 = (global ulong*)(s_1buffer + s_1offset);
 	global int* runs_1 = (global int*)(runs_1buffer + runs_1offset);
 	uint fault_site = 0;
@@ -935,10 +1009,9 @@ kernel void k_audit_fast(
 	global int* a_next_1 = (global int*)(arena);
 	global const uchar* a_name_1 = (global const uchar*)(arena);
 	global const uchar* a_next_name_1 = (global const uchar*)(arena);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
@@ -1023,10 +1096,9 @@ kernel void k_audit_general(
 	global int* a_next_1 = (global int*)(arena);
 	global const uchar* a_name_1 = (global const uchar*)(arena);
 	global const uchar* a_next_name_1 = (global const uchar*)(arena);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
@@ -1085,92 +1157,146 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_lookUp {"Name":"lookUp","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,1,-1],"Node":2},{"Path":[1],"Node":1}],"Direct":true,"Copied":true,"Read":true,"Headers":true},{"Name":"dst","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"w.rows[]","Size":4,"Read":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":90,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_lookUp_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_lookUp_fast","Params":[{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"origin","Size":4},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_lookUp_general","Params":[{"Kind":"origin","Size":8},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_lookUp {"Name":"lookUp","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,1,-1],"Node":2},{"Path":[1],"Node":1}],"Direct":true,"Copied":true,"Read":true,"Headers":true},{"Name":"dst","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"w.rows[]","Size":4,"Read":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":90,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_lookUp_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_lookUp_fast","Params":[{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"origin","Size":4},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_lookUp_general","Params":[{"Kind":"origin","Size":8},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_lookUp_fused go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of lookUp.
 kernel void k_lookUp_fused(
-	long size_x,
+	global uchar* restrict dst_1buffer,
+	ulong dst_1offset,
 	int origin_x,
+	long size_x,
 	global const uchar* restrict arguments_1buffer,
 	ulong arguments_1offset,
 	global const uchar* restrict headers,
 	ulong headers0,
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
 	global uchar* arena,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
 	uint launch)
 {
-	const int threads_x = get_local_size(0);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global const int* arguments_1 = (global const int*)(arguments_1buffer + arguments_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	global const int* w_rows_1 = (global const int*)(arena);
 	long fault_x = 0;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)dst_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = v_3 + 1;
+	int v_5 = v_3 + 2;
+	int v_6 = v_3 + 3;
+	int v_7 = (int)size_x;
+	if (!(v_6 < v_7)) { v_1 = 0; goto b3; }
 	// kernels_test.go:90
-	int v_3 = *(arguments_1 + (item_x * 50));
-	int v_4 = *(arguments_1 + (item_x1 * 50));
-	int v_5 = *(arguments_1 + (item_x2 * 50));
-	int v_6 = *(arguments_1 + (item_x3 * 50));
-	ulong v_7 = *((global const ulong*)(headers + headers0) + (long)item_x * 3 + 8192);
-	ulong v_8 = *((global const ulong*)(headers + headers0) + (long)item_x1 * 3 + 8192);
-	ulong v_9 = *((global const ulong*)(headers + headers0) + (long)item_x2 * 3 + 8192);
-	ulong v_10 = *((global const ulong*)(headers + headers0) + (long)item_x3 * 3 + 8192);
-	uint v_11 = (uint)(v_7 >> 48);
-	uint v_12 = (uint)(v_8 >> 48);
-	uint v_13 = (uint)(v_9 >> 48);
-	uint v_14 = (uint)(v_10 >> 48);
-	long v_15 = (long)(v_7 & 0xffffffffffffUL);
-	long v_16 = (long)(v_8 & 0xffffffffffffUL);
-	long v_17 = (long)(v_9 & 0xffffffffffffUL);
-	long v_18 = (long)(v_10 & 0xffffffffffffUL);
-	long v_19 = *((global const long*)(headers + headers0) + (long)item_x * 3 + 8193);
-	long v_20 = *((global const long*)(headers + headers0) + (long)item_x1 * 3 + 8193);
-	long v_21 = *((global const long*)(headers + headers0) + (long)item_x2 * 3 + 8193);
-	long v_22 = *((global const long*)(headers + headers0) + (long)item_x3 * 3 + 8193);
-	if (!(0UL < ((ulong)v_19))) { fault_x = item_x; fault_site = 1; fault_a = 0L; fault_b = v_19; goto done; }
-	if (!(0UL < ((ulong)v_20))) { fault_x = item_x1; fault_site = 1; fault_a = 0L; fault_b = v_20; goto done; }
-	if (!(0UL < ((ulong)v_21))) { fault_x = item_x2; fault_site = 1; fault_a = 0L; fault_b = v_21; goto done; }
-	if (!(0UL < ((ulong)v_22))) { fault_x = item_x3; fault_site = 1; fault_a = 0L; fault_b = v_22; goto done; }
-	int v_23 = v_11 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_15))) : (*((global int*)((global uchar*)dst_1 + v_15)));
-	int v_24 = v_12 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_16))) : (*((global int*)((global uchar*)dst_1 + v_16)));
-	int v_25 = v_13 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_17))) : (*((global int*)((global uchar*)dst_1 + v_17)));
-	int v_26 = v_14 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_18))) : (*((global int*)((global uchar*)dst_1 + v_18)));
-	*(dst_1 + item_x) = (int)((uint)v_3 + (uint)v_23);
-	*(dst_1 + item_x1) = (int)((uint)v_4 + (uint)v_24);
-	*(dst_1 + item_x2) = (int)((uint)v_5 + (uint)v_25);
-	*(dst_1 + item_x3) = (int)((uint)v_6 + (uint)v_26);
+	int v_8 = *(arguments_1 + (v_3 * 50));
+	int v_9 = *(arguments_1 + (v_4 * 50));
+	int v_10 = *(arguments_1 + (v_5 * 50));
+	int v_11 = *(arguments_1 + (v_6 * 50));
+	ulong v_12 = *((global const ulong*)(headers + headers0) + (long)v_3 * 3 + 8192);
+	ulong v_13 = *((global const ulong*)(headers + headers0) + (long)v_3 * 3 + 8195);
+	ulong v_14 = *((global const ulong*)(headers + headers0) + (long)v_3 * 3 + 8198);
+	ulong v_15 = *((global const ulong*)(headers + headers0) + (long)v_3 * 3 + 8201);
+	uint v_16 = (uint)(v_12 >> 48);
+	uint v_17 = (uint)(v_13 >> 48);
+	uint v_18 = (uint)(v_14 >> 48);
+	uint v_19 = (uint)(v_15 >> 48);
+	long v_20 = (long)(v_12 & 0xffffffffffffUL);
+	long v_21 = (long)(v_13 & 0xffffffffffffUL);
+	long v_22 = (long)(v_14 & 0xffffffffffffUL);
+	long v_23 = (long)(v_15 & 0xffffffffffffUL);
+	long v_24 = *((global const long*)(headers + headers0) + (long)v_3 * 3 + 8193);
+	long v_25 = *((global const long*)(headers + headers0) + (long)v_3 * 3 + 8196);
+	long v_26 = *((global const long*)(headers + headers0) + (long)v_3 * 3 + 8199);
+	long v_27 = *((global const long*)(headers + headers0) + (long)v_3 * 3 + 8202);
+	if (!(0UL < ((ulong)v_24))) { fault_x = v_3; fault_site = 1; fault_a = 0L; fault_b = v_24; goto done; }
+	if (!(0UL < ((ulong)v_25))) { fault_x = v_4; fault_site = 1; fault_a = 0L; fault_b = v_25; goto done; }
+	if (!(0UL < ((ulong)v_26))) { fault_x = v_5; fault_site = 1; fault_a = 0L; fault_b = v_26; goto done; }
+	if (!(0UL < ((ulong)v_27))) { fault_x = v_6; fault_site = 1; fault_a = 0L; fault_b = v_27; goto done; }
+	int v_28 = v_16 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_20))) : (*((global int*)((global uchar*)dst_1 + v_20)));
+	int v_29 = v_17 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_21))) : (*((global int*)((global uchar*)dst_1 + v_21)));
+	int v_30 = v_18 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_22))) : (*((global int*)((global uchar*)dst_1 + v_22)));
+	int v_31 = v_19 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_23))) : (*((global int*)((global uchar*)dst_1 + v_23)));
+	*(global int4*)(dst_1 + v_3) = (int4)(((int)((uint)v_8 + (uint)v_28)), ((int)((uint)v_9 + (uint)v_29)), ((int)((uint)v_10 + (uint)v_30)), ((int)((uint)v_11 + (uint)v_31)));
 	goto done;
-b2:;
-	int v_27 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_27 < v_2)) goto b4;
-	int v_28 = *(arguments_1 + (v_27 * 50));
-	ulong v_29 = *((global const ulong*)(headers + headers0) + (long)v_27 * 3 + 8192);
-	uint v_30 = (uint)(v_29 >> 48);
-	long v_31 = (long)(v_29 & 0xffffffffffffUL);
-	long v_32 = *((global const long*)(headers + headers0) + (long)v_27 * 3 + 8193);
-	if (!(0UL < ((ulong)v_32))) { fault_x = v_27; fault_site = 1; fault_a = 0L; fault_b = v_32; goto done; }
-	int v_33 = v_30 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_31))) : (*((global int*)((global uchar*)dst_1 + v_31)));
-	*(dst_1 + v_27) = (int)((uint)v_28 + (uint)v_33);
-b4:;
-	int v_34 = (int)((uint)v_1 + (uint)1);
-	if (v_34 < 4) { v_1 = v_34; goto b2; }
+b3:;
+	int v_32 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_32 < v_7)) goto b5;
+	int v_33 = *(arguments_1 + (v_32 * 50));
+	ulong v_34 = *((global const ulong*)(headers + headers0) + (long)v_32 * 3 + 8192);
+	uint v_35 = (uint)(v_34 >> 48);
+	long v_36 = (long)(v_34 & 0xffffffffffffUL);
+	long v_37 = *((global const long*)(headers + headers0) + (long)v_32 * 3 + 8193);
+	if (!(0UL < ((ulong)v_37))) { fault_x = v_32; fault_site = 1; fault_a = 0L; fault_b = v_37; goto done; }
+	int v_38 = v_35 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_36))) : (*((global int*)((global uchar*)dst_1 + v_36)));
+	*(dst_1 + v_32) = (int)((uint)v_33 + (uint)v_38);
+b5:;
+	int v_39 = (int)((uint)v_1 + (uint)1);
+	if (v_39 < 4) { v_1 = v_39; goto b3; }
+	goto done;
+b7:;
+	int v_40 = item_x & (-4);
+	int v_41 = v_40 + 1;
+	int v_42 = v_40 + 2;
+	int v_43 = v_40 + 3;
+	int v_44 = (int)size_x;
+	if (!(v_43 < v_44)) { v_2 = 0; goto b9; }
+	int v_45 = *(arguments_1 + (v_40 * 50));
+	int v_46 = *(arguments_1 + (v_41 * 50));
+	int v_47 = *(arguments_1 + (v_42 * 50));
+	int v_48 = *(arguments_1 + (v_43 * 50));
+	ulong v_49 = *((global const ulong*)(headers + headers0) + (long)v_40 * 3 + 8192);
+	ulong v_50 = *((global const ulong*)(headers + headers0) + (long)v_40 * 3 + 8195);
+	ulong v_51 = *((global const ulong*)(headers + headers0) + (long)v_40 * 3 + 8198);
+	ulong v_52 = *((global const ulong*)(headers + headers0) + (long)v_40 * 3 + 8201);
+	uint v_53 = (uint)(v_49 >> 48);
+	uint v_54 = (uint)(v_50 >> 48);
+	uint v_55 = (uint)(v_51 >> 48);
+	uint v_56 = (uint)(v_52 >> 48);
+	long v_57 = (long)(v_49 & 0xffffffffffffUL);
+	long v_58 = (long)(v_50 & 0xffffffffffffUL);
+	long v_59 = (long)(v_51 & 0xffffffffffffUL);
+	long v_60 = (long)(v_52 & 0xffffffffffffUL);
+	long v_61 = *((global const long*)(headers + headers0) + (long)v_40 * 3 + 8193);
+	long v_62 = *((global const long*)(headers + headers0) + (long)v_40 * 3 + 8196);
+	long v_63 = *((global const long*)(headers + headers0) + (long)v_40 * 3 + 8199);
+	long v_64 = *((global const long*)(headers + headers0) + (long)v_40 * 3 + 8202);
+	if (!(0UL < ((ulong)v_61))) { fault_x = v_40; fault_site = 1; fault_a = 0L; fault_b = v_61; goto done; }
+	if (!(0UL < ((ulong)v_62))) { fault_x = v_41; fault_site = 1; fault_a = 0L; fault_b = v_62; goto done; }
+	if (!(0UL < ((ulong)v_63))) { fault_x = v_42; fault_site = 1; fault_a = 0L; fault_b = v_63; goto done; }
+	if (!(0UL < ((ulong)v_64))) { fault_x = v_43; fault_site = 1; fault_a = 0L; fault_b = v_64; goto done; }
+	int v_65 = v_53 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_57))) : (*((global int*)((global uchar*)dst_1 + v_57)));
+	int v_66 = v_54 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_58))) : (*((global int*)((global uchar*)dst_1 + v_58)));
+	int v_67 = v_55 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_59))) : (*((global int*)((global uchar*)dst_1 + v_59)));
+	int v_68 = v_56 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_60))) : (*((global int*)((global uchar*)dst_1 + v_60)));
+	*(dst_1 + v_40) = (int)((uint)v_45 + (uint)v_65);
+	*(dst_1 + v_40 + 1) = (int)((uint)v_46 + (uint)v_66);
+	*(dst_1 + v_40 + 2) = (int)((uint)v_47 + (uint)v_67);
+	*(dst_1 + v_40 + 3) = (int)((uint)v_48 + (uint)v_68);
+	goto done;
+b9:;
+	int v_69 = (int)((uint)v_40 + (uint)(v_2 % 4));
+	if (!(v_69 < v_44)) goto b11;
+	int v_70 = *(arguments_1 + (v_69 * 50));
+	ulong v_71 = *((global const ulong*)(headers + headers0) + (long)v_69 * 3 + 8192);
+	uint v_72 = (uint)(v_71 >> 48);
+	long v_73 = (long)(v_71 & 0xffffffffffffUL);
+	long v_74 = *((global const long*)(headers + headers0) + (long)v_69 * 3 + 8193);
+	if (!(0UL < ((ulong)v_74))) { fault_x = v_69; fault_site = 1; fault_a = 0L; fault_b = v_74; goto done; }
+	int v_75 = v_72 == 3 ? (*((global const int*)((global const uchar*)w_rows_1 + v_73))) : (*((global int*)((global uchar*)dst_1 + v_73)));
+	*(dst_1 + v_69) = (int)((uint)v_70 + (uint)v_75);
+b11:;
+	int v_76 = (int)((uint)v_2 + (uint)1);
+	if (v_76 < 4) { v_2 = v_76; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -1195,10 +1321,9 @@ kernel void k_lookUp_fast(
 	long size_x)
 {
 	global const int* arguments_1 = (global const int*)(arguments_1buffer + arguments_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	global const int* w_rows_1 = (global const int*)(arena);
 	uint fault_site = 0;
@@ -1237,10 +1362,9 @@ kernel void k_lookUp_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const int* arguments_1 = (global const int*)(arguments_1buffer + arguments_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	global const int* w_rows_1 = (global const int*)(arena);
@@ -1265,64 +1389,84 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_weigh {"Name":"weigh","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":3},{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"weights","Size":16,"Direct":true,"Copied":true,"Read":true},{"Name":"offsets","Size":24,"Links":[{"Node":4}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"offsets","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":99,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_weigh_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_weigh_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_weigh_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_weigh {"Name":"weigh","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":3},{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"weights","Size":16,"Direct":true,"Copied":true,"Read":true},{"Name":"offsets","Size":24,"Links":[{"Node":4}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"offsets","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":99,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_weigh_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_weigh_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_weigh_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_weigh_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of weigh.
 kernel void k_weigh_fused(
-	long size_x,
-	int origin_x,
 	global uchar* restrict s_1buffer,
 	ulong s_1offset,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
 	global const uchar* restrict offsets_1buffer,
-	ulong offsets_1offset)
+	ulong offsets_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
 	global const int* weights_1 = (global const int*)(weights_1buffer + weights_1offset);
 	global const int* offsets_1 = (global const int*)(offsets_1buffer + offsets_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	bool v_3 = ((((((ulong)s_1) + (ulong)0L) & 15UL) | ((((ulong)weights_1) + (ulong)0L) & 15UL)) | ((((ulong)offsets_1) + (ulong)0L) & 15UL)) == 0UL;
+	if (!v_3) goto b7;
+	int v_4 = item_x & (-4);
+	int v_5 = (int)size_x;
+	if (!((v_4 + 3) < v_5)) { v_1 = 0; goto b3; }
 	// kernels_test.go:99
-	int v_3 = *(s_1 + item_x);
-	int v_4 = *(s_1 + item_x1);
-	int v_5 = *(s_1 + item_x2);
-	int v_6 = *(s_1 + item_x3);
-	int v_7 = *(weights_1 + item_x);
-	int v_8 = *(weights_1 + item_x1);
-	int v_9 = *(weights_1 + item_x2);
-	int v_10 = *(weights_1 + item_x3);
-	int v_11 = *(offsets_1 + item_x);
-	int v_12 = *(offsets_1 + item_x1);
-	int v_13 = *(offsets_1 + item_x2);
-	int v_14 = *(offsets_1 + item_x3);
-	*(s_1 + item_x) = (int)((uint)((int)((uint)v_3 * (uint)v_7)) + (uint)v_11);
-	*(s_1 + item_x1) = (int)((uint)((int)((uint)v_4 * (uint)v_8)) + (uint)v_12);
-	*(s_1 + item_x2) = (int)((uint)((int)((uint)v_5 * (uint)v_9)) + (uint)v_13);
-	*(s_1 + item_x3) = (int)((uint)((int)((uint)v_6 * (uint)v_10)) + (uint)v_14);
+	int4 v_6 = *(global int4*)(s_1 + v_4);
+	int4 v_7 = *(global const int4*)(weights_1 + v_4);
+	int4 v_8 = *(global const int4*)(offsets_1 + v_4);
+	*(global int4*)(s_1 + v_4) = (int4)(((int)((uint)((int)((uint)v_6.s0 * (uint)v_7.s0)) + (uint)v_8.s0)), ((int)((uint)((int)((uint)v_6.s1 * (uint)v_7.s1)) + (uint)v_8.s1)), ((int)((uint)((int)((uint)v_6.s2 * (uint)v_7.s2)) + (uint)v_8.s2)), ((int)((uint)((int)((uint)v_6.s3 * (uint)v_7.s3)) + (uint)v_8.s3)));
 	goto done;
-b2:;
-	int v_15 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_15 < v_2)) goto b4;
-	int v_16 = *(s_1 + v_15);
-	int v_17 = *(weights_1 + v_15);
-	int v_18 = *(offsets_1 + v_15);
-	*(s_1 + v_15) = (int)((uint)((int)((uint)v_16 * (uint)v_17)) + (uint)v_18);
-b4:;
-	int v_19 = (int)((uint)v_1 + (uint)1);
-	if (v_19 < 4) { v_1 = v_19; goto b2; }
+b3:;
+	int v_9 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	if (!(v_9 < v_5)) goto b5;
+	int v_10 = *(s_1 + v_9);
+	int v_11 = *(weights_1 + v_9);
+	int v_12 = *(offsets_1 + v_9);
+	*(s_1 + v_9) = (int)((uint)((int)((uint)v_10 * (uint)v_11)) + (uint)v_12);
+b5:;
+	int v_13 = (int)((uint)v_1 + (uint)1);
+	if (v_13 < 4) { v_1 = v_13; goto b3; }
+	goto done;
+b7:;
+	int v_14 = item_x & (-4);
+	int v_15 = (int)size_x;
+	if (!((v_14 + 3) < v_15)) { v_2 = 0; goto b9; }
+	int v_16 = *(s_1 + v_14);
+	int v_17 = *(s_1 + v_14 + 1);
+	int v_18 = *(s_1 + v_14 + 2);
+	int v_19 = *(s_1 + v_14 + 3);
+	int v_20 = *(weights_1 + v_14);
+	int v_21 = *(weights_1 + v_14 + 1);
+	int v_22 = *(weights_1 + v_14 + 2);
+	int v_23 = *(weights_1 + v_14 + 3);
+	int v_24 = *(offsets_1 + v_14);
+	int v_25 = *(offsets_1 + v_14 + 1);
+	int v_26 = *(offsets_1 + v_14 + 2);
+	int v_27 = *(offsets_1 + v_14 + 3);
+	*(s_1 + v_14) = (int)((uint)((int)((uint)v_16 * (uint)v_20)) + (uint)v_24);
+	*(s_1 + v_14 + 1) = (int)((uint)((int)((uint)v_17 * (uint)v_21)) + (uint)v_25);
+	*(s_1 + v_14 + 2) = (int)((uint)((int)((uint)v_18 * (uint)v_22)) + (uint)v_26);
+	*(s_1 + v_14 + 3) = (int)((uint)((int)((uint)v_19 * (uint)v_23)) + (uint)v_27);
+	goto done;
+b9:;
+	int v_28 = (int)((uint)v_14 + (uint)(v_2 % 4));
+	if (!(v_28 < v_15)) goto b11;
+	int v_29 = *(s_1 + v_28);
+	int v_30 = *(weights_1 + v_28);
+	int v_31 = *(offsets_1 + v_28);
+	*(s_1 + v_28) = (int)((uint)((int)((uint)v_29 * (uint)v_30)) + (uint)v_31);
+b11:;
+	int v_32 = (int)((uint)v_2 + (uint)1);
+	if (v_32 < 4) { v_2 = v_32; goto b9; }
 done:;
 }
 
@@ -1341,10 +1485,9 @@ kernel void k_weigh_fast(
 	long size_x)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const int* weights_1 = (global const int*)(weights_1buffer + weights_1offset);
 	global const int* offsets_1 = (global const int*)(offsets_1buffer + offsets_1offset);
 	if (item_x >= (int)size_x) return;
@@ -1375,10 +1518,9 @@ kernel void k_weigh_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	global const int* weights_1 = (global const int*)(weights_1buffer + weights_1offset);
 	global const int* offsets_1 = (global const int*)(offsets_1buffer + offsets_1offset);
@@ -1429,10 +1571,9 @@ kernel void k_speak_fast(
 	ulong word_2offset,
 	long size_x)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const uchar* word_2 = (global const uchar*)(word_2buffer + word_2offset);
 	if (item_x >= (int)size_x) return;
 	long v_1 = (long)item_x;
@@ -1457,10 +1598,9 @@ kernel void k_speak_general(
 	ulong word_2offset,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const uchar* word_2 = (global const uchar*)(word_2buffer + word_2offset);
 	if (item_x >= size_x) return;
 	// kernels_test.go:102

@@ -12,10 +12,9 @@ kernel void k_empty_fast(
 	long size_x,
 	int origin_x)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 }
 
@@ -27,64 +26,80 @@ kernel void k_empty_general(
 	long size_x,
 	long origin_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	if (item_x >= size_x) return;
 }
 
-//gokernel:kernel k_saxpy {"Name":"saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Size":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_saxpy_fused","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_saxpy_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_saxpy {"Name":"saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Size":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_saxpy_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_saxpy_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_saxpy_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of saxpy.
 kernel void k_saxpy_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict x_1buffer,
 	ulong x_1offset,
 	global uchar* restrict y_1buffer,
 	ulong y_1offset,
+	int origin_x,
+	long size_x,
 	float a_1)
 {
-	const int threads_x = get_local_size(0);
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)x_1) + (ulong)0L) & 15UL) | ((((ulong)y_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// kernels.go:11
-	float v_3 = *(x_1 + item_x);
-	float v_4 = *(x_1 + item_x1);
-	float v_5 = *(x_1 + item_x2);
-	float v_6 = *(x_1 + item_x3);
-	float v_7 = *(y_1 + item_x);
-	float v_8 = *(y_1 + item_x1);
-	float v_9 = *(y_1 + item_x2);
-	float v_10 = *(y_1 + item_x3);
-	*(y_1 + item_x) = v_7 + (a_1 * v_3);
-	*(y_1 + item_x1) = v_8 + (a_1 * v_4);
-	*(y_1 + item_x2) = v_9 + (a_1 * v_5);
-	*(y_1 + item_x3) = v_10 + (a_1 * v_6);
+	float4 v_5 = *(global const float4*)(x_1 + v_3);
+	float4 v_6 = *(global float4*)(y_1 + v_3);
+	*(global float4*)(y_1 + v_3) = (float4)((v_6.s0 + (a_1 * v_5.s0)), (v_6.s1 + (a_1 * v_5.s1)), (v_6.s2 + (a_1 * v_5.s2)), (v_6.s3 + (a_1 * v_5.s3)));
 	goto done;
-b2:;
-	int v_11 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_11 < v_2)) goto b4;
-	float v_12 = *(x_1 + v_11);
-	float v_13 = *(y_1 + v_11);
-	*(y_1 + v_11) = v_13 + (a_1 * v_12);
-b4:;
-	int v_14 = (int)((uint)v_1 + (uint)1);
-	if (v_14 < 4) { v_1 = v_14; goto b2; }
+b3:;
+	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_7 < v_4)) goto b5;
+	float v_8 = *(x_1 + v_7);
+	float v_9 = *(y_1 + v_7);
+	*(y_1 + v_7) = v_9 + (a_1 * v_8);
+b5:;
+	int v_10 = (int)((uint)v_1 + (uint)1);
+	if (v_10 < 4) { v_1 = v_10; goto b3; }
+	goto done;
+b7:;
+	int v_11 = item_x & (-4);
+	int v_12 = (int)size_x;
+	if (!((v_11 + 3) < v_12)) { v_2 = 0; goto b9; }
+	float v_13 = *(x_1 + v_11);
+	float v_14 = *(x_1 + v_11 + 1);
+	float v_15 = *(x_1 + v_11 + 2);
+	float v_16 = *(x_1 + v_11 + 3);
+	float v_17 = *(y_1 + v_11);
+	float v_18 = *(y_1 + v_11 + 1);
+	float v_19 = *(y_1 + v_11 + 2);
+	float v_20 = *(y_1 + v_11 + 3);
+	*(y_1 + v_11) = v_17 + (a_1 * v_13);
+	*(y_1 + v_11 + 1) = v_18 + (a_1 * v_14);
+	*(y_1 + v_11 + 2) = v_19 + (a_1 * v_15);
+	*(y_1 + v_11 + 3) = v_20 + (a_1 * v_16);
+	goto done;
+b9:;
+	int v_21 = (int)((uint)v_11 + (uint)(v_2 % 4));
+	if (!(v_21 < v_12)) goto b11;
+	float v_22 = *(x_1 + v_21);
+	float v_23 = *(y_1 + v_21);
+	*(y_1 + v_21) = v_23 + (a_1 * v_22);
+b11:;
+	int v_24 = (int)((uint)v_2 + (uint)1);
+	if (v_24 < 4) { v_2 = v_24; goto b9; }
 done:;
 }
 
@@ -102,10 +117,9 @@ kernel void k_saxpy_fast(
 	long size_x)
 {
 	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	if (item_x >= (int)size_x) return;
 	// kernels.go:11
@@ -143,10 +157,9 @@ kernel void k_saxpy_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
 	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	uint fault_site = 0;
@@ -163,51 +176,70 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scramble_foreach {"Name":"scramble","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scramble_foreach_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_scramble_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scramble_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_scramble_foreach {"Name":"scramble","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scramble_foreach_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_scramble_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scramble_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_scramble_foreach_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of scramble.
 kernel void k_scramble_foreach_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
+	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// kernels.go:15
-	uint x_1 = *(src_1 + item_x);
-	uint x_2 = *(src_1 + item_x1);
-	uint x_3 = *(src_1 + item_x2);
-	uint x_4 = *(src_1 + item_x3);
-	*(dst_1 + item_x) = (x_1 ^ (x_1 >> 15UL)) * 2246822507U;
-	*(dst_1 + item_x1) = (x_2 ^ (x_2 >> 15UL)) * 2246822507U;
-	*(dst_1 + item_x2) = (x_3 ^ (x_3 >> 15UL)) * 2246822507U;
-	*(dst_1 + item_x3) = (x_4 ^ (x_4 >> 15UL)) * 2246822507U;
+	uint4 v_5 = *(global const uint4*)(src_1 + v_3);
+	uint x_1 = v_5.s0;
+	uint x_2 = v_5.s1;
+	uint x_3 = v_5.s2;
+	uint x_4 = v_5.s3;
+	*(global uint4*)(dst_1 + v_3) = (uint4)((((x_1 >> 15UL) ^ x_1) * 2246822507U), (((x_2 >> 15UL) ^ x_2) * 2246822507U), (((x_3 >> 15UL) ^ x_3) * 2246822507U), (((x_4 >> 15UL) ^ x_4) * 2246822507U));
 	goto done;
-b2:;
-	int v_3 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_3 < v_2)) goto b4;
-	uint x_5 = *(src_1 + v_3);
-	*(dst_1 + v_3) = (x_5 ^ (x_5 >> 15UL)) * 2246822507U;
-b4:;
-	int v_4 = (int)((uint)v_1 + (uint)1);
-	if (v_4 < 4) { v_1 = v_4; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	uint x_5 = *(src_1 + v_6);
+	*(dst_1 + v_6) = (x_5 ^ (x_5 >> 15UL)) * 2246822507U;
+b5:;
+	int v_7 = (int)((uint)v_1 + (uint)1);
+	if (v_7 < 4) { v_1 = v_7; goto b3; }
+	goto done;
+b7:;
+	int v_8 = item_x & (-4);
+	int v_9 = (int)size_x;
+	if (!((v_8 + 3) < v_9)) { v_2 = 0; goto b9; }
+	uint x_6 = *(src_1 + v_8);
+	uint x_7 = *(src_1 + v_8 + 1);
+	uint x_8 = *(src_1 + v_8 + 2);
+	uint x_9 = *(src_1 + v_8 + 3);
+	*(dst_1 + v_8) = (x_6 ^ (x_6 >> 15UL)) * 2246822507U;
+	*(dst_1 + v_8 + 1) = (x_7 ^ (x_7 >> 15UL)) * 2246822507U;
+	*(dst_1 + v_8 + 2) = (x_8 ^ (x_8 >> 15UL)) * 2246822507U;
+	*(dst_1 + v_8 + 3) = (x_9 ^ (x_9 >> 15UL)) * 2246822507U;
+	goto done;
+b9:;
+	int v_10 = (int)((uint)v_8 + (uint)(v_2 % 4));
+	if (!(v_10 < v_9)) goto b11;
+	uint x_10 = *(src_1 + v_10);
+	*(dst_1 + v_10) = (x_10 ^ (x_10 >> 15UL)) * 2246822507U;
+b11:;
+	int v_11 = (int)((uint)v_2 + (uint)1);
+	if (v_11 < 4) { v_2 = v_11; goto b9; }
 done:;
 }
 
@@ -224,10 +256,9 @@ kernel void k_scramble_foreach_fast(
 	long size_x)
 {
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	// kernels.go:15
@@ -253,10 +284,9 @@ kernel void k_scramble_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
 	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
@@ -287,14 +317,12 @@ kernel void k_mandelbrot_fast(
 	long size_x,
 	long size_y)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global int* steps_2 = (global int*)(steps_2buffer + steps_2offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
@@ -345,14 +373,12 @@ kernel void k_mandelbrot_general(
 	long size_x,
 	long size_y)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	global int* steps_2 = (global int*)(steps_2buffer + steps_2offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;

@@ -15,13 +15,47 @@ import (
 
 // An argument is a kernel parameter's value: a number of that size, or that much local memory, or bytes.
 type argument struct {
-	bits  uint64
-	size  int
-	local bool
-	bytes []byte
+	number
+	local, buffer bool
+	bytes         []byte
 }
 
-func bufferArgument(b cl.Buffer) argument { return argument{bits: uint64(b), size: 8} }
+type number struct {
+	bits uint64
+	size int
+}
+
+func bufferArgument(b cl.Buffer) argument {
+	return argument{number: number{uint64(b), 8}, buffer: true}
+}
+
+// localArgument asks for at least one byte, as OpenCL requires.
+func localArgument(size int) argument {
+	return argument{number: number{size: max(size, 1)}, local: true}
+}
+
+// set gives the kernel its arguments. It skips the numbers that it has already, but never a buffer, whose handle may
+// have been released and used again.
+func (e *entry) set(arguments []argument) (err error) {
+	if e.numbers == nil {
+		e.numbers = make([]number, len(arguments))
+	}
+	for i, a := range arguments {
+		switch {
+		case a.local:
+			err = e.kernel.SetLocal(i, a.size)
+		case a.bytes != nil:
+			err = e.kernel.SetBytes(i, a.bytes)
+		case a.buffer || a.number != e.numbers[i]:
+			err = e.kernel.SetNumber(i, a.bits, a.size)
+		}
+		if e.numbers[i] = a.number; err != nil {
+			e.numbers = nil
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	return nil
+}
 
 // send uploads bytes that serve this launch alone.
 func (l *line) send(r region.Range, stop <-chan struct{}) (extent, error) {
@@ -53,7 +87,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 	}
 	s.arguments = s.arguments[:0]
 	for _, p := range params {
-		a := argument{size: cmp.Or(p.Size, 8)}
+		a := argument{number: number{size: cmp.Or(p.Size, 8)}}
 		var err error
 		switch p.Kind {
 		case format.Value:
@@ -78,7 +112,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		case format.HeadersOffset:
 			a.bits = uint64(s.mirrors[p.Index])
 		case format.LocalMemory:
-			a = argument{size: int(max(s.results[p.Index].Lo, 1)), local: true}
+			a = localArgument(int(s.results[p.Index].Lo))
 		case format.Faults:
 			a, l.mayFault = bufferArgument(l.faults), true
 		case format.Launch:

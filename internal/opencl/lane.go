@@ -13,10 +13,11 @@ import (
 )
 
 // A driver copies Go's memory at the speed of one core. So a large copy is cut into segments, which goroutines take
-// through pinned memory, each on a lane of its own.
+// through pinned memory, each on a lane of its own. A command costs NVIDIA's driver about 65 µs however many queues
+// there are, so smaller segments are slower; larger ones gained nothing.
 const (
-	maxLanes     = 16
-	lanesPerCopy = 8
+	maxLanes     = 24
+	lanesPerCopy = 16
 	laneSize     = 4 << 20
 )
 

@@ -3,7 +3,6 @@ package opencl
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/args"
@@ -177,21 +176,11 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 const eagerThreads = 1024
 
 // start enqueues one command.
-func (l *line) start(e *entry, arguments []argument, global, group [3]int) (err error) {
+func (l *line) start(e *entry, arguments []argument, global, group [3]int) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for i, a := range arguments {
-		switch {
-		case a.local:
-			err = e.kernel.SetLocal(i, a.size)
-		case a.bytes != nil:
-			err = e.kernel.SetBytes(i, a.bytes)
-		default:
-			err = e.kernel.SetNumber(i, a.bits, a.size)
-		}
-		if err != nil {
-			return fmt.Errorf("argument %d: %w", i, err)
-		}
+	if err := e.set(arguments); err != nil {
+		return err
 	}
 	done := l.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
 	if err := l.queue.Launch(e.kernel, global, group, done); err != nil || device.Volume(global) < eagerThreads {

@@ -135,7 +135,12 @@ func (l *line) sync(stop <-chan struct{}) error {
 	return errors.Join(l.report(), l.free())
 }
 
+// report logs the timed commands. The host read its clock a little before each was queued, so the latest of those
+// readings says best when the device's clock started.
 func (l *line) report() error {
+	var epoch time.Time
+	var starts []time.Duration
+	first := len(l.log.Events)
 	for _, t := range l.timings {
 		if t.done == 0 {
 			continue // it was never enqueued
@@ -144,8 +149,14 @@ func (l *line) report() error {
 		if err != nil {
 			return err
 		}
-		t.Start, t.Duration = t.Start.Add(times.Start-times.Queued), times.End-times.Start
+		if start := t.Start.Add(-times.Queued); starts == nil || start.After(epoch) {
+			epoch = start
+		}
+		t.Duration, starts = times.End-times.Start, append(starts, times.Start)
 		l.log.Events = append(l.log.Events, t.Event)
+	}
+	for i, start := range starts {
+		l.log.Events[first+i].Start = epoch.Add(start)
 	}
 	return nil
 }

@@ -16,9 +16,10 @@ import (
 
 // An entry is a kernel object, which all of a device's queues share.
 type entry struct {
-	mu     sync.Mutex // held from setting the first argument until the launch is enqueued
-	kernel cl.Kernel
-	info   device.KernelInfo
+	mu      sync.Mutex // held from setting the first argument until the launch is enqueued
+	kernel  cl.Kernel
+	numbers []number // of its last arguments
+	info    device.KernelInfo
 }
 
 func (e *entry) open(d *Device, p cl.Program, name string) (err error) {

@@ -78,7 +78,7 @@ func (p param) bind(v reflect.Value, a *argument, span *args.Span) error {
 		if !v.IsValid() || v.Type() != reflect.TypeFor[Local]() || v.Int() < 0 {
 			return errors.New("a local pointer takes a runtime.LocalBytes that is not negative")
 		}
-		*a = argument{size: max(int(v.Int()), 1), local: true}
+		*a = localArgument(int(v.Int()))
 		return nil
 	case p.space == cl.SpacePrivate:
 		if !v.IsValid() || v.Type() == reflect.TypeFor[Local]() || v.Type().Size() == 0 {
