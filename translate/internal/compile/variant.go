@@ -48,11 +48,13 @@ func (c *compilation) specialise(name string, inRange bool) *variant {
 	}
 	c.run("proving", f, always(v.guard.Prove))
 	c.run("assuming clamps", f, v.guard.AssumeClamped) // after the proofs, which lean on these branches
-	c.run("hoisting", f, func(f *ir.Func) bool { return pass.Hoist(f, c.unwritten(v)) })
+	hoist := func(f *ir.Func) bool { return pass.Hoist(f, c.unwritten(v)) }
+	c.run("hoisting", f, hoist)
 	c.run("versioning loops", f, pass.VersionLoops)
 	c.run("pruning", f, bounds.Prune)
 	c.run("narrowing", f, always(v.guard.Narrow32))
 	if !f.Has(ir.Barrier) {
+		c.run("hoisting", f, hoist) // the narrowed limits
 		c.run("striding", f, pass.Stride)
 	}
 	return v

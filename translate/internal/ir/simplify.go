@@ -8,7 +8,7 @@ func (b *Builder) Simplify(v *Value) (*Value, bool) {
 	w := b.fold(v)
 	switch {
 	case w != nil:
-	case v.Op == Check && v.Args[0].Is(1):
+	case v.Op == Check && (v.Args[0].Is(1) || v.Aux == Unreachable && !v.Args[0].Is(0)):
 		return nil, true
 	case v.Op == Check || v.Op == Print:
 		b.foldMessage(v)

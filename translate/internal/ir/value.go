@@ -54,6 +54,9 @@ type Site struct {
 
 func (s *Site) String() string { return s.What }
 
+// Unreachable is the site of a check that marks a path that no item takes. Once it has a condition, it goes.
+var Unreachable = &Site{What: "unreachable", Parts: []format.Part{{Text: "gokernel took this code to be unreachable, which is a bug to report"}}}
+
 // Values returns how many arguments a part of that kind takes.
 func Values(kind format.PartKind) int {
 	switch kind {

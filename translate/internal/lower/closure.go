@@ -50,7 +50,7 @@ func (l *Lowering) only(p val, test func(*ir.Object) bool) val {
 func (l *Lowering) callValue(t types.Type, operands []val, result types.Type) val {
 	accepts := func(o *ir.Object) bool {
 		c, ok := l.closures[o]
-		return ok && types.Identical(substitute(c.fn.Signature, c.typeArgs), t.Underlying())
+		return ok && types.IdenticalIgnoreTags(substitute(c.fn.Signature, c.typeArgs), t.Underlying())
 	}
 	return l.dispatch(operands, l.shape(result), accepts, func(target *ir.Object, operands []val) val {
 		c := l.closures[target]

@@ -124,6 +124,8 @@ func (l *Lowering) expand(v *ir.Value, cases []*ir.Object) val {
 		more := *p
 		more.done = slices.Concat(p.done, cases)
 		l.arrive(j, l.postpone(&more, operands))
+	} else {
+		l.checkSite(l.Bool(false), ir.Unreachable)
 	}
 	return l.resume(j)
 }
