@@ -23,12 +23,16 @@ func itemRows() []Row {
 	)
 }
 
-// kernelOnly are the built-ins that package math lacks, and three whose digits would differ too visibly from its own:
-// Go's Acos and Asin lose some near 1, and its Cbrt is exact for cubes. Those of math are translated from source.
+// kernelOnly are the built-ins that package math lacks, and those whose digits would differ too visibly from its own.
+// Go's Acos and Asin lose some near 1. Its Cbrt, Log2 and Pow are exact for whole results, where NVIDIA's pow(2, 11)
+// is just under 2048. So in package math these are translated from source.
 var kernelOnly = []builtin{
 	{name: "Acos", c: "acos($0)"},
 	{name: "Asin", c: "asin($0)"},
 	{name: "Cbrt", c: "cbrt($0)"},
+	{name: "Log10", c: "log10($0)", native: "native_log10"},
+	{name: "Log2", c: "log2($0)", native: "native_log2"},
+	{name: "Pow", c: "($1 == 2 ? $0 * $0 : $1 == 1 ? $0 : pow($0, $1))"}, // a constant exponent folds
 
 	{name: "AcosPi", c: "acospi($0)"},
 	{name: "AsinPi", c: "asinpi($0)"},

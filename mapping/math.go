@@ -11,9 +11,6 @@ type builtin struct {
 	exact  bool   // float32 gives the bits of the float64 result, rounded
 }
 
-// Go's Pow multiplies for whole exponents, so users count on these two being exact. A constant exponent folds.
-const pow = "($1 == 2 ? $0 * $0 : $1 == 1 ? $0 : pow($0, $1))"
-
 // Unlike fmax and fmin, Go orders the zeros, and gives NaN for NaN unless the other operand is the extreme.
 const (
 	greater = "($0 == $1 ? (signbit($0) ? $1 : $0) : $0 > $1 || $0 == INFINITY ? $0 : $1 > $0 || $1 == INFINITY ? $1 : $0 + $1)"
@@ -45,10 +42,7 @@ var builtins = []builtin{
 	{name: "Expm1", c: "expm1($0)"},
 	{name: "Hypot", c: "hypot($0, $1)"},
 	{name: "Log", c: "log($0)", native: "native_log"},
-	{name: "Log10", c: "log10($0)", native: "native_log10"},
 	{name: "Log1p", c: "log1p($0)"},
-	{name: "Log2", c: "log2($0)", native: "native_log2"},
-	{name: "Pow", c: pow},
 	{name: "Sin", c: "sin($0)", native: "native_sin"},
 	{name: "Sinh", c: "sinh($0)"},
 	{name: "Tan", c: "tan($0)"},

@@ -80,6 +80,8 @@ func standardRow(name string, x, y, z float64) float64 {
 		return math.Atan2(x, y)
 	case "Atanh":
 		return math.Atanh(x)
+	case "Cbrt":
+		return math.Cbrt(x)
 	case "Ceil":
 		return math.Ceil(x)
 	case "Copysign":

@@ -38,6 +38,9 @@ func rows(t *testing.T, pkg string, f func(t *testing.T, r mapping.Row)) {
 
 func TestStandardMath(t *testing.T) {
 	rows(t, "/math", func(t *testing.T, r mapping.Row) { measure(t, r.Name, standardRow, launchStandardMath) })
+	for _, name := range []string{"Log10", "Log2", "Pow"} { // translated from source, over built-ins
+		t.Run(name, func(t *testing.T) { measure(t, name, standardRow, launchStandardMath) })
+	}
 }
 
 func TestNarrowedMath(t *testing.T) {
@@ -169,6 +172,7 @@ func TestWholeResults(t *testing.T) {
 	for name, operands := range map[string]func(n float64) (x, y float64){
 		"Exp2":  func(n float64) (x, y float64) { return 3*n - 20, 0 },
 		"Log2":  func(n float64) (x, y float64) { return math.Exp2(3*n - 20), 0 },
+		"Cbrt":  func(n float64) (x, y float64) { return n * n * n, 0 },
 		"Hypot": func(n float64) (x, y float64) { return 3 * n, 4 * n },
 		"Pow":   func(n float64) (x, y float64) { return []float64{2, 10, -3}[int(n)%3], math.Floor(n / 3) },
 	} {
