@@ -25,7 +25,7 @@ func itemRows() []Row {
 
 // kernelOnly are the built-ins that package math lacks, and those whose digits would differ too visibly from its own.
 // Go's Acos and Asin lose some near 1. Its Cbrt, Log2 and Pow are exact for whole results, where NVIDIA's pow(2, 11)
-// is just under 2048. So in package math these are translated from source.
+// is just under 2048. So in package math these are not built-ins.
 var kernelOnly = []builtin{
 	{name: "Acos", c: "acos($0)"},
 	{name: "Asin", c: "asin($0)"},

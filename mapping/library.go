@@ -37,6 +37,7 @@ func libraryRows() []Row {
 		in("crypto/internal/fips140", Row{Name: "RecordApproved", Signature: "func()", Primitive: Nothing}),
 		in(StandInPath,
 			Row{Name: "mulHigh", Signature: "func(uint64, uint64) uint64", C: "mul_hi((ulong)$0, (ulong)$1)"},
+			Row{Name: "roughPow", Signature: "func(float64, float64) float64", C: "pow($0, $1)"},
 			Row{Name: "canCompare", Signature: "func(error) bool", Primitive: Comparable},
 		),
 	)

@@ -72,6 +72,7 @@ func mathRows() []Row {
 		{Name: "Float64bits", Signature: "func(float64) uint64", Primitive: Bitcast},
 		{Name: "Float64frombits", Signature: "func(uint64) float64", Primitive: Bitcast},
 		{Name: "Abs", Signature: unary, C: "fabs($0)", Single: "fabs($0)", SingleExact: true},
+		standIn("Pow", binary, "Pow"),
 		{Name: "Max", Signature: binary, C: greater, Fast: "fmax($0, $1)", Single: greater, SingleExact: true},
 		{Name: "Min", Signature: binary, C: lesser, Fast: "fmin($0, $1)", Single: lesser, SingleExact: true},
 	}

@@ -38,7 +38,7 @@ func rows(t *testing.T, pkg string, f func(t *testing.T, r mapping.Row)) {
 
 func TestStandardMath(t *testing.T) {
 	rows(t, "/math", func(t *testing.T, r mapping.Row) { measure(t, r.Name, standardRow, launchStandardMath) })
-	for _, name := range []string{"Log10", "Log2", "Pow"} { // translated from source, over built-ins
+	for _, name := range []string{"Log10", "Log2", "Pow"} { // Go, over built-ins
 		t.Run(name, func(t *testing.T) { measure(t, name, standardRow, launchStandardMath) })
 	}
 }

@@ -52,6 +52,19 @@ func TestBits(t *testing.T) {
 	}
 }
 
+func TestPow(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	bases := []float64{0, math.Copysign(0, -1), 1, -1, 2, -10, 1e-310, math.Inf(1), math.Inf(-1), math.NaN()}
+	for range 100 {
+		bases = append(bases, r.NormFloat64(), math.Ldexp(r.Float64(), r.IntN(40)-20))
+	}
+	for _, x := range bases {
+		for y := -40.0; y <= 40; y += 0.5 {
+			agree(t, "Pow", fmt.Sprint(Pow(x, y)), fmt.Sprint(math.Pow(x, y)), x, y)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	pieces := []string{"a", "b", "é", "世", "😀", "\ufffd", "\xff", "\xe4", "\xb8", "\x96", "\xc3", "\x00"}
