@@ -8,8 +8,13 @@ import (
 // A loop's phi is bounded by induction: guess a range, work out from it what comes back round the loop, and keep
 // that only if it lies within the guess. The test is itself a step, so it is made again for each launch.
 
-// Each guess evaluates the loops inside it anew, so past this depth their phis are left unknown.
-const maxGuesses = 3
+// Each guess evaluates the loops inside it anew, so past this depth or this work their phis are left unknown.
+const (
+	maxGuesses = 3
+	maxWork    = 400
+)
+
+func (s *scope) spent() bool { return s.depth >= maxGuesses || s.depth > 0 && *s.work > maxWork }
 
 func (s *scope) headed(phi *ir.Value) *ir.Loop {
 	if l := s.flow.Loop(phi.Block); l != nil && l.Head == phi.Block && !s.flow.Irreducible {
@@ -36,7 +41,7 @@ func (s *scope) phi(v *ir.Value) *term {
 		return s.incoming(v, nil, false, s.rangeAt)
 	case l != nil && l == s.loop && s.guess[v] != nil:
 		return s.guess[v]
-	case l == nil || l == s.loop || s.depth >= maxGuesses:
+	case l == nil || l == s.loop || s.spent():
 		return s.anything(v.Type)
 	}
 	r := s.induction(v, l)
@@ -152,7 +157,7 @@ func (s *scope) onStride(v *ir.Value, r *term) *term {
 	}
 	s = s.home(v)
 	l := s.headed(v)
-	if l == nil || l == s.loop || s.depth >= maxGuesses {
+	if l == nil || l == s.loop || s.spent() {
 		return r
 	}
 	step := s.step(v, l)
@@ -308,7 +313,7 @@ func (w walk) phiDistance(v *ir.Value) *term {
 		return w.union(v, nil, false)
 	}
 	inner := w.headed(v)
-	if inner == nil || inner == w.over || w.depth >= maxGuesses {
+	if inner == nil || inner == w.over || w.spent() {
 		return nil
 	}
 	first, change := w.union(v, inner, false), w.change(v, inner)

@@ -22,6 +22,7 @@ type narrower struct {
 	guard    *Guard
 	chosen   map[*ir.Value]bool
 	natural  map[*ir.Value]bool // a division whose operands are not negative
+	unsigned map[*ir.Value]bool // a comparison of a 32-bit index with a length
 	tried    map[attempt]bool
 	divisors map[*term]bool
 }
@@ -33,7 +34,7 @@ type attempt struct {
 
 // Narrow32 computes in 32 bits what the guard can show to fit.
 func (g *Guard) Narrow32(f *ir.Func) {
-	n := &narrower{g.analyze(f), g, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[attempt]bool{}, map[*term]bool{}}
+	n := &narrower{g.analyze(f), g, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[attempt]bool{}, map[*term]bool{}}
 	for dim := range int64(3) {
 		g.require(n.analysis, n.launchInput(format.GridSize, dim), guard.Interval{Lo: 0, Hi: maxGrid}, nil)
 	}
@@ -45,6 +46,10 @@ func (g *Guard) Narrow32(f *ir.Func) {
 	}
 	for v := range f.Values() {
 		switch {
+		case v.Op == ir.Lt && v.Args[0].Type == ir.U64 && strip(v.Args[0]).Type == ir.I32 && n.isLength(strip(v.Args[1])):
+			// A negative index is above every length in 32 bits, too.
+			g.require(n.analysis, n.root.exact(strip(v.Args[1])), naturals32, n.places[v.ID])
+			n.chosen[v], n.unsigned[v] = true, true
 		case v.Op.IsCompare() && wide(v.Args[0]):
 			if slices.ContainsFunc(v.Args, n.counts) {
 				n.choose(v, usual)
@@ -62,6 +67,10 @@ func (g *Guard) Narrow32(f *ir.Func) {
 
 func wide(v *ir.Value) bool { return v.Type == ir.I64 || v.Type == ir.U64 }
 
+func (n *narrower) isLength(v *ir.Value) bool {
+	return v.Op == ir.Input && n.f.Inputs[v.Int].Kind == format.Length
+}
+
 // counts reports whether v is an index, an item's place or a loop's counter.
 func (n *narrower) counts(v *ir.Value) bool {
 	v = strip(v)
@@ -69,14 +78,12 @@ func (n *narrower) counts(v *ir.Value) bool {
 		v = v.Args[0]
 	}
 	if v.Op == ir.Phi {
-		if l := n.headed(v); l != nil && n.root.step(v, l) != nil {
+		if l := n.root.headed(v); l != nil && n.root.step(v, l) != nil {
 			return true
 		}
 	}
 	return n.chosen[v] || v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.GroupID
 }
-
-func (n *narrower) headed(v *ir.Value) *ir.Loop { return n.root.headed(v) }
 
 // want narrows v if it can, and what v is computed from.
 func (n *narrower) want(v *ir.Value, trial int) {
@@ -231,6 +238,8 @@ func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.
 	}
 	y := low(v.Args[1])
 	switch r, known := reciprocals[v]; {
+	case n.unsigned[v]:
+		return b.Binary(ir.Lt, b.Convert(ir.U32, x), b.Convert(ir.U32, y))
 	case known:
 		twice := b.Binary(ir.Shl, b.Convert(ir.U32, x), b.Int(1))
 		q := b.Convert(ir.I32, safe(ir.Shr, b.Emit(ir.Value{Op: ir.Builtin, Type: ir.U32, Aux: highProduct, Args: []*ir.Value{twice, r[0]}}), r[1]))

@@ -13,6 +13,7 @@ type scope struct {
 	*analysis
 	parent *scope
 	depth  int
+	work   *int // ranges found for one guess of the root's, those of the guesses inside it included
 	loop   *ir.Loop
 	guess  map[*ir.Value]*term
 
@@ -32,8 +33,10 @@ func (a *analysis) newScope(parent *scope, l *ir.Loop, guess map[*ir.Value]*term
 		analysis: a, parent: parent, loop: l, guess: guess, ranges: map[*ir.Value]*term{}, sides: map[side]*term{},
 		inductions: map[*ir.Value]*term{}, turnsOf: map[*ir.Loop]*term{},
 	}
-	if parent != nil {
-		s.depth = parent.depth + 1
+	if s.work = new(int); parent != nil {
+		if s.depth = parent.depth + 1; s.depth > 1 {
+			s.work = parent.work
+		}
 	}
 	return s
 }
@@ -52,6 +55,7 @@ func (s *scope) anything(t ir.Type) *term { return s.interval(typeRange(t)) }
 func (s *scope) rangeOf(v *ir.Value) *term {
 	s = s.home(v)
 	if s.ranges[v] == nil {
+		*s.work++
 		s.ranges[v] = s.define(v)
 	}
 	return s.ranges[v]
@@ -99,7 +103,9 @@ func (s *scope) define(v *ir.Value) *term {
 		}
 	case ir.Sub:
 		if v.Type.Size() == 8 {
-			return s.op(guard.Meet, s.result(v, s.operands(v)), s.improve(s.interval(guard.Unknown), s.polynomial(v), s.places[v.ID], s.point(0)))
+			// The polynomial may be v itself, so v has a range before that is evaluated.
+			s.ranges[v] = s.result(v, s.operands(v))
+			return s.op(guard.Meet, s.ranges[v], s.improve(s.interval(guard.Unknown), s.polynomial(v), s.places[v.ID], s.point(0)))
 		}
 		fallthrough
 	default:

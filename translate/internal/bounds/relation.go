@@ -151,7 +151,7 @@ func (s *scope) definingRelations(v *ir.Value) (list []relation) {
 // counterRelations relates a loop's phi to its start, and to a limit that is tested before each turn.
 func (s *scope) counterRelations(v *ir.Value) (list []relation) {
 	l := s.headed(v)
-	if l == nil || l == s.loop || s.depth >= maxGuesses {
+	if l == nil || l == s.loop || s.spent() {
 		return nil
 	}
 	start, entry := s.start(v, l)

@@ -173,7 +173,22 @@ func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 		// Out of range, a cast is undefined in C, and Go only leaves the result open.
 		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.expression(x))
 	}
-	return fmt.Sprintf("(%s)%s", p.ctype(to), p.operand(x))
+	return p.cast(to, p.operand(x))
+}
+
+func (p *printer) cast(to ir.Type, operand string) string {
+	if to != ir.I16 {
+		return fmt.Sprintf("(%s)%s", p.ctype(to), operand)
+	}
+	return p.use("go_short", `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. The empty asm keeps the arithmetic in 32 bits.
+short go_short(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return (short)x;
+}
+`) + "(" + operand + ")"
 }
 
 func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
@@ -206,7 +221,7 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 	}
 	cut := func(text string) string {
 		if v.Type.Size() < 4 {
-			return fmt.Sprintf("(%s)(%s)", t, text)
+			return p.cast(v.Type, "("+text+")")
 		}
 		return text
 	}
@@ -214,11 +229,14 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 		if t == wide {
 			return expand(text, append(args, "")...)
 		}
-		return fmt.Sprintf("(%s)(%s)", t, expand(text, append(args, "("+wide+")")...))
+		return p.cast(v.Type, "("+expand(text, append(args, "("+wide+")")...)+")")
 	}
 	helper := func(name, code string, countType string) string {
 		name = "go_" + name + "_" + t
 		bits := fmt.Sprint(v.Type.Bits())
+		if v.Type == ir.I16 && v.Op == ir.Div {
+			return p.cast(v.Type, expand("((int)$0 / $1)", args...)) // in 32 bits, it cannot overflow
+		}
 		return p.use(name, expand(code, t, name, wide, bits, countType)) + expand("($0, $1)", args...)
 	}
 	switch {
