@@ -254,22 +254,10 @@ func launchNarrow(q *runtime.Queue, grid runtime.Grid, s *selection, ends []uint
 
 // launchCollect queues collect on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads src, s.
-// It writes dst, s.
-func launchCollect[W interface {
-	word
-	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, dst []W, src []W, span int, by order[W], s *selection) {
-	switch {
-	case reflect.TypeFor[W]().Kind() == reflect.Uint8:
-		_launchCollect_0(q, grid, *(*[]uint8)(unsafe.Pointer(&dst)), *(*[]uint8)(unsafe.Pointer(&src)), span, *(*order[uint8])(unsafe.Pointer(&by)), s)
-	case reflect.TypeFor[W]().Kind() == reflect.Uint16:
-		_launchCollect_1(q, grid, *(*[]uint16)(unsafe.Pointer(&dst)), *(*[]uint16)(unsafe.Pointer(&src)), span, *(*order[uint16])(unsafe.Pointer(&by)), s)
-	case reflect.TypeFor[W]().Kind() == reflect.Uint32:
-		_launchCollect_2(q, grid, *(*[]uint32)(unsafe.Pointer(&dst)), *(*[]uint32)(unsafe.Pointer(&src)), span, *(*order[uint32])(unsafe.Pointer(&by)), s)
-	case reflect.TypeFor[W]().Kind() == reflect.Uint64:
-		_launchCollect_3(q, grid, *(*[]uint64)(unsafe.Pointer(&dst)), *(*[]uint64)(unsafe.Pointer(&src)), span, *(*order[uint64])(unsafe.Pointer(&by)), s)
-	}
+// It reads keys, s.
+// It writes keys, s.
+func launchCollect(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
+	_launchCollect(q, grid, keys, n, k, span, by, mask, s)
 }
 
 // launchCountKept queues countKept on q, once for each item of grid.
@@ -295,7 +283,7 @@ func launchMoveKept(q *runtime.Queue, grid runtime.Grid, values cargo, n *int, k
 func launchCountDigits[W interface {
 	word
 	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, counts []uint64, src []W, span int, by order[W], shift uint, only *selection) {
+}](q *runtime.Queue, grid runtime.Grid, counts []uint64, src []W, span int, by order[W], shift uint, only []selection) {
 	switch {
 	case reflect.TypeFor[W]() == reflect.TypeFor[uint8]():
 		_launchCountDigits_0(q, grid, counts, *(*[]uint8)(unsafe.Pointer(&src)), span, *(*order[uint8])(unsafe.Pointer(&by)), shift, only)
@@ -1561,109 +1549,73 @@ func _(s *selection, ends []uint64, shift uint, rank uint64) {
 	_ = same[(unsafe.Offsetof((*s).equal)^24)*wide]
 }
 
-type _launchCollect_0_args struct {
-	dst  []uint8
-	src  []uint8
-	span int
-	by   order[uint8]
-	s    *selection
-}
-
-var _launchCollect_0_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint8", func(args *_launchCollect_0_args, s_ *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	span := args.span
-	by := args.by
-	s := args.s
-	for it := range s_.Items {
-		collect[uint8](it, dst, src, span, by, s)
-	}
-})
-
-func _launchCollect_0(q *runtime.Queue, grid runtime.Grid, dst []uint8, src []uint8, span int, by order[uint8], s *selection) {
-	_launchCollect_0_kernel.Launch(q, grid, _launchCollect_0_args{dst, src, span, by, s})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint8, []uint8, int, order[uint8], *selection) = collect[uint8]
-
-type _launchCollect_1_args struct {
-	dst  []uint16
-	src  []uint16
-	span int
-	by   order[uint16]
-	s    *selection
-}
-
-var _launchCollect_1_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint16", func(args *_launchCollect_1_args, s_ *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	span := args.span
-	by := args.by
-	s := args.s
-	for it := range s_.Items {
-		collect[uint16](it, dst, src, span, by, s)
-	}
-})
-
-func _launchCollect_1(q *runtime.Queue, grid runtime.Grid, dst []uint16, src []uint16, span int, by order[uint16], s *selection) {
-	_launchCollect_1_kernel.Launch(q, grid, _launchCollect_1_args{dst, src, span, by, s})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint16, []uint16, int, order[uint16], *selection) = collect[uint16]
-
-type _launchCollect_2_args struct {
-	dst  []uint32
-	src  []uint32
-	span int
-	by   order[uint32]
-	s    *selection
-}
-
-var _launchCollect_2_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint32", func(args *_launchCollect_2_args, s_ *gen1.Span) {
-	dst := args.dst
-	src := args.src
-	span := args.span
-	by := args.by
-	s := args.s
-	for it := range s_.Items {
-		collect[uint32](it, dst, src, span, by, s)
-	}
-})
-
-func _launchCollect_2(q *runtime.Queue, grid runtime.Grid, dst []uint32, src []uint32, span int, by order[uint32], s *selection) {
-	_launchCollect_2_kernel.Launch(q, grid, _launchCollect_2_args{dst, src, span, by, s})
-}
-
-// An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint32, []uint32, int, order[uint32], *selection) = collect[uint32]
-
-type _launchCollect_3_args struct {
-	dst  []uint64
-	src  []uint64
+type _launchCollect_args struct {
+	keys keyRoutes
+	n    int
+	k    int
 	span int
 	by   order[uint64]
+	mask uint64
 	s    *selection
 }
 
-var _launchCollect_3_kernel = gen1.NewKernel(_gokernel_gen, "k_collect_uint64", func(args *_launchCollect_3_args, s_ *gen1.Span) {
-	dst := args.dst
-	src := args.src
+var _launchCollect_kernel = gen1.NewKernel(_gokernel_gen, "k_collect", func(args *_launchCollect_args, s_ *gen1.Span) {
+	n := args.n
+	k := args.k
 	span := args.span
 	by := args.by
+	mask := args.mask
 	s := args.s
 	for it := range s_.Items {
-		collect[uint64](it, dst, src, span, by, s)
+		collect(it, args.keys, n, k, span, by, mask, s)
 	}
 })
 
-func _launchCollect_3(q *runtime.Queue, grid runtime.Grid, dst []uint64, src []uint64, span int, by order[uint64], s *selection) {
-	_launchCollect_3_kernel.Launch(q, grid, _launchCollect_3_args{dst, src, span, by, s})
+func _launchCollect(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
+	_launchCollect_kernel.Launch(q, grid, _launchCollect_args{keys, n, k, span, by, mask, s})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, int, order[uint64], *selection) = collect[uint64]
+var _ func(kernel.Item, keyRoutes, int, int, int, order[uint64], uint64, *selection) = collect
+
+// An error here means that a type has changed: run go generate.
+func _(keys keyRoutes, n int, k int, span int, by order[uint64], mask uint64, s *selection) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(keys)^224)*wide]
+	_ = same[(unsafe.Offsetof(keys.of8)^0)*wide]
+	_ = same[(unsafe.Sizeof(keys.of8)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of8.dst)^0)*wide]
+	_ = (*uint8)(&keys.of8.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of8.src)^24)*wide]
+	_ = (*uint8)(&keys.of8.src[0])
+	_ = same[(unsafe.Offsetof(keys.of8.width)^48)*wide]
+	_ = (*int)(&keys.of8.width)
+	_ = same[(unsafe.Offsetof(keys.of16)^56)*wide]
+	_ = same[(unsafe.Sizeof(keys.of16)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of16.dst)^0)*wide]
+	_ = (*uint16)(&keys.of16.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of16.src)^24)*wide]
+	_ = (*uint16)(&keys.of16.src[0])
+	_ = same[(unsafe.Offsetof(keys.of16.width)^48)*wide]
+	_ = (*int)(&keys.of16.width)
+	_ = same[(unsafe.Offsetof(keys.of32)^112)*wide]
+	_ = same[(unsafe.Sizeof(keys.of32)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of32.dst)^0)*wide]
+	_ = (*uint32)(&keys.of32.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of32.src)^24)*wide]
+	_ = (*uint32)(&keys.of32.src[0])
+	_ = same[(unsafe.Offsetof(keys.of32.width)^48)*wide]
+	_ = (*int)(&keys.of32.width)
+	_ = same[(unsafe.Offsetof(keys.of64)^168)*wide]
+	_ = same[(unsafe.Sizeof(keys.of64)^56)*wide]
+	_ = same[(unsafe.Offsetof(keys.of64.dst)^0)*wide]
+	_ = (*uint64)(&keys.of64.dst[0])
+	_ = same[(unsafe.Offsetof(keys.of64.src)^24)*wide]
+	_ = (*uint64)(&keys.of64.src[0])
+	_ = same[(unsafe.Offsetof(keys.of64.width)^48)*wide]
+	_ = (*int)(&keys.of64.width)
+}
 
 type _launchCountKept_args struct {
 	counts []uint64
@@ -1742,7 +1694,7 @@ type _launchCountDigits_0_args struct {
 	span   int
 	by     order[uint8]
 	shift  uint
-	only   *selection
+	only   []selection
 }
 
 var _launchCountDigits_0_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint8", func(args *_launchCountDigits_0_args, s *gen1.Span) {
@@ -1757,12 +1709,12 @@ var _launchCountDigits_0_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_u
 	}
 })
 
-func _launchCountDigits_0(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint8, span int, by order[uint8], shift uint, only *selection) {
+func _launchCountDigits_0(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint8, span int, by order[uint8], shift uint, only []selection) {
 	_launchCountDigits_0_kernel.Launch(q, grid, _launchCountDigits_0_args{counts, src, span, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint8, int, order[uint8], uint, *selection) = countDigits[uint8]
+var _ func(kernel.Item, []uint64, []uint8, int, order[uint8], uint, []selection) = countDigits[uint8]
 
 type _launchCountDigits_1_args struct {
 	counts []uint64
@@ -1770,7 +1722,7 @@ type _launchCountDigits_1_args struct {
 	span   int
 	by     order[uint16]
 	shift  uint
-	only   *selection
+	only   []selection
 }
 
 var _launchCountDigits_1_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint16", func(args *_launchCountDigits_1_args, s *gen1.Span) {
@@ -1785,12 +1737,12 @@ var _launchCountDigits_1_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_u
 	}
 })
 
-func _launchCountDigits_1(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint16, span int, by order[uint16], shift uint, only *selection) {
+func _launchCountDigits_1(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint16, span int, by order[uint16], shift uint, only []selection) {
 	_launchCountDigits_1_kernel.Launch(q, grid, _launchCountDigits_1_args{counts, src, span, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint16, int, order[uint16], uint, *selection) = countDigits[uint16]
+var _ func(kernel.Item, []uint64, []uint16, int, order[uint16], uint, []selection) = countDigits[uint16]
 
 type _launchCountDigits_2_args struct {
 	counts []uint64
@@ -1798,7 +1750,7 @@ type _launchCountDigits_2_args struct {
 	span   int
 	by     order[uint32]
 	shift  uint
-	only   *selection
+	only   []selection
 }
 
 var _launchCountDigits_2_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint32", func(args *_launchCountDigits_2_args, s *gen1.Span) {
@@ -1813,12 +1765,12 @@ var _launchCountDigits_2_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_u
 	}
 })
 
-func _launchCountDigits_2(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint32, span int, by order[uint32], shift uint, only *selection) {
+func _launchCountDigits_2(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint32, span int, by order[uint32], shift uint, only []selection) {
 	_launchCountDigits_2_kernel.Launch(q, grid, _launchCountDigits_2_args{counts, src, span, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint32, int, order[uint32], uint, *selection) = countDigits[uint32]
+var _ func(kernel.Item, []uint64, []uint32, int, order[uint32], uint, []selection) = countDigits[uint32]
 
 type _launchCountDigits_3_args struct {
 	counts []uint64
@@ -1826,7 +1778,7 @@ type _launchCountDigits_3_args struct {
 	span   int
 	by     order[uint64]
 	shift  uint
-	only   *selection
+	only   []selection
 }
 
 var _launchCountDigits_3_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint64", func(args *_launchCountDigits_3_args, s *gen1.Span) {
@@ -1841,12 +1793,12 @@ var _launchCountDigits_3_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_u
 	}
 })
 
-func _launchCountDigits_3(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint64, span int, by order[uint64], shift uint, only *selection) {
+func _launchCountDigits_3(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint64, span int, by order[uint64], shift uint, only []selection) {
 	_launchCountDigits_3_kernel.Launch(q, grid, _launchCountDigits_3_args{counts, src, span, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, int, order[uint64], uint, *selection) = countDigits[uint64]
+var _ func(kernel.Item, []uint64, []uint64, int, order[uint64], uint, []selection) = countDigits[uint64]
 
 type _launchScatterAlone_0_args struct {
 	dst    []uint8

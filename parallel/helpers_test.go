@@ -2,8 +2,10 @@ package parallel_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +25,13 @@ type rig struct {
 // open returns a rig whose groups have that many items, or as many as suit the device if items is 0.
 func open(t *testing.T, items int32) rig {
 	t.Helper()
-	q, err := runtime.Open()
+	// The general variants give the same results, but several times slower.
+	general := map[string]bool{}
+	q, err := runtime.Open(runtime.Observe(func(e runtime.Event) {
+		if e.Kind == runtime.LaunchEvent && e.Variant == "general" {
+			general[e.Kernel] = true
+		}
+	}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,6 +41,9 @@ func open(t *testing.T, items int32) rig {
 		if err := q.Close(); err != nil {
 			t.Error(err)
 		}
+		if len(general) > 0 && q.Device().Kind() != runtime.Go && *long == 0 {
+			t.Errorf("these kernels ran with all their checks: %v", slices.Sorted(maps.Keys(general)))
+		}
 	})
 	// Around a run, a tile and a span.
 	r := rig{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 3840, 4095, 4096, 4097, 32769}}
@@ -41,7 +52,7 @@ func open(t *testing.T, items int32) rig {
 		r.lengths = []int{17, 4133}
 	case q.Device().Kind() == runtime.GPU:
 		r.lengths = append(r.lengths, 131073, 1<<20+3)
-	case items == 0:
+	default:
 		r.lengths = append(r.lengths, 131073+r.random.IntN(4096))
 	}
 	return r

@@ -11,18 +11,21 @@ func alone(it kernel.Item) bool { return it.GroupSize().X == 1 }
 // part returns the group's span of s.
 func part[T any](it kernel.Item, s []T, span int) []T {
 	s = rest(s, it.Group().X*span)
-	return s[:min(uint(span), uint(len(s)))]
+	if uint(span) <= uint(len(s)) {
+		return s[:span]
+	}
+	return s
 }
 
 func rest[T any](s []T, start int) []T { return s[min(uint(start), uint(len(s))):] }
 
 // finish combines the items' totals. Kernels whose operator is commutative deal their span's elements out to the items
 // in turn, and then need only this.
-func finish[T Number](it kernel.Item, total T, op func(a, b T) T) (result T, last bool) {
+func finish[T Number](it kernel.Item, total T, op func(a, b T) T) (result T, first bool) {
 	l, items := it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
 	algo.Spread(it, totals, total, items, op)
-	return totals[l], l == items-1
+	return totals[items-1], l == 0
 }
 
 func add[T Number](a, b T) T      { return a + b }
@@ -30,18 +33,21 @@ func multiply[T Number](a, b T) T { return a * b }
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64,float32,float64
 func sums[T operand](it kernel.Item, dst, src []T, span int) {
-	if !alone(it) {
-		algo.Reduce(it, dst, src, span, true, 0, add[T])
-		return
+	// Four adjacent elements are one load on a GPU, and four additions that need not wait for each other on a CPU.
+	var a, b, c, d T
+	g, items := it.Group().X, it.GroupSize().X
+	for i, end := g*(span/4)+it.Local().X, min((g+1)*(span/4), len(src)/4); i < end; i += items {
+		four := src[4*i : 4*i+4]
+		a, b, c, d = a+four[0], b+four[1], c+four[2], d+four[3]
 	}
-	var a, b, c, d T // so that an addition need not wait for the one before it
-	for src = part(it, src, span); len(src) >= 4; src = src[4:] {
-		a, b, c, d = a+src[0], b+src[1], c+src[2], d+src[3]
+	if it.X() == it.Size().X-1 {
+		for i := len(src) / 4 * 4; i < len(src); i++ {
+			a += src[i]
+		}
 	}
-	for _, x := range src {
-		a += x
+	if total, first := finish(it, (a+b)+(c+d), add[T]); first {
+		dst[g] = total
 	}
-	dst[it.Group().X] = (a + b) + (c + d)
 }
 
 //gokernel:kernel types=uint8,uint16,uint32,uint64
@@ -51,7 +57,7 @@ func integerProducts[W word](it kernel.Item, dst, src []W, span int) {
 	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
 		total *= src[i]
 	}
-	if total, last := finish(it, total, multiply[W]); last {
+	if total, first := finish(it, total, multiply[W]); first {
 		dst[it.Group().X] = total
 	}
 }
@@ -78,7 +84,7 @@ func dots[T operand](it kernel.Item, dst, x, y []T, span int) {
 	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(x)) && i < uint(len(y)); i += step {
 		total += x[i] * y[i]
 	}
-	if total, last := finish(it, total, add[T]); last {
+	if total, first := finish(it, total, add[T]); first {
 		dst[it.Group().X] = total
 	}
 }
@@ -96,7 +102,7 @@ func firsts[W word](it kernel.Item, dst, src []W, span int, by order[W]) {
 	for ; i < uint(len(src)); i += step {
 		least = min(least, by.key(src[i]))
 	}
-	if least, last := finish(it, least, func(a, b W) W { return min(a, b) }); last {
+	if least, first := finish(it, least, func(a, b W) W { return min(a, b) }); first {
 		dst[it.Group().X] = by.number(least)
 	}
 }

@@ -19,8 +19,8 @@ const (
 	scatterBytes = 4*tileRoom/scatterItems + 2*counterRows + 4 // of local memory, for each item
 )
 
-// keyRoutes has a route for the width of the keys, and empty ones for the others. Scatter is by far the largest kernel,
-// so one serves all widths.
+// keyRoutes has a route for the width of the keys, and empty ones for the others. One kernel then serves all widths,
+// which keeps the generated files small.
 type keyRoutes struct {
 	of8  route[uint8]
 	of16 route[uint16]
@@ -55,7 +55,7 @@ func scatter(it kernel.Item, keys keyRoutes, values cargo, starts []uint64, n, s
 	t.places[l] = int(starts[int(l)*it.Groups().X+it.Group().X])
 	bit := shift * uint(oneIf(whole))
 	for base, end := it.Group().X*span, min((it.Group().X+1)*span, n); base < end; base += tileKeys {
-		count := min(uint(end-base), tileKeys)
+		count := uint(min(max(end-base, 1), tileKeys))
 		if whole {
 			t.loadWhole(l, rest(keys.of32.src, base), uint32(by.flip))
 		} else {

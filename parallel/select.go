@@ -27,15 +27,15 @@ func (byWidth[W]) top(q *runtime.Queue, dstMemory, srcMemory memory, c class) {
 	ends := passes.Scratch[uint64](q, passes.Counts, radix*p.Groups)
 	search := passes.Scratch[selection](q, passes.State, 1)
 
-	var soFar *selection
+	var soFar []selection
 	rank := uint64(len(dst))
-	for shift := bitsOf[W](); shift > 0; soFar, rank = &search[0], 0 {
+	for shift := bitsOf[W](); shift > 0; soFar, rank = search, 0 {
 		shift -= 8
 		launchCountDigits(q, p.Grid(), ends, src, p.Span, by, shift, soFar)
 		Scan(q, ends, ends)
 		launchNarrow(q, runtime.Range(1), &search[0], ends, shift, rank)
 	}
-	launchCollect(q, p.Grid(), dst, src, p.Span, by, soFar)
+	launchCollect(q, p.Grid(), routesOf(dst, src), len(src), len(dst), p.Span, by.wide(), uint64(^W(0)), &search[0])
 	sortBy(q, dst, cargo{}, by)
 }
 

@@ -32,20 +32,20 @@ func narrow(_ kernel.Item, s *selection, ends []uint64, shift uint, rank uint64)
 	s.rank -= load(ends, digit*groups-1)
 }
 
-// collect fills dst with the keys before the selected one, and enough that equal it, in any order.
+// collect takes k of the n keys, in any order: those before the selected one, and enough that equal it.
+// The mask has a one for each bit of a key.
 //
-//gokernel:kernel types=uint8,uint16,uint32,uint64
-func collect[W word](it kernel.Item, dst, src []W, span int, by order[W], s *selection) {
-	last, wanted := W(s.key), int64(s.rank)
-	src = part(it, src, span)
-	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(src)); i += step {
-		v := src[i]
-		switch key := by.key(v); {
-		case key < last:
-			store(dst, int(s.before.Add(1)-1), v)
-		case key == last && wanted > 0:
+//gokernel:kernel
+func collect(it kernel.Item, keys keyRoutes, n, k, span int, by order[uint64], mask uint64, s *selection) {
+	wanted, start := int64(s.rank), it.Group().X*span
+	for i, end := start+it.Local().X, min(start+span, n); i < end; i += it.GroupSize().X {
+		x := keys.load(i)
+		switch key := by.key(x) & mask; {
+		case key < s.key:
+			keys.store(int(s.before.Add(1)-1), x)
+		case key == s.key && wanted > 0:
 			if taken := s.equal.Add(1); taken <= wanted {
-				store(dst, len(dst)-int(taken), v)
+				keys.store(k-int(taken), x)
 			} else {
 				wanted = 0
 			}
@@ -67,7 +67,7 @@ func countKept(it kernel.Item, counts []uint64, keep []bool, span int) {
 	for i, step := uint(it.Local().X), uint(it.GroupSize().X); i < uint(len(keep)); i += step {
 		count += oneIf(keep[i])
 	}
-	if count, last := finish(it, count, add[uint64]); last {
+	if count, first := finish(it, count, add[uint64]); first {
 		counts[it.Group().X] = count
 	}
 }

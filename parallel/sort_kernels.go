@@ -17,16 +17,23 @@ func digit[W word](key W, shift uint) uint8 { return uint8(key >> (shift % bitsO
 // only the keys that have its higher digits.
 //
 //gokernel:kernel types=uint8,uint16,uint32,uint64
-func countDigits[W word](it kernel.Item, counts []uint64, src []W, span int, by order[W], shift uint, only *selection) {
+func countDigits[W word](it kernel.Item, counts []uint64, src []W, span int, by order[W], shift uint, only []selection) {
 	bins := kernel.Local[[radix]uint32](it)
 	l, items := it.Local().X, it.GroupSize().X
 	var mask, prefix W
-	if only != nil {
-		mask, prefix = ^W(radix-1)<<shift, W(only.key)
+	if len(only) > 0 {
+		mask, prefix = ^W(radix-1)<<shift, W(only[0].key)
 	}
-	single := alone(it)
 	src = part(it, src, span)
-	for i := uint(l); i < uint(len(src)); i += uint(items) {
+	i, single := uint(l), alone(it)
+	if step := uint(items); !single && len(only) == 0 { // four loads at a time hide the memory's latency
+		for ; i+3*step < uint(len(src)); i += 4 * step {
+			for _, x := range [...]W{src[i], src[i+step], src[i+2*step], src[i+3*step]} {
+				atomic.AddUint32(&bins[digit(by.key(x), shift)], 1)
+			}
+		}
+	}
+	for ; i < uint(len(src)); i += uint(items) {
 		switch key := by.key(src[i]); {
 		case key&mask != prefix:
 		case single:

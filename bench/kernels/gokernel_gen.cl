@@ -3,17 +3,17 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_Advance {"Name":"Advance","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4},{"Path":[4],"Node":5},{"Path":[5],"Node":6}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"p","Size":4,"Direct":true,"Read":true},{"Name":"ap","Size":4,"Direct":true,"Read":true},{"Name":"rr","Size":4,"Direct":true,"Read":true},{"Name":"pap","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"notnil","Node":5},{"Kind":"notnil","Node":6},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":14,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":16,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_Advance_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Advance_fast","Params":[{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Advance_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Advance {"Name":"Advance","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4},{"Path":[4],"Node":5},{"Path":[5],"Node":6}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"p","Size":4,"Direct":true,"Read":true},{"Name":"ap","Size":4,"Direct":true,"Read":true},{"Name":"rr","Size":4,"Direct":true,"Read":true},{"Name":"pap","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"notnil","Node":5},{"Kind":"notnil","Node":6},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":14,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":16,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_Advance_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Advance_fast","Params":[{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Advance_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_Advance_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Advance.
 kernel void k_Advance_fused(
-	global uchar* restrict x_1buffer,
-	ulong x_1offset,
 	global const uchar* restrict p_1buffer,
 	ulong p_1offset,
+	global uchar* restrict x_1buffer,
+	ulong x_1offset,
 	global const uchar* restrict ap_1buffer,
 	ulong ap_1offset,
 	global uchar* restrict r_1buffer,
@@ -25,8 +25,8 @@ kernel void k_Advance_fused(
 	global const uchar* restrict pap_1buffer,
 	ulong pap_1offset)
 {
-	global float* x_1 = (global float*)(x_1buffer + x_1offset);
 	global const float* p_1 = (global const float*)(p_1buffer + p_1offset);
+	global float* x_1 = (global float*)(x_1buffer + x_1offset);
 	global const float* ap_1 = (global const float*)(ap_1buffer + ap_1offset);
 	global float* r_1 = (global float*)(r_1buffer + r_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -37,98 +37,96 @@ kernel void k_Advance_fused(
 	if (item_x >= (int)size_x) return;
 	int v_1;
 	int v_2;
-	ulong v_3 = (((ulong)x_1) + (ulong)0L) & 15UL;
-	ulong v_4 = (v_3 | (((((ulong)p_1) + (ulong)0L) & 15UL) | v_3)) | ((((ulong)ap_1) + (ulong)0L) & 15UL);
-	ulong v_5 = (((ulong)r_1) + (ulong)0L) & 15UL;
-	if (!((v_5 | (v_4 | v_5)) == 0UL)) goto b7;
-	int v_6 = item_x & (-4);
-	int v_7 = (int)size_x;
-	if (!((v_6 + 3) < v_7)) { v_1 = 0; goto b3; }
+	ulong v_3 = ((((((ulong)p_1) + (ulong)0L) & 15UL) | ((((ulong)x_1) + (ulong)0L) & 15UL)) | ((((ulong)ap_1) + (ulong)0L) & 15UL)) | ((((ulong)r_1) + (ulong)0L) & 15UL);
+	if (!(v_3 == 0UL)) goto b7;
+	int v_4 = item_x & (-4);
+	int v_5 = (int)size_x;
+	if (!((v_4 + 3) < v_5)) { v_1 = 0; goto b3; }
 	// jobs.go:14
-	float v_8 = *(rr_1);
-	float v_9 = *(pap_1);
-	float v_10 = v_8 / v_9;
+	float v_6 = *(rr_1);
+	float v_7 = *(pap_1);
+	float v_8 = v_6 / v_7;
 	// jobs.go:15
-	float4 v_11 = *(global const float4*)(p_1 + v_6);
-	float4 v_12 = *(global float4*)(x_1 + v_6);
-	*(global float4*)(x_1 + v_6) = (float4)((v_12.s0 + (v_10 * v_11.s0)), (v_12.s1 + (v_10 * v_11.s1)), (v_12.s2 + (v_10 * v_11.s2)), (v_12.s3 + (v_10 * v_11.s3)));
+	float4 v_9 = *(global const float4*)(p_1 + v_4);
+	float4 v_10 = *(global float4*)(x_1 + v_4);
+	*(global float4*)(x_1 + v_4) = (float4)((v_10.s0 + (v_8 * v_9.s0)), (v_10.s1 + (v_8 * v_9.s1)), (v_10.s2 + (v_8 * v_9.s2)), (v_10.s3 + (v_8 * v_9.s3)));
 	// jobs.go:16
-	float4 v_13 = *(global const float4*)(ap_1 + v_6);
-	float4 v_14 = *(global float4*)(r_1 + v_6);
-	*(global float4*)(r_1 + v_6) = (float4)((v_14.s0 - (v_10 * v_13.s0)), (v_14.s1 - (v_10 * v_13.s1)), (v_14.s2 - (v_10 * v_13.s2)), (v_14.s3 - (v_10 * v_13.s3)));
+	float4 v_11 = *(global const float4*)(ap_1 + v_4);
+	float4 v_12 = *(global float4*)(r_1 + v_4);
+	*(global float4*)(r_1 + v_4) = (float4)((v_12.s0 - (v_8 * v_11.s0)), (v_12.s1 - (v_8 * v_11.s1)), (v_12.s2 - (v_8 * v_11.s2)), (v_12.s3 - (v_8 * v_11.s3)));
 	goto done;
 b3:;
-	int v_15 = (int)((uint)v_6 + (uint)(v_1 % 4));
-	if (!(v_15 < v_7)) goto b5;
+	int v_13 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	if (!(v_13 < v_5)) goto b5;
 	// jobs.go:14
-	float v_16 = *(rr_1);
-	float v_17 = *(pap_1);
-	float v_18 = v_16 / v_17;
+	float v_14 = *(rr_1);
+	float v_15 = *(pap_1);
+	float v_16 = v_14 / v_15;
 	// jobs.go:15
-	float v_19 = *(p_1 + v_15);
-	float v_20 = *(x_1 + v_15);
-	*(x_1 + v_15) = v_20 + (v_18 * v_19);
+	float v_17 = *(p_1 + v_13);
+	float v_18 = *(x_1 + v_13);
+	*(x_1 + v_13) = v_18 + (v_16 * v_17);
 	// jobs.go:16
-	float v_21 = *(ap_1 + v_15);
-	float v_22 = *(r_1 + v_15);
-	*(r_1 + v_15) = v_22 - (v_18 * v_21);
+	float v_19 = *(ap_1 + v_13);
+	float v_20 = *(r_1 + v_13);
+	*(r_1 + v_13) = v_20 - (v_16 * v_19);
 b5:;
-	int v_23 = (int)((uint)v_1 + (uint)1);
-	if (v_23 < 4) { v_1 = v_23; goto b3; }
+	int v_21 = (int)((uint)v_1 + (uint)1);
+	if (v_21 < 4) { v_1 = v_21; goto b3; }
 	goto done;
 b7:;
-	int v_24 = item_x & (-4);
-	int v_25 = (int)size_x;
-	if (!((v_24 + 3) < v_25)) { v_2 = 0; goto b9; }
+	int v_22 = item_x & (-4);
+	int v_23 = (int)size_x;
+	if (!((v_22 + 3) < v_23)) { v_2 = 0; goto b9; }
 	// jobs.go:14
-	float v_26 = *(rr_1);
-	float v_27 = *(pap_1);
-	float v_28 = v_26 / v_27;
+	float v_24 = *(rr_1);
+	float v_25 = *(pap_1);
+	float v_26 = v_24 / v_25;
 	// jobs.go:15
-	float v_29 = *(p_1 + v_24);
-	float v_30 = *(p_1 + v_24 + 1);
-	float v_31 = *(p_1 + v_24 + 2);
-	float v_32 = *(p_1 + v_24 + 3);
-	float v_33 = *(x_1 + v_24);
-	float v_34 = *(x_1 + v_24 + 1);
-	float v_35 = *(x_1 + v_24 + 2);
-	float v_36 = *(x_1 + v_24 + 3);
-	*(x_1 + v_24) = v_33 + (v_28 * v_29);
-	*(x_1 + v_24 + 1) = v_34 + (v_28 * v_30);
-	*(x_1 + v_24 + 2) = v_35 + (v_28 * v_31);
-	*(x_1 + v_24 + 3) = v_36 + (v_28 * v_32);
+	float v_27 = *(p_1 + v_22);
+	float v_28 = *(p_1 + v_22 + 1);
+	float v_29 = *(p_1 + v_22 + 2);
+	float v_30 = *(p_1 + v_22 + 3);
+	float v_31 = *(x_1 + v_22);
+	float v_32 = *(x_1 + v_22 + 1);
+	float v_33 = *(x_1 + v_22 + 2);
+	float v_34 = *(x_1 + v_22 + 3);
+	*(x_1 + v_22) = v_31 + (v_26 * v_27);
+	*(x_1 + v_22 + 1) = v_32 + (v_26 * v_28);
+	*(x_1 + v_22 + 2) = v_33 + (v_26 * v_29);
+	*(x_1 + v_22 + 3) = v_34 + (v_26 * v_30);
 	// jobs.go:16
-	float v_37 = *(ap_1 + v_24);
-	float v_38 = *(ap_1 + v_24 + 1);
-	float v_39 = *(ap_1 + v_24 + 2);
-	float v_40 = *(ap_1 + v_24 + 3);
-	float v_41 = *(r_1 + v_24);
-	float v_42 = *(r_1 + v_24 + 1);
-	float v_43 = *(r_1 + v_24 + 2);
-	float v_44 = *(r_1 + v_24 + 3);
-	*(r_1 + v_24) = v_41 - (v_28 * v_37);
-	*(r_1 + v_24 + 1) = v_42 - (v_28 * v_38);
-	*(r_1 + v_24 + 2) = v_43 - (v_28 * v_39);
-	*(r_1 + v_24 + 3) = v_44 - (v_28 * v_40);
+	float v_35 = *(ap_1 + v_22);
+	float v_36 = *(ap_1 + v_22 + 1);
+	float v_37 = *(ap_1 + v_22 + 2);
+	float v_38 = *(ap_1 + v_22 + 3);
+	float v_39 = *(r_1 + v_22);
+	float v_40 = *(r_1 + v_22 + 1);
+	float v_41 = *(r_1 + v_22 + 2);
+	float v_42 = *(r_1 + v_22 + 3);
+	*(r_1 + v_22) = v_39 - (v_26 * v_35);
+	*(r_1 + v_22 + 1) = v_40 - (v_26 * v_36);
+	*(r_1 + v_22 + 2) = v_41 - (v_26 * v_37);
+	*(r_1 + v_22 + 3) = v_42 - (v_26 * v_38);
 	goto done;
 b9:;
-	int v_45 = (int)((uint)v_24 + (uint)(v_2 % 4));
-	if (!(v_45 < v_25)) goto b11;
+	int v_43 = (int)((uint)v_22 + (uint)(v_2 % 4));
+	if (!(v_43 < v_23)) goto b11;
 	// jobs.go:14
-	float v_46 = *(rr_1);
-	float v_47 = *(pap_1);
-	float v_48 = v_46 / v_47;
+	float v_44 = *(rr_1);
+	float v_45 = *(pap_1);
+	float v_46 = v_44 / v_45;
 	// jobs.go:15
-	float v_49 = *(p_1 + v_45);
-	float v_50 = *(x_1 + v_45);
-	*(x_1 + v_45) = v_50 + (v_48 * v_49);
+	float v_47 = *(p_1 + v_43);
+	float v_48 = *(x_1 + v_43);
+	*(x_1 + v_43) = v_48 + (v_46 * v_47);
 	// jobs.go:16
-	float v_51 = *(ap_1 + v_45);
-	float v_52 = *(r_1 + v_45);
-	*(r_1 + v_45) = v_52 - (v_48 * v_51);
+	float v_49 = *(ap_1 + v_43);
+	float v_50 = *(r_1 + v_43);
+	*(r_1 + v_43) = v_50 - (v_46 * v_49);
 b11:;
-	int v_53 = (int)((uint)v_2 + (uint)1);
-	if (v_53 < 4) { v_2 = v_53; goto b9; }
+	int v_51 = (int)((uint)v_2 + (uint)1);
+	if (v_51 < 4) { v_2 = v_51; goto b9; }
 done:;
 }
 
@@ -251,76 +249,74 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Turn {"Name":"Turn","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"p","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Turn_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Turn_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Turn_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Turn {"Name":"Turn","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"p","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Turn_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Turn_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Turn_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_Turn_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Turn.
 kernel void k_Turn_fused(
-	global uchar* restrict p_1buffer,
-	ulong p_1offset,
 	global const uchar* restrict r_1buffer,
 	ulong r_1offset,
+	global uchar* restrict p_1buffer,
+	ulong p_1offset,
 	int origin_x,
 	long size_x,
 	float beta_1)
 {
-	global float* p_1 = (global float*)(p_1buffer + p_1offset);
 	global const float* r_1 = (global const float*)(r_1buffer + r_1offset);
+	global float* p_1 = (global float*)(p_1buffer + p_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
 	int v_2;
-	ulong v_3 = (((ulong)p_1) + (ulong)0L) & 15UL;
-	bool v_4 = (v_3 | (((((ulong)r_1) + (ulong)0L) & 15UL) | v_3)) == 0UL;
-	if (!v_4) goto b7;
-	int v_5 = item_x & (-4);
-	int v_6 = (int)size_x;
-	if (!((v_5 + 3) < v_6)) { v_1 = 0; goto b3; }
+	if (!((((((ulong)r_1) + (ulong)0L) & 15UL) | ((((ulong)p_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// jobs.go:24
-	float4 v_7 = *(global const float4*)(r_1 + v_5);
-	float4 v_8 = *(global float4*)(p_1 + v_5);
-	*(global float4*)(p_1 + v_5) = (float4)((v_7.s0 + (beta_1 * v_8.s0)), (v_7.s1 + (beta_1 * v_8.s1)), (v_7.s2 + (beta_1 * v_8.s2)), (v_7.s3 + (beta_1 * v_8.s3)));
+	float4 v_5 = *(global const float4*)(r_1 + v_3);
+	float4 v_6 = *(global float4*)(p_1 + v_3);
+	*(global float4*)(p_1 + v_3) = (float4)((v_5.s0 + (beta_1 * v_6.s0)), (v_5.s1 + (beta_1 * v_6.s1)), (v_5.s2 + (beta_1 * v_6.s2)), (v_5.s3 + (beta_1 * v_6.s3)));
 	goto done;
 b3:;
-	int v_9 = (int)((uint)v_5 + (uint)(v_1 % 4));
-	if (!(v_9 < v_6)) goto b5;
-	float v_10 = *(r_1 + v_9);
-	float v_11 = *(p_1 + v_9);
-	*(p_1 + v_9) = v_10 + (beta_1 * v_11);
+	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_7 < v_4)) goto b5;
+	float v_8 = *(r_1 + v_7);
+	float v_9 = *(p_1 + v_7);
+	*(p_1 + v_7) = v_8 + (beta_1 * v_9);
 b5:;
-	int v_12 = (int)((uint)v_1 + (uint)1);
-	if (v_12 < 4) { v_1 = v_12; goto b3; }
+	int v_10 = (int)((uint)v_1 + (uint)1);
+	if (v_10 < 4) { v_1 = v_10; goto b3; }
 	goto done;
 b7:;
-	int v_13 = item_x & (-4);
-	int v_14 = (int)size_x;
-	if (!((v_13 + 3) < v_14)) { v_2 = 0; goto b9; }
-	float v_15 = *(r_1 + v_13);
-	float v_16 = *(r_1 + v_13 + 1);
-	float v_17 = *(r_1 + v_13 + 2);
-	float v_18 = *(r_1 + v_13 + 3);
-	float v_19 = *(p_1 + v_13);
-	float v_20 = *(p_1 + v_13 + 1);
-	float v_21 = *(p_1 + v_13 + 2);
-	float v_22 = *(p_1 + v_13 + 3);
-	*(p_1 + v_13) = v_15 + (beta_1 * v_19);
-	*(p_1 + v_13 + 1) = v_16 + (beta_1 * v_20);
-	*(p_1 + v_13 + 2) = v_17 + (beta_1 * v_21);
-	*(p_1 + v_13 + 3) = v_18 + (beta_1 * v_22);
+	int v_11 = item_x & (-4);
+	int v_12 = (int)size_x;
+	if (!((v_11 + 3) < v_12)) { v_2 = 0; goto b9; }
+	float v_13 = *(r_1 + v_11);
+	float v_14 = *(r_1 + v_11 + 1);
+	float v_15 = *(r_1 + v_11 + 2);
+	float v_16 = *(r_1 + v_11 + 3);
+	float v_17 = *(p_1 + v_11);
+	float v_18 = *(p_1 + v_11 + 1);
+	float v_19 = *(p_1 + v_11 + 2);
+	float v_20 = *(p_1 + v_11 + 3);
+	*(p_1 + v_11) = v_13 + (beta_1 * v_17);
+	*(p_1 + v_11 + 1) = v_14 + (beta_1 * v_18);
+	*(p_1 + v_11 + 2) = v_15 + (beta_1 * v_19);
+	*(p_1 + v_11 + 3) = v_16 + (beta_1 * v_20);
 	goto done;
 b9:;
-	int v_23 = (int)((uint)v_13 + (uint)(v_2 % 4));
-	if (!(v_23 < v_14)) goto b11;
-	float v_24 = *(r_1 + v_23);
-	float v_25 = *(p_1 + v_23);
-	*(p_1 + v_23) = v_24 + (beta_1 * v_25);
+	int v_21 = (int)((uint)v_11 + (uint)(v_2 % 4));
+	if (!(v_21 < v_12)) goto b11;
+	float v_22 = *(r_1 + v_21);
+	float v_23 = *(p_1 + v_21);
+	*(p_1 + v_21) = v_22 + (beta_1 * v_23);
 b11:;
-	int v_26 = (int)((uint)v_2 + (uint)1);
-	if (v_26 < 4) { v_2 = v_26; goto b9; }
+	int v_24 = (int)((uint)v_2 + (uint)1);
+	if (v_24 < 4) { v_2 = v_24; goto b9; }
 done:;
 }
 
@@ -387,7 +383,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Assign {"Name":"Assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Read":true,"Written":true},{"Name":"counts","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"points","Size":32,"Direct":true,"Read":true},{"Name":"centres","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Variants":[{"Name":"fused","Entry":"k_Assign_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Assign_fast","Params":[{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Assign {"Name":"Assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Read":true,"Written":true},{"Name":"counts","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"points","Size":32,"Direct":true,"Read":true},{"Name":"centres","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Variants":[{"Name":"fused","Entry":"k_Assign_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Assign_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_add_global_float
 // OpenCL 1.2 adds only integers atomically.
@@ -455,98 +451,95 @@ kernel void k_Assign_fused(
 	int nearest_6;
 	float least_6;
 	int rangeindex_4;
-	ulong v_3 = (((ulong)points_1) + (ulong)0L) & 15UL;
-	ulong v_4 = (((ulong)centres_1) + (ulong)0L) & 15UL;
-	ulong v_5 = v_4 | (v_3 | (v_3 | (v_4 | (v_3 | v_4))));
-	if (!((v_4 | v_5) == 0UL)) goto b13;
-	int v_6 = item_x & (-2);
-	int v_7 = (int)size_x;
-	if (!((v_6 + 1) < v_7)) { v_1 = 0; goto b6; }
+	if (!((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) == 0UL)) goto b13;
+	int v_3 = item_x & (-2);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b6; }
 	// jobs.go:34
-	float4 v_8 = *(global const float4*)(points_1 + (long)v_6 * 8);
-	float p_1 = v_8.s0;
-	float p_2 = v_8.s1;
-	float p_3 = v_8.s2;
-	float p_4 = v_8.s3;
-	float4 v_9 = *(global const float4*)(points_1 + (long)v_6 * 8 + 8);
-	float p_5 = v_9.s0;
-	float p_6 = v_9.s1;
-	float p_7 = v_9.s2;
-	float p_8 = v_9.s3;
-	float4 v_10 = *(global const float4*)(points_1 + (long)v_6 * 8 + 4);
-	float p_9 = v_10.s0;
-	float p_10 = v_10.s1;
-	float p_11 = v_10.s2;
-	float p_12 = v_10.s3;
-	float4 v_11 = *(global const float4*)(points_1 + (long)v_6 * 8 + 12);
-	float p_13 = v_11.s0;
-	float p_14 = v_11.s1;
-	float p_15 = v_11.s2;
-	float p_16 = v_11.s3;
+	float4 v_5 = *(global const float4*)(points_1 + (long)v_3 * 8);
+	float p_1 = v_5.s0;
+	float p_2 = v_5.s1;
+	float p_3 = v_5.s2;
+	float p_4 = v_5.s3;
+	float4 v_6 = *(global const float4*)(points_1 + (long)v_3 * 8 + 8);
+	float p_5 = v_6.s0;
+	float p_6 = v_6.s1;
+	float p_7 = v_6.s2;
+	float p_8 = v_6.s3;
+	float4 v_7 = *(global const float4*)(points_1 + (long)v_3 * 8 + 4);
+	float p_9 = v_7.s0;
+	float p_10 = v_7.s1;
+	float p_11 = v_7.s2;
+	float p_12 = v_7.s3;
+	float4 v_8 = *(global const float4*)(points_1 + (long)v_3 * 8 + 12);
+	float p_13 = v_8.s0;
+	float p_14 = v_8.s1;
+	float p_15 = v_8.s2;
+	float p_16 = v_8.s3;
 	nearest_1 = 0;
 	nearest_2 = 0;
 	least_1 = 3.4028235e+38f;
 	least_2 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b3:;
-	int v_12 = rangeindex_1 + 1;
-	if (!(v_12 < ((int)len_centres_1))) goto b5;
+	int v_9 = rangeindex_1 + 1;
+	if (!(v_9 < ((int)len_centres_1))) goto b5;
 	// jobs.go:36
-	float4 v_13 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
-	float v_14 = v_13.s0;
-	float v_15 = v_13.s1;
-	float v_16 = v_13.s2;
-	float v_17 = v_13.s3;
-	float4 v_18 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
-	float v_19 = v_18.s0;
-	float v_20 = v_18.s1;
-	float v_21 = v_18.s2;
-	float v_22 = v_18.s3;
+	float4 v_10 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
+	float v_11 = v_10.s0;
+	float v_12 = v_10.s1;
+	float v_13 = v_10.s2;
+	float v_14 = v_10.s3;
+	float4 v_15 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
+	float v_16 = v_15.s0;
+	float v_17 = v_15.s1;
+	float v_18 = v_15.s2;
+	float v_19 = v_15.s3;
 	// jobs.go:39
-	float v_23 = p_1 - v_14;
-	float v_24 = p_5 - v_14;
-	float distance_1 = 0.0f + (v_23 * v_23);
-	float distance_2 = 0.0f + (v_24 * v_24);
-	float v_25 = p_2 - v_15;
-	float v_26 = p_6 - v_15;
-	float distance_3 = distance_1 + (v_25 * v_25);
-	float distance_4 = distance_2 + (v_26 * v_26);
-	float v_27 = p_3 - v_16;
-	float v_28 = p_7 - v_16;
-	float distance_5 = distance_3 + (v_27 * v_27);
-	float distance_6 = distance_4 + (v_28 * v_28);
-	float v_29 = p_4 - v_17;
-	float v_30 = p_8 - v_17;
-	float distance_7 = distance_5 + (v_29 * v_29);
-	float distance_8 = distance_6 + (v_30 * v_30);
-	float v_31 = p_9 - v_19;
-	float v_32 = p_13 - v_19;
-	float distance_9 = distance_7 + (v_31 * v_31);
-	float distance_10 = distance_8 + (v_32 * v_32);
-	float v_33 = p_10 - v_20;
-	float v_34 = p_14 - v_20;
-	float distance_11 = distance_9 + (v_33 * v_33);
-	float distance_12 = distance_10 + (v_34 * v_34);
-	float v_35 = p_11 - v_21;
-	float v_36 = p_15 - v_21;
-	float distance_13 = distance_11 + (v_35 * v_35);
-	float distance_14 = distance_12 + (v_36 * v_36);
-	float v_37 = p_12 - v_22;
-	float v_38 = p_16 - v_22;
-	float distance_15 = distance_13 + (v_37 * v_37);
-	float distance_16 = distance_14 + (v_38 * v_38);
+	float v_20 = p_1 - v_11;
+	float v_21 = p_5 - v_11;
+	float distance_1 = 0.0f + (v_20 * v_20);
+	float distance_2 = 0.0f + (v_21 * v_21);
+	float v_22 = p_2 - v_12;
+	float v_23 = p_6 - v_12;
+	float distance_3 = distance_1 + (v_22 * v_22);
+	float distance_4 = distance_2 + (v_23 * v_23);
+	float v_24 = p_3 - v_13;
+	float v_25 = p_7 - v_13;
+	float distance_5 = distance_3 + (v_24 * v_24);
+	float distance_6 = distance_4 + (v_25 * v_25);
+	float v_26 = p_4 - v_14;
+	float v_27 = p_8 - v_14;
+	float distance_7 = distance_5 + (v_26 * v_26);
+	float distance_8 = distance_6 + (v_27 * v_27);
+	float v_28 = p_9 - v_16;
+	float v_29 = p_13 - v_16;
+	float distance_9 = distance_7 + (v_28 * v_28);
+	float distance_10 = distance_8 + (v_29 * v_29);
+	float v_30 = p_10 - v_17;
+	float v_31 = p_14 - v_17;
+	float distance_11 = distance_9 + (v_30 * v_30);
+	float distance_12 = distance_10 + (v_31 * v_31);
+	float v_32 = p_11 - v_18;
+	float v_33 = p_15 - v_18;
+	float distance_13 = distance_11 + (v_32 * v_32);
+	float distance_14 = distance_12 + (v_33 * v_33);
+	float v_34 = p_12 - v_19;
+	float v_35 = p_16 - v_19;
+	float distance_15 = distance_13 + (v_34 * v_34);
+	float distance_16 = distance_14 + (v_35 * v_35);
 	// jobs.go:41
-	bool v_39 = distance_15 < least_1;
-	bool v_40 = distance_16 < least_2;
-	int v_41 = v_39 ? v_12 : nearest_1;
-	int v_42 = v_40 ? v_12 : nearest_2;
-	float v_43 = v_39 ? distance_15 : least_1;
-	float v_44 = v_40 ? distance_16 : least_2;
-	nearest_1 = v_41;
-	nearest_2 = v_42;
-	least_1 = v_43;
-	least_2 = v_44;
-	rangeindex_1 = v_12;
+	bool v_36 = distance_15 < least_1;
+	bool v_37 = distance_16 < least_2;
+	int v_38 = v_36 ? v_9 : nearest_1;
+	int v_39 = v_37 ? v_9 : nearest_2;
+	float v_40 = v_36 ? distance_15 : least_1;
+	float v_41 = v_37 ? distance_16 : least_2;
+	nearest_1 = v_38;
+	nearest_2 = v_39;
+	least_1 = v_40;
+	least_2 = v_41;
+	rangeindex_1 = v_9;
 	goto b3;
 b5:;
 	// jobs.go:46
@@ -571,52 +564,52 @@ b5:;
 	(void)(atomic_add(counts_1 + nearest_2, (int)1));
 	goto done;
 b6:;
-	int v_45 = (int)((uint)v_6 + (uint)(v_1 % 2));
-	if (!(v_45 < v_7)) goto b11;
+	int v_42 = (int)((uint)v_3 + (uint)(v_1 % 2));
+	if (!(v_42 < v_4)) goto b11;
 	// jobs.go:34
-	float4 v_46 = *(global const float4*)(points_1 + (long)v_45 * 8);
-	float p_17 = v_46.s0;
-	float p_18 = v_46.s1;
-	float p_19 = v_46.s2;
-	float p_20 = v_46.s3;
-	float4 v_47 = *(global const float4*)(points_1 + (long)v_45 * 8 + 4);
-	float p_21 = v_47.s0;
-	float p_22 = v_47.s1;
-	float p_23 = v_47.s2;
-	float p_24 = v_47.s3;
+	float4 v_43 = *(global const float4*)(points_1 + (long)v_42 * 8);
+	float p_17 = v_43.s0;
+	float p_18 = v_43.s1;
+	float p_19 = v_43.s2;
+	float p_20 = v_43.s3;
+	float4 v_44 = *(global const float4*)(points_1 + (long)v_42 * 8 + 4);
+	float p_21 = v_44.s0;
+	float p_22 = v_44.s1;
+	float p_23 = v_44.s2;
+	float p_24 = v_44.s3;
 	nearest_3 = 0;
 	least_3 = 3.4028235e+38f;
 	rangeindex_2 = -1;
 b8:;
-	int v_48 = rangeindex_2 + 1;
-	if (!(v_48 < ((int)len_centres_1))) goto b10;
+	int v_45 = rangeindex_2 + 1;
+	if (!(v_45 < ((int)len_centres_1))) goto b10;
 	// jobs.go:36
-	float4 v_49 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 8);
-	float4 v_50 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 12);
+	float4 v_46 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 8);
+	float4 v_47 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 12);
 	// jobs.go:39
-	float v_51 = p_17 - v_49.s0;
-	float distance_17 = 0.0f + (v_51 * v_51);
-	float v_52 = p_18 - v_49.s1;
-	float distance_18 = distance_17 + (v_52 * v_52);
-	float v_53 = p_19 - v_49.s2;
-	float distance_19 = distance_18 + (v_53 * v_53);
-	float v_54 = p_20 - v_49.s3;
-	float distance_20 = distance_19 + (v_54 * v_54);
-	float v_55 = p_21 - v_50.s0;
-	float distance_21 = distance_20 + (v_55 * v_55);
-	float v_56 = p_22 - v_50.s1;
-	float distance_22 = distance_21 + (v_56 * v_56);
-	float v_57 = p_23 - v_50.s2;
-	float distance_23 = distance_22 + (v_57 * v_57);
-	float v_58 = p_24 - v_50.s3;
-	float distance_24 = distance_23 + (v_58 * v_58);
+	float v_48 = p_17 - v_46.s0;
+	float distance_17 = 0.0f + (v_48 * v_48);
+	float v_49 = p_18 - v_46.s1;
+	float distance_18 = distance_17 + (v_49 * v_49);
+	float v_50 = p_19 - v_46.s2;
+	float distance_19 = distance_18 + (v_50 * v_50);
+	float v_51 = p_20 - v_46.s3;
+	float distance_20 = distance_19 + (v_51 * v_51);
+	float v_52 = p_21 - v_47.s0;
+	float distance_21 = distance_20 + (v_52 * v_52);
+	float v_53 = p_22 - v_47.s1;
+	float distance_22 = distance_21 + (v_53 * v_53);
+	float v_54 = p_23 - v_47.s2;
+	float distance_23 = distance_22 + (v_54 * v_54);
+	float v_55 = p_24 - v_47.s3;
+	float distance_24 = distance_23 + (v_55 * v_55);
 	// jobs.go:41
-	bool v_59 = distance_24 < least_3;
-	int v_60 = v_59 ? v_48 : nearest_3;
-	float v_61 = v_59 ? distance_24 : least_3;
-	nearest_3 = v_60;
-	least_3 = v_61;
-	rangeindex_2 = v_48;
+	bool v_56 = distance_24 < least_3;
+	int v_57 = v_56 ? v_45 : nearest_3;
+	float v_58 = v_56 ? distance_24 : least_3;
+	nearest_3 = v_57;
+	least_3 = v_58;
+	rangeindex_2 = v_45;
 	goto b8;
 b10:;
 	// jobs.go:46
@@ -631,92 +624,92 @@ b10:;
 	// jobs.go:48
 	(void)(atomic_add(counts_1 + nearest_3, (int)1));
 b11:;
-	int v_62 = (int)((uint)v_1 + (uint)1);
-	if (v_62 < 2) { v_1 = v_62; goto b6; }
+	int v_59 = (int)((uint)v_1 + (uint)1);
+	if (v_59 < 2) { v_1 = v_59; goto b6; }
 	goto done;
 b13:;
-	int v_63 = item_x & (-2);
-	int v_64 = (int)size_x;
-	if (!((v_63 + 1) < v_64)) { v_2 = 0; goto b18; }
+	int v_60 = item_x & (-2);
+	int v_61 = (int)size_x;
+	if (!((v_60 + 1) < v_61)) { v_2 = 0; goto b18; }
 	// jobs.go:34
-	float p_25 = *(points_1 + (long)v_63 * 8);
-	float p_26 = *(points_1 + (long)v_63 * 8 + 8);
-	float p_27 = *(points_1 + (long)v_63 * 8 + 1);
-	float p_28 = *(points_1 + (long)v_63 * 8 + 9);
-	float p_29 = *(points_1 + (long)v_63 * 8 + 2);
-	float p_30 = *(points_1 + (long)v_63 * 8 + 10);
-	float p_31 = *(points_1 + (long)v_63 * 8 + 3);
-	float p_32 = *(points_1 + (long)v_63 * 8 + 11);
-	float p_33 = *(points_1 + (long)v_63 * 8 + 4);
-	float p_34 = *(points_1 + (long)v_63 * 8 + 12);
-	float p_35 = *(points_1 + (long)v_63 * 8 + 5);
-	float p_36 = *(points_1 + (long)v_63 * 8 + 13);
-	float p_37 = *(points_1 + (long)v_63 * 8 + 6);
-	float p_38 = *(points_1 + (long)v_63 * 8 + 14);
-	float p_39 = *(points_1 + (long)v_63 * 8 + 7);
-	float p_40 = *(points_1 + (long)v_63 * 8 + 15);
+	float p_25 = *(points_1 + (long)v_60 * 8);
+	float p_26 = *(points_1 + (long)v_60 * 8 + 8);
+	float p_27 = *(points_1 + (long)v_60 * 8 + 1);
+	float p_28 = *(points_1 + (long)v_60 * 8 + 9);
+	float p_29 = *(points_1 + (long)v_60 * 8 + 2);
+	float p_30 = *(points_1 + (long)v_60 * 8 + 10);
+	float p_31 = *(points_1 + (long)v_60 * 8 + 3);
+	float p_32 = *(points_1 + (long)v_60 * 8 + 11);
+	float p_33 = *(points_1 + (long)v_60 * 8 + 4);
+	float p_34 = *(points_1 + (long)v_60 * 8 + 12);
+	float p_35 = *(points_1 + (long)v_60 * 8 + 5);
+	float p_36 = *(points_1 + (long)v_60 * 8 + 13);
+	float p_37 = *(points_1 + (long)v_60 * 8 + 6);
+	float p_38 = *(points_1 + (long)v_60 * 8 + 14);
+	float p_39 = *(points_1 + (long)v_60 * 8 + 7);
+	float p_40 = *(points_1 + (long)v_60 * 8 + 15);
 	nearest_4 = 0;
 	nearest_5 = 0;
 	least_4 = 3.4028235e+38f;
 	least_5 = 3.4028235e+38f;
 	rangeindex_3 = -1;
 b15:;
-	int v_65 = rangeindex_3 + 1;
-	if (!(v_65 < ((int)len_centres_1))) goto b17;
+	int v_62 = rangeindex_3 + 1;
+	if (!(v_62 < ((int)len_centres_1))) goto b17;
 	// jobs.go:36
-	float v_66 = *(centres_1 + (long)rangeindex_3 * 8 + 8);
-	float v_67 = *(centres_1 + (long)rangeindex_3 * 8 + 9);
-	float v_68 = *(centres_1 + (long)rangeindex_3 * 8 + 10);
-	float v_69 = *(centres_1 + (long)rangeindex_3 * 8 + 11);
-	float v_70 = *(centres_1 + (long)rangeindex_3 * 8 + 12);
-	float v_71 = *(centres_1 + (long)rangeindex_3 * 8 + 13);
-	float v_72 = *(centres_1 + (long)rangeindex_3 * 8 + 14);
-	float v_73 = *(centres_1 + (long)rangeindex_3 * 8 + 15);
+	float v_63 = *(centres_1 + (long)rangeindex_3 * 8 + 8);
+	float v_64 = *(centres_1 + (long)rangeindex_3 * 8 + 9);
+	float v_65 = *(centres_1 + (long)rangeindex_3 * 8 + 10);
+	float v_66 = *(centres_1 + (long)rangeindex_3 * 8 + 11);
+	float v_67 = *(centres_1 + (long)rangeindex_3 * 8 + 12);
+	float v_68 = *(centres_1 + (long)rangeindex_3 * 8 + 13);
+	float v_69 = *(centres_1 + (long)rangeindex_3 * 8 + 14);
+	float v_70 = *(centres_1 + (long)rangeindex_3 * 8 + 15);
 	// jobs.go:39
-	float v_74 = p_25 - v_66;
-	float v_75 = p_26 - v_66;
-	float distance_25 = 0.0f + (v_74 * v_74);
-	float distance_26 = 0.0f + (v_75 * v_75);
-	float v_76 = p_27 - v_67;
-	float v_77 = p_28 - v_67;
-	float distance_27 = distance_25 + (v_76 * v_76);
-	float distance_28 = distance_26 + (v_77 * v_77);
-	float v_78 = p_29 - v_68;
-	float v_79 = p_30 - v_68;
-	float distance_29 = distance_27 + (v_78 * v_78);
-	float distance_30 = distance_28 + (v_79 * v_79);
-	float v_80 = p_31 - v_69;
-	float v_81 = p_32 - v_69;
-	float distance_31 = distance_29 + (v_80 * v_80);
-	float distance_32 = distance_30 + (v_81 * v_81);
-	float v_82 = p_33 - v_70;
-	float v_83 = p_34 - v_70;
-	float distance_33 = distance_31 + (v_82 * v_82);
-	float distance_34 = distance_32 + (v_83 * v_83);
-	float v_84 = p_35 - v_71;
-	float v_85 = p_36 - v_71;
-	float distance_35 = distance_33 + (v_84 * v_84);
-	float distance_36 = distance_34 + (v_85 * v_85);
-	float v_86 = p_37 - v_72;
-	float v_87 = p_38 - v_72;
-	float distance_37 = distance_35 + (v_86 * v_86);
-	float distance_38 = distance_36 + (v_87 * v_87);
-	float v_88 = p_39 - v_73;
-	float v_89 = p_40 - v_73;
-	float distance_39 = distance_37 + (v_88 * v_88);
-	float distance_40 = distance_38 + (v_89 * v_89);
+	float v_71 = p_25 - v_63;
+	float v_72 = p_26 - v_63;
+	float distance_25 = 0.0f + (v_71 * v_71);
+	float distance_26 = 0.0f + (v_72 * v_72);
+	float v_73 = p_27 - v_64;
+	float v_74 = p_28 - v_64;
+	float distance_27 = distance_25 + (v_73 * v_73);
+	float distance_28 = distance_26 + (v_74 * v_74);
+	float v_75 = p_29 - v_65;
+	float v_76 = p_30 - v_65;
+	float distance_29 = distance_27 + (v_75 * v_75);
+	float distance_30 = distance_28 + (v_76 * v_76);
+	float v_77 = p_31 - v_66;
+	float v_78 = p_32 - v_66;
+	float distance_31 = distance_29 + (v_77 * v_77);
+	float distance_32 = distance_30 + (v_78 * v_78);
+	float v_79 = p_33 - v_67;
+	float v_80 = p_34 - v_67;
+	float distance_33 = distance_31 + (v_79 * v_79);
+	float distance_34 = distance_32 + (v_80 * v_80);
+	float v_81 = p_35 - v_68;
+	float v_82 = p_36 - v_68;
+	float distance_35 = distance_33 + (v_81 * v_81);
+	float distance_36 = distance_34 + (v_82 * v_82);
+	float v_83 = p_37 - v_69;
+	float v_84 = p_38 - v_69;
+	float distance_37 = distance_35 + (v_83 * v_83);
+	float distance_38 = distance_36 + (v_84 * v_84);
+	float v_85 = p_39 - v_70;
+	float v_86 = p_40 - v_70;
+	float distance_39 = distance_37 + (v_85 * v_85);
+	float distance_40 = distance_38 + (v_86 * v_86);
 	// jobs.go:41
-	bool v_90 = distance_39 < least_4;
-	bool v_91 = distance_40 < least_5;
-	int v_92 = v_90 ? v_65 : nearest_4;
-	int v_93 = v_91 ? v_65 : nearest_5;
-	float v_94 = v_90 ? distance_39 : least_4;
-	float v_95 = v_91 ? distance_40 : least_5;
-	nearest_4 = v_92;
-	nearest_5 = v_93;
-	least_4 = v_94;
-	least_5 = v_95;
-	rangeindex_3 = v_65;
+	bool v_87 = distance_39 < least_4;
+	bool v_88 = distance_40 < least_5;
+	int v_89 = v_87 ? v_62 : nearest_4;
+	int v_90 = v_88 ? v_62 : nearest_5;
+	float v_91 = v_87 ? distance_39 : least_4;
+	float v_92 = v_88 ? distance_40 : least_5;
+	nearest_4 = v_89;
+	nearest_5 = v_90;
+	least_4 = v_91;
+	least_5 = v_92;
+	rangeindex_3 = v_62;
 	goto b15;
 b17:;
 	// jobs.go:46
@@ -741,56 +734,56 @@ b17:;
 	(void)(atomic_add(counts_1 + nearest_5, (int)1));
 	goto done;
 b18:;
-	int v_96 = (int)((uint)v_63 + (uint)(v_2 % 2));
-	if (!(v_96 < v_64)) goto b23;
+	int v_93 = (int)((uint)v_60 + (uint)(v_2 % 2));
+	if (!(v_93 < v_61)) goto b23;
 	// jobs.go:34
-	float p_41 = *(points_1 + (long)v_96 * 8);
-	float p_42 = *(points_1 + (long)v_96 * 8 + 1);
-	float p_43 = *(points_1 + (long)v_96 * 8 + 2);
-	float p_44 = *(points_1 + (long)v_96 * 8 + 3);
-	float p_45 = *(points_1 + (long)v_96 * 8 + 4);
-	float p_46 = *(points_1 + (long)v_96 * 8 + 5);
-	float p_47 = *(points_1 + (long)v_96 * 8 + 6);
-	float p_48 = *(points_1 + (long)v_96 * 8 + 7);
+	float p_41 = *(points_1 + (long)v_93 * 8);
+	float p_42 = *(points_1 + (long)v_93 * 8 + 1);
+	float p_43 = *(points_1 + (long)v_93 * 8 + 2);
+	float p_44 = *(points_1 + (long)v_93 * 8 + 3);
+	float p_45 = *(points_1 + (long)v_93 * 8 + 4);
+	float p_46 = *(points_1 + (long)v_93 * 8 + 5);
+	float p_47 = *(points_1 + (long)v_93 * 8 + 6);
+	float p_48 = *(points_1 + (long)v_93 * 8 + 7);
 	nearest_6 = 0;
 	least_6 = 3.4028235e+38f;
 	rangeindex_4 = -1;
 b20:;
-	int v_97 = rangeindex_4 + 1;
-	if (!(v_97 < ((int)len_centres_1))) goto b22;
+	int v_94 = rangeindex_4 + 1;
+	if (!(v_94 < ((int)len_centres_1))) goto b22;
 	// jobs.go:36
-	float v_98 = *(centres_1 + (long)rangeindex_4 * 8 + 8);
-	float v_99 = *(centres_1 + (long)rangeindex_4 * 8 + 9);
-	float v_100 = *(centres_1 + (long)rangeindex_4 * 8 + 10);
-	float v_101 = *(centres_1 + (long)rangeindex_4 * 8 + 11);
-	float v_102 = *(centres_1 + (long)rangeindex_4 * 8 + 12);
-	float v_103 = *(centres_1 + (long)rangeindex_4 * 8 + 13);
-	float v_104 = *(centres_1 + (long)rangeindex_4 * 8 + 14);
-	float v_105 = *(centres_1 + (long)rangeindex_4 * 8 + 15);
+	float v_95 = *(centres_1 + (long)rangeindex_4 * 8 + 8);
+	float v_96 = *(centres_1 + (long)rangeindex_4 * 8 + 9);
+	float v_97 = *(centres_1 + (long)rangeindex_4 * 8 + 10);
+	float v_98 = *(centres_1 + (long)rangeindex_4 * 8 + 11);
+	float v_99 = *(centres_1 + (long)rangeindex_4 * 8 + 12);
+	float v_100 = *(centres_1 + (long)rangeindex_4 * 8 + 13);
+	float v_101 = *(centres_1 + (long)rangeindex_4 * 8 + 14);
+	float v_102 = *(centres_1 + (long)rangeindex_4 * 8 + 15);
 	// jobs.go:39
-	float v_106 = p_41 - v_98;
-	float distance_41 = 0.0f + (v_106 * v_106);
-	float v_107 = p_42 - v_99;
-	float distance_42 = distance_41 + (v_107 * v_107);
-	float v_108 = p_43 - v_100;
-	float distance_43 = distance_42 + (v_108 * v_108);
-	float v_109 = p_44 - v_101;
-	float distance_44 = distance_43 + (v_109 * v_109);
-	float v_110 = p_45 - v_102;
-	float distance_45 = distance_44 + (v_110 * v_110);
-	float v_111 = p_46 - v_103;
-	float distance_46 = distance_45 + (v_111 * v_111);
-	float v_112 = p_47 - v_104;
-	float distance_47 = distance_46 + (v_112 * v_112);
-	float v_113 = p_48 - v_105;
-	float distance_48 = distance_47 + (v_113 * v_113);
+	float v_103 = p_41 - v_95;
+	float distance_41 = 0.0f + (v_103 * v_103);
+	float v_104 = p_42 - v_96;
+	float distance_42 = distance_41 + (v_104 * v_104);
+	float v_105 = p_43 - v_97;
+	float distance_43 = distance_42 + (v_105 * v_105);
+	float v_106 = p_44 - v_98;
+	float distance_44 = distance_43 + (v_106 * v_106);
+	float v_107 = p_45 - v_99;
+	float distance_45 = distance_44 + (v_107 * v_107);
+	float v_108 = p_46 - v_100;
+	float distance_46 = distance_45 + (v_108 * v_108);
+	float v_109 = p_47 - v_101;
+	float distance_47 = distance_46 + (v_109 * v_109);
+	float v_110 = p_48 - v_102;
+	float distance_48 = distance_47 + (v_110 * v_110);
 	// jobs.go:41
-	bool v_114 = distance_48 < least_6;
-	int v_115 = v_114 ? v_97 : nearest_6;
-	float v_116 = v_114 ? distance_48 : least_6;
-	nearest_6 = v_115;
-	least_6 = v_116;
-	rangeindex_4 = v_97;
+	bool v_111 = distance_48 < least_6;
+	int v_112 = v_111 ? v_94 : nearest_6;
+	float v_113 = v_111 ? distance_48 : least_6;
+	nearest_6 = v_112;
+	least_6 = v_113;
+	rangeindex_4 = v_94;
 	goto b20;
 b22:;
 	// jobs.go:46
@@ -805,8 +798,8 @@ b22:;
 	// jobs.go:48
 	(void)(atomic_add(counts_1 + nearest_6, (int)1));
 b23:;
-	int v_117 = (int)((uint)v_2 + (uint)1);
-	if (v_117 < 2) { v_2 = v_117; goto b18; }
+	int v_114 = (int)((uint)v_2 + (uint)1);
+	if (v_114 < 2) { v_2 = v_114; goto b18; }
 done:;
 }
 
@@ -815,10 +808,10 @@ done:;
 
 // The fast variant of Assign.
 kernel void k_Assign_fast(
-	global const uchar* restrict centres_1buffer,
-	ulong centres_1offset,
 	global const uchar* restrict points_1buffer,
 	ulong points_1offset,
+	global const uchar* restrict centres_1buffer,
+	ulong centres_1offset,
 	int origin_x,
 	long len_centres_1,
 	global uchar* restrict sums_1buffer,
@@ -827,8 +820,8 @@ kernel void k_Assign_fast(
 	ulong counts_1offset,
 	long size_x)
 {
-	global const float* centres_1 = (global const float*)(centres_1buffer + centres_1offset);
 	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
+	global const float* centres_1 = (global const float*)(centres_1buffer + centres_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
@@ -841,49 +834,47 @@ kernel void k_Assign_fast(
 	int nearest_2;
 	float least_2;
 	int rangeindex_2;
-	ulong v_1 = (((ulong)centres_1) + (ulong)0L) & 15UL;
-	bool v_2 = (v_1 | (((((ulong)points_1) + (ulong)0L) & 15UL) | v_1)) == 0UL;
-	if (!v_2) goto b6;
+	if (!((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) == 0UL)) goto b6;
 	// jobs.go:34
-	float4 v_3 = *(global const float4*)(points_1 + (long)item_x * 8);
-	float p_1 = v_3.s0;
-	float p_2 = v_3.s1;
-	float p_3 = v_3.s2;
-	float p_4 = v_3.s3;
-	float4 v_4 = *(global const float4*)(points_1 + (long)item_x * 8 + 4);
-	float p_5 = v_4.s0;
-	float p_6 = v_4.s1;
-	float p_7 = v_4.s2;
-	float p_8 = v_4.s3;
+	float4 v_1 = *(global const float4*)(points_1 + (long)item_x * 8);
+	float p_1 = v_1.s0;
+	float p_2 = v_1.s1;
+	float p_3 = v_1.s2;
+	float p_4 = v_1.s3;
+	float4 v_2 = *(global const float4*)(points_1 + (long)item_x * 8 + 4);
+	float p_5 = v_2.s0;
+	float p_6 = v_2.s1;
+	float p_7 = v_2.s2;
+	float p_8 = v_2.s3;
 	nearest_1 = 0;
 	least_1 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b2:;
-	int v_5 = rangeindex_1 + 1;
-	if (!(v_5 < ((int)len_centres_1))) goto b5;
+	int v_3 = rangeindex_1 + 1;
+	if (!(v_3 < ((int)len_centres_1))) goto b5;
 	// jobs.go:36
-	float4 v_6 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
-	float4 v_7 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
+	float4 v_4 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
+	float4 v_5 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
 	// jobs.go:39
-	float v_8 = p_1 - v_6.s0;
-	float distance_1 = 0.0f + (v_8 * v_8);
-	float v_9 = p_2 - v_6.s1;
-	float distance_2 = distance_1 + (v_9 * v_9);
-	float v_10 = p_3 - v_6.s2;
-	float distance_3 = distance_2 + (v_10 * v_10);
-	float v_11 = p_4 - v_6.s3;
-	float distance_4 = distance_3 + (v_11 * v_11);
-	float v_12 = p_5 - v_7.s0;
-	float distance_5 = distance_4 + (v_12 * v_12);
-	float v_13 = p_6 - v_7.s1;
-	float distance_6 = distance_5 + (v_13 * v_13);
-	float v_14 = p_7 - v_7.s2;
-	float distance_7 = distance_6 + (v_14 * v_14);
-	float v_15 = p_8 - v_7.s3;
-	float distance_8 = distance_7 + (v_15 * v_15);
+	float v_6 = p_1 - v_4.s0;
+	float distance_1 = 0.0f + (v_6 * v_6);
+	float v_7 = p_2 - v_4.s1;
+	float distance_2 = distance_1 + (v_7 * v_7);
+	float v_8 = p_3 - v_4.s2;
+	float distance_3 = distance_2 + (v_8 * v_8);
+	float v_9 = p_4 - v_4.s3;
+	float distance_4 = distance_3 + (v_9 * v_9);
+	float v_10 = p_5 - v_5.s0;
+	float distance_5 = distance_4 + (v_10 * v_10);
+	float v_11 = p_6 - v_5.s1;
+	float distance_6 = distance_5 + (v_11 * v_11);
+	float v_12 = p_7 - v_5.s2;
+	float distance_7 = distance_6 + (v_12 * v_12);
+	float v_13 = p_8 - v_5.s3;
+	float distance_8 = distance_7 + (v_13 * v_13);
 	// jobs.go:41
-	if (distance_8 < least_1) { nearest_1 = v_5; least_1 = distance_8; rangeindex_1 = v_5; goto b2; }
-	rangeindex_1 = v_5;
+	if (distance_8 < least_1) { nearest_1 = v_3; least_1 = distance_8; rangeindex_1 = v_3; goto b2; }
+	rangeindex_1 = v_3;
 	goto b2;
 b5:;
 	// jobs.go:46
@@ -912,37 +903,37 @@ b6:;
 	least_2 = 3.4028235e+38f;
 	rangeindex_2 = -1;
 b7:;
-	int v_16 = rangeindex_2 + 1;
-	if (!(v_16 < ((int)len_centres_1))) goto b10;
+	int v_14 = rangeindex_2 + 1;
+	if (!(v_14 < ((int)len_centres_1))) goto b10;
 	// jobs.go:36
-	float v_17 = *(centres_1 + (long)rangeindex_2 * 8 + 8);
-	float v_18 = *(centres_1 + (long)rangeindex_2 * 8 + 9);
-	float v_19 = *(centres_1 + (long)rangeindex_2 * 8 + 10);
-	float v_20 = *(centres_1 + (long)rangeindex_2 * 8 + 11);
-	float v_21 = *(centres_1 + (long)rangeindex_2 * 8 + 12);
-	float v_22 = *(centres_1 + (long)rangeindex_2 * 8 + 13);
-	float v_23 = *(centres_1 + (long)rangeindex_2 * 8 + 14);
-	float v_24 = *(centres_1 + (long)rangeindex_2 * 8 + 15);
+	float v_15 = *(centres_1 + (long)rangeindex_2 * 8 + 8);
+	float v_16 = *(centres_1 + (long)rangeindex_2 * 8 + 9);
+	float v_17 = *(centres_1 + (long)rangeindex_2 * 8 + 10);
+	float v_18 = *(centres_1 + (long)rangeindex_2 * 8 + 11);
+	float v_19 = *(centres_1 + (long)rangeindex_2 * 8 + 12);
+	float v_20 = *(centres_1 + (long)rangeindex_2 * 8 + 13);
+	float v_21 = *(centres_1 + (long)rangeindex_2 * 8 + 14);
+	float v_22 = *(centres_1 + (long)rangeindex_2 * 8 + 15);
 	// jobs.go:39
-	float v_25 = p_9 - v_17;
-	float distance_9 = 0.0f + (v_25 * v_25);
-	float v_26 = p_10 - v_18;
-	float distance_10 = distance_9 + (v_26 * v_26);
-	float v_27 = p_11 - v_19;
-	float distance_11 = distance_10 + (v_27 * v_27);
-	float v_28 = p_12 - v_20;
-	float distance_12 = distance_11 + (v_28 * v_28);
-	float v_29 = p_13 - v_21;
-	float distance_13 = distance_12 + (v_29 * v_29);
-	float v_30 = p_14 - v_22;
-	float distance_14 = distance_13 + (v_30 * v_30);
-	float v_31 = p_15 - v_23;
-	float distance_15 = distance_14 + (v_31 * v_31);
-	float v_32 = p_16 - v_24;
-	float distance_16 = distance_15 + (v_32 * v_32);
+	float v_23 = p_9 - v_15;
+	float distance_9 = 0.0f + (v_23 * v_23);
+	float v_24 = p_10 - v_16;
+	float distance_10 = distance_9 + (v_24 * v_24);
+	float v_25 = p_11 - v_17;
+	float distance_11 = distance_10 + (v_25 * v_25);
+	float v_26 = p_12 - v_18;
+	float distance_12 = distance_11 + (v_26 * v_26);
+	float v_27 = p_13 - v_19;
+	float distance_13 = distance_12 + (v_27 * v_27);
+	float v_28 = p_14 - v_20;
+	float distance_14 = distance_13 + (v_28 * v_28);
+	float v_29 = p_15 - v_21;
+	float distance_15 = distance_14 + (v_29 * v_29);
+	float v_30 = p_16 - v_22;
+	float distance_16 = distance_15 + (v_30 * v_30);
 	// jobs.go:41
-	if (distance_16 < least_2) { nearest_2 = v_16; least_2 = distance_16; rangeindex_2 = v_16; goto b7; }
-	rangeindex_2 = v_16;
+	if (distance_16 < least_2) { nearest_2 = v_14; least_2 = distance_16; rangeindex_2 = v_14; goto b7; }
+	rangeindex_2 = v_14;
 	goto b7;
 b10:;
 	// jobs.go:46
@@ -1371,76 +1362,74 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Saxpy {"Name":"Saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":26,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Saxpy_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Saxpy_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Saxpy {"Name":"Saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":26,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Saxpy_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Saxpy_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_Saxpy_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Saxpy.
 kernel void k_Saxpy_fused(
-	global uchar* restrict y_1buffer,
-	ulong y_1offset,
 	global const uchar* restrict x_1buffer,
 	ulong x_1offset,
+	global uchar* restrict y_1buffer,
+	ulong y_1offset,
 	int origin_x,
 	long size_x,
 	float a_1)
 {
-	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
 	int v_2;
-	ulong v_3 = (((ulong)y_1) + (ulong)0L) & 15UL;
-	bool v_4 = (v_3 | (((((ulong)x_1) + (ulong)0L) & 15UL) | v_3)) == 0UL;
-	if (!v_4) goto b7;
-	int v_5 = item_x & (-4);
-	int v_6 = (int)size_x;
-	if (!((v_5 + 3) < v_6)) { v_1 = 0; goto b3; }
+	if (!((((((ulong)x_1) + (ulong)0L) & 15UL) | ((((ulong)y_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// suite.go:26
-	float4 v_7 = *(global const float4*)(x_1 + v_5);
-	float4 v_8 = *(global float4*)(y_1 + v_5);
-	*(global float4*)(y_1 + v_5) = (float4)((v_8.s0 + (a_1 * v_7.s0)), (v_8.s1 + (a_1 * v_7.s1)), (v_8.s2 + (a_1 * v_7.s2)), (v_8.s3 + (a_1 * v_7.s3)));
+	float4 v_5 = *(global const float4*)(x_1 + v_3);
+	float4 v_6 = *(global float4*)(y_1 + v_3);
+	*(global float4*)(y_1 + v_3) = (float4)((v_6.s0 + (a_1 * v_5.s0)), (v_6.s1 + (a_1 * v_5.s1)), (v_6.s2 + (a_1 * v_5.s2)), (v_6.s3 + (a_1 * v_5.s3)));
 	goto done;
 b3:;
-	int v_9 = (int)((uint)v_5 + (uint)(v_1 % 4));
-	if (!(v_9 < v_6)) goto b5;
-	float v_10 = *(x_1 + v_9);
-	float v_11 = *(y_1 + v_9);
-	*(y_1 + v_9) = v_11 + (a_1 * v_10);
+	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_7 < v_4)) goto b5;
+	float v_8 = *(x_1 + v_7);
+	float v_9 = *(y_1 + v_7);
+	*(y_1 + v_7) = v_9 + (a_1 * v_8);
 b5:;
-	int v_12 = (int)((uint)v_1 + (uint)1);
-	if (v_12 < 4) { v_1 = v_12; goto b3; }
+	int v_10 = (int)((uint)v_1 + (uint)1);
+	if (v_10 < 4) { v_1 = v_10; goto b3; }
 	goto done;
 b7:;
-	int v_13 = item_x & (-4);
-	int v_14 = (int)size_x;
-	if (!((v_13 + 3) < v_14)) { v_2 = 0; goto b9; }
-	float v_15 = *(x_1 + v_13);
-	float v_16 = *(x_1 + v_13 + 1);
-	float v_17 = *(x_1 + v_13 + 2);
-	float v_18 = *(x_1 + v_13 + 3);
-	float v_19 = *(y_1 + v_13);
-	float v_20 = *(y_1 + v_13 + 1);
-	float v_21 = *(y_1 + v_13 + 2);
-	float v_22 = *(y_1 + v_13 + 3);
-	*(y_1 + v_13) = v_19 + (a_1 * v_15);
-	*(y_1 + v_13 + 1) = v_20 + (a_1 * v_16);
-	*(y_1 + v_13 + 2) = v_21 + (a_1 * v_17);
-	*(y_1 + v_13 + 3) = v_22 + (a_1 * v_18);
+	int v_11 = item_x & (-4);
+	int v_12 = (int)size_x;
+	if (!((v_11 + 3) < v_12)) { v_2 = 0; goto b9; }
+	float v_13 = *(x_1 + v_11);
+	float v_14 = *(x_1 + v_11 + 1);
+	float v_15 = *(x_1 + v_11 + 2);
+	float v_16 = *(x_1 + v_11 + 3);
+	float v_17 = *(y_1 + v_11);
+	float v_18 = *(y_1 + v_11 + 1);
+	float v_19 = *(y_1 + v_11 + 2);
+	float v_20 = *(y_1 + v_11 + 3);
+	*(y_1 + v_11) = v_17 + (a_1 * v_13);
+	*(y_1 + v_11 + 1) = v_18 + (a_1 * v_14);
+	*(y_1 + v_11 + 2) = v_19 + (a_1 * v_15);
+	*(y_1 + v_11 + 3) = v_20 + (a_1 * v_16);
 	goto done;
 b9:;
-	int v_23 = (int)((uint)v_13 + (uint)(v_2 % 4));
-	if (!(v_23 < v_14)) goto b11;
-	float v_24 = *(x_1 + v_23);
-	float v_25 = *(y_1 + v_23);
-	*(y_1 + v_23) = v_25 + (a_1 * v_24);
+	int v_21 = (int)((uint)v_11 + (uint)(v_2 % 4));
+	if (!(v_21 < v_12)) goto b11;
+	float v_22 = *(x_1 + v_21);
+	float v_23 = *(y_1 + v_21);
+	*(y_1 + v_21) = v_23 + (a_1 * v_22);
 b11:;
-	int v_26 = (int)((uint)v_2 + (uint)1);
-	if (v_26 < 4) { v_2 = v_26; goto b9; }
+	int v_24 = (int)((uint)v_2 + (uint)1);
+	if (v_24 < 4) { v_2 = v_24; goto b9; }
 done:;
 }
 
@@ -1507,34 +1496,34 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Product {"Name":"Product","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":36,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Product_fused","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Product_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Product_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_Product {"Name":"Product","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":36,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Product_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Product_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Product_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code k_Product_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Product.
 kernel void k_Product_fused(
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
 	long n_1,
-	global uchar* restrict c_1buffer,
-	ulong c_1offset,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
+	global uchar* restrict c_1buffer,
+	ulong c_1offset,
 	int origin_x,
 	int origin_y,
 	long size_x,
-	long size_y,
-	global const uchar* restrict a_1buffer,
-	ulong a_1offset)
+	long size_y)
 {
-	global float* c_1 = (global float*)(c_1buffer + c_1offset);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global float* c_1 = (global float*)(c_1buffer + c_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
-	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float sum_1;
@@ -1570,9 +1559,8 @@ kernel void k_Product_fused(
 	float sum_30;
 	float sum_31;
 	float sum_32;
-	int v_1;
-	float sum_33;
 	int rangeint_iter_2;
+	float sum_33;
 	float sum_34;
 	float sum_35;
 	float sum_36;
@@ -1588,9 +1576,11 @@ kernel void k_Product_fused(
 	float sum_46;
 	float sum_47;
 	float sum_48;
+	int v_1;
 	float sum_49;
-	float sum_50;
 	int rangeint_iter_3;
+	float sum_50;
+	int rangeint_iter_4;
 	float sum_51;
 	float sum_52;
 	float sum_53;
@@ -1607,31 +1597,67 @@ kernel void k_Product_fused(
 	float sum_64;
 	float sum_65;
 	float sum_66;
-	int v_2;
 	float sum_67;
-	int rangeint_iter_4;
+	int rangeint_iter_5;
 	float sum_68;
-	ulong v_3 = ((ulong)n_1) & 15UL;
-	ulong v_4 = (((ulong)c_1) + (ulong)0L) & 15UL;
-	ulong v_5 = v_4 | ((((((ulong)b_1) + (ulong)0L) & 15UL) | v_3) | v_4);
-	ulong v_6 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_5))));
-	if (!(v_6 == 0UL)) goto b13;
-	int v_7 = item_x & (-4);
-	int v_8 = item_y & (-4);
-	int v_9 = v_8 + 1;
-	int v_10 = v_8 + 2;
-	int v_11 = v_8 + 3;
-	int v_12 = (int)size_x;
-	int v_13 = (int)size_y;
-	if (!(((v_7 + 3) < v_12) & (v_11 < v_13))) { v_1 = 0; goto b6; }
+	float sum_69;
+	float sum_70;
+	float sum_71;
+	float sum_72;
+	float sum_73;
+	float sum_74;
+	float sum_75;
+	float sum_76;
+	float sum_77;
+	float sum_78;
+	float sum_79;
+	float sum_80;
+	float sum_81;
+	float sum_82;
+	float sum_83;
+	int rangeint_iter_6;
+	float sum_84;
+	float sum_85;
+	float sum_86;
+	float sum_87;
+	float sum_88;
+	float sum_89;
+	float sum_90;
+	float sum_91;
+	float sum_92;
+	float sum_93;
+	float sum_94;
+	float sum_95;
+	float sum_96;
+	float sum_97;
+	float sum_98;
+	float sum_99;
+	int v_2;
+	float sum_100;
+	int rangeint_iter_7;
+	float sum_101;
+	int rangeint_iter_8;
+	float sum_102;
+	ulong v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | (((ulong)n_1) & 3UL)) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | ((((ulong)c_1) + (ulong)0L) & 15UL);
+	if (!(v_3 == 0UL)) goto b17;
+	int v_4 = item_x & (-4);
+	int v_5 = item_y & (-4);
+	int v_6 = v_5 + 1;
+	int v_7 = v_5 + 2;
+	int v_8 = v_5 + 3;
+	int v_9 = (int)size_x;
+	int v_10 = (int)size_y;
+	if (!(((v_4 + 3) < v_9) & (v_8 < v_10))) { v_1 = 0; goto b8; }
 	// suite.go:33
-	if (!(0L < n_1)) { sum_17 = 0.0f; sum_18 = 0.0f; sum_19 = 0.0f; sum_20 = 0.0f; sum_21 = 0.0f; sum_22 = 0.0f; sum_23 = 0.0f; sum_24 = 0.0f; sum_25 = 0.0f; sum_26 = 0.0f; sum_27 = 0.0f; sum_28 = 0.0f; sum_29 = 0.0f; sum_30 = 0.0f; sum_31 = 0.0f; sum_32 = 0.0f; goto b5; }
+	if (!(0L < n_1)) { sum_33 = 0.0f; sum_34 = 0.0f; sum_35 = 0.0f; sum_36 = 0.0f; sum_37 = 0.0f; sum_38 = 0.0f; sum_39 = 0.0f; sum_40 = 0.0f; sum_41 = 0.0f; sum_42 = 0.0f; sum_43 = 0.0f; sum_44 = 0.0f; sum_45 = 0.0f; sum_46 = 0.0f; sum_47 = 0.0f; sum_48 = 0.0f; goto b7; }
 	// suite.go:36
-	int v_14 = (int)n_1;
-	int v_15 = v_8 * v_14;
-	int v_16 = v_9 * v_14;
-	int v_17 = v_10 * v_14;
-	int v_18 = v_11 * v_14;
+	int v_11 = (int)n_1;
+	int v_12 = v_5 * v_11;
+	int v_13 = v_6 * v_11;
+	int v_14 = v_7 * v_11;
+	int v_15 = v_8 * v_11;
+	// suite.go:33
+	int v_16 = (int)((uint)(max((int)v_11, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
@@ -1650,208 +1676,514 @@ kernel void k_Product_fused(
 	sum_16 = 0.0f;
 	rangeint_iter_1 = 0;
 b4:;
-	float v_19 = *(a_1 + (v_15 + rangeint_iter_1));
-	float v_20 = *(a_1 + (v_16 + rangeint_iter_1));
-	float v_21 = *(a_1 + (v_17 + rangeint_iter_1));
-	float v_22 = *(a_1 + (v_18 + rangeint_iter_1));
-	float4 v_23 = *(global const float4*)(b_1 + (v_7 + (v_14 * rangeint_iter_1)));
-	float v_24 = v_23.s0;
-	float v_25 = v_23.s1;
-	float v_26 = v_23.s2;
-	float v_27 = v_23.s3;
-	float v_28 = sum_1 + (v_19 * v_24);
-	float v_29 = sum_2 + (v_19 * v_25);
-	float v_30 = sum_3 + (v_19 * v_26);
-	float v_31 = sum_4 + (v_19 * v_27);
-	float v_32 = sum_5 + (v_20 * v_24);
-	float v_33 = sum_6 + (v_20 * v_25);
-	float v_34 = sum_7 + (v_20 * v_26);
-	float v_35 = sum_8 + (v_20 * v_27);
-	float v_36 = sum_9 + (v_21 * v_24);
-	float v_37 = sum_10 + (v_21 * v_25);
-	float v_38 = sum_11 + (v_21 * v_26);
-	float v_39 = sum_12 + (v_21 * v_27);
-	float v_40 = sum_13 + (v_22 * v_24);
-	float v_41 = sum_14 + (v_22 * v_25);
-	float v_42 = sum_15 + (v_22 * v_26);
-	float v_43 = sum_16 + (v_22 * v_27);
-	int v_44 = rangeint_iter_1 + 1;
-	if (v_44 < v_14) { sum_1 = v_28; sum_2 = v_29; sum_3 = v_30; sum_4 = v_31; sum_5 = v_32; sum_6 = v_33; sum_7 = v_34; sum_8 = v_35; sum_9 = v_36; sum_10 = v_37; sum_11 = v_38; sum_12 = v_39; sum_13 = v_40; sum_14 = v_41; sum_15 = v_42; sum_16 = v_43; rangeint_iter_1 = v_44; goto b4; }
-	sum_17 = v_28;
-	sum_18 = v_29;
-	sum_19 = v_30;
-	sum_20 = v_31;
-	sum_21 = v_32;
-	sum_22 = v_33;
-	sum_23 = v_34;
-	sum_24 = v_35;
-	sum_25 = v_36;
-	sum_26 = v_37;
-	sum_27 = v_38;
-	sum_28 = v_39;
-	sum_29 = v_40;
-	sum_30 = v_41;
-	sum_31 = v_42;
-	sum_32 = v_43;
-b5:;
-	// suite.go:38
-	int v_45 = (int)n_1;
-	*(global float4*)(c_1 + (v_7 + (v_8 * v_45))) = (float4)(sum_17, sum_18, sum_19, sum_20);
-	*(global float4*)(c_1 + (v_7 + (v_9 * v_45))) = (float4)(sum_21, sum_22, sum_23, sum_24);
-	*(global float4*)(c_1 + (v_7 + (v_10 * v_45))) = (float4)(sum_25, sum_26, sum_27, sum_28);
-	*(global float4*)(c_1 + (v_7 + (v_11 * v_45))) = (float4)(sum_29, sum_30, sum_31, sum_32);
-	goto done;
+	if (!(rangeint_iter_1 < v_16)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	// suite.go:36
+	float4 v_17 = *(global const float4*)(a_1 + (v_12 + rangeint_iter_1));
+	float v_18 = v_17.s0;
+	float v_19 = v_17.s1;
+	float v_20 = v_17.s2;
+	float v_21 = v_17.s3;
+	float4 v_22 = *(global const float4*)(a_1 + (v_13 + rangeint_iter_1));
+	float v_23 = v_22.s0;
+	float v_24 = v_22.s1;
+	float v_25 = v_22.s2;
+	float v_26 = v_22.s3;
+	float4 v_27 = *(global const float4*)(a_1 + (v_14 + rangeint_iter_1));
+	float v_28 = v_27.s0;
+	float v_29 = v_27.s1;
+	float v_30 = v_27.s2;
+	float v_31 = v_27.s3;
+	float4 v_32 = *(global const float4*)(a_1 + (v_15 + rangeint_iter_1));
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	float4 v_37 = *(global const float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_1)));
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	float sum_103 = sum_1 + (v_18 * v_38);
+	float sum_104 = sum_2 + (v_18 * v_39);
+	float sum_105 = sum_3 + (v_18 * v_40);
+	float sum_106 = sum_4 + (v_18 * v_41);
+	float sum_107 = sum_5 + (v_23 * v_38);
+	float sum_108 = sum_6 + (v_23 * v_39);
+	float sum_109 = sum_7 + (v_23 * v_40);
+	float sum_110 = sum_8 + (v_23 * v_41);
+	float sum_111 = sum_9 + (v_28 * v_38);
+	float sum_112 = sum_10 + (v_28 * v_39);
+	float sum_113 = sum_11 + (v_28 * v_40);
+	float sum_114 = sum_12 + (v_28 * v_41);
+	float sum_115 = sum_13 + (v_33 * v_38);
+	float sum_116 = sum_14 + (v_33 * v_39);
+	float sum_117 = sum_15 + (v_33 * v_40);
+	float sum_118 = sum_16 + (v_33 * v_41);
+	int rangeint_iter_9 = rangeint_iter_1 + 1;
+	float4 v_42 = *(global const float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_9)));
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	float sum_119 = sum_103 + (v_19 * v_43);
+	float sum_120 = sum_104 + (v_19 * v_44);
+	float sum_121 = sum_105 + (v_19 * v_45);
+	float sum_122 = sum_106 + (v_19 * v_46);
+	float sum_123 = sum_107 + (v_24 * v_43);
+	float sum_124 = sum_108 + (v_24 * v_44);
+	float sum_125 = sum_109 + (v_24 * v_45);
+	float sum_126 = sum_110 + (v_24 * v_46);
+	float sum_127 = sum_111 + (v_29 * v_43);
+	float sum_128 = sum_112 + (v_29 * v_44);
+	float sum_129 = sum_113 + (v_29 * v_45);
+	float sum_130 = sum_114 + (v_29 * v_46);
+	float sum_131 = sum_115 + (v_34 * v_43);
+	float sum_132 = sum_116 + (v_34 * v_44);
+	float sum_133 = sum_117 + (v_34 * v_45);
+	float sum_134 = sum_118 + (v_34 * v_46);
+	int rangeint_iter_10 = rangeint_iter_1 + 2;
+	float4 v_47 = *(global const float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_10)));
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	float sum_135 = sum_119 + (v_20 * v_48);
+	float sum_136 = sum_120 + (v_20 * v_49);
+	float sum_137 = sum_121 + (v_20 * v_50);
+	float sum_138 = sum_122 + (v_20 * v_51);
+	float sum_139 = sum_123 + (v_25 * v_48);
+	float sum_140 = sum_124 + (v_25 * v_49);
+	float sum_141 = sum_125 + (v_25 * v_50);
+	float sum_142 = sum_126 + (v_25 * v_51);
+	float sum_143 = sum_127 + (v_30 * v_48);
+	float sum_144 = sum_128 + (v_30 * v_49);
+	float sum_145 = sum_129 + (v_30 * v_50);
+	float sum_146 = sum_130 + (v_30 * v_51);
+	float sum_147 = sum_131 + (v_35 * v_48);
+	float sum_148 = sum_132 + (v_35 * v_49);
+	float sum_149 = sum_133 + (v_35 * v_50);
+	float sum_150 = sum_134 + (v_35 * v_51);
+	int rangeint_iter_11 = rangeint_iter_1 + 3;
+	float4 v_52 = *(global const float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_11)));
+	float v_53 = v_52.s0;
+	float v_54 = v_52.s1;
+	float v_55 = v_52.s2;
+	float v_56 = v_52.s3;
+	float v_57 = sum_135 + (v_21 * v_53);
+	float v_58 = sum_136 + (v_21 * v_54);
+	float v_59 = sum_137 + (v_21 * v_55);
+	float v_60 = sum_138 + (v_21 * v_56);
+	float v_61 = sum_139 + (v_26 * v_53);
+	float v_62 = sum_140 + (v_26 * v_54);
+	float v_63 = sum_141 + (v_26 * v_55);
+	float v_64 = sum_142 + (v_26 * v_56);
+	float v_65 = sum_143 + (v_31 * v_53);
+	float v_66 = sum_144 + (v_31 * v_54);
+	float v_67 = sum_145 + (v_31 * v_55);
+	float v_68 = sum_146 + (v_31 * v_56);
+	float v_69 = sum_147 + (v_36 * v_53);
+	float v_70 = sum_148 + (v_36 * v_54);
+	float v_71 = sum_149 + (v_36 * v_55);
+	float v_72 = sum_150 + (v_36 * v_56);
+	int v_73 = rangeint_iter_1 + 4;
+	sum_1 = v_57;
+	sum_2 = v_58;
+	sum_3 = v_59;
+	sum_4 = v_60;
+	sum_5 = v_61;
+	sum_6 = v_62;
+	sum_7 = v_63;
+	sum_8 = v_64;
+	sum_9 = v_65;
+	sum_10 = v_66;
+	sum_11 = v_67;
+	sum_12 = v_68;
+	sum_13 = v_69;
+	sum_14 = v_70;
+	sum_15 = v_71;
+	sum_16 = v_72;
+	rangeint_iter_1 = v_73;
+	goto b4;
 b6:;
-	int v_46 = (int)((uint)v_7 + (uint)(v_1 % 4));
-	int v_47 = (int)((uint)v_8 + (uint)(v_1 / 4));
-	if (!((v_46 < v_12) & (v_47 < v_13))) goto b11;
-	// suite.go:33
-	if (!(0L < n_1)) { sum_34 = 0.0f; goto b10; }
-	// suite.go:36
-	int v_48 = (int)n_1;
-	int v_49 = v_48 * v_47;
-	sum_33 = 0.0f;
-	rangeint_iter_2 = 0;
-b9:;
-	float v_50 = *(a_1 + (v_49 + rangeint_iter_2));
-	float v_51 = *(b_1 + ((v_48 * rangeint_iter_2) + v_46));
-	float v_52 = sum_33 + (v_50 * v_51);
-	int v_53 = rangeint_iter_2 + 1;
-	if (v_53 < v_48) { sum_33 = v_52; rangeint_iter_2 = v_53; goto b9; }
-	sum_34 = v_52;
-b10:;
+	float v_74 = *(a_1 + (v_12 + rangeint_iter_2));
+	float v_75 = *(a_1 + (v_13 + rangeint_iter_2));
+	float v_76 = *(a_1 + (v_14 + rangeint_iter_2));
+	float v_77 = *(a_1 + (v_15 + rangeint_iter_2));
+	float4 v_78 = *(global const float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_2)));
+	float v_79 = v_78.s0;
+	float v_80 = v_78.s1;
+	float v_81 = v_78.s2;
+	float v_82 = v_78.s3;
+	float v_83 = sum_17 + (v_74 * v_79);
+	float v_84 = sum_18 + (v_74 * v_80);
+	float v_85 = sum_19 + (v_74 * v_81);
+	float v_86 = sum_20 + (v_74 * v_82);
+	float v_87 = sum_21 + (v_75 * v_79);
+	float v_88 = sum_22 + (v_75 * v_80);
+	float v_89 = sum_23 + (v_75 * v_81);
+	float v_90 = sum_24 + (v_75 * v_82);
+	float v_91 = sum_25 + (v_76 * v_79);
+	float v_92 = sum_26 + (v_76 * v_80);
+	float v_93 = sum_27 + (v_76 * v_81);
+	float v_94 = sum_28 + (v_76 * v_82);
+	float v_95 = sum_29 + (v_77 * v_79);
+	float v_96 = sum_30 + (v_77 * v_80);
+	float v_97 = sum_31 + (v_77 * v_81);
+	float v_98 = sum_32 + (v_77 * v_82);
+	int v_99 = rangeint_iter_2 + 1;
+	if (v_99 < v_11) { sum_17 = v_83; sum_18 = v_84; sum_19 = v_85; sum_20 = v_86; sum_21 = v_87; sum_22 = v_88; sum_23 = v_89; sum_24 = v_90; sum_25 = v_91; sum_26 = v_92; sum_27 = v_93; sum_28 = v_94; sum_29 = v_95; sum_30 = v_96; sum_31 = v_97; sum_32 = v_98; rangeint_iter_2 = v_99; goto b6; }
+	sum_33 = v_83;
+	sum_34 = v_84;
+	sum_35 = v_85;
+	sum_36 = v_86;
+	sum_37 = v_87;
+	sum_38 = v_88;
+	sum_39 = v_89;
+	sum_40 = v_90;
+	sum_41 = v_91;
+	sum_42 = v_92;
+	sum_43 = v_93;
+	sum_44 = v_94;
+	sum_45 = v_95;
+	sum_46 = v_96;
+	sum_47 = v_97;
+	sum_48 = v_98;
+b7:;
 	// suite.go:38
-	*(c_1 + ((((int)n_1) * v_47) + v_46)) = sum_34;
-b11:;
-	int v_54 = (int)((uint)v_1 + (uint)1);
-	if (v_54 < 16) { v_1 = v_54; goto b6; }
-	goto done;
-b13:;
-	int v_55 = item_x & (-4);
-	int v_56 = item_y & (-4);
-	int v_57 = v_56 + 1;
-	int v_58 = v_56 + 2;
-	int v_59 = v_56 + 3;
-	int v_60 = (int)size_x;
-	int v_61 = (int)size_y;
-	if (!(((v_55 + 3) < v_60) & (v_59 < v_61))) { v_2 = 0; goto b18; }
-	// suite.go:33
-	if (!(0L < n_1)) { sum_51 = 0.0f; sum_52 = 0.0f; sum_53 = 0.0f; sum_54 = 0.0f; sum_55 = 0.0f; sum_56 = 0.0f; sum_57 = 0.0f; sum_58 = 0.0f; sum_59 = 0.0f; sum_60 = 0.0f; sum_61 = 0.0f; sum_62 = 0.0f; sum_63 = 0.0f; sum_64 = 0.0f; sum_65 = 0.0f; sum_66 = 0.0f; goto b17; }
-	// suite.go:36
-	int v_62 = (int)n_1;
-	int v_63 = v_56 * v_62;
-	int v_64 = v_57 * v_62;
-	int v_65 = v_58 * v_62;
-	int v_66 = v_59 * v_62;
-	sum_35 = 0.0f;
-	sum_36 = 0.0f;
-	sum_37 = 0.0f;
-	sum_38 = 0.0f;
-	sum_39 = 0.0f;
-	sum_40 = 0.0f;
-	sum_41 = 0.0f;
-	sum_42 = 0.0f;
-	sum_43 = 0.0f;
-	sum_44 = 0.0f;
-	sum_45 = 0.0f;
-	sum_46 = 0.0f;
-	sum_47 = 0.0f;
-	sum_48 = 0.0f;
-	sum_49 = 0.0f;
-	sum_50 = 0.0f;
-	rangeint_iter_3 = 0;
-b16:;
-	float v_67 = *(a_1 + (v_63 + rangeint_iter_3));
-	float v_68 = *(a_1 + (v_64 + rangeint_iter_3));
-	float v_69 = *(a_1 + (v_65 + rangeint_iter_3));
-	float v_70 = *(a_1 + (v_66 + rangeint_iter_3));
-	int v_71 = v_55 + (v_62 * rangeint_iter_3);
-	float v_72 = *(b_1 + v_71);
-	float v_73 = *(b_1 + v_71 + 1);
-	float v_74 = *(b_1 + v_71 + 2);
-	float v_75 = *(b_1 + v_71 + 3);
-	float v_76 = sum_35 + (v_67 * v_72);
-	float v_77 = sum_36 + (v_67 * v_73);
-	float v_78 = sum_37 + (v_67 * v_74);
-	float v_79 = sum_38 + (v_67 * v_75);
-	float v_80 = sum_39 + (v_68 * v_72);
-	float v_81 = sum_40 + (v_68 * v_73);
-	float v_82 = sum_41 + (v_68 * v_74);
-	float v_83 = sum_42 + (v_68 * v_75);
-	float v_84 = sum_43 + (v_69 * v_72);
-	float v_85 = sum_44 + (v_69 * v_73);
-	float v_86 = sum_45 + (v_69 * v_74);
-	float v_87 = sum_46 + (v_69 * v_75);
-	float v_88 = sum_47 + (v_70 * v_72);
-	float v_89 = sum_48 + (v_70 * v_73);
-	float v_90 = sum_49 + (v_70 * v_74);
-	float v_91 = sum_50 + (v_70 * v_75);
-	int v_92 = rangeint_iter_3 + 1;
-	if (v_92 < v_62) { sum_35 = v_76; sum_36 = v_77; sum_37 = v_78; sum_38 = v_79; sum_39 = v_80; sum_40 = v_81; sum_41 = v_82; sum_42 = v_83; sum_43 = v_84; sum_44 = v_85; sum_45 = v_86; sum_46 = v_87; sum_47 = v_88; sum_48 = v_89; sum_49 = v_90; sum_50 = v_91; rangeint_iter_3 = v_92; goto b16; }
-	sum_51 = v_76;
-	sum_52 = v_77;
-	sum_53 = v_78;
-	sum_54 = v_79;
-	sum_55 = v_80;
-	sum_56 = v_81;
-	sum_57 = v_82;
-	sum_58 = v_83;
-	sum_59 = v_84;
-	sum_60 = v_85;
-	sum_61 = v_86;
-	sum_62 = v_87;
-	sum_63 = v_88;
-	sum_64 = v_89;
-	sum_65 = v_90;
-	sum_66 = v_91;
-b17:;
-	// suite.go:38
-	int v_93 = (int)n_1;
-	int v_94 = v_55 + (v_56 * v_93);
-	int v_95 = v_55 + (v_57 * v_93);
-	int v_96 = v_55 + (v_58 * v_93);
-	int v_97 = v_55 + (v_59 * v_93);
-	*(c_1 + v_94) = sum_51;
-	*(c_1 + v_94 + 1) = sum_52;
-	*(c_1 + v_94 + 2) = sum_53;
-	*(c_1 + v_94 + 3) = sum_54;
-	*(c_1 + v_95) = sum_55;
-	*(c_1 + v_95 + 1) = sum_56;
-	*(c_1 + v_95 + 2) = sum_57;
-	*(c_1 + v_95 + 3) = sum_58;
-	*(c_1 + v_96) = sum_59;
-	*(c_1 + v_96 + 1) = sum_60;
-	*(c_1 + v_96 + 2) = sum_61;
-	*(c_1 + v_96 + 3) = sum_62;
-	*(c_1 + v_97) = sum_63;
-	*(c_1 + v_97 + 1) = sum_64;
-	*(c_1 + v_97 + 2) = sum_65;
-	*(c_1 + v_97 + 3) = sum_66;
-	goto done;
-b18:;
-	int v_98 = (int)((uint)v_55 + (uint)(v_2 % 4));
-	int v_99 = (int)((uint)v_56 + (uint)(v_2 / 4));
-	if (!((v_98 < v_60) & (v_99 < v_61))) goto b23;
-	// suite.go:33
-	if (!(0L < n_1)) { sum_68 = 0.0f; goto b22; }
-	// suite.go:36
 	int v_100 = (int)n_1;
-	int v_101 = v_99 * v_100;
-	sum_67 = 0.0f;
-	rangeint_iter_4 = 0;
-b21:;
-	float v_102 = *(a_1 + (v_101 + rangeint_iter_4));
-	float v_103 = *(b_1 + (v_98 + (v_100 * rangeint_iter_4)));
-	float v_104 = sum_67 + (v_102 * v_103);
-	int v_105 = rangeint_iter_4 + 1;
-	if (v_105 < v_100) { sum_67 = v_104; rangeint_iter_4 = v_105; goto b21; }
-	sum_68 = v_104;
-b22:;
+	*(global float4*)(c_1 + (v_4 + (v_5 * v_100))) = (float4)(sum_33, sum_34, sum_35, sum_36);
+	*(global float4*)(c_1 + (v_4 + (v_6 * v_100))) = (float4)(sum_37, sum_38, sum_39, sum_40);
+	*(global float4*)(c_1 + (v_4 + (v_7 * v_100))) = (float4)(sum_41, sum_42, sum_43, sum_44);
+	*(global float4*)(c_1 + (v_4 + (v_8 * v_100))) = (float4)(sum_45, sum_46, sum_47, sum_48);
+	goto done;
+b8:;
+	int v_101 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	int v_102 = (int)((uint)v_5 + (uint)(v_1 / 4));
+	if (!((v_101 < v_9) & (v_102 < v_10))) goto b15;
+	// suite.go:33
+	if (!(0L < n_1)) { sum_51 = 0.0f; goto b14; }
+	// suite.go:36
+	int v_103 = (int)n_1;
+	int v_104 = v_103 * v_102;
+	// suite.go:33
+	int v_105 = (int)((uint)(max((int)v_103, (int)(-2147483644))) + (uint)(-4));
+	sum_49 = 0.0f;
+	rangeint_iter_3 = 0;
+b11:;
+	if (!(rangeint_iter_3 < v_105)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b13; }
+	// suite.go:36
+	float4 v_106 = *(global const float4*)(a_1 + (v_104 + rangeint_iter_3));
+	float v_107 = *(b_1 + ((v_103 * rangeint_iter_3) + v_101));
+	float sum_151 = sum_49 + (v_106.s0 * v_107);
+	int rangeint_iter_12 = rangeint_iter_3 + 1;
+	float v_108 = *(b_1 + ((v_103 * rangeint_iter_12) + v_101));
+	float sum_152 = sum_151 + (v_106.s1 * v_108);
+	int rangeint_iter_13 = rangeint_iter_3 + 2;
+	float v_109 = *(b_1 + ((v_103 * rangeint_iter_13) + v_101));
+	float sum_153 = sum_152 + (v_106.s2 * v_109);
+	int rangeint_iter_14 = rangeint_iter_3 + 3;
+	float v_110 = *(b_1 + ((v_103 * rangeint_iter_14) + v_101));
+	float v_111 = sum_153 + (v_106.s3 * v_110);
+	int v_112 = rangeint_iter_3 + 4;
+	sum_49 = v_111;
+	rangeint_iter_3 = v_112;
+	goto b11;
+b13:;
+	float v_113 = *(a_1 + (v_104 + rangeint_iter_4));
+	float v_114 = *(b_1 + ((v_103 * rangeint_iter_4) + v_101));
+	float v_115 = sum_50 + (v_113 * v_114);
+	int v_116 = rangeint_iter_4 + 1;
+	if (v_116 < v_103) { sum_50 = v_115; rangeint_iter_4 = v_116; goto b13; }
+	sum_51 = v_115;
+b14:;
 	// suite.go:38
-	*(c_1 + (v_98 + (v_99 * ((int)n_1)))) = sum_68;
+	*(c_1 + ((((int)n_1) * v_102) + v_101)) = sum_51;
+b15:;
+	int v_117 = (int)((uint)v_1 + (uint)1);
+	if (v_117 < 16) { v_1 = v_117; goto b8; }
+	goto done;
+b17:;
+	int v_118 = item_x & (-4);
+	int v_119 = item_y & (-4);
+	int v_120 = v_119 + 1;
+	int v_121 = v_119 + 2;
+	int v_122 = v_119 + 3;
+	int v_123 = (int)size_x;
+	int v_124 = (int)size_y;
+	if (!(((v_118 + 3) < v_123) & (v_122 < v_124))) { v_2 = 0; goto b24; }
+	// suite.go:33
+	if (!(0L < n_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b23; }
+	// suite.go:36
+	int v_125 = (int)n_1;
+	int v_126 = v_119 * v_125;
+	int v_127 = v_120 * v_125;
+	int v_128 = v_121 * v_125;
+	int v_129 = v_122 * v_125;
+	// suite.go:33
+	int v_130 = (int)((uint)(max((int)v_125, (int)(-2147483644))) + (uint)(-4));
+	sum_52 = 0.0f;
+	sum_53 = 0.0f;
+	sum_54 = 0.0f;
+	sum_55 = 0.0f;
+	sum_56 = 0.0f;
+	sum_57 = 0.0f;
+	sum_58 = 0.0f;
+	sum_59 = 0.0f;
+	sum_60 = 0.0f;
+	sum_61 = 0.0f;
+	sum_62 = 0.0f;
+	sum_63 = 0.0f;
+	sum_64 = 0.0f;
+	sum_65 = 0.0f;
+	sum_66 = 0.0f;
+	sum_67 = 0.0f;
+	rangeint_iter_5 = 0;
+b20:;
+	if (!(rangeint_iter_5 < v_130)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b22; }
+	// suite.go:36
+	int v_131 = v_126 + rangeint_iter_5;
+	int v_132 = v_127 + rangeint_iter_5;
+	int v_133 = v_128 + rangeint_iter_5;
+	int v_134 = v_129 + rangeint_iter_5;
+	float v_135 = *(a_1 + v_131);
+	float v_136 = *(a_1 + v_132);
+	float v_137 = *(a_1 + v_133);
+	float v_138 = *(a_1 + v_134);
+	int v_139 = v_118 + (v_125 * rangeint_iter_5);
+	float v_140 = *(b_1 + v_139);
+	float v_141 = *(b_1 + v_139 + 1);
+	float v_142 = *(b_1 + v_139 + 2);
+	float v_143 = *(b_1 + v_139 + 3);
+	float sum_154 = sum_52 + (v_135 * v_140);
+	float sum_155 = sum_53 + (v_135 * v_141);
+	float sum_156 = sum_54 + (v_135 * v_142);
+	float sum_157 = sum_55 + (v_135 * v_143);
+	float sum_158 = sum_56 + (v_136 * v_140);
+	float sum_159 = sum_57 + (v_136 * v_141);
+	float sum_160 = sum_58 + (v_136 * v_142);
+	float sum_161 = sum_59 + (v_136 * v_143);
+	float sum_162 = sum_60 + (v_137 * v_140);
+	float sum_163 = sum_61 + (v_137 * v_141);
+	float sum_164 = sum_62 + (v_137 * v_142);
+	float sum_165 = sum_63 + (v_137 * v_143);
+	float sum_166 = sum_64 + (v_138 * v_140);
+	float sum_167 = sum_65 + (v_138 * v_141);
+	float sum_168 = sum_66 + (v_138 * v_142);
+	float sum_169 = sum_67 + (v_138 * v_143);
+	int rangeint_iter_15 = rangeint_iter_5 + 1;
+	float v_144 = *(a_1 + v_131 + 1);
+	float v_145 = *(a_1 + v_132 + 1);
+	float v_146 = *(a_1 + v_133 + 1);
+	float v_147 = *(a_1 + v_134 + 1);
+	int v_148 = v_118 + (v_125 * rangeint_iter_15);
+	float v_149 = *(b_1 + v_148);
+	float v_150 = *(b_1 + v_148 + 1);
+	float v_151 = *(b_1 + v_148 + 2);
+	float v_152 = *(b_1 + v_148 + 3);
+	float sum_170 = sum_154 + (v_144 * v_149);
+	float sum_171 = sum_155 + (v_144 * v_150);
+	float sum_172 = sum_156 + (v_144 * v_151);
+	float sum_173 = sum_157 + (v_144 * v_152);
+	float sum_174 = sum_158 + (v_145 * v_149);
+	float sum_175 = sum_159 + (v_145 * v_150);
+	float sum_176 = sum_160 + (v_145 * v_151);
+	float sum_177 = sum_161 + (v_145 * v_152);
+	float sum_178 = sum_162 + (v_146 * v_149);
+	float sum_179 = sum_163 + (v_146 * v_150);
+	float sum_180 = sum_164 + (v_146 * v_151);
+	float sum_181 = sum_165 + (v_146 * v_152);
+	float sum_182 = sum_166 + (v_147 * v_149);
+	float sum_183 = sum_167 + (v_147 * v_150);
+	float sum_184 = sum_168 + (v_147 * v_151);
+	float sum_185 = sum_169 + (v_147 * v_152);
+	int rangeint_iter_16 = rangeint_iter_5 + 2;
+	float v_153 = *(a_1 + v_131 + 2);
+	float v_154 = *(a_1 + v_132 + 2);
+	float v_155 = *(a_1 + v_133 + 2);
+	float v_156 = *(a_1 + v_134 + 2);
+	int v_157 = v_118 + (v_125 * rangeint_iter_16);
+	float v_158 = *(b_1 + v_157);
+	float v_159 = *(b_1 + v_157 + 1);
+	float v_160 = *(b_1 + v_157 + 2);
+	float v_161 = *(b_1 + v_157 + 3);
+	float sum_186 = sum_170 + (v_153 * v_158);
+	float sum_187 = sum_171 + (v_153 * v_159);
+	float sum_188 = sum_172 + (v_153 * v_160);
+	float sum_189 = sum_173 + (v_153 * v_161);
+	float sum_190 = sum_174 + (v_154 * v_158);
+	float sum_191 = sum_175 + (v_154 * v_159);
+	float sum_192 = sum_176 + (v_154 * v_160);
+	float sum_193 = sum_177 + (v_154 * v_161);
+	float sum_194 = sum_178 + (v_155 * v_158);
+	float sum_195 = sum_179 + (v_155 * v_159);
+	float sum_196 = sum_180 + (v_155 * v_160);
+	float sum_197 = sum_181 + (v_155 * v_161);
+	float sum_198 = sum_182 + (v_156 * v_158);
+	float sum_199 = sum_183 + (v_156 * v_159);
+	float sum_200 = sum_184 + (v_156 * v_160);
+	float sum_201 = sum_185 + (v_156 * v_161);
+	int rangeint_iter_17 = rangeint_iter_5 + 3;
+	float v_162 = *(a_1 + v_131 + 3);
+	float v_163 = *(a_1 + v_132 + 3);
+	float v_164 = *(a_1 + v_133 + 3);
+	float v_165 = *(a_1 + v_134 + 3);
+	int v_166 = v_118 + (v_125 * rangeint_iter_17);
+	float v_167 = *(b_1 + v_166);
+	float v_168 = *(b_1 + v_166 + 1);
+	float v_169 = *(b_1 + v_166 + 2);
+	float v_170 = *(b_1 + v_166 + 3);
+	float v_171 = sum_186 + (v_162 * v_167);
+	float v_172 = sum_187 + (v_162 * v_168);
+	float v_173 = sum_188 + (v_162 * v_169);
+	float v_174 = sum_189 + (v_162 * v_170);
+	float v_175 = sum_190 + (v_163 * v_167);
+	float v_176 = sum_191 + (v_163 * v_168);
+	float v_177 = sum_192 + (v_163 * v_169);
+	float v_178 = sum_193 + (v_163 * v_170);
+	float v_179 = sum_194 + (v_164 * v_167);
+	float v_180 = sum_195 + (v_164 * v_168);
+	float v_181 = sum_196 + (v_164 * v_169);
+	float v_182 = sum_197 + (v_164 * v_170);
+	float v_183 = sum_198 + (v_165 * v_167);
+	float v_184 = sum_199 + (v_165 * v_168);
+	float v_185 = sum_200 + (v_165 * v_169);
+	float v_186 = sum_201 + (v_165 * v_170);
+	int v_187 = rangeint_iter_5 + 4;
+	sum_52 = v_171;
+	sum_53 = v_172;
+	sum_54 = v_173;
+	sum_55 = v_174;
+	sum_56 = v_175;
+	sum_57 = v_176;
+	sum_58 = v_177;
+	sum_59 = v_178;
+	sum_60 = v_179;
+	sum_61 = v_180;
+	sum_62 = v_181;
+	sum_63 = v_182;
+	sum_64 = v_183;
+	sum_65 = v_184;
+	sum_66 = v_185;
+	sum_67 = v_186;
+	rangeint_iter_5 = v_187;
+	goto b20;
+b22:;
+	float v_188 = *(a_1 + (v_126 + rangeint_iter_6));
+	float v_189 = *(a_1 + (v_127 + rangeint_iter_6));
+	float v_190 = *(a_1 + (v_128 + rangeint_iter_6));
+	float v_191 = *(a_1 + (v_129 + rangeint_iter_6));
+	int v_192 = v_118 + (v_125 * rangeint_iter_6);
+	float v_193 = *(b_1 + v_192);
+	float v_194 = *(b_1 + v_192 + 1);
+	float v_195 = *(b_1 + v_192 + 2);
+	float v_196 = *(b_1 + v_192 + 3);
+	float v_197 = sum_68 + (v_188 * v_193);
+	float v_198 = sum_69 + (v_188 * v_194);
+	float v_199 = sum_70 + (v_188 * v_195);
+	float v_200 = sum_71 + (v_188 * v_196);
+	float v_201 = sum_72 + (v_189 * v_193);
+	float v_202 = sum_73 + (v_189 * v_194);
+	float v_203 = sum_74 + (v_189 * v_195);
+	float v_204 = sum_75 + (v_189 * v_196);
+	float v_205 = sum_76 + (v_190 * v_193);
+	float v_206 = sum_77 + (v_190 * v_194);
+	float v_207 = sum_78 + (v_190 * v_195);
+	float v_208 = sum_79 + (v_190 * v_196);
+	float v_209 = sum_80 + (v_191 * v_193);
+	float v_210 = sum_81 + (v_191 * v_194);
+	float v_211 = sum_82 + (v_191 * v_195);
+	float v_212 = sum_83 + (v_191 * v_196);
+	int v_213 = rangeint_iter_6 + 1;
+	if (v_213 < v_125) { sum_68 = v_197; sum_69 = v_198; sum_70 = v_199; sum_71 = v_200; sum_72 = v_201; sum_73 = v_202; sum_74 = v_203; sum_75 = v_204; sum_76 = v_205; sum_77 = v_206; sum_78 = v_207; sum_79 = v_208; sum_80 = v_209; sum_81 = v_210; sum_82 = v_211; sum_83 = v_212; rangeint_iter_6 = v_213; goto b22; }
+	sum_84 = v_197;
+	sum_85 = v_198;
+	sum_86 = v_199;
+	sum_87 = v_200;
+	sum_88 = v_201;
+	sum_89 = v_202;
+	sum_90 = v_203;
+	sum_91 = v_204;
+	sum_92 = v_205;
+	sum_93 = v_206;
+	sum_94 = v_207;
+	sum_95 = v_208;
+	sum_96 = v_209;
+	sum_97 = v_210;
+	sum_98 = v_211;
+	sum_99 = v_212;
 b23:;
-	int v_106 = (int)((uint)v_2 + (uint)1);
-	if (v_106 < 16) { v_2 = v_106; goto b18; }
+	// suite.go:38
+	int v_214 = (int)n_1;
+	int v_215 = v_118 + (v_119 * v_214);
+	int v_216 = v_118 + (v_120 * v_214);
+	int v_217 = v_118 + (v_121 * v_214);
+	int v_218 = v_118 + (v_122 * v_214);
+	*(c_1 + v_215) = sum_84;
+	*(c_1 + v_215 + 1) = sum_85;
+	*(c_1 + v_215 + 2) = sum_86;
+	*(c_1 + v_215 + 3) = sum_87;
+	*(c_1 + v_216) = sum_88;
+	*(c_1 + v_216 + 1) = sum_89;
+	*(c_1 + v_216 + 2) = sum_90;
+	*(c_1 + v_216 + 3) = sum_91;
+	*(c_1 + v_217) = sum_92;
+	*(c_1 + v_217 + 1) = sum_93;
+	*(c_1 + v_217 + 2) = sum_94;
+	*(c_1 + v_217 + 3) = sum_95;
+	*(c_1 + v_218) = sum_96;
+	*(c_1 + v_218 + 1) = sum_97;
+	*(c_1 + v_218 + 2) = sum_98;
+	*(c_1 + v_218 + 3) = sum_99;
+	goto done;
+b24:;
+	int v_219 = (int)((uint)v_118 + (uint)(v_2 % 4));
+	int v_220 = (int)((uint)v_119 + (uint)(v_2 / 4));
+	if (!((v_219 < v_123) & (v_220 < v_124))) goto b31;
+	// suite.go:33
+	if (!(0L < n_1)) { sum_102 = 0.0f; goto b30; }
+	// suite.go:36
+	int v_221 = (int)n_1;
+	int v_222 = v_220 * v_221;
+	// suite.go:33
+	int v_223 = (int)((uint)(max((int)v_221, (int)(-2147483644))) + (uint)(-4));
+	sum_100 = 0.0f;
+	rangeint_iter_7 = 0;
+b27:;
+	if (!(rangeint_iter_7 < v_223)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b29; }
+	// suite.go:36
+	int v_224 = v_222 + rangeint_iter_7;
+	float v_225 = *(a_1 + v_224);
+	float v_226 = *(b_1 + (v_219 + (v_221 * rangeint_iter_7)));
+	float sum_202 = sum_100 + (v_225 * v_226);
+	int rangeint_iter_18 = rangeint_iter_7 + 1;
+	float v_227 = *(a_1 + v_224 + 1);
+	float v_228 = *(b_1 + (v_219 + (v_221 * rangeint_iter_18)));
+	float sum_203 = sum_202 + (v_227 * v_228);
+	int rangeint_iter_19 = rangeint_iter_7 + 2;
+	float v_229 = *(a_1 + v_224 + 2);
+	float v_230 = *(b_1 + (v_219 + (v_221 * rangeint_iter_19)));
+	float sum_204 = sum_203 + (v_229 * v_230);
+	int rangeint_iter_20 = rangeint_iter_7 + 3;
+	float v_231 = *(a_1 + v_224 + 3);
+	float v_232 = *(b_1 + (v_219 + (v_221 * rangeint_iter_20)));
+	float v_233 = sum_204 + (v_231 * v_232);
+	int v_234 = rangeint_iter_7 + 4;
+	sum_100 = v_233;
+	rangeint_iter_7 = v_234;
+	goto b27;
+b29:;
+	float v_235 = *(a_1 + (v_222 + rangeint_iter_8));
+	float v_236 = *(b_1 + (v_219 + (v_221 * rangeint_iter_8)));
+	float v_237 = sum_101 + (v_235 * v_236);
+	int v_238 = rangeint_iter_8 + 1;
+	if (v_238 < v_221) { sum_101 = v_237; rangeint_iter_8 = v_238; goto b29; }
+	sum_102 = v_237;
+b30:;
+	// suite.go:38
+	*(c_1 + (v_219 + (v_220 * ((int)n_1)))) = sum_102;
+b31:;
+	int v_239 = (int)((uint)v_2 + (uint)1);
+	if (v_239 < 16) { v_2 = v_239; goto b24; }
 done:;
 }
 
@@ -1861,9 +2193,9 @@ done:;
 // The fast variant of Product.
 kernel void k_Product_fast(
 	long n_1,
-	int origin_y,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
+	int origin_y,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
 	int origin_x,
@@ -1872,10 +2204,10 @@ kernel void k_Product_fast(
 	long size_x,
 	long size_y)
 {
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * (int)get_local_size(1) + local_y;
-	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -1886,23 +2218,97 @@ kernel void k_Product_fast(
 	float sum_1;
 	int rangeint_iter_1;
 	float sum_2;
+	int rangeint_iter_2;
+	float sum_3;
+	float sum_4;
+	int rangeint_iter_3;
+	float sum_5;
+	int rangeint_iter_4;
+	float sum_6;
+	if (!(((((ulong)n_1) & 3UL) | ((((ulong)a_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
 	// suite.go:33
-	if (!(0L < n_1)) { sum_2 = 0.0f; goto b3; }
+	if (!(0L < n_1)) { sum_3 = 0.0f; goto b6; }
 	// suite.go:36
 	int v_1 = (int)n_1;
 	int v_2 = v_1 * item_y;
+	// suite.go:33
+	int v_3 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	rangeint_iter_1 = 0;
-b2:;
-	float v_3 = *(a_1 + (v_2 + rangeint_iter_1));
-	float v_4 = *(b_1 + ((v_1 * rangeint_iter_1) + item_x));
-	float v_5 = sum_1 + (v_3 * v_4);
-	int v_6 = rangeint_iter_1 + 1;
-	if (v_6 < v_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b2; }
-	sum_2 = v_5;
 b3:;
+	if (!(rangeint_iter_1 < v_3)) { sum_2 = sum_1; rangeint_iter_2 = rangeint_iter_1; goto b5; }
+	// suite.go:36
+	float4 v_4 = *(global const float4*)(a_1 + (v_2 + rangeint_iter_1));
+	float v_5 = *(b_1 + (item_x + (v_1 * rangeint_iter_1)));
+	float sum_7 = sum_1 + (v_4.s0 * v_5);
+	int rangeint_iter_5 = rangeint_iter_1 + 1;
+	float v_6 = *(b_1 + (item_x + (v_1 * rangeint_iter_5)));
+	float sum_8 = sum_7 + (v_4.s1 * v_6);
+	int rangeint_iter_6 = rangeint_iter_1 + 2;
+	float v_7 = *(b_1 + (item_x + (v_1 * rangeint_iter_6)));
+	float sum_9 = sum_8 + (v_4.s2 * v_7);
+	int rangeint_iter_7 = rangeint_iter_1 + 3;
+	float v_8 = *(b_1 + (item_x + (v_1 * rangeint_iter_7)));
+	float v_9 = sum_9 + (v_4.s3 * v_8);
+	int v_10 = rangeint_iter_1 + 4;
+	sum_1 = v_9;
+	rangeint_iter_1 = v_10;
+	goto b3;
+b5:;
+	float v_11 = *(a_1 + (v_2 + rangeint_iter_2));
+	float v_12 = *(b_1 + ((v_1 * rangeint_iter_2) + item_x));
+	float v_13 = sum_2 + (v_11 * v_12);
+	int v_14 = rangeint_iter_2 + 1;
+	if (v_14 < v_1) { sum_2 = v_13; rangeint_iter_2 = v_14; goto b5; }
+	sum_3 = v_13;
+b6:;
 	// suite.go:38
-	*(c_1 + ((((int)n_1) * item_y) + item_x)) = sum_2;
+	*(c_1 + ((((int)n_1) * item_y) + item_x)) = sum_3;
+	goto done;
+b7:;
+	// suite.go:33
+	if (!(0L < n_1)) { sum_6 = 0.0f; goto b12; }
+	// suite.go:36
+	int v_15 = (int)n_1;
+	int v_16 = item_y * v_15;
+	// suite.go:33
+	int v_17 = (int)((uint)(max((int)v_15, (int)(-2147483644))) + (uint)(-4));
+	sum_4 = 0.0f;
+	rangeint_iter_3 = 0;
+b9:;
+	if (!(rangeint_iter_3 < v_17)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
+	// suite.go:36
+	int v_18 = v_16 + rangeint_iter_3;
+	float v_19 = *(a_1 + v_18);
+	float v_20 = *(b_1 + (item_x + (v_15 * rangeint_iter_3)));
+	float sum_10 = sum_4 + (v_19 * v_20);
+	int rangeint_iter_8 = rangeint_iter_3 + 1;
+	float v_21 = *(a_1 + v_18 + 1);
+	float v_22 = *(b_1 + (item_x + (v_15 * rangeint_iter_8)));
+	float sum_11 = sum_10 + (v_21 * v_22);
+	int rangeint_iter_9 = rangeint_iter_3 + 2;
+	float v_23 = *(a_1 + v_18 + 2);
+	float v_24 = *(b_1 + (item_x + (v_15 * rangeint_iter_9)));
+	float sum_12 = sum_11 + (v_23 * v_24);
+	int rangeint_iter_10 = rangeint_iter_3 + 3;
+	float v_25 = *(a_1 + v_18 + 3);
+	float v_26 = *(b_1 + (item_x + (v_15 * rangeint_iter_10)));
+	float v_27 = sum_12 + (v_25 * v_26);
+	int v_28 = rangeint_iter_3 + 4;
+	sum_4 = v_27;
+	rangeint_iter_3 = v_28;
+	goto b9;
+b11:;
+	float v_29 = *(a_1 + (v_16 + rangeint_iter_4));
+	float v_30 = *(b_1 + (item_x + (v_15 * rangeint_iter_4)));
+	float v_31 = sum_5 + (v_29 * v_30);
+	int v_32 = rangeint_iter_4 + 1;
+	if (v_32 < v_15) { sum_5 = v_31; rangeint_iter_4 = v_32; goto b11; }
+	sum_6 = v_31;
+b12:;
+	// suite.go:38
+	*(c_1 + (item_x + (item_y * ((int)n_1)))) = sum_6;
+done:;
 }
 
 //gokernel:code k_Product_general go_claim
@@ -2347,110 +2753,105 @@ kernel void k_Transpose_fused(
 	if (item_y >= (int)size_y) return;
 	int v_1;
 	int v_2;
-	ulong v_3 = (((ulong)src_1) + (ulong)0L) & 15UL;
-	ulong v_4 = ((ulong)w_1) & 15UL;
-	ulong v_5 = v_4 | (v_3 | (v_4 | (v_3 | (v_3 | v_4))));
-	ulong v_6 = (((ulong)dst_1) + (ulong)0L) & 15UL;
-	ulong v_7 = ((ulong)h_1) & 15UL;
-	ulong v_8 = v_7 | (v_6 | ((v_6 | (v_5 | v_6)) | v_7));
-	if (!((v_7 | (v_6 | v_8)) == 0UL)) goto b7;
-	int v_9 = item_x & (-4);
-	int v_10 = v_9 + 1;
-	int v_11 = v_9 + 2;
-	int v_12 = v_9 + 3;
-	int v_13 = item_y & (-4);
-	int v_14 = v_13 + 1;
-	int v_15 = v_13 + 2;
-	int v_16 = v_13 + 3;
-	int v_17 = (int)size_x;
-	int v_18 = (int)size_y;
-	if (!((v_12 < v_17) & (v_16 < v_18))) { v_1 = 0; goto b3; }
+	ulong v_3 = ((((((ulong)src_1) + (ulong)0L) & 15UL) | (((ulong)w_1) & 3UL)) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) | (((ulong)h_1) & 3UL);
+	if (!(v_3 == 0UL)) goto b7;
+	int v_4 = item_x & (-4);
+	int v_5 = v_4 + 1;
+	int v_6 = v_4 + 2;
+	int v_7 = v_4 + 3;
+	int v_8 = item_y & (-4);
+	int v_9 = v_8 + 1;
+	int v_10 = v_8 + 2;
+	int v_11 = v_8 + 3;
+	int v_12 = (int)size_x;
+	int v_13 = (int)size_y;
+	if (!((v_7 < v_12) & (v_11 < v_13))) { v_1 = 0; goto b3; }
 	// suite.go:65
-	int v_19 = (int)h_1;
-	int v_20 = (int)w_1;
-	float4 v_21 = *(global const float4*)(src_1 + (v_9 + (v_13 * v_20)));
-	float4 v_22 = *(global const float4*)(src_1 + (v_9 + (v_14 * v_20)));
-	float4 v_23 = *(global const float4*)(src_1 + (v_9 + (v_15 * v_20)));
-	float4 v_24 = *(global const float4*)(src_1 + (v_9 + (v_16 * v_20)));
-	*(global float4*)(dst_1 + (v_13 + (v_9 * v_19))) = (float4)(v_21.s0, v_22.s0, v_23.s0, v_24.s0);
-	*(global float4*)(dst_1 + (v_13 + (v_10 * v_19))) = (float4)(v_21.s1, v_22.s1, v_23.s1, v_24.s1);
-	*(global float4*)(dst_1 + (v_13 + (v_11 * v_19))) = (float4)(v_21.s2, v_22.s2, v_23.s2, v_24.s2);
-	*(global float4*)(dst_1 + (v_13 + (v_12 * v_19))) = (float4)(v_21.s3, v_22.s3, v_23.s3, v_24.s3);
+	int v_14 = (int)h_1;
+	int v_15 = (int)w_1;
+	float4 v_16 = *(global const float4*)(src_1 + (v_4 + (v_8 * v_15)));
+	float4 v_17 = *(global const float4*)(src_1 + (v_4 + (v_9 * v_15)));
+	float4 v_18 = *(global const float4*)(src_1 + (v_4 + (v_10 * v_15)));
+	float4 v_19 = *(global const float4*)(src_1 + (v_4 + (v_11 * v_15)));
+	*(global float4*)(dst_1 + (v_8 + (v_4 * v_14))) = (float4)(v_16.s0, v_17.s0, v_18.s0, v_19.s0);
+	*(global float4*)(dst_1 + (v_8 + (v_5 * v_14))) = (float4)(v_16.s1, v_17.s1, v_18.s1, v_19.s1);
+	*(global float4*)(dst_1 + (v_8 + (v_6 * v_14))) = (float4)(v_16.s2, v_17.s2, v_18.s2, v_19.s2);
+	*(global float4*)(dst_1 + (v_8 + (v_7 * v_14))) = (float4)(v_16.s3, v_17.s3, v_18.s3, v_19.s3);
 	goto done;
 b3:;
-	int v_25 = (int)((uint)v_9 + (uint)(v_1 % 4));
-	int v_26 = (int)((uint)v_13 + (uint)(v_1 / 4));
-	if (!((v_25 < v_17) & (v_26 < v_18))) goto b5;
-	float v_27 = *(src_1 + ((((int)w_1) * v_26) + v_25));
-	*(dst_1 + ((((int)h_1) * v_25) + v_26)) = v_27;
+	int v_20 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	int v_21 = (int)((uint)v_8 + (uint)(v_1 / 4));
+	if (!((v_20 < v_12) & (v_21 < v_13))) goto b5;
+	float v_22 = *(src_1 + ((((int)w_1) * v_21) + v_20));
+	*(dst_1 + ((((int)h_1) * v_20) + v_21)) = v_22;
 b5:;
-	int v_28 = (int)((uint)v_1 + (uint)1);
-	if (v_28 < 16) { v_1 = v_28; goto b3; }
+	int v_23 = (int)((uint)v_1 + (uint)1);
+	if (v_23 < 16) { v_1 = v_23; goto b3; }
 	goto done;
 b7:;
-	int v_29 = item_x & (-4);
-	int v_30 = v_29 + 1;
-	int v_31 = v_29 + 2;
-	int v_32 = v_29 + 3;
-	int v_33 = item_y & (-4);
-	int v_34 = v_33 + 1;
-	int v_35 = v_33 + 2;
-	int v_36 = v_33 + 3;
-	int v_37 = (int)size_x;
-	int v_38 = (int)size_y;
-	if (!((v_32 < v_37) & (v_36 < v_38))) { v_2 = 0; goto b9; }
-	int v_39 = (int)h_1;
-	int v_40 = v_33 + (v_29 * v_39);
-	int v_41 = v_33 + (v_30 * v_39);
-	int v_42 = v_33 + (v_31 * v_39);
-	int v_43 = v_33 + (v_32 * v_39);
-	int v_44 = (int)w_1;
-	int v_45 = v_29 + (v_33 * v_44);
-	int v_46 = v_29 + (v_34 * v_44);
-	int v_47 = v_29 + (v_35 * v_44);
-	int v_48 = v_29 + (v_36 * v_44);
-	float v_49 = *(src_1 + v_45);
-	float v_50 = *(src_1 + v_45 + 1);
-	float v_51 = *(src_1 + v_45 + 2);
-	float v_52 = *(src_1 + v_45 + 3);
-	float v_53 = *(src_1 + v_46);
-	float v_54 = *(src_1 + v_46 + 1);
-	float v_55 = *(src_1 + v_46 + 2);
-	float v_56 = *(src_1 + v_46 + 3);
-	float v_57 = *(src_1 + v_47);
-	float v_58 = *(src_1 + v_47 + 1);
-	float v_59 = *(src_1 + v_47 + 2);
-	float v_60 = *(src_1 + v_47 + 3);
-	float v_61 = *(src_1 + v_48);
-	float v_62 = *(src_1 + v_48 + 1);
-	float v_63 = *(src_1 + v_48 + 2);
-	float v_64 = *(src_1 + v_48 + 3);
-	*(dst_1 + v_40) = v_49;
-	*(dst_1 + v_40 + 1) = v_53;
-	*(dst_1 + v_40 + 2) = v_57;
-	*(dst_1 + v_40 + 3) = v_61;
-	*(dst_1 + v_41) = v_50;
-	*(dst_1 + v_41 + 1) = v_54;
-	*(dst_1 + v_41 + 2) = v_58;
-	*(dst_1 + v_41 + 3) = v_62;
-	*(dst_1 + v_42) = v_51;
-	*(dst_1 + v_42 + 1) = v_55;
-	*(dst_1 + v_42 + 2) = v_59;
-	*(dst_1 + v_42 + 3) = v_63;
-	*(dst_1 + v_43) = v_52;
-	*(dst_1 + v_43 + 1) = v_56;
-	*(dst_1 + v_43 + 2) = v_60;
-	*(dst_1 + v_43 + 3) = v_64;
+	int v_24 = item_x & (-4);
+	int v_25 = v_24 + 1;
+	int v_26 = v_24 + 2;
+	int v_27 = v_24 + 3;
+	int v_28 = item_y & (-4);
+	int v_29 = v_28 + 1;
+	int v_30 = v_28 + 2;
+	int v_31 = v_28 + 3;
+	int v_32 = (int)size_x;
+	int v_33 = (int)size_y;
+	if (!((v_27 < v_32) & (v_31 < v_33))) { v_2 = 0; goto b9; }
+	int v_34 = (int)h_1;
+	int v_35 = v_28 + (v_24 * v_34);
+	int v_36 = v_28 + (v_25 * v_34);
+	int v_37 = v_28 + (v_26 * v_34);
+	int v_38 = v_28 + (v_27 * v_34);
+	int v_39 = (int)w_1;
+	int v_40 = v_24 + (v_28 * v_39);
+	int v_41 = v_24 + (v_29 * v_39);
+	int v_42 = v_24 + (v_30 * v_39);
+	int v_43 = v_24 + (v_31 * v_39);
+	float v_44 = *(src_1 + v_40);
+	float v_45 = *(src_1 + v_40 + 1);
+	float v_46 = *(src_1 + v_40 + 2);
+	float v_47 = *(src_1 + v_40 + 3);
+	float v_48 = *(src_1 + v_41);
+	float v_49 = *(src_1 + v_41 + 1);
+	float v_50 = *(src_1 + v_41 + 2);
+	float v_51 = *(src_1 + v_41 + 3);
+	float v_52 = *(src_1 + v_42);
+	float v_53 = *(src_1 + v_42 + 1);
+	float v_54 = *(src_1 + v_42 + 2);
+	float v_55 = *(src_1 + v_42 + 3);
+	float v_56 = *(src_1 + v_43);
+	float v_57 = *(src_1 + v_43 + 1);
+	float v_58 = *(src_1 + v_43 + 2);
+	float v_59 = *(src_1 + v_43 + 3);
+	*(dst_1 + v_35) = v_44;
+	*(dst_1 + v_35 + 1) = v_48;
+	*(dst_1 + v_35 + 2) = v_52;
+	*(dst_1 + v_35 + 3) = v_56;
+	*(dst_1 + v_36) = v_45;
+	*(dst_1 + v_36 + 1) = v_49;
+	*(dst_1 + v_36 + 2) = v_53;
+	*(dst_1 + v_36 + 3) = v_57;
+	*(dst_1 + v_37) = v_46;
+	*(dst_1 + v_37 + 1) = v_50;
+	*(dst_1 + v_37 + 2) = v_54;
+	*(dst_1 + v_37 + 3) = v_58;
+	*(dst_1 + v_38) = v_47;
+	*(dst_1 + v_38 + 1) = v_51;
+	*(dst_1 + v_38 + 2) = v_55;
+	*(dst_1 + v_38 + 3) = v_59;
 	goto done;
 b9:;
-	int v_65 = (int)((uint)v_29 + (uint)(v_2 % 4));
-	int v_66 = (int)((uint)v_33 + (uint)(v_2 / 4));
-	if (!((v_65 < v_37) & (v_66 < v_38))) goto b11;
-	float v_67 = *(src_1 + (v_65 + (v_66 * ((int)w_1))));
-	*(dst_1 + (v_66 + (v_65 * ((int)h_1)))) = v_67;
+	int v_60 = (int)((uint)v_24 + (uint)(v_2 % 4));
+	int v_61 = (int)((uint)v_28 + (uint)(v_2 / 4));
+	if (!((v_60 < v_32) & (v_61 < v_33))) goto b11;
+	float v_62 = *(src_1 + (v_60 + (v_61 * ((int)w_1))));
+	*(dst_1 + (v_61 + (v_60 * ((int)h_1)))) = v_62;
 b11:;
-	int v_68 = (int)((uint)v_2 + (uint)1);
-	if (v_68 < 16) { v_2 = v_68; goto b9; }
+	int v_63 = (int)((uint)v_2 + (uint)1);
+	if (v_63 < 16) { v_2 = v_63; goto b9; }
 done:;
 }
 
@@ -2529,19 +2930,19 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Convolve {"Name":"Convolve","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":5}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"weights","Size":4,"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"notnil","Node":1},{"Kind":"length","Node":5},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"suite.go","Line":72,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fused","Entry":"k_Convolve_fused","Params":[{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,0,9223372036854775807],[1,15,0],[19,0,1],[0,-2,-2],[2,2,3],[1,5,0],[13,4,5],[1,7,0],[0,-1,-1],[2,7,8],[12,6,9],[3,10,5],[25,11,0],[16,10,5],[3,7,13],[0,1,1],[3,9,13],[0,0,0],[16,16,17],[12,16,17],[0,9223372036854775807,9223372036854775807],[2,19,20],[22,18,21],[2,15,22],[12,14,17],[2,24,20],[22,23,25],[15,14,26],[3,27,15],[25,28,0],[0,0,4],[1,16,0],[19,0,31],[2,30,32],[2,33,3],[1,6,0],[13,34,35],[1,8,0],[2,37,8],[12,36,38],[3,39,35],[25,40,0],[16,39,35],[3,37,42],[3,38,42],[16,44,17],[12,44,17],[2,46,20],[22,45,47],[2,15,48],[12,43,17],[2,50,20],[22,49,51],[15,43,52],[3,53,15],[25,54,0],[2,2,8],[13,56,5],[12,9,57],[3,58,5],[25,59,0],[16,58,5],[3,7,61],[3,9,61],[16,63,17],[12,63,17],[2,65,20],[22,64,66],[2,15,67],[12,62,17],[2,69,20],[22,68,70],[15,62,71],[3,72,15],[25,73,0],[13,2,5],[12,9,75],[3,76,5],[25,77,0],[16,76,5],[3,7,79],[3,9,79],[16,81,17],[12,81,17],[2,83,20],[22,82,84],[2,15,85],[12,80,17],[2,87,20],[22,86,88],[15,80,89],[3,90,15],[25,91,0],[2,2,15],[13,93,5],[12,9,94],[3,95,5],[25,96,0],[16,95,5],[3,7,98],[3,9,98],[16,100,17],[12,100,17],[2,102,20],[22,101,103],[2,15,104],[12,99,17],[2,106,20],[22,105,107],[15,99,108],[3,109,15],[25,110,0],[0,2,2],[2,2,112],[13,113,5],[12,9,114],[3,115,5],[25,116,0],[16,115,5],[3,7,118],[3,9,118],[16,120,17],[12,120,17],[2,122,20],[22,121,123],[2,15,124],[12,119,17],[2,126,20],[22,125,127],[15,119,128],[3,129,15],[25,130,0],[1,0,0],[3,132,15],[25,133,0],[1,2,0],[0,0,20],[3,135,136],[3,137,15],[12,138,136],[25,139,0],[19,0,135],[15,136,141],[2,142,15],[3,135,143],[3,135,142],[16,145,15],[2,8,146],[15,144,147],[3,148,15],[12,149,143],[25,150,0],[2,142,112],[3,135,152],[15,143,141],[3,135,154],[16,155,15],[2,8,156],[15,153,157],[3,158,15],[12,159,152],[25,160,0],[0,3,3],[2,142,162],[3,135,163],[15,152,141],[3,135,165],[16,166,15],[2,8,167],[15,164,168],[3,169,15],[12,170,163],[25,171,0],[0,4,4],[2,142,173],[3,135,174],[15,163,141],[3,135,176],[16,177,15],[2,8,178],[15,175,179],[3,180,15],[12,181,174],[25,182,0],[1,3,0],[3,184,15],[25,185,0],[1,4,0],[1,13,0],[19,32,188],[1,11,0],[16,189,190],[3,191,190],[4,8,190],[2,191,193],[15,192,194],[1,14,0],[4,195,196],[1,12,0],[19,2,198],[1,10,0],[16,199,200],[3,201,200],[4,8,200],[2,201,203],[15,202,204],[4,205,173],[2,197,206],[2,207,173],[3,187,208],[4,8,191],[4,210,196],[2,187,211],[4,190,196],[2,212,213],[4,173,200],[2,214,215],[0,-4,-4],[2,216,217],[4,217,198],[2,218,219],[3,198,201],[16,221,15],[12,221,17],[2,223,20],[22,222,224],[4,225,173],[2,220,226],[12,209,17],[2,228,20],[22,227,229],[15,209,230],[12,231,208],[25,232,0],[17,0,187],[15,208,234],[3,235,207],[12,236,17],[2,237,20],[22,173,238],[15,236,239],[12,240,207],[25,241,0],[0,0,2130706432],[25,1,243],[25,31,243],[1,17,0],[25,246,243],[4,8,35],[2,39,248],[15,40,249],[1,9,0],[4,250,251],[4,8,5],[2,10,253],[15,11,254],[4,255,173],[2,252,256],[0,-2147483648,2147483647],[25,257,258],[25,252,258],[25,256,258],[25,250,258],[25,251,258],[25,39,258],[25,35,258],[25,36,258],[25,38,258],[25,34,258],[25,33,258],[25,32,258],[25,37,258],[25,255,258],[25,10,258],[25,5,258],[25,6,258],[25,9,258],[25,4,258],[25,2,258],[25,7,258],[2,58,253],[15,59,280],[4,281,173],[2,252,282],[25,283,258],[25,282,258],[25,281,258],[25,58,258],[25,57,258],[25,56,258],[2,76,253],[15,77,290],[4,291,173],[2,252,292],[25,293,258],[25,292,258],[25,291,258],[25,76,258],[25,75,258],[2,95,253],[15,96,299],[4,300,173],[2,252,301],[25,302,258],[25,301,258],[25,300,258],[25,95,258],[25,94,258],[25,93,258],[2,115,253],[15,116,309],[4,310,173],[2,252,311],[25,312,258],[25,311,258],[25,310,258],[25,115,258],[25,114,258],[25,113,258],[25,207,258],[25,197,258],[25,206,258],[25,195,258],[25,196,258],[25,191,258],[25,190,258],[25,205,258],[25,201,258],[25,200,258],[16,2,200],[25,329,258],[25,198,258],[16,32,190],[25,332,258],[25,188,258]],"Disjoint":true,"Steady":[2,1],"Threads":256,"Dims":[true,true,false],"Per":[4,2,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Convolve_fast","Params":[{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":16,"Size":8}],"Guard":[[0,0,9223372036854775807],[1,15,0],[19,0,1],[0,-2,-2],[2,2,3],[1,5,0],[13,4,5],[1,7,0],[0,-1,-1],[2,7,8],[12,6,9],[3,10,5],[25,11,0],[16,10,5],[3,7,13],[0,1,1],[3,9,13],[0,0,0],[16,16,17],[12,16,17],[0,9223372036854775807,9223372036854775807],[2,19,20],[22,18,21],[2,15,22],[12,14,17],[2,24,20],[22,23,25],[15,14,26],[3,27,15],[25,28,0],[0,0,4],[1,16,0],[19,0,31],[2,30,32],[2,33,3],[1,6,0],[13,34,35],[1,8,0],[2,37,8],[12,36,38],[3,39,35],[25,40,0],[16,39,35],[3,37,42],[3,38,42],[16,44,17],[12,44,17],[2,46,20],[22,45,47],[2,15,48],[12,43,17],[2,50,20],[22,49,51],[15,43,52],[3,53,15],[25,54,0],[2,2,8],[13,56,5],[12,9,57],[3,58,5],[25,59,0],[16,58,5],[3,7,61],[3,9,61],[16,63,17],[12,63,17],[2,65,20],[22,64,66],[2,15,67],[12,62,17],[2,69,20],[22,68,70],[15,62,71],[3,72,15],[25,73,0],[13,2,5],[12,9,75],[3,76,5],[25,77,0],[16,76,5],[3,7,79],[3,9,79],[16,81,17],[12,81,17],[2,83,20],[22,82,84],[2,15,85],[12,80,17],[2,87,20],[22,86,88],[15,80,89],[3,90,15],[25,91,0],[2,2,15],[13,93,5],[12,9,94],[3,95,5],[25,96,0],[16,95,5],[3,7,98],[3,9,98],[16,100,17],[12,100,17],[2,102,20],[22,101,103],[2,15,104],[12,99,17],[2,106,20],[22,105,107],[15,99,108],[3,109,15],[25,110,0],[0,2,2],[2,2,112],[13,113,5],[12,9,114],[3,115,5],[25,116,0],[16,115,5],[3,7,118],[3,9,118],[16,120,17],[12,120,17],[2,122,20],[22,121,123],[2,15,124],[12,119,17],[2,126,20],[22,125,127],[15,119,128],[3,129,15],[25,130,0],[1,0,0],[3,132,15],[25,133,0],[1,2,0],[0,0,20],[3,135,136],[3,137,15],[12,138,136],[25,139,0],[19,0,135],[15,136,141],[2,142,15],[3,135,143],[3,135,142],[16,145,15],[2,8,146],[15,144,147],[3,148,15],[12,149,143],[25,150,0],[2,142,112],[3,135,152],[15,143,141],[3,135,154],[16,155,15],[2,8,156],[15,153,157],[3,158,15],[12,159,152],[25,160,0],[0,3,3],[2,142,162],[3,135,163],[15,152,141],[3,135,165],[16,166,15],[2,8,167],[15,164,168],[3,169,15],[12,170,163],[25,171,0],[0,4,4],[2,142,173],[3,135,174],[15,163,141],[3,135,176],[16,177,15],[2,8,178],[15,175,179],[3,180,15],[12,181,174],[25,182,0],[1,3,0],[3,184,15],[25,185,0],[1,4,0],[1,13,0],[19,32,188],[1,11,0],[16,189,190],[3,191,190],[4,8,190],[2,191,193],[15,192,194],[1,14,0],[4,195,196],[1,12,0],[19,2,198],[1,10,0],[16,199,200],[3,201,200],[4,8,200],[2,201,203],[15,202,204],[4,205,173],[2,197,206],[2,207,173],[3,187,208],[4,8,191],[4,210,196],[2,187,211],[4,190,196],[2,212,213],[4,173,200],[2,214,215],[0,-4,-4],[2,216,217],[4,217,198],[2,218,219],[3,198,201],[16,221,15],[12,221,17],[2,223,20],[22,222,224],[4,225,173],[2,220,226],[12,209,17],[2,228,20],[22,227,229],[15,209,230],[12,231,208],[25,232,0],[17,0,187],[15,208,234],[3,235,207],[12,236,17],[2,237,20],[22,173,238],[15,236,239],[12,240,207],[25,241,0],[0,0,2130706432],[25,1,243],[25,31,243],[1,17,0],[25,246,243],[4,8,35],[2,39,248],[15,40,249],[1,9,0],[4,250,251],[4,8,5],[2,10,253],[15,11,254],[4,255,173],[2,252,256],[0,-2147483648,2147483647],[25,257,258],[25,252,258],[25,256,258],[25,250,258],[25,251,258],[25,39,258],[25,35,258],[25,36,258],[25,38,258],[25,34,258],[25,33,258],[25,32,258],[25,37,258],[25,255,258],[25,10,258],[25,5,258],[25,6,258],[25,9,258],[25,4,258],[25,2,258],[25,7,258],[2,58,253],[15,59,280],[4,281,173],[2,252,282],[25,283,258],[25,282,258],[25,281,258],[25,58,258],[25,57,258],[25,56,258],[2,76,253],[15,77,290],[4,291,173],[2,252,292],[25,293,258],[25,292,258],[25,291,258],[25,76,258],[25,75,258],[2,95,253],[15,96,299],[4,300,173],[2,252,301],[25,302,258],[25,301,258],[25,300,258],[25,95,258],[25,94,258],[25,93,258],[2,115,253],[15,116,309],[4,310,173],[2,252,311],[25,312,258],[25,311,258],[25,310,258],[25,115,258],[25,114,258],[25,113,258],[25,207,258],[25,197,258],[25,206,258],[25,195,258],[25,196,258],[25,191,258],[25,190,258],[25,205,258],[25,201,258],[25,200,258],[16,2,200],[25,329,258],[25,198,258],[16,32,190],[25,332,258],[25,188,258]],"Disjoint":true,"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Convolve_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":16,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_Convolve {"Name":"Convolve","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":5}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"weights","Size":4,"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"notnil","Node":1},{"Kind":"length","Node":5},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":72,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fused","Entry":"k_Convolve_fused","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Threads":256,"Dims":[true,true,false],"Per":[4,2,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Convolve_fast","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Convolve_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code k_Convolve_fused go_claim
+//gokernel:code k_Convolve_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
 kernel void k_Convolve_fused(
+	long src_Stride_1,
 	global const uchar* restrict src_Pix_1buffer,
 	ulong src_Pix_1offset,
-	long src_Stride_1,
+	long dst_Stride_1,
 	global uchar* restrict dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
-	long dst_Stride_1,
 	int origin_x,
 	int origin_y,
 	long size_x,
@@ -2549,17 +2950,13 @@ kernel void k_Convolve_fused(
 	long src_Rect_Min_X_1,
 	long src_Rect_Max_X_1,
 	long src_Rect_Max_Y_1,
-	long len_src_Pix_1,
 	long src_Rect_Min_Y_1,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
 	long dst_Rect_Min_X_1,
 	long dst_Rect_Max_X_1,
 	long dst_Rect_Min_Y_1,
-	long dst_Rect_Max_Y_1,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
+	long dst_Rect_Max_Y_1)
 {
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
@@ -2570,10 +2967,6 @@ kernel void k_Convolve_fused(
 	const int local_y = get_local_id(1);
 	const int item_y = 2 * (group_y * (int)get_local_size(1) + local_y);
 	global const float* weights_1 = (global const float*)(weights_1buffer + weights_1offset);
-	long fault_x = 0;
-	long fault_y = 0;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float r_1;
@@ -2654,56 +3047,51 @@ kernel void k_Convolve_fused(
 	float b_18;
 	float a_18;
 	int rangeint_iter_4;
-	ulong v_3 = (((ulong)src_Pix_1) + (ulong)0L) & 3UL;
-	ulong v_4 = ((ulong)src_Stride_1) & 3UL;
-	ulong v_5 = v_4 | (v_3 | (v_4 | (v_3 | (v_3 | v_4))));
-	ulong v_6 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_5))));
-	ulong v_7 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_6))));
-	ulong v_8 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_7))));
-	ulong v_9 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_8))));
-	ulong v_10 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_9))));
-	ulong v_11 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_10))));
-	ulong v_12 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_11))));
-	ulong v_13 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_12))));
-	ulong v_14 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_13))));
-	ulong v_15 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_14))));
-	ulong v_16 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_15))));
-	ulong v_17 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_16))));
-	ulong v_18 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_17))));
-	ulong v_19 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_18))));
-	ulong v_20 = (((ulong)dst_Pix_1) + (ulong)0L) & 3UL;
-	ulong v_21 = (v_4 | (v_3 | (v_4 | (v_3 | v_19)))) | v_20;
-	ulong v_22 = ((ulong)dst_Stride_1) & 3UL;
-	ulong v_23 = v_22 | (v_20 | (v_22 | (v_20 | (v_21 | v_22))));
-	ulong v_24 = v_20 | (v_22 | (v_20 | (v_22 | (v_20 | v_23))));
-	ulong v_25 = v_22 | (v_20 | (v_22 | (v_20 | (v_22 | v_24))));
-	ulong v_26 = v_3 | (v_4 | (v_3 | (v_4 | (v_3 | v_25))));
-	ulong v_27 = v_4 | (v_3 | (v_4 | (v_3 | (v_4 | v_26))));
-	if (!((v_22 | (v_20 | v_27)) == 0UL)) goto b56;
-	int v_28 = item_x & (-4);
-	int v_29 = v_28 + 1;
-	int v_30 = v_28 + 2;
-	int v_31 = v_28 + 3;
-	int v_32 = item_y & (-2);
-	int v_33 = v_32 + 1;
-	int v_34 = (int)size_x;
-	int v_35 = (int)size_y;
-	if (!((v_31 < v_34) & (v_33 < v_35))) { v_1 = 0; goto b45; }
+	ulong v_3 = (((((ulong)src_Stride_1) & 3UL) | ((((ulong)src_Pix_1) + (ulong)0L) & 3UL)) | (((ulong)dst_Stride_1) & 3UL)) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL);
+	if (!(v_3 == 0UL)) goto b56;
+	int v_4 = item_x & (-4);
+	int v_5 = v_4 + 1;
+	int v_6 = v_4 + 2;
+	int v_7 = v_4 + 3;
+	int v_8 = item_y & (-2);
+	int v_9 = v_8 + 1;
+	int v_10 = (int)size_x;
+	int v_11 = (int)size_y;
+	if (!((v_7 < v_10) & (v_9 < v_11))) { v_1 = 0; goto b45; }
 	// suite.go:76
-	int v_36 = (int)src_Rect_Min_X_1;
-	int v_37 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_1 = min((int)(max((int)(v_28 + (-2)), (int)v_36)), (int)v_37);
-	int x_2 = min((int)(max((int)v_36, (int)(v_28 + (-1)))), (int)v_37);
-	int x_3 = min((int)(max((int)v_28, (int)v_36)), (int)v_37);
-	int x_4 = min((int)(max((int)v_29, (int)v_36)), (int)v_37);
+	int v_12 = (int)src_Rect_Min_X_1;
+	int v_13 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_1 = min((int)(max((int)(v_4 + (-2)), (int)v_12)), (int)v_13);
+	int x_2 = min((int)(max((int)v_12, (int)(v_4 + (-1)))), (int)v_13);
+	int x_3 = min((int)(max((int)v_4, (int)v_12)), (int)v_13);
+	int x_4 = min((int)(max((int)v_5, (int)v_12)), (int)v_13);
 	// suite.go:77
-	int v_38 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_14 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_39 = (x_1 - v_36) * 4;
-	int v_40 = (x_2 - v_36) * 4;
-	int v_41 = (x_3 - v_36) * 4;
-	int v_42 = (x_4 - v_36) * 4;
-	ulong v_43 = (ulong)len_src_Pix_1;
+	int v_15 = (x_1 - v_12) * 4;
+	int v_16 = (x_2 - v_12) * 4;
+	int v_17 = (x_3 - v_12) * 4;
+	int v_18 = (x_4 - v_12) * 4;
+	// suite.go:76
+	int x_5 = min((int)v_13, (int)(max((int)v_6, (int)v_12)));
+	// suite.go:78
+	int v_19 = (x_5 - v_12) * 4;
+	// suite.go:76
+	int x_6 = min((int)v_13, (int)(max((int)v_7, (int)v_12)));
+	// suite.go:78
+	int v_20 = (x_6 - v_12) * 4;
+	// suite.go:76
+	int x_7 = min((int)v_13, (int)(max((int)v_12, (int)(v_4 + 4))));
+	// suite.go:78
+	int v_21 = (x_7 - v_12) * 4;
+	// suite.go:76
+	int x_8 = min((int)v_13, (int)(max((int)v_12, (int)(v_4 + 5))));
+	// suite.go:78
+	int v_22 = (x_8 - v_12) * 4;
+	// suite.go:77
+	int v_23 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_24 = (int)src_Stride_1;
 	r_1 = 0.0f;
 	r_2 = 0.0f;
 	r_3 = 0.0f;
@@ -2739,354 +3127,257 @@ kernel void k_Convolve_fused(
 	rangeint_iter_1 = 0;
 b3:;
 	// suite.go:77
-	int v_44 = (int)src_Rect_Min_Y_1;
-	int y_1 = min((int)v_38, (int)(max((int)((v_32 + rangeint_iter_1) + (-2)), (int)v_44)));
-	int y_2 = min((int)v_38, (int)(max((int)((v_33 + rangeint_iter_1) + (-2)), (int)v_44)));
+	int v_25 = v_8 + rangeint_iter_1;
+	int y_1 = min((int)v_14, (int)(max((int)v_23, (int)(v_25 + (-2)))));
+	int y_2 = min((int)v_14, (int)(max((int)v_23, (int)(v_25 + (-1)))));
 	// suite.go:78
-	int v_45 = (int)src_Stride_1;
-	int v_46 = (y_1 - v_44) * v_45;
-	int v_47 = (y_2 - v_44) * v_45;
-	int v_48 = v_39 + v_46;
-	int v_49 = v_40 + v_46;
-	int v_50 = v_41 + v_46;
-	int v_51 = v_42 + v_46;
-	int v_52 = v_39 + v_47;
-	int v_53 = v_40 + v_47;
-	int v_54 = v_41 + v_47;
-	int v_55 = v_42 + v_47;
-	long v_56 = (long)v_48;
-	long v_57 = (long)v_49;
-	long v_58 = (long)v_50;
-	long v_59 = (long)v_51;
-	long v_60 = (long)v_52;
-	long v_61 = (long)v_53;
-	long v_62 = (long)v_54;
-	long v_63 = (long)v_55;
-	long v_64 = (long)((ulong)v_56 + (ulong)4L);
-	long v_65 = (long)((ulong)v_57 + (ulong)4L);
-	long v_66 = (long)((ulong)v_58 + (ulong)4L);
-	long v_67 = (long)((ulong)v_59 + (ulong)4L);
-	long v_68 = (long)((ulong)v_60 + (ulong)4L);
-	long v_69 = (long)((ulong)v_61 + (ulong)4L);
-	long v_70 = (long)((ulong)v_62 + (ulong)4L);
-	long v_71 = (long)((ulong)v_63 + (ulong)4L);
-	ulong v_72 = (ulong)v_64;
-	ulong v_73 = (ulong)v_65;
-	ulong v_74 = (ulong)v_66;
-	ulong v_75 = (ulong)v_67;
-	ulong v_76 = (ulong)v_68;
-	ulong v_77 = (ulong)v_69;
-	ulong v_78 = (ulong)v_70;
-	ulong v_79 = (ulong)v_71;
-	if (!(v_72 <= v_43)) { fault_x = v_28; fault_y = v_32; fault_site = 1; fault_a = v_64; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_73 <= v_43)) { fault_x = v_29; fault_y = v_32; fault_site = 1; fault_a = v_65; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_74 <= v_43)) { fault_x = v_30; fault_y = v_32; fault_site = 1; fault_a = v_66; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_75 <= v_43)) { fault_x = v_31; fault_y = v_32; fault_site = 1; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_76 <= v_43)) { fault_x = v_28; fault_y = v_33; fault_site = 1; fault_a = v_68; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_77 <= v_43)) { fault_x = v_29; fault_y = v_33; fault_site = 1; fault_a = v_69; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_78 <= v_43)) { fault_x = v_30; fault_y = v_33; fault_site = 1; fault_a = v_70; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_79 <= v_43)) { fault_x = v_31; fault_y = v_33; fault_site = 1; fault_a = v_71; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_48) <= v_72)) { fault_x = v_28; fault_y = v_32; fault_site = 2; fault_a = v_56; fault_b = v_64; goto done; }
-	if (!(((ulong)v_49) <= v_73)) { fault_x = v_29; fault_y = v_32; fault_site = 2; fault_a = v_57; fault_b = v_65; goto done; }
-	if (!(((ulong)v_50) <= v_74)) { fault_x = v_30; fault_y = v_32; fault_site = 2; fault_a = v_58; fault_b = v_66; goto done; }
-	if (!(((ulong)v_51) <= v_75)) { fault_x = v_31; fault_y = v_32; fault_site = 2; fault_a = v_59; fault_b = v_67; goto done; }
-	if (!(((ulong)v_52) <= v_76)) { fault_x = v_28; fault_y = v_33; fault_site = 2; fault_a = v_60; fault_b = v_68; goto done; }
-	if (!(((ulong)v_53) <= v_77)) { fault_x = v_29; fault_y = v_33; fault_site = 2; fault_a = v_61; fault_b = v_69; goto done; }
-	if (!(((ulong)v_54) <= v_78)) { fault_x = v_30; fault_y = v_33; fault_site = 2; fault_a = v_62; fault_b = v_70; goto done; }
-	if (!(((ulong)v_55) <= v_79)) { fault_x = v_31; fault_y = v_33; fault_site = 2; fault_a = v_63; fault_b = v_71; goto done; }
-	uchar4 v_80 = *(global const uchar4*)(src_Pix_1 + v_48);
-	uchar4 v_81 = *(global const uchar4*)(src_Pix_1 + v_49);
-	uchar4 v_82 = *(global const uchar4*)(src_Pix_1 + v_50);
-	uchar4 v_83 = *(global const uchar4*)(src_Pix_1 + v_51);
-	uchar4 v_84 = *(global const uchar4*)(src_Pix_1 + v_52);
-	uchar4 v_85 = *(global const uchar4*)(src_Pix_1 + v_53);
-	uchar4 v_86 = *(global const uchar4*)(src_Pix_1 + v_54);
-	uchar4 v_87 = *(global const uchar4*)(src_Pix_1 + v_55);
-	int v_88 = rangeint_iter_1 * 5;
-	float v_89 = *(weights_1 + v_88);
+	int v_26 = v_24 * (y_1 - v_23);
+	int v_27 = v_24 * (y_2 - v_23);
+	int v_28 = v_16 + v_26;
+	int v_29 = v_17 + v_26;
+	int v_30 = v_18 + v_26;
+	int v_31 = v_16 + v_27;
+	int v_32 = v_17 + v_27;
+	int v_33 = v_18 + v_27;
+	uchar4 v_34 = *(global const uchar4*)(src_Pix_1 + (v_15 + v_26));
+	uchar4 v_35 = *(global const uchar4*)(src_Pix_1 + v_28);
+	uchar4 v_36 = *(global const uchar4*)(src_Pix_1 + v_29);
+	uchar4 v_37 = *(global const uchar4*)(src_Pix_1 + v_30);
+	uchar4 v_38 = *(global const uchar4*)(src_Pix_1 + (v_15 + v_27));
+	uchar4 v_39 = *(global const uchar4*)(src_Pix_1 + v_31);
+	uchar4 v_40 = *(global const uchar4*)(src_Pix_1 + v_32);
+	uchar4 v_41 = *(global const uchar4*)(src_Pix_1 + v_33);
+	int v_42 = rangeint_iter_1 * 5;
+	float v_43 = *(weights_1 + v_42);
 	// suite.go:79
-	float r_19 = r_1 + (v_89 * ((float)v_80.s0));
-	float r_20 = r_2 + (v_89 * ((float)v_81.s0));
-	float r_21 = r_3 + (v_89 * ((float)v_82.s0));
-	float r_22 = r_4 + (v_89 * ((float)v_83.s0));
-	float r_23 = r_5 + (v_89 * ((float)v_84.s0));
-	float r_24 = r_6 + (v_89 * ((float)v_85.s0));
-	float r_25 = r_7 + (v_89 * ((float)v_86.s0));
-	float r_26 = r_8 + (v_89 * ((float)v_87.s0));
+	float r_19 = r_1 + (v_43 * ((float)v_34.s0));
+	float r_20 = r_2 + (v_43 * ((float)v_35.s0));
+	float r_21 = r_3 + (v_43 * ((float)v_36.s0));
+	float r_22 = r_4 + (v_43 * ((float)v_37.s0));
+	float r_23 = r_5 + (v_43 * ((float)v_38.s0));
+	float r_24 = r_6 + (v_43 * ((float)v_39.s0));
+	float r_25 = r_7 + (v_43 * ((float)v_40.s0));
+	float r_26 = r_8 + (v_43 * ((float)v_41.s0));
 	// suite.go:80
-	float g_19 = g_1 + (v_89 * ((float)v_80.s1));
-	float g_20 = g_2 + (v_89 * ((float)v_81.s1));
-	float g_21 = g_3 + (v_89 * ((float)v_82.s1));
-	float g_22 = g_4 + (v_89 * ((float)v_83.s1));
-	float g_23 = g_5 + (v_89 * ((float)v_84.s1));
-	float g_24 = g_6 + (v_89 * ((float)v_85.s1));
-	float g_25 = g_7 + (v_89 * ((float)v_86.s1));
-	float g_26 = g_8 + (v_89 * ((float)v_87.s1));
+	float g_19 = g_1 + (v_43 * ((float)v_34.s1));
+	float g_20 = g_2 + (v_43 * ((float)v_35.s1));
+	float g_21 = g_3 + (v_43 * ((float)v_36.s1));
+	float g_22 = g_4 + (v_43 * ((float)v_37.s1));
+	float g_23 = g_5 + (v_43 * ((float)v_38.s1));
+	float g_24 = g_6 + (v_43 * ((float)v_39.s1));
+	float g_25 = g_7 + (v_43 * ((float)v_40.s1));
+	float g_26 = g_8 + (v_43 * ((float)v_41.s1));
 	// suite.go:81
-	float b_19 = b_1 + (v_89 * ((float)v_80.s2));
-	float b_20 = b_2 + (v_89 * ((float)v_81.s2));
-	float b_21 = b_3 + (v_89 * ((float)v_82.s2));
-	float b_22 = b_4 + (v_89 * ((float)v_83.s2));
-	float b_23 = b_5 + (v_89 * ((float)v_84.s2));
-	float b_24 = b_6 + (v_89 * ((float)v_85.s2));
-	float b_25 = b_7 + (v_89 * ((float)v_86.s2));
-	float b_26 = b_8 + (v_89 * ((float)v_87.s2));
+	float b_19 = b_1 + (v_43 * ((float)v_34.s2));
+	float b_20 = b_2 + (v_43 * ((float)v_35.s2));
+	float b_21 = b_3 + (v_43 * ((float)v_36.s2));
+	float b_22 = b_4 + (v_43 * ((float)v_37.s2));
+	float b_23 = b_5 + (v_43 * ((float)v_38.s2));
+	float b_24 = b_6 + (v_43 * ((float)v_39.s2));
+	float b_25 = b_7 + (v_43 * ((float)v_40.s2));
+	float b_26 = b_8 + (v_43 * ((float)v_41.s2));
 	// suite.go:82
-	float a_19 = a_1 + (v_89 * ((float)v_80.s3));
-	float a_20 = a_2 + (v_89 * ((float)v_81.s3));
-	float a_21 = a_3 + (v_89 * ((float)v_82.s3));
-	float a_22 = a_4 + (v_89 * ((float)v_83.s3));
-	float a_23 = a_5 + (v_89 * ((float)v_84.s3));
-	float a_24 = a_6 + (v_89 * ((float)v_85.s3));
-	float a_25 = a_7 + (v_89 * ((float)v_86.s3));
-	float a_26 = a_8 + (v_89 * ((float)v_87.s3));
-	// suite.go:76
-	int x_5 = min((int)v_37, (int)(max((int)v_30, (int)v_36)));
+	float a_19 = a_1 + (v_43 * ((float)v_34.s3));
+	float a_20 = a_2 + (v_43 * ((float)v_35.s3));
+	float a_21 = a_3 + (v_43 * ((float)v_36.s3));
+	float a_22 = a_4 + (v_43 * ((float)v_37.s3));
+	float a_23 = a_5 + (v_43 * ((float)v_38.s3));
+	float a_24 = a_6 + (v_43 * ((float)v_39.s3));
+	float a_25 = a_7 + (v_43 * ((float)v_40.s3));
+	float a_26 = a_8 + (v_43 * ((float)v_41.s3));
 	// suite.go:78
-	int v_90 = (x_5 - v_36) * 4;
-	int v_91 = v_46 + v_90;
-	int v_92 = v_47 + v_90;
-	long v_93 = (long)v_91;
-	long v_94 = (long)v_92;
-	long v_95 = (long)((ulong)v_93 + (ulong)4L);
-	long v_96 = (long)((ulong)v_94 + (ulong)4L);
-	ulong v_97 = (ulong)v_95;
-	ulong v_98 = (ulong)v_96;
-	if (!(v_97 <= v_43)) { fault_x = v_31; fault_y = v_32; fault_site = 1; fault_a = v_95; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_98 <= v_43)) { fault_x = v_31; fault_y = v_33; fault_site = 1; fault_a = v_96; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_91) <= v_97)) { fault_x = v_31; fault_y = v_32; fault_site = 2; fault_a = v_93; fault_b = v_95; goto done; }
-	if (!(((ulong)v_92) <= v_98)) { fault_x = v_31; fault_y = v_33; fault_site = 2; fault_a = v_94; fault_b = v_96; goto done; }
-	uchar4 v_99 = *(global const uchar4*)(src_Pix_1 + v_49);
-	uchar4 v_100 = *(global const uchar4*)(src_Pix_1 + v_50);
-	uchar4 v_101 = *(global const uchar4*)(src_Pix_1 + v_51);
-	uchar4 v_102 = *(global const uchar4*)(src_Pix_1 + v_91);
-	uchar4 v_103 = *(global const uchar4*)(src_Pix_1 + v_53);
-	uchar4 v_104 = *(global const uchar4*)(src_Pix_1 + v_54);
-	uchar4 v_105 = *(global const uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_106 = *(global const uchar4*)(src_Pix_1 + v_92);
-	float v_107 = *(weights_1 + v_88 + 1);
+	int v_44 = v_19 + v_26;
+	int v_45 = v_19 + v_27;
+	uchar4 v_46 = *(global const uchar4*)(src_Pix_1 + v_28);
+	uchar4 v_47 = *(global const uchar4*)(src_Pix_1 + v_29);
+	uchar4 v_48 = *(global const uchar4*)(src_Pix_1 + v_30);
+	uchar4 v_49 = *(global const uchar4*)(src_Pix_1 + v_44);
+	uchar4 v_50 = *(global const uchar4*)(src_Pix_1 + v_31);
+	uchar4 v_51 = *(global const uchar4*)(src_Pix_1 + v_32);
+	uchar4 v_52 = *(global const uchar4*)(src_Pix_1 + v_33);
+	uchar4 v_53 = *(global const uchar4*)(src_Pix_1 + v_45);
+	float v_54 = *(weights_1 + v_42 + 1);
 	// suite.go:79
-	float r_27 = r_19 + (v_107 * ((float)v_99.s0));
-	float r_28 = r_20 + (v_107 * ((float)v_100.s0));
-	float r_29 = r_21 + (v_107 * ((float)v_101.s0));
-	float r_30 = r_22 + (v_107 * ((float)v_102.s0));
-	float r_31 = r_23 + (v_107 * ((float)v_103.s0));
-	float r_32 = r_24 + (v_107 * ((float)v_104.s0));
-	float r_33 = r_25 + (v_107 * ((float)v_105.s0));
-	float r_34 = r_26 + (v_107 * ((float)v_106.s0));
+	float r_27 = r_19 + (v_54 * ((float)v_46.s0));
+	float r_28 = r_20 + (v_54 * ((float)v_47.s0));
+	float r_29 = r_21 + (v_54 * ((float)v_48.s0));
+	float r_30 = r_22 + (v_54 * ((float)v_49.s0));
+	float r_31 = r_23 + (v_54 * ((float)v_50.s0));
+	float r_32 = r_24 + (v_54 * ((float)v_51.s0));
+	float r_33 = r_25 + (v_54 * ((float)v_52.s0));
+	float r_34 = r_26 + (v_54 * ((float)v_53.s0));
 	// suite.go:80
-	float g_27 = g_19 + (v_107 * ((float)v_99.s1));
-	float g_28 = g_20 + (v_107 * ((float)v_100.s1));
-	float g_29 = g_21 + (v_107 * ((float)v_101.s1));
-	float g_30 = g_22 + (v_107 * ((float)v_102.s1));
-	float g_31 = g_23 + (v_107 * ((float)v_103.s1));
-	float g_32 = g_24 + (v_107 * ((float)v_104.s1));
-	float g_33 = g_25 + (v_107 * ((float)v_105.s1));
-	float g_34 = g_26 + (v_107 * ((float)v_106.s1));
+	float g_27 = g_19 + (v_54 * ((float)v_46.s1));
+	float g_28 = g_20 + (v_54 * ((float)v_47.s1));
+	float g_29 = g_21 + (v_54 * ((float)v_48.s1));
+	float g_30 = g_22 + (v_54 * ((float)v_49.s1));
+	float g_31 = g_23 + (v_54 * ((float)v_50.s1));
+	float g_32 = g_24 + (v_54 * ((float)v_51.s1));
+	float g_33 = g_25 + (v_54 * ((float)v_52.s1));
+	float g_34 = g_26 + (v_54 * ((float)v_53.s1));
 	// suite.go:81
-	float b_27 = b_19 + (v_107 * ((float)v_99.s2));
-	float b_28 = b_20 + (v_107 * ((float)v_100.s2));
-	float b_29 = b_21 + (v_107 * ((float)v_101.s2));
-	float b_30 = b_22 + (v_107 * ((float)v_102.s2));
-	float b_31 = b_23 + (v_107 * ((float)v_103.s2));
-	float b_32 = b_24 + (v_107 * ((float)v_104.s2));
-	float b_33 = b_25 + (v_107 * ((float)v_105.s2));
-	float b_34 = b_26 + (v_107 * ((float)v_106.s2));
+	float b_27 = b_19 + (v_54 * ((float)v_46.s2));
+	float b_28 = b_20 + (v_54 * ((float)v_47.s2));
+	float b_29 = b_21 + (v_54 * ((float)v_48.s2));
+	float b_30 = b_22 + (v_54 * ((float)v_49.s2));
+	float b_31 = b_23 + (v_54 * ((float)v_50.s2));
+	float b_32 = b_24 + (v_54 * ((float)v_51.s2));
+	float b_33 = b_25 + (v_54 * ((float)v_52.s2));
+	float b_34 = b_26 + (v_54 * ((float)v_53.s2));
 	// suite.go:82
-	float a_27 = a_19 + (v_107 * ((float)v_99.s3));
-	float a_28 = a_20 + (v_107 * ((float)v_100.s3));
-	float a_29 = a_21 + (v_107 * ((float)v_101.s3));
-	float a_30 = a_22 + (v_107 * ((float)v_102.s3));
-	float a_31 = a_23 + (v_107 * ((float)v_103.s3));
-	float a_32 = a_24 + (v_107 * ((float)v_104.s3));
-	float a_33 = a_25 + (v_107 * ((float)v_105.s3));
-	float a_34 = a_26 + (v_107 * ((float)v_106.s3));
-	// suite.go:76
-	int x_6 = min((int)v_37, (int)(max((int)v_31, (int)v_36)));
+	float a_27 = a_19 + (v_54 * ((float)v_46.s3));
+	float a_28 = a_20 + (v_54 * ((float)v_47.s3));
+	float a_29 = a_21 + (v_54 * ((float)v_48.s3));
+	float a_30 = a_22 + (v_54 * ((float)v_49.s3));
+	float a_31 = a_23 + (v_54 * ((float)v_50.s3));
+	float a_32 = a_24 + (v_54 * ((float)v_51.s3));
+	float a_33 = a_25 + (v_54 * ((float)v_52.s3));
+	float a_34 = a_26 + (v_54 * ((float)v_53.s3));
 	// suite.go:78
-	int v_108 = (x_6 - v_36) * 4;
-	int v_109 = v_46 + v_108;
-	int v_110 = v_47 + v_108;
-	long v_111 = (long)v_109;
-	long v_112 = (long)v_110;
-	long v_113 = (long)((ulong)v_111 + (ulong)4L);
-	long v_114 = (long)((ulong)v_112 + (ulong)4L);
-	ulong v_115 = (ulong)v_113;
-	ulong v_116 = (ulong)v_114;
-	if (!(v_115 <= v_43)) { fault_x = v_31; fault_y = v_32; fault_site = 1; fault_a = v_113; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_116 <= v_43)) { fault_x = v_31; fault_y = v_33; fault_site = 1; fault_a = v_114; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_109) <= v_115)) { fault_x = v_31; fault_y = v_32; fault_site = 2; fault_a = v_111; fault_b = v_113; goto done; }
-	if (!(((ulong)v_110) <= v_116)) { fault_x = v_31; fault_y = v_33; fault_site = 2; fault_a = v_112; fault_b = v_114; goto done; }
-	uchar4 v_117 = *(global const uchar4*)(src_Pix_1 + v_50);
-	uchar4 v_118 = *(global const uchar4*)(src_Pix_1 + v_51);
-	uchar4 v_119 = *(global const uchar4*)(src_Pix_1 + v_91);
-	uchar4 v_120 = *(global const uchar4*)(src_Pix_1 + v_109);
-	uchar4 v_121 = *(global const uchar4*)(src_Pix_1 + v_54);
-	uchar4 v_122 = *(global const uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_123 = *(global const uchar4*)(src_Pix_1 + v_92);
-	uchar4 v_124 = *(global const uchar4*)(src_Pix_1 + v_110);
-	float v_125 = *(weights_1 + v_88 + 2);
+	int v_55 = v_20 + v_26;
+	int v_56 = v_20 + v_27;
+	uchar4 v_57 = *(global const uchar4*)(src_Pix_1 + v_29);
+	uchar4 v_58 = *(global const uchar4*)(src_Pix_1 + v_30);
+	uchar4 v_59 = *(global const uchar4*)(src_Pix_1 + v_44);
+	uchar4 v_60 = *(global const uchar4*)(src_Pix_1 + v_55);
+	uchar4 v_61 = *(global const uchar4*)(src_Pix_1 + v_32);
+	uchar4 v_62 = *(global const uchar4*)(src_Pix_1 + v_33);
+	uchar4 v_63 = *(global const uchar4*)(src_Pix_1 + v_45);
+	uchar4 v_64 = *(global const uchar4*)(src_Pix_1 + v_56);
+	float v_65 = *(weights_1 + v_42 + 2);
 	// suite.go:79
-	float r_35 = r_27 + (v_125 * ((float)v_117.s0));
-	float r_36 = r_28 + (v_125 * ((float)v_118.s0));
-	float r_37 = r_29 + (v_125 * ((float)v_119.s0));
-	float r_38 = r_30 + (v_125 * ((float)v_120.s0));
-	float r_39 = r_31 + (v_125 * ((float)v_121.s0));
-	float r_40 = r_32 + (v_125 * ((float)v_122.s0));
-	float r_41 = r_33 + (v_125 * ((float)v_123.s0));
-	float r_42 = r_34 + (v_125 * ((float)v_124.s0));
+	float r_35 = r_27 + (v_65 * ((float)v_57.s0));
+	float r_36 = r_28 + (v_65 * ((float)v_58.s0));
+	float r_37 = r_29 + (v_65 * ((float)v_59.s0));
+	float r_38 = r_30 + (v_65 * ((float)v_60.s0));
+	float r_39 = r_31 + (v_65 * ((float)v_61.s0));
+	float r_40 = r_32 + (v_65 * ((float)v_62.s0));
+	float r_41 = r_33 + (v_65 * ((float)v_63.s0));
+	float r_42 = r_34 + (v_65 * ((float)v_64.s0));
 	// suite.go:80
-	float g_35 = g_27 + (v_125 * ((float)v_117.s1));
-	float g_36 = g_28 + (v_125 * ((float)v_118.s1));
-	float g_37 = g_29 + (v_125 * ((float)v_119.s1));
-	float g_38 = g_30 + (v_125 * ((float)v_120.s1));
-	float g_39 = g_31 + (v_125 * ((float)v_121.s1));
-	float g_40 = g_32 + (v_125 * ((float)v_122.s1));
-	float g_41 = g_33 + (v_125 * ((float)v_123.s1));
-	float g_42 = g_34 + (v_125 * ((float)v_124.s1));
+	float g_35 = g_27 + (v_65 * ((float)v_57.s1));
+	float g_36 = g_28 + (v_65 * ((float)v_58.s1));
+	float g_37 = g_29 + (v_65 * ((float)v_59.s1));
+	float g_38 = g_30 + (v_65 * ((float)v_60.s1));
+	float g_39 = g_31 + (v_65 * ((float)v_61.s1));
+	float g_40 = g_32 + (v_65 * ((float)v_62.s1));
+	float g_41 = g_33 + (v_65 * ((float)v_63.s1));
+	float g_42 = g_34 + (v_65 * ((float)v_64.s1));
 	// suite.go:81
-	float b_35 = b_27 + (v_125 * ((float)v_117.s2));
-	float b_36 = b_28 + (v_125 * ((float)v_118.s2));
-	float b_37 = b_29 + (v_125 * ((float)v_119.s2));
-	float b_38 = b_30 + (v_125 * ((float)v_120.s2));
-	float b_39 = b_31 + (v_125 * ((float)v_121.s2));
-	float b_40 = b_32 + (v_125 * ((float)v_122.s2));
-	float b_41 = b_33 + (v_125 * ((float)v_123.s2));
-	float b_42 = b_34 + (v_125 * ((float)v_124.s2));
+	float b_35 = b_27 + (v_65 * ((float)v_57.s2));
+	float b_36 = b_28 + (v_65 * ((float)v_58.s2));
+	float b_37 = b_29 + (v_65 * ((float)v_59.s2));
+	float b_38 = b_30 + (v_65 * ((float)v_60.s2));
+	float b_39 = b_31 + (v_65 * ((float)v_61.s2));
+	float b_40 = b_32 + (v_65 * ((float)v_62.s2));
+	float b_41 = b_33 + (v_65 * ((float)v_63.s2));
+	float b_42 = b_34 + (v_65 * ((float)v_64.s2));
 	// suite.go:82
-	float a_35 = a_27 + (v_125 * ((float)v_117.s3));
-	float a_36 = a_28 + (v_125 * ((float)v_118.s3));
-	float a_37 = a_29 + (v_125 * ((float)v_119.s3));
-	float a_38 = a_30 + (v_125 * ((float)v_120.s3));
-	float a_39 = a_31 + (v_125 * ((float)v_121.s3));
-	float a_40 = a_32 + (v_125 * ((float)v_122.s3));
-	float a_41 = a_33 + (v_125 * ((float)v_123.s3));
-	float a_42 = a_34 + (v_125 * ((float)v_124.s3));
-	// suite.go:76
-	int x_7 = min((int)v_37, (int)(max((int)v_36, (int)(v_28 + 4))));
+	float a_35 = a_27 + (v_65 * ((float)v_57.s3));
+	float a_36 = a_28 + (v_65 * ((float)v_58.s3));
+	float a_37 = a_29 + (v_65 * ((float)v_59.s3));
+	float a_38 = a_30 + (v_65 * ((float)v_60.s3));
+	float a_39 = a_31 + (v_65 * ((float)v_61.s3));
+	float a_40 = a_32 + (v_65 * ((float)v_62.s3));
+	float a_41 = a_33 + (v_65 * ((float)v_63.s3));
+	float a_42 = a_34 + (v_65 * ((float)v_64.s3));
 	// suite.go:78
-	int v_126 = (x_7 - v_36) * 4;
-	int v_127 = v_46 + v_126;
-	int v_128 = v_47 + v_126;
-	long v_129 = (long)v_127;
-	long v_130 = (long)v_128;
-	long v_131 = (long)((ulong)v_129 + (ulong)4L);
-	long v_132 = (long)((ulong)v_130 + (ulong)4L);
-	ulong v_133 = (ulong)v_131;
-	ulong v_134 = (ulong)v_132;
-	if (!(v_133 <= v_43)) { fault_x = v_31; fault_y = v_32; fault_site = 1; fault_a = v_131; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_134 <= v_43)) { fault_x = v_31; fault_y = v_33; fault_site = 1; fault_a = v_132; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_127) <= v_133)) { fault_x = v_31; fault_y = v_32; fault_site = 2; fault_a = v_129; fault_b = v_131; goto done; }
-	if (!(((ulong)v_128) <= v_134)) { fault_x = v_31; fault_y = v_33; fault_site = 2; fault_a = v_130; fault_b = v_132; goto done; }
-	uchar4 v_135 = *(global const uchar4*)(src_Pix_1 + v_51);
-	uchar4 v_136 = *(global const uchar4*)(src_Pix_1 + v_91);
-	uchar4 v_137 = *(global const uchar4*)(src_Pix_1 + v_109);
-	uchar4 v_138 = *(global const uchar4*)(src_Pix_1 + v_127);
-	uchar4 v_139 = *(global const uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_140 = *(global const uchar4*)(src_Pix_1 + v_92);
-	uchar4 v_141 = *(global const uchar4*)(src_Pix_1 + v_110);
-	uchar4 v_142 = *(global const uchar4*)(src_Pix_1 + v_128);
-	float v_143 = *(weights_1 + v_88 + 3);
+	int v_66 = v_21 + v_26;
+	int v_67 = v_21 + v_27;
+	uchar4 v_68 = *(global const uchar4*)(src_Pix_1 + v_30);
+	uchar4 v_69 = *(global const uchar4*)(src_Pix_1 + v_44);
+	uchar4 v_70 = *(global const uchar4*)(src_Pix_1 + v_55);
+	uchar4 v_71 = *(global const uchar4*)(src_Pix_1 + v_66);
+	uchar4 v_72 = *(global const uchar4*)(src_Pix_1 + v_33);
+	uchar4 v_73 = *(global const uchar4*)(src_Pix_1 + v_45);
+	uchar4 v_74 = *(global const uchar4*)(src_Pix_1 + v_56);
+	uchar4 v_75 = *(global const uchar4*)(src_Pix_1 + v_67);
+	float v_76 = *(weights_1 + v_42 + 3);
 	// suite.go:79
-	float r_43 = r_35 + (v_143 * ((float)v_135.s0));
-	float r_44 = r_36 + (v_143 * ((float)v_136.s0));
-	float r_45 = r_37 + (v_143 * ((float)v_137.s0));
-	float r_46 = r_38 + (v_143 * ((float)v_138.s0));
-	float r_47 = r_39 + (v_143 * ((float)v_139.s0));
-	float r_48 = r_40 + (v_143 * ((float)v_140.s0));
-	float r_49 = r_41 + (v_143 * ((float)v_141.s0));
-	float r_50 = r_42 + (v_143 * ((float)v_142.s0));
+	float r_43 = r_35 + (v_76 * ((float)v_68.s0));
+	float r_44 = r_36 + (v_76 * ((float)v_69.s0));
+	float r_45 = r_37 + (v_76 * ((float)v_70.s0));
+	float r_46 = r_38 + (v_76 * ((float)v_71.s0));
+	float r_47 = r_39 + (v_76 * ((float)v_72.s0));
+	float r_48 = r_40 + (v_76 * ((float)v_73.s0));
+	float r_49 = r_41 + (v_76 * ((float)v_74.s0));
+	float r_50 = r_42 + (v_76 * ((float)v_75.s0));
 	// suite.go:80
-	float g_43 = g_35 + (v_143 * ((float)v_135.s1));
-	float g_44 = g_36 + (v_143 * ((float)v_136.s1));
-	float g_45 = g_37 + (v_143 * ((float)v_137.s1));
-	float g_46 = g_38 + (v_143 * ((float)v_138.s1));
-	float g_47 = g_39 + (v_143 * ((float)v_139.s1));
-	float g_48 = g_40 + (v_143 * ((float)v_140.s1));
-	float g_49 = g_41 + (v_143 * ((float)v_141.s1));
-	float g_50 = g_42 + (v_143 * ((float)v_142.s1));
+	float g_43 = g_35 + (v_76 * ((float)v_68.s1));
+	float g_44 = g_36 + (v_76 * ((float)v_69.s1));
+	float g_45 = g_37 + (v_76 * ((float)v_70.s1));
+	float g_46 = g_38 + (v_76 * ((float)v_71.s1));
+	float g_47 = g_39 + (v_76 * ((float)v_72.s1));
+	float g_48 = g_40 + (v_76 * ((float)v_73.s1));
+	float g_49 = g_41 + (v_76 * ((float)v_74.s1));
+	float g_50 = g_42 + (v_76 * ((float)v_75.s1));
 	// suite.go:81
-	float b_43 = b_35 + (v_143 * ((float)v_135.s2));
-	float b_44 = b_36 + (v_143 * ((float)v_136.s2));
-	float b_45 = b_37 + (v_143 * ((float)v_137.s2));
-	float b_46 = b_38 + (v_143 * ((float)v_138.s2));
-	float b_47 = b_39 + (v_143 * ((float)v_139.s2));
-	float b_48 = b_40 + (v_143 * ((float)v_140.s2));
-	float b_49 = b_41 + (v_143 * ((float)v_141.s2));
-	float b_50 = b_42 + (v_143 * ((float)v_142.s2));
+	float b_43 = b_35 + (v_76 * ((float)v_68.s2));
+	float b_44 = b_36 + (v_76 * ((float)v_69.s2));
+	float b_45 = b_37 + (v_76 * ((float)v_70.s2));
+	float b_46 = b_38 + (v_76 * ((float)v_71.s2));
+	float b_47 = b_39 + (v_76 * ((float)v_72.s2));
+	float b_48 = b_40 + (v_76 * ((float)v_73.s2));
+	float b_49 = b_41 + (v_76 * ((float)v_74.s2));
+	float b_50 = b_42 + (v_76 * ((float)v_75.s2));
 	// suite.go:82
-	float a_43 = a_35 + (v_143 * ((float)v_135.s3));
-	float a_44 = a_36 + (v_143 * ((float)v_136.s3));
-	float a_45 = a_37 + (v_143 * ((float)v_137.s3));
-	float a_46 = a_38 + (v_143 * ((float)v_138.s3));
-	float a_47 = a_39 + (v_143 * ((float)v_139.s3));
-	float a_48 = a_40 + (v_143 * ((float)v_140.s3));
-	float a_49 = a_41 + (v_143 * ((float)v_141.s3));
-	float a_50 = a_42 + (v_143 * ((float)v_142.s3));
-	// suite.go:76
-	int x_8 = min((int)v_37, (int)(max((int)v_36, (int)(v_28 + 5))));
+	float a_43 = a_35 + (v_76 * ((float)v_68.s3));
+	float a_44 = a_36 + (v_76 * ((float)v_69.s3));
+	float a_45 = a_37 + (v_76 * ((float)v_70.s3));
+	float a_46 = a_38 + (v_76 * ((float)v_71.s3));
+	float a_47 = a_39 + (v_76 * ((float)v_72.s3));
+	float a_48 = a_40 + (v_76 * ((float)v_73.s3));
+	float a_49 = a_41 + (v_76 * ((float)v_74.s3));
+	float a_50 = a_42 + (v_76 * ((float)v_75.s3));
 	// suite.go:78
-	int v_144 = (x_8 - v_36) * 4;
-	int v_145 = v_46 + v_144;
-	int v_146 = v_47 + v_144;
-	long v_147 = (long)v_145;
-	long v_148 = (long)v_146;
-	long v_149 = (long)((ulong)v_147 + (ulong)4L);
-	long v_150 = (long)((ulong)v_148 + (ulong)4L);
-	ulong v_151 = (ulong)v_149;
-	ulong v_152 = (ulong)v_150;
-	if (!(v_151 <= v_43)) { fault_x = v_31; fault_y = v_32; fault_site = 1; fault_a = v_149; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_152 <= v_43)) { fault_x = v_31; fault_y = v_33; fault_site = 1; fault_a = v_150; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_145) <= v_151)) { fault_x = v_31; fault_y = v_32; fault_site = 2; fault_a = v_147; fault_b = v_149; goto done; }
-	if (!(((ulong)v_146) <= v_152)) { fault_x = v_31; fault_y = v_33; fault_site = 2; fault_a = v_148; fault_b = v_150; goto done; }
-	uchar4 v_153 = *(global const uchar4*)(src_Pix_1 + v_91);
-	uchar4 v_154 = *(global const uchar4*)(src_Pix_1 + v_109);
-	uchar4 v_155 = *(global const uchar4*)(src_Pix_1 + v_127);
-	uchar4 v_156 = *(global const uchar4*)(src_Pix_1 + v_145);
-	uchar4 v_157 = *(global const uchar4*)(src_Pix_1 + v_92);
-	uchar4 v_158 = *(global const uchar4*)(src_Pix_1 + v_110);
-	uchar4 v_159 = *(global const uchar4*)(src_Pix_1 + v_128);
-	uchar4 v_160 = *(global const uchar4*)(src_Pix_1 + v_146);
-	float v_161 = *(weights_1 + v_88 + 4);
+	uchar4 v_77 = *(global const uchar4*)(src_Pix_1 + v_44);
+	uchar4 v_78 = *(global const uchar4*)(src_Pix_1 + v_55);
+	uchar4 v_79 = *(global const uchar4*)(src_Pix_1 + v_66);
+	uchar4 v_80 = *(global const uchar4*)(src_Pix_1 + (v_22 + v_26));
+	uchar4 v_81 = *(global const uchar4*)(src_Pix_1 + v_45);
+	uchar4 v_82 = *(global const uchar4*)(src_Pix_1 + v_56);
+	uchar4 v_83 = *(global const uchar4*)(src_Pix_1 + v_67);
+	uchar4 v_84 = *(global const uchar4*)(src_Pix_1 + (v_22 + v_27));
+	float v_85 = *(weights_1 + v_42 + 4);
 	// suite.go:79
-	float r_51 = r_43 + (v_161 * ((float)v_153.s0));
-	float r_52 = r_44 + (v_161 * ((float)v_154.s0));
-	float r_53 = r_45 + (v_161 * ((float)v_155.s0));
-	float r_54 = r_46 + (v_161 * ((float)v_156.s0));
-	float r_55 = r_47 + (v_161 * ((float)v_157.s0));
-	float r_56 = r_48 + (v_161 * ((float)v_158.s0));
-	float r_57 = r_49 + (v_161 * ((float)v_159.s0));
-	float r_58 = r_50 + (v_161 * ((float)v_160.s0));
+	float r_51 = r_43 + (v_85 * ((float)v_77.s0));
+	float r_52 = r_44 + (v_85 * ((float)v_78.s0));
+	float r_53 = r_45 + (v_85 * ((float)v_79.s0));
+	float r_54 = r_46 + (v_85 * ((float)v_80.s0));
+	float r_55 = r_47 + (v_85 * ((float)v_81.s0));
+	float r_56 = r_48 + (v_85 * ((float)v_82.s0));
+	float r_57 = r_49 + (v_85 * ((float)v_83.s0));
+	float r_58 = r_50 + (v_85 * ((float)v_84.s0));
 	// suite.go:80
-	float g_51 = g_43 + (v_161 * ((float)v_153.s1));
-	float g_52 = g_44 + (v_161 * ((float)v_154.s1));
-	float g_53 = g_45 + (v_161 * ((float)v_155.s1));
-	float g_54 = g_46 + (v_161 * ((float)v_156.s1));
-	float g_55 = g_47 + (v_161 * ((float)v_157.s1));
-	float g_56 = g_48 + (v_161 * ((float)v_158.s1));
-	float g_57 = g_49 + (v_161 * ((float)v_159.s1));
-	float g_58 = g_50 + (v_161 * ((float)v_160.s1));
+	float g_51 = g_43 + (v_85 * ((float)v_77.s1));
+	float g_52 = g_44 + (v_85 * ((float)v_78.s1));
+	float g_53 = g_45 + (v_85 * ((float)v_79.s1));
+	float g_54 = g_46 + (v_85 * ((float)v_80.s1));
+	float g_55 = g_47 + (v_85 * ((float)v_81.s1));
+	float g_56 = g_48 + (v_85 * ((float)v_82.s1));
+	float g_57 = g_49 + (v_85 * ((float)v_83.s1));
+	float g_58 = g_50 + (v_85 * ((float)v_84.s1));
 	// suite.go:81
-	float b_51 = b_43 + (v_161 * ((float)v_153.s2));
-	float b_52 = b_44 + (v_161 * ((float)v_154.s2));
-	float b_53 = b_45 + (v_161 * ((float)v_155.s2));
-	float b_54 = b_46 + (v_161 * ((float)v_156.s2));
-	float b_55 = b_47 + (v_161 * ((float)v_157.s2));
-	float b_56 = b_48 + (v_161 * ((float)v_158.s2));
-	float b_57 = b_49 + (v_161 * ((float)v_159.s2));
-	float b_58 = b_50 + (v_161 * ((float)v_160.s2));
+	float b_51 = b_43 + (v_85 * ((float)v_77.s2));
+	float b_52 = b_44 + (v_85 * ((float)v_78.s2));
+	float b_53 = b_45 + (v_85 * ((float)v_79.s2));
+	float b_54 = b_46 + (v_85 * ((float)v_80.s2));
+	float b_55 = b_47 + (v_85 * ((float)v_81.s2));
+	float b_56 = b_48 + (v_85 * ((float)v_82.s2));
+	float b_57 = b_49 + (v_85 * ((float)v_83.s2));
+	float b_58 = b_50 + (v_85 * ((float)v_84.s2));
 	// suite.go:82
-	float a_51 = a_43 + (v_161 * ((float)v_153.s3));
-	float a_52 = a_44 + (v_161 * ((float)v_154.s3));
-	float a_53 = a_45 + (v_161 * ((float)v_155.s3));
-	float a_54 = a_46 + (v_161 * ((float)v_156.s3));
-	float a_55 = a_47 + (v_161 * ((float)v_157.s3));
-	float a_56 = a_48 + (v_161 * ((float)v_158.s3));
-	float a_57 = a_49 + (v_161 * ((float)v_159.s3));
-	float a_58 = a_50 + (v_161 * ((float)v_160.s3));
+	float a_51 = a_43 + (v_85 * ((float)v_77.s3));
+	float a_52 = a_44 + (v_85 * ((float)v_78.s3));
+	float a_53 = a_45 + (v_85 * ((float)v_79.s3));
+	float a_54 = a_46 + (v_85 * ((float)v_80.s3));
+	float a_55 = a_47 + (v_85 * ((float)v_81.s3));
+	float a_56 = a_48 + (v_85 * ((float)v_82.s3));
+	float a_57 = a_49 + (v_85 * ((float)v_83.s3));
+	float a_58 = a_50 + (v_85 * ((float)v_84.s3));
 	// suite.go:72
-	int v_162 = rangeint_iter_1 + 1;
-	if (v_162 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_162; goto b3; }
+	int v_86 = rangeint_iter_1 + 1;
+	if (v_86 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_86; goto b3; }
 	// suite.go:85
 	uchar c_1 = convert_uchar_sat(r_51);
 	uchar c_2 = convert_uchar_sat(r_52);
@@ -3120,89 +3411,108 @@ b3:;
 	uchar c_30 = convert_uchar_sat(a_56);
 	uchar c_31 = convert_uchar_sat(a_57);
 	uchar c_32 = convert_uchar_sat(a_58);
-	int v_163 = (int)dst_Rect_Min_X_1;
-	bool v_164 = v_163 <= v_28;
-	bool v_165 = v_163 <= v_29;
-	bool v_166 = v_163 <= v_30;
-	bool v_167 = v_163 <= v_31;
-	if (!v_164) goto b9;
-	if (!(v_28 < ((int)dst_Rect_Max_X_1))) goto b9;
-	int v_168 = (int)dst_Rect_Min_Y_1;
-	if (!(v_168 <= v_32)) goto b9;
-	bool v_169 = v_32 < ((int)dst_Rect_Max_Y_1);
-	if (!v_169) goto b9;
-	*(global uchar4*)(dst_Pix_1 + (((v_32 - v_168) * ((int)dst_Stride_1)) + ((v_28 - v_163) * 4))) = (uchar4)(c_1, c_9, c_17, c_25);
+	int v_87 = (int)dst_Rect_Min_X_1;
+	bool v_88 = v_87 <= v_4;
+	bool v_89 = v_87 <= v_5;
+	bool v_90 = v_87 <= v_6;
+	bool v_91 = v_87 <= v_7;
+	if (!v_88) goto b9;
+	if (!(v_4 < ((int)dst_Rect_Max_X_1))) goto b9;
+	int v_92 = (int)dst_Rect_Min_Y_1;
+	if (!(v_92 <= v_8)) goto b9;
+	bool v_93 = v_8 < ((int)dst_Rect_Max_Y_1);
+	if (!v_93) goto b9;
+	*(global uchar4*)(dst_Pix_1 + (((v_8 - v_92) * ((int)dst_Stride_1)) + ((v_4 - v_87) * 4))) = (uchar4)(c_1, c_9, c_17, c_25);
 b9:;
-	if (!v_165) goto b14;
-	if (!(v_29 < ((int)dst_Rect_Max_X_1))) goto b14;
-	int v_170 = (int)dst_Rect_Min_Y_1;
-	if (!(v_170 <= v_32)) goto b14;
-	bool v_171 = v_32 < ((int)dst_Rect_Max_Y_1);
-	if (!v_171) goto b14;
-	*(global uchar4*)(dst_Pix_1 + (((v_32 - v_170) * ((int)dst_Stride_1)) + ((v_29 - v_163) * 4))) = (uchar4)(c_2, c_10, c_18, c_26);
+	if (!v_89) goto b14;
+	if (!(v_5 < ((int)dst_Rect_Max_X_1))) goto b14;
+	int v_94 = (int)dst_Rect_Min_Y_1;
+	if (!(v_94 <= v_8)) goto b14;
+	bool v_95 = v_8 < ((int)dst_Rect_Max_Y_1);
+	if (!v_95) goto b14;
+	*(global uchar4*)(dst_Pix_1 + (((v_8 - v_94) * ((int)dst_Stride_1)) + ((v_5 - v_87) * 4))) = (uchar4)(c_2, c_10, c_18, c_26);
 b14:;
-	if (!v_166) goto b19;
-	if (!(v_30 < ((int)dst_Rect_Max_X_1))) goto b19;
-	int v_172 = (int)dst_Rect_Min_Y_1;
-	if (!(v_172 <= v_32)) goto b19;
-	bool v_173 = v_32 < ((int)dst_Rect_Max_Y_1);
-	if (!v_173) goto b19;
-	*(global uchar4*)(dst_Pix_1 + (((v_32 - v_172) * ((int)dst_Stride_1)) + ((v_30 - v_163) * 4))) = (uchar4)(c_3, c_11, c_19, c_27);
+	if (!v_90) goto b19;
+	if (!(v_6 < ((int)dst_Rect_Max_X_1))) goto b19;
+	int v_96 = (int)dst_Rect_Min_Y_1;
+	if (!(v_96 <= v_8)) goto b19;
+	bool v_97 = v_8 < ((int)dst_Rect_Max_Y_1);
+	if (!v_97) goto b19;
+	*(global uchar4*)(dst_Pix_1 + (((v_8 - v_96) * ((int)dst_Stride_1)) + ((v_6 - v_87) * 4))) = (uchar4)(c_3, c_11, c_19, c_27);
 b19:;
-	if (!v_167) goto b24;
-	if (!(v_31 < ((int)dst_Rect_Max_X_1))) goto b24;
-	int v_174 = (int)dst_Rect_Min_Y_1;
-	if (!(v_174 <= v_32)) goto b24;
-	bool v_175 = v_32 < ((int)dst_Rect_Max_Y_1);
-	if (!v_175) goto b24;
-	*(global uchar4*)(dst_Pix_1 + (((v_32 - v_174) * ((int)dst_Stride_1)) + ((v_31 - v_163) * 4))) = (uchar4)(c_4, c_12, c_20, c_28);
+	if (!v_91) goto b24;
+	if (!(v_7 < ((int)dst_Rect_Max_X_1))) goto b24;
+	int v_98 = (int)dst_Rect_Min_Y_1;
+	if (!(v_98 <= v_8)) goto b24;
+	bool v_99 = v_8 < ((int)dst_Rect_Max_Y_1);
+	if (!v_99) goto b24;
+	*(global uchar4*)(dst_Pix_1 + (((v_8 - v_98) * ((int)dst_Stride_1)) + ((v_7 - v_87) * 4))) = (uchar4)(c_4, c_12, c_20, c_28);
 b24:;
-	if (!v_164) goto b29;
-	if (!(v_28 < ((int)dst_Rect_Max_X_1))) goto b29;
-	int v_176 = (int)dst_Rect_Min_Y_1;
-	if (!(v_176 <= v_33)) goto b29;
-	bool v_177 = v_33 < ((int)dst_Rect_Max_Y_1);
-	if (!v_177) goto b29;
-	*(global uchar4*)(dst_Pix_1 + (((v_33 - v_176) * ((int)dst_Stride_1)) + ((v_28 - v_163) * 4))) = (uchar4)(c_5, c_13, c_21, c_29);
+	if (!v_88) goto b29;
+	if (!(v_4 < ((int)dst_Rect_Max_X_1))) goto b29;
+	int v_100 = (int)dst_Rect_Min_Y_1;
+	if (!(v_100 <= v_9)) goto b29;
+	bool v_101 = v_9 < ((int)dst_Rect_Max_Y_1);
+	if (!v_101) goto b29;
+	*(global uchar4*)(dst_Pix_1 + (((v_9 - v_100) * ((int)dst_Stride_1)) + ((v_4 - v_87) * 4))) = (uchar4)(c_5, c_13, c_21, c_29);
 b29:;
-	if (!v_165) goto b34;
-	if (!(v_29 < ((int)dst_Rect_Max_X_1))) goto b34;
-	int v_178 = (int)dst_Rect_Min_Y_1;
-	if (!(v_178 <= v_33)) goto b34;
-	bool v_179 = v_33 < ((int)dst_Rect_Max_Y_1);
-	if (!v_179) goto b34;
-	*(global uchar4*)(dst_Pix_1 + (((v_33 - v_178) * ((int)dst_Stride_1)) + ((v_29 - v_163) * 4))) = (uchar4)(c_6, c_14, c_22, c_30);
+	if (!v_89) goto b34;
+	if (!(v_5 < ((int)dst_Rect_Max_X_1))) goto b34;
+	int v_102 = (int)dst_Rect_Min_Y_1;
+	if (!(v_102 <= v_9)) goto b34;
+	bool v_103 = v_9 < ((int)dst_Rect_Max_Y_1);
+	if (!v_103) goto b34;
+	*(global uchar4*)(dst_Pix_1 + (((v_9 - v_102) * ((int)dst_Stride_1)) + ((v_5 - v_87) * 4))) = (uchar4)(c_6, c_14, c_22, c_30);
 b34:;
-	if (!v_166) goto b39;
-	if (!(v_30 < ((int)dst_Rect_Max_X_1))) goto b39;
-	int v_180 = (int)dst_Rect_Min_Y_1;
-	if (!(v_180 <= v_33)) goto b39;
-	bool v_181 = v_33 < ((int)dst_Rect_Max_Y_1);
-	if (!v_181) goto b39;
-	*(global uchar4*)(dst_Pix_1 + (((v_33 - v_180) * ((int)dst_Stride_1)) + ((v_30 - v_163) * 4))) = (uchar4)(c_7, c_15, c_23, c_31);
+	if (!v_90) goto b39;
+	if (!(v_6 < ((int)dst_Rect_Max_X_1))) goto b39;
+	int v_104 = (int)dst_Rect_Min_Y_1;
+	if (!(v_104 <= v_9)) goto b39;
+	bool v_105 = v_9 < ((int)dst_Rect_Max_Y_1);
+	if (!v_105) goto b39;
+	*(global uchar4*)(dst_Pix_1 + (((v_9 - v_104) * ((int)dst_Stride_1)) + ((v_6 - v_87) * 4))) = (uchar4)(c_7, c_15, c_23, c_31);
 b39:;
-	if (!v_167) goto b44;
-	if (!(v_31 < ((int)dst_Rect_Max_X_1))) goto b44;
-	int v_182 = (int)dst_Rect_Min_Y_1;
-	if (!(v_182 <= v_33)) goto b44;
-	bool v_183 = v_33 < ((int)dst_Rect_Max_Y_1);
-	if (!v_183) goto b44;
-	*(global uchar4*)(dst_Pix_1 + (((v_33 - v_182) * ((int)dst_Stride_1)) + ((v_31 - v_163) * 4))) = (uchar4)(c_8, c_16, c_24, c_32);
+	if (!v_91) goto b44;
+	if (!(v_7 < ((int)dst_Rect_Max_X_1))) goto b44;
+	int v_106 = (int)dst_Rect_Min_Y_1;
+	if (!(v_106 <= v_9)) goto b44;
+	bool v_107 = v_9 < ((int)dst_Rect_Max_Y_1);
+	if (!v_107) goto b44;
+	*(global uchar4*)(dst_Pix_1 + (((v_9 - v_106) * ((int)dst_Stride_1)) + ((v_7 - v_87) * 4))) = (uchar4)(c_8, c_16, c_24, c_32);
 b44:;
 	goto done;
 b45:;
-	int v_184 = (int)((uint)v_28 + (uint)(v_1 % 4));
-	int v_185 = (int)((uint)v_32 + (uint)(v_1 / 4));
-	if (!((v_184 < v_34) & (v_185 < v_35))) goto b54;
+	int v_108 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	int v_109 = (int)((uint)v_8 + (uint)(v_1 / 4));
+	if (!((v_108 < v_10) & (v_109 < v_11))) goto b54;
 	// suite.go:76
-	int v_186 = (int)src_Rect_Min_X_1;
-	int v_187 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_9 = min((int)(max((int)(v_184 + (-2)), (int)v_186)), (int)v_187);
+	int v_110 = (int)src_Rect_Min_X_1;
+	int v_111 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_9 = min((int)(max((int)(v_108 + (-2)), (int)v_110)), (int)v_111);
 	// suite.go:77
-	int v_188 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_112 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_189 = (x_9 - v_186) * 4;
-	ulong v_190 = (ulong)len_src_Pix_1;
+	int v_113 = (x_9 - v_110) * 4;
+	// suite.go:76
+	int x_10 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + (-1)))));
+	// suite.go:78
+	int v_114 = (x_10 - v_110) * 4;
+	// suite.go:76
+	int x_11 = min((int)v_111, (int)(max((int)v_110, (int)v_108)));
+	// suite.go:78
+	int v_115 = (x_11 - v_110) * 4;
+	// suite.go:76
+	int x_12 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + 1))));
+	// suite.go:78
+	int v_116 = (x_12 - v_110) * 4;
+	// suite.go:76
+	int x_13 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + 2))));
+	// suite.go:78
+	int v_117 = (x_13 - v_110) * 4;
+	// suite.go:77
+	int v_118 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_119 = (int)src_Stride_1;
 	r_9 = 0.0f;
 	g_9 = 0.0f;
 	b_9 = 0.0f;
@@ -3210,149 +3520,129 @@ b45:;
 	rangeint_iter_2 = 0;
 b47:;
 	// suite.go:77
-	int v_191 = (int)src_Rect_Min_Y_1;
-	int y_3 = min((int)v_188, (int)(max((int)((rangeint_iter_2 + v_185) + (-2)), (int)v_191)));
+	int y_3 = min((int)v_112, (int)(max((int)((rangeint_iter_2 + v_109) + (-2)), (int)v_118)));
 	// suite.go:78
-	int v_192 = (y_3 - v_191) * ((int)src_Stride_1);
-	int v_193 = v_189 + v_192;
-	long v_194 = (long)v_193;
-	long v_195 = (long)((ulong)v_194 + (ulong)4L);
-	ulong v_196 = (ulong)v_195;
-	if (!(v_196 <= v_190)) { fault_x = v_184; fault_y = v_185; fault_site = 1; fault_a = v_195; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_193) <= v_196)) { fault_x = v_184; fault_y = v_185; fault_site = 2; fault_a = v_194; fault_b = v_195; goto done; }
-	uchar4 v_197 = *(global const uchar4*)(src_Pix_1 + v_193);
-	int v_198 = rangeint_iter_2 * 5;
-	float v_199 = *(weights_1 + v_198);
+	int v_120 = (y_3 - v_118) * v_119;
+	uchar4 v_121 = *(global const uchar4*)(src_Pix_1 + (v_113 + v_120));
+	int v_122 = rangeint_iter_2 * 5;
+	float v_123 = *(weights_1 + v_122);
 	// suite.go:79
-	float r_59 = r_9 + (v_199 * ((float)v_197.s0));
+	float r_59 = r_9 + (v_123 * ((float)v_121.s0));
 	// suite.go:80
-	float g_59 = g_9 + (v_199 * ((float)v_197.s1));
+	float g_59 = g_9 + (v_123 * ((float)v_121.s1));
 	// suite.go:81
-	float b_59 = b_9 + (v_199 * ((float)v_197.s2));
+	float b_59 = b_9 + (v_123 * ((float)v_121.s2));
 	// suite.go:82
-	float a_59 = a_9 + (v_199 * ((float)v_197.s3));
-	// suite.go:76
-	int x_10 = min((int)v_187, (int)(max((int)v_186, (int)(v_184 + (-1)))));
+	float a_59 = a_9 + (v_123 * ((float)v_121.s3));
 	// suite.go:78
-	int v_200 = v_192 + ((x_10 - v_186) * 4);
-	long v_201 = (long)v_200;
-	long v_202 = (long)((ulong)v_201 + (ulong)4L);
-	ulong v_203 = (ulong)v_202;
-	if (!(v_203 <= v_190)) { fault_x = v_184; fault_y = v_185; fault_site = 1; fault_a = v_202; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_200) <= v_203)) { fault_x = v_184; fault_y = v_185; fault_site = 2; fault_a = v_201; fault_b = v_202; goto done; }
-	uchar4 v_204 = *(global const uchar4*)(src_Pix_1 + v_200);
-	float v_205 = *(weights_1 + v_198 + 1);
+	uchar4 v_124 = *(global const uchar4*)(src_Pix_1 + (v_114 + v_120));
+	float v_125 = *(weights_1 + v_122 + 1);
 	// suite.go:79
-	float r_60 = r_59 + (v_205 * ((float)v_204.s0));
+	float r_60 = r_59 + (v_125 * ((float)v_124.s0));
 	// suite.go:80
-	float g_60 = g_59 + (v_205 * ((float)v_204.s1));
+	float g_60 = g_59 + (v_125 * ((float)v_124.s1));
 	// suite.go:81
-	float b_60 = b_59 + (v_205 * ((float)v_204.s2));
+	float b_60 = b_59 + (v_125 * ((float)v_124.s2));
 	// suite.go:82
-	float a_60 = a_59 + (v_205 * ((float)v_204.s3));
-	// suite.go:76
-	int x_11 = min((int)v_187, (int)(max((int)v_186, (int)v_184)));
+	float a_60 = a_59 + (v_125 * ((float)v_124.s3));
 	// suite.go:78
-	int v_206 = v_192 + ((x_11 - v_186) * 4);
-	long v_207 = (long)v_206;
-	long v_208 = (long)((ulong)v_207 + (ulong)4L);
-	ulong v_209 = (ulong)v_208;
-	if (!(v_209 <= v_190)) { fault_x = v_184; fault_y = v_185; fault_site = 1; fault_a = v_208; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_206) <= v_209)) { fault_x = v_184; fault_y = v_185; fault_site = 2; fault_a = v_207; fault_b = v_208; goto done; }
-	uchar4 v_210 = *(global const uchar4*)(src_Pix_1 + v_206);
-	float v_211 = *(weights_1 + v_198 + 2);
+	uchar4 v_126 = *(global const uchar4*)(src_Pix_1 + (v_115 + v_120));
+	float v_127 = *(weights_1 + v_122 + 2);
 	// suite.go:79
-	float r_61 = r_60 + (v_211 * ((float)v_210.s0));
+	float r_61 = r_60 + (v_127 * ((float)v_126.s0));
 	// suite.go:80
-	float g_61 = g_60 + (v_211 * ((float)v_210.s1));
+	float g_61 = g_60 + (v_127 * ((float)v_126.s1));
 	// suite.go:81
-	float b_61 = b_60 + (v_211 * ((float)v_210.s2));
+	float b_61 = b_60 + (v_127 * ((float)v_126.s2));
 	// suite.go:82
-	float a_61 = a_60 + (v_211 * ((float)v_210.s3));
-	// suite.go:76
-	int x_12 = min((int)v_187, (int)(max((int)v_186, (int)(v_184 + 1))));
+	float a_61 = a_60 + (v_127 * ((float)v_126.s3));
 	// suite.go:78
-	int v_212 = v_192 + ((x_12 - v_186) * 4);
-	long v_213 = (long)v_212;
-	long v_214 = (long)((ulong)v_213 + (ulong)4L);
-	ulong v_215 = (ulong)v_214;
-	if (!(v_215 <= v_190)) { fault_x = v_184; fault_y = v_185; fault_site = 1; fault_a = v_214; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_212) <= v_215)) { fault_x = v_184; fault_y = v_185; fault_site = 2; fault_a = v_213; fault_b = v_214; goto done; }
-	uchar4 v_216 = *(global const uchar4*)(src_Pix_1 + v_212);
-	float v_217 = *(weights_1 + v_198 + 3);
+	uchar4 v_128 = *(global const uchar4*)(src_Pix_1 + (v_116 + v_120));
+	float v_129 = *(weights_1 + v_122 + 3);
 	// suite.go:79
-	float r_62 = r_61 + (v_217 * ((float)v_216.s0));
+	float r_62 = r_61 + (v_129 * ((float)v_128.s0));
 	// suite.go:80
-	float g_62 = g_61 + (v_217 * ((float)v_216.s1));
+	float g_62 = g_61 + (v_129 * ((float)v_128.s1));
 	// suite.go:81
-	float b_62 = b_61 + (v_217 * ((float)v_216.s2));
+	float b_62 = b_61 + (v_129 * ((float)v_128.s2));
 	// suite.go:82
-	float a_62 = a_61 + (v_217 * ((float)v_216.s3));
-	// suite.go:76
-	int x_13 = min((int)v_187, (int)(max((int)v_186, (int)(v_184 + 2))));
+	float a_62 = a_61 + (v_129 * ((float)v_128.s3));
 	// suite.go:78
-	int v_218 = v_192 + ((x_13 - v_186) * 4);
-	long v_219 = (long)v_218;
-	long v_220 = (long)((ulong)v_219 + (ulong)4L);
-	ulong v_221 = (ulong)v_220;
-	if (!(v_221 <= v_190)) { fault_x = v_184; fault_y = v_185; fault_site = 1; fault_a = v_220; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_218) <= v_221)) { fault_x = v_184; fault_y = v_185; fault_site = 2; fault_a = v_219; fault_b = v_220; goto done; }
-	uchar4 v_222 = *(global const uchar4*)(src_Pix_1 + v_218);
-	float v_223 = *(weights_1 + v_198 + 4);
+	uchar4 v_130 = *(global const uchar4*)(src_Pix_1 + (v_117 + v_120));
+	float v_131 = *(weights_1 + v_122 + 4);
 	// suite.go:79
-	float r_63 = r_62 + (v_223 * ((float)v_222.s0));
+	float r_63 = r_62 + (v_131 * ((float)v_130.s0));
 	// suite.go:80
-	float g_63 = g_62 + (v_223 * ((float)v_222.s1));
+	float g_63 = g_62 + (v_131 * ((float)v_130.s1));
 	// suite.go:81
-	float b_63 = b_62 + (v_223 * ((float)v_222.s2));
+	float b_63 = b_62 + (v_131 * ((float)v_130.s2));
 	// suite.go:82
-	float a_63 = a_62 + (v_223 * ((float)v_222.s3));
+	float a_63 = a_62 + (v_131 * ((float)v_130.s3));
 	// suite.go:72
-	int v_224 = rangeint_iter_2 + 1;
-	if (v_224 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_224; goto b47; }
+	int v_132 = rangeint_iter_2 + 1;
+	if (v_132 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_132; goto b47; }
 	// suite.go:85
 	uchar c_33 = convert_uchar_sat(r_63);
 	uchar c_34 = convert_uchar_sat(g_63);
 	uchar c_35 = convert_uchar_sat(b_63);
 	uchar c_36 = convert_uchar_sat(a_63);
-	int v_225 = (int)dst_Rect_Min_X_1;
-	if (!(v_225 <= v_184)) goto b53;
-	if (!(v_184 < ((int)dst_Rect_Max_X_1))) goto b53;
-	int v_226 = (int)dst_Rect_Min_Y_1;
-	if (!(v_226 <= v_185)) goto b53;
-	bool v_227 = v_185 < ((int)dst_Rect_Max_Y_1);
-	if (!v_227) goto b53;
-	*(global uchar4*)(dst_Pix_1 + (((v_185 - v_226) * ((int)dst_Stride_1)) + ((v_184 - v_225) * 4))) = (uchar4)(c_33, c_34, c_35, c_36);
+	int v_133 = (int)dst_Rect_Min_X_1;
+	if (!(v_133 <= v_108)) goto b53;
+	if (!(v_108 < ((int)dst_Rect_Max_X_1))) goto b53;
+	int v_134 = (int)dst_Rect_Min_Y_1;
+	if (!(v_134 <= v_109)) goto b53;
+	bool v_135 = v_109 < ((int)dst_Rect_Max_Y_1);
+	if (!v_135) goto b53;
+	*(global uchar4*)(dst_Pix_1 + (((v_109 - v_134) * ((int)dst_Stride_1)) + ((v_108 - v_133) * 4))) = (uchar4)(c_33, c_34, c_35, c_36);
 b53:;
 b54:;
-	int v_228 = (int)((uint)v_1 + (uint)1);
-	if (v_228 < 8) { v_1 = v_228; goto b45; }
+	int v_136 = (int)((uint)v_1 + (uint)1);
+	if (v_136 < 8) { v_1 = v_136; goto b45; }
 	goto done;
 b56:;
-	int v_229 = item_x & (-4);
-	int v_230 = v_229 + 1;
-	int v_231 = v_229 + 2;
-	int v_232 = v_229 + 3;
-	int v_233 = item_y & (-2);
-	int v_234 = v_233 + 1;
-	int v_235 = (int)size_x;
-	int v_236 = (int)size_y;
-	if (!((v_232 < v_235) & (v_234 < v_236))) { v_2 = 0; goto b100; }
+	int v_137 = item_x & (-4);
+	int v_138 = v_137 + 1;
+	int v_139 = v_137 + 2;
+	int v_140 = v_137 + 3;
+	int v_141 = item_y & (-2);
+	int v_142 = v_141 + 1;
+	int v_143 = (int)size_x;
+	int v_144 = (int)size_y;
+	if (!((v_140 < v_143) & (v_142 < v_144))) { v_2 = 0; goto b100; }
 	// suite.go:76
-	int v_237 = (int)src_Rect_Min_X_1;
-	int v_238 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_14 = min((int)(max((int)(v_229 + (-2)), (int)v_237)), (int)v_238);
-	int x_15 = min((int)(max((int)(v_229 + (-1)), (int)v_237)), (int)v_238);
-	int x_16 = min((int)(max((int)v_229, (int)v_237)), (int)v_238);
-	int x_17 = min((int)(max((int)v_230, (int)v_237)), (int)v_238);
+	int v_145 = (int)src_Rect_Min_X_1;
+	int v_146 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_14 = min((int)(max((int)(v_137 + (-2)), (int)v_145)), (int)v_146);
+	int x_15 = min((int)(max((int)(v_137 + (-1)), (int)v_145)), (int)v_146);
+	int x_16 = min((int)(max((int)v_137, (int)v_145)), (int)v_146);
+	int x_17 = min((int)(max((int)v_138, (int)v_145)), (int)v_146);
 	// suite.go:77
-	int v_239 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_147 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_240 = (x_14 - v_237) * 4;
-	int v_241 = (x_15 - v_237) * 4;
-	int v_242 = (x_16 - v_237) * 4;
-	int v_243 = (x_17 - v_237) * 4;
-	ulong v_244 = (ulong)len_src_Pix_1;
+	int v_148 = (x_14 - v_145) * 4;
+	int v_149 = (x_15 - v_145) * 4;
+	int v_150 = (x_16 - v_145) * 4;
+	int v_151 = (x_17 - v_145) * 4;
+	// suite.go:76
+	int x_18 = min((int)v_146, (int)(max((int)v_139, (int)v_145)));
+	// suite.go:78
+	int v_152 = (x_18 - v_145) * 4;
+	// suite.go:76
+	int x_19 = min((int)v_146, (int)(max((int)v_140, (int)v_145)));
+	// suite.go:78
+	int v_153 = (x_19 - v_145) * 4;
+	// suite.go:76
+	int x_20 = min((int)v_146, (int)(max((int)v_145, (int)(v_137 + 4))));
+	// suite.go:78
+	int v_154 = (x_20 - v_145) * 4;
+	// suite.go:76
+	int x_21 = min((int)v_146, (int)(max((int)v_145, (int)(v_137 + 5))));
+	// suite.go:78
+	int v_155 = (x_21 - v_145) * 4;
+	// suite.go:77
+	int v_156 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_157 = (int)src_Stride_1;
 	r_10 = 0.0f;
 	r_11 = 0.0f;
 	r_12 = 0.0f;
@@ -3388,474 +3678,381 @@ b56:;
 	rangeint_iter_3 = 0;
 b58:;
 	// suite.go:77
-	int v_245 = (int)src_Rect_Min_Y_1;
-	int y_4 = min((int)v_239, (int)(max((int)((v_233 + rangeint_iter_3) + (-2)), (int)v_245)));
-	int y_5 = min((int)v_239, (int)(max((int)((v_234 + rangeint_iter_3) + (-2)), (int)v_245)));
+	int v_158 = v_141 + rangeint_iter_3;
+	int y_4 = min((int)v_147, (int)(max((int)v_156, (int)(v_158 + (-2)))));
+	int y_5 = min((int)v_147, (int)(max((int)v_156, (int)(v_158 + (-1)))));
 	// suite.go:78
-	int v_246 = (int)src_Stride_1;
-	int v_247 = (y_4 - v_245) * v_246;
-	int v_248 = (y_5 - v_245) * v_246;
-	int v_249 = v_240 + v_247;
-	int v_250 = v_241 + v_247;
-	int v_251 = v_242 + v_247;
-	int v_252 = v_243 + v_247;
-	int v_253 = v_240 + v_248;
-	int v_254 = v_241 + v_248;
-	int v_255 = v_242 + v_248;
-	int v_256 = v_243 + v_248;
-	long v_257 = (long)v_249;
-	long v_258 = (long)v_250;
-	long v_259 = (long)v_251;
-	long v_260 = (long)v_252;
-	long v_261 = (long)v_253;
-	long v_262 = (long)v_254;
-	long v_263 = (long)v_255;
-	long v_264 = (long)v_256;
-	long v_265 = (long)((ulong)v_257 + (ulong)4L);
-	long v_266 = (long)((ulong)v_258 + (ulong)4L);
-	long v_267 = (long)((ulong)v_259 + (ulong)4L);
-	long v_268 = (long)((ulong)v_260 + (ulong)4L);
-	long v_269 = (long)((ulong)v_261 + (ulong)4L);
-	long v_270 = (long)((ulong)v_262 + (ulong)4L);
-	long v_271 = (long)((ulong)v_263 + (ulong)4L);
-	long v_272 = (long)((ulong)v_264 + (ulong)4L);
-	ulong v_273 = (ulong)v_265;
-	ulong v_274 = (ulong)v_266;
-	ulong v_275 = (ulong)v_267;
-	ulong v_276 = (ulong)v_268;
-	ulong v_277 = (ulong)v_269;
-	ulong v_278 = (ulong)v_270;
-	ulong v_279 = (ulong)v_271;
-	ulong v_280 = (ulong)v_272;
-	if (!(v_273 <= v_244)) { fault_x = v_229; fault_y = v_233; fault_site = 1; fault_a = v_265; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_274 <= v_244)) { fault_x = v_230; fault_y = v_233; fault_site = 1; fault_a = v_266; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_275 <= v_244)) { fault_x = v_231; fault_y = v_233; fault_site = 1; fault_a = v_267; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_276 <= v_244)) { fault_x = v_232; fault_y = v_233; fault_site = 1; fault_a = v_268; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_277 <= v_244)) { fault_x = v_229; fault_y = v_234; fault_site = 1; fault_a = v_269; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_278 <= v_244)) { fault_x = v_230; fault_y = v_234; fault_site = 1; fault_a = v_270; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_279 <= v_244)) { fault_x = v_231; fault_y = v_234; fault_site = 1; fault_a = v_271; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_280 <= v_244)) { fault_x = v_232; fault_y = v_234; fault_site = 1; fault_a = v_272; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_249) <= v_273)) { fault_x = v_229; fault_y = v_233; fault_site = 2; fault_a = v_257; fault_b = v_265; goto done; }
-	if (!(((ulong)v_250) <= v_274)) { fault_x = v_230; fault_y = v_233; fault_site = 2; fault_a = v_258; fault_b = v_266; goto done; }
-	if (!(((ulong)v_251) <= v_275)) { fault_x = v_231; fault_y = v_233; fault_site = 2; fault_a = v_259; fault_b = v_267; goto done; }
-	if (!(((ulong)v_252) <= v_276)) { fault_x = v_232; fault_y = v_233; fault_site = 2; fault_a = v_260; fault_b = v_268; goto done; }
-	if (!(((ulong)v_253) <= v_277)) { fault_x = v_229; fault_y = v_234; fault_site = 2; fault_a = v_261; fault_b = v_269; goto done; }
-	if (!(((ulong)v_254) <= v_278)) { fault_x = v_230; fault_y = v_234; fault_site = 2; fault_a = v_262; fault_b = v_270; goto done; }
-	if (!(((ulong)v_255) <= v_279)) { fault_x = v_231; fault_y = v_234; fault_site = 2; fault_a = v_263; fault_b = v_271; goto done; }
-	if (!(((ulong)v_256) <= v_280)) { fault_x = v_232; fault_y = v_234; fault_site = 2; fault_a = v_264; fault_b = v_272; goto done; }
-	uchar v_281 = *(src_Pix_1 + v_249);
-	uchar v_282 = *(src_Pix_1 + v_250);
-	uchar v_283 = *(src_Pix_1 + v_251);
-	uchar v_284 = *(src_Pix_1 + v_252);
-	uchar v_285 = *(src_Pix_1 + v_253);
-	uchar v_286 = *(src_Pix_1 + v_254);
-	uchar v_287 = *(src_Pix_1 + v_255);
-	uchar v_288 = *(src_Pix_1 + v_256);
-	uchar v_289 = *(src_Pix_1 + v_249 + 1);
-	uchar v_290 = *(src_Pix_1 + v_250 + 1);
-	uchar v_291 = *(src_Pix_1 + v_251 + 1);
-	uchar v_292 = *(src_Pix_1 + v_252 + 1);
-	uchar v_293 = *(src_Pix_1 + v_253 + 1);
-	uchar v_294 = *(src_Pix_1 + v_254 + 1);
-	uchar v_295 = *(src_Pix_1 + v_255 + 1);
-	uchar v_296 = *(src_Pix_1 + v_256 + 1);
-	uchar v_297 = *(src_Pix_1 + v_249 + 2);
-	uchar v_298 = *(src_Pix_1 + v_250 + 2);
-	uchar v_299 = *(src_Pix_1 + v_251 + 2);
-	uchar v_300 = *(src_Pix_1 + v_252 + 2);
-	uchar v_301 = *(src_Pix_1 + v_253 + 2);
-	uchar v_302 = *(src_Pix_1 + v_254 + 2);
-	uchar v_303 = *(src_Pix_1 + v_255 + 2);
-	uchar v_304 = *(src_Pix_1 + v_256 + 2);
-	uchar v_305 = *(src_Pix_1 + v_249 + 3);
-	uchar v_306 = *(src_Pix_1 + v_250 + 3);
-	uchar v_307 = *(src_Pix_1 + v_251 + 3);
-	uchar v_308 = *(src_Pix_1 + v_252 + 3);
-	uchar v_309 = *(src_Pix_1 + v_253 + 3);
-	uchar v_310 = *(src_Pix_1 + v_254 + 3);
-	uchar v_311 = *(src_Pix_1 + v_255 + 3);
-	uchar v_312 = *(src_Pix_1 + v_256 + 3);
-	int v_313 = rangeint_iter_3 * 5;
-	float v_314 = *(weights_1 + v_313);
+	int v_159 = v_157 * (y_4 - v_156);
+	int v_160 = v_157 * (y_5 - v_156);
+	int v_161 = v_148 + v_159;
+	int v_162 = v_149 + v_159;
+	int v_163 = v_150 + v_159;
+	int v_164 = v_151 + v_159;
+	int v_165 = v_148 + v_160;
+	int v_166 = v_149 + v_160;
+	int v_167 = v_150 + v_160;
+	int v_168 = v_151 + v_160;
+	uchar v_169 = *(src_Pix_1 + v_161);
+	uchar v_170 = *(src_Pix_1 + v_162);
+	uchar v_171 = *(src_Pix_1 + v_163);
+	uchar v_172 = *(src_Pix_1 + v_164);
+	uchar v_173 = *(src_Pix_1 + v_165);
+	uchar v_174 = *(src_Pix_1 + v_166);
+	uchar v_175 = *(src_Pix_1 + v_167);
+	uchar v_176 = *(src_Pix_1 + v_168);
+	uchar v_177 = *(src_Pix_1 + v_161 + 1);
+	uchar v_178 = *(src_Pix_1 + v_162 + 1);
+	uchar v_179 = *(src_Pix_1 + v_163 + 1);
+	uchar v_180 = *(src_Pix_1 + v_164 + 1);
+	uchar v_181 = *(src_Pix_1 + v_165 + 1);
+	uchar v_182 = *(src_Pix_1 + v_166 + 1);
+	uchar v_183 = *(src_Pix_1 + v_167 + 1);
+	uchar v_184 = *(src_Pix_1 + v_168 + 1);
+	uchar v_185 = *(src_Pix_1 + v_161 + 2);
+	uchar v_186 = *(src_Pix_1 + v_162 + 2);
+	uchar v_187 = *(src_Pix_1 + v_163 + 2);
+	uchar v_188 = *(src_Pix_1 + v_164 + 2);
+	uchar v_189 = *(src_Pix_1 + v_165 + 2);
+	uchar v_190 = *(src_Pix_1 + v_166 + 2);
+	uchar v_191 = *(src_Pix_1 + v_167 + 2);
+	uchar v_192 = *(src_Pix_1 + v_168 + 2);
+	uchar v_193 = *(src_Pix_1 + v_161 + 3);
+	uchar v_194 = *(src_Pix_1 + v_162 + 3);
+	uchar v_195 = *(src_Pix_1 + v_163 + 3);
+	uchar v_196 = *(src_Pix_1 + v_164 + 3);
+	uchar v_197 = *(src_Pix_1 + v_165 + 3);
+	uchar v_198 = *(src_Pix_1 + v_166 + 3);
+	uchar v_199 = *(src_Pix_1 + v_167 + 3);
+	uchar v_200 = *(src_Pix_1 + v_168 + 3);
+	int v_201 = rangeint_iter_3 * 5;
+	float v_202 = *(weights_1 + v_201);
 	// suite.go:79
-	float r_64 = r_10 + (v_314 * ((float)v_281));
-	float r_65 = r_11 + (v_314 * ((float)v_282));
-	float r_66 = r_12 + (v_314 * ((float)v_283));
-	float r_67 = r_13 + (v_314 * ((float)v_284));
-	float r_68 = r_14 + (v_314 * ((float)v_285));
-	float r_69 = r_15 + (v_314 * ((float)v_286));
-	float r_70 = r_16 + (v_314 * ((float)v_287));
-	float r_71 = r_17 + (v_314 * ((float)v_288));
+	float r_64 = r_10 + (v_202 * ((float)v_169));
+	float r_65 = r_11 + (v_202 * ((float)v_170));
+	float r_66 = r_12 + (v_202 * ((float)v_171));
+	float r_67 = r_13 + (v_202 * ((float)v_172));
+	float r_68 = r_14 + (v_202 * ((float)v_173));
+	float r_69 = r_15 + (v_202 * ((float)v_174));
+	float r_70 = r_16 + (v_202 * ((float)v_175));
+	float r_71 = r_17 + (v_202 * ((float)v_176));
 	// suite.go:80
-	float g_64 = g_10 + (v_314 * ((float)v_289));
-	float g_65 = g_11 + (v_314 * ((float)v_290));
-	float g_66 = g_12 + (v_314 * ((float)v_291));
-	float g_67 = g_13 + (v_314 * ((float)v_292));
-	float g_68 = g_14 + (v_314 * ((float)v_293));
-	float g_69 = g_15 + (v_314 * ((float)v_294));
-	float g_70 = g_16 + (v_314 * ((float)v_295));
-	float g_71 = g_17 + (v_314 * ((float)v_296));
+	float g_64 = g_10 + (v_202 * ((float)v_177));
+	float g_65 = g_11 + (v_202 * ((float)v_178));
+	float g_66 = g_12 + (v_202 * ((float)v_179));
+	float g_67 = g_13 + (v_202 * ((float)v_180));
+	float g_68 = g_14 + (v_202 * ((float)v_181));
+	float g_69 = g_15 + (v_202 * ((float)v_182));
+	float g_70 = g_16 + (v_202 * ((float)v_183));
+	float g_71 = g_17 + (v_202 * ((float)v_184));
 	// suite.go:81
-	float b_64 = b_10 + (v_314 * ((float)v_297));
-	float b_65 = b_11 + (v_314 * ((float)v_298));
-	float b_66 = b_12 + (v_314 * ((float)v_299));
-	float b_67 = b_13 + (v_314 * ((float)v_300));
-	float b_68 = b_14 + (v_314 * ((float)v_301));
-	float b_69 = b_15 + (v_314 * ((float)v_302));
-	float b_70 = b_16 + (v_314 * ((float)v_303));
-	float b_71 = b_17 + (v_314 * ((float)v_304));
+	float b_64 = b_10 + (v_202 * ((float)v_185));
+	float b_65 = b_11 + (v_202 * ((float)v_186));
+	float b_66 = b_12 + (v_202 * ((float)v_187));
+	float b_67 = b_13 + (v_202 * ((float)v_188));
+	float b_68 = b_14 + (v_202 * ((float)v_189));
+	float b_69 = b_15 + (v_202 * ((float)v_190));
+	float b_70 = b_16 + (v_202 * ((float)v_191));
+	float b_71 = b_17 + (v_202 * ((float)v_192));
 	// suite.go:82
-	float a_64 = a_10 + (v_314 * ((float)v_305));
-	float a_65 = a_11 + (v_314 * ((float)v_306));
-	float a_66 = a_12 + (v_314 * ((float)v_307));
-	float a_67 = a_13 + (v_314 * ((float)v_308));
-	float a_68 = a_14 + (v_314 * ((float)v_309));
-	float a_69 = a_15 + (v_314 * ((float)v_310));
-	float a_70 = a_16 + (v_314 * ((float)v_311));
-	float a_71 = a_17 + (v_314 * ((float)v_312));
-	// suite.go:76
-	int x_18 = min((int)v_238, (int)(max((int)v_231, (int)v_237)));
+	float a_64 = a_10 + (v_202 * ((float)v_193));
+	float a_65 = a_11 + (v_202 * ((float)v_194));
+	float a_66 = a_12 + (v_202 * ((float)v_195));
+	float a_67 = a_13 + (v_202 * ((float)v_196));
+	float a_68 = a_14 + (v_202 * ((float)v_197));
+	float a_69 = a_15 + (v_202 * ((float)v_198));
+	float a_70 = a_16 + (v_202 * ((float)v_199));
+	float a_71 = a_17 + (v_202 * ((float)v_200));
 	// suite.go:78
-	int v_315 = (x_18 - v_237) * 4;
-	int v_316 = v_247 + v_315;
-	int v_317 = v_248 + v_315;
-	long v_318 = (long)v_316;
-	long v_319 = (long)v_317;
-	long v_320 = (long)((ulong)v_318 + (ulong)4L);
-	long v_321 = (long)((ulong)v_319 + (ulong)4L);
-	ulong v_322 = (ulong)v_320;
-	ulong v_323 = (ulong)v_321;
-	if (!(v_322 <= v_244)) { fault_x = v_232; fault_y = v_233; fault_site = 1; fault_a = v_320; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_323 <= v_244)) { fault_x = v_232; fault_y = v_234; fault_site = 1; fault_a = v_321; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_316) <= v_322)) { fault_x = v_232; fault_y = v_233; fault_site = 2; fault_a = v_318; fault_b = v_320; goto done; }
-	if (!(((ulong)v_317) <= v_323)) { fault_x = v_232; fault_y = v_234; fault_site = 2; fault_a = v_319; fault_b = v_321; goto done; }
-	uchar v_324 = *(src_Pix_1 + v_250);
-	uchar v_325 = *(src_Pix_1 + v_251);
-	uchar v_326 = *(src_Pix_1 + v_252);
-	uchar v_327 = *(src_Pix_1 + v_316);
-	uchar v_328 = *(src_Pix_1 + v_254);
-	uchar v_329 = *(src_Pix_1 + v_255);
-	uchar v_330 = *(src_Pix_1 + v_256);
-	uchar v_331 = *(src_Pix_1 + v_317);
-	uchar v_332 = *(src_Pix_1 + v_250 + 1);
-	uchar v_333 = *(src_Pix_1 + v_251 + 1);
-	uchar v_334 = *(src_Pix_1 + v_252 + 1);
-	uchar v_335 = *(src_Pix_1 + v_316 + 1);
-	uchar v_336 = *(src_Pix_1 + v_254 + 1);
-	uchar v_337 = *(src_Pix_1 + v_255 + 1);
-	uchar v_338 = *(src_Pix_1 + v_256 + 1);
-	uchar v_339 = *(src_Pix_1 + v_317 + 1);
-	uchar v_340 = *(src_Pix_1 + v_250 + 2);
-	uchar v_341 = *(src_Pix_1 + v_251 + 2);
-	uchar v_342 = *(src_Pix_1 + v_252 + 2);
-	uchar v_343 = *(src_Pix_1 + v_316 + 2);
-	uchar v_344 = *(src_Pix_1 + v_254 + 2);
-	uchar v_345 = *(src_Pix_1 + v_255 + 2);
-	uchar v_346 = *(src_Pix_1 + v_256 + 2);
-	uchar v_347 = *(src_Pix_1 + v_317 + 2);
-	uchar v_348 = *(src_Pix_1 + v_250 + 3);
-	uchar v_349 = *(src_Pix_1 + v_251 + 3);
-	uchar v_350 = *(src_Pix_1 + v_252 + 3);
-	uchar v_351 = *(src_Pix_1 + v_316 + 3);
-	uchar v_352 = *(src_Pix_1 + v_254 + 3);
-	uchar v_353 = *(src_Pix_1 + v_255 + 3);
-	uchar v_354 = *(src_Pix_1 + v_256 + 3);
-	uchar v_355 = *(src_Pix_1 + v_317 + 3);
-	float v_356 = *(weights_1 + v_313 + 1);
+	int v_203 = v_152 + v_159;
+	int v_204 = v_152 + v_160;
+	uchar v_205 = *(src_Pix_1 + v_162);
+	uchar v_206 = *(src_Pix_1 + v_163);
+	uchar v_207 = *(src_Pix_1 + v_164);
+	uchar v_208 = *(src_Pix_1 + v_203);
+	uchar v_209 = *(src_Pix_1 + v_166);
+	uchar v_210 = *(src_Pix_1 + v_167);
+	uchar v_211 = *(src_Pix_1 + v_168);
+	uchar v_212 = *(src_Pix_1 + v_204);
+	uchar v_213 = *(src_Pix_1 + v_162 + 1);
+	uchar v_214 = *(src_Pix_1 + v_163 + 1);
+	uchar v_215 = *(src_Pix_1 + v_164 + 1);
+	uchar v_216 = *(src_Pix_1 + v_203 + 1);
+	uchar v_217 = *(src_Pix_1 + v_166 + 1);
+	uchar v_218 = *(src_Pix_1 + v_167 + 1);
+	uchar v_219 = *(src_Pix_1 + v_168 + 1);
+	uchar v_220 = *(src_Pix_1 + v_204 + 1);
+	uchar v_221 = *(src_Pix_1 + v_162 + 2);
+	uchar v_222 = *(src_Pix_1 + v_163 + 2);
+	uchar v_223 = *(src_Pix_1 + v_164 + 2);
+	uchar v_224 = *(src_Pix_1 + v_203 + 2);
+	uchar v_225 = *(src_Pix_1 + v_166 + 2);
+	uchar v_226 = *(src_Pix_1 + v_167 + 2);
+	uchar v_227 = *(src_Pix_1 + v_168 + 2);
+	uchar v_228 = *(src_Pix_1 + v_204 + 2);
+	uchar v_229 = *(src_Pix_1 + v_162 + 3);
+	uchar v_230 = *(src_Pix_1 + v_163 + 3);
+	uchar v_231 = *(src_Pix_1 + v_164 + 3);
+	uchar v_232 = *(src_Pix_1 + v_203 + 3);
+	uchar v_233 = *(src_Pix_1 + v_166 + 3);
+	uchar v_234 = *(src_Pix_1 + v_167 + 3);
+	uchar v_235 = *(src_Pix_1 + v_168 + 3);
+	uchar v_236 = *(src_Pix_1 + v_204 + 3);
+	float v_237 = *(weights_1 + v_201 + 1);
 	// suite.go:79
-	float r_72 = r_64 + (v_356 * ((float)v_324));
-	float r_73 = r_65 + (v_356 * ((float)v_325));
-	float r_74 = r_66 + (v_356 * ((float)v_326));
-	float r_75 = r_67 + (v_356 * ((float)v_327));
-	float r_76 = r_68 + (v_356 * ((float)v_328));
-	float r_77 = r_69 + (v_356 * ((float)v_329));
-	float r_78 = r_70 + (v_356 * ((float)v_330));
-	float r_79 = r_71 + (v_356 * ((float)v_331));
+	float r_72 = r_64 + (v_237 * ((float)v_205));
+	float r_73 = r_65 + (v_237 * ((float)v_206));
+	float r_74 = r_66 + (v_237 * ((float)v_207));
+	float r_75 = r_67 + (v_237 * ((float)v_208));
+	float r_76 = r_68 + (v_237 * ((float)v_209));
+	float r_77 = r_69 + (v_237 * ((float)v_210));
+	float r_78 = r_70 + (v_237 * ((float)v_211));
+	float r_79 = r_71 + (v_237 * ((float)v_212));
 	// suite.go:80
-	float g_72 = g_64 + (v_356 * ((float)v_332));
-	float g_73 = g_65 + (v_356 * ((float)v_333));
-	float g_74 = g_66 + (v_356 * ((float)v_334));
-	float g_75 = g_67 + (v_356 * ((float)v_335));
-	float g_76 = g_68 + (v_356 * ((float)v_336));
-	float g_77 = g_69 + (v_356 * ((float)v_337));
-	float g_78 = g_70 + (v_356 * ((float)v_338));
-	float g_79 = g_71 + (v_356 * ((float)v_339));
+	float g_72 = g_64 + (v_237 * ((float)v_213));
+	float g_73 = g_65 + (v_237 * ((float)v_214));
+	float g_74 = g_66 + (v_237 * ((float)v_215));
+	float g_75 = g_67 + (v_237 * ((float)v_216));
+	float g_76 = g_68 + (v_237 * ((float)v_217));
+	float g_77 = g_69 + (v_237 * ((float)v_218));
+	float g_78 = g_70 + (v_237 * ((float)v_219));
+	float g_79 = g_71 + (v_237 * ((float)v_220));
 	// suite.go:81
-	float b_72 = b_64 + (v_356 * ((float)v_340));
-	float b_73 = b_65 + (v_356 * ((float)v_341));
-	float b_74 = b_66 + (v_356 * ((float)v_342));
-	float b_75 = b_67 + (v_356 * ((float)v_343));
-	float b_76 = b_68 + (v_356 * ((float)v_344));
-	float b_77 = b_69 + (v_356 * ((float)v_345));
-	float b_78 = b_70 + (v_356 * ((float)v_346));
-	float b_79 = b_71 + (v_356 * ((float)v_347));
+	float b_72 = b_64 + (v_237 * ((float)v_221));
+	float b_73 = b_65 + (v_237 * ((float)v_222));
+	float b_74 = b_66 + (v_237 * ((float)v_223));
+	float b_75 = b_67 + (v_237 * ((float)v_224));
+	float b_76 = b_68 + (v_237 * ((float)v_225));
+	float b_77 = b_69 + (v_237 * ((float)v_226));
+	float b_78 = b_70 + (v_237 * ((float)v_227));
+	float b_79 = b_71 + (v_237 * ((float)v_228));
 	// suite.go:82
-	float a_72 = a_64 + (v_356 * ((float)v_348));
-	float a_73 = a_65 + (v_356 * ((float)v_349));
-	float a_74 = a_66 + (v_356 * ((float)v_350));
-	float a_75 = a_67 + (v_356 * ((float)v_351));
-	float a_76 = a_68 + (v_356 * ((float)v_352));
-	float a_77 = a_69 + (v_356 * ((float)v_353));
-	float a_78 = a_70 + (v_356 * ((float)v_354));
-	float a_79 = a_71 + (v_356 * ((float)v_355));
-	// suite.go:76
-	int x_19 = min((int)v_238, (int)(max((int)v_232, (int)v_237)));
+	float a_72 = a_64 + (v_237 * ((float)v_229));
+	float a_73 = a_65 + (v_237 * ((float)v_230));
+	float a_74 = a_66 + (v_237 * ((float)v_231));
+	float a_75 = a_67 + (v_237 * ((float)v_232));
+	float a_76 = a_68 + (v_237 * ((float)v_233));
+	float a_77 = a_69 + (v_237 * ((float)v_234));
+	float a_78 = a_70 + (v_237 * ((float)v_235));
+	float a_79 = a_71 + (v_237 * ((float)v_236));
 	// suite.go:78
-	int v_357 = (x_19 - v_237) * 4;
-	int v_358 = v_247 + v_357;
-	int v_359 = v_248 + v_357;
-	long v_360 = (long)v_358;
-	long v_361 = (long)v_359;
-	long v_362 = (long)((ulong)v_360 + (ulong)4L);
-	long v_363 = (long)((ulong)v_361 + (ulong)4L);
-	ulong v_364 = (ulong)v_362;
-	ulong v_365 = (ulong)v_363;
-	if (!(v_364 <= v_244)) { fault_x = v_232; fault_y = v_233; fault_site = 1; fault_a = v_362; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_365 <= v_244)) { fault_x = v_232; fault_y = v_234; fault_site = 1; fault_a = v_363; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_358) <= v_364)) { fault_x = v_232; fault_y = v_233; fault_site = 2; fault_a = v_360; fault_b = v_362; goto done; }
-	if (!(((ulong)v_359) <= v_365)) { fault_x = v_232; fault_y = v_234; fault_site = 2; fault_a = v_361; fault_b = v_363; goto done; }
-	uchar v_366 = *(src_Pix_1 + v_251);
-	uchar v_367 = *(src_Pix_1 + v_252);
-	uchar v_368 = *(src_Pix_1 + v_316);
-	uchar v_369 = *(src_Pix_1 + v_358);
-	uchar v_370 = *(src_Pix_1 + v_255);
-	uchar v_371 = *(src_Pix_1 + v_256);
-	uchar v_372 = *(src_Pix_1 + v_317);
-	uchar v_373 = *(src_Pix_1 + v_359);
-	uchar v_374 = *(src_Pix_1 + v_251 + 1);
-	uchar v_375 = *(src_Pix_1 + v_252 + 1);
-	uchar v_376 = *(src_Pix_1 + v_316 + 1);
-	uchar v_377 = *(src_Pix_1 + v_358 + 1);
-	uchar v_378 = *(src_Pix_1 + v_255 + 1);
-	uchar v_379 = *(src_Pix_1 + v_256 + 1);
-	uchar v_380 = *(src_Pix_1 + v_317 + 1);
-	uchar v_381 = *(src_Pix_1 + v_359 + 1);
-	uchar v_382 = *(src_Pix_1 + v_251 + 2);
-	uchar v_383 = *(src_Pix_1 + v_252 + 2);
-	uchar v_384 = *(src_Pix_1 + v_316 + 2);
-	uchar v_385 = *(src_Pix_1 + v_358 + 2);
-	uchar v_386 = *(src_Pix_1 + v_255 + 2);
-	uchar v_387 = *(src_Pix_1 + v_256 + 2);
-	uchar v_388 = *(src_Pix_1 + v_317 + 2);
-	uchar v_389 = *(src_Pix_1 + v_359 + 2);
-	uchar v_390 = *(src_Pix_1 + v_251 + 3);
-	uchar v_391 = *(src_Pix_1 + v_252 + 3);
-	uchar v_392 = *(src_Pix_1 + v_316 + 3);
-	uchar v_393 = *(src_Pix_1 + v_358 + 3);
-	uchar v_394 = *(src_Pix_1 + v_255 + 3);
-	uchar v_395 = *(src_Pix_1 + v_256 + 3);
-	uchar v_396 = *(src_Pix_1 + v_317 + 3);
-	uchar v_397 = *(src_Pix_1 + v_359 + 3);
-	float v_398 = *(weights_1 + v_313 + 2);
+	int v_238 = v_153 + v_159;
+	int v_239 = v_153 + v_160;
+	uchar v_240 = *(src_Pix_1 + v_163);
+	uchar v_241 = *(src_Pix_1 + v_164);
+	uchar v_242 = *(src_Pix_1 + v_203);
+	uchar v_243 = *(src_Pix_1 + v_238);
+	uchar v_244 = *(src_Pix_1 + v_167);
+	uchar v_245 = *(src_Pix_1 + v_168);
+	uchar v_246 = *(src_Pix_1 + v_204);
+	uchar v_247 = *(src_Pix_1 + v_239);
+	uchar v_248 = *(src_Pix_1 + v_163 + 1);
+	uchar v_249 = *(src_Pix_1 + v_164 + 1);
+	uchar v_250 = *(src_Pix_1 + v_203 + 1);
+	uchar v_251 = *(src_Pix_1 + v_238 + 1);
+	uchar v_252 = *(src_Pix_1 + v_167 + 1);
+	uchar v_253 = *(src_Pix_1 + v_168 + 1);
+	uchar v_254 = *(src_Pix_1 + v_204 + 1);
+	uchar v_255 = *(src_Pix_1 + v_239 + 1);
+	uchar v_256 = *(src_Pix_1 + v_163 + 2);
+	uchar v_257 = *(src_Pix_1 + v_164 + 2);
+	uchar v_258 = *(src_Pix_1 + v_203 + 2);
+	uchar v_259 = *(src_Pix_1 + v_238 + 2);
+	uchar v_260 = *(src_Pix_1 + v_167 + 2);
+	uchar v_261 = *(src_Pix_1 + v_168 + 2);
+	uchar v_262 = *(src_Pix_1 + v_204 + 2);
+	uchar v_263 = *(src_Pix_1 + v_239 + 2);
+	uchar v_264 = *(src_Pix_1 + v_163 + 3);
+	uchar v_265 = *(src_Pix_1 + v_164 + 3);
+	uchar v_266 = *(src_Pix_1 + v_203 + 3);
+	uchar v_267 = *(src_Pix_1 + v_238 + 3);
+	uchar v_268 = *(src_Pix_1 + v_167 + 3);
+	uchar v_269 = *(src_Pix_1 + v_168 + 3);
+	uchar v_270 = *(src_Pix_1 + v_204 + 3);
+	uchar v_271 = *(src_Pix_1 + v_239 + 3);
+	float v_272 = *(weights_1 + v_201 + 2);
 	// suite.go:79
-	float r_80 = r_72 + (v_398 * ((float)v_366));
-	float r_81 = r_73 + (v_398 * ((float)v_367));
-	float r_82 = r_74 + (v_398 * ((float)v_368));
-	float r_83 = r_75 + (v_398 * ((float)v_369));
-	float r_84 = r_76 + (v_398 * ((float)v_370));
-	float r_85 = r_77 + (v_398 * ((float)v_371));
-	float r_86 = r_78 + (v_398 * ((float)v_372));
-	float r_87 = r_79 + (v_398 * ((float)v_373));
+	float r_80 = r_72 + (v_272 * ((float)v_240));
+	float r_81 = r_73 + (v_272 * ((float)v_241));
+	float r_82 = r_74 + (v_272 * ((float)v_242));
+	float r_83 = r_75 + (v_272 * ((float)v_243));
+	float r_84 = r_76 + (v_272 * ((float)v_244));
+	float r_85 = r_77 + (v_272 * ((float)v_245));
+	float r_86 = r_78 + (v_272 * ((float)v_246));
+	float r_87 = r_79 + (v_272 * ((float)v_247));
 	// suite.go:80
-	float g_80 = g_72 + (v_398 * ((float)v_374));
-	float g_81 = g_73 + (v_398 * ((float)v_375));
-	float g_82 = g_74 + (v_398 * ((float)v_376));
-	float g_83 = g_75 + (v_398 * ((float)v_377));
-	float g_84 = g_76 + (v_398 * ((float)v_378));
-	float g_85 = g_77 + (v_398 * ((float)v_379));
-	float g_86 = g_78 + (v_398 * ((float)v_380));
-	float g_87 = g_79 + (v_398 * ((float)v_381));
+	float g_80 = g_72 + (v_272 * ((float)v_248));
+	float g_81 = g_73 + (v_272 * ((float)v_249));
+	float g_82 = g_74 + (v_272 * ((float)v_250));
+	float g_83 = g_75 + (v_272 * ((float)v_251));
+	float g_84 = g_76 + (v_272 * ((float)v_252));
+	float g_85 = g_77 + (v_272 * ((float)v_253));
+	float g_86 = g_78 + (v_272 * ((float)v_254));
+	float g_87 = g_79 + (v_272 * ((float)v_255));
 	// suite.go:81
-	float b_80 = b_72 + (v_398 * ((float)v_382));
-	float b_81 = b_73 + (v_398 * ((float)v_383));
-	float b_82 = b_74 + (v_398 * ((float)v_384));
-	float b_83 = b_75 + (v_398 * ((float)v_385));
-	float b_84 = b_76 + (v_398 * ((float)v_386));
-	float b_85 = b_77 + (v_398 * ((float)v_387));
-	float b_86 = b_78 + (v_398 * ((float)v_388));
-	float b_87 = b_79 + (v_398 * ((float)v_389));
+	float b_80 = b_72 + (v_272 * ((float)v_256));
+	float b_81 = b_73 + (v_272 * ((float)v_257));
+	float b_82 = b_74 + (v_272 * ((float)v_258));
+	float b_83 = b_75 + (v_272 * ((float)v_259));
+	float b_84 = b_76 + (v_272 * ((float)v_260));
+	float b_85 = b_77 + (v_272 * ((float)v_261));
+	float b_86 = b_78 + (v_272 * ((float)v_262));
+	float b_87 = b_79 + (v_272 * ((float)v_263));
 	// suite.go:82
-	float a_80 = a_72 + (v_398 * ((float)v_390));
-	float a_81 = a_73 + (v_398 * ((float)v_391));
-	float a_82 = a_74 + (v_398 * ((float)v_392));
-	float a_83 = a_75 + (v_398 * ((float)v_393));
-	float a_84 = a_76 + (v_398 * ((float)v_394));
-	float a_85 = a_77 + (v_398 * ((float)v_395));
-	float a_86 = a_78 + (v_398 * ((float)v_396));
-	float a_87 = a_79 + (v_398 * ((float)v_397));
-	// suite.go:76
-	int x_20 = min((int)v_238, (int)(max((int)v_237, (int)(v_229 + 4))));
+	float a_80 = a_72 + (v_272 * ((float)v_264));
+	float a_81 = a_73 + (v_272 * ((float)v_265));
+	float a_82 = a_74 + (v_272 * ((float)v_266));
+	float a_83 = a_75 + (v_272 * ((float)v_267));
+	float a_84 = a_76 + (v_272 * ((float)v_268));
+	float a_85 = a_77 + (v_272 * ((float)v_269));
+	float a_86 = a_78 + (v_272 * ((float)v_270));
+	float a_87 = a_79 + (v_272 * ((float)v_271));
 	// suite.go:78
-	int v_399 = (x_20 - v_237) * 4;
-	int v_400 = v_247 + v_399;
-	int v_401 = v_248 + v_399;
-	long v_402 = (long)v_400;
-	long v_403 = (long)v_401;
-	long v_404 = (long)((ulong)v_402 + (ulong)4L);
-	long v_405 = (long)((ulong)v_403 + (ulong)4L);
-	ulong v_406 = (ulong)v_404;
-	ulong v_407 = (ulong)v_405;
-	if (!(v_406 <= v_244)) { fault_x = v_232; fault_y = v_233; fault_site = 1; fault_a = v_404; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_407 <= v_244)) { fault_x = v_232; fault_y = v_234; fault_site = 1; fault_a = v_405; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_400) <= v_406)) { fault_x = v_232; fault_y = v_233; fault_site = 2; fault_a = v_402; fault_b = v_404; goto done; }
-	if (!(((ulong)v_401) <= v_407)) { fault_x = v_232; fault_y = v_234; fault_site = 2; fault_a = v_403; fault_b = v_405; goto done; }
-	uchar v_408 = *(src_Pix_1 + v_252);
-	uchar v_409 = *(src_Pix_1 + v_316);
-	uchar v_410 = *(src_Pix_1 + v_358);
-	uchar v_411 = *(src_Pix_1 + v_400);
-	uchar v_412 = *(src_Pix_1 + v_256);
-	uchar v_413 = *(src_Pix_1 + v_317);
-	uchar v_414 = *(src_Pix_1 + v_359);
-	uchar v_415 = *(src_Pix_1 + v_401);
-	uchar v_416 = *(src_Pix_1 + v_252 + 1);
-	uchar v_417 = *(src_Pix_1 + v_316 + 1);
-	uchar v_418 = *(src_Pix_1 + v_358 + 1);
-	uchar v_419 = *(src_Pix_1 + v_400 + 1);
-	uchar v_420 = *(src_Pix_1 + v_256 + 1);
-	uchar v_421 = *(src_Pix_1 + v_317 + 1);
-	uchar v_422 = *(src_Pix_1 + v_359 + 1);
-	uchar v_423 = *(src_Pix_1 + v_401 + 1);
-	uchar v_424 = *(src_Pix_1 + v_252 + 2);
-	uchar v_425 = *(src_Pix_1 + v_316 + 2);
-	uchar v_426 = *(src_Pix_1 + v_358 + 2);
-	uchar v_427 = *(src_Pix_1 + v_400 + 2);
-	uchar v_428 = *(src_Pix_1 + v_256 + 2);
-	uchar v_429 = *(src_Pix_1 + v_317 + 2);
-	uchar v_430 = *(src_Pix_1 + v_359 + 2);
-	uchar v_431 = *(src_Pix_1 + v_401 + 2);
-	uchar v_432 = *(src_Pix_1 + v_252 + 3);
-	uchar v_433 = *(src_Pix_1 + v_316 + 3);
-	uchar v_434 = *(src_Pix_1 + v_358 + 3);
-	uchar v_435 = *(src_Pix_1 + v_400 + 3);
-	uchar v_436 = *(src_Pix_1 + v_256 + 3);
-	uchar v_437 = *(src_Pix_1 + v_317 + 3);
-	uchar v_438 = *(src_Pix_1 + v_359 + 3);
-	uchar v_439 = *(src_Pix_1 + v_401 + 3);
-	float v_440 = *(weights_1 + v_313 + 3);
+	int v_273 = v_154 + v_159;
+	int v_274 = v_154 + v_160;
+	uchar v_275 = *(src_Pix_1 + v_164);
+	uchar v_276 = *(src_Pix_1 + v_203);
+	uchar v_277 = *(src_Pix_1 + v_238);
+	uchar v_278 = *(src_Pix_1 + v_273);
+	uchar v_279 = *(src_Pix_1 + v_168);
+	uchar v_280 = *(src_Pix_1 + v_204);
+	uchar v_281 = *(src_Pix_1 + v_239);
+	uchar v_282 = *(src_Pix_1 + v_274);
+	uchar v_283 = *(src_Pix_1 + v_164 + 1);
+	uchar v_284 = *(src_Pix_1 + v_203 + 1);
+	uchar v_285 = *(src_Pix_1 + v_238 + 1);
+	uchar v_286 = *(src_Pix_1 + v_273 + 1);
+	uchar v_287 = *(src_Pix_1 + v_168 + 1);
+	uchar v_288 = *(src_Pix_1 + v_204 + 1);
+	uchar v_289 = *(src_Pix_1 + v_239 + 1);
+	uchar v_290 = *(src_Pix_1 + v_274 + 1);
+	uchar v_291 = *(src_Pix_1 + v_164 + 2);
+	uchar v_292 = *(src_Pix_1 + v_203 + 2);
+	uchar v_293 = *(src_Pix_1 + v_238 + 2);
+	uchar v_294 = *(src_Pix_1 + v_273 + 2);
+	uchar v_295 = *(src_Pix_1 + v_168 + 2);
+	uchar v_296 = *(src_Pix_1 + v_204 + 2);
+	uchar v_297 = *(src_Pix_1 + v_239 + 2);
+	uchar v_298 = *(src_Pix_1 + v_274 + 2);
+	uchar v_299 = *(src_Pix_1 + v_164 + 3);
+	uchar v_300 = *(src_Pix_1 + v_203 + 3);
+	uchar v_301 = *(src_Pix_1 + v_238 + 3);
+	uchar v_302 = *(src_Pix_1 + v_273 + 3);
+	uchar v_303 = *(src_Pix_1 + v_168 + 3);
+	uchar v_304 = *(src_Pix_1 + v_204 + 3);
+	uchar v_305 = *(src_Pix_1 + v_239 + 3);
+	uchar v_306 = *(src_Pix_1 + v_274 + 3);
+	float v_307 = *(weights_1 + v_201 + 3);
 	// suite.go:79
-	float r_88 = r_80 + (v_440 * ((float)v_408));
-	float r_89 = r_81 + (v_440 * ((float)v_409));
-	float r_90 = r_82 + (v_440 * ((float)v_410));
-	float r_91 = r_83 + (v_440 * ((float)v_411));
-	float r_92 = r_84 + (v_440 * ((float)v_412));
-	float r_93 = r_85 + (v_440 * ((float)v_413));
-	float r_94 = r_86 + (v_440 * ((float)v_414));
-	float r_95 = r_87 + (v_440 * ((float)v_415));
+	float r_88 = r_80 + (v_307 * ((float)v_275));
+	float r_89 = r_81 + (v_307 * ((float)v_276));
+	float r_90 = r_82 + (v_307 * ((float)v_277));
+	float r_91 = r_83 + (v_307 * ((float)v_278));
+	float r_92 = r_84 + (v_307 * ((float)v_279));
+	float r_93 = r_85 + (v_307 * ((float)v_280));
+	float r_94 = r_86 + (v_307 * ((float)v_281));
+	float r_95 = r_87 + (v_307 * ((float)v_282));
 	// suite.go:80
-	float g_88 = g_80 + (v_440 * ((float)v_416));
-	float g_89 = g_81 + (v_440 * ((float)v_417));
-	float g_90 = g_82 + (v_440 * ((float)v_418));
-	float g_91 = g_83 + (v_440 * ((float)v_419));
-	float g_92 = g_84 + (v_440 * ((float)v_420));
-	float g_93 = g_85 + (v_440 * ((float)v_421));
-	float g_94 = g_86 + (v_440 * ((float)v_422));
-	float g_95 = g_87 + (v_440 * ((float)v_423));
+	float g_88 = g_80 + (v_307 * ((float)v_283));
+	float g_89 = g_81 + (v_307 * ((float)v_284));
+	float g_90 = g_82 + (v_307 * ((float)v_285));
+	float g_91 = g_83 + (v_307 * ((float)v_286));
+	float g_92 = g_84 + (v_307 * ((float)v_287));
+	float g_93 = g_85 + (v_307 * ((float)v_288));
+	float g_94 = g_86 + (v_307 * ((float)v_289));
+	float g_95 = g_87 + (v_307 * ((float)v_290));
 	// suite.go:81
-	float b_88 = b_80 + (v_440 * ((float)v_424));
-	float b_89 = b_81 + (v_440 * ((float)v_425));
-	float b_90 = b_82 + (v_440 * ((float)v_426));
-	float b_91 = b_83 + (v_440 * ((float)v_427));
-	float b_92 = b_84 + (v_440 * ((float)v_428));
-	float b_93 = b_85 + (v_440 * ((float)v_429));
-	float b_94 = b_86 + (v_440 * ((float)v_430));
-	float b_95 = b_87 + (v_440 * ((float)v_431));
+	float b_88 = b_80 + (v_307 * ((float)v_291));
+	float b_89 = b_81 + (v_307 * ((float)v_292));
+	float b_90 = b_82 + (v_307 * ((float)v_293));
+	float b_91 = b_83 + (v_307 * ((float)v_294));
+	float b_92 = b_84 + (v_307 * ((float)v_295));
+	float b_93 = b_85 + (v_307 * ((float)v_296));
+	float b_94 = b_86 + (v_307 * ((float)v_297));
+	float b_95 = b_87 + (v_307 * ((float)v_298));
 	// suite.go:82
-	float a_88 = a_80 + (v_440 * ((float)v_432));
-	float a_89 = a_81 + (v_440 * ((float)v_433));
-	float a_90 = a_82 + (v_440 * ((float)v_434));
-	float a_91 = a_83 + (v_440 * ((float)v_435));
-	float a_92 = a_84 + (v_440 * ((float)v_436));
-	float a_93 = a_85 + (v_440 * ((float)v_437));
-	float a_94 = a_86 + (v_440 * ((float)v_438));
-	float a_95 = a_87 + (v_440 * ((float)v_439));
-	// suite.go:76
-	int x_21 = min((int)v_238, (int)(max((int)v_237, (int)(v_229 + 5))));
+	float a_88 = a_80 + (v_307 * ((float)v_299));
+	float a_89 = a_81 + (v_307 * ((float)v_300));
+	float a_90 = a_82 + (v_307 * ((float)v_301));
+	float a_91 = a_83 + (v_307 * ((float)v_302));
+	float a_92 = a_84 + (v_307 * ((float)v_303));
+	float a_93 = a_85 + (v_307 * ((float)v_304));
+	float a_94 = a_86 + (v_307 * ((float)v_305));
+	float a_95 = a_87 + (v_307 * ((float)v_306));
 	// suite.go:78
-	int v_441 = (x_21 - v_237) * 4;
-	int v_442 = v_247 + v_441;
-	int v_443 = v_248 + v_441;
-	long v_444 = (long)v_442;
-	long v_445 = (long)v_443;
-	long v_446 = (long)((ulong)v_444 + (ulong)4L);
-	long v_447 = (long)((ulong)v_445 + (ulong)4L);
-	ulong v_448 = (ulong)v_446;
-	ulong v_449 = (ulong)v_447;
-	if (!(v_448 <= v_244)) { fault_x = v_232; fault_y = v_233; fault_site = 1; fault_a = v_446; fault_b = len_src_Pix_1; goto done; }
-	if (!(v_449 <= v_244)) { fault_x = v_232; fault_y = v_234; fault_site = 1; fault_a = v_447; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_442) <= v_448)) { fault_x = v_232; fault_y = v_233; fault_site = 2; fault_a = v_444; fault_b = v_446; goto done; }
-	if (!(((ulong)v_443) <= v_449)) { fault_x = v_232; fault_y = v_234; fault_site = 2; fault_a = v_445; fault_b = v_447; goto done; }
-	uchar v_450 = *(src_Pix_1 + v_316);
-	uchar v_451 = *(src_Pix_1 + v_358);
-	uchar v_452 = *(src_Pix_1 + v_400);
-	uchar v_453 = *(src_Pix_1 + v_442);
-	uchar v_454 = *(src_Pix_1 + v_317);
-	uchar v_455 = *(src_Pix_1 + v_359);
-	uchar v_456 = *(src_Pix_1 + v_401);
-	uchar v_457 = *(src_Pix_1 + v_443);
-	uchar v_458 = *(src_Pix_1 + v_316 + 1);
-	uchar v_459 = *(src_Pix_1 + v_358 + 1);
-	uchar v_460 = *(src_Pix_1 + v_400 + 1);
-	uchar v_461 = *(src_Pix_1 + v_442 + 1);
-	uchar v_462 = *(src_Pix_1 + v_317 + 1);
-	uchar v_463 = *(src_Pix_1 + v_359 + 1);
-	uchar v_464 = *(src_Pix_1 + v_401 + 1);
-	uchar v_465 = *(src_Pix_1 + v_443 + 1);
-	uchar v_466 = *(src_Pix_1 + v_316 + 2);
-	uchar v_467 = *(src_Pix_1 + v_358 + 2);
-	uchar v_468 = *(src_Pix_1 + v_400 + 2);
-	uchar v_469 = *(src_Pix_1 + v_442 + 2);
-	uchar v_470 = *(src_Pix_1 + v_317 + 2);
-	uchar v_471 = *(src_Pix_1 + v_359 + 2);
-	uchar v_472 = *(src_Pix_1 + v_401 + 2);
-	uchar v_473 = *(src_Pix_1 + v_443 + 2);
-	uchar v_474 = *(src_Pix_1 + v_316 + 3);
-	uchar v_475 = *(src_Pix_1 + v_358 + 3);
-	uchar v_476 = *(src_Pix_1 + v_400 + 3);
-	uchar v_477 = *(src_Pix_1 + v_442 + 3);
-	uchar v_478 = *(src_Pix_1 + v_317 + 3);
-	uchar v_479 = *(src_Pix_1 + v_359 + 3);
-	uchar v_480 = *(src_Pix_1 + v_401 + 3);
-	uchar v_481 = *(src_Pix_1 + v_443 + 3);
-	float v_482 = *(weights_1 + v_313 + 4);
+	int v_308 = v_155 + v_159;
+	int v_309 = v_155 + v_160;
+	uchar v_310 = *(src_Pix_1 + v_203);
+	uchar v_311 = *(src_Pix_1 + v_238);
+	uchar v_312 = *(src_Pix_1 + v_273);
+	uchar v_313 = *(src_Pix_1 + v_308);
+	uchar v_314 = *(src_Pix_1 + v_204);
+	uchar v_315 = *(src_Pix_1 + v_239);
+	uchar v_316 = *(src_Pix_1 + v_274);
+	uchar v_317 = *(src_Pix_1 + v_309);
+	uchar v_318 = *(src_Pix_1 + v_203 + 1);
+	uchar v_319 = *(src_Pix_1 + v_238 + 1);
+	uchar v_320 = *(src_Pix_1 + v_273 + 1);
+	uchar v_321 = *(src_Pix_1 + v_308 + 1);
+	uchar v_322 = *(src_Pix_1 + v_204 + 1);
+	uchar v_323 = *(src_Pix_1 + v_239 + 1);
+	uchar v_324 = *(src_Pix_1 + v_274 + 1);
+	uchar v_325 = *(src_Pix_1 + v_309 + 1);
+	uchar v_326 = *(src_Pix_1 + v_203 + 2);
+	uchar v_327 = *(src_Pix_1 + v_238 + 2);
+	uchar v_328 = *(src_Pix_1 + v_273 + 2);
+	uchar v_329 = *(src_Pix_1 + v_308 + 2);
+	uchar v_330 = *(src_Pix_1 + v_204 + 2);
+	uchar v_331 = *(src_Pix_1 + v_239 + 2);
+	uchar v_332 = *(src_Pix_1 + v_274 + 2);
+	uchar v_333 = *(src_Pix_1 + v_309 + 2);
+	uchar v_334 = *(src_Pix_1 + v_203 + 3);
+	uchar v_335 = *(src_Pix_1 + v_238 + 3);
+	uchar v_336 = *(src_Pix_1 + v_273 + 3);
+	uchar v_337 = *(src_Pix_1 + v_308 + 3);
+	uchar v_338 = *(src_Pix_1 + v_204 + 3);
+	uchar v_339 = *(src_Pix_1 + v_239 + 3);
+	uchar v_340 = *(src_Pix_1 + v_274 + 3);
+	uchar v_341 = *(src_Pix_1 + v_309 + 3);
+	float v_342 = *(weights_1 + v_201 + 4);
 	// suite.go:79
-	float r_96 = r_88 + (v_482 * ((float)v_450));
-	float r_97 = r_89 + (v_482 * ((float)v_451));
-	float r_98 = r_90 + (v_482 * ((float)v_452));
-	float r_99 = r_91 + (v_482 * ((float)v_453));
-	float r_100 = r_92 + (v_482 * ((float)v_454));
-	float r_101 = r_93 + (v_482 * ((float)v_455));
-	float r_102 = r_94 + (v_482 * ((float)v_456));
-	float r_103 = r_95 + (v_482 * ((float)v_457));
+	float r_96 = r_88 + (v_342 * ((float)v_310));
+	float r_97 = r_89 + (v_342 * ((float)v_311));
+	float r_98 = r_90 + (v_342 * ((float)v_312));
+	float r_99 = r_91 + (v_342 * ((float)v_313));
+	float r_100 = r_92 + (v_342 * ((float)v_314));
+	float r_101 = r_93 + (v_342 * ((float)v_315));
+	float r_102 = r_94 + (v_342 * ((float)v_316));
+	float r_103 = r_95 + (v_342 * ((float)v_317));
 	// suite.go:80
-	float g_96 = g_88 + (v_482 * ((float)v_458));
-	float g_97 = g_89 + (v_482 * ((float)v_459));
-	float g_98 = g_90 + (v_482 * ((float)v_460));
-	float g_99 = g_91 + (v_482 * ((float)v_461));
-	float g_100 = g_92 + (v_482 * ((float)v_462));
-	float g_101 = g_93 + (v_482 * ((float)v_463));
-	float g_102 = g_94 + (v_482 * ((float)v_464));
-	float g_103 = g_95 + (v_482 * ((float)v_465));
+	float g_96 = g_88 + (v_342 * ((float)v_318));
+	float g_97 = g_89 + (v_342 * ((float)v_319));
+	float g_98 = g_90 + (v_342 * ((float)v_320));
+	float g_99 = g_91 + (v_342 * ((float)v_321));
+	float g_100 = g_92 + (v_342 * ((float)v_322));
+	float g_101 = g_93 + (v_342 * ((float)v_323));
+	float g_102 = g_94 + (v_342 * ((float)v_324));
+	float g_103 = g_95 + (v_342 * ((float)v_325));
 	// suite.go:81
-	float b_96 = b_88 + (v_482 * ((float)v_466));
-	float b_97 = b_89 + (v_482 * ((float)v_467));
-	float b_98 = b_90 + (v_482 * ((float)v_468));
-	float b_99 = b_91 + (v_482 * ((float)v_469));
-	float b_100 = b_92 + (v_482 * ((float)v_470));
-	float b_101 = b_93 + (v_482 * ((float)v_471));
-	float b_102 = b_94 + (v_482 * ((float)v_472));
-	float b_103 = b_95 + (v_482 * ((float)v_473));
+	float b_96 = b_88 + (v_342 * ((float)v_326));
+	float b_97 = b_89 + (v_342 * ((float)v_327));
+	float b_98 = b_90 + (v_342 * ((float)v_328));
+	float b_99 = b_91 + (v_342 * ((float)v_329));
+	float b_100 = b_92 + (v_342 * ((float)v_330));
+	float b_101 = b_93 + (v_342 * ((float)v_331));
+	float b_102 = b_94 + (v_342 * ((float)v_332));
+	float b_103 = b_95 + (v_342 * ((float)v_333));
 	// suite.go:82
-	float a_96 = a_88 + (v_482 * ((float)v_474));
-	float a_97 = a_89 + (v_482 * ((float)v_475));
-	float a_98 = a_90 + (v_482 * ((float)v_476));
-	float a_99 = a_91 + (v_482 * ((float)v_477));
-	float a_100 = a_92 + (v_482 * ((float)v_478));
-	float a_101 = a_93 + (v_482 * ((float)v_479));
-	float a_102 = a_94 + (v_482 * ((float)v_480));
-	float a_103 = a_95 + (v_482 * ((float)v_481));
+	float a_96 = a_88 + (v_342 * ((float)v_334));
+	float a_97 = a_89 + (v_342 * ((float)v_335));
+	float a_98 = a_90 + (v_342 * ((float)v_336));
+	float a_99 = a_91 + (v_342 * ((float)v_337));
+	float a_100 = a_92 + (v_342 * ((float)v_338));
+	float a_101 = a_93 + (v_342 * ((float)v_339));
+	float a_102 = a_94 + (v_342 * ((float)v_340));
+	float a_103 = a_95 + (v_342 * ((float)v_341));
 	// suite.go:72
-	int v_483 = rangeint_iter_3 + 1;
-	if (v_483 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_483; goto b58; }
+	int v_343 = rangeint_iter_3 + 1;
+	if (v_343 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_343; goto b58; }
 	// suite.go:85
 	uchar c_37 = convert_uchar_sat(r_96);
 	uchar c_38 = convert_uchar_sat(r_97);
@@ -3889,121 +4086,140 @@ b58:;
 	uchar c_66 = convert_uchar_sat(a_101);
 	uchar c_67 = convert_uchar_sat(a_102);
 	uchar c_68 = convert_uchar_sat(a_103);
-	int v_484 = (int)dst_Rect_Min_X_1;
-	bool v_485 = v_484 <= v_229;
-	bool v_486 = v_484 <= v_230;
-	bool v_487 = v_484 <= v_231;
-	bool v_488 = v_484 <= v_232;
-	if (!v_485) goto b64;
-	if (!(v_229 < ((int)dst_Rect_Max_X_1))) goto b64;
-	int v_489 = (int)dst_Rect_Min_Y_1;
-	if (!(v_489 <= v_233)) goto b64;
-	bool v_490 = v_233 < ((int)dst_Rect_Max_Y_1);
-	if (!v_490) goto b64;
-	int v_491 = ((v_233 - v_489) * ((int)dst_Stride_1)) + ((v_229 - v_484) * 4);
-	*(dst_Pix_1 + v_491) = c_37;
-	*(dst_Pix_1 + v_491 + 1) = c_45;
-	*(dst_Pix_1 + v_491 + 2) = c_53;
-	*(dst_Pix_1 + v_491 + 3) = c_61;
+	int v_344 = (int)dst_Rect_Min_X_1;
+	bool v_345 = v_344 <= v_137;
+	bool v_346 = v_344 <= v_138;
+	bool v_347 = v_344 <= v_139;
+	bool v_348 = v_344 <= v_140;
+	if (!v_345) goto b64;
+	if (!(v_137 < ((int)dst_Rect_Max_X_1))) goto b64;
+	int v_349 = (int)dst_Rect_Min_Y_1;
+	if (!(v_349 <= v_141)) goto b64;
+	bool v_350 = v_141 < ((int)dst_Rect_Max_Y_1);
+	if (!v_350) goto b64;
+	int v_351 = ((v_141 - v_349) * ((int)dst_Stride_1)) + ((v_137 - v_344) * 4);
+	*(dst_Pix_1 + v_351) = c_37;
+	*(dst_Pix_1 + v_351 + 1) = c_45;
+	*(dst_Pix_1 + v_351 + 2) = c_53;
+	*(dst_Pix_1 + v_351 + 3) = c_61;
 b64:;
-	if (!v_486) goto b69;
-	if (!(v_230 < ((int)dst_Rect_Max_X_1))) goto b69;
-	int v_492 = (int)dst_Rect_Min_Y_1;
-	if (!(v_492 <= v_233)) goto b69;
-	bool v_493 = v_233 < ((int)dst_Rect_Max_Y_1);
-	if (!v_493) goto b69;
-	int v_494 = ((v_233 - v_492) * ((int)dst_Stride_1)) + ((v_230 - v_484) * 4);
-	*(dst_Pix_1 + v_494) = c_38;
-	*(dst_Pix_1 + v_494 + 1) = c_46;
-	*(dst_Pix_1 + v_494 + 2) = c_54;
-	*(dst_Pix_1 + v_494 + 3) = c_62;
+	if (!v_346) goto b69;
+	if (!(v_138 < ((int)dst_Rect_Max_X_1))) goto b69;
+	int v_352 = (int)dst_Rect_Min_Y_1;
+	if (!(v_352 <= v_141)) goto b69;
+	bool v_353 = v_141 < ((int)dst_Rect_Max_Y_1);
+	if (!v_353) goto b69;
+	int v_354 = ((v_141 - v_352) * ((int)dst_Stride_1)) + ((v_138 - v_344) * 4);
+	*(dst_Pix_1 + v_354) = c_38;
+	*(dst_Pix_1 + v_354 + 1) = c_46;
+	*(dst_Pix_1 + v_354 + 2) = c_54;
+	*(dst_Pix_1 + v_354 + 3) = c_62;
 b69:;
-	if (!v_487) goto b74;
-	if (!(v_231 < ((int)dst_Rect_Max_X_1))) goto b74;
-	int v_495 = (int)dst_Rect_Min_Y_1;
-	if (!(v_495 <= v_233)) goto b74;
-	bool v_496 = v_233 < ((int)dst_Rect_Max_Y_1);
-	if (!v_496) goto b74;
-	int v_497 = ((v_233 - v_495) * ((int)dst_Stride_1)) + ((v_231 - v_484) * 4);
-	*(dst_Pix_1 + v_497) = c_39;
-	*(dst_Pix_1 + v_497 + 1) = c_47;
-	*(dst_Pix_1 + v_497 + 2) = c_55;
-	*(dst_Pix_1 + v_497 + 3) = c_63;
+	if (!v_347) goto b74;
+	if (!(v_139 < ((int)dst_Rect_Max_X_1))) goto b74;
+	int v_355 = (int)dst_Rect_Min_Y_1;
+	if (!(v_355 <= v_141)) goto b74;
+	bool v_356 = v_141 < ((int)dst_Rect_Max_Y_1);
+	if (!v_356) goto b74;
+	int v_357 = ((v_141 - v_355) * ((int)dst_Stride_1)) + ((v_139 - v_344) * 4);
+	*(dst_Pix_1 + v_357) = c_39;
+	*(dst_Pix_1 + v_357 + 1) = c_47;
+	*(dst_Pix_1 + v_357 + 2) = c_55;
+	*(dst_Pix_1 + v_357 + 3) = c_63;
 b74:;
-	if (!v_488) goto b79;
-	if (!(v_232 < ((int)dst_Rect_Max_X_1))) goto b79;
-	int v_498 = (int)dst_Rect_Min_Y_1;
-	if (!(v_498 <= v_233)) goto b79;
-	bool v_499 = v_233 < ((int)dst_Rect_Max_Y_1);
-	if (!v_499) goto b79;
-	int v_500 = ((v_233 - v_498) * ((int)dst_Stride_1)) + ((v_232 - v_484) * 4);
-	*(dst_Pix_1 + v_500) = c_40;
-	*(dst_Pix_1 + v_500 + 1) = c_48;
-	*(dst_Pix_1 + v_500 + 2) = c_56;
-	*(dst_Pix_1 + v_500 + 3) = c_64;
+	if (!v_348) goto b79;
+	if (!(v_140 < ((int)dst_Rect_Max_X_1))) goto b79;
+	int v_358 = (int)dst_Rect_Min_Y_1;
+	if (!(v_358 <= v_141)) goto b79;
+	bool v_359 = v_141 < ((int)dst_Rect_Max_Y_1);
+	if (!v_359) goto b79;
+	int v_360 = ((v_141 - v_358) * ((int)dst_Stride_1)) + ((v_140 - v_344) * 4);
+	*(dst_Pix_1 + v_360) = c_40;
+	*(dst_Pix_1 + v_360 + 1) = c_48;
+	*(dst_Pix_1 + v_360 + 2) = c_56;
+	*(dst_Pix_1 + v_360 + 3) = c_64;
 b79:;
-	if (!v_485) goto b84;
-	if (!(v_229 < ((int)dst_Rect_Max_X_1))) goto b84;
-	int v_501 = (int)dst_Rect_Min_Y_1;
-	if (!(v_501 <= v_234)) goto b84;
-	bool v_502 = v_234 < ((int)dst_Rect_Max_Y_1);
-	if (!v_502) goto b84;
-	int v_503 = ((v_234 - v_501) * ((int)dst_Stride_1)) + ((v_229 - v_484) * 4);
-	*(dst_Pix_1 + v_503) = c_41;
-	*(dst_Pix_1 + v_503 + 1) = c_49;
-	*(dst_Pix_1 + v_503 + 2) = c_57;
-	*(dst_Pix_1 + v_503 + 3) = c_65;
+	if (!v_345) goto b84;
+	if (!(v_137 < ((int)dst_Rect_Max_X_1))) goto b84;
+	int v_361 = (int)dst_Rect_Min_Y_1;
+	if (!(v_361 <= v_142)) goto b84;
+	bool v_362 = v_142 < ((int)dst_Rect_Max_Y_1);
+	if (!v_362) goto b84;
+	int v_363 = ((v_142 - v_361) * ((int)dst_Stride_1)) + ((v_137 - v_344) * 4);
+	*(dst_Pix_1 + v_363) = c_41;
+	*(dst_Pix_1 + v_363 + 1) = c_49;
+	*(dst_Pix_1 + v_363 + 2) = c_57;
+	*(dst_Pix_1 + v_363 + 3) = c_65;
 b84:;
-	if (!v_486) goto b89;
-	if (!(v_230 < ((int)dst_Rect_Max_X_1))) goto b89;
-	int v_504 = (int)dst_Rect_Min_Y_1;
-	if (!(v_504 <= v_234)) goto b89;
-	bool v_505 = v_234 < ((int)dst_Rect_Max_Y_1);
-	if (!v_505) goto b89;
-	int v_506 = ((v_234 - v_504) * ((int)dst_Stride_1)) + ((v_230 - v_484) * 4);
-	*(dst_Pix_1 + v_506) = c_42;
-	*(dst_Pix_1 + v_506 + 1) = c_50;
-	*(dst_Pix_1 + v_506 + 2) = c_58;
-	*(dst_Pix_1 + v_506 + 3) = c_66;
+	if (!v_346) goto b89;
+	if (!(v_138 < ((int)dst_Rect_Max_X_1))) goto b89;
+	int v_364 = (int)dst_Rect_Min_Y_1;
+	if (!(v_364 <= v_142)) goto b89;
+	bool v_365 = v_142 < ((int)dst_Rect_Max_Y_1);
+	if (!v_365) goto b89;
+	int v_366 = ((v_142 - v_364) * ((int)dst_Stride_1)) + ((v_138 - v_344) * 4);
+	*(dst_Pix_1 + v_366) = c_42;
+	*(dst_Pix_1 + v_366 + 1) = c_50;
+	*(dst_Pix_1 + v_366 + 2) = c_58;
+	*(dst_Pix_1 + v_366 + 3) = c_66;
 b89:;
-	if (!v_487) goto b94;
-	if (!(v_231 < ((int)dst_Rect_Max_X_1))) goto b94;
-	int v_507 = (int)dst_Rect_Min_Y_1;
-	if (!(v_507 <= v_234)) goto b94;
-	bool v_508 = v_234 < ((int)dst_Rect_Max_Y_1);
-	if (!v_508) goto b94;
-	int v_509 = ((v_234 - v_507) * ((int)dst_Stride_1)) + ((v_231 - v_484) * 4);
-	*(dst_Pix_1 + v_509) = c_43;
-	*(dst_Pix_1 + v_509 + 1) = c_51;
-	*(dst_Pix_1 + v_509 + 2) = c_59;
-	*(dst_Pix_1 + v_509 + 3) = c_67;
+	if (!v_347) goto b94;
+	if (!(v_139 < ((int)dst_Rect_Max_X_1))) goto b94;
+	int v_367 = (int)dst_Rect_Min_Y_1;
+	if (!(v_367 <= v_142)) goto b94;
+	bool v_368 = v_142 < ((int)dst_Rect_Max_Y_1);
+	if (!v_368) goto b94;
+	int v_369 = ((v_142 - v_367) * ((int)dst_Stride_1)) + ((v_139 - v_344) * 4);
+	*(dst_Pix_1 + v_369) = c_43;
+	*(dst_Pix_1 + v_369 + 1) = c_51;
+	*(dst_Pix_1 + v_369 + 2) = c_59;
+	*(dst_Pix_1 + v_369 + 3) = c_67;
 b94:;
-	if (!v_488) goto b99;
-	if (!(v_232 < ((int)dst_Rect_Max_X_1))) goto b99;
-	int v_510 = (int)dst_Rect_Min_Y_1;
-	if (!(v_510 <= v_234)) goto b99;
-	bool v_511 = v_234 < ((int)dst_Rect_Max_Y_1);
-	if (!v_511) goto b99;
-	int v_512 = ((v_234 - v_510) * ((int)dst_Stride_1)) + ((v_232 - v_484) * 4);
-	*(dst_Pix_1 + v_512) = c_44;
-	*(dst_Pix_1 + v_512 + 1) = c_52;
-	*(dst_Pix_1 + v_512 + 2) = c_60;
-	*(dst_Pix_1 + v_512 + 3) = c_68;
+	if (!v_348) goto b99;
+	if (!(v_140 < ((int)dst_Rect_Max_X_1))) goto b99;
+	int v_370 = (int)dst_Rect_Min_Y_1;
+	if (!(v_370 <= v_142)) goto b99;
+	bool v_371 = v_142 < ((int)dst_Rect_Max_Y_1);
+	if (!v_371) goto b99;
+	int v_372 = ((v_142 - v_370) * ((int)dst_Stride_1)) + ((v_140 - v_344) * 4);
+	*(dst_Pix_1 + v_372) = c_44;
+	*(dst_Pix_1 + v_372 + 1) = c_52;
+	*(dst_Pix_1 + v_372 + 2) = c_60;
+	*(dst_Pix_1 + v_372 + 3) = c_68;
 b99:;
 	goto done;
 b100:;
-	int v_513 = (int)((uint)v_229 + (uint)(v_2 % 4));
-	int v_514 = (int)((uint)v_233 + (uint)(v_2 / 4));
-	if (!((v_513 < v_235) & (v_514 < v_236))) goto b109;
+	int v_373 = (int)((uint)v_137 + (uint)(v_2 % 4));
+	int v_374 = (int)((uint)v_141 + (uint)(v_2 / 4));
+	if (!((v_373 < v_143) & (v_374 < v_144))) goto b109;
 	// suite.go:76
-	int v_515 = (int)src_Rect_Min_X_1;
-	int v_516 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_22 = min((int)(max((int)(v_513 + (-2)), (int)v_515)), (int)v_516);
+	int v_375 = (int)src_Rect_Min_X_1;
+	int v_376 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_22 = min((int)(max((int)(v_373 + (-2)), (int)v_375)), (int)v_376);
 	// suite.go:77
-	int v_517 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_377 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_518 = (x_22 - v_515) * 4;
-	ulong v_519 = (ulong)len_src_Pix_1;
+	int v_378 = (x_22 - v_375) * 4;
+	// suite.go:76
+	int x_23 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + (-1)))));
+	// suite.go:78
+	int v_379 = (x_23 - v_375) * 4;
+	// suite.go:76
+	int x_24 = min((int)v_376, (int)(max((int)v_373, (int)v_375)));
+	// suite.go:78
+	int v_380 = (x_24 - v_375) * 4;
+	// suite.go:76
+	int x_25 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + 1))));
+	// suite.go:78
+	int v_381 = (x_25 - v_375) * 4;
+	// suite.go:76
+	int x_26 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + 2))));
+	// suite.go:78
+	int v_382 = (x_26 - v_375) * 4;
+	// suite.go:77
+	int v_383 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_384 = (int)src_Stride_1;
 	r_18 = 0.0f;
 	g_18 = 0.0f;
 	b_18 = 0.0f;
@@ -4011,162 +4227,126 @@ b100:;
 	rangeint_iter_4 = 0;
 b102:;
 	// suite.go:77
-	int v_520 = (int)src_Rect_Min_Y_1;
-	int y_6 = min((int)v_517, (int)(max((int)((v_514 + rangeint_iter_4) + (-2)), (int)v_520)));
+	int y_6 = min((int)v_377, (int)(max((int)v_383, (int)((v_374 + rangeint_iter_4) + (-2)))));
 	// suite.go:78
-	int v_521 = (y_6 - v_520) * ((int)src_Stride_1);
-	int v_522 = v_518 + v_521;
-	long v_523 = (long)v_522;
-	long v_524 = (long)((ulong)v_523 + (ulong)4L);
-	ulong v_525 = (ulong)v_524;
-	if (!(v_525 <= v_519)) { fault_x = v_513; fault_y = v_514; fault_site = 1; fault_a = v_524; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_522) <= v_525)) { fault_x = v_513; fault_y = v_514; fault_site = 2; fault_a = v_523; fault_b = v_524; goto done; }
-	uchar v_526 = *(src_Pix_1 + v_522);
-	uchar v_527 = *(src_Pix_1 + v_522 + 1);
-	uchar v_528 = *(src_Pix_1 + v_522 + 2);
-	uchar v_529 = *(src_Pix_1 + v_522 + 3);
-	int v_530 = rangeint_iter_4 * 5;
-	float v_531 = *(weights_1 + v_530);
+	int v_385 = v_384 * (y_6 - v_383);
+	int v_386 = v_378 + v_385;
+	uchar v_387 = *(src_Pix_1 + v_386);
+	uchar v_388 = *(src_Pix_1 + v_386 + 1);
+	uchar v_389 = *(src_Pix_1 + v_386 + 2);
+	uchar v_390 = *(src_Pix_1 + v_386 + 3);
+	int v_391 = rangeint_iter_4 * 5;
+	float v_392 = *(weights_1 + v_391);
 	// suite.go:79
-	float r_104 = r_18 + (v_531 * ((float)v_526));
+	float r_104 = r_18 + (v_392 * ((float)v_387));
 	// suite.go:80
-	float g_104 = g_18 + (v_531 * ((float)v_527));
+	float g_104 = g_18 + (v_392 * ((float)v_388));
 	// suite.go:81
-	float b_104 = b_18 + (v_531 * ((float)v_528));
+	float b_104 = b_18 + (v_392 * ((float)v_389));
 	// suite.go:82
-	float a_104 = a_18 + (v_531 * ((float)v_529));
-	// suite.go:76
-	int x_23 = min((int)v_516, (int)(max((int)v_515, (int)(v_513 + (-1)))));
+	float a_104 = a_18 + (v_392 * ((float)v_390));
 	// suite.go:78
-	int v_532 = v_521 + ((x_23 - v_515) * 4);
-	long v_533 = (long)v_532;
-	long v_534 = (long)((ulong)v_533 + (ulong)4L);
-	ulong v_535 = (ulong)v_534;
-	if (!(v_535 <= v_519)) { fault_x = v_513; fault_y = v_514; fault_site = 1; fault_a = v_534; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_532) <= v_535)) { fault_x = v_513; fault_y = v_514; fault_site = 2; fault_a = v_533; fault_b = v_534; goto done; }
-	uchar v_536 = *(src_Pix_1 + v_532);
-	uchar v_537 = *(src_Pix_1 + v_532 + 1);
-	uchar v_538 = *(src_Pix_1 + v_532 + 2);
-	uchar v_539 = *(src_Pix_1 + v_532 + 3);
-	float v_540 = *(weights_1 + v_530 + 1);
+	int v_393 = v_379 + v_385;
+	uchar v_394 = *(src_Pix_1 + v_393);
+	uchar v_395 = *(src_Pix_1 + v_393 + 1);
+	uchar v_396 = *(src_Pix_1 + v_393 + 2);
+	uchar v_397 = *(src_Pix_1 + v_393 + 3);
+	float v_398 = *(weights_1 + v_391 + 1);
 	// suite.go:79
-	float r_105 = r_104 + (v_540 * ((float)v_536));
+	float r_105 = r_104 + (v_398 * ((float)v_394));
 	// suite.go:80
-	float g_105 = g_104 + (v_540 * ((float)v_537));
+	float g_105 = g_104 + (v_398 * ((float)v_395));
 	// suite.go:81
-	float b_105 = b_104 + (v_540 * ((float)v_538));
+	float b_105 = b_104 + (v_398 * ((float)v_396));
 	// suite.go:82
-	float a_105 = a_104 + (v_540 * ((float)v_539));
-	// suite.go:76
-	int x_24 = min((int)v_516, (int)(max((int)v_513, (int)v_515)));
+	float a_105 = a_104 + (v_398 * ((float)v_397));
 	// suite.go:78
-	int v_541 = v_521 + ((x_24 - v_515) * 4);
-	long v_542 = (long)v_541;
-	long v_543 = (long)((ulong)v_542 + (ulong)4L);
-	ulong v_544 = (ulong)v_543;
-	if (!(v_544 <= v_519)) { fault_x = v_513; fault_y = v_514; fault_site = 1; fault_a = v_543; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_541) <= v_544)) { fault_x = v_513; fault_y = v_514; fault_site = 2; fault_a = v_542; fault_b = v_543; goto done; }
-	uchar v_545 = *(src_Pix_1 + v_541);
-	uchar v_546 = *(src_Pix_1 + v_541 + 1);
-	uchar v_547 = *(src_Pix_1 + v_541 + 2);
-	uchar v_548 = *(src_Pix_1 + v_541 + 3);
-	float v_549 = *(weights_1 + v_530 + 2);
+	int v_399 = v_380 + v_385;
+	uchar v_400 = *(src_Pix_1 + v_399);
+	uchar v_401 = *(src_Pix_1 + v_399 + 1);
+	uchar v_402 = *(src_Pix_1 + v_399 + 2);
+	uchar v_403 = *(src_Pix_1 + v_399 + 3);
+	float v_404 = *(weights_1 + v_391 + 2);
 	// suite.go:79
-	float r_106 = r_105 + (v_549 * ((float)v_545));
+	float r_106 = r_105 + (v_404 * ((float)v_400));
 	// suite.go:80
-	float g_106 = g_105 + (v_549 * ((float)v_546));
+	float g_106 = g_105 + (v_404 * ((float)v_401));
 	// suite.go:81
-	float b_106 = b_105 + (v_549 * ((float)v_547));
+	float b_106 = b_105 + (v_404 * ((float)v_402));
 	// suite.go:82
-	float a_106 = a_105 + (v_549 * ((float)v_548));
-	// suite.go:76
-	int x_25 = min((int)v_516, (int)(max((int)v_515, (int)(v_513 + 1))));
+	float a_106 = a_105 + (v_404 * ((float)v_403));
 	// suite.go:78
-	int v_550 = v_521 + ((x_25 - v_515) * 4);
-	long v_551 = (long)v_550;
-	long v_552 = (long)((ulong)v_551 + (ulong)4L);
-	ulong v_553 = (ulong)v_552;
-	if (!(v_553 <= v_519)) { fault_x = v_513; fault_y = v_514; fault_site = 1; fault_a = v_552; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_550) <= v_553)) { fault_x = v_513; fault_y = v_514; fault_site = 2; fault_a = v_551; fault_b = v_552; goto done; }
-	uchar v_554 = *(src_Pix_1 + v_550);
-	uchar v_555 = *(src_Pix_1 + v_550 + 1);
-	uchar v_556 = *(src_Pix_1 + v_550 + 2);
-	uchar v_557 = *(src_Pix_1 + v_550 + 3);
-	float v_558 = *(weights_1 + v_530 + 3);
+	int v_405 = v_381 + v_385;
+	uchar v_406 = *(src_Pix_1 + v_405);
+	uchar v_407 = *(src_Pix_1 + v_405 + 1);
+	uchar v_408 = *(src_Pix_1 + v_405 + 2);
+	uchar v_409 = *(src_Pix_1 + v_405 + 3);
+	float v_410 = *(weights_1 + v_391 + 3);
 	// suite.go:79
-	float r_107 = r_106 + (v_558 * ((float)v_554));
+	float r_107 = r_106 + (v_410 * ((float)v_406));
 	// suite.go:80
-	float g_107 = g_106 + (v_558 * ((float)v_555));
+	float g_107 = g_106 + (v_410 * ((float)v_407));
 	// suite.go:81
-	float b_107 = b_106 + (v_558 * ((float)v_556));
+	float b_107 = b_106 + (v_410 * ((float)v_408));
 	// suite.go:82
-	float a_107 = a_106 + (v_558 * ((float)v_557));
-	// suite.go:76
-	int x_26 = min((int)v_516, (int)(max((int)v_515, (int)(v_513 + 2))));
+	float a_107 = a_106 + (v_410 * ((float)v_409));
 	// suite.go:78
-	int v_559 = v_521 + ((x_26 - v_515) * 4);
-	long v_560 = (long)v_559;
-	long v_561 = (long)((ulong)v_560 + (ulong)4L);
-	ulong v_562 = (ulong)v_561;
-	if (!(v_562 <= v_519)) { fault_x = v_513; fault_y = v_514; fault_site = 1; fault_a = v_561; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_559) <= v_562)) { fault_x = v_513; fault_y = v_514; fault_site = 2; fault_a = v_560; fault_b = v_561; goto done; }
-	uchar v_563 = *(src_Pix_1 + v_559);
-	uchar v_564 = *(src_Pix_1 + v_559 + 1);
-	uchar v_565 = *(src_Pix_1 + v_559 + 2);
-	uchar v_566 = *(src_Pix_1 + v_559 + 3);
-	float v_567 = *(weights_1 + v_530 + 4);
+	int v_411 = v_382 + v_385;
+	uchar v_412 = *(src_Pix_1 + v_411);
+	uchar v_413 = *(src_Pix_1 + v_411 + 1);
+	uchar v_414 = *(src_Pix_1 + v_411 + 2);
+	uchar v_415 = *(src_Pix_1 + v_411 + 3);
+	float v_416 = *(weights_1 + v_391 + 4);
 	// suite.go:79
-	float r_108 = r_107 + (v_567 * ((float)v_563));
+	float r_108 = r_107 + (v_416 * ((float)v_412));
 	// suite.go:80
-	float g_108 = g_107 + (v_567 * ((float)v_564));
+	float g_108 = g_107 + (v_416 * ((float)v_413));
 	// suite.go:81
-	float b_108 = b_107 + (v_567 * ((float)v_565));
+	float b_108 = b_107 + (v_416 * ((float)v_414));
 	// suite.go:82
-	float a_108 = a_107 + (v_567 * ((float)v_566));
+	float a_108 = a_107 + (v_416 * ((float)v_415));
 	// suite.go:72
-	int v_568 = rangeint_iter_4 + 1;
-	if (v_568 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_568; goto b102; }
+	int v_417 = rangeint_iter_4 + 1;
+	if (v_417 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_417; goto b102; }
 	// suite.go:85
 	uchar c_69 = convert_uchar_sat(r_108);
 	uchar c_70 = convert_uchar_sat(g_108);
 	uchar c_71 = convert_uchar_sat(b_108);
 	uchar c_72 = convert_uchar_sat(a_108);
-	int v_569 = (int)dst_Rect_Min_X_1;
-	if (!(v_569 <= v_513)) goto b108;
-	if (!(v_513 < ((int)dst_Rect_Max_X_1))) goto b108;
-	int v_570 = (int)dst_Rect_Min_Y_1;
-	if (!(v_570 <= v_514)) goto b108;
-	bool v_571 = v_514 < ((int)dst_Rect_Max_Y_1);
-	if (!v_571) goto b108;
-	int v_572 = ((v_514 - v_570) * ((int)dst_Stride_1)) + ((v_513 - v_569) * 4);
-	*(dst_Pix_1 + v_572) = c_69;
-	*(dst_Pix_1 + v_572 + 1) = c_70;
-	*(dst_Pix_1 + v_572 + 2) = c_71;
-	*(dst_Pix_1 + v_572 + 3) = c_72;
+	int v_418 = (int)dst_Rect_Min_X_1;
+	if (!(v_418 <= v_373)) goto b108;
+	if (!(v_373 < ((int)dst_Rect_Max_X_1))) goto b108;
+	int v_419 = (int)dst_Rect_Min_Y_1;
+	if (!(v_419 <= v_374)) goto b108;
+	bool v_420 = v_374 < ((int)dst_Rect_Max_Y_1);
+	if (!v_420) goto b108;
+	int v_421 = ((v_374 - v_419) * ((int)dst_Stride_1)) + ((v_373 - v_418) * 4);
+	*(dst_Pix_1 + v_421) = c_69;
+	*(dst_Pix_1 + v_421 + 1) = c_70;
+	*(dst_Pix_1 + v_421 + 2) = c_71;
+	*(dst_Pix_1 + v_421 + 3) = c_72;
 b108:;
 b109:;
-	int v_573 = (int)((uint)v_2 + (uint)1);
-	if (v_573 < 8) { v_2 = v_573; goto b100; }
+	int v_422 = (int)((uint)v_2 + (uint)1);
+	if (v_422 < 8) { v_2 = v_422; goto b100; }
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_Convolve_fast go_claim
+//gokernel:code k_Convolve_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
 kernel void k_Convolve_fast(
+	long src_Stride_1,
 	global const uchar* restrict src_Pix_1buffer,
 	ulong src_Pix_1offset,
-	long src_Stride_1,
+	long dst_Stride_1,
 	global uchar* restrict dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
-	long dst_Stride_1,
 	long src_Rect_Min_X_1,
 	long src_Rect_Max_X_1,
 	int origin_x,
 	long src_Rect_Max_Y_1,
-	long len_src_Pix_1,
 	long src_Rect_Min_Y_1,
 	int origin_y,
 	global const uchar* restrict weights_1buffer,
@@ -4175,9 +4355,6 @@ kernel void k_Convolve_fast(
 	long dst_Rect_Max_X_1,
 	long dst_Rect_Min_Y_1,
 	long dst_Rect_Max_Y_1,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
 	long size_x,
 	long size_y)
 {
@@ -4190,8 +4367,6 @@ kernel void k_Convolve_fast(
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const float* weights_1 = (global const float*)(weights_1buffer + weights_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float r_1;
@@ -4204,20 +4379,36 @@ kernel void k_Convolve_fast(
 	float b_2;
 	float a_2;
 	int rangeint_iter_2;
-	ulong v_1 = (((ulong)src_Pix_1) + (ulong)0L) & 3UL;
-	ulong v_2 = ((ulong)src_Stride_1) & 3UL;
-	ulong v_3 = v_2 | (v_1 | (v_2 | (v_1 | (v_1 | v_2))));
-	ulong v_4 = (v_2 | (v_1 | (v_2 | (v_1 | v_3)))) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL);
-	if (!((v_4 | (((ulong)dst_Stride_1) & 3UL)) == 0UL)) goto b9;
+	ulong v_1 = (((((ulong)src_Stride_1) & 3UL) | ((((ulong)src_Pix_1) + (ulong)0L) & 3UL)) | (((ulong)dst_Stride_1) & 3UL)) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL);
+	if (!(v_1 == 0UL)) goto b9;
 	// suite.go:76
-	int v_5 = (int)src_Rect_Min_X_1;
-	int v_6 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_1 = min((int)(max((int)(item_x + (-2)), (int)v_5)), (int)v_6);
+	int v_2 = (int)src_Rect_Min_X_1;
+	int v_3 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_1 = min((int)(max((int)(item_x + (-2)), (int)v_2)), (int)v_3);
 	// suite.go:77
-	int v_7 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_4 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_8 = (x_1 - v_5) * 4;
-	ulong v_9 = (ulong)len_src_Pix_1;
+	int v_5 = (x_1 - v_2) * 4;
+	// suite.go:76
+	int x_2 = min((int)v_3, (int)(max((int)v_2, (int)(item_x + (-1)))));
+	// suite.go:78
+	int v_6 = (x_2 - v_2) * 4;
+	// suite.go:76
+	int x_3 = min((int)v_3, (int)(max((int)v_2, (int)item_x)));
+	// suite.go:78
+	int v_7 = (x_3 - v_2) * 4;
+	// suite.go:76
+	int x_4 = min((int)v_3, (int)(max((int)v_2, (int)(item_x + 1))));
+	// suite.go:78
+	int v_8 = (x_4 - v_2) * 4;
+	// suite.go:76
+	int x_5 = min((int)v_3, (int)(max((int)v_2, (int)(item_x + 2))));
+	// suite.go:78
+	int v_9 = (x_5 - v_2) * 4;
+	// suite.go:77
+	int v_10 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_11 = (int)src_Stride_1;
 	r_1 = 0.0f;
 	g_1 = 0.0f;
 	b_1 = 0.0f;
@@ -4225,131 +4416,111 @@ kernel void k_Convolve_fast(
 	rangeint_iter_1 = 0;
 b2:;
 	// suite.go:77
-	int v_10 = (int)src_Rect_Min_Y_1;
-	int y_1 = min((int)v_7, (int)(max((int)((rangeint_iter_1 + item_y) + (-2)), (int)v_10)));
+	int y_1 = min((int)v_4, (int)(max((int)((rangeint_iter_1 + item_y) + (-2)), (int)v_10)));
 	// suite.go:78
-	int v_11 = (y_1 - v_10) * ((int)src_Stride_1);
-	int v_12 = v_8 + v_11;
-	long v_13 = (long)v_12;
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= v_9)) { fault_site = 1; fault_a = v_14; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_12) <= v_15)) { fault_site = 2; fault_a = v_13; fault_b = v_14; goto done; }
-	uchar4 v_16 = *(global const uchar4*)(src_Pix_1 + v_12);
-	int v_17 = rangeint_iter_1 * 5;
-	float v_18 = *(weights_1 + v_17);
+	int v_12 = (y_1 - v_10) * v_11;
+	uchar4 v_13 = *(global const uchar4*)(src_Pix_1 + (v_5 + v_12));
+	int v_14 = rangeint_iter_1 * 5;
+	float v_15 = *(weights_1 + v_14);
 	// suite.go:79
-	float r_3 = r_1 + (v_18 * ((float)v_16.s0));
+	float r_3 = r_1 + (v_15 * ((float)v_13.s0));
 	// suite.go:80
-	float g_3 = g_1 + (v_18 * ((float)v_16.s1));
+	float g_3 = g_1 + (v_15 * ((float)v_13.s1));
 	// suite.go:81
-	float b_3 = b_1 + (v_18 * ((float)v_16.s2));
+	float b_3 = b_1 + (v_15 * ((float)v_13.s2));
 	// suite.go:82
-	float a_3 = a_1 + (v_18 * ((float)v_16.s3));
-	// suite.go:76
-	int x_2 = min((int)v_6, (int)(max((int)v_5, (int)(item_x + (-1)))));
+	float a_3 = a_1 + (v_15 * ((float)v_13.s3));
 	// suite.go:78
-	int v_19 = v_11 + ((x_2 - v_5) * 4);
-	long v_20 = (long)v_19;
-	long v_21 = (long)((ulong)v_20 + (ulong)4L);
-	ulong v_22 = (ulong)v_21;
-	if (!(v_22 <= v_9)) { fault_site = 1; fault_a = v_21; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_19) <= v_22)) { fault_site = 2; fault_a = v_20; fault_b = v_21; goto done; }
-	uchar4 v_23 = *(global const uchar4*)(src_Pix_1 + v_19);
-	float v_24 = *(weights_1 + v_17 + 1);
+	uchar4 v_16 = *(global const uchar4*)(src_Pix_1 + (v_6 + v_12));
+	float v_17 = *(weights_1 + v_14 + 1);
 	// suite.go:79
-	float r_4 = r_3 + (v_24 * ((float)v_23.s0));
+	float r_4 = r_3 + (v_17 * ((float)v_16.s0));
 	// suite.go:80
-	float g_4 = g_3 + (v_24 * ((float)v_23.s1));
+	float g_4 = g_3 + (v_17 * ((float)v_16.s1));
 	// suite.go:81
-	float b_4 = b_3 + (v_24 * ((float)v_23.s2));
+	float b_4 = b_3 + (v_17 * ((float)v_16.s2));
 	// suite.go:82
-	float a_4 = a_3 + (v_24 * ((float)v_23.s3));
-	// suite.go:76
-	int x_3 = min((int)v_6, (int)(max((int)v_5, (int)item_x)));
+	float a_4 = a_3 + (v_17 * ((float)v_16.s3));
 	// suite.go:78
-	int v_25 = v_11 + ((x_3 - v_5) * 4);
-	long v_26 = (long)v_25;
-	long v_27 = (long)((ulong)v_26 + (ulong)4L);
-	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= v_9)) { fault_site = 1; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_25) <= v_28)) { fault_site = 2; fault_a = v_26; fault_b = v_27; goto done; }
-	uchar4 v_29 = *(global const uchar4*)(src_Pix_1 + v_25);
-	float v_30 = *(weights_1 + v_17 + 2);
+	uchar4 v_18 = *(global const uchar4*)(src_Pix_1 + (v_7 + v_12));
+	float v_19 = *(weights_1 + v_14 + 2);
 	// suite.go:79
-	float r_5 = r_4 + (v_30 * ((float)v_29.s0));
+	float r_5 = r_4 + (v_19 * ((float)v_18.s0));
 	// suite.go:80
-	float g_5 = g_4 + (v_30 * ((float)v_29.s1));
+	float g_5 = g_4 + (v_19 * ((float)v_18.s1));
 	// suite.go:81
-	float b_5 = b_4 + (v_30 * ((float)v_29.s2));
+	float b_5 = b_4 + (v_19 * ((float)v_18.s2));
 	// suite.go:82
-	float a_5 = a_4 + (v_30 * ((float)v_29.s3));
-	// suite.go:76
-	int x_4 = min((int)v_6, (int)(max((int)v_5, (int)(item_x + 1))));
+	float a_5 = a_4 + (v_19 * ((float)v_18.s3));
 	// suite.go:78
-	int v_31 = v_11 + ((x_4 - v_5) * 4);
-	long v_32 = (long)v_31;
-	long v_33 = (long)((ulong)v_32 + (ulong)4L);
-	ulong v_34 = (ulong)v_33;
-	if (!(v_34 <= v_9)) { fault_site = 1; fault_a = v_33; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_31) <= v_34)) { fault_site = 2; fault_a = v_32; fault_b = v_33; goto done; }
-	uchar4 v_35 = *(global const uchar4*)(src_Pix_1 + v_31);
-	float v_36 = *(weights_1 + v_17 + 3);
+	uchar4 v_20 = *(global const uchar4*)(src_Pix_1 + (v_8 + v_12));
+	float v_21 = *(weights_1 + v_14 + 3);
 	// suite.go:79
-	float r_6 = r_5 + (v_36 * ((float)v_35.s0));
+	float r_6 = r_5 + (v_21 * ((float)v_20.s0));
 	// suite.go:80
-	float g_6 = g_5 + (v_36 * ((float)v_35.s1));
+	float g_6 = g_5 + (v_21 * ((float)v_20.s1));
 	// suite.go:81
-	float b_6 = b_5 + (v_36 * ((float)v_35.s2));
+	float b_6 = b_5 + (v_21 * ((float)v_20.s2));
 	// suite.go:82
-	float a_6 = a_5 + (v_36 * ((float)v_35.s3));
-	// suite.go:76
-	int x_5 = min((int)v_6, (int)(max((int)v_5, (int)(item_x + 2))));
+	float a_6 = a_5 + (v_21 * ((float)v_20.s3));
 	// suite.go:78
-	int v_37 = v_11 + ((x_5 - v_5) * 4);
-	long v_38 = (long)v_37;
-	long v_39 = (long)((ulong)v_38 + (ulong)4L);
-	ulong v_40 = (ulong)v_39;
-	if (!(v_40 <= v_9)) { fault_site = 1; fault_a = v_39; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_37) <= v_40)) { fault_site = 2; fault_a = v_38; fault_b = v_39; goto done; }
-	uchar4 v_41 = *(global const uchar4*)(src_Pix_1 + v_37);
-	float v_42 = *(weights_1 + v_17 + 4);
+	uchar4 v_22 = *(global const uchar4*)(src_Pix_1 + (v_9 + v_12));
+	float v_23 = *(weights_1 + v_14 + 4);
 	// suite.go:79
-	float r_7 = r_6 + (v_42 * ((float)v_41.s0));
+	float r_7 = r_6 + (v_23 * ((float)v_22.s0));
 	// suite.go:80
-	float g_7 = g_6 + (v_42 * ((float)v_41.s1));
+	float g_7 = g_6 + (v_23 * ((float)v_22.s1));
 	// suite.go:81
-	float b_7 = b_6 + (v_42 * ((float)v_41.s2));
+	float b_7 = b_6 + (v_23 * ((float)v_22.s2));
 	// suite.go:82
-	float a_7 = a_6 + (v_42 * ((float)v_41.s3));
+	float a_7 = a_6 + (v_23 * ((float)v_22.s3));
 	// suite.go:72
-	int v_43 = rangeint_iter_1 + 1;
-	if (v_43 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_43; goto b2; }
+	int v_24 = rangeint_iter_1 + 1;
+	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
 	// suite.go:85
 	uchar c_1 = convert_uchar_sat(r_7);
 	uchar c_2 = convert_uchar_sat(g_7);
 	uchar c_3 = convert_uchar_sat(b_7);
 	uchar c_4 = convert_uchar_sat(a_7);
-	int v_44 = (int)dst_Rect_Min_X_1;
-	if (!(v_44 <= item_x)) goto b8;
+	int v_25 = (int)dst_Rect_Min_X_1;
+	if (!(v_25 <= item_x)) goto b8;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b8;
-	int v_45 = (int)dst_Rect_Min_Y_1;
-	if (!(v_45 <= item_y)) goto b8;
-	bool v_46 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_46) goto b8;
-	*(global uchar4*)(dst_Pix_1 + (((item_y - v_45) * ((int)dst_Stride_1)) + ((item_x - v_44) * 4))) = (uchar4)(c_1, c_2, c_3, c_4);
+	int v_26 = (int)dst_Rect_Min_Y_1;
+	if (!(v_26 <= item_y)) goto b8;
+	bool v_27 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_27) goto b8;
+	*(global uchar4*)(dst_Pix_1 + (((item_y - v_26) * ((int)dst_Stride_1)) + ((item_x - v_25) * 4))) = (uchar4)(c_1, c_2, c_3, c_4);
 b8:;
 	goto done;
 b9:;
 	// suite.go:76
-	int v_47 = (int)src_Rect_Min_X_1;
-	int v_48 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_6 = min((int)(max((int)(item_x + (-2)), (int)v_47)), (int)v_48);
+	int v_28 = (int)src_Rect_Min_X_1;
+	int v_29 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_6 = min((int)(max((int)(item_x + (-2)), (int)v_28)), (int)v_29);
 	// suite.go:77
-	int v_49 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_30 = ((int)src_Rect_Max_Y_1) + (-1);
 	// suite.go:78
-	int v_50 = (x_6 - v_47) * 4;
-	ulong v_51 = (ulong)len_src_Pix_1;
+	int v_31 = (x_6 - v_28) * 4;
+	// suite.go:76
+	int x_7 = min((int)v_29, (int)(max((int)v_28, (int)(item_x + (-1)))));
+	// suite.go:78
+	int v_32 = (x_7 - v_28) * 4;
+	// suite.go:76
+	int x_8 = min((int)v_29, (int)(max((int)item_x, (int)v_28)));
+	// suite.go:78
+	int v_33 = (x_8 - v_28) * 4;
+	// suite.go:76
+	int x_9 = min((int)v_29, (int)(max((int)v_28, (int)(item_x + 1))));
+	// suite.go:78
+	int v_34 = (x_9 - v_28) * 4;
+	// suite.go:76
+	int x_10 = min((int)v_29, (int)(max((int)v_28, (int)(item_x + 2))));
+	// suite.go:78
+	int v_35 = (x_10 - v_28) * 4;
+	// suite.go:77
+	int v_36 = (int)src_Rect_Min_Y_1;
+	// suite.go:78
+	int v_37 = (int)src_Stride_1;
 	r_2 = 0.0f;
 	g_2 = 0.0f;
 	b_2 = 0.0f;
@@ -4357,141 +4528,106 @@ b9:;
 	rangeint_iter_2 = 0;
 b10:;
 	// suite.go:77
-	int v_52 = (int)src_Rect_Min_Y_1;
-	int y_2 = min((int)v_49, (int)(max((int)((item_y + rangeint_iter_2) + (-2)), (int)v_52)));
+	int y_2 = min((int)v_30, (int)(max((int)v_36, (int)((item_y + rangeint_iter_2) + (-2)))));
 	// suite.go:78
-	int v_53 = (y_2 - v_52) * ((int)src_Stride_1);
-	int v_54 = v_50 + v_53;
-	long v_55 = (long)v_54;
-	long v_56 = (long)((ulong)v_55 + (ulong)4L);
-	ulong v_57 = (ulong)v_56;
-	if (!(v_57 <= v_51)) { fault_site = 1; fault_a = v_56; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_54) <= v_57)) { fault_site = 2; fault_a = v_55; fault_b = v_56; goto done; }
-	uchar v_58 = *(src_Pix_1 + v_54);
-	uchar v_59 = *(src_Pix_1 + v_54 + 1);
-	uchar v_60 = *(src_Pix_1 + v_54 + 2);
-	uchar v_61 = *(src_Pix_1 + v_54 + 3);
-	int v_62 = rangeint_iter_2 * 5;
-	float v_63 = *(weights_1 + v_62);
+	int v_38 = v_37 * (y_2 - v_36);
+	int v_39 = v_31 + v_38;
+	uchar v_40 = *(src_Pix_1 + v_39);
+	uchar v_41 = *(src_Pix_1 + v_39 + 1);
+	uchar v_42 = *(src_Pix_1 + v_39 + 2);
+	uchar v_43 = *(src_Pix_1 + v_39 + 3);
+	int v_44 = rangeint_iter_2 * 5;
+	float v_45 = *(weights_1 + v_44);
 	// suite.go:79
-	float r_8 = r_2 + (v_63 * ((float)v_58));
+	float r_8 = r_2 + (v_45 * ((float)v_40));
 	// suite.go:80
-	float g_8 = g_2 + (v_63 * ((float)v_59));
+	float g_8 = g_2 + (v_45 * ((float)v_41));
 	// suite.go:81
-	float b_8 = b_2 + (v_63 * ((float)v_60));
+	float b_8 = b_2 + (v_45 * ((float)v_42));
 	// suite.go:82
-	float a_8 = a_2 + (v_63 * ((float)v_61));
-	// suite.go:76
-	int x_7 = min((int)v_48, (int)(max((int)v_47, (int)(item_x + (-1)))));
+	float a_8 = a_2 + (v_45 * ((float)v_43));
 	// suite.go:78
-	int v_64 = v_53 + ((x_7 - v_47) * 4);
-	long v_65 = (long)v_64;
-	long v_66 = (long)((ulong)v_65 + (ulong)4L);
-	ulong v_67 = (ulong)v_66;
-	if (!(v_67 <= v_51)) { fault_site = 1; fault_a = v_66; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_64) <= v_67)) { fault_site = 2; fault_a = v_65; fault_b = v_66; goto done; }
-	uchar v_68 = *(src_Pix_1 + v_64);
-	uchar v_69 = *(src_Pix_1 + v_64 + 1);
-	uchar v_70 = *(src_Pix_1 + v_64 + 2);
-	uchar v_71 = *(src_Pix_1 + v_64 + 3);
-	float v_72 = *(weights_1 + v_62 + 1);
+	int v_46 = v_32 + v_38;
+	uchar v_47 = *(src_Pix_1 + v_46);
+	uchar v_48 = *(src_Pix_1 + v_46 + 1);
+	uchar v_49 = *(src_Pix_1 + v_46 + 2);
+	uchar v_50 = *(src_Pix_1 + v_46 + 3);
+	float v_51 = *(weights_1 + v_44 + 1);
 	// suite.go:79
-	float r_9 = r_8 + (v_72 * ((float)v_68));
+	float r_9 = r_8 + (v_51 * ((float)v_47));
 	// suite.go:80
-	float g_9 = g_8 + (v_72 * ((float)v_69));
+	float g_9 = g_8 + (v_51 * ((float)v_48));
 	// suite.go:81
-	float b_9 = b_8 + (v_72 * ((float)v_70));
+	float b_9 = b_8 + (v_51 * ((float)v_49));
 	// suite.go:82
-	float a_9 = a_8 + (v_72 * ((float)v_71));
-	// suite.go:76
-	int x_8 = min((int)v_48, (int)(max((int)item_x, (int)v_47)));
+	float a_9 = a_8 + (v_51 * ((float)v_50));
 	// suite.go:78
-	int v_73 = v_53 + ((x_8 - v_47) * 4);
-	long v_74 = (long)v_73;
-	long v_75 = (long)((ulong)v_74 + (ulong)4L);
-	ulong v_76 = (ulong)v_75;
-	if (!(v_76 <= v_51)) { fault_site = 1; fault_a = v_75; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_73) <= v_76)) { fault_site = 2; fault_a = v_74; fault_b = v_75; goto done; }
-	uchar v_77 = *(src_Pix_1 + v_73);
-	uchar v_78 = *(src_Pix_1 + v_73 + 1);
-	uchar v_79 = *(src_Pix_1 + v_73 + 2);
-	uchar v_80 = *(src_Pix_1 + v_73 + 3);
-	float v_81 = *(weights_1 + v_62 + 2);
+	int v_52 = v_33 + v_38;
+	uchar v_53 = *(src_Pix_1 + v_52);
+	uchar v_54 = *(src_Pix_1 + v_52 + 1);
+	uchar v_55 = *(src_Pix_1 + v_52 + 2);
+	uchar v_56 = *(src_Pix_1 + v_52 + 3);
+	float v_57 = *(weights_1 + v_44 + 2);
 	// suite.go:79
-	float r_10 = r_9 + (v_81 * ((float)v_77));
+	float r_10 = r_9 + (v_57 * ((float)v_53));
 	// suite.go:80
-	float g_10 = g_9 + (v_81 * ((float)v_78));
+	float g_10 = g_9 + (v_57 * ((float)v_54));
 	// suite.go:81
-	float b_10 = b_9 + (v_81 * ((float)v_79));
+	float b_10 = b_9 + (v_57 * ((float)v_55));
 	// suite.go:82
-	float a_10 = a_9 + (v_81 * ((float)v_80));
-	// suite.go:76
-	int x_9 = min((int)v_48, (int)(max((int)v_47, (int)(item_x + 1))));
+	float a_10 = a_9 + (v_57 * ((float)v_56));
 	// suite.go:78
-	int v_82 = v_53 + ((x_9 - v_47) * 4);
-	long v_83 = (long)v_82;
-	long v_84 = (long)((ulong)v_83 + (ulong)4L);
-	ulong v_85 = (ulong)v_84;
-	if (!(v_85 <= v_51)) { fault_site = 1; fault_a = v_84; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_82) <= v_85)) { fault_site = 2; fault_a = v_83; fault_b = v_84; goto done; }
-	uchar v_86 = *(src_Pix_1 + v_82);
-	uchar v_87 = *(src_Pix_1 + v_82 + 1);
-	uchar v_88 = *(src_Pix_1 + v_82 + 2);
-	uchar v_89 = *(src_Pix_1 + v_82 + 3);
-	float v_90 = *(weights_1 + v_62 + 3);
+	int v_58 = v_34 + v_38;
+	uchar v_59 = *(src_Pix_1 + v_58);
+	uchar v_60 = *(src_Pix_1 + v_58 + 1);
+	uchar v_61 = *(src_Pix_1 + v_58 + 2);
+	uchar v_62 = *(src_Pix_1 + v_58 + 3);
+	float v_63 = *(weights_1 + v_44 + 3);
 	// suite.go:79
-	float r_11 = r_10 + (v_90 * ((float)v_86));
+	float r_11 = r_10 + (v_63 * ((float)v_59));
 	// suite.go:80
-	float g_11 = g_10 + (v_90 * ((float)v_87));
+	float g_11 = g_10 + (v_63 * ((float)v_60));
 	// suite.go:81
-	float b_11 = b_10 + (v_90 * ((float)v_88));
+	float b_11 = b_10 + (v_63 * ((float)v_61));
 	// suite.go:82
-	float a_11 = a_10 + (v_90 * ((float)v_89));
-	// suite.go:76
-	int x_10 = min((int)v_48, (int)(max((int)v_47, (int)(item_x + 2))));
+	float a_11 = a_10 + (v_63 * ((float)v_62));
 	// suite.go:78
-	int v_91 = v_53 + ((x_10 - v_47) * 4);
-	long v_92 = (long)v_91;
-	long v_93 = (long)((ulong)v_92 + (ulong)4L);
-	ulong v_94 = (ulong)v_93;
-	if (!(v_94 <= v_51)) { fault_site = 1; fault_a = v_93; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_91) <= v_94)) { fault_site = 2; fault_a = v_92; fault_b = v_93; goto done; }
-	uchar v_95 = *(src_Pix_1 + v_91);
-	uchar v_96 = *(src_Pix_1 + v_91 + 1);
-	uchar v_97 = *(src_Pix_1 + v_91 + 2);
-	uchar v_98 = *(src_Pix_1 + v_91 + 3);
-	float v_99 = *(weights_1 + v_62 + 4);
+	int v_64 = v_35 + v_38;
+	uchar v_65 = *(src_Pix_1 + v_64);
+	uchar v_66 = *(src_Pix_1 + v_64 + 1);
+	uchar v_67 = *(src_Pix_1 + v_64 + 2);
+	uchar v_68 = *(src_Pix_1 + v_64 + 3);
+	float v_69 = *(weights_1 + v_44 + 4);
 	// suite.go:79
-	float r_12 = r_11 + (v_99 * ((float)v_95));
+	float r_12 = r_11 + (v_69 * ((float)v_65));
 	// suite.go:80
-	float g_12 = g_11 + (v_99 * ((float)v_96));
+	float g_12 = g_11 + (v_69 * ((float)v_66));
 	// suite.go:81
-	float b_12 = b_11 + (v_99 * ((float)v_97));
+	float b_12 = b_11 + (v_69 * ((float)v_67));
 	// suite.go:82
-	float a_12 = a_11 + (v_99 * ((float)v_98));
+	float a_12 = a_11 + (v_69 * ((float)v_68));
 	// suite.go:72
-	int v_100 = rangeint_iter_2 + 1;
-	if (v_100 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_100; goto b10; }
+	int v_70 = rangeint_iter_2 + 1;
+	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
 	// suite.go:85
 	uchar c_5 = convert_uchar_sat(r_12);
 	uchar c_6 = convert_uchar_sat(g_12);
 	uchar c_7 = convert_uchar_sat(b_12);
 	uchar c_8 = convert_uchar_sat(a_12);
-	int v_101 = (int)dst_Rect_Min_X_1;
-	if (!(v_101 <= item_x)) goto b16;
+	int v_71 = (int)dst_Rect_Min_X_1;
+	if (!(v_71 <= item_x)) goto b16;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b16;
-	int v_102 = (int)dst_Rect_Min_Y_1;
-	if (!(v_102 <= item_y)) goto b16;
-	bool v_103 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_103) goto b16;
-	int v_104 = ((item_y - v_102) * ((int)dst_Stride_1)) + ((item_x - v_101) * 4);
-	*(dst_Pix_1 + v_104) = c_5;
-	*(dst_Pix_1 + v_104 + 1) = c_6;
-	*(dst_Pix_1 + v_104 + 2) = c_7;
-	*(dst_Pix_1 + v_104 + 3) = c_8;
+	int v_72 = (int)dst_Rect_Min_Y_1;
+	if (!(v_72 <= item_y)) goto b16;
+	bool v_73 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_73) goto b16;
+	int v_74 = ((item_y - v_72) * ((int)dst_Stride_1)) + ((item_x - v_71) * 4);
+	*(dst_Pix_1 + v_74) = c_5;
+	*(dst_Pix_1 + v_74 + 1) = c_6;
+	*(dst_Pix_1 + v_74 + 2) = c_7;
+	*(dst_Pix_1 + v_74 + 3) = c_8;
 b16:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_Convolve_general go_claim
@@ -4563,7 +4699,7 @@ kernel void k_Convolve_general(
 	uchar v_19;
 	uchar v_20;
 	// suite.go:72
-	if (!has_src_1) { fault_site = 3; goto done; }
+	if (!has_src_1) { fault_site = 1; goto done; }
 	long bounds_1 = *(src_1 + 4);
 	long bounds_2 = *(src_1 + 5);
 	long bounds_3 = *(src_1 + 6);
@@ -4595,8 +4731,8 @@ b1:;
 	long v_26 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_23)) * (ulong)v_24)) + (ulong)((long)((ulong)((long)((ulong)x_1 - (ulong)v_25)) * (ulong)4L)));
 	long v_27 = (long)((ulong)v_26 + (ulong)4L);
 	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= ((ulong)len_src_Pix_1))) { fault_site = 1; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_26) <= v_28)) { fault_site = 2; fault_a = v_26; fault_b = v_27; goto done; }
+	if (!(v_28 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_26) <= v_28)) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
 	uchar v_29 = *(src_Pix_1 + v_26);
 	uchar v_30 = *(src_Pix_1 + v_26 + 1);
 	uchar v_31 = *(src_Pix_1 + v_26 + 2);
@@ -4636,8 +4772,8 @@ b6:;
 	long v_40 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_37)) * (ulong)v_38)) + (ulong)((long)((ulong)((long)((ulong)x_2 - (ulong)v_39)) * (ulong)4L)));
 	long v_41 = (long)((ulong)v_40 + (ulong)4L);
 	ulong v_42 = (ulong)v_41;
-	if (!(v_42 <= ((ulong)len_src_Pix_1))) { fault_site = 1; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_40) <= v_42)) { fault_site = 2; fault_a = v_40; fault_b = v_41; goto done; }
+	if (!(v_42 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_40) <= v_42)) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
 	uchar v_43 = *(src_Pix_1 + v_40);
 	uchar v_44 = *(src_Pix_1 + v_40 + 1);
 	uchar v_45 = *(src_Pix_1 + v_40 + 2);
@@ -4676,8 +4812,8 @@ b11:;
 	long v_53 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_50)) * (ulong)v_51)) + (ulong)((long)((ulong)((long)((ulong)x_3 - (ulong)v_52)) * (ulong)4L)));
 	long v_54 = (long)((ulong)v_53 + (ulong)4L);
 	ulong v_55 = (ulong)v_54;
-	if (!(v_55 <= ((ulong)len_src_Pix_1))) { fault_site = 1; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_53) <= v_55)) { fault_site = 2; fault_a = v_53; fault_b = v_54; goto done; }
+	if (!(v_55 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_53) <= v_55)) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
 	uchar v_56 = *(src_Pix_1 + v_53);
 	uchar v_57 = *(src_Pix_1 + v_53 + 1);
 	uchar v_58 = *(src_Pix_1 + v_53 + 2);
@@ -4716,8 +4852,8 @@ b16:;
 	long v_66 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_63)) * (ulong)v_64)) + (ulong)((long)((ulong)((long)((ulong)x_4 - (ulong)v_65)) * (ulong)4L)));
 	long v_67 = (long)((ulong)v_66 + (ulong)4L);
 	ulong v_68 = (ulong)v_67;
-	if (!(v_68 <= ((ulong)len_src_Pix_1))) { fault_site = 1; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_66) <= v_68)) { fault_site = 2; fault_a = v_66; fault_b = v_67; goto done; }
+	if (!(v_68 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_66) <= v_68)) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
 	uchar v_69 = *(src_Pix_1 + v_66);
 	uchar v_70 = *(src_Pix_1 + v_66 + 1);
 	uchar v_71 = *(src_Pix_1 + v_66 + 2);
@@ -4756,8 +4892,8 @@ b21:;
 	long v_79 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_76)) * (ulong)v_77)) + (ulong)((long)((ulong)((long)((ulong)x_5 - (ulong)v_78)) * (ulong)4L)));
 	long v_80 = (long)((ulong)v_79 + (ulong)4L);
 	ulong v_81 = (ulong)v_80;
-	if (!(v_81 <= ((ulong)len_src_Pix_1))) { fault_site = 1; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_79) <= v_81)) { fault_site = 2; fault_a = v_79; fault_b = v_80; goto done; }
+	if (!(v_81 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_79) <= v_81)) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
 	uchar v_82 = *(src_Pix_1 + v_79);
 	uchar v_83 = *(src_Pix_1 + v_79 + 1);
 	uchar v_84 = *(src_Pix_1 + v_79 + 2);
@@ -4862,8 +4998,8 @@ kernel void k_Life_fused(
 	int v_13 = v_11 * v_12;
 	int v_14 = v_12 + (v_2 + (-1));
 	int v_15 = v_2 + v_12;
-	int v_16 = v_3 + v_12;
-	int v_17 = v_4 + v_12;
+	int v_16 = v_15 + 1;
+	int v_17 = v_15 + 2;
 	uint v_18 = ((uint)v_14) << 1L;
 	uint v_19 = ((uint)v_15) << 1L;
 	uint v_20 = ((uint)v_16) << 1L;
@@ -4879,7 +5015,7 @@ kernel void k_Life_fused(
 	uchar v_30 = *(cells_1 + v_26);
 	uchar v_31 = *(cells_1 + v_27);
 	uchar v_32 = *(cells_1 + v_28);
-	int v_33 = v_5 + v_12;
+	int v_33 = v_15 + 3;
 	uint v_34 = ((uint)v_33) << 1L;
 	int v_35 = v_33 - (v_12 * ((int)(((uint)(mul_hi(v_34, computed179))) >> computed182)));
 	int v_36 = v_13 + v_35;
@@ -4891,7 +5027,7 @@ kernel void k_Life_fused(
 	int neighbours_2 = ((int)v_30) + ((int)v_38);
 	int neighbours_3 = ((int)v_31) + ((int)v_39);
 	int neighbours_4 = ((int)v_32) + ((int)v_40);
-	int v_41 = v_12 + (v_2 + 4);
+	int v_41 = v_15 + 4;
 	uint v_42 = ((uint)v_41) << 1L;
 	int v_43 = v_41 - (v_12 * ((int)(((uint)(mul_hi(v_42, computed179))) >> computed182)));
 	uchar v_44 = *(cells_1 + v_27);
@@ -4924,7 +5060,7 @@ kernel void k_Life_fused(
 	int neighbours_14 = neighbours_10 + ((int)v_59);
 	int neighbours_15 = neighbours_11 + ((int)v_60);
 	int neighbours_16 = neighbours_12 + ((int)v_61);
-	int v_62 = v_8 + (item_y + 1);
+	int v_62 = v_48 + 1;
 	uint v_63 = ((uint)v_62) << 1L;
 	int v_64 = v_62 - (v_8 * ((int)(((uint)(mul_hi(v_63, computed173))) >> computed176)));
 	int v_65 = v_12 * v_64;
@@ -5032,7 +5168,7 @@ b22:;
 	int v_103 = v_101 - (v_95 * ((int)(((uint)(mul_hi(v_102, computed179))) >> computed182)));
 	uchar v_104 = *(cells_1 + (v_96 + v_103));
 	int neighbours_29 = ((int)v_100) + ((int)v_104);
-	int v_105 = v_95 + (v_89 + 1);
+	int v_105 = v_101 + 1;
 	uint v_106 = ((uint)v_105) << 1L;
 	int v_107 = v_105 - (v_95 * ((int)(((uint)(mul_hi(v_106, computed179))) >> computed182)));
 	uchar v_108 = *(cells_1 + (v_96 + v_107));
@@ -5045,7 +5181,7 @@ b22:;
 	int neighbours_31 = neighbours_30 + ((int)v_113);
 	uchar v_114 = *(cells_1 + (v_107 + v_112));
 	int neighbours_32 = neighbours_31 + ((int)v_114);
-	int v_115 = v_91 + (v_90 + 1);
+	int v_115 = v_109 + 1;
 	uint v_116 = ((uint)v_115) << 1L;
 	int v_117 = v_115 - (v_91 * ((int)(((uint)(mul_hi(v_116, computed173))) >> computed176)));
 	int v_118 = v_95 * v_117;
@@ -5120,7 +5256,7 @@ kernel void k_Life_fast(
 	int v_13 = v_11 - (v_5 * ((int)(((uint)(mul_hi(v_12, computed179))) >> computed182)));
 	uchar v_14 = *(cells_1 + (v_6 + v_13));
 	int neighbours_1 = ((int)v_10) + ((int)v_14);
-	int v_15 = v_5 + (item_x + 1);
+	int v_15 = v_11 + 1;
 	uint v_16 = ((uint)v_15) << 1L;
 	int v_17 = v_15 - (v_5 * ((int)(((uint)(mul_hi(v_16, computed179))) >> computed182)));
 	uchar v_18 = *(cells_1 + (v_6 + v_17));
@@ -5133,7 +5269,7 @@ kernel void k_Life_fast(
 	int neighbours_3 = neighbours_2 + ((int)v_23);
 	uchar v_24 = *(cells_1 + (v_17 + v_22));
 	int neighbours_4 = neighbours_3 + ((int)v_24);
-	int v_25 = v_1 + (item_y + 1);
+	int v_25 = v_19 + 1;
 	uint v_26 = ((uint)v_25) << 1L;
 	int v_27 = v_25 - (v_1 * ((int)(((uint)(mul_hi(v_26, computed173))) >> computed176)));
 	int v_28 = v_5 * v_27;
@@ -5260,7 +5396,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_NBody {"Name":"NBody","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"accelerations","Size":12,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":115,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":125,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_NBody_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_NBody_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_NBody_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_NBody {"Name":"NBody","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"accelerations","Size":12,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":115,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":125,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_NBody_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_NBody_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_NBody_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_NBody_fused
 #pragma OPENCL FP_CONTRACT OFF
@@ -5288,27 +5424,49 @@ kernel void k_NBody_fused(
 	float az_1;
 	float az_2;
 	int rangeindex_1;
-	int v_1;
 	float ax_3;
-	float ay_3;
-	float az_3;
-	int rangeindex_2;
 	float ax_4;
-	float ax_5;
+	float ay_3;
 	float ay_4;
-	float ay_5;
+	float az_3;
 	float az_4;
+	int rangeindex_2;
+	int v_1;
+	float ax_5;
+	float ay_5;
 	float az_5;
 	int rangeindex_3;
-	int v_2;
 	float ax_6;
 	float ay_6;
 	float az_6;
 	int rangeindex_4;
-	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b13;
+	float ax_7;
+	float ax_8;
+	float ay_7;
+	float ay_8;
+	float az_7;
+	float az_8;
+	int rangeindex_5;
+	float ax_9;
+	float ax_10;
+	float ay_9;
+	float ay_10;
+	float az_9;
+	float az_10;
+	int rangeindex_6;
+	int v_2;
+	float ax_11;
+	float ay_11;
+	float az_11;
+	int rangeindex_7;
+	float ax_12;
+	float ay_12;
+	float az_12;
+	int rangeindex_8;
+	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
 	int v_3 = item_x & (-2);
 	int v_4 = (int)size_x;
-	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b6; }
+	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b8; }
 	// suite.go:115
 	float p_1 = *(bodies_1 + (long)v_3 * 4);
 	float p_2 = *(bodies_1 + (long)v_3 * 4 + 4);
@@ -5316,6 +5474,8 @@ kernel void k_NBody_fused(
 	float p_4 = *(bodies_1 + (long)v_3 * 4 + 5);
 	float p_5 = *(bodies_1 + (long)v_3 * 4 + 2);
 	float p_6 = *(bodies_1 + (long)v_3 * 4 + 6);
+	int v_5 = (int)len_bodies_1;
+	int v_6 = (int)((uint)(max((int)v_5, (int)(-2147483644))) + (uint)(-4));
 	ax_1 = 0.0f;
 	ax_2 = 0.0f;
 	ay_1 = 0.0f;
@@ -5324,214 +5484,650 @@ kernel void k_NBody_fused(
 	az_2 = 0.0f;
 	rangeindex_1 = -1;
 b3:;
-	int v_5 = rangeindex_1 + 1;
-	if (!(v_5 < ((int)len_bodies_1))) goto b5;
+	if (!(rangeindex_1 < v_6)) { ax_3 = ax_1; ax_4 = ax_2; ay_3 = ay_1; ay_4 = ay_2; az_3 = az_1; az_4 = az_2; rangeindex_2 = rangeindex_1; goto b5; }
 	// suite.go:117
-	float4 v_6 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
-	float v_7 = v_6.s0;
-	float v_8 = v_6.s1;
-	float v_9 = v_6.s2;
-	float v_10 = v_6.s3;
+	float4 v_7 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float v_8 = v_7.s0;
+	float v_9 = v_7.s1;
+	float v_10 = v_7.s2;
+	float v_11 = v_7.s3;
 	// suite.go:118
-	float v_11 = v_7 - p_1;
-	float v_12 = v_7 - p_2;
-	float v_13 = v_8 - p_3;
-	float v_14 = v_8 - p_4;
-	float v_15 = v_9 - p_5;
-	float v_16 = v_9 - p_6;
+	float v_12 = v_8 - p_1;
+	float v_13 = v_8 - p_2;
+	float v_14 = v_9 - p_3;
+	float v_15 = v_9 - p_4;
+	float v_16 = v_10 - p_5;
+	float v_17 = v_10 - p_6;
 	// suite.go:119
-	float v_17 = (((v_11 * v_11) + (v_13 * v_13)) + (v_15 * v_15)) + 0.01f;
 	float v_18 = (((v_12 * v_12) + (v_14 * v_14)) + (v_16 * v_16)) + 0.01f;
-	float v_19 = 1.0f / ((float)(sqrt(v_17)));
+	float v_19 = (((v_13 * v_13) + (v_15 * v_15)) + (v_17 * v_17)) + 0.01f;
 	float v_20 = 1.0f / ((float)(sqrt(v_18)));
+	float v_21 = 1.0f / ((float)(sqrt(v_19)));
 	// suite.go:120
-	float v_21 = ((v_10 * v_19) * v_19) * v_19;
-	float v_22 = ((v_10 * v_20) * v_20) * v_20;
+	float v_22 = ((v_11 * v_20) * v_20) * v_20;
+	float v_23 = ((v_11 * v_21) * v_21) * v_21;
 	// suite.go:121
-	float v_23 = ax_1 + (v_11 * v_21);
-	float v_24 = ax_2 + (v_12 * v_22);
+	float ax_13 = ax_1 + (v_12 * v_22);
+	float ax_14 = ax_2 + (v_13 * v_23);
 	// suite.go:122
-	float v_25 = ay_1 + (v_13 * v_21);
-	float v_26 = ay_2 + (v_14 * v_22);
+	float ay_13 = ay_1 + (v_14 * v_22);
+	float ay_14 = ay_2 + (v_15 * v_23);
 	// suite.go:123
-	float v_27 = az_1 + (v_15 * v_21);
-	float v_28 = az_2 + (v_16 * v_22);
-	ax_1 = v_23;
-	ax_2 = v_24;
-	ay_1 = v_25;
-	ay_2 = v_26;
-	az_1 = v_27;
-	az_2 = v_28;
-	rangeindex_1 = v_5;
+	float az_13 = az_1 + (v_16 * v_22);
+	float az_14 = az_2 + (v_17 * v_23);
+	// suite.go:117
+	float4 v_24 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 8);
+	float v_25 = v_24.s0;
+	float v_26 = v_24.s1;
+	float v_27 = v_24.s2;
+	float v_28 = v_24.s3;
+	// suite.go:118
+	float v_29 = v_25 - p_1;
+	float v_30 = v_25 - p_2;
+	float v_31 = v_26 - p_3;
+	float v_32 = v_26 - p_4;
+	float v_33 = v_27 - p_5;
+	float v_34 = v_27 - p_6;
+	// suite.go:119
+	float v_35 = (((v_29 * v_29) + (v_31 * v_31)) + (v_33 * v_33)) + 0.01f;
+	float v_36 = (((v_30 * v_30) + (v_32 * v_32)) + (v_34 * v_34)) + 0.01f;
+	float v_37 = 1.0f / ((float)(sqrt(v_35)));
+	float v_38 = 1.0f / ((float)(sqrt(v_36)));
+	// suite.go:120
+	float v_39 = ((v_28 * v_37) * v_37) * v_37;
+	float v_40 = ((v_28 * v_38) * v_38) * v_38;
+	// suite.go:121
+	float ax_15 = ax_13 + (v_29 * v_39);
+	float ax_16 = ax_14 + (v_30 * v_40);
+	// suite.go:122
+	float ay_15 = ay_13 + (v_31 * v_39);
+	float ay_16 = ay_14 + (v_32 * v_40);
+	// suite.go:123
+	float az_15 = az_13 + (v_33 * v_39);
+	float az_16 = az_14 + (v_34 * v_40);
+	// suite.go:117
+	float4 v_41 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 12);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	// suite.go:118
+	float v_46 = v_42 - p_1;
+	float v_47 = v_42 - p_2;
+	float v_48 = v_43 - p_3;
+	float v_49 = v_43 - p_4;
+	float v_50 = v_44 - p_5;
+	float v_51 = v_44 - p_6;
+	// suite.go:119
+	float v_52 = (((v_46 * v_46) + (v_48 * v_48)) + (v_50 * v_50)) + 0.01f;
+	float v_53 = (((v_47 * v_47) + (v_49 * v_49)) + (v_51 * v_51)) + 0.01f;
+	float v_54 = 1.0f / ((float)(sqrt(v_52)));
+	float v_55 = 1.0f / ((float)(sqrt(v_53)));
+	// suite.go:120
+	float v_56 = ((v_45 * v_54) * v_54) * v_54;
+	float v_57 = ((v_45 * v_55) * v_55) * v_55;
+	// suite.go:121
+	float ax_17 = ax_15 + (v_46 * v_56);
+	float ax_18 = ax_16 + (v_47 * v_57);
+	// suite.go:122
+	float ay_17 = ay_15 + (v_48 * v_56);
+	float ay_18 = ay_16 + (v_49 * v_57);
+	// suite.go:123
+	float az_17 = az_15 + (v_50 * v_56);
+	float az_18 = az_16 + (v_51 * v_57);
+	// suite.go:115
+	int v_58 = rangeindex_1 + 4;
+	// suite.go:117
+	float4 v_59 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 16);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
+	// suite.go:118
+	float v_64 = v_60 - p_1;
+	float v_65 = v_60 - p_2;
+	float v_66 = v_61 - p_3;
+	float v_67 = v_61 - p_4;
+	float v_68 = v_62 - p_5;
+	float v_69 = v_62 - p_6;
+	// suite.go:119
+	float v_70 = (((v_64 * v_64) + (v_66 * v_66)) + (v_68 * v_68)) + 0.01f;
+	float v_71 = (((v_65 * v_65) + (v_67 * v_67)) + (v_69 * v_69)) + 0.01f;
+	float v_72 = 1.0f / ((float)(sqrt(v_70)));
+	float v_73 = 1.0f / ((float)(sqrt(v_71)));
+	// suite.go:120
+	float v_74 = ((v_63 * v_72) * v_72) * v_72;
+	float v_75 = ((v_63 * v_73) * v_73) * v_73;
+	// suite.go:121
+	float v_76 = ax_17 + (v_64 * v_74);
+	float v_77 = ax_18 + (v_65 * v_75);
+	// suite.go:122
+	float v_78 = ay_17 + (v_66 * v_74);
+	float v_79 = ay_18 + (v_67 * v_75);
+	// suite.go:123
+	float v_80 = az_17 + (v_68 * v_74);
+	float v_81 = az_18 + (v_69 * v_75);
+	ax_1 = v_76;
+	ax_2 = v_77;
+	ay_1 = v_78;
+	ay_2 = v_79;
+	az_1 = v_80;
+	az_2 = v_81;
+	rangeindex_1 = v_58;
 	goto b3;
 b5:;
-	// suite.go:125
-	*(accelerations_1 + (long)v_3 * 3) = ax_1;
-	*(accelerations_1 + (long)v_3 * 3 + 3) = ax_2;
-	*(accelerations_1 + (long)v_3 * 3 + 1) = ay_1;
-	*(accelerations_1 + (long)v_3 * 3 + 4) = ay_2;
-	*(accelerations_1 + (long)v_3 * 3 + 2) = az_1;
-	*(accelerations_1 + (long)v_3 * 3 + 5) = az_2;
-	goto done;
-b6:;
-	int v_29 = (int)((uint)v_3 + (uint)(v_1 % 2));
-	if (!(v_29 < v_4)) goto b11;
 	// suite.go:115
-	float p_7 = *(bodies_1 + (long)v_29 * 4);
-	float p_8 = *(bodies_1 + (long)v_29 * 4 + 1);
-	float p_9 = *(bodies_1 + (long)v_29 * 4 + 2);
-	ax_3 = 0.0f;
-	ay_3 = 0.0f;
-	az_3 = 0.0f;
-	rangeindex_2 = -1;
-b8:;
-	int v_30 = rangeindex_2 + 1;
-	if (!(v_30 < ((int)len_bodies_1))) goto b10;
+	int v_82 = rangeindex_2 + 1;
+	if (!(v_82 < v_5)) goto b7;
 	// suite.go:117
-	float4 v_31 = *(global const float4*)(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float4 v_83 = *(global const float4*)(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_84 = v_83.s0;
+	float v_85 = v_83.s1;
+	float v_86 = v_83.s2;
+	float v_87 = v_83.s3;
 	// suite.go:118
-	float v_32 = v_31.s0 - p_7;
-	float v_33 = v_31.s1 - p_8;
-	float v_34 = v_31.s2 - p_9;
+	float v_88 = v_84 - p_1;
+	float v_89 = v_84 - p_2;
+	float v_90 = v_85 - p_3;
+	float v_91 = v_85 - p_4;
+	float v_92 = v_86 - p_5;
+	float v_93 = v_86 - p_6;
 	// suite.go:119
-	float v_35 = (((v_32 * v_32) + (v_33 * v_33)) + (v_34 * v_34)) + 0.01f;
-	float v_36 = 1.0f / ((float)(sqrt(v_35)));
+	float v_94 = (((v_88 * v_88) + (v_90 * v_90)) + (v_92 * v_92)) + 0.01f;
+	float v_95 = (((v_89 * v_89) + (v_91 * v_91)) + (v_93 * v_93)) + 0.01f;
+	float v_96 = 1.0f / ((float)(sqrt(v_94)));
+	float v_97 = 1.0f / ((float)(sqrt(v_95)));
 	// suite.go:120
-	float v_37 = ((v_31.s3 * v_36) * v_36) * v_36;
+	float v_98 = ((v_87 * v_96) * v_96) * v_96;
+	float v_99 = ((v_87 * v_97) * v_97) * v_97;
 	// suite.go:121
-	float v_38 = ax_3 + (v_32 * v_37);
+	float v_100 = ax_3 + (v_88 * v_98);
+	float v_101 = ax_4 + (v_89 * v_99);
 	// suite.go:122
-	float v_39 = ay_3 + (v_33 * v_37);
+	float v_102 = ay_3 + (v_90 * v_98);
+	float v_103 = ay_4 + (v_91 * v_99);
 	// suite.go:123
-	float v_40 = az_3 + (v_34 * v_37);
-	ax_3 = v_38;
-	ay_3 = v_39;
-	az_3 = v_40;
-	rangeindex_2 = v_30;
-	goto b8;
-b10:;
+	float v_104 = az_3 + (v_92 * v_98);
+	float v_105 = az_4 + (v_93 * v_99);
+	ax_3 = v_100;
+	ax_4 = v_101;
+	ay_3 = v_102;
+	ay_4 = v_103;
+	az_3 = v_104;
+	az_4 = v_105;
+	rangeindex_2 = v_82;
+	goto b5;
+b7:;
 	// suite.go:125
-	*(accelerations_1 + (long)v_29 * 3) = ax_3;
-	*(accelerations_1 + (long)v_29 * 3 + 1) = ay_3;
-	*(accelerations_1 + (long)v_29 * 3 + 2) = az_3;
-b11:;
-	int v_41 = (int)((uint)v_1 + (uint)1);
-	if (v_41 < 2) { v_1 = v_41; goto b6; }
+	*(accelerations_1 + (long)v_3 * 3) = ax_3;
+	*(accelerations_1 + (long)v_3 * 3 + 3) = ax_4;
+	*(accelerations_1 + (long)v_3 * 3 + 1) = ay_3;
+	*(accelerations_1 + (long)v_3 * 3 + 4) = ay_4;
+	*(accelerations_1 + (long)v_3 * 3 + 2) = az_3;
+	*(accelerations_1 + (long)v_3 * 3 + 5) = az_4;
 	goto done;
-b13:;
-	int v_42 = item_x & (-2);
-	int v_43 = (int)size_x;
-	if (!((v_42 + 1) < v_43)) { v_2 = 0; goto b18; }
+b8:;
+	int v_106 = (int)((uint)v_3 + (uint)(v_1 % 2));
+	if (!(v_106 < v_4)) goto b15;
 	// suite.go:115
-	float p_10 = *(bodies_1 + (long)v_42 * 4);
-	float p_11 = *(bodies_1 + (long)v_42 * 4 + 4);
-	float p_12 = *(bodies_1 + (long)v_42 * 4 + 1);
-	float p_13 = *(bodies_1 + (long)v_42 * 4 + 5);
-	float p_14 = *(bodies_1 + (long)v_42 * 4 + 2);
-	float p_15 = *(bodies_1 + (long)v_42 * 4 + 6);
-	ax_4 = 0.0f;
+	float p_7 = *(bodies_1 + (long)v_106 * 4);
+	float p_8 = *(bodies_1 + (long)v_106 * 4 + 1);
+	float p_9 = *(bodies_1 + (long)v_106 * 4 + 2);
+	int v_107 = (int)len_bodies_1;
+	int v_108 = (int)((uint)(max((int)v_107, (int)(-2147483644))) + (uint)(-4));
 	ax_5 = 0.0f;
-	ay_4 = 0.0f;
 	ay_5 = 0.0f;
-	az_4 = 0.0f;
 	az_5 = 0.0f;
 	rangeindex_3 = -1;
-b15:;
-	int v_44 = rangeindex_3 + 1;
-	if (!(v_44 < ((int)len_bodies_1))) goto b17;
+b10:;
+	if (!(rangeindex_3 < v_108)) { ax_6 = ax_5; ay_6 = ay_5; az_6 = az_5; rangeindex_4 = rangeindex_3; goto b12; }
 	// suite.go:117
-	float v_45 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
-	float v_46 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
-	float v_47 = *(bodies_1 + (long)rangeindex_3 * 4 + 6);
-	float v_48 = *(bodies_1 + (long)rangeindex_3 * 4 + 7);
+	float4 v_109 = *(global const float4*)(bodies_1 + (long)rangeindex_3 * 4 + 4);
 	// suite.go:118
-	float v_49 = v_45 - p_10;
-	float v_50 = v_45 - p_11;
-	float v_51 = v_46 - p_12;
-	float v_52 = v_46 - p_13;
-	float v_53 = v_47 - p_14;
-	float v_54 = v_47 - p_15;
+	float v_110 = v_109.s0 - p_7;
+	float v_111 = v_109.s1 - p_8;
+	float v_112 = v_109.s2 - p_9;
 	// suite.go:119
-	float v_55 = (((v_49 * v_49) + (v_51 * v_51)) + (v_53 * v_53)) + 0.01f;
-	float v_56 = (((v_50 * v_50) + (v_52 * v_52)) + (v_54 * v_54)) + 0.01f;
-	float v_57 = 1.0f / ((float)(sqrt(v_55)));
-	float v_58 = 1.0f / ((float)(sqrt(v_56)));
+	float v_113 = (((v_110 * v_110) + (v_111 * v_111)) + (v_112 * v_112)) + 0.01f;
+	float v_114 = 1.0f / ((float)(sqrt(v_113)));
 	// suite.go:120
-	float v_59 = ((v_48 * v_57) * v_57) * v_57;
-	float v_60 = ((v_48 * v_58) * v_58) * v_58;
+	float v_115 = ((v_109.s3 * v_114) * v_114) * v_114;
 	// suite.go:121
-	float v_61 = ax_4 + (v_49 * v_59);
-	float v_62 = ax_5 + (v_50 * v_60);
+	float ax_19 = ax_5 + (v_110 * v_115);
 	// suite.go:122
-	float v_63 = ay_4 + (v_51 * v_59);
-	float v_64 = ay_5 + (v_52 * v_60);
+	float ay_19 = ay_5 + (v_111 * v_115);
 	// suite.go:123
-	float v_65 = az_4 + (v_53 * v_59);
-	float v_66 = az_5 + (v_54 * v_60);
-	ax_4 = v_61;
-	ax_5 = v_62;
-	ay_4 = v_63;
-	ay_5 = v_64;
-	az_4 = v_65;
-	az_5 = v_66;
-	rangeindex_3 = v_44;
-	goto b15;
-b17:;
-	// suite.go:125
-	*(accelerations_1 + (long)v_42 * 3) = ax_4;
-	*(accelerations_1 + (long)v_42 * 3 + 3) = ax_5;
-	*(accelerations_1 + (long)v_42 * 3 + 1) = ay_4;
-	*(accelerations_1 + (long)v_42 * 3 + 4) = ay_5;
-	*(accelerations_1 + (long)v_42 * 3 + 2) = az_4;
-	*(accelerations_1 + (long)v_42 * 3 + 5) = az_5;
-	goto done;
-b18:;
-	int v_67 = (int)((uint)v_42 + (uint)(v_2 % 2));
-	if (!(v_67 < v_43)) goto b23;
+	float az_19 = az_5 + (v_112 * v_115);
+	// suite.go:117
+	float4 v_116 = *(global const float4*)(bodies_1 + (long)rangeindex_3 * 4 + 8);
+	// suite.go:118
+	float v_117 = v_116.s0 - p_7;
+	float v_118 = v_116.s1 - p_8;
+	float v_119 = v_116.s2 - p_9;
+	// suite.go:119
+	float v_120 = (((v_117 * v_117) + (v_118 * v_118)) + (v_119 * v_119)) + 0.01f;
+	float v_121 = 1.0f / ((float)(sqrt(v_120)));
+	// suite.go:120
+	float v_122 = ((v_116.s3 * v_121) * v_121) * v_121;
+	// suite.go:121
+	float ax_20 = ax_19 + (v_117 * v_122);
+	// suite.go:122
+	float ay_20 = ay_19 + (v_118 * v_122);
+	// suite.go:123
+	float az_20 = az_19 + (v_119 * v_122);
+	// suite.go:117
+	float4 v_123 = *(global const float4*)(bodies_1 + (long)rangeindex_3 * 4 + 12);
+	// suite.go:118
+	float v_124 = v_123.s0 - p_7;
+	float v_125 = v_123.s1 - p_8;
+	float v_126 = v_123.s2 - p_9;
+	// suite.go:119
+	float v_127 = (((v_124 * v_124) + (v_125 * v_125)) + (v_126 * v_126)) + 0.01f;
+	float v_128 = 1.0f / ((float)(sqrt(v_127)));
+	// suite.go:120
+	float v_129 = ((v_123.s3 * v_128) * v_128) * v_128;
+	// suite.go:121
+	float ax_21 = ax_20 + (v_124 * v_129);
+	// suite.go:122
+	float ay_21 = ay_20 + (v_125 * v_129);
+	// suite.go:123
+	float az_21 = az_20 + (v_126 * v_129);
 	// suite.go:115
-	float p_16 = *(bodies_1 + (long)v_67 * 4);
-	float p_17 = *(bodies_1 + (long)v_67 * 4 + 1);
-	float p_18 = *(bodies_1 + (long)v_67 * 4 + 2);
-	ax_6 = 0.0f;
-	ay_6 = 0.0f;
-	az_6 = 0.0f;
-	rangeindex_4 = -1;
-b20:;
-	int v_68 = rangeindex_4 + 1;
-	if (!(v_68 < ((int)len_bodies_1))) goto b22;
+	int v_130 = rangeindex_3 + 4;
 	// suite.go:117
-	float v_69 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
-	float v_70 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
-	float v_71 = *(bodies_1 + (long)rangeindex_4 * 4 + 6);
-	float v_72 = *(bodies_1 + (long)rangeindex_4 * 4 + 7);
+	float4 v_131 = *(global const float4*)(bodies_1 + (long)rangeindex_3 * 4 + 16);
 	// suite.go:118
-	float v_73 = v_69 - p_16;
-	float v_74 = v_70 - p_17;
-	float v_75 = v_71 - p_18;
+	float v_132 = v_131.s0 - p_7;
+	float v_133 = v_131.s1 - p_8;
+	float v_134 = v_131.s2 - p_9;
 	// suite.go:119
-	float v_76 = (((v_73 * v_73) + (v_74 * v_74)) + (v_75 * v_75)) + 0.01f;
-	float v_77 = 1.0f / ((float)(sqrt(v_76)));
+	float v_135 = (((v_132 * v_132) + (v_133 * v_133)) + (v_134 * v_134)) + 0.01f;
+	float v_136 = 1.0f / ((float)(sqrt(v_135)));
 	// suite.go:120
-	float v_78 = ((v_72 * v_77) * v_77) * v_77;
+	float v_137 = ((v_131.s3 * v_136) * v_136) * v_136;
 	// suite.go:121
-	float v_79 = ax_6 + (v_73 * v_78);
+	float v_138 = ax_21 + (v_132 * v_137);
 	// suite.go:122
-	float v_80 = ay_6 + (v_74 * v_78);
+	float v_139 = ay_21 + (v_133 * v_137);
 	// suite.go:123
-	float v_81 = az_6 + (v_75 * v_78);
-	ax_6 = v_79;
-	ay_6 = v_80;
-	az_6 = v_81;
-	rangeindex_4 = v_68;
-	goto b20;
-b22:;
+	float v_140 = az_21 + (v_134 * v_137);
+	ax_5 = v_138;
+	ay_5 = v_139;
+	az_5 = v_140;
+	rangeindex_3 = v_130;
+	goto b10;
+b12:;
+	// suite.go:115
+	int v_141 = rangeindex_4 + 1;
+	if (!(v_141 < v_107)) goto b14;
+	// suite.go:117
+	float4 v_142 = *(global const float4*)(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	// suite.go:118
+	float v_143 = v_142.s0 - p_7;
+	float v_144 = v_142.s1 - p_8;
+	float v_145 = v_142.s2 - p_9;
+	// suite.go:119
+	float v_146 = (((v_143 * v_143) + (v_144 * v_144)) + (v_145 * v_145)) + 0.01f;
+	float v_147 = 1.0f / ((float)(sqrt(v_146)));
+	// suite.go:120
+	float v_148 = ((v_142.s3 * v_147) * v_147) * v_147;
+	// suite.go:121
+	float v_149 = ax_6 + (v_143 * v_148);
+	// suite.go:122
+	float v_150 = ay_6 + (v_144 * v_148);
+	// suite.go:123
+	float v_151 = az_6 + (v_145 * v_148);
+	ax_6 = v_149;
+	ay_6 = v_150;
+	az_6 = v_151;
+	rangeindex_4 = v_141;
+	goto b12;
+b14:;
 	// suite.go:125
-	*(accelerations_1 + (long)v_67 * 3) = ax_6;
-	*(accelerations_1 + (long)v_67 * 3 + 1) = ay_6;
-	*(accelerations_1 + (long)v_67 * 3 + 2) = az_6;
+	*(accelerations_1 + (long)v_106 * 3) = ax_6;
+	*(accelerations_1 + (long)v_106 * 3 + 1) = ay_6;
+	*(accelerations_1 + (long)v_106 * 3 + 2) = az_6;
+b15:;
+	int v_152 = (int)((uint)v_1 + (uint)1);
+	if (v_152 < 2) { v_1 = v_152; goto b8; }
+	goto done;
+b17:;
+	int v_153 = item_x & (-2);
+	int v_154 = (int)size_x;
+	if (!((v_153 + 1) < v_154)) { v_2 = 0; goto b24; }
+	// suite.go:115
+	float p_10 = *(bodies_1 + (long)v_153 * 4);
+	float p_11 = *(bodies_1 + (long)v_153 * 4 + 4);
+	float p_12 = *(bodies_1 + (long)v_153 * 4 + 1);
+	float p_13 = *(bodies_1 + (long)v_153 * 4 + 5);
+	float p_14 = *(bodies_1 + (long)v_153 * 4 + 2);
+	float p_15 = *(bodies_1 + (long)v_153 * 4 + 6);
+	int v_155 = (int)len_bodies_1;
+	int v_156 = (int)((uint)(max((int)v_155, (int)(-2147483644))) + (uint)(-4));
+	ax_7 = 0.0f;
+	ax_8 = 0.0f;
+	ay_7 = 0.0f;
+	ay_8 = 0.0f;
+	az_7 = 0.0f;
+	az_8 = 0.0f;
+	rangeindex_5 = -1;
+b19:;
+	if (!(rangeindex_5 < v_156)) { ax_9 = ax_7; ax_10 = ax_8; ay_9 = ay_7; ay_10 = ay_8; az_9 = az_7; az_10 = az_8; rangeindex_6 = rangeindex_5; goto b21; }
+	// suite.go:117
+	float v_157 = *(bodies_1 + (long)rangeindex_5 * 4 + 4);
+	float v_158 = *(bodies_1 + (long)rangeindex_5 * 4 + 5);
+	float v_159 = *(bodies_1 + (long)rangeindex_5 * 4 + 6);
+	float v_160 = *(bodies_1 + (long)rangeindex_5 * 4 + 7);
+	// suite.go:118
+	float v_161 = v_157 - p_10;
+	float v_162 = v_157 - p_11;
+	float v_163 = v_158 - p_12;
+	float v_164 = v_158 - p_13;
+	float v_165 = v_159 - p_14;
+	float v_166 = v_159 - p_15;
+	// suite.go:119
+	float v_167 = (((v_161 * v_161) + (v_163 * v_163)) + (v_165 * v_165)) + 0.01f;
+	float v_168 = (((v_162 * v_162) + (v_164 * v_164)) + (v_166 * v_166)) + 0.01f;
+	float v_169 = 1.0f / ((float)(sqrt(v_167)));
+	float v_170 = 1.0f / ((float)(sqrt(v_168)));
+	// suite.go:120
+	float v_171 = ((v_160 * v_169) * v_169) * v_169;
+	float v_172 = ((v_160 * v_170) * v_170) * v_170;
+	// suite.go:121
+	float ax_22 = ax_7 + (v_161 * v_171);
+	float ax_23 = ax_8 + (v_162 * v_172);
+	// suite.go:122
+	float ay_22 = ay_7 + (v_163 * v_171);
+	float ay_23 = ay_8 + (v_164 * v_172);
+	// suite.go:123
+	float az_22 = az_7 + (v_165 * v_171);
+	float az_23 = az_8 + (v_166 * v_172);
+	// suite.go:117
+	float v_173 = *(bodies_1 + (long)rangeindex_5 * 4 + 8);
+	float v_174 = *(bodies_1 + (long)rangeindex_5 * 4 + 9);
+	float v_175 = *(bodies_1 + (long)rangeindex_5 * 4 + 10);
+	float v_176 = *(bodies_1 + (long)rangeindex_5 * 4 + 11);
+	// suite.go:118
+	float v_177 = v_173 - p_10;
+	float v_178 = v_173 - p_11;
+	float v_179 = v_174 - p_12;
+	float v_180 = v_174 - p_13;
+	float v_181 = v_175 - p_14;
+	float v_182 = v_175 - p_15;
+	// suite.go:119
+	float v_183 = (((v_177 * v_177) + (v_179 * v_179)) + (v_181 * v_181)) + 0.01f;
+	float v_184 = (((v_178 * v_178) + (v_180 * v_180)) + (v_182 * v_182)) + 0.01f;
+	float v_185 = 1.0f / ((float)(sqrt(v_183)));
+	float v_186 = 1.0f / ((float)(sqrt(v_184)));
+	// suite.go:120
+	float v_187 = ((v_176 * v_185) * v_185) * v_185;
+	float v_188 = ((v_176 * v_186) * v_186) * v_186;
+	// suite.go:121
+	float ax_24 = ax_22 + (v_177 * v_187);
+	float ax_25 = ax_23 + (v_178 * v_188);
+	// suite.go:122
+	float ay_24 = ay_22 + (v_179 * v_187);
+	float ay_25 = ay_23 + (v_180 * v_188);
+	// suite.go:123
+	float az_24 = az_22 + (v_181 * v_187);
+	float az_25 = az_23 + (v_182 * v_188);
+	// suite.go:117
+	float v_189 = *(bodies_1 + (long)rangeindex_5 * 4 + 12);
+	float v_190 = *(bodies_1 + (long)rangeindex_5 * 4 + 13);
+	float v_191 = *(bodies_1 + (long)rangeindex_5 * 4 + 14);
+	float v_192 = *(bodies_1 + (long)rangeindex_5 * 4 + 15);
+	// suite.go:118
+	float v_193 = v_189 - p_10;
+	float v_194 = v_189 - p_11;
+	float v_195 = v_190 - p_12;
+	float v_196 = v_190 - p_13;
+	float v_197 = v_191 - p_14;
+	float v_198 = v_191 - p_15;
+	// suite.go:119
+	float v_199 = (((v_193 * v_193) + (v_195 * v_195)) + (v_197 * v_197)) + 0.01f;
+	float v_200 = (((v_194 * v_194) + (v_196 * v_196)) + (v_198 * v_198)) + 0.01f;
+	float v_201 = 1.0f / ((float)(sqrt(v_199)));
+	float v_202 = 1.0f / ((float)(sqrt(v_200)));
+	// suite.go:120
+	float v_203 = ((v_192 * v_201) * v_201) * v_201;
+	float v_204 = ((v_192 * v_202) * v_202) * v_202;
+	// suite.go:121
+	float ax_26 = ax_24 + (v_193 * v_203);
+	float ax_27 = ax_25 + (v_194 * v_204);
+	// suite.go:122
+	float ay_26 = ay_24 + (v_195 * v_203);
+	float ay_27 = ay_25 + (v_196 * v_204);
+	// suite.go:123
+	float az_26 = az_24 + (v_197 * v_203);
+	float az_27 = az_25 + (v_198 * v_204);
+	// suite.go:115
+	int v_205 = rangeindex_5 + 4;
+	// suite.go:117
+	float v_206 = *(bodies_1 + (long)rangeindex_5 * 4 + 16);
+	float v_207 = *(bodies_1 + (long)rangeindex_5 * 4 + 17);
+	float v_208 = *(bodies_1 + (long)rangeindex_5 * 4 + 18);
+	float v_209 = *(bodies_1 + (long)rangeindex_5 * 4 + 19);
+	// suite.go:118
+	float v_210 = v_206 - p_10;
+	float v_211 = v_206 - p_11;
+	float v_212 = v_207 - p_12;
+	float v_213 = v_207 - p_13;
+	float v_214 = v_208 - p_14;
+	float v_215 = v_208 - p_15;
+	// suite.go:119
+	float v_216 = (((v_210 * v_210) + (v_212 * v_212)) + (v_214 * v_214)) + 0.01f;
+	float v_217 = (((v_211 * v_211) + (v_213 * v_213)) + (v_215 * v_215)) + 0.01f;
+	float v_218 = 1.0f / ((float)(sqrt(v_216)));
+	float v_219 = 1.0f / ((float)(sqrt(v_217)));
+	// suite.go:120
+	float v_220 = ((v_209 * v_218) * v_218) * v_218;
+	float v_221 = ((v_209 * v_219) * v_219) * v_219;
+	// suite.go:121
+	float v_222 = ax_26 + (v_210 * v_220);
+	float v_223 = ax_27 + (v_211 * v_221);
+	// suite.go:122
+	float v_224 = ay_26 + (v_212 * v_220);
+	float v_225 = ay_27 + (v_213 * v_221);
+	// suite.go:123
+	float v_226 = az_26 + (v_214 * v_220);
+	float v_227 = az_27 + (v_215 * v_221);
+	ax_7 = v_222;
+	ax_8 = v_223;
+	ay_7 = v_224;
+	ay_8 = v_225;
+	az_7 = v_226;
+	az_8 = v_227;
+	rangeindex_5 = v_205;
+	goto b19;
+b21:;
+	// suite.go:115
+	int v_228 = rangeindex_6 + 1;
+	if (!(v_228 < v_155)) goto b23;
+	// suite.go:117
+	float v_229 = *(bodies_1 + (long)rangeindex_6 * 4 + 4);
+	float v_230 = *(bodies_1 + (long)rangeindex_6 * 4 + 5);
+	float v_231 = *(bodies_1 + (long)rangeindex_6 * 4 + 6);
+	float v_232 = *(bodies_1 + (long)rangeindex_6 * 4 + 7);
+	// suite.go:118
+	float v_233 = v_229 - p_10;
+	float v_234 = v_229 - p_11;
+	float v_235 = v_230 - p_12;
+	float v_236 = v_230 - p_13;
+	float v_237 = v_231 - p_14;
+	float v_238 = v_231 - p_15;
+	// suite.go:119
+	float v_239 = (((v_233 * v_233) + (v_235 * v_235)) + (v_237 * v_237)) + 0.01f;
+	float v_240 = (((v_234 * v_234) + (v_236 * v_236)) + (v_238 * v_238)) + 0.01f;
+	float v_241 = 1.0f / ((float)(sqrt(v_239)));
+	float v_242 = 1.0f / ((float)(sqrt(v_240)));
+	// suite.go:120
+	float v_243 = ((v_232 * v_241) * v_241) * v_241;
+	float v_244 = ((v_232 * v_242) * v_242) * v_242;
+	// suite.go:121
+	float v_245 = ax_9 + (v_233 * v_243);
+	float v_246 = ax_10 + (v_234 * v_244);
+	// suite.go:122
+	float v_247 = ay_9 + (v_235 * v_243);
+	float v_248 = ay_10 + (v_236 * v_244);
+	// suite.go:123
+	float v_249 = az_9 + (v_237 * v_243);
+	float v_250 = az_10 + (v_238 * v_244);
+	ax_9 = v_245;
+	ax_10 = v_246;
+	ay_9 = v_247;
+	ay_10 = v_248;
+	az_9 = v_249;
+	az_10 = v_250;
+	rangeindex_6 = v_228;
+	goto b21;
 b23:;
-	int v_82 = (int)((uint)v_2 + (uint)1);
-	if (v_82 < 2) { v_2 = v_82; goto b18; }
+	// suite.go:125
+	*(accelerations_1 + (long)v_153 * 3) = ax_9;
+	*(accelerations_1 + (long)v_153 * 3 + 3) = ax_10;
+	*(accelerations_1 + (long)v_153 * 3 + 1) = ay_9;
+	*(accelerations_1 + (long)v_153 * 3 + 4) = ay_10;
+	*(accelerations_1 + (long)v_153 * 3 + 2) = az_9;
+	*(accelerations_1 + (long)v_153 * 3 + 5) = az_10;
+	goto done;
+b24:;
+	int v_251 = (int)((uint)v_153 + (uint)(v_2 % 2));
+	if (!(v_251 < v_154)) goto b31;
+	// suite.go:115
+	float p_16 = *(bodies_1 + (long)v_251 * 4);
+	float p_17 = *(bodies_1 + (long)v_251 * 4 + 1);
+	float p_18 = *(bodies_1 + (long)v_251 * 4 + 2);
+	int v_252 = (int)len_bodies_1;
+	int v_253 = (int)((uint)(max((int)v_252, (int)(-2147483644))) + (uint)(-4));
+	ax_11 = 0.0f;
+	ay_11 = 0.0f;
+	az_11 = 0.0f;
+	rangeindex_7 = -1;
+b26:;
+	if (!(rangeindex_7 < v_253)) { ax_12 = ax_11; ay_12 = ay_11; az_12 = az_11; rangeindex_8 = rangeindex_7; goto b28; }
+	// suite.go:117
+	float v_254 = *(bodies_1 + (long)rangeindex_7 * 4 + 4);
+	float v_255 = *(bodies_1 + (long)rangeindex_7 * 4 + 5);
+	float v_256 = *(bodies_1 + (long)rangeindex_7 * 4 + 6);
+	float v_257 = *(bodies_1 + (long)rangeindex_7 * 4 + 7);
+	// suite.go:118
+	float v_258 = v_254 - p_16;
+	float v_259 = v_255 - p_17;
+	float v_260 = v_256 - p_18;
+	// suite.go:119
+	float v_261 = (((v_258 * v_258) + (v_259 * v_259)) + (v_260 * v_260)) + 0.01f;
+	float v_262 = 1.0f / ((float)(sqrt(v_261)));
+	// suite.go:120
+	float v_263 = ((v_257 * v_262) * v_262) * v_262;
+	// suite.go:121
+	float ax_28 = ax_11 + (v_258 * v_263);
+	// suite.go:122
+	float ay_28 = ay_11 + (v_259 * v_263);
+	// suite.go:123
+	float az_28 = az_11 + (v_260 * v_263);
+	// suite.go:117
+	float v_264 = *(bodies_1 + (long)rangeindex_7 * 4 + 8);
+	float v_265 = *(bodies_1 + (long)rangeindex_7 * 4 + 9);
+	float v_266 = *(bodies_1 + (long)rangeindex_7 * 4 + 10);
+	float v_267 = *(bodies_1 + (long)rangeindex_7 * 4 + 11);
+	// suite.go:118
+	float v_268 = v_264 - p_16;
+	float v_269 = v_265 - p_17;
+	float v_270 = v_266 - p_18;
+	// suite.go:119
+	float v_271 = (((v_268 * v_268) + (v_269 * v_269)) + (v_270 * v_270)) + 0.01f;
+	float v_272 = 1.0f / ((float)(sqrt(v_271)));
+	// suite.go:120
+	float v_273 = ((v_267 * v_272) * v_272) * v_272;
+	// suite.go:121
+	float ax_29 = ax_28 + (v_268 * v_273);
+	// suite.go:122
+	float ay_29 = ay_28 + (v_269 * v_273);
+	// suite.go:123
+	float az_29 = az_28 + (v_270 * v_273);
+	// suite.go:117
+	float v_274 = *(bodies_1 + (long)rangeindex_7 * 4 + 12);
+	float v_275 = *(bodies_1 + (long)rangeindex_7 * 4 + 13);
+	float v_276 = *(bodies_1 + (long)rangeindex_7 * 4 + 14);
+	float v_277 = *(bodies_1 + (long)rangeindex_7 * 4 + 15);
+	// suite.go:118
+	float v_278 = v_274 - p_16;
+	float v_279 = v_275 - p_17;
+	float v_280 = v_276 - p_18;
+	// suite.go:119
+	float v_281 = (((v_278 * v_278) + (v_279 * v_279)) + (v_280 * v_280)) + 0.01f;
+	float v_282 = 1.0f / ((float)(sqrt(v_281)));
+	// suite.go:120
+	float v_283 = ((v_277 * v_282) * v_282) * v_282;
+	// suite.go:121
+	float ax_30 = ax_29 + (v_278 * v_283);
+	// suite.go:122
+	float ay_30 = ay_29 + (v_279 * v_283);
+	// suite.go:123
+	float az_30 = az_29 + (v_280 * v_283);
+	// suite.go:115
+	int v_284 = rangeindex_7 + 4;
+	// suite.go:117
+	float v_285 = *(bodies_1 + (long)rangeindex_7 * 4 + 16);
+	float v_286 = *(bodies_1 + (long)rangeindex_7 * 4 + 17);
+	float v_287 = *(bodies_1 + (long)rangeindex_7 * 4 + 18);
+	float v_288 = *(bodies_1 + (long)rangeindex_7 * 4 + 19);
+	// suite.go:118
+	float v_289 = v_285 - p_16;
+	float v_290 = v_286 - p_17;
+	float v_291 = v_287 - p_18;
+	// suite.go:119
+	float v_292 = (((v_289 * v_289) + (v_290 * v_290)) + (v_291 * v_291)) + 0.01f;
+	float v_293 = 1.0f / ((float)(sqrt(v_292)));
+	// suite.go:120
+	float v_294 = ((v_288 * v_293) * v_293) * v_293;
+	// suite.go:121
+	float v_295 = ax_30 + (v_289 * v_294);
+	// suite.go:122
+	float v_296 = ay_30 + (v_290 * v_294);
+	// suite.go:123
+	float v_297 = az_30 + (v_291 * v_294);
+	ax_11 = v_295;
+	ay_11 = v_296;
+	az_11 = v_297;
+	rangeindex_7 = v_284;
+	goto b26;
+b28:;
+	// suite.go:115
+	int v_298 = rangeindex_8 + 1;
+	if (!(v_298 < v_252)) goto b30;
+	// suite.go:117
+	float v_299 = *(bodies_1 + (long)rangeindex_8 * 4 + 4);
+	float v_300 = *(bodies_1 + (long)rangeindex_8 * 4 + 5);
+	float v_301 = *(bodies_1 + (long)rangeindex_8 * 4 + 6);
+	float v_302 = *(bodies_1 + (long)rangeindex_8 * 4 + 7);
+	// suite.go:118
+	float v_303 = v_299 - p_16;
+	float v_304 = v_300 - p_17;
+	float v_305 = v_301 - p_18;
+	// suite.go:119
+	float v_306 = (((v_303 * v_303) + (v_304 * v_304)) + (v_305 * v_305)) + 0.01f;
+	float v_307 = 1.0f / ((float)(sqrt(v_306)));
+	// suite.go:120
+	float v_308 = ((v_302 * v_307) * v_307) * v_307;
+	// suite.go:121
+	float v_309 = ax_12 + (v_303 * v_308);
+	// suite.go:122
+	float v_310 = ay_12 + (v_304 * v_308);
+	// suite.go:123
+	float v_311 = az_12 + (v_305 * v_308);
+	ax_12 = v_309;
+	ay_12 = v_310;
+	az_12 = v_311;
+	rangeindex_8 = v_298;
+	goto b28;
+b30:;
+	// suite.go:125
+	*(accelerations_1 + (long)v_251 * 3) = ax_12;
+	*(accelerations_1 + (long)v_251 * 3 + 1) = ay_12;
+	*(accelerations_1 + (long)v_251 * 3 + 2) = az_12;
+b31:;
+	int v_312 = (int)((uint)v_2 + (uint)1);
+	if (v_312 < 2) { v_2 = v_312; goto b24; }
 done:;
 }
 
@@ -5562,88 +6158,268 @@ kernel void k_NBody_fast(
 	float ay_2;
 	float az_2;
 	int rangeindex_2;
-	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b5;
+	float ax_3;
+	float ay_3;
+	float az_3;
+	int rangeindex_3;
+	float ax_4;
+	float ay_4;
+	float az_4;
+	int rangeindex_4;
+	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
 	// suite.go:115
 	float p_1 = *(bodies_1 + (long)item_x * 4);
 	float p_2 = *(bodies_1 + (long)item_x * 4 + 1);
 	float p_3 = *(bodies_1 + (long)item_x * 4 + 2);
+	int v_1 = (int)len_bodies_1;
+	int v_2 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
 	ax_1 = 0.0f;
 	ay_1 = 0.0f;
 	az_1 = 0.0f;
 	rangeindex_1 = -1;
 b2:;
-	int v_1 = rangeindex_1 + 1;
-	if (!(v_1 < ((int)len_bodies_1))) goto b4;
+	if (!(rangeindex_1 < v_2)) { ax_2 = ax_1; ay_2 = ay_1; az_2 = az_1; rangeindex_2 = rangeindex_1; goto b4; }
 	// suite.go:117
-	float4 v_2 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float4 v_3 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
 	// suite.go:118
-	float v_3 = v_2.s0 - p_1;
-	float v_4 = v_2.s1 - p_2;
-	float v_5 = v_2.s2 - p_3;
+	float v_4 = v_3.s0 - p_1;
+	float v_5 = v_3.s1 - p_2;
+	float v_6 = v_3.s2 - p_3;
 	// suite.go:119
-	float v_6 = (((v_3 * v_3) + (v_4 * v_4)) + (v_5 * v_5)) + 0.01f;
-	float v_7 = 1.0f / ((float)(sqrt(v_6)));
+	float v_7 = (((v_4 * v_4) + (v_5 * v_5)) + (v_6 * v_6)) + 0.01f;
+	float v_8 = 1.0f / ((float)(sqrt(v_7)));
 	// suite.go:120
-	float v_8 = ((v_2.s3 * v_7) * v_7) * v_7;
+	float v_9 = ((v_3.s3 * v_8) * v_8) * v_8;
 	// suite.go:121
-	float v_9 = ax_1 + (v_3 * v_8);
+	float ax_5 = ax_1 + (v_4 * v_9);
 	// suite.go:122
-	float v_10 = ay_1 + (v_4 * v_8);
+	float ay_5 = ay_1 + (v_5 * v_9);
 	// suite.go:123
-	float v_11 = az_1 + (v_5 * v_8);
-	ax_1 = v_9;
-	ay_1 = v_10;
-	az_1 = v_11;
-	rangeindex_1 = v_1;
+	float az_5 = az_1 + (v_6 * v_9);
+	// suite.go:117
+	float4 v_10 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 8);
+	// suite.go:118
+	float v_11 = v_10.s0 - p_1;
+	float v_12 = v_10.s1 - p_2;
+	float v_13 = v_10.s2 - p_3;
+	// suite.go:119
+	float v_14 = (((v_11 * v_11) + (v_12 * v_12)) + (v_13 * v_13)) + 0.01f;
+	float v_15 = 1.0f / ((float)(sqrt(v_14)));
+	// suite.go:120
+	float v_16 = ((v_10.s3 * v_15) * v_15) * v_15;
+	// suite.go:121
+	float ax_6 = ax_5 + (v_11 * v_16);
+	// suite.go:122
+	float ay_6 = ay_5 + (v_12 * v_16);
+	// suite.go:123
+	float az_6 = az_5 + (v_13 * v_16);
+	// suite.go:117
+	float4 v_17 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 12);
+	// suite.go:118
+	float v_18 = v_17.s0 - p_1;
+	float v_19 = v_17.s1 - p_2;
+	float v_20 = v_17.s2 - p_3;
+	// suite.go:119
+	float v_21 = (((v_18 * v_18) + (v_19 * v_19)) + (v_20 * v_20)) + 0.01f;
+	float v_22 = 1.0f / ((float)(sqrt(v_21)));
+	// suite.go:120
+	float v_23 = ((v_17.s3 * v_22) * v_22) * v_22;
+	// suite.go:121
+	float ax_7 = ax_6 + (v_18 * v_23);
+	// suite.go:122
+	float ay_7 = ay_6 + (v_19 * v_23);
+	// suite.go:123
+	float az_7 = az_6 + (v_20 * v_23);
+	// suite.go:115
+	int v_24 = rangeindex_1 + 4;
+	// suite.go:117
+	float4 v_25 = *(global const float4*)(bodies_1 + (long)rangeindex_1 * 4 + 16);
+	// suite.go:118
+	float v_26 = v_25.s0 - p_1;
+	float v_27 = v_25.s1 - p_2;
+	float v_28 = v_25.s2 - p_3;
+	// suite.go:119
+	float v_29 = (((v_26 * v_26) + (v_27 * v_27)) + (v_28 * v_28)) + 0.01f;
+	float v_30 = 1.0f / ((float)(sqrt(v_29)));
+	// suite.go:120
+	float v_31 = ((v_25.s3 * v_30) * v_30) * v_30;
+	// suite.go:121
+	float v_32 = ax_7 + (v_26 * v_31);
+	// suite.go:122
+	float v_33 = ay_7 + (v_27 * v_31);
+	// suite.go:123
+	float v_34 = az_7 + (v_28 * v_31);
+	ax_1 = v_32;
+	ay_1 = v_33;
+	az_1 = v_34;
+	rangeindex_1 = v_24;
 	goto b2;
 b4:;
-	// suite.go:125
-	*(accelerations_1 + (long)item_x * 3) = ax_1;
-	*(accelerations_1 + (long)item_x * 3 + 1) = ay_1;
-	*(accelerations_1 + (long)item_x * 3 + 2) = az_1;
-	goto done;
-b5:;
 	// suite.go:115
-	float p_4 = *(bodies_1 + (long)item_x * 4);
-	float p_5 = *(bodies_1 + (long)item_x * 4 + 1);
-	float p_6 = *(bodies_1 + (long)item_x * 4 + 2);
-	ax_2 = 0.0f;
-	ay_2 = 0.0f;
-	az_2 = 0.0f;
-	rangeindex_2 = -1;
-b6:;
-	int v_12 = rangeindex_2 + 1;
-	if (!(v_12 < ((int)len_bodies_1))) goto b8;
+	int v_35 = rangeindex_2 + 1;
+	if (!(v_35 < v_1)) goto b6;
 	// suite.go:117
-	float v_13 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
-	float v_14 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
-	float v_15 = *(bodies_1 + (long)rangeindex_2 * 4 + 6);
-	float v_16 = *(bodies_1 + (long)rangeindex_2 * 4 + 7);
+	float4 v_36 = *(global const float4*)(bodies_1 + (long)rangeindex_2 * 4 + 4);
 	// suite.go:118
-	float v_17 = v_13 - p_4;
-	float v_18 = v_14 - p_5;
-	float v_19 = v_15 - p_6;
+	float v_37 = v_36.s0 - p_1;
+	float v_38 = v_36.s1 - p_2;
+	float v_39 = v_36.s2 - p_3;
 	// suite.go:119
-	float v_20 = (((v_17 * v_17) + (v_18 * v_18)) + (v_19 * v_19)) + 0.01f;
-	float v_21 = 1.0f / ((float)(sqrt(v_20)));
+	float v_40 = (((v_37 * v_37) + (v_38 * v_38)) + (v_39 * v_39)) + 0.01f;
+	float v_41 = 1.0f / ((float)(sqrt(v_40)));
 	// suite.go:120
-	float v_22 = ((v_16 * v_21) * v_21) * v_21;
+	float v_42 = ((v_36.s3 * v_41) * v_41) * v_41;
 	// suite.go:121
-	float v_23 = ax_2 + (v_17 * v_22);
+	float v_43 = ax_2 + (v_37 * v_42);
 	// suite.go:122
-	float v_24 = ay_2 + (v_18 * v_22);
+	float v_44 = ay_2 + (v_38 * v_42);
 	// suite.go:123
-	float v_25 = az_2 + (v_19 * v_22);
-	ax_2 = v_23;
-	ay_2 = v_24;
-	az_2 = v_25;
-	rangeindex_2 = v_12;
-	goto b6;
-b8:;
+	float v_45 = az_2 + (v_39 * v_42);
+	ax_2 = v_43;
+	ay_2 = v_44;
+	az_2 = v_45;
+	rangeindex_2 = v_35;
+	goto b4;
+b6:;
 	// suite.go:125
 	*(accelerations_1 + (long)item_x * 3) = ax_2;
 	*(accelerations_1 + (long)item_x * 3 + 1) = ay_2;
 	*(accelerations_1 + (long)item_x * 3 + 2) = az_2;
+	goto done;
+b7:;
+	// suite.go:115
+	float p_4 = *(bodies_1 + (long)item_x * 4);
+	float p_5 = *(bodies_1 + (long)item_x * 4 + 1);
+	float p_6 = *(bodies_1 + (long)item_x * 4 + 2);
+	int v_46 = (int)len_bodies_1;
+	int v_47 = (int)((uint)(max((int)v_46, (int)(-2147483644))) + (uint)(-4));
+	ax_3 = 0.0f;
+	ay_3 = 0.0f;
+	az_3 = 0.0f;
+	rangeindex_3 = -1;
+b8:;
+	if (!(rangeindex_3 < v_47)) { ax_4 = ax_3; ay_4 = ay_3; az_4 = az_3; rangeindex_4 = rangeindex_3; goto b10; }
+	// suite.go:117
+	float v_48 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
+	float v_49 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
+	float v_50 = *(bodies_1 + (long)rangeindex_3 * 4 + 6);
+	float v_51 = *(bodies_1 + (long)rangeindex_3 * 4 + 7);
+	// suite.go:118
+	float v_52 = v_48 - p_4;
+	float v_53 = v_49 - p_5;
+	float v_54 = v_50 - p_6;
+	// suite.go:119
+	float v_55 = (((v_52 * v_52) + (v_53 * v_53)) + (v_54 * v_54)) + 0.01f;
+	float v_56 = 1.0f / ((float)(sqrt(v_55)));
+	// suite.go:120
+	float v_57 = ((v_51 * v_56) * v_56) * v_56;
+	// suite.go:121
+	float ax_8 = ax_3 + (v_52 * v_57);
+	// suite.go:122
+	float ay_8 = ay_3 + (v_53 * v_57);
+	// suite.go:123
+	float az_8 = az_3 + (v_54 * v_57);
+	// suite.go:117
+	float v_58 = *(bodies_1 + (long)rangeindex_3 * 4 + 8);
+	float v_59 = *(bodies_1 + (long)rangeindex_3 * 4 + 9);
+	float v_60 = *(bodies_1 + (long)rangeindex_3 * 4 + 10);
+	float v_61 = *(bodies_1 + (long)rangeindex_3 * 4 + 11);
+	// suite.go:118
+	float v_62 = v_58 - p_4;
+	float v_63 = v_59 - p_5;
+	float v_64 = v_60 - p_6;
+	// suite.go:119
+	float v_65 = (((v_62 * v_62) + (v_63 * v_63)) + (v_64 * v_64)) + 0.01f;
+	float v_66 = 1.0f / ((float)(sqrt(v_65)));
+	// suite.go:120
+	float v_67 = ((v_61 * v_66) * v_66) * v_66;
+	// suite.go:121
+	float ax_9 = ax_8 + (v_62 * v_67);
+	// suite.go:122
+	float ay_9 = ay_8 + (v_63 * v_67);
+	// suite.go:123
+	float az_9 = az_8 + (v_64 * v_67);
+	// suite.go:117
+	float v_68 = *(bodies_1 + (long)rangeindex_3 * 4 + 12);
+	float v_69 = *(bodies_1 + (long)rangeindex_3 * 4 + 13);
+	float v_70 = *(bodies_1 + (long)rangeindex_3 * 4 + 14);
+	float v_71 = *(bodies_1 + (long)rangeindex_3 * 4 + 15);
+	// suite.go:118
+	float v_72 = v_68 - p_4;
+	float v_73 = v_69 - p_5;
+	float v_74 = v_70 - p_6;
+	// suite.go:119
+	float v_75 = (((v_72 * v_72) + (v_73 * v_73)) + (v_74 * v_74)) + 0.01f;
+	float v_76 = 1.0f / ((float)(sqrt(v_75)));
+	// suite.go:120
+	float v_77 = ((v_71 * v_76) * v_76) * v_76;
+	// suite.go:121
+	float ax_10 = ax_9 + (v_72 * v_77);
+	// suite.go:122
+	float ay_10 = ay_9 + (v_73 * v_77);
+	// suite.go:123
+	float az_10 = az_9 + (v_74 * v_77);
+	// suite.go:115
+	int v_78 = rangeindex_3 + 4;
+	// suite.go:117
+	float v_79 = *(bodies_1 + (long)rangeindex_3 * 4 + 16);
+	float v_80 = *(bodies_1 + (long)rangeindex_3 * 4 + 17);
+	float v_81 = *(bodies_1 + (long)rangeindex_3 * 4 + 18);
+	float v_82 = *(bodies_1 + (long)rangeindex_3 * 4 + 19);
+	// suite.go:118
+	float v_83 = v_79 - p_4;
+	float v_84 = v_80 - p_5;
+	float v_85 = v_81 - p_6;
+	// suite.go:119
+	float v_86 = (((v_83 * v_83) + (v_84 * v_84)) + (v_85 * v_85)) + 0.01f;
+	float v_87 = 1.0f / ((float)(sqrt(v_86)));
+	// suite.go:120
+	float v_88 = ((v_82 * v_87) * v_87) * v_87;
+	// suite.go:121
+	float v_89 = ax_10 + (v_83 * v_88);
+	// suite.go:122
+	float v_90 = ay_10 + (v_84 * v_88);
+	// suite.go:123
+	float v_91 = az_10 + (v_85 * v_88);
+	ax_3 = v_89;
+	ay_3 = v_90;
+	az_3 = v_91;
+	rangeindex_3 = v_78;
+	goto b8;
+b10:;
+	// suite.go:115
+	int v_92 = rangeindex_4 + 1;
+	if (!(v_92 < v_46)) goto b12;
+	// suite.go:117
+	float v_93 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	float v_94 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
+	float v_95 = *(bodies_1 + (long)rangeindex_4 * 4 + 6);
+	float v_96 = *(bodies_1 + (long)rangeindex_4 * 4 + 7);
+	// suite.go:118
+	float v_97 = v_93 - p_4;
+	float v_98 = v_94 - p_5;
+	float v_99 = v_95 - p_6;
+	// suite.go:119
+	float v_100 = (((v_97 * v_97) + (v_98 * v_98)) + (v_99 * v_99)) + 0.01f;
+	float v_101 = 1.0f / ((float)(sqrt(v_100)));
+	// suite.go:120
+	float v_102 = ((v_96 * v_101) * v_101) * v_101;
+	// suite.go:121
+	float v_103 = ax_4 + (v_97 * v_102);
+	// suite.go:122
+	float v_104 = ay_4 + (v_98 * v_102);
+	// suite.go:123
+	float v_105 = az_4 + (v_99 * v_102);
+	ax_4 = v_103;
+	ay_4 = v_104;
+	az_4 = v_105;
+	rangeindex_4 = v_92;
+	goto b10;
+b12:;
+	// suite.go:125
+	*(accelerations_1 + (long)item_x * 3) = ax_4;
+	*(accelerations_1 + (long)item_x * 3 + 1) = ay_4;
+	*(accelerations_1 + (long)item_x * 3 + 2) = az_4;
 done:;
 }
 
@@ -5929,23 +6705,24 @@ kernel void k_Mandelbrot_fast(
 	// suite.go:153
 	float v_1 = (((float)item_x) * scale_1) - 2.0f;
 	float v_2 = (((float)item_y) * scale_1) - 1.5f;
+	// suite.go:156
+	int v_3 = (int)limit_1;
 	x_1 = 0.0f;
 	y_1 = 0.0f;
 	step_1 = 0;
 b1:;
-	// suite.go:156
-	if (!(step_1 < ((int)limit_1))) goto b4;
-	float v_3 = x_1 * x_1;
-	float v_4 = y_1 * y_1;
-	if (!((v_3 + v_4) <= 4.0f)) goto b4;
+	if (!(step_1 < v_3)) goto b4;
+	float v_4 = x_1 * x_1;
+	float v_5 = y_1 * y_1;
+	if (!((v_4 + v_5) <= 4.0f)) goto b4;
 	// suite.go:157
-	float v_5 = (v_3 - v_4) + v_1;
-	float v_6 = ((2.0f * x_1) * y_1) + v_2;
+	float v_6 = (v_4 - v_5) + v_1;
+	float v_7 = ((2.0f * x_1) * y_1) + v_2;
 	// suite.go:156
-	int v_7 = step_1 + 1;
-	x_1 = v_5;
-	y_1 = v_6;
-	step_1 = v_7;
+	int v_8 = step_1 + 1;
+	x_1 = v_6;
+	y_1 = v_7;
+	step_1 = v_8;
 	goto b1;
 b4:;
 	// suite.go:159
@@ -6078,7 +6855,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct {"Name":"SparseProduct","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1,0],"Node":2},{"Path":[1,1],"Node":3},{"Path":[1,2],"Node":4},{"Path":[2],"Node":5}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Written":true},{"Name":"m.Starts","Size":4,"Direct":true,"Read":true},{"Name":"m.Columns","Size":4,"Direct":true,"Read":true},{"Name":"m.Values","Size":4,"Direct":true,"Read":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":182,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":181,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":184,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_SparseProduct_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,5,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[19,1,0],[15,3,9],[2,10,5],[3,0,11],[0,-1,-1],[3,0,10],[16,14,5],[2,13,15],[15,12,16],[3,17,5],[12,18,11],[25,19,1],[1,2,0],[0,-2147483648,2147483647],[19,1,21],[15,22,23],[1,1,0],[19,1,25],[15,24,26],[19,27,22],[2,28,5],[14,22,29],[15,30,26],[19,31,22],[3,21,32],[3,33,5],[12,34,32],[25,35,1],[1,4,0],[3,37,10],[4,13,0],[2,37,39],[2,40,5],[15,11,9],[3,0,42],[16,43,5],[2,41,44],[15,38,45],[3,46,5],[12,47,10],[25,48,1],[0,0,2130706432],[25,2,50],[1,6,0],[25,52,50],[1,7,0],[25,54,50]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_SparseProduct_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_SparseProduct {"Name":"SparseProduct","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1,0],"Node":2},{"Path":[1,1],"Node":3},{"Path":[1,2],"Node":4},{"Path":[2],"Node":5}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Written":true},{"Name":"m.Starts","Size":4,"Direct":true,"Read":true},{"Name":"m.Columns","Size":4,"Direct":true,"Read":true},{"Name":"m.Values","Size":4,"Direct":true,"Read":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":182,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":181,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":184,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_SparseProduct_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,5,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[19,1,0],[15,3,9],[2,10,5],[3,0,11],[0,-1,-1],[3,0,10],[16,14,5],[2,13,15],[15,12,16],[3,17,5],[12,18,11],[25,19,1],[1,2,0],[0,-2147483648,2147483647],[19,1,21],[15,22,23],[1,1,0],[19,1,25],[15,24,26],[19,27,22],[2,28,5],[14,22,29],[15,30,26],[19,31,22],[3,21,32],[3,33,5],[12,34,32],[25,35,1],[1,4,0],[3,37,10],[4,13,0],[2,37,39],[2,40,5],[15,11,9],[3,0,42],[16,43,5],[2,41,44],[15,38,45],[3,46,5],[12,47,10],[25,48,1],[0,0,2130706432],[25,2,50],[1,6,0],[25,52,50],[1,7,0],[25,54,50],[1,3,0],[0,0,0],[19,57,56],[4,58,57],[2,56,59],[0,0,2147483647],[25,60,61],[25,25,61],[25,56,61]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_SparseProduct_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_SparseProduct_fast go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -6120,55 +6897,89 @@ kernel void k_SparseProduct_fast(
 	int v_1;
 	float sum_2;
 	int j_2;
+	int v_2;
 	float sum_3;
+	int j_3;
+	float sum_4;
 	// suite.go:181
-	int v_2 = *(m_Starts_1 + item_x);
-	int v_3 = *(m_Starts_1 + item_x + 1);
-	if (!(((0 <= v_2) & (((long)v_3) <= len_m_Values_1)) & (0L < len_x_1))) { sum_2 = 0.0f; j_2 = v_2; goto b4; }
+	int v_3 = *(m_Starts_1 + item_x);
+	int v_4 = *(m_Starts_1 + item_x + 1);
+	if (!(((0 <= v_3) & (((long)v_4) <= len_m_Values_1)) & (0L < len_x_1))) { sum_3 = 0.0f; j_3 = v_3; goto b7; }
+	int v_5 = (int)((uint)(max((int)v_4, (int)(-2147483645))) + (uint)(-3));
 	sum_1 = 0.0f;
-	j_1 = v_2;
+	j_1 = v_3;
 	v_1 = 0;
-b1:;
-	if (!(j_1 < v_3)) goto b3;
+b2:;
+	if (!(j_1 < v_5)) { sum_2 = sum_1; j_2 = j_1; v_2 = v_1; goto b4; }
 	// suite.go:182
-	float v_4 = *(m_Values_1 + j_1);
-	int v_5 = *(m_Columns_1 + j_1);
-	ulong v_6 = (ulong)len_x_1;
-	int v_7 = (((ulong)v_1) < v_6) ? v_5 : v_1;
-	float v_8 = *(x_1 + ((((ulong)v_5) < v_6) ? v_5 : 0));
-	float v_9 = sum_1 + (v_4 * v_8);
+	float v_6 = *(m_Values_1 + j_1);
+	int v_7 = *(m_Columns_1 + j_1);
+	uint v_8 = (uint)len_x_1;
+	int v_9 = (((uint)v_1) < v_8) ? v_7 : v_1;
+	float v_10 = *(x_1 + ((((uint)v_7) < v_8) ? v_7 : 0));
+	float sum_5 = sum_1 + (v_6 * v_10);
+	float v_11 = *(m_Values_1 + j_1 + 1);
+	int v_12 = *(m_Columns_1 + j_1 + 1);
+	int v_13 = (((uint)v_9) < v_8) ? v_12 : v_9;
+	float v_14 = *(x_1 + ((((uint)v_12) < v_8) ? v_12 : 0));
+	float sum_6 = sum_5 + (v_11 * v_14);
+	float v_15 = *(m_Values_1 + j_1 + 2);
+	int v_16 = *(m_Columns_1 + j_1 + 2);
+	int v_17 = (((uint)v_13) < v_8) ? v_16 : v_13;
+	float v_18 = *(x_1 + ((((uint)v_16) < v_8) ? v_16 : 0));
+	float sum_7 = sum_6 + (v_15 * v_18);
+	float v_19 = *(m_Values_1 + j_1 + 3);
+	int v_20 = *(m_Columns_1 + j_1 + 3);
+	int v_21 = (((uint)v_17) < v_8) ? v_20 : v_17;
+	float v_22 = *(x_1 + ((((uint)v_20) < v_8) ? v_20 : 0));
+	float v_23 = sum_7 + (v_19 * v_22);
 	// suite.go:181
-	int v_10 = j_1 + 1;
-	sum_1 = v_9;
-	j_1 = v_10;
-	v_1 = v_7;
-	goto b1;
-b3:;
-	// suite.go:182
-	long v_11 = (long)v_1;
-	if (!(((ulong)v_1) < ((ulong)len_x_1))) { fault_site = 1; fault_a = v_11; fault_b = len_x_1; goto done; }
-	sum_3 = sum_1;
-	goto b6;
+	int v_24 = j_1 + 4;
+	sum_1 = v_23;
+	j_1 = v_24;
+	v_1 = v_21;
+	goto b2;
 b4:;
-	// suite.go:181
-	if (!(j_2 < v_3)) { sum_3 = sum_2; goto b6; }
+	if (!(j_2 < v_4)) goto b6;
 	// suite.go:182
-	long v_12 = (long)j_2;
-	if (!(((ulong)j_2) < ((ulong)len_m_Values_1))) { fault_site = 1; fault_a = v_12; fault_b = len_m_Values_1; goto done; }
-	float v_13 = *(m_Values_1 + j_2);
-	int v_14 = *(m_Columns_1 + j_2);
-	long v_15 = (long)v_14;
-	if (!(((ulong)v_14) < ((ulong)len_x_1))) { fault_site = 1; fault_a = v_15; fault_b = len_x_1; goto done; }
-	float v_16 = *(x_1 + v_14);
-	float v_17 = sum_2 + (v_13 * v_16);
+	float v_25 = *(m_Values_1 + j_2);
+	int v_26 = *(m_Columns_1 + j_2);
+	uint v_27 = (uint)len_x_1;
+	int v_28 = (((uint)v_2) < v_27) ? v_26 : v_2;
+	float v_29 = *(x_1 + ((((uint)v_26) < v_27) ? v_26 : 0));
+	float v_30 = sum_2 + (v_25 * v_29);
 	// suite.go:181
-	int v_18 = j_2 + 1;
-	sum_2 = v_17;
-	j_2 = v_18;
+	int v_31 = j_2 + 1;
+	sum_2 = v_30;
+	j_2 = v_31;
+	v_2 = v_28;
 	goto b4;
 b6:;
+	// suite.go:182
+	long v_32 = (long)v_2;
+	if (!(((uint)v_2) < ((uint)len_x_1))) { fault_site = 1; fault_a = v_32; fault_b = len_x_1; goto done; }
+	sum_4 = sum_2;
+	goto b9;
+b7:;
+	// suite.go:181
+	if (!(j_3 < v_4)) { sum_4 = sum_3; goto b9; }
+	// suite.go:182
+	long v_33 = (long)j_3;
+	if (!(((uint)j_3) < ((uint)len_m_Values_1))) { fault_site = 1; fault_a = v_33; fault_b = len_m_Values_1; goto done; }
+	float v_34 = *(m_Values_1 + j_3);
+	int v_35 = *(m_Columns_1 + j_3);
+	long v_36 = (long)v_35;
+	if (!(((uint)v_35) < ((uint)len_x_1))) { fault_site = 1; fault_a = v_36; fault_b = len_x_1; goto done; }
+	float v_37 = *(x_1 + v_35);
+	float v_38 = sum_3 + (v_34 * v_37);
+	// suite.go:181
+	int v_39 = j_3 + 1;
+	sum_3 = v_38;
+	j_3 = v_39;
+	goto b7;
+b9:;
 	// suite.go:184
-	*(y_1 + item_x) = sum_3;
+	*(y_1 + item_x) = sum_4;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -6249,22 +7060,22 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Hash {"Name":"Hash","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Written":true},{"Name":"messages","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":191,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_Hash_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Private":72},{"Name":"general","Entry":"k_Hash_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Private":72}]}
+//gokernel:kernel k_Hash {"Name":"Hash","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Written":true},{"Name":"messages","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":191,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_Hash_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Private":72},{"Name":"general","Entry":"k_Hash_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Private":72}]}
 
 //gokernel:code k_Hash_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Hash.
 kernel void k_Hash_fast(
-	global uchar* sums_1buffer,
-	ulong sums_1offset,
 	global const uchar* messages_1buffer,
 	ulong messages_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset,
 	int origin_x,
 	long size_x)
 {
-	global uchar* sums_1 = (global uchar*)(sums_1buffer + sums_1offset);
 	global const uchar* messages_1 = (global const uchar*)(messages_1buffer + messages_1offset);
+	global uchar* sums_1 = (global uchar*)(sums_1buffer + sums_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
@@ -6272,470 +7083,467 @@ kernel void k_Hash_fast(
 	if (item_x >= (int)size_x) return;
 	int v_1;
 	int v_2;
-	ulong v_3 = (((ulong)sums_1) + (ulong)0L) & 3UL;
-	ulong v_4 = v_3 | (v_3 | (((((ulong)messages_1) + (ulong)0L) & 3UL) | v_3));
-	ulong v_5 = v_3 | (v_3 | (v_3 | (v_3 | (v_3 | v_4))));
-	if (!(v_5 == 0UL)) goto b5;
+	if (!((((((ulong)messages_1) + (ulong)0L) & 3UL) | ((((ulong)sums_1) + (ulong)0L) & 3UL)) == 0UL)) goto b5;
 	// suite.go:191
-	uchar4 v_6 = *(global const uchar4*)(messages_1 + (long)item_x * 64);
-	uint v_7 = ((((uint)v_6.s0) << 24UL) | (((uint)v_6.s1) << 16UL)) | (((uint)v_6.s2) << 8UL);
-	uint v_8 = v_7 | ((uint)v_6.s3);
-	uint v_9 = v_8 + ((((uint)(rotate((uint)1359893119U, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)1359893119U, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)1359893119U, (uint)((-11L) & 31)))))) + 3186673213U);
-	uint e_1 = v_9 + 2773480762U;
-	uint a_1 = v_9 + ((((uint)(rotate((uint)1779033703U, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)1779033703U, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)1779033703U, (uint)((-13L) & 31)))))) + 980412007U);
-	uchar4 v_10 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 4);
-	uint v_11 = ((((uint)v_10.s0) << 24UL) | (((uint)v_10.s1) << 16UL)) | (((uint)v_10.s2) << 8UL);
-	uint v_12 = v_11 | ((uint)v_10.s3);
-	uint v_13 = ((((uint)(rotate((uint)e_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_1, (uint)((-11L) & 31)))))) + 528734635U) + ((e_1 & 1359893119U) ^ ((~e_1) & 2600822924U));
-	uint v_14 = v_12 + (v_13 + 1899447441U);
-	uint v_15 = a_1 & 1779033703U;
-	uint e_2 = v_14 + 1013904242U;
-	uint a_2 = v_14 + ((((uint)(rotate((uint)a_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_1, (uint)((-13L) & 31)))))) + ((v_15 ^ (a_1 & 3144134277U)) ^ 704751109U));
-	uchar4 v_16 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 8);
-	uint v_17 = ((((uint)v_16.s0) << 24UL) | (((uint)v_16.s1) << 16UL)) | (((uint)v_16.s2) << 8UL);
-	uint v_18 = v_17 | ((uint)v_16.s3);
-	uint v_19 = ((((uint)(rotate((uint)e_2, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_2, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_2, (uint)((-11L) & 31)))))) + 2600822924U) + ((e_1 & e_2) ^ ((~e_2) & 1359893119U));
-	uint v_20 = v_18 + (v_19 + 3049323471U);
-	uint v_21 = a_1 & a_2;
-	uint e_3 = v_20 + 3144134277U;
-	uint a_3 = v_20 + ((((uint)(rotate((uint)a_2, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_2, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_2, (uint)((-13L) & 31)))))) + (v_15 ^ (v_21 ^ (a_2 & 1779033703U))));
-	uchar4 v_22 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 12);
-	uint v_23 = ((((uint)v_22.s0) << 24UL) | (((uint)v_22.s1) << 16UL)) | (((uint)v_22.s2) << 8UL);
-	uint v_24 = v_23 | ((uint)v_22.s3);
-	uint v_25 = ((((uint)(rotate((uint)e_3, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_3, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_3, (uint)((-11L) & 31)))))) + 1359893119U) + ((e_2 & e_3) ^ (e_1 & (~e_3)));
-	uint v_26 = v_24 + (v_25 + 3921009573U);
-	uint v_27 = a_2 & a_3;
-	uint e_4 = v_26 + 1779033703U;
-	uint a_4 = v_26 + ((((uint)(rotate((uint)a_3, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_3, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_3, (uint)((-13L) & 31)))))) + (v_21 ^ (v_27 ^ (a_1 & a_3))));
-	uchar4 v_28 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 16);
-	uint v_29 = ((((uint)v_28.s0) << 24UL) | (((uint)v_28.s1) << 16UL)) | (((uint)v_28.s2) << 8UL);
-	uint v_30 = v_29 | ((uint)v_28.s3);
-	uint v_31 = (e_1 + (((uint)(rotate((uint)e_4, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_4, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_4, (uint)((-11L) & 31))))))) + ((e_3 & e_4) ^ (e_2 & (~e_4)));
-	uint v_32 = v_30 + (v_31 + 961987163U);
-	uint v_33 = a_3 & a_4;
-	uint e_5 = a_1 + v_32;
-	uint a_5 = v_32 + ((((uint)(rotate((uint)a_4, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_4, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_4, (uint)((-13L) & 31)))))) + (v_27 ^ (v_33 ^ (a_2 & a_4))));
-	uchar4 v_34 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 20);
-	uint v_35 = ((((uint)v_34.s0) << 24UL) | (((uint)v_34.s1) << 16UL)) | (((uint)v_34.s2) << 8UL);
-	uint v_36 = v_35 | ((uint)v_34.s3);
-	uint v_37 = (e_2 + (((uint)(rotate((uint)e_5, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_5, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_5, (uint)((-11L) & 31))))))) + ((e_4 & e_5) ^ (e_3 & (~e_5)));
-	uint v_38 = v_36 + (v_37 + 1508970993U);
-	uint v_39 = a_4 & a_5;
-	uint e_6 = a_2 + v_38;
-	uint a_6 = v_38 + ((((uint)(rotate((uint)a_5, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_5, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_5, (uint)((-13L) & 31)))))) + (v_33 ^ (v_39 ^ (a_3 & a_5))));
-	uchar4 v_40 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 24);
-	uint v_41 = ((((uint)v_40.s0) << 24UL) | (((uint)v_40.s1) << 16UL)) | (((uint)v_40.s2) << 8UL);
-	uint v_42 = v_41 | ((uint)v_40.s3);
-	uint v_43 = (e_3 + (((uint)(rotate((uint)e_6, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_6, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_6, (uint)((-11L) & 31))))))) + ((e_5 & e_6) ^ (e_4 & (~e_6)));
-	uint v_44 = v_42 + (v_43 + 2453635748U);
-	uint v_45 = a_5 & a_6;
-	uint e_7 = a_3 + v_44;
-	uint a_7 = v_44 + ((((uint)(rotate((uint)a_6, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_6, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_6, (uint)((-13L) & 31)))))) + (v_39 ^ (v_45 ^ (a_4 & a_6))));
-	uchar4 v_46 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 28);
-	uint v_47 = ((((uint)v_46.s0) << 24UL) | (((uint)v_46.s1) << 16UL)) | (((uint)v_46.s2) << 8UL);
-	uint v_48 = v_47 | ((uint)v_46.s3);
-	uint v_49 = (e_4 + (((uint)(rotate((uint)e_7, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_7, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_7, (uint)((-11L) & 31))))))) + ((e_6 & e_7) ^ (e_5 & (~e_7)));
-	uint v_50 = v_48 + (v_49 + 2870763221U);
-	uint v_51 = a_6 & a_7;
-	uint e_8 = a_4 + v_50;
-	uint a_8 = v_50 + ((((uint)(rotate((uint)a_7, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_7, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_7, (uint)((-13L) & 31)))))) + (v_45 ^ (v_51 ^ (a_5 & a_7))));
-	uchar4 v_52 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 32);
-	uint v_53 = ((((uint)v_52.s0) << 24UL) | (((uint)v_52.s1) << 16UL)) | (((uint)v_52.s2) << 8UL);
-	uint v_54 = v_53 | ((uint)v_52.s3);
-	uint v_55 = (e_5 + (((uint)(rotate((uint)e_8, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_8, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_8, (uint)((-11L) & 31))))))) + ((e_7 & e_8) ^ (e_6 & (~e_8)));
-	uint v_56 = v_54 + (v_55 + 3624381080U);
-	uint v_57 = a_7 & a_8;
-	uint e_9 = a_5 + v_56;
-	uint a_9 = v_56 + ((((uint)(rotate((uint)a_8, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_8, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_8, (uint)((-13L) & 31)))))) + (v_51 ^ (v_57 ^ (a_6 & a_8))));
-	uchar4 v_58 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 36);
-	uint v_59 = ((((uint)v_58.s0) << 24UL) | (((uint)v_58.s1) << 16UL)) | (((uint)v_58.s2) << 8UL);
-	uint v_60 = v_59 | ((uint)v_58.s3);
-	uint v_61 = (e_6 + (((uint)(rotate((uint)e_9, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_9, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_9, (uint)((-11L) & 31))))))) + ((e_8 & e_9) ^ (e_7 & (~e_9)));
-	uint v_62 = v_60 + (v_61 + 310598401U);
-	uint v_63 = a_8 & a_9;
-	uint e_10 = a_6 + v_62;
-	uint a_10 = v_62 + ((((uint)(rotate((uint)a_9, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_9, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_9, (uint)((-13L) & 31)))))) + (v_57 ^ (v_63 ^ (a_7 & a_9))));
-	uchar4 v_64 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 40);
-	uint v_65 = ((((uint)v_64.s0) << 24UL) | (((uint)v_64.s1) << 16UL)) | (((uint)v_64.s2) << 8UL);
-	uint v_66 = v_65 | ((uint)v_64.s3);
-	uint v_67 = (e_7 + (((uint)(rotate((uint)e_10, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_10, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_10, (uint)((-11L) & 31))))))) + ((e_9 & e_10) ^ (e_8 & (~e_10)));
-	uint v_68 = v_66 + (v_67 + 607225278U);
-	uint v_69 = a_9 & a_10;
-	uint e_11 = a_7 + v_68;
-	uint a_11 = v_68 + ((((uint)(rotate((uint)a_10, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_10, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_10, (uint)((-13L) & 31)))))) + (v_63 ^ (v_69 ^ (a_8 & a_10))));
-	uchar4 v_70 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 44);
-	uint v_71 = ((((uint)v_70.s0) << 24UL) | (((uint)v_70.s1) << 16UL)) | (((uint)v_70.s2) << 8UL);
-	uint v_72 = v_71 | ((uint)v_70.s3);
-	uint v_73 = (e_8 + (((uint)(rotate((uint)e_11, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_11, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_11, (uint)((-11L) & 31))))))) + ((e_10 & e_11) ^ (e_9 & (~e_11)));
-	uint v_74 = v_72 + (v_73 + 1426881987U);
-	uint v_75 = a_10 & a_11;
-	uint e_12 = a_8 + v_74;
-	uint a_12 = v_74 + ((((uint)(rotate((uint)a_11, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_11, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_11, (uint)((-13L) & 31)))))) + (v_69 ^ (v_75 ^ (a_9 & a_11))));
-	uchar4 v_76 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 48);
-	uint v_77 = ((((uint)v_76.s0) << 24UL) | (((uint)v_76.s1) << 16UL)) | (((uint)v_76.s2) << 8UL);
-	uint v_78 = v_77 | ((uint)v_76.s3);
-	uint v_79 = (e_9 + (((uint)(rotate((uint)e_12, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_12, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_12, (uint)((-11L) & 31))))))) + ((e_11 & e_12) ^ (e_10 & (~e_12)));
-	uint v_80 = v_78 + (v_79 + 1925078388U);
-	uint v_81 = a_11 & a_12;
-	uint e_13 = a_9 + v_80;
-	uint a_13 = v_80 + ((((uint)(rotate((uint)a_12, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_12, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_12, (uint)((-13L) & 31)))))) + (v_75 ^ (v_81 ^ (a_10 & a_12))));
-	uchar4 v_82 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 52);
-	uint v_83 = ((((uint)v_82.s0) << 24UL) | (((uint)v_82.s1) << 16UL)) | (((uint)v_82.s2) << 8UL);
-	uint v_84 = v_83 | ((uint)v_82.s3);
-	uint v_85 = (e_10 + (((uint)(rotate((uint)e_13, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_13, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_13, (uint)((-11L) & 31))))))) + ((e_12 & e_13) ^ (e_11 & (~e_13)));
-	uint v_86 = v_84 + (v_85 + 2162078206U);
-	uint v_87 = a_12 & a_13;
-	uint e_14 = a_10 + v_86;
-	uint a_14 = v_86 + ((((uint)(rotate((uint)a_13, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_13, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_13, (uint)((-13L) & 31)))))) + (v_81 ^ (v_87 ^ (a_11 & a_13))));
-	uchar4 v_88 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 56);
-	uint v_89 = ((((uint)v_88.s0) << 24UL) | (((uint)v_88.s1) << 16UL)) | (((uint)v_88.s2) << 8UL);
-	uint v_90 = v_89 | ((uint)v_88.s3);
-	uint v_91 = (e_11 + (((uint)(rotate((uint)e_14, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_14, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_14, (uint)((-11L) & 31))))))) + ((e_13 & e_14) ^ (e_12 & (~e_14)));
-	uint v_92 = v_90 + (v_91 + 2614888103U);
-	uint v_93 = a_13 & a_14;
-	uint e_15 = a_11 + v_92;
-	uint a_15 = v_92 + ((((uint)(rotate((uint)a_14, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_14, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_14, (uint)((-13L) & 31)))))) + (v_87 ^ (v_93 ^ (a_12 & a_14))));
-	uchar4 v_94 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 60);
-	uint v_95 = ((((uint)v_94.s0) << 24UL) | (((uint)v_94.s1) << 16UL)) | (((uint)v_94.s2) << 8UL);
-	uint v_96 = v_95 | ((uint)v_94.s3);
-	uint v_97 = (e_12 + (((uint)(rotate((uint)e_15, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_15, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_15, (uint)((-11L) & 31))))))) + ((e_14 & e_15) ^ (e_13 & (~e_15)));
-	uint v_98 = v_96 + (v_97 + 3248222580U);
-	uint v_99 = a_14 & a_15;
-	uint e_16 = a_12 + v_98;
-	uint a_16 = v_98 + ((((uint)(rotate((uint)a_15, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_15, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_15, (uint)((-13L) & 31)))))) + (v_93 ^ (v_99 ^ (a_13 & a_15))));
-	uint v_100 = ((((uint)(rotate((uint)v_12, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_12, (uint)((-18L) & 31))))) ^ (v_12 >> 3UL)) + (v_60 + ((((uint)(rotate((uint)v_90, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_90, (uint)((-19L) & 31))))) ^ (v_90 >> 10UL)));
-	uint v_101 = v_8 + v_100;
-	uint v_102 = (e_13 + (((uint)(rotate((uint)e_16, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_16, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_16, (uint)((-11L) & 31))))))) + ((e_15 & e_16) ^ (e_14 & (~e_16)));
-	uint v_103 = v_101 + (v_102 + 3835390401U);
-	uint v_104 = a_15 & a_16;
-	uint e_17 = a_13 + v_103;
-	uint a_17 = v_103 + ((((uint)(rotate((uint)a_16, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_16, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_16, (uint)((-13L) & 31)))))) + (v_99 ^ (v_104 ^ (a_14 & a_16))));
-	uint v_105 = ((((uint)(rotate((uint)v_18, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_18, (uint)((-18L) & 31))))) ^ (v_18 >> 3UL)) + (v_66 + ((((uint)(rotate((uint)v_96, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_96, (uint)((-19L) & 31))))) ^ (v_96 >> 10UL)));
-	uint v_106 = v_12 + v_105;
-	uint v_107 = (e_14 + (((uint)(rotate((uint)e_17, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_17, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_17, (uint)((-11L) & 31))))))) + ((e_16 & e_17) ^ (e_15 & (~e_17)));
-	uint v_108 = v_106 + (v_107 + 4022224774U);
-	uint v_109 = a_16 & a_17;
-	uint e_18 = a_14 + v_108;
-	uint a_18 = v_108 + ((((uint)(rotate((uint)a_17, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_17, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_17, (uint)((-13L) & 31)))))) + (v_104 ^ (v_109 ^ (a_15 & a_17))));
-	uint v_110 = ((((uint)(rotate((uint)v_24, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_24, (uint)((-18L) & 31))))) ^ (v_24 >> 3UL)) + (v_72 + ((((uint)(rotate((uint)v_101, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_101, (uint)((-19L) & 31))))) ^ (v_101 >> 10UL)));
-	uint v_111 = v_18 + v_110;
-	uint v_112 = (e_15 + (((uint)(rotate((uint)e_18, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_18, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_18, (uint)((-11L) & 31))))))) + ((e_17 & e_18) ^ (e_16 & (~e_18)));
-	uint v_113 = v_111 + (v_112 + 264347078U);
-	uint v_114 = a_17 & a_18;
-	uint e_19 = a_15 + v_113;
-	uint a_19 = v_113 + ((((uint)(rotate((uint)a_18, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_18, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_18, (uint)((-13L) & 31)))))) + (v_109 ^ (v_114 ^ (a_16 & a_18))));
-	uint v_115 = ((((uint)(rotate((uint)v_30, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_30, (uint)((-18L) & 31))))) ^ (v_30 >> 3UL)) + (v_78 + ((((uint)(rotate((uint)v_106, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_106, (uint)((-19L) & 31))))) ^ (v_106 >> 10UL)));
-	uint v_116 = v_24 + v_115;
-	uint v_117 = (e_16 + (((uint)(rotate((uint)e_19, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_19, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_19, (uint)((-11L) & 31))))))) + ((e_18 & e_19) ^ (e_17 & (~e_19)));
-	uint v_118 = v_116 + (v_117 + 604807628U);
-	uint v_119 = a_18 & a_19;
-	uint e_20 = a_16 + v_118;
-	uint a_20 = v_118 + ((((uint)(rotate((uint)a_19, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_19, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_19, (uint)((-13L) & 31)))))) + (v_114 ^ (v_119 ^ (a_17 & a_19))));
-	uint v_120 = ((((uint)(rotate((uint)v_36, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_36, (uint)((-18L) & 31))))) ^ (v_36 >> 3UL)) + (v_84 + ((((uint)(rotate((uint)v_111, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_111, (uint)((-19L) & 31))))) ^ (v_111 >> 10UL)));
-	uint v_121 = v_30 + v_120;
-	uint v_122 = (e_17 + (((uint)(rotate((uint)e_20, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_20, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_20, (uint)((-11L) & 31))))))) + ((e_19 & e_20) ^ (e_18 & (~e_20)));
-	uint v_123 = v_121 + (v_122 + 770255983U);
-	uint v_124 = a_19 & a_20;
-	uint e_21 = a_17 + v_123;
-	uint a_21 = v_123 + ((((uint)(rotate((uint)a_20, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_20, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_20, (uint)((-13L) & 31)))))) + (v_119 ^ (v_124 ^ (a_18 & a_20))));
-	uint v_125 = ((((uint)(rotate((uint)v_42, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_42, (uint)((-18L) & 31))))) ^ (v_42 >> 3UL)) + (v_90 + ((((uint)(rotate((uint)v_116, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_116, (uint)((-19L) & 31))))) ^ (v_116 >> 10UL)));
-	uint v_126 = v_36 + v_125;
-	uint v_127 = (e_18 + (((uint)(rotate((uint)e_21, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_21, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_21, (uint)((-11L) & 31))))))) + ((e_20 & e_21) ^ (e_19 & (~e_21)));
-	uint v_128 = v_126 + (v_127 + 1249150122U);
-	uint v_129 = a_20 & a_21;
-	uint e_22 = a_18 + v_128;
-	uint a_22 = v_128 + ((((uint)(rotate((uint)a_21, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_21, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_21, (uint)((-13L) & 31)))))) + (v_124 ^ (v_129 ^ (a_19 & a_21))));
-	uint v_130 = ((((uint)(rotate((uint)v_48, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_48, (uint)((-18L) & 31))))) ^ (v_48 >> 3UL)) + (v_96 + ((((uint)(rotate((uint)v_121, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_121, (uint)((-19L) & 31))))) ^ (v_121 >> 10UL)));
-	uint v_131 = v_42 + v_130;
-	uint v_132 = (e_19 + (((uint)(rotate((uint)e_22, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_22, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_22, (uint)((-11L) & 31))))))) + ((e_21 & e_22) ^ (e_20 & (~e_22)));
-	uint v_133 = v_131 + (v_132 + 1555081692U);
-	uint v_134 = a_21 & a_22;
-	uint e_23 = a_19 + v_133;
-	uint a_23 = v_133 + ((((uint)(rotate((uint)a_22, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_22, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_22, (uint)((-13L) & 31)))))) + (v_129 ^ (v_134 ^ (a_20 & a_22))));
-	uint v_135 = ((((uint)(rotate((uint)v_54, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_54, (uint)((-18L) & 31))))) ^ (v_54 >> 3UL)) + (v_101 + ((((uint)(rotate((uint)v_126, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_126, (uint)((-19L) & 31))))) ^ (v_126 >> 10UL)));
-	uint v_136 = v_48 + v_135;
-	uint v_137 = (e_20 + (((uint)(rotate((uint)e_23, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_23, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_23, (uint)((-11L) & 31))))))) + ((e_22 & e_23) ^ (e_21 & (~e_23)));
-	uint v_138 = v_136 + (v_137 + 1996064986U);
-	uint v_139 = a_22 & a_23;
-	uint e_24 = a_20 + v_138;
-	uint a_24 = v_138 + ((((uint)(rotate((uint)a_23, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_23, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_23, (uint)((-13L) & 31)))))) + (v_134 ^ (v_139 ^ (a_21 & a_23))));
-	uint v_140 = ((((uint)(rotate((uint)v_60, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_60, (uint)((-18L) & 31))))) ^ (v_60 >> 3UL)) + (v_106 + ((((uint)(rotate((uint)v_131, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_131, (uint)((-19L) & 31))))) ^ (v_131 >> 10UL)));
-	uint v_141 = v_54 + v_140;
-	uint v_142 = (e_21 + (((uint)(rotate((uint)e_24, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_24, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_24, (uint)((-11L) & 31))))))) + ((e_23 & e_24) ^ (e_22 & (~e_24)));
-	uint v_143 = v_141 + (v_142 + 2554220882U);
-	uint v_144 = a_23 & a_24;
-	uint e_25 = a_21 + v_143;
-	uint a_25 = v_143 + ((((uint)(rotate((uint)a_24, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_24, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_24, (uint)((-13L) & 31)))))) + (v_139 ^ (v_144 ^ (a_22 & a_24))));
-	uint v_145 = ((((uint)(rotate((uint)v_66, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_66, (uint)((-18L) & 31))))) ^ (v_66 >> 3UL)) + (v_111 + ((((uint)(rotate((uint)v_136, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_136, (uint)((-19L) & 31))))) ^ (v_136 >> 10UL)));
-	uint v_146 = v_60 + v_145;
-	uint v_147 = (e_22 + (((uint)(rotate((uint)e_25, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_25, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_25, (uint)((-11L) & 31))))))) + ((e_24 & e_25) ^ (e_23 & (~e_25)));
-	uint v_148 = v_146 + (v_147 + 2821834349U);
-	uint v_149 = a_24 & a_25;
-	uint e_26 = a_22 + v_148;
-	uint a_26 = v_148 + ((((uint)(rotate((uint)a_25, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_25, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_25, (uint)((-13L) & 31)))))) + (v_144 ^ (v_149 ^ (a_23 & a_25))));
-	uint v_150 = ((((uint)(rotate((uint)v_72, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_72, (uint)((-18L) & 31))))) ^ (v_72 >> 3UL)) + (v_116 + ((((uint)(rotate((uint)v_141, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_141, (uint)((-19L) & 31))))) ^ (v_141 >> 10UL)));
-	uint v_151 = v_66 + v_150;
-	uint v_152 = (e_23 + (((uint)(rotate((uint)e_26, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_26, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_26, (uint)((-11L) & 31))))))) + ((e_25 & e_26) ^ (e_24 & (~e_26)));
-	uint v_153 = v_151 + (v_152 + 2952996808U);
-	uint v_154 = a_25 & a_26;
-	uint e_27 = a_23 + v_153;
-	uint a_27 = v_153 + ((((uint)(rotate((uint)a_26, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_26, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_26, (uint)((-13L) & 31)))))) + (v_149 ^ (v_154 ^ (a_24 & a_26))));
-	uint v_155 = ((((uint)(rotate((uint)v_78, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_78, (uint)((-18L) & 31))))) ^ (v_78 >> 3UL)) + (v_121 + ((((uint)(rotate((uint)v_146, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_146, (uint)((-19L) & 31))))) ^ (v_146 >> 10UL)));
-	uint v_156 = v_72 + v_155;
-	uint v_157 = (e_24 + (((uint)(rotate((uint)e_27, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_27, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_27, (uint)((-11L) & 31))))))) + ((e_26 & e_27) ^ (e_25 & (~e_27)));
-	uint v_158 = v_156 + (v_157 + 3210313671U);
-	uint v_159 = a_26 & a_27;
-	uint e_28 = a_24 + v_158;
-	uint a_28 = v_158 + ((((uint)(rotate((uint)a_27, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_27, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_27, (uint)((-13L) & 31)))))) + (v_154 ^ (v_159 ^ (a_25 & a_27))));
-	uint v_160 = ((((uint)(rotate((uint)v_84, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_84, (uint)((-18L) & 31))))) ^ (v_84 >> 3UL)) + (v_126 + ((((uint)(rotate((uint)v_151, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_151, (uint)((-19L) & 31))))) ^ (v_151 >> 10UL)));
-	uint v_161 = v_78 + v_160;
-	uint v_162 = (e_25 + (((uint)(rotate((uint)e_28, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_28, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_28, (uint)((-11L) & 31))))))) + ((e_27 & e_28) ^ (e_26 & (~e_28)));
-	uint v_163 = v_161 + (v_162 + 3336571891U);
-	uint v_164 = a_27 & a_28;
-	uint e_29 = a_25 + v_163;
-	uint a_29 = v_163 + ((((uint)(rotate((uint)a_28, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_28, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_28, (uint)((-13L) & 31)))))) + (v_159 ^ (v_164 ^ (a_26 & a_28))));
-	uint v_165 = ((((uint)(rotate((uint)v_90, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_90, (uint)((-18L) & 31))))) ^ (v_90 >> 3UL)) + (v_131 + ((((uint)(rotate((uint)v_156, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_156, (uint)((-19L) & 31))))) ^ (v_156 >> 10UL)));
-	uint v_166 = v_84 + v_165;
-	uint v_167 = (e_26 + (((uint)(rotate((uint)e_29, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_29, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_29, (uint)((-11L) & 31))))))) + ((e_28 & e_29) ^ (e_27 & (~e_29)));
-	uint v_168 = v_166 + (v_167 + 3584528711U);
-	uint v_169 = a_28 & a_29;
-	uint e_30 = a_26 + v_168;
-	uint a_30 = v_168 + ((((uint)(rotate((uint)a_29, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_29, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_29, (uint)((-13L) & 31)))))) + (v_164 ^ (v_169 ^ (a_27 & a_29))));
-	uint v_170 = ((((uint)(rotate((uint)v_96, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_96, (uint)((-18L) & 31))))) ^ (v_96 >> 3UL)) + (v_136 + ((((uint)(rotate((uint)v_161, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_161, (uint)((-19L) & 31))))) ^ (v_161 >> 10UL)));
-	uint v_171 = v_90 + v_170;
-	uint v_172 = (e_27 + (((uint)(rotate((uint)e_30, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_30, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_30, (uint)((-11L) & 31))))))) + ((e_29 & e_30) ^ (e_28 & (~e_30)));
-	uint v_173 = v_171 + (v_172 + 113926993U);
-	uint v_174 = a_29 & a_30;
-	uint e_31 = a_27 + v_173;
-	uint a_31 = v_173 + ((((uint)(rotate((uint)a_30, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_30, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_30, (uint)((-13L) & 31)))))) + (v_169 ^ (v_174 ^ (a_28 & a_30))));
-	uint v_175 = ((((uint)(rotate((uint)v_101, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_101, (uint)((-18L) & 31))))) ^ (v_101 >> 3UL)) + (v_141 + ((((uint)(rotate((uint)v_166, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_166, (uint)((-19L) & 31))))) ^ (v_166 >> 10UL)));
-	uint v_176 = v_96 + v_175;
-	uint v_177 = (e_28 + (((uint)(rotate((uint)e_31, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_31, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_31, (uint)((-11L) & 31))))))) + ((e_30 & e_31) ^ (e_29 & (~e_31)));
-	uint v_178 = v_176 + (v_177 + 338241895U);
-	uint v_179 = a_30 & a_31;
-	uint e_32 = a_28 + v_178;
-	uint a_32 = v_178 + ((((uint)(rotate((uint)a_31, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_31, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_31, (uint)((-13L) & 31)))))) + (v_174 ^ (v_179 ^ (a_29 & a_31))));
-	uint v_180 = ((((uint)(rotate((uint)v_106, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_106, (uint)((-18L) & 31))))) ^ (v_106 >> 3UL)) + (v_146 + ((((uint)(rotate((uint)v_171, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_171, (uint)((-19L) & 31))))) ^ (v_171 >> 10UL)));
-	uint v_181 = v_101 + v_180;
-	uint v_182 = (e_29 + (((uint)(rotate((uint)e_32, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_32, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_32, (uint)((-11L) & 31))))))) + ((e_31 & e_32) ^ (e_30 & (~e_32)));
-	uint v_183 = v_181 + (v_182 + 666307205U);
-	uint v_184 = a_31 & a_32;
-	uint e_33 = a_29 + v_183;
-	uint a_33 = v_183 + ((((uint)(rotate((uint)a_32, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_32, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_32, (uint)((-13L) & 31)))))) + (v_179 ^ (v_184 ^ (a_30 & a_32))));
-	uint v_185 = ((((uint)(rotate((uint)v_111, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_111, (uint)((-18L) & 31))))) ^ (v_111 >> 3UL)) + (v_151 + ((((uint)(rotate((uint)v_176, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_176, (uint)((-19L) & 31))))) ^ (v_176 >> 10UL)));
-	uint v_186 = v_106 + v_185;
-	uint v_187 = (e_30 + (((uint)(rotate((uint)e_33, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_33, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_33, (uint)((-11L) & 31))))))) + ((e_32 & e_33) ^ (e_31 & (~e_33)));
-	uint v_188 = v_186 + (v_187 + 773529912U);
-	uint v_189 = a_32 & a_33;
-	uint e_34 = a_30 + v_188;
-	uint a_34 = v_188 + ((((uint)(rotate((uint)a_33, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_33, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_33, (uint)((-13L) & 31)))))) + (v_184 ^ (v_189 ^ (a_31 & a_33))));
-	uint v_190 = ((((uint)(rotate((uint)v_116, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_116, (uint)((-18L) & 31))))) ^ (v_116 >> 3UL)) + (v_156 + ((((uint)(rotate((uint)v_181, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_181, (uint)((-19L) & 31))))) ^ (v_181 >> 10UL)));
-	uint v_191 = v_111 + v_190;
-	uint v_192 = (e_31 + (((uint)(rotate((uint)e_34, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_34, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_34, (uint)((-11L) & 31))))))) + ((e_33 & e_34) ^ (e_32 & (~e_34)));
-	uint v_193 = v_191 + (v_192 + 1294757372U);
-	uint v_194 = a_33 & a_34;
-	uint e_35 = a_31 + v_193;
-	uint a_35 = v_193 + ((((uint)(rotate((uint)a_34, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_34, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_34, (uint)((-13L) & 31)))))) + (v_189 ^ (v_194 ^ (a_32 & a_34))));
-	uint v_195 = ((((uint)(rotate((uint)v_121, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_121, (uint)((-18L) & 31))))) ^ (v_121 >> 3UL)) + (v_161 + ((((uint)(rotate((uint)v_186, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_186, (uint)((-19L) & 31))))) ^ (v_186 >> 10UL)));
-	uint v_196 = v_116 + v_195;
-	uint v_197 = (e_32 + (((uint)(rotate((uint)e_35, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_35, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_35, (uint)((-11L) & 31))))))) + ((e_34 & e_35) ^ (e_33 & (~e_35)));
-	uint v_198 = v_196 + (v_197 + 1396182291U);
-	uint v_199 = a_34 & a_35;
-	uint e_36 = a_32 + v_198;
-	uint a_36 = v_198 + ((((uint)(rotate((uint)a_35, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_35, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_35, (uint)((-13L) & 31)))))) + (v_194 ^ (v_199 ^ (a_33 & a_35))));
-	uint v_200 = ((((uint)(rotate((uint)v_126, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_126, (uint)((-18L) & 31))))) ^ (v_126 >> 3UL)) + (v_166 + ((((uint)(rotate((uint)v_191, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_191, (uint)((-19L) & 31))))) ^ (v_191 >> 10UL)));
-	uint v_201 = v_121 + v_200;
-	uint v_202 = (e_33 + (((uint)(rotate((uint)e_36, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_36, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_36, (uint)((-11L) & 31))))))) + ((e_35 & e_36) ^ (e_34 & (~e_36)));
-	uint v_203 = v_201 + (v_202 + 1695183700U);
-	uint v_204 = a_35 & a_36;
-	uint e_37 = a_33 + v_203;
-	uint a_37 = v_203 + ((((uint)(rotate((uint)a_36, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_36, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_36, (uint)((-13L) & 31)))))) + (v_199 ^ (v_204 ^ (a_34 & a_36))));
-	uint v_205 = ((((uint)(rotate((uint)v_131, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_131, (uint)((-18L) & 31))))) ^ (v_131 >> 3UL)) + (v_171 + ((((uint)(rotate((uint)v_196, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_196, (uint)((-19L) & 31))))) ^ (v_196 >> 10UL)));
-	uint v_206 = v_126 + v_205;
-	uint v_207 = (e_34 + (((uint)(rotate((uint)e_37, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_37, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_37, (uint)((-11L) & 31))))))) + ((e_36 & e_37) ^ (e_35 & (~e_37)));
-	uint v_208 = v_206 + (v_207 + 1986661051U);
-	uint v_209 = a_36 & a_37;
-	uint e_38 = a_34 + v_208;
-	uint a_38 = v_208 + ((((uint)(rotate((uint)a_37, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_37, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_37, (uint)((-13L) & 31)))))) + (v_204 ^ (v_209 ^ (a_35 & a_37))));
-	uint v_210 = ((((uint)(rotate((uint)v_136, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_136, (uint)((-18L) & 31))))) ^ (v_136 >> 3UL)) + (v_176 + ((((uint)(rotate((uint)v_201, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_201, (uint)((-19L) & 31))))) ^ (v_201 >> 10UL)));
-	uint v_211 = v_131 + v_210;
-	uint v_212 = (e_35 + (((uint)(rotate((uint)e_38, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_38, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_38, (uint)((-11L) & 31))))))) + ((e_37 & e_38) ^ (e_36 & (~e_38)));
-	uint v_213 = v_211 + (v_212 + 2177026350U);
-	uint v_214 = a_37 & a_38;
-	uint e_39 = a_35 + v_213;
-	uint a_39 = v_213 + ((((uint)(rotate((uint)a_38, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_38, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_38, (uint)((-13L) & 31)))))) + (v_209 ^ (v_214 ^ (a_36 & a_38))));
-	uint v_215 = ((((uint)(rotate((uint)v_141, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_141, (uint)((-18L) & 31))))) ^ (v_141 >> 3UL)) + (v_181 + ((((uint)(rotate((uint)v_206, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_206, (uint)((-19L) & 31))))) ^ (v_206 >> 10UL)));
-	uint v_216 = v_136 + v_215;
-	uint v_217 = (e_36 + (((uint)(rotate((uint)e_39, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_39, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_39, (uint)((-11L) & 31))))))) + ((e_38 & e_39) ^ (e_37 & (~e_39)));
-	uint v_218 = v_216 + (v_217 + 2456956037U);
-	uint v_219 = a_38 & a_39;
-	uint e_40 = a_36 + v_218;
-	uint a_40 = v_218 + ((((uint)(rotate((uint)a_39, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_39, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_39, (uint)((-13L) & 31)))))) + (v_214 ^ (v_219 ^ (a_37 & a_39))));
-	uint v_220 = ((((uint)(rotate((uint)v_146, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_146, (uint)((-18L) & 31))))) ^ (v_146 >> 3UL)) + (v_186 + ((((uint)(rotate((uint)v_211, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_211, (uint)((-19L) & 31))))) ^ (v_211 >> 10UL)));
-	uint v_221 = v_141 + v_220;
-	uint v_222 = (e_37 + (((uint)(rotate((uint)e_40, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_40, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_40, (uint)((-11L) & 31))))))) + ((e_39 & e_40) ^ (e_38 & (~e_40)));
-	uint v_223 = v_221 + (v_222 + 2730485921U);
-	uint v_224 = a_39 & a_40;
-	uint e_41 = a_37 + v_223;
-	uint a_41 = v_223 + ((((uint)(rotate((uint)a_40, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_40, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_40, (uint)((-13L) & 31)))))) + (v_219 ^ (v_224 ^ (a_38 & a_40))));
-	uint v_225 = ((((uint)(rotate((uint)v_151, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_151, (uint)((-18L) & 31))))) ^ (v_151 >> 3UL)) + (v_191 + ((((uint)(rotate((uint)v_216, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_216, (uint)((-19L) & 31))))) ^ (v_216 >> 10UL)));
-	uint v_226 = v_146 + v_225;
-	uint v_227 = (e_38 + (((uint)(rotate((uint)e_41, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_41, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_41, (uint)((-11L) & 31))))))) + ((e_40 & e_41) ^ (e_39 & (~e_41)));
-	uint v_228 = v_226 + (v_227 + 2820302411U);
-	uint v_229 = a_40 & a_41;
-	uint e_42 = a_38 + v_228;
-	uint a_42 = v_228 + ((((uint)(rotate((uint)a_41, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_41, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_41, (uint)((-13L) & 31)))))) + (v_224 ^ (v_229 ^ (a_39 & a_41))));
-	uint v_230 = ((((uint)(rotate((uint)v_156, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_156, (uint)((-18L) & 31))))) ^ (v_156 >> 3UL)) + (v_196 + ((((uint)(rotate((uint)v_221, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_221, (uint)((-19L) & 31))))) ^ (v_221 >> 10UL)));
-	uint v_231 = v_151 + v_230;
-	uint v_232 = (e_39 + (((uint)(rotate((uint)e_42, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_42, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_42, (uint)((-11L) & 31))))))) + ((e_41 & e_42) ^ (e_40 & (~e_42)));
-	uint v_233 = v_231 + (v_232 + 3259730800U);
-	uint v_234 = a_41 & a_42;
-	uint e_43 = a_39 + v_233;
-	uint a_43 = v_233 + ((((uint)(rotate((uint)a_42, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_42, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_42, (uint)((-13L) & 31)))))) + (v_229 ^ (v_234 ^ (a_40 & a_42))));
-	uint v_235 = ((((uint)(rotate((uint)v_161, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_161, (uint)((-18L) & 31))))) ^ (v_161 >> 3UL)) + (v_201 + ((((uint)(rotate((uint)v_226, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_226, (uint)((-19L) & 31))))) ^ (v_226 >> 10UL)));
-	uint v_236 = v_156 + v_235;
-	uint v_237 = (e_40 + (((uint)(rotate((uint)e_43, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_43, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_43, (uint)((-11L) & 31))))))) + ((e_42 & e_43) ^ (e_41 & (~e_43)));
-	uint v_238 = v_236 + (v_237 + 3345764771U);
-	uint v_239 = a_42 & a_43;
-	uint e_44 = a_40 + v_238;
-	uint a_44 = v_238 + ((((uint)(rotate((uint)a_43, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_43, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_43, (uint)((-13L) & 31)))))) + (v_234 ^ (v_239 ^ (a_41 & a_43))));
-	uint v_240 = ((((uint)(rotate((uint)v_166, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_166, (uint)((-18L) & 31))))) ^ (v_166 >> 3UL)) + (v_206 + ((((uint)(rotate((uint)v_231, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_231, (uint)((-19L) & 31))))) ^ (v_231 >> 10UL)));
-	uint v_241 = v_161 + v_240;
-	uint v_242 = (e_41 + (((uint)(rotate((uint)e_44, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_44, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_44, (uint)((-11L) & 31))))))) + ((e_43 & e_44) ^ (e_42 & (~e_44)));
-	uint v_243 = v_241 + (v_242 + 3516065817U);
-	uint v_244 = a_43 & a_44;
-	uint e_45 = a_41 + v_243;
-	uint a_45 = v_243 + ((((uint)(rotate((uint)a_44, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_44, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_44, (uint)((-13L) & 31)))))) + (v_239 ^ (v_244 ^ (a_42 & a_44))));
-	uint v_245 = ((((uint)(rotate((uint)v_171, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_171, (uint)((-18L) & 31))))) ^ (v_171 >> 3UL)) + (v_211 + ((((uint)(rotate((uint)v_236, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_236, (uint)((-19L) & 31))))) ^ (v_236 >> 10UL)));
-	uint v_246 = v_166 + v_245;
-	uint v_247 = (e_42 + (((uint)(rotate((uint)e_45, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_45, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_45, (uint)((-11L) & 31))))))) + ((e_44 & e_45) ^ (e_43 & (~e_45)));
-	uint v_248 = v_246 + (v_247 + 3600352804U);
-	uint v_249 = a_44 & a_45;
-	uint e_46 = a_42 + v_248;
-	uint a_46 = v_248 + ((((uint)(rotate((uint)a_45, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_45, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_45, (uint)((-13L) & 31)))))) + (v_244 ^ (v_249 ^ (a_43 & a_45))));
-	uint v_250 = ((((uint)(rotate((uint)v_176, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_176, (uint)((-18L) & 31))))) ^ (v_176 >> 3UL)) + (v_216 + ((((uint)(rotate((uint)v_241, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_241, (uint)((-19L) & 31))))) ^ (v_241 >> 10UL)));
-	uint v_251 = v_171 + v_250;
-	uint v_252 = (e_43 + (((uint)(rotate((uint)e_46, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_46, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_46, (uint)((-11L) & 31))))))) + ((e_45 & e_46) ^ (e_44 & (~e_46)));
-	uint v_253 = v_251 + (v_252 + 4094571909U);
-	uint v_254 = a_45 & a_46;
-	uint e_47 = a_43 + v_253;
-	uint a_47 = v_253 + ((((uint)(rotate((uint)a_46, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_46, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_46, (uint)((-13L) & 31)))))) + (v_249 ^ (v_254 ^ (a_44 & a_46))));
-	uint v_255 = ((((uint)(rotate((uint)v_181, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_181, (uint)((-18L) & 31))))) ^ (v_181 >> 3UL)) + (v_221 + ((((uint)(rotate((uint)v_246, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_246, (uint)((-19L) & 31))))) ^ (v_246 >> 10UL)));
-	uint v_256 = v_176 + v_255;
-	uint v_257 = (e_44 + (((uint)(rotate((uint)e_47, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_47, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_47, (uint)((-11L) & 31))))))) + ((e_46 & e_47) ^ (e_45 & (~e_47)));
-	uint v_258 = v_256 + (v_257 + 275423344U);
-	uint v_259 = a_46 & a_47;
-	uint e_48 = a_44 + v_258;
-	uint a_48 = v_258 + ((((uint)(rotate((uint)a_47, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_47, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_47, (uint)((-13L) & 31)))))) + (v_254 ^ (v_259 ^ (a_45 & a_47))));
-	uint v_260 = ((((uint)(rotate((uint)v_186, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_186, (uint)((-18L) & 31))))) ^ (v_186 >> 3UL)) + (v_226 + ((((uint)(rotate((uint)v_251, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_251, (uint)((-19L) & 31))))) ^ (v_251 >> 10UL)));
-	uint v_261 = v_181 + v_260;
-	uint v_262 = (e_45 + (((uint)(rotate((uint)e_48, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_48, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_48, (uint)((-11L) & 31))))))) + ((e_47 & e_48) ^ (e_46 & (~e_48)));
-	uint v_263 = v_261 + (v_262 + 430227734U);
-	uint v_264 = a_47 & a_48;
-	uint e_49 = a_45 + v_263;
-	uint a_49 = v_263 + ((((uint)(rotate((uint)a_48, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_48, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_48, (uint)((-13L) & 31)))))) + (v_259 ^ (v_264 ^ (a_46 & a_48))));
-	uint v_265 = ((((uint)(rotate((uint)v_191, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_191, (uint)((-18L) & 31))))) ^ (v_191 >> 3UL)) + (v_231 + ((((uint)(rotate((uint)v_256, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_256, (uint)((-19L) & 31))))) ^ (v_256 >> 10UL)));
-	uint v_266 = v_186 + v_265;
-	uint v_267 = (e_46 + (((uint)(rotate((uint)e_49, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_49, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_49, (uint)((-11L) & 31))))))) + ((e_48 & e_49) ^ (e_47 & (~e_49)));
-	uint v_268 = v_266 + (v_267 + 506948616U);
-	uint v_269 = a_48 & a_49;
-	uint e_50 = a_46 + v_268;
-	uint a_50 = v_268 + ((((uint)(rotate((uint)a_49, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_49, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_49, (uint)((-13L) & 31)))))) + (v_264 ^ (v_269 ^ (a_47 & a_49))));
-	uint v_270 = ((((uint)(rotate((uint)v_196, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_196, (uint)((-18L) & 31))))) ^ (v_196 >> 3UL)) + (v_236 + ((((uint)(rotate((uint)v_261, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_261, (uint)((-19L) & 31))))) ^ (v_261 >> 10UL)));
-	uint v_271 = v_191 + v_270;
-	uint v_272 = (e_47 + (((uint)(rotate((uint)e_50, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_50, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_50, (uint)((-11L) & 31))))))) + ((e_49 & e_50) ^ (e_48 & (~e_50)));
-	uint v_273 = v_271 + (v_272 + 659060556U);
-	uint v_274 = a_49 & a_50;
-	uint e_51 = a_47 + v_273;
-	uint a_51 = v_273 + ((((uint)(rotate((uint)a_50, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_50, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_50, (uint)((-13L) & 31)))))) + (v_269 ^ (v_274 ^ (a_48 & a_50))));
-	uint v_275 = ((((uint)(rotate((uint)v_201, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_201, (uint)((-18L) & 31))))) ^ (v_201 >> 3UL)) + (v_241 + ((((uint)(rotate((uint)v_266, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_266, (uint)((-19L) & 31))))) ^ (v_266 >> 10UL)));
-	uint v_276 = v_196 + v_275;
-	uint v_277 = (e_48 + (((uint)(rotate((uint)e_51, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_51, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_51, (uint)((-11L) & 31))))))) + ((e_50 & e_51) ^ (e_49 & (~e_51)));
-	uint v_278 = v_276 + (v_277 + 883997877U);
-	uint v_279 = a_50 & a_51;
-	uint e_52 = a_48 + v_278;
-	uint a_52 = v_278 + ((((uint)(rotate((uint)a_51, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_51, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_51, (uint)((-13L) & 31)))))) + (v_274 ^ (v_279 ^ (a_49 & a_51))));
-	uint v_280 = ((((uint)(rotate((uint)v_206, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_206, (uint)((-18L) & 31))))) ^ (v_206 >> 3UL)) + (v_246 + ((((uint)(rotate((uint)v_271, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_271, (uint)((-19L) & 31))))) ^ (v_271 >> 10UL)));
-	uint v_281 = v_201 + v_280;
-	uint v_282 = (e_49 + (((uint)(rotate((uint)e_52, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_52, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_52, (uint)((-11L) & 31))))))) + ((e_51 & e_52) ^ (e_50 & (~e_52)));
-	uint v_283 = v_281 + (v_282 + 958139571U);
-	uint v_284 = a_51 & a_52;
-	uint e_53 = a_49 + v_283;
-	uint a_53 = v_283 + ((((uint)(rotate((uint)a_52, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_52, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_52, (uint)((-13L) & 31)))))) + (v_279 ^ (v_284 ^ (a_50 & a_52))));
-	uint v_285 = ((((uint)(rotate((uint)v_211, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_211, (uint)((-18L) & 31))))) ^ (v_211 >> 3UL)) + (v_251 + ((((uint)(rotate((uint)v_276, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_276, (uint)((-19L) & 31))))) ^ (v_276 >> 10UL)));
-	uint v_286 = v_206 + v_285;
-	uint v_287 = (e_50 + (((uint)(rotate((uint)e_53, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_53, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_53, (uint)((-11L) & 31))))))) + ((e_52 & e_53) ^ (e_51 & (~e_53)));
-	uint v_288 = v_286 + (v_287 + 1322822218U);
-	uint v_289 = a_52 & a_53;
-	uint e_54 = a_50 + v_288;
-	uint a_54 = v_288 + ((((uint)(rotate((uint)a_53, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_53, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_53, (uint)((-13L) & 31)))))) + (v_284 ^ (v_289 ^ (a_51 & a_53))));
-	uint v_290 = ((((uint)(rotate((uint)v_216, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_216, (uint)((-18L) & 31))))) ^ (v_216 >> 3UL)) + (v_256 + ((((uint)(rotate((uint)v_281, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_281, (uint)((-19L) & 31))))) ^ (v_281 >> 10UL)));
-	uint v_291 = v_211 + v_290;
-	uint v_292 = (e_51 + (((uint)(rotate((uint)e_54, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_54, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_54, (uint)((-11L) & 31))))))) + ((e_53 & e_54) ^ (e_52 & (~e_54)));
-	uint v_293 = v_291 + (v_292 + 1537002063U);
-	uint v_294 = a_53 & a_54;
-	uint e_55 = a_51 + v_293;
-	uint a_55 = v_293 + ((((uint)(rotate((uint)a_54, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_54, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_54, (uint)((-13L) & 31)))))) + (v_289 ^ (v_294 ^ (a_52 & a_54))));
-	uint v_295 = ((((uint)(rotate((uint)v_221, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_221, (uint)((-18L) & 31))))) ^ (v_221 >> 3UL)) + (v_261 + ((((uint)(rotate((uint)v_286, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_286, (uint)((-19L) & 31))))) ^ (v_286 >> 10UL)));
-	uint v_296 = v_216 + v_295;
-	uint v_297 = (e_52 + (((uint)(rotate((uint)e_55, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_55, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_55, (uint)((-11L) & 31))))))) + ((e_54 & e_55) ^ (e_53 & (~e_55)));
-	uint v_298 = v_296 + (v_297 + 1747873779U);
-	uint v_299 = a_54 & a_55;
-	uint e_56 = a_52 + v_298;
-	uint a_56 = v_298 + ((((uint)(rotate((uint)a_55, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_55, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_55, (uint)((-13L) & 31)))))) + (v_294 ^ (v_299 ^ (a_53 & a_55))));
-	uint v_300 = ((((uint)(rotate((uint)v_226, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_226, (uint)((-18L) & 31))))) ^ (v_226 >> 3UL)) + (v_266 + ((((uint)(rotate((uint)v_291, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_291, (uint)((-19L) & 31))))) ^ (v_291 >> 10UL)));
-	uint v_301 = v_221 + v_300;
-	uint v_302 = (e_53 + (((uint)(rotate((uint)e_56, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_56, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_56, (uint)((-11L) & 31))))))) + ((e_55 & e_56) ^ (e_54 & (~e_56)));
-	uint v_303 = v_301 + (v_302 + 1955562222U);
-	uint v_304 = a_55 & a_56;
-	uint e_57 = a_53 + v_303;
-	uint a_57 = v_303 + ((((uint)(rotate((uint)a_56, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_56, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_56, (uint)((-13L) & 31)))))) + (v_299 ^ (v_304 ^ (a_54 & a_56))));
-	uint v_305 = ((((uint)(rotate((uint)v_231, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_231, (uint)((-18L) & 31))))) ^ (v_231 >> 3UL)) + (v_271 + ((((uint)(rotate((uint)v_296, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_296, (uint)((-19L) & 31))))) ^ (v_296 >> 10UL)));
-	uint v_306 = v_226 + v_305;
-	uint v_307 = (e_54 + (((uint)(rotate((uint)e_57, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_57, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_57, (uint)((-11L) & 31))))))) + ((e_56 & e_57) ^ (e_55 & (~e_57)));
-	uint v_308 = v_306 + (v_307 + 2024104815U);
-	uint v_309 = a_56 & a_57;
-	uint e_58 = a_54 + v_308;
-	uint a_58 = v_308 + ((((uint)(rotate((uint)a_57, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_57, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_57, (uint)((-13L) & 31)))))) + (v_304 ^ (v_309 ^ (a_55 & a_57))));
-	uint v_310 = ((((uint)(rotate((uint)v_236, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_236, (uint)((-18L) & 31))))) ^ (v_236 >> 3UL)) + (v_276 + ((((uint)(rotate((uint)v_301, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_301, (uint)((-19L) & 31))))) ^ (v_301 >> 10UL)));
-	uint v_311 = v_231 + v_310;
-	uint v_312 = (e_55 + (((uint)(rotate((uint)e_58, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_58, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_58, (uint)((-11L) & 31))))))) + ((e_57 & e_58) ^ (e_56 & (~e_58)));
-	uint v_313 = v_311 + (v_312 + 2227730452U);
-	uint v_314 = a_57 & a_58;
-	uint e_59 = a_55 + v_313;
-	uint a_59 = v_313 + ((((uint)(rotate((uint)a_58, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_58, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_58, (uint)((-13L) & 31)))))) + (v_309 ^ (v_314 ^ (a_56 & a_58))));
-	uint v_315 = ((((uint)(rotate((uint)v_241, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_241, (uint)((-18L) & 31))))) ^ (v_241 >> 3UL)) + (v_281 + ((((uint)(rotate((uint)v_306, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_306, (uint)((-19L) & 31))))) ^ (v_306 >> 10UL)));
-	uint v_316 = v_236 + v_315;
-	uint v_317 = (e_56 + (((uint)(rotate((uint)e_59, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_59, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_59, (uint)((-11L) & 31))))))) + ((e_58 & e_59) ^ (e_57 & (~e_59)));
-	uint v_318 = v_316 + (v_317 + 2361852424U);
-	uint v_319 = a_58 & a_59;
-	uint e_60 = a_56 + v_318;
-	uint a_60 = v_318 + ((((uint)(rotate((uint)a_59, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_59, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_59, (uint)((-13L) & 31)))))) + (v_314 ^ (v_319 ^ (a_57 & a_59))));
-	uint v_320 = ((((uint)(rotate((uint)v_246, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_246, (uint)((-18L) & 31))))) ^ (v_246 >> 3UL)) + (v_286 + ((((uint)(rotate((uint)v_311, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_311, (uint)((-19L) & 31))))) ^ (v_311 >> 10UL)));
-	uint v_321 = v_241 + v_320;
-	uint v_322 = (e_57 + (((uint)(rotate((uint)e_60, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_60, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_60, (uint)((-11L) & 31))))))) + ((e_59 & e_60) ^ (e_58 & (~e_60)));
-	uint v_323 = v_321 + (v_322 + 2428436474U);
-	uint v_324 = a_59 & a_60;
-	uint e_61 = a_57 + v_323;
-	uint a_61 = v_323 + ((((uint)(rotate((uint)a_60, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_60, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_60, (uint)((-13L) & 31)))))) + (v_319 ^ (v_324 ^ (a_58 & a_60))));
-	uint v_325 = ((((uint)(rotate((uint)v_251, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_251, (uint)((-18L) & 31))))) ^ (v_251 >> 3UL)) + (v_291 + ((((uint)(rotate((uint)v_316, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_316, (uint)((-19L) & 31))))) ^ (v_316 >> 10UL)));
-	uint v_326 = v_246 + v_325;
-	uint v_327 = (e_58 + (((uint)(rotate((uint)e_61, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_61, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_61, (uint)((-11L) & 31))))))) + ((e_60 & e_61) ^ (e_59 & (~e_61)));
-	uint v_328 = v_326 + (v_327 + 2756734187U);
-	uint v_329 = a_60 & a_61;
-	uint e_62 = a_58 + v_328;
-	uint a_62 = v_328 + ((((uint)(rotate((uint)a_61, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_61, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_61, (uint)((-13L) & 31)))))) + (v_324 ^ (v_329 ^ (a_59 & a_61))));
-	uint v_330 = ((((uint)(rotate((uint)v_256, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_256, (uint)((-18L) & 31))))) ^ (v_256 >> 3UL)) + (v_296 + ((((uint)(rotate((uint)v_321, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_321, (uint)((-19L) & 31))))) ^ (v_321 >> 10UL)));
-	uint v_331 = (e_59 + (((uint)(rotate((uint)e_62, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_62, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_62, (uint)((-11L) & 31))))))) + ((e_61 & e_62) ^ (e_60 & (~e_62)));
-	uint v_332 = (v_251 + v_330) + (v_331 + 3204031479U);
-	uint v_333 = a_61 & a_62;
-	uint e_63 = a_59 + v_332;
-	uint a_63 = v_332 + ((((uint)(rotate((uint)a_62, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_62, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_62, (uint)((-13L) & 31)))))) + (v_329 ^ (v_333 ^ (a_60 & a_62))));
-	uint v_334 = ((((uint)(rotate((uint)v_261, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_261, (uint)((-18L) & 31))))) ^ (v_261 >> 3UL)) + (v_301 + ((((uint)(rotate((uint)v_326, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_326, (uint)((-19L) & 31))))) ^ (v_326 >> 10UL)));
-	uint v_335 = (e_60 + (((uint)(rotate((uint)e_63, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_63, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_63, (uint)((-11L) & 31))))))) + ((e_62 & e_63) ^ (e_61 & (~e_63)));
-	uint v_336 = (v_256 + v_334) + (v_335 + 3329325298U);
-	uint e_64 = a_60 + v_336;
-	uint a_64 = v_336 + ((((uint)(rotate((uint)a_63, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_63, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_63, (uint)((-13L) & 31)))))) + (v_333 ^ ((a_62 & a_63) ^ (a_61 & a_63))));
+	uchar4 v_3 = *(global const uchar4*)(messages_1 + (long)item_x * 64);
+	uint v_4 = ((((uint)v_3.s0) << 24UL) | (((uint)v_3.s1) << 16UL)) | (((uint)v_3.s2) << 8UL);
+	uint v_5 = v_4 | ((uint)v_3.s3);
+	uint v_6 = v_5 + ((((uint)(rotate((uint)1359893119U, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)1359893119U, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)1359893119U, (uint)((-11L) & 31)))))) + 3186673213U);
+	uint e_1 = v_6 + 2773480762U;
+	uint a_1 = v_6 + ((((uint)(rotate((uint)1779033703U, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)1779033703U, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)1779033703U, (uint)((-13L) & 31)))))) + 980412007U);
+	uchar4 v_7 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 4);
+	uint v_8 = ((((uint)v_7.s0) << 24UL) | (((uint)v_7.s1) << 16UL)) | (((uint)v_7.s2) << 8UL);
+	uint v_9 = v_8 | ((uint)v_7.s3);
+	uint v_10 = ((((uint)(rotate((uint)e_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_1, (uint)((-11L) & 31)))))) + 528734635U) + ((e_1 & 1359893119U) ^ ((~e_1) & 2600822924U));
+	uint v_11 = v_9 + (v_10 + 1899447441U);
+	uint v_12 = a_1 & 1779033703U;
+	uint e_2 = v_11 + 1013904242U;
+	uint a_2 = v_11 + ((((uint)(rotate((uint)a_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_1, (uint)((-13L) & 31)))))) + ((v_12 ^ (a_1 & 3144134277U)) ^ 704751109U));
+	uchar4 v_13 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 8);
+	uint v_14 = ((((uint)v_13.s0) << 24UL) | (((uint)v_13.s1) << 16UL)) | (((uint)v_13.s2) << 8UL);
+	uint v_15 = v_14 | ((uint)v_13.s3);
+	uint v_16 = ((((uint)(rotate((uint)e_2, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_2, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_2, (uint)((-11L) & 31)))))) + 2600822924U) + ((e_1 & e_2) ^ ((~e_2) & 1359893119U));
+	uint v_17 = v_15 + (v_16 + 3049323471U);
+	uint v_18 = a_1 & a_2;
+	uint e_3 = v_17 + 3144134277U;
+	uint a_3 = v_17 + ((((uint)(rotate((uint)a_2, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_2, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_2, (uint)((-13L) & 31)))))) + (v_12 ^ (v_18 ^ (a_2 & 1779033703U))));
+	uchar4 v_19 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 12);
+	uint v_20 = ((((uint)v_19.s0) << 24UL) | (((uint)v_19.s1) << 16UL)) | (((uint)v_19.s2) << 8UL);
+	uint v_21 = v_20 | ((uint)v_19.s3);
+	uint v_22 = ((((uint)(rotate((uint)e_3, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_3, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_3, (uint)((-11L) & 31)))))) + 1359893119U) + ((e_2 & e_3) ^ (e_1 & (~e_3)));
+	uint v_23 = v_21 + (v_22 + 3921009573U);
+	uint v_24 = a_2 & a_3;
+	uint e_4 = v_23 + 1779033703U;
+	uint a_4 = v_23 + ((((uint)(rotate((uint)a_3, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_3, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_3, (uint)((-13L) & 31)))))) + (v_18 ^ (v_24 ^ (a_1 & a_3))));
+	uchar4 v_25 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 16);
+	uint v_26 = ((((uint)v_25.s0) << 24UL) | (((uint)v_25.s1) << 16UL)) | (((uint)v_25.s2) << 8UL);
+	uint v_27 = v_26 | ((uint)v_25.s3);
+	uint v_28 = (e_1 + (((uint)(rotate((uint)e_4, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_4, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_4, (uint)((-11L) & 31))))))) + ((e_3 & e_4) ^ (e_2 & (~e_4)));
+	uint v_29 = v_27 + (v_28 + 961987163U);
+	uint v_30 = a_3 & a_4;
+	uint e_5 = a_1 + v_29;
+	uint a_5 = v_29 + ((((uint)(rotate((uint)a_4, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_4, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_4, (uint)((-13L) & 31)))))) + (v_24 ^ (v_30 ^ (a_2 & a_4))));
+	uchar4 v_31 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 20);
+	uint v_32 = ((((uint)v_31.s0) << 24UL) | (((uint)v_31.s1) << 16UL)) | (((uint)v_31.s2) << 8UL);
+	uint v_33 = v_32 | ((uint)v_31.s3);
+	uint v_34 = (e_2 + (((uint)(rotate((uint)e_5, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_5, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_5, (uint)((-11L) & 31))))))) + ((e_4 & e_5) ^ (e_3 & (~e_5)));
+	uint v_35 = v_33 + (v_34 + 1508970993U);
+	uint v_36 = a_4 & a_5;
+	uint e_6 = a_2 + v_35;
+	uint a_6 = v_35 + ((((uint)(rotate((uint)a_5, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_5, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_5, (uint)((-13L) & 31)))))) + (v_30 ^ (v_36 ^ (a_3 & a_5))));
+	uchar4 v_37 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 24);
+	uint v_38 = ((((uint)v_37.s0) << 24UL) | (((uint)v_37.s1) << 16UL)) | (((uint)v_37.s2) << 8UL);
+	uint v_39 = v_38 | ((uint)v_37.s3);
+	uint v_40 = (e_3 + (((uint)(rotate((uint)e_6, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_6, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_6, (uint)((-11L) & 31))))))) + ((e_5 & e_6) ^ (e_4 & (~e_6)));
+	uint v_41 = v_39 + (v_40 + 2453635748U);
+	uint v_42 = a_5 & a_6;
+	uint e_7 = a_3 + v_41;
+	uint a_7 = v_41 + ((((uint)(rotate((uint)a_6, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_6, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_6, (uint)((-13L) & 31)))))) + (v_36 ^ (v_42 ^ (a_4 & a_6))));
+	uchar4 v_43 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 28);
+	uint v_44 = ((((uint)v_43.s0) << 24UL) | (((uint)v_43.s1) << 16UL)) | (((uint)v_43.s2) << 8UL);
+	uint v_45 = v_44 | ((uint)v_43.s3);
+	uint v_46 = (e_4 + (((uint)(rotate((uint)e_7, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_7, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_7, (uint)((-11L) & 31))))))) + ((e_6 & e_7) ^ (e_5 & (~e_7)));
+	uint v_47 = v_45 + (v_46 + 2870763221U);
+	uint v_48 = a_6 & a_7;
+	uint e_8 = a_4 + v_47;
+	uint a_8 = v_47 + ((((uint)(rotate((uint)a_7, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_7, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_7, (uint)((-13L) & 31)))))) + (v_42 ^ (v_48 ^ (a_5 & a_7))));
+	uchar4 v_49 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 32);
+	uint v_50 = ((((uint)v_49.s0) << 24UL) | (((uint)v_49.s1) << 16UL)) | (((uint)v_49.s2) << 8UL);
+	uint v_51 = v_50 | ((uint)v_49.s3);
+	uint v_52 = (e_5 + (((uint)(rotate((uint)e_8, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_8, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_8, (uint)((-11L) & 31))))))) + ((e_7 & e_8) ^ (e_6 & (~e_8)));
+	uint v_53 = v_51 + (v_52 + 3624381080U);
+	uint v_54 = a_7 & a_8;
+	uint e_9 = a_5 + v_53;
+	uint a_9 = v_53 + ((((uint)(rotate((uint)a_8, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_8, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_8, (uint)((-13L) & 31)))))) + (v_48 ^ (v_54 ^ (a_6 & a_8))));
+	uchar4 v_55 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 36);
+	uint v_56 = ((((uint)v_55.s0) << 24UL) | (((uint)v_55.s1) << 16UL)) | (((uint)v_55.s2) << 8UL);
+	uint v_57 = v_56 | ((uint)v_55.s3);
+	uint v_58 = (e_6 + (((uint)(rotate((uint)e_9, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_9, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_9, (uint)((-11L) & 31))))))) + ((e_8 & e_9) ^ (e_7 & (~e_9)));
+	uint v_59 = v_57 + (v_58 + 310598401U);
+	uint v_60 = a_8 & a_9;
+	uint e_10 = a_6 + v_59;
+	uint a_10 = v_59 + ((((uint)(rotate((uint)a_9, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_9, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_9, (uint)((-13L) & 31)))))) + (v_54 ^ (v_60 ^ (a_7 & a_9))));
+	uchar4 v_61 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 40);
+	uint v_62 = ((((uint)v_61.s0) << 24UL) | (((uint)v_61.s1) << 16UL)) | (((uint)v_61.s2) << 8UL);
+	uint v_63 = v_62 | ((uint)v_61.s3);
+	uint v_64 = (e_7 + (((uint)(rotate((uint)e_10, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_10, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_10, (uint)((-11L) & 31))))))) + ((e_9 & e_10) ^ (e_8 & (~e_10)));
+	uint v_65 = v_63 + (v_64 + 607225278U);
+	uint v_66 = a_9 & a_10;
+	uint e_11 = a_7 + v_65;
+	uint a_11 = v_65 + ((((uint)(rotate((uint)a_10, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_10, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_10, (uint)((-13L) & 31)))))) + (v_60 ^ (v_66 ^ (a_8 & a_10))));
+	uchar4 v_67 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 44);
+	uint v_68 = ((((uint)v_67.s0) << 24UL) | (((uint)v_67.s1) << 16UL)) | (((uint)v_67.s2) << 8UL);
+	uint v_69 = v_68 | ((uint)v_67.s3);
+	uint v_70 = (e_8 + (((uint)(rotate((uint)e_11, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_11, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_11, (uint)((-11L) & 31))))))) + ((e_10 & e_11) ^ (e_9 & (~e_11)));
+	uint v_71 = v_69 + (v_70 + 1426881987U);
+	uint v_72 = a_10 & a_11;
+	uint e_12 = a_8 + v_71;
+	uint a_12 = v_71 + ((((uint)(rotate((uint)a_11, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_11, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_11, (uint)((-13L) & 31)))))) + (v_66 ^ (v_72 ^ (a_9 & a_11))));
+	uchar4 v_73 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 48);
+	uint v_74 = ((((uint)v_73.s0) << 24UL) | (((uint)v_73.s1) << 16UL)) | (((uint)v_73.s2) << 8UL);
+	uint v_75 = v_74 | ((uint)v_73.s3);
+	uint v_76 = (e_9 + (((uint)(rotate((uint)e_12, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_12, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_12, (uint)((-11L) & 31))))))) + ((e_11 & e_12) ^ (e_10 & (~e_12)));
+	uint v_77 = v_75 + (v_76 + 1925078388U);
+	uint v_78 = a_11 & a_12;
+	uint e_13 = a_9 + v_77;
+	uint a_13 = v_77 + ((((uint)(rotate((uint)a_12, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_12, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_12, (uint)((-13L) & 31)))))) + (v_72 ^ (v_78 ^ (a_10 & a_12))));
+	uchar4 v_79 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 52);
+	uint v_80 = ((((uint)v_79.s0) << 24UL) | (((uint)v_79.s1) << 16UL)) | (((uint)v_79.s2) << 8UL);
+	uint v_81 = v_80 | ((uint)v_79.s3);
+	uint v_82 = (e_10 + (((uint)(rotate((uint)e_13, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_13, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_13, (uint)((-11L) & 31))))))) + ((e_12 & e_13) ^ (e_11 & (~e_13)));
+	uint v_83 = v_81 + (v_82 + 2162078206U);
+	uint v_84 = a_12 & a_13;
+	uint e_14 = a_10 + v_83;
+	uint a_14 = v_83 + ((((uint)(rotate((uint)a_13, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_13, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_13, (uint)((-13L) & 31)))))) + (v_78 ^ (v_84 ^ (a_11 & a_13))));
+	uchar4 v_85 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 56);
+	uint v_86 = ((((uint)v_85.s0) << 24UL) | (((uint)v_85.s1) << 16UL)) | (((uint)v_85.s2) << 8UL);
+	uint v_87 = v_86 | ((uint)v_85.s3);
+	uint v_88 = (e_11 + (((uint)(rotate((uint)e_14, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_14, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_14, (uint)((-11L) & 31))))))) + ((e_13 & e_14) ^ (e_12 & (~e_14)));
+	uint v_89 = v_87 + (v_88 + 2614888103U);
+	uint v_90 = a_13 & a_14;
+	uint e_15 = a_11 + v_89;
+	uint a_15 = v_89 + ((((uint)(rotate((uint)a_14, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_14, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_14, (uint)((-13L) & 31)))))) + (v_84 ^ (v_90 ^ (a_12 & a_14))));
+	uchar4 v_91 = *(global const uchar4*)(messages_1 + (long)item_x * 64 + 60);
+	uint v_92 = ((((uint)v_91.s0) << 24UL) | (((uint)v_91.s1) << 16UL)) | (((uint)v_91.s2) << 8UL);
+	uint v_93 = v_92 | ((uint)v_91.s3);
+	uint v_94 = (e_12 + (((uint)(rotate((uint)e_15, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_15, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_15, (uint)((-11L) & 31))))))) + ((e_14 & e_15) ^ (e_13 & (~e_15)));
+	uint v_95 = v_93 + (v_94 + 3248222580U);
+	uint v_96 = a_14 & a_15;
+	uint e_16 = a_12 + v_95;
+	uint a_16 = v_95 + ((((uint)(rotate((uint)a_15, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_15, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_15, (uint)((-13L) & 31)))))) + (v_90 ^ (v_96 ^ (a_13 & a_15))));
+	uint v_97 = ((((uint)(rotate((uint)v_9, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_9, (uint)((-18L) & 31))))) ^ (v_9 >> 3UL)) + (v_57 + ((((uint)(rotate((uint)v_87, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_87, (uint)((-19L) & 31))))) ^ (v_87 >> 10UL)));
+	uint v_98 = v_5 + v_97;
+	uint v_99 = (e_13 + (((uint)(rotate((uint)e_16, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_16, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_16, (uint)((-11L) & 31))))))) + ((e_15 & e_16) ^ (e_14 & (~e_16)));
+	uint v_100 = v_98 + (v_99 + 3835390401U);
+	uint v_101 = a_15 & a_16;
+	uint e_17 = a_13 + v_100;
+	uint a_17 = v_100 + ((((uint)(rotate((uint)a_16, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_16, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_16, (uint)((-13L) & 31)))))) + (v_96 ^ (v_101 ^ (a_14 & a_16))));
+	uint v_102 = ((((uint)(rotate((uint)v_15, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_15, (uint)((-18L) & 31))))) ^ (v_15 >> 3UL)) + (v_63 + ((((uint)(rotate((uint)v_93, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_93, (uint)((-19L) & 31))))) ^ (v_93 >> 10UL)));
+	uint v_103 = v_9 + v_102;
+	uint v_104 = (e_14 + (((uint)(rotate((uint)e_17, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_17, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_17, (uint)((-11L) & 31))))))) + ((e_16 & e_17) ^ (e_15 & (~e_17)));
+	uint v_105 = v_103 + (v_104 + 4022224774U);
+	uint v_106 = a_16 & a_17;
+	uint e_18 = a_14 + v_105;
+	uint a_18 = v_105 + ((((uint)(rotate((uint)a_17, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_17, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_17, (uint)((-13L) & 31)))))) + (v_101 ^ (v_106 ^ (a_15 & a_17))));
+	uint v_107 = ((((uint)(rotate((uint)v_21, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_21, (uint)((-18L) & 31))))) ^ (v_21 >> 3UL)) + (v_69 + ((((uint)(rotate((uint)v_98, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_98, (uint)((-19L) & 31))))) ^ (v_98 >> 10UL)));
+	uint v_108 = v_15 + v_107;
+	uint v_109 = (e_15 + (((uint)(rotate((uint)e_18, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_18, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_18, (uint)((-11L) & 31))))))) + ((e_17 & e_18) ^ (e_16 & (~e_18)));
+	uint v_110 = v_108 + (v_109 + 264347078U);
+	uint v_111 = a_17 & a_18;
+	uint e_19 = a_15 + v_110;
+	uint a_19 = v_110 + ((((uint)(rotate((uint)a_18, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_18, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_18, (uint)((-13L) & 31)))))) + (v_106 ^ (v_111 ^ (a_16 & a_18))));
+	uint v_112 = ((((uint)(rotate((uint)v_27, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_27, (uint)((-18L) & 31))))) ^ (v_27 >> 3UL)) + (v_75 + ((((uint)(rotate((uint)v_103, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_103, (uint)((-19L) & 31))))) ^ (v_103 >> 10UL)));
+	uint v_113 = v_21 + v_112;
+	uint v_114 = (e_16 + (((uint)(rotate((uint)e_19, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_19, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_19, (uint)((-11L) & 31))))))) + ((e_18 & e_19) ^ (e_17 & (~e_19)));
+	uint v_115 = v_113 + (v_114 + 604807628U);
+	uint v_116 = a_18 & a_19;
+	uint e_20 = a_16 + v_115;
+	uint a_20 = v_115 + ((((uint)(rotate((uint)a_19, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_19, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_19, (uint)((-13L) & 31)))))) + (v_111 ^ (v_116 ^ (a_17 & a_19))));
+	uint v_117 = ((((uint)(rotate((uint)v_33, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_33, (uint)((-18L) & 31))))) ^ (v_33 >> 3UL)) + (v_81 + ((((uint)(rotate((uint)v_108, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_108, (uint)((-19L) & 31))))) ^ (v_108 >> 10UL)));
+	uint v_118 = v_27 + v_117;
+	uint v_119 = (e_17 + (((uint)(rotate((uint)e_20, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_20, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_20, (uint)((-11L) & 31))))))) + ((e_19 & e_20) ^ (e_18 & (~e_20)));
+	uint v_120 = v_118 + (v_119 + 770255983U);
+	uint v_121 = a_19 & a_20;
+	uint e_21 = a_17 + v_120;
+	uint a_21 = v_120 + ((((uint)(rotate((uint)a_20, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_20, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_20, (uint)((-13L) & 31)))))) + (v_116 ^ (v_121 ^ (a_18 & a_20))));
+	uint v_122 = ((((uint)(rotate((uint)v_39, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_39, (uint)((-18L) & 31))))) ^ (v_39 >> 3UL)) + (v_87 + ((((uint)(rotate((uint)v_113, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_113, (uint)((-19L) & 31))))) ^ (v_113 >> 10UL)));
+	uint v_123 = v_33 + v_122;
+	uint v_124 = (e_18 + (((uint)(rotate((uint)e_21, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_21, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_21, (uint)((-11L) & 31))))))) + ((e_20 & e_21) ^ (e_19 & (~e_21)));
+	uint v_125 = v_123 + (v_124 + 1249150122U);
+	uint v_126 = a_20 & a_21;
+	uint e_22 = a_18 + v_125;
+	uint a_22 = v_125 + ((((uint)(rotate((uint)a_21, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_21, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_21, (uint)((-13L) & 31)))))) + (v_121 ^ (v_126 ^ (a_19 & a_21))));
+	uint v_127 = ((((uint)(rotate((uint)v_45, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_45, (uint)((-18L) & 31))))) ^ (v_45 >> 3UL)) + (v_93 + ((((uint)(rotate((uint)v_118, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_118, (uint)((-19L) & 31))))) ^ (v_118 >> 10UL)));
+	uint v_128 = v_39 + v_127;
+	uint v_129 = (e_19 + (((uint)(rotate((uint)e_22, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_22, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_22, (uint)((-11L) & 31))))))) + ((e_21 & e_22) ^ (e_20 & (~e_22)));
+	uint v_130 = v_128 + (v_129 + 1555081692U);
+	uint v_131 = a_21 & a_22;
+	uint e_23 = a_19 + v_130;
+	uint a_23 = v_130 + ((((uint)(rotate((uint)a_22, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_22, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_22, (uint)((-13L) & 31)))))) + (v_126 ^ (v_131 ^ (a_20 & a_22))));
+	uint v_132 = ((((uint)(rotate((uint)v_51, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_51, (uint)((-18L) & 31))))) ^ (v_51 >> 3UL)) + (v_98 + ((((uint)(rotate((uint)v_123, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_123, (uint)((-19L) & 31))))) ^ (v_123 >> 10UL)));
+	uint v_133 = v_45 + v_132;
+	uint v_134 = (e_20 + (((uint)(rotate((uint)e_23, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_23, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_23, (uint)((-11L) & 31))))))) + ((e_22 & e_23) ^ (e_21 & (~e_23)));
+	uint v_135 = v_133 + (v_134 + 1996064986U);
+	uint v_136 = a_22 & a_23;
+	uint e_24 = a_20 + v_135;
+	uint a_24 = v_135 + ((((uint)(rotate((uint)a_23, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_23, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_23, (uint)((-13L) & 31)))))) + (v_131 ^ (v_136 ^ (a_21 & a_23))));
+	uint v_137 = ((((uint)(rotate((uint)v_57, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_57, (uint)((-18L) & 31))))) ^ (v_57 >> 3UL)) + (v_103 + ((((uint)(rotate((uint)v_128, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_128, (uint)((-19L) & 31))))) ^ (v_128 >> 10UL)));
+	uint v_138 = v_51 + v_137;
+	uint v_139 = (e_21 + (((uint)(rotate((uint)e_24, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_24, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_24, (uint)((-11L) & 31))))))) + ((e_23 & e_24) ^ (e_22 & (~e_24)));
+	uint v_140 = v_138 + (v_139 + 2554220882U);
+	uint v_141 = a_23 & a_24;
+	uint e_25 = a_21 + v_140;
+	uint a_25 = v_140 + ((((uint)(rotate((uint)a_24, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_24, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_24, (uint)((-13L) & 31)))))) + (v_136 ^ (v_141 ^ (a_22 & a_24))));
+	uint v_142 = ((((uint)(rotate((uint)v_63, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_63, (uint)((-18L) & 31))))) ^ (v_63 >> 3UL)) + (v_108 + ((((uint)(rotate((uint)v_133, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_133, (uint)((-19L) & 31))))) ^ (v_133 >> 10UL)));
+	uint v_143 = v_57 + v_142;
+	uint v_144 = (e_22 + (((uint)(rotate((uint)e_25, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_25, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_25, (uint)((-11L) & 31))))))) + ((e_24 & e_25) ^ (e_23 & (~e_25)));
+	uint v_145 = v_143 + (v_144 + 2821834349U);
+	uint v_146 = a_24 & a_25;
+	uint e_26 = a_22 + v_145;
+	uint a_26 = v_145 + ((((uint)(rotate((uint)a_25, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_25, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_25, (uint)((-13L) & 31)))))) + (v_141 ^ (v_146 ^ (a_23 & a_25))));
+	uint v_147 = ((((uint)(rotate((uint)v_69, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_69, (uint)((-18L) & 31))))) ^ (v_69 >> 3UL)) + (v_113 + ((((uint)(rotate((uint)v_138, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_138, (uint)((-19L) & 31))))) ^ (v_138 >> 10UL)));
+	uint v_148 = v_63 + v_147;
+	uint v_149 = (e_23 + (((uint)(rotate((uint)e_26, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_26, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_26, (uint)((-11L) & 31))))))) + ((e_25 & e_26) ^ (e_24 & (~e_26)));
+	uint v_150 = v_148 + (v_149 + 2952996808U);
+	uint v_151 = a_25 & a_26;
+	uint e_27 = a_23 + v_150;
+	uint a_27 = v_150 + ((((uint)(rotate((uint)a_26, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_26, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_26, (uint)((-13L) & 31)))))) + (v_146 ^ (v_151 ^ (a_24 & a_26))));
+	uint v_152 = ((((uint)(rotate((uint)v_75, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_75, (uint)((-18L) & 31))))) ^ (v_75 >> 3UL)) + (v_118 + ((((uint)(rotate((uint)v_143, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_143, (uint)((-19L) & 31))))) ^ (v_143 >> 10UL)));
+	uint v_153 = v_69 + v_152;
+	uint v_154 = (e_24 + (((uint)(rotate((uint)e_27, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_27, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_27, (uint)((-11L) & 31))))))) + ((e_26 & e_27) ^ (e_25 & (~e_27)));
+	uint v_155 = v_153 + (v_154 + 3210313671U);
+	uint v_156 = a_26 & a_27;
+	uint e_28 = a_24 + v_155;
+	uint a_28 = v_155 + ((((uint)(rotate((uint)a_27, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_27, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_27, (uint)((-13L) & 31)))))) + (v_151 ^ (v_156 ^ (a_25 & a_27))));
+	uint v_157 = ((((uint)(rotate((uint)v_81, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_81, (uint)((-18L) & 31))))) ^ (v_81 >> 3UL)) + (v_123 + ((((uint)(rotate((uint)v_148, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_148, (uint)((-19L) & 31))))) ^ (v_148 >> 10UL)));
+	uint v_158 = v_75 + v_157;
+	uint v_159 = (e_25 + (((uint)(rotate((uint)e_28, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_28, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_28, (uint)((-11L) & 31))))))) + ((e_27 & e_28) ^ (e_26 & (~e_28)));
+	uint v_160 = v_158 + (v_159 + 3336571891U);
+	uint v_161 = a_27 & a_28;
+	uint e_29 = a_25 + v_160;
+	uint a_29 = v_160 + ((((uint)(rotate((uint)a_28, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_28, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_28, (uint)((-13L) & 31)))))) + (v_156 ^ (v_161 ^ (a_26 & a_28))));
+	uint v_162 = ((((uint)(rotate((uint)v_87, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_87, (uint)((-18L) & 31))))) ^ (v_87 >> 3UL)) + (v_128 + ((((uint)(rotate((uint)v_153, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_153, (uint)((-19L) & 31))))) ^ (v_153 >> 10UL)));
+	uint v_163 = v_81 + v_162;
+	uint v_164 = (e_26 + (((uint)(rotate((uint)e_29, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_29, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_29, (uint)((-11L) & 31))))))) + ((e_28 & e_29) ^ (e_27 & (~e_29)));
+	uint v_165 = v_163 + (v_164 + 3584528711U);
+	uint v_166 = a_28 & a_29;
+	uint e_30 = a_26 + v_165;
+	uint a_30 = v_165 + ((((uint)(rotate((uint)a_29, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_29, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_29, (uint)((-13L) & 31)))))) + (v_161 ^ (v_166 ^ (a_27 & a_29))));
+	uint v_167 = ((((uint)(rotate((uint)v_93, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_93, (uint)((-18L) & 31))))) ^ (v_93 >> 3UL)) + (v_133 + ((((uint)(rotate((uint)v_158, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_158, (uint)((-19L) & 31))))) ^ (v_158 >> 10UL)));
+	uint v_168 = v_87 + v_167;
+	uint v_169 = (e_27 + (((uint)(rotate((uint)e_30, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_30, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_30, (uint)((-11L) & 31))))))) + ((e_29 & e_30) ^ (e_28 & (~e_30)));
+	uint v_170 = v_168 + (v_169 + 113926993U);
+	uint v_171 = a_29 & a_30;
+	uint e_31 = a_27 + v_170;
+	uint a_31 = v_170 + ((((uint)(rotate((uint)a_30, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_30, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_30, (uint)((-13L) & 31)))))) + (v_166 ^ (v_171 ^ (a_28 & a_30))));
+	uint v_172 = ((((uint)(rotate((uint)v_98, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_98, (uint)((-18L) & 31))))) ^ (v_98 >> 3UL)) + (v_138 + ((((uint)(rotate((uint)v_163, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_163, (uint)((-19L) & 31))))) ^ (v_163 >> 10UL)));
+	uint v_173 = v_93 + v_172;
+	uint v_174 = (e_28 + (((uint)(rotate((uint)e_31, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_31, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_31, (uint)((-11L) & 31))))))) + ((e_30 & e_31) ^ (e_29 & (~e_31)));
+	uint v_175 = v_173 + (v_174 + 338241895U);
+	uint v_176 = a_30 & a_31;
+	uint e_32 = a_28 + v_175;
+	uint a_32 = v_175 + ((((uint)(rotate((uint)a_31, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_31, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_31, (uint)((-13L) & 31)))))) + (v_171 ^ (v_176 ^ (a_29 & a_31))));
+	uint v_177 = ((((uint)(rotate((uint)v_103, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_103, (uint)((-18L) & 31))))) ^ (v_103 >> 3UL)) + (v_143 + ((((uint)(rotate((uint)v_168, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_168, (uint)((-19L) & 31))))) ^ (v_168 >> 10UL)));
+	uint v_178 = v_98 + v_177;
+	uint v_179 = (e_29 + (((uint)(rotate((uint)e_32, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_32, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_32, (uint)((-11L) & 31))))))) + ((e_31 & e_32) ^ (e_30 & (~e_32)));
+	uint v_180 = v_178 + (v_179 + 666307205U);
+	uint v_181 = a_31 & a_32;
+	uint e_33 = a_29 + v_180;
+	uint a_33 = v_180 + ((((uint)(rotate((uint)a_32, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_32, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_32, (uint)((-13L) & 31)))))) + (v_176 ^ (v_181 ^ (a_30 & a_32))));
+	uint v_182 = ((((uint)(rotate((uint)v_108, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_108, (uint)((-18L) & 31))))) ^ (v_108 >> 3UL)) + (v_148 + ((((uint)(rotate((uint)v_173, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_173, (uint)((-19L) & 31))))) ^ (v_173 >> 10UL)));
+	uint v_183 = v_103 + v_182;
+	uint v_184 = (e_30 + (((uint)(rotate((uint)e_33, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_33, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_33, (uint)((-11L) & 31))))))) + ((e_32 & e_33) ^ (e_31 & (~e_33)));
+	uint v_185 = v_183 + (v_184 + 773529912U);
+	uint v_186 = a_32 & a_33;
+	uint e_34 = a_30 + v_185;
+	uint a_34 = v_185 + ((((uint)(rotate((uint)a_33, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_33, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_33, (uint)((-13L) & 31)))))) + (v_181 ^ (v_186 ^ (a_31 & a_33))));
+	uint v_187 = ((((uint)(rotate((uint)v_113, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_113, (uint)((-18L) & 31))))) ^ (v_113 >> 3UL)) + (v_153 + ((((uint)(rotate((uint)v_178, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_178, (uint)((-19L) & 31))))) ^ (v_178 >> 10UL)));
+	uint v_188 = v_108 + v_187;
+	uint v_189 = (e_31 + (((uint)(rotate((uint)e_34, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_34, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_34, (uint)((-11L) & 31))))))) + ((e_33 & e_34) ^ (e_32 & (~e_34)));
+	uint v_190 = v_188 + (v_189 + 1294757372U);
+	uint v_191 = a_33 & a_34;
+	uint e_35 = a_31 + v_190;
+	uint a_35 = v_190 + ((((uint)(rotate((uint)a_34, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_34, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_34, (uint)((-13L) & 31)))))) + (v_186 ^ (v_191 ^ (a_32 & a_34))));
+	uint v_192 = ((((uint)(rotate((uint)v_118, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_118, (uint)((-18L) & 31))))) ^ (v_118 >> 3UL)) + (v_158 + ((((uint)(rotate((uint)v_183, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_183, (uint)((-19L) & 31))))) ^ (v_183 >> 10UL)));
+	uint v_193 = v_113 + v_192;
+	uint v_194 = (e_32 + (((uint)(rotate((uint)e_35, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_35, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_35, (uint)((-11L) & 31))))))) + ((e_34 & e_35) ^ (e_33 & (~e_35)));
+	uint v_195 = v_193 + (v_194 + 1396182291U);
+	uint v_196 = a_34 & a_35;
+	uint e_36 = a_32 + v_195;
+	uint a_36 = v_195 + ((((uint)(rotate((uint)a_35, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_35, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_35, (uint)((-13L) & 31)))))) + (v_191 ^ (v_196 ^ (a_33 & a_35))));
+	uint v_197 = ((((uint)(rotate((uint)v_123, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_123, (uint)((-18L) & 31))))) ^ (v_123 >> 3UL)) + (v_163 + ((((uint)(rotate((uint)v_188, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_188, (uint)((-19L) & 31))))) ^ (v_188 >> 10UL)));
+	uint v_198 = v_118 + v_197;
+	uint v_199 = (e_33 + (((uint)(rotate((uint)e_36, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_36, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_36, (uint)((-11L) & 31))))))) + ((e_35 & e_36) ^ (e_34 & (~e_36)));
+	uint v_200 = v_198 + (v_199 + 1695183700U);
+	uint v_201 = a_35 & a_36;
+	uint e_37 = a_33 + v_200;
+	uint a_37 = v_200 + ((((uint)(rotate((uint)a_36, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_36, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_36, (uint)((-13L) & 31)))))) + (v_196 ^ (v_201 ^ (a_34 & a_36))));
+	uint v_202 = ((((uint)(rotate((uint)v_128, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_128, (uint)((-18L) & 31))))) ^ (v_128 >> 3UL)) + (v_168 + ((((uint)(rotate((uint)v_193, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_193, (uint)((-19L) & 31))))) ^ (v_193 >> 10UL)));
+	uint v_203 = v_123 + v_202;
+	uint v_204 = (e_34 + (((uint)(rotate((uint)e_37, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_37, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_37, (uint)((-11L) & 31))))))) + ((e_36 & e_37) ^ (e_35 & (~e_37)));
+	uint v_205 = v_203 + (v_204 + 1986661051U);
+	uint v_206 = a_36 & a_37;
+	uint e_38 = a_34 + v_205;
+	uint a_38 = v_205 + ((((uint)(rotate((uint)a_37, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_37, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_37, (uint)((-13L) & 31)))))) + (v_201 ^ (v_206 ^ (a_35 & a_37))));
+	uint v_207 = ((((uint)(rotate((uint)v_133, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_133, (uint)((-18L) & 31))))) ^ (v_133 >> 3UL)) + (v_173 + ((((uint)(rotate((uint)v_198, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_198, (uint)((-19L) & 31))))) ^ (v_198 >> 10UL)));
+	uint v_208 = v_128 + v_207;
+	uint v_209 = (e_35 + (((uint)(rotate((uint)e_38, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_38, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_38, (uint)((-11L) & 31))))))) + ((e_37 & e_38) ^ (e_36 & (~e_38)));
+	uint v_210 = v_208 + (v_209 + 2177026350U);
+	uint v_211 = a_37 & a_38;
+	uint e_39 = a_35 + v_210;
+	uint a_39 = v_210 + ((((uint)(rotate((uint)a_38, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_38, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_38, (uint)((-13L) & 31)))))) + (v_206 ^ (v_211 ^ (a_36 & a_38))));
+	uint v_212 = ((((uint)(rotate((uint)v_138, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_138, (uint)((-18L) & 31))))) ^ (v_138 >> 3UL)) + (v_178 + ((((uint)(rotate((uint)v_203, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_203, (uint)((-19L) & 31))))) ^ (v_203 >> 10UL)));
+	uint v_213 = v_133 + v_212;
+	uint v_214 = (e_36 + (((uint)(rotate((uint)e_39, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_39, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_39, (uint)((-11L) & 31))))))) + ((e_38 & e_39) ^ (e_37 & (~e_39)));
+	uint v_215 = v_213 + (v_214 + 2456956037U);
+	uint v_216 = a_38 & a_39;
+	uint e_40 = a_36 + v_215;
+	uint a_40 = v_215 + ((((uint)(rotate((uint)a_39, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_39, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_39, (uint)((-13L) & 31)))))) + (v_211 ^ (v_216 ^ (a_37 & a_39))));
+	uint v_217 = ((((uint)(rotate((uint)v_143, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_143, (uint)((-18L) & 31))))) ^ (v_143 >> 3UL)) + (v_183 + ((((uint)(rotate((uint)v_208, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_208, (uint)((-19L) & 31))))) ^ (v_208 >> 10UL)));
+	uint v_218 = v_138 + v_217;
+	uint v_219 = (e_37 + (((uint)(rotate((uint)e_40, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_40, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_40, (uint)((-11L) & 31))))))) + ((e_39 & e_40) ^ (e_38 & (~e_40)));
+	uint v_220 = v_218 + (v_219 + 2730485921U);
+	uint v_221 = a_39 & a_40;
+	uint e_41 = a_37 + v_220;
+	uint a_41 = v_220 + ((((uint)(rotate((uint)a_40, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_40, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_40, (uint)((-13L) & 31)))))) + (v_216 ^ (v_221 ^ (a_38 & a_40))));
+	uint v_222 = ((((uint)(rotate((uint)v_148, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_148, (uint)((-18L) & 31))))) ^ (v_148 >> 3UL)) + (v_188 + ((((uint)(rotate((uint)v_213, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_213, (uint)((-19L) & 31))))) ^ (v_213 >> 10UL)));
+	uint v_223 = v_143 + v_222;
+	uint v_224 = (e_38 + (((uint)(rotate((uint)e_41, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_41, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_41, (uint)((-11L) & 31))))))) + ((e_40 & e_41) ^ (e_39 & (~e_41)));
+	uint v_225 = v_223 + (v_224 + 2820302411U);
+	uint v_226 = a_40 & a_41;
+	uint e_42 = a_38 + v_225;
+	uint a_42 = v_225 + ((((uint)(rotate((uint)a_41, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_41, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_41, (uint)((-13L) & 31)))))) + (v_221 ^ (v_226 ^ (a_39 & a_41))));
+	uint v_227 = ((((uint)(rotate((uint)v_153, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_153, (uint)((-18L) & 31))))) ^ (v_153 >> 3UL)) + (v_193 + ((((uint)(rotate((uint)v_218, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_218, (uint)((-19L) & 31))))) ^ (v_218 >> 10UL)));
+	uint v_228 = v_148 + v_227;
+	uint v_229 = (e_39 + (((uint)(rotate((uint)e_42, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_42, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_42, (uint)((-11L) & 31))))))) + ((e_41 & e_42) ^ (e_40 & (~e_42)));
+	uint v_230 = v_228 + (v_229 + 3259730800U);
+	uint v_231 = a_41 & a_42;
+	uint e_43 = a_39 + v_230;
+	uint a_43 = v_230 + ((((uint)(rotate((uint)a_42, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_42, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_42, (uint)((-13L) & 31)))))) + (v_226 ^ (v_231 ^ (a_40 & a_42))));
+	uint v_232 = ((((uint)(rotate((uint)v_158, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_158, (uint)((-18L) & 31))))) ^ (v_158 >> 3UL)) + (v_198 + ((((uint)(rotate((uint)v_223, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_223, (uint)((-19L) & 31))))) ^ (v_223 >> 10UL)));
+	uint v_233 = v_153 + v_232;
+	uint v_234 = (e_40 + (((uint)(rotate((uint)e_43, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_43, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_43, (uint)((-11L) & 31))))))) + ((e_42 & e_43) ^ (e_41 & (~e_43)));
+	uint v_235 = v_233 + (v_234 + 3345764771U);
+	uint v_236 = a_42 & a_43;
+	uint e_44 = a_40 + v_235;
+	uint a_44 = v_235 + ((((uint)(rotate((uint)a_43, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_43, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_43, (uint)((-13L) & 31)))))) + (v_231 ^ (v_236 ^ (a_41 & a_43))));
+	uint v_237 = ((((uint)(rotate((uint)v_163, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_163, (uint)((-18L) & 31))))) ^ (v_163 >> 3UL)) + (v_203 + ((((uint)(rotate((uint)v_228, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_228, (uint)((-19L) & 31))))) ^ (v_228 >> 10UL)));
+	uint v_238 = v_158 + v_237;
+	uint v_239 = (e_41 + (((uint)(rotate((uint)e_44, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_44, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_44, (uint)((-11L) & 31))))))) + ((e_43 & e_44) ^ (e_42 & (~e_44)));
+	uint v_240 = v_238 + (v_239 + 3516065817U);
+	uint v_241 = a_43 & a_44;
+	uint e_45 = a_41 + v_240;
+	uint a_45 = v_240 + ((((uint)(rotate((uint)a_44, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_44, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_44, (uint)((-13L) & 31)))))) + (v_236 ^ (v_241 ^ (a_42 & a_44))));
+	uint v_242 = ((((uint)(rotate((uint)v_168, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_168, (uint)((-18L) & 31))))) ^ (v_168 >> 3UL)) + (v_208 + ((((uint)(rotate((uint)v_233, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_233, (uint)((-19L) & 31))))) ^ (v_233 >> 10UL)));
+	uint v_243 = v_163 + v_242;
+	uint v_244 = (e_42 + (((uint)(rotate((uint)e_45, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_45, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_45, (uint)((-11L) & 31))))))) + ((e_44 & e_45) ^ (e_43 & (~e_45)));
+	uint v_245 = v_243 + (v_244 + 3600352804U);
+	uint v_246 = a_44 & a_45;
+	uint e_46 = a_42 + v_245;
+	uint a_46 = v_245 + ((((uint)(rotate((uint)a_45, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_45, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_45, (uint)((-13L) & 31)))))) + (v_241 ^ (v_246 ^ (a_43 & a_45))));
+	uint v_247 = ((((uint)(rotate((uint)v_173, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_173, (uint)((-18L) & 31))))) ^ (v_173 >> 3UL)) + (v_213 + ((((uint)(rotate((uint)v_238, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_238, (uint)((-19L) & 31))))) ^ (v_238 >> 10UL)));
+	uint v_248 = v_168 + v_247;
+	uint v_249 = (e_43 + (((uint)(rotate((uint)e_46, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_46, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_46, (uint)((-11L) & 31))))))) + ((e_45 & e_46) ^ (e_44 & (~e_46)));
+	uint v_250 = v_248 + (v_249 + 4094571909U);
+	uint v_251 = a_45 & a_46;
+	uint e_47 = a_43 + v_250;
+	uint a_47 = v_250 + ((((uint)(rotate((uint)a_46, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_46, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_46, (uint)((-13L) & 31)))))) + (v_246 ^ (v_251 ^ (a_44 & a_46))));
+	uint v_252 = ((((uint)(rotate((uint)v_178, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_178, (uint)((-18L) & 31))))) ^ (v_178 >> 3UL)) + (v_218 + ((((uint)(rotate((uint)v_243, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_243, (uint)((-19L) & 31))))) ^ (v_243 >> 10UL)));
+	uint v_253 = v_173 + v_252;
+	uint v_254 = (e_44 + (((uint)(rotate((uint)e_47, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_47, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_47, (uint)((-11L) & 31))))))) + ((e_46 & e_47) ^ (e_45 & (~e_47)));
+	uint v_255 = v_253 + (v_254 + 275423344U);
+	uint v_256 = a_46 & a_47;
+	uint e_48 = a_44 + v_255;
+	uint a_48 = v_255 + ((((uint)(rotate((uint)a_47, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_47, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_47, (uint)((-13L) & 31)))))) + (v_251 ^ (v_256 ^ (a_45 & a_47))));
+	uint v_257 = ((((uint)(rotate((uint)v_183, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_183, (uint)((-18L) & 31))))) ^ (v_183 >> 3UL)) + (v_223 + ((((uint)(rotate((uint)v_248, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_248, (uint)((-19L) & 31))))) ^ (v_248 >> 10UL)));
+	uint v_258 = v_178 + v_257;
+	uint v_259 = (e_45 + (((uint)(rotate((uint)e_48, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_48, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_48, (uint)((-11L) & 31))))))) + ((e_47 & e_48) ^ (e_46 & (~e_48)));
+	uint v_260 = v_258 + (v_259 + 430227734U);
+	uint v_261 = a_47 & a_48;
+	uint e_49 = a_45 + v_260;
+	uint a_49 = v_260 + ((((uint)(rotate((uint)a_48, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_48, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_48, (uint)((-13L) & 31)))))) + (v_256 ^ (v_261 ^ (a_46 & a_48))));
+	uint v_262 = ((((uint)(rotate((uint)v_188, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_188, (uint)((-18L) & 31))))) ^ (v_188 >> 3UL)) + (v_228 + ((((uint)(rotate((uint)v_253, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_253, (uint)((-19L) & 31))))) ^ (v_253 >> 10UL)));
+	uint v_263 = v_183 + v_262;
+	uint v_264 = (e_46 + (((uint)(rotate((uint)e_49, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_49, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_49, (uint)((-11L) & 31))))))) + ((e_48 & e_49) ^ (e_47 & (~e_49)));
+	uint v_265 = v_263 + (v_264 + 506948616U);
+	uint v_266 = a_48 & a_49;
+	uint e_50 = a_46 + v_265;
+	uint a_50 = v_265 + ((((uint)(rotate((uint)a_49, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_49, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_49, (uint)((-13L) & 31)))))) + (v_261 ^ (v_266 ^ (a_47 & a_49))));
+	uint v_267 = ((((uint)(rotate((uint)v_193, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_193, (uint)((-18L) & 31))))) ^ (v_193 >> 3UL)) + (v_233 + ((((uint)(rotate((uint)v_258, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_258, (uint)((-19L) & 31))))) ^ (v_258 >> 10UL)));
+	uint v_268 = v_188 + v_267;
+	uint v_269 = (e_47 + (((uint)(rotate((uint)e_50, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_50, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_50, (uint)((-11L) & 31))))))) + ((e_49 & e_50) ^ (e_48 & (~e_50)));
+	uint v_270 = v_268 + (v_269 + 659060556U);
+	uint v_271 = a_49 & a_50;
+	uint e_51 = a_47 + v_270;
+	uint a_51 = v_270 + ((((uint)(rotate((uint)a_50, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_50, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_50, (uint)((-13L) & 31)))))) + (v_266 ^ (v_271 ^ (a_48 & a_50))));
+	uint v_272 = ((((uint)(rotate((uint)v_198, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_198, (uint)((-18L) & 31))))) ^ (v_198 >> 3UL)) + (v_238 + ((((uint)(rotate((uint)v_263, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_263, (uint)((-19L) & 31))))) ^ (v_263 >> 10UL)));
+	uint v_273 = v_193 + v_272;
+	uint v_274 = (e_48 + (((uint)(rotate((uint)e_51, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_51, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_51, (uint)((-11L) & 31))))))) + ((e_50 & e_51) ^ (e_49 & (~e_51)));
+	uint v_275 = v_273 + (v_274 + 883997877U);
+	uint v_276 = a_50 & a_51;
+	uint e_52 = a_48 + v_275;
+	uint a_52 = v_275 + ((((uint)(rotate((uint)a_51, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_51, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_51, (uint)((-13L) & 31)))))) + (v_271 ^ (v_276 ^ (a_49 & a_51))));
+	uint v_277 = ((((uint)(rotate((uint)v_203, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_203, (uint)((-18L) & 31))))) ^ (v_203 >> 3UL)) + (v_243 + ((((uint)(rotate((uint)v_268, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_268, (uint)((-19L) & 31))))) ^ (v_268 >> 10UL)));
+	uint v_278 = v_198 + v_277;
+	uint v_279 = (e_49 + (((uint)(rotate((uint)e_52, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_52, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_52, (uint)((-11L) & 31))))))) + ((e_51 & e_52) ^ (e_50 & (~e_52)));
+	uint v_280 = v_278 + (v_279 + 958139571U);
+	uint v_281 = a_51 & a_52;
+	uint e_53 = a_49 + v_280;
+	uint a_53 = v_280 + ((((uint)(rotate((uint)a_52, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_52, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_52, (uint)((-13L) & 31)))))) + (v_276 ^ (v_281 ^ (a_50 & a_52))));
+	uint v_282 = ((((uint)(rotate((uint)v_208, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_208, (uint)((-18L) & 31))))) ^ (v_208 >> 3UL)) + (v_248 + ((((uint)(rotate((uint)v_273, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_273, (uint)((-19L) & 31))))) ^ (v_273 >> 10UL)));
+	uint v_283 = v_203 + v_282;
+	uint v_284 = (e_50 + (((uint)(rotate((uint)e_53, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_53, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_53, (uint)((-11L) & 31))))))) + ((e_52 & e_53) ^ (e_51 & (~e_53)));
+	uint v_285 = v_283 + (v_284 + 1322822218U);
+	uint v_286 = a_52 & a_53;
+	uint e_54 = a_50 + v_285;
+	uint a_54 = v_285 + ((((uint)(rotate((uint)a_53, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_53, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_53, (uint)((-13L) & 31)))))) + (v_281 ^ (v_286 ^ (a_51 & a_53))));
+	uint v_287 = ((((uint)(rotate((uint)v_213, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_213, (uint)((-18L) & 31))))) ^ (v_213 >> 3UL)) + (v_253 + ((((uint)(rotate((uint)v_278, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_278, (uint)((-19L) & 31))))) ^ (v_278 >> 10UL)));
+	uint v_288 = v_208 + v_287;
+	uint v_289 = (e_51 + (((uint)(rotate((uint)e_54, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_54, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_54, (uint)((-11L) & 31))))))) + ((e_53 & e_54) ^ (e_52 & (~e_54)));
+	uint v_290 = v_288 + (v_289 + 1537002063U);
+	uint v_291 = a_53 & a_54;
+	uint e_55 = a_51 + v_290;
+	uint a_55 = v_290 + ((((uint)(rotate((uint)a_54, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_54, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_54, (uint)((-13L) & 31)))))) + (v_286 ^ (v_291 ^ (a_52 & a_54))));
+	uint v_292 = ((((uint)(rotate((uint)v_218, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_218, (uint)((-18L) & 31))))) ^ (v_218 >> 3UL)) + (v_258 + ((((uint)(rotate((uint)v_283, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_283, (uint)((-19L) & 31))))) ^ (v_283 >> 10UL)));
+	uint v_293 = v_213 + v_292;
+	uint v_294 = (e_52 + (((uint)(rotate((uint)e_55, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_55, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_55, (uint)((-11L) & 31))))))) + ((e_54 & e_55) ^ (e_53 & (~e_55)));
+	uint v_295 = v_293 + (v_294 + 1747873779U);
+	uint v_296 = a_54 & a_55;
+	uint e_56 = a_52 + v_295;
+	uint a_56 = v_295 + ((((uint)(rotate((uint)a_55, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_55, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_55, (uint)((-13L) & 31)))))) + (v_291 ^ (v_296 ^ (a_53 & a_55))));
+	uint v_297 = ((((uint)(rotate((uint)v_223, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_223, (uint)((-18L) & 31))))) ^ (v_223 >> 3UL)) + (v_263 + ((((uint)(rotate((uint)v_288, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_288, (uint)((-19L) & 31))))) ^ (v_288 >> 10UL)));
+	uint v_298 = v_218 + v_297;
+	uint v_299 = (e_53 + (((uint)(rotate((uint)e_56, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_56, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_56, (uint)((-11L) & 31))))))) + ((e_55 & e_56) ^ (e_54 & (~e_56)));
+	uint v_300 = v_298 + (v_299 + 1955562222U);
+	uint v_301 = a_55 & a_56;
+	uint e_57 = a_53 + v_300;
+	uint a_57 = v_300 + ((((uint)(rotate((uint)a_56, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_56, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_56, (uint)((-13L) & 31)))))) + (v_296 ^ (v_301 ^ (a_54 & a_56))));
+	uint v_302 = ((((uint)(rotate((uint)v_228, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_228, (uint)((-18L) & 31))))) ^ (v_228 >> 3UL)) + (v_268 + ((((uint)(rotate((uint)v_293, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_293, (uint)((-19L) & 31))))) ^ (v_293 >> 10UL)));
+	uint v_303 = v_223 + v_302;
+	uint v_304 = (e_54 + (((uint)(rotate((uint)e_57, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_57, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_57, (uint)((-11L) & 31))))))) + ((e_56 & e_57) ^ (e_55 & (~e_57)));
+	uint v_305 = v_303 + (v_304 + 2024104815U);
+	uint v_306 = a_56 & a_57;
+	uint e_58 = a_54 + v_305;
+	uint a_58 = v_305 + ((((uint)(rotate((uint)a_57, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_57, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_57, (uint)((-13L) & 31)))))) + (v_301 ^ (v_306 ^ (a_55 & a_57))));
+	uint v_307 = ((((uint)(rotate((uint)v_233, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_233, (uint)((-18L) & 31))))) ^ (v_233 >> 3UL)) + (v_273 + ((((uint)(rotate((uint)v_298, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_298, (uint)((-19L) & 31))))) ^ (v_298 >> 10UL)));
+	uint v_308 = v_228 + v_307;
+	uint v_309 = (e_55 + (((uint)(rotate((uint)e_58, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_58, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_58, (uint)((-11L) & 31))))))) + ((e_57 & e_58) ^ (e_56 & (~e_58)));
+	uint v_310 = v_308 + (v_309 + 2227730452U);
+	uint v_311 = a_57 & a_58;
+	uint e_59 = a_55 + v_310;
+	uint a_59 = v_310 + ((((uint)(rotate((uint)a_58, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_58, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_58, (uint)((-13L) & 31)))))) + (v_306 ^ (v_311 ^ (a_56 & a_58))));
+	uint v_312 = ((((uint)(rotate((uint)v_238, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_238, (uint)((-18L) & 31))))) ^ (v_238 >> 3UL)) + (v_278 + ((((uint)(rotate((uint)v_303, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_303, (uint)((-19L) & 31))))) ^ (v_303 >> 10UL)));
+	uint v_313 = v_233 + v_312;
+	uint v_314 = (e_56 + (((uint)(rotate((uint)e_59, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_59, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_59, (uint)((-11L) & 31))))))) + ((e_58 & e_59) ^ (e_57 & (~e_59)));
+	uint v_315 = v_313 + (v_314 + 2361852424U);
+	uint v_316 = a_58 & a_59;
+	uint e_60 = a_56 + v_315;
+	uint a_60 = v_315 + ((((uint)(rotate((uint)a_59, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_59, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_59, (uint)((-13L) & 31)))))) + (v_311 ^ (v_316 ^ (a_57 & a_59))));
+	uint v_317 = ((((uint)(rotate((uint)v_243, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_243, (uint)((-18L) & 31))))) ^ (v_243 >> 3UL)) + (v_283 + ((((uint)(rotate((uint)v_308, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_308, (uint)((-19L) & 31))))) ^ (v_308 >> 10UL)));
+	uint v_318 = v_238 + v_317;
+	uint v_319 = (e_57 + (((uint)(rotate((uint)e_60, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_60, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_60, (uint)((-11L) & 31))))))) + ((e_59 & e_60) ^ (e_58 & (~e_60)));
+	uint v_320 = v_318 + (v_319 + 2428436474U);
+	uint v_321 = a_59 & a_60;
+	uint e_61 = a_57 + v_320;
+	uint a_61 = v_320 + ((((uint)(rotate((uint)a_60, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_60, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_60, (uint)((-13L) & 31)))))) + (v_316 ^ (v_321 ^ (a_58 & a_60))));
+	uint v_322 = ((((uint)(rotate((uint)v_248, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_248, (uint)((-18L) & 31))))) ^ (v_248 >> 3UL)) + (v_288 + ((((uint)(rotate((uint)v_313, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_313, (uint)((-19L) & 31))))) ^ (v_313 >> 10UL)));
+	uint v_323 = v_243 + v_322;
+	uint v_324 = (e_58 + (((uint)(rotate((uint)e_61, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_61, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_61, (uint)((-11L) & 31))))))) + ((e_60 & e_61) ^ (e_59 & (~e_61)));
+	uint v_325 = v_323 + (v_324 + 2756734187U);
+	uint v_326 = a_60 & a_61;
+	uint e_62 = a_58 + v_325;
+	uint a_62 = v_325 + ((((uint)(rotate((uint)a_61, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_61, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_61, (uint)((-13L) & 31)))))) + (v_321 ^ (v_326 ^ (a_59 & a_61))));
+	uint v_327 = ((((uint)(rotate((uint)v_253, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_253, (uint)((-18L) & 31))))) ^ (v_253 >> 3UL)) + (v_293 + ((((uint)(rotate((uint)v_318, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_318, (uint)((-19L) & 31))))) ^ (v_318 >> 10UL)));
+	uint v_328 = (e_59 + (((uint)(rotate((uint)e_62, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_62, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_62, (uint)((-11L) & 31))))))) + ((e_61 & e_62) ^ (e_60 & (~e_62)));
+	uint v_329 = (v_248 + v_327) + (v_328 + 3204031479U);
+	uint v_330 = a_61 & a_62;
+	uint e_63 = a_59 + v_329;
+	uint a_63 = v_329 + ((((uint)(rotate((uint)a_62, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_62, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_62, (uint)((-13L) & 31)))))) + (v_326 ^ (v_330 ^ (a_60 & a_62))));
+	uint v_331 = ((((uint)(rotate((uint)v_258, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_258, (uint)((-18L) & 31))))) ^ (v_258 >> 3UL)) + (v_298 + ((((uint)(rotate((uint)v_323, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_323, (uint)((-19L) & 31))))) ^ (v_323 >> 10UL)));
+	uint v_332 = (e_60 + (((uint)(rotate((uint)e_63, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_63, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_63, (uint)((-11L) & 31))))))) + ((e_62 & e_63) ^ (e_61 & (~e_63)));
+	uint v_333 = (v_253 + v_331) + (v_332 + 3329325298U);
+	uint e_64 = a_60 + v_333;
+	uint a_64 = v_333 + ((((uint)(rotate((uint)a_63, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_63, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_63, (uint)((-13L) & 31)))))) + (v_330 ^ ((a_62 & a_63) ^ (a_61 & a_63))));
 	uint h0_1 = a_64 + 1779033703U;
 	uint h1_1 = a_63 + 3144134277U;
 	uint h2_1 = a_62 + 1013904242U;
@@ -6748,8 +7556,8 @@ kernel void k_Hash_fast(
 b2:;
 	if (!(v_1 < 72)) goto b4;
 	*(tmp_1 + v_1) = (uchar)0;
-	int v_337 = v_1 + 1;
-	v_1 = v_337;
+	int v_334 = v_1 + 1;
+	v_1 = v_334;
 	goto b2;
 b4:;
 	*(tmp_1) = (uchar)128;
@@ -6761,499 +7569,499 @@ b4:;
 	*(tmp_1 + 61) = (uchar)0;
 	*(tmp_1 + 62) = (uchar)2;
 	*(tmp_1 + 63) = (uchar)0;
-	uchar v_338 = *(tmp_1);
-	uchar v_339 = *(tmp_1 + 1);
-	uchar v_340 = *(tmp_1 + 2);
-	uchar v_341 = *(tmp_1 + 3);
-	uint v_342 = (((((uint)v_338) << 24UL) | (((uint)v_339) << 16UL)) | (((uint)v_340) << 8UL)) | ((uint)v_341);
-	uint v_343 = (h7_1 + (((uint)(rotate((uint)h4_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_1, (uint)((-11L) & 31))))))) + ((h4_1 & h5_1) ^ (h6_1 & (~h4_1)));
-	uint v_344 = v_342 + (v_343 + 1116352408U);
-	uint v_345 = h0_1 & h1_1;
-	uint e_65 = h3_1 + v_344;
-	uint a_65 = v_344 + ((((uint)(rotate((uint)h0_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_1, (uint)((-13L) & 31)))))) + ((v_345 ^ (h0_1 & h2_1)) ^ (h1_1 & h2_1)));
-	uchar v_346 = *(tmp_1 + 4);
-	uchar v_347 = *(tmp_1 + 5);
-	uchar v_348 = *(tmp_1 + 6);
-	uchar v_349 = *(tmp_1 + 7);
-	uint v_350 = (((((uint)v_346) << 24UL) | (((uint)v_347) << 16UL)) | (((uint)v_348) << 8UL)) | ((uint)v_349);
-	uint v_351 = (h6_1 + (((uint)(rotate((uint)e_65, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_65, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_65, (uint)((-11L) & 31))))))) + ((h4_1 & e_65) ^ (h5_1 & (~e_65)));
-	uint v_352 = v_350 + (v_351 + 1899447441U);
-	uint v_353 = h0_1 & a_65;
-	uint e_66 = h2_1 + v_352;
-	uint a_66 = v_352 + ((((uint)(rotate((uint)a_65, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_65, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_65, (uint)((-13L) & 31)))))) + (v_345 ^ (v_353 ^ (h1_1 & a_65))));
-	uchar v_354 = *(tmp_1 + 8);
-	uchar v_355 = *(tmp_1 + 9);
-	uchar v_356 = *(tmp_1 + 10);
-	uchar v_357 = *(tmp_1 + 11);
-	uint v_358 = (((((uint)v_354) << 24UL) | (((uint)v_355) << 16UL)) | (((uint)v_356) << 8UL)) | ((uint)v_357);
-	uint v_359 = (h5_1 + (((uint)(rotate((uint)e_66, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_66, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_66, (uint)((-11L) & 31))))))) + ((e_65 & e_66) ^ (h4_1 & (~e_66)));
-	uint v_360 = v_358 + (v_359 + 3049323471U);
-	uint v_361 = a_65 & a_66;
-	uint e_67 = h1_1 + v_360;
-	uint a_67 = v_360 + ((((uint)(rotate((uint)a_66, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_66, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_66, (uint)((-13L) & 31)))))) + (v_353 ^ (v_361 ^ (h0_1 & a_66))));
-	uchar v_362 = *(tmp_1 + 12);
-	uchar v_363 = *(tmp_1 + 13);
-	uchar v_364 = *(tmp_1 + 14);
-	uchar v_365 = *(tmp_1 + 15);
-	uint v_366 = (((((uint)v_362) << 24UL) | (((uint)v_363) << 16UL)) | (((uint)v_364) << 8UL)) | ((uint)v_365);
-	uint v_367 = (h4_1 + (((uint)(rotate((uint)e_67, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_67, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_67, (uint)((-11L) & 31))))))) + ((e_66 & e_67) ^ (e_65 & (~e_67)));
-	uint v_368 = v_366 + (v_367 + 3921009573U);
-	uint v_369 = a_66 & a_67;
-	uint e_68 = h0_1 + v_368;
-	uint a_68 = v_368 + ((((uint)(rotate((uint)a_67, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_67, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_67, (uint)((-13L) & 31)))))) + (v_361 ^ (v_369 ^ (a_65 & a_67))));
-	uchar v_370 = *(tmp_1 + 16);
-	uchar v_371 = *(tmp_1 + 17);
-	uchar v_372 = *(tmp_1 + 18);
-	uchar v_373 = *(tmp_1 + 19);
-	uint v_374 = (((((uint)v_370) << 24UL) | (((uint)v_371) << 16UL)) | (((uint)v_372) << 8UL)) | ((uint)v_373);
-	uint v_375 = (e_65 + (((uint)(rotate((uint)e_68, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_68, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_68, (uint)((-11L) & 31))))))) + ((e_67 & e_68) ^ (e_66 & (~e_68)));
-	uint v_376 = v_374 + (v_375 + 961987163U);
-	uint v_377 = a_67 & a_68;
-	uint e_69 = a_65 + v_376;
-	uint a_69 = v_376 + ((((uint)(rotate((uint)a_68, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_68, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_68, (uint)((-13L) & 31)))))) + (v_369 ^ (v_377 ^ (a_66 & a_68))));
-	uchar v_378 = *(tmp_1 + 20);
-	uchar v_379 = *(tmp_1 + 21);
-	uchar v_380 = *(tmp_1 + 22);
-	uchar v_381 = *(tmp_1 + 23);
-	uint v_382 = (((((uint)v_378) << 24UL) | (((uint)v_379) << 16UL)) | (((uint)v_380) << 8UL)) | ((uint)v_381);
-	uint v_383 = (e_66 + (((uint)(rotate((uint)e_69, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_69, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_69, (uint)((-11L) & 31))))))) + ((e_68 & e_69) ^ (e_67 & (~e_69)));
-	uint v_384 = v_382 + (v_383 + 1508970993U);
-	uint v_385 = a_68 & a_69;
-	uint e_70 = a_66 + v_384;
-	uint a_70 = v_384 + ((((uint)(rotate((uint)a_69, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_69, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_69, (uint)((-13L) & 31)))))) + (v_377 ^ (v_385 ^ (a_67 & a_69))));
-	uchar v_386 = *(tmp_1 + 24);
-	uchar v_387 = *(tmp_1 + 25);
-	uchar v_388 = *(tmp_1 + 26);
-	uchar v_389 = *(tmp_1 + 27);
-	uint v_390 = (((((uint)v_386) << 24UL) | (((uint)v_387) << 16UL)) | (((uint)v_388) << 8UL)) | ((uint)v_389);
-	uint v_391 = (e_67 + (((uint)(rotate((uint)e_70, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_70, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_70, (uint)((-11L) & 31))))))) + ((e_69 & e_70) ^ (e_68 & (~e_70)));
-	uint v_392 = v_390 + (v_391 + 2453635748U);
-	uint v_393 = a_69 & a_70;
-	uint e_71 = a_67 + v_392;
-	uint a_71 = v_392 + ((((uint)(rotate((uint)a_70, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_70, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_70, (uint)((-13L) & 31)))))) + (v_385 ^ (v_393 ^ (a_68 & a_70))));
-	uchar v_394 = *(tmp_1 + 28);
-	uchar v_395 = *(tmp_1 + 29);
-	uchar v_396 = *(tmp_1 + 30);
-	uchar v_397 = *(tmp_1 + 31);
-	uint v_398 = (((((uint)v_394) << 24UL) | (((uint)v_395) << 16UL)) | (((uint)v_396) << 8UL)) | ((uint)v_397);
-	uint v_399 = (e_68 + (((uint)(rotate((uint)e_71, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_71, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_71, (uint)((-11L) & 31))))))) + ((e_70 & e_71) ^ (e_69 & (~e_71)));
-	uint v_400 = v_398 + (v_399 + 2870763221U);
-	uint v_401 = a_70 & a_71;
-	uint e_72 = a_68 + v_400;
-	uint a_72 = v_400 + ((((uint)(rotate((uint)a_71, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_71, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_71, (uint)((-13L) & 31)))))) + (v_393 ^ (v_401 ^ (a_69 & a_71))));
-	uchar v_402 = *(tmp_1 + 32);
-	uchar v_403 = *(tmp_1 + 33);
-	uchar v_404 = *(tmp_1 + 34);
-	uchar v_405 = *(tmp_1 + 35);
-	uint v_406 = (((((uint)v_402) << 24UL) | (((uint)v_403) << 16UL)) | (((uint)v_404) << 8UL)) | ((uint)v_405);
-	uint v_407 = (e_69 + (((uint)(rotate((uint)e_72, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_72, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_72, (uint)((-11L) & 31))))))) + ((e_71 & e_72) ^ (e_70 & (~e_72)));
-	uint v_408 = v_406 + (v_407 + 3624381080U);
-	uint v_409 = a_71 & a_72;
-	uint e_73 = a_69 + v_408;
-	uint a_73 = v_408 + ((((uint)(rotate((uint)a_72, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_72, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_72, (uint)((-13L) & 31)))))) + (v_401 ^ (v_409 ^ (a_70 & a_72))));
-	uchar v_410 = *(tmp_1 + 36);
-	uchar v_411 = *(tmp_1 + 37);
-	uchar v_412 = *(tmp_1 + 38);
-	uchar v_413 = *(tmp_1 + 39);
-	uint v_414 = (((((uint)v_410) << 24UL) | (((uint)v_411) << 16UL)) | (((uint)v_412) << 8UL)) | ((uint)v_413);
-	uint v_415 = (e_70 + (((uint)(rotate((uint)e_73, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_73, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_73, (uint)((-11L) & 31))))))) + ((e_72 & e_73) ^ (e_71 & (~e_73)));
-	uint v_416 = v_414 + (v_415 + 310598401U);
-	uint v_417 = a_72 & a_73;
-	uint e_74 = a_70 + v_416;
-	uint a_74 = v_416 + ((((uint)(rotate((uint)a_73, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_73, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_73, (uint)((-13L) & 31)))))) + (v_409 ^ (v_417 ^ (a_71 & a_73))));
-	uchar v_418 = *(tmp_1 + 40);
-	uchar v_419 = *(tmp_1 + 41);
-	uchar v_420 = *(tmp_1 + 42);
-	uchar v_421 = *(tmp_1 + 43);
-	uint v_422 = (((((uint)v_418) << 24UL) | (((uint)v_419) << 16UL)) | (((uint)v_420) << 8UL)) | ((uint)v_421);
-	uint v_423 = (e_71 + (((uint)(rotate((uint)e_74, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_74, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_74, (uint)((-11L) & 31))))))) + ((e_73 & e_74) ^ (e_72 & (~e_74)));
-	uint v_424 = v_422 + (v_423 + 607225278U);
-	uint v_425 = a_73 & a_74;
-	uint e_75 = a_71 + v_424;
-	uint a_75 = v_424 + ((((uint)(rotate((uint)a_74, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_74, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_74, (uint)((-13L) & 31)))))) + (v_417 ^ (v_425 ^ (a_72 & a_74))));
-	uchar v_426 = *(tmp_1 + 44);
-	uchar v_427 = *(tmp_1 + 45);
-	uchar v_428 = *(tmp_1 + 46);
-	uchar v_429 = *(tmp_1 + 47);
-	uint v_430 = (((((uint)v_426) << 24UL) | (((uint)v_427) << 16UL)) | (((uint)v_428) << 8UL)) | ((uint)v_429);
-	uint v_431 = (e_72 + (((uint)(rotate((uint)e_75, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_75, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_75, (uint)((-11L) & 31))))))) + ((e_74 & e_75) ^ (e_73 & (~e_75)));
-	uint v_432 = v_430 + (v_431 + 1426881987U);
-	uint v_433 = a_74 & a_75;
-	uint e_76 = a_72 + v_432;
-	uint a_76 = v_432 + ((((uint)(rotate((uint)a_75, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_75, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_75, (uint)((-13L) & 31)))))) + (v_425 ^ (v_433 ^ (a_73 & a_75))));
-	uchar v_434 = *(tmp_1 + 48);
-	uchar v_435 = *(tmp_1 + 49);
-	uchar v_436 = *(tmp_1 + 50);
-	uchar v_437 = *(tmp_1 + 51);
-	uint v_438 = (((((uint)v_434) << 24UL) | (((uint)v_435) << 16UL)) | (((uint)v_436) << 8UL)) | ((uint)v_437);
-	uint v_439 = (e_73 + (((uint)(rotate((uint)e_76, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_76, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_76, (uint)((-11L) & 31))))))) + ((e_75 & e_76) ^ (e_74 & (~e_76)));
-	uint v_440 = v_438 + (v_439 + 1925078388U);
-	uint v_441 = a_75 & a_76;
-	uint e_77 = a_73 + v_440;
-	uint a_77 = v_440 + ((((uint)(rotate((uint)a_76, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_76, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_76, (uint)((-13L) & 31)))))) + (v_433 ^ (v_441 ^ (a_74 & a_76))));
-	uchar v_442 = *(tmp_1 + 52);
-	uchar v_443 = *(tmp_1 + 53);
-	uchar v_444 = *(tmp_1 + 54);
-	uchar v_445 = *(tmp_1 + 55);
-	uint v_446 = (((((uint)v_442) << 24UL) | (((uint)v_443) << 16UL)) | (((uint)v_444) << 8UL)) | ((uint)v_445);
-	uint v_447 = (e_74 + (((uint)(rotate((uint)e_77, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_77, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_77, (uint)((-11L) & 31))))))) + ((e_76 & e_77) ^ (e_75 & (~e_77)));
-	uint v_448 = v_446 + (v_447 + 2162078206U);
-	uint v_449 = a_76 & a_77;
-	uint e_78 = a_74 + v_448;
-	uint a_78 = v_448 + ((((uint)(rotate((uint)a_77, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_77, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_77, (uint)((-13L) & 31)))))) + (v_441 ^ (v_449 ^ (a_75 & a_77))));
-	uchar v_450 = *(tmp_1 + 56);
-	uchar v_451 = *(tmp_1 + 57);
-	uchar v_452 = *(tmp_1 + 58);
-	uchar v_453 = *(tmp_1 + 59);
-	uint v_454 = (((((uint)v_450) << 24UL) | (((uint)v_451) << 16UL)) | (((uint)v_452) << 8UL)) | ((uint)v_453);
-	uint v_455 = (e_75 + (((uint)(rotate((uint)e_78, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_78, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_78, (uint)((-11L) & 31))))))) + ((e_77 & e_78) ^ (e_76 & (~e_78)));
-	uint v_456 = v_454 + (v_455 + 2614888103U);
-	uint v_457 = a_77 & a_78;
-	uint e_79 = a_75 + v_456;
-	uint a_79 = v_456 + ((((uint)(rotate((uint)a_78, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_78, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_78, (uint)((-13L) & 31)))))) + (v_449 ^ (v_457 ^ (a_76 & a_78))));
-	uchar v_458 = *(tmp_1 + 60);
-	uchar v_459 = *(tmp_1 + 61);
-	uchar v_460 = *(tmp_1 + 62);
-	uchar v_461 = *(tmp_1 + 63);
-	uint v_462 = (((((uint)v_458) << 24UL) | (((uint)v_459) << 16UL)) | (((uint)v_460) << 8UL)) | ((uint)v_461);
-	uint v_463 = (e_76 + (((uint)(rotate((uint)e_79, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_79, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_79, (uint)((-11L) & 31))))))) + ((e_78 & e_79) ^ (e_77 & (~e_79)));
-	uint v_464 = v_462 + (v_463 + 3248222580U);
-	uint v_465 = a_78 & a_79;
-	uint e_80 = a_76 + v_464;
-	uint a_80 = v_464 + ((((uint)(rotate((uint)a_79, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_79, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_79, (uint)((-13L) & 31)))))) + (v_457 ^ (v_465 ^ (a_77 & a_79))));
-	uint v_466 = ((((uint)(rotate((uint)v_350, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_350, (uint)((-18L) & 31))))) ^ (v_350 >> 3UL)) + (v_414 + ((((uint)(rotate((uint)v_454, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_454, (uint)((-19L) & 31))))) ^ (v_454 >> 10UL)));
-	uint v_467 = v_342 + v_466;
-	uint v_468 = (e_77 + (((uint)(rotate((uint)e_80, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_80, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_80, (uint)((-11L) & 31))))))) + ((e_79 & e_80) ^ (e_78 & (~e_80)));
-	uint v_469 = v_467 + (v_468 + 3835390401U);
-	uint v_470 = a_79 & a_80;
-	uint e_81 = a_77 + v_469;
-	uint a_81 = v_469 + ((((uint)(rotate((uint)a_80, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_80, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_80, (uint)((-13L) & 31)))))) + (v_465 ^ (v_470 ^ (a_78 & a_80))));
-	uint v_471 = ((((uint)(rotate((uint)v_358, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_358, (uint)((-18L) & 31))))) ^ (v_358 >> 3UL)) + (v_422 + ((((uint)(rotate((uint)v_462, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_462, (uint)((-19L) & 31))))) ^ (v_462 >> 10UL)));
-	uint v_472 = v_350 + v_471;
-	uint v_473 = (e_78 + (((uint)(rotate((uint)e_81, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_81, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_81, (uint)((-11L) & 31))))))) + ((e_80 & e_81) ^ (e_79 & (~e_81)));
-	uint v_474 = v_472 + (v_473 + 4022224774U);
-	uint v_475 = a_80 & a_81;
-	uint e_82 = a_78 + v_474;
-	uint a_82 = v_474 + ((((uint)(rotate((uint)a_81, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_81, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_81, (uint)((-13L) & 31)))))) + (v_470 ^ (v_475 ^ (a_79 & a_81))));
-	uint v_476 = ((((uint)(rotate((uint)v_366, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_366, (uint)((-18L) & 31))))) ^ (v_366 >> 3UL)) + (v_430 + ((((uint)(rotate((uint)v_467, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_467, (uint)((-19L) & 31))))) ^ (v_467 >> 10UL)));
-	uint v_477 = v_358 + v_476;
-	uint v_478 = (e_79 + (((uint)(rotate((uint)e_82, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_82, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_82, (uint)((-11L) & 31))))))) + ((e_81 & e_82) ^ (e_80 & (~e_82)));
-	uint v_479 = v_477 + (v_478 + 264347078U);
-	uint v_480 = a_81 & a_82;
-	uint e_83 = a_79 + v_479;
-	uint a_83 = v_479 + ((((uint)(rotate((uint)a_82, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_82, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_82, (uint)((-13L) & 31)))))) + (v_475 ^ (v_480 ^ (a_80 & a_82))));
-	uint v_481 = ((((uint)(rotate((uint)v_374, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_374, (uint)((-18L) & 31))))) ^ (v_374 >> 3UL)) + (v_438 + ((((uint)(rotate((uint)v_472, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_472, (uint)((-19L) & 31))))) ^ (v_472 >> 10UL)));
-	uint v_482 = v_366 + v_481;
-	uint v_483 = (e_80 + (((uint)(rotate((uint)e_83, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_83, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_83, (uint)((-11L) & 31))))))) + ((e_82 & e_83) ^ (e_81 & (~e_83)));
-	uint v_484 = v_482 + (v_483 + 604807628U);
-	uint v_485 = a_82 & a_83;
-	uint e_84 = a_80 + v_484;
-	uint a_84 = v_484 + ((((uint)(rotate((uint)a_83, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_83, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_83, (uint)((-13L) & 31)))))) + (v_480 ^ (v_485 ^ (a_81 & a_83))));
-	uint v_486 = ((((uint)(rotate((uint)v_382, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_382, (uint)((-18L) & 31))))) ^ (v_382 >> 3UL)) + (v_446 + ((((uint)(rotate((uint)v_477, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_477, (uint)((-19L) & 31))))) ^ (v_477 >> 10UL)));
-	uint v_487 = v_374 + v_486;
-	uint v_488 = (e_81 + (((uint)(rotate((uint)e_84, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_84, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_84, (uint)((-11L) & 31))))))) + ((e_83 & e_84) ^ (e_82 & (~e_84)));
-	uint v_489 = v_487 + (v_488 + 770255983U);
-	uint v_490 = a_83 & a_84;
-	uint e_85 = a_81 + v_489;
-	uint a_85 = v_489 + ((((uint)(rotate((uint)a_84, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_84, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_84, (uint)((-13L) & 31)))))) + (v_485 ^ (v_490 ^ (a_82 & a_84))));
-	uint v_491 = ((((uint)(rotate((uint)v_390, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_390, (uint)((-18L) & 31))))) ^ (v_390 >> 3UL)) + (v_454 + ((((uint)(rotate((uint)v_482, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_482, (uint)((-19L) & 31))))) ^ (v_482 >> 10UL)));
-	uint v_492 = v_382 + v_491;
-	uint v_493 = (e_82 + (((uint)(rotate((uint)e_85, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_85, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_85, (uint)((-11L) & 31))))))) + ((e_84 & e_85) ^ (e_83 & (~e_85)));
-	uint v_494 = v_492 + (v_493 + 1249150122U);
-	uint v_495 = a_84 & a_85;
-	uint e_86 = a_82 + v_494;
-	uint a_86 = v_494 + ((((uint)(rotate((uint)a_85, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_85, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_85, (uint)((-13L) & 31)))))) + (v_490 ^ (v_495 ^ (a_83 & a_85))));
-	uint v_496 = ((((uint)(rotate((uint)v_398, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_398, (uint)((-18L) & 31))))) ^ (v_398 >> 3UL)) + (v_462 + ((((uint)(rotate((uint)v_487, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_487, (uint)((-19L) & 31))))) ^ (v_487 >> 10UL)));
-	uint v_497 = v_390 + v_496;
-	uint v_498 = (e_83 + (((uint)(rotate((uint)e_86, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_86, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_86, (uint)((-11L) & 31))))))) + ((e_85 & e_86) ^ (e_84 & (~e_86)));
-	uint v_499 = v_497 + (v_498 + 1555081692U);
-	uint v_500 = a_85 & a_86;
-	uint e_87 = a_83 + v_499;
-	uint a_87 = v_499 + ((((uint)(rotate((uint)a_86, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_86, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_86, (uint)((-13L) & 31)))))) + (v_495 ^ (v_500 ^ (a_84 & a_86))));
-	uint v_501 = ((((uint)(rotate((uint)v_406, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_406, (uint)((-18L) & 31))))) ^ (v_406 >> 3UL)) + (v_467 + ((((uint)(rotate((uint)v_492, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_492, (uint)((-19L) & 31))))) ^ (v_492 >> 10UL)));
-	uint v_502 = v_398 + v_501;
-	uint v_503 = (e_84 + (((uint)(rotate((uint)e_87, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_87, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_87, (uint)((-11L) & 31))))))) + ((e_86 & e_87) ^ (e_85 & (~e_87)));
-	uint v_504 = v_502 + (v_503 + 1996064986U);
-	uint v_505 = a_86 & a_87;
-	uint e_88 = a_84 + v_504;
-	uint a_88 = v_504 + ((((uint)(rotate((uint)a_87, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_87, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_87, (uint)((-13L) & 31)))))) + (v_500 ^ (v_505 ^ (a_85 & a_87))));
-	uint v_506 = ((((uint)(rotate((uint)v_414, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_414, (uint)((-18L) & 31))))) ^ (v_414 >> 3UL)) + (v_472 + ((((uint)(rotate((uint)v_497, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_497, (uint)((-19L) & 31))))) ^ (v_497 >> 10UL)));
-	uint v_507 = v_406 + v_506;
-	uint v_508 = (e_85 + (((uint)(rotate((uint)e_88, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_88, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_88, (uint)((-11L) & 31))))))) + ((e_87 & e_88) ^ (e_86 & (~e_88)));
-	uint v_509 = v_507 + (v_508 + 2554220882U);
-	uint v_510 = a_87 & a_88;
-	uint e_89 = a_85 + v_509;
-	uint a_89 = v_509 + ((((uint)(rotate((uint)a_88, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_88, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_88, (uint)((-13L) & 31)))))) + (v_505 ^ (v_510 ^ (a_86 & a_88))));
-	uint v_511 = ((((uint)(rotate((uint)v_422, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_422, (uint)((-18L) & 31))))) ^ (v_422 >> 3UL)) + (v_477 + ((((uint)(rotate((uint)v_502, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_502, (uint)((-19L) & 31))))) ^ (v_502 >> 10UL)));
-	uint v_512 = v_414 + v_511;
-	uint v_513 = (e_86 + (((uint)(rotate((uint)e_89, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_89, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_89, (uint)((-11L) & 31))))))) + ((e_88 & e_89) ^ (e_87 & (~e_89)));
-	uint v_514 = v_512 + (v_513 + 2821834349U);
-	uint v_515 = a_88 & a_89;
-	uint e_90 = a_86 + v_514;
-	uint a_90 = v_514 + ((((uint)(rotate((uint)a_89, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_89, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_89, (uint)((-13L) & 31)))))) + (v_510 ^ (v_515 ^ (a_87 & a_89))));
-	uint v_516 = ((((uint)(rotate((uint)v_430, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_430, (uint)((-18L) & 31))))) ^ (v_430 >> 3UL)) + (v_482 + ((((uint)(rotate((uint)v_507, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_507, (uint)((-19L) & 31))))) ^ (v_507 >> 10UL)));
-	uint v_517 = v_422 + v_516;
-	uint v_518 = (e_87 + (((uint)(rotate((uint)e_90, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_90, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_90, (uint)((-11L) & 31))))))) + ((e_89 & e_90) ^ (e_88 & (~e_90)));
-	uint v_519 = v_517 + (v_518 + 2952996808U);
-	uint v_520 = a_89 & a_90;
-	uint e_91 = a_87 + v_519;
-	uint a_91 = v_519 + ((((uint)(rotate((uint)a_90, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_90, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_90, (uint)((-13L) & 31)))))) + (v_515 ^ (v_520 ^ (a_88 & a_90))));
-	uint v_521 = ((((uint)(rotate((uint)v_438, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_438, (uint)((-18L) & 31))))) ^ (v_438 >> 3UL)) + (v_487 + ((((uint)(rotate((uint)v_512, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_512, (uint)((-19L) & 31))))) ^ (v_512 >> 10UL)));
-	uint v_522 = v_430 + v_521;
-	uint v_523 = (e_88 + (((uint)(rotate((uint)e_91, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_91, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_91, (uint)((-11L) & 31))))))) + ((e_90 & e_91) ^ (e_89 & (~e_91)));
-	uint v_524 = v_522 + (v_523 + 3210313671U);
-	uint v_525 = a_90 & a_91;
-	uint e_92 = a_88 + v_524;
-	uint a_92 = v_524 + ((((uint)(rotate((uint)a_91, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_91, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_91, (uint)((-13L) & 31)))))) + (v_520 ^ (v_525 ^ (a_89 & a_91))));
-	uint v_526 = ((((uint)(rotate((uint)v_446, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_446, (uint)((-18L) & 31))))) ^ (v_446 >> 3UL)) + (v_492 + ((((uint)(rotate((uint)v_517, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_517, (uint)((-19L) & 31))))) ^ (v_517 >> 10UL)));
-	uint v_527 = v_438 + v_526;
-	uint v_528 = (e_89 + (((uint)(rotate((uint)e_92, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_92, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_92, (uint)((-11L) & 31))))))) + ((e_91 & e_92) ^ (e_90 & (~e_92)));
-	uint v_529 = v_527 + (v_528 + 3336571891U);
-	uint v_530 = a_91 & a_92;
-	uint e_93 = a_89 + v_529;
-	uint a_93 = v_529 + ((((uint)(rotate((uint)a_92, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_92, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_92, (uint)((-13L) & 31)))))) + (v_525 ^ (v_530 ^ (a_90 & a_92))));
-	uint v_531 = ((((uint)(rotate((uint)v_454, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_454, (uint)((-18L) & 31))))) ^ (v_454 >> 3UL)) + (v_497 + ((((uint)(rotate((uint)v_522, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_522, (uint)((-19L) & 31))))) ^ (v_522 >> 10UL)));
-	uint v_532 = v_446 + v_531;
-	uint v_533 = (e_90 + (((uint)(rotate((uint)e_93, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_93, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_93, (uint)((-11L) & 31))))))) + ((e_92 & e_93) ^ (e_91 & (~e_93)));
-	uint v_534 = v_532 + (v_533 + 3584528711U);
-	uint v_535 = a_92 & a_93;
-	uint e_94 = a_90 + v_534;
-	uint a_94 = v_534 + ((((uint)(rotate((uint)a_93, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_93, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_93, (uint)((-13L) & 31)))))) + (v_530 ^ (v_535 ^ (a_91 & a_93))));
-	uint v_536 = ((((uint)(rotate((uint)v_462, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_462, (uint)((-18L) & 31))))) ^ (v_462 >> 3UL)) + (v_502 + ((((uint)(rotate((uint)v_527, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_527, (uint)((-19L) & 31))))) ^ (v_527 >> 10UL)));
-	uint v_537 = v_454 + v_536;
-	uint v_538 = (e_91 + (((uint)(rotate((uint)e_94, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_94, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_94, (uint)((-11L) & 31))))))) + ((e_93 & e_94) ^ (e_92 & (~e_94)));
-	uint v_539 = v_537 + (v_538 + 113926993U);
-	uint v_540 = a_93 & a_94;
-	uint e_95 = a_91 + v_539;
-	uint a_95 = v_539 + ((((uint)(rotate((uint)a_94, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_94, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_94, (uint)((-13L) & 31)))))) + (v_535 ^ (v_540 ^ (a_92 & a_94))));
-	uint v_541 = ((((uint)(rotate((uint)v_467, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_467, (uint)((-18L) & 31))))) ^ (v_467 >> 3UL)) + (v_507 + ((((uint)(rotate((uint)v_532, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_532, (uint)((-19L) & 31))))) ^ (v_532 >> 10UL)));
-	uint v_542 = v_462 + v_541;
-	uint v_543 = (e_92 + (((uint)(rotate((uint)e_95, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_95, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_95, (uint)((-11L) & 31))))))) + ((e_94 & e_95) ^ (e_93 & (~e_95)));
-	uint v_544 = v_542 + (v_543 + 338241895U);
-	uint v_545 = a_94 & a_95;
-	uint e_96 = a_92 + v_544;
-	uint a_96 = v_544 + ((((uint)(rotate((uint)a_95, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_95, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_95, (uint)((-13L) & 31)))))) + (v_540 ^ (v_545 ^ (a_93 & a_95))));
-	uint v_546 = ((((uint)(rotate((uint)v_472, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_472, (uint)((-18L) & 31))))) ^ (v_472 >> 3UL)) + (v_512 + ((((uint)(rotate((uint)v_537, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_537, (uint)((-19L) & 31))))) ^ (v_537 >> 10UL)));
-	uint v_547 = v_467 + v_546;
-	uint v_548 = (e_93 + (((uint)(rotate((uint)e_96, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_96, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_96, (uint)((-11L) & 31))))))) + ((e_95 & e_96) ^ (e_94 & (~e_96)));
-	uint v_549 = v_547 + (v_548 + 666307205U);
-	uint v_550 = a_95 & a_96;
-	uint e_97 = a_93 + v_549;
-	uint a_97 = v_549 + ((((uint)(rotate((uint)a_96, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_96, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_96, (uint)((-13L) & 31)))))) + (v_545 ^ (v_550 ^ (a_94 & a_96))));
-	uint v_551 = ((((uint)(rotate((uint)v_477, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_477, (uint)((-18L) & 31))))) ^ (v_477 >> 3UL)) + (v_517 + ((((uint)(rotate((uint)v_542, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_542, (uint)((-19L) & 31))))) ^ (v_542 >> 10UL)));
-	uint v_552 = v_472 + v_551;
-	uint v_553 = (e_94 + (((uint)(rotate((uint)e_97, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_97, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_97, (uint)((-11L) & 31))))))) + ((e_96 & e_97) ^ (e_95 & (~e_97)));
-	uint v_554 = v_552 + (v_553 + 773529912U);
-	uint v_555 = a_96 & a_97;
-	uint e_98 = a_94 + v_554;
-	uint a_98 = v_554 + ((((uint)(rotate((uint)a_97, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_97, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_97, (uint)((-13L) & 31)))))) + (v_550 ^ (v_555 ^ (a_95 & a_97))));
-	uint v_556 = ((((uint)(rotate((uint)v_482, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_482, (uint)((-18L) & 31))))) ^ (v_482 >> 3UL)) + (v_522 + ((((uint)(rotate((uint)v_547, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_547, (uint)((-19L) & 31))))) ^ (v_547 >> 10UL)));
-	uint v_557 = v_477 + v_556;
-	uint v_558 = (e_95 + (((uint)(rotate((uint)e_98, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_98, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_98, (uint)((-11L) & 31))))))) + ((e_97 & e_98) ^ (e_96 & (~e_98)));
-	uint v_559 = v_557 + (v_558 + 1294757372U);
-	uint v_560 = a_97 & a_98;
-	uint e_99 = a_95 + v_559;
-	uint a_99 = v_559 + ((((uint)(rotate((uint)a_98, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_98, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_98, (uint)((-13L) & 31)))))) + (v_555 ^ (v_560 ^ (a_96 & a_98))));
-	uint v_561 = ((((uint)(rotate((uint)v_487, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_487, (uint)((-18L) & 31))))) ^ (v_487 >> 3UL)) + (v_527 + ((((uint)(rotate((uint)v_552, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_552, (uint)((-19L) & 31))))) ^ (v_552 >> 10UL)));
-	uint v_562 = v_482 + v_561;
-	uint v_563 = (e_96 + (((uint)(rotate((uint)e_99, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_99, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_99, (uint)((-11L) & 31))))))) + ((e_98 & e_99) ^ (e_97 & (~e_99)));
-	uint v_564 = v_562 + (v_563 + 1396182291U);
-	uint v_565 = a_98 & a_99;
-	uint e_100 = a_96 + v_564;
-	uint a_100 = v_564 + ((((uint)(rotate((uint)a_99, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_99, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_99, (uint)((-13L) & 31)))))) + (v_560 ^ (v_565 ^ (a_97 & a_99))));
-	uint v_566 = ((((uint)(rotate((uint)v_492, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_492, (uint)((-18L) & 31))))) ^ (v_492 >> 3UL)) + (v_532 + ((((uint)(rotate((uint)v_557, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_557, (uint)((-19L) & 31))))) ^ (v_557 >> 10UL)));
-	uint v_567 = v_487 + v_566;
-	uint v_568 = (e_97 + (((uint)(rotate((uint)e_100, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_100, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_100, (uint)((-11L) & 31))))))) + ((e_99 & e_100) ^ (e_98 & (~e_100)));
-	uint v_569 = v_567 + (v_568 + 1695183700U);
-	uint v_570 = a_99 & a_100;
-	uint e_101 = a_97 + v_569;
-	uint a_101 = v_569 + ((((uint)(rotate((uint)a_100, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_100, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_100, (uint)((-13L) & 31)))))) + (v_565 ^ (v_570 ^ (a_98 & a_100))));
-	uint v_571 = ((((uint)(rotate((uint)v_497, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_497, (uint)((-18L) & 31))))) ^ (v_497 >> 3UL)) + (v_537 + ((((uint)(rotate((uint)v_562, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_562, (uint)((-19L) & 31))))) ^ (v_562 >> 10UL)));
-	uint v_572 = v_492 + v_571;
-	uint v_573 = (e_98 + (((uint)(rotate((uint)e_101, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_101, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_101, (uint)((-11L) & 31))))))) + ((e_100 & e_101) ^ (e_99 & (~e_101)));
-	uint v_574 = v_572 + (v_573 + 1986661051U);
-	uint v_575 = a_100 & a_101;
-	uint e_102 = a_98 + v_574;
-	uint a_102 = v_574 + ((((uint)(rotate((uint)a_101, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_101, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_101, (uint)((-13L) & 31)))))) + (v_570 ^ (v_575 ^ (a_99 & a_101))));
-	uint v_576 = ((((uint)(rotate((uint)v_502, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_502, (uint)((-18L) & 31))))) ^ (v_502 >> 3UL)) + (v_542 + ((((uint)(rotate((uint)v_567, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_567, (uint)((-19L) & 31))))) ^ (v_567 >> 10UL)));
-	uint v_577 = v_497 + v_576;
-	uint v_578 = (e_99 + (((uint)(rotate((uint)e_102, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_102, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_102, (uint)((-11L) & 31))))))) + ((e_101 & e_102) ^ (e_100 & (~e_102)));
-	uint v_579 = v_577 + (v_578 + 2177026350U);
-	uint v_580 = a_101 & a_102;
-	uint e_103 = a_99 + v_579;
-	uint a_103 = v_579 + ((((uint)(rotate((uint)a_102, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_102, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_102, (uint)((-13L) & 31)))))) + (v_575 ^ (v_580 ^ (a_100 & a_102))));
-	uint v_581 = ((((uint)(rotate((uint)v_507, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_507, (uint)((-18L) & 31))))) ^ (v_507 >> 3UL)) + (v_547 + ((((uint)(rotate((uint)v_572, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_572, (uint)((-19L) & 31))))) ^ (v_572 >> 10UL)));
-	uint v_582 = v_502 + v_581;
-	uint v_583 = (e_100 + (((uint)(rotate((uint)e_103, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_103, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_103, (uint)((-11L) & 31))))))) + ((e_102 & e_103) ^ (e_101 & (~e_103)));
-	uint v_584 = v_582 + (v_583 + 2456956037U);
-	uint v_585 = a_102 & a_103;
-	uint e_104 = a_100 + v_584;
-	uint a_104 = v_584 + ((((uint)(rotate((uint)a_103, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_103, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_103, (uint)((-13L) & 31)))))) + (v_580 ^ (v_585 ^ (a_101 & a_103))));
-	uint v_586 = ((((uint)(rotate((uint)v_512, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_512, (uint)((-18L) & 31))))) ^ (v_512 >> 3UL)) + (v_552 + ((((uint)(rotate((uint)v_577, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_577, (uint)((-19L) & 31))))) ^ (v_577 >> 10UL)));
-	uint v_587 = v_507 + v_586;
-	uint v_588 = (e_101 + (((uint)(rotate((uint)e_104, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_104, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_104, (uint)((-11L) & 31))))))) + ((e_103 & e_104) ^ (e_102 & (~e_104)));
-	uint v_589 = v_587 + (v_588 + 2730485921U);
-	uint v_590 = a_103 & a_104;
-	uint e_105 = a_101 + v_589;
-	uint a_105 = v_589 + ((((uint)(rotate((uint)a_104, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_104, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_104, (uint)((-13L) & 31)))))) + (v_585 ^ (v_590 ^ (a_102 & a_104))));
-	uint v_591 = ((((uint)(rotate((uint)v_517, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_517, (uint)((-18L) & 31))))) ^ (v_517 >> 3UL)) + (v_557 + ((((uint)(rotate((uint)v_582, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_582, (uint)((-19L) & 31))))) ^ (v_582 >> 10UL)));
-	uint v_592 = v_512 + v_591;
-	uint v_593 = (e_102 + (((uint)(rotate((uint)e_105, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_105, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_105, (uint)((-11L) & 31))))))) + ((e_104 & e_105) ^ (e_103 & (~e_105)));
-	uint v_594 = v_592 + (v_593 + 2820302411U);
-	uint v_595 = a_104 & a_105;
-	uint e_106 = a_102 + v_594;
-	uint a_106 = v_594 + ((((uint)(rotate((uint)a_105, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_105, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_105, (uint)((-13L) & 31)))))) + (v_590 ^ (v_595 ^ (a_103 & a_105))));
-	uint v_596 = ((((uint)(rotate((uint)v_522, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_522, (uint)((-18L) & 31))))) ^ (v_522 >> 3UL)) + (v_562 + ((((uint)(rotate((uint)v_587, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_587, (uint)((-19L) & 31))))) ^ (v_587 >> 10UL)));
-	uint v_597 = v_517 + v_596;
-	uint v_598 = (e_103 + (((uint)(rotate((uint)e_106, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_106, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_106, (uint)((-11L) & 31))))))) + ((e_105 & e_106) ^ (e_104 & (~e_106)));
-	uint v_599 = v_597 + (v_598 + 3259730800U);
-	uint v_600 = a_105 & a_106;
-	uint e_107 = a_103 + v_599;
-	uint a_107 = v_599 + ((((uint)(rotate((uint)a_106, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_106, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_106, (uint)((-13L) & 31)))))) + (v_595 ^ (v_600 ^ (a_104 & a_106))));
-	uint v_601 = ((((uint)(rotate((uint)v_527, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_527, (uint)((-18L) & 31))))) ^ (v_527 >> 3UL)) + (v_567 + ((((uint)(rotate((uint)v_592, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_592, (uint)((-19L) & 31))))) ^ (v_592 >> 10UL)));
-	uint v_602 = v_522 + v_601;
-	uint v_603 = (e_104 + (((uint)(rotate((uint)e_107, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_107, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_107, (uint)((-11L) & 31))))))) + ((e_106 & e_107) ^ (e_105 & (~e_107)));
-	uint v_604 = v_602 + (v_603 + 3345764771U);
-	uint v_605 = a_106 & a_107;
-	uint e_108 = a_104 + v_604;
-	uint a_108 = v_604 + ((((uint)(rotate((uint)a_107, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_107, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_107, (uint)((-13L) & 31)))))) + (v_600 ^ (v_605 ^ (a_105 & a_107))));
-	uint v_606 = ((((uint)(rotate((uint)v_532, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_532, (uint)((-18L) & 31))))) ^ (v_532 >> 3UL)) + (v_572 + ((((uint)(rotate((uint)v_597, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_597, (uint)((-19L) & 31))))) ^ (v_597 >> 10UL)));
-	uint v_607 = v_527 + v_606;
-	uint v_608 = (e_105 + (((uint)(rotate((uint)e_108, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_108, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_108, (uint)((-11L) & 31))))))) + ((e_107 & e_108) ^ (e_106 & (~e_108)));
-	uint v_609 = v_607 + (v_608 + 3516065817U);
-	uint v_610 = a_107 & a_108;
-	uint e_109 = a_105 + v_609;
-	uint a_109 = v_609 + ((((uint)(rotate((uint)a_108, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_108, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_108, (uint)((-13L) & 31)))))) + (v_605 ^ (v_610 ^ (a_106 & a_108))));
-	uint v_611 = ((((uint)(rotate((uint)v_537, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_537, (uint)((-18L) & 31))))) ^ (v_537 >> 3UL)) + (v_577 + ((((uint)(rotate((uint)v_602, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_602, (uint)((-19L) & 31))))) ^ (v_602 >> 10UL)));
-	uint v_612 = v_532 + v_611;
-	uint v_613 = (e_106 + (((uint)(rotate((uint)e_109, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_109, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_109, (uint)((-11L) & 31))))))) + ((e_108 & e_109) ^ (e_107 & (~e_109)));
-	uint v_614 = v_612 + (v_613 + 3600352804U);
-	uint v_615 = a_108 & a_109;
-	uint e_110 = a_106 + v_614;
-	uint a_110 = v_614 + ((((uint)(rotate((uint)a_109, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_109, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_109, (uint)((-13L) & 31)))))) + (v_610 ^ (v_615 ^ (a_107 & a_109))));
-	uint v_616 = ((((uint)(rotate((uint)v_542, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_542, (uint)((-18L) & 31))))) ^ (v_542 >> 3UL)) + (v_582 + ((((uint)(rotate((uint)v_607, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_607, (uint)((-19L) & 31))))) ^ (v_607 >> 10UL)));
-	uint v_617 = v_537 + v_616;
-	uint v_618 = (e_107 + (((uint)(rotate((uint)e_110, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_110, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_110, (uint)((-11L) & 31))))))) + ((e_109 & e_110) ^ (e_108 & (~e_110)));
-	uint v_619 = v_617 + (v_618 + 4094571909U);
-	uint v_620 = a_109 & a_110;
-	uint e_111 = a_107 + v_619;
-	uint a_111 = v_619 + ((((uint)(rotate((uint)a_110, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_110, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_110, (uint)((-13L) & 31)))))) + (v_615 ^ (v_620 ^ (a_108 & a_110))));
-	uint v_621 = ((((uint)(rotate((uint)v_547, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_547, (uint)((-18L) & 31))))) ^ (v_547 >> 3UL)) + (v_587 + ((((uint)(rotate((uint)v_612, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_612, (uint)((-19L) & 31))))) ^ (v_612 >> 10UL)));
-	uint v_622 = v_542 + v_621;
-	uint v_623 = (e_108 + (((uint)(rotate((uint)e_111, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_111, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_111, (uint)((-11L) & 31))))))) + ((e_110 & e_111) ^ (e_109 & (~e_111)));
-	uint v_624 = v_622 + (v_623 + 275423344U);
-	uint v_625 = a_110 & a_111;
-	uint e_112 = a_108 + v_624;
-	uint a_112 = v_624 + ((((uint)(rotate((uint)a_111, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_111, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_111, (uint)((-13L) & 31)))))) + (v_620 ^ (v_625 ^ (a_109 & a_111))));
-	uint v_626 = ((((uint)(rotate((uint)v_552, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_552, (uint)((-18L) & 31))))) ^ (v_552 >> 3UL)) + (v_592 + ((((uint)(rotate((uint)v_617, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_617, (uint)((-19L) & 31))))) ^ (v_617 >> 10UL)));
-	uint v_627 = v_547 + v_626;
-	uint v_628 = (e_109 + (((uint)(rotate((uint)e_112, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_112, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_112, (uint)((-11L) & 31))))))) + ((e_111 & e_112) ^ (e_110 & (~e_112)));
-	uint v_629 = v_627 + (v_628 + 430227734U);
-	uint v_630 = a_111 & a_112;
-	uint e_113 = a_109 + v_629;
-	uint a_113 = v_629 + ((((uint)(rotate((uint)a_112, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_112, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_112, (uint)((-13L) & 31)))))) + (v_625 ^ (v_630 ^ (a_110 & a_112))));
-	uint v_631 = ((((uint)(rotate((uint)v_557, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_557, (uint)((-18L) & 31))))) ^ (v_557 >> 3UL)) + (v_597 + ((((uint)(rotate((uint)v_622, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_622, (uint)((-19L) & 31))))) ^ (v_622 >> 10UL)));
-	uint v_632 = v_552 + v_631;
-	uint v_633 = (e_110 + (((uint)(rotate((uint)e_113, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_113, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_113, (uint)((-11L) & 31))))))) + ((e_112 & e_113) ^ (e_111 & (~e_113)));
-	uint v_634 = v_632 + (v_633 + 506948616U);
-	uint v_635 = a_112 & a_113;
-	uint e_114 = a_110 + v_634;
-	uint a_114 = v_634 + ((((uint)(rotate((uint)a_113, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_113, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_113, (uint)((-13L) & 31)))))) + (v_630 ^ (v_635 ^ (a_111 & a_113))));
-	uint v_636 = ((((uint)(rotate((uint)v_562, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_562, (uint)((-18L) & 31))))) ^ (v_562 >> 3UL)) + (v_602 + ((((uint)(rotate((uint)v_627, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_627, (uint)((-19L) & 31))))) ^ (v_627 >> 10UL)));
-	uint v_637 = v_557 + v_636;
-	uint v_638 = (e_111 + (((uint)(rotate((uint)e_114, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_114, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_114, (uint)((-11L) & 31))))))) + ((e_113 & e_114) ^ (e_112 & (~e_114)));
-	uint v_639 = v_637 + (v_638 + 659060556U);
-	uint v_640 = a_113 & a_114;
-	uint e_115 = a_111 + v_639;
-	uint a_115 = v_639 + ((((uint)(rotate((uint)a_114, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_114, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_114, (uint)((-13L) & 31)))))) + (v_635 ^ (v_640 ^ (a_112 & a_114))));
-	uint v_641 = ((((uint)(rotate((uint)v_567, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_567, (uint)((-18L) & 31))))) ^ (v_567 >> 3UL)) + (v_607 + ((((uint)(rotate((uint)v_632, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_632, (uint)((-19L) & 31))))) ^ (v_632 >> 10UL)));
-	uint v_642 = v_562 + v_641;
-	uint v_643 = (e_112 + (((uint)(rotate((uint)e_115, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_115, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_115, (uint)((-11L) & 31))))))) + ((e_114 & e_115) ^ (e_113 & (~e_115)));
-	uint v_644 = v_642 + (v_643 + 883997877U);
-	uint v_645 = a_114 & a_115;
-	uint e_116 = a_112 + v_644;
-	uint a_116 = v_644 + ((((uint)(rotate((uint)a_115, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_115, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_115, (uint)((-13L) & 31)))))) + (v_640 ^ (v_645 ^ (a_113 & a_115))));
-	uint v_646 = ((((uint)(rotate((uint)v_572, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_572, (uint)((-18L) & 31))))) ^ (v_572 >> 3UL)) + (v_612 + ((((uint)(rotate((uint)v_637, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_637, (uint)((-19L) & 31))))) ^ (v_637 >> 10UL)));
-	uint v_647 = v_567 + v_646;
-	uint v_648 = (e_113 + (((uint)(rotate((uint)e_116, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_116, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_116, (uint)((-11L) & 31))))))) + ((e_115 & e_116) ^ (e_114 & (~e_116)));
-	uint v_649 = v_647 + (v_648 + 958139571U);
-	uint v_650 = a_115 & a_116;
-	uint e_117 = a_113 + v_649;
-	uint a_117 = v_649 + ((((uint)(rotate((uint)a_116, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_116, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_116, (uint)((-13L) & 31)))))) + (v_645 ^ (v_650 ^ (a_114 & a_116))));
-	uint v_651 = ((((uint)(rotate((uint)v_577, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_577, (uint)((-18L) & 31))))) ^ (v_577 >> 3UL)) + (v_617 + ((((uint)(rotate((uint)v_642, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_642, (uint)((-19L) & 31))))) ^ (v_642 >> 10UL)));
-	uint v_652 = v_572 + v_651;
-	uint v_653 = (e_114 + (((uint)(rotate((uint)e_117, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_117, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_117, (uint)((-11L) & 31))))))) + ((e_116 & e_117) ^ (e_115 & (~e_117)));
-	uint v_654 = v_652 + (v_653 + 1322822218U);
-	uint v_655 = a_116 & a_117;
-	uint e_118 = a_114 + v_654;
-	uint a_118 = v_654 + ((((uint)(rotate((uint)a_117, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_117, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_117, (uint)((-13L) & 31)))))) + (v_650 ^ (v_655 ^ (a_115 & a_117))));
-	uint v_656 = ((((uint)(rotate((uint)v_582, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_582, (uint)((-18L) & 31))))) ^ (v_582 >> 3UL)) + (v_622 + ((((uint)(rotate((uint)v_647, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_647, (uint)((-19L) & 31))))) ^ (v_647 >> 10UL)));
-	uint v_657 = v_577 + v_656;
-	uint v_658 = (e_115 + (((uint)(rotate((uint)e_118, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_118, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_118, (uint)((-11L) & 31))))))) + ((e_117 & e_118) ^ (e_116 & (~e_118)));
-	uint v_659 = v_657 + (v_658 + 1537002063U);
-	uint v_660 = a_117 & a_118;
-	uint e_119 = a_115 + v_659;
-	uint a_119 = v_659 + ((((uint)(rotate((uint)a_118, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_118, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_118, (uint)((-13L) & 31)))))) + (v_655 ^ (v_660 ^ (a_116 & a_118))));
-	uint v_661 = ((((uint)(rotate((uint)v_587, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_587, (uint)((-18L) & 31))))) ^ (v_587 >> 3UL)) + (v_627 + ((((uint)(rotate((uint)v_652, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_652, (uint)((-19L) & 31))))) ^ (v_652 >> 10UL)));
-	uint v_662 = v_582 + v_661;
-	uint v_663 = (e_116 + (((uint)(rotate((uint)e_119, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_119, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_119, (uint)((-11L) & 31))))))) + ((e_118 & e_119) ^ (e_117 & (~e_119)));
-	uint v_664 = v_662 + (v_663 + 1747873779U);
-	uint v_665 = a_118 & a_119;
-	uint e_120 = a_116 + v_664;
-	uint a_120 = v_664 + ((((uint)(rotate((uint)a_119, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_119, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_119, (uint)((-13L) & 31)))))) + (v_660 ^ (v_665 ^ (a_117 & a_119))));
-	uint v_666 = ((((uint)(rotate((uint)v_592, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_592, (uint)((-18L) & 31))))) ^ (v_592 >> 3UL)) + (v_632 + ((((uint)(rotate((uint)v_657, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_657, (uint)((-19L) & 31))))) ^ (v_657 >> 10UL)));
-	uint v_667 = v_587 + v_666;
-	uint v_668 = (e_117 + (((uint)(rotate((uint)e_120, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_120, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_120, (uint)((-11L) & 31))))))) + ((e_119 & e_120) ^ (e_118 & (~e_120)));
-	uint v_669 = v_667 + (v_668 + 1955562222U);
-	uint v_670 = a_119 & a_120;
-	uint e_121 = a_117 + v_669;
-	uint a_121 = v_669 + ((((uint)(rotate((uint)a_120, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_120, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_120, (uint)((-13L) & 31)))))) + (v_665 ^ (v_670 ^ (a_118 & a_120))));
-	uint v_671 = ((((uint)(rotate((uint)v_597, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_597, (uint)((-18L) & 31))))) ^ (v_597 >> 3UL)) + (v_637 + ((((uint)(rotate((uint)v_662, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_662, (uint)((-19L) & 31))))) ^ (v_662 >> 10UL)));
-	uint v_672 = v_592 + v_671;
-	uint v_673 = (e_118 + (((uint)(rotate((uint)e_121, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_121, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_121, (uint)((-11L) & 31))))))) + ((e_120 & e_121) ^ (e_119 & (~e_121)));
-	uint v_674 = v_672 + (v_673 + 2024104815U);
-	uint v_675 = a_120 & a_121;
-	uint e_122 = a_118 + v_674;
-	uint a_122 = v_674 + ((((uint)(rotate((uint)a_121, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_121, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_121, (uint)((-13L) & 31)))))) + (v_670 ^ (v_675 ^ (a_119 & a_121))));
-	uint v_676 = ((((uint)(rotate((uint)v_602, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_602, (uint)((-18L) & 31))))) ^ (v_602 >> 3UL)) + (v_642 + ((((uint)(rotate((uint)v_667, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_667, (uint)((-19L) & 31))))) ^ (v_667 >> 10UL)));
-	uint v_677 = v_597 + v_676;
-	uint v_678 = (e_119 + (((uint)(rotate((uint)e_122, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_122, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_122, (uint)((-11L) & 31))))))) + ((e_121 & e_122) ^ (e_120 & (~e_122)));
-	uint v_679 = v_677 + (v_678 + 2227730452U);
-	uint v_680 = a_121 & a_122;
-	uint e_123 = a_119 + v_679;
-	uint a_123 = v_679 + ((((uint)(rotate((uint)a_122, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_122, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_122, (uint)((-13L) & 31)))))) + (v_675 ^ (v_680 ^ (a_120 & a_122))));
-	uint v_681 = ((((uint)(rotate((uint)v_607, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_607, (uint)((-18L) & 31))))) ^ (v_607 >> 3UL)) + (v_647 + ((((uint)(rotate((uint)v_672, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_672, (uint)((-19L) & 31))))) ^ (v_672 >> 10UL)));
-	uint v_682 = v_602 + v_681;
-	uint v_683 = (e_120 + (((uint)(rotate((uint)e_123, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_123, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_123, (uint)((-11L) & 31))))))) + ((e_122 & e_123) ^ (e_121 & (~e_123)));
-	uint v_684 = v_682 + (v_683 + 2361852424U);
-	uint v_685 = a_122 & a_123;
-	uint e_124 = a_120 + v_684;
-	uint a_124 = v_684 + ((((uint)(rotate((uint)a_123, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_123, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_123, (uint)((-13L) & 31)))))) + (v_680 ^ (v_685 ^ (a_121 & a_123))));
-	uint v_686 = ((((uint)(rotate((uint)v_612, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_612, (uint)((-18L) & 31))))) ^ (v_612 >> 3UL)) + (v_652 + ((((uint)(rotate((uint)v_677, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_677, (uint)((-19L) & 31))))) ^ (v_677 >> 10UL)));
-	uint v_687 = v_607 + v_686;
-	uint v_688 = (e_121 + (((uint)(rotate((uint)e_124, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_124, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_124, (uint)((-11L) & 31))))))) + ((e_123 & e_124) ^ (e_122 & (~e_124)));
-	uint v_689 = v_687 + (v_688 + 2428436474U);
-	uint v_690 = a_123 & a_124;
-	uint e_125 = a_121 + v_689;
-	uint a_125 = v_689 + ((((uint)(rotate((uint)a_124, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_124, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_124, (uint)((-13L) & 31)))))) + (v_685 ^ (v_690 ^ (a_122 & a_124))));
-	uint v_691 = ((((uint)(rotate((uint)v_617, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_617, (uint)((-18L) & 31))))) ^ (v_617 >> 3UL)) + (v_657 + ((((uint)(rotate((uint)v_682, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_682, (uint)((-19L) & 31))))) ^ (v_682 >> 10UL)));
-	uint v_692 = v_612 + v_691;
-	uint v_693 = (e_122 + (((uint)(rotate((uint)e_125, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_125, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_125, (uint)((-11L) & 31))))))) + ((e_124 & e_125) ^ (e_123 & (~e_125)));
-	uint v_694 = v_692 + (v_693 + 2756734187U);
-	uint v_695 = a_124 & a_125;
-	uint e_126 = a_122 + v_694;
-	uint a_126 = v_694 + ((((uint)(rotate((uint)a_125, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_125, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_125, (uint)((-13L) & 31)))))) + (v_690 ^ (v_695 ^ (a_123 & a_125))));
-	uint v_696 = ((((uint)(rotate((uint)v_622, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_622, (uint)((-18L) & 31))))) ^ (v_622 >> 3UL)) + (v_662 + ((((uint)(rotate((uint)v_687, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_687, (uint)((-19L) & 31))))) ^ (v_687 >> 10UL)));
-	uint v_697 = (e_123 + (((uint)(rotate((uint)e_126, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_126, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_126, (uint)((-11L) & 31))))))) + ((e_125 & e_126) ^ (e_124 & (~e_126)));
-	uint v_698 = (v_617 + v_696) + (v_697 + 3204031479U);
-	uint v_699 = a_125 & a_126;
-	uint e_127 = a_123 + v_698;
-	uint a_127 = v_698 + ((((uint)(rotate((uint)a_126, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_126, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_126, (uint)((-13L) & 31)))))) + (v_695 ^ (v_699 ^ (a_124 & a_126))));
-	uint v_700 = ((((uint)(rotate((uint)v_627, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_627, (uint)((-18L) & 31))))) ^ (v_627 >> 3UL)) + (v_667 + ((((uint)(rotate((uint)v_692, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_692, (uint)((-19L) & 31))))) ^ (v_692 >> 10UL)));
-	uint v_701 = (e_124 + (((uint)(rotate((uint)e_127, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_127, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_127, (uint)((-11L) & 31))))))) + ((e_126 & e_127) ^ (e_125 & (~e_127)));
-	uint v_702 = (v_622 + v_700) + (v_701 + 3329325298U);
-	uint e_128 = a_124 + v_702;
-	uint a_128 = v_702 + ((((uint)(rotate((uint)a_127, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_127, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_127, (uint)((-13L) & 31)))))) + (v_699 ^ ((a_126 & a_127) ^ (a_125 & a_127))));
+	uchar v_335 = *(tmp_1);
+	uchar v_336 = *(tmp_1 + 1);
+	uchar v_337 = *(tmp_1 + 2);
+	uchar v_338 = *(tmp_1 + 3);
+	uint v_339 = (((((uint)v_335) << 24UL) | (((uint)v_336) << 16UL)) | (((uint)v_337) << 8UL)) | ((uint)v_338);
+	uint v_340 = (h7_1 + (((uint)(rotate((uint)h4_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_1, (uint)((-11L) & 31))))))) + ((h4_1 & h5_1) ^ (h6_1 & (~h4_1)));
+	uint v_341 = v_339 + (v_340 + 1116352408U);
+	uint v_342 = h0_1 & h1_1;
+	uint e_65 = h3_1 + v_341;
+	uint a_65 = v_341 + ((((uint)(rotate((uint)h0_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_1, (uint)((-13L) & 31)))))) + ((v_342 ^ (h0_1 & h2_1)) ^ (h1_1 & h2_1)));
+	uchar v_343 = *(tmp_1 + 4);
+	uchar v_344 = *(tmp_1 + 5);
+	uchar v_345 = *(tmp_1 + 6);
+	uchar v_346 = *(tmp_1 + 7);
+	uint v_347 = (((((uint)v_343) << 24UL) | (((uint)v_344) << 16UL)) | (((uint)v_345) << 8UL)) | ((uint)v_346);
+	uint v_348 = (h6_1 + (((uint)(rotate((uint)e_65, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_65, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_65, (uint)((-11L) & 31))))))) + ((h4_1 & e_65) ^ (h5_1 & (~e_65)));
+	uint v_349 = v_347 + (v_348 + 1899447441U);
+	uint v_350 = h0_1 & a_65;
+	uint e_66 = h2_1 + v_349;
+	uint a_66 = v_349 + ((((uint)(rotate((uint)a_65, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_65, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_65, (uint)((-13L) & 31)))))) + (v_342 ^ (v_350 ^ (h1_1 & a_65))));
+	uchar v_351 = *(tmp_1 + 8);
+	uchar v_352 = *(tmp_1 + 9);
+	uchar v_353 = *(tmp_1 + 10);
+	uchar v_354 = *(tmp_1 + 11);
+	uint v_355 = (((((uint)v_351) << 24UL) | (((uint)v_352) << 16UL)) | (((uint)v_353) << 8UL)) | ((uint)v_354);
+	uint v_356 = (h5_1 + (((uint)(rotate((uint)e_66, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_66, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_66, (uint)((-11L) & 31))))))) + ((e_65 & e_66) ^ (h4_1 & (~e_66)));
+	uint v_357 = v_355 + (v_356 + 3049323471U);
+	uint v_358 = a_65 & a_66;
+	uint e_67 = h1_1 + v_357;
+	uint a_67 = v_357 + ((((uint)(rotate((uint)a_66, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_66, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_66, (uint)((-13L) & 31)))))) + (v_350 ^ (v_358 ^ (h0_1 & a_66))));
+	uchar v_359 = *(tmp_1 + 12);
+	uchar v_360 = *(tmp_1 + 13);
+	uchar v_361 = *(tmp_1 + 14);
+	uchar v_362 = *(tmp_1 + 15);
+	uint v_363 = (((((uint)v_359) << 24UL) | (((uint)v_360) << 16UL)) | (((uint)v_361) << 8UL)) | ((uint)v_362);
+	uint v_364 = (h4_1 + (((uint)(rotate((uint)e_67, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_67, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_67, (uint)((-11L) & 31))))))) + ((e_66 & e_67) ^ (e_65 & (~e_67)));
+	uint v_365 = v_363 + (v_364 + 3921009573U);
+	uint v_366 = a_66 & a_67;
+	uint e_68 = h0_1 + v_365;
+	uint a_68 = v_365 + ((((uint)(rotate((uint)a_67, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_67, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_67, (uint)((-13L) & 31)))))) + (v_358 ^ (v_366 ^ (a_65 & a_67))));
+	uchar v_367 = *(tmp_1 + 16);
+	uchar v_368 = *(tmp_1 + 17);
+	uchar v_369 = *(tmp_1 + 18);
+	uchar v_370 = *(tmp_1 + 19);
+	uint v_371 = (((((uint)v_367) << 24UL) | (((uint)v_368) << 16UL)) | (((uint)v_369) << 8UL)) | ((uint)v_370);
+	uint v_372 = (e_65 + (((uint)(rotate((uint)e_68, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_68, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_68, (uint)((-11L) & 31))))))) + ((e_67 & e_68) ^ (e_66 & (~e_68)));
+	uint v_373 = v_371 + (v_372 + 961987163U);
+	uint v_374 = a_67 & a_68;
+	uint e_69 = a_65 + v_373;
+	uint a_69 = v_373 + ((((uint)(rotate((uint)a_68, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_68, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_68, (uint)((-13L) & 31)))))) + (v_366 ^ (v_374 ^ (a_66 & a_68))));
+	uchar v_375 = *(tmp_1 + 20);
+	uchar v_376 = *(tmp_1 + 21);
+	uchar v_377 = *(tmp_1 + 22);
+	uchar v_378 = *(tmp_1 + 23);
+	uint v_379 = (((((uint)v_375) << 24UL) | (((uint)v_376) << 16UL)) | (((uint)v_377) << 8UL)) | ((uint)v_378);
+	uint v_380 = (e_66 + (((uint)(rotate((uint)e_69, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_69, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_69, (uint)((-11L) & 31))))))) + ((e_68 & e_69) ^ (e_67 & (~e_69)));
+	uint v_381 = v_379 + (v_380 + 1508970993U);
+	uint v_382 = a_68 & a_69;
+	uint e_70 = a_66 + v_381;
+	uint a_70 = v_381 + ((((uint)(rotate((uint)a_69, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_69, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_69, (uint)((-13L) & 31)))))) + (v_374 ^ (v_382 ^ (a_67 & a_69))));
+	uchar v_383 = *(tmp_1 + 24);
+	uchar v_384 = *(tmp_1 + 25);
+	uchar v_385 = *(tmp_1 + 26);
+	uchar v_386 = *(tmp_1 + 27);
+	uint v_387 = (((((uint)v_383) << 24UL) | (((uint)v_384) << 16UL)) | (((uint)v_385) << 8UL)) | ((uint)v_386);
+	uint v_388 = (e_67 + (((uint)(rotate((uint)e_70, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_70, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_70, (uint)((-11L) & 31))))))) + ((e_69 & e_70) ^ (e_68 & (~e_70)));
+	uint v_389 = v_387 + (v_388 + 2453635748U);
+	uint v_390 = a_69 & a_70;
+	uint e_71 = a_67 + v_389;
+	uint a_71 = v_389 + ((((uint)(rotate((uint)a_70, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_70, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_70, (uint)((-13L) & 31)))))) + (v_382 ^ (v_390 ^ (a_68 & a_70))));
+	uchar v_391 = *(tmp_1 + 28);
+	uchar v_392 = *(tmp_1 + 29);
+	uchar v_393 = *(tmp_1 + 30);
+	uchar v_394 = *(tmp_1 + 31);
+	uint v_395 = (((((uint)v_391) << 24UL) | (((uint)v_392) << 16UL)) | (((uint)v_393) << 8UL)) | ((uint)v_394);
+	uint v_396 = (e_68 + (((uint)(rotate((uint)e_71, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_71, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_71, (uint)((-11L) & 31))))))) + ((e_70 & e_71) ^ (e_69 & (~e_71)));
+	uint v_397 = v_395 + (v_396 + 2870763221U);
+	uint v_398 = a_70 & a_71;
+	uint e_72 = a_68 + v_397;
+	uint a_72 = v_397 + ((((uint)(rotate((uint)a_71, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_71, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_71, (uint)((-13L) & 31)))))) + (v_390 ^ (v_398 ^ (a_69 & a_71))));
+	uchar v_399 = *(tmp_1 + 32);
+	uchar v_400 = *(tmp_1 + 33);
+	uchar v_401 = *(tmp_1 + 34);
+	uchar v_402 = *(tmp_1 + 35);
+	uint v_403 = (((((uint)v_399) << 24UL) | (((uint)v_400) << 16UL)) | (((uint)v_401) << 8UL)) | ((uint)v_402);
+	uint v_404 = (e_69 + (((uint)(rotate((uint)e_72, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_72, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_72, (uint)((-11L) & 31))))))) + ((e_71 & e_72) ^ (e_70 & (~e_72)));
+	uint v_405 = v_403 + (v_404 + 3624381080U);
+	uint v_406 = a_71 & a_72;
+	uint e_73 = a_69 + v_405;
+	uint a_73 = v_405 + ((((uint)(rotate((uint)a_72, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_72, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_72, (uint)((-13L) & 31)))))) + (v_398 ^ (v_406 ^ (a_70 & a_72))));
+	uchar v_407 = *(tmp_1 + 36);
+	uchar v_408 = *(tmp_1 + 37);
+	uchar v_409 = *(tmp_1 + 38);
+	uchar v_410 = *(tmp_1 + 39);
+	uint v_411 = (((((uint)v_407) << 24UL) | (((uint)v_408) << 16UL)) | (((uint)v_409) << 8UL)) | ((uint)v_410);
+	uint v_412 = (e_70 + (((uint)(rotate((uint)e_73, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_73, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_73, (uint)((-11L) & 31))))))) + ((e_72 & e_73) ^ (e_71 & (~e_73)));
+	uint v_413 = v_411 + (v_412 + 310598401U);
+	uint v_414 = a_72 & a_73;
+	uint e_74 = a_70 + v_413;
+	uint a_74 = v_413 + ((((uint)(rotate((uint)a_73, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_73, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_73, (uint)((-13L) & 31)))))) + (v_406 ^ (v_414 ^ (a_71 & a_73))));
+	uchar v_415 = *(tmp_1 + 40);
+	uchar v_416 = *(tmp_1 + 41);
+	uchar v_417 = *(tmp_1 + 42);
+	uchar v_418 = *(tmp_1 + 43);
+	uint v_419 = (((((uint)v_415) << 24UL) | (((uint)v_416) << 16UL)) | (((uint)v_417) << 8UL)) | ((uint)v_418);
+	uint v_420 = (e_71 + (((uint)(rotate((uint)e_74, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_74, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_74, (uint)((-11L) & 31))))))) + ((e_73 & e_74) ^ (e_72 & (~e_74)));
+	uint v_421 = v_419 + (v_420 + 607225278U);
+	uint v_422 = a_73 & a_74;
+	uint e_75 = a_71 + v_421;
+	uint a_75 = v_421 + ((((uint)(rotate((uint)a_74, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_74, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_74, (uint)((-13L) & 31)))))) + (v_414 ^ (v_422 ^ (a_72 & a_74))));
+	uchar v_423 = *(tmp_1 + 44);
+	uchar v_424 = *(tmp_1 + 45);
+	uchar v_425 = *(tmp_1 + 46);
+	uchar v_426 = *(tmp_1 + 47);
+	uint v_427 = (((((uint)v_423) << 24UL) | (((uint)v_424) << 16UL)) | (((uint)v_425) << 8UL)) | ((uint)v_426);
+	uint v_428 = (e_72 + (((uint)(rotate((uint)e_75, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_75, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_75, (uint)((-11L) & 31))))))) + ((e_74 & e_75) ^ (e_73 & (~e_75)));
+	uint v_429 = v_427 + (v_428 + 1426881987U);
+	uint v_430 = a_74 & a_75;
+	uint e_76 = a_72 + v_429;
+	uint a_76 = v_429 + ((((uint)(rotate((uint)a_75, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_75, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_75, (uint)((-13L) & 31)))))) + (v_422 ^ (v_430 ^ (a_73 & a_75))));
+	uchar v_431 = *(tmp_1 + 48);
+	uchar v_432 = *(tmp_1 + 49);
+	uchar v_433 = *(tmp_1 + 50);
+	uchar v_434 = *(tmp_1 + 51);
+	uint v_435 = (((((uint)v_431) << 24UL) | (((uint)v_432) << 16UL)) | (((uint)v_433) << 8UL)) | ((uint)v_434);
+	uint v_436 = (e_73 + (((uint)(rotate((uint)e_76, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_76, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_76, (uint)((-11L) & 31))))))) + ((e_75 & e_76) ^ (e_74 & (~e_76)));
+	uint v_437 = v_435 + (v_436 + 1925078388U);
+	uint v_438 = a_75 & a_76;
+	uint e_77 = a_73 + v_437;
+	uint a_77 = v_437 + ((((uint)(rotate((uint)a_76, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_76, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_76, (uint)((-13L) & 31)))))) + (v_430 ^ (v_438 ^ (a_74 & a_76))));
+	uchar v_439 = *(tmp_1 + 52);
+	uchar v_440 = *(tmp_1 + 53);
+	uchar v_441 = *(tmp_1 + 54);
+	uchar v_442 = *(tmp_1 + 55);
+	uint v_443 = (((((uint)v_439) << 24UL) | (((uint)v_440) << 16UL)) | (((uint)v_441) << 8UL)) | ((uint)v_442);
+	uint v_444 = (e_74 + (((uint)(rotate((uint)e_77, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_77, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_77, (uint)((-11L) & 31))))))) + ((e_76 & e_77) ^ (e_75 & (~e_77)));
+	uint v_445 = v_443 + (v_444 + 2162078206U);
+	uint v_446 = a_76 & a_77;
+	uint e_78 = a_74 + v_445;
+	uint a_78 = v_445 + ((((uint)(rotate((uint)a_77, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_77, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_77, (uint)((-13L) & 31)))))) + (v_438 ^ (v_446 ^ (a_75 & a_77))));
+	uchar v_447 = *(tmp_1 + 56);
+	uchar v_448 = *(tmp_1 + 57);
+	uchar v_449 = *(tmp_1 + 58);
+	uchar v_450 = *(tmp_1 + 59);
+	uint v_451 = (((((uint)v_447) << 24UL) | (((uint)v_448) << 16UL)) | (((uint)v_449) << 8UL)) | ((uint)v_450);
+	uint v_452 = (e_75 + (((uint)(rotate((uint)e_78, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_78, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_78, (uint)((-11L) & 31))))))) + ((e_77 & e_78) ^ (e_76 & (~e_78)));
+	uint v_453 = v_451 + (v_452 + 2614888103U);
+	uint v_454 = a_77 & a_78;
+	uint e_79 = a_75 + v_453;
+	uint a_79 = v_453 + ((((uint)(rotate((uint)a_78, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_78, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_78, (uint)((-13L) & 31)))))) + (v_446 ^ (v_454 ^ (a_76 & a_78))));
+	uchar v_455 = *(tmp_1 + 60);
+	uchar v_456 = *(tmp_1 + 61);
+	uchar v_457 = *(tmp_1 + 62);
+	uchar v_458 = *(tmp_1 + 63);
+	uint v_459 = (((((uint)v_455) << 24UL) | (((uint)v_456) << 16UL)) | (((uint)v_457) << 8UL)) | ((uint)v_458);
+	uint v_460 = (e_76 + (((uint)(rotate((uint)e_79, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_79, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_79, (uint)((-11L) & 31))))))) + ((e_78 & e_79) ^ (e_77 & (~e_79)));
+	uint v_461 = v_459 + (v_460 + 3248222580U);
+	uint v_462 = a_78 & a_79;
+	uint e_80 = a_76 + v_461;
+	uint a_80 = v_461 + ((((uint)(rotate((uint)a_79, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_79, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_79, (uint)((-13L) & 31)))))) + (v_454 ^ (v_462 ^ (a_77 & a_79))));
+	uint v_463 = ((((uint)(rotate((uint)v_347, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_347, (uint)((-18L) & 31))))) ^ (v_347 >> 3UL)) + (v_411 + ((((uint)(rotate((uint)v_451, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_451, (uint)((-19L) & 31))))) ^ (v_451 >> 10UL)));
+	uint v_464 = v_339 + v_463;
+	uint v_465 = (e_77 + (((uint)(rotate((uint)e_80, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_80, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_80, (uint)((-11L) & 31))))))) + ((e_79 & e_80) ^ (e_78 & (~e_80)));
+	uint v_466 = v_464 + (v_465 + 3835390401U);
+	uint v_467 = a_79 & a_80;
+	uint e_81 = a_77 + v_466;
+	uint a_81 = v_466 + ((((uint)(rotate((uint)a_80, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_80, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_80, (uint)((-13L) & 31)))))) + (v_462 ^ (v_467 ^ (a_78 & a_80))));
+	uint v_468 = ((((uint)(rotate((uint)v_355, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_355, (uint)((-18L) & 31))))) ^ (v_355 >> 3UL)) + (v_419 + ((((uint)(rotate((uint)v_459, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_459, (uint)((-19L) & 31))))) ^ (v_459 >> 10UL)));
+	uint v_469 = v_347 + v_468;
+	uint v_470 = (e_78 + (((uint)(rotate((uint)e_81, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_81, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_81, (uint)((-11L) & 31))))))) + ((e_80 & e_81) ^ (e_79 & (~e_81)));
+	uint v_471 = v_469 + (v_470 + 4022224774U);
+	uint v_472 = a_80 & a_81;
+	uint e_82 = a_78 + v_471;
+	uint a_82 = v_471 + ((((uint)(rotate((uint)a_81, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_81, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_81, (uint)((-13L) & 31)))))) + (v_467 ^ (v_472 ^ (a_79 & a_81))));
+	uint v_473 = ((((uint)(rotate((uint)v_363, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_363, (uint)((-18L) & 31))))) ^ (v_363 >> 3UL)) + (v_427 + ((((uint)(rotate((uint)v_464, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_464, (uint)((-19L) & 31))))) ^ (v_464 >> 10UL)));
+	uint v_474 = v_355 + v_473;
+	uint v_475 = (e_79 + (((uint)(rotate((uint)e_82, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_82, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_82, (uint)((-11L) & 31))))))) + ((e_81 & e_82) ^ (e_80 & (~e_82)));
+	uint v_476 = v_474 + (v_475 + 264347078U);
+	uint v_477 = a_81 & a_82;
+	uint e_83 = a_79 + v_476;
+	uint a_83 = v_476 + ((((uint)(rotate((uint)a_82, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_82, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_82, (uint)((-13L) & 31)))))) + (v_472 ^ (v_477 ^ (a_80 & a_82))));
+	uint v_478 = ((((uint)(rotate((uint)v_371, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_371, (uint)((-18L) & 31))))) ^ (v_371 >> 3UL)) + (v_435 + ((((uint)(rotate((uint)v_469, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_469, (uint)((-19L) & 31))))) ^ (v_469 >> 10UL)));
+	uint v_479 = v_363 + v_478;
+	uint v_480 = (e_80 + (((uint)(rotate((uint)e_83, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_83, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_83, (uint)((-11L) & 31))))))) + ((e_82 & e_83) ^ (e_81 & (~e_83)));
+	uint v_481 = v_479 + (v_480 + 604807628U);
+	uint v_482 = a_82 & a_83;
+	uint e_84 = a_80 + v_481;
+	uint a_84 = v_481 + ((((uint)(rotate((uint)a_83, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_83, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_83, (uint)((-13L) & 31)))))) + (v_477 ^ (v_482 ^ (a_81 & a_83))));
+	uint v_483 = ((((uint)(rotate((uint)v_379, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_379, (uint)((-18L) & 31))))) ^ (v_379 >> 3UL)) + (v_443 + ((((uint)(rotate((uint)v_474, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_474, (uint)((-19L) & 31))))) ^ (v_474 >> 10UL)));
+	uint v_484 = v_371 + v_483;
+	uint v_485 = (e_81 + (((uint)(rotate((uint)e_84, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_84, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_84, (uint)((-11L) & 31))))))) + ((e_83 & e_84) ^ (e_82 & (~e_84)));
+	uint v_486 = v_484 + (v_485 + 770255983U);
+	uint v_487 = a_83 & a_84;
+	uint e_85 = a_81 + v_486;
+	uint a_85 = v_486 + ((((uint)(rotate((uint)a_84, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_84, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_84, (uint)((-13L) & 31)))))) + (v_482 ^ (v_487 ^ (a_82 & a_84))));
+	uint v_488 = ((((uint)(rotate((uint)v_387, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_387, (uint)((-18L) & 31))))) ^ (v_387 >> 3UL)) + (v_451 + ((((uint)(rotate((uint)v_479, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_479, (uint)((-19L) & 31))))) ^ (v_479 >> 10UL)));
+	uint v_489 = v_379 + v_488;
+	uint v_490 = (e_82 + (((uint)(rotate((uint)e_85, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_85, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_85, (uint)((-11L) & 31))))))) + ((e_84 & e_85) ^ (e_83 & (~e_85)));
+	uint v_491 = v_489 + (v_490 + 1249150122U);
+	uint v_492 = a_84 & a_85;
+	uint e_86 = a_82 + v_491;
+	uint a_86 = v_491 + ((((uint)(rotate((uint)a_85, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_85, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_85, (uint)((-13L) & 31)))))) + (v_487 ^ (v_492 ^ (a_83 & a_85))));
+	uint v_493 = ((((uint)(rotate((uint)v_395, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_395, (uint)((-18L) & 31))))) ^ (v_395 >> 3UL)) + (v_459 + ((((uint)(rotate((uint)v_484, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_484, (uint)((-19L) & 31))))) ^ (v_484 >> 10UL)));
+	uint v_494 = v_387 + v_493;
+	uint v_495 = (e_83 + (((uint)(rotate((uint)e_86, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_86, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_86, (uint)((-11L) & 31))))))) + ((e_85 & e_86) ^ (e_84 & (~e_86)));
+	uint v_496 = v_494 + (v_495 + 1555081692U);
+	uint v_497 = a_85 & a_86;
+	uint e_87 = a_83 + v_496;
+	uint a_87 = v_496 + ((((uint)(rotate((uint)a_86, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_86, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_86, (uint)((-13L) & 31)))))) + (v_492 ^ (v_497 ^ (a_84 & a_86))));
+	uint v_498 = ((((uint)(rotate((uint)v_403, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_403, (uint)((-18L) & 31))))) ^ (v_403 >> 3UL)) + (v_464 + ((((uint)(rotate((uint)v_489, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_489, (uint)((-19L) & 31))))) ^ (v_489 >> 10UL)));
+	uint v_499 = v_395 + v_498;
+	uint v_500 = (e_84 + (((uint)(rotate((uint)e_87, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_87, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_87, (uint)((-11L) & 31))))))) + ((e_86 & e_87) ^ (e_85 & (~e_87)));
+	uint v_501 = v_499 + (v_500 + 1996064986U);
+	uint v_502 = a_86 & a_87;
+	uint e_88 = a_84 + v_501;
+	uint a_88 = v_501 + ((((uint)(rotate((uint)a_87, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_87, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_87, (uint)((-13L) & 31)))))) + (v_497 ^ (v_502 ^ (a_85 & a_87))));
+	uint v_503 = ((((uint)(rotate((uint)v_411, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_411, (uint)((-18L) & 31))))) ^ (v_411 >> 3UL)) + (v_469 + ((((uint)(rotate((uint)v_494, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_494, (uint)((-19L) & 31))))) ^ (v_494 >> 10UL)));
+	uint v_504 = v_403 + v_503;
+	uint v_505 = (e_85 + (((uint)(rotate((uint)e_88, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_88, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_88, (uint)((-11L) & 31))))))) + ((e_87 & e_88) ^ (e_86 & (~e_88)));
+	uint v_506 = v_504 + (v_505 + 2554220882U);
+	uint v_507 = a_87 & a_88;
+	uint e_89 = a_85 + v_506;
+	uint a_89 = v_506 + ((((uint)(rotate((uint)a_88, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_88, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_88, (uint)((-13L) & 31)))))) + (v_502 ^ (v_507 ^ (a_86 & a_88))));
+	uint v_508 = ((((uint)(rotate((uint)v_419, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_419, (uint)((-18L) & 31))))) ^ (v_419 >> 3UL)) + (v_474 + ((((uint)(rotate((uint)v_499, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_499, (uint)((-19L) & 31))))) ^ (v_499 >> 10UL)));
+	uint v_509 = v_411 + v_508;
+	uint v_510 = (e_86 + (((uint)(rotate((uint)e_89, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_89, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_89, (uint)((-11L) & 31))))))) + ((e_88 & e_89) ^ (e_87 & (~e_89)));
+	uint v_511 = v_509 + (v_510 + 2821834349U);
+	uint v_512 = a_88 & a_89;
+	uint e_90 = a_86 + v_511;
+	uint a_90 = v_511 + ((((uint)(rotate((uint)a_89, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_89, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_89, (uint)((-13L) & 31)))))) + (v_507 ^ (v_512 ^ (a_87 & a_89))));
+	uint v_513 = ((((uint)(rotate((uint)v_427, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_427, (uint)((-18L) & 31))))) ^ (v_427 >> 3UL)) + (v_479 + ((((uint)(rotate((uint)v_504, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_504, (uint)((-19L) & 31))))) ^ (v_504 >> 10UL)));
+	uint v_514 = v_419 + v_513;
+	uint v_515 = (e_87 + (((uint)(rotate((uint)e_90, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_90, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_90, (uint)((-11L) & 31))))))) + ((e_89 & e_90) ^ (e_88 & (~e_90)));
+	uint v_516 = v_514 + (v_515 + 2952996808U);
+	uint v_517 = a_89 & a_90;
+	uint e_91 = a_87 + v_516;
+	uint a_91 = v_516 + ((((uint)(rotate((uint)a_90, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_90, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_90, (uint)((-13L) & 31)))))) + (v_512 ^ (v_517 ^ (a_88 & a_90))));
+	uint v_518 = ((((uint)(rotate((uint)v_435, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_435, (uint)((-18L) & 31))))) ^ (v_435 >> 3UL)) + (v_484 + ((((uint)(rotate((uint)v_509, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_509, (uint)((-19L) & 31))))) ^ (v_509 >> 10UL)));
+	uint v_519 = v_427 + v_518;
+	uint v_520 = (e_88 + (((uint)(rotate((uint)e_91, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_91, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_91, (uint)((-11L) & 31))))))) + ((e_90 & e_91) ^ (e_89 & (~e_91)));
+	uint v_521 = v_519 + (v_520 + 3210313671U);
+	uint v_522 = a_90 & a_91;
+	uint e_92 = a_88 + v_521;
+	uint a_92 = v_521 + ((((uint)(rotate((uint)a_91, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_91, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_91, (uint)((-13L) & 31)))))) + (v_517 ^ (v_522 ^ (a_89 & a_91))));
+	uint v_523 = ((((uint)(rotate((uint)v_443, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_443, (uint)((-18L) & 31))))) ^ (v_443 >> 3UL)) + (v_489 + ((((uint)(rotate((uint)v_514, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_514, (uint)((-19L) & 31))))) ^ (v_514 >> 10UL)));
+	uint v_524 = v_435 + v_523;
+	uint v_525 = (e_89 + (((uint)(rotate((uint)e_92, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_92, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_92, (uint)((-11L) & 31))))))) + ((e_91 & e_92) ^ (e_90 & (~e_92)));
+	uint v_526 = v_524 + (v_525 + 3336571891U);
+	uint v_527 = a_91 & a_92;
+	uint e_93 = a_89 + v_526;
+	uint a_93 = v_526 + ((((uint)(rotate((uint)a_92, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_92, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_92, (uint)((-13L) & 31)))))) + (v_522 ^ (v_527 ^ (a_90 & a_92))));
+	uint v_528 = ((((uint)(rotate((uint)v_451, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_451, (uint)((-18L) & 31))))) ^ (v_451 >> 3UL)) + (v_494 + ((((uint)(rotate((uint)v_519, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_519, (uint)((-19L) & 31))))) ^ (v_519 >> 10UL)));
+	uint v_529 = v_443 + v_528;
+	uint v_530 = (e_90 + (((uint)(rotate((uint)e_93, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_93, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_93, (uint)((-11L) & 31))))))) + ((e_92 & e_93) ^ (e_91 & (~e_93)));
+	uint v_531 = v_529 + (v_530 + 3584528711U);
+	uint v_532 = a_92 & a_93;
+	uint e_94 = a_90 + v_531;
+	uint a_94 = v_531 + ((((uint)(rotate((uint)a_93, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_93, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_93, (uint)((-13L) & 31)))))) + (v_527 ^ (v_532 ^ (a_91 & a_93))));
+	uint v_533 = ((((uint)(rotate((uint)v_459, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_459, (uint)((-18L) & 31))))) ^ (v_459 >> 3UL)) + (v_499 + ((((uint)(rotate((uint)v_524, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_524, (uint)((-19L) & 31))))) ^ (v_524 >> 10UL)));
+	uint v_534 = v_451 + v_533;
+	uint v_535 = (e_91 + (((uint)(rotate((uint)e_94, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_94, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_94, (uint)((-11L) & 31))))))) + ((e_93 & e_94) ^ (e_92 & (~e_94)));
+	uint v_536 = v_534 + (v_535 + 113926993U);
+	uint v_537 = a_93 & a_94;
+	uint e_95 = a_91 + v_536;
+	uint a_95 = v_536 + ((((uint)(rotate((uint)a_94, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_94, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_94, (uint)((-13L) & 31)))))) + (v_532 ^ (v_537 ^ (a_92 & a_94))));
+	uint v_538 = ((((uint)(rotate((uint)v_464, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_464, (uint)((-18L) & 31))))) ^ (v_464 >> 3UL)) + (v_504 + ((((uint)(rotate((uint)v_529, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_529, (uint)((-19L) & 31))))) ^ (v_529 >> 10UL)));
+	uint v_539 = v_459 + v_538;
+	uint v_540 = (e_92 + (((uint)(rotate((uint)e_95, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_95, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_95, (uint)((-11L) & 31))))))) + ((e_94 & e_95) ^ (e_93 & (~e_95)));
+	uint v_541 = v_539 + (v_540 + 338241895U);
+	uint v_542 = a_94 & a_95;
+	uint e_96 = a_92 + v_541;
+	uint a_96 = v_541 + ((((uint)(rotate((uint)a_95, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_95, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_95, (uint)((-13L) & 31)))))) + (v_537 ^ (v_542 ^ (a_93 & a_95))));
+	uint v_543 = ((((uint)(rotate((uint)v_469, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_469, (uint)((-18L) & 31))))) ^ (v_469 >> 3UL)) + (v_509 + ((((uint)(rotate((uint)v_534, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_534, (uint)((-19L) & 31))))) ^ (v_534 >> 10UL)));
+	uint v_544 = v_464 + v_543;
+	uint v_545 = (e_93 + (((uint)(rotate((uint)e_96, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_96, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_96, (uint)((-11L) & 31))))))) + ((e_95 & e_96) ^ (e_94 & (~e_96)));
+	uint v_546 = v_544 + (v_545 + 666307205U);
+	uint v_547 = a_95 & a_96;
+	uint e_97 = a_93 + v_546;
+	uint a_97 = v_546 + ((((uint)(rotate((uint)a_96, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_96, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_96, (uint)((-13L) & 31)))))) + (v_542 ^ (v_547 ^ (a_94 & a_96))));
+	uint v_548 = ((((uint)(rotate((uint)v_474, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_474, (uint)((-18L) & 31))))) ^ (v_474 >> 3UL)) + (v_514 + ((((uint)(rotate((uint)v_539, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_539, (uint)((-19L) & 31))))) ^ (v_539 >> 10UL)));
+	uint v_549 = v_469 + v_548;
+	uint v_550 = (e_94 + (((uint)(rotate((uint)e_97, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_97, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_97, (uint)((-11L) & 31))))))) + ((e_96 & e_97) ^ (e_95 & (~e_97)));
+	uint v_551 = v_549 + (v_550 + 773529912U);
+	uint v_552 = a_96 & a_97;
+	uint e_98 = a_94 + v_551;
+	uint a_98 = v_551 + ((((uint)(rotate((uint)a_97, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_97, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_97, (uint)((-13L) & 31)))))) + (v_547 ^ (v_552 ^ (a_95 & a_97))));
+	uint v_553 = ((((uint)(rotate((uint)v_479, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_479, (uint)((-18L) & 31))))) ^ (v_479 >> 3UL)) + (v_519 + ((((uint)(rotate((uint)v_544, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_544, (uint)((-19L) & 31))))) ^ (v_544 >> 10UL)));
+	uint v_554 = v_474 + v_553;
+	uint v_555 = (e_95 + (((uint)(rotate((uint)e_98, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_98, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_98, (uint)((-11L) & 31))))))) + ((e_97 & e_98) ^ (e_96 & (~e_98)));
+	uint v_556 = v_554 + (v_555 + 1294757372U);
+	uint v_557 = a_97 & a_98;
+	uint e_99 = a_95 + v_556;
+	uint a_99 = v_556 + ((((uint)(rotate((uint)a_98, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_98, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_98, (uint)((-13L) & 31)))))) + (v_552 ^ (v_557 ^ (a_96 & a_98))));
+	uint v_558 = ((((uint)(rotate((uint)v_484, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_484, (uint)((-18L) & 31))))) ^ (v_484 >> 3UL)) + (v_524 + ((((uint)(rotate((uint)v_549, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_549, (uint)((-19L) & 31))))) ^ (v_549 >> 10UL)));
+	uint v_559 = v_479 + v_558;
+	uint v_560 = (e_96 + (((uint)(rotate((uint)e_99, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_99, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_99, (uint)((-11L) & 31))))))) + ((e_98 & e_99) ^ (e_97 & (~e_99)));
+	uint v_561 = v_559 + (v_560 + 1396182291U);
+	uint v_562 = a_98 & a_99;
+	uint e_100 = a_96 + v_561;
+	uint a_100 = v_561 + ((((uint)(rotate((uint)a_99, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_99, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_99, (uint)((-13L) & 31)))))) + (v_557 ^ (v_562 ^ (a_97 & a_99))));
+	uint v_563 = ((((uint)(rotate((uint)v_489, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_489, (uint)((-18L) & 31))))) ^ (v_489 >> 3UL)) + (v_529 + ((((uint)(rotate((uint)v_554, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_554, (uint)((-19L) & 31))))) ^ (v_554 >> 10UL)));
+	uint v_564 = v_484 + v_563;
+	uint v_565 = (e_97 + (((uint)(rotate((uint)e_100, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_100, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_100, (uint)((-11L) & 31))))))) + ((e_99 & e_100) ^ (e_98 & (~e_100)));
+	uint v_566 = v_564 + (v_565 + 1695183700U);
+	uint v_567 = a_99 & a_100;
+	uint e_101 = a_97 + v_566;
+	uint a_101 = v_566 + ((((uint)(rotate((uint)a_100, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_100, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_100, (uint)((-13L) & 31)))))) + (v_562 ^ (v_567 ^ (a_98 & a_100))));
+	uint v_568 = ((((uint)(rotate((uint)v_494, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_494, (uint)((-18L) & 31))))) ^ (v_494 >> 3UL)) + (v_534 + ((((uint)(rotate((uint)v_559, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_559, (uint)((-19L) & 31))))) ^ (v_559 >> 10UL)));
+	uint v_569 = v_489 + v_568;
+	uint v_570 = (e_98 + (((uint)(rotate((uint)e_101, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_101, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_101, (uint)((-11L) & 31))))))) + ((e_100 & e_101) ^ (e_99 & (~e_101)));
+	uint v_571 = v_569 + (v_570 + 1986661051U);
+	uint v_572 = a_100 & a_101;
+	uint e_102 = a_98 + v_571;
+	uint a_102 = v_571 + ((((uint)(rotate((uint)a_101, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_101, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_101, (uint)((-13L) & 31)))))) + (v_567 ^ (v_572 ^ (a_99 & a_101))));
+	uint v_573 = ((((uint)(rotate((uint)v_499, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_499, (uint)((-18L) & 31))))) ^ (v_499 >> 3UL)) + (v_539 + ((((uint)(rotate((uint)v_564, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_564, (uint)((-19L) & 31))))) ^ (v_564 >> 10UL)));
+	uint v_574 = v_494 + v_573;
+	uint v_575 = (e_99 + (((uint)(rotate((uint)e_102, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_102, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_102, (uint)((-11L) & 31))))))) + ((e_101 & e_102) ^ (e_100 & (~e_102)));
+	uint v_576 = v_574 + (v_575 + 2177026350U);
+	uint v_577 = a_101 & a_102;
+	uint e_103 = a_99 + v_576;
+	uint a_103 = v_576 + ((((uint)(rotate((uint)a_102, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_102, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_102, (uint)((-13L) & 31)))))) + (v_572 ^ (v_577 ^ (a_100 & a_102))));
+	uint v_578 = ((((uint)(rotate((uint)v_504, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_504, (uint)((-18L) & 31))))) ^ (v_504 >> 3UL)) + (v_544 + ((((uint)(rotate((uint)v_569, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_569, (uint)((-19L) & 31))))) ^ (v_569 >> 10UL)));
+	uint v_579 = v_499 + v_578;
+	uint v_580 = (e_100 + (((uint)(rotate((uint)e_103, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_103, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_103, (uint)((-11L) & 31))))))) + ((e_102 & e_103) ^ (e_101 & (~e_103)));
+	uint v_581 = v_579 + (v_580 + 2456956037U);
+	uint v_582 = a_102 & a_103;
+	uint e_104 = a_100 + v_581;
+	uint a_104 = v_581 + ((((uint)(rotate((uint)a_103, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_103, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_103, (uint)((-13L) & 31)))))) + (v_577 ^ (v_582 ^ (a_101 & a_103))));
+	uint v_583 = ((((uint)(rotate((uint)v_509, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_509, (uint)((-18L) & 31))))) ^ (v_509 >> 3UL)) + (v_549 + ((((uint)(rotate((uint)v_574, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_574, (uint)((-19L) & 31))))) ^ (v_574 >> 10UL)));
+	uint v_584 = v_504 + v_583;
+	uint v_585 = (e_101 + (((uint)(rotate((uint)e_104, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_104, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_104, (uint)((-11L) & 31))))))) + ((e_103 & e_104) ^ (e_102 & (~e_104)));
+	uint v_586 = v_584 + (v_585 + 2730485921U);
+	uint v_587 = a_103 & a_104;
+	uint e_105 = a_101 + v_586;
+	uint a_105 = v_586 + ((((uint)(rotate((uint)a_104, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_104, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_104, (uint)((-13L) & 31)))))) + (v_582 ^ (v_587 ^ (a_102 & a_104))));
+	uint v_588 = ((((uint)(rotate((uint)v_514, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_514, (uint)((-18L) & 31))))) ^ (v_514 >> 3UL)) + (v_554 + ((((uint)(rotate((uint)v_579, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_579, (uint)((-19L) & 31))))) ^ (v_579 >> 10UL)));
+	uint v_589 = v_509 + v_588;
+	uint v_590 = (e_102 + (((uint)(rotate((uint)e_105, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_105, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_105, (uint)((-11L) & 31))))))) + ((e_104 & e_105) ^ (e_103 & (~e_105)));
+	uint v_591 = v_589 + (v_590 + 2820302411U);
+	uint v_592 = a_104 & a_105;
+	uint e_106 = a_102 + v_591;
+	uint a_106 = v_591 + ((((uint)(rotate((uint)a_105, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_105, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_105, (uint)((-13L) & 31)))))) + (v_587 ^ (v_592 ^ (a_103 & a_105))));
+	uint v_593 = ((((uint)(rotate((uint)v_519, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_519, (uint)((-18L) & 31))))) ^ (v_519 >> 3UL)) + (v_559 + ((((uint)(rotate((uint)v_584, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_584, (uint)((-19L) & 31))))) ^ (v_584 >> 10UL)));
+	uint v_594 = v_514 + v_593;
+	uint v_595 = (e_103 + (((uint)(rotate((uint)e_106, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_106, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_106, (uint)((-11L) & 31))))))) + ((e_105 & e_106) ^ (e_104 & (~e_106)));
+	uint v_596 = v_594 + (v_595 + 3259730800U);
+	uint v_597 = a_105 & a_106;
+	uint e_107 = a_103 + v_596;
+	uint a_107 = v_596 + ((((uint)(rotate((uint)a_106, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_106, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_106, (uint)((-13L) & 31)))))) + (v_592 ^ (v_597 ^ (a_104 & a_106))));
+	uint v_598 = ((((uint)(rotate((uint)v_524, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_524, (uint)((-18L) & 31))))) ^ (v_524 >> 3UL)) + (v_564 + ((((uint)(rotate((uint)v_589, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_589, (uint)((-19L) & 31))))) ^ (v_589 >> 10UL)));
+	uint v_599 = v_519 + v_598;
+	uint v_600 = (e_104 + (((uint)(rotate((uint)e_107, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_107, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_107, (uint)((-11L) & 31))))))) + ((e_106 & e_107) ^ (e_105 & (~e_107)));
+	uint v_601 = v_599 + (v_600 + 3345764771U);
+	uint v_602 = a_106 & a_107;
+	uint e_108 = a_104 + v_601;
+	uint a_108 = v_601 + ((((uint)(rotate((uint)a_107, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_107, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_107, (uint)((-13L) & 31)))))) + (v_597 ^ (v_602 ^ (a_105 & a_107))));
+	uint v_603 = ((((uint)(rotate((uint)v_529, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_529, (uint)((-18L) & 31))))) ^ (v_529 >> 3UL)) + (v_569 + ((((uint)(rotate((uint)v_594, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_594, (uint)((-19L) & 31))))) ^ (v_594 >> 10UL)));
+	uint v_604 = v_524 + v_603;
+	uint v_605 = (e_105 + (((uint)(rotate((uint)e_108, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_108, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_108, (uint)((-11L) & 31))))))) + ((e_107 & e_108) ^ (e_106 & (~e_108)));
+	uint v_606 = v_604 + (v_605 + 3516065817U);
+	uint v_607 = a_107 & a_108;
+	uint e_109 = a_105 + v_606;
+	uint a_109 = v_606 + ((((uint)(rotate((uint)a_108, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_108, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_108, (uint)((-13L) & 31)))))) + (v_602 ^ (v_607 ^ (a_106 & a_108))));
+	uint v_608 = ((((uint)(rotate((uint)v_534, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_534, (uint)((-18L) & 31))))) ^ (v_534 >> 3UL)) + (v_574 + ((((uint)(rotate((uint)v_599, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_599, (uint)((-19L) & 31))))) ^ (v_599 >> 10UL)));
+	uint v_609 = v_529 + v_608;
+	uint v_610 = (e_106 + (((uint)(rotate((uint)e_109, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_109, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_109, (uint)((-11L) & 31))))))) + ((e_108 & e_109) ^ (e_107 & (~e_109)));
+	uint v_611 = v_609 + (v_610 + 3600352804U);
+	uint v_612 = a_108 & a_109;
+	uint e_110 = a_106 + v_611;
+	uint a_110 = v_611 + ((((uint)(rotate((uint)a_109, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_109, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_109, (uint)((-13L) & 31)))))) + (v_607 ^ (v_612 ^ (a_107 & a_109))));
+	uint v_613 = ((((uint)(rotate((uint)v_539, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_539, (uint)((-18L) & 31))))) ^ (v_539 >> 3UL)) + (v_579 + ((((uint)(rotate((uint)v_604, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_604, (uint)((-19L) & 31))))) ^ (v_604 >> 10UL)));
+	uint v_614 = v_534 + v_613;
+	uint v_615 = (e_107 + (((uint)(rotate((uint)e_110, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_110, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_110, (uint)((-11L) & 31))))))) + ((e_109 & e_110) ^ (e_108 & (~e_110)));
+	uint v_616 = v_614 + (v_615 + 4094571909U);
+	uint v_617 = a_109 & a_110;
+	uint e_111 = a_107 + v_616;
+	uint a_111 = v_616 + ((((uint)(rotate((uint)a_110, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_110, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_110, (uint)((-13L) & 31)))))) + (v_612 ^ (v_617 ^ (a_108 & a_110))));
+	uint v_618 = ((((uint)(rotate((uint)v_544, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_544, (uint)((-18L) & 31))))) ^ (v_544 >> 3UL)) + (v_584 + ((((uint)(rotate((uint)v_609, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_609, (uint)((-19L) & 31))))) ^ (v_609 >> 10UL)));
+	uint v_619 = v_539 + v_618;
+	uint v_620 = (e_108 + (((uint)(rotate((uint)e_111, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_111, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_111, (uint)((-11L) & 31))))))) + ((e_110 & e_111) ^ (e_109 & (~e_111)));
+	uint v_621 = v_619 + (v_620 + 275423344U);
+	uint v_622 = a_110 & a_111;
+	uint e_112 = a_108 + v_621;
+	uint a_112 = v_621 + ((((uint)(rotate((uint)a_111, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_111, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_111, (uint)((-13L) & 31)))))) + (v_617 ^ (v_622 ^ (a_109 & a_111))));
+	uint v_623 = ((((uint)(rotate((uint)v_549, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_549, (uint)((-18L) & 31))))) ^ (v_549 >> 3UL)) + (v_589 + ((((uint)(rotate((uint)v_614, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_614, (uint)((-19L) & 31))))) ^ (v_614 >> 10UL)));
+	uint v_624 = v_544 + v_623;
+	uint v_625 = (e_109 + (((uint)(rotate((uint)e_112, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_112, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_112, (uint)((-11L) & 31))))))) + ((e_111 & e_112) ^ (e_110 & (~e_112)));
+	uint v_626 = v_624 + (v_625 + 430227734U);
+	uint v_627 = a_111 & a_112;
+	uint e_113 = a_109 + v_626;
+	uint a_113 = v_626 + ((((uint)(rotate((uint)a_112, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_112, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_112, (uint)((-13L) & 31)))))) + (v_622 ^ (v_627 ^ (a_110 & a_112))));
+	uint v_628 = ((((uint)(rotate((uint)v_554, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_554, (uint)((-18L) & 31))))) ^ (v_554 >> 3UL)) + (v_594 + ((((uint)(rotate((uint)v_619, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_619, (uint)((-19L) & 31))))) ^ (v_619 >> 10UL)));
+	uint v_629 = v_549 + v_628;
+	uint v_630 = (e_110 + (((uint)(rotate((uint)e_113, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_113, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_113, (uint)((-11L) & 31))))))) + ((e_112 & e_113) ^ (e_111 & (~e_113)));
+	uint v_631 = v_629 + (v_630 + 506948616U);
+	uint v_632 = a_112 & a_113;
+	uint e_114 = a_110 + v_631;
+	uint a_114 = v_631 + ((((uint)(rotate((uint)a_113, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_113, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_113, (uint)((-13L) & 31)))))) + (v_627 ^ (v_632 ^ (a_111 & a_113))));
+	uint v_633 = ((((uint)(rotate((uint)v_559, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_559, (uint)((-18L) & 31))))) ^ (v_559 >> 3UL)) + (v_599 + ((((uint)(rotate((uint)v_624, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_624, (uint)((-19L) & 31))))) ^ (v_624 >> 10UL)));
+	uint v_634 = v_554 + v_633;
+	uint v_635 = (e_111 + (((uint)(rotate((uint)e_114, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_114, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_114, (uint)((-11L) & 31))))))) + ((e_113 & e_114) ^ (e_112 & (~e_114)));
+	uint v_636 = v_634 + (v_635 + 659060556U);
+	uint v_637 = a_113 & a_114;
+	uint e_115 = a_111 + v_636;
+	uint a_115 = v_636 + ((((uint)(rotate((uint)a_114, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_114, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_114, (uint)((-13L) & 31)))))) + (v_632 ^ (v_637 ^ (a_112 & a_114))));
+	uint v_638 = ((((uint)(rotate((uint)v_564, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_564, (uint)((-18L) & 31))))) ^ (v_564 >> 3UL)) + (v_604 + ((((uint)(rotate((uint)v_629, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_629, (uint)((-19L) & 31))))) ^ (v_629 >> 10UL)));
+	uint v_639 = v_559 + v_638;
+	uint v_640 = (e_112 + (((uint)(rotate((uint)e_115, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_115, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_115, (uint)((-11L) & 31))))))) + ((e_114 & e_115) ^ (e_113 & (~e_115)));
+	uint v_641 = v_639 + (v_640 + 883997877U);
+	uint v_642 = a_114 & a_115;
+	uint e_116 = a_112 + v_641;
+	uint a_116 = v_641 + ((((uint)(rotate((uint)a_115, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_115, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_115, (uint)((-13L) & 31)))))) + (v_637 ^ (v_642 ^ (a_113 & a_115))));
+	uint v_643 = ((((uint)(rotate((uint)v_569, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_569, (uint)((-18L) & 31))))) ^ (v_569 >> 3UL)) + (v_609 + ((((uint)(rotate((uint)v_634, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_634, (uint)((-19L) & 31))))) ^ (v_634 >> 10UL)));
+	uint v_644 = v_564 + v_643;
+	uint v_645 = (e_113 + (((uint)(rotate((uint)e_116, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_116, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_116, (uint)((-11L) & 31))))))) + ((e_115 & e_116) ^ (e_114 & (~e_116)));
+	uint v_646 = v_644 + (v_645 + 958139571U);
+	uint v_647 = a_115 & a_116;
+	uint e_117 = a_113 + v_646;
+	uint a_117 = v_646 + ((((uint)(rotate((uint)a_116, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_116, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_116, (uint)((-13L) & 31)))))) + (v_642 ^ (v_647 ^ (a_114 & a_116))));
+	uint v_648 = ((((uint)(rotate((uint)v_574, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_574, (uint)((-18L) & 31))))) ^ (v_574 >> 3UL)) + (v_614 + ((((uint)(rotate((uint)v_639, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_639, (uint)((-19L) & 31))))) ^ (v_639 >> 10UL)));
+	uint v_649 = v_569 + v_648;
+	uint v_650 = (e_114 + (((uint)(rotate((uint)e_117, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_117, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_117, (uint)((-11L) & 31))))))) + ((e_116 & e_117) ^ (e_115 & (~e_117)));
+	uint v_651 = v_649 + (v_650 + 1322822218U);
+	uint v_652 = a_116 & a_117;
+	uint e_118 = a_114 + v_651;
+	uint a_118 = v_651 + ((((uint)(rotate((uint)a_117, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_117, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_117, (uint)((-13L) & 31)))))) + (v_647 ^ (v_652 ^ (a_115 & a_117))));
+	uint v_653 = ((((uint)(rotate((uint)v_579, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_579, (uint)((-18L) & 31))))) ^ (v_579 >> 3UL)) + (v_619 + ((((uint)(rotate((uint)v_644, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_644, (uint)((-19L) & 31))))) ^ (v_644 >> 10UL)));
+	uint v_654 = v_574 + v_653;
+	uint v_655 = (e_115 + (((uint)(rotate((uint)e_118, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_118, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_118, (uint)((-11L) & 31))))))) + ((e_117 & e_118) ^ (e_116 & (~e_118)));
+	uint v_656 = v_654 + (v_655 + 1537002063U);
+	uint v_657 = a_117 & a_118;
+	uint e_119 = a_115 + v_656;
+	uint a_119 = v_656 + ((((uint)(rotate((uint)a_118, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_118, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_118, (uint)((-13L) & 31)))))) + (v_652 ^ (v_657 ^ (a_116 & a_118))));
+	uint v_658 = ((((uint)(rotate((uint)v_584, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_584, (uint)((-18L) & 31))))) ^ (v_584 >> 3UL)) + (v_624 + ((((uint)(rotate((uint)v_649, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_649, (uint)((-19L) & 31))))) ^ (v_649 >> 10UL)));
+	uint v_659 = v_579 + v_658;
+	uint v_660 = (e_116 + (((uint)(rotate((uint)e_119, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_119, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_119, (uint)((-11L) & 31))))))) + ((e_118 & e_119) ^ (e_117 & (~e_119)));
+	uint v_661 = v_659 + (v_660 + 1747873779U);
+	uint v_662 = a_118 & a_119;
+	uint e_120 = a_116 + v_661;
+	uint a_120 = v_661 + ((((uint)(rotate((uint)a_119, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_119, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_119, (uint)((-13L) & 31)))))) + (v_657 ^ (v_662 ^ (a_117 & a_119))));
+	uint v_663 = ((((uint)(rotate((uint)v_589, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_589, (uint)((-18L) & 31))))) ^ (v_589 >> 3UL)) + (v_629 + ((((uint)(rotate((uint)v_654, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_654, (uint)((-19L) & 31))))) ^ (v_654 >> 10UL)));
+	uint v_664 = v_584 + v_663;
+	uint v_665 = (e_117 + (((uint)(rotate((uint)e_120, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_120, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_120, (uint)((-11L) & 31))))))) + ((e_119 & e_120) ^ (e_118 & (~e_120)));
+	uint v_666 = v_664 + (v_665 + 1955562222U);
+	uint v_667 = a_119 & a_120;
+	uint e_121 = a_117 + v_666;
+	uint a_121 = v_666 + ((((uint)(rotate((uint)a_120, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_120, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_120, (uint)((-13L) & 31)))))) + (v_662 ^ (v_667 ^ (a_118 & a_120))));
+	uint v_668 = ((((uint)(rotate((uint)v_594, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_594, (uint)((-18L) & 31))))) ^ (v_594 >> 3UL)) + (v_634 + ((((uint)(rotate((uint)v_659, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_659, (uint)((-19L) & 31))))) ^ (v_659 >> 10UL)));
+	uint v_669 = v_589 + v_668;
+	uint v_670 = (e_118 + (((uint)(rotate((uint)e_121, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_121, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_121, (uint)((-11L) & 31))))))) + ((e_120 & e_121) ^ (e_119 & (~e_121)));
+	uint v_671 = v_669 + (v_670 + 2024104815U);
+	uint v_672 = a_120 & a_121;
+	uint e_122 = a_118 + v_671;
+	uint a_122 = v_671 + ((((uint)(rotate((uint)a_121, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_121, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_121, (uint)((-13L) & 31)))))) + (v_667 ^ (v_672 ^ (a_119 & a_121))));
+	uint v_673 = ((((uint)(rotate((uint)v_599, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_599, (uint)((-18L) & 31))))) ^ (v_599 >> 3UL)) + (v_639 + ((((uint)(rotate((uint)v_664, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_664, (uint)((-19L) & 31))))) ^ (v_664 >> 10UL)));
+	uint v_674 = v_594 + v_673;
+	uint v_675 = (e_119 + (((uint)(rotate((uint)e_122, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_122, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_122, (uint)((-11L) & 31))))))) + ((e_121 & e_122) ^ (e_120 & (~e_122)));
+	uint v_676 = v_674 + (v_675 + 2227730452U);
+	uint v_677 = a_121 & a_122;
+	uint e_123 = a_119 + v_676;
+	uint a_123 = v_676 + ((((uint)(rotate((uint)a_122, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_122, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_122, (uint)((-13L) & 31)))))) + (v_672 ^ (v_677 ^ (a_120 & a_122))));
+	uint v_678 = ((((uint)(rotate((uint)v_604, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_604, (uint)((-18L) & 31))))) ^ (v_604 >> 3UL)) + (v_644 + ((((uint)(rotate((uint)v_669, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_669, (uint)((-19L) & 31))))) ^ (v_669 >> 10UL)));
+	uint v_679 = v_599 + v_678;
+	uint v_680 = (e_120 + (((uint)(rotate((uint)e_123, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_123, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_123, (uint)((-11L) & 31))))))) + ((e_122 & e_123) ^ (e_121 & (~e_123)));
+	uint v_681 = v_679 + (v_680 + 2361852424U);
+	uint v_682 = a_122 & a_123;
+	uint e_124 = a_120 + v_681;
+	uint a_124 = v_681 + ((((uint)(rotate((uint)a_123, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_123, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_123, (uint)((-13L) & 31)))))) + (v_677 ^ (v_682 ^ (a_121 & a_123))));
+	uint v_683 = ((((uint)(rotate((uint)v_609, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_609, (uint)((-18L) & 31))))) ^ (v_609 >> 3UL)) + (v_649 + ((((uint)(rotate((uint)v_674, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_674, (uint)((-19L) & 31))))) ^ (v_674 >> 10UL)));
+	uint v_684 = v_604 + v_683;
+	uint v_685 = (e_121 + (((uint)(rotate((uint)e_124, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_124, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_124, (uint)((-11L) & 31))))))) + ((e_123 & e_124) ^ (e_122 & (~e_124)));
+	uint v_686 = v_684 + (v_685 + 2428436474U);
+	uint v_687 = a_123 & a_124;
+	uint e_125 = a_121 + v_686;
+	uint a_125 = v_686 + ((((uint)(rotate((uint)a_124, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_124, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_124, (uint)((-13L) & 31)))))) + (v_682 ^ (v_687 ^ (a_122 & a_124))));
+	uint v_688 = ((((uint)(rotate((uint)v_614, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_614, (uint)((-18L) & 31))))) ^ (v_614 >> 3UL)) + (v_654 + ((((uint)(rotate((uint)v_679, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_679, (uint)((-19L) & 31))))) ^ (v_679 >> 10UL)));
+	uint v_689 = v_609 + v_688;
+	uint v_690 = (e_122 + (((uint)(rotate((uint)e_125, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_125, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_125, (uint)((-11L) & 31))))))) + ((e_124 & e_125) ^ (e_123 & (~e_125)));
+	uint v_691 = v_689 + (v_690 + 2756734187U);
+	uint v_692 = a_124 & a_125;
+	uint e_126 = a_122 + v_691;
+	uint a_126 = v_691 + ((((uint)(rotate((uint)a_125, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_125, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_125, (uint)((-13L) & 31)))))) + (v_687 ^ (v_692 ^ (a_123 & a_125))));
+	uint v_693 = ((((uint)(rotate((uint)v_619, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_619, (uint)((-18L) & 31))))) ^ (v_619 >> 3UL)) + (v_659 + ((((uint)(rotate((uint)v_684, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_684, (uint)((-19L) & 31))))) ^ (v_684 >> 10UL)));
+	uint v_694 = (e_123 + (((uint)(rotate((uint)e_126, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_126, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_126, (uint)((-11L) & 31))))))) + ((e_125 & e_126) ^ (e_124 & (~e_126)));
+	uint v_695 = (v_614 + v_693) + (v_694 + 3204031479U);
+	uint v_696 = a_125 & a_126;
+	uint e_127 = a_123 + v_695;
+	uint a_127 = v_695 + ((((uint)(rotate((uint)a_126, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_126, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_126, (uint)((-13L) & 31)))))) + (v_692 ^ (v_696 ^ (a_124 & a_126))));
+	uint v_697 = ((((uint)(rotate((uint)v_624, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_624, (uint)((-18L) & 31))))) ^ (v_624 >> 3UL)) + (v_664 + ((((uint)(rotate((uint)v_689, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_689, (uint)((-19L) & 31))))) ^ (v_689 >> 10UL)));
+	uint v_698 = (e_124 + (((uint)(rotate((uint)e_127, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_127, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_127, (uint)((-11L) & 31))))))) + ((e_126 & e_127) ^ (e_125 & (~e_127)));
+	uint v_699 = (v_619 + v_697) + (v_698 + 3329325298U);
+	uint e_128 = a_124 + v_699;
+	uint a_128 = v_699 + ((((uint)(rotate((uint)a_127, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_127, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_127, (uint)((-13L) & 31)))))) + (v_696 ^ ((a_126 & a_127) ^ (a_125 & a_127))));
 	uint h0_2 = h0_1 + a_128;
 	uint h1_2 = h1_1 + a_127;
 	uint h2_2 = h2_1 + a_126;
@@ -7304,497 +8112,497 @@ b4:;
 	*(global uchar4*)(sums_1 + (long)item_x * 32 + 28) = (uchar4)(digest_29, digest_30, digest_31, digest_32);
 	goto done;
 b5:;
-	uchar v_703 = *(messages_1 + (long)item_x * 64);
-	uchar v_704 = *(messages_1 + (long)item_x * 64 + 1);
-	uchar v_705 = *(messages_1 + (long)item_x * 64 + 2);
-	uchar v_706 = *(messages_1 + (long)item_x * 64 + 3);
-	uint v_707 = (((((uint)v_703) << 24UL) | (((uint)v_704) << 16UL)) | (((uint)v_705) << 8UL)) | ((uint)v_706);
-	uint v_708 = v_707 + ((((uint)(rotate((uint)1359893119U, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)1359893119U, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)1359893119U, (uint)((-11L) & 31)))))) + 3186673213U);
-	uint e_129 = v_708 + 2773480762U;
-	uint a_129 = v_708 + ((((uint)(rotate((uint)1779033703U, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)1779033703U, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)1779033703U, (uint)((-13L) & 31)))))) + 980412007U);
-	uchar v_709 = *(messages_1 + (long)item_x * 64 + 4);
-	uchar v_710 = *(messages_1 + (long)item_x * 64 + 5);
-	uchar v_711 = *(messages_1 + (long)item_x * 64 + 6);
-	uchar v_712 = *(messages_1 + (long)item_x * 64 + 7);
-	uint v_713 = (((((uint)v_709) << 24UL) | (((uint)v_710) << 16UL)) | (((uint)v_711) << 8UL)) | ((uint)v_712);
-	uint v_714 = ((((uint)(rotate((uint)e_129, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_129, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_129, (uint)((-11L) & 31)))))) + 528734635U) + ((e_129 & 1359893119U) ^ ((~e_129) & 2600822924U));
-	uint v_715 = v_713 + (v_714 + 1899447441U);
-	uint v_716 = a_129 & 1779033703U;
-	uint e_130 = v_715 + 1013904242U;
-	uint a_130 = v_715 + ((((uint)(rotate((uint)a_129, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_129, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_129, (uint)((-13L) & 31)))))) + ((v_716 ^ (a_129 & 3144134277U)) ^ 704751109U));
-	uchar v_717 = *(messages_1 + (long)item_x * 64 + 8);
-	uchar v_718 = *(messages_1 + (long)item_x * 64 + 9);
-	uchar v_719 = *(messages_1 + (long)item_x * 64 + 10);
-	uchar v_720 = *(messages_1 + (long)item_x * 64 + 11);
-	uint v_721 = (((((uint)v_717) << 24UL) | (((uint)v_718) << 16UL)) | (((uint)v_719) << 8UL)) | ((uint)v_720);
-	uint v_722 = ((((uint)(rotate((uint)e_130, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_130, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_130, (uint)((-11L) & 31)))))) + 2600822924U) + ((e_129 & e_130) ^ ((~e_130) & 1359893119U));
-	uint v_723 = v_721 + (v_722 + 3049323471U);
-	uint v_724 = a_129 & a_130;
-	uint e_131 = v_723 + 3144134277U;
-	uint a_131 = v_723 + ((((uint)(rotate((uint)a_130, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_130, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_130, (uint)((-13L) & 31)))))) + (v_716 ^ (v_724 ^ (a_130 & 1779033703U))));
-	uchar v_725 = *(messages_1 + (long)item_x * 64 + 12);
-	uchar v_726 = *(messages_1 + (long)item_x * 64 + 13);
-	uchar v_727 = *(messages_1 + (long)item_x * 64 + 14);
-	uchar v_728 = *(messages_1 + (long)item_x * 64 + 15);
-	uint v_729 = (((((uint)v_725) << 24UL) | (((uint)v_726) << 16UL)) | (((uint)v_727) << 8UL)) | ((uint)v_728);
-	uint v_730 = ((((uint)(rotate((uint)e_131, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_131, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_131, (uint)((-11L) & 31)))))) + 1359893119U) + ((e_130 & e_131) ^ (e_129 & (~e_131)));
-	uint v_731 = v_729 + (v_730 + 3921009573U);
-	uint v_732 = a_130 & a_131;
-	uint e_132 = v_731 + 1779033703U;
-	uint a_132 = v_731 + ((((uint)(rotate((uint)a_131, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_131, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_131, (uint)((-13L) & 31)))))) + (v_724 ^ (v_732 ^ (a_129 & a_131))));
-	uchar v_733 = *(messages_1 + (long)item_x * 64 + 16);
-	uchar v_734 = *(messages_1 + (long)item_x * 64 + 17);
-	uchar v_735 = *(messages_1 + (long)item_x * 64 + 18);
-	uchar v_736 = *(messages_1 + (long)item_x * 64 + 19);
-	uint v_737 = (((((uint)v_733) << 24UL) | (((uint)v_734) << 16UL)) | (((uint)v_735) << 8UL)) | ((uint)v_736);
-	uint v_738 = (e_129 + (((uint)(rotate((uint)e_132, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_132, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_132, (uint)((-11L) & 31))))))) + ((e_131 & e_132) ^ (e_130 & (~e_132)));
-	uint v_739 = v_737 + (v_738 + 961987163U);
-	uint v_740 = a_131 & a_132;
-	uint e_133 = a_129 + v_739;
-	uint a_133 = v_739 + ((((uint)(rotate((uint)a_132, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_132, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_132, (uint)((-13L) & 31)))))) + (v_732 ^ (v_740 ^ (a_130 & a_132))));
-	uchar v_741 = *(messages_1 + (long)item_x * 64 + 20);
-	uchar v_742 = *(messages_1 + (long)item_x * 64 + 21);
-	uchar v_743 = *(messages_1 + (long)item_x * 64 + 22);
-	uchar v_744 = *(messages_1 + (long)item_x * 64 + 23);
-	uint v_745 = (((((uint)v_741) << 24UL) | (((uint)v_742) << 16UL)) | (((uint)v_743) << 8UL)) | ((uint)v_744);
-	uint v_746 = (e_130 + (((uint)(rotate((uint)e_133, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_133, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_133, (uint)((-11L) & 31))))))) + ((e_132 & e_133) ^ (e_131 & (~e_133)));
-	uint v_747 = v_745 + (v_746 + 1508970993U);
-	uint v_748 = a_132 & a_133;
-	uint e_134 = a_130 + v_747;
-	uint a_134 = v_747 + ((((uint)(rotate((uint)a_133, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_133, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_133, (uint)((-13L) & 31)))))) + (v_740 ^ (v_748 ^ (a_131 & a_133))));
-	uchar v_749 = *(messages_1 + (long)item_x * 64 + 24);
-	uchar v_750 = *(messages_1 + (long)item_x * 64 + 25);
-	uchar v_751 = *(messages_1 + (long)item_x * 64 + 26);
-	uchar v_752 = *(messages_1 + (long)item_x * 64 + 27);
-	uint v_753 = (((((uint)v_749) << 24UL) | (((uint)v_750) << 16UL)) | (((uint)v_751) << 8UL)) | ((uint)v_752);
-	uint v_754 = (e_131 + (((uint)(rotate((uint)e_134, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_134, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_134, (uint)((-11L) & 31))))))) + ((e_133 & e_134) ^ (e_132 & (~e_134)));
-	uint v_755 = v_753 + (v_754 + 2453635748U);
-	uint v_756 = a_133 & a_134;
-	uint e_135 = a_131 + v_755;
-	uint a_135 = v_755 + ((((uint)(rotate((uint)a_134, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_134, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_134, (uint)((-13L) & 31)))))) + (v_748 ^ (v_756 ^ (a_132 & a_134))));
-	uchar v_757 = *(messages_1 + (long)item_x * 64 + 28);
-	uchar v_758 = *(messages_1 + (long)item_x * 64 + 29);
-	uchar v_759 = *(messages_1 + (long)item_x * 64 + 30);
-	uchar v_760 = *(messages_1 + (long)item_x * 64 + 31);
-	uint v_761 = (((((uint)v_757) << 24UL) | (((uint)v_758) << 16UL)) | (((uint)v_759) << 8UL)) | ((uint)v_760);
-	uint v_762 = (e_132 + (((uint)(rotate((uint)e_135, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_135, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_135, (uint)((-11L) & 31))))))) + ((e_134 & e_135) ^ (e_133 & (~e_135)));
-	uint v_763 = v_761 + (v_762 + 2870763221U);
-	uint v_764 = a_134 & a_135;
-	uint e_136 = a_132 + v_763;
-	uint a_136 = v_763 + ((((uint)(rotate((uint)a_135, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_135, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_135, (uint)((-13L) & 31)))))) + (v_756 ^ (v_764 ^ (a_133 & a_135))));
-	uchar v_765 = *(messages_1 + (long)item_x * 64 + 32);
-	uchar v_766 = *(messages_1 + (long)item_x * 64 + 33);
-	uchar v_767 = *(messages_1 + (long)item_x * 64 + 34);
-	uchar v_768 = *(messages_1 + (long)item_x * 64 + 35);
-	uint v_769 = (((((uint)v_765) << 24UL) | (((uint)v_766) << 16UL)) | (((uint)v_767) << 8UL)) | ((uint)v_768);
-	uint v_770 = (e_133 + (((uint)(rotate((uint)e_136, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_136, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_136, (uint)((-11L) & 31))))))) + ((e_135 & e_136) ^ (e_134 & (~e_136)));
-	uint v_771 = v_769 + (v_770 + 3624381080U);
-	uint v_772 = a_135 & a_136;
-	uint e_137 = a_133 + v_771;
-	uint a_137 = v_771 + ((((uint)(rotate((uint)a_136, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_136, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_136, (uint)((-13L) & 31)))))) + (v_764 ^ (v_772 ^ (a_134 & a_136))));
-	uchar v_773 = *(messages_1 + (long)item_x * 64 + 36);
-	uchar v_774 = *(messages_1 + (long)item_x * 64 + 37);
-	uchar v_775 = *(messages_1 + (long)item_x * 64 + 38);
-	uchar v_776 = *(messages_1 + (long)item_x * 64 + 39);
-	uint v_777 = (((((uint)v_773) << 24UL) | (((uint)v_774) << 16UL)) | (((uint)v_775) << 8UL)) | ((uint)v_776);
-	uint v_778 = (e_134 + (((uint)(rotate((uint)e_137, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_137, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_137, (uint)((-11L) & 31))))))) + ((e_136 & e_137) ^ (e_135 & (~e_137)));
-	uint v_779 = v_777 + (v_778 + 310598401U);
-	uint v_780 = a_136 & a_137;
-	uint e_138 = a_134 + v_779;
-	uint a_138 = v_779 + ((((uint)(rotate((uint)a_137, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_137, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_137, (uint)((-13L) & 31)))))) + (v_772 ^ (v_780 ^ (a_135 & a_137))));
-	uchar v_781 = *(messages_1 + (long)item_x * 64 + 40);
-	uchar v_782 = *(messages_1 + (long)item_x * 64 + 41);
-	uchar v_783 = *(messages_1 + (long)item_x * 64 + 42);
-	uchar v_784 = *(messages_1 + (long)item_x * 64 + 43);
-	uint v_785 = (((((uint)v_781) << 24UL) | (((uint)v_782) << 16UL)) | (((uint)v_783) << 8UL)) | ((uint)v_784);
-	uint v_786 = (e_135 + (((uint)(rotate((uint)e_138, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_138, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_138, (uint)((-11L) & 31))))))) + ((e_137 & e_138) ^ (e_136 & (~e_138)));
-	uint v_787 = v_785 + (v_786 + 607225278U);
-	uint v_788 = a_137 & a_138;
-	uint e_139 = a_135 + v_787;
-	uint a_139 = v_787 + ((((uint)(rotate((uint)a_138, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_138, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_138, (uint)((-13L) & 31)))))) + (v_780 ^ (v_788 ^ (a_136 & a_138))));
-	uchar v_789 = *(messages_1 + (long)item_x * 64 + 44);
-	uchar v_790 = *(messages_1 + (long)item_x * 64 + 45);
-	uchar v_791 = *(messages_1 + (long)item_x * 64 + 46);
-	uchar v_792 = *(messages_1 + (long)item_x * 64 + 47);
-	uint v_793 = (((((uint)v_789) << 24UL) | (((uint)v_790) << 16UL)) | (((uint)v_791) << 8UL)) | ((uint)v_792);
-	uint v_794 = (e_136 + (((uint)(rotate((uint)e_139, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_139, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_139, (uint)((-11L) & 31))))))) + ((e_138 & e_139) ^ (e_137 & (~e_139)));
-	uint v_795 = v_793 + (v_794 + 1426881987U);
-	uint v_796 = a_138 & a_139;
-	uint e_140 = a_136 + v_795;
-	uint a_140 = v_795 + ((((uint)(rotate((uint)a_139, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_139, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_139, (uint)((-13L) & 31)))))) + (v_788 ^ (v_796 ^ (a_137 & a_139))));
-	uchar v_797 = *(messages_1 + (long)item_x * 64 + 48);
-	uchar v_798 = *(messages_1 + (long)item_x * 64 + 49);
-	uchar v_799 = *(messages_1 + (long)item_x * 64 + 50);
-	uchar v_800 = *(messages_1 + (long)item_x * 64 + 51);
-	uint v_801 = (((((uint)v_797) << 24UL) | (((uint)v_798) << 16UL)) | (((uint)v_799) << 8UL)) | ((uint)v_800);
-	uint v_802 = (e_137 + (((uint)(rotate((uint)e_140, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_140, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_140, (uint)((-11L) & 31))))))) + ((e_139 & e_140) ^ (e_138 & (~e_140)));
-	uint v_803 = v_801 + (v_802 + 1925078388U);
-	uint v_804 = a_139 & a_140;
-	uint e_141 = a_137 + v_803;
-	uint a_141 = v_803 + ((((uint)(rotate((uint)a_140, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_140, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_140, (uint)((-13L) & 31)))))) + (v_796 ^ (v_804 ^ (a_138 & a_140))));
-	uchar v_805 = *(messages_1 + (long)item_x * 64 + 52);
-	uchar v_806 = *(messages_1 + (long)item_x * 64 + 53);
-	uchar v_807 = *(messages_1 + (long)item_x * 64 + 54);
-	uchar v_808 = *(messages_1 + (long)item_x * 64 + 55);
-	uint v_809 = (((((uint)v_805) << 24UL) | (((uint)v_806) << 16UL)) | (((uint)v_807) << 8UL)) | ((uint)v_808);
-	uint v_810 = (e_138 + (((uint)(rotate((uint)e_141, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_141, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_141, (uint)((-11L) & 31))))))) + ((e_140 & e_141) ^ (e_139 & (~e_141)));
-	uint v_811 = v_809 + (v_810 + 2162078206U);
-	uint v_812 = a_140 & a_141;
-	uint e_142 = a_138 + v_811;
-	uint a_142 = v_811 + ((((uint)(rotate((uint)a_141, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_141, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_141, (uint)((-13L) & 31)))))) + (v_804 ^ (v_812 ^ (a_139 & a_141))));
-	uchar v_813 = *(messages_1 + (long)item_x * 64 + 56);
-	uchar v_814 = *(messages_1 + (long)item_x * 64 + 57);
-	uchar v_815 = *(messages_1 + (long)item_x * 64 + 58);
-	uchar v_816 = *(messages_1 + (long)item_x * 64 + 59);
-	uint v_817 = (((((uint)v_813) << 24UL) | (((uint)v_814) << 16UL)) | (((uint)v_815) << 8UL)) | ((uint)v_816);
-	uint v_818 = (e_139 + (((uint)(rotate((uint)e_142, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_142, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_142, (uint)((-11L) & 31))))))) + ((e_141 & e_142) ^ (e_140 & (~e_142)));
-	uint v_819 = v_817 + (v_818 + 2614888103U);
-	uint v_820 = a_141 & a_142;
-	uint e_143 = a_139 + v_819;
-	uint a_143 = v_819 + ((((uint)(rotate((uint)a_142, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_142, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_142, (uint)((-13L) & 31)))))) + (v_812 ^ (v_820 ^ (a_140 & a_142))));
-	uchar v_821 = *(messages_1 + (long)item_x * 64 + 60);
-	uchar v_822 = *(messages_1 + (long)item_x * 64 + 61);
-	uchar v_823 = *(messages_1 + (long)item_x * 64 + 62);
-	uchar v_824 = *(messages_1 + (long)item_x * 64 + 63);
-	uint v_825 = (((((uint)v_821) << 24UL) | (((uint)v_822) << 16UL)) | (((uint)v_823) << 8UL)) | ((uint)v_824);
-	uint v_826 = (e_140 + (((uint)(rotate((uint)e_143, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_143, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_143, (uint)((-11L) & 31))))))) + ((e_142 & e_143) ^ (e_141 & (~e_143)));
-	uint v_827 = v_825 + (v_826 + 3248222580U);
-	uint v_828 = a_142 & a_143;
-	uint e_144 = a_140 + v_827;
-	uint a_144 = v_827 + ((((uint)(rotate((uint)a_143, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_143, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_143, (uint)((-13L) & 31)))))) + (v_820 ^ (v_828 ^ (a_141 & a_143))));
-	uint v_829 = ((((uint)(rotate((uint)v_713, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_713, (uint)((-18L) & 31))))) ^ (v_713 >> 3UL)) + (v_777 + ((((uint)(rotate((uint)v_817, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_817, (uint)((-19L) & 31))))) ^ (v_817 >> 10UL)));
-	uint v_830 = v_707 + v_829;
-	uint v_831 = (e_141 + (((uint)(rotate((uint)e_144, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_144, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_144, (uint)((-11L) & 31))))))) + ((e_143 & e_144) ^ (e_142 & (~e_144)));
-	uint v_832 = v_830 + (v_831 + 3835390401U);
-	uint v_833 = a_143 & a_144;
-	uint e_145 = a_141 + v_832;
-	uint a_145 = v_832 + ((((uint)(rotate((uint)a_144, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_144, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_144, (uint)((-13L) & 31)))))) + (v_828 ^ (v_833 ^ (a_142 & a_144))));
-	uint v_834 = ((((uint)(rotate((uint)v_721, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_721, (uint)((-18L) & 31))))) ^ (v_721 >> 3UL)) + (v_785 + ((((uint)(rotate((uint)v_825, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_825, (uint)((-19L) & 31))))) ^ (v_825 >> 10UL)));
-	uint v_835 = v_713 + v_834;
-	uint v_836 = (e_142 + (((uint)(rotate((uint)e_145, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_145, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_145, (uint)((-11L) & 31))))))) + ((e_144 & e_145) ^ (e_143 & (~e_145)));
-	uint v_837 = v_835 + (v_836 + 4022224774U);
-	uint v_838 = a_144 & a_145;
-	uint e_146 = a_142 + v_837;
-	uint a_146 = v_837 + ((((uint)(rotate((uint)a_145, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_145, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_145, (uint)((-13L) & 31)))))) + (v_833 ^ (v_838 ^ (a_143 & a_145))));
-	uint v_839 = ((((uint)(rotate((uint)v_729, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_729, (uint)((-18L) & 31))))) ^ (v_729 >> 3UL)) + (v_793 + ((((uint)(rotate((uint)v_830, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_830, (uint)((-19L) & 31))))) ^ (v_830 >> 10UL)));
-	uint v_840 = v_721 + v_839;
-	uint v_841 = (e_143 + (((uint)(rotate((uint)e_146, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_146, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_146, (uint)((-11L) & 31))))))) + ((e_145 & e_146) ^ (e_144 & (~e_146)));
-	uint v_842 = v_840 + (v_841 + 264347078U);
-	uint v_843 = a_145 & a_146;
-	uint e_147 = a_143 + v_842;
-	uint a_147 = v_842 + ((((uint)(rotate((uint)a_146, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_146, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_146, (uint)((-13L) & 31)))))) + (v_838 ^ (v_843 ^ (a_144 & a_146))));
-	uint v_844 = ((((uint)(rotate((uint)v_737, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_737, (uint)((-18L) & 31))))) ^ (v_737 >> 3UL)) + (v_801 + ((((uint)(rotate((uint)v_835, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_835, (uint)((-19L) & 31))))) ^ (v_835 >> 10UL)));
-	uint v_845 = v_729 + v_844;
-	uint v_846 = (e_144 + (((uint)(rotate((uint)e_147, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_147, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_147, (uint)((-11L) & 31))))))) + ((e_146 & e_147) ^ (e_145 & (~e_147)));
-	uint v_847 = v_845 + (v_846 + 604807628U);
-	uint v_848 = a_146 & a_147;
-	uint e_148 = a_144 + v_847;
-	uint a_148 = v_847 + ((((uint)(rotate((uint)a_147, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_147, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_147, (uint)((-13L) & 31)))))) + (v_843 ^ (v_848 ^ (a_145 & a_147))));
-	uint v_849 = ((((uint)(rotate((uint)v_745, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_745, (uint)((-18L) & 31))))) ^ (v_745 >> 3UL)) + (v_809 + ((((uint)(rotate((uint)v_840, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_840, (uint)((-19L) & 31))))) ^ (v_840 >> 10UL)));
-	uint v_850 = v_737 + v_849;
-	uint v_851 = (e_145 + (((uint)(rotate((uint)e_148, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_148, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_148, (uint)((-11L) & 31))))))) + ((e_147 & e_148) ^ (e_146 & (~e_148)));
-	uint v_852 = v_850 + (v_851 + 770255983U);
-	uint v_853 = a_147 & a_148;
-	uint e_149 = a_145 + v_852;
-	uint a_149 = v_852 + ((((uint)(rotate((uint)a_148, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_148, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_148, (uint)((-13L) & 31)))))) + (v_848 ^ (v_853 ^ (a_146 & a_148))));
-	uint v_854 = ((((uint)(rotate((uint)v_753, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_753, (uint)((-18L) & 31))))) ^ (v_753 >> 3UL)) + (v_817 + ((((uint)(rotate((uint)v_845, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_845, (uint)((-19L) & 31))))) ^ (v_845 >> 10UL)));
-	uint v_855 = v_745 + v_854;
-	uint v_856 = (e_146 + (((uint)(rotate((uint)e_149, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_149, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_149, (uint)((-11L) & 31))))))) + ((e_148 & e_149) ^ (e_147 & (~e_149)));
-	uint v_857 = v_855 + (v_856 + 1249150122U);
-	uint v_858 = a_148 & a_149;
-	uint e_150 = a_146 + v_857;
-	uint a_150 = v_857 + ((((uint)(rotate((uint)a_149, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_149, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_149, (uint)((-13L) & 31)))))) + (v_853 ^ (v_858 ^ (a_147 & a_149))));
-	uint v_859 = ((((uint)(rotate((uint)v_761, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_761, (uint)((-18L) & 31))))) ^ (v_761 >> 3UL)) + (v_825 + ((((uint)(rotate((uint)v_850, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_850, (uint)((-19L) & 31))))) ^ (v_850 >> 10UL)));
-	uint v_860 = v_753 + v_859;
-	uint v_861 = (e_147 + (((uint)(rotate((uint)e_150, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_150, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_150, (uint)((-11L) & 31))))))) + ((e_149 & e_150) ^ (e_148 & (~e_150)));
-	uint v_862 = v_860 + (v_861 + 1555081692U);
-	uint v_863 = a_149 & a_150;
-	uint e_151 = a_147 + v_862;
-	uint a_151 = v_862 + ((((uint)(rotate((uint)a_150, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_150, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_150, (uint)((-13L) & 31)))))) + (v_858 ^ (v_863 ^ (a_148 & a_150))));
-	uint v_864 = ((((uint)(rotate((uint)v_769, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_769, (uint)((-18L) & 31))))) ^ (v_769 >> 3UL)) + (v_830 + ((((uint)(rotate((uint)v_855, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_855, (uint)((-19L) & 31))))) ^ (v_855 >> 10UL)));
-	uint v_865 = v_761 + v_864;
-	uint v_866 = (e_148 + (((uint)(rotate((uint)e_151, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_151, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_151, (uint)((-11L) & 31))))))) + ((e_150 & e_151) ^ (e_149 & (~e_151)));
-	uint v_867 = v_865 + (v_866 + 1996064986U);
-	uint v_868 = a_150 & a_151;
-	uint e_152 = a_148 + v_867;
-	uint a_152 = v_867 + ((((uint)(rotate((uint)a_151, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_151, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_151, (uint)((-13L) & 31)))))) + (v_863 ^ (v_868 ^ (a_149 & a_151))));
-	uint v_869 = ((((uint)(rotate((uint)v_777, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_777, (uint)((-18L) & 31))))) ^ (v_777 >> 3UL)) + (v_835 + ((((uint)(rotate((uint)v_860, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_860, (uint)((-19L) & 31))))) ^ (v_860 >> 10UL)));
-	uint v_870 = v_769 + v_869;
-	uint v_871 = (e_149 + (((uint)(rotate((uint)e_152, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_152, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_152, (uint)((-11L) & 31))))))) + ((e_151 & e_152) ^ (e_150 & (~e_152)));
-	uint v_872 = v_870 + (v_871 + 2554220882U);
-	uint v_873 = a_151 & a_152;
-	uint e_153 = a_149 + v_872;
-	uint a_153 = v_872 + ((((uint)(rotate((uint)a_152, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_152, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_152, (uint)((-13L) & 31)))))) + (v_868 ^ (v_873 ^ (a_150 & a_152))));
-	uint v_874 = ((((uint)(rotate((uint)v_785, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_785, (uint)((-18L) & 31))))) ^ (v_785 >> 3UL)) + (v_840 + ((((uint)(rotate((uint)v_865, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_865, (uint)((-19L) & 31))))) ^ (v_865 >> 10UL)));
-	uint v_875 = v_777 + v_874;
-	uint v_876 = (e_150 + (((uint)(rotate((uint)e_153, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_153, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_153, (uint)((-11L) & 31))))))) + ((e_152 & e_153) ^ (e_151 & (~e_153)));
-	uint v_877 = v_875 + (v_876 + 2821834349U);
-	uint v_878 = a_152 & a_153;
-	uint e_154 = a_150 + v_877;
-	uint a_154 = v_877 + ((((uint)(rotate((uint)a_153, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_153, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_153, (uint)((-13L) & 31)))))) + (v_873 ^ (v_878 ^ (a_151 & a_153))));
-	uint v_879 = ((((uint)(rotate((uint)v_793, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_793, (uint)((-18L) & 31))))) ^ (v_793 >> 3UL)) + (v_845 + ((((uint)(rotate((uint)v_870, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_870, (uint)((-19L) & 31))))) ^ (v_870 >> 10UL)));
-	uint v_880 = v_785 + v_879;
-	uint v_881 = (e_151 + (((uint)(rotate((uint)e_154, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_154, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_154, (uint)((-11L) & 31))))))) + ((e_153 & e_154) ^ (e_152 & (~e_154)));
-	uint v_882 = v_880 + (v_881 + 2952996808U);
-	uint v_883 = a_153 & a_154;
-	uint e_155 = a_151 + v_882;
-	uint a_155 = v_882 + ((((uint)(rotate((uint)a_154, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_154, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_154, (uint)((-13L) & 31)))))) + (v_878 ^ (v_883 ^ (a_152 & a_154))));
-	uint v_884 = ((((uint)(rotate((uint)v_801, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_801, (uint)((-18L) & 31))))) ^ (v_801 >> 3UL)) + (v_850 + ((((uint)(rotate((uint)v_875, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_875, (uint)((-19L) & 31))))) ^ (v_875 >> 10UL)));
-	uint v_885 = v_793 + v_884;
-	uint v_886 = (e_152 + (((uint)(rotate((uint)e_155, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_155, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_155, (uint)((-11L) & 31))))))) + ((e_154 & e_155) ^ (e_153 & (~e_155)));
-	uint v_887 = v_885 + (v_886 + 3210313671U);
-	uint v_888 = a_154 & a_155;
-	uint e_156 = a_152 + v_887;
-	uint a_156 = v_887 + ((((uint)(rotate((uint)a_155, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_155, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_155, (uint)((-13L) & 31)))))) + (v_883 ^ (v_888 ^ (a_153 & a_155))));
-	uint v_889 = ((((uint)(rotate((uint)v_809, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_809, (uint)((-18L) & 31))))) ^ (v_809 >> 3UL)) + (v_855 + ((((uint)(rotate((uint)v_880, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_880, (uint)((-19L) & 31))))) ^ (v_880 >> 10UL)));
-	uint v_890 = v_801 + v_889;
-	uint v_891 = (e_153 + (((uint)(rotate((uint)e_156, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_156, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_156, (uint)((-11L) & 31))))))) + ((e_155 & e_156) ^ (e_154 & (~e_156)));
-	uint v_892 = v_890 + (v_891 + 3336571891U);
-	uint v_893 = a_155 & a_156;
-	uint e_157 = a_153 + v_892;
-	uint a_157 = v_892 + ((((uint)(rotate((uint)a_156, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_156, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_156, (uint)((-13L) & 31)))))) + (v_888 ^ (v_893 ^ (a_154 & a_156))));
-	uint v_894 = ((((uint)(rotate((uint)v_817, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_817, (uint)((-18L) & 31))))) ^ (v_817 >> 3UL)) + (v_860 + ((((uint)(rotate((uint)v_885, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_885, (uint)((-19L) & 31))))) ^ (v_885 >> 10UL)));
-	uint v_895 = v_809 + v_894;
-	uint v_896 = (e_154 + (((uint)(rotate((uint)e_157, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_157, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_157, (uint)((-11L) & 31))))))) + ((e_156 & e_157) ^ (e_155 & (~e_157)));
-	uint v_897 = v_895 + (v_896 + 3584528711U);
-	uint v_898 = a_156 & a_157;
-	uint e_158 = a_154 + v_897;
-	uint a_158 = v_897 + ((((uint)(rotate((uint)a_157, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_157, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_157, (uint)((-13L) & 31)))))) + (v_893 ^ (v_898 ^ (a_155 & a_157))));
-	uint v_899 = ((((uint)(rotate((uint)v_825, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_825, (uint)((-18L) & 31))))) ^ (v_825 >> 3UL)) + (v_865 + ((((uint)(rotate((uint)v_890, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_890, (uint)((-19L) & 31))))) ^ (v_890 >> 10UL)));
-	uint v_900 = v_817 + v_899;
-	uint v_901 = (e_155 + (((uint)(rotate((uint)e_158, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_158, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_158, (uint)((-11L) & 31))))))) + ((e_157 & e_158) ^ (e_156 & (~e_158)));
-	uint v_902 = v_900 + (v_901 + 113926993U);
-	uint v_903 = a_157 & a_158;
-	uint e_159 = a_155 + v_902;
-	uint a_159 = v_902 + ((((uint)(rotate((uint)a_158, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_158, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_158, (uint)((-13L) & 31)))))) + (v_898 ^ (v_903 ^ (a_156 & a_158))));
-	uint v_904 = ((((uint)(rotate((uint)v_830, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_830, (uint)((-18L) & 31))))) ^ (v_830 >> 3UL)) + (v_870 + ((((uint)(rotate((uint)v_895, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_895, (uint)((-19L) & 31))))) ^ (v_895 >> 10UL)));
-	uint v_905 = v_825 + v_904;
-	uint v_906 = (e_156 + (((uint)(rotate((uint)e_159, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_159, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_159, (uint)((-11L) & 31))))))) + ((e_158 & e_159) ^ (e_157 & (~e_159)));
-	uint v_907 = v_905 + (v_906 + 338241895U);
-	uint v_908 = a_158 & a_159;
-	uint e_160 = a_156 + v_907;
-	uint a_160 = v_907 + ((((uint)(rotate((uint)a_159, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_159, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_159, (uint)((-13L) & 31)))))) + (v_903 ^ (v_908 ^ (a_157 & a_159))));
-	uint v_909 = ((((uint)(rotate((uint)v_835, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_835, (uint)((-18L) & 31))))) ^ (v_835 >> 3UL)) + (v_875 + ((((uint)(rotate((uint)v_900, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_900, (uint)((-19L) & 31))))) ^ (v_900 >> 10UL)));
-	uint v_910 = v_830 + v_909;
-	uint v_911 = (e_157 + (((uint)(rotate((uint)e_160, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_160, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_160, (uint)((-11L) & 31))))))) + ((e_159 & e_160) ^ (e_158 & (~e_160)));
-	uint v_912 = v_910 + (v_911 + 666307205U);
-	uint v_913 = a_159 & a_160;
-	uint e_161 = a_157 + v_912;
-	uint a_161 = v_912 + ((((uint)(rotate((uint)a_160, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_160, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_160, (uint)((-13L) & 31)))))) + (v_908 ^ (v_913 ^ (a_158 & a_160))));
-	uint v_914 = ((((uint)(rotate((uint)v_840, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_840, (uint)((-18L) & 31))))) ^ (v_840 >> 3UL)) + (v_880 + ((((uint)(rotate((uint)v_905, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_905, (uint)((-19L) & 31))))) ^ (v_905 >> 10UL)));
-	uint v_915 = v_835 + v_914;
-	uint v_916 = (e_158 + (((uint)(rotate((uint)e_161, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_161, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_161, (uint)((-11L) & 31))))))) + ((e_160 & e_161) ^ (e_159 & (~e_161)));
-	uint v_917 = v_915 + (v_916 + 773529912U);
-	uint v_918 = a_160 & a_161;
-	uint e_162 = a_158 + v_917;
-	uint a_162 = v_917 + ((((uint)(rotate((uint)a_161, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_161, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_161, (uint)((-13L) & 31)))))) + (v_913 ^ (v_918 ^ (a_159 & a_161))));
-	uint v_919 = ((((uint)(rotate((uint)v_845, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_845, (uint)((-18L) & 31))))) ^ (v_845 >> 3UL)) + (v_885 + ((((uint)(rotate((uint)v_910, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_910, (uint)((-19L) & 31))))) ^ (v_910 >> 10UL)));
-	uint v_920 = v_840 + v_919;
-	uint v_921 = (e_159 + (((uint)(rotate((uint)e_162, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_162, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_162, (uint)((-11L) & 31))))))) + ((e_161 & e_162) ^ (e_160 & (~e_162)));
-	uint v_922 = v_920 + (v_921 + 1294757372U);
-	uint v_923 = a_161 & a_162;
-	uint e_163 = a_159 + v_922;
-	uint a_163 = v_922 + ((((uint)(rotate((uint)a_162, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_162, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_162, (uint)((-13L) & 31)))))) + (v_918 ^ (v_923 ^ (a_160 & a_162))));
-	uint v_924 = ((((uint)(rotate((uint)v_850, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_850, (uint)((-18L) & 31))))) ^ (v_850 >> 3UL)) + (v_890 + ((((uint)(rotate((uint)v_915, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_915, (uint)((-19L) & 31))))) ^ (v_915 >> 10UL)));
-	uint v_925 = v_845 + v_924;
-	uint v_926 = (e_160 + (((uint)(rotate((uint)e_163, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_163, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_163, (uint)((-11L) & 31))))))) + ((e_162 & e_163) ^ (e_161 & (~e_163)));
-	uint v_927 = v_925 + (v_926 + 1396182291U);
-	uint v_928 = a_162 & a_163;
-	uint e_164 = a_160 + v_927;
-	uint a_164 = v_927 + ((((uint)(rotate((uint)a_163, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_163, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_163, (uint)((-13L) & 31)))))) + (v_923 ^ (v_928 ^ (a_161 & a_163))));
-	uint v_929 = ((((uint)(rotate((uint)v_855, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_855, (uint)((-18L) & 31))))) ^ (v_855 >> 3UL)) + (v_895 + ((((uint)(rotate((uint)v_920, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_920, (uint)((-19L) & 31))))) ^ (v_920 >> 10UL)));
-	uint v_930 = v_850 + v_929;
-	uint v_931 = (e_161 + (((uint)(rotate((uint)e_164, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_164, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_164, (uint)((-11L) & 31))))))) + ((e_163 & e_164) ^ (e_162 & (~e_164)));
-	uint v_932 = v_930 + (v_931 + 1695183700U);
-	uint v_933 = a_163 & a_164;
-	uint e_165 = a_161 + v_932;
-	uint a_165 = v_932 + ((((uint)(rotate((uint)a_164, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_164, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_164, (uint)((-13L) & 31)))))) + (v_928 ^ (v_933 ^ (a_162 & a_164))));
-	uint v_934 = ((((uint)(rotate((uint)v_860, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_860, (uint)((-18L) & 31))))) ^ (v_860 >> 3UL)) + (v_900 + ((((uint)(rotate((uint)v_925, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_925, (uint)((-19L) & 31))))) ^ (v_925 >> 10UL)));
-	uint v_935 = v_855 + v_934;
-	uint v_936 = (e_162 + (((uint)(rotate((uint)e_165, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_165, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_165, (uint)((-11L) & 31))))))) + ((e_164 & e_165) ^ (e_163 & (~e_165)));
-	uint v_937 = v_935 + (v_936 + 1986661051U);
-	uint v_938 = a_164 & a_165;
-	uint e_166 = a_162 + v_937;
-	uint a_166 = v_937 + ((((uint)(rotate((uint)a_165, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_165, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_165, (uint)((-13L) & 31)))))) + (v_933 ^ (v_938 ^ (a_163 & a_165))));
-	uint v_939 = ((((uint)(rotate((uint)v_865, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_865, (uint)((-18L) & 31))))) ^ (v_865 >> 3UL)) + (v_905 + ((((uint)(rotate((uint)v_930, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_930, (uint)((-19L) & 31))))) ^ (v_930 >> 10UL)));
-	uint v_940 = v_860 + v_939;
-	uint v_941 = (e_163 + (((uint)(rotate((uint)e_166, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_166, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_166, (uint)((-11L) & 31))))))) + ((e_165 & e_166) ^ (e_164 & (~e_166)));
-	uint v_942 = v_940 + (v_941 + 2177026350U);
-	uint v_943 = a_165 & a_166;
-	uint e_167 = a_163 + v_942;
-	uint a_167 = v_942 + ((((uint)(rotate((uint)a_166, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_166, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_166, (uint)((-13L) & 31)))))) + (v_938 ^ (v_943 ^ (a_164 & a_166))));
-	uint v_944 = ((((uint)(rotate((uint)v_870, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_870, (uint)((-18L) & 31))))) ^ (v_870 >> 3UL)) + (v_910 + ((((uint)(rotate((uint)v_935, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_935, (uint)((-19L) & 31))))) ^ (v_935 >> 10UL)));
-	uint v_945 = v_865 + v_944;
-	uint v_946 = (e_164 + (((uint)(rotate((uint)e_167, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_167, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_167, (uint)((-11L) & 31))))))) + ((e_166 & e_167) ^ (e_165 & (~e_167)));
-	uint v_947 = v_945 + (v_946 + 2456956037U);
-	uint v_948 = a_166 & a_167;
-	uint e_168 = a_164 + v_947;
-	uint a_168 = v_947 + ((((uint)(rotate((uint)a_167, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_167, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_167, (uint)((-13L) & 31)))))) + (v_943 ^ (v_948 ^ (a_165 & a_167))));
-	uint v_949 = ((((uint)(rotate((uint)v_875, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_875, (uint)((-18L) & 31))))) ^ (v_875 >> 3UL)) + (v_915 + ((((uint)(rotate((uint)v_940, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_940, (uint)((-19L) & 31))))) ^ (v_940 >> 10UL)));
-	uint v_950 = v_870 + v_949;
-	uint v_951 = (e_165 + (((uint)(rotate((uint)e_168, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_168, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_168, (uint)((-11L) & 31))))))) + ((e_167 & e_168) ^ (e_166 & (~e_168)));
-	uint v_952 = v_950 + (v_951 + 2730485921U);
-	uint v_953 = a_167 & a_168;
-	uint e_169 = a_165 + v_952;
-	uint a_169 = v_952 + ((((uint)(rotate((uint)a_168, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_168, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_168, (uint)((-13L) & 31)))))) + (v_948 ^ (v_953 ^ (a_166 & a_168))));
-	uint v_954 = ((((uint)(rotate((uint)v_880, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_880, (uint)((-18L) & 31))))) ^ (v_880 >> 3UL)) + (v_920 + ((((uint)(rotate((uint)v_945, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_945, (uint)((-19L) & 31))))) ^ (v_945 >> 10UL)));
-	uint v_955 = v_875 + v_954;
-	uint v_956 = (e_166 + (((uint)(rotate((uint)e_169, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_169, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_169, (uint)((-11L) & 31))))))) + ((e_168 & e_169) ^ (e_167 & (~e_169)));
-	uint v_957 = v_955 + (v_956 + 2820302411U);
-	uint v_958 = a_168 & a_169;
-	uint e_170 = a_166 + v_957;
-	uint a_170 = v_957 + ((((uint)(rotate((uint)a_169, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_169, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_169, (uint)((-13L) & 31)))))) + (v_953 ^ (v_958 ^ (a_167 & a_169))));
-	uint v_959 = ((((uint)(rotate((uint)v_885, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_885, (uint)((-18L) & 31))))) ^ (v_885 >> 3UL)) + (v_925 + ((((uint)(rotate((uint)v_950, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_950, (uint)((-19L) & 31))))) ^ (v_950 >> 10UL)));
-	uint v_960 = v_880 + v_959;
-	uint v_961 = (e_167 + (((uint)(rotate((uint)e_170, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_170, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_170, (uint)((-11L) & 31))))))) + ((e_169 & e_170) ^ (e_168 & (~e_170)));
-	uint v_962 = v_960 + (v_961 + 3259730800U);
-	uint v_963 = a_169 & a_170;
-	uint e_171 = a_167 + v_962;
-	uint a_171 = v_962 + ((((uint)(rotate((uint)a_170, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_170, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_170, (uint)((-13L) & 31)))))) + (v_958 ^ (v_963 ^ (a_168 & a_170))));
-	uint v_964 = ((((uint)(rotate((uint)v_890, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_890, (uint)((-18L) & 31))))) ^ (v_890 >> 3UL)) + (v_930 + ((((uint)(rotate((uint)v_955, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_955, (uint)((-19L) & 31))))) ^ (v_955 >> 10UL)));
-	uint v_965 = v_885 + v_964;
-	uint v_966 = (e_168 + (((uint)(rotate((uint)e_171, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_171, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_171, (uint)((-11L) & 31))))))) + ((e_170 & e_171) ^ (e_169 & (~e_171)));
-	uint v_967 = v_965 + (v_966 + 3345764771U);
-	uint v_968 = a_170 & a_171;
-	uint e_172 = a_168 + v_967;
-	uint a_172 = v_967 + ((((uint)(rotate((uint)a_171, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_171, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_171, (uint)((-13L) & 31)))))) + (v_963 ^ (v_968 ^ (a_169 & a_171))));
-	uint v_969 = ((((uint)(rotate((uint)v_895, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_895, (uint)((-18L) & 31))))) ^ (v_895 >> 3UL)) + (v_935 + ((((uint)(rotate((uint)v_960, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_960, (uint)((-19L) & 31))))) ^ (v_960 >> 10UL)));
-	uint v_970 = v_890 + v_969;
-	uint v_971 = (e_169 + (((uint)(rotate((uint)e_172, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_172, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_172, (uint)((-11L) & 31))))))) + ((e_171 & e_172) ^ (e_170 & (~e_172)));
-	uint v_972 = v_970 + (v_971 + 3516065817U);
-	uint v_973 = a_171 & a_172;
-	uint e_173 = a_169 + v_972;
-	uint a_173 = v_972 + ((((uint)(rotate((uint)a_172, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_172, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_172, (uint)((-13L) & 31)))))) + (v_968 ^ (v_973 ^ (a_170 & a_172))));
-	uint v_974 = ((((uint)(rotate((uint)v_900, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_900, (uint)((-18L) & 31))))) ^ (v_900 >> 3UL)) + (v_940 + ((((uint)(rotate((uint)v_965, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_965, (uint)((-19L) & 31))))) ^ (v_965 >> 10UL)));
-	uint v_975 = v_895 + v_974;
-	uint v_976 = (e_170 + (((uint)(rotate((uint)e_173, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_173, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_173, (uint)((-11L) & 31))))))) + ((e_172 & e_173) ^ (e_171 & (~e_173)));
-	uint v_977 = v_975 + (v_976 + 3600352804U);
-	uint v_978 = a_172 & a_173;
-	uint e_174 = a_170 + v_977;
-	uint a_174 = v_977 + ((((uint)(rotate((uint)a_173, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_173, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_173, (uint)((-13L) & 31)))))) + (v_973 ^ (v_978 ^ (a_171 & a_173))));
-	uint v_979 = ((((uint)(rotate((uint)v_905, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_905, (uint)((-18L) & 31))))) ^ (v_905 >> 3UL)) + (v_945 + ((((uint)(rotate((uint)v_970, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_970, (uint)((-19L) & 31))))) ^ (v_970 >> 10UL)));
-	uint v_980 = v_900 + v_979;
-	uint v_981 = (e_171 + (((uint)(rotate((uint)e_174, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_174, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_174, (uint)((-11L) & 31))))))) + ((e_173 & e_174) ^ (e_172 & (~e_174)));
-	uint v_982 = v_980 + (v_981 + 4094571909U);
-	uint v_983 = a_173 & a_174;
-	uint e_175 = a_171 + v_982;
-	uint a_175 = v_982 + ((((uint)(rotate((uint)a_174, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_174, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_174, (uint)((-13L) & 31)))))) + (v_978 ^ (v_983 ^ (a_172 & a_174))));
-	uint v_984 = ((((uint)(rotate((uint)v_910, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_910, (uint)((-18L) & 31))))) ^ (v_910 >> 3UL)) + (v_950 + ((((uint)(rotate((uint)v_975, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_975, (uint)((-19L) & 31))))) ^ (v_975 >> 10UL)));
-	uint v_985 = v_905 + v_984;
-	uint v_986 = (e_172 + (((uint)(rotate((uint)e_175, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_175, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_175, (uint)((-11L) & 31))))))) + ((e_174 & e_175) ^ (e_173 & (~e_175)));
-	uint v_987 = v_985 + (v_986 + 275423344U);
-	uint v_988 = a_174 & a_175;
-	uint e_176 = a_172 + v_987;
-	uint a_176 = v_987 + ((((uint)(rotate((uint)a_175, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_175, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_175, (uint)((-13L) & 31)))))) + (v_983 ^ (v_988 ^ (a_173 & a_175))));
-	uint v_989 = ((((uint)(rotate((uint)v_915, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_915, (uint)((-18L) & 31))))) ^ (v_915 >> 3UL)) + (v_955 + ((((uint)(rotate((uint)v_980, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_980, (uint)((-19L) & 31))))) ^ (v_980 >> 10UL)));
-	uint v_990 = v_910 + v_989;
-	uint v_991 = (e_173 + (((uint)(rotate((uint)e_176, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_176, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_176, (uint)((-11L) & 31))))))) + ((e_175 & e_176) ^ (e_174 & (~e_176)));
-	uint v_992 = v_990 + (v_991 + 430227734U);
-	uint v_993 = a_175 & a_176;
-	uint e_177 = a_173 + v_992;
-	uint a_177 = v_992 + ((((uint)(rotate((uint)a_176, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_176, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_176, (uint)((-13L) & 31)))))) + (v_988 ^ (v_993 ^ (a_174 & a_176))));
-	uint v_994 = ((((uint)(rotate((uint)v_920, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_920, (uint)((-18L) & 31))))) ^ (v_920 >> 3UL)) + (v_960 + ((((uint)(rotate((uint)v_985, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_985, (uint)((-19L) & 31))))) ^ (v_985 >> 10UL)));
-	uint v_995 = v_915 + v_994;
-	uint v_996 = (e_174 + (((uint)(rotate((uint)e_177, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_177, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_177, (uint)((-11L) & 31))))))) + ((e_176 & e_177) ^ (e_175 & (~e_177)));
-	uint v_997 = v_995 + (v_996 + 506948616U);
-	uint v_998 = a_176 & a_177;
-	uint e_178 = a_174 + v_997;
-	uint a_178 = v_997 + ((((uint)(rotate((uint)a_177, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_177, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_177, (uint)((-13L) & 31)))))) + (v_993 ^ (v_998 ^ (a_175 & a_177))));
-	uint v_999 = ((((uint)(rotate((uint)v_925, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_925, (uint)((-18L) & 31))))) ^ (v_925 >> 3UL)) + (v_965 + ((((uint)(rotate((uint)v_990, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_990, (uint)((-19L) & 31))))) ^ (v_990 >> 10UL)));
-	uint v_1000 = v_920 + v_999;
-	uint v_1001 = (e_175 + (((uint)(rotate((uint)e_178, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_178, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_178, (uint)((-11L) & 31))))))) + ((e_177 & e_178) ^ (e_176 & (~e_178)));
-	uint v_1002 = v_1000 + (v_1001 + 659060556U);
-	uint v_1003 = a_177 & a_178;
-	uint e_179 = a_175 + v_1002;
-	uint a_179 = v_1002 + ((((uint)(rotate((uint)a_178, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_178, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_178, (uint)((-13L) & 31)))))) + (v_998 ^ (v_1003 ^ (a_176 & a_178))));
-	uint v_1004 = ((((uint)(rotate((uint)v_930, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_930, (uint)((-18L) & 31))))) ^ (v_930 >> 3UL)) + (v_970 + ((((uint)(rotate((uint)v_995, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_995, (uint)((-19L) & 31))))) ^ (v_995 >> 10UL)));
-	uint v_1005 = v_925 + v_1004;
-	uint v_1006 = (e_176 + (((uint)(rotate((uint)e_179, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_179, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_179, (uint)((-11L) & 31))))))) + ((e_178 & e_179) ^ (e_177 & (~e_179)));
-	uint v_1007 = v_1005 + (v_1006 + 883997877U);
-	uint v_1008 = a_178 & a_179;
-	uint e_180 = a_176 + v_1007;
-	uint a_180 = v_1007 + ((((uint)(rotate((uint)a_179, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_179, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_179, (uint)((-13L) & 31)))))) + (v_1003 ^ (v_1008 ^ (a_177 & a_179))));
-	uint v_1009 = ((((uint)(rotate((uint)v_935, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_935, (uint)((-18L) & 31))))) ^ (v_935 >> 3UL)) + (v_975 + ((((uint)(rotate((uint)v_1000, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1000, (uint)((-19L) & 31))))) ^ (v_1000 >> 10UL)));
-	uint v_1010 = v_930 + v_1009;
-	uint v_1011 = (e_177 + (((uint)(rotate((uint)e_180, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_180, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_180, (uint)((-11L) & 31))))))) + ((e_179 & e_180) ^ (e_178 & (~e_180)));
-	uint v_1012 = v_1010 + (v_1011 + 958139571U);
-	uint v_1013 = a_179 & a_180;
-	uint e_181 = a_177 + v_1012;
-	uint a_181 = v_1012 + ((((uint)(rotate((uint)a_180, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_180, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_180, (uint)((-13L) & 31)))))) + (v_1008 ^ (v_1013 ^ (a_178 & a_180))));
-	uint v_1014 = ((((uint)(rotate((uint)v_940, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_940, (uint)((-18L) & 31))))) ^ (v_940 >> 3UL)) + (v_980 + ((((uint)(rotate((uint)v_1005, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1005, (uint)((-19L) & 31))))) ^ (v_1005 >> 10UL)));
-	uint v_1015 = v_935 + v_1014;
-	uint v_1016 = (e_178 + (((uint)(rotate((uint)e_181, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_181, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_181, (uint)((-11L) & 31))))))) + ((e_180 & e_181) ^ (e_179 & (~e_181)));
-	uint v_1017 = v_1015 + (v_1016 + 1322822218U);
-	uint v_1018 = a_180 & a_181;
-	uint e_182 = a_178 + v_1017;
-	uint a_182 = v_1017 + ((((uint)(rotate((uint)a_181, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_181, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_181, (uint)((-13L) & 31)))))) + (v_1013 ^ (v_1018 ^ (a_179 & a_181))));
-	uint v_1019 = ((((uint)(rotate((uint)v_945, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_945, (uint)((-18L) & 31))))) ^ (v_945 >> 3UL)) + (v_985 + ((((uint)(rotate((uint)v_1010, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1010, (uint)((-19L) & 31))))) ^ (v_1010 >> 10UL)));
-	uint v_1020 = v_940 + v_1019;
-	uint v_1021 = (e_179 + (((uint)(rotate((uint)e_182, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_182, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_182, (uint)((-11L) & 31))))))) + ((e_181 & e_182) ^ (e_180 & (~e_182)));
-	uint v_1022 = v_1020 + (v_1021 + 1537002063U);
-	uint v_1023 = a_181 & a_182;
-	uint e_183 = a_179 + v_1022;
-	uint a_183 = v_1022 + ((((uint)(rotate((uint)a_182, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_182, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_182, (uint)((-13L) & 31)))))) + (v_1018 ^ (v_1023 ^ (a_180 & a_182))));
-	uint v_1024 = ((((uint)(rotate((uint)v_950, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_950, (uint)((-18L) & 31))))) ^ (v_950 >> 3UL)) + (v_990 + ((((uint)(rotate((uint)v_1015, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1015, (uint)((-19L) & 31))))) ^ (v_1015 >> 10UL)));
-	uint v_1025 = v_945 + v_1024;
-	uint v_1026 = (e_180 + (((uint)(rotate((uint)e_183, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_183, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_183, (uint)((-11L) & 31))))))) + ((e_182 & e_183) ^ (e_181 & (~e_183)));
-	uint v_1027 = v_1025 + (v_1026 + 1747873779U);
-	uint v_1028 = a_182 & a_183;
-	uint e_184 = a_180 + v_1027;
-	uint a_184 = v_1027 + ((((uint)(rotate((uint)a_183, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_183, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_183, (uint)((-13L) & 31)))))) + (v_1023 ^ (v_1028 ^ (a_181 & a_183))));
-	uint v_1029 = ((((uint)(rotate((uint)v_955, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_955, (uint)((-18L) & 31))))) ^ (v_955 >> 3UL)) + (v_995 + ((((uint)(rotate((uint)v_1020, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1020, (uint)((-19L) & 31))))) ^ (v_1020 >> 10UL)));
-	uint v_1030 = v_950 + v_1029;
-	uint v_1031 = (e_181 + (((uint)(rotate((uint)e_184, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_184, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_184, (uint)((-11L) & 31))))))) + ((e_183 & e_184) ^ (e_182 & (~e_184)));
-	uint v_1032 = v_1030 + (v_1031 + 1955562222U);
-	uint v_1033 = a_183 & a_184;
-	uint e_185 = a_181 + v_1032;
-	uint a_185 = v_1032 + ((((uint)(rotate((uint)a_184, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_184, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_184, (uint)((-13L) & 31)))))) + (v_1028 ^ (v_1033 ^ (a_182 & a_184))));
-	uint v_1034 = ((((uint)(rotate((uint)v_960, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_960, (uint)((-18L) & 31))))) ^ (v_960 >> 3UL)) + (v_1000 + ((((uint)(rotate((uint)v_1025, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1025, (uint)((-19L) & 31))))) ^ (v_1025 >> 10UL)));
-	uint v_1035 = v_955 + v_1034;
-	uint v_1036 = (e_182 + (((uint)(rotate((uint)e_185, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_185, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_185, (uint)((-11L) & 31))))))) + ((e_184 & e_185) ^ (e_183 & (~e_185)));
-	uint v_1037 = v_1035 + (v_1036 + 2024104815U);
-	uint v_1038 = a_184 & a_185;
-	uint e_186 = a_182 + v_1037;
-	uint a_186 = v_1037 + ((((uint)(rotate((uint)a_185, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_185, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_185, (uint)((-13L) & 31)))))) + (v_1033 ^ (v_1038 ^ (a_183 & a_185))));
-	uint v_1039 = ((((uint)(rotate((uint)v_965, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_965, (uint)((-18L) & 31))))) ^ (v_965 >> 3UL)) + (v_1005 + ((((uint)(rotate((uint)v_1030, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1030, (uint)((-19L) & 31))))) ^ (v_1030 >> 10UL)));
-	uint v_1040 = v_960 + v_1039;
-	uint v_1041 = (e_183 + (((uint)(rotate((uint)e_186, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_186, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_186, (uint)((-11L) & 31))))))) + ((e_185 & e_186) ^ (e_184 & (~e_186)));
-	uint v_1042 = v_1040 + (v_1041 + 2227730452U);
-	uint v_1043 = a_185 & a_186;
-	uint e_187 = a_183 + v_1042;
-	uint a_187 = v_1042 + ((((uint)(rotate((uint)a_186, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_186, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_186, (uint)((-13L) & 31)))))) + (v_1038 ^ (v_1043 ^ (a_184 & a_186))));
-	uint v_1044 = ((((uint)(rotate((uint)v_970, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_970, (uint)((-18L) & 31))))) ^ (v_970 >> 3UL)) + (v_1010 + ((((uint)(rotate((uint)v_1035, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1035, (uint)((-19L) & 31))))) ^ (v_1035 >> 10UL)));
-	uint v_1045 = v_965 + v_1044;
-	uint v_1046 = (e_184 + (((uint)(rotate((uint)e_187, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_187, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_187, (uint)((-11L) & 31))))))) + ((e_186 & e_187) ^ (e_185 & (~e_187)));
-	uint v_1047 = v_1045 + (v_1046 + 2361852424U);
-	uint v_1048 = a_186 & a_187;
-	uint e_188 = a_184 + v_1047;
-	uint a_188 = v_1047 + ((((uint)(rotate((uint)a_187, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_187, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_187, (uint)((-13L) & 31)))))) + (v_1043 ^ (v_1048 ^ (a_185 & a_187))));
-	uint v_1049 = ((((uint)(rotate((uint)v_975, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_975, (uint)((-18L) & 31))))) ^ (v_975 >> 3UL)) + (v_1015 + ((((uint)(rotate((uint)v_1040, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1040, (uint)((-19L) & 31))))) ^ (v_1040 >> 10UL)));
-	uint v_1050 = v_970 + v_1049;
-	uint v_1051 = (e_185 + (((uint)(rotate((uint)e_188, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_188, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_188, (uint)((-11L) & 31))))))) + ((e_187 & e_188) ^ (e_186 & (~e_188)));
-	uint v_1052 = v_1050 + (v_1051 + 2428436474U);
-	uint v_1053 = a_187 & a_188;
-	uint e_189 = a_185 + v_1052;
-	uint a_189 = v_1052 + ((((uint)(rotate((uint)a_188, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_188, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_188, (uint)((-13L) & 31)))))) + (v_1048 ^ (v_1053 ^ (a_186 & a_188))));
-	uint v_1054 = ((((uint)(rotate((uint)v_980, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_980, (uint)((-18L) & 31))))) ^ (v_980 >> 3UL)) + (v_1020 + ((((uint)(rotate((uint)v_1045, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1045, (uint)((-19L) & 31))))) ^ (v_1045 >> 10UL)));
-	uint v_1055 = v_975 + v_1054;
-	uint v_1056 = (e_186 + (((uint)(rotate((uint)e_189, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_189, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_189, (uint)((-11L) & 31))))))) + ((e_188 & e_189) ^ (e_187 & (~e_189)));
-	uint v_1057 = v_1055 + (v_1056 + 2756734187U);
-	uint v_1058 = a_188 & a_189;
-	uint e_190 = a_186 + v_1057;
-	uint a_190 = v_1057 + ((((uint)(rotate((uint)a_189, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_189, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_189, (uint)((-13L) & 31)))))) + (v_1053 ^ (v_1058 ^ (a_187 & a_189))));
-	uint v_1059 = ((((uint)(rotate((uint)v_985, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_985, (uint)((-18L) & 31))))) ^ (v_985 >> 3UL)) + (v_1025 + ((((uint)(rotate((uint)v_1050, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1050, (uint)((-19L) & 31))))) ^ (v_1050 >> 10UL)));
-	uint v_1060 = (e_187 + (((uint)(rotate((uint)e_190, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_190, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_190, (uint)((-11L) & 31))))))) + ((e_189 & e_190) ^ (e_188 & (~e_190)));
-	uint v_1061 = (v_980 + v_1059) + (v_1060 + 3204031479U);
-	uint v_1062 = a_189 & a_190;
-	uint e_191 = a_187 + v_1061;
-	uint a_191 = v_1061 + ((((uint)(rotate((uint)a_190, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_190, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_190, (uint)((-13L) & 31)))))) + (v_1058 ^ (v_1062 ^ (a_188 & a_190))));
-	uint v_1063 = ((((uint)(rotate((uint)v_990, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_990, (uint)((-18L) & 31))))) ^ (v_990 >> 3UL)) + (v_1030 + ((((uint)(rotate((uint)v_1055, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1055, (uint)((-19L) & 31))))) ^ (v_1055 >> 10UL)));
-	uint v_1064 = (e_188 + (((uint)(rotate((uint)e_191, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_191, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_191, (uint)((-11L) & 31))))))) + ((e_190 & e_191) ^ (e_189 & (~e_191)));
-	uint v_1065 = (v_985 + v_1063) + (v_1064 + 3329325298U);
-	uint e_192 = a_188 + v_1065;
-	uint a_192 = v_1065 + ((((uint)(rotate((uint)a_191, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_191, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_191, (uint)((-13L) & 31)))))) + (v_1062 ^ ((a_190 & a_191) ^ (a_189 & a_191))));
+	uchar v_700 = *(messages_1 + (long)item_x * 64);
+	uchar v_701 = *(messages_1 + (long)item_x * 64 + 1);
+	uchar v_702 = *(messages_1 + (long)item_x * 64 + 2);
+	uchar v_703 = *(messages_1 + (long)item_x * 64 + 3);
+	uint v_704 = (((((uint)v_700) << 24UL) | (((uint)v_701) << 16UL)) | (((uint)v_702) << 8UL)) | ((uint)v_703);
+	uint v_705 = v_704 + ((((uint)(rotate((uint)1359893119U, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)1359893119U, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)1359893119U, (uint)((-11L) & 31)))))) + 3186673213U);
+	uint e_129 = v_705 + 2773480762U;
+	uint a_129 = v_705 + ((((uint)(rotate((uint)1779033703U, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)1779033703U, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)1779033703U, (uint)((-13L) & 31)))))) + 980412007U);
+	uchar v_706 = *(messages_1 + (long)item_x * 64 + 4);
+	uchar v_707 = *(messages_1 + (long)item_x * 64 + 5);
+	uchar v_708 = *(messages_1 + (long)item_x * 64 + 6);
+	uchar v_709 = *(messages_1 + (long)item_x * 64 + 7);
+	uint v_710 = (((((uint)v_706) << 24UL) | (((uint)v_707) << 16UL)) | (((uint)v_708) << 8UL)) | ((uint)v_709);
+	uint v_711 = ((((uint)(rotate((uint)e_129, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_129, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_129, (uint)((-11L) & 31)))))) + 528734635U) + ((e_129 & 1359893119U) ^ ((~e_129) & 2600822924U));
+	uint v_712 = v_710 + (v_711 + 1899447441U);
+	uint v_713 = a_129 & 1779033703U;
+	uint e_130 = v_712 + 1013904242U;
+	uint a_130 = v_712 + ((((uint)(rotate((uint)a_129, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_129, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_129, (uint)((-13L) & 31)))))) + ((v_713 ^ (a_129 & 3144134277U)) ^ 704751109U));
+	uchar v_714 = *(messages_1 + (long)item_x * 64 + 8);
+	uchar v_715 = *(messages_1 + (long)item_x * 64 + 9);
+	uchar v_716 = *(messages_1 + (long)item_x * 64 + 10);
+	uchar v_717 = *(messages_1 + (long)item_x * 64 + 11);
+	uint v_718 = (((((uint)v_714) << 24UL) | (((uint)v_715) << 16UL)) | (((uint)v_716) << 8UL)) | ((uint)v_717);
+	uint v_719 = ((((uint)(rotate((uint)e_130, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_130, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_130, (uint)((-11L) & 31)))))) + 2600822924U) + ((e_129 & e_130) ^ ((~e_130) & 1359893119U));
+	uint v_720 = v_718 + (v_719 + 3049323471U);
+	uint v_721 = a_129 & a_130;
+	uint e_131 = v_720 + 3144134277U;
+	uint a_131 = v_720 + ((((uint)(rotate((uint)a_130, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_130, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_130, (uint)((-13L) & 31)))))) + (v_713 ^ (v_721 ^ (a_130 & 1779033703U))));
+	uchar v_722 = *(messages_1 + (long)item_x * 64 + 12);
+	uchar v_723 = *(messages_1 + (long)item_x * 64 + 13);
+	uchar v_724 = *(messages_1 + (long)item_x * 64 + 14);
+	uchar v_725 = *(messages_1 + (long)item_x * 64 + 15);
+	uint v_726 = (((((uint)v_722) << 24UL) | (((uint)v_723) << 16UL)) | (((uint)v_724) << 8UL)) | ((uint)v_725);
+	uint v_727 = ((((uint)(rotate((uint)e_131, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_131, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_131, (uint)((-11L) & 31)))))) + 1359893119U) + ((e_130 & e_131) ^ (e_129 & (~e_131)));
+	uint v_728 = v_726 + (v_727 + 3921009573U);
+	uint v_729 = a_130 & a_131;
+	uint e_132 = v_728 + 1779033703U;
+	uint a_132 = v_728 + ((((uint)(rotate((uint)a_131, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_131, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_131, (uint)((-13L) & 31)))))) + (v_721 ^ (v_729 ^ (a_129 & a_131))));
+	uchar v_730 = *(messages_1 + (long)item_x * 64 + 16);
+	uchar v_731 = *(messages_1 + (long)item_x * 64 + 17);
+	uchar v_732 = *(messages_1 + (long)item_x * 64 + 18);
+	uchar v_733 = *(messages_1 + (long)item_x * 64 + 19);
+	uint v_734 = (((((uint)v_730) << 24UL) | (((uint)v_731) << 16UL)) | (((uint)v_732) << 8UL)) | ((uint)v_733);
+	uint v_735 = (e_129 + (((uint)(rotate((uint)e_132, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_132, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_132, (uint)((-11L) & 31))))))) + ((e_131 & e_132) ^ (e_130 & (~e_132)));
+	uint v_736 = v_734 + (v_735 + 961987163U);
+	uint v_737 = a_131 & a_132;
+	uint e_133 = a_129 + v_736;
+	uint a_133 = v_736 + ((((uint)(rotate((uint)a_132, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_132, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_132, (uint)((-13L) & 31)))))) + (v_729 ^ (v_737 ^ (a_130 & a_132))));
+	uchar v_738 = *(messages_1 + (long)item_x * 64 + 20);
+	uchar v_739 = *(messages_1 + (long)item_x * 64 + 21);
+	uchar v_740 = *(messages_1 + (long)item_x * 64 + 22);
+	uchar v_741 = *(messages_1 + (long)item_x * 64 + 23);
+	uint v_742 = (((((uint)v_738) << 24UL) | (((uint)v_739) << 16UL)) | (((uint)v_740) << 8UL)) | ((uint)v_741);
+	uint v_743 = (e_130 + (((uint)(rotate((uint)e_133, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_133, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_133, (uint)((-11L) & 31))))))) + ((e_132 & e_133) ^ (e_131 & (~e_133)));
+	uint v_744 = v_742 + (v_743 + 1508970993U);
+	uint v_745 = a_132 & a_133;
+	uint e_134 = a_130 + v_744;
+	uint a_134 = v_744 + ((((uint)(rotate((uint)a_133, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_133, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_133, (uint)((-13L) & 31)))))) + (v_737 ^ (v_745 ^ (a_131 & a_133))));
+	uchar v_746 = *(messages_1 + (long)item_x * 64 + 24);
+	uchar v_747 = *(messages_1 + (long)item_x * 64 + 25);
+	uchar v_748 = *(messages_1 + (long)item_x * 64 + 26);
+	uchar v_749 = *(messages_1 + (long)item_x * 64 + 27);
+	uint v_750 = (((((uint)v_746) << 24UL) | (((uint)v_747) << 16UL)) | (((uint)v_748) << 8UL)) | ((uint)v_749);
+	uint v_751 = (e_131 + (((uint)(rotate((uint)e_134, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_134, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_134, (uint)((-11L) & 31))))))) + ((e_133 & e_134) ^ (e_132 & (~e_134)));
+	uint v_752 = v_750 + (v_751 + 2453635748U);
+	uint v_753 = a_133 & a_134;
+	uint e_135 = a_131 + v_752;
+	uint a_135 = v_752 + ((((uint)(rotate((uint)a_134, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_134, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_134, (uint)((-13L) & 31)))))) + (v_745 ^ (v_753 ^ (a_132 & a_134))));
+	uchar v_754 = *(messages_1 + (long)item_x * 64 + 28);
+	uchar v_755 = *(messages_1 + (long)item_x * 64 + 29);
+	uchar v_756 = *(messages_1 + (long)item_x * 64 + 30);
+	uchar v_757 = *(messages_1 + (long)item_x * 64 + 31);
+	uint v_758 = (((((uint)v_754) << 24UL) | (((uint)v_755) << 16UL)) | (((uint)v_756) << 8UL)) | ((uint)v_757);
+	uint v_759 = (e_132 + (((uint)(rotate((uint)e_135, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_135, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_135, (uint)((-11L) & 31))))))) + ((e_134 & e_135) ^ (e_133 & (~e_135)));
+	uint v_760 = v_758 + (v_759 + 2870763221U);
+	uint v_761 = a_134 & a_135;
+	uint e_136 = a_132 + v_760;
+	uint a_136 = v_760 + ((((uint)(rotate((uint)a_135, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_135, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_135, (uint)((-13L) & 31)))))) + (v_753 ^ (v_761 ^ (a_133 & a_135))));
+	uchar v_762 = *(messages_1 + (long)item_x * 64 + 32);
+	uchar v_763 = *(messages_1 + (long)item_x * 64 + 33);
+	uchar v_764 = *(messages_1 + (long)item_x * 64 + 34);
+	uchar v_765 = *(messages_1 + (long)item_x * 64 + 35);
+	uint v_766 = (((((uint)v_762) << 24UL) | (((uint)v_763) << 16UL)) | (((uint)v_764) << 8UL)) | ((uint)v_765);
+	uint v_767 = (e_133 + (((uint)(rotate((uint)e_136, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_136, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_136, (uint)((-11L) & 31))))))) + ((e_135 & e_136) ^ (e_134 & (~e_136)));
+	uint v_768 = v_766 + (v_767 + 3624381080U);
+	uint v_769 = a_135 & a_136;
+	uint e_137 = a_133 + v_768;
+	uint a_137 = v_768 + ((((uint)(rotate((uint)a_136, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_136, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_136, (uint)((-13L) & 31)))))) + (v_761 ^ (v_769 ^ (a_134 & a_136))));
+	uchar v_770 = *(messages_1 + (long)item_x * 64 + 36);
+	uchar v_771 = *(messages_1 + (long)item_x * 64 + 37);
+	uchar v_772 = *(messages_1 + (long)item_x * 64 + 38);
+	uchar v_773 = *(messages_1 + (long)item_x * 64 + 39);
+	uint v_774 = (((((uint)v_770) << 24UL) | (((uint)v_771) << 16UL)) | (((uint)v_772) << 8UL)) | ((uint)v_773);
+	uint v_775 = (e_134 + (((uint)(rotate((uint)e_137, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_137, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_137, (uint)((-11L) & 31))))))) + ((e_136 & e_137) ^ (e_135 & (~e_137)));
+	uint v_776 = v_774 + (v_775 + 310598401U);
+	uint v_777 = a_136 & a_137;
+	uint e_138 = a_134 + v_776;
+	uint a_138 = v_776 + ((((uint)(rotate((uint)a_137, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_137, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_137, (uint)((-13L) & 31)))))) + (v_769 ^ (v_777 ^ (a_135 & a_137))));
+	uchar v_778 = *(messages_1 + (long)item_x * 64 + 40);
+	uchar v_779 = *(messages_1 + (long)item_x * 64 + 41);
+	uchar v_780 = *(messages_1 + (long)item_x * 64 + 42);
+	uchar v_781 = *(messages_1 + (long)item_x * 64 + 43);
+	uint v_782 = (((((uint)v_778) << 24UL) | (((uint)v_779) << 16UL)) | (((uint)v_780) << 8UL)) | ((uint)v_781);
+	uint v_783 = (e_135 + (((uint)(rotate((uint)e_138, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_138, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_138, (uint)((-11L) & 31))))))) + ((e_137 & e_138) ^ (e_136 & (~e_138)));
+	uint v_784 = v_782 + (v_783 + 607225278U);
+	uint v_785 = a_137 & a_138;
+	uint e_139 = a_135 + v_784;
+	uint a_139 = v_784 + ((((uint)(rotate((uint)a_138, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_138, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_138, (uint)((-13L) & 31)))))) + (v_777 ^ (v_785 ^ (a_136 & a_138))));
+	uchar v_786 = *(messages_1 + (long)item_x * 64 + 44);
+	uchar v_787 = *(messages_1 + (long)item_x * 64 + 45);
+	uchar v_788 = *(messages_1 + (long)item_x * 64 + 46);
+	uchar v_789 = *(messages_1 + (long)item_x * 64 + 47);
+	uint v_790 = (((((uint)v_786) << 24UL) | (((uint)v_787) << 16UL)) | (((uint)v_788) << 8UL)) | ((uint)v_789);
+	uint v_791 = (e_136 + (((uint)(rotate((uint)e_139, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_139, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_139, (uint)((-11L) & 31))))))) + ((e_138 & e_139) ^ (e_137 & (~e_139)));
+	uint v_792 = v_790 + (v_791 + 1426881987U);
+	uint v_793 = a_138 & a_139;
+	uint e_140 = a_136 + v_792;
+	uint a_140 = v_792 + ((((uint)(rotate((uint)a_139, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_139, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_139, (uint)((-13L) & 31)))))) + (v_785 ^ (v_793 ^ (a_137 & a_139))));
+	uchar v_794 = *(messages_1 + (long)item_x * 64 + 48);
+	uchar v_795 = *(messages_1 + (long)item_x * 64 + 49);
+	uchar v_796 = *(messages_1 + (long)item_x * 64 + 50);
+	uchar v_797 = *(messages_1 + (long)item_x * 64 + 51);
+	uint v_798 = (((((uint)v_794) << 24UL) | (((uint)v_795) << 16UL)) | (((uint)v_796) << 8UL)) | ((uint)v_797);
+	uint v_799 = (e_137 + (((uint)(rotate((uint)e_140, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_140, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_140, (uint)((-11L) & 31))))))) + ((e_139 & e_140) ^ (e_138 & (~e_140)));
+	uint v_800 = v_798 + (v_799 + 1925078388U);
+	uint v_801 = a_139 & a_140;
+	uint e_141 = a_137 + v_800;
+	uint a_141 = v_800 + ((((uint)(rotate((uint)a_140, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_140, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_140, (uint)((-13L) & 31)))))) + (v_793 ^ (v_801 ^ (a_138 & a_140))));
+	uchar v_802 = *(messages_1 + (long)item_x * 64 + 52);
+	uchar v_803 = *(messages_1 + (long)item_x * 64 + 53);
+	uchar v_804 = *(messages_1 + (long)item_x * 64 + 54);
+	uchar v_805 = *(messages_1 + (long)item_x * 64 + 55);
+	uint v_806 = (((((uint)v_802) << 24UL) | (((uint)v_803) << 16UL)) | (((uint)v_804) << 8UL)) | ((uint)v_805);
+	uint v_807 = (e_138 + (((uint)(rotate((uint)e_141, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_141, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_141, (uint)((-11L) & 31))))))) + ((e_140 & e_141) ^ (e_139 & (~e_141)));
+	uint v_808 = v_806 + (v_807 + 2162078206U);
+	uint v_809 = a_140 & a_141;
+	uint e_142 = a_138 + v_808;
+	uint a_142 = v_808 + ((((uint)(rotate((uint)a_141, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_141, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_141, (uint)((-13L) & 31)))))) + (v_801 ^ (v_809 ^ (a_139 & a_141))));
+	uchar v_810 = *(messages_1 + (long)item_x * 64 + 56);
+	uchar v_811 = *(messages_1 + (long)item_x * 64 + 57);
+	uchar v_812 = *(messages_1 + (long)item_x * 64 + 58);
+	uchar v_813 = *(messages_1 + (long)item_x * 64 + 59);
+	uint v_814 = (((((uint)v_810) << 24UL) | (((uint)v_811) << 16UL)) | (((uint)v_812) << 8UL)) | ((uint)v_813);
+	uint v_815 = (e_139 + (((uint)(rotate((uint)e_142, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_142, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_142, (uint)((-11L) & 31))))))) + ((e_141 & e_142) ^ (e_140 & (~e_142)));
+	uint v_816 = v_814 + (v_815 + 2614888103U);
+	uint v_817 = a_141 & a_142;
+	uint e_143 = a_139 + v_816;
+	uint a_143 = v_816 + ((((uint)(rotate((uint)a_142, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_142, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_142, (uint)((-13L) & 31)))))) + (v_809 ^ (v_817 ^ (a_140 & a_142))));
+	uchar v_818 = *(messages_1 + (long)item_x * 64 + 60);
+	uchar v_819 = *(messages_1 + (long)item_x * 64 + 61);
+	uchar v_820 = *(messages_1 + (long)item_x * 64 + 62);
+	uchar v_821 = *(messages_1 + (long)item_x * 64 + 63);
+	uint v_822 = (((((uint)v_818) << 24UL) | (((uint)v_819) << 16UL)) | (((uint)v_820) << 8UL)) | ((uint)v_821);
+	uint v_823 = (e_140 + (((uint)(rotate((uint)e_143, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_143, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_143, (uint)((-11L) & 31))))))) + ((e_142 & e_143) ^ (e_141 & (~e_143)));
+	uint v_824 = v_822 + (v_823 + 3248222580U);
+	uint v_825 = a_142 & a_143;
+	uint e_144 = a_140 + v_824;
+	uint a_144 = v_824 + ((((uint)(rotate((uint)a_143, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_143, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_143, (uint)((-13L) & 31)))))) + (v_817 ^ (v_825 ^ (a_141 & a_143))));
+	uint v_826 = ((((uint)(rotate((uint)v_710, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_710, (uint)((-18L) & 31))))) ^ (v_710 >> 3UL)) + (v_774 + ((((uint)(rotate((uint)v_814, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_814, (uint)((-19L) & 31))))) ^ (v_814 >> 10UL)));
+	uint v_827 = v_704 + v_826;
+	uint v_828 = (e_141 + (((uint)(rotate((uint)e_144, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_144, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_144, (uint)((-11L) & 31))))))) + ((e_143 & e_144) ^ (e_142 & (~e_144)));
+	uint v_829 = v_827 + (v_828 + 3835390401U);
+	uint v_830 = a_143 & a_144;
+	uint e_145 = a_141 + v_829;
+	uint a_145 = v_829 + ((((uint)(rotate((uint)a_144, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_144, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_144, (uint)((-13L) & 31)))))) + (v_825 ^ (v_830 ^ (a_142 & a_144))));
+	uint v_831 = ((((uint)(rotate((uint)v_718, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_718, (uint)((-18L) & 31))))) ^ (v_718 >> 3UL)) + (v_782 + ((((uint)(rotate((uint)v_822, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_822, (uint)((-19L) & 31))))) ^ (v_822 >> 10UL)));
+	uint v_832 = v_710 + v_831;
+	uint v_833 = (e_142 + (((uint)(rotate((uint)e_145, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_145, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_145, (uint)((-11L) & 31))))))) + ((e_144 & e_145) ^ (e_143 & (~e_145)));
+	uint v_834 = v_832 + (v_833 + 4022224774U);
+	uint v_835 = a_144 & a_145;
+	uint e_146 = a_142 + v_834;
+	uint a_146 = v_834 + ((((uint)(rotate((uint)a_145, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_145, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_145, (uint)((-13L) & 31)))))) + (v_830 ^ (v_835 ^ (a_143 & a_145))));
+	uint v_836 = ((((uint)(rotate((uint)v_726, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_726, (uint)((-18L) & 31))))) ^ (v_726 >> 3UL)) + (v_790 + ((((uint)(rotate((uint)v_827, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_827, (uint)((-19L) & 31))))) ^ (v_827 >> 10UL)));
+	uint v_837 = v_718 + v_836;
+	uint v_838 = (e_143 + (((uint)(rotate((uint)e_146, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_146, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_146, (uint)((-11L) & 31))))))) + ((e_145 & e_146) ^ (e_144 & (~e_146)));
+	uint v_839 = v_837 + (v_838 + 264347078U);
+	uint v_840 = a_145 & a_146;
+	uint e_147 = a_143 + v_839;
+	uint a_147 = v_839 + ((((uint)(rotate((uint)a_146, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_146, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_146, (uint)((-13L) & 31)))))) + (v_835 ^ (v_840 ^ (a_144 & a_146))));
+	uint v_841 = ((((uint)(rotate((uint)v_734, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_734, (uint)((-18L) & 31))))) ^ (v_734 >> 3UL)) + (v_798 + ((((uint)(rotate((uint)v_832, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_832, (uint)((-19L) & 31))))) ^ (v_832 >> 10UL)));
+	uint v_842 = v_726 + v_841;
+	uint v_843 = (e_144 + (((uint)(rotate((uint)e_147, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_147, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_147, (uint)((-11L) & 31))))))) + ((e_146 & e_147) ^ (e_145 & (~e_147)));
+	uint v_844 = v_842 + (v_843 + 604807628U);
+	uint v_845 = a_146 & a_147;
+	uint e_148 = a_144 + v_844;
+	uint a_148 = v_844 + ((((uint)(rotate((uint)a_147, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_147, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_147, (uint)((-13L) & 31)))))) + (v_840 ^ (v_845 ^ (a_145 & a_147))));
+	uint v_846 = ((((uint)(rotate((uint)v_742, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_742, (uint)((-18L) & 31))))) ^ (v_742 >> 3UL)) + (v_806 + ((((uint)(rotate((uint)v_837, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_837, (uint)((-19L) & 31))))) ^ (v_837 >> 10UL)));
+	uint v_847 = v_734 + v_846;
+	uint v_848 = (e_145 + (((uint)(rotate((uint)e_148, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_148, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_148, (uint)((-11L) & 31))))))) + ((e_147 & e_148) ^ (e_146 & (~e_148)));
+	uint v_849 = v_847 + (v_848 + 770255983U);
+	uint v_850 = a_147 & a_148;
+	uint e_149 = a_145 + v_849;
+	uint a_149 = v_849 + ((((uint)(rotate((uint)a_148, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_148, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_148, (uint)((-13L) & 31)))))) + (v_845 ^ (v_850 ^ (a_146 & a_148))));
+	uint v_851 = ((((uint)(rotate((uint)v_750, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_750, (uint)((-18L) & 31))))) ^ (v_750 >> 3UL)) + (v_814 + ((((uint)(rotate((uint)v_842, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_842, (uint)((-19L) & 31))))) ^ (v_842 >> 10UL)));
+	uint v_852 = v_742 + v_851;
+	uint v_853 = (e_146 + (((uint)(rotate((uint)e_149, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_149, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_149, (uint)((-11L) & 31))))))) + ((e_148 & e_149) ^ (e_147 & (~e_149)));
+	uint v_854 = v_852 + (v_853 + 1249150122U);
+	uint v_855 = a_148 & a_149;
+	uint e_150 = a_146 + v_854;
+	uint a_150 = v_854 + ((((uint)(rotate((uint)a_149, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_149, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_149, (uint)((-13L) & 31)))))) + (v_850 ^ (v_855 ^ (a_147 & a_149))));
+	uint v_856 = ((((uint)(rotate((uint)v_758, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_758, (uint)((-18L) & 31))))) ^ (v_758 >> 3UL)) + (v_822 + ((((uint)(rotate((uint)v_847, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_847, (uint)((-19L) & 31))))) ^ (v_847 >> 10UL)));
+	uint v_857 = v_750 + v_856;
+	uint v_858 = (e_147 + (((uint)(rotate((uint)e_150, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_150, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_150, (uint)((-11L) & 31))))))) + ((e_149 & e_150) ^ (e_148 & (~e_150)));
+	uint v_859 = v_857 + (v_858 + 1555081692U);
+	uint v_860 = a_149 & a_150;
+	uint e_151 = a_147 + v_859;
+	uint a_151 = v_859 + ((((uint)(rotate((uint)a_150, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_150, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_150, (uint)((-13L) & 31)))))) + (v_855 ^ (v_860 ^ (a_148 & a_150))));
+	uint v_861 = ((((uint)(rotate((uint)v_766, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_766, (uint)((-18L) & 31))))) ^ (v_766 >> 3UL)) + (v_827 + ((((uint)(rotate((uint)v_852, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_852, (uint)((-19L) & 31))))) ^ (v_852 >> 10UL)));
+	uint v_862 = v_758 + v_861;
+	uint v_863 = (e_148 + (((uint)(rotate((uint)e_151, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_151, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_151, (uint)((-11L) & 31))))))) + ((e_150 & e_151) ^ (e_149 & (~e_151)));
+	uint v_864 = v_862 + (v_863 + 1996064986U);
+	uint v_865 = a_150 & a_151;
+	uint e_152 = a_148 + v_864;
+	uint a_152 = v_864 + ((((uint)(rotate((uint)a_151, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_151, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_151, (uint)((-13L) & 31)))))) + (v_860 ^ (v_865 ^ (a_149 & a_151))));
+	uint v_866 = ((((uint)(rotate((uint)v_774, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_774, (uint)((-18L) & 31))))) ^ (v_774 >> 3UL)) + (v_832 + ((((uint)(rotate((uint)v_857, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_857, (uint)((-19L) & 31))))) ^ (v_857 >> 10UL)));
+	uint v_867 = v_766 + v_866;
+	uint v_868 = (e_149 + (((uint)(rotate((uint)e_152, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_152, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_152, (uint)((-11L) & 31))))))) + ((e_151 & e_152) ^ (e_150 & (~e_152)));
+	uint v_869 = v_867 + (v_868 + 2554220882U);
+	uint v_870 = a_151 & a_152;
+	uint e_153 = a_149 + v_869;
+	uint a_153 = v_869 + ((((uint)(rotate((uint)a_152, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_152, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_152, (uint)((-13L) & 31)))))) + (v_865 ^ (v_870 ^ (a_150 & a_152))));
+	uint v_871 = ((((uint)(rotate((uint)v_782, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_782, (uint)((-18L) & 31))))) ^ (v_782 >> 3UL)) + (v_837 + ((((uint)(rotate((uint)v_862, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_862, (uint)((-19L) & 31))))) ^ (v_862 >> 10UL)));
+	uint v_872 = v_774 + v_871;
+	uint v_873 = (e_150 + (((uint)(rotate((uint)e_153, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_153, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_153, (uint)((-11L) & 31))))))) + ((e_152 & e_153) ^ (e_151 & (~e_153)));
+	uint v_874 = v_872 + (v_873 + 2821834349U);
+	uint v_875 = a_152 & a_153;
+	uint e_154 = a_150 + v_874;
+	uint a_154 = v_874 + ((((uint)(rotate((uint)a_153, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_153, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_153, (uint)((-13L) & 31)))))) + (v_870 ^ (v_875 ^ (a_151 & a_153))));
+	uint v_876 = ((((uint)(rotate((uint)v_790, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_790, (uint)((-18L) & 31))))) ^ (v_790 >> 3UL)) + (v_842 + ((((uint)(rotate((uint)v_867, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_867, (uint)((-19L) & 31))))) ^ (v_867 >> 10UL)));
+	uint v_877 = v_782 + v_876;
+	uint v_878 = (e_151 + (((uint)(rotate((uint)e_154, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_154, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_154, (uint)((-11L) & 31))))))) + ((e_153 & e_154) ^ (e_152 & (~e_154)));
+	uint v_879 = v_877 + (v_878 + 2952996808U);
+	uint v_880 = a_153 & a_154;
+	uint e_155 = a_151 + v_879;
+	uint a_155 = v_879 + ((((uint)(rotate((uint)a_154, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_154, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_154, (uint)((-13L) & 31)))))) + (v_875 ^ (v_880 ^ (a_152 & a_154))));
+	uint v_881 = ((((uint)(rotate((uint)v_798, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_798, (uint)((-18L) & 31))))) ^ (v_798 >> 3UL)) + (v_847 + ((((uint)(rotate((uint)v_872, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_872, (uint)((-19L) & 31))))) ^ (v_872 >> 10UL)));
+	uint v_882 = v_790 + v_881;
+	uint v_883 = (e_152 + (((uint)(rotate((uint)e_155, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_155, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_155, (uint)((-11L) & 31))))))) + ((e_154 & e_155) ^ (e_153 & (~e_155)));
+	uint v_884 = v_882 + (v_883 + 3210313671U);
+	uint v_885 = a_154 & a_155;
+	uint e_156 = a_152 + v_884;
+	uint a_156 = v_884 + ((((uint)(rotate((uint)a_155, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_155, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_155, (uint)((-13L) & 31)))))) + (v_880 ^ (v_885 ^ (a_153 & a_155))));
+	uint v_886 = ((((uint)(rotate((uint)v_806, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_806, (uint)((-18L) & 31))))) ^ (v_806 >> 3UL)) + (v_852 + ((((uint)(rotate((uint)v_877, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_877, (uint)((-19L) & 31))))) ^ (v_877 >> 10UL)));
+	uint v_887 = v_798 + v_886;
+	uint v_888 = (e_153 + (((uint)(rotate((uint)e_156, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_156, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_156, (uint)((-11L) & 31))))))) + ((e_155 & e_156) ^ (e_154 & (~e_156)));
+	uint v_889 = v_887 + (v_888 + 3336571891U);
+	uint v_890 = a_155 & a_156;
+	uint e_157 = a_153 + v_889;
+	uint a_157 = v_889 + ((((uint)(rotate((uint)a_156, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_156, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_156, (uint)((-13L) & 31)))))) + (v_885 ^ (v_890 ^ (a_154 & a_156))));
+	uint v_891 = ((((uint)(rotate((uint)v_814, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_814, (uint)((-18L) & 31))))) ^ (v_814 >> 3UL)) + (v_857 + ((((uint)(rotate((uint)v_882, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_882, (uint)((-19L) & 31))))) ^ (v_882 >> 10UL)));
+	uint v_892 = v_806 + v_891;
+	uint v_893 = (e_154 + (((uint)(rotate((uint)e_157, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_157, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_157, (uint)((-11L) & 31))))))) + ((e_156 & e_157) ^ (e_155 & (~e_157)));
+	uint v_894 = v_892 + (v_893 + 3584528711U);
+	uint v_895 = a_156 & a_157;
+	uint e_158 = a_154 + v_894;
+	uint a_158 = v_894 + ((((uint)(rotate((uint)a_157, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_157, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_157, (uint)((-13L) & 31)))))) + (v_890 ^ (v_895 ^ (a_155 & a_157))));
+	uint v_896 = ((((uint)(rotate((uint)v_822, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_822, (uint)((-18L) & 31))))) ^ (v_822 >> 3UL)) + (v_862 + ((((uint)(rotate((uint)v_887, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_887, (uint)((-19L) & 31))))) ^ (v_887 >> 10UL)));
+	uint v_897 = v_814 + v_896;
+	uint v_898 = (e_155 + (((uint)(rotate((uint)e_158, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_158, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_158, (uint)((-11L) & 31))))))) + ((e_157 & e_158) ^ (e_156 & (~e_158)));
+	uint v_899 = v_897 + (v_898 + 113926993U);
+	uint v_900 = a_157 & a_158;
+	uint e_159 = a_155 + v_899;
+	uint a_159 = v_899 + ((((uint)(rotate((uint)a_158, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_158, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_158, (uint)((-13L) & 31)))))) + (v_895 ^ (v_900 ^ (a_156 & a_158))));
+	uint v_901 = ((((uint)(rotate((uint)v_827, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_827, (uint)((-18L) & 31))))) ^ (v_827 >> 3UL)) + (v_867 + ((((uint)(rotate((uint)v_892, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_892, (uint)((-19L) & 31))))) ^ (v_892 >> 10UL)));
+	uint v_902 = v_822 + v_901;
+	uint v_903 = (e_156 + (((uint)(rotate((uint)e_159, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_159, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_159, (uint)((-11L) & 31))))))) + ((e_158 & e_159) ^ (e_157 & (~e_159)));
+	uint v_904 = v_902 + (v_903 + 338241895U);
+	uint v_905 = a_158 & a_159;
+	uint e_160 = a_156 + v_904;
+	uint a_160 = v_904 + ((((uint)(rotate((uint)a_159, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_159, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_159, (uint)((-13L) & 31)))))) + (v_900 ^ (v_905 ^ (a_157 & a_159))));
+	uint v_906 = ((((uint)(rotate((uint)v_832, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_832, (uint)((-18L) & 31))))) ^ (v_832 >> 3UL)) + (v_872 + ((((uint)(rotate((uint)v_897, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_897, (uint)((-19L) & 31))))) ^ (v_897 >> 10UL)));
+	uint v_907 = v_827 + v_906;
+	uint v_908 = (e_157 + (((uint)(rotate((uint)e_160, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_160, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_160, (uint)((-11L) & 31))))))) + ((e_159 & e_160) ^ (e_158 & (~e_160)));
+	uint v_909 = v_907 + (v_908 + 666307205U);
+	uint v_910 = a_159 & a_160;
+	uint e_161 = a_157 + v_909;
+	uint a_161 = v_909 + ((((uint)(rotate((uint)a_160, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_160, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_160, (uint)((-13L) & 31)))))) + (v_905 ^ (v_910 ^ (a_158 & a_160))));
+	uint v_911 = ((((uint)(rotate((uint)v_837, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_837, (uint)((-18L) & 31))))) ^ (v_837 >> 3UL)) + (v_877 + ((((uint)(rotate((uint)v_902, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_902, (uint)((-19L) & 31))))) ^ (v_902 >> 10UL)));
+	uint v_912 = v_832 + v_911;
+	uint v_913 = (e_158 + (((uint)(rotate((uint)e_161, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_161, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_161, (uint)((-11L) & 31))))))) + ((e_160 & e_161) ^ (e_159 & (~e_161)));
+	uint v_914 = v_912 + (v_913 + 773529912U);
+	uint v_915 = a_160 & a_161;
+	uint e_162 = a_158 + v_914;
+	uint a_162 = v_914 + ((((uint)(rotate((uint)a_161, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_161, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_161, (uint)((-13L) & 31)))))) + (v_910 ^ (v_915 ^ (a_159 & a_161))));
+	uint v_916 = ((((uint)(rotate((uint)v_842, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_842, (uint)((-18L) & 31))))) ^ (v_842 >> 3UL)) + (v_882 + ((((uint)(rotate((uint)v_907, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_907, (uint)((-19L) & 31))))) ^ (v_907 >> 10UL)));
+	uint v_917 = v_837 + v_916;
+	uint v_918 = (e_159 + (((uint)(rotate((uint)e_162, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_162, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_162, (uint)((-11L) & 31))))))) + ((e_161 & e_162) ^ (e_160 & (~e_162)));
+	uint v_919 = v_917 + (v_918 + 1294757372U);
+	uint v_920 = a_161 & a_162;
+	uint e_163 = a_159 + v_919;
+	uint a_163 = v_919 + ((((uint)(rotate((uint)a_162, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_162, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_162, (uint)((-13L) & 31)))))) + (v_915 ^ (v_920 ^ (a_160 & a_162))));
+	uint v_921 = ((((uint)(rotate((uint)v_847, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_847, (uint)((-18L) & 31))))) ^ (v_847 >> 3UL)) + (v_887 + ((((uint)(rotate((uint)v_912, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_912, (uint)((-19L) & 31))))) ^ (v_912 >> 10UL)));
+	uint v_922 = v_842 + v_921;
+	uint v_923 = (e_160 + (((uint)(rotate((uint)e_163, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_163, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_163, (uint)((-11L) & 31))))))) + ((e_162 & e_163) ^ (e_161 & (~e_163)));
+	uint v_924 = v_922 + (v_923 + 1396182291U);
+	uint v_925 = a_162 & a_163;
+	uint e_164 = a_160 + v_924;
+	uint a_164 = v_924 + ((((uint)(rotate((uint)a_163, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_163, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_163, (uint)((-13L) & 31)))))) + (v_920 ^ (v_925 ^ (a_161 & a_163))));
+	uint v_926 = ((((uint)(rotate((uint)v_852, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_852, (uint)((-18L) & 31))))) ^ (v_852 >> 3UL)) + (v_892 + ((((uint)(rotate((uint)v_917, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_917, (uint)((-19L) & 31))))) ^ (v_917 >> 10UL)));
+	uint v_927 = v_847 + v_926;
+	uint v_928 = (e_161 + (((uint)(rotate((uint)e_164, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_164, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_164, (uint)((-11L) & 31))))))) + ((e_163 & e_164) ^ (e_162 & (~e_164)));
+	uint v_929 = v_927 + (v_928 + 1695183700U);
+	uint v_930 = a_163 & a_164;
+	uint e_165 = a_161 + v_929;
+	uint a_165 = v_929 + ((((uint)(rotate((uint)a_164, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_164, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_164, (uint)((-13L) & 31)))))) + (v_925 ^ (v_930 ^ (a_162 & a_164))));
+	uint v_931 = ((((uint)(rotate((uint)v_857, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_857, (uint)((-18L) & 31))))) ^ (v_857 >> 3UL)) + (v_897 + ((((uint)(rotate((uint)v_922, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_922, (uint)((-19L) & 31))))) ^ (v_922 >> 10UL)));
+	uint v_932 = v_852 + v_931;
+	uint v_933 = (e_162 + (((uint)(rotate((uint)e_165, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_165, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_165, (uint)((-11L) & 31))))))) + ((e_164 & e_165) ^ (e_163 & (~e_165)));
+	uint v_934 = v_932 + (v_933 + 1986661051U);
+	uint v_935 = a_164 & a_165;
+	uint e_166 = a_162 + v_934;
+	uint a_166 = v_934 + ((((uint)(rotate((uint)a_165, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_165, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_165, (uint)((-13L) & 31)))))) + (v_930 ^ (v_935 ^ (a_163 & a_165))));
+	uint v_936 = ((((uint)(rotate((uint)v_862, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_862, (uint)((-18L) & 31))))) ^ (v_862 >> 3UL)) + (v_902 + ((((uint)(rotate((uint)v_927, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_927, (uint)((-19L) & 31))))) ^ (v_927 >> 10UL)));
+	uint v_937 = v_857 + v_936;
+	uint v_938 = (e_163 + (((uint)(rotate((uint)e_166, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_166, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_166, (uint)((-11L) & 31))))))) + ((e_165 & e_166) ^ (e_164 & (~e_166)));
+	uint v_939 = v_937 + (v_938 + 2177026350U);
+	uint v_940 = a_165 & a_166;
+	uint e_167 = a_163 + v_939;
+	uint a_167 = v_939 + ((((uint)(rotate((uint)a_166, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_166, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_166, (uint)((-13L) & 31)))))) + (v_935 ^ (v_940 ^ (a_164 & a_166))));
+	uint v_941 = ((((uint)(rotate((uint)v_867, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_867, (uint)((-18L) & 31))))) ^ (v_867 >> 3UL)) + (v_907 + ((((uint)(rotate((uint)v_932, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_932, (uint)((-19L) & 31))))) ^ (v_932 >> 10UL)));
+	uint v_942 = v_862 + v_941;
+	uint v_943 = (e_164 + (((uint)(rotate((uint)e_167, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_167, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_167, (uint)((-11L) & 31))))))) + ((e_166 & e_167) ^ (e_165 & (~e_167)));
+	uint v_944 = v_942 + (v_943 + 2456956037U);
+	uint v_945 = a_166 & a_167;
+	uint e_168 = a_164 + v_944;
+	uint a_168 = v_944 + ((((uint)(rotate((uint)a_167, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_167, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_167, (uint)((-13L) & 31)))))) + (v_940 ^ (v_945 ^ (a_165 & a_167))));
+	uint v_946 = ((((uint)(rotate((uint)v_872, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_872, (uint)((-18L) & 31))))) ^ (v_872 >> 3UL)) + (v_912 + ((((uint)(rotate((uint)v_937, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_937, (uint)((-19L) & 31))))) ^ (v_937 >> 10UL)));
+	uint v_947 = v_867 + v_946;
+	uint v_948 = (e_165 + (((uint)(rotate((uint)e_168, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_168, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_168, (uint)((-11L) & 31))))))) + ((e_167 & e_168) ^ (e_166 & (~e_168)));
+	uint v_949 = v_947 + (v_948 + 2730485921U);
+	uint v_950 = a_167 & a_168;
+	uint e_169 = a_165 + v_949;
+	uint a_169 = v_949 + ((((uint)(rotate((uint)a_168, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_168, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_168, (uint)((-13L) & 31)))))) + (v_945 ^ (v_950 ^ (a_166 & a_168))));
+	uint v_951 = ((((uint)(rotate((uint)v_877, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_877, (uint)((-18L) & 31))))) ^ (v_877 >> 3UL)) + (v_917 + ((((uint)(rotate((uint)v_942, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_942, (uint)((-19L) & 31))))) ^ (v_942 >> 10UL)));
+	uint v_952 = v_872 + v_951;
+	uint v_953 = (e_166 + (((uint)(rotate((uint)e_169, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_169, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_169, (uint)((-11L) & 31))))))) + ((e_168 & e_169) ^ (e_167 & (~e_169)));
+	uint v_954 = v_952 + (v_953 + 2820302411U);
+	uint v_955 = a_168 & a_169;
+	uint e_170 = a_166 + v_954;
+	uint a_170 = v_954 + ((((uint)(rotate((uint)a_169, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_169, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_169, (uint)((-13L) & 31)))))) + (v_950 ^ (v_955 ^ (a_167 & a_169))));
+	uint v_956 = ((((uint)(rotate((uint)v_882, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_882, (uint)((-18L) & 31))))) ^ (v_882 >> 3UL)) + (v_922 + ((((uint)(rotate((uint)v_947, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_947, (uint)((-19L) & 31))))) ^ (v_947 >> 10UL)));
+	uint v_957 = v_877 + v_956;
+	uint v_958 = (e_167 + (((uint)(rotate((uint)e_170, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_170, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_170, (uint)((-11L) & 31))))))) + ((e_169 & e_170) ^ (e_168 & (~e_170)));
+	uint v_959 = v_957 + (v_958 + 3259730800U);
+	uint v_960 = a_169 & a_170;
+	uint e_171 = a_167 + v_959;
+	uint a_171 = v_959 + ((((uint)(rotate((uint)a_170, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_170, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_170, (uint)((-13L) & 31)))))) + (v_955 ^ (v_960 ^ (a_168 & a_170))));
+	uint v_961 = ((((uint)(rotate((uint)v_887, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_887, (uint)((-18L) & 31))))) ^ (v_887 >> 3UL)) + (v_927 + ((((uint)(rotate((uint)v_952, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_952, (uint)((-19L) & 31))))) ^ (v_952 >> 10UL)));
+	uint v_962 = v_882 + v_961;
+	uint v_963 = (e_168 + (((uint)(rotate((uint)e_171, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_171, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_171, (uint)((-11L) & 31))))))) + ((e_170 & e_171) ^ (e_169 & (~e_171)));
+	uint v_964 = v_962 + (v_963 + 3345764771U);
+	uint v_965 = a_170 & a_171;
+	uint e_172 = a_168 + v_964;
+	uint a_172 = v_964 + ((((uint)(rotate((uint)a_171, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_171, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_171, (uint)((-13L) & 31)))))) + (v_960 ^ (v_965 ^ (a_169 & a_171))));
+	uint v_966 = ((((uint)(rotate((uint)v_892, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_892, (uint)((-18L) & 31))))) ^ (v_892 >> 3UL)) + (v_932 + ((((uint)(rotate((uint)v_957, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_957, (uint)((-19L) & 31))))) ^ (v_957 >> 10UL)));
+	uint v_967 = v_887 + v_966;
+	uint v_968 = (e_169 + (((uint)(rotate((uint)e_172, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_172, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_172, (uint)((-11L) & 31))))))) + ((e_171 & e_172) ^ (e_170 & (~e_172)));
+	uint v_969 = v_967 + (v_968 + 3516065817U);
+	uint v_970 = a_171 & a_172;
+	uint e_173 = a_169 + v_969;
+	uint a_173 = v_969 + ((((uint)(rotate((uint)a_172, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_172, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_172, (uint)((-13L) & 31)))))) + (v_965 ^ (v_970 ^ (a_170 & a_172))));
+	uint v_971 = ((((uint)(rotate((uint)v_897, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_897, (uint)((-18L) & 31))))) ^ (v_897 >> 3UL)) + (v_937 + ((((uint)(rotate((uint)v_962, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_962, (uint)((-19L) & 31))))) ^ (v_962 >> 10UL)));
+	uint v_972 = v_892 + v_971;
+	uint v_973 = (e_170 + (((uint)(rotate((uint)e_173, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_173, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_173, (uint)((-11L) & 31))))))) + ((e_172 & e_173) ^ (e_171 & (~e_173)));
+	uint v_974 = v_972 + (v_973 + 3600352804U);
+	uint v_975 = a_172 & a_173;
+	uint e_174 = a_170 + v_974;
+	uint a_174 = v_974 + ((((uint)(rotate((uint)a_173, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_173, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_173, (uint)((-13L) & 31)))))) + (v_970 ^ (v_975 ^ (a_171 & a_173))));
+	uint v_976 = ((((uint)(rotate((uint)v_902, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_902, (uint)((-18L) & 31))))) ^ (v_902 >> 3UL)) + (v_942 + ((((uint)(rotate((uint)v_967, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_967, (uint)((-19L) & 31))))) ^ (v_967 >> 10UL)));
+	uint v_977 = v_897 + v_976;
+	uint v_978 = (e_171 + (((uint)(rotate((uint)e_174, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_174, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_174, (uint)((-11L) & 31))))))) + ((e_173 & e_174) ^ (e_172 & (~e_174)));
+	uint v_979 = v_977 + (v_978 + 4094571909U);
+	uint v_980 = a_173 & a_174;
+	uint e_175 = a_171 + v_979;
+	uint a_175 = v_979 + ((((uint)(rotate((uint)a_174, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_174, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_174, (uint)((-13L) & 31)))))) + (v_975 ^ (v_980 ^ (a_172 & a_174))));
+	uint v_981 = ((((uint)(rotate((uint)v_907, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_907, (uint)((-18L) & 31))))) ^ (v_907 >> 3UL)) + (v_947 + ((((uint)(rotate((uint)v_972, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_972, (uint)((-19L) & 31))))) ^ (v_972 >> 10UL)));
+	uint v_982 = v_902 + v_981;
+	uint v_983 = (e_172 + (((uint)(rotate((uint)e_175, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_175, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_175, (uint)((-11L) & 31))))))) + ((e_174 & e_175) ^ (e_173 & (~e_175)));
+	uint v_984 = v_982 + (v_983 + 275423344U);
+	uint v_985 = a_174 & a_175;
+	uint e_176 = a_172 + v_984;
+	uint a_176 = v_984 + ((((uint)(rotate((uint)a_175, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_175, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_175, (uint)((-13L) & 31)))))) + (v_980 ^ (v_985 ^ (a_173 & a_175))));
+	uint v_986 = ((((uint)(rotate((uint)v_912, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_912, (uint)((-18L) & 31))))) ^ (v_912 >> 3UL)) + (v_952 + ((((uint)(rotate((uint)v_977, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_977, (uint)((-19L) & 31))))) ^ (v_977 >> 10UL)));
+	uint v_987 = v_907 + v_986;
+	uint v_988 = (e_173 + (((uint)(rotate((uint)e_176, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_176, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_176, (uint)((-11L) & 31))))))) + ((e_175 & e_176) ^ (e_174 & (~e_176)));
+	uint v_989 = v_987 + (v_988 + 430227734U);
+	uint v_990 = a_175 & a_176;
+	uint e_177 = a_173 + v_989;
+	uint a_177 = v_989 + ((((uint)(rotate((uint)a_176, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_176, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_176, (uint)((-13L) & 31)))))) + (v_985 ^ (v_990 ^ (a_174 & a_176))));
+	uint v_991 = ((((uint)(rotate((uint)v_917, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_917, (uint)((-18L) & 31))))) ^ (v_917 >> 3UL)) + (v_957 + ((((uint)(rotate((uint)v_982, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_982, (uint)((-19L) & 31))))) ^ (v_982 >> 10UL)));
+	uint v_992 = v_912 + v_991;
+	uint v_993 = (e_174 + (((uint)(rotate((uint)e_177, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_177, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_177, (uint)((-11L) & 31))))))) + ((e_176 & e_177) ^ (e_175 & (~e_177)));
+	uint v_994 = v_992 + (v_993 + 506948616U);
+	uint v_995 = a_176 & a_177;
+	uint e_178 = a_174 + v_994;
+	uint a_178 = v_994 + ((((uint)(rotate((uint)a_177, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_177, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_177, (uint)((-13L) & 31)))))) + (v_990 ^ (v_995 ^ (a_175 & a_177))));
+	uint v_996 = ((((uint)(rotate((uint)v_922, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_922, (uint)((-18L) & 31))))) ^ (v_922 >> 3UL)) + (v_962 + ((((uint)(rotate((uint)v_987, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_987, (uint)((-19L) & 31))))) ^ (v_987 >> 10UL)));
+	uint v_997 = v_917 + v_996;
+	uint v_998 = (e_175 + (((uint)(rotate((uint)e_178, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_178, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_178, (uint)((-11L) & 31))))))) + ((e_177 & e_178) ^ (e_176 & (~e_178)));
+	uint v_999 = v_997 + (v_998 + 659060556U);
+	uint v_1000 = a_177 & a_178;
+	uint e_179 = a_175 + v_999;
+	uint a_179 = v_999 + ((((uint)(rotate((uint)a_178, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_178, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_178, (uint)((-13L) & 31)))))) + (v_995 ^ (v_1000 ^ (a_176 & a_178))));
+	uint v_1001 = ((((uint)(rotate((uint)v_927, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_927, (uint)((-18L) & 31))))) ^ (v_927 >> 3UL)) + (v_967 + ((((uint)(rotate((uint)v_992, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_992, (uint)((-19L) & 31))))) ^ (v_992 >> 10UL)));
+	uint v_1002 = v_922 + v_1001;
+	uint v_1003 = (e_176 + (((uint)(rotate((uint)e_179, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_179, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_179, (uint)((-11L) & 31))))))) + ((e_178 & e_179) ^ (e_177 & (~e_179)));
+	uint v_1004 = v_1002 + (v_1003 + 883997877U);
+	uint v_1005 = a_178 & a_179;
+	uint e_180 = a_176 + v_1004;
+	uint a_180 = v_1004 + ((((uint)(rotate((uint)a_179, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_179, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_179, (uint)((-13L) & 31)))))) + (v_1000 ^ (v_1005 ^ (a_177 & a_179))));
+	uint v_1006 = ((((uint)(rotate((uint)v_932, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_932, (uint)((-18L) & 31))))) ^ (v_932 >> 3UL)) + (v_972 + ((((uint)(rotate((uint)v_997, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_997, (uint)((-19L) & 31))))) ^ (v_997 >> 10UL)));
+	uint v_1007 = v_927 + v_1006;
+	uint v_1008 = (e_177 + (((uint)(rotate((uint)e_180, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_180, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_180, (uint)((-11L) & 31))))))) + ((e_179 & e_180) ^ (e_178 & (~e_180)));
+	uint v_1009 = v_1007 + (v_1008 + 958139571U);
+	uint v_1010 = a_179 & a_180;
+	uint e_181 = a_177 + v_1009;
+	uint a_181 = v_1009 + ((((uint)(rotate((uint)a_180, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_180, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_180, (uint)((-13L) & 31)))))) + (v_1005 ^ (v_1010 ^ (a_178 & a_180))));
+	uint v_1011 = ((((uint)(rotate((uint)v_937, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_937, (uint)((-18L) & 31))))) ^ (v_937 >> 3UL)) + (v_977 + ((((uint)(rotate((uint)v_1002, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1002, (uint)((-19L) & 31))))) ^ (v_1002 >> 10UL)));
+	uint v_1012 = v_932 + v_1011;
+	uint v_1013 = (e_178 + (((uint)(rotate((uint)e_181, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_181, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_181, (uint)((-11L) & 31))))))) + ((e_180 & e_181) ^ (e_179 & (~e_181)));
+	uint v_1014 = v_1012 + (v_1013 + 1322822218U);
+	uint v_1015 = a_180 & a_181;
+	uint e_182 = a_178 + v_1014;
+	uint a_182 = v_1014 + ((((uint)(rotate((uint)a_181, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_181, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_181, (uint)((-13L) & 31)))))) + (v_1010 ^ (v_1015 ^ (a_179 & a_181))));
+	uint v_1016 = ((((uint)(rotate((uint)v_942, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_942, (uint)((-18L) & 31))))) ^ (v_942 >> 3UL)) + (v_982 + ((((uint)(rotate((uint)v_1007, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1007, (uint)((-19L) & 31))))) ^ (v_1007 >> 10UL)));
+	uint v_1017 = v_937 + v_1016;
+	uint v_1018 = (e_179 + (((uint)(rotate((uint)e_182, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_182, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_182, (uint)((-11L) & 31))))))) + ((e_181 & e_182) ^ (e_180 & (~e_182)));
+	uint v_1019 = v_1017 + (v_1018 + 1537002063U);
+	uint v_1020 = a_181 & a_182;
+	uint e_183 = a_179 + v_1019;
+	uint a_183 = v_1019 + ((((uint)(rotate((uint)a_182, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_182, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_182, (uint)((-13L) & 31)))))) + (v_1015 ^ (v_1020 ^ (a_180 & a_182))));
+	uint v_1021 = ((((uint)(rotate((uint)v_947, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_947, (uint)((-18L) & 31))))) ^ (v_947 >> 3UL)) + (v_987 + ((((uint)(rotate((uint)v_1012, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1012, (uint)((-19L) & 31))))) ^ (v_1012 >> 10UL)));
+	uint v_1022 = v_942 + v_1021;
+	uint v_1023 = (e_180 + (((uint)(rotate((uint)e_183, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_183, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_183, (uint)((-11L) & 31))))))) + ((e_182 & e_183) ^ (e_181 & (~e_183)));
+	uint v_1024 = v_1022 + (v_1023 + 1747873779U);
+	uint v_1025 = a_182 & a_183;
+	uint e_184 = a_180 + v_1024;
+	uint a_184 = v_1024 + ((((uint)(rotate((uint)a_183, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_183, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_183, (uint)((-13L) & 31)))))) + (v_1020 ^ (v_1025 ^ (a_181 & a_183))));
+	uint v_1026 = ((((uint)(rotate((uint)v_952, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_952, (uint)((-18L) & 31))))) ^ (v_952 >> 3UL)) + (v_992 + ((((uint)(rotate((uint)v_1017, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1017, (uint)((-19L) & 31))))) ^ (v_1017 >> 10UL)));
+	uint v_1027 = v_947 + v_1026;
+	uint v_1028 = (e_181 + (((uint)(rotate((uint)e_184, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_184, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_184, (uint)((-11L) & 31))))))) + ((e_183 & e_184) ^ (e_182 & (~e_184)));
+	uint v_1029 = v_1027 + (v_1028 + 1955562222U);
+	uint v_1030 = a_183 & a_184;
+	uint e_185 = a_181 + v_1029;
+	uint a_185 = v_1029 + ((((uint)(rotate((uint)a_184, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_184, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_184, (uint)((-13L) & 31)))))) + (v_1025 ^ (v_1030 ^ (a_182 & a_184))));
+	uint v_1031 = ((((uint)(rotate((uint)v_957, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_957, (uint)((-18L) & 31))))) ^ (v_957 >> 3UL)) + (v_997 + ((((uint)(rotate((uint)v_1022, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1022, (uint)((-19L) & 31))))) ^ (v_1022 >> 10UL)));
+	uint v_1032 = v_952 + v_1031;
+	uint v_1033 = (e_182 + (((uint)(rotate((uint)e_185, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_185, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_185, (uint)((-11L) & 31))))))) + ((e_184 & e_185) ^ (e_183 & (~e_185)));
+	uint v_1034 = v_1032 + (v_1033 + 2024104815U);
+	uint v_1035 = a_184 & a_185;
+	uint e_186 = a_182 + v_1034;
+	uint a_186 = v_1034 + ((((uint)(rotate((uint)a_185, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_185, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_185, (uint)((-13L) & 31)))))) + (v_1030 ^ (v_1035 ^ (a_183 & a_185))));
+	uint v_1036 = ((((uint)(rotate((uint)v_962, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_962, (uint)((-18L) & 31))))) ^ (v_962 >> 3UL)) + (v_1002 + ((((uint)(rotate((uint)v_1027, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1027, (uint)((-19L) & 31))))) ^ (v_1027 >> 10UL)));
+	uint v_1037 = v_957 + v_1036;
+	uint v_1038 = (e_183 + (((uint)(rotate((uint)e_186, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_186, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_186, (uint)((-11L) & 31))))))) + ((e_185 & e_186) ^ (e_184 & (~e_186)));
+	uint v_1039 = v_1037 + (v_1038 + 2227730452U);
+	uint v_1040 = a_185 & a_186;
+	uint e_187 = a_183 + v_1039;
+	uint a_187 = v_1039 + ((((uint)(rotate((uint)a_186, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_186, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_186, (uint)((-13L) & 31)))))) + (v_1035 ^ (v_1040 ^ (a_184 & a_186))));
+	uint v_1041 = ((((uint)(rotate((uint)v_967, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_967, (uint)((-18L) & 31))))) ^ (v_967 >> 3UL)) + (v_1007 + ((((uint)(rotate((uint)v_1032, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1032, (uint)((-19L) & 31))))) ^ (v_1032 >> 10UL)));
+	uint v_1042 = v_962 + v_1041;
+	uint v_1043 = (e_184 + (((uint)(rotate((uint)e_187, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_187, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_187, (uint)((-11L) & 31))))))) + ((e_186 & e_187) ^ (e_185 & (~e_187)));
+	uint v_1044 = v_1042 + (v_1043 + 2361852424U);
+	uint v_1045 = a_186 & a_187;
+	uint e_188 = a_184 + v_1044;
+	uint a_188 = v_1044 + ((((uint)(rotate((uint)a_187, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_187, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_187, (uint)((-13L) & 31)))))) + (v_1040 ^ (v_1045 ^ (a_185 & a_187))));
+	uint v_1046 = ((((uint)(rotate((uint)v_972, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_972, (uint)((-18L) & 31))))) ^ (v_972 >> 3UL)) + (v_1012 + ((((uint)(rotate((uint)v_1037, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1037, (uint)((-19L) & 31))))) ^ (v_1037 >> 10UL)));
+	uint v_1047 = v_967 + v_1046;
+	uint v_1048 = (e_185 + (((uint)(rotate((uint)e_188, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_188, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_188, (uint)((-11L) & 31))))))) + ((e_187 & e_188) ^ (e_186 & (~e_188)));
+	uint v_1049 = v_1047 + (v_1048 + 2428436474U);
+	uint v_1050 = a_187 & a_188;
+	uint e_189 = a_185 + v_1049;
+	uint a_189 = v_1049 + ((((uint)(rotate((uint)a_188, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_188, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_188, (uint)((-13L) & 31)))))) + (v_1045 ^ (v_1050 ^ (a_186 & a_188))));
+	uint v_1051 = ((((uint)(rotate((uint)v_977, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_977, (uint)((-18L) & 31))))) ^ (v_977 >> 3UL)) + (v_1017 + ((((uint)(rotate((uint)v_1042, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1042, (uint)((-19L) & 31))))) ^ (v_1042 >> 10UL)));
+	uint v_1052 = v_972 + v_1051;
+	uint v_1053 = (e_186 + (((uint)(rotate((uint)e_189, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_189, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_189, (uint)((-11L) & 31))))))) + ((e_188 & e_189) ^ (e_187 & (~e_189)));
+	uint v_1054 = v_1052 + (v_1053 + 2756734187U);
+	uint v_1055 = a_188 & a_189;
+	uint e_190 = a_186 + v_1054;
+	uint a_190 = v_1054 + ((((uint)(rotate((uint)a_189, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_189, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_189, (uint)((-13L) & 31)))))) + (v_1050 ^ (v_1055 ^ (a_187 & a_189))));
+	uint v_1056 = ((((uint)(rotate((uint)v_982, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_982, (uint)((-18L) & 31))))) ^ (v_982 >> 3UL)) + (v_1022 + ((((uint)(rotate((uint)v_1047, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1047, (uint)((-19L) & 31))))) ^ (v_1047 >> 10UL)));
+	uint v_1057 = (e_187 + (((uint)(rotate((uint)e_190, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_190, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_190, (uint)((-11L) & 31))))))) + ((e_189 & e_190) ^ (e_188 & (~e_190)));
+	uint v_1058 = (v_977 + v_1056) + (v_1057 + 3204031479U);
+	uint v_1059 = a_189 & a_190;
+	uint e_191 = a_187 + v_1058;
+	uint a_191 = v_1058 + ((((uint)(rotate((uint)a_190, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_190, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_190, (uint)((-13L) & 31)))))) + (v_1055 ^ (v_1059 ^ (a_188 & a_190))));
+	uint v_1060 = ((((uint)(rotate((uint)v_987, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_987, (uint)((-18L) & 31))))) ^ (v_987 >> 3UL)) + (v_1027 + ((((uint)(rotate((uint)v_1052, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1052, (uint)((-19L) & 31))))) ^ (v_1052 >> 10UL)));
+	uint v_1061 = (e_188 + (((uint)(rotate((uint)e_191, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_191, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_191, (uint)((-11L) & 31))))))) + ((e_190 & e_191) ^ (e_189 & (~e_191)));
+	uint v_1062 = (v_982 + v_1060) + (v_1061 + 3329325298U);
+	uint e_192 = a_188 + v_1062;
+	uint a_192 = v_1062 + ((((uint)(rotate((uint)a_191, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_191, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_191, (uint)((-13L) & 31)))))) + (v_1059 ^ ((a_190 & a_191) ^ (a_189 & a_191))));
 	uint h0_3 = a_192 + 1779033703U;
 	uint h1_3 = a_191 + 3144134277U;
 	uint h2_3 = a_190 + 1013904242U;
@@ -7807,8 +8615,8 @@ b5:;
 b6:;
 	if (!(v_2 < 72)) goto b8;
 	*(tmp_1 + v_2) = (uchar)0;
-	int v_1066 = v_2 + 1;
-	v_2 = v_1066;
+	int v_1063 = v_2 + 1;
+	v_2 = v_1063;
 	goto b6;
 b8:;
 	*(tmp_1) = (uchar)128;
@@ -7820,499 +8628,499 @@ b8:;
 	*(tmp_1 + 61) = (uchar)0;
 	*(tmp_1 + 62) = (uchar)2;
 	*(tmp_1 + 63) = (uchar)0;
-	uchar v_1067 = *(tmp_1);
-	uchar v_1068 = *(tmp_1 + 1);
-	uchar v_1069 = *(tmp_1 + 2);
-	uchar v_1070 = *(tmp_1 + 3);
-	uint v_1071 = (((((uint)v_1067) << 24UL) | (((uint)v_1068) << 16UL)) | (((uint)v_1069) << 8UL)) | ((uint)v_1070);
-	uint v_1072 = (h7_3 + (((uint)(rotate((uint)h4_3, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_3, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_3, (uint)((-11L) & 31))))))) + ((h4_3 & h5_3) ^ (h6_3 & (~h4_3)));
-	uint v_1073 = v_1071 + (v_1072 + 1116352408U);
-	uint v_1074 = h0_3 & h1_3;
-	uint e_193 = h3_3 + v_1073;
-	uint a_193 = v_1073 + ((((uint)(rotate((uint)h0_3, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_3, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_3, (uint)((-13L) & 31)))))) + ((v_1074 ^ (h0_3 & h2_3)) ^ (h1_3 & h2_3)));
-	uchar v_1075 = *(tmp_1 + 4);
-	uchar v_1076 = *(tmp_1 + 5);
-	uchar v_1077 = *(tmp_1 + 6);
-	uchar v_1078 = *(tmp_1 + 7);
-	uint v_1079 = (((((uint)v_1075) << 24UL) | (((uint)v_1076) << 16UL)) | (((uint)v_1077) << 8UL)) | ((uint)v_1078);
-	uint v_1080 = (h6_3 + (((uint)(rotate((uint)e_193, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_193, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_193, (uint)((-11L) & 31))))))) + ((h4_3 & e_193) ^ (h5_3 & (~e_193)));
-	uint v_1081 = v_1079 + (v_1080 + 1899447441U);
-	uint v_1082 = h0_3 & a_193;
-	uint e_194 = h2_3 + v_1081;
-	uint a_194 = v_1081 + ((((uint)(rotate((uint)a_193, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_193, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_193, (uint)((-13L) & 31)))))) + (v_1074 ^ (v_1082 ^ (h1_3 & a_193))));
-	uchar v_1083 = *(tmp_1 + 8);
-	uchar v_1084 = *(tmp_1 + 9);
-	uchar v_1085 = *(tmp_1 + 10);
-	uchar v_1086 = *(tmp_1 + 11);
-	uint v_1087 = (((((uint)v_1083) << 24UL) | (((uint)v_1084) << 16UL)) | (((uint)v_1085) << 8UL)) | ((uint)v_1086);
-	uint v_1088 = (h5_3 + (((uint)(rotate((uint)e_194, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_194, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_194, (uint)((-11L) & 31))))))) + ((e_193 & e_194) ^ (h4_3 & (~e_194)));
-	uint v_1089 = v_1087 + (v_1088 + 3049323471U);
-	uint v_1090 = a_193 & a_194;
-	uint e_195 = h1_3 + v_1089;
-	uint a_195 = v_1089 + ((((uint)(rotate((uint)a_194, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_194, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_194, (uint)((-13L) & 31)))))) + (v_1082 ^ (v_1090 ^ (h0_3 & a_194))));
-	uchar v_1091 = *(tmp_1 + 12);
-	uchar v_1092 = *(tmp_1 + 13);
-	uchar v_1093 = *(tmp_1 + 14);
-	uchar v_1094 = *(tmp_1 + 15);
-	uint v_1095 = (((((uint)v_1091) << 24UL) | (((uint)v_1092) << 16UL)) | (((uint)v_1093) << 8UL)) | ((uint)v_1094);
-	uint v_1096 = (h4_3 + (((uint)(rotate((uint)e_195, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_195, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_195, (uint)((-11L) & 31))))))) + ((e_194 & e_195) ^ (e_193 & (~e_195)));
-	uint v_1097 = v_1095 + (v_1096 + 3921009573U);
-	uint v_1098 = a_194 & a_195;
-	uint e_196 = h0_3 + v_1097;
-	uint a_196 = v_1097 + ((((uint)(rotate((uint)a_195, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_195, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_195, (uint)((-13L) & 31)))))) + (v_1090 ^ (v_1098 ^ (a_193 & a_195))));
-	uchar v_1099 = *(tmp_1 + 16);
-	uchar v_1100 = *(tmp_1 + 17);
-	uchar v_1101 = *(tmp_1 + 18);
-	uchar v_1102 = *(tmp_1 + 19);
-	uint v_1103 = (((((uint)v_1099) << 24UL) | (((uint)v_1100) << 16UL)) | (((uint)v_1101) << 8UL)) | ((uint)v_1102);
-	uint v_1104 = (e_193 + (((uint)(rotate((uint)e_196, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_196, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_196, (uint)((-11L) & 31))))))) + ((e_195 & e_196) ^ (e_194 & (~e_196)));
-	uint v_1105 = v_1103 + (v_1104 + 961987163U);
-	uint v_1106 = a_195 & a_196;
-	uint e_197 = a_193 + v_1105;
-	uint a_197 = v_1105 + ((((uint)(rotate((uint)a_196, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_196, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_196, (uint)((-13L) & 31)))))) + (v_1098 ^ (v_1106 ^ (a_194 & a_196))));
-	uchar v_1107 = *(tmp_1 + 20);
-	uchar v_1108 = *(tmp_1 + 21);
-	uchar v_1109 = *(tmp_1 + 22);
-	uchar v_1110 = *(tmp_1 + 23);
-	uint v_1111 = (((((uint)v_1107) << 24UL) | (((uint)v_1108) << 16UL)) | (((uint)v_1109) << 8UL)) | ((uint)v_1110);
-	uint v_1112 = (e_194 + (((uint)(rotate((uint)e_197, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_197, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_197, (uint)((-11L) & 31))))))) + ((e_196 & e_197) ^ (e_195 & (~e_197)));
-	uint v_1113 = v_1111 + (v_1112 + 1508970993U);
-	uint v_1114 = a_196 & a_197;
-	uint e_198 = a_194 + v_1113;
-	uint a_198 = v_1113 + ((((uint)(rotate((uint)a_197, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_197, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_197, (uint)((-13L) & 31)))))) + (v_1106 ^ (v_1114 ^ (a_195 & a_197))));
-	uchar v_1115 = *(tmp_1 + 24);
-	uchar v_1116 = *(tmp_1 + 25);
-	uchar v_1117 = *(tmp_1 + 26);
-	uchar v_1118 = *(tmp_1 + 27);
-	uint v_1119 = (((((uint)v_1115) << 24UL) | (((uint)v_1116) << 16UL)) | (((uint)v_1117) << 8UL)) | ((uint)v_1118);
-	uint v_1120 = (e_195 + (((uint)(rotate((uint)e_198, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_198, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_198, (uint)((-11L) & 31))))))) + ((e_197 & e_198) ^ (e_196 & (~e_198)));
-	uint v_1121 = v_1119 + (v_1120 + 2453635748U);
-	uint v_1122 = a_197 & a_198;
-	uint e_199 = a_195 + v_1121;
-	uint a_199 = v_1121 + ((((uint)(rotate((uint)a_198, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_198, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_198, (uint)((-13L) & 31)))))) + (v_1114 ^ (v_1122 ^ (a_196 & a_198))));
-	uchar v_1123 = *(tmp_1 + 28);
-	uchar v_1124 = *(tmp_1 + 29);
-	uchar v_1125 = *(tmp_1 + 30);
-	uchar v_1126 = *(tmp_1 + 31);
-	uint v_1127 = (((((uint)v_1123) << 24UL) | (((uint)v_1124) << 16UL)) | (((uint)v_1125) << 8UL)) | ((uint)v_1126);
-	uint v_1128 = (e_196 + (((uint)(rotate((uint)e_199, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_199, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_199, (uint)((-11L) & 31))))))) + ((e_198 & e_199) ^ (e_197 & (~e_199)));
-	uint v_1129 = v_1127 + (v_1128 + 2870763221U);
-	uint v_1130 = a_198 & a_199;
-	uint e_200 = a_196 + v_1129;
-	uint a_200 = v_1129 + ((((uint)(rotate((uint)a_199, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_199, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_199, (uint)((-13L) & 31)))))) + (v_1122 ^ (v_1130 ^ (a_197 & a_199))));
-	uchar v_1131 = *(tmp_1 + 32);
-	uchar v_1132 = *(tmp_1 + 33);
-	uchar v_1133 = *(tmp_1 + 34);
-	uchar v_1134 = *(tmp_1 + 35);
-	uint v_1135 = (((((uint)v_1131) << 24UL) | (((uint)v_1132) << 16UL)) | (((uint)v_1133) << 8UL)) | ((uint)v_1134);
-	uint v_1136 = (e_197 + (((uint)(rotate((uint)e_200, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_200, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_200, (uint)((-11L) & 31))))))) + ((e_199 & e_200) ^ (e_198 & (~e_200)));
-	uint v_1137 = v_1135 + (v_1136 + 3624381080U);
-	uint v_1138 = a_199 & a_200;
-	uint e_201 = a_197 + v_1137;
-	uint a_201 = v_1137 + ((((uint)(rotate((uint)a_200, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_200, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_200, (uint)((-13L) & 31)))))) + (v_1130 ^ (v_1138 ^ (a_198 & a_200))));
-	uchar v_1139 = *(tmp_1 + 36);
-	uchar v_1140 = *(tmp_1 + 37);
-	uchar v_1141 = *(tmp_1 + 38);
-	uchar v_1142 = *(tmp_1 + 39);
-	uint v_1143 = (((((uint)v_1139) << 24UL) | (((uint)v_1140) << 16UL)) | (((uint)v_1141) << 8UL)) | ((uint)v_1142);
-	uint v_1144 = (e_198 + (((uint)(rotate((uint)e_201, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_201, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_201, (uint)((-11L) & 31))))))) + ((e_200 & e_201) ^ (e_199 & (~e_201)));
-	uint v_1145 = v_1143 + (v_1144 + 310598401U);
-	uint v_1146 = a_200 & a_201;
-	uint e_202 = a_198 + v_1145;
-	uint a_202 = v_1145 + ((((uint)(rotate((uint)a_201, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_201, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_201, (uint)((-13L) & 31)))))) + (v_1138 ^ (v_1146 ^ (a_199 & a_201))));
-	uchar v_1147 = *(tmp_1 + 40);
-	uchar v_1148 = *(tmp_1 + 41);
-	uchar v_1149 = *(tmp_1 + 42);
-	uchar v_1150 = *(tmp_1 + 43);
-	uint v_1151 = (((((uint)v_1147) << 24UL) | (((uint)v_1148) << 16UL)) | (((uint)v_1149) << 8UL)) | ((uint)v_1150);
-	uint v_1152 = (e_199 + (((uint)(rotate((uint)e_202, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_202, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_202, (uint)((-11L) & 31))))))) + ((e_201 & e_202) ^ (e_200 & (~e_202)));
-	uint v_1153 = v_1151 + (v_1152 + 607225278U);
-	uint v_1154 = a_201 & a_202;
-	uint e_203 = a_199 + v_1153;
-	uint a_203 = v_1153 + ((((uint)(rotate((uint)a_202, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_202, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_202, (uint)((-13L) & 31)))))) + (v_1146 ^ (v_1154 ^ (a_200 & a_202))));
-	uchar v_1155 = *(tmp_1 + 44);
-	uchar v_1156 = *(tmp_1 + 45);
-	uchar v_1157 = *(tmp_1 + 46);
-	uchar v_1158 = *(tmp_1 + 47);
-	uint v_1159 = (((((uint)v_1155) << 24UL) | (((uint)v_1156) << 16UL)) | (((uint)v_1157) << 8UL)) | ((uint)v_1158);
-	uint v_1160 = (e_200 + (((uint)(rotate((uint)e_203, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_203, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_203, (uint)((-11L) & 31))))))) + ((e_202 & e_203) ^ (e_201 & (~e_203)));
-	uint v_1161 = v_1159 + (v_1160 + 1426881987U);
-	uint v_1162 = a_202 & a_203;
-	uint e_204 = a_200 + v_1161;
-	uint a_204 = v_1161 + ((((uint)(rotate((uint)a_203, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_203, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_203, (uint)((-13L) & 31)))))) + (v_1154 ^ (v_1162 ^ (a_201 & a_203))));
-	uchar v_1163 = *(tmp_1 + 48);
-	uchar v_1164 = *(tmp_1 + 49);
-	uchar v_1165 = *(tmp_1 + 50);
-	uchar v_1166 = *(tmp_1 + 51);
-	uint v_1167 = (((((uint)v_1163) << 24UL) | (((uint)v_1164) << 16UL)) | (((uint)v_1165) << 8UL)) | ((uint)v_1166);
-	uint v_1168 = (e_201 + (((uint)(rotate((uint)e_204, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_204, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_204, (uint)((-11L) & 31))))))) + ((e_203 & e_204) ^ (e_202 & (~e_204)));
-	uint v_1169 = v_1167 + (v_1168 + 1925078388U);
-	uint v_1170 = a_203 & a_204;
-	uint e_205 = a_201 + v_1169;
-	uint a_205 = v_1169 + ((((uint)(rotate((uint)a_204, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_204, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_204, (uint)((-13L) & 31)))))) + (v_1162 ^ (v_1170 ^ (a_202 & a_204))));
-	uchar v_1171 = *(tmp_1 + 52);
-	uchar v_1172 = *(tmp_1 + 53);
-	uchar v_1173 = *(tmp_1 + 54);
-	uchar v_1174 = *(tmp_1 + 55);
-	uint v_1175 = (((((uint)v_1171) << 24UL) | (((uint)v_1172) << 16UL)) | (((uint)v_1173) << 8UL)) | ((uint)v_1174);
-	uint v_1176 = (e_202 + (((uint)(rotate((uint)e_205, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_205, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_205, (uint)((-11L) & 31))))))) + ((e_204 & e_205) ^ (e_203 & (~e_205)));
-	uint v_1177 = v_1175 + (v_1176 + 2162078206U);
-	uint v_1178 = a_204 & a_205;
-	uint e_206 = a_202 + v_1177;
-	uint a_206 = v_1177 + ((((uint)(rotate((uint)a_205, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_205, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_205, (uint)((-13L) & 31)))))) + (v_1170 ^ (v_1178 ^ (a_203 & a_205))));
-	uchar v_1179 = *(tmp_1 + 56);
-	uchar v_1180 = *(tmp_1 + 57);
-	uchar v_1181 = *(tmp_1 + 58);
-	uchar v_1182 = *(tmp_1 + 59);
-	uint v_1183 = (((((uint)v_1179) << 24UL) | (((uint)v_1180) << 16UL)) | (((uint)v_1181) << 8UL)) | ((uint)v_1182);
-	uint v_1184 = (e_203 + (((uint)(rotate((uint)e_206, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_206, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_206, (uint)((-11L) & 31))))))) + ((e_205 & e_206) ^ (e_204 & (~e_206)));
-	uint v_1185 = v_1183 + (v_1184 + 2614888103U);
-	uint v_1186 = a_205 & a_206;
-	uint e_207 = a_203 + v_1185;
-	uint a_207 = v_1185 + ((((uint)(rotate((uint)a_206, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_206, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_206, (uint)((-13L) & 31)))))) + (v_1178 ^ (v_1186 ^ (a_204 & a_206))));
-	uchar v_1187 = *(tmp_1 + 60);
-	uchar v_1188 = *(tmp_1 + 61);
-	uchar v_1189 = *(tmp_1 + 62);
-	uchar v_1190 = *(tmp_1 + 63);
-	uint v_1191 = (((((uint)v_1187) << 24UL) | (((uint)v_1188) << 16UL)) | (((uint)v_1189) << 8UL)) | ((uint)v_1190);
-	uint v_1192 = (e_204 + (((uint)(rotate((uint)e_207, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_207, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_207, (uint)((-11L) & 31))))))) + ((e_206 & e_207) ^ (e_205 & (~e_207)));
-	uint v_1193 = v_1191 + (v_1192 + 3248222580U);
-	uint v_1194 = a_206 & a_207;
-	uint e_208 = a_204 + v_1193;
-	uint a_208 = v_1193 + ((((uint)(rotate((uint)a_207, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_207, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_207, (uint)((-13L) & 31)))))) + (v_1186 ^ (v_1194 ^ (a_205 & a_207))));
-	uint v_1195 = ((((uint)(rotate((uint)v_1079, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1079, (uint)((-18L) & 31))))) ^ (v_1079 >> 3UL)) + (v_1143 + ((((uint)(rotate((uint)v_1183, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1183, (uint)((-19L) & 31))))) ^ (v_1183 >> 10UL)));
-	uint v_1196 = v_1071 + v_1195;
-	uint v_1197 = (e_205 + (((uint)(rotate((uint)e_208, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_208, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_208, (uint)((-11L) & 31))))))) + ((e_207 & e_208) ^ (e_206 & (~e_208)));
-	uint v_1198 = v_1196 + (v_1197 + 3835390401U);
-	uint v_1199 = a_207 & a_208;
-	uint e_209 = a_205 + v_1198;
-	uint a_209 = v_1198 + ((((uint)(rotate((uint)a_208, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_208, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_208, (uint)((-13L) & 31)))))) + (v_1194 ^ (v_1199 ^ (a_206 & a_208))));
-	uint v_1200 = ((((uint)(rotate((uint)v_1087, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1087, (uint)((-18L) & 31))))) ^ (v_1087 >> 3UL)) + (v_1151 + ((((uint)(rotate((uint)v_1191, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1191, (uint)((-19L) & 31))))) ^ (v_1191 >> 10UL)));
-	uint v_1201 = v_1079 + v_1200;
-	uint v_1202 = (e_206 + (((uint)(rotate((uint)e_209, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_209, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_209, (uint)((-11L) & 31))))))) + ((e_208 & e_209) ^ (e_207 & (~e_209)));
-	uint v_1203 = v_1201 + (v_1202 + 4022224774U);
-	uint v_1204 = a_208 & a_209;
-	uint e_210 = a_206 + v_1203;
-	uint a_210 = v_1203 + ((((uint)(rotate((uint)a_209, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_209, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_209, (uint)((-13L) & 31)))))) + (v_1199 ^ (v_1204 ^ (a_207 & a_209))));
-	uint v_1205 = ((((uint)(rotate((uint)v_1095, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1095, (uint)((-18L) & 31))))) ^ (v_1095 >> 3UL)) + (v_1159 + ((((uint)(rotate((uint)v_1196, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1196, (uint)((-19L) & 31))))) ^ (v_1196 >> 10UL)));
-	uint v_1206 = v_1087 + v_1205;
-	uint v_1207 = (e_207 + (((uint)(rotate((uint)e_210, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_210, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_210, (uint)((-11L) & 31))))))) + ((e_209 & e_210) ^ (e_208 & (~e_210)));
-	uint v_1208 = v_1206 + (v_1207 + 264347078U);
-	uint v_1209 = a_209 & a_210;
-	uint e_211 = a_207 + v_1208;
-	uint a_211 = v_1208 + ((((uint)(rotate((uint)a_210, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_210, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_210, (uint)((-13L) & 31)))))) + (v_1204 ^ (v_1209 ^ (a_208 & a_210))));
-	uint v_1210 = ((((uint)(rotate((uint)v_1103, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1103, (uint)((-18L) & 31))))) ^ (v_1103 >> 3UL)) + (v_1167 + ((((uint)(rotate((uint)v_1201, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1201, (uint)((-19L) & 31))))) ^ (v_1201 >> 10UL)));
-	uint v_1211 = v_1095 + v_1210;
-	uint v_1212 = (e_208 + (((uint)(rotate((uint)e_211, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_211, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_211, (uint)((-11L) & 31))))))) + ((e_210 & e_211) ^ (e_209 & (~e_211)));
-	uint v_1213 = v_1211 + (v_1212 + 604807628U);
-	uint v_1214 = a_210 & a_211;
-	uint e_212 = a_208 + v_1213;
-	uint a_212 = v_1213 + ((((uint)(rotate((uint)a_211, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_211, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_211, (uint)((-13L) & 31)))))) + (v_1209 ^ (v_1214 ^ (a_209 & a_211))));
-	uint v_1215 = ((((uint)(rotate((uint)v_1111, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1111, (uint)((-18L) & 31))))) ^ (v_1111 >> 3UL)) + (v_1175 + ((((uint)(rotate((uint)v_1206, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1206, (uint)((-19L) & 31))))) ^ (v_1206 >> 10UL)));
-	uint v_1216 = v_1103 + v_1215;
-	uint v_1217 = (e_209 + (((uint)(rotate((uint)e_212, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_212, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_212, (uint)((-11L) & 31))))))) + ((e_211 & e_212) ^ (e_210 & (~e_212)));
-	uint v_1218 = v_1216 + (v_1217 + 770255983U);
-	uint v_1219 = a_211 & a_212;
-	uint e_213 = a_209 + v_1218;
-	uint a_213 = v_1218 + ((((uint)(rotate((uint)a_212, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_212, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_212, (uint)((-13L) & 31)))))) + (v_1214 ^ (v_1219 ^ (a_210 & a_212))));
-	uint v_1220 = ((((uint)(rotate((uint)v_1119, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1119, (uint)((-18L) & 31))))) ^ (v_1119 >> 3UL)) + (v_1183 + ((((uint)(rotate((uint)v_1211, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1211, (uint)((-19L) & 31))))) ^ (v_1211 >> 10UL)));
-	uint v_1221 = v_1111 + v_1220;
-	uint v_1222 = (e_210 + (((uint)(rotate((uint)e_213, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_213, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_213, (uint)((-11L) & 31))))))) + ((e_212 & e_213) ^ (e_211 & (~e_213)));
-	uint v_1223 = v_1221 + (v_1222 + 1249150122U);
-	uint v_1224 = a_212 & a_213;
-	uint e_214 = a_210 + v_1223;
-	uint a_214 = v_1223 + ((((uint)(rotate((uint)a_213, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_213, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_213, (uint)((-13L) & 31)))))) + (v_1219 ^ (v_1224 ^ (a_211 & a_213))));
-	uint v_1225 = ((((uint)(rotate((uint)v_1127, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1127, (uint)((-18L) & 31))))) ^ (v_1127 >> 3UL)) + (v_1191 + ((((uint)(rotate((uint)v_1216, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1216, (uint)((-19L) & 31))))) ^ (v_1216 >> 10UL)));
-	uint v_1226 = v_1119 + v_1225;
-	uint v_1227 = (e_211 + (((uint)(rotate((uint)e_214, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_214, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_214, (uint)((-11L) & 31))))))) + ((e_213 & e_214) ^ (e_212 & (~e_214)));
-	uint v_1228 = v_1226 + (v_1227 + 1555081692U);
-	uint v_1229 = a_213 & a_214;
-	uint e_215 = a_211 + v_1228;
-	uint a_215 = v_1228 + ((((uint)(rotate((uint)a_214, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_214, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_214, (uint)((-13L) & 31)))))) + (v_1224 ^ (v_1229 ^ (a_212 & a_214))));
-	uint v_1230 = ((((uint)(rotate((uint)v_1135, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1135, (uint)((-18L) & 31))))) ^ (v_1135 >> 3UL)) + (v_1196 + ((((uint)(rotate((uint)v_1221, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1221, (uint)((-19L) & 31))))) ^ (v_1221 >> 10UL)));
-	uint v_1231 = v_1127 + v_1230;
-	uint v_1232 = (e_212 + (((uint)(rotate((uint)e_215, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_215, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_215, (uint)((-11L) & 31))))))) + ((e_214 & e_215) ^ (e_213 & (~e_215)));
-	uint v_1233 = v_1231 + (v_1232 + 1996064986U);
-	uint v_1234 = a_214 & a_215;
-	uint e_216 = a_212 + v_1233;
-	uint a_216 = v_1233 + ((((uint)(rotate((uint)a_215, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_215, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_215, (uint)((-13L) & 31)))))) + (v_1229 ^ (v_1234 ^ (a_213 & a_215))));
-	uint v_1235 = ((((uint)(rotate((uint)v_1143, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1143, (uint)((-18L) & 31))))) ^ (v_1143 >> 3UL)) + (v_1201 + ((((uint)(rotate((uint)v_1226, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1226, (uint)((-19L) & 31))))) ^ (v_1226 >> 10UL)));
-	uint v_1236 = v_1135 + v_1235;
-	uint v_1237 = (e_213 + (((uint)(rotate((uint)e_216, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_216, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_216, (uint)((-11L) & 31))))))) + ((e_215 & e_216) ^ (e_214 & (~e_216)));
-	uint v_1238 = v_1236 + (v_1237 + 2554220882U);
-	uint v_1239 = a_215 & a_216;
-	uint e_217 = a_213 + v_1238;
-	uint a_217 = v_1238 + ((((uint)(rotate((uint)a_216, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_216, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_216, (uint)((-13L) & 31)))))) + (v_1234 ^ (v_1239 ^ (a_214 & a_216))));
-	uint v_1240 = ((((uint)(rotate((uint)v_1151, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1151, (uint)((-18L) & 31))))) ^ (v_1151 >> 3UL)) + (v_1206 + ((((uint)(rotate((uint)v_1231, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1231, (uint)((-19L) & 31))))) ^ (v_1231 >> 10UL)));
-	uint v_1241 = v_1143 + v_1240;
-	uint v_1242 = (e_214 + (((uint)(rotate((uint)e_217, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_217, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_217, (uint)((-11L) & 31))))))) + ((e_216 & e_217) ^ (e_215 & (~e_217)));
-	uint v_1243 = v_1241 + (v_1242 + 2821834349U);
-	uint v_1244 = a_216 & a_217;
-	uint e_218 = a_214 + v_1243;
-	uint a_218 = v_1243 + ((((uint)(rotate((uint)a_217, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_217, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_217, (uint)((-13L) & 31)))))) + (v_1239 ^ (v_1244 ^ (a_215 & a_217))));
-	uint v_1245 = ((((uint)(rotate((uint)v_1159, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1159, (uint)((-18L) & 31))))) ^ (v_1159 >> 3UL)) + (v_1211 + ((((uint)(rotate((uint)v_1236, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1236, (uint)((-19L) & 31))))) ^ (v_1236 >> 10UL)));
-	uint v_1246 = v_1151 + v_1245;
-	uint v_1247 = (e_215 + (((uint)(rotate((uint)e_218, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_218, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_218, (uint)((-11L) & 31))))))) + ((e_217 & e_218) ^ (e_216 & (~e_218)));
-	uint v_1248 = v_1246 + (v_1247 + 2952996808U);
-	uint v_1249 = a_217 & a_218;
-	uint e_219 = a_215 + v_1248;
-	uint a_219 = v_1248 + ((((uint)(rotate((uint)a_218, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_218, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_218, (uint)((-13L) & 31)))))) + (v_1244 ^ (v_1249 ^ (a_216 & a_218))));
-	uint v_1250 = ((((uint)(rotate((uint)v_1167, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1167, (uint)((-18L) & 31))))) ^ (v_1167 >> 3UL)) + (v_1216 + ((((uint)(rotate((uint)v_1241, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1241, (uint)((-19L) & 31))))) ^ (v_1241 >> 10UL)));
-	uint v_1251 = v_1159 + v_1250;
-	uint v_1252 = (e_216 + (((uint)(rotate((uint)e_219, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_219, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_219, (uint)((-11L) & 31))))))) + ((e_218 & e_219) ^ (e_217 & (~e_219)));
-	uint v_1253 = v_1251 + (v_1252 + 3210313671U);
-	uint v_1254 = a_218 & a_219;
-	uint e_220 = a_216 + v_1253;
-	uint a_220 = v_1253 + ((((uint)(rotate((uint)a_219, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_219, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_219, (uint)((-13L) & 31)))))) + (v_1249 ^ (v_1254 ^ (a_217 & a_219))));
-	uint v_1255 = ((((uint)(rotate((uint)v_1175, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1175, (uint)((-18L) & 31))))) ^ (v_1175 >> 3UL)) + (v_1221 + ((((uint)(rotate((uint)v_1246, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1246, (uint)((-19L) & 31))))) ^ (v_1246 >> 10UL)));
-	uint v_1256 = v_1167 + v_1255;
-	uint v_1257 = (e_217 + (((uint)(rotate((uint)e_220, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_220, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_220, (uint)((-11L) & 31))))))) + ((e_219 & e_220) ^ (e_218 & (~e_220)));
-	uint v_1258 = v_1256 + (v_1257 + 3336571891U);
-	uint v_1259 = a_219 & a_220;
-	uint e_221 = a_217 + v_1258;
-	uint a_221 = v_1258 + ((((uint)(rotate((uint)a_220, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_220, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_220, (uint)((-13L) & 31)))))) + (v_1254 ^ (v_1259 ^ (a_218 & a_220))));
-	uint v_1260 = ((((uint)(rotate((uint)v_1183, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1183, (uint)((-18L) & 31))))) ^ (v_1183 >> 3UL)) + (v_1226 + ((((uint)(rotate((uint)v_1251, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1251, (uint)((-19L) & 31))))) ^ (v_1251 >> 10UL)));
-	uint v_1261 = v_1175 + v_1260;
-	uint v_1262 = (e_218 + (((uint)(rotate((uint)e_221, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_221, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_221, (uint)((-11L) & 31))))))) + ((e_220 & e_221) ^ (e_219 & (~e_221)));
-	uint v_1263 = v_1261 + (v_1262 + 3584528711U);
-	uint v_1264 = a_220 & a_221;
-	uint e_222 = a_218 + v_1263;
-	uint a_222 = v_1263 + ((((uint)(rotate((uint)a_221, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_221, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_221, (uint)((-13L) & 31)))))) + (v_1259 ^ (v_1264 ^ (a_219 & a_221))));
-	uint v_1265 = ((((uint)(rotate((uint)v_1191, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1191, (uint)((-18L) & 31))))) ^ (v_1191 >> 3UL)) + (v_1231 + ((((uint)(rotate((uint)v_1256, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1256, (uint)((-19L) & 31))))) ^ (v_1256 >> 10UL)));
-	uint v_1266 = v_1183 + v_1265;
-	uint v_1267 = (e_219 + (((uint)(rotate((uint)e_222, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_222, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_222, (uint)((-11L) & 31))))))) + ((e_221 & e_222) ^ (e_220 & (~e_222)));
-	uint v_1268 = v_1266 + (v_1267 + 113926993U);
-	uint v_1269 = a_221 & a_222;
-	uint e_223 = a_219 + v_1268;
-	uint a_223 = v_1268 + ((((uint)(rotate((uint)a_222, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_222, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_222, (uint)((-13L) & 31)))))) + (v_1264 ^ (v_1269 ^ (a_220 & a_222))));
-	uint v_1270 = ((((uint)(rotate((uint)v_1196, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1196, (uint)((-18L) & 31))))) ^ (v_1196 >> 3UL)) + (v_1236 + ((((uint)(rotate((uint)v_1261, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1261, (uint)((-19L) & 31))))) ^ (v_1261 >> 10UL)));
-	uint v_1271 = v_1191 + v_1270;
-	uint v_1272 = (e_220 + (((uint)(rotate((uint)e_223, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_223, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_223, (uint)((-11L) & 31))))))) + ((e_222 & e_223) ^ (e_221 & (~e_223)));
-	uint v_1273 = v_1271 + (v_1272 + 338241895U);
-	uint v_1274 = a_222 & a_223;
-	uint e_224 = a_220 + v_1273;
-	uint a_224 = v_1273 + ((((uint)(rotate((uint)a_223, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_223, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_223, (uint)((-13L) & 31)))))) + (v_1269 ^ (v_1274 ^ (a_221 & a_223))));
-	uint v_1275 = ((((uint)(rotate((uint)v_1201, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1201, (uint)((-18L) & 31))))) ^ (v_1201 >> 3UL)) + (v_1241 + ((((uint)(rotate((uint)v_1266, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1266, (uint)((-19L) & 31))))) ^ (v_1266 >> 10UL)));
-	uint v_1276 = v_1196 + v_1275;
-	uint v_1277 = (e_221 + (((uint)(rotate((uint)e_224, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_224, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_224, (uint)((-11L) & 31))))))) + ((e_223 & e_224) ^ (e_222 & (~e_224)));
-	uint v_1278 = v_1276 + (v_1277 + 666307205U);
-	uint v_1279 = a_223 & a_224;
-	uint e_225 = a_221 + v_1278;
-	uint a_225 = v_1278 + ((((uint)(rotate((uint)a_224, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_224, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_224, (uint)((-13L) & 31)))))) + (v_1274 ^ (v_1279 ^ (a_222 & a_224))));
-	uint v_1280 = ((((uint)(rotate((uint)v_1206, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1206, (uint)((-18L) & 31))))) ^ (v_1206 >> 3UL)) + (v_1246 + ((((uint)(rotate((uint)v_1271, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1271, (uint)((-19L) & 31))))) ^ (v_1271 >> 10UL)));
-	uint v_1281 = v_1201 + v_1280;
-	uint v_1282 = (e_222 + (((uint)(rotate((uint)e_225, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_225, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_225, (uint)((-11L) & 31))))))) + ((e_224 & e_225) ^ (e_223 & (~e_225)));
-	uint v_1283 = v_1281 + (v_1282 + 773529912U);
-	uint v_1284 = a_224 & a_225;
-	uint e_226 = a_222 + v_1283;
-	uint a_226 = v_1283 + ((((uint)(rotate((uint)a_225, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_225, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_225, (uint)((-13L) & 31)))))) + (v_1279 ^ (v_1284 ^ (a_223 & a_225))));
-	uint v_1285 = ((((uint)(rotate((uint)v_1211, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1211, (uint)((-18L) & 31))))) ^ (v_1211 >> 3UL)) + (v_1251 + ((((uint)(rotate((uint)v_1276, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1276, (uint)((-19L) & 31))))) ^ (v_1276 >> 10UL)));
-	uint v_1286 = v_1206 + v_1285;
-	uint v_1287 = (e_223 + (((uint)(rotate((uint)e_226, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_226, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_226, (uint)((-11L) & 31))))))) + ((e_225 & e_226) ^ (e_224 & (~e_226)));
-	uint v_1288 = v_1286 + (v_1287 + 1294757372U);
-	uint v_1289 = a_225 & a_226;
-	uint e_227 = a_223 + v_1288;
-	uint a_227 = v_1288 + ((((uint)(rotate((uint)a_226, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_226, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_226, (uint)((-13L) & 31)))))) + (v_1284 ^ (v_1289 ^ (a_224 & a_226))));
-	uint v_1290 = ((((uint)(rotate((uint)v_1216, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1216, (uint)((-18L) & 31))))) ^ (v_1216 >> 3UL)) + (v_1256 + ((((uint)(rotate((uint)v_1281, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1281, (uint)((-19L) & 31))))) ^ (v_1281 >> 10UL)));
-	uint v_1291 = v_1211 + v_1290;
-	uint v_1292 = (e_224 + (((uint)(rotate((uint)e_227, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_227, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_227, (uint)((-11L) & 31))))))) + ((e_226 & e_227) ^ (e_225 & (~e_227)));
-	uint v_1293 = v_1291 + (v_1292 + 1396182291U);
-	uint v_1294 = a_226 & a_227;
-	uint e_228 = a_224 + v_1293;
-	uint a_228 = v_1293 + ((((uint)(rotate((uint)a_227, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_227, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_227, (uint)((-13L) & 31)))))) + (v_1289 ^ (v_1294 ^ (a_225 & a_227))));
-	uint v_1295 = ((((uint)(rotate((uint)v_1221, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1221, (uint)((-18L) & 31))))) ^ (v_1221 >> 3UL)) + (v_1261 + ((((uint)(rotate((uint)v_1286, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1286, (uint)((-19L) & 31))))) ^ (v_1286 >> 10UL)));
-	uint v_1296 = v_1216 + v_1295;
-	uint v_1297 = (e_225 + (((uint)(rotate((uint)e_228, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_228, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_228, (uint)((-11L) & 31))))))) + ((e_227 & e_228) ^ (e_226 & (~e_228)));
-	uint v_1298 = v_1296 + (v_1297 + 1695183700U);
-	uint v_1299 = a_227 & a_228;
-	uint e_229 = a_225 + v_1298;
-	uint a_229 = v_1298 + ((((uint)(rotate((uint)a_228, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_228, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_228, (uint)((-13L) & 31)))))) + (v_1294 ^ (v_1299 ^ (a_226 & a_228))));
-	uint v_1300 = ((((uint)(rotate((uint)v_1226, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1226, (uint)((-18L) & 31))))) ^ (v_1226 >> 3UL)) + (v_1266 + ((((uint)(rotate((uint)v_1291, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1291, (uint)((-19L) & 31))))) ^ (v_1291 >> 10UL)));
-	uint v_1301 = v_1221 + v_1300;
-	uint v_1302 = (e_226 + (((uint)(rotate((uint)e_229, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_229, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_229, (uint)((-11L) & 31))))))) + ((e_228 & e_229) ^ (e_227 & (~e_229)));
-	uint v_1303 = v_1301 + (v_1302 + 1986661051U);
-	uint v_1304 = a_228 & a_229;
-	uint e_230 = a_226 + v_1303;
-	uint a_230 = v_1303 + ((((uint)(rotate((uint)a_229, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_229, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_229, (uint)((-13L) & 31)))))) + (v_1299 ^ (v_1304 ^ (a_227 & a_229))));
-	uint v_1305 = ((((uint)(rotate((uint)v_1231, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1231, (uint)((-18L) & 31))))) ^ (v_1231 >> 3UL)) + (v_1271 + ((((uint)(rotate((uint)v_1296, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1296, (uint)((-19L) & 31))))) ^ (v_1296 >> 10UL)));
-	uint v_1306 = v_1226 + v_1305;
-	uint v_1307 = (e_227 + (((uint)(rotate((uint)e_230, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_230, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_230, (uint)((-11L) & 31))))))) + ((e_229 & e_230) ^ (e_228 & (~e_230)));
-	uint v_1308 = v_1306 + (v_1307 + 2177026350U);
-	uint v_1309 = a_229 & a_230;
-	uint e_231 = a_227 + v_1308;
-	uint a_231 = v_1308 + ((((uint)(rotate((uint)a_230, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_230, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_230, (uint)((-13L) & 31)))))) + (v_1304 ^ (v_1309 ^ (a_228 & a_230))));
-	uint v_1310 = ((((uint)(rotate((uint)v_1236, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1236, (uint)((-18L) & 31))))) ^ (v_1236 >> 3UL)) + (v_1276 + ((((uint)(rotate((uint)v_1301, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1301, (uint)((-19L) & 31))))) ^ (v_1301 >> 10UL)));
-	uint v_1311 = v_1231 + v_1310;
-	uint v_1312 = (e_228 + (((uint)(rotate((uint)e_231, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_231, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_231, (uint)((-11L) & 31))))))) + ((e_230 & e_231) ^ (e_229 & (~e_231)));
-	uint v_1313 = v_1311 + (v_1312 + 2456956037U);
-	uint v_1314 = a_230 & a_231;
-	uint e_232 = a_228 + v_1313;
-	uint a_232 = v_1313 + ((((uint)(rotate((uint)a_231, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_231, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_231, (uint)((-13L) & 31)))))) + (v_1309 ^ (v_1314 ^ (a_229 & a_231))));
-	uint v_1315 = ((((uint)(rotate((uint)v_1241, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1241, (uint)((-18L) & 31))))) ^ (v_1241 >> 3UL)) + (v_1281 + ((((uint)(rotate((uint)v_1306, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1306, (uint)((-19L) & 31))))) ^ (v_1306 >> 10UL)));
-	uint v_1316 = v_1236 + v_1315;
-	uint v_1317 = (e_229 + (((uint)(rotate((uint)e_232, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_232, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_232, (uint)((-11L) & 31))))))) + ((e_231 & e_232) ^ (e_230 & (~e_232)));
-	uint v_1318 = v_1316 + (v_1317 + 2730485921U);
-	uint v_1319 = a_231 & a_232;
-	uint e_233 = a_229 + v_1318;
-	uint a_233 = v_1318 + ((((uint)(rotate((uint)a_232, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_232, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_232, (uint)((-13L) & 31)))))) + (v_1314 ^ (v_1319 ^ (a_230 & a_232))));
-	uint v_1320 = ((((uint)(rotate((uint)v_1246, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1246, (uint)((-18L) & 31))))) ^ (v_1246 >> 3UL)) + (v_1286 + ((((uint)(rotate((uint)v_1311, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1311, (uint)((-19L) & 31))))) ^ (v_1311 >> 10UL)));
-	uint v_1321 = v_1241 + v_1320;
-	uint v_1322 = (e_230 + (((uint)(rotate((uint)e_233, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_233, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_233, (uint)((-11L) & 31))))))) + ((e_232 & e_233) ^ (e_231 & (~e_233)));
-	uint v_1323 = v_1321 + (v_1322 + 2820302411U);
-	uint v_1324 = a_232 & a_233;
-	uint e_234 = a_230 + v_1323;
-	uint a_234 = v_1323 + ((((uint)(rotate((uint)a_233, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_233, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_233, (uint)((-13L) & 31)))))) + (v_1319 ^ (v_1324 ^ (a_231 & a_233))));
-	uint v_1325 = ((((uint)(rotate((uint)v_1251, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1251, (uint)((-18L) & 31))))) ^ (v_1251 >> 3UL)) + (v_1291 + ((((uint)(rotate((uint)v_1316, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1316, (uint)((-19L) & 31))))) ^ (v_1316 >> 10UL)));
-	uint v_1326 = v_1246 + v_1325;
-	uint v_1327 = (e_231 + (((uint)(rotate((uint)e_234, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_234, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_234, (uint)((-11L) & 31))))))) + ((e_233 & e_234) ^ (e_232 & (~e_234)));
-	uint v_1328 = v_1326 + (v_1327 + 3259730800U);
-	uint v_1329 = a_233 & a_234;
-	uint e_235 = a_231 + v_1328;
-	uint a_235 = v_1328 + ((((uint)(rotate((uint)a_234, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_234, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_234, (uint)((-13L) & 31)))))) + (v_1324 ^ (v_1329 ^ (a_232 & a_234))));
-	uint v_1330 = ((((uint)(rotate((uint)v_1256, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1256, (uint)((-18L) & 31))))) ^ (v_1256 >> 3UL)) + (v_1296 + ((((uint)(rotate((uint)v_1321, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1321, (uint)((-19L) & 31))))) ^ (v_1321 >> 10UL)));
-	uint v_1331 = v_1251 + v_1330;
-	uint v_1332 = (e_232 + (((uint)(rotate((uint)e_235, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_235, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_235, (uint)((-11L) & 31))))))) + ((e_234 & e_235) ^ (e_233 & (~e_235)));
-	uint v_1333 = v_1331 + (v_1332 + 3345764771U);
-	uint v_1334 = a_234 & a_235;
-	uint e_236 = a_232 + v_1333;
-	uint a_236 = v_1333 + ((((uint)(rotate((uint)a_235, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_235, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_235, (uint)((-13L) & 31)))))) + (v_1329 ^ (v_1334 ^ (a_233 & a_235))));
-	uint v_1335 = ((((uint)(rotate((uint)v_1261, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1261, (uint)((-18L) & 31))))) ^ (v_1261 >> 3UL)) + (v_1301 + ((((uint)(rotate((uint)v_1326, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1326, (uint)((-19L) & 31))))) ^ (v_1326 >> 10UL)));
-	uint v_1336 = v_1256 + v_1335;
-	uint v_1337 = (e_233 + (((uint)(rotate((uint)e_236, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_236, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_236, (uint)((-11L) & 31))))))) + ((e_235 & e_236) ^ (e_234 & (~e_236)));
-	uint v_1338 = v_1336 + (v_1337 + 3516065817U);
-	uint v_1339 = a_235 & a_236;
-	uint e_237 = a_233 + v_1338;
-	uint a_237 = v_1338 + ((((uint)(rotate((uint)a_236, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_236, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_236, (uint)((-13L) & 31)))))) + (v_1334 ^ (v_1339 ^ (a_234 & a_236))));
-	uint v_1340 = ((((uint)(rotate((uint)v_1266, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1266, (uint)((-18L) & 31))))) ^ (v_1266 >> 3UL)) + (v_1306 + ((((uint)(rotate((uint)v_1331, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1331, (uint)((-19L) & 31))))) ^ (v_1331 >> 10UL)));
-	uint v_1341 = v_1261 + v_1340;
-	uint v_1342 = (e_234 + (((uint)(rotate((uint)e_237, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_237, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_237, (uint)((-11L) & 31))))))) + ((e_236 & e_237) ^ (e_235 & (~e_237)));
-	uint v_1343 = v_1341 + (v_1342 + 3600352804U);
-	uint v_1344 = a_236 & a_237;
-	uint e_238 = a_234 + v_1343;
-	uint a_238 = v_1343 + ((((uint)(rotate((uint)a_237, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_237, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_237, (uint)((-13L) & 31)))))) + (v_1339 ^ (v_1344 ^ (a_235 & a_237))));
-	uint v_1345 = ((((uint)(rotate((uint)v_1271, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1271, (uint)((-18L) & 31))))) ^ (v_1271 >> 3UL)) + (v_1311 + ((((uint)(rotate((uint)v_1336, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1336, (uint)((-19L) & 31))))) ^ (v_1336 >> 10UL)));
-	uint v_1346 = v_1266 + v_1345;
-	uint v_1347 = (e_235 + (((uint)(rotate((uint)e_238, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_238, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_238, (uint)((-11L) & 31))))))) + ((e_237 & e_238) ^ (e_236 & (~e_238)));
-	uint v_1348 = v_1346 + (v_1347 + 4094571909U);
-	uint v_1349 = a_237 & a_238;
-	uint e_239 = a_235 + v_1348;
-	uint a_239 = v_1348 + ((((uint)(rotate((uint)a_238, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_238, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_238, (uint)((-13L) & 31)))))) + (v_1344 ^ (v_1349 ^ (a_236 & a_238))));
-	uint v_1350 = ((((uint)(rotate((uint)v_1276, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1276, (uint)((-18L) & 31))))) ^ (v_1276 >> 3UL)) + (v_1316 + ((((uint)(rotate((uint)v_1341, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1341, (uint)((-19L) & 31))))) ^ (v_1341 >> 10UL)));
-	uint v_1351 = v_1271 + v_1350;
-	uint v_1352 = (e_236 + (((uint)(rotate((uint)e_239, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_239, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_239, (uint)((-11L) & 31))))))) + ((e_238 & e_239) ^ (e_237 & (~e_239)));
-	uint v_1353 = v_1351 + (v_1352 + 275423344U);
-	uint v_1354 = a_238 & a_239;
-	uint e_240 = a_236 + v_1353;
-	uint a_240 = v_1353 + ((((uint)(rotate((uint)a_239, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_239, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_239, (uint)((-13L) & 31)))))) + (v_1349 ^ (v_1354 ^ (a_237 & a_239))));
-	uint v_1355 = ((((uint)(rotate((uint)v_1281, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1281, (uint)((-18L) & 31))))) ^ (v_1281 >> 3UL)) + (v_1321 + ((((uint)(rotate((uint)v_1346, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1346, (uint)((-19L) & 31))))) ^ (v_1346 >> 10UL)));
-	uint v_1356 = v_1276 + v_1355;
-	uint v_1357 = (e_237 + (((uint)(rotate((uint)e_240, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_240, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_240, (uint)((-11L) & 31))))))) + ((e_239 & e_240) ^ (e_238 & (~e_240)));
-	uint v_1358 = v_1356 + (v_1357 + 430227734U);
-	uint v_1359 = a_239 & a_240;
-	uint e_241 = a_237 + v_1358;
-	uint a_241 = v_1358 + ((((uint)(rotate((uint)a_240, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_240, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_240, (uint)((-13L) & 31)))))) + (v_1354 ^ (v_1359 ^ (a_238 & a_240))));
-	uint v_1360 = ((((uint)(rotate((uint)v_1286, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1286, (uint)((-18L) & 31))))) ^ (v_1286 >> 3UL)) + (v_1326 + ((((uint)(rotate((uint)v_1351, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1351, (uint)((-19L) & 31))))) ^ (v_1351 >> 10UL)));
-	uint v_1361 = v_1281 + v_1360;
-	uint v_1362 = (e_238 + (((uint)(rotate((uint)e_241, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_241, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_241, (uint)((-11L) & 31))))))) + ((e_240 & e_241) ^ (e_239 & (~e_241)));
-	uint v_1363 = v_1361 + (v_1362 + 506948616U);
-	uint v_1364 = a_240 & a_241;
-	uint e_242 = a_238 + v_1363;
-	uint a_242 = v_1363 + ((((uint)(rotate((uint)a_241, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_241, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_241, (uint)((-13L) & 31)))))) + (v_1359 ^ (v_1364 ^ (a_239 & a_241))));
-	uint v_1365 = ((((uint)(rotate((uint)v_1291, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1291, (uint)((-18L) & 31))))) ^ (v_1291 >> 3UL)) + (v_1331 + ((((uint)(rotate((uint)v_1356, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1356, (uint)((-19L) & 31))))) ^ (v_1356 >> 10UL)));
-	uint v_1366 = v_1286 + v_1365;
-	uint v_1367 = (e_239 + (((uint)(rotate((uint)e_242, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_242, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_242, (uint)((-11L) & 31))))))) + ((e_241 & e_242) ^ (e_240 & (~e_242)));
-	uint v_1368 = v_1366 + (v_1367 + 659060556U);
-	uint v_1369 = a_241 & a_242;
-	uint e_243 = a_239 + v_1368;
-	uint a_243 = v_1368 + ((((uint)(rotate((uint)a_242, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_242, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_242, (uint)((-13L) & 31)))))) + (v_1364 ^ (v_1369 ^ (a_240 & a_242))));
-	uint v_1370 = ((((uint)(rotate((uint)v_1296, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1296, (uint)((-18L) & 31))))) ^ (v_1296 >> 3UL)) + (v_1336 + ((((uint)(rotate((uint)v_1361, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1361, (uint)((-19L) & 31))))) ^ (v_1361 >> 10UL)));
-	uint v_1371 = v_1291 + v_1370;
-	uint v_1372 = (e_240 + (((uint)(rotate((uint)e_243, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_243, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_243, (uint)((-11L) & 31))))))) + ((e_242 & e_243) ^ (e_241 & (~e_243)));
-	uint v_1373 = v_1371 + (v_1372 + 883997877U);
-	uint v_1374 = a_242 & a_243;
-	uint e_244 = a_240 + v_1373;
-	uint a_244 = v_1373 + ((((uint)(rotate((uint)a_243, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_243, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_243, (uint)((-13L) & 31)))))) + (v_1369 ^ (v_1374 ^ (a_241 & a_243))));
-	uint v_1375 = ((((uint)(rotate((uint)v_1301, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1301, (uint)((-18L) & 31))))) ^ (v_1301 >> 3UL)) + (v_1341 + ((((uint)(rotate((uint)v_1366, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1366, (uint)((-19L) & 31))))) ^ (v_1366 >> 10UL)));
-	uint v_1376 = v_1296 + v_1375;
-	uint v_1377 = (e_241 + (((uint)(rotate((uint)e_244, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_244, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_244, (uint)((-11L) & 31))))))) + ((e_243 & e_244) ^ (e_242 & (~e_244)));
-	uint v_1378 = v_1376 + (v_1377 + 958139571U);
-	uint v_1379 = a_243 & a_244;
-	uint e_245 = a_241 + v_1378;
-	uint a_245 = v_1378 + ((((uint)(rotate((uint)a_244, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_244, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_244, (uint)((-13L) & 31)))))) + (v_1374 ^ (v_1379 ^ (a_242 & a_244))));
-	uint v_1380 = ((((uint)(rotate((uint)v_1306, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1306, (uint)((-18L) & 31))))) ^ (v_1306 >> 3UL)) + (v_1346 + ((((uint)(rotate((uint)v_1371, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1371, (uint)((-19L) & 31))))) ^ (v_1371 >> 10UL)));
-	uint v_1381 = v_1301 + v_1380;
-	uint v_1382 = (e_242 + (((uint)(rotate((uint)e_245, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_245, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_245, (uint)((-11L) & 31))))))) + ((e_244 & e_245) ^ (e_243 & (~e_245)));
-	uint v_1383 = v_1381 + (v_1382 + 1322822218U);
-	uint v_1384 = a_244 & a_245;
-	uint e_246 = a_242 + v_1383;
-	uint a_246 = v_1383 + ((((uint)(rotate((uint)a_245, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_245, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_245, (uint)((-13L) & 31)))))) + (v_1379 ^ (v_1384 ^ (a_243 & a_245))));
-	uint v_1385 = ((((uint)(rotate((uint)v_1311, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1311, (uint)((-18L) & 31))))) ^ (v_1311 >> 3UL)) + (v_1351 + ((((uint)(rotate((uint)v_1376, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1376, (uint)((-19L) & 31))))) ^ (v_1376 >> 10UL)));
-	uint v_1386 = v_1306 + v_1385;
-	uint v_1387 = (e_243 + (((uint)(rotate((uint)e_246, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_246, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_246, (uint)((-11L) & 31))))))) + ((e_245 & e_246) ^ (e_244 & (~e_246)));
-	uint v_1388 = v_1386 + (v_1387 + 1537002063U);
-	uint v_1389 = a_245 & a_246;
-	uint e_247 = a_243 + v_1388;
-	uint a_247 = v_1388 + ((((uint)(rotate((uint)a_246, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_246, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_246, (uint)((-13L) & 31)))))) + (v_1384 ^ (v_1389 ^ (a_244 & a_246))));
-	uint v_1390 = ((((uint)(rotate((uint)v_1316, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1316, (uint)((-18L) & 31))))) ^ (v_1316 >> 3UL)) + (v_1356 + ((((uint)(rotate((uint)v_1381, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1381, (uint)((-19L) & 31))))) ^ (v_1381 >> 10UL)));
-	uint v_1391 = v_1311 + v_1390;
-	uint v_1392 = (e_244 + (((uint)(rotate((uint)e_247, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_247, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_247, (uint)((-11L) & 31))))))) + ((e_246 & e_247) ^ (e_245 & (~e_247)));
-	uint v_1393 = v_1391 + (v_1392 + 1747873779U);
-	uint v_1394 = a_246 & a_247;
-	uint e_248 = a_244 + v_1393;
-	uint a_248 = v_1393 + ((((uint)(rotate((uint)a_247, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_247, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_247, (uint)((-13L) & 31)))))) + (v_1389 ^ (v_1394 ^ (a_245 & a_247))));
-	uint v_1395 = ((((uint)(rotate((uint)v_1321, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1321, (uint)((-18L) & 31))))) ^ (v_1321 >> 3UL)) + (v_1361 + ((((uint)(rotate((uint)v_1386, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1386, (uint)((-19L) & 31))))) ^ (v_1386 >> 10UL)));
-	uint v_1396 = v_1316 + v_1395;
-	uint v_1397 = (e_245 + (((uint)(rotate((uint)e_248, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_248, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_248, (uint)((-11L) & 31))))))) + ((e_247 & e_248) ^ (e_246 & (~e_248)));
-	uint v_1398 = v_1396 + (v_1397 + 1955562222U);
-	uint v_1399 = a_247 & a_248;
-	uint e_249 = a_245 + v_1398;
-	uint a_249 = v_1398 + ((((uint)(rotate((uint)a_248, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_248, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_248, (uint)((-13L) & 31)))))) + (v_1394 ^ (v_1399 ^ (a_246 & a_248))));
-	uint v_1400 = ((((uint)(rotate((uint)v_1326, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1326, (uint)((-18L) & 31))))) ^ (v_1326 >> 3UL)) + (v_1366 + ((((uint)(rotate((uint)v_1391, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1391, (uint)((-19L) & 31))))) ^ (v_1391 >> 10UL)));
-	uint v_1401 = v_1321 + v_1400;
-	uint v_1402 = (e_246 + (((uint)(rotate((uint)e_249, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_249, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_249, (uint)((-11L) & 31))))))) + ((e_248 & e_249) ^ (e_247 & (~e_249)));
-	uint v_1403 = v_1401 + (v_1402 + 2024104815U);
-	uint v_1404 = a_248 & a_249;
-	uint e_250 = a_246 + v_1403;
-	uint a_250 = v_1403 + ((((uint)(rotate((uint)a_249, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_249, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_249, (uint)((-13L) & 31)))))) + (v_1399 ^ (v_1404 ^ (a_247 & a_249))));
-	uint v_1405 = ((((uint)(rotate((uint)v_1331, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1331, (uint)((-18L) & 31))))) ^ (v_1331 >> 3UL)) + (v_1371 + ((((uint)(rotate((uint)v_1396, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1396, (uint)((-19L) & 31))))) ^ (v_1396 >> 10UL)));
-	uint v_1406 = v_1326 + v_1405;
-	uint v_1407 = (e_247 + (((uint)(rotate((uint)e_250, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_250, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_250, (uint)((-11L) & 31))))))) + ((e_249 & e_250) ^ (e_248 & (~e_250)));
-	uint v_1408 = v_1406 + (v_1407 + 2227730452U);
-	uint v_1409 = a_249 & a_250;
-	uint e_251 = a_247 + v_1408;
-	uint a_251 = v_1408 + ((((uint)(rotate((uint)a_250, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_250, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_250, (uint)((-13L) & 31)))))) + (v_1404 ^ (v_1409 ^ (a_248 & a_250))));
-	uint v_1410 = ((((uint)(rotate((uint)v_1336, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1336, (uint)((-18L) & 31))))) ^ (v_1336 >> 3UL)) + (v_1376 + ((((uint)(rotate((uint)v_1401, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1401, (uint)((-19L) & 31))))) ^ (v_1401 >> 10UL)));
-	uint v_1411 = v_1331 + v_1410;
-	uint v_1412 = (e_248 + (((uint)(rotate((uint)e_251, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_251, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_251, (uint)((-11L) & 31))))))) + ((e_250 & e_251) ^ (e_249 & (~e_251)));
-	uint v_1413 = v_1411 + (v_1412 + 2361852424U);
-	uint v_1414 = a_250 & a_251;
-	uint e_252 = a_248 + v_1413;
-	uint a_252 = v_1413 + ((((uint)(rotate((uint)a_251, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_251, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_251, (uint)((-13L) & 31)))))) + (v_1409 ^ (v_1414 ^ (a_249 & a_251))));
-	uint v_1415 = ((((uint)(rotate((uint)v_1341, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1341, (uint)((-18L) & 31))))) ^ (v_1341 >> 3UL)) + (v_1381 + ((((uint)(rotate((uint)v_1406, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1406, (uint)((-19L) & 31))))) ^ (v_1406 >> 10UL)));
-	uint v_1416 = v_1336 + v_1415;
-	uint v_1417 = (e_249 + (((uint)(rotate((uint)e_252, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_252, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_252, (uint)((-11L) & 31))))))) + ((e_251 & e_252) ^ (e_250 & (~e_252)));
-	uint v_1418 = v_1416 + (v_1417 + 2428436474U);
-	uint v_1419 = a_251 & a_252;
-	uint e_253 = a_249 + v_1418;
-	uint a_253 = v_1418 + ((((uint)(rotate((uint)a_252, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_252, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_252, (uint)((-13L) & 31)))))) + (v_1414 ^ (v_1419 ^ (a_250 & a_252))));
-	uint v_1420 = ((((uint)(rotate((uint)v_1346, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1346, (uint)((-18L) & 31))))) ^ (v_1346 >> 3UL)) + (v_1386 + ((((uint)(rotate((uint)v_1411, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1411, (uint)((-19L) & 31))))) ^ (v_1411 >> 10UL)));
-	uint v_1421 = v_1341 + v_1420;
-	uint v_1422 = (e_250 + (((uint)(rotate((uint)e_253, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_253, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_253, (uint)((-11L) & 31))))))) + ((e_252 & e_253) ^ (e_251 & (~e_253)));
-	uint v_1423 = v_1421 + (v_1422 + 2756734187U);
-	uint v_1424 = a_252 & a_253;
-	uint e_254 = a_250 + v_1423;
-	uint a_254 = v_1423 + ((((uint)(rotate((uint)a_253, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_253, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_253, (uint)((-13L) & 31)))))) + (v_1419 ^ (v_1424 ^ (a_251 & a_253))));
-	uint v_1425 = ((((uint)(rotate((uint)v_1351, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1351, (uint)((-18L) & 31))))) ^ (v_1351 >> 3UL)) + (v_1391 + ((((uint)(rotate((uint)v_1416, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1416, (uint)((-19L) & 31))))) ^ (v_1416 >> 10UL)));
-	uint v_1426 = (e_251 + (((uint)(rotate((uint)e_254, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_254, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_254, (uint)((-11L) & 31))))))) + ((e_253 & e_254) ^ (e_252 & (~e_254)));
-	uint v_1427 = (v_1346 + v_1425) + (v_1426 + 3204031479U);
-	uint v_1428 = a_253 & a_254;
-	uint e_255 = a_251 + v_1427;
-	uint a_255 = v_1427 + ((((uint)(rotate((uint)a_254, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_254, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_254, (uint)((-13L) & 31)))))) + (v_1424 ^ (v_1428 ^ (a_252 & a_254))));
-	uint v_1429 = ((((uint)(rotate((uint)v_1356, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1356, (uint)((-18L) & 31))))) ^ (v_1356 >> 3UL)) + (v_1396 + ((((uint)(rotate((uint)v_1421, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1421, (uint)((-19L) & 31))))) ^ (v_1421 >> 10UL)));
-	uint v_1430 = (e_252 + (((uint)(rotate((uint)e_255, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_255, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_255, (uint)((-11L) & 31))))))) + ((e_254 & e_255) ^ (e_253 & (~e_255)));
-	uint v_1431 = (v_1351 + v_1429) + (v_1430 + 3329325298U);
-	uint e_256 = a_252 + v_1431;
-	uint a_256 = v_1431 + ((((uint)(rotate((uint)a_255, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_255, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_255, (uint)((-13L) & 31)))))) + (v_1428 ^ ((a_254 & a_255) ^ (a_253 & a_255))));
+	uchar v_1064 = *(tmp_1);
+	uchar v_1065 = *(tmp_1 + 1);
+	uchar v_1066 = *(tmp_1 + 2);
+	uchar v_1067 = *(tmp_1 + 3);
+	uint v_1068 = (((((uint)v_1064) << 24UL) | (((uint)v_1065) << 16UL)) | (((uint)v_1066) << 8UL)) | ((uint)v_1067);
+	uint v_1069 = (h7_3 + (((uint)(rotate((uint)h4_3, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_3, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_3, (uint)((-11L) & 31))))))) + ((h4_3 & h5_3) ^ (h6_3 & (~h4_3)));
+	uint v_1070 = v_1068 + (v_1069 + 1116352408U);
+	uint v_1071 = h0_3 & h1_3;
+	uint e_193 = h3_3 + v_1070;
+	uint a_193 = v_1070 + ((((uint)(rotate((uint)h0_3, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_3, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_3, (uint)((-13L) & 31)))))) + ((v_1071 ^ (h0_3 & h2_3)) ^ (h1_3 & h2_3)));
+	uchar v_1072 = *(tmp_1 + 4);
+	uchar v_1073 = *(tmp_1 + 5);
+	uchar v_1074 = *(tmp_1 + 6);
+	uchar v_1075 = *(tmp_1 + 7);
+	uint v_1076 = (((((uint)v_1072) << 24UL) | (((uint)v_1073) << 16UL)) | (((uint)v_1074) << 8UL)) | ((uint)v_1075);
+	uint v_1077 = (h6_3 + (((uint)(rotate((uint)e_193, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_193, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_193, (uint)((-11L) & 31))))))) + ((h4_3 & e_193) ^ (h5_3 & (~e_193)));
+	uint v_1078 = v_1076 + (v_1077 + 1899447441U);
+	uint v_1079 = h0_3 & a_193;
+	uint e_194 = h2_3 + v_1078;
+	uint a_194 = v_1078 + ((((uint)(rotate((uint)a_193, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_193, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_193, (uint)((-13L) & 31)))))) + (v_1071 ^ (v_1079 ^ (h1_3 & a_193))));
+	uchar v_1080 = *(tmp_1 + 8);
+	uchar v_1081 = *(tmp_1 + 9);
+	uchar v_1082 = *(tmp_1 + 10);
+	uchar v_1083 = *(tmp_1 + 11);
+	uint v_1084 = (((((uint)v_1080) << 24UL) | (((uint)v_1081) << 16UL)) | (((uint)v_1082) << 8UL)) | ((uint)v_1083);
+	uint v_1085 = (h5_3 + (((uint)(rotate((uint)e_194, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_194, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_194, (uint)((-11L) & 31))))))) + ((e_193 & e_194) ^ (h4_3 & (~e_194)));
+	uint v_1086 = v_1084 + (v_1085 + 3049323471U);
+	uint v_1087 = a_193 & a_194;
+	uint e_195 = h1_3 + v_1086;
+	uint a_195 = v_1086 + ((((uint)(rotate((uint)a_194, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_194, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_194, (uint)((-13L) & 31)))))) + (v_1079 ^ (v_1087 ^ (h0_3 & a_194))));
+	uchar v_1088 = *(tmp_1 + 12);
+	uchar v_1089 = *(tmp_1 + 13);
+	uchar v_1090 = *(tmp_1 + 14);
+	uchar v_1091 = *(tmp_1 + 15);
+	uint v_1092 = (((((uint)v_1088) << 24UL) | (((uint)v_1089) << 16UL)) | (((uint)v_1090) << 8UL)) | ((uint)v_1091);
+	uint v_1093 = (h4_3 + (((uint)(rotate((uint)e_195, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_195, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_195, (uint)((-11L) & 31))))))) + ((e_194 & e_195) ^ (e_193 & (~e_195)));
+	uint v_1094 = v_1092 + (v_1093 + 3921009573U);
+	uint v_1095 = a_194 & a_195;
+	uint e_196 = h0_3 + v_1094;
+	uint a_196 = v_1094 + ((((uint)(rotate((uint)a_195, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_195, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_195, (uint)((-13L) & 31)))))) + (v_1087 ^ (v_1095 ^ (a_193 & a_195))));
+	uchar v_1096 = *(tmp_1 + 16);
+	uchar v_1097 = *(tmp_1 + 17);
+	uchar v_1098 = *(tmp_1 + 18);
+	uchar v_1099 = *(tmp_1 + 19);
+	uint v_1100 = (((((uint)v_1096) << 24UL) | (((uint)v_1097) << 16UL)) | (((uint)v_1098) << 8UL)) | ((uint)v_1099);
+	uint v_1101 = (e_193 + (((uint)(rotate((uint)e_196, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_196, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_196, (uint)((-11L) & 31))))))) + ((e_195 & e_196) ^ (e_194 & (~e_196)));
+	uint v_1102 = v_1100 + (v_1101 + 961987163U);
+	uint v_1103 = a_195 & a_196;
+	uint e_197 = a_193 + v_1102;
+	uint a_197 = v_1102 + ((((uint)(rotate((uint)a_196, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_196, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_196, (uint)((-13L) & 31)))))) + (v_1095 ^ (v_1103 ^ (a_194 & a_196))));
+	uchar v_1104 = *(tmp_1 + 20);
+	uchar v_1105 = *(tmp_1 + 21);
+	uchar v_1106 = *(tmp_1 + 22);
+	uchar v_1107 = *(tmp_1 + 23);
+	uint v_1108 = (((((uint)v_1104) << 24UL) | (((uint)v_1105) << 16UL)) | (((uint)v_1106) << 8UL)) | ((uint)v_1107);
+	uint v_1109 = (e_194 + (((uint)(rotate((uint)e_197, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_197, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_197, (uint)((-11L) & 31))))))) + ((e_196 & e_197) ^ (e_195 & (~e_197)));
+	uint v_1110 = v_1108 + (v_1109 + 1508970993U);
+	uint v_1111 = a_196 & a_197;
+	uint e_198 = a_194 + v_1110;
+	uint a_198 = v_1110 + ((((uint)(rotate((uint)a_197, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_197, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_197, (uint)((-13L) & 31)))))) + (v_1103 ^ (v_1111 ^ (a_195 & a_197))));
+	uchar v_1112 = *(tmp_1 + 24);
+	uchar v_1113 = *(tmp_1 + 25);
+	uchar v_1114 = *(tmp_1 + 26);
+	uchar v_1115 = *(tmp_1 + 27);
+	uint v_1116 = (((((uint)v_1112) << 24UL) | (((uint)v_1113) << 16UL)) | (((uint)v_1114) << 8UL)) | ((uint)v_1115);
+	uint v_1117 = (e_195 + (((uint)(rotate((uint)e_198, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_198, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_198, (uint)((-11L) & 31))))))) + ((e_197 & e_198) ^ (e_196 & (~e_198)));
+	uint v_1118 = v_1116 + (v_1117 + 2453635748U);
+	uint v_1119 = a_197 & a_198;
+	uint e_199 = a_195 + v_1118;
+	uint a_199 = v_1118 + ((((uint)(rotate((uint)a_198, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_198, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_198, (uint)((-13L) & 31)))))) + (v_1111 ^ (v_1119 ^ (a_196 & a_198))));
+	uchar v_1120 = *(tmp_1 + 28);
+	uchar v_1121 = *(tmp_1 + 29);
+	uchar v_1122 = *(tmp_1 + 30);
+	uchar v_1123 = *(tmp_1 + 31);
+	uint v_1124 = (((((uint)v_1120) << 24UL) | (((uint)v_1121) << 16UL)) | (((uint)v_1122) << 8UL)) | ((uint)v_1123);
+	uint v_1125 = (e_196 + (((uint)(rotate((uint)e_199, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_199, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_199, (uint)((-11L) & 31))))))) + ((e_198 & e_199) ^ (e_197 & (~e_199)));
+	uint v_1126 = v_1124 + (v_1125 + 2870763221U);
+	uint v_1127 = a_198 & a_199;
+	uint e_200 = a_196 + v_1126;
+	uint a_200 = v_1126 + ((((uint)(rotate((uint)a_199, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_199, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_199, (uint)((-13L) & 31)))))) + (v_1119 ^ (v_1127 ^ (a_197 & a_199))));
+	uchar v_1128 = *(tmp_1 + 32);
+	uchar v_1129 = *(tmp_1 + 33);
+	uchar v_1130 = *(tmp_1 + 34);
+	uchar v_1131 = *(tmp_1 + 35);
+	uint v_1132 = (((((uint)v_1128) << 24UL) | (((uint)v_1129) << 16UL)) | (((uint)v_1130) << 8UL)) | ((uint)v_1131);
+	uint v_1133 = (e_197 + (((uint)(rotate((uint)e_200, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_200, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_200, (uint)((-11L) & 31))))))) + ((e_199 & e_200) ^ (e_198 & (~e_200)));
+	uint v_1134 = v_1132 + (v_1133 + 3624381080U);
+	uint v_1135 = a_199 & a_200;
+	uint e_201 = a_197 + v_1134;
+	uint a_201 = v_1134 + ((((uint)(rotate((uint)a_200, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_200, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_200, (uint)((-13L) & 31)))))) + (v_1127 ^ (v_1135 ^ (a_198 & a_200))));
+	uchar v_1136 = *(tmp_1 + 36);
+	uchar v_1137 = *(tmp_1 + 37);
+	uchar v_1138 = *(tmp_1 + 38);
+	uchar v_1139 = *(tmp_1 + 39);
+	uint v_1140 = (((((uint)v_1136) << 24UL) | (((uint)v_1137) << 16UL)) | (((uint)v_1138) << 8UL)) | ((uint)v_1139);
+	uint v_1141 = (e_198 + (((uint)(rotate((uint)e_201, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_201, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_201, (uint)((-11L) & 31))))))) + ((e_200 & e_201) ^ (e_199 & (~e_201)));
+	uint v_1142 = v_1140 + (v_1141 + 310598401U);
+	uint v_1143 = a_200 & a_201;
+	uint e_202 = a_198 + v_1142;
+	uint a_202 = v_1142 + ((((uint)(rotate((uint)a_201, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_201, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_201, (uint)((-13L) & 31)))))) + (v_1135 ^ (v_1143 ^ (a_199 & a_201))));
+	uchar v_1144 = *(tmp_1 + 40);
+	uchar v_1145 = *(tmp_1 + 41);
+	uchar v_1146 = *(tmp_1 + 42);
+	uchar v_1147 = *(tmp_1 + 43);
+	uint v_1148 = (((((uint)v_1144) << 24UL) | (((uint)v_1145) << 16UL)) | (((uint)v_1146) << 8UL)) | ((uint)v_1147);
+	uint v_1149 = (e_199 + (((uint)(rotate((uint)e_202, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_202, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_202, (uint)((-11L) & 31))))))) + ((e_201 & e_202) ^ (e_200 & (~e_202)));
+	uint v_1150 = v_1148 + (v_1149 + 607225278U);
+	uint v_1151 = a_201 & a_202;
+	uint e_203 = a_199 + v_1150;
+	uint a_203 = v_1150 + ((((uint)(rotate((uint)a_202, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_202, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_202, (uint)((-13L) & 31)))))) + (v_1143 ^ (v_1151 ^ (a_200 & a_202))));
+	uchar v_1152 = *(tmp_1 + 44);
+	uchar v_1153 = *(tmp_1 + 45);
+	uchar v_1154 = *(tmp_1 + 46);
+	uchar v_1155 = *(tmp_1 + 47);
+	uint v_1156 = (((((uint)v_1152) << 24UL) | (((uint)v_1153) << 16UL)) | (((uint)v_1154) << 8UL)) | ((uint)v_1155);
+	uint v_1157 = (e_200 + (((uint)(rotate((uint)e_203, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_203, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_203, (uint)((-11L) & 31))))))) + ((e_202 & e_203) ^ (e_201 & (~e_203)));
+	uint v_1158 = v_1156 + (v_1157 + 1426881987U);
+	uint v_1159 = a_202 & a_203;
+	uint e_204 = a_200 + v_1158;
+	uint a_204 = v_1158 + ((((uint)(rotate((uint)a_203, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_203, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_203, (uint)((-13L) & 31)))))) + (v_1151 ^ (v_1159 ^ (a_201 & a_203))));
+	uchar v_1160 = *(tmp_1 + 48);
+	uchar v_1161 = *(tmp_1 + 49);
+	uchar v_1162 = *(tmp_1 + 50);
+	uchar v_1163 = *(tmp_1 + 51);
+	uint v_1164 = (((((uint)v_1160) << 24UL) | (((uint)v_1161) << 16UL)) | (((uint)v_1162) << 8UL)) | ((uint)v_1163);
+	uint v_1165 = (e_201 + (((uint)(rotate((uint)e_204, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_204, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_204, (uint)((-11L) & 31))))))) + ((e_203 & e_204) ^ (e_202 & (~e_204)));
+	uint v_1166 = v_1164 + (v_1165 + 1925078388U);
+	uint v_1167 = a_203 & a_204;
+	uint e_205 = a_201 + v_1166;
+	uint a_205 = v_1166 + ((((uint)(rotate((uint)a_204, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_204, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_204, (uint)((-13L) & 31)))))) + (v_1159 ^ (v_1167 ^ (a_202 & a_204))));
+	uchar v_1168 = *(tmp_1 + 52);
+	uchar v_1169 = *(tmp_1 + 53);
+	uchar v_1170 = *(tmp_1 + 54);
+	uchar v_1171 = *(tmp_1 + 55);
+	uint v_1172 = (((((uint)v_1168) << 24UL) | (((uint)v_1169) << 16UL)) | (((uint)v_1170) << 8UL)) | ((uint)v_1171);
+	uint v_1173 = (e_202 + (((uint)(rotate((uint)e_205, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_205, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_205, (uint)((-11L) & 31))))))) + ((e_204 & e_205) ^ (e_203 & (~e_205)));
+	uint v_1174 = v_1172 + (v_1173 + 2162078206U);
+	uint v_1175 = a_204 & a_205;
+	uint e_206 = a_202 + v_1174;
+	uint a_206 = v_1174 + ((((uint)(rotate((uint)a_205, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_205, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_205, (uint)((-13L) & 31)))))) + (v_1167 ^ (v_1175 ^ (a_203 & a_205))));
+	uchar v_1176 = *(tmp_1 + 56);
+	uchar v_1177 = *(tmp_1 + 57);
+	uchar v_1178 = *(tmp_1 + 58);
+	uchar v_1179 = *(tmp_1 + 59);
+	uint v_1180 = (((((uint)v_1176) << 24UL) | (((uint)v_1177) << 16UL)) | (((uint)v_1178) << 8UL)) | ((uint)v_1179);
+	uint v_1181 = (e_203 + (((uint)(rotate((uint)e_206, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_206, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_206, (uint)((-11L) & 31))))))) + ((e_205 & e_206) ^ (e_204 & (~e_206)));
+	uint v_1182 = v_1180 + (v_1181 + 2614888103U);
+	uint v_1183 = a_205 & a_206;
+	uint e_207 = a_203 + v_1182;
+	uint a_207 = v_1182 + ((((uint)(rotate((uint)a_206, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_206, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_206, (uint)((-13L) & 31)))))) + (v_1175 ^ (v_1183 ^ (a_204 & a_206))));
+	uchar v_1184 = *(tmp_1 + 60);
+	uchar v_1185 = *(tmp_1 + 61);
+	uchar v_1186 = *(tmp_1 + 62);
+	uchar v_1187 = *(tmp_1 + 63);
+	uint v_1188 = (((((uint)v_1184) << 24UL) | (((uint)v_1185) << 16UL)) | (((uint)v_1186) << 8UL)) | ((uint)v_1187);
+	uint v_1189 = (e_204 + (((uint)(rotate((uint)e_207, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_207, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_207, (uint)((-11L) & 31))))))) + ((e_206 & e_207) ^ (e_205 & (~e_207)));
+	uint v_1190 = v_1188 + (v_1189 + 3248222580U);
+	uint v_1191 = a_206 & a_207;
+	uint e_208 = a_204 + v_1190;
+	uint a_208 = v_1190 + ((((uint)(rotate((uint)a_207, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_207, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_207, (uint)((-13L) & 31)))))) + (v_1183 ^ (v_1191 ^ (a_205 & a_207))));
+	uint v_1192 = ((((uint)(rotate((uint)v_1076, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1076, (uint)((-18L) & 31))))) ^ (v_1076 >> 3UL)) + (v_1140 + ((((uint)(rotate((uint)v_1180, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1180, (uint)((-19L) & 31))))) ^ (v_1180 >> 10UL)));
+	uint v_1193 = v_1068 + v_1192;
+	uint v_1194 = (e_205 + (((uint)(rotate((uint)e_208, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_208, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_208, (uint)((-11L) & 31))))))) + ((e_207 & e_208) ^ (e_206 & (~e_208)));
+	uint v_1195 = v_1193 + (v_1194 + 3835390401U);
+	uint v_1196 = a_207 & a_208;
+	uint e_209 = a_205 + v_1195;
+	uint a_209 = v_1195 + ((((uint)(rotate((uint)a_208, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_208, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_208, (uint)((-13L) & 31)))))) + (v_1191 ^ (v_1196 ^ (a_206 & a_208))));
+	uint v_1197 = ((((uint)(rotate((uint)v_1084, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1084, (uint)((-18L) & 31))))) ^ (v_1084 >> 3UL)) + (v_1148 + ((((uint)(rotate((uint)v_1188, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1188, (uint)((-19L) & 31))))) ^ (v_1188 >> 10UL)));
+	uint v_1198 = v_1076 + v_1197;
+	uint v_1199 = (e_206 + (((uint)(rotate((uint)e_209, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_209, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_209, (uint)((-11L) & 31))))))) + ((e_208 & e_209) ^ (e_207 & (~e_209)));
+	uint v_1200 = v_1198 + (v_1199 + 4022224774U);
+	uint v_1201 = a_208 & a_209;
+	uint e_210 = a_206 + v_1200;
+	uint a_210 = v_1200 + ((((uint)(rotate((uint)a_209, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_209, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_209, (uint)((-13L) & 31)))))) + (v_1196 ^ (v_1201 ^ (a_207 & a_209))));
+	uint v_1202 = ((((uint)(rotate((uint)v_1092, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1092, (uint)((-18L) & 31))))) ^ (v_1092 >> 3UL)) + (v_1156 + ((((uint)(rotate((uint)v_1193, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1193, (uint)((-19L) & 31))))) ^ (v_1193 >> 10UL)));
+	uint v_1203 = v_1084 + v_1202;
+	uint v_1204 = (e_207 + (((uint)(rotate((uint)e_210, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_210, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_210, (uint)((-11L) & 31))))))) + ((e_209 & e_210) ^ (e_208 & (~e_210)));
+	uint v_1205 = v_1203 + (v_1204 + 264347078U);
+	uint v_1206 = a_209 & a_210;
+	uint e_211 = a_207 + v_1205;
+	uint a_211 = v_1205 + ((((uint)(rotate((uint)a_210, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_210, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_210, (uint)((-13L) & 31)))))) + (v_1201 ^ (v_1206 ^ (a_208 & a_210))));
+	uint v_1207 = ((((uint)(rotate((uint)v_1100, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1100, (uint)((-18L) & 31))))) ^ (v_1100 >> 3UL)) + (v_1164 + ((((uint)(rotate((uint)v_1198, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1198, (uint)((-19L) & 31))))) ^ (v_1198 >> 10UL)));
+	uint v_1208 = v_1092 + v_1207;
+	uint v_1209 = (e_208 + (((uint)(rotate((uint)e_211, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_211, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_211, (uint)((-11L) & 31))))))) + ((e_210 & e_211) ^ (e_209 & (~e_211)));
+	uint v_1210 = v_1208 + (v_1209 + 604807628U);
+	uint v_1211 = a_210 & a_211;
+	uint e_212 = a_208 + v_1210;
+	uint a_212 = v_1210 + ((((uint)(rotate((uint)a_211, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_211, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_211, (uint)((-13L) & 31)))))) + (v_1206 ^ (v_1211 ^ (a_209 & a_211))));
+	uint v_1212 = ((((uint)(rotate((uint)v_1108, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1108, (uint)((-18L) & 31))))) ^ (v_1108 >> 3UL)) + (v_1172 + ((((uint)(rotate((uint)v_1203, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1203, (uint)((-19L) & 31))))) ^ (v_1203 >> 10UL)));
+	uint v_1213 = v_1100 + v_1212;
+	uint v_1214 = (e_209 + (((uint)(rotate((uint)e_212, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_212, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_212, (uint)((-11L) & 31))))))) + ((e_211 & e_212) ^ (e_210 & (~e_212)));
+	uint v_1215 = v_1213 + (v_1214 + 770255983U);
+	uint v_1216 = a_211 & a_212;
+	uint e_213 = a_209 + v_1215;
+	uint a_213 = v_1215 + ((((uint)(rotate((uint)a_212, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_212, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_212, (uint)((-13L) & 31)))))) + (v_1211 ^ (v_1216 ^ (a_210 & a_212))));
+	uint v_1217 = ((((uint)(rotate((uint)v_1116, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1116, (uint)((-18L) & 31))))) ^ (v_1116 >> 3UL)) + (v_1180 + ((((uint)(rotate((uint)v_1208, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1208, (uint)((-19L) & 31))))) ^ (v_1208 >> 10UL)));
+	uint v_1218 = v_1108 + v_1217;
+	uint v_1219 = (e_210 + (((uint)(rotate((uint)e_213, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_213, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_213, (uint)((-11L) & 31))))))) + ((e_212 & e_213) ^ (e_211 & (~e_213)));
+	uint v_1220 = v_1218 + (v_1219 + 1249150122U);
+	uint v_1221 = a_212 & a_213;
+	uint e_214 = a_210 + v_1220;
+	uint a_214 = v_1220 + ((((uint)(rotate((uint)a_213, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_213, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_213, (uint)((-13L) & 31)))))) + (v_1216 ^ (v_1221 ^ (a_211 & a_213))));
+	uint v_1222 = ((((uint)(rotate((uint)v_1124, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1124, (uint)((-18L) & 31))))) ^ (v_1124 >> 3UL)) + (v_1188 + ((((uint)(rotate((uint)v_1213, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1213, (uint)((-19L) & 31))))) ^ (v_1213 >> 10UL)));
+	uint v_1223 = v_1116 + v_1222;
+	uint v_1224 = (e_211 + (((uint)(rotate((uint)e_214, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_214, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_214, (uint)((-11L) & 31))))))) + ((e_213 & e_214) ^ (e_212 & (~e_214)));
+	uint v_1225 = v_1223 + (v_1224 + 1555081692U);
+	uint v_1226 = a_213 & a_214;
+	uint e_215 = a_211 + v_1225;
+	uint a_215 = v_1225 + ((((uint)(rotate((uint)a_214, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_214, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_214, (uint)((-13L) & 31)))))) + (v_1221 ^ (v_1226 ^ (a_212 & a_214))));
+	uint v_1227 = ((((uint)(rotate((uint)v_1132, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1132, (uint)((-18L) & 31))))) ^ (v_1132 >> 3UL)) + (v_1193 + ((((uint)(rotate((uint)v_1218, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1218, (uint)((-19L) & 31))))) ^ (v_1218 >> 10UL)));
+	uint v_1228 = v_1124 + v_1227;
+	uint v_1229 = (e_212 + (((uint)(rotate((uint)e_215, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_215, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_215, (uint)((-11L) & 31))))))) + ((e_214 & e_215) ^ (e_213 & (~e_215)));
+	uint v_1230 = v_1228 + (v_1229 + 1996064986U);
+	uint v_1231 = a_214 & a_215;
+	uint e_216 = a_212 + v_1230;
+	uint a_216 = v_1230 + ((((uint)(rotate((uint)a_215, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_215, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_215, (uint)((-13L) & 31)))))) + (v_1226 ^ (v_1231 ^ (a_213 & a_215))));
+	uint v_1232 = ((((uint)(rotate((uint)v_1140, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1140, (uint)((-18L) & 31))))) ^ (v_1140 >> 3UL)) + (v_1198 + ((((uint)(rotate((uint)v_1223, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1223, (uint)((-19L) & 31))))) ^ (v_1223 >> 10UL)));
+	uint v_1233 = v_1132 + v_1232;
+	uint v_1234 = (e_213 + (((uint)(rotate((uint)e_216, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_216, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_216, (uint)((-11L) & 31))))))) + ((e_215 & e_216) ^ (e_214 & (~e_216)));
+	uint v_1235 = v_1233 + (v_1234 + 2554220882U);
+	uint v_1236 = a_215 & a_216;
+	uint e_217 = a_213 + v_1235;
+	uint a_217 = v_1235 + ((((uint)(rotate((uint)a_216, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_216, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_216, (uint)((-13L) & 31)))))) + (v_1231 ^ (v_1236 ^ (a_214 & a_216))));
+	uint v_1237 = ((((uint)(rotate((uint)v_1148, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1148, (uint)((-18L) & 31))))) ^ (v_1148 >> 3UL)) + (v_1203 + ((((uint)(rotate((uint)v_1228, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1228, (uint)((-19L) & 31))))) ^ (v_1228 >> 10UL)));
+	uint v_1238 = v_1140 + v_1237;
+	uint v_1239 = (e_214 + (((uint)(rotate((uint)e_217, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_217, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_217, (uint)((-11L) & 31))))))) + ((e_216 & e_217) ^ (e_215 & (~e_217)));
+	uint v_1240 = v_1238 + (v_1239 + 2821834349U);
+	uint v_1241 = a_216 & a_217;
+	uint e_218 = a_214 + v_1240;
+	uint a_218 = v_1240 + ((((uint)(rotate((uint)a_217, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_217, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_217, (uint)((-13L) & 31)))))) + (v_1236 ^ (v_1241 ^ (a_215 & a_217))));
+	uint v_1242 = ((((uint)(rotate((uint)v_1156, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1156, (uint)((-18L) & 31))))) ^ (v_1156 >> 3UL)) + (v_1208 + ((((uint)(rotate((uint)v_1233, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1233, (uint)((-19L) & 31))))) ^ (v_1233 >> 10UL)));
+	uint v_1243 = v_1148 + v_1242;
+	uint v_1244 = (e_215 + (((uint)(rotate((uint)e_218, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_218, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_218, (uint)((-11L) & 31))))))) + ((e_217 & e_218) ^ (e_216 & (~e_218)));
+	uint v_1245 = v_1243 + (v_1244 + 2952996808U);
+	uint v_1246 = a_217 & a_218;
+	uint e_219 = a_215 + v_1245;
+	uint a_219 = v_1245 + ((((uint)(rotate((uint)a_218, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_218, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_218, (uint)((-13L) & 31)))))) + (v_1241 ^ (v_1246 ^ (a_216 & a_218))));
+	uint v_1247 = ((((uint)(rotate((uint)v_1164, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1164, (uint)((-18L) & 31))))) ^ (v_1164 >> 3UL)) + (v_1213 + ((((uint)(rotate((uint)v_1238, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1238, (uint)((-19L) & 31))))) ^ (v_1238 >> 10UL)));
+	uint v_1248 = v_1156 + v_1247;
+	uint v_1249 = (e_216 + (((uint)(rotate((uint)e_219, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_219, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_219, (uint)((-11L) & 31))))))) + ((e_218 & e_219) ^ (e_217 & (~e_219)));
+	uint v_1250 = v_1248 + (v_1249 + 3210313671U);
+	uint v_1251 = a_218 & a_219;
+	uint e_220 = a_216 + v_1250;
+	uint a_220 = v_1250 + ((((uint)(rotate((uint)a_219, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_219, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_219, (uint)((-13L) & 31)))))) + (v_1246 ^ (v_1251 ^ (a_217 & a_219))));
+	uint v_1252 = ((((uint)(rotate((uint)v_1172, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1172, (uint)((-18L) & 31))))) ^ (v_1172 >> 3UL)) + (v_1218 + ((((uint)(rotate((uint)v_1243, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1243, (uint)((-19L) & 31))))) ^ (v_1243 >> 10UL)));
+	uint v_1253 = v_1164 + v_1252;
+	uint v_1254 = (e_217 + (((uint)(rotate((uint)e_220, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_220, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_220, (uint)((-11L) & 31))))))) + ((e_219 & e_220) ^ (e_218 & (~e_220)));
+	uint v_1255 = v_1253 + (v_1254 + 3336571891U);
+	uint v_1256 = a_219 & a_220;
+	uint e_221 = a_217 + v_1255;
+	uint a_221 = v_1255 + ((((uint)(rotate((uint)a_220, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_220, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_220, (uint)((-13L) & 31)))))) + (v_1251 ^ (v_1256 ^ (a_218 & a_220))));
+	uint v_1257 = ((((uint)(rotate((uint)v_1180, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1180, (uint)((-18L) & 31))))) ^ (v_1180 >> 3UL)) + (v_1223 + ((((uint)(rotate((uint)v_1248, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1248, (uint)((-19L) & 31))))) ^ (v_1248 >> 10UL)));
+	uint v_1258 = v_1172 + v_1257;
+	uint v_1259 = (e_218 + (((uint)(rotate((uint)e_221, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_221, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_221, (uint)((-11L) & 31))))))) + ((e_220 & e_221) ^ (e_219 & (~e_221)));
+	uint v_1260 = v_1258 + (v_1259 + 3584528711U);
+	uint v_1261 = a_220 & a_221;
+	uint e_222 = a_218 + v_1260;
+	uint a_222 = v_1260 + ((((uint)(rotate((uint)a_221, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_221, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_221, (uint)((-13L) & 31)))))) + (v_1256 ^ (v_1261 ^ (a_219 & a_221))));
+	uint v_1262 = ((((uint)(rotate((uint)v_1188, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1188, (uint)((-18L) & 31))))) ^ (v_1188 >> 3UL)) + (v_1228 + ((((uint)(rotate((uint)v_1253, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1253, (uint)((-19L) & 31))))) ^ (v_1253 >> 10UL)));
+	uint v_1263 = v_1180 + v_1262;
+	uint v_1264 = (e_219 + (((uint)(rotate((uint)e_222, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_222, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_222, (uint)((-11L) & 31))))))) + ((e_221 & e_222) ^ (e_220 & (~e_222)));
+	uint v_1265 = v_1263 + (v_1264 + 113926993U);
+	uint v_1266 = a_221 & a_222;
+	uint e_223 = a_219 + v_1265;
+	uint a_223 = v_1265 + ((((uint)(rotate((uint)a_222, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_222, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_222, (uint)((-13L) & 31)))))) + (v_1261 ^ (v_1266 ^ (a_220 & a_222))));
+	uint v_1267 = ((((uint)(rotate((uint)v_1193, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1193, (uint)((-18L) & 31))))) ^ (v_1193 >> 3UL)) + (v_1233 + ((((uint)(rotate((uint)v_1258, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1258, (uint)((-19L) & 31))))) ^ (v_1258 >> 10UL)));
+	uint v_1268 = v_1188 + v_1267;
+	uint v_1269 = (e_220 + (((uint)(rotate((uint)e_223, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_223, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_223, (uint)((-11L) & 31))))))) + ((e_222 & e_223) ^ (e_221 & (~e_223)));
+	uint v_1270 = v_1268 + (v_1269 + 338241895U);
+	uint v_1271 = a_222 & a_223;
+	uint e_224 = a_220 + v_1270;
+	uint a_224 = v_1270 + ((((uint)(rotate((uint)a_223, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_223, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_223, (uint)((-13L) & 31)))))) + (v_1266 ^ (v_1271 ^ (a_221 & a_223))));
+	uint v_1272 = ((((uint)(rotate((uint)v_1198, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1198, (uint)((-18L) & 31))))) ^ (v_1198 >> 3UL)) + (v_1238 + ((((uint)(rotate((uint)v_1263, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1263, (uint)((-19L) & 31))))) ^ (v_1263 >> 10UL)));
+	uint v_1273 = v_1193 + v_1272;
+	uint v_1274 = (e_221 + (((uint)(rotate((uint)e_224, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_224, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_224, (uint)((-11L) & 31))))))) + ((e_223 & e_224) ^ (e_222 & (~e_224)));
+	uint v_1275 = v_1273 + (v_1274 + 666307205U);
+	uint v_1276 = a_223 & a_224;
+	uint e_225 = a_221 + v_1275;
+	uint a_225 = v_1275 + ((((uint)(rotate((uint)a_224, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_224, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_224, (uint)((-13L) & 31)))))) + (v_1271 ^ (v_1276 ^ (a_222 & a_224))));
+	uint v_1277 = ((((uint)(rotate((uint)v_1203, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1203, (uint)((-18L) & 31))))) ^ (v_1203 >> 3UL)) + (v_1243 + ((((uint)(rotate((uint)v_1268, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1268, (uint)((-19L) & 31))))) ^ (v_1268 >> 10UL)));
+	uint v_1278 = v_1198 + v_1277;
+	uint v_1279 = (e_222 + (((uint)(rotate((uint)e_225, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_225, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_225, (uint)((-11L) & 31))))))) + ((e_224 & e_225) ^ (e_223 & (~e_225)));
+	uint v_1280 = v_1278 + (v_1279 + 773529912U);
+	uint v_1281 = a_224 & a_225;
+	uint e_226 = a_222 + v_1280;
+	uint a_226 = v_1280 + ((((uint)(rotate((uint)a_225, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_225, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_225, (uint)((-13L) & 31)))))) + (v_1276 ^ (v_1281 ^ (a_223 & a_225))));
+	uint v_1282 = ((((uint)(rotate((uint)v_1208, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1208, (uint)((-18L) & 31))))) ^ (v_1208 >> 3UL)) + (v_1248 + ((((uint)(rotate((uint)v_1273, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1273, (uint)((-19L) & 31))))) ^ (v_1273 >> 10UL)));
+	uint v_1283 = v_1203 + v_1282;
+	uint v_1284 = (e_223 + (((uint)(rotate((uint)e_226, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_226, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_226, (uint)((-11L) & 31))))))) + ((e_225 & e_226) ^ (e_224 & (~e_226)));
+	uint v_1285 = v_1283 + (v_1284 + 1294757372U);
+	uint v_1286 = a_225 & a_226;
+	uint e_227 = a_223 + v_1285;
+	uint a_227 = v_1285 + ((((uint)(rotate((uint)a_226, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_226, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_226, (uint)((-13L) & 31)))))) + (v_1281 ^ (v_1286 ^ (a_224 & a_226))));
+	uint v_1287 = ((((uint)(rotate((uint)v_1213, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1213, (uint)((-18L) & 31))))) ^ (v_1213 >> 3UL)) + (v_1253 + ((((uint)(rotate((uint)v_1278, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1278, (uint)((-19L) & 31))))) ^ (v_1278 >> 10UL)));
+	uint v_1288 = v_1208 + v_1287;
+	uint v_1289 = (e_224 + (((uint)(rotate((uint)e_227, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_227, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_227, (uint)((-11L) & 31))))))) + ((e_226 & e_227) ^ (e_225 & (~e_227)));
+	uint v_1290 = v_1288 + (v_1289 + 1396182291U);
+	uint v_1291 = a_226 & a_227;
+	uint e_228 = a_224 + v_1290;
+	uint a_228 = v_1290 + ((((uint)(rotate((uint)a_227, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_227, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_227, (uint)((-13L) & 31)))))) + (v_1286 ^ (v_1291 ^ (a_225 & a_227))));
+	uint v_1292 = ((((uint)(rotate((uint)v_1218, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1218, (uint)((-18L) & 31))))) ^ (v_1218 >> 3UL)) + (v_1258 + ((((uint)(rotate((uint)v_1283, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1283, (uint)((-19L) & 31))))) ^ (v_1283 >> 10UL)));
+	uint v_1293 = v_1213 + v_1292;
+	uint v_1294 = (e_225 + (((uint)(rotate((uint)e_228, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_228, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_228, (uint)((-11L) & 31))))))) + ((e_227 & e_228) ^ (e_226 & (~e_228)));
+	uint v_1295 = v_1293 + (v_1294 + 1695183700U);
+	uint v_1296 = a_227 & a_228;
+	uint e_229 = a_225 + v_1295;
+	uint a_229 = v_1295 + ((((uint)(rotate((uint)a_228, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_228, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_228, (uint)((-13L) & 31)))))) + (v_1291 ^ (v_1296 ^ (a_226 & a_228))));
+	uint v_1297 = ((((uint)(rotate((uint)v_1223, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1223, (uint)((-18L) & 31))))) ^ (v_1223 >> 3UL)) + (v_1263 + ((((uint)(rotate((uint)v_1288, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1288, (uint)((-19L) & 31))))) ^ (v_1288 >> 10UL)));
+	uint v_1298 = v_1218 + v_1297;
+	uint v_1299 = (e_226 + (((uint)(rotate((uint)e_229, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_229, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_229, (uint)((-11L) & 31))))))) + ((e_228 & e_229) ^ (e_227 & (~e_229)));
+	uint v_1300 = v_1298 + (v_1299 + 1986661051U);
+	uint v_1301 = a_228 & a_229;
+	uint e_230 = a_226 + v_1300;
+	uint a_230 = v_1300 + ((((uint)(rotate((uint)a_229, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_229, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_229, (uint)((-13L) & 31)))))) + (v_1296 ^ (v_1301 ^ (a_227 & a_229))));
+	uint v_1302 = ((((uint)(rotate((uint)v_1228, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1228, (uint)((-18L) & 31))))) ^ (v_1228 >> 3UL)) + (v_1268 + ((((uint)(rotate((uint)v_1293, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1293, (uint)((-19L) & 31))))) ^ (v_1293 >> 10UL)));
+	uint v_1303 = v_1223 + v_1302;
+	uint v_1304 = (e_227 + (((uint)(rotate((uint)e_230, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_230, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_230, (uint)((-11L) & 31))))))) + ((e_229 & e_230) ^ (e_228 & (~e_230)));
+	uint v_1305 = v_1303 + (v_1304 + 2177026350U);
+	uint v_1306 = a_229 & a_230;
+	uint e_231 = a_227 + v_1305;
+	uint a_231 = v_1305 + ((((uint)(rotate((uint)a_230, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_230, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_230, (uint)((-13L) & 31)))))) + (v_1301 ^ (v_1306 ^ (a_228 & a_230))));
+	uint v_1307 = ((((uint)(rotate((uint)v_1233, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1233, (uint)((-18L) & 31))))) ^ (v_1233 >> 3UL)) + (v_1273 + ((((uint)(rotate((uint)v_1298, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1298, (uint)((-19L) & 31))))) ^ (v_1298 >> 10UL)));
+	uint v_1308 = v_1228 + v_1307;
+	uint v_1309 = (e_228 + (((uint)(rotate((uint)e_231, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_231, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_231, (uint)((-11L) & 31))))))) + ((e_230 & e_231) ^ (e_229 & (~e_231)));
+	uint v_1310 = v_1308 + (v_1309 + 2456956037U);
+	uint v_1311 = a_230 & a_231;
+	uint e_232 = a_228 + v_1310;
+	uint a_232 = v_1310 + ((((uint)(rotate((uint)a_231, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_231, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_231, (uint)((-13L) & 31)))))) + (v_1306 ^ (v_1311 ^ (a_229 & a_231))));
+	uint v_1312 = ((((uint)(rotate((uint)v_1238, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1238, (uint)((-18L) & 31))))) ^ (v_1238 >> 3UL)) + (v_1278 + ((((uint)(rotate((uint)v_1303, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1303, (uint)((-19L) & 31))))) ^ (v_1303 >> 10UL)));
+	uint v_1313 = v_1233 + v_1312;
+	uint v_1314 = (e_229 + (((uint)(rotate((uint)e_232, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_232, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_232, (uint)((-11L) & 31))))))) + ((e_231 & e_232) ^ (e_230 & (~e_232)));
+	uint v_1315 = v_1313 + (v_1314 + 2730485921U);
+	uint v_1316 = a_231 & a_232;
+	uint e_233 = a_229 + v_1315;
+	uint a_233 = v_1315 + ((((uint)(rotate((uint)a_232, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_232, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_232, (uint)((-13L) & 31)))))) + (v_1311 ^ (v_1316 ^ (a_230 & a_232))));
+	uint v_1317 = ((((uint)(rotate((uint)v_1243, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1243, (uint)((-18L) & 31))))) ^ (v_1243 >> 3UL)) + (v_1283 + ((((uint)(rotate((uint)v_1308, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1308, (uint)((-19L) & 31))))) ^ (v_1308 >> 10UL)));
+	uint v_1318 = v_1238 + v_1317;
+	uint v_1319 = (e_230 + (((uint)(rotate((uint)e_233, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_233, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_233, (uint)((-11L) & 31))))))) + ((e_232 & e_233) ^ (e_231 & (~e_233)));
+	uint v_1320 = v_1318 + (v_1319 + 2820302411U);
+	uint v_1321 = a_232 & a_233;
+	uint e_234 = a_230 + v_1320;
+	uint a_234 = v_1320 + ((((uint)(rotate((uint)a_233, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_233, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_233, (uint)((-13L) & 31)))))) + (v_1316 ^ (v_1321 ^ (a_231 & a_233))));
+	uint v_1322 = ((((uint)(rotate((uint)v_1248, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1248, (uint)((-18L) & 31))))) ^ (v_1248 >> 3UL)) + (v_1288 + ((((uint)(rotate((uint)v_1313, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1313, (uint)((-19L) & 31))))) ^ (v_1313 >> 10UL)));
+	uint v_1323 = v_1243 + v_1322;
+	uint v_1324 = (e_231 + (((uint)(rotate((uint)e_234, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_234, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_234, (uint)((-11L) & 31))))))) + ((e_233 & e_234) ^ (e_232 & (~e_234)));
+	uint v_1325 = v_1323 + (v_1324 + 3259730800U);
+	uint v_1326 = a_233 & a_234;
+	uint e_235 = a_231 + v_1325;
+	uint a_235 = v_1325 + ((((uint)(rotate((uint)a_234, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_234, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_234, (uint)((-13L) & 31)))))) + (v_1321 ^ (v_1326 ^ (a_232 & a_234))));
+	uint v_1327 = ((((uint)(rotate((uint)v_1253, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1253, (uint)((-18L) & 31))))) ^ (v_1253 >> 3UL)) + (v_1293 + ((((uint)(rotate((uint)v_1318, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1318, (uint)((-19L) & 31))))) ^ (v_1318 >> 10UL)));
+	uint v_1328 = v_1248 + v_1327;
+	uint v_1329 = (e_232 + (((uint)(rotate((uint)e_235, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_235, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_235, (uint)((-11L) & 31))))))) + ((e_234 & e_235) ^ (e_233 & (~e_235)));
+	uint v_1330 = v_1328 + (v_1329 + 3345764771U);
+	uint v_1331 = a_234 & a_235;
+	uint e_236 = a_232 + v_1330;
+	uint a_236 = v_1330 + ((((uint)(rotate((uint)a_235, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_235, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_235, (uint)((-13L) & 31)))))) + (v_1326 ^ (v_1331 ^ (a_233 & a_235))));
+	uint v_1332 = ((((uint)(rotate((uint)v_1258, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1258, (uint)((-18L) & 31))))) ^ (v_1258 >> 3UL)) + (v_1298 + ((((uint)(rotate((uint)v_1323, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1323, (uint)((-19L) & 31))))) ^ (v_1323 >> 10UL)));
+	uint v_1333 = v_1253 + v_1332;
+	uint v_1334 = (e_233 + (((uint)(rotate((uint)e_236, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_236, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_236, (uint)((-11L) & 31))))))) + ((e_235 & e_236) ^ (e_234 & (~e_236)));
+	uint v_1335 = v_1333 + (v_1334 + 3516065817U);
+	uint v_1336 = a_235 & a_236;
+	uint e_237 = a_233 + v_1335;
+	uint a_237 = v_1335 + ((((uint)(rotate((uint)a_236, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_236, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_236, (uint)((-13L) & 31)))))) + (v_1331 ^ (v_1336 ^ (a_234 & a_236))));
+	uint v_1337 = ((((uint)(rotate((uint)v_1263, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1263, (uint)((-18L) & 31))))) ^ (v_1263 >> 3UL)) + (v_1303 + ((((uint)(rotate((uint)v_1328, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1328, (uint)((-19L) & 31))))) ^ (v_1328 >> 10UL)));
+	uint v_1338 = v_1258 + v_1337;
+	uint v_1339 = (e_234 + (((uint)(rotate((uint)e_237, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_237, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_237, (uint)((-11L) & 31))))))) + ((e_236 & e_237) ^ (e_235 & (~e_237)));
+	uint v_1340 = v_1338 + (v_1339 + 3600352804U);
+	uint v_1341 = a_236 & a_237;
+	uint e_238 = a_234 + v_1340;
+	uint a_238 = v_1340 + ((((uint)(rotate((uint)a_237, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_237, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_237, (uint)((-13L) & 31)))))) + (v_1336 ^ (v_1341 ^ (a_235 & a_237))));
+	uint v_1342 = ((((uint)(rotate((uint)v_1268, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1268, (uint)((-18L) & 31))))) ^ (v_1268 >> 3UL)) + (v_1308 + ((((uint)(rotate((uint)v_1333, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1333, (uint)((-19L) & 31))))) ^ (v_1333 >> 10UL)));
+	uint v_1343 = v_1263 + v_1342;
+	uint v_1344 = (e_235 + (((uint)(rotate((uint)e_238, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_238, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_238, (uint)((-11L) & 31))))))) + ((e_237 & e_238) ^ (e_236 & (~e_238)));
+	uint v_1345 = v_1343 + (v_1344 + 4094571909U);
+	uint v_1346 = a_237 & a_238;
+	uint e_239 = a_235 + v_1345;
+	uint a_239 = v_1345 + ((((uint)(rotate((uint)a_238, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_238, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_238, (uint)((-13L) & 31)))))) + (v_1341 ^ (v_1346 ^ (a_236 & a_238))));
+	uint v_1347 = ((((uint)(rotate((uint)v_1273, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1273, (uint)((-18L) & 31))))) ^ (v_1273 >> 3UL)) + (v_1313 + ((((uint)(rotate((uint)v_1338, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1338, (uint)((-19L) & 31))))) ^ (v_1338 >> 10UL)));
+	uint v_1348 = v_1268 + v_1347;
+	uint v_1349 = (e_236 + (((uint)(rotate((uint)e_239, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_239, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_239, (uint)((-11L) & 31))))))) + ((e_238 & e_239) ^ (e_237 & (~e_239)));
+	uint v_1350 = v_1348 + (v_1349 + 275423344U);
+	uint v_1351 = a_238 & a_239;
+	uint e_240 = a_236 + v_1350;
+	uint a_240 = v_1350 + ((((uint)(rotate((uint)a_239, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_239, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_239, (uint)((-13L) & 31)))))) + (v_1346 ^ (v_1351 ^ (a_237 & a_239))));
+	uint v_1352 = ((((uint)(rotate((uint)v_1278, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1278, (uint)((-18L) & 31))))) ^ (v_1278 >> 3UL)) + (v_1318 + ((((uint)(rotate((uint)v_1343, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1343, (uint)((-19L) & 31))))) ^ (v_1343 >> 10UL)));
+	uint v_1353 = v_1273 + v_1352;
+	uint v_1354 = (e_237 + (((uint)(rotate((uint)e_240, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_240, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_240, (uint)((-11L) & 31))))))) + ((e_239 & e_240) ^ (e_238 & (~e_240)));
+	uint v_1355 = v_1353 + (v_1354 + 430227734U);
+	uint v_1356 = a_239 & a_240;
+	uint e_241 = a_237 + v_1355;
+	uint a_241 = v_1355 + ((((uint)(rotate((uint)a_240, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_240, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_240, (uint)((-13L) & 31)))))) + (v_1351 ^ (v_1356 ^ (a_238 & a_240))));
+	uint v_1357 = ((((uint)(rotate((uint)v_1283, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1283, (uint)((-18L) & 31))))) ^ (v_1283 >> 3UL)) + (v_1323 + ((((uint)(rotate((uint)v_1348, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1348, (uint)((-19L) & 31))))) ^ (v_1348 >> 10UL)));
+	uint v_1358 = v_1278 + v_1357;
+	uint v_1359 = (e_238 + (((uint)(rotate((uint)e_241, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_241, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_241, (uint)((-11L) & 31))))))) + ((e_240 & e_241) ^ (e_239 & (~e_241)));
+	uint v_1360 = v_1358 + (v_1359 + 506948616U);
+	uint v_1361 = a_240 & a_241;
+	uint e_242 = a_238 + v_1360;
+	uint a_242 = v_1360 + ((((uint)(rotate((uint)a_241, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_241, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_241, (uint)((-13L) & 31)))))) + (v_1356 ^ (v_1361 ^ (a_239 & a_241))));
+	uint v_1362 = ((((uint)(rotate((uint)v_1288, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1288, (uint)((-18L) & 31))))) ^ (v_1288 >> 3UL)) + (v_1328 + ((((uint)(rotate((uint)v_1353, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1353, (uint)((-19L) & 31))))) ^ (v_1353 >> 10UL)));
+	uint v_1363 = v_1283 + v_1362;
+	uint v_1364 = (e_239 + (((uint)(rotate((uint)e_242, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_242, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_242, (uint)((-11L) & 31))))))) + ((e_241 & e_242) ^ (e_240 & (~e_242)));
+	uint v_1365 = v_1363 + (v_1364 + 659060556U);
+	uint v_1366 = a_241 & a_242;
+	uint e_243 = a_239 + v_1365;
+	uint a_243 = v_1365 + ((((uint)(rotate((uint)a_242, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_242, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_242, (uint)((-13L) & 31)))))) + (v_1361 ^ (v_1366 ^ (a_240 & a_242))));
+	uint v_1367 = ((((uint)(rotate((uint)v_1293, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1293, (uint)((-18L) & 31))))) ^ (v_1293 >> 3UL)) + (v_1333 + ((((uint)(rotate((uint)v_1358, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1358, (uint)((-19L) & 31))))) ^ (v_1358 >> 10UL)));
+	uint v_1368 = v_1288 + v_1367;
+	uint v_1369 = (e_240 + (((uint)(rotate((uint)e_243, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_243, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_243, (uint)((-11L) & 31))))))) + ((e_242 & e_243) ^ (e_241 & (~e_243)));
+	uint v_1370 = v_1368 + (v_1369 + 883997877U);
+	uint v_1371 = a_242 & a_243;
+	uint e_244 = a_240 + v_1370;
+	uint a_244 = v_1370 + ((((uint)(rotate((uint)a_243, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_243, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_243, (uint)((-13L) & 31)))))) + (v_1366 ^ (v_1371 ^ (a_241 & a_243))));
+	uint v_1372 = ((((uint)(rotate((uint)v_1298, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1298, (uint)((-18L) & 31))))) ^ (v_1298 >> 3UL)) + (v_1338 + ((((uint)(rotate((uint)v_1363, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1363, (uint)((-19L) & 31))))) ^ (v_1363 >> 10UL)));
+	uint v_1373 = v_1293 + v_1372;
+	uint v_1374 = (e_241 + (((uint)(rotate((uint)e_244, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_244, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_244, (uint)((-11L) & 31))))))) + ((e_243 & e_244) ^ (e_242 & (~e_244)));
+	uint v_1375 = v_1373 + (v_1374 + 958139571U);
+	uint v_1376 = a_243 & a_244;
+	uint e_245 = a_241 + v_1375;
+	uint a_245 = v_1375 + ((((uint)(rotate((uint)a_244, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_244, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_244, (uint)((-13L) & 31)))))) + (v_1371 ^ (v_1376 ^ (a_242 & a_244))));
+	uint v_1377 = ((((uint)(rotate((uint)v_1303, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1303, (uint)((-18L) & 31))))) ^ (v_1303 >> 3UL)) + (v_1343 + ((((uint)(rotate((uint)v_1368, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1368, (uint)((-19L) & 31))))) ^ (v_1368 >> 10UL)));
+	uint v_1378 = v_1298 + v_1377;
+	uint v_1379 = (e_242 + (((uint)(rotate((uint)e_245, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_245, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_245, (uint)((-11L) & 31))))))) + ((e_244 & e_245) ^ (e_243 & (~e_245)));
+	uint v_1380 = v_1378 + (v_1379 + 1322822218U);
+	uint v_1381 = a_244 & a_245;
+	uint e_246 = a_242 + v_1380;
+	uint a_246 = v_1380 + ((((uint)(rotate((uint)a_245, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_245, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_245, (uint)((-13L) & 31)))))) + (v_1376 ^ (v_1381 ^ (a_243 & a_245))));
+	uint v_1382 = ((((uint)(rotate((uint)v_1308, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1308, (uint)((-18L) & 31))))) ^ (v_1308 >> 3UL)) + (v_1348 + ((((uint)(rotate((uint)v_1373, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1373, (uint)((-19L) & 31))))) ^ (v_1373 >> 10UL)));
+	uint v_1383 = v_1303 + v_1382;
+	uint v_1384 = (e_243 + (((uint)(rotate((uint)e_246, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_246, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_246, (uint)((-11L) & 31))))))) + ((e_245 & e_246) ^ (e_244 & (~e_246)));
+	uint v_1385 = v_1383 + (v_1384 + 1537002063U);
+	uint v_1386 = a_245 & a_246;
+	uint e_247 = a_243 + v_1385;
+	uint a_247 = v_1385 + ((((uint)(rotate((uint)a_246, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_246, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_246, (uint)((-13L) & 31)))))) + (v_1381 ^ (v_1386 ^ (a_244 & a_246))));
+	uint v_1387 = ((((uint)(rotate((uint)v_1313, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1313, (uint)((-18L) & 31))))) ^ (v_1313 >> 3UL)) + (v_1353 + ((((uint)(rotate((uint)v_1378, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1378, (uint)((-19L) & 31))))) ^ (v_1378 >> 10UL)));
+	uint v_1388 = v_1308 + v_1387;
+	uint v_1389 = (e_244 + (((uint)(rotate((uint)e_247, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_247, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_247, (uint)((-11L) & 31))))))) + ((e_246 & e_247) ^ (e_245 & (~e_247)));
+	uint v_1390 = v_1388 + (v_1389 + 1747873779U);
+	uint v_1391 = a_246 & a_247;
+	uint e_248 = a_244 + v_1390;
+	uint a_248 = v_1390 + ((((uint)(rotate((uint)a_247, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_247, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_247, (uint)((-13L) & 31)))))) + (v_1386 ^ (v_1391 ^ (a_245 & a_247))));
+	uint v_1392 = ((((uint)(rotate((uint)v_1318, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1318, (uint)((-18L) & 31))))) ^ (v_1318 >> 3UL)) + (v_1358 + ((((uint)(rotate((uint)v_1383, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1383, (uint)((-19L) & 31))))) ^ (v_1383 >> 10UL)));
+	uint v_1393 = v_1313 + v_1392;
+	uint v_1394 = (e_245 + (((uint)(rotate((uint)e_248, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_248, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_248, (uint)((-11L) & 31))))))) + ((e_247 & e_248) ^ (e_246 & (~e_248)));
+	uint v_1395 = v_1393 + (v_1394 + 1955562222U);
+	uint v_1396 = a_247 & a_248;
+	uint e_249 = a_245 + v_1395;
+	uint a_249 = v_1395 + ((((uint)(rotate((uint)a_248, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_248, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_248, (uint)((-13L) & 31)))))) + (v_1391 ^ (v_1396 ^ (a_246 & a_248))));
+	uint v_1397 = ((((uint)(rotate((uint)v_1323, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1323, (uint)((-18L) & 31))))) ^ (v_1323 >> 3UL)) + (v_1363 + ((((uint)(rotate((uint)v_1388, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1388, (uint)((-19L) & 31))))) ^ (v_1388 >> 10UL)));
+	uint v_1398 = v_1318 + v_1397;
+	uint v_1399 = (e_246 + (((uint)(rotate((uint)e_249, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_249, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_249, (uint)((-11L) & 31))))))) + ((e_248 & e_249) ^ (e_247 & (~e_249)));
+	uint v_1400 = v_1398 + (v_1399 + 2024104815U);
+	uint v_1401 = a_248 & a_249;
+	uint e_250 = a_246 + v_1400;
+	uint a_250 = v_1400 + ((((uint)(rotate((uint)a_249, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_249, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_249, (uint)((-13L) & 31)))))) + (v_1396 ^ (v_1401 ^ (a_247 & a_249))));
+	uint v_1402 = ((((uint)(rotate((uint)v_1328, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1328, (uint)((-18L) & 31))))) ^ (v_1328 >> 3UL)) + (v_1368 + ((((uint)(rotate((uint)v_1393, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1393, (uint)((-19L) & 31))))) ^ (v_1393 >> 10UL)));
+	uint v_1403 = v_1323 + v_1402;
+	uint v_1404 = (e_247 + (((uint)(rotate((uint)e_250, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_250, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_250, (uint)((-11L) & 31))))))) + ((e_249 & e_250) ^ (e_248 & (~e_250)));
+	uint v_1405 = v_1403 + (v_1404 + 2227730452U);
+	uint v_1406 = a_249 & a_250;
+	uint e_251 = a_247 + v_1405;
+	uint a_251 = v_1405 + ((((uint)(rotate((uint)a_250, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_250, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_250, (uint)((-13L) & 31)))))) + (v_1401 ^ (v_1406 ^ (a_248 & a_250))));
+	uint v_1407 = ((((uint)(rotate((uint)v_1333, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1333, (uint)((-18L) & 31))))) ^ (v_1333 >> 3UL)) + (v_1373 + ((((uint)(rotate((uint)v_1398, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1398, (uint)((-19L) & 31))))) ^ (v_1398 >> 10UL)));
+	uint v_1408 = v_1328 + v_1407;
+	uint v_1409 = (e_248 + (((uint)(rotate((uint)e_251, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_251, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_251, (uint)((-11L) & 31))))))) + ((e_250 & e_251) ^ (e_249 & (~e_251)));
+	uint v_1410 = v_1408 + (v_1409 + 2361852424U);
+	uint v_1411 = a_250 & a_251;
+	uint e_252 = a_248 + v_1410;
+	uint a_252 = v_1410 + ((((uint)(rotate((uint)a_251, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_251, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_251, (uint)((-13L) & 31)))))) + (v_1406 ^ (v_1411 ^ (a_249 & a_251))));
+	uint v_1412 = ((((uint)(rotate((uint)v_1338, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1338, (uint)((-18L) & 31))))) ^ (v_1338 >> 3UL)) + (v_1378 + ((((uint)(rotate((uint)v_1403, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1403, (uint)((-19L) & 31))))) ^ (v_1403 >> 10UL)));
+	uint v_1413 = v_1333 + v_1412;
+	uint v_1414 = (e_249 + (((uint)(rotate((uint)e_252, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_252, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_252, (uint)((-11L) & 31))))))) + ((e_251 & e_252) ^ (e_250 & (~e_252)));
+	uint v_1415 = v_1413 + (v_1414 + 2428436474U);
+	uint v_1416 = a_251 & a_252;
+	uint e_253 = a_249 + v_1415;
+	uint a_253 = v_1415 + ((((uint)(rotate((uint)a_252, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_252, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_252, (uint)((-13L) & 31)))))) + (v_1411 ^ (v_1416 ^ (a_250 & a_252))));
+	uint v_1417 = ((((uint)(rotate((uint)v_1343, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1343, (uint)((-18L) & 31))))) ^ (v_1343 >> 3UL)) + (v_1383 + ((((uint)(rotate((uint)v_1408, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1408, (uint)((-19L) & 31))))) ^ (v_1408 >> 10UL)));
+	uint v_1418 = v_1338 + v_1417;
+	uint v_1419 = (e_250 + (((uint)(rotate((uint)e_253, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_253, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_253, (uint)((-11L) & 31))))))) + ((e_252 & e_253) ^ (e_251 & (~e_253)));
+	uint v_1420 = v_1418 + (v_1419 + 2756734187U);
+	uint v_1421 = a_252 & a_253;
+	uint e_254 = a_250 + v_1420;
+	uint a_254 = v_1420 + ((((uint)(rotate((uint)a_253, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_253, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_253, (uint)((-13L) & 31)))))) + (v_1416 ^ (v_1421 ^ (a_251 & a_253))));
+	uint v_1422 = ((((uint)(rotate((uint)v_1348, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1348, (uint)((-18L) & 31))))) ^ (v_1348 >> 3UL)) + (v_1388 + ((((uint)(rotate((uint)v_1413, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1413, (uint)((-19L) & 31))))) ^ (v_1413 >> 10UL)));
+	uint v_1423 = (e_251 + (((uint)(rotate((uint)e_254, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_254, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_254, (uint)((-11L) & 31))))))) + ((e_253 & e_254) ^ (e_252 & (~e_254)));
+	uint v_1424 = (v_1343 + v_1422) + (v_1423 + 3204031479U);
+	uint v_1425 = a_253 & a_254;
+	uint e_255 = a_251 + v_1424;
+	uint a_255 = v_1424 + ((((uint)(rotate((uint)a_254, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_254, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_254, (uint)((-13L) & 31)))))) + (v_1421 ^ (v_1425 ^ (a_252 & a_254))));
+	uint v_1426 = ((((uint)(rotate((uint)v_1353, (uint)((-7L) & 31)))) ^ ((uint)(rotate((uint)v_1353, (uint)((-18L) & 31))))) ^ (v_1353 >> 3UL)) + (v_1393 + ((((uint)(rotate((uint)v_1418, (uint)((-17L) & 31)))) ^ ((uint)(rotate((uint)v_1418, (uint)((-19L) & 31))))) ^ (v_1418 >> 10UL)));
+	uint v_1427 = (e_252 + (((uint)(rotate((uint)e_255, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_255, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_255, (uint)((-11L) & 31))))))) + ((e_254 & e_255) ^ (e_253 & (~e_255)));
+	uint v_1428 = (v_1348 + v_1426) + (v_1427 + 3329325298U);
+	uint e_256 = a_252 + v_1428;
+	uint a_256 = v_1428 + ((((uint)(rotate((uint)a_255, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_255, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_255, (uint)((-13L) & 31)))))) + (v_1425 ^ ((a_254 & a_255) ^ (a_253 & a_255))));
 	uint h0_4 = h0_3 + a_256;
 	uint h1_4 = h1_3 + a_255;
 	uint h2_4 = h2_3 + a_254;
@@ -9505,7 +10313,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Plus_reduce {"Name":"Plus","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Plus_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,16,16],[5,10,11],[0,0,9223372036854775807],[1,6,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,15,15],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-16,-16],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,5,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,7,0],[25,152,150],[1,8,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Plus_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_Plus_reduce {"Name":"Plus","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Plus_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,8,8],[5,10,11],[0,0,9223372036854775807],[1,6,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[2,9,5],[5,22,11],[12,21,23],[19,18,24],[2,25,1],[14,17,26],[16,27,17],[19,28,24],[2,29,1],[14,17,30],[21,31,28],[15,27,32],[3,33,33],[3,0,1],[13,1,35],[13,36,19],[5,34,37],[17,13,38],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[4,50,1],[2,17,51],[22,52,50],[15,33,53],[19,54,24],[3,55,17],[13,1,19],[5,56,57],[4,58,57],[2,17,59],[12,56,0],[2,61,41],[22,60,62],[22,63,49],[15,55,64],[19,13,1],[3,54,17],[5,67,57],[4,68,57],[2,17,69],[12,67,0],[2,71,41],[22,70,72],[22,73,49],[15,54,74],[18,24,75],[3,76,65],[0,-1,-1],[4,78,65],[2,76,79],[16,77,19],[12,77,0],[2,82,41],[22,81,83],[15,80,84],[15,77,85],[12,86,1],[19,66,87],[2,65,88],[4,89,11],[2,9,7],[17,90,91],[2,92,11],[3,9,93],[4,7,76],[2,91,95],[18,87,66],[3,97,88],[16,98,19],[4,99,11],[3,86,97],[16,101,0],[12,101,0],[2,103,41],[22,102,104],[4,105,11],[2,100,106],[2,96,107],[12,94,0],[2,109,41],[22,108,110],[15,94,111],[12,112,93],[25,113,13],[17,13,9],[15,93,115],[3,116,92],[12,117,0],[2,118,41],[22,11,119],[15,117,120],[12,121,92],[25,122,13],[18,90,91],[19,13,9],[19,125,9],[2,126,19],[14,124,127],[16,128,124],[15,129,125],[19,130,9],[2,131,19],[14,124,132],[21,133,129],[15,128,134],[19,135,9],[3,9,136],[16,137,19],[15,137,138],[3,139,19],[12,140,136],[25,141,13],[1,5,0],[3,143,16],[3,144,19],[12,145,16],[25,146,13],[0,0,2130706432],[25,14,148],[1,7,0],[25,150,148],[1,8,0],[25,152,148],[0,-2147483648,2147483647],[25,90,154],[25,89,154],[25,65,154],[25,54,154],[25,17,154],[25,12,154],[25,16,154],[25,10,154],[2,65,1],[25,163,154],[19,18,9],[2,165,19],[14,124,166],[16,167,124],[19,168,9],[2,169,19],[14,124,170],[21,171,168],[15,167,172],[25,173,154],[19,173,9],[2,175,19],[25,176,154],[25,175,154],[0,0,2147483647],[25,23,179],[25,22,179],[25,22,154],[25,9,154],[25,75,154],[25,24,154],[25,21,154],[25,23,154],[25,20,154],[25,87,154],[25,86,154],[25,76,154],[25,91,154],[25,124,154],[25,87,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Plus_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_Plus_reduce_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -9558,9 +10366,9 @@ kernel void k_Plus_reduce_fast(
 	float seed_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
 	// suite.go:197
-	int v_7 = ((int)span_1) / 16;
+	int v_7 = ((int)span_1) / 8;
 	int v_8 = (int)len_src_1;
-	int v_9 = min((int)((group_x + 1) * v_7), (int)((int)(((uint)(v_8 + 15)) / 16U)));
+	int v_9 = min((int)((group_x + 1) * v_7), (int)((int)(((uint)(v_8 + 7)) / 8U)));
 	int v_10 = v_7 * group_x;
 	seeded_1 = seeded_5;
 	seed_1 = seed_5;
@@ -9570,8 +10378,8 @@ b2:;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
 	if (!(local_x < v_12)) goto b11;
-	int start_1 = (first_1 + local_x) * 16;
-	if (!(start_1 <= (v_8 + (-16)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
+	int start_1 = (first_1 + local_x) * 8;
+	if (!(start_1 <= (v_8 + (-8)))) { total_1 = 0.0f; i_1 = start_1; goto b6; }
 	float4 v_13 = *(global const float4*)(src_1 + start_1);
 	float total_3 = v_13.s0;
 	float b_1 = v_13.s1;
@@ -9589,37 +10397,19 @@ b2:;
 	float total_8 = total_7 + b_5;
 	float total_9 = total_8 + b_6;
 	float total_10 = total_9 + b_7;
-	float4 v_15 = *(global const float4*)(src_1 + start_1 + 8);
-	float b_8 = v_15.s0;
-	float b_9 = v_15.s1;
-	float b_10 = v_15.s2;
-	float b_11 = v_15.s3;
-	float total_11 = total_10 + b_8;
-	float total_12 = total_11 + b_9;
-	float total_13 = total_12 + b_10;
-	float total_14 = total_13 + b_11;
-	float4 v_16 = *(global const float4*)(src_1 + start_1 + 12);
-	float b_12 = v_16.s0;
-	float b_13 = v_16.s1;
-	float b_14 = v_16.s2;
-	float b_15 = v_16.s3;
-	float total_15 = total_14 + b_12;
-	float total_16 = total_15 + b_13;
-	float total_17 = total_16 + b_14;
-	float total_18 = total_17 + b_15;
-	v_2 = total_18;
+	v_2 = total_10;
 	goto b10;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
 	bool exists_1 = start_1 < i_1;
 	float x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_1 = x_1; goto b9; }
-	float v_17 = total_1 + x_1;
-	v_1 = v_17;
+	float v_15 = total_1 + x_1;
+	v_1 = v_15;
 b9:;
-	int v_18 = i_1 + 1;
+	int v_16 = i_1 + 1;
 	total_1 = v_1;
-	i_1 = v_18;
+	i_1 = v_16;
 	goto b6;
 b10:;
 	*(shared_1 + local_x) = v_2;
@@ -9628,32 +10418,32 @@ b11:;
 b12:;
 	if (!(step_1 < v_11)) goto b18;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_19 = step_1 + local_x;
-	int v_20 = step_1 * 2;
-	if (!(((v_20 + (-1)) & local_x) == 0)) goto b17;
-	if (!(v_19 < v_12)) goto b17;
-	if (!(v_19 < v_11)) goto b17;
+	int v_17 = step_1 + local_x;
+	int v_18 = step_1 * 2;
+	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
+	if (!(v_17 < v_12)) goto b17;
+	if (!(v_17 < v_11)) goto b17;
 	float a_1 = *(shared_1 + local_x);
-	float b_16 = *(shared_1 + v_19);
-	*(shared_1 + local_x) = a_1 + b_16;
+	float b_8 = *(shared_1 + v_17);
+	*(shared_1 + local_x) = a_1 + b_8;
 b17:;
-	step_1 = v_20;
+	step_1 = v_18;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b22; }
 	float x_2 = *(shared_1);
 	if (!seeded_1) { v_3 = x_2; goto b21; }
-	float v_21 = seed_1 + x_2;
-	v_3 = v_21;
+	float v_19 = seed_1 + x_2;
+	v_3 = v_19;
 b21:;
 	seeded_2 = true;
 	seed_2 = v_3;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_22 = first_1 + v_11;
+	int v_20 = first_1 + v_11;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
-	first_1 = v_22;
+	first_1 = v_20;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
@@ -9661,98 +10451,82 @@ b23:;
 b25:;
 	goto done;
 b26:;
-	int v_23 = ((int)span_1) / 16;
-	int v_24 = (int)len_src_1;
-	int v_25 = min((int)((group_x + 1) * v_23), (int)((int)(((uint)(v_24 + 15)) / 16U)));
-	int v_26 = group_x * v_23;
+	int v_21 = ((int)span_1) / 8;
+	int v_22 = (int)len_src_1;
+	int v_23 = min((int)((group_x + 1) * v_21), (int)((int)(((uint)(v_22 + 7)) / 8U)));
+	int v_24 = group_x * v_21;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
-	first_2 = v_26;
+	first_2 = v_24;
 b27:;
-	if (!(first_2 < v_25)) goto b48;
-	int v_27 = (int)group_size_x;
-	int v_28 = min((int)(v_25 - first_2), (int)v_27);
-	if (!(local_x < v_28)) goto b36;
-	int start_2 = (local_x + first_2) * 16;
-	if (!(start_2 <= (v_24 + (-16)))) { total_2 = 0.0f; i_2 = start_2; goto b31; }
-	float total_19 = *(src_1 + start_2);
-	float b_17 = *(src_1 + start_2 + 1);
-	float total_20 = total_19 + b_17;
-	float b_18 = *(src_1 + start_2 + 2);
-	float total_21 = total_20 + b_18;
-	float b_19 = *(src_1 + start_2 + 3);
-	float total_22 = total_21 + b_19;
-	float b_20 = *(src_1 + start_2 + 4);
-	float total_23 = total_22 + b_20;
-	float b_21 = *(src_1 + start_2 + 5);
-	float total_24 = total_23 + b_21;
-	float b_22 = *(src_1 + start_2 + 6);
-	float total_25 = total_24 + b_22;
-	float b_23 = *(src_1 + start_2 + 7);
-	float total_26 = total_25 + b_23;
-	float b_24 = *(src_1 + start_2 + 8);
-	float total_27 = total_26 + b_24;
-	float b_25 = *(src_1 + start_2 + 9);
-	float total_28 = total_27 + b_25;
-	float b_26 = *(src_1 + start_2 + 10);
-	float total_29 = total_28 + b_26;
-	float b_27 = *(src_1 + start_2 + 11);
-	float total_30 = total_29 + b_27;
-	float b_28 = *(src_1 + start_2 + 12);
-	float total_31 = total_30 + b_28;
-	float b_29 = *(src_1 + start_2 + 13);
-	float total_32 = total_31 + b_29;
-	float b_30 = *(src_1 + start_2 + 14);
-	float total_33 = total_32 + b_30;
-	float b_31 = *(src_1 + start_2 + 15);
-	float total_34 = total_33 + b_31;
-	v_5 = total_34;
+	if (!(first_2 < v_23)) goto b48;
+	int v_25 = (int)group_size_x;
+	int v_26 = min((int)(v_23 - first_2), (int)v_25);
+	if (!(local_x < v_26)) goto b36;
+	int start_2 = (local_x + first_2) * 8;
+	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b31; }
+	float total_11 = *(src_1 + start_2);
+	float b_9 = *(src_1 + start_2 + 1);
+	float total_12 = total_11 + b_9;
+	float b_10 = *(src_1 + start_2 + 2);
+	float total_13 = total_12 + b_10;
+	float b_11 = *(src_1 + start_2 + 3);
+	float total_14 = total_13 + b_11;
+	float b_12 = *(src_1 + start_2 + 4);
+	float total_15 = total_14 + b_12;
+	float b_13 = *(src_1 + start_2 + 5);
+	float total_16 = total_15 + b_13;
+	float b_14 = *(src_1 + start_2 + 6);
+	float total_17 = total_16 + b_14;
+	float b_15 = *(src_1 + start_2 + 7);
+	float total_18 = total_17 + b_15;
+	v_5 = total_18;
 	goto b35;
 b31:;
-	if (!(i_2 < v_24)) { v_5 = total_2; goto b35; }
+	if (!(i_2 < v_22)) { v_5 = total_2; goto b35; }
 	bool exists_2 = start_2 < i_2;
 	float x_3 = *(src_1 + i_2);
 	if (!exists_2) { v_4 = x_3; goto b34; }
-	float v_29 = total_2 + x_3;
-	v_4 = v_29;
+	float v_27 = total_2 + x_3;
+	v_4 = v_27;
 b34:;
-	int v_30 = i_2 + 1;
+	int v_28 = i_2 + 1;
 	total_2 = v_4;
-	i_2 = v_30;
+	i_2 = v_28;
 	goto b31;
 b35:;
 	*(shared_1 + local_x) = v_5;
 b36:;
 	step_2 = 1;
 b37:;
-	if (!(step_2 < v_27)) goto b43;
+	if (!(step_2 < v_25)) goto b43;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_31 = local_x + step_2;
-	int v_32 = step_2 * 2;
-	if (!((local_x & (v_32 + (-1))) == 0)) goto b42;
-	if (!(v_31 < v_28)) goto b42;
-	if (!(v_31 < v_27)) goto b42;
+	int v_29 = local_x + step_2;
+	int v_30 = step_2 * 2;
+	if (!((local_x & (v_30 + (-1))) == 0)) goto b42;
+	if (!(v_29 < v_26)) goto b42;
+	if (!(v_29 < v_25)) goto b42;
 	float a_2 = *(shared_1 + local_x);
-	float b_32 = *(shared_1 + v_31);
-	*(shared_1 + local_x) = a_2 + b_32;
+	float b_16 = *(shared_1 + v_29);
+	*(shared_1 + local_x) = a_2 + b_16;
 b42:;
-	step_2 = v_32;
+	step_2 = v_30;
 	goto b37;
 b43:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b47; }
 	float x_4 = *(shared_1);
 	if (!seeded_3) { v_6 = x_4; goto b46; }
-	float v_33 = seed_3 + x_4;
-	v_6 = v_33;
+	float v_31 = seed_3 + x_4;
+	v_6 = v_31;
 b46:;
 	seeded_4 = true;
 	seed_4 = v_6;
 b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_34 = first_2 + v_27;
+	int v_32 = first_2 + v_25;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
-	first_2 = v_34;
+	first_2 = v_32;
 	goto b27;
 b48:;
 	if (!(local_x == 0)) goto b50;
@@ -9880,8 +10654,8 @@ b8:;
 	goto b14;
 b11:;
 	if (!(state_1 == 0U)) goto b44;
-	long v_15 = span_1 / 16L;
-	long v_16 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_15)), (long)((len_src_1 + 15L) / 16L));
+	long v_15 = span_1 / 8L;
+	long v_16 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_15)), (long)((len_src_1 + 7L) / 8L));
 	long v_17 = (long)((ulong)v_15 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_3 = seed_8;
@@ -9891,9 +10665,9 @@ b14:;
 	if (!(first_2 < v_3)) goto b37;
 	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < v_18)) goto b29;
-	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)16L);
-	if (!(start_1 <= (len_src_1 + (-16L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
-	long v_19 = start_1 + 16L;
+	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
+	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
+	long v_19 = start_1 + 8L;
 	ulong v_20 = (ulong)v_19;
 	if (!(v_20 <= ((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= v_20)) goto b20;
@@ -9912,23 +10686,7 @@ b14:;
 	float total_8 = total_7 + b_7;
 	float b_8 = *(src_1 + start_1 + 7);
 	float total_9 = total_8 + b_8;
-	float b_9 = *(src_1 + start_1 + 8);
-	float total_10 = total_9 + b_9;
-	float b_10 = *(src_1 + start_1 + 9);
-	float total_11 = total_10 + b_10;
-	float b_11 = *(src_1 + start_1 + 10);
-	float total_12 = total_11 + b_11;
-	float b_12 = *(src_1 + start_1 + 11);
-	float total_13 = total_12 + b_12;
-	float b_13 = *(src_1 + start_1 + 12);
-	float total_14 = total_13 + b_13;
-	float b_14 = *(src_1 + start_1 + 13);
-	float total_15 = total_14 + b_14;
-	float b_15 = *(src_1 + start_1 + 14);
-	float total_16 = total_15 + b_15;
-	float b_16 = *(src_1 + start_1 + 15);
-	float total_17 = total_16 + b_16;
-	v_5 = total_17;
+	v_5 = total_9;
 	goto b28;
 b20:;
 	fault_site = 1; fault_a = start_1; fault_b = v_19;

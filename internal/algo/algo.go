@@ -13,17 +13,16 @@ import (
 // Indexes are bounded by comparisons with lengths, which the launch guard can follow. So no check is left, and the
 // barriers are the device's own.
 
-// runLength returns how many consecutive elements an item takes: a power of two that fills about that many bytes.
-func runLength[T any](bytes int) int {
+// runLength returns how many consecutive elements an item takes: a power of two that fills at most 32 bytes. With
+// longer runs, neighbouring items' loads are too far apart for a GPU's cache.
+func runLength[T any]() int {
 	var x T
-	switch size := int(unsafe.Sizeof(x)); {
-	case size*16 <= bytes:
-		return 16
-	case size*8 <= bytes:
+	switch size := unsafe.Sizeof(x); {
+	case size <= 4:
 		return 8
-	case size*4 <= bytes:
+	case size <= 8:
 		return 4
-	case size*2 <= bytes:
+	case size <= 16:
 		return 2
 	}
 	return 1
@@ -31,7 +30,7 @@ func runLength[T any](bytes int) int {
 
 // Reduce combines each group's span of src into one element of dst, after seed if seeded.
 func Reduce[T any](it kernel.Item, dst, src []T, span int, seeded bool, seed T, op func(a, b T) T) {
-	run, n := runLength[T](64), len(src)
+	run, n := runLength[T](), len(src)
 	g, l, items := it.Group().X, it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
 	end := min((g+1)*(span/run), (n+run-1)/run)
@@ -95,7 +94,7 @@ func Scan[T any](it kernel.Item, dst, src, carries []T, span int, op func(a, b T
 
 // Sweep is Scan with the choice of an exclusive one, which starts with the zero value.
 func Sweep[T any](it kernel.Item, dst, src, carries []T, span int, exclusive bool, op func(a, b T) T) {
-	run, n := runLength[T](32), len(src)
+	run, n := runLength[T](), len(src)
 	g, l, items := it.Group().X, it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
 	var carry T
@@ -113,7 +112,7 @@ func Sweep[T any](it kernel.Item, dst, src, carries []T, span int, exclusive boo
 		if l > 0 {
 			carry = totals[l-1]
 		}
-		// The run is read again, from the cache. Holding it would cost more registers than it saves time.
+		// The run is read again, from the cache.
 		if l < active && start > 0 && start <= n-run {
 			sweepRun(dst[start:start+run], src[start:start+run], carry, exclusive, op)
 		} else if l < active {

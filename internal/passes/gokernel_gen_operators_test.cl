@@ -2,7 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_compose_reduce {"Name":"compose","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_compose_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_compose_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_compose_reduce {"Name":"compose","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_compose_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_compose_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_compose_reduce_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -68,9 +68,9 @@ kernel void k_compose_reduce_fast(
 	uint seed_8;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
 	// operators_test.go:9
-	int v_13 = ((int)span_1) / 8;
+	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
-	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 7)) / 8U)));
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 3)) / 4U)));
 	int v_16 = v_13 * group_x;
 	seeded_1 = seeded_5;
 	seed_1 = seed_mul_1;
@@ -81,8 +81,8 @@ b2:;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
-	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_14 + (-8)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b6; }
+	int start_1 = (first_1 + local_x) * 4;
+	if (!(start_1 <= (v_14 + (-4)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b6; }
 	uint4 v_19 = *(global const uint4*)(src_1 + (long)start_1 * 2);
 	uint total_5 = v_19.s0;
 	uint total_6 = v_19.s1;
@@ -99,26 +99,8 @@ b2:;
 	uint total_10 = (total_8 * g_3) + g_4;
 	uint total_11 = total_9 * g_5;
 	uint total_12 = (total_10 * g_5) + g_6;
-	uint4 v_21 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 8);
-	uint g_7 = v_21.s0;
-	uint g_8 = v_21.s1;
-	uint g_9 = v_21.s2;
-	uint g_10 = v_21.s3;
-	uint total_13 = total_11 * g_7;
-	uint total_14 = (total_12 * g_7) + g_8;
-	uint total_15 = total_13 * g_9;
-	uint total_16 = (total_14 * g_9) + g_10;
-	uint4 v_22 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 12);
-	uint g_11 = v_22.s0;
-	uint g_12 = v_22.s1;
-	uint g_13 = v_22.s2;
-	uint g_14 = v_22.s3;
-	uint total_17 = total_15 * g_11;
-	uint total_18 = (total_16 * g_11) + g_12;
-	uint total_19 = total_17 * g_13;
-	uint total_20 = (total_18 * g_13) + g_14;
-	v_3 = total_19;
-	v_4 = total_20;
+	v_3 = total_11;
+	v_4 = total_12;
 	goto b10;
 b6:;
 	if (!(i_1 < v_14)) { v_3 = total_1; v_4 = total_2; goto b10; }
@@ -126,15 +108,15 @@ b6:;
 	uint x_1 = *(src_1 + (long)i_1 * 2);
 	uint x_2 = *(src_1 + (long)i_1 * 2 + 1);
 	if (!exists_1) { v_1 = x_1; v_2 = x_2; goto b9; }
-	uint v_23 = total_1 * x_1;
-	uint v_24 = x_2 + (total_2 * x_1);
-	v_1 = v_23;
-	v_2 = v_24;
+	uint v_21 = total_1 * x_1;
+	uint v_22 = x_2 + (total_2 * x_1);
+	v_1 = v_21;
+	v_2 = v_22;
 b9:;
-	int v_25 = i_1 + 1;
+	int v_23 = i_1 + 1;
 	total_1 = v_1;
 	total_2 = v_2;
-	i_1 = v_25;
+	i_1 = v_23;
 	goto b6;
 b10:;
 	*(shared_1 + (long)local_x * 2) = v_3;
@@ -144,40 +126,40 @@ b11:;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_26 = step_1 + local_x;
-	int v_27 = step_1 * 2;
-	if (!(((v_27 + (-1)) & local_x) == 0)) goto b17;
-	if (!(v_26 < v_18)) goto b17;
-	if (!(v_26 < v_17)) goto b17;
+	int v_24 = step_1 + local_x;
+	int v_25 = step_1 * 2;
+	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
+	if (!(v_24 < v_18)) goto b17;
+	if (!(v_24 < v_17)) goto b17;
 	uint f_1 = *(shared_1 + (long)local_x * 2);
 	uint f_2 = *(shared_1 + (long)local_x * 2 + 1);
-	uint g_15 = *(shared_1 + (long)v_26 * 2);
-	uint g_16 = *(shared_1 + (long)v_26 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = f_1 * g_15;
-	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_2 * g_15);
+	uint g_7 = *(shared_1 + (long)v_24 * 2);
+	uint g_8 = *(shared_1 + (long)v_24 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = f_1 * g_7;
+	*(shared_1 + (long)local_x * 2 + 1) = g_8 + (f_2 * g_7);
 b17:;
-	step_1 = v_27;
+	step_1 = v_25;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b22; }
 	uint x_3 = *(shared_1);
 	uint x_4 = *(shared_1 + 1);
 	if (!seeded_1) { v_5 = x_3; v_6 = x_4; goto b21; }
-	uint v_28 = seed_1 * x_3;
-	uint v_29 = x_4 + (seed_2 * x_3);
-	v_5 = v_28;
-	v_6 = v_29;
+	uint v_26 = seed_1 * x_3;
+	uint v_27 = x_4 + (seed_2 * x_3);
+	v_5 = v_26;
+	v_6 = v_27;
 b21:;
 	seeded_2 = true;
 	seed_3 = v_5;
 	seed_4 = v_6;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_30 = first_1 + v_17;
+	int v_28 = first_1 + v_17;
 	seeded_1 = seeded_2;
 	seed_1 = seed_3;
 	seed_2 = seed_4;
-	first_1 = v_30;
+	first_1 = v_28;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
@@ -186,69 +168,53 @@ b23:;
 b25:;
 	goto done;
 b26:;
-	int v_31 = ((int)span_1) / 8;
-	int v_32 = (int)len_src_1;
-	int v_33 = min((int)((group_x + 1) * v_31), (int)((int)(((uint)(v_32 + 7)) / 8U)));
-	int v_34 = group_x * v_31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
+	int v_32 = group_x * v_29;
 	seeded_3 = seeded_5;
 	seed_5 = seed_mul_1;
 	seed_6 = seed_add_1;
-	first_2 = v_34;
+	first_2 = v_32;
 b27:;
-	if (!(first_2 < v_33)) goto b48;
-	int v_35 = (int)group_size_x;
-	int v_36 = min((int)(v_33 - first_2), (int)v_35);
-	if (!(local_x < v_36)) goto b36;
-	int start_2 = (local_x + first_2) * 8;
-	if (!(start_2 <= (v_32 + (-8)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
-	uint total_21 = *(src_1 + (long)start_2 * 2);
-	uint total_22 = *(src_1 + (long)start_2 * 2 + 1);
-	uint g_17 = *(src_1 + (long)start_2 * 2 + 2);
-	uint g_18 = *(src_1 + (long)start_2 * 2 + 3);
-	uint total_23 = total_21 * g_17;
-	uint total_24 = g_18 + (total_22 * g_17);
-	uint g_19 = *(src_1 + (long)start_2 * 2 + 4);
-	uint g_20 = *(src_1 + (long)start_2 * 2 + 5);
-	uint total_25 = total_23 * g_19;
-	uint total_26 = g_20 + (total_24 * g_19);
-	uint g_21 = *(src_1 + (long)start_2 * 2 + 6);
-	uint g_22 = *(src_1 + (long)start_2 * 2 + 7);
-	uint total_27 = total_25 * g_21;
-	uint total_28 = g_22 + (total_26 * g_21);
-	uint g_23 = *(src_1 + (long)start_2 * 2 + 8);
-	uint g_24 = *(src_1 + (long)start_2 * 2 + 9);
-	uint total_29 = total_27 * g_23;
-	uint total_30 = g_24 + (total_28 * g_23);
-	uint g_25 = *(src_1 + (long)start_2 * 2 + 10);
-	uint g_26 = *(src_1 + (long)start_2 * 2 + 11);
-	uint total_31 = total_29 * g_25;
-	uint total_32 = g_26 + (total_30 * g_25);
-	uint g_27 = *(src_1 + (long)start_2 * 2 + 12);
-	uint g_28 = *(src_1 + (long)start_2 * 2 + 13);
-	uint total_33 = total_31 * g_27;
-	uint total_34 = g_28 + (total_32 * g_27);
-	uint g_29 = *(src_1 + (long)start_2 * 2 + 14);
-	uint g_30 = *(src_1 + (long)start_2 * 2 + 15);
-	uint total_35 = total_33 * g_29;
-	uint total_36 = g_30 + (total_34 * g_29);
-	v_9 = total_35;
-	v_10 = total_36;
+	if (!(first_2 < v_31)) goto b48;
+	int v_33 = (int)group_size_x;
+	int v_34 = min((int)(v_31 - first_2), (int)v_33);
+	if (!(local_x < v_34)) goto b36;
+	int start_2 = (local_x + first_2) * 4;
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
+	uint total_13 = *(src_1 + (long)start_2 * 2);
+	uint total_14 = *(src_1 + (long)start_2 * 2 + 1);
+	uint g_9 = *(src_1 + (long)start_2 * 2 + 2);
+	uint g_10 = *(src_1 + (long)start_2 * 2 + 3);
+	uint total_15 = total_13 * g_9;
+	uint total_16 = g_10 + (total_14 * g_9);
+	uint g_11 = *(src_1 + (long)start_2 * 2 + 4);
+	uint g_12 = *(src_1 + (long)start_2 * 2 + 5);
+	uint total_17 = total_15 * g_11;
+	uint total_18 = g_12 + (total_16 * g_11);
+	uint g_13 = *(src_1 + (long)start_2 * 2 + 6);
+	uint g_14 = *(src_1 + (long)start_2 * 2 + 7);
+	uint total_19 = total_17 * g_13;
+	uint total_20 = g_14 + (total_18 * g_13);
+	v_9 = total_19;
+	v_10 = total_20;
 	goto b35;
 b31:;
-	if (!(i_2 < v_32)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
 	bool exists_2 = start_2 < i_2;
 	uint x_5 = *(src_1 + (long)i_2 * 2);
 	uint x_6 = *(src_1 + (long)i_2 * 2 + 1);
 	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
-	uint v_37 = total_3 * x_5;
-	uint v_38 = x_6 + (total_4 * x_5);
-	v_7 = v_37;
-	v_8 = v_38;
+	uint v_35 = total_3 * x_5;
+	uint v_36 = x_6 + (total_4 * x_5);
+	v_7 = v_35;
+	v_8 = v_36;
 b34:;
-	int v_39 = i_2 + 1;
+	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
-	i_2 = v_39;
+	i_2 = v_37;
 	goto b31;
 b35:;
 	*(shared_1 + (long)local_x * 2) = v_9;
@@ -256,42 +222,42 @@ b35:;
 b36:;
 	step_2 = 1;
 b37:;
-	if (!(step_2 < v_35)) goto b43;
+	if (!(step_2 < v_33)) goto b43;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_40 = local_x + step_2;
-	int v_41 = step_2 * 2;
-	if (!((local_x & (v_41 + (-1))) == 0)) goto b42;
-	if (!(v_40 < v_36)) goto b42;
-	if (!(v_40 < v_35)) goto b42;
+	int v_38 = local_x + step_2;
+	int v_39 = step_2 * 2;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
+	if (!(v_38 < v_34)) goto b42;
+	if (!(v_38 < v_33)) goto b42;
 	uint f_3 = *(shared_1 + (long)local_x * 2);
 	uint f_4 = *(shared_1 + (long)local_x * 2 + 1);
-	uint g_31 = *(shared_1 + (long)v_40 * 2);
-	uint g_32 = *(shared_1 + (long)v_40 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = f_3 * g_31;
-	*(shared_1 + (long)local_x * 2 + 1) = g_32 + (f_4 * g_31);
+	uint g_15 = *(shared_1 + (long)v_38 * 2);
+	uint g_16 = *(shared_1 + (long)v_38 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = f_3 * g_15;
+	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_4 * g_15);
 b42:;
-	step_2 = v_41;
+	step_2 = v_39;
 	goto b37;
 b43:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
 	uint x_7 = *(shared_1);
 	uint x_8 = *(shared_1 + 1);
 	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
-	uint v_42 = seed_5 * x_7;
-	uint v_43 = x_8 + (seed_6 * x_7);
-	v_11 = v_42;
-	v_12 = v_43;
+	uint v_40 = seed_5 * x_7;
+	uint v_41 = x_8 + (seed_6 * x_7);
+	v_11 = v_40;
+	v_12 = v_41;
 b46:;
 	seeded_4 = true;
 	seed_7 = v_11;
 	seed_8 = v_12;
 b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_44 = first_2 + v_35;
+	int v_42 = first_2 + v_33;
 	seeded_3 = seeded_4;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
-	first_2 = v_44;
+	first_2 = v_42;
 	goto b27;
 b48:;
 	if (!(local_x == 0)) goto b50;
@@ -457,8 +423,8 @@ b8:;
 	goto b14;
 b11:;
 	if (!(state_1 == 0U)) goto b44;
-	long v_18 = span_1 / 8L;
-	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 7L) / 8L));
+	long v_18 = span_1 / 4L;
+	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 3L) / 4L));
 	long v_20 = (long)((ulong)v_18 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_5 = seed_mul_1;
@@ -469,9 +435,9 @@ b14:;
 	if (!(first_2 < v_3)) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < v_21)) goto b29;
-	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
-	long v_22 = start_1 + 8L;
+	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
+	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
+	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
 	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= v_23)) goto b20;
@@ -489,24 +455,8 @@ b14:;
 	uint g_8 = *(src_1 + (long)start_1 * 2 + 7);
 	uint total_9 = total_7 * g_7;
 	uint total_10 = g_8 + (total_8 * g_7);
-	uint g_9 = *(src_1 + (long)start_1 * 2 + 8);
-	uint g_10 = *(src_1 + (long)start_1 * 2 + 9);
-	uint total_11 = total_9 * g_9;
-	uint total_12 = g_10 + (total_10 * g_9);
-	uint g_11 = *(src_1 + (long)start_1 * 2 + 10);
-	uint g_12 = *(src_1 + (long)start_1 * 2 + 11);
-	uint total_13 = total_11 * g_11;
-	uint total_14 = g_12 + (total_12 * g_11);
-	uint g_13 = *(src_1 + (long)start_1 * 2 + 12);
-	uint g_14 = *(src_1 + (long)start_1 * 2 + 13);
-	uint total_15 = total_13 * g_13;
-	uint total_16 = g_14 + (total_14 * g_13);
-	uint g_15 = *(src_1 + (long)start_1 * 2 + 14);
-	uint g_16 = *(src_1 + (long)start_1 * 2 + 15);
-	uint total_17 = total_15 * g_15;
-	uint total_18 = g_16 + (total_16 * g_15);
-	v_6 = total_17;
-	v_7 = total_18;
+	v_6 = total_9;
+	v_7 = total_10;
 	goto b28;
 b20:;
 	fault_site = 1; fault_a = start_1; fault_b = v_22;
@@ -671,7 +621,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_composeAll_reduce {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_composeAll_reduce {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_composeAll_reduce_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -737,9 +687,9 @@ kernel void k_composeAll_reduce_fast(
 	uint seed_8;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
 	// operators_test.go:12
-	int v_13 = ((int)span_1) / 8;
+	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
-	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 7)) / 8U)));
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 3)) / 4U)));
 	int v_16 = v_13 * group_x;
 	seeded_1 = seeded_5;
 	seed_1 = seed_mul_1;
@@ -750,8 +700,8 @@ b2:;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
-	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_14 + (-8)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b6; }
+	int start_1 = (first_1 + local_x) * 4;
+	if (!(start_1 <= (v_14 + (-4)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b6; }
 	uint4 v_19 = *(global const uint4*)(src_1 + (long)start_1 * 2);
 	uint total_5 = v_19.s0;
 	uint total_6 = v_19.s1;
@@ -771,30 +721,8 @@ b2:;
 	uint total_10 = (total_8 * g_3) + g_4;
 	uint total_11 = total_9 * g_5;
 	uint total_12 = (total_10 * g_5) + g_6;
-	// operators_test.go:12
-	uint4 v_21 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 8);
-	uint g_7 = v_21.s0;
-	uint g_8 = v_21.s1;
-	uint g_9 = v_21.s2;
-	uint g_10 = v_21.s3;
-	// operators_test.go:9
-	uint total_13 = total_11 * g_7;
-	uint total_14 = (total_12 * g_7) + g_8;
-	uint total_15 = total_13 * g_9;
-	uint total_16 = (total_14 * g_9) + g_10;
-	// operators_test.go:12
-	uint4 v_22 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 12);
-	uint g_11 = v_22.s0;
-	uint g_12 = v_22.s1;
-	uint g_13 = v_22.s2;
-	uint g_14 = v_22.s3;
-	// operators_test.go:9
-	uint total_17 = total_15 * g_11;
-	uint total_18 = (total_16 * g_11) + g_12;
-	uint total_19 = total_17 * g_13;
-	uint total_20 = (total_18 * g_13) + g_14;
-	v_3 = total_19;
-	v_4 = total_20;
+	v_3 = total_11;
+	v_4 = total_12;
 	goto b10;
 b6:;
 	// operators_test.go:12
@@ -804,16 +732,16 @@ b6:;
 	uint x_2 = *(src_1 + (long)i_1 * 2 + 1);
 	if (!exists_1) { v_1 = x_1; v_2 = x_2; goto b9; }
 	// operators_test.go:9
-	uint v_23 = total_1 * x_1;
-	uint v_24 = x_2 + (total_2 * x_1);
-	v_1 = v_23;
-	v_2 = v_24;
+	uint v_21 = total_1 * x_1;
+	uint v_22 = x_2 + (total_2 * x_1);
+	v_1 = v_21;
+	v_2 = v_22;
 b9:;
 	// operators_test.go:12
-	int v_25 = i_1 + 1;
+	int v_23 = i_1 + 1;
 	total_1 = v_1;
 	total_2 = v_2;
-	i_1 = v_25;
+	i_1 = v_23;
 	goto b6;
 b10:;
 	*(shared_1 + (long)local_x * 2) = v_3;
@@ -823,19 +751,19 @@ b11:;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_26 = step_1 + local_x;
-	int v_27 = step_1 * 2;
-	if (!(((v_27 + (-1)) & local_x) == 0)) goto b17;
-	if (!(v_26 < v_18)) goto b17;
-	if (!(v_26 < v_17)) goto b17;
+	int v_24 = step_1 + local_x;
+	int v_25 = step_1 * 2;
+	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
+	if (!(v_24 < v_18)) goto b17;
+	if (!(v_24 < v_17)) goto b17;
 	uint f_1 = *(shared_1 + (long)local_x * 2);
 	uint f_2 = *(shared_1 + (long)local_x * 2 + 1);
-	uint g_15 = *(shared_1 + (long)v_26 * 2);
-	uint g_16 = *(shared_1 + (long)v_26 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = f_1 * g_15;
-	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_2 * g_15);
+	uint g_7 = *(shared_1 + (long)v_24 * 2);
+	uint g_8 = *(shared_1 + (long)v_24 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = f_1 * g_7;
+	*(shared_1 + (long)local_x * 2 + 1) = g_8 + (f_2 * g_7);
 b17:;
-	step_1 = v_27;
+	step_1 = v_25;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b22; }
@@ -843,10 +771,10 @@ b18:;
 	uint x_4 = *(shared_1 + 1);
 	if (!seeded_1) { v_5 = x_3; v_6 = x_4; goto b21; }
 	// operators_test.go:9
-	uint v_28 = seed_1 * x_3;
-	uint v_29 = x_4 + (seed_2 * x_3);
-	v_5 = v_28;
-	v_6 = v_29;
+	uint v_26 = seed_1 * x_3;
+	uint v_27 = x_4 + (seed_2 * x_3);
+	v_5 = v_26;
+	v_6 = v_27;
 b21:;
 	seeded_2 = true;
 	seed_3 = v_5;
@@ -854,11 +782,11 @@ b21:;
 b22:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_30 = first_1 + v_17;
+	int v_28 = first_1 + v_17;
 	seeded_1 = seeded_2;
 	seed_1 = seed_3;
 	seed_2 = seed_4;
-	first_1 = v_30;
+	first_1 = v_28;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
@@ -867,85 +795,61 @@ b23:;
 b25:;
 	goto done;
 b26:;
-	int v_31 = ((int)span_1) / 8;
-	int v_32 = (int)len_src_1;
-	int v_33 = min((int)((group_x + 1) * v_31), (int)((int)(((uint)(v_32 + 7)) / 8U)));
-	int v_34 = group_x * v_31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
+	int v_32 = group_x * v_29;
 	seeded_3 = seeded_5;
 	seed_5 = seed_mul_1;
 	seed_6 = seed_add_1;
-	first_2 = v_34;
+	first_2 = v_32;
 b27:;
-	if (!(first_2 < v_33)) goto b48;
-	int v_35 = (int)group_size_x;
-	int v_36 = min((int)(v_33 - first_2), (int)v_35);
-	if (!(local_x < v_36)) goto b36;
-	int start_2 = (local_x + first_2) * 8;
-	if (!(start_2 <= (v_32 + (-8)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
-	uint total_21 = *(src_1 + (long)start_2 * 2);
-	uint total_22 = *(src_1 + (long)start_2 * 2 + 1);
-	uint g_17 = *(src_1 + (long)start_2 * 2 + 2);
-	uint g_18 = *(src_1 + (long)start_2 * 2 + 3);
+	if (!(first_2 < v_31)) goto b48;
+	int v_33 = (int)group_size_x;
+	int v_34 = min((int)(v_31 - first_2), (int)v_33);
+	if (!(local_x < v_34)) goto b36;
+	int start_2 = (local_x + first_2) * 4;
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
+	uint total_13 = *(src_1 + (long)start_2 * 2);
+	uint total_14 = *(src_1 + (long)start_2 * 2 + 1);
+	uint g_9 = *(src_1 + (long)start_2 * 2 + 2);
+	uint g_10 = *(src_1 + (long)start_2 * 2 + 3);
 	// operators_test.go:9
-	uint total_23 = total_21 * g_17;
-	uint total_24 = g_18 + (total_22 * g_17);
+	uint total_15 = total_13 * g_9;
+	uint total_16 = g_10 + (total_14 * g_9);
 	// operators_test.go:12
-	uint g_19 = *(src_1 + (long)start_2 * 2 + 4);
-	uint g_20 = *(src_1 + (long)start_2 * 2 + 5);
+	uint g_11 = *(src_1 + (long)start_2 * 2 + 4);
+	uint g_12 = *(src_1 + (long)start_2 * 2 + 5);
 	// operators_test.go:9
-	uint total_25 = total_23 * g_19;
-	uint total_26 = g_20 + (total_24 * g_19);
+	uint total_17 = total_15 * g_11;
+	uint total_18 = g_12 + (total_16 * g_11);
 	// operators_test.go:12
-	uint g_21 = *(src_1 + (long)start_2 * 2 + 6);
-	uint g_22 = *(src_1 + (long)start_2 * 2 + 7);
+	uint g_13 = *(src_1 + (long)start_2 * 2 + 6);
+	uint g_14 = *(src_1 + (long)start_2 * 2 + 7);
 	// operators_test.go:9
-	uint total_27 = total_25 * g_21;
-	uint total_28 = g_22 + (total_26 * g_21);
-	// operators_test.go:12
-	uint g_23 = *(src_1 + (long)start_2 * 2 + 8);
-	uint g_24 = *(src_1 + (long)start_2 * 2 + 9);
-	// operators_test.go:9
-	uint total_29 = total_27 * g_23;
-	uint total_30 = g_24 + (total_28 * g_23);
-	// operators_test.go:12
-	uint g_25 = *(src_1 + (long)start_2 * 2 + 10);
-	uint g_26 = *(src_1 + (long)start_2 * 2 + 11);
-	// operators_test.go:9
-	uint total_31 = total_29 * g_25;
-	uint total_32 = g_26 + (total_30 * g_25);
-	// operators_test.go:12
-	uint g_27 = *(src_1 + (long)start_2 * 2 + 12);
-	uint g_28 = *(src_1 + (long)start_2 * 2 + 13);
-	// operators_test.go:9
-	uint total_33 = total_31 * g_27;
-	uint total_34 = g_28 + (total_32 * g_27);
-	// operators_test.go:12
-	uint g_29 = *(src_1 + (long)start_2 * 2 + 14);
-	uint g_30 = *(src_1 + (long)start_2 * 2 + 15);
-	// operators_test.go:9
-	uint total_35 = total_33 * g_29;
-	uint total_36 = g_30 + (total_34 * g_29);
-	v_9 = total_35;
-	v_10 = total_36;
+	uint total_19 = total_17 * g_13;
+	uint total_20 = g_14 + (total_18 * g_13);
+	v_9 = total_19;
+	v_10 = total_20;
 	goto b35;
 b31:;
 	// operators_test.go:12
-	if (!(i_2 < v_32)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
 	bool exists_2 = start_2 < i_2;
 	uint x_5 = *(src_1 + (long)i_2 * 2);
 	uint x_6 = *(src_1 + (long)i_2 * 2 + 1);
 	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
 	// operators_test.go:9
-	uint v_37 = total_3 * x_5;
-	uint v_38 = x_6 + (total_4 * x_5);
-	v_7 = v_37;
-	v_8 = v_38;
+	uint v_35 = total_3 * x_5;
+	uint v_36 = x_6 + (total_4 * x_5);
+	v_7 = v_35;
+	v_8 = v_36;
 b34:;
 	// operators_test.go:12
-	int v_39 = i_2 + 1;
+	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
-	i_2 = v_39;
+	i_2 = v_37;
 	goto b31;
 b35:;
 	*(shared_1 + (long)local_x * 2) = v_9;
@@ -953,21 +857,21 @@ b35:;
 b36:;
 	step_2 = 1;
 b37:;
-	if (!(step_2 < v_35)) goto b43;
+	if (!(step_2 < v_33)) goto b43;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_40 = local_x + step_2;
-	int v_41 = step_2 * 2;
-	if (!((local_x & (v_41 + (-1))) == 0)) goto b42;
-	if (!(v_40 < v_36)) goto b42;
-	if (!(v_40 < v_35)) goto b42;
+	int v_38 = local_x + step_2;
+	int v_39 = step_2 * 2;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
+	if (!(v_38 < v_34)) goto b42;
+	if (!(v_38 < v_33)) goto b42;
 	uint f_3 = *(shared_1 + (long)local_x * 2);
 	uint f_4 = *(shared_1 + (long)local_x * 2 + 1);
-	uint g_31 = *(shared_1 + (long)v_40 * 2);
-	uint g_32 = *(shared_1 + (long)v_40 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = f_3 * g_31;
-	*(shared_1 + (long)local_x * 2 + 1) = g_32 + (f_4 * g_31);
+	uint g_15 = *(shared_1 + (long)v_38 * 2);
+	uint g_16 = *(shared_1 + (long)v_38 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = f_3 * g_15;
+	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_4 * g_15);
 b42:;
-	step_2 = v_41;
+	step_2 = v_39;
 	goto b37;
 b43:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
@@ -975,10 +879,10 @@ b43:;
 	uint x_8 = *(shared_1 + 1);
 	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
 	// operators_test.go:9
-	uint v_42 = seed_5 * x_7;
-	uint v_43 = x_8 + (seed_6 * x_7);
-	v_11 = v_42;
-	v_12 = v_43;
+	uint v_40 = seed_5 * x_7;
+	uint v_41 = x_8 + (seed_6 * x_7);
+	v_11 = v_40;
+	v_12 = v_41;
 b46:;
 	seeded_4 = true;
 	seed_7 = v_11;
@@ -986,11 +890,11 @@ b46:;
 b47:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_44 = first_2 + v_35;
+	int v_42 = first_2 + v_33;
 	seeded_3 = seeded_4;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
-	first_2 = v_44;
+	first_2 = v_42;
 	goto b27;
 b48:;
 	if (!(local_x == 0)) goto b50;
@@ -1138,8 +1042,8 @@ b8:;
 	goto b14;
 b11:;
 	if (!(state_1 == 0U)) goto b44;
-	long v_18 = span_1 / 8L;
-	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 7L) / 8L));
+	long v_18 = span_1 / 4L;
+	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 3L) / 4L));
 	long v_20 = (long)((ulong)v_18 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_5 = seed_mul_1;
@@ -1150,9 +1054,9 @@ b14:;
 	if (!(first_2 < v_3)) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < v_21)) goto b29;
-	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
-	long v_22 = start_1 + 8L;
+	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
+	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
+	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
 	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= v_23)) goto b20;
@@ -1175,32 +1079,8 @@ b14:;
 	// operators_test.go:9
 	uint total_9 = total_7 * g_7;
 	uint total_10 = g_8 + (total_8 * g_7);
-	// operators_test.go:12
-	uint g_9 = *(src_1 + (long)start_1 * 2 + 8);
-	uint g_10 = *(src_1 + (long)start_1 * 2 + 9);
-	// operators_test.go:9
-	uint total_11 = total_9 * g_9;
-	uint total_12 = g_10 + (total_10 * g_9);
-	// operators_test.go:12
-	uint g_11 = *(src_1 + (long)start_1 * 2 + 10);
-	uint g_12 = *(src_1 + (long)start_1 * 2 + 11);
-	// operators_test.go:9
-	uint total_13 = total_11 * g_11;
-	uint total_14 = g_12 + (total_12 * g_11);
-	// operators_test.go:12
-	uint g_13 = *(src_1 + (long)start_1 * 2 + 12);
-	uint g_14 = *(src_1 + (long)start_1 * 2 + 13);
-	// operators_test.go:9
-	uint total_15 = total_13 * g_13;
-	uint total_16 = g_14 + (total_14 * g_13);
-	// operators_test.go:12
-	uint g_15 = *(src_1 + (long)start_1 * 2 + 14);
-	uint g_16 = *(src_1 + (long)start_1 * 2 + 15);
-	// operators_test.go:9
-	uint total_17 = total_15 * g_15;
-	uint total_18 = g_16 + (total_16 * g_15);
-	v_6 = total_17;
-	v_7 = total_18;
+	v_6 = total_9;
+	v_7 = total_10;
 	goto b28;
 b20:;
 	// operators_test.go:12
@@ -1370,17 +1250,17 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_composeAll_scan {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_scan_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[2,34,1],[14,26,35],[16,36,26],[19,37,33],[2,38,1],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,1],[13,1,44],[13,45,18],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,1],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,1],[2,26,60],[22,61,59],[15,42,62],[19,63,33],[3,64,26],[13,1,18],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[22,72,58],[15,64,73],[19,10,1],[2,74,75],[4,76,24],[0,-4,-4],[2,22,78],[17,77,79],[2,80,24],[3,22,81],[3,63,26],[5,83,66],[4,84,66],[2,26,85],[12,83,0],[2,87,50],[22,86,88],[22,89,58],[15,63,90],[18,33,91],[4,78,92],[2,79,93],[3,92,74],[4,15,74],[2,92,96],[16,95,18],[12,95,0],[2,99,50],[22,98,100],[15,97,101],[15,95,102],[12,103,1],[18,104,75],[19,75,104],[3,105,106],[16,107,18],[4,108,24],[3,103,105],[16,110,0],[12,110,0],[2,112,50],[22,111,113],[4,114,24],[2,109,115],[2,94,116],[12,82,0],[2,118,50],[22,117,119],[15,82,120],[12,121,81],[25,122,10],[17,10,22],[15,81,124],[3,125,80],[12,126,0],[2,127,50],[22,24,128],[15,126,129],[12,130,80],[25,131,10],[18,77,79],[19,10,22],[19,134,22],[2,135,18],[14,133,136],[16,137,133],[15,138,134],[19,139,22],[2,140,18],[14,133,141],[21,142,138],[15,137,143],[19,144,22],[3,22,145],[16,146,18],[15,146,147],[3,148,18],[12,149,145],[25,150,10],[3,1,75],[3,152,18],[12,153,75],[25,154,10],[1,4,0],[18,80,0],[2,157,24],[3,156,158],[2,156,78],[2,160,93],[15,106,75],[3,105,162],[16,163,18],[4,164,24],[2,165,115],[2,161,166],[15,159,167],[12,168,158],[25,169,10],[19,10,156],[15,171,134],[2,77,24],[12,173,22],[19,172,174],[2,175,18],[14,77,176],[19,177,174],[3,22,178],[3,179,18],[12,180,178],[25,181,10],[15,177,134],[19,183,174],[3,156,184],[3,185,18],[12,186,184],[25,187,10],[2,104,15],[2,1,15],[12,189,190],[22,191,189],[17,10,189],[22,193,189],[17,10,190],[15,194,195],[15,192,196],[3,1,197],[3,198,18],[12,199,197],[25,200,10],[0,0,2130706432],[25,11,202],[1,6,0],[25,204,202],[1,7,0],[25,206,202],[0,-2147483648,2147483647],[25,77,208],[25,76,208],[25,74,208],[25,63,208],[25,26,208],[25,25,208],[25,13,208],[25,23,208],[2,74,1],[25,217,208],[19,27,22],[2,219,18],[14,133,220],[16,221,133],[19,222,22],[2,223,18],[14,133,224],[21,225,222],[15,221,226],[25,227,208],[19,227,22],[2,229,18],[25,230,208],[25,229,208],[19,27,174],[2,233,18],[14,77,234],[16,235,77],[19,236,174],[2,237,18],[14,77,238],[21,239,236],[15,235,240],[25,241,208],[19,241,174],[2,243,18],[25,244,208],[25,243,208],[0,0,2147483647],[25,189,247],[25,189,208],[25,104,208],[25,103,208],[25,92,208],[25,33,208],[25,29,208],[25,32,208],[25,28,208],[25,32,247],[25,31,247],[25,31,208],[25,22,208],[25,91,208],[25,79,208],[25,133,208],[18,77,0],[25,264,208],[25,174,208],[25,173,208]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_composeAll_scan {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_scan_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[2,34,1],[14,26,35],[16,36,26],[19,37,33],[2,38,1],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,1],[13,1,44],[13,45,18],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,1],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,1],[2,26,60],[22,61,59],[15,42,62],[19,63,33],[3,64,26],[13,1,18],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[22,72,58],[15,64,73],[19,10,1],[2,74,75],[4,76,24],[0,-4,-4],[2,22,78],[17,77,79],[2,80,24],[3,22,81],[3,63,26],[5,83,66],[4,84,66],[2,26,85],[12,83,0],[2,87,50],[22,86,88],[22,89,58],[15,63,90],[18,33,91],[4,78,92],[2,79,93],[3,92,74],[4,15,74],[2,92,96],[16,95,18],[12,95,0],[2,99,50],[22,98,100],[15,97,101],[15,95,102],[12,103,1],[18,104,75],[19,75,104],[3,105,106],[16,107,18],[4,108,24],[3,103,105],[16,110,0],[12,110,0],[2,112,50],[22,111,113],[4,114,24],[2,109,115],[2,94,116],[12,82,0],[2,118,50],[22,117,119],[15,82,120],[12,121,81],[25,122,10],[17,10,22],[15,81,124],[3,125,80],[12,126,0],[2,127,50],[22,24,128],[15,126,129],[12,130,80],[25,131,10],[18,77,79],[19,10,22],[19,134,22],[2,135,18],[14,133,136],[16,137,133],[15,138,134],[19,139,22],[2,140,18],[14,133,141],[21,142,138],[15,137,143],[19,144,22],[3,22,145],[16,146,18],[15,146,147],[3,148,18],[12,149,145],[25,150,10],[3,1,75],[3,152,18],[12,153,75],[25,154,10],[1,4,0],[18,80,0],[2,157,24],[3,156,158],[2,156,78],[2,160,93],[15,106,75],[3,105,162],[16,163,18],[4,164,24],[2,165,115],[2,161,166],[15,159,167],[12,168,158],[25,169,10],[19,10,156],[15,171,134],[2,77,24],[12,173,22],[19,172,174],[2,175,18],[14,77,176],[19,177,174],[3,22,178],[3,179,18],[12,180,178],[25,181,10],[15,177,134],[19,183,174],[3,156,184],[3,185,18],[12,186,184],[25,187,10],[2,104,15],[2,1,15],[12,189,190],[22,191,189],[17,10,189],[22,193,189],[17,10,190],[15,194,195],[15,192,196],[3,1,197],[3,198,18],[12,199,197],[25,200,10],[0,0,2130706432],[25,11,202],[1,6,0],[25,204,202],[1,7,0],[25,206,202],[0,-2147483648,2147483647],[25,77,208],[25,76,208],[25,74,208],[25,63,208],[25,26,208],[25,25,208],[25,13,208],[25,23,208],[2,74,1],[25,217,208],[19,27,22],[2,219,18],[14,133,220],[16,221,133],[19,222,22],[2,223,18],[14,133,224],[21,225,222],[15,221,226],[25,227,208],[19,227,22],[2,229,18],[25,230,208],[25,229,208],[19,27,174],[2,233,18],[14,77,234],[16,235,77],[19,236,174],[2,237,18],[14,77,238],[21,239,236],[15,235,240],[25,241,208],[19,241,174],[2,243,18],[25,244,208],[25,243,208],[0,0,2147483647],[25,189,247],[25,189,208],[25,104,208],[25,103,208],[25,92,208],[25,33,208],[25,29,208],[25,32,208],[25,28,208],[25,32,247],[25,31,247],[25,31,208],[25,22,208],[25,91,208],[25,79,208],[25,133,208],[18,77,0],[25,264,208],[25,174,208],[25,173,208]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_composeAll_scan_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of composeAll.
 kernel void k_composeAll_scan_fast(
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	int origin_x,
 	global const uchar* carries_1buffer,
 	ulong carries_1offset,
@@ -1390,8 +1270,8 @@ kernel void k_composeAll_scan_fast(
 	local ulong* shared_1words,
 	uint computed8)
 {
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const uint* carries_1 = (global const uint*)(carries_1buffer + carries_1offset);
 	const int local_x = get_local_id(0);
@@ -1458,49 +1338,47 @@ kernel void k_composeAll_scan_fast(
 	int i_4;
 	uint b_3;
 	uint b_4;
-	ulong v_11 = (((ulong)dst_1) + (ulong)0L) & 15UL;
-	bool v_12 = (v_11 | (((((ulong)src_1) + (ulong)0L) & 15UL) | v_11)) == 0UL;
-	if (!v_12) goto b37;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b37;
 	// operators_test.go:12
 	if (!(0 < group_x)) { carry_1 = 0U; carry_2 = 0U; goto b3; }
-	uint v_13 = *(carries_1 + (long)group_x * 2 + (-2));
-	uint v_14 = *(carries_1 + (long)group_x * 2 + (-1));
-	carry_1 = v_13;
-	carry_2 = v_14;
+	uint v_11 = *(carries_1 + (long)group_x * 2 + (-2));
+	uint v_12 = *(carries_1 + (long)group_x * 2 + (-1));
+	carry_1 = v_11;
+	carry_2 = v_12;
 b3:;
-	int v_15 = ((int)span_1) / 4;
-	int v_16 = (int)len_src_1;
-	int v_17 = min((int)((group_x + 1) * v_15), (int)((int)(((uint)(v_16 + 3)) / 4U)));
-	int v_18 = v_15 * group_x;
+	int v_13 = ((int)span_1) / 4;
+	int v_14 = (int)len_src_1;
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 3)) / 4U)));
+	int v_16 = v_13 * group_x;
 	carry_3 = carry_1;
 	carry_4 = carry_2;
-	first_1 = v_18;
+	first_1 = v_16;
 b4:;
-	if (!(first_1 < v_17)) goto b36;
-	int v_19 = (int)group_size_x;
-	int active_1 = min((int)(v_17 - first_1), (int)v_19);
+	if (!(first_1 < v_15)) goto b36;
+	int v_17 = (int)group_size_x;
+	int active_1 = min((int)(v_15 - first_1), (int)v_17);
 	int start_1 = (first_1 + local_x) * 4;
-	bool v_20 = local_x < active_1;
-	if (!v_20) { total_3 = 0U; total_4 = 0U; goto b17; }
+	bool v_18 = local_x < active_1;
+	if (!v_18) { total_3 = 0U; total_4 = 0U; goto b17; }
 	if (!(local_x == 0)) { v_1 = false; goto b8; }
-	bool v_21 = 0 < first_1;
-	v_1 = v_21;
+	bool v_19 = 0 < first_1;
+	v_1 = v_19;
 b8:;
-	if (!(start_1 <= (v_16 + (-4)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b10; }
-	uint4 v_22 = *(global const uint4*)(src_1 + (long)start_1 * 2);
-	uint total_9 = v_22.s0;
-	uint total_10 = v_22.s1;
-	uint g_1 = v_22.s2;
-	uint g_2 = v_22.s3;
+	if (!(start_1 <= (v_14 + (-4)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b10; }
+	uint4 v_20 = *(global const uint4*)(src_1 + (long)start_1 * 2);
+	uint total_9 = v_20.s0;
+	uint total_10 = v_20.s1;
+	uint g_1 = v_20.s2;
+	uint g_2 = v_20.s3;
 	// operators_test.go:9
 	uint total_11 = total_9 * g_1;
 	uint total_12 = (total_10 * g_1) + g_2;
 	// operators_test.go:12
-	uint4 v_23 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 4);
-	uint g_3 = v_23.s0;
-	uint g_4 = v_23.s1;
-	uint g_5 = v_23.s2;
-	uint g_6 = v_23.s3;
+	uint4 v_21 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 4);
+	uint g_3 = v_21.s0;
+	uint g_4 = v_21.s1;
+	uint g_5 = v_21.s2;
+	uint g_6 = v_21.s3;
 	// operators_test.go:9
 	uint total_13 = total_11 * g_3;
 	uint total_14 = (total_12 * g_3) + g_4;
@@ -1511,36 +1389,36 @@ b8:;
 	goto b14;
 b10:;
 	// operators_test.go:12
-	if (!(i_1 < v_16)) { x_1 = total_1; x_2 = total_2; goto b14; }
+	if (!(i_1 < v_14)) { x_1 = total_1; x_2 = total_2; goto b14; }
 	bool exists_1 = start_1 < i_1;
 	uint x_5 = *(src_1 + (long)i_1 * 2);
 	uint x_6 = *(src_1 + (long)i_1 * 2 + 1);
 	if (!exists_1) { v_2 = x_5; v_3 = x_6; goto b13; }
 	// operators_test.go:9
-	uint v_24 = total_1 * x_5;
-	uint v_25 = x_6 + (total_2 * x_5);
-	v_2 = v_24;
-	v_3 = v_25;
+	uint v_22 = total_1 * x_5;
+	uint v_23 = x_6 + (total_2 * x_5);
+	v_2 = v_22;
+	v_3 = v_23;
 b13:;
 	// operators_test.go:12
-	int v_26 = i_1 + 1;
+	int v_24 = i_1 + 1;
 	total_1 = v_2;
 	total_2 = v_3;
-	i_1 = v_26;
+	i_1 = v_24;
 	goto b10;
 b14:;
 	if (!v_1) { v_4 = x_1; v_5 = x_2; goto b16; }
 	// operators_test.go:9
-	uint v_27 = carry_3 * x_1;
-	uint v_28 = x_2 + (carry_4 * x_1);
-	v_4 = v_27;
-	v_5 = v_28;
+	uint v_25 = carry_3 * x_1;
+	uint v_26 = x_2 + (carry_4 * x_1);
+	v_4 = v_25;
+	v_5 = v_26;
 b16:;
 	total_3 = v_4;
 	total_4 = v_5;
 b17:;
 	// operators_test.go:12
-	ulong v_29 = (ulong)group_size_x;
+	ulong v_27 = (ulong)group_size_x;
 	*(shared_1 + (long)local_x * 2) = total_3;
 	*(shared_1 + (long)local_x * 2 + 1) = total_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1548,54 +1426,54 @@ b17:;
 	value_2 = total_4;
 	step_1 = 1;
 b18:;
-	if (!(step_1 < v_19)) goto b23;
-	int v_30 = local_x - step_1;
-	if (!(((ulong)v_30) < v_29)) { value_3 = value_1; value_4 = value_2; goto b22; }
-	if (!v_20) { value_3 = value_1; value_4 = value_2; goto b22; }
-	uint f_1 = *(shared_1 + (long)v_30 * 2);
-	uint f_2 = *(shared_1 + (long)v_30 * 2 + 1);
+	if (!(step_1 < v_17)) goto b23;
+	int v_28 = local_x - step_1;
+	if (!(((ulong)v_28) < v_27)) { value_3 = value_1; value_4 = value_2; goto b22; }
+	if (!v_18) { value_3 = value_1; value_4 = value_2; goto b22; }
+	uint f_1 = *(shared_1 + (long)v_28 * 2);
+	uint f_2 = *(shared_1 + (long)v_28 * 2 + 1);
 	// operators_test.go:9
-	uint v_31 = value_1 * f_1;
-	uint v_32 = value_2 + (value_1 * f_2);
-	value_3 = v_31;
-	value_4 = v_32;
+	uint v_29 = value_1 * f_1;
+	uint v_30 = value_2 + (value_1 * f_2);
+	value_3 = v_29;
+	value_4 = v_30;
 b22:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + (long)local_x * 2) = value_3;
 	*(shared_1 + (long)local_x * 2 + 1) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_33 = step_1 * 2;
+	int v_31 = step_1 * 2;
 	value_1 = value_3;
 	value_2 = value_4;
-	step_1 = v_33;
+	step_1 = v_31;
 	goto b18;
 b23:;
 	if (!(0 < local_x)) { carry_5 = carry_3; carry_6 = carry_4; goto b25; }
-	uint v_34 = *(shared_1 + (long)local_x * 2 + (-2));
-	uint v_35 = *(shared_1 + (long)local_x * 2 + (-1));
-	carry_5 = v_34;
-	carry_6 = v_35;
+	uint v_32 = *(shared_1 + (long)local_x * 2 + (-2));
+	uint v_33 = *(shared_1 + (long)local_x * 2 + (-1));
+	carry_5 = v_32;
+	carry_6 = v_33;
 b25:;
-	if (!v_20) goto b29;
+	if (!v_18) goto b29;
 	if (!(0 < start_1)) goto b29;
-	if (!(start_1 <= (v_16 + (-4)))) goto b29;
-	uint4 v_36 = *(global const uint4*)(src_1 + (long)start_1 * 2);
-	uint g_7 = v_36.s0;
-	uint g_8 = v_36.s1;
-	uint g_9 = v_36.s2;
-	uint g_10 = v_36.s3;
+	if (!(start_1 <= (v_14 + (-4)))) goto b29;
+	uint4 v_34 = *(global const uint4*)(src_1 + (long)start_1 * 2);
+	uint g_7 = v_34.s0;
+	uint g_8 = v_34.s1;
+	uint g_9 = v_34.s2;
+	uint g_10 = v_34.s3;
 	// operators_test.go:9
 	uint f_3 = carry_5 * g_7;
 	uint f_4 = (carry_6 * g_7) + g_8;
 	uint f_5 = f_3 * g_9;
 	uint f_6 = (f_4 * g_9) + g_10;
 	// operators_test.go:12
-	uint4 v_37 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 4);
-	uint g_11 = v_37.s0;
-	uint g_12 = v_37.s1;
-	uint g_13 = v_37.s2;
-	uint g_14 = v_37.s3;
+	uint4 v_35 = *(global const uint4*)(src_1 + (long)start_1 * 2 + 4);
+	uint g_11 = v_35.s0;
+	uint g_12 = v_35.s1;
+	uint g_13 = v_35.s2;
+	uint g_14 = v_35.s3;
 	// operators_test.go:9
 	uint f_7 = f_5 * g_11;
 	uint f_8 = (f_6 * g_11) + g_12;
@@ -1604,69 +1482,69 @@ b25:;
 	*(global uint4*)(dst_1 + (long)start_1 * 2 + 4) = (uint4)(f_7, f_8, (f_7 * g_13), ((f_8 * g_13) + g_14));
 	goto b35;
 b29:;
-	if (!v_20) goto b35;
-	int v_38 = min((int)v_16, (int)(start_1 + 4));
+	if (!v_18) goto b35;
+	int v_36 = min((int)v_14, (int)(start_1 + 4));
 	carry_7 = carry_5;
 	carry_8 = carry_6;
 	i_2 = start_1;
 b31:;
-	if (!(i_2 < v_38)) goto b35;
+	if (!(i_2 < v_36)) goto b35;
 	bool exists_2 = 0 < i_2;
 	uint x_7 = *(src_1 + (long)i_2 * 2);
 	uint x_8 = *(src_1 + (long)i_2 * 2 + 1);
 	if (!exists_2) { b_1 = x_7; b_2 = x_8; goto b34; }
 	// operators_test.go:9
-	uint v_39 = carry_7 * x_7;
-	uint v_40 = x_8 + (carry_8 * x_7);
-	b_1 = v_39;
-	b_2 = v_40;
+	uint v_37 = carry_7 * x_7;
+	uint v_38 = x_8 + (carry_8 * x_7);
+	b_1 = v_37;
+	b_2 = v_38;
 b34:;
 	// operators_test.go:12
 	*(dst_1 + (long)i_2 * 2) = b_1;
 	*(dst_1 + (long)i_2 * 2 + 1) = b_2;
-	int v_41 = i_2 + 1;
+	int v_39 = i_2 + 1;
 	carry_7 = b_1;
 	carry_8 = b_2;
-	i_2 = v_41;
+	i_2 = v_39;
 	goto b31;
 b35:;
-	int v_42 = min((int)(active_1 + (-1)), (int)(v_19 + (-1)));
-	uint v_43 = *(shared_1 + (long)v_42 * 2);
-	uint v_44 = *(shared_1 + (long)v_42 * 2 + 1);
+	int v_40 = min((int)(active_1 + (-1)), (int)(v_17 + (-1)));
+	uint v_41 = *(shared_1 + (long)v_40 * 2);
+	uint v_42 = *(shared_1 + (long)v_40 * 2 + 1);
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_45 = first_1 + v_19;
-	carry_3 = v_43;
-	carry_4 = v_44;
-	first_1 = v_45;
+	int v_43 = first_1 + v_17;
+	carry_3 = v_41;
+	carry_4 = v_42;
+	first_1 = v_43;
 	goto b4;
 b36:;
 	goto done;
 b37:;
 	if (!(0 < group_x)) { carry_9 = 0U; carry_10 = 0U; goto b39; }
-	uint v_46 = *(carries_1 + (long)group_x * 2 + (-2));
-	uint v_47 = *(carries_1 + (long)group_x * 2 + (-1));
-	carry_9 = v_46;
-	carry_10 = v_47;
+	uint v_44 = *(carries_1 + (long)group_x * 2 + (-2));
+	uint v_45 = *(carries_1 + (long)group_x * 2 + (-1));
+	carry_9 = v_44;
+	carry_10 = v_45;
 b39:;
-	int v_48 = ((int)span_1) / 4;
-	int v_49 = (int)len_src_1;
-	int v_50 = min((int)((group_x + 1) * v_48), (int)((int)(((uint)(v_49 + 3)) / 4U)));
-	int v_51 = group_x * v_48;
+	int v_46 = ((int)span_1) / 4;
+	int v_47 = (int)len_src_1;
+	int v_48 = min((int)((group_x + 1) * v_46), (int)((int)(((uint)(v_47 + 3)) / 4U)));
+	int v_49 = group_x * v_46;
 	carry_11 = carry_9;
 	carry_12 = carry_10;
-	first_2 = v_51;
+	first_2 = v_49;
 b40:;
-	if (!(first_2 < v_50)) goto b72;
-	int v_52 = (int)group_size_x;
-	int active_2 = min((int)(v_50 - first_2), (int)v_52);
+	if (!(first_2 < v_48)) goto b72;
+	int v_50 = (int)group_size_x;
+	int active_2 = min((int)(v_48 - first_2), (int)v_50);
 	int start_2 = (local_x + first_2) * 4;
-	bool v_53 = local_x < active_2;
-	if (!v_53) { total_7 = 0U; total_8 = 0U; goto b53; }
+	bool v_51 = local_x < active_2;
+	if (!v_51) { total_7 = 0U; total_8 = 0U; goto b53; }
 	if (!(local_x == 0)) { v_6 = false; goto b44; }
-	bool v_54 = 0 < first_2;
-	v_6 = v_54;
+	bool v_52 = 0 < first_2;
+	v_6 = v_52;
 b44:;
-	if (!(start_2 <= (v_49 + (-4)))) { total_5 = 0U; total_6 = 0U; i_3 = start_2; goto b46; }
+	if (!(start_2 <= (v_47 + (-4)))) { total_5 = 0U; total_6 = 0U; i_3 = start_2; goto b46; }
 	uint total_17 = *(src_1 + (long)start_2 * 2);
 	uint total_18 = *(src_1 + (long)start_2 * 2 + 1);
 	uint g_15 = *(src_1 + (long)start_2 * 2 + 2);
@@ -1691,36 +1569,36 @@ b44:;
 	goto b50;
 b46:;
 	// operators_test.go:12
-	if (!(i_3 < v_49)) { x_3 = total_5; x_4 = total_6; goto b50; }
+	if (!(i_3 < v_47)) { x_3 = total_5; x_4 = total_6; goto b50; }
 	bool exists_3 = start_2 < i_3;
 	uint x_9 = *(src_1 + (long)i_3 * 2);
 	uint x_10 = *(src_1 + (long)i_3 * 2 + 1);
 	if (!exists_3) { v_7 = x_9; v_8 = x_10; goto b49; }
 	// operators_test.go:9
-	uint v_55 = total_5 * x_9;
-	uint v_56 = x_10 + (total_6 * x_9);
-	v_7 = v_55;
-	v_8 = v_56;
+	uint v_53 = total_5 * x_9;
+	uint v_54 = x_10 + (total_6 * x_9);
+	v_7 = v_53;
+	v_8 = v_54;
 b49:;
 	// operators_test.go:12
-	int v_57 = i_3 + 1;
+	int v_55 = i_3 + 1;
 	total_5 = v_7;
 	total_6 = v_8;
-	i_3 = v_57;
+	i_3 = v_55;
 	goto b46;
 b50:;
 	if (!v_6) { v_9 = x_3; v_10 = x_4; goto b52; }
 	// operators_test.go:9
-	uint v_58 = carry_11 * x_3;
-	uint v_59 = x_4 + (carry_12 * x_3);
-	v_9 = v_58;
-	v_10 = v_59;
+	uint v_56 = carry_11 * x_3;
+	uint v_57 = x_4 + (carry_12 * x_3);
+	v_9 = v_56;
+	v_10 = v_57;
 b52:;
 	total_7 = v_9;
 	total_8 = v_10;
 b53:;
 	// operators_test.go:12
-	ulong v_60 = (ulong)group_size_x;
+	ulong v_58 = (ulong)group_size_x;
 	*(shared_1 + (long)local_x * 2) = total_7;
 	*(shared_1 + (long)local_x * 2 + 1) = total_8;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -1728,38 +1606,38 @@ b53:;
 	value_6 = total_8;
 	step_2 = 1;
 b54:;
-	if (!(step_2 < v_52)) goto b59;
-	int v_61 = local_x - step_2;
-	if (!(((ulong)v_61) < v_60)) { value_7 = value_5; value_8 = value_6; goto b58; }
-	if (!v_53) { value_7 = value_5; value_8 = value_6; goto b58; }
-	uint f_9 = *(shared_1 + (long)v_61 * 2);
-	uint f_10 = *(shared_1 + (long)v_61 * 2 + 1);
+	if (!(step_2 < v_50)) goto b59;
+	int v_59 = local_x - step_2;
+	if (!(((ulong)v_59) < v_58)) { value_7 = value_5; value_8 = value_6; goto b58; }
+	if (!v_51) { value_7 = value_5; value_8 = value_6; goto b58; }
+	uint f_9 = *(shared_1 + (long)v_59 * 2);
+	uint f_10 = *(shared_1 + (long)v_59 * 2 + 1);
 	// operators_test.go:9
-	uint v_62 = value_5 * f_9;
-	uint v_63 = value_6 + (value_5 * f_10);
-	value_7 = v_62;
-	value_8 = v_63;
+	uint v_60 = value_5 * f_9;
+	uint v_61 = value_6 + (value_5 * f_10);
+	value_7 = v_60;
+	value_8 = v_61;
 b58:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + (long)local_x * 2) = value_7;
 	*(shared_1 + (long)local_x * 2 + 1) = value_8;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_64 = step_2 * 2;
+	int v_62 = step_2 * 2;
 	value_5 = value_7;
 	value_6 = value_8;
-	step_2 = v_64;
+	step_2 = v_62;
 	goto b54;
 b59:;
 	if (!(0 < local_x)) { carry_13 = carry_11; carry_14 = carry_12; goto b61; }
-	uint v_65 = *(shared_1 + (long)local_x * 2 + (-2));
-	uint v_66 = *(shared_1 + (long)local_x * 2 + (-1));
-	carry_13 = v_65;
-	carry_14 = v_66;
+	uint v_63 = *(shared_1 + (long)local_x * 2 + (-2));
+	uint v_64 = *(shared_1 + (long)local_x * 2 + (-1));
+	carry_13 = v_63;
+	carry_14 = v_64;
 b61:;
-	if (!v_53) goto b65;
+	if (!v_51) goto b65;
 	if (!(0 < start_2)) goto b65;
-	if (!(start_2 <= (v_49 + (-4)))) goto b65;
+	if (!(start_2 <= (v_47 + (-4)))) goto b65;
 	uint g_21 = *(src_1 + (long)start_2 * 2);
 	uint g_22 = *(src_1 + (long)start_2 * 2 + 1);
 	// operators_test.go:9
@@ -1790,40 +1668,40 @@ b61:;
 	*(dst_1 + (long)start_2 * 2 + 7) = g_28 + (f_16 * g_27);
 	goto b71;
 b65:;
-	if (!v_53) goto b71;
-	int v_67 = min((int)v_49, (int)(start_2 + 4));
+	if (!v_51) goto b71;
+	int v_65 = min((int)v_47, (int)(start_2 + 4));
 	carry_15 = carry_13;
 	carry_16 = carry_14;
 	i_4 = start_2;
 b67:;
-	if (!(i_4 < v_67)) goto b71;
+	if (!(i_4 < v_65)) goto b71;
 	bool exists_4 = 0 < i_4;
 	uint x_11 = *(src_1 + (long)i_4 * 2);
 	uint x_12 = *(src_1 + (long)i_4 * 2 + 1);
 	if (!exists_4) { b_3 = x_11; b_4 = x_12; goto b70; }
 	// operators_test.go:9
-	uint v_68 = carry_15 * x_11;
-	uint v_69 = x_12 + (carry_16 * x_11);
-	b_3 = v_68;
-	b_4 = v_69;
+	uint v_66 = carry_15 * x_11;
+	uint v_67 = x_12 + (carry_16 * x_11);
+	b_3 = v_66;
+	b_4 = v_67;
 b70:;
 	// operators_test.go:12
 	*(dst_1 + (long)i_4 * 2) = b_3;
 	*(dst_1 + (long)i_4 * 2 + 1) = b_4;
-	int v_70 = i_4 + 1;
+	int v_68 = i_4 + 1;
 	carry_15 = b_3;
 	carry_16 = b_4;
-	i_4 = v_70;
+	i_4 = v_68;
 	goto b67;
 b71:;
-	int v_71 = min((int)(active_2 + (-1)), (int)(v_52 + (-1)));
-	uint v_72 = *(shared_1 + (long)v_71 * 2);
-	uint v_73 = *(shared_1 + (long)v_71 * 2 + 1);
+	int v_69 = min((int)(active_2 + (-1)), (int)(v_50 + (-1)));
+	uint v_70 = *(shared_1 + (long)v_69 * 2);
+	uint v_71 = *(shared_1 + (long)v_69 * 2 + 1);
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_74 = first_2 + v_52;
-	carry_11 = v_72;
-	carry_12 = v_73;
-	first_2 = v_74;
+	int v_72 = first_2 + v_50;
+	carry_11 = v_70;
+	carry_12 = v_71;
+	first_2 = v_72;
 	goto b40;
 b72:;
 done:;
@@ -2375,17 +2253,17 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_join_reduce {"Name":"join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Direct":true,"Written":true},{"Name":"src","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":64,"Size":1},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"scalar","Offset":80,"Size":8,"Signed":true},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"scalar","Offset":112,"Size":8,"Signed":true},{"Kind":"scalar","Offset":120,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":26,"Parts":[{"Text":"not neighbours"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_join_reduce_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,13,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,13,17],[4,18,14],[12,19,9],[19,16,20],[2,21,1],[14,15,22],[16,23,15],[19,24,20],[2,25,1],[14,15,26],[21,27,24],[15,23,28],[3,29,29],[3,0,1],[13,1,31],[13,32,17],[5,30,33],[17,10,34],[12,30,0],[0,9223372036854775807,9223372036854775807],[2,36,37],[22,35,38],[2,29,1],[12,40,0],[2,41,37],[12,29,0],[2,43,37],[12,42,44],[22,39,45],[4,46,1],[2,15,47],[22,48,46],[15,29,49],[19,50,20],[3,51,15],[13,1,17],[5,52,53],[4,54,53],[2,15,55],[12,52,0],[2,57,37],[22,56,58],[22,59,45],[15,51,60],[19,10,1],[3,50,15],[5,63,53],[4,64,53],[2,15,65],[12,63,0],[2,67,37],[22,66,68],[22,69,45],[15,50,70],[18,20,71],[3,72,61],[0,-1,-1],[4,74,61],[2,72,75],[16,73,17],[12,73,0],[2,78,37],[22,77,79],[15,76,80],[15,73,81],[12,82,1],[19,62,83],[2,61,84],[2,9,74],[17,85,86],[2,87,17],[3,9,88],[4,74,72],[2,86,90],[18,83,62],[3,92,84],[16,93,17],[3,82,92],[16,95,0],[12,95,0],[2,97,37],[22,96,98],[2,94,99],[2,91,100],[12,89,0],[2,102,37],[22,101,103],[15,89,104],[12,105,88],[25,106,10],[17,10,9],[15,88,108],[3,109,87],[12,110,0],[2,111,37],[22,17,112],[15,110,113],[12,114,87],[25,115,10],[1,12,0],[3,117,13],[3,118,17],[12,119,13],[25,120,10],[0,0,2130706432],[25,11,122],[1,14,0],[25,124,122],[1,15,0],[25,126,122],[0,-2147483648,2147483647],[25,85,128],[25,61,128],[25,50,128],[25,15,128],[25,13,128],[25,14,128],[2,61,1],[25,135,128],[25,71,128],[25,20,128],[25,19,128],[25,9,128],[25,18,128],[25,83,128],[25,82,128],[25,72,128],[25,86,128],[0,0,2147483647],[25,83,146]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_join_reduce {"Name":"join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Direct":true,"Written":true},{"Name":"src","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":64,"Size":1},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"scalar","Offset":80,"Size":8,"Signed":true},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"scalar","Offset":112,"Size":8,"Signed":true},{"Kind":"scalar","Offset":120,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":26,"Parts":[{"Text":"not neighbours"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,13,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,13,17],[4,18,14],[12,19,9],[19,16,20],[2,21,1],[14,15,22],[16,23,15],[19,24,20],[2,25,1],[14,15,26],[21,27,24],[15,23,28],[3,29,29],[3,0,1],[13,1,31],[13,32,17],[5,30,33],[17,10,34],[12,30,0],[0,9223372036854775807,9223372036854775807],[2,36,37],[22,35,38],[2,29,1],[12,40,0],[2,41,37],[12,29,0],[2,43,37],[12,42,44],[22,39,45],[4,46,1],[2,15,47],[22,48,46],[15,29,49],[19,50,20],[3,51,15],[13,1,17],[5,52,53],[4,54,53],[2,15,55],[12,52,0],[2,57,37],[22,56,58],[22,59,45],[15,51,60],[19,10,1],[3,50,15],[5,63,53],[4,64,53],[2,15,65],[12,63,0],[2,67,37],[22,66,68],[22,69,45],[15,50,70],[18,20,71],[3,72,61],[0,-1,-1],[4,74,61],[2,72,75],[16,73,17],[12,73,0],[2,78,37],[22,77,79],[15,76,80],[15,73,81],[12,82,1],[19,62,83],[2,61,84],[2,9,74],[17,85,86],[2,87,17],[3,9,88],[4,74,72],[2,86,90],[18,83,62],[3,92,84],[16,93,17],[3,82,92],[16,95,0],[12,95,0],[2,97,37],[22,96,98],[2,94,99],[2,91,100],[12,89,0],[2,102,37],[22,101,103],[15,89,104],[12,105,88],[25,106,10],[17,10,9],[15,88,108],[3,109,87],[12,110,0],[2,111,37],[22,17,112],[15,110,113],[12,114,87],[25,115,10],[1,12,0],[3,117,13],[3,118,17],[12,119,13],[25,120,10],[0,0,2130706432],[25,11,122],[1,14,0],[25,124,122],[1,15,0],[25,126,122],[0,-2147483648,2147483647],[25,85,128],[25,61,128],[25,50,128],[25,15,128],[25,13,128],[25,14,128],[2,61,1],[25,135,128],[25,71,128],[25,20,128],[25,19,128],[25,9,128],[25,18,128],[25,83,128],[25,82,128],[25,72,128],[25,86,128],[0,0,2147483647],[25,83,146]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_join_reduce_fast go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of join.
 kernel void k_join_reduce_fast(
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	int origin_x,
@@ -2407,8 +2285,8 @@ kernel void k_join_reduce_fast(
 	uint computed8)
 {
 	const int local_x = get_local_id(0);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
@@ -2842,13 +2720,11 @@ b30:;
 	goto b60;
 b33:;
 	if (!(state_1 == 0U)) goto b84;
-	ulong v_65 = (((ulong)dst_1) + (ulong)0L) & 15UL;
-	ulong v_66 = v_65 | (v_65 | (((((ulong)src_1) + (ulong)0L) & 15UL) | v_65));
-	if (!(v_66 == 0UL)) goto b59;
-	int v_67 = (int)span_1;
-	int v_68 = (int)len_src_1;
-	int v_69 = min((int)((group_x + 1) * v_67), (int)v_68);
-	int v_70 = v_67 * group_x;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b59;
+	int v_65 = (int)span_1;
+	int v_66 = (int)len_src_1;
+	int v_67 = min((int)((group_x + 1) * v_65), (int)v_66);
+	int v_68 = v_65 * group_x;
 	seeded_5 = seeded_15;
 	seed_33 = seed_valid_1;
 	seed_34 = seed_from_1;
@@ -2858,27 +2734,27 @@ b33:;
 	seed_38 = seed_counts_3;
 	seed_39 = seed_counts_4;
 	seed_40 = seed_counts_5;
-	first_3 = v_70;
-	v_9 = v_69;
-	v_10 = v_68;
+	first_3 = v_68;
+	v_9 = v_67;
+	v_10 = v_66;
 b37:;
 	if (!(first_3 < v_9)) goto b56;
-	int v_71 = (int)group_size_x;
-	int v_72 = min((int)(v_9 - first_3), (int)v_71);
-	if (!(local_x < v_72)) goto b42;
+	int v_69 = (int)group_size_x;
+	int v_70 = min((int)(v_9 - first_3), (int)v_69);
+	if (!(local_x < v_70)) goto b42;
 	int start_1 = first_3 + local_x;
 	if (!(start_1 <= (v_10 + (-1)))) { v_11 = false; v_12 = 0L; v_13 = 0L; v_14 = 0L; v_15 = 0L; v_16 = 0L; v_17 = 0L; v_18 = 0L; goto b41; }
 	bool total_1 = *((global const uchar*)src_1 + (long)start_1 * 64);
 	long total_2 = *((global const long*)src_1 + (long)start_1 * 8 + 1);
-	long2 v_73 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 2);
-	long total_3 = v_73.s0;
-	long total_4 = v_73.s1;
-	long2 v_74 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 4);
-	long total_5 = v_74.s0;
-	long total_6 = v_74.s1;
-	long2 v_75 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 6);
-	long total_7 = v_75.s0;
-	long total_8 = v_75.s1;
+	long2 v_71 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 2);
+	long total_3 = v_71.s0;
+	long total_4 = v_71.s1;
+	long2 v_72 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 4);
+	long total_5 = v_72.s0;
+	long total_6 = v_72.s1;
+	long2 v_73 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 6);
+	long total_7 = v_73.s0;
+	long total_8 = v_73.s1;
 	v_11 = total_1;
 	v_12 = total_2;
 	v_13 = total_3;
@@ -2898,8 +2774,8 @@ b41:;
 	*((local long*)shared_1 + (long)local_x * 8 + 7) = v_18;
 b42:;
 	step_3 = 1;
-	v_19 = v_72;
-	v_20 = v_71;
+	v_19 = v_70;
+	v_20 = v_69;
 	first_4 = first_3;
 	v_21 = v_9;
 	v_22 = v_10;
@@ -2980,18 +2856,18 @@ b45:;
 	// operators_test.go:26
 	if (!(seed_41 == x_2)) goto b51;
 	// operators_test.go:29
-	long v_76 = (long)((ulong)seed_42 + (ulong)x_4);
-	long v_77 = (long)((ulong)seed_43 + (ulong)x_5);
-	long v_78 = (long)((ulong)seed_44 + (ulong)x_6);
-	long v_79 = (long)((ulong)seed_45 + (ulong)x_7);
-	long v_80 = (long)((ulong)seed_46 + (ulong)x_8);
+	long v_74 = (long)((ulong)seed_42 + (ulong)x_4);
+	long v_75 = (long)((ulong)seed_43 + (ulong)x_5);
+	long v_76 = (long)((ulong)seed_44 + (ulong)x_6);
+	long v_77 = (long)((ulong)seed_45 + (ulong)x_7);
+	long v_78 = (long)((ulong)seed_46 + (ulong)x_8);
 	v_23 = seed_47;
 	v_24 = seed_48;
-	v_25 = v_76;
-	v_26 = v_77;
-	v_27 = v_78;
-	v_28 = v_79;
-	v_29 = v_80;
+	v_25 = v_74;
+	v_26 = v_75;
+	v_27 = v_76;
+	v_28 = v_77;
+	v_29 = v_78;
 	goto b54;
 b51:;
 	// operators_test.go:26
@@ -3075,10 +2951,10 @@ b56:;
 b58:;
 	goto b83;
 b59:;
-	int v_81 = (int)span_1;
-	int v_82 = (int)len_src_1;
-	int v_83 = min((int)((group_x + 1) * v_81), (int)v_82);
-	int v_84 = group_x * v_81;
+	int v_79 = (int)span_1;
+	int v_80 = (int)len_src_1;
+	int v_81 = min((int)((group_x + 1) * v_79), (int)v_80);
+	int v_82 = group_x * v_79;
 	seeded_8 = seeded_15;
 	seed_57 = seed_valid_1;
 	seed_58 = seed_from_1;
@@ -3088,14 +2964,14 @@ b59:;
 	seed_62 = seed_counts_3;
 	seed_63 = seed_counts_4;
 	seed_64 = seed_counts_5;
-	first_5 = v_84;
-	v_30 = v_83;
-	v_31 = v_82;
+	first_5 = v_82;
+	v_30 = v_81;
+	v_31 = v_80;
 b60:;
 	if (!(first_5 < v_30)) goto b80;
-	int v_85 = (int)group_size_x;
-	int v_86 = min((int)(v_30 - first_5), (int)v_85);
-	if (!(local_x < v_86)) goto b65;
+	int v_83 = (int)group_size_x;
+	int v_84 = min((int)(v_30 - first_5), (int)v_83);
+	if (!(local_x < v_84)) goto b65;
 	int start_2 = local_x + first_5;
 	if (!(start_2 <= (v_31 + (-1)))) { v_32 = false; v_33 = 0L; v_34 = 0L; v_35 = 0L; v_36 = 0L; v_37 = 0L; v_38 = 0L; v_39 = 0L; goto b64; }
 	bool total_9 = *((global const uchar*)src_1 + (long)start_2 * 64);
@@ -3125,8 +3001,8 @@ b64:;
 	*((local long*)shared_1 + (long)local_x * 8 + 7) = v_39;
 b65:;
 	step_4 = 1;
-	v_40 = v_86;
-	v_41 = v_85;
+	v_40 = v_84;
+	v_41 = v_83;
 	first_6 = first_5;
 	v_42 = v_30;
 	v_43 = v_31;
@@ -3207,18 +3083,18 @@ b68:;
 	// operators_test.go:26
 	if (!(seed_65 == x_10)) goto b74;
 	// operators_test.go:29
-	long v_87 = (long)((ulong)seed_66 + (ulong)x_12);
-	long v_88 = (long)((ulong)seed_67 + (ulong)x_13);
-	long v_89 = (long)((ulong)seed_68 + (ulong)x_14);
-	long v_90 = (long)((ulong)seed_69 + (ulong)x_15);
-	long v_91 = (long)((ulong)seed_70 + (ulong)x_16);
+	long v_85 = (long)((ulong)seed_66 + (ulong)x_12);
+	long v_86 = (long)((ulong)seed_67 + (ulong)x_13);
+	long v_87 = (long)((ulong)seed_68 + (ulong)x_14);
+	long v_88 = (long)((ulong)seed_69 + (ulong)x_15);
+	long v_89 = (long)((ulong)seed_70 + (ulong)x_16);
 	v_44 = seed_71;
 	v_45 = seed_72;
-	v_46 = v_87;
-	v_47 = v_88;
-	v_48 = v_89;
-	v_49 = v_90;
-	v_50 = v_91;
+	v_46 = v_85;
+	v_47 = v_86;
+	v_48 = v_87;
+	v_49 = v_88;
+	v_50 = v_89;
 	goto b78;
 b74:;
 	// operators_test.go:26
@@ -3455,31 +3331,31 @@ b84:;
 	seed_112 = seed_32;
 	seeded_14 = seeded_4;
 b85:;
-	uint v_92 = round_1 & 1U;
-	uint v_93 = round_1 << 16L;
-	uint v_94 = reached_1 | v_93;
-	bool v_95 = 3U <= reached_1;
-	if (!v_95) goto b87;
-	*(stops_1 + (long)v_92 * 2) = v_94;
+	uint v_90 = round_1 & 1U;
+	uint v_91 = round_1 << 16L;
+	uint v_92 = reached_1 | v_91;
+	bool v_93 = 3U <= reached_1;
+	if (!v_93) goto b87;
+	*(stops_1 + (long)v_90 * 2) = v_92;
 b87:;
 	if (!(reached_1 == 2U)) goto b89;
-	*(stops_1 + (long)v_92 * 2 + 1) = 1U;
+	*(stops_1 + (long)v_90 * 2 + 1) = 1U;
 b89:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_96 = *(stops_1 + (long)v_92 * 2);
-	uint v_97 = *(stops_1 + (long)v_92 * 2 + 1);
-	if (!((v_93 == (v_96 & 4294901760U)) & (v_97 == 0U))) goto b93;
-	bool v_98 = v_95 & (v_94 != v_96);
-	if (!v_98) goto b92;
+	uint v_94 = *(stops_1 + (long)v_90 * 2);
+	uint v_95 = *(stops_1 + (long)v_90 * 2 + 1);
+	if (!((v_91 == (v_94 & 4294901760U)) & (v_95 == 0U))) goto b93;
+	bool v_96 = v_93 & (v_92 != v_94);
+	if (!v_96) goto b92;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	if (!(reached_1 != 4U)) { fault_site = 2; }
 	if (!(reached_1 != 5U)) { fault_site = 2; }
 	if (!(reached_1 != 6U)) { fault_site = 2; }
 b92:;
-	uint v_99 = v_98 ? 2U : reached_1;
-	uint v_100 = round_1 + 1U;
-	state_1 = v_99;
-	round_1 = v_100;
+	uint v_97 = v_96 ? 2U : reached_1;
+	uint v_98 = round_1 + 1U;
+	state_1 = v_97;
+	round_1 = v_98;
 	step_1 = step_5;
 	v_1 = v_51;
 	v_2 = v_52;
@@ -5644,37 +5520,33 @@ b94:;
 	goto b123;
 b97:;
 	if (!(state_1 == 0U)) goto b142;
-	ulong v_175 = (((ulong)src_1) + (ulong)0L) & 15UL;
-	ulong v_176 = v_175 | (v_175 | (((((ulong)carries_1) + (ulong)0L) & 15UL) | v_175));
-	ulong v_177 = (((ulong)dst_1) + (ulong)0L) & 15UL;
-	ulong v_178 = v_177 | ((v_175 | (v_175 | (v_175 | v_176))) | v_177);
-	ulong v_179 = v_177 | (v_175 | (v_175 | (v_175 | (v_177 | v_178))));
-	if (!((v_177 | (v_177 | v_179)) == 0UL)) goto b120;
+	bool v_175 = ((((((ulong)carries_1) + (ulong)0L) & 15UL) | ((((ulong)src_1) + (ulong)0L) & 15UL)) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL;
+	if (!v_175) goto b120;
 	if (!(0 < group_x)) { carry_49 = false; carry_50 = 0L; carry_51 = 0L; carry_52 = 0L; carry_53 = 0L; carry_54 = 0L; carry_55 = 0L; carry_56 = 0L; goto b102; }
-	bool v_180 = *((global const uchar*)carries_1 + (long)group_x * 64 + (-64));
-	long v_181 = *((global const long*)carries_1 + (long)group_x * 8 + (-7));
-	long2 v_182 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-6));
-	long v_183 = v_182.s0;
-	long v_184 = v_182.s1;
-	long2 v_185 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-4));
-	long v_186 = v_185.s0;
-	long v_187 = v_185.s1;
-	long2 v_188 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-2));
-	long v_189 = v_188.s0;
-	long v_190 = v_188.s1;
-	carry_49 = v_180;
-	carry_50 = v_181;
-	carry_51 = v_183;
-	carry_52 = v_184;
-	carry_53 = v_186;
-	carry_54 = v_187;
-	carry_55 = v_189;
-	carry_56 = v_190;
+	bool v_176 = *((global const uchar*)carries_1 + (long)group_x * 64 + (-64));
+	long v_177 = *((global const long*)carries_1 + (long)group_x * 8 + (-7));
+	long2 v_178 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-6));
+	long v_179 = v_178.s0;
+	long v_180 = v_178.s1;
+	long2 v_181 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-4));
+	long v_182 = v_181.s0;
+	long v_183 = v_181.s1;
+	long2 v_184 = *(global const long2*)((global const long*)carries_1 + (long)group_x * 8 + (-2));
+	long v_185 = v_184.s0;
+	long v_186 = v_184.s1;
+	carry_49 = v_176;
+	carry_50 = v_177;
+	carry_51 = v_179;
+	carry_52 = v_180;
+	carry_53 = v_182;
+	carry_54 = v_183;
+	carry_55 = v_185;
+	carry_56 = v_186;
 b102:;
-	int v_191 = (int)span_1;
-	int v_192 = (int)len_src_1;
-	int v_193 = min((int)((group_x + 1) * v_191), (int)v_192);
-	int v_194 = v_191 * group_x;
+	int v_187 = (int)span_1;
+	int v_188 = (int)len_src_1;
+	int v_189 = min((int)((group_x + 1) * v_187), (int)v_188);
+	int v_190 = v_187 * group_x;
 	carry_57 = carry_49;
 	carry_58 = carry_50;
 	carry_59 = carry_51;
@@ -5683,32 +5555,32 @@ b102:;
 	carry_62 = carry_54;
 	carry_63 = carry_55;
 	carry_64 = carry_56;
-	first_3 = v_194;
-	v_43 = v_192;
-	v_44 = v_193;
+	first_3 = v_190;
+	v_43 = v_188;
+	v_44 = v_189;
 b103:;
 	if (!(first_3 < v_44)) goto b119;
-	int v_195 = (int)group_size_x;
-	int active_5 = min((int)(v_44 - first_3), (int)v_195);
+	int v_191 = (int)group_size_x;
+	int active_5 = min((int)(v_44 - first_3), (int)v_191);
 	int start_5 = first_3 + local_x;
-	bool v_196 = local_x < active_5;
-	if (!v_196) { total_17 = false; total_18 = 0L; total_19 = 0L; total_20 = 0L; total_21 = 0L; total_22 = 0L; total_23 = 0L; total_24 = 0L; goto b118; }
+	bool v_192 = local_x < active_5;
+	if (!v_192) { total_17 = false; total_18 = 0L; total_19 = 0L; total_20 = 0L; total_21 = 0L; total_22 = 0L; total_23 = 0L; total_24 = 0L; goto b118; }
 	if (!(local_x == 0)) { v_45 = false; goto b107; }
-	bool v_197 = 0 < first_3;
-	v_45 = v_197;
+	bool v_193 = 0 < first_3;
+	v_45 = v_193;
 b107:;
 	if (!(start_5 <= (v_43 + (-1)))) { x_1 = false; x_2 = 0L; x_3 = 0L; x_4 = 0L; x_5 = 0L; x_6 = 0L; x_7 = 0L; x_8 = 0L; goto b109; }
 	bool total_49 = *((global const uchar*)src_1 + (long)start_5 * 64);
 	long total_50 = *((global const long*)src_1 + (long)start_5 * 8 + 1);
-	long2 v_198 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 2);
-	long total_51 = v_198.s0;
-	long total_52 = v_198.s1;
-	long2 v_199 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 4);
-	long total_53 = v_199.s0;
-	long total_54 = v_199.s1;
-	long2 v_200 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 6);
-	long total_55 = v_200.s0;
-	long total_56 = v_200.s1;
+	long2 v_194 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 2);
+	long total_51 = v_194.s0;
+	long total_52 = v_194.s1;
+	long2 v_195 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 4);
+	long total_53 = v_195.s0;
+	long total_54 = v_195.s1;
+	long2 v_196 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 6);
+	long total_55 = v_196.s0;
+	long total_56 = v_196.s1;
 	x_1 = total_49;
 	x_2 = total_50;
 	x_3 = total_51;
@@ -5724,18 +5596,18 @@ b109:;
 	// operators_test.go:26
 	if (!(carry_59 == x_2)) goto b114;
 	// operators_test.go:29
-	long v_201 = (long)((ulong)carry_60 + (ulong)x_4);
-	long v_202 = (long)((ulong)carry_61 + (ulong)x_5);
-	long v_203 = (long)((ulong)carry_62 + (ulong)x_6);
-	long v_204 = (long)((ulong)carry_63 + (ulong)x_7);
-	long v_205 = (long)((ulong)carry_64 + (ulong)x_8);
+	long v_197 = (long)((ulong)carry_60 + (ulong)x_4);
+	long v_198 = (long)((ulong)carry_61 + (ulong)x_5);
+	long v_199 = (long)((ulong)carry_62 + (ulong)x_6);
+	long v_200 = (long)((ulong)carry_63 + (ulong)x_7);
+	long v_201 = (long)((ulong)carry_64 + (ulong)x_8);
 	v_46 = carry_57;
 	v_47 = carry_58;
-	v_48 = v_201;
-	v_49 = v_202;
-	v_50 = v_203;
-	v_51 = v_204;
-	v_52 = v_205;
+	v_48 = v_197;
+	v_49 = v_198;
+	v_50 = v_199;
+	v_51 = v_200;
+	v_52 = v_201;
 	goto b117;
 b114:;
 	// operators_test.go:26
@@ -5758,7 +5630,7 @@ b117:;
 	total_24 = v_52;
 b118:;
 	// operators_test.go:24
-	ulong v_206 = (ulong)group_size_x;
+	ulong v_202 = (ulong)group_size_x;
 	*((local uchar*)shared_1 + (long)local_x * 64) = total_17;
 	*((local long*)shared_1 + (long)local_x * 8 + 1) = total_18;
 	*((local long*)shared_1 + (long)local_x * 8 + 2) = total_19;
@@ -5792,8 +5664,8 @@ b118:;
 	total_38 = total_22;
 	total_39 = total_23;
 	total_40 = total_24;
-	v_71 = v_195;
-	v_72 = v_206;
+	v_71 = v_191;
+	v_72 = v_202;
 	carry_81 = carry_57;
 	carry_82 = carry_58;
 	carry_83 = carry_59;
@@ -5862,34 +5734,34 @@ b118:;
 	v_100 = 0L;
 	v_101 = 0L;
 	v_102 = 0;
-	v_103 = v_196;
+	v_103 = v_192;
 	v_104 = false;
 	goto b143;
 b119:;
 	goto b141;
 b120:;
 	if (!(0 < group_x)) { carry_65 = false; carry_66 = 0L; carry_67 = 0L; carry_68 = 0L; carry_69 = 0L; carry_70 = 0L; carry_71 = 0L; carry_72 = 0L; goto b122; }
-	bool v_207 = *((global const uchar*)carries_1 + (long)group_x * 64 + (-64));
-	long v_208 = *((global const long*)carries_1 + (long)group_x * 8 + (-7));
-	long v_209 = *((global const long*)carries_1 + (long)group_x * 8 + (-6));
-	long v_210 = *((global const long*)carries_1 + (long)group_x * 8 + (-5));
-	long v_211 = *((global const long*)carries_1 + (long)group_x * 8 + (-4));
-	long v_212 = *((global const long*)carries_1 + (long)group_x * 8 + (-3));
-	long v_213 = *((global const long*)carries_1 + (long)group_x * 8 + (-2));
-	long v_214 = *((global const long*)carries_1 + (long)group_x * 8 + (-1));
-	carry_65 = v_207;
-	carry_66 = v_208;
-	carry_67 = v_209;
-	carry_68 = v_210;
-	carry_69 = v_211;
-	carry_70 = v_212;
-	carry_71 = v_213;
-	carry_72 = v_214;
+	bool v_203 = *((global const uchar*)carries_1 + (long)group_x * 64 + (-64));
+	long v_204 = *((global const long*)carries_1 + (long)group_x * 8 + (-7));
+	long v_205 = *((global const long*)carries_1 + (long)group_x * 8 + (-6));
+	long v_206 = *((global const long*)carries_1 + (long)group_x * 8 + (-5));
+	long v_207 = *((global const long*)carries_1 + (long)group_x * 8 + (-4));
+	long v_208 = *((global const long*)carries_1 + (long)group_x * 8 + (-3));
+	long v_209 = *((global const long*)carries_1 + (long)group_x * 8 + (-2));
+	long v_210 = *((global const long*)carries_1 + (long)group_x * 8 + (-1));
+	carry_65 = v_203;
+	carry_66 = v_204;
+	carry_67 = v_205;
+	carry_68 = v_206;
+	carry_69 = v_207;
+	carry_70 = v_208;
+	carry_71 = v_209;
+	carry_72 = v_210;
 b122:;
-	int v_215 = (int)span_1;
-	int v_216 = (int)len_src_1;
-	int v_217 = min((int)((group_x + 1) * v_215), (int)v_216);
-	int v_218 = group_x * v_215;
+	int v_211 = (int)span_1;
+	int v_212 = (int)len_src_1;
+	int v_213 = min((int)((group_x + 1) * v_211), (int)v_212);
+	int v_214 = group_x * v_211;
 	carry_73 = carry_65;
 	carry_74 = carry_66;
 	carry_75 = carry_67;
@@ -5898,19 +5770,19 @@ b122:;
 	carry_78 = carry_70;
 	carry_79 = carry_71;
 	carry_80 = carry_72;
-	first_4 = v_218;
-	v_53 = v_216;
-	v_54 = v_217;
+	first_4 = v_214;
+	v_53 = v_212;
+	v_54 = v_213;
 b123:;
 	if (!(first_4 < v_54)) goto b140;
-	int v_219 = (int)group_size_x;
-	int active_6 = min((int)(v_54 - first_4), (int)v_219);
+	int v_215 = (int)group_size_x;
+	int active_6 = min((int)(v_54 - first_4), (int)v_215);
 	int start_6 = local_x + first_4;
-	bool v_220 = local_x < active_6;
-	if (!v_220) { total_25 = false; total_26 = 0L; total_27 = 0L; total_28 = 0L; total_29 = 0L; total_30 = 0L; total_31 = 0L; total_32 = 0L; goto b139; }
+	bool v_216 = local_x < active_6;
+	if (!v_216) { total_25 = false; total_26 = 0L; total_27 = 0L; total_28 = 0L; total_29 = 0L; total_30 = 0L; total_31 = 0L; total_32 = 0L; goto b139; }
 	if (!(local_x == 0)) { v_55 = false; goto b127; }
-	bool v_221 = 0 < first_4;
-	v_55 = v_221;
+	bool v_217 = 0 < first_4;
+	v_55 = v_217;
 b127:;
 	if (!(start_6 <= (v_53 + (-1)))) { x_9 = false; x_10 = 0L; x_11 = 0L; x_12 = 0L; x_13 = 0L; x_14 = 0L; x_15 = 0L; x_16 = 0L; goto b129; }
 	bool total_57 = *((global const uchar*)src_1 + (long)start_6 * 64);
@@ -5936,18 +5808,18 @@ b129:;
 	// operators_test.go:26
 	if (!(carry_75 == x_10)) goto b134;
 	// operators_test.go:29
-	long v_222 = (long)((ulong)carry_76 + (ulong)x_12);
-	long v_223 = (long)((ulong)carry_77 + (ulong)x_13);
-	long v_224 = (long)((ulong)carry_78 + (ulong)x_14);
-	long v_225 = (long)((ulong)carry_79 + (ulong)x_15);
-	long v_226 = (long)((ulong)carry_80 + (ulong)x_16);
+	long v_218 = (long)((ulong)carry_76 + (ulong)x_12);
+	long v_219 = (long)((ulong)carry_77 + (ulong)x_13);
+	long v_220 = (long)((ulong)carry_78 + (ulong)x_14);
+	long v_221 = (long)((ulong)carry_79 + (ulong)x_15);
+	long v_222 = (long)((ulong)carry_80 + (ulong)x_16);
 	v_56 = carry_73;
 	v_57 = carry_74;
-	v_58 = v_222;
-	v_59 = v_223;
-	v_60 = v_224;
-	v_61 = v_225;
-	v_62 = v_226;
+	v_58 = v_218;
+	v_59 = v_219;
+	v_60 = v_220;
+	v_61 = v_221;
+	v_62 = v_222;
 	goto b138;
 b134:;
 	// operators_test.go:26
@@ -6068,7 +5940,7 @@ b138:;
 	total_32 = v_62;
 b139:;
 	// operators_test.go:24
-	ulong v_227 = (ulong)group_size_x;
+	ulong v_223 = (ulong)group_size_x;
 	*((local uchar*)shared_1 + (long)local_x * 64) = total_25;
 	*((local long*)shared_1 + (long)local_x * 8 + 1) = total_26;
 	*((local long*)shared_1 + (long)local_x * 8 + 2) = total_27;
@@ -6140,8 +6012,8 @@ b139:;
 	total_46 = total_30;
 	total_47 = total_31;
 	total_48 = total_32;
-	v_82 = v_219;
-	v_83 = v_227;
+	v_82 = v_215;
+	v_83 = v_223;
 	carry_89 = carry_73;
 	carry_90 = carry_74;
 	carry_91 = carry_75;
@@ -6173,7 +6045,7 @@ b139:;
 	v_101 = 0L;
 	v_102 = v_54;
 	v_103 = false;
-	v_104 = v_220;
+	v_104 = v_216;
 	goto b143;
 b140:;
 b141:;
@@ -6374,22 +6246,22 @@ b142:;
 	v_103 = v_41;
 	v_104 = v_42;
 b143:;
-	uint v_228 = round_1 & 1U;
-	uint v_229 = round_1 << 16L;
-	uint v_230 = reached_1 | v_229;
-	bool v_231 = 3U <= reached_1;
-	if (!v_231) goto b145;
-	*(stops_1 + (long)v_228 * 2) = v_230;
+	uint v_224 = round_1 & 1U;
+	uint v_225 = round_1 << 16L;
+	uint v_226 = reached_1 | v_225;
+	bool v_227 = 3U <= reached_1;
+	if (!v_227) goto b145;
+	*(stops_1 + (long)v_224 * 2) = v_226;
 b145:;
 	if (!(reached_1 == 2U)) goto b147;
-	*(stops_1 + (long)v_228 * 2 + 1) = 1U;
+	*(stops_1 + (long)v_224 * 2 + 1) = 1U;
 b147:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_232 = *(stops_1 + (long)v_228 * 2);
-	uint v_233 = *(stops_1 + (long)v_228 * 2 + 1);
-	if (!((v_229 == (v_232 & 4294901760U)) & (v_233 == 0U))) goto b151;
-	bool v_234 = v_231 & (v_230 != v_232);
-	if (!v_234) goto b150;
+	uint v_228 = *(stops_1 + (long)v_224 * 2);
+	uint v_229 = *(stops_1 + (long)v_224 * 2 + 1);
+	if (!((v_225 == (v_228 & 4294901760U)) & (v_229 == 0U))) goto b151;
+	bool v_230 = v_227 & (v_226 != v_228);
+	if (!v_230) goto b150;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	if (!(reached_1 != 4U)) { fault_site = 2; }
 	if (!(reached_1 != 5U)) { fault_site = 2; }
@@ -6399,10 +6271,10 @@ b147:;
 	if (!(reached_1 != 9U)) { fault_site = 2; }
 	if (!(reached_1 != 10U)) { fault_site = 2; }
 b150:;
-	uint v_235 = v_234 ? 2U : reached_1;
-	uint v_236 = round_1 + 1U;
-	state_1 = v_235;
-	round_1 = v_236;
+	uint v_231 = v_230 ? 2U : reached_1;
+	uint v_232 = round_1 + 1U;
+	state_1 = v_231;
+	round_1 = v_232;
 	v_1 = v_63;
 	value_1 = value_43;
 	v_2 = v_64;
