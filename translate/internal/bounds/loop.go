@@ -8,10 +8,10 @@ import (
 // A loop's phi is bounded by induction: guess a range, work out from it what comes back round the loop, and keep
 // that only if it lies within the guess. The test is itself a step, so it is made again for each launch.
 
-// Each guess evaluates the loops inside it anew, so past this depth or this work their phis are left unknown.
+// Each guess evaluates the loops inside it anew, so past this depth or this work they are left unknown.
 const (
 	maxGuesses = 3
-	maxWork    = 400
+	maxWork    = 200
 )
 
 func (s *scope) spent() bool { return s.depth >= maxGuesses || s.depth > 0 && *s.work > maxWork }

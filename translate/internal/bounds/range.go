@@ -55,7 +55,9 @@ func (s *scope) anything(t ir.Type) *term { return s.interval(typeRange(t)) }
 func (s *scope) rangeOf(v *ir.Value) *term {
 	s = s.home(v)
 	if s.ranges[v] == nil {
-		*s.work++
+		if *s.work++; s.depth > 0 && *s.work > maxWork && v.Op != ir.Phi {
+			return s.anything(v.Type)
+		}
 		s.ranges[v] = s.define(v)
 	}
 	return s.ranges[v]
