@@ -97,7 +97,8 @@ func divide(op Op, t Type, x, y int64) (int64, bool) {
 
 // foldFloat works in float64. For these operations, rounding that to float32 gives float32's own result.
 func (f *Func) foldFloat(op Op, a, b *Value) *Value {
-	x, y, r := a.Float(), b.Float(), math.NaN()
+	x, y := a.Float(), b.Float()
+	var r float64
 	switch op {
 	case Add:
 		r = x + y

@@ -62,9 +62,10 @@ func (l *Lowering) Expand() bool {
 	results := map[*ir.Value][]*ir.Value{}
 	var waiting []*ir.Value
 	for v := range l.Values() {
-		if v.Op == ir.Pending {
+		switch v.Op {
+		case ir.Pending:
 			waiting = append(waiting, v)
-		} else if v.Op == ir.Result {
+		case ir.Result:
 			results[v.Args[0]] = append(results[v.Args[0]], v)
 		}
 	}

@@ -90,7 +90,7 @@ func (p *printer) declareArgument(o *ir.Object, m *memory) {
 	if m.space = "global const "; node.Written {
 		m.space = "global "
 	}
-	base := ""
+	var base string
 	if node.Direct {
 		base = p.buffer(format.Param{Kind: format.Buffer, Index: number}, m.name+"buffer", node.Written, p.v.Restrict) + " + " +
 			p.param(format.Param{Kind: format.Offset, Index: number, Size: 8}, "ulong", m.name+"offset")
