@@ -62,7 +62,8 @@ func run(t *testing.T, device string, command ...string) string {
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	cmd.Env = append(os.Environ(), "GOKERNEL_DEVICE="+device)
 	if device == "Oclgrind" { // alone, since its LLVM and PoCL's cannot share a process
-		cmd.Env = append(cmd.Env, "OCL_ICD_VENDORS="+oclgrind, "OCLGRIND_DATA_RACES=1")
+		cmd.Env = append(cmd.Env, "OCL_ICD_VENDORS="+oclgrind, "OCLGRIND_DATA_RACES=1",
+			"OCLGRIND_BUILD_OPTIONS=-cl-opt-disable") // it cannot run all that its own optimiser writes
 	}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -91,9 +92,9 @@ func TestCorpus(t *testing.T) {
 		if _, err := os.Stat(oclgrind); err != nil {
 			t.Fatal("oclgrind is missing; run: apt-get install oclgrind")
 		}
-		// Oclgrind reports on standard error, and leaves the exit status alone. Its math is the host's, and rougher
-		// than OpenCL allows.
-		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Math|WholeResults"); out != "PASS\n" {
+		// Oclgrind reports on standard error, and leaves the exit status alone. It has no exact float32 division, and
+		// its math is rougher than OpenCL allows. Items at different barriers are found through stores that race.
+		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Floats|Math|WholeResults|DifferentBarriers"); out != "PASS\n" {
 			t.Errorf("%.5000s", out)
 		}
 	})

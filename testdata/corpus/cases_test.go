@@ -110,11 +110,13 @@ type cases struct {
 	panics bool // every case must, for some input
 }
 
-func TestNumbers(t *testing.T) { cases{inGo: numberCase, launch: launchNumbers}.run(t) }
-func TestControl(t *testing.T) { cases{inGo: controlCase, launch: launchControl}.run(t) }
-func TestMemory(t *testing.T)  { cases{inGo: memoryCase, launch: launchMemory}.run(t) }
-func TestLibrary(t *testing.T) { cases{inGo: libraryCase, launch: launchLibrary}.run(t) }
-func TestFaults(t *testing.T)  { cases{inGo: faultCase, launch: launchFaults, panics: true}.run(t) }
+func TestIntegers(t *testing.T) { cases{inGo: integerCase, launch: launchIntegers}.run(t) }
+func TestFloats(t *testing.T)   { cases{inGo: floatCase, launch: launchFloats}.run(t) }
+func TestControl(t *testing.T)  { cases{inGo: controlCase, launch: launchControl}.run(t) }
+func TestMemory(t *testing.T)   { cases{inGo: memoryCase, launch: launchMemory}.run(t) }
+func TestLibrary(t *testing.T)  { cases{inGo: libraryCase, launch: launchLibrary}.run(t) }
+func TestFaults(t *testing.T)   { cases{inGo: faultCase, launch: launchFaults, panics: true}.run(t) }
+func TestFound(t *testing.T)    { cases{inGo: foundCase, launch: launchFound}.run(t) }
 
 func (c cases) run(t *testing.T) {
 	q := open(t)

@@ -108,7 +108,7 @@ func thrown(a, b uint64) uint64 {
 	case 3:
 		panic(b)
 	case 4:
-		panic(float32(b) / 3)
+		panic(float32(b) * 0.1)
 	case 5:
 		panic(a < b)
 	case 6:

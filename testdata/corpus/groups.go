@@ -66,7 +66,7 @@ func diverge(it kernel.Item, s []int64) {
 func groupFolds(it kernel.Item, in []int32, out [][5]float32) {
 	v := in[it.X()]
 	out[it.X()] = [5]float32{
-		kernel.GroupSum(it, float32(v)/7), float32(kernel.GroupMin(it, int8(v))), float32(kernel.GroupMax(it, uint64(v))),
+		kernel.GroupSum(it, float32(v)*0.1), float32(kernel.GroupMin(it, int8(v))), float32(kernel.GroupMax(it, uint64(v))),
 		float32(kernel.GroupScan(it, v)), kernel.GroupBroadcast(it, cell{ratio: float32(v)}, 2).ratio,
 	}
 }

@@ -47,7 +47,7 @@ func libraryCase(which int, a, b uint64) uint64 {
 		return exactMath(math.Float64frombits(a), math.Float64frombits(b))
 	case 3:
 		r := rand.New(rand.NewPCG(a, b))
-		return mix(r.Uint64N(b|1), uint64(r.Int32N(1000)), word(r.Float32()), word(r.Float64()))
+		return mix(r.Uint64N(b|1), uint64(r.Int32N(1000)), word(r.Float64()))
 	case 4:
 		var seed [32]byte
 		copy(seed[5:], raw[:])

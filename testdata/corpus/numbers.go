@@ -7,12 +7,11 @@ import (
 )
 
 //gokernel:kernel
-func numbers(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = numberCase(which, a[it.X()], b[it.X()])
+func integers(it kernel.Item, which int, a, b, out []uint64) {
+	out[it.X()] = integerCase(which, a[it.X()], b[it.X()])
 }
 
-func numberCase(which int, a, b uint64) uint64 {
-	x, y := math.Float64frombits(a), math.Float64frombits(b)
+func integerCase(which int, a, b uint64) uint64 {
 	switch which {
 	case 0:
 		return mix(integer[int8](a, b), integer[int16](a, b), integer[int32](a, b), integer[int64](a, b))
@@ -26,22 +25,34 @@ func numberCase(which int, a, b uint64) uint64 {
 		return mix(quotient[int](a, b), quotient[uint64](a, b))
 	case 5:
 		return uint64(int32(a) >> int16(b))
-	case 6:
+	}
+	panic(noSuchCase)
+}
+
+//gokernel:kernel
+func floats(it kernel.Item, which int, a, b, out []uint64) {
+	out[it.X()] = floatCase(which, a[it.X()], b[it.X()])
+}
+
+func floatCase(which int, a, b uint64) uint64 {
+	x, y := math.Float64frombits(a), math.Float64frombits(b)
+	switch which {
+	case 0:
 		return float(x, y)
-	case 7:
+	case 1:
 		return float(float32(x), float32(y))
-	case 8:
+	case 2:
 		return float(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b)))
-	case 9:
+	case 3:
 		return mix(word(float64(a)), word(float32(a)), word(float64(int64(b))), word(float32(int64(b))),
 			word(float32(uint32(a))), word(float32(int8(b))))
-	case 10:
+	case 4:
 		return truncated(x)
-	case 11:
+	case 5:
 		return constants(a)
-	case 12:
+	case 6:
 		return complexes(complex(x, float64(int8(b))), complex(float64(int8(a)), y))
-	case 13:
+	case 7:
 		z, w := complex(float32(int8(a)), float32(int8(b))), complex(float32(int8(a>>8)), 0.5)
 		return mix(word(real(z*w)), word(imag(z*w-z)), word(real(z/w)), word(imag(-z/w)), bit(z == w))
 	}

@@ -1,0 +1,114 @@
+package corpus
+
+import (
+	"math"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+// Each case here once went wrong, in the translator or in a driver, or nearly did.
+//
+//gokernel:kernel
+func found(it kernel.Item, which int, a, b, out []uint64) {
+	out[it.X()] = foundCase(which, a[it.X()], b[it.X()])
+}
+
+func foundCase(which int, a, b uint64) uint64 {
+	switch which {
+	case 0: // NVIDIA's compiler negates in 32 bits
+		x := int16(a)
+		return mix(bit(-x < 0), uint64(-x>>1), uint64(kernel.Abs(x)>>1))
+	case 1: // and its pow and log2 miss whole results
+		return mix(uint64(math.Pow(2, float64(a%63))), uint64(math.Log2(float64(uint64(1)<<(b%64)))))
+	case 2:
+		return untilItWraps(int32(a), b)
+	case 3:
+		return order(a, b)
+	case 4:
+		return boundedList(a, b)
+	case 5:
+		return guardedStack(a)
+	case 6:
+		return digitsOf(a)
+	case 7:
+		return bigCopies(a, b)
+	}
+	panic(noSuchCase)
+}
+
+// NVIDIA's compiler takes this loop to run once.
+func untilItWraps(start int32, b uint64) uint64 {
+	var parts [2]uint16
+	for i, n := start, 0; i >= start && n < 4; i, n = i+1, n+1 {
+		parts[b&1] += 10
+	}
+	return mix(uint64(parts[0]), uint64(parts[1]))
+}
+
+func (t *trail) next() uint64 { t.steps += 3; return t.steps }
+
+// The language leaves open whether a variable is read before or after a call beside it, but programs count on what
+// Go's compiler does.
+func order(a, b uint64) uint64 {
+	t := &trail{a}
+	f := func() uint64 { b++; return b }
+	sum := t.steps + t.next()
+	both := [2]uint64{t.steps, t.next()}
+	t.steps += t.next()
+	var cells [4]uint64
+	cells[b%4] = f()
+	p, q := b, f()
+	less := b < f()
+	product := b*f() + b
+	return mix(sum, both[0], both[1], t.steps, mix(cells[:]...), p, q, bit(less), product)
+}
+
+func boundedList(a, b uint64) (r uint64) {
+	var head *link
+	for i := range a % 6 {
+		head = &link{b + i, head}
+	}
+	for l := head; l != nil; l = l.next {
+		r = r*7 + l.value
+	}
+	return r
+}
+
+func guardedStack(a uint64) (r uint64) {
+	stack := append(make([]uint64, 0, 16), a%8)
+	for len(stack) > 0 {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if r += v; v > 1 && len(stack) < 14 {
+			stack = append(stack, v/2, v-2)
+		}
+	}
+	return r
+}
+
+func digitsOf(n uint64) uint64 {
+	var s []uint64
+	for ; n > 0; n /= 10 {
+		s = append(s, n%10)
+	}
+	return mix(s...)
+}
+
+func bigCopies(a, b uint64) (r uint64) {
+	var x [100]uint64
+	for i := range x {
+		x[i] = a + uint64(i)
+	}
+	y := x
+	for range b % 4 {
+		z := y
+		z[3] += y[4]
+		y[4] = 9
+		x, y = y, z
+	}
+	for i, v := range y {
+		y[(i+1)%100] = 0
+		r = r*3 + v + x[i]
+	}
+	return r
+}
