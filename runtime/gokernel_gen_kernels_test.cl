@@ -248,7 +248,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_gather_fused go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -299,11 +299,11 @@ kernel void k_gather_fused(
 	long v_10 = (long)i_2;
 	long v_11 = (long)i_3;
 	long v_12 = (long)i_4;
-	ulong v_13 = (ulong)len_src_1;
-	if (!(((ulong)i_1) < v_13)) { fault_x = v_3; fault_site = 1; fault_a = v_9; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_2) < v_13)) { fault_x = v_4; fault_site = 1; fault_a = v_10; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_3) < v_13)) { fault_x = v_5; fault_site = 1; fault_a = v_11; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_4) < v_13)) { fault_x = v_6; fault_site = 1; fault_a = v_12; fault_b = len_src_1; goto done; }
+	uint v_13 = (uint)len_src_1;
+	if (!(((uint)i_1) < v_13)) { fault_x = v_3; fault_site = 1; fault_a = v_9; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_2) < v_13)) { fault_x = v_4; fault_site = 1; fault_a = v_10; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_3) < v_13)) { fault_x = v_5; fault_site = 1; fault_a = v_11; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_4) < v_13)) { fault_x = v_6; fault_site = 1; fault_a = v_12; fault_b = len_src_1; goto done; }
 	int v_14 = *(src_1 + i_1);
 	int v_15 = *(src_1 + i_2);
 	int v_16 = *(src_1 + i_3);
@@ -317,7 +317,7 @@ b3:;
 	int i_5 = *(from_1 + v_18);
 	// kernels_test.go:21
 	long v_19 = (long)i_5;
-	if (!(((ulong)i_5) < ((ulong)len_src_1))) { fault_x = v_18; fault_site = 1; fault_a = v_19; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_5) < ((uint)len_src_1))) { fault_x = v_18; fault_site = 1; fault_a = v_19; fault_b = len_src_1; goto done; }
 	int v_20 = *(src_1 + i_5);
 	// kernels_test.go:17
 	*(dst_1 + v_18) = v_20;
@@ -341,11 +341,11 @@ b7:;
 	long v_28 = (long)i_7;
 	long v_29 = (long)i_8;
 	long v_30 = (long)i_9;
-	ulong v_31 = (ulong)len_src_1;
-	if (!(((ulong)i_6) < v_31)) { fault_x = v_22; fault_site = 1; fault_a = v_27; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_7) < v_31)) { fault_x = v_23; fault_site = 1; fault_a = v_28; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_8) < v_31)) { fault_x = v_24; fault_site = 1; fault_a = v_29; fault_b = len_src_1; goto done; }
-	if (!(((ulong)i_9) < v_31)) { fault_x = v_25; fault_site = 1; fault_a = v_30; fault_b = len_src_1; goto done; }
+	uint v_31 = (uint)len_src_1;
+	if (!(((uint)i_6) < v_31)) { fault_x = v_22; fault_site = 1; fault_a = v_27; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_7) < v_31)) { fault_x = v_23; fault_site = 1; fault_a = v_28; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_8) < v_31)) { fault_x = v_24; fault_site = 1; fault_a = v_29; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_9) < v_31)) { fault_x = v_25; fault_site = 1; fault_a = v_30; fault_b = len_src_1; goto done; }
 	int v_32 = *(src_1 + i_6);
 	int v_33 = *(src_1 + i_7);
 	int v_34 = *(src_1 + i_8);
@@ -362,7 +362,7 @@ b9:;
 	int i_10 = *(from_1 + v_36);
 	// kernels_test.go:21
 	long v_37 = (long)i_10;
-	if (!(((ulong)i_10) < ((ulong)len_src_1))) { fault_x = v_36; fault_site = 1; fault_a = v_37; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_10) < ((uint)len_src_1))) { fault_x = v_36; fault_site = 1; fault_a = v_37; fault_b = len_src_1; goto done; }
 	int v_38 = *(src_1 + i_10);
 	// kernels_test.go:17
 	*(dst_1 + v_36) = v_38;
@@ -405,7 +405,7 @@ kernel void k_gather_fast(
 	int i_1 = *(from_1 + item_x);
 	// kernels_test.go:21
 	long v_1 = (long)i_1;
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) { fault_site = 1; fault_a = v_1; fault_b = len_src_1; goto done; }
+	if (!(((uint)i_1) < ((uint)len_src_1))) { fault_site = 1; fault_a = v_1; fault_b = len_src_1; goto done; }
 	int v_2 = *(src_1 + i_1);
 	// kernels_test.go:17
 	*(dst_1 + item_x) = v_2;
@@ -914,16 +914,17 @@ kernel void k_churn_fast(
 	ulong v_2;
 	// kernels_test.go:55
 	ulong v_3 = *(s_1 + item_x);
-	if (!(0L < turns_1)) { v_2 = v_3; goto b2; }
+	if (!(0L < turns_1)) { v_2 = v_3; goto b3; }
+	// kernels_test.go:57
+	int v_4 = (int)turns_1;
 	v_1 = v_3;
 	rangeint_iter_1 = 0;
-b1:;
-	// kernels_test.go:57
-	ulong v_4 = v_1 ^ (((v_1 * v_1) >> 7UL) + 1UL);
-	int v_5 = rangeint_iter_1 + 1;
-	if (v_5 < ((int)turns_1)) { v_1 = v_4; rangeint_iter_1 = v_5; goto b1; }
-	v_2 = v_4;
 b2:;
+	ulong v_5 = v_1 ^ (((v_1 * v_1) >> 7UL) + 1UL);
+	int v_6 = rangeint_iter_1 + 1;
+	if (v_6 < v_4) { v_1 = v_5; rangeint_iter_1 = v_6; goto b2; }
+	v_2 = v_5;
+b3:;
 	// kernels_test.go:59
 	*(s_1 + item_x) = v_2;
 	// kernels_test.go:60

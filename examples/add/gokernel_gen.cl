@@ -2,59 +2,77 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_add {"Name":"add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"sum","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_add_fused","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_add_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_add {"Name":"add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"sum","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_add_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_add_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_add_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of add.
 kernel void k_add_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
 	global uchar* restrict sum_1buffer,
-	ulong sum_1offset)
+	ulong sum_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
 	global float* sum_1 = (global float*)(sum_1buffer + sum_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	bool v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | ((((ulong)sum_1) + (ulong)0L) & 15UL)) == 0UL;
+	if (!v_3) goto b7;
+	int v_4 = item_x & (-4);
+	int v_5 = (int)size_x;
+	if (!((v_4 + 3) < v_5)) { v_1 = 0; goto b3; }
 	// main.go:19
-	float v_3 = *(a_1 + item_x);
-	float v_4 = *(a_1 + item_x1);
-	float v_5 = *(a_1 + item_x2);
-	float v_6 = *(a_1 + item_x3);
-	float v_7 = *(b_1 + item_x);
-	float v_8 = *(b_1 + item_x1);
-	float v_9 = *(b_1 + item_x2);
-	float v_10 = *(b_1 + item_x3);
-	*(sum_1 + item_x) = v_3 + v_7;
-	*(sum_1 + item_x1) = v_4 + v_8;
-	*(sum_1 + item_x2) = v_5 + v_9;
-	*(sum_1 + item_x3) = v_6 + v_10;
+	float4 v_6 = *(global const float4*)(a_1 + v_4);
+	float4 v_7 = *(global const float4*)(b_1 + v_4);
+	*(global float4*)(sum_1 + v_4) = (float4)((v_6.s0 + v_7.s0), (v_6.s1 + v_7.s1), (v_6.s2 + v_7.s2), (v_6.s3 + v_7.s3));
 	goto done;
-b2:;
-	int v_11 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_11 < v_2)) goto b4;
-	float v_12 = *(a_1 + v_11);
-	float v_13 = *(b_1 + v_11);
-	*(sum_1 + v_11) = v_12 + v_13;
-b4:;
-	int v_14 = (int)((uint)v_1 + (uint)1);
-	if (v_14 < 4) { v_1 = v_14; goto b2; }
+b3:;
+	int v_8 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	if (!(v_8 < v_5)) goto b5;
+	float v_9 = *(a_1 + v_8);
+	float v_10 = *(b_1 + v_8);
+	*(sum_1 + v_8) = v_9 + v_10;
+b5:;
+	int v_11 = (int)((uint)v_1 + (uint)1);
+	if (v_11 < 4) { v_1 = v_11; goto b3; }
+	goto done;
+b7:;
+	int v_12 = item_x & (-4);
+	int v_13 = (int)size_x;
+	if (!((v_12 + 3) < v_13)) { v_2 = 0; goto b9; }
+	float v_14 = *(a_1 + v_12);
+	float v_15 = *(a_1 + v_12 + 1);
+	float v_16 = *(a_1 + v_12 + 2);
+	float v_17 = *(a_1 + v_12 + 3);
+	float v_18 = *(b_1 + v_12);
+	float v_19 = *(b_1 + v_12 + 1);
+	float v_20 = *(b_1 + v_12 + 2);
+	float v_21 = *(b_1 + v_12 + 3);
+	*(sum_1 + v_12) = v_14 + v_18;
+	*(sum_1 + v_12 + 1) = v_15 + v_19;
+	*(sum_1 + v_12 + 2) = v_16 + v_20;
+	*(sum_1 + v_12 + 3) = v_17 + v_21;
+	goto done;
+b9:;
+	int v_22 = (int)((uint)v_12 + (uint)(v_2 % 4));
+	if (!(v_22 < v_13)) goto b11;
+	float v_23 = *(a_1 + v_22);
+	float v_24 = *(b_1 + v_22);
+	*(sum_1 + v_22) = v_23 + v_24;
+b11:;
+	int v_25 = (int)((uint)v_2 + (uint)1);
+	if (v_25 < 4) { v_2 = v_25; goto b9; }
 done:;
 }
 
@@ -73,10 +91,9 @@ kernel void k_add_fast(
 	long size_x)
 {
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
 	global float* sum_1 = (global float*)(sum_1buffer + sum_1offset);
 	if (item_x >= (int)size_x) return;
@@ -117,10 +134,9 @@ kernel void k_add_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
 	global float* sum_1 = (global float*)(sum_1buffer + sum_1offset);

@@ -17,10 +17,9 @@ kernel void k_steps_foreach_fast(
 	long size_x)
 {
 	global const long* src_1 = (global const long*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	long n_1;
@@ -82,10 +81,9 @@ kernel void k_steps_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const long* src_1 = (global const long*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;

@@ -2,234 +2,10 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_price_foreach {"Name":"price","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":24,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":48,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":20,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_price_foreach_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_price_foreach_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_price_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_price_foreach {"Name":"price","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":24,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":48,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":20,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_price_foreach_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_price_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-
-//gokernel:code k_price_foreach_fused go_float64
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of price.
-kernel void k_price_foreach_fused(
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
-	long size_x,
-	int origin_x,
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	double volatility_1,
-	double rate_1)
-{
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	if (!(((((ulong)dst_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
-	int v_3 = (int)size_x;
-	if (!(item_x3 < v_3)) { v_1 = 0; goto b3; }
-	// main.go:20
-	double o_1 = *(src_1 + (long)item_x * 3);
-	double o_2 = *(src_1 + (long)item_x1 * 3);
-	double o_3 = *(src_1 + (long)item_x2 * 3);
-	double o_4 = *(src_1 + (long)item_x3 * 3);
-	double o_5 = *(src_1 + (long)item_x * 3 + 1);
-	double o_6 = *(src_1 + (long)item_x1 * 3 + 1);
-	double o_7 = *(src_1 + (long)item_x2 * 3 + 1);
-	double o_8 = *(src_1 + (long)item_x3 * 3 + 1);
-	double o_9 = *(src_1 + (long)item_x * 3 + 2);
-	double o_10 = *(src_1 + (long)item_x1 * 3 + 2);
-	double o_11 = *(src_1 + (long)item_x2 * 3 + 2);
-	double o_12 = *(src_1 + (long)item_x3 * 3 + 2);
-	// main.go:21
-	double v_4 = volatility_1 * ((double)(sqrt(o_9)));
-	double v_5 = volatility_1 * ((double)(sqrt(o_10)));
-	double v_6 = volatility_1 * ((double)(sqrt(o_11)));
-	double v_7 = volatility_1 * ((double)(sqrt(o_12)));
-	// main.go:22
-	double v_8 = o_1 / o_5;
-	double v_9 = o_2 / o_6;
-	double v_10 = o_3 / o_7;
-	double v_11 = o_4 / o_8;
-	double x_1 = ((((double)(log(v_8))) + (rate_1 * o_9)) / v_4) + (v_4 / 2.0);
-	double x_2 = ((((double)(log(v_9))) + (rate_1 * o_10)) / v_5) + (v_5 / 2.0);
-	double x_3 = ((((double)(log(v_10))) + (rate_1 * o_11)) / v_6) + (v_6 / 2.0);
-	double x_4 = ((((double)(log(v_11))) + (rate_1 * o_12)) / v_7) + (v_7 / 2.0);
-	// main.go:23
-	double v_12 = -rate_1;
-	double v_13 = v_12 * o_9;
-	double v_14 = v_12 * o_10;
-	double v_15 = v_12 * o_11;
-	double v_16 = v_12 * o_12;
-	double v_17 = o_5 * ((double)(exp(v_13)));
-	double v_18 = o_6 * ((double)(exp(v_14)));
-	double v_19 = o_7 * ((double)(exp(v_15)));
-	double v_20 = o_8 * ((double)(exp(v_16)));
-	// main.go:28
-	double v_21 = (-x_1) / 1.4142135623730951;
-	double v_22 = (-x_2) / 1.4142135623730951;
-	double v_23 = (-x_3) / 1.4142135623730951;
-	double v_24 = (-x_4) / 1.4142135623730951;
-	// main.go:24
-	double x_5 = x_1 - v_4;
-	double x_6 = x_2 - v_5;
-	double x_7 = x_3 - v_6;
-	double x_8 = x_4 - v_7;
-	// main.go:28
-	double v_25 = (-x_5) / 1.4142135623730951;
-	double v_26 = (-x_6) / 1.4142135623730951;
-	double v_27 = (-x_7) / 1.4142135623730951;
-	double v_28 = (-x_8) / 1.4142135623730951;
-	// main.go:24
-	double v_29 = (o_1 * (((double)(erfc(v_21))) / 2.0)) - (v_17 * (((double)(erfc(v_25))) / 2.0));
-	double v_30 = (o_2 * (((double)(erfc(v_22))) / 2.0)) - (v_18 * (((double)(erfc(v_26))) / 2.0));
-	double v_31 = (o_3 * (((double)(erfc(v_23))) / 2.0)) - (v_19 * (((double)(erfc(v_27))) / 2.0));
-	double v_32 = (o_4 * (((double)(erfc(v_24))) / 2.0)) - (v_20 * (((double)(erfc(v_28))) / 2.0));
-	// main.go:20
-	*(dst_1 + (long)item_x * 2) = v_29;
-	*(dst_1 + (long)item_x1 * 2) = v_30;
-	*(dst_1 + (long)item_x2 * 2) = v_31;
-	*(dst_1 + (long)item_x3 * 2) = v_32;
-	*(dst_1 + (long)item_x * 2 + 1) = (v_29 - o_1) + v_17;
-	*(dst_1 + (long)item_x1 * 2 + 1) = (v_30 - o_2) + v_18;
-	*(dst_1 + (long)item_x2 * 2 + 1) = (v_31 - o_3) + v_19;
-	*(dst_1 + (long)item_x3 * 2 + 1) = (v_32 - o_4) + v_20;
-	goto done;
-b3:;
-	int v_33 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_33 < v_3)) goto b5;
-	double o_13 = *(src_1 + (long)v_33 * 3);
-	double o_14 = *(src_1 + (long)v_33 * 3 + 1);
-	double o_15 = *(src_1 + (long)v_33 * 3 + 2);
-	// main.go:21
-	double v_34 = volatility_1 * ((double)(sqrt(o_15)));
-	// main.go:22
-	double v_35 = o_13 / o_14;
-	double x_9 = ((((double)(log(v_35))) + (rate_1 * o_15)) / v_34) + (v_34 / 2.0);
-	// main.go:23
-	double v_36 = (-rate_1) * o_15;
-	double v_37 = o_14 * ((double)(exp(v_36)));
-	// main.go:28
-	double v_38 = (-x_9) / 1.4142135623730951;
-	// main.go:24
-	double x_10 = x_9 - v_34;
-	// main.go:28
-	double v_39 = (-x_10) / 1.4142135623730951;
-	// main.go:24
-	double v_40 = (o_13 * (((double)(erfc(v_38))) / 2.0)) - (v_37 * (((double)(erfc(v_39))) / 2.0));
-	// main.go:20
-	*(global double2*)(dst_1 + (long)v_33 * 2) = (double2)(v_40, ((v_40 - o_13) + v_37));
-b5:;
-	int v_41 = (int)((uint)v_1 + (uint)1);
-	if (v_41 < 4) { v_1 = v_41; goto b3; }
-	goto done;
-b7:;
-	int v_42 = (int)size_x;
-	if (!(item_x3 < v_42)) { v_2 = 0; goto b9; }
-	double o_16 = *(src_1 + (long)item_x * 3);
-	double o_17 = *(src_1 + (long)item_x1 * 3);
-	double o_18 = *(src_1 + (long)item_x2 * 3);
-	double o_19 = *(src_1 + (long)item_x3 * 3);
-	double o_20 = *(src_1 + (long)item_x * 3 + 1);
-	double o_21 = *(src_1 + (long)item_x1 * 3 + 1);
-	double o_22 = *(src_1 + (long)item_x2 * 3 + 1);
-	double o_23 = *(src_1 + (long)item_x3 * 3 + 1);
-	double o_24 = *(src_1 + (long)item_x * 3 + 2);
-	double o_25 = *(src_1 + (long)item_x1 * 3 + 2);
-	double o_26 = *(src_1 + (long)item_x2 * 3 + 2);
-	double o_27 = *(src_1 + (long)item_x3 * 3 + 2);
-	// main.go:21
-	double v_43 = volatility_1 * ((double)(sqrt(o_24)));
-	double v_44 = volatility_1 * ((double)(sqrt(o_25)));
-	double v_45 = volatility_1 * ((double)(sqrt(o_26)));
-	double v_46 = volatility_1 * ((double)(sqrt(o_27)));
-	// main.go:22
-	double v_47 = o_16 / o_20;
-	double v_48 = o_17 / o_21;
-	double v_49 = o_18 / o_22;
-	double v_50 = o_19 / o_23;
-	double x_11 = ((((double)(log(v_47))) + (rate_1 * o_24)) / v_43) + (v_43 / 2.0);
-	double x_12 = ((((double)(log(v_48))) + (rate_1 * o_25)) / v_44) + (v_44 / 2.0);
-	double x_13 = ((((double)(log(v_49))) + (rate_1 * o_26)) / v_45) + (v_45 / 2.0);
-	double x_14 = ((((double)(log(v_50))) + (rate_1 * o_27)) / v_46) + (v_46 / 2.0);
-	// main.go:23
-	double v_51 = -rate_1;
-	double v_52 = v_51 * o_24;
-	double v_53 = v_51 * o_25;
-	double v_54 = v_51 * o_26;
-	double v_55 = v_51 * o_27;
-	double v_56 = o_20 * ((double)(exp(v_52)));
-	double v_57 = o_21 * ((double)(exp(v_53)));
-	double v_58 = o_22 * ((double)(exp(v_54)));
-	double v_59 = o_23 * ((double)(exp(v_55)));
-	// main.go:28
-	double v_60 = (-x_11) / 1.4142135623730951;
-	double v_61 = (-x_12) / 1.4142135623730951;
-	double v_62 = (-x_13) / 1.4142135623730951;
-	double v_63 = (-x_14) / 1.4142135623730951;
-	// main.go:24
-	double x_15 = x_11 - v_43;
-	double x_16 = x_12 - v_44;
-	double x_17 = x_13 - v_45;
-	double x_18 = x_14 - v_46;
-	// main.go:28
-	double v_64 = (-x_15) / 1.4142135623730951;
-	double v_65 = (-x_16) / 1.4142135623730951;
-	double v_66 = (-x_17) / 1.4142135623730951;
-	double v_67 = (-x_18) / 1.4142135623730951;
-	// main.go:24
-	double v_68 = (o_16 * (((double)(erfc(v_60))) / 2.0)) - (v_56 * (((double)(erfc(v_64))) / 2.0));
-	double v_69 = (o_17 * (((double)(erfc(v_61))) / 2.0)) - (v_57 * (((double)(erfc(v_65))) / 2.0));
-	double v_70 = (o_18 * (((double)(erfc(v_62))) / 2.0)) - (v_58 * (((double)(erfc(v_66))) / 2.0));
-	double v_71 = (o_19 * (((double)(erfc(v_63))) / 2.0)) - (v_59 * (((double)(erfc(v_67))) / 2.0));
-	// main.go:20
-	*(dst_1 + (long)item_x * 2) = v_68;
-	*(dst_1 + (long)item_x1 * 2) = v_69;
-	*(dst_1 + (long)item_x2 * 2) = v_70;
-	*(dst_1 + (long)item_x3 * 2) = v_71;
-	*(dst_1 + (long)item_x * 2 + 1) = (v_68 - o_16) + v_56;
-	*(dst_1 + (long)item_x1 * 2 + 1) = (v_69 - o_17) + v_57;
-	*(dst_1 + (long)item_x2 * 2 + 1) = (v_70 - o_18) + v_58;
-	*(dst_1 + (long)item_x3 * 2 + 1) = (v_71 - o_19) + v_59;
-	goto done;
-b9:;
-	int v_72 = (int)((uint)item_x + (uint)((int)((uint)(v_2 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_72 < v_42)) goto b11;
-	double o_28 = *(src_1 + (long)v_72 * 3);
-	double o_29 = *(src_1 + (long)v_72 * 3 + 1);
-	double o_30 = *(src_1 + (long)v_72 * 3 + 2);
-	// main.go:21
-	double v_73 = volatility_1 * ((double)(sqrt(o_30)));
-	// main.go:22
-	double v_74 = o_28 / o_29;
-	double x_19 = ((((double)(log(v_74))) + (rate_1 * o_30)) / v_73) + (v_73 / 2.0);
-	// main.go:23
-	double v_75 = (-rate_1) * o_30;
-	double v_76 = o_29 * ((double)(exp(v_75)));
-	// main.go:28
-	double v_77 = (-x_19) / 1.4142135623730951;
-	// main.go:24
-	double x_20 = x_19 - v_73;
-	// main.go:28
-	double v_78 = (-x_20) / 1.4142135623730951;
-	// main.go:24
-	double v_79 = (o_28 * (((double)(erfc(v_77))) / 2.0)) - (v_76 * (((double)(erfc(v_78))) / 2.0));
-	// main.go:20
-	*(dst_1 + (long)v_72 * 2) = v_79;
-	*(dst_1 + (long)v_72 * 2 + 1) = (v_79 - o_28) + v_76;
-b11:;
-	int v_80 = (int)((uint)v_2 + (uint)1);
-	if (v_80 < 4) { v_2 = v_80; goto b9; }
-done:;
-}
 
 //gokernel:code k_price_foreach_fast go_float64
 #pragma OPENCL FP_CONTRACT OFF
@@ -247,10 +23,9 @@ kernel void k_price_foreach_fast(
 {
 	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	if (!(((((ulong)dst_1) + (ulong)0L) & 15UL) == 0UL)) goto b2;
 	// main.go:20
@@ -332,10 +107,9 @@ kernel void k_price_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
 	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;

@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_filter_apply {"Name":"filter.apply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":3}],"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":3},{"Kind":"scalar","Size":4,"Signed":true},{"Kind":"scalar","Offset":4,"Size":4,"Signed":true},{"Kind":"scalar","Offset":8,"Size":4,"Signed":true},{"Kind":"scalar","Offset":12,"Size":4,"Signed":true},{"Kind":"scalar","Offset":16,"Size":4,"Signed":true},{"Kind":"scalar","Offset":20,"Size":4,"Signed":true},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"scalar","Offset":28,"Size":4,"Signed":true},{"Kind":"scalar","Offset":32,"Size":4,"Signed":true},{"Kind":"scalar","Offset":36,"Size":4,"Signed":true},{"Kind":"notnil","Node":1},{"Kind":"length","Node":4},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":54,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fast","Entry":"k_filter_apply_fast","Params":[{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":19,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[1,24,0],[19,3,6],[0,-1,-1],[2,7,8],[0,0,0],[13,9,10],[1,15,0],[2,12,8],[12,11,13],[19,14,12],[1,17,0],[16,15,16],[3,17,16],[4,8,16],[2,17,19],[15,18,20],[1,18,0],[4,21,22],[1,25,0],[19,3,24],[2,25,8],[13,26,10],[1,14,0],[2,28,8],[12,27,29],[19,30,28],[1,16,0],[16,31,32],[3,33,32],[4,8,32],[2,33,35],[15,34,36],[0,4,4],[4,37,38],[2,23,39],[2,40,38],[3,5,41],[4,8,17],[4,43,22],[2,5,44],[4,16,22],[2,45,46],[4,38,32],[2,47,48],[0,-4,-4],[2,49,50],[4,50,27],[2,51,52],[3,27,33],[16,54,10],[12,54,10],[0,9223372036854775807,9223372036854775807],[2,56,57],[22,55,58],[4,59,38],[2,53,60],[12,42,10],[2,62,57],[22,61,63],[15,42,64],[12,65,41],[25,66,3],[17,3,5],[15,41,68],[3,69,40],[12,70,10],[2,71,57],[22,38,72],[15,70,73],[12,74,40],[25,75,3],[13,25,10],[12,29,77],[19,78,28],[16,79,32],[3,80,32],[2,80,35],[15,81,82],[4,83,38],[2,23,84],[2,85,38],[3,5,86],[4,50,28],[2,49,88],[3,29,80],[16,90,10],[12,90,10],[2,92,57],[22,91,93],[4,94,38],[2,89,95],[12,87,10],[2,97,57],[22,96,98],[15,87,99],[12,100,86],[25,101,3],[15,86,68],[3,103,85],[12,104,10],[2,105,57],[22,38,106],[15,104,107],[12,108,85],[25,109,3],[2,25,1],[13,111,10],[12,29,112],[19,113,28],[16,114,32],[3,115,32],[2,115,35],[15,116,117],[4,118,38],[2,23,119],[2,120,38],[3,5,121],[3,29,115],[16,123,10],[12,123,10],[2,125,57],[22,124,126],[4,127,38],[2,89,128],[12,122,10],[2,130,57],[22,129,131],[15,122,132],[12,133,121],[25,134,3],[15,121,68],[3,136,120],[12,137,10],[2,138,57],[22,38,139],[15,137,140],[12,141,120],[25,142,3],[13,7,10],[12,13,144],[19,145,12],[16,146,16],[3,147,16],[2,147,19],[15,148,149],[4,150,22],[2,151,39],[2,152,38],[3,5,153],[4,8,147],[4,155,22],[2,5,156],[2,157,46],[2,158,48],[2,159,50],[2,160,52],[2,161,60],[12,154,10],[2,163,57],[22,162,164],[15,154,165],[12,166,153],[25,167,3],[15,153,68],[3,169,152],[12,170,10],[2,171,57],[22,38,172],[15,170,173],[12,174,152],[25,175,3],[2,151,84],[2,177,38],[3,5,178],[2,159,88],[2,180,95],[12,179,10],[2,182,57],[22,181,183],[15,179,184],[12,185,178],[25,186,3],[15,178,68],[3,188,177],[12,189,10],[2,190,57],[22,38,191],[15,189,192],[12,193,177],[25,194,3],[2,151,119],[2,196,38],[3,5,197],[2,180,128],[12,198,10],[2,200,57],[22,199,201],[15,198,202],[12,203,197],[25,204,3],[15,197,68],[3,206,196],[12,207,10],[2,208,57],[22,38,209],[15,207,210],[12,211,196],[25,212,3],[2,7,1],[13,214,10],[12,13,215],[19,216,12],[16,217,16],[3,218,16],[2,218,19],[15,219,220],[4,221,22],[2,222,39],[2,223,38],[3,5,224],[4,8,218],[4,226,22],[2,5,227],[2,228,46],[2,229,48],[2,230,50],[2,231,52],[2,232,60],[12,225,10],[2,234,57],[22,233,235],[15,225,236],[12,237,224],[25,238,3],[15,224,68],[3,240,223],[12,241,10],[2,242,57],[22,38,243],[15,241,244],[12,245,223],[25,246,3],[2,222,84],[2,248,38],[3,5,249],[2,230,88],[2,251,95],[12,250,10],[2,253,57],[22,252,254],[15,250,255],[12,256,249],[25,257,3],[15,249,68],[3,259,248],[12,260,10],[2,261,57],[22,38,262],[15,260,263],[12,264,248],[25,265,3],[2,222,119],[2,267,38],[3,5,268],[2,251,128],[12,269,10],[2,271,57],[22,270,272],[15,269,273],[12,274,268],[25,275,3],[15,268,68],[3,277,267],[12,278,10],[2,279,57],[22,38,280],[15,278,281],[12,282,267],[25,283,3],[19,7,12],[16,285,16],[3,286,16],[2,286,19],[15,287,288],[4,289,22],[19,25,28],[16,291,32],[3,292,32],[2,292,35],[15,293,294],[4,295,38],[2,290,296],[2,297,38],[3,5,298],[4,8,286],[4,300,22],[2,5,301],[2,302,46],[2,303,48],[2,304,50],[2,305,88],[3,28,292],[16,307,1],[12,307,10],[2,309,57],[22,308,310],[4,311,38],[2,306,312],[12,299,10],[2,314,57],[22,313,315],[15,299,316],[12,317,298],[25,318,3],[15,298,68],[3,320,297],[12,321,10],[2,322,57],[22,38,323],[15,321,324],[12,325,297],[25,326,3],[1,11,0],[3,10,328],[3,329,1],[3,328,1],[13,330,331],[25,332,3],[1,12,0],[3,334,1],[25,335,3],[1,13,0],[1,22,0],[19,7,338],[1,20,0],[16,339,340],[3,341,340],[4,8,340],[2,341,343],[15,342,344],[1,23,0],[4,345,346],[1,21,0],[19,25,348],[1,19,0],[16,349,350],[3,351,350],[4,8,350],[2,351,353],[15,352,354],[4,355,38],[2,347,356],[2,357,38],[3,337,358],[4,8,341],[4,360,346],[2,337,361],[4,340,346],[2,362,363],[4,38,350],[2,364,365],[2,366,50],[4,50,348],[2,367,368],[3,348,351],[16,370,1],[12,370,10],[2,372,57],[22,371,373],[4,374,38],[2,369,375],[12,359,10],[2,377,57],[22,376,378],[15,359,379],[12,380,358],[25,381,3],[17,3,337],[15,358,383],[3,384,357],[12,385,10],[2,386,57],[22,38,387],[15,385,388],[12,389,357],[25,390,3],[0,0,2130706432],[25,24,392],[25,6,392],[1,26,0],[25,395,392],[0,-2147483648,2147483647],[25,40,397],[25,23,397],[25,39,397],[25,21,397],[25,22,397],[25,17,397],[25,16,397],[25,14,397],[25,11,397],[25,13,397],[25,9,397],[25,7,397],[25,12,397],[25,37,397],[25,33,397],[25,32,397],[25,30,397],[25,27,397],[25,29,397],[25,26,397],[25,25,397],[25,28,397],[25,85,397],[25,84,397],[25,83,397],[25,80,397],[25,78,397],[25,77,397],[25,120,397],[25,119,397],[25,118,397],[25,115,397],[25,113,397],[25,112,397],[25,111,397],[25,152,397],[25,151,397],[25,150,397],[25,147,397],[25,145,397],[25,144,397],[25,177,397],[25,196,397],[25,223,397],[25,222,397],[25,221,397],[25,218,397],[25,216,397],[25,215,397],[25,214,397],[25,248,397],[25,267,397],[25,297,397],[25,290,397],[25,296,397],[25,289,397],[25,286,397],[25,295,397],[25,292,397],[25,357,397],[25,347,397],[25,356,397],[25,345,397],[25,346,397],[25,341,397],[25,340,397],[25,355,397],[25,351,397],[25,350,397],[16,30,32],[25,467,397],[16,14,16],[25,469,397],[16,78,32],[25,471,397],[16,113,32],[25,473,397],[16,145,16],[25,475,397],[16,216,16],[25,477,397],[16,25,32],[25,479,397],[16,7,16],[25,481,397],[16,25,350],[25,483,397],[25,348,397],[16,7,340],[25,486,397],[25,338,397]],"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_filter_apply_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":12,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_filter_apply {"Name":"filter.apply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":3}],"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":3},{"Kind":"scalar","Size":4,"Signed":true},{"Kind":"scalar","Offset":4,"Size":4,"Signed":true},{"Kind":"scalar","Offset":8,"Size":4,"Signed":true},{"Kind":"scalar","Offset":12,"Size":4,"Signed":true},{"Kind":"scalar","Offset":16,"Size":4,"Signed":true},{"Kind":"scalar","Offset":20,"Size":4,"Signed":true},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"scalar","Offset":28,"Size":4,"Signed":true},{"Kind":"scalar","Offset":32,"Size":4,"Signed":true},{"Kind":"scalar","Offset":36,"Size":4,"Signed":true},{"Kind":"notnil","Node":1},{"Kind":"length","Node":4},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":48,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":53,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"main.go","Line":54,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fast","Entry":"k_filter_apply_fast","Params":[{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":19,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[1,24,0],[19,3,6],[0,-1,-1],[2,7,8],[0,0,0],[13,9,10],[1,15,0],[2,12,8],[12,11,13],[19,14,12],[1,17,0],[16,15,16],[3,17,16],[4,8,16],[2,17,19],[15,18,20],[1,18,0],[4,21,22],[1,25,0],[19,3,24],[2,25,8],[13,26,10],[1,14,0],[2,28,8],[12,27,29],[19,30,28],[1,16,0],[16,31,32],[3,33,32],[4,8,32],[2,33,35],[15,34,36],[0,4,4],[4,37,38],[2,23,39],[2,40,38],[3,5,41],[4,8,17],[4,43,22],[2,5,44],[4,16,22],[2,45,46],[4,38,32],[2,47,48],[0,-4,-4],[2,49,50],[4,50,27],[2,51,52],[3,27,33],[16,54,10],[12,54,10],[0,9223372036854775807,9223372036854775807],[2,56,57],[22,55,58],[4,59,38],[2,53,60],[12,42,10],[2,62,57],[22,61,63],[15,42,64],[12,65,41],[25,66,3],[17,3,5],[15,41,68],[3,69,40],[12,70,10],[2,71,57],[22,38,72],[15,70,73],[12,74,40],[25,75,3],[13,25,10],[12,29,77],[19,78,28],[16,79,32],[3,80,32],[2,80,35],[15,81,82],[4,83,38],[2,23,84],[2,85,38],[3,5,86],[4,50,28],[2,49,88],[3,29,80],[16,90,10],[12,90,10],[2,92,57],[22,91,93],[4,94,38],[2,89,95],[12,87,10],[2,97,57],[22,96,98],[15,87,99],[12,100,86],[25,101,3],[15,86,68],[3,103,85],[12,104,10],[2,105,57],[22,38,106],[15,104,107],[12,108,85],[25,109,3],[2,25,1],[13,111,10],[12,29,112],[19,113,28],[16,114,32],[3,115,32],[2,115,35],[15,116,117],[4,118,38],[2,23,119],[2,120,38],[3,5,121],[3,29,115],[16,123,10],[12,123,10],[2,125,57],[22,124,126],[4,127,38],[2,89,128],[12,122,10],[2,130,57],[22,129,131],[15,122,132],[12,133,121],[25,134,3],[15,121,68],[3,136,120],[12,137,10],[2,138,57],[22,38,139],[15,137,140],[12,141,120],[25,142,3],[13,7,10],[12,13,144],[19,145,12],[16,146,16],[3,147,16],[2,147,19],[15,148,149],[4,150,22],[2,151,39],[2,152,38],[3,5,153],[4,8,147],[4,155,22],[2,5,156],[2,157,46],[2,158,48],[2,159,50],[2,160,52],[2,161,60],[12,154,10],[2,163,57],[22,162,164],[15,154,165],[12,166,153],[25,167,3],[15,153,68],[3,169,152],[12,170,10],[2,171,57],[22,38,172],[15,170,173],[12,174,152],[25,175,3],[2,151,84],[2,177,38],[3,5,178],[2,159,88],[2,180,95],[12,179,10],[2,182,57],[22,181,183],[15,179,184],[12,185,178],[25,186,3],[15,178,68],[3,188,177],[12,189,10],[2,190,57],[22,38,191],[15,189,192],[12,193,177],[25,194,3],[2,151,119],[2,196,38],[3,5,197],[2,180,128],[12,198,10],[2,200,57],[22,199,201],[15,198,202],[12,203,197],[25,204,3],[15,197,68],[3,206,196],[12,207,10],[2,208,57],[22,38,209],[15,207,210],[12,211,196],[25,212,3],[2,7,1],[13,214,10],[12,13,215],[19,216,12],[16,217,16],[3,218,16],[2,218,19],[15,219,220],[4,221,22],[2,222,39],[2,223,38],[3,5,224],[4,8,218],[4,226,22],[2,5,227],[2,228,46],[2,229,48],[2,230,50],[2,231,52],[2,232,60],[12,225,10],[2,234,57],[22,233,235],[15,225,236],[12,237,224],[25,238,3],[15,224,68],[3,240,223],[12,241,10],[2,242,57],[22,38,243],[15,241,244],[12,245,223],[25,246,3],[2,222,84],[2,248,38],[3,5,249],[2,230,88],[2,251,95],[12,250,10],[2,253,57],[22,252,254],[15,250,255],[12,256,249],[25,257,3],[15,249,68],[3,259,248],[12,260,10],[2,261,57],[22,38,262],[15,260,263],[12,264,248],[25,265,3],[2,222,119],[2,267,38],[3,5,268],[2,251,128],[12,269,10],[2,271,57],[22,270,272],[15,269,273],[12,274,268],[25,275,3],[15,268,68],[3,277,267],[12,278,10],[2,279,57],[22,38,280],[15,278,281],[12,282,267],[25,283,3],[19,7,12],[16,285,16],[3,286,16],[2,286,19],[15,287,288],[4,289,22],[19,25,28],[16,291,32],[3,292,32],[2,292,35],[15,293,294],[4,295,38],[2,290,296],[2,297,38],[3,5,298],[4,8,286],[4,300,22],[2,5,301],[2,302,46],[2,303,48],[2,304,50],[2,305,88],[3,28,292],[16,307,1],[12,307,10],[2,309,57],[22,308,310],[4,311,38],[2,306,312],[12,299,10],[2,314,57],[22,313,315],[15,299,316],[12,317,298],[25,318,3],[15,298,68],[3,320,297],[12,321,10],[2,322,57],[22,38,323],[15,321,324],[12,325,297],[25,326,3],[1,11,0],[3,10,328],[3,329,1],[3,328,1],[13,330,331],[25,332,3],[1,12,0],[3,334,1],[25,335,3],[1,13,0],[1,22,0],[19,7,338],[1,20,0],[16,339,340],[3,341,340],[4,8,340],[2,341,343],[15,342,344],[1,23,0],[4,345,346],[1,21,0],[19,25,348],[1,19,0],[16,349,350],[3,351,350],[4,8,350],[2,351,353],[15,352,354],[4,355,38],[2,347,356],[2,357,38],[3,337,358],[4,8,341],[4,360,346],[2,337,361],[4,340,346],[2,362,363],[4,38,350],[2,364,365],[2,366,50],[4,50,348],[2,367,368],[3,348,351],[16,370,1],[12,370,10],[2,372,57],[22,371,373],[4,374,38],[2,369,375],[12,359,10],[2,377,57],[22,376,378],[15,359,379],[12,380,358],[25,381,3],[17,3,337],[15,358,383],[3,384,357],[12,385,10],[2,386,57],[22,38,387],[15,385,388],[12,389,357],[25,390,3],[16,30,32],[3,28,392],[4,8,27],[2,28,394],[3,27,392],[16,396,10],[12,396,10],[2,398,57],[22,397,399],[2,395,400],[12,393,10],[2,402,57],[22,401,403],[15,393,404],[3,405,1],[25,406,3],[16,14,16],[3,12,408],[4,8,11],[2,12,410],[3,11,408],[16,412,10],[12,412,10],[2,414,57],[22,413,415],[2,411,416],[12,409,10],[2,418,57],[22,417,419],[15,409,420],[3,421,1],[25,422,3],[16,78,32],[3,28,424],[3,29,424],[16,426,10],[12,426,10],[2,428,57],[22,427,429],[2,1,430],[12,425,10],[2,432,57],[22,431,433],[15,425,434],[3,435,1],[25,436,3],[16,113,32],[3,28,438],[3,29,438],[16,440,10],[12,440,10],[2,442,57],[22,441,443],[2,1,444],[12,439,10],[2,446,57],[22,445,447],[15,439,448],[3,449,1],[25,450,3],[16,145,16],[3,12,452],[3,13,452],[16,454,10],[12,454,10],[2,456,57],[22,455,457],[2,1,458],[12,453,10],[2,460,57],[22,459,461],[15,453,462],[3,463,1],[25,464,3],[16,216,16],[3,12,466],[3,13,466],[16,468,10],[12,468,10],[2,470,57],[22,469,471],[2,1,472],[12,467,10],[2,474,57],[22,473,475],[15,467,476],[3,477,1],[25,478,3],[0,0,2130706432],[25,24,480],[25,6,480],[1,26,0],[25,483,480],[3,408,16],[2,408,19],[15,485,486],[4,487,22],[3,392,32],[2,392,35],[15,489,490],[4,491,38],[2,488,492],[0,-2147483648,2147483647],[25,493,494],[25,488,494],[25,492,494],[25,487,494],[25,22,494],[25,408,494],[25,16,494],[25,14,494],[25,11,494],[25,13,494],[25,9,494],[25,7,494],[25,12,494],[25,491,494],[25,392,494],[25,32,494],[25,30,494],[25,27,494],[25,29,494],[25,26,494],[25,25,494],[25,28,494],[3,424,32],[2,424,35],[15,517,518],[4,519,38],[2,488,520],[25,521,494],[25,520,494],[25,519,494],[25,424,494],[25,78,494],[25,77,494],[3,438,32],[2,438,35],[15,528,529],[4,530,38],[2,488,531],[25,532,494],[25,531,494],[25,530,494],[25,438,494],[25,113,494],[25,112,494],[25,111,494],[3,452,16],[2,452,19],[15,540,541],[4,542,22],[2,543,492],[25,544,494],[25,543,494],[25,542,494],[25,452,494],[25,145,494],[25,144,494],[2,543,520],[25,551,494],[2,543,531],[25,553,494],[3,466,16],[2,466,19],[15,555,556],[4,557,22],[2,558,492],[25,559,494],[25,558,494],[25,557,494],[25,466,494],[25,216,494],[25,215,494],[25,214,494],[2,558,520],[25,567,494],[2,558,531],[25,569,494],[25,297,494],[25,290,494],[25,296,494],[25,289,494],[25,286,494],[25,295,494],[25,292,494],[25,357,494],[25,347,494],[25,356,494],[25,345,494],[25,346,494],[25,341,494],[25,340,494],[25,355,494],[25,351,494],[25,350,494],[16,25,32],[25,588,494],[16,7,16],[25,590,494],[16,25,350],[25,592,494],[25,348,494],[16,7,340],[25,595,494],[25,338,494]],"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_filter_apply_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":4},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":12,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":24,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_div_int
 // The least integer divided by -1 wraps in Go, and is undefined in C.
@@ -14,9 +14,9 @@ int go_div_int(int x, int y) { return y == -1 ? (int)-(uint)x : x / y; }
 
 // The fast variant of filter.apply.
 kernel void k_filter_apply_fast(
+	long dst_Stride_1,
 	global uchar* dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
-	long dst_Stride_1,
 	long src_Rect_Max_X_1,
 	int origin_x,
 	long src_Rect_Max_Y_1,
@@ -44,14 +44,12 @@ kernel void k_filter_apply_fast(
 	long size_y)
 {
 	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
@@ -111,7 +109,7 @@ kernel void k_filter_apply_fast(
 	uchar v_53;
 	uchar v_54;
 	uchar c_2;
-	if (!((((((ulong)dst_Pix_1) + (ulong)0L) & 3UL) | (((ulong)dst_Stride_1) & 3UL)) == 0UL)) goto b57;
+	if (!(((((ulong)dst_Stride_1) & 3UL) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL)) == 0UL)) goto b39;
 	// main.go:48
 	int v_55 = (int)src_Rect_Max_X_1;
 	int v_56 = v_55 + (-1);
@@ -121,423 +119,369 @@ kernel void k_filter_apply_fast(
 	int y_1 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_58);
 	int v_59 = (int)src_Rect_Min_X_1;
 	bool v_60 = v_59 <= x_1;
-	if (!v_60) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
-	if (!(x_1 < v_55)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
+	if (!v_60) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b4; }
 	int v_61 = (int)src_Rect_Min_Y_1;
-	if (!(v_61 <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
-	bool v_62 = y_1 < v_57;
-	if (!v_62) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b6; }
-	int v_63 = ((y_1 - v_61) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
-	uchar v_64 = *(src_Pix_1 + v_63);
-	uchar v_65 = *(src_Pix_1 + v_63 + 1);
-	uchar v_66 = *(src_Pix_1 + v_63 + 2);
-	v_1 = v_64;
-	v_2 = v_65;
-	v_3 = v_66;
-b6:;
+	if (!(v_61 <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; goto b4; }
+	int v_62 = ((y_1 - v_61) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_63 = *(src_Pix_1 + v_62);
+	uchar v_64 = *(src_Pix_1 + v_62 + 1);
+	uchar v_65 = *(src_Pix_1 + v_62 + 2);
+	v_1 = v_63;
+	v_2 = v_64;
+	v_3 = v_65;
+b4:;
 	// main.go:50
 	int r_1 = (int)((uint)((int)v_1) * (uint)f_weights_1);
 	int g_1 = (int)((uint)((int)v_2) * (uint)f_weights_1);
 	int b_1 = (int)((uint)((int)v_3) * (uint)f_weights_1);
 	// main.go:48
 	int x_2 = min((int)v_56, (int)(max((int)item_x, (int)0)));
-	bool v_67 = v_59 <= x_2;
-	if (!v_67) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
-	if (!(x_2 < v_55)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
-	int v_68 = (int)src_Rect_Min_Y_1;
-	if (!(v_68 <= y_1)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
-	bool v_69 = y_1 < v_57;
-	if (!v_69) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b11; }
-	int v_70 = ((y_1 - v_68) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
-	uchar v_71 = *(src_Pix_1 + v_70);
-	uchar v_72 = *(src_Pix_1 + v_70 + 1);
-	uchar v_73 = *(src_Pix_1 + v_70 + 2);
-	v_4 = v_71;
-	v_5 = v_72;
-	v_6 = v_73;
-b11:;
+	bool v_66 = v_59 <= x_2;
+	if (!v_66) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b7; }
+	int v_67 = (int)src_Rect_Min_Y_1;
+	if (!(v_67 <= y_1)) { v_4 = (uchar)0; v_5 = (uchar)0; v_6 = (uchar)0; goto b7; }
+	int v_68 = ((y_1 - v_67) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_69 = *(src_Pix_1 + v_68);
+	uchar v_70 = *(src_Pix_1 + v_68 + 1);
+	uchar v_71 = *(src_Pix_1 + v_68 + 2);
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+b7:;
 	// main.go:50
 	int r_2 = (int)((uint)r_1 + (uint)((int)((uint)((int)v_4) * (uint)f_weights_2)));
 	int g_2 = (int)((uint)g_1 + (uint)((int)((uint)((int)v_5) * (uint)f_weights_2)));
 	int b_2 = (int)((uint)b_1 + (uint)((int)((uint)((int)v_6) * (uint)f_weights_2)));
 	// main.go:48
 	int x_3 = min((int)v_56, (int)(max((int)(item_x + 1), (int)0)));
-	bool v_74 = v_59 <= x_3;
-	if (!v_74) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
-	if (!(x_3 < v_55)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
-	int v_75 = (int)src_Rect_Min_Y_1;
-	if (!(v_75 <= y_1)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
-	bool v_76 = y_1 < v_57;
-	if (!v_76) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b16; }
-	int v_77 = ((y_1 - v_75) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
-	uchar v_78 = *(src_Pix_1 + v_77);
-	uchar v_79 = *(src_Pix_1 + v_77 + 1);
-	uchar v_80 = *(src_Pix_1 + v_77 + 2);
-	v_7 = v_78;
-	v_8 = v_79;
-	v_9 = v_80;
-b16:;
+	bool v_72 = v_59 <= x_3;
+	if (!v_72) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b10; }
+	int v_73 = (int)src_Rect_Min_Y_1;
+	if (!(v_73 <= y_1)) { v_7 = (uchar)0; v_8 = (uchar)0; v_9 = (uchar)0; goto b10; }
+	int v_74 = ((y_1 - v_73) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_75 = *(src_Pix_1 + v_74);
+	uchar v_76 = *(src_Pix_1 + v_74 + 1);
+	uchar v_77 = *(src_Pix_1 + v_74 + 2);
+	v_7 = v_75;
+	v_8 = v_76;
+	v_9 = v_77;
+b10:;
 	// main.go:50
 	int r_3 = (int)((uint)r_2 + (uint)((int)((uint)((int)v_7) * (uint)f_weights_3)));
 	int g_3 = (int)((uint)g_2 + (uint)((int)((uint)((int)v_8) * (uint)f_weights_3)));
 	int b_3 = (int)((uint)b_2 + (uint)((int)((uint)((int)v_9) * (uint)f_weights_3)));
 	// main.go:48
 	int y_2 = min((int)v_58, (int)(max((int)item_y, (int)0)));
-	if (!v_60) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
-	if (!(x_1 < v_55)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
-	int v_81 = (int)src_Rect_Min_Y_1;
-	if (!(v_81 <= y_2)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
-	bool v_82 = y_2 < v_57;
-	if (!v_82) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b21; }
-	int v_83 = ((y_2 - v_81) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
-	uchar v_84 = *(src_Pix_1 + v_83);
-	uchar v_85 = *(src_Pix_1 + v_83 + 1);
-	uchar v_86 = *(src_Pix_1 + v_83 + 2);
-	v_10 = v_84;
-	v_11 = v_85;
-	v_12 = v_86;
-b21:;
+	if (!v_60) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b13; }
+	int v_78 = (int)src_Rect_Min_Y_1;
+	if (!(v_78 <= y_2)) { v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b13; }
+	int v_79 = ((y_2 - v_78) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_80 = *(src_Pix_1 + v_79);
+	uchar v_81 = *(src_Pix_1 + v_79 + 1);
+	uchar v_82 = *(src_Pix_1 + v_79 + 2);
+	v_10 = v_80;
+	v_11 = v_81;
+	v_12 = v_82;
+b13:;
 	// main.go:50
 	int r_4 = (int)((uint)r_3 + (uint)((int)((uint)((int)v_10) * (uint)f_weights_4)));
 	int g_4 = (int)((uint)g_3 + (uint)((int)((uint)((int)v_11) * (uint)f_weights_4)));
 	int b_4 = (int)((uint)b_3 + (uint)((int)((uint)((int)v_12) * (uint)f_weights_4)));
 	// main.go:48
-	if (!v_67) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
-	if (!(x_2 < v_55)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
-	int v_87 = (int)src_Rect_Min_Y_1;
-	if (!(v_87 <= y_2)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
-	bool v_88 = y_2 < v_57;
-	if (!v_88) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b26; }
-	int v_89 = ((y_2 - v_87) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
-	uchar v_90 = *(src_Pix_1 + v_89);
-	uchar v_91 = *(src_Pix_1 + v_89 + 1);
-	uchar v_92 = *(src_Pix_1 + v_89 + 2);
-	v_13 = v_90;
-	v_14 = v_91;
-	v_15 = v_92;
-b26:;
+	if (!v_66) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b16; }
+	int v_83 = (int)src_Rect_Min_Y_1;
+	if (!(v_83 <= y_2)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; goto b16; }
+	int v_84 = ((y_2 - v_83) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_85 = *(src_Pix_1 + v_84);
+	uchar v_86 = *(src_Pix_1 + v_84 + 1);
+	uchar v_87 = *(src_Pix_1 + v_84 + 2);
+	v_13 = v_85;
+	v_14 = v_86;
+	v_15 = v_87;
+b16:;
 	// main.go:50
 	int r_5 = (int)((uint)r_4 + (uint)((int)((uint)((int)v_13) * (uint)f_weights_5)));
 	int g_5 = (int)((uint)g_4 + (uint)((int)((uint)((int)v_14) * (uint)f_weights_5)));
 	int b_5 = (int)((uint)b_4 + (uint)((int)((uint)((int)v_15) * (uint)f_weights_5)));
 	// main.go:48
-	if (!v_74) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
-	if (!(x_3 < v_55)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
-	int v_93 = (int)src_Rect_Min_Y_1;
-	if (!(v_93 <= y_2)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
-	bool v_94 = y_2 < v_57;
-	if (!v_94) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b31; }
-	int v_95 = ((y_2 - v_93) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
-	uchar v_96 = *(src_Pix_1 + v_95);
-	uchar v_97 = *(src_Pix_1 + v_95 + 1);
-	uchar v_98 = *(src_Pix_1 + v_95 + 2);
-	v_16 = v_96;
-	v_17 = v_97;
-	v_18 = v_98;
-b31:;
+	if (!v_72) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b19; }
+	int v_88 = (int)src_Rect_Min_Y_1;
+	if (!(v_88 <= y_2)) { v_16 = (uchar)0; v_17 = (uchar)0; v_18 = (uchar)0; goto b19; }
+	int v_89 = ((y_2 - v_88) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_90 = *(src_Pix_1 + v_89);
+	uchar v_91 = *(src_Pix_1 + v_89 + 1);
+	uchar v_92 = *(src_Pix_1 + v_89 + 2);
+	v_16 = v_90;
+	v_17 = v_91;
+	v_18 = v_92;
+b19:;
 	// main.go:50
 	int r_6 = (int)((uint)r_5 + (uint)((int)((uint)((int)v_16) * (uint)f_weights_6)));
 	int g_6 = (int)((uint)g_5 + (uint)((int)((uint)((int)v_17) * (uint)f_weights_6)));
 	int b_6 = (int)((uint)b_5 + (uint)((int)((uint)((int)v_18) * (uint)f_weights_6)));
 	// main.go:48
 	int y_3 = min((int)v_58, (int)(max((int)(item_y + 1), (int)0)));
-	if (!v_60) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
-	if (!(x_1 < v_55)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
-	int v_99 = (int)src_Rect_Min_Y_1;
-	if (!(v_99 <= y_3)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
-	bool v_100 = y_3 < v_57;
-	if (!v_100) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b36; }
-	int v_101 = ((y_3 - v_99) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
-	uchar v_102 = *(src_Pix_1 + v_101);
-	uchar v_103 = *(src_Pix_1 + v_101 + 1);
-	uchar v_104 = *(src_Pix_1 + v_101 + 2);
-	v_19 = v_102;
-	v_20 = v_103;
-	v_21 = v_104;
-b36:;
+	if (!v_60) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b22; }
+	int v_93 = (int)src_Rect_Min_Y_1;
+	if (!(v_93 <= y_3)) { v_19 = (uchar)0; v_20 = (uchar)0; v_21 = (uchar)0; goto b22; }
+	int v_94 = ((y_3 - v_93) * ((int)src_Stride_1)) + ((x_1 - v_59) * 4);
+	uchar v_95 = *(src_Pix_1 + v_94);
+	uchar v_96 = *(src_Pix_1 + v_94 + 1);
+	uchar v_97 = *(src_Pix_1 + v_94 + 2);
+	v_19 = v_95;
+	v_20 = v_96;
+	v_21 = v_97;
+b22:;
 	// main.go:50
 	int r_7 = (int)((uint)r_6 + (uint)((int)((uint)((int)v_19) * (uint)f_weights_7)));
 	int g_7 = (int)((uint)g_6 + (uint)((int)((uint)((int)v_20) * (uint)f_weights_7)));
 	int b_7 = (int)((uint)b_6 + (uint)((int)((uint)((int)v_21) * (uint)f_weights_7)));
 	// main.go:48
-	if (!v_67) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
-	if (!(x_2 < v_55)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
-	int v_105 = (int)src_Rect_Min_Y_1;
-	if (!(v_105 <= y_3)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
-	bool v_106 = y_3 < v_57;
-	if (!v_106) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b41; }
-	int v_107 = ((y_3 - v_105) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
-	uchar v_108 = *(src_Pix_1 + v_107);
-	uchar v_109 = *(src_Pix_1 + v_107 + 1);
-	uchar v_110 = *(src_Pix_1 + v_107 + 2);
-	v_22 = v_108;
-	v_23 = v_109;
-	v_24 = v_110;
-b41:;
+	if (!v_66) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b25; }
+	int v_98 = (int)src_Rect_Min_Y_1;
+	if (!(v_98 <= y_3)) { v_22 = (uchar)0; v_23 = (uchar)0; v_24 = (uchar)0; goto b25; }
+	int v_99 = ((y_3 - v_98) * ((int)src_Stride_1)) + ((x_2 - v_59) * 4);
+	uchar v_100 = *(src_Pix_1 + v_99);
+	uchar v_101 = *(src_Pix_1 + v_99 + 1);
+	uchar v_102 = *(src_Pix_1 + v_99 + 2);
+	v_22 = v_100;
+	v_23 = v_101;
+	v_24 = v_102;
+b25:;
 	// main.go:50
 	int r_8 = (int)((uint)r_7 + (uint)((int)((uint)((int)v_22) * (uint)f_weights_8)));
 	int g_8 = (int)((uint)g_7 + (uint)((int)((uint)((int)v_23) * (uint)f_weights_8)));
 	int b_8 = (int)((uint)b_7 + (uint)((int)((uint)((int)v_24) * (uint)f_weights_8)));
 	// main.go:48
-	if (!v_74) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
-	if (!(x_3 < v_55)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
-	int v_111 = (int)src_Rect_Min_Y_1;
-	if (!(v_111 <= y_3)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
-	bool v_112 = y_3 < v_57;
-	if (!v_112) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b46; }
-	int v_113 = ((y_3 - v_111) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
-	uchar v_114 = *(src_Pix_1 + v_113);
-	uchar v_115 = *(src_Pix_1 + v_113 + 1);
-	uchar v_116 = *(src_Pix_1 + v_113 + 2);
-	v_25 = v_114;
-	v_26 = v_115;
-	v_27 = v_116;
-b46:;
+	if (!v_72) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b28; }
+	int v_103 = (int)src_Rect_Min_Y_1;
+	if (!(v_103 <= y_3)) { v_25 = (uchar)0; v_26 = (uchar)0; v_27 = (uchar)0; goto b28; }
+	int v_104 = ((y_3 - v_103) * ((int)src_Stride_1)) + ((x_3 - v_59) * 4);
+	uchar v_105 = *(src_Pix_1 + v_104);
+	uchar v_106 = *(src_Pix_1 + v_104 + 1);
+	uchar v_107 = *(src_Pix_1 + v_104 + 2);
+	v_25 = v_105;
+	v_26 = v_106;
+	v_27 = v_107;
+b28:;
 	// main.go:50
 	int r_9 = (int)((uint)r_8 + (uint)((int)((uint)((int)v_25) * (uint)f_weights_9)));
 	int g_9 = (int)((uint)g_8 + (uint)((int)((uint)((int)v_26) * (uint)f_weights_9)));
 	int b_9 = (int)((uint)b_8 + (uint)((int)((uint)((int)v_27) * (uint)f_weights_9)));
 	// main.go:53
-	if (!(v_59 <= item_x)) { c_1 = (uchar)0; goto b51; }
-	if (!(item_x < v_55)) { c_1 = (uchar)0; goto b51; }
-	int v_117 = (int)src_Rect_Min_Y_1;
-	if (!(v_117 <= item_y)) { c_1 = (uchar)0; goto b51; }
-	bool v_118 = item_y < v_57;
-	if (!v_118) { c_1 = (uchar)0; goto b51; }
-	uchar v_119 = *(src_Pix_1 + (((item_y - v_117) * ((int)src_Stride_1)) + ((item_x - v_59) * 4)) + 3);
-	c_1 = v_119;
-b51:;
+	if (!(v_59 <= item_x)) { c_1 = (uchar)0; goto b33; }
+	if (!(item_x < v_55)) { c_1 = (uchar)0; goto b33; }
+	int v_108 = (int)src_Rect_Min_Y_1;
+	if (!(v_108 <= item_y)) { c_1 = (uchar)0; goto b33; }
+	bool v_109 = item_y < v_57;
+	if (!v_109) { c_1 = (uchar)0; goto b33; }
+	uchar v_110 = *(src_Pix_1 + (((item_y - v_108) * ((int)src_Stride_1)) + ((item_x - v_59) * 4)) + 3);
+	c_1 = v_110;
+b33:;
 	// main.go:54
-	int v_120 = (int)c_1;
-	uchar c_3 = (uchar)(min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_120));
-	uchar c_4 = (uchar)(min((int)v_120, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
-	uchar c_5 = (uchar)(min((int)v_120, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
+	int v_111 = (int)c_1;
+	uchar c_3 = (uchar)(min((int)(max((int)(go_div_int(r_9, f_divisor_1)), (int)0)), (int)v_111));
+	uchar c_4 = (uchar)(min((int)v_111, (int)(max((int)(go_div_int(g_9, f_divisor_1)), (int)0))));
+	uchar c_5 = (uchar)(min((int)v_111, (int)(max((int)(go_div_int(b_9, f_divisor_1)), (int)0))));
 	// main.go:40
-	int v_121 = (int)dst_Rect_Min_X_1;
-	if (!(v_121 <= item_x)) goto b56;
-	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b56;
-	int v_122 = (int)dst_Rect_Min_Y_1;
-	if (!(v_122 <= item_y)) goto b56;
-	bool v_123 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_123) goto b56;
-	*(global uchar4*)(dst_Pix_1 + (((item_y - v_122) * ((int)dst_Stride_1)) + ((item_x - v_121) * 4))) = (uchar4)(c_3, c_4, c_5, c_1);
-b56:;
+	int v_112 = (int)dst_Rect_Min_X_1;
+	if (!(v_112 <= item_x)) goto b38;
+	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b38;
+	int v_113 = (int)dst_Rect_Min_Y_1;
+	if (!(v_113 <= item_y)) goto b38;
+	bool v_114 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_114) goto b38;
+	*(global uchar4*)(dst_Pix_1 + (((item_y - v_113) * ((int)dst_Stride_1)) + ((item_x - v_112) * 4))) = (uchar4)(c_3, c_4, c_5, c_1);
+b38:;
 	goto done;
-b57:;
+b39:;
 	// main.go:48
-	int v_124 = (int)src_Rect_Max_X_1;
-	int v_125 = v_124 + (-1);
-	int x_4 = min((int)(max((int)(item_x + (-1)), (int)0)), (int)v_125);
-	int v_126 = (int)src_Rect_Max_Y_1;
-	int v_127 = v_126 + (-1);
-	int y_4 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_127);
-	int v_128 = (int)src_Rect_Min_X_1;
-	bool v_129 = v_128 <= x_4;
-	if (!v_129) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
-	if (!(x_4 < v_124)) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
-	int v_130 = (int)src_Rect_Min_Y_1;
-	if (!(v_130 <= y_4)) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
-	bool v_131 = y_4 < v_126;
-	if (!v_131) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b62; }
-	int v_132 = ((y_4 - v_130) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
-	uchar v_133 = *(src_Pix_1 + v_132);
-	uchar v_134 = *(src_Pix_1 + v_132 + 1);
-	uchar v_135 = *(src_Pix_1 + v_132 + 2);
-	v_28 = v_133;
-	v_29 = v_134;
-	v_30 = v_135;
-b62:;
+	int v_115 = (int)src_Rect_Max_X_1;
+	int v_116 = v_115 + (-1);
+	int x_4 = min((int)(max((int)(item_x + (-1)), (int)0)), (int)v_116);
+	int v_117 = (int)src_Rect_Max_Y_1;
+	int v_118 = v_117 + (-1);
+	int y_4 = min((int)(max((int)(item_y + (-1)), (int)0)), (int)v_118);
+	int v_119 = (int)src_Rect_Min_X_1;
+	bool v_120 = v_119 <= x_4;
+	if (!v_120) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b42; }
+	int v_121 = (int)src_Rect_Min_Y_1;
+	if (!(v_121 <= y_4)) { v_28 = (uchar)0; v_29 = (uchar)0; v_30 = (uchar)0; goto b42; }
+	int v_122 = ((y_4 - v_121) * ((int)src_Stride_1)) + ((x_4 - v_119) * 4);
+	uchar v_123 = *(src_Pix_1 + v_122);
+	uchar v_124 = *(src_Pix_1 + v_122 + 1);
+	uchar v_125 = *(src_Pix_1 + v_122 + 2);
+	v_28 = v_123;
+	v_29 = v_124;
+	v_30 = v_125;
+b42:;
 	// main.go:50
 	int r_10 = (int)((uint)f_weights_1 * (uint)((int)v_28));
 	int g_10 = (int)((uint)f_weights_1 * (uint)((int)v_29));
 	int b_10 = (int)((uint)f_weights_1 * (uint)((int)v_30));
 	// main.go:48
-	int x_5 = min((int)v_125, (int)(max((int)item_x, (int)0)));
-	bool v_136 = v_128 <= x_5;
-	if (!v_136) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
-	if (!(x_5 < v_124)) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
-	int v_137 = (int)src_Rect_Min_Y_1;
-	if (!(v_137 <= y_4)) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
-	bool v_138 = y_4 < v_126;
-	if (!v_138) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b67; }
-	int v_139 = ((y_4 - v_137) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
-	uchar v_140 = *(src_Pix_1 + v_139);
-	uchar v_141 = *(src_Pix_1 + v_139 + 1);
-	uchar v_142 = *(src_Pix_1 + v_139 + 2);
-	v_31 = v_140;
-	v_32 = v_141;
-	v_33 = v_142;
-b67:;
+	int x_5 = min((int)v_116, (int)(max((int)item_x, (int)0)));
+	bool v_126 = v_119 <= x_5;
+	if (!v_126) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b45; }
+	int v_127 = (int)src_Rect_Min_Y_1;
+	if (!(v_127 <= y_4)) { v_31 = (uchar)0; v_32 = (uchar)0; v_33 = (uchar)0; goto b45; }
+	int v_128 = ((y_4 - v_127) * ((int)src_Stride_1)) + ((x_5 - v_119) * 4);
+	uchar v_129 = *(src_Pix_1 + v_128);
+	uchar v_130 = *(src_Pix_1 + v_128 + 1);
+	uchar v_131 = *(src_Pix_1 + v_128 + 2);
+	v_31 = v_129;
+	v_32 = v_130;
+	v_33 = v_131;
+b45:;
 	// main.go:50
 	int r_11 = (int)((uint)r_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_31))));
 	int g_11 = (int)((uint)g_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_32))));
 	int b_11 = (int)((uint)b_10 + (uint)((int)((uint)f_weights_2 * (uint)((int)v_33))));
 	// main.go:48
-	int x_6 = min((int)v_125, (int)(max((int)(item_x + 1), (int)0)));
-	bool v_143 = v_128 <= x_6;
-	if (!v_143) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
-	if (!(x_6 < v_124)) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
-	int v_144 = (int)src_Rect_Min_Y_1;
-	if (!(v_144 <= y_4)) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
-	bool v_145 = y_4 < v_126;
-	if (!v_145) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b72; }
-	int v_146 = ((y_4 - v_144) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
-	uchar v_147 = *(src_Pix_1 + v_146);
-	uchar v_148 = *(src_Pix_1 + v_146 + 1);
-	uchar v_149 = *(src_Pix_1 + v_146 + 2);
-	v_34 = v_147;
-	v_35 = v_148;
-	v_36 = v_149;
-b72:;
+	int x_6 = min((int)v_116, (int)(max((int)(item_x + 1), (int)0)));
+	bool v_132 = v_119 <= x_6;
+	if (!v_132) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b48; }
+	int v_133 = (int)src_Rect_Min_Y_1;
+	if (!(v_133 <= y_4)) { v_34 = (uchar)0; v_35 = (uchar)0; v_36 = (uchar)0; goto b48; }
+	int v_134 = ((y_4 - v_133) * ((int)src_Stride_1)) + ((x_6 - v_119) * 4);
+	uchar v_135 = *(src_Pix_1 + v_134);
+	uchar v_136 = *(src_Pix_1 + v_134 + 1);
+	uchar v_137 = *(src_Pix_1 + v_134 + 2);
+	v_34 = v_135;
+	v_35 = v_136;
+	v_36 = v_137;
+b48:;
 	// main.go:50
 	int r_12 = (int)((uint)r_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_34))));
 	int g_12 = (int)((uint)g_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_35))));
 	int b_12 = (int)((uint)b_11 + (uint)((int)((uint)f_weights_3 * (uint)((int)v_36))));
 	// main.go:48
-	int y_5 = min((int)v_127, (int)(max((int)item_y, (int)0)));
-	if (!v_129) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
-	if (!(x_4 < v_124)) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
-	int v_150 = (int)src_Rect_Min_Y_1;
-	if (!(v_150 <= y_5)) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
-	bool v_151 = y_5 < v_126;
-	if (!v_151) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b77; }
-	int v_152 = ((y_5 - v_150) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
-	uchar v_153 = *(src_Pix_1 + v_152);
-	uchar v_154 = *(src_Pix_1 + v_152 + 1);
-	uchar v_155 = *(src_Pix_1 + v_152 + 2);
-	v_37 = v_153;
-	v_38 = v_154;
-	v_39 = v_155;
-b77:;
+	int y_5 = min((int)v_118, (int)(max((int)item_y, (int)0)));
+	if (!v_120) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b51; }
+	int v_138 = (int)src_Rect_Min_Y_1;
+	if (!(v_138 <= y_5)) { v_37 = (uchar)0; v_38 = (uchar)0; v_39 = (uchar)0; goto b51; }
+	int v_139 = ((y_5 - v_138) * ((int)src_Stride_1)) + ((x_4 - v_119) * 4);
+	uchar v_140 = *(src_Pix_1 + v_139);
+	uchar v_141 = *(src_Pix_1 + v_139 + 1);
+	uchar v_142 = *(src_Pix_1 + v_139 + 2);
+	v_37 = v_140;
+	v_38 = v_141;
+	v_39 = v_142;
+b51:;
 	// main.go:50
 	int r_13 = (int)((uint)r_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_37))));
 	int g_13 = (int)((uint)g_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_38))));
 	int b_13 = (int)((uint)b_12 + (uint)((int)((uint)f_weights_4 * (uint)((int)v_39))));
 	// main.go:48
-	if (!v_136) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
-	if (!(x_5 < v_124)) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
-	int v_156 = (int)src_Rect_Min_Y_1;
-	if (!(v_156 <= y_5)) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
-	bool v_157 = y_5 < v_126;
-	if (!v_157) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b82; }
-	int v_158 = ((y_5 - v_156) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
-	uchar v_159 = *(src_Pix_1 + v_158);
-	uchar v_160 = *(src_Pix_1 + v_158 + 1);
-	uchar v_161 = *(src_Pix_1 + v_158 + 2);
-	v_40 = v_159;
-	v_41 = v_160;
-	v_42 = v_161;
-b82:;
+	if (!v_126) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b54; }
+	int v_143 = (int)src_Rect_Min_Y_1;
+	if (!(v_143 <= y_5)) { v_40 = (uchar)0; v_41 = (uchar)0; v_42 = (uchar)0; goto b54; }
+	int v_144 = ((y_5 - v_143) * ((int)src_Stride_1)) + ((x_5 - v_119) * 4);
+	uchar v_145 = *(src_Pix_1 + v_144);
+	uchar v_146 = *(src_Pix_1 + v_144 + 1);
+	uchar v_147 = *(src_Pix_1 + v_144 + 2);
+	v_40 = v_145;
+	v_41 = v_146;
+	v_42 = v_147;
+b54:;
 	// main.go:50
 	int r_14 = (int)((uint)r_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_40))));
 	int g_14 = (int)((uint)g_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_41))));
 	int b_14 = (int)((uint)b_13 + (uint)((int)((uint)f_weights_5 * (uint)((int)v_42))));
 	// main.go:48
-	if (!v_143) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
-	if (!(x_6 < v_124)) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
-	int v_162 = (int)src_Rect_Min_Y_1;
-	if (!(v_162 <= y_5)) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
-	bool v_163 = y_5 < v_126;
-	if (!v_163) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b87; }
-	int v_164 = ((y_5 - v_162) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
-	uchar v_165 = *(src_Pix_1 + v_164);
-	uchar v_166 = *(src_Pix_1 + v_164 + 1);
-	uchar v_167 = *(src_Pix_1 + v_164 + 2);
-	v_43 = v_165;
-	v_44 = v_166;
-	v_45 = v_167;
-b87:;
+	if (!v_132) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b57; }
+	int v_148 = (int)src_Rect_Min_Y_1;
+	if (!(v_148 <= y_5)) { v_43 = (uchar)0; v_44 = (uchar)0; v_45 = (uchar)0; goto b57; }
+	int v_149 = ((y_5 - v_148) * ((int)src_Stride_1)) + ((x_6 - v_119) * 4);
+	uchar v_150 = *(src_Pix_1 + v_149);
+	uchar v_151 = *(src_Pix_1 + v_149 + 1);
+	uchar v_152 = *(src_Pix_1 + v_149 + 2);
+	v_43 = v_150;
+	v_44 = v_151;
+	v_45 = v_152;
+b57:;
 	// main.go:50
 	int r_15 = (int)((uint)r_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_43))));
 	int g_15 = (int)((uint)g_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_44))));
 	int b_15 = (int)((uint)b_14 + (uint)((int)((uint)f_weights_6 * (uint)((int)v_45))));
 	// main.go:48
-	int y_6 = min((int)v_127, (int)(max((int)(item_y + 1), (int)0)));
-	if (!v_129) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
-	if (!(x_4 < v_124)) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
-	int v_168 = (int)src_Rect_Min_Y_1;
-	if (!(v_168 <= y_6)) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
-	bool v_169 = y_6 < v_126;
-	if (!v_169) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b92; }
-	int v_170 = ((y_6 - v_168) * ((int)src_Stride_1)) + ((x_4 - v_128) * 4);
-	uchar v_171 = *(src_Pix_1 + v_170);
-	uchar v_172 = *(src_Pix_1 + v_170 + 1);
-	uchar v_173 = *(src_Pix_1 + v_170 + 2);
-	v_46 = v_171;
-	v_47 = v_172;
-	v_48 = v_173;
-b92:;
+	int y_6 = min((int)v_118, (int)(max((int)(item_y + 1), (int)0)));
+	if (!v_120) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b60; }
+	int v_153 = (int)src_Rect_Min_Y_1;
+	if (!(v_153 <= y_6)) { v_46 = (uchar)0; v_47 = (uchar)0; v_48 = (uchar)0; goto b60; }
+	int v_154 = ((y_6 - v_153) * ((int)src_Stride_1)) + ((x_4 - v_119) * 4);
+	uchar v_155 = *(src_Pix_1 + v_154);
+	uchar v_156 = *(src_Pix_1 + v_154 + 1);
+	uchar v_157 = *(src_Pix_1 + v_154 + 2);
+	v_46 = v_155;
+	v_47 = v_156;
+	v_48 = v_157;
+b60:;
 	// main.go:50
 	int r_16 = (int)((uint)r_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_46))));
 	int g_16 = (int)((uint)g_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_47))));
 	int b_16 = (int)((uint)b_15 + (uint)((int)((uint)f_weights_7 * (uint)((int)v_48))));
 	// main.go:48
-	if (!v_136) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
-	if (!(x_5 < v_124)) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
-	int v_174 = (int)src_Rect_Min_Y_1;
-	if (!(v_174 <= y_6)) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
-	bool v_175 = y_6 < v_126;
-	if (!v_175) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b97; }
-	int v_176 = ((y_6 - v_174) * ((int)src_Stride_1)) + ((x_5 - v_128) * 4);
-	uchar v_177 = *(src_Pix_1 + v_176);
-	uchar v_178 = *(src_Pix_1 + v_176 + 1);
-	uchar v_179 = *(src_Pix_1 + v_176 + 2);
-	v_49 = v_177;
-	v_50 = v_178;
-	v_51 = v_179;
-b97:;
+	if (!v_126) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b63; }
+	int v_158 = (int)src_Rect_Min_Y_1;
+	if (!(v_158 <= y_6)) { v_49 = (uchar)0; v_50 = (uchar)0; v_51 = (uchar)0; goto b63; }
+	int v_159 = ((y_6 - v_158) * ((int)src_Stride_1)) + ((x_5 - v_119) * 4);
+	uchar v_160 = *(src_Pix_1 + v_159);
+	uchar v_161 = *(src_Pix_1 + v_159 + 1);
+	uchar v_162 = *(src_Pix_1 + v_159 + 2);
+	v_49 = v_160;
+	v_50 = v_161;
+	v_51 = v_162;
+b63:;
 	// main.go:50
 	int r_17 = (int)((uint)r_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_49))));
 	int g_17 = (int)((uint)g_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_50))));
 	int b_17 = (int)((uint)b_16 + (uint)((int)((uint)f_weights_8 * (uint)((int)v_51))));
 	// main.go:48
-	if (!v_143) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
-	if (!(x_6 < v_124)) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
-	int v_180 = (int)src_Rect_Min_Y_1;
-	if (!(v_180 <= y_6)) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
-	bool v_181 = y_6 < v_126;
-	if (!v_181) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b102; }
-	int v_182 = ((y_6 - v_180) * ((int)src_Stride_1)) + ((x_6 - v_128) * 4);
-	uchar v_183 = *(src_Pix_1 + v_182);
-	uchar v_184 = *(src_Pix_1 + v_182 + 1);
-	uchar v_185 = *(src_Pix_1 + v_182 + 2);
-	v_52 = v_183;
-	v_53 = v_184;
-	v_54 = v_185;
-b102:;
+	if (!v_132) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b66; }
+	int v_163 = (int)src_Rect_Min_Y_1;
+	if (!(v_163 <= y_6)) { v_52 = (uchar)0; v_53 = (uchar)0; v_54 = (uchar)0; goto b66; }
+	int v_164 = ((y_6 - v_163) * ((int)src_Stride_1)) + ((x_6 - v_119) * 4);
+	uchar v_165 = *(src_Pix_1 + v_164);
+	uchar v_166 = *(src_Pix_1 + v_164 + 1);
+	uchar v_167 = *(src_Pix_1 + v_164 + 2);
+	v_52 = v_165;
+	v_53 = v_166;
+	v_54 = v_167;
+b66:;
 	// main.go:50
 	int r_18 = (int)((uint)r_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_52))));
 	int g_18 = (int)((uint)g_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_53))));
 	int b_18 = (int)((uint)b_17 + (uint)((int)((uint)f_weights_9 * (uint)((int)v_54))));
 	// main.go:53
-	if (!(v_128 <= item_x)) { c_2 = (uchar)0; goto b107; }
-	if (!(item_x < v_124)) { c_2 = (uchar)0; goto b107; }
-	int v_186 = (int)src_Rect_Min_Y_1;
-	if (!(v_186 <= item_y)) { c_2 = (uchar)0; goto b107; }
-	bool v_187 = item_y < v_126;
-	if (!v_187) { c_2 = (uchar)0; goto b107; }
-	uchar v_188 = *(src_Pix_1 + (((item_y - v_186) * ((int)src_Stride_1)) + ((item_x - v_128) * 4)) + 3);
-	c_2 = v_188;
-b107:;
+	if (!(v_119 <= item_x)) { c_2 = (uchar)0; goto b71; }
+	if (!(item_x < v_115)) { c_2 = (uchar)0; goto b71; }
+	int v_168 = (int)src_Rect_Min_Y_1;
+	if (!(v_168 <= item_y)) { c_2 = (uchar)0; goto b71; }
+	bool v_169 = item_y < v_117;
+	if (!v_169) { c_2 = (uchar)0; goto b71; }
+	uchar v_170 = *(src_Pix_1 + (((item_y - v_168) * ((int)src_Stride_1)) + ((item_x - v_119) * 4)) + 3);
+	c_2 = v_170;
+b71:;
 	// main.go:54
-	int v_189 = (int)c_2;
-	uchar c_6 = (uchar)(min((int)(max((int)(go_div_int(r_18, f_divisor_1)), (int)0)), (int)v_189));
-	uchar c_7 = (uchar)(min((int)v_189, (int)(max((int)(go_div_int(g_18, f_divisor_1)), (int)0))));
-	uchar c_8 = (uchar)(min((int)v_189, (int)(max((int)(go_div_int(b_18, f_divisor_1)), (int)0))));
+	int v_171 = (int)c_2;
+	uchar c_6 = (uchar)(min((int)(max((int)(go_div_int(r_18, f_divisor_1)), (int)0)), (int)v_171));
+	uchar c_7 = (uchar)(min((int)v_171, (int)(max((int)(go_div_int(g_18, f_divisor_1)), (int)0))));
+	uchar c_8 = (uchar)(min((int)v_171, (int)(max((int)(go_div_int(b_18, f_divisor_1)), (int)0))));
 	// main.go:40
-	int v_190 = (int)dst_Rect_Min_X_1;
-	if (!(v_190 <= item_x)) goto b112;
-	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b112;
-	int v_191 = (int)dst_Rect_Min_Y_1;
-	if (!(v_191 <= item_y)) goto b112;
-	bool v_192 = item_y < ((int)dst_Rect_Max_Y_1);
-	if (!v_192) goto b112;
-	int v_193 = ((item_y - v_191) * ((int)dst_Stride_1)) + ((item_x - v_190) * 4);
-	*(dst_Pix_1 + v_193) = c_6;
-	*(dst_Pix_1 + v_193 + 1) = c_7;
-	*(dst_Pix_1 + v_193 + 2) = c_8;
-	*(dst_Pix_1 + v_193 + 3) = c_2;
-b112:;
+	int v_172 = (int)dst_Rect_Min_X_1;
+	if (!(v_172 <= item_x)) goto b76;
+	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b76;
+	int v_173 = (int)dst_Rect_Min_Y_1;
+	if (!(v_173 <= item_y)) goto b76;
+	bool v_174 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_174) goto b76;
+	int v_175 = ((item_y - v_173) * ((int)dst_Stride_1)) + ((item_x - v_172) * 4);
+	*(dst_Pix_1 + v_175) = c_6;
+	*(dst_Pix_1 + v_175 + 1) = c_7;
+	*(dst_Pix_1 + v_175 + 2) = c_8;
+	*(dst_Pix_1 + v_175 + 3) = c_2;
+b76:;
 done:;
 }
 
@@ -586,15 +530,13 @@ kernel void k_filter_apply_general(
 	long size_x,
 	long size_y)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const long* src_1 = (global const long*)(src_1buffer + src_1offset);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	global const long* dst_1 = (global const long*)(dst_1buffer + dst_1offset);
 	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);

@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_reorder {"Name":"reorder","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":22,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":22,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_reorder_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_reorder_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_reorder_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_reorder {"Name":"reorder","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":22,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":22,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_reorder_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_reorder_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_reorder_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -31,8 +31,8 @@ kernel void k_reorder_fused(
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
 	ulong dst_1offset,
-	long size_x,
 	int origin_x,
+	long size_x,
 	long len_src_1,
 	int origin_y,
 	int origin_z,
@@ -41,13 +41,9 @@ kernel void k_reorder_fused(
 {
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
 	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	long fault_x = 0;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -55,164 +51,168 @@ kernel void k_reorder_fused(
 	int v_1;
 	int v_2;
 	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int v_3 = (int)size_x;
-	if (!(item_x3 < v_3)) { v_1 = 0; goto b3; }
+	int v_3 = item_x & (-4);
+	int v_4 = v_3 + 1;
+	int v_5 = v_3 + 2;
+	int v_6 = v_3 + 3;
+	int v_7 = (int)size_x;
+	if (!(v_6 < v_7)) { v_1 = 0; goto b3; }
 	// main.go:21
-	ulong v_4 = (ulong)len_src_1;
-	long v_5 = 65L - ((long)((64 - (int)clz((ulong)v_4))));
+	ulong v_8 = (ulong)len_src_1;
+	long v_9 = 65L - ((long)((64 - (int)clz((ulong)v_8))));
 	// main.go:22
-	ulong x_1 = (ulong)item_x;
-	ulong x_2 = (ulong)item_x1;
-	ulong x_3 = (ulong)item_x2;
-	ulong x_4 = (ulong)item_x3;
-	ulong v_6 = ((x_1 >> 1UL) & 6148914691236517205UL) | ((x_1 & 6148914691236517205UL) << 1UL);
-	ulong v_7 = ((x_2 >> 1UL) & 6148914691236517205UL) | ((x_2 & 6148914691236517205UL) << 1UL);
-	ulong v_8 = ((x_3 >> 1UL) & 6148914691236517205UL) | ((x_3 & 6148914691236517205UL) << 1UL);
-	ulong v_9 = ((x_4 >> 1UL) & 6148914691236517205UL) | ((x_4 & 6148914691236517205UL) << 1UL);
-	ulong v_10 = ((v_6 >> 2UL) & 3689348814741910323UL) | ((v_6 & 3689348814741910323UL) << 2UL);
-	ulong v_11 = ((v_7 >> 2UL) & 3689348814741910323UL) | ((v_7 & 3689348814741910323UL) << 2UL);
-	ulong v_12 = ((v_8 >> 2UL) & 3689348814741910323UL) | ((v_8 & 3689348814741910323UL) << 2UL);
-	ulong v_13 = ((v_9 >> 2UL) & 3689348814741910323UL) | ((v_9 & 3689348814741910323UL) << 2UL);
-	ulong x_5 = ((v_10 >> 4UL) & 1085102592571150095UL) | ((v_10 & 1085102592571150095UL) << 4UL);
-	ulong x_6 = ((v_11 >> 4UL) & 1085102592571150095UL) | ((v_11 & 1085102592571150095UL) << 4UL);
-	ulong x_7 = ((v_12 >> 4UL) & 1085102592571150095UL) | ((v_12 & 1085102592571150095UL) << 4UL);
-	ulong x_8 = ((v_13 >> 4UL) & 1085102592571150095UL) | ((v_13 & 1085102592571150095UL) << 4UL);
-	ulong v_14 = ((x_5 >> 8UL) & 71777214294589695UL) | ((x_5 & 71777214294589695UL) << 8UL);
-	ulong v_15 = ((x_6 >> 8UL) & 71777214294589695UL) | ((x_6 & 71777214294589695UL) << 8UL);
-	ulong v_16 = ((x_7 >> 8UL) & 71777214294589695UL) | ((x_7 & 71777214294589695UL) << 8UL);
-	ulong v_17 = ((x_8 >> 8UL) & 71777214294589695UL) | ((x_8 & 71777214294589695UL) << 8UL);
-	ulong v_18 = ((v_14 >> 16UL) & 281470681808895UL) | ((v_14 & 281470681808895UL) << 16UL);
-	ulong v_19 = ((v_15 >> 16UL) & 281470681808895UL) | ((v_15 & 281470681808895UL) << 16UL);
-	ulong v_20 = ((v_16 >> 16UL) & 281470681808895UL) | ((v_16 & 281470681808895UL) << 16UL);
-	ulong v_21 = ((v_17 >> 16UL) & 281470681808895UL) | ((v_17 & 281470681808895UL) << 16UL);
-	ulong v_22 = go_shr_ulong(((v_18 >> 32UL) | (v_18 << 32UL)), v_5);
-	ulong v_23 = go_shr_ulong(((v_19 >> 32UL) | (v_19 << 32UL)), v_5);
-	ulong v_24 = go_shr_ulong(((v_20 >> 32UL) | (v_20 << 32UL)), v_5);
-	ulong v_25 = go_shr_ulong(((v_21 >> 32UL) | (v_21 << 32UL)), v_5);
-	long v_26 = (long)v_22;
-	long v_27 = (long)v_23;
-	long v_28 = (long)v_24;
-	long v_29 = (long)v_25;
-	if (!(v_22 < v_4)) { fault_x = item_x; fault_site = 1; fault_a = v_26; fault_b = len_src_1; goto done; }
-	if (!(v_23 < v_4)) { fault_x = item_x1; fault_site = 1; fault_a = v_27; fault_b = len_src_1; goto done; }
-	if (!(v_24 < v_4)) { fault_x = item_x2; fault_site = 1; fault_a = v_28; fault_b = len_src_1; goto done; }
-	if (!(v_25 < v_4)) { fault_x = item_x3; fault_site = 1; fault_a = v_29; fault_b = len_src_1; goto done; }
-	double2 v_30 = *(global const double2*)(src_1 + (long)v_22 * 2);
-	double2 v_31 = *(global const double2*)(src_1 + (long)v_23 * 2);
-	double2 v_32 = *(global const double2*)(src_1 + (long)v_24 * 2);
-	double2 v_33 = *(global const double2*)(src_1 + (long)v_25 * 2);
-	*(dst_1 + (long)item_x * 2) = v_30.s0;
-	*(dst_1 + (long)item_x1 * 2) = v_31.s0;
-	*(dst_1 + (long)item_x2 * 2) = v_32.s0;
-	*(dst_1 + (long)item_x3 * 2) = v_33.s0;
-	*(dst_1 + (long)item_x * 2 + 1) = v_30.s1;
-	*(dst_1 + (long)item_x1 * 2 + 1) = v_31.s1;
-	*(dst_1 + (long)item_x2 * 2 + 1) = v_32.s1;
-	*(dst_1 + (long)item_x3 * 2 + 1) = v_33.s1;
+	ulong x_1 = (ulong)v_3;
+	ulong x_2 = (ulong)v_4;
+	ulong x_3 = (ulong)v_5;
+	ulong x_4 = (ulong)v_6;
+	ulong v_10 = ((x_1 >> 1UL) & 6148914691236517205UL) | ((x_1 & 6148914691236517205UL) << 1UL);
+	ulong v_11 = ((x_2 >> 1UL) & 6148914691236517205UL) | ((x_2 & 6148914691236517205UL) << 1UL);
+	ulong v_12 = ((x_3 >> 1UL) & 6148914691236517205UL) | ((x_3 & 6148914691236517205UL) << 1UL);
+	ulong v_13 = ((x_4 >> 1UL) & 6148914691236517205UL) | ((x_4 & 6148914691236517205UL) << 1UL);
+	ulong v_14 = ((v_10 >> 2UL) & 3689348814741910323UL) | ((v_10 & 3689348814741910323UL) << 2UL);
+	ulong v_15 = ((v_11 >> 2UL) & 3689348814741910323UL) | ((v_11 & 3689348814741910323UL) << 2UL);
+	ulong v_16 = ((v_12 >> 2UL) & 3689348814741910323UL) | ((v_12 & 3689348814741910323UL) << 2UL);
+	ulong v_17 = ((v_13 >> 2UL) & 3689348814741910323UL) | ((v_13 & 3689348814741910323UL) << 2UL);
+	ulong x_5 = ((v_14 >> 4UL) & 1085102592571150095UL) | ((v_14 & 1085102592571150095UL) << 4UL);
+	ulong x_6 = ((v_15 >> 4UL) & 1085102592571150095UL) | ((v_15 & 1085102592571150095UL) << 4UL);
+	ulong x_7 = ((v_16 >> 4UL) & 1085102592571150095UL) | ((v_16 & 1085102592571150095UL) << 4UL);
+	ulong x_8 = ((v_17 >> 4UL) & 1085102592571150095UL) | ((v_17 & 1085102592571150095UL) << 4UL);
+	ulong v_18 = ((x_5 >> 8UL) & 71777214294589695UL) | ((x_5 & 71777214294589695UL) << 8UL);
+	ulong v_19 = ((x_6 >> 8UL) & 71777214294589695UL) | ((x_6 & 71777214294589695UL) << 8UL);
+	ulong v_20 = ((x_7 >> 8UL) & 71777214294589695UL) | ((x_7 & 71777214294589695UL) << 8UL);
+	ulong v_21 = ((x_8 >> 8UL) & 71777214294589695UL) | ((x_8 & 71777214294589695UL) << 8UL);
+	ulong v_22 = ((v_18 >> 16UL) & 281470681808895UL) | ((v_18 & 281470681808895UL) << 16UL);
+	ulong v_23 = ((v_19 >> 16UL) & 281470681808895UL) | ((v_19 & 281470681808895UL) << 16UL);
+	ulong v_24 = ((v_20 >> 16UL) & 281470681808895UL) | ((v_20 & 281470681808895UL) << 16UL);
+	ulong v_25 = ((v_21 >> 16UL) & 281470681808895UL) | ((v_21 & 281470681808895UL) << 16UL);
+	ulong v_26 = go_shr_ulong(((v_22 >> 32UL) | (v_22 << 32UL)), v_9);
+	ulong v_27 = go_shr_ulong(((v_23 >> 32UL) | (v_23 << 32UL)), v_9);
+	ulong v_28 = go_shr_ulong(((v_24 >> 32UL) | (v_24 << 32UL)), v_9);
+	ulong v_29 = go_shr_ulong(((v_25 >> 32UL) | (v_25 << 32UL)), v_9);
+	long v_30 = (long)v_26;
+	long v_31 = (long)v_27;
+	long v_32 = (long)v_28;
+	long v_33 = (long)v_29;
+	if (!(v_26 < v_8)) { fault_x = v_3; fault_site = 1; fault_a = v_30; fault_b = len_src_1; goto done; }
+	if (!(v_27 < v_8)) { fault_x = v_4; fault_site = 1; fault_a = v_31; fault_b = len_src_1; goto done; }
+	if (!(v_28 < v_8)) { fault_x = v_5; fault_site = 1; fault_a = v_32; fault_b = len_src_1; goto done; }
+	if (!(v_29 < v_8)) { fault_x = v_6; fault_site = 1; fault_a = v_33; fault_b = len_src_1; goto done; }
+	double2 v_34 = *(global const double2*)(src_1 + (long)v_26 * 2);
+	double2 v_35 = *(global const double2*)(src_1 + (long)v_27 * 2);
+	double2 v_36 = *(global const double2*)(src_1 + (long)v_28 * 2);
+	double2 v_37 = *(global const double2*)(src_1 + (long)v_29 * 2);
+	*(global double2*)(dst_1 + (long)v_3 * 2) = (double2)(v_34.s0, v_34.s1);
+	*(global double2*)(dst_1 + (long)v_3 * 2 + 2) = (double2)(v_35.s0, v_35.s1);
+	*(global double2*)(dst_1 + (long)v_3 * 2 + 4) = (double2)(v_36.s0, v_36.s1);
+	*(global double2*)(dst_1 + (long)v_3 * 2 + 6) = (double2)(v_37.s0, v_37.s1);
 	goto done;
 b3:;
-	int v_34 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_34 < v_3)) goto b5;
+	int v_38 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_38 < v_7)) goto b5;
 	// main.go:21
-	ulong v_35 = (ulong)len_src_1;
+	ulong v_39 = (ulong)len_src_1;
 	// main.go:22
-	ulong x_9 = (ulong)v_34;
-	ulong v_36 = ((x_9 >> 1UL) & 6148914691236517205UL) | ((x_9 & 6148914691236517205UL) << 1UL);
-	ulong v_37 = ((v_36 >> 2UL) & 3689348814741910323UL) | ((v_36 & 3689348814741910323UL) << 2UL);
-	ulong x_10 = ((v_37 >> 4UL) & 1085102592571150095UL) | ((v_37 & 1085102592571150095UL) << 4UL);
-	ulong v_38 = ((x_10 >> 8UL) & 71777214294589695UL) | ((x_10 & 71777214294589695UL) << 8UL);
-	ulong v_39 = ((v_38 >> 16UL) & 281470681808895UL) | ((v_38 & 281470681808895UL) << 16UL);
-	ulong v_40 = go_shr_ulong(((v_39 >> 32UL) | (v_39 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_35))))));
-	long v_41 = (long)v_40;
-	if (!(v_40 < v_35)) { fault_x = v_34; fault_site = 1; fault_a = v_41; fault_b = len_src_1; goto done; }
-	double2 v_42 = *(global const double2*)(src_1 + (long)v_40 * 2);
-	*(global double2*)(dst_1 + (long)v_34 * 2) = (double2)(v_42.s0, v_42.s1);
+	ulong x_9 = (ulong)v_38;
+	ulong v_40 = ((x_9 >> 1UL) & 6148914691236517205UL) | ((x_9 & 6148914691236517205UL) << 1UL);
+	ulong v_41 = ((v_40 >> 2UL) & 3689348814741910323UL) | ((v_40 & 3689348814741910323UL) << 2UL);
+	ulong x_10 = ((v_41 >> 4UL) & 1085102592571150095UL) | ((v_41 & 1085102592571150095UL) << 4UL);
+	ulong v_42 = ((x_10 >> 8UL) & 71777214294589695UL) | ((x_10 & 71777214294589695UL) << 8UL);
+	ulong v_43 = ((v_42 >> 16UL) & 281470681808895UL) | ((v_42 & 281470681808895UL) << 16UL);
+	ulong v_44 = go_shr_ulong(((v_43 >> 32UL) | (v_43 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_39))))));
+	long v_45 = (long)v_44;
+	if (!(v_44 < v_39)) { fault_x = v_38; fault_site = 1; fault_a = v_45; fault_b = len_src_1; goto done; }
+	double2 v_46 = *(global const double2*)(src_1 + (long)v_44 * 2);
+	*(global double2*)(dst_1 + (long)v_38 * 2) = (double2)(v_46.s0, v_46.s1);
 b5:;
-	int v_43 = (int)((uint)v_1 + (uint)1);
-	if (v_43 < 4) { v_1 = v_43; goto b3; }
+	int v_47 = (int)((uint)v_1 + (uint)1);
+	if (v_47 < 4) { v_1 = v_47; goto b3; }
 	goto done;
 b7:;
-	int v_44 = (int)size_x;
-	if (!(item_x3 < v_44)) { v_2 = 0; goto b9; }
+	int v_48 = item_x & (-4);
+	int v_49 = v_48 + 1;
+	int v_50 = v_48 + 2;
+	int v_51 = v_48 + 3;
+	int v_52 = (int)size_x;
+	if (!(v_51 < v_52)) { v_2 = 0; goto b9; }
 	// main.go:21
-	ulong v_45 = (ulong)len_src_1;
-	long v_46 = 65L - ((long)((64 - (int)clz((ulong)v_45))));
+	ulong v_53 = (ulong)len_src_1;
+	long v_54 = 65L - ((long)((64 - (int)clz((ulong)v_53))));
 	// main.go:22
-	ulong x_11 = (ulong)item_x;
-	ulong x_12 = (ulong)item_x1;
-	ulong x_13 = (ulong)item_x2;
-	ulong x_14 = (ulong)item_x3;
-	ulong v_47 = ((x_11 >> 1UL) & 6148914691236517205UL) | ((x_11 & 6148914691236517205UL) << 1UL);
-	ulong v_48 = ((x_12 >> 1UL) & 6148914691236517205UL) | ((x_12 & 6148914691236517205UL) << 1UL);
-	ulong v_49 = ((x_13 >> 1UL) & 6148914691236517205UL) | ((x_13 & 6148914691236517205UL) << 1UL);
-	ulong v_50 = ((x_14 >> 1UL) & 6148914691236517205UL) | ((x_14 & 6148914691236517205UL) << 1UL);
-	ulong v_51 = ((v_47 >> 2UL) & 3689348814741910323UL) | ((v_47 & 3689348814741910323UL) << 2UL);
-	ulong v_52 = ((v_48 >> 2UL) & 3689348814741910323UL) | ((v_48 & 3689348814741910323UL) << 2UL);
-	ulong v_53 = ((v_49 >> 2UL) & 3689348814741910323UL) | ((v_49 & 3689348814741910323UL) << 2UL);
-	ulong v_54 = ((v_50 >> 2UL) & 3689348814741910323UL) | ((v_50 & 3689348814741910323UL) << 2UL);
-	ulong x_15 = ((v_51 >> 4UL) & 1085102592571150095UL) | ((v_51 & 1085102592571150095UL) << 4UL);
-	ulong x_16 = ((v_52 >> 4UL) & 1085102592571150095UL) | ((v_52 & 1085102592571150095UL) << 4UL);
-	ulong x_17 = ((v_53 >> 4UL) & 1085102592571150095UL) | ((v_53 & 1085102592571150095UL) << 4UL);
-	ulong x_18 = ((v_54 >> 4UL) & 1085102592571150095UL) | ((v_54 & 1085102592571150095UL) << 4UL);
-	ulong v_55 = ((x_15 >> 8UL) & 71777214294589695UL) | ((x_15 & 71777214294589695UL) << 8UL);
-	ulong v_56 = ((x_16 >> 8UL) & 71777214294589695UL) | ((x_16 & 71777214294589695UL) << 8UL);
-	ulong v_57 = ((x_17 >> 8UL) & 71777214294589695UL) | ((x_17 & 71777214294589695UL) << 8UL);
-	ulong v_58 = ((x_18 >> 8UL) & 71777214294589695UL) | ((x_18 & 71777214294589695UL) << 8UL);
-	ulong v_59 = ((v_55 >> 16UL) & 281470681808895UL) | ((v_55 & 281470681808895UL) << 16UL);
-	ulong v_60 = ((v_56 >> 16UL) & 281470681808895UL) | ((v_56 & 281470681808895UL) << 16UL);
-	ulong v_61 = ((v_57 >> 16UL) & 281470681808895UL) | ((v_57 & 281470681808895UL) << 16UL);
-	ulong v_62 = ((v_58 >> 16UL) & 281470681808895UL) | ((v_58 & 281470681808895UL) << 16UL);
-	ulong v_63 = go_shr_ulong(((v_59 >> 32UL) | (v_59 << 32UL)), v_46);
-	ulong v_64 = go_shr_ulong(((v_60 >> 32UL) | (v_60 << 32UL)), v_46);
-	ulong v_65 = go_shr_ulong(((v_61 >> 32UL) | (v_61 << 32UL)), v_46);
-	ulong v_66 = go_shr_ulong(((v_62 >> 32UL) | (v_62 << 32UL)), v_46);
-	long v_67 = (long)v_63;
-	long v_68 = (long)v_64;
-	long v_69 = (long)v_65;
-	long v_70 = (long)v_66;
-	if (!(v_63 < v_45)) { fault_x = item_x; fault_site = 1; fault_a = v_67; fault_b = len_src_1; goto done; }
-	if (!(v_64 < v_45)) { fault_x = item_x1; fault_site = 1; fault_a = v_68; fault_b = len_src_1; goto done; }
-	if (!(v_65 < v_45)) { fault_x = item_x2; fault_site = 1; fault_a = v_69; fault_b = len_src_1; goto done; }
-	if (!(v_66 < v_45)) { fault_x = item_x3; fault_site = 1; fault_a = v_70; fault_b = len_src_1; goto done; }
-	double v_71 = *(src_1 + (long)v_63 * 2);
-	double v_72 = *(src_1 + (long)v_64 * 2);
-	double v_73 = *(src_1 + (long)v_65 * 2);
-	double v_74 = *(src_1 + (long)v_66 * 2);
-	double v_75 = *(src_1 + (long)v_63 * 2 + 1);
-	double v_76 = *(src_1 + (long)v_64 * 2 + 1);
-	double v_77 = *(src_1 + (long)v_65 * 2 + 1);
-	double v_78 = *(src_1 + (long)v_66 * 2 + 1);
-	*(dst_1 + (long)item_x * 2) = v_71;
-	*(dst_1 + (long)item_x1 * 2) = v_72;
-	*(dst_1 + (long)item_x2 * 2) = v_73;
-	*(dst_1 + (long)item_x3 * 2) = v_74;
-	*(dst_1 + (long)item_x * 2 + 1) = v_75;
-	*(dst_1 + (long)item_x1 * 2 + 1) = v_76;
-	*(dst_1 + (long)item_x2 * 2 + 1) = v_77;
-	*(dst_1 + (long)item_x3 * 2 + 1) = v_78;
+	ulong x_11 = (ulong)v_48;
+	ulong x_12 = (ulong)v_49;
+	ulong x_13 = (ulong)v_50;
+	ulong x_14 = (ulong)v_51;
+	ulong v_55 = ((x_11 >> 1UL) & 6148914691236517205UL) | ((x_11 & 6148914691236517205UL) << 1UL);
+	ulong v_56 = ((x_12 >> 1UL) & 6148914691236517205UL) | ((x_12 & 6148914691236517205UL) << 1UL);
+	ulong v_57 = ((x_13 >> 1UL) & 6148914691236517205UL) | ((x_13 & 6148914691236517205UL) << 1UL);
+	ulong v_58 = ((x_14 >> 1UL) & 6148914691236517205UL) | ((x_14 & 6148914691236517205UL) << 1UL);
+	ulong v_59 = ((v_55 >> 2UL) & 3689348814741910323UL) | ((v_55 & 3689348814741910323UL) << 2UL);
+	ulong v_60 = ((v_56 >> 2UL) & 3689348814741910323UL) | ((v_56 & 3689348814741910323UL) << 2UL);
+	ulong v_61 = ((v_57 >> 2UL) & 3689348814741910323UL) | ((v_57 & 3689348814741910323UL) << 2UL);
+	ulong v_62 = ((v_58 >> 2UL) & 3689348814741910323UL) | ((v_58 & 3689348814741910323UL) << 2UL);
+	ulong x_15 = ((v_59 >> 4UL) & 1085102592571150095UL) | ((v_59 & 1085102592571150095UL) << 4UL);
+	ulong x_16 = ((v_60 >> 4UL) & 1085102592571150095UL) | ((v_60 & 1085102592571150095UL) << 4UL);
+	ulong x_17 = ((v_61 >> 4UL) & 1085102592571150095UL) | ((v_61 & 1085102592571150095UL) << 4UL);
+	ulong x_18 = ((v_62 >> 4UL) & 1085102592571150095UL) | ((v_62 & 1085102592571150095UL) << 4UL);
+	ulong v_63 = ((x_15 >> 8UL) & 71777214294589695UL) | ((x_15 & 71777214294589695UL) << 8UL);
+	ulong v_64 = ((x_16 >> 8UL) & 71777214294589695UL) | ((x_16 & 71777214294589695UL) << 8UL);
+	ulong v_65 = ((x_17 >> 8UL) & 71777214294589695UL) | ((x_17 & 71777214294589695UL) << 8UL);
+	ulong v_66 = ((x_18 >> 8UL) & 71777214294589695UL) | ((x_18 & 71777214294589695UL) << 8UL);
+	ulong v_67 = ((v_63 >> 16UL) & 281470681808895UL) | ((v_63 & 281470681808895UL) << 16UL);
+	ulong v_68 = ((v_64 >> 16UL) & 281470681808895UL) | ((v_64 & 281470681808895UL) << 16UL);
+	ulong v_69 = ((v_65 >> 16UL) & 281470681808895UL) | ((v_65 & 281470681808895UL) << 16UL);
+	ulong v_70 = ((v_66 >> 16UL) & 281470681808895UL) | ((v_66 & 281470681808895UL) << 16UL);
+	ulong v_71 = go_shr_ulong(((v_67 >> 32UL) | (v_67 << 32UL)), v_54);
+	ulong v_72 = go_shr_ulong(((v_68 >> 32UL) | (v_68 << 32UL)), v_54);
+	ulong v_73 = go_shr_ulong(((v_69 >> 32UL) | (v_69 << 32UL)), v_54);
+	ulong v_74 = go_shr_ulong(((v_70 >> 32UL) | (v_70 << 32UL)), v_54);
+	long v_75 = (long)v_71;
+	long v_76 = (long)v_72;
+	long v_77 = (long)v_73;
+	long v_78 = (long)v_74;
+	if (!(v_71 < v_53)) { fault_x = v_48; fault_site = 1; fault_a = v_75; fault_b = len_src_1; goto done; }
+	if (!(v_72 < v_53)) { fault_x = v_49; fault_site = 1; fault_a = v_76; fault_b = len_src_1; goto done; }
+	if (!(v_73 < v_53)) { fault_x = v_50; fault_site = 1; fault_a = v_77; fault_b = len_src_1; goto done; }
+	if (!(v_74 < v_53)) { fault_x = v_51; fault_site = 1; fault_a = v_78; fault_b = len_src_1; goto done; }
+	double v_79 = *(src_1 + (long)v_71 * 2);
+	double v_80 = *(src_1 + (long)v_72 * 2);
+	double v_81 = *(src_1 + (long)v_73 * 2);
+	double v_82 = *(src_1 + (long)v_74 * 2);
+	double v_83 = *(src_1 + (long)v_71 * 2 + 1);
+	double v_84 = *(src_1 + (long)v_72 * 2 + 1);
+	double v_85 = *(src_1 + (long)v_73 * 2 + 1);
+	double v_86 = *(src_1 + (long)v_74 * 2 + 1);
+	*(dst_1 + (long)v_48 * 2) = v_79;
+	*(dst_1 + (long)v_48 * 2 + 2) = v_80;
+	*(dst_1 + (long)v_48 * 2 + 4) = v_81;
+	*(dst_1 + (long)v_48 * 2 + 6) = v_82;
+	*(dst_1 + (long)v_48 * 2 + 1) = v_83;
+	*(dst_1 + (long)v_48 * 2 + 3) = v_84;
+	*(dst_1 + (long)v_48 * 2 + 5) = v_85;
+	*(dst_1 + (long)v_48 * 2 + 7) = v_86;
 	goto done;
 b9:;
-	int v_79 = (int)((uint)item_x + (uint)((int)((uint)(v_2 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_79 < v_44)) goto b11;
+	int v_87 = (int)((uint)v_48 + (uint)(v_2 % 4));
+	if (!(v_87 < v_52)) goto b11;
 	// main.go:21
-	ulong v_80 = (ulong)len_src_1;
+	ulong v_88 = (ulong)len_src_1;
 	// main.go:22
-	ulong x_19 = (ulong)v_79;
-	ulong v_81 = ((x_19 >> 1UL) & 6148914691236517205UL) | ((x_19 & 6148914691236517205UL) << 1UL);
-	ulong v_82 = ((v_81 >> 2UL) & 3689348814741910323UL) | ((v_81 & 3689348814741910323UL) << 2UL);
-	ulong x_20 = ((v_82 >> 4UL) & 1085102592571150095UL) | ((v_82 & 1085102592571150095UL) << 4UL);
-	ulong v_83 = ((x_20 >> 8UL) & 71777214294589695UL) | ((x_20 & 71777214294589695UL) << 8UL);
-	ulong v_84 = ((v_83 >> 16UL) & 281470681808895UL) | ((v_83 & 281470681808895UL) << 16UL);
-	ulong v_85 = go_shr_ulong(((v_84 >> 32UL) | (v_84 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_80))))));
-	long v_86 = (long)v_85;
-	if (!(v_85 < v_80)) { fault_x = v_79; fault_site = 1; fault_a = v_86; fault_b = len_src_1; goto done; }
-	double v_87 = *(src_1 + (long)v_85 * 2);
-	double v_88 = *(src_1 + (long)v_85 * 2 + 1);
-	*(dst_1 + (long)v_79 * 2) = v_87;
-	*(dst_1 + (long)v_79 * 2 + 1) = v_88;
+	ulong x_19 = (ulong)v_87;
+	ulong v_89 = ((x_19 >> 1UL) & 6148914691236517205UL) | ((x_19 & 6148914691236517205UL) << 1UL);
+	ulong v_90 = ((v_89 >> 2UL) & 3689348814741910323UL) | ((v_89 & 3689348814741910323UL) << 2UL);
+	ulong x_20 = ((v_90 >> 4UL) & 1085102592571150095UL) | ((v_90 & 1085102592571150095UL) << 4UL);
+	ulong v_91 = ((x_20 >> 8UL) & 71777214294589695UL) | ((x_20 & 71777214294589695UL) << 8UL);
+	ulong v_92 = ((v_91 >> 16UL) & 281470681808895UL) | ((v_91 & 281470681808895UL) << 16UL);
+	ulong v_93 = go_shr_ulong(((v_92 >> 32UL) | (v_92 << 32UL)), (65L - ((long)((64 - (int)clz((ulong)v_88))))));
+	long v_94 = (long)v_93;
+	if (!(v_93 < v_88)) { fault_x = v_87; fault_site = 1; fault_a = v_94; fault_b = len_src_1; goto done; }
+	double v_95 = *(src_1 + (long)v_93 * 2);
+	double v_96 = *(src_1 + (long)v_93 * 2 + 1);
+	*(dst_1 + (long)v_87 * 2) = v_95;
+	*(dst_1 + (long)v_87 * 2 + 1) = v_96;
 b11:;
-	int v_89 = (int)((uint)v_2 + (uint)1);
-	if (v_89 < 4) { v_2 = v_89; goto b9; }
+	int v_97 = (int)((uint)v_2 + (uint)1);
+	if (v_97 < 4) { v_2 = v_97; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -236,10 +236,9 @@ kernel void k_reorder_fast(
 {
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
 	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
@@ -298,10 +297,9 @@ kernel void k_reorder_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
 	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
@@ -328,10 +326,10 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_butterfly_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_butterfly_fused_mPi4_1
-constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
+//gokernel:code k_butterfly_fast_mPi4_1
+constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 	1UL,5040379952546458195UL,17892431488136887169UL,13169980181085364355UL,18204331823439776451UL,7946843935494350272UL,905889640498799673UL,18175356263134875261UL,
 	15061281708168349961UL,15220161563773041794UL,8296664548579374057UL,4109744767560208502UL,4607516669194743839UL,16023283104648321598UL,15739233654134936430UL,11424645774684705882UL,
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
@@ -340,1313 +338,6 @@ constant ulong k_butterfly_fused_mPi4_1[] __attribute__((aligned(8))) = {
 //gokernel:code go_shl_ulong
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
-
-//gokernel:code k_butterfly_fused go_float64 k_butterfly_fused_mPi4_1 go_shr_ulong go_shl_ulong go_claim
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of butterfly.
-kernel void k_butterfly_fused(
-	global uchar* restrict s_1buffer,
-	ulong s_1offset,
-	long size_x,
-	int origin_x,
-	long half_1,
-	uint computed53,
-	uint computed56,
-	long len_s_1,
-	int origin_y,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch)
-{
-	global double* s_1 = (global double*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	long fault_x = 0;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
-	if (item_x >= (int)size_x) return;
-	int v_1;
-	double v_2;
-	int j_1;
-	double z_1;
-	double sin_1;
-	double cos_1;
-	double v_3;
-	double v_4;
-	int v_5;
-	double v_6;
-	int j_2;
-	double z_2;
-	double sin_2;
-	double cos_2;
-	double v_7;
-	double v_8;
-	int v_9;
-	double v_10;
-	int j_3;
-	double z_3;
-	double sin_3;
-	double cos_3;
-	double v_11;
-	double v_12;
-	int v_13;
-	double v_14;
-	int j_4;
-	double z_4;
-	double sin_4;
-	double cos_4;
-	double v_15;
-	double v_16;
-	int v_17;
-	int v_18;
-	double v_19;
-	int j_5;
-	double z_5;
-	double sin_5;
-	double cos_5;
-	double v_20;
-	double v_21;
-	int v_22;
-	double v_23;
-	int j_6;
-	double z_6;
-	double sin_6;
-	double cos_6;
-	double v_24;
-	double v_25;
-	int v_26;
-	double v_27;
-	int j_7;
-	double z_7;
-	double sin_7;
-	double cos_7;
-	double v_28;
-	double v_29;
-	int v_30;
-	double v_31;
-	int j_8;
-	double z_8;
-	double sin_8;
-	double cos_8;
-	double v_32;
-	double v_33;
-	int v_34;
-	double v_35;
-	int j_9;
-	double z_9;
-	double sin_9;
-	double cos_9;
-	double v_36;
-	double v_37;
-	int v_38;
-	int v_39;
-	double v_40;
-	int j_10;
-	double z_10;
-	double sin_10;
-	double cos_10;
-	double v_41;
-	double v_42;
-	if (!(((((ulong)s_1) + (ulong)0L) & 15UL) == 0UL)) goto b72;
-	int v_43 = (int)size_x;
-	if (!(item_x3 < v_43)) { v_17 = 0; goto b55; }
-	// main.go:29
-	int v_44 = (int)half_1;
-	uint v_45 = ((uint)item_x) << 1L;
-	uint v_46 = ((uint)item_x1) << 1L;
-	uint v_47 = ((uint)item_x2) << 1L;
-	uint v_48 = ((uint)item_x3) << 1L;
-	int v_49 = item_x - (v_44 * ((int)(((uint)(mul_hi(v_45, computed53))) >> computed56)));
-	int v_50 = item_x1 - (v_44 * ((int)(((uint)(mul_hi(v_46, computed53))) >> computed56)));
-	int v_51 = item_x2 - (v_44 * ((int)(((uint)(mul_hi(v_47, computed53))) >> computed56)));
-	int v_52 = item_x3 - (v_44 * ((int)(((uint)(mul_hi(v_48, computed53))) >> computed56)));
-	// main.go:30
-	int v_53 = (item_x * 2) - v_49;
-	int v_54 = (item_x1 * 2) - v_50;
-	int v_55 = (item_x2 * 2) - v_51;
-	int v_56 = (item_x3 * 2) - v_52;
-	long v_57 = (long)v_53;
-	long v_58 = (long)v_54;
-	long v_59 = (long)v_55;
-	long v_60 = (long)v_56;
-	// main.go:31
-	double v_61 = (double)half_1;
-	double v_62 = ((-3.141592653589793) * ((double)v_49)) / v_61;
-	double v_63 = ((-3.141592653589793) * ((double)v_50)) / v_61;
-	double v_64 = ((-3.141592653589793) * ((double)v_51)) / v_61;
-	double v_65 = ((-3.141592653589793) * ((double)v_52)) / v_61;
-	bool v_66 = v_63 == 0.0;
-	bool v_67 = v_64 == 0.0;
-	bool v_68 = v_65 == 0.0;
-	if (v_62 == 0.0) { v_3 = v_62; v_4 = 1.0; goto b15; }
-	if (v_62 != v_62) goto b5;
-	double f_1 = (double)(fabs(v_62));
-	if (!((1.7976931348623157e+308) < f_1)) goto b6;
-b5:;
-	v_3 = as_double(9221120237041090561UL);
-	v_4 = as_double(9221120237041090561UL);
-	goto b15;
-b6:;
-	bool sinSign_1 = v_62 < 0.0;
-	double x_1 = sinSign_1 ? (-v_62) : v_62;
-	if (!((5.36870912e+08) <= x_1)) goto b10;
-	if (x_1 < 0.7853981633974483) { v_1 = 0; v_2 = x_1; goto b9; }
-	ulong v_69 = as_ulong(x_1);
-	ulong y_1 = (v_69 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_70 = (ulong)(((long)((v_69 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_71 = v_70 / 64UL;
-	ulong v_72 = v_70 & 63UL;
-	long v_73 = (long)v_71;
-	if (!(v_71 < 20UL)) { fault_x = item_x; fault_site = 1; fault_a = v_73; fault_b = 20L; goto done; }
-	ulong v_74 = *(k_butterfly_fused_mPi4_1 + v_71);
-	int v_75 = (int)v_71;
-	int v_76 = v_75 + 1;
-	long v_77 = (long)v_76;
-	if (!(v_76 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_77; fault_b = 20L; goto done; }
-	ulong v_78 = *(k_butterfly_fused_mPi4_1 + v_71 + 1);
-	ulong v_79 = 64UL - v_72;
-	int v_80 = v_75 + 2;
-	long v_81 = (long)v_80;
-	if (!(v_80 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_81; fault_b = 20L; goto done; }
-	ulong v_82 = *(k_butterfly_fused_mPi4_1 + v_71 + 2);
-	ulong x_2 = (v_78 << v_72) | (go_shr_ulong(v_82, v_79));
-	int v_83 = v_75 + 3;
-	long v_84 = (long)v_83;
-	if (!(v_83 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_84; fault_b = 20L; goto done; }
-	ulong v_85 = *(k_butterfly_fused_mPi4_1 + v_71 + 3);
-	ulong x_3 = (v_82 << v_72) | (go_shr_ulong(v_85, v_79));
-	ulong y_2 = (ulong)(mul_hi((ulong)x_3, (ulong)y_1));
-	ulong y_3 = (ulong)(mul_hi((ulong)x_2, (ulong)y_1));
-	ulong x_4 = y_1 * x_2;
-	ulong x_5 = y_1 * ((v_74 << v_72) | (go_shr_ulong(v_78, v_79)));
-	ulong v_86 = y_2 + x_4;
-	ulong carry_1 = ((y_2 & x_4) | ((y_2 | x_4) & (~v_86))) >> 63UL;
-	ulong v_87 = carry_1 + (y_3 + x_5);
-	ulong v_88 = (v_87 << 3UL) | (v_86 >> 61UL);
-	ulong v_89 = ((ulong)((long)((int)clz((ulong)v_88)))) + 1UL;
-	ulong v_90 = (((go_shl_ulong(v_88, v_89)) | (go_shr_ulong(v_86, (64UL - v_89)))) >> 12UL) | ((1023UL - v_89) << 52UL);
-	double v_91 = as_double(v_90);
-	int v_92 = (int)(v_87 >> 61UL);
-	bool v_93 = (v_92 & 1) == 1;
-	int j_11 = v_93 ? (((int)((uint)v_92 + (uint)1)) & 7) : v_92;
-	double z_11 = v_93 ? (v_91 - 1.0) : v_91;
-	double v_94 = z_11 * 0.7853981633974483;
-	v_1 = j_11;
-	v_2 = v_94;
-b9:;
-	j_1 = v_1;
-	z_1 = v_2;
-	goto b11;
-b10:;
-	ulong v_95 = convert_ulong_sat(x_1 * 1.2732395447351628);
-	double v_96 = (double)v_95;
-	bool v_97 = ((int)(v_95 & 1UL)) == 1;
-	ulong j_12 = v_97 ? (v_95 + 1UL) : v_95;
-	double y_4 = v_97 ? (v_96 + 1.0) : v_96;
-	double v_98 = ((x_1 - (y_4 * 0.7853981256484985)) - (y_4 * (3.774894707930798e-08))) - (y_4 * (2.6951514290790595e-15));
-	int v_99 = (int)(j_12 & 7UL);
-	j_1 = v_99;
-	z_1 = v_98;
-b11:;
-	ulong j_13 = (ulong)j_1;
-	bool cosSign_1 = 3 < j_1;
-	bool sinSign_2 = cosSign_1 ? (!sinSign_1) : sinSign_1;
-	int j_14 = cosSign_1 ? ((int)(j_13 + 18446744073709551612UL)) : j_1;
-	bool cosSign_2 = (1 < j_14) ? (j_1 <= 3) : cosSign_1;
-	double v_100 = z_1 * z_1;
-	double v_101 = (((((-1.1358536521387682e-11) * v_100) + (2.087570084197473e-09)) * v_100) + (-2.755731417929674e-07)) * v_100;
-	double v_102 = ((((v_101 + (2.4801587288851704e-05)) * v_100) + (-0.0013888888888873056)) * v_100) + 0.041666666666666595;
-	double v_103 = (1.0 - (0.5 * v_100)) + ((v_100 * v_100) * v_102);
-	double v_104 = (((((1.5896230157654656e-10) * v_100) + (-2.5050747762857807e-08)) * v_100) + (2.7557313621385722e-06)) * v_100;
-	double v_105 = ((((v_104 + (-0.0001984126982958954)) * v_100) + 0.008333333333322118) * v_100) + (-0.1666666666666663);
-	double v_106 = z_1 + ((z_1 * v_100) * v_105);
-	if (j_14 == 1) goto b13;
-	if (!(j_14 == 2)) { sin_1 = v_106; cos_1 = v_103; goto b14; }
-b13:;
-	sin_1 = v_103;
-	cos_1 = v_106;
-b14:;
-	double cos_11 = cosSign_2 ? (-cos_1) : cos_1;
-	double sin_11 = sinSign_2 ? (-sin_1) : sin_1;
-	v_3 = sin_11;
-	v_4 = cos_11;
-b15:;
-	if (v_66) { v_7 = v_63; v_8 = 1.0; goto b28; }
-	if (v_63 != v_63) goto b18;
-	double f_2 = (double)(fabs(v_63));
-	if (!((1.7976931348623157e+308) < f_2)) goto b19;
-b18:;
-	v_7 = as_double(9221120237041090561UL);
-	v_8 = as_double(9221120237041090561UL);
-	goto b28;
-b19:;
-	bool sinSign_3 = v_63 < 0.0;
-	double x_6 = sinSign_3 ? (-v_63) : v_63;
-	if (!((5.36870912e+08) <= x_6)) goto b23;
-	if (x_6 < 0.7853981633974483) { v_5 = 0; v_6 = x_6; goto b22; }
-	ulong v_107 = as_ulong(x_6);
-	ulong y_5 = (v_107 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_108 = (ulong)(((long)((v_107 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_109 = v_108 / 64UL;
-	ulong v_110 = v_108 & 63UL;
-	long v_111 = (long)v_109;
-	if (!(v_109 < 20UL)) { fault_x = item_x1; fault_site = 1; fault_a = v_111; fault_b = 20L; goto done; }
-	ulong v_112 = *(k_butterfly_fused_mPi4_1 + v_109);
-	int v_113 = (int)v_109;
-	int v_114 = v_113 + 1;
-	long v_115 = (long)v_114;
-	if (!(v_114 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_115; fault_b = 20L; goto done; }
-	ulong v_116 = *(k_butterfly_fused_mPi4_1 + v_109 + 1);
-	ulong v_117 = 64UL - v_110;
-	int v_118 = v_113 + 2;
-	long v_119 = (long)v_118;
-	if (!(v_118 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_119; fault_b = 20L; goto done; }
-	ulong v_120 = *(k_butterfly_fused_mPi4_1 + v_109 + 2);
-	ulong x_7 = (v_116 << v_110) | (go_shr_ulong(v_120, v_117));
-	int v_121 = v_113 + 3;
-	long v_122 = (long)v_121;
-	if (!(v_121 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_122; fault_b = 20L; goto done; }
-	ulong v_123 = *(k_butterfly_fused_mPi4_1 + v_109 + 3);
-	ulong x_8 = (v_120 << v_110) | (go_shr_ulong(v_123, v_117));
-	ulong y_6 = (ulong)(mul_hi((ulong)x_8, (ulong)y_5));
-	ulong y_7 = (ulong)(mul_hi((ulong)x_7, (ulong)y_5));
-	ulong x_9 = y_5 * x_7;
-	ulong x_10 = y_5 * ((v_112 << v_110) | (go_shr_ulong(v_116, v_117)));
-	ulong v_124 = y_6 + x_9;
-	ulong carry_2 = ((y_6 & x_9) | ((y_6 | x_9) & (~v_124))) >> 63UL;
-	ulong v_125 = carry_2 + (y_7 + x_10);
-	ulong v_126 = (v_125 << 3UL) | (v_124 >> 61UL);
-	ulong v_127 = ((ulong)((long)((int)clz((ulong)v_126)))) + 1UL;
-	ulong v_128 = (((go_shl_ulong(v_126, v_127)) | (go_shr_ulong(v_124, (64UL - v_127)))) >> 12UL) | ((1023UL - v_127) << 52UL);
-	double v_129 = as_double(v_128);
-	int v_130 = (int)(v_125 >> 61UL);
-	bool v_131 = (v_130 & 1) == 1;
-	int j_15 = v_131 ? (((int)((uint)v_130 + (uint)1)) & 7) : v_130;
-	double z_12 = v_131 ? (v_129 - 1.0) : v_129;
-	double v_132 = z_12 * 0.7853981633974483;
-	v_5 = j_15;
-	v_6 = v_132;
-b22:;
-	j_2 = v_5;
-	z_2 = v_6;
-	goto b24;
-b23:;
-	ulong v_133 = convert_ulong_sat(x_6 * 1.2732395447351628);
-	double v_134 = (double)v_133;
-	bool v_135 = ((int)(v_133 & 1UL)) == 1;
-	ulong j_16 = v_135 ? (v_133 + 1UL) : v_133;
-	double y_8 = v_135 ? (v_134 + 1.0) : v_134;
-	double v_136 = ((x_6 - (y_8 * 0.7853981256484985)) - (y_8 * (3.774894707930798e-08))) - (y_8 * (2.6951514290790595e-15));
-	int v_137 = (int)(j_16 & 7UL);
-	j_2 = v_137;
-	z_2 = v_136;
-b24:;
-	ulong j_17 = (ulong)j_2;
-	bool cosSign_3 = 3 < j_2;
-	bool sinSign_4 = cosSign_3 ? (!sinSign_3) : sinSign_3;
-	int j_18 = cosSign_3 ? ((int)(j_17 + 18446744073709551612UL)) : j_2;
-	bool cosSign_4 = (1 < j_18) ? (j_2 <= 3) : cosSign_3;
-	double v_138 = z_2 * z_2;
-	double v_139 = (((((-1.1358536521387682e-11) * v_138) + (2.087570084197473e-09)) * v_138) + (-2.755731417929674e-07)) * v_138;
-	double v_140 = ((((v_139 + (2.4801587288851704e-05)) * v_138) + (-0.0013888888888873056)) * v_138) + 0.041666666666666595;
-	double v_141 = (1.0 - (0.5 * v_138)) + ((v_138 * v_138) * v_140);
-	double v_142 = (((((1.5896230157654656e-10) * v_138) + (-2.5050747762857807e-08)) * v_138) + (2.7557313621385722e-06)) * v_138;
-	double v_143 = ((((v_142 + (-0.0001984126982958954)) * v_138) + 0.008333333333322118) * v_138) + (-0.1666666666666663);
-	double v_144 = z_2 + ((z_2 * v_138) * v_143);
-	if (j_18 == 1) goto b26;
-	if (!(j_18 == 2)) { sin_2 = v_144; cos_2 = v_141; goto b27; }
-b26:;
-	sin_2 = v_141;
-	cos_2 = v_144;
-b27:;
-	double cos_12 = cosSign_4 ? (-cos_2) : cos_2;
-	double sin_12 = sinSign_4 ? (-sin_2) : sin_2;
-	v_7 = sin_12;
-	v_8 = cos_12;
-b28:;
-	if (v_67) { v_11 = v_64; v_12 = 1.0; goto b41; }
-	if (v_64 != v_64) goto b31;
-	double f_3 = (double)(fabs(v_64));
-	if (!((1.7976931348623157e+308) < f_3)) goto b32;
-b31:;
-	v_11 = as_double(9221120237041090561UL);
-	v_12 = as_double(9221120237041090561UL);
-	goto b41;
-b32:;
-	bool sinSign_5 = v_64 < 0.0;
-	double x_11 = sinSign_5 ? (-v_64) : v_64;
-	if (!((5.36870912e+08) <= x_11)) goto b36;
-	if (x_11 < 0.7853981633974483) { v_9 = 0; v_10 = x_11; goto b35; }
-	ulong v_145 = as_ulong(x_11);
-	ulong y_9 = (v_145 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_146 = (ulong)(((long)((v_145 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_147 = v_146 / 64UL;
-	ulong v_148 = v_146 & 63UL;
-	long v_149 = (long)v_147;
-	if (!(v_147 < 20UL)) { fault_x = item_x2; fault_site = 1; fault_a = v_149; fault_b = 20L; goto done; }
-	ulong v_150 = *(k_butterfly_fused_mPi4_1 + v_147);
-	int v_151 = (int)v_147;
-	int v_152 = v_151 + 1;
-	long v_153 = (long)v_152;
-	if (!(v_152 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_153; fault_b = 20L; goto done; }
-	ulong v_154 = *(k_butterfly_fused_mPi4_1 + v_147 + 1);
-	ulong v_155 = 64UL - v_148;
-	int v_156 = v_151 + 2;
-	long v_157 = (long)v_156;
-	if (!(v_156 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_157; fault_b = 20L; goto done; }
-	ulong v_158 = *(k_butterfly_fused_mPi4_1 + v_147 + 2);
-	ulong x_12 = (v_154 << v_148) | (go_shr_ulong(v_158, v_155));
-	int v_159 = v_151 + 3;
-	long v_160 = (long)v_159;
-	if (!(v_159 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_160; fault_b = 20L; goto done; }
-	ulong v_161 = *(k_butterfly_fused_mPi4_1 + v_147 + 3);
-	ulong x_13 = (v_158 << v_148) | (go_shr_ulong(v_161, v_155));
-	ulong y_10 = (ulong)(mul_hi((ulong)x_13, (ulong)y_9));
-	ulong y_11 = (ulong)(mul_hi((ulong)x_12, (ulong)y_9));
-	ulong x_14 = y_9 * x_12;
-	ulong x_15 = y_9 * ((v_150 << v_148) | (go_shr_ulong(v_154, v_155)));
-	ulong v_162 = y_10 + x_14;
-	ulong carry_3 = ((y_10 & x_14) | ((y_10 | x_14) & (~v_162))) >> 63UL;
-	ulong v_163 = carry_3 + (y_11 + x_15);
-	ulong v_164 = (v_163 << 3UL) | (v_162 >> 61UL);
-	ulong v_165 = ((ulong)((long)((int)clz((ulong)v_164)))) + 1UL;
-	ulong v_166 = (((go_shl_ulong(v_164, v_165)) | (go_shr_ulong(v_162, (64UL - v_165)))) >> 12UL) | ((1023UL - v_165) << 52UL);
-	double v_167 = as_double(v_166);
-	int v_168 = (int)(v_163 >> 61UL);
-	bool v_169 = (v_168 & 1) == 1;
-	int j_19 = v_169 ? (((int)((uint)v_168 + (uint)1)) & 7) : v_168;
-	double z_13 = v_169 ? (v_167 - 1.0) : v_167;
-	double v_170 = z_13 * 0.7853981633974483;
-	v_9 = j_19;
-	v_10 = v_170;
-b35:;
-	j_3 = v_9;
-	z_3 = v_10;
-	goto b37;
-b36:;
-	ulong v_171 = convert_ulong_sat(x_11 * 1.2732395447351628);
-	double v_172 = (double)v_171;
-	bool v_173 = ((int)(v_171 & 1UL)) == 1;
-	ulong j_20 = v_173 ? (v_171 + 1UL) : v_171;
-	double y_12 = v_173 ? (v_172 + 1.0) : v_172;
-	double v_174 = ((x_11 - (y_12 * 0.7853981256484985)) - (y_12 * (3.774894707930798e-08))) - (y_12 * (2.6951514290790595e-15));
-	int v_175 = (int)(j_20 & 7UL);
-	j_3 = v_175;
-	z_3 = v_174;
-b37:;
-	ulong j_21 = (ulong)j_3;
-	bool cosSign_5 = 3 < j_3;
-	bool sinSign_6 = cosSign_5 ? (!sinSign_5) : sinSign_5;
-	int j_22 = cosSign_5 ? ((int)(j_21 + 18446744073709551612UL)) : j_3;
-	bool cosSign_6 = (1 < j_22) ? (j_3 <= 3) : cosSign_5;
-	double v_176 = z_3 * z_3;
-	double v_177 = (((((-1.1358536521387682e-11) * v_176) + (2.087570084197473e-09)) * v_176) + (-2.755731417929674e-07)) * v_176;
-	double v_178 = ((((v_177 + (2.4801587288851704e-05)) * v_176) + (-0.0013888888888873056)) * v_176) + 0.041666666666666595;
-	double v_179 = (1.0 - (0.5 * v_176)) + ((v_176 * v_176) * v_178);
-	double v_180 = (((((1.5896230157654656e-10) * v_176) + (-2.5050747762857807e-08)) * v_176) + (2.7557313621385722e-06)) * v_176;
-	double v_181 = ((((v_180 + (-0.0001984126982958954)) * v_176) + 0.008333333333322118) * v_176) + (-0.1666666666666663);
-	double v_182 = z_3 + ((z_3 * v_176) * v_181);
-	if (j_22 == 1) goto b39;
-	if (!(j_22 == 2)) { sin_3 = v_182; cos_3 = v_179; goto b40; }
-b39:;
-	sin_3 = v_179;
-	cos_3 = v_182;
-b40:;
-	double cos_13 = cosSign_6 ? (-cos_3) : cos_3;
-	double sin_13 = sinSign_6 ? (-sin_3) : sin_3;
-	v_11 = sin_13;
-	v_12 = cos_13;
-b41:;
-	if (v_68) { v_15 = v_65; v_16 = 1.0; goto b54; }
-	if (v_65 != v_65) goto b44;
-	double f_4 = (double)(fabs(v_65));
-	if (!((1.7976931348623157e+308) < f_4)) goto b45;
-b44:;
-	v_15 = as_double(9221120237041090561UL);
-	v_16 = as_double(9221120237041090561UL);
-	goto b54;
-b45:;
-	bool sinSign_7 = v_65 < 0.0;
-	double x_16 = sinSign_7 ? (-v_65) : v_65;
-	if (!((5.36870912e+08) <= x_16)) goto b49;
-	if (x_16 < 0.7853981633974483) { v_13 = 0; v_14 = x_16; goto b48; }
-	ulong v_183 = as_ulong(x_16);
-	ulong y_13 = (v_183 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_184 = (ulong)(((long)((v_183 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_185 = v_184 / 64UL;
-	ulong v_186 = v_184 & 63UL;
-	long v_187 = (long)v_185;
-	if (!(v_185 < 20UL)) { fault_x = item_x3; fault_site = 1; fault_a = v_187; fault_b = 20L; goto done; }
-	ulong v_188 = *(k_butterfly_fused_mPi4_1 + v_185);
-	int v_189 = (int)v_185;
-	int v_190 = v_189 + 1;
-	long v_191 = (long)v_190;
-	if (!(v_190 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_191; fault_b = 20L; goto done; }
-	ulong v_192 = *(k_butterfly_fused_mPi4_1 + v_185 + 1);
-	ulong v_193 = 64UL - v_186;
-	int v_194 = v_189 + 2;
-	long v_195 = (long)v_194;
-	if (!(v_194 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_195; fault_b = 20L; goto done; }
-	ulong v_196 = *(k_butterfly_fused_mPi4_1 + v_185 + 2);
-	ulong x_17 = (v_192 << v_186) | (go_shr_ulong(v_196, v_193));
-	int v_197 = v_189 + 3;
-	long v_198 = (long)v_197;
-	if (!(v_197 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_198; fault_b = 20L; goto done; }
-	ulong v_199 = *(k_butterfly_fused_mPi4_1 + v_185 + 3);
-	ulong x_18 = (v_196 << v_186) | (go_shr_ulong(v_199, v_193));
-	ulong y_14 = (ulong)(mul_hi((ulong)x_18, (ulong)y_13));
-	ulong y_15 = (ulong)(mul_hi((ulong)x_17, (ulong)y_13));
-	ulong x_19 = y_13 * x_17;
-	ulong x_20 = y_13 * ((v_188 << v_186) | (go_shr_ulong(v_192, v_193)));
-	ulong v_200 = y_14 + x_19;
-	ulong carry_4 = ((y_14 & x_19) | ((y_14 | x_19) & (~v_200))) >> 63UL;
-	ulong v_201 = carry_4 + (y_15 + x_20);
-	ulong v_202 = (v_201 << 3UL) | (v_200 >> 61UL);
-	ulong v_203 = ((ulong)((long)((int)clz((ulong)v_202)))) + 1UL;
-	ulong v_204 = (((go_shl_ulong(v_202, v_203)) | (go_shr_ulong(v_200, (64UL - v_203)))) >> 12UL) | ((1023UL - v_203) << 52UL);
-	double v_205 = as_double(v_204);
-	int v_206 = (int)(v_201 >> 61UL);
-	bool v_207 = (v_206 & 1) == 1;
-	int j_23 = v_207 ? (((int)((uint)v_206 + (uint)1)) & 7) : v_206;
-	double z_14 = v_207 ? (v_205 - 1.0) : v_205;
-	double v_208 = z_14 * 0.7853981633974483;
-	v_13 = j_23;
-	v_14 = v_208;
-b48:;
-	j_4 = v_13;
-	z_4 = v_14;
-	goto b50;
-b49:;
-	ulong v_209 = convert_ulong_sat(x_16 * 1.2732395447351628);
-	double v_210 = (double)v_209;
-	bool v_211 = ((int)(v_209 & 1UL)) == 1;
-	ulong j_24 = v_211 ? (v_209 + 1UL) : v_209;
-	double y_16 = v_211 ? (v_210 + 1.0) : v_210;
-	double v_212 = ((x_16 - (y_16 * 0.7853981256484985)) - (y_16 * (3.774894707930798e-08))) - (y_16 * (2.6951514290790595e-15));
-	int v_213 = (int)(j_24 & 7UL);
-	j_4 = v_213;
-	z_4 = v_212;
-b50:;
-	ulong j_25 = (ulong)j_4;
-	bool cosSign_7 = 3 < j_4;
-	bool sinSign_8 = cosSign_7 ? (!sinSign_7) : sinSign_7;
-	int j_26 = cosSign_7 ? ((int)(j_25 + 18446744073709551612UL)) : j_4;
-	bool cosSign_8 = (1 < j_26) ? (j_4 <= 3) : cosSign_7;
-	double v_214 = z_4 * z_4;
-	double v_215 = (((((-1.1358536521387682e-11) * v_214) + (2.087570084197473e-09)) * v_214) + (-2.755731417929674e-07)) * v_214;
-	double v_216 = ((((v_215 + (2.4801587288851704e-05)) * v_214) + (-0.0013888888888873056)) * v_214) + 0.041666666666666595;
-	double v_217 = (1.0 - (0.5 * v_214)) + ((v_214 * v_214) * v_216);
-	double v_218 = (((((1.5896230157654656e-10) * v_214) + (-2.5050747762857807e-08)) * v_214) + (2.7557313621385722e-06)) * v_214;
-	double v_219 = ((((v_218 + (-0.0001984126982958954)) * v_214) + 0.008333333333322118) * v_214) + (-0.1666666666666663);
-	double v_220 = z_4 + ((z_4 * v_214) * v_219);
-	if (j_26 == 1) goto b52;
-	if (!(j_26 == 2)) { sin_4 = v_220; cos_4 = v_217; goto b53; }
-b52:;
-	sin_4 = v_217;
-	cos_4 = v_220;
-b53:;
-	double cos_14 = cosSign_8 ? (-cos_4) : cos_4;
-	double sin_14 = sinSign_8 ? (-sin_4) : sin_4;
-	v_15 = sin_14;
-	v_16 = cos_14;
-b54:;
-	double v_221 = 1.0 * v_4;
-	double v_222 = 1.0 * v_8;
-	double v_223 = 1.0 * v_12;
-	double v_224 = 1.0 * v_16;
-	double v_225 = 1.0 * v_3;
-	double v_226 = 1.0 * v_7;
-	double v_227 = 1.0 * v_11;
-	double v_228 = 1.0 * v_15;
-	int v_229 = v_44 + v_53;
-	int v_230 = v_44 + v_54;
-	int v_231 = v_44 + v_55;
-	int v_232 = v_44 + v_56;
-	ulong v_233 = (ulong)len_s_1;
-	double2 v_234 = *(global double2*)(s_1 + (long)v_229 * 2);
-	double v_235 = v_234.s0;
-	double v_236 = v_234.s1;
-	double2 v_237 = *(global double2*)(s_1 + (long)v_230 * 2);
-	double v_238 = v_237.s0;
-	double v_239 = v_237.s1;
-	double2 v_240 = *(global double2*)(s_1 + (long)v_231 * 2);
-	double v_241 = v_240.s0;
-	double v_242 = v_240.s1;
-	double2 v_243 = *(global double2*)(s_1 + (long)v_232 * 2);
-	double v_244 = v_243.s0;
-	double v_245 = v_243.s1;
-	double v_246 = (v_235 * v_221) - (v_236 * v_225);
-	double v_247 = (v_238 * v_222) - (v_239 * v_226);
-	double v_248 = (v_241 * v_223) - (v_242 * v_227);
-	double v_249 = (v_244 * v_224) - (v_245 * v_228);
-	double v_250 = (v_235 * v_225) + (v_236 * v_221);
-	double v_251 = (v_238 * v_226) + (v_239 * v_222);
-	double v_252 = (v_241 * v_227) + (v_242 * v_223);
-	double v_253 = (v_244 * v_228) + (v_245 * v_224);
-	// main.go:32
-	if (!(((ulong)v_53) < v_233)) { fault_x = item_x; fault_site = 2; fault_a = v_57; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_54) < v_233)) { fault_x = item_x1; fault_site = 2; fault_a = v_58; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_55) < v_233)) { fault_x = item_x2; fault_site = 2; fault_a = v_59; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_56) < v_233)) { fault_x = item_x3; fault_site = 2; fault_a = v_60; fault_b = len_s_1; goto done; }
-	double2 v_254 = *(global double2*)(s_1 + (long)v_53 * 2);
-	double2 v_255 = *(global double2*)(s_1 + (long)v_54 * 2);
-	double2 v_256 = *(global double2*)(s_1 + (long)v_55 * 2);
-	double2 v_257 = *(global double2*)(s_1 + (long)v_56 * 2);
-	double2 v_258 = *(global double2*)(s_1 + (long)v_53 * 2);
-	double2 v_259 = *(global double2*)(s_1 + (long)v_54 * 2);
-	double2 v_260 = *(global double2*)(s_1 + (long)v_55 * 2);
-	double2 v_261 = *(global double2*)(s_1 + (long)v_56 * 2);
-	*(s_1 + (long)v_53 * 2) = v_254.s0 + v_246;
-	*(s_1 + (long)v_54 * 2) = v_255.s0 + v_247;
-	*(s_1 + (long)v_55 * 2) = v_256.s0 + v_248;
-	*(s_1 + (long)v_56 * 2) = v_257.s0 + v_249;
-	*(s_1 + (long)v_53 * 2 + 1) = v_254.s1 + v_250;
-	*(s_1 + (long)v_54 * 2 + 1) = v_255.s1 + v_251;
-	*(s_1 + (long)v_55 * 2 + 1) = v_256.s1 + v_252;
-	*(s_1 + (long)v_56 * 2 + 1) = v_257.s1 + v_253;
-	*(s_1 + (long)v_229 * 2) = v_258.s0 - v_246;
-	*(s_1 + (long)v_230 * 2) = v_259.s0 - v_247;
-	*(s_1 + (long)v_231 * 2) = v_260.s0 - v_248;
-	*(s_1 + (long)v_232 * 2) = v_261.s0 - v_249;
-	*(s_1 + (long)v_229 * 2 + 1) = v_258.s1 - v_250;
-	*(s_1 + (long)v_230 * 2 + 1) = v_259.s1 - v_251;
-	*(s_1 + (long)v_231 * 2 + 1) = v_260.s1 - v_252;
-	*(s_1 + (long)v_232 * 2 + 1) = v_261.s1 - v_253;
-	goto done;
-b55:;
-	int v_262 = (int)((uint)item_x + (uint)((int)((uint)(v_17 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_262 < v_43)) goto b70;
-	// main.go:29
-	int v_263 = (int)half_1;
-	uint v_264 = ((uint)v_262) << 1L;
-	int v_265 = v_262 - (v_263 * ((int)(((uint)(mul_hi(v_264, computed53))) >> computed56)));
-	// main.go:30
-	int v_266 = (v_262 * 2) - v_265;
-	long v_267 = (long)v_266;
-	// main.go:31
-	double v_268 = ((-3.141592653589793) * ((double)v_265)) / ((double)half_1);
-	if (v_268 == 0.0) { v_20 = v_268; v_21 = 1.0; goto b69; }
-	if (v_268 != v_268) goto b59;
-	double f_5 = (double)(fabs(v_268));
-	if (!((1.7976931348623157e+308) < f_5)) goto b60;
-b59:;
-	v_20 = as_double(9221120237041090561UL);
-	v_21 = as_double(9221120237041090561UL);
-	goto b69;
-b60:;
-	bool sinSign_9 = v_268 < 0.0;
-	double x_21 = sinSign_9 ? (-v_268) : v_268;
-	if (!((5.36870912e+08) <= x_21)) goto b64;
-	if (x_21 < 0.7853981633974483) { v_18 = 0; v_19 = x_21; goto b63; }
-	ulong v_269 = as_ulong(x_21);
-	ulong y_17 = (v_269 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_270 = (ulong)(((long)((v_269 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_271 = v_270 / 64UL;
-	ulong v_272 = v_270 & 63UL;
-	long v_273 = (long)v_271;
-	if (!(v_271 < 20UL)) { fault_x = v_262; fault_site = 1; fault_a = v_273; fault_b = 20L; goto done; }
-	ulong v_274 = *(k_butterfly_fused_mPi4_1 + v_271);
-	int v_275 = (int)v_271;
-	int v_276 = v_275 + 1;
-	long v_277 = (long)v_276;
-	if (!(v_276 < 20)) { fault_x = v_262; fault_site = 1; fault_a = v_277; fault_b = 20L; goto done; }
-	ulong v_278 = *(k_butterfly_fused_mPi4_1 + v_271 + 1);
-	ulong v_279 = 64UL - v_272;
-	int v_280 = v_275 + 2;
-	long v_281 = (long)v_280;
-	if (!(v_280 < 20)) { fault_x = v_262; fault_site = 1; fault_a = v_281; fault_b = 20L; goto done; }
-	ulong v_282 = *(k_butterfly_fused_mPi4_1 + v_271 + 2);
-	ulong x_22 = (v_278 << v_272) | (go_shr_ulong(v_282, v_279));
-	int v_283 = v_275 + 3;
-	long v_284 = (long)v_283;
-	if (!(v_283 < 20)) { fault_x = v_262; fault_site = 1; fault_a = v_284; fault_b = 20L; goto done; }
-	ulong v_285 = *(k_butterfly_fused_mPi4_1 + v_271 + 3);
-	ulong x_23 = (v_282 << v_272) | (go_shr_ulong(v_285, v_279));
-	ulong y_18 = (ulong)(mul_hi((ulong)x_23, (ulong)y_17));
-	ulong y_19 = (ulong)(mul_hi((ulong)x_22, (ulong)y_17));
-	ulong x_24 = y_17 * x_22;
-	ulong x_25 = y_17 * ((v_274 << v_272) | (go_shr_ulong(v_278, v_279)));
-	ulong v_286 = y_18 + x_24;
-	ulong carry_5 = ((y_18 & x_24) | ((y_18 | x_24) & (~v_286))) >> 63UL;
-	ulong v_287 = carry_5 + (y_19 + x_25);
-	ulong v_288 = (v_287 << 3UL) | (v_286 >> 61UL);
-	ulong v_289 = ((ulong)((long)((int)clz((ulong)v_288)))) + 1UL;
-	ulong v_290 = (((go_shl_ulong(v_288, v_289)) | (go_shr_ulong(v_286, (64UL - v_289)))) >> 12UL) | ((1023UL - v_289) << 52UL);
-	double v_291 = as_double(v_290);
-	int v_292 = (int)(v_287 >> 61UL);
-	bool v_293 = (v_292 & 1) == 1;
-	int j_27 = v_293 ? (((int)((uint)v_292 + (uint)1)) & 7) : v_292;
-	double z_15 = v_293 ? (v_291 - 1.0) : v_291;
-	double v_294 = z_15 * 0.7853981633974483;
-	v_18 = j_27;
-	v_19 = v_294;
-b63:;
-	j_5 = v_18;
-	z_5 = v_19;
-	goto b65;
-b64:;
-	ulong v_295 = convert_ulong_sat(x_21 * 1.2732395447351628);
-	double v_296 = (double)v_295;
-	bool v_297 = ((int)(v_295 & 1UL)) == 1;
-	ulong j_28 = v_297 ? (v_295 + 1UL) : v_295;
-	double y_20 = v_297 ? (v_296 + 1.0) : v_296;
-	double v_298 = ((x_21 - (y_20 * 0.7853981256484985)) - (y_20 * (3.774894707930798e-08))) - (y_20 * (2.6951514290790595e-15));
-	int v_299 = (int)(j_28 & 7UL);
-	j_5 = v_299;
-	z_5 = v_298;
-b65:;
-	ulong j_29 = (ulong)j_5;
-	bool cosSign_9 = 3 < j_5;
-	bool sinSign_10 = cosSign_9 ? (!sinSign_9) : sinSign_9;
-	int j_30 = cosSign_9 ? ((int)(j_29 + 18446744073709551612UL)) : j_5;
-	bool cosSign_10 = (1 < j_30) ? (j_5 <= 3) : cosSign_9;
-	double v_300 = z_5 * z_5;
-	double v_301 = (((((-1.1358536521387682e-11) * v_300) + (2.087570084197473e-09)) * v_300) + (-2.755731417929674e-07)) * v_300;
-	double v_302 = ((((v_301 + (2.4801587288851704e-05)) * v_300) + (-0.0013888888888873056)) * v_300) + 0.041666666666666595;
-	double v_303 = (1.0 - (0.5 * v_300)) + ((v_300 * v_300) * v_302);
-	double v_304 = (((((1.5896230157654656e-10) * v_300) + (-2.5050747762857807e-08)) * v_300) + (2.7557313621385722e-06)) * v_300;
-	double v_305 = ((((v_304 + (-0.0001984126982958954)) * v_300) + 0.008333333333322118) * v_300) + (-0.1666666666666663);
-	double v_306 = z_5 + ((z_5 * v_300) * v_305);
-	if (j_30 == 1) goto b67;
-	if (!(j_30 == 2)) { sin_5 = v_306; cos_5 = v_303; goto b68; }
-b67:;
-	sin_5 = v_303;
-	cos_5 = v_306;
-b68:;
-	double cos_15 = cosSign_10 ? (-cos_5) : cos_5;
-	double sin_15 = sinSign_10 ? (-sin_5) : sin_5;
-	v_20 = sin_15;
-	v_21 = cos_15;
-b69:;
-	double v_307 = 1.0 * v_21;
-	double v_308 = 1.0 * v_20;
-	int v_309 = v_263 + v_266;
-	double2 v_310 = *(global double2*)(s_1 + (long)v_309 * 2);
-	double v_311 = v_310.s0;
-	double v_312 = v_310.s1;
-	double v_313 = (v_311 * v_307) - (v_312 * v_308);
-	double v_314 = (v_311 * v_308) + (v_312 * v_307);
-	// main.go:32
-	if (!(((ulong)v_266) < ((ulong)len_s_1))) { fault_x = v_262; fault_site = 2; fault_a = v_267; fault_b = len_s_1; goto done; }
-	double2 v_315 = *(global double2*)(s_1 + (long)v_266 * 2);
-	double2 v_316 = *(global double2*)(s_1 + (long)v_266 * 2);
-	*(global double2*)(s_1 + (long)v_266 * 2) = (double2)((v_315.s0 + v_313), (v_315.s1 + v_314));
-	*(global double2*)(s_1 + (long)v_309 * 2) = (double2)((v_316.s0 - v_313), (v_316.s1 - v_314));
-b70:;
-	int v_317 = (int)((uint)v_17 + (uint)1);
-	if (v_317 < 4) { v_17 = v_317; goto b55; }
-	goto done;
-b72:;
-	int v_318 = (int)size_x;
-	if (!(item_x3 < v_318)) { v_38 = 0; goto b126; }
-	// main.go:29
-	int v_319 = (int)half_1;
-	uint v_320 = ((uint)item_x) << 1L;
-	uint v_321 = ((uint)item_x1) << 1L;
-	uint v_322 = ((uint)item_x2) << 1L;
-	uint v_323 = ((uint)item_x3) << 1L;
-	int v_324 = item_x - (v_319 * ((int)(((uint)(mul_hi(v_320, computed53))) >> computed56)));
-	int v_325 = item_x1 - (v_319 * ((int)(((uint)(mul_hi(v_321, computed53))) >> computed56)));
-	int v_326 = item_x2 - (v_319 * ((int)(((uint)(mul_hi(v_322, computed53))) >> computed56)));
-	int v_327 = item_x3 - (v_319 * ((int)(((uint)(mul_hi(v_323, computed53))) >> computed56)));
-	// main.go:30
-	int v_328 = (item_x * 2) - v_324;
-	int v_329 = (item_x1 * 2) - v_325;
-	int v_330 = (item_x2 * 2) - v_326;
-	int v_331 = (item_x3 * 2) - v_327;
-	long v_332 = (long)v_328;
-	long v_333 = (long)v_329;
-	long v_334 = (long)v_330;
-	long v_335 = (long)v_331;
-	// main.go:31
-	double v_336 = (double)half_1;
-	double v_337 = ((-3.141592653589793) * ((double)v_324)) / v_336;
-	double v_338 = ((-3.141592653589793) * ((double)v_325)) / v_336;
-	double v_339 = ((-3.141592653589793) * ((double)v_326)) / v_336;
-	double v_340 = ((-3.141592653589793) * ((double)v_327)) / v_336;
-	bool v_341 = v_338 == 0.0;
-	bool v_342 = v_339 == 0.0;
-	bool v_343 = v_340 == 0.0;
-	if (v_337 == 0.0) { v_24 = v_337; v_25 = 1.0; goto b86; }
-	if (v_337 != v_337) goto b76;
-	double f_6 = (double)(fabs(v_337));
-	if (!((1.7976931348623157e+308) < f_6)) goto b77;
-b76:;
-	v_24 = as_double(9221120237041090561UL);
-	v_25 = as_double(9221120237041090561UL);
-	goto b86;
-b77:;
-	bool sinSign_11 = v_337 < 0.0;
-	double x_26 = sinSign_11 ? (-v_337) : v_337;
-	if (!((5.36870912e+08) <= x_26)) goto b81;
-	if (x_26 < 0.7853981633974483) { v_22 = 0; v_23 = x_26; goto b80; }
-	ulong v_344 = as_ulong(x_26);
-	ulong y_21 = (v_344 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_345 = (ulong)(((long)((v_344 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_346 = v_345 / 64UL;
-	ulong v_347 = v_345 & 63UL;
-	long v_348 = (long)v_346;
-	if (!(v_346 < 20UL)) { fault_x = item_x; fault_site = 1; fault_a = v_348; fault_b = 20L; goto done; }
-	ulong v_349 = *(k_butterfly_fused_mPi4_1 + v_346);
-	int v_350 = (int)v_346;
-	int v_351 = v_350 + 1;
-	long v_352 = (long)v_351;
-	if (!(v_351 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_352; fault_b = 20L; goto done; }
-	ulong v_353 = *(k_butterfly_fused_mPi4_1 + v_346 + 1);
-	ulong v_354 = 64UL - v_347;
-	int v_355 = v_350 + 2;
-	long v_356 = (long)v_355;
-	if (!(v_355 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_356; fault_b = 20L; goto done; }
-	ulong v_357 = *(k_butterfly_fused_mPi4_1 + v_346 + 2);
-	ulong x_27 = (v_353 << v_347) | (go_shr_ulong(v_357, v_354));
-	int v_358 = v_350 + 3;
-	long v_359 = (long)v_358;
-	if (!(v_358 < 20)) { fault_x = item_x; fault_site = 1; fault_a = v_359; fault_b = 20L; goto done; }
-	ulong v_360 = *(k_butterfly_fused_mPi4_1 + v_346 + 3);
-	ulong x_28 = (v_357 << v_347) | (go_shr_ulong(v_360, v_354));
-	ulong y_22 = (ulong)(mul_hi((ulong)x_28, (ulong)y_21));
-	ulong y_23 = (ulong)(mul_hi((ulong)x_27, (ulong)y_21));
-	ulong x_29 = y_21 * x_27;
-	ulong x_30 = y_21 * ((v_349 << v_347) | (go_shr_ulong(v_353, v_354)));
-	ulong v_361 = y_22 + x_29;
-	ulong carry_6 = ((y_22 & x_29) | ((y_22 | x_29) & (~v_361))) >> 63UL;
-	ulong v_362 = carry_6 + (y_23 + x_30);
-	ulong v_363 = (v_362 << 3UL) | (v_361 >> 61UL);
-	ulong v_364 = ((ulong)((long)((int)clz((ulong)v_363)))) + 1UL;
-	ulong v_365 = (((go_shl_ulong(v_363, v_364)) | (go_shr_ulong(v_361, (64UL - v_364)))) >> 12UL) | ((1023UL - v_364) << 52UL);
-	double v_366 = as_double(v_365);
-	int v_367 = (int)(v_362 >> 61UL);
-	bool v_368 = (v_367 & 1) == 1;
-	int j_31 = v_368 ? (((int)((uint)v_367 + (uint)1)) & 7) : v_367;
-	double z_16 = v_368 ? (v_366 - 1.0) : v_366;
-	double v_369 = z_16 * 0.7853981633974483;
-	v_22 = j_31;
-	v_23 = v_369;
-b80:;
-	j_6 = v_22;
-	z_6 = v_23;
-	goto b82;
-b81:;
-	ulong v_370 = convert_ulong_sat(x_26 * 1.2732395447351628);
-	double v_371 = (double)v_370;
-	bool v_372 = ((int)(v_370 & 1UL)) == 1;
-	ulong j_32 = v_372 ? (v_370 + 1UL) : v_370;
-	double y_24 = v_372 ? (v_371 + 1.0) : v_371;
-	double v_373 = ((x_26 - (y_24 * 0.7853981256484985)) - (y_24 * (3.774894707930798e-08))) - (y_24 * (2.6951514290790595e-15));
-	int v_374 = (int)(j_32 & 7UL);
-	j_6 = v_374;
-	z_6 = v_373;
-b82:;
-	ulong j_33 = (ulong)j_6;
-	bool cosSign_11 = 3 < j_6;
-	bool sinSign_12 = cosSign_11 ? (!sinSign_11) : sinSign_11;
-	int j_34 = cosSign_11 ? ((int)(j_33 + 18446744073709551612UL)) : j_6;
-	bool cosSign_12 = (1 < j_34) ? (j_6 <= 3) : cosSign_11;
-	double v_375 = z_6 * z_6;
-	double v_376 = (((((-1.1358536521387682e-11) * v_375) + (2.087570084197473e-09)) * v_375) + (-2.755731417929674e-07)) * v_375;
-	double v_377 = ((((v_376 + (2.4801587288851704e-05)) * v_375) + (-0.0013888888888873056)) * v_375) + 0.041666666666666595;
-	double v_378 = (1.0 - (0.5 * v_375)) + ((v_375 * v_375) * v_377);
-	double v_379 = (((((1.5896230157654656e-10) * v_375) + (-2.5050747762857807e-08)) * v_375) + (2.7557313621385722e-06)) * v_375;
-	double v_380 = ((((v_379 + (-0.0001984126982958954)) * v_375) + 0.008333333333322118) * v_375) + (-0.1666666666666663);
-	double v_381 = z_6 + ((z_6 * v_375) * v_380);
-	if (j_34 == 1) goto b84;
-	if (!(j_34 == 2)) { sin_6 = v_381; cos_6 = v_378; goto b85; }
-b84:;
-	sin_6 = v_378;
-	cos_6 = v_381;
-b85:;
-	double cos_16 = cosSign_12 ? (-cos_6) : cos_6;
-	double sin_16 = sinSign_12 ? (-sin_6) : sin_6;
-	v_24 = sin_16;
-	v_25 = cos_16;
-b86:;
-	if (v_341) { v_28 = v_338; v_29 = 1.0; goto b99; }
-	if (v_338 != v_338) goto b89;
-	double f_7 = (double)(fabs(v_338));
-	if (!((1.7976931348623157e+308) < f_7)) goto b90;
-b89:;
-	v_28 = as_double(9221120237041090561UL);
-	v_29 = as_double(9221120237041090561UL);
-	goto b99;
-b90:;
-	bool sinSign_13 = v_338 < 0.0;
-	double x_31 = sinSign_13 ? (-v_338) : v_338;
-	if (!((5.36870912e+08) <= x_31)) goto b94;
-	if (x_31 < 0.7853981633974483) { v_26 = 0; v_27 = x_31; goto b93; }
-	ulong v_382 = as_ulong(x_31);
-	ulong y_25 = (v_382 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_383 = (ulong)(((long)((v_382 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_384 = v_383 / 64UL;
-	ulong v_385 = v_383 & 63UL;
-	long v_386 = (long)v_384;
-	if (!(v_384 < 20UL)) { fault_x = item_x1; fault_site = 1; fault_a = v_386; fault_b = 20L; goto done; }
-	ulong v_387 = *(k_butterfly_fused_mPi4_1 + v_384);
-	int v_388 = (int)v_384;
-	int v_389 = v_388 + 1;
-	long v_390 = (long)v_389;
-	if (!(v_389 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_390; fault_b = 20L; goto done; }
-	ulong v_391 = *(k_butterfly_fused_mPi4_1 + v_384 + 1);
-	ulong v_392 = 64UL - v_385;
-	int v_393 = v_388 + 2;
-	long v_394 = (long)v_393;
-	if (!(v_393 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_394; fault_b = 20L; goto done; }
-	ulong v_395 = *(k_butterfly_fused_mPi4_1 + v_384 + 2);
-	ulong x_32 = (v_391 << v_385) | (go_shr_ulong(v_395, v_392));
-	int v_396 = v_388 + 3;
-	long v_397 = (long)v_396;
-	if (!(v_396 < 20)) { fault_x = item_x1; fault_site = 1; fault_a = v_397; fault_b = 20L; goto done; }
-	ulong v_398 = *(k_butterfly_fused_mPi4_1 + v_384 + 3);
-	ulong x_33 = (v_395 << v_385) | (go_shr_ulong(v_398, v_392));
-	ulong y_26 = (ulong)(mul_hi((ulong)x_33, (ulong)y_25));
-	ulong y_27 = (ulong)(mul_hi((ulong)x_32, (ulong)y_25));
-	ulong x_34 = y_25 * x_32;
-	ulong x_35 = y_25 * ((v_387 << v_385) | (go_shr_ulong(v_391, v_392)));
-	ulong v_399 = y_26 + x_34;
-	ulong carry_7 = ((y_26 & x_34) | ((y_26 | x_34) & (~v_399))) >> 63UL;
-	ulong v_400 = carry_7 + (y_27 + x_35);
-	ulong v_401 = (v_400 << 3UL) | (v_399 >> 61UL);
-	ulong v_402 = ((ulong)((long)((int)clz((ulong)v_401)))) + 1UL;
-	ulong v_403 = (((go_shl_ulong(v_401, v_402)) | (go_shr_ulong(v_399, (64UL - v_402)))) >> 12UL) | ((1023UL - v_402) << 52UL);
-	double v_404 = as_double(v_403);
-	int v_405 = (int)(v_400 >> 61UL);
-	bool v_406 = (v_405 & 1) == 1;
-	int j_35 = v_406 ? (((int)((uint)v_405 + (uint)1)) & 7) : v_405;
-	double z_17 = v_406 ? (v_404 - 1.0) : v_404;
-	double v_407 = z_17 * 0.7853981633974483;
-	v_26 = j_35;
-	v_27 = v_407;
-b93:;
-	j_7 = v_26;
-	z_7 = v_27;
-	goto b95;
-b94:;
-	ulong v_408 = convert_ulong_sat(x_31 * 1.2732395447351628);
-	double v_409 = (double)v_408;
-	bool v_410 = ((int)(v_408 & 1UL)) == 1;
-	ulong j_36 = v_410 ? (v_408 + 1UL) : v_408;
-	double y_28 = v_410 ? (v_409 + 1.0) : v_409;
-	double v_411 = ((x_31 - (y_28 * 0.7853981256484985)) - (y_28 * (3.774894707930798e-08))) - (y_28 * (2.6951514290790595e-15));
-	int v_412 = (int)(j_36 & 7UL);
-	j_7 = v_412;
-	z_7 = v_411;
-b95:;
-	ulong j_37 = (ulong)j_7;
-	bool cosSign_13 = 3 < j_7;
-	bool sinSign_14 = cosSign_13 ? (!sinSign_13) : sinSign_13;
-	int j_38 = cosSign_13 ? ((int)(j_37 + 18446744073709551612UL)) : j_7;
-	bool cosSign_14 = (1 < j_38) ? (j_7 <= 3) : cosSign_13;
-	double v_413 = z_7 * z_7;
-	double v_414 = (((((-1.1358536521387682e-11) * v_413) + (2.087570084197473e-09)) * v_413) + (-2.755731417929674e-07)) * v_413;
-	double v_415 = ((((v_414 + (2.4801587288851704e-05)) * v_413) + (-0.0013888888888873056)) * v_413) + 0.041666666666666595;
-	double v_416 = (1.0 - (0.5 * v_413)) + ((v_413 * v_413) * v_415);
-	double v_417 = (((((1.5896230157654656e-10) * v_413) + (-2.5050747762857807e-08)) * v_413) + (2.7557313621385722e-06)) * v_413;
-	double v_418 = ((((v_417 + (-0.0001984126982958954)) * v_413) + 0.008333333333322118) * v_413) + (-0.1666666666666663);
-	double v_419 = z_7 + ((z_7 * v_413) * v_418);
-	if (j_38 == 1) goto b97;
-	if (!(j_38 == 2)) { sin_7 = v_419; cos_7 = v_416; goto b98; }
-b97:;
-	sin_7 = v_416;
-	cos_7 = v_419;
-b98:;
-	double cos_17 = cosSign_14 ? (-cos_7) : cos_7;
-	double sin_17 = sinSign_14 ? (-sin_7) : sin_7;
-	v_28 = sin_17;
-	v_29 = cos_17;
-b99:;
-	if (v_342) { v_32 = v_339; v_33 = 1.0; goto b112; }
-	if (v_339 != v_339) goto b102;
-	double f_8 = (double)(fabs(v_339));
-	if (!((1.7976931348623157e+308) < f_8)) goto b103;
-b102:;
-	v_32 = as_double(9221120237041090561UL);
-	v_33 = as_double(9221120237041090561UL);
-	goto b112;
-b103:;
-	bool sinSign_15 = v_339 < 0.0;
-	double x_36 = sinSign_15 ? (-v_339) : v_339;
-	if (!((5.36870912e+08) <= x_36)) goto b107;
-	if (x_36 < 0.7853981633974483) { v_30 = 0; v_31 = x_36; goto b106; }
-	ulong v_420 = as_ulong(x_36);
-	ulong y_29 = (v_420 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_421 = (ulong)(((long)((v_420 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_422 = v_421 / 64UL;
-	ulong v_423 = v_421 & 63UL;
-	long v_424 = (long)v_422;
-	if (!(v_422 < 20UL)) { fault_x = item_x2; fault_site = 1; fault_a = v_424; fault_b = 20L; goto done; }
-	ulong v_425 = *(k_butterfly_fused_mPi4_1 + v_422);
-	int v_426 = (int)v_422;
-	int v_427 = v_426 + 1;
-	long v_428 = (long)v_427;
-	if (!(v_427 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_428; fault_b = 20L; goto done; }
-	ulong v_429 = *(k_butterfly_fused_mPi4_1 + v_422 + 1);
-	ulong v_430 = 64UL - v_423;
-	int v_431 = v_426 + 2;
-	long v_432 = (long)v_431;
-	if (!(v_431 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_432; fault_b = 20L; goto done; }
-	ulong v_433 = *(k_butterfly_fused_mPi4_1 + v_422 + 2);
-	ulong x_37 = (v_429 << v_423) | (go_shr_ulong(v_433, v_430));
-	int v_434 = v_426 + 3;
-	long v_435 = (long)v_434;
-	if (!(v_434 < 20)) { fault_x = item_x2; fault_site = 1; fault_a = v_435; fault_b = 20L; goto done; }
-	ulong v_436 = *(k_butterfly_fused_mPi4_1 + v_422 + 3);
-	ulong x_38 = (v_433 << v_423) | (go_shr_ulong(v_436, v_430));
-	ulong y_30 = (ulong)(mul_hi((ulong)x_38, (ulong)y_29));
-	ulong y_31 = (ulong)(mul_hi((ulong)x_37, (ulong)y_29));
-	ulong x_39 = y_29 * x_37;
-	ulong x_40 = y_29 * ((v_425 << v_423) | (go_shr_ulong(v_429, v_430)));
-	ulong v_437 = y_30 + x_39;
-	ulong carry_8 = ((y_30 & x_39) | ((y_30 | x_39) & (~v_437))) >> 63UL;
-	ulong v_438 = carry_8 + (y_31 + x_40);
-	ulong v_439 = (v_438 << 3UL) | (v_437 >> 61UL);
-	ulong v_440 = ((ulong)((long)((int)clz((ulong)v_439)))) + 1UL;
-	ulong v_441 = (((go_shl_ulong(v_439, v_440)) | (go_shr_ulong(v_437, (64UL - v_440)))) >> 12UL) | ((1023UL - v_440) << 52UL);
-	double v_442 = as_double(v_441);
-	int v_443 = (int)(v_438 >> 61UL);
-	bool v_444 = (v_443 & 1) == 1;
-	int j_39 = v_444 ? (((int)((uint)v_443 + (uint)1)) & 7) : v_443;
-	double z_18 = v_444 ? (v_442 - 1.0) : v_442;
-	double v_445 = z_18 * 0.7853981633974483;
-	v_30 = j_39;
-	v_31 = v_445;
-b106:;
-	j_8 = v_30;
-	z_8 = v_31;
-	goto b108;
-b107:;
-	ulong v_446 = convert_ulong_sat(x_36 * 1.2732395447351628);
-	double v_447 = (double)v_446;
-	bool v_448 = ((int)(v_446 & 1UL)) == 1;
-	ulong j_40 = v_448 ? (v_446 + 1UL) : v_446;
-	double y_32 = v_448 ? (v_447 + 1.0) : v_447;
-	double v_449 = ((x_36 - (y_32 * 0.7853981256484985)) - (y_32 * (3.774894707930798e-08))) - (y_32 * (2.6951514290790595e-15));
-	int v_450 = (int)(j_40 & 7UL);
-	j_8 = v_450;
-	z_8 = v_449;
-b108:;
-	ulong j_41 = (ulong)j_8;
-	bool cosSign_15 = 3 < j_8;
-	bool sinSign_16 = cosSign_15 ? (!sinSign_15) : sinSign_15;
-	int j_42 = cosSign_15 ? ((int)(j_41 + 18446744073709551612UL)) : j_8;
-	bool cosSign_16 = (1 < j_42) ? (j_8 <= 3) : cosSign_15;
-	double v_451 = z_8 * z_8;
-	double v_452 = (((((-1.1358536521387682e-11) * v_451) + (2.087570084197473e-09)) * v_451) + (-2.755731417929674e-07)) * v_451;
-	double v_453 = ((((v_452 + (2.4801587288851704e-05)) * v_451) + (-0.0013888888888873056)) * v_451) + 0.041666666666666595;
-	double v_454 = (1.0 - (0.5 * v_451)) + ((v_451 * v_451) * v_453);
-	double v_455 = (((((1.5896230157654656e-10) * v_451) + (-2.5050747762857807e-08)) * v_451) + (2.7557313621385722e-06)) * v_451;
-	double v_456 = ((((v_455 + (-0.0001984126982958954)) * v_451) + 0.008333333333322118) * v_451) + (-0.1666666666666663);
-	double v_457 = z_8 + ((z_8 * v_451) * v_456);
-	if (j_42 == 1) goto b110;
-	if (!(j_42 == 2)) { sin_8 = v_457; cos_8 = v_454; goto b111; }
-b110:;
-	sin_8 = v_454;
-	cos_8 = v_457;
-b111:;
-	double cos_18 = cosSign_16 ? (-cos_8) : cos_8;
-	double sin_18 = sinSign_16 ? (-sin_8) : sin_8;
-	v_32 = sin_18;
-	v_33 = cos_18;
-b112:;
-	if (v_343) { v_36 = v_340; v_37 = 1.0; goto b125; }
-	if (v_340 != v_340) goto b115;
-	double f_9 = (double)(fabs(v_340));
-	if (!((1.7976931348623157e+308) < f_9)) goto b116;
-b115:;
-	v_36 = as_double(9221120237041090561UL);
-	v_37 = as_double(9221120237041090561UL);
-	goto b125;
-b116:;
-	bool sinSign_17 = v_340 < 0.0;
-	double x_41 = sinSign_17 ? (-v_340) : v_340;
-	if (!((5.36870912e+08) <= x_41)) goto b120;
-	if (x_41 < 0.7853981633974483) { v_34 = 0; v_35 = x_41; goto b119; }
-	ulong v_458 = as_ulong(x_41);
-	ulong y_33 = (v_458 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_459 = (ulong)(((long)((v_458 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_460 = v_459 / 64UL;
-	ulong v_461 = v_459 & 63UL;
-	long v_462 = (long)v_460;
-	if (!(v_460 < 20UL)) { fault_x = item_x3; fault_site = 1; fault_a = v_462; fault_b = 20L; goto done; }
-	ulong v_463 = *(k_butterfly_fused_mPi4_1 + v_460);
-	int v_464 = (int)v_460;
-	int v_465 = v_464 + 1;
-	long v_466 = (long)v_465;
-	if (!(v_465 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_466; fault_b = 20L; goto done; }
-	ulong v_467 = *(k_butterfly_fused_mPi4_1 + v_460 + 1);
-	ulong v_468 = 64UL - v_461;
-	int v_469 = v_464 + 2;
-	long v_470 = (long)v_469;
-	if (!(v_469 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_470; fault_b = 20L; goto done; }
-	ulong v_471 = *(k_butterfly_fused_mPi4_1 + v_460 + 2);
-	ulong x_42 = (v_467 << v_461) | (go_shr_ulong(v_471, v_468));
-	int v_472 = v_464 + 3;
-	long v_473 = (long)v_472;
-	if (!(v_472 < 20)) { fault_x = item_x3; fault_site = 1; fault_a = v_473; fault_b = 20L; goto done; }
-	ulong v_474 = *(k_butterfly_fused_mPi4_1 + v_460 + 3);
-	ulong x_43 = (v_471 << v_461) | (go_shr_ulong(v_474, v_468));
-	ulong y_34 = (ulong)(mul_hi((ulong)x_43, (ulong)y_33));
-	ulong y_35 = (ulong)(mul_hi((ulong)x_42, (ulong)y_33));
-	ulong x_44 = y_33 * x_42;
-	ulong x_45 = y_33 * ((v_463 << v_461) | (go_shr_ulong(v_467, v_468)));
-	ulong v_475 = y_34 + x_44;
-	ulong carry_9 = ((y_34 & x_44) | ((y_34 | x_44) & (~v_475))) >> 63UL;
-	ulong v_476 = carry_9 + (y_35 + x_45);
-	ulong v_477 = (v_476 << 3UL) | (v_475 >> 61UL);
-	ulong v_478 = ((ulong)((long)((int)clz((ulong)v_477)))) + 1UL;
-	ulong v_479 = (((go_shl_ulong(v_477, v_478)) | (go_shr_ulong(v_475, (64UL - v_478)))) >> 12UL) | ((1023UL - v_478) << 52UL);
-	double v_480 = as_double(v_479);
-	int v_481 = (int)(v_476 >> 61UL);
-	bool v_482 = (v_481 & 1) == 1;
-	int j_43 = v_482 ? (((int)((uint)v_481 + (uint)1)) & 7) : v_481;
-	double z_19 = v_482 ? (v_480 - 1.0) : v_480;
-	double v_483 = z_19 * 0.7853981633974483;
-	v_34 = j_43;
-	v_35 = v_483;
-b119:;
-	j_9 = v_34;
-	z_9 = v_35;
-	goto b121;
-b120:;
-	ulong v_484 = convert_ulong_sat(x_41 * 1.2732395447351628);
-	double v_485 = (double)v_484;
-	bool v_486 = ((int)(v_484 & 1UL)) == 1;
-	ulong j_44 = v_486 ? (v_484 + 1UL) : v_484;
-	double y_36 = v_486 ? (v_485 + 1.0) : v_485;
-	double v_487 = ((x_41 - (y_36 * 0.7853981256484985)) - (y_36 * (3.774894707930798e-08))) - (y_36 * (2.6951514290790595e-15));
-	int v_488 = (int)(j_44 & 7UL);
-	j_9 = v_488;
-	z_9 = v_487;
-b121:;
-	ulong j_45 = (ulong)j_9;
-	bool cosSign_17 = 3 < j_9;
-	bool sinSign_18 = cosSign_17 ? (!sinSign_17) : sinSign_17;
-	int j_46 = cosSign_17 ? ((int)(j_45 + 18446744073709551612UL)) : j_9;
-	bool cosSign_18 = (1 < j_46) ? (j_9 <= 3) : cosSign_17;
-	double v_489 = z_9 * z_9;
-	double v_490 = (((((-1.1358536521387682e-11) * v_489) + (2.087570084197473e-09)) * v_489) + (-2.755731417929674e-07)) * v_489;
-	double v_491 = ((((v_490 + (2.4801587288851704e-05)) * v_489) + (-0.0013888888888873056)) * v_489) + 0.041666666666666595;
-	double v_492 = (1.0 - (0.5 * v_489)) + ((v_489 * v_489) * v_491);
-	double v_493 = (((((1.5896230157654656e-10) * v_489) + (-2.5050747762857807e-08)) * v_489) + (2.7557313621385722e-06)) * v_489;
-	double v_494 = ((((v_493 + (-0.0001984126982958954)) * v_489) + 0.008333333333322118) * v_489) + (-0.1666666666666663);
-	double v_495 = z_9 + ((z_9 * v_489) * v_494);
-	if (j_46 == 1) goto b123;
-	if (!(j_46 == 2)) { sin_9 = v_495; cos_9 = v_492; goto b124; }
-b123:;
-	sin_9 = v_492;
-	cos_9 = v_495;
-b124:;
-	double cos_19 = cosSign_18 ? (-cos_9) : cos_9;
-	double sin_19 = sinSign_18 ? (-sin_9) : sin_9;
-	v_36 = sin_19;
-	v_37 = cos_19;
-b125:;
-	double v_496 = 1.0 * v_25;
-	double v_497 = 1.0 * v_29;
-	double v_498 = 1.0 * v_33;
-	double v_499 = 1.0 * v_37;
-	double v_500 = 1.0 * v_24;
-	double v_501 = 1.0 * v_28;
-	double v_502 = 1.0 * v_32;
-	double v_503 = 1.0 * v_36;
-	int v_504 = v_319 + v_328;
-	int v_505 = v_319 + v_329;
-	int v_506 = v_319 + v_330;
-	int v_507 = v_319 + v_331;
-	ulong v_508 = (ulong)len_s_1;
-	double v_509 = *(s_1 + (long)v_504 * 2);
-	double v_510 = *(s_1 + (long)v_505 * 2);
-	double v_511 = *(s_1 + (long)v_506 * 2);
-	double v_512 = *(s_1 + (long)v_507 * 2);
-	double v_513 = *(s_1 + (long)v_504 * 2 + 1);
-	double v_514 = *(s_1 + (long)v_505 * 2 + 1);
-	double v_515 = *(s_1 + (long)v_506 * 2 + 1);
-	double v_516 = *(s_1 + (long)v_507 * 2 + 1);
-	double v_517 = (v_509 * v_496) - (v_513 * v_500);
-	double v_518 = (v_510 * v_497) - (v_514 * v_501);
-	double v_519 = (v_511 * v_498) - (v_515 * v_502);
-	double v_520 = (v_512 * v_499) - (v_516 * v_503);
-	double v_521 = (v_509 * v_500) + (v_513 * v_496);
-	double v_522 = (v_510 * v_501) + (v_514 * v_497);
-	double v_523 = (v_511 * v_502) + (v_515 * v_498);
-	double v_524 = (v_512 * v_503) + (v_516 * v_499);
-	// main.go:32
-	if (!(((ulong)v_328) < v_508)) { fault_x = item_x; fault_site = 2; fault_a = v_332; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_329) < v_508)) { fault_x = item_x1; fault_site = 2; fault_a = v_333; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_330) < v_508)) { fault_x = item_x2; fault_site = 2; fault_a = v_334; fault_b = len_s_1; goto done; }
-	if (!(((ulong)v_331) < v_508)) { fault_x = item_x3; fault_site = 2; fault_a = v_335; fault_b = len_s_1; goto done; }
-	double v_525 = *(s_1 + (long)v_328 * 2);
-	double v_526 = *(s_1 + (long)v_329 * 2);
-	double v_527 = *(s_1 + (long)v_330 * 2);
-	double v_528 = *(s_1 + (long)v_331 * 2);
-	double v_529 = *(s_1 + (long)v_328 * 2 + 1);
-	double v_530 = *(s_1 + (long)v_329 * 2 + 1);
-	double v_531 = *(s_1 + (long)v_330 * 2 + 1);
-	double v_532 = *(s_1 + (long)v_331 * 2 + 1);
-	double v_533 = *(s_1 + (long)v_328 * 2);
-	double v_534 = *(s_1 + (long)v_329 * 2);
-	double v_535 = *(s_1 + (long)v_330 * 2);
-	double v_536 = *(s_1 + (long)v_331 * 2);
-	double v_537 = *(s_1 + (long)v_328 * 2 + 1);
-	double v_538 = *(s_1 + (long)v_329 * 2 + 1);
-	double v_539 = *(s_1 + (long)v_330 * 2 + 1);
-	double v_540 = *(s_1 + (long)v_331 * 2 + 1);
-	*(s_1 + (long)v_328 * 2) = v_525 + v_517;
-	*(s_1 + (long)v_329 * 2) = v_526 + v_518;
-	*(s_1 + (long)v_330 * 2) = v_527 + v_519;
-	*(s_1 + (long)v_331 * 2) = v_528 + v_520;
-	*(s_1 + (long)v_328 * 2 + 1) = v_529 + v_521;
-	*(s_1 + (long)v_329 * 2 + 1) = v_530 + v_522;
-	*(s_1 + (long)v_330 * 2 + 1) = v_531 + v_523;
-	*(s_1 + (long)v_331 * 2 + 1) = v_532 + v_524;
-	*(s_1 + (long)v_504 * 2) = v_533 - v_517;
-	*(s_1 + (long)v_505 * 2) = v_534 - v_518;
-	*(s_1 + (long)v_506 * 2) = v_535 - v_519;
-	*(s_1 + (long)v_507 * 2) = v_536 - v_520;
-	*(s_1 + (long)v_504 * 2 + 1) = v_537 - v_521;
-	*(s_1 + (long)v_505 * 2 + 1) = v_538 - v_522;
-	*(s_1 + (long)v_506 * 2 + 1) = v_539 - v_523;
-	*(s_1 + (long)v_507 * 2 + 1) = v_540 - v_524;
-	goto done;
-b126:;
-	int v_541 = (int)((uint)item_x + (uint)((int)((uint)(v_38 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_541 < v_318)) goto b141;
-	// main.go:29
-	int v_542 = (int)half_1;
-	uint v_543 = ((uint)v_541) << 1L;
-	int v_544 = v_541 - (v_542 * ((int)(((uint)(mul_hi(v_543, computed53))) >> computed56)));
-	// main.go:30
-	int v_545 = (v_541 * 2) - v_544;
-	long v_546 = (long)v_545;
-	// main.go:31
-	double v_547 = ((-3.141592653589793) * ((double)v_544)) / ((double)half_1);
-	if (v_547 == 0.0) { v_41 = v_547; v_42 = 1.0; goto b140; }
-	if (v_547 != v_547) goto b130;
-	double f_10 = (double)(fabs(v_547));
-	if (!((1.7976931348623157e+308) < f_10)) goto b131;
-b130:;
-	v_41 = as_double(9221120237041090561UL);
-	v_42 = as_double(9221120237041090561UL);
-	goto b140;
-b131:;
-	bool sinSign_19 = v_547 < 0.0;
-	double x_46 = sinSign_19 ? (-v_547) : v_547;
-	if (!((5.36870912e+08) <= x_46)) goto b135;
-	if (x_46 < 0.7853981633974483) { v_39 = 0; v_40 = x_46; goto b134; }
-	ulong v_548 = as_ulong(x_46);
-	ulong y_37 = (v_548 & 9227875636482146303UL) | 4503599627370496UL;
-	ulong v_549 = (ulong)(((long)((v_548 >> 52UL) & 2047UL)) + (-1014L));
-	ulong v_550 = v_549 / 64UL;
-	ulong v_551 = v_549 & 63UL;
-	long v_552 = (long)v_550;
-	if (!(v_550 < 20UL)) { fault_x = v_541; fault_site = 1; fault_a = v_552; fault_b = 20L; goto done; }
-	ulong v_553 = *(k_butterfly_fused_mPi4_1 + v_550);
-	int v_554 = (int)v_550;
-	int v_555 = v_554 + 1;
-	long v_556 = (long)v_555;
-	if (!(v_555 < 20)) { fault_x = v_541; fault_site = 1; fault_a = v_556; fault_b = 20L; goto done; }
-	ulong v_557 = *(k_butterfly_fused_mPi4_1 + v_550 + 1);
-	ulong v_558 = 64UL - v_551;
-	int v_559 = v_554 + 2;
-	long v_560 = (long)v_559;
-	if (!(v_559 < 20)) { fault_x = v_541; fault_site = 1; fault_a = v_560; fault_b = 20L; goto done; }
-	ulong v_561 = *(k_butterfly_fused_mPi4_1 + v_550 + 2);
-	ulong x_47 = (v_557 << v_551) | (go_shr_ulong(v_561, v_558));
-	int v_562 = v_554 + 3;
-	long v_563 = (long)v_562;
-	if (!(v_562 < 20)) { fault_x = v_541; fault_site = 1; fault_a = v_563; fault_b = 20L; goto done; }
-	ulong v_564 = *(k_butterfly_fused_mPi4_1 + v_550 + 3);
-	ulong x_48 = (v_561 << v_551) | (go_shr_ulong(v_564, v_558));
-	ulong y_38 = (ulong)(mul_hi((ulong)x_48, (ulong)y_37));
-	ulong y_39 = (ulong)(mul_hi((ulong)x_47, (ulong)y_37));
-	ulong x_49 = y_37 * x_47;
-	ulong x_50 = y_37 * ((v_553 << v_551) | (go_shr_ulong(v_557, v_558)));
-	ulong v_565 = y_38 + x_49;
-	ulong carry_10 = ((y_38 & x_49) | ((y_38 | x_49) & (~v_565))) >> 63UL;
-	ulong v_566 = carry_10 + (y_39 + x_50);
-	ulong v_567 = (v_566 << 3UL) | (v_565 >> 61UL);
-	ulong v_568 = ((ulong)((long)((int)clz((ulong)v_567)))) + 1UL;
-	ulong v_569 = (((go_shl_ulong(v_567, v_568)) | (go_shr_ulong(v_565, (64UL - v_568)))) >> 12UL) | ((1023UL - v_568) << 52UL);
-	double v_570 = as_double(v_569);
-	int v_571 = (int)(v_566 >> 61UL);
-	bool v_572 = (v_571 & 1) == 1;
-	int j_47 = v_572 ? (((int)((uint)v_571 + (uint)1)) & 7) : v_571;
-	double z_20 = v_572 ? (v_570 - 1.0) : v_570;
-	double v_573 = z_20 * 0.7853981633974483;
-	v_39 = j_47;
-	v_40 = v_573;
-b134:;
-	j_10 = v_39;
-	z_10 = v_40;
-	goto b136;
-b135:;
-	ulong v_574 = convert_ulong_sat(x_46 * 1.2732395447351628);
-	double v_575 = (double)v_574;
-	bool v_576 = ((int)(v_574 & 1UL)) == 1;
-	ulong j_48 = v_576 ? (v_574 + 1UL) : v_574;
-	double y_40 = v_576 ? (v_575 + 1.0) : v_575;
-	double v_577 = ((x_46 - (y_40 * 0.7853981256484985)) - (y_40 * (3.774894707930798e-08))) - (y_40 * (2.6951514290790595e-15));
-	int v_578 = (int)(j_48 & 7UL);
-	j_10 = v_578;
-	z_10 = v_577;
-b136:;
-	ulong j_49 = (ulong)j_10;
-	bool cosSign_19 = 3 < j_10;
-	bool sinSign_20 = cosSign_19 ? (!sinSign_19) : sinSign_19;
-	int j_50 = cosSign_19 ? ((int)(j_49 + 18446744073709551612UL)) : j_10;
-	bool cosSign_20 = (1 < j_50) ? (j_10 <= 3) : cosSign_19;
-	double v_579 = z_10 * z_10;
-	double v_580 = (((((-1.1358536521387682e-11) * v_579) + (2.087570084197473e-09)) * v_579) + (-2.755731417929674e-07)) * v_579;
-	double v_581 = ((((v_580 + (2.4801587288851704e-05)) * v_579) + (-0.0013888888888873056)) * v_579) + 0.041666666666666595;
-	double v_582 = (1.0 - (0.5 * v_579)) + ((v_579 * v_579) * v_581);
-	double v_583 = (((((1.5896230157654656e-10) * v_579) + (-2.5050747762857807e-08)) * v_579) + (2.7557313621385722e-06)) * v_579;
-	double v_584 = ((((v_583 + (-0.0001984126982958954)) * v_579) + 0.008333333333322118) * v_579) + (-0.1666666666666663);
-	double v_585 = z_10 + ((z_10 * v_579) * v_584);
-	if (j_50 == 1) goto b138;
-	if (!(j_50 == 2)) { sin_10 = v_585; cos_10 = v_582; goto b139; }
-b138:;
-	sin_10 = v_582;
-	cos_10 = v_585;
-b139:;
-	double cos_20 = cosSign_20 ? (-cos_10) : cos_10;
-	double sin_20 = sinSign_20 ? (-sin_10) : sin_10;
-	v_41 = sin_20;
-	v_42 = cos_20;
-b140:;
-	double v_586 = 1.0 * v_42;
-	double v_587 = 1.0 * v_41;
-	int v_588 = v_542 + v_545;
-	double v_589 = *(s_1 + (long)v_588 * 2);
-	double v_590 = *(s_1 + (long)v_588 * 2 + 1);
-	double v_591 = (v_589 * v_586) - (v_590 * v_587);
-	double v_592 = (v_589 * v_587) + (v_590 * v_586);
-	// main.go:32
-	if (!(((ulong)v_545) < ((ulong)len_s_1))) { fault_x = v_541; fault_site = 2; fault_a = v_546; fault_b = len_s_1; goto done; }
-	double v_593 = *(s_1 + (long)v_545 * 2);
-	double v_594 = *(s_1 + (long)v_545 * 2 + 1);
-	double v_595 = *(s_1 + (long)v_545 * 2);
-	double v_596 = *(s_1 + (long)v_545 * 2 + 1);
-	*(s_1 + (long)v_545 * 2) = v_593 + v_591;
-	*(s_1 + (long)v_545 * 2 + 1) = v_594 + v_592;
-	*(s_1 + (long)v_588 * 2) = v_595 - v_591;
-	*(s_1 + (long)v_588 * 2 + 1) = v_596 - v_592;
-b141:;
-	int v_597 = (int)((uint)v_38 + (uint)1);
-	if (v_597 < 4) { v_38 = v_597; goto b126; }
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
-}
-
-//gokernel:code k_butterfly_fast_mPi4_1
-constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
-	1UL,5040379952546458195UL,17892431488136887169UL,13169980181085364355UL,18204331823439776451UL,7946843935494350272UL,905889640498799673UL,18175356263134875261UL,
-	15061281708168349961UL,15220161563773041794UL,8296664548579374057UL,4109744767560208502UL,4607516669194743839UL,16023283104648321598UL,15739233654134936430UL,11424645774684705882UL,
-	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
-};
 
 //gokernel:code k_butterfly_fast go_float64 k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -1667,10 +358,9 @@ kernel void k_butterfly_fast(
 	long size_x)
 {
 	global double* s_1 = (global double*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
@@ -2027,10 +717,9 @@ kernel void k_butterfly_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global double* s_1 = (global double*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;

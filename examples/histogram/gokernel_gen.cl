@@ -17,10 +17,9 @@ kernel void k_count_fast(
 	global uchar* bins_1buffer,
 	ulong bins_1offset)
 {
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const uchar* data_1 = (global const uchar*)(data_1buffer + data_1offset);
 	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
 	local uint shared_1[256] __attribute__((aligned(16)));
@@ -96,18 +95,15 @@ kernel void k_count_general(
 {
 	const long local_x = get_local_id(0);
 	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const uchar* data_1 = (global const uchar*)(data_1buffer + data_1offset);
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local uint shared_1[256] __attribute__((aligned(16)));

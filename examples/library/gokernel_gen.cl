@@ -2,63 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_fraction_foreach {"Name":"fraction","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"of","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"notnil","Node":3},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":17,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_fraction_foreach_fused","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[3,9,5],[25,10,1],[1,2,0],[19,1,0],[15,3,13],[3,12,14],[3,15,5],[12,16,14],[25,17,1],[0,0,2130706432],[25,2,19],[1,4,0],[25,21,19],[1,5,0],[25,23,19]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fraction_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[3,9,5],[25,10,1],[1,2,0],[19,1,0],[15,3,13],[3,12,14],[3,15,5],[12,16,14],[25,17,1],[0,0,2130706432],[25,2,19],[1,4,0],[25,21,19],[1,5,0],[25,23,19]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fraction_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
-
-//gokernel:code k_fraction_foreach_fused
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of fraction.
-kernel void k_fraction_foreach_fused(
-	long size_x,
-	int origin_x,
-	global const uchar* restrict src_1buffer,
-	ulong src_1offset,
-	global const uchar* restrict of_1buffer,
-	ulong of_1offset,
-	global uchar* restrict dst_1buffer,
-	ulong dst_1offset)
-{
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global const float* of_1 = (global const float*)(of_1buffer + of_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
-	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
-	// main.go:17
-	float x_1 = *(src_1 + item_x);
-	float x_2 = *(src_1 + item_x1);
-	float x_3 = *(src_1 + item_x2);
-	float x_4 = *(src_1 + item_x3);
-	float r_1 = *(of_1);
-	float r_2 = *(of_1 + 1);
-	// vec/vec.go:27
-	float v_3 = r_2 - r_1;
-	// main.go:17
-	*(dst_1 + item_x) = (x_1 - r_1) / v_3;
-	*(dst_1 + item_x1) = (x_2 - r_1) / v_3;
-	*(dst_1 + item_x2) = (x_3 - r_1) / v_3;
-	*(dst_1 + item_x3) = (x_4 - r_1) / v_3;
-	goto done;
-b2:;
-	int v_4 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_4 < v_2)) goto b4;
-	float x_5 = *(src_1 + v_4);
-	float r_3 = *(of_1);
-	float r_4 = *(of_1 + 1);
-	*(dst_1 + v_4) = (x_5 - r_3) / (r_4 - r_3);
-b4:;
-	int v_5 = (int)((uint)v_1 + (uint)1);
-	if (v_5 < 4) { v_1 = v_5; goto b2; }
-done:;
-}
+//gokernel:kernel k_fraction_foreach {"Name":"fraction","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"of","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"notnil","Node":3},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":17,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_fraction_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[3,9,5],[25,10,1],[1,2,0],[19,1,0],[15,3,13],[3,12,14],[3,15,5],[12,16,14],[25,17,1],[0,0,2130706432],[25,2,19],[1,4,0],[25,21,19],[1,5,0],[25,23,19]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fraction_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_fraction_foreach_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -75,10 +19,9 @@ kernel void k_fraction_foreach_fast(
 	long size_x)
 {
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const float* of_1 = (global const float*)(of_1buffer + of_1offset);
 	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
@@ -120,10 +63,9 @@ kernel void k_fraction_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	global const float* of_1 = (global const float*)(of_1buffer + of_1offset);
 	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);

@@ -2,7 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_step {"Name":"step","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":1,"Direct":true,"Written":true},{"Name":"board","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_step_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"computed","Index":133,"Size":4},{"Kind":"computed","Index":136,"Size":4},{"Kind":"computed","Index":139,"Size":4},{"Kind":"computed","Index":142,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,0,0],[19,1,2],[2,3,2],[0,-1,-1],[2,4,5],[6,6,2],[1,1,0],[4,7,8],[19,1,8],[2,8,10],[2,11,5],[6,12,8],[2,9,13],[3,0,14],[0,1,1],[3,15,16],[12,17,14],[25,18,1],[6,11,8],[2,9,20],[3,0,21],[3,22,16],[12,23,21],[25,24,1],[2,11,16],[6,26,8],[2,9,27],[3,0,28],[3,29,16],[12,30,28],[25,31,1],[6,4,2],[4,33,8],[2,13,34],[3,0,35],[3,36,16],[12,37,35],[25,38,1],[2,20,34],[3,0,40],[3,41,16],[12,42,40],[25,43,1],[2,27,34],[3,0,45],[3,46,16],[12,47,45],[25,48,1],[2,4,16],[6,50,2],[4,51,8],[2,13,52],[3,0,53],[3,54,16],[12,55,53],[25,56,1],[2,20,52],[3,0,58],[3,59,16],[12,60,58],[25,61,1],[2,27,52],[3,0,63],[3,64,16],[12,65,63],[25,66,1],[4,3,8],[2,68,10],[3,0,69],[3,70,16],[12,71,69],[25,72,1],[1,3,0],[3,74,69],[3,75,16],[12,76,69],[25,77,1],[0,0,2130706432],[25,8,79],[25,2,79],[1,4,0],[25,82,79],[0,-2147483648,2147483647],[25,14,84],[25,9,84],[25,13,84],[25,7,84],[25,8,84],[0,0,2147483647],[25,7,90],[25,6,90],[25,2,90],[25,6,84],[25,4,84],[25,3,84],[25,2,84],[25,13,90],[25,12,90],[25,8,90],[25,12,84],[25,11,84],[25,10,84],[25,21,84],[25,20,84],[25,20,90],[25,11,90],[25,28,84],[25,27,84],[25,27,90],[25,26,90],[25,26,84],[25,35,84],[25,34,84],[25,33,84],[25,33,90],[25,4,90],[25,40,84],[25,45,84],[25,53,84],[25,52,84],[25,51,84],[25,51,90],[25,50,90],[25,50,84],[25,58,84],[25,63,84],[25,69,84],[25,68,84],[13,2,16],[0,2147483647,2147483647],[12,130,131],[24,132,132],[14,133,16],[25,134,1],[23,132,132],[13,8,16],[12,137,131],[24,138,138],[14,139,16],[25,140,1],[23,138,138],[4,8,2]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,true,false],"Per":[1,4,1],"Group":[32,8,1],"Fills":[{"Node":1,"Count":143}]},{"Name":"fast","Entry":"k_step_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"computed","Index":133,"Size":4},{"Kind":"computed","Index":136,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":139,"Size":4},{"Kind":"computed","Index":142,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,0,0],[19,1,2],[2,3,2],[0,-1,-1],[2,4,5],[6,6,2],[1,1,0],[4,7,8],[19,1,8],[2,8,10],[2,11,5],[6,12,8],[2,9,13],[3,0,14],[0,1,1],[3,15,16],[12,17,14],[25,18,1],[6,11,8],[2,9,20],[3,0,21],[3,22,16],[12,23,21],[25,24,1],[2,11,16],[6,26,8],[2,9,27],[3,0,28],[3,29,16],[12,30,28],[25,31,1],[6,4,2],[4,33,8],[2,13,34],[3,0,35],[3,36,16],[12,37,35],[25,38,1],[2,20,34],[3,0,40],[3,41,16],[12,42,40],[25,43,1],[2,27,34],[3,0,45],[3,46,16],[12,47,45],[25,48,1],[2,4,16],[6,50,2],[4,51,8],[2,13,52],[3,0,53],[3,54,16],[12,55,53],[25,56,1],[2,20,52],[3,0,58],[3,59,16],[12,60,58],[25,61,1],[2,27,52],[3,0,63],[3,64,16],[12,65,63],[25,66,1],[4,3,8],[2,68,10],[3,0,69],[3,70,16],[12,71,69],[25,72,1],[1,3,0],[3,74,69],[3,75,16],[12,76,69],[25,77,1],[0,0,2130706432],[25,8,79],[25,2,79],[1,4,0],[25,82,79],[0,-2147483648,2147483647],[25,14,84],[25,9,84],[25,13,84],[25,7,84],[25,8,84],[0,0,2147483647],[25,7,90],[25,6,90],[25,2,90],[25,6,84],[25,4,84],[25,3,84],[25,2,84],[25,13,90],[25,12,90],[25,8,90],[25,12,84],[25,11,84],[25,10,84],[25,21,84],[25,20,84],[25,20,90],[25,11,90],[25,28,84],[25,27,84],[25,27,90],[25,26,90],[25,26,84],[25,35,84],[25,34,84],[25,33,84],[25,33,90],[25,4,90],[25,40,84],[25,45,84],[25,53,84],[25,52,84],[25,51,84],[25,51,90],[25,50,90],[25,50,84],[25,58,84],[25,63,84],[25,69,84],[25,68,84],[13,2,16],[0,2147483647,2147483647],[12,130,131],[24,132,132],[14,133,16],[25,134,1],[23,132,132],[13,8,16],[12,137,131],[24,138,138],[14,139,16],[25,140,1],[23,138,138]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_step_general","Params":[{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_step {"Name":"step","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":1,"Direct":true,"Written":true},{"Name":"board","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_step_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"computed","Index":133,"Size":4},{"Kind":"computed","Index":136,"Size":4},{"Kind":"computed","Index":139,"Size":4},{"Kind":"computed","Index":142,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,0,0],[19,1,2],[2,3,2],[0,-1,-1],[2,4,5],[6,6,2],[1,1,0],[4,7,8],[19,1,8],[2,8,10],[2,11,5],[6,12,8],[2,9,13],[3,0,14],[0,1,1],[3,15,16],[12,17,14],[25,18,1],[6,11,8],[2,9,20],[3,0,21],[3,22,16],[12,23,21],[25,24,1],[2,11,16],[6,26,8],[2,9,27],[3,0,28],[3,29,16],[12,30,28],[25,31,1],[6,4,2],[4,33,8],[2,13,34],[3,0,35],[3,36,16],[12,37,35],[25,38,1],[2,20,34],[3,0,40],[3,41,16],[12,42,40],[25,43,1],[2,27,34],[3,0,45],[3,46,16],[12,47,45],[25,48,1],[2,4,16],[6,50,2],[4,51,8],[2,13,52],[3,0,53],[3,54,16],[12,55,53],[25,56,1],[2,20,52],[3,0,58],[3,59,16],[12,60,58],[25,61,1],[2,27,52],[3,0,63],[3,64,16],[12,65,63],[25,66,1],[4,3,8],[2,68,10],[3,0,69],[3,70,16],[12,71,69],[25,72,1],[1,3,0],[3,74,69],[3,75,16],[12,76,69],[25,77,1],[0,0,2130706432],[25,8,79],[25,2,79],[1,4,0],[25,82,79],[0,-2147483648,2147483647],[25,14,84],[25,9,84],[25,13,84],[25,7,84],[25,8,84],[0,0,2147483647],[25,7,90],[25,6,90],[25,2,90],[25,6,84],[25,4,84],[25,3,84],[25,2,84],[25,13,90],[25,12,90],[25,8,90],[25,12,84],[25,11,84],[25,10,84],[25,21,84],[25,20,84],[25,20,90],[25,11,90],[25,28,84],[25,27,84],[25,27,90],[25,26,90],[25,26,84],[25,35,84],[25,34,84],[25,33,84],[25,33,90],[25,4,90],[25,40,84],[25,45,84],[25,53,84],[25,52,84],[25,51,84],[25,51,90],[25,50,90],[25,50,84],[25,58,84],[25,63,84],[25,69,84],[25,68,84],[13,2,16],[0,2147483647,2147483647],[12,130,131],[24,132,132],[14,133,16],[25,134,1],[23,132,132],[13,8,16],[12,137,131],[24,138,138],[14,139,16],[25,140,1],[23,138,138],[4,8,2]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,false],"Per":[4,1,1],"Group":[32,8,1],"Fills":[{"Node":1,"Count":143}]},{"Name":"fast","Entry":"k_step_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"computed","Index":133,"Size":4},{"Kind":"computed","Index":136,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":139,"Size":4},{"Kind":"computed","Index":142,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,0,0],[19,1,2],[2,3,2],[0,-1,-1],[2,4,5],[6,6,2],[1,1,0],[4,7,8],[19,1,8],[2,8,10],[2,11,5],[6,12,8],[2,9,13],[3,0,14],[0,1,1],[3,15,16],[12,17,14],[25,18,1],[6,11,8],[2,9,20],[3,0,21],[3,22,16],[12,23,21],[25,24,1],[2,11,16],[6,26,8],[2,9,27],[3,0,28],[3,29,16],[12,30,28],[25,31,1],[6,4,2],[4,33,8],[2,13,34],[3,0,35],[3,36,16],[12,37,35],[25,38,1],[2,20,34],[3,0,40],[3,41,16],[12,42,40],[25,43,1],[2,27,34],[3,0,45],[3,46,16],[12,47,45],[25,48,1],[2,4,16],[6,50,2],[4,51,8],[2,13,52],[3,0,53],[3,54,16],[12,55,53],[25,56,1],[2,20,52],[3,0,58],[3,59,16],[12,60,58],[25,61,1],[2,27,52],[3,0,63],[3,64,16],[12,65,63],[25,66,1],[4,3,8],[2,68,10],[3,0,69],[3,70,16],[12,71,69],[25,72,1],[1,3,0],[3,74,69],[3,75,16],[12,76,69],[25,77,1],[0,0,2130706432],[25,8,79],[25,2,79],[1,4,0],[25,82,79],[0,-2147483648,2147483647],[25,14,84],[25,9,84],[25,13,84],[25,7,84],[25,8,84],[0,0,2147483647],[25,7,90],[25,6,90],[25,2,90],[25,6,84],[25,4,84],[25,3,84],[25,2,84],[25,13,90],[25,12,90],[25,8,90],[25,12,84],[25,11,84],[25,10,84],[25,21,84],[25,20,84],[25,20,90],[25,11,90],[25,28,84],[25,27,84],[25,27,90],[25,26,90],[25,26,84],[25,35,84],[25,34,84],[25,33,84],[25,33,90],[25,4,90],[25,40,84],[25,45,84],[25,53,84],[25,52,84],[25,51,84],[25,51,90],[25,50,90],[25,50,84],[25,58,84],[25,63,84],[25,69,84],[25,68,84],[13,2,16],[0,2147483647,2147483647],[12,130,131],[24,132,132],[14,133,16],[25,134,1],[23,132,132],[13,8,16],[12,137,131],[24,138,138],[14,139,16],[25,140,1],[23,138,138]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_step_general","Params":[{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code k_step_fused
 #pragma OPENCL FP_CONTRACT OFF
@@ -10,6 +10,8 @@
 // The fused variant of step.
 kernel void k_step_fused(
 	long size_x,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
 	int origin_x,
 	long size_y,
 	int origin_y,
@@ -18,23 +20,16 @@ kernel void k_step_fused(
 	uint computed139,
 	uint computed142,
 	global const uchar* restrict board_1buffer,
-	ulong board_1offset,
-	global uchar* restrict next_1buffer,
-	ulong next_1offset)
+	ulong board_1offset)
 {
-	const int threads_x = get_local_size(0);
+	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * 4 * threads_y + local_y;
-	const int item_y3 = item_y + 3 * threads_y;
-	const int item_y1 = item_y + 1 * threads_y;
-	const int item_y2 = item_y + 2 * threads_y;
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const uchar* board_1 = (global const uchar*)(board_1buffer + board_1offset);
-	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	uchar alive_1;
@@ -43,229 +38,437 @@ kernel void k_step_fused(
 	uchar alive_4;
 	int v_1;
 	uchar alive_5;
-	int v_2 = (int)size_x;
-	bool v_3 = item_x < v_2;
-	int v_4 = (int)size_y;
-	if (!(v_3 & (item_y3 < v_4))) { v_1 = 0; goto b18; }
+	uchar alive_6;
+	uchar alive_7;
+	uchar alive_8;
+	uchar alive_9;
+	int v_2;
+	uchar alive_10;
+	if (!(((((ulong)size_x) & 3UL) | ((((ulong)next_1) + (ulong)0L) & 3UL)) == 0UL)) goto b27;
+	int v_3 = item_x & (-4);
+	int v_4 = v_3 + 1;
+	int v_5 = v_3 + 2;
+	int v_6 = v_3 + 3;
+	int v_7 = (int)size_x;
+	int v_8 = (int)size_y;
+	if (!((v_6 < v_7) & (item_y < v_8))) { v_1 = 0; goto b19; }
 	// main.go:30
-	int v_5 = item_y + v_4;
-	int v_6 = item_y1 + v_4;
-	int v_7 = item_y2 + v_4;
-	int v_8 = item_y3 + v_4;
-	int v_9 = v_5 + (-1);
-	int v_10 = v_6 + (-1);
-	int v_11 = v_7 + (-1);
-	int v_12 = v_8 + (-1);
-	uint v_13 = ((uint)v_9) << 1L;
-	uint v_14 = ((uint)v_10) << 1L;
-	uint v_15 = ((uint)v_11) << 1L;
-	uint v_16 = ((uint)v_12) << 1L;
-	int v_17 = v_9 - (((int)(((uint)(mul_hi(v_13, computed133))) >> computed136)) * v_4);
-	int v_18 = v_10 - (((int)(((uint)(mul_hi(v_14, computed133))) >> computed136)) * v_4);
-	int v_19 = v_11 - (((int)(((uint)(mul_hi(v_15, computed133))) >> computed136)) * v_4);
-	int v_20 = v_12 - (((int)(((uint)(mul_hi(v_16, computed133))) >> computed136)) * v_4);
-	int v_21 = v_17 * v_2;
-	int v_22 = v_18 * v_2;
-	int v_23 = v_19 * v_2;
-	int v_24 = v_20 * v_2;
-	int v_25 = item_x + v_2;
-	int v_26 = v_25 + (-1);
-	uint v_27 = ((uint)v_26) << 1L;
-	int v_28 = v_26 - (((int)(((uint)(mul_hi(v_27, computed139))) >> computed142)) * v_2);
-	uchar around_1 = *(board_1 + (v_21 + v_28));
-	uchar around_2 = *(board_1 + (v_22 + v_28));
-	uchar around_3 = *(board_1 + (v_23 + v_28));
-	uchar around_4 = *(board_1 + (v_24 + v_28));
-	uint v_29 = ((uint)v_25) << 1L;
-	int v_30 = v_25 - (((int)(((uint)(mul_hi(v_29, computed139))) >> computed142)) * v_2);
-	uchar v_31 = *(board_1 + (v_21 + v_30));
-	uchar v_32 = *(board_1 + (v_22 + v_30));
-	uchar v_33 = *(board_1 + (v_23 + v_30));
-	uchar v_34 = *(board_1 + (v_24 + v_30));
-	uchar around_5 = (uchar)((uint)around_1 + (uint)v_31);
-	uchar around_6 = (uchar)((uint)around_2 + (uint)v_32);
-	uchar around_7 = (uchar)((uint)around_3 + (uint)v_33);
-	uchar around_8 = (uchar)((uint)around_4 + (uint)v_34);
-	int v_35 = v_25 + 1;
-	uint v_36 = ((uint)v_35) << 1L;
-	int v_37 = v_35 - (((int)(((uint)(mul_hi(v_36, computed139))) >> computed142)) * v_2);
-	uchar v_38 = *(board_1 + (v_21 + v_37));
-	uchar v_39 = *(board_1 + (v_22 + v_37));
-	uchar v_40 = *(board_1 + (v_23 + v_37));
-	uchar v_41 = *(board_1 + (v_24 + v_37));
-	uchar around_9 = (uchar)((uint)around_5 + (uint)v_38);
-	uchar around_10 = (uchar)((uint)around_6 + (uint)v_39);
-	uchar around_11 = (uchar)((uint)around_7 + (uint)v_40);
-	uchar around_12 = (uchar)((uint)around_8 + (uint)v_41);
-	uint v_42 = ((uint)v_5) << 1L;
-	uint v_43 = ((uint)v_6) << 1L;
-	uint v_44 = ((uint)v_7) << 1L;
-	uint v_45 = ((uint)v_8) << 1L;
-	int v_46 = v_5 - (((int)(((uint)(mul_hi(v_42, computed133))) >> computed136)) * v_4);
-	int v_47 = v_6 - (((int)(((uint)(mul_hi(v_43, computed133))) >> computed136)) * v_4);
-	int v_48 = v_7 - (((int)(((uint)(mul_hi(v_44, computed133))) >> computed136)) * v_4);
-	int v_49 = v_8 - (((int)(((uint)(mul_hi(v_45, computed133))) >> computed136)) * v_4);
-	int v_50 = v_46 * v_2;
-	int v_51 = v_47 * v_2;
-	int v_52 = v_48 * v_2;
-	int v_53 = v_49 * v_2;
-	uchar v_54 = *(board_1 + (v_28 + v_50));
-	uchar v_55 = *(board_1 + (v_28 + v_51));
-	uchar v_56 = *(board_1 + (v_28 + v_52));
-	uchar v_57 = *(board_1 + (v_28 + v_53));
-	uchar around_13 = (uchar)((uint)around_9 + (uint)v_54);
-	uchar around_14 = (uchar)((uint)around_10 + (uint)v_55);
-	uchar around_15 = (uchar)((uint)around_11 + (uint)v_56);
-	uchar around_16 = (uchar)((uint)around_12 + (uint)v_57);
-	uchar v_58 = *(board_1 + (v_30 + v_50));
-	uchar v_59 = *(board_1 + (v_30 + v_51));
-	uchar v_60 = *(board_1 + (v_30 + v_52));
-	uchar v_61 = *(board_1 + (v_30 + v_53));
-	uchar around_17 = (uchar)((uint)around_13 + (uint)v_58);
-	uchar around_18 = (uchar)((uint)around_14 + (uint)v_59);
-	uchar around_19 = (uchar)((uint)around_15 + (uint)v_60);
-	uchar around_20 = (uchar)((uint)around_16 + (uint)v_61);
-	uchar v_62 = *(board_1 + (v_37 + v_50));
-	uchar v_63 = *(board_1 + (v_37 + v_51));
-	uchar v_64 = *(board_1 + (v_37 + v_52));
-	uchar v_65 = *(board_1 + (v_37 + v_53));
-	uchar around_21 = (uchar)((uint)around_17 + (uint)v_62);
-	uchar around_22 = (uchar)((uint)around_18 + (uint)v_63);
-	uchar around_23 = (uchar)((uint)around_19 + (uint)v_64);
-	uchar around_24 = (uchar)((uint)around_20 + (uint)v_65);
-	int v_66 = v_5 + 1;
-	int v_67 = v_6 + 1;
-	int v_68 = v_7 + 1;
-	int v_69 = v_8 + 1;
-	uint v_70 = ((uint)v_66) << 1L;
-	uint v_71 = ((uint)v_67) << 1L;
-	uint v_72 = ((uint)v_68) << 1L;
-	uint v_73 = ((uint)v_69) << 1L;
-	int v_74 = v_66 - (((int)(((uint)(mul_hi(v_70, computed133))) >> computed136)) * v_4);
-	int v_75 = v_67 - (((int)(((uint)(mul_hi(v_71, computed133))) >> computed136)) * v_4);
-	int v_76 = v_68 - (((int)(((uint)(mul_hi(v_72, computed133))) >> computed136)) * v_4);
-	int v_77 = v_69 - (((int)(((uint)(mul_hi(v_73, computed133))) >> computed136)) * v_4);
-	int v_78 = v_74 * v_2;
-	int v_79 = v_75 * v_2;
-	int v_80 = v_76 * v_2;
-	int v_81 = v_77 * v_2;
-	uchar v_82 = *(board_1 + (v_28 + v_78));
-	uchar v_83 = *(board_1 + (v_28 + v_79));
-	uchar v_84 = *(board_1 + (v_28 + v_80));
-	uchar v_85 = *(board_1 + (v_28 + v_81));
-	uchar around_25 = (uchar)((uint)around_21 + (uint)v_82);
-	uchar around_26 = (uchar)((uint)around_22 + (uint)v_83);
-	uchar around_27 = (uchar)((uint)around_23 + (uint)v_84);
-	uchar around_28 = (uchar)((uint)around_24 + (uint)v_85);
-	uchar v_86 = *(board_1 + (v_30 + v_78));
-	uchar v_87 = *(board_1 + (v_30 + v_79));
-	uchar v_88 = *(board_1 + (v_30 + v_80));
-	uchar v_89 = *(board_1 + (v_30 + v_81));
-	uchar around_29 = (uchar)((uint)around_25 + (uint)v_86);
-	uchar around_30 = (uchar)((uint)around_26 + (uint)v_87);
-	uchar around_31 = (uchar)((uint)around_27 + (uint)v_88);
-	uchar around_32 = (uchar)((uint)around_28 + (uint)v_89);
-	uchar v_90 = *(board_1 + (v_37 + v_78));
-	uchar v_91 = *(board_1 + (v_37 + v_79));
-	uchar v_92 = *(board_1 + (v_37 + v_80));
-	uchar v_93 = *(board_1 + (v_37 + v_81));
-	uchar around_33 = (uchar)((uint)around_29 + (uint)v_90);
-	uchar around_34 = (uchar)((uint)around_30 + (uint)v_91);
-	uchar around_35 = (uchar)((uint)around_31 + (uint)v_92);
-	uchar around_36 = (uchar)((uint)around_32 + (uint)v_93);
+	int v_9 = item_y + v_8;
+	int v_10 = v_9 + (-1);
+	uint v_11 = ((uint)v_10) << 1L;
+	int v_12 = v_10 - (((int)(((uint)(mul_hi(v_11, computed133))) >> computed136)) * v_8);
+	int v_13 = v_12 * v_7;
+	int v_14 = v_3 + v_7;
+	int v_15 = v_14 + 1;
+	int v_16 = v_14 + 2;
+	int v_17 = v_14 + 3;
+	int v_18 = v_14 + (-1);
+	uint v_19 = ((uint)v_18) << 1L;
+	uint v_20 = ((uint)v_14) << 1L;
+	uint v_21 = ((uint)v_15) << 1L;
+	uint v_22 = ((uint)v_16) << 1L;
+	int v_23 = v_18 - (((int)(((uint)(mul_hi(v_19, computed139))) >> computed142)) * v_7);
+	int v_24 = v_14 - (((int)(((uint)(mul_hi(v_20, computed139))) >> computed142)) * v_7);
+	int v_25 = v_15 - (((int)(((uint)(mul_hi(v_21, computed139))) >> computed142)) * v_7);
+	int v_26 = v_16 - (((int)(((uint)(mul_hi(v_22, computed139))) >> computed142)) * v_7);
+	int v_27 = v_13 + v_24;
+	int v_28 = v_13 + v_25;
+	int v_29 = v_13 + v_26;
+	uchar around_1 = *(board_1 + (v_13 + v_23));
+	uchar around_2 = *(board_1 + v_27);
+	uchar around_3 = *(board_1 + v_28);
+	uchar around_4 = *(board_1 + v_29);
+	uint v_30 = ((uint)v_17) << 1L;
+	int v_31 = v_17 - (((int)(((uint)(mul_hi(v_30, computed139))) >> computed142)) * v_7);
+	int v_32 = v_13 + v_31;
+	uchar v_33 = *(board_1 + v_27);
+	uchar v_34 = *(board_1 + v_28);
+	uchar v_35 = *(board_1 + v_29);
+	uchar v_36 = *(board_1 + v_32);
+	uchar around_5 = (uchar)((uint)around_1 + (uint)v_33);
+	uchar around_6 = (uchar)((uint)around_2 + (uint)v_34);
+	uchar around_7 = (uchar)((uint)around_3 + (uint)v_35);
+	uchar around_8 = (uchar)((uint)around_4 + (uint)v_36);
+	int v_37 = v_14 + 4;
+	uint v_38 = ((uint)v_37) << 1L;
+	int v_39 = v_37 - (((int)(((uint)(mul_hi(v_38, computed139))) >> computed142)) * v_7);
+	uchar v_40 = *(board_1 + v_28);
+	uchar v_41 = *(board_1 + v_29);
+	uchar v_42 = *(board_1 + v_32);
+	uchar v_43 = *(board_1 + (v_13 + v_39));
+	uchar around_9 = (uchar)((uint)around_5 + (uint)v_40);
+	uchar around_10 = (uchar)((uint)around_6 + (uint)v_41);
+	uchar around_11 = (uchar)((uint)around_7 + (uint)v_42);
+	uchar around_12 = (uchar)((uint)around_8 + (uint)v_43);
+	uint v_44 = ((uint)v_9) << 1L;
+	int v_45 = v_9 - (((int)(((uint)(mul_hi(v_44, computed133))) >> computed136)) * v_8);
+	int v_46 = v_45 * v_7;
+	int v_47 = v_24 + v_46;
+	int v_48 = v_25 + v_46;
+	int v_49 = v_26 + v_46;
+	uchar v_50 = *(board_1 + (v_23 + v_46));
+	uchar v_51 = *(board_1 + v_47);
+	uchar v_52 = *(board_1 + v_48);
+	uchar v_53 = *(board_1 + v_49);
+	uchar around_13 = (uchar)((uint)around_9 + (uint)v_50);
+	uchar around_14 = (uchar)((uint)around_10 + (uint)v_51);
+	uchar around_15 = (uchar)((uint)around_11 + (uint)v_52);
+	uchar around_16 = (uchar)((uint)around_12 + (uint)v_53);
+	int v_54 = v_31 + v_46;
+	uchar v_55 = *(board_1 + v_47);
+	uchar v_56 = *(board_1 + v_48);
+	uchar v_57 = *(board_1 + v_49);
+	uchar v_58 = *(board_1 + v_54);
+	uchar around_17 = (uchar)((uint)around_13 + (uint)v_55);
+	uchar around_18 = (uchar)((uint)around_14 + (uint)v_56);
+	uchar around_19 = (uchar)((uint)around_15 + (uint)v_57);
+	uchar around_20 = (uchar)((uint)around_16 + (uint)v_58);
+	uchar v_59 = *(board_1 + v_48);
+	uchar v_60 = *(board_1 + v_49);
+	uchar v_61 = *(board_1 + v_54);
+	uchar v_62 = *(board_1 + (v_39 + v_46));
+	uchar around_21 = (uchar)((uint)around_17 + (uint)v_59);
+	uchar around_22 = (uchar)((uint)around_18 + (uint)v_60);
+	uchar around_23 = (uchar)((uint)around_19 + (uint)v_61);
+	uchar around_24 = (uchar)((uint)around_20 + (uint)v_62);
+	int v_63 = v_9 + 1;
+	uint v_64 = ((uint)v_63) << 1L;
+	int v_65 = v_63 - (((int)(((uint)(mul_hi(v_64, computed133))) >> computed136)) * v_8);
+	int v_66 = v_65 * v_7;
+	int v_67 = v_24 + v_66;
+	int v_68 = v_25 + v_66;
+	int v_69 = v_26 + v_66;
+	uchar v_70 = *(board_1 + (v_23 + v_66));
+	uchar v_71 = *(board_1 + v_67);
+	uchar v_72 = *(board_1 + v_68);
+	uchar v_73 = *(board_1 + v_69);
+	uchar around_25 = (uchar)((uint)around_21 + (uint)v_70);
+	uchar around_26 = (uchar)((uint)around_22 + (uint)v_71);
+	uchar around_27 = (uchar)((uint)around_23 + (uint)v_72);
+	uchar around_28 = (uchar)((uint)around_24 + (uint)v_73);
+	int v_74 = v_31 + v_66;
+	uchar v_75 = *(board_1 + v_67);
+	uchar v_76 = *(board_1 + v_68);
+	uchar v_77 = *(board_1 + v_69);
+	uchar v_78 = *(board_1 + v_74);
+	uchar around_29 = (uchar)((uint)around_25 + (uint)v_75);
+	uchar around_30 = (uchar)((uint)around_26 + (uint)v_76);
+	uchar around_31 = (uchar)((uint)around_27 + (uint)v_77);
+	uchar around_32 = (uchar)((uint)around_28 + (uint)v_78);
+	uchar v_79 = *(board_1 + v_68);
+	uchar v_80 = *(board_1 + v_69);
+	uchar v_81 = *(board_1 + v_74);
+	uchar v_82 = *(board_1 + (v_39 + v_66));
+	uchar around_33 = (uchar)((uint)around_29 + (uint)v_79);
+	uchar around_34 = (uchar)((uint)around_30 + (uint)v_80);
+	uchar around_35 = (uchar)((uint)around_31 + (uint)v_81);
+	uchar around_36 = (uchar)((uint)around_32 + (uint)v_82);
 	// main.go:34
-	bool v_94 = around_34 == ((uchar)3);
-	bool v_95 = around_35 == ((uchar)3);
-	bool v_96 = around_36 == ((uchar)3);
-	if (around_33 == ((uchar)3)) goto b4;
-	if (!(around_33 == ((uchar)4))) { alive_1 = (uchar)0; goto b5; }
-	uchar v_97 = *(board_1 + (item_x + (item_y * v_2)));
-	if (!(v_97 == ((uchar)1))) { alive_1 = (uchar)0; goto b5; }
-b4:;
-	alive_1 = (uchar)1;
+	bool v_83 = around_34 == ((uchar)3);
+	bool v_84 = around_35 == ((uchar)3);
+	bool v_85 = around_36 == ((uchar)3);
+	if (around_33 == ((uchar)3)) goto b5;
+	if (!(around_33 == ((uchar)4))) { alive_1 = (uchar)0; goto b6; }
+	uchar v_86 = *(board_1 + (v_3 + (item_y * v_7)));
+	if (!(v_86 == ((uchar)1))) { alive_1 = (uchar)0; goto b6; }
 b5:;
-	if (v_94) goto b8;
-	if (!(around_34 == ((uchar)4))) { alive_2 = (uchar)0; goto b9; }
-	uchar v_98 = *(board_1 + (item_x + (item_y1 * v_2)));
-	if (!(v_98 == ((uchar)1))) { alive_2 = (uchar)0; goto b9; }
-b8:;
-	alive_2 = (uchar)1;
+	alive_1 = (uchar)1;
+b6:;
+	if (v_83) goto b9;
+	if (!(around_34 == ((uchar)4))) { alive_2 = (uchar)0; goto b10; }
+	uchar v_87 = *(board_1 + (v_4 + (item_y * v_7)));
+	if (!(v_87 == ((uchar)1))) { alive_2 = (uchar)0; goto b10; }
 b9:;
-	if (v_95) goto b12;
-	if (!(around_35 == ((uchar)4))) { alive_3 = (uchar)0; goto b13; }
-	uchar v_99 = *(board_1 + (item_x + (item_y2 * v_2)));
-	if (!(v_99 == ((uchar)1))) { alive_3 = (uchar)0; goto b13; }
-b12:;
-	alive_3 = (uchar)1;
+	alive_2 = (uchar)1;
+b10:;
+	if (v_84) goto b13;
+	if (!(around_35 == ((uchar)4))) { alive_3 = (uchar)0; goto b14; }
+	uchar v_88 = *(board_1 + (v_5 + (item_y * v_7)));
+	if (!(v_88 == ((uchar)1))) { alive_3 = (uchar)0; goto b14; }
 b13:;
-	if (v_96) goto b16;
-	if (!(around_36 == ((uchar)4))) { alive_4 = (uchar)0; goto b17; }
-	uchar v_100 = *(board_1 + (item_x + (item_y3 * v_2)));
-	if (!(v_100 == ((uchar)1))) { alive_4 = (uchar)0; goto b17; }
-b16:;
-	alive_4 = (uchar)1;
+	alive_3 = (uchar)1;
+b14:;
+	if (v_85) goto b17;
+	if (!(around_36 == ((uchar)4))) { alive_4 = (uchar)0; goto b18; }
+	uchar v_89 = *(board_1 + (v_6 + (item_y * v_7)));
+	if (!(v_89 == ((uchar)1))) { alive_4 = (uchar)0; goto b18; }
 b17:;
-	// main.go:37
-	*(next_1 + (item_x + (item_y * v_2))) = alive_1;
-	*(next_1 + (item_x + (item_y1 * v_2))) = alive_2;
-	*(next_1 + (item_x + (item_y2 * v_2))) = alive_3;
-	*(next_1 + (item_x + (item_y3 * v_2))) = alive_4;
-	goto done;
+	alive_4 = (uchar)1;
 b18:;
-	int v_101 = (int)((uint)item_y + (uint)((int)((uint)v_1 * (uint)((int)((uint)item_y1 - (uint)item_y)))));
-	if (!(v_3 & (v_101 < v_4))) goto b24;
-	// main.go:30
-	int v_102 = v_4 + v_101;
-	int v_103 = v_102 + (-1);
-	uint v_104 = ((uint)v_103) << 1L;
-	int v_105 = v_103 - (((int)(((uint)(mul_hi(v_104, computed133))) >> computed136)) * v_4);
-	int v_106 = v_105 * v_2;
-	int v_107 = item_x + v_2;
-	int v_108 = v_107 + (-1);
-	uint v_109 = ((uint)v_108) << 1L;
-	int v_110 = v_108 - (((int)(((uint)(mul_hi(v_109, computed139))) >> computed142)) * v_2);
-	uchar around_37 = *(board_1 + (v_106 + v_110));
-	uint v_111 = ((uint)v_107) << 1L;
-	int v_112 = v_107 - (((int)(((uint)(mul_hi(v_111, computed139))) >> computed142)) * v_2);
-	uchar v_113 = *(board_1 + (v_106 + v_112));
-	uchar around_38 = (uchar)((uint)around_37 + (uint)v_113);
-	int v_114 = v_107 + 1;
-	uint v_115 = ((uint)v_114) << 1L;
-	int v_116 = v_114 - (((int)(((uint)(mul_hi(v_115, computed139))) >> computed142)) * v_2);
-	uchar v_117 = *(board_1 + (v_106 + v_116));
-	uchar around_39 = (uchar)((uint)around_38 + (uint)v_117);
-	uint v_118 = ((uint)v_102) << 1L;
-	int v_119 = v_102 - (((int)(((uint)(mul_hi(v_118, computed133))) >> computed136)) * v_4);
-	int v_120 = v_119 * v_2;
-	uchar v_121 = *(board_1 + (v_110 + v_120));
-	uchar around_40 = (uchar)((uint)around_39 + (uint)v_121);
-	uchar v_122 = *(board_1 + (v_112 + v_120));
-	uchar around_41 = (uchar)((uint)around_40 + (uint)v_122);
-	uchar v_123 = *(board_1 + (v_116 + v_120));
-	uchar around_42 = (uchar)((uint)around_41 + (uint)v_123);
-	int v_124 = v_102 + 1;
-	uint v_125 = ((uint)v_124) << 1L;
-	int v_126 = v_124 - (((int)(((uint)(mul_hi(v_125, computed133))) >> computed136)) * v_4);
-	int v_127 = v_126 * v_2;
-	uchar v_128 = *(board_1 + (v_110 + v_127));
-	uchar around_43 = (uchar)((uint)around_42 + (uint)v_128);
-	uchar v_129 = *(board_1 + (v_112 + v_127));
-	uchar around_44 = (uchar)((uint)around_43 + (uint)v_129);
-	uchar v_130 = *(board_1 + (v_116 + v_127));
-	uchar around_45 = (uchar)((uint)around_44 + (uint)v_130);
-	// main.go:34
-	if (around_45 == ((uchar)3)) goto b22;
-	if (!(around_45 == ((uchar)4))) { alive_5 = (uchar)0; goto b23; }
-	uchar v_131 = *(board_1 + ((v_2 * v_101) + item_x));
-	if (!(v_131 == ((uchar)1))) { alive_5 = (uchar)0; goto b23; }
-b22:;
-	alive_5 = (uchar)1;
-b23:;
 	// main.go:37
-	*(next_1 + ((v_2 * v_101) + item_x)) = alive_5;
+	*(global uchar4*)(next_1 + (v_3 + (item_y * v_7))) = (uchar4)(alive_1, alive_2, alive_3, alive_4);
+	goto done;
+b19:;
+	int v_90 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	int v_91 = (int)((uint)item_y + (uint)(v_1 / 4));
+	if (!((v_90 < v_7) & (v_91 < v_8))) goto b25;
+	// main.go:30
+	int v_92 = v_8 + v_91;
+	int v_93 = v_92 + (-1);
+	uint v_94 = ((uint)v_93) << 1L;
+	int v_95 = v_93 - (((int)(((uint)(mul_hi(v_94, computed133))) >> computed136)) * v_8);
+	int v_96 = v_95 * v_7;
+	int v_97 = v_7 + v_90;
+	int v_98 = v_97 + (-1);
+	uint v_99 = ((uint)v_98) << 1L;
+	int v_100 = v_98 - (((int)(((uint)(mul_hi(v_99, computed139))) >> computed142)) * v_7);
+	uchar around_37 = *(board_1 + (v_96 + v_100));
+	uint v_101 = ((uint)v_97) << 1L;
+	int v_102 = v_97 - (((int)(((uint)(mul_hi(v_101, computed139))) >> computed142)) * v_7);
+	uchar v_103 = *(board_1 + (v_96 + v_102));
+	uchar around_38 = (uchar)((uint)around_37 + (uint)v_103);
+	int v_104 = v_97 + 1;
+	uint v_105 = ((uint)v_104) << 1L;
+	int v_106 = v_104 - (((int)(((uint)(mul_hi(v_105, computed139))) >> computed142)) * v_7);
+	uchar v_107 = *(board_1 + (v_96 + v_106));
+	uchar around_39 = (uchar)((uint)around_38 + (uint)v_107);
+	uint v_108 = ((uint)v_92) << 1L;
+	int v_109 = v_92 - (((int)(((uint)(mul_hi(v_108, computed133))) >> computed136)) * v_8);
+	int v_110 = v_109 * v_7;
+	uchar v_111 = *(board_1 + (v_100 + v_110));
+	uchar around_40 = (uchar)((uint)around_39 + (uint)v_111);
+	uchar v_112 = *(board_1 + (v_102 + v_110));
+	uchar around_41 = (uchar)((uint)around_40 + (uint)v_112);
+	uchar v_113 = *(board_1 + (v_106 + v_110));
+	uchar around_42 = (uchar)((uint)around_41 + (uint)v_113);
+	int v_114 = v_92 + 1;
+	uint v_115 = ((uint)v_114) << 1L;
+	int v_116 = v_114 - (((int)(((uint)(mul_hi(v_115, computed133))) >> computed136)) * v_8);
+	int v_117 = v_116 * v_7;
+	uchar v_118 = *(board_1 + (v_100 + v_117));
+	uchar around_43 = (uchar)((uint)around_42 + (uint)v_118);
+	uchar v_119 = *(board_1 + (v_102 + v_117));
+	uchar around_44 = (uchar)((uint)around_43 + (uint)v_119);
+	uchar v_120 = *(board_1 + (v_106 + v_117));
+	uchar around_45 = (uchar)((uint)around_44 + (uint)v_120);
+	// main.go:34
+	if (around_45 == ((uchar)3)) goto b23;
+	if (!(around_45 == ((uchar)4))) { alive_5 = (uchar)0; goto b24; }
+	uchar v_121 = *(board_1 + ((v_7 * v_91) + v_90));
+	if (!(v_121 == ((uchar)1))) { alive_5 = (uchar)0; goto b24; }
+b23:;
+	alive_5 = (uchar)1;
 b24:;
-	int v_132 = (int)((uint)v_1 + (uint)1);
-	if (v_132 < 4) { v_1 = v_132; goto b18; }
+	// main.go:37
+	*(next_1 + ((v_7 * v_91) + v_90)) = alive_5;
+b25:;
+	int v_122 = (int)((uint)v_1 + (uint)1);
+	if (v_122 < 4) { v_1 = v_122; goto b19; }
+	goto done;
+b27:;
+	int v_123 = item_x & (-4);
+	int v_124 = v_123 + 1;
+	int v_125 = v_123 + 2;
+	int v_126 = v_123 + 3;
+	int v_127 = (int)size_x;
+	int v_128 = (int)size_y;
+	if (!((v_126 < v_127) & (item_y < v_128))) { v_2 = 0; goto b45; }
+	// main.go:30
+	int v_129 = item_y + v_128;
+	int v_130 = v_129 + (-1);
+	uint v_131 = ((uint)v_130) << 1L;
+	int v_132 = v_130 - (v_128 * ((int)(((uint)(mul_hi(v_131, computed133))) >> computed136)));
+	int v_133 = v_127 * v_132;
+	int v_134 = v_123 + v_127;
+	int v_135 = v_134 + 1;
+	int v_136 = v_134 + 2;
+	int v_137 = v_134 + 3;
+	int v_138 = v_134 + (-1);
+	uint v_139 = ((uint)v_138) << 1L;
+	uint v_140 = ((uint)v_134) << 1L;
+	uint v_141 = ((uint)v_135) << 1L;
+	uint v_142 = ((uint)v_136) << 1L;
+	int v_143 = v_138 - (v_127 * ((int)(((uint)(mul_hi(v_139, computed139))) >> computed142)));
+	int v_144 = v_134 - (v_127 * ((int)(((uint)(mul_hi(v_140, computed139))) >> computed142)));
+	int v_145 = v_135 - (v_127 * ((int)(((uint)(mul_hi(v_141, computed139))) >> computed142)));
+	int v_146 = v_136 - (v_127 * ((int)(((uint)(mul_hi(v_142, computed139))) >> computed142)));
+	int v_147 = v_133 + v_144;
+	int v_148 = v_133 + v_145;
+	int v_149 = v_133 + v_146;
+	uchar around_46 = *(board_1 + (v_133 + v_143));
+	uchar around_47 = *(board_1 + v_147);
+	uchar around_48 = *(board_1 + v_148);
+	uchar around_49 = *(board_1 + v_149);
+	uint v_150 = ((uint)v_137) << 1L;
+	int v_151 = v_137 - (v_127 * ((int)(((uint)(mul_hi(v_150, computed139))) >> computed142)));
+	int v_152 = v_133 + v_151;
+	uchar v_153 = *(board_1 + v_147);
+	uchar v_154 = *(board_1 + v_148);
+	uchar v_155 = *(board_1 + v_149);
+	uchar v_156 = *(board_1 + v_152);
+	uchar around_50 = (uchar)((uint)around_46 + (uint)v_153);
+	uchar around_51 = (uchar)((uint)around_47 + (uint)v_154);
+	uchar around_52 = (uchar)((uint)around_48 + (uint)v_155);
+	uchar around_53 = (uchar)((uint)around_49 + (uint)v_156);
+	int v_157 = v_134 + 4;
+	uint v_158 = ((uint)v_157) << 1L;
+	int v_159 = v_157 - (v_127 * ((int)(((uint)(mul_hi(v_158, computed139))) >> computed142)));
+	uchar v_160 = *(board_1 + v_148);
+	uchar v_161 = *(board_1 + v_149);
+	uchar v_162 = *(board_1 + v_152);
+	uchar v_163 = *(board_1 + (v_133 + v_159));
+	uchar around_54 = (uchar)((uint)around_50 + (uint)v_160);
+	uchar around_55 = (uchar)((uint)around_51 + (uint)v_161);
+	uchar around_56 = (uchar)((uint)around_52 + (uint)v_162);
+	uchar around_57 = (uchar)((uint)around_53 + (uint)v_163);
+	uint v_164 = ((uint)v_129) << 1L;
+	int v_165 = v_129 - (v_128 * ((int)(((uint)(mul_hi(v_164, computed133))) >> computed136)));
+	int v_166 = v_127 * v_165;
+	int v_167 = v_144 + v_166;
+	int v_168 = v_145 + v_166;
+	int v_169 = v_146 + v_166;
+	uchar v_170 = *(board_1 + (v_143 + v_166));
+	uchar v_171 = *(board_1 + v_167);
+	uchar v_172 = *(board_1 + v_168);
+	uchar v_173 = *(board_1 + v_169);
+	uchar around_58 = (uchar)((uint)around_54 + (uint)v_170);
+	uchar around_59 = (uchar)((uint)around_55 + (uint)v_171);
+	uchar around_60 = (uchar)((uint)around_56 + (uint)v_172);
+	uchar around_61 = (uchar)((uint)around_57 + (uint)v_173);
+	int v_174 = v_151 + v_166;
+	uchar v_175 = *(board_1 + v_167);
+	uchar v_176 = *(board_1 + v_168);
+	uchar v_177 = *(board_1 + v_169);
+	uchar v_178 = *(board_1 + v_174);
+	uchar around_62 = (uchar)((uint)around_58 + (uint)v_175);
+	uchar around_63 = (uchar)((uint)around_59 + (uint)v_176);
+	uchar around_64 = (uchar)((uint)around_60 + (uint)v_177);
+	uchar around_65 = (uchar)((uint)around_61 + (uint)v_178);
+	uchar v_179 = *(board_1 + v_168);
+	uchar v_180 = *(board_1 + v_169);
+	uchar v_181 = *(board_1 + v_174);
+	uchar v_182 = *(board_1 + (v_159 + v_166));
+	uchar around_66 = (uchar)((uint)around_62 + (uint)v_179);
+	uchar around_67 = (uchar)((uint)around_63 + (uint)v_180);
+	uchar around_68 = (uchar)((uint)around_64 + (uint)v_181);
+	uchar around_69 = (uchar)((uint)around_65 + (uint)v_182);
+	int v_183 = v_129 + 1;
+	uint v_184 = ((uint)v_183) << 1L;
+	int v_185 = v_183 - (v_128 * ((int)(((uint)(mul_hi(v_184, computed133))) >> computed136)));
+	int v_186 = v_127 * v_185;
+	int v_187 = v_144 + v_186;
+	int v_188 = v_145 + v_186;
+	int v_189 = v_146 + v_186;
+	uchar v_190 = *(board_1 + (v_143 + v_186));
+	uchar v_191 = *(board_1 + v_187);
+	uchar v_192 = *(board_1 + v_188);
+	uchar v_193 = *(board_1 + v_189);
+	uchar around_70 = (uchar)((uint)around_66 + (uint)v_190);
+	uchar around_71 = (uchar)((uint)around_67 + (uint)v_191);
+	uchar around_72 = (uchar)((uint)around_68 + (uint)v_192);
+	uchar around_73 = (uchar)((uint)around_69 + (uint)v_193);
+	int v_194 = v_151 + v_186;
+	uchar v_195 = *(board_1 + v_187);
+	uchar v_196 = *(board_1 + v_188);
+	uchar v_197 = *(board_1 + v_189);
+	uchar v_198 = *(board_1 + v_194);
+	uchar around_74 = (uchar)((uint)around_70 + (uint)v_195);
+	uchar around_75 = (uchar)((uint)around_71 + (uint)v_196);
+	uchar around_76 = (uchar)((uint)around_72 + (uint)v_197);
+	uchar around_77 = (uchar)((uint)around_73 + (uint)v_198);
+	uchar v_199 = *(board_1 + v_188);
+	uchar v_200 = *(board_1 + v_189);
+	uchar v_201 = *(board_1 + v_194);
+	uchar v_202 = *(board_1 + (v_159 + v_186));
+	uchar around_78 = (uchar)((uint)around_74 + (uint)v_199);
+	uchar around_79 = (uchar)((uint)around_75 + (uint)v_200);
+	uchar around_80 = (uchar)((uint)around_76 + (uint)v_201);
+	uchar around_81 = (uchar)((uint)around_77 + (uint)v_202);
+	// main.go:34
+	bool v_203 = around_79 == ((uchar)3);
+	bool v_204 = around_80 == ((uchar)3);
+	bool v_205 = around_81 == ((uchar)3);
+	if (around_78 == ((uchar)3)) goto b31;
+	if (!(around_78 == ((uchar)4))) { alive_6 = (uchar)0; goto b32; }
+	uchar v_206 = *(board_1 + (v_123 + (item_y * v_127)));
+	if (!(v_206 == ((uchar)1))) { alive_6 = (uchar)0; goto b32; }
+b31:;
+	alive_6 = (uchar)1;
+b32:;
+	if (v_203) goto b35;
+	if (!(around_79 == ((uchar)4))) { alive_7 = (uchar)0; goto b36; }
+	uchar v_207 = *(board_1 + (v_124 + (item_y * v_127)));
+	if (!(v_207 == ((uchar)1))) { alive_7 = (uchar)0; goto b36; }
+b35:;
+	alive_7 = (uchar)1;
+b36:;
+	if (v_204) goto b39;
+	if (!(around_80 == ((uchar)4))) { alive_8 = (uchar)0; goto b40; }
+	uchar v_208 = *(board_1 + (v_125 + (item_y * v_127)));
+	if (!(v_208 == ((uchar)1))) { alive_8 = (uchar)0; goto b40; }
+b39:;
+	alive_8 = (uchar)1;
+b40:;
+	if (v_205) goto b43;
+	if (!(around_81 == ((uchar)4))) { alive_9 = (uchar)0; goto b44; }
+	uchar v_209 = *(board_1 + (v_126 + (item_y * v_127)));
+	if (!(v_209 == ((uchar)1))) { alive_9 = (uchar)0; goto b44; }
+b43:;
+	alive_9 = (uchar)1;
+b44:;
+	// main.go:37
+	int v_210 = v_123 + (item_y * v_127);
+	*(next_1 + v_210) = alive_6;
+	*(next_1 + v_210 + 1) = alive_7;
+	*(next_1 + v_210 + 2) = alive_8;
+	*(next_1 + v_210 + 3) = alive_9;
+	goto done;
+b45:;
+	int v_211 = (int)((uint)v_123 + (uint)(v_2 % 4));
+	int v_212 = (int)((uint)item_y + (uint)(v_2 / 4));
+	if (!((v_211 < v_127) & (v_212 < v_128))) goto b51;
+	// main.go:30
+	int v_213 = v_128 + v_212;
+	int v_214 = v_213 + (-1);
+	uint v_215 = ((uint)v_214) << 1L;
+	int v_216 = v_214 - (v_128 * ((int)(((uint)(mul_hi(v_215, computed133))) >> computed136)));
+	int v_217 = v_127 * v_216;
+	int v_218 = v_127 + v_211;
+	int v_219 = v_218 + (-1);
+	uint v_220 = ((uint)v_219) << 1L;
+	int v_221 = v_219 - (v_127 * ((int)(((uint)(mul_hi(v_220, computed139))) >> computed142)));
+	uchar around_82 = *(board_1 + (v_217 + v_221));
+	uint v_222 = ((uint)v_218) << 1L;
+	int v_223 = v_218 - (v_127 * ((int)(((uint)(mul_hi(v_222, computed139))) >> computed142)));
+	uchar v_224 = *(board_1 + (v_217 + v_223));
+	uchar around_83 = (uchar)((uint)around_82 + (uint)v_224);
+	int v_225 = v_218 + 1;
+	uint v_226 = ((uint)v_225) << 1L;
+	int v_227 = v_225 - (v_127 * ((int)(((uint)(mul_hi(v_226, computed139))) >> computed142)));
+	uchar v_228 = *(board_1 + (v_217 + v_227));
+	uchar around_84 = (uchar)((uint)around_83 + (uint)v_228);
+	uint v_229 = ((uint)v_213) << 1L;
+	int v_230 = v_213 - (v_128 * ((int)(((uint)(mul_hi(v_229, computed133))) >> computed136)));
+	int v_231 = v_127 * v_230;
+	uchar v_232 = *(board_1 + (v_221 + v_231));
+	uchar around_85 = (uchar)((uint)around_84 + (uint)v_232);
+	uchar v_233 = *(board_1 + (v_223 + v_231));
+	uchar around_86 = (uchar)((uint)around_85 + (uint)v_233);
+	uchar v_234 = *(board_1 + (v_227 + v_231));
+	uchar around_87 = (uchar)((uint)around_86 + (uint)v_234);
+	int v_235 = v_213 + 1;
+	uint v_236 = ((uint)v_235) << 1L;
+	int v_237 = v_235 - (v_128 * ((int)(((uint)(mul_hi(v_236, computed133))) >> computed136)));
+	int v_238 = v_127 * v_237;
+	uchar v_239 = *(board_1 + (v_221 + v_238));
+	uchar around_88 = (uchar)((uint)around_87 + (uint)v_239);
+	uchar v_240 = *(board_1 + (v_223 + v_238));
+	uchar around_89 = (uchar)((uint)around_88 + (uint)v_240);
+	uchar v_241 = *(board_1 + (v_227 + v_238));
+	uchar around_90 = (uchar)((uint)around_89 + (uint)v_241);
+	// main.go:34
+	if (around_90 == ((uchar)3)) goto b49;
+	if (!(around_90 == ((uchar)4))) { alive_10 = (uchar)0; goto b50; }
+	uchar v_242 = *(board_1 + (v_211 + (v_127 * v_212)));
+	if (!(v_242 == ((uchar)1))) { alive_10 = (uchar)0; goto b50; }
+b49:;
+	alive_10 = (uchar)1;
+b50:;
+	// main.go:37
+	*(next_1 + (v_211 + (v_127 * v_212))) = alive_10;
+b51:;
+	int v_243 = (int)((uint)v_2 + (uint)1);
+	if (v_243 < 4) { v_2 = v_243; goto b45; }
 done:;
 }
 
@@ -287,14 +490,12 @@ kernel void k_step_fast(
 	global uchar* next_1buffer,
 	ulong next_1offset)
 {
-	const int threads_y = get_local_size(1);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_x = get_local_size(0);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const uchar* board_1 = (global const uchar*)(board_1buffer + board_1offset);
 	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
@@ -382,14 +583,12 @@ kernel void k_step_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_x = get_local_size(0);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const uchar* board_1 = (global const uchar*)(board_1buffer + board_1offset);
 	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	uint fault_site = 0;

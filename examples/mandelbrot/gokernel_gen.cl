@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"m","Size":64,"Links":[{"Path":[0],"Node":2}],"Direct":true,"Read":true},{"Name":"m.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"scalar","Offset":8,"Size":8},{"Kind":"scalar","Offset":16,"Size":8},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":25,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Guard":[[1,3,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,4,0],[1,10,0],[19,3,6],[1,8,0],[19,7,8],[1,6,0],[16,9,10],[3,11,10],[0,-1,-1],[4,13,10],[2,11,14],[15,12,15],[1,9,0],[4,16,17],[1,11,0],[19,3,19],[1,7,0],[19,20,21],[1,5,0],[16,22,23],[3,24,23],[4,13,23],[2,24,26],[15,25,27],[0,4,4],[4,28,29],[2,18,30],[2,31,29],[3,5,32],[4,13,11],[4,34,17],[2,5,35],[4,10,17],[2,36,37],[4,29,23],[2,38,39],[0,-4,-4],[2,40,41],[4,41,21],[2,42,43],[3,21,24],[16,45,1],[0,0,0],[12,45,47],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,46,50],[4,51,29],[2,44,52],[12,33,47],[2,54,49],[22,53,55],[15,33,56],[12,57,32],[25,58,3],[17,3,5],[15,32,60],[3,61,31],[12,62,47],[2,63,49],[22,29,64],[15,62,65],[12,66,31],[25,67,3],[0,0,2130706432],[25,19,69],[25,6,69],[1,12,0],[25,72,69],[0,-2147483648,2147483647],[25,31,74],[25,18,74],[25,30,74],[25,16,74],[25,17,74],[25,11,74],[25,10,74],[25,28,74],[25,24,74],[25,23,74],[25,20,74],[25,7,74],[16,20,23],[25,87,74],[25,21,74],[16,7,10],[25,90,74],[25,8,74]],"Steady":[1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_mandelbrot {"Name":"mandelbrot","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"m","Size":64,"Links":[{"Path":[0],"Node":2}],"Direct":true,"Read":true},{"Name":"m.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"scalar","Offset":8,"Size":8},{"Kind":"scalar","Offset":16,"Size":8},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":25,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":25,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_mandelbrot_fast","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Guard":[[1,3,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,4,0],[1,10,0],[19,3,6],[1,8,0],[19,7,8],[1,6,0],[16,9,10],[3,11,10],[0,-1,-1],[4,13,10],[2,11,14],[15,12,15],[1,9,0],[4,16,17],[1,11,0],[19,3,19],[1,7,0],[19,20,21],[1,5,0],[16,22,23],[3,24,23],[4,13,23],[2,24,26],[15,25,27],[0,4,4],[4,28,29],[2,18,30],[2,31,29],[3,5,32],[4,13,11],[4,34,17],[2,5,35],[4,10,17],[2,36,37],[4,29,23],[2,38,39],[0,-4,-4],[2,40,41],[4,41,21],[2,42,43],[3,21,24],[16,45,1],[0,0,0],[12,45,47],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,46,50],[4,51,29],[2,44,52],[12,33,47],[2,54,49],[22,53,55],[15,33,56],[12,57,32],[25,58,3],[17,3,5],[15,32,60],[3,61,31],[12,62,47],[2,63,49],[22,29,64],[15,62,65],[12,66,31],[25,67,3],[0,0,2130706432],[25,19,69],[25,6,69],[1,12,0],[25,72,69],[0,-2147483648,2147483647],[25,31,74],[25,18,74],[25,30,74],[25,16,74],[25,17,74],[25,11,74],[25,10,74],[25,28,74],[25,24,74],[25,23,74],[25,20,74],[25,7,74],[16,20,23],[25,87,74],[25,21,74],[16,7,10],[25,90,74],[25,8,74]],"Steady":[1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_mandelbrot_general","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":10,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -13,9 +13,9 @@
 
 // The fast variant of mandelbrot.
 kernel void k_mandelbrot_fast(
+	long m_Stride_1,
 	global uchar* m_Pix_1buffer,
 	ulong m_Pix_1offset,
-	long m_Stride_1,
 	double v_left_1,
 	int origin_x,
 	double v_pixel_1,
@@ -29,127 +29,255 @@ kernel void k_mandelbrot_fast(
 	long size_y)
 {
 	global uchar* m_Pix_1 = (global uchar*)(m_Pix_1buffer + m_Pix_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
-	const int threads_y = get_local_size(1);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	double z_1;
 	double z_2;
 	int rangeint_iter_1;
+	double v_1;
+	int v_2;
+	double v_3;
+	int v_4;
+	double x_1;
+	double v_5;
+	int v_6;
+	double v_7;
+	int v_8;
+	double v_9;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
 	double z_3;
 	double z_4;
 	int rangeint_iter_2;
+	double v_10;
+	int v_11;
+	double v_12;
+	int v_13;
+	double x_2;
+	double v_14;
+	int v_15;
+	double v_16;
+	int v_17;
+	double v_18;
 	uchar c_4;
 	uchar c_5;
 	uchar c_6;
-	if (!((((((ulong)m_Pix_1) + (ulong)0L) & 3UL) | (((ulong)m_Stride_1) & 3UL)) == 0UL)) goto b11;
+	if (!(((((ulong)m_Stride_1) & 3UL) | ((((ulong)m_Pix_1) + (ulong)0L) & 3UL)) == 0UL)) goto b31;
 	// main.go:29
-	double v_1 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_2 = v_top_1 - (((double)item_y) * v_pixel_1);
+	double v_19 = v_left_1 + (((double)item_x) * v_pixel_1);
+	double v_20 = v_top_1 - (((double)item_y) * v_pixel_1);
 	z_1 = 0.0;
 	z_2 = 0.0;
 	rangeint_iter_1 = 0;
 b2:;
 	// main.go:32
-	double v_3 = ((z_1 * z_1) - (z_2 * z_2)) + v_1;
-	double v_4 = ((z_1 * z_2) + (z_2 * z_1)) + v_2;
+	double v_21 = ((z_1 * z_1) - (z_2 * z_2)) + v_19;
+	double v_22 = ((z_1 * z_2) + (z_2 * z_1)) + v_20;
 	// main.go:33
-	double v_5 = (v_3 * v_3) + (v_4 * v_4);
-	if (!(256.0 < v_5)) goto b4;
+	double x_3 = (v_21 * v_21) + (v_22 * v_22);
+	if (!(256.0 < x_3)) goto b24;
 	// main.go:35
-	double v_6 = (double)(log2(v_5));
-	double v_7 = (((double)rangeint_iter_1) + 4.0) - ((double)(log2(v_6)));
+	if (x_3 == 0.0) { v_3 = x_3; v_4 = 0; goto b10; }
+	double f_1 = (double)(fabs(x_3));
+	if ((1.7976931348623157e+308) < f_1) goto b6;
+	if (!(x_3 != x_3)) goto b7;
+b6:;
+	v_3 = x_3;
+	v_4 = 0;
+	goto b10;
+b7:;
+	if (!(f_1 < (2.2250738585072014e-308))) { v_1 = x_3; v_2 = 0; goto b9; }
+	double v_23 = x_3 * (4.503599627370496e+15);
+	v_1 = v_23;
+	v_2 = -52;
+b9:;
+	ulong v_24 = as_ulong(v_1);
+	int v_25 = v_2 + ((((int)(v_24 >> 52UL)) & 2047) + (-1022));
+	double v_26 = as_double((v_24 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_3 = v_26;
+	v_4 = v_25;
+b10:;
+	if (!(v_3 == 0.5)) goto b12;
+	double v_27 = (double)(v_4 + (-1));
+	x_1 = v_27;
+	goto b13;
+b12:;
+	double v_28 = (((double)(log(v_3))) * 1.4426950408889634) + ((double)v_4);
+	x_1 = v_28;
+b13:;
+	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0; goto b20; }
+	double f_2 = (double)(fabs(x_1));
+	if ((1.7976931348623157e+308) < f_2) goto b16;
+	if (!(x_1 != x_1)) goto b17;
+b16:;
+	v_7 = x_1;
+	v_8 = 0;
+	goto b20;
+b17:;
+	if (!(f_2 < (2.2250738585072014e-308))) { v_5 = x_1; v_6 = 0; goto b19; }
+	double v_29 = x_1 * (4.503599627370496e+15);
+	v_5 = v_29;
+	v_6 = -52;
+b19:;
+	ulong v_30 = as_ulong(v_5);
+	int v_31 = v_6 + ((((int)(v_30 >> 52UL)) & 2047) + (-1022));
+	double v_32 = as_double((v_30 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_7 = v_32;
+	v_8 = v_31;
+b20:;
+	if (!(v_7 == 0.5)) goto b22;
+	double v_33 = (double)(v_8 + (-1));
+	v_9 = v_33;
+	goto b23;
+b22:;
+	double v_34 = (((double)(log(v_7))) * 1.4426950408889634) + ((double)v_8);
+	v_9 = v_34;
+b23:;
+	double v_35 = (((double)rangeint_iter_1) + 4.0) - v_9;
 	// main.go:36
-	double v_8 = 0.7 * ((double)(sqrt(v_7)));
-	double v_9 = v_8 + 2.2;
-	uchar v_10 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_9)))));
-	double v_11 = v_8 + 2.8;
-	uchar v_12 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_11)))));
-	double v_13 = v_8 + 3.5;
-	uchar v_14 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_13)))));
-	c_1 = v_10;
-	c_2 = v_12;
-	c_3 = v_14;
-	goto b5;
-b4:;
+	double v_36 = 0.7 * ((double)(sqrt(v_35)));
+	double v_37 = v_36 + 2.2;
+	uchar v_38 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_37)))));
+	double v_39 = v_36 + 2.8;
+	uchar v_40 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_39)))));
+	double v_41 = v_36 + 3.5;
+	uchar v_42 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_41)))));
+	c_1 = v_38;
+	c_2 = v_40;
+	c_3 = v_42;
+	goto b25;
+b24:;
 	// main.go:32
-	int v_15 = rangeint_iter_1 + 1;
-	if (v_15 < 600) { z_1 = v_3; z_2 = v_4; rangeint_iter_1 = v_15; goto b2; }
+	int v_43 = rangeint_iter_1 + 1;
+	if (v_43 < 600) { z_1 = v_21; z_2 = v_22; rangeint_iter_1 = v_43; goto b2; }
 	c_1 = (uchar)0;
 	c_2 = (uchar)0;
 	c_3 = (uchar)0;
-b5:;
+b25:;
 	// main.go:25
-	int v_16 = (int)m_Rect_Min_X_1;
-	if (!(v_16 <= item_x)) goto b10;
-	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b10;
-	int v_17 = (int)m_Rect_Min_Y_1;
-	if (!(v_17 <= item_y)) goto b10;
-	bool v_18 = item_y < ((int)m_Rect_Max_Y_1);
-	if (!v_18) goto b10;
-	*(global uchar4*)(m_Pix_1 + (((item_y - v_17) * ((int)m_Stride_1)) + ((item_x - v_16) * 4))) = (uchar4)(c_1, c_2, c_3, ((uchar)255));
-b10:;
+	int v_44 = (int)m_Rect_Min_X_1;
+	if (!(v_44 <= item_x)) goto b30;
+	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b30;
+	int v_45 = (int)m_Rect_Min_Y_1;
+	if (!(v_45 <= item_y)) goto b30;
+	bool v_46 = item_y < ((int)m_Rect_Max_Y_1);
+	if (!v_46) goto b30;
+	*(global uchar4*)(m_Pix_1 + (((item_y - v_45) * ((int)m_Stride_1)) + ((item_x - v_44) * 4))) = (uchar4)(c_1, c_2, c_3, ((uchar)255));
+b30:;
 	goto done;
-b11:;
+b31:;
 	// main.go:29
-	double v_19 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_20 = v_top_1 - (((double)item_y) * v_pixel_1);
+	double v_47 = v_left_1 + (((double)item_x) * v_pixel_1);
+	double v_48 = v_top_1 - (((double)item_y) * v_pixel_1);
 	z_3 = 0.0;
 	z_4 = 0.0;
 	rangeint_iter_2 = 0;
-b12:;
+b32:;
 	// main.go:32
-	double v_21 = ((z_3 * z_3) - (z_4 * z_4)) + v_19;
-	double v_22 = ((z_3 * z_4) + (z_4 * z_3)) + v_20;
+	double v_49 = ((z_3 * z_3) - (z_4 * z_4)) + v_47;
+	double v_50 = ((z_3 * z_4) + (z_4 * z_3)) + v_48;
 	// main.go:33
-	double v_23 = (v_21 * v_21) + (v_22 * v_22);
-	if (!(256.0 < v_23)) goto b14;
+	double x_4 = (v_49 * v_49) + (v_50 * v_50);
+	if (!(256.0 < x_4)) goto b54;
 	// main.go:35
-	double v_24 = (double)(log2(v_23));
-	double v_25 = (((double)rangeint_iter_2) + 4.0) - ((double)(log2(v_24)));
+	if (x_4 == 0.0) { v_12 = x_4; v_13 = 0; goto b40; }
+	double f_3 = (double)(fabs(x_4));
+	if ((1.7976931348623157e+308) < f_3) goto b36;
+	if (!(x_4 != x_4)) goto b37;
+b36:;
+	v_12 = x_4;
+	v_13 = 0;
+	goto b40;
+b37:;
+	if (!(f_3 < (2.2250738585072014e-308))) { v_10 = x_4; v_11 = 0; goto b39; }
+	double v_51 = x_4 * (4.503599627370496e+15);
+	v_10 = v_51;
+	v_11 = -52;
+b39:;
+	ulong v_52 = as_ulong(v_10);
+	int v_53 = v_11 + ((((int)(v_52 >> 52UL)) & 2047) + (-1022));
+	double v_54 = as_double((v_52 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_12 = v_54;
+	v_13 = v_53;
+b40:;
+	if (!(v_12 == 0.5)) goto b42;
+	double v_55 = (double)(v_13 + (-1));
+	x_2 = v_55;
+	goto b43;
+b42:;
+	double v_56 = (((double)(log(v_12))) * 1.4426950408889634) + ((double)v_13);
+	x_2 = v_56;
+b43:;
+	if (x_2 == 0.0) { v_16 = x_2; v_17 = 0; goto b50; }
+	double f_4 = (double)(fabs(x_2));
+	if ((1.7976931348623157e+308) < f_4) goto b46;
+	if (!(x_2 != x_2)) goto b47;
+b46:;
+	v_16 = x_2;
+	v_17 = 0;
+	goto b50;
+b47:;
+	if (!(f_4 < (2.2250738585072014e-308))) { v_14 = x_2; v_15 = 0; goto b49; }
+	double v_57 = x_2 * (4.503599627370496e+15);
+	v_14 = v_57;
+	v_15 = -52;
+b49:;
+	ulong v_58 = as_ulong(v_14);
+	int v_59 = v_15 + ((((int)(v_58 >> 52UL)) & 2047) + (-1022));
+	double v_60 = as_double((v_58 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_16 = v_60;
+	v_17 = v_59;
+b50:;
+	if (!(v_16 == 0.5)) goto b52;
+	double v_61 = (double)(v_17 + (-1));
+	v_18 = v_61;
+	goto b53;
+b52:;
+	double v_62 = (((double)(log(v_16))) * 1.4426950408889634) + ((double)v_17);
+	v_18 = v_62;
+b53:;
+	double v_63 = (((double)rangeint_iter_2) + 4.0) - v_18;
 	// main.go:36
-	double v_26 = 0.7 * ((double)(sqrt(v_25)));
-	double v_27 = v_26 + 2.2;
-	uchar v_28 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_27)))));
-	double v_29 = v_26 + 2.8;
-	uchar v_30 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_29)))));
-	double v_31 = v_26 + 3.5;
-	uchar v_32 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_31)))));
-	c_4 = v_28;
-	c_5 = v_30;
-	c_6 = v_32;
-	goto b15;
-b14:;
+	double v_64 = 0.7 * ((double)(sqrt(v_63)));
+	double v_65 = v_64 + 2.2;
+	uchar v_66 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_65)))));
+	double v_67 = v_64 + 2.8;
+	uchar v_68 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_67)))));
+	double v_69 = v_64 + 3.5;
+	uchar v_70 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_69)))));
+	c_4 = v_66;
+	c_5 = v_68;
+	c_6 = v_70;
+	goto b55;
+b54:;
 	// main.go:32
-	int v_33 = rangeint_iter_2 + 1;
-	if (v_33 < 600) { z_3 = v_21; z_4 = v_22; rangeint_iter_2 = v_33; goto b12; }
+	int v_71 = rangeint_iter_2 + 1;
+	if (v_71 < 600) { z_3 = v_49; z_4 = v_50; rangeint_iter_2 = v_71; goto b32; }
 	c_4 = (uchar)0;
 	c_5 = (uchar)0;
 	c_6 = (uchar)0;
-b15:;
+b55:;
 	// main.go:25
-	int v_34 = (int)m_Rect_Min_X_1;
-	if (!(v_34 <= item_x)) goto b20;
-	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b20;
-	int v_35 = (int)m_Rect_Min_Y_1;
-	if (!(v_35 <= item_y)) goto b20;
-	bool v_36 = item_y < ((int)m_Rect_Max_Y_1);
-	if (!v_36) goto b20;
-	int v_37 = ((item_y - v_35) * ((int)m_Stride_1)) + ((item_x - v_34) * 4);
-	*(m_Pix_1 + v_37) = c_4;
-	*(m_Pix_1 + v_37 + 1) = c_5;
-	*(m_Pix_1 + v_37 + 2) = c_6;
-	*(m_Pix_1 + v_37 + 3) = (uchar)255;
-b20:;
+	int v_72 = (int)m_Rect_Min_X_1;
+	if (!(v_72 <= item_x)) goto b60;
+	if (!(item_x < ((int)m_Rect_Max_X_1))) goto b60;
+	int v_73 = (int)m_Rect_Min_Y_1;
+	if (!(v_73 <= item_y)) goto b60;
+	bool v_74 = item_y < ((int)m_Rect_Max_Y_1);
+	if (!v_74) goto b60;
+	int v_75 = ((item_y - v_73) * ((int)m_Stride_1)) + ((item_x - v_72) * 4);
+	*(m_Pix_1 + v_75) = c_4;
+	*(m_Pix_1 + v_75 + 1) = c_5;
+	*(m_Pix_1 + v_75 + 2) = c_6;
+	*(m_Pix_1 + v_75 + 3) = (uchar)255;
+b60:;
 done:;
 }
 
@@ -185,14 +313,12 @@ kernel void k_mandelbrot_general(
 	long size_x,
 	long size_y)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	global const long* m_1 = (global const long*)(m_1buffer + m_1offset);
 	global uchar* m_Pix_1 = (global uchar*)(m_Pix_1buffer + m_Pix_1offset);
 	uint fault_site = 0;
@@ -202,69 +328,134 @@ kernel void k_mandelbrot_general(
 	double z_1;
 	double z_2;
 	long rangeint_iter_1;
+	double v_1;
+	long v_2;
+	double v_3;
+	long v_4;
+	double x_1;
+	double v_5;
+	long v_6;
+	double v_7;
+	long v_8;
+	double v_9;
 	uchar c_1;
 	uchar c_2;
 	uchar c_3;
 	// main.go:29
-	double v_1 = v_left_1 + (((double)item_x) * v_pixel_1);
-	double v_2 = v_top_1 - (((double)item_y) * v_pixel_1);
+	double v_10 = v_left_1 + (((double)item_x) * v_pixel_1);
+	double v_11 = v_top_1 - (((double)item_y) * v_pixel_1);
 	z_1 = 0.0;
 	z_2 = 0.0;
 	rangeint_iter_1 = 0L;
 b1:;
 	// main.go:32
-	double v_3 = ((z_1 * z_1) - (z_2 * z_2)) + v_1;
-	double v_4 = ((z_1 * z_2) + (z_2 * z_1)) + v_2;
+	double v_12 = ((z_1 * z_1) - (z_2 * z_2)) + v_10;
+	double v_13 = ((z_1 * z_2) + (z_2 * z_1)) + v_11;
 	// main.go:33
-	double v_5 = (v_3 * v_3) + (v_4 * v_4);
-	if (!(256.0 < v_5)) goto b3;
+	double x_2 = (v_12 * v_12) + (v_13 * v_13);
+	if (!(256.0 < x_2)) goto b23;
 	// main.go:35
-	double v_6 = (double)(log2(v_5));
-	double v_7 = (((double)rangeint_iter_1) + 4.0) - ((double)(log2(v_6)));
+	if (x_2 == 0.0) { v_3 = x_2; v_4 = 0L; goto b9; }
+	double f_1 = (double)(fabs(x_2));
+	if ((1.7976931348623157e+308) < f_1) goto b5;
+	if (!(x_2 != x_2)) goto b6;
+b5:;
+	v_3 = x_2;
+	v_4 = 0L;
+	goto b9;
+b6:;
+	if (!(f_1 < (2.2250738585072014e-308))) { v_1 = x_2; v_2 = 0L; goto b8; }
+	double v_14 = x_2 * (4.503599627370496e+15);
+	v_1 = v_14;
+	v_2 = -52L;
+b8:;
+	ulong v_15 = as_ulong(v_1);
+	long v_16 = v_2 + (((long)((v_15 >> 52UL) & 2047UL)) + (-1022L));
+	double v_17 = as_double((v_15 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_3 = v_17;
+	v_4 = v_16;
+b9:;
+	if (!(v_3 == 0.5)) goto b11;
+	double v_18 = (double)(v_4 + (-1L));
+	x_1 = v_18;
+	goto b12;
+b11:;
+	double v_19 = (((double)(log(v_3))) * 1.4426950408889634) + ((double)v_4);
+	x_1 = v_19;
+b12:;
+	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0L; goto b19; }
+	double f_2 = (double)(fabs(x_1));
+	if ((1.7976931348623157e+308) < f_2) goto b15;
+	if (!(x_1 != x_1)) goto b16;
+b15:;
+	v_7 = x_1;
+	v_8 = 0L;
+	goto b19;
+b16:;
+	if (!(f_2 < (2.2250738585072014e-308))) { v_5 = x_1; v_6 = 0L; goto b18; }
+	double v_20 = x_1 * (4.503599627370496e+15);
+	v_5 = v_20;
+	v_6 = -52L;
+b18:;
+	ulong v_21 = as_ulong(v_5);
+	long v_22 = v_6 + (((long)((v_21 >> 52UL) & 2047UL)) + (-1022L));
+	double v_23 = as_double((v_21 & 9227875636482146303UL) | 4602678819172646912UL);
+	v_7 = v_23;
+	v_8 = v_22;
+b19:;
+	if (!(v_7 == 0.5)) goto b21;
+	double v_24 = (double)(v_8 + (-1L));
+	v_9 = v_24;
+	goto b22;
+b21:;
+	double v_25 = (((double)(log(v_7))) * 1.4426950408889634) + ((double)v_8);
+	v_9 = v_25;
+b22:;
+	double v_26 = (((double)rangeint_iter_1) + 4.0) - v_9;
 	// main.go:36
-	double v_8 = 0.7 * ((double)(sqrt(v_7)));
-	double v_9 = v_8 + 2.2;
-	uchar v_10 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_9)))));
-	double v_11 = v_8 + 2.8;
-	uchar v_12 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_11)))));
-	double v_13 = v_8 + 3.5;
-	uchar v_14 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_13)))));
-	c_1 = v_10;
-	c_2 = v_12;
-	c_3 = v_14;
-	goto b4;
-b3:;
+	double v_27 = 0.7 * ((double)(sqrt(v_26)));
+	double v_28 = v_27 + 2.2;
+	uchar v_29 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_28)))));
+	double v_30 = v_27 + 2.8;
+	uchar v_31 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_30)))));
+	double v_32 = v_27 + 3.5;
+	uchar v_33 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_32)))));
+	c_1 = v_29;
+	c_2 = v_31;
+	c_3 = v_33;
+	goto b24;
+b23:;
 	// main.go:32
-	long v_15 = rangeint_iter_1 + 1L;
-	if (v_15 < 600L) { z_1 = v_3; z_2 = v_4; rangeint_iter_1 = v_15; goto b1; }
+	long v_34 = rangeint_iter_1 + 1L;
+	if (v_34 < 600L) { z_1 = v_12; z_2 = v_13; rangeint_iter_1 = v_34; goto b1; }
 	c_1 = (uchar)0;
 	c_2 = (uchar)0;
 	c_3 = (uchar)0;
-b4:;
+b24:;
 	// main.go:25
 	if (!has_m_1) { fault_site = 1; goto done; }
 	long r_1 = *(m_1 + 4);
 	long r_2 = *(m_1 + 5);
 	long r_3 = *(m_1 + 6);
 	long r_4 = *(m_1 + 7);
-	if (!(r_1 <= item_x)) goto b9;
-	if (!(item_x < r_3)) goto b9;
-	if (!(r_2 <= item_y)) goto b9;
-	bool v_16 = item_y < r_4;
-	if (!v_16) goto b9;
-	long v_17 = *(m_1 + 5);
-	long v_18 = *(m_1 + 3);
-	long v_19 = *(m_1 + 4);
-	long v_20 = (long)((ulong)((long)((ulong)((long)((ulong)item_y - (ulong)v_17)) * (ulong)v_18)) + (ulong)((long)((ulong)((long)((ulong)item_x - (ulong)v_19)) * (ulong)4L)));
-	long v_21 = (long)((ulong)v_20 + (ulong)4L);
-	ulong v_22 = (ulong)v_21;
-	if (!(v_22 <= ((ulong)len_m_Pix_1))) { fault_site = 2; fault_a = v_21; fault_b = len_m_Pix_1; goto done; }
-	if (!(((ulong)v_20) <= v_22)) { fault_site = 3; fault_a = v_20; fault_b = v_21; goto done; }
-	*(m_Pix_1 + v_20) = c_1;
-	*(m_Pix_1 + v_20 + 1) = c_2;
-	*(m_Pix_1 + v_20 + 2) = c_3;
-	*(m_Pix_1 + v_20 + 3) = (uchar)255;
-b9:;
+	if (!(r_1 <= item_x)) goto b29;
+	if (!(item_x < r_3)) goto b29;
+	if (!(r_2 <= item_y)) goto b29;
+	bool v_35 = item_y < r_4;
+	if (!v_35) goto b29;
+	long v_36 = *(m_1 + 5);
+	long v_37 = *(m_1 + 3);
+	long v_38 = *(m_1 + 4);
+	long v_39 = (long)((ulong)((long)((ulong)((long)((ulong)item_y - (ulong)v_36)) * (ulong)v_37)) + (ulong)((long)((ulong)((long)((ulong)item_x - (ulong)v_38)) * (ulong)4L)));
+	long v_40 = (long)((ulong)v_39 + (ulong)4L);
+	ulong v_41 = (ulong)v_40;
+	if (!(v_41 <= ((ulong)len_m_Pix_1))) { fault_site = 2; fault_a = v_40; fault_b = len_m_Pix_1; goto done; }
+	if (!(((ulong)v_39) <= v_41)) { fault_site = 3; fault_a = v_39; fault_b = v_40; goto done; }
+	*(m_Pix_1 + v_39) = c_1;
+	*(m_Pix_1 + v_39 + 1) = c_2;
+	*(m_Pix_1 + v_39 + 2) = c_3;
+	*(m_Pix_1 + v_39 + 3) = (uchar)255;
+b29:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

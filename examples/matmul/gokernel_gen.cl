@@ -2,44 +2,36 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_multiply {"Name":"multiply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,2],"Node":1},{"Path":[1,2],"Node":2},{"Path":[2,2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c.data","Size":4,"Direct":true,"Written":true},{"Name":"a.data","Size":4,"Direct":true,"Read":true},{"Name":"b.data","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":8,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":29,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_multiply_fused","Params":[{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_multiply_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_multiply_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_multiply {"Name":"multiply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,2],"Node":1},{"Path":[1,2],"Node":2},{"Path":[2,2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c.data","Size":4,"Direct":true,"Written":true},{"Name":"a.data","Size":4,"Direct":true,"Read":true},{"Name":"b.data","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":8,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":29,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_multiply_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_multiply_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_multiply_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code k_multiply_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of multiply.
 kernel void k_multiply_fused(
-	long size_x,
-	long size_y,
-	int origin_x,
-	int origin_y,
-	long a_cols_1,
 	global const uchar* restrict a_data_1buffer,
 	ulong a_data_1offset,
-	long b_cols_1,
+	long a_cols_1,
 	global const uchar* restrict b_data_1buffer,
 	ulong b_data_1offset,
-	long c_cols_1,
+	long b_cols_1,
 	global uchar* restrict c_data_1buffer,
-	ulong c_data_1offset)
+	ulong c_data_1offset,
+	long c_cols_1,
+	int origin_x,
+	int origin_y,
+	long size_x,
+	long size_y)
 {
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	const int threads_y = get_local_size(1);
-	const int group_y = origin_y + (int)get_group_id(1);
-	const int local_y = get_local_id(1);
-	const int item_y = group_y * 4 * threads_y + local_y;
-	const int item_y3 = item_y + 3 * threads_y;
-	const int item_y1 = item_y + 1 * threads_y;
-	const int item_y2 = item_y + 2 * threads_y;
 	global const float* a_data_1 = (global const float*)(a_data_1buffer + a_data_1offset);
 	global const float* b_data_1 = (global const float*)(b_data_1buffer + b_data_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
 	global float* c_data_1 = (global float*)(c_data_1buffer + c_data_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float sum_1;
@@ -75,21 +67,107 @@ kernel void k_multiply_fused(
 	float sum_30;
 	float sum_31;
 	float sum_32;
-	int v_1;
-	float sum_33;
 	int rangeint_iter_2;
+	float sum_33;
 	float sum_34;
-	int v_2 = (int)size_x;
-	int v_3 = (int)size_y;
-	if (!((item_x3 < v_2) & (item_y3 < v_3))) { v_1 = 0; goto b5; }
+	float sum_35;
+	float sum_36;
+	float sum_37;
+	float sum_38;
+	float sum_39;
+	float sum_40;
+	float sum_41;
+	float sum_42;
+	float sum_43;
+	float sum_44;
+	float sum_45;
+	float sum_46;
+	float sum_47;
+	float sum_48;
+	int v_1;
+	float sum_49;
+	int rangeint_iter_3;
+	float sum_50;
+	int rangeint_iter_4;
+	float sum_51;
+	float sum_52;
+	float sum_53;
+	float sum_54;
+	float sum_55;
+	float sum_56;
+	float sum_57;
+	float sum_58;
+	float sum_59;
+	float sum_60;
+	float sum_61;
+	float sum_62;
+	float sum_63;
+	float sum_64;
+	float sum_65;
+	float sum_66;
+	float sum_67;
+	int rangeint_iter_5;
+	float sum_68;
+	float sum_69;
+	float sum_70;
+	float sum_71;
+	float sum_72;
+	float sum_73;
+	float sum_74;
+	float sum_75;
+	float sum_76;
+	float sum_77;
+	float sum_78;
+	float sum_79;
+	float sum_80;
+	float sum_81;
+	float sum_82;
+	float sum_83;
+	int rangeint_iter_6;
+	float sum_84;
+	float sum_85;
+	float sum_86;
+	float sum_87;
+	float sum_88;
+	float sum_89;
+	float sum_90;
+	float sum_91;
+	float sum_92;
+	float sum_93;
+	float sum_94;
+	float sum_95;
+	float sum_96;
+	float sum_97;
+	float sum_98;
+	float sum_99;
+	int v_2;
+	float sum_100;
+	int rangeint_iter_7;
+	float sum_101;
+	int rangeint_iter_8;
+	float sum_102;
+	ulong v_3 = ((((((ulong)a_data_1) + (ulong)0L) & 15UL) | (((ulong)a_cols_1) & 3UL)) | ((((ulong)b_data_1) + (ulong)0L) & 15UL)) | (((ulong)b_cols_1) & 3UL);
+	bool v_4 = ((v_3 | ((((ulong)c_data_1) + (ulong)0L) & 15UL)) | (((ulong)c_cols_1) & 3UL)) == 0UL;
+	if (!v_4) goto b17;
+	int v_5 = item_x & (-4);
+	int v_6 = item_y & (-4);
+	int v_7 = v_6 + 1;
+	int v_8 = v_6 + 2;
+	int v_9 = v_6 + 3;
+	int v_10 = (int)size_x;
+	int v_11 = (int)size_y;
+	if (!(((v_5 + 3) < v_10) & (v_9 < v_11))) { v_1 = 0; goto b8; }
 	// main.go:35
-	if (!(0L < a_cols_1)) { sum_17 = 0.0f; sum_18 = 0.0f; sum_19 = 0.0f; sum_20 = 0.0f; sum_21 = 0.0f; sum_22 = 0.0f; sum_23 = 0.0f; sum_24 = 0.0f; sum_25 = 0.0f; sum_26 = 0.0f; sum_27 = 0.0f; sum_28 = 0.0f; sum_29 = 0.0f; sum_30 = 0.0f; sum_31 = 0.0f; sum_32 = 0.0f; goto b4; }
+	if (!(0L < a_cols_1)) { sum_33 = 0.0f; sum_34 = 0.0f; sum_35 = 0.0f; sum_36 = 0.0f; sum_37 = 0.0f; sum_38 = 0.0f; sum_39 = 0.0f; sum_40 = 0.0f; sum_41 = 0.0f; sum_42 = 0.0f; sum_43 = 0.0f; sum_44 = 0.0f; sum_45 = 0.0f; sum_46 = 0.0f; sum_47 = 0.0f; sum_48 = 0.0f; goto b7; }
 	// main.go:29
-	int v_4 = (int)a_cols_1;
-	int v_5 = item_y * v_4;
-	int v_6 = v_4 * item_y1;
-	int v_7 = v_4 * item_y2;
-	int v_8 = v_4 * item_y3;
+	int v_12 = (int)a_cols_1;
+	int v_13 = v_6 * v_12;
+	int v_14 = v_7 * v_12;
+	int v_15 = v_8 * v_12;
+	int v_16 = v_9 * v_12;
+	int v_17 = (int)b_cols_1;
+	// main.go:35
+	int v_18 = (int)((uint)(max((int)v_12, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
@@ -107,100 +185,554 @@ kernel void k_multiply_fused(
 	sum_15 = 0.0f;
 	sum_16 = 0.0f;
 	rangeint_iter_1 = 0;
-b3:;
-	float v_9 = *(a_data_1 + (v_5 + rangeint_iter_1));
-	float v_10 = *(a_data_1 + (v_6 + rangeint_iter_1));
-	float v_11 = *(a_data_1 + (v_7 + rangeint_iter_1));
-	float v_12 = *(a_data_1 + (v_8 + rangeint_iter_1));
-	int v_13 = rangeint_iter_1 * ((int)b_cols_1);
-	float v_14 = *(b_data_1 + (item_x + v_13));
-	float v_15 = *(b_data_1 + (v_13 + item_x1));
-	float v_16 = *(b_data_1 + (v_13 + item_x2));
-	float v_17 = *(b_data_1 + (v_13 + item_x3));
-	// main.go:36
-	float v_18 = sum_1 + (v_9 * v_14);
-	float v_19 = sum_2 + (v_9 * v_15);
-	float v_20 = sum_3 + (v_9 * v_16);
-	float v_21 = sum_4 + (v_9 * v_17);
-	float v_22 = sum_5 + (v_10 * v_14);
-	float v_23 = sum_6 + (v_10 * v_15);
-	float v_24 = sum_7 + (v_10 * v_16);
-	float v_25 = sum_8 + (v_10 * v_17);
-	float v_26 = sum_9 + (v_11 * v_14);
-	float v_27 = sum_10 + (v_11 * v_15);
-	float v_28 = sum_11 + (v_11 * v_16);
-	float v_29 = sum_12 + (v_11 * v_17);
-	float v_30 = sum_13 + (v_12 * v_14);
-	float v_31 = sum_14 + (v_12 * v_15);
-	float v_32 = sum_15 + (v_12 * v_16);
-	float v_33 = sum_16 + (v_12 * v_17);
-	int v_34 = rangeint_iter_1 + 1;
-	if (v_34 < v_4) { sum_1 = v_18; sum_2 = v_19; sum_3 = v_20; sum_4 = v_21; sum_5 = v_22; sum_6 = v_23; sum_7 = v_24; sum_8 = v_25; sum_9 = v_26; sum_10 = v_27; sum_11 = v_28; sum_12 = v_29; sum_13 = v_30; sum_14 = v_31; sum_15 = v_32; sum_16 = v_33; rangeint_iter_1 = v_34; goto b3; }
-	sum_17 = v_18;
-	sum_18 = v_19;
-	sum_19 = v_20;
-	sum_20 = v_21;
-	sum_21 = v_22;
-	sum_22 = v_23;
-	sum_23 = v_24;
-	sum_24 = v_25;
-	sum_25 = v_26;
-	sum_26 = v_27;
-	sum_27 = v_28;
-	sum_28 = v_29;
-	sum_29 = v_30;
-	sum_30 = v_31;
-	sum_31 = v_32;
-	sum_32 = v_33;
 b4:;
-	// main.go:38
-	int v_35 = (int)c_cols_1;
-	int v_36 = item_y * v_35;
-	int v_37 = v_35 * item_y1;
-	int v_38 = v_35 * item_y2;
-	int v_39 = v_35 * item_y3;
-	*(c_data_1 + (item_x + v_36)) = sum_17;
-	*(c_data_1 + (v_36 + item_x1)) = sum_18;
-	*(c_data_1 + (v_36 + item_x2)) = sum_19;
-	*(c_data_1 + (v_36 + item_x3)) = sum_20;
-	*(c_data_1 + (item_x + v_37)) = sum_21;
-	*(c_data_1 + (v_37 + item_x1)) = sum_22;
-	*(c_data_1 + (v_37 + item_x2)) = sum_23;
-	*(c_data_1 + (v_37 + item_x3)) = sum_24;
-	*(c_data_1 + (item_x + v_38)) = sum_25;
-	*(c_data_1 + (v_38 + item_x1)) = sum_26;
-	*(c_data_1 + (v_38 + item_x2)) = sum_27;
-	*(c_data_1 + (v_38 + item_x3)) = sum_28;
-	*(c_data_1 + (item_x + v_39)) = sum_29;
-	*(c_data_1 + (v_39 + item_x1)) = sum_30;
-	*(c_data_1 + (v_39 + item_x2)) = sum_31;
-	*(c_data_1 + (v_39 + item_x3)) = sum_32;
-	goto done;
-b5:;
-	int v_40 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	int v_41 = (int)((uint)item_y + (uint)((int)((uint)(v_1 / 4) * (uint)((int)((uint)item_y1 - (uint)item_y)))));
-	if (!((v_40 < v_2) & (v_41 < v_3))) goto b10;
-	// main.go:35
-	if (!(0L < a_cols_1)) { sum_34 = 0.0f; goto b9; }
+	if (!(rangeint_iter_1 < v_18)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
 	// main.go:29
-	int v_42 = (int)a_cols_1;
-	int v_43 = v_42 * v_41;
-	sum_33 = 0.0f;
-	rangeint_iter_2 = 0;
-b8:;
-	float v_44 = *(a_data_1 + (v_43 + rangeint_iter_2));
-	float v_45 = *(b_data_1 + ((rangeint_iter_2 * ((int)b_cols_1)) + v_40));
+	float4 v_19 = *(global const float4*)(a_data_1 + (v_13 + rangeint_iter_1));
+	float v_20 = v_19.s0;
+	float v_21 = v_19.s1;
+	float v_22 = v_19.s2;
+	float v_23 = v_19.s3;
+	float4 v_24 = *(global const float4*)(a_data_1 + (v_14 + rangeint_iter_1));
+	float v_25 = v_24.s0;
+	float v_26 = v_24.s1;
+	float v_27 = v_24.s2;
+	float v_28 = v_24.s3;
+	float4 v_29 = *(global const float4*)(a_data_1 + (v_15 + rangeint_iter_1));
+	float v_30 = v_29.s0;
+	float v_31 = v_29.s1;
+	float v_32 = v_29.s2;
+	float v_33 = v_29.s3;
+	float4 v_34 = *(global const float4*)(a_data_1 + (v_16 + rangeint_iter_1));
+	float v_35 = v_34.s0;
+	float v_36 = v_34.s1;
+	float v_37 = v_34.s2;
+	float v_38 = v_34.s3;
+	float4 v_39 = *(global const float4*)(b_data_1 + (v_5 + (v_17 * rangeint_iter_1)));
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
 	// main.go:36
-	float v_46 = sum_33 + (v_44 * v_45);
-	int v_47 = rangeint_iter_2 + 1;
-	if (v_47 < v_42) { sum_33 = v_46; rangeint_iter_2 = v_47; goto b8; }
-	sum_34 = v_46;
-b9:;
+	float sum_103 = sum_1 + (v_20 * v_40);
+	float sum_104 = sum_2 + (v_20 * v_41);
+	float sum_105 = sum_3 + (v_20 * v_42);
+	float sum_106 = sum_4 + (v_20 * v_43);
+	float sum_107 = sum_5 + (v_25 * v_40);
+	float sum_108 = sum_6 + (v_25 * v_41);
+	float sum_109 = sum_7 + (v_25 * v_42);
+	float sum_110 = sum_8 + (v_25 * v_43);
+	float sum_111 = sum_9 + (v_30 * v_40);
+	float sum_112 = sum_10 + (v_30 * v_41);
+	float sum_113 = sum_11 + (v_30 * v_42);
+	float sum_114 = sum_12 + (v_30 * v_43);
+	float sum_115 = sum_13 + (v_35 * v_40);
+	float sum_116 = sum_14 + (v_35 * v_41);
+	float sum_117 = sum_15 + (v_35 * v_42);
+	float sum_118 = sum_16 + (v_35 * v_43);
+	int rangeint_iter_9 = rangeint_iter_1 + 1;
+	// main.go:29
+	float4 v_44 = *(global const float4*)(b_data_1 + (v_5 + (v_17 * rangeint_iter_9)));
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	// main.go:36
+	float sum_119 = sum_103 + (v_21 * v_45);
+	float sum_120 = sum_104 + (v_21 * v_46);
+	float sum_121 = sum_105 + (v_21 * v_47);
+	float sum_122 = sum_106 + (v_21 * v_48);
+	float sum_123 = sum_107 + (v_26 * v_45);
+	float sum_124 = sum_108 + (v_26 * v_46);
+	float sum_125 = sum_109 + (v_26 * v_47);
+	float sum_126 = sum_110 + (v_26 * v_48);
+	float sum_127 = sum_111 + (v_31 * v_45);
+	float sum_128 = sum_112 + (v_31 * v_46);
+	float sum_129 = sum_113 + (v_31 * v_47);
+	float sum_130 = sum_114 + (v_31 * v_48);
+	float sum_131 = sum_115 + (v_36 * v_45);
+	float sum_132 = sum_116 + (v_36 * v_46);
+	float sum_133 = sum_117 + (v_36 * v_47);
+	float sum_134 = sum_118 + (v_36 * v_48);
+	int rangeint_iter_10 = rangeint_iter_1 + 2;
+	// main.go:29
+	float4 v_49 = *(global const float4*)(b_data_1 + (v_5 + (v_17 * rangeint_iter_10)));
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	// main.go:36
+	float sum_135 = sum_119 + (v_22 * v_50);
+	float sum_136 = sum_120 + (v_22 * v_51);
+	float sum_137 = sum_121 + (v_22 * v_52);
+	float sum_138 = sum_122 + (v_22 * v_53);
+	float sum_139 = sum_123 + (v_27 * v_50);
+	float sum_140 = sum_124 + (v_27 * v_51);
+	float sum_141 = sum_125 + (v_27 * v_52);
+	float sum_142 = sum_126 + (v_27 * v_53);
+	float sum_143 = sum_127 + (v_32 * v_50);
+	float sum_144 = sum_128 + (v_32 * v_51);
+	float sum_145 = sum_129 + (v_32 * v_52);
+	float sum_146 = sum_130 + (v_32 * v_53);
+	float sum_147 = sum_131 + (v_37 * v_50);
+	float sum_148 = sum_132 + (v_37 * v_51);
+	float sum_149 = sum_133 + (v_37 * v_52);
+	float sum_150 = sum_134 + (v_37 * v_53);
+	int rangeint_iter_11 = rangeint_iter_1 + 3;
+	// main.go:29
+	float4 v_54 = *(global const float4*)(b_data_1 + (v_5 + (v_17 * rangeint_iter_11)));
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	// main.go:36
+	float v_59 = sum_135 + (v_23 * v_55);
+	float v_60 = sum_136 + (v_23 * v_56);
+	float v_61 = sum_137 + (v_23 * v_57);
+	float v_62 = sum_138 + (v_23 * v_58);
+	float v_63 = sum_139 + (v_28 * v_55);
+	float v_64 = sum_140 + (v_28 * v_56);
+	float v_65 = sum_141 + (v_28 * v_57);
+	float v_66 = sum_142 + (v_28 * v_58);
+	float v_67 = sum_143 + (v_33 * v_55);
+	float v_68 = sum_144 + (v_33 * v_56);
+	float v_69 = sum_145 + (v_33 * v_57);
+	float v_70 = sum_146 + (v_33 * v_58);
+	float v_71 = sum_147 + (v_38 * v_55);
+	float v_72 = sum_148 + (v_38 * v_56);
+	float v_73 = sum_149 + (v_38 * v_57);
+	float v_74 = sum_150 + (v_38 * v_58);
+	int v_75 = rangeint_iter_1 + 4;
+	sum_1 = v_59;
+	sum_2 = v_60;
+	sum_3 = v_61;
+	sum_4 = v_62;
+	sum_5 = v_63;
+	sum_6 = v_64;
+	sum_7 = v_65;
+	sum_8 = v_66;
+	sum_9 = v_67;
+	sum_10 = v_68;
+	sum_11 = v_69;
+	sum_12 = v_70;
+	sum_13 = v_71;
+	sum_14 = v_72;
+	sum_15 = v_73;
+	sum_16 = v_74;
+	rangeint_iter_1 = v_75;
+	goto b4;
+b6:;
+	// main.go:29
+	float v_76 = *(a_data_1 + (v_13 + rangeint_iter_2));
+	float v_77 = *(a_data_1 + (v_14 + rangeint_iter_2));
+	float v_78 = *(a_data_1 + (v_15 + rangeint_iter_2));
+	float v_79 = *(a_data_1 + (v_16 + rangeint_iter_2));
+	float4 v_80 = *(global const float4*)(b_data_1 + (v_5 + (v_17 * rangeint_iter_2)));
+	float v_81 = v_80.s0;
+	float v_82 = v_80.s1;
+	float v_83 = v_80.s2;
+	float v_84 = v_80.s3;
+	// main.go:36
+	float v_85 = sum_17 + (v_76 * v_81);
+	float v_86 = sum_18 + (v_76 * v_82);
+	float v_87 = sum_19 + (v_76 * v_83);
+	float v_88 = sum_20 + (v_76 * v_84);
+	float v_89 = sum_21 + (v_77 * v_81);
+	float v_90 = sum_22 + (v_77 * v_82);
+	float v_91 = sum_23 + (v_77 * v_83);
+	float v_92 = sum_24 + (v_77 * v_84);
+	float v_93 = sum_25 + (v_78 * v_81);
+	float v_94 = sum_26 + (v_78 * v_82);
+	float v_95 = sum_27 + (v_78 * v_83);
+	float v_96 = sum_28 + (v_78 * v_84);
+	float v_97 = sum_29 + (v_79 * v_81);
+	float v_98 = sum_30 + (v_79 * v_82);
+	float v_99 = sum_31 + (v_79 * v_83);
+	float v_100 = sum_32 + (v_79 * v_84);
+	int v_101 = rangeint_iter_2 + 1;
+	if (v_101 < v_12) { sum_17 = v_85; sum_18 = v_86; sum_19 = v_87; sum_20 = v_88; sum_21 = v_89; sum_22 = v_90; sum_23 = v_91; sum_24 = v_92; sum_25 = v_93; sum_26 = v_94; sum_27 = v_95; sum_28 = v_96; sum_29 = v_97; sum_30 = v_98; sum_31 = v_99; sum_32 = v_100; rangeint_iter_2 = v_101; goto b6; }
+	sum_33 = v_85;
+	sum_34 = v_86;
+	sum_35 = v_87;
+	sum_36 = v_88;
+	sum_37 = v_89;
+	sum_38 = v_90;
+	sum_39 = v_91;
+	sum_40 = v_92;
+	sum_41 = v_93;
+	sum_42 = v_94;
+	sum_43 = v_95;
+	sum_44 = v_96;
+	sum_45 = v_97;
+	sum_46 = v_98;
+	sum_47 = v_99;
+	sum_48 = v_100;
+b7:;
 	// main.go:38
-	*(c_data_1 + ((((int)c_cols_1) * v_41) + v_40)) = sum_34;
-b10:;
-	int v_48 = (int)((uint)v_1 + (uint)1);
-	if (v_48 < 16) { v_1 = v_48; goto b5; }
+	int v_102 = (int)c_cols_1;
+	*(global float4*)(c_data_1 + (v_5 + (v_6 * v_102))) = (float4)(sum_33, sum_34, sum_35, sum_36);
+	*(global float4*)(c_data_1 + (v_5 + (v_7 * v_102))) = (float4)(sum_37, sum_38, sum_39, sum_40);
+	*(global float4*)(c_data_1 + (v_5 + (v_8 * v_102))) = (float4)(sum_41, sum_42, sum_43, sum_44);
+	*(global float4*)(c_data_1 + (v_5 + (v_9 * v_102))) = (float4)(sum_45, sum_46, sum_47, sum_48);
+	goto done;
+b8:;
+	int v_103 = (int)((uint)v_5 + (uint)(v_1 % 4));
+	int v_104 = (int)((uint)v_6 + (uint)(v_1 / 4));
+	if (!((v_103 < v_10) & (v_104 < v_11))) goto b15;
+	// main.go:35
+	if (!(0L < a_cols_1)) { sum_51 = 0.0f; goto b14; }
+	// main.go:29
+	int v_105 = (int)a_cols_1;
+	int v_106 = v_105 * v_104;
+	int v_107 = (int)b_cols_1;
+	// main.go:35
+	int v_108 = (int)((uint)(max((int)v_105, (int)(-2147483644))) + (uint)(-4));
+	sum_49 = 0.0f;
+	rangeint_iter_3 = 0;
+b11:;
+	if (!(rangeint_iter_3 < v_108)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b13; }
+	// main.go:29
+	float4 v_109 = *(global const float4*)(a_data_1 + (v_106 + rangeint_iter_3));
+	float v_110 = *(b_data_1 + ((v_107 * rangeint_iter_3) + v_103));
+	// main.go:36
+	float sum_151 = sum_49 + (v_109.s0 * v_110);
+	int rangeint_iter_12 = rangeint_iter_3 + 1;
+	// main.go:29
+	float v_111 = *(b_data_1 + ((v_107 * rangeint_iter_12) + v_103));
+	// main.go:36
+	float sum_152 = sum_151 + (v_109.s1 * v_111);
+	int rangeint_iter_13 = rangeint_iter_3 + 2;
+	// main.go:29
+	float v_112 = *(b_data_1 + ((v_107 * rangeint_iter_13) + v_103));
+	// main.go:36
+	float sum_153 = sum_152 + (v_109.s2 * v_112);
+	int rangeint_iter_14 = rangeint_iter_3 + 3;
+	// main.go:29
+	float v_113 = *(b_data_1 + ((v_107 * rangeint_iter_14) + v_103));
+	// main.go:36
+	float v_114 = sum_153 + (v_109.s3 * v_113);
+	int v_115 = rangeint_iter_3 + 4;
+	sum_49 = v_114;
+	rangeint_iter_3 = v_115;
+	goto b11;
+b13:;
+	// main.go:29
+	float v_116 = *(a_data_1 + (v_106 + rangeint_iter_4));
+	float v_117 = *(b_data_1 + ((rangeint_iter_4 * v_107) + v_103));
+	// main.go:36
+	float v_118 = sum_50 + (v_116 * v_117);
+	int v_119 = rangeint_iter_4 + 1;
+	if (v_119 < v_105) { sum_50 = v_118; rangeint_iter_4 = v_119; goto b13; }
+	sum_51 = v_118;
+b14:;
+	// main.go:38
+	*(c_data_1 + ((((int)c_cols_1) * v_104) + v_103)) = sum_51;
+b15:;
+	int v_120 = (int)((uint)v_1 + (uint)1);
+	if (v_120 < 16) { v_1 = v_120; goto b8; }
+	goto done;
+b17:;
+	int v_121 = item_x & (-4);
+	int v_122 = item_y & (-4);
+	int v_123 = v_122 + 1;
+	int v_124 = v_122 + 2;
+	int v_125 = v_122 + 3;
+	int v_126 = (int)size_x;
+	int v_127 = (int)size_y;
+	if (!(((v_121 + 3) < v_126) & (v_125 < v_127))) { v_2 = 0; goto b24; }
+	// main.go:35
+	if (!(0L < a_cols_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b23; }
+	// main.go:29
+	int v_128 = (int)a_cols_1;
+	int v_129 = v_122 * v_128;
+	int v_130 = v_123 * v_128;
+	int v_131 = v_124 * v_128;
+	int v_132 = v_125 * v_128;
+	int v_133 = (int)b_cols_1;
+	// main.go:35
+	int v_134 = (int)((uint)(max((int)v_128, (int)(-2147483644))) + (uint)(-4));
+	sum_52 = 0.0f;
+	sum_53 = 0.0f;
+	sum_54 = 0.0f;
+	sum_55 = 0.0f;
+	sum_56 = 0.0f;
+	sum_57 = 0.0f;
+	sum_58 = 0.0f;
+	sum_59 = 0.0f;
+	sum_60 = 0.0f;
+	sum_61 = 0.0f;
+	sum_62 = 0.0f;
+	sum_63 = 0.0f;
+	sum_64 = 0.0f;
+	sum_65 = 0.0f;
+	sum_66 = 0.0f;
+	sum_67 = 0.0f;
+	rangeint_iter_5 = 0;
+b20:;
+	if (!(rangeint_iter_5 < v_134)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b22; }
+	// main.go:29
+	int v_135 = v_129 + rangeint_iter_5;
+	int v_136 = v_130 + rangeint_iter_5;
+	int v_137 = v_131 + rangeint_iter_5;
+	int v_138 = v_132 + rangeint_iter_5;
+	float v_139 = *(a_data_1 + v_135);
+	float v_140 = *(a_data_1 + v_136);
+	float v_141 = *(a_data_1 + v_137);
+	float v_142 = *(a_data_1 + v_138);
+	int v_143 = v_121 + (v_133 * rangeint_iter_5);
+	float v_144 = *(b_data_1 + v_143);
+	float v_145 = *(b_data_1 + v_143 + 1);
+	float v_146 = *(b_data_1 + v_143 + 2);
+	float v_147 = *(b_data_1 + v_143 + 3);
+	// main.go:36
+	float sum_154 = sum_52 + (v_139 * v_144);
+	float sum_155 = sum_53 + (v_139 * v_145);
+	float sum_156 = sum_54 + (v_139 * v_146);
+	float sum_157 = sum_55 + (v_139 * v_147);
+	float sum_158 = sum_56 + (v_140 * v_144);
+	float sum_159 = sum_57 + (v_140 * v_145);
+	float sum_160 = sum_58 + (v_140 * v_146);
+	float sum_161 = sum_59 + (v_140 * v_147);
+	float sum_162 = sum_60 + (v_141 * v_144);
+	float sum_163 = sum_61 + (v_141 * v_145);
+	float sum_164 = sum_62 + (v_141 * v_146);
+	float sum_165 = sum_63 + (v_141 * v_147);
+	float sum_166 = sum_64 + (v_142 * v_144);
+	float sum_167 = sum_65 + (v_142 * v_145);
+	float sum_168 = sum_66 + (v_142 * v_146);
+	float sum_169 = sum_67 + (v_142 * v_147);
+	int rangeint_iter_15 = rangeint_iter_5 + 1;
+	// main.go:29
+	float v_148 = *(a_data_1 + v_135 + 1);
+	float v_149 = *(a_data_1 + v_136 + 1);
+	float v_150 = *(a_data_1 + v_137 + 1);
+	float v_151 = *(a_data_1 + v_138 + 1);
+	int v_152 = v_121 + (v_133 * rangeint_iter_15);
+	float v_153 = *(b_data_1 + v_152);
+	float v_154 = *(b_data_1 + v_152 + 1);
+	float v_155 = *(b_data_1 + v_152 + 2);
+	float v_156 = *(b_data_1 + v_152 + 3);
+	// main.go:36
+	float sum_170 = sum_154 + (v_148 * v_153);
+	float sum_171 = sum_155 + (v_148 * v_154);
+	float sum_172 = sum_156 + (v_148 * v_155);
+	float sum_173 = sum_157 + (v_148 * v_156);
+	float sum_174 = sum_158 + (v_149 * v_153);
+	float sum_175 = sum_159 + (v_149 * v_154);
+	float sum_176 = sum_160 + (v_149 * v_155);
+	float sum_177 = sum_161 + (v_149 * v_156);
+	float sum_178 = sum_162 + (v_150 * v_153);
+	float sum_179 = sum_163 + (v_150 * v_154);
+	float sum_180 = sum_164 + (v_150 * v_155);
+	float sum_181 = sum_165 + (v_150 * v_156);
+	float sum_182 = sum_166 + (v_151 * v_153);
+	float sum_183 = sum_167 + (v_151 * v_154);
+	float sum_184 = sum_168 + (v_151 * v_155);
+	float sum_185 = sum_169 + (v_151 * v_156);
+	int rangeint_iter_16 = rangeint_iter_5 + 2;
+	// main.go:29
+	float v_157 = *(a_data_1 + v_135 + 2);
+	float v_158 = *(a_data_1 + v_136 + 2);
+	float v_159 = *(a_data_1 + v_137 + 2);
+	float v_160 = *(a_data_1 + v_138 + 2);
+	int v_161 = v_121 + (v_133 * rangeint_iter_16);
+	float v_162 = *(b_data_1 + v_161);
+	float v_163 = *(b_data_1 + v_161 + 1);
+	float v_164 = *(b_data_1 + v_161 + 2);
+	float v_165 = *(b_data_1 + v_161 + 3);
+	// main.go:36
+	float sum_186 = sum_170 + (v_157 * v_162);
+	float sum_187 = sum_171 + (v_157 * v_163);
+	float sum_188 = sum_172 + (v_157 * v_164);
+	float sum_189 = sum_173 + (v_157 * v_165);
+	float sum_190 = sum_174 + (v_158 * v_162);
+	float sum_191 = sum_175 + (v_158 * v_163);
+	float sum_192 = sum_176 + (v_158 * v_164);
+	float sum_193 = sum_177 + (v_158 * v_165);
+	float sum_194 = sum_178 + (v_159 * v_162);
+	float sum_195 = sum_179 + (v_159 * v_163);
+	float sum_196 = sum_180 + (v_159 * v_164);
+	float sum_197 = sum_181 + (v_159 * v_165);
+	float sum_198 = sum_182 + (v_160 * v_162);
+	float sum_199 = sum_183 + (v_160 * v_163);
+	float sum_200 = sum_184 + (v_160 * v_164);
+	float sum_201 = sum_185 + (v_160 * v_165);
+	int rangeint_iter_17 = rangeint_iter_5 + 3;
+	// main.go:29
+	float v_166 = *(a_data_1 + v_135 + 3);
+	float v_167 = *(a_data_1 + v_136 + 3);
+	float v_168 = *(a_data_1 + v_137 + 3);
+	float v_169 = *(a_data_1 + v_138 + 3);
+	int v_170 = v_121 + (v_133 * rangeint_iter_17);
+	float v_171 = *(b_data_1 + v_170);
+	float v_172 = *(b_data_1 + v_170 + 1);
+	float v_173 = *(b_data_1 + v_170 + 2);
+	float v_174 = *(b_data_1 + v_170 + 3);
+	// main.go:36
+	float v_175 = sum_186 + (v_166 * v_171);
+	float v_176 = sum_187 + (v_166 * v_172);
+	float v_177 = sum_188 + (v_166 * v_173);
+	float v_178 = sum_189 + (v_166 * v_174);
+	float v_179 = sum_190 + (v_167 * v_171);
+	float v_180 = sum_191 + (v_167 * v_172);
+	float v_181 = sum_192 + (v_167 * v_173);
+	float v_182 = sum_193 + (v_167 * v_174);
+	float v_183 = sum_194 + (v_168 * v_171);
+	float v_184 = sum_195 + (v_168 * v_172);
+	float v_185 = sum_196 + (v_168 * v_173);
+	float v_186 = sum_197 + (v_168 * v_174);
+	float v_187 = sum_198 + (v_169 * v_171);
+	float v_188 = sum_199 + (v_169 * v_172);
+	float v_189 = sum_200 + (v_169 * v_173);
+	float v_190 = sum_201 + (v_169 * v_174);
+	int v_191 = rangeint_iter_5 + 4;
+	sum_52 = v_175;
+	sum_53 = v_176;
+	sum_54 = v_177;
+	sum_55 = v_178;
+	sum_56 = v_179;
+	sum_57 = v_180;
+	sum_58 = v_181;
+	sum_59 = v_182;
+	sum_60 = v_183;
+	sum_61 = v_184;
+	sum_62 = v_185;
+	sum_63 = v_186;
+	sum_64 = v_187;
+	sum_65 = v_188;
+	sum_66 = v_189;
+	sum_67 = v_190;
+	rangeint_iter_5 = v_191;
+	goto b20;
+b22:;
+	// main.go:29
+	float v_192 = *(a_data_1 + (v_129 + rangeint_iter_6));
+	float v_193 = *(a_data_1 + (v_130 + rangeint_iter_6));
+	float v_194 = *(a_data_1 + (v_131 + rangeint_iter_6));
+	float v_195 = *(a_data_1 + (v_132 + rangeint_iter_6));
+	int v_196 = v_121 + (v_133 * rangeint_iter_6);
+	float v_197 = *(b_data_1 + v_196);
+	float v_198 = *(b_data_1 + v_196 + 1);
+	float v_199 = *(b_data_1 + v_196 + 2);
+	float v_200 = *(b_data_1 + v_196 + 3);
+	// main.go:36
+	float v_201 = sum_68 + (v_192 * v_197);
+	float v_202 = sum_69 + (v_192 * v_198);
+	float v_203 = sum_70 + (v_192 * v_199);
+	float v_204 = sum_71 + (v_192 * v_200);
+	float v_205 = sum_72 + (v_193 * v_197);
+	float v_206 = sum_73 + (v_193 * v_198);
+	float v_207 = sum_74 + (v_193 * v_199);
+	float v_208 = sum_75 + (v_193 * v_200);
+	float v_209 = sum_76 + (v_194 * v_197);
+	float v_210 = sum_77 + (v_194 * v_198);
+	float v_211 = sum_78 + (v_194 * v_199);
+	float v_212 = sum_79 + (v_194 * v_200);
+	float v_213 = sum_80 + (v_195 * v_197);
+	float v_214 = sum_81 + (v_195 * v_198);
+	float v_215 = sum_82 + (v_195 * v_199);
+	float v_216 = sum_83 + (v_195 * v_200);
+	int v_217 = rangeint_iter_6 + 1;
+	if (v_217 < v_128) { sum_68 = v_201; sum_69 = v_202; sum_70 = v_203; sum_71 = v_204; sum_72 = v_205; sum_73 = v_206; sum_74 = v_207; sum_75 = v_208; sum_76 = v_209; sum_77 = v_210; sum_78 = v_211; sum_79 = v_212; sum_80 = v_213; sum_81 = v_214; sum_82 = v_215; sum_83 = v_216; rangeint_iter_6 = v_217; goto b22; }
+	sum_84 = v_201;
+	sum_85 = v_202;
+	sum_86 = v_203;
+	sum_87 = v_204;
+	sum_88 = v_205;
+	sum_89 = v_206;
+	sum_90 = v_207;
+	sum_91 = v_208;
+	sum_92 = v_209;
+	sum_93 = v_210;
+	sum_94 = v_211;
+	sum_95 = v_212;
+	sum_96 = v_213;
+	sum_97 = v_214;
+	sum_98 = v_215;
+	sum_99 = v_216;
+b23:;
+	// main.go:38
+	int v_218 = (int)c_cols_1;
+	int v_219 = v_121 + (v_122 * v_218);
+	int v_220 = v_121 + (v_123 * v_218);
+	int v_221 = v_121 + (v_124 * v_218);
+	int v_222 = v_121 + (v_125 * v_218);
+	*(c_data_1 + v_219) = sum_84;
+	*(c_data_1 + v_219 + 1) = sum_85;
+	*(c_data_1 + v_219 + 2) = sum_86;
+	*(c_data_1 + v_219 + 3) = sum_87;
+	*(c_data_1 + v_220) = sum_88;
+	*(c_data_1 + v_220 + 1) = sum_89;
+	*(c_data_1 + v_220 + 2) = sum_90;
+	*(c_data_1 + v_220 + 3) = sum_91;
+	*(c_data_1 + v_221) = sum_92;
+	*(c_data_1 + v_221 + 1) = sum_93;
+	*(c_data_1 + v_221 + 2) = sum_94;
+	*(c_data_1 + v_221 + 3) = sum_95;
+	*(c_data_1 + v_222) = sum_96;
+	*(c_data_1 + v_222 + 1) = sum_97;
+	*(c_data_1 + v_222 + 2) = sum_98;
+	*(c_data_1 + v_222 + 3) = sum_99;
+	goto done;
+b24:;
+	int v_223 = (int)((uint)v_121 + (uint)(v_2 % 4));
+	int v_224 = (int)((uint)v_122 + (uint)(v_2 / 4));
+	if (!((v_223 < v_126) & (v_224 < v_127))) goto b31;
+	// main.go:35
+	if (!(0L < a_cols_1)) { sum_102 = 0.0f; goto b30; }
+	// main.go:29
+	int v_225 = (int)a_cols_1;
+	int v_226 = v_224 * v_225;
+	int v_227 = (int)b_cols_1;
+	// main.go:35
+	int v_228 = (int)((uint)(max((int)v_225, (int)(-2147483644))) + (uint)(-4));
+	sum_100 = 0.0f;
+	rangeint_iter_7 = 0;
+b27:;
+	if (!(rangeint_iter_7 < v_228)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b29; }
+	// main.go:29
+	int v_229 = v_226 + rangeint_iter_7;
+	float v_230 = *(a_data_1 + v_229);
+	float v_231 = *(b_data_1 + (v_223 + (v_227 * rangeint_iter_7)));
+	// main.go:36
+	float sum_202 = sum_100 + (v_230 * v_231);
+	int rangeint_iter_18 = rangeint_iter_7 + 1;
+	// main.go:29
+	float v_232 = *(a_data_1 + v_229 + 1);
+	float v_233 = *(b_data_1 + (v_223 + (v_227 * rangeint_iter_18)));
+	// main.go:36
+	float sum_203 = sum_202 + (v_232 * v_233);
+	int rangeint_iter_19 = rangeint_iter_7 + 2;
+	// main.go:29
+	float v_234 = *(a_data_1 + v_229 + 2);
+	float v_235 = *(b_data_1 + (v_223 + (v_227 * rangeint_iter_19)));
+	// main.go:36
+	float sum_204 = sum_203 + (v_234 * v_235);
+	int rangeint_iter_20 = rangeint_iter_7 + 3;
+	// main.go:29
+	float v_236 = *(a_data_1 + v_229 + 3);
+	float v_237 = *(b_data_1 + (v_223 + (v_227 * rangeint_iter_20)));
+	// main.go:36
+	float v_238 = sum_204 + (v_236 * v_237);
+	int v_239 = rangeint_iter_7 + 4;
+	sum_100 = v_238;
+	rangeint_iter_7 = v_239;
+	goto b27;
+b29:;
+	// main.go:29
+	float v_240 = *(a_data_1 + (v_226 + rangeint_iter_8));
+	float v_241 = *(b_data_1 + (v_223 + (v_227 * rangeint_iter_8)));
+	// main.go:36
+	float v_242 = sum_101 + (v_240 * v_241);
+	int v_243 = rangeint_iter_8 + 1;
+	if (v_243 < v_225) { sum_101 = v_242; rangeint_iter_8 = v_243; goto b29; }
+	sum_102 = v_242;
+b30:;
+	// main.go:38
+	*(c_data_1 + (v_223 + (v_224 * ((int)c_cols_1)))) = sum_102;
+b31:;
+	int v_244 = (int)((uint)v_2 + (uint)1);
+	if (v_244 < 16) { v_2 = v_244; goto b24; }
 done:;
 }
 
@@ -210,53 +742,144 @@ done:;
 // The fast variant of multiply.
 kernel void k_multiply_fast(
 	long a_cols_1,
-	int origin_y,
-	global const uchar* a_data_1buffer,
+	global const uchar* restrict a_data_1buffer,
 	ulong a_data_1offset,
-	global const uchar* b_data_1buffer,
-	ulong b_data_1offset,
+	int origin_y,
 	long b_cols_1,
+	global const uchar* restrict b_data_1buffer,
+	ulong b_data_1offset,
 	int origin_x,
-	global uchar* c_data_1buffer,
+	global uchar* restrict c_data_1buffer,
 	ulong c_data_1offset,
 	long c_cols_1,
 	long size_x,
 	long size_y)
 {
-	const int threads_y = get_local_size(1);
+	global const float* a_data_1 = (global const float*)(a_data_1buffer + a_data_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	global const float* a_data_1 = (global const float*)(a_data_1buffer + a_data_1offset);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const float* b_data_1 = (global const float*)(b_data_1buffer + b_data_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global float* c_data_1 = (global float*)(c_data_1buffer + c_data_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float sum_1;
 	int rangeint_iter_1;
 	float sum_2;
+	int rangeint_iter_2;
+	float sum_3;
+	float sum_4;
+	int rangeint_iter_3;
+	float sum_5;
+	int rangeint_iter_4;
+	float sum_6;
+	if (!(((((ulong)a_cols_1) & 3UL) | ((((ulong)a_data_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
 	// main.go:35
-	if (!(0L < a_cols_1)) { sum_2 = 0.0f; goto b3; }
+	if (!(0L < a_cols_1)) { sum_3 = 0.0f; goto b6; }
 	// main.go:29
 	int v_1 = (int)a_cols_1;
 	int v_2 = v_1 * item_y;
+	int v_3 = (int)b_cols_1;
+	// main.go:35
+	int v_4 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	rangeint_iter_1 = 0;
-b2:;
-	float v_3 = *(a_data_1 + (v_2 + rangeint_iter_1));
-	float v_4 = *(b_data_1 + ((rangeint_iter_1 * ((int)b_cols_1)) + item_x));
-	// main.go:36
-	float v_5 = sum_1 + (v_3 * v_4);
-	int v_6 = rangeint_iter_1 + 1;
-	if (v_6 < v_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b2; }
-	sum_2 = v_5;
 b3:;
+	if (!(rangeint_iter_1 < v_4)) { sum_2 = sum_1; rangeint_iter_2 = rangeint_iter_1; goto b5; }
+	// main.go:29
+	float4 v_5 = *(global const float4*)(a_data_1 + (v_2 + rangeint_iter_1));
+	float v_6 = *(b_data_1 + (item_x + (v_3 * rangeint_iter_1)));
+	// main.go:36
+	float sum_7 = sum_1 + (v_5.s0 * v_6);
+	int rangeint_iter_5 = rangeint_iter_1 + 1;
+	// main.go:29
+	float v_7 = *(b_data_1 + (item_x + (v_3 * rangeint_iter_5)));
+	// main.go:36
+	float sum_8 = sum_7 + (v_5.s1 * v_7);
+	int rangeint_iter_6 = rangeint_iter_1 + 2;
+	// main.go:29
+	float v_8 = *(b_data_1 + (item_x + (v_3 * rangeint_iter_6)));
+	// main.go:36
+	float sum_9 = sum_8 + (v_5.s2 * v_8);
+	int rangeint_iter_7 = rangeint_iter_1 + 3;
+	// main.go:29
+	float v_9 = *(b_data_1 + (item_x + (v_3 * rangeint_iter_7)));
+	// main.go:36
+	float v_10 = sum_9 + (v_5.s3 * v_9);
+	int v_11 = rangeint_iter_1 + 4;
+	sum_1 = v_10;
+	rangeint_iter_1 = v_11;
+	goto b3;
+b5:;
+	// main.go:29
+	float v_12 = *(a_data_1 + (v_2 + rangeint_iter_2));
+	float v_13 = *(b_data_1 + ((rangeint_iter_2 * v_3) + item_x));
+	// main.go:36
+	float v_14 = sum_2 + (v_12 * v_13);
+	int v_15 = rangeint_iter_2 + 1;
+	if (v_15 < v_1) { sum_2 = v_14; rangeint_iter_2 = v_15; goto b5; }
+	sum_3 = v_14;
+b6:;
 	// main.go:38
-	*(c_data_1 + ((((int)c_cols_1) * item_y) + item_x)) = sum_2;
+	*(c_data_1 + ((((int)c_cols_1) * item_y) + item_x)) = sum_3;
+	goto done;
+b7:;
+	// main.go:35
+	if (!(0L < a_cols_1)) { sum_6 = 0.0f; goto b12; }
+	// main.go:29
+	int v_16 = (int)a_cols_1;
+	int v_17 = item_y * v_16;
+	int v_18 = (int)b_cols_1;
+	// main.go:35
+	int v_19 = (int)((uint)(max((int)v_16, (int)(-2147483644))) + (uint)(-4));
+	sum_4 = 0.0f;
+	rangeint_iter_3 = 0;
+b9:;
+	if (!(rangeint_iter_3 < v_19)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
+	// main.go:29
+	int v_20 = v_17 + rangeint_iter_3;
+	float v_21 = *(a_data_1 + v_20);
+	float v_22 = *(b_data_1 + (item_x + (v_18 * rangeint_iter_3)));
+	// main.go:36
+	float sum_10 = sum_4 + (v_21 * v_22);
+	int rangeint_iter_8 = rangeint_iter_3 + 1;
+	// main.go:29
+	float v_23 = *(a_data_1 + v_20 + 1);
+	float v_24 = *(b_data_1 + (item_x + (v_18 * rangeint_iter_8)));
+	// main.go:36
+	float sum_11 = sum_10 + (v_23 * v_24);
+	int rangeint_iter_9 = rangeint_iter_3 + 2;
+	// main.go:29
+	float v_25 = *(a_data_1 + v_20 + 2);
+	float v_26 = *(b_data_1 + (item_x + (v_18 * rangeint_iter_9)));
+	// main.go:36
+	float sum_12 = sum_11 + (v_25 * v_26);
+	int rangeint_iter_10 = rangeint_iter_3 + 3;
+	// main.go:29
+	float v_27 = *(a_data_1 + v_20 + 3);
+	float v_28 = *(b_data_1 + (item_x + (v_18 * rangeint_iter_10)));
+	// main.go:36
+	float v_29 = sum_12 + (v_27 * v_28);
+	int v_30 = rangeint_iter_3 + 4;
+	sum_4 = v_29;
+	rangeint_iter_3 = v_30;
+	goto b9;
+b11:;
+	// main.go:29
+	float v_31 = *(a_data_1 + (v_17 + rangeint_iter_4));
+	float v_32 = *(b_data_1 + (item_x + (v_18 * rangeint_iter_4)));
+	// main.go:36
+	float v_33 = sum_5 + (v_31 * v_32);
+	int v_34 = rangeint_iter_4 + 1;
+	if (v_34 < v_16) { sum_5 = v_33; rangeint_iter_4 = v_34; goto b11; }
+	sum_6 = v_33;
+b12:;
+	// main.go:38
+	*(c_data_1 + (item_x + (item_y * ((int)c_cols_1)))) = sum_6;
+done:;
 }
 
 //gokernel:code go_claim
@@ -294,15 +917,13 @@ kernel void k_multiply_general(
 	long size_x,
 	long size_y)
 {
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	global const float* a_data_1 = (global const float*)(a_data_1buffer + a_data_1offset);
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* b_data_1 = (global const float*)(b_data_1buffer + b_data_1offset);
 	global float* c_data_1 = (global float*)(c_data_1buffer + c_data_1offset);
 	uint fault_site = 0;

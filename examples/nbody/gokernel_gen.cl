@@ -2,7 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_move_fused
 #pragma OPENCL FP_CONTRACT ON
@@ -13,338 +13,544 @@ kernel void k_move_fused(
 	ulong bodies_1offset,
 	global uchar* restrict next_1buffer,
 	ulong next_1offset,
-	long size_x,
 	int origin_x,
+	long size_x,
 	long len_bodies_1)
 {
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 2 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	float ax_1;
 	float ax_2;
-	float ax_3;
-	float ax_4;
 	float ay_1;
 	float ay_2;
+	int rangeindex_1;
+	float ax_3;
+	float ax_4;
 	float ay_3;
 	float ay_4;
-	int rangeindex_1;
+	int rangeindex_2;
 	int v_1;
 	float ax_5;
 	float ay_5;
-	int rangeindex_2;
+	int rangeindex_3;
 	float ax_6;
+	float ay_6;
+	int rangeindex_4;
 	float ax_7;
 	float ax_8;
-	float ax_9;
-	float ay_6;
 	float ay_7;
 	float ay_8;
-	float ay_9;
-	int rangeindex_3;
-	int v_2;
+	int rangeindex_5;
+	float ax_9;
 	float ax_10;
+	float ay_9;
 	float ay_10;
-	int rangeindex_4;
-	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b13;
-	int v_3 = (int)size_x;
-	if (!(item_x3 < v_3)) { v_1 = 0; goto b6; }
+	int rangeindex_6;
+	int v_2;
+	float ax_11;
+	float ay_11;
+	int rangeindex_7;
+	float ax_12;
+	float ay_12;
+	int rangeindex_8;
+	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b17;
+	int v_3 = item_x & (-2);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b8; }
 	// main.go:40
-	float4 v_4 = *(global const float4*)(bodies_1 + (long)item_x * 4);
-	float b_1 = v_4.s0;
-	float b_2 = v_4.s1;
-	float b_3 = v_4.s2;
-	float b_4 = v_4.s3;
-	float4 v_5 = *(global const float4*)(bodies_1 + (long)item_x1 * 4);
-	float b_5 = v_5.s0;
-	float b_6 = v_5.s1;
-	float b_7 = v_5.s2;
-	float b_8 = v_5.s3;
-	float4 v_6 = *(global const float4*)(bodies_1 + (long)item_x2 * 4);
-	float b_9 = v_6.s0;
-	float b_10 = v_6.s1;
-	float b_11 = v_6.s2;
-	float b_12 = v_6.s3;
-	float4 v_7 = *(global const float4*)(bodies_1 + (long)item_x3 * 4);
-	float b_13 = v_7.s0;
-	float b_14 = v_7.s1;
-	float b_15 = v_7.s2;
-	float b_16 = v_7.s3;
+	float4 v_5 = *(global const float4*)(bodies_1 + (long)v_3 * 4);
+	float b_1 = v_5.s0;
+	float b_2 = v_5.s1;
+	float b_3 = v_5.s2;
+	float b_4 = v_5.s3;
+	float4 v_6 = *(global const float4*)(bodies_1 + (long)v_3 * 4 + 4);
+	float b_5 = v_6.s0;
+	float b_6 = v_6.s1;
+	float b_7 = v_6.s2;
+	float b_8 = v_6.s3;
+	// main.go:26
+	int v_7 = (int)len_bodies_1;
+	int v_8 = (int)((uint)(max((int)v_7, (int)(-2147483644))) + (uint)(-4));
 	ax_1 = 0.0f;
 	ax_2 = 0.0f;
-	ax_3 = 0.0f;
-	ax_4 = 0.0f;
 	ay_1 = 0.0f;
 	ay_2 = 0.0f;
-	ay_3 = 0.0f;
-	ay_4 = 0.0f;
 	rangeindex_1 = -1;
 b3:;
-	// main.go:26
-	int v_8 = rangeindex_1 + 1;
-	if (!(v_8 < ((int)len_bodies_1))) goto b5;
+	if (!(rangeindex_1 < v_8)) { ax_3 = ax_1; ax_4 = ax_2; ay_3 = ay_1; ay_4 = ay_2; rangeindex_2 = rangeindex_1; goto b5; }
 	// main.go:29
 	float v_9 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
 	float v_10 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
 	// main.go:30
 	float v_11 = v_9 - b_1;
 	float v_12 = v_9 - b_5;
-	float v_13 = v_9 - b_9;
-	float v_14 = v_9 - b_13;
-	float v_15 = v_10 - b_2;
-	float v_16 = v_10 - b_6;
-	float v_17 = v_10 - b_10;
-	float v_18 = v_10 - b_14;
+	float v_13 = v_10 - b_2;
+	float v_14 = v_10 - b_6;
 	// main.go:31
-	float v_19 = ((v_11 * v_11) + (v_15 * v_15)) + 0.002f;
-	float v_20 = ((v_12 * v_12) + (v_16 * v_16)) + 0.002f;
-	float v_21 = ((v_13 * v_13) + (v_17 * v_17)) + 0.002f;
-	float v_22 = ((v_14 * v_14) + (v_18 * v_18)) + 0.002f;
-	float v_23 = (float)((sizeof(v_19) == 4 ? native_rsqrt((float)v_19) : rsqrt(v_19)));
-	float v_24 = (float)((sizeof(v_20) == 4 ? native_rsqrt((float)v_20) : rsqrt(v_20)));
-	float v_25 = (float)((sizeof(v_21) == 4 ? native_rsqrt((float)v_21) : rsqrt(v_21)));
-	float v_26 = (float)((sizeof(v_22) == 4 ? native_rsqrt((float)v_22) : rsqrt(v_22)));
+	float v_15 = ((v_11 * v_11) + (v_13 * v_13)) + 0.002f;
+	float v_16 = ((v_12 * v_12) + (v_14 * v_14)) + 0.002f;
+	float v_17 = (float)((sizeof(v_15) == 4 ? native_rsqrt((float)v_15) : rsqrt(v_15)));
+	float v_18 = (float)((sizeof(v_16) == 4 ? native_rsqrt((float)v_16) : rsqrt(v_16)));
 	// main.go:32
-	float v_27 = ax_1 + (((v_11 * v_23) * v_23) * v_23);
-	float v_28 = ax_2 + (((v_12 * v_24) * v_24) * v_24);
-	float v_29 = ax_3 + (((v_13 * v_25) * v_25) * v_25);
-	float v_30 = ax_4 + (((v_14 * v_26) * v_26) * v_26);
-	float v_31 = ay_1 + (((v_15 * v_23) * v_23) * v_23);
-	float v_32 = ay_2 + (((v_16 * v_24) * v_24) * v_24);
-	float v_33 = ay_3 + (((v_17 * v_25) * v_25) * v_25);
-	float v_34 = ay_4 + (((v_18 * v_26) * v_26) * v_26);
-	ax_1 = v_27;
-	ax_2 = v_28;
-	ax_3 = v_29;
-	ax_4 = v_30;
-	ay_1 = v_31;
-	ay_2 = v_32;
-	ay_3 = v_33;
-	ay_4 = v_34;
-	rangeindex_1 = v_8;
+	float ax_13 = ax_1 + (((v_11 * v_17) * v_17) * v_17);
+	float ax_14 = ax_2 + (((v_12 * v_18) * v_18) * v_18);
+	float ay_13 = ay_1 + (((v_13 * v_17) * v_17) * v_17);
+	float ay_14 = ay_2 + (((v_14 * v_18) * v_18) * v_18);
+	// main.go:29
+	float v_19 = *(bodies_1 + (long)rangeindex_1 * 4 + 8);
+	float v_20 = *(bodies_1 + (long)rangeindex_1 * 4 + 9);
+	// main.go:30
+	float v_21 = v_19 - b_1;
+	float v_22 = v_19 - b_5;
+	float v_23 = v_20 - b_2;
+	float v_24 = v_20 - b_6;
+	// main.go:31
+	float v_25 = ((v_21 * v_21) + (v_23 * v_23)) + 0.002f;
+	float v_26 = ((v_22 * v_22) + (v_24 * v_24)) + 0.002f;
+	float v_27 = (float)((sizeof(v_25) == 4 ? native_rsqrt((float)v_25) : rsqrt(v_25)));
+	float v_28 = (float)((sizeof(v_26) == 4 ? native_rsqrt((float)v_26) : rsqrt(v_26)));
+	// main.go:32
+	float ax_15 = ax_13 + (((v_21 * v_27) * v_27) * v_27);
+	float ax_16 = ax_14 + (((v_22 * v_28) * v_28) * v_28);
+	float ay_15 = ay_13 + (((v_23 * v_27) * v_27) * v_27);
+	float ay_16 = ay_14 + (((v_24 * v_28) * v_28) * v_28);
+	// main.go:29
+	float v_29 = *(bodies_1 + (long)rangeindex_1 * 4 + 12);
+	float v_30 = *(bodies_1 + (long)rangeindex_1 * 4 + 13);
+	// main.go:30
+	float v_31 = v_29 - b_1;
+	float v_32 = v_29 - b_5;
+	float v_33 = v_30 - b_2;
+	float v_34 = v_30 - b_6;
+	// main.go:31
+	float v_35 = ((v_31 * v_31) + (v_33 * v_33)) + 0.002f;
+	float v_36 = ((v_32 * v_32) + (v_34 * v_34)) + 0.002f;
+	float v_37 = (float)((sizeof(v_35) == 4 ? native_rsqrt((float)v_35) : rsqrt(v_35)));
+	float v_38 = (float)((sizeof(v_36) == 4 ? native_rsqrt((float)v_36) : rsqrt(v_36)));
+	// main.go:32
+	float ax_17 = ax_15 + (((v_31 * v_37) * v_37) * v_37);
+	float ax_18 = ax_16 + (((v_32 * v_38) * v_38) * v_38);
+	float ay_17 = ay_15 + (((v_33 * v_37) * v_37) * v_37);
+	float ay_18 = ay_16 + (((v_34 * v_38) * v_38) * v_38);
+	// main.go:26
+	int v_39 = rangeindex_1 + 4;
+	// main.go:29
+	float v_40 = *(bodies_1 + (long)rangeindex_1 * 4 + 16);
+	float v_41 = *(bodies_1 + (long)rangeindex_1 * 4 + 17);
+	// main.go:30
+	float v_42 = v_40 - b_1;
+	float v_43 = v_40 - b_5;
+	float v_44 = v_41 - b_2;
+	float v_45 = v_41 - b_6;
+	// main.go:31
+	float v_46 = ((v_42 * v_42) + (v_44 * v_44)) + 0.002f;
+	float v_47 = ((v_43 * v_43) + (v_45 * v_45)) + 0.002f;
+	float v_48 = (float)((sizeof(v_46) == 4 ? native_rsqrt((float)v_46) : rsqrt(v_46)));
+	float v_49 = (float)((sizeof(v_47) == 4 ? native_rsqrt((float)v_47) : rsqrt(v_47)));
+	// main.go:32
+	float v_50 = ax_17 + (((v_42 * v_48) * v_48) * v_48);
+	float v_51 = ax_18 + (((v_43 * v_49) * v_49) * v_49);
+	float v_52 = ay_17 + (((v_44 * v_48) * v_48) * v_48);
+	float v_53 = ay_18 + (((v_45 * v_49) * v_49) * v_49);
+	ax_1 = v_50;
+	ax_2 = v_51;
+	ay_1 = v_52;
+	ay_2 = v_53;
+	rangeindex_1 = v_39;
 	goto b3;
 b5:;
+	// main.go:26
+	int v_54 = rangeindex_2 + 1;
+	if (!(v_54 < v_7)) goto b7;
+	// main.go:29
+	float v_55 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_56 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
+	// main.go:30
+	float v_57 = v_55 - b_1;
+	float v_58 = v_55 - b_5;
+	float v_59 = v_56 - b_2;
+	float v_60 = v_56 - b_6;
+	// main.go:31
+	float v_61 = ((v_57 * v_57) + (v_59 * v_59)) + 0.002f;
+	float v_62 = ((v_58 * v_58) + (v_60 * v_60)) + 0.002f;
+	float v_63 = (float)((sizeof(v_61) == 4 ? native_rsqrt((float)v_61) : rsqrt(v_61)));
+	float v_64 = (float)((sizeof(v_62) == 4 ? native_rsqrt((float)v_62) : rsqrt(v_62)));
+	// main.go:32
+	float v_65 = ax_3 + (((v_57 * v_63) * v_63) * v_63);
+	float v_66 = ax_4 + (((v_58 * v_64) * v_64) * v_64);
+	float v_67 = ay_3 + (((v_59 * v_63) * v_63) * v_63);
+	float v_68 = ay_4 + (((v_60 * v_64) * v_64) * v_64);
+	ax_3 = v_65;
+	ax_4 = v_66;
+	ay_3 = v_67;
+	ay_4 = v_68;
+	rangeindex_2 = v_54;
+	goto b5;
+b7:;
 	// main.go:34
-	float v_35 = (float)len_bodies_1;
-	float v_36 = b_3 + ((ax_1 * 0.004f) / v_35);
-	float v_37 = b_7 + ((ax_2 * 0.004f) / v_35);
-	float v_38 = b_11 + ((ax_3 * 0.004f) / v_35);
-	float v_39 = b_15 + ((ax_4 * 0.004f) / v_35);
-	float v_40 = b_4 + ((ay_1 * 0.004f) / v_35);
-	float v_41 = b_8 + ((ay_2 * 0.004f) / v_35);
-	float v_42 = b_12 + ((ay_3 * 0.004f) / v_35);
-	float v_43 = b_16 + ((ay_4 * 0.004f) / v_35);
+	float v_69 = (float)len_bodies_1;
+	float v_70 = b_3 + ((ax_3 * 0.004f) / v_69);
+	float v_71 = b_7 + ((ax_4 * 0.004f) / v_69);
+	float v_72 = b_4 + ((ay_3 * 0.004f) / v_69);
+	float v_73 = b_8 + ((ay_4 * 0.004f) / v_69);
 	// main.go:40
-	*(next_1 + (long)item_x * 4) = b_1 + (v_36 * 0.004f);
-	*(next_1 + (long)item_x1 * 4) = b_5 + (v_37 * 0.004f);
-	*(next_1 + (long)item_x2 * 4) = b_9 + (v_38 * 0.004f);
-	*(next_1 + (long)item_x3 * 4) = b_13 + (v_39 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 1) = b_2 + (v_40 * 0.004f);
-	*(next_1 + (long)item_x1 * 4 + 1) = b_6 + (v_41 * 0.004f);
-	*(next_1 + (long)item_x2 * 4 + 1) = b_10 + (v_42 * 0.004f);
-	*(next_1 + (long)item_x3 * 4 + 1) = b_14 + (v_43 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 2) = v_36;
-	*(next_1 + (long)item_x1 * 4 + 2) = v_37;
-	*(next_1 + (long)item_x2 * 4 + 2) = v_38;
-	*(next_1 + (long)item_x3 * 4 + 2) = v_39;
-	*(next_1 + (long)item_x * 4 + 3) = v_40;
-	*(next_1 + (long)item_x1 * 4 + 3) = v_41;
-	*(next_1 + (long)item_x2 * 4 + 3) = v_42;
-	*(next_1 + (long)item_x3 * 4 + 3) = v_43;
+	*(global float4*)(next_1 + (long)v_3 * 4) = (float4)((b_1 + (v_70 * 0.004f)), (b_2 + (v_72 * 0.004f)), v_70, v_72);
+	*(global float4*)(next_1 + (long)v_3 * 4 + 4) = (float4)((b_5 + (v_71 * 0.004f)), (b_6 + (v_73 * 0.004f)), v_71, v_73);
 	goto done;
-b6:;
-	int v_44 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_44 < v_3)) goto b11;
-	float4 v_45 = *(global const float4*)(bodies_1 + (long)v_44 * 4);
-	float b_17 = v_45.s0;
-	float b_18 = v_45.s1;
-	float b_19 = v_45.s2;
-	float b_20 = v_45.s3;
+b8:;
+	int v_74 = (int)((uint)v_3 + (uint)(v_1 % 2));
+	if (!(v_74 < v_4)) goto b15;
+	float4 v_75 = *(global const float4*)(bodies_1 + (long)v_74 * 4);
+	float b_9 = v_75.s0;
+	float b_10 = v_75.s1;
+	float b_11 = v_75.s2;
+	float b_12 = v_75.s3;
+	// main.go:26
+	int v_76 = (int)len_bodies_1;
+	int v_77 = (int)((uint)(max((int)v_76, (int)(-2147483644))) + (uint)(-4));
 	ax_5 = 0.0f;
 	ay_5 = 0.0f;
-	rangeindex_2 = -1;
-b8:;
-	// main.go:26
-	int v_46 = rangeindex_2 + 1;
-	if (!(v_46 < ((int)len_bodies_1))) goto b10;
-	// main.go:29
-	float v_47 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
-	float v_48 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
-	// main.go:30
-	float v_49 = v_47 - b_17;
-	float v_50 = v_48 - b_18;
-	// main.go:31
-	float v_51 = ((v_49 * v_49) + (v_50 * v_50)) + 0.002f;
-	float v_52 = (float)((sizeof(v_51) == 4 ? native_rsqrt((float)v_51) : rsqrt(v_51)));
-	// main.go:32
-	float v_53 = ax_5 + (((v_49 * v_52) * v_52) * v_52);
-	float v_54 = ay_5 + (((v_50 * v_52) * v_52) * v_52);
-	ax_5 = v_53;
-	ay_5 = v_54;
-	rangeindex_2 = v_46;
-	goto b8;
+	rangeindex_3 = -1;
 b10:;
+	if (!(rangeindex_3 < v_77)) { ax_6 = ax_5; ay_6 = ay_5; rangeindex_4 = rangeindex_3; goto b12; }
+	// main.go:29
+	float v_78 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
+	float v_79 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
+	// main.go:30
+	float v_80 = v_78 - b_9;
+	float v_81 = v_79 - b_10;
+	// main.go:31
+	float v_82 = ((v_80 * v_80) + (v_81 * v_81)) + 0.002f;
+	float v_83 = (float)((sizeof(v_82) == 4 ? native_rsqrt((float)v_82) : rsqrt(v_82)));
+	// main.go:32
+	float ax_19 = ax_5 + (((v_80 * v_83) * v_83) * v_83);
+	float ay_19 = ay_5 + (((v_81 * v_83) * v_83) * v_83);
+	// main.go:29
+	float v_84 = *(bodies_1 + (long)rangeindex_3 * 4 + 8);
+	float v_85 = *(bodies_1 + (long)rangeindex_3 * 4 + 9);
+	// main.go:30
+	float v_86 = v_84 - b_9;
+	float v_87 = v_85 - b_10;
+	// main.go:31
+	float v_88 = ((v_86 * v_86) + (v_87 * v_87)) + 0.002f;
+	float v_89 = (float)((sizeof(v_88) == 4 ? native_rsqrt((float)v_88) : rsqrt(v_88)));
+	// main.go:32
+	float ax_20 = ax_19 + (((v_86 * v_89) * v_89) * v_89);
+	float ay_20 = ay_19 + (((v_87 * v_89) * v_89) * v_89);
+	// main.go:29
+	float v_90 = *(bodies_1 + (long)rangeindex_3 * 4 + 12);
+	float v_91 = *(bodies_1 + (long)rangeindex_3 * 4 + 13);
+	// main.go:30
+	float v_92 = v_90 - b_9;
+	float v_93 = v_91 - b_10;
+	// main.go:31
+	float v_94 = ((v_92 * v_92) + (v_93 * v_93)) + 0.002f;
+	float v_95 = (float)((sizeof(v_94) == 4 ? native_rsqrt((float)v_94) : rsqrt(v_94)));
+	// main.go:32
+	float ax_21 = ax_20 + (((v_92 * v_95) * v_95) * v_95);
+	float ay_21 = ay_20 + (((v_93 * v_95) * v_95) * v_95);
+	// main.go:26
+	int v_96 = rangeindex_3 + 4;
+	// main.go:29
+	float v_97 = *(bodies_1 + (long)rangeindex_3 * 4 + 16);
+	float v_98 = *(bodies_1 + (long)rangeindex_3 * 4 + 17);
+	// main.go:30
+	float v_99 = v_97 - b_9;
+	float v_100 = v_98 - b_10;
+	// main.go:31
+	float v_101 = ((v_99 * v_99) + (v_100 * v_100)) + 0.002f;
+	float v_102 = (float)((sizeof(v_101) == 4 ? native_rsqrt((float)v_101) : rsqrt(v_101)));
+	// main.go:32
+	float v_103 = ax_21 + (((v_99 * v_102) * v_102) * v_102);
+	float v_104 = ay_21 + (((v_100 * v_102) * v_102) * v_102);
+	ax_5 = v_103;
+	ay_5 = v_104;
+	rangeindex_3 = v_96;
+	goto b10;
+b12:;
+	// main.go:26
+	int v_105 = rangeindex_4 + 1;
+	if (!(v_105 < v_76)) goto b14;
+	// main.go:29
+	float v_106 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	float v_107 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
+	// main.go:30
+	float v_108 = v_106 - b_9;
+	float v_109 = v_107 - b_10;
+	// main.go:31
+	float v_110 = ((v_108 * v_108) + (v_109 * v_109)) + 0.002f;
+	float v_111 = (float)((sizeof(v_110) == 4 ? native_rsqrt((float)v_110) : rsqrt(v_110)));
+	// main.go:32
+	float v_112 = ax_6 + (((v_108 * v_111) * v_111) * v_111);
+	float v_113 = ay_6 + (((v_109 * v_111) * v_111) * v_111);
+	ax_6 = v_112;
+	ay_6 = v_113;
+	rangeindex_4 = v_105;
+	goto b12;
+b14:;
 	// main.go:34
-	float v_55 = (float)len_bodies_1;
-	float v_56 = b_19 + ((ax_5 * 0.004f) / v_55);
-	float v_57 = b_20 + ((ay_5 * 0.004f) / v_55);
+	float v_114 = (float)len_bodies_1;
+	float v_115 = b_11 + ((ax_6 * 0.004f) / v_114);
+	float v_116 = b_12 + ((ay_6 * 0.004f) / v_114);
 	// main.go:40
-	*(global float4*)(next_1 + (long)v_44 * 4) = (float4)((b_17 + (v_56 * 0.004f)), (b_18 + (v_57 * 0.004f)), v_56, v_57);
-b11:;
-	int v_58 = (int)((uint)v_1 + (uint)1);
-	if (v_58 < 4) { v_1 = v_58; goto b6; }
+	*(global float4*)(next_1 + (long)v_74 * 4) = (float4)((b_9 + (v_115 * 0.004f)), (b_10 + (v_116 * 0.004f)), v_115, v_116);
+b15:;
+	int v_117 = (int)((uint)v_1 + (uint)1);
+	if (v_117 < 2) { v_1 = v_117; goto b8; }
 	goto done;
-b13:;
-	int v_59 = (int)size_x;
-	if (!(item_x3 < v_59)) { v_2 = 0; goto b18; }
-	float b_21 = *(bodies_1 + (long)item_x * 4);
-	float b_22 = *(bodies_1 + (long)item_x1 * 4);
-	float b_23 = *(bodies_1 + (long)item_x2 * 4);
-	float b_24 = *(bodies_1 + (long)item_x3 * 4);
-	float b_25 = *(bodies_1 + (long)item_x * 4 + 1);
-	float b_26 = *(bodies_1 + (long)item_x1 * 4 + 1);
-	float b_27 = *(bodies_1 + (long)item_x2 * 4 + 1);
-	float b_28 = *(bodies_1 + (long)item_x3 * 4 + 1);
-	float b_29 = *(bodies_1 + (long)item_x * 4 + 2);
-	float b_30 = *(bodies_1 + (long)item_x1 * 4 + 2);
-	float b_31 = *(bodies_1 + (long)item_x2 * 4 + 2);
-	float b_32 = *(bodies_1 + (long)item_x3 * 4 + 2);
-	float b_33 = *(bodies_1 + (long)item_x * 4 + 3);
-	float b_34 = *(bodies_1 + (long)item_x1 * 4 + 3);
-	float b_35 = *(bodies_1 + (long)item_x2 * 4 + 3);
-	float b_36 = *(bodies_1 + (long)item_x3 * 4 + 3);
-	ax_6 = 0.0f;
+b17:;
+	int v_118 = item_x & (-2);
+	int v_119 = (int)size_x;
+	if (!((v_118 + 1) < v_119)) { v_2 = 0; goto b24; }
+	float b_13 = *(bodies_1 + (long)v_118 * 4);
+	float b_14 = *(bodies_1 + (long)v_118 * 4 + 4);
+	float b_15 = *(bodies_1 + (long)v_118 * 4 + 1);
+	float b_16 = *(bodies_1 + (long)v_118 * 4 + 5);
+	float b_17 = *(bodies_1 + (long)v_118 * 4 + 2);
+	float b_18 = *(bodies_1 + (long)v_118 * 4 + 6);
+	float b_19 = *(bodies_1 + (long)v_118 * 4 + 3);
+	float b_20 = *(bodies_1 + (long)v_118 * 4 + 7);
+	// main.go:26
+	int v_120 = (int)len_bodies_1;
+	int v_121 = (int)((uint)(max((int)v_120, (int)(-2147483644))) + (uint)(-4));
 	ax_7 = 0.0f;
 	ax_8 = 0.0f;
-	ax_9 = 0.0f;
-	ay_6 = 0.0f;
 	ay_7 = 0.0f;
 	ay_8 = 0.0f;
-	ay_9 = 0.0f;
-	rangeindex_3 = -1;
-b15:;
-	// main.go:26
-	int v_60 = rangeindex_3 + 1;
-	if (!(v_60 < ((int)len_bodies_1))) goto b17;
+	rangeindex_5 = -1;
+b19:;
+	if (!(rangeindex_5 < v_121)) { ax_9 = ax_7; ax_10 = ax_8; ay_9 = ay_7; ay_10 = ay_8; rangeindex_6 = rangeindex_5; goto b21; }
 	// main.go:29
-	float v_61 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
-	float v_62 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
+	float v_122 = *(bodies_1 + (long)rangeindex_5 * 4 + 4);
+	float v_123 = *(bodies_1 + (long)rangeindex_5 * 4 + 5);
 	// main.go:30
-	float v_63 = v_61 - b_21;
-	float v_64 = v_61 - b_22;
-	float v_65 = v_61 - b_23;
-	float v_66 = v_61 - b_24;
-	float v_67 = v_62 - b_25;
-	float v_68 = v_62 - b_26;
-	float v_69 = v_62 - b_27;
-	float v_70 = v_62 - b_28;
+	float v_124 = v_122 - b_13;
+	float v_125 = v_122 - b_14;
+	float v_126 = v_123 - b_15;
+	float v_127 = v_123 - b_16;
 	// main.go:31
-	float v_71 = ((v_63 * v_63) + (v_67 * v_67)) + 0.002f;
-	float v_72 = ((v_64 * v_64) + (v_68 * v_68)) + 0.002f;
-	float v_73 = ((v_65 * v_65) + (v_69 * v_69)) + 0.002f;
-	float v_74 = ((v_66 * v_66) + (v_70 * v_70)) + 0.002f;
-	float v_75 = (float)((sizeof(v_71) == 4 ? native_rsqrt((float)v_71) : rsqrt(v_71)));
-	float v_76 = (float)((sizeof(v_72) == 4 ? native_rsqrt((float)v_72) : rsqrt(v_72)));
-	float v_77 = (float)((sizeof(v_73) == 4 ? native_rsqrt((float)v_73) : rsqrt(v_73)));
-	float v_78 = (float)((sizeof(v_74) == 4 ? native_rsqrt((float)v_74) : rsqrt(v_74)));
+	float v_128 = ((v_124 * v_124) + (v_126 * v_126)) + 0.002f;
+	float v_129 = ((v_125 * v_125) + (v_127 * v_127)) + 0.002f;
+	float v_130 = (float)((sizeof(v_128) == 4 ? native_rsqrt((float)v_128) : rsqrt(v_128)));
+	float v_131 = (float)((sizeof(v_129) == 4 ? native_rsqrt((float)v_129) : rsqrt(v_129)));
 	// main.go:32
-	float v_79 = ax_6 + (((v_63 * v_75) * v_75) * v_75);
-	float v_80 = ax_7 + (((v_64 * v_76) * v_76) * v_76);
-	float v_81 = ax_8 + (((v_65 * v_77) * v_77) * v_77);
-	float v_82 = ax_9 + (((v_66 * v_78) * v_78) * v_78);
-	float v_83 = ay_6 + (((v_67 * v_75) * v_75) * v_75);
-	float v_84 = ay_7 + (((v_68 * v_76) * v_76) * v_76);
-	float v_85 = ay_8 + (((v_69 * v_77) * v_77) * v_77);
-	float v_86 = ay_9 + (((v_70 * v_78) * v_78) * v_78);
-	ax_6 = v_79;
-	ax_7 = v_80;
-	ax_8 = v_81;
-	ax_9 = v_82;
-	ay_6 = v_83;
-	ay_7 = v_84;
-	ay_8 = v_85;
-	ay_9 = v_86;
-	rangeindex_3 = v_60;
-	goto b15;
-b17:;
-	// main.go:34
-	float v_87 = (float)len_bodies_1;
-	float v_88 = b_29 + ((ax_6 * 0.004f) / v_87);
-	float v_89 = b_30 + ((ax_7 * 0.004f) / v_87);
-	float v_90 = b_31 + ((ax_8 * 0.004f) / v_87);
-	float v_91 = b_32 + ((ax_9 * 0.004f) / v_87);
-	float v_92 = b_33 + ((ay_6 * 0.004f) / v_87);
-	float v_93 = b_34 + ((ay_7 * 0.004f) / v_87);
-	float v_94 = b_35 + ((ay_8 * 0.004f) / v_87);
-	float v_95 = b_36 + ((ay_9 * 0.004f) / v_87);
-	// main.go:40
-	*(next_1 + (long)item_x * 4) = b_21 + (v_88 * 0.004f);
-	*(next_1 + (long)item_x1 * 4) = b_22 + (v_89 * 0.004f);
-	*(next_1 + (long)item_x2 * 4) = b_23 + (v_90 * 0.004f);
-	*(next_1 + (long)item_x3 * 4) = b_24 + (v_91 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 1) = b_25 + (v_92 * 0.004f);
-	*(next_1 + (long)item_x1 * 4 + 1) = b_26 + (v_93 * 0.004f);
-	*(next_1 + (long)item_x2 * 4 + 1) = b_27 + (v_94 * 0.004f);
-	*(next_1 + (long)item_x3 * 4 + 1) = b_28 + (v_95 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 2) = v_88;
-	*(next_1 + (long)item_x1 * 4 + 2) = v_89;
-	*(next_1 + (long)item_x2 * 4 + 2) = v_90;
-	*(next_1 + (long)item_x3 * 4 + 2) = v_91;
-	*(next_1 + (long)item_x * 4 + 3) = v_92;
-	*(next_1 + (long)item_x1 * 4 + 3) = v_93;
-	*(next_1 + (long)item_x2 * 4 + 3) = v_94;
-	*(next_1 + (long)item_x3 * 4 + 3) = v_95;
-	goto done;
-b18:;
-	int v_96 = (int)((uint)item_x + (uint)((int)((uint)(v_2 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_96 < v_59)) goto b23;
-	float b_37 = *(bodies_1 + (long)v_96 * 4);
-	float b_38 = *(bodies_1 + (long)v_96 * 4 + 1);
-	float b_39 = *(bodies_1 + (long)v_96 * 4 + 2);
-	float b_40 = *(bodies_1 + (long)v_96 * 4 + 3);
-	ax_10 = 0.0f;
-	ay_10 = 0.0f;
-	rangeindex_4 = -1;
-b20:;
-	// main.go:26
-	int v_97 = rangeindex_4 + 1;
-	if (!(v_97 < ((int)len_bodies_1))) goto b22;
+	float ax_22 = ax_7 + (((v_124 * v_130) * v_130) * v_130);
+	float ax_23 = ax_8 + (((v_125 * v_131) * v_131) * v_131);
+	float ay_22 = ay_7 + (((v_126 * v_130) * v_130) * v_130);
+	float ay_23 = ay_8 + (((v_127 * v_131) * v_131) * v_131);
 	// main.go:29
-	float v_98 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
-	float v_99 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
+	float v_132 = *(bodies_1 + (long)rangeindex_5 * 4 + 8);
+	float v_133 = *(bodies_1 + (long)rangeindex_5 * 4 + 9);
 	// main.go:30
-	float v_100 = v_98 - b_37;
-	float v_101 = v_99 - b_38;
+	float v_134 = v_132 - b_13;
+	float v_135 = v_132 - b_14;
+	float v_136 = v_133 - b_15;
+	float v_137 = v_133 - b_16;
 	// main.go:31
-	float v_102 = ((v_100 * v_100) + (v_101 * v_101)) + 0.002f;
-	float v_103 = (float)((sizeof(v_102) == 4 ? native_rsqrt((float)v_102) : rsqrt(v_102)));
+	float v_138 = ((v_134 * v_134) + (v_136 * v_136)) + 0.002f;
+	float v_139 = ((v_135 * v_135) + (v_137 * v_137)) + 0.002f;
+	float v_140 = (float)((sizeof(v_138) == 4 ? native_rsqrt((float)v_138) : rsqrt(v_138)));
+	float v_141 = (float)((sizeof(v_139) == 4 ? native_rsqrt((float)v_139) : rsqrt(v_139)));
 	// main.go:32
-	float v_104 = ax_10 + (((v_100 * v_103) * v_103) * v_103);
-	float v_105 = ay_10 + (((v_101 * v_103) * v_103) * v_103);
-	ax_10 = v_104;
-	ay_10 = v_105;
-	rangeindex_4 = v_97;
-	goto b20;
-b22:;
-	// main.go:34
-	float v_106 = (float)len_bodies_1;
-	float v_107 = b_39 + ((ax_10 * 0.004f) / v_106);
-	float v_108 = b_40 + ((ay_10 * 0.004f) / v_106);
-	// main.go:40
-	*(next_1 + (long)v_96 * 4) = b_37 + (v_107 * 0.004f);
-	*(next_1 + (long)v_96 * 4 + 1) = b_38 + (v_108 * 0.004f);
-	*(next_1 + (long)v_96 * 4 + 2) = v_107;
-	*(next_1 + (long)v_96 * 4 + 3) = v_108;
+	float ax_24 = ax_22 + (((v_134 * v_140) * v_140) * v_140);
+	float ax_25 = ax_23 + (((v_135 * v_141) * v_141) * v_141);
+	float ay_24 = ay_22 + (((v_136 * v_140) * v_140) * v_140);
+	float ay_25 = ay_23 + (((v_137 * v_141) * v_141) * v_141);
+	// main.go:29
+	float v_142 = *(bodies_1 + (long)rangeindex_5 * 4 + 12);
+	float v_143 = *(bodies_1 + (long)rangeindex_5 * 4 + 13);
+	// main.go:30
+	float v_144 = v_142 - b_13;
+	float v_145 = v_142 - b_14;
+	float v_146 = v_143 - b_15;
+	float v_147 = v_143 - b_16;
+	// main.go:31
+	float v_148 = ((v_144 * v_144) + (v_146 * v_146)) + 0.002f;
+	float v_149 = ((v_145 * v_145) + (v_147 * v_147)) + 0.002f;
+	float v_150 = (float)((sizeof(v_148) == 4 ? native_rsqrt((float)v_148) : rsqrt(v_148)));
+	float v_151 = (float)((sizeof(v_149) == 4 ? native_rsqrt((float)v_149) : rsqrt(v_149)));
+	// main.go:32
+	float ax_26 = ax_24 + (((v_144 * v_150) * v_150) * v_150);
+	float ax_27 = ax_25 + (((v_145 * v_151) * v_151) * v_151);
+	float ay_26 = ay_24 + (((v_146 * v_150) * v_150) * v_150);
+	float ay_27 = ay_25 + (((v_147 * v_151) * v_151) * v_151);
+	// main.go:26
+	int v_152 = rangeindex_5 + 4;
+	// main.go:29
+	float v_153 = *(bodies_1 + (long)rangeindex_5 * 4 + 16);
+	float v_154 = *(bodies_1 + (long)rangeindex_5 * 4 + 17);
+	// main.go:30
+	float v_155 = v_153 - b_13;
+	float v_156 = v_153 - b_14;
+	float v_157 = v_154 - b_15;
+	float v_158 = v_154 - b_16;
+	// main.go:31
+	float v_159 = ((v_155 * v_155) + (v_157 * v_157)) + 0.002f;
+	float v_160 = ((v_156 * v_156) + (v_158 * v_158)) + 0.002f;
+	float v_161 = (float)((sizeof(v_159) == 4 ? native_rsqrt((float)v_159) : rsqrt(v_159)));
+	float v_162 = (float)((sizeof(v_160) == 4 ? native_rsqrt((float)v_160) : rsqrt(v_160)));
+	// main.go:32
+	float v_163 = ax_26 + (((v_155 * v_161) * v_161) * v_161);
+	float v_164 = ax_27 + (((v_156 * v_162) * v_162) * v_162);
+	float v_165 = ay_26 + (((v_157 * v_161) * v_161) * v_161);
+	float v_166 = ay_27 + (((v_158 * v_162) * v_162) * v_162);
+	ax_7 = v_163;
+	ax_8 = v_164;
+	ay_7 = v_165;
+	ay_8 = v_166;
+	rangeindex_5 = v_152;
+	goto b19;
+b21:;
+	// main.go:26
+	int v_167 = rangeindex_6 + 1;
+	if (!(v_167 < v_120)) goto b23;
+	// main.go:29
+	float v_168 = *(bodies_1 + (long)rangeindex_6 * 4 + 4);
+	float v_169 = *(bodies_1 + (long)rangeindex_6 * 4 + 5);
+	// main.go:30
+	float v_170 = v_168 - b_13;
+	float v_171 = v_168 - b_14;
+	float v_172 = v_169 - b_15;
+	float v_173 = v_169 - b_16;
+	// main.go:31
+	float v_174 = ((v_170 * v_170) + (v_172 * v_172)) + 0.002f;
+	float v_175 = ((v_171 * v_171) + (v_173 * v_173)) + 0.002f;
+	float v_176 = (float)((sizeof(v_174) == 4 ? native_rsqrt((float)v_174) : rsqrt(v_174)));
+	float v_177 = (float)((sizeof(v_175) == 4 ? native_rsqrt((float)v_175) : rsqrt(v_175)));
+	// main.go:32
+	float v_178 = ax_9 + (((v_170 * v_176) * v_176) * v_176);
+	float v_179 = ax_10 + (((v_171 * v_177) * v_177) * v_177);
+	float v_180 = ay_9 + (((v_172 * v_176) * v_176) * v_176);
+	float v_181 = ay_10 + (((v_173 * v_177) * v_177) * v_177);
+	ax_9 = v_178;
+	ax_10 = v_179;
+	ay_9 = v_180;
+	ay_10 = v_181;
+	rangeindex_6 = v_167;
+	goto b21;
 b23:;
-	int v_109 = (int)((uint)v_2 + (uint)1);
-	if (v_109 < 4) { v_2 = v_109; goto b18; }
+	// main.go:34
+	float v_182 = (float)len_bodies_1;
+	float v_183 = b_17 + ((ax_9 * 0.004f) / v_182);
+	float v_184 = b_18 + ((ax_10 * 0.004f) / v_182);
+	float v_185 = b_19 + ((ay_9 * 0.004f) / v_182);
+	float v_186 = b_20 + ((ay_10 * 0.004f) / v_182);
+	// main.go:40
+	*(next_1 + (long)v_118 * 4) = b_13 + (v_183 * 0.004f);
+	*(next_1 + (long)v_118 * 4 + 4) = b_14 + (v_184 * 0.004f);
+	*(next_1 + (long)v_118 * 4 + 1) = b_15 + (v_185 * 0.004f);
+	*(next_1 + (long)v_118 * 4 + 5) = b_16 + (v_186 * 0.004f);
+	*(next_1 + (long)v_118 * 4 + 2) = v_183;
+	*(next_1 + (long)v_118 * 4 + 6) = v_184;
+	*(next_1 + (long)v_118 * 4 + 3) = v_185;
+	*(next_1 + (long)v_118 * 4 + 7) = v_186;
+	goto done;
+b24:;
+	int v_187 = (int)((uint)v_118 + (uint)(v_2 % 2));
+	if (!(v_187 < v_119)) goto b31;
+	float b_21 = *(bodies_1 + (long)v_187 * 4);
+	float b_22 = *(bodies_1 + (long)v_187 * 4 + 1);
+	float b_23 = *(bodies_1 + (long)v_187 * 4 + 2);
+	float b_24 = *(bodies_1 + (long)v_187 * 4 + 3);
+	// main.go:26
+	int v_188 = (int)len_bodies_1;
+	int v_189 = (int)((uint)(max((int)v_188, (int)(-2147483644))) + (uint)(-4));
+	ax_11 = 0.0f;
+	ay_11 = 0.0f;
+	rangeindex_7 = -1;
+b26:;
+	if (!(rangeindex_7 < v_189)) { ax_12 = ax_11; ay_12 = ay_11; rangeindex_8 = rangeindex_7; goto b28; }
+	// main.go:29
+	float v_190 = *(bodies_1 + (long)rangeindex_7 * 4 + 4);
+	float v_191 = *(bodies_1 + (long)rangeindex_7 * 4 + 5);
+	// main.go:30
+	float v_192 = v_190 - b_21;
+	float v_193 = v_191 - b_22;
+	// main.go:31
+	float v_194 = ((v_192 * v_192) + (v_193 * v_193)) + 0.002f;
+	float v_195 = (float)((sizeof(v_194) == 4 ? native_rsqrt((float)v_194) : rsqrt(v_194)));
+	// main.go:32
+	float ax_28 = ax_11 + (((v_192 * v_195) * v_195) * v_195);
+	float ay_28 = ay_11 + (((v_193 * v_195) * v_195) * v_195);
+	// main.go:29
+	float v_196 = *(bodies_1 + (long)rangeindex_7 * 4 + 8);
+	float v_197 = *(bodies_1 + (long)rangeindex_7 * 4 + 9);
+	// main.go:30
+	float v_198 = v_196 - b_21;
+	float v_199 = v_197 - b_22;
+	// main.go:31
+	float v_200 = ((v_198 * v_198) + (v_199 * v_199)) + 0.002f;
+	float v_201 = (float)((sizeof(v_200) == 4 ? native_rsqrt((float)v_200) : rsqrt(v_200)));
+	// main.go:32
+	float ax_29 = ax_28 + (((v_198 * v_201) * v_201) * v_201);
+	float ay_29 = ay_28 + (((v_199 * v_201) * v_201) * v_201);
+	// main.go:29
+	float v_202 = *(bodies_1 + (long)rangeindex_7 * 4 + 12);
+	float v_203 = *(bodies_1 + (long)rangeindex_7 * 4 + 13);
+	// main.go:30
+	float v_204 = v_202 - b_21;
+	float v_205 = v_203 - b_22;
+	// main.go:31
+	float v_206 = ((v_204 * v_204) + (v_205 * v_205)) + 0.002f;
+	float v_207 = (float)((sizeof(v_206) == 4 ? native_rsqrt((float)v_206) : rsqrt(v_206)));
+	// main.go:32
+	float ax_30 = ax_29 + (((v_204 * v_207) * v_207) * v_207);
+	float ay_30 = ay_29 + (((v_205 * v_207) * v_207) * v_207);
+	// main.go:26
+	int v_208 = rangeindex_7 + 4;
+	// main.go:29
+	float v_209 = *(bodies_1 + (long)rangeindex_7 * 4 + 16);
+	float v_210 = *(bodies_1 + (long)rangeindex_7 * 4 + 17);
+	// main.go:30
+	float v_211 = v_209 - b_21;
+	float v_212 = v_210 - b_22;
+	// main.go:31
+	float v_213 = ((v_211 * v_211) + (v_212 * v_212)) + 0.002f;
+	float v_214 = (float)((sizeof(v_213) == 4 ? native_rsqrt((float)v_213) : rsqrt(v_213)));
+	// main.go:32
+	float v_215 = ax_30 + (((v_211 * v_214) * v_214) * v_214);
+	float v_216 = ay_30 + (((v_212 * v_214) * v_214) * v_214);
+	ax_11 = v_215;
+	ay_11 = v_216;
+	rangeindex_7 = v_208;
+	goto b26;
+b28:;
+	// main.go:26
+	int v_217 = rangeindex_8 + 1;
+	if (!(v_217 < v_188)) goto b30;
+	// main.go:29
+	float v_218 = *(bodies_1 + (long)rangeindex_8 * 4 + 4);
+	float v_219 = *(bodies_1 + (long)rangeindex_8 * 4 + 5);
+	// main.go:30
+	float v_220 = v_218 - b_21;
+	float v_221 = v_219 - b_22;
+	// main.go:31
+	float v_222 = ((v_220 * v_220) + (v_221 * v_221)) + 0.002f;
+	float v_223 = (float)((sizeof(v_222) == 4 ? native_rsqrt((float)v_222) : rsqrt(v_222)));
+	// main.go:32
+	float v_224 = ax_12 + (((v_220 * v_223) * v_223) * v_223);
+	float v_225 = ay_12 + (((v_221 * v_223) * v_223) * v_223);
+	ax_12 = v_224;
+	ay_12 = v_225;
+	rangeindex_8 = v_217;
+	goto b28;
+b30:;
+	// main.go:34
+	float v_226 = (float)len_bodies_1;
+	float v_227 = b_23 + ((ax_12 * 0.004f) / v_226);
+	float v_228 = b_24 + ((ay_12 * 0.004f) / v_226);
+	// main.go:40
+	*(next_1 + (long)v_187 * 4) = b_21 + (v_227 * 0.004f);
+	*(next_1 + (long)v_187 * 4 + 1) = b_22 + (v_228 * 0.004f);
+	*(next_1 + (long)v_187 * 4 + 2) = v_227;
+	*(next_1 + (long)v_187 * 4 + 3) = v_228;
+b31:;
+	int v_229 = (int)((uint)v_2 + (uint)1);
+	if (v_229 < 2) { v_2 = v_229; goto b24; }
 done:;
 }
 
@@ -353,9 +559,9 @@ done:;
 
 // The fast variant of move.
 kernel void k_move_fast(
-	global const uchar* bodies_1buffer,
+	global const uchar* restrict bodies_1buffer,
 	ulong bodies_1offset,
-	global uchar* next_1buffer,
+	global uchar* restrict next_1buffer,
 	ulong next_1offset,
 	int origin_x,
 	long len_bodies_1,
@@ -363,10 +569,9 @@ kernel void k_move_fast(
 {
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	float ax_1;
 	float ay_1;
@@ -374,82 +579,206 @@ kernel void k_move_fast(
 	float ax_2;
 	float ay_2;
 	int rangeindex_2;
-	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b5;
+	float ax_3;
+	float ay_3;
+	int rangeindex_3;
+	float ax_4;
+	float ay_4;
+	int rangeindex_4;
+	if (!((((((ulong)bodies_1) + (ulong)0L) & 15UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
 	// main.go:40
 	float4 v_1 = *(global const float4*)(bodies_1 + (long)item_x * 4);
 	float b_1 = v_1.s0;
 	float b_2 = v_1.s1;
 	float b_3 = v_1.s2;
 	float b_4 = v_1.s3;
+	// main.go:26
+	int v_2 = (int)len_bodies_1;
+	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483644))) + (uint)(-4));
 	ax_1 = 0.0f;
 	ay_1 = 0.0f;
 	rangeindex_1 = -1;
 b2:;
-	// main.go:26
-	int v_2 = rangeindex_1 + 1;
-	if (!(v_2 < ((int)len_bodies_1))) goto b4;
+	if (!(rangeindex_1 < v_3)) { ax_2 = ax_1; ay_2 = ay_1; rangeindex_2 = rangeindex_1; goto b4; }
 	// main.go:29
-	float v_3 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
-	float v_4 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
+	float v_4 = *(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float v_5 = *(bodies_1 + (long)rangeindex_1 * 4 + 5);
 	// main.go:30
-	float v_5 = v_3 - b_1;
-	float v_6 = v_4 - b_2;
+	float v_6 = v_4 - b_1;
+	float v_7 = v_5 - b_2;
 	// main.go:31
-	float v_7 = ((v_5 * v_5) + (v_6 * v_6)) + 0.002f;
-	float v_8 = (float)((sizeof(v_7) == 4 ? native_rsqrt((float)v_7) : rsqrt(v_7)));
+	float v_8 = ((v_6 * v_6) + (v_7 * v_7)) + 0.002f;
+	float v_9 = (float)((sizeof(v_8) == 4 ? native_rsqrt((float)v_8) : rsqrt(v_8)));
 	// main.go:32
-	float v_9 = ax_1 + (((v_5 * v_8) * v_8) * v_8);
-	float v_10 = ay_1 + (((v_6 * v_8) * v_8) * v_8);
-	ax_1 = v_9;
-	ay_1 = v_10;
-	rangeindex_1 = v_2;
+	float ax_5 = ax_1 + (((v_6 * v_9) * v_9) * v_9);
+	float ay_5 = ay_1 + (((v_7 * v_9) * v_9) * v_9);
+	// main.go:29
+	float v_10 = *(bodies_1 + (long)rangeindex_1 * 4 + 8);
+	float v_11 = *(bodies_1 + (long)rangeindex_1 * 4 + 9);
+	// main.go:30
+	float v_12 = v_10 - b_1;
+	float v_13 = v_11 - b_2;
+	// main.go:31
+	float v_14 = ((v_12 * v_12) + (v_13 * v_13)) + 0.002f;
+	float v_15 = (float)((sizeof(v_14) == 4 ? native_rsqrt((float)v_14) : rsqrt(v_14)));
+	// main.go:32
+	float ax_6 = ax_5 + (((v_12 * v_15) * v_15) * v_15);
+	float ay_6 = ay_5 + (((v_13 * v_15) * v_15) * v_15);
+	// main.go:29
+	float v_16 = *(bodies_1 + (long)rangeindex_1 * 4 + 12);
+	float v_17 = *(bodies_1 + (long)rangeindex_1 * 4 + 13);
+	// main.go:30
+	float v_18 = v_16 - b_1;
+	float v_19 = v_17 - b_2;
+	// main.go:31
+	float v_20 = ((v_18 * v_18) + (v_19 * v_19)) + 0.002f;
+	float v_21 = (float)((sizeof(v_20) == 4 ? native_rsqrt((float)v_20) : rsqrt(v_20)));
+	// main.go:32
+	float ax_7 = ax_6 + (((v_18 * v_21) * v_21) * v_21);
+	float ay_7 = ay_6 + (((v_19 * v_21) * v_21) * v_21);
+	// main.go:26
+	int v_22 = rangeindex_1 + 4;
+	// main.go:29
+	float v_23 = *(bodies_1 + (long)rangeindex_1 * 4 + 16);
+	float v_24 = *(bodies_1 + (long)rangeindex_1 * 4 + 17);
+	// main.go:30
+	float v_25 = v_23 - b_1;
+	float v_26 = v_24 - b_2;
+	// main.go:31
+	float v_27 = ((v_25 * v_25) + (v_26 * v_26)) + 0.002f;
+	float v_28 = (float)((sizeof(v_27) == 4 ? native_rsqrt((float)v_27) : rsqrt(v_27)));
+	// main.go:32
+	float v_29 = ax_7 + (((v_25 * v_28) * v_28) * v_28);
+	float v_30 = ay_7 + (((v_26 * v_28) * v_28) * v_28);
+	ax_1 = v_29;
+	ay_1 = v_30;
+	rangeindex_1 = v_22;
 	goto b2;
 b4:;
+	// main.go:26
+	int v_31 = rangeindex_2 + 1;
+	if (!(v_31 < v_2)) goto b6;
+	// main.go:29
+	float v_32 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_33 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
+	// main.go:30
+	float v_34 = v_32 - b_1;
+	float v_35 = v_33 - b_2;
+	// main.go:31
+	float v_36 = ((v_34 * v_34) + (v_35 * v_35)) + 0.002f;
+	float v_37 = (float)((sizeof(v_36) == 4 ? native_rsqrt((float)v_36) : rsqrt(v_36)));
+	// main.go:32
+	float v_38 = ax_2 + (((v_34 * v_37) * v_37) * v_37);
+	float v_39 = ay_2 + (((v_35 * v_37) * v_37) * v_37);
+	ax_2 = v_38;
+	ay_2 = v_39;
+	rangeindex_2 = v_31;
+	goto b4;
+b6:;
 	// main.go:34
-	float v_11 = (float)len_bodies_1;
-	float v_12 = b_3 + ((ax_1 * 0.004f) / v_11);
-	float v_13 = b_4 + ((ay_1 * 0.004f) / v_11);
+	float v_40 = (float)len_bodies_1;
+	float v_41 = b_3 + ((ax_2 * 0.004f) / v_40);
+	float v_42 = b_4 + ((ay_2 * 0.004f) / v_40);
 	// main.go:40
-	*(global float4*)(next_1 + (long)item_x * 4) = (float4)((b_1 + (v_12 * 0.004f)), (b_2 + (v_13 * 0.004f)), v_12, v_13);
+	*(global float4*)(next_1 + (long)item_x * 4) = (float4)((b_1 + (v_41 * 0.004f)), (b_2 + (v_42 * 0.004f)), v_41, v_42);
 	goto done;
-b5:;
+b7:;
 	float b_5 = *(bodies_1 + (long)item_x * 4);
 	float b_6 = *(bodies_1 + (long)item_x * 4 + 1);
 	float b_7 = *(bodies_1 + (long)item_x * 4 + 2);
 	float b_8 = *(bodies_1 + (long)item_x * 4 + 3);
-	ax_2 = 0.0f;
-	ay_2 = 0.0f;
-	rangeindex_2 = -1;
-b6:;
 	// main.go:26
-	int v_14 = rangeindex_2 + 1;
-	if (!(v_14 < ((int)len_bodies_1))) goto b8;
-	// main.go:29
-	float v_15 = *(bodies_1 + (long)rangeindex_2 * 4 + 4);
-	float v_16 = *(bodies_1 + (long)rangeindex_2 * 4 + 5);
-	// main.go:30
-	float v_17 = v_15 - b_5;
-	float v_18 = v_16 - b_6;
-	// main.go:31
-	float v_19 = ((v_17 * v_17) + (v_18 * v_18)) + 0.002f;
-	float v_20 = (float)((sizeof(v_19) == 4 ? native_rsqrt((float)v_19) : rsqrt(v_19)));
-	// main.go:32
-	float v_21 = ax_2 + (((v_17 * v_20) * v_20) * v_20);
-	float v_22 = ay_2 + (((v_18 * v_20) * v_20) * v_20);
-	ax_2 = v_21;
-	ay_2 = v_22;
-	rangeindex_2 = v_14;
-	goto b6;
+	int v_43 = (int)len_bodies_1;
+	int v_44 = (int)((uint)(max((int)v_43, (int)(-2147483644))) + (uint)(-4));
+	ax_3 = 0.0f;
+	ay_3 = 0.0f;
+	rangeindex_3 = -1;
 b8:;
+	if (!(rangeindex_3 < v_44)) { ax_4 = ax_3; ay_4 = ay_3; rangeindex_4 = rangeindex_3; goto b10; }
+	// main.go:29
+	float v_45 = *(bodies_1 + (long)rangeindex_3 * 4 + 4);
+	float v_46 = *(bodies_1 + (long)rangeindex_3 * 4 + 5);
+	// main.go:30
+	float v_47 = v_45 - b_5;
+	float v_48 = v_46 - b_6;
+	// main.go:31
+	float v_49 = ((v_47 * v_47) + (v_48 * v_48)) + 0.002f;
+	float v_50 = (float)((sizeof(v_49) == 4 ? native_rsqrt((float)v_49) : rsqrt(v_49)));
+	// main.go:32
+	float ax_8 = ax_3 + (((v_47 * v_50) * v_50) * v_50);
+	float ay_8 = ay_3 + (((v_48 * v_50) * v_50) * v_50);
+	// main.go:29
+	float v_51 = *(bodies_1 + (long)rangeindex_3 * 4 + 8);
+	float v_52 = *(bodies_1 + (long)rangeindex_3 * 4 + 9);
+	// main.go:30
+	float v_53 = v_51 - b_5;
+	float v_54 = v_52 - b_6;
+	// main.go:31
+	float v_55 = ((v_53 * v_53) + (v_54 * v_54)) + 0.002f;
+	float v_56 = (float)((sizeof(v_55) == 4 ? native_rsqrt((float)v_55) : rsqrt(v_55)));
+	// main.go:32
+	float ax_9 = ax_8 + (((v_53 * v_56) * v_56) * v_56);
+	float ay_9 = ay_8 + (((v_54 * v_56) * v_56) * v_56);
+	// main.go:29
+	float v_57 = *(bodies_1 + (long)rangeindex_3 * 4 + 12);
+	float v_58 = *(bodies_1 + (long)rangeindex_3 * 4 + 13);
+	// main.go:30
+	float v_59 = v_57 - b_5;
+	float v_60 = v_58 - b_6;
+	// main.go:31
+	float v_61 = ((v_59 * v_59) + (v_60 * v_60)) + 0.002f;
+	float v_62 = (float)((sizeof(v_61) == 4 ? native_rsqrt((float)v_61) : rsqrt(v_61)));
+	// main.go:32
+	float ax_10 = ax_9 + (((v_59 * v_62) * v_62) * v_62);
+	float ay_10 = ay_9 + (((v_60 * v_62) * v_62) * v_62);
+	// main.go:26
+	int v_63 = rangeindex_3 + 4;
+	// main.go:29
+	float v_64 = *(bodies_1 + (long)rangeindex_3 * 4 + 16);
+	float v_65 = *(bodies_1 + (long)rangeindex_3 * 4 + 17);
+	// main.go:30
+	float v_66 = v_64 - b_5;
+	float v_67 = v_65 - b_6;
+	// main.go:31
+	float v_68 = ((v_66 * v_66) + (v_67 * v_67)) + 0.002f;
+	float v_69 = (float)((sizeof(v_68) == 4 ? native_rsqrt((float)v_68) : rsqrt(v_68)));
+	// main.go:32
+	float v_70 = ax_10 + (((v_66 * v_69) * v_69) * v_69);
+	float v_71 = ay_10 + (((v_67 * v_69) * v_69) * v_69);
+	ax_3 = v_70;
+	ay_3 = v_71;
+	rangeindex_3 = v_63;
+	goto b8;
+b10:;
+	// main.go:26
+	int v_72 = rangeindex_4 + 1;
+	if (!(v_72 < v_43)) goto b12;
+	// main.go:29
+	float v_73 = *(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	float v_74 = *(bodies_1 + (long)rangeindex_4 * 4 + 5);
+	// main.go:30
+	float v_75 = v_73 - b_5;
+	float v_76 = v_74 - b_6;
+	// main.go:31
+	float v_77 = ((v_75 * v_75) + (v_76 * v_76)) + 0.002f;
+	float v_78 = (float)((sizeof(v_77) == 4 ? native_rsqrt((float)v_77) : rsqrt(v_77)));
+	// main.go:32
+	float v_79 = ax_4 + (((v_75 * v_78) * v_78) * v_78);
+	float v_80 = ay_4 + (((v_76 * v_78) * v_78) * v_78);
+	ax_4 = v_79;
+	ay_4 = v_80;
+	rangeindex_4 = v_72;
+	goto b10;
+b12:;
 	// main.go:34
-	float v_23 = (float)len_bodies_1;
-	float v_24 = b_7 + ((ax_2 * 0.004f) / v_23);
-	float v_25 = b_8 + ((ay_2 * 0.004f) / v_23);
+	float v_81 = (float)len_bodies_1;
+	float v_82 = b_7 + ((ax_4 * 0.004f) / v_81);
+	float v_83 = b_8 + ((ay_4 * 0.004f) / v_81);
 	// main.go:40
-	*(next_1 + (long)item_x * 4) = b_5 + (v_24 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 1) = b_6 + (v_25 * 0.004f);
-	*(next_1 + (long)item_x * 4 + 2) = v_24;
-	*(next_1 + (long)item_x * 4 + 3) = v_25;
+	*(next_1 + (long)item_x * 4) = b_5 + (v_82 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 1) = b_6 + (v_83 * 0.004f);
+	*(next_1 + (long)item_x * 4 + 2) = v_82;
+	*(next_1 + (long)item_x * 4 + 3) = v_83;
 done:;
 }
 
@@ -481,10 +810,9 @@ kernel void k_move_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	uint fault_site = 0;

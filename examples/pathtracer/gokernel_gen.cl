@@ -3,7 +3,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_trace {"Name":"trace","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":12,"Direct":true,"Read":true,"Written":true},{"Name":"scene","Size":36,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scene.go","Line":107,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":33,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":79,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"scene.go","Line":105,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":68,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_trace_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[3,0,7],[0,1,1],[3,8,9],[12,10,7],[25,11,2],[1,5,0],[3,13,9],[25,14,2],[1,4,0],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,18,16],[14,17,19],[16,20,17],[2,21,9],[19,22,16],[14,17,23],[21,24,21],[15,20,25],[2,26,9],[19,27,16],[14,18,28],[14,17,29],[16,30,17],[14,31,28],[14,17,32],[21,33,31],[15,30,34],[14,17,28],[14,17,36],[14,37,28],[14,17,38],[21,39,37],[15,35,40],[0,0,0],[16,41,42],[3,16,43],[3,44,9],[12,45,43],[25,46,2],[0,0,2130706432],[25,1,48],[25,3,48],[1,6,0],[25,51,48],[0,-2147483648,2147483647],[25,7,53],[25,5,53],[25,6,53],[25,1,53],[25,4,53],[25,26,53],[25,27,53],[25,41,53],[0,2,2],[5,1,62],[0,0,2147483647],[25,63,64],[25,1,64],[3,6,63],[4,17,63],[2,6,68],[15,67,69],[25,70,53],[25,63,53],[5,3,62],[25,73,64],[25,3,64],[3,4,73],[4,17,73],[2,4,77],[15,76,78],[25,79,53],[25,73,53],[25,16,53]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_trace_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
+//gokernel:kernel k_trace {"Name":"trace","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":12,"Direct":true,"Read":true,"Written":true},{"Name":"scene","Size":36,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scene.go","Line":107,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":33,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":79,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"scene.go","Line":105,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":68,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_trace_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[3,0,7],[0,1,1],[3,8,9],[12,10,7],[25,11,2],[1,5,0],[3,13,9],[25,14,2],[1,4,0],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,18,16],[14,17,19],[16,20,17],[2,21,9],[19,22,16],[14,17,23],[21,24,21],[15,20,25],[2,26,9],[19,27,16],[14,18,28],[14,17,29],[16,30,17],[14,31,28],[14,17,32],[21,33,31],[15,30,34],[14,17,28],[14,17,36],[14,37,28],[14,17,38],[21,39,37],[15,35,40],[0,0,0],[16,41,42],[3,16,43],[3,44,9],[12,45,43],[25,46,2],[0,0,2130706432],[25,1,48],[25,3,48],[1,6,0],[25,51,48],[0,-2147483648,2147483647],[25,7,53],[25,5,53],[25,6,53],[25,1,53],[25,4,53],[25,26,53],[25,27,53],[25,41,53],[0,2,2],[5,1,62],[0,0,2147483647],[25,63,64],[25,1,64],[3,6,63],[4,17,63],[2,6,68],[15,67,69],[25,70,53],[25,63,53],[5,3,62],[25,73,64],[25,3,64],[3,4,73],[4,17,73],[2,4,77],[15,76,78],[25,79,53],[25,73,53],[25,16,53]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_trace_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
@@ -31,25 +31,23 @@ kernel void k_trace_fast(
 	long size_x,
 	int origin_y,
 	int origin_x,
-	global uchar* sums_1buffer,
+	global uchar* restrict sums_1buffer,
 	ulong sums_1offset,
 	long pass_1,
 	long size_y,
 	long len_scene_1,
-	global const uchar* scene_1buffer,
+	global const uchar* restrict scene_1buffer,
 	ulong scene_1offset,
 	int origin_z,
 	global ulong* restrict faults,
 	uint launch)
 {
-	const int threads_y = get_local_size(1);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * threads_y + local_y;
-	const int threads_x = get_local_size(0);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	global const float* scene_1 = (global const float*)(scene_1buffer + scene_1offset);
 	uint fault_site = 0;
@@ -212,7 +210,7 @@ b9:;
 	b_1 = v_30;
 	b_2 = v_31;
 	b_3 = v_32;
-	goto b33;
+	goto b32;
 b11:;
 	// scene.go:14
 	float b_10 = direction_1 * nearest_1;
@@ -341,10 +339,10 @@ b22:;
 	a_3 = v_5;
 	complit_11 = complit_5;
 	complit_12 = complit_6;
-	goto b32;
+	goto b31;
 b23:;
 	// scene.go:107
-	if (!(v_2 == 5)) goto b28;
+	if (!(v_2 == 5)) { complit_9 = complit_1; complit_10 = complit_2; goto b28; }
 	// scene.go:17
 	float k_5 = (-2.0f) * (((direction_1 * normal_4) + (direction_2 * normal_5)) + (direction_3 * normal_6));
 	// scene.go:14
@@ -404,13 +402,8 @@ b25:;
 	a_3 = v_74;
 	complit_11 = v_64;
 	complit_12 = v_65;
-	goto b32;
+	goto b31;
 b28:;
-	// scene.go:107
-	if (!(v_2 == 6)) goto b34;
-	complit_9 = complit_1;
-	complit_10 = complit_2;
-b29:;
 	// scene.go:22
 	ulong x_16 = complit_9 * 4865540595714422341UL;
 	ulong x_17 = ((ulong)(mul_hi((ulong)complit_9, (ulong)4865540595714422341UL))) + ((complit_10 * 4865540595714422341UL) + (complit_9 * 2549297995355413924UL));
@@ -442,8 +435,8 @@ b29:;
 	// scene.go:15
 	float v_88 = ((a_33 * a_33) + (a_34 * a_34)) + (a_35 * a_35);
 	// scene.go:22
-	if (!(v_88 < 1.0f)) { complit_9 = v_81; complit_10 = v_82; goto b29; }
-	if (!((1e-06f) < v_88)) { complit_9 = v_81; complit_10 = v_82; goto b29; }
+	if (!(v_88 < 1.0f)) { complit_9 = v_81; complit_10 = v_82; goto b28; }
+	if (!((1e-06f) < v_88)) { complit_9 = v_81; complit_10 = v_82; goto b28; }
 	// scene.go:16
 	float k_6 = 1.0f / ((float)(sqrt(v_88)));
 	// scene.go:14
@@ -462,7 +455,7 @@ b29:;
 	a_3 = v_91;
 	complit_11 = v_81;
 	complit_12 = v_82;
-b32:;
+b31:;
 	// scene.go:15
 	float v_92 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
 	// scene.go:16
@@ -485,13 +478,11 @@ b32:;
 	b_1 = 0.0f;
 	b_2 = 0.0f;
 	b_3 = 0.0f;
-b33:;
+b32:;
 	// main.go:34
 	*(sums_1 + (long)v_6 * 3) = a_4 + b_1;
 	*(sums_1 + (long)v_6 * 3 + 1) = a_5 + b_2;
 	*(sums_1 + (long)v_6 * 3 + 2) = a_6 + b_3;
-	goto done;
-b34:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -517,14 +508,12 @@ kernel void k_trace_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long threads_y = get_local_size(1);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_x = get_local_size(0);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	global const float* scene_1 = (global const float*)(scene_1buffer + scene_1offset);
 	uint fault_site = 0;
@@ -688,7 +677,7 @@ b9:;
 	b_1 = v_29;
 	b_2 = v_30;
 	b_3 = v_31;
-	goto b33;
+	goto b32;
 b11:;
 	// scene.go:105
 	if (!(((ulong)hit_1) < ((ulong)len_scene_1))) { fault_site = 4; fault_a = hit_1; fault_b = len_scene_1; goto done; }
@@ -820,10 +809,10 @@ b22:;
 	a_3 = v_5;
 	complit_11 = complit_5;
 	complit_12 = complit_6;
-	goto b32;
+	goto b31;
 b23:;
 	// scene.go:107
-	if (!(v_2 == 5)) goto b28;
+	if (!(v_2 == 5)) { complit_9 = complit_1; complit_10 = complit_2; goto b28; }
 	// scene.go:17
 	float k_5 = (-2.0f) * (((direction_1 * normal_4) + (direction_2 * normal_5)) + (direction_3 * normal_6));
 	// scene.go:14
@@ -883,13 +872,8 @@ b25:;
 	a_3 = v_73;
 	complit_11 = v_63;
 	complit_12 = v_64;
-	goto b32;
+	goto b31;
 b28:;
-	// scene.go:107
-	if (!(v_2 == 6)) goto b34;
-	complit_9 = complit_1;
-	complit_10 = complit_2;
-b29:;
 	// scene.go:22
 	ulong x_16 = complit_9 * 4865540595714422341UL;
 	ulong x_17 = ((ulong)(mul_hi((ulong)complit_9, (ulong)4865540595714422341UL))) + ((complit_10 * 4865540595714422341UL) + (complit_9 * 2549297995355413924UL));
@@ -921,8 +905,8 @@ b29:;
 	// scene.go:15
 	float v_87 = ((a_33 * a_33) + (a_34 * a_34)) + (a_35 * a_35);
 	// scene.go:22
-	if (!(v_87 < 1.0f)) { complit_9 = v_80; complit_10 = v_81; goto b29; }
-	if (!((1e-06f) < v_87)) { complit_9 = v_80; complit_10 = v_81; goto b29; }
+	if (!(v_87 < 1.0f)) { complit_9 = v_80; complit_10 = v_81; goto b28; }
+	if (!((1e-06f) < v_87)) { complit_9 = v_80; complit_10 = v_81; goto b28; }
 	// scene.go:16
 	float k_6 = 1.0f / ((float)(sqrt(v_87)));
 	// scene.go:14
@@ -941,7 +925,7 @@ b29:;
 	a_3 = v_90;
 	complit_11 = v_80;
 	complit_12 = v_81;
-b32:;
+b31:;
 	// scene.go:15
 	float v_91 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
 	// scene.go:16
@@ -964,13 +948,11 @@ b32:;
 	b_1 = 0.0f;
 	b_2 = 0.0f;
 	b_3 = 0.0f;
-b33:;
+b32:;
 	// main.go:34
 	*(sums_1 + (long)v_6 * 3) = a_4 + b_1;
 	*(sums_1 + (long)v_6 * 3 + 1) = a_5 + b_2;
 	*(sums_1 + (long)v_6 * 3 + 2) = a_6 + b_3;
-	goto done;
-b34:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

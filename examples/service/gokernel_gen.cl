@@ -2,86 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_measure {"Name":"measure","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"matches","Size":8,"Direct":true,"Written":true},{"Name":"points","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"scalar","Offset":52,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_measure_fused","Params":[{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16],[0,-2147483648,2147483647],[25,3,22]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_measure_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16],[0,-2147483648,2147483647],[25,3,22]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_measure_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
-
-//gokernel:code k_measure_fused
-#pragma OPENCL FP_CONTRACT OFF
-
-// The fused variant of measure.
-kernel void k_measure_fused(
-	long size_x,
-	int origin_x,
-	global const uchar* restrict points_1buffer,
-	ulong points_1offset,
-	float from_X_1,
-	float from_Y_1,
-	global uchar* restrict matches_1buffer,
-	ulong matches_1offset)
-{
-	const int threads_x = get_local_size(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global uchar* matches_1 = (global uchar*)(matches_1buffer + matches_1offset);
-	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
-	// main.go:37
-	float a_1 = *(points_1 + (long)item_x * 2);
-	float a_2 = *(points_1 + (long)item_x1 * 2);
-	float a_3 = *(points_1 + (long)item_x2 * 2);
-	float a_4 = *(points_1 + (long)item_x3 * 2);
-	float a_5 = *(points_1 + (long)item_x * 2 + 1);
-	float a_6 = *(points_1 + (long)item_x1 * 2 + 1);
-	float a_7 = *(points_1 + (long)item_x2 * 2 + 1);
-	float a_8 = *(points_1 + (long)item_x3 * 2 + 1);
-	// main.go:41
-	float v_3 = a_1 - from_X_1;
-	float v_4 = a_2 - from_X_1;
-	float v_5 = a_3 - from_X_1;
-	float v_6 = a_4 - from_X_1;
-	float v_7 = a_5 - from_Y_1;
-	float v_8 = a_6 - from_Y_1;
-	float v_9 = a_7 - from_Y_1;
-	float v_10 = a_8 - from_Y_1;
-	// main.go:42
-	float v_11 = (v_3 * v_3) + (v_7 * v_7);
-	float v_12 = (v_4 * v_4) + (v_8 * v_8);
-	float v_13 = (v_5 * v_5) + (v_9 * v_9);
-	float v_14 = (v_6 * v_6) + (v_10 * v_10);
-	// main.go:37
-	*((global int*)matches_1 + (long)item_x * 2) = item_x;
-	*((global int*)matches_1 + (long)item_x1 * 2) = item_x1;
-	*((global int*)matches_1 + (long)item_x2 * 2) = item_x2;
-	*((global int*)matches_1 + (long)item_x3 * 2) = item_x3;
-	*((global float*)matches_1 + (long)item_x * 2 + 1) = (float)(sqrt(v_11));
-	*((global float*)matches_1 + (long)item_x1 * 2 + 1) = (float)(sqrt(v_12));
-	*((global float*)matches_1 + (long)item_x2 * 2 + 1) = (float)(sqrt(v_13));
-	*((global float*)matches_1 + (long)item_x3 * 2 + 1) = (float)(sqrt(v_14));
-	goto done;
-b2:;
-	int v_15 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_15 < v_2)) goto b4;
-	float a_9 = *(points_1 + (long)v_15 * 2);
-	float a_10 = *(points_1 + (long)v_15 * 2 + 1);
-	// main.go:41
-	float v_16 = a_9 - from_X_1;
-	float v_17 = a_10 - from_Y_1;
-	// main.go:42
-	float v_18 = (v_16 * v_16) + (v_17 * v_17);
-	// main.go:37
-	*((global int*)matches_1 + (long)v_15 * 2) = v_15;
-	*((global float*)matches_1 + (long)v_15 * 2 + 1) = (float)(sqrt(v_18));
-b4:;
-	int v_19 = (int)((uint)v_1 + (uint)1);
-	if (v_19 < 4) { v_1 = v_19; goto b2; }
-done:;
-}
+//gokernel:kernel k_measure {"Name":"measure","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"matches","Size":8,"Direct":true,"Written":true},{"Name":"points","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"scalar","Offset":52,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_measure_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16],[0,-2147483648,2147483647],[25,3,22]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_measure_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_measure_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -98,10 +19,9 @@ kernel void k_measure_fast(
 	long size_x)
 {
 	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global uchar* matches_1 = (global uchar*)(matches_1buffer + matches_1offset);
 	if (item_x >= (int)size_x) return;
 	// main.go:37
@@ -147,10 +67,9 @@ kernel void k_measure_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
 	global uchar* matches_1 = (global uchar*)(matches_1buffer + matches_1offset);
 	uint fault_site = 0;
@@ -174,7 +93,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_nearer_reduce_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -216,14 +135,6 @@ kernel void k_nearer_reduce_fast(
 	float total_6;
 	int total_7;
 	float total_8;
-	int total_9;
-	float total_10;
-	int total_11;
-	float total_12;
-	int total_13;
-	float total_14;
-	int total_15;
-	float total_16;
 	int i_1;
 	int v_1;
 	float v_2;
@@ -242,29 +153,29 @@ kernel void k_nearer_reduce_fast(
 	int seed_3;
 	float seed_4;
 	// main.go:46
-	int v_13 = ((int)span_1) / 8;
+	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
-	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 7)) / 8U)));
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 3)) / 4U)));
 	int v_16 = v_13 * group_x;
 	seeded_1 = seeded_3;
 	seed_1 = seed_Index_1;
 	seed_2 = seed_Distance_1;
 	first_1 = v_16;
 b1:;
-	if (!(first_1 < v_15)) goto b42;
+	if (!(first_1 < v_15)) goto b34;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
-	if (!(local_x < v_18)) goto b26;
-	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_14 + (-8)))) { total_15 = 0; total_16 = 0.0f; i_1 = start_1; goto b19; }
-	int total_17 = *((global const int*)src_1 + (long)start_1 * 2);
-	float total_18 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
+	if (!(local_x < v_18)) goto b18;
+	int start_1 = (first_1 + local_x) * 4;
+	if (!(start_1 <= (v_14 + (-4)))) { total_7 = 0; total_8 = 0.0f; i_1 = start_1; goto b11; }
+	int total_9 = *((global const int*)src_1 + (long)start_1 * 2);
+	float total_10 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
 	int b_1 = *((global const int*)src_1 + (long)start_1 * 2 + 2);
 	float b_2 = *((global const float*)src_1 + (long)start_1 * 2 + 3);
 	// main.go:47
-	if (b_2 < total_18) { total_1 = b_1; total_2 = b_2; goto b6; }
-	total_1 = total_17;
-	total_2 = total_18;
+	if (b_2 < total_10) { total_1 = b_1; total_2 = b_2; goto b6; }
+	total_1 = total_9;
+	total_2 = total_10;
 b6:;
 	// main.go:46
 	int b_3 = *((global const int*)src_1 + (long)start_1 * 2 + 4);
@@ -282,107 +193,75 @@ b8:;
 	total_5 = total_3;
 	total_6 = total_4;
 b10:;
+	v_5 = total_5;
+	v_6 = total_6;
+	goto b17;
+b11:;
 	// main.go:46
-	int b_7 = *((global const int*)src_1 + (long)start_1 * 2 + 8);
-	float b_8 = *((global const float*)src_1 + (long)start_1 * 2 + 9);
-	// main.go:47
-	if (b_8 < total_6) { total_7 = b_7; total_8 = b_8; goto b12; }
-	total_7 = total_5;
-	total_8 = total_6;
-b12:;
-	// main.go:46
-	int b_9 = *((global const int*)src_1 + (long)start_1 * 2 + 10);
-	float b_10 = *((global const float*)src_1 + (long)start_1 * 2 + 11);
-	// main.go:47
-	if (b_10 < total_8) { total_9 = b_9; total_10 = b_10; goto b14; }
-	total_9 = total_7;
-	total_10 = total_8;
-b14:;
-	// main.go:46
-	int b_11 = *((global const int*)src_1 + (long)start_1 * 2 + 12);
-	float b_12 = *((global const float*)src_1 + (long)start_1 * 2 + 13);
-	// main.go:47
-	if (b_12 < total_10) { total_11 = b_11; total_12 = b_12; goto b16; }
-	total_11 = total_9;
-	total_12 = total_10;
-b16:;
-	// main.go:46
-	int b_13 = *((global const int*)src_1 + (long)start_1 * 2 + 14);
-	float b_14 = *((global const float*)src_1 + (long)start_1 * 2 + 15);
-	// main.go:47
-	if (b_14 < total_12) { total_13 = b_13; total_14 = b_14; goto b18; }
-	total_13 = total_11;
-	total_14 = total_12;
-b18:;
-	v_5 = total_13;
-	v_6 = total_14;
-	goto b25;
-b19:;
-	// main.go:46
-	if (!(i_1 < v_14)) { v_5 = total_15; v_6 = total_16; goto b25; }
+	if (!(i_1 < v_14)) { v_5 = total_7; v_6 = total_8; goto b17; }
 	bool exists_1 = start_1 < i_1;
 	int x_1 = *((global const int*)src_1 + (long)i_1 * 2);
 	float x_2 = *((global const float*)src_1 + (long)i_1 * 2 + 1);
-	if (!exists_1) { v_3 = x_1; v_4 = x_2; goto b24; }
+	if (!exists_1) { v_3 = x_1; v_4 = x_2; goto b16; }
 	// main.go:47
-	if (x_2 < total_16) { v_1 = x_1; v_2 = x_2; goto b23; }
-	v_1 = total_15;
-	v_2 = total_16;
-b23:;
+	if (x_2 < total_8) { v_1 = x_1; v_2 = x_2; goto b15; }
+	v_1 = total_7;
+	v_2 = total_8;
+b15:;
 	v_3 = v_1;
 	v_4 = v_2;
-b24:;
+b16:;
 	// main.go:46
 	int v_19 = i_1 + 1;
-	total_15 = v_3;
-	total_16 = v_4;
+	total_7 = v_3;
+	total_8 = v_4;
 	i_1 = v_19;
-	goto b19;
-b25:;
+	goto b11;
+b17:;
 	*((local int*)shared_1 + (long)local_x * 2) = v_5;
 	*((local float*)shared_1 + (long)local_x * 2 + 1) = v_6;
-b26:;
+b18:;
 	step_1 = 1;
-b27:;
-	if (!(step_1 < v_17)) goto b35;
+b19:;
+	if (!(step_1 < v_17)) goto b27;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_20 = step_1 + local_x;
 	int v_21 = step_1 * 2;
-	if (!(((v_21 + (-1)) & local_x) == 0)) goto b34;
-	if (!(v_20 < v_18)) goto b34;
-	if (!(v_20 < v_17)) goto b34;
+	if (!(((v_21 + (-1)) & local_x) == 0)) goto b26;
+	if (!(v_20 < v_18)) goto b26;
+	if (!(v_20 < v_17)) goto b26;
 	int a_1 = *((local int*)shared_1 + (long)local_x * 2);
 	float a_2 = *((local float*)shared_1 + (long)local_x * 2 + 1);
-	int b_15 = *((local int*)shared_1 + (long)v_20 * 2);
-	float b_16 = *((local float*)shared_1 + (long)v_20 * 2 + 1);
+	int b_7 = *((local int*)shared_1 + (long)v_20 * 2);
+	float b_8 = *((local float*)shared_1 + (long)v_20 * 2 + 1);
 	// main.go:47
-	if (b_16 < a_2) { v_7 = b_15; v_8 = b_16; goto b33; }
+	if (b_8 < a_2) { v_7 = b_7; v_8 = b_8; goto b25; }
 	v_7 = a_1;
 	v_8 = a_2;
-b33:;
+b25:;
 	// main.go:46
 	*((local int*)shared_1 + (long)local_x * 2) = v_7;
 	*((local float*)shared_1 + (long)local_x * 2 + 1) = v_8;
-b34:;
+b26:;
 	step_1 = v_21;
-	goto b27;
-b35:;
-	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b41; }
+	goto b19;
+b27:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b33; }
 	int x_3 = *((local int*)shared_1);
 	float x_4 = *((local float*)shared_1 + 1);
-	if (!seeded_1) { v_11 = x_3; v_12 = x_4; goto b40; }
+	if (!seeded_1) { v_11 = x_3; v_12 = x_4; goto b32; }
 	// main.go:47
-	if (x_4 < seed_2) { v_9 = x_3; v_10 = x_4; goto b39; }
+	if (x_4 < seed_2) { v_9 = x_3; v_10 = x_4; goto b31; }
 	v_9 = seed_1;
 	v_10 = seed_2;
-b39:;
+b31:;
 	v_11 = v_9;
 	v_12 = v_10;
-b40:;
+b32:;
 	seeded_2 = true;
 	seed_3 = v_11;
 	seed_4 = v_12;
-b41:;
+b33:;
 	// main.go:46
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_22 = first_1 + v_17;
@@ -391,11 +270,11 @@ b41:;
 	seed_2 = seed_4;
 	first_1 = v_22;
 	goto b1;
-b42:;
-	if (!(local_x == 0)) goto b44;
+b34:;
+	if (!(local_x == 0)) goto b36;
 	*((global int*)out_1 + (long)group_x * 2) = seed_1;
 	*((global float*)out_1 + (long)group_x * 2 + 1) = seed_2;
-b44:;
+b36:;
 }
 
 //gokernel:code go_own
@@ -434,16 +313,13 @@ kernel void k_nearer_reduce_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
 	global uchar* out_1 = (global uchar*)(out_1buffer + out_1offset);
-	const long threads_x = get_local_size(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
@@ -480,14 +356,6 @@ kernel void k_nearer_reduce_general(
 	go_own float total_6;
 	go_own int total_7;
 	go_own float total_8;
-	go_own int total_9;
-	go_own float total_10;
-	go_own int total_11;
-	go_own float total_12;
-	go_own int total_13;
-	go_own float total_14;
-	go_own int total_15;
-	go_own float total_16;
 	go_own long i_1;
 	go_own int v_6;
 	go_own float v_7;
@@ -561,7 +429,7 @@ b9:;
 	seed_7 = seed_3;
 	seed_8 = seed_4;
 	seeded_4 = seeded_2;
-	goto b48;
+	goto b40;
 b10:;
 	if (!(state_1 == 4U)) goto b13;
 	long v_23 = first_1 + group_size_x;
@@ -572,9 +440,9 @@ b10:;
 	v_5 = v_2;
 	goto b16;
 b13:;
-	if (!(state_1 == 0U)) goto b64;
-	long v_24 = span_1 / 8L;
-	long v_25 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_24)), (long)((len_src_1 + 7L) / 8L));
+	if (!(state_1 == 0U)) goto b56;
+	long v_24 = span_1 / 4L;
+	long v_25 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_24)), (long)((len_src_1 + 3L) / 4L));
 	long v_26 = (long)((ulong)v_24 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_5 = seed_Index_1;
@@ -582,23 +450,23 @@ b13:;
 	first_2 = v_26;
 	v_5 = v_25;
 b16:;
-	if (!(first_2 < v_5)) goto b57;
+	if (!(first_2 < v_5)) goto b49;
 	long v_27 = min((long)((long)((ulong)v_5 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_27)) goto b47;
-	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_15 = 0; total_16 = 0.0f; i_1 = start_1; goto b38; }
-	long v_28 = start_1 + 8L;
+	if (!(local_x < v_27)) goto b39;
+	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
+	if (!(start_1 <= (len_src_1 + (-4L)))) { total_7 = 0; total_8 = 0.0f; i_1 = start_1; goto b30; }
+	long v_28 = start_1 + 4L;
 	ulong v_29 = (ulong)v_28;
-	if (!(v_29 <= ((ulong)len_src_1))) goto b37;
-	if (!(((ulong)start_1) <= v_29)) goto b36;
-	int total_17 = *((global const int*)src_1 + (long)start_1 * 2);
-	float total_18 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
+	if (!(v_29 <= ((ulong)len_src_1))) goto b29;
+	if (!(((ulong)start_1) <= v_29)) goto b28;
+	int total_9 = *((global const int*)src_1 + (long)start_1 * 2);
+	float total_10 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
 	int b_3 = *((global const int*)src_1 + (long)start_1 * 2 + 2);
 	float b_4 = *((global const float*)src_1 + (long)start_1 * 2 + 3);
 	// main.go:47
-	if (b_4 < total_18) { total_1 = b_3; total_2 = b_4; goto b23; }
-	total_1 = total_17;
-	total_2 = total_18;
+	if (b_4 < total_10) { total_1 = b_3; total_2 = b_4; goto b23; }
+	total_1 = total_9;
+	total_2 = total_10;
 b23:;
 	// main.go:46
 	int b_5 = *((global const int*)src_1 + (long)start_1 * 2 + 4);
@@ -616,76 +484,44 @@ b25:;
 	total_5 = total_3;
 	total_6 = total_4;
 b27:;
-	// main.go:46
-	int b_9 = *((global const int*)src_1 + (long)start_1 * 2 + 8);
-	float b_10 = *((global const float*)src_1 + (long)start_1 * 2 + 9);
-	// main.go:47
-	if (b_10 < total_6) { total_7 = b_9; total_8 = b_10; goto b29; }
-	total_7 = total_5;
-	total_8 = total_6;
-b29:;
-	// main.go:46
-	int b_11 = *((global const int*)src_1 + (long)start_1 * 2 + 10);
-	float b_12 = *((global const float*)src_1 + (long)start_1 * 2 + 11);
-	// main.go:47
-	if (b_12 < total_8) { total_9 = b_11; total_10 = b_12; goto b31; }
-	total_9 = total_7;
-	total_10 = total_8;
-b31:;
-	// main.go:46
-	int b_13 = *((global const int*)src_1 + (long)start_1 * 2 + 12);
-	float b_14 = *((global const float*)src_1 + (long)start_1 * 2 + 13);
-	// main.go:47
-	if (b_14 < total_10) { total_11 = b_13; total_12 = b_14; goto b33; }
-	total_11 = total_9;
-	total_12 = total_10;
-b33:;
-	// main.go:46
-	int b_15 = *((global const int*)src_1 + (long)start_1 * 2 + 14);
-	float b_16 = *((global const float*)src_1 + (long)start_1 * 2 + 15);
-	// main.go:47
-	if (b_16 < total_12) { total_13 = b_15; total_14 = b_16; goto b35; }
-	total_13 = total_11;
-	total_14 = total_12;
-b35:;
-	v_10 = total_13;
-	v_11 = total_14;
-	goto b46;
-b36:;
+	v_10 = total_5;
+	v_11 = total_6;
+	goto b38;
+b28:;
 	// main.go:46
 	fault_site = 1; fault_a = start_1; fault_b = v_28;
-	goto b61;
-b37:;
+	goto b53;
+b29:;
 	fault_site = 2; fault_a = v_28; fault_b = len_src_1;
-	goto b61;
-b38:;
-	if (!(i_1 < len_src_1)) { v_10 = total_15; v_11 = total_16; goto b46; }
+	goto b53;
+b30:;
+	if (!(i_1 < len_src_1)) { v_10 = total_7; v_11 = total_8; goto b38; }
 	bool exists_1 = start_1 < i_1;
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b45;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b37;
 	int x_1 = *((global const int*)src_1 + (long)i_1 * 2);
 	float x_2 = *((global const float*)src_1 + (long)i_1 * 2 + 1);
-	if (!exists_1) { v_8 = x_1; v_9 = x_2; goto b44; }
+	if (!exists_1) { v_8 = x_1; v_9 = x_2; goto b36; }
 	// main.go:47
-	if (x_2 < total_16) { v_6 = x_1; v_7 = x_2; goto b43; }
-	v_6 = total_15;
-	v_7 = total_16;
-b43:;
+	if (x_2 < total_8) { v_6 = x_1; v_7 = x_2; goto b35; }
+	v_6 = total_7;
+	v_7 = total_8;
+b35:;
 	v_8 = v_6;
 	v_9 = v_7;
-b44:;
+b36:;
 	// main.go:46
 	long v_30 = i_1 + 1L;
-	total_15 = v_8;
-	total_16 = v_9;
+	total_7 = v_8;
+	total_8 = v_9;
 	i_1 = v_30;
-	goto b38;
-b45:;
+	goto b30;
+b37:;
 	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
-	goto b61;
-b46:;
+	goto b53;
+b38:;
 	*((local int*)shared_1 + (long)local_x * 2) = v_10;
 	*((local float*)shared_1 + (long)local_x * 2 + 1) = v_11;
-b47:;
+b39:;
 	step_2 = 1L;
 	v_12 = v_27;
 	first_3 = first_2;
@@ -693,8 +529,8 @@ b47:;
 	seed_7 = seed_6;
 	seed_8 = seed_5;
 	seeded_4 = seeded_3;
-b48:;
-	if (!(step_2 < group_size_x)) goto b50;
+b40:;
+	if (!(step_2 < group_size_x)) goto b42;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_18 = v_12;
@@ -706,24 +542,24 @@ b48:;
 	seed_13 = seed_7;
 	seed_14 = seed_8;
 	seeded_7 = seeded_4;
-	goto b65;
-b50:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_8; seed_10 = seed_7; goto b56; }
+	goto b57;
+b42:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_9 = seed_8; seed_10 = seed_7; goto b48; }
 	int x_3 = *((local int*)shared_1);
 	float x_4 = *((local float*)shared_1 + 1);
-	if (!seeded_4) { v_16 = x_3; v_17 = x_4; goto b55; }
+	if (!seeded_4) { v_16 = x_3; v_17 = x_4; goto b47; }
 	// main.go:47
-	if (x_4 < seed_7) { v_14 = x_3; v_15 = x_4; goto b54; }
+	if (x_4 < seed_7) { v_14 = x_3; v_15 = x_4; goto b46; }
 	v_14 = seed_8;
 	v_15 = seed_7;
-b54:;
+b46:;
 	v_16 = v_14;
 	v_17 = v_15;
-b55:;
+b47:;
 	seeded_5 = true;
 	seed_9 = v_16;
 	seed_10 = v_17;
-b56:;
+b48:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -735,17 +571,17 @@ b56:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b65;
-b57:;
+	goto b57;
+b49:;
 	// main.go:46
-	if (!(local_x == 0L)) goto b62;
-	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b60;
+	if (!(local_x == 0L)) goto b54;
+	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b52;
 	*((global int*)out_1 + (long)group_x * 2) = seed_5;
 	*((global float*)out_1 + (long)group_x * 2 + 1) = seed_6;
-	goto b62;
-b60:;
+	goto b54;
+b52:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
-b61:;
+b53:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -757,8 +593,8 @@ b61:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b65;
-b62:;
+	goto b57;
+b54:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_18 = 0L;
@@ -770,8 +606,8 @@ b62:;
 	seed_13 = 0.0f;
 	seed_14 = 0;
 	seeded_7 = false;
-	goto b65;
-b64:;
+	goto b57;
+b56:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_18 = v_1;
@@ -783,26 +619,26 @@ b64:;
 	seed_13 = seed_3;
 	seed_14 = seed_4;
 	seeded_7 = seeded_2;
-b65:;
+b57:;
 	uint v_31 = round_1 & 1U;
 	uint v_32 = round_1 << 16L;
 	uint v_33 = reached_1 | v_32;
 	bool v_34 = 3U <= reached_1;
-	if (!v_34) goto b67;
+	if (!v_34) goto b59;
 	*(stops_1 + (long)v_31 * 2) = v_33;
-b67:;
-	if (!(reached_1 == 2U)) goto b69;
+b59:;
+	if (!(reached_1 == 2U)) goto b61;
 	*(stops_1 + (long)v_31 * 2 + 1) = 1U;
-b69:;
+b61:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	uint v_35 = *(stops_1 + (long)v_31 * 2);
 	uint v_36 = *(stops_1 + (long)v_31 * 2 + 1);
-	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b73;
+	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b65;
 	bool v_37 = v_34 & (v_33 != v_35);
-	if (!v_37) goto b72;
+	if (!v_37) goto b64;
 	if (!(reached_1 != 3U)) { fault_site = 4; }
 	if (!(reached_1 != 4U)) { fault_site = 4; }
-b72:;
+b64:;
 	uint v_38 = v_37 ? 2U : reached_1;
 	uint v_39 = round_1 + 1U;
 	state_1 = v_38;
@@ -818,7 +654,7 @@ b72:;
 	seed_4 = seed_14;
 	seeded_2 = seeded_7;
 	goto b1;
-b73:;
+b65:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

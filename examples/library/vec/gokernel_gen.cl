@@ -2,49 +2,64 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_Scale_float32 {"Name":"Scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Scale_float32_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Scale_float32_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Scale_float32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Scale_float32 {"Name":"Scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Scale_float32_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Scale_float32_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Scale_float32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_Scale_float32_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Scale.
 kernel void k_Scale_float32_fused(
-	long size_x,
-	int origin_x,
 	global uchar* restrict s_1buffer,
 	ulong s_1offset,
+	int origin_x,
+	long size_x,
 	float by_1)
 {
-	const int threads_x = get_local_size(0);
+	global float* s_1 = (global float*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)s_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// vec.go:11
-	float v_3 = *(s_1 + item_x);
-	float v_4 = *(s_1 + item_x1);
-	float v_5 = *(s_1 + item_x2);
-	float v_6 = *(s_1 + item_x3);
-	*(s_1 + item_x) = v_3 * by_1;
-	*(s_1 + item_x1) = v_4 * by_1;
-	*(s_1 + item_x2) = v_5 * by_1;
-	*(s_1 + item_x3) = v_6 * by_1;
+	float4 v_5 = *(global float4*)(s_1 + v_3);
+	*(global float4*)(s_1 + v_3) = (float4)((v_5.s0 * by_1), (v_5.s1 * by_1), (v_5.s2 * by_1), (v_5.s3 * by_1));
 	goto done;
-b2:;
-	int v_7 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_7 < v_2)) goto b4;
-	float v_8 = *(s_1 + v_7);
-	*(s_1 + v_7) = v_8 * by_1;
-b4:;
-	int v_9 = (int)((uint)v_1 + (uint)1);
-	if (v_9 < 4) { v_1 = v_9; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	float v_7 = *(s_1 + v_6);
+	*(s_1 + v_6) = v_7 * by_1;
+b5:;
+	int v_8 = (int)((uint)v_1 + (uint)1);
+	if (v_8 < 4) { v_1 = v_8; goto b3; }
+	goto done;
+b7:;
+	int v_9 = item_x & (-4);
+	int v_10 = (int)size_x;
+	if (!((v_9 + 3) < v_10)) { v_2 = 0; goto b9; }
+	float v_11 = *(s_1 + v_9);
+	float v_12 = *(s_1 + v_9 + 1);
+	float v_13 = *(s_1 + v_9 + 2);
+	float v_14 = *(s_1 + v_9 + 3);
+	*(s_1 + v_9) = v_11 * by_1;
+	*(s_1 + v_9 + 1) = v_12 * by_1;
+	*(s_1 + v_9 + 2) = v_13 * by_1;
+	*(s_1 + v_9 + 3) = v_14 * by_1;
+	goto done;
+b9:;
+	int v_15 = (int)((uint)v_9 + (uint)(v_2 % 4));
+	if (!(v_15 < v_10)) goto b11;
+	float v_16 = *(s_1 + v_15);
+	*(s_1 + v_15) = v_16 * by_1;
+b11:;
+	int v_17 = (int)((uint)v_2 + (uint)1);
+	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
 
@@ -60,10 +75,9 @@ kernel void k_Scale_float32_fast(
 	long size_x)
 {
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	// vec.go:11
 	float v_1 = *(s_1 + item_x);
@@ -96,10 +110,9 @@ kernel void k_Scale_float32_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global float* s_1 = (global float*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -112,7 +125,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Scale_float64 {"Name":"Scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":8,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_Scale_float64_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Scale_float64_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Scale_float64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Scale_float64 {"Name":"Scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":8,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fused","Entry":"k_Scale_float64_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Scale_float64_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Scale_float64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -122,42 +135,59 @@ done:;
 
 // The fused variant of Scale.
 kernel void k_Scale_float64_fused(
-	long size_x,
-	int origin_x,
 	global uchar* restrict s_1buffer,
 	ulong s_1offset,
+	int origin_x,
+	long size_x,
 	double by_1)
 {
-	const int threads_x = get_local_size(0);
+	global double* s_1 = (global double*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global double* s_1 = (global double*)(s_1buffer + s_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!(((((ulong)s_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// vec.go:11
-	double v_3 = *(s_1 + item_x);
-	double v_4 = *(s_1 + item_x1);
-	double v_5 = *(s_1 + item_x2);
-	double v_6 = *(s_1 + item_x3);
-	*(s_1 + item_x) = v_3 * by_1;
-	*(s_1 + item_x1) = v_4 * by_1;
-	*(s_1 + item_x2) = v_5 * by_1;
-	*(s_1 + item_x3) = v_6 * by_1;
+	double2 v_5 = *(global double2*)(s_1 + v_3);
+	double2 v_6 = *(global double2*)(s_1 + v_3 + 2);
+	*(global double2*)(s_1 + v_3) = (double2)((v_5.s0 * by_1), (v_5.s1 * by_1));
+	*(global double2*)(s_1 + v_3 + 2) = (double2)((v_6.s0 * by_1), (v_6.s1 * by_1));
 	goto done;
-b2:;
-	int v_7 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_7 < v_2)) goto b4;
+b3:;
+	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_7 < v_4)) goto b5;
 	double v_8 = *(s_1 + v_7);
 	*(s_1 + v_7) = v_8 * by_1;
-b4:;
+b5:;
 	int v_9 = (int)((uint)v_1 + (uint)1);
-	if (v_9 < 4) { v_1 = v_9; goto b2; }
+	if (v_9 < 4) { v_1 = v_9; goto b3; }
+	goto done;
+b7:;
+	int v_10 = item_x & (-4);
+	int v_11 = (int)size_x;
+	if (!((v_10 + 3) < v_11)) { v_2 = 0; goto b9; }
+	double v_12 = *(s_1 + v_10);
+	double v_13 = *(s_1 + v_10 + 1);
+	double v_14 = *(s_1 + v_10 + 2);
+	double v_15 = *(s_1 + v_10 + 3);
+	*(s_1 + v_10) = v_12 * by_1;
+	*(s_1 + v_10 + 1) = v_13 * by_1;
+	*(s_1 + v_10 + 2) = v_14 * by_1;
+	*(s_1 + v_10 + 3) = v_15 * by_1;
+	goto done;
+b9:;
+	int v_16 = (int)((uint)v_10 + (uint)(v_2 % 4));
+	if (!(v_16 < v_11)) goto b11;
+	double v_17 = *(s_1 + v_16);
+	*(s_1 + v_16) = v_17 * by_1;
+b11:;
+	int v_18 = (int)((uint)v_2 + (uint)1);
+	if (v_18 < 4) { v_2 = v_18; goto b9; }
 done:;
 }
 
@@ -173,10 +203,9 @@ kernel void k_Scale_float64_fast(
 	long size_x)
 {
 	global double* s_1 = (global double*)(s_1buffer + s_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
 	// vec.go:11
 	double v_1 = *(s_1 + item_x);
@@ -199,10 +228,9 @@ kernel void k_Scale_float64_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global double* s_1 = (global double*)(s_1buffer + s_1offset);
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
@@ -215,56 +243,77 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Point_foreach {"Name":"Point","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Point_foreach_fused","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":4096,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_Point_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Point_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Point_foreach {"Name":"Point","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Point_foreach_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_Point_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Point_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_Point_foreach_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Point.
 kernel void k_Point_foreach_fused(
-	long size_x,
-	int origin_x,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
-	ulong dst_1offset)
+	ulong dst_1offset,
+	int origin_x,
+	long size_x)
 {
-	const int threads_x = get_local_size(0);
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * 4 * threads_x + local_x;
-	const int item_x3 = item_x + 3 * threads_x;
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	const int item_x1 = item_x + 1 * threads_x;
-	const int item_x2 = item_x + 2 * threads_x;
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	int v_1;
-	int v_2 = (int)size_x;
-	if (!(item_x3 < v_2)) { v_1 = 0; goto b2; }
+	int v_2;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	int v_3 = item_x & (-4);
+	int v_4 = (int)size_x;
+	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
 	// vec.go:19
-	float x_1 = *(src_1 + item_x);
-	float x_2 = *(src_1 + item_x1);
-	float x_3 = *(src_1 + item_x2);
-	float x_4 = *(src_1 + item_x3);
-	*(dst_1 + (long)item_x * 2) = x_1;
-	*(dst_1 + (long)item_x1 * 2) = x_2;
-	*(dst_1 + (long)item_x2 * 2) = x_3;
-	*(dst_1 + (long)item_x3 * 2) = x_4;
-	*(dst_1 + (long)item_x * 2 + 1) = x_1;
-	*(dst_1 + (long)item_x1 * 2 + 1) = x_2;
-	*(dst_1 + (long)item_x2 * 2 + 1) = x_3;
-	*(dst_1 + (long)item_x3 * 2 + 1) = x_4;
+	float4 v_5 = *(global const float4*)(src_1 + v_3);
+	float x_1 = v_5.s0;
+	float x_2 = v_5.s1;
+	float x_3 = v_5.s2;
+	float x_4 = v_5.s3;
+	*(global float4*)(dst_1 + (long)v_3 * 2) = (float4)(x_1, x_1, x_2, x_2);
+	*(global float4*)(dst_1 + (long)v_3 * 2 + 4) = (float4)(x_3, x_3, x_4, x_4);
 	goto done;
-b2:;
-	int v_3 = (int)((uint)item_x + (uint)((int)((uint)(v_1 % 4) * (uint)((int)((uint)item_x1 - (uint)item_x)))));
-	if (!(v_3 < v_2)) goto b4;
-	float x_5 = *(src_1 + v_3);
-	*(dst_1 + (long)v_3 * 2) = x_5;
-	*(dst_1 + (long)v_3 * 2 + 1) = x_5;
-b4:;
-	int v_4 = (int)((uint)v_1 + (uint)1);
-	if (v_4 < 4) { v_1 = v_4; goto b2; }
+b3:;
+	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
+	if (!(v_6 < v_4)) goto b5;
+	float x_5 = *(src_1 + v_6);
+	*(dst_1 + (long)v_6 * 2) = x_5;
+	*(dst_1 + (long)v_6 * 2 + 1) = x_5;
+b5:;
+	int v_7 = (int)((uint)v_1 + (uint)1);
+	if (v_7 < 4) { v_1 = v_7; goto b3; }
+	goto done;
+b7:;
+	int v_8 = item_x & (-4);
+	int v_9 = (int)size_x;
+	if (!((v_8 + 3) < v_9)) { v_2 = 0; goto b9; }
+	float x_6 = *(src_1 + v_8);
+	float x_7 = *(src_1 + v_8 + 1);
+	float x_8 = *(src_1 + v_8 + 2);
+	float x_9 = *(src_1 + v_8 + 3);
+	*(dst_1 + (long)v_8 * 2) = x_6;
+	*(dst_1 + (long)v_8 * 2 + 2) = x_7;
+	*(dst_1 + (long)v_8 * 2 + 4) = x_8;
+	*(dst_1 + (long)v_8 * 2 + 6) = x_9;
+	*(dst_1 + (long)v_8 * 2 + 1) = x_6;
+	*(dst_1 + (long)v_8 * 2 + 3) = x_7;
+	*(dst_1 + (long)v_8 * 2 + 5) = x_8;
+	*(dst_1 + (long)v_8 * 2 + 7) = x_9;
+	goto done;
+b9:;
+	int v_10 = (int)((uint)v_8 + (uint)(v_2 % 4));
+	if (!(v_10 < v_9)) goto b11;
+	float x_10 = *(src_1 + v_10);
+	*(dst_1 + (long)v_10 * 2) = x_10;
+	*(dst_1 + (long)v_10 * 2 + 1) = x_10;
+b11:;
+	int v_11 = (int)((uint)v_2 + (uint)1);
+	if (v_11 < 4) { v_2 = v_11; goto b9; }
 done:;
 }
 
@@ -281,10 +330,9 @@ kernel void k_Point_foreach_fast(
 	long size_x)
 {
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	const int threads_x = get_local_size(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
-	const int item_x = group_x * threads_x + local_x;
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	// vec.go:19
@@ -311,10 +359,9 @@ kernel void k_Point_foreach_general(
 	uint launch,
 	long size_x)
 {
-	const long threads_x = get_local_size(0);
 	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
-	const long item_x = group_x * threads_x + local_x;
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	uint fault_site = 0;
@@ -331,7 +378,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Join_reduce {"Name":"Join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[5,10,3],[0,0,9223372036854775807],[1,7,0],[5,13,1],[19,12,14],[4,11,15],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,18],[4,19,11],[2,9,5],[5,21,3],[12,20,22],[19,17,23],[2,24,1],[14,16,25],[16,26,16],[19,27,23],[2,28,1],[14,16,29],[21,30,27],[15,26,31],[3,32,32],[3,0,1],[13,1,34],[13,35,18],[5,33,36],[17,12,37],[12,33,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[4,49,1],[2,16,50],[22,51,49],[15,32,52],[19,53,23],[3,54,16],[13,1,18],[5,55,56],[4,57,56],[2,16,58],[12,55,0],[2,60,40],[22,59,61],[22,62,48],[15,54,63],[19,12,1],[3,53,16],[5,66,56],[4,67,56],[2,16,68],[12,66,0],[2,70,40],[22,69,71],[22,72,48],[15,53,73],[18,23,74],[3,75,64],[0,-1,-1],[4,77,64],[2,75,78],[16,76,18],[12,76,0],[2,81,40],[22,80,82],[15,79,83],[15,76,84],[12,85,1],[19,65,86],[2,64,87],[4,88,3],[2,9,7],[17,89,90],[2,91,3],[3,9,92],[4,7,75],[2,90,94],[18,86,65],[3,96,87],[16,97,18],[4,98,3],[3,85,96],[16,100,0],[12,100,0],[2,102,40],[22,101,103],[4,104,3],[2,99,105],[2,95,106],[12,93,0],[2,108,40],[22,107,109],[15,93,110],[12,111,92],[25,112,12],[17,12,9],[15,92,114],[3,115,91],[12,116,0],[2,117,40],[22,3,118],[15,116,119],[12,120,91],[25,121,12],[18,89,90],[19,12,9],[19,124,9],[2,125,18],[14,123,126],[16,127,123],[15,128,124],[19,129,9],[2,130,18],[14,123,131],[21,132,128],[15,127,133],[19,134,9],[3,9,135],[16,136,18],[15,136,137],[3,138,18],[12,139,135],[25,140,12],[1,6,0],[3,142,15],[3,143,18],[12,144,15],[25,145,12],[0,0,2130706432],[25,13,147],[1,8,0],[25,149,147],[1,9,0],[25,151,147],[0,-2147483648,2147483647],[25,89,153],[25,88,153],[25,64,153],[25,53,153],[25,16,153],[25,11,153],[25,15,153],[25,10,153],[2,64,1],[25,162,153],[19,17,9],[2,164,18],[14,123,165],[16,166,123],[19,167,9],[2,168,18],[14,123,169],[21,170,167],[15,166,171],[25,172,153],[19,172,9],[2,174,18],[25,175,153],[25,174,153],[0,0,2147483647],[25,22,178],[25,21,178],[25,21,153],[25,9,153],[25,74,153],[25,23,153],[25,20,153],[25,22,153],[25,19,153],[25,86,153],[25,85,153],[25,75,153],[25,90,153],[25,123,153],[25,86,178]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_Join_reduce {"Name":"Join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_min_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
@@ -405,9 +452,9 @@ kernel void k_Join_reduce_fast(
 	float seed_8;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
 	// vec.go:24
-	int v_13 = ((int)span_1) / 8;
+	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
-	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 7)) / 8U)));
+	int v_15 = min((int)((group_x + 1) * v_13), (int)((int)(((uint)(v_14 + 3)) / 4U)));
 	int v_16 = v_13 * group_x;
 	seeded_1 = seeded_5;
 	seed_1 = seed_Low_1;
@@ -418,8 +465,8 @@ b2:;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
-	int start_1 = (first_1 + local_x) * 8;
-	if (!(start_1 <= (v_14 + (-8)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b6; }
+	int start_1 = (first_1 + local_x) * 4;
+	if (!(start_1 <= (v_14 + (-4)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b6; }
 	float4 v_19 = *(global const float4*)(src_1 + (long)start_1 * 2);
 	float total_5 = v_19.s0;
 	float total_6 = v_19.s1;
@@ -436,26 +483,8 @@ b2:;
 	float total_10 = go_max_float(total_8, b_4);
 	float total_11 = go_min_float(total_9, b_5);
 	float total_12 = go_max_float(total_10, b_6);
-	float4 v_21 = *(global const float4*)(src_1 + (long)start_1 * 2 + 8);
-	float b_7 = v_21.s0;
-	float b_8 = v_21.s1;
-	float b_9 = v_21.s2;
-	float b_10 = v_21.s3;
-	float total_13 = go_min_float(total_11, b_7);
-	float total_14 = go_max_float(total_12, b_8);
-	float total_15 = go_min_float(total_13, b_9);
-	float total_16 = go_max_float(total_14, b_10);
-	float4 v_22 = *(global const float4*)(src_1 + (long)start_1 * 2 + 12);
-	float b_11 = v_22.s0;
-	float b_12 = v_22.s1;
-	float b_13 = v_22.s2;
-	float b_14 = v_22.s3;
-	float total_17 = go_min_float(total_15, b_11);
-	float total_18 = go_max_float(total_16, b_12);
-	float total_19 = go_min_float(total_17, b_13);
-	float total_20 = go_max_float(total_18, b_14);
-	v_3 = total_19;
-	v_4 = total_20;
+	v_3 = total_11;
+	v_4 = total_12;
 	goto b10;
 b6:;
 	if (!(i_1 < v_14)) { v_3 = total_1; v_4 = total_2; goto b10; }
@@ -463,15 +492,15 @@ b6:;
 	float x_1 = *(src_1 + (long)i_1 * 2);
 	float x_2 = *(src_1 + (long)i_1 * 2 + 1);
 	if (!exists_1) { v_1 = x_1; v_2 = x_2; goto b9; }
-	float v_23 = go_min_float(total_1, x_1);
-	float v_24 = go_max_float(total_2, x_2);
-	v_1 = v_23;
-	v_2 = v_24;
+	float v_21 = go_min_float(total_1, x_1);
+	float v_22 = go_max_float(total_2, x_2);
+	v_1 = v_21;
+	v_2 = v_22;
 b9:;
-	int v_25 = i_1 + 1;
+	int v_23 = i_1 + 1;
 	total_1 = v_1;
 	total_2 = v_2;
-	i_1 = v_25;
+	i_1 = v_23;
 	goto b6;
 b10:;
 	*(shared_1 + (long)local_x * 2) = v_3;
@@ -481,40 +510,40 @@ b11:;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_26 = step_1 + local_x;
-	int v_27 = step_1 * 2;
-	if (!(((v_27 + (-1)) & local_x) == 0)) goto b17;
-	if (!(v_26 < v_18)) goto b17;
-	if (!(v_26 < v_17)) goto b17;
+	int v_24 = step_1 + local_x;
+	int v_25 = step_1 * 2;
+	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
+	if (!(v_24 < v_18)) goto b17;
+	if (!(v_24 < v_17)) goto b17;
 	float a_1 = *(shared_1 + (long)local_x * 2);
 	float a_2 = *(shared_1 + (long)local_x * 2 + 1);
-	float b_15 = *(shared_1 + (long)v_26 * 2);
-	float b_16 = *(shared_1 + (long)v_26 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = go_min_float(a_1, b_15);
-	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_2, b_16);
+	float b_7 = *(shared_1 + (long)v_24 * 2);
+	float b_8 = *(shared_1 + (long)v_24 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = go_min_float(a_1, b_7);
+	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_2, b_8);
 b17:;
-	step_1 = v_27;
+	step_1 = v_25;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_3 = seed_1; seed_4 = seed_2; goto b22; }
 	float x_3 = *(shared_1);
 	float x_4 = *(shared_1 + 1);
 	if (!seeded_1) { v_5 = x_3; v_6 = x_4; goto b21; }
-	float v_28 = go_min_float(seed_1, x_3);
-	float v_29 = go_max_float(seed_2, x_4);
-	v_5 = v_28;
-	v_6 = v_29;
+	float v_26 = go_min_float(seed_1, x_3);
+	float v_27 = go_max_float(seed_2, x_4);
+	v_5 = v_26;
+	v_6 = v_27;
 b21:;
 	seeded_2 = true;
 	seed_3 = v_5;
 	seed_4 = v_6;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_30 = first_1 + v_17;
+	int v_28 = first_1 + v_17;
 	seeded_1 = seeded_2;
 	seed_1 = seed_3;
 	seed_2 = seed_4;
-	first_1 = v_30;
+	first_1 = v_28;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
@@ -523,69 +552,53 @@ b23:;
 b25:;
 	goto done;
 b26:;
-	int v_31 = ((int)span_1) / 8;
-	int v_32 = (int)len_src_1;
-	int v_33 = min((int)((group_x + 1) * v_31), (int)((int)(((uint)(v_32 + 7)) / 8U)));
-	int v_34 = group_x * v_31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
+	int v_32 = group_x * v_29;
 	seeded_3 = seeded_5;
 	seed_5 = seed_Low_1;
 	seed_6 = seed_High_1;
-	first_2 = v_34;
+	first_2 = v_32;
 b27:;
-	if (!(first_2 < v_33)) goto b48;
-	int v_35 = (int)group_size_x;
-	int v_36 = min((int)(v_33 - first_2), (int)v_35);
-	if (!(local_x < v_36)) goto b36;
-	int start_2 = (local_x + first_2) * 8;
-	if (!(start_2 <= (v_32 + (-8)))) { total_3 = 0.0f; total_4 = 0.0f; i_2 = start_2; goto b31; }
-	float total_21 = *(src_1 + (long)start_2 * 2);
-	float total_22 = *(src_1 + (long)start_2 * 2 + 1);
-	float b_17 = *(src_1 + (long)start_2 * 2 + 2);
-	float b_18 = *(src_1 + (long)start_2 * 2 + 3);
-	float total_23 = go_min_float(total_21, b_17);
-	float total_24 = go_max_float(total_22, b_18);
-	float b_19 = *(src_1 + (long)start_2 * 2 + 4);
-	float b_20 = *(src_1 + (long)start_2 * 2 + 5);
-	float total_25 = go_min_float(total_23, b_19);
-	float total_26 = go_max_float(total_24, b_20);
-	float b_21 = *(src_1 + (long)start_2 * 2 + 6);
-	float b_22 = *(src_1 + (long)start_2 * 2 + 7);
-	float total_27 = go_min_float(total_25, b_21);
-	float total_28 = go_max_float(total_26, b_22);
-	float b_23 = *(src_1 + (long)start_2 * 2 + 8);
-	float b_24 = *(src_1 + (long)start_2 * 2 + 9);
-	float total_29 = go_min_float(total_27, b_23);
-	float total_30 = go_max_float(total_28, b_24);
-	float b_25 = *(src_1 + (long)start_2 * 2 + 10);
-	float b_26 = *(src_1 + (long)start_2 * 2 + 11);
-	float total_31 = go_min_float(total_29, b_25);
-	float total_32 = go_max_float(total_30, b_26);
-	float b_27 = *(src_1 + (long)start_2 * 2 + 12);
-	float b_28 = *(src_1 + (long)start_2 * 2 + 13);
-	float total_33 = go_min_float(total_31, b_27);
-	float total_34 = go_max_float(total_32, b_28);
-	float b_29 = *(src_1 + (long)start_2 * 2 + 14);
-	float b_30 = *(src_1 + (long)start_2 * 2 + 15);
-	float total_35 = go_min_float(total_33, b_29);
-	float total_36 = go_max_float(total_34, b_30);
-	v_9 = total_35;
-	v_10 = total_36;
+	if (!(first_2 < v_31)) goto b48;
+	int v_33 = (int)group_size_x;
+	int v_34 = min((int)(v_31 - first_2), (int)v_33);
+	if (!(local_x < v_34)) goto b36;
+	int start_2 = (local_x + first_2) * 4;
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0.0f; total_4 = 0.0f; i_2 = start_2; goto b31; }
+	float total_13 = *(src_1 + (long)start_2 * 2);
+	float total_14 = *(src_1 + (long)start_2 * 2 + 1);
+	float b_9 = *(src_1 + (long)start_2 * 2 + 2);
+	float b_10 = *(src_1 + (long)start_2 * 2 + 3);
+	float total_15 = go_min_float(total_13, b_9);
+	float total_16 = go_max_float(total_14, b_10);
+	float b_11 = *(src_1 + (long)start_2 * 2 + 4);
+	float b_12 = *(src_1 + (long)start_2 * 2 + 5);
+	float total_17 = go_min_float(total_15, b_11);
+	float total_18 = go_max_float(total_16, b_12);
+	float b_13 = *(src_1 + (long)start_2 * 2 + 6);
+	float b_14 = *(src_1 + (long)start_2 * 2 + 7);
+	float total_19 = go_min_float(total_17, b_13);
+	float total_20 = go_max_float(total_18, b_14);
+	v_9 = total_19;
+	v_10 = total_20;
 	goto b35;
 b31:;
-	if (!(i_2 < v_32)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
 	bool exists_2 = start_2 < i_2;
 	float x_5 = *(src_1 + (long)i_2 * 2);
 	float x_6 = *(src_1 + (long)i_2 * 2 + 1);
 	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
-	float v_37 = go_min_float(total_3, x_5);
-	float v_38 = go_max_float(total_4, x_6);
-	v_7 = v_37;
-	v_8 = v_38;
+	float v_35 = go_min_float(total_3, x_5);
+	float v_36 = go_max_float(total_4, x_6);
+	v_7 = v_35;
+	v_8 = v_36;
 b34:;
-	int v_39 = i_2 + 1;
+	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
-	i_2 = v_39;
+	i_2 = v_37;
 	goto b31;
 b35:;
 	*(shared_1 + (long)local_x * 2) = v_9;
@@ -593,42 +606,42 @@ b35:;
 b36:;
 	step_2 = 1;
 b37:;
-	if (!(step_2 < v_35)) goto b43;
+	if (!(step_2 < v_33)) goto b43;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_40 = local_x + step_2;
-	int v_41 = step_2 * 2;
-	if (!((local_x & (v_41 + (-1))) == 0)) goto b42;
-	if (!(v_40 < v_36)) goto b42;
-	if (!(v_40 < v_35)) goto b42;
+	int v_38 = local_x + step_2;
+	int v_39 = step_2 * 2;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
+	if (!(v_38 < v_34)) goto b42;
+	if (!(v_38 < v_33)) goto b42;
 	float a_3 = *(shared_1 + (long)local_x * 2);
 	float a_4 = *(shared_1 + (long)local_x * 2 + 1);
-	float b_31 = *(shared_1 + (long)v_40 * 2);
-	float b_32 = *(shared_1 + (long)v_40 * 2 + 1);
-	*(shared_1 + (long)local_x * 2) = go_min_float(a_3, b_31);
-	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_4, b_32);
+	float b_15 = *(shared_1 + (long)v_38 * 2);
+	float b_16 = *(shared_1 + (long)v_38 * 2 + 1);
+	*(shared_1 + (long)local_x * 2) = go_min_float(a_3, b_15);
+	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_4, b_16);
 b42:;
-	step_2 = v_41;
+	step_2 = v_39;
 	goto b37;
 b43:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
 	float x_7 = *(shared_1);
 	float x_8 = *(shared_1 + 1);
 	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
-	float v_42 = go_min_float(seed_5, x_7);
-	float v_43 = go_max_float(seed_6, x_8);
-	v_11 = v_42;
-	v_12 = v_43;
+	float v_40 = go_min_float(seed_5, x_7);
+	float v_41 = go_max_float(seed_6, x_8);
+	v_11 = v_40;
+	v_12 = v_41;
 b46:;
 	seeded_4 = true;
 	seed_7 = v_11;
 	seed_8 = v_12;
 b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_44 = first_2 + v_35;
+	int v_42 = first_2 + v_33;
 	seeded_3 = seeded_4;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
-	first_2 = v_44;
+	first_2 = v_42;
 	goto b27;
 b48:;
 	if (!(local_x == 0)) goto b50;
@@ -674,16 +687,13 @@ kernel void k_Join_reduce_general(
 	const long group_x = origin_x + (long)get_group_id(0);
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	global float* out_1 = (global float*)(out_1buffer + out_1offset);
-	const long threads_x = get_local_size(0);
-	const long item_x = group_x * threads_x + local_x;
-	const long threads_y = get_local_size(1);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
-	const long item_y = group_y * threads_y + local_y;
-	const long threads_z = get_local_size(2);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
-	const long item_z = group_z * threads_z + local_z;
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local float* shared_1 = (local float*)(shared_1words);
@@ -787,8 +797,8 @@ b8:;
 	goto b14;
 b11:;
 	if (!(state_1 == 0U)) goto b44;
-	long v_18 = span_1 / 8L;
-	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 7L) / 8L));
+	long v_18 = span_1 / 4L;
+	long v_19 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_18)), (long)((len_src_1 + 3L) / 4L));
 	long v_20 = (long)((ulong)v_18 * (ulong)group_x);
 	seeded_3 = seeded_8;
 	seed_5 = seed_Low_1;
@@ -799,9 +809,9 @@ b14:;
 	if (!(first_2 < v_3)) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
 	if (!(local_x < v_21)) goto b29;
-	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b22; }
-	long v_22 = start_1 + 8L;
+	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
+	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b22; }
+	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
 	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= v_23)) goto b20;
@@ -819,24 +829,8 @@ b14:;
 	float b_8 = *(src_1 + (long)start_1 * 2 + 7);
 	float total_9 = go_min_float(total_7, b_7);
 	float total_10 = go_max_float(total_8, b_8);
-	float b_9 = *(src_1 + (long)start_1 * 2 + 8);
-	float b_10 = *(src_1 + (long)start_1 * 2 + 9);
-	float total_11 = go_min_float(total_9, b_9);
-	float total_12 = go_max_float(total_10, b_10);
-	float b_11 = *(src_1 + (long)start_1 * 2 + 10);
-	float b_12 = *(src_1 + (long)start_1 * 2 + 11);
-	float total_13 = go_min_float(total_11, b_11);
-	float total_14 = go_max_float(total_12, b_12);
-	float b_13 = *(src_1 + (long)start_1 * 2 + 12);
-	float b_14 = *(src_1 + (long)start_1 * 2 + 13);
-	float total_15 = go_min_float(total_13, b_13);
-	float total_16 = go_max_float(total_14, b_14);
-	float b_15 = *(src_1 + (long)start_1 * 2 + 14);
-	float b_16 = *(src_1 + (long)start_1 * 2 + 15);
-	float total_17 = go_min_float(total_15, b_15);
-	float total_18 = go_max_float(total_16, b_16);
-	v_6 = total_17;
-	v_7 = total_18;
+	v_6 = total_9;
+	v_7 = total_10;
 	goto b28;
 b20:;
 	fault_site = 1; fault_a = start_1; fault_b = v_22;
