@@ -3,7 +3,7 @@
 // It prints counts by construct, variant and fault. A disagreement or a refusal fails it, and leaves the program's
 // source in place. A kernel is named after its seed, so this tries one again, alone:
 //
-//	go run ./internal/conformance/fuzz -seed 1234 -language 1 -packed 0 -single 0
+//	go run ./internal/conformance/fuzz -seed 1234 -language 1 -packed 0 -single 0 -grouped 0
 package main
 
 import (
@@ -20,6 +20,7 @@ func main() {
 	flag.IntVar(&p.language, "language", 700, "how many kernels mix all of the language")
 	flag.IntVar(&p.packed, "packed", 200, "how many kernels of loops over slices share builds")
 	flag.IntVar(&p.single, "single", 100, "how many such kernels are built alone, as fusion needs")
+	flag.IntVar(&p.grouped, "grouped", 50, "how many kernels have barriers; each is built alone")
 	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
 	flag.IntVar(&p.builds, "builds", 10, "OpenCL builds to a program")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")

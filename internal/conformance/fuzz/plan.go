@@ -21,6 +21,7 @@ import (
 type plan struct {
 	seed                     uint64
 	language, packed, single int
+	grouped                  int
 	pack, builds, jobs       int
 	binaries                 string
 }
@@ -46,7 +47,8 @@ func (p plan) packs() [][]random.Kernel {
 		}
 		return slices.Collect(slices.Chunk(kernels, pack))
 	}
-	return slices.Concat(some(p.language, p.pack, random.Language), some(p.packed, p.pack, random.Grid), some(p.single, 1, random.Grid))
+	return slices.Concat(some(p.language, p.pack, random.Language), some(p.packed, p.pack, random.Grid),
+		some(p.single, 1, random.Grid), some(p.grouped, 1, random.Group))
 }
 
 func (p plan) run(ctx context.Context, progress io.Writer) (counts, error) {

@@ -17,6 +17,7 @@ type Kernel struct {
 	Source     string
 	Dims       int            // of the grids that it may run on
 	Cells      int            // how many elements of Out each item owns
+	Grouped    bool           // it takes a kernel.Item in place of its coordinates
 	Constructs map[string]int // how often each occurs
 }
 
@@ -29,12 +30,18 @@ func Language(seed uint64) Kernel { return write(seed, (*writer).language) }
 // Grid returns a kernel of loops over slices, like those that the guard, narrowing and fusion are made for.
 func Grid(seed uint64) Kernel { return write(seed, (*writer).grid) }
 
+// Group returns a kernel whose items cooperate through barriers and local memory.
+func Group(seed uint64) Kernel { return write(seed, (*writer).group) }
+
 func write(seed uint64, body func(*writer)) Kernel {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), Kernel: Kernel{Seed: seed, Constructs: map[string]int{}}}
-	w.line("func %s(x, y, z, w, h int, in trial.Input) {", w.Name())
 	w.indent++
 	body(w)
-	w.Source = strings.Join(w.lines, "\n") + "\n}\n"
+	place := "x, y, z, w, h int"
+	if w.Grouped {
+		place = "it kernel.Item"
+	}
+	w.Source = fmt.Sprintf("func %s(%s, in trial.Input) {\n%s\n}\n", w.Name(), place, strings.Join(w.lines, "\n"))
 	return w.Kernel
 }
 

@@ -27,9 +27,13 @@ func Program(packs [][]Kernel) string {
 			source.WriteString("\n" + k.Source)
 			place := []string{"it.X(), 0, 0, it.Size().X, 1", "it.X(), it.Y(), 0, it.Size().X, it.Size().Y",
 				"it.X(), it.Y(), it.Z(), it.Size().X, it.Size().Y"}[k.Dims-1]
+			function := k.Name()
+			if k.Grouped {
+				place, function = "it", "nil"
+			}
 			calls = append(calls, fmt.Sprintf("%s(%s, in)", k.Name(), place))
 			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Func: %s, Launch: launchPack%d, Which: %d},\n",
-				k.Seed, k.Dims, k.Cells, k.Name(), i, which)
+				k.Seed, k.Dims, k.Cells, function, i, which)
 		}
 		fmt.Fprintf(&source, "\n//gokernel:kernel\nfunc pack%d(it kernel.Item, which int, in trial.Input) {\n", i)
 		if len(calls) == 1 {

@@ -13,7 +13,7 @@ import (
 func TestKernelsAreValidGo(t *testing.T) {
 	var pack []Kernel
 	for seed := range uint64(300) {
-		pack = append(pack, Language(2*seed), Grid(2*seed+1))
+		pack = append(pack, Language(3*seed), Grid(3*seed+1), Group(3*seed+2))
 	}
 	source, _, _ := strings.Cut(Program([][]Kernel{pack}), "func main()") // main names the launcher
 	fset := token.NewFileSet()

@@ -43,6 +43,7 @@ const (
 // A setup is everything that makes one launch.
 type setup struct {
 	grid    [3]int
+	group   int // its size, for a kernel with barriers
 	scalars Input
 	lengths [slicesInInput]int // in the order of Input
 	from    int                // where the slices start in the shared data
@@ -51,8 +52,8 @@ type setup struct {
 
 func (s setup) String() string {
 	in := s.scalars
-	return fmt.Sprintf("grid %v, N=%d M=%d K=%d P=%d Q=%d S=%d U=%d G=%g, lengths %v from %d, Twin at Out[%d]",
-		s.grid, in.N, in.M, in.K, in.P, in.Q, in.S, in.U, in.G, s.lengths, s.from, s.twin)
+	return fmt.Sprintf("grid %v, group %d, N=%d M=%d K=%d P=%d Q=%d S=%d U=%d G=%g, lengths %v from %d, Twin at Out[%d]",
+		s.grid, s.group, in.N, in.M, in.K, in.P, in.Q, in.S, in.U, in.G, s.lengths, s.from, s.twin)
 }
 
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
@@ -67,6 +68,10 @@ func newSetup(r *rand.Rand, k Kernel) setup {
 	for d := range k.Dims {
 		sizes := [][]int{{1, 1, 2, 3, 4, 5, 8, 17, 31, 64, 67, 129, 257, 1031}, {1, 2, 3, 4, 5, 7, 8, 16, 17, 33, 67}, {1, 2, 3, 4, 5, 9}}
 		s.grid[d] = pick(r, sizes[k.Dims-1]...)
+	}
+	if k.Func == nil {
+		s.group = pick(r, 1, 2, 3, 4, 8, 33, 64)
+		s.grid[0] = s.group * (1 + r.IntN(3))
 	}
 	small := func() int { return pick(r, r.IntN(5), 1+r.IntN(9), 1+r.IntN(20), s.grid[0], r.IntN(70)-3) }
 	p := pick(r, int(edge(r)), int(edge(r)), int(edge(r))-r.IntN(70), r.IntN(99))

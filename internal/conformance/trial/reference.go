@@ -35,8 +35,14 @@ type outcome struct {
 func (o outcome) clean() bool { return !o.endless && len(o.faults) == 0 }
 
 // reference calls the kernel's function for each item in turn, or only up to the first that panics.
-func (k Kernel) reference(s setup, w written, all bool) outcome {
+func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 	o := outcome{written: w, faults: map[kernel.Dim]fault{}}
+	if s.group > 0 {
+		if err := k.launch(t.inGo, s, w); err != nil {
+			o.faults[kernel.Dim{}] = fault{message: err.Error()}
+		}
+		return o
+	}
 	in := s.input(w)
 	fuel = 100_000
 	for i := range s.grid[0] * s.grid[1] * s.grid[2] {

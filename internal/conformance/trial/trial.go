@@ -22,7 +22,7 @@ import (
 type Kernel struct {
 	Seed        uint64
 	Dims, Cells int
-	Func        func(x, y, z, w, h int, in Input)
+	Func        func(x, y, z, w, h int, in Input) // nil for a kernel with barriers, which the Go device calls
 	Launch      func(q *runtime.Queue, grid runtime.Grid, which int, in Input)
 	Which       int
 }
@@ -59,6 +59,14 @@ func run(kernels []Kernel) (counts map[string]int, err error) {
 		defer func() { err = errors.Join(err, q.Close()) }()
 		t.queues[variant] = q
 	}
+	devices, err := runtime.Devices()
+	if err != nil {
+		return nil, err
+	}
+	if t.inGo, err = runtime.Open(runtime.On(devices[len(devices)-1])); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, t.inGo.Close()) }()
 	for _, k := range kernels {
 		if failure := t.try(k); failure != nil {
 			t.counts["kernels that disagree"]++
@@ -73,12 +81,13 @@ func run(kernels []Kernel) (counts map[string]int, err error) {
 type tester struct {
 	counts map[string]int
 	queues map[string]*runtime.Queue
+	inGo   *runtime.Queue
 }
 
 func (t tester) try(k Kernel) error {
 	took := map[string]bool{}
-	for _, s := range k.setups() {
-		want := k.reference(s, newWritten(), true)
+	for _, s := range t.setups(k) {
+		want := t.reference(k, s, newWritten(), true)
 		if want.endless {
 			continue
 		}
@@ -103,10 +112,10 @@ func (t tester) try(k Kernel) error {
 }
 
 // setups returns inputs on which the kernel panics, inputs on which it just does not, and those cut short.
-func (k Kernel) setups() (list []setup) {
+func (t tester) setups(k Kernel) (list []setup) {
 	r := rand.New(rand.NewPCG(k.Seed, 2))
 	scratch := newWritten()
-	passes := func(s setup) bool { return k.reference(s, scratch, false).clean() }
+	passes := func(s setup) bool { return t.reference(k, s, scratch, false).clean() }
 	for attempt, clean, faulty := 0, 0, 0; attempt < 60 && clean < 4; attempt++ {
 		s := newSetup(r, k)
 		if !passes(s) {
@@ -137,16 +146,26 @@ func (k Kernel) setups() (list []setup) {
 
 var number = regexp.MustCompile(`-?\b\d+`)
 
+func (k Kernel) launch(q *runtime.Queue, s setup, w written) error {
+	grid := runtime.Range(s.grid[:k.Dims]...)
+	if s.group > 0 {
+		grid = grid.Group(s.group)
+	}
+	k.Launch(q, grid, k.Which, s.input(w))
+	return q.Wait(context.Background())
+}
+
 // compare launches once, and returns the variant that ran.
 func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) (variant string, err error) {
 	got, before := newWritten(), q.Stats()
-	k.Launch(q, runtime.Range(s.grid[:k.Dims]...), k.Which, s.input(got))
-	err = q.Wait(context.Background())
+	err = k.launch(q, s, got)
 	after := q.Stats()
 	variant = variants[after.Fast-before.Fast+after.Fused-before.Fused]
 	var f *runtime.Fault
 	switch {
-	case errors.As(err, &f):
+	case errors.As(err, &f) && s.group > 0 && !want.clean(): // the Go device knows only one of the faults
+		t.counts["fault: in a group"]++
+	case f != nil:
 		if expected, ok := want.faults[f.Item]; !ok || expected != (fault{f.Line, f.Message}) {
 			return variant, fmt.Errorf("item %v faults at line %d with %q; in Go its fault is %+v", f.Item, f.Line, f.Message, expected)
 		}

@@ -1,0 +1,75 @@
+package random
+
+import "fmt"
+
+// In a group kernel, every write to local memory is followed by a barrier, and so is every read. Barriers stand only
+// under conditions that are the same for a whole group, but any item may return or fault between them.
+func (w *writer) group() {
+	w.Dims, w.Cells, w.Grouped, w.budget = 1, 1, true, 2+w.IntN(5)
+	w.line("x, l, g, items := it.X(), it.Local().X, it.Group().X, it.GroupSize().X")
+	w.line("ring, one, sum := kernel.LocalSlice[int64](it, items), kernel.Local[int64](it), int64(x+g)")
+	w.line("_, _, _ = ring, one, l")
+	unruly := w.oneIn(2) // without such steps, the fast variant has the device's own barriers
+	for w.budget > 0 {
+		w.together(unruly)
+	}
+	w.line("if %s { in.Out[x] += sum }", w.someItems())
+}
+
+func (w *writer) someItems() string {
+	return pick(w, "l == 0", "l == items-1", "l == items-1", "l > 0", "l&1 == 1", "sum&1 == 0", "l < in.K", "x >= in.N", "items > 0")
+}
+
+func (w *writer) allOrNone() string {
+	return pick(w, "in.K < in.M", "in.N&1 == 0", "g&1 == 1", "g == 0", "items > 2", "items == 1")
+}
+
+func (w *writer) together(unruly bool) {
+	w.budget--
+	steps := func() {
+		w.scope(func() {
+			for range 1 + w.IntN(2) {
+				w.together(unruly)
+			}
+		})
+		w.line("}")
+	}
+	risk := 0
+	if unruly {
+		risk = 3
+	}
+	w.choose(
+		choice{"exchange", 6, func() {
+			w.line("ring[l] = sum; it.Barrier()")
+			w.line("%s", pick(w, "sum = sum*3 + ring[items-1-l]", "if l > 0 { sum += ring[l-1] }", "sum -= ring[0]", "sum ^= ring[(l+1)%items]"))
+			w.line("it.Barrier()")
+		}},
+		choice{"leader", 3, func() {
+			w.line("if l == %s { *one += sum }", pick(w, "0", "items-1"))
+			w.line("it.Barrier(); sum += *one; it.Barrier()")
+		}},
+		choice{"local atomic", 1, func() { w.line("atomic.AddInt64(one, sum); it.Barrier(); sum ^= *one; it.Barrier()") }},
+		choice{"group function", 3 - risk, func() { w.line("sum += kernel.Group%s(it, sum)", pick(w, "Sum", "Min", "Max", "Scan")) }},
+		choice{"adjacent loads", 3, func() { w.line("sum += int64(in.A[4*x] + in.A[4*x+1] - in.A[4*x+2] ^ in.A[4*x+3])") }},
+		choice{"loop of an item's own", 3, func() {
+			w.line("for i := l; i < %s; i += items { sum = sum*3 + int64(in.B[i]) }", pick(w, "in.N", "in.M", "g+3"))
+		}},
+		choice{"step of some items", 4, func() {
+			w.line("if %s { %s }", w.someItems(), pick(w, "sum = 7", "sum++", "in.Out[x] += sum", "sum += in.C[x]"))
+		}},
+		choice{"return of a group", 2, func() { w.line("if %s { if %s { in.Out[x] -= sum }; return }", w.allOrNone(), w.someItems()) }},
+		choice{"return of some items", risk, func() { w.line("if %s { in.Out[x] ^= sum; return }", w.someItems()) }},
+		choice{"fault between barriers", risk, func() { w.line("%s", pick(w, "sum += in.C[in.B[x]]", "sum /= int64(x - in.K)")) }},
+		choice{"barriers under a condition", w.nested(4), func() {
+			w.line("if %s {", w.allOrNone())
+			if steps(); w.oneIn(2) {
+				w.lines[len(w.lines)-1] += " else {"
+				steps()
+			}
+		}},
+		choice{"barriers in a loop", w.nested(4), func() {
+			w.line("for %s {", pick(w, "range in.N & 3", "range g", "step := 1; step < items; step *= 2", fmt.Sprint("range ", w.small())))
+			steps()
+		}},
+	)
+}
