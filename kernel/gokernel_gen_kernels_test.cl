@@ -3993,7 +3993,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_locals {"Name":"locals","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"out","Size":12,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"group"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":55,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"kernels_test.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_locals_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[16,1,0],[0,1,1],[3,11,12],[12,13,0],[25,14,9],[1,1,0],[1,2,0],[19,9,17],[3,16,18],[3,19,12],[12,20,18],[25,21,9],[0,0,2130706432],[25,17,23],[1,4,0],[25,25,23],[1,5,0],[25,27,23]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24},{"Name":"general","Entry":"k_locals_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24}]}
+//gokernel:kernel k_locals {"Name":"locals","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"out","Size":12,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"group"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":55,"Parts":[{"Text":"makeslice: len out of range"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_locals_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[16,1,0],[0,1,1],[3,11,12],[12,13,0],[25,14,9],[1,1,0],[1,2,0],[19,9,17],[3,16,18],[3,19,12],[12,20,18],[25,21,9],[0,0,2130706432],[25,17,23],[1,4,0],[25,25,23],[1,5,0],[25,27,23]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24},{"Name":"general","Entry":"k_locals_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24}]}
 
 //gokernel:code k_locals_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -4064,7 +4064,16 @@ b6:;
 	*(out_1 + (long)item_x * 3 + 2) = (int)((uint)v_13 + (uint)v_14);
 }
 
-//gokernel:code k_locals_general go_claim
+//gokernel:code go_rejoin
+// On PoCL, items that have parted must meet before they join a path that skipped their last barrier.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_locals_general go_rejoin go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of locals.
@@ -4091,8 +4100,8 @@ kernel void k_locals_general(
 	const long group_z = origin_z + (long)get_group_id(2);
 	const long local_z = get_local_id(2);
 	const long item_z = group_z * (long)get_local_size(2) + local_z;
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local int shared_1[2] __attribute__((aligned(16)));
 	local int shared_2[2] __attribute__((aligned(16)));
 	local int shared_3[2] __attribute__((aligned(16)));
@@ -4136,19 +4145,32 @@ b4:;
 	*(shared_3) = (int)((uint)v_10 + (uint)100);
 b6:;
 	// kernels_test.go:55
-	if (!(0L <= spare_1)) { fault_site = 1; goto done; }
+	if (!(0L <= spare_1)) goto b13;
 	// kernels_test.go:56
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:57
 	int v_11 = *(shared_1);
 	int v_12 = *(shared_2);
 	int v_13 = *(shared_3);
-	if (!(0UL < ((ulong)spare_1))) { fault_site = 2; fault_a = 0L; fault_b = spare_1; goto done; }
+	if (!(0UL < ((ulong)spare_1))) goto b11;
 	int v_14 = *(shared_4);
-	if (!(((ulong)item_x) < ((ulong)len_out_1))) { fault_site = 2; fault_a = item_x; fault_b = len_out_1; goto done; }
+	int v_15 = (int)((uint)v_13 + (uint)v_14);
+	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b10;
 	*(out_1 + (long)item_x * 3) = v_11;
 	*(out_1 + (long)item_x * 3 + 1) = v_12;
-	*(out_1 + (long)item_x * 3 + 2) = (int)((uint)v_13 + (uint)v_14);
+	*(out_1 + (long)item_x * 3 + 2) = v_15;
+	goto b12;
+b10:;
+	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
+	goto b12;
+b11:;
+	fault_site = 1; fault_a = 0L; fault_b = spare_1;
+b12:;
+	go_rejoin;
+	goto done;
+b13:;
+	// kernels_test.go:55
+	fault_site = 2;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

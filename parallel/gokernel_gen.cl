@@ -5,7 +5,15 @@
 
 //gokernel:kernel k_fillWords_uint8 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint8_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":1}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint8_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":1},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint8_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint8_fused
+//gokernel:code go_wraps
+// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
+#ifdef __NV_CL_C_VERSION
+#define go_wraps(counter) asm("" : counter)
+#else
+#define go_wraps(counter)
+#endif
+
+//gokernel:code k_fillWords_uint8_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -36,6 +44,7 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -53,6 +62,7 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -119,7 +129,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint16 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint16_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":2}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint16_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":2},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint16_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint16_fused
+//gokernel:code k_fillWords_uint16_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -150,6 +160,7 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -167,6 +178,7 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -223,7 +235,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint32 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint32_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint32_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint32_fused
+//gokernel:code k_fillWords_uint32_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -254,6 +266,7 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -271,6 +284,7 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -327,7 +341,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint64 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint64_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint64_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint64_fused
+//gokernel:code k_fillWords_uint64_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -359,6 +373,7 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -376,6 +391,7 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -432,7 +448,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint8 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint8_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint8_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint8_fused
+//gokernel:code k_copyWords_uint8_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -467,6 +483,7 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -489,6 +506,7 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -554,7 +572,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint16 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint16_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint16_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint16_fused
+//gokernel:code k_copyWords_uint16_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -589,6 +607,7 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -611,6 +630,7 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -676,7 +696,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint32 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint32_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint32_fused
+//gokernel:code k_copyWords_uint32_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -711,6 +731,7 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -733,6 +754,7 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -798,7 +820,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint64 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint64_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint64_fused
+//gokernel:code k_copyWords_uint64_fused go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -835,6 +857,7 @@ b3:;
 	*(dst_1 + v_7) = v_8;
 b5:;
 	int v_9 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_9));
 	if (v_9 < 4) { v_1 = v_9; goto b3; }
 	goto done;
 b7:;
@@ -857,6 +880,7 @@ b9:;
 	*(dst_1 + v_16) = v_17;
 b11:;
 	int v_18 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_18));
 	if (v_18 < 4) { v_2 = v_18; goto b9; }
 done:;
 }
@@ -2919,7 +2943,16 @@ done:;
 
 //gokernel:kernel k_sums_uint8 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[1,0,0],[0,4,4],[5,8,9],[0,0,9223372036854775807],[1,3,0],[5,12,1],[19,11,13],[4,10,14],[19,11,1],[2,15,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,14,19],[4,20,10],[5,7,9],[12,21,22],[19,18,23],[2,24,1],[14,17,25],[16,26,17],[19,27,23],[2,28,1],[14,17,29],[21,30,27],[15,26,31],[19,32,23],[3,33,17],[13,1,19],[5,34,35],[4,36,35],[2,17,37],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[15,33,49],[4,50,9],[2,51,9],[3,7,52],[12,53,52],[25,54,11],[17,11,7],[15,52,56],[3,57,51],[12,58,0],[2,59,40],[22,9,60],[15,58,61],[12,62,51],[25,63,11],[3,1,16],[3,65,19],[12,66,16],[25,67,11],[1,4,0],[3,69,14],[3,70,19],[12,71,14],[25,72,11],[0,0,2130706432],[25,12,74],[1,5,0],[25,76,74],[1,6,0],[25,78,74],[0,-2147483648,2147483647],[25,51,80],[25,50,80],[25,32,80],[25,17,80],[25,15,80],[25,10,80],[25,14,80],[25,8,80],[2,50,1],[25,89,80],[4,22,9],[19,18,7],[2,92,19],[14,91,93],[16,94,91],[19,95,7],[2,96,19],[14,91,97],[21,98,95],[15,94,99],[25,100,80],[25,91,80],[25,22,80],[0,0,2147483647],[25,22,104],[25,7,104],[19,100,7],[2,107,19],[25,108,80],[25,107,80],[3,32,17],[5,111,35],[4,112,35],[2,17,113],[12,111,0],[2,115,40],[22,114,116],[22,117,48],[15,32,118],[25,119,80],[25,23,80],[25,21,80],[25,20,80],[0,-1,-1],[2,12,124],[25,125,80],[19,11,12],[25,127,80],[25,12,80],[25,7,80]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_uint8_fast
+//gokernel:code go_rejoin
+// On PoCL, items that have parted must meet before they join a path that skipped their last barrier.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_sums_uint8_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -2968,7 +3001,7 @@ kernel void k_sums_uint8_fast(
 	uchar value_3;
 	int step_2;
 	uchar value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 3UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 3UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3046,8 +3079,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_20;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -3059,8 +3093,8 @@ b16:;
 	c_2 = (uchar)0;
 	d_2 = (uchar)0;
 	i_3 = v_25;
-b17:;
-	if (!(i_3 < v_24)) goto b19;
+b18:;
+	if (!(i_3 < v_24)) goto b20;
 	// reduce_kernels.go:40
 	int v_26 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -3079,16 +3113,16 @@ b17:;
 	c_2 = v_32;
 	d_2 = v_34;
 	i_3 = v_35;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_36 = v_23 * 4;
 	a_5 = a_4;
 	i_4 = v_36;
-b21:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	uchar v_37 = *(src_1 + i_4);
 	uchar v_38 = (uchar)((uint)a_5 + (uint)v_37);
@@ -3096,8 +3130,8 @@ b21:;
 	int v_39 = i_4 + 1;
 	a_5 = v_38;
 	i_4 = v_39;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	uchar total_2 = (uchar)((uint)((uchar)((uint)b_2 + (uint)a_6)) + (uint)((uchar)((uint)c_2 + (uint)d_2)));
 	// reduce_kernels.go:27
@@ -3106,15 +3140,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	uchar a_8 = *(shared_1 + v_41);
 	// reduce_kernels.go:31
 	uchar v_42 = (uchar)((uint)value_3 + (uint)a_8);
 	value_4 = v_42;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -3122,14 +3156,15 @@ b27:;
 	int v_43 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_43;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	uchar v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_44;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -3393,7 +3428,7 @@ done:;
 
 //gokernel:kernel k_sums_uint16 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_uint16_fast
+//gokernel:code k_sums_uint16_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -3442,7 +3477,7 @@ kernel void k_sums_uint16_fast(
 	ushort value_3;
 	int step_2;
 	ushort value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 7UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 7UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3520,8 +3555,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_20;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -3533,8 +3569,8 @@ b16:;
 	c_2 = (ushort)0;
 	d_2 = (ushort)0;
 	i_3 = v_25;
-b17:;
-	if (!(i_3 < v_24)) goto b19;
+b18:;
+	if (!(i_3 < v_24)) goto b20;
 	// reduce_kernels.go:40
 	int v_26 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -3553,16 +3589,16 @@ b17:;
 	c_2 = v_32;
 	d_2 = v_34;
 	i_3 = v_35;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_36 = v_23 * 4;
 	a_5 = a_4;
 	i_4 = v_36;
-b21:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	ushort v_37 = *(src_1 + i_4);
 	ushort v_38 = (ushort)((uint)a_5 + (uint)v_37);
@@ -3570,8 +3606,8 @@ b21:;
 	int v_39 = i_4 + 1;
 	a_5 = v_38;
 	i_4 = v_39;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	ushort total_2 = (ushort)((uint)((ushort)((uint)b_2 + (uint)a_6)) + (uint)((ushort)((uint)c_2 + (uint)d_2)));
 	// reduce_kernels.go:27
@@ -3580,15 +3616,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	ushort a_8 = *(shared_1 + v_41);
 	// reduce_kernels.go:31
 	ushort v_42 = (ushort)((uint)value_3 + (uint)a_8);
 	value_4 = v_42;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -3596,14 +3632,15 @@ b27:;
 	int v_43 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_43;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	ushort v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_44;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -3867,7 +3904,7 @@ done:;
 
 //gokernel:kernel k_sums_uint32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[19,19,24],[2,25,1],[14,18,26],[16,27,18],[19,28,24],[2,29,1],[14,18,30],[21,31,28],[15,27,32],[19,33,24],[3,34,18],[13,1,20],[5,35,36],[4,37,36],[2,18,38],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[15,34,50],[4,51,3],[2,52,3],[3,9,53],[12,54,53],[25,55,12],[17,12,9],[15,53,57],[3,58,52],[12,59,0],[2,60,41],[22,3,61],[15,59,62],[12,63,52],[25,64,12],[3,1,17],[3,66,20],[12,67,17],[25,68,12],[1,4,0],[3,70,15],[3,71,20],[12,72,15],[25,73,12],[0,0,2130706432],[25,13,75],[1,5,0],[25,77,75],[1,6,0],[25,79,75],[0,-2147483648,2147483647],[25,52,81],[25,51,81],[25,33,81],[25,18,81],[25,16,81],[25,11,81],[25,15,81],[25,10,81],[2,51,1],[25,90,81],[4,23,3],[19,19,9],[2,93,20],[14,92,94],[16,95,92],[19,96,9],[2,97,20],[14,92,98],[21,99,96],[15,95,100],[25,101,81],[25,92,81],[25,23,81],[0,0,2147483647],[25,23,105],[25,9,105],[19,101,9],[2,108,20],[25,109,81],[25,108,81],[3,33,18],[5,112,36],[4,113,36],[2,18,114],[12,112,0],[2,116,41],[22,115,117],[22,118,49],[15,33,119],[25,120,81],[25,24,81],[25,22,81],[25,21,81],[0,-1,-1],[2,13,125],[25,126,81],[19,12,13],[25,128,81],[25,13,81],[25,9,81]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_uint32_fast
+//gokernel:code k_sums_uint32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -3916,7 +3953,7 @@ kernel void k_sums_uint32_fast(
 	uint value_3;
 	int step_2;
 	uint value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3994,8 +4031,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_20;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -4007,8 +4045,8 @@ b16:;
 	c_2 = 0U;
 	d_2 = 0U;
 	i_3 = v_25;
-b17:;
-	if (!(i_3 < v_24)) goto b19;
+b18:;
+	if (!(i_3 < v_24)) goto b20;
 	// reduce_kernels.go:40
 	int v_26 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -4027,16 +4065,16 @@ b17:;
 	c_2 = v_32;
 	d_2 = v_34;
 	i_3 = v_35;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_36 = v_23 * 4;
 	a_5 = a_4;
 	i_4 = v_36;
-b21:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	uint v_37 = *(src_1 + i_4);
 	uint v_38 = a_5 + v_37;
@@ -4044,8 +4082,8 @@ b21:;
 	int v_39 = i_4 + 1;
 	a_5 = v_38;
 	i_4 = v_39;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	uint total_2 = (b_2 + a_6) + (c_2 + d_2);
 	// reduce_kernels.go:27
@@ -4054,15 +4092,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	uint a_8 = *(shared_1 + v_41);
 	// reduce_kernels.go:31
 	uint v_42 = value_3 + a_8;
 	value_4 = v_42;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -4070,14 +4108,15 @@ b27:;
 	int v_43 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_43;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	uint v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_44;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -4341,7 +4380,7 @@ done:;
 
 //gokernel:kernel k_sums_uint64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_uint64_fast
+//gokernel:code k_sums_uint64_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -4390,7 +4429,7 @@ kernel void k_sums_uint64_fast(
 	ulong value_3;
 	int step_2;
 	ulong value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -4471,8 +4510,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_22;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_23 = ((int)span_1) / 4;
 	int v_24 = (int)len_src_1;
@@ -4484,8 +4524,8 @@ b16:;
 	c_2 = 0UL;
 	d_2 = 0UL;
 	i_3 = v_27;
-b17:;
-	if (!(i_3 < v_26)) goto b19;
+b18:;
+	if (!(i_3 < v_26)) goto b20;
 	// reduce_kernels.go:40
 	int v_28 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -4504,16 +4544,16 @@ b17:;
 	c_2 = v_34;
 	d_2 = v_36;
 	i_3 = v_37;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_38 = v_25 * 4;
 	a_5 = a_4;
 	i_4 = v_38;
-b21:;
-	if (!(i_4 < v_24)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_24)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	ulong v_39 = *(src_1 + i_4);
 	ulong v_40 = a_5 + v_39;
@@ -4521,8 +4561,8 @@ b21:;
 	int v_41 = i_4 + 1;
 	a_5 = v_40;
 	i_4 = v_41;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	ulong total_2 = (b_2 + a_6) + (c_2 + d_2);
 	// reduce_kernels.go:27
@@ -4531,15 +4571,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_43 = local_x - step_2;
-	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
 	ulong a_8 = *(shared_1 + v_43);
 	// reduce_kernels.go:31
 	ulong v_44 = value_3 + a_8;
 	value_4 = v_44;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -4547,14 +4587,15 @@ b27:;
 	int v_45 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_45;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	ulong v_46 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_46;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -4818,7 +4859,7 @@ done:;
 
 //gokernel:kernel k_sums_float32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[19,19,24],[2,25,1],[14,18,26],[16,27,18],[19,28,24],[2,29,1],[14,18,30],[21,31,28],[15,27,32],[19,33,24],[3,34,18],[13,1,20],[5,35,36],[4,37,36],[2,18,38],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[15,34,50],[4,51,3],[2,52,3],[3,9,53],[12,54,53],[25,55,12],[17,12,9],[15,53,57],[3,58,52],[12,59,0],[2,60,41],[22,3,61],[15,59,62],[12,63,52],[25,64,12],[3,1,17],[3,66,20],[12,67,17],[25,68,12],[1,4,0],[3,70,15],[3,71,20],[12,72,15],[25,73,12],[0,0,2130706432],[25,13,75],[1,5,0],[25,77,75],[1,6,0],[25,79,75],[0,-2147483648,2147483647],[25,52,81],[25,51,81],[25,33,81],[25,18,81],[25,16,81],[25,11,81],[25,15,81],[25,10,81],[2,51,1],[25,90,81],[4,23,3],[19,19,9],[2,93,20],[14,92,94],[16,95,92],[19,96,9],[2,97,20],[14,92,98],[21,99,96],[15,95,100],[25,101,81],[25,92,81],[25,23,81],[0,0,2147483647],[25,23,105],[25,9,105],[19,101,9],[2,108,20],[25,109,81],[25,108,81],[3,33,18],[5,112,36],[4,113,36],[2,18,114],[12,112,0],[2,116,41],[22,115,117],[22,118,49],[15,33,119],[25,120,81],[25,24,81],[25,22,81],[25,21,81],[0,-1,-1],[2,13,125],[25,126,81],[19,12,13],[25,128,81],[25,13,81],[25,9,81]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_float32_fast
+//gokernel:code k_sums_float32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -4867,7 +4908,7 @@ kernel void k_sums_float32_fast(
 	float value_3;
 	int step_2;
 	float value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -4945,8 +4986,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_20;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -4958,8 +5000,8 @@ b16:;
 	c_2 = 0.0f;
 	d_2 = 0.0f;
 	i_3 = v_25;
-b17:;
-	if (!(i_3 < v_24)) goto b19;
+b18:;
+	if (!(i_3 < v_24)) goto b20;
 	// reduce_kernels.go:40
 	int v_26 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -4978,16 +5020,16 @@ b17:;
 	c_2 = v_32;
 	d_2 = v_34;
 	i_3 = v_35;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_36 = v_23 * 4;
 	a_5 = a_4;
 	i_4 = v_36;
-b21:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	float v_37 = *(src_1 + i_4);
 	float v_38 = a_5 + v_37;
@@ -4995,8 +5037,8 @@ b21:;
 	int v_39 = i_4 + 1;
 	a_5 = v_38;
 	i_4 = v_39;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	float total_2 = (a_6 + b_2) + (c_2 + d_2);
 	// reduce_kernels.go:27
@@ -5005,15 +5047,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	float a_8 = *(shared_1 + v_41);
 	// reduce_kernels.go:31
 	float v_42 = a_8 + value_3;
 	value_4 = v_42;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -5021,14 +5063,15 @@ b27:;
 	int v_43 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_43;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	float v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_44;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -5292,7 +5335,7 @@ done:;
 
 //gokernel:kernel k_sums_float64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sums_float64_fast go_float64
+//gokernel:code k_sums_float64_fast go_float64 go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sums.
@@ -5341,7 +5384,7 @@ kernel void k_sums_float64_fast(
 	double value_3;
 	int step_2;
 	double value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b16;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -5422,8 +5465,9 @@ b13:;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_22;
 b15:;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// reduce_kernels.go:39
 	int v_23 = ((int)span_1) / 4;
 	int v_24 = (int)len_src_1;
@@ -5435,8 +5479,8 @@ b16:;
 	c_2 = 0.0;
 	d_2 = 0.0;
 	i_3 = v_27;
-b17:;
-	if (!(i_3 < v_26)) goto b19;
+b18:;
+	if (!(i_3 < v_26)) goto b20;
 	// reduce_kernels.go:40
 	int v_28 = i_3 * 4;
 	// reduce_kernels.go:41
@@ -5455,16 +5499,16 @@ b17:;
 	c_2 = v_34;
 	d_2 = v_36;
 	i_3 = v_37;
-	goto b17;
-b19:;
+	goto b18;
+b20:;
 	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b23; }
+	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
 	// reduce_kernels.go:44
 	int v_38 = v_25 * 4;
 	a_5 = a_4;
 	i_4 = v_38;
-b21:;
-	if (!(i_4 < v_24)) { a_6 = a_5; goto b23; }
+b22:;
+	if (!(i_4 < v_24)) { a_6 = a_5; goto b24; }
 	// reduce_kernels.go:45
 	double v_39 = *(src_1 + i_4);
 	double v_40 = a_5 + v_39;
@@ -5472,8 +5516,8 @@ b21:;
 	int v_41 = i_4 + 1;
 	a_5 = v_40;
 	i_4 = v_41;
-	goto b21;
-b23:;
+	goto b22;
+b24:;
 	// reduce_kernels.go:48
 	double total_2 = (a_6 + b_2) + (c_2 + d_2);
 	// reduce_kernels.go:27
@@ -5482,15 +5526,15 @@ b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_2;
 	step_2 = 1;
-b24:;
-	if (!(step_2 < ((int)group_size_x))) goto b28;
+b25:;
+	if (!(step_2 < ((int)group_size_x))) goto b29;
 	int v_43 = local_x - step_2;
-	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b27; }
+	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
 	double a_8 = *(shared_1 + v_43);
 	// reduce_kernels.go:31
 	double v_44 = a_8 + value_3;
 	value_4 = v_44;
-b27:;
+b28:;
 	// reduce_kernels.go:27
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -5498,14 +5542,15 @@ b27:;
 	int v_45 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_45;
-	goto b24;
-b28:;
+	goto b25;
+b29:;
 	// reduce_kernels.go:28
 	double v_46 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b30;
+	if (!(local_x == 0)) goto b31;
 	// reduce_kernels.go:49
 	*(dst_1 + group_x) = v_46;
-b30:;
+b31:;
+	go_rejoin;
 done:;
 }
 
@@ -21814,7 +21859,7 @@ b36:;
 b37:;
 }
 
-//gokernel:code k_collect_general go_atomics64 go_claim
+//gokernel:code k_collect_general go_atomics64 go_wraps go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -22020,6 +22065,7 @@ b35:;
 b36:;
 	// select_kernels.go:41
 	long v_31 = (long)((ulong)i_1 + (ulong)group_size_x);
+	go_wraps("+l"(v_31));
 	wanted_1 = wanted_2;
 	i_1 = v_31;
 	goto b1;

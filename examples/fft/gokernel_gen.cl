@@ -12,6 +12,14 @@
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
 
+//gokernel:code go_wraps
+// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
+#ifdef __NV_CL_C_VERSION
+#define go_wraps(counter) asm("" : counter)
+#else
+#define go_wraps(counter)
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -22,7 +30,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_fused go_float64 go_shr_ulong go_claim
+//gokernel:code k_reorder_fused go_float64 go_shr_ulong go_wraps go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of reorder.
@@ -125,6 +133,7 @@ b3:;
 	*(global double2*)(dst_1 + (long)v_38 * 2) = (double2)(v_46.s0, v_46.s1);
 b5:;
 	int v_47 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_47));
 	if (v_47 < 4) { v_1 = v_47; goto b3; }
 	goto done;
 b7:;
@@ -212,6 +221,7 @@ b9:;
 	*(dst_1 + (long)v_87 * 2 + 1) = v_96;
 b11:;
 	int v_97 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_97));
 	if (v_97 < 4) { v_2 = v_97; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;

@@ -21,7 +21,7 @@ func foundCase(which int, a, b uint64) uint64 {
 	case 1: // and its pow and log2 miss whole results
 		return mix(uint64(math.Pow(2, float64(a%63))), uint64(math.Log2(float64(uint64(1)<<(b%64)))))
 	case 2:
-		return untilItWraps(int32(a), b)
+		return mix(untilItWraps(int32(a), b), untilItWraps(int64(a), b), untilItWraps(uint32(a), b), untilItWraps(a, b), untilItWraps(int8(a), b))
 	case 3:
 		return order(a, b)
 	case 4:
@@ -36,11 +36,14 @@ func foundCase(which int, a, b uint64) uint64 {
 	panic(noSuchCase)
 }
 
-// NVIDIA's compiler takes this loop to run once.
-func untilItWraps(start int32, b uint64) uint64 {
+// NVIDIA's compiler takes the first loop to run once.
+func untilItWraps[T int8 | int32 | int64 | uint32 | uint64](start T, b uint64) uint64 {
 	var parts [2]uint16
 	for i, n := start, 0; i >= start && n < 4; i, n = i+1, n+1 {
 		parts[b&1] += 10
+	}
+	for i, n := start, 0; i <= start && n < 4; i, n = i-1, n+1 {
+		parts[b&1] += 100
 	}
 	return mix(uint64(parts[0]), uint64(parts[1]))
 }

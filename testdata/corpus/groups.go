@@ -147,3 +147,19 @@ func contend(it kernel.Item, in []int32, all *tally, byGroup []tally) {
 		byGroup[it.Group().X] = *ours
 	}
 }
+
+// The adjacent loads put the whole kernel under a test of their alignment, so each barrier is on one of two paths.
+//
+//gokernel:kernel
+func lastItemStores(it kernel.Item, in []int32, out []int64) {
+	x, l, last := it.X(), it.Local().X, it.GroupSize().X-1
+	first := kernel.Local[int64](it)
+	if l == 0 {
+		*first = int64(x + 1)
+	}
+	it.Barrier()
+	sum := *first + int64(in[4*x]+in[4*x+1]-in[4*x+2]^in[4*x+3])
+	if l == last {
+		out[x] += sum
+	}
+}

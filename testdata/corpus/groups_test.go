@@ -66,6 +66,14 @@ func TestDifferentBarriers(t *testing.T) {
 	}
 }
 
+func TestLastItemStores(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := make([]int64, 99)
+		launchLastItemStores(q, runtime.Range(len(out)).Group(33), randomInts[int32](4*len(out)), out)
+		return out
+	})
+}
+
 func TestGroupFolds(t *testing.T) {
 	for _, group := range []int{3, 37, 64} {
 		beside(t, func(q *runtime.Queue) [][5]float32 {

@@ -58,7 +58,7 @@ const (
 	Store     // ref, offset, x
 	WideStore // ref, offset, adjacent elements
 	Atomic    // ref, offset, operands; Int is an AtomicOp
-	Barrier   //
+	Barrier   // a Safe one is for PoCL alone: see pass.rejoin
 	Reserve   // count: Obj, which has no Alloc, needs that many elements
 	Check     // condition, values for Aux, a *Site: the item faults unless the condition holds; see Value.Safe, and pass.Fuse for Int
 	Print     // values for Aux, a *Site

@@ -35,6 +35,9 @@ func (p *printer) plan() {
 				}
 			}
 			p.planAccess(v)
+			if v.Op == ir.Lt || v.Op == ir.Le {
+				p.compared[v.Args[0]], p.compared[v.Args[1]] = true, true
+			}
 			p.resumes = p.resumes || v.Op == ir.Check && v.Safe
 		}
 		if b.Cond != nil {
@@ -155,7 +158,7 @@ func (p *printer) statement(v *ir.Value) {
 	case ir.WideLoad:
 		p.wideLoad(v)
 	case ir.Barrier:
-		p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
+		p.barrier(v)
 	case ir.Check:
 		p.check(v)
 	case ir.Print:
@@ -163,22 +166,9 @@ func (p *printer) statement(v *ir.Value) {
 	default:
 		if v.Op == ir.Atomic && p.uses[v.ID] == 0 {
 			p.printf("(void)($0);", p.compute(v))
-		} else {
-			p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.compute(v))
+			return
 		}
+		p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.compute(v))
+		p.hideCounter(v)
 	}
-}
-
-// ownCopy returns the qualifier of a variable that is assigned in several places.
-func (p *printer) ownCopy() string {
-	if !p.resumes {
-		return ""
-	}
-	return p.use("go_own", `// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_own volatile
-#else
-#define go_own
-#endif
-`) + " "
 }

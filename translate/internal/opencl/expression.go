@@ -176,21 +176,6 @@ func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 	return p.cast(to, p.operand(x))
 }
 
-func (p *printer) cast(to ir.Type, operand string) string {
-	if to != ir.I16 {
-		return fmt.Sprintf("(%s)%s", p.ctype(to), operand)
-	}
-	return p.use("go_short", `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. The empty asm keeps the arithmetic in 32 bits.
-short go_short(uint x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return (short)x;
-}
-`) + "(" + operand + ")"
-}
-
 func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
 	t := p.ctype(v.Type)
 	switch v.Op {

@@ -48,6 +48,7 @@ type printer struct {
 	names    map[*ir.Value]string
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
+	compared map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory
 	objects  []*ir.Object
@@ -57,7 +58,7 @@ type printer struct {
 	prologue []string
 	places   map[string]bool
 	faults   bool
-	resumes  bool // it is a loop around one barrier
+	resumes  bool // an item that has faulted may go on to a barrier
 }
 
 // Print adds a variant to the kernel.
@@ -67,6 +68,7 @@ func (k *Kernel) Print(v *Variant) {
 	p := &printer{
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
 		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
+		compared: map[*ir.Value]bool{},
 	}
 	p.plan()
 	p.blocks()

@@ -22,43 +22,39 @@ const (
 
 // Barriers makes f's barriers safe. Its Refs are annotated, and written holds the objects that it may write.
 func Barriers(f *ir.Func, written func(*ir.Object) bool) {
-	if !f.Has(ir.Barrier) || inStep(f, written) {
+	if !f.Has(ir.Barrier) {
+		return
+	}
+	failures := branchAtChecks(f)
+	d := diverge(f, func(v *ir.Value) bool {
+		return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
+			v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
+	})
+	inStep := !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return d.blocks[b] && hasBarrier(b) })
+	if inStep && rejoin(f, d) {
 		return
 	}
 	m := &machine{Builder: ir.Builder{Func: f}}
-	m.findStops()
+	m.findStops(failures)
 	r := m.liveAcross()
 	m.build()
 	r.finish()
 	removeDead(f)
 }
 
-// inStep reports whether all items of a group must pass the same barriers.
-func inStep(f *ir.Func, written func(*ir.Object) bool) bool {
-	d := diverge(f, func(v *ir.Value) bool {
-		return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
-			v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
+// branchAtChecks makes each check a branch to a block that notes the fault and ends. It returns those blocks.
+func branchAtChecks(f *ir.Func) (failures []*ir.Block) {
+	b := &ir.Builder{Func: f}
+	b.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Check }, func(v *ir.Value) {
+		passed, failed := b.Branch(v.Args[0])
+		v.Args[0], v.Safe = b.Bool(false), true
+		failed.Append(v)
+		failures, b.Block = append(failures, failed), passed
 	})
-	waits := map[*ir.Block]bool{} // a barrier can follow the block's end
-	for changed := true; changed; {
-		changed = false
-		for _, b := range slices.Backward(f.Blocks) {
-			if !waits[b] && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return waits[s] || slices.ContainsFunc(s.Values, isBarrier) }) {
-				waits[b], changed = true, true
-			}
-		}
-	}
-	for _, b := range f.Blocks {
-		later := waits[b]
-		for _, v := range slices.Backward(b.Values) {
-			if v.Op == ir.Barrier && d.blocks[b] || v.Op == ir.Check && later && (d.blocks[b] || d.varies(v.Args[0])) {
-				return false
-			}
-			later = later || v.Op == ir.Barrier
-		}
-	}
-	return true
+	return failures
 }
+
+func hasBarrier(b *ir.Block) bool { return slices.ContainsFunc(b.Values, isBarrier) }
 
 func isBarrier(v *ir.Value) bool { return v.Op == ir.Barrier }
 
@@ -75,20 +71,12 @@ type stop struct {
 	pos           *ir.Pos
 }
 
-func (m *machine) findStops() {
+func (m *machine) findStops(failures []*ir.Block) {
 	m.failed, m.finished = m.NewBlock(), m.NewBlock()
-	var failures []*ir.Block
-	m.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Check }, func(v *ir.Value) {
-		if v.Op == ir.Barrier {
-			s := stop{m.Block, m.NewBlock(), v.Pos}
-			s.before.Link(s.after)
-			m.stops, m.Block = append(m.stops, s), s.after
-			return
-		}
-		passed, failed := m.Branch(v.Args[0])
-		v.Args[0], v.Safe = m.Bool(false), true
-		failed.Append(v)
-		failures, m.Block = append(failures, failed), passed
+	m.Rebuild(isBarrier, func(v *ir.Value) {
+		s := stop{m.Block, m.NewBlock(), v.Pos}
+		s.before.Link(s.after)
+		m.stops, m.Block = append(m.stops, s), s.after
 	})
 	for _, b := range m.Blocks {
 		if slices.Contains(failures, b) {
