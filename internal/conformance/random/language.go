@@ -103,13 +103,13 @@ func (w *writer) statement() {
 func (w *writer) aggregate() {
 	assign := w.oneIn(2)
 	of := func(typ string) string {
-		v, _ := w.find(func(v variable) bool { return v.typ == typ && !(assign && v.inner) })
+		v, _ := w.find(func(v variable) bool { return v.typ == typ && (!assign || !v.inner) })
 		return v.name
 	}
 	set := func(typ, format string, args ...any) {
 		v, ok := w.find(func(v variable) bool { return v.typ == typ && !v.fixed })
 		e := fmt.Sprintf(format, args...)
-		if allocates := e == "new(int64)" || typ == "shape" && e[0] != '('; ok && assign && !(allocates && w.repeats()) {
+		if allocates := e == "new(int64)" || typ == "shape" && e[0] != '('; ok && assign && (!allocates || !w.repeats()) {
 			w.line("%s = %s", v.name, e)
 		} else {
 			w.declare(typ, "%s", e)

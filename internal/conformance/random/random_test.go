@@ -1,6 +1,7 @@
 package random
 
 import (
+	"errors"
 	"go/ast"
 	"go/importer"
 	"go/parser"
@@ -23,7 +24,11 @@ func TestKernelsAreValidGo(t *testing.T) {
 	}
 	lines := strings.Split(source, "\n")
 	config := types.Config{Importer: importer.ForCompiler(fset, "source", nil)}
-	if _, err := config.Check("main", fset, []*ast.File{file}, nil); err != nil {
-		t.Fatal(err, lines[fset.Position(err.(types.Error).Pos).Line-1])
+	_, err = config.Check("main", fset, []*ast.File{file}, nil)
+	if e, ok := errors.AsType[types.Error](err); ok {
+		t.Log(lines[fset.Position(e.Pos).Line-1])
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -118,7 +118,7 @@ func (w *writer) leaf(typ string) string {
 // place returns a number's variable, element or field, and its type.
 func (w *writer) place(assigned bool) (expression, typ string) {
 	v, _ := w.find(func(v variable) bool {
-		return !(assigned && v.fixed) &&
+		return (!assigned || !v.fixed) &&
 			(slices.Contains(numbers, v.typ) || slices.Contains([]string{"[4]int64", "record", "*int64", "*record"}, v.typ))
 	})
 	some := func() string {
