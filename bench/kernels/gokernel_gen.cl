@@ -395,7 +395,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_Assign {"Name":"Assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Read":true,"Written":true},{"Name":"counts","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"points","Size":32,"Direct":true,"Read":true},{"Name":"centres","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Variants":[{"Name":"fused","Entry":"k_Assign_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Assign_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_Assign {"Name":"Assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4}],"Direct":true,"Copied":true},{"Name":"sums","Size":32,"Direct":true,"Read":true,"Written":true},{"Name":"counts","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"points","Size":32,"Direct":true,"Read":true},{"Name":"centres","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":34,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":46,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":48,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Variants":[{"Name":"fused","Entry":"k_Assign_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Assign_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,6,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[0,-1,-1],[1,1,0],[19,11,13],[14,12,14],[16,15,12],[2,16,5],[19,17,13],[14,12,18],[21,19,16],[15,15,20],[2,21,5],[19,22,13],[14,11,23],[14,10,24],[16,25,10],[14,26,23],[14,10,27],[21,28,26],[15,25,29],[14,10,23],[14,10,31],[14,32,23],[14,10,33],[21,34,32],[15,30,35],[3,9,36],[3,37,5],[12,38,36],[25,39,1],[1,3,0],[3,41,5],[25,42,1],[1,4,0],[19,1,9],[15,36,45],[3,44,46],[3,47,5],[12,48,46],[25,49,1],[1,5,0],[3,51,5],[25,52,1],[0,0,2130706432],[25,2,54],[1,7,0],[25,56,54],[1,8,0],[25,58,54],[0,-2147483648,2147483647],[25,21,60],[25,22,60],[25,36,60],[25,13,60]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_add_global_float
 // OpenCL 1.2 adds only integers atomically.
@@ -420,7 +420,23 @@ float go_add_global_float(global float* p, float v)
 	return as_float(seen);
 }
 
-//gokernel:code k_Assign_fused go_add_global_float go_wraps
+//gokernel:code go_add_four
+// One request, where the runtime says that the device has it. It flushes subnormals, as in go_add_global_float.
+void go_add_four(global float* p, float a, float b, float c, float d)
+{
+#ifdef GO_VECTOR_ATOMICS
+	if (fmin(fmin(fabs(a), fabs(b)), fmin(fabs(c), fabs(d))) >= 0x1p-100f) {
+		asm volatile("red.global.add.v4.f32 [%0], {%1, %2, %3, %4};" : : "l"(p), "f"(a), "f"(b), "f"(c), "f"(d) : "memory");
+		return;
+	}
+#endif
+	go_add_global_float(p, a);
+	go_add_global_float(p + 1, b);
+	go_add_global_float(p + 2, c);
+	go_add_global_float(p + 3, d);
+}
+
+//gokernel:code k_Assign_fused go_add_global_float go_add_four go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Assign.
@@ -429,20 +445,20 @@ kernel void k_Assign_fused(
 	ulong points_1offset,
 	global const uchar* restrict centres_1buffer,
 	ulong centres_1offset,
+	global uchar* restrict sums_1buffer,
+	ulong sums_1offset,
 	int origin_x,
 	long size_x,
 	long len_centres_1,
-	global uchar* restrict sums_1buffer,
-	ulong sums_1offset,
 	global uchar* restrict counts_1buffer,
 	ulong counts_1offset)
 {
 	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
 	global const float* centres_1 = (global const float*)(centres_1buffer + centres_1offset);
+	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 2 * (group_x * (int)get_local_size(0) + local_x);
-	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	global int* counts_1 = (global int*)(counts_1buffer + counts_1offset);
 	if (item_x >= (int)size_x) return;
 	int nearest_1;
@@ -463,95 +479,96 @@ kernel void k_Assign_fused(
 	int nearest_6;
 	float least_6;
 	int rangeindex_4;
-	if (!((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) == 0UL)) goto b13;
-	int v_3 = item_x & (-2);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b6; }
+	bool v_3 = ((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) | ((((ulong)sums_1) + (ulong)0L) & 15UL)) == 0UL;
+	if (!v_3) goto b13;
+	int v_4 = item_x & (-2);
+	int v_5 = (int)size_x;
+	if (!((v_4 + 1) < v_5)) { v_1 = 0; goto b6; }
 	// jobs.go:34
-	float4 v_5 = *(global const float4*)(points_1 + (long)v_3 * 8);
-	float p_1 = v_5.s0;
-	float p_2 = v_5.s1;
-	float p_3 = v_5.s2;
-	float p_4 = v_5.s3;
-	float4 v_6 = *(global const float4*)(points_1 + (long)v_3 * 8 + 8);
-	float p_5 = v_6.s0;
-	float p_6 = v_6.s1;
-	float p_7 = v_6.s2;
-	float p_8 = v_6.s3;
-	float4 v_7 = *(global const float4*)(points_1 + (long)v_3 * 8 + 4);
-	float p_9 = v_7.s0;
-	float p_10 = v_7.s1;
-	float p_11 = v_7.s2;
-	float p_12 = v_7.s3;
-	float4 v_8 = *(global const float4*)(points_1 + (long)v_3 * 8 + 12);
-	float p_13 = v_8.s0;
-	float p_14 = v_8.s1;
-	float p_15 = v_8.s2;
-	float p_16 = v_8.s3;
+	float4 v_6 = *(global const float4*)(points_1 + (long)v_4 * 8);
+	float p_1 = v_6.s0;
+	float p_2 = v_6.s1;
+	float p_3 = v_6.s2;
+	float p_4 = v_6.s3;
+	float4 v_7 = *(global const float4*)(points_1 + (long)v_4 * 8 + 8);
+	float p_5 = v_7.s0;
+	float p_6 = v_7.s1;
+	float p_7 = v_7.s2;
+	float p_8 = v_7.s3;
+	float4 v_8 = *(global const float4*)(points_1 + (long)v_4 * 8 + 4);
+	float p_9 = v_8.s0;
+	float p_10 = v_8.s1;
+	float p_11 = v_8.s2;
+	float p_12 = v_8.s3;
+	float4 v_9 = *(global const float4*)(points_1 + (long)v_4 * 8 + 12);
+	float p_13 = v_9.s0;
+	float p_14 = v_9.s1;
+	float p_15 = v_9.s2;
+	float p_16 = v_9.s3;
 	nearest_1 = 0;
 	nearest_2 = 0;
 	least_1 = 3.4028235e+38f;
 	least_2 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b3:;
-	int v_9 = rangeindex_1 + 1;
-	if (!(v_9 < ((int)len_centres_1))) goto b5;
+	int v_10 = rangeindex_1 + 1;
+	if (!(v_10 < ((int)len_centres_1))) goto b5;
 	// jobs.go:36
-	float4 v_10 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
-	float v_11 = v_10.s0;
-	float v_12 = v_10.s1;
-	float v_13 = v_10.s2;
-	float v_14 = v_10.s3;
-	float4 v_15 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
-	float v_16 = v_15.s0;
-	float v_17 = v_15.s1;
-	float v_18 = v_15.s2;
-	float v_19 = v_15.s3;
+	float4 v_11 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
+	float v_12 = v_11.s0;
+	float v_13 = v_11.s1;
+	float v_14 = v_11.s2;
+	float v_15 = v_11.s3;
+	float4 v_16 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
+	float v_17 = v_16.s0;
+	float v_18 = v_16.s1;
+	float v_19 = v_16.s2;
+	float v_20 = v_16.s3;
 	// jobs.go:39
-	float v_20 = p_1 - v_11;
-	float v_21 = p_5 - v_11;
-	float distance_1 = 0.0f + (v_20 * v_20);
-	float distance_2 = 0.0f + (v_21 * v_21);
-	float v_22 = p_2 - v_12;
-	float v_23 = p_6 - v_12;
-	float distance_3 = distance_1 + (v_22 * v_22);
-	float distance_4 = distance_2 + (v_23 * v_23);
-	float v_24 = p_3 - v_13;
-	float v_25 = p_7 - v_13;
-	float distance_5 = distance_3 + (v_24 * v_24);
-	float distance_6 = distance_4 + (v_25 * v_25);
-	float v_26 = p_4 - v_14;
-	float v_27 = p_8 - v_14;
-	float distance_7 = distance_5 + (v_26 * v_26);
-	float distance_8 = distance_6 + (v_27 * v_27);
-	float v_28 = p_9 - v_16;
-	float v_29 = p_13 - v_16;
-	float distance_9 = distance_7 + (v_28 * v_28);
-	float distance_10 = distance_8 + (v_29 * v_29);
-	float v_30 = p_10 - v_17;
-	float v_31 = p_14 - v_17;
-	float distance_11 = distance_9 + (v_30 * v_30);
-	float distance_12 = distance_10 + (v_31 * v_31);
-	float v_32 = p_11 - v_18;
-	float v_33 = p_15 - v_18;
-	float distance_13 = distance_11 + (v_32 * v_32);
-	float distance_14 = distance_12 + (v_33 * v_33);
-	float v_34 = p_12 - v_19;
-	float v_35 = p_16 - v_19;
-	float distance_15 = distance_13 + (v_34 * v_34);
-	float distance_16 = distance_14 + (v_35 * v_35);
+	float v_21 = p_1 - v_12;
+	float v_22 = p_5 - v_12;
+	float distance_1 = 0.0f + (v_21 * v_21);
+	float distance_2 = 0.0f + (v_22 * v_22);
+	float v_23 = p_2 - v_13;
+	float v_24 = p_6 - v_13;
+	float distance_3 = distance_1 + (v_23 * v_23);
+	float distance_4 = distance_2 + (v_24 * v_24);
+	float v_25 = p_3 - v_14;
+	float v_26 = p_7 - v_14;
+	float distance_5 = distance_3 + (v_25 * v_25);
+	float distance_6 = distance_4 + (v_26 * v_26);
+	float v_27 = p_4 - v_15;
+	float v_28 = p_8 - v_15;
+	float distance_7 = distance_5 + (v_27 * v_27);
+	float distance_8 = distance_6 + (v_28 * v_28);
+	float v_29 = p_9 - v_17;
+	float v_30 = p_13 - v_17;
+	float distance_9 = distance_7 + (v_29 * v_29);
+	float distance_10 = distance_8 + (v_30 * v_30);
+	float v_31 = p_10 - v_18;
+	float v_32 = p_14 - v_18;
+	float distance_11 = distance_9 + (v_31 * v_31);
+	float distance_12 = distance_10 + (v_32 * v_32);
+	float v_33 = p_11 - v_19;
+	float v_34 = p_15 - v_19;
+	float distance_13 = distance_11 + (v_33 * v_33);
+	float distance_14 = distance_12 + (v_34 * v_34);
+	float v_35 = p_12 - v_20;
+	float v_36 = p_16 - v_20;
+	float distance_15 = distance_13 + (v_35 * v_35);
+	float distance_16 = distance_14 + (v_36 * v_36);
 	// jobs.go:41
-	bool v_36 = distance_15 < least_1;
-	bool v_37 = distance_16 < least_2;
-	int v_38 = v_36 ? v_9 : nearest_1;
-	int v_39 = v_37 ? v_9 : nearest_2;
-	float v_40 = v_36 ? distance_15 : least_1;
-	float v_41 = v_37 ? distance_16 : least_2;
-	nearest_1 = v_38;
-	nearest_2 = v_39;
-	least_1 = v_40;
-	least_2 = v_41;
-	rangeindex_1 = v_9;
+	bool v_37 = distance_15 < least_1;
+	bool v_38 = distance_16 < least_2;
+	int v_39 = v_37 ? v_10 : nearest_1;
+	int v_40 = v_38 ? v_10 : nearest_2;
+	float v_41 = v_37 ? distance_15 : least_1;
+	float v_42 = v_38 ? distance_16 : least_2;
+	nearest_1 = v_39;
+	nearest_2 = v_40;
+	least_1 = v_41;
+	least_2 = v_42;
+	rangeindex_1 = v_10;
 	goto b3;
 b5:;
 	// jobs.go:46
@@ -576,153 +593,147 @@ b5:;
 	(void)(atomic_add(counts_1 + nearest_2, (int)1));
 	goto done;
 b6:;
-	int v_42 = (int)((uint)v_3 + (uint)(v_1 % 2));
-	if (!(v_42 < v_4)) goto b11;
+	int v_43 = (int)((uint)v_4 + (uint)(v_1 % 2));
+	if (!(v_43 < v_5)) goto b11;
 	// jobs.go:34
-	float4 v_43 = *(global const float4*)(points_1 + (long)v_42 * 8);
-	float p_17 = v_43.s0;
-	float p_18 = v_43.s1;
-	float p_19 = v_43.s2;
-	float p_20 = v_43.s3;
-	float4 v_44 = *(global const float4*)(points_1 + (long)v_42 * 8 + 4);
-	float p_21 = v_44.s0;
-	float p_22 = v_44.s1;
-	float p_23 = v_44.s2;
-	float p_24 = v_44.s3;
+	float4 v_44 = *(global const float4*)(points_1 + (long)v_43 * 8);
+	float p_17 = v_44.s0;
+	float p_18 = v_44.s1;
+	float p_19 = v_44.s2;
+	float p_20 = v_44.s3;
+	float4 v_45 = *(global const float4*)(points_1 + (long)v_43 * 8 + 4);
+	float p_21 = v_45.s0;
+	float p_22 = v_45.s1;
+	float p_23 = v_45.s2;
+	float p_24 = v_45.s3;
 	nearest_3 = 0;
 	least_3 = 3.4028235e+38f;
 	rangeindex_2 = -1;
 b8:;
-	int v_45 = rangeindex_2 + 1;
-	if (!(v_45 < ((int)len_centres_1))) goto b10;
+	int v_46 = rangeindex_2 + 1;
+	if (!(v_46 < ((int)len_centres_1))) goto b10;
 	// jobs.go:36
-	float4 v_46 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 8);
-	float4 v_47 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 12);
+	float4 v_47 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 8);
+	float4 v_48 = *(global const float4*)(centres_1 + (long)rangeindex_2 * 8 + 12);
 	// jobs.go:39
-	float v_48 = p_17 - v_46.s0;
-	float distance_17 = 0.0f + (v_48 * v_48);
-	float v_49 = p_18 - v_46.s1;
-	float distance_18 = distance_17 + (v_49 * v_49);
-	float v_50 = p_19 - v_46.s2;
-	float distance_19 = distance_18 + (v_50 * v_50);
-	float v_51 = p_20 - v_46.s3;
-	float distance_20 = distance_19 + (v_51 * v_51);
-	float v_52 = p_21 - v_47.s0;
-	float distance_21 = distance_20 + (v_52 * v_52);
-	float v_53 = p_22 - v_47.s1;
-	float distance_22 = distance_21 + (v_53 * v_53);
-	float v_54 = p_23 - v_47.s2;
-	float distance_23 = distance_22 + (v_54 * v_54);
-	float v_55 = p_24 - v_47.s3;
-	float distance_24 = distance_23 + (v_55 * v_55);
+	float v_49 = p_17 - v_47.s0;
+	float distance_17 = 0.0f + (v_49 * v_49);
+	float v_50 = p_18 - v_47.s1;
+	float distance_18 = distance_17 + (v_50 * v_50);
+	float v_51 = p_19 - v_47.s2;
+	float distance_19 = distance_18 + (v_51 * v_51);
+	float v_52 = p_20 - v_47.s3;
+	float distance_20 = distance_19 + (v_52 * v_52);
+	float v_53 = p_21 - v_48.s0;
+	float distance_21 = distance_20 + (v_53 * v_53);
+	float v_54 = p_22 - v_48.s1;
+	float distance_22 = distance_21 + (v_54 * v_54);
+	float v_55 = p_23 - v_48.s2;
+	float distance_23 = distance_22 + (v_55 * v_55);
+	float v_56 = p_24 - v_48.s3;
+	float distance_24 = distance_23 + (v_56 * v_56);
 	// jobs.go:41
-	bool v_56 = distance_24 < least_3;
-	int v_57 = v_56 ? v_45 : nearest_3;
-	float v_58 = v_56 ? distance_24 : least_3;
-	nearest_3 = v_57;
-	least_3 = v_58;
-	rangeindex_2 = v_45;
+	bool v_57 = distance_24 < least_3;
+	int v_58 = v_57 ? v_46 : nearest_3;
+	float v_59 = v_57 ? distance_24 : least_3;
+	nearest_3 = v_58;
+	least_3 = v_59;
+	rangeindex_2 = v_46;
 	goto b8;
 b10:;
 	// jobs.go:46
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8, (float)p_17));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 1, (float)p_18));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 2, (float)p_19));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 3, (float)p_20));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 4, (float)p_21));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 5, (float)p_22));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 6, (float)p_23));
-	(void)(go_add_global_float(sums_1 + (long)nearest_3 * 8 + 7, (float)p_24));
+	go_add_four(sums_1 + (long)nearest_3 * 8, p_17, p_18, p_19, p_20);
+	go_add_four(sums_1 + (long)nearest_3 * 8 + 4, p_21, p_22, p_23, p_24);
 	// jobs.go:48
 	(void)(atomic_add(counts_1 + nearest_3, (int)1));
 b11:;
-	int v_59 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_59));
-	if (v_59 < 2) { v_1 = v_59; goto b6; }
+	int v_60 = (int)((uint)v_1 + (uint)1);
+	go_wraps("+r"(v_60));
+	if (v_60 < 2) { v_1 = v_60; goto b6; }
 	goto done;
 b13:;
-	int v_60 = item_x & (-2);
-	int v_61 = (int)size_x;
-	if (!((v_60 + 1) < v_61)) { v_2 = 0; goto b18; }
+	int v_61 = item_x & (-2);
+	int v_62 = (int)size_x;
+	if (!((v_61 + 1) < v_62)) { v_2 = 0; goto b18; }
 	// jobs.go:34
-	float p_25 = *(points_1 + (long)v_60 * 8);
-	float p_26 = *(points_1 + (long)v_60 * 8 + 8);
-	float p_27 = *(points_1 + (long)v_60 * 8 + 1);
-	float p_28 = *(points_1 + (long)v_60 * 8 + 9);
-	float p_29 = *(points_1 + (long)v_60 * 8 + 2);
-	float p_30 = *(points_1 + (long)v_60 * 8 + 10);
-	float p_31 = *(points_1 + (long)v_60 * 8 + 3);
-	float p_32 = *(points_1 + (long)v_60 * 8 + 11);
-	float p_33 = *(points_1 + (long)v_60 * 8 + 4);
-	float p_34 = *(points_1 + (long)v_60 * 8 + 12);
-	float p_35 = *(points_1 + (long)v_60 * 8 + 5);
-	float p_36 = *(points_1 + (long)v_60 * 8 + 13);
-	float p_37 = *(points_1 + (long)v_60 * 8 + 6);
-	float p_38 = *(points_1 + (long)v_60 * 8 + 14);
-	float p_39 = *(points_1 + (long)v_60 * 8 + 7);
-	float p_40 = *(points_1 + (long)v_60 * 8 + 15);
+	float p_25 = *(points_1 + (long)v_61 * 8);
+	float p_26 = *(points_1 + (long)v_61 * 8 + 8);
+	float p_27 = *(points_1 + (long)v_61 * 8 + 1);
+	float p_28 = *(points_1 + (long)v_61 * 8 + 9);
+	float p_29 = *(points_1 + (long)v_61 * 8 + 2);
+	float p_30 = *(points_1 + (long)v_61 * 8 + 10);
+	float p_31 = *(points_1 + (long)v_61 * 8 + 3);
+	float p_32 = *(points_1 + (long)v_61 * 8 + 11);
+	float p_33 = *(points_1 + (long)v_61 * 8 + 4);
+	float p_34 = *(points_1 + (long)v_61 * 8 + 12);
+	float p_35 = *(points_1 + (long)v_61 * 8 + 5);
+	float p_36 = *(points_1 + (long)v_61 * 8 + 13);
+	float p_37 = *(points_1 + (long)v_61 * 8 + 6);
+	float p_38 = *(points_1 + (long)v_61 * 8 + 14);
+	float p_39 = *(points_1 + (long)v_61 * 8 + 7);
+	float p_40 = *(points_1 + (long)v_61 * 8 + 15);
 	nearest_4 = 0;
 	nearest_5 = 0;
 	least_4 = 3.4028235e+38f;
 	least_5 = 3.4028235e+38f;
 	rangeindex_3 = -1;
 b15:;
-	int v_62 = rangeindex_3 + 1;
-	if (!(v_62 < ((int)len_centres_1))) goto b17;
+	int v_63 = rangeindex_3 + 1;
+	if (!(v_63 < ((int)len_centres_1))) goto b17;
 	// jobs.go:36
-	float v_63 = *(centres_1 + (long)rangeindex_3 * 8 + 8);
-	float v_64 = *(centres_1 + (long)rangeindex_3 * 8 + 9);
-	float v_65 = *(centres_1 + (long)rangeindex_3 * 8 + 10);
-	float v_66 = *(centres_1 + (long)rangeindex_3 * 8 + 11);
-	float v_67 = *(centres_1 + (long)rangeindex_3 * 8 + 12);
-	float v_68 = *(centres_1 + (long)rangeindex_3 * 8 + 13);
-	float v_69 = *(centres_1 + (long)rangeindex_3 * 8 + 14);
-	float v_70 = *(centres_1 + (long)rangeindex_3 * 8 + 15);
+	float v_64 = *(centres_1 + (long)rangeindex_3 * 8 + 8);
+	float v_65 = *(centres_1 + (long)rangeindex_3 * 8 + 9);
+	float v_66 = *(centres_1 + (long)rangeindex_3 * 8 + 10);
+	float v_67 = *(centres_1 + (long)rangeindex_3 * 8 + 11);
+	float v_68 = *(centres_1 + (long)rangeindex_3 * 8 + 12);
+	float v_69 = *(centres_1 + (long)rangeindex_3 * 8 + 13);
+	float v_70 = *(centres_1 + (long)rangeindex_3 * 8 + 14);
+	float v_71 = *(centres_1 + (long)rangeindex_3 * 8 + 15);
 	// jobs.go:39
-	float v_71 = p_25 - v_63;
-	float v_72 = p_26 - v_63;
-	float distance_25 = 0.0f + (v_71 * v_71);
-	float distance_26 = 0.0f + (v_72 * v_72);
-	float v_73 = p_27 - v_64;
-	float v_74 = p_28 - v_64;
-	float distance_27 = distance_25 + (v_73 * v_73);
-	float distance_28 = distance_26 + (v_74 * v_74);
-	float v_75 = p_29 - v_65;
-	float v_76 = p_30 - v_65;
-	float distance_29 = distance_27 + (v_75 * v_75);
-	float distance_30 = distance_28 + (v_76 * v_76);
-	float v_77 = p_31 - v_66;
-	float v_78 = p_32 - v_66;
-	float distance_31 = distance_29 + (v_77 * v_77);
-	float distance_32 = distance_30 + (v_78 * v_78);
-	float v_79 = p_33 - v_67;
-	float v_80 = p_34 - v_67;
-	float distance_33 = distance_31 + (v_79 * v_79);
-	float distance_34 = distance_32 + (v_80 * v_80);
-	float v_81 = p_35 - v_68;
-	float v_82 = p_36 - v_68;
-	float distance_35 = distance_33 + (v_81 * v_81);
-	float distance_36 = distance_34 + (v_82 * v_82);
-	float v_83 = p_37 - v_69;
-	float v_84 = p_38 - v_69;
-	float distance_37 = distance_35 + (v_83 * v_83);
-	float distance_38 = distance_36 + (v_84 * v_84);
-	float v_85 = p_39 - v_70;
-	float v_86 = p_40 - v_70;
-	float distance_39 = distance_37 + (v_85 * v_85);
-	float distance_40 = distance_38 + (v_86 * v_86);
+	float v_72 = p_25 - v_64;
+	float v_73 = p_26 - v_64;
+	float distance_25 = 0.0f + (v_72 * v_72);
+	float distance_26 = 0.0f + (v_73 * v_73);
+	float v_74 = p_27 - v_65;
+	float v_75 = p_28 - v_65;
+	float distance_27 = distance_25 + (v_74 * v_74);
+	float distance_28 = distance_26 + (v_75 * v_75);
+	float v_76 = p_29 - v_66;
+	float v_77 = p_30 - v_66;
+	float distance_29 = distance_27 + (v_76 * v_76);
+	float distance_30 = distance_28 + (v_77 * v_77);
+	float v_78 = p_31 - v_67;
+	float v_79 = p_32 - v_67;
+	float distance_31 = distance_29 + (v_78 * v_78);
+	float distance_32 = distance_30 + (v_79 * v_79);
+	float v_80 = p_33 - v_68;
+	float v_81 = p_34 - v_68;
+	float distance_33 = distance_31 + (v_80 * v_80);
+	float distance_34 = distance_32 + (v_81 * v_81);
+	float v_82 = p_35 - v_69;
+	float v_83 = p_36 - v_69;
+	float distance_35 = distance_33 + (v_82 * v_82);
+	float distance_36 = distance_34 + (v_83 * v_83);
+	float v_84 = p_37 - v_70;
+	float v_85 = p_38 - v_70;
+	float distance_37 = distance_35 + (v_84 * v_84);
+	float distance_38 = distance_36 + (v_85 * v_85);
+	float v_86 = p_39 - v_71;
+	float v_87 = p_40 - v_71;
+	float distance_39 = distance_37 + (v_86 * v_86);
+	float distance_40 = distance_38 + (v_87 * v_87);
 	// jobs.go:41
-	bool v_87 = distance_39 < least_4;
-	bool v_88 = distance_40 < least_5;
-	int v_89 = v_87 ? v_62 : nearest_4;
-	int v_90 = v_88 ? v_62 : nearest_5;
-	float v_91 = v_87 ? distance_39 : least_4;
-	float v_92 = v_88 ? distance_40 : least_5;
-	nearest_4 = v_89;
-	nearest_5 = v_90;
-	least_4 = v_91;
-	least_5 = v_92;
-	rangeindex_3 = v_62;
+	bool v_88 = distance_39 < least_4;
+	bool v_89 = distance_40 < least_5;
+	int v_90 = v_88 ? v_63 : nearest_4;
+	int v_91 = v_89 ? v_63 : nearest_5;
+	float v_92 = v_88 ? distance_39 : least_4;
+	float v_93 = v_89 ? distance_40 : least_5;
+	nearest_4 = v_90;
+	nearest_5 = v_91;
+	least_4 = v_92;
+	least_5 = v_93;
+	rangeindex_3 = v_63;
 	goto b15;
 b17:;
 	// jobs.go:46
@@ -747,56 +758,56 @@ b17:;
 	(void)(atomic_add(counts_1 + nearest_5, (int)1));
 	goto done;
 b18:;
-	int v_93 = (int)((uint)v_60 + (uint)(v_2 % 2));
-	if (!(v_93 < v_61)) goto b23;
+	int v_94 = (int)((uint)v_61 + (uint)(v_2 % 2));
+	if (!(v_94 < v_62)) goto b23;
 	// jobs.go:34
-	float p_41 = *(points_1 + (long)v_93 * 8);
-	float p_42 = *(points_1 + (long)v_93 * 8 + 1);
-	float p_43 = *(points_1 + (long)v_93 * 8 + 2);
-	float p_44 = *(points_1 + (long)v_93 * 8 + 3);
-	float p_45 = *(points_1 + (long)v_93 * 8 + 4);
-	float p_46 = *(points_1 + (long)v_93 * 8 + 5);
-	float p_47 = *(points_1 + (long)v_93 * 8 + 6);
-	float p_48 = *(points_1 + (long)v_93 * 8 + 7);
+	float p_41 = *(points_1 + (long)v_94 * 8);
+	float p_42 = *(points_1 + (long)v_94 * 8 + 1);
+	float p_43 = *(points_1 + (long)v_94 * 8 + 2);
+	float p_44 = *(points_1 + (long)v_94 * 8 + 3);
+	float p_45 = *(points_1 + (long)v_94 * 8 + 4);
+	float p_46 = *(points_1 + (long)v_94 * 8 + 5);
+	float p_47 = *(points_1 + (long)v_94 * 8 + 6);
+	float p_48 = *(points_1 + (long)v_94 * 8 + 7);
 	nearest_6 = 0;
 	least_6 = 3.4028235e+38f;
 	rangeindex_4 = -1;
 b20:;
-	int v_94 = rangeindex_4 + 1;
-	if (!(v_94 < ((int)len_centres_1))) goto b22;
+	int v_95 = rangeindex_4 + 1;
+	if (!(v_95 < ((int)len_centres_1))) goto b22;
 	// jobs.go:36
-	float v_95 = *(centres_1 + (long)rangeindex_4 * 8 + 8);
-	float v_96 = *(centres_1 + (long)rangeindex_4 * 8 + 9);
-	float v_97 = *(centres_1 + (long)rangeindex_4 * 8 + 10);
-	float v_98 = *(centres_1 + (long)rangeindex_4 * 8 + 11);
-	float v_99 = *(centres_1 + (long)rangeindex_4 * 8 + 12);
-	float v_100 = *(centres_1 + (long)rangeindex_4 * 8 + 13);
-	float v_101 = *(centres_1 + (long)rangeindex_4 * 8 + 14);
-	float v_102 = *(centres_1 + (long)rangeindex_4 * 8 + 15);
+	float v_96 = *(centres_1 + (long)rangeindex_4 * 8 + 8);
+	float v_97 = *(centres_1 + (long)rangeindex_4 * 8 + 9);
+	float v_98 = *(centres_1 + (long)rangeindex_4 * 8 + 10);
+	float v_99 = *(centres_1 + (long)rangeindex_4 * 8 + 11);
+	float v_100 = *(centres_1 + (long)rangeindex_4 * 8 + 12);
+	float v_101 = *(centres_1 + (long)rangeindex_4 * 8 + 13);
+	float v_102 = *(centres_1 + (long)rangeindex_4 * 8 + 14);
+	float v_103 = *(centres_1 + (long)rangeindex_4 * 8 + 15);
 	// jobs.go:39
-	float v_103 = p_41 - v_95;
-	float distance_41 = 0.0f + (v_103 * v_103);
-	float v_104 = p_42 - v_96;
-	float distance_42 = distance_41 + (v_104 * v_104);
-	float v_105 = p_43 - v_97;
-	float distance_43 = distance_42 + (v_105 * v_105);
-	float v_106 = p_44 - v_98;
-	float distance_44 = distance_43 + (v_106 * v_106);
-	float v_107 = p_45 - v_99;
-	float distance_45 = distance_44 + (v_107 * v_107);
-	float v_108 = p_46 - v_100;
-	float distance_46 = distance_45 + (v_108 * v_108);
-	float v_109 = p_47 - v_101;
-	float distance_47 = distance_46 + (v_109 * v_109);
-	float v_110 = p_48 - v_102;
-	float distance_48 = distance_47 + (v_110 * v_110);
+	float v_104 = p_41 - v_96;
+	float distance_41 = 0.0f + (v_104 * v_104);
+	float v_105 = p_42 - v_97;
+	float distance_42 = distance_41 + (v_105 * v_105);
+	float v_106 = p_43 - v_98;
+	float distance_43 = distance_42 + (v_106 * v_106);
+	float v_107 = p_44 - v_99;
+	float distance_44 = distance_43 + (v_107 * v_107);
+	float v_108 = p_45 - v_100;
+	float distance_45 = distance_44 + (v_108 * v_108);
+	float v_109 = p_46 - v_101;
+	float distance_46 = distance_45 + (v_109 * v_109);
+	float v_110 = p_47 - v_102;
+	float distance_47 = distance_46 + (v_110 * v_110);
+	float v_111 = p_48 - v_103;
+	float distance_48 = distance_47 + (v_111 * v_111);
 	// jobs.go:41
-	bool v_111 = distance_48 < least_6;
-	int v_112 = v_111 ? v_94 : nearest_6;
-	float v_113 = v_111 ? distance_48 : least_6;
-	nearest_6 = v_112;
-	least_6 = v_113;
-	rangeindex_4 = v_94;
+	bool v_112 = distance_48 < least_6;
+	int v_113 = v_112 ? v_95 : nearest_6;
+	float v_114 = v_112 ? distance_48 : least_6;
+	nearest_6 = v_113;
+	least_6 = v_114;
+	rangeindex_4 = v_95;
 	goto b20;
 b22:;
 	// jobs.go:46
@@ -811,13 +822,13 @@ b22:;
 	// jobs.go:48
 	(void)(atomic_add(counts_1 + nearest_6, (int)1));
 b23:;
-	int v_114 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_114));
-	if (v_114 < 2) { v_2 = v_114; goto b18; }
+	int v_115 = (int)((uint)v_2 + (uint)1);
+	go_wraps("+r"(v_115));
+	if (v_115 < 2) { v_2 = v_115; goto b18; }
 done:;
 }
 
-//gokernel:code k_Assign_fast go_add_global_float
+//gokernel:code k_Assign_fast go_add_global_float go_add_four
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Assign.
@@ -826,20 +837,20 @@ kernel void k_Assign_fast(
 	ulong points_1offset,
 	global const uchar* restrict centres_1buffer,
 	ulong centres_1offset,
-	int origin_x,
-	long len_centres_1,
 	global uchar* restrict sums_1buffer,
 	ulong sums_1offset,
+	int origin_x,
+	long len_centres_1,
 	global uchar* restrict counts_1buffer,
 	ulong counts_1offset,
 	long size_x)
 {
 	global const float* points_1 = (global const float*)(points_1buffer + points_1offset);
 	global const float* centres_1 = (global const float*)(centres_1buffer + centres_1offset);
+	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
 	global int* counts_1 = (global int*)(counts_1buffer + counts_1offset);
 	if (item_x >= (int)size_x) return;
 	int nearest_1;
@@ -848,58 +859,53 @@ kernel void k_Assign_fast(
 	int nearest_2;
 	float least_2;
 	int rangeindex_2;
-	if (!((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) == 0UL)) goto b6;
+	bool v_1 = ((((((ulong)points_1) + (ulong)0L) & 15UL) | ((((ulong)centres_1) + (ulong)0L) & 15UL)) | ((((ulong)sums_1) + (ulong)0L) & 15UL)) == 0UL;
+	if (!v_1) goto b6;
 	// jobs.go:34
-	float4 v_1 = *(global const float4*)(points_1 + (long)item_x * 8);
-	float p_1 = v_1.s0;
-	float p_2 = v_1.s1;
-	float p_3 = v_1.s2;
-	float p_4 = v_1.s3;
-	float4 v_2 = *(global const float4*)(points_1 + (long)item_x * 8 + 4);
-	float p_5 = v_2.s0;
-	float p_6 = v_2.s1;
-	float p_7 = v_2.s2;
-	float p_8 = v_2.s3;
+	float4 v_2 = *(global const float4*)(points_1 + (long)item_x * 8);
+	float p_1 = v_2.s0;
+	float p_2 = v_2.s1;
+	float p_3 = v_2.s2;
+	float p_4 = v_2.s3;
+	float4 v_3 = *(global const float4*)(points_1 + (long)item_x * 8 + 4);
+	float p_5 = v_3.s0;
+	float p_6 = v_3.s1;
+	float p_7 = v_3.s2;
+	float p_8 = v_3.s3;
 	nearest_1 = 0;
 	least_1 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b2:;
-	int v_3 = rangeindex_1 + 1;
-	if (!(v_3 < ((int)len_centres_1))) goto b5;
+	int v_4 = rangeindex_1 + 1;
+	if (!(v_4 < ((int)len_centres_1))) goto b5;
 	// jobs.go:36
-	float4 v_4 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
-	float4 v_5 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
+	float4 v_5 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 8);
+	float4 v_6 = *(global const float4*)(centres_1 + (long)rangeindex_1 * 8 + 12);
 	// jobs.go:39
-	float v_6 = p_1 - v_4.s0;
-	float distance_1 = 0.0f + (v_6 * v_6);
-	float v_7 = p_2 - v_4.s1;
-	float distance_2 = distance_1 + (v_7 * v_7);
-	float v_8 = p_3 - v_4.s2;
-	float distance_3 = distance_2 + (v_8 * v_8);
-	float v_9 = p_4 - v_4.s3;
-	float distance_4 = distance_3 + (v_9 * v_9);
-	float v_10 = p_5 - v_5.s0;
-	float distance_5 = distance_4 + (v_10 * v_10);
-	float v_11 = p_6 - v_5.s1;
-	float distance_6 = distance_5 + (v_11 * v_11);
-	float v_12 = p_7 - v_5.s2;
-	float distance_7 = distance_6 + (v_12 * v_12);
-	float v_13 = p_8 - v_5.s3;
-	float distance_8 = distance_7 + (v_13 * v_13);
+	float v_7 = p_1 - v_5.s0;
+	float distance_1 = 0.0f + (v_7 * v_7);
+	float v_8 = p_2 - v_5.s1;
+	float distance_2 = distance_1 + (v_8 * v_8);
+	float v_9 = p_3 - v_5.s2;
+	float distance_3 = distance_2 + (v_9 * v_9);
+	float v_10 = p_4 - v_5.s3;
+	float distance_4 = distance_3 + (v_10 * v_10);
+	float v_11 = p_5 - v_6.s0;
+	float distance_5 = distance_4 + (v_11 * v_11);
+	float v_12 = p_6 - v_6.s1;
+	float distance_6 = distance_5 + (v_12 * v_12);
+	float v_13 = p_7 - v_6.s2;
+	float distance_7 = distance_6 + (v_13 * v_13);
+	float v_14 = p_8 - v_6.s3;
+	float distance_8 = distance_7 + (v_14 * v_14);
 	// jobs.go:41
-	if (distance_8 < least_1) { nearest_1 = v_3; least_1 = distance_8; rangeindex_1 = v_3; goto b2; }
-	rangeindex_1 = v_3;
+	if (distance_8 < least_1) { nearest_1 = v_4; least_1 = distance_8; rangeindex_1 = v_4; goto b2; }
+	rangeindex_1 = v_4;
 	goto b2;
 b5:;
 	// jobs.go:46
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8, (float)p_1));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 1, (float)p_2));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 2, (float)p_3));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 3, (float)p_4));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 4, (float)p_5));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 5, (float)p_6));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 6, (float)p_7));
-	(void)(go_add_global_float(sums_1 + (long)nearest_1 * 8 + 7, (float)p_8));
+	go_add_four(sums_1 + (long)nearest_1 * 8, p_1, p_2, p_3, p_4);
+	go_add_four(sums_1 + (long)nearest_1 * 8 + 4, p_5, p_6, p_7, p_8);
 	// jobs.go:48
 	(void)(atomic_add(counts_1 + nearest_1, (int)1));
 	goto done;
@@ -917,37 +923,37 @@ b6:;
 	least_2 = 3.4028235e+38f;
 	rangeindex_2 = -1;
 b7:;
-	int v_14 = rangeindex_2 + 1;
-	if (!(v_14 < ((int)len_centres_1))) goto b10;
+	int v_15 = rangeindex_2 + 1;
+	if (!(v_15 < ((int)len_centres_1))) goto b10;
 	// jobs.go:36
-	float v_15 = *(centres_1 + (long)rangeindex_2 * 8 + 8);
-	float v_16 = *(centres_1 + (long)rangeindex_2 * 8 + 9);
-	float v_17 = *(centres_1 + (long)rangeindex_2 * 8 + 10);
-	float v_18 = *(centres_1 + (long)rangeindex_2 * 8 + 11);
-	float v_19 = *(centres_1 + (long)rangeindex_2 * 8 + 12);
-	float v_20 = *(centres_1 + (long)rangeindex_2 * 8 + 13);
-	float v_21 = *(centres_1 + (long)rangeindex_2 * 8 + 14);
-	float v_22 = *(centres_1 + (long)rangeindex_2 * 8 + 15);
+	float v_16 = *(centres_1 + (long)rangeindex_2 * 8 + 8);
+	float v_17 = *(centres_1 + (long)rangeindex_2 * 8 + 9);
+	float v_18 = *(centres_1 + (long)rangeindex_2 * 8 + 10);
+	float v_19 = *(centres_1 + (long)rangeindex_2 * 8 + 11);
+	float v_20 = *(centres_1 + (long)rangeindex_2 * 8 + 12);
+	float v_21 = *(centres_1 + (long)rangeindex_2 * 8 + 13);
+	float v_22 = *(centres_1 + (long)rangeindex_2 * 8 + 14);
+	float v_23 = *(centres_1 + (long)rangeindex_2 * 8 + 15);
 	// jobs.go:39
-	float v_23 = p_9 - v_15;
-	float distance_9 = 0.0f + (v_23 * v_23);
-	float v_24 = p_10 - v_16;
-	float distance_10 = distance_9 + (v_24 * v_24);
-	float v_25 = p_11 - v_17;
-	float distance_11 = distance_10 + (v_25 * v_25);
-	float v_26 = p_12 - v_18;
-	float distance_12 = distance_11 + (v_26 * v_26);
-	float v_27 = p_13 - v_19;
-	float distance_13 = distance_12 + (v_27 * v_27);
-	float v_28 = p_14 - v_20;
-	float distance_14 = distance_13 + (v_28 * v_28);
-	float v_29 = p_15 - v_21;
-	float distance_15 = distance_14 + (v_29 * v_29);
-	float v_30 = p_16 - v_22;
-	float distance_16 = distance_15 + (v_30 * v_30);
+	float v_24 = p_9 - v_16;
+	float distance_9 = 0.0f + (v_24 * v_24);
+	float v_25 = p_10 - v_17;
+	float distance_10 = distance_9 + (v_25 * v_25);
+	float v_26 = p_11 - v_18;
+	float distance_11 = distance_10 + (v_26 * v_26);
+	float v_27 = p_12 - v_19;
+	float distance_12 = distance_11 + (v_27 * v_27);
+	float v_28 = p_13 - v_20;
+	float distance_13 = distance_12 + (v_28 * v_28);
+	float v_29 = p_14 - v_21;
+	float distance_14 = distance_13 + (v_29 * v_29);
+	float v_30 = p_15 - v_22;
+	float distance_15 = distance_14 + (v_30 * v_30);
+	float v_31 = p_16 - v_23;
+	float distance_16 = distance_15 + (v_31 * v_31);
 	// jobs.go:41
-	if (distance_16 < least_2) { nearest_2 = v_14; least_2 = distance_16; rangeindex_2 = v_14; goto b7; }
-	rangeindex_2 = v_14;
+	if (distance_16 < least_2) { nearest_2 = v_15; least_2 = distance_16; rangeindex_2 = v_15; goto b7; }
+	rangeindex_2 = v_15;
 	goto b7;
 b10:;
 	// jobs.go:46
@@ -5423,7 +5429,24 @@ done:;
 
 //gokernel:kernel k_NBody {"Name":"NBody","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"accelerations","Size":12,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":115,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":125,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_NBody_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_NBody_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_NBody_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_NBody_fused go_wraps
+//gokernel:code go_inverse_root
+// An exact root and an exact reciprocal are each an estimate, one Newton step and a test of the range. One test does.
+float go_inverse_root(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	if (as_uint(x) - 0x0d800000U < 0x72000000U) { // from 0x1p-100 to the largest float
+		float y, r;
+		asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+		float root = x * y;
+		root = fma(fma(-root, root, x), 0.5f * y, root);
+		asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(root));
+		return fma(fma(-root, r, 1.0f), r, r);
+	}
+#endif
+	return 1.0f / sqrt(x);
+}
+
+//gokernel:code k_NBody_fused go_inverse_root go_wraps
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of NBody.
@@ -5526,8 +5549,8 @@ b3:;
 	// suite.go:119
 	float v_18 = (((v_12 * v_12) + (v_14 * v_14)) + (v_16 * v_16)) + 0.01f;
 	float v_19 = (((v_13 * v_13) + (v_15 * v_15)) + (v_17 * v_17)) + 0.01f;
-	float v_20 = 1.0f / ((float)(sqrt(v_18)));
-	float v_21 = 1.0f / ((float)(sqrt(v_19)));
+	float v_20 = go_inverse_root(v_18);
+	float v_21 = go_inverse_root(v_19);
 	// suite.go:120
 	float v_22 = ((v_11 * v_20) * v_20) * v_20;
 	float v_23 = ((v_11 * v_21) * v_21) * v_21;
@@ -5556,8 +5579,8 @@ b3:;
 	// suite.go:119
 	float v_35 = (((v_29 * v_29) + (v_31 * v_31)) + (v_33 * v_33)) + 0.01f;
 	float v_36 = (((v_30 * v_30) + (v_32 * v_32)) + (v_34 * v_34)) + 0.01f;
-	float v_37 = 1.0f / ((float)(sqrt(v_35)));
-	float v_38 = 1.0f / ((float)(sqrt(v_36)));
+	float v_37 = go_inverse_root(v_35);
+	float v_38 = go_inverse_root(v_36);
 	// suite.go:120
 	float v_39 = ((v_28 * v_37) * v_37) * v_37;
 	float v_40 = ((v_28 * v_38) * v_38) * v_38;
@@ -5586,8 +5609,8 @@ b3:;
 	// suite.go:119
 	float v_52 = (((v_46 * v_46) + (v_48 * v_48)) + (v_50 * v_50)) + 0.01f;
 	float v_53 = (((v_47 * v_47) + (v_49 * v_49)) + (v_51 * v_51)) + 0.01f;
-	float v_54 = 1.0f / ((float)(sqrt(v_52)));
-	float v_55 = 1.0f / ((float)(sqrt(v_53)));
+	float v_54 = go_inverse_root(v_52);
+	float v_55 = go_inverse_root(v_53);
 	// suite.go:120
 	float v_56 = ((v_45 * v_54) * v_54) * v_54;
 	float v_57 = ((v_45 * v_55) * v_55) * v_55;
@@ -5618,8 +5641,8 @@ b3:;
 	// suite.go:119
 	float v_70 = (((v_64 * v_64) + (v_66 * v_66)) + (v_68 * v_68)) + 0.01f;
 	float v_71 = (((v_65 * v_65) + (v_67 * v_67)) + (v_69 * v_69)) + 0.01f;
-	float v_72 = 1.0f / ((float)(sqrt(v_70)));
-	float v_73 = 1.0f / ((float)(sqrt(v_71)));
+	float v_72 = go_inverse_root(v_70);
+	float v_73 = go_inverse_root(v_71);
 	// suite.go:120
 	float v_74 = ((v_63 * v_72) * v_72) * v_72;
 	float v_75 = ((v_63 * v_73) * v_73) * v_73;
@@ -5660,8 +5683,8 @@ b5:;
 	// suite.go:119
 	float v_94 = (((v_88 * v_88) + (v_90 * v_90)) + (v_92 * v_92)) + 0.01f;
 	float v_95 = (((v_89 * v_89) + (v_91 * v_91)) + (v_93 * v_93)) + 0.01f;
-	float v_96 = 1.0f / ((float)(sqrt(v_94)));
-	float v_97 = 1.0f / ((float)(sqrt(v_95)));
+	float v_96 = go_inverse_root(v_94);
+	float v_97 = go_inverse_root(v_95);
 	// suite.go:120
 	float v_98 = ((v_87 * v_96) * v_96) * v_96;
 	float v_99 = ((v_87 * v_97) * v_97) * v_97;
@@ -5714,7 +5737,7 @@ b10:;
 	float v_112 = v_109.s2 - p_9;
 	// suite.go:119
 	float v_113 = (((v_110 * v_110) + (v_111 * v_111)) + (v_112 * v_112)) + 0.01f;
-	float v_114 = 1.0f / ((float)(sqrt(v_113)));
+	float v_114 = go_inverse_root(v_113);
 	// suite.go:120
 	float v_115 = ((v_109.s3 * v_114) * v_114) * v_114;
 	// suite.go:121
@@ -5731,7 +5754,7 @@ b10:;
 	float v_119 = v_116.s2 - p_9;
 	// suite.go:119
 	float v_120 = (((v_117 * v_117) + (v_118 * v_118)) + (v_119 * v_119)) + 0.01f;
-	float v_121 = 1.0f / ((float)(sqrt(v_120)));
+	float v_121 = go_inverse_root(v_120);
 	// suite.go:120
 	float v_122 = ((v_116.s3 * v_121) * v_121) * v_121;
 	// suite.go:121
@@ -5748,7 +5771,7 @@ b10:;
 	float v_126 = v_123.s2 - p_9;
 	// suite.go:119
 	float v_127 = (((v_124 * v_124) + (v_125 * v_125)) + (v_126 * v_126)) + 0.01f;
-	float v_128 = 1.0f / ((float)(sqrt(v_127)));
+	float v_128 = go_inverse_root(v_127);
 	// suite.go:120
 	float v_129 = ((v_123.s3 * v_128) * v_128) * v_128;
 	// suite.go:121
@@ -5767,7 +5790,7 @@ b10:;
 	float v_134 = v_131.s2 - p_9;
 	// suite.go:119
 	float v_135 = (((v_132 * v_132) + (v_133 * v_133)) + (v_134 * v_134)) + 0.01f;
-	float v_136 = 1.0f / ((float)(sqrt(v_135)));
+	float v_136 = go_inverse_root(v_135);
 	// suite.go:120
 	float v_137 = ((v_131.s3 * v_136) * v_136) * v_136;
 	// suite.go:121
@@ -5793,7 +5816,7 @@ b12:;
 	float v_145 = v_142.s2 - p_9;
 	// suite.go:119
 	float v_146 = (((v_143 * v_143) + (v_144 * v_144)) + (v_145 * v_145)) + 0.01f;
-	float v_147 = 1.0f / ((float)(sqrt(v_146)));
+	float v_147 = go_inverse_root(v_146);
 	// suite.go:120
 	float v_148 = ((v_142.s3 * v_147) * v_147) * v_147;
 	// suite.go:121
@@ -5854,8 +5877,8 @@ b19:;
 	// suite.go:119
 	float v_167 = (((v_161 * v_161) + (v_163 * v_163)) + (v_165 * v_165)) + 0.01f;
 	float v_168 = (((v_162 * v_162) + (v_164 * v_164)) + (v_166 * v_166)) + 0.01f;
-	float v_169 = 1.0f / ((float)(sqrt(v_167)));
-	float v_170 = 1.0f / ((float)(sqrt(v_168)));
+	float v_169 = go_inverse_root(v_167);
+	float v_170 = go_inverse_root(v_168);
 	// suite.go:120
 	float v_171 = ((v_160 * v_169) * v_169) * v_169;
 	float v_172 = ((v_160 * v_170) * v_170) * v_170;
@@ -5883,8 +5906,8 @@ b19:;
 	// suite.go:119
 	float v_183 = (((v_177 * v_177) + (v_179 * v_179)) + (v_181 * v_181)) + 0.01f;
 	float v_184 = (((v_178 * v_178) + (v_180 * v_180)) + (v_182 * v_182)) + 0.01f;
-	float v_185 = 1.0f / ((float)(sqrt(v_183)));
-	float v_186 = 1.0f / ((float)(sqrt(v_184)));
+	float v_185 = go_inverse_root(v_183);
+	float v_186 = go_inverse_root(v_184);
 	// suite.go:120
 	float v_187 = ((v_176 * v_185) * v_185) * v_185;
 	float v_188 = ((v_176 * v_186) * v_186) * v_186;
@@ -5912,8 +5935,8 @@ b19:;
 	// suite.go:119
 	float v_199 = (((v_193 * v_193) + (v_195 * v_195)) + (v_197 * v_197)) + 0.01f;
 	float v_200 = (((v_194 * v_194) + (v_196 * v_196)) + (v_198 * v_198)) + 0.01f;
-	float v_201 = 1.0f / ((float)(sqrt(v_199)));
-	float v_202 = 1.0f / ((float)(sqrt(v_200)));
+	float v_201 = go_inverse_root(v_199);
+	float v_202 = go_inverse_root(v_200);
 	// suite.go:120
 	float v_203 = ((v_192 * v_201) * v_201) * v_201;
 	float v_204 = ((v_192 * v_202) * v_202) * v_202;
@@ -5943,8 +5966,8 @@ b19:;
 	// suite.go:119
 	float v_216 = (((v_210 * v_210) + (v_212 * v_212)) + (v_214 * v_214)) + 0.01f;
 	float v_217 = (((v_211 * v_211) + (v_213 * v_213)) + (v_215 * v_215)) + 0.01f;
-	float v_218 = 1.0f / ((float)(sqrt(v_216)));
-	float v_219 = 1.0f / ((float)(sqrt(v_217)));
+	float v_218 = go_inverse_root(v_216);
+	float v_219 = go_inverse_root(v_217);
 	// suite.go:120
 	float v_220 = ((v_209 * v_218) * v_218) * v_218;
 	float v_221 = ((v_209 * v_219) * v_219) * v_219;
@@ -5984,8 +6007,8 @@ b21:;
 	// suite.go:119
 	float v_239 = (((v_233 * v_233) + (v_235 * v_235)) + (v_237 * v_237)) + 0.01f;
 	float v_240 = (((v_234 * v_234) + (v_236 * v_236)) + (v_238 * v_238)) + 0.01f;
-	float v_241 = 1.0f / ((float)(sqrt(v_239)));
-	float v_242 = 1.0f / ((float)(sqrt(v_240)));
+	float v_241 = go_inverse_root(v_239);
+	float v_242 = go_inverse_root(v_240);
 	// suite.go:120
 	float v_243 = ((v_232 * v_241) * v_241) * v_241;
 	float v_244 = ((v_232 * v_242) * v_242) * v_242;
@@ -6041,7 +6064,7 @@ b26:;
 	float v_260 = v_256 - p_18;
 	// suite.go:119
 	float v_261 = (((v_258 * v_258) + (v_259 * v_259)) + (v_260 * v_260)) + 0.01f;
-	float v_262 = 1.0f / ((float)(sqrt(v_261)));
+	float v_262 = go_inverse_root(v_261);
 	// suite.go:120
 	float v_263 = ((v_257 * v_262) * v_262) * v_262;
 	// suite.go:121
@@ -6061,7 +6084,7 @@ b26:;
 	float v_270 = v_266 - p_18;
 	// suite.go:119
 	float v_271 = (((v_268 * v_268) + (v_269 * v_269)) + (v_270 * v_270)) + 0.01f;
-	float v_272 = 1.0f / ((float)(sqrt(v_271)));
+	float v_272 = go_inverse_root(v_271);
 	// suite.go:120
 	float v_273 = ((v_267 * v_272) * v_272) * v_272;
 	// suite.go:121
@@ -6081,7 +6104,7 @@ b26:;
 	float v_280 = v_276 - p_18;
 	// suite.go:119
 	float v_281 = (((v_278 * v_278) + (v_279 * v_279)) + (v_280 * v_280)) + 0.01f;
-	float v_282 = 1.0f / ((float)(sqrt(v_281)));
+	float v_282 = go_inverse_root(v_281);
 	// suite.go:120
 	float v_283 = ((v_277 * v_282) * v_282) * v_282;
 	// suite.go:121
@@ -6103,7 +6126,7 @@ b26:;
 	float v_291 = v_287 - p_18;
 	// suite.go:119
 	float v_292 = (((v_289 * v_289) + (v_290 * v_290)) + (v_291 * v_291)) + 0.01f;
-	float v_293 = 1.0f / ((float)(sqrt(v_292)));
+	float v_293 = go_inverse_root(v_292);
 	// suite.go:120
 	float v_294 = ((v_288 * v_293) * v_293) * v_293;
 	// suite.go:121
@@ -6132,7 +6155,7 @@ b28:;
 	float v_305 = v_301 - p_18;
 	// suite.go:119
 	float v_306 = (((v_303 * v_303) + (v_304 * v_304)) + (v_305 * v_305)) + 0.01f;
-	float v_307 = 1.0f / ((float)(sqrt(v_306)));
+	float v_307 = go_inverse_root(v_306);
 	// suite.go:120
 	float v_308 = ((v_302 * v_307) * v_307) * v_307;
 	// suite.go:121
@@ -6158,7 +6181,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_NBody_fast
+//gokernel:code k_NBody_fast go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of NBody.
@@ -6214,7 +6237,7 @@ b2:;
 	float v_6 = v_3.s2 - p_3;
 	// suite.go:119
 	float v_7 = (((v_4 * v_4) + (v_5 * v_5)) + (v_6 * v_6)) + 0.01f;
-	float v_8 = 1.0f / ((float)(sqrt(v_7)));
+	float v_8 = go_inverse_root(v_7);
 	// suite.go:120
 	float v_9 = ((v_3.s3 * v_8) * v_8) * v_8;
 	// suite.go:121
@@ -6231,7 +6254,7 @@ b2:;
 	float v_13 = v_10.s2 - p_3;
 	// suite.go:119
 	float v_14 = (((v_11 * v_11) + (v_12 * v_12)) + (v_13 * v_13)) + 0.01f;
-	float v_15 = 1.0f / ((float)(sqrt(v_14)));
+	float v_15 = go_inverse_root(v_14);
 	// suite.go:120
 	float v_16 = ((v_10.s3 * v_15) * v_15) * v_15;
 	// suite.go:121
@@ -6248,7 +6271,7 @@ b2:;
 	float v_20 = v_17.s2 - p_3;
 	// suite.go:119
 	float v_21 = (((v_18 * v_18) + (v_19 * v_19)) + (v_20 * v_20)) + 0.01f;
-	float v_22 = 1.0f / ((float)(sqrt(v_21)));
+	float v_22 = go_inverse_root(v_21);
 	// suite.go:120
 	float v_23 = ((v_17.s3 * v_22) * v_22) * v_22;
 	// suite.go:121
@@ -6267,7 +6290,7 @@ b2:;
 	float v_28 = v_25.s2 - p_3;
 	// suite.go:119
 	float v_29 = (((v_26 * v_26) + (v_27 * v_27)) + (v_28 * v_28)) + 0.01f;
-	float v_30 = 1.0f / ((float)(sqrt(v_29)));
+	float v_30 = go_inverse_root(v_29);
 	// suite.go:120
 	float v_31 = ((v_25.s3 * v_30) * v_30) * v_30;
 	// suite.go:121
@@ -6293,7 +6316,7 @@ b4:;
 	float v_39 = v_36.s2 - p_3;
 	// suite.go:119
 	float v_40 = (((v_37 * v_37) + (v_38 * v_38)) + (v_39 * v_39)) + 0.01f;
-	float v_41 = 1.0f / ((float)(sqrt(v_40)));
+	float v_41 = go_inverse_root(v_40);
 	// suite.go:120
 	float v_42 = ((v_36.s3 * v_41) * v_41) * v_41;
 	// suite.go:121
@@ -6337,7 +6360,7 @@ b8:;
 	float v_54 = v_50 - p_6;
 	// suite.go:119
 	float v_55 = (((v_52 * v_52) + (v_53 * v_53)) + (v_54 * v_54)) + 0.01f;
-	float v_56 = 1.0f / ((float)(sqrt(v_55)));
+	float v_56 = go_inverse_root(v_55);
 	// suite.go:120
 	float v_57 = ((v_51 * v_56) * v_56) * v_56;
 	// suite.go:121
@@ -6357,7 +6380,7 @@ b8:;
 	float v_64 = v_60 - p_6;
 	// suite.go:119
 	float v_65 = (((v_62 * v_62) + (v_63 * v_63)) + (v_64 * v_64)) + 0.01f;
-	float v_66 = 1.0f / ((float)(sqrt(v_65)));
+	float v_66 = go_inverse_root(v_65);
 	// suite.go:120
 	float v_67 = ((v_61 * v_66) * v_66) * v_66;
 	// suite.go:121
@@ -6377,7 +6400,7 @@ b8:;
 	float v_74 = v_70 - p_6;
 	// suite.go:119
 	float v_75 = (((v_72 * v_72) + (v_73 * v_73)) + (v_74 * v_74)) + 0.01f;
-	float v_76 = 1.0f / ((float)(sqrt(v_75)));
+	float v_76 = go_inverse_root(v_75);
 	// suite.go:120
 	float v_77 = ((v_71 * v_76) * v_76) * v_76;
 	// suite.go:121
@@ -6399,7 +6422,7 @@ b8:;
 	float v_85 = v_81 - p_6;
 	// suite.go:119
 	float v_86 = (((v_83 * v_83) + (v_84 * v_84)) + (v_85 * v_85)) + 0.01f;
-	float v_87 = 1.0f / ((float)(sqrt(v_86)));
+	float v_87 = go_inverse_root(v_86);
 	// suite.go:120
 	float v_88 = ((v_82 * v_87) * v_87) * v_87;
 	// suite.go:121
@@ -6428,7 +6451,7 @@ b10:;
 	float v_99 = v_95 - p_6;
 	// suite.go:119
 	float v_100 = (((v_97 * v_97) + (v_98 * v_98)) + (v_99 * v_99)) + 0.01f;
-	float v_101 = 1.0f / ((float)(sqrt(v_100)));
+	float v_101 = go_inverse_root(v_100);
 	// suite.go:120
 	float v_102 = ((v_96 * v_101) * v_101) * v_101;
 	// suite.go:121
@@ -6450,7 +6473,7 @@ b12:;
 done:;
 }
 
-//gokernel:code k_NBody_general go_claim
+//gokernel:code k_NBody_general go_inverse_root go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of NBody.
@@ -6504,7 +6527,7 @@ b1:;
 	float v_9 = v_5 - p_3;
 	// suite.go:119
 	float v_10 = (((v_7 * v_7) + (v_8 * v_8)) + (v_9 * v_9)) + 0.01f;
-	float v_11 = 1.0f / ((float)(sqrt(v_10)));
+	float v_11 = go_inverse_root(v_10);
 	// suite.go:120
 	float v_12 = ((v_6 * v_11) * v_11) * v_11;
 	// suite.go:121

@@ -5,6 +5,23 @@
 
 //gokernel:kernel k_trace {"Name":"trace","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"sums","Size":12,"Direct":true,"Read":true,"Written":true},{"Name":"scene","Size":36,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"length","Node":2},{"Kind":"notnil","Node":2},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scene.go","Line":107,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"main.go","Line":33,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":79,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"scene.go","Line":105,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scene.go","Line":68,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fast","Entry":"k_trace_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,1,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[3,0,7],[0,1,1],[3,8,9],[12,10,7],[25,11,2],[1,5,0],[3,13,9],[25,14,2],[1,4,0],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,18,16],[14,17,19],[16,20,17],[2,21,9],[19,22,16],[14,17,23],[21,24,21],[15,20,25],[2,26,9],[19,27,16],[14,18,28],[14,17,29],[16,30,17],[14,31,28],[14,17,32],[21,33,31],[15,30,34],[14,17,28],[14,17,36],[14,37,28],[14,17,38],[21,39,37],[15,35,40],[0,0,0],[16,41,42],[3,16,43],[3,44,9],[12,45,43],[25,46,2],[0,0,2130706432],[25,1,48],[25,3,48],[1,6,0],[25,51,48],[0,-2147483648,2147483647],[25,7,53],[25,5,53],[25,6,53],[25,1,53],[25,4,53],[25,26,53],[25,27,53],[25,41,53],[0,2,2],[5,1,62],[0,0,2147483647],[25,63,64],[25,1,64],[3,6,63],[4,17,63],[2,6,68],[15,67,69],[25,70,53],[25,63,53],[5,3,62],[25,73,64],[25,3,64],[3,4,73],[4,17,73],[2,4,77],[15,76,78],[25,79,53],[25,73,53],[25,16,53]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_trace_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
+//gokernel:code go_inverse_root
+// An exact root and an exact reciprocal are each an estimate, one Newton step and a test of the range. One test does.
+float go_inverse_root(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	if (as_uint(x) - 0x0d800000U < 0x72000000U) { // from 0x1p-100 to the largest float
+		float y, r;
+		asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+		float root = x * y;
+		root = fma(fma(-root, root, x), 0.5f * y, root);
+		asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(r) : "f"(root));
+		return fma(fma(-root, r, 1.0f), r, r);
+	}
+#endif
+	return 1.0f / sqrt(x);
+}
+
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || a != a ? a : b; }
@@ -23,7 +40,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_trace_fast go_max_float go_min_float go_claim
+//gokernel:code k_trace_fast go_inverse_root go_max_float go_min_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of trace.
@@ -134,7 +151,7 @@ kernel void k_trace_fast(
 	// scene.go:15
 	float v_20 = ((a_7 * a_7) + (a_8 * a_8)) + 1.0f;
 	// scene.go:16
-	float k_1 = 1.0f / ((float)(sqrt(v_20)));
+	float k_1 = go_inverse_root(v_20);
 	// scene.go:14
 	float direction_4 = a_7 * k_1;
 	float direction_5 = a_8 * k_1;
@@ -254,7 +271,7 @@ b15:;
 	// scene.go:15
 	float v_37 = ((a_21 * a_21) + (a_22 * a_22)) + (a_23 * a_23);
 	// scene.go:16
-	float k_2 = 1.0f / ((float)(sqrt(v_37)));
+	float k_2 = go_inverse_root(v_37);
 	// scene.go:14
 	float normal_4 = a_21 * k_2;
 	float normal_5 = a_22 * k_2;
@@ -438,7 +455,7 @@ b28:;
 	if (!(v_88 < 1.0f)) { complit_9 = v_81; complit_10 = v_82; goto b28; }
 	if (!((1e-06f) < v_88)) { complit_9 = v_81; complit_10 = v_82; goto b28; }
 	// scene.go:16
-	float k_6 = 1.0f / ((float)(sqrt(v_88)));
+	float k_6 = go_inverse_root(v_88);
 	// scene.go:14
 	float a_36 = a_33 * k_6;
 	float a_37 = a_34 * k_6;
@@ -459,7 +476,7 @@ b31:;
 	// scene.go:15
 	float v_92 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
 	// scene.go:16
-	float k_7 = 1.0f / ((float)(sqrt(v_92)));
+	float k_7 = go_inverse_root(v_92);
 	// scene.go:14
 	float v_93 = a_1 * k_7;
 	float v_94 = a_2 * k_7;
@@ -487,7 +504,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_trace_general go_max_float go_min_float go_claim
+//gokernel:code k_trace_general go_inverse_root go_max_float go_min_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of trace.
@@ -600,7 +617,7 @@ kernel void k_trace_general(
 	// scene.go:15
 	float v_19 = ((a_7 * a_7) + (a_8 * a_8)) + 1.0f;
 	// scene.go:16
-	float k_1 = 1.0f / ((float)(sqrt(v_19)));
+	float k_1 = go_inverse_root(v_19);
 	// scene.go:14
 	float direction_4 = a_7 * k_1;
 	float direction_5 = a_8 * k_1;
@@ -724,7 +741,7 @@ b15:;
 	// scene.go:15
 	float v_36 = ((a_21 * a_21) + (a_22 * a_22)) + (a_23 * a_23);
 	// scene.go:16
-	float k_2 = 1.0f / ((float)(sqrt(v_36)));
+	float k_2 = go_inverse_root(v_36);
 	// scene.go:14
 	float normal_4 = a_21 * k_2;
 	float normal_5 = a_22 * k_2;
@@ -908,7 +925,7 @@ b28:;
 	if (!(v_87 < 1.0f)) { complit_9 = v_80; complit_10 = v_81; goto b28; }
 	if (!((1e-06f) < v_87)) { complit_9 = v_80; complit_10 = v_81; goto b28; }
 	// scene.go:16
-	float k_6 = 1.0f / ((float)(sqrt(v_87)));
+	float k_6 = go_inverse_root(v_87);
 	// scene.go:14
 	float a_36 = a_33 * k_6;
 	float a_37 = a_34 * k_6;
@@ -929,7 +946,7 @@ b31:;
 	// scene.go:15
 	float v_91 = ((a_1 * a_1) + (a_2 * a_2)) + (a_3 * a_3);
 	// scene.go:16
-	float k_7 = 1.0f / ((float)(sqrt(v_91)));
+	float k_7 = go_inverse_root(v_91);
 	// scene.go:14
 	float v_92 = a_1 * k_7;
 	float v_93 = a_2 * k_7;

@@ -43,6 +43,7 @@ const (
 	DeviceVersion       Param[Device, string]  = 0x102F
 	DeviceExtensions    Param[Device, string]  = 0x1030
 	DeviceUnifiedMemory Param[Device, int64]   = 0x1035
+	DeviceNVIDIAMajor   Param[Device, int64]   = 0x4000 // of its compute capability; cl_nv_device_attribute_query
 
 	ProgramKernelNames Param[Program, string] = 0x1168
 	buildLog           Param[build, string]   = 0x1183

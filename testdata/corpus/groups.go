@@ -163,3 +163,22 @@ func lastItemStores(it kernel.Item, in []int32, out []int64) {
 		out[x] += sum
 	}
 }
+
+// Four additions to neighbours may be one request. Each item has its own sums, so that their order is fixed.
+//
+//gokernel:kernel
+func addVectors(it kernel.Item, sums, terms []float32, same int) {
+	i := 4 * it.X()
+	four := [4]float32(terms[i : i+4])
+	for k := range 4 {
+		kernel.AtomicAdd(&sums[i+k], four[k])
+	}
+	kernel.AtomicAdd(&sums[i], 1e30) // it may not join the last three of these, past the next
+	kernel.AtomicAdd(&sums[i+same], -1e30)
+	for k := 1; k < 4; k++ {
+		kernel.AtomicAdd(&sums[i+k], four[0])
+	}
+	for k := range 4 {
+		terms[i+k] = kernel.AtomicAdd(&sums[i+k], four[3-k])
+	}
+}

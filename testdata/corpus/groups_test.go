@@ -105,3 +105,22 @@ func TestContendedAtomics(t *testing.T) {
 		return tallies
 	})
 }
+
+func TestAddedVectors(t *testing.T) {
+	for start := range 2 { // aligned, and not
+		beside(t, func(q *runtime.Queue) [2][]float32 {
+			r := rand.New(rand.NewPCG(3, 4))
+			var both [2][]float32
+			for i := range both {
+				for k := range 1024 + start {
+					both[i] = append(both[i], float32(r.NormFloat64())*[]float32{1, 1e-39, 1e-30, 1e30}[k/64%4])
+				}
+			}
+			kept := runtime.Keep(q, both[0])
+			t.Cleanup(func() { runtime.Release(kept) })
+			launchAddVectors(q, runtime.Range(256), both[0][start:], both[1], 0)
+			runtime.Get(q, both[0])
+			return both
+		})
+	}
+}

@@ -57,6 +57,7 @@ const (
 
 	Store     // ref, offset, x
 	WideStore // ref, offset, adjacent elements
+	WideAdd   // ref, offset, four float32s: each is added atomically to its element
 	Atomic    // ref, offset, operands; Int is an AtomicOp
 	Barrier   // a Safe one is for PoCL alone: see pass.rejoin
 	Reserve   // count: Obj, which has no Alloc, needs that many elements
@@ -72,7 +73,7 @@ var opNames = [...]string{
 	"eq", "ne", "lt", "le", "select", "convert", "bitcast", "builtin",
 	"elem", "pack", "refof", "offsetof", "address", "only", "capacity", "start", "result", "lane",
 	"load", "alloc", "snapshot", "wideload",
-	"store", "widestore", "atomic", "barrier", "reserve", "check", "print", "pending", "refuse",
+	"store", "widestore", "wideadd", "atomic", "barrier", "reserve", "check", "print", "pending", "refuse",
 }
 
 func (op Op) String() string { return opNames[op] }

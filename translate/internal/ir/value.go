@@ -163,5 +163,5 @@ func (v *Value) CanSpeculate() bool {
 
 // Writes reports whether v may change the memory that it accesses.
 func (v *Value) Writes() bool {
-	return v.Op == Store || v.Op == WideStore || v.Op == Atomic && v.Int != AtomicLoad
+	return v.Op == Store || v.Op == WideStore || v.Op == WideAdd || v.Op == Atomic && v.Int != AtomicLoad
 }

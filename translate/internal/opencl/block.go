@@ -155,6 +155,8 @@ func (p *printer) statement(v *ir.Value) {
 	switch v.Op {
 	case ir.Store, ir.WideStore:
 		p.store(v)
+	case ir.WideAdd:
+		p.wideAdd(v)
 	case ir.WideLoad:
 		p.wideLoad(v)
 	case ir.Barrier:

@@ -159,7 +159,7 @@ func (p *printer) compute(v *ir.Value) string {
 
 func (p *printer) builtin(v *ir.Value, args []string) string {
 	f, _ := v.Aux.(*ir.Function)
-	if v.Type == ir.F32 && strings.HasPrefix(f.C, "sqrt(") && !p.FastMath {
+	if p.exactRoot(v) {
 		p.need(format.ExactDivision)
 	}
 	for _, a := range v.Args {
@@ -192,6 +192,9 @@ $0 $1($0 a, $0 b) { return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || a !=
 	case ir.Div:
 		if v.Type == ir.F32 && !p.FastMath {
 			p.need(format.ExactDivision)
+		}
+		if x, root := v.Args[0], v.Args[1]; x.Op == ir.Const && x.Float() == 1 && p.exactRoot(root) && p.uses[root.ID] == 1 {
+			return p.inverseRoot(root.Args[0])
 		}
 	default:
 	}

@@ -16,11 +16,12 @@ type run struct {
 	at   int64
 }
 
-// Widen joins loads, and stores, of adjacent elements of an argument into accesses of 16 bytes, or of four elements
-// if those are smaller. A wide access must be aligned, and a slice may start anywhere, so the kernel becomes two
-// copies behind one test.
+// Widen joins loads, stores, and atomic float32 additions, of adjacent elements of an argument into accesses of 16
+// bytes, or of four elements if those are smaller. A wide access must be aligned, and a slice may start anywhere, so
+// the kernel becomes two copies behind one test.
 func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
-	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return len(findRuns(b, unwritten)) > 0 }) {
+	heeded := usedAtomics(f)
+	if !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return len(findRuns(b, unwritten, heeded)) > 0 }) {
 		return
 	}
 	original := slices.Clone(f.Blocks)
@@ -28,7 +29,7 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 	b, test := &ir.Builder{Func: f}, &ir.Builder{Func: f, Block: entry}
 	var needed []multiple
 	for _, block := range original {
-		runs := findRuns(block, unwritten)
+		runs := findRuns(block, unwritten, heeded)
 		if len(runs) == 0 {
 			continue
 		}
@@ -63,14 +64,31 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 	f.Resolve()
 }
 
+// usedAtomics returns the atomic operations whose results are used. A wide addition has none.
+func usedAtomics(f *ir.Func) map[*ir.Value]bool {
+	used := map[*ir.Value]bool{}
+	for v := range f.Values() {
+		for _, a := range v.Args {
+			if a.Op == ir.Atomic {
+				used[a] = true
+			}
+		}
+	}
+	return used
+}
+
 func join(b *ir.Builder, lanes []*ir.Value) run {
 	r, _ := runOf(lanes[0])
 	args := []*ir.Value{lanes[0].Args[0], b.Field(r.base, r.at)}
-	if r.op == ir.Store {
+	if r.op != ir.Load {
 		for _, v := range lanes {
 			args = append(args, v.Args[2])
 		}
-		b.Op(ir.WideStore, ir.Void, args...)
+		op := ir.WideStore
+		if r.op == ir.Atomic {
+			op = ir.WideAdd
+		}
+		b.Op(op, ir.Void, args...)
 		return r
 	}
 	wide := b.Emit(ir.Value{Op: ir.WideLoad, Type: r.typ, Args: args, Int: int64(len(lanes))})
@@ -87,6 +105,9 @@ func widthOf(t ir.Type) int64 { return lanesOf(t) * t.Size() }
 // runOf returns the run to which an access would belong, and its lane, or -1.
 func runOf(v *ir.Value) (run, int64) {
 	o, t := accessed(v), accessType(v)
+	if v.Op == ir.Atomic && v.Int == ir.AtomicAdd && v.Type == ir.F32 {
+		t = v.Type
+	}
 	if o == nil || o.Space != ir.Global || v.Aux != nil || !t.IsInt() && !t.IsFloat() || !o.Host.Direct() {
 		return run{}, -1
 	}
@@ -161,11 +182,14 @@ func aligned(v *ir.Value, width int64, depth int) (inputs []multiple, ok bool) {
 }
 
 // findRuns maps each joined access to nil, but the one in whose place the wide access goes to all the lanes. A wide
-// load goes where the first was, and a wide store where the last was.
-func findRuns(b *ir.Block, unwritten func(*ir.Object) bool) map[*ir.Value][]*ir.Value {
+// load goes where the first was, and a wide store or addition where the last was.
+func findRuns(b *ir.Block, unwritten func(*ir.Object) bool, heeded map[*ir.Value]bool) map[*ir.Value][]*ir.Value {
 	found, open, first := map[*ir.Value][]*ir.Value{}, map[run][]*ir.Value{}, map[run]*ir.Value{}
 	for _, v := range b.Values {
 		r, lane := runOf(v)
+		if heeded[v] {
+			lane = -1
+		}
 		if v.Op.Accesses() || v.Op.HasEffect() {
 			for other := range open {
 				if (lane < 0 || other != r) && separates(v, other, r, unwritten) {
