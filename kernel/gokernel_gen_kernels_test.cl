@@ -51,8 +51,8 @@ kernel void k_locate_fast(
 	*(global long2*)(out_1 + (long)v_4 * 18 + 8) = (long2)(((long)local_z), ((long)group_x));
 	*(global long2*)(out_1 + (long)v_4 * 18 + 10) = (long2)(((long)group_y), ((long)group_z));
 	*(global long2*)(out_1 + (long)v_4 * 18 + 12) = (long2)(group_size_x, group_size_y);
-	*(global long2*)(out_1 + (long)v_4 * 18 + 14) = (long2)(group_size_z, ((long)((int)(((uint)(mul_hi(v_1, computed47))) >> computed50))));
-	*(global long2*)(out_1 + (long)v_4 * 18 + 16) = (long2)(((long)((int)(((uint)(mul_hi(v_2, computed53))) >> computed56))), ((long)((int)(((uint)(mul_hi(v_3, computed59))) >> computed62))));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 14) = (long2)(group_size_z, ((long)((int)(((uint)((ulong)v_1 * computed47 >> 32)) >> computed50))));
+	*(global long2*)(out_1 + (long)v_4 * 18 + 16) = (long2)(((long)((int)(((uint)((ulong)v_2 * computed53 >> 32)) >> computed56))), ((long)((int)(((uint)((ulong)v_3 * computed59 >> 32)) >> computed62))));
 	goto done;
 b2:;
 	// kernels_test.go:12
@@ -76,9 +76,9 @@ b2:;
 	*(out_1 + (long)v_8 * 18 + 12) = group_size_x;
 	*(out_1 + (long)v_8 * 18 + 13) = group_size_y;
 	*(out_1 + (long)v_8 * 18 + 14) = group_size_z;
-	*(out_1 + (long)v_8 * 18 + 15) = (long)((int)(((uint)(mul_hi(v_5, computed47))) >> computed50));
-	*(out_1 + (long)v_8 * 18 + 16) = (long)((int)(((uint)(mul_hi(v_6, computed53))) >> computed56));
-	*(out_1 + (long)v_8 * 18 + 17) = (long)((int)(((uint)(mul_hi(v_7, computed59))) >> computed62));
+	*(out_1 + (long)v_8 * 18 + 15) = (long)((int)(((uint)((ulong)v_5 * computed47 >> 32)) >> computed50));
+	*(out_1 + (long)v_8 * 18 + 16) = (long)((int)(((uint)((ulong)v_6 * computed53 >> 32)) >> computed56));
+	*(out_1 + (long)v_8 * 18 + 17) = (long)((int)(((uint)((ulong)v_7 * computed59 >> 32)) >> computed62));
 done:;
 }
 

@@ -18669,7 +18669,7 @@ kernel void k_scatter_fast(
 	// scatter_kernel.go:55
 	uint v_13 = ((uint)size_x) << 1L;
 	int v_14 = (int)v_12;
-	int v_15 = (((int)(((uint)(mul_hi(v_13, computed254))) >> computed257)) * v_14) + group_x;
+	int v_15 = (((int)(((uint)((ulong)v_13 * computed254 >> 32)) >> computed257)) * v_14) + group_x;
 	ulong v_16 = *(starts_1 + v_15);
 	*((local long*)shared_1 + v_12 + 3264) = (long)v_16;
 	if (whole_1) { v_1 = 1UL; goto b2; }
@@ -23623,7 +23623,7 @@ b36:;
 	if (!(d_1 < 256)) goto b38;
 	// sort_kernels.go:47
 	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)(mul_hi(v_33, computed245))) >> computed248))) + group_x;
+	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
 	uint v_35 = *(shared_1 + d_1);
 	*(counts_1 + v_34) = (ulong)v_35;
 	// sort_kernels.go:46
@@ -24151,7 +24151,7 @@ b36:;
 	if (!(d_1 < 256)) goto b38;
 	// sort_kernels.go:47
 	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)(mul_hi(v_33, computed245))) >> computed248))) + group_x;
+	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
 	uint v_35 = *(shared_1 + d_1);
 	*(counts_1 + v_34) = (ulong)v_35;
 	// sort_kernels.go:46
@@ -24679,7 +24679,7 @@ b36:;
 	if (!(d_1 < 256)) goto b38;
 	// sort_kernels.go:47
 	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)(mul_hi(v_33, computed245))) >> computed248))) + group_x;
+	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
 	uint v_35 = *(shared_1 + d_1);
 	*(counts_1 + v_34) = (ulong)v_35;
 	// sort_kernels.go:46
@@ -25202,7 +25202,7 @@ b36:;
 	if (!(d_1 < 256)) goto b38;
 	// sort_kernels.go:47
 	uint v_32 = ((uint)size_x) << 1L;
-	int v_33 = (d_1 * ((int)(((uint)(mul_hi(v_32, computed245))) >> computed248))) + group_x;
+	int v_33 = (d_1 * ((int)(((uint)((ulong)v_32 * computed245 >> 32)) >> computed248))) + group_x;
 	uint v_34 = *(shared_1 + d_1);
 	*(counts_1 + v_33) = (ulong)v_34;
 	// sort_kernels.go:46
@@ -25591,7 +25591,7 @@ b3:;
 	if (!(v_7 < 256)) goto b5;
 	// sort_kernels.go:57
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)(mul_hi(v_8, computed140))) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -25990,7 +25990,7 @@ b3:;
 	if (!(v_7 < 256)) goto b5;
 	// sort_kernels.go:57
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)(mul_hi(v_8, computed140))) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -26389,7 +26389,7 @@ b3:;
 	if (!(v_7 < 256)) goto b5;
 	// sort_kernels.go:57
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)(mul_hi(v_8, computed140))) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -26788,7 +26788,7 @@ b3:;
 	if (!(v_7 < 256)) goto b5;
 	// sort_kernels.go:57
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)(mul_hi(v_8, computed140))) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;

@@ -418,7 +418,7 @@ kernel void k_butterfly_fast(
 	// main.go:29
 	int v_9 = (int)half_1;
 	uint v_10 = ((uint)item_x) << 1L;
-	int v_11 = item_x - (v_9 * ((int)(((uint)(mul_hi(v_10, computed53))) >> computed56)));
+	int v_11 = item_x - (v_9 * ((int)(((uint)((ulong)v_10 * computed53 >> 32)) >> computed56)));
 	// main.go:30
 	int v_12 = (item_x * 2) - v_11;
 	long v_13 = (long)v_12;
@@ -558,7 +558,7 @@ b29:;
 	// main.go:29
 	int v_71 = (int)half_1;
 	uint v_72 = ((uint)item_x) << 1L;
-	int v_73 = item_x - (v_71 * ((int)(((uint)(mul_hi(v_72, computed53))) >> computed56)));
+	int v_73 = item_x - (v_71 * ((int)(((uint)((ulong)v_72 * computed53 >> 32)) >> computed56)));
 	// main.go:30
 	int v_74 = (item_x * 2) - v_73;
 	long v_75 = (long)v_74;

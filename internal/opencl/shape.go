@@ -52,7 +52,7 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 			return s, d.tooMuchPrivate(l.Grid, v.Private, room)
 		}
 	case d.Kind == device.CPU:
-		s.group = d.clamp(cpuGroup(want, v.Dims, d.Info.ComputeUnits), min(limit, room))
+		s.group = d.clamp(cpuGroup(want, v, d.Info.ComputeUnits), min(limit, room))
 	default:
 		s.group = d.clamp(gpuGroup(want, v), min(limit, room))
 	}
@@ -127,12 +127,17 @@ func gpuGroup(want [3]int, v *format.Variant) [3]int {
 }
 
 // cpuGroup returns a run along one dimension, which the driver turns into a vectorised loop. PoCL compiles a kernel
-// anew for each shape, so there are few: a long run if that still leaves every core several groups, or a short one.
-func cpuGroup(want [3]int, dims [3]bool, cores int) [3]int {
-	const short, long = 16, 256
-	group, along := [3]int{1, 1, 1}, slices.Index(dims[:], true)
+// anew for each shape, so there are few: the longest run that still leaves every core several groups.
+// A variant with a tall group walks some memory by columns, and keeps that shape, which suits a cache too.
+func cpuGroup(want [3]int, v *format.Variant, cores int) [3]int {
+	const short = 16
+	group, dims := [3]int{1, 1, 1}, v.Dims
+	along := slices.Index(dims[:], true)
 	if along < 0 {
 		return group
+	}
+	if v.Group[1] > v.Group[0] && want[0] >= v.Group[0] && want[1] >= v.Group[1] {
+		return v.Group
 	}
 	for d := along + 1; d < len(want); d++ {
 		if dims[d] && want[along] < short/4 && want[d] > want[along] {
@@ -140,8 +145,10 @@ func cpuGroup(want [3]int, dims [3]bool, cores int) [3]int {
 		}
 	}
 	group[along] = short
-	if want[along] >= long && device.Volume(want) >= int64(4*long*cores) {
-		group[along] = long
+	for _, run := range []int{256, 4096} {
+		if want[along] >= run && device.Volume(want) >= int64(4*run*cores) {
+			group[along] = run
+		}
 	}
 	return group
 }

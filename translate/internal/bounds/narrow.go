@@ -216,7 +216,7 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 	return found
 }
 
-var highProduct = &ir.Function{Name: "high product", C: "mul_hi($0, $1)"}
+var highProduct = &ir.Function{Name: "high product", C: "(ulong)$0 * $1 >> 32"} // PoCL's mul_hi is slow
 
 func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.Value, reciprocals map[*ir.Value][2]*ir.Value) *ir.Value {
 	safe := func(op ir.Op, args ...*ir.Value) *ir.Value {
