@@ -159,7 +159,17 @@ done:;
 #define go_own
 #endif
 
-//gokernel:code k_fold_fast go_own go_claim
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_fold_fast go_own go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of fold.
@@ -1131,7 +1141,7 @@ b98:;
 	// kernels_test.go:27
 	*(global int4*)(out_1 + (long)item_x * 4) = (int4)(total_22, total_23, total_24, v_60);
 	int v_176 = rangeint_iter_11 + 1;
-	if (v_176 < turns_1) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
+	if (v_176 < go_veil_int(turns_1)) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
 	goto b204;
 b99:;
 	// group.go:73
@@ -1792,7 +1802,7 @@ b197:;
 	*(out_1 + (long)item_x * 4 + 2) = total_42;
 	*(out_1 + (long)item_x * 4 + 3) = v_98;
 	int v_230 = rangeint_iter_20 + 1;
-	if (v_230 < turns_1) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
+	if (v_230 < go_veil_int(turns_1)) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
 	goto b209;
 b198:;
 	// group.go:73
@@ -2089,7 +2099,17 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_fold_general go_own go_claim
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_fold_general go_own go_veil_ulong go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
@@ -2352,7 +2372,7 @@ b12:;
 	goto b9;
 b13:;
 	// group.go:88
-	if (!(((ulong)end_1) < ((ulong)end_2))) goto b15;
+	if (!(((ulong)end_1) < go_veil_ulong((ulong)end_2))) goto b15;
 	*((local int*)shared_2 + (long)end_1 * 2) = v_13;
 	*((local uint*)shared_2 + (long)end_1 * 2 + 1) = v_2;
 	v_15 = v_5;
@@ -2485,7 +2505,7 @@ b38:;
 	goto b35;
 b39:;
 	// group.go:88
-	if (!(((ulong)end_1) < ((ulong)end_2))) goto b41;
+	if (!(((ulong)end_1) < go_veil_ulong((ulong)end_2))) goto b41;
 	*((local int*)shared_4 + (long)end_1 * 2) = v_25;
 	*((local uint*)shared_4 + (long)end_1 * 2 + 1) = v_9;
 	goto b42;
@@ -2617,7 +2637,7 @@ b64:;
 	goto b61;
 b65:;
 	// group.go:88
-	if (!(((ulong)end_1) < ((ulong)end_2))) goto b67;
+	if (!(((ulong)end_1) < go_veil_ulong((ulong)end_2))) goto b67;
 	*((local int*)shared_6 + (long)end_1 * 2) = v_36;
 	*((local uint*)shared_6 + (long)end_1 * 2 + 1) = v_10;
 	goto b68;
@@ -2752,7 +2772,7 @@ b90:;
 	goto b87;
 b91:;
 	// group.go:88
-	if (!(((ulong)end_1) < ((ulong)end_2))) goto b93;
+	if (!(((ulong)end_1) < go_veil_ulong((ulong)end_2))) goto b93;
 	*((local int*)shared_8 + (long)end_1 * 2) = v_47;
 	*((local uint*)shared_8 + (long)end_1 * 2 + 1) = v_11;
 	goto b94;
@@ -2842,13 +2862,13 @@ b106:;
 	v_56 = v_119;
 b108:;
 	// kernels_test.go:27
-	if (!(v_55 < ((ulong)len_out_1))) goto b110;
+	if (!(v_55 < go_veil_ulong((ulong)len_out_1))) goto b110;
 	*(out_1 + (long)item_x * 4) = total_19;
 	*(out_1 + (long)item_x * 4 + 1) = total_20;
 	*(out_1 + (long)item_x * 4 + 2) = total_21;
 	*(out_1 + (long)item_x * 4 + 3) = v_56;
 	int v_120 = rangeint_iter_10 + 1;
-	if (v_120 < turns_1) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
+	if (v_120 < go_veil_int(turns_1)) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
 	goto b119;
 b110:;
 	fault_site = 6; fault_a = item_x; fault_b = len_out_1;
@@ -3303,7 +3323,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_own go_claim
+//gokernel:code k_sumFloats_general go_own go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
@@ -3427,7 +3447,7 @@ b12:;
 	goto b9;
 b13:;
 	// group.go:88
-	if (!(((ulong)v_1) < ((ulong)end_1))) goto b15;
+	if (!(((ulong)v_1) < go_veil_ulong((ulong)end_1))) goto b15;
 	*((local float*)shared_2 + (long)v_1 * 2) = v_8;
 	*((local uint*)shared_2 + (long)v_1 * 2 + 1) = v_3;
 	end_2 = end_1;

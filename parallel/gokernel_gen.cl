@@ -5,15 +5,7 @@
 
 //gokernel:kernel k_fillWords_uint8 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint8_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":1}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint8_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":1},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint8_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_fillWords_uint8_fused go_wraps
+//gokernel:code k_fillWords_uint8_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -44,7 +36,6 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -62,7 +53,6 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -129,7 +119,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint16 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint16_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":2}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint16_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":2},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint16_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint16_fused go_wraps
+//gokernel:code k_fillWords_uint16_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -160,7 +150,6 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -178,7 +167,6 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -235,7 +223,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint32 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint32_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint32_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint32_fused go_wraps
+//gokernel:code k_fillWords_uint32_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -266,7 +254,6 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -284,7 +271,6 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -341,7 +327,7 @@ done:;
 
 //gokernel:kernel k_fillWords_uint64 {"Name":"fillWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":8},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_fillWords_uint64_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_fillWords_uint64_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_fillWords_uint64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_fillWords_uint64_fused go_wraps
+//gokernel:code k_fillWords_uint64_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of fillWords.
@@ -373,7 +359,6 @@ b3:;
 	*(dst_1 + v_5) = value_1;
 b5:;
 	int v_6 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_6));
 	if (v_6 < 4) { v_1 = v_6; goto b3; }
 	goto done;
 b7:;
@@ -391,7 +376,6 @@ b9:;
 	*(dst_1 + v_9) = value_1;
 b11:;
 	int v_10 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_2 = v_10; goto b9; }
 done:;
 }
@@ -448,7 +432,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint8 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint8_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint8_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint8_fused go_wraps
+//gokernel:code k_copyWords_uint8_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -483,7 +467,6 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -506,7 +489,6 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -572,7 +554,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint16 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint16_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint16_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint16_fused go_wraps
+//gokernel:code k_copyWords_uint16_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -607,7 +589,6 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -630,7 +611,6 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -696,7 +676,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint32 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint32_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint32_fused go_wraps
+//gokernel:code k_copyWords_uint32_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -731,7 +711,6 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -754,7 +733,6 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -820,7 +798,7 @@ done:;
 
 //gokernel:kernel k_copyWords_uint64 {"Name":"copyWords","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"copy.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_copyWords_uint64_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_copyWords_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_copyWords_uint64_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_copyWords_uint64_fused go_wraps
+//gokernel:code k_copyWords_uint64_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of copyWords.
@@ -857,7 +835,6 @@ b3:;
 	*(dst_1 + v_7) = v_8;
 b5:;
 	int v_9 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_9));
 	if (v_9 < 4) { v_1 = v_9; goto b3; }
 	goto done;
 b7:;
@@ -880,7 +857,6 @@ b9:;
 	*(dst_1 + v_16) = v_17;
 b11:;
 	int v_18 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_18));
 	if (v_18 < 4) { v_2 = v_18; goto b9; }
 done:;
 }
@@ -2340,7 +2316,17 @@ done:;
 
 //gokernel:kernel k_binFloats_float32 {"Name":"binFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["exact float32 division","64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binFloats_float32_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,9,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,8,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,7,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,10,0],[25,53,51],[1,11,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binFloats_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_binFloats_float32_fast go_atomics64
+//gokernel:code go_veil_float
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+float go_veil_float(float x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+f"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_binFloats_float32_fast go_veil_float go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -2392,8 +2378,8 @@ b3:;
 	if (!(i_1 < v_1)) goto b15;
 	// histogram.go:108
 	float v_6 = *(src_1 + v_4 + i_1);
-	if (!(lo_1 <= v_6)) goto b14;
-	if (!(v_6 <= hi_1)) goto b14;
+	if (!(go_veil_float(lo_1) <= v_6)) goto b14;
+	if (!(go_veil_float(v_6) <= hi_1)) goto b14;
 	// histogram.go:109
 	long v_7 = min((long)(convert_long_sat((v_6 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_7;
@@ -2445,7 +2431,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_claim
+//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_veil_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2558,8 +2544,8 @@ b21:;
 	if (!(i_1 < ((ulong)v_1))) goto b35;
 	// histogram.go:108
 	float v_12 = *(src_1 + v_7 + i_1);
-	if (!(lo_1 <= v_12)) goto b34;
-	if (!(v_12 <= hi_1)) goto b34;
+	if (!(go_veil_float(lo_1) <= v_12)) goto b34;
+	if (!(go_veil_float(v_12) <= hi_1)) goto b34;
 	// histogram.go:109
 	long v_13 = min((long)(convert_long_sat((v_12 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_13;
@@ -2643,7 +2629,17 @@ done:;
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_binFloats_float64_fast go_float64 go_atomics64
+//gokernel:code go_veil_double
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+double go_veil_double(double x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+d"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_binFloats_float64_fast go_float64 go_veil_double go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -2695,8 +2691,8 @@ b3:;
 	if (!(i_1 < v_1)) goto b15;
 	// histogram.go:108
 	double v_6 = *(src_1 + v_4 + i_1);
-	if (!(lo_1 <= v_6)) goto b14;
-	if (!(v_6 <= hi_1)) goto b14;
+	if (!(go_veil_double(lo_1) <= v_6)) goto b14;
+	if (!(go_veil_double(v_6) <= hi_1)) goto b14;
 	// histogram.go:109
 	long v_7 = min((long)(convert_long_sat((v_6 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_7;
@@ -2748,7 +2744,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_claim
+//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_veil_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2861,8 +2857,8 @@ b21:;
 	if (!(i_1 < ((ulong)v_1))) goto b35;
 	// histogram.go:108
 	double v_12 = *(src_1 + v_7 + i_1);
-	if (!(lo_1 <= v_12)) goto b34;
-	if (!(v_12 <= hi_1)) goto b34;
+	if (!(go_veil_double(lo_1) <= v_12)) goto b34;
+	if (!(go_veil_double(v_12) <= hi_1)) goto b34;
 	// histogram.go:109
 	long v_13 = min((long)(convert_long_sat((v_12 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_13;
@@ -3168,7 +3164,27 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint8_general go_own go_claim
+//gokernel:code go_veil_long
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+long go_veil_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_sums_uint8_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -3263,9 +3279,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uchar a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	uchar v_7 = (uchar)((uint)value_2 + (uint)a_4);
@@ -3316,8 +3332,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	uchar v_16 = *(src_1 + v_13);
 	uchar v_17 = (uchar)((uint)a_1 + (uint)v_16);
@@ -3644,7 +3660,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint16_general go_own go_claim
+//gokernel:code k_sums_uint16_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -3739,9 +3755,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ushort a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	ushort v_7 = (ushort)((uint)value_2 + (uint)a_4);
@@ -3792,8 +3808,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	ushort v_16 = *(src_1 + v_13);
 	ushort v_17 = (ushort)((uint)a_1 + (uint)v_16);
@@ -4120,7 +4136,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint32_general go_own go_claim
+//gokernel:code k_sums_uint32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -4215,9 +4231,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uint a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	uint v_7 = value_2 + a_4;
@@ -4268,8 +4284,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	uint v_16 = *(src_1 + v_13);
 	uint v_17 = a_1 + v_16;
@@ -4599,7 +4615,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint64_general go_own go_claim
+//gokernel:code k_sums_uint64_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -4694,9 +4710,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ulong a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	ulong v_7 = value_2 + a_4;
@@ -4747,8 +4763,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	ulong v_16 = *(src_1 + v_13);
 	ulong v_17 = a_1 + v_16;
@@ -5075,7 +5091,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_float32_general go_own go_claim
+//gokernel:code k_sums_float32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -5170,9 +5186,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	float a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	float v_7 = a_4 + value_2;
@@ -5223,8 +5239,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	float v_16 = *(src_1 + v_13);
 	float v_17 = a_1 + v_16;
@@ -5554,7 +5570,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_float64_general go_own go_float64 go_claim
+//gokernel:code k_sums_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -5649,9 +5665,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_5;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	double a_4 = *(shared_1 + v_6);
 	// reduce_kernels.go:31
 	double v_7 = a_4 + value_2;
@@ -5702,8 +5718,8 @@ b23:;
 	long v_13 = (long)((ulong)i_1 * (ulong)4L);
 	long v_14 = (long)((ulong)v_13 + (ulong)4L);
 	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= ((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= v_15)) goto b27;
+	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
+	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
 	// reduce_kernels.go:41
 	double v_16 = *(src_1 + v_13);
 	double v_17 = a_1 + v_16;
@@ -5902,7 +5918,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint8_general go_own go_claim
+//gokernel:code k_integerProducts_uint8_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -5991,9 +6007,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_6;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uchar a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
 	uchar v_8 = (uchar)((uint)value_2 * (uint)a_1);
@@ -6214,7 +6230,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint16_general go_own go_claim
+//gokernel:code k_integerProducts_uint16_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6303,9 +6319,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_6;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ushort a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
 	ushort v_8 = (ushort)((uint)value_2 * (uint)a_1);
@@ -6526,7 +6542,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint32_general go_own go_claim
+//gokernel:code k_integerProducts_uint32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6615,9 +6631,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_6;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uint a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
 	uint v_8 = value_2 * a_1;
@@ -6838,7 +6854,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint64_general go_own go_claim
+//gokernel:code k_integerProducts_uint64_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6927,9 +6943,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_6;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ulong a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
 	ulong v_8 = value_2 * a_1;
@@ -7375,7 +7391,7 @@ b66:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float32_general go_own go_claim
+//gokernel:code k_floatProducts_float32_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -7472,8 +7488,8 @@ b1:;
 	ulong v_13 = (ulong)v_12;
 	long v_14 = step_1 * 2L;
 	if (!(((v_14 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_13 < ((ulong)v_1))) goto b7;
-	if (!(v_13 < ((ulong)group_size_x))) goto b7;
+	if (!(v_13 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_13 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	float a_1 = *(shared_1 + local_x);
 	float b_1 = *(shared_1 + v_12);
 	*(shared_1 + local_x) = a_1 * b_1;
@@ -7543,15 +7559,15 @@ b24:;
 	first_2 = v_25;
 	v_4 = v_24;
 b25:;
-	if (!(first_2 < v_4)) goto b48;
+	if (!(first_2 < go_veil_long(v_4))) goto b48;
 	long v_26 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_26)) goto b40;
+	if (!(go_veil_long(local_x) < v_26)) goto b40;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_2 <= (len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b33; }
+	if (!(start_2 <= go_veil_long(len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b33; }
 	long v_27 = start_2 + 8L;
 	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= ((ulong)len_src_1))) goto b32;
-	if (!(((ulong)start_2) <= v_28)) goto b31;
+	if (!(v_28 <= go_veil_ulong((ulong)len_src_1))) goto b32;
+	if (!(((ulong)start_2) <= go_veil_ulong(v_28))) goto b31;
 	float total_3 = *(src_1 + start_2);
 	float b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:32
@@ -7591,7 +7607,7 @@ b32:;
 	goto b52;
 b33:;
 	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b39; }
-	bool exists_1 = start_2 < i_1;
+	bool exists_1 = start_2 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b38;
 	float x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_5 = x_1; goto b37; }
@@ -7617,7 +7633,7 @@ b40:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b41:;
-	if (!(step_2 < group_size_x)) goto b43;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b43;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -8019,7 +8035,7 @@ b66:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float64_general go_own go_float64 go_claim
+//gokernel:code k_floatProducts_float64_general go_own go_float64 go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -8116,8 +8132,8 @@ b1:;
 	ulong v_13 = (ulong)v_12;
 	long v_14 = step_1 * 2L;
 	if (!(((v_14 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_13 < ((ulong)v_1))) goto b7;
-	if (!(v_13 < ((ulong)group_size_x))) goto b7;
+	if (!(v_13 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_13 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	double a_1 = *(shared_1 + local_x);
 	double b_1 = *(shared_1 + v_12);
 	*(shared_1 + local_x) = a_1 * b_1;
@@ -8187,15 +8203,15 @@ b24:;
 	first_2 = v_25;
 	v_4 = v_24;
 b25:;
-	if (!(first_2 < v_4)) goto b48;
+	if (!(first_2 < go_veil_long(v_4))) goto b48;
 	long v_26 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_26)) goto b40;
+	if (!(go_veil_long(local_x) < v_26)) goto b40;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_2 <= (len_src_1 + (-4L)))) { total_2 = 0.0; i_1 = start_2; goto b33; }
+	if (!(start_2 <= go_veil_long(len_src_1 + (-4L)))) { total_2 = 0.0; i_1 = start_2; goto b33; }
 	long v_27 = start_2 + 4L;
 	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= ((ulong)len_src_1))) goto b32;
-	if (!(((ulong)start_2) <= v_28)) goto b31;
+	if (!(v_28 <= go_veil_ulong((ulong)len_src_1))) goto b32;
+	if (!(((ulong)start_2) <= go_veil_ulong(v_28))) goto b31;
 	double total_3 = *(src_1 + start_2);
 	double b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:32
@@ -8219,7 +8235,7 @@ b32:;
 	goto b52;
 b33:;
 	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b39; }
-	bool exists_1 = start_2 < i_1;
+	bool exists_1 = start_2 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b38;
 	double x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_5 = x_1; goto b37; }
@@ -8245,7 +8261,7 @@ b40:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b41:;
-	if (!(step_2 < group_size_x)) goto b43;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b43;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -8462,7 +8478,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint8_general go_own go_claim
+//gokernel:code k_dots_uint8_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -8556,9 +8572,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uchar a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	uchar v_9 = (uchar)((uint)value_2 + (uint)a_1);
@@ -8812,7 +8828,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint16_general go_own go_claim
+//gokernel:code k_dots_uint16_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -8906,9 +8922,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ushort a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	ushort v_9 = (ushort)((uint)value_2 + (uint)a_1);
@@ -9162,7 +9178,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint32_general go_own go_claim
+//gokernel:code k_dots_uint32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9256,9 +9272,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uint a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	uint v_9 = value_2 + a_1;
@@ -9512,7 +9528,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint64_general go_own go_claim
+//gokernel:code k_dots_uint64_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9606,9 +9622,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ulong a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	ulong v_9 = value_2 + a_1;
@@ -9862,7 +9878,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_float32_general go_own go_claim
+//gokernel:code k_dots_float32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9956,9 +9972,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	float a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	float v_9 = a_1 + value_2;
@@ -10212,7 +10228,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_float64_general go_own go_float64 go_claim
+//gokernel:code k_dots_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -10306,9 +10322,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	double a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	double v_9 = a_1 + value_2;
@@ -10591,7 +10607,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_claim
+//gokernel:code k_firsts_uint8_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -10690,9 +10706,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uchar a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:105
 	uchar v_9 = min((uchar)value_2, (uchar)a_1);
@@ -10992,7 +11008,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_claim
+//gokernel:code k_firsts_uint16_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11091,9 +11107,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ushort a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:105
 	ushort v_9 = min((ushort)value_2, (ushort)a_1);
@@ -11393,7 +11409,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint32_general go_own go_claim
+//gokernel:code k_firsts_uint32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11492,9 +11508,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	uint a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:105
 	uint v_9 = min((uint)value_2, (uint)a_1);
@@ -11794,7 +11810,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint64_general go_own go_claim
+//gokernel:code k_firsts_uint64_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11893,9 +11909,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ulong a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:105
 	ulong v_9 = min((ulong)value_2, (ulong)a_1);
@@ -12613,7 +12629,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_uint8_general go_own go_claim
+//gokernel:code k_scans_uint8_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -12753,9 +12769,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	uchar a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -12784,9 +12800,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-8L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-8L)))) goto b26;
 	long v_23 = start_1 + 8L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	uchar b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	uchar a_2 = (uchar)((uint)carry_2 + (uint)b_2);
@@ -12877,7 +12893,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	uchar v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -12990,20 +13006,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = (uchar)0; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-8L)))) { total_3 = (uchar)0; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (uchar)0; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 8L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	uchar total_6 = *(src_1 + start_4);
 	uchar b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -13043,7 +13059,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	uchar x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -13728,7 +13744,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_uint16_general go_own go_claim
+//gokernel:code k_scans_uint16_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -13868,9 +13884,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ushort a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -13899,9 +13915,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-8L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-8L)))) goto b26;
 	long v_23 = start_1 + 8L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	ushort b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	ushort a_2 = (ushort)((uint)carry_2 + (uint)b_2);
@@ -13992,7 +14008,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	ushort v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -14105,20 +14121,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = (ushort)0; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-8L)))) { total_3 = (ushort)0; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (ushort)0; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 8L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	ushort total_6 = *(src_1 + start_4);
 	ushort b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -14158,7 +14174,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	ushort x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -14843,7 +14859,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_uint32_general go_own go_claim
+//gokernel:code k_scans_uint32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -14983,9 +14999,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	uint a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -15014,9 +15030,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-8L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-8L)))) goto b26;
 	long v_23 = start_1 + 8L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	uint b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	uint a_2 = carry_2 + b_2;
@@ -15107,7 +15123,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	uint v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -15220,20 +15236,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = 0U; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-8L)))) { total_3 = 0U; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0U; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 8L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	uint total_6 = *(src_1 + start_4);
 	uint b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -15273,7 +15289,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	uint x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -15902,7 +15918,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_uint64_general go_own go_claim
+//gokernel:code k_scans_uint64_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -16042,9 +16058,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ulong a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -16073,9 +16089,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-4L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) goto b26;
 	long v_23 = start_1 + 4L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	ulong b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	ulong a_2 = carry_2 + b_2;
@@ -16142,7 +16158,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	ulong v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -16255,20 +16271,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = 0UL; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-4L)))) { total_3 = 0UL; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0UL; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 4L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	ulong total_6 = *(src_1 + start_4);
 	ulong b_6 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -16292,7 +16308,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	ulong x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -16977,7 +16993,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_float32_general go_own go_claim
+//gokernel:code k_scans_float32_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -17117,9 +17133,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	float a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -17148,9 +17164,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-8L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-8L)))) goto b26;
 	long v_23 = start_1 + 8L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	float b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	float a_2 = carry_2 + b_2;
@@ -17241,7 +17257,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	float v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -17354,20 +17370,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = 0.0f; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-8L)))) { total_3 = 0.0f; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0.0f; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 8L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	float total_6 = *(src_1 + start_4);
 	float b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -17407,7 +17423,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	float x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -18036,7 +18052,7 @@ b112:;
 done:;
 }
 
-//gokernel:code k_scans_float64_general go_own go_float64 go_claim
+//gokernel:code k_scans_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -18176,9 +18192,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_19;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_20 = local_x - step_2;
-	if (!(((ulong)v_20) < v_2)) { value_3 = value_2; goto b14; }
+	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	double a_1 = *(shared_1 + v_20);
 	// reduce_kernels.go:31
@@ -18207,9 +18223,9 @@ b15:;
 b17:;
 	if (!v_5) goto b26;
 	if (!(0L < start_1)) goto b26;
-	if (!(start_1 <= (len_src_1 + (-4L)))) goto b26;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) goto b26;
 	long v_23 = start_1 + 4L;
-	if (!(((ulong)v_23) <= ((ulong)len_dst_1))) goto b25;
+	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	double b_2 = *(src_1 + start_1);
 	// reduce_kernels.go:31
 	double a_2 = carry_2 + b_2;
@@ -18276,7 +18292,7 @@ b36:;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
-	if (!(v_28 < v_2)) goto b39;
+	if (!(v_28 < go_veil_ulong(v_2))) goto b39;
 	double v_30 = *(shared_1 + v_28);
 	reached_1 = 6U;
 	v_14 = 0L;
@@ -18389,20 +18405,20 @@ b68:;
 	first_2 = v_50;
 	v_10 = v_49;
 b69:;
-	if (!(first_2 < v_10)) goto b92;
+	if (!(first_2 < go_veil_long(v_10))) goto b92;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_51 = local_x < active_3;
+	bool v_51 = go_veil_long(local_x) < active_3;
 	if (!v_51) { total_4 = 0.0; goto b88; }
 	if (!(local_x == 0L)) { v_11 = false; goto b73; }
 	bool v_52 = 0L < first_2;
 	v_11 = v_52;
 b73:;
-	if (!(start_4 <= (len_src_1 + (-4L)))) { total_3 = 0.0; i_3 = start_4; goto b79; }
+	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0.0; i_3 = start_4; goto b79; }
 	long v_53 = start_4 + 4L;
 	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= ((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= v_54)) goto b77;
+	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
 	double total_6 = *(src_1 + start_4);
 	double b_6 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -18426,7 +18442,7 @@ b78:;
 	goto b91;
 b79:;
 	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
-	bool exists_2 = start_4 < i_3;
+	bool exists_2 = start_4 < go_veil_long(i_3);
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
 	double x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b83; }
@@ -18560,7 +18576,17 @@ done:;
 
 //gokernel:kernel k_scatter {"Name":"scatter","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[0,2,0],"Node":5},{"Path":[0,2,1],"Node":6},{"Path":[0,3,0],"Node":7},{"Path":[0,3,1],"Node":8},{"Path":[1,0,0],"Node":9},{"Path":[1,0,1],"Node":10},{"Path":[1,1,0],"Node":11},{"Path":[1,1,1],"Node":12},{"Path":[2],"Node":13}],"Direct":true,"Copied":true},{"Name":"keys.of8.dst","Size":1,"Direct":true,"Written":true},{"Name":"keys.of8.src","Size":1,"Direct":true,"Read":true},{"Name":"keys.of16.dst","Size":2,"Direct":true,"Written":true},{"Name":"keys.of16.src","Size":2,"Direct":true,"Read":true},{"Name":"keys.of32.dst","Size":4,"Direct":true,"Written":true},{"Name":"keys.of32.src","Size":4,"Direct":true,"Read":true},{"Name":"keys.of64.dst","Size":8,"Direct":true,"Written":true},{"Name":"keys.of64.src","Size":8,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":13},{"Kind":"scalar","Offset":424,"Size":1},{"Kind":"scalar","Offset":416,"Size":8},{"Kind":"scalar","Offset":368,"Size":8,"Signed":true},{"Kind":"scalar","Offset":360,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"scalar","Offset":376,"Size":8},{"Kind":"notnil","Node":6},{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":8},{"Kind":"scalar","Offset":384,"Size":8},{"Kind":"scalar","Offset":392,"Size":8},{"Kind":"scalar","Offset":408,"Size":8},{"Kind":"scalar","Offset":400,"Size":8},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"length","Node":3},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":272,"Size":8,"Signed":true},{"Kind":"length","Node":10},{"Kind":"length","Node":9},{"Kind":"scalar","Offset":328,"Size":8,"Signed":true},{"Kind":"length","Node":12},{"Kind":"length","Node":11},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scatter_kernel.go","Line":155,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":114,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":55,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":69,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":155,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":161,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":145,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":176,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":82,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scatter_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":254,"Size":4},{"Kind":"computed","Index":257,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8}],"Guard":[[1,2,0],[1,0,0],[1,1,0],[5,1,2],[0,0,9223372036854775807],[19,4,2],[0,0,255],[21,5,6],[15,7,6],[4,3,8],[19,4,3],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,4],[1,7,0],[1,5,0],[4,10,18],[0,-9223372036854775808,9223372036854775807],[2,10,13],[4,21,18],[1,6,0],[12,22,23],[19,20,24],[0,3840,3840],[2,25,26],[14,19,27],[16,28,19],[19,29,24],[2,30,26],[14,19,31],[21,32,29],[15,28,33],[3,34,34],[5,35,26],[17,4,36],[0,0,0],[12,35,38],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,37,41],[2,34,26],[12,43,38],[2,44,40],[12,34,38],[2,46,40],[12,45,47],[22,42,48],[4,49,26],[2,19,50],[22,51,49],[15,34,52],[19,53,24],[3,54,19],[5,55,26],[4,56,26],[2,19,57],[12,55,38],[2,59,40],[22,58,60],[22,61,48],[15,54,62],[12,63,17],[22,64,63],[17,4,63],[22,66,63],[17,4,17],[15,67,68],[15,65,69],[3,17,70],[12,71,70],[1,3,0],[15,73,13],[4,74,38],[2,72,75],[25,76,4],[1,9,0],[3,78,13],[2,79,75],[25,80,4],[0,256,256],[3,82,5],[3,83,13],[12,84,5],[25,85,4],[0,0,2130706432],[25,1,87],[1,27,0],[25,89,87],[1,28,0],[25,91,87],[0,-2147483648,2147483647],[25,11,93],[25,9,93],[25,10,93],[25,3,93],[0,0,2147483647],[25,3,98],[25,1,98],[2,70,75],[25,101,98],[2,63,75],[25,103,98],[2,17,75],[25,105,98],[25,53,93],[25,19,93],[25,18,93],[2,63,26],[25,110,93],[25,63,93],[0,256,4095],[14,8,113],[3,114,114],[5,115,82],[17,4,116],[4,117,82],[2,8,118],[15,114,119],[3,53,19],[5,121,26],[4,122,26],[2,19,123],[12,121,38],[2,125,40],[22,124,126],[22,127,48],[15,53,128],[18,24,129],[3,130,63],[0,-1,-1],[4,132,63],[2,130,133],[15,131,134],[13,135,13],[12,136,26],[19,4,137],[15,120,138],[3,139,8],[5,140,82],[4,141,82],[2,8,142],[15,139,143],[2,63,144],[15,73,38],[4,146,38],[2,145,147],[25,148,93],[2,63,147],[25,150,93],[0,0,16777215],[2,63,152],[2,153,147],[25,154,93],[1,21,0],[18,156,38],[19,20,157],[14,38,158],[16,159,38],[2,160,13],[19,161,157],[14,38,162],[21,163,160],[15,159,164],[4,153,157],[2,165,166],[19,38,156],[4,168,38],[2,169,147],[2,167,170],[25,171,93],[2,165,170],[25,173,93],[2,166,170],[25,175,93],[2,165,13],[2,177,170],[25,178,93],[2,153,170],[25,180,93],[2,157,170],[25,182,93],[1,24,0],[18,184,38],[19,20,185],[14,38,186],[16,187,38],[2,188,13],[19,189,185],[14,38,190],[21,191,188],[15,187,192],[4,153,185],[2,193,194],[19,38,184],[4,196,38],[2,197,147],[2,195,198],[25,199,93],[2,193,198],[25,201,93],[2,194,198],[25,203,93],[2,193,13],[2,205,198],[25,206,93],[2,153,198],[25,208,93],[2,185,198],[25,210,93],[25,129,93],[25,24,93],[25,22,93],[25,23,93],[25,21,93],[4,132,70],[2,17,217],[15,71,218],[2,219,75],[25,220,93],[25,105,93],[25,101,93],[19,219,26],[2,224,75],[25,225,98],[25,136,93],[25,135,93],[25,130,93],[25,148,98],[1,10,0],[2,231,147],[25,232,98],[1,11,0],[2,234,147],[25,235,98],[2,17,147],[25,237,98],[1,12,0],[2,239,147],[25,240,98],[25,154,98],[25,171,98],[1,22,0],[2,244,170],[25,245,98],[25,199,98],[1,25,0],[2,248,198],[25,249,98],[13,2,13],[0,2147483647,2147483647],[12,251,252],[24,253,253],[14,254,13],[25,255,4],[23,253,253]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":28672},{"Name":"general","Entry":"k_scatter_general","Params":[{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":28688}]}
 
-//gokernel:code k_scatter_fast
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_scatter_fast go_veil_ulong go_veil_int
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -19175,7 +19201,7 @@ b44:;
 	long i_10 = (long)((ulong)v_145 + (ulong)((long)i_4));
 	uint v_146 = v_144 ^ ((uint)by_flip_1);
 	// cargo.go:66
-	if (!(((ulong)i_10) < ((ulong)len_keys_of32_dst_1))) goto b48;
+	if (!(((ulong)i_10) < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b48;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_10) = v_146;
 b48:;
@@ -19227,26 +19253,26 @@ b60:;
 	uchar v_156 = (uchar)key_21;
 	// cargo.go:66
 	ulong v_157 = (ulong)i_11;
-	if (!(v_157 < ((ulong)len_keys_of8_dst_1))) goto b62;
+	if (!(v_157 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b62;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_11) = v_156;
 b62:;
 	// scatter_kernel.go:94
 	ushort v_158 = (ushort)key_21;
 	// cargo.go:66
-	if (!(v_157 < ((ulong)len_keys_of16_dst_1))) goto b64;
+	if (!(v_157 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b64;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_11) = v_158;
 b64:;
 	// scatter_kernel.go:95
 	uint v_159 = (uint)key_21;
 	// cargo.go:66
-	if (!(v_157 < ((ulong)len_keys_of32_dst_1))) goto b66;
+	if (!(v_157 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b66;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_11) = v_159;
 b66:;
 	// cargo.go:66
-	if (!(v_157 < ((ulong)len_keys_of64_dst_1))) goto b68;
+	if (!(v_157 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b68;
 	// cargo.go:67
 	*(keys_of64_dst_1 + i_11) = key_21;
 b68:;
@@ -19260,7 +19286,7 @@ b70:;
 	long rangeint_iter_3 = (long)rangeint_iter_1;
 	int i_13 = v_161 + rangeint_iter_1;
 	// cargo.go:59
-	if (!(i_13 < ((int)len_values_words_src_1))) { v_10 = 0U; goto b72; }
+	if (!(i_13 < go_veil_int((int)len_values_words_src_1))) { v_10 = 0U; goto b72; }
 	// cargo.go:60
 	uint v_162 = *(values_words_src_1 + i_13);
 	v_10 = v_162;
@@ -19268,7 +19294,7 @@ b72:;
 	// cargo.go:51
 	long i_14 = (long)((ulong)((long)((ulong)i_11 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_3);
 	// cargo.go:66
-	if (!(((ulong)i_14) < ((ulong)len_values_words_dst_1))) goto b74;
+	if (!(((ulong)i_14) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b74;
 	// cargo.go:67
 	*(values_words_dst_1 + i_14) = v_10;
 b74:;
@@ -19286,7 +19312,7 @@ b77:;
 	long rangeint_iter_4 = (long)rangeint_iter_2;
 	int i_15 = v_165 + rangeint_iter_2;
 	// cargo.go:59
-	if (!(i_15 < ((int)len_values_bytes_src_1))) { v_11 = (uchar)0; goto b79; }
+	if (!(i_15 < go_veil_int((int)len_values_bytes_src_1))) { v_11 = (uchar)0; goto b79; }
 	// cargo.go:60
 	uchar v_166 = *(values_bytes_src_1 + i_15);
 	v_11 = v_166;
@@ -19294,7 +19320,7 @@ b79:;
 	// cargo.go:51
 	long i_16 = (long)((ulong)((long)((ulong)i_11 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_4);
 	// cargo.go:66
-	if (!(((ulong)i_16) < ((ulong)len_values_bytes_dst_1))) goto b81;
+	if (!(((ulong)i_16) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b81;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_16) = v_11;
 b81:;
@@ -19322,7 +19348,7 @@ b83:;
 b84:;
 }
 
-//gokernel:code k_scatter_general go_own go_claim
+//gokernel:code k_scatter_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -20638,7 +20664,7 @@ b42:;
 	long i_8 = (long)((ulong)v_200 + (ulong)((long)i_2));
 	uint v_201 = v_199 ^ ((uint)by_flip_1);
 	// cargo.go:66
-	if (!(((ulong)i_8) < ((ulong)len_keys_of32_dst_1))) goto b46;
+	if (!(((ulong)i_8) < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b46;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_8) = v_201;
 b46:;
@@ -20669,25 +20695,25 @@ b48:;
 	long i_10 = (long)((ulong)base_2 + (ulong)((long)(v_205 >> 8UL)));
 	// cargo.go:59
 	ulong v_207 = (ulong)i_10;
-	if (!(v_207 < ((ulong)len_keys_of8_src_1))) { v_41 = (uchar)0; goto b52; }
+	if (!(v_207 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_41 = (uchar)0; goto b52; }
 	// cargo.go:60
 	uchar v_208 = *(keys_of8_src_1 + i_10);
 	v_41 = v_208;
 b52:;
 	// cargo.go:59
-	if (!(v_207 < ((ulong)len_keys_of16_src_1))) { v_42 = (ushort)0; goto b54; }
+	if (!(v_207 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_42 = (ushort)0; goto b54; }
 	// cargo.go:60
 	ushort v_209 = *(keys_of16_src_1 + i_10);
 	v_42 = v_209;
 b54:;
 	// cargo.go:59
-	if (!(v_207 < ((ulong)len_keys_of32_src_1))) { v_43 = 0U; goto b56; }
+	if (!(v_207 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_43 = 0U; goto b56; }
 	// cargo.go:60
 	uint v_210 = *(keys_of32_src_1 + i_10);
 	v_43 = v_210;
 b56:;
 	// cargo.go:59
-	if (!(v_207 < ((ulong)len_keys_of64_src_1))) { v_44 = 0UL; goto b58; }
+	if (!(v_207 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_44 = 0UL; goto b58; }
 	// cargo.go:60
 	ulong v_211 = *(keys_of64_src_1 + i_10);
 	v_44 = v_211;
@@ -20698,26 +20724,26 @@ b58:;
 	uchar v_212 = (uchar)key_51;
 	// cargo.go:66
 	ulong v_213 = (ulong)i_9;
-	if (!(v_213 < ((ulong)len_keys_of8_dst_1))) goto b60;
+	if (!(v_213 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b60;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_9) = v_212;
 b60:;
 	// scatter_kernel.go:94
 	ushort v_214 = (ushort)key_51;
 	// cargo.go:66
-	if (!(v_213 < ((ulong)len_keys_of16_dst_1))) goto b62;
+	if (!(v_213 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b62;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_9) = v_214;
 b62:;
 	// scatter_kernel.go:95
 	uint v_215 = (uint)key_51;
 	// cargo.go:66
-	if (!(v_213 < ((ulong)len_keys_of32_dst_1))) goto b64;
+	if (!(v_213 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b64;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_9) = v_215;
 b64:;
 	// cargo.go:66
-	if (!(v_213 < ((ulong)len_keys_of64_dst_1))) goto b66;
+	if (!(v_213 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b66;
 	// cargo.go:67
 	*(keys_of64_dst_1 + i_9) = key_51;
 b66:;
@@ -20735,7 +20761,7 @@ b67:;
 	// cargo.go:51
 	long i_11 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_10 * (ulong)values_words_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_11) < ((ulong)len_values_words_src_1))) { v_48 = 0U; goto b69; }
+	if (!(((ulong)i_11) < go_veil_ulong((ulong)len_values_words_src_1))) { v_48 = 0U; goto b69; }
 	// cargo.go:60
 	uint v_216 = *(values_words_src_1 + i_11);
 	v_48 = v_216;
@@ -20743,7 +20769,7 @@ b69:;
 	// cargo.go:51
 	long i_12 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_9 * (ulong)values_words_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_12) < ((ulong)len_values_words_dst_1))) goto b71;
+	if (!(((ulong)i_12) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b71;
 	// cargo.go:67
 	*(values_words_dst_1 + i_12) = v_48;
 b71:;
@@ -20772,7 +20798,7 @@ b73:;
 	// cargo.go:51
 	long i_13 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_10 * (ulong)values_bytes_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_13) < ((ulong)len_values_bytes_src_1))) { v_55 = (uchar)0; goto b75; }
+	if (!(((ulong)i_13) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_55 = (uchar)0; goto b75; }
 	// cargo.go:60
 	uchar v_218 = *(values_bytes_src_1 + i_13);
 	v_55 = v_218;
@@ -20780,7 +20806,7 @@ b75:;
 	// cargo.go:51
 	long i_14 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_9 * (ulong)values_bytes_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_14) < ((ulong)len_values_bytes_dst_1))) goto b77;
+	if (!(((ulong)i_14) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b77;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_14) = v_55;
 b77:;
@@ -20928,7 +20954,7 @@ b88:;
 	v_61 = (long)((ulong)((long)((ulong)0L + (ulong)v_224 * 8)) + (ulong)26112L * 1);
 	v_62 = v_227;
 b89:;
-	if (!(base_7 < v_62)) goto b119;
+	if (!(base_7 < go_veil_long(v_62))) goto b119;
 	// scatter_kernel.go:58
 	long v_229 = min((long)(max((long)((long)((ulong)v_62 - (ulong)base_7)), (long)1L)), (long)3840L);
 	ulong count_8 = (ulong)v_229;
@@ -20937,7 +20963,7 @@ b89:;
 	ulong v_230 = (ulong)len_keys_of32_src_1;
 	ulong v_231 = min((ulong)((ulong)base_7), (ulong)v_230);
 	long v_232 = (long)v_231;
-	if (!(v_231 <= v_230)) goto b101;
+	if (!(v_231 <= go_veil_ulong(v_230))) goto b101;
 	long src_1 = len_keys_of32_src_1 - v_232;
 	// scatter_kernel.go:60
 	uint flip_1 = (uint)by_flip_1;
@@ -20985,7 +21011,7 @@ b96:;
 	// scatter_kernel.go:119
 	*((local uint*)shared_1 + i_4) = 4294967295U;
 	// scatter_kernel.go:120
-	if (!(i_4 < ((ulong)src_1))) goto b99;
+	if (!(i_4 < go_veil_ulong((ulong)src_1))) goto b99;
 	// scatter_kernel.go:121
 	uint v_248 = *(keys_of32_src_1 + v_231 + i_4);
 	*((local uint*)shared_1 + i_4) = flip_1 ^ v_248;
@@ -21008,30 +21034,30 @@ b102:;
 	long v_251 = (long)i_5;
 	*((local uint*)shared_1 + i_5) = v_250 | 255U;
 	// scatter_kernel.go:64
-	if (!(i_5 < count_8)) goto b117;
+	if (!(i_5 < go_veil_ulong(count_8))) goto b117;
 	// scatter_kernel.go:65
 	long i_15 = (long)((ulong)base_7 + (ulong)v_251);
 	// cargo.go:59
 	ulong v_252 = (ulong)i_15;
-	if (!(v_252 < ((ulong)len_keys_of8_src_1))) { v_63 = (uchar)0; goto b106; }
+	if (!(v_252 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_63 = (uchar)0; goto b106; }
 	// cargo.go:60
 	uchar v_253 = *(keys_of8_src_1 + i_15);
 	v_63 = v_253;
 b106:;
 	// cargo.go:59
-	if (!(v_252 < ((ulong)len_keys_of16_src_1))) { v_64 = (ushort)0; goto b108; }
+	if (!(v_252 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_64 = (ushort)0; goto b108; }
 	// cargo.go:60
 	ushort v_254 = *(keys_of16_src_1 + i_15);
 	v_64 = v_254;
 b108:;
 	// cargo.go:59
-	if (!(v_252 < ((ulong)len_keys_of32_src_1))) { v_65 = 0U; goto b110; }
+	if (!(v_252 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_65 = 0U; goto b110; }
 	// cargo.go:60
 	uint v_255 = *(keys_of32_src_1 + i_15);
 	v_65 = v_255;
 b110:;
 	// cargo.go:59
-	if (!(v_252 < ((ulong)len_keys_of64_src_1))) { v_66 = 0UL; goto b112; }
+	if (!(v_252 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_66 = 0UL; goto b112; }
 	// cargo.go:60
 	ulong v_256 = *(keys_of64_src_1 + i_15);
 	v_66 = v_256;
@@ -21039,9 +21065,9 @@ b112:;
 	// scatter_kernel.go:89
 	ulong bits_2 = v_66 | ((((ulong)v_63) | ((ulong)v_64)) | ((ulong)v_65));
 	// order.go:17
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_16 = by_nan_1; goto b116; }
+	if (go_veil_ulong(by_infinity_1) < (bits_2 & by_magnitude_1)) { key_16 = by_nan_1; goto b116; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b115; }
+	if (!(go_veil_ulong(by_magnitude_1) < bits_2)) { bits_1 = bits_2; goto b115; }
 	// order.go:21
 	ulong v_257 = (bits_2 ^ by_magnitude_1) + by_tie_1;
 	bits_1 = v_257;
@@ -21573,7 +21599,7 @@ b10:;
 	*((global ulong*)s_1 + 1) = v_10 - v_2;
 }
 
-//gokernel:code k_narrow_general go_atomics64 go_shl_ulong go_claim
+//gokernel:code k_narrow_general go_atomics64 go_veil_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of narrow.
@@ -21628,7 +21654,7 @@ b3:;
 	long v_4 = (long)((ulong)groups_1 * (ulong)v_3);
 	long i_2 = (long)((ulong)v_4 + (ulong)(-1L));
 	// cargo.go:59
-	if (!(((ulong)i_2) < ((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
+	if (!(((ulong)i_2) < go_veil_ulong((ulong)len_ends_1))) { v_1 = 0UL; goto b6; }
 	// cargo.go:60
 	ulong v_5 = *(ends_1 + v_4 + (-1));
 	v_1 = v_5;
@@ -21636,7 +21662,7 @@ b6:;
 	// select_kernels.go:30
 	if (!has_s_1) { fault_site = 2; goto done; }
 	ulong v_6 = *((global ulong*)s_1 + 1);
-	if (v_6 <= v_1) { j_1 = d_1; goto b3; }
+	if (go_veil_ulong(v_6) <= v_1) { j_1 = d_1; goto b3; }
 	i_1 = v_3;
 	goto b3;
 b8:;
@@ -21859,7 +21885,7 @@ b36:;
 b37:;
 }
 
-//gokernel:code k_collect_general go_atomics64 go_wraps go_claim
+//gokernel:code k_collect_general go_atomics64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of collect.
@@ -22065,7 +22091,6 @@ b35:;
 b36:;
 	// select_kernels.go:41
 	long v_31 = (long)((ulong)i_1 + (ulong)group_size_x);
-	go_wraps("+l"(v_31));
 	wanted_1 = wanted_2;
 	i_1 = v_31;
 	goto b1;
@@ -22168,7 +22193,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_countKept_general go_own go_claim
+//gokernel:code k_countKept_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countKept.
@@ -22258,9 +22283,9 @@ b7:;
 	value_2 = value_1;
 	step_2 = v_7;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < v_2)) { value_3 = value_2; goto b13; }
+	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
 	ulong a_1 = *(shared_1 + v_8);
 	// reduce_kernels.go:31
 	ulong v_9 = value_2 + a_1;
@@ -22396,7 +22421,7 @@ done:;
 
 //gokernel:kernel k_moveKept {"Name":"moveKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[1],"Node":5},{"Path":[2],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"n","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true},{"Name":"ends","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":7},{"Kind":"notnil","Node":5},{"Kind":"scalar","Offset":168,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":120,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"select_kernels.go","Line":109,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_moveKept_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9],[1,0,0],[0,-1,-1],[2,16,17],[3,16,18],[0,1,1],[15,19,20],[3,21,20],[12,22,18],[0,0,9223372036854775807],[25,23,24],[1,1,0],[3,26,20],[25,27,24],[1,3,0],[1,11,0],[5,30,1],[19,24,31],[1,2,0],[4,32,33],[0,-9223372036854775808,9223372036854775807],[2,34,33],[12,36,29],[19,35,37],[0,64,64],[2,38,39],[14,34,40],[16,41,34],[19,42,37],[2,43,39],[14,34,44],[21,45,42],[15,41,46],[3,47,47],[5,48,39],[17,24,49],[12,48,0],[0,9223372036854775807,9223372036854775807],[2,51,52],[22,50,53],[2,47,39],[12,55,0],[2,56,52],[12,47,0],[2,58,52],[12,57,59],[22,54,60],[4,61,39],[2,34,62],[22,63,61],[15,47,64],[19,65,37],[3,66,34],[5,67,39],[4,68,39],[2,34,69],[12,67,0],[2,71,52],[22,70,72],[22,73,60],[15,66,74],[19,24,29],[3,65,34],[5,77,39],[4,78,39],[2,34,79],[12,77,0],[2,81,52],[22,80,82],[22,83,60],[15,65,84],[18,37,85],[2,75,39],[12,86,87],[19,76,88],[2,89,20],[14,75,90],[19,91,88],[3,29,92],[3,93,20],[12,94,92],[15,1,20],[4,96,0],[2,95,97],[25,98,24],[20,1,20],[4,100,2],[2,101,38],[14,34,102],[16,103,34],[19,104,37],[2,101,105],[14,34,106],[21,107,104],[15,103,108],[0,-2147483648,2147483647],[19,24,1],[19,24,100],[15,111,112],[0,-9223372036854775808,2147483646],[2,114,100],[14,113,115],[16,116,113],[19,117,110],[2,118,100],[14,113,119],[21,120,117],[15,116,121],[3,122,113],[13,1,20],[5,123,124],[4,125,124],[2,113,126],[15,122,127],[17,110,128],[3,0,129],[13,129,130],[13,131,20],[5,35,132],[17,24,133],[3,131,20],[22,134,135],[0,-1,9223372036854775807],[22,136,137],[22,138,137],[3,109,109],[3,0,101],[13,101,141],[13,142,20],[5,140,143],[17,24,144],[12,140,0],[2,146,52],[22,145,147],[2,109,101],[12,149,0],[2,150,52],[12,109,0],[2,152,52],[12,151,153],[22,148,154],[15,139,155],[4,156,101],[2,34,157],[22,158,156],[15,109,159],[19,160,37],[3,161,34],[13,3,20],[5,162,163],[4,164,163],[2,34,165],[12,162,0],[2,167,52],[22,166,168],[2,109,3],[12,170,0],[2,171,52],[12,172,153],[22,169,173],[15,161,174],[4,111,2],[2,175,176],[3,160,34],[5,178,163],[4,179,163],[2,34,180],[12,178,0],[2,182,52],[22,181,183],[22,184,173],[15,160,185],[18,37,186],[2,111,20],[4,188,2],[2,175,189],[12,187,190],[19,76,191],[2,192,20],[14,177,193],[19,194,191],[3,29,195],[3,196,20],[12,197,195],[20,20,1],[4,199,0],[2,198,200],[25,201,24],[3,100,111],[3,203,20],[12,204,111],[2,205,200],[25,206,24],[0,0,2130706432],[25,30,208],[1,12,0],[25,210,208],[1,13,0],[25,212,208],[19,35,88],[2,214,20],[14,75,215],[16,216,75],[19,217,88],[2,218,20],[14,75,219],[21,220,217],[15,216,221],[2,222,97],[25,223,110],[2,65,97],[25,225,110],[25,34,110],[25,32,110],[25,33,110],[2,87,97],[25,230,110],[2,75,97],[25,232,110],[19,222,88],[2,234,20],[2,235,97],[25,236,110],[2,234,97],[25,238,110],[1,5,0],[18,240,0],[19,35,241],[14,0,242],[16,243,0],[2,244,20],[19,245,241],[14,0,246],[21,247,244],[15,243,248],[0,0,64],[2,75,250],[4,251,241],[2,249,252],[19,0,240],[4,254,0],[2,255,97],[2,253,256],[25,257,110],[2,249,256],[25,259,110],[2,252,256],[25,261,110],[2,249,20],[2,263,256],[25,264,110],[2,251,256],[25,266,110],[2,241,256],[25,268,110],[2,251,97],[25,270,110],[1,8,0],[18,272,0],[19,35,273],[14,0,274],[16,275,0],[2,276,20],[19,277,273],[14,0,278],[21,279,276],[15,275,280],[4,251,273],[2,281,282],[19,0,272],[4,284,0],[2,285,97],[2,283,286],[25,287,110],[2,281,286],[25,289,110],[2,282,286],[25,291,110],[2,281,20],[2,293,286],[25,294,110],[2,251,286],[25,296,110],[2,273,286],[25,298,110],[14,111,115],[16,300,111],[19,301,110],[2,302,100],[14,111,303],[21,304,301],[15,300,305],[3,306,111],[5,307,124],[4,308,124],[2,111,309],[15,306,310],[17,110,311],[3,0,312],[13,312,313],[13,314,20],[5,35,315],[17,24,316],[3,314,20],[22,317,318],[22,319,137],[22,320,137],[15,321,155],[4,322,101],[2,34,323],[22,324,322],[15,109,325],[19,326,37],[3,327,34],[5,328,163],[4,329,163],[2,34,330],[12,328,0],[2,332,52],[22,331,333],[22,334,173],[15,327,335],[2,336,176],[3,326,34],[5,338,163],[4,339,163],[2,34,340],[12,338,0],[2,342,52],[22,341,343],[22,344,173],[15,326,345],[18,37,346],[2,336,189],[12,347,348],[19,35,349],[2,350,20],[14,337,351],[16,352,337],[19,353,349],[2,354,20],[14,337,355],[21,356,353],[15,352,357],[2,358,200],[25,359,110],[2,337,200],[25,361,110],[2,336,200],[25,363,110],[2,326,200],[25,365,110],[2,101,336],[2,367,200],[25,368,110],[19,358,349],[2,370,20],[2,371,200],[25,372,110],[2,370,200],[25,374,110],[0,0,65535],[2,336,376],[4,377,241],[2,249,378],[2,255,200],[2,379,380],[25,381,110],[2,249,380],[25,383,110],[2,378,380],[25,385,110],[2,263,380],[25,387,110],[2,377,380],[25,389,110],[2,241,380],[25,391,110],[2,377,200],[25,393,110],[4,377,273],[2,281,395],[2,285,200],[2,396,397],[25,398,110],[2,281,397],[25,400,110],[2,395,397],[25,402,110],[2,293,397],[25,404,110],[2,377,397],[25,406,110],[2,273,397],[25,408,110],[19,24,30],[25,410,110],[2,85,97],[25,412,110],[2,37,97],[25,414,110],[25,37,110],[25,36,110],[25,29,110],[2,88,97],[25,419,110],[2,86,97],[25,421,110],[0,0,2147483647],[25,257,423],[1,6,0],[2,425,256],[25,426,423],[25,287,423],[1,9,0],[2,429,286],[25,430,423],[2,346,200],[25,432,110],[2,37,200],[25,434,110],[2,349,200],[25,436,110],[2,347,200],[25,438,110],[2,348,200],[25,440,110],[25,381,423],[2,425,380],[25,443,423],[25,398,423],[2,429,397],[25,446,423]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_moveKept_general","Params":[{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_moveKept_fast
+//gokernel:code k_moveKept_fast go_veil_int go_veil_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveKept.
@@ -22542,7 +22567,7 @@ b14:;
 	long rangeint_iter_5 = (long)rangeint_iter_1;
 	int i_6 = v_21 + rangeint_iter_1;
 	// cargo.go:59
-	if (!(i_6 < ((int)len_values_words_src_1))) { v_3 = 0U; goto b16; }
+	if (!(i_6 < go_veil_int((int)len_values_words_src_1))) { v_3 = 0U; goto b16; }
 	// cargo.go:60
 	uint v_22 = *(values_words_src_1 + i_6);
 	v_3 = v_22;
@@ -22550,7 +22575,7 @@ b16:;
 	// cargo.go:51
 	long i_7 = (long)((ulong)((long)((ulong)to_2 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_5);
 	// cargo.go:66
-	if (!(((ulong)i_7) < ((ulong)len_values_words_dst_1))) goto b18;
+	if (!(((ulong)i_7) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b18;
 	// cargo.go:67
 	*(values_words_dst_1 + i_7) = v_3;
 b18:;
@@ -22568,7 +22593,7 @@ b21:;
 	long rangeint_iter_6 = (long)rangeint_iter_2;
 	int i_8 = v_25 + rangeint_iter_2;
 	// cargo.go:59
-	if (!(i_8 < ((int)len_values_bytes_src_1))) { v_4 = (uchar)0; goto b23; }
+	if (!(i_8 < go_veil_int((int)len_values_bytes_src_1))) { v_4 = (uchar)0; goto b23; }
 	// cargo.go:60
 	uchar v_26 = *(values_bytes_src_1 + i_8);
 	v_4 = v_26;
@@ -22576,7 +22601,7 @@ b23:;
 	// cargo.go:51
 	long i_9 = (long)((ulong)((long)((ulong)to_2 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_6);
 	// cargo.go:66
-	if (!(((ulong)i_9) < ((ulong)len_values_bytes_dst_1))) goto b25;
+	if (!(((ulong)i_9) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b25;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_9) = v_4;
 b25:;
@@ -22664,7 +22689,7 @@ b40:;
 	int v_43 = v_31 + ((int)((long)((int)popcount((ulong)(~set_4 & (set_4 - 1))))));
 	ushort v_44 = (ushort)v_43;
 	// cargo.go:66
-	if (!(((ulong)at_1) < ((ulong)s_1))) goto b43;
+	if (!(((ulong)at_1) < go_veil_ulong((ulong)s_1))) goto b43;
 	// cargo.go:67
 	*(shared_2 + at_1) = v_44;
 b43:;
@@ -22757,7 +22782,7 @@ b63:;
 b64:;
 }
 
-//gokernel:code k_moveKept_general go_own go_claim
+//gokernel:code k_moveKept_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveKept.
@@ -22959,9 +22984,9 @@ b7:;
 	value_3 = value_1;
 	step_2 = v_38;
 b10:;
-	if (!(step_2 < group_size_x)) goto b14;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
 	long v_39 = local_x - step_2;
-	if (!(((ulong)v_39) < v_2)) { value_4 = value_3; goto b13; }
+	if (!(((ulong)v_39) < go_veil_ulong(v_2))) { value_4 = value_3; goto b13; }
 	int a_1 = *(shared_1 + v_39);
 	// reduce_kernels.go:31
 	int v_40 = (int)((uint)value_3 + (uint)a_1);
@@ -22996,7 +23021,7 @@ b15:;
 	// select_kernels.go:107
 	ushort v_45 = (ushort)(v_4 + ((long)((int)popcount((ulong)(~set_2 & (set_2 - 1))))));
 	// cargo.go:66
-	if (!(((ulong)at_1) < ((ulong)s_1))) goto b18;
+	if (!(((ulong)at_1) < go_veil_ulong((ulong)s_1))) goto b18;
 	// cargo.go:67
 	*(shared_2 + at_1) = v_45;
 b18:;
@@ -23035,7 +23060,7 @@ b23:;
 	// select_kernels.go:110
 	if (!(i_1 < v_7)) goto b39;
 	// cargo.go:59
-	if (!(((ulong)i_1) < ((ulong)s_2))) { v_9 = (ushort)0; goto b26; }
+	if (!(((ulong)i_1) < go_veil_ulong((ulong)s_2))) { v_9 = (ushort)0; goto b26; }
 	// cargo.go:60
 	ushort v_48 = *(shared_2 + i_1);
 	v_9 = v_48;
@@ -23055,7 +23080,7 @@ b27:;
 	// cargo.go:51
 	long i_4 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)from_1 * (ulong)values_words_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_4) < ((ulong)len_values_words_src_1))) { v_12 = 0U; goto b29; }
+	if (!(((ulong)i_4) < go_veil_ulong((ulong)len_values_words_src_1))) { v_12 = 0U; goto b29; }
 	// cargo.go:60
 	uint v_49 = *(values_words_src_1 + i_4);
 	v_12 = v_49;
@@ -23063,7 +23088,7 @@ b29:;
 	// cargo.go:51
 	long i_5 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_11 * (ulong)values_words_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_5) < ((ulong)len_values_words_dst_1))) goto b31;
+	if (!(((ulong)i_5) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b31;
 	// cargo.go:67
 	*(values_words_dst_1 + i_5) = v_12;
 b31:;
@@ -23088,7 +23113,7 @@ b33:;
 	// cargo.go:51
 	long i_6 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)from_1 * (ulong)values_bytes_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_6) < ((ulong)len_values_bytes_src_1))) { v_17 = (uchar)0; goto b35; }
+	if (!(((ulong)i_6) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_17 = (uchar)0; goto b35; }
 	// cargo.go:60
 	uchar v_51 = *(values_bytes_src_1 + i_6);
 	v_17 = v_51;
@@ -23096,7 +23121,7 @@ b35:;
 	// cargo.go:51
 	long i_7 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_11 * (ulong)values_bytes_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_7) < ((ulong)len_values_bytes_dst_1))) goto b37;
+	if (!(((ulong)i_7) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b37;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_7) = v_17;
 b37:;
@@ -23207,7 +23232,7 @@ b61:;
 	// cargo.go:51
 	long i_9 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)from_2 * (ulong)values_words_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_9) < ((ulong)len_values_words_src_1))) { v_25 = 0U; goto b63; }
+	if (!(((ulong)i_9) < go_veil_ulong((ulong)len_values_words_src_1))) { v_25 = 0U; goto b63; }
 	// cargo.go:60
 	uint v_66 = *(values_words_src_1 + i_9);
 	v_25 = v_66;
@@ -23215,7 +23240,7 @@ b63:;
 	// cargo.go:51
 	long i_10 = (long)((ulong)rangeint_iter_3 + (ulong)((long)((ulong)to_8 * (ulong)values_words_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_10) < ((ulong)len_values_words_dst_1))) goto b65;
+	if (!(((ulong)i_10) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b65;
 	// cargo.go:67
 	*(values_words_dst_1 + i_10) = v_25;
 b65:;
@@ -23232,7 +23257,7 @@ b67:;
 	// cargo.go:51
 	long i_11 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)from_2 * (ulong)values_bytes_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_11) < ((ulong)len_values_bytes_src_1))) { v_28 = (uchar)0; goto b69; }
+	if (!(((ulong)i_11) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_28 = (uchar)0; goto b69; }
 	// cargo.go:60
 	uchar v_68 = *(values_bytes_src_1 + i_11);
 	v_28 = v_68;
@@ -23240,7 +23265,7 @@ b69:;
 	// cargo.go:51
 	long i_12 = (long)((ulong)rangeint_iter_4 + (ulong)((long)((ulong)to_8 * (ulong)values_bytes_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_12) < ((ulong)len_values_bytes_dst_1))) goto b71;
+	if (!(((ulong)i_12) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b71;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_12) = v_28;
 b71:;
@@ -23266,7 +23291,7 @@ b73:;
 	v_30 = v_62;
 b74:;
 	// select_kernels.go:101
-	if (!(base_8 < v_30)) goto b86;
+	if (!(base_8 < go_veil_long(v_30))) goto b86;
 	// select_kernels.go:102
 	long end_2 = min((long)v_30, (long)(base_8 + ((local_x + 1L) * 16L)));
 	long v_72 = local_x * 16L;

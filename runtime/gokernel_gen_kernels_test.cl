@@ -5,15 +5,7 @@
 
 //gokernel:kernel k_add {"Name":"add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":10,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_add_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_add_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_add_fused go_wraps
+//gokernel:code k_add_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of add.
@@ -46,7 +38,6 @@ b3:;
 	*(s_1 + v_6) = (int)((uint)v_7 + (uint)by_1);
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -69,7 +60,6 @@ b9:;
 	*(s_1 + v_15) = (int)((uint)by_1 + (uint)v_16);
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -138,7 +128,7 @@ done:;
 
 //gokernel:kernel k_assign {"Name":"assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":13,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_assign_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_assign_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_assign_fused go_wraps
+//gokernel:code k_assign_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of assign.
@@ -173,7 +163,6 @@ b3:;
 	*(dst_1 + v_6) = v_7;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -196,7 +185,6 @@ b9:;
 	*(dst_1 + v_15) = v_16;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -260,9 +248,19 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[32,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_gather_fused go_wraps go_claim
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_gather_fused go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of gather.
@@ -325,7 +323,7 @@ kernel void k_gather_fused(
 	goto done;
 b3:;
 	int v_18 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_18 < v_7)) goto b5;
+	if (!(v_18 < go_veil_int(v_7))) goto b5;
 	int i_5 = *(from_1 + v_18);
 	// kernels_test.go:21
 	long v_19 = (long)i_5;
@@ -335,7 +333,6 @@ b3:;
 	*(dst_1 + v_18) = v_20;
 b5:;
 	int v_21 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_21));
 	if (v_21 < 4) { v_1 = v_21; goto b3; }
 	goto done;
 b7:;
@@ -371,7 +368,7 @@ b7:;
 	goto done;
 b9:;
 	int v_36 = (int)((uint)v_22 + (uint)(v_2 % 4));
-	if (!(v_36 < v_26)) goto b11;
+	if (!(v_36 < go_veil_int(v_26))) goto b11;
 	int i_10 = *(from_1 + v_36);
 	// kernels_test.go:21
 	long v_37 = (long)i_10;
@@ -381,7 +378,6 @@ b9:;
 	*(dst_1 + v_36) = v_38;
 b11:;
 	int v_39 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_39));
 	if (v_39 < 4) { v_2 = v_39; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
@@ -474,7 +470,7 @@ done:;
 
 //gokernel:kernel k_addRows {"Name":"addRows","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":24,"Links":[{"Node":3}],"Direct":true,"Headers":true},{"Name":"also","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"rows[]","Size":4,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fused","Entry":"k_addRows_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_addRows_fast","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_addRows_general","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_addRows_fused go_wraps
+//gokernel:code k_addRows_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of addRows.
@@ -574,7 +570,6 @@ b13:;
 	goto b9;
 b15:;
 	int v_25 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_25));
 	if (v_25 < 4) { v_1 = v_25; goto b8; }
 done:;
 }
@@ -685,7 +680,7 @@ b7:;
 
 //gokernel:kernel k_number {"Name":"number","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":41,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_number_fused","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,true],"Per":[4,1,1],"Group":[32,4,2]},{"Name":"fast","Entry":"k_number_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,2,0],[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,2,3],[4,1,4],[19,2,1],[2,5,6],[1,1,0],[4,7,8],[19,2,8],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,2],[0,0,2130706432],[25,8,17],[25,1,17],[25,3,17],[0,-2147483648,2147483647],[25,11,21],[25,9,21],[25,10,21],[25,7,21],[25,8,21],[25,5,21],[25,6,21],[25,1,21],[25,4,21],[2,10,13],[0,1000,1000],[4,6,32],[2,31,33],[0,1000000,1000000],[4,4,35],[2,34,36],[25,37,21],[25,34,21],[25,36,21],[25,31,21],[25,33,21]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]},{"Name":"general","Entry":"k_number_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,4,2]}]}
 
-//gokernel:code k_number_fused go_wraps
+//gokernel:code k_number_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of number.
@@ -737,7 +732,6 @@ b3:;
 	*(s_1 + v_14) = (int)((uint)v_15 + (uint)(((v_12 + 1) + (v_13 * 1000)) + (item_z * 1000000)));
 b5:;
 	int v_16 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_16));
 	if (v_16 < 4) { v_1 = v_16; goto b3; }
 	goto done;
 b7:;
@@ -768,7 +762,6 @@ b9:;
 	*(s_1 + v_31) = (int)((uint)(((v_29 + 1) + (v_30 * 1000)) + (item_z * 1000000)) + (uint)v_32);
 b11:;
 	int v_33 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_33));
 	if (v_33 < 4) { v_2 = v_33; goto b9; }
 done:;
 }
@@ -1177,7 +1170,7 @@ done:;
 
 //gokernel:kernel k_lookUp {"Name":"lookUp","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,1,-1],"Node":2},{"Path":[1],"Node":1}],"Direct":true,"Copied":true,"Read":true,"Headers":true},{"Name":"dst","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"w.rows[]","Size":4,"Read":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":90,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_lookUp_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_lookUp_fast","Params":[{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"origin","Size":4},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Guard":[[0,16384,16384],[0,0,9223372036854775807],[1,1,0],[19,1,2],[0,50,50],[4,3,4],[3,0,5],[0,1,1],[3,6,7],[12,8,5],[25,9,1],[0,300,300],[3,11,3],[3,12,7],[12,13,3],[25,14,1],[1,0,0],[0,0,299],[15,3,17],[3,16,18],[3,19,7],[12,20,18],[25,21,1],[0,0,2130706432],[25,2,23],[1,2,0],[25,25,23],[1,3,0],[25,27,23],[0,-2147483648,2147483647],[25,5,29],[25,3,29]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_lookUp_general","Params":[{"Kind":"origin","Size":8},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_lookUp_fused go_wraps go_claim
+//gokernel:code k_lookUp_fused go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of lookUp.
@@ -1248,7 +1241,7 @@ kernel void k_lookUp_fused(
 	goto done;
 b3:;
 	int v_32 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_32 < v_7)) goto b5;
+	if (!(v_32 < go_veil_int(v_7))) goto b5;
 	int v_33 = *(arguments_1 + (v_32 * 50));
 	ulong v_34 = *((global const ulong*)(headers + headers0) + (long)v_32 * 3 + 8192);
 	uint v_35 = (uint)(v_34 >> 48);
@@ -1259,7 +1252,6 @@ b3:;
 	*(dst_1 + v_32) = (int)((uint)v_33 + (uint)v_38);
 b5:;
 	int v_39 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_39));
 	if (v_39 < 4) { v_1 = v_39; goto b3; }
 	goto done;
 b7:;
@@ -1304,7 +1296,7 @@ b7:;
 	goto done;
 b9:;
 	int v_69 = (int)((uint)v_40 + (uint)(v_2 % 4));
-	if (!(v_69 < v_44)) goto b11;
+	if (!(v_69 < go_veil_int(v_44))) goto b11;
 	int v_70 = *(arguments_1 + (v_69 * 50));
 	ulong v_71 = *((global const ulong*)(headers + headers0) + (long)v_69 * 3 + 8192);
 	uint v_72 = (uint)(v_71 >> 48);
@@ -1315,7 +1307,6 @@ b9:;
 	*(dst_1 + v_69) = (int)((uint)v_70 + (uint)v_75);
 b11:;
 	int v_76 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_76));
 	if (v_76 < 4) { v_2 = v_76; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
@@ -1411,7 +1402,7 @@ done:;
 
 //gokernel:kernel k_weigh {"Name":"weigh","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":3},{"Path":[1],"Node":1},{"Path":[2],"Node":2}],"Direct":true,"Copied":true},{"Name":"weights","Size":16,"Direct":true,"Copied":true,"Read":true},{"Name":"offsets","Size":24,"Links":[{"Node":4}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"offsets","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":99,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_weigh_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_weigh_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,4,4],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,1,0],[0,0,3],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,3,0],[25,26,24],[1,4,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_weigh_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_weigh_fused go_wraps
+//gokernel:code k_weigh_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of weigh.
@@ -1454,7 +1445,6 @@ b3:;
 	*(s_1 + v_9) = (int)((uint)((int)((uint)v_10 * (uint)v_11)) + (uint)v_12);
 b5:;
 	int v_13 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_13));
 	if (v_13 < 4) { v_1 = v_13; goto b3; }
 	goto done;
 b7:;
@@ -1487,7 +1477,6 @@ b9:;
 	*(s_1 + v_28) = (int)((uint)((int)((uint)v_29 * (uint)v_30)) + (uint)v_31);
 b11:;
 	int v_32 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_32));
 	if (v_32 < 4) { v_2 = v_32; goto b9; }
 done:;
 }

@@ -5,15 +5,7 @@
 
 //gokernel:kernel k_Advance {"Name":"Advance","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3},{"Path":[3],"Node":4},{"Path":[4],"Node":5},{"Path":[5],"Node":6}],"Direct":true,"Copied":true},{"Name":"x","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"p","Size":4,"Direct":true,"Read":true},{"Name":"ap","Size":4,"Direct":true,"Read":true},{"Name":"rr","Size":4,"Direct":true,"Read":true},{"Name":"pap","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"notnil","Node":5},{"Kind":"notnil","Node":6},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":14,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"jobs.go","Line":15,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"jobs.go","Line":16,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["exact float32 division"],"Variants":[{"Name":"fused","Entry":"k_Advance_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Advance_fast","Params":[{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[3,5,1],[25,6,3],[1,2,0],[1,6,0],[19,3,9],[3,8,10],[3,11,1],[12,12,10],[25,13,3],[1,3,0],[19,3,8],[15,10,16],[3,15,17],[3,18,1],[12,19,17],[25,20,3],[1,4,0],[19,3,15],[15,10,23],[15,24,16],[3,22,25],[3,26,1],[12,27,25],[25,28,3],[1,5,0],[19,3,22],[15,10,31],[15,32,23],[15,33,16],[3,30,34],[3,35,1],[12,36,34],[25,37,3],[0,0,2130706432],[25,9,39],[1,7,0],[25,41,39],[1,8,0],[25,43,39]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Advance_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_Advance_fused go_wraps
+//gokernel:code k_Advance_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Advance.
@@ -80,7 +72,6 @@ b3:;
 	*(r_1 + v_13) = v_20 - (v_16 * v_19);
 b5:;
 	int v_21 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_21));
 	if (v_21 < 4) { v_1 = v_21; goto b3; }
 	goto done;
 b7:;
@@ -135,7 +126,6 @@ b9:;
 	*(r_1 + v_43) = v_50 - (v_46 * v_49);
 b11:;
 	int v_51 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_51));
 	if (v_51 < 4) { v_2 = v_51; goto b9; }
 done:;
 }
@@ -261,7 +251,7 @@ done:;
 
 //gokernel:kernel k_Turn {"Name":"Turn","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"p","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"r","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"jobs.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Turn_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Turn_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Turn_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_Turn_fused go_wraps
+//gokernel:code k_Turn_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Turn.
@@ -299,7 +289,6 @@ b3:;
 	*(p_1 + v_7) = v_8 + (beta_1 * v_9);
 b5:;
 	int v_10 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_1 = v_10; goto b3; }
 	goto done;
 b7:;
@@ -327,7 +316,6 @@ b9:;
 	*(p_1 + v_21) = v_22 + (beta_1 * v_23);
 b11:;
 	int v_24 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_24));
 	if (v_24 < 4) { v_2 = v_24; goto b9; }
 done:;
 }
@@ -436,7 +424,7 @@ void go_add_four(global float* p, float a, float b, float c, float d)
 	go_add_global_float(p + 3, d);
 }
 
-//gokernel:code k_Assign_fused go_add_global_float go_add_four go_wraps
+//gokernel:code k_Assign_fused go_add_global_float go_add_four
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Assign.
@@ -648,7 +636,6 @@ b10:;
 	(void)(atomic_add(counts_1 + nearest_3, (int)1));
 b11:;
 	int v_60 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_60));
 	if (v_60 < 2) { v_1 = v_60; goto b6; }
 	goto done;
 b13:;
@@ -823,7 +810,6 @@ b22:;
 	(void)(atomic_add(counts_1 + nearest_6, (int)1));
 b23:;
 	int v_115 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_115));
 	if (v_115 < 2) { v_2 = v_115; goto b18; }
 done:;
 }
@@ -1241,7 +1227,7 @@ done:;
 
 //gokernel:kernel k_Add {"Name":"Add","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":18,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Add_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_Add_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[1,2,0],[19,1,9],[15,3,17],[15,18,10],[3,16,19],[3,20,5],[12,21,19],[25,22,1],[0,0,2130706432],[25,2,24],[1,4,0],[25,26,24],[1,5,0],[25,28,24]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Add_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_Add_fused go_wraps
+//gokernel:code k_Add_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Add.
@@ -1282,7 +1268,6 @@ b3:;
 	*(c_1 + v_8) = v_9 + v_10;
 b5:;
 	int v_11 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_11));
 	if (v_11 < 4) { v_1 = v_11; goto b3; }
 	goto done;
 b7:;
@@ -1310,7 +1295,6 @@ b9:;
 	*(c_1 + v_22) = v_23 + v_24;
 b11:;
 	int v_25 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_25));
 	if (v_25 < 4) { v_2 = v_25; goto b9; }
 done:;
 }
@@ -1386,7 +1370,7 @@ done:;
 
 //gokernel:kernel k_Saxpy {"Name":"Saxpy","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":26,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Saxpy_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Saxpy_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Saxpy_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_Saxpy_fused go_wraps
+//gokernel:code k_Saxpy_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Saxpy.
@@ -1424,7 +1408,6 @@ b3:;
 	*(y_1 + v_7) = v_9 + (a_1 * v_8);
 b5:;
 	int v_10 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_10));
 	if (v_10 < 4) { v_1 = v_10; goto b3; }
 	goto done;
 b7:;
@@ -1452,7 +1435,6 @@ b9:;
 	*(y_1 + v_21) = v_23 + (a_1 * v_22);
 b11:;
 	int v_24 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_24));
 	if (v_24 < 4) { v_2 = v_24; goto b9; }
 done:;
 }
@@ -1522,7 +1504,7 @@ done:;
 
 //gokernel:kernel k_Product {"Name":"Product","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":36,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Product_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Product_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,4,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,2,0],[4,13,4],[1,5,0],[19,14,28],[2,27,29],[3,26,30],[3,31,8],[12,32,30],[2,33,23],[25,34,14],[1,3,0],[4,3,16],[2,37,29],[3,36,38],[3,39,8],[12,40,38],[25,41,14],[0,0,2130706432],[25,28,43],[25,15,43],[1,6,0],[25,46,43],[2,18,23],[0,-2147483648,2147483647],[25,48,49],[2,13,23],[25,51,49],[2,17,23],[25,53,49],[2,13,8],[2,55,23],[25,56,49],[2,4,23],[25,58,49],[2,16,23],[25,60,49],[2,30,23],[25,62,49],[2,27,23],[25,64,49],[2,29,23],[25,66,49],[25,38,49],[25,37,49],[25,29,49],[25,3,49],[25,16,49]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Product_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code k_Product_fused go_wraps
+//gokernel:code k_Product_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Product.
@@ -1924,7 +1906,6 @@ b14:;
 	*(c_1 + ((((int)n_1) * v_102) + v_101)) = sum_51;
 b15:;
 	int v_117 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_117));
 	if (v_117 < 16) { v_1 = v_117; goto b8; }
 	goto done;
 b17:;
@@ -2208,7 +2189,6 @@ b30:;
 	*(c_1 + (v_219 + (v_220 * ((int)n_1)))) = sum_102;
 b31:;
 	int v_239 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_239));
 	if (v_239 < 16) { v_2 = v_239; goto b24; }
 done:;
 }
@@ -2519,7 +2499,27 @@ b3:;
 #define go_own
 #endif
 
-//gokernel:code k_Tiled_general go_own go_claim
+//gokernel:code go_veil_long
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+long go_veil_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_Tiled_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Tiled.
@@ -2655,17 +2655,17 @@ b7:;
 	t_2 = 0L;
 b10:;
 	// suite.go:48
-	if (!(t_2 < n_1)) goto b20;
+	if (!(t_2 < go_veil_long(n_1))) goto b20;
 	// suite.go:49
 	if (!(((ulong)local_y) < 16UL)) goto b19;
 	long v_36 = (long)((ulong)((long)((ulong)t_2 + (ulong)((long)((ulong)n_1 * (ulong)item_y)))) + (ulong)local_x);
-	if (!(((ulong)v_36) < ((ulong)len_a_1))) goto b18;
+	if (!(((ulong)v_36) < go_veil_ulong((ulong)len_a_1))) goto b18;
 	float v_37 = *(a_1 + v_36);
 	if (!(((ulong)local_x) < 16UL)) goto b17;
 	*(shared_1 + (long)local_y * 16 + local_x) = v_37;
 	// suite.go:50
 	long v_38 = (long)((ulong)((long)((ulong)((long)((ulong)t_2 + (ulong)local_y)) * (ulong)n_1)) + (ulong)item_x);
-	if (!(((ulong)v_38) < ((ulong)len_b_1))) goto b16;
+	if (!(((ulong)v_38) < go_veil_ulong((ulong)len_b_1))) goto b16;
 	float v_39 = *(b_1 + v_38);
 	*(shared_2 + (long)local_y * 16 + local_x) = v_39;
 	reached_1 = 3U;
@@ -2751,7 +2751,7 @@ done:;
 
 //gokernel:kernel k_Transpose {"Name":"Transpose","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":65,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Transpose_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[1,1,0],[4,3,4],[1,5,0],[19,1,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,1],[1,3,0],[1,0,0],[4,7,15],[2,16,3],[3,14,17],[3,18,10],[12,19,17],[25,20,1],[0,0,2130706432],[25,6,22],[25,2,22],[1,6,0],[25,25,22],[0,-2147483648,2147483647],[25,8,27],[25,5,27],[25,7,27],[25,3,27],[25,4,27],[25,17,27],[25,16,27],[25,15,27]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,false],"Per":[4,4,1],"Group":[8,32,1]},{"Name":"fast","Entry":"k_Transpose_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,2,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[1,1,0],[4,3,4],[1,5,0],[19,1,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,1],[1,3,0],[1,0,0],[4,7,15],[2,16,3],[3,14,17],[3,18,10],[12,19,17],[25,20,1],[0,0,2130706432],[25,6,22],[25,2,22],[1,6,0],[25,25,22],[0,-2147483648,2147483647],[25,8,27],[25,5,27],[25,7,27],[25,3,27],[25,4,27],[25,17,27],[25,16,27],[25,15,27]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[8,32,1]},{"Name":"general","Entry":"k_Transpose_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[8,32,1]}]}
 
-//gokernel:code k_Transpose_fused go_wraps
+//gokernel:code k_Transpose_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Transpose.
@@ -2812,7 +2812,6 @@ b3:;
 	*(dst_1 + ((((int)h_1) * v_20) + v_21)) = v_22;
 b5:;
 	int v_23 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_23));
 	if (v_23 < 16) { v_1 = v_23; goto b3; }
 	goto done;
 b7:;
@@ -2878,7 +2877,6 @@ b9:;
 	*(dst_1 + (v_61 + (v_60 * ((int)h_1)))) = v_62;
 b11:;
 	int v_63 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_63));
 	if (v_63 < 16) { v_2 = v_63; goto b9; }
 done:;
 }
@@ -2960,7 +2958,7 @@ done:;
 
 //gokernel:kernel k_Convolve {"Name":"Convolve","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":5}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"weights","Size":4,"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"notnil","Node":1},{"Kind":"length","Node":5},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":72,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fused","Entry":"k_Convolve_fused","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Threads":256,"Dims":[true,true,false],"Per":[4,2,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Convolve_fast","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Convolve_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code k_Convolve_fused go_wraps
+//gokernel:code k_Convolve_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -3625,7 +3623,6 @@ b47:;
 b53:;
 b54:;
 	int v_136 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_136));
 	if (v_136 < 8) { v_1 = v_136; goto b45; }
 	goto done;
 b56:;
@@ -4357,7 +4354,6 @@ b102:;
 b108:;
 b109:;
 	int v_422 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_422));
 	if (v_422 < 8) { v_2 = v_422; goto b100; }
 done:;
 }
@@ -4660,7 +4656,7 @@ b16:;
 done:;
 }
 
-//gokernel:code k_Convolve_general go_claim
+//gokernel:code k_Convolve_general go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -4752,8 +4748,8 @@ b1:;
 	long r_5 = *(src_1 + 7);
 	if (!(r_2 <= x_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	if (!(x_1 < r_4)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
-	if (!(r_3 <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
-	bool v_22 = y_1 < r_5;
+	if (!(go_veil_long(r_3) <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
+	bool v_22 = y_1 < go_veil_long(r_5);
 	if (!v_22) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	long v_23 = *(src_1 + 5);
 	long v_24 = *(src_1 + 3);
@@ -4761,8 +4757,8 @@ b1:;
 	long v_26 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_23)) * (ulong)v_24)) + (ulong)((long)((ulong)((long)((ulong)x_1 - (ulong)v_25)) * (ulong)4L)));
 	long v_27 = (long)((ulong)v_26 + (ulong)4L);
 	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_26) <= v_28)) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
+	if (!(v_28 <= go_veil_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_26) <= go_veil_ulong(v_28))) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
 	uchar v_29 = *(src_Pix_1 + v_26);
 	uchar v_30 = *(src_Pix_1 + v_26 + 1);
 	uchar v_31 = *(src_Pix_1 + v_26 + 2);
@@ -4793,8 +4789,8 @@ b6:;
 	long r_10 = *(src_1 + 7);
 	if (!(r_7 <= x_2)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	if (!(x_2 < r_9)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
-	if (!(r_8 <= y_1)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
-	bool v_36 = y_1 < r_10;
+	if (!(go_veil_long(r_8) <= y_1)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
+	bool v_36 = y_1 < go_veil_long(r_10);
 	if (!v_36) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	long v_37 = *(src_1 + 5);
 	long v_38 = *(src_1 + 3);
@@ -4802,8 +4798,8 @@ b6:;
 	long v_40 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_37)) * (ulong)v_38)) + (ulong)((long)((ulong)((long)((ulong)x_2 - (ulong)v_39)) * (ulong)4L)));
 	long v_41 = (long)((ulong)v_40 + (ulong)4L);
 	ulong v_42 = (ulong)v_41;
-	if (!(v_42 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_40) <= v_42)) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
+	if (!(v_42 <= go_veil_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_40) <= go_veil_ulong(v_42))) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
 	uchar v_43 = *(src_Pix_1 + v_40);
 	uchar v_44 = *(src_Pix_1 + v_40 + 1);
 	uchar v_45 = *(src_Pix_1 + v_40 + 2);
@@ -4833,8 +4829,8 @@ b11:;
 	long r_15 = *(src_1 + 7);
 	if (!(r_12 <= x_3)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	if (!(x_3 < r_14)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
-	if (!(r_13 <= y_1)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
-	bool v_49 = y_1 < r_15;
+	if (!(go_veil_long(r_13) <= y_1)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
+	bool v_49 = y_1 < go_veil_long(r_15);
 	if (!v_49) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	long v_50 = *(src_1 + 5);
 	long v_51 = *(src_1 + 3);
@@ -4842,8 +4838,8 @@ b11:;
 	long v_53 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_50)) * (ulong)v_51)) + (ulong)((long)((ulong)((long)((ulong)x_3 - (ulong)v_52)) * (ulong)4L)));
 	long v_54 = (long)((ulong)v_53 + (ulong)4L);
 	ulong v_55 = (ulong)v_54;
-	if (!(v_55 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_53) <= v_55)) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
+	if (!(v_55 <= go_veil_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_53) <= go_veil_ulong(v_55))) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
 	uchar v_56 = *(src_Pix_1 + v_53);
 	uchar v_57 = *(src_Pix_1 + v_53 + 1);
 	uchar v_58 = *(src_Pix_1 + v_53 + 2);
@@ -4873,8 +4869,8 @@ b16:;
 	long r_20 = *(src_1 + 7);
 	if (!(r_17 <= x_4)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	if (!(x_4 < r_19)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
-	if (!(r_18 <= y_1)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
-	bool v_62 = y_1 < r_20;
+	if (!(go_veil_long(r_18) <= y_1)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
+	bool v_62 = y_1 < go_veil_long(r_20);
 	if (!v_62) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	long v_63 = *(src_1 + 5);
 	long v_64 = *(src_1 + 3);
@@ -4882,8 +4878,8 @@ b16:;
 	long v_66 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_63)) * (ulong)v_64)) + (ulong)((long)((ulong)((long)((ulong)x_4 - (ulong)v_65)) * (ulong)4L)));
 	long v_67 = (long)((ulong)v_66 + (ulong)4L);
 	ulong v_68 = (ulong)v_67;
-	if (!(v_68 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_66) <= v_68)) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
+	if (!(v_68 <= go_veil_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_66) <= go_veil_ulong(v_68))) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
 	uchar v_69 = *(src_Pix_1 + v_66);
 	uchar v_70 = *(src_Pix_1 + v_66 + 1);
 	uchar v_71 = *(src_Pix_1 + v_66 + 2);
@@ -4913,8 +4909,8 @@ b21:;
 	long r_25 = *(src_1 + 7);
 	if (!(r_22 <= x_5)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	if (!(x_5 < r_24)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
-	if (!(r_23 <= y_1)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
-	bool v_75 = y_1 < r_25;
+	if (!(go_veil_long(r_23) <= y_1)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
+	bool v_75 = y_1 < go_veil_long(r_25);
 	if (!v_75) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	long v_76 = *(src_1 + 5);
 	long v_77 = *(src_1 + 3);
@@ -4922,8 +4918,8 @@ b21:;
 	long v_79 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_76)) * (ulong)v_77)) + (ulong)((long)((ulong)((long)((ulong)x_5 - (ulong)v_78)) * (ulong)4L)));
 	long v_80 = (long)((ulong)v_79 + (ulong)4L);
 	ulong v_81 = (ulong)v_80;
-	if (!(v_81 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
-	if (!(((ulong)v_79) <= v_81)) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
+	if (!(v_81 <= go_veil_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
+	if (!(((ulong)v_79) <= go_veil_ulong(v_81))) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
 	uchar v_82 = *(src_Pix_1 + v_79);
 	uchar v_83 = *(src_Pix_1 + v_79 + 1);
 	uchar v_84 = *(src_Pix_1 + v_79 + 2);
@@ -4981,7 +4977,7 @@ done:;
 
 //gokernel:kernel k_Life {"Name":"Life","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":1,"Direct":true,"Written":true},{"Name":"cells","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":97,"Parts":[{"Text":"integer divide by zero"}]},{"File":"suite.go","Line":97,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":101,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":102,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":104,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Life_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Size":8},{"Kind":"computed","Index":173,"Size":4},{"Kind":"computed","Index":176,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"computed","Index":179,"Size":4},{"Kind":"computed","Index":182,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[3,0,9],[3,10,3],[3,9,3],[13,11,12],[25,13,7],[1,2,0],[1,4,0],[19,7,16],[0,-1,-1],[2,17,18],[2,19,1],[20,1,0],[6,20,21],[4,22,9],[1,5,0],[19,7,24],[2,25,18],[2,26,9],[20,9,0],[6,27,28],[2,23,29],[3,15,30],[3,31,3],[12,32,30],[25,33,7],[2,28,25],[6,35,28],[2,23,36],[3,15,37],[3,38,3],[12,39,37],[25,40,7],[2,25,3],[2,42,28],[6,43,28],[2,23,44],[3,15,45],[3,46,3],[12,47,45],[25,48,7],[2,17,21],[6,50,21],[4,51,28],[2,29,52],[3,15,53],[3,54,3],[12,55,53],[25,56,7],[2,44,52],[3,15,58],[3,59,3],[12,60,58],[25,61,7],[2,17,3],[2,63,21],[6,64,21],[4,65,28],[2,29,66],[3,15,67],[3,68,3],[12,69,67],[25,70,7],[2,36,66],[3,15,72],[3,73,3],[12,74,72],[25,75,7],[2,44,66],[3,15,77],[3,78,3],[12,79,77],[25,80,7],[4,17,28],[2,82,25],[3,15,83],[3,84,3],[12,85,83],[25,86,7],[1,3,0],[3,88,83],[3,89,3],[12,90,83],[25,91,7],[0,0,2130706432],[25,24,93],[25,16,93],[1,6,0],[25,96,93],[6,20,1],[4,98,9],[6,27,9],[2,99,100],[0,-2147483648,2147483647],[25,101,102],[25,99,102],[25,100,102],[25,98,102],[25,9,102],[0,0,2147483647],[25,98,108],[25,20,108],[25,1,108],[25,20,102],[25,19,102],[25,1,102],[25,17,102],[25,100,108],[25,27,108],[25,9,108],[25,27,102],[25,26,102],[25,25,102],[2,9,25],[6,122,9],[2,99,123],[25,124,102],[25,123,102],[25,123,108],[25,122,108],[25,122,102],[2,42,9],[6,130,9],[2,99,131],[25,132,102],[25,131,102],[25,131,108],[25,130,108],[25,130,102],[25,42,102],[2,17,1],[6,139,1],[4,140,9],[2,100,141],[25,142,102],[25,141,102],[25,140,102],[25,140,108],[25,139,108],[25,139,102],[2,131,141],[25,149,102],[2,63,1],[6,151,1],[4,152,9],[2,100,153],[25,154,102],[25,153,102],[25,152,102],[25,152,108],[25,151,108],[25,151,102],[25,63,102],[2,123,153],[25,162,102],[2,131,153],[25,164,102],[4,17,9],[2,166,25],[25,167,102],[25,166,102],[13,1,3],[0,2147483647,2147483647],[12,170,171],[24,172,172],[14,173,3],[25,174,7],[23,172,172],[13,9,3],[12,177,171],[24,178,178],[14,179,3],[25,180,7],[23,178,178]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,false],"Per":[4,1,1],"Group":[32,8,1]},{"Name":"fast","Entry":"k_Life_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"computed","Index":173,"Size":4},{"Kind":"computed","Index":176,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":179,"Size":4},{"Kind":"computed","Index":182,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[3,0,9],[3,10,3],[3,9,3],[13,11,12],[25,13,7],[1,2,0],[1,4,0],[19,7,16],[0,-1,-1],[2,17,18],[2,19,1],[20,1,0],[6,20,21],[4,22,9],[1,5,0],[19,7,24],[2,25,18],[2,26,9],[20,9,0],[6,27,28],[2,23,29],[3,15,30],[3,31,3],[12,32,30],[25,33,7],[2,28,25],[6,35,28],[2,23,36],[3,15,37],[3,38,3],[12,39,37],[25,40,7],[2,25,3],[2,42,28],[6,43,28],[2,23,44],[3,15,45],[3,46,3],[12,47,45],[25,48,7],[2,17,21],[6,50,21],[4,51,28],[2,29,52],[3,15,53],[3,54,3],[12,55,53],[25,56,7],[2,44,52],[3,15,58],[3,59,3],[12,60,58],[25,61,7],[2,17,3],[2,63,21],[6,64,21],[4,65,28],[2,29,66],[3,15,67],[3,68,3],[12,69,67],[25,70,7],[2,36,66],[3,15,72],[3,73,3],[12,74,72],[25,75,7],[2,44,66],[3,15,77],[3,78,3],[12,79,77],[25,80,7],[4,17,28],[2,82,25],[3,15,83],[3,84,3],[12,85,83],[25,86,7],[1,3,0],[3,88,83],[3,89,3],[12,90,83],[25,91,7],[0,0,2130706432],[25,24,93],[25,16,93],[1,6,0],[25,96,93],[6,20,1],[4,98,9],[6,27,9],[2,99,100],[0,-2147483648,2147483647],[25,101,102],[25,99,102],[25,100,102],[25,98,102],[25,9,102],[0,0,2147483647],[25,98,108],[25,20,108],[25,1,108],[25,20,102],[25,19,102],[25,1,102],[25,17,102],[25,100,108],[25,27,108],[25,9,108],[25,27,102],[25,26,102],[25,25,102],[2,9,25],[6,122,9],[2,99,123],[25,124,102],[25,123,102],[25,123,108],[25,122,108],[25,122,102],[2,42,9],[6,130,9],[2,99,131],[25,132,102],[25,131,102],[25,131,108],[25,130,108],[25,130,102],[25,42,102],[2,17,1],[6,139,1],[4,140,9],[2,100,141],[25,142,102],[25,141,102],[25,140,102],[25,140,108],[25,139,108],[25,139,102],[2,131,141],[25,149,102],[2,63,1],[6,151,1],[4,152,9],[2,100,153],[25,154,102],[25,153,102],[25,152,102],[25,152,108],[25,151,108],[25,151,102],[25,63,102],[2,123,153],[25,162,102],[2,131,153],[25,164,102],[4,17,9],[2,166,25],[25,167,102],[25,166,102],[13,1,3],[0,2147483647,2147483647],[12,170,171],[24,172,172],[14,173,3],[25,174,7],[23,172,172],[13,9,3],[12,177,171],[24,178,178],[14,179,3],[25,180,7],[23,178,178]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Life_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code k_Life_fused go_wraps
+//gokernel:code k_Life_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Life.
@@ -5236,7 +5232,6 @@ b27:;
 b28:;
 b29:;
 	int v_123 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_123));
 	if (v_123 < 4) { v_1 = v_123; goto b22; }
 done:;
 }
@@ -5446,7 +5441,7 @@ float go_inverse_root(float x)
 	return 1.0f / sqrt(x);
 }
 
-//gokernel:code k_NBody_fused go_inverse_root go_wraps
+//gokernel:code k_NBody_fused go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of NBody.
@@ -5837,7 +5832,6 @@ b14:;
 	*(accelerations_1 + (long)v_106 * 3 + 2) = az_6;
 b15:;
 	int v_152 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_152));
 	if (v_152 < 2) { v_1 = v_152; goto b8; }
 	goto done;
 b17:;
@@ -6176,7 +6170,6 @@ b30:;
 	*(accelerations_1 + (long)v_251 * 3 + 2) = az_12;
 b31:;
 	int v_312 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_312));
 	if (v_312 < 2) { v_2 = v_312; goto b24; }
 done:;
 }
@@ -6905,7 +6898,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct {"Name":"SparseProduct","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1,0],"Node":2},{"Path":[1,1],"Node":3},{"Path":[1,2],"Node":4},{"Path":[2],"Node":5}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Written":true},{"Name":"m.Starts","Size":4,"Direct":true,"Read":true},{"Name":"m.Columns","Size":4,"Direct":true,"Read":true},{"Name":"m.Values","Size":4,"Direct":true,"Read":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":182,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":181,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":184,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_SparseProduct_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,5,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[19,1,0],[15,3,9],[2,10,5],[3,0,11],[0,-1,-1],[3,0,10],[16,14,5],[2,13,15],[15,12,16],[3,17,5],[12,18,11],[25,19,1],[1,2,0],[0,-2147483648,2147483647],[19,1,21],[15,22,23],[1,1,0],[19,1,25],[15,24,26],[19,27,22],[2,28,5],[14,22,29],[15,30,26],[19,31,22],[3,21,32],[3,33,5],[12,34,32],[25,35,1],[1,4,0],[3,37,10],[4,13,0],[2,37,39],[2,40,5],[15,11,9],[3,0,42],[16,43,5],[2,41,44],[15,38,45],[3,46,5],[12,47,10],[25,48,1],[0,0,2130706432],[25,2,50],[1,6,0],[25,52,50],[1,7,0],[25,54,50],[1,3,0],[0,0,0],[19,57,56],[4,58,57],[2,56,59],[0,0,2147483647],[25,60,61],[25,25,61],[25,56,61]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_SparseProduct_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_SparseProduct {"Name":"SparseProduct","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1,0],"Node":2},{"Path":[1,1],"Node":3},{"Path":[1,2],"Node":4},{"Path":[2],"Node":5}],"Direct":true,"Copied":true},{"Name":"y","Size":4,"Direct":true,"Written":true},{"Name":"m.Starts","Size":4,"Direct":true,"Read":true},{"Name":"m.Columns","Size":4,"Direct":true,"Read":true},{"Name":"m.Values","Size":4,"Direct":true,"Read":true},{"Name":"x","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":182,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":181,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":184,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_SparseProduct_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,5,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[19,1,0],[15,3,9],[2,10,5],[3,0,11],[0,-1,-1],[3,0,10],[16,14,5],[2,13,15],[15,12,16],[3,17,5],[12,18,11],[25,19,1],[1,2,0],[0,-2147483648,2147483647],[19,1,21],[15,22,23],[1,1,0],[19,1,25],[15,24,26],[19,27,22],[2,28,5],[14,22,29],[15,30,26],[19,31,22],[3,21,32],[3,33,5],[12,34,32],[25,35,1],[1,4,0],[3,37,10],[4,13,0],[2,37,39],[2,40,5],[15,11,9],[3,0,42],[16,43,5],[2,41,44],[15,38,45],[3,46,5],[12,47,10],[25,48,1],[0,0,2130706432],[25,2,50],[1,6,0],[25,52,50],[1,7,0],[25,54,50],[1,3,0],[0,0,0],[19,57,56],[4,58,57],[2,56,59],[0,0,2147483647],[25,60,61],[25,25,61],[25,56,61]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[32,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_SparseProduct_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[32,1,1]}]}
 
 //gokernel:code k_SparseProduct_fast go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -10585,7 +10578,7 @@ b50:;
 done:;
 }
 
-//gokernel:code k_Plus_reduce_general go_own go_claim
+//gokernel:code k_Plus_reduce_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Plus.
@@ -10681,8 +10674,8 @@ b1:;
 	ulong v_12 = (ulong)v_11;
 	long v_13 = step_1 * 2L;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_12 < ((ulong)v_1))) goto b7;
-	if (!(v_12 < ((ulong)group_size_x))) goto b7;
+	if (!(v_12 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_12 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	float a_1 = *(shared_1 + local_x);
 	float b_1 = *(shared_1 + v_11);
 	*(shared_1 + local_x) = a_1 + b_1;
@@ -10712,15 +10705,15 @@ b11:;
 	first_2 = v_17;
 	v_3 = v_16;
 b14:;
-	if (!(first_2 < v_3)) goto b37;
+	if (!(first_2 < go_veil_long(v_3))) goto b37;
 	long v_18 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_18)) goto b29;
+	if (!(go_veil_long(local_x) < v_18)) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_1 <= (len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-8L)))) { total_1 = 0.0f; i_1 = start_1; goto b22; }
 	long v_19 = start_1 + 8L;
 	ulong v_20 = (ulong)v_19;
-	if (!(v_20 <= ((ulong)len_src_1))) goto b21;
-	if (!(((ulong)start_1) <= v_20)) goto b20;
+	if (!(v_20 <= go_veil_ulong((ulong)len_src_1))) goto b21;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_20))) goto b20;
 	float total_2 = *(src_1 + start_1);
 	float b_2 = *(src_1 + start_1 + 1);
 	float total_3 = total_2 + b_2;
@@ -10746,7 +10739,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = start_1 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	float x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_4 = x_1; goto b26; }
@@ -10770,7 +10763,7 @@ b29:;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < group_size_x)) goto b32;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_9 = v_6;

@@ -12,13 +12,15 @@
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
 #ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
+	asm("" : "+r"(x));
 #endif
+	return x;
+}
 
 //gokernel:code go_claim
 // The first item to fault takes the record.
@@ -30,7 +32,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_fused go_float64 go_shr_ulong go_wraps go_claim
+//gokernel:code k_reorder_fused go_float64 go_shr_ulong go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of reorder.
@@ -116,7 +118,7 @@ kernel void k_reorder_fused(
 	goto done;
 b3:;
 	int v_38 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_38 < v_7)) goto b5;
+	if (!(v_38 < go_veil_int(v_7))) goto b5;
 	// main.go:21
 	ulong v_39 = (ulong)len_src_1;
 	// main.go:22
@@ -133,7 +135,6 @@ b3:;
 	*(global double2*)(dst_1 + (long)v_38 * 2) = (double2)(v_46.s0, v_46.s1);
 b5:;
 	int v_47 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_47));
 	if (v_47 < 4) { v_1 = v_47; goto b3; }
 	goto done;
 b7:;
@@ -202,7 +203,7 @@ b7:;
 	goto done;
 b9:;
 	int v_87 = (int)((uint)v_48 + (uint)(v_2 % 4));
-	if (!(v_87 < v_52)) goto b11;
+	if (!(v_87 < go_veil_int(v_52))) goto b11;
 	// main.go:21
 	ulong v_88 = (ulong)len_src_1;
 	// main.go:22
@@ -221,7 +222,6 @@ b9:;
 	*(dst_1 + (long)v_87 * 2 + 1) = v_96;
 b11:;
 	int v_97 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_97));
 	if (v_97 < 4) { v_2 = v_97; goto b9; }
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
@@ -338,6 +338,16 @@ done:;
 
 //gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
+//gokernel:code go_veil_double
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+double go_veil_double(double x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+d"(x));
+#endif
+	return x;
+}
+
 //gokernel:code k_butterfly_fast_mPi4_1
 constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 	1UL,5040379952546458195UL,17892431488136887169UL,13169980181085364355UL,18204331823439776451UL,7946843935494350272UL,905889640498799673UL,18175356263134875261UL,
@@ -349,7 +359,7 @@ constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
-//gokernel:code k_butterfly_fast go_float64 k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_claim
+//gokernel:code k_butterfly_fast go_float64 go_veil_double k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of butterfly.
@@ -425,7 +435,7 @@ kernel void k_butterfly_fast(
 	// main.go:31
 	double v_14 = ((-3.141592653589793) * ((double)v_11)) / ((double)half_1);
 	if (v_14 == 0.0) { v_3 = v_14; v_4 = 1.0; goto b28; }
-	if (v_14 != v_14) goto b4;
+	if (go_veil_double(v_14) != v_14) goto b4;
 	double f_1 = (double)(fabs(v_14));
 	if (!((1.7976931348623157e+308) < f_1)) goto b5;
 b4:;
@@ -565,7 +575,7 @@ b29:;
 	// main.go:31
 	double v_76 = ((-3.141592653589793) * ((double)v_73)) / ((double)half_1);
 	if (v_76 == 0.0) { v_7 = v_76; v_8 = 1.0; goto b56; }
-	if (v_76 != v_76) goto b32;
+	if (go_veil_double(v_76) != v_76) goto b32;
 	double f_2 = (double)(fabs(v_76));
 	if (!((1.7976931348623157e+308) < f_2)) goto b33;
 b32:;
@@ -711,7 +721,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general go_float64 go_rem_long k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_claim
+//gokernel:code k_butterfly_general go_float64 go_rem_long go_veil_double k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -762,7 +772,7 @@ kernel void k_butterfly_general(
 	// main.go:31
 	double v_7 = ((-3.141592653589793) * ((double)v_5)) / ((double)half_1);
 	if (v_7 == 0.0) { v_3 = v_7; v_4 = 1.0; goto b27; }
-	if (v_7 != v_7) goto b3;
+	if (go_veil_double(v_7) != v_7) goto b3;
 	double f_1 = (double)(fabs(v_7));
 	if (!((1.7976931348623157e+308) < f_1)) goto b4;
 b3:;

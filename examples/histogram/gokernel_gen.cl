@@ -65,14 +65,6 @@ b6:;
 #define go_own
 #endif
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -83,7 +75,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_count_general go_own go_wraps go_claim
+//gokernel:code k_count_general go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of count.
@@ -163,7 +155,6 @@ b13:;
 	(void)(atomic_add(shared_1 + v_3, (uint)1U));
 	// main.go:23
 	long v_4 = (long)((ulong)i_1 + (ulong)size_x);
-	go_wraps("+l"(v_4));
 	i_1 = v_4;
 	goto b13;
 b16:;

@@ -8,7 +8,17 @@
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_mandelbrot_fast go_float64
+//gokernel:code go_veil_double
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+double go_veil_double(double x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+d"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_mandelbrot_fast go_float64 go_veil_double
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mandelbrot.
@@ -87,7 +97,7 @@ b2:;
 	if (x_3 == 0.0) { v_3 = x_3; v_4 = 0; goto b10; }
 	double f_1 = (double)(fabs(x_3));
 	if ((1.7976931348623157e+308) < f_1) goto b6;
-	if (!(x_3 != x_3)) goto b7;
+	if (!(go_veil_double(x_3) != x_3)) goto b7;
 b6:;
 	v_3 = x_3;
 	v_4 = 0;
@@ -115,7 +125,7 @@ b13:;
 	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0; goto b20; }
 	double f_2 = (double)(fabs(x_1));
 	if ((1.7976931348623157e+308) < f_2) goto b16;
-	if (!(x_1 != x_1)) goto b17;
+	if (!(go_veil_double(x_1) != x_1)) goto b17;
 b16:;
 	v_7 = x_1;
 	v_8 = 0;
@@ -190,7 +200,7 @@ b32:;
 	if (x_4 == 0.0) { v_12 = x_4; v_13 = 0; goto b40; }
 	double f_3 = (double)(fabs(x_4));
 	if ((1.7976931348623157e+308) < f_3) goto b36;
-	if (!(x_4 != x_4)) goto b37;
+	if (!(go_veil_double(x_4) != x_4)) goto b37;
 b36:;
 	v_12 = x_4;
 	v_13 = 0;
@@ -218,7 +228,7 @@ b43:;
 	if (x_2 == 0.0) { v_16 = x_2; v_17 = 0; goto b50; }
 	double f_4 = (double)(fabs(x_2));
 	if ((1.7976931348623157e+308) < f_4) goto b46;
-	if (!(x_2 != x_2)) goto b47;
+	if (!(go_veil_double(x_2) != x_2)) goto b47;
 b46:;
 	v_16 = x_2;
 	v_17 = 0;
@@ -291,7 +301,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_mandelbrot_general go_float64 go_claim
+//gokernel:code k_mandelbrot_general go_float64 go_veil_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mandelbrot.
@@ -358,7 +368,7 @@ b1:;
 	if (x_2 == 0.0) { v_3 = x_2; v_4 = 0L; goto b9; }
 	double f_1 = (double)(fabs(x_2));
 	if ((1.7976931348623157e+308) < f_1) goto b5;
-	if (!(x_2 != x_2)) goto b6;
+	if (!(go_veil_double(x_2) != x_2)) goto b6;
 b5:;
 	v_3 = x_2;
 	v_4 = 0L;
@@ -386,7 +396,7 @@ b12:;
 	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0L; goto b19; }
 	double f_2 = (double)(fabs(x_1));
 	if ((1.7976931348623157e+308) < f_2) goto b15;
-	if (!(x_1 != x_1)) goto b16;
+	if (!(go_veil_double(x_1) != x_1)) goto b16;
 b15:;
 	v_7 = x_1;
 	v_8 = 0L;

@@ -4,15 +4,7 @@
 
 //gokernel:kernel k_multiply {"Name":"multiply","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,2],"Node":1},{"Path":[1,2],"Node":2},{"Path":[2,2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c.data","Size":4,"Direct":true,"Written":true},{"Name":"a.data","Size":4,"Direct":true,"Read":true},{"Name":"b.data","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":8,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":29,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":38,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_multiply_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Disjoint":true,"Threads":256,"Dims":[true,true,false],"Per":[4,4,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_multiply_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Guard":[[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,3,1],[19,2,4],[14,1,5],[16,6,1],[0,1,1],[2,7,8],[19,9,4],[14,1,10],[21,11,7],[15,6,12],[0,0,9223372036854775807],[1,6,0],[19,14,15],[4,4,16],[2,13,17],[3,0,18],[3,19,8],[12,20,18],[19,1,3],[4,22,1],[2,21,23],[25,24,14],[1,3,0],[1,2,0],[4,13,27],[1,7,0],[19,14,29],[2,28,30],[3,26,31],[3,32,8],[12,33,31],[2,34,23],[25,35,14],[1,5,0],[1,4,0],[4,16,38],[2,39,30],[3,37,40],[3,41,8],[12,42,40],[25,43,14],[0,0,2130706432],[25,29,45],[25,15,45],[1,8,0],[25,48,45],[2,18,23],[0,-2147483648,2147483647],[25,50,51],[2,13,23],[25,53,51],[2,17,23],[25,55,51],[2,13,8],[2,57,23],[25,58,51],[2,4,23],[25,60,51],[2,16,23],[25,62,51],[2,31,23],[25,64,51],[2,28,23],[25,66,51],[2,30,23],[25,68,51],[2,27,23],[25,70,51],[25,40,51],[25,39,51],[25,30,51],[25,16,51],[25,38,51]],"Disjoint":true,"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_multiply_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_multiply_fused go_wraps
+//gokernel:code k_multiply_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of multiply.
@@ -437,7 +429,6 @@ b14:;
 	*(c_data_1 + ((((int)c_cols_1) * v_104) + v_103)) = sum_51;
 b15:;
 	int v_120 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_120));
 	if (v_120 < 16) { v_1 = v_120; goto b8; }
 	goto done;
 b17:;
@@ -741,7 +732,6 @@ b30:;
 	*(c_data_1 + (v_223 + (v_224 * ((int)c_cols_1)))) = sum_102;
 b31:;
 	int v_244 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_244));
 	if (v_244 < 16) { v_2 = v_244; goto b24; }
 done:;
 }

@@ -24,11 +24,11 @@ float go_inverse_root(float x)
 
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || a != a ? a : b; }
+float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b; }
 
 //gokernel:code go_min_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || a != a ? a : b; }
+float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b; }
 
 //gokernel:code go_claim
 // The first item to fault takes the record.

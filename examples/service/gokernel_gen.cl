@@ -285,7 +285,27 @@ b36:;
 #define go_own
 #endif
 
-//gokernel:code k_nearer_reduce_general go_own go_claim
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_veil_long
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+long go_veil_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_nearer_reduce_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of nearer.
@@ -407,8 +427,8 @@ b1:;
 	ulong v_21 = (ulong)v_20;
 	long v_22 = step_1 * 2L;
 	if (!(((v_22 + (-1L)) & local_x) == 0L)) goto b9;
-	if (!(v_21 < ((ulong)v_1))) goto b9;
-	if (!(v_21 < ((ulong)group_size_x))) goto b9;
+	if (!(v_21 < go_veil_ulong((ulong)v_1))) goto b9;
+	if (!(v_21 < go_veil_ulong((ulong)group_size_x))) goto b9;
 	int a_1 = *((local int*)shared_1 + (long)local_x * 2);
 	float a_2 = *((local float*)shared_1 + (long)local_x * 2 + 1);
 	int b_1 = *((local int*)shared_1 + (long)v_20 * 2);
@@ -450,15 +470,15 @@ b13:;
 	first_2 = v_26;
 	v_5 = v_25;
 b16:;
-	if (!(first_2 < v_5)) goto b49;
+	if (!(first_2 < go_veil_long(v_5))) goto b49;
 	long v_27 = min((long)((long)((ulong)v_5 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_27)) goto b39;
+	if (!(go_veil_long(local_x) < v_27)) goto b39;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_1 <= (len_src_1 + (-4L)))) { total_7 = 0; total_8 = 0.0f; i_1 = start_1; goto b30; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) { total_7 = 0; total_8 = 0.0f; i_1 = start_1; goto b30; }
 	long v_28 = start_1 + 4L;
 	ulong v_29 = (ulong)v_28;
-	if (!(v_29 <= ((ulong)len_src_1))) goto b29;
-	if (!(((ulong)start_1) <= v_29)) goto b28;
+	if (!(v_29 <= go_veil_ulong((ulong)len_src_1))) goto b29;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_29))) goto b28;
 	int total_9 = *((global const int*)src_1 + (long)start_1 * 2);
 	float total_10 = *((global const float*)src_1 + (long)start_1 * 2 + 1);
 	int b_3 = *((global const int*)src_1 + (long)start_1 * 2 + 2);
@@ -496,7 +516,7 @@ b29:;
 	goto b53;
 b30:;
 	if (!(i_1 < len_src_1)) { v_10 = total_7; v_11 = total_8; goto b38; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = start_1 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b37;
 	int x_1 = *((global const int*)src_1 + (long)i_1 * 2);
 	float x_2 = *((global const float*)src_1 + (long)i_1 * 2 + 1);
@@ -530,7 +550,7 @@ b39:;
 	seed_8 = seed_5;
 	seeded_4 = seeded_3;
 b40:;
-	if (!(step_2 < group_size_x)) goto b42;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b42;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_18 = v_12;

@@ -275,6 +275,26 @@ done:;
 #define go_own
 #endif
 
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_veil_long
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+long go_veil_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -285,7 +305,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_compose_reduce_general go_own go_claim
+//gokernel:code k_compose_reduce_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of compose.
@@ -395,8 +415,8 @@ b1:;
 	ulong v_15 = (ulong)v_14;
 	long v_16 = step_1 * 2L;
 	if (!(((v_16 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_15 < ((ulong)v_1))) goto b7;
-	if (!(v_15 < ((ulong)group_size_x))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	uint f_1 = *(shared_1 + (long)local_x * 2);
 	uint f_2 = *(shared_1 + (long)local_x * 2 + 1);
 	uint g_1 = *(shared_1 + (long)v_14 * 2);
@@ -432,15 +452,15 @@ b11:;
 	first_2 = v_20;
 	v_3 = v_19;
 b14:;
-	if (!(first_2 < v_3)) goto b37;
+	if (!(first_2 < go_veil_long(v_3))) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_21)) goto b29;
+	if (!(go_veil_long(local_x) < v_21)) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
 	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
-	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
-	if (!(((ulong)start_1) <= v_23)) goto b20;
+	if (!(v_23 <= go_veil_ulong((ulong)len_src_1))) goto b21;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_23))) goto b20;
 	uint total_3 = *(src_1 + (long)start_1 * 2);
 	uint total_4 = *(src_1 + (long)start_1 * 2 + 1);
 	uint g_3 = *(src_1 + (long)start_1 * 2 + 2);
@@ -466,7 +486,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_6 = total_1; v_7 = total_2; goto b28; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = start_1 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	uint x_1 = *(src_1 + (long)i_1 * 2);
 	uint x_2 = *(src_1 + (long)i_1 * 2 + 1);
@@ -496,7 +516,7 @@ b29:;
 	seed_8 = seed_6;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < group_size_x)) goto b32;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_12 = v_8;
@@ -904,7 +924,7 @@ b50:;
 done:;
 }
 
-//gokernel:code k_composeAll_reduce_general go_own go_claim
+//gokernel:code k_composeAll_reduce_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of composeAll.
@@ -1014,8 +1034,8 @@ b1:;
 	ulong v_15 = (ulong)v_14;
 	long v_16 = step_1 * 2L;
 	if (!(((v_16 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_15 < ((ulong)v_1))) goto b7;
-	if (!(v_15 < ((ulong)group_size_x))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	uint f_1 = *(shared_1 + (long)local_x * 2);
 	uint f_2 = *(shared_1 + (long)local_x * 2 + 1);
 	uint g_1 = *(shared_1 + (long)v_14 * 2);
@@ -1051,15 +1071,15 @@ b11:;
 	first_2 = v_20;
 	v_3 = v_19;
 b14:;
-	if (!(first_2 < v_3)) goto b37;
+	if (!(first_2 < go_veil_long(v_3))) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_21)) goto b29;
+	if (!(go_veil_long(local_x) < v_21)) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) { total_1 = 0U; total_2 = 0U; i_1 = start_1; goto b22; }
 	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
-	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
-	if (!(((ulong)start_1) <= v_23)) goto b20;
+	if (!(v_23 <= go_veil_ulong((ulong)len_src_1))) goto b21;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_23))) goto b20;
 	uint total_3 = *(src_1 + (long)start_1 * 2);
 	uint total_4 = *(src_1 + (long)start_1 * 2 + 1);
 	uint g_3 = *(src_1 + (long)start_1 * 2 + 2);
@@ -1091,7 +1111,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_6 = total_1; v_7 = total_2; goto b28; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = start_1 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	uint x_1 = *(src_1 + (long)i_1 * 2);
 	uint x_2 = *(src_1 + (long)i_1 * 2 + 1);
@@ -1123,7 +1143,7 @@ b29:;
 	seed_8 = seed_6;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < group_size_x)) goto b32;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_12 = v_8;
@@ -1707,7 +1727,7 @@ b72:;
 done:;
 }
 
-//gokernel:code k_composeAll_scan_general go_own go_claim
+//gokernel:code k_composeAll_scan_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of composeAll.
@@ -1875,9 +1895,9 @@ b7:;
 	value_4 = value_2;
 	step_2 = v_21;
 b10:;
-	if (!(step_2 < group_size_x)) goto b15;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b15;
 	long v_22 = local_x - step_2;
-	if (!(((ulong)v_22) < v_3)) { value_5 = value_3; value_6 = value_4; goto b14; }
+	if (!(((ulong)v_22) < go_veil_ulong(v_3))) { value_5 = value_3; value_6 = value_4; goto b14; }
 	if (!v_7) { value_5 = value_3; value_6 = value_4; goto b14; }
 	uint f_1 = *(shared_1 + (long)v_22 * 2);
 	uint f_2 = *(shared_1 + (long)v_22 * 2 + 1);
@@ -1916,9 +1936,9 @@ b15:;
 b17:;
 	if (!v_7) goto b23;
 	if (!(0L < start_1)) goto b23;
-	if (!(start_1 <= (len_src_1 + (-4L)))) goto b23;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) goto b23;
 	long v_27 = start_1 + 4L;
-	if (!(((ulong)v_27) <= ((ulong)len_dst_1))) goto b22;
+	if (!(((ulong)v_27) <= go_veil_ulong((ulong)len_dst_1))) goto b22;
 	uint g_1 = *(src_1 + (long)start_1 * 2);
 	uint g_2 = *(src_1 + (long)start_1 * 2 + 1);
 	// operators_test.go:9
@@ -1988,7 +2008,7 @@ b31:;
 b32:;
 	ulong v_32 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_33 = (long)v_32;
-	if (!(v_32 < v_3)) goto b34;
+	if (!(v_32 < go_veil_ulong(v_3))) goto b34;
 	uint v_34 = *(shared_1 + (long)v_32 * 2);
 	uint v_35 = *(shared_1 + (long)v_32 * 2 + 1);
 	reached_1 = 6U;
@@ -2043,20 +2063,20 @@ b44:;
 	first_2 = v_42;
 	v_8 = v_41;
 b45:;
-	if (!(first_2 < v_8)) goto b68;
+	if (!(first_2 < go_veil_long(v_8))) goto b68;
 	long active_3 = min((long)((long)((ulong)v_8 - (ulong)first_2)), (long)group_size_x);
 	long start_3 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_43 = local_x < active_3;
+	bool v_43 = go_veil_long(local_x) < active_3;
 	if (!v_43) { total_5 = 0U; total_6 = 0U; goto b64; }
 	if (!(local_x == 0L)) { v_9 = false; goto b49; }
 	bool v_44 = 0L < first_2;
 	v_9 = v_44;
 b49:;
-	if (!(start_3 <= (len_src_1 + (-4L)))) { total_3 = 0U; total_4 = 0U; i_2 = start_3; goto b55; }
+	if (!(start_3 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0U; total_4 = 0U; i_2 = start_3; goto b55; }
 	long v_45 = start_3 + 4L;
 	ulong v_46 = (ulong)v_45;
-	if (!(v_46 <= ((ulong)len_src_1))) goto b54;
-	if (!(((ulong)start_3) <= v_46)) goto b53;
+	if (!(v_46 <= go_veil_ulong((ulong)len_src_1))) goto b54;
+	if (!(((ulong)start_3) <= go_veil_ulong(v_46))) goto b53;
 	uint total_9 = *(src_1 + (long)start_3 * 2);
 	uint total_10 = *(src_1 + (long)start_3 * 2 + 1);
 	uint g_9 = *(src_1 + (long)start_3 * 2 + 2);
@@ -2088,7 +2108,7 @@ b54:;
 	goto b67;
 b55:;
 	if (!(i_2 < len_src_1)) { x_1 = total_3; x_2 = total_4; goto b61; }
-	bool exists_2 = start_3 < i_2;
+	bool exists_2 = start_3 < go_veil_long(i_2);
 	if (!(((ulong)i_2) < ((ulong)len_src_1))) goto b60;
 	uint x_5 = *(src_1 + (long)i_2 * 2);
 	uint x_6 = *(src_1 + (long)i_2 * 2 + 1);
@@ -2255,7 +2275,17 @@ done:;
 
 //gokernel:kernel k_join_reduce {"Name":"join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Direct":true,"Written":true},{"Name":"src","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":64,"Size":1},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"scalar","Offset":80,"Size":8,"Signed":true},{"Kind":"scalar","Offset":88,"Size":8,"Signed":true},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"scalar","Offset":112,"Size":8,"Signed":true},{"Kind":"scalar","Offset":120,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":26,"Parts":[{"Text":"not neighbours"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,13,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,13,17],[4,18,14],[12,19,9],[19,16,20],[2,21,1],[14,15,22],[16,23,15],[19,24,20],[2,25,1],[14,15,26],[21,27,24],[15,23,28],[3,29,29],[3,0,1],[13,1,31],[13,32,17],[5,30,33],[17,10,34],[12,30,0],[0,9223372036854775807,9223372036854775807],[2,36,37],[22,35,38],[2,29,1],[12,40,0],[2,41,37],[12,29,0],[2,43,37],[12,42,44],[22,39,45],[4,46,1],[2,15,47],[22,48,46],[15,29,49],[19,50,20],[3,51,15],[13,1,17],[5,52,53],[4,54,53],[2,15,55],[12,52,0],[2,57,37],[22,56,58],[22,59,45],[15,51,60],[19,10,1],[3,50,15],[5,63,53],[4,64,53],[2,15,65],[12,63,0],[2,67,37],[22,66,68],[22,69,45],[15,50,70],[18,20,71],[3,72,61],[0,-1,-1],[4,74,61],[2,72,75],[16,73,17],[12,73,0],[2,78,37],[22,77,79],[15,76,80],[15,73,81],[12,82,1],[19,62,83],[2,61,84],[2,9,74],[17,85,86],[2,87,17],[3,9,88],[4,74,72],[2,86,90],[18,83,62],[3,92,84],[16,93,17],[3,82,92],[16,95,0],[12,95,0],[2,97,37],[22,96,98],[2,94,99],[2,91,100],[12,89,0],[2,102,37],[22,101,103],[15,89,104],[12,105,88],[25,106,10],[17,10,9],[15,88,108],[3,109,87],[12,110,0],[2,111,37],[22,17,112],[15,110,113],[12,114,87],[25,115,10],[1,12,0],[3,117,13],[3,118,17],[12,119,13],[25,120,10],[0,0,2130706432],[25,11,122],[1,14,0],[25,124,122],[1,15,0],[25,126,122],[0,-2147483648,2147483647],[25,85,128],[25,61,128],[25,50,128],[25,15,128],[25,13,128],[25,14,128],[2,61,1],[25,135,128],[25,71,128],[25,20,128],[25,19,128],[25,9,128],[25,18,128],[25,83,128],[25,82,128],[25,72,128],[25,86,128],[0,0,2147483647],[25,83,146]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_join_reduce_fast go_own go_claim
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_join_reduce_fast go_own go_veil_int go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of join.
@@ -2561,8 +2591,8 @@ b1:;
 	int v_59 = step_1 + local_x;
 	int v_60 = step_1 * 2;
 	if (!(((v_60 + (-1)) & local_x) == 0)) goto b13;
-	if (!(v_59 < v_1)) goto b13;
-	if (!(v_59 < v_2)) goto b13;
+	if (!(v_59 < go_veil_int(v_1))) goto b13;
+	if (!(v_59 < go_veil_int(v_2))) goto b13;
 	bool a_1 = *((local uchar*)shared_1 + (long)local_x * 64);
 	long a_2 = *((local long*)shared_1 + (long)local_x * 8 + 1);
 	long a_3 = *((local long*)shared_1 + (long)local_x * 8 + 2);
@@ -2642,8 +2672,8 @@ b17:;
 	int v_62 = local_x + step_2;
 	int v_63 = step_2 * 2;
 	if (!((local_x & (v_63 + (-1))) == 0)) goto b29;
-	if (!(v_62 < v_3)) goto b29;
-	if (!(v_62 < v_4)) goto b29;
+	if (!(v_62 < go_veil_int(v_3))) goto b29;
+	if (!(v_62 < go_veil_int(v_4))) goto b29;
 	bool a_9 = *((local uchar*)shared_1 + (long)local_x * 64);
 	long a_10 = *((local long*)shared_1 + (long)local_x * 8 + 1);
 	long a_11 = *((local long*)shared_1 + (long)local_x * 8 + 2);
@@ -2738,12 +2768,12 @@ b33:;
 	v_9 = v_67;
 	v_10 = v_66;
 b37:;
-	if (!(first_3 < v_9)) goto b56;
+	if (!(first_3 < go_veil_int(v_9))) goto b56;
 	int v_69 = (int)group_size_x;
 	int v_70 = min((int)(v_9 - first_3), (int)v_69);
-	if (!(local_x < v_70)) goto b42;
+	if (!(go_veil_int(local_x) < v_70)) goto b42;
 	int start_1 = first_3 + local_x;
-	if (!(start_1 <= (v_10 + (-1)))) { v_11 = false; v_12 = 0L; v_13 = 0L; v_14 = 0L; v_15 = 0L; v_16 = 0L; v_17 = 0L; v_18 = 0L; goto b41; }
+	if (!(start_1 <= go_veil_int(v_10 + (-1)))) { v_11 = false; v_12 = 0L; v_13 = 0L; v_14 = 0L; v_15 = 0L; v_16 = 0L; v_17 = 0L; v_18 = 0L; goto b41; }
 	bool total_1 = *((global const uchar*)src_1 + (long)start_1 * 64);
 	long total_2 = *((global const long*)src_1 + (long)start_1 * 8 + 1);
 	long2 v_71 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 2);
@@ -2789,7 +2819,7 @@ b42:;
 	seed_48 = seed_34;
 	seeded_6 = seeded_5;
 b43:;
-	if (!(step_3 < v_20)) goto b45;
+	if (!(step_3 < go_veil_int(v_20))) goto b45;
 	reached_1 = 3U;
 	step_5 = step_3;
 	v_51 = v_19;
@@ -2968,12 +2998,12 @@ b59:;
 	v_30 = v_81;
 	v_31 = v_80;
 b60:;
-	if (!(first_5 < v_30)) goto b80;
+	if (!(first_5 < go_veil_int(v_30))) goto b80;
 	int v_83 = (int)group_size_x;
 	int v_84 = min((int)(v_30 - first_5), (int)v_83);
-	if (!(local_x < v_84)) goto b65;
+	if (!(go_veil_int(local_x) < v_84)) goto b65;
 	int start_2 = local_x + first_5;
-	if (!(start_2 <= (v_31 + (-1)))) { v_32 = false; v_33 = 0L; v_34 = 0L; v_35 = 0L; v_36 = 0L; v_37 = 0L; v_38 = 0L; v_39 = 0L; goto b64; }
+	if (!(start_2 <= go_veil_int(v_31 + (-1)))) { v_32 = false; v_33 = 0L; v_34 = 0L; v_35 = 0L; v_36 = 0L; v_37 = 0L; v_38 = 0L; v_39 = 0L; goto b64; }
 	bool total_9 = *((global const uchar*)src_1 + (long)start_2 * 64);
 	long total_10 = *((global const long*)src_1 + (long)start_2 * 8 + 1);
 	long total_11 = *((global const long*)src_1 + (long)start_2 * 8 + 2);
@@ -3016,7 +3046,7 @@ b65:;
 	seed_72 = seed_58;
 	seeded_9 = seeded_8;
 b66:;
-	if (!(step_4 < v_41)) goto b68;
+	if (!(step_4 < go_veil_int(v_41))) goto b68;
 	reached_1 = 5U;
 	step_5 = 0;
 	v_51 = 0;
@@ -3410,7 +3440,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_join_reduce_general go_own go_claim
+//gokernel:code k_join_reduce_general go_own go_veil_ulong go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of join.
@@ -3586,8 +3616,8 @@ b1:;
 	ulong v_24 = (ulong)v_23;
 	long v_25 = step_1 * 2L;
 	if (!(((v_25 + (-1L)) & local_x) == 0L)) goto b13;
-	if (!(v_24 < ((ulong)v_1))) goto b13;
-	if (!(v_24 < ((ulong)group_size_x))) goto b13;
+	if (!(v_24 < go_veil_ulong((ulong)v_1))) goto b13;
+	if (!(v_24 < go_veil_ulong((ulong)group_size_x))) goto b13;
 	bool a_1 = *((local uchar*)shared_1 + (long)local_x * 64);
 	long a_2 = *((local long*)shared_1 + (long)local_x * 8 + 1);
 	long a_3 = *((local long*)shared_1 + (long)local_x * 8 + 2);
@@ -3675,15 +3705,15 @@ b17:;
 	first_2 = v_28;
 	v_3 = v_27;
 b20:;
-	if (!(first_2 < v_3)) goto b43;
+	if (!(first_2 < go_veil_long(v_3))) goto b43;
 	long v_29 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_29)) goto b29;
+	if (!(go_veil_long(local_x) < v_29)) goto b29;
 	long start_1 = (long)((ulong)first_2 + (ulong)local_x);
-	if (!(start_1 <= (len_src_1 + (-1L)))) { v_4 = false; v_5 = 0L; v_6 = 0L; v_7 = 0L; v_8 = 0L; v_9 = 0L; v_10 = 0L; v_11 = 0L; goto b28; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-1L)))) { v_4 = false; v_5 = 0L; v_6 = 0L; v_7 = 0L; v_8 = 0L; v_9 = 0L; v_10 = 0L; v_11 = 0L; goto b28; }
 	long v_30 = start_1 + 1L;
 	ulong v_31 = (ulong)v_30;
-	if (!(v_31 <= ((ulong)len_src_1))) goto b27;
-	if (!(((ulong)start_1) <= v_31)) goto b26;
+	if (!(v_31 <= go_veil_ulong((ulong)len_src_1))) goto b27;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_31))) goto b26;
 	bool total_1 = *((global const uchar*)src_1 + (long)start_1 * 64);
 	long total_2 = *((global const long*)src_1 + (long)start_1 * 8 + 1);
 	long total_3 = *((global const long*)src_1 + (long)start_1 * 8 + 2);
@@ -3731,7 +3761,7 @@ b29:;
 	seed_32 = seed_18;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < group_size_x)) goto b32;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_21 = v_12;
@@ -3973,7 +4003,7 @@ done:;
 
 //gokernel:kernel k_join_scan {"Name":"join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Direct":true,"Written":true},{"Name":"src","Size":64,"Direct":true,"Read":true},{"Name":"carries","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":26,"Parts":[{"Text":"not neighbours"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_join_scan_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[4,13,23],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,26,23],[12,27,22],[19,25,28],[2,29,1],[14,24,30],[16,31,24],[19,32,28],[2,33,1],[14,24,34],[21,35,32],[15,31,36],[3,37,37],[3,0,1],[13,1,39],[13,40,18],[5,38,41],[17,10,42],[12,38,0],[0,9223372036854775807,9223372036854775807],[2,44,45],[22,43,46],[2,37,1],[12,48,0],[2,49,45],[12,37,0],[2,51,45],[12,50,52],[22,47,53],[4,54,1],[2,24,55],[22,56,54],[15,37,57],[19,58,28],[3,59,24],[13,1,18],[5,60,61],[4,62,61],[2,24,63],[12,60,0],[2,65,45],[22,64,66],[22,67,53],[15,59,68],[19,10,1],[2,69,70],[2,22,15],[17,71,72],[2,73,18],[3,22,74],[3,58,24],[5,76,61],[4,77,61],[2,24,78],[12,76,0],[2,80,45],[22,79,81],[22,82,53],[15,58,83],[18,28,84],[4,15,85],[2,72,86],[3,85,69],[4,15,69],[2,85,89],[16,88,18],[12,88,0],[2,92,45],[22,91,93],[15,90,94],[15,88,95],[12,96,1],[18,97,70],[19,70,97],[3,98,99],[16,100,18],[3,96,98],[16,102,0],[12,102,0],[2,104,45],[22,103,105],[2,101,106],[2,87,107],[12,75,0],[2,109,45],[22,108,110],[15,75,111],[12,112,74],[25,113,10],[17,10,22],[15,74,115],[3,116,73],[12,117,0],[2,118,45],[22,18,119],[15,117,120],[12,121,73],[25,122,10],[3,1,70],[3,124,18],[12,125,70],[25,126,10],[1,4,0],[18,73,0],[2,129,18],[3,128,130],[2,128,15],[2,132,86],[15,99,70],[3,98,134],[16,135,18],[2,136,106],[2,133,137],[15,131,138],[12,139,130],[25,140,10],[19,10,128],[19,10,22],[15,142,143],[2,71,18],[12,145,22],[19,144,146],[2,147,18],[14,71,148],[19,149,146],[3,22,150],[3,151,18],[12,152,150],[25,153,10],[15,149,143],[19,155,146],[3,128,156],[3,157,18],[12,158,156],[25,159,10],[2,97,15],[2,1,15],[12,161,162],[22,163,161],[17,10,161],[22,165,161],[17,10,162],[15,166,167],[15,164,168],[3,1,169],[3,170,18],[12,171,169],[25,172,10],[0,0,2130706432],[25,11,174],[1,6,0],[25,176,174],[1,7,0],[25,178,174],[0,-2147483648,2147483647],[25,71,180],[25,69,180],[25,58,180],[25,24,180],[25,13,180],[25,23,180],[2,69,1],[25,187,180],[19,25,146],[2,189,18],[14,71,190],[16,191,71],[19,192,146],[2,193,18],[14,71,194],[21,195,192],[15,191,196],[25,197,180],[19,197,146],[2,199,18],[25,200,180],[25,199,180],[0,0,2147483647],[25,161,203],[25,161,180],[25,97,180],[25,96,180],[25,85,180],[25,28,180],[25,27,180],[25,22,180],[25,26,180],[25,84,180],[25,72,180],[18,71,0],[25,215,180],[25,146,180],[25,145,180]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_join_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_join_scan_fast go_own go_claim
+//gokernel:code k_join_scan_fast go_own go_veil_int go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of join.
@@ -4605,9 +4635,9 @@ b7:;
 	value_21 = value_7;
 	step_3 = v_105;
 b10:;
-	if (!(step_3 < v_9)) goto b21;
+	if (!(step_3 < go_veil_int(v_9))) goto b21;
 	int v_106 = local_x - step_3;
-	if (!(((ulong)v_106) < v_10)) { value_22 = value_15; value_23 = value_16; value_24 = value_17; value_25 = value_18; value_26 = value_19; value_27 = value_20; value_28 = value_21; goto b20; }
+	if (!(((ulong)v_106) < go_veil_ulong(v_10))) { value_22 = value_15; value_23 = value_16; value_24 = value_17; value_25 = value_18; value_26 = value_19; value_27 = value_20; value_28 = value_21; goto b20; }
 	if (!v_41) { value_22 = value_15; value_23 = value_16; value_24 = value_17; value_25 = value_18; value_26 = value_19; value_27 = value_20; value_28 = value_21; goto b20; }
 	bool a_1 = *((local uchar*)shared_1 + (long)v_106 * 64);
 	long a_2 = *((local long*)shared_1 + (long)v_106 * 8 + 1);
@@ -4766,7 +4796,7 @@ b21:;
 b23:;
 	if (!v_41) goto b33;
 	if (!(0 < start_1)) goto b33;
-	if (!(start_1 <= (v_11 + (-1)))) goto b33;
+	if (!(start_1 <= go_veil_int(v_11 + (-1)))) goto b33;
 	bool b_15 = *((global const uchar*)src_1 + (long)start_1 * 64);
 	long b_16 = *((global const long*)src_1 + (long)start_1 * 8 + 1);
 	long2 v_120 = *(global const long2*)((global const long*)src_1 + (long)start_1 * 8 + 2);
@@ -5127,9 +5157,9 @@ b55:;
 	value_35 = value_14;
 	step_4 = v_143;
 b58:;
-	if (!(step_4 < v_20)) goto b69;
+	if (!(step_4 < go_veil_int(v_20))) goto b69;
 	int v_144 = local_x - step_4;
-	if (!(((ulong)v_144) < v_21)) { value_36 = value_29; value_37 = value_30; value_38 = value_31; value_39 = value_32; value_40 = value_33; value_41 = value_34; value_42 = value_35; goto b68; }
+	if (!(((ulong)v_144) < go_veil_ulong(v_21))) { value_36 = value_29; value_37 = value_30; value_38 = value_31; value_39 = value_32; value_40 = value_33; value_41 = value_34; value_42 = value_35; goto b68; }
 	if (!v_42) { value_36 = value_29; value_37 = value_30; value_38 = value_31; value_39 = value_32; value_40 = value_33; value_41 = value_34; value_42 = value_35; goto b68; }
 	bool a_9 = *((local uchar*)shared_1 + (long)v_144 * 64);
 	long a_10 = *((local long*)shared_1 + (long)v_144 * 8 + 1);
@@ -5288,7 +5318,7 @@ b69:;
 b71:;
 	if (!v_42) goto b81;
 	if (!(0 < start_2)) goto b81;
-	if (!(start_2 <= (v_22 + (-1)))) goto b81;
+	if (!(start_2 <= go_veil_int(v_22 + (-1)))) goto b81;
 	bool b_23 = *((global const uchar*)src_1 + (long)start_2 * 64);
 	long b_24 = *((global const long*)src_1 + (long)start_2 * 8 + 1);
 	long b_25 = *((global const long*)src_1 + (long)start_2 * 8 + 2);
@@ -5559,17 +5589,17 @@ b102:;
 	v_43 = v_188;
 	v_44 = v_189;
 b103:;
-	if (!(first_3 < v_44)) goto b119;
+	if (!(first_3 < go_veil_int(v_44))) goto b119;
 	int v_191 = (int)group_size_x;
 	int active_5 = min((int)(v_44 - first_3), (int)v_191);
 	int start_5 = first_3 + local_x;
-	bool v_192 = local_x < active_5;
+	bool v_192 = go_veil_int(local_x) < active_5;
 	if (!v_192) { total_17 = false; total_18 = 0L; total_19 = 0L; total_20 = 0L; total_21 = 0L; total_22 = 0L; total_23 = 0L; total_24 = 0L; goto b118; }
 	if (!(local_x == 0)) { v_45 = false; goto b107; }
 	bool v_193 = 0 < first_3;
 	v_45 = v_193;
 b107:;
-	if (!(start_5 <= (v_43 + (-1)))) { x_1 = false; x_2 = 0L; x_3 = 0L; x_4 = 0L; x_5 = 0L; x_6 = 0L; x_7 = 0L; x_8 = 0L; goto b109; }
+	if (!(start_5 <= go_veil_int(v_43 + (-1)))) { x_1 = false; x_2 = 0L; x_3 = 0L; x_4 = 0L; x_5 = 0L; x_6 = 0L; x_7 = 0L; x_8 = 0L; goto b109; }
 	bool total_49 = *((global const uchar*)src_1 + (long)start_5 * 64);
 	long total_50 = *((global const long*)src_1 + (long)start_5 * 8 + 1);
 	long2 v_194 = *(global const long2*)((global const long*)src_1 + (long)start_5 * 8 + 2);
@@ -5774,17 +5804,17 @@ b122:;
 	v_53 = v_212;
 	v_54 = v_213;
 b123:;
-	if (!(first_4 < v_54)) goto b140;
+	if (!(first_4 < go_veil_int(v_54))) goto b140;
 	int v_215 = (int)group_size_x;
 	int active_6 = min((int)(v_54 - first_4), (int)v_215);
 	int start_6 = local_x + first_4;
-	bool v_216 = local_x < active_6;
+	bool v_216 = go_veil_int(local_x) < active_6;
 	if (!v_216) { total_25 = false; total_26 = 0L; total_27 = 0L; total_28 = 0L; total_29 = 0L; total_30 = 0L; total_31 = 0L; total_32 = 0L; goto b139; }
 	if (!(local_x == 0)) { v_55 = false; goto b127; }
 	bool v_217 = 0 < first_4;
 	v_55 = v_217;
 b127:;
-	if (!(start_6 <= (v_53 + (-1)))) { x_9 = false; x_10 = 0L; x_11 = 0L; x_12 = 0L; x_13 = 0L; x_14 = 0L; x_15 = 0L; x_16 = 0L; goto b129; }
+	if (!(start_6 <= go_veil_int(v_53 + (-1)))) { x_9 = false; x_10 = 0L; x_11 = 0L; x_12 = 0L; x_13 = 0L; x_14 = 0L; x_15 = 0L; x_16 = 0L; goto b129; }
 	bool total_57 = *((global const uchar*)src_1 + (long)start_6 * 64);
 	long total_58 = *((global const long*)src_1 + (long)start_6 * 8 + 1);
 	long total_59 = *((global const long*)src_1 + (long)start_6 * 8 + 2);
@@ -6377,7 +6407,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_join_scan_general go_own go_claim
+//gokernel:code k_join_scan_general go_own go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of join.
@@ -6728,9 +6758,9 @@ b7:;
 	value_14 = value_7;
 	step_2 = v_48;
 b10:;
-	if (!(step_2 < group_size_x)) goto b21;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b21;
 	long v_49 = local_x - step_2;
-	if (!(((ulong)v_49) < v_9)) { value_15 = value_8; value_16 = value_9; value_17 = value_10; value_18 = value_11; value_19 = value_12; value_20 = value_13; value_21 = value_14; goto b20; }
+	if (!(((ulong)v_49) < go_veil_ulong(v_9))) { value_15 = value_8; value_16 = value_9; value_17 = value_10; value_18 = value_11; value_19 = value_12; value_20 = value_13; value_21 = value_14; goto b20; }
 	if (!v_19) { value_15 = value_8; value_16 = value_9; value_17 = value_10; value_18 = value_11; value_19 = value_12; value_20 = value_13; value_21 = value_14; goto b20; }
 	bool a_1 = *((local uchar*)shared_1 + (long)v_49 * 64);
 	long a_2 = *((local long*)shared_1 + (long)v_49 * 8 + 1);
@@ -6839,9 +6869,9 @@ b21:;
 b23:;
 	if (!v_19) goto b35;
 	if (!(0L < start_1)) goto b35;
-	if (!(start_1 <= (len_src_1 + (-1L)))) goto b35;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-1L)))) goto b35;
 	long v_63 = start_1 + 1L;
-	if (!(((ulong)v_63) <= ((ulong)len_dst_1))) goto b34;
+	if (!(((ulong)v_63) <= go_veil_ulong((ulong)len_dst_1))) goto b34;
 	bool b_8 = *((global const uchar*)src_1 + (long)start_1 * 64);
 	long b_9 = *((global const long*)src_1 + (long)start_1 * 8 + 1);
 	long b_10 = *((global const long*)src_1 + (long)start_1 * 8 + 2);
@@ -6962,7 +6992,7 @@ b49:;
 b50:;
 	ulong v_71 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_72 = (long)v_71;
-	if (!(v_71 < v_9)) goto b52;
+	if (!(v_71 < go_veil_ulong(v_9))) goto b52;
 	bool v_73 = *((local uchar*)shared_1 + (long)v_71 * 64);
 	long v_74 = *((local long*)shared_1 + (long)v_71 * 8 + 1);
 	long v_75 = *((local long*)shared_1 + (long)v_71 * 8 + 2);
@@ -7075,20 +7105,20 @@ b62:;
 	first_2 = v_92;
 	v_20 = v_91;
 b63:;
-	if (!(first_2 < v_20)) goto b86;
+	if (!(first_2 < go_veil_long(v_20))) goto b86;
 	long active_3 = min((long)((long)((ulong)v_20 - (ulong)first_2)), (long)group_size_x);
 	long start_3 = (long)((ulong)first_2 + (ulong)local_x);
-	bool v_93 = local_x < active_3;
+	bool v_93 = go_veil_long(local_x) < active_3;
 	if (!v_93) { total_9 = false; total_10 = 0L; total_11 = 0L; total_12 = 0L; total_13 = 0L; total_14 = 0L; total_15 = 0L; total_16 = 0L; goto b82; }
 	if (!(local_x == 0L)) { v_21 = false; goto b67; }
 	bool v_94 = 0L < first_2;
 	v_21 = v_94;
 b67:;
-	if (!(start_3 <= (len_src_1 + (-1L)))) { x_1 = false; x_2 = 0L; x_3 = 0L; x_4 = 0L; x_5 = 0L; x_6 = 0L; x_7 = 0L; x_8 = 0L; goto b73; }
+	if (!(start_3 <= go_veil_long(len_src_1 + (-1L)))) { x_1 = false; x_2 = 0L; x_3 = 0L; x_4 = 0L; x_5 = 0L; x_6 = 0L; x_7 = 0L; x_8 = 0L; goto b73; }
 	long v_95 = start_3 + 1L;
 	ulong v_96 = (ulong)v_95;
-	if (!(v_96 <= ((ulong)len_src_1))) goto b72;
-	if (!(((ulong)start_3) <= v_96)) goto b71;
+	if (!(v_96 <= go_veil_ulong((ulong)len_src_1))) goto b72;
+	if (!(((ulong)start_3) <= go_veil_ulong(v_96))) goto b71;
 	bool total_25 = *((global const uchar*)src_1 + (long)start_3 * 64);
 	long total_26 = *((global const long*)src_1 + (long)start_3 * 8 + 1);
 	long total_27 = *((global const long*)src_1 + (long)start_3 * 8 + 2);
@@ -7439,15 +7469,7 @@ done:;
 
 //gokernel:kernel k_scaled_foreach {"Name":"scaled","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":36,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_scaled_foreach_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_scaled_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scaled_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_scaled_foreach_fused go_wraps
+//gokernel:code k_scaled_foreach_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of scaled.
@@ -7487,7 +7509,6 @@ b3:;
 	*(dst_1 + v_6) = ((float)x_5) * by_1;
 b5:;
 	int v_7 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_7));
 	if (v_7 < 4) { v_1 = v_7; goto b3; }
 	goto done;
 b7:;
@@ -7510,7 +7531,6 @@ b9:;
 	*(dst_1 + v_10) = ((float)x_10) * by_1;
 b11:;
 	int v_11 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_11));
 	if (v_11 < 4) { v_2 = v_11; goto b9; }
 done:;
 }

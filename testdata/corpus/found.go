@@ -21,7 +21,8 @@ func foundCase(which int, a, b uint64) uint64 {
 	case 1: // and its pow and log2 miss whole results
 		return mix(uint64(math.Pow(2, float64(a%63))), uint64(math.Log2(float64(uint64(1)<<(b%64)))))
 	case 2:
-		return mix(untilItWraps(int32(a), b), untilItWraps(int64(a), b), untilItWraps(uint32(a), b), untilItWraps(a, b), untilItWraps(int8(a), b))
+		return mix(untilItWraps(int32(a), b), untilItWraps(int64(a), b), untilItWraps(uint32(a), b), untilItWraps(a, b),
+			untilItWraps(int8(a), b), untilItWraps(uint8(a), b))
 	case 3:
 		return order(a, b)
 	case 4:
@@ -32,20 +33,40 @@ func foundCase(which int, a, b uint64) uint64 {
 		return digitsOf(a)
 	case 7:
 		return bigCopies(a, b)
+	case 8:
+		return mix(constantNaNs(float32(a)), constantNaNs(float64(a)))
 	}
 	panic(noSuchCase)
 }
 
-// NVIDIA's compiler takes the first loop to run once.
-func untilItWraps[T int8 | int32 | int64 | uint32 | uint64](start T, b uint64) uint64 {
-	var parts [2]uint16
-	for i, n := start, 0; i >= start && n < 4; i, n = i+1, n+1 {
-		parts[b&1] += 10
+// NVIDIA's compiler takes each of these loops to run once or never.
+func untilItWraps[T int8 | uint8 | int32 | int64 | uint32 | uint64](start T, b uint64) (sum uint64) {
+	rounds := int(b % 8)
+	for i, n := start, 0; i >= start && n < rounds; i, n = i+1, n+1 {
+		sum = sum*31 + 1
 	}
-	for i, n := start, 0; i <= start && n < 4; i, n = i-1, n+1 {
-		parts[b&1] += 100
+	for i, n := start-2, 0; i <= start && n < rounds; i, n = i-3, n+1 {
+		sum = sum*31 + 2
 	}
-	return mix(uint64(parts[0]), uint64(parts[1]))
+	for i, n := start, 0; uint32(i) >= uint32(start) && n < rounds; i, n = i+2, n+1 {
+		sum = sum*31 + 3
+	}
+	for n := range rounds {
+		if start&15+T(n) < start&15 {
+			break
+		}
+		sum = sum*31 + 4
+	}
+	return sum
+}
+
+// And it takes a constant that is NaN to equal itself, if it came of an overflow or a division by zero.
+func constantNaNs[T float32 | float64](x T) uint64 {
+	zero, large := T(0), T(1e30)
+	nan, twin := zero/zero-1, zero/zero-1
+	overflowed := large * large * large * large * large * large * large * large * large * large * large * zero
+	smaller := min(nan, x)
+	return mix(bit(nan != nan), bit(nan == twin), bit(nan <= twin), bit(overflowed != overflowed), bit(smaller != smaller))
 }
 
 func (t *trail) next() uint64 { t.steps += 3; return t.steps }

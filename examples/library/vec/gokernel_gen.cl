@@ -4,15 +4,7 @@
 
 //gokernel:kernel k_Scale_float32 {"Name":"Scale","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"scalar","Offset":24,"Size":4},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":11,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Scale_float32_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_Scale_float32_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Scale_float32_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code go_wraps
-// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-
-//gokernel:code k_Scale_float32_fused go_wraps
+//gokernel:code k_Scale_float32_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Scale.
@@ -45,7 +37,6 @@ b3:;
 	*(s_1 + v_6) = v_7 * by_1;
 b5:;
 	int v_8 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_8));
 	if (v_8 < 4) { v_1 = v_8; goto b3; }
 	goto done;
 b7:;
@@ -68,7 +59,6 @@ b9:;
 	*(s_1 + v_15) = v_16 * by_1;
 b11:;
 	int v_17 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_17));
 	if (v_17 < 4) { v_2 = v_17; goto b9; }
 done:;
 }
@@ -140,7 +130,7 @@ done:;
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_Scale_float64_fused go_float64 go_wraps
+//gokernel:code k_Scale_float64_fused go_float64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Scale.
@@ -175,7 +165,6 @@ b3:;
 	*(s_1 + v_7) = v_8 * by_1;
 b5:;
 	int v_9 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_9));
 	if (v_9 < 4) { v_1 = v_9; goto b3; }
 	goto done;
 b7:;
@@ -198,7 +187,6 @@ b9:;
 	*(s_1 + v_16) = v_17 * by_1;
 b11:;
 	int v_18 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_18));
 	if (v_18 < 4) { v_2 = v_18; goto b9; }
 done:;
 }
@@ -257,7 +245,7 @@ done:;
 
 //gokernel:kernel k_Point_foreach {"Name":"Point","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":19,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_Point_foreach_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_Point_foreach_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Point_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_Point_foreach_fused go_wraps
+//gokernel:code k_Point_foreach_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Point.
@@ -298,7 +286,6 @@ b3:;
 	*(dst_1 + (long)v_6 * 2 + 1) = x_5;
 b5:;
 	int v_7 = (int)((uint)v_1 + (uint)1);
-	go_wraps("+r"(v_7));
 	if (v_7 < 4) { v_1 = v_7; goto b3; }
 	goto done;
 b7:;
@@ -326,7 +313,6 @@ b9:;
 	*(dst_1 + (long)v_10 * 2 + 1) = x_10;
 b11:;
 	int v_11 = (int)((uint)v_2 + (uint)1);
-	go_wraps("+r"(v_11));
 	if (v_11 < 4) { v_2 = v_11; goto b9; }
 done:;
 }
@@ -396,11 +382,11 @@ done:;
 
 //gokernel:code go_min_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || a != a ? a : b; }
+float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b; }
 
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || a != a ? a : b; }
+float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b; }
 
 //gokernel:code k_Join_reduce_fast go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -673,7 +659,27 @@ done:;
 #define go_own
 #endif
 
-//gokernel:code k_Join_reduce_general go_own go_min_float go_max_float go_claim
+//gokernel:code go_veil_ulong
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+ulong go_veil_ulong(ulong x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code go_veil_long
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+long go_veil_long(long x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+l"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_Join_reduce_general go_own go_veil_ulong go_min_float go_max_float go_veil_long go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Join.
@@ -783,8 +789,8 @@ b1:;
 	ulong v_15 = (ulong)v_14;
 	long v_16 = step_1 * 2L;
 	if (!(((v_16 + (-1L)) & local_x) == 0L)) goto b7;
-	if (!(v_15 < ((ulong)v_1))) goto b7;
-	if (!(v_15 < ((ulong)group_size_x))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)v_1))) goto b7;
+	if (!(v_15 < go_veil_ulong((ulong)group_size_x))) goto b7;
 	float a_1 = *(shared_1 + (long)local_x * 2);
 	float a_2 = *(shared_1 + (long)local_x * 2 + 1);
 	float b_1 = *(shared_1 + (long)v_14 * 2);
@@ -820,15 +826,15 @@ b11:;
 	first_2 = v_20;
 	v_3 = v_19;
 b14:;
-	if (!(first_2 < v_3)) goto b37;
+	if (!(first_2 < go_veil_long(v_3))) goto b37;
 	long v_21 = min((long)((long)((ulong)v_3 - (ulong)first_2)), (long)group_size_x);
-	if (!(local_x < v_21)) goto b29;
+	if (!(go_veil_long(local_x) < v_21)) goto b29;
 	long start_1 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_1 <= (len_src_1 + (-4L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b22; }
+	if (!(start_1 <= go_veil_long(len_src_1 + (-4L)))) { total_1 = 0.0f; total_2 = 0.0f; i_1 = start_1; goto b22; }
 	long v_22 = start_1 + 4L;
 	ulong v_23 = (ulong)v_22;
-	if (!(v_23 <= ((ulong)len_src_1))) goto b21;
-	if (!(((ulong)start_1) <= v_23)) goto b20;
+	if (!(v_23 <= go_veil_ulong((ulong)len_src_1))) goto b21;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_23))) goto b20;
 	float total_3 = *(src_1 + (long)start_1 * 2);
 	float total_4 = *(src_1 + (long)start_1 * 2 + 1);
 	float b_3 = *(src_1 + (long)start_1 * 2 + 2);
@@ -854,7 +860,7 @@ b21:;
 	goto b41;
 b22:;
 	if (!(i_1 < len_src_1)) { v_6 = total_1; v_7 = total_2; goto b28; }
-	bool exists_1 = start_1 < i_1;
+	bool exists_1 = start_1 < go_veil_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
 	float x_1 = *(src_1 + (long)i_1 * 2);
 	float x_2 = *(src_1 + (long)i_1 * 2 + 1);
@@ -884,7 +890,7 @@ b29:;
 	seed_8 = seed_6;
 	seeded_4 = seeded_3;
 b30:;
-	if (!(step_2 < group_size_x)) goto b32;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b32;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_12 = v_8;

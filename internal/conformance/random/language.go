@@ -237,8 +237,9 @@ func (w *writer) repeat() {
 			w.loop(fmt.Sprintf("for %s := range %s %% 5", i.name, w.value(i.typ, 1)), w.statements, i)
 		}},
 		choice{"loop that may wrap", 3, func() {
-			w.loop(fmt.Sprintf("for %s, n := %s, 0; %[1]s %[3]s %s && n < 4; %[1]s, n = %[1]s %[5]s %s, n+1",
-				i.name, w.leaf(i.typ), w.relation(), w.operand(i.typ, 0), pick(w, "+", "-"), pick(w, "1", w.constant(i.typ))), w.statements, i)
+			start := w.leaf(i.typ)
+			w.loop(fmt.Sprintf("for %s, n := %s, 0; %[1]s %[3]s %s && n < 4; %[1]s, n = %[1]s %[5]s %s, n+1", i.name, start,
+				w.relation(), pick(w, start, w.operand(i.typ, 0)), pick(w, "+", "-"), pick(w, "1", w.constant(i.typ))), w.statements, i)
 		}},
 		choice{"range over array", 2, func() { w.loop(over(w.ofType("[4]int64")), w.statements, index, e) }},
 		choice{"range over slice", 2, func() { w.loop(over(w.ofType("[]int64")), w.statements, index, e) }},

@@ -14,7 +14,7 @@ const maxNesting = 4
 // plan chooses the values that need no variable, and the type of each object's elements.
 func (p *printer) plan() {
 	f := p.v.Func
-	f.Order()
+	p.veiled = veiledOperands(f)
 	p.uses = make([]int, f.NumValues())
 	var count func(v *ir.Value, in *ir.Block, nests bool)
 	count = func(v *ir.Value, in *ir.Block, nests bool) {
@@ -35,9 +35,6 @@ func (p *printer) plan() {
 				}
 			}
 			p.planAccess(v)
-			if v.Op == ir.Lt || v.Op == ir.Le {
-				p.compared[v.Args[0]], p.compared[v.Args[1]] = true, true
-			}
 			p.resumes = p.resumes || v.Op == ir.Check && v.Safe
 		}
 		if b.Cond != nil {
@@ -171,6 +168,5 @@ func (p *printer) statement(v *ir.Value) {
 			return
 		}
 		p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.compute(v))
-		p.hideCounter(v)
 	}
 }

@@ -2,7 +2,6 @@ package opencl
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -22,27 +21,6 @@ short go_short(uint x)
 	return (short)x;
 }
 `) + "(" + operand + ")"
-}
-
-// hideCounter follows the statement of v. It hides a loop's next counter from the driver, if that may wrap.
-func (p *printer) hideCounter(v *ir.Value) {
-	counts := func(a *ir.Value) bool {
-		return a.Op == ir.Phi && slices.Contains(a.Args, v) && (p.compared[a] || p.compared[v])
-	}
-	if v.Op != ir.Add && v.Op != ir.Sub || v.Safe || v.Type != ir.I32 && v.Type != ir.I64 || !slices.ContainsFunc(v.Args, counts) {
-		return
-	}
-	register := "r"
-	if v.Type == ir.I64 {
-		register = "l"
-	}
-	p.printf(`$0("+$1"($2));`, p.use("go_wraps", `// NVIDIA's compiler miscounts the rounds of a loop that ends when its counter wraps.
-#ifdef __NV_CL_C_VERSION
-#define go_wraps(counter) asm("" : counter)
-#else
-#define go_wraps(counter)
-#endif
-`), register, p.name(v))
 }
 
 func (p *printer) barrier(v *ir.Value) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,6 +149,9 @@ func (p *printer) compute(v *ir.Value) string {
 	}
 	switch {
 	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
+		if i := slices.Index(v.Args, p.veiled[v]); i >= 0 {
+			args[i] = p.veil(v.Args[i])
+		}
 		return args[0] + " " + operators[v.Op] + " " + args[1]
 	case v.Type == ir.Bool:
 		return "!" + args[0]
@@ -187,7 +191,7 @@ func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
 			name, beats, merge = "go_max_"+t, ">", "&"
 		}
 		return p.use(name, expand(`// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-$0 $1($0 a, $0 b) { return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || a != a ? a : b; }
+$0 $1($0 a, $0 b) { return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || !(a <= INFINITY) ? a : b; }
 `, t, name, beats, merge, ctypes[v.Type.Unsigned()])) + expand("($0, $1)", args...)
 	case ir.Div:
 		if v.Type == ir.F32 && !p.FastMath {

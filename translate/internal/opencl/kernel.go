@@ -48,7 +48,7 @@ type printer struct {
 	names    map[*ir.Value]string
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
-	compared map[*ir.Value]bool
+	veiled   map[*ir.Value]*ir.Value // of a comparison, the operand to hide from the driver
 	uses     []int
 	memories map[*ir.Object]*memory
 	objects  []*ir.Object
@@ -68,7 +68,6 @@ func (k *Kernel) Print(v *Variant) {
 	p := &printer{
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
 		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
-		compared: map[*ir.Value]bool{},
 	}
 	p.plan()
 	p.blocks()

@@ -73,8 +73,25 @@ func GroupShape(f *ir.Func) [3]int {
 		return [3]int{8, 32, 1}
 	case dims[1]:
 		return [3]int{32, 8, 1}
+	case loopGathers(f):
+		return [3]int{32, 1, 1} // fewer threads then run at once, and evict less of each other's rows from the cache
 	}
 	return [3]int{256, 1, 1}
+}
+
+// loopGathers reports whether a loop loads from an argument at indexes that it has loaded, as a sparse product does.
+func loopGathers(f *ir.Func) bool {
+	fromArgument := func(v *ir.Value) bool {
+		return v.Op == ir.Load && v.Aux == nil && accessed(v) != nil && accessed(v).Space == ir.Global
+	}
+	return slices.ContainsFunc(f.Flow().Loops, func(l *ir.Loop) bool {
+		loaded := map[*ir.Value]bool{}
+		return loopHas(l, func(v *ir.Value) bool {
+			derived := slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return loaded[a] })
+			loaded[v] = derived && v.Op.IsPure() || fromArgument(v) && v.Type.Size() >= 4 // a small table stays cached
+			return derived && fromArgument(v)
+		})
+	})
 }
 
 // CertainStores returns the stores that every item makes, unless it faults.
