@@ -182,6 +182,13 @@ func (w *writer) counted() {
 				[2]string{"for #i := int8(120); #i > 0; #i += #k", "int(#i) - 120"})
 			loop(c[0], c[1])
 		}},
+		choice{"loop whose test reads what it writes", 3, func() {
+			written := pick(w, "in.Out[cell]", "in.Twin[cell]")
+			loop("for #i := 0; #i+int(in.Out[cell]&7) < #n; #i, "+written+" = #i+1, "+written+"+3", "#i")
+		}},
+		choice{"loop that swaps", 3, func() {
+			loop("for #i, at, other := 0, #a, #k; #i < #n; #i, at, other = #i+1, other, at", "at")
+		}},
 		choice{"second induction variable", 2, func() { loop("for #i, at := 0, #a; #i < #n; #i, at = #i+1, at+in.M", "at") }},
 	)
 }
