@@ -35,6 +35,7 @@ check:
 	cd examples/beam && go tool gokernel check ./...
 
 lint: $(GOLANGCI_LINT)
+	go mod tidy -diff
 	go vet ./...
 	go build -o build/ ./cmd/gokernel-vet
 	go vet -vettool=build/gokernel-vet ./examples/... ./parallel

@@ -44,11 +44,11 @@ func gradient(r *rig) {
 	side := r.size(1000, 2)
 	n, m := side*side, stencil(side)
 	vector := func() []float32 { return keep(r, make([]float32, n)) }
-	x, residual, p, mp, b := vector(), vector(), vector(), vector(), vector()
+	x, residual, p, mp, b := vector(), vector(), vector(), vector(), make([]float32, n)
 	for i := range b {
 		b[i] = scrambled(i)
 	}
-	runtime.Put(r.q, b)
+	keep(r, b)
 	keep(r, m.Starts)
 	keep(r, m.Columns)
 	keep(r, m.Values)

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,7 @@ func (p *Package) compare(f *load.Folder, wanted map[string][]byte) {
 			// Another Go gives the same code, so a team need not agree on one.
 		case bytes.Equal(without(old, frozen), without(wanted[name], frozen)):
 			add(name, wanted[name], "")
-			p.Notes = append(p.Notes, p.about(name, "note: "+differ+"; the kernels are the same"))
+			p.Notes = append(p.Notes, p.about(name, "note: "+cmp.Or(differ, "a module has moved to or from a local copy")+"; the kernels are the same"))
 		case differ != "":
 			add(name, wanted[name], differ+"; the kernels differ"+remedy)
 		default:

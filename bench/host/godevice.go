@@ -66,8 +66,11 @@ func (b *bench) goDevice() (err error) {
 
 func goDuel[T comparable](b *bench, q *runtime.Queue, work string, got, want []T, launch, byHand func()) error {
 	times, err := duel(b.runs, func() error { launch(); return q.Wait(b.ctx) }, func() error { byHand(); return nil })
-	if err != nil || !slices.Equal(got, want) {
-		return errors.Join(fmt.Errorf("%s: the results differ", work), err)
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(got, want) {
+		return fmt.Errorf("%s: the results differ", work)
 	}
 	b.row("Go device: "+work+", over goroutines by hand", times, fmt.Sprint(goruntime.GOMAXPROCS(0), " cores"))
 	return nil

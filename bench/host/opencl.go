@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -59,7 +60,7 @@ func (b *bench) copy() error {
 		clear(s)
 		runtime.Get(q, s)
 		if err := q.Wait(b.ctx); err != nil || !slices.Equal(s, want) {
-			return errors.Join(errors.New("the data did not come back"), err)
+			return cmp.Or(err, errors.New("the data did not come back"))
 		}
 		host := region.Of(s).Bytes()
 		for _, way := range []struct {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -58,7 +59,7 @@ func firstResult(side string) (err error) {
 	}
 	took := time.Since(start)
 	if err != nil || slices.ContainsFunc(y, func(v float32) bool { return v != 5 }) {
-		return errors.Join(errors.New("there is no right result"), err)
+		return cmp.Or(err, errors.New("the result is wrong"))
 	}
 	fmt.Println(took)
 	return nil

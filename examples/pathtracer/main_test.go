@@ -7,7 +7,7 @@ import (
 	"github.com/gokernel/gokernel/examples/internal/exampletest"
 )
 
-// Every operation of the tracer is exact, so a device follows each ray through the same bounces as Go.
+// Where Go fuses no operations, as on amd64, a device follows each ray through the same bounces as Go.
 func TestRender(t *testing.T) {
 	const passes = 3
 	size := image.Pt(47, 23)

@@ -56,7 +56,7 @@ func (g glass) bounce(in, normal vec, r *rand.Rand) vec {
 	return in.scale(ratio).add(normal.scale(ratio*cos - kernel.Sqrt(cosOut)))
 }
 
-// A sphere holds numbers only, since arguments cannot hold interfaces. The kernel makes its own.
+// A sphere holds numbers only, since a kernel cannot call an interface that is an argument. It makes its own.
 type sphere struct {
 	center, color       vec
 	radius              float32

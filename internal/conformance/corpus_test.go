@@ -100,7 +100,7 @@ func TestCorpus(t *testing.T) {
 	})
 }
 
-// The corpus finds the rows of math by name. Every other row that users can call must stand in its source.
+// Every row that users can call must stand in the corpus.
 func TestCorpusCallsEveryRow(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(root, "testdata/corpus/*.go"))
 	must(t, err)

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/mod/zip"
 )
 
-// Files lists the module at root, without what git ignores there.
+// Files lists the module at root, without what its builds and examples leave there.
 func Files(root string) ([]string, error) {
 	var names []string
 	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {

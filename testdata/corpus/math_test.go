@@ -12,7 +12,7 @@ import (
 	"github.com/gokernel/gokernel/runtime"
 )
 
-// The bounds of docs/language.md, in units in the last place of Go's result.
+// Errors, in units in the last place of Go's result: the bound of docs/language.md, and a sanity limit for fastmath.
 const (
 	bound     = 8
 	fastBound = 1 << 12

@@ -40,7 +40,7 @@ type place struct {
 // A scanner turns a function's syntax into events.
 type scanner struct {
 	pass   *analysis.Pass
-	ranged map[ast.Expr]bool // operands of range loops that read elements
+	ranged map[ast.Expr]bool // operands of range loops, and whether those read elements
 	kept   map[place]bool    // launches use the device's copy of these, and not the host's
 	events []event
 }
@@ -97,9 +97,18 @@ func (s *scanner) scan(node ast.Node) {
 		case *ast.IndexExpr:
 			s.scan(n.Index)
 			s.elements(n.X, false)
+		case *ast.SliceExpr:
+			if _, named := s.placeOf(n.X); !named { // slicing an array does not read it
+				s.scan(n.X)
+			}
+			for _, bound := range []ast.Expr{n.Low, n.High, n.Max} {
+				if bound != nil {
+					s.scan(bound)
+				}
+			}
 		case *ast.Ident, *ast.SelectorExpr:
 			e := n.(ast.Expr)
-			if !s.isSlice(e) || s.ranged[e] {
+			if reads, ranged := s.ranged[e]; reads || !ranged && !s.isSlice(e) {
 				s.add(touch, e, false)
 			}
 			if selector, ok := n.(*ast.SelectorExpr); ok {
@@ -202,7 +211,11 @@ func (s *scanner) other(call *ast.CallExpr, callee *types.Func) {
 			s.scan(e)
 		}
 	}
-	if !s.pass.TypesInfo.Types[call.Fun].IsType() && !reads && s.mayWait(callee, operands) {
+	callsBack := slices.ContainsFunc(operands, func(e ast.Expr) bool {
+		_, ok := s.typeOf(e).Underlying().(*types.Signature)
+		return ok
+	})
+	if !s.pass.TypesInfo.Types[call.Fun].IsType() && (!reads || callsBack) && s.mayWait(callee, operands) {
 		s.events = append(s.events, event{action: settle})
 	}
 }

@@ -87,6 +87,12 @@ func (s *scanner) survey(body *ast.BlockStmt) (launches bool) {
 					keep(n.Lhs[i])
 				}
 			}
+		case *ast.ValueSpec:
+			for i, e := range n.Values {
+				if _, ok := fromRuntime(e, "Slice"); ok {
+					keep(n.Names[i])
+				}
+			}
 		case *ast.CallExpr:
 			fn := typeutil.StaticCallee(s.pass.TypesInfo, n)
 			if fn == nil || accessOf(s.pass, fn) == nil {

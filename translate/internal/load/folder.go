@@ -102,7 +102,12 @@ func listError(meta *packages.Package) string {
 }
 
 // mentionsUs is false for nearly every file that holds no directive, nor a misspelt one.
-func mentionsUs(content []byte) bool { return bytes.Contains(bytes.ToLower(content), []byte("kernel")) }
+func mentionsUs(content []byte) bool {
+	content = bytes.ToLower(content)
+	return slices.ContainsFunc([]string{"kern", "go:foreach", "go:reduce", "go:scan", "go:intrinsic"}, func(word string) bool {
+		return bytes.Contains(content, []byte(word))
+	})
+}
 
 // add puts a file in its unit, if it has directives.
 func (f *Folder) add(name string, content []byte, tags []string) {
@@ -126,7 +131,7 @@ func (f *Folder) add(name string, content []byte, tags []string) {
 	u.target, built = targetFor(name, content, tags)
 	if !built || u.test && !f.Writable { // an importer does not have the dependencies of a module's tests
 		launches := slices.ContainsFunc(funcs, func(f *directive.Func) bool { return f.Kind != directive.Intrinsic })
-		if launches && u.Build != "ignore" {
+		if launches && u.Build != "ignore" && !f.outdated(u) {
 			f.LeftOut[u.Pair] = name
 		}
 		return
@@ -136,6 +141,16 @@ func (f *Folder) add(name string, content []byte, tags []string) {
 		i, f.Units = len(f.Units), append(f.Units, u)
 	}
 	f.Units[i].files = append(f.Units[i].files, name)
+}
+
+// outdated reports whether u's pair was generated under other constraints, and so may be built without its kernels.
+func (f *Folder) outdated(u *Unit) bool {
+	old := f.Generated[u.Pair+".go"]
+	if old == nil {
+		return false
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", old, parser.ParseComments|parser.PackageClauseOnly)
+	return err != nil || buildLine(file) != u.Build
 }
 
 // pattern names the folder to the go command. A path will not do for a module that is called "all" or "tool".

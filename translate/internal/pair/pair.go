@@ -36,7 +36,8 @@ func For(file string, special bool) string {
 // Named reports whether a file has the name of a generated one.
 func Named(path string) bool {
 	ext := filepath.Ext(path)
-	return strings.HasPrefix(filepath.Base(path), Base) && (ext == ".go" || ext == ".cl")
+	rest, ok := strings.CutPrefix(filepath.Base(path), Base)
+	return ok && strings.IndexAny(rest, "._-") == 0 && (ext == ".go" || ext == ".cl")
 }
 
 // Generated reports whether gokernel wrote a file, however it has been damaged since.

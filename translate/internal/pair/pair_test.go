@@ -33,3 +33,11 @@ func TestFailedApplyChangesNothing(t *testing.T) {
 		t.Errorf("the folder holds %v (%v) and the file %q; want only the old file", entries, err, content)
 	}
 }
+
+func TestEmptyFileIsOursOnlyUnderOurName(t *testing.T) {
+	for name, want := range map[string]bool{"gokernel_gen.cl": true, "gokernel_gen-linux.go": true, "gokernel_general.cl": false} {
+		if Generated(name, nil) != want {
+			t.Errorf("%s: want %t", name, want)
+		}
+	}
+}

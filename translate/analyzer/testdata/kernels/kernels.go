@@ -14,3 +14,7 @@ func LaunchCopy[T any](q *runtime.Queue, dst, src []T) {}
 // It reads src.
 // It writes out.
 func LaunchSum(q *runtime.Queue, out *int, src []int) {}
+
+// LaunchCount queues Count.
+// It writes bins.
+func LaunchCount(q *runtime.Queue, bins *[4]int) {}

@@ -3,6 +3,7 @@ package use
 import (
 	"context"
 	"fmt"
+	"testing"
 
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/translate/analyzer/testdata/kernels"
@@ -82,4 +83,25 @@ func kept(q *runtime.Queue, src []int) int {
 	dst := runtime.Make[int](q, 1).Slice()
 	kernels.LaunchCopy(q, dst, src)
 	return dst[0]
+}
+
+func keptByVar(q *runtime.Queue, src []int) int {
+	var dst = runtime.Make[int](q, 1).Slice()
+	kernels.LaunchCopy(q, dst, src)
+	return dst[0]
+}
+
+func array(q *runtime.Queue, total *int, other []int) {
+	var bins [4]int
+	kernels.LaunchCount(q, &bins)
+	kernels.LaunchSum(q, total, bins[:])
+	for i := range bins {
+		other[i] = 0
+	}
+}
+
+func waitedInCallback(t *testing.T, q *runtime.Queue, s []int) int {
+	kernels.LaunchCopy(q, s, s)
+	t.Run("wait", func(*testing.T) { finish(q) })
+	return s[0]
 }
