@@ -166,6 +166,12 @@ func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
 		if err := q.Wait(t.Context()); !errors.Is(err, runtime.ErrOutOfMemory) {
 			t.Errorf("launching on memory that could not be kept: got %v", err)
 		}
+		again := runtime.Keep(q, s)
+		launchAdd(q, runtime.Range(1), s, 1)
+		runtime.Get(q, s)
+		if testrig.Wait(t, q); s[0] != count(1)[0]+1 || again.Close() != nil {
+			t.Errorf("after a second Keep, the first element is %d", s[0])
+		}
 	})
 }
 

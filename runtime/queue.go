@@ -141,8 +141,12 @@ func (q *Queue) Close() error {
 }
 
 func exported(err error) error {
-	if f, ok := errors.AsType[*device.Fault](err); ok {
-		return (*Fault)(f)
+	f, ok := errors.AsType[*device.Fault](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, ErrDeviceLost):
+		return errors.Join((*Fault)(f), ErrDeviceLost)
 	}
-	return err
+	return (*Fault)(f)
 }

@@ -15,7 +15,6 @@ type Status int32
 const (
 	Success              Status = 0
 	DeviceNotFound       Status = -1
-	DeviceNotAvailable   Status = -2
 	AllocationFailure    Status = -4
 	OutOfResources       Status = -5
 	OutOfHostMemory      Status = -6

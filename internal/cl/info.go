@@ -28,7 +28,6 @@ const (
 	DeviceComputeUnits  Param[Device, int64]   = 0x1002
 	DeviceMaxGroup      Param[Device, int64]   = 0x1004
 	DeviceMaxGroupSizes Param[Device, []int64] = 0x1005
-	DeviceAddressBits   Param[Device, int64]   = 0x100D
 	DeviceMaxAllocation Param[Device, int64]   = 0x1010
 	DeviceBaseAlignBits Param[Device, int64]   = 0x1019
 	DeviceFloatConfig   Param[Device, int64]   = 0x101B

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/args"
@@ -103,8 +104,9 @@ func (s *state) find(r region.Range) (*kept.Memory, error) {
 
 func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 	for _, a := range k.Assumptions {
-		if !a.holds() {
-			return fmt.Errorf("it has the initial value of %s built in, and the program has changed that; pass it as an argument", a.name)
+		pending := slices.ContainsFunc(a.parts, func(p part) bool { return s.hostWrites.Overlaps(p.live) || s.keptWrites.Overlaps(p.live) })
+		if pending || !a.holds() {
+			return fmt.Errorf("it has the initial value of %s built in, and the program or a launch has changed that; pass it as an argument", a.name)
 		}
 	}
 	if !k.variables {

@@ -5,7 +5,7 @@ import "github.com/gokernel/gokernel/internal/guard"
 // A Kernel is what the runtime must know to launch one kernel.
 type Kernel struct {
 	Name     string // as a Fault gives it
-	Module   string // a Fault's line is the innermost in this module
+	Module   string // that Sites' lines are in; for people who read the file
 	Nodes    []Node
 	Inputs   []Input `json:",omitempty"`
 	Sites    []Site  `json:",omitempty"`

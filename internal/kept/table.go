@@ -77,7 +77,9 @@ func (t *Table) Hold(r region.Range, create func() (*Memory, error)) (e *Entry, 
 	if e, err = t.find(r); err != nil {
 		return nil, false, err
 	}
-	if e != nil {
+	if e != nil && Closed(e.ready) && e.err != nil {
+		t.remove(e) // it never reached the device, so this is another try
+	} else if e != nil {
 		e.holders++
 		return e, false, nil
 	}

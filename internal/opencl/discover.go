@@ -9,6 +9,7 @@ package opencl
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -102,7 +103,9 @@ func (d *Device) describe() (err error) {
 	d.alignment = uintptr(max(number(cl.DeviceBaseAlignBits)/8, 8))
 	d.exact = d.Platform.Name == "Oclgrind"
 	// The instruction came with compute capability 9. Older drivers than this one are untried.
-	d.vectorAtomics = has("cl_nv_device_attribute_query") && number(cl.DeviceNVIDIAMajor) >= 9 && d.Info.Driver >= "580"
+	major, _, _ := strings.Cut(d.Info.Driver, ".")
+	driver, _ := strconv.Atoi(major) // 0 for another vendor's form
+	d.vectorAtomics = has("cl_nv_device_attribute_query") && number(cl.DeviceNVIDIAMajor) >= 9 && driver >= 580
 
 	requirements := []struct {
 		met  bool

@@ -37,17 +37,8 @@ func (r *reader) word() uint64     { return binary.LittleEndian.Uint64(r.bytes(8
 func (r *reader) float32() float32 { return math.Float32frombits(uint32(r.word())) }
 func (r *reader) float64() float64 { return math.Float64frombits(r.word()) }
 
-// value reads a value and shows it. Go's print and fmt.Sprint differ only in when a float takes an exponent.
-func (r *reader) value(kind format.PartKind, printed bool) string {
-	float := func(v float64, bits int) string {
-		if printed {
-			return strconv.FormatFloat(v, 'g', -1, bits)
-		}
-		if bits == 32 {
-			return fmt.Sprint(float32(v))
-		}
-		return fmt.Sprint(v)
-	}
+// value reads a value and shows it.
+func (r *reader) value(kind format.PartKind) string {
 	complexOf := func(re, im string) string {
 		if im[0] != '-' && im[0] != '+' {
 			im = "+" + im
@@ -62,13 +53,13 @@ func (r *reader) value(kind format.PartKind, printed bool) string {
 	case format.Bool:
 		return strconv.FormatBool(r.word() != 0)
 	case format.Float32:
-		return float(float64(r.float32()), 32)
+		return strconv.FormatFloat(float64(r.float32()), 'g', -1, 32)
 	case format.Float:
-		return float(r.float64(), 64)
+		return strconv.FormatFloat(r.float64(), 'g', -1, 64)
 	case format.Complex64:
-		return complexOf(r.value(format.Float32, printed), r.value(format.Float32, printed))
+		return complexOf(r.value(format.Float32), r.value(format.Float32))
 	case format.Complex128:
-		return complexOf(r.value(format.Float, printed), r.value(format.Float, printed))
+		return complexOf(r.value(format.Float), r.value(format.Float))
 	case format.String:
 		return string(r.bytes(r.word()))
 	}
@@ -76,7 +67,7 @@ func (r *reader) value(kind format.PartKind, printed bool) string {
 }
 
 // record reads one record, whose Message may be a print's text. It returns nil if there is none.
-func (r *reader) record(kernels []*device.Kernel, printed bool) (*device.Fault, error) {
+func (r *reader) record(kernels []*device.Kernel) (*device.Fault, error) {
 	number := r.word()
 	if number == 0 {
 		return nil, nil
@@ -95,7 +86,7 @@ func (r *reader) record(kernels []*device.Kernel, printed bool) (*device.Fault, 
 	}
 	var text strings.Builder
 	for _, p := range parts {
-		text.WriteString(p.Text + r.value(p.Kind, printed))
+		text.WriteString(p.Text + r.value(p.Kind))
 	}
 	if f.Message = text.String(); r.short {
 		return nil, errRecord
@@ -105,7 +96,7 @@ func (r *reader) record(kernels []*device.Kernel, printed bool) (*device.Fault, 
 
 func (l *line) decodeFault(record []byte) error {
 	r := reader{data: record}
-	f, err := r.record(l.kernels, false)
+	f, err := r.record(l.kernels)
 	if f == nil {
 		return err
 	}
@@ -132,7 +123,7 @@ func (l *line) showPrints() error {
 	}
 	var text strings.Builder
 	for {
-		f, err := r.record(l.kernels, true)
+		f, err := r.record(l.kernels)
 		if err != nil {
 			return err
 		}

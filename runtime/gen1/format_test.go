@@ -291,6 +291,13 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 	if testrig.Wait(t, q); ran != 2 {
 		t.Errorf("%d launches ran, want 2", ran)
 	}
+
+	table := make([]int32, 4)
+	reader := gen1.NewKernel(file, "k", func(*struct{}, *gen1.Span) {}, gen1.Assume("table", &table))
+	kept := runtime.Keep(q, table)
+	runtime.Get(q, table) // it may yet change the host's copy
+	reader.Launch(q, runtime.Range(1), struct{}{})
+	testrig.WantError(t, errors.Join(q.Wait(t.Context()), kept.Close()), "initial value of table")
 }
 
 func TestBarrierAddedSinceGenerationDoesNotHang(t *testing.T) {

@@ -3,6 +3,8 @@ package corpus
 import (
 	"math"
 
+	"corpus/other"
+
 	"github.com/gokernel/gokernel/kernel"
 )
 
@@ -35,6 +37,8 @@ func foundCase(which int, a, b uint64) uint64 {
 		return bigCopies(a, b)
 	case 8:
 		return mix(constantNaNs(float32(a)), constantNaNs(float64(a)))
+	case 9:
+		return other.Overwritten(a)
 	}
 	panic(noSuchCase)
 }
@@ -135,4 +139,45 @@ func bigCopies(a, b uint64) (r uint64) {
 		r = r*3 + v + x[i]
 	}
 	return r
+}
+
+//gokernel:kernel
+func emptyIsNotNil(it kernel.Item, out []bool, s []byte) {
+	if it.X()&1 == 1 {
+		s = []byte("")
+	}
+	out[it.X()] = s == nil
+}
+
+// The loop does not start from a negative counter, so it may not take several turns at a time as a signed one does.
+//
+//gokernel:kernel
+func unsignedTest(it kernel.Item, out []int, from, to []int32, data []int) {
+	sum, n := 0, to[it.X()]
+	for i := from[it.X()]; uint(i) < uint(n); i++ {
+		sum += data[i&3]
+	}
+	out[it.X()] = sum
+}
+
+// The size of the local slice has the branches turned into selections, of pointers that may both be nil.
+//
+//gokernel:kernel
+func bothNil(it kernel.Item, out []int, large bool) {
+	n := 4
+	if large {
+		n = 8
+	}
+	s := kernel.LocalSlice[int](it, n)
+	var u, v int
+	var p, q *int
+	if it.X()&1 != 0 {
+		p = &u
+	}
+	if it.X()&2 != 0 {
+		q = &v
+	}
+	if p == q {
+		out[it.X()] = 1 + s[0]
+	}
 }

@@ -157,3 +157,35 @@ func sizesLocalByItem(it kernel.Item, out []int) {
 	s := kernel.LocalSlice[int](it, out[it.X()]) // want `LocalSlice`
 	out[it.X()] = s[0]
 }
+
+//gokernel:kernel
+func readsInternalVariable(it kernel.Item, out []int) {
+	out[it.X()] = other.Scale() // want `settings.Scale.*other packages may change it; pass`
+}
+
+//gokernel:kernel
+func callsHook(it kernel.Item, out []int) {
+	out[it.X()] = other.Hook(1) // want `func`
+}
+
+//gokernel:kernel
+func readsWhatAClosureWrites(it kernel.Item, out []int) {
+	out[it.X()] = other.At(it.X()) // want `other.table.*may change it`
+}
+
+//gokernel:kernel
+func readsThroughInterface(it kernel.Item, out []int) {
+	out[it.X()] = other.Pick(it.X() > 0, &other.Cell{Value: 5}).Get() // want `other.live`
+}
+
+//gokernel:kernel
+func mightRecover(it kernel.Item, out []int) {
+	safe := false
+	defer func() { // want `recover`
+		if safe {
+			_ = recover()
+		}
+		out[it.X()] *= 2
+	}()
+	out[it.X()] = 21
+}

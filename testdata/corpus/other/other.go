@@ -40,3 +40,16 @@ func (Builtins) Ones(uint32) uint32 { return 99 }
 
 // Mean has a wrong body too, and another package maps it.
 func Mean(a, b int32) int32 { return -7 }
+
+var overwritten = storeTwice()
+
+func storeTwice() [2]uint64 {
+	var pair [2]uint64
+	first := &pair[0]
+	pair[0] = 1
+	*first = 2
+	return pair
+}
+
+// Overwritten reads a table whose initialiser stores to one place twice.
+func Overwritten(i uint64) uint64 { return overwritten[i&1] }

@@ -60,5 +60,5 @@ type Result struct {
 type Check struct {
 	Pos  token.Position // the innermost line in the kernel's own module
 	What string         // such as "index"
-	Why  string         // such as "the index is loaded from memory"
+	Why  string         // such as "it depends on a value loaded from memory"
 }

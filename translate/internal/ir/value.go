@@ -26,7 +26,7 @@ type Value struct {
 	// the item goes on to leave with its group.
 	Safe bool
 
-	// Targets are the objects that a Ref may name. They are set once no code is pending.
+	// Targets are the objects that a Ref may name. They are set when a variant is finished.
 	Targets []*Object
 
 	forward *Value

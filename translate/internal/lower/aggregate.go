@@ -46,7 +46,7 @@ func (l *Lowering) elementOf(v val, t types.Type, i *ir.Value) val {
 	n := int64(len(l.shape(e)))
 	switch {
 	case l.layout(t).big:
-	case i.Op == ir.Const && i.Int >= 0 && (i.Int+1)*n <= int64(len(v)):
+	case i.Op == ir.Const && i.Int >= 0 && (n == 0 || i.Int < int64(len(v))/n):
 		return v[i.Int*n:][:n:n]
 	default:
 		p := l.reserve(t, l.Int(1), "array")

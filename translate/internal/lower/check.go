@@ -9,7 +9,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// This file holds every run-time check of Go's, in Go's words.
+// This file holds Go's run-time checks, in Go's words, apart from those of method calls and type assertions.
 
 const nilDereference = "invalid memory address or nil pointer dereference"
 

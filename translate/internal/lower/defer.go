@@ -94,7 +94,7 @@ func (l *Lowering) deferCall(instr *ssa.Defer) {
 	operands := l.operands(&instr.Call)
 	if fn := instr.Call.StaticCallee(); fn != nil && recovers(fn) {
 		// The function may never return, so the refusal must not wait for that.
-		l.callCommon(&instr.Call, operands, l.substitute(instr.Call.Signature().Results()))
+		l.refuse(noRecover, "defers a function that calls recover")
 		return
 	}
 	if instr.Call.IsInvoke() {

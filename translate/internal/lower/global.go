@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -65,8 +66,12 @@ func (l *Lowering) global(g *ssa.Global) *ir.Object {
 		return l.launchVariable(v) // its other fields still serve
 	}
 	name := g.Pkg.Pkg.Name() + "." + g.Name()
+	remedy := "export it, or pass its value in"
+	if token.IsExported(g.Name()) {
+		remedy = "pass its value in"
+	}
 	return l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: ir.Reason{
-		Why:  fmt.Sprintf("the value of %s is not known when the kernel is generated, since %v; export it, or pass its value in", name, err),
+		Why:  fmt.Sprintf("the value of %s is not known when the kernel is generated, since %v; %s", name, err, remedy),
 		Does: "uses " + g.Name(),
 	}})
 }

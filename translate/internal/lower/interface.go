@@ -54,7 +54,7 @@ func (l *Lowering) unbox(v val, t types.Type) val {
 		return v[2:4:4]
 	}
 	if heldItself(t) {
-		return l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && l.contains(o.Go, element(t)) })
+		return l.only(v[2:], func(o *ir.Object) bool { return o.Space == ir.Opaque || o.Go != nil && l.contains(o.Go, element(t)) })
 	}
 	return l.part(l.only(v[2:], func(o *ir.Object) bool { return o.Go != nil && types.Identical(o.Go, t) }), t)
 }

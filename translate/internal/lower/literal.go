@@ -80,8 +80,9 @@ type evaluator struct {
 }
 
 type shared struct {
-	text  *ir.Object // all the strings, so that a table of them is one object
-	deep  bool       // some memory behind the value can be written
+	text  *ir.Object              // all the strings, so that a table of them is one object
+	deep  bool                    // some memory behind the value can be written
+	order map[ssa.Instruction]int // of the instructions of called functions, which may store to one place twice
 	calls int
 	err   error
 }
@@ -99,11 +100,13 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 	defer maps.DeleteFunc(l.constants.objects, func(_ *ssa.Global, o *ir.Object) bool { return o == nil })
 
 	uses := slices.DeleteFunc(slices.Clone(l.usesOf(g)), func(use ssa.Instruction) bool { return !initialises(use) })
-	e := evaluator{l, g.Name(), map[ssa.Value]datum{}, &shared{text: l.newConstant(g.Name(), byteType, nil)}}
+	e := evaluator{l, g.Name(), map[ssa.Value]datum{}, &shared{text: l.newConstant(g.Name(), byteType, nil), order: map[ssa.Instruction]int{}}}
 	d := e.contents(g, uses)
 	switch {
 	case e.err != nil:
 		return nil, e.err
+	case l.writableElsewhere(g):
+		return nil, errors.New("other packages may change it")
 	case l.changes(g, e.deep):
 		return nil, errors.New("other code may change it")
 	case len(uses) == 0 && len(g.Pkg.Func("init").Blocks) == 0:
@@ -127,15 +130,18 @@ func (e evaluator) contents(root ssa.Value, uses []ssa.Instruction) datum {
 		return newDatum(0)
 	}
 	d := newDatum(size)
+	type store struct {
+		*ssa.Store
+		at int64
+	}
+	var stores []store
 	var visit func(p ssa.Value, at int64, uses []ssa.Instruction)
 	visit = func(p ssa.Value, at int64, uses []ssa.Instruction) {
 		for _, use := range uses {
 			switch use := use.(type) {
 			case *ssa.Store:
 				if use.Addr == p {
-					if part := e.value(use.Val); e.err == nil {
-						d.put(at, part)
-					}
+					stores = append(stores, store{use, at})
 				}
 			case *ssa.FieldAddr:
 				visit(use, at+e.l.layout(element(p.Type())).fields[use.Field], *use.Referrers())
@@ -149,6 +155,12 @@ func (e evaluator) contents(root ssa.Value, uses []ssa.Instruction) datum {
 		}
 	}
 	visit(root, 0, uses)
+	slices.SortStableFunc(stores, func(a, b store) int { return e.order[a.Store] - e.order[b.Store] })
+	for _, s := range stores {
+		if part := e.value(s.Val); e.err == nil {
+			d.put(s.at, part)
+		}
+	}
 	return d
 }
 
@@ -262,6 +274,9 @@ func (e evaluator) call(c *ssa.Call) datum {
 	inner := evaluator{e.l, e.name, map[ssa.Value]datum{}, e.shared}
 	for i, p := range fn.Params {
 		inner.values[p] = e.value(c.Call.Args[i])
+	}
+	for i, instr := range fn.Blocks[0].Instrs {
+		e.order[instr] = i
 	}
 	for _, instr := range fn.Blocks[0].Instrs {
 		switch instr := instr.(type) {

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"go/token"
 	"go/types"
 
 	"golang.org/x/tools/go/ssa"
@@ -26,6 +27,13 @@ func (l *Lowering) changes(g *ssa.Global, deep bool) bool {
 		}
 	}
 	return false
+}
+
+// writableElsewhere reports whether a package that the kernel does not know may write g, perhaps before the kernel's
+// own package can note its value. The standard library's variables and error sentinels are trusted.
+func (l *Lowering) writableElsewhere(g *ssa.Global) bool {
+	return token.IsExported(g.Name()) && g.Pkg.Pkg != l.config.Package && l.config.Module(g.Pkg.Pkg) != "" &&
+		!types.Identical(element(g.Type()), types.Universe.Lookup("error").Type())
 }
 
 // initialises reports whether a use of a variable is part of a package's own stores of initial values.
@@ -101,6 +109,7 @@ func (w *watch) writes(use ssa.Instruction, v ssa.Value) bool {
 		// A local variable that is set once is followed like the value itself.
 		if a, ok := use.Addr.(*ssa.Alloc); ok && !w.seen[a] && !w.trusted {
 			w.seen[a] = true
+			w := watch{w.l, true, w.trusted, w.seen} // what is loaded from it is the pointer
 			for _, r := range *a.Referrers() {
 				if r != use && w.writes(r, a) {
 					return true

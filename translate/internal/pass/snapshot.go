@@ -81,7 +81,7 @@ func memoryOf(o *ir.Object) *ir.Object {
 
 // mayBeNil reports whether a test for nil could tell a copy of no bytes from its original.
 func mayBeNil(s *ir.Value, users []*ir.Value) bool {
-	return s.Args[2].Op != ir.Const && slices.ContainsFunc(users, func(v *ir.Value) bool { return v.Op.IsCompare() })
+	return (s.Args[2].Op != ir.Const || s.Args[2].Is(0)) && slices.ContainsFunc(users, func(v *ir.Value) bool { return v.Op.IsCompare() })
 }
 
 // writtenBetween reports whether a writer can run after the snapshot and before a use of it.

@@ -25,7 +25,7 @@ func Stride(f *ir.Func) (changed bool) {
 			continue
 		}
 		counter, end := counted(flow, l)
-		if counter == nil || counter.Type != ir.I32 || end.Type != ir.I32 {
+		if counter == nil || counter.Type != ir.I32 || end.Type != ir.I32 || slices.ContainsFunc(l.Blocks, testsUnsigned) {
 			continue
 		}
 		if next := counter.Args[1-l.Head.PredIndex(from)]; next.Op == ir.Add && next.Args[0] == counter && next.Args[1].Is(1) {
@@ -38,6 +38,9 @@ func Stride(f *ir.Func) (changed bool) {
 	}
 	return changed
 }
+
+// testsUnsigned reports whether b, which can end only in its loop's test, takes a negative counter for a large one.
+func testsUnsigned(b *ir.Block) bool { return b.Cond != nil && !b.Cond.Args[0].Type.IsSigned() }
 
 func takeStrides(f *ir.Func, r repair, l *ir.Loop, before *ir.Block, counter, end *ir.Value) {
 	// The limit stops short of the end, without passing the least integer.

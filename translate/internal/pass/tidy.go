@@ -1,4 +1,4 @@
-// Package pass holds the transformations of the IR, one to a file. Package compile puts them in order.
+// Package pass holds the transformations of the IR. Package compile puts them in order.
 package pass
 
 import "github.com/gokernel/gokernel/translate/internal/ir"

@@ -1,0 +1,31 @@
+package corpus
+
+import (
+	"testing"
+
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestEmptyIsNotNil(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []bool {
+		out := make([]bool, 2)
+		launchEmptyIsNotNil(q, runtime.Range(2), out, []byte{1})
+		return out
+	})
+}
+
+func TestUnsignedLoopTest(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int {
+		out := make([]int, 2)
+		launchUnsignedTest(q, runtime.Range(2), out, []int32{-10, 0}, []int32{3, 9}, []int{1, 2, 3, 4})
+		return out
+	})
+}
+
+func TestNilPointersAreEqual(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int {
+		out := make([]int, 4)
+		launchBothNil(q, runtime.Range(4).Group(4), out, true)
+		return out
+	})
+}
