@@ -36,8 +36,6 @@ func foundCase(which int, a, b uint64) uint64 {
 	case 7:
 		return bigCopies(a, b)
 	case 8:
-		return mix(constantNaNs(float32(a)), constantNaNs(float64(a)))
-	case 9:
 		return other.Overwritten(a)
 	}
 	panic(noSuchCase)
@@ -64,7 +62,12 @@ func untilItWraps[T int8 | uint8 | int32 | int64 | uint32 | uint64](start T, b u
 	return sum
 }
 
-// And it takes a constant that is NaN to equal itself, if it came of an overflow or a division by zero.
+//gokernel:kernel
+func compareNaNs(it kernel.Item, out []uint64) {
+	out[it.X()] = mix(constantNaNs(float32(it.X())), constantNaNs(float64(it.X())))
+}
+
+// NVIDIA's compiler takes a constant that is NaN to equal itself, if it came of an overflow or a division by zero.
 func constantNaNs[T float32 | float64](x T) uint64 {
 	zero, large := T(0), T(1e30)
 	nan, twin := zero/zero-1, zero/zero-1

@@ -29,3 +29,11 @@ func TestNilPointersAreEqual(t *testing.T) {
 		return out
 	})
 }
+
+func TestConstantFloatsThatAreNaN(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []uint64 {
+		out := make([]uint64, 2)
+		launchCompareNaNs(q, runtime.Range(2), out)
+		return out
+	})
+}
