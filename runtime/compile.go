@@ -32,9 +32,9 @@ func kernelInfos(infos []device.KernelInfo) []KernelInfo {
 
 // Compile builds kernels ahead of their first use, so that no later launch waits for a build.
 //
-// It calls launch with a queue that runs nothing and touches no memory, and builds the variants that suit the device, of
-// each kernel that is launched there. A generated launcher needs only zero arguments; a library that chooses its kernels by the length
-// of a slice needs one like the real thing.
+// It calls launch with a queue that runs nothing and touches no memory, and builds the variants that suit the device,
+// of each kernel that is launched there. A generated launcher needs only zero arguments; a library that chooses its
+// kernels by the length of a slice needs one like the real thing.
 func (d *Device) Compile(ctx context.Context, launch func(q *Queue)) ([]KernelInfo, error) {
 	var kernels []*device.Kernel
 	recorder := engine.Recorder(d.core(), func(k *device.Kernel) {

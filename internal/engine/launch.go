@@ -102,9 +102,14 @@ func (s *state) find(r region.Range) (*kept.Memory, error) {
 	return s.device.Describe().Kept.Find(r)
 }
 
+// writes reports whether work on the queue may write a byte of r, on the host or on the device.
+func (s *state) writes(r region.Range) bool {
+	return s.hostWrites.Overlaps(r) || s.keptWrites.Overlaps(r)
+}
+
 func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 	for _, a := range k.Assumptions {
-		pending := slices.ContainsFunc(a.parts, func(p part) bool { return s.hostWrites.Overlaps(p.live) || s.keptWrites.Overlaps(p.live) })
+		pending := slices.ContainsFunc(a.parts, func(p part) bool { return s.writes(p.live) })
 		if pending || !a.holds() {
 			return fmt.Errorf("it has the initial value of %s built in, and the program or a launch has changed that; pass it as an argument", a.name)
 		}
@@ -113,7 +118,7 @@ func (s *state) checkVariables(k *Kernel, set *args.Set) error {
 		return nil
 	}
 	for i := 1; i < len(set.Layout.Nodes); i++ {
-		if v := &set.Spans[i]; v.Copied && (s.hostWrites.Overlaps(v.Range) || s.keptWrites.Overlaps(v.Range)) {
+		if v := &set.Spans[i]; v.Copied && s.writes(v.Range) {
 			return fmt.Errorf("it reads the package-level variable %s, which this launch or an earlier one writes through an argument; "+
 				"pass it as an argument here too", v.Name)
 		}

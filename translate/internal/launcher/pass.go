@@ -118,7 +118,7 @@ func (h hidden) loop(scope draft.Scope, params fields, args, span string) string
 	it, names := scope.Take("it"), params.each(field.argument)
 	fmt.Fprintf(&text, "for %s := range %s.Items {\n", it, span)
 	local := strings.NewReplacer("$f", h.callee, "$gen1", h.gen1(), "$it", it, "$args", args, "$i", scope.Take("i"),
-		"$group", scope.Take("group"), "$x", scope.Take("x"), "$part", scope.Take("part"), "$out", scope.Take("out"), "$total", scope.Take("total"))
+		"$group", scope.Take("group"), "$x", scope.Take("x"), "$part", scope.Take("part"), "$dst", scope.Take("out"), "$total", scope.Take("total"))
 	write := func(template string, names ...string) {
 		for i, name := range names {
 			template = strings.ReplaceAll(template, fmt.Sprint("$", i), name)
@@ -156,16 +156,16 @@ const (
 		}
 		$0[$group] = $total
 		`
-	scanLoop = `$out, $part := $gen1.Part($0, $group, $3), $gen1.Part($1, $group, $3)
+	scanLoop = `$dst, $part := $gen1.Part($0, $group, $3), $gen1.Part($1, $group, $3)
 		$total := $part[0]
 		if $group > 0 {
 			$total = $f($2[$group-1], $total)
 		}
-		$out[0] = $total
-		$out = $out[1:]
+		$dst[0] = $total
+		$dst = $dst[1:]
 		for $i, $x := range $part[1:] {
 			$total = $f($total, $x)
-			$out[$i] = $total
+			$dst[$i] = $total
 		}
 		`
 )

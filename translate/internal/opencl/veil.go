@@ -19,11 +19,11 @@ import (
 // veiledOperands orders f's blocks, and returns the operand to hide of each comparison that needs it.
 func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 	flow, veiled := f.Flow(), map[*ir.Value]*ir.Value{}
-	innermost, exposed := map[*ir.Block]*ir.Loop{}, map[*ir.Block]bool{}
+	exposed := map[*ir.Block]bool{}
 	for _, l := range flow.Loops {
 		plain := plainLoop(flow, l)
 		for _, b := range l.Blocks {
-			innermost[b], exposed[b] = l, exposed[b] || !plain
+			exposed[b] = exposed[b] || !plain
 		}
 	}
 	counts := map[*ir.Value]bool{} // the driver may find it to be a loop's counter
@@ -51,7 +51,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 			}
 		}
 		if b.Cond != nil {
-			use(b.Cond, !flow.Irreducible && plainExit(flow, innermost[b], b))
+			use(b.Cond, !flow.Irreducible && plainExit(flow, flow.Loop(b), b))
 		}
 	}
 	return veiled
