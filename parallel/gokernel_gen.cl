@@ -1034,7 +1034,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint8 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":1},{"Kind":"scalar","Offset":65,"Size":1},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint8_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,11,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,10,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,9,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,12,0],[25,53,51],[1,13,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binIntegers_uint8 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":1},{"Kind":"scalar","Offset":65,"Size":1},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint8_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,10,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,9,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,11,0],[0,0,2130706432],[25,35,36],[1,12,0],[25,38,36],[1,13,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_atomics64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -1237,7 +1237,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b37;
+	goto b35;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -1246,125 +1246,118 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b37;
+	goto b35;
 b12:;
 	reached_1 = 1U;
-	goto b39;
+	goto b37;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b36;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b36;
+	if (!(0L <= local_1)) goto b34;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b35;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
-b20:;
+b19:;
 	// histogram.go:91
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b34;
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
+b20:;
+	if (!(i_1 < ((ulong)v_1))) goto b33;
 	// histogram.go:92
-	uchar v_12 = *(src_1 + v_7 + i_1);
-	uchar v_13 = (uchar)((uint)v_12 - (uint)lo_1);
-	if (!(v_13 <= width_1)) goto b33;
+	uchar v_10 = *(src_1 + v_6 + i_1);
+	uchar v_11 = (uchar)((uint)v_10 - (uint)lo_1);
+	if (!(v_11 <= width_1)) goto b32;
 	// histogram.go:93
-	ulong x_1 = (ulong)v_13;
+	ulong x_1 = (ulong)v_11;
 	// histogram.go:81
 	ulong x_2 = x_1 * scale_high_1;
 	// histogram.go:82
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:83
-	ulong v_14 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_12 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
 	// histogram.go:84
-	ulong bin_2 = v_14 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
+	ulong bin_2 = v_12 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
-	if (!t_1) goto b26;
+	if (!t_1) goto b25;
 	// histogram.go:93
-	if (!(bin_2 < ((ulong)local_1))) goto b26;
+	if (!(bin_2 < ((ulong)local_1))) goto b25;
 	// histogram.go:94
-	uint v_15 = *(shared_1 + bin_2);
-	*(shared_1 + bin_2) = v_15 + 1U;
-	goto b33;
-b26:;
+	uint v_13 = *(shared_1 + bin_2);
+	*(shared_1 + bin_2) = v_13 + 1U;
+	goto b32;
+b25:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b28;
+	if (!(bin_2 < ((ulong)local_1))) goto b27;
 	// histogram.go:133
 	(void)(atomic_add(shared_1 + bin_2, (uint)1U));
-	goto b32;
-b28:;
+	goto b31;
+b27:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
-	if (!has_counts_1) goto b31;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b31;
+	if (!has_counts_1) goto b30;
 	// histogram.go:135
 	(void)(atom_add(counts_1 + bin_2, (long)1L));
-	goto b32;
-b31:;
+	goto b31;
+b30:;
 	fault_site = 3;
-	goto b37;
+	goto b35;
+b31:;
 b32:;
-b33:;
 	// histogram.go:91
-	ulong v_16 = v_11 + i_1;
-	i_1 = v_16;
-	goto b21;
-b34:;
+	ulong v_14 = v_9 + i_1;
+	i_1 = v_14;
+	goto b20;
+b33:;
 	reached_1 = 3U;
-	goto b39;
+	goto b37;
+b34:;
+	// histogram.go:127
+	fault_site = 4;
 b35:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b37;
 b36:;
-	// histogram.go:127
-	fault_site = 5;
-b37:;
-	reached_1 = 2U;
-	goto b39;
-b38:;
 	reached_1 = state_1;
-b39:;
+b37:;
 	// histogram.go:140
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b41;
-	*(stops_1 + (long)v_17 * 2) = v_19;
+	uint v_15 = round_1 & 1U;
+	uint v_16 = round_1 << 16L;
+	uint v_17 = reached_1 | v_16;
+	bool v_18 = 3U <= reached_1;
+	if (!v_18) goto b39;
+	*(stops_1 + (long)v_15 * 2) = v_17;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b47;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b46:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
+	uint v_19 = *(stops_1 + (long)v_15 * 2);
+	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
+	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
+	bool v_21 = v_18 & (v_17 != v_19);
+	if (!v_21) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b44:;
+	uint v_22 = v_21 ? 2U : reached_1;
+	uint v_23 = round_1 + 1U;
+	state_1 = v_22;
+	round_1 = v_23;
 	goto b1;
-b47:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint16 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":66,"Size":2},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint16_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,11,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,10,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,9,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,12,0],[25,53,51],[1,13,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binIntegers_uint16 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":66,"Size":2},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint16_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,10,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,9,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,11,0],[0,0,2130706432],[25,35,36],[1,12,0],[25,38,36],[1,13,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_binIntegers_uint16_fast go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
@@ -1555,7 +1548,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b37;
+	goto b35;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -1564,125 +1557,118 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b37;
+	goto b35;
 b12:;
 	reached_1 = 1U;
-	goto b39;
+	goto b37;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b36;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b36;
+	if (!(0L <= local_1)) goto b34;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b35;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
-b20:;
+b19:;
 	// histogram.go:91
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b34;
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
+b20:;
+	if (!(i_1 < ((ulong)v_1))) goto b33;
 	// histogram.go:92
-	ushort v_12 = *(src_1 + v_7 + i_1);
-	ushort v_13 = (ushort)((uint)v_12 - (uint)lo_1);
-	if (!(v_13 <= width_1)) goto b33;
+	ushort v_10 = *(src_1 + v_6 + i_1);
+	ushort v_11 = (ushort)((uint)v_10 - (uint)lo_1);
+	if (!(v_11 <= width_1)) goto b32;
 	// histogram.go:93
-	ulong x_1 = (ulong)v_13;
+	ulong x_1 = (ulong)v_11;
 	// histogram.go:81
 	ulong x_2 = x_1 * scale_high_1;
 	// histogram.go:82
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:83
-	ulong v_14 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_12 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
 	// histogram.go:84
-	ulong bin_2 = v_14 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
+	ulong bin_2 = v_12 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
-	if (!t_1) goto b26;
+	if (!t_1) goto b25;
 	// histogram.go:93
-	if (!(bin_2 < ((ulong)local_1))) goto b26;
+	if (!(bin_2 < ((ulong)local_1))) goto b25;
 	// histogram.go:94
-	uint v_15 = *(shared_1 + bin_2);
-	*(shared_1 + bin_2) = v_15 + 1U;
-	goto b33;
-b26:;
+	uint v_13 = *(shared_1 + bin_2);
+	*(shared_1 + bin_2) = v_13 + 1U;
+	goto b32;
+b25:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b28;
+	if (!(bin_2 < ((ulong)local_1))) goto b27;
 	// histogram.go:133
 	(void)(atomic_add(shared_1 + bin_2, (uint)1U));
-	goto b32;
-b28:;
+	goto b31;
+b27:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
-	if (!has_counts_1) goto b31;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b31;
+	if (!has_counts_1) goto b30;
 	// histogram.go:135
 	(void)(atom_add(counts_1 + bin_2, (long)1L));
-	goto b32;
-b31:;
+	goto b31;
+b30:;
 	fault_site = 3;
-	goto b37;
+	goto b35;
+b31:;
 b32:;
-b33:;
 	// histogram.go:91
-	ulong v_16 = v_11 + i_1;
-	i_1 = v_16;
-	goto b21;
-b34:;
+	ulong v_14 = v_9 + i_1;
+	i_1 = v_14;
+	goto b20;
+b33:;
 	reached_1 = 3U;
-	goto b39;
+	goto b37;
+b34:;
+	// histogram.go:127
+	fault_site = 4;
 b35:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b37;
 b36:;
-	// histogram.go:127
-	fault_site = 5;
-b37:;
-	reached_1 = 2U;
-	goto b39;
-b38:;
 	reached_1 = state_1;
-b39:;
+b37:;
 	// histogram.go:140
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b41;
-	*(stops_1 + (long)v_17 * 2) = v_19;
+	uint v_15 = round_1 & 1U;
+	uint v_16 = round_1 << 16L;
+	uint v_17 = reached_1 | v_16;
+	bool v_18 = 3U <= reached_1;
+	if (!v_18) goto b39;
+	*(stops_1 + (long)v_15 * 2) = v_17;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b47;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b46:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
+	uint v_19 = *(stops_1 + (long)v_15 * 2);
+	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
+	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
+	bool v_21 = v_18 & (v_17 != v_19);
+	if (!v_21) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b44:;
+	uint v_22 = v_21 ? 2U : reached_1;
+	uint v_23 = round_1 + 1U;
+	state_1 = v_22;
+	round_1 = v_23;
 	goto b1;
-b47:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint32 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint32_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,11,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,10,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,9,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,12,0],[25,53,51],[1,13,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binIntegers_uint32 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint32_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,10,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,9,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,11,0],[0,0,2130706432],[25,35,36],[1,12,0],[25,38,36],[1,13,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_binIntegers_uint32_fast go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
@@ -1873,7 +1859,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b37;
+	goto b35;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -1882,125 +1868,118 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b37;
+	goto b35;
 b12:;
 	reached_1 = 1U;
-	goto b39;
+	goto b37;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b36;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b36;
+	if (!(0L <= local_1)) goto b34;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b35;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
-b20:;
+b19:;
 	// histogram.go:91
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b34;
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
+b20:;
+	if (!(i_1 < ((ulong)v_1))) goto b33;
 	// histogram.go:92
-	uint v_12 = *(src_1 + v_7 + i_1);
-	uint v_13 = v_12 - lo_1;
-	if (!(v_13 <= width_1)) goto b33;
+	uint v_10 = *(src_1 + v_6 + i_1);
+	uint v_11 = v_10 - lo_1;
+	if (!(v_11 <= width_1)) goto b32;
 	// histogram.go:93
-	ulong x_1 = (ulong)v_13;
+	ulong x_1 = (ulong)v_11;
 	// histogram.go:81
 	ulong x_2 = x_1 * scale_high_1;
 	// histogram.go:82
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:83
-	ulong v_14 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_12 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
 	// histogram.go:84
-	ulong bin_2 = v_14 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
+	ulong bin_2 = v_12 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
-	if (!t_1) goto b26;
+	if (!t_1) goto b25;
 	// histogram.go:93
-	if (!(bin_2 < ((ulong)local_1))) goto b26;
+	if (!(bin_2 < ((ulong)local_1))) goto b25;
 	// histogram.go:94
-	uint v_15 = *(shared_1 + bin_2);
-	*(shared_1 + bin_2) = v_15 + 1U;
-	goto b33;
-b26:;
+	uint v_13 = *(shared_1 + bin_2);
+	*(shared_1 + bin_2) = v_13 + 1U;
+	goto b32;
+b25:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b28;
+	if (!(bin_2 < ((ulong)local_1))) goto b27;
 	// histogram.go:133
 	(void)(atomic_add(shared_1 + bin_2, (uint)1U));
-	goto b32;
-b28:;
+	goto b31;
+b27:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
-	if (!has_counts_1) goto b31;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b31;
+	if (!has_counts_1) goto b30;
 	// histogram.go:135
 	(void)(atom_add(counts_1 + bin_2, (long)1L));
-	goto b32;
-b31:;
+	goto b31;
+b30:;
 	fault_site = 3;
-	goto b37;
+	goto b35;
+b31:;
 b32:;
-b33:;
 	// histogram.go:91
-	ulong v_16 = v_11 + i_1;
-	i_1 = v_16;
-	goto b21;
-b34:;
+	ulong v_14 = v_9 + i_1;
+	i_1 = v_14;
+	goto b20;
+b33:;
 	reached_1 = 3U;
-	goto b39;
+	goto b37;
+b34:;
+	// histogram.go:127
+	fault_site = 4;
 b35:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b37;
 b36:;
-	// histogram.go:127
-	fault_site = 5;
-b37:;
-	reached_1 = 2U;
-	goto b39;
-b38:;
 	reached_1 = state_1;
-b39:;
+b37:;
 	// histogram.go:140
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b41;
-	*(stops_1 + (long)v_17 * 2) = v_19;
+	uint v_15 = round_1 & 1U;
+	uint v_16 = round_1 << 16L;
+	uint v_17 = reached_1 | v_16;
+	bool v_18 = 3U <= reached_1;
+	if (!v_18) goto b39;
+	*(stops_1 + (long)v_15 * 2) = v_17;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b47;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b46:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
+	uint v_19 = *(stops_1 + (long)v_15 * 2);
+	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
+	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
+	bool v_21 = v_18 & (v_17 != v_19);
+	if (!v_21) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b44:;
+	uint v_22 = v_21 ? 2U : reached_1;
+	uint v_23 = round_1 + 1U;
+	state_1 = v_22;
+	round_1 = v_23;
 	goto b1;
-b47:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binIntegers_uint64 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":96,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint64_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,11,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,10,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,9,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,12,0],[25,53,51],[1,13,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binIntegers_uint64 {"Name":"binIntegers","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":96,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binIntegers_uint64_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,10,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,9,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,11,0],[0,0,2130706432],[25,35,36],[1,12,0],[25,38,36],[1,13,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binIntegers_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_binIntegers_uint64_fast go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
@@ -2189,7 +2168,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b37;
+	goto b35;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -2198,123 +2177,116 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b37;
+	goto b35;
 b12:;
 	reached_1 = 1U;
-	goto b39;
+	goto b37;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b36;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b36;
+	if (!(0L <= local_1)) goto b34;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b35;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
-b20:;
+b19:;
 	// histogram.go:91
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b34;
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
+b20:;
+	if (!(i_1 < ((ulong)v_1))) goto b33;
 	// histogram.go:92
-	ulong v_12 = *(src_1 + v_7 + i_1);
-	ulong x_1 = v_12 - lo_1;
-	if (!(x_1 <= width_1)) goto b33;
+	ulong v_10 = *(src_1 + v_6 + i_1);
+	ulong x_1 = v_10 - lo_1;
+	if (!(x_1 <= width_1)) goto b32;
 	// histogram.go:81
 	ulong x_2 = x_1 * scale_high_1;
 	// histogram.go:82
 	ulong y_1 = (ulong)(mul_hi((ulong)x_1, (ulong)scale_low_1));
 	// histogram.go:83
-	ulong v_13 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
+	ulong v_11 = ((x_2 & y_1) | ((x_2 | y_1) & (~(x_2 + y_1)))) >> 63UL;
 	// histogram.go:84
-	ulong bin_2 = v_13 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
+	ulong bin_2 = v_11 + (((ulong)(mul_hi((ulong)x_1, (ulong)scale_high_1))) + (x_1 * scale_whole_1));
 	// reduce_kernels.go:9
-	if (!t_1) goto b26;
+	if (!t_1) goto b25;
 	// histogram.go:93
-	if (!(bin_2 < ((ulong)local_1))) goto b26;
+	if (!(bin_2 < ((ulong)local_1))) goto b25;
 	// histogram.go:94
-	uint v_14 = *(shared_1 + bin_2);
-	*(shared_1 + bin_2) = v_14 + 1U;
-	goto b33;
-b26:;
+	uint v_12 = *(shared_1 + bin_2);
+	*(shared_1 + bin_2) = v_12 + 1U;
+	goto b32;
+b25:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b28;
+	if (!(bin_2 < ((ulong)local_1))) goto b27;
 	// histogram.go:133
 	(void)(atomic_add(shared_1 + bin_2, (uint)1U));
-	goto b32;
-b28:;
+	goto b31;
+b27:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
-	if (!has_counts_1) goto b31;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b31;
+	if (!has_counts_1) goto b30;
 	// histogram.go:135
 	(void)(atom_add(counts_1 + bin_2, (long)1L));
-	goto b32;
-b31:;
+	goto b31;
+b30:;
 	fault_site = 3;
-	goto b37;
+	goto b35;
+b31:;
 b32:;
-b33:;
 	// histogram.go:91
-	ulong v_15 = v_11 + i_1;
-	i_1 = v_15;
-	goto b21;
-b34:;
+	ulong v_13 = v_9 + i_1;
+	i_1 = v_13;
+	goto b20;
+b33:;
 	reached_1 = 3U;
-	goto b39;
+	goto b37;
+b34:;
+	// histogram.go:127
+	fault_site = 4;
 b35:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b37;
 b36:;
-	// histogram.go:127
-	fault_site = 5;
-b37:;
-	reached_1 = 2U;
-	goto b39;
-b38:;
 	reached_1 = state_1;
-b39:;
+b37:;
 	// histogram.go:140
-	uint v_16 = round_1 & 1U;
-	uint v_17 = round_1 << 16L;
-	uint v_18 = reached_1 | v_17;
-	bool v_19 = 3U <= reached_1;
-	if (!v_19) goto b41;
-	*(stops_1 + (long)v_16 * 2) = v_18;
+	uint v_14 = round_1 & 1U;
+	uint v_15 = round_1 << 16L;
+	uint v_16 = reached_1 | v_15;
+	bool v_17 = 3U <= reached_1;
+	if (!v_17) goto b39;
+	*(stops_1 + (long)v_14 * 2) = v_16;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_16 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_20 = *(stops_1 + (long)v_16 * 2);
-	uint v_21 = *(stops_1 + (long)v_16 * 2 + 1);
-	if (!((v_17 == (v_20 & 4294901760U)) & (v_21 == 0U))) goto b47;
-	bool v_22 = v_19 & (v_18 != v_20);
-	if (!v_22) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b46:;
-	uint v_23 = v_22 ? 2U : reached_1;
-	uint v_24 = round_1 + 1U;
-	state_1 = v_23;
-	round_1 = v_24;
+	uint v_18 = *(stops_1 + (long)v_14 * 2);
+	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
+	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b45;
+	bool v_20 = v_17 & (v_16 != v_18);
+	if (!v_20) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b44:;
+	uint v_21 = v_20 ? 2U : reached_1;
+	uint v_22 = round_1 + 1U;
+	state_1 = v_21;
+	round_1 = v_22;
 	goto b1;
-b47:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float32 {"Name":"binFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["exact float32 division","64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binFloats_float32_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,9,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,8,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,7,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,10,0],[25,53,51],[1,11,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binFloats_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binFloats_float32 {"Name":"binFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["exact float32 division","64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binFloats_float32_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,8,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,7,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,9,0],[0,0,2130706432],[25,35,36],[1,10,0],[25,38,36],[1,11,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binFloats_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_veil_float
 // NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
@@ -2504,7 +2476,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b38;
+	goto b36;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -2513,118 +2485,111 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b38;
+	goto b36;
 b12:;
 	reached_1 = 1U;
-	goto b40;
+	goto b38;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b39;
+	if (!(state_1 == 0U)) goto b37;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b37;
+	if (!(0L <= local_1)) goto b35;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b36;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
+b19:;
+	// histogram.go:107
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
 b20:;
-	// histogram.go:107
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b35;
+	if (!(i_1 < ((ulong)v_1))) goto b34;
 	// histogram.go:108
-	float v_12 = *(src_1 + v_7 + i_1);
-	if (!(go_veil_float(lo_1) <= v_12)) goto b34;
-	if (!(go_veil_float(v_12) <= hi_1)) goto b34;
+	float v_10 = *(src_1 + v_6 + i_1);
+	if (!(go_veil_float(lo_1) <= v_10)) goto b33;
+	if (!(go_veil_float(v_10) <= hi_1)) goto b33;
 	// histogram.go:109
-	long v_13 = min((long)(convert_long_sat((v_12 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
-	ulong bin_2 = (ulong)v_13;
+	long v_11 = min((long)(convert_long_sat((v_10 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	ulong bin_2 = (ulong)v_11;
 	// reduce_kernels.go:9
-	if (!t_1) goto b27;
+	if (!t_1) goto b26;
 	// histogram.go:109
-	if (!(bin_2 < ((ulong)local_1))) goto b27;
+	if (!(bin_2 < ((ulong)local_1))) goto b26;
 	// histogram.go:110
-	uint v_14 = *(shared_1 + v_13);
-	*(shared_1 + v_13) = v_14 + 1U;
-	goto b34;
-b27:;
+	uint v_12 = *(shared_1 + v_11);
+	*(shared_1 + v_11) = v_12 + 1U;
+	goto b33;
+b26:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b29;
+	if (!(bin_2 < ((ulong)local_1))) goto b28;
 	// histogram.go:133
-	(void)(atomic_add(shared_1 + v_13, (uint)1U));
-	goto b33;
-b29:;
+	(void)(atomic_add(shared_1 + v_11, (uint)1U));
+	goto b32;
+b28:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b33;
-	if (!has_counts_1) goto b32;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
+	if (!has_counts_1) goto b31;
 	// histogram.go:135
-	(void)(atom_add(counts_1 + v_13, (long)1L));
-	goto b33;
-b32:;
+	(void)(atom_add(counts_1 + v_11, (long)1L));
+	goto b32;
+b31:;
 	fault_site = 3;
-	goto b38;
+	goto b36;
+b32:;
 b33:;
-b34:;
 	// histogram.go:107
-	ulong v_15 = v_11 + i_1;
-	i_1 = v_15;
-	goto b21;
-b35:;
+	ulong v_13 = v_9 + i_1;
+	i_1 = v_13;
+	goto b20;
+b34:;
 	reached_1 = 3U;
-	goto b40;
+	goto b38;
+b35:;
+	// histogram.go:127
+	fault_site = 4;
 b36:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b38;
 b37:;
-	// histogram.go:127
-	fault_site = 5;
-b38:;
-	reached_1 = 2U;
-	goto b40;
-b39:;
 	reached_1 = state_1;
-b40:;
+b38:;
 	// histogram.go:140
-	uint v_16 = round_1 & 1U;
-	uint v_17 = round_1 << 16L;
-	uint v_18 = reached_1 | v_17;
-	bool v_19 = 3U <= reached_1;
-	if (!v_19) goto b42;
-	*(stops_1 + (long)v_16 * 2) = v_18;
+	uint v_14 = round_1 & 1U;
+	uint v_15 = round_1 << 16L;
+	uint v_16 = reached_1 | v_15;
+	bool v_17 = 3U <= reached_1;
+	if (!v_17) goto b40;
+	*(stops_1 + (long)v_14 * 2) = v_16;
+b40:;
+	if (!(reached_1 == 2U)) goto b42;
+	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b42:;
-	if (!(reached_1 == 2U)) goto b44;
-	*(stops_1 + (long)v_16 * 2 + 1) = 1U;
-b44:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_20 = *(stops_1 + (long)v_16 * 2);
-	uint v_21 = *(stops_1 + (long)v_16 * 2 + 1);
-	if (!((v_17 == (v_20 & 4294901760U)) & (v_21 == 0U))) goto b48;
-	bool v_22 = v_19 & (v_18 != v_20);
-	if (!v_22) goto b47;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b47:;
-	uint v_23 = v_22 ? 2U : reached_1;
-	uint v_24 = round_1 + 1U;
-	state_1 = v_23;
-	round_1 = v_24;
+	uint v_18 = *(stops_1 + (long)v_14 * 2);
+	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
+	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b46;
+	bool v_20 = v_17 & (v_16 != v_18);
+	if (!v_20) goto b45;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b45:;
+	uint v_21 = v_20 ? 2U : reached_1;
+	uint v_22 = round_1 + 1U;
+	state_1 = v_21;
+	round_1 = v_22;
 	goto b1;
-b48:;
+b46:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_binFloats_float64 {"Name":"binFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64","64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binFloats_float64_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,3,0],[1,9,0],[1,1,0],[5,12,13],[19,9,14],[1,2,0],[4,15,16],[12,17,11],[22,18,17],[17,9,17],[22,20,17],[17,9,11],[15,21,22],[15,19,23],[3,11,24],[12,25,24],[25,26,9],[1,8,0],[0,1,1],[3,28,29],[25,30,9],[16,1,0],[19,9,13],[19,9,32],[1,7,0],[12,32,35],[19,34,36],[2,37,13],[14,33,38],[19,39,36],[3,40,33],[13,13,29],[5,41,42],[4,43,42],[2,33,44],[15,40,45],[3,32,46],[3,47,29],[12,48,46],[25,49,9],[0,0,2130706432],[25,12,51],[1,10,0],[25,53,51],[1,11,0],[25,55,51],[0,0,2147483647],[25,24,57],[25,17,57],[25,11,57],[0,-2147483648,2147483647],[25,17,61],[25,15,61],[25,16,61],[0,-1,-1],[4,65,24],[2,11,66],[15,25,67],[19,9,16],[22,69,16],[15,68,70],[14,16,71],[19,9,72],[22,73,72],[2,13,74],[14,33,75],[25,76,57],[15,76,74],[3,78,33],[5,79,42],[4,80,42],[2,33,81],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,83,84],[22,82,85],[2,76,13],[12,87,0],[2,88,84],[12,76,0],[2,90,84],[12,89,91],[22,86,92],[15,78,93],[2,13,94],[25,95,57],[25,94,57],[0,-9223372036854775808,9223372036854775807],[12,1,35],[19,98,99],[2,100,13],[14,33,101],[16,102,33],[19,103,99],[2,104,13],[14,33,105],[21,106,103],[15,102,107],[25,108,61],[19,108,99],[3,110,33],[5,111,42],[4,112,42],[2,33,113],[15,110,114],[2,115,13],[25,116,61],[25,115,61],[3,76,33],[5,119,42],[4,120,42],[2,33,121],[12,119,0],[2,123,84],[22,122,124],[22,125,92],[15,76,126],[25,127,57],[25,72,57],[25,72,61],[25,68,61],[25,11,61],[25,24,61],[3,108,33],[5,134,42],[4,135,42],[2,33,136],[15,108,137],[25,138,61],[25,99,61],[25,1,61],[25,35,61]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binFloats_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_binFloats_float64 {"Name":"binFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"histogram.go","Line":143,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":142,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"histogram.go","Line":135,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"histogram.go","Line":127,"Parts":[{"Text":"makeslice: len out of range"}]},{"File":"histogram.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64","64-bit atomics"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_binFloats_float64_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[25,1,9],[1,8,0],[0,1,1],[3,11,12],[25,13,9],[16,1,0],[1,1,0],[19,9,16],[19,9,15],[1,7,0],[12,15,19],[19,18,20],[2,21,16],[14,17,22],[19,23,20],[3,24,17],[13,16,12],[5,25,26],[4,27,26],[2,17,28],[15,24,29],[3,15,30],[3,31,12],[12,32,30],[25,33,9],[1,9,0],[0,0,2130706432],[25,35,36],[1,10,0],[25,38,36],[1,11,0],[25,40,36],[5,35,16],[19,9,42],[1,2,0],[4,43,44],[1,3,0],[12,45,46],[22,47,45],[17,9,45],[22,49,45],[17,9,46],[15,50,51],[15,48,52],[0,0,2147483647],[25,53,54],[25,45,54],[25,46,54],[0,-2147483648,2147483647],[25,45,58],[25,43,58],[25,44,58],[3,46,53],[0,-1,-1],[4,63,53],[2,46,64],[15,62,65],[19,9,44],[22,67,44],[15,66,68],[14,44,69],[19,9,70],[22,71,70],[2,16,72],[14,17,73],[25,74,54],[15,74,72],[3,76,17],[5,77,26],[4,78,26],[2,17,79],[12,77,0],[0,9223372036854775807,9223372036854775807],[2,81,82],[22,80,83],[2,74,16],[12,85,0],[2,86,82],[12,74,0],[2,88,82],[12,87,89],[22,84,90],[15,76,91],[2,16,92],[25,93,54],[25,92,54],[0,-9223372036854775808,9223372036854775807],[12,1,19],[19,96,97],[2,98,16],[14,17,99],[16,100,17],[19,101,97],[2,102,16],[14,17,103],[21,104,101],[15,100,105],[25,106,58],[19,106,97],[3,108,17],[5,109,26],[4,110,26],[2,17,111],[15,108,112],[2,113,16],[25,114,58],[25,113,58],[3,74,17],[5,117,26],[4,118,26],[2,17,119],[12,117,0],[2,121,82],[22,120,122],[22,123,90],[15,74,124],[25,125,54],[25,70,54],[25,70,58],[25,66,58],[25,46,58],[25,53,58],[3,106,17],[5,132,26],[4,133,26],[2,17,134],[15,106,135],[25,136,58],[25,97,58],[25,1,58],[25,19,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_binFloats_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -2817,7 +2782,7 @@ b4:;
 	goto b10;
 b9:;
 	fault_site = 1;
-	goto b38;
+	goto b36;
 b10:;
 	// histogram.go:141
 	long v_5 = bin_1 + group_size_x;
@@ -2826,113 +2791,106 @@ b10:;
 b11:;
 	// histogram.go:142
 	fault_site = 2; fault_a = bin_1; fault_b = local_1;
-	goto b38;
+	goto b36;
 b12:;
 	reached_1 = 1U;
-	goto b40;
+	goto b38;
 b14:;
 	// histogram.go:140
-	if (!(state_1 == 0U)) goto b39;
+	if (!(state_1 == 0U)) goto b37;
 	// histogram.go:127
-	if (!(0L <= local_1)) goto b37;
+	if (!(0L <= local_1)) goto b35;
 	// reduce_kernels.go:9
 	bool t_1 = group_size_x == 1L;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_6 = (ulong)len_src_1;
-	ulong v_7 = min((ulong)((ulong)start_1), (ulong)v_6);
-	long v_8 = (long)v_7;
-	if (!(v_7 <= v_6)) goto b36;
-	long v_9 = len_src_1 - v_8;
+	ulong v_6 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_7 = len_src_1 - ((long)v_6);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_9))) { v_1 = v_9; goto b20; }
+	if (!(((ulong)span_1) <= ((ulong)v_7))) { v_1 = v_7; goto b19; }
 	v_1 = span_1;
+b19:;
+	// histogram.go:107
+	ulong v_8 = (ulong)local_x;
+	ulong v_9 = (ulong)group_size_x;
+	i_1 = v_8;
 b20:;
-	// histogram.go:107
-	ulong v_10 = (ulong)local_x;
-	ulong v_11 = (ulong)group_size_x;
-	i_1 = v_10;
-b21:;
-	if (!(i_1 < ((ulong)v_1))) goto b35;
+	if (!(i_1 < ((ulong)v_1))) goto b34;
 	// histogram.go:108
-	double v_12 = *(src_1 + v_7 + i_1);
-	if (!(go_veil_double(lo_1) <= v_12)) goto b34;
-	if (!(go_veil_double(v_12) <= hi_1)) goto b34;
+	double v_10 = *(src_1 + v_6 + i_1);
+	if (!(go_veil_double(lo_1) <= v_10)) goto b33;
+	if (!(go_veil_double(v_10) <= hi_1)) goto b33;
 	// histogram.go:109
-	long v_13 = min((long)(convert_long_sat((v_12 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
-	ulong bin_2 = (ulong)v_13;
+	long v_11 = min((long)(convert_long_sat((v_10 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	ulong bin_2 = (ulong)v_11;
 	// reduce_kernels.go:9
-	if (!t_1) goto b27;
+	if (!t_1) goto b26;
 	// histogram.go:109
-	if (!(bin_2 < ((ulong)local_1))) goto b27;
+	if (!(bin_2 < ((ulong)local_1))) goto b26;
 	// histogram.go:110
-	uint v_14 = *(shared_1 + v_13);
-	*(shared_1 + v_13) = v_14 + 1U;
-	goto b34;
-b27:;
+	uint v_12 = *(shared_1 + v_11);
+	*(shared_1 + v_11) = v_12 + 1U;
+	goto b33;
+b26:;
 	// histogram.go:132
-	if (!(bin_2 < ((ulong)local_1))) goto b29;
+	if (!(bin_2 < ((ulong)local_1))) goto b28;
 	// histogram.go:133
-	(void)(atomic_add(shared_1 + v_13, (uint)1U));
-	goto b33;
-b29:;
+	(void)(atomic_add(shared_1 + v_11, (uint)1U));
+	goto b32;
+b28:;
 	// histogram.go:134
-	if (!(bin_2 < ((ulong)len_counts_1))) goto b33;
-	if (!has_counts_1) goto b32;
+	if (!(bin_2 < ((ulong)len_counts_1))) goto b32;
+	if (!has_counts_1) goto b31;
 	// histogram.go:135
-	(void)(atom_add(counts_1 + v_13, (long)1L));
-	goto b33;
-b32:;
+	(void)(atom_add(counts_1 + v_11, (long)1L));
+	goto b32;
+b31:;
 	fault_site = 3;
-	goto b38;
+	goto b36;
+b32:;
 b33:;
-b34:;
 	// histogram.go:107
-	ulong v_15 = v_11 + i_1;
-	i_1 = v_15;
-	goto b21;
-b35:;
+	ulong v_13 = v_9 + i_1;
+	i_1 = v_13;
+	goto b20;
+b34:;
 	reached_1 = 3U;
-	goto b40;
+	goto b38;
+b35:;
+	// histogram.go:127
+	fault_site = 4;
 b36:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_8; fault_b = len_src_1;
+	reached_1 = 2U;
 	goto b38;
 b37:;
-	// histogram.go:127
-	fault_site = 5;
-b38:;
-	reached_1 = 2U;
-	goto b40;
-b39:;
 	reached_1 = state_1;
-b40:;
+b38:;
 	// histogram.go:140
-	uint v_16 = round_1 & 1U;
-	uint v_17 = round_1 << 16L;
-	uint v_18 = reached_1 | v_17;
-	bool v_19 = 3U <= reached_1;
-	if (!v_19) goto b42;
-	*(stops_1 + (long)v_16 * 2) = v_18;
+	uint v_14 = round_1 & 1U;
+	uint v_15 = round_1 << 16L;
+	uint v_16 = reached_1 | v_15;
+	bool v_17 = 3U <= reached_1;
+	if (!v_17) goto b40;
+	*(stops_1 + (long)v_14 * 2) = v_16;
+b40:;
+	if (!(reached_1 == 2U)) goto b42;
+	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b42:;
-	if (!(reached_1 == 2U)) goto b44;
-	*(stops_1 + (long)v_16 * 2 + 1) = 1U;
-b44:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_20 = *(stops_1 + (long)v_16 * 2);
-	uint v_21 = *(stops_1 + (long)v_16 * 2 + 1);
-	if (!((v_17 == (v_20 & 4294901760U)) & (v_21 == 0U))) goto b48;
-	bool v_22 = v_19 & (v_18 != v_20);
-	if (!v_22) goto b47;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-b47:;
-	uint v_23 = v_22 ? 2U : reached_1;
-	uint v_24 = round_1 + 1U;
-	state_1 = v_23;
-	round_1 = v_24;
+	uint v_18 = *(stops_1 + (long)v_14 * 2);
+	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
+	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b46;
+	bool v_20 = v_17 & (v_16 != v_18);
+	if (!v_20) goto b45;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+b45:;
+	uint v_21 = v_20 ? 2U : reached_1;
+	uint v_22 = round_1 + 1U;
+	state_1 = v_21;
+	round_1 = v_22;
 	goto b1;
-b48:;
+b46:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -5828,7 +5786,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint8 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,4,0],[5,9,1],[19,8,10],[1,0,0],[4,11,12],[12,13,7],[22,14,13],[17,8,13],[22,16,13],[17,8,7],[15,17,18],[15,15,19],[3,7,20],[12,21,20],[25,22,8],[19,8,1],[3,1,24],[0,1,1],[3,25,26],[12,27,24],[25,28,8],[1,3,0],[3,30,11],[3,31,26],[12,32,11],[25,33,8],[0,0,2130706432],[25,9,35],[1,5,0],[25,37,35],[1,6,0],[25,39,35],[0,0,2147483647],[25,20,41],[25,13,41],[25,7,41],[0,-2147483648,2147483647],[25,13,45],[25,11,45],[25,12,45],[0,-1,-1],[4,49,20],[2,7,50],[15,21,51],[19,8,12],[22,53,12],[15,52,54],[14,12,55],[19,8,56],[22,57,56],[2,1,58],[14,24,59],[25,60,41],[15,60,58],[3,62,24],[13,1,26],[5,63,64],[4,65,64],[2,24,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,41],[25,79,41],[3,60,24],[5,83,64],[4,84,64],[2,24,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,41],[25,56,41],[25,56,45],[25,52,45],[25,7,45],[25,20,45]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint8 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,3,0],[1,4,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,5,0],[25,24,22],[1,6,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[25,78,38],[25,77,38],[3,58,8],[5,81,62],[4,82,62],[2,8,83],[12,81,0],[2,85,67],[22,84,86],[22,87,75],[15,58,88],[25,89,38],[25,54,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_integerProducts_uint8_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -6000,7 +5958,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = (uchar)0;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_6 = step_1 * 2L;
@@ -6021,7 +5979,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = (uchar)0;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b14:;
 	// reduce_kernels.go:28
 	uchar v_9 = *(shared_1 + group_size_x + (-1));
@@ -6032,7 +5990,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b32;
+	goto b30;
 b18:;
 	reached_1 = 1U;
 	v_4 = 0L;
@@ -6040,107 +5998,99 @@ b18:;
 	step_3 = 0L;
 	total_3 = (uchar)0;
 	v_5 = 0UL;
-	goto b34;
+	goto b32;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b33;
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = (ulong)len_src_1;
-	ulong v_11 = min((ulong)((ulong)start_1), (ulong)v_10);
-	long v_12 = (long)v_11;
-	if (!(v_11 <= v_10)) goto b31;
-	long v_13 = len_src_1 - v_12;
+	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_11 = len_src_1 - ((long)v_10);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b25; }
+	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:57
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
+	ulong v_12 = (ulong)local_x;
+	ulong v_13 = (ulong)group_size_x;
 	total_2 = (uchar)1;
-	i_1 = v_14;
-b26:;
-	if (!(i_1 < ((ulong)v_3))) goto b28;
+	i_1 = v_12;
+b25:;
+	if (!(i_1 < ((ulong)v_3))) goto b27;
 	// reduce_kernels.go:58
-	uchar v_16 = *(src_1 + v_11 + i_1);
-	uchar v_17 = (uchar)((uint)total_2 * (uint)v_16);
+	uchar v_14 = *(src_1 + v_10 + i_1);
+	uchar v_15 = (uchar)((uint)total_2 * (uint)v_14);
 	// reduce_kernels.go:57
-	ulong v_18 = v_15 + i_1;
-	total_2 = v_17;
-	i_1 = v_18;
-	goto b26;
-b28:;
+	ulong v_16 = v_13 + i_1;
+	total_2 = v_15;
+	i_1 = v_16;
+	goto b25;
+b27:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b30;
+	if (!(v_12 < v_13)) goto b29;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_4 = (long)((ulong)0L + (ulong)local_x * 1);
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_5 = v_15;
-	goto b34;
-b30:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_5 = v_13;
 	goto b32;
-b31:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_12; fault_b = len_src_1;
-b32:;
+b29:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b30:;
 	reached_1 = 2U;
 	v_4 = 0L;
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	total_3 = (uchar)0;
 	v_5 = 0UL;
-	goto b34;
-b33:;
+	goto b32;
+b31:;
 	reached_1 = state_1;
 	v_4 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_5 = v_2;
+b32:;
+	uint v_17 = round_1 & 1U;
+	uint v_18 = round_1 << 16L;
+	uint v_19 = reached_1 | v_18;
+	bool v_20 = 3U <= reached_1;
+	if (!v_20) goto b34;
+	*(stops_1 + (long)v_17 * 2) = v_19;
 b34:;
-	// reduce_kernels.go:27
-	uint v_19 = round_1 & 1U;
-	uint v_20 = round_1 << 16L;
-	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b36;
-	*(stops_1 + (long)v_19 * 2) = v_21;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
-	if (!(reached_1 == 2U)) goto b38;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
-b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b42;
-	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b41;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b41:;
-	uint v_26 = v_25 ? 2U : reached_1;
-	uint v_27 = round_1 + 1U;
-	state_1 = v_26;
-	round_1 = v_27;
+	uint v_21 = *(stops_1 + (long)v_17 * 2);
+	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
+	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
+	bool v_23 = v_20 & (v_19 != v_21);
+	if (!v_23) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b39:;
+	uint v_24 = v_23 ? 2U : reached_1;
+	uint v_25 = round_1 + 1U;
+	state_1 = v_24;
+	round_1 = v_25;
 	v_1 = v_4;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_5;
 	goto b1;
-b42:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint16 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,3,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,5,0],[25,39,37],[1,6,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[25,82,43],[25,81,43],[3,62,26],[5,85,66],[4,86,66],[2,26,87],[12,85,0],[2,89,71],[22,88,90],[22,91,79],[15,62,92],[25,93,43],[25,58,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint16 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_integerProducts_uint16_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -6312,7 +6262,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = (ushort)0;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_6 = step_1 * 2L;
@@ -6333,7 +6283,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = (ushort)0;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b14:;
 	// reduce_kernels.go:28
 	ushort v_9 = *(shared_1 + group_size_x + (-1));
@@ -6344,7 +6294,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b32;
+	goto b30;
 b18:;
 	reached_1 = 1U;
 	v_4 = 0L;
@@ -6352,107 +6302,99 @@ b18:;
 	step_3 = 0L;
 	total_3 = (ushort)0;
 	v_5 = 0UL;
-	goto b34;
+	goto b32;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b33;
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = (ulong)len_src_1;
-	ulong v_11 = min((ulong)((ulong)start_1), (ulong)v_10);
-	long v_12 = (long)v_11;
-	if (!(v_11 <= v_10)) goto b31;
-	long v_13 = len_src_1 - v_12;
+	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_11 = len_src_1 - ((long)v_10);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b25; }
+	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:57
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
+	ulong v_12 = (ulong)local_x;
+	ulong v_13 = (ulong)group_size_x;
 	total_2 = (ushort)1;
-	i_1 = v_14;
-b26:;
-	if (!(i_1 < ((ulong)v_3))) goto b28;
+	i_1 = v_12;
+b25:;
+	if (!(i_1 < ((ulong)v_3))) goto b27;
 	// reduce_kernels.go:58
-	ushort v_16 = *(src_1 + v_11 + i_1);
-	ushort v_17 = (ushort)((uint)total_2 * (uint)v_16);
+	ushort v_14 = *(src_1 + v_10 + i_1);
+	ushort v_15 = (ushort)((uint)total_2 * (uint)v_14);
 	// reduce_kernels.go:57
-	ulong v_18 = v_15 + i_1;
-	total_2 = v_17;
-	i_1 = v_18;
-	goto b26;
-b28:;
+	ulong v_16 = v_13 + i_1;
+	total_2 = v_15;
+	i_1 = v_16;
+	goto b25;
+b27:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b30;
+	if (!(v_12 < v_13)) goto b29;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_4 = (long)((ulong)0L + (ulong)local_x * 2);
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_5 = v_15;
-	goto b34;
-b30:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_5 = v_13;
 	goto b32;
-b31:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_12; fault_b = len_src_1;
-b32:;
+b29:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b30:;
 	reached_1 = 2U;
 	v_4 = 0L;
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	total_3 = (ushort)0;
 	v_5 = 0UL;
-	goto b34;
-b33:;
+	goto b32;
+b31:;
 	reached_1 = state_1;
 	v_4 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_5 = v_2;
+b32:;
+	uint v_17 = round_1 & 1U;
+	uint v_18 = round_1 << 16L;
+	uint v_19 = reached_1 | v_18;
+	bool v_20 = 3U <= reached_1;
+	if (!v_20) goto b34;
+	*(stops_1 + (long)v_17 * 2) = v_19;
 b34:;
-	// reduce_kernels.go:27
-	uint v_19 = round_1 & 1U;
-	uint v_20 = round_1 << 16L;
-	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b36;
-	*(stops_1 + (long)v_19 * 2) = v_21;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
-	if (!(reached_1 == 2U)) goto b38;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
-b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b42;
-	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b41;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b41:;
-	uint v_26 = v_25 ? 2U : reached_1;
-	uint v_27 = round_1 + 1U;
-	state_1 = v_26;
-	round_1 = v_27;
+	uint v_21 = *(stops_1 + (long)v_17 * 2);
+	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
+	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
+	bool v_23 = v_20 & (v_19 != v_21);
+	if (!v_23) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b39:;
+	uint v_24 = v_23 ? 2U : reached_1;
+	uint v_25 = round_1 + 1U;
+	state_1 = v_24;
+	round_1 = v_25;
 	v_1 = v_4;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_5;
 	goto b1;
-b42:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint32 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,3,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,5,0],[25,39,37],[1,6,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[25,82,43],[25,81,43],[3,62,26],[5,85,66],[4,86,66],[2,26,87],[12,85,0],[2,89,71],[22,88,90],[22,91,79],[15,62,92],[25,93,43],[25,58,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint32 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_integerProducts_uint32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -6624,7 +6566,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0U;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_6 = step_1 * 2L;
@@ -6645,7 +6587,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0U;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b14:;
 	// reduce_kernels.go:28
 	uint v_9 = *(shared_1 + group_size_x + (-1));
@@ -6656,7 +6598,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b32;
+	goto b30;
 b18:;
 	reached_1 = 1U;
 	v_4 = 0L;
@@ -6664,107 +6606,99 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0U;
 	v_5 = 0UL;
-	goto b34;
+	goto b32;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b33;
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = (ulong)len_src_1;
-	ulong v_11 = min((ulong)((ulong)start_1), (ulong)v_10);
-	long v_12 = (long)v_11;
-	if (!(v_11 <= v_10)) goto b31;
-	long v_13 = len_src_1 - v_12;
+	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_11 = len_src_1 - ((long)v_10);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b25; }
+	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:57
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
+	ulong v_12 = (ulong)local_x;
+	ulong v_13 = (ulong)group_size_x;
 	total_2 = 1U;
-	i_1 = v_14;
-b26:;
-	if (!(i_1 < ((ulong)v_3))) goto b28;
+	i_1 = v_12;
+b25:;
+	if (!(i_1 < ((ulong)v_3))) goto b27;
 	// reduce_kernels.go:58
-	uint v_16 = *(src_1 + v_11 + i_1);
-	uint v_17 = total_2 * v_16;
+	uint v_14 = *(src_1 + v_10 + i_1);
+	uint v_15 = total_2 * v_14;
 	// reduce_kernels.go:57
-	ulong v_18 = v_15 + i_1;
-	total_2 = v_17;
-	i_1 = v_18;
-	goto b26;
-b28:;
+	ulong v_16 = v_13 + i_1;
+	total_2 = v_15;
+	i_1 = v_16;
+	goto b25;
+b27:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b30;
+	if (!(v_12 < v_13)) goto b29;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_4 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0U;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_5 = v_15;
-	goto b34;
-b30:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_5 = v_13;
 	goto b32;
-b31:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_12; fault_b = len_src_1;
-b32:;
+b29:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b30:;
 	reached_1 = 2U;
 	v_4 = 0L;
 	value_4 = 0U;
 	step_3 = 0L;
 	total_3 = 0U;
 	v_5 = 0UL;
-	goto b34;
-b33:;
+	goto b32;
+b31:;
 	reached_1 = state_1;
 	v_4 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_5 = v_2;
+b32:;
+	uint v_17 = round_1 & 1U;
+	uint v_18 = round_1 << 16L;
+	uint v_19 = reached_1 | v_18;
+	bool v_20 = 3U <= reached_1;
+	if (!v_20) goto b34;
+	*(stops_1 + (long)v_17 * 2) = v_19;
 b34:;
-	// reduce_kernels.go:27
-	uint v_19 = round_1 & 1U;
-	uint v_20 = round_1 << 16L;
-	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b36;
-	*(stops_1 + (long)v_19 * 2) = v_21;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
-	if (!(reached_1 == 2U)) goto b38;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
-b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b42;
-	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b41;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b41:;
-	uint v_26 = v_25 ? 2U : reached_1;
-	uint v_27 = round_1 + 1U;
-	state_1 = v_26;
-	round_1 = v_27;
+	uint v_21 = *(stops_1 + (long)v_17 * 2);
+	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
+	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
+	bool v_23 = v_20 & (v_19 != v_21);
+	if (!v_23) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b39:;
+	uint v_24 = v_23 ? 2U : reached_1;
+	uint v_25 = round_1 + 1U;
+	state_1 = v_24;
+	round_1 = v_25;
 	v_1 = v_4;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_5;
 	goto b1;
-b42:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint64 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,3,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,5,0],[25,39,37],[1,6,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[25,82,43],[25,81,43],[3,62,26],[5,85,66],[4,86,66],[2,26,87],[12,85,0],[2,89,71],[22,88,90],[22,91,79],[15,62,92],[25,93,43],[25,58,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint64 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_integerProducts_uint64_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -6936,7 +6870,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0UL;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_6 = step_1 * 2L;
@@ -6957,7 +6891,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0UL;
 	v_5 = v_2;
-	goto b34;
+	goto b32;
 b14:;
 	// reduce_kernels.go:28
 	ulong v_9 = *(shared_1 + group_size_x + (-1));
@@ -6968,7 +6902,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b32;
+	goto b30;
 b18:;
 	reached_1 = 1U;
 	v_4 = 0L;
@@ -6976,107 +6910,99 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0UL;
 	v_5 = 0UL;
-	goto b34;
+	goto b32;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b33;
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = (ulong)len_src_1;
-	ulong v_11 = min((ulong)((ulong)start_1), (ulong)v_10);
-	long v_12 = (long)v_11;
-	if (!(v_11 <= v_10)) goto b31;
-	long v_13 = len_src_1 - v_12;
+	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_11 = len_src_1 - ((long)v_10);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b25; }
+	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:57
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
+	ulong v_12 = (ulong)local_x;
+	ulong v_13 = (ulong)group_size_x;
 	total_2 = 1UL;
-	i_1 = v_14;
-b26:;
-	if (!(i_1 < ((ulong)v_3))) goto b28;
+	i_1 = v_12;
+b25:;
+	if (!(i_1 < ((ulong)v_3))) goto b27;
 	// reduce_kernels.go:58
-	ulong v_16 = *(src_1 + v_11 + i_1);
-	ulong v_17 = total_2 * v_16;
+	ulong v_14 = *(src_1 + v_10 + i_1);
+	ulong v_15 = total_2 * v_14;
 	// reduce_kernels.go:57
-	ulong v_18 = v_15 + i_1;
-	total_2 = v_17;
-	i_1 = v_18;
-	goto b26;
-b28:;
+	ulong v_16 = v_13 + i_1;
+	total_2 = v_15;
+	i_1 = v_16;
+	goto b25;
+b27:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b30;
+	if (!(v_12 < v_13)) goto b29;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_4 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0UL;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_5 = v_15;
-	goto b34;
-b30:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_5 = v_13;
 	goto b32;
-b31:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_12; fault_b = len_src_1;
-b32:;
+b29:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b30:;
 	reached_1 = 2U;
 	v_4 = 0L;
 	value_4 = 0UL;
 	step_3 = 0L;
 	total_3 = 0UL;
 	v_5 = 0UL;
-	goto b34;
-b33:;
+	goto b32;
+b31:;
 	reached_1 = state_1;
 	v_4 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_5 = v_2;
+b32:;
+	uint v_17 = round_1 & 1U;
+	uint v_18 = round_1 << 16L;
+	uint v_19 = reached_1 | v_18;
+	bool v_20 = 3U <= reached_1;
+	if (!v_20) goto b34;
+	*(stops_1 + (long)v_17 * 2) = v_19;
 b34:;
-	// reduce_kernels.go:27
-	uint v_19 = round_1 & 1U;
-	uint v_20 = round_1 << 16L;
-	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b36;
-	*(stops_1 + (long)v_19 * 2) = v_21;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
-	if (!(reached_1 == 2U)) goto b38;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
-b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b42;
-	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b41;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b41:;
-	uint v_26 = v_25 ? 2U : reached_1;
-	uint v_27 = round_1 + 1U;
-	state_1 = v_26;
-	round_1 = v_27;
+	uint v_21 = *(stops_1 + (long)v_17 * 2);
+	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
+	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
+	bool v_23 = v_20 & (v_19 != v_21);
+	if (!v_23) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b39:;
+	uint v_24 = v_23 ? 2U : reached_1;
+	uint v_25 = round_1 + 1U;
+	state_1 = v_24;
+	round_1 = v_25;
 	v_1 = v_4;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_5;
 	goto b1;
-b42:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,3,0],[3,30,13],[3,31,25],[12,32,13],[2,33,27],[25,34,10],[0,8,8],[5,14,36],[4,37,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,40,37],[2,9,5],[5,42,36],[12,41,43],[19,39,44],[20,1,25],[2,45,46],[14,38,47],[16,48,38],[19,49,44],[2,50,46],[14,38,51],[21,52,49],[15,48,53],[3,54,54],[3,0,46],[13,46,56],[13,57,25],[5,55,58],[17,10,59],[12,55,0],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,46],[12,65,0],[2,66,62],[12,54,0],[2,68,62],[12,67,69],[22,64,70],[4,71,46],[2,38,72],[22,73,71],[15,54,74],[19,75,44],[3,76,38],[13,1,25],[5,77,78],[4,79,78],[2,38,80],[12,77,0],[2,82,62],[22,81,83],[2,54,1],[12,85,0],[2,86,62],[12,87,69],[22,84,88],[15,76,89],[19,10,1],[3,75,38],[5,92,78],[4,93,78],[2,38,94],[12,92,0],[2,96,62],[22,95,97],[22,98,88],[15,75,99],[18,44,100],[3,101,90],[0,-1,-1],[4,103,90],[2,101,104],[16,102,25],[12,102,0],[2,107,62],[22,106,108],[15,105,109],[15,102,110],[12,111,46],[19,91,112],[2,90,113],[4,114,36],[2,9,7],[17,115,116],[2,117,36],[3,9,118],[4,7,101],[2,116,120],[18,112,91],[3,122,113],[16,123,25],[4,124,36],[3,111,122],[16,126,0],[12,126,0],[2,128,62],[22,127,129],[4,130,36],[2,125,131],[2,121,132],[12,119,0],[2,134,62],[22,133,135],[15,119,136],[12,137,118],[20,25,1],[4,139,0],[2,138,140],[25,141,10],[15,118,20],[3,143,117],[12,144,0],[2,145,62],[22,36,146],[15,144,147],[12,148,117],[2,149,140],[25,150,10],[18,115,116],[19,10,9],[19,153,9],[2,154,25],[14,152,155],[16,156,152],[15,157,153],[19,158,9],[2,159,25],[14,152,160],[21,161,157],[15,156,162],[19,163,9],[3,9,164],[16,165,25],[15,165,166],[3,167,25],[12,168,164],[2,169,140],[25,170,10],[2,33,140],[25,172,10],[0,0,2130706432],[25,11,174],[1,5,0],[25,176,174],[1,6,0],[25,178,174],[2,22,27],[0,0,2147483647],[25,180,181],[2,15,27],[25,183,181],[2,9,27],[25,185,181],[0,-2147483648,2147483647],[25,183,187],[2,13,27],[25,189,187],[2,14,27],[25,191,187],[4,103,22],[2,9,193],[15,23,194],[19,10,14],[22,196,14],[15,195,197],[14,14,198],[19,39,199],[14,103,200],[16,201,103],[2,202,25],[19,203,199],[14,103,204],[21,205,202],[15,201,206],[2,207,27],[25,208,187],[2,207,25],[2,210,27],[25,211,187],[2,115,140],[25,213,187],[2,114,140],[25,215,187],[2,90,140],[25,217,187],[2,75,140],[25,219,187],[2,38,140],[25,221,187],[2,37,140],[25,223,187],[2,13,140],[25,225,187],[2,14,140],[25,227,187],[2,90,46],[2,229,140],[25,230,187],[19,39,9],[2,232,25],[14,152,233],[16,234,152],[19,235,9],[2,236,25],[14,152,237],[21,238,235],[15,234,239],[2,240,140],[25,241,187],[19,240,9],[2,243,25],[2,244,140],[25,245,187],[2,243,140],[25,247,187],[2,199,27],[25,249,187],[2,195,27],[25,251,187],[25,185,187],[25,180,187],[2,43,140],[25,255,181],[2,42,140],[25,257,181],[25,257,187],[2,9,140],[25,260,187],[2,100,140],[25,262,187],[2,44,140],[25,264,187],[2,41,140],[25,266,187],[25,255,187],[2,40,140],[25,269,187],[2,112,140],[25,271,187],[2,111,140],[25,273,187],[2,101,140],[25,275,187],[2,116,140],[25,277,187],[2,152,140],[25,279,187],[25,271,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,8,8],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[2,22,5],[5,30,24],[12,29,31],[19,27,32],[20,1,15],[2,33,34],[14,26,35],[16,36,26],[19,37,32],[2,38,34],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,15],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,34],[2,26,60],[22,61,59],[15,42,62],[19,63,32],[3,64,26],[13,1,15],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[2,42,1],[12,73,0],[2,74,50],[12,75,57],[22,72,76],[15,64,77],[19,10,1],[3,63,26],[5,80,66],[4,81,66],[2,26,82],[12,80,0],[2,84,50],[22,83,85],[22,86,76],[15,63,87],[18,32,88],[3,89,78],[0,-1,-1],[4,91,78],[2,89,92],[16,90,15],[12,90,0],[2,95,50],[22,94,96],[15,93,97],[15,90,98],[12,99,34],[19,79,100],[2,78,101],[4,102,24],[2,22,7],[17,103,104],[2,105,24],[3,22,106],[4,7,89],[2,104,108],[18,100,79],[3,110,101],[16,111,15],[4,112,24],[3,99,110],[16,114,0],[12,114,0],[2,116,50],[22,115,117],[4,118,24],[2,113,119],[2,109,120],[12,107,0],[2,122,50],[22,121,123],[15,107,124],[12,125,106],[20,15,1],[4,127,0],[2,126,128],[25,129,10],[17,10,22],[15,106,131],[3,132,105],[12,133,0],[2,134,50],[22,24,135],[15,133,136],[12,137,105],[2,138,128],[25,139,10],[18,103,104],[19,10,22],[19,142,22],[2,143,15],[14,141,144],[16,145,141],[15,146,142],[19,147,22],[2,148,15],[14,141,149],[21,150,146],[15,145,151],[19,152,22],[3,22,153],[16,154,15],[15,154,155],[3,156,15],[12,157,153],[2,158,128],[25,159,10],[2,17,128],[25,161,10],[0,0,2130706432],[25,11,163],[1,5,0],[25,165,163],[1,6,0],[25,167,163],[4,13,23],[12,169,22],[22,170,169],[17,10,169],[22,172,169],[15,173,131],[15,171,174],[2,175,19],[0,0,2147483647],[25,176,177],[2,169,19],[25,179,177],[2,22,19],[25,181,177],[0,-2147483648,2147483647],[25,179,183],[2,13,19],[25,185,183],[2,23,19],[25,187,183],[3,22,175],[4,91,175],[2,22,190],[15,189,191],[19,10,23],[22,193,23],[15,192,194],[14,23,195],[19,27,196],[14,91,197],[16,198,91],[2,199,15],[19,200,196],[14,91,201],[21,202,199],[15,198,203],[2,204,19],[25,205,183],[2,204,15],[2,207,19],[25,208,183],[2,103,128],[25,210,183],[2,102,128],[25,212,183],[2,78,128],[25,214,183],[2,63,128],[25,216,183],[2,26,128],[25,218,183],[2,25,128],[25,220,183],[2,13,128],[25,222,183],[2,23,128],[25,224,183],[2,78,34],[2,226,128],[25,227,183],[19,27,22],[2,229,15],[14,141,230],[16,231,141],[19,232,22],[2,233,15],[14,141,234],[21,235,232],[15,231,236],[2,237,128],[25,238,183],[19,237,22],[2,240,15],[2,241,128],[25,242,183],[2,240,128],[25,244,183],[2,196,19],[25,246,183],[2,192,19],[25,248,183],[25,181,183],[25,176,183],[2,31,128],[25,252,177],[2,30,128],[25,254,177],[25,254,183],[2,22,128],[25,257,183],[2,88,128],[25,259,183],[2,32,128],[25,261,183],[2,29,128],[25,263,183],[25,252,183],[2,28,128],[25,266,183],[2,100,128],[25,268,183],[2,99,128],[25,270,183],[2,89,128],[25,272,183],[2,104,128],[25,274,183],[2,141,128],[25,276,183],[25,268,177]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_floatProducts_float32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -7500,7 +7426,7 @@ b7:;
 	v_8 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b41;
+	goto b39;
 b8:;
 	if (!(state_1 == 4U)) goto b11;
 	long v_15 = first_1 + group_size_x;
@@ -7508,66 +7434,59 @@ b8:;
 	seed_3 = seed_1;
 	first_2 = v_15;
 	v_4 = v_2;
-	goto b25;
+	goto b23;
 b11:;
-	if (!(state_1 == 0U)) goto b56;
+	if (!(state_1 == 0U)) goto b54;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b24;
+	if (!(group_size_x == 1L)) goto b22;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_16 = (ulong)len_src_1;
-	ulong v_17 = min((ulong)((ulong)start_1), (ulong)v_16);
-	long v_18 = (long)v_17;
-	if (!(v_17 <= v_16)) goto b23;
-	long v_19 = len_src_1 - v_18;
+	ulong v_16 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_17 = len_src_1 - ((long)v_16);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_19))) { v_3 = v_19; goto b17; }
+	if (!(((ulong)span_1) <= ((ulong)v_17))) { v_3 = v_17; goto b16; }
 	v_3 = span_1;
-b17:;
+b16:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1L;
-b18:;
+b17:;
 	// reduce_kernels.go:74
-	long v_20 = rangeindex_1 + 1L;
-	if (!(v_20 < v_3)) goto b20;
-	float v_21 = *(src_1 + v_17 + rangeindex_1 + 1);
+	long v_18 = rangeindex_1 + 1L;
+	if (!(v_18 < v_3)) goto b19;
+	float v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
 	// reduce_kernels.go:75
-	float v_22 = total_1 * v_21;
-	total_1 = v_22;
-	rangeindex_1 = v_20;
-	goto b18;
-b20:;
+	float v_20 = total_1 * v_19;
+	total_1 = v_20;
+	rangeindex_1 = v_18;
+	goto b17;
+b19:;
 	// reduce_kernels.go:77
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b22;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	*(dst_1 + group_x) = total_1;
-	goto b54;
-b22:;
+	goto b52;
+b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b52;
-b23:;
-	// reduce_kernels.go:20
-	fault_site = 2; fault_a = v_18; fault_b = len_src_1;
-	goto b52;
-b24:;
+	goto b50;
+b22:;
 	// reduce_kernels.go:70
-	long v_23 = span_1 / 8L;
-	long v_24 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_23)), (long)((len_src_1 + 7L) / 8L));
-	long v_25 = (long)((ulong)v_23 * (ulong)group_x);
+	long v_21 = span_1 / 8L;
+	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 7L) / 8L));
+	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
 	seeded_3 = true;
 	seed_3 = 1.0f;
-	first_2 = v_25;
-	v_4 = v_24;
-b25:;
-	if (!(first_2 < go_veil_long(v_4))) goto b48;
-	long v_26 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(go_veil_long(local_x) < v_26)) goto b40;
+	first_2 = v_23;
+	v_4 = v_22;
+b23:;
+	if (!(first_2 < go_veil_long(v_4))) goto b46;
+	long v_24 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
+	if (!(go_veil_long(local_x) < v_24)) goto b38;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	if (!(start_2 <= go_veil_long(len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b33; }
-	long v_27 = start_2 + 8L;
-	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= go_veil_ulong((ulong)len_src_1))) goto b32;
-	if (!(((ulong)start_2) <= go_veil_ulong(v_28))) goto b31;
+	if (!(start_2 <= go_veil_long(len_src_1 + (-8L)))) { total_2 = 0.0f; i_1 = start_2; goto b31; }
+	long v_25 = start_2 + 8L;
+	ulong v_26 = (ulong)v_25;
+	if (!(v_26 <= go_veil_ulong((ulong)len_src_1))) goto b30;
+	if (!(((ulong)start_2) <= go_veil_ulong(v_26))) goto b29;
 	float total_3 = *(src_1 + start_2);
 	float b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:32
@@ -7597,43 +7516,43 @@ b25:;
 	// reduce_kernels.go:32
 	float total_10 = total_9 * b_8;
 	v_6 = total_10;
-	goto b39;
+	goto b37;
+b29:;
+	// reduce_kernels.go:70
+	fault_site = 2; fault_a = start_2; fault_b = v_25;
+	goto b50;
+b30:;
+	fault_site = 3; fault_a = v_25; fault_b = len_src_1;
+	goto b50;
 b31:;
-	// reduce_kernels.go:70
-	fault_site = 3; fault_a = start_2; fault_b = v_27;
-	goto b52;
-b32:;
-	fault_site = 4; fault_a = v_27; fault_b = len_src_1;
-	goto b52;
-b33:;
-	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b39; }
+	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b37; }
 	bool exists_1 = start_2 < go_veil_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b38;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
 	float x_1 = *(src_1 + i_1);
-	if (!exists_1) { v_5 = x_1; goto b37; }
+	if (!exists_1) { v_5 = x_1; goto b35; }
 	// reduce_kernels.go:32
-	float v_29 = total_2 * x_1;
-	v_5 = v_29;
-b37:;
+	float v_27 = total_2 * x_1;
+	v_5 = v_27;
+b35:;
 	// reduce_kernels.go:70
-	long v_30 = i_1 + 1L;
+	long v_28 = i_1 + 1L;
 	total_2 = v_5;
-	i_1 = v_30;
-	goto b33;
-b38:;
-	fault_site = 5; fault_a = i_1; fault_b = len_src_1;
-	goto b52;
-b39:;
+	i_1 = v_28;
+	goto b31;
+b36:;
+	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
+	goto b50;
+b37:;
 	*(shared_1 + local_x) = v_6;
-b40:;
+b38:;
 	step_2 = 1L;
-	v_7 = v_26;
+	v_7 = v_24;
 	first_3 = first_2;
 	v_8 = v_4;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b41:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b43;
+b39:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b41;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -7643,18 +7562,18 @@ b41:;
 	v_11 = v_8;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b57;
-b43:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b47; }
+	goto b55;
+b41:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	float x_2 = *(shared_1);
-	if (!seeded_4) { v_9 = x_2; goto b46; }
+	if (!seeded_4) { v_9 = x_2; goto b44; }
 	// reduce_kernels.go:32
-	float v_31 = seed_4 * x_2;
-	v_9 = v_31;
-b46:;
+	float v_29 = seed_4 * x_2;
+	v_9 = v_29;
+b44:;
 	seeded_5 = true;
 	seed_5 = v_9;
-b47:;
+b45:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -7664,16 +7583,16 @@ b47:;
 	v_11 = v_8;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b57;
-b48:;
+	goto b55;
+b46:;
 	// reduce_kernels.go:70
-	if (!(local_x == 0L)) goto b53;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b51;
+	if (!(local_x == 0L)) goto b51;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	*(dst_1 + group_x) = seed_3;
-	goto b53;
-b51:;
-	fault_site = 5; fault_a = group_x; fault_b = len_dst_1;
-b52:;
+	goto b51;
+b49:;
+	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+b50:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -7683,9 +7602,9 @@ b52:;
 	v_11 = 0L;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b57;
-b53:;
-b54:;
+	goto b55;
+b51:;
+b52:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -7695,8 +7614,8 @@ b54:;
 	v_11 = 0L;
 	seed_7 = 0.0f;
 	seeded_7 = false;
-	goto b57;
-b56:;
+	goto b55;
+b54:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_10 = v_1;
@@ -7706,30 +7625,30 @@ b56:;
 	v_11 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
+b55:;
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b57;
+	*(stops_1 + (long)v_30 * 2) = v_32;
 b57:;
-	uint v_32 = round_1 & 1U;
-	uint v_33 = round_1 << 16L;
-	uint v_34 = reached_1 | v_33;
-	bool v_35 = 3U <= reached_1;
-	if (!v_35) goto b59;
-	*(stops_1 + (long)v_32 * 2) = v_34;
+	if (!(reached_1 == 2U)) goto b59;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_32 * 2 + 1) = 1U;
-b61:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_36 = *(stops_1 + (long)v_32 * 2);
-	uint v_37 = *(stops_1 + (long)v_32 * 2 + 1);
-	if (!((v_33 == (v_36 & 4294901760U)) & (v_37 == 0U))) goto b65;
-	bool v_38 = v_35 & (v_34 != v_36);
-	if (!v_38) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-b64:;
-	uint v_39 = v_38 ? 2U : reached_1;
-	uint v_40 = round_1 + 1U;
-	state_1 = v_39;
-	round_1 = v_40;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b62;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+b62:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
 	step_1 = step_3;
 	v_1 = v_10;
 	first_1 = first_4;
@@ -7739,12 +7658,12 @@ b64:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b65:;
+b63:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,3,0],[3,30,13],[3,31,25],[12,32,13],[2,33,27],[25,34,10],[0,4,4],[5,14,36],[4,37,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,40,37],[0,3,3],[2,9,42],[5,43,36],[12,41,44],[19,39,45],[20,1,25],[2,46,47],[14,38,48],[16,49,38],[19,50,45],[2,51,47],[14,38,52],[21,53,50],[15,49,54],[3,55,55],[3,0,47],[13,47,57],[13,58,25],[5,56,59],[17,10,60],[12,56,0],[0,9223372036854775807,9223372036854775807],[2,62,63],[22,61,64],[2,55,47],[12,66,0],[2,67,63],[12,55,0],[2,69,63],[12,68,70],[22,65,71],[4,72,47],[2,38,73],[22,74,72],[15,55,75],[19,76,45],[3,77,38],[13,1,25],[5,78,79],[4,80,79],[2,38,81],[12,78,0],[2,83,63],[22,82,84],[2,55,1],[12,86,0],[2,87,63],[12,88,70],[22,85,89],[15,77,90],[19,10,1],[3,76,38],[5,93,79],[4,94,79],[2,38,95],[12,93,0],[2,97,63],[22,96,98],[22,99,89],[15,76,100],[18,45,101],[3,102,91],[0,-1,-1],[4,104,91],[2,102,105],[16,103,25],[12,103,0],[2,108,63],[22,107,109],[15,106,110],[15,103,111],[12,112,47],[19,92,113],[2,91,114],[4,115,36],[0,-4,-4],[2,9,117],[17,116,118],[2,119,36],[3,9,120],[4,117,102],[2,118,122],[18,113,92],[3,124,114],[16,125,25],[4,126,36],[3,112,124],[16,128,0],[12,128,0],[2,130,63],[22,129,131],[4,132,36],[2,127,133],[2,123,134],[12,121,0],[2,136,63],[22,135,137],[15,121,138],[12,139,120],[20,25,1],[4,141,0],[2,140,142],[25,143,10],[15,120,20],[3,145,119],[12,146,0],[2,147,63],[22,36,148],[15,146,149],[12,150,119],[2,151,142],[25,152,10],[18,116,118],[19,10,9],[19,155,9],[2,156,25],[14,154,157],[16,158,154],[15,159,155],[19,160,9],[2,161,25],[14,154,162],[21,163,159],[15,158,164],[19,165,9],[3,9,166],[16,167,25],[15,167,168],[3,169,25],[12,170,166],[2,171,142],[25,172,10],[2,33,142],[25,174,10],[0,0,2130706432],[25,11,176],[1,5,0],[25,178,176],[1,6,0],[25,180,176],[2,22,27],[0,0,2147483647],[25,182,183],[2,15,27],[25,185,183],[2,9,27],[25,187,183],[0,-2147483648,2147483647],[25,185,189],[2,13,27],[25,191,189],[2,14,27],[25,193,189],[4,104,22],[2,9,195],[15,23,196],[19,10,14],[22,198,14],[15,197,199],[14,14,200],[19,39,201],[14,104,202],[16,203,104],[2,204,25],[19,205,201],[14,104,206],[21,207,204],[15,203,208],[2,209,27],[25,210,189],[2,209,25],[2,212,27],[25,213,189],[2,116,142],[25,215,189],[2,115,142],[25,217,189],[2,91,142],[25,219,189],[2,76,142],[25,221,189],[2,38,142],[25,223,189],[2,37,142],[25,225,189],[2,13,142],[25,227,189],[2,14,142],[25,229,189],[2,91,47],[2,231,142],[25,232,189],[19,39,9],[2,234,25],[14,154,235],[16,236,154],[19,237,9],[2,238,25],[14,154,239],[21,240,237],[15,236,241],[2,242,142],[25,243,189],[19,242,9],[2,245,25],[2,246,142],[25,247,189],[2,245,142],[25,249,189],[2,201,27],[25,251,189],[2,197,27],[25,253,189],[25,187,189],[25,182,189],[2,44,142],[25,257,183],[2,43,142],[25,259,183],[25,259,189],[2,9,142],[25,262,189],[2,101,142],[25,264,189],[2,45,142],[25,266,189],[2,41,142],[25,268,189],[25,257,189],[2,40,142],[25,271,189],[2,113,142],[25,273,189],[2,112,142],[25,275,189],[2,102,142],[25,277,189],[2,118,142],[25,279,189],[2,154,142],[25,281,189],[25,273,183]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[20,1,15],[2,34,35],[14,26,36],[16,37,26],[19,38,33],[2,39,35],[14,26,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,15],[5,44,47],[17,10,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[4,60,35],[2,26,61],[22,62,60],[15,43,63],[19,64,33],[3,65,26],[13,1,15],[5,66,67],[4,68,67],[2,26,69],[12,66,0],[2,71,51],[22,70,72],[2,43,1],[12,74,0],[2,75,51],[12,76,58],[22,73,77],[15,65,78],[19,10,1],[3,64,26],[5,81,67],[4,82,67],[2,26,83],[12,81,0],[2,85,51],[22,84,86],[22,87,77],[15,64,88],[18,33,89],[3,90,79],[0,-1,-1],[4,92,79],[2,90,93],[16,91,15],[12,91,0],[2,96,51],[22,95,97],[15,94,98],[15,91,99],[12,100,35],[19,80,101],[2,79,102],[4,103,24],[0,-4,-4],[2,22,105],[17,104,106],[2,107,24],[3,22,108],[4,105,90],[2,106,110],[18,101,80],[3,112,102],[16,113,15],[4,114,24],[3,100,112],[16,116,0],[12,116,0],[2,118,51],[22,117,119],[4,120,24],[2,115,121],[2,111,122],[12,109,0],[2,124,51],[22,123,125],[15,109,126],[12,127,108],[20,15,1],[4,129,0],[2,128,130],[25,131,10],[17,10,22],[15,108,133],[3,134,107],[12,135,0],[2,136,51],[22,24,137],[15,135,138],[12,139,107],[2,140,130],[25,141,10],[18,104,106],[19,10,22],[19,144,22],[2,145,15],[14,143,146],[16,147,143],[15,148,144],[19,149,22],[2,150,15],[14,143,151],[21,152,148],[15,147,153],[19,154,22],[3,22,155],[16,156,15],[15,156,157],[3,158,15],[12,159,155],[2,160,130],[25,161,10],[2,17,130],[25,163,10],[0,0,2130706432],[25,11,165],[1,5,0],[25,167,165],[1,6,0],[25,169,165],[4,13,23],[12,171,22],[22,172,171],[17,10,171],[22,174,171],[15,175,133],[15,173,176],[2,177,19],[0,0,2147483647],[25,178,179],[2,171,19],[25,181,179],[2,22,19],[25,183,179],[0,-2147483648,2147483647],[25,181,185],[2,13,19],[25,187,185],[2,23,19],[25,189,185],[3,22,177],[4,92,177],[2,22,192],[15,191,193],[19,10,23],[22,195,23],[15,194,196],[14,23,197],[19,27,198],[14,92,199],[16,200,92],[2,201,15],[19,202,198],[14,92,203],[21,204,201],[15,200,205],[2,206,19],[25,207,185],[2,206,15],[2,209,19],[25,210,185],[2,104,130],[25,212,185],[2,103,130],[25,214,185],[2,79,130],[25,216,185],[2,64,130],[25,218,185],[2,26,130],[25,220,185],[2,25,130],[25,222,185],[2,13,130],[25,224,185],[2,23,130],[25,226,185],[2,79,35],[2,228,130],[25,229,185],[19,27,22],[2,231,15],[14,143,232],[16,233,143],[19,234,22],[2,235,15],[14,143,236],[21,237,234],[15,233,238],[2,239,130],[25,240,185],[19,239,22],[2,242,15],[2,243,130],[25,244,185],[2,242,130],[25,246,185],[2,198,19],[25,248,185],[2,194,19],[25,250,185],[25,183,185],[25,178,185],[2,32,130],[25,254,179],[2,31,130],[25,256,179],[25,256,185],[2,22,130],[25,259,185],[2,89,130],[25,261,185],[2,33,130],[25,263,185],[2,29,130],[25,265,185],[25,254,185],[2,28,130],[25,268,185],[2,101,130],[25,270,185],[2,100,130],[25,272,185],[2,90,130],[25,274,185],[2,106,130],[25,276,185],[2,143,130],[25,278,185],[25,270,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_floatProducts_float64_fast go_float64
 #pragma OPENCL FP_CONTRACT OFF
@@ -8144,7 +8063,7 @@ b7:;
 	v_8 = v_2;
 	seed_4 = seed_2;
 	seeded_4 = seeded_2;
-	goto b41;
+	goto b39;
 b8:;
 	if (!(state_1 == 4U)) goto b11;
 	long v_15 = first_1 + group_size_x;
@@ -8152,66 +8071,59 @@ b8:;
 	seed_3 = seed_1;
 	first_2 = v_15;
 	v_4 = v_2;
-	goto b25;
+	goto b23;
 b11:;
-	if (!(state_1 == 0U)) goto b56;
+	if (!(state_1 == 0U)) goto b54;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b24;
+	if (!(group_size_x == 1L)) goto b22;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_16 = (ulong)len_src_1;
-	ulong v_17 = min((ulong)((ulong)start_1), (ulong)v_16);
-	long v_18 = (long)v_17;
-	if (!(v_17 <= v_16)) goto b23;
-	long v_19 = len_src_1 - v_18;
+	ulong v_16 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_17 = len_src_1 - ((long)v_16);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_19))) { v_3 = v_19; goto b17; }
+	if (!(((ulong)span_1) <= ((ulong)v_17))) { v_3 = v_17; goto b16; }
 	v_3 = span_1;
-b17:;
+b16:;
 	total_1 = 1.0;
 	rangeindex_1 = -1L;
-b18:;
+b17:;
 	// reduce_kernels.go:74
-	long v_20 = rangeindex_1 + 1L;
-	if (!(v_20 < v_3)) goto b20;
-	double v_21 = *(src_1 + v_17 + rangeindex_1 + 1);
+	long v_18 = rangeindex_1 + 1L;
+	if (!(v_18 < v_3)) goto b19;
+	double v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
 	// reduce_kernels.go:75
-	double v_22 = total_1 * v_21;
-	total_1 = v_22;
-	rangeindex_1 = v_20;
-	goto b18;
-b20:;
+	double v_20 = total_1 * v_19;
+	total_1 = v_20;
+	rangeindex_1 = v_18;
+	goto b17;
+b19:;
 	// reduce_kernels.go:77
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b22;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	*(dst_1 + group_x) = total_1;
-	goto b54;
-b22:;
+	goto b52;
+b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b52;
-b23:;
-	// reduce_kernels.go:20
-	fault_site = 2; fault_a = v_18; fault_b = len_src_1;
-	goto b52;
-b24:;
+	goto b50;
+b22:;
 	// reduce_kernels.go:70
-	long v_23 = span_1 / 4L;
-	long v_24 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_23)), (long)((len_src_1 + 3L) / 4L));
-	long v_25 = (long)((ulong)v_23 * (ulong)group_x);
+	long v_21 = span_1 / 4L;
+	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 3L) / 4L));
+	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
 	seeded_3 = true;
 	seed_3 = 1.0;
-	first_2 = v_25;
-	v_4 = v_24;
-b25:;
-	if (!(first_2 < go_veil_long(v_4))) goto b48;
-	long v_26 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
-	if (!(go_veil_long(local_x) < v_26)) goto b40;
+	first_2 = v_23;
+	v_4 = v_22;
+b23:;
+	if (!(first_2 < go_veil_long(v_4))) goto b46;
+	long v_24 = min((long)((long)((ulong)v_4 - (ulong)first_2)), (long)group_size_x);
+	if (!(go_veil_long(local_x) < v_24)) goto b38;
 	long start_2 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	if (!(start_2 <= go_veil_long(len_src_1 + (-4L)))) { total_2 = 0.0; i_1 = start_2; goto b33; }
-	long v_27 = start_2 + 4L;
-	ulong v_28 = (ulong)v_27;
-	if (!(v_28 <= go_veil_ulong((ulong)len_src_1))) goto b32;
-	if (!(((ulong)start_2) <= go_veil_ulong(v_28))) goto b31;
+	if (!(start_2 <= go_veil_long(len_src_1 + (-4L)))) { total_2 = 0.0; i_1 = start_2; goto b31; }
+	long v_25 = start_2 + 4L;
+	ulong v_26 = (ulong)v_25;
+	if (!(v_26 <= go_veil_ulong((ulong)len_src_1))) goto b30;
+	if (!(((ulong)start_2) <= go_veil_ulong(v_26))) goto b29;
 	double total_3 = *(src_1 + start_2);
 	double b_2 = *(src_1 + start_2 + 1);
 	// reduce_kernels.go:32
@@ -8225,43 +8137,43 @@ b25:;
 	// reduce_kernels.go:32
 	double total_6 = total_5 * b_4;
 	v_6 = total_6;
-	goto b39;
+	goto b37;
+b29:;
+	// reduce_kernels.go:70
+	fault_site = 2; fault_a = start_2; fault_b = v_25;
+	goto b50;
+b30:;
+	fault_site = 3; fault_a = v_25; fault_b = len_src_1;
+	goto b50;
 b31:;
-	// reduce_kernels.go:70
-	fault_site = 3; fault_a = start_2; fault_b = v_27;
-	goto b52;
-b32:;
-	fault_site = 4; fault_a = v_27; fault_b = len_src_1;
-	goto b52;
-b33:;
-	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b39; }
+	if (!(i_1 < len_src_1)) { v_6 = total_2; goto b37; }
 	bool exists_1 = start_2 < go_veil_long(i_1);
-	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b38;
+	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
 	double x_1 = *(src_1 + i_1);
-	if (!exists_1) { v_5 = x_1; goto b37; }
+	if (!exists_1) { v_5 = x_1; goto b35; }
 	// reduce_kernels.go:32
-	double v_29 = total_2 * x_1;
-	v_5 = v_29;
-b37:;
+	double v_27 = total_2 * x_1;
+	v_5 = v_27;
+b35:;
 	// reduce_kernels.go:70
-	long v_30 = i_1 + 1L;
+	long v_28 = i_1 + 1L;
 	total_2 = v_5;
-	i_1 = v_30;
-	goto b33;
-b38:;
-	fault_site = 5; fault_a = i_1; fault_b = len_src_1;
-	goto b52;
-b39:;
+	i_1 = v_28;
+	goto b31;
+b36:;
+	fault_site = 4; fault_a = i_1; fault_b = len_src_1;
+	goto b50;
+b37:;
 	*(shared_1 + local_x) = v_6;
-b40:;
+b38:;
 	step_2 = 1L;
-	v_7 = v_26;
+	v_7 = v_24;
 	first_3 = first_2;
 	v_8 = v_4;
 	seed_4 = seed_3;
 	seeded_4 = seeded_3;
-b41:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b43;
+b39:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b41;
 	reached_1 = 3U;
 	step_3 = step_2;
 	v_10 = v_7;
@@ -8271,18 +8183,18 @@ b41:;
 	v_11 = v_8;
 	seed_7 = seed_4;
 	seeded_7 = seeded_4;
-	goto b57;
-b43:;
-	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b47; }
+	goto b55;
+b41:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	double x_2 = *(shared_1);
-	if (!seeded_4) { v_9 = x_2; goto b46; }
+	if (!seeded_4) { v_9 = x_2; goto b44; }
 	// reduce_kernels.go:32
-	double v_31 = seed_4 * x_2;
-	v_9 = v_31;
-b46:;
+	double v_29 = seed_4 * x_2;
+	v_9 = v_29;
+b44:;
 	seeded_5 = true;
 	seed_5 = v_9;
-b47:;
+b45:;
 	reached_1 = 4U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -8292,16 +8204,16 @@ b47:;
 	v_11 = v_8;
 	seed_7 = 0.0;
 	seeded_7 = false;
-	goto b57;
-b48:;
+	goto b55;
+b46:;
 	// reduce_kernels.go:70
-	if (!(local_x == 0L)) goto b53;
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b51;
+	if (!(local_x == 0L)) goto b51;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	*(dst_1 + group_x) = seed_3;
-	goto b53;
-b51:;
-	fault_site = 5; fault_a = group_x; fault_b = len_dst_1;
-b52:;
+	goto b51;
+b49:;
+	fault_site = 4; fault_a = group_x; fault_b = len_dst_1;
+b50:;
 	reached_1 = 2U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -8311,9 +8223,9 @@ b52:;
 	v_11 = 0L;
 	seed_7 = 0.0;
 	seeded_7 = false;
-	goto b57;
-b53:;
-b54:;
+	goto b55;
+b51:;
+b52:;
 	reached_1 = 1U;
 	step_3 = 0L;
 	v_10 = 0L;
@@ -8323,8 +8235,8 @@ b54:;
 	v_11 = 0L;
 	seed_7 = 0.0;
 	seeded_7 = false;
-	goto b57;
-b56:;
+	goto b55;
+b54:;
 	reached_1 = state_1;
 	step_3 = step_1;
 	v_10 = v_1;
@@ -8334,30 +8246,30 @@ b56:;
 	v_11 = v_2;
 	seed_7 = seed_2;
 	seeded_7 = seeded_2;
+b55:;
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b57;
+	*(stops_1 + (long)v_30 * 2) = v_32;
 b57:;
-	uint v_32 = round_1 & 1U;
-	uint v_33 = round_1 << 16L;
-	uint v_34 = reached_1 | v_33;
-	bool v_35 = 3U <= reached_1;
-	if (!v_35) goto b59;
-	*(stops_1 + (long)v_32 * 2) = v_34;
+	if (!(reached_1 == 2U)) goto b59;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_32 * 2 + 1) = 1U;
-b61:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_36 = *(stops_1 + (long)v_32 * 2);
-	uint v_37 = *(stops_1 + (long)v_32 * 2 + 1);
-	if (!((v_33 == (v_36 & 4294901760U)) & (v_37 == 0U))) goto b65;
-	bool v_38 = v_35 & (v_34 != v_36);
-	if (!v_38) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-b64:;
-	uint v_39 = v_38 ? 2U : reached_1;
-	uint v_40 = round_1 + 1U;
-	state_1 = v_39;
-	round_1 = v_40;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b62;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+b62:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
 	step_1 = step_3;
 	v_1 = v_10;
 	first_1 = first_4;
@@ -8367,12 +8279,12 @@ b64:;
 	seed_2 = seed_7;
 	seeded_2 = seeded_7;
 	goto b1;
-b65:;
+b63:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint8 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"x","Size":1,"Direct":true,"Read":true},{"Name":"y","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,9,1],[19,8,10],[1,0,0],[4,11,12],[12,13,7],[22,14,13],[17,8,13],[22,16,13],[17,8,7],[15,17,18],[15,15,19],[3,7,20],[12,21,20],[25,22,8],[1,2,0],[12,13,24],[22,25,13],[17,8,24],[15,17,27],[15,26,28],[3,24,29],[12,30,29],[25,31,8],[19,8,1],[3,1,33],[0,1,1],[3,34,35],[12,36,33],[25,37,8],[1,4,0],[3,39,11],[3,40,35],[12,41,11],[25,42,8],[0,0,2130706432],[25,9,44],[1,6,0],[25,46,44],[1,7,0],[25,48,44],[0,0,2147483647],[25,20,50],[25,13,50],[25,7,50],[0,-2147483648,2147483647],[25,13,54],[25,11,54],[25,12,54],[25,29,50],[25,24,50],[0,-1,-1],[4,60,29],[2,24,61],[15,30,62],[19,8,12],[22,64,12],[15,63,65],[14,12,66],[19,8,67],[22,68,67],[4,60,20],[2,7,70],[15,21,71],[15,72,65],[14,12,73],[19,8,74],[22,75,74],[15,69,76],[2,1,77],[14,33,78],[25,79,50],[15,79,69],[15,81,76],[3,82,33],[13,1,35],[5,83,84],[4,85,84],[2,33,86],[12,83,0],[0,9223372036854775807,9223372036854775807],[2,88,89],[22,87,90],[2,79,1],[12,92,0],[2,93,89],[12,79,0],[2,95,89],[12,94,96],[22,91,97],[15,82,98],[2,1,99],[25,100,50],[25,99,50],[3,79,33],[5,103,84],[4,104,84],[2,33,105],[12,103,0],[2,107,89],[22,106,108],[22,109,97],[15,79,110],[25,111,50],[25,74,50],[25,74,54],[25,72,54],[25,7,54],[25,20,54],[15,79,76],[3,118,33],[5,119,84],[4,120,84],[2,33,121],[12,119,0],[2,123,89],[22,122,124],[22,125,97],[15,118,126],[25,127,50],[25,67,50],[25,67,54],[25,63,54],[25,24,54],[25,29,54]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint8_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint8 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"x","Size":1,"Direct":true,"Read":true},{"Name":"y","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,4,0],[1,5,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,6,0],[25,24,22],[1,7,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[1,2,0],[12,29,46],[22,47,29],[17,7,46],[15,34,49],[15,48,50],[25,51,38],[25,46,38],[3,46,51],[0,-1,-1],[4,55,51],[2,46,56],[15,54,57],[19,7,28],[22,59,28],[15,58,60],[14,28,61],[19,7,62],[22,63,62],[3,30,37],[4,55,37],[2,30,66],[15,65,67],[15,68,60],[14,28,69],[19,7,70],[22,71,70],[15,64,72],[2,1,73],[14,8,74],[25,75,38],[15,75,64],[15,77,72],[3,78,8],[13,1,10],[5,79,80],[4,81,80],[2,8,82],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,84,85],[22,83,86],[2,75,1],[12,88,0],[2,89,85],[12,75,0],[2,91,85],[12,90,92],[22,87,93],[15,78,94],[2,1,95],[25,96,38],[25,95,38],[3,75,8],[5,99,80],[4,100,80],[2,8,101],[12,99,0],[2,103,85],[22,102,104],[22,105,93],[15,75,106],[25,107,38],[25,70,38],[25,70,42],[25,68,42],[25,30,42],[25,37,42],[15,75,72],[3,114,8],[5,115,80],[4,116,80],[2,8,117],[12,115,0],[2,119,85],[22,118,120],[22,121,93],[15,114,122],[25,123,38],[25,62,38],[25,62,42],[25,58,42],[25,46,42],[25,51,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint8_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint8_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -8565,7 +8477,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = (uchar)0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -8586,7 +8498,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = (uchar)0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	uchar v_10 = *(shared_1 + group_size_x + (-1));
@@ -8597,7 +8509,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -8605,124 +8517,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = (uchar)0;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = (uchar)0;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	uchar v_23 = *(x_1 + v_13 + i_1);
-	uchar v_24 = *(y_1 + v_18 + i_1);
-	uchar v_25 = (uchar)((uint)total_2 + (uint)((uchar)((uint)v_23 * (uint)v_24)));
+	uchar v_19 = *(x_1 + v_12 + i_1);
+	uchar v_20 = *(y_1 + v_15 + i_1);
+	uchar v_21 = (uchar)((uint)total_2 + (uint)((uchar)((uint)v_19 * (uint)v_20)));
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 1);
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	total_3 = (uchar)0;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint16 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"x","Size":2,"Direct":true,"Read":true},{"Name":"y","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[1,2,0],[12,15,26],[22,27,15],[17,10,26],[15,19,29],[15,28,30],[3,26,31],[12,32,31],[25,33,10],[19,10,1],[3,1,35],[0,1,1],[3,36,37],[12,38,35],[25,39,10],[1,4,0],[3,41,13],[3,42,37],[12,43,13],[25,44,10],[0,0,2130706432],[25,11,46],[1,6,0],[25,48,46],[1,7,0],[25,50,46],[0,0,2147483647],[25,22,52],[25,15,52],[25,9,52],[0,-2147483648,2147483647],[25,15,56],[25,13,56],[25,14,56],[25,31,52],[25,26,52],[0,-1,-1],[4,62,31],[2,26,63],[15,32,64],[19,10,14],[22,66,14],[15,65,67],[14,14,68],[19,10,69],[22,70,69],[4,62,22],[2,9,72],[15,23,73],[15,74,67],[14,14,75],[19,10,76],[22,77,76],[15,71,78],[2,1,79],[14,35,80],[25,81,52],[15,81,71],[15,83,78],[3,84,35],[13,1,37],[5,85,86],[4,87,86],[2,35,88],[12,85,0],[0,9223372036854775807,9223372036854775807],[2,90,91],[22,89,92],[2,81,1],[12,94,0],[2,95,91],[12,81,0],[2,97,91],[12,96,98],[22,93,99],[15,84,100],[2,1,101],[25,102,52],[25,101,52],[3,81,35],[5,105,86],[4,106,86],[2,35,107],[12,105,0],[2,109,91],[22,108,110],[22,111,99],[15,81,112],[25,113,52],[25,76,52],[25,76,56],[25,74,56],[25,9,56],[25,22,56],[15,81,78],[3,120,35],[5,121,86],[4,122,86],[2,35,123],[12,121,0],[2,125,91],[22,124,126],[22,127,99],[15,120,128],[25,129,52],[25,69,52],[25,69,56],[25,65,56],[25,26,56],[25,31,56]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint16_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint16 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"x","Size":2,"Direct":true,"Read":true},{"Name":"y","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint16_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint16_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -8915,7 +8813,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = (ushort)0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -8936,7 +8834,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = (ushort)0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	ushort v_10 = *(shared_1 + group_size_x + (-1));
@@ -8947,7 +8845,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -8955,124 +8853,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = (ushort)0;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = (ushort)0;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	ushort v_23 = *(x_1 + v_13 + i_1);
-	ushort v_24 = *(y_1 + v_18 + i_1);
-	ushort v_25 = (ushort)((uint)total_2 + (uint)((ushort)((uint)v_23 * (uint)v_24)));
+	ushort v_19 = *(x_1 + v_12 + i_1);
+	ushort v_20 = *(y_1 + v_15 + i_1);
+	ushort v_21 = (ushort)((uint)total_2 + (uint)((ushort)((uint)v_19 * (uint)v_20)));
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 2);
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	total_3 = (ushort)0;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[1,2,0],[12,15,26],[22,27,15],[17,10,26],[15,19,29],[15,28,30],[3,26,31],[12,32,31],[25,33,10],[19,10,1],[3,1,35],[0,1,1],[3,36,37],[12,38,35],[25,39,10],[1,4,0],[3,41,13],[3,42,37],[12,43,13],[25,44,10],[0,0,2130706432],[25,11,46],[1,6,0],[25,48,46],[1,7,0],[25,50,46],[0,0,2147483647],[25,22,52],[25,15,52],[25,9,52],[0,-2147483648,2147483647],[25,15,56],[25,13,56],[25,14,56],[25,31,52],[25,26,52],[0,-1,-1],[4,62,31],[2,26,63],[15,32,64],[19,10,14],[22,66,14],[15,65,67],[14,14,68],[19,10,69],[22,70,69],[4,62,22],[2,9,72],[15,23,73],[15,74,67],[14,14,75],[19,10,76],[22,77,76],[15,71,78],[2,1,79],[14,35,80],[25,81,52],[15,81,71],[15,83,78],[3,84,35],[13,1,37],[5,85,86],[4,87,86],[2,35,88],[12,85,0],[0,9223372036854775807,9223372036854775807],[2,90,91],[22,89,92],[2,81,1],[12,94,0],[2,95,91],[12,81,0],[2,97,91],[12,96,98],[22,93,99],[15,84,100],[2,1,101],[25,102,52],[25,101,52],[3,81,35],[5,105,86],[4,106,86],[2,35,107],[12,105,0],[2,109,91],[22,108,110],[22,111,99],[15,81,112],[25,113,52],[25,76,52],[25,76,56],[25,74,56],[25,9,56],[25,22,56],[15,81,78],[3,120,35],[5,121,86],[4,122,86],[2,35,123],[12,121,0],[2,125,91],[22,124,126],[22,127,99],[15,120,128],[25,129,52],[25,69,52],[25,69,56],[25,65,56],[25,26,56],[25,31,56]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -9265,7 +9149,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0U;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -9286,7 +9170,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0U;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	uint v_10 = *(shared_1 + group_size_x + (-1));
@@ -9297,7 +9181,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -9305,124 +9189,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0U;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = 0U;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	uint v_23 = *(x_1 + v_13 + i_1);
-	uint v_24 = *(y_1 + v_18 + i_1);
-	uint v_25 = total_2 + (v_23 * v_24);
+	uint v_19 = *(x_1 + v_12 + i_1);
+	uint v_20 = *(y_1 + v_15 + i_1);
+	uint v_21 = total_2 + (v_19 * v_20);
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0U;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0U;
 	step_3 = 0L;
 	total_3 = 0U;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[1,2,0],[12,15,26],[22,27,15],[17,10,26],[15,19,29],[15,28,30],[3,26,31],[12,32,31],[25,33,10],[19,10,1],[3,1,35],[0,1,1],[3,36,37],[12,38,35],[25,39,10],[1,4,0],[3,41,13],[3,42,37],[12,43,13],[25,44,10],[0,0,2130706432],[25,11,46],[1,6,0],[25,48,46],[1,7,0],[25,50,46],[0,0,2147483647],[25,22,52],[25,15,52],[25,9,52],[0,-2147483648,2147483647],[25,15,56],[25,13,56],[25,14,56],[25,31,52],[25,26,52],[0,-1,-1],[4,62,31],[2,26,63],[15,32,64],[19,10,14],[22,66,14],[15,65,67],[14,14,68],[19,10,69],[22,70,69],[4,62,22],[2,9,72],[15,23,73],[15,74,67],[14,14,75],[19,10,76],[22,77,76],[15,71,78],[2,1,79],[14,35,80],[25,81,52],[15,81,71],[15,83,78],[3,84,35],[13,1,37],[5,85,86],[4,87,86],[2,35,88],[12,85,0],[0,9223372036854775807,9223372036854775807],[2,90,91],[22,89,92],[2,81,1],[12,94,0],[2,95,91],[12,81,0],[2,97,91],[12,96,98],[22,93,99],[15,84,100],[2,1,101],[25,102,52],[25,101,52],[3,81,35],[5,105,86],[4,106,86],[2,35,107],[12,105,0],[2,109,91],[22,108,110],[22,111,99],[15,81,112],[25,113,52],[25,76,52],[25,76,56],[25,74,56],[25,9,56],[25,22,56],[15,81,78],[3,120,35],[5,121,86],[4,122,86],[2,35,123],[12,121,0],[2,125,91],[22,124,126],[22,127,99],[15,120,128],[25,129,52],[25,69,52],[25,69,56],[25,65,56],[25,26,56],[25,31,56]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint64_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -9615,7 +9485,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0UL;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -9636,7 +9506,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0UL;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	ulong v_10 = *(shared_1 + group_size_x + (-1));
@@ -9647,7 +9517,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -9655,124 +9525,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0UL;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = 0UL;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	ulong v_23 = *(x_1 + v_13 + i_1);
-	ulong v_24 = *(y_1 + v_18 + i_1);
-	ulong v_25 = total_2 + (v_23 * v_24);
+	ulong v_19 = *(x_1 + v_12 + i_1);
+	ulong v_20 = *(y_1 + v_15 + i_1);
+	ulong v_21 = total_2 + (v_19 * v_20);
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0UL;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0UL;
 	step_3 = 0L;
 	total_3 = 0UL;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_float32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[1,2,0],[12,15,26],[22,27,15],[17,10,26],[15,19,29],[15,28,30],[3,26,31],[12,32,31],[25,33,10],[19,10,1],[3,1,35],[0,1,1],[3,36,37],[12,38,35],[25,39,10],[1,4,0],[3,41,13],[3,42,37],[12,43,13],[25,44,10],[0,0,2130706432],[25,11,46],[1,6,0],[25,48,46],[1,7,0],[25,50,46],[0,0,2147483647],[25,22,52],[25,15,52],[25,9,52],[0,-2147483648,2147483647],[25,15,56],[25,13,56],[25,14,56],[25,31,52],[25,26,52],[0,-1,-1],[4,62,31],[2,26,63],[15,32,64],[19,10,14],[22,66,14],[15,65,67],[14,14,68],[19,10,69],[22,70,69],[4,62,22],[2,9,72],[15,23,73],[15,74,67],[14,14,75],[19,10,76],[22,77,76],[15,71,78],[2,1,79],[14,35,80],[25,81,52],[15,81,71],[15,83,78],[3,84,35],[13,1,37],[5,85,86],[4,87,86],[2,35,88],[12,85,0],[0,9223372036854775807,9223372036854775807],[2,90,91],[22,89,92],[2,81,1],[12,94,0],[2,95,91],[12,81,0],[2,97,91],[12,96,98],[22,93,99],[15,84,100],[2,1,101],[25,102,52],[25,101,52],[3,81,35],[5,105,86],[4,106,86],[2,35,107],[12,105,0],[2,109,91],[22,108,110],[22,111,99],[15,81,112],[25,113,52],[25,76,52],[25,76,56],[25,74,56],[25,9,56],[25,22,56],[15,81,78],[3,120,35],[5,121,86],[4,122,86],[2,35,123],[12,121,0],[2,125,91],[22,124,126],[22,127,99],[15,120,128],[25,129,52],[25,69,52],[25,69,56],[25,65,56],[25,26,56],[25,31,56]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_float32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_float32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -9965,7 +9821,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0.0f;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -9986,7 +9842,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0.0f;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	float v_10 = *(shared_1 + group_size_x + (-1));
@@ -9997,7 +9853,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -10005,124 +9861,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0.0f;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = 0.0f;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	float v_23 = *(x_1 + v_13 + i_1);
-	float v_24 = *(y_1 + v_18 + i_1);
-	float v_25 = total_2 + (v_23 * v_24);
+	float v_19 = *(x_1 + v_12 + i_1);
+	float v_20 = *(y_1 + v_15 + i_1);
+	float v_21 = total_2 + (v_19 * v_20);
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0.0f;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0.0f;
 	step_3 = 0L;
 	total_3 = 0.0f;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_float64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[1,2,0],[12,15,26],[22,27,15],[17,10,26],[15,19,29],[15,28,30],[3,26,31],[12,32,31],[25,33,10],[19,10,1],[3,1,35],[0,1,1],[3,36,37],[12,38,35],[25,39,10],[1,4,0],[3,41,13],[3,42,37],[12,43,13],[25,44,10],[0,0,2130706432],[25,11,46],[1,6,0],[25,48,46],[1,7,0],[25,50,46],[0,0,2147483647],[25,22,52],[25,15,52],[25,9,52],[0,-2147483648,2147483647],[25,15,56],[25,13,56],[25,14,56],[25,31,52],[25,26,52],[0,-1,-1],[4,62,31],[2,26,63],[15,32,64],[19,10,14],[22,66,14],[15,65,67],[14,14,68],[19,10,69],[22,70,69],[4,62,22],[2,9,72],[15,23,73],[15,74,67],[14,14,75],[19,10,76],[22,77,76],[15,71,78],[2,1,79],[14,35,80],[25,81,52],[15,81,71],[15,83,78],[3,84,35],[13,1,37],[5,85,86],[4,87,86],[2,35,88],[12,85,0],[0,9223372036854775807,9223372036854775807],[2,90,91],[22,89,92],[2,81,1],[12,94,0],[2,95,91],[12,81,0],[2,97,91],[12,96,98],[22,93,99],[15,84,100],[2,1,101],[25,102,52],[25,101,52],[3,81,35],[5,105,86],[4,106,86],[2,35,107],[12,105,0],[2,109,91],[22,108,110],[22,111,99],[15,81,112],[25,113,52],[25,76,52],[25,76,56],[25,74,56],[25,9,56],[25,22,56],[15,81,78],[3,120,35],[5,121,86],[4,122,86],[2,35,123],[12,121,0],[2,125,91],[22,124,126],[22,127,99],[15,120,128],[25,129,52],[25,69,52],[25,69,56],[25,65,56],[25,26,56],[25,31,56]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_float64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_float64_fast go_float64
 #pragma OPENCL FP_CONTRACT OFF
@@ -10315,7 +10157,7 @@ b4:;
 	step_3 = step_1;
 	total_3 = 0.0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -10336,7 +10178,7 @@ b13:;
 	step_3 = step_2;
 	total_3 = 0.0;
 	v_6 = v_2;
-	goto b39;
+	goto b35;
 b14:;
 	// reduce_kernels.go:28
 	double v_10 = *(shared_1 + group_size_x + (-1));
@@ -10347,7 +10189,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b37;
+	goto b33;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -10355,124 +10197,110 @@ b18:;
 	step_3 = 0L;
 	total_3 = 0.0;
 	v_6 = 0UL;
-	goto b39;
+	goto b35;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b38;
+	if (!(state_1 == 0U)) goto b34;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_11 = (ulong)start_1;
-	ulong v_12 = (ulong)len_x_1;
-	ulong v_13 = min((ulong)v_11, (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b36;
-	long v_15 = len_x_1 - v_14;
+	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
+	long v_13 = len_x_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	ulong v_16 = (ulong)span_1;
-	if (!(v_16 <= ((ulong)v_15))) { v_3 = v_15; goto b25; }
+	ulong v_14 = (ulong)span_1;
+	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// reduce_kernels.go:20
-	ulong v_17 = (ulong)len_y_1;
-	ulong v_18 = min((ulong)v_11, (ulong)v_17);
-	long v_19 = (long)v_18;
-	if (!(v_18 <= v_17)) goto b35;
-	long v_20 = len_y_1 - v_19;
+	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
+	long v_16 = len_y_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(v_16 <= ((ulong)v_20))) { v_4 = v_20; goto b28; }
+	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
 	v_4 = span_1;
-b28:;
+b26:;
 	// reduce_kernels.go:84
-	ulong v_21 = (ulong)local_x;
-	ulong v_22 = (ulong)group_size_x;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
 	total_2 = 0.0;
-	i_1 = v_21;
-b29:;
-	if (!(i_1 < ((ulong)v_3))) goto b32;
-	if (!(i_1 < ((ulong)v_4))) goto b32;
+	i_1 = v_17;
+b27:;
+	if (!(i_1 < ((ulong)v_3))) goto b30;
+	if (!(i_1 < ((ulong)v_4))) goto b30;
 	// reduce_kernels.go:85
-	double v_23 = *(x_1 + v_13 + i_1);
-	double v_24 = *(y_1 + v_18 + i_1);
-	double v_25 = total_2 + (v_23 * v_24);
+	double v_19 = *(x_1 + v_12 + i_1);
+	double v_20 = *(y_1 + v_15 + i_1);
+	double v_21 = total_2 + (v_19 * v_20);
 	// reduce_kernels.go:84
-	ulong v_26 = v_22 + i_1;
-	total_2 = v_25;
-	i_1 = v_26;
-	goto b29;
-b32:;
+	ulong v_22 = v_18 + i_1;
+	total_2 = v_21;
+	i_1 = v_22;
+	goto b27;
+b30:;
 	// reduce_kernels.go:27
-	if (!(v_21 < v_22)) goto b34;
+	if (!(v_17 < v_18)) goto b32;
 	*(shared_1 + local_x) = total_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0.0;
 	step_3 = 0L;
 	total_3 = total_2;
-	v_6 = v_22;
-	goto b39;
-b34:;
+	v_6 = v_18;
+	goto b35;
+b32:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-	goto b37;
-b35:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_19; fault_b = len_y_1;
-	goto b37;
-b36:;
-	fault_site = 3; fault_a = v_14; fault_b = len_x_1;
-b37:;
+b33:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0.0;
 	step_3 = 0L;
 	total_3 = 0.0;
 	v_6 = 0UL;
-	goto b39;
-b38:;
+	goto b35;
+b34:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	total_3 = total_1;
 	v_6 = v_2;
+b35:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b37;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b37:;
+	if (!(reached_1 == 2U)) goto b39;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
-	// reduce_kernels.go:27
-	uint v_27 = round_1 & 1U;
-	uint v_28 = round_1 << 16L;
-	uint v_29 = reached_1 | v_28;
-	bool v_30 = 3U <= reached_1;
-	if (!v_30) goto b41;
-	*(stops_1 + (long)v_27 * 2) = v_29;
-b41:;
-	if (!(reached_1 == 2U)) goto b43;
-	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
-b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_31 = *(stops_1 + (long)v_27 * 2);
-	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
-	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b47;
-	bool v_33 = v_30 & (v_29 != v_31);
-	if (!v_33) goto b46;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b46:;
-	uint v_34 = v_33 ? 2U : reached_1;
-	uint v_35 = round_1 + 1U;
-	state_1 = v_34;
-	round_1 = v_35;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b42;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b42:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	total_1 = total_3;
 	v_2 = v_6;
 	goto b1;
-b47:;
+b43:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint8 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,9,0],[5,9,1],[19,8,10],[1,0,0],[4,11,12],[12,13,7],[22,14,13],[17,8,13],[22,16,13],[17,8,7],[15,17,18],[15,15,19],[3,7,20],[12,21,20],[25,22,8],[19,8,1],[3,1,24],[0,1,1],[3,25,26],[12,27,24],[25,28,8],[1,8,0],[3,30,11],[3,31,26],[12,32,11],[25,33,8],[0,0,2130706432],[25,9,35],[1,10,0],[25,37,35],[1,11,0],[25,39,35],[0,0,2147483647],[25,20,41],[25,13,41],[25,7,41],[0,-2147483648,2147483647],[25,13,45],[25,11,45],[25,12,45],[0,-1,-1],[4,49,20],[2,7,50],[15,21,51],[19,8,12],[22,53,12],[15,52,54],[14,12,55],[19,8,56],[22,57,56],[2,1,58],[14,24,59],[25,60,41],[15,60,58],[3,62,24],[13,1,26],[5,63,64],[4,65,64],[2,24,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,41],[2,79,83],[25,86,41],[3,60,24],[5,88,64],[4,89,64],[2,24,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,24],[5,101,64],[4,102,64],[2,24,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,41],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,41],[25,128,41],[2,96,83],[25,132,41],[2,56,83],[25,134,41],[25,56,45],[25,52,45],[25,7,45],[25,20,45],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,41],[25,56,41]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint8 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,8,0],[1,9,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,10,0],[25,24,22],[1,11,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[1,3,0],[15,79,0],[4,80,0],[2,78,81],[25,82,38],[2,77,81],[25,84,38],[3,58,8],[5,86,62],[4,87,62],[2,8,88],[12,86,0],[2,90,67],[22,89,91],[22,92,75],[15,58,93],[13,54,0],[16,58,95],[22,96,58],[15,58,97],[3,98,8],[5,99,62],[4,100,62],[2,8,101],[12,99,0],[2,103,67],[22,102,104],[22,105,75],[15,98,106],[14,94,107],[14,108,57],[25,109,38],[15,109,56],[3,111,108],[5,112,62],[4,113,62],[2,108,114],[12,112,0],[2,116,67],[22,115,117],[2,109,1],[12,119,0],[2,120,67],[12,109,0],[2,122,67],[12,121,123],[22,118,124],[15,111,125],[2,1,126],[25,127,38],[25,126,38],[2,94,81],[25,130,38],[2,54,81],[25,132,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42],[3,109,108],[5,138,62],[4,139,62],[2,108,140],[12,138,0],[2,142,67],[22,141,143],[22,144,124],[15,109,145],[25,146,38],[25,54,38]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_firsts_uint8_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -10699,7 +10527,7 @@ b4:;
 	step_3 = step_1;
 	least_4 = (uchar)0;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b7:;
 	if (!(state_1 == 5U)) goto b22;
 	long v_7 = step_1 * 2L;
@@ -10720,7 +10548,7 @@ b13:;
 	step_3 = step_2;
 	least_4 = (uchar)0;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b14:;
 	// reduce_kernels.go:28
 	uchar key_1 = *(shared_1 + group_size_x + (-1));
@@ -10739,7 +10567,7 @@ b17:;
 	goto b20;
 b19:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b41;
+	goto b39;
 b20:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -10747,133 +10575,125 @@ b20:;
 	step_3 = 0L;
 	least_4 = (uchar)0;
 	v_6 = 0UL;
-	goto b43;
+	goto b41;
 b22:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b42;
+	if (!(state_1 == 0U)) goto b40;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b40;
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b27; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
 	v_3 = span_1;
-b27:;
+b26:;
 	// reduce_kernels.go:98
-	ulong v_16 = (ulong)local_x;
-	ulong v_17 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	least_2 = (uchar)255;
-	i_1 = v_16;
-b28:;
+	i_1 = v_14;
+b27:;
 	// reduce_kernels.go:99
-	if (!(by_infinity_1 == ((uchar)0))) { least_3 = least_2; i_2 = i_1; goto b31; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b31; }
+	if (!(by_infinity_1 == ((uchar)0))) { least_3 = least_2; i_2 = i_1; goto b30; }
+	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
 	// reduce_kernels.go:100
-	uchar v_18 = *(src_1 + v_13 + i_1);
-	uchar v_19 = min((uchar)least_2, (uchar)((uchar)(v_18 ^ by_flip_1)));
+	uchar v_16 = *(src_1 + v_12 + i_1);
+	uchar v_17 = min((uchar)least_2, (uchar)((uchar)(v_16 ^ by_flip_1)));
 	// reduce_kernels.go:99
-	ulong v_20 = v_17 + i_1;
-	least_2 = v_19;
-	i_1 = v_20;
-	goto b28;
-b31:;
+	ulong v_18 = v_15 + i_1;
+	least_2 = v_17;
+	i_1 = v_18;
+	goto b27;
+b30:;
 	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b37;
+	if (!(i_2 < ((ulong)v_3))) goto b36;
 	// reduce_kernels.go:103
-	uchar bits_3 = *(src_1 + v_13 + i_2);
+	uchar bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b36; }
+	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b35; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b35; }
+	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
 	// order.go:21
-	uchar v_21 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_21;
-b35:;
+	uchar v_19 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_19;
+b34:;
 	// order.go:23
-	uchar v_22 = (uchar)(bits_2 ^ by_flip_1);
-	v_4 = v_22;
-b36:;
+	uchar v_20 = (uchar)(bits_2 ^ by_flip_1);
+	v_4 = v_20;
+b35:;
 	// reduce_kernels.go:103
-	uchar v_23 = min((uchar)least_3, (uchar)v_4);
+	uchar v_21 = min((uchar)least_3, (uchar)v_4);
 	// reduce_kernels.go:102
-	ulong v_24 = v_17 + i_2;
-	least_3 = v_23;
-	i_2 = v_24;
-	goto b31;
-b37:;
+	ulong v_22 = v_15 + i_2;
+	least_3 = v_21;
+	i_2 = v_22;
+	goto b30;
+b36:;
 	// reduce_kernels.go:27
-	if (!(v_16 < v_17)) goto b39;
+	if (!(v_14 < v_15)) goto b38;
 	*(shared_1 + local_x) = least_3;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 1);
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	least_4 = least_3;
-	v_6 = v_17;
-	goto b43;
-b39:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_6 = v_15;
 	goto b41;
-b40:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-b41:;
+b38:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b39:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	least_4 = (uchar)0;
 	v_6 = 0UL;
-	goto b43;
-b42:;
+	goto b41;
+b40:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	least_4 = least_1;
 	v_6 = v_2;
+b41:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b43;
+	*(stops_1 + (long)v_23 * 2) = v_25;
 b43:;
-	// reduce_kernels.go:27
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= reached_1;
-	if (!v_28) goto b45;
-	*(stops_1 + (long)v_25 * 2) = v_27;
+	if (!(reached_1 == 2U)) goto b45;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
-	if (!(reached_1 == 2U)) goto b47;
-	*(stops_1 + (long)v_25 * 2 + 1) = 1U;
-b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + (long)v_25 * 2 + 1);
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b51;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b50;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b50:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b48;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b48:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	least_1 = least_4;
 	v_2 = v_6;
 	goto b1;
-b51:;
+b49:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint16 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,9,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,8,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,10,0],[25,39,37],[1,11,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[1,3,0],[15,83,0],[4,84,0],[2,82,85],[25,86,43],[2,81,85],[25,88,43],[3,62,26],[5,90,66],[4,91,66],[2,26,92],[12,90,0],[2,94,71],[22,93,95],[22,96,79],[15,62,97],[13,58,0],[16,62,99],[22,100,62],[15,62,101],[3,102,26],[5,103,66],[4,104,66],[2,26,105],[12,103,0],[2,107,71],[22,106,108],[22,109,79],[15,102,110],[14,98,111],[14,112,61],[25,113,43],[15,113,60],[3,115,112],[5,116,66],[4,117,66],[2,112,118],[12,116,0],[2,120,71],[22,119,121],[2,113,1],[12,123,0],[2,124,71],[12,113,0],[2,126,71],[12,125,127],[22,122,128],[15,115,129],[2,1,130],[25,131,43],[25,130,43],[2,98,85],[25,134,43],[2,58,85],[25,136,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47],[3,113,112],[5,142,66],[4,143,66],[2,112,144],[12,142,0],[2,146,71],[22,145,147],[22,148,128],[15,113,149],[25,150,43],[25,58,43]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint16 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_firsts_uint16_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -11100,7 +10920,7 @@ b4:;
 	step_3 = step_1;
 	least_4 = (ushort)0;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b7:;
 	if (!(state_1 == 5U)) goto b22;
 	long v_7 = step_1 * 2L;
@@ -11121,7 +10941,7 @@ b13:;
 	step_3 = step_2;
 	least_4 = (ushort)0;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b14:;
 	// reduce_kernels.go:28
 	ushort key_1 = *(shared_1 + group_size_x + (-1));
@@ -11140,7 +10960,7 @@ b17:;
 	goto b20;
 b19:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b41;
+	goto b39;
 b20:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -11148,133 +10968,125 @@ b20:;
 	step_3 = 0L;
 	least_4 = (ushort)0;
 	v_6 = 0UL;
-	goto b43;
+	goto b41;
 b22:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b42;
+	if (!(state_1 == 0U)) goto b40;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b40;
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b27; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
 	v_3 = span_1;
-b27:;
+b26:;
 	// reduce_kernels.go:98
-	ulong v_16 = (ulong)local_x;
-	ulong v_17 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	least_2 = (ushort)65535;
-	i_1 = v_16;
-b28:;
+	i_1 = v_14;
+b27:;
 	// reduce_kernels.go:99
-	if (!(by_infinity_1 == ((ushort)0))) { least_3 = least_2; i_2 = i_1; goto b31; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b31; }
+	if (!(by_infinity_1 == ((ushort)0))) { least_3 = least_2; i_2 = i_1; goto b30; }
+	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
 	// reduce_kernels.go:100
-	ushort v_18 = *(src_1 + v_13 + i_1);
-	ushort v_19 = min((ushort)least_2, (ushort)((ushort)(v_18 ^ by_flip_1)));
+	ushort v_16 = *(src_1 + v_12 + i_1);
+	ushort v_17 = min((ushort)least_2, (ushort)((ushort)(v_16 ^ by_flip_1)));
 	// reduce_kernels.go:99
-	ulong v_20 = v_17 + i_1;
-	least_2 = v_19;
-	i_1 = v_20;
-	goto b28;
-b31:;
+	ulong v_18 = v_15 + i_1;
+	least_2 = v_17;
+	i_1 = v_18;
+	goto b27;
+b30:;
 	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b37;
+	if (!(i_2 < ((ulong)v_3))) goto b36;
 	// reduce_kernels.go:103
-	ushort bits_3 = *(src_1 + v_13 + i_2);
+	ushort bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b36; }
+	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b35; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b35; }
+	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
 	// order.go:21
-	ushort v_21 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_21;
-b35:;
+	ushort v_19 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_19;
+b34:;
 	// order.go:23
-	ushort v_22 = (ushort)(bits_2 ^ by_flip_1);
-	v_4 = v_22;
-b36:;
+	ushort v_20 = (ushort)(bits_2 ^ by_flip_1);
+	v_4 = v_20;
+b35:;
 	// reduce_kernels.go:103
-	ushort v_23 = min((ushort)least_3, (ushort)v_4);
+	ushort v_21 = min((ushort)least_3, (ushort)v_4);
 	// reduce_kernels.go:102
-	ulong v_24 = v_17 + i_2;
-	least_3 = v_23;
-	i_2 = v_24;
-	goto b31;
-b37:;
+	ulong v_22 = v_15 + i_2;
+	least_3 = v_21;
+	i_2 = v_22;
+	goto b30;
+b36:;
 	// reduce_kernels.go:27
-	if (!(v_16 < v_17)) goto b39;
+	if (!(v_14 < v_15)) goto b38;
 	*(shared_1 + local_x) = least_3;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 2);
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	least_4 = least_3;
-	v_6 = v_17;
-	goto b43;
-b39:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_6 = v_15;
 	goto b41;
-b40:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-b41:;
+b38:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b39:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	least_4 = (ushort)0;
 	v_6 = 0UL;
-	goto b43;
-b42:;
+	goto b41;
+b40:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	least_4 = least_1;
 	v_6 = v_2;
+b41:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b43;
+	*(stops_1 + (long)v_23 * 2) = v_25;
 b43:;
-	// reduce_kernels.go:27
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= reached_1;
-	if (!v_28) goto b45;
-	*(stops_1 + (long)v_25 * 2) = v_27;
+	if (!(reached_1 == 2U)) goto b45;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
-	if (!(reached_1 == 2U)) goto b47;
-	*(stops_1 + (long)v_25 * 2 + 1) = 1U;
-b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + (long)v_25 * 2 + 1);
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b51;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b50;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b50:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b48;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b48:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	least_1 = least_4;
 	v_2 = v_6;
 	goto b1;
-b51:;
+b49:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint32 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,9,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,8,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,10,0],[25,39,37],[1,11,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[1,3,0],[15,83,0],[4,84,0],[2,82,85],[25,86,43],[2,81,85],[25,88,43],[3,62,26],[5,90,66],[4,91,66],[2,26,92],[12,90,0],[2,94,71],[22,93,95],[22,96,79],[15,62,97],[13,58,0],[16,62,99],[22,100,62],[15,62,101],[3,102,26],[5,103,66],[4,104,66],[2,26,105],[12,103,0],[2,107,71],[22,106,108],[22,109,79],[15,102,110],[14,98,111],[14,112,61],[25,113,43],[15,113,60],[3,115,112],[5,116,66],[4,117,66],[2,112,118],[12,116,0],[2,120,71],[22,119,121],[2,113,1],[12,123,0],[2,124,71],[12,113,0],[2,126,71],[12,125,127],[22,122,128],[15,115,129],[2,1,130],[25,131,43],[25,130,43],[2,98,85],[25,134,43],[2,58,85],[25,136,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47],[3,113,112],[5,142,66],[4,143,66],[2,112,144],[12,142,0],[2,146,71],[22,145,147],[22,148,128],[15,113,149],[25,150,43],[25,58,43]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint32 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_firsts_uint32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -11501,7 +11313,7 @@ b4:;
 	step_3 = step_1;
 	least_4 = 0U;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b7:;
 	if (!(state_1 == 5U)) goto b22;
 	long v_7 = step_1 * 2L;
@@ -11522,7 +11334,7 @@ b13:;
 	step_3 = step_2;
 	least_4 = 0U;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b14:;
 	// reduce_kernels.go:28
 	uint key_1 = *(shared_1 + group_size_x + (-1));
@@ -11541,7 +11353,7 @@ b17:;
 	goto b20;
 b19:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b41;
+	goto b39;
 b20:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -11549,133 +11361,125 @@ b20:;
 	step_3 = 0L;
 	least_4 = 0U;
 	v_6 = 0UL;
-	goto b43;
+	goto b41;
 b22:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b42;
+	if (!(state_1 == 0U)) goto b40;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b40;
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b27; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
 	v_3 = span_1;
-b27:;
+b26:;
 	// reduce_kernels.go:98
-	ulong v_16 = (ulong)local_x;
-	ulong v_17 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	least_2 = 4294967295U;
-	i_1 = v_16;
-b28:;
+	i_1 = v_14;
+b27:;
 	// reduce_kernels.go:99
-	if (!(by_infinity_1 == 0U)) { least_3 = least_2; i_2 = i_1; goto b31; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b31; }
+	if (!(by_infinity_1 == 0U)) { least_3 = least_2; i_2 = i_1; goto b30; }
+	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
 	// reduce_kernels.go:100
-	uint v_18 = *(src_1 + v_13 + i_1);
-	uint v_19 = min((uint)least_2, (uint)(v_18 ^ by_flip_1));
+	uint v_16 = *(src_1 + v_12 + i_1);
+	uint v_17 = min((uint)least_2, (uint)(v_16 ^ by_flip_1));
 	// reduce_kernels.go:99
-	ulong v_20 = v_17 + i_1;
-	least_2 = v_19;
-	i_1 = v_20;
-	goto b28;
-b31:;
+	ulong v_18 = v_15 + i_1;
+	least_2 = v_17;
+	i_1 = v_18;
+	goto b27;
+b30:;
 	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b37;
+	if (!(i_2 < ((ulong)v_3))) goto b36;
 	// reduce_kernels.go:103
-	uint bits_3 = *(src_1 + v_13 + i_2);
+	uint bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b36; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b35; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b35; }
+	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
 	// order.go:21
-	uint v_21 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_21;
-b35:;
+	uint v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_19;
+b34:;
 	// order.go:23
-	uint v_22 = bits_2 ^ by_flip_1;
-	v_4 = v_22;
-b36:;
+	uint v_20 = bits_2 ^ by_flip_1;
+	v_4 = v_20;
+b35:;
 	// reduce_kernels.go:103
-	uint v_23 = min((uint)least_3, (uint)v_4);
+	uint v_21 = min((uint)least_3, (uint)v_4);
 	// reduce_kernels.go:102
-	ulong v_24 = v_17 + i_2;
-	least_3 = v_23;
-	i_2 = v_24;
-	goto b31;
-b37:;
+	ulong v_22 = v_15 + i_2;
+	least_3 = v_21;
+	i_2 = v_22;
+	goto b30;
+b36:;
 	// reduce_kernels.go:27
-	if (!(v_16 < v_17)) goto b39;
+	if (!(v_14 < v_15)) goto b38;
 	*(shared_1 + local_x) = least_3;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0U;
 	step_3 = 0L;
 	least_4 = least_3;
-	v_6 = v_17;
-	goto b43;
-b39:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_6 = v_15;
 	goto b41;
-b40:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-b41:;
+b38:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b39:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0U;
 	step_3 = 0L;
 	least_4 = 0U;
 	v_6 = 0UL;
-	goto b43;
-b42:;
+	goto b41;
+b40:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	least_4 = least_1;
 	v_6 = v_2;
+b41:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b43;
+	*(stops_1 + (long)v_23 * 2) = v_25;
 b43:;
-	// reduce_kernels.go:27
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= reached_1;
-	if (!v_28) goto b45;
-	*(stops_1 + (long)v_25 * 2) = v_27;
+	if (!(reached_1 == 2U)) goto b45;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
-	if (!(reached_1 == 2U)) goto b47;
-	*(stops_1 + (long)v_25 * 2 + 1) = 1U;
-b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + (long)v_25 * 2 + 1);
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b51;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b50;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b50:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b48;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b48:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	least_1 = least_4;
 	v_2 = v_6;
 	goto b1;
-b51:;
+b49:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint64 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,9,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,8,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,10,0],[25,39,37],[1,11,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[1,3,0],[15,83,0],[4,84,0],[2,82,85],[25,86,43],[2,81,85],[25,88,43],[3,62,26],[5,90,66],[4,91,66],[2,26,92],[12,90,0],[2,94,71],[22,93,95],[22,96,79],[15,62,97],[13,58,0],[16,62,99],[22,100,62],[15,62,101],[3,102,26],[5,103,66],[4,104,66],[2,26,105],[12,103,0],[2,107,71],[22,106,108],[22,109,79],[15,102,110],[14,98,111],[14,112,61],[25,113,43],[15,113,60],[3,115,112],[5,116,66],[4,117,66],[2,112,118],[12,116,0],[2,120,71],[22,119,121],[2,113,1],[12,123,0],[2,124,71],[12,113,0],[2,126,71],[12,125,127],[22,122,128],[15,115,129],[2,1,130],[25,131,43],[25,130,43],[2,98,85],[25,134,43],[2,58,85],[25,136,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47],[3,113,112],[5,142,66],[4,143,66],[2,112,144],[12,142,0],[2,146,71],[22,145,147],[22,148,128],[15,113,149],[25,150,43],[25,58,43]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint64 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_firsts_uint64_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -11902,7 +11706,7 @@ b4:;
 	step_3 = step_1;
 	least_4 = 0UL;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b7:;
 	if (!(state_1 == 5U)) goto b22;
 	long v_7 = step_1 * 2L;
@@ -11923,7 +11727,7 @@ b13:;
 	step_3 = step_2;
 	least_4 = 0UL;
 	v_6 = v_2;
-	goto b43;
+	goto b41;
 b14:;
 	// reduce_kernels.go:28
 	ulong key_1 = *(shared_1 + group_size_x + (-1));
@@ -11942,7 +11746,7 @@ b17:;
 	goto b20;
 b19:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b41;
+	goto b39;
 b20:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -11950,133 +11754,125 @@ b20:;
 	step_3 = 0L;
 	least_4 = 0UL;
 	v_6 = 0UL;
-	goto b43;
+	goto b41;
 b22:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b42;
+	if (!(state_1 == 0U)) goto b40;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) goto b40;
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b27; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
 	v_3 = span_1;
-b27:;
+b26:;
 	// reduce_kernels.go:98
-	ulong v_16 = (ulong)local_x;
-	ulong v_17 = (ulong)group_size_x;
+	ulong v_14 = (ulong)local_x;
+	ulong v_15 = (ulong)group_size_x;
 	least_2 = 18446744073709551615UL;
-	i_1 = v_16;
-b28:;
+	i_1 = v_14;
+b27:;
 	// reduce_kernels.go:99
-	if (!(by_infinity_1 == 0UL)) { least_3 = least_2; i_2 = i_1; goto b31; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b31; }
+	if (!(by_infinity_1 == 0UL)) { least_3 = least_2; i_2 = i_1; goto b30; }
+	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
 	// reduce_kernels.go:100
-	ulong v_18 = *(src_1 + v_13 + i_1);
-	ulong v_19 = min((ulong)least_2, (ulong)(v_18 ^ by_flip_1));
+	ulong v_16 = *(src_1 + v_12 + i_1);
+	ulong v_17 = min((ulong)least_2, (ulong)(v_16 ^ by_flip_1));
 	// reduce_kernels.go:99
-	ulong v_20 = v_17 + i_1;
-	least_2 = v_19;
-	i_1 = v_20;
-	goto b28;
-b31:;
+	ulong v_18 = v_15 + i_1;
+	least_2 = v_17;
+	i_1 = v_18;
+	goto b27;
+b30:;
 	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b37;
+	if (!(i_2 < ((ulong)v_3))) goto b36;
 	// reduce_kernels.go:103
-	ulong bits_3 = *(src_1 + v_13 + i_2);
+	ulong bits_3 = *(src_1 + v_12 + i_2);
 	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b36; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b35; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b35; }
+	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
 	// order.go:21
-	ulong v_21 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_21;
-b35:;
+	ulong v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_19;
+b34:;
 	// order.go:23
-	ulong v_22 = bits_2 ^ by_flip_1;
-	v_4 = v_22;
-b36:;
+	ulong v_20 = bits_2 ^ by_flip_1;
+	v_4 = v_20;
+b35:;
 	// reduce_kernels.go:103
-	ulong v_23 = min((ulong)least_3, (ulong)v_4);
+	ulong v_21 = min((ulong)least_3, (ulong)v_4);
 	// reduce_kernels.go:102
-	ulong v_24 = v_17 + i_2;
-	least_3 = v_23;
-	i_2 = v_24;
-	goto b31;
-b37:;
+	ulong v_22 = v_15 + i_2;
+	least_3 = v_21;
+	i_2 = v_22;
+	goto b30;
+b36:;
 	// reduce_kernels.go:27
-	if (!(v_16 < v_17)) goto b39;
+	if (!(v_14 < v_15)) goto b38;
 	*(shared_1 + local_x) = least_3;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0UL;
 	step_3 = 0L;
 	least_4 = least_3;
-	v_6 = v_17;
-	goto b43;
-b39:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_6 = v_15;
 	goto b41;
-b40:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-b41:;
+b38:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b39:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0UL;
 	step_3 = 0L;
 	least_4 = 0UL;
 	v_6 = 0UL;
-	goto b43;
-b42:;
+	goto b41;
+b40:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	least_4 = least_1;
 	v_6 = v_2;
+b41:;
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b43;
+	*(stops_1 + (long)v_23 * 2) = v_25;
 b43:;
-	// reduce_kernels.go:27
-	uint v_25 = round_1 & 1U;
-	uint v_26 = round_1 << 16L;
-	uint v_27 = reached_1 | v_26;
-	bool v_28 = 3U <= reached_1;
-	if (!v_28) goto b45;
-	*(stops_1 + (long)v_25 * 2) = v_27;
+	if (!(reached_1 == 2U)) goto b45;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
-	if (!(reached_1 == 2U)) goto b47;
-	*(stops_1 + (long)v_25 * 2 + 1) = 1U;
-b47:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_29 = *(stops_1 + (long)v_25 * 2);
-	uint v_30 = *(stops_1 + (long)v_25 * 2 + 1);
-	if (!((v_26 == (v_29 & 4294901760U)) & (v_30 == 0U))) goto b51;
-	bool v_31 = v_28 & (v_27 != v_29);
-	if (!v_31) goto b50;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b50:;
-	uint v_32 = v_31 ? 2U : reached_1;
-	uint v_33 = round_1 + 1U;
-	state_1 = v_32;
-	round_1 = v_33;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b48;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b48:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	least_1 = least_4;
 	v_2 = v_6;
 	goto b1;
-b51:;
+b49:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint8 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"carries","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,9,1],[19,8,10],[1,2,0],[4,11,12],[12,13,7],[22,14,13],[17,8,13],[22,16,13],[17,8,7],[15,17,18],[15,15,19],[3,7,20],[12,21,20],[0,1,1],[15,1,23],[4,24,0],[2,22,25],[25,26,8],[1,4,0],[12,13,28],[22,29,13],[17,8,28],[15,17,31],[15,30,32],[3,28,33],[12,34,33],[2,35,25],[25,36,8],[1,1,0],[18,11,0],[0,-1,-1],[2,39,40],[3,38,41],[3,42,23],[12,43,41],[20,23,1],[4,45,0],[2,44,46],[25,47,8],[0,8,8],[5,12,49],[4,50,11],[0,-9223372036854775808,9223372036854775807],[2,11,23],[4,53,50],[2,28,3],[5,55,49],[12,54,56],[19,52,57],[20,1,23],[2,58,59],[14,51,60],[16,61,51],[19,62,57],[2,63,59],[14,51,64],[21,65,62],[15,61,66],[3,67,67],[3,0,59],[13,59,69],[13,70,23],[5,68,71],[17,8,72],[12,68,0],[0,9223372036854775807,9223372036854775807],[2,74,75],[22,73,76],[2,67,59],[12,78,0],[2,79,75],[12,67,0],[2,81,75],[12,80,82],[22,77,83],[4,84,59],[2,51,85],[22,86,84],[15,67,87],[19,88,57],[3,89,51],[13,1,23],[5,90,91],[4,92,91],[2,51,93],[12,90,0],[2,95,75],[22,94,96],[2,67,1],[12,98,0],[2,99,75],[12,100,82],[22,97,101],[15,89,102],[19,8,1],[2,103,104],[4,105,49],[2,28,5],[17,106,107],[2,108,49],[3,28,109],[3,88,51],[5,111,91],[4,112,91],[2,51,113],[12,111,0],[2,115,75],[22,114,116],[22,117,101],[15,88,118],[18,57,119],[4,5,120],[2,107,121],[3,120,103],[4,40,103],[2,120,124],[16,123,23],[12,123,0],[2,127,75],[22,126,128],[15,125,129],[15,123,130],[12,131,59],[18,132,104],[19,104,132],[3,133,134],[16,135,23],[4,136,49],[3,131,133],[16,138,0],[12,138,0],[2,140,75],[22,139,141],[4,142,49],[2,137,143],[2,122,144],[12,110,0],[2,146,75],[22,145,147],[15,110,148],[12,149,109],[2,150,46],[25,151,8],[15,109,31],[3,153,108],[12,154,0],[2,155,75],[22,49,156],[15,154,157],[12,158,108],[2,159,46],[25,160,8],[18,106,107],[19,8,28],[19,163,28],[2,164,23],[14,162,165],[16,166,162],[15,167,163],[19,168,28],[2,169,23],[14,162,170],[21,171,167],[15,166,172],[19,173,28],[3,28,174],[16,175,23],[15,175,176],[3,177,23],[12,178,174],[2,179,46],[25,180,8],[3,59,104],[3,182,23],[12,183,104],[2,184,46],[25,185,8],[18,108,0],[2,187,49],[3,7,188],[2,7,5],[2,190,121],[19,8,59],[15,104,192],[18,132,193],[15,134,192],[3,194,195],[16,196,23],[4,197,49],[3,131,194],[16,199,0],[12,199,0],[2,201,75],[22,200,202],[4,203,49],[2,198,204],[2,191,205],[15,189,206],[12,207,188],[2,208,46],[25,209,8],[19,8,7],[15,211,163],[2,106,49],[12,213,28],[19,212,214],[2,215,23],[14,106,216],[19,217,214],[3,28,218],[3,219,23],[12,220,218],[2,221,46],[25,222,8],[15,217,163],[19,224,214],[3,7,225],[3,226,23],[12,227,225],[2,228,46],[25,229,8],[2,132,40],[2,59,40],[12,231,232],[22,233,231],[17,8,231],[22,235,231],[17,8,232],[15,236,237],[15,234,238],[3,59,239],[3,240,23],[12,241,239],[2,242,46],[25,243,8],[0,0,2130706432],[25,9,245],[1,7,0],[25,247,245],[1,8,0],[25,249,245],[2,20,25],[0,0,2147483647],[25,251,252],[2,13,25],[25,254,252],[2,7,25],[25,256,252],[0,-2147483648,2147483647],[25,254,258],[2,11,25],[25,260,258],[2,12,25],[25,262,258],[2,33,25],[25,264,252],[2,28,25],[25,266,252],[4,40,20],[2,7,268],[15,21,269],[19,8,12],[22,271,12],[15,270,272],[14,12,273],[19,52,274],[4,40,33],[2,28,276],[15,34,277],[15,278,272],[14,12,279],[19,275,280],[2,281,23],[14,0,282],[16,283,0],[19,284,274],[19,285,280],[2,286,23],[14,0,287],[21,288,284],[15,283,289],[2,290,25],[25,291,258],[19,290,274],[19,293,280],[2,294,23],[2,295,25],[25,296,258],[2,294,25],[25,298,258],[2,106,46],[25,300,258],[2,105,46],[25,302,258],[2,103,46],[25,304,258],[2,88,46],[25,306,258],[2,51,46],[25,308,258],[2,50,46],[25,310,258],[2,11,46],[25,312,258],[2,12,46],[25,314,258],[2,103,59],[2,316,46],[25,317,258],[19,52,28],[2,319,23],[14,162,320],[16,321,162],[19,322,28],[2,323,23],[14,162,324],[21,325,322],[15,321,326],[2,327,46],[25,328,258],[19,327,28],[2,330,23],[2,331,46],[25,332,258],[2,330,46],[25,334,258],[19,52,214],[2,336,23],[14,106,337],[16,338,106],[19,339,214],[2,340,23],[14,106,341],[21,342,339],[15,338,343],[2,344,46],[25,345,258],[19,344,214],[2,347,23],[2,348,46],[25,349,258],[2,347,46],[25,351,258],[2,231,46],[25,353,252],[25,353,258],[2,132,46],[25,356,258],[2,131,46],[25,358,258],[2,120,46],[25,360,258],[2,57,46],[25,362,258],[2,54,46],[25,364,258],[2,56,46],[25,366,258],[2,53,46],[25,368,258],[25,366,252],[2,55,46],[25,371,252],[25,371,258],[2,28,46],[25,374,258],[2,280,25],[25,376,258],[2,278,25],[25,378,258],[25,266,258],[25,264,258],[19,290,280],[2,382,25],[25,383,258],[2,274,25],[25,385,258],[2,270,25],[25,387,258],[25,256,258],[25,251,258],[2,119,46],[25,391,258],[2,107,46],[25,393,258],[2,162,46],[25,395,258],[18,106,0],[2,397,46],[25,398,258],[2,214,46],[25,400,258],[2,213,46],[25,402,258]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint8 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"carries","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,9,1],[19,8,10],[18,11,0],[0,-1,-1],[2,12,13],[3,7,14],[0,1,1],[3,15,16],[12,17,14],[20,16,1],[4,19,0],[2,18,20],[25,21,8],[1,4,0],[1,2,0],[0,8,8],[5,24,25],[4,26,11],[0,-9223372036854775808,9223372036854775807],[2,11,16],[4,29,26],[2,23,3],[5,31,25],[12,30,32],[19,28,33],[20,1,16],[2,34,35],[14,27,36],[16,37,27],[19,38,33],[2,39,35],[14,27,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,16],[5,44,47],[17,8,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[4,60,35],[2,27,61],[22,62,60],[15,43,63],[19,64,33],[3,65,27],[13,1,16],[5,66,67],[4,68,67],[2,27,69],[12,66,0],[2,71,51],[22,70,72],[2,43,1],[12,74,0],[2,75,51],[12,76,58],[22,73,77],[15,65,78],[19,8,1],[2,79,80],[4,81,25],[2,23,5],[17,82,83],[2,84,25],[3,23,85],[3,64,27],[5,87,67],[4,88,67],[2,27,89],[12,87,0],[2,91,51],[22,90,92],[22,93,77],[15,64,94],[18,33,95],[4,5,96],[2,83,97],[3,96,79],[4,13,79],[2,96,100],[16,99,16],[12,99,0],[2,103,51],[22,102,104],[15,101,105],[15,99,106],[12,107,35],[18,108,80],[19,80,108],[3,109,110],[16,111,16],[4,112,25],[3,107,109],[16,114,0],[12,114,0],[2,116,51],[22,115,117],[4,118,25],[2,113,119],[2,98,120],[12,86,0],[2,122,51],[22,121,123],[15,86,124],[12,125,85],[2,126,20],[25,127,8],[17,8,23],[15,85,129],[3,130,84],[12,131,0],[2,132,51],[22,25,133],[15,131,134],[12,135,84],[2,136,20],[25,137,8],[18,82,83],[19,8,23],[19,140,23],[2,141,16],[14,139,142],[16,143,139],[15,144,140],[19,145,23],[2,146,16],[14,139,147],[21,148,144],[15,143,149],[19,150,23],[3,23,151],[16,152,16],[15,152,153],[3,154,16],[12,155,151],[2,156,20],[25,157,8],[3,35,80],[3,159,16],[12,160,80],[2,161,20],[25,162,8],[1,3,0],[18,84,0],[2,165,25],[3,164,166],[2,164,5],[2,168,97],[19,8,35],[15,80,170],[18,108,171],[15,110,170],[3,172,173],[16,174,16],[4,175,25],[3,107,172],[16,177,0],[12,177,0],[2,179,51],[22,178,180],[4,181,25],[2,176,182],[2,169,183],[15,167,184],[12,185,166],[2,186,20],[25,187,8],[19,8,164],[15,189,140],[2,82,25],[12,191,23],[19,190,192],[2,193,16],[14,82,194],[19,195,192],[3,23,196],[3,197,16],[12,198,196],[2,199,20],[25,200,8],[15,195,140],[19,202,192],[3,164,203],[3,204,16],[12,205,203],[2,206,20],[25,207,8],[2,108,13],[2,35,13],[12,209,210],[22,211,209],[17,8,209],[22,213,209],[17,8,210],[15,214,215],[15,212,216],[3,35,217],[3,218,16],[12,219,217],[2,220,20],[25,221,8],[0,0,2130706432],[25,9,223],[1,7,0],[25,225,223],[1,8,0],[25,227,223],[4,11,24],[12,229,164],[22,230,229],[17,8,229],[22,232,229],[17,8,164],[15,233,234],[15,231,235],[15,1,16],[4,237,0],[2,236,238],[0,0,2147483647],[25,239,240],[2,229,238],[25,242,240],[2,164,238],[25,244,240],[0,-2147483648,2147483647],[25,242,246],[2,11,238],[25,248,246],[2,24,238],[25,250,246],[12,229,23],[22,252,229],[15,233,129],[15,253,254],[2,255,238],[25,256,240],[2,23,238],[25,258,240],[3,164,236],[4,13,236],[2,164,261],[15,260,262],[19,8,24],[22,264,24],[15,263,265],[14,24,266],[19,28,267],[3,23,255],[4,13,255],[2,23,270],[15,269,271],[15,272,265],[14,24,273],[19,268,274],[2,275,16],[14,0,276],[16,277,0],[19,278,267],[19,279,274],[2,280,16],[14,0,281],[21,282,278],[15,277,283],[2,284,238],[25,285,246],[19,284,267],[19,287,274],[2,288,16],[2,289,238],[25,290,246],[2,288,238],[25,292,246],[2,82,20],[25,294,246],[2,81,20],[25,296,246],[2,79,20],[25,298,246],[2,64,20],[25,300,246],[2,27,20],[25,302,246],[2,26,20],[25,304,246],[2,11,20],[25,306,246],[2,24,20],[25,308,246],[2,79,35],[2,310,20],[25,311,246],[19,28,23],[2,313,16],[14,139,314],[16,315,139],[19,316,23],[2,317,16],[14,139,318],[21,319,316],[15,315,320],[2,321,20],[25,322,246],[19,321,23],[2,324,16],[2,325,20],[25,326,246],[2,324,20],[25,328,246],[19,28,192],[2,330,16],[14,82,331],[16,332,82],[19,333,192],[2,334,16],[14,82,335],[21,336,333],[15,332,337],[2,338,20],[25,339,246],[19,338,192],[2,341,16],[2,342,20],[25,343,246],[2,341,20],[25,345,246],[2,209,20],[25,347,240],[25,347,246],[2,108,20],[25,350,246],[2,107,20],[25,352,246],[2,96,20],[25,354,246],[2,33,20],[25,356,246],[2,30,20],[25,358,246],[2,32,20],[25,360,246],[2,29,20],[25,362,246],[25,360,240],[2,31,20],[25,365,240],[25,365,246],[2,23,20],[25,368,246],[2,274,238],[25,370,246],[2,272,238],[25,372,246],[25,258,246],[25,256,246],[19,284,274],[2,376,238],[25,377,246],[2,267,238],[25,379,246],[2,263,238],[25,381,246],[25,244,246],[25,239,246],[2,95,20],[25,385,246],[2,83,20],[25,387,246],[2,139,20],[25,389,246],[18,82,0],[2,391,20],[25,392,246],[2,192,20],[25,394,246],[2,191,20],[25,396,246]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint8_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -12762,7 +12558,7 @@ b4:;
 	v_16 = (uchar)0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -12791,7 +12587,7 @@ b14:;
 	v_16 = (uchar)0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -12858,7 +12654,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -12886,10 +12682,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -12908,21 +12704,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -12935,91 +12731,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	uchar v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	uchar v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = (uchar)((uint)total_2 + (uint)v_43);
-b60:;
+	*(dst_1 + v_34 + i_2) = (uchar)((uint)total_2 + (uint)v_39);
+b58:;
 	// reduce_kernels.go:125
-	uchar v_44 = (uchar)((uint)total_2 + (uint)v_43);
+	uchar v_40 = (uchar)((uint)total_2 + (uint)v_39);
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = (uchar)0; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	uchar v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 8L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 7L) / 8L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = (uchar)0; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	uchar v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 8L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 7L) / 8L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = (uchar)0; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (uchar)0; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 8L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = (uchar)0; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (uchar)0; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 8L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	uchar total_6 = *(src_1 + start_4);
 	uchar b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -13049,61 +12832,61 @@ b73:;
 	// reduce_kernels.go:31
 	uchar total_13 = (uchar)((uint)total_12 + (uint)b_16);
 	x_1 = total_13;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	uchar x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	uchar v_55 = (uchar)((uint)total_3 + (uint)x_3);
-	v_12 = v_55;
-b83:;
+	uchar v_51 = (uchar)((uint)total_3 + (uint)x_3);
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	uchar v_57 = (uchar)((uint)carry_5 + (uint)x_1);
-	v_13 = v_57;
-b87:;
+	uchar v_53 = (uchar)((uint)carry_5 + (uint)x_1);
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 1);
 	value_4 = (uchar)0;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = (uchar)0;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = (uchar)0;
@@ -13117,8 +12900,8 @@ b91:;
 	v_16 = (uchar)0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = (uchar)0;
@@ -13132,8 +12915,8 @@ b92:;
 	v_16 = (uchar)0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -13147,32 +12930,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -13186,12 +12969,12 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint16 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"carries","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[1,2,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,4,0],[12,15,30],[22,31,15],[17,10,30],[15,19,33],[15,32,34],[3,30,35],[12,36,35],[2,37,27],[25,38,10],[1,1,0],[18,13,0],[0,-1,-1],[2,41,42],[3,40,43],[3,44,25],[12,45,43],[20,25,1],[4,47,0],[2,46,48],[25,49,10],[0,8,8],[5,14,51],[4,52,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,55,52],[2,30,5],[5,57,51],[12,56,58],[19,54,59],[20,1,25],[2,60,61],[14,53,62],[16,63,53],[19,64,59],[2,65,61],[14,53,66],[21,67,64],[15,63,68],[3,69,69],[3,0,61],[13,61,71],[13,72,25],[5,70,73],[17,10,74],[12,70,0],[0,9223372036854775807,9223372036854775807],[2,76,77],[22,75,78],[2,69,61],[12,80,0],[2,81,77],[12,69,0],[2,83,77],[12,82,84],[22,79,85],[4,86,61],[2,53,87],[22,88,86],[15,69,89],[19,90,59],[3,91,53],[13,1,25],[5,92,93],[4,94,93],[2,53,95],[12,92,0],[2,97,77],[22,96,98],[2,69,1],[12,100,0],[2,101,77],[12,102,84],[22,99,103],[15,91,104],[19,10,1],[2,105,106],[4,107,51],[2,30,7],[17,108,109],[2,110,51],[3,30,111],[3,90,53],[5,113,93],[4,114,93],[2,53,115],[12,113,0],[2,117,77],[22,116,118],[22,119,103],[15,90,120],[18,59,121],[4,7,122],[2,109,123],[3,122,105],[4,42,105],[2,122,126],[16,125,25],[12,125,0],[2,129,77],[22,128,130],[15,127,131],[15,125,132],[12,133,61],[18,134,106],[19,106,134],[3,135,136],[16,137,25],[4,138,51],[3,133,135],[16,140,0],[12,140,0],[2,142,77],[22,141,143],[4,144,51],[2,139,145],[2,124,146],[12,112,0],[2,148,77],[22,147,149],[15,112,150],[12,151,111],[2,152,48],[25,153,10],[15,111,33],[3,155,110],[12,156,0],[2,157,77],[22,51,158],[15,156,159],[12,160,110],[2,161,48],[25,162,10],[18,108,109],[19,10,30],[19,165,30],[2,166,25],[14,164,167],[16,168,164],[15,169,165],[19,170,30],[2,171,25],[14,164,172],[21,173,169],[15,168,174],[19,175,30],[3,30,176],[16,177,25],[15,177,178],[3,179,25],[12,180,176],[2,181,48],[25,182,10],[3,61,106],[3,184,25],[12,185,106],[2,186,48],[25,187,10],[18,110,0],[2,189,51],[3,9,190],[2,9,7],[2,192,123],[19,10,61],[15,106,194],[18,134,195],[15,136,194],[3,196,197],[16,198,25],[4,199,51],[3,133,196],[16,201,0],[12,201,0],[2,203,77],[22,202,204],[4,205,51],[2,200,206],[2,193,207],[15,191,208],[12,209,190],[2,210,48],[25,211,10],[19,10,9],[15,213,165],[2,108,51],[12,215,30],[19,214,216],[2,217,25],[14,108,218],[19,219,216],[3,30,220],[3,221,25],[12,222,220],[2,223,48],[25,224,10],[15,219,165],[19,226,216],[3,9,227],[3,228,25],[12,229,227],[2,230,48],[25,231,10],[2,134,42],[2,61,42],[12,233,234],[22,235,233],[17,10,233],[22,237,233],[17,10,234],[15,238,239],[15,236,240],[3,61,241],[3,242,25],[12,243,241],[2,244,48],[25,245,10],[0,0,2130706432],[25,11,247],[1,7,0],[25,249,247],[1,8,0],[25,251,247],[2,22,27],[0,0,2147483647],[25,253,254],[2,15,27],[25,256,254],[2,9,27],[25,258,254],[0,-2147483648,2147483647],[25,256,260],[2,13,27],[25,262,260],[2,14,27],[25,264,260],[2,35,27],[25,266,254],[2,30,27],[25,268,254],[4,42,22],[2,9,270],[15,23,271],[19,10,14],[22,273,14],[15,272,274],[14,14,275],[19,54,276],[4,42,35],[2,30,278],[15,36,279],[15,280,274],[14,14,281],[19,277,282],[2,283,25],[14,0,284],[16,285,0],[19,286,276],[19,287,282],[2,288,25],[14,0,289],[21,290,286],[15,285,291],[2,292,27],[25,293,260],[19,292,276],[19,295,282],[2,296,25],[2,297,27],[25,298,260],[2,296,27],[25,300,260],[2,108,48],[25,302,260],[2,107,48],[25,304,260],[2,105,48],[25,306,260],[2,90,48],[25,308,260],[2,53,48],[25,310,260],[2,52,48],[25,312,260],[2,13,48],[25,314,260],[2,14,48],[25,316,260],[2,105,61],[2,318,48],[25,319,260],[19,54,30],[2,321,25],[14,164,322],[16,323,164],[19,324,30],[2,325,25],[14,164,326],[21,327,324],[15,323,328],[2,329,48],[25,330,260],[19,329,30],[2,332,25],[2,333,48],[25,334,260],[2,332,48],[25,336,260],[19,54,216],[2,338,25],[14,108,339],[16,340,108],[19,341,216],[2,342,25],[14,108,343],[21,344,341],[15,340,345],[2,346,48],[25,347,260],[19,346,216],[2,349,25],[2,350,48],[25,351,260],[2,349,48],[25,353,260],[2,233,48],[25,355,254],[25,355,260],[2,134,48],[25,358,260],[2,133,48],[25,360,260],[2,122,48],[25,362,260],[2,59,48],[25,364,260],[2,56,48],[25,366,260],[2,58,48],[25,368,260],[2,55,48],[25,370,260],[25,368,254],[2,57,48],[25,373,254],[25,373,260],[2,30,48],[25,376,260],[2,282,27],[25,378,260],[2,280,27],[25,380,260],[25,268,260],[25,266,260],[19,292,282],[2,384,27],[25,385,260],[2,276,27],[25,387,260],[2,272,27],[25,389,260],[25,258,260],[25,253,260],[2,121,48],[25,393,260],[2,109,48],[25,395,260],[2,164,48],[25,397,260],[18,108,0],[2,399,48],[25,400,260],[2,216,48],[25,402,260],[2,215,48],[25,404,260]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint16 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"carries","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint16_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -13877,7 +13660,7 @@ b4:;
 	v_16 = (ushort)0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -13906,7 +13689,7 @@ b14:;
 	v_16 = (ushort)0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -13973,7 +13756,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -14001,10 +13784,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -14023,21 +13806,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -14050,91 +13833,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	ushort v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	ushort v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = (ushort)((uint)total_2 + (uint)v_43);
-b60:;
+	*(dst_1 + v_34 + i_2) = (ushort)((uint)total_2 + (uint)v_39);
+b58:;
 	// reduce_kernels.go:125
-	ushort v_44 = (ushort)((uint)total_2 + (uint)v_43);
+	ushort v_40 = (ushort)((uint)total_2 + (uint)v_39);
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = (ushort)0; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	ushort v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 8L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 7L) / 8L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = (ushort)0; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	ushort v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 8L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 7L) / 8L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = (ushort)0; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (ushort)0; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 8L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = (ushort)0; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = (ushort)0; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 8L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	ushort total_6 = *(src_1 + start_4);
 	ushort b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -14164,61 +13934,61 @@ b73:;
 	// reduce_kernels.go:31
 	ushort total_13 = (ushort)((uint)total_12 + (uint)b_16);
 	x_1 = total_13;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	ushort x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	ushort v_55 = (ushort)((uint)total_3 + (uint)x_3);
-	v_12 = v_55;
-b83:;
+	ushort v_51 = (ushort)((uint)total_3 + (uint)x_3);
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	ushort v_57 = (ushort)((uint)carry_5 + (uint)x_1);
-	v_13 = v_57;
-b87:;
+	ushort v_53 = (ushort)((uint)carry_5 + (uint)x_1);
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 2);
 	value_4 = (ushort)0;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = (ushort)0;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = (ushort)0;
@@ -14232,8 +14002,8 @@ b91:;
 	v_16 = (ushort)0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = (ushort)0;
@@ -14247,8 +14017,8 @@ b92:;
 	v_16 = (ushort)0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -14262,32 +14032,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -14301,12 +14071,12 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[1,2,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,4,0],[12,15,30],[22,31,15],[17,10,30],[15,19,33],[15,32,34],[3,30,35],[12,36,35],[2,37,27],[25,38,10],[1,1,0],[18,13,0],[0,-1,-1],[2,41,42],[3,40,43],[3,44,25],[12,45,43],[20,25,1],[4,47,0],[2,46,48],[25,49,10],[0,8,8],[5,14,51],[4,52,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,55,52],[2,30,5],[5,57,51],[12,56,58],[19,54,59],[20,1,25],[2,60,61],[14,53,62],[16,63,53],[19,64,59],[2,65,61],[14,53,66],[21,67,64],[15,63,68],[3,69,69],[3,0,61],[13,61,71],[13,72,25],[5,70,73],[17,10,74],[12,70,0],[0,9223372036854775807,9223372036854775807],[2,76,77],[22,75,78],[2,69,61],[12,80,0],[2,81,77],[12,69,0],[2,83,77],[12,82,84],[22,79,85],[4,86,61],[2,53,87],[22,88,86],[15,69,89],[19,90,59],[3,91,53],[13,1,25],[5,92,93],[4,94,93],[2,53,95],[12,92,0],[2,97,77],[22,96,98],[2,69,1],[12,100,0],[2,101,77],[12,102,84],[22,99,103],[15,91,104],[19,10,1],[2,105,106],[4,107,51],[2,30,7],[17,108,109],[2,110,51],[3,30,111],[3,90,53],[5,113,93],[4,114,93],[2,53,115],[12,113,0],[2,117,77],[22,116,118],[22,119,103],[15,90,120],[18,59,121],[4,7,122],[2,109,123],[3,122,105],[4,42,105],[2,122,126],[16,125,25],[12,125,0],[2,129,77],[22,128,130],[15,127,131],[15,125,132],[12,133,61],[18,134,106],[19,106,134],[3,135,136],[16,137,25],[4,138,51],[3,133,135],[16,140,0],[12,140,0],[2,142,77],[22,141,143],[4,144,51],[2,139,145],[2,124,146],[12,112,0],[2,148,77],[22,147,149],[15,112,150],[12,151,111],[2,152,48],[25,153,10],[15,111,33],[3,155,110],[12,156,0],[2,157,77],[22,51,158],[15,156,159],[12,160,110],[2,161,48],[25,162,10],[18,108,109],[19,10,30],[19,165,30],[2,166,25],[14,164,167],[16,168,164],[15,169,165],[19,170,30],[2,171,25],[14,164,172],[21,173,169],[15,168,174],[19,175,30],[3,30,176],[16,177,25],[15,177,178],[3,179,25],[12,180,176],[2,181,48],[25,182,10],[3,61,106],[3,184,25],[12,185,106],[2,186,48],[25,187,10],[18,110,0],[2,189,51],[3,9,190],[2,9,7],[2,192,123],[19,10,61],[15,106,194],[18,134,195],[15,136,194],[3,196,197],[16,198,25],[4,199,51],[3,133,196],[16,201,0],[12,201,0],[2,203,77],[22,202,204],[4,205,51],[2,200,206],[2,193,207],[15,191,208],[12,209,190],[2,210,48],[25,211,10],[19,10,9],[15,213,165],[2,108,51],[12,215,30],[19,214,216],[2,217,25],[14,108,218],[19,219,216],[3,30,220],[3,221,25],[12,222,220],[2,223,48],[25,224,10],[15,219,165],[19,226,216],[3,9,227],[3,228,25],[12,229,227],[2,230,48],[25,231,10],[2,134,42],[2,61,42],[12,233,234],[22,235,233],[17,10,233],[22,237,233],[17,10,234],[15,238,239],[15,236,240],[3,61,241],[3,242,25],[12,243,241],[2,244,48],[25,245,10],[0,0,2130706432],[25,11,247],[1,7,0],[25,249,247],[1,8,0],[25,251,247],[2,22,27],[0,0,2147483647],[25,253,254],[2,15,27],[25,256,254],[2,9,27],[25,258,254],[0,-2147483648,2147483647],[25,256,260],[2,13,27],[25,262,260],[2,14,27],[25,264,260],[2,35,27],[25,266,254],[2,30,27],[25,268,254],[4,42,22],[2,9,270],[15,23,271],[19,10,14],[22,273,14],[15,272,274],[14,14,275],[19,54,276],[4,42,35],[2,30,278],[15,36,279],[15,280,274],[14,14,281],[19,277,282],[2,283,25],[14,0,284],[16,285,0],[19,286,276],[19,287,282],[2,288,25],[14,0,289],[21,290,286],[15,285,291],[2,292,27],[25,293,260],[19,292,276],[19,295,282],[2,296,25],[2,297,27],[25,298,260],[2,296,27],[25,300,260],[2,108,48],[25,302,260],[2,107,48],[25,304,260],[2,105,48],[25,306,260],[2,90,48],[25,308,260],[2,53,48],[25,310,260],[2,52,48],[25,312,260],[2,13,48],[25,314,260],[2,14,48],[25,316,260],[2,105,61],[2,318,48],[25,319,260],[19,54,30],[2,321,25],[14,164,322],[16,323,164],[19,324,30],[2,325,25],[14,164,326],[21,327,324],[15,323,328],[2,329,48],[25,330,260],[19,329,30],[2,332,25],[2,333,48],[25,334,260],[2,332,48],[25,336,260],[19,54,216],[2,338,25],[14,108,339],[16,340,108],[19,341,216],[2,342,25],[14,108,343],[21,344,341],[15,340,345],[2,346,48],[25,347,260],[19,346,216],[2,349,25],[2,350,48],[25,351,260],[2,349,48],[25,353,260],[2,233,48],[25,355,254],[25,355,260],[2,134,48],[25,358,260],[2,133,48],[25,360,260],[2,122,48],[25,362,260],[2,59,48],[25,364,260],[2,56,48],[25,366,260],[2,58,48],[25,368,260],[2,55,48],[25,370,260],[25,368,254],[2,57,48],[25,373,254],[25,373,260],[2,30,48],[25,376,260],[2,282,27],[25,378,260],[2,280,27],[25,380,260],[25,268,260],[25,266,260],[19,292,282],[2,384,27],[25,385,260],[2,276,27],[25,387,260],[2,272,27],[25,389,260],[25,258,260],[25,253,260],[2,121,48],[25,393,260],[2,109,48],[25,395,260],[2,164,48],[25,397,260],[18,108,0],[2,399,48],[25,400,260],[2,216,48],[25,402,260],[2,215,48],[25,404,260]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -14992,7 +14762,7 @@ b4:;
 	v_16 = 0U;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -15021,7 +14791,7 @@ b14:;
 	v_16 = 0U;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -15088,7 +14858,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -15116,10 +14886,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -15138,21 +14908,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -15165,91 +14935,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	uint v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	uint v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = total_2 + v_43;
-b60:;
+	*(dst_1 + v_34 + i_2) = total_2 + v_39;
+b58:;
 	// reduce_kernels.go:125
-	uint v_44 = total_2 + v_43;
+	uint v_40 = total_2 + v_39;
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = 0U; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	uint v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 8L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 7L) / 8L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = 0U; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	uint v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 8L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 7L) / 8L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = 0U; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0U; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 8L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = 0U; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0U; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 8L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	uint total_6 = *(src_1 + start_4);
 	uint b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -15279,61 +15036,61 @@ b73:;
 	// reduce_kernels.go:31
 	uint total_13 = total_12 + b_16;
 	x_1 = total_13;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	uint x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	uint v_55 = total_3 + x_3;
-	v_12 = v_55;
-b83:;
+	uint v_51 = total_3 + x_3;
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	uint v_57 = carry_5 + x_1;
-	v_13 = v_57;
-b87:;
+	uint v_53 = carry_5 + x_1;
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0U;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = 0U;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = 0U;
@@ -15347,8 +15104,8 @@ b91:;
 	v_16 = 0U;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = 0U;
@@ -15362,8 +15119,8 @@ b92:;
 	v_16 = 0U;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -15377,32 +15134,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -15416,12 +15173,12 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[1,2,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,4,0],[12,15,30],[22,31,15],[17,10,30],[15,19,33],[15,32,34],[3,30,35],[12,36,35],[2,37,27],[25,38,10],[1,1,0],[18,13,0],[0,-1,-1],[2,41,42],[3,40,43],[3,44,25],[12,45,43],[20,25,1],[4,47,0],[2,46,48],[25,49,10],[0,4,4],[5,14,51],[4,52,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,55,52],[0,3,3],[2,30,57],[5,58,51],[12,56,59],[19,54,60],[20,1,25],[2,61,62],[14,53,63],[16,64,53],[19,65,60],[2,66,62],[14,53,67],[21,68,65],[15,64,69],[3,70,70],[3,0,62],[13,62,72],[13,73,25],[5,71,74],[17,10,75],[12,71,0],[0,9223372036854775807,9223372036854775807],[2,77,78],[22,76,79],[2,70,62],[12,81,0],[2,82,78],[12,70,0],[2,84,78],[12,83,85],[22,80,86],[4,87,62],[2,53,88],[22,89,87],[15,70,90],[19,91,60],[3,92,53],[13,1,25],[5,93,94],[4,95,94],[2,53,96],[12,93,0],[2,98,78],[22,97,99],[2,70,1],[12,101,0],[2,102,78],[12,103,85],[22,100,104],[15,92,105],[19,10,1],[2,106,107],[4,108,51],[0,-4,-4],[2,30,110],[17,109,111],[2,112,51],[3,30,113],[3,91,53],[5,115,94],[4,116,94],[2,53,117],[12,115,0],[2,119,78],[22,118,120],[22,121,104],[15,91,122],[18,60,123],[4,110,124],[2,111,125],[3,124,106],[4,42,106],[2,124,128],[16,127,25],[12,127,0],[2,131,78],[22,130,132],[15,129,133],[15,127,134],[12,135,62],[18,136,107],[19,107,136],[3,137,138],[16,139,25],[4,140,51],[3,135,137],[16,142,0],[12,142,0],[2,144,78],[22,143,145],[4,146,51],[2,141,147],[2,126,148],[12,114,0],[2,150,78],[22,149,151],[15,114,152],[12,153,113],[2,154,48],[25,155,10],[15,113,33],[3,157,112],[12,158,0],[2,159,78],[22,51,160],[15,158,161],[12,162,112],[2,163,48],[25,164,10],[18,109,111],[19,10,30],[19,167,30],[2,168,25],[14,166,169],[16,170,166],[15,171,167],[19,172,30],[2,173,25],[14,166,174],[21,175,171],[15,170,176],[19,177,30],[3,30,178],[16,179,25],[15,179,180],[3,181,25],[12,182,178],[2,183,48],[25,184,10],[3,62,107],[3,186,25],[12,187,107],[2,188,48],[25,189,10],[18,112,0],[2,191,51],[3,9,192],[2,9,110],[2,194,125],[19,10,62],[15,107,196],[18,136,197],[15,138,196],[3,198,199],[16,200,25],[4,201,51],[3,135,198],[16,203,0],[12,203,0],[2,205,78],[22,204,206],[4,207,51],[2,202,208],[2,195,209],[15,193,210],[12,211,192],[2,212,48],[25,213,10],[19,10,9],[15,215,167],[2,109,51],[12,217,30],[19,216,218],[2,219,25],[14,109,220],[19,221,218],[3,30,222],[3,223,25],[12,224,222],[2,225,48],[25,226,10],[15,221,167],[19,228,218],[3,9,229],[3,230,25],[12,231,229],[2,232,48],[25,233,10],[2,136,42],[2,62,42],[12,235,236],[22,237,235],[17,10,235],[22,239,235],[17,10,236],[15,240,241],[15,238,242],[3,62,243],[3,244,25],[12,245,243],[2,246,48],[25,247,10],[0,0,2130706432],[25,11,249],[1,7,0],[25,251,249],[1,8,0],[25,253,249],[2,22,27],[0,0,2147483647],[25,255,256],[2,15,27],[25,258,256],[2,9,27],[25,260,256],[0,-2147483648,2147483647],[25,258,262],[2,13,27],[25,264,262],[2,14,27],[25,266,262],[2,35,27],[25,268,256],[2,30,27],[25,270,256],[4,42,22],[2,9,272],[15,23,273],[19,10,14],[22,275,14],[15,274,276],[14,14,277],[19,54,278],[4,42,35],[2,30,280],[15,36,281],[15,282,276],[14,14,283],[19,279,284],[2,285,25],[14,0,286],[16,287,0],[19,288,278],[19,289,284],[2,290,25],[14,0,291],[21,292,288],[15,287,293],[2,294,27],[25,295,262],[19,294,278],[19,297,284],[2,298,25],[2,299,27],[25,300,262],[2,298,27],[25,302,262],[2,109,48],[25,304,262],[2,108,48],[25,306,262],[2,106,48],[25,308,262],[2,91,48],[25,310,262],[2,53,48],[25,312,262],[2,52,48],[25,314,262],[2,13,48],[25,316,262],[2,14,48],[25,318,262],[2,106,62],[2,320,48],[25,321,262],[19,54,30],[2,323,25],[14,166,324],[16,325,166],[19,326,30],[2,327,25],[14,166,328],[21,329,326],[15,325,330],[2,331,48],[25,332,262],[19,331,30],[2,334,25],[2,335,48],[25,336,262],[2,334,48],[25,338,262],[19,54,218],[2,340,25],[14,109,341],[16,342,109],[19,343,218],[2,344,25],[14,109,345],[21,346,343],[15,342,347],[2,348,48],[25,349,262],[19,348,218],[2,351,25],[2,352,48],[25,353,262],[2,351,48],[25,355,262],[2,235,48],[25,357,256],[25,357,262],[2,136,48],[25,360,262],[2,135,48],[25,362,262],[2,124,48],[25,364,262],[2,60,48],[25,366,262],[2,56,48],[25,368,262],[2,59,48],[25,370,262],[2,55,48],[25,372,262],[25,370,256],[2,58,48],[25,375,256],[25,375,262],[2,30,48],[25,378,262],[2,284,27],[25,380,262],[2,282,27],[25,382,262],[25,270,262],[25,268,262],[19,294,284],[2,386,27],[25,387,262],[2,278,27],[25,389,262],[2,274,27],[25,391,262],[25,260,262],[25,255,262],[2,123,48],[25,395,262],[2,111,48],[25,397,262],[2,166,48],[25,399,262],[18,109,0],[2,401,48],[25,402,262],[2,218,48],[25,404,262],[2,217,48],[25,406,262]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[4,63,38],[2,29,64],[22,65,63],[15,46,66],[19,67,36],[3,68,29],[13,1,18],[5,69,70],[4,71,70],[2,29,72],[12,69,0],[2,74,54],[22,73,75],[2,46,1],[12,77,0],[2,78,54],[12,79,61],[22,76,80],[15,68,81],[19,10,1],[2,82,83],[4,84,27],[0,-4,-4],[2,25,86],[17,85,87],[2,88,27],[3,25,89],[3,67,29],[5,91,70],[4,92,70],[2,29,93],[12,91,0],[2,95,54],[22,94,96],[22,97,80],[15,67,98],[18,36,99],[4,86,100],[2,87,101],[3,100,82],[4,15,82],[2,100,104],[16,103,18],[12,103,0],[2,107,54],[22,106,108],[15,105,109],[15,103,110],[12,111,38],[18,112,83],[19,83,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,54],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,54],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,54],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,85,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,38,83],[3,163,18],[12,164,83],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,86],[2,172,101],[19,10,38],[15,83,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,54],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,85,27],[12,195,25],[19,194,196],[2,197,18],[14,85,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,38,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,38,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,85,22],[25,298,250],[2,84,22],[25,300,250],[2,82,22],[25,302,250],[2,67,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,82,38],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,85,335],[16,336,85],[19,337,196],[2,338,18],[14,85,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,36,22],[25,360,250],[2,32,22],[25,362,250],[2,35,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,34,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,85,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint64_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -16051,7 +15808,7 @@ b4:;
 	v_16 = 0UL;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -16080,7 +15837,7 @@ b14:;
 	v_16 = 0UL;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -16123,7 +15880,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -16151,10 +15908,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -16173,21 +15930,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -16200,91 +15957,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	ulong v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	ulong v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = total_2 + v_43;
-b60:;
+	*(dst_1 + v_34 + i_2) = total_2 + v_39;
+b58:;
 	// reduce_kernels.go:125
-	ulong v_44 = total_2 + v_43;
+	ulong v_40 = total_2 + v_39;
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = 0UL; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	ulong v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 4L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 3L) / 4L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = 0UL; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	ulong v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 4L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 3L) / 4L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = 0UL; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0UL; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 4L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = 0UL; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0UL; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 4L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	ulong total_6 = *(src_1 + start_4);
 	ulong b_6 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -16298,61 +16042,61 @@ b73:;
 	// reduce_kernels.go:31
 	ulong total_9 = total_8 + b_8;
 	x_1 = total_9;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	ulong x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	ulong v_55 = total_3 + x_3;
-	v_12 = v_55;
-b83:;
+	ulong v_51 = total_3 + x_3;
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	ulong v_57 = carry_5 + x_1;
-	v_13 = v_57;
-b87:;
+	ulong v_53 = carry_5 + x_1;
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0UL;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = 0UL;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = 0UL;
@@ -16366,8 +16110,8 @@ b91:;
 	v_16 = 0UL;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = 0UL;
@@ -16381,8 +16125,8 @@ b92:;
 	v_16 = 0UL;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -16396,32 +16140,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -16435,12 +16179,12 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_float32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[1,2,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,4,0],[12,15,30],[22,31,15],[17,10,30],[15,19,33],[15,32,34],[3,30,35],[12,36,35],[2,37,27],[25,38,10],[1,1,0],[18,13,0],[0,-1,-1],[2,41,42],[3,40,43],[3,44,25],[12,45,43],[20,25,1],[4,47,0],[2,46,48],[25,49,10],[0,8,8],[5,14,51],[4,52,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,55,52],[2,30,5],[5,57,51],[12,56,58],[19,54,59],[20,1,25],[2,60,61],[14,53,62],[16,63,53],[19,64,59],[2,65,61],[14,53,66],[21,67,64],[15,63,68],[3,69,69],[3,0,61],[13,61,71],[13,72,25],[5,70,73],[17,10,74],[12,70,0],[0,9223372036854775807,9223372036854775807],[2,76,77],[22,75,78],[2,69,61],[12,80,0],[2,81,77],[12,69,0],[2,83,77],[12,82,84],[22,79,85],[4,86,61],[2,53,87],[22,88,86],[15,69,89],[19,90,59],[3,91,53],[13,1,25],[5,92,93],[4,94,93],[2,53,95],[12,92,0],[2,97,77],[22,96,98],[2,69,1],[12,100,0],[2,101,77],[12,102,84],[22,99,103],[15,91,104],[19,10,1],[2,105,106],[4,107,51],[2,30,7],[17,108,109],[2,110,51],[3,30,111],[3,90,53],[5,113,93],[4,114,93],[2,53,115],[12,113,0],[2,117,77],[22,116,118],[22,119,103],[15,90,120],[18,59,121],[4,7,122],[2,109,123],[3,122,105],[4,42,105],[2,122,126],[16,125,25],[12,125,0],[2,129,77],[22,128,130],[15,127,131],[15,125,132],[12,133,61],[18,134,106],[19,106,134],[3,135,136],[16,137,25],[4,138,51],[3,133,135],[16,140,0],[12,140,0],[2,142,77],[22,141,143],[4,144,51],[2,139,145],[2,124,146],[12,112,0],[2,148,77],[22,147,149],[15,112,150],[12,151,111],[2,152,48],[25,153,10],[15,111,33],[3,155,110],[12,156,0],[2,157,77],[22,51,158],[15,156,159],[12,160,110],[2,161,48],[25,162,10],[18,108,109],[19,10,30],[19,165,30],[2,166,25],[14,164,167],[16,168,164],[15,169,165],[19,170,30],[2,171,25],[14,164,172],[21,173,169],[15,168,174],[19,175,30],[3,30,176],[16,177,25],[15,177,178],[3,179,25],[12,180,176],[2,181,48],[25,182,10],[3,61,106],[3,184,25],[12,185,106],[2,186,48],[25,187,10],[18,110,0],[2,189,51],[3,9,190],[2,9,7],[2,192,123],[19,10,61],[15,106,194],[18,134,195],[15,136,194],[3,196,197],[16,198,25],[4,199,51],[3,133,196],[16,201,0],[12,201,0],[2,203,77],[22,202,204],[4,205,51],[2,200,206],[2,193,207],[15,191,208],[12,209,190],[2,210,48],[25,211,10],[19,10,9],[15,213,165],[2,108,51],[12,215,30],[19,214,216],[2,217,25],[14,108,218],[19,219,216],[3,30,220],[3,221,25],[12,222,220],[2,223,48],[25,224,10],[15,219,165],[19,226,216],[3,9,227],[3,228,25],[12,229,227],[2,230,48],[25,231,10],[2,134,42],[2,61,42],[12,233,234],[22,235,233],[17,10,233],[22,237,233],[17,10,234],[15,238,239],[15,236,240],[3,61,241],[3,242,25],[12,243,241],[2,244,48],[25,245,10],[0,0,2130706432],[25,11,247],[1,7,0],[25,249,247],[1,8,0],[25,251,247],[2,22,27],[0,0,2147483647],[25,253,254],[2,15,27],[25,256,254],[2,9,27],[25,258,254],[0,-2147483648,2147483647],[25,256,260],[2,13,27],[25,262,260],[2,14,27],[25,264,260],[2,35,27],[25,266,254],[2,30,27],[25,268,254],[4,42,22],[2,9,270],[15,23,271],[19,10,14],[22,273,14],[15,272,274],[14,14,275],[19,54,276],[4,42,35],[2,30,278],[15,36,279],[15,280,274],[14,14,281],[19,277,282],[2,283,25],[14,0,284],[16,285,0],[19,286,276],[19,287,282],[2,288,25],[14,0,289],[21,290,286],[15,285,291],[2,292,27],[25,293,260],[19,292,276],[19,295,282],[2,296,25],[2,297,27],[25,298,260],[2,296,27],[25,300,260],[2,108,48],[25,302,260],[2,107,48],[25,304,260],[2,105,48],[25,306,260],[2,90,48],[25,308,260],[2,53,48],[25,310,260],[2,52,48],[25,312,260],[2,13,48],[25,314,260],[2,14,48],[25,316,260],[2,105,61],[2,318,48],[25,319,260],[19,54,30],[2,321,25],[14,164,322],[16,323,164],[19,324,30],[2,325,25],[14,164,326],[21,327,324],[15,323,328],[2,329,48],[25,330,260],[19,329,30],[2,332,25],[2,333,48],[25,334,260],[2,332,48],[25,336,260],[19,54,216],[2,338,25],[14,108,339],[16,340,108],[19,341,216],[2,342,25],[14,108,343],[21,344,341],[15,340,345],[2,346,48],[25,347,260],[19,346,216],[2,349,25],[2,350,48],[25,351,260],[2,349,48],[25,353,260],[2,233,48],[25,355,254],[25,355,260],[2,134,48],[25,358,260],[2,133,48],[25,360,260],[2,122,48],[25,362,260],[2,59,48],[25,364,260],[2,56,48],[25,366,260],[2,58,48],[25,368,260],[2,55,48],[25,370,260],[25,368,254],[2,57,48],[25,373,254],[25,373,260],[2,30,48],[25,376,260],[2,282,27],[25,378,260],[2,280,27],[25,380,260],[25,268,260],[25,266,260],[19,292,282],[2,384,27],[25,385,260],[2,276,27],[25,387,260],[2,272,27],[25,389,260],[25,258,260],[25,253,260],[2,121,48],[25,393,260],[2,109,48],[25,395,260],[2,164,48],[25,397,260],[18,108,0],[2,399,48],[25,400,260],[2,216,48],[25,402,260],[2,215,48],[25,404,260]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_float32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_float32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -17126,7 +16870,7 @@ b4:;
 	v_16 = 0.0f;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -17155,7 +16899,7 @@ b14:;
 	v_16 = 0.0f;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -17222,7 +16966,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -17250,10 +16994,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -17272,21 +17016,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -17299,91 +17043,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	float v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	float v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = total_2 + v_43;
-b60:;
+	*(dst_1 + v_34 + i_2) = total_2 + v_39;
+b58:;
 	// reduce_kernels.go:125
-	float v_44 = total_2 + v_43;
+	float v_40 = total_2 + v_39;
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = 0.0f; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	float v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 8L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 7L) / 8L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = 0.0f; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	float v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 8L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 7L) / 8L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)8L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = 0.0f; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0.0f; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 8L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = 0.0f; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-8L)))) { total_3 = 0.0f; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 8L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	float total_6 = *(src_1 + start_4);
 	float b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -17413,61 +17144,61 @@ b73:;
 	// reduce_kernels.go:31
 	float total_13 = total_12 + b_16;
 	x_1 = total_13;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	float x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	float v_55 = total_3 + x_3;
-	v_12 = v_55;
-b83:;
+	float v_51 = total_3 + x_3;
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	float v_57 = carry_5 + x_1;
-	v_13 = v_57;
-b87:;
+	float v_53 = carry_5 + x_1;
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0.0f;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = 0.0f;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = 0.0f;
@@ -17481,8 +17212,8 @@ b91:;
 	v_16 = 0.0f;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = 0.0f;
@@ -17496,8 +17227,8 @@ b92:;
 	v_16 = 0.0f;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -17511,32 +17242,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -17550,12 +17281,12 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_float64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[1,2,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[0,1,1],[15,1,25],[4,26,0],[2,24,27],[25,28,10],[1,4,0],[12,15,30],[22,31,15],[17,10,30],[15,19,33],[15,32,34],[3,30,35],[12,36,35],[2,37,27],[25,38,10],[1,1,0],[18,13,0],[0,-1,-1],[2,41,42],[3,40,43],[3,44,25],[12,45,43],[20,25,1],[4,47,0],[2,46,48],[25,49,10],[0,4,4],[5,14,51],[4,52,13],[0,-9223372036854775808,9223372036854775807],[2,13,25],[4,55,52],[0,3,3],[2,30,57],[5,58,51],[12,56,59],[19,54,60],[20,1,25],[2,61,62],[14,53,63],[16,64,53],[19,65,60],[2,66,62],[14,53,67],[21,68,65],[15,64,69],[3,70,70],[3,0,62],[13,62,72],[13,73,25],[5,71,74],[17,10,75],[12,71,0],[0,9223372036854775807,9223372036854775807],[2,77,78],[22,76,79],[2,70,62],[12,81,0],[2,82,78],[12,70,0],[2,84,78],[12,83,85],[22,80,86],[4,87,62],[2,53,88],[22,89,87],[15,70,90],[19,91,60],[3,92,53],[13,1,25],[5,93,94],[4,95,94],[2,53,96],[12,93,0],[2,98,78],[22,97,99],[2,70,1],[12,101,0],[2,102,78],[12,103,85],[22,100,104],[15,92,105],[19,10,1],[2,106,107],[4,108,51],[0,-4,-4],[2,30,110],[17,109,111],[2,112,51],[3,30,113],[3,91,53],[5,115,94],[4,116,94],[2,53,117],[12,115,0],[2,119,78],[22,118,120],[22,121,104],[15,91,122],[18,60,123],[4,110,124],[2,111,125],[3,124,106],[4,42,106],[2,124,128],[16,127,25],[12,127,0],[2,131,78],[22,130,132],[15,129,133],[15,127,134],[12,135,62],[18,136,107],[19,107,136],[3,137,138],[16,139,25],[4,140,51],[3,135,137],[16,142,0],[12,142,0],[2,144,78],[22,143,145],[4,146,51],[2,141,147],[2,126,148],[12,114,0],[2,150,78],[22,149,151],[15,114,152],[12,153,113],[2,154,48],[25,155,10],[15,113,33],[3,157,112],[12,158,0],[2,159,78],[22,51,160],[15,158,161],[12,162,112],[2,163,48],[25,164,10],[18,109,111],[19,10,30],[19,167,30],[2,168,25],[14,166,169],[16,170,166],[15,171,167],[19,172,30],[2,173,25],[14,166,174],[21,175,171],[15,170,176],[19,177,30],[3,30,178],[16,179,25],[15,179,180],[3,181,25],[12,182,178],[2,183,48],[25,184,10],[3,62,107],[3,186,25],[12,187,107],[2,188,48],[25,189,10],[18,112,0],[2,191,51],[3,9,192],[2,9,110],[2,194,125],[19,10,62],[15,107,196],[18,136,197],[15,138,196],[3,198,199],[16,200,25],[4,201,51],[3,135,198],[16,203,0],[12,203,0],[2,205,78],[22,204,206],[4,207,51],[2,202,208],[2,195,209],[15,193,210],[12,211,192],[2,212,48],[25,213,10],[19,10,9],[15,215,167],[2,109,51],[12,217,30],[19,216,218],[2,219,25],[14,109,220],[19,221,218],[3,30,222],[3,223,25],[12,224,222],[2,225,48],[25,226,10],[15,221,167],[19,228,218],[3,9,229],[3,230,25],[12,231,229],[2,232,48],[25,233,10],[2,136,42],[2,62,42],[12,235,236],[22,237,235],[17,10,235],[22,239,235],[17,10,236],[15,240,241],[15,238,242],[3,62,243],[3,244,25],[12,245,243],[2,246,48],[25,247,10],[0,0,2130706432],[25,11,249],[1,7,0],[25,251,249],[1,8,0],[25,253,249],[2,22,27],[0,0,2147483647],[25,255,256],[2,15,27],[25,258,256],[2,9,27],[25,260,256],[0,-2147483648,2147483647],[25,258,262],[2,13,27],[25,264,262],[2,14,27],[25,266,262],[2,35,27],[25,268,256],[2,30,27],[25,270,256],[4,42,22],[2,9,272],[15,23,273],[19,10,14],[22,275,14],[15,274,276],[14,14,277],[19,54,278],[4,42,35],[2,30,280],[15,36,281],[15,282,276],[14,14,283],[19,279,284],[2,285,25],[14,0,286],[16,287,0],[19,288,278],[19,289,284],[2,290,25],[14,0,291],[21,292,288],[15,287,293],[2,294,27],[25,295,262],[19,294,278],[19,297,284],[2,298,25],[2,299,27],[25,300,262],[2,298,27],[25,302,262],[2,109,48],[25,304,262],[2,108,48],[25,306,262],[2,106,48],[25,308,262],[2,91,48],[25,310,262],[2,53,48],[25,312,262],[2,52,48],[25,314,262],[2,13,48],[25,316,262],[2,14,48],[25,318,262],[2,106,62],[2,320,48],[25,321,262],[19,54,30],[2,323,25],[14,166,324],[16,325,166],[19,326,30],[2,327,25],[14,166,328],[21,329,326],[15,325,330],[2,331,48],[25,332,262],[19,331,30],[2,334,25],[2,335,48],[25,336,262],[2,334,48],[25,338,262],[19,54,218],[2,340,25],[14,109,341],[16,342,109],[19,343,218],[2,344,25],[14,109,345],[21,346,343],[15,342,347],[2,348,48],[25,349,262],[19,348,218],[2,351,25],[2,352,48],[25,353,262],[2,351,48],[25,355,262],[2,235,48],[25,357,256],[25,357,262],[2,136,48],[25,360,262],[2,135,48],[25,362,262],[2,124,48],[25,364,262],[2,60,48],[25,366,262],[2,56,48],[25,368,262],[2,59,48],[25,370,262],[2,55,48],[25,372,262],[25,370,256],[2,58,48],[25,375,256],[25,375,262],[2,30,48],[25,378,262],[2,284,27],[25,380,262],[2,282,27],[25,382,262],[25,270,262],[25,268,262],[19,294,284],[2,386,27],[25,387,262],[2,278,27],[25,389,262],[2,274,27],[25,391,262],[25,260,262],[25,255,262],[2,123,48],[25,395,262],[2,111,48],[25,397,262],[2,166,48],[25,399,262],[18,109,0],[2,401,48],[25,402,262],[2,218,48],[25,404,262],[2,217,48],[25,406,262]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_float64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[4,63,38],[2,29,64],[22,65,63],[15,46,66],[19,67,36],[3,68,29],[13,1,18],[5,69,70],[4,71,70],[2,29,72],[12,69,0],[2,74,54],[22,73,75],[2,46,1],[12,77,0],[2,78,54],[12,79,61],[22,76,80],[15,68,81],[19,10,1],[2,82,83],[4,84,27],[0,-4,-4],[2,25,86],[17,85,87],[2,88,27],[3,25,89],[3,67,29],[5,91,70],[4,92,70],[2,29,93],[12,91,0],[2,95,54],[22,94,96],[22,97,80],[15,67,98],[18,36,99],[4,86,100],[2,87,101],[3,100,82],[4,15,82],[2,100,104],[16,103,18],[12,103,0],[2,107,54],[22,106,108],[15,105,109],[15,103,110],[12,111,38],[18,112,83],[19,83,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,54],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,54],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,54],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,85,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,38,83],[3,163,18],[12,164,83],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,86],[2,172,101],[19,10,38],[15,83,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,54],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,85,27],[12,195,25],[19,194,196],[2,197,18],[14,85,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,38,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,38,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,85,22],[25,298,250],[2,84,22],[25,300,250],[2,82,22],[25,302,250],[2,67,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,82,38],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,85,335],[16,336,85],[19,337,196],[2,338,18],[14,85,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,36,22],[25,360,250],[2,32,22],[25,362,250],[2,35,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,34,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,85,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_float64_fast go_float64
 #pragma OPENCL FP_CONTRACT OFF
@@ -18185,7 +17916,7 @@ b4:;
 	v_16 = 0.0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b7:;
 	if (!(state_1 == 5U)) goto b40;
 	long v_19 = step_1 * 2L;
@@ -18214,7 +17945,7 @@ b14:;
 	v_16 = 0.0;
 	v_17 = v_4;
 	v_18 = v_5;
-	goto b95;
+	goto b91;
 b15:;
 	// reduce_kernels.go:113
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
@@ -18257,7 +17988,7 @@ b24:;
 	goto b37;
 b25:;
 	fault_site = 1; fault_a = v_23; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b26:;
 	if (!v_5) goto b37;
 	carry_3 = carry_2;
@@ -18285,10 +18016,10 @@ b33:;
 	goto b27;
 b35:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b91;
+	goto b87;
 b36:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b91;
+	goto b87;
 b37:;
 	ulong v_28 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_29 = (long)v_28;
@@ -18307,21 +18038,21 @@ b37:;
 	v_16 = v_30;
 	v_17 = v_4;
 	v_18 = false;
-	goto b95;
+	goto b91;
 b39:;
 	fault_site = 3; fault_a = v_29; fault_b = group_size_x;
-	goto b91;
+	goto b87;
 b40:;
 	if (!(state_1 == 6U)) goto b43;
 	long v_31 = first_1 + group_size_x;
 	carry_5 = v_3;
 	first_2 = v_31;
 	v_10 = v_4;
-	goto b69;
+	goto b65;
 b43:;
-	if (!(state_1 == 0U)) goto b94;
+	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b64;
+	if (!(group_size_x == 1L)) goto b60;
 	// reduce_kernels.go:116
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
@@ -18334,91 +18065,78 @@ b48:;
 	long start_3 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
 	ulong v_33 = (ulong)start_3;
-	ulong v_34 = (ulong)len_dst_1;
-	ulong v_35 = min((ulong)v_33, (ulong)v_34);
-	long v_36 = (long)v_35;
-	if (!(v_35 <= v_34)) goto b63;
-	long v_37 = len_dst_1 - v_36;
+	ulong v_34 = min((ulong)v_33, (ulong)((ulong)len_dst_1));
+	long v_35 = len_dst_1 - ((long)v_34);
 	// reduce_kernels.go:14
-	ulong v_38 = (ulong)span_1;
-	if (!(v_38 <= ((ulong)v_37))) { v_8 = v_37; goto b51; }
+	ulong v_36 = (ulong)span_1;
+	if (!(v_36 <= ((ulong)v_35))) { v_8 = v_35; goto b50; }
 	v_8 = span_1;
-b51:;
+b50:;
 	// reduce_kernels.go:20
-	ulong v_39 = (ulong)len_src_1;
-	ulong v_40 = min((ulong)v_33, (ulong)v_39);
-	long v_41 = (long)v_40;
-	if (!(v_40 <= v_39)) goto b62;
-	long v_42 = len_src_1 - v_41;
+	ulong v_37 = min((ulong)v_33, (ulong)((ulong)len_src_1));
+	long v_38 = len_src_1 - ((long)v_37);
 	// reduce_kernels.go:14
-	if (!(v_38 <= ((ulong)v_42))) { v_9 = v_42; goto b54; }
+	if (!(v_36 <= ((ulong)v_38))) { v_9 = v_38; goto b52; }
 	v_9 = span_1;
-b54:;
+b52:;
 	total_2 = v_7;
 	i_2 = 0L;
-b55:;
+b53:;
 	// reduce_kernels.go:118
-	if (!(i_2 < v_9)) goto b61;
-	if (!(i_2 < v_8)) goto b61;
+	if (!(i_2 < v_9)) goto b59;
+	if (!(i_2 < v_8)) goto b59;
 	// reduce_kernels.go:119
-	double v_43 = *(src_1 + v_40 + i_2);
-	if (!exclusive_1) goto b59;
+	double v_39 = *(src_1 + v_37 + i_2);
+	if (!exclusive_1) goto b57;
 	// reduce_kernels.go:121
-	*(dst_1 + v_35 + i_2) = total_2;
-	goto b60;
-b59:;
+	*(dst_1 + v_34 + i_2) = total_2;
+	goto b58;
+b57:;
 	// reduce_kernels.go:123
-	*(dst_1 + v_35 + i_2) = total_2 + v_43;
-b60:;
+	*(dst_1 + v_34 + i_2) = total_2 + v_39;
+b58:;
 	// reduce_kernels.go:125
-	double v_44 = total_2 + v_43;
+	double v_40 = total_2 + v_39;
 	// reduce_kernels.go:118
-	long v_45 = i_2 + 1L;
-	total_2 = v_44;
-	i_2 = v_45;
-	goto b55;
-b61:;
-	goto b92;
-b62:;
-	// reduce_kernels.go:20
-	fault_site = 4; fault_a = v_41; fault_b = len_src_1;
-	goto b91;
-b63:;
-	fault_site = 4; fault_a = v_36; fault_b = len_dst_1;
-	goto b91;
-b64:;
+	long v_41 = i_2 + 1L;
+	total_2 = v_40;
+	i_2 = v_41;
+	goto b53;
+b59:;
+	goto b88;
+b60:;
 	// reduce_kernels.go:113
-	if (!(0L < group_x)) { carry_4 = 0.0; goto b68; }
-	long v_46 = group_x + (-1L);
-	if (!(((ulong)v_46) < ((ulong)len_carries_1))) goto b67;
-	double v_47 = *(carries_1 + group_x + (-1));
-	carry_4 = v_47;
-	goto b68;
-b67:;
-	fault_site = 2; fault_a = v_46; fault_b = len_carries_1;
-	goto b91;
-b68:;
-	long v_48 = span_1 / 4L;
-	long v_49 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_48)), (long)((len_src_1 + 3L) / 4L));
-	long v_50 = (long)((ulong)v_48 * (ulong)group_x);
+	if (!(0L < group_x)) { carry_4 = 0.0; goto b64; }
+	long v_42 = group_x + (-1L);
+	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
+	double v_43 = *(carries_1 + group_x + (-1));
+	carry_4 = v_43;
+	goto b64;
+b63:;
+	fault_site = 2; fault_a = v_42; fault_b = len_carries_1;
+	goto b87;
+b64:;
+	long v_44 = span_1 / 4L;
+	long v_45 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_44)), (long)((len_src_1 + 3L) / 4L));
+	long v_46 = (long)((ulong)v_44 * (ulong)group_x);
 	carry_5 = carry_4;
-	first_2 = v_50;
-	v_10 = v_49;
-b69:;
-	if (!(first_2 < go_veil_long(v_10))) goto b92;
+	first_2 = v_46;
+	v_10 = v_45;
+b65:;
+	if (!(first_2 < go_veil_long(v_10))) goto b88;
 	long active_3 = min((long)((long)((ulong)v_10 - (ulong)first_2)), (long)group_size_x);
 	long start_4 = (long)((ulong)((long)((ulong)first_2 + (ulong)local_x)) * (ulong)4L);
-	bool v_51 = go_veil_long(local_x) < active_3;
-	if (!v_51) { total_4 = 0.0; goto b88; }
-	if (!(local_x == 0L)) { v_11 = false; goto b73; }
-	bool v_52 = 0L < first_2;
-	v_11 = v_52;
-b73:;
-	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0.0; i_3 = start_4; goto b79; }
-	long v_53 = start_4 + 4L;
-	ulong v_54 = (ulong)v_53;
-	if (!(v_54 <= go_veil_ulong((ulong)len_src_1))) goto b78;
-	if (!(((ulong)start_4) <= go_veil_ulong(v_54))) goto b77;
+	bool v_47 = go_veil_long(local_x) < active_3;
+	if (!v_47) { total_4 = 0.0; goto b84; }
+	if (!(local_x == 0L)) { v_11 = false; goto b69; }
+	bool v_48 = 0L < first_2;
+	v_11 = v_48;
+b69:;
+	if (!(start_4 <= go_veil_long(len_src_1 + (-4L)))) { total_3 = 0.0; i_3 = start_4; goto b75; }
+	long v_49 = start_4 + 4L;
+	ulong v_50 = (ulong)v_49;
+	if (!(v_50 <= go_veil_ulong((ulong)len_src_1))) goto b74;
+	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	double total_6 = *(src_1 + start_4);
 	double b_6 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -18432,61 +18150,61 @@ b73:;
 	// reduce_kernels.go:31
 	double total_9 = total_8 + b_8;
 	x_1 = total_9;
-	goto b85;
-b77:;
+	goto b81;
+b73:;
 	// reduce_kernels.go:113
-	fault_site = 5; fault_a = start_4; fault_b = v_53;
-	goto b91;
-b78:;
-	fault_site = 1; fault_a = v_53; fault_b = len_src_1;
-	goto b91;
-b79:;
-	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b85; }
+	fault_site = 4; fault_a = start_4; fault_b = v_49;
+	goto b87;
+b74:;
+	fault_site = 1; fault_a = v_49; fault_b = len_src_1;
+	goto b87;
+b75:;
+	if (!(i_3 < len_src_1)) { x_1 = total_3; goto b81; }
 	bool exists_2 = start_4 < go_veil_long(i_3);
-	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b84;
+	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	double x_3 = *(src_1 + i_3);
-	if (!exists_2) { v_12 = x_3; goto b83; }
+	if (!exists_2) { v_12 = x_3; goto b79; }
 	// reduce_kernels.go:31
-	double v_55 = total_3 + x_3;
-	v_12 = v_55;
-b83:;
+	double v_51 = total_3 + x_3;
+	v_12 = v_51;
+b79:;
 	// reduce_kernels.go:113
-	long v_56 = i_3 + 1L;
+	long v_52 = i_3 + 1L;
 	total_3 = v_12;
-	i_3 = v_56;
-	goto b79;
-b84:;
+	i_3 = v_52;
+	goto b75;
+b80:;
 	fault_site = 2; fault_a = i_3; fault_b = len_src_1;
-	goto b91;
-b85:;
-	if (!v_11) { v_13 = x_1; goto b87; }
+	goto b87;
+b81:;
+	if (!v_11) { v_13 = x_1; goto b83; }
 	// reduce_kernels.go:31
-	double v_57 = carry_5 + x_1;
-	v_13 = v_57;
-b87:;
+	double v_53 = carry_5 + x_1;
+	v_13 = v_53;
+b83:;
 	total_4 = v_13;
-b88:;
+b84:;
 	// reduce_kernels.go:113
-	ulong v_58 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_58)) goto b90;
+	ulong v_54 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
 	reached_1 = 3U;
 	v_14 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0.0;
 	step_3 = 0L;
 	total_5 = total_4;
-	v_15 = v_58;
+	v_15 = v_54;
 	carry_6 = carry_5;
 	start_2 = start_4;
 	active_2 = active_3;
 	first_3 = first_2;
 	v_16 = 0.0;
 	v_17 = v_10;
-	v_18 = v_51;
-	goto b95;
-b90:;
+	v_18 = v_47;
+	goto b91;
+b86:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b91:;
+b87:;
 	reached_1 = 2U;
 	v_14 = 0L;
 	value_4 = 0.0;
@@ -18500,8 +18218,8 @@ b91:;
 	v_16 = 0.0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b92:;
+	goto b91;
+b88:;
 	reached_1 = 1U;
 	v_14 = 0L;
 	value_4 = 0.0;
@@ -18515,8 +18233,8 @@ b92:;
 	v_16 = 0.0;
 	v_17 = 0L;
 	v_18 = false;
-	goto b95;
-b94:;
+	goto b91;
+b90:;
 	reached_1 = state_1;
 	v_14 = v_1;
 	value_4 = value_1;
@@ -18530,32 +18248,32 @@ b94:;
 	v_16 = v_3;
 	v_17 = v_4;
 	v_18 = v_5;
+b91:;
+	uint v_55 = round_1 & 1U;
+	uint v_56 = round_1 << 16L;
+	uint v_57 = reached_1 | v_56;
+	bool v_58 = 3U <= reached_1;
+	if (!v_58) goto b93;
+	*(stops_1 + (long)v_55 * 2) = v_57;
+b93:;
+	if (!(reached_1 == 2U)) goto b95;
+	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
-	uint v_59 = round_1 & 1U;
-	uint v_60 = round_1 << 16L;
-	uint v_61 = reached_1 | v_60;
-	bool v_62 = 3U <= reached_1;
-	if (!v_62) goto b97;
-	*(stops_1 + (long)v_59 * 2) = v_61;
-b97:;
-	if (!(reached_1 == 2U)) goto b99;
-	*(stops_1 + (long)v_59 * 2 + 1) = 1U;
-b99:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_63 = *(stops_1 + (long)v_59 * 2);
-	uint v_64 = *(stops_1 + (long)v_59 * 2 + 1);
-	if (!((v_60 == (v_63 & 4294901760U)) & (v_64 == 0U))) goto b103;
-	bool v_65 = v_62 & (v_61 != v_63);
-	if (!v_65) goto b102;
-	if (!(reached_1 != 3U)) { fault_site = 6; }
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	if (!(reached_1 != 5U)) { fault_site = 6; }
-	if (!(reached_1 != 6U)) { fault_site = 6; }
-b102:;
-	uint v_66 = v_65 ? 2U : reached_1;
-	uint v_67 = round_1 + 1U;
-	state_1 = v_66;
-	round_1 = v_67;
+	uint v_59 = *(stops_1 + (long)v_55 * 2);
+	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
+	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
+	bool v_61 = v_58 & (v_57 != v_59);
+	if (!v_61) goto b98;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b98:;
+	uint v_62 = v_61 ? 2U : reached_1;
+	uint v_63 = round_1 + 1U;
+	state_1 = v_62;
+	round_1 = v_63;
 	v_1 = v_14;
 	value_1 = value_4;
 	step_1 = step_3;
@@ -18569,37 +18287,36 @@ b102:;
 	v_4 = v_17;
 	v_5 = v_18;
 	goto b1;
-b103:;
+b99:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scatter {"Name":"scatter","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[0,2,0],"Node":5},{"Path":[0,2,1],"Node":6},{"Path":[0,3,0],"Node":7},{"Path":[0,3,1],"Node":8},{"Path":[1,0,0],"Node":9},{"Path":[1,0,1],"Node":10},{"Path":[1,1,0],"Node":11},{"Path":[1,1,1],"Node":12},{"Path":[2],"Node":13}],"Direct":true,"Copied":true},{"Name":"keys.of8.dst","Size":1,"Direct":true,"Written":true},{"Name":"keys.of8.src","Size":1,"Direct":true,"Read":true},{"Name":"keys.of16.dst","Size":2,"Direct":true,"Written":true},{"Name":"keys.of16.src","Size":2,"Direct":true,"Read":true},{"Name":"keys.of32.dst","Size":4,"Direct":true,"Written":true},{"Name":"keys.of32.src","Size":4,"Direct":true,"Read":true},{"Name":"keys.of64.dst","Size":8,"Direct":true,"Written":true},{"Name":"keys.of64.src","Size":8,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":13},{"Kind":"scalar","Offset":424,"Size":1},{"Kind":"scalar","Offset":416,"Size":8},{"Kind":"scalar","Offset":368,"Size":8,"Signed":true},{"Kind":"scalar","Offset":360,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"scalar","Offset":376,"Size":8},{"Kind":"notnil","Node":6},{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":8},{"Kind":"scalar","Offset":384,"Size":8},{"Kind":"scalar","Offset":392,"Size":8},{"Kind":"scalar","Offset":408,"Size":8},{"Kind":"scalar","Offset":400,"Size":8},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"length","Node":3},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":272,"Size":8,"Signed":true},{"Kind":"length","Node":10},{"Kind":"length","Node":9},{"Kind":"scalar","Offset":328,"Size":8,"Signed":true},{"Kind":"length","Node":12},{"Kind":"length","Node":11},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"scatter_kernel.go","Line":155,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":114,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":55,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"scatter_kernel.go","Line":69,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":140,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":155,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":161,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":145,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":176,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"scatter_kernel.go","Line":82,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scatter_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":254,"Size":4},{"Kind":"computed","Index":257,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8}],"Guard":[[1,2,0],[1,0,0],[1,1,0],[5,1,2],[0,0,9223372036854775807],[19,4,2],[0,0,255],[21,5,6],[15,7,6],[4,3,8],[19,4,3],[2,9,10],[3,0,11],[0,1,1],[3,12,13],[12,14,11],[25,15,4],[1,7,0],[1,5,0],[4,10,18],[0,-9223372036854775808,9223372036854775807],[2,10,13],[4,21,18],[1,6,0],[12,22,23],[19,20,24],[0,3840,3840],[2,25,26],[14,19,27],[16,28,19],[19,29,24],[2,30,26],[14,19,31],[21,32,29],[15,28,33],[3,34,34],[5,35,26],[17,4,36],[0,0,0],[12,35,38],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,37,41],[2,34,26],[12,43,38],[2,44,40],[12,34,38],[2,46,40],[12,45,47],[22,42,48],[4,49,26],[2,19,50],[22,51,49],[15,34,52],[19,53,24],[3,54,19],[5,55,26],[4,56,26],[2,19,57],[12,55,38],[2,59,40],[22,58,60],[22,61,48],[15,54,62],[12,63,17],[22,64,63],[17,4,63],[22,66,63],[17,4,17],[15,67,68],[15,65,69],[3,17,70],[12,71,70],[1,3,0],[15,73,13],[4,74,38],[2,72,75],[25,76,4],[1,9,0],[3,78,13],[2,79,75],[25,80,4],[0,256,256],[3,82,5],[3,83,13],[12,84,5],[25,85,4],[0,0,2130706432],[25,1,87],[1,27,0],[25,89,87],[1,28,0],[25,91,87],[0,-2147483648,2147483647],[25,11,93],[25,9,93],[25,10,93],[25,3,93],[0,0,2147483647],[25,3,98],[25,1,98],[2,70,75],[25,101,98],[2,63,75],[25,103,98],[2,17,75],[25,105,98],[25,53,93],[25,19,93],[25,18,93],[2,63,26],[25,110,93],[25,63,93],[0,256,4095],[14,8,113],[3,114,114],[5,115,82],[17,4,116],[4,117,82],[2,8,118],[15,114,119],[3,53,19],[5,121,26],[4,122,26],[2,19,123],[12,121,38],[2,125,40],[22,124,126],[22,127,48],[15,53,128],[18,24,129],[3,130,63],[0,-1,-1],[4,132,63],[2,130,133],[15,131,134],[13,135,13],[12,136,26],[19,4,137],[15,120,138],[3,139,8],[5,140,82],[4,141,82],[2,8,142],[15,139,143],[2,63,144],[15,73,38],[4,146,38],[2,145,147],[25,148,93],[2,63,147],[25,150,93],[0,0,16777215],[2,63,152],[2,153,147],[25,154,93],[1,21,0],[18,156,38],[19,20,157],[14,38,158],[16,159,38],[2,160,13],[19,161,157],[14,38,162],[21,163,160],[15,159,164],[4,153,157],[2,165,166],[19,38,156],[4,168,38],[2,169,147],[2,167,170],[25,171,93],[2,165,170],[25,173,93],[2,166,170],[25,175,93],[2,165,13],[2,177,170],[25,178,93],[2,153,170],[25,180,93],[2,157,170],[25,182,93],[1,24,0],[18,184,38],[19,20,185],[14,38,186],[16,187,38],[2,188,13],[19,189,185],[14,38,190],[21,191,188],[15,187,192],[4,153,185],[2,193,194],[19,38,184],[4,196,38],[2,197,147],[2,195,198],[25,199,93],[2,193,198],[25,201,93],[2,194,198],[25,203,93],[2,193,13],[2,205,198],[25,206,93],[2,153,198],[25,208,93],[2,185,198],[25,210,93],[25,129,93],[25,24,93],[25,22,93],[25,23,93],[25,21,93],[4,132,70],[2,17,217],[15,71,218],[2,219,75],[25,220,93],[25,105,93],[25,101,93],[19,219,26],[2,224,75],[25,225,98],[25,136,93],[25,135,93],[25,130,93],[25,148,98],[1,10,0],[2,231,147],[25,232,98],[1,11,0],[2,234,147],[25,235,98],[2,17,147],[25,237,98],[1,12,0],[2,239,147],[25,240,98],[25,154,98],[25,171,98],[1,22,0],[2,244,170],[25,245,98],[25,199,98],[1,25,0],[2,248,198],[25,249,98],[13,2,13],[0,2147483647,2147483647],[12,251,252],[24,253,253],[14,254,13],[25,255,4],[23,253,253]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":28672},{"Name":"general","Entry":"k_scatter_general","Params":[{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":28688}]}
+//gokernel:kernel k_scatter {"Name":"scatter","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[0,2,0],"Node":5},{"Path":[0,2,1],"Node":6},{"Path":[0,3,0],"Node":7},{"Path":[0,3,1],"Node":8},{"Path":[1,0,0],"Node":9},{"Path":[1,0,1],"Node":10},{"Path":[1,1,0],"Node":11},{"Path":[1,1,1],"Node":12},{"Path":[2,0],"Node":13},{"Path":[2,1],"Node":14}],"Direct":true,"Copied":true},{"Name":"keys.of8.dst","Size":1,"Direct":true,"Written":true},{"Name":"keys.of8.src","Size":1,"Direct":true,"Read":true},{"Name":"keys.of16.dst","Size":2,"Direct":true,"Written":true},{"Name":"keys.of16.src","Size":2,"Direct":true,"Read":true},{"Name":"keys.of32.dst","Size":4,"Direct":true,"Written":true},{"Name":"keys.of32.src","Size":4,"Direct":true,"Read":true},{"Name":"keys.of64.dst","Size":8,"Direct":true,"Written":true},{"Name":"keys.of64.src","Size":8,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"c.counts","Size":8,"Direct":true,"Read":true},{"Name":"c.earlier","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":464,"Size":1},{"Kind":"scalar","Offset":456,"Size":8},{"Kind":"scalar","Offset":392,"Size":8,"Signed":true},{"Kind":"scalar","Offset":384,"Size":8,"Signed":true},{"Kind":"length","Node":13},{"Kind":"length","Node":14},{"Kind":"scalar","Offset":400,"Size":8,"Signed":true},{"Kind":"scalar","Offset":408,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"scalar","Offset":416,"Size":8},{"Kind":"notnil","Node":6},{"Kind":"length","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":8},{"Kind":"scalar","Offset":424,"Size":8},{"Kind":"scalar","Offset":432,"Size":8},{"Kind":"scalar","Offset":448,"Size":8},{"Kind":"scalar","Offset":440,"Size":8},{"Kind":"length","Node":5},{"Kind":"length","Node":1},{"Kind":"length","Node":3},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":272,"Size":8,"Signed":true},{"Kind":"length","Node":10},{"Kind":"length","Node":9},{"Kind":"scalar","Offset":328,"Size":8,"Signed":true},{"Kind":"length","Node":12},{"Kind":"length","Node":11},{"Kind":"group"},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"tile_kernel.go","Line":37,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scatter_fast","Params":[{"Kind":"value","Size":1},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"computed","Index":264,"Size":4},{"Kind":"computed","Index":267,"Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":14},{"Kind":"offset","Index":14,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":27,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8}],"Guard":[[1,10,0],[0,1,1],[3,0,1],[1,0,0],[15,3,1],[0,0,0],[4,4,5],[2,2,6],[0,0,9223372036854775807],[25,7,8],[1,29,0],[0,0,2130706432],[25,10,11],[1,30,0],[25,13,11],[1,31,0],[25,15,11],[1,28,0],[5,10,17],[19,8,18],[9,19,1],[8,19,1],[2,20,21],[1,2,0],[13,23,1],[5,22,24],[19,8,17],[0,0,255],[21,26,27],[15,28,27],[1,3,0],[4,29,30],[2,25,31],[0,-2147483648,2147483647],[25,32,33],[25,25,33],[25,31,33],[0,0,2147483647],[25,25,37],[25,22,37],[25,24,37],[25,22,33],[25,21,33],[25,19,33],[25,24,33],[25,23,33],[25,30,33],[6,22,24],[18,47,5],[0,-1,-1],[2,23,49],[4,25,50],[2,48,51],[2,52,49],[0,256,256],[4,53,54],[2,29,55],[25,56,33],[25,55,33],[25,53,33],[25,52,33],[25,48,33],[25,51,33],[25,47,37],[25,50,33],[0,-9223372036854775808,9223372036854775807],[1,6,0],[8,66,1],[19,65,67],[0,3840,3840],[2,68,69],[14,5,70],[16,71,5],[19,72,67],[2,73,69],[14,5,74],[21,75,72],[15,71,76],[3,77,77],[5,78,69],[17,8,79],[4,80,69],[15,77,81],[19,82,67],[5,83,69],[4,84,69],[15,83,85],[4,22,66],[2,86,87],[0,2,2],[4,86,89],[2,90,69],[4,20,91],[3,88,92],[4,20,66],[2,86,94],[4,21,66],[2,95,96],[0,-2,-2],[4,98,20],[4,99,86],[2,97,100],[0,-3840,-3840],[4,102,20],[2,101,103],[15,93,104],[1,7,0],[19,105,106],[0,256,4095],[14,29,108],[3,109,109],[5,110,54],[17,8,111],[4,112,54],[2,29,113],[15,109,114],[3,106,107],[4,49,86],[2,106,117],[4,49,20],[4,119,66],[2,118,120],[4,49,21],[4,122,66],[2,121,123],[4,89,20],[4,125,86],[2,124,126],[4,69,20],[2,127,128],[16,116,1],[12,116,5],[0,9223372036854775807,9223372036854775807],[2,131,132],[22,130,133],[15,129,134],[15,116,135],[13,136,1],[12,137,69],[19,8,138],[15,115,139],[3,140,29],[5,141,54],[4,142,54],[2,29,143],[15,140,144],[2,107,145],[15,3,5],[4,147,5],[2,146,148],[25,149,33],[2,107,148],[25,151,33],[25,105,33],[25,88,33],[25,92,33],[25,86,33],[25,87,33],[25,82,33],[2,86,69],[25,159,33],[25,66,33],[25,91,33],[25,90,33],[0,0,16777215],[2,107,164],[2,165,148],[25,166,33],[1,22,0],[18,168,5],[19,65,169],[14,5,170],[16,171,5],[2,172,1],[19,173,169],[14,5,174],[21,175,172],[15,171,176],[4,165,169],[2,177,178],[19,5,168],[4,180,5],[2,181,148],[2,179,182],[25,183,33],[2,177,182],[25,185,33],[2,178,182],[25,187,33],[2,177,1],[2,189,182],[25,190,33],[2,165,182],[25,192,33],[2,169,182],[25,194,33],[1,25,0],[18,196,5],[19,65,197],[14,5,198],[16,199,5],[2,200,1],[19,201,197],[14,5,202],[21,203,200],[15,199,204],[4,165,197],[2,205,206],[19,5,196],[4,208,5],[2,209,148],[2,207,210],[25,211,33],[2,205,210],[25,213,33],[2,206,210],[25,215,33],[2,205,1],[2,217,210],[25,218,33],[2,165,210],[25,220,33],[2,197,210],[25,222,33],[25,32,37],[1,4,0],[25,225,37],[25,47,33],[25,56,37],[1,5,0],[25,229,37],[5,82,69],[4,231,69],[15,82,232],[25,233,33],[25,67,33],[25,106,33],[1,8,0],[12,107,237],[22,238,107],[17,8,107],[22,240,107],[17,8,237],[15,241,242],[15,239,243],[3,237,244],[4,49,244],[2,237,246],[15,245,247],[2,248,6],[25,249,33],[2,237,6],[25,251,33],[2,244,6],[25,253,33],[19,248,69],[2,255,6],[25,256,37],[25,137,33],[25,136,33],[25,107,33],[13,24,1],[0,2147483647,2147483647],[12,261,262],[24,263,263],[14,264,1],[25,265,8],[23,263,263]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":29320},{"Name":"general","Entry":"k_scatter_general","Params":[{"Kind":"value","Size":1},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":13},{"Kind":"offset","Index":13,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":14},{"Kind":"offset","Index":14,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":1},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":8},{"Kind":"offset","Index":8,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":18,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":19,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":20,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":21,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":22,"Size":8},{"Kind":"value","Index":23,"Size":8},{"Kind":"buffer","Index":10},{"Kind":"offset","Index":10,"Size":8},{"Kind":"value","Index":24,"Size":8},{"Kind":"buffer","Index":9},{"Kind":"offset","Index":9,"Size":8},{"Kind":"value","Index":25,"Size":8},{"Kind":"value","Index":26,"Size":8},{"Kind":"buffer","Index":12},{"Kind":"offset","Index":12,"Size":8},{"Kind":"value","Index":27,"Size":8},{"Kind":"buffer","Index":11},{"Kind":"offset","Index":11,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":29320}]}
 
-//gokernel:code go_veil_int
-// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
-int go_veil_int(int x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
+//gokernel:code go_shr_int
+// Go shifts every bit out when the count reaches the width; OpenCL masks the count.
+int go_shr_int(int x, ulong n) { return x >> (n < 32 ? n : 32 - 1); }
 
-//gokernel:code k_scatter_fast go_veil_ulong go_veil_int
+//gokernel:code k_scatter_fast go_shr_int go_veil_ulong go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
 kernel void k_scatter_fast(
-	long size_x,
-	uint computed254,
-	uint computed257,
-	int origin_x,
-	global const uchar* starts_1buffer,
-	ulong starts_1offset,
 	uchar whole_1,
+	int origin_x,
 	ulong shift_1,
-	long span_1,
+	long c_strips_1,
+	uint computed264,
+	uint computed267,
+	long c_spans_1,
+	long len_c_counts_1,
+	global const uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long len_c_earlier_1,
+	global const uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_strip_1,
 	long n_1,
 	long len_keys_of32_src_1,
 	ulong by_flip_1,
@@ -18647,7 +18364,8 @@ kernel void k_scatter_fast(
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
-	global const ulong* starts_1 = (global const ulong*)(starts_1buffer + starts_1offset);
+	global const ulong* c_counts_1 = (global const ulong*)(c_counts_1buffer + c_counts_1offset);
+	global const ushort* c_earlier_1 = (global const ushort*)(c_earlier_1buffer + c_earlier_1offset);
 	global const uint* keys_of32_src_1 = (global const uint*)(keys_of32_src_1buffer + keys_of32_src_1offset);
 	global const uchar* keys_of8_src_1 = (global const uchar*)(keys_of8_src_1buffer + keys_of8_src_1offset);
 	global const ushort* keys_of16_src_1 = (global const ushort*)(keys_of16_src_1buffer + keys_of16_src_1offset);
@@ -18660,716 +18378,1249 @@ kernel void k_scatter_fast(
 	global uint* values_words_dst_1 = (global uint*)(values_words_dst_1buffer + values_words_dst_1offset);
 	global const uchar* values_bytes_src_1 = (global const uchar*)(values_bytes_src_1buffer + values_bytes_src_1offset);
 	global uchar* values_bytes_dst_1 = (global uchar*)(values_bytes_dst_1buffer + values_bytes_dst_1offset);
-	local uchar shared_1[28672] __attribute__((aligned(16)));
+	local uchar shared_1[29320] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < 7168; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 7330; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	ulong v_1;
-	int base_1;
+	ulong v_2;
+	ushort v_3;
+	long place_1;
+	long next_1;
+	int done_1;
 	int i_1;
 	int i_2;
-	uchar v_2;
-	ushort v_3;
-	uint v_4;
-	ulong v_5;
+	uchar v_4;
+	ushort v_5;
+	uint v_6;
+	ulong v_7;
 	ulong bits_1;
 	ulong key_1;
 	ulong half_1;
-	uint value_1;
-	int step_1;
-	uint value_2;
+	uint before_1;
+	uint before_2;
+	uint before_3;
+	uint before_4;
+	uint before_5;
+	uint before_6;
+	uint before_7;
+	uint before_8;
+	uint before_9;
+	uint before_10;
+	uint before_11;
+	uint before_12;
+	uint before_13;
+	uint before_14;
+	uint before_15;
+	int end_1;
+	int end_2;
+	int end_3;
+	int end_4;
+	int end_5;
+	int end_6;
+	int end_7;
+	int end_8;
+	int end_9;
+	int end_10;
+	int end_11;
+	int end_12;
 	int i_3;
-	int i_4;
-	int i_5;
-	uchar v_6;
-	ushort v_7;
-	uint v_8;
-	ulong v_9;
-	int rangeint_iter_1;
+	uchar v_8;
+	ushort v_9;
 	uint v_10;
+	ulong v_11;
+	int rangeint_iter_1;
+	uint v_12;
 	int rangeint_iter_2;
-	uchar v_11;
-	// scatter_kernel.go:54
-	uchar v_12 = (uchar)local_x;
-	// scatter_kernel.go:55
-	uint v_13 = ((uint)size_x) << 1L;
-	int v_14 = (int)v_12;
-	int v_15 = (((int)(((uint)((ulong)v_13 * computed254 >> 32)) >> computed257)) * v_14) + group_x;
-	ulong v_16 = *(starts_1 + v_15);
-	*((local long*)shared_1 + v_12 + 3264) = (long)v_16;
+	uchar v_13;
+	long v_14;
+	long next_2;
+	// scatter_kernel.go:41
+	uchar v_15 = (uchar)local_x;
 	if (whole_1) { v_1 = 1UL; goto b2; }
 	v_1 = 0UL;
 b2:;
-	// scatter_kernel.go:56
+	// scatter_kernel.go:42
+	int v_16 = group_x & 1;
 	ulong bit_1 = v_1 * shift_1;
-	// scatter_kernel.go:57
-	int v_17 = (int)span_1;
-	int v_18 = min((int)((group_x + 1) * v_17), (int)((int)n_1));
-	int v_19 = v_17 * group_x;
-	base_1 = v_19;
-b3:;
-	if (!(base_1 < v_18)) goto b84;
-	// scatter_kernel.go:58
-	int v_20 = min((int)(max((int)(v_18 - base_1), (int)1)), (int)3840);
-	ulong count_1 = (ulong)v_20;
-	if (!whole_1) { i_2 = v_14; goto b12; }
-	// reduce_kernels.go:20
-	int v_21 = (int)len_keys_of32_src_1;
-	int v_22 = min((int)base_1, (int)v_21);
-	int src_1 = v_21 - v_22;
-	// scatter_kernel.go:60
-	uint flip_1 = (uint)by_flip_1;
-	// scatter_kernel.go:111
-	if (!(3840 <= src_1)) { i_1 = v_14; goto b7; }
-	// scatter_kernel.go:114
-	uint v_23 = *(keys_of32_src_1 + v_22 + v_12);
-	*((local uint*)shared_1 + v_12) = flip_1 ^ v_23;
-	uint v_24 = *(keys_of32_src_1 + v_22 + v_12 + 256);
-	*((local uint*)shared_1 + v_12 + 256) = flip_1 ^ v_24;
-	uint v_25 = *(keys_of32_src_1 + v_22 + v_12 + 512);
-	*((local uint*)shared_1 + v_12 + 512) = flip_1 ^ v_25;
-	uint v_26 = *(keys_of32_src_1 + v_22 + v_12 + 768);
-	*((local uint*)shared_1 + v_12 + 768) = flip_1 ^ v_26;
-	uint v_27 = *(keys_of32_src_1 + v_22 + v_12 + 1024);
-	*((local uint*)shared_1 + v_12 + 1024) = flip_1 ^ v_27;
-	uint v_28 = *(keys_of32_src_1 + v_22 + v_12 + 1280);
-	*((local uint*)shared_1 + v_12 + 1280) = flip_1 ^ v_28;
-	uint v_29 = *(keys_of32_src_1 + v_22 + v_12 + 1536);
-	*((local uint*)shared_1 + v_12 + 1536) = flip_1 ^ v_29;
-	uint v_30 = *(keys_of32_src_1 + v_22 + v_12 + 1792);
-	*((local uint*)shared_1 + v_12 + 1792) = flip_1 ^ v_30;
-	uint v_31 = *(keys_of32_src_1 + v_22 + v_12 + 2048);
-	*((local uint*)shared_1 + v_12 + 2048) = flip_1 ^ v_31;
-	uint v_32 = *(keys_of32_src_1 + v_22 + v_12 + 2304);
-	*((local uint*)shared_1 + v_12 + 2304) = flip_1 ^ v_32;
-	uint v_33 = *(keys_of32_src_1 + v_22 + v_12 + 2560);
-	*((local uint*)shared_1 + v_12 + 2560) = flip_1 ^ v_33;
-	uint v_34 = *(keys_of32_src_1 + v_22 + v_12 + 2816);
-	*((local uint*)shared_1 + v_12 + 2816) = flip_1 ^ v_34;
-	uint v_35 = *(keys_of32_src_1 + v_22 + v_12 + 3072);
-	*((local uint*)shared_1 + v_12 + 3072) = flip_1 ^ v_35;
-	uint v_36 = *(keys_of32_src_1 + v_22 + v_12 + 3328);
-	*((local uint*)shared_1 + v_12 + 3328) = flip_1 ^ v_36;
-	uint v_37 = *(keys_of32_src_1 + v_22 + v_12 + 3584);
-	*((local uint*)shared_1 + v_12 + 3584) = flip_1 ^ v_37;
-	goto b11;
+	// scatter_kernel.go:43
+	int strip_1 = v_16 + (group_x >> 1UL);
+	// scatter_kernel.go:44
+	long d_1 = (long)v_15;
+	// sort_kernels.go:31
+	int v_17 = (int)c_strips_1;
+	uint v_18 = ((uint)strip_1) << 1L;
+	int span_1 = (int)(((uint)((ulong)v_18 * computed264 >> 32)) >> computed267);
+	int strip_2 = strip_1 - ((max((int)v_17, (int)1)) * span_1);
+	// sort_kernels.go:32
+	int v_19 = (int)v_15;
+	int i_4 = span_1 + (v_19 * ((int)c_spans_1));
+	// cargo.go:59
+	if (!(i_4 < ((int)len_c_counts_1))) { v_2 = 0UL; goto b4; }
+	// cargo.go:60
+	ulong v_20 = *(c_counts_1 + i_4);
+	v_2 = v_20;
+b4:;
+	// sort_kernels.go:32
+	long v_21 = (long)v_2;
+	// sort_kernels.go:33
+	if (!(0 < strip_2)) { place_1 = v_21; goto b8; }
+	// sort_kernels.go:26
+	int v_22 = ((strip_2 + (span_1 * (v_17 + (-1)))) + (-1)) * 256;
+	// sort_kernels.go:34
+	int i_5 = v_19 + v_22;
+	// cargo.go:59
+	if (!(i_5 < ((int)len_c_earlier_1))) { v_3 = (ushort)0; goto b7; }
+	// cargo.go:60
+	ushort v_23 = *(c_earlier_1 + i_5);
+	v_3 = v_23;
 b7:;
-	// scatter_kernel.go:118
-	if (!(i_1 < 3840)) goto b11;
-	// scatter_kernel.go:119
+	// sort_kernels.go:34
+	long v_24 = (long)((ulong)v_21 + (ulong)((long)v_3));
+	place_1 = v_24;
+b8:;
+	next_1 = place_1;
+	done_1 = 0;
+b9:;
+	// scatter_kernel.go:45
+	int v_25 = (int)c_strip_1;
+	if (!(done_1 < (v_25 >> 1UL))) goto b193;
+	// scatter_kernel.go:46
+	int start_1 = (done_1 + (strip_1 * v_25)) - (v_16 * ((done_1 * 2) + 3840));
+	// scatter_kernel.go:47
+	int v_26 = (int)n_1;
+	if (v_26 <= start_1) { next_2 = next_1; goto b192; }
+	// scatter_kernel.go:50
+	int v_27 = min((int)(max((int)(v_26 - start_1), (int)1)), (int)3840);
+	if (!whole_1) { i_2 = v_19; goto b19; }
+	// reduce_kernels.go:20
+	ulong v_28 = min((ulong)((ulong)len_keys_of32_src_1), (ulong)((ulong)start_1));
+	int src_1 = ((int)len_keys_of32_src_1) - ((int)v_28);
+	// scatter_kernel.go:52
+	uint flip_1 = (uint)by_flip_1;
+	// tile_kernel.go:34
+	if (!(3840 <= src_1)) { i_1 = v_19; goto b14; }
+	// tile_kernel.go:37
+	uint v_29 = *(keys_of32_src_1 + v_28 + v_15);
+	*((local uint*)shared_1 + v_15) = flip_1 ^ v_29;
+	uint v_30 = *(keys_of32_src_1 + v_28 + v_15 + 256);
+	*((local uint*)shared_1 + v_15 + 256) = flip_1 ^ v_30;
+	uint v_31 = *(keys_of32_src_1 + v_28 + v_15 + 512);
+	*((local uint*)shared_1 + v_15 + 512) = flip_1 ^ v_31;
+	uint v_32 = *(keys_of32_src_1 + v_28 + v_15 + 768);
+	*((local uint*)shared_1 + v_15 + 768) = flip_1 ^ v_32;
+	uint v_33 = *(keys_of32_src_1 + v_28 + v_15 + 1024);
+	*((local uint*)shared_1 + v_15 + 1024) = flip_1 ^ v_33;
+	uint v_34 = *(keys_of32_src_1 + v_28 + v_15 + 1280);
+	*((local uint*)shared_1 + v_15 + 1280) = flip_1 ^ v_34;
+	uint v_35 = *(keys_of32_src_1 + v_28 + v_15 + 1536);
+	*((local uint*)shared_1 + v_15 + 1536) = flip_1 ^ v_35;
+	uint v_36 = *(keys_of32_src_1 + v_28 + v_15 + 1792);
+	*((local uint*)shared_1 + v_15 + 1792) = flip_1 ^ v_36;
+	uint v_37 = *(keys_of32_src_1 + v_28 + v_15 + 2048);
+	*((local uint*)shared_1 + v_15 + 2048) = flip_1 ^ v_37;
+	uint v_38 = *(keys_of32_src_1 + v_28 + v_15 + 2304);
+	*((local uint*)shared_1 + v_15 + 2304) = flip_1 ^ v_38;
+	uint v_39 = *(keys_of32_src_1 + v_28 + v_15 + 2560);
+	*((local uint*)shared_1 + v_15 + 2560) = flip_1 ^ v_39;
+	uint v_40 = *(keys_of32_src_1 + v_28 + v_15 + 2816);
+	*((local uint*)shared_1 + v_15 + 2816) = flip_1 ^ v_40;
+	uint v_41 = *(keys_of32_src_1 + v_28 + v_15 + 3072);
+	*((local uint*)shared_1 + v_15 + 3072) = flip_1 ^ v_41;
+	uint v_42 = *(keys_of32_src_1 + v_28 + v_15 + 3328);
+	*((local uint*)shared_1 + v_15 + 3328) = flip_1 ^ v_42;
+	uint v_43 = *(keys_of32_src_1 + v_28 + v_15 + 3584);
+	*((local uint*)shared_1 + v_15 + 3584) = flip_1 ^ v_43;
+	goto b18;
+b14:;
+	// tile_kernel.go:41
+	if (!(i_1 < 3840)) goto b18;
+	// tile_kernel.go:42
 	*((local uint*)shared_1 + i_1) = 4294967295U;
-	// scatter_kernel.go:120
-	if (!(i_1 < src_1)) goto b10;
-	// scatter_kernel.go:121
-	uint v_38 = *(keys_of32_src_1 + v_22 + i_1);
-	*((local uint*)shared_1 + i_1) = flip_1 ^ v_38;
-b10:;
-	// scatter_kernel.go:118
-	int v_39 = i_1 + 256;
-	i_1 = v_39;
-	goto b7;
-b11:;
-	goto b28;
-b12:;
-	// scatter_kernel.go:62
-	if (!(i_2 < 3840)) goto b28;
-	// scatter_kernel.go:63
-	uint v_40 = ((uint)i_2) << 8UL;
-	*((local uint*)shared_1 + i_2) = v_40 | 255U;
-	// scatter_kernel.go:64
-	if (!(i_2 < v_20)) goto b27;
-	// scatter_kernel.go:65
-	int i_6 = base_1 + i_2;
-	// cargo.go:59
-	if (!(i_6 < ((int)len_keys_of8_src_1))) { v_2 = (uchar)0; goto b16; }
-	// cargo.go:60
-	uchar v_41 = *(keys_of8_src_1 + i_6);
-	v_2 = v_41;
-b16:;
-	// cargo.go:59
-	if (!(i_6 < ((int)len_keys_of16_src_1))) { v_3 = (ushort)0; goto b18; }
-	// cargo.go:60
-	ushort v_42 = *(keys_of16_src_1 + i_6);
-	v_3 = v_42;
+	// tile_kernel.go:43
+	if (!(i_1 < src_1)) goto b17;
+	// tile_kernel.go:44
+	uint v_44 = *(keys_of32_src_1 + v_28 + i_1);
+	*((local uint*)shared_1 + i_1) = flip_1 ^ v_44;
+b17:;
+	// tile_kernel.go:41
+	int v_45 = i_1 + 256;
+	i_1 = v_45;
+	goto b14;
 b18:;
+	goto b35;
+b19:;
+	// scatter_kernel.go:54
+	if (!(i_2 < 3840)) goto b35;
+	// scatter_kernel.go:55
+	uint v_46 = ((uint)i_2) << 8UL;
+	*((local uint*)shared_1 + i_2) = v_46 | 255U;
+	// scatter_kernel.go:56
+	if (!(i_2 < v_27)) goto b34;
+	// scatter_kernel.go:57
+	int i_6 = start_1 + i_2;
 	// cargo.go:59
-	if (!(i_6 < ((int)len_keys_of32_src_1))) { v_4 = 0U; goto b20; }
+	ulong v_47 = (ulong)i_6;
+	if (!(v_47 < ((ulong)len_keys_of8_src_1))) { v_4 = (uchar)0; goto b23; }
 	// cargo.go:60
-	uint v_43 = *(keys_of32_src_1 + i_6);
-	v_4 = v_43;
-b20:;
+	uchar v_48 = *(keys_of8_src_1 + i_6);
+	v_4 = v_48;
+b23:;
 	// cargo.go:59
-	if (!(i_6 < ((int)len_keys_of64_src_1))) { v_5 = 0UL; goto b22; }
+	if (!(v_47 < ((ulong)len_keys_of16_src_1))) { v_5 = (ushort)0; goto b25; }
 	// cargo.go:60
-	ulong v_44 = *(keys_of64_src_1 + i_6);
-	v_5 = v_44;
-b22:;
-	// scatter_kernel.go:89
-	ulong bits_2 = v_5 | ((((ulong)v_2) | ((ulong)v_3)) | ((ulong)v_4));
-	// order.go:17
-	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b26; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b25; }
-	// order.go:21
-	ulong v_45 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_45;
+	ushort v_49 = *(keys_of16_src_1 + i_6);
+	v_5 = v_49;
 b25:;
-	// order.go:23
-	ulong v_46 = bits_1 ^ by_flip_1;
-	key_1 = v_46;
-b26:;
-	// scatter_kernel.go:65
-	uint v_47 = v_40 | ((uint)((uchar)(key_1 >> (shift_1 & 63UL))));
-	*((local uint*)shared_1 + i_2) = v_47;
+	// cargo.go:59
+	if (!(v_47 < ((ulong)len_keys_of32_src_1))) { v_6 = 0U; goto b27; }
+	// cargo.go:60
+	uint v_50 = *(keys_of32_src_1 + i_6);
+	v_6 = v_50;
 b27:;
-	// scatter_kernel.go:62
-	int v_48 = i_2 + 256;
-	i_2 = v_48;
-	goto b12;
-b28:;
-	// scatter_kernel.go:69
+	// cargo.go:59
+	if (!(v_47 < ((ulong)len_keys_of64_src_1))) { v_7 = 0UL; goto b29; }
+	// cargo.go:60
+	ulong v_51 = *(keys_of64_src_1 + i_6);
+	v_7 = v_51;
+b29:;
+	// scatter_kernel.go:84
+	ulong bits_2 = v_7 | ((((ulong)v_4) | ((ulong)v_5)) | ((ulong)v_6));
+	// order.go:17
+	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b33; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b32; }
+	// order.go:21
+	ulong v_52 = (bits_2 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_52;
+b32:;
+	// order.go:23
+	ulong v_53 = bits_1 ^ by_flip_1;
+	key_1 = v_53;
+b33:;
+	// scatter_kernel.go:57
+	uint v_54 = v_46 | ((uint)((uchar)(key_1 >> (shift_1 & 63UL))));
+	*((local uint*)shared_1 + i_2) = v_54;
+b34:;
+	// scatter_kernel.go:54
+	int v_55 = i_2 + 256;
+	i_2 = v_55;
+	goto b19;
+b35:;
+	// scatter_kernel.go:61
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	half_1 = bit_1;
-b29:;
-	// scatter_kernel.go:70
-	if (!((half_1 - bit_1) < 8UL)) goto b36;
-	// scatter_kernel.go:129
-	uchar v_49 = (uchar)(rotate((uchar)v_12, (uchar)(1L & 7)));
-	// scatter_kernel.go:131
-	*((local ushort*)shared_1 + v_49 + 8192) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 8448) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 8704) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 8960) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 9216) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 9472) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 9728) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 9984) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 10240) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 10496) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 10752) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 11008) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 11264) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 11520) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 11776) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 12032) = (ushort)0;
-	*((local ushort*)shared_1 + v_49 + 12288) = (ushort)0;
-	// scatter_kernel.go:136
-	int v_50 = (int)v_49;
-	int v_51 = v_50 * 15;
-	uint key_2 = *((local uint*)shared_1 + v_51);
-	// scatter_kernel.go:133
-	ulong v_52 = half_1 & 31UL;
-	int v_53 = v_50 + (((int)((key_2 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_54 = *((local ushort*)shared_1 + v_53 + 8192);
-	uint ranks_1 = (uint)v_54;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_53 + 8192) = (ushort)(ranks_1 + 1U);
-	// scatter_kernel.go:136
-	uint key_3 = *((local uint*)shared_1 + v_51 + 1);
-	// scatter_kernel.go:133
-	int v_55 = v_50 + (((int)((key_3 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_56 = *((local ushort*)shared_1 + v_55 + 8192);
-	uint ranks_2 = (uint)v_56;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_55 + 8192) = (ushort)(ranks_2 + 1U);
-	// scatter_kernel.go:136
-	uint key_4 = *((local uint*)shared_1 + v_51 + 2);
-	// scatter_kernel.go:133
-	int v_57 = v_50 + (((int)((key_4 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_58 = *((local ushort*)shared_1 + v_57 + 8192);
-	uint ranks_3 = (uint)v_58;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_57 + 8192) = (ushort)(ranks_3 + 1U);
-	// scatter_kernel.go:136
-	uint key_5 = *((local uint*)shared_1 + v_51 + 3);
-	// scatter_kernel.go:133
-	int v_59 = v_50 + (((int)((key_5 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_60 = *((local ushort*)shared_1 + v_59 + 8192);
-	uint ranks_4 = (uint)v_60;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_59 + 8192) = (ushort)(ranks_4 + 1U);
-	// scatter_kernel.go:136
-	uint key_6 = *((local uint*)shared_1 + v_51 + 4);
-	// scatter_kernel.go:133
-	int v_61 = v_50 + (((int)((key_6 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_62 = *((local ushort*)shared_1 + v_61 + 8192);
-	uint ranks_5 = (uint)v_62;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_61 + 8192) = (ushort)(ranks_5 + 1U);
-	// scatter_kernel.go:136
-	uint key_7 = *((local uint*)shared_1 + v_51 + 5);
-	// scatter_kernel.go:133
-	int v_63 = v_50 + (((int)((key_7 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_64 = *((local ushort*)shared_1 + v_63 + 8192);
-	uint ranks_6 = (uint)v_64;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_63 + 8192) = (ushort)(ranks_6 + 1U);
-	// scatter_kernel.go:136
-	uint key_8 = *((local uint*)shared_1 + v_51 + 6);
-	// scatter_kernel.go:133
-	int v_65 = v_50 + (((int)((key_8 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_66 = *((local ushort*)shared_1 + v_65 + 8192);
-	uint ranks_7 = (uint)v_66;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_65 + 8192) = (ushort)(ranks_7 + 1U);
-	// scatter_kernel.go:136
-	uint key_9 = *((local uint*)shared_1 + v_51 + 7);
-	// scatter_kernel.go:133
-	int v_67 = v_50 + (((int)((key_9 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_68 = *((local ushort*)shared_1 + v_67 + 8192);
-	uint ranks_8 = (uint)v_68;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_67 + 8192) = (ushort)(ranks_8 + 1U);
-	// scatter_kernel.go:136
-	uint key_10 = *((local uint*)shared_1 + v_51 + 8);
-	// scatter_kernel.go:133
-	int v_69 = v_50 + (((int)((key_10 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_70 = *((local ushort*)shared_1 + v_69 + 8192);
-	uint ranks_9 = (uint)v_70;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_69 + 8192) = (ushort)(ranks_9 + 1U);
-	// scatter_kernel.go:136
-	uint key_11 = *((local uint*)shared_1 + v_51 + 9);
-	// scatter_kernel.go:133
-	int v_71 = v_50 + (((int)((key_11 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_72 = *((local ushort*)shared_1 + v_71 + 8192);
-	uint ranks_10 = (uint)v_72;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_71 + 8192) = (ushort)(ranks_10 + 1U);
-	// scatter_kernel.go:136
-	uint key_12 = *((local uint*)shared_1 + v_51 + 10);
-	// scatter_kernel.go:133
-	int v_73 = v_50 + (((int)((key_12 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_74 = *((local ushort*)shared_1 + v_73 + 8192);
-	uint ranks_11 = (uint)v_74;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_73 + 8192) = (ushort)(ranks_11 + 1U);
-	// scatter_kernel.go:136
-	uint key_13 = *((local uint*)shared_1 + v_51 + 11);
-	// scatter_kernel.go:133
-	int v_75 = v_50 + (((int)((key_13 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_76 = *((local ushort*)shared_1 + v_75 + 8192);
-	uint ranks_12 = (uint)v_76;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_75 + 8192) = (ushort)(ranks_12 + 1U);
-	// scatter_kernel.go:136
-	uint key_14 = *((local uint*)shared_1 + v_51 + 12);
-	// scatter_kernel.go:133
-	int v_77 = v_50 + (((int)((key_14 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_78 = *((local ushort*)shared_1 + v_77 + 8192);
-	uint ranks_13 = (uint)v_78;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_77 + 8192) = (ushort)(ranks_13 + 1U);
-	// scatter_kernel.go:136
-	uint key_15 = *((local uint*)shared_1 + v_51 + 13);
-	// scatter_kernel.go:133
-	int v_79 = v_50 + (((int)((key_15 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_80 = *((local ushort*)shared_1 + v_79 + 8192);
-	uint ranks_14 = (uint)v_80;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_79 + 8192) = (ushort)(ranks_14 + 1U);
-	// scatter_kernel.go:136
-	uint key_16 = *((local uint*)shared_1 + v_51 + 14);
-	// scatter_kernel.go:133
-	int v_81 = v_50 + (((int)((key_16 >> v_52) & 15U)) * 256);
-	// scatter_kernel.go:137
-	ushort v_82 = *((local ushort*)shared_1 + v_81 + 8192);
-	uint ranks_15 = (uint)v_82;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_81 + 8192) = (ushort)(ranks_15 + 1U);
-	// scatter_kernel.go:140
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// scatter_kernel.go:153
-	int v_83 = v_14 * 17;
-	ushort v_84 = *((local ushort*)shared_1 + v_83 + 8192);
-	uint sum_1 = (uint)v_84;
-	ushort v_85 = *((local ushort*)shared_1 + v_83 + 8193);
-	uint sum_2 = sum_1 + ((uint)v_85);
-	ushort v_86 = *((local ushort*)shared_1 + v_83 + 8194);
-	uint sum_3 = sum_2 + ((uint)v_86);
-	ushort v_87 = *((local ushort*)shared_1 + v_83 + 8195);
-	uint sum_4 = sum_3 + ((uint)v_87);
-	ushort v_88 = *((local ushort*)shared_1 + v_83 + 8196);
-	uint sum_5 = sum_4 + ((uint)v_88);
-	ushort v_89 = *((local ushort*)shared_1 + v_83 + 8197);
-	uint sum_6 = sum_5 + ((uint)v_89);
-	ushort v_90 = *((local ushort*)shared_1 + v_83 + 8198);
-	uint sum_7 = sum_6 + ((uint)v_90);
-	ushort v_91 = *((local ushort*)shared_1 + v_83 + 8199);
-	uint sum_8 = sum_7 + ((uint)v_91);
-	ushort v_92 = *((local ushort*)shared_1 + v_83 + 8200);
-	uint sum_9 = sum_8 + ((uint)v_92);
-	ushort v_93 = *((local ushort*)shared_1 + v_83 + 8201);
-	uint sum_10 = sum_9 + ((uint)v_93);
-	ushort v_94 = *((local ushort*)shared_1 + v_83 + 8202);
-	uint sum_11 = sum_10 + ((uint)v_94);
-	ushort v_95 = *((local ushort*)shared_1 + v_83 + 8203);
-	uint sum_12 = sum_11 + ((uint)v_95);
-	ushort v_96 = *((local ushort*)shared_1 + v_83 + 8204);
-	uint sum_13 = sum_12 + ((uint)v_96);
-	ushort v_97 = *((local ushort*)shared_1 + v_83 + 8205);
-	uint sum_14 = sum_13 + ((uint)v_97);
-	ushort v_98 = *((local ushort*)shared_1 + v_83 + 8206);
-	uint sum_15 = sum_14 + ((uint)v_98);
-	ushort v_99 = *((local ushort*)shared_1 + v_83 + 8207);
-	uint sum_16 = sum_15 + ((uint)v_99);
-	ushort v_100 = *((local ushort*)shared_1 + v_83 + 8208);
-	uint sum_17 = sum_16 + ((uint)v_100);
-	// scatter_kernel.go:155
-	*((local uint*)shared_1 + local_x + 6272) = sum_17;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = sum_17;
-	step_1 = 1;
-b31:;
-	if (!(step_1 < 256)) goto b35;
-	int v_101 = local_x - step_1;
-	if (!(((ulong)v_101) < 256UL)) { value_2 = value_1; goto b34; }
-	uint a_1 = *((local uint*)shared_1 + v_101 + 6272);
-	// reduce_kernels.go:31
-	uint v_102 = value_1 + a_1;
-	value_2 = v_102;
-b34:;
-	// scatter_kernel.go:155
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*((local uint*)shared_1 + local_x + 6272) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_103 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_103;
-	goto b31;
-b35:;
-	// scatter_kernel.go:156
-	uint v_104 = *((local uint*)shared_1 + v_12 + 6272);
-	uint before_1 = v_104 - sum_17;
-	// scatter_kernel.go:159
-	ushort v_105 = *((local ushort*)shared_1 + v_83 + 8192);
-	uint before_2 = before_1 + ((uint)v_105);
-	*((local ushort*)shared_1 + v_83 + 8192) = (ushort)before_1;
-	ushort v_106 = *((local ushort*)shared_1 + v_83 + 8193);
-	uint before_3 = before_2 + ((uint)v_106);
-	*((local ushort*)shared_1 + v_83 + 8193) = (ushort)before_2;
-	ushort v_107 = *((local ushort*)shared_1 + v_83 + 8194);
-	uint before_4 = before_3 + ((uint)v_107);
-	*((local ushort*)shared_1 + v_83 + 8194) = (ushort)before_3;
-	ushort v_108 = *((local ushort*)shared_1 + v_83 + 8195);
-	uint before_5 = before_4 + ((uint)v_108);
-	*((local ushort*)shared_1 + v_83 + 8195) = (ushort)before_4;
-	ushort v_109 = *((local ushort*)shared_1 + v_83 + 8196);
-	uint before_6 = before_5 + ((uint)v_109);
-	*((local ushort*)shared_1 + v_83 + 8196) = (ushort)before_5;
-	ushort v_110 = *((local ushort*)shared_1 + v_83 + 8197);
-	uint before_7 = before_6 + ((uint)v_110);
-	*((local ushort*)shared_1 + v_83 + 8197) = (ushort)before_6;
-	ushort v_111 = *((local ushort*)shared_1 + v_83 + 8198);
-	uint before_8 = before_7 + ((uint)v_111);
-	*((local ushort*)shared_1 + v_83 + 8198) = (ushort)before_7;
-	ushort v_112 = *((local ushort*)shared_1 + v_83 + 8199);
-	uint before_9 = before_8 + ((uint)v_112);
-	*((local ushort*)shared_1 + v_83 + 8199) = (ushort)before_8;
-	ushort v_113 = *((local ushort*)shared_1 + v_83 + 8200);
-	uint before_10 = before_9 + ((uint)v_113);
-	*((local ushort*)shared_1 + v_83 + 8200) = (ushort)before_9;
-	ushort v_114 = *((local ushort*)shared_1 + v_83 + 8201);
-	uint before_11 = before_10 + ((uint)v_114);
-	*((local ushort*)shared_1 + v_83 + 8201) = (ushort)before_10;
-	ushort v_115 = *((local ushort*)shared_1 + v_83 + 8202);
-	uint before_12 = before_11 + ((uint)v_115);
-	*((local ushort*)shared_1 + v_83 + 8202) = (ushort)before_11;
-	ushort v_116 = *((local ushort*)shared_1 + v_83 + 8203);
-	uint before_13 = before_12 + ((uint)v_116);
-	*((local ushort*)shared_1 + v_83 + 8203) = (ushort)before_12;
-	ushort v_117 = *((local ushort*)shared_1 + v_83 + 8204);
-	uint before_14 = before_13 + ((uint)v_117);
-	*((local ushort*)shared_1 + v_83 + 8204) = (ushort)before_13;
-	ushort v_118 = *((local ushort*)shared_1 + v_83 + 8205);
-	uint before_15 = before_14 + ((uint)v_118);
-	*((local ushort*)shared_1 + v_83 + 8205) = (ushort)before_14;
-	ushort v_119 = *((local ushort*)shared_1 + v_83 + 8206);
-	uint before_16 = before_15 + ((uint)v_119);
-	*((local ushort*)shared_1 + v_83 + 8206) = (ushort)before_15;
-	ushort v_120 = *((local ushort*)shared_1 + v_83 + 8207);
-	uint before_17 = before_16 + ((uint)v_120);
-	*((local ushort*)shared_1 + v_83 + 8207) = (ushort)before_16;
-	*((local ushort*)shared_1 + v_83 + 8208) = (ushort)before_17;
-	// scatter_kernel.go:161
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// scatter_kernel.go:143
-	ushort v_121 = *((local ushort*)shared_1 + v_53 + 8192);
-	*((local uint*)shared_1 + ((ranks_1 + ((uint)v_121)) & 4095U)) = key_2;
-	ushort v_122 = *((local ushort*)shared_1 + v_55 + 8192);
-	*((local uint*)shared_1 + ((ranks_2 + ((uint)v_122)) & 4095U)) = key_3;
-	ushort v_123 = *((local ushort*)shared_1 + v_57 + 8192);
-	*((local uint*)shared_1 + ((ranks_3 + ((uint)v_123)) & 4095U)) = key_4;
-	ushort v_124 = *((local ushort*)shared_1 + v_59 + 8192);
-	*((local uint*)shared_1 + ((ranks_4 + ((uint)v_124)) & 4095U)) = key_5;
-	ushort v_125 = *((local ushort*)shared_1 + v_61 + 8192);
-	*((local uint*)shared_1 + ((ranks_5 + ((uint)v_125)) & 4095U)) = key_6;
-	ushort v_126 = *((local ushort*)shared_1 + v_63 + 8192);
-	*((local uint*)shared_1 + ((ranks_6 + ((uint)v_126)) & 4095U)) = key_7;
-	ushort v_127 = *((local ushort*)shared_1 + v_65 + 8192);
-	*((local uint*)shared_1 + ((ranks_7 + ((uint)v_127)) & 4095U)) = key_8;
-	ushort v_128 = *((local ushort*)shared_1 + v_67 + 8192);
-	*((local uint*)shared_1 + ((ranks_8 + ((uint)v_128)) & 4095U)) = key_9;
-	ushort v_129 = *((local ushort*)shared_1 + v_69 + 8192);
-	*((local uint*)shared_1 + ((ranks_9 + ((uint)v_129)) & 4095U)) = key_10;
-	ushort v_130 = *((local ushort*)shared_1 + v_71 + 8192);
-	*((local uint*)shared_1 + ((ranks_10 + ((uint)v_130)) & 4095U)) = key_11;
-	ushort v_131 = *((local ushort*)shared_1 + v_73 + 8192);
-	*((local uint*)shared_1 + ((ranks_11 + ((uint)v_131)) & 4095U)) = key_12;
-	ushort v_132 = *((local ushort*)shared_1 + v_75 + 8192);
-	*((local uint*)shared_1 + ((ranks_12 + ((uint)v_132)) & 4095U)) = key_13;
-	ushort v_133 = *((local ushort*)shared_1 + v_77 + 8192);
-	*((local uint*)shared_1 + ((ranks_13 + ((uint)v_133)) & 4095U)) = key_14;
-	ushort v_134 = *((local ushort*)shared_1 + v_79 + 8192);
-	*((local uint*)shared_1 + ((ranks_14 + ((uint)v_134)) & 4095U)) = key_15;
-	ushort v_135 = *((local ushort*)shared_1 + v_81 + 8192);
-	*((local uint*)shared_1 + ((ranks_15 + ((uint)v_135)) & 4095U)) = key_16;
-	// scatter_kernel.go:145
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// scatter_kernel.go:70
-	ulong v_136 = half_1 + 4UL;
-	half_1 = v_136;
-	goto b29;
 b36:;
-	// scatter_kernel.go:167
-	int v_137 = local_x + 1;
-	i_3 = v_137;
-b37:;
-	ulong i_7 = (ulong)i_3;
-	if (!(i_3 < v_20)) goto b41;
-	// scatter_kernel.go:108
-	uint key_17 = *((local uint*)shared_1 + (i_3 & 4095));
-	// sort_kernels.go:14
-	ulong v_138 = bit_1 & 31UL;
-	uchar v_139 = (uchar)(key_17 >> v_138);
-	// scatter_kernel.go:168
-	ulong i_8 = i_7 + 18446744073709551615UL;
-	// scatter_kernel.go:108
-	uint key_18 = *((local uint*)shared_1 + (((int)i_8) & 4095));
-	// sort_kernels.go:14
-	uchar v_140 = (uchar)(key_18 >> v_138);
-	// scatter_kernel.go:168
-	if (!(v_139 != v_140)) goto b40;
-	// scatter_kernel.go:169
-	long v_141 = *((local long*)shared_1 + v_139 + 3264);
-	*((local long*)shared_1 + v_139 + 3264) = (long)((ulong)v_141 - (ulong)((long)i_3));
-	// scatter_kernel.go:170
-	*((local ushort*)shared_1 + v_140 + 14080) = (ushort)i_3;
-b40:;
-	// scatter_kernel.go:167
-	int v_142 = i_3 + 256;
-	i_3 = v_142;
-	goto b37;
+	// scatter_kernel.go:62
+	if (!((half_1 - bit_1) < 8UL)) goto b70;
+	// tile_kernel.go:65
+	int v_56 = v_19 * 15;
+	uint keys_1 = *((local uint*)shared_1 + v_56);
+	// tile_kernel.go:66
+	ulong v_57 = half_1 & 31UL;
+	uint v_58 = keys_1 >> v_57;
+	uint v_59 = v_58 & 15U;
+	uint v_60 = v_59 * 4U;
+	// tile_kernel.go:67
+	uint ranks_1 = ((uint)(go_shr_int(0, v_60))) & 15U;
+	// tile_kernel.go:68
+	ulong counts_1 = 1UL << v_60;
+	// tile_kernel.go:65
+	uint keys_2 = *((local uint*)shared_1 + v_56 + 1);
+	// tile_kernel.go:66
+	uint v_61 = keys_2 >> v_57;
+	uint v_62 = v_61 & 15U;
+	uint v_63 = v_62 * 4U;
+	// tile_kernel.go:67
+	uint ranks_2 = ((uint)(counts_1 >> v_63)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_2 = counts_1 + (1UL << v_63);
+	// tile_kernel.go:65
+	uint keys_3 = *((local uint*)shared_1 + v_56 + 2);
+	// tile_kernel.go:66
+	uint v_64 = keys_3 >> v_57;
+	uint v_65 = v_64 & 15U;
+	uint v_66 = v_65 * 4U;
+	// tile_kernel.go:67
+	uint ranks_3 = ((uint)(counts_2 >> v_66)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_3 = counts_2 + (1UL << v_66);
+	// tile_kernel.go:65
+	uint keys_4 = *((local uint*)shared_1 + v_56 + 3);
+	// tile_kernel.go:66
+	uint v_67 = keys_4 >> v_57;
+	uint v_68 = v_67 & 15U;
+	uint v_69 = v_68 * 4U;
+	// tile_kernel.go:67
+	uint ranks_4 = ((uint)(counts_3 >> v_69)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_4 = counts_3 + (1UL << v_69);
+	// tile_kernel.go:65
+	uint keys_5 = *((local uint*)shared_1 + v_56 + 4);
+	// tile_kernel.go:66
+	uint v_70 = keys_5 >> v_57;
+	uint v_71 = v_70 & 15U;
+	uint v_72 = v_71 * 4U;
+	// tile_kernel.go:67
+	uint ranks_5 = ((uint)(counts_4 >> v_72)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_5 = counts_4 + (1UL << v_72);
+	// tile_kernel.go:65
+	uint keys_6 = *((local uint*)shared_1 + v_56 + 5);
+	// tile_kernel.go:66
+	uint v_73 = keys_6 >> v_57;
+	uint v_74 = v_73 & 15U;
+	uint v_75 = v_74 * 4U;
+	// tile_kernel.go:67
+	uint ranks_6 = ((uint)(counts_5 >> v_75)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_6 = counts_5 + (1UL << v_75);
+	// tile_kernel.go:65
+	uint keys_7 = *((local uint*)shared_1 + v_56 + 6);
+	// tile_kernel.go:66
+	uint v_76 = keys_7 >> v_57;
+	uint v_77 = v_76 & 15U;
+	uint v_78 = v_77 * 4U;
+	// tile_kernel.go:67
+	uint ranks_7 = ((uint)(counts_6 >> v_78)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_7 = counts_6 + (1UL << v_78);
+	// tile_kernel.go:65
+	uint keys_8 = *((local uint*)shared_1 + v_56 + 7);
+	// tile_kernel.go:66
+	uint v_79 = keys_8 >> v_57;
+	uint v_80 = v_79 & 15U;
+	uint v_81 = v_80 * 4U;
+	// tile_kernel.go:67
+	uint ranks_8 = ((uint)(counts_7 >> v_81)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_8 = counts_7 + (1UL << v_81);
+	// tile_kernel.go:65
+	uint keys_9 = *((local uint*)shared_1 + v_56 + 8);
+	// tile_kernel.go:66
+	uint v_82 = keys_9 >> v_57;
+	uint v_83 = v_82 & 15U;
+	uint v_84 = v_83 * 4U;
+	// tile_kernel.go:67
+	uint ranks_9 = ((uint)(counts_8 >> v_84)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_9 = counts_8 + (1UL << v_84);
+	// tile_kernel.go:65
+	uint keys_10 = *((local uint*)shared_1 + v_56 + 9);
+	// tile_kernel.go:66
+	uint v_85 = keys_10 >> v_57;
+	uint v_86 = v_85 & 15U;
+	uint v_87 = v_86 * 4U;
+	// tile_kernel.go:67
+	uint ranks_10 = ((uint)(counts_9 >> v_87)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_10 = counts_9 + (1UL << v_87);
+	// tile_kernel.go:65
+	uint keys_11 = *((local uint*)shared_1 + v_56 + 10);
+	// tile_kernel.go:66
+	uint v_88 = keys_11 >> v_57;
+	uint v_89 = v_88 & 15U;
+	uint v_90 = v_89 * 4U;
+	// tile_kernel.go:67
+	uint ranks_11 = ((uint)(counts_10 >> v_90)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_11 = counts_10 + (1UL << v_90);
+	// tile_kernel.go:65
+	uint keys_12 = *((local uint*)shared_1 + v_56 + 11);
+	// tile_kernel.go:66
+	uint v_91 = keys_12 >> v_57;
+	uint v_92 = v_91 & 15U;
+	uint v_93 = v_92 * 4U;
+	// tile_kernel.go:67
+	uint ranks_12 = ((uint)(counts_11 >> v_93)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_12 = counts_11 + (1UL << v_93);
+	// tile_kernel.go:65
+	uint keys_13 = *((local uint*)shared_1 + v_56 + 12);
+	// tile_kernel.go:66
+	uint v_94 = keys_13 >> v_57;
+	uint v_95 = v_94 & 15U;
+	uint v_96 = v_95 * 4U;
+	// tile_kernel.go:67
+	uint ranks_13 = ((uint)(counts_12 >> v_96)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_13 = counts_12 + (1UL << v_96);
+	// tile_kernel.go:65
+	uint keys_14 = *((local uint*)shared_1 + v_56 + 13);
+	// tile_kernel.go:66
+	uint v_97 = keys_14 >> v_57;
+	uint v_98 = v_97 & 15U;
+	uint v_99 = v_98 * 4U;
+	// tile_kernel.go:67
+	uint ranks_14 = ((uint)(counts_13 >> v_99)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_14 = counts_13 + (1UL << v_99);
+	// tile_kernel.go:65
+	uint keys_15 = *((local uint*)shared_1 + v_56 + 14);
+	// tile_kernel.go:66
+	uint v_100 = keys_15 >> v_57;
+	uint v_101 = v_100 & 15U;
+	uint v_102 = v_101 * 4U;
+	// tile_kernel.go:67
+	uint ranks_15 = ((uint)(counts_14 >> v_102)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_15 = counts_14 + (1UL << v_102);
+	// tile_kernel.go:71
+	uint v_103 = (uint)counts_15;
+	uint v_104 = (uint)(counts_15 >> 32UL);
+	*((local uint*)shared_1 + v_15 + 4096) = (v_103 & 15U) | ((v_104 & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4352) = ((v_103 >> 4UL) & 15U) | (((v_104 >> 4UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4608) = ((v_103 >> 8UL) & 15U) | (((v_104 >> 8UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4864) = ((v_103 >> 12UL) & 15U) | (((v_104 >> 12UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5120) = ((v_103 >> 16UL) & 15U) | (((v_104 >> 16UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5376) = ((v_103 >> 20UL) & 15U) | (((v_104 >> 20UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5632) = ((v_103 >> 24UL) & 15U) | (((v_104 >> 24UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5888) = ((v_103 >> 28UL) & 15U) | (((v_104 >> 28UL) & 15U) << 16UL);
+	// tile_kernel.go:73
+	*((local uint*)shared_1 + v_15 + 6144) = 0U;
+	// tile_kernel.go:74
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:90
+	int v_105 = v_19 * 9;
+	uint sum_1 = *((local uint*)shared_1 + v_105 + 4096);
+	uint v_106 = *((local uint*)shared_1 + v_105 + 4097);
+	uint sum_2 = sum_1 + v_106;
+	uint v_107 = *((local uint*)shared_1 + v_105 + 4098);
+	uint sum_3 = sum_2 + v_107;
+	uint v_108 = *((local uint*)shared_1 + v_105 + 4099);
+	uint sum_4 = sum_3 + v_108;
+	uint v_109 = *((local uint*)shared_1 + v_105 + 4100);
+	uint sum_5 = sum_4 + v_109;
+	uint v_110 = *((local uint*)shared_1 + v_105 + 4101);
+	uint sum_6 = sum_5 + v_110;
+	uint v_111 = *((local uint*)shared_1 + v_105 + 4102);
+	uint sum_7 = sum_6 + v_111;
+	uint v_112 = *((local uint*)shared_1 + v_105 + 4103);
+	uint sum_8 = sum_7 + v_112;
+	uint v_113 = *((local uint*)shared_1 + v_105 + 4104);
+	uint sum_9 = sum_8 + v_113;
+	// tile_kernel.go:105
+	int v_114 = (int)(((uint)v_15) / 16U);
+	int v_115 = v_19 & 15;
+	// tile_kernel.go:106
+	*((local uint*)shared_1 + (long)v_114 * 17 + v_115 + 6416) = sum_9;
+	// tile_kernel.go:107
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:108
+	if (!(v_15 < ((uchar)16))) goto b39;
+	// tile_kernel.go:111
+	uint sum_10 = *((local uint*)shared_1 + (long)v_15 * 17 + 6416);
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6416) = 0U;
+	uint v_116 = *((local uint*)shared_1 + (long)v_15 * 17 + 6417);
+	uint sum_11 = sum_10 + v_116;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6417) = sum_10;
+	uint v_117 = *((local uint*)shared_1 + (long)v_15 * 17 + 6418);
+	uint sum_12 = sum_11 + v_117;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6418) = sum_11;
+	uint v_118 = *((local uint*)shared_1 + (long)v_15 * 17 + 6419);
+	uint sum_13 = sum_12 + v_118;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6419) = sum_12;
+	uint v_119 = *((local uint*)shared_1 + (long)v_15 * 17 + 6420);
+	uint sum_14 = sum_13 + v_119;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6420) = sum_13;
+	uint v_120 = *((local uint*)shared_1 + (long)v_15 * 17 + 6421);
+	uint sum_15 = sum_14 + v_120;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6421) = sum_14;
+	uint v_121 = *((local uint*)shared_1 + (long)v_15 * 17 + 6422);
+	uint sum_16 = sum_15 + v_121;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6422) = sum_15;
+	uint v_122 = *((local uint*)shared_1 + (long)v_15 * 17 + 6423);
+	uint sum_17 = sum_16 + v_122;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6423) = sum_16;
+	uint v_123 = *((local uint*)shared_1 + (long)v_15 * 17 + 6424);
+	uint sum_18 = sum_17 + v_123;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6424) = sum_17;
+	uint v_124 = *((local uint*)shared_1 + (long)v_15 * 17 + 6425);
+	uint sum_19 = sum_18 + v_124;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6425) = sum_18;
+	uint v_125 = *((local uint*)shared_1 + (long)v_15 * 17 + 6426);
+	uint sum_20 = sum_19 + v_125;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6426) = sum_19;
+	uint v_126 = *((local uint*)shared_1 + (long)v_15 * 17 + 6427);
+	uint sum_21 = sum_20 + v_126;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6427) = sum_20;
+	uint v_127 = *((local uint*)shared_1 + (long)v_15 * 17 + 6428);
+	uint sum_22 = sum_21 + v_127;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6428) = sum_21;
+	uint v_128 = *((local uint*)shared_1 + (long)v_15 * 17 + 6429);
+	uint sum_23 = sum_22 + v_128;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6429) = sum_22;
+	uint v_129 = *((local uint*)shared_1 + (long)v_15 * 17 + 6430);
+	uint sum_24 = sum_23 + v_129;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6430) = sum_23;
+	uint v_130 = *((local uint*)shared_1 + (long)v_15 * 17 + 6431);
+	uint sum_25 = sum_24 + v_130;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6431) = sum_24;
+	// tile_kernel.go:113
+	*((local uint*)shared_1 + v_15 + 6400) = sum_25;
+b39:;
+	// tile_kernel.go:115
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:120
+	uint total_1 = *((local uint*)shared_1 + 6400);
+	// tile_kernel.go:117
+	if (v_114 == 1) { before_1 = total_1; goto b41; }
+	before_1 = 0U;
 b41:;
-	// scatter_kernel.go:173
-	if (!(local_x == 0)) goto b43;
-	// scatter_kernel.go:174
-	ulong i_9 = count_1 + 18446744073709551615UL;
-	// scatter_kernel.go:108
-	uint key_19 = *((local uint*)shared_1 + (((int)i_9) & 4095));
-	// scatter_kernel.go:174
-	*((local ushort*)shared_1 + ((uchar)(key_19 >> (bit_1 & 31UL))) + 14080) = (ushort)v_20;
+	// tile_kernel.go:120
+	uint v_131 = *((local uint*)shared_1 + 6401);
+	uint total_2 = total_1 + v_131;
+	// tile_kernel.go:117
+	if (v_114 == 2) { before_2 = total_2; goto b43; }
+	before_2 = before_1;
 b43:;
-	// scatter_kernel.go:176
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	i_4 = v_14;
-b44:;
-	// scatter_kernel.go:74
-	if (!(i_4 < v_20)) goto b49;
-	if (!whole_1) goto b49;
-	// scatter_kernel.go:108
-	int v_143 = i_4 & 4095;
-	uint key_20 = *((local uint*)shared_1 + v_143);
-	uint v_144 = *((local uint*)shared_1 + v_143);
-	// scatter_kernel.go:75
-	long v_145 = *((local long*)shared_1 + ((uchar)(key_20 >> (bit_1 & 31UL))) + 3264);
-	long i_10 = (long)((ulong)v_145 + (ulong)((long)i_4));
-	uint v_146 = v_144 ^ ((uint)by_flip_1);
-	// cargo.go:66
-	if (!(((ulong)i_10) < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b48;
-	// cargo.go:67
-	*(keys_of32_dst_1 + i_10) = v_146;
-b48:;
-	// scatter_kernel.go:74
-	int v_147 = i_4 + 256;
-	i_4 = v_147;
-	goto b44;
+	// tile_kernel.go:120
+	uint v_132 = *((local uint*)shared_1 + 6402);
+	uint total_3 = total_2 + v_132;
+	// tile_kernel.go:117
+	if (v_114 == 3) { before_3 = total_3; goto b45; }
+	before_3 = before_2;
+b45:;
+	// tile_kernel.go:120
+	uint v_133 = *((local uint*)shared_1 + 6403);
+	uint total_4 = total_3 + v_133;
+	// tile_kernel.go:117
+	if (v_114 == 4) { before_4 = total_4; goto b47; }
+	before_4 = before_3;
+b47:;
+	// tile_kernel.go:120
+	uint v_134 = *((local uint*)shared_1 + 6404);
+	uint total_5 = total_4 + v_134;
+	// tile_kernel.go:117
+	if (v_114 == 5) { before_5 = total_5; goto b49; }
+	before_5 = before_4;
 b49:;
-	i_5 = v_14;
-b50:;
-	// scatter_kernel.go:77
-	if (!(i_5 < v_20)) goto b83;
-	if (whole_1) goto b83;
-	// scatter_kernel.go:108
-	int v_148 = i_5 & 4095;
-	uint v_149 = *((local uint*)shared_1 + v_148);
-	uint v_150 = *((local uint*)shared_1 + v_148);
-	// scatter_kernel.go:78
-	long v_151 = *((local long*)shared_1 + ((uchar)v_149) + 3264);
-	long i_11 = (long)((ulong)v_151 + (ulong)((long)i_5));
-	int i_12 = base_1 + ((int)(v_150 >> 8UL));
-	// cargo.go:59
-	if (!(i_12 < ((int)len_keys_of8_src_1))) { v_6 = (uchar)0; goto b54; }
-	// cargo.go:60
-	uchar v_152 = *(keys_of8_src_1 + i_12);
-	v_6 = v_152;
-b54:;
-	// cargo.go:59
-	if (!(i_12 < ((int)len_keys_of16_src_1))) { v_7 = (ushort)0; goto b56; }
-	// cargo.go:60
-	ushort v_153 = *(keys_of16_src_1 + i_12);
-	v_7 = v_153;
-b56:;
-	// cargo.go:59
-	if (!(i_12 < ((int)len_keys_of32_src_1))) { v_8 = 0U; goto b58; }
-	// cargo.go:60
-	uint v_154 = *(keys_of32_src_1 + i_12);
-	v_8 = v_154;
-b58:;
-	// cargo.go:59
-	if (!(i_12 < ((int)len_keys_of64_src_1))) { v_9 = 0UL; goto b60; }
-	// cargo.go:60
-	ulong v_155 = *(keys_of64_src_1 + i_12);
-	v_9 = v_155;
-b60:;
-	// scatter_kernel.go:89
-	ulong key_21 = v_9 | ((((ulong)v_6) | ((ulong)v_7)) | ((ulong)v_8));
-	// scatter_kernel.go:93
-	uchar v_156 = (uchar)key_21;
-	// cargo.go:66
-	ulong v_157 = (ulong)i_11;
-	if (!(v_157 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b62;
-	// cargo.go:67
-	*(keys_of8_dst_1 + i_11) = v_156;
-b62:;
-	// scatter_kernel.go:94
-	ushort v_158 = (ushort)key_21;
-	// cargo.go:66
-	if (!(v_157 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b64;
-	// cargo.go:67
-	*(keys_of16_dst_1 + i_11) = v_158;
-b64:;
-	// scatter_kernel.go:95
-	uint v_159 = (uint)key_21;
-	// cargo.go:66
-	if (!(v_157 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b66;
-	// cargo.go:67
-	*(keys_of32_dst_1 + i_11) = v_159;
-b66:;
-	// cargo.go:66
-	if (!(v_157 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b68;
-	// cargo.go:67
-	*(keys_of64_dst_1 + i_11) = key_21;
-b68:;
-	// cargo.go:50
-	if (!(0L < values_words_width_1)) goto b75;
-	// cargo.go:51
-	int v_160 = (int)values_words_width_1;
-	int v_161 = i_12 * v_160;
-	rangeint_iter_1 = 0;
-b70:;
-	long rangeint_iter_3 = (long)rangeint_iter_1;
-	int i_13 = v_161 + rangeint_iter_1;
-	// cargo.go:59
-	if (!(i_13 < go_veil_int((int)len_values_words_src_1))) { v_10 = 0U; goto b72; }
-	// cargo.go:60
-	uint v_162 = *(values_words_src_1 + i_13);
-	v_10 = v_162;
-b72:;
-	// cargo.go:51
-	long i_14 = (long)((ulong)((long)((ulong)i_11 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_3);
-	// cargo.go:66
-	if (!(((ulong)i_14) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b74;
-	// cargo.go:67
-	*(values_words_dst_1 + i_14) = v_10;
-b74:;
-	// cargo.go:51
-	int v_163 = rangeint_iter_1 + 1;
-	if (v_163 < v_160) { rangeint_iter_1 = v_163; goto b70; }
-b75:;
-	// cargo.go:50
-	if (!(0L < values_bytes_width_1)) goto b82;
-	// cargo.go:51
-	int v_164 = (int)values_bytes_width_1;
-	int v_165 = i_12 * v_164;
-	rangeint_iter_2 = 0;
-b77:;
-	long rangeint_iter_4 = (long)rangeint_iter_2;
-	int i_15 = v_165 + rangeint_iter_2;
-	// cargo.go:59
-	if (!(i_15 < go_veil_int((int)len_values_bytes_src_1))) { v_11 = (uchar)0; goto b79; }
-	// cargo.go:60
-	uchar v_166 = *(values_bytes_src_1 + i_15);
-	v_11 = v_166;
-b79:;
-	// cargo.go:51
-	long i_16 = (long)((ulong)((long)((ulong)i_11 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_4);
-	// cargo.go:66
-	if (!(((ulong)i_16) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b81;
-	// cargo.go:67
-	*(values_bytes_dst_1 + i_16) = v_11;
-b81:;
-	// cargo.go:51
-	int v_167 = rangeint_iter_2 + 1;
-	if (v_167 < v_164) { rangeint_iter_2 = v_167; goto b77; }
-b82:;
-	// scatter_kernel.go:77
-	int v_168 = i_5 + 256;
-	i_5 = v_168;
-	goto b50;
-b83:;
-	// scatter_kernel.go:82
+	// tile_kernel.go:120
+	uint v_135 = *((local uint*)shared_1 + 6405);
+	uint total_6 = total_5 + v_135;
+	// tile_kernel.go:117
+	if (v_114 == 6) { before_6 = total_6; goto b51; }
+	before_6 = before_5;
+b51:;
+	// tile_kernel.go:120
+	uint v_136 = *((local uint*)shared_1 + 6406);
+	uint total_7 = total_6 + v_136;
+	// tile_kernel.go:117
+	if (v_114 == 7) { before_7 = total_7; goto b53; }
+	before_7 = before_6;
+b53:;
+	// tile_kernel.go:120
+	uint v_137 = *((local uint*)shared_1 + 6407);
+	uint total_8 = total_7 + v_137;
+	// tile_kernel.go:117
+	if (v_114 == 8) { before_8 = total_8; goto b55; }
+	before_8 = before_7;
+b55:;
+	// tile_kernel.go:120
+	uint v_138 = *((local uint*)shared_1 + 6408);
+	uint total_9 = total_8 + v_138;
+	// tile_kernel.go:117
+	if (v_114 == 9) { before_9 = total_9; goto b57; }
+	before_9 = before_8;
+b57:;
+	// tile_kernel.go:120
+	uint v_139 = *((local uint*)shared_1 + 6409);
+	uint total_10 = total_9 + v_139;
+	// tile_kernel.go:117
+	if (v_114 == 10) { before_10 = total_10; goto b59; }
+	before_10 = before_9;
+b59:;
+	// tile_kernel.go:120
+	uint v_140 = *((local uint*)shared_1 + 6410);
+	uint total_11 = total_10 + v_140;
+	// tile_kernel.go:117
+	if (v_114 == 11) { before_11 = total_11; goto b61; }
+	before_11 = before_10;
+b61:;
+	// tile_kernel.go:120
+	uint v_141 = *((local uint*)shared_1 + 6411);
+	uint total_12 = total_11 + v_141;
+	// tile_kernel.go:117
+	if (v_114 == 12) { before_12 = total_12; goto b63; }
+	before_12 = before_11;
+b63:;
+	// tile_kernel.go:120
+	uint v_142 = *((local uint*)shared_1 + 6412);
+	uint total_13 = total_12 + v_142;
+	// tile_kernel.go:117
+	if (v_114 == 13) { before_13 = total_13; goto b65; }
+	before_13 = before_12;
+b65:;
+	// tile_kernel.go:120
+	uint v_143 = *((local uint*)shared_1 + 6413);
+	uint total_14 = total_13 + v_143;
+	// tile_kernel.go:117
+	if (v_114 == 14) { before_14 = total_14; goto b67; }
+	before_14 = before_13;
+b67:;
+	// tile_kernel.go:120
+	uint v_144 = *((local uint*)shared_1 + 6414);
+	uint total_15 = total_14 + v_144;
+	// tile_kernel.go:117
+	if (v_114 == 15) { before_15 = total_15; goto b69; }
+	before_15 = before_14;
+b69:;
+	// tile_kernel.go:120
+	uint v_145 = *((local uint*)shared_1 + 6415);
+	uint total_16 = total_15 + v_145;
+	// tile_kernel.go:122
+	uint v_146 = *((local uint*)shared_1 + (long)v_114 * 17 + v_115 + 6416);
+	// tile_kernel.go:93
+	uint before_16 = (before_15 + v_146) + (total_16 << 16UL);
+	// tile_kernel.go:96
+	uint v_147 = *((local uint*)shared_1 + v_105 + 4096);
+	uint before_17 = before_16 + v_147;
+	*((local uint*)shared_1 + v_105 + 4096) = before_16;
+	uint v_148 = *((local uint*)shared_1 + v_105 + 4097);
+	uint before_18 = before_17 + v_148;
+	*((local uint*)shared_1 + v_105 + 4097) = before_17;
+	uint v_149 = *((local uint*)shared_1 + v_105 + 4098);
+	uint before_19 = before_18 + v_149;
+	*((local uint*)shared_1 + v_105 + 4098) = before_18;
+	uint v_150 = *((local uint*)shared_1 + v_105 + 4099);
+	uint before_20 = before_19 + v_150;
+	*((local uint*)shared_1 + v_105 + 4099) = before_19;
+	uint v_151 = *((local uint*)shared_1 + v_105 + 4100);
+	uint before_21 = before_20 + v_151;
+	*((local uint*)shared_1 + v_105 + 4100) = before_20;
+	uint v_152 = *((local uint*)shared_1 + v_105 + 4101);
+	uint before_22 = before_21 + v_152;
+	*((local uint*)shared_1 + v_105 + 4101) = before_21;
+	uint v_153 = *((local uint*)shared_1 + v_105 + 4102);
+	uint before_23 = before_22 + v_153;
+	*((local uint*)shared_1 + v_105 + 4102) = before_22;
+	uint v_154 = *((local uint*)shared_1 + v_105 + 4103);
+	uint before_24 = before_23 + v_154;
+	*((local uint*)shared_1 + v_105 + 4103) = before_23;
+	*((local uint*)shared_1 + v_105 + 4104) = before_24;
+	// tile_kernel.go:98
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// scatter_kernel.go:83
-	ushort v_169 = *((local ushort*)shared_1 + v_12 + 14080);
-	long v_170 = *((local long*)shared_1 + v_12 + 3264);
-	*((local long*)shared_1 + v_12 + 3264) = (long)((ulong)((long)v_169) + (ulong)v_170);
-	// scatter_kernel.go:84
-	*((local ushort*)shared_1 + v_12 + 14080) = (ushort)0;
-	// scatter_kernel.go:57
-	int v_171 = base_1 + 3840;
-	base_1 = v_171;
-	goto b3;
+	// tile_kernel.go:78
+	uint v_155 = *((local uint*)shared_1 + (v_19 + (((int)(v_58 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_156 = (ranks_1 + (v_155 >> ((v_59 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_156) = keys_1;
+	// tile_kernel.go:78
+	uint v_157 = *((local uint*)shared_1 + (v_19 + (((int)(v_61 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_158 = (ranks_2 + (v_157 >> ((v_62 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_158) = keys_2;
+	// tile_kernel.go:78
+	uint v_159 = *((local uint*)shared_1 + (v_19 + (((int)(v_64 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_160 = (ranks_3 + (v_159 >> ((v_65 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_160) = keys_3;
+	// tile_kernel.go:78
+	uint v_161 = *((local uint*)shared_1 + (v_19 + (((int)(v_67 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_162 = (ranks_4 + (v_161 >> ((v_68 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_162) = keys_4;
+	// tile_kernel.go:78
+	uint v_163 = *((local uint*)shared_1 + (v_19 + (((int)(v_70 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_164 = (ranks_5 + (v_163 >> ((v_71 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_164) = keys_5;
+	// tile_kernel.go:78
+	uint v_165 = *((local uint*)shared_1 + (v_19 + (((int)(v_73 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_166 = (ranks_6 + (v_165 >> ((v_74 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_166) = keys_6;
+	// tile_kernel.go:78
+	uint v_167 = *((local uint*)shared_1 + (v_19 + (((int)(v_76 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_168 = (ranks_7 + (v_167 >> ((v_77 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_168) = keys_7;
+	// tile_kernel.go:78
+	uint v_169 = *((local uint*)shared_1 + (v_19 + (((int)(v_79 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_170 = (ranks_8 + (v_169 >> ((v_80 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_170) = keys_8;
+	// tile_kernel.go:78
+	uint v_171 = *((local uint*)shared_1 + (v_19 + (((int)(v_82 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_172 = (ranks_9 + (v_171 >> ((v_83 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_172) = keys_9;
+	// tile_kernel.go:78
+	uint v_173 = *((local uint*)shared_1 + (v_19 + (((int)(v_85 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_174 = (ranks_10 + (v_173 >> ((v_86 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_174) = keys_10;
+	// tile_kernel.go:78
+	uint v_175 = *((local uint*)shared_1 + (v_19 + (((int)(v_88 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_176 = (ranks_11 + (v_175 >> ((v_89 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_176) = keys_11;
+	// tile_kernel.go:78
+	uint v_177 = *((local uint*)shared_1 + (v_19 + (((int)(v_91 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_178 = (ranks_12 + (v_177 >> ((v_92 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_178) = keys_12;
+	// tile_kernel.go:78
+	uint v_179 = *((local uint*)shared_1 + (v_19 + (((int)(v_94 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_180 = (ranks_13 + (v_179 >> ((v_95 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_180) = keys_13;
+	// tile_kernel.go:78
+	uint v_181 = *((local uint*)shared_1 + (v_19 + (((int)(v_97 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_182 = (ranks_14 + (v_181 >> ((v_98 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_182) = keys_14;
+	// tile_kernel.go:78
+	uint v_183 = *((local uint*)shared_1 + (v_19 + (((int)(v_100 & 7U)) * 256)) + 4096);
+	// tile_kernel.go:79
+	uint v_184 = (ranks_15 + (v_183 >> ((v_101 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_184) = keys_15;
+	// tile_kernel.go:81
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// scatter_kernel.go:62
+	ulong v_185 = half_1 + 4UL;
+	half_1 = v_185;
+	goto b36;
+b70:;
+	// tile_kernel.go:129
+	int v_186 = min((int)v_27, (int)2048);
+	ulong i_7 = ((ulong)v_186) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_2 = *((local uint*)shared_1 + (((int)i_7) & 4095));
+	// sort_kernels.go:14
+	ulong v_187 = bit_1 & 31UL;
+	// tile_kernel.go:129
+	if (((uchar)(key_2 >> v_187)) <= v_15) { end_1 = v_186; goto b72; }
+	end_1 = 0;
+b72:;
+	int v_188 = min((int)v_27, (int)(end_1 + 1024));
+	ulong i_8 = ((ulong)v_188) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_3 = *((local uint*)shared_1 + (((int)i_8) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_3 >> v_187)) <= v_15) { end_2 = v_188; goto b74; }
+	end_2 = end_1;
+b74:;
+	int v_189 = min((int)v_27, (int)(end_2 + 512));
+	ulong i_9 = ((ulong)v_189) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_4 = *((local uint*)shared_1 + (((int)i_9) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_4 >> v_187)) <= v_15) { end_3 = v_189; goto b76; }
+	end_3 = end_2;
+b76:;
+	int v_190 = min((int)v_27, (int)(end_3 + 256));
+	ulong i_10 = ((ulong)v_190) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_5 = *((local uint*)shared_1 + (((int)i_10) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_5 >> v_187)) <= v_15) { end_4 = v_190; goto b78; }
+	end_4 = end_3;
+b78:;
+	int v_191 = min((int)v_27, (int)(end_4 + 128));
+	ulong i_11 = ((ulong)v_191) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_6 = *((local uint*)shared_1 + (((int)i_11) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_6 >> v_187)) <= v_15) { end_5 = v_191; goto b80; }
+	end_5 = end_4;
+b80:;
+	int v_192 = min((int)v_27, (int)(end_5 + 64));
+	ulong i_12 = ((ulong)v_192) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_7 = *((local uint*)shared_1 + (((int)i_12) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_7 >> v_187)) <= v_15) { end_6 = v_192; goto b82; }
+	end_6 = end_5;
+b82:;
+	int v_193 = min((int)v_27, (int)(end_6 + 32));
+	ulong i_13 = ((ulong)v_193) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_8 = *((local uint*)shared_1 + (((int)i_13) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_8 >> v_187)) <= v_15) { end_7 = v_193; goto b84; }
+	end_7 = end_6;
 b84:;
+	int v_194 = min((int)v_27, (int)(end_7 + 16));
+	ulong i_14 = ((ulong)v_194) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_9 = *((local uint*)shared_1 + (((int)i_14) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_9 >> v_187)) <= v_15) { end_8 = v_194; goto b86; }
+	end_8 = end_7;
+b86:;
+	int v_195 = min((int)v_27, (int)(end_8 + 8));
+	ulong i_15 = ((ulong)v_195) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_10 = *((local uint*)shared_1 + (((int)i_15) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_10 >> v_187)) <= v_15) { end_9 = v_195; goto b88; }
+	end_9 = end_8;
+b88:;
+	int v_196 = min((int)v_27, (int)(end_9 + 4));
+	ulong i_16 = ((ulong)v_196) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_11 = *((local uint*)shared_1 + (((int)i_16) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_11 >> v_187)) <= v_15) { end_10 = v_196; goto b90; }
+	end_10 = end_9;
+b90:;
+	int v_197 = min((int)v_27, (int)(end_10 + 2));
+	ulong i_17 = ((ulong)v_197) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_12 = *((local uint*)shared_1 + (((int)i_17) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_12 >> v_187)) <= v_15) { end_11 = v_197; goto b92; }
+	end_11 = end_10;
+b92:;
+	int v_198 = min((int)v_27, (int)(end_11 + 1));
+	ulong i_18 = ((ulong)v_198) + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_13 = *((local uint*)shared_1 + (((int)i_18) & 4095));
+	// tile_kernel.go:129
+	if (((uchar)(key_13 >> v_187)) <= v_15) { end_12 = v_198; goto b94; }
+	end_12 = end_11;
+b94:;
+	// scatter_kernel.go:65
+	*((local ushort*)shared_1 + v_15 + 14401) = (ushort)end_12;
+	// scatter_kernel.go:66
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// scatter_kernel.go:67
+	ushort v_199 = *((local ushort*)shared_1 + (v_16 + v_19) + 14400);
+	long v_200 = (long)((ulong)next_1 - (ulong)((long)v_199));
+	// scatter_kernel.go:68
+	*((local long*)shared_1 + v_15 + 3344) = v_200;
+	// scatter_kernel.go:69
+	ushort v_201 = *((local ushort*)shared_1 + (v_19 + (v_16 ^ 1)) + 14400);
+	long v_202 = (long)((ulong)v_200 + (ulong)((long)v_201));
+	// scatter_kernel.go:70
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	if (!whole_1) goto b156;
+	// scatter_kernel.go:72
+	uint flip_2 = (uint)by_flip_1;
+	// tile_kernel.go:31
+	uint key_14 = *((local uint*)shared_1 + (v_19 & 4095));
+	// tile_kernel.go:53
+	long v_203 = *((local long*)shared_1 + ((uchar)(key_14 >> v_187)) + 3344);
+	long i_19 = (long)((ulong)d_1 + (ulong)v_203);
+	if (!(v_19 < v_27)) goto b99;
+	// tile_kernel.go:54
+	uint v_204 = flip_2 ^ key_14;
+	// cargo.go:66
+	if (!(((ulong)i_19) < ((ulong)len_keys_of32_dst_1))) goto b98;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_19) = v_204;
+b98:;
+b99:;
+	// tile_kernel.go:51
+	int i_20 = v_19 + 256;
+	// tile_kernel.go:31
+	uint key_15 = *((local uint*)shared_1 + (i_20 & 4095));
+	// tile_kernel.go:53
+	long v_205 = *((local long*)shared_1 + ((uchar)(key_15 >> v_187)) + 3344);
+	long i_21 = (long)((ulong)v_205 + (ulong)((long)i_20));
+	if (!(i_20 < v_27)) goto b103;
+	// tile_kernel.go:54
+	uint v_206 = flip_2 ^ key_15;
+	// cargo.go:66
+	if (!(((ulong)i_21) < ((ulong)len_keys_of32_dst_1))) goto b102;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_21) = v_206;
+b102:;
+b103:;
+	// tile_kernel.go:51
+	int i_22 = v_19 + 512;
+	// tile_kernel.go:31
+	uint key_16 = *((local uint*)shared_1 + (i_22 & 4095));
+	// tile_kernel.go:53
+	long v_207 = *((local long*)shared_1 + ((uchar)(key_16 >> v_187)) + 3344);
+	long i_23 = (long)((ulong)v_207 + (ulong)((long)i_22));
+	if (!(i_22 < v_27)) goto b107;
+	// tile_kernel.go:54
+	uint v_208 = flip_2 ^ key_16;
+	// cargo.go:66
+	if (!(((ulong)i_23) < ((ulong)len_keys_of32_dst_1))) goto b106;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_23) = v_208;
+b106:;
+b107:;
+	// tile_kernel.go:51
+	int i_24 = v_19 + 768;
+	// tile_kernel.go:31
+	uint key_17 = *((local uint*)shared_1 + (i_24 & 4095));
+	// tile_kernel.go:53
+	long v_209 = *((local long*)shared_1 + ((uchar)(key_17 >> v_187)) + 3344);
+	long i_25 = (long)((ulong)v_209 + (ulong)((long)i_24));
+	if (!(i_24 < v_27)) goto b111;
+	// tile_kernel.go:54
+	uint v_210 = flip_2 ^ key_17;
+	// cargo.go:66
+	if (!(((ulong)i_25) < ((ulong)len_keys_of32_dst_1))) goto b110;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_25) = v_210;
+b110:;
+b111:;
+	// tile_kernel.go:51
+	int i_26 = v_19 + 1024;
+	// tile_kernel.go:31
+	uint key_18 = *((local uint*)shared_1 + (i_26 & 4095));
+	// tile_kernel.go:53
+	long v_211 = *((local long*)shared_1 + ((uchar)(key_18 >> v_187)) + 3344);
+	long i_27 = (long)((ulong)v_211 + (ulong)((long)i_26));
+	if (!(i_26 < v_27)) goto b115;
+	// tile_kernel.go:54
+	uint v_212 = flip_2 ^ key_18;
+	// cargo.go:66
+	if (!(((ulong)i_27) < ((ulong)len_keys_of32_dst_1))) goto b114;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_27) = v_212;
+b114:;
+b115:;
+	// tile_kernel.go:51
+	int i_28 = v_19 + 1280;
+	// tile_kernel.go:31
+	uint key_19 = *((local uint*)shared_1 + (i_28 & 4095));
+	// tile_kernel.go:53
+	long v_213 = *((local long*)shared_1 + ((uchar)(key_19 >> v_187)) + 3344);
+	long i_29 = (long)((ulong)v_213 + (ulong)((long)i_28));
+	if (!(i_28 < v_27)) goto b119;
+	// tile_kernel.go:54
+	uint v_214 = flip_2 ^ key_19;
+	// cargo.go:66
+	if (!(((ulong)i_29) < ((ulong)len_keys_of32_dst_1))) goto b118;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_29) = v_214;
+b118:;
+b119:;
+	// tile_kernel.go:51
+	int i_30 = v_19 + 1536;
+	// tile_kernel.go:31
+	uint key_20 = *((local uint*)shared_1 + (i_30 & 4095));
+	// tile_kernel.go:53
+	long v_215 = *((local long*)shared_1 + ((uchar)(key_20 >> v_187)) + 3344);
+	long i_31 = (long)((ulong)v_215 + (ulong)((long)i_30));
+	if (!(i_30 < v_27)) goto b123;
+	// tile_kernel.go:54
+	uint v_216 = flip_2 ^ key_20;
+	// cargo.go:66
+	if (!(((ulong)i_31) < ((ulong)len_keys_of32_dst_1))) goto b122;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_31) = v_216;
+b122:;
+b123:;
+	// tile_kernel.go:51
+	int i_32 = v_19 + 1792;
+	// tile_kernel.go:31
+	uint key_21 = *((local uint*)shared_1 + (i_32 & 4095));
+	// tile_kernel.go:53
+	long v_217 = *((local long*)shared_1 + ((uchar)(key_21 >> v_187)) + 3344);
+	long i_33 = (long)((ulong)v_217 + (ulong)((long)i_32));
+	if (!(i_32 < v_27)) goto b127;
+	// tile_kernel.go:54
+	uint v_218 = flip_2 ^ key_21;
+	// cargo.go:66
+	if (!(((ulong)i_33) < ((ulong)len_keys_of32_dst_1))) goto b126;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_33) = v_218;
+b126:;
+b127:;
+	// tile_kernel.go:51
+	int i_34 = v_19 + 2048;
+	// tile_kernel.go:31
+	uint key_22 = *((local uint*)shared_1 + (i_34 & 4095));
+	// tile_kernel.go:53
+	long v_219 = *((local long*)shared_1 + ((uchar)(key_22 >> v_187)) + 3344);
+	long i_35 = (long)((ulong)v_219 + (ulong)((long)i_34));
+	if (!(i_34 < v_27)) goto b131;
+	// tile_kernel.go:54
+	uint v_220 = flip_2 ^ key_22;
+	// cargo.go:66
+	if (!(((ulong)i_35) < ((ulong)len_keys_of32_dst_1))) goto b130;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_35) = v_220;
+b130:;
+b131:;
+	// tile_kernel.go:51
+	int i_36 = v_19 + 2304;
+	// tile_kernel.go:31
+	uint key_23 = *((local uint*)shared_1 + (i_36 & 4095));
+	// tile_kernel.go:53
+	long v_221 = *((local long*)shared_1 + ((uchar)(key_23 >> v_187)) + 3344);
+	long i_37 = (long)((ulong)v_221 + (ulong)((long)i_36));
+	if (!(i_36 < v_27)) goto b135;
+	// tile_kernel.go:54
+	uint v_222 = flip_2 ^ key_23;
+	// cargo.go:66
+	if (!(((ulong)i_37) < ((ulong)len_keys_of32_dst_1))) goto b134;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_37) = v_222;
+b134:;
+b135:;
+	// tile_kernel.go:51
+	int i_38 = v_19 + 2560;
+	// tile_kernel.go:31
+	uint key_24 = *((local uint*)shared_1 + (i_38 & 4095));
+	// tile_kernel.go:53
+	long v_223 = *((local long*)shared_1 + ((uchar)(key_24 >> v_187)) + 3344);
+	long i_39 = (long)((ulong)v_223 + (ulong)((long)i_38));
+	if (!(i_38 < v_27)) goto b139;
+	// tile_kernel.go:54
+	uint v_224 = flip_2 ^ key_24;
+	// cargo.go:66
+	if (!(((ulong)i_39) < ((ulong)len_keys_of32_dst_1))) goto b138;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_39) = v_224;
+b138:;
+b139:;
+	// tile_kernel.go:51
+	int i_40 = v_19 + 2816;
+	// tile_kernel.go:31
+	uint key_25 = *((local uint*)shared_1 + (i_40 & 4095));
+	// tile_kernel.go:53
+	long v_225 = *((local long*)shared_1 + ((uchar)(key_25 >> v_187)) + 3344);
+	long i_41 = (long)((ulong)v_225 + (ulong)((long)i_40));
+	if (!(i_40 < v_27)) goto b143;
+	// tile_kernel.go:54
+	uint v_226 = flip_2 ^ key_25;
+	// cargo.go:66
+	if (!(((ulong)i_41) < ((ulong)len_keys_of32_dst_1))) goto b142;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_41) = v_226;
+b142:;
+b143:;
+	// tile_kernel.go:51
+	int i_42 = v_19 + 3072;
+	// tile_kernel.go:31
+	uint key_26 = *((local uint*)shared_1 + (i_42 & 4095));
+	// tile_kernel.go:53
+	long v_227 = *((local long*)shared_1 + ((uchar)(key_26 >> v_187)) + 3344);
+	long i_43 = (long)((ulong)v_227 + (ulong)((long)i_42));
+	if (!(i_42 < v_27)) goto b147;
+	// tile_kernel.go:54
+	uint v_228 = flip_2 ^ key_26;
+	// cargo.go:66
+	if (!(((ulong)i_43) < ((ulong)len_keys_of32_dst_1))) goto b146;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_43) = v_228;
+b146:;
+b147:;
+	// tile_kernel.go:51
+	int i_44 = v_19 + 3328;
+	// tile_kernel.go:31
+	uint key_27 = *((local uint*)shared_1 + (i_44 & 4095));
+	// tile_kernel.go:53
+	long v_229 = *((local long*)shared_1 + ((uchar)(key_27 >> v_187)) + 3344);
+	long i_45 = (long)((ulong)v_229 + (ulong)((long)i_44));
+	if (!(i_44 < v_27)) goto b151;
+	// tile_kernel.go:54
+	uint v_230 = flip_2 ^ key_27;
+	// cargo.go:66
+	if (!(((ulong)i_45) < ((ulong)len_keys_of32_dst_1))) goto b150;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_45) = v_230;
+b150:;
+b151:;
+	// tile_kernel.go:51
+	int i_46 = v_19 + 3584;
+	// tile_kernel.go:31
+	uint key_28 = *((local uint*)shared_1 + (i_46 & 4095));
+	// tile_kernel.go:53
+	long v_231 = *((local long*)shared_1 + ((uchar)(key_28 >> v_187)) + 3344);
+	long i_47 = (long)((ulong)v_231 + (ulong)((long)i_46));
+	if (!(i_46 < v_27)) goto b155;
+	// tile_kernel.go:54
+	uint v_232 = flip_2 ^ key_28;
+	// cargo.go:66
+	if (!(((ulong)i_47) < ((ulong)len_keys_of32_dst_1))) goto b154;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_47) = v_232;
+b154:;
+b155:;
+b156:;
+	i_3 = v_19;
+b157:;
+	// scatter_kernel.go:74
+	if (!(i_3 < v_27)) goto b190;
+	if (whole_1) goto b190;
+	// tile_kernel.go:31
+	int v_233 = i_3 & 4095;
+	uint v_234 = *((local uint*)shared_1 + v_233);
+	uint v_235 = *((local uint*)shared_1 + v_233);
+	// scatter_kernel.go:75
+	long v_236 = *((local long*)shared_1 + ((uchar)v_234) + 3344);
+	long i_48 = (long)((ulong)v_236 + (ulong)((long)i_3));
+	int i_49 = start_1 + ((int)(v_235 >> 8UL));
+	// cargo.go:59
+	ulong v_237 = (ulong)i_49;
+	if (!(v_237 < ((ulong)len_keys_of8_src_1))) { v_8 = (uchar)0; goto b161; }
+	// cargo.go:60
+	uchar v_238 = *(keys_of8_src_1 + i_49);
+	v_8 = v_238;
+b161:;
+	// cargo.go:59
+	if (!(v_237 < ((ulong)len_keys_of16_src_1))) { v_9 = (ushort)0; goto b163; }
+	// cargo.go:60
+	ushort v_239 = *(keys_of16_src_1 + i_49);
+	v_9 = v_239;
+b163:;
+	// cargo.go:59
+	if (!(v_237 < ((ulong)len_keys_of32_src_1))) { v_10 = 0U; goto b165; }
+	// cargo.go:60
+	uint v_240 = *(keys_of32_src_1 + i_49);
+	v_10 = v_240;
+b165:;
+	// cargo.go:59
+	if (!(v_237 < ((ulong)len_keys_of64_src_1))) { v_11 = 0UL; goto b167; }
+	// cargo.go:60
+	ulong v_241 = *(keys_of64_src_1 + i_49);
+	v_11 = v_241;
+b167:;
+	// scatter_kernel.go:84
+	ulong key_29 = v_11 | ((((ulong)v_8) | ((ulong)v_9)) | ((ulong)v_10));
+	// scatter_kernel.go:88
+	uchar v_242 = (uchar)key_29;
+	// cargo.go:66
+	ulong v_243 = (ulong)i_48;
+	if (!(v_243 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b169;
+	// cargo.go:67
+	*(keys_of8_dst_1 + i_48) = v_242;
+b169:;
+	// scatter_kernel.go:89
+	ushort v_244 = (ushort)key_29;
+	// cargo.go:66
+	if (!(v_243 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b171;
+	// cargo.go:67
+	*(keys_of16_dst_1 + i_48) = v_244;
+b171:;
+	// scatter_kernel.go:90
+	uint v_245 = (uint)key_29;
+	// cargo.go:66
+	if (!(v_243 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b173;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_48) = v_245;
+b173:;
+	// cargo.go:66
+	if (!(v_243 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b175;
+	// cargo.go:67
+	*(keys_of64_dst_1 + i_48) = key_29;
+b175:;
+	// cargo.go:50
+	if (!(0L < values_words_width_1)) goto b182;
+	// cargo.go:51
+	int v_246 = (int)values_words_width_1;
+	int v_247 = i_49 * v_246;
+	// cargo.go:59
+	ulong v_248 = (ulong)len_values_words_src_1;
+	rangeint_iter_1 = 0;
+b177:;
+	long rangeint_iter_3 = (long)rangeint_iter_1;
+	// cargo.go:51
+	int i_50 = v_247 + rangeint_iter_1;
+	// cargo.go:59
+	if (!(((ulong)i_50) < go_veil_ulong(v_248))) { v_12 = 0U; goto b179; }
+	// cargo.go:60
+	uint v_249 = *(values_words_src_1 + i_50);
+	v_12 = v_249;
+b179:;
+	// cargo.go:51
+	long i_51 = (long)((ulong)((long)((ulong)i_48 * (ulong)values_words_width_1)) + (ulong)rangeint_iter_3);
+	// cargo.go:66
+	if (!(((ulong)i_51) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b181;
+	// cargo.go:67
+	*(values_words_dst_1 + i_51) = v_12;
+b181:;
+	// cargo.go:51
+	int v_250 = rangeint_iter_1 + 1;
+	if (v_250 < v_246) { rangeint_iter_1 = v_250; goto b177; }
+b182:;
+	// cargo.go:50
+	if (!(0L < values_bytes_width_1)) goto b189;
+	// cargo.go:51
+	int v_251 = (int)values_bytes_width_1;
+	int v_252 = i_49 * v_251;
+	// cargo.go:59
+	ulong v_253 = (ulong)len_values_bytes_src_1;
+	rangeint_iter_2 = 0;
+b184:;
+	long rangeint_iter_4 = (long)rangeint_iter_2;
+	// cargo.go:51
+	int i_52 = v_252 + rangeint_iter_2;
+	// cargo.go:59
+	if (!(((ulong)i_52) < go_veil_ulong(v_253))) { v_13 = (uchar)0; goto b186; }
+	// cargo.go:60
+	uchar v_254 = *(values_bytes_src_1 + i_52);
+	v_13 = v_254;
+b186:;
+	// cargo.go:51
+	long i_53 = (long)((ulong)((long)((ulong)i_48 * (ulong)values_bytes_width_1)) + (ulong)rangeint_iter_4);
+	// cargo.go:66
+	if (!(((ulong)i_53) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b188;
+	// cargo.go:67
+	*(values_bytes_dst_1 + i_53) = v_13;
+b188:;
+	// cargo.go:51
+	int v_255 = rangeint_iter_2 + 1;
+	if (v_255 < v_251) { rangeint_iter_2 = v_255; goto b184; }
+b189:;
+	// scatter_kernel.go:74
+	int v_256 = i_3 + 256;
+	i_3 = v_256;
+	goto b157;
+b190:;
+	// scatter_kernel.go:79
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_14 = v_202;
+	go_rejoin;
+	next_2 = v_14;
+b192:;
+	// scatter_kernel.go:45
+	int v_257 = done_1 + 3840;
+	next_1 = next_2;
+	done_1 = v_257;
+	goto b9;
+b193:;
 }
 
-//gokernel:code k_scatter_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_scatter_general go_own go_veil_long go_veil_ulong go_rejoin go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
 kernel void k_scatter_general(
 	uchar whole_1,
+	long origin_x,
+	ulong shift_1,
+	long c_strips_1,
+	long c_spans_1,
+	long len_c_counts_1,
+	global const uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long len_c_earlier_1,
+	global const uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_strip_1,
+	long n_1,
+	long len_keys_of32_src_1,
 	ulong by_flip_1,
-	long len_keys_of32_dst_1,
-	global uchar* keys_of32_dst_1buffer,
-	ulong keys_of32_dst_1offset,
+	uchar has_keys_of32_src_1,
+	global const uchar* keys_of32_src_1buffer,
+	ulong keys_of32_src_1offset,
 	long len_keys_of8_src_1,
 	global const uchar* keys_of8_src_1buffer,
 	ulong keys_of8_src_1offset,
 	long len_keys_of16_src_1,
 	global const uchar* keys_of16_src_1buffer,
 	ulong keys_of16_src_1offset,
-	long len_keys_of32_src_1,
-	global const uchar* keys_of32_src_1buffer,
-	ulong keys_of32_src_1offset,
 	long len_keys_of64_src_1,
 	global const uchar* keys_of64_src_1buffer,
 	ulong keys_of64_src_1offset,
+	ulong by_infinity_1,
+	ulong by_magnitude_1,
+	ulong by_nan_1,
+	ulong by_tie_1,
+	long len_keys_of32_dst_1,
+	global uchar* keys_of32_dst_1buffer,
+	ulong keys_of32_dst_1offset,
 	long len_keys_of8_dst_1,
 	global uchar* keys_of8_dst_1buffer,
 	ulong keys_of8_dst_1offset,
@@ -19393,31 +19644,20 @@ kernel void k_scatter_general(
 	long len_values_bytes_dst_1,
 	global uchar* values_bytes_dst_1buffer,
 	ulong values_bytes_dst_1offset,
-	long size_x,
-	long group_size_x,
-	long origin_x,
-	long len_starts_1,
-	global const uchar* starts_1buffer,
-	ulong starts_1offset,
-	ulong shift_1,
-	long span_1,
-	long n_1,
-	uchar has_keys_of32_src_1,
-	ulong by_infinity_1,
-	ulong by_magnitude_1,
-	ulong by_nan_1,
-	ulong by_tie_1,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
 	uint launch)
 {
 	const long local_x = get_local_id(0);
-	global uint* keys_of32_dst_1 = (global uint*)(keys_of32_dst_1buffer + keys_of32_dst_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const ulong* c_counts_1 = (global const ulong*)(c_counts_1buffer + c_counts_1offset);
+	global const ushort* c_earlier_1 = (global const ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global const uint* keys_of32_src_1 = (global const uint*)(keys_of32_src_1buffer + keys_of32_src_1offset);
 	global const uchar* keys_of8_src_1 = (global const uchar*)(keys_of8_src_1buffer + keys_of8_src_1offset);
 	global const ushort* keys_of16_src_1 = (global const ushort*)(keys_of16_src_1buffer + keys_of16_src_1offset);
-	global const uint* keys_of32_src_1 = (global const uint*)(keys_of32_src_1buffer + keys_of32_src_1offset);
 	global const ulong* keys_of64_src_1 = (global const ulong*)(keys_of64_src_1buffer + keys_of64_src_1offset);
+	global uint* keys_of32_dst_1 = (global uint*)(keys_of32_dst_1buffer + keys_of32_dst_1offset);
 	global uchar* keys_of8_dst_1 = (global uchar*)(keys_of8_dst_1buffer + keys_of8_dst_1offset);
 	global ushort* keys_of16_dst_1 = (global ushort*)(keys_of16_dst_1buffer + keys_of16_dst_1offset);
 	global ulong* keys_of64_dst_1 = (global ulong*)(keys_of64_dst_1buffer + keys_of64_dst_1offset);
@@ -19425,8 +19665,6 @@ kernel void k_scatter_general(
 	global uint* values_words_dst_1 = (global uint*)(values_words_dst_1buffer + values_words_dst_1offset);
 	global const uchar* values_bytes_src_1 = (global const uchar*)(values_bytes_src_1buffer + values_bytes_src_1offset);
 	global uchar* values_bytes_dst_1 = (global uchar*)(values_bytes_dst_1buffer + values_bytes_dst_1offset);
-	const long group_x = origin_x + (long)get_group_id(0);
-	global const ulong* starts_1 = (global const ulong*)(starts_1buffer + starts_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -19436,2083 +19674,1198 @@ kernel void k_scatter_general(
 	const long item_z = group_z * (long)get_local_size(2) + local_z;
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
-	local uchar shared_1[28672] __attribute__((aligned(16)));
-	local uint stops_1[4] __attribute__((aligned(16)));
+	local uchar shared_1[29320] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < 7168; i += threads) ((local uint*)shared_1)[i] = 0;
-	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	for (uint i = rank; i < 7330; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	go_own uint state_1;
-	go_own uint round_1;
-	go_own ulong l_1;
-	go_own long v_1;
-	go_own uint value_1;
-	go_own long step_1;
-	go_own uint sum_1;
-	go_own uchar v_2;
-	go_own long v_3;
-	go_own long v_4;
-	go_own long v_5;
-	go_own long v_6;
-	go_own long v_7;
-	go_own long v_8;
-	go_own long v_9;
-	go_own long v_10;
-	go_own long v_11;
-	go_own long v_12;
-	go_own long v_13;
-	go_own long v_14;
-	go_own long v_15;
-	go_own long v_16;
-	go_own long v_17;
-	go_own long v_18;
-	go_own long v_19;
-	go_own long v_20;
-	go_own uint ranks_1;
-	go_own uint key_1;
-	go_own long v_21;
-	go_own uint ranks_2;
-	go_own uint key_2;
-	go_own long v_22;
-	go_own uint ranks_3;
-	go_own uint key_3;
-	go_own long v_23;
-	go_own uint ranks_4;
-	go_own uint key_4;
-	go_own long v_24;
-	go_own uint ranks_5;
-	go_own uint key_5;
-	go_own long v_25;
-	go_own uint ranks_6;
-	go_own uint key_6;
-	go_own long v_26;
-	go_own uint ranks_7;
-	go_own uint key_7;
-	go_own long v_27;
-	go_own uint ranks_8;
-	go_own uint key_8;
-	go_own long v_28;
-	go_own uint ranks_9;
-	go_own uint key_9;
-	go_own long v_29;
-	go_own uint ranks_10;
-	go_own uint key_10;
-	go_own long v_30;
-	go_own uint ranks_11;
-	go_own uint key_11;
-	go_own long v_31;
-	go_own uint ranks_12;
-	go_own uint key_12;
-	go_own long v_32;
-	go_own uint ranks_13;
-	go_own uint key_13;
-	go_own long v_33;
-	go_own uint ranks_14;
-	go_own uint key_14;
-	go_own long v_34;
-	go_own uint ranks_15;
-	go_own uint key_15;
-	go_own ulong half_1;
-	go_own ulong bit_1;
-	go_own ulong count_1;
-	go_own long v_35;
-	go_own long base_1;
-	go_own long v_36;
-	go_own long v_37;
-	go_own uint value_2;
-	go_own long step_2;
-	go_own uint value_3;
-	go_own ulong half_2;
+	go_own ulong v_1;
+	go_own ulong v_2;
+	go_own ushort v_3;
+	go_own long place_1;
+	go_own long next_1;
+	go_own long done_1;
 	go_own ulong i_1;
 	go_own ulong i_2;
-	go_own ulong i_3;
-	go_own ulong l_2;
-	go_own uchar v_38;
-	go_own ulong bit_2;
-	go_own ulong count_2;
-	go_own long base_2;
-	go_own long v_39;
-	go_own long v_40;
-	go_own uchar v_41;
-	go_own ushort v_42;
-	go_own uint v_43;
-	go_own ulong v_44;
-	go_own long rangeint_iter_1;
-	go_own ulong l_3;
-	go_own uchar v_45;
-	go_own ulong bit_3;
-	go_own ulong count_3;
-	go_own long base_3;
-	go_own long v_46;
-	go_own long v_47;
-	go_own uint v_48;
-	go_own ulong l_4;
-	go_own uchar v_49;
-	go_own ulong bit_4;
-	go_own ulong count_4;
-	go_own long base_4;
-	go_own long v_50;
-	go_own long v_51;
-	go_own long rangeint_iter_2;
-	go_own ulong l_5;
-	go_own uchar v_52;
-	go_own ulong bit_5;
-	go_own ulong count_5;
-	go_own long base_5;
-	go_own long v_53;
-	go_own long v_54;
-	go_own uchar v_55;
-	go_own ulong l_6;
-	go_own uchar v_56;
-	go_own ulong bit_6;
-	go_own ulong count_6;
-	go_own long base_6;
-	go_own long v_57;
-	go_own long v_58;
-	go_own ulong v_59;
-	go_own long base_7;
-	go_own ulong l_7;
-	go_own uchar v_60;
-	go_own ulong bit_7;
-	go_own long v_61;
-	go_own long v_62;
-	go_own ulong i_4;
-	go_own ulong i_5;
-	go_own uchar v_63;
-	go_own ushort v_64;
-	go_own uint v_65;
-	go_own ulong v_66;
+	go_own uchar v_4;
+	go_own ushort v_5;
+	go_own uint v_6;
+	go_own ulong v_7;
 	go_own ulong bits_1;
-	go_own ulong key_16;
-	go_own uint reached_1;
-	go_own ulong l_8;
-	go_own long v_67;
-	go_own uint value_4;
-	go_own long step_3;
-	go_own uint sum_2;
-	go_own uchar v_68;
-	go_own long v_69;
-	go_own long v_70;
-	go_own long v_71;
-	go_own long v_72;
-	go_own long v_73;
-	go_own long v_74;
-	go_own long v_75;
-	go_own long v_76;
-	go_own long v_77;
-	go_own long v_78;
-	go_own long v_79;
-	go_own long v_80;
-	go_own long v_81;
-	go_own long v_82;
-	go_own long v_83;
-	go_own long v_84;
-	go_own long v_85;
-	go_own long v_86;
-	go_own uint ranks_16;
-	go_own uint key_17;
-	go_own long v_87;
-	go_own uint ranks_17;
-	go_own uint key_18;
-	go_own long v_88;
-	go_own uint ranks_18;
-	go_own uint key_19;
-	go_own long v_89;
-	go_own uint ranks_19;
-	go_own uint key_20;
-	go_own long v_90;
-	go_own uint ranks_20;
-	go_own uint key_21;
-	go_own long v_91;
-	go_own uint ranks_21;
-	go_own uint key_22;
-	go_own long v_92;
-	go_own uint ranks_22;
-	go_own uint key_23;
-	go_own long v_93;
-	go_own uint ranks_23;
-	go_own uint key_24;
-	go_own long v_94;
-	go_own uint ranks_24;
-	go_own uint key_25;
-	go_own long v_95;
-	go_own uint ranks_25;
-	go_own uint key_26;
-	go_own long v_96;
-	go_own uint ranks_26;
-	go_own uint key_27;
-	go_own long v_97;
-	go_own uint ranks_27;
-	go_own uint key_28;
-	go_own long v_98;
-	go_own uint ranks_28;
-	go_own uint key_29;
-	go_own long v_99;
-	go_own uint ranks_29;
-	go_own uint key_30;
-	go_own long v_100;
-	go_own uint ranks_30;
-	go_own uint key_31;
-	go_own ulong half_3;
-	go_own ulong bit_8;
-	go_own ulong count_7;
-	go_own long v_101;
-	go_own long base_8;
-	go_own long v_102;
-	go_own long v_103;
-	state_1 = 0U;
-	round_1 = 1U;
-	l_1 = 0UL;
-	v_1 = 0L;
-	value_1 = 0U;
-	step_1 = 0L;
-	sum_1 = 0U;
-	v_2 = (uchar)0;
-	v_3 = 0L;
-	v_4 = 0L;
-	v_5 = 0L;
-	v_6 = 0L;
-	v_7 = 0L;
-	v_8 = 0L;
-	v_9 = 0L;
-	v_10 = 0L;
-	v_11 = 0L;
-	v_12 = 0L;
-	v_13 = 0L;
-	v_14 = 0L;
-	v_15 = 0L;
-	v_16 = 0L;
-	v_17 = 0L;
-	v_18 = 0L;
-	v_19 = 0L;
-	v_20 = 0L;
-	ranks_1 = 0U;
-	key_1 = 0U;
-	v_21 = 0L;
-	ranks_2 = 0U;
-	key_2 = 0U;
-	v_22 = 0L;
-	ranks_3 = 0U;
-	key_3 = 0U;
-	v_23 = 0L;
-	ranks_4 = 0U;
-	key_4 = 0U;
-	v_24 = 0L;
-	ranks_5 = 0U;
-	key_5 = 0U;
-	v_25 = 0L;
-	ranks_6 = 0U;
-	key_6 = 0U;
-	v_26 = 0L;
-	ranks_7 = 0U;
-	key_7 = 0U;
-	v_27 = 0L;
-	ranks_8 = 0U;
-	key_8 = 0U;
-	v_28 = 0L;
-	ranks_9 = 0U;
-	key_9 = 0U;
-	v_29 = 0L;
-	ranks_10 = 0U;
-	key_10 = 0U;
-	v_30 = 0L;
-	ranks_11 = 0U;
-	key_11 = 0U;
-	v_31 = 0L;
-	ranks_12 = 0U;
-	key_12 = 0U;
-	v_32 = 0L;
-	ranks_13 = 0U;
-	key_13 = 0U;
-	v_33 = 0L;
-	ranks_14 = 0U;
-	key_14 = 0U;
-	v_34 = 0L;
-	ranks_15 = 0U;
-	key_15 = 0U;
-	half_1 = 0UL;
-	bit_1 = 0UL;
-	count_1 = 0UL;
-	v_35 = 0L;
-	base_1 = 0L;
-	v_36 = 0L;
-	v_37 = 0L;
-b1:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 3U)) goto b4;
-	half_2 = bit_1;
-	goto b29;
+	go_own ulong key_1;
+	go_own ulong half_1;
+	go_own uint before_1;
+	go_own uint before_2;
+	go_own uint before_3;
+	go_own uint before_4;
+	go_own uint before_5;
+	go_own uint before_6;
+	go_own uint before_7;
+	go_own uint before_8;
+	go_own uint before_9;
+	go_own uint before_10;
+	go_own uint before_11;
+	go_own uint before_12;
+	go_own uint before_13;
+	go_own uint before_14;
+	go_own uint before_15;
+	go_own ulong end_1;
+	go_own ulong end_2;
+	go_own ulong end_3;
+	go_own ulong end_4;
+	go_own ulong end_5;
+	go_own ulong end_6;
+	go_own ulong end_7;
+	go_own ulong end_8;
+	go_own ulong end_9;
+	go_own ulong end_10;
+	go_own ulong end_11;
+	go_own ulong end_12;
+	go_own ulong i_3;
+	go_own uchar v_8;
+	go_own ushort v_9;
+	go_own uint v_10;
+	go_own ulong v_11;
+	go_own long rangeint_iter_1;
+	go_own uint v_12;
+	go_own long rangeint_iter_2;
+	go_own uchar v_13;
+	go_own long v_14;
+	go_own long next_2;
+	// scatter_kernel.go:41
+	uchar v_15 = (uchar)local_x;
+	ulong l_1 = (ulong)v_15;
+	if (whole_1) { v_1 = 1UL; goto b2; }
+	v_1 = 0UL;
+b2:;
+	// scatter_kernel.go:42
+	long v_16 = group_x & 1L;
+	ulong bit_1 = v_1 * shift_1;
+	// scatter_kernel.go:43
+	long strip_1 = v_16 + (group_x >> 1UL);
+	// scatter_kernel.go:44
+	long d_1 = (long)v_15;
+	// sort_kernels.go:31
+	long v_17 = max((long)c_strips_1, (long)1L);
+	long span_1 = strip_1 / v_17;
+	long strip_2 = strip_1 % v_17;
+	// sort_kernels.go:32
+	long i_4 = (long)((ulong)span_1 + (ulong)((long)((ulong)d_1 * (ulong)c_spans_1)));
+	// cargo.go:59
+	if (!(((ulong)i_4) < ((ulong)len_c_counts_1))) { v_2 = 0UL; goto b4; }
+	// cargo.go:60
+	ulong v_18 = *(c_counts_1 + i_4);
+	v_2 = v_18;
 b4:;
-	if (!(state_1 == 4U)) goto b9;
-	// scatter_kernel.go:153
-	ulong v_104 = l_1 * 17UL;
-	ushort v_105 = *((local ushort*)shared_1 + v_104 + 8192);
-	uint sum_3 = (uint)v_105;
-	ushort v_106 = *((local ushort*)shared_1 + v_104 + 8193);
-	uint sum_4 = sum_3 + ((uint)v_106);
-	ushort v_107 = *((local ushort*)shared_1 + v_104 + 8194);
-	uint sum_5 = sum_4 + ((uint)v_107);
-	ushort v_108 = *((local ushort*)shared_1 + v_104 + 8195);
-	uint sum_6 = sum_5 + ((uint)v_108);
-	ushort v_109 = *((local ushort*)shared_1 + v_104 + 8196);
-	uint sum_7 = sum_6 + ((uint)v_109);
-	ushort v_110 = *((local ushort*)shared_1 + v_104 + 8197);
-	uint sum_8 = sum_7 + ((uint)v_110);
-	ushort v_111 = *((local ushort*)shared_1 + v_104 + 8198);
-	uint sum_9 = sum_8 + ((uint)v_111);
-	ushort v_112 = *((local ushort*)shared_1 + v_104 + 8199);
-	uint sum_10 = sum_9 + ((uint)v_112);
-	ushort v_113 = *((local ushort*)shared_1 + v_104 + 8200);
-	uint sum_11 = sum_10 + ((uint)v_113);
-	ushort v_114 = *((local ushort*)shared_1 + v_104 + 8201);
-	uint sum_12 = sum_11 + ((uint)v_114);
-	ushort v_115 = *((local ushort*)shared_1 + v_104 + 8202);
-	uint sum_13 = sum_12 + ((uint)v_115);
-	ushort v_116 = *((local ushort*)shared_1 + v_104 + 8203);
-	uint sum_14 = sum_13 + ((uint)v_116);
-	ushort v_117 = *((local ushort*)shared_1 + v_104 + 8204);
-	uint sum_15 = sum_14 + ((uint)v_117);
-	ushort v_118 = *((local ushort*)shared_1 + v_104 + 8205);
-	uint sum_16 = sum_15 + ((uint)v_118);
-	ushort v_119 = *((local ushort*)shared_1 + v_104 + 8206);
-	uint sum_17 = sum_16 + ((uint)v_119);
-	ushort v_120 = *((local ushort*)shared_1 + v_104 + 8207);
-	uint sum_18 = sum_17 + ((uint)v_120);
-	ushort v_121 = *((local ushort*)shared_1 + v_104 + 8208);
-	uint sum_19 = sum_18 + ((uint)v_121);
-	// scatter_kernel.go:155
-	if (!(((ulong)local_x) < 256UL)) goto b8;
-	*((local uint*)shared_1 + local_x + 6272) = sum_19;
-	reached_1 = 5U;
-	l_8 = l_1;
-	v_67 = (long)((ulong)((long)((ulong)0L + (ulong)local_x * 4)) + (ulong)25088L * 1);
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = sum_19;
-	v_68 = v_2;
-	v_69 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16384L * 1);
-	v_70 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16386L * 1);
-	v_71 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16388L * 1);
-	v_72 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16390L * 1);
-	v_73 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16392L * 1);
-	v_74 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16394L * 1);
-	v_75 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16396L * 1);
-	v_76 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16398L * 1);
-	v_77 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16400L * 1);
-	v_78 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16402L * 1);
-	v_79 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16404L * 1);
-	v_80 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16406L * 1);
-	v_81 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16408L * 1);
-	v_82 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16410L * 1);
-	v_83 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16412L * 1);
-	v_84 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16414L * 1);
-	v_85 = (long)((ulong)((long)((ulong)0L + (ulong)v_104 * 2)) + (ulong)16416L * 1);
-	v_86 = v_20;
-	ranks_16 = ranks_1;
-	key_17 = key_1;
-	v_87 = v_21;
-	ranks_17 = ranks_2;
-	key_18 = key_2;
-	v_88 = v_22;
-	ranks_18 = ranks_3;
-	key_19 = key_3;
-	v_89 = v_23;
-	ranks_19 = ranks_4;
-	key_20 = key_4;
-	v_90 = v_24;
-	ranks_20 = ranks_5;
-	key_21 = key_5;
-	v_91 = v_25;
-	ranks_21 = ranks_6;
-	key_22 = key_6;
-	v_92 = v_26;
-	ranks_22 = ranks_7;
-	key_23 = key_7;
-	v_93 = v_27;
-	ranks_23 = ranks_8;
-	key_24 = key_8;
-	v_94 = v_28;
-	ranks_24 = ranks_9;
-	key_25 = key_9;
-	v_95 = v_29;
-	ranks_25 = ranks_10;
-	key_26 = key_10;
-	v_96 = v_30;
-	ranks_26 = ranks_11;
-	key_27 = key_11;
-	v_97 = v_31;
-	ranks_27 = ranks_12;
-	key_28 = key_12;
-	v_98 = v_32;
-	ranks_28 = ranks_13;
-	key_29 = key_13;
-	v_99 = v_33;
-	ranks_29 = ranks_14;
-	key_30 = key_14;
-	v_100 = v_34;
-	ranks_30 = ranks_15;
-	key_31 = key_15;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
+	// sort_kernels.go:32
+	long v_19 = (long)v_2;
+	// sort_kernels.go:33
+	if (!(0L < strip_2)) { place_1 = v_19; goto b8; }
+	// sort_kernels.go:26
+	long v_20 = (long)((ulong)((long)((ulong)((long)((ulong)strip_2 + (ulong)((long)((ulong)span_1 * (ulong)((long)((ulong)c_strips_1 + (ulong)(-1L))))))) + (ulong)(-1L))) * (ulong)256L);
+	// sort_kernels.go:34
+	long i_5 = (long)((ulong)d_1 + (ulong)v_20);
+	// cargo.go:59
+	if (!(((ulong)i_5) < ((ulong)len_c_earlier_1))) { v_3 = (ushort)0; goto b7; }
+	// cargo.go:60
+	ushort v_21 = *(c_earlier_1 + i_5);
+	v_3 = v_21;
+b7:;
+	// sort_kernels.go:34
+	long v_22 = (long)((ulong)v_19 + (ulong)((long)v_3));
+	place_1 = v_22;
 b8:;
-	fault_site = 1; fault_a = local_x; fault_b = 256L;
-	goto b122;
+	next_1 = place_1;
+	done_1 = 0L;
 b9:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 5U)) goto b12;
-	value_2 = sum_1;
-	step_2 = 1L;
-	goto b18;
-b12:;
-	if (!(state_1 == 6U)) goto b15;
-	// scatter_kernel.go:155
-	*((local uint*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 7U;
-	l_8 = l_1;
-	v_67 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	sum_2 = sum_1;
-	v_68 = v_2;
-	v_69 = v_3;
-	v_70 = v_4;
-	v_71 = v_5;
-	v_72 = v_6;
-	v_73 = v_7;
-	v_74 = v_8;
-	v_75 = v_9;
-	v_76 = v_10;
-	v_77 = v_11;
-	v_78 = v_12;
-	v_79 = v_13;
-	v_80 = v_14;
-	v_81 = v_15;
-	v_82 = v_16;
-	v_83 = v_17;
-	v_84 = v_18;
-	v_85 = v_19;
-	v_86 = v_20;
-	ranks_16 = ranks_1;
-	key_17 = key_1;
-	v_87 = v_21;
-	ranks_17 = ranks_2;
-	key_18 = key_2;
-	v_88 = v_22;
-	ranks_18 = ranks_3;
-	key_19 = key_3;
-	v_89 = v_23;
-	ranks_19 = ranks_4;
-	key_20 = key_4;
-	v_90 = v_24;
-	ranks_20 = ranks_5;
-	key_21 = key_5;
-	v_91 = v_25;
-	ranks_21 = ranks_6;
-	key_22 = key_6;
-	v_92 = v_26;
-	ranks_22 = ranks_7;
-	key_23 = key_7;
-	v_93 = v_27;
-	ranks_23 = ranks_8;
-	key_24 = key_8;
-	v_94 = v_28;
-	ranks_24 = ranks_9;
-	key_25 = key_9;
-	v_95 = v_29;
-	ranks_25 = ranks_10;
-	key_26 = key_10;
-	v_96 = v_30;
-	ranks_26 = ranks_11;
-	key_27 = key_11;
-	v_97 = v_31;
-	ranks_27 = ranks_12;
-	key_28 = key_12;
-	v_98 = v_32;
-	ranks_28 = ranks_13;
-	key_29 = key_13;
-	v_99 = v_33;
-	ranks_29 = ranks_14;
-	key_30 = key_14;
-	v_100 = v_34;
-	ranks_30 = ranks_15;
-	key_31 = key_15;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b15:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 7U)) goto b23;
-	// scatter_kernel.go:155
-	long v_122 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_122;
-b18:;
-	if (!(step_2 < 256L)) goto b22;
-	long v_123 = local_x - step_2;
-	if (!(((ulong)v_123) < 256UL)) { value_3 = value_2; goto b21; }
-	uint a_1 = *((local uint*)shared_1 + v_123 + 6272);
-	// reduce_kernels.go:31
-	uint v_124 = value_2 + a_1;
-	value_3 = v_124;
-b21:;
-	reached_1 = 6U;
-	l_8 = l_1;
-	v_67 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	sum_2 = sum_1;
-	v_68 = v_2;
-	v_69 = v_3;
-	v_70 = v_4;
-	v_71 = v_5;
-	v_72 = v_6;
-	v_73 = v_7;
-	v_74 = v_8;
-	v_75 = v_9;
-	v_76 = v_10;
-	v_77 = v_11;
-	v_78 = v_12;
-	v_79 = v_13;
-	v_80 = v_14;
-	v_81 = v_15;
-	v_82 = v_16;
-	v_83 = v_17;
-	v_84 = v_18;
-	v_85 = v_19;
-	v_86 = v_20;
-	ranks_16 = ranks_1;
-	key_17 = key_1;
-	v_87 = v_21;
-	ranks_17 = ranks_2;
-	key_18 = key_2;
-	v_88 = v_22;
-	ranks_18 = ranks_3;
-	key_19 = key_3;
-	v_89 = v_23;
-	ranks_19 = ranks_4;
-	key_20 = key_4;
-	v_90 = v_24;
-	ranks_20 = ranks_5;
-	key_21 = key_5;
-	v_91 = v_25;
-	ranks_21 = ranks_6;
-	key_22 = key_6;
-	v_92 = v_26;
-	ranks_22 = ranks_7;
-	key_23 = key_7;
-	v_93 = v_27;
-	ranks_23 = ranks_8;
-	key_24 = key_8;
-	v_94 = v_28;
-	ranks_24 = ranks_9;
-	key_25 = key_9;
-	v_95 = v_29;
-	ranks_25 = ranks_10;
-	key_26 = key_10;
-	v_96 = v_30;
-	ranks_26 = ranks_11;
-	key_27 = key_11;
-	v_97 = v_31;
-	ranks_27 = ranks_12;
-	key_28 = key_12;
-	v_98 = v_32;
-	ranks_28 = ranks_13;
-	key_29 = key_13;
-	v_99 = v_33;
-	ranks_29 = ranks_14;
-	key_30 = key_14;
-	v_100 = v_34;
-	ranks_30 = ranks_15;
-	key_31 = key_15;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b22:;
-	// scatter_kernel.go:156
-	uint v_125 = *((local uint*)shared_1 + v_2 + 6272);
-	uint before_1 = v_125 - sum_1;
-	// scatter_kernel.go:159
-	ushort v_126 = *((local ushort*)((local uchar*)shared_1 + v_3));
-	uint before_2 = before_1 + ((uint)v_126);
-	*((local ushort*)((local uchar*)shared_1 + v_3)) = (ushort)before_1;
-	ushort v_127 = *((local ushort*)((local uchar*)shared_1 + v_4));
-	uint before_3 = before_2 + ((uint)v_127);
-	*((local ushort*)((local uchar*)shared_1 + v_4)) = (ushort)before_2;
-	ushort v_128 = *((local ushort*)((local uchar*)shared_1 + v_5));
-	uint before_4 = before_3 + ((uint)v_128);
-	*((local ushort*)((local uchar*)shared_1 + v_5)) = (ushort)before_3;
-	ushort v_129 = *((local ushort*)((local uchar*)shared_1 + v_6));
-	uint before_5 = before_4 + ((uint)v_129);
-	*((local ushort*)((local uchar*)shared_1 + v_6)) = (ushort)before_4;
-	ushort v_130 = *((local ushort*)((local uchar*)shared_1 + v_7));
-	uint before_6 = before_5 + ((uint)v_130);
-	*((local ushort*)((local uchar*)shared_1 + v_7)) = (ushort)before_5;
-	ushort v_131 = *((local ushort*)((local uchar*)shared_1 + v_8));
-	uint before_7 = before_6 + ((uint)v_131);
-	*((local ushort*)((local uchar*)shared_1 + v_8)) = (ushort)before_6;
-	ushort v_132 = *((local ushort*)((local uchar*)shared_1 + v_9));
-	uint before_8 = before_7 + ((uint)v_132);
-	*((local ushort*)((local uchar*)shared_1 + v_9)) = (ushort)before_7;
-	ushort v_133 = *((local ushort*)((local uchar*)shared_1 + v_10));
-	uint before_9 = before_8 + ((uint)v_133);
-	*((local ushort*)((local uchar*)shared_1 + v_10)) = (ushort)before_8;
-	ushort v_134 = *((local ushort*)((local uchar*)shared_1 + v_11));
-	uint before_10 = before_9 + ((uint)v_134);
-	*((local ushort*)((local uchar*)shared_1 + v_11)) = (ushort)before_9;
-	ushort v_135 = *((local ushort*)((local uchar*)shared_1 + v_12));
-	uint before_11 = before_10 + ((uint)v_135);
-	*((local ushort*)((local uchar*)shared_1 + v_12)) = (ushort)before_10;
-	ushort v_136 = *((local ushort*)((local uchar*)shared_1 + v_13));
-	uint before_12 = before_11 + ((uint)v_136);
-	*((local ushort*)((local uchar*)shared_1 + v_13)) = (ushort)before_11;
-	ushort v_137 = *((local ushort*)((local uchar*)shared_1 + v_14));
-	uint before_13 = before_12 + ((uint)v_137);
-	*((local ushort*)((local uchar*)shared_1 + v_14)) = (ushort)before_12;
-	ushort v_138 = *((local ushort*)((local uchar*)shared_1 + v_15));
-	uint before_14 = before_13 + ((uint)v_138);
-	*((local ushort*)((local uchar*)shared_1 + v_15)) = (ushort)before_13;
-	ushort v_139 = *((local ushort*)((local uchar*)shared_1 + v_16));
-	uint before_15 = before_14 + ((uint)v_139);
-	*((local ushort*)((local uchar*)shared_1 + v_16)) = (ushort)before_14;
-	ushort v_140 = *((local ushort*)((local uchar*)shared_1 + v_17));
-	uint before_16 = before_15 + ((uint)v_140);
-	*((local ushort*)((local uchar*)shared_1 + v_17)) = (ushort)before_15;
-	ushort v_141 = *((local ushort*)((local uchar*)shared_1 + v_18));
-	uint before_17 = before_16 + ((uint)v_141);
-	*((local ushort*)((local uchar*)shared_1 + v_18)) = (ushort)before_16;
-	*((local ushort*)((local uchar*)shared_1 + v_19)) = (ushort)before_17;
-	reached_1 = 8U;
-	l_8 = l_1;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_2;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = v_20;
-	ranks_16 = ranks_1;
-	key_17 = key_1;
-	v_87 = v_21;
-	ranks_17 = ranks_2;
-	key_18 = key_2;
-	v_88 = v_22;
-	ranks_18 = ranks_3;
-	key_19 = key_3;
-	v_89 = v_23;
-	ranks_19 = ranks_4;
-	key_20 = key_4;
-	v_90 = v_24;
-	ranks_20 = ranks_5;
-	key_21 = key_5;
-	v_91 = v_25;
-	ranks_21 = ranks_6;
-	key_22 = key_6;
-	v_92 = v_26;
-	ranks_22 = ranks_7;
-	key_23 = key_7;
-	v_93 = v_27;
-	ranks_23 = ranks_8;
-	key_24 = key_8;
-	v_94 = v_28;
-	ranks_24 = ranks_9;
-	key_25 = key_9;
-	v_95 = v_29;
-	ranks_25 = ranks_10;
-	key_26 = key_10;
-	v_96 = v_30;
-	ranks_26 = ranks_11;
-	key_27 = key_11;
-	v_97 = v_31;
-	ranks_27 = ranks_12;
-	key_28 = key_12;
-	v_98 = v_32;
-	ranks_28 = ranks_13;
-	key_29 = key_13;
-	v_99 = v_33;
-	ranks_29 = ranks_14;
-	key_30 = key_14;
-	v_100 = v_34;
-	ranks_30 = ranks_15;
-	key_31 = key_15;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b23:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 8U)) goto b26;
-	// scatter_kernel.go:143
-	ushort v_142 = *((local ushort*)((local uchar*)shared_1 + v_20));
-	*((local uint*)shared_1 + ((ranks_1 + ((uint)v_142)) & 4095U)) = key_1;
-	ushort v_143 = *((local ushort*)((local uchar*)shared_1 + v_21));
-	*((local uint*)shared_1 + ((ranks_2 + ((uint)v_143)) & 4095U)) = key_2;
-	ushort v_144 = *((local ushort*)((local uchar*)shared_1 + v_22));
-	*((local uint*)shared_1 + ((ranks_3 + ((uint)v_144)) & 4095U)) = key_3;
-	ushort v_145 = *((local ushort*)((local uchar*)shared_1 + v_23));
-	*((local uint*)shared_1 + ((ranks_4 + ((uint)v_145)) & 4095U)) = key_4;
-	ushort v_146 = *((local ushort*)((local uchar*)shared_1 + v_24));
-	*((local uint*)shared_1 + ((ranks_5 + ((uint)v_146)) & 4095U)) = key_5;
-	ushort v_147 = *((local ushort*)((local uchar*)shared_1 + v_25));
-	*((local uint*)shared_1 + ((ranks_6 + ((uint)v_147)) & 4095U)) = key_6;
-	ushort v_148 = *((local ushort*)((local uchar*)shared_1 + v_26));
-	*((local uint*)shared_1 + ((ranks_7 + ((uint)v_148)) & 4095U)) = key_7;
-	ushort v_149 = *((local ushort*)((local uchar*)shared_1 + v_27));
-	*((local uint*)shared_1 + ((ranks_8 + ((uint)v_149)) & 4095U)) = key_8;
-	ushort v_150 = *((local ushort*)((local uchar*)shared_1 + v_28));
-	*((local uint*)shared_1 + ((ranks_9 + ((uint)v_150)) & 4095U)) = key_9;
-	ushort v_151 = *((local ushort*)((local uchar*)shared_1 + v_29));
-	*((local uint*)shared_1 + ((ranks_10 + ((uint)v_151)) & 4095U)) = key_10;
-	ushort v_152 = *((local ushort*)((local uchar*)shared_1 + v_30));
-	*((local uint*)shared_1 + ((ranks_11 + ((uint)v_152)) & 4095U)) = key_11;
-	ushort v_153 = *((local ushort*)((local uchar*)shared_1 + v_31));
-	*((local uint*)shared_1 + ((ranks_12 + ((uint)v_153)) & 4095U)) = key_12;
-	ushort v_154 = *((local ushort*)((local uchar*)shared_1 + v_32));
-	*((local uint*)shared_1 + ((ranks_13 + ((uint)v_154)) & 4095U)) = key_13;
-	ushort v_155 = *((local ushort*)((local uchar*)shared_1 + v_33));
-	*((local uint*)shared_1 + ((ranks_14 + ((uint)v_155)) & 4095U)) = key_14;
-	ushort v_156 = *((local ushort*)((local uchar*)shared_1 + v_34));
-	*((local uint*)shared_1 + ((ranks_15 + ((uint)v_156)) & 4095U)) = key_15;
-	reached_1 = 9U;
-	l_8 = l_1;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_2;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b26:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 9U)) goto b39;
-	// scatter_kernel.go:70
-	ulong v_157 = half_1 + 4UL;
-	half_2 = v_157;
-b29:;
-	if (!((half_2 - bit_1) < 8UL)) goto b31;
-	// scatter_kernel.go:129
-	uchar v_158 = (uchar)(rotate((uchar)v_2, (uchar)(1L & 7)));
-	ulong column_1 = (ulong)v_158;
-	// scatter_kernel.go:131
-	*((local ushort*)shared_1 + v_158 + 8192) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 8448) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 8704) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 8960) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 9216) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 9472) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 9728) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 9984) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 10240) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 10496) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 10752) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 11008) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 11264) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 11520) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 11776) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 12032) = (ushort)0;
-	*((local ushort*)shared_1 + v_158 + 12288) = (ushort)0;
-	// scatter_kernel.go:136
-	ulong v_159 = column_1 * 15UL;
-	uint key_32 = *((local uint*)shared_1 + v_159);
-	// scatter_kernel.go:133
-	ulong v_160 = half_2 & 31UL;
-	ulong v_161 = column_1 + (((ulong)((key_32 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_162 = *((local ushort*)shared_1 + v_161 + 8192);
-	uint ranks_31 = (uint)v_162;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_161 + 8192) = (ushort)(ranks_31 + 1U);
-	// scatter_kernel.go:136
-	uint key_33 = *((local uint*)shared_1 + v_159 + 1);
-	// scatter_kernel.go:133
-	ulong v_163 = column_1 + (((ulong)((key_33 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_164 = *((local ushort*)shared_1 + v_163 + 8192);
-	uint ranks_32 = (uint)v_164;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_163 + 8192) = (ushort)(ranks_32 + 1U);
-	// scatter_kernel.go:136
-	uint key_34 = *((local uint*)shared_1 + v_159 + 2);
-	// scatter_kernel.go:133
-	ulong v_165 = column_1 + (((ulong)((key_34 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_166 = *((local ushort*)shared_1 + v_165 + 8192);
-	uint ranks_33 = (uint)v_166;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_165 + 8192) = (ushort)(ranks_33 + 1U);
-	// scatter_kernel.go:136
-	uint key_35 = *((local uint*)shared_1 + v_159 + 3);
-	// scatter_kernel.go:133
-	ulong v_167 = column_1 + (((ulong)((key_35 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_168 = *((local ushort*)shared_1 + v_167 + 8192);
-	uint ranks_34 = (uint)v_168;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_167 + 8192) = (ushort)(ranks_34 + 1U);
-	// scatter_kernel.go:136
-	uint key_36 = *((local uint*)shared_1 + v_159 + 4);
-	// scatter_kernel.go:133
-	ulong v_169 = column_1 + (((ulong)((key_36 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_170 = *((local ushort*)shared_1 + v_169 + 8192);
-	uint ranks_35 = (uint)v_170;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_169 + 8192) = (ushort)(ranks_35 + 1U);
-	// scatter_kernel.go:136
-	uint key_37 = *((local uint*)shared_1 + v_159 + 5);
-	// scatter_kernel.go:133
-	ulong v_171 = column_1 + (((ulong)((key_37 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_172 = *((local ushort*)shared_1 + v_171 + 8192);
-	uint ranks_36 = (uint)v_172;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_171 + 8192) = (ushort)(ranks_36 + 1U);
-	// scatter_kernel.go:136
-	uint key_38 = *((local uint*)shared_1 + v_159 + 6);
-	// scatter_kernel.go:133
-	ulong v_173 = column_1 + (((ulong)((key_38 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_174 = *((local ushort*)shared_1 + v_173 + 8192);
-	uint ranks_37 = (uint)v_174;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_173 + 8192) = (ushort)(ranks_37 + 1U);
-	// scatter_kernel.go:136
-	uint key_39 = *((local uint*)shared_1 + v_159 + 7);
-	// scatter_kernel.go:133
-	ulong v_175 = column_1 + (((ulong)((key_39 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_176 = *((local ushort*)shared_1 + v_175 + 8192);
-	uint ranks_38 = (uint)v_176;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_175 + 8192) = (ushort)(ranks_38 + 1U);
-	// scatter_kernel.go:136
-	uint key_40 = *((local uint*)shared_1 + v_159 + 8);
-	// scatter_kernel.go:133
-	ulong v_177 = column_1 + (((ulong)((key_40 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_178 = *((local ushort*)shared_1 + v_177 + 8192);
-	uint ranks_39 = (uint)v_178;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_177 + 8192) = (ushort)(ranks_39 + 1U);
-	// scatter_kernel.go:136
-	uint key_41 = *((local uint*)shared_1 + v_159 + 9);
-	// scatter_kernel.go:133
-	ulong v_179 = column_1 + (((ulong)((key_41 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_180 = *((local ushort*)shared_1 + v_179 + 8192);
-	uint ranks_40 = (uint)v_180;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_179 + 8192) = (ushort)(ranks_40 + 1U);
-	// scatter_kernel.go:136
-	uint key_42 = *((local uint*)shared_1 + v_159 + 10);
-	// scatter_kernel.go:133
-	ulong v_181 = column_1 + (((ulong)((key_42 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_182 = *((local ushort*)shared_1 + v_181 + 8192);
-	uint ranks_41 = (uint)v_182;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_181 + 8192) = (ushort)(ranks_41 + 1U);
-	// scatter_kernel.go:136
-	uint key_43 = *((local uint*)shared_1 + v_159 + 11);
-	// scatter_kernel.go:133
-	ulong v_183 = column_1 + (((ulong)((key_43 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_184 = *((local ushort*)shared_1 + v_183 + 8192);
-	uint ranks_42 = (uint)v_184;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_183 + 8192) = (ushort)(ranks_42 + 1U);
-	// scatter_kernel.go:136
-	uint key_44 = *((local uint*)shared_1 + v_159 + 12);
-	// scatter_kernel.go:133
-	ulong v_185 = column_1 + (((ulong)((key_44 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_186 = *((local ushort*)shared_1 + v_185 + 8192);
-	uint ranks_43 = (uint)v_186;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_185 + 8192) = (ushort)(ranks_43 + 1U);
-	// scatter_kernel.go:136
-	uint key_45 = *((local uint*)shared_1 + v_159 + 13);
-	// scatter_kernel.go:133
-	ulong v_187 = column_1 + (((ulong)((key_45 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_188 = *((local ushort*)shared_1 + v_187 + 8192);
-	uint ranks_44 = (uint)v_188;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_187 + 8192) = (ushort)(ranks_44 + 1U);
-	// scatter_kernel.go:136
-	uint key_46 = *((local uint*)shared_1 + v_159 + 14);
-	// scatter_kernel.go:133
-	ulong v_189 = column_1 + (((ulong)((key_46 >> v_160) & 15U)) * 256UL);
-	// scatter_kernel.go:137
-	ushort v_190 = *((local ushort*)shared_1 + v_189 + 8192);
-	uint ranks_45 = (uint)v_190;
-	// scatter_kernel.go:138
-	*((local ushort*)shared_1 + v_189 + 8192) = (ushort)(ranks_45 + 1U);
-	reached_1 = 4U;
-	l_8 = l_1;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_2;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = (long)((ulong)((long)((ulong)0L + (ulong)v_161 * 2)) + (ulong)16384L * 1);
-	ranks_16 = ranks_31;
-	key_17 = key_32;
-	v_87 = (long)((ulong)((long)((ulong)0L + (ulong)v_163 * 2)) + (ulong)16384L * 1);
-	ranks_17 = ranks_32;
-	key_18 = key_33;
-	v_88 = (long)((ulong)((long)((ulong)0L + (ulong)v_165 * 2)) + (ulong)16384L * 1);
-	ranks_18 = ranks_33;
-	key_19 = key_34;
-	v_89 = (long)((ulong)((long)((ulong)0L + (ulong)v_167 * 2)) + (ulong)16384L * 1);
-	ranks_19 = ranks_34;
-	key_20 = key_35;
-	v_90 = (long)((ulong)((long)((ulong)0L + (ulong)v_169 * 2)) + (ulong)16384L * 1);
-	ranks_20 = ranks_35;
-	key_21 = key_36;
-	v_91 = (long)((ulong)((long)((ulong)0L + (ulong)v_171 * 2)) + (ulong)16384L * 1);
-	ranks_21 = ranks_36;
-	key_22 = key_37;
-	v_92 = (long)((ulong)((long)((ulong)0L + (ulong)v_173 * 2)) + (ulong)16384L * 1);
-	ranks_22 = ranks_37;
-	key_23 = key_38;
-	v_93 = (long)((ulong)((long)((ulong)0L + (ulong)v_175 * 2)) + (ulong)16384L * 1);
-	ranks_23 = ranks_38;
-	key_24 = key_39;
-	v_94 = (long)((ulong)((long)((ulong)0L + (ulong)v_177 * 2)) + (ulong)16384L * 1);
-	ranks_24 = ranks_39;
-	key_25 = key_40;
-	v_95 = (long)((ulong)((long)((ulong)0L + (ulong)v_179 * 2)) + (ulong)16384L * 1);
-	ranks_25 = ranks_40;
-	key_26 = key_41;
-	v_96 = (long)((ulong)((long)((ulong)0L + (ulong)v_181 * 2)) + (ulong)16384L * 1);
-	ranks_26 = ranks_41;
-	key_27 = key_42;
-	v_97 = (long)((ulong)((long)((ulong)0L + (ulong)v_183 * 2)) + (ulong)16384L * 1);
-	ranks_27 = ranks_42;
-	key_28 = key_43;
-	v_98 = (long)((ulong)((long)((ulong)0L + (ulong)v_185 * 2)) + (ulong)16384L * 1);
-	ranks_28 = ranks_43;
-	key_29 = key_44;
-	v_99 = (long)((ulong)((long)((ulong)0L + (ulong)v_187 * 2)) + (ulong)16384L * 1);
-	ranks_29 = ranks_44;
-	key_30 = key_45;
-	v_100 = (long)((ulong)((long)((ulong)0L + (ulong)v_189 * 2)) + (ulong)16384L * 1);
-	ranks_30 = ranks_45;
-	key_31 = key_46;
-	half_3 = half_2;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b31:;
-	// scatter_kernel.go:166
-	ulong v_191 = (ulong)local_x;
-	// scatter_kernel.go:167
-	ulong v_192 = v_191 + 1UL;
-	i_1 = v_192;
-b32:;
-	if (!(i_1 < count_1)) goto b36;
-	// scatter_kernel.go:108
-	uint key_47 = *((local uint*)shared_1 + (i_1 & 4095UL));
-	// sort_kernels.go:14
-	ulong v_193 = bit_1 & 31UL;
-	uchar v_194 = (uchar)(key_47 >> v_193);
-	// scatter_kernel.go:168
-	ulong i_6 = i_1 + 18446744073709551615UL;
-	// scatter_kernel.go:108
-	uint key_48 = *((local uint*)shared_1 + (i_6 & 4095UL));
-	// sort_kernels.go:14
-	uchar v_195 = (uchar)(key_48 >> v_193);
-	// scatter_kernel.go:168
-	if (!(v_194 != v_195)) goto b35;
-	// scatter_kernel.go:169
-	long v_196 = *((local long*)shared_1 + v_194 + 3264);
-	*((local long*)shared_1 + v_194 + 3264) = (long)((ulong)v_196 - (ulong)((long)i_1));
-	// scatter_kernel.go:170
-	*((local ushort*)shared_1 + v_195 + 14080) = (ushort)i_1;
-b35:;
-	// scatter_kernel.go:167
-	ulong v_197 = i_1 + 256UL;
-	i_1 = v_197;
-	goto b32;
-b36:;
-	// scatter_kernel.go:173
-	if (!(v_191 == 0UL)) goto b38;
-	// scatter_kernel.go:174
-	ulong i_7 = count_1 + 18446744073709551615UL;
-	// scatter_kernel.go:108
-	uint key_49 = *((local uint*)shared_1 + (i_7 & 4095UL));
-	// scatter_kernel.go:174
-	*((local ushort*)shared_1 + ((uchar)(key_49 >> (bit_1 & 31UL))) + 14080) = (ushort)v_35;
-b38:;
-	reached_1 = 10U;
-	l_8 = l_1;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_2;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = 0UL;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = 0L;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-	goto b124;
-b39:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 10U)) goto b80;
-	i_2 = l_1;
-b42:;
-	// scatter_kernel.go:74
-	if (!(i_2 < count_1)) goto b47;
-	if (!whole_1) goto b47;
-	// scatter_kernel.go:108
-	ulong v_198 = i_2 & 4095UL;
-	uint key_50 = *((local uint*)shared_1 + v_198);
-	uint v_199 = *((local uint*)shared_1 + v_198);
-	// scatter_kernel.go:75
-	long v_200 = *((local long*)shared_1 + ((uchar)(key_50 >> (bit_1 & 31UL))) + 3264);
-	long i_8 = (long)((ulong)v_200 + (ulong)((long)i_2));
-	uint v_201 = v_199 ^ ((uint)by_flip_1);
-	// cargo.go:66
-	if (!(((ulong)i_8) < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b46;
-	// cargo.go:67
-	*(keys_of32_dst_1 + i_8) = v_201;
-b46:;
-	// scatter_kernel.go:74
-	ulong v_202 = i_2 + 256UL;
-	i_2 = v_202;
-	goto b42;
-b47:;
-	i_3 = l_1;
-	l_2 = l_1;
-	v_38 = v_2;
-	bit_2 = bit_1;
-	count_2 = count_1;
-	base_2 = base_1;
-	v_39 = v_36;
-	v_40 = v_37;
-b48:;
-	// scatter_kernel.go:77
-	if (!(i_3 < count_2)) goto b79;
-	if (whole_1) goto b79;
-	// scatter_kernel.go:108
-	ulong v_203 = i_3 & 4095UL;
-	uint v_204 = *((local uint*)shared_1 + v_203);
-	uint v_205 = *((local uint*)shared_1 + v_203);
-	// scatter_kernel.go:78
-	long v_206 = *((local long*)shared_1 + ((uchar)v_204) + 3264);
-	long i_9 = (long)((ulong)v_206 + (ulong)((long)i_3));
-	long i_10 = (long)((ulong)base_2 + (ulong)((long)(v_205 >> 8UL)));
-	// cargo.go:59
-	ulong v_207 = (ulong)i_10;
-	if (!(v_207 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_41 = (uchar)0; goto b52; }
-	// cargo.go:60
-	uchar v_208 = *(keys_of8_src_1 + i_10);
-	v_41 = v_208;
-b52:;
-	// cargo.go:59
-	if (!(v_207 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_42 = (ushort)0; goto b54; }
-	// cargo.go:60
-	ushort v_209 = *(keys_of16_src_1 + i_10);
-	v_42 = v_209;
-b54:;
-	// cargo.go:59
-	if (!(v_207 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_43 = 0U; goto b56; }
-	// cargo.go:60
-	uint v_210 = *(keys_of32_src_1 + i_10);
-	v_43 = v_210;
-b56:;
-	// cargo.go:59
-	if (!(v_207 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_44 = 0UL; goto b58; }
-	// cargo.go:60
-	ulong v_211 = *(keys_of64_src_1 + i_10);
-	v_44 = v_211;
-b58:;
-	// scatter_kernel.go:89
-	ulong key_51 = v_44 | ((((ulong)v_41) | ((ulong)v_42)) | ((ulong)v_43));
-	// scatter_kernel.go:93
-	uchar v_212 = (uchar)key_51;
-	// cargo.go:66
-	ulong v_213 = (ulong)i_9;
-	if (!(v_213 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b60;
-	// cargo.go:67
-	*(keys_of8_dst_1 + i_9) = v_212;
-b60:;
-	// scatter_kernel.go:94
-	ushort v_214 = (ushort)key_51;
-	// cargo.go:66
-	if (!(v_213 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b62;
-	// cargo.go:67
-	*(keys_of16_dst_1 + i_9) = v_214;
-b62:;
-	// scatter_kernel.go:95
-	uint v_215 = (uint)key_51;
-	// cargo.go:66
-	if (!(v_213 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b64;
-	// cargo.go:67
-	*(keys_of32_dst_1 + i_9) = v_215;
-b64:;
-	// cargo.go:66
-	if (!(v_213 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b66;
-	// cargo.go:67
-	*(keys_of64_dst_1 + i_9) = key_51;
-b66:;
-	// cargo.go:50
-	if (!(0L < values_words_width_1)) { l_4 = l_2; v_49 = v_38; bit_4 = bit_2; count_4 = count_2; base_4 = base_2; v_50 = v_39; v_51 = v_40; goto b72; }
-	rangeint_iter_1 = 0L;
-	l_3 = l_2;
-	v_45 = v_38;
-	bit_3 = bit_2;
-	count_3 = count_2;
-	base_3 = base_2;
-	v_46 = v_39;
-	v_47 = v_40;
-b67:;
-	// cargo.go:51
-	long i_11 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_10 * (ulong)values_words_width_1)));
-	// cargo.go:59
-	if (!(((ulong)i_11) < go_veil_ulong((ulong)len_values_words_src_1))) { v_48 = 0U; goto b69; }
-	// cargo.go:60
-	uint v_216 = *(values_words_src_1 + i_11);
-	v_48 = v_216;
-b69:;
-	// cargo.go:51
-	long i_12 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_9 * (ulong)values_words_width_1)));
-	// cargo.go:66
-	if (!(((ulong)i_12) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b71;
-	// cargo.go:67
-	*(values_words_dst_1 + i_12) = v_48;
-b71:;
-	// cargo.go:51
-	long v_217 = rangeint_iter_1 + 1L;
-	if (v_217 < values_words_width_1) { rangeint_iter_1 = v_217; goto b67; }
-	l_4 = l_3;
-	v_49 = v_45;
-	bit_4 = bit_3;
-	count_4 = count_3;
-	base_4 = base_3;
-	v_50 = v_46;
-	v_51 = v_47;
-b72:;
-	// cargo.go:50
-	if (!(0L < values_bytes_width_1)) { l_6 = l_4; v_56 = v_49; bit_6 = bit_4; count_6 = count_4; base_6 = base_4; v_57 = v_50; v_58 = v_51; goto b78; }
-	rangeint_iter_2 = 0L;
-	l_5 = l_4;
-	v_52 = v_49;
-	bit_5 = bit_4;
-	count_5 = count_4;
-	base_5 = base_4;
-	v_53 = v_50;
-	v_54 = v_51;
-b73:;
-	// cargo.go:51
-	long i_13 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_10 * (ulong)values_bytes_width_1)));
-	// cargo.go:59
-	if (!(((ulong)i_13) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_55 = (uchar)0; goto b75; }
-	// cargo.go:60
-	uchar v_218 = *(values_bytes_src_1 + i_13);
-	v_55 = v_218;
-b75:;
-	// cargo.go:51
-	long i_14 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_9 * (ulong)values_bytes_width_1)));
-	// cargo.go:66
-	if (!(((ulong)i_14) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b77;
-	// cargo.go:67
-	*(values_bytes_dst_1 + i_14) = v_55;
-b77:;
-	// cargo.go:51
-	long v_219 = rangeint_iter_2 + 1L;
-	if (v_219 < values_bytes_width_1) { rangeint_iter_2 = v_219; goto b73; }
-	l_6 = l_5;
-	v_56 = v_52;
-	bit_6 = bit_5;
-	count_6 = count_5;
-	base_6 = base_5;
-	v_57 = v_53;
-	v_58 = v_54;
-b78:;
-	// scatter_kernel.go:77
-	ulong v_220 = i_3 + 256UL;
-	i_3 = v_220;
-	l_2 = l_6;
-	v_38 = v_56;
-	bit_2 = bit_6;
-	count_2 = count_6;
-	base_2 = base_6;
-	v_39 = v_57;
-	v_40 = v_58;
-	goto b48;
-b79:;
-	reached_1 = 11U;
-	l_8 = l_2;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_38;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = 0UL;
-	bit_8 = bit_2;
-	count_7 = 0UL;
-	v_101 = 0L;
-	base_8 = base_2;
-	v_102 = v_39;
-	v_103 = v_40;
-	goto b124;
-b80:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 11U)) goto b83;
-	// scatter_kernel.go:83
-	ushort v_221 = *((local ushort*)shared_1 + v_2 + 14080);
-	long v_222 = *((local long*)((local uchar*)shared_1 + v_36));
-	*((local long*)((local uchar*)shared_1 + v_36)) = (long)((ulong)((long)v_221) + (ulong)v_222);
-	// scatter_kernel.go:84
-	*((local ushort*)shared_1 + v_2 + 14080) = (ushort)0;
-	// scatter_kernel.go:57
-	long v_223 = (long)((ulong)base_1 + (ulong)3840L);
-	base_7 = v_223;
-	l_7 = l_1;
-	v_60 = v_2;
-	bit_7 = bit_1;
-	v_61 = v_36;
-	v_62 = v_37;
-	goto b89;
-b83:;
-	// scatter_kernel.go:69
-	if (!(state_1 == 0U)) goto b123;
-	// scatter_kernel.go:54
-	uchar v_224 = (uchar)local_x;
-	ulong l_9 = (ulong)v_224;
-	// scatter_kernel.go:55
-	long v_225 = (long)((ulong)((long)((ulong)(size_x / group_size_x) * (ulong)((long)v_224))) + (ulong)group_x);
-	if (!(((ulong)v_225) < ((ulong)len_starts_1))) goto b121;
-	ulong v_226 = *(starts_1 + v_225);
-	*((local long*)shared_1 + v_224 + 3264) = (long)v_226;
-	if (whole_1) { v_59 = 1UL; goto b88; }
-	v_59 = 0UL;
-b88:;
-	// scatter_kernel.go:56
-	ulong bit_9 = v_59 * shift_1;
-	// scatter_kernel.go:57
-	long v_227 = min((long)((long)((ulong)(group_x + 1L) * (ulong)span_1)), (long)n_1);
-	long v_228 = (long)((ulong)group_x * (ulong)span_1);
-	base_7 = v_228;
-	l_7 = l_9;
-	v_60 = v_224;
-	bit_7 = bit_9;
-	v_61 = (long)((ulong)((long)((ulong)0L + (ulong)v_224 * 8)) + (ulong)26112L * 1);
-	v_62 = v_227;
-b89:;
-	if (!(base_7 < go_veil_long(v_62))) goto b119;
-	// scatter_kernel.go:58
-	long v_229 = min((long)(max((long)((long)((ulong)v_62 - (ulong)base_7)), (long)1L)), (long)3840L);
-	ulong count_8 = (ulong)v_229;
-	if (!whole_1) { i_5 = l_7; goto b102; }
+	// scatter_kernel.go:45
+	if (!(done_1 < (c_strip_1 >> 1UL))) goto b193;
+	// scatter_kernel.go:46
+	long start_1 = (long)((ulong)((long)((ulong)done_1 + (ulong)((long)((ulong)strip_1 * (ulong)c_strip_1)))) - (ulong)((long)((ulong)v_16 * (ulong)((long)((ulong)(done_1 * 2L) + (ulong)3840L)))));
+	// scatter_kernel.go:47
+	if (go_veil_long(n_1) <= start_1) { next_2 = next_1; goto b192; }
+	// scatter_kernel.go:50
+	ulong count_1 = (ulong)(min((long)(max((long)((long)((ulong)n_1 - (ulong)start_1)), (long)1L)), (long)3840L));
+	if (!whole_1) { i_2 = l_1; goto b21; }
 	// reduce_kernels.go:20
-	ulong v_230 = (ulong)len_keys_of32_src_1;
-	ulong v_231 = min((ulong)((ulong)base_7), (ulong)v_230);
-	long v_232 = (long)v_231;
-	if (!(v_231 <= go_veil_ulong(v_230))) goto b101;
-	long src_1 = len_keys_of32_src_1 - v_232;
-	// scatter_kernel.go:60
+	ulong v_23 = min((ulong)((ulong)start_1), (ulong)((ulong)len_keys_of32_src_1));
+	long src_1 = len_keys_of32_src_1 - ((long)v_23);
+	// scatter_kernel.go:52
 	uint flip_1 = (uint)by_flip_1;
-	// scatter_kernel.go:111
-	if (!(3840L <= src_1)) { i_4 = l_7; goto b96; }
-	if (!has_keys_of32_src_1) goto b95;
-	// scatter_kernel.go:114
-	uint v_233 = *(keys_of32_src_1 + v_231 + v_60);
-	*((local uint*)shared_1 + v_60) = flip_1 ^ v_233;
-	uint v_234 = *(keys_of32_src_1 + v_231 + v_60 + 256);
-	*((local uint*)shared_1 + v_60 + 256) = flip_1 ^ v_234;
-	uint v_235 = *(keys_of32_src_1 + v_231 + v_60 + 512);
-	*((local uint*)shared_1 + v_60 + 512) = flip_1 ^ v_235;
-	uint v_236 = *(keys_of32_src_1 + v_231 + v_60 + 768);
-	*((local uint*)shared_1 + v_60 + 768) = flip_1 ^ v_236;
-	uint v_237 = *(keys_of32_src_1 + v_231 + v_60 + 1024);
-	*((local uint*)shared_1 + v_60 + 1024) = flip_1 ^ v_237;
-	uint v_238 = *(keys_of32_src_1 + v_231 + v_60 + 1280);
-	*((local uint*)shared_1 + v_60 + 1280) = flip_1 ^ v_238;
-	uint v_239 = *(keys_of32_src_1 + v_231 + v_60 + 1536);
-	*((local uint*)shared_1 + v_60 + 1536) = flip_1 ^ v_239;
-	uint v_240 = *(keys_of32_src_1 + v_231 + v_60 + 1792);
-	*((local uint*)shared_1 + v_60 + 1792) = flip_1 ^ v_240;
-	uint v_241 = *(keys_of32_src_1 + v_231 + v_60 + 2048);
-	*((local uint*)shared_1 + v_60 + 2048) = flip_1 ^ v_241;
-	uint v_242 = *(keys_of32_src_1 + v_231 + v_60 + 2304);
-	*((local uint*)shared_1 + v_60 + 2304) = flip_1 ^ v_242;
-	uint v_243 = *(keys_of32_src_1 + v_231 + v_60 + 2560);
-	*((local uint*)shared_1 + v_60 + 2560) = flip_1 ^ v_243;
-	uint v_244 = *(keys_of32_src_1 + v_231 + v_60 + 2816);
-	*((local uint*)shared_1 + v_60 + 2816) = flip_1 ^ v_244;
-	uint v_245 = *(keys_of32_src_1 + v_231 + v_60 + 3072);
-	*((local uint*)shared_1 + v_60 + 3072) = flip_1 ^ v_245;
-	uint v_246 = *(keys_of32_src_1 + v_231 + v_60 + 3328);
-	*((local uint*)shared_1 + v_60 + 3328) = flip_1 ^ v_246;
-	uint v_247 = *(keys_of32_src_1 + v_231 + v_60 + 3584);
-	*((local uint*)shared_1 + v_60 + 3584) = flip_1 ^ v_247;
-	goto b100;
-b95:;
-	fault_site = 2;
-	goto b122;
-b96:;
-	// scatter_kernel.go:118
-	if (!(i_4 < 3840UL)) goto b100;
-	// scatter_kernel.go:119
-	*((local uint*)shared_1 + i_4) = 4294967295U;
-	// scatter_kernel.go:120
-	if (!(i_4 < go_veil_ulong((ulong)src_1))) goto b99;
-	// scatter_kernel.go:121
-	uint v_248 = *(keys_of32_src_1 + v_231 + i_4);
-	*((local uint*)shared_1 + i_4) = flip_1 ^ v_248;
-b99:;
-	// scatter_kernel.go:118
-	ulong v_249 = i_4 + 256UL;
-	i_4 = v_249;
-	goto b96;
-b100:;
-	goto b118;
-b101:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_232; fault_b = len_keys_of32_src_1;
-	goto b122;
-b102:;
-	// scatter_kernel.go:62
-	if (!(i_5 < 3840UL)) goto b118;
-	// scatter_kernel.go:63
-	uint v_250 = ((uint)i_5) << 8UL;
-	long v_251 = (long)i_5;
-	*((local uint*)shared_1 + i_5) = v_250 | 255U;
-	// scatter_kernel.go:64
-	if (!(i_5 < go_veil_ulong(count_8))) goto b117;
-	// scatter_kernel.go:65
-	long i_15 = (long)((ulong)base_7 + (ulong)v_251);
-	// cargo.go:59
-	ulong v_252 = (ulong)i_15;
-	if (!(v_252 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_63 = (uchar)0; goto b106; }
-	// cargo.go:60
-	uchar v_253 = *(keys_of8_src_1 + i_15);
-	v_63 = v_253;
-b106:;
-	// cargo.go:59
-	if (!(v_252 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_64 = (ushort)0; goto b108; }
-	// cargo.go:60
-	ushort v_254 = *(keys_of16_src_1 + i_15);
-	v_64 = v_254;
-b108:;
-	// cargo.go:59
-	if (!(v_252 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_65 = 0U; goto b110; }
-	// cargo.go:60
-	uint v_255 = *(keys_of32_src_1 + i_15);
-	v_65 = v_255;
-b110:;
-	// cargo.go:59
-	if (!(v_252 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_66 = 0UL; goto b112; }
-	// cargo.go:60
-	ulong v_256 = *(keys_of64_src_1 + i_15);
-	v_66 = v_256;
-b112:;
-	// scatter_kernel.go:89
-	ulong bits_2 = v_66 | ((((ulong)v_63) | ((ulong)v_64)) | ((ulong)v_65));
-	// order.go:17
-	if (go_veil_ulong(by_infinity_1) < (bits_2 & by_magnitude_1)) { key_16 = by_nan_1; goto b116; }
-	// order.go:20
-	if (!(go_veil_ulong(by_magnitude_1) < bits_2)) { bits_1 = bits_2; goto b115; }
-	// order.go:21
-	ulong v_257 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_257;
-b115:;
-	// order.go:23
-	ulong v_258 = bits_1 ^ by_flip_1;
-	key_16 = v_258;
-b116:;
-	// scatter_kernel.go:65
-	uint v_259 = v_250 | ((uint)((uchar)(key_16 >> (shift_1 & 63UL))));
-	*((local uint*)shared_1 + i_5) = v_259;
-b117:;
-	// scatter_kernel.go:62
-	ulong v_260 = i_5 + 256UL;
-	i_5 = v_260;
-	goto b102;
-b118:;
-	reached_1 = 3U;
-	l_8 = l_7;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = v_60;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = 0UL;
-	bit_8 = bit_7;
-	count_7 = count_8;
-	v_101 = v_229;
-	base_8 = base_7;
-	v_102 = v_61;
-	v_103 = v_62;
-	goto b124;
-b119:;
-	reached_1 = 1U;
-	l_8 = 0UL;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = (uchar)0;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = 0UL;
-	bit_8 = 0UL;
-	count_7 = 0UL;
-	v_101 = 0L;
-	base_8 = 0L;
-	v_102 = 0L;
-	v_103 = 0L;
-	goto b124;
-b121:;
+	// tile_kernel.go:34
+	if (!(3840L <= src_1)) { i_1 = l_1; goto b16; }
+	if (!has_keys_of32_src_1) goto b15;
+	// tile_kernel.go:37
+	uint v_24 = *(keys_of32_src_1 + v_23 + v_15);
+	*((local uint*)shared_1 + v_15) = flip_1 ^ v_24;
+	uint v_25 = *(keys_of32_src_1 + v_23 + v_15 + 256);
+	*((local uint*)shared_1 + v_15 + 256) = flip_1 ^ v_25;
+	uint v_26 = *(keys_of32_src_1 + v_23 + v_15 + 512);
+	*((local uint*)shared_1 + v_15 + 512) = flip_1 ^ v_26;
+	uint v_27 = *(keys_of32_src_1 + v_23 + v_15 + 768);
+	*((local uint*)shared_1 + v_15 + 768) = flip_1 ^ v_27;
+	uint v_28 = *(keys_of32_src_1 + v_23 + v_15 + 1024);
+	*((local uint*)shared_1 + v_15 + 1024) = flip_1 ^ v_28;
+	uint v_29 = *(keys_of32_src_1 + v_23 + v_15 + 1280);
+	*((local uint*)shared_1 + v_15 + 1280) = flip_1 ^ v_29;
+	uint v_30 = *(keys_of32_src_1 + v_23 + v_15 + 1536);
+	*((local uint*)shared_1 + v_15 + 1536) = flip_1 ^ v_30;
+	uint v_31 = *(keys_of32_src_1 + v_23 + v_15 + 1792);
+	*((local uint*)shared_1 + v_15 + 1792) = flip_1 ^ v_31;
+	uint v_32 = *(keys_of32_src_1 + v_23 + v_15 + 2048);
+	*((local uint*)shared_1 + v_15 + 2048) = flip_1 ^ v_32;
+	uint v_33 = *(keys_of32_src_1 + v_23 + v_15 + 2304);
+	*((local uint*)shared_1 + v_15 + 2304) = flip_1 ^ v_33;
+	uint v_34 = *(keys_of32_src_1 + v_23 + v_15 + 2560);
+	*((local uint*)shared_1 + v_15 + 2560) = flip_1 ^ v_34;
+	uint v_35 = *(keys_of32_src_1 + v_23 + v_15 + 2816);
+	*((local uint*)shared_1 + v_15 + 2816) = flip_1 ^ v_35;
+	uint v_36 = *(keys_of32_src_1 + v_23 + v_15 + 3072);
+	*((local uint*)shared_1 + v_15 + 3072) = flip_1 ^ v_36;
+	uint v_37 = *(keys_of32_src_1 + v_23 + v_15 + 3328);
+	*((local uint*)shared_1 + v_15 + 3328) = flip_1 ^ v_37;
+	uint v_38 = *(keys_of32_src_1 + v_23 + v_15 + 3584);
+	*((local uint*)shared_1 + v_15 + 3584) = flip_1 ^ v_38;
+	goto b20;
+b15:;
+	fault_site = 1;
+	goto done;
+b16:;
+	// tile_kernel.go:41
+	if (!(i_1 < 3840UL)) goto b20;
+	// tile_kernel.go:42
+	*((local uint*)shared_1 + i_1) = 4294967295U;
+	// tile_kernel.go:43
+	if (!(i_1 < go_veil_ulong((ulong)src_1))) goto b19;
+	// tile_kernel.go:44
+	uint v_39 = *(keys_of32_src_1 + v_23 + i_1);
+	*((local uint*)shared_1 + i_1) = flip_1 ^ v_39;
+b19:;
+	// tile_kernel.go:41
+	ulong v_40 = i_1 + 256UL;
+	i_1 = v_40;
+	goto b16;
+b20:;
+	goto b37;
+b21:;
+	// scatter_kernel.go:54
+	if (!(i_2 < 3840UL)) goto b37;
 	// scatter_kernel.go:55
-	fault_site = 4; fault_a = v_225; fault_b = len_starts_1;
-b122:;
-	reached_1 = 2U;
-	l_8 = 0UL;
-	v_67 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	sum_2 = 0U;
-	v_68 = (uchar)0;
-	v_69 = 0L;
-	v_70 = 0L;
-	v_71 = 0L;
-	v_72 = 0L;
-	v_73 = 0L;
-	v_74 = 0L;
-	v_75 = 0L;
-	v_76 = 0L;
-	v_77 = 0L;
-	v_78 = 0L;
-	v_79 = 0L;
-	v_80 = 0L;
-	v_81 = 0L;
-	v_82 = 0L;
-	v_83 = 0L;
-	v_84 = 0L;
-	v_85 = 0L;
-	v_86 = 0L;
-	ranks_16 = 0U;
-	key_17 = 0U;
-	v_87 = 0L;
-	ranks_17 = 0U;
-	key_18 = 0U;
-	v_88 = 0L;
-	ranks_18 = 0U;
-	key_19 = 0U;
-	v_89 = 0L;
-	ranks_19 = 0U;
-	key_20 = 0U;
-	v_90 = 0L;
-	ranks_20 = 0U;
-	key_21 = 0U;
-	v_91 = 0L;
-	ranks_21 = 0U;
-	key_22 = 0U;
-	v_92 = 0L;
-	ranks_22 = 0U;
-	key_23 = 0U;
-	v_93 = 0L;
-	ranks_23 = 0U;
-	key_24 = 0U;
-	v_94 = 0L;
-	ranks_24 = 0U;
-	key_25 = 0U;
-	v_95 = 0L;
-	ranks_25 = 0U;
-	key_26 = 0U;
-	v_96 = 0L;
-	ranks_26 = 0U;
-	key_27 = 0U;
-	v_97 = 0L;
-	ranks_27 = 0U;
-	key_28 = 0U;
-	v_98 = 0L;
-	ranks_28 = 0U;
-	key_29 = 0U;
-	v_99 = 0L;
-	ranks_29 = 0U;
-	key_30 = 0U;
-	v_100 = 0L;
-	ranks_30 = 0U;
-	key_31 = 0U;
-	half_3 = 0UL;
-	bit_8 = 0UL;
-	count_7 = 0UL;
-	v_101 = 0L;
-	base_8 = 0L;
-	v_102 = 0L;
-	v_103 = 0L;
-	goto b124;
-b123:;
-	reached_1 = state_1;
-	l_8 = l_1;
-	v_67 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	sum_2 = sum_1;
-	v_68 = v_2;
-	v_69 = v_3;
-	v_70 = v_4;
-	v_71 = v_5;
-	v_72 = v_6;
-	v_73 = v_7;
-	v_74 = v_8;
-	v_75 = v_9;
-	v_76 = v_10;
-	v_77 = v_11;
-	v_78 = v_12;
-	v_79 = v_13;
-	v_80 = v_14;
-	v_81 = v_15;
-	v_82 = v_16;
-	v_83 = v_17;
-	v_84 = v_18;
-	v_85 = v_19;
-	v_86 = v_20;
-	ranks_16 = ranks_1;
-	key_17 = key_1;
-	v_87 = v_21;
-	ranks_17 = ranks_2;
-	key_18 = key_2;
-	v_88 = v_22;
-	ranks_18 = ranks_3;
-	key_19 = key_3;
-	v_89 = v_23;
-	ranks_19 = ranks_4;
-	key_20 = key_4;
-	v_90 = v_24;
-	ranks_20 = ranks_5;
-	key_21 = key_5;
-	v_91 = v_25;
-	ranks_21 = ranks_6;
-	key_22 = key_6;
-	v_92 = v_26;
-	ranks_22 = ranks_7;
-	key_23 = key_7;
-	v_93 = v_27;
-	ranks_23 = ranks_8;
-	key_24 = key_8;
-	v_94 = v_28;
-	ranks_24 = ranks_9;
-	key_25 = key_9;
-	v_95 = v_29;
-	ranks_25 = ranks_10;
-	key_26 = key_10;
-	v_96 = v_30;
-	ranks_26 = ranks_11;
-	key_27 = key_11;
-	v_97 = v_31;
-	ranks_27 = ranks_12;
-	key_28 = key_12;
-	v_98 = v_32;
-	ranks_28 = ranks_13;
-	key_29 = key_13;
-	v_99 = v_33;
-	ranks_29 = ranks_14;
-	key_30 = key_14;
-	v_100 = v_34;
-	ranks_30 = ranks_15;
-	key_31 = key_15;
-	half_3 = half_1;
-	bit_8 = bit_1;
-	count_7 = count_1;
-	v_101 = v_35;
-	base_8 = base_1;
-	v_102 = v_36;
-	v_103 = v_37;
-b124:;
-	// scatter_kernel.go:69
-	uint v_261 = round_1 & 1U;
-	uint v_262 = round_1 << 16L;
-	uint v_263 = reached_1 | v_262;
-	bool v_264 = 3U <= reached_1;
-	if (!v_264) goto b126;
-	*(stops_1 + (long)v_261 * 2) = v_263;
-b126:;
-	if (!(reached_1 == 2U)) goto b128;
-	*(stops_1 + (long)v_261 * 2 + 1) = 1U;
-b128:;
+	uint v_41 = ((uint)i_2) << 8UL;
+	long v_42 = (long)i_2;
+	*((local uint*)shared_1 + i_2) = v_41 | 255U;
+	// scatter_kernel.go:56
+	if (!(i_2 < go_veil_ulong(count_1))) goto b36;
+	// scatter_kernel.go:57
+	long i_6 = (long)((ulong)start_1 + (ulong)v_42);
+	// cargo.go:59
+	ulong v_43 = (ulong)i_6;
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_4 = (uchar)0; goto b25; }
+	// cargo.go:60
+	uchar v_44 = *(keys_of8_src_1 + i_6);
+	v_4 = v_44;
+b25:;
+	// cargo.go:59
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_5 = (ushort)0; goto b27; }
+	// cargo.go:60
+	ushort v_45 = *(keys_of16_src_1 + i_6);
+	v_5 = v_45;
+b27:;
+	// cargo.go:59
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_6 = 0U; goto b29; }
+	// cargo.go:60
+	uint v_46 = *(keys_of32_src_1 + i_6);
+	v_6 = v_46;
+b29:;
+	// cargo.go:59
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_7 = 0UL; goto b31; }
+	// cargo.go:60
+	ulong v_47 = *(keys_of64_src_1 + i_6);
+	v_7 = v_47;
+b31:;
+	// scatter_kernel.go:84
+	ulong bits_2 = v_7 | ((((ulong)v_4) | ((ulong)v_5)) | ((ulong)v_6));
+	// order.go:17
+	if (go_veil_ulong(by_infinity_1) < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b35; }
+	// order.go:20
+	if (!(go_veil_ulong(by_magnitude_1) < bits_2)) { bits_1 = bits_2; goto b34; }
+	// order.go:21
+	ulong v_48 = (bits_2 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_48;
+b34:;
+	// order.go:23
+	ulong v_49 = bits_1 ^ by_flip_1;
+	key_1 = v_49;
+b35:;
+	// scatter_kernel.go:57
+	uint v_50 = v_41 | ((uint)((uchar)(key_1 >> (shift_1 & 63UL))));
+	*((local uint*)shared_1 + i_2) = v_50;
+b36:;
+	// scatter_kernel.go:54
+	ulong v_51 = i_2 + 256UL;
+	i_2 = v_51;
+	goto b21;
+b37:;
+	// scatter_kernel.go:61
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_265 = *(stops_1 + (long)v_261 * 2);
-	uint v_266 = *(stops_1 + (long)v_261 * 2 + 1);
-	if (!((v_262 == (v_265 & 4294901760U)) & (v_266 == 0U))) goto b132;
-	bool v_267 = v_264 & (v_263 != v_265);
-	if (!v_267) goto b131;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	// scatter_kernel.go:140
-	if (!(reached_1 != 4U)) { fault_site = 6; }
-	// scatter_kernel.go:155
-	if (!(reached_1 != 5U)) { fault_site = 7; }
-	if (!(reached_1 != 6U)) { fault_site = 7; }
-	if (!(reached_1 != 7U)) { fault_site = 7; }
-	// scatter_kernel.go:161
-	if (!(reached_1 != 8U)) { fault_site = 8; }
-	// scatter_kernel.go:145
-	if (!(reached_1 != 9U)) { fault_site = 9; }
-	// scatter_kernel.go:176
-	if (!(reached_1 != 10U)) { fault_site = 10; }
-	// scatter_kernel.go:82
-	if (!(reached_1 != 11U)) { fault_site = 11; }
-b131:;
-	uint v_268 = v_267 ? 2U : reached_1;
-	uint v_269 = round_1 + 1U;
-	state_1 = v_268;
-	round_1 = v_269;
-	l_1 = l_8;
-	v_1 = v_67;
-	value_1 = value_4;
-	step_1 = step_3;
-	sum_1 = sum_2;
-	v_2 = v_68;
-	v_3 = v_69;
-	v_4 = v_70;
-	v_5 = v_71;
-	v_6 = v_72;
-	v_7 = v_73;
-	v_8 = v_74;
-	v_9 = v_75;
-	v_10 = v_76;
-	v_11 = v_77;
-	v_12 = v_78;
-	v_13 = v_79;
-	v_14 = v_80;
-	v_15 = v_81;
-	v_16 = v_82;
-	v_17 = v_83;
-	v_18 = v_84;
-	v_19 = v_85;
-	v_20 = v_86;
-	ranks_1 = ranks_16;
-	key_1 = key_17;
-	v_21 = v_87;
-	ranks_2 = ranks_17;
-	key_2 = key_18;
-	v_22 = v_88;
-	ranks_3 = ranks_18;
-	key_3 = key_19;
-	v_23 = v_89;
-	ranks_4 = ranks_19;
-	key_4 = key_20;
-	v_24 = v_90;
-	ranks_5 = ranks_20;
-	key_5 = key_21;
-	v_25 = v_91;
-	ranks_6 = ranks_21;
-	key_6 = key_22;
-	v_26 = v_92;
-	ranks_7 = ranks_22;
-	key_7 = key_23;
-	v_27 = v_93;
-	ranks_8 = ranks_23;
-	key_8 = key_24;
-	v_28 = v_94;
-	ranks_9 = ranks_24;
-	key_9 = key_25;
-	v_29 = v_95;
-	ranks_10 = ranks_25;
-	key_10 = key_26;
-	v_30 = v_96;
-	ranks_11 = ranks_26;
-	key_11 = key_27;
-	v_31 = v_97;
-	ranks_12 = ranks_27;
-	key_12 = key_28;
-	v_32 = v_98;
-	ranks_13 = ranks_28;
-	key_13 = key_29;
-	v_33 = v_99;
-	ranks_14 = ranks_29;
-	key_14 = key_30;
-	v_34 = v_100;
-	ranks_15 = ranks_30;
-	key_15 = key_31;
-	half_1 = half_3;
-	bit_1 = bit_8;
-	count_1 = count_7;
-	v_35 = v_101;
-	base_1 = base_8;
-	v_36 = v_102;
-	v_37 = v_103;
-	goto b1;
+	half_1 = bit_1;
+b38:;
+	// scatter_kernel.go:62
+	if (!((half_1 - bit_1) < 8UL)) goto b72;
+	// tile_kernel.go:65
+	ulong v_52 = l_1 * 15UL;
+	uint keys_1 = *((local uint*)shared_1 + v_52);
+	// tile_kernel.go:66
+	ulong v_53 = half_1 & 31UL;
+	uint v_54 = keys_1 >> v_53;
+	uint v_55 = v_54 & 15U;
+	uint v_56 = v_55 * 4U;
+	// tile_kernel.go:67
+	uint ranks_1 = ((uint)(0UL >> v_56)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_1 = 1UL << v_56;
+	// tile_kernel.go:65
+	uint keys_2 = *((local uint*)shared_1 + v_52 + 1);
+	// tile_kernel.go:66
+	uint v_57 = keys_2 >> v_53;
+	uint v_58 = v_57 & 15U;
+	uint v_59 = v_58 * 4U;
+	// tile_kernel.go:67
+	uint ranks_2 = ((uint)(counts_1 >> v_59)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_2 = counts_1 + (1UL << v_59);
+	// tile_kernel.go:65
+	uint keys_3 = *((local uint*)shared_1 + v_52 + 2);
+	// tile_kernel.go:66
+	uint v_60 = keys_3 >> v_53;
+	uint v_61 = v_60 & 15U;
+	uint v_62 = v_61 * 4U;
+	// tile_kernel.go:67
+	uint ranks_3 = ((uint)(counts_2 >> v_62)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_3 = counts_2 + (1UL << v_62);
+	// tile_kernel.go:65
+	uint keys_4 = *((local uint*)shared_1 + v_52 + 3);
+	// tile_kernel.go:66
+	uint v_63 = keys_4 >> v_53;
+	uint v_64 = v_63 & 15U;
+	uint v_65 = v_64 * 4U;
+	// tile_kernel.go:67
+	uint ranks_4 = ((uint)(counts_3 >> v_65)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_4 = counts_3 + (1UL << v_65);
+	// tile_kernel.go:65
+	uint keys_5 = *((local uint*)shared_1 + v_52 + 4);
+	// tile_kernel.go:66
+	uint v_66 = keys_5 >> v_53;
+	uint v_67 = v_66 & 15U;
+	uint v_68 = v_67 * 4U;
+	// tile_kernel.go:67
+	uint ranks_5 = ((uint)(counts_4 >> v_68)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_5 = counts_4 + (1UL << v_68);
+	// tile_kernel.go:65
+	uint keys_6 = *((local uint*)shared_1 + v_52 + 5);
+	// tile_kernel.go:66
+	uint v_69 = keys_6 >> v_53;
+	uint v_70 = v_69 & 15U;
+	uint v_71 = v_70 * 4U;
+	// tile_kernel.go:67
+	uint ranks_6 = ((uint)(counts_5 >> v_71)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_6 = counts_5 + (1UL << v_71);
+	// tile_kernel.go:65
+	uint keys_7 = *((local uint*)shared_1 + v_52 + 6);
+	// tile_kernel.go:66
+	uint v_72 = keys_7 >> v_53;
+	uint v_73 = v_72 & 15U;
+	uint v_74 = v_73 * 4U;
+	// tile_kernel.go:67
+	uint ranks_7 = ((uint)(counts_6 >> v_74)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_7 = counts_6 + (1UL << v_74);
+	// tile_kernel.go:65
+	uint keys_8 = *((local uint*)shared_1 + v_52 + 7);
+	// tile_kernel.go:66
+	uint v_75 = keys_8 >> v_53;
+	uint v_76 = v_75 & 15U;
+	uint v_77 = v_76 * 4U;
+	// tile_kernel.go:67
+	uint ranks_8 = ((uint)(counts_7 >> v_77)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_8 = counts_7 + (1UL << v_77);
+	// tile_kernel.go:65
+	uint keys_9 = *((local uint*)shared_1 + v_52 + 8);
+	// tile_kernel.go:66
+	uint v_78 = keys_9 >> v_53;
+	uint v_79 = v_78 & 15U;
+	uint v_80 = v_79 * 4U;
+	// tile_kernel.go:67
+	uint ranks_9 = ((uint)(counts_8 >> v_80)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_9 = counts_8 + (1UL << v_80);
+	// tile_kernel.go:65
+	uint keys_10 = *((local uint*)shared_1 + v_52 + 9);
+	// tile_kernel.go:66
+	uint v_81 = keys_10 >> v_53;
+	uint v_82 = v_81 & 15U;
+	uint v_83 = v_82 * 4U;
+	// tile_kernel.go:67
+	uint ranks_10 = ((uint)(counts_9 >> v_83)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_10 = counts_9 + (1UL << v_83);
+	// tile_kernel.go:65
+	uint keys_11 = *((local uint*)shared_1 + v_52 + 10);
+	// tile_kernel.go:66
+	uint v_84 = keys_11 >> v_53;
+	uint v_85 = v_84 & 15U;
+	uint v_86 = v_85 * 4U;
+	// tile_kernel.go:67
+	uint ranks_11 = ((uint)(counts_10 >> v_86)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_11 = counts_10 + (1UL << v_86);
+	// tile_kernel.go:65
+	uint keys_12 = *((local uint*)shared_1 + v_52 + 11);
+	// tile_kernel.go:66
+	uint v_87 = keys_12 >> v_53;
+	uint v_88 = v_87 & 15U;
+	uint v_89 = v_88 * 4U;
+	// tile_kernel.go:67
+	uint ranks_12 = ((uint)(counts_11 >> v_89)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_12 = counts_11 + (1UL << v_89);
+	// tile_kernel.go:65
+	uint keys_13 = *((local uint*)shared_1 + v_52 + 12);
+	// tile_kernel.go:66
+	uint v_90 = keys_13 >> v_53;
+	uint v_91 = v_90 & 15U;
+	uint v_92 = v_91 * 4U;
+	// tile_kernel.go:67
+	uint ranks_13 = ((uint)(counts_12 >> v_92)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_13 = counts_12 + (1UL << v_92);
+	// tile_kernel.go:65
+	uint keys_14 = *((local uint*)shared_1 + v_52 + 13);
+	// tile_kernel.go:66
+	uint v_93 = keys_14 >> v_53;
+	uint v_94 = v_93 & 15U;
+	uint v_95 = v_94 * 4U;
+	// tile_kernel.go:67
+	uint ranks_14 = ((uint)(counts_13 >> v_95)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_14 = counts_13 + (1UL << v_95);
+	// tile_kernel.go:65
+	uint keys_15 = *((local uint*)shared_1 + v_52 + 14);
+	// tile_kernel.go:66
+	uint v_96 = keys_15 >> v_53;
+	uint v_97 = v_96 & 15U;
+	uint v_98 = v_97 * 4U;
+	// tile_kernel.go:67
+	uint ranks_15 = ((uint)(counts_14 >> v_98)) & 15U;
+	// tile_kernel.go:68
+	ulong counts_15 = counts_14 + (1UL << v_98);
+	// tile_kernel.go:71
+	uint v_99 = (uint)counts_15;
+	uint v_100 = (uint)(counts_15 >> 32UL);
+	*((local uint*)shared_1 + v_15 + 4096) = (v_99 & 15U) | ((v_100 & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4352) = ((v_99 >> 4UL) & 15U) | (((v_100 >> 4UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4608) = ((v_99 >> 8UL) & 15U) | (((v_100 >> 8UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 4864) = ((v_99 >> 12UL) & 15U) | (((v_100 >> 12UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5120) = ((v_99 >> 16UL) & 15U) | (((v_100 >> 16UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5376) = ((v_99 >> 20UL) & 15U) | (((v_100 >> 20UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5632) = ((v_99 >> 24UL) & 15U) | (((v_100 >> 24UL) & 15U) << 16UL);
+	*((local uint*)shared_1 + v_15 + 5888) = ((v_99 >> 28UL) & 15U) | (((v_100 >> 28UL) & 15U) << 16UL);
+	// tile_kernel.go:73
+	*((local uint*)shared_1 + v_15 + 6144) = 0U;
+	// tile_kernel.go:74
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:90
+	ulong v_101 = l_1 * 9UL;
+	uint sum_1 = *((local uint*)shared_1 + v_101 + 4096);
+	uint v_102 = *((local uint*)shared_1 + v_101 + 4097);
+	uint sum_2 = sum_1 + v_102;
+	uint v_103 = *((local uint*)shared_1 + v_101 + 4098);
+	uint sum_3 = sum_2 + v_103;
+	uint v_104 = *((local uint*)shared_1 + v_101 + 4099);
+	uint sum_4 = sum_3 + v_104;
+	uint v_105 = *((local uint*)shared_1 + v_101 + 4100);
+	uint sum_5 = sum_4 + v_105;
+	uint v_106 = *((local uint*)shared_1 + v_101 + 4101);
+	uint sum_6 = sum_5 + v_106;
+	uint v_107 = *((local uint*)shared_1 + v_101 + 4102);
+	uint sum_7 = sum_6 + v_107;
+	uint v_108 = *((local uint*)shared_1 + v_101 + 4103);
+	uint sum_8 = sum_7 + v_108;
+	uint v_109 = *((local uint*)shared_1 + v_101 + 4104);
+	uint sum_9 = sum_8 + v_109;
+	// tile_kernel.go:105
+	ulong v_110 = l_1 / 16UL;
+	ulong v_111 = l_1 & 15UL;
+	// tile_kernel.go:106
+	*((local uint*)shared_1 + (long)v_110 * 17 + v_111 + 6416) = sum_9;
+	// tile_kernel.go:107
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:108
+	if (!(v_15 < ((uchar)16))) goto b41;
+	// tile_kernel.go:111
+	uint sum_10 = *((local uint*)shared_1 + (long)v_15 * 17 + 6416);
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6416) = 0U;
+	uint v_112 = *((local uint*)shared_1 + (long)v_15 * 17 + 6417);
+	uint sum_11 = sum_10 + v_112;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6417) = sum_10;
+	uint v_113 = *((local uint*)shared_1 + (long)v_15 * 17 + 6418);
+	uint sum_12 = sum_11 + v_113;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6418) = sum_11;
+	uint v_114 = *((local uint*)shared_1 + (long)v_15 * 17 + 6419);
+	uint sum_13 = sum_12 + v_114;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6419) = sum_12;
+	uint v_115 = *((local uint*)shared_1 + (long)v_15 * 17 + 6420);
+	uint sum_14 = sum_13 + v_115;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6420) = sum_13;
+	uint v_116 = *((local uint*)shared_1 + (long)v_15 * 17 + 6421);
+	uint sum_15 = sum_14 + v_116;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6421) = sum_14;
+	uint v_117 = *((local uint*)shared_1 + (long)v_15 * 17 + 6422);
+	uint sum_16 = sum_15 + v_117;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6422) = sum_15;
+	uint v_118 = *((local uint*)shared_1 + (long)v_15 * 17 + 6423);
+	uint sum_17 = sum_16 + v_118;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6423) = sum_16;
+	uint v_119 = *((local uint*)shared_1 + (long)v_15 * 17 + 6424);
+	uint sum_18 = sum_17 + v_119;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6424) = sum_17;
+	uint v_120 = *((local uint*)shared_1 + (long)v_15 * 17 + 6425);
+	uint sum_19 = sum_18 + v_120;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6425) = sum_18;
+	uint v_121 = *((local uint*)shared_1 + (long)v_15 * 17 + 6426);
+	uint sum_20 = sum_19 + v_121;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6426) = sum_19;
+	uint v_122 = *((local uint*)shared_1 + (long)v_15 * 17 + 6427);
+	uint sum_21 = sum_20 + v_122;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6427) = sum_20;
+	uint v_123 = *((local uint*)shared_1 + (long)v_15 * 17 + 6428);
+	uint sum_22 = sum_21 + v_123;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6428) = sum_21;
+	uint v_124 = *((local uint*)shared_1 + (long)v_15 * 17 + 6429);
+	uint sum_23 = sum_22 + v_124;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6429) = sum_22;
+	uint v_125 = *((local uint*)shared_1 + (long)v_15 * 17 + 6430);
+	uint sum_24 = sum_23 + v_125;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6430) = sum_23;
+	uint v_126 = *((local uint*)shared_1 + (long)v_15 * 17 + 6431);
+	uint sum_25 = sum_24 + v_126;
+	*((local uint*)shared_1 + (long)v_15 * 17 + 6431) = sum_24;
+	// tile_kernel.go:113
+	*((local uint*)shared_1 + v_15 + 6400) = sum_25;
+b41:;
+	// tile_kernel.go:115
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:120
+	uint total_1 = *((local uint*)shared_1 + 6400);
+	// tile_kernel.go:117
+	if (v_110 == 1UL) { before_1 = total_1; goto b43; }
+	before_1 = 0U;
+b43:;
+	// tile_kernel.go:120
+	uint v_127 = *((local uint*)shared_1 + 6401);
+	uint total_2 = total_1 + v_127;
+	// tile_kernel.go:117
+	if (v_110 == 2UL) { before_2 = total_2; goto b45; }
+	before_2 = before_1;
+b45:;
+	// tile_kernel.go:120
+	uint v_128 = *((local uint*)shared_1 + 6402);
+	uint total_3 = total_2 + v_128;
+	// tile_kernel.go:117
+	if (v_110 == 3UL) { before_3 = total_3; goto b47; }
+	before_3 = before_2;
+b47:;
+	// tile_kernel.go:120
+	uint v_129 = *((local uint*)shared_1 + 6403);
+	uint total_4 = total_3 + v_129;
+	// tile_kernel.go:117
+	if (v_110 == 4UL) { before_4 = total_4; goto b49; }
+	before_4 = before_3;
+b49:;
+	// tile_kernel.go:120
+	uint v_130 = *((local uint*)shared_1 + 6404);
+	uint total_5 = total_4 + v_130;
+	// tile_kernel.go:117
+	if (v_110 == 5UL) { before_5 = total_5; goto b51; }
+	before_5 = before_4;
+b51:;
+	// tile_kernel.go:120
+	uint v_131 = *((local uint*)shared_1 + 6405);
+	uint total_6 = total_5 + v_131;
+	// tile_kernel.go:117
+	if (v_110 == 6UL) { before_6 = total_6; goto b53; }
+	before_6 = before_5;
+b53:;
+	// tile_kernel.go:120
+	uint v_132 = *((local uint*)shared_1 + 6406);
+	uint total_7 = total_6 + v_132;
+	// tile_kernel.go:117
+	if (v_110 == 7UL) { before_7 = total_7; goto b55; }
+	before_7 = before_6;
+b55:;
+	// tile_kernel.go:120
+	uint v_133 = *((local uint*)shared_1 + 6407);
+	uint total_8 = total_7 + v_133;
+	// tile_kernel.go:117
+	if (v_110 == 8UL) { before_8 = total_8; goto b57; }
+	before_8 = before_7;
+b57:;
+	// tile_kernel.go:120
+	uint v_134 = *((local uint*)shared_1 + 6408);
+	uint total_9 = total_8 + v_134;
+	// tile_kernel.go:117
+	if (v_110 == 9UL) { before_9 = total_9; goto b59; }
+	before_9 = before_8;
+b59:;
+	// tile_kernel.go:120
+	uint v_135 = *((local uint*)shared_1 + 6409);
+	uint total_10 = total_9 + v_135;
+	// tile_kernel.go:117
+	if (v_110 == 10UL) { before_10 = total_10; goto b61; }
+	before_10 = before_9;
+b61:;
+	// tile_kernel.go:120
+	uint v_136 = *((local uint*)shared_1 + 6410);
+	uint total_11 = total_10 + v_136;
+	// tile_kernel.go:117
+	if (v_110 == 11UL) { before_11 = total_11; goto b63; }
+	before_11 = before_10;
+b63:;
+	// tile_kernel.go:120
+	uint v_137 = *((local uint*)shared_1 + 6411);
+	uint total_12 = total_11 + v_137;
+	// tile_kernel.go:117
+	if (v_110 == 12UL) { before_12 = total_12; goto b65; }
+	before_12 = before_11;
+b65:;
+	// tile_kernel.go:120
+	uint v_138 = *((local uint*)shared_1 + 6412);
+	uint total_13 = total_12 + v_138;
+	// tile_kernel.go:117
+	if (v_110 == 13UL) { before_13 = total_13; goto b67; }
+	before_13 = before_12;
+b67:;
+	// tile_kernel.go:120
+	uint v_139 = *((local uint*)shared_1 + 6413);
+	uint total_14 = total_13 + v_139;
+	// tile_kernel.go:117
+	if (v_110 == 14UL) { before_14 = total_14; goto b69; }
+	before_14 = before_13;
+b69:;
+	// tile_kernel.go:120
+	uint v_140 = *((local uint*)shared_1 + 6414);
+	uint total_15 = total_14 + v_140;
+	// tile_kernel.go:117
+	if (v_110 == 15UL) { before_15 = total_15; goto b71; }
+	before_15 = before_14;
+b71:;
+	// tile_kernel.go:120
+	uint v_141 = *((local uint*)shared_1 + 6415);
+	uint total_16 = total_15 + v_141;
+	// tile_kernel.go:122
+	uint v_142 = *((local uint*)shared_1 + (long)v_110 * 17 + v_111 + 6416);
+	// tile_kernel.go:93
+	uint before_16 = (before_15 + v_142) + (total_16 << 16UL);
+	// tile_kernel.go:96
+	uint v_143 = *((local uint*)shared_1 + v_101 + 4096);
+	uint before_17 = before_16 + v_143;
+	*((local uint*)shared_1 + v_101 + 4096) = before_16;
+	uint v_144 = *((local uint*)shared_1 + v_101 + 4097);
+	uint before_18 = before_17 + v_144;
+	*((local uint*)shared_1 + v_101 + 4097) = before_17;
+	uint v_145 = *((local uint*)shared_1 + v_101 + 4098);
+	uint before_19 = before_18 + v_145;
+	*((local uint*)shared_1 + v_101 + 4098) = before_18;
+	uint v_146 = *((local uint*)shared_1 + v_101 + 4099);
+	uint before_20 = before_19 + v_146;
+	*((local uint*)shared_1 + v_101 + 4099) = before_19;
+	uint v_147 = *((local uint*)shared_1 + v_101 + 4100);
+	uint before_21 = before_20 + v_147;
+	*((local uint*)shared_1 + v_101 + 4100) = before_20;
+	uint v_148 = *((local uint*)shared_1 + v_101 + 4101);
+	uint before_22 = before_21 + v_148;
+	*((local uint*)shared_1 + v_101 + 4101) = before_21;
+	uint v_149 = *((local uint*)shared_1 + v_101 + 4102);
+	uint before_23 = before_22 + v_149;
+	*((local uint*)shared_1 + v_101 + 4102) = before_22;
+	uint v_150 = *((local uint*)shared_1 + v_101 + 4103);
+	uint before_24 = before_23 + v_150;
+	*((local uint*)shared_1 + v_101 + 4103) = before_23;
+	*((local uint*)shared_1 + v_101 + 4104) = before_24;
+	// tile_kernel.go:98
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// tile_kernel.go:78
+	uint v_151 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_54 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_152 = (ranks_1 + (v_151 >> ((v_55 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_152) = keys_1;
+	// tile_kernel.go:78
+	uint v_153 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_57 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_154 = (ranks_2 + (v_153 >> ((v_58 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_154) = keys_2;
+	// tile_kernel.go:78
+	uint v_155 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_60 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_156 = (ranks_3 + (v_155 >> ((v_61 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_156) = keys_3;
+	// tile_kernel.go:78
+	uint v_157 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_63 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_158 = (ranks_4 + (v_157 >> ((v_64 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_158) = keys_4;
+	// tile_kernel.go:78
+	uint v_159 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_66 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_160 = (ranks_5 + (v_159 >> ((v_67 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_160) = keys_5;
+	// tile_kernel.go:78
+	uint v_161 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_69 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_162 = (ranks_6 + (v_161 >> ((v_70 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_162) = keys_6;
+	// tile_kernel.go:78
+	uint v_163 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_72 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_164 = (ranks_7 + (v_163 >> ((v_73 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_164) = keys_7;
+	// tile_kernel.go:78
+	uint v_165 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_75 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_166 = (ranks_8 + (v_165 >> ((v_76 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_166) = keys_8;
+	// tile_kernel.go:78
+	uint v_167 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_78 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_168 = (ranks_9 + (v_167 >> ((v_79 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_168) = keys_9;
+	// tile_kernel.go:78
+	uint v_169 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_81 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_170 = (ranks_10 + (v_169 >> ((v_82 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_170) = keys_10;
+	// tile_kernel.go:78
+	uint v_171 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_84 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_172 = (ranks_11 + (v_171 >> ((v_85 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_172) = keys_11;
+	// tile_kernel.go:78
+	uint v_173 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_87 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_174 = (ranks_12 + (v_173 >> ((v_88 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_174) = keys_12;
+	// tile_kernel.go:78
+	uint v_175 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_90 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_176 = (ranks_13 + (v_175 >> ((v_91 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_176) = keys_13;
+	// tile_kernel.go:78
+	uint v_177 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_93 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_178 = (ranks_14 + (v_177 >> ((v_94 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_178) = keys_14;
+	// tile_kernel.go:78
+	uint v_179 = *((local uint*)shared_1 + (l_1 + (((ulong)(v_96 & 7U)) * 256UL)) + 4096);
+	// tile_kernel.go:79
+	uint v_180 = (ranks_15 + (v_179 >> ((v_97 / 8U) * 16U))) & 4095U;
+	*((local uint*)shared_1 + v_180) = keys_15;
+	// tile_kernel.go:81
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// scatter_kernel.go:62
+	ulong v_181 = half_1 + 4UL;
+	half_1 = v_181;
+	goto b38;
+b72:;
+	// tile_kernel.go:129
+	ulong v_182 = min((ulong)count_1, (ulong)2048UL);
+	ulong i_7 = v_182 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_2 = *((local uint*)shared_1 + (i_7 & 4095UL));
+	// sort_kernels.go:14
+	ulong v_183 = bit_1 & 31UL;
+	// tile_kernel.go:129
+	if (((uchar)(key_2 >> v_183)) <= v_15) { end_1 = v_182; goto b74; }
+	end_1 = 0UL;
+b74:;
+	ulong v_184 = min((ulong)count_1, (ulong)(end_1 + 1024UL));
+	ulong i_8 = v_184 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_3 = *((local uint*)shared_1 + (i_8 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_3 >> v_183)) <= v_15) { end_2 = v_184; goto b76; }
+	end_2 = end_1;
+b76:;
+	ulong v_185 = min((ulong)count_1, (ulong)(end_2 + 512UL));
+	ulong i_9 = v_185 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_4 = *((local uint*)shared_1 + (i_9 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_4 >> v_183)) <= v_15) { end_3 = v_185; goto b78; }
+	end_3 = end_2;
+b78:;
+	ulong v_186 = min((ulong)count_1, (ulong)(end_3 + 256UL));
+	ulong i_10 = v_186 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_5 = *((local uint*)shared_1 + (i_10 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_5 >> v_183)) <= v_15) { end_4 = v_186; goto b80; }
+	end_4 = end_3;
+b80:;
+	ulong v_187 = min((ulong)count_1, (ulong)(end_4 + 128UL));
+	ulong i_11 = v_187 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_6 = *((local uint*)shared_1 + (i_11 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_6 >> v_183)) <= v_15) { end_5 = v_187; goto b82; }
+	end_5 = end_4;
+b82:;
+	ulong v_188 = min((ulong)count_1, (ulong)(end_5 + 64UL));
+	ulong i_12 = v_188 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_7 = *((local uint*)shared_1 + (i_12 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_7 >> v_183)) <= v_15) { end_6 = v_188; goto b84; }
+	end_6 = end_5;
+b84:;
+	ulong v_189 = min((ulong)count_1, (ulong)(end_6 + 32UL));
+	ulong i_13 = v_189 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_8 = *((local uint*)shared_1 + (i_13 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_8 >> v_183)) <= v_15) { end_7 = v_189; goto b86; }
+	end_7 = end_6;
+b86:;
+	ulong v_190 = min((ulong)count_1, (ulong)(end_7 + 16UL));
+	ulong i_14 = v_190 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_9 = *((local uint*)shared_1 + (i_14 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_9 >> v_183)) <= v_15) { end_8 = v_190; goto b88; }
+	end_8 = end_7;
+b88:;
+	ulong v_191 = min((ulong)count_1, (ulong)(end_8 + 8UL));
+	ulong i_15 = v_191 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_10 = *((local uint*)shared_1 + (i_15 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_10 >> v_183)) <= v_15) { end_9 = v_191; goto b90; }
+	end_9 = end_8;
+b90:;
+	ulong v_192 = min((ulong)count_1, (ulong)(end_9 + 4UL));
+	ulong i_16 = v_192 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_11 = *((local uint*)shared_1 + (i_16 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_11 >> v_183)) <= v_15) { end_10 = v_192; goto b92; }
+	end_10 = end_9;
+b92:;
+	ulong v_193 = min((ulong)count_1, (ulong)(end_10 + 2UL));
+	ulong i_17 = v_193 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_12 = *((local uint*)shared_1 + (i_17 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_12 >> v_183)) <= v_15) { end_11 = v_193; goto b94; }
+	end_11 = end_10;
+b94:;
+	ulong v_194 = min((ulong)count_1, (ulong)(end_11 + 1UL));
+	ulong i_18 = v_194 + 18446744073709551615UL;
+	// tile_kernel.go:31
+	uint key_13 = *((local uint*)shared_1 + (i_18 & 4095UL));
+	// tile_kernel.go:129
+	if (((uchar)(key_13 >> v_183)) <= v_15) { end_12 = v_194; goto b96; }
+	end_12 = end_11;
+b96:;
+	// scatter_kernel.go:65
+	*((local ushort*)shared_1 + v_15 + 14401) = (ushort)end_12;
+	// scatter_kernel.go:66
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// scatter_kernel.go:67
+	ushort v_195 = *((local ushort*)shared_1 + (l_1 + ((ulong)v_16)) + 14400);
+	long v_196 = (long)((ulong)next_1 - (ulong)((long)v_195));
+	// scatter_kernel.go:68
+	*((local long*)shared_1 + v_15 + 3344) = v_196;
+	// scatter_kernel.go:69
+	ushort v_197 = *((local ushort*)shared_1 + (l_1 + ((ulong)(v_16 ^ 1L))) + 14400);
+	long v_198 = (long)((ulong)v_196 + (ulong)((long)v_197));
+	// scatter_kernel.go:70
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	if (!whole_1) goto b158;
+	// scatter_kernel.go:72
+	uint flip_2 = (uint)by_flip_1;
+	// tile_kernel.go:31
+	uint key_14 = *((local uint*)shared_1 + (l_1 & 4095UL));
+	// tile_kernel.go:53
+	long v_199 = *((local long*)shared_1 + ((uchar)(key_14 >> v_183)) + 3344);
+	long i_19 = (long)((ulong)d_1 + (ulong)v_199);
+	if (!(go_veil_ulong(l_1) < count_1)) goto b101;
+	// tile_kernel.go:54
+	uint v_200 = flip_2 ^ key_14;
+	// cargo.go:66
+	if (!(((ulong)i_19) < ((ulong)len_keys_of32_dst_1))) goto b100;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_19) = v_200;
+b100:;
+b101:;
+	// tile_kernel.go:51
+	ulong i_20 = l_1 + 256UL;
+	// tile_kernel.go:31
+	uint key_15 = *((local uint*)shared_1 + (i_20 & 4095UL));
+	// tile_kernel.go:53
+	long v_201 = *((local long*)shared_1 + ((uchar)(key_15 >> v_183)) + 3344);
+	long i_21 = (long)((ulong)v_201 + (ulong)((long)i_20));
+	if (!(go_veil_ulong(i_20) < count_1)) goto b105;
+	// tile_kernel.go:54
+	uint v_202 = flip_2 ^ key_15;
+	// cargo.go:66
+	if (!(((ulong)i_21) < ((ulong)len_keys_of32_dst_1))) goto b104;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_21) = v_202;
+b104:;
+b105:;
+	// tile_kernel.go:51
+	ulong i_22 = l_1 + 512UL;
+	// tile_kernel.go:31
+	uint key_16 = *((local uint*)shared_1 + (i_22 & 4095UL));
+	// tile_kernel.go:53
+	long v_203 = *((local long*)shared_1 + ((uchar)(key_16 >> v_183)) + 3344);
+	long i_23 = (long)((ulong)v_203 + (ulong)((long)i_22));
+	if (!(go_veil_ulong(i_22) < count_1)) goto b109;
+	// tile_kernel.go:54
+	uint v_204 = flip_2 ^ key_16;
+	// cargo.go:66
+	if (!(((ulong)i_23) < ((ulong)len_keys_of32_dst_1))) goto b108;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_23) = v_204;
+b108:;
+b109:;
+	// tile_kernel.go:51
+	ulong i_24 = l_1 + 768UL;
+	// tile_kernel.go:31
+	uint key_17 = *((local uint*)shared_1 + (i_24 & 4095UL));
+	// tile_kernel.go:53
+	long v_205 = *((local long*)shared_1 + ((uchar)(key_17 >> v_183)) + 3344);
+	long i_25 = (long)((ulong)v_205 + (ulong)((long)i_24));
+	if (!(go_veil_ulong(i_24) < count_1)) goto b113;
+	// tile_kernel.go:54
+	uint v_206 = flip_2 ^ key_17;
+	// cargo.go:66
+	if (!(((ulong)i_25) < ((ulong)len_keys_of32_dst_1))) goto b112;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_25) = v_206;
+b112:;
+b113:;
+	// tile_kernel.go:51
+	ulong i_26 = l_1 + 1024UL;
+	// tile_kernel.go:31
+	uint key_18 = *((local uint*)shared_1 + (i_26 & 4095UL));
+	// tile_kernel.go:53
+	long v_207 = *((local long*)shared_1 + ((uchar)(key_18 >> v_183)) + 3344);
+	long i_27 = (long)((ulong)v_207 + (ulong)((long)i_26));
+	if (!(go_veil_ulong(i_26) < count_1)) goto b117;
+	// tile_kernel.go:54
+	uint v_208 = flip_2 ^ key_18;
+	// cargo.go:66
+	if (!(((ulong)i_27) < ((ulong)len_keys_of32_dst_1))) goto b116;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_27) = v_208;
+b116:;
+b117:;
+	// tile_kernel.go:51
+	ulong i_28 = l_1 + 1280UL;
+	// tile_kernel.go:31
+	uint key_19 = *((local uint*)shared_1 + (i_28 & 4095UL));
+	// tile_kernel.go:53
+	long v_209 = *((local long*)shared_1 + ((uchar)(key_19 >> v_183)) + 3344);
+	long i_29 = (long)((ulong)v_209 + (ulong)((long)i_28));
+	if (!(go_veil_ulong(i_28) < count_1)) goto b121;
+	// tile_kernel.go:54
+	uint v_210 = flip_2 ^ key_19;
+	// cargo.go:66
+	if (!(((ulong)i_29) < ((ulong)len_keys_of32_dst_1))) goto b120;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_29) = v_210;
+b120:;
+b121:;
+	// tile_kernel.go:51
+	ulong i_30 = l_1 + 1536UL;
+	// tile_kernel.go:31
+	uint key_20 = *((local uint*)shared_1 + (i_30 & 4095UL));
+	// tile_kernel.go:53
+	long v_211 = *((local long*)shared_1 + ((uchar)(key_20 >> v_183)) + 3344);
+	long i_31 = (long)((ulong)v_211 + (ulong)((long)i_30));
+	if (!(go_veil_ulong(i_30) < count_1)) goto b125;
+	// tile_kernel.go:54
+	uint v_212 = flip_2 ^ key_20;
+	// cargo.go:66
+	if (!(((ulong)i_31) < ((ulong)len_keys_of32_dst_1))) goto b124;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_31) = v_212;
+b124:;
+b125:;
+	// tile_kernel.go:51
+	ulong i_32 = l_1 + 1792UL;
+	// tile_kernel.go:31
+	uint key_21 = *((local uint*)shared_1 + (i_32 & 4095UL));
+	// tile_kernel.go:53
+	long v_213 = *((local long*)shared_1 + ((uchar)(key_21 >> v_183)) + 3344);
+	long i_33 = (long)((ulong)v_213 + (ulong)((long)i_32));
+	if (!(go_veil_ulong(i_32) < count_1)) goto b129;
+	// tile_kernel.go:54
+	uint v_214 = flip_2 ^ key_21;
+	// cargo.go:66
+	if (!(((ulong)i_33) < ((ulong)len_keys_of32_dst_1))) goto b128;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_33) = v_214;
+b128:;
+b129:;
+	// tile_kernel.go:51
+	ulong i_34 = l_1 + 2048UL;
+	// tile_kernel.go:31
+	uint key_22 = *((local uint*)shared_1 + (i_34 & 4095UL));
+	// tile_kernel.go:53
+	long v_215 = *((local long*)shared_1 + ((uchar)(key_22 >> v_183)) + 3344);
+	long i_35 = (long)((ulong)v_215 + (ulong)((long)i_34));
+	if (!(go_veil_ulong(i_34) < count_1)) goto b133;
+	// tile_kernel.go:54
+	uint v_216 = flip_2 ^ key_22;
+	// cargo.go:66
+	if (!(((ulong)i_35) < ((ulong)len_keys_of32_dst_1))) goto b132;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_35) = v_216;
 b132:;
+b133:;
+	// tile_kernel.go:51
+	ulong i_36 = l_1 + 2304UL;
+	// tile_kernel.go:31
+	uint key_23 = *((local uint*)shared_1 + (i_36 & 4095UL));
+	// tile_kernel.go:53
+	long v_217 = *((local long*)shared_1 + ((uchar)(key_23 >> v_183)) + 3344);
+	long i_37 = (long)((ulong)v_217 + (ulong)((long)i_36));
+	if (!(go_veil_ulong(i_36) < count_1)) goto b137;
+	// tile_kernel.go:54
+	uint v_218 = flip_2 ^ key_23;
+	// cargo.go:66
+	if (!(((ulong)i_37) < ((ulong)len_keys_of32_dst_1))) goto b136;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_37) = v_218;
+b136:;
+b137:;
+	// tile_kernel.go:51
+	ulong i_38 = l_1 + 2560UL;
+	// tile_kernel.go:31
+	uint key_24 = *((local uint*)shared_1 + (i_38 & 4095UL));
+	// tile_kernel.go:53
+	long v_219 = *((local long*)shared_1 + ((uchar)(key_24 >> v_183)) + 3344);
+	long i_39 = (long)((ulong)v_219 + (ulong)((long)i_38));
+	if (!(go_veil_ulong(i_38) < count_1)) goto b141;
+	// tile_kernel.go:54
+	uint v_220 = flip_2 ^ key_24;
+	// cargo.go:66
+	if (!(((ulong)i_39) < ((ulong)len_keys_of32_dst_1))) goto b140;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_39) = v_220;
+b140:;
+b141:;
+	// tile_kernel.go:51
+	ulong i_40 = l_1 + 2816UL;
+	// tile_kernel.go:31
+	uint key_25 = *((local uint*)shared_1 + (i_40 & 4095UL));
+	// tile_kernel.go:53
+	long v_221 = *((local long*)shared_1 + ((uchar)(key_25 >> v_183)) + 3344);
+	long i_41 = (long)((ulong)v_221 + (ulong)((long)i_40));
+	if (!(go_veil_ulong(i_40) < count_1)) goto b145;
+	// tile_kernel.go:54
+	uint v_222 = flip_2 ^ key_25;
+	// cargo.go:66
+	if (!(((ulong)i_41) < ((ulong)len_keys_of32_dst_1))) goto b144;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_41) = v_222;
+b144:;
+b145:;
+	// tile_kernel.go:51
+	ulong i_42 = l_1 + 3072UL;
+	// tile_kernel.go:31
+	uint key_26 = *((local uint*)shared_1 + (i_42 & 4095UL));
+	// tile_kernel.go:53
+	long v_223 = *((local long*)shared_1 + ((uchar)(key_26 >> v_183)) + 3344);
+	long i_43 = (long)((ulong)v_223 + (ulong)((long)i_42));
+	if (!(go_veil_ulong(i_42) < count_1)) goto b149;
+	// tile_kernel.go:54
+	uint v_224 = flip_2 ^ key_26;
+	// cargo.go:66
+	if (!(((ulong)i_43) < ((ulong)len_keys_of32_dst_1))) goto b148;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_43) = v_224;
+b148:;
+b149:;
+	// tile_kernel.go:51
+	ulong i_44 = l_1 + 3328UL;
+	// tile_kernel.go:31
+	uint key_27 = *((local uint*)shared_1 + (i_44 & 4095UL));
+	// tile_kernel.go:53
+	long v_225 = *((local long*)shared_1 + ((uchar)(key_27 >> v_183)) + 3344);
+	long i_45 = (long)((ulong)v_225 + (ulong)((long)i_44));
+	if (!(go_veil_ulong(i_44) < count_1)) goto b153;
+	// tile_kernel.go:54
+	uint v_226 = flip_2 ^ key_27;
+	// cargo.go:66
+	if (!(((ulong)i_45) < ((ulong)len_keys_of32_dst_1))) goto b152;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_45) = v_226;
+b152:;
+b153:;
+	// tile_kernel.go:51
+	ulong i_46 = l_1 + 3584UL;
+	// tile_kernel.go:31
+	uint key_28 = *((local uint*)shared_1 + (i_46 & 4095UL));
+	// tile_kernel.go:53
+	long v_227 = *((local long*)shared_1 + ((uchar)(key_28 >> v_183)) + 3344);
+	long i_47 = (long)((ulong)v_227 + (ulong)((long)i_46));
+	if (!(go_veil_ulong(i_46) < count_1)) goto b157;
+	// tile_kernel.go:54
+	uint v_228 = flip_2 ^ key_28;
+	// cargo.go:66
+	if (!(((ulong)i_47) < ((ulong)len_keys_of32_dst_1))) goto b156;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_47) = v_228;
+b156:;
+b157:;
+b158:;
+	i_3 = l_1;
+b159:;
+	// scatter_kernel.go:74
+	if (!(i_3 < count_1)) goto b190;
+	if (whole_1) goto b190;
+	// tile_kernel.go:31
+	ulong v_229 = i_3 & 4095UL;
+	uint v_230 = *((local uint*)shared_1 + v_229);
+	uint v_231 = *((local uint*)shared_1 + v_229);
+	// scatter_kernel.go:75
+	long v_232 = *((local long*)shared_1 + ((uchar)v_230) + 3344);
+	long i_48 = (long)((ulong)v_232 + (ulong)((long)i_3));
+	long i_49 = (long)((ulong)start_1 + (ulong)((long)(v_231 >> 8UL)));
+	// cargo.go:59
+	ulong v_233 = (ulong)i_49;
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_8 = (uchar)0; goto b163; }
+	// cargo.go:60
+	uchar v_234 = *(keys_of8_src_1 + i_49);
+	v_8 = v_234;
+b163:;
+	// cargo.go:59
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_9 = (ushort)0; goto b165; }
+	// cargo.go:60
+	ushort v_235 = *(keys_of16_src_1 + i_49);
+	v_9 = v_235;
+b165:;
+	// cargo.go:59
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_10 = 0U; goto b167; }
+	// cargo.go:60
+	uint v_236 = *(keys_of32_src_1 + i_49);
+	v_10 = v_236;
+b167:;
+	// cargo.go:59
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_11 = 0UL; goto b169; }
+	// cargo.go:60
+	ulong v_237 = *(keys_of64_src_1 + i_49);
+	v_11 = v_237;
+b169:;
+	// scatter_kernel.go:84
+	ulong key_29 = v_11 | ((((ulong)v_8) | ((ulong)v_9)) | ((ulong)v_10));
+	// scatter_kernel.go:88
+	uchar v_238 = (uchar)key_29;
+	// cargo.go:66
+	ulong v_239 = (ulong)i_48;
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b171;
+	// cargo.go:67
+	*(keys_of8_dst_1 + i_48) = v_238;
+b171:;
+	// scatter_kernel.go:89
+	ushort v_240 = (ushort)key_29;
+	// cargo.go:66
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b173;
+	// cargo.go:67
+	*(keys_of16_dst_1 + i_48) = v_240;
+b173:;
+	// scatter_kernel.go:90
+	uint v_241 = (uint)key_29;
+	// cargo.go:66
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b175;
+	// cargo.go:67
+	*(keys_of32_dst_1 + i_48) = v_241;
+b175:;
+	// cargo.go:66
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b177;
+	// cargo.go:67
+	*(keys_of64_dst_1 + i_48) = key_29;
+b177:;
+	// cargo.go:50
+	if (!(0L < values_words_width_1)) goto b183;
+	rangeint_iter_1 = 0L;
+b178:;
+	// cargo.go:51
+	long i_50 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_49 * (ulong)values_words_width_1)));
+	// cargo.go:59
+	if (!(((ulong)i_50) < go_veil_ulong((ulong)len_values_words_src_1))) { v_12 = 0U; goto b180; }
+	// cargo.go:60
+	uint v_242 = *(values_words_src_1 + i_50);
+	v_12 = v_242;
+b180:;
+	// cargo.go:51
+	long i_51 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_48 * (ulong)values_words_width_1)));
+	// cargo.go:66
+	if (!(((ulong)i_51) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b182;
+	// cargo.go:67
+	*(values_words_dst_1 + i_51) = v_12;
+b182:;
+	// cargo.go:51
+	long v_243 = rangeint_iter_1 + 1L;
+	if (v_243 < values_words_width_1) { rangeint_iter_1 = v_243; goto b178; }
+b183:;
+	// cargo.go:50
+	if (!(0L < values_bytes_width_1)) goto b189;
+	rangeint_iter_2 = 0L;
+b184:;
+	// cargo.go:51
+	long i_52 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_49 * (ulong)values_bytes_width_1)));
+	// cargo.go:59
+	if (!(((ulong)i_52) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_13 = (uchar)0; goto b186; }
+	// cargo.go:60
+	uchar v_244 = *(values_bytes_src_1 + i_52);
+	v_13 = v_244;
+b186:;
+	// cargo.go:51
+	long i_53 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_48 * (ulong)values_bytes_width_1)));
+	// cargo.go:66
+	if (!(((ulong)i_53) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b188;
+	// cargo.go:67
+	*(values_bytes_dst_1 + i_53) = v_13;
+b188:;
+	// cargo.go:51
+	long v_245 = rangeint_iter_2 + 1L;
+	if (v_245 < values_bytes_width_1) { rangeint_iter_2 = v_245; goto b184; }
+b189:;
+	// scatter_kernel.go:74
+	ulong v_246 = i_3 + 256UL;
+	i_3 = v_246;
+	goto b159;
+b190:;
+	// scatter_kernel.go:79
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_14 = v_198;
+	go_rejoin;
+	next_2 = v_14;
+b192:;
+	// scatter_kernel.go:45
+	long v_247 = done_1 + 3840L;
+	next_1 = next_2;
+	done_1 = v_247;
+	goto b9;
+b193:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -21787,7 +21140,7 @@ b8:;
 	ulong v_15 = *(keys_of64_src_1 + i_1);
 	v_4 = v_15;
 b10:;
-	// scatter_kernel.go:89
+	// scatter_kernel.go:84
 	ulong bits_2 = v_4 | ((((ulong)v_1) | ((ulong)v_2)) | ((ulong)v_3));
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { v_5 = by_nan_1; goto b14; }
@@ -21808,7 +21161,7 @@ b14:;
 	if (!(v_18 < v_19)) goto b24;
 	// select_kernels.go:45
 	long i_2 = atom_add((global long*)s_1 + 2, (long)1L);
-	// scatter_kernel.go:93
+	// scatter_kernel.go:88
 	uchar v_20 = (uchar)bits_2;
 	// cargo.go:66
 	ulong v_21 = (ulong)i_2;
@@ -21816,14 +21169,14 @@ b14:;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_2) = v_20;
 b17:;
-	// scatter_kernel.go:94
+	// scatter_kernel.go:89
 	ushort v_22 = (ushort)bits_2;
 	// cargo.go:66
 	if (!(v_21 < ((ulong)len_keys_of16_dst_1))) goto b19;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_2) = v_22;
 b19:;
-	// scatter_kernel.go:95
+	// scatter_kernel.go:90
 	uint v_23 = (uint)bits_2;
 	// cargo.go:66
 	if (!(v_21 < ((ulong)len_keys_of32_dst_1))) goto b21;
@@ -21848,7 +21201,7 @@ b24:;
 	if (!(v_26 <= wanted_1)) { wanted_2 = 0L; goto b36; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)k_1 - (ulong)v_26);
-	// scatter_kernel.go:93
+	// scatter_kernel.go:88
 	uchar v_27 = (uchar)bits_2;
 	// cargo.go:66
 	ulong v_28 = (ulong)i_3;
@@ -21856,14 +21209,14 @@ b24:;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_3) = v_27;
 b29:;
-	// scatter_kernel.go:94
+	// scatter_kernel.go:89
 	ushort v_29 = (ushort)bits_2;
 	// cargo.go:66
 	if (!(v_28 < ((ulong)len_keys_of16_dst_1))) goto b31;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_3) = v_29;
 b31:;
-	// scatter_kernel.go:95
+	// scatter_kernel.go:90
 	uint v_30 = (uint)bits_2;
 	// cargo.go:66
 	if (!(v_28 < ((ulong)len_keys_of32_dst_1))) goto b33;
@@ -21999,7 +21352,7 @@ b8:;
 	ulong v_15 = *(keys_of64_src_1 + i_1);
 	v_4 = v_15;
 b10:;
-	// scatter_kernel.go:89
+	// scatter_kernel.go:84
 	ulong bits_2 = v_4 | ((((ulong)v_1) | ((ulong)v_2)) | ((ulong)v_3));
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { v_5 = by_nan_1; goto b14; }
@@ -22020,7 +21373,7 @@ b14:;
 	if (!(v_18 < v_19)) goto b24;
 	// select_kernels.go:45
 	long i_2 = atom_add((global long*)s_1 + 2, (long)1L);
-	// scatter_kernel.go:93
+	// scatter_kernel.go:88
 	uchar v_20 = (uchar)bits_2;
 	// cargo.go:66
 	ulong v_21 = (ulong)i_2;
@@ -22028,14 +21381,14 @@ b14:;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_2) = v_20;
 b17:;
-	// scatter_kernel.go:94
+	// scatter_kernel.go:89
 	ushort v_22 = (ushort)bits_2;
 	// cargo.go:66
 	if (!(v_21 < ((ulong)len_keys_of16_dst_1))) goto b19;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_2) = v_22;
 b19:;
-	// scatter_kernel.go:95
+	// scatter_kernel.go:90
 	uint v_23 = (uint)bits_2;
 	// cargo.go:66
 	if (!(v_21 < ((ulong)len_keys_of32_dst_1))) goto b21;
@@ -22060,7 +21413,7 @@ b24:;
 	if (!(v_26 <= wanted_1)) { wanted_2 = 0L; goto b36; }
 	// select_kernels.go:48
 	long i_3 = (long)((ulong)k_1 - (ulong)v_26);
-	// scatter_kernel.go:93
+	// scatter_kernel.go:88
 	uchar v_27 = (uchar)bits_2;
 	// cargo.go:66
 	ulong v_28 = (ulong)i_3;
@@ -22068,14 +21421,14 @@ b24:;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_3) = v_27;
 b29:;
-	// scatter_kernel.go:94
+	// scatter_kernel.go:89
 	ushort v_29 = (ushort)bits_2;
 	// cargo.go:66
 	if (!(v_28 < ((ulong)len_keys_of16_dst_1))) goto b31;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_3) = v_29;
 b31:;
-	// scatter_kernel.go:95
+	// scatter_kernel.go:90
 	uint v_30 = (uint)bits_2;
 	// cargo.go:66
 	if (!(v_28 < ((ulong)len_keys_of32_dst_1))) goto b33;
@@ -22099,7 +21452,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countKept {"Name":"countKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countKept_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[1,0,0],[4,13,14],[12,15,9],[22,16,15],[17,10,15],[22,18,15],[17,10,9],[15,19,20],[15,17,21],[3,9,22],[12,23,22],[25,24,10],[19,10,1],[3,1,26],[0,1,1],[3,27,28],[12,29,26],[25,30,10],[1,3,0],[3,32,13],[3,33,28],[12,34,13],[25,35,10],[0,0,2130706432],[25,11,37],[1,5,0],[25,39,37],[1,6,0],[25,41,37],[0,0,2147483647],[25,22,43],[25,15,43],[25,9,43],[0,-2147483648,2147483647],[25,15,47],[25,13,47],[25,14,47],[0,-1,-1],[4,51,22],[2,9,52],[15,23,53],[19,10,14],[22,55,14],[15,54,56],[14,14,57],[19,10,58],[22,59,58],[2,1,60],[14,26,61],[25,62,43],[15,62,60],[3,64,26],[13,1,28],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[0,9223372036854775807,9223372036854775807],[2,70,71],[22,69,72],[2,62,1],[12,74,0],[2,75,71],[12,62,0],[2,77,71],[12,76,78],[22,73,79],[15,64,80],[2,1,81],[25,82,43],[25,81,43],[3,62,26],[5,85,66],[4,86,66],[2,26,87],[12,85,0],[2,89,71],[22,88,90],[22,91,79],[15,62,92],[25,93,43],[25,58,43],[25,58,47],[25,54,47],[25,9,47],[25,22,47]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_countKept_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_countKept {"Name":"countKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countKept_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_countKept_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_countKept_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -22276,7 +21629,7 @@ b4:;
 	step_3 = step_1;
 	count_3 = 0UL;
 	v_6 = v_2;
-	goto b36;
+	goto b34;
 b7:;
 	if (!(state_1 == 5U)) goto b20;
 	long v_7 = step_1 * 2L;
@@ -22297,7 +21650,7 @@ b13:;
 	step_3 = step_2;
 	count_3 = 0UL;
 	v_6 = v_2;
-	goto b36;
+	goto b34;
 b14:;
 	// reduce_kernels.go:28
 	ulong v_10 = *(shared_1 + group_size_x + (-1));
@@ -22308,7 +21661,7 @@ b14:;
 	goto b18;
 b17:;
 	fault_site = 1; fault_a = group_x; fault_b = len_counts_1;
-	goto b34;
+	goto b32;
 b18:;
 	reached_1 = 1U;
 	v_5 = 0L;
@@ -22316,110 +21669,112 @@ b18:;
 	step_3 = 0L;
 	count_3 = 0UL;
 	v_6 = 0UL;
-	goto b36;
+	goto b34;
 b20:;
 	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b35;
+	if (!(state_1 == 0U)) goto b33;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)len_keep_1;
-	ulong v_12 = min((ulong)((ulong)start_1), (ulong)v_11);
-	long v_13 = (long)v_12;
-	if (!(v_12 <= v_11)) goto b33;
-	long v_14 = len_keep_1 - v_13;
+	ulong v_11 = min((ulong)((ulong)start_1), (ulong)((ulong)len_keep_1));
+	long v_12 = len_keep_1 - ((long)v_11);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_3 = v_14; goto b25; }
+	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_3 = v_12; goto b24; }
 	v_3 = span_1;
-b25:;
+b24:;
 	// select_kernels.go:67
-	ulong v_15 = (ulong)local_x;
-	ulong v_16 = (ulong)group_size_x;
+	ulong v_13 = (ulong)local_x;
+	ulong v_14 = (ulong)group_size_x;
 	count_2 = 0UL;
-	i_1 = v_15;
-b26:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
+	i_1 = v_13;
+b25:;
+	if (!(i_1 < ((ulong)v_3))) goto b29;
 	// select_kernels.go:68
-	bool b_1 = *(keep_1 + v_12 + i_1);
-	if (b_1) { v_4 = 1UL; goto b29; }
+	bool b_1 = *(keep_1 + v_11 + i_1);
+	if (b_1) { v_4 = 1UL; goto b28; }
 	v_4 = 0UL;
-b29:;
-	ulong v_17 = count_2 + v_4;
+b28:;
+	ulong v_15 = count_2 + v_4;
 	// select_kernels.go:67
-	ulong v_18 = v_16 + i_1;
-	count_2 = v_17;
-	i_1 = v_18;
-	goto b26;
-b30:;
+	ulong v_16 = v_14 + i_1;
+	count_2 = v_15;
+	i_1 = v_16;
+	goto b25;
+b29:;
 	// reduce_kernels.go:27
-	if (!(v_15 < v_16)) goto b32;
+	if (!(v_13 < v_14)) goto b31;
 	*(shared_1 + local_x) = count_2;
 	reached_1 = 3U;
 	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
 	value_4 = 0UL;
 	step_3 = 0L;
 	count_3 = count_2;
-	v_6 = v_16;
-	goto b36;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+	v_6 = v_14;
 	goto b34;
-b33:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_13; fault_b = len_keep_1;
-b34:;
+b31:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b32:;
 	reached_1 = 2U;
 	v_5 = 0L;
 	value_4 = 0UL;
 	step_3 = 0L;
 	count_3 = 0UL;
 	v_6 = 0UL;
-	goto b36;
-b35:;
+	goto b34;
+b33:;
 	reached_1 = state_1;
 	v_5 = v_1;
 	value_4 = value_1;
 	step_3 = step_1;
 	count_3 = count_1;
 	v_6 = v_2;
+b34:;
+	uint v_17 = round_1 & 1U;
+	uint v_18 = round_1 << 16L;
+	uint v_19 = reached_1 | v_18;
+	bool v_20 = 3U <= reached_1;
+	if (!v_20) goto b36;
+	*(stops_1 + (long)v_17 * 2) = v_19;
 b36:;
-	// reduce_kernels.go:27
-	uint v_19 = round_1 & 1U;
-	uint v_20 = round_1 << 16L;
-	uint v_21 = reached_1 | v_20;
-	bool v_22 = 3U <= reached_1;
-	if (!v_22) goto b38;
-	*(stops_1 + (long)v_19 * 2) = v_21;
+	if (!(reached_1 == 2U)) goto b38;
+	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b38:;
-	if (!(reached_1 == 2U)) goto b40;
-	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
-b40:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_23 = *(stops_1 + (long)v_19 * 2);
-	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
-	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b44;
-	bool v_25 = v_22 & (v_21 != v_23);
-	if (!v_25) goto b43;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
-	if (!(reached_1 != 4U)) { fault_site = 4; }
-	if (!(reached_1 != 5U)) { fault_site = 4; }
-b43:;
-	uint v_26 = v_25 ? 2U : reached_1;
-	uint v_27 = round_1 + 1U;
-	state_1 = v_26;
-	round_1 = v_27;
+	uint v_21 = *(stops_1 + (long)v_17 * 2);
+	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
+	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b42;
+	bool v_23 = v_20 & (v_19 != v_21);
+	if (!v_23) goto b41;
+	if (!(reached_1 != 3U)) { fault_site = 3; }
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+	if (!(reached_1 != 5U)) { fault_site = 3; }
+b41:;
+	uint v_24 = v_23 ? 2U : reached_1;
+	uint v_25 = round_1 + 1U;
+	state_1 = v_24;
+	round_1 = v_25;
 	v_1 = v_5;
 	value_1 = value_4;
 	step_1 = step_3;
 	count_1 = count_3;
 	v_2 = v_6;
 	goto b1;
-b44:;
+b42:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_moveKept {"Name":"moveKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[1],"Node":5},{"Path":[2],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"n","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true},{"Name":"ends","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":7},{"Kind":"notnil","Node":5},{"Kind":"scalar","Offset":168,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":120,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"select_kernels.go","Line":109,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_moveKept_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9],[1,0,0],[0,-1,-1],[2,16,17],[3,16,18],[0,1,1],[15,19,20],[3,21,20],[12,22,18],[0,0,9223372036854775807],[25,23,24],[1,1,0],[3,26,20],[25,27,24],[1,3,0],[1,11,0],[5,30,1],[19,24,31],[1,2,0],[4,32,33],[0,-9223372036854775808,9223372036854775807],[2,34,33],[12,36,29],[19,35,37],[0,64,64],[2,38,39],[14,34,40],[16,41,34],[19,42,37],[2,43,39],[14,34,44],[21,45,42],[15,41,46],[3,47,47],[5,48,39],[17,24,49],[12,48,0],[0,9223372036854775807,9223372036854775807],[2,51,52],[22,50,53],[2,47,39],[12,55,0],[2,56,52],[12,47,0],[2,58,52],[12,57,59],[22,54,60],[4,61,39],[2,34,62],[22,63,61],[15,47,64],[19,65,37],[3,66,34],[5,67,39],[4,68,39],[2,34,69],[12,67,0],[2,71,52],[22,70,72],[22,73,60],[15,66,74],[19,24,29],[3,65,34],[5,77,39],[4,78,39],[2,34,79],[12,77,0],[2,81,52],[22,80,82],[22,83,60],[15,65,84],[18,37,85],[2,75,39],[12,86,87],[19,76,88],[2,89,20],[14,75,90],[19,91,88],[3,29,92],[3,93,20],[12,94,92],[15,1,20],[4,96,0],[2,95,97],[25,98,24],[20,1,20],[4,100,2],[2,101,38],[14,34,102],[16,103,34],[19,104,37],[2,101,105],[14,34,106],[21,107,104],[15,103,108],[0,-2147483648,2147483647],[19,24,1],[19,24,100],[15,111,112],[0,-9223372036854775808,2147483646],[2,114,100],[14,113,115],[16,116,113],[19,117,110],[2,118,100],[14,113,119],[21,120,117],[15,116,121],[3,122,113],[13,1,20],[5,123,124],[4,125,124],[2,113,126],[15,122,127],[17,110,128],[3,0,129],[13,129,130],[13,131,20],[5,35,132],[17,24,133],[3,131,20],[22,134,135],[0,-1,9223372036854775807],[22,136,137],[22,138,137],[3,109,109],[3,0,101],[13,101,141],[13,142,20],[5,140,143],[17,24,144],[12,140,0],[2,146,52],[22,145,147],[2,109,101],[12,149,0],[2,150,52],[12,109,0],[2,152,52],[12,151,153],[22,148,154],[15,139,155],[4,156,101],[2,34,157],[22,158,156],[15,109,159],[19,160,37],[3,161,34],[13,3,20],[5,162,163],[4,164,163],[2,34,165],[12,162,0],[2,167,52],[22,166,168],[2,109,3],[12,170,0],[2,171,52],[12,172,153],[22,169,173],[15,161,174],[4,111,2],[2,175,176],[3,160,34],[5,178,163],[4,179,163],[2,34,180],[12,178,0],[2,182,52],[22,181,183],[22,184,173],[15,160,185],[18,37,186],[2,111,20],[4,188,2],[2,175,189],[12,187,190],[19,76,191],[2,192,20],[14,177,193],[19,194,191],[3,29,195],[3,196,20],[12,197,195],[20,20,1],[4,199,0],[2,198,200],[25,201,24],[3,100,111],[3,203,20],[12,204,111],[2,205,200],[25,206,24],[0,0,2130706432],[25,30,208],[1,12,0],[25,210,208],[1,13,0],[25,212,208],[19,35,88],[2,214,20],[14,75,215],[16,216,75],[19,217,88],[2,218,20],[14,75,219],[21,220,217],[15,216,221],[2,222,97],[25,223,110],[2,65,97],[25,225,110],[25,34,110],[25,32,110],[25,33,110],[2,87,97],[25,230,110],[2,75,97],[25,232,110],[19,222,88],[2,234,20],[2,235,97],[25,236,110],[2,234,97],[25,238,110],[1,5,0],[18,240,0],[19,35,241],[14,0,242],[16,243,0],[2,244,20],[19,245,241],[14,0,246],[21,247,244],[15,243,248],[0,0,64],[2,75,250],[4,251,241],[2,249,252],[19,0,240],[4,254,0],[2,255,97],[2,253,256],[25,257,110],[2,249,256],[25,259,110],[2,252,256],[25,261,110],[2,249,20],[2,263,256],[25,264,110],[2,251,256],[25,266,110],[2,241,256],[25,268,110],[2,251,97],[25,270,110],[1,8,0],[18,272,0],[19,35,273],[14,0,274],[16,275,0],[2,276,20],[19,277,273],[14,0,278],[21,279,276],[15,275,280],[4,251,273],[2,281,282],[19,0,272],[4,284,0],[2,285,97],[2,283,286],[25,287,110],[2,281,286],[25,289,110],[2,282,286],[25,291,110],[2,281,20],[2,293,286],[25,294,110],[2,251,286],[25,296,110],[2,273,286],[25,298,110],[14,111,115],[16,300,111],[19,301,110],[2,302,100],[14,111,303],[21,304,301],[15,300,305],[3,306,111],[5,307,124],[4,308,124],[2,111,309],[15,306,310],[17,110,311],[3,0,312],[13,312,313],[13,314,20],[5,35,315],[17,24,316],[3,314,20],[22,317,318],[22,319,137],[22,320,137],[15,321,155],[4,322,101],[2,34,323],[22,324,322],[15,109,325],[19,326,37],[3,327,34],[5,328,163],[4,329,163],[2,34,330],[12,328,0],[2,332,52],[22,331,333],[22,334,173],[15,327,335],[2,336,176],[3,326,34],[5,338,163],[4,339,163],[2,34,340],[12,338,0],[2,342,52],[22,341,343],[22,344,173],[15,326,345],[18,37,346],[2,336,189],[12,347,348],[19,35,349],[2,350,20],[14,337,351],[16,352,337],[19,353,349],[2,354,20],[14,337,355],[21,356,353],[15,352,357],[2,358,200],[25,359,110],[2,337,200],[25,361,110],[2,336,200],[25,363,110],[2,326,200],[25,365,110],[2,101,336],[2,367,200],[25,368,110],[19,358,349],[2,370,20],[2,371,200],[25,372,110],[2,370,200],[25,374,110],[0,0,65535],[2,336,376],[4,377,241],[2,249,378],[2,255,200],[2,379,380],[25,381,110],[2,249,380],[25,383,110],[2,378,380],[25,385,110],[2,263,380],[25,387,110],[2,377,380],[25,389,110],[2,241,380],[25,391,110],[2,377,200],[25,393,110],[4,377,273],[2,281,395],[2,285,200],[2,396,397],[25,398,110],[2,281,397],[25,400,110],[2,395,397],[25,402,110],[2,293,397],[25,404,110],[2,377,397],[25,406,110],[2,273,397],[25,408,110],[19,24,30],[25,410,110],[2,85,97],[25,412,110],[2,37,97],[25,414,110],[25,37,110],[25,36,110],[25,29,110],[2,88,97],[25,419,110],[2,86,97],[25,421,110],[0,0,2147483647],[25,257,423],[1,6,0],[2,425,256],[25,426,423],[25,287,423],[1,9,0],[2,429,286],[25,430,423],[2,346,200],[25,432,110],[2,37,200],[25,434,110],[2,349,200],[25,436,110],[2,347,200],[25,438,110],[2,348,200],[25,440,110],[25,381,423],[2,425,380],[25,443,423],[25,398,423],[2,429,397],[25,446,423]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_moveKept_general","Params":[{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
 
 //gokernel:code k_moveKept_fast go_veil_int go_veil_ulong
 #pragma OPENCL FP_CONTRACT OFF
@@ -23435,51 +22790,55 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countDigits_uint8 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[5],"Node":3}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":47,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":45,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":10,"Size":8},{"Kind":"computed","Index":245,"Size":4},{"Kind":"computed","Index":248,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,3,0],[0,0,9223372036854775807],[1,10,0],[1,4,0],[5,2,3],[19,1,4],[1,2,0],[4,5,6],[12,7,0],[22,8,7],[17,1,7],[22,10,7],[17,1,0],[15,11,12],[15,9,13],[3,0,14],[12,15,14],[25,16,1],[15,14,12],[3,0,18],[0,-1,-1],[4,20,18],[2,0,21],[0,0,0],[16,19,23],[15,22,24],[15,19,25],[19,1,6],[22,27,6],[15,26,28],[14,6,29],[19,1,3],[18,30,1],[22,32,30],[15,30,33],[19,1,34],[22,35,34],[0,1,1],[20,3,37],[0,4,4],[4,38,39],[2,36,40],[14,31,41],[3,42,42],[3,23,40],[13,40,44],[13,45,37],[5,43,46],[17,1,47],[12,43,23],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,40],[12,53,23],[2,54,50],[12,42,23],[2,56,50],[12,55,57],[22,52,58],[4,59,40],[2,31,60],[22,61,59],[15,42,62],[3,63,31],[4,3,39],[13,65,37],[5,64,66],[4,67,66],[2,31,68],[12,64,23],[2,70,50],[22,69,71],[2,42,65],[12,73,23],[2,74,50],[12,75,57],[22,72,76],[15,63,77],[0,3,3],[4,38,79],[2,78,80],[13,81,23],[18,30,82],[22,83,30],[15,30,84],[3,85,78],[4,79,38],[19,1,30],[22,88,30],[15,81,89],[3,85,90],[16,91,37],[12,91,23],[2,93,50],[22,92,94],[22,95,30],[2,87,96],[12,86,23],[2,98,50],[22,97,99],[15,86,100],[3,101,37],[12,102,78],[1,0,0],[15,104,23],[4,105,23],[20,37,3],[4,107,23],[2,106,108],[2,103,109],[25,110,1],[13,78,23],[18,30,112],[22,113,30],[15,30,114],[18,115,82],[22,116,115],[15,115,117],[19,1,85],[22,119,85],[15,63,120],[3,121,31],[5,122,66],[4,123,66],[2,31,124],[12,122,23],[2,126,50],[22,125,127],[22,128,76],[15,121,129],[2,38,130],[3,118,131],[4,20,38],[3,118,130],[16,134,37],[12,134,23],[2,136,50],[22,135,137],[22,138,85],[2,133,139],[12,132,23],[2,141,50],[22,140,142],[15,132,143],[0,2,2],[4,145,38],[3,118,90],[16,147,37],[12,147,23],[2,149,50],[22,148,150],[22,151,30],[2,146,152],[22,153,142],[15,144,154],[3,155,37],[12,156,131],[2,157,109],[25,158,1],[13,131,23],[18,30,160],[22,161,30],[15,30,162],[18,163,112],[22,164,163],[15,163,165],[18,166,82],[22,167,166],[15,166,168],[4,38,145],[2,130,170],[3,169,171],[19,1,118],[22,173,118],[15,131,174],[3,169,175],[16,176,37],[12,176,23],[2,178,50],[22,177,179],[22,180,118],[2,133,181],[12,172,23],[2,183,50],[22,182,184],[15,172,185],[3,169,90],[16,187,37],[12,187,23],[2,189,50],[22,188,190],[22,191,30],[2,38,192],[22,193,184],[15,186,194],[3,195,37],[12,196,171],[2,197,109],[25,198,1],[1,11,0],[0,-9223372036854775808,255],[2,201,3],[14,31,202],[16,203,31],[0,256,256],[19,204,205],[2,206,3],[14,31,207],[21,208,204],[15,203,209],[19,210,205],[3,211,31],[13,3,37],[5,212,213],[4,214,213],[2,31,215],[15,211,216],[4,217,4],[2,218,5],[3,200,219],[3,220,37],[12,221,219],[25,222,1],[0,0,2130706432],[25,2,224],[1,12,0],[25,226,224],[1,13,0],[25,228,224],[0,0,2147483647],[25,14,230],[25,7,230],[25,0,230],[0,-2147483648,2147483647],[25,7,234],[25,5,234],[25,6,234],[25,219,234],[25,218,234],[25,4,234],[25,4,230],[25,2,230],[0,2147483647,2147483647],[12,213,243],[24,244,244],[14,245,37],[25,246,1],[23,244,244]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint8_general","Params":[{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":8,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
+//gokernel:kernel k_countDigits_uint8 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0],"Node":1},{"Path":[0,1],"Node":2},{"Path":[1],"Node":3},{"Path":[4],"Node":4}],"Direct":true,"Copied":true},{"Name":"c.counts","Size":8,"Direct":true,"Written":true},{"Name":"c.earlier","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":64,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"scalar","Offset":104,"Size":8},{"Kind":"group"},{"Kind":"scalar","Offset":97,"Size":1},{"Kind":"scalar","Offset":98,"Size":1},{"Kind":"scalar","Offset":100,"Size":1},{"Kind":"scalar","Offset":96,"Size":1},{"Kind":"scalar","Offset":99,"Size":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":69,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"sort_kernels.go","Line":49,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,4,2],[19,3,5],[14,2,6],[16,7,2],[0,1,1],[2,8,9],[19,10,5],[14,2,11],[21,12,8],[15,7,13],[0,0,9223372036854775807],[1,14,0],[1,5,0],[5,16,17],[19,15,18],[4,5,19],[2,14,20],[4,21,0],[12,22,1],[22,23,22],[17,15,22],[22,25,22],[17,15,1],[15,26,27],[15,24,28],[3,1,29],[0,-1,-1],[4,31,29],[2,1,32],[15,30,33],[12,0,34],[22,35,0],[22,36,34],[17,15,0],[22,38,0],[17,15,34],[22,40,34],[15,39,41],[15,37,42],[19,15,17],[18,43,15],[22,45,43],[15,43,46],[19,15,47],[22,48,47],[20,17,9],[0,5,5],[4,50,51],[2,49,52],[14,44,53],[3,54,54],[3,2,52],[13,52,56],[13,57,9],[5,55,58],[17,15,59],[12,55,2],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,52],[12,65,2],[2,66,62],[12,54,2],[2,68,62],[12,67,69],[22,64,70],[4,71,52],[2,44,72],[22,73,71],[15,54,74],[3,75,44],[4,17,51],[13,77,9],[5,76,78],[4,79,78],[2,44,80],[12,76,2],[2,82,62],[22,81,83],[2,54,77],[12,85,2],[2,86,62],[12,87,69],[22,84,88],[15,75,89],[0,4,4],[4,50,91],[2,90,92],[13,93,2],[18,43,94],[22,95,43],[15,43,96],[3,97,90],[4,91,50],[19,15,43],[22,100,43],[15,93,101],[3,97,102],[16,103,9],[12,103,2],[2,105,62],[22,104,106],[22,107,43],[2,99,108],[12,98,2],[2,110,62],[22,109,111],[15,98,112],[3,113,9],[12,114,90],[1,3,0],[15,116,2],[4,117,2],[20,9,17],[4,119,2],[2,118,120],[19,2,4],[4,122,2],[2,121,123],[2,115,124],[25,125,15],[13,90,2],[18,43,127],[22,128,43],[15,43,129],[18,130,94],[22,131,130],[15,130,132],[19,15,97],[22,134,97],[15,75,135],[3,136,44],[5,137,78],[4,138,78],[2,44,139],[12,137,2],[2,141,62],[22,140,142],[22,143,88],[15,136,144],[2,50,145],[3,133,146],[0,3,3],[4,148,50],[3,133,102],[16,150,9],[12,150,2],[2,152,62],[22,151,153],[22,154,43],[2,149,155],[12,147,2],[2,157,62],[22,156,158],[15,147,159],[3,160,9],[12,161,146],[2,162,124],[25,163,15],[13,146,2],[18,43,165],[22,166,43],[15,43,167],[18,168,127],[22,169,168],[15,168,170],[18,171,94],[22,172,171],[15,171,173],[0,2,2],[4,50,175],[2,145,176],[3,174,177],[4,175,50],[3,174,102],[16,180,9],[12,180,2],[2,182,62],[22,181,183],[22,184,43],[2,179,185],[12,178,2],[2,187,62],[22,186,188],[15,178,189],[3,190,9],[12,191,177],[2,192,124],[25,193,15],[13,177,2],[18,43,195],[22,196,43],[15,43,197],[18,198,165],[22,199,198],[15,198,200],[18,201,127],[22,202,201],[15,201,203],[18,204,94],[22,205,204],[15,204,206],[4,50,148],[2,145,208],[3,207,209],[3,207,102],[16,211,9],[12,211,2],[2,213,62],[22,212,214],[22,215,43],[2,50,216],[12,210,2],[2,218,62],[22,217,219],[15,210,220],[3,221,9],[12,222,209],[2,223,124],[25,224,15],[0,0,2130706432],[25,16,226],[1,15,0],[25,228,226],[1,16,0],[25,230,226],[2,29,123],[0,0,2147483647],[25,232,233],[2,22,123],[25,235,233],[2,1,123],[25,237,233],[0,-2147483648,2147483647],[25,235,239],[2,21,123],[25,241,239],[2,0,123],[25,243,239],[2,14,123],[25,245,239],[2,20,123],[25,247,239],[2,14,9],[2,249,123],[25,250,239],[2,5,123],[25,252,239],[2,19,123],[25,254,239],[0,-9223372036854775808,255],[2,256,17],[14,44,257],[16,258,44],[0,256,256],[19,259,260],[2,261,17],[14,44,262],[21,263,259],[15,258,264],[19,265,260],[3,266,44],[13,17,9],[5,267,268],[4,269,268],[2,44,270],[15,266,271],[19,249,5],[2,5,31],[4,274,19],[2,273,275],[2,276,31],[4,277,260],[2,272,278],[2,279,123],[25,280,239],[2,278,123],[25,282,239],[2,277,123],[25,284,239],[2,276,123],[25,286,239],[2,273,123],[25,288,239],[2,275,123],[25,290,239],[2,274,123],[25,292,239],[1,12,0],[4,272,294],[2,295,19],[2,296,123],[25,297,239],[2,295,123],[25,299,239],[2,294,123],[25,301,239],[25,280,233],[1,11,0],[2,304,123],[25,305,233],[25,297,233],[1,13,0],[2,308,123],[25,309,233]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
 
 //gokernel:code go_shl_uchar
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uchar go_shl_uchar(uchar x, ulong n) { return n < 8 ? (uchar)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint8_fast go_shl_uchar
+//gokernel:code k_countDigits_uint8_fast go_shl_uchar go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
 kernel void k_countDigits_uint8_fast(
+	long c_strips_1,
+	int origin_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	int origin_x,
-	long len_src_1,
 	long group_size_x,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	uchar by_infinity_1,
 	uchar by_magnitude_1,
 	uchar by_nan_1,
 	uchar by_tie_1,
 	uchar by_flip_1,
-	long size_x,
-	uint computed245,
-	uint computed248,
-	global uchar* counts_1buffer,
-	ulong counts_1offset)
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset)
 {
-	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
+	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int local_x = get_local_id(0);
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global const uchar* src_2 = (global const uchar*)(src_2buffer + src_2offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	local uint shared_1[256] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 256; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
+	int rangeint_iter_1;
 	uchar mask_1;
 	uchar prefix_1;
-	long v_1;
 	ulong i_1;
 	uchar bits_1;
 	uchar key_1;
@@ -23489,194 +22848,245 @@ kernel void k_countDigits_uint8_fast(
 	uchar key_3;
 	uchar bits_4;
 	uchar key_4;
-	ulong i_2;
 	uchar bits_5;
 	uchar key_5;
+	ulong i_2;
+	uchar bits_6;
+	uchar key_6;
 	int d_1;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = (uchar)0; prefix_1 = (uchar)0; goto b2; }
-	// sort_kernels.go:25
-	uchar v_2 = go_shl_uchar(((uchar)0), shift_1);
-	ulong v_3 = *(only_1);
-	uchar v_4 = (uchar)v_3;
-	mask_1 = v_2;
-	prefix_1 = v_4;
-b2:;
-	// reduce_kernels.go:13
-	int start_1 = ((int)span_1) * group_x;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b50;
+	rangeint_iter_1 = 0;
+b1:;
+	// sort_kernels.go:47
+	int v_1 = (int)c_strips_1;
+	int start_1 = (rangeint_iter_1 + (v_1 * group_x)) * ((int)c_strip_1);
 	// reduce_kernels.go:20
-	int v_5 = min((int)start_1, (int)((int)len_src_1));
-	long v_6 = len_src_1 - ((long)v_5);
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b4; }
-	v_1 = span_1;
-b4:;
+	int v_2 = min((int)start_1, (int)((int)len_src_1));
+	long src_1 = len_src_1 - ((long)v_2);
+	// sort_kernels.go:48
+	ulong v_3 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = (uchar)0; prefix_1 = (uchar)0; goto b3; }
+	// sort_kernels.go:64
+	uchar v_4 = go_shl_uchar(((uchar)0), shift_1);
+	ulong v_5 = *(only_1);
+	uchar v_6 = (uchar)v_5;
+	mask_1 = v_4;
+	prefix_1 = v_6;
+b3:;
 	// reduce_kernels.go:9
 	bool v_7 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_8 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_9 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_7) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:30
-	ulong v_10 = v_9 * 3UL;
-	ulong v_11 = (ulong)v_1;
+	if (v_7) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:68
+	ulong v_10 = v_9 * 4UL;
 	i_1 = v_8;
-b7:;
-	ulong v_12 = i_1 + v_10;
-	if (!(v_12 < v_11)) { i_2 = i_1; goto b25; }
-	// sort_kernels.go:31
-	uchar bits_6 = *(src_1 + v_5 + i_1);
-	uchar bits_7 = *(src_1 + v_5 + (v_9 + i_1));
-	uchar bits_8 = *(src_1 + v_5 + (i_1 + (v_9 * 2UL)));
-	uchar bits_9 = *(src_1 + v_5 + v_12);
+b6:;
+	ulong v_11 = i_1 + v_10;
+	if (!(v_11 < v_3)) { i_2 = i_1; goto b28; }
+	// sort_kernels.go:69
+	uchar bits_7 = *(src_2 + v_2 + i_1);
+	uchar bits_8 = *(src_2 + v_2 + (v_9 + i_1));
+	uchar bits_9 = *(src_2 + v_2 + (i_1 + (v_9 * 2UL)));
+	uchar bits_10 = *(src_2 + v_2 + (i_1 + (v_9 * 3UL)));
+	uchar bits_11 = *(src_2 + v_2 + v_11);
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_6 & by_magnitude_1))) { key_1 = by_nan_1; goto b12; }
+	if (by_infinity_1 < ((uchar)(bits_7 & by_magnitude_1))) { key_1 = by_nan_1; goto b11; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b11; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b10; }
 	// order.go:21
-	uchar v_13 = (uchar)((uint)((uchar)(bits_6 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_13;
+	uchar v_12 = (uchar)((uint)((uchar)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_12;
+b10:;
+	// order.go:23
+	uchar v_13 = (uchar)(bits_1 ^ by_flip_1);
+	key_1 = v_13;
 b11:;
-	// order.go:23
-	uchar v_14 = (uchar)(bits_1 ^ by_flip_1);
-	key_1 = v_14;
-b12:;
 	// sort_kernels.go:14
-	ulong v_15 = shift_1 & 7UL;
-	uchar v_16 = (uchar)(key_1 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_16, (uint)1U));
+	ulong v_14 = shift_1 & 7UL;
+	uchar v_15 = (uchar)(key_1 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_15, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_7 & by_magnitude_1))) { key_2 = by_nan_1; goto b16; }
+	if (by_infinity_1 < ((uchar)(bits_8 & by_magnitude_1))) { key_2 = by_nan_1; goto b15; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b15; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b14; }
 	// order.go:21
-	uchar v_17 = (uchar)((uint)((uchar)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_17;
+	uchar v_16 = (uchar)((uint)((uchar)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_16;
+b14:;
+	// order.go:23
+	uchar v_17 = (uchar)(bits_2 ^ by_flip_1);
+	key_2 = v_17;
 b15:;
-	// order.go:23
-	uchar v_18 = (uchar)(bits_2 ^ by_flip_1);
-	key_2 = v_18;
-b16:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_2 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_19, (uint)1U));
+	uchar v_18 = (uchar)(key_2 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_18, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_8 & by_magnitude_1))) { key_3 = by_nan_1; goto b20; }
+	if (by_infinity_1 < ((uchar)(bits_9 & by_magnitude_1))) { key_3 = by_nan_1; goto b19; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b19; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b18; }
 	// order.go:21
-	uchar v_20 = (uchar)((uint)((uchar)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_3 = v_20;
+	uchar v_19 = (uchar)((uint)((uchar)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_3 = v_19;
+b18:;
+	// order.go:23
+	uchar v_20 = (uchar)(bits_3 ^ by_flip_1);
+	key_3 = v_20;
 b19:;
-	// order.go:23
-	uchar v_21 = (uchar)(bits_3 ^ by_flip_1);
-	key_3 = v_21;
-b20:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_3 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_22, (uint)1U));
+	uchar v_21 = (uchar)(key_3 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_21, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_9 & by_magnitude_1))) { key_4 = by_nan_1; goto b24; }
+	if (by_infinity_1 < ((uchar)(bits_10 & by_magnitude_1))) { key_4 = by_nan_1; goto b23; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b23; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b22; }
 	// order.go:21
-	uchar v_23 = (uchar)((uint)((uchar)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_4 = v_23;
+	uchar v_22 = (uchar)((uint)((uchar)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_4 = v_22;
+b22:;
+	// order.go:23
+	uchar v_23 = (uchar)(bits_4 ^ by_flip_1);
+	key_4 = v_23;
 b23:;
-	// order.go:23
-	uchar v_24 = (uchar)(bits_4 ^ by_flip_1);
-	key_4 = v_24;
-b24:;
 	// sort_kernels.go:14
-	uchar v_25 = (uchar)(key_4 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_25, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_26 = i_1 + (v_9 * 4UL);
-	i_1 = v_26;
-	goto b7;
-b25:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b35;
-	// sort_kernels.go:37
-	uchar bits_10 = *(src_1 + v_5 + i_2);
+	uchar v_24 = (uchar)(key_4 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_24, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_10 & by_magnitude_1))) { key_5 = by_nan_1; goto b30; }
+	if (by_infinity_1 < ((uchar)(bits_11 & by_magnitude_1))) { key_5 = by_nan_1; goto b27; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b29; }
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b26; }
 	// order.go:21
-	uchar v_27 = (uchar)((uint)((uchar)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_5 = v_27;
-b29:;
+	uchar v_25 = (uchar)((uint)((uchar)(bits_11 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_5 = v_25;
+b26:;
 	// order.go:23
-	uchar v_28 = (uchar)(bits_5 ^ by_flip_1);
-	key_5 = v_28;
-b30:;
-	// sort_kernels.go:38
-	if (prefix_1 != ((uchar)(mask_1 & key_5))) goto b34;
-	// reduce_kernels.go:9
-	if (!v_7) goto b33;
+	uchar v_26 = (uchar)(bits_5 ^ by_flip_1);
+	key_5 = v_26;
+b27:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_5 >> (shift_1 & 7UL));
-	// sort_kernels.go:40
-	uint v_30 = *(shared_1 + v_29);
-	*(shared_1 + v_29) = v_30 + 1U;
-	goto b34;
+	uchar v_27 = (uchar)(key_5 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_28 = i_1 + (v_9 * 5UL);
+	i_1 = v_28;
+	goto b6;
+b28:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_3)) goto b38;
+	// sort_kernels.go:75
+	uchar bits_12 = *(src_2 + v_2 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((uchar)(bits_12 & by_magnitude_1))) { key_6 = by_nan_1; goto b33; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b32; }
+	// order.go:21
+	uchar v_29 = (uchar)((uint)((uchar)(bits_12 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_6 = v_29;
+b32:;
+	// order.go:23
+	uchar v_30 = (uchar)(bits_6 ^ by_flip_1);
+	key_6 = v_30;
 b33:;
+	// sort_kernels.go:76
+	if (prefix_1 != ((uchar)(mask_1 & key_6))) goto b37;
+	// reduce_kernels.go:9
+	if (!v_7) goto b36;
 	// sort_kernels.go:14
-	uchar v_31 = (uchar)(key_5 >> (shift_1 & 7UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_31, (uint)1U));
-b34:;
-	// sort_kernels.go:36
-	ulong v_32 = v_9 + i_2;
-	i_2 = v_32;
-	goto b25;
-b35:;
-	// sort_kernels.go:45
+	uchar v_31 = (uchar)(key_6 >> (shift_1 & 7UL));
+	// sort_kernels.go:78
+	uint v_32 = *(shared_1 + v_31);
+	*(shared_1 + v_31) = v_32 + 1U;
+	goto b37;
+b36:;
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)(key_6 >> (shift_1 & 7UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
+b37:;
+	// sort_kernels.go:74
+	ulong v_34 = v_9 + i_2;
+	i_2 = v_34;
+	goto b28;
+b38:;
+	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	d_1 = local_x;
-b36:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256)) goto b38;
-	// sort_kernels.go:47
-	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
-	uint v_35 = *(shared_1 + d_1);
-	*(counts_1 + v_34) = (ulong)v_35;
-	// sort_kernels.go:46
-	int v_36 = d_1 + ((int)group_size_x);
-	d_1 = v_36;
-	goto b36;
-b38:;
+b39:;
+	// sort_kernels.go:50
+	if (!(d_1 < 256)) goto b48;
+	// sort_kernels.go:51
+	int strip_1 = rangeint_iter_1 + 1;
+	if (!(strip_1 < v_1)) goto b44;
+	// sort_kernels.go:26
+	int v_35 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
+	// sort_kernels.go:52
+	int i_3 = d_1 + v_35;
+	uint v_36 = *(shared_1 + d_1);
+	ushort v_37 = (ushort)v_36;
+	// cargo.go:66
+	if (!(i_3 < ((int)len_c_earlier_1))) goto b43;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_37;
+b43:;
+	goto b47;
+b44:;
+	// sort_kernels.go:54
+	int i_4 = (d_1 * ((int)c_spans_1)) + group_x;
+	uint v_38 = *(shared_1 + d_1);
+	ulong v_39 = (ulong)v_38;
+	// cargo.go:66
+	if (!(i_4 < ((int)len_c_counts_1))) goto b46;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_39;
+b46:;
+b47:;
+	// sort_kernels.go:50
+	int v_40 = d_1 + ((int)group_size_x);
+	d_1 = v_40;
+	goto b39;
+b48:;
+	// sort_kernels.go:57
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_41 = rangeint_iter_1 + 1;
+	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
+	go_rejoin;
+b50:;
 }
 
-//gokernel:code k_countDigits_uint8_general go_own go_shl_uchar go_claim
+//gokernel:code k_countDigits_uint8_general go_own go_veil_long go_veil_ulong go_shl_uchar go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
 kernel void k_countDigits_uint8_general(
-	long size_x,
-	long group_size_x,
+	long c_strips_1,
 	long origin_x,
-	long len_counts_1,
-	global uchar* counts_1buffer,
-	ulong counts_1offset,
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long group_size_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
 	uchar by_infinity_1,
 	uchar by_magnitude_1,
 	uchar by_nan_1,
@@ -23689,9 +23099,10 @@ kernel void k_countDigits_uint8_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
-	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global const uchar* src_3 = (global const uchar*)(src_3buffer + src_3offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -23710,10 +23121,11 @@ kernel void k_countDigits_uint8_general(
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
 	go_own uint round_1;
+	go_own long rangeint_iter_1;
 	go_own long d_1;
+	go_own long rangeint_iter_2;
 	go_own uchar mask_1;
 	go_own uchar prefix_1;
-	go_own long v_1;
 	go_own ulong i_1;
 	go_own uchar bits_1;
 	go_own uchar key_1;
@@ -23723,291 +23135,350 @@ kernel void k_countDigits_uint8_general(
 	go_own uchar key_3;
 	go_own uchar bits_4;
 	go_own uchar key_4;
-	go_own ulong i_2;
 	go_own uchar bits_5;
 	go_own uchar key_5;
+	go_own ulong i_2;
+	go_own uchar bits_6;
+	go_own uchar key_6;
 	go_own uint reached_1;
+	go_own long rangeint_iter_3;
 	state_1 = 0U;
 	round_1 = 1U;
+	rangeint_iter_1 = 0L;
 b1:;
-	// sort_kernels.go:45
-	if (!(state_1 == 3U)) goto b10;
+	// sort_kernels.go:49
+	if (!(state_1 == 3U)) goto b14;
 	d_1 = local_x;
 b4:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256L)) goto b8;
-	// sort_kernels.go:47
-	long v_2 = (long)((ulong)((long)((ulong)d_1 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
-	uint v_3 = *(shared_1 + d_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(((ulong)v_2) < ((ulong)len_counts_1))) goto b7;
-	*(counts_1 + v_2) = v_4;
-	// sort_kernels.go:46
-	long v_5 = d_1 + group_size_x;
-	d_1 = v_5;
-	goto b4;
-b7:;
-	// sort_kernels.go:47
-	fault_site = 1; fault_a = v_2; fault_b = len_counts_1;
-	goto b55;
+	// sort_kernels.go:50
+	if (!(d_1 < 256L)) goto b13;
+	// sort_kernels.go:51
+	long strip_1 = rangeint_iter_1 + 1L;
+	if (!(strip_1 < go_veil_long(c_strips_1))) goto b9;
+	// sort_kernels.go:26
+	long v_1 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(c_strips_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
+	// sort_kernels.go:52
+	long i_3 = (long)((ulong)d_1 + (ulong)v_1);
+	uint v_2 = *(shared_1 + d_1);
+	ushort v_3 = (ushort)v_2;
+	// cargo.go:66
+	if (!(((ulong)i_3) < go_veil_ulong((ulong)len_c_earlier_1))) goto b8;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_3;
 b8:;
-	reached_1 = 1U;
-	goto b57;
-b10:;
-	// sort_kernels.go:45
-	if (!(state_1 == 0U)) goto b56;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = (uchar)0; prefix_1 = (uchar)0; goto b14; }
-	// sort_kernels.go:25
-	uchar v_6 = go_shl_uchar(((uchar)0), shift_1);
-	ulong v_7 = *(only_1);
-	uchar v_8 = (uchar)v_7;
-	mask_1 = v_6;
-	prefix_1 = v_8;
+	goto b12;
+b9:;
+	// sort_kernels.go:54
+	long i_4 = (long)((ulong)((long)((ulong)d_1 * (ulong)c_spans_1)) + (ulong)group_x);
+	uint v_4 = *(shared_1 + d_1);
+	ulong v_5 = (ulong)v_4;
+	// cargo.go:66
+	if (!(((ulong)i_4) < go_veil_ulong((ulong)len_c_counts_1))) goto b11;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_5;
+b11:;
+b12:;
+	// sort_kernels.go:50
+	long v_6 = d_1 + group_size_x;
+	d_1 = v_6;
+	goto b4;
+b13:;
+	reached_1 = 4U;
+	rangeint_iter_3 = rangeint_iter_1;
+	goto b69;
 b14:;
-	// reduce_kernels.go:13
-	long start_1 = (long)((ulong)group_x * (ulong)span_1);
-	// reduce_kernels.go:20
-	ulong v_9 = (ulong)len_src_1;
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)v_9);
-	long v_11 = (long)v_10;
-	if (!(v_10 <= v_9)) goto b54;
-	long v_12 = len_src_1 - v_11;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_1 = v_12; goto b17; }
-	v_1 = span_1;
+	// sort_kernels.go:49
+	if (!(state_1 == 4U)) goto b17;
+	// sort_kernels.go:57
+	long v_7 = rangeint_iter_1 + 1L;
+	if (v_7 < go_veil_long(c_strips_1)) { rangeint_iter_2 = v_7; goto b20; }
+	goto b66;
 b17:;
+	// sort_kernels.go:49
+	if (!(state_1 == 0U)) goto b68;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b66;
+	rangeint_iter_2 = 0L;
+b20:;
+	// sort_kernels.go:47
+	long start_1 = (long)((ulong)((long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)c_strips_1 * (ulong)group_x)))) * (ulong)c_strip_1);
+	// reduce_kernels.go:20
+	ulong v_8 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long src_1 = len_src_1 - ((long)v_8);
+	// sort_kernels.go:48
+	ulong v_9 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	long src_2 = (long)v_9;
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = (uchar)0; prefix_1 = (uchar)0; goto b22; }
+	// sort_kernels.go:64
+	uchar v_10 = go_shl_uchar(((uchar)0), shift_1);
+	ulong v_11 = *(only_1);
+	uchar v_12 = (uchar)v_11;
+	mask_1 = v_10;
+	prefix_1 = v_12;
+b22:;
 	// reduce_kernels.go:9
 	bool v_13 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_14 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_13) { i_2 = v_14; goto b43; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b43; }
+	if (v_13) { i_2 = v_14; goto b55; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b55; }
 	i_1 = v_14;
-b19:;
-	// sort_kernels.go:30
-	ulong v_16 = i_1 + (v_15 * 3UL);
-	ulong v_17 = (ulong)v_1;
-	if (!(v_16 < v_17)) { i_2 = i_1; goto b43; }
-	// sort_kernels.go:31
-	long v_18 = (long)i_1;
-	if (!(i_1 < v_17)) goto b42;
-	uchar bits_6 = *(src_1 + v_10 + i_1);
-	ulong v_19 = v_15 + i_1;
-	long v_20 = (long)v_19;
-	if (!(v_19 < v_17)) goto b41;
-	uchar bits_7 = *(src_1 + v_10 + v_19);
-	ulong v_21 = i_1 + (v_15 * 2UL);
-	long v_22 = (long)v_21;
-	if (!(v_21 < v_17)) goto b40;
-	uchar bits_8 = *(src_1 + v_10 + v_21);
-	uchar bits_9 = *(src_1 + v_10 + v_16);
+b24:;
+	// sort_kernels.go:68
+	ulong v_16 = i_1 + (v_15 * 4UL);
+	if (!(v_16 < v_9)) { i_2 = i_1; goto b55; }
+	// sort_kernels.go:69
+	long v_17 = (long)i_1;
+	if (!(i_1 < v_9)) goto b53;
+	uchar bits_7 = *(src_3 + v_8 + i_1);
+	ulong v_18 = v_15 + i_1;
+	long v_19 = (long)v_18;
+	if (!(v_18 < v_9)) goto b52;
+	uchar bits_8 = *(src_3 + v_8 + v_18);
+	ulong v_20 = i_1 + (v_15 * 2UL);
+	long v_21 = (long)v_20;
+	if (!(v_20 < v_9)) goto b51;
+	uchar bits_9 = *(src_3 + v_8 + v_20);
+	ulong v_22 = i_1 + (v_15 * 3UL);
+	long v_23 = (long)v_22;
+	if (!(v_22 < v_9)) goto b50;
+	uchar bits_10 = *(src_3 + v_8 + v_22);
+	uchar bits_11 = *(src_3 + v_8 + v_16);
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_6 & by_magnitude_1))) { key_1 = by_nan_1; goto b27; }
+	if (by_infinity_1 < ((uchar)(bits_7 & by_magnitude_1))) { key_1 = by_nan_1; goto b33; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b26; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b32; }
 	// order.go:21
-	uchar v_23 = (uchar)((uint)((uchar)(bits_6 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_23;
-b26:;
+	uchar v_24 = (uchar)((uint)((uchar)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_24;
+b32:;
 	// order.go:23
-	uchar v_24 = (uchar)(bits_1 ^ by_flip_1);
-	key_1 = v_24;
-b27:;
+	uchar v_25 = (uchar)(bits_1 ^ by_flip_1);
+	key_1 = v_25;
+b33:;
 	// sort_kernels.go:14
-	ulong v_25 = shift_1 & 7UL;
-	uchar v_26 = (uchar)(key_1 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_26, (uint)1U));
+	ulong v_26 = shift_1 & 7UL;
+	uchar v_27 = (uchar)(key_1 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_7 & by_magnitude_1))) { key_2 = by_nan_1; goto b31; }
+	if (by_infinity_1 < ((uchar)(bits_8 & by_magnitude_1))) { key_2 = by_nan_1; goto b37; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b30; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b36; }
 	// order.go:21
-	uchar v_27 = (uchar)((uint)((uchar)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_27;
-b30:;
+	uchar v_28 = (uchar)((uint)((uchar)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_28;
+b36:;
 	// order.go:23
-	uchar v_28 = (uchar)(bits_2 ^ by_flip_1);
-	key_2 = v_28;
-b31:;
+	uchar v_29 = (uchar)(bits_2 ^ by_flip_1);
+	key_2 = v_29;
+b37:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_2 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_29, (uint)1U));
+	uchar v_30 = (uchar)(key_2 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_30, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_8 & by_magnitude_1))) { key_3 = by_nan_1; goto b35; }
+	if (by_infinity_1 < ((uchar)(bits_9 & by_magnitude_1))) { key_3 = by_nan_1; goto b41; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b34; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b40; }
 	// order.go:21
-	uchar v_30 = (uchar)((uint)((uchar)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_3 = v_30;
-b34:;
-	// order.go:23
-	uchar v_31 = (uchar)(bits_3 ^ by_flip_1);
-	key_3 = v_31;
-b35:;
-	// sort_kernels.go:14
-	uchar v_32 = (uchar)(key_3 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_32, (uint)1U));
-	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_9 & by_magnitude_1))) { key_4 = by_nan_1; goto b39; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b38; }
-	// order.go:21
-	uchar v_33 = (uchar)((uint)((uchar)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_4 = v_33;
-b38:;
-	// order.go:23
-	uchar v_34 = (uchar)(bits_4 ^ by_flip_1);
-	key_4 = v_34;
-b39:;
-	// sort_kernels.go:14
-	uchar v_35 = (uchar)(key_4 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_35, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_36 = i_1 + (v_15 * 4UL);
-	i_1 = v_36;
-	goto b19;
+	uchar v_31 = (uchar)((uint)((uchar)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_3 = v_31;
 b40:;
-	// sort_kernels.go:31
-	fault_site = 2; fault_a = v_22; fault_b = v_1;
-	goto b55;
+	// order.go:23
+	uchar v_32 = (uchar)(bits_3 ^ by_flip_1);
+	key_3 = v_32;
 b41:;
-	fault_site = 2; fault_a = v_20; fault_b = v_1;
-	goto b55;
-b42:;
-	fault_site = 2; fault_a = v_18; fault_b = v_1;
-	goto b55;
-b43:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b53;
-	// sort_kernels.go:37
-	uchar bits_10 = *(src_1 + v_10 + i_2);
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)(key_3 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_10 & by_magnitude_1))) { key_5 = by_nan_1; goto b48; }
+	if (by_infinity_1 < ((uchar)(bits_10 & by_magnitude_1))) { key_4 = by_nan_1; goto b45; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b47; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b44; }
 	// order.go:21
-	uchar v_37 = (uchar)((uint)((uchar)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	uchar v_34 = (uchar)((uint)((uchar)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_4 = v_34;
+b44:;
+	// order.go:23
+	uchar v_35 = (uchar)(bits_4 ^ by_flip_1);
+	key_4 = v_35;
+b45:;
+	// sort_kernels.go:14
+	uchar v_36 = (uchar)(key_4 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_36, (uint)1U));
+	// order.go:17
+	if (by_infinity_1 < ((uchar)(bits_11 & by_magnitude_1))) { key_5 = by_nan_1; goto b49; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b48; }
+	// order.go:21
+	uchar v_37 = (uchar)((uint)((uchar)(bits_11 ^ by_magnitude_1)) + (uint)by_tie_1);
 	bits_5 = v_37;
-b47:;
+b48:;
 	// order.go:23
 	uchar v_38 = (uchar)(bits_5 ^ by_flip_1);
 	key_5 = v_38;
-b48:;
-	// sort_kernels.go:38
-	if (prefix_1 != ((uchar)(mask_1 & key_5))) goto b52;
-	// reduce_kernels.go:9
-	if (!v_13) goto b51;
+b49:;
 	// sort_kernels.go:14
-	uchar v_39 = (uchar)(key_5 >> (shift_1 & 7UL));
-	// sort_kernels.go:40
-	uint v_40 = *(shared_1 + v_39);
-	*(shared_1 + v_39) = v_40 + 1U;
-	goto b52;
+	uchar v_39 = (uchar)(key_5 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_39, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_40 = i_1 + (v_15 * 5UL);
+	i_1 = v_40;
+	goto b24;
+b50:;
+	// sort_kernels.go:69
+	fault_site = 1; fault_a = v_23; fault_b = src_2;
+	goto b54;
 b51:;
-	// sort_kernels.go:14
-	uchar v_41 = (uchar)(key_5 >> (shift_1 & 7UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_41, (uint)1U));
+	fault_site = 1; fault_a = v_21; fault_b = src_2;
+	goto b54;
 b52:;
-	// sort_kernels.go:36
-	ulong v_42 = v_15 + i_2;
-	i_2 = v_42;
-	goto b43;
+	fault_site = 1; fault_a = v_19; fault_b = src_2;
+	goto b54;
 b53:;
-	reached_1 = 3U;
-	goto b57;
+	fault_site = 1; fault_a = v_17; fault_b = src_2;
 b54:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_11; fault_b = len_src_1;
-b55:;
 	reached_1 = 2U;
-	goto b57;
-b56:;
-	reached_1 = state_1;
-b57:;
-	// sort_kernels.go:45
-	uint v_43 = round_1 & 1U;
-	uint v_44 = round_1 << 16L;
-	uint v_45 = reached_1 | v_44;
-	bool v_46 = 3U <= reached_1;
-	if (!v_46) goto b59;
-	*(stops_1 + (long)v_43 * 2) = v_45;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b55:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_9)) goto b65;
+	// sort_kernels.go:75
+	uchar bits_12 = *(src_3 + v_8 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((uchar)(bits_12 & by_magnitude_1))) { key_6 = by_nan_1; goto b60; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b59; }
+	// order.go:21
+	uchar v_41 = (uchar)((uint)((uchar)(bits_12 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_6 = v_41;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_43 * 2 + 1) = 1U;
-b61:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_47 = *(stops_1 + (long)v_43 * 2);
-	uint v_48 = *(stops_1 + (long)v_43 * 2 + 1);
-	if (!((v_44 == (v_47 & 4294901760U)) & (v_48 == 0U))) goto b65;
-	bool v_49 = v_46 & (v_45 != v_47);
-	if (!v_49) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
+	// order.go:23
+	uchar v_42 = (uchar)(bits_6 ^ by_flip_1);
+	key_6 = v_42;
+b60:;
+	// sort_kernels.go:76
+	if (prefix_1 != ((uchar)(mask_1 & key_6))) goto b64;
+	// reduce_kernels.go:9
+	if (!v_13) goto b63;
+	// sort_kernels.go:14
+	uchar v_43 = (uchar)(key_6 >> (shift_1 & 7UL));
+	// sort_kernels.go:78
+	uint v_44 = *(shared_1 + v_43);
+	*(shared_1 + v_43) = v_44 + 1U;
+	goto b64;
+b63:;
+	// sort_kernels.go:14
+	uchar v_45 = (uchar)(key_6 >> (shift_1 & 7UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_45, (uint)1U));
 b64:;
-	uint v_50 = v_49 ? 2U : reached_1;
-	uint v_51 = round_1 + 1U;
-	state_1 = v_50;
-	round_1 = v_51;
-	goto b1;
+	// sort_kernels.go:74
+	ulong v_46 = v_15 + i_2;
+	i_2 = v_46;
+	goto b55;
 b65:;
+	reached_1 = 3U;
+	rangeint_iter_3 = rangeint_iter_2;
+	goto b69;
+b66:;
+	reached_1 = 1U;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b68:;
+	reached_1 = state_1;
+	rangeint_iter_3 = rangeint_iter_1;
+b69:;
+	// sort_kernels.go:49
+	uint v_47 = round_1 & 1U;
+	uint v_48 = round_1 << 16L;
+	uint v_49 = reached_1 | v_48;
+	bool v_50 = 3U <= reached_1;
+	if (!v_50) goto b71;
+	*(stops_1 + (long)v_47 * 2) = v_49;
+b71:;
+	if (!(reached_1 == 2U)) goto b73;
+	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
+b73:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint v_51 = *(stops_1 + (long)v_47 * 2);
+	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
+	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
+	bool v_53 = v_50 & (v_49 != v_51);
+	if (!v_53) goto b76;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	// sort_kernels.go:57
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+b76:;
+	uint v_54 = v_53 ? 2U : reached_1;
+	uint v_55 = round_1 + 1U;
+	state_1 = v_54;
+	round_1 = v_55;
+	rangeint_iter_1 = rangeint_iter_3;
+	goto b1;
+b77:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countDigits_uint16 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[5],"Node":3}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":47,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":45,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":10,"Size":8},{"Kind":"computed","Index":245,"Size":4},{"Kind":"computed","Index":248,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,3,0],[0,0,9223372036854775807],[1,10,0],[1,4,0],[5,2,3],[19,1,4],[1,2,0],[4,5,6],[12,7,0],[22,8,7],[17,1,7],[22,10,7],[17,1,0],[15,11,12],[15,9,13],[3,0,14],[12,15,14],[25,16,1],[15,14,12],[3,0,18],[0,-1,-1],[4,20,18],[2,0,21],[0,0,0],[16,19,23],[15,22,24],[15,19,25],[19,1,6],[22,27,6],[15,26,28],[14,6,29],[19,1,3],[18,30,1],[22,32,30],[15,30,33],[19,1,34],[22,35,34],[0,1,1],[20,3,37],[0,4,4],[4,38,39],[2,36,40],[14,31,41],[3,42,42],[3,23,40],[13,40,44],[13,45,37],[5,43,46],[17,1,47],[12,43,23],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,40],[12,53,23],[2,54,50],[12,42,23],[2,56,50],[12,55,57],[22,52,58],[4,59,40],[2,31,60],[22,61,59],[15,42,62],[3,63,31],[4,3,39],[13,65,37],[5,64,66],[4,67,66],[2,31,68],[12,64,23],[2,70,50],[22,69,71],[2,42,65],[12,73,23],[2,74,50],[12,75,57],[22,72,76],[15,63,77],[0,3,3],[4,38,79],[2,78,80],[13,81,23],[18,30,82],[22,83,30],[15,30,84],[3,85,78],[4,79,38],[19,1,30],[22,88,30],[15,81,89],[3,85,90],[16,91,37],[12,91,23],[2,93,50],[22,92,94],[22,95,30],[2,87,96],[12,86,23],[2,98,50],[22,97,99],[15,86,100],[3,101,37],[12,102,78],[1,0,0],[15,104,23],[4,105,23],[20,37,3],[4,107,23],[2,106,108],[2,103,109],[25,110,1],[13,78,23],[18,30,112],[22,113,30],[15,30,114],[18,115,82],[22,116,115],[15,115,117],[19,1,85],[22,119,85],[15,63,120],[3,121,31],[5,122,66],[4,123,66],[2,31,124],[12,122,23],[2,126,50],[22,125,127],[22,128,76],[15,121,129],[2,38,130],[3,118,131],[4,20,38],[3,118,130],[16,134,37],[12,134,23],[2,136,50],[22,135,137],[22,138,85],[2,133,139],[12,132,23],[2,141,50],[22,140,142],[15,132,143],[0,2,2],[4,145,38],[3,118,90],[16,147,37],[12,147,23],[2,149,50],[22,148,150],[22,151,30],[2,146,152],[22,153,142],[15,144,154],[3,155,37],[12,156,131],[2,157,109],[25,158,1],[13,131,23],[18,30,160],[22,161,30],[15,30,162],[18,163,112],[22,164,163],[15,163,165],[18,166,82],[22,167,166],[15,166,168],[4,38,145],[2,130,170],[3,169,171],[19,1,118],[22,173,118],[15,131,174],[3,169,175],[16,176,37],[12,176,23],[2,178,50],[22,177,179],[22,180,118],[2,133,181],[12,172,23],[2,183,50],[22,182,184],[15,172,185],[3,169,90],[16,187,37],[12,187,23],[2,189,50],[22,188,190],[22,191,30],[2,38,192],[22,193,184],[15,186,194],[3,195,37],[12,196,171],[2,197,109],[25,198,1],[1,11,0],[0,-9223372036854775808,255],[2,201,3],[14,31,202],[16,203,31],[0,256,256],[19,204,205],[2,206,3],[14,31,207],[21,208,204],[15,203,209],[19,210,205],[3,211,31],[13,3,37],[5,212,213],[4,214,213],[2,31,215],[15,211,216],[4,217,4],[2,218,5],[3,200,219],[3,220,37],[12,221,219],[25,222,1],[0,0,2130706432],[25,2,224],[1,12,0],[25,226,224],[1,13,0],[25,228,224],[0,0,2147483647],[25,14,230],[25,7,230],[25,0,230],[0,-2147483648,2147483647],[25,7,234],[25,5,234],[25,6,234],[25,219,234],[25,218,234],[25,4,234],[25,4,230],[25,2,230],[0,2147483647,2147483647],[12,213,243],[24,244,244],[14,245,37],[25,246,1],[23,244,244]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint16_general","Params":[{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":8,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
+//gokernel:kernel k_countDigits_uint16 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0],"Node":1},{"Path":[0,1],"Node":2},{"Path":[1],"Node":3},{"Path":[4],"Node":4}],"Direct":true,"Copied":true},{"Name":"c.counts","Size":8,"Direct":true,"Written":true},{"Name":"c.earlier","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":64,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"scalar","Offset":112,"Size":8},{"Kind":"group"},{"Kind":"scalar","Offset":98,"Size":2},{"Kind":"scalar","Offset":100,"Size":2},{"Kind":"scalar","Offset":104,"Size":2},{"Kind":"scalar","Offset":96,"Size":2},{"Kind":"scalar","Offset":102,"Size":2},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":69,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"sort_kernels.go","Line":49,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,4,2],[19,3,5],[14,2,6],[16,7,2],[0,1,1],[2,8,9],[19,10,5],[14,2,11],[21,12,8],[15,7,13],[0,0,9223372036854775807],[1,14,0],[1,5,0],[5,16,17],[19,15,18],[4,5,19],[2,14,20],[4,21,0],[12,22,1],[22,23,22],[17,15,22],[22,25,22],[17,15,1],[15,26,27],[15,24,28],[3,1,29],[0,-1,-1],[4,31,29],[2,1,32],[15,30,33],[12,0,34],[22,35,0],[22,36,34],[17,15,0],[22,38,0],[17,15,34],[22,40,34],[15,39,41],[15,37,42],[19,15,17],[18,43,15],[22,45,43],[15,43,46],[19,15,47],[22,48,47],[20,17,9],[0,5,5],[4,50,51],[2,49,52],[14,44,53],[3,54,54],[3,2,52],[13,52,56],[13,57,9],[5,55,58],[17,15,59],[12,55,2],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,52],[12,65,2],[2,66,62],[12,54,2],[2,68,62],[12,67,69],[22,64,70],[4,71,52],[2,44,72],[22,73,71],[15,54,74],[3,75,44],[4,17,51],[13,77,9],[5,76,78],[4,79,78],[2,44,80],[12,76,2],[2,82,62],[22,81,83],[2,54,77],[12,85,2],[2,86,62],[12,87,69],[22,84,88],[15,75,89],[0,4,4],[4,50,91],[2,90,92],[13,93,2],[18,43,94],[22,95,43],[15,43,96],[3,97,90],[4,91,50],[19,15,43],[22,100,43],[15,93,101],[3,97,102],[16,103,9],[12,103,2],[2,105,62],[22,104,106],[22,107,43],[2,99,108],[12,98,2],[2,110,62],[22,109,111],[15,98,112],[3,113,9],[12,114,90],[1,3,0],[15,116,2],[4,117,2],[20,9,17],[4,119,2],[2,118,120],[19,2,4],[4,122,2],[2,121,123],[2,115,124],[25,125,15],[13,90,2],[18,43,127],[22,128,43],[15,43,129],[18,130,94],[22,131,130],[15,130,132],[19,15,97],[22,134,97],[15,75,135],[3,136,44],[5,137,78],[4,138,78],[2,44,139],[12,137,2],[2,141,62],[22,140,142],[22,143,88],[15,136,144],[2,50,145],[3,133,146],[0,3,3],[4,148,50],[3,133,102],[16,150,9],[12,150,2],[2,152,62],[22,151,153],[22,154,43],[2,149,155],[12,147,2],[2,157,62],[22,156,158],[15,147,159],[3,160,9],[12,161,146],[2,162,124],[25,163,15],[13,146,2],[18,43,165],[22,166,43],[15,43,167],[18,168,127],[22,169,168],[15,168,170],[18,171,94],[22,172,171],[15,171,173],[0,2,2],[4,50,175],[2,145,176],[3,174,177],[4,175,50],[3,174,102],[16,180,9],[12,180,2],[2,182,62],[22,181,183],[22,184,43],[2,179,185],[12,178,2],[2,187,62],[22,186,188],[15,178,189],[3,190,9],[12,191,177],[2,192,124],[25,193,15],[13,177,2],[18,43,195],[22,196,43],[15,43,197],[18,198,165],[22,199,198],[15,198,200],[18,201,127],[22,202,201],[15,201,203],[18,204,94],[22,205,204],[15,204,206],[4,50,148],[2,145,208],[3,207,209],[3,207,102],[16,211,9],[12,211,2],[2,213,62],[22,212,214],[22,215,43],[2,50,216],[12,210,2],[2,218,62],[22,217,219],[15,210,220],[3,221,9],[12,222,209],[2,223,124],[25,224,15],[0,0,2130706432],[25,16,226],[1,15,0],[25,228,226],[1,16,0],[25,230,226],[2,29,123],[0,0,2147483647],[25,232,233],[2,22,123],[25,235,233],[2,1,123],[25,237,233],[0,-2147483648,2147483647],[25,235,239],[2,21,123],[25,241,239],[2,0,123],[25,243,239],[2,14,123],[25,245,239],[2,20,123],[25,247,239],[2,14,9],[2,249,123],[25,250,239],[2,5,123],[25,252,239],[2,19,123],[25,254,239],[0,-9223372036854775808,255],[2,256,17],[14,44,257],[16,258,44],[0,256,256],[19,259,260],[2,261,17],[14,44,262],[21,263,259],[15,258,264],[19,265,260],[3,266,44],[13,17,9],[5,267,268],[4,269,268],[2,44,270],[15,266,271],[19,249,5],[2,5,31],[4,274,19],[2,273,275],[2,276,31],[4,277,260],[2,272,278],[2,279,123],[25,280,239],[2,278,123],[25,282,239],[2,277,123],[25,284,239],[2,276,123],[25,286,239],[2,273,123],[25,288,239],[2,275,123],[25,290,239],[2,274,123],[25,292,239],[1,12,0],[4,272,294],[2,295,19],[2,296,123],[25,297,239],[2,295,123],[25,299,239],[2,294,123],[25,301,239],[25,280,233],[1,11,0],[2,304,123],[25,305,233],[25,297,233],[1,13,0],[2,308,123],[25,309,233]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
 
 //gokernel:code go_shl_ushort
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ushort go_shl_ushort(ushort x, ulong n) { return n < 16 ? (ushort)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint16_fast go_shl_ushort
+//gokernel:code k_countDigits_uint16_fast go_shl_ushort go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
 kernel void k_countDigits_uint16_fast(
+	long c_strips_1,
+	int origin_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	int origin_x,
-	long len_src_1,
 	long group_size_x,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	ushort by_infinity_1,
 	ushort by_magnitude_1,
 	ushort by_nan_1,
 	ushort by_tie_1,
 	ushort by_flip_1,
-	long size_x,
-	uint computed245,
-	uint computed248,
-	global uchar* counts_1buffer,
-	ulong counts_1offset)
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset)
 {
-	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
+	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int local_x = get_local_id(0);
-	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global const ushort* src_2 = (global const ushort*)(src_2buffer + src_2offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	local uint shared_1[256] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 256; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
+	int rangeint_iter_1;
 	ushort mask_1;
 	ushort prefix_1;
-	long v_1;
 	ulong i_1;
 	ushort bits_1;
 	ushort key_1;
@@ -24017,194 +23488,245 @@ kernel void k_countDigits_uint16_fast(
 	ushort key_3;
 	ushort bits_4;
 	ushort key_4;
-	ulong i_2;
 	ushort bits_5;
 	ushort key_5;
+	ulong i_2;
+	ushort bits_6;
+	ushort key_6;
 	int d_1;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = (ushort)0; prefix_1 = (ushort)0; goto b2; }
-	// sort_kernels.go:25
-	ushort v_2 = go_shl_ushort(((ushort)65280), shift_1);
-	ulong v_3 = *(only_1);
-	ushort v_4 = (ushort)v_3;
-	mask_1 = v_2;
-	prefix_1 = v_4;
-b2:;
-	// reduce_kernels.go:13
-	int start_1 = ((int)span_1) * group_x;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b50;
+	rangeint_iter_1 = 0;
+b1:;
+	// sort_kernels.go:47
+	int v_1 = (int)c_strips_1;
+	int start_1 = (rangeint_iter_1 + (v_1 * group_x)) * ((int)c_strip_1);
 	// reduce_kernels.go:20
-	int v_5 = min((int)start_1, (int)((int)len_src_1));
-	long v_6 = len_src_1 - ((long)v_5);
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b4; }
-	v_1 = span_1;
-b4:;
+	int v_2 = min((int)start_1, (int)((int)len_src_1));
+	long src_1 = len_src_1 - ((long)v_2);
+	// sort_kernels.go:48
+	ulong v_3 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = (ushort)0; prefix_1 = (ushort)0; goto b3; }
+	// sort_kernels.go:64
+	ushort v_4 = go_shl_ushort(((ushort)65280), shift_1);
+	ulong v_5 = *(only_1);
+	ushort v_6 = (ushort)v_5;
+	mask_1 = v_4;
+	prefix_1 = v_6;
+b3:;
 	// reduce_kernels.go:9
 	bool v_7 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_8 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_9 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_7) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:30
-	ulong v_10 = v_9 * 3UL;
-	ulong v_11 = (ulong)v_1;
+	if (v_7) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:68
+	ulong v_10 = v_9 * 4UL;
 	i_1 = v_8;
-b7:;
-	ulong v_12 = i_1 + v_10;
-	if (!(v_12 < v_11)) { i_2 = i_1; goto b25; }
-	// sort_kernels.go:31
-	ushort bits_6 = *(src_1 + v_5 + i_1);
-	ushort bits_7 = *(src_1 + v_5 + (v_9 + i_1));
-	ushort bits_8 = *(src_1 + v_5 + (i_1 + (v_9 * 2UL)));
-	ushort bits_9 = *(src_1 + v_5 + v_12);
+b6:;
+	ulong v_11 = i_1 + v_10;
+	if (!(v_11 < v_3)) { i_2 = i_1; goto b28; }
+	// sort_kernels.go:69
+	ushort bits_7 = *(src_2 + v_2 + i_1);
+	ushort bits_8 = *(src_2 + v_2 + (v_9 + i_1));
+	ushort bits_9 = *(src_2 + v_2 + (i_1 + (v_9 * 2UL)));
+	ushort bits_10 = *(src_2 + v_2 + (i_1 + (v_9 * 3UL)));
+	ushort bits_11 = *(src_2 + v_2 + v_11);
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_6 & by_magnitude_1))) { key_1 = by_nan_1; goto b12; }
+	if (by_infinity_1 < ((ushort)(bits_7 & by_magnitude_1))) { key_1 = by_nan_1; goto b11; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b11; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b10; }
 	// order.go:21
-	ushort v_13 = (ushort)((uint)((ushort)(bits_6 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_13;
+	ushort v_12 = (ushort)((uint)((ushort)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_12;
+b10:;
+	// order.go:23
+	ushort v_13 = (ushort)(bits_1 ^ by_flip_1);
+	key_1 = v_13;
 b11:;
-	// order.go:23
-	ushort v_14 = (ushort)(bits_1 ^ by_flip_1);
-	key_1 = v_14;
-b12:;
 	// sort_kernels.go:14
-	ulong v_15 = shift_1 & 15UL;
-	uchar v_16 = (uchar)((ushort)(key_1 >> v_15));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_16, (uint)1U));
+	ulong v_14 = shift_1 & 15UL;
+	uchar v_15 = (uchar)((ushort)(key_1 >> v_14));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_15, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_7 & by_magnitude_1))) { key_2 = by_nan_1; goto b16; }
+	if (by_infinity_1 < ((ushort)(bits_8 & by_magnitude_1))) { key_2 = by_nan_1; goto b15; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b15; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b14; }
 	// order.go:21
-	ushort v_17 = (ushort)((uint)((ushort)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_17;
+	ushort v_16 = (ushort)((uint)((ushort)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_16;
+b14:;
+	// order.go:23
+	ushort v_17 = (ushort)(bits_2 ^ by_flip_1);
+	key_2 = v_17;
 b15:;
-	// order.go:23
-	ushort v_18 = (ushort)(bits_2 ^ by_flip_1);
-	key_2 = v_18;
-b16:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)((ushort)(key_2 >> v_15));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_19, (uint)1U));
+	uchar v_18 = (uchar)((ushort)(key_2 >> v_14));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_18, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_8 & by_magnitude_1))) { key_3 = by_nan_1; goto b20; }
+	if (by_infinity_1 < ((ushort)(bits_9 & by_magnitude_1))) { key_3 = by_nan_1; goto b19; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b19; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b18; }
 	// order.go:21
-	ushort v_20 = (ushort)((uint)((ushort)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_3 = v_20;
+	ushort v_19 = (ushort)((uint)((ushort)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_3 = v_19;
+b18:;
+	// order.go:23
+	ushort v_20 = (ushort)(bits_3 ^ by_flip_1);
+	key_3 = v_20;
 b19:;
-	// order.go:23
-	ushort v_21 = (ushort)(bits_3 ^ by_flip_1);
-	key_3 = v_21;
-b20:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)((ushort)(key_3 >> v_15));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_22, (uint)1U));
+	uchar v_21 = (uchar)((ushort)(key_3 >> v_14));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_21, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_9 & by_magnitude_1))) { key_4 = by_nan_1; goto b24; }
+	if (by_infinity_1 < ((ushort)(bits_10 & by_magnitude_1))) { key_4 = by_nan_1; goto b23; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b23; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b22; }
 	// order.go:21
-	ushort v_23 = (ushort)((uint)((ushort)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_4 = v_23;
+	ushort v_22 = (ushort)((uint)((ushort)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_4 = v_22;
+b22:;
+	// order.go:23
+	ushort v_23 = (ushort)(bits_4 ^ by_flip_1);
+	key_4 = v_23;
 b23:;
-	// order.go:23
-	ushort v_24 = (ushort)(bits_4 ^ by_flip_1);
-	key_4 = v_24;
-b24:;
 	// sort_kernels.go:14
-	uchar v_25 = (uchar)((ushort)(key_4 >> v_15));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_25, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_26 = i_1 + (v_9 * 4UL);
-	i_1 = v_26;
-	goto b7;
-b25:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b35;
-	// sort_kernels.go:37
-	ushort bits_10 = *(src_1 + v_5 + i_2);
+	uchar v_24 = (uchar)((ushort)(key_4 >> v_14));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_24, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_10 & by_magnitude_1))) { key_5 = by_nan_1; goto b30; }
+	if (by_infinity_1 < ((ushort)(bits_11 & by_magnitude_1))) { key_5 = by_nan_1; goto b27; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b29; }
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b26; }
 	// order.go:21
-	ushort v_27 = (ushort)((uint)((ushort)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_5 = v_27;
-b29:;
+	ushort v_25 = (ushort)((uint)((ushort)(bits_11 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_5 = v_25;
+b26:;
 	// order.go:23
-	ushort v_28 = (ushort)(bits_5 ^ by_flip_1);
-	key_5 = v_28;
-b30:;
-	// sort_kernels.go:38
-	if (prefix_1 != ((ushort)(mask_1 & key_5))) goto b34;
-	// reduce_kernels.go:9
-	if (!v_7) goto b33;
+	ushort v_26 = (ushort)(bits_5 ^ by_flip_1);
+	key_5 = v_26;
+b27:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)((ushort)(key_5 >> (shift_1 & 15UL)));
-	// sort_kernels.go:40
-	uint v_30 = *(shared_1 + v_29);
-	*(shared_1 + v_29) = v_30 + 1U;
-	goto b34;
+	uchar v_27 = (uchar)((ushort)(key_5 >> v_14));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_28 = i_1 + (v_9 * 5UL);
+	i_1 = v_28;
+	goto b6;
+b28:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_3)) goto b38;
+	// sort_kernels.go:75
+	ushort bits_12 = *(src_2 + v_2 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((ushort)(bits_12 & by_magnitude_1))) { key_6 = by_nan_1; goto b33; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b32; }
+	// order.go:21
+	ushort v_29 = (ushort)((uint)((ushort)(bits_12 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_6 = v_29;
+b32:;
+	// order.go:23
+	ushort v_30 = (ushort)(bits_6 ^ by_flip_1);
+	key_6 = v_30;
 b33:;
+	// sort_kernels.go:76
+	if (prefix_1 != ((ushort)(mask_1 & key_6))) goto b37;
+	// reduce_kernels.go:9
+	if (!v_7) goto b36;
 	// sort_kernels.go:14
-	uchar v_31 = (uchar)((ushort)(key_5 >> (shift_1 & 15UL)));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_31, (uint)1U));
-b34:;
-	// sort_kernels.go:36
-	ulong v_32 = v_9 + i_2;
-	i_2 = v_32;
-	goto b25;
-b35:;
-	// sort_kernels.go:45
+	uchar v_31 = (uchar)((ushort)(key_6 >> (shift_1 & 15UL)));
+	// sort_kernels.go:78
+	uint v_32 = *(shared_1 + v_31);
+	*(shared_1 + v_31) = v_32 + 1U;
+	goto b37;
+b36:;
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)((ushort)(key_6 >> (shift_1 & 15UL)));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
+b37:;
+	// sort_kernels.go:74
+	ulong v_34 = v_9 + i_2;
+	i_2 = v_34;
+	goto b28;
+b38:;
+	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	d_1 = local_x;
-b36:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256)) goto b38;
-	// sort_kernels.go:47
-	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
-	uint v_35 = *(shared_1 + d_1);
-	*(counts_1 + v_34) = (ulong)v_35;
-	// sort_kernels.go:46
-	int v_36 = d_1 + ((int)group_size_x);
-	d_1 = v_36;
-	goto b36;
-b38:;
+b39:;
+	// sort_kernels.go:50
+	if (!(d_1 < 256)) goto b48;
+	// sort_kernels.go:51
+	int strip_1 = rangeint_iter_1 + 1;
+	if (!(strip_1 < v_1)) goto b44;
+	// sort_kernels.go:26
+	int v_35 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
+	// sort_kernels.go:52
+	int i_3 = d_1 + v_35;
+	uint v_36 = *(shared_1 + d_1);
+	ushort v_37 = (ushort)v_36;
+	// cargo.go:66
+	if (!(i_3 < ((int)len_c_earlier_1))) goto b43;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_37;
+b43:;
+	goto b47;
+b44:;
+	// sort_kernels.go:54
+	int i_4 = (d_1 * ((int)c_spans_1)) + group_x;
+	uint v_38 = *(shared_1 + d_1);
+	ulong v_39 = (ulong)v_38;
+	// cargo.go:66
+	if (!(i_4 < ((int)len_c_counts_1))) goto b46;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_39;
+b46:;
+b47:;
+	// sort_kernels.go:50
+	int v_40 = d_1 + ((int)group_size_x);
+	d_1 = v_40;
+	goto b39;
+b48:;
+	// sort_kernels.go:57
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_41 = rangeint_iter_1 + 1;
+	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
+	go_rejoin;
+b50:;
 }
 
-//gokernel:code k_countDigits_uint16_general go_own go_shl_ushort go_claim
+//gokernel:code k_countDigits_uint16_general go_own go_veil_long go_veil_ulong go_shl_ushort go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
 kernel void k_countDigits_uint16_general(
-	long size_x,
-	long group_size_x,
+	long c_strips_1,
 	long origin_x,
-	long len_counts_1,
-	global uchar* counts_1buffer,
-	ulong counts_1offset,
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long group_size_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
 	ushort by_infinity_1,
 	ushort by_magnitude_1,
 	ushort by_nan_1,
@@ -24217,9 +23739,10 @@ kernel void k_countDigits_uint16_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
-	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
+	global const ushort* src_3 = (global const ushort*)(src_3buffer + src_3offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -24238,10 +23761,11 @@ kernel void k_countDigits_uint16_general(
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
 	go_own uint round_1;
+	go_own long rangeint_iter_1;
 	go_own long d_1;
+	go_own long rangeint_iter_2;
 	go_own ushort mask_1;
 	go_own ushort prefix_1;
-	go_own long v_1;
 	go_own ulong i_1;
 	go_own ushort bits_1;
 	go_own ushort key_1;
@@ -24251,291 +23775,350 @@ kernel void k_countDigits_uint16_general(
 	go_own ushort key_3;
 	go_own ushort bits_4;
 	go_own ushort key_4;
-	go_own ulong i_2;
 	go_own ushort bits_5;
 	go_own ushort key_5;
+	go_own ulong i_2;
+	go_own ushort bits_6;
+	go_own ushort key_6;
 	go_own uint reached_1;
+	go_own long rangeint_iter_3;
 	state_1 = 0U;
 	round_1 = 1U;
+	rangeint_iter_1 = 0L;
 b1:;
-	// sort_kernels.go:45
-	if (!(state_1 == 3U)) goto b10;
+	// sort_kernels.go:49
+	if (!(state_1 == 3U)) goto b14;
 	d_1 = local_x;
 b4:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256L)) goto b8;
-	// sort_kernels.go:47
-	long v_2 = (long)((ulong)((long)((ulong)d_1 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
-	uint v_3 = *(shared_1 + d_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(((ulong)v_2) < ((ulong)len_counts_1))) goto b7;
-	*(counts_1 + v_2) = v_4;
-	// sort_kernels.go:46
-	long v_5 = d_1 + group_size_x;
-	d_1 = v_5;
-	goto b4;
-b7:;
-	// sort_kernels.go:47
-	fault_site = 1; fault_a = v_2; fault_b = len_counts_1;
-	goto b55;
+	// sort_kernels.go:50
+	if (!(d_1 < 256L)) goto b13;
+	// sort_kernels.go:51
+	long strip_1 = rangeint_iter_1 + 1L;
+	if (!(strip_1 < go_veil_long(c_strips_1))) goto b9;
+	// sort_kernels.go:26
+	long v_1 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(c_strips_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
+	// sort_kernels.go:52
+	long i_3 = (long)((ulong)d_1 + (ulong)v_1);
+	uint v_2 = *(shared_1 + d_1);
+	ushort v_3 = (ushort)v_2;
+	// cargo.go:66
+	if (!(((ulong)i_3) < go_veil_ulong((ulong)len_c_earlier_1))) goto b8;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_3;
 b8:;
-	reached_1 = 1U;
-	goto b57;
-b10:;
-	// sort_kernels.go:45
-	if (!(state_1 == 0U)) goto b56;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = (ushort)0; prefix_1 = (ushort)0; goto b14; }
-	// sort_kernels.go:25
-	ushort v_6 = go_shl_ushort(((ushort)65280), shift_1);
-	ulong v_7 = *(only_1);
-	ushort v_8 = (ushort)v_7;
-	mask_1 = v_6;
-	prefix_1 = v_8;
+	goto b12;
+b9:;
+	// sort_kernels.go:54
+	long i_4 = (long)((ulong)((long)((ulong)d_1 * (ulong)c_spans_1)) + (ulong)group_x);
+	uint v_4 = *(shared_1 + d_1);
+	ulong v_5 = (ulong)v_4;
+	// cargo.go:66
+	if (!(((ulong)i_4) < go_veil_ulong((ulong)len_c_counts_1))) goto b11;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_5;
+b11:;
+b12:;
+	// sort_kernels.go:50
+	long v_6 = d_1 + group_size_x;
+	d_1 = v_6;
+	goto b4;
+b13:;
+	reached_1 = 4U;
+	rangeint_iter_3 = rangeint_iter_1;
+	goto b69;
 b14:;
-	// reduce_kernels.go:13
-	long start_1 = (long)((ulong)group_x * (ulong)span_1);
-	// reduce_kernels.go:20
-	ulong v_9 = (ulong)len_src_1;
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)v_9);
-	long v_11 = (long)v_10;
-	if (!(v_10 <= v_9)) goto b54;
-	long v_12 = len_src_1 - v_11;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_1 = v_12; goto b17; }
-	v_1 = span_1;
+	// sort_kernels.go:49
+	if (!(state_1 == 4U)) goto b17;
+	// sort_kernels.go:57
+	long v_7 = rangeint_iter_1 + 1L;
+	if (v_7 < go_veil_long(c_strips_1)) { rangeint_iter_2 = v_7; goto b20; }
+	goto b66;
 b17:;
+	// sort_kernels.go:49
+	if (!(state_1 == 0U)) goto b68;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b66;
+	rangeint_iter_2 = 0L;
+b20:;
+	// sort_kernels.go:47
+	long start_1 = (long)((ulong)((long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)c_strips_1 * (ulong)group_x)))) * (ulong)c_strip_1);
+	// reduce_kernels.go:20
+	ulong v_8 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long src_1 = len_src_1 - ((long)v_8);
+	// sort_kernels.go:48
+	ulong v_9 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	long src_2 = (long)v_9;
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = (ushort)0; prefix_1 = (ushort)0; goto b22; }
+	// sort_kernels.go:64
+	ushort v_10 = go_shl_ushort(((ushort)65280), shift_1);
+	ulong v_11 = *(only_1);
+	ushort v_12 = (ushort)v_11;
+	mask_1 = v_10;
+	prefix_1 = v_12;
+b22:;
 	// reduce_kernels.go:9
 	bool v_13 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_14 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_13) { i_2 = v_14; goto b43; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b43; }
+	if (v_13) { i_2 = v_14; goto b55; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b55; }
 	i_1 = v_14;
-b19:;
-	// sort_kernels.go:30
-	ulong v_16 = i_1 + (v_15 * 3UL);
-	ulong v_17 = (ulong)v_1;
-	if (!(v_16 < v_17)) { i_2 = i_1; goto b43; }
-	// sort_kernels.go:31
-	long v_18 = (long)i_1;
-	if (!(i_1 < v_17)) goto b42;
-	ushort bits_6 = *(src_1 + v_10 + i_1);
-	ulong v_19 = v_15 + i_1;
-	long v_20 = (long)v_19;
-	if (!(v_19 < v_17)) goto b41;
-	ushort bits_7 = *(src_1 + v_10 + v_19);
-	ulong v_21 = i_1 + (v_15 * 2UL);
-	long v_22 = (long)v_21;
-	if (!(v_21 < v_17)) goto b40;
-	ushort bits_8 = *(src_1 + v_10 + v_21);
-	ushort bits_9 = *(src_1 + v_10 + v_16);
+b24:;
+	// sort_kernels.go:68
+	ulong v_16 = i_1 + (v_15 * 4UL);
+	if (!(v_16 < v_9)) { i_2 = i_1; goto b55; }
+	// sort_kernels.go:69
+	long v_17 = (long)i_1;
+	if (!(i_1 < v_9)) goto b53;
+	ushort bits_7 = *(src_3 + v_8 + i_1);
+	ulong v_18 = v_15 + i_1;
+	long v_19 = (long)v_18;
+	if (!(v_18 < v_9)) goto b52;
+	ushort bits_8 = *(src_3 + v_8 + v_18);
+	ulong v_20 = i_1 + (v_15 * 2UL);
+	long v_21 = (long)v_20;
+	if (!(v_20 < v_9)) goto b51;
+	ushort bits_9 = *(src_3 + v_8 + v_20);
+	ulong v_22 = i_1 + (v_15 * 3UL);
+	long v_23 = (long)v_22;
+	if (!(v_22 < v_9)) goto b50;
+	ushort bits_10 = *(src_3 + v_8 + v_22);
+	ushort bits_11 = *(src_3 + v_8 + v_16);
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_6 & by_magnitude_1))) { key_1 = by_nan_1; goto b27; }
+	if (by_infinity_1 < ((ushort)(bits_7 & by_magnitude_1))) { key_1 = by_nan_1; goto b33; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b26; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b32; }
 	// order.go:21
-	ushort v_23 = (ushort)((uint)((ushort)(bits_6 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_23;
-b26:;
+	ushort v_24 = (ushort)((uint)((ushort)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_24;
+b32:;
 	// order.go:23
-	ushort v_24 = (ushort)(bits_1 ^ by_flip_1);
-	key_1 = v_24;
-b27:;
+	ushort v_25 = (ushort)(bits_1 ^ by_flip_1);
+	key_1 = v_25;
+b33:;
 	// sort_kernels.go:14
-	ulong v_25 = shift_1 & 15UL;
-	uchar v_26 = (uchar)((ushort)(key_1 >> v_25));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_26, (uint)1U));
+	ulong v_26 = shift_1 & 15UL;
+	uchar v_27 = (uchar)((ushort)(key_1 >> v_26));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_7 & by_magnitude_1))) { key_2 = by_nan_1; goto b31; }
+	if (by_infinity_1 < ((ushort)(bits_8 & by_magnitude_1))) { key_2 = by_nan_1; goto b37; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b30; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b36; }
 	// order.go:21
-	ushort v_27 = (ushort)((uint)((ushort)(bits_7 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_27;
-b30:;
+	ushort v_28 = (ushort)((uint)((ushort)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_2 = v_28;
+b36:;
 	// order.go:23
-	ushort v_28 = (ushort)(bits_2 ^ by_flip_1);
-	key_2 = v_28;
-b31:;
+	ushort v_29 = (ushort)(bits_2 ^ by_flip_1);
+	key_2 = v_29;
+b37:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)((ushort)(key_2 >> v_25));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_29, (uint)1U));
+	uchar v_30 = (uchar)((ushort)(key_2 >> v_26));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_30, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_8 & by_magnitude_1))) { key_3 = by_nan_1; goto b35; }
+	if (by_infinity_1 < ((ushort)(bits_9 & by_magnitude_1))) { key_3 = by_nan_1; goto b41; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b34; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b40; }
 	// order.go:21
-	ushort v_30 = (ushort)((uint)((ushort)(bits_8 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_3 = v_30;
-b34:;
-	// order.go:23
-	ushort v_31 = (ushort)(bits_3 ^ by_flip_1);
-	key_3 = v_31;
-b35:;
-	// sort_kernels.go:14
-	uchar v_32 = (uchar)((ushort)(key_3 >> v_25));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_32, (uint)1U));
-	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_9 & by_magnitude_1))) { key_4 = by_nan_1; goto b39; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b38; }
-	// order.go:21
-	ushort v_33 = (ushort)((uint)((ushort)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_4 = v_33;
-b38:;
-	// order.go:23
-	ushort v_34 = (ushort)(bits_4 ^ by_flip_1);
-	key_4 = v_34;
-b39:;
-	// sort_kernels.go:14
-	uchar v_35 = (uchar)((ushort)(key_4 >> v_25));
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_35, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_36 = i_1 + (v_15 * 4UL);
-	i_1 = v_36;
-	goto b19;
+	ushort v_31 = (ushort)((uint)((ushort)(bits_9 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_3 = v_31;
 b40:;
-	// sort_kernels.go:31
-	fault_site = 2; fault_a = v_22; fault_b = v_1;
-	goto b55;
+	// order.go:23
+	ushort v_32 = (ushort)(bits_3 ^ by_flip_1);
+	key_3 = v_32;
 b41:;
-	fault_site = 2; fault_a = v_20; fault_b = v_1;
-	goto b55;
-b42:;
-	fault_site = 2; fault_a = v_18; fault_b = v_1;
-	goto b55;
-b43:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b53;
-	// sort_kernels.go:37
-	ushort bits_10 = *(src_1 + v_10 + i_2);
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)((ushort)(key_3 >> v_26));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_10 & by_magnitude_1))) { key_5 = by_nan_1; goto b48; }
+	if (by_infinity_1 < ((ushort)(bits_10 & by_magnitude_1))) { key_4 = by_nan_1; goto b45; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b47; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b44; }
 	// order.go:21
-	ushort v_37 = (ushort)((uint)((ushort)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	ushort v_34 = (ushort)((uint)((ushort)(bits_10 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_4 = v_34;
+b44:;
+	// order.go:23
+	ushort v_35 = (ushort)(bits_4 ^ by_flip_1);
+	key_4 = v_35;
+b45:;
+	// sort_kernels.go:14
+	uchar v_36 = (uchar)((ushort)(key_4 >> v_26));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_36, (uint)1U));
+	// order.go:17
+	if (by_infinity_1 < ((ushort)(bits_11 & by_magnitude_1))) { key_5 = by_nan_1; goto b49; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b48; }
+	// order.go:21
+	ushort v_37 = (ushort)((uint)((ushort)(bits_11 ^ by_magnitude_1)) + (uint)by_tie_1);
 	bits_5 = v_37;
-b47:;
+b48:;
 	// order.go:23
 	ushort v_38 = (ushort)(bits_5 ^ by_flip_1);
 	key_5 = v_38;
-b48:;
-	// sort_kernels.go:38
-	if (prefix_1 != ((ushort)(mask_1 & key_5))) goto b52;
-	// reduce_kernels.go:9
-	if (!v_13) goto b51;
+b49:;
 	// sort_kernels.go:14
-	uchar v_39 = (uchar)((ushort)(key_5 >> (shift_1 & 15UL)));
-	// sort_kernels.go:40
-	uint v_40 = *(shared_1 + v_39);
-	*(shared_1 + v_39) = v_40 + 1U;
-	goto b52;
+	uchar v_39 = (uchar)((ushort)(key_5 >> v_26));
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_39, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_40 = i_1 + (v_15 * 5UL);
+	i_1 = v_40;
+	goto b24;
+b50:;
+	// sort_kernels.go:69
+	fault_site = 1; fault_a = v_23; fault_b = src_2;
+	goto b54;
 b51:;
-	// sort_kernels.go:14
-	uchar v_41 = (uchar)((ushort)(key_5 >> (shift_1 & 15UL)));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_41, (uint)1U));
+	fault_site = 1; fault_a = v_21; fault_b = src_2;
+	goto b54;
 b52:;
-	// sort_kernels.go:36
-	ulong v_42 = v_15 + i_2;
-	i_2 = v_42;
-	goto b43;
+	fault_site = 1; fault_a = v_19; fault_b = src_2;
+	goto b54;
 b53:;
-	reached_1 = 3U;
-	goto b57;
+	fault_site = 1; fault_a = v_17; fault_b = src_2;
 b54:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_11; fault_b = len_src_1;
-b55:;
 	reached_1 = 2U;
-	goto b57;
-b56:;
-	reached_1 = state_1;
-b57:;
-	// sort_kernels.go:45
-	uint v_43 = round_1 & 1U;
-	uint v_44 = round_1 << 16L;
-	uint v_45 = reached_1 | v_44;
-	bool v_46 = 3U <= reached_1;
-	if (!v_46) goto b59;
-	*(stops_1 + (long)v_43 * 2) = v_45;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b55:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_9)) goto b65;
+	// sort_kernels.go:75
+	ushort bits_12 = *(src_3 + v_8 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((ushort)(bits_12 & by_magnitude_1))) { key_6 = by_nan_1; goto b60; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b59; }
+	// order.go:21
+	ushort v_41 = (ushort)((uint)((ushort)(bits_12 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_6 = v_41;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_43 * 2 + 1) = 1U;
-b61:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_47 = *(stops_1 + (long)v_43 * 2);
-	uint v_48 = *(stops_1 + (long)v_43 * 2 + 1);
-	if (!((v_44 == (v_47 & 4294901760U)) & (v_48 == 0U))) goto b65;
-	bool v_49 = v_46 & (v_45 != v_47);
-	if (!v_49) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
+	// order.go:23
+	ushort v_42 = (ushort)(bits_6 ^ by_flip_1);
+	key_6 = v_42;
+b60:;
+	// sort_kernels.go:76
+	if (prefix_1 != ((ushort)(mask_1 & key_6))) goto b64;
+	// reduce_kernels.go:9
+	if (!v_13) goto b63;
+	// sort_kernels.go:14
+	uchar v_43 = (uchar)((ushort)(key_6 >> (shift_1 & 15UL)));
+	// sort_kernels.go:78
+	uint v_44 = *(shared_1 + v_43);
+	*(shared_1 + v_43) = v_44 + 1U;
+	goto b64;
+b63:;
+	// sort_kernels.go:14
+	uchar v_45 = (uchar)((ushort)(key_6 >> (shift_1 & 15UL)));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_45, (uint)1U));
 b64:;
-	uint v_50 = v_49 ? 2U : reached_1;
-	uint v_51 = round_1 + 1U;
-	state_1 = v_50;
-	round_1 = v_51;
-	goto b1;
+	// sort_kernels.go:74
+	ulong v_46 = v_15 + i_2;
+	i_2 = v_46;
+	goto b55;
 b65:;
+	reached_1 = 3U;
+	rangeint_iter_3 = rangeint_iter_2;
+	goto b69;
+b66:;
+	reached_1 = 1U;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b68:;
+	reached_1 = state_1;
+	rangeint_iter_3 = rangeint_iter_1;
+b69:;
+	// sort_kernels.go:49
+	uint v_47 = round_1 & 1U;
+	uint v_48 = round_1 << 16L;
+	uint v_49 = reached_1 | v_48;
+	bool v_50 = 3U <= reached_1;
+	if (!v_50) goto b71;
+	*(stops_1 + (long)v_47 * 2) = v_49;
+b71:;
+	if (!(reached_1 == 2U)) goto b73;
+	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
+b73:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint v_51 = *(stops_1 + (long)v_47 * 2);
+	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
+	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
+	bool v_53 = v_50 & (v_49 != v_51);
+	if (!v_53) goto b76;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	// sort_kernels.go:57
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+b76:;
+	uint v_54 = v_53 ? 2U : reached_1;
+	uint v_55 = round_1 + 1U;
+	state_1 = v_54;
+	round_1 = v_55;
+	rangeint_iter_1 = rangeint_iter_3;
+	goto b1;
+b77:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countDigits_uint32 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[5],"Node":3}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":47,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":45,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":10,"Size":8},{"Kind":"computed","Index":245,"Size":4},{"Kind":"computed","Index":248,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,3,0],[0,0,9223372036854775807],[1,10,0],[1,4,0],[5,2,3],[19,1,4],[1,2,0],[4,5,6],[12,7,0],[22,8,7],[17,1,7],[22,10,7],[17,1,0],[15,11,12],[15,9,13],[3,0,14],[12,15,14],[25,16,1],[15,14,12],[3,0,18],[0,-1,-1],[4,20,18],[2,0,21],[0,0,0],[16,19,23],[15,22,24],[15,19,25],[19,1,6],[22,27,6],[15,26,28],[14,6,29],[19,1,3],[18,30,1],[22,32,30],[15,30,33],[19,1,34],[22,35,34],[0,1,1],[20,3,37],[0,4,4],[4,38,39],[2,36,40],[14,31,41],[3,42,42],[3,23,40],[13,40,44],[13,45,37],[5,43,46],[17,1,47],[12,43,23],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,40],[12,53,23],[2,54,50],[12,42,23],[2,56,50],[12,55,57],[22,52,58],[4,59,40],[2,31,60],[22,61,59],[15,42,62],[3,63,31],[4,3,39],[13,65,37],[5,64,66],[4,67,66],[2,31,68],[12,64,23],[2,70,50],[22,69,71],[2,42,65],[12,73,23],[2,74,50],[12,75,57],[22,72,76],[15,63,77],[0,3,3],[4,38,79],[2,78,80],[13,81,23],[18,30,82],[22,83,30],[15,30,84],[3,85,78],[4,79,38],[19,1,30],[22,88,30],[15,81,89],[3,85,90],[16,91,37],[12,91,23],[2,93,50],[22,92,94],[22,95,30],[2,87,96],[12,86,23],[2,98,50],[22,97,99],[15,86,100],[3,101,37],[12,102,78],[1,0,0],[15,104,23],[4,105,23],[20,37,3],[4,107,23],[2,106,108],[2,103,109],[25,110,1],[13,78,23],[18,30,112],[22,113,30],[15,30,114],[18,115,82],[22,116,115],[15,115,117],[19,1,85],[22,119,85],[15,63,120],[3,121,31],[5,122,66],[4,123,66],[2,31,124],[12,122,23],[2,126,50],[22,125,127],[22,128,76],[15,121,129],[2,38,130],[3,118,131],[4,20,38],[3,118,130],[16,134,37],[12,134,23],[2,136,50],[22,135,137],[22,138,85],[2,133,139],[12,132,23],[2,141,50],[22,140,142],[15,132,143],[0,2,2],[4,145,38],[3,118,90],[16,147,37],[12,147,23],[2,149,50],[22,148,150],[22,151,30],[2,146,152],[22,153,142],[15,144,154],[3,155,37],[12,156,131],[2,157,109],[25,158,1],[13,131,23],[18,30,160],[22,161,30],[15,30,162],[18,163,112],[22,164,163],[15,163,165],[18,166,82],[22,167,166],[15,166,168],[4,38,145],[2,130,170],[3,169,171],[19,1,118],[22,173,118],[15,131,174],[3,169,175],[16,176,37],[12,176,23],[2,178,50],[22,177,179],[22,180,118],[2,133,181],[12,172,23],[2,183,50],[22,182,184],[15,172,185],[3,169,90],[16,187,37],[12,187,23],[2,189,50],[22,188,190],[22,191,30],[2,38,192],[22,193,184],[15,186,194],[3,195,37],[12,196,171],[2,197,109],[25,198,1],[1,11,0],[0,-9223372036854775808,255],[2,201,3],[14,31,202],[16,203,31],[0,256,256],[19,204,205],[2,206,3],[14,31,207],[21,208,204],[15,203,209],[19,210,205],[3,211,31],[13,3,37],[5,212,213],[4,214,213],[2,31,215],[15,211,216],[4,217,4],[2,218,5],[3,200,219],[3,220,37],[12,221,219],[25,222,1],[0,0,2130706432],[25,2,224],[1,12,0],[25,226,224],[1,13,0],[25,228,224],[0,0,2147483647],[25,14,230],[25,7,230],[25,0,230],[0,-2147483648,2147483647],[25,7,234],[25,5,234],[25,6,234],[25,219,234],[25,218,234],[25,4,234],[25,4,230],[25,2,230],[0,2147483647,2147483647],[12,213,243],[24,244,244],[14,245,37],[25,246,1],[23,244,244]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint32_general","Params":[{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
+//gokernel:kernel k_countDigits_uint32 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0],"Node":1},{"Path":[0,1],"Node":2},{"Path":[1],"Node":3},{"Path":[4],"Node":4}],"Direct":true,"Copied":true},{"Name":"c.counts","Size":8,"Direct":true,"Written":true},{"Name":"c.earlier","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":64,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"scalar","Offset":120,"Size":8},{"Kind":"group"},{"Kind":"scalar","Offset":100,"Size":4},{"Kind":"scalar","Offset":104,"Size":4},{"Kind":"scalar","Offset":112,"Size":4},{"Kind":"scalar","Offset":96,"Size":4},{"Kind":"scalar","Offset":108,"Size":4},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":69,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"sort_kernels.go","Line":49,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,4,2],[19,3,5],[14,2,6],[16,7,2],[0,1,1],[2,8,9],[19,10,5],[14,2,11],[21,12,8],[15,7,13],[0,0,9223372036854775807],[1,14,0],[1,5,0],[5,16,17],[19,15,18],[4,5,19],[2,14,20],[4,21,0],[12,22,1],[22,23,22],[17,15,22],[22,25,22],[17,15,1],[15,26,27],[15,24,28],[3,1,29],[0,-1,-1],[4,31,29],[2,1,32],[15,30,33],[12,0,34],[22,35,0],[22,36,34],[17,15,0],[22,38,0],[17,15,34],[22,40,34],[15,39,41],[15,37,42],[19,15,17],[18,43,15],[22,45,43],[15,43,46],[19,15,47],[22,48,47],[20,17,9],[0,5,5],[4,50,51],[2,49,52],[14,44,53],[3,54,54],[3,2,52],[13,52,56],[13,57,9],[5,55,58],[17,15,59],[12,55,2],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,52],[12,65,2],[2,66,62],[12,54,2],[2,68,62],[12,67,69],[22,64,70],[4,71,52],[2,44,72],[22,73,71],[15,54,74],[3,75,44],[4,17,51],[13,77,9],[5,76,78],[4,79,78],[2,44,80],[12,76,2],[2,82,62],[22,81,83],[2,54,77],[12,85,2],[2,86,62],[12,87,69],[22,84,88],[15,75,89],[0,4,4],[4,50,91],[2,90,92],[13,93,2],[18,43,94],[22,95,43],[15,43,96],[3,97,90],[4,91,50],[19,15,43],[22,100,43],[15,93,101],[3,97,102],[16,103,9],[12,103,2],[2,105,62],[22,104,106],[22,107,43],[2,99,108],[12,98,2],[2,110,62],[22,109,111],[15,98,112],[3,113,9],[12,114,90],[1,3,0],[15,116,2],[4,117,2],[20,9,17],[4,119,2],[2,118,120],[19,2,4],[4,122,2],[2,121,123],[2,115,124],[25,125,15],[13,90,2],[18,43,127],[22,128,43],[15,43,129],[18,130,94],[22,131,130],[15,130,132],[19,15,97],[22,134,97],[15,75,135],[3,136,44],[5,137,78],[4,138,78],[2,44,139],[12,137,2],[2,141,62],[22,140,142],[22,143,88],[15,136,144],[2,50,145],[3,133,146],[0,3,3],[4,148,50],[3,133,102],[16,150,9],[12,150,2],[2,152,62],[22,151,153],[22,154,43],[2,149,155],[12,147,2],[2,157,62],[22,156,158],[15,147,159],[3,160,9],[12,161,146],[2,162,124],[25,163,15],[13,146,2],[18,43,165],[22,166,43],[15,43,167],[18,168,127],[22,169,168],[15,168,170],[18,171,94],[22,172,171],[15,171,173],[0,2,2],[4,50,175],[2,145,176],[3,174,177],[4,175,50],[3,174,102],[16,180,9],[12,180,2],[2,182,62],[22,181,183],[22,184,43],[2,179,185],[12,178,2],[2,187,62],[22,186,188],[15,178,189],[3,190,9],[12,191,177],[2,192,124],[25,193,15],[13,177,2],[18,43,195],[22,196,43],[15,43,197],[18,198,165],[22,199,198],[15,198,200],[18,201,127],[22,202,201],[15,201,203],[18,204,94],[22,205,204],[15,204,206],[4,50,148],[2,145,208],[3,207,209],[3,207,102],[16,211,9],[12,211,2],[2,213,62],[22,212,214],[22,215,43],[2,50,216],[12,210,2],[2,218,62],[22,217,219],[15,210,220],[3,221,9],[12,222,209],[2,223,124],[25,224,15],[0,0,2130706432],[25,16,226],[1,15,0],[25,228,226],[1,16,0],[25,230,226],[2,29,123],[0,0,2147483647],[25,232,233],[2,22,123],[25,235,233],[2,1,123],[25,237,233],[0,-2147483648,2147483647],[25,235,239],[2,21,123],[25,241,239],[2,0,123],[25,243,239],[2,14,123],[25,245,239],[2,20,123],[25,247,239],[2,14,9],[2,249,123],[25,250,239],[2,5,123],[25,252,239],[2,19,123],[25,254,239],[0,-9223372036854775808,255],[2,256,17],[14,44,257],[16,258,44],[0,256,256],[19,259,260],[2,261,17],[14,44,262],[21,263,259],[15,258,264],[19,265,260],[3,266,44],[13,17,9],[5,267,268],[4,269,268],[2,44,270],[15,266,271],[19,249,5],[2,5,31],[4,274,19],[2,273,275],[2,276,31],[4,277,260],[2,272,278],[2,279,123],[25,280,239],[2,278,123],[25,282,239],[2,277,123],[25,284,239],[2,276,123],[25,286,239],[2,273,123],[25,288,239],[2,275,123],[25,290,239],[2,274,123],[25,292,239],[1,12,0],[4,272,294],[2,295,19],[2,296,123],[25,297,239],[2,295,123],[25,299,239],[2,294,123],[25,301,239],[25,280,233],[1,11,0],[2,304,123],[25,305,233],[25,297,233],[1,13,0],[2,308,123],[25,309,233]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
 
 //gokernel:code go_shl_uint
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uint go_shl_uint(uint x, ulong n) { return n < 32 ? (uint)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint32_fast go_shl_uint
+//gokernel:code k_countDigits_uint32_fast go_shl_uint go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
 kernel void k_countDigits_uint32_fast(
+	long c_strips_1,
+	int origin_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	int origin_x,
-	long len_src_1,
 	long group_size_x,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	uint by_infinity_1,
 	uint by_magnitude_1,
 	uint by_nan_1,
 	uint by_tie_1,
 	uint by_flip_1,
-	long size_x,
-	uint computed245,
-	uint computed248,
-	global uchar* counts_1buffer,
-	ulong counts_1offset)
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset)
 {
-	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
+	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int local_x = get_local_id(0);
-	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global const uint* src_2 = (global const uint*)(src_2buffer + src_2offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	local uint shared_1[256] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 256; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
+	int rangeint_iter_1;
 	uint mask_1;
 	uint prefix_1;
-	long v_1;
 	ulong i_1;
 	uint bits_1;
 	uint key_1;
@@ -24545,194 +24128,245 @@ kernel void k_countDigits_uint32_fast(
 	uint key_3;
 	uint bits_4;
 	uint key_4;
-	ulong i_2;
 	uint bits_5;
 	uint key_5;
+	ulong i_2;
+	uint bits_6;
+	uint key_6;
 	int d_1;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = 0U; prefix_1 = 0U; goto b2; }
-	// sort_kernels.go:25
-	uint v_2 = go_shl_uint(4294967040U, shift_1);
-	ulong v_3 = *(only_1);
-	uint v_4 = (uint)v_3;
-	mask_1 = v_2;
-	prefix_1 = v_4;
-b2:;
-	// reduce_kernels.go:13
-	int start_1 = ((int)span_1) * group_x;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b50;
+	rangeint_iter_1 = 0;
+b1:;
+	// sort_kernels.go:47
+	int v_1 = (int)c_strips_1;
+	int start_1 = (rangeint_iter_1 + (v_1 * group_x)) * ((int)c_strip_1);
 	// reduce_kernels.go:20
-	int v_5 = min((int)start_1, (int)((int)len_src_1));
-	long v_6 = len_src_1 - ((long)v_5);
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b4; }
-	v_1 = span_1;
-b4:;
+	int v_2 = min((int)start_1, (int)((int)len_src_1));
+	long src_1 = len_src_1 - ((long)v_2);
+	// sort_kernels.go:48
+	ulong v_3 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = 0U; prefix_1 = 0U; goto b3; }
+	// sort_kernels.go:64
+	uint v_4 = go_shl_uint(4294967040U, shift_1);
+	ulong v_5 = *(only_1);
+	uint v_6 = (uint)v_5;
+	mask_1 = v_4;
+	prefix_1 = v_6;
+b3:;
 	// reduce_kernels.go:9
 	bool v_7 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_8 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_9 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_7) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b25; }
-	// sort_kernels.go:30
-	ulong v_10 = v_9 * 3UL;
-	ulong v_11 = (ulong)v_1;
+	if (v_7) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_8; goto b28; }
+	// sort_kernels.go:68
+	ulong v_10 = v_9 * 4UL;
 	i_1 = v_8;
-b7:;
-	ulong v_12 = i_1 + v_10;
-	if (!(v_12 < v_11)) { i_2 = i_1; goto b25; }
-	// sort_kernels.go:31
-	uint bits_6 = *(src_1 + v_5 + i_1);
-	uint bits_7 = *(src_1 + v_5 + (v_9 + i_1));
-	uint bits_8 = *(src_1 + v_5 + (i_1 + (v_9 * 2UL)));
-	uint bits_9 = *(src_1 + v_5 + v_12);
+b6:;
+	ulong v_11 = i_1 + v_10;
+	if (!(v_11 < v_3)) { i_2 = i_1; goto b28; }
+	// sort_kernels.go:69
+	uint bits_7 = *(src_2 + v_2 + i_1);
+	uint bits_8 = *(src_2 + v_2 + (v_9 + i_1));
+	uint bits_9 = *(src_2 + v_2 + (i_1 + (v_9 * 2UL)));
+	uint bits_10 = *(src_2 + v_2 + (i_1 + (v_9 * 3UL)));
+	uint bits_11 = *(src_2 + v_2 + v_11);
 	// order.go:17
-	if (by_infinity_1 < (bits_6 & by_magnitude_1)) { key_1 = by_nan_1; goto b12; }
+	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_1 = by_nan_1; goto b11; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b11; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b10; }
 	// order.go:21
-	uint v_13 = (bits_6 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_13;
+	uint v_12 = (bits_7 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_12;
+b10:;
+	// order.go:23
+	uint v_13 = bits_1 ^ by_flip_1;
+	key_1 = v_13;
 b11:;
-	// order.go:23
-	uint v_14 = bits_1 ^ by_flip_1;
-	key_1 = v_14;
-b12:;
 	// sort_kernels.go:14
-	ulong v_15 = shift_1 & 31UL;
-	uchar v_16 = (uchar)(key_1 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_16, (uint)1U));
+	ulong v_14 = shift_1 & 31UL;
+	uchar v_15 = (uchar)(key_1 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_15, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_2 = by_nan_1; goto b16; }
+	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_2 = by_nan_1; goto b15; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b15; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b14; }
 	// order.go:21
-	uint v_17 = (bits_7 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_17;
+	uint v_16 = (bits_8 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_16;
+b14:;
+	// order.go:23
+	uint v_17 = bits_2 ^ by_flip_1;
+	key_2 = v_17;
 b15:;
-	// order.go:23
-	uint v_18 = bits_2 ^ by_flip_1;
-	key_2 = v_18;
-b16:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_2 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_19, (uint)1U));
+	uchar v_18 = (uchar)(key_2 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_18, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_3 = by_nan_1; goto b20; }
+	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_3 = by_nan_1; goto b19; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b19; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b18; }
 	// order.go:21
-	uint v_20 = (bits_8 ^ by_magnitude_1) + by_tie_1;
-	bits_3 = v_20;
+	uint v_19 = (bits_9 ^ by_magnitude_1) + by_tie_1;
+	bits_3 = v_19;
+b18:;
+	// order.go:23
+	uint v_20 = bits_3 ^ by_flip_1;
+	key_3 = v_20;
 b19:;
-	// order.go:23
-	uint v_21 = bits_3 ^ by_flip_1;
-	key_3 = v_21;
-b20:;
 	// sort_kernels.go:14
-	uchar v_22 = (uchar)(key_3 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_22, (uint)1U));
+	uchar v_21 = (uchar)(key_3 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_21, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_4 = by_nan_1; goto b24; }
+	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_4 = by_nan_1; goto b23; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b23; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b22; }
 	// order.go:21
-	uint v_23 = (bits_9 ^ by_magnitude_1) + by_tie_1;
-	bits_4 = v_23;
+	uint v_22 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	bits_4 = v_22;
+b22:;
+	// order.go:23
+	uint v_23 = bits_4 ^ by_flip_1;
+	key_4 = v_23;
 b23:;
-	// order.go:23
-	uint v_24 = bits_4 ^ by_flip_1;
-	key_4 = v_24;
-b24:;
 	// sort_kernels.go:14
-	uchar v_25 = (uchar)(key_4 >> v_15);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_25, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_26 = i_1 + (v_9 * 4UL);
-	i_1 = v_26;
-	goto b7;
-b25:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b35;
-	// sort_kernels.go:37
-	uint bits_10 = *(src_1 + v_5 + i_2);
+	uchar v_24 = (uchar)(key_4 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_24, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_5 = by_nan_1; goto b30; }
+	if (by_infinity_1 < (bits_11 & by_magnitude_1)) { key_5 = by_nan_1; goto b27; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b29; }
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b26; }
 	// order.go:21
-	uint v_27 = (bits_10 ^ by_magnitude_1) + by_tie_1;
-	bits_5 = v_27;
-b29:;
+	uint v_25 = (bits_11 ^ by_magnitude_1) + by_tie_1;
+	bits_5 = v_25;
+b26:;
 	// order.go:23
-	uint v_28 = bits_5 ^ by_flip_1;
-	key_5 = v_28;
-b30:;
-	// sort_kernels.go:38
-	if (prefix_1 != (mask_1 & key_5)) goto b34;
-	// reduce_kernels.go:9
-	if (!v_7) goto b33;
+	uint v_26 = bits_5 ^ by_flip_1;
+	key_5 = v_26;
+b27:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_5 >> (shift_1 & 31UL));
-	// sort_kernels.go:40
-	uint v_30 = *(shared_1 + v_29);
-	*(shared_1 + v_29) = v_30 + 1U;
-	goto b34;
+	uchar v_27 = (uchar)(key_5 >> v_14);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_28 = i_1 + (v_9 * 5UL);
+	i_1 = v_28;
+	goto b6;
+b28:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_3)) goto b38;
+	// sort_kernels.go:75
+	uint bits_12 = *(src_2 + v_2 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_12 & by_magnitude_1)) { key_6 = by_nan_1; goto b33; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b32; }
+	// order.go:21
+	uint v_29 = (bits_12 ^ by_magnitude_1) + by_tie_1;
+	bits_6 = v_29;
+b32:;
+	// order.go:23
+	uint v_30 = bits_6 ^ by_flip_1;
+	key_6 = v_30;
 b33:;
+	// sort_kernels.go:76
+	if (prefix_1 != (mask_1 & key_6)) goto b37;
+	// reduce_kernels.go:9
+	if (!v_7) goto b36;
 	// sort_kernels.go:14
-	uchar v_31 = (uchar)(key_5 >> (shift_1 & 31UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_31, (uint)1U));
-b34:;
-	// sort_kernels.go:36
-	ulong v_32 = v_9 + i_2;
-	i_2 = v_32;
-	goto b25;
-b35:;
-	// sort_kernels.go:45
+	uchar v_31 = (uchar)(key_6 >> (shift_1 & 31UL));
+	// sort_kernels.go:78
+	uint v_32 = *(shared_1 + v_31);
+	*(shared_1 + v_31) = v_32 + 1U;
+	goto b37;
+b36:;
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)(key_6 >> (shift_1 & 31UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
+b37:;
+	// sort_kernels.go:74
+	ulong v_34 = v_9 + i_2;
+	i_2 = v_34;
+	goto b28;
+b38:;
+	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	d_1 = local_x;
-b36:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256)) goto b38;
-	// sort_kernels.go:47
-	uint v_33 = ((uint)size_x) << 1L;
-	int v_34 = (d_1 * ((int)(((uint)((ulong)v_33 * computed245 >> 32)) >> computed248))) + group_x;
-	uint v_35 = *(shared_1 + d_1);
-	*(counts_1 + v_34) = (ulong)v_35;
-	// sort_kernels.go:46
-	int v_36 = d_1 + ((int)group_size_x);
-	d_1 = v_36;
-	goto b36;
-b38:;
+b39:;
+	// sort_kernels.go:50
+	if (!(d_1 < 256)) goto b48;
+	// sort_kernels.go:51
+	int strip_1 = rangeint_iter_1 + 1;
+	if (!(strip_1 < v_1)) goto b44;
+	// sort_kernels.go:26
+	int v_35 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
+	// sort_kernels.go:52
+	int i_3 = d_1 + v_35;
+	uint v_36 = *(shared_1 + d_1);
+	ushort v_37 = (ushort)v_36;
+	// cargo.go:66
+	if (!(i_3 < ((int)len_c_earlier_1))) goto b43;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_37;
+b43:;
+	goto b47;
+b44:;
+	// sort_kernels.go:54
+	int i_4 = (d_1 * ((int)c_spans_1)) + group_x;
+	uint v_38 = *(shared_1 + d_1);
+	ulong v_39 = (ulong)v_38;
+	// cargo.go:66
+	if (!(i_4 < ((int)len_c_counts_1))) goto b46;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_39;
+b46:;
+b47:;
+	// sort_kernels.go:50
+	int v_40 = d_1 + ((int)group_size_x);
+	d_1 = v_40;
+	goto b39;
+b48:;
+	// sort_kernels.go:57
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_41 = rangeint_iter_1 + 1;
+	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
+	go_rejoin;
+b50:;
 }
 
-//gokernel:code k_countDigits_uint32_general go_own go_shl_uint go_claim
+//gokernel:code k_countDigits_uint32_general go_own go_veil_long go_veil_ulong go_shl_uint go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
 kernel void k_countDigits_uint32_general(
-	long size_x,
-	long group_size_x,
+	long c_strips_1,
 	long origin_x,
-	long len_counts_1,
-	global uchar* counts_1buffer,
-	ulong counts_1offset,
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long group_size_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
 	uint by_infinity_1,
 	uint by_magnitude_1,
 	uint by_nan_1,
@@ -24745,9 +24379,10 @@ kernel void k_countDigits_uint32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
-	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	global const uint* src_3 = (global const uint*)(src_3buffer + src_3offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -24766,10 +24401,11 @@ kernel void k_countDigits_uint32_general(
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
 	go_own uint round_1;
+	go_own long rangeint_iter_1;
 	go_own long d_1;
+	go_own long rangeint_iter_2;
 	go_own uint mask_1;
 	go_own uint prefix_1;
-	go_own long v_1;
 	go_own ulong i_1;
 	go_own uint bits_1;
 	go_own uint key_1;
@@ -24779,287 +24415,346 @@ kernel void k_countDigits_uint32_general(
 	go_own uint key_3;
 	go_own uint bits_4;
 	go_own uint key_4;
-	go_own ulong i_2;
 	go_own uint bits_5;
 	go_own uint key_5;
+	go_own ulong i_2;
+	go_own uint bits_6;
+	go_own uint key_6;
 	go_own uint reached_1;
+	go_own long rangeint_iter_3;
 	state_1 = 0U;
 	round_1 = 1U;
+	rangeint_iter_1 = 0L;
 b1:;
-	// sort_kernels.go:45
-	if (!(state_1 == 3U)) goto b10;
+	// sort_kernels.go:49
+	if (!(state_1 == 3U)) goto b14;
 	d_1 = local_x;
 b4:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256L)) goto b8;
-	// sort_kernels.go:47
-	long v_2 = (long)((ulong)((long)((ulong)d_1 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
-	uint v_3 = *(shared_1 + d_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(((ulong)v_2) < ((ulong)len_counts_1))) goto b7;
-	*(counts_1 + v_2) = v_4;
-	// sort_kernels.go:46
-	long v_5 = d_1 + group_size_x;
-	d_1 = v_5;
-	goto b4;
-b7:;
-	// sort_kernels.go:47
-	fault_site = 1; fault_a = v_2; fault_b = len_counts_1;
-	goto b55;
+	// sort_kernels.go:50
+	if (!(d_1 < 256L)) goto b13;
+	// sort_kernels.go:51
+	long strip_1 = rangeint_iter_1 + 1L;
+	if (!(strip_1 < go_veil_long(c_strips_1))) goto b9;
+	// sort_kernels.go:26
+	long v_1 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(c_strips_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
+	// sort_kernels.go:52
+	long i_3 = (long)((ulong)d_1 + (ulong)v_1);
+	uint v_2 = *(shared_1 + d_1);
+	ushort v_3 = (ushort)v_2;
+	// cargo.go:66
+	if (!(((ulong)i_3) < go_veil_ulong((ulong)len_c_earlier_1))) goto b8;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_3;
 b8:;
-	reached_1 = 1U;
-	goto b57;
-b10:;
-	// sort_kernels.go:45
-	if (!(state_1 == 0U)) goto b56;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = 0U; prefix_1 = 0U; goto b14; }
-	// sort_kernels.go:25
-	uint v_6 = go_shl_uint(4294967040U, shift_1);
-	ulong v_7 = *(only_1);
-	uint v_8 = (uint)v_7;
-	mask_1 = v_6;
-	prefix_1 = v_8;
+	goto b12;
+b9:;
+	// sort_kernels.go:54
+	long i_4 = (long)((ulong)((long)((ulong)d_1 * (ulong)c_spans_1)) + (ulong)group_x);
+	uint v_4 = *(shared_1 + d_1);
+	ulong v_5 = (ulong)v_4;
+	// cargo.go:66
+	if (!(((ulong)i_4) < go_veil_ulong((ulong)len_c_counts_1))) goto b11;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_5;
+b11:;
+b12:;
+	// sort_kernels.go:50
+	long v_6 = d_1 + group_size_x;
+	d_1 = v_6;
+	goto b4;
+b13:;
+	reached_1 = 4U;
+	rangeint_iter_3 = rangeint_iter_1;
+	goto b69;
 b14:;
-	// reduce_kernels.go:13
-	long start_1 = (long)((ulong)group_x * (ulong)span_1);
-	// reduce_kernels.go:20
-	ulong v_9 = (ulong)len_src_1;
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)v_9);
-	long v_11 = (long)v_10;
-	if (!(v_10 <= v_9)) goto b54;
-	long v_12 = len_src_1 - v_11;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_1 = v_12; goto b17; }
-	v_1 = span_1;
+	// sort_kernels.go:49
+	if (!(state_1 == 4U)) goto b17;
+	// sort_kernels.go:57
+	long v_7 = rangeint_iter_1 + 1L;
+	if (v_7 < go_veil_long(c_strips_1)) { rangeint_iter_2 = v_7; goto b20; }
+	goto b66;
 b17:;
+	// sort_kernels.go:49
+	if (!(state_1 == 0U)) goto b68;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b66;
+	rangeint_iter_2 = 0L;
+b20:;
+	// sort_kernels.go:47
+	long start_1 = (long)((ulong)((long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)c_strips_1 * (ulong)group_x)))) * (ulong)c_strip_1);
+	// reduce_kernels.go:20
+	ulong v_8 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long src_1 = len_src_1 - ((long)v_8);
+	// sort_kernels.go:48
+	ulong v_9 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	long src_2 = (long)v_9;
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = 0U; prefix_1 = 0U; goto b22; }
+	// sort_kernels.go:64
+	uint v_10 = go_shl_uint(4294967040U, shift_1);
+	ulong v_11 = *(only_1);
+	uint v_12 = (uint)v_11;
+	mask_1 = v_10;
+	prefix_1 = v_12;
+b22:;
 	// reduce_kernels.go:9
 	bool v_13 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_14 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_15 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_13) { i_2 = v_14; goto b43; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b43; }
+	if (v_13) { i_2 = v_14; goto b55; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_14; goto b55; }
 	i_1 = v_14;
-b19:;
-	// sort_kernels.go:30
-	ulong v_16 = i_1 + (v_15 * 3UL);
-	ulong v_17 = (ulong)v_1;
-	if (!(v_16 < v_17)) { i_2 = i_1; goto b43; }
-	// sort_kernels.go:31
-	long v_18 = (long)i_1;
-	if (!(i_1 < v_17)) goto b42;
-	uint bits_6 = *(src_1 + v_10 + i_1);
-	ulong v_19 = v_15 + i_1;
-	long v_20 = (long)v_19;
-	if (!(v_19 < v_17)) goto b41;
-	uint bits_7 = *(src_1 + v_10 + v_19);
-	ulong v_21 = i_1 + (v_15 * 2UL);
-	long v_22 = (long)v_21;
-	if (!(v_21 < v_17)) goto b40;
-	uint bits_8 = *(src_1 + v_10 + v_21);
-	uint bits_9 = *(src_1 + v_10 + v_16);
+b24:;
+	// sort_kernels.go:68
+	ulong v_16 = i_1 + (v_15 * 4UL);
+	if (!(v_16 < v_9)) { i_2 = i_1; goto b55; }
+	// sort_kernels.go:69
+	long v_17 = (long)i_1;
+	if (!(i_1 < v_9)) goto b53;
+	uint bits_7 = *(src_3 + v_8 + i_1);
+	ulong v_18 = v_15 + i_1;
+	long v_19 = (long)v_18;
+	if (!(v_18 < v_9)) goto b52;
+	uint bits_8 = *(src_3 + v_8 + v_18);
+	ulong v_20 = i_1 + (v_15 * 2UL);
+	long v_21 = (long)v_20;
+	if (!(v_20 < v_9)) goto b51;
+	uint bits_9 = *(src_3 + v_8 + v_20);
+	ulong v_22 = i_1 + (v_15 * 3UL);
+	long v_23 = (long)v_22;
+	if (!(v_22 < v_9)) goto b50;
+	uint bits_10 = *(src_3 + v_8 + v_22);
+	uint bits_11 = *(src_3 + v_8 + v_16);
 	// order.go:17
-	if (by_infinity_1 < (bits_6 & by_magnitude_1)) { key_1 = by_nan_1; goto b27; }
+	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_1 = by_nan_1; goto b33; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b26; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b32; }
 	// order.go:21
-	uint v_23 = (bits_6 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_23;
-b26:;
+	uint v_24 = (bits_7 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_24;
+b32:;
 	// order.go:23
-	uint v_24 = bits_1 ^ by_flip_1;
-	key_1 = v_24;
-b27:;
+	uint v_25 = bits_1 ^ by_flip_1;
+	key_1 = v_25;
+b33:;
 	// sort_kernels.go:14
-	ulong v_25 = shift_1 & 31UL;
-	uchar v_26 = (uchar)(key_1 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_26, (uint)1U));
+	ulong v_26 = shift_1 & 31UL;
+	uchar v_27 = (uchar)(key_1 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_27, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_2 = by_nan_1; goto b31; }
+	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_2 = by_nan_1; goto b37; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b30; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b36; }
 	// order.go:21
-	uint v_27 = (bits_7 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_27;
-b30:;
+	uint v_28 = (bits_8 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_28;
+b36:;
 	// order.go:23
-	uint v_28 = bits_2 ^ by_flip_1;
-	key_2 = v_28;
-b31:;
+	uint v_29 = bits_2 ^ by_flip_1;
+	key_2 = v_29;
+b37:;
 	// sort_kernels.go:14
-	uchar v_29 = (uchar)(key_2 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_29, (uint)1U));
+	uchar v_30 = (uchar)(key_2 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_30, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_3 = by_nan_1; goto b35; }
+	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_3 = by_nan_1; goto b41; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b34; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b40; }
 	// order.go:21
-	uint v_30 = (bits_8 ^ by_magnitude_1) + by_tie_1;
-	bits_3 = v_30;
-b34:;
-	// order.go:23
-	uint v_31 = bits_3 ^ by_flip_1;
-	key_3 = v_31;
-b35:;
-	// sort_kernels.go:14
-	uchar v_32 = (uchar)(key_3 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_32, (uint)1U));
-	// order.go:17
-	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_4 = by_nan_1; goto b39; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b38; }
-	// order.go:21
-	uint v_33 = (bits_9 ^ by_magnitude_1) + by_tie_1;
-	bits_4 = v_33;
-b38:;
-	// order.go:23
-	uint v_34 = bits_4 ^ by_flip_1;
-	key_4 = v_34;
-b39:;
-	// sort_kernels.go:14
-	uchar v_35 = (uchar)(key_4 >> v_25);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_35, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_36 = i_1 + (v_15 * 4UL);
-	i_1 = v_36;
-	goto b19;
+	uint v_31 = (bits_9 ^ by_magnitude_1) + by_tie_1;
+	bits_3 = v_31;
 b40:;
-	// sort_kernels.go:31
-	fault_site = 2; fault_a = v_22; fault_b = v_1;
-	goto b55;
+	// order.go:23
+	uint v_32 = bits_3 ^ by_flip_1;
+	key_3 = v_32;
 b41:;
-	fault_site = 2; fault_a = v_20; fault_b = v_1;
-	goto b55;
-b42:;
-	fault_site = 2; fault_a = v_18; fault_b = v_1;
-	goto b55;
-b43:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b53;
-	// sort_kernels.go:37
-	uint bits_10 = *(src_1 + v_10 + i_2);
+	// sort_kernels.go:14
+	uchar v_33 = (uchar)(key_3 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_33, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_5 = by_nan_1; goto b48; }
+	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_4 = by_nan_1; goto b45; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b47; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b44; }
 	// order.go:21
-	uint v_37 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	uint v_34 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	bits_4 = v_34;
+b44:;
+	// order.go:23
+	uint v_35 = bits_4 ^ by_flip_1;
+	key_4 = v_35;
+b45:;
+	// sort_kernels.go:14
+	uchar v_36 = (uchar)(key_4 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_36, (uint)1U));
+	// order.go:17
+	if (by_infinity_1 < (bits_11 & by_magnitude_1)) { key_5 = by_nan_1; goto b49; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b48; }
+	// order.go:21
+	uint v_37 = (bits_11 ^ by_magnitude_1) + by_tie_1;
 	bits_5 = v_37;
-b47:;
+b48:;
 	// order.go:23
 	uint v_38 = bits_5 ^ by_flip_1;
 	key_5 = v_38;
-b48:;
-	// sort_kernels.go:38
-	if (prefix_1 != (mask_1 & key_5)) goto b52;
-	// reduce_kernels.go:9
-	if (!v_13) goto b51;
+b49:;
 	// sort_kernels.go:14
-	uchar v_39 = (uchar)(key_5 >> (shift_1 & 31UL));
-	// sort_kernels.go:40
-	uint v_40 = *(shared_1 + v_39);
-	*(shared_1 + v_39) = v_40 + 1U;
-	goto b52;
+	uchar v_39 = (uchar)(key_5 >> v_26);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_39, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_40 = i_1 + (v_15 * 5UL);
+	i_1 = v_40;
+	goto b24;
+b50:;
+	// sort_kernels.go:69
+	fault_site = 1; fault_a = v_23; fault_b = src_2;
+	goto b54;
 b51:;
-	// sort_kernels.go:14
-	uchar v_41 = (uchar)(key_5 >> (shift_1 & 31UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_41, (uint)1U));
+	fault_site = 1; fault_a = v_21; fault_b = src_2;
+	goto b54;
 b52:;
-	// sort_kernels.go:36
-	ulong v_42 = v_15 + i_2;
-	i_2 = v_42;
-	goto b43;
+	fault_site = 1; fault_a = v_19; fault_b = src_2;
+	goto b54;
 b53:;
-	reached_1 = 3U;
-	goto b57;
+	fault_site = 1; fault_a = v_17; fault_b = src_2;
 b54:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_11; fault_b = len_src_1;
-b55:;
 	reached_1 = 2U;
-	goto b57;
-b56:;
-	reached_1 = state_1;
-b57:;
-	// sort_kernels.go:45
-	uint v_43 = round_1 & 1U;
-	uint v_44 = round_1 << 16L;
-	uint v_45 = reached_1 | v_44;
-	bool v_46 = 3U <= reached_1;
-	if (!v_46) goto b59;
-	*(stops_1 + (long)v_43 * 2) = v_45;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b55:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_9)) goto b65;
+	// sort_kernels.go:75
+	uint bits_12 = *(src_3 + v_8 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_12 & by_magnitude_1)) { key_6 = by_nan_1; goto b60; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b59; }
+	// order.go:21
+	uint v_41 = (bits_12 ^ by_magnitude_1) + by_tie_1;
+	bits_6 = v_41;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_43 * 2 + 1) = 1U;
-b61:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_47 = *(stops_1 + (long)v_43 * 2);
-	uint v_48 = *(stops_1 + (long)v_43 * 2 + 1);
-	if (!((v_44 == (v_47 & 4294901760U)) & (v_48 == 0U))) goto b65;
-	bool v_49 = v_46 & (v_45 != v_47);
-	if (!v_49) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
+	// order.go:23
+	uint v_42 = bits_6 ^ by_flip_1;
+	key_6 = v_42;
+b60:;
+	// sort_kernels.go:76
+	if (prefix_1 != (mask_1 & key_6)) goto b64;
+	// reduce_kernels.go:9
+	if (!v_13) goto b63;
+	// sort_kernels.go:14
+	uchar v_43 = (uchar)(key_6 >> (shift_1 & 31UL));
+	// sort_kernels.go:78
+	uint v_44 = *(shared_1 + v_43);
+	*(shared_1 + v_43) = v_44 + 1U;
+	goto b64;
+b63:;
+	// sort_kernels.go:14
+	uchar v_45 = (uchar)(key_6 >> (shift_1 & 31UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_45, (uint)1U));
 b64:;
-	uint v_50 = v_49 ? 2U : reached_1;
-	uint v_51 = round_1 + 1U;
-	state_1 = v_50;
-	round_1 = v_51;
-	goto b1;
+	// sort_kernels.go:74
+	ulong v_46 = v_15 + i_2;
+	i_2 = v_46;
+	goto b55;
 b65:;
+	reached_1 = 3U;
+	rangeint_iter_3 = rangeint_iter_2;
+	goto b69;
+b66:;
+	reached_1 = 1U;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b68:;
+	reached_1 = state_1;
+	rangeint_iter_3 = rangeint_iter_1;
+b69:;
+	// sort_kernels.go:49
+	uint v_47 = round_1 & 1U;
+	uint v_48 = round_1 << 16L;
+	uint v_49 = reached_1 | v_48;
+	bool v_50 = 3U <= reached_1;
+	if (!v_50) goto b71;
+	*(stops_1 + (long)v_47 * 2) = v_49;
+b71:;
+	if (!(reached_1 == 2U)) goto b73;
+	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
+b73:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint v_51 = *(stops_1 + (long)v_47 * 2);
+	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
+	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
+	bool v_53 = v_50 & (v_49 != v_51);
+	if (!v_53) goto b76;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	// sort_kernels.go:57
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+b76:;
+	uint v_54 = v_53 ? 2U : reached_1;
+	uint v_55 = round_1 + 1U;
+	state_1 = v_54;
+	round_1 = v_55;
+	rangeint_iter_1 = rangeint_iter_3;
+	goto b1;
+b77:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countDigits_uint64 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[5],"Node":3}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"scalar","Offset":96,"Size":8},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":47,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]},{"File":"sort_kernels.go","Line":45,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"computed","Index":245,"Size":4},{"Kind":"computed","Index":248,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,3,0],[0,0,9223372036854775807],[1,10,0],[1,4,0],[5,2,3],[19,1,4],[1,2,0],[4,5,6],[12,7,0],[22,8,7],[17,1,7],[22,10,7],[17,1,0],[15,11,12],[15,9,13],[3,0,14],[12,15,14],[25,16,1],[15,14,12],[3,0,18],[0,-1,-1],[4,20,18],[2,0,21],[0,0,0],[16,19,23],[15,22,24],[15,19,25],[19,1,6],[22,27,6],[15,26,28],[14,6,29],[19,1,3],[18,30,1],[22,32,30],[15,30,33],[19,1,34],[22,35,34],[0,1,1],[20,3,37],[0,4,4],[4,38,39],[2,36,40],[14,31,41],[3,42,42],[3,23,40],[13,40,44],[13,45,37],[5,43,46],[17,1,47],[12,43,23],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,40],[12,53,23],[2,54,50],[12,42,23],[2,56,50],[12,55,57],[22,52,58],[4,59,40],[2,31,60],[22,61,59],[15,42,62],[3,63,31],[4,3,39],[13,65,37],[5,64,66],[4,67,66],[2,31,68],[12,64,23],[2,70,50],[22,69,71],[2,42,65],[12,73,23],[2,74,50],[12,75,57],[22,72,76],[15,63,77],[0,3,3],[4,38,79],[2,78,80],[13,81,23],[18,30,82],[22,83,30],[15,30,84],[3,85,78],[4,79,38],[19,1,30],[22,88,30],[15,81,89],[3,85,90],[16,91,37],[12,91,23],[2,93,50],[22,92,94],[22,95,30],[2,87,96],[12,86,23],[2,98,50],[22,97,99],[15,86,100],[3,101,37],[12,102,78],[1,0,0],[15,104,23],[4,105,23],[20,37,3],[4,107,23],[2,106,108],[2,103,109],[25,110,1],[13,78,23],[18,30,112],[22,113,30],[15,30,114],[18,115,82],[22,116,115],[15,115,117],[19,1,85],[22,119,85],[15,63,120],[3,121,31],[5,122,66],[4,123,66],[2,31,124],[12,122,23],[2,126,50],[22,125,127],[22,128,76],[15,121,129],[2,38,130],[3,118,131],[4,20,38],[3,118,130],[16,134,37],[12,134,23],[2,136,50],[22,135,137],[22,138,85],[2,133,139],[12,132,23],[2,141,50],[22,140,142],[15,132,143],[0,2,2],[4,145,38],[3,118,90],[16,147,37],[12,147,23],[2,149,50],[22,148,150],[22,151,30],[2,146,152],[22,153,142],[15,144,154],[3,155,37],[12,156,131],[2,157,109],[25,158,1],[13,131,23],[18,30,160],[22,161,30],[15,30,162],[18,163,112],[22,164,163],[15,163,165],[18,166,82],[22,167,166],[15,166,168],[4,38,145],[2,130,170],[3,169,171],[19,1,118],[22,173,118],[15,131,174],[3,169,175],[16,176,37],[12,176,23],[2,178,50],[22,177,179],[22,180,118],[2,133,181],[12,172,23],[2,183,50],[22,182,184],[15,172,185],[3,169,90],[16,187,37],[12,187,23],[2,189,50],[22,188,190],[22,191,30],[2,38,192],[22,193,184],[15,186,194],[3,195,37],[12,196,171],[2,197,109],[25,198,1],[1,11,0],[0,-9223372036854775808,255],[2,201,3],[14,31,202],[16,203,31],[0,256,256],[19,204,205],[2,206,3],[14,31,207],[21,208,204],[15,203,209],[19,210,205],[3,211,31],[13,3,37],[5,212,213],[4,214,213],[2,31,215],[15,211,216],[4,217,4],[2,218,5],[3,200,219],[3,220,37],[12,221,219],[25,222,1],[0,0,2130706432],[25,2,224],[1,12,0],[25,226,224],[1,13,0],[25,228,224],[0,0,2147483647],[25,14,230],[25,7,230],[25,0,230],[0,-2147483648,2147483647],[25,7,234],[25,5,234],[25,6,234],[25,219,234],[25,218,234],[25,4,234],[25,4,230],[25,2,230],[0,2147483647,2147483647],[12,213,243],[24,244,244],[14,245,37],[25,246,1],[23,244,244]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint64_general","Params":[{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
+//gokernel:kernel k_countDigits_uint64 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0],"Node":1},{"Path":[0,1],"Node":2},{"Path":[1],"Node":3},{"Path":[4],"Node":4}],"Direct":true,"Copied":true},{"Name":"c.counts","Size":8,"Direct":true,"Written":true},{"Name":"c.earlier","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":64,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"scalar","Offset":136,"Size":8},{"Kind":"group"},{"Kind":"scalar","Offset":104,"Size":8},{"Kind":"scalar","Offset":112,"Size":8},{"Kind":"scalar","Offset":128,"Size":8},{"Kind":"scalar","Offset":96,"Size":8},{"Kind":"scalar","Offset":120,"Size":8},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":69,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"sort_kernels.go","Line":49,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,4,2],[19,3,5],[14,2,6],[16,7,2],[0,1,1],[2,8,9],[19,10,5],[14,2,11],[21,12,8],[15,7,13],[0,0,9223372036854775807],[1,14,0],[1,5,0],[5,16,17],[19,15,18],[4,5,19],[2,14,20],[4,21,0],[12,22,1],[22,23,22],[17,15,22],[22,25,22],[17,15,1],[15,26,27],[15,24,28],[3,1,29],[0,-1,-1],[4,31,29],[2,1,32],[15,30,33],[12,0,34],[22,35,0],[22,36,34],[17,15,0],[22,38,0],[17,15,34],[22,40,34],[15,39,41],[15,37,42],[19,15,17],[18,43,15],[22,45,43],[15,43,46],[19,15,47],[22,48,47],[20,17,9],[0,5,5],[4,50,51],[2,49,52],[14,44,53],[3,54,54],[3,2,52],[13,52,56],[13,57,9],[5,55,58],[17,15,59],[12,55,2],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,52],[12,65,2],[2,66,62],[12,54,2],[2,68,62],[12,67,69],[22,64,70],[4,71,52],[2,44,72],[22,73,71],[15,54,74],[3,75,44],[4,17,51],[13,77,9],[5,76,78],[4,79,78],[2,44,80],[12,76,2],[2,82,62],[22,81,83],[2,54,77],[12,85,2],[2,86,62],[12,87,69],[22,84,88],[15,75,89],[0,4,4],[4,50,91],[2,90,92],[13,93,2],[18,43,94],[22,95,43],[15,43,96],[3,97,90],[4,91,50],[19,15,43],[22,100,43],[15,93,101],[3,97,102],[16,103,9],[12,103,2],[2,105,62],[22,104,106],[22,107,43],[2,99,108],[12,98,2],[2,110,62],[22,109,111],[15,98,112],[3,113,9],[12,114,90],[1,3,0],[15,116,2],[4,117,2],[20,9,17],[4,119,2],[2,118,120],[19,2,4],[4,122,2],[2,121,123],[2,115,124],[25,125,15],[13,90,2],[18,43,127],[22,128,43],[15,43,129],[18,130,94],[22,131,130],[15,130,132],[19,15,97],[22,134,97],[15,75,135],[3,136,44],[5,137,78],[4,138,78],[2,44,139],[12,137,2],[2,141,62],[22,140,142],[22,143,88],[15,136,144],[2,50,145],[3,133,146],[0,3,3],[4,148,50],[3,133,102],[16,150,9],[12,150,2],[2,152,62],[22,151,153],[22,154,43],[2,149,155],[12,147,2],[2,157,62],[22,156,158],[15,147,159],[3,160,9],[12,161,146],[2,162,124],[25,163,15],[13,146,2],[18,43,165],[22,166,43],[15,43,167],[18,168,127],[22,169,168],[15,168,170],[18,171,94],[22,172,171],[15,171,173],[0,2,2],[4,50,175],[2,145,176],[3,174,177],[4,175,50],[3,174,102],[16,180,9],[12,180,2],[2,182,62],[22,181,183],[22,184,43],[2,179,185],[12,178,2],[2,187,62],[22,186,188],[15,178,189],[3,190,9],[12,191,177],[2,192,124],[25,193,15],[13,177,2],[18,43,195],[22,196,43],[15,43,197],[18,198,165],[22,199,198],[15,198,200],[18,201,127],[22,202,201],[15,201,203],[18,204,94],[22,205,204],[15,204,206],[4,50,148],[2,145,208],[3,207,209],[3,207,102],[16,211,9],[12,211,2],[2,213,62],[22,212,214],[22,215,43],[2,50,216],[12,210,2],[2,218,62],[22,217,219],[15,210,220],[3,221,9],[12,222,209],[2,223,124],[25,224,15],[0,0,2130706432],[25,16,226],[1,15,0],[25,228,226],[1,16,0],[25,230,226],[2,29,123],[0,0,2147483647],[25,232,233],[2,22,123],[25,235,233],[2,1,123],[25,237,233],[0,-2147483648,2147483647],[25,235,239],[2,21,123],[25,241,239],[2,0,123],[25,243,239],[2,14,123],[25,245,239],[2,20,123],[25,247,239],[2,14,9],[2,249,123],[25,250,239],[2,5,123],[25,252,239],[2,19,123],[25,254,239],[0,-9223372036854775808,255],[2,256,17],[14,44,257],[16,258,44],[0,256,256],[19,259,260],[2,261,17],[14,44,262],[21,263,259],[15,258,264],[19,265,260],[3,266,44],[13,17,9],[5,267,268],[4,269,268],[2,44,270],[15,266,271],[19,249,5],[2,5,31],[4,274,19],[2,273,275],[2,276,31],[4,277,260],[2,272,278],[2,279,123],[25,280,239],[2,278,123],[25,282,239],[2,277,123],[25,284,239],[2,276,123],[25,286,239],[2,273,123],[25,288,239],[2,275,123],[25,290,239],[2,274,123],[25,292,239],[1,12,0],[4,272,294],[2,295,19],[2,296,123],[25,297,239],[2,295,123],[25,299,239],[2,294,123],[25,301,239],[25,280,233],[1,11,0],[2,304,123],[25,305,233],[25,297,233],[1,13,0],[2,308,123],[25,309,233]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
 
-//gokernel:code k_countDigits_uint64_fast go_shl_ulong
+//gokernel:code k_countDigits_uint64_fast go_shl_ulong go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
 kernel void k_countDigits_uint64_fast(
+	long c_strips_1,
+	int origin_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	int origin_x,
-	long len_src_1,
 	long group_size_x,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_2buffer,
+	ulong src_2offset,
 	ulong by_infinity_1,
 	ulong by_magnitude_1,
 	ulong by_nan_1,
 	ulong by_tie_1,
 	ulong by_flip_1,
-	long size_x,
-	uint computed245,
-	uint computed248,
-	global uchar* counts_1buffer,
-	ulong counts_1offset)
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset)
 {
-	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
+	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
 	const int local_x = get_local_id(0);
-	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global const ulong* src_2 = (global const ulong*)(src_2buffer + src_2offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	local uint shared_1[256] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 256; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
+	int rangeint_iter_1;
 	ulong mask_1;
 	ulong prefix_1;
-	long v_1;
 	ulong i_1;
 	ulong bits_1;
 	ulong key_1;
@@ -25069,193 +24764,244 @@ kernel void k_countDigits_uint64_fast(
 	ulong key_3;
 	ulong bits_4;
 	ulong key_4;
-	ulong i_2;
 	ulong bits_5;
 	ulong key_5;
+	ulong i_2;
+	ulong bits_6;
+	ulong key_6;
 	int d_1;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b2; }
-	// sort_kernels.go:25
-	ulong v_2 = go_shl_ulong(18446744073709551360UL, shift_1);
-	ulong v_3 = *(only_1);
-	mask_1 = v_2;
-	prefix_1 = v_3;
-b2:;
-	// reduce_kernels.go:13
-	int start_1 = ((int)span_1) * group_x;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b50;
+	rangeint_iter_1 = 0;
+b1:;
+	// sort_kernels.go:47
+	int v_1 = (int)c_strips_1;
+	int start_1 = (rangeint_iter_1 + (v_1 * group_x)) * ((int)c_strip_1);
 	// reduce_kernels.go:20
-	int v_4 = min((int)start_1, (int)((int)len_src_1));
-	long v_5 = len_src_1 - ((long)v_4);
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b4; }
-	v_1 = span_1;
-b4:;
+	int v_2 = min((int)start_1, (int)((int)len_src_1));
+	long src_1 = len_src_1 - ((long)v_2);
+	// sort_kernels.go:48
+	ulong v_3 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b3; }
+	// sort_kernels.go:64
+	ulong v_4 = go_shl_ulong(18446744073709551360UL, shift_1);
+	ulong v_5 = *(only_1);
+	mask_1 = v_4;
+	prefix_1 = v_5;
+b3:;
 	// reduce_kernels.go:9
 	bool v_6 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_7 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_8 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_6) { i_2 = v_7; goto b25; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_7; goto b25; }
-	// sort_kernels.go:30
-	ulong v_9 = v_8 * 3UL;
-	ulong v_10 = (ulong)v_1;
+	if (v_6) { i_2 = v_7; goto b28; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_7; goto b28; }
+	// sort_kernels.go:68
+	ulong v_9 = v_8 * 4UL;
 	i_1 = v_7;
-b7:;
-	ulong v_11 = i_1 + v_9;
-	if (!(v_11 < v_10)) { i_2 = i_1; goto b25; }
-	// sort_kernels.go:31
-	ulong bits_6 = *(src_1 + v_4 + i_1);
-	ulong bits_7 = *(src_1 + v_4 + (v_8 + i_1));
-	ulong bits_8 = *(src_1 + v_4 + (i_1 + (v_8 * 2UL)));
-	ulong bits_9 = *(src_1 + v_4 + v_11);
+b6:;
+	ulong v_10 = i_1 + v_9;
+	if (!(v_10 < v_3)) { i_2 = i_1; goto b28; }
+	// sort_kernels.go:69
+	ulong bits_7 = *(src_2 + v_2 + i_1);
+	ulong bits_8 = *(src_2 + v_2 + (v_8 + i_1));
+	ulong bits_9 = *(src_2 + v_2 + (i_1 + (v_8 * 2UL)));
+	ulong bits_10 = *(src_2 + v_2 + (i_1 + (v_8 * 3UL)));
+	ulong bits_11 = *(src_2 + v_2 + v_10);
 	// order.go:17
-	if (by_infinity_1 < (bits_6 & by_magnitude_1)) { key_1 = by_nan_1; goto b12; }
+	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_1 = by_nan_1; goto b11; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b11; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b10; }
 	// order.go:21
-	ulong v_12 = (bits_6 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_12;
+	ulong v_11 = (bits_7 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_11;
+b10:;
+	// order.go:23
+	ulong v_12 = bits_1 ^ by_flip_1;
+	key_1 = v_12;
 b11:;
-	// order.go:23
-	ulong v_13 = bits_1 ^ by_flip_1;
-	key_1 = v_13;
-b12:;
 	// sort_kernels.go:14
-	ulong v_14 = shift_1 & 63UL;
-	uchar v_15 = (uchar)(key_1 >> v_14);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_15, (uint)1U));
+	ulong v_13 = shift_1 & 63UL;
+	uchar v_14 = (uchar)(key_1 >> v_13);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_14, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_2 = by_nan_1; goto b16; }
+	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_2 = by_nan_1; goto b15; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b15; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b14; }
 	// order.go:21
-	ulong v_16 = (bits_7 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_16;
+	ulong v_15 = (bits_8 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_15;
+b14:;
+	// order.go:23
+	ulong v_16 = bits_2 ^ by_flip_1;
+	key_2 = v_16;
 b15:;
-	// order.go:23
-	ulong v_17 = bits_2 ^ by_flip_1;
-	key_2 = v_17;
-b16:;
 	// sort_kernels.go:14
-	uchar v_18 = (uchar)(key_2 >> v_14);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_18, (uint)1U));
+	uchar v_17 = (uchar)(key_2 >> v_13);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_17, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_3 = by_nan_1; goto b20; }
+	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_3 = by_nan_1; goto b19; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b19; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b18; }
 	// order.go:21
-	ulong v_19 = (bits_8 ^ by_magnitude_1) + by_tie_1;
-	bits_3 = v_19;
+	ulong v_18 = (bits_9 ^ by_magnitude_1) + by_tie_1;
+	bits_3 = v_18;
+b18:;
+	// order.go:23
+	ulong v_19 = bits_3 ^ by_flip_1;
+	key_3 = v_19;
 b19:;
-	// order.go:23
-	ulong v_20 = bits_3 ^ by_flip_1;
-	key_3 = v_20;
-b20:;
 	// sort_kernels.go:14
-	uchar v_21 = (uchar)(key_3 >> v_14);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_21, (uint)1U));
+	uchar v_20 = (uchar)(key_3 >> v_13);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_20, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_4 = by_nan_1; goto b24; }
+	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_4 = by_nan_1; goto b23; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b23; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b22; }
 	// order.go:21
-	ulong v_22 = (bits_9 ^ by_magnitude_1) + by_tie_1;
-	bits_4 = v_22;
+	ulong v_21 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	bits_4 = v_21;
+b22:;
+	// order.go:23
+	ulong v_22 = bits_4 ^ by_flip_1;
+	key_4 = v_22;
 b23:;
-	// order.go:23
-	ulong v_23 = bits_4 ^ by_flip_1;
-	key_4 = v_23;
-b24:;
 	// sort_kernels.go:14
-	uchar v_24 = (uchar)(key_4 >> v_14);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_24, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_25 = i_1 + (v_8 * 4UL);
-	i_1 = v_25;
-	goto b7;
-b25:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b35;
-	// sort_kernels.go:37
-	ulong bits_10 = *(src_1 + v_4 + i_2);
+	uchar v_23 = (uchar)(key_4 >> v_13);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_23, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_5 = by_nan_1; goto b30; }
+	if (by_infinity_1 < (bits_11 & by_magnitude_1)) { key_5 = by_nan_1; goto b27; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b29; }
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b26; }
 	// order.go:21
-	ulong v_26 = (bits_10 ^ by_magnitude_1) + by_tie_1;
-	bits_5 = v_26;
-b29:;
+	ulong v_24 = (bits_11 ^ by_magnitude_1) + by_tie_1;
+	bits_5 = v_24;
+b26:;
 	// order.go:23
-	ulong v_27 = bits_5 ^ by_flip_1;
-	key_5 = v_27;
-b30:;
-	// sort_kernels.go:38
-	if (prefix_1 != (mask_1 & key_5)) goto b34;
-	// reduce_kernels.go:9
-	if (!v_6) goto b33;
+	ulong v_25 = bits_5 ^ by_flip_1;
+	key_5 = v_25;
+b27:;
 	// sort_kernels.go:14
-	uchar v_28 = (uchar)(key_5 >> (shift_1 & 63UL));
-	// sort_kernels.go:40
-	uint v_29 = *(shared_1 + v_28);
-	*(shared_1 + v_28) = v_29 + 1U;
-	goto b34;
+	uchar v_26 = (uchar)(key_5 >> v_13);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_26, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_27 = i_1 + (v_8 * 5UL);
+	i_1 = v_27;
+	goto b6;
+b28:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_3)) goto b38;
+	// sort_kernels.go:75
+	ulong bits_12 = *(src_2 + v_2 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_12 & by_magnitude_1)) { key_6 = by_nan_1; goto b33; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b32; }
+	// order.go:21
+	ulong v_28 = (bits_12 ^ by_magnitude_1) + by_tie_1;
+	bits_6 = v_28;
+b32:;
+	// order.go:23
+	ulong v_29 = bits_6 ^ by_flip_1;
+	key_6 = v_29;
 b33:;
+	// sort_kernels.go:76
+	if (prefix_1 != (mask_1 & key_6)) goto b37;
+	// reduce_kernels.go:9
+	if (!v_6) goto b36;
 	// sort_kernels.go:14
-	uchar v_30 = (uchar)(key_5 >> (shift_1 & 63UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_30, (uint)1U));
-b34:;
-	// sort_kernels.go:36
-	ulong v_31 = v_8 + i_2;
-	i_2 = v_31;
-	goto b25;
-b35:;
-	// sort_kernels.go:45
+	uchar v_30 = (uchar)(key_6 >> (shift_1 & 63UL));
+	// sort_kernels.go:78
+	uint v_31 = *(shared_1 + v_30);
+	*(shared_1 + v_30) = v_31 + 1U;
+	goto b37;
+b36:;
+	// sort_kernels.go:14
+	uchar v_32 = (uchar)(key_6 >> (shift_1 & 63UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_32, (uint)1U));
+b37:;
+	// sort_kernels.go:74
+	ulong v_33 = v_8 + i_2;
+	i_2 = v_33;
+	goto b28;
+b38:;
+	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	d_1 = local_x;
-b36:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256)) goto b38;
-	// sort_kernels.go:47
-	uint v_32 = ((uint)size_x) << 1L;
-	int v_33 = (d_1 * ((int)(((uint)((ulong)v_32 * computed245 >> 32)) >> computed248))) + group_x;
-	uint v_34 = *(shared_1 + d_1);
-	*(counts_1 + v_33) = (ulong)v_34;
-	// sort_kernels.go:46
-	int v_35 = d_1 + ((int)group_size_x);
-	d_1 = v_35;
-	goto b36;
-b38:;
+b39:;
+	// sort_kernels.go:50
+	if (!(d_1 < 256)) goto b48;
+	// sort_kernels.go:51
+	int strip_1 = rangeint_iter_1 + 1;
+	if (!(strip_1 < v_1)) goto b44;
+	// sort_kernels.go:26
+	int v_34 = ((strip_1 + ((v_1 + (-1)) * group_x)) + (-1)) * 256;
+	// sort_kernels.go:52
+	int i_3 = d_1 + v_34;
+	uint v_35 = *(shared_1 + d_1);
+	ushort v_36 = (ushort)v_35;
+	// cargo.go:66
+	if (!(i_3 < ((int)len_c_earlier_1))) goto b43;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_36;
+b43:;
+	goto b47;
+b44:;
+	// sort_kernels.go:54
+	int i_4 = (d_1 * ((int)c_spans_1)) + group_x;
+	uint v_37 = *(shared_1 + d_1);
+	ulong v_38 = (ulong)v_37;
+	// cargo.go:66
+	if (!(i_4 < ((int)len_c_counts_1))) goto b46;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_38;
+b46:;
+b47:;
+	// sort_kernels.go:50
+	int v_39 = d_1 + ((int)group_size_x);
+	d_1 = v_39;
+	goto b39;
+b48:;
+	// sort_kernels.go:57
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_40 = rangeint_iter_1 + 1;
+	if (v_40 < v_1) { rangeint_iter_1 = v_40; goto b1; }
+	go_rejoin;
+b50:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_own go_shl_ulong go_claim
+//gokernel:code k_countDigits_uint64_general go_own go_veil_long go_veil_ulong go_shl_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
 kernel void k_countDigits_uint64_general(
-	long size_x,
-	long group_size_x,
+	long c_strips_1,
 	long origin_x,
-	long len_counts_1,
-	global uchar* counts_1buffer,
-	ulong counts_1offset,
+	long len_c_earlier_1,
+	global uchar* c_earlier_1buffer,
+	ulong c_earlier_1offset,
+	long c_spans_1,
+	long len_c_counts_1,
+	global uchar* c_counts_1buffer,
+	ulong c_counts_1offset,
+	long group_size_x,
+	long c_strip_1,
+	long len_src_1,
 	long len_only_1,
 	ulong shift_1,
 	global const uchar* only_1buffer,
 	ulong only_1offset,
-	long span_1,
-	long len_src_1,
-	global const uchar* src_1buffer,
-	ulong src_1offset,
+	global const uchar* src_3buffer,
+	ulong src_3offset,
 	ulong by_infinity_1,
 	ulong by_magnitude_1,
 	ulong by_nan_1,
@@ -25268,9 +25014,10 @@ kernel void k_countDigits_uint64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	global ushort* c_earlier_1 = (global ushort*)(c_earlier_1buffer + c_earlier_1offset);
+	global ulong* c_counts_1 = (global ulong*)(c_counts_1buffer + c_counts_1offset);
 	global const ulong* only_1 = (global const ulong*)(only_1buffer + only_1offset);
-	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
+	global const ulong* src_3 = (global const ulong*)(src_3buffer + src_3offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -25289,10 +25036,11 @@ kernel void k_countDigits_uint64_general(
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
 	go_own uint round_1;
+	go_own long rangeint_iter_1;
 	go_own long d_1;
+	go_own long rangeint_iter_2;
 	go_own ulong mask_1;
 	go_own ulong prefix_1;
-	go_own long v_1;
 	go_own ulong i_1;
 	go_own ulong bits_1;
 	go_own ulong key_1;
@@ -25302,246 +25050,301 @@ kernel void k_countDigits_uint64_general(
 	go_own ulong key_3;
 	go_own ulong bits_4;
 	go_own ulong key_4;
-	go_own ulong i_2;
 	go_own ulong bits_5;
 	go_own ulong key_5;
+	go_own ulong i_2;
+	go_own ulong bits_6;
+	go_own ulong key_6;
 	go_own uint reached_1;
+	go_own long rangeint_iter_3;
 	state_1 = 0U;
 	round_1 = 1U;
+	rangeint_iter_1 = 0L;
 b1:;
-	// sort_kernels.go:45
-	if (!(state_1 == 3U)) goto b10;
+	// sort_kernels.go:49
+	if (!(state_1 == 3U)) goto b14;
 	d_1 = local_x;
 b4:;
-	// sort_kernels.go:46
-	if (!(d_1 < 256L)) goto b8;
-	// sort_kernels.go:47
-	long v_2 = (long)((ulong)((long)((ulong)d_1 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
-	uint v_3 = *(shared_1 + d_1);
-	ulong v_4 = (ulong)v_3;
-	if (!(((ulong)v_2) < ((ulong)len_counts_1))) goto b7;
-	*(counts_1 + v_2) = v_4;
-	// sort_kernels.go:46
-	long v_5 = d_1 + group_size_x;
-	d_1 = v_5;
-	goto b4;
-b7:;
-	// sort_kernels.go:47
-	fault_site = 1; fault_a = v_2; fault_b = len_counts_1;
-	goto b55;
+	// sort_kernels.go:50
+	if (!(d_1 < 256L)) goto b13;
+	// sort_kernels.go:51
+	long strip_1 = rangeint_iter_1 + 1L;
+	if (!(strip_1 < go_veil_long(c_strips_1))) goto b9;
+	// sort_kernels.go:26
+	long v_1 = (long)((ulong)((long)((ulong)((long)((ulong)strip_1 + (ulong)((long)((ulong)(c_strips_1 + (-1L)) * (ulong)group_x)))) + (ulong)(-1L))) * (ulong)256L);
+	// sort_kernels.go:52
+	long i_3 = (long)((ulong)d_1 + (ulong)v_1);
+	uint v_2 = *(shared_1 + d_1);
+	ushort v_3 = (ushort)v_2;
+	// cargo.go:66
+	if (!(((ulong)i_3) < go_veil_ulong((ulong)len_c_earlier_1))) goto b8;
+	// cargo.go:67
+	*(c_earlier_1 + i_3) = v_3;
 b8:;
-	reached_1 = 1U;
-	goto b57;
-b10:;
-	// sort_kernels.go:45
-	if (!(state_1 == 0U)) goto b56;
-	// sort_kernels.go:24
-	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b14; }
-	// sort_kernels.go:25
-	ulong v_6 = go_shl_ulong(18446744073709551360UL, shift_1);
-	ulong v_7 = *(only_1);
-	mask_1 = v_6;
-	prefix_1 = v_7;
+	goto b12;
+b9:;
+	// sort_kernels.go:54
+	long i_4 = (long)((ulong)((long)((ulong)d_1 * (ulong)c_spans_1)) + (ulong)group_x);
+	uint v_4 = *(shared_1 + d_1);
+	ulong v_5 = (ulong)v_4;
+	// cargo.go:66
+	if (!(((ulong)i_4) < go_veil_ulong((ulong)len_c_counts_1))) goto b11;
+	// cargo.go:67
+	*(c_counts_1 + i_4) = v_5;
+b11:;
+b12:;
+	// sort_kernels.go:50
+	long v_6 = d_1 + group_size_x;
+	d_1 = v_6;
+	goto b4;
+b13:;
+	reached_1 = 4U;
+	rangeint_iter_3 = rangeint_iter_1;
+	goto b69;
 b14:;
-	// reduce_kernels.go:13
-	long start_1 = (long)((ulong)group_x * (ulong)span_1);
-	// reduce_kernels.go:20
-	ulong v_8 = (ulong)len_src_1;
-	ulong v_9 = min((ulong)((ulong)start_1), (ulong)v_8);
-	long v_10 = (long)v_9;
-	if (!(v_9 <= v_8)) goto b54;
-	long v_11 = len_src_1 - v_10;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_1 = v_11; goto b17; }
-	v_1 = span_1;
+	// sort_kernels.go:49
+	if (!(state_1 == 4U)) goto b17;
+	// sort_kernels.go:57
+	long v_7 = rangeint_iter_1 + 1L;
+	if (v_7 < go_veil_long(c_strips_1)) { rangeint_iter_2 = v_7; goto b20; }
+	goto b66;
 b17:;
+	// sort_kernels.go:49
+	if (!(state_1 == 0U)) goto b68;
+	// sort_kernels.go:46
+	if (!(0L < c_strips_1)) goto b66;
+	rangeint_iter_2 = 0L;
+b20:;
+	// sort_kernels.go:47
+	long start_1 = (long)((ulong)((long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)c_strips_1 * (ulong)group_x)))) * (ulong)c_strip_1);
+	// reduce_kernels.go:20
+	ulong v_8 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long src_1 = len_src_1 - ((long)v_8);
+	// sort_kernels.go:48
+	ulong v_9 = min((ulong)((ulong)c_strip_1), (ulong)((ulong)src_1));
+	long src_2 = (long)v_9;
+	// sort_kernels.go:63
+	if (!(0L < len_only_1)) { mask_1 = 0UL; prefix_1 = 0UL; goto b22; }
+	// sort_kernels.go:64
+	ulong v_10 = go_shl_ulong(18446744073709551360UL, shift_1);
+	ulong v_11 = *(only_1);
+	mask_1 = v_10;
+	prefix_1 = v_11;
+b22:;
 	// reduce_kernels.go:9
 	bool v_12 = group_size_x == 1L;
-	// sort_kernels.go:28
+	// sort_kernels.go:66
 	ulong v_13 = (ulong)local_x;
-	// sort_kernels.go:29
 	ulong v_14 = (ulong)group_size_x;
 	// reduce_kernels.go:9
-	if (v_12) { i_2 = v_13; goto b43; }
-	// sort_kernels.go:29
-	if (!(len_only_1 == 0L)) { i_2 = v_13; goto b43; }
+	if (v_12) { i_2 = v_13; goto b55; }
+	// sort_kernels.go:67
+	if (!(len_only_1 == 0L)) { i_2 = v_13; goto b55; }
 	i_1 = v_13;
-b19:;
-	// sort_kernels.go:30
-	ulong v_15 = i_1 + (v_14 * 3UL);
-	ulong v_16 = (ulong)v_1;
-	if (!(v_15 < v_16)) { i_2 = i_1; goto b43; }
-	// sort_kernels.go:31
-	long v_17 = (long)i_1;
-	if (!(i_1 < v_16)) goto b42;
-	ulong bits_6 = *(src_1 + v_9 + i_1);
-	ulong v_18 = v_14 + i_1;
-	long v_19 = (long)v_18;
-	if (!(v_18 < v_16)) goto b41;
-	ulong bits_7 = *(src_1 + v_9 + v_18);
-	ulong v_20 = i_1 + (v_14 * 2UL);
-	long v_21 = (long)v_20;
-	if (!(v_20 < v_16)) goto b40;
-	ulong bits_8 = *(src_1 + v_9 + v_20);
-	ulong bits_9 = *(src_1 + v_9 + v_15);
+b24:;
+	// sort_kernels.go:68
+	ulong v_15 = i_1 + (v_14 * 4UL);
+	if (!(v_15 < v_9)) { i_2 = i_1; goto b55; }
+	// sort_kernels.go:69
+	long v_16 = (long)i_1;
+	if (!(i_1 < v_9)) goto b53;
+	ulong bits_7 = *(src_3 + v_8 + i_1);
+	ulong v_17 = v_14 + i_1;
+	long v_18 = (long)v_17;
+	if (!(v_17 < v_9)) goto b52;
+	ulong bits_8 = *(src_3 + v_8 + v_17);
+	ulong v_19 = i_1 + (v_14 * 2UL);
+	long v_20 = (long)v_19;
+	if (!(v_19 < v_9)) goto b51;
+	ulong bits_9 = *(src_3 + v_8 + v_19);
+	ulong v_21 = i_1 + (v_14 * 3UL);
+	long v_22 = (long)v_21;
+	if (!(v_21 < v_9)) goto b50;
+	ulong bits_10 = *(src_3 + v_8 + v_21);
+	ulong bits_11 = *(src_3 + v_8 + v_15);
 	// order.go:17
-	if (by_infinity_1 < (bits_6 & by_magnitude_1)) { key_1 = by_nan_1; goto b27; }
+	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_1 = by_nan_1; goto b33; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_6)) { bits_1 = bits_6; goto b26; }
+	if (!(by_magnitude_1 < bits_7)) { bits_1 = bits_7; goto b32; }
 	// order.go:21
-	ulong v_22 = (bits_6 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_22;
-b26:;
+	ulong v_23 = (bits_7 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_23;
+b32:;
 	// order.go:23
-	ulong v_23 = bits_1 ^ by_flip_1;
-	key_1 = v_23;
-b27:;
+	ulong v_24 = bits_1 ^ by_flip_1;
+	key_1 = v_24;
+b33:;
 	// sort_kernels.go:14
-	ulong v_24 = shift_1 & 63UL;
-	uchar v_25 = (uchar)(key_1 >> v_24);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_25, (uint)1U));
+	ulong v_25 = shift_1 & 63UL;
+	uchar v_26 = (uchar)(key_1 >> v_25);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_26, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_7 & by_magnitude_1)) { key_2 = by_nan_1; goto b31; }
+	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_2 = by_nan_1; goto b37; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_7)) { bits_2 = bits_7; goto b30; }
+	if (!(by_magnitude_1 < bits_8)) { bits_2 = bits_8; goto b36; }
 	// order.go:21
-	ulong v_26 = (bits_7 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_26;
-b30:;
+	ulong v_27 = (bits_8 ^ by_magnitude_1) + by_tie_1;
+	bits_2 = v_27;
+b36:;
 	// order.go:23
-	ulong v_27 = bits_2 ^ by_flip_1;
-	key_2 = v_27;
-b31:;
+	ulong v_28 = bits_2 ^ by_flip_1;
+	key_2 = v_28;
+b37:;
 	// sort_kernels.go:14
-	uchar v_28 = (uchar)(key_2 >> v_24);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_28, (uint)1U));
+	uchar v_29 = (uchar)(key_2 >> v_25);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_29, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_8 & by_magnitude_1)) { key_3 = by_nan_1; goto b35; }
+	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_3 = by_nan_1; goto b41; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_8)) { bits_3 = bits_8; goto b34; }
+	if (!(by_magnitude_1 < bits_9)) { bits_3 = bits_9; goto b40; }
 	// order.go:21
-	ulong v_29 = (bits_8 ^ by_magnitude_1) + by_tie_1;
-	bits_3 = v_29;
-b34:;
-	// order.go:23
-	ulong v_30 = bits_3 ^ by_flip_1;
-	key_3 = v_30;
-b35:;
-	// sort_kernels.go:14
-	uchar v_31 = (uchar)(key_3 >> v_24);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_31, (uint)1U));
-	// order.go:17
-	if (by_infinity_1 < (bits_9 & by_magnitude_1)) { key_4 = by_nan_1; goto b39; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_9)) { bits_4 = bits_9; goto b38; }
-	// order.go:21
-	ulong v_32 = (bits_9 ^ by_magnitude_1) + by_tie_1;
-	bits_4 = v_32;
-b38:;
-	// order.go:23
-	ulong v_33 = bits_4 ^ by_flip_1;
-	key_4 = v_33;
-b39:;
-	// sort_kernels.go:14
-	uchar v_34 = (uchar)(key_4 >> v_24);
-	// sort_kernels.go:32
-	(void)(atomic_add(shared_1 + v_34, (uint)1U));
-	// sort_kernels.go:30
-	ulong v_35 = i_1 + (v_14 * 4UL);
-	i_1 = v_35;
-	goto b19;
+	ulong v_30 = (bits_9 ^ by_magnitude_1) + by_tie_1;
+	bits_3 = v_30;
 b40:;
-	// sort_kernels.go:31
-	fault_site = 2; fault_a = v_21; fault_b = v_1;
-	goto b55;
+	// order.go:23
+	ulong v_31 = bits_3 ^ by_flip_1;
+	key_3 = v_31;
 b41:;
-	fault_site = 2; fault_a = v_19; fault_b = v_1;
-	goto b55;
-b42:;
-	fault_site = 2; fault_a = v_17; fault_b = v_1;
-	goto b55;
-b43:;
-	// sort_kernels.go:36
-	if (!(i_2 < ((ulong)v_1))) goto b53;
-	// sort_kernels.go:37
-	ulong bits_10 = *(src_1 + v_9 + i_2);
+	// sort_kernels.go:14
+	uchar v_32 = (uchar)(key_3 >> v_25);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_32, (uint)1U));
 	// order.go:17
-	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_5 = by_nan_1; goto b48; }
+	if (by_infinity_1 < (bits_10 & by_magnitude_1)) { key_4 = by_nan_1; goto b45; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_10)) { bits_5 = bits_10; goto b47; }
+	if (!(by_magnitude_1 < bits_10)) { bits_4 = bits_10; goto b44; }
 	// order.go:21
-	ulong v_36 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	ulong v_33 = (bits_10 ^ by_magnitude_1) + by_tie_1;
+	bits_4 = v_33;
+b44:;
+	// order.go:23
+	ulong v_34 = bits_4 ^ by_flip_1;
+	key_4 = v_34;
+b45:;
+	// sort_kernels.go:14
+	uchar v_35 = (uchar)(key_4 >> v_25);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_35, (uint)1U));
+	// order.go:17
+	if (by_infinity_1 < (bits_11 & by_magnitude_1)) { key_5 = by_nan_1; goto b49; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_11)) { bits_5 = bits_11; goto b48; }
+	// order.go:21
+	ulong v_36 = (bits_11 ^ by_magnitude_1) + by_tie_1;
 	bits_5 = v_36;
-b47:;
+b48:;
 	// order.go:23
 	ulong v_37 = bits_5 ^ by_flip_1;
 	key_5 = v_37;
-b48:;
-	// sort_kernels.go:38
-	if (prefix_1 != (mask_1 & key_5)) goto b52;
-	// reduce_kernels.go:9
-	if (!v_12) goto b51;
+b49:;
 	// sort_kernels.go:14
-	uchar v_38 = (uchar)(key_5 >> (shift_1 & 63UL));
-	// sort_kernels.go:40
-	uint v_39 = *(shared_1 + v_38);
-	*(shared_1 + v_38) = v_39 + 1U;
-	goto b52;
+	uchar v_38 = (uchar)(key_5 >> v_25);
+	// sort_kernels.go:70
+	(void)(atomic_add(shared_1 + v_38, (uint)1U));
+	// sort_kernels.go:68
+	ulong v_39 = i_1 + (v_14 * 5UL);
+	i_1 = v_39;
+	goto b24;
+b50:;
+	// sort_kernels.go:69
+	fault_site = 1; fault_a = v_22; fault_b = src_2;
+	goto b54;
 b51:;
-	// sort_kernels.go:14
-	uchar v_40 = (uchar)(key_5 >> (shift_1 & 63UL));
-	// sort_kernels.go:42
-	(void)(atomic_add(shared_1 + v_40, (uint)1U));
+	fault_site = 1; fault_a = v_20; fault_b = src_2;
+	goto b54;
 b52:;
-	// sort_kernels.go:36
-	ulong v_41 = v_14 + i_2;
-	i_2 = v_41;
-	goto b43;
+	fault_site = 1; fault_a = v_18; fault_b = src_2;
+	goto b54;
 b53:;
-	reached_1 = 3U;
-	goto b57;
+	fault_site = 1; fault_a = v_16; fault_b = src_2;
 b54:;
-	// reduce_kernels.go:20
-	fault_site = 3; fault_a = v_10; fault_b = len_src_1;
-b55:;
 	reached_1 = 2U;
-	goto b57;
-b56:;
-	reached_1 = state_1;
-b57:;
-	// sort_kernels.go:45
-	uint v_42 = round_1 & 1U;
-	uint v_43 = round_1 << 16L;
-	uint v_44 = reached_1 | v_43;
-	bool v_45 = 3U <= reached_1;
-	if (!v_45) goto b59;
-	*(stops_1 + (long)v_42 * 2) = v_44;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b55:;
+	// sort_kernels.go:74
+	if (!(i_2 < v_9)) goto b65;
+	// sort_kernels.go:75
+	ulong bits_12 = *(src_3 + v_8 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_12 & by_magnitude_1)) { key_6 = by_nan_1; goto b60; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_12)) { bits_6 = bits_12; goto b59; }
+	// order.go:21
+	ulong v_40 = (bits_12 ^ by_magnitude_1) + by_tie_1;
+	bits_6 = v_40;
 b59:;
-	if (!(reached_1 == 2U)) goto b61;
-	*(stops_1 + (long)v_42 * 2 + 1) = 1U;
-b61:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	uint v_46 = *(stops_1 + (long)v_42 * 2);
-	uint v_47 = *(stops_1 + (long)v_42 * 2 + 1);
-	if (!((v_43 == (v_46 & 4294901760U)) & (v_47 == 0U))) goto b65;
-	bool v_48 = v_45 & (v_44 != v_46);
-	if (!v_48) goto b64;
-	if (!(reached_1 != 3U)) { fault_site = 4; }
+	// order.go:23
+	ulong v_41 = bits_6 ^ by_flip_1;
+	key_6 = v_41;
+b60:;
+	// sort_kernels.go:76
+	if (prefix_1 != (mask_1 & key_6)) goto b64;
+	// reduce_kernels.go:9
+	if (!v_12) goto b63;
+	// sort_kernels.go:14
+	uchar v_42 = (uchar)(key_6 >> (shift_1 & 63UL));
+	// sort_kernels.go:78
+	uint v_43 = *(shared_1 + v_42);
+	*(shared_1 + v_42) = v_43 + 1U;
+	goto b64;
+b63:;
+	// sort_kernels.go:14
+	uchar v_44 = (uchar)(key_6 >> (shift_1 & 63UL));
+	// sort_kernels.go:80
+	(void)(atomic_add(shared_1 + v_44, (uint)1U));
 b64:;
-	uint v_49 = v_48 ? 2U : reached_1;
-	uint v_50 = round_1 + 1U;
-	state_1 = v_49;
-	round_1 = v_50;
-	goto b1;
+	// sort_kernels.go:74
+	ulong v_45 = v_14 + i_2;
+	i_2 = v_45;
+	goto b55;
 b65:;
+	reached_1 = 3U;
+	rangeint_iter_3 = rangeint_iter_2;
+	goto b69;
+b66:;
+	reached_1 = 1U;
+	rangeint_iter_3 = 0L;
+	goto b69;
+b68:;
+	reached_1 = state_1;
+	rangeint_iter_3 = rangeint_iter_1;
+b69:;
+	// sort_kernels.go:49
+	uint v_46 = round_1 & 1U;
+	uint v_47 = round_1 << 16L;
+	uint v_48 = reached_1 | v_47;
+	bool v_49 = 3U <= reached_1;
+	if (!v_49) goto b71;
+	*(stops_1 + (long)v_46 * 2) = v_48;
+b71:;
+	if (!(reached_1 == 2U)) goto b73;
+	*(stops_1 + (long)v_46 * 2 + 1) = 1U;
+b73:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	uint v_50 = *(stops_1 + (long)v_46 * 2);
+	uint v_51 = *(stops_1 + (long)v_46 * 2 + 1);
+	if (!((v_47 == (v_50 & 4294901760U)) & (v_51 == 0U))) goto b77;
+	bool v_52 = v_49 & (v_48 != v_50);
+	if (!v_52) goto b76;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	// sort_kernels.go:57
+	if (!(reached_1 != 4U)) { fault_site = 3; }
+b76:;
+	uint v_53 = v_52 ? 2U : reached_1;
+	uint v_54 = round_1 + 1U;
+	state_1 = v_53;
+	round_1 = v_54;
+	rangeint_iter_1 = rangeint_iter_3;
+	goto b1;
+b77:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":193,"Size":1},{"Kind":"scalar","Offset":194,"Size":1},{"Kind":"scalar","Offset":196,"Size":1},{"Kind":"scalar","Offset":192,"Size":1},{"Kind":"scalar","Offset":195,"Size":1},{"Kind":"scalar","Offset":200,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":140,"Size":4},{"Kind":"computed","Index":143,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":11,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[1,6,0],[1,5,0],[4,7,15],[12,16,14],[22,17,16],[17,6,16],[22,19,16],[17,6,14],[15,20,21],[15,18,22],[3,14,23],[12,24,23],[25,25,6],[0,0,2130706432],[25,2,27],[1,18,0],[25,29,27],[1,19,0],[25,31,27],[0,-2147483648,2147483647],[25,8,33],[25,5,33],[25,7,33],[25,4,33],[0,0,2147483647],[25,4,38],[25,2,38],[25,23,38],[25,16,38],[25,14,38],[25,16,33],[25,15,33],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[4,46,23],[2,14,48],[15,24,49],[19,6,15],[22,51,15],[15,50,52],[14,15,53],[19,47,54],[14,46,55],[16,56,46],[2,57,10],[19,58,54],[14,46,59],[21,60,57],[15,56,61],[25,62,33],[2,62,10],[25,64,33],[0,0,0],[1,3,0],[18,67,66],[19,47,68],[14,66,69],[16,70,66],[2,71,10],[19,72,68],[14,66,73],[21,74,71],[15,70,75],[19,64,54],[2,16,77],[4,78,68],[2,76,79],[19,66,67],[4,81,66],[2,80,82],[25,83,33],[2,76,82],[25,85,33],[2,79,82],[25,87,33],[2,76,10],[2,89,82],[25,90,33],[2,78,82],[25,92,33],[2,68,82],[25,94,33],[25,78,33],[25,77,33],[1,4,0],[18,98,66],[19,47,99],[14,66,100],[16,101,66],[2,102,10],[19,103,99],[14,66,104],[21,105,102],[15,101,106],[4,78,99],[2,107,108],[19,66,98],[4,110,66],[2,109,111],[25,112,33],[2,107,111],[25,114,33],[2,108,111],[25,116,33],[2,107,10],[2,118,111],[25,119,33],[2,78,111],[25,121,33],[2,99,111],[25,123,33],[25,54,33],[25,50,33],[25,14,33],[25,23,33],[25,83,38],[1,14,0],[2,130,82],[25,131,38],[25,112,38],[1,16,0],[2,134,111],[25,135,38],[13,3,10],[0,2147483647,2147483647],[12,137,138],[24,139,139],[14,140,10],[25,141,6],[23,139,139]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":11,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
+//gokernel:kernel k_scatterAlone_uint8 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":193,"Size":1},{"Kind":"scalar","Offset":194,"Size":1},{"Kind":"scalar","Offset":196,"Size":1},{"Kind":"scalar","Offset":192,"Size":1},{"Kind":"scalar","Offset":195,"Size":1},{"Kind":"scalar","Offset":200,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":91,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":138,"Size":4},{"Kind":"computed","Index":141,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":11,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[0,0,2130706432],[25,2,14],[1,18,0],[25,16,14],[1,19,0],[25,18,14],[0,-2147483648,2147483647],[25,8,20],[25,5,20],[25,7,20],[25,4,20],[0,0,2147483647],[25,4,25],[25,2,25],[1,5,0],[4,7,28],[1,6,0],[12,29,30],[22,31,29],[17,6,29],[22,33,29],[17,6,30],[15,34,35],[15,32,36],[25,37,25],[25,29,25],[25,30,25],[25,29,20],[25,28,20],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[3,30,37],[4,43,37],[2,30,46],[15,45,47],[19,6,28],[22,49,28],[15,48,50],[14,28,51],[19,44,52],[14,43,53],[16,54,43],[2,55,10],[19,56,52],[14,43,57],[21,58,55],[15,54,59],[25,60,20],[2,60,10],[25,62,20],[0,0,0],[1,3,0],[18,65,64],[19,44,66],[14,64,67],[16,68,64],[2,69,10],[19,70,66],[14,64,71],[21,72,69],[15,68,73],[19,62,52],[2,29,75],[4,76,66],[2,74,77],[19,64,65],[4,79,64],[2,78,80],[25,81,20],[2,74,80],[25,83,20],[2,77,80],[25,85,20],[2,74,10],[2,87,80],[25,88,20],[2,76,80],[25,90,20],[2,66,80],[25,92,20],[25,76,20],[25,75,20],[1,4,0],[18,96,64],[19,44,97],[14,64,98],[16,99,64],[2,100,10],[19,101,97],[14,64,102],[21,103,100],[15,99,104],[4,76,97],[2,105,106],[19,64,96],[4,108,64],[2,107,109],[25,110,20],[2,105,109],[25,112,20],[2,106,109],[25,114,20],[2,105,10],[2,116,109],[25,117,20],[2,76,109],[25,119,20],[2,97,109],[25,121,20],[25,52,20],[25,48,20],[25,30,20],[25,37,20],[25,81,25],[1,14,0],[2,128,80],[25,129,25],[25,110,25],[1,16,0],[2,132,109],[25,133,25],[13,3,10],[0,2147483647,2147483647],[12,135,136],[24,137,137],[14,138,10],[25,139,6],[23,137,137]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":11,"Size":1},{"Kind":"value","Index":9,"Size":1},{"Kind":"value","Index":10,"Size":1},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
 
 //gokernel:code k_scatterAlone_uint8_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -25549,8 +25352,8 @@ done:;
 // The fast variant of scatterAlone.
 kernel void k_scatterAlone_uint8_fast(
 	long size_x,
-	uint computed140,
-	uint computed143,
+	uint computed138,
+	uint computed141,
 	int origin_x,
 	global const uchar* starts_1buffer,
 	ulong starts_1offset,
@@ -25604,19 +25407,19 @@ kernel void k_scatterAlone_uint8_fast(
 	uchar v_5;
 	v_1 = 0;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256)) { rangeindex_1 = -1; goto b3; }
 	*(next_1 + v_1) = 0L;
 	int v_6 = v_1 + 1;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	int v_7 = rangeindex_1 + 1;
 	if (!(v_7 < 256)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed138 >> 32)) >> computed141))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -25628,7 +25431,7 @@ b5:;
 	bool v_12 = 0L < values_bytes_width_1;
 	v_2 = v_12;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_13 = (int)span_1;
 	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:20
@@ -25641,10 +25444,10 @@ b7:;
 b9:;
 	rangeindex_2 = -1;
 b10:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_17 = rangeindex_2 + 1;
 	if (!(v_17 < v_3)) goto b34;
-	// sort_kernels.go:60
+	// sort_kernels.go:94
 	uchar bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < ((uchar)(bits_2 & by_magnitude_1))) { key_1 = by_nan_1; goto b15; }
@@ -25660,7 +25463,7 @@ b14:;
 b15:;
 	// sort_kernels.go:14
 	uchar v_20 = (uchar)(key_1 >> (shift_1 & 7UL));
-	// sort_kernels.go:62
+	// sort_kernels.go:96
 	long i_1 = *(next_1 + v_20);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
@@ -25669,7 +25472,7 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b33;
-	// sort_kernels.go:64
+	// sort_kernels.go:98
 	long to_1 = *(next_1 + v_20);
 	int from_1 = start_1 + v_17;
 	// cargo.go:37
@@ -25731,7 +25534,7 @@ b31:;
 	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
 b32:;
 b33:;
-	// sort_kernels.go:66
+	// sort_kernels.go:100
 	long v_31 = *(next_1 + v_20);
 	*(next_1 + v_20) = (long)((ulong)v_31 + (ulong)1L);
 	rangeindex_2 = v_17;
@@ -25814,17 +25617,17 @@ kernel void k_scatterAlone_uint8_general(
 	uchar v_5;
 	v_1 = 0L;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256L)) { rangeindex_1 = -1L; goto b3; }
 	*(next_1 + v_1) = 0L;
 	long v_6 = v_1 + 1L;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	long v_7 = rangeindex_1 + 1L;
 	if (!(v_7 < 256L)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	long v_8 = (long)((ulong)((long)((ulong)v_7 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
 	if (!(((ulong)v_8) < ((ulong)len_starts_1))) { fault_site = 1; fault_a = v_8; fault_b = len_starts_1; goto done; }
 	ulong v_9 = *(starts_1 + v_8);
@@ -25838,41 +25641,38 @@ b5:;
 	bool v_11 = 0L < values_bytes_width_1;
 	v_2 = v_11;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) { fault_site = 2; fault_a = v_14; fault_b = len_src_1; goto done; }
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b9; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b9; }
 	v_3 = span_1;
 b9:;
 	rangeindex_2 = -1L;
 b10:;
-	// sort_kernels.go:59
-	long v_16 = rangeindex_2 + 1L;
-	if (!(v_16 < v_3)) goto b32;
-	// sort_kernels.go:60
-	uchar bits_2 = *(src_1 + v_13 + rangeindex_2 + 1);
+	// sort_kernels.go:93
+	long v_14 = rangeindex_2 + 1L;
+	if (!(v_14 < v_3)) goto b32;
+	// sort_kernels.go:94
+	uchar bits_2 = *(src_1 + v_12 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < ((uchar)(bits_2 & by_magnitude_1))) { key_1 = by_nan_1; goto b15; }
 	// order.go:20
 	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b14; }
 	// order.go:21
-	uchar v_17 = (uchar)((uint)((uchar)(bits_2 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_17;
+	uchar v_15 = (uchar)((uint)((uchar)(bits_2 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_15;
 b14:;
 	// order.go:23
-	uchar v_18 = (uchar)(bits_1 ^ by_flip_1);
-	key_1 = v_18;
+	uchar v_16 = (uchar)(bits_1 ^ by_flip_1);
+	key_1 = v_16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_1 >> (shift_1 & 7UL));
-	// sort_kernels.go:62
-	long i_1 = *(next_1 + v_19);
+	uchar v_17 = (uchar)(key_1 >> (shift_1 & 7UL));
+	// sort_kernels.go:96
+	long i_1 = *(next_1 + v_17);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:67
@@ -25880,9 +25680,9 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b31;
-	// sort_kernels.go:64
-	long to_1 = *(next_1 + v_19);
-	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
+	// sort_kernels.go:98
+	long to_1 = *(next_1 + v_17);
+	long from_1 = (long)((ulong)start_1 + (ulong)v_14);
 	// cargo.go:37
 	if (!v_10) goto b24;
 	rangeint_iter_1 = 0L;
@@ -25892,8 +25692,8 @@ b19:;
 	// cargo.go:59
 	if (!(((ulong)i_2) < ((ulong)len_values_words_src_1))) { v_4 = 0U; goto b21; }
 	// cargo.go:60
-	uint v_20 = *(values_words_src_1 + i_2);
-	v_4 = v_20;
+	uint v_18 = *(values_words_src_1 + i_2);
+	v_4 = v_18;
 b21:;
 	// cargo.go:51
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
@@ -25903,8 +25703,8 @@ b21:;
 	*(values_words_dst_1 + i_3) = v_4;
 b23:;
 	// cargo.go:51
-	long v_21 = rangeint_iter_1 + 1L;
-	if (v_21 < values_words_width_1) { rangeint_iter_1 = v_21; goto b19; }
+	long v_19 = rangeint_iter_1 + 1L;
+	if (v_19 < values_words_width_1) { rangeint_iter_1 = v_19; goto b19; }
 b24:;
 	// cargo.go:50
 	if (!(0L < values_bytes_width_1)) goto b30;
@@ -25915,8 +25715,8 @@ b25:;
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_values_bytes_src_1))) { v_5 = (uchar)0; goto b27; }
 	// cargo.go:60
-	uchar v_22 = *(values_bytes_src_1 + i_4);
-	v_5 = v_22;
+	uchar v_20 = *(values_bytes_src_1 + i_4);
+	v_5 = v_20;
 b27:;
 	// cargo.go:51
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
@@ -25926,21 +25726,21 @@ b27:;
 	*(values_bytes_dst_1 + i_5) = v_5;
 b29:;
 	// cargo.go:51
-	long v_23 = rangeint_iter_2 + 1L;
-	if (v_23 < values_bytes_width_1) { rangeint_iter_2 = v_23; goto b25; }
+	long v_21 = rangeint_iter_2 + 1L;
+	if (v_21 < values_bytes_width_1) { rangeint_iter_2 = v_21; goto b25; }
 b30:;
 b31:;
-	// sort_kernels.go:66
-	long v_24 = *(next_1 + v_19);
-	*(next_1 + v_19) = (long)((ulong)v_24 + (ulong)1L);
-	rangeindex_2 = v_16;
+	// sort_kernels.go:100
+	long v_22 = *(next_1 + v_17);
+	*(next_1 + v_17) = (long)((ulong)v_22 + (ulong)1L);
+	rangeindex_2 = v_14;
 	goto b10;
 b32:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":194,"Size":2},{"Kind":"scalar","Offset":196,"Size":2},{"Kind":"scalar","Offset":200,"Size":2},{"Kind":"scalar","Offset":192,"Size":2},{"Kind":"scalar","Offset":198,"Size":2},{"Kind":"scalar","Offset":208,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":140,"Size":4},{"Kind":"computed","Index":143,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":11,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[1,6,0],[1,5,0],[4,7,15],[12,16,14],[22,17,16],[17,6,16],[22,19,16],[17,6,14],[15,20,21],[15,18,22],[3,14,23],[12,24,23],[25,25,6],[0,0,2130706432],[25,2,27],[1,18,0],[25,29,27],[1,19,0],[25,31,27],[0,-2147483648,2147483647],[25,8,33],[25,5,33],[25,7,33],[25,4,33],[0,0,2147483647],[25,4,38],[25,2,38],[25,23,38],[25,16,38],[25,14,38],[25,16,33],[25,15,33],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[4,46,23],[2,14,48],[15,24,49],[19,6,15],[22,51,15],[15,50,52],[14,15,53],[19,47,54],[14,46,55],[16,56,46],[2,57,10],[19,58,54],[14,46,59],[21,60,57],[15,56,61],[25,62,33],[2,62,10],[25,64,33],[0,0,0],[1,3,0],[18,67,66],[19,47,68],[14,66,69],[16,70,66],[2,71,10],[19,72,68],[14,66,73],[21,74,71],[15,70,75],[19,64,54],[2,16,77],[4,78,68],[2,76,79],[19,66,67],[4,81,66],[2,80,82],[25,83,33],[2,76,82],[25,85,33],[2,79,82],[25,87,33],[2,76,10],[2,89,82],[25,90,33],[2,78,82],[25,92,33],[2,68,82],[25,94,33],[25,78,33],[25,77,33],[1,4,0],[18,98,66],[19,47,99],[14,66,100],[16,101,66],[2,102,10],[19,103,99],[14,66,104],[21,105,102],[15,101,106],[4,78,99],[2,107,108],[19,66,98],[4,110,66],[2,109,111],[25,112,33],[2,107,111],[25,114,33],[2,108,111],[25,116,33],[2,107,10],[2,118,111],[25,119,33],[2,78,111],[25,121,33],[2,99,111],[25,123,33],[25,54,33],[25,50,33],[25,14,33],[25,23,33],[25,83,38],[1,14,0],[2,130,82],[25,131,38],[25,112,38],[1,16,0],[2,134,111],[25,135,38],[13,3,10],[0,2147483647,2147483647],[12,137,138],[24,139,139],[14,140,10],[25,141,6],[23,139,139]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":11,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
+//gokernel:kernel k_scatterAlone_uint16 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":194,"Size":2},{"Kind":"scalar","Offset":196,"Size":2},{"Kind":"scalar","Offset":200,"Size":2},{"Kind":"scalar","Offset":192,"Size":2},{"Kind":"scalar","Offset":198,"Size":2},{"Kind":"scalar","Offset":208,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":91,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":138,"Size":4},{"Kind":"computed","Index":141,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":11,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[0,0,2130706432],[25,2,14],[1,18,0],[25,16,14],[1,19,0],[25,18,14],[0,-2147483648,2147483647],[25,8,20],[25,5,20],[25,7,20],[25,4,20],[0,0,2147483647],[25,4,25],[25,2,25],[1,5,0],[4,7,28],[1,6,0],[12,29,30],[22,31,29],[17,6,29],[22,33,29],[17,6,30],[15,34,35],[15,32,36],[25,37,25],[25,29,25],[25,30,25],[25,29,20],[25,28,20],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[3,30,37],[4,43,37],[2,30,46],[15,45,47],[19,6,28],[22,49,28],[15,48,50],[14,28,51],[19,44,52],[14,43,53],[16,54,43],[2,55,10],[19,56,52],[14,43,57],[21,58,55],[15,54,59],[25,60,20],[2,60,10],[25,62,20],[0,0,0],[1,3,0],[18,65,64],[19,44,66],[14,64,67],[16,68,64],[2,69,10],[19,70,66],[14,64,71],[21,72,69],[15,68,73],[19,62,52],[2,29,75],[4,76,66],[2,74,77],[19,64,65],[4,79,64],[2,78,80],[25,81,20],[2,74,80],[25,83,20],[2,77,80],[25,85,20],[2,74,10],[2,87,80],[25,88,20],[2,76,80],[25,90,20],[2,66,80],[25,92,20],[25,76,20],[25,75,20],[1,4,0],[18,96,64],[19,44,97],[14,64,98],[16,99,64],[2,100,10],[19,101,97],[14,64,102],[21,103,100],[15,99,104],[4,76,97],[2,105,106],[19,64,96],[4,108,64],[2,107,109],[25,110,20],[2,105,109],[25,112,20],[2,106,109],[25,114,20],[2,105,10],[2,116,109],[25,117,20],[2,76,109],[25,119,20],[2,97,109],[25,121,20],[25,52,20],[25,48,20],[25,30,20],[25,37,20],[25,81,25],[1,14,0],[2,128,80],[25,129,25],[25,110,25],[1,16,0],[2,132,109],[25,133,25],[13,3,10],[0,2147483647,2147483647],[12,135,136],[24,137,137],[14,138,10],[25,139,6],[23,137,137]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":11,"Size":2},{"Kind":"value","Index":9,"Size":2},{"Kind":"value","Index":10,"Size":2},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
 
 //gokernel:code k_scatterAlone_uint16_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -25948,8 +25748,8 @@ done:;
 // The fast variant of scatterAlone.
 kernel void k_scatterAlone_uint16_fast(
 	long size_x,
-	uint computed140,
-	uint computed143,
+	uint computed138,
+	uint computed141,
 	int origin_x,
 	global const uchar* starts_1buffer,
 	ulong starts_1offset,
@@ -26003,19 +25803,19 @@ kernel void k_scatterAlone_uint16_fast(
 	uchar v_5;
 	v_1 = 0;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256)) { rangeindex_1 = -1; goto b3; }
 	*(next_1 + v_1) = 0L;
 	int v_6 = v_1 + 1;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	int v_7 = rangeindex_1 + 1;
 	if (!(v_7 < 256)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed138 >> 32)) >> computed141))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -26027,7 +25827,7 @@ b5:;
 	bool v_12 = 0L < values_bytes_width_1;
 	v_2 = v_12;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_13 = (int)span_1;
 	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:20
@@ -26040,10 +25840,10 @@ b7:;
 b9:;
 	rangeindex_2 = -1;
 b10:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_17 = rangeindex_2 + 1;
 	if (!(v_17 < v_3)) goto b34;
-	// sort_kernels.go:60
+	// sort_kernels.go:94
 	ushort bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < ((ushort)(bits_2 & by_magnitude_1))) { key_1 = by_nan_1; goto b15; }
@@ -26059,7 +25859,7 @@ b14:;
 b15:;
 	// sort_kernels.go:14
 	uchar v_20 = (uchar)((ushort)(key_1 >> (shift_1 & 15UL)));
-	// sort_kernels.go:62
+	// sort_kernels.go:96
 	long i_1 = *(next_1 + v_20);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
@@ -26068,7 +25868,7 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b33;
-	// sort_kernels.go:64
+	// sort_kernels.go:98
 	long to_1 = *(next_1 + v_20);
 	int from_1 = start_1 + v_17;
 	// cargo.go:37
@@ -26130,7 +25930,7 @@ b31:;
 	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
 b32:;
 b33:;
-	// sort_kernels.go:66
+	// sort_kernels.go:100
 	long v_31 = *(next_1 + v_20);
 	*(next_1 + v_20) = (long)((ulong)v_31 + (ulong)1L);
 	rangeindex_2 = v_17;
@@ -26213,17 +26013,17 @@ kernel void k_scatterAlone_uint16_general(
 	uchar v_5;
 	v_1 = 0L;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256L)) { rangeindex_1 = -1L; goto b3; }
 	*(next_1 + v_1) = 0L;
 	long v_6 = v_1 + 1L;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	long v_7 = rangeindex_1 + 1L;
 	if (!(v_7 < 256L)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	long v_8 = (long)((ulong)((long)((ulong)v_7 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
 	if (!(((ulong)v_8) < ((ulong)len_starts_1))) { fault_site = 1; fault_a = v_8; fault_b = len_starts_1; goto done; }
 	ulong v_9 = *(starts_1 + v_8);
@@ -26237,41 +26037,38 @@ b5:;
 	bool v_11 = 0L < values_bytes_width_1;
 	v_2 = v_11;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) { fault_site = 2; fault_a = v_14; fault_b = len_src_1; goto done; }
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b9; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b9; }
 	v_3 = span_1;
 b9:;
 	rangeindex_2 = -1L;
 b10:;
-	// sort_kernels.go:59
-	long v_16 = rangeindex_2 + 1L;
-	if (!(v_16 < v_3)) goto b32;
-	// sort_kernels.go:60
-	ushort bits_2 = *(src_1 + v_13 + rangeindex_2 + 1);
+	// sort_kernels.go:93
+	long v_14 = rangeindex_2 + 1L;
+	if (!(v_14 < v_3)) goto b32;
+	// sort_kernels.go:94
+	ushort bits_2 = *(src_1 + v_12 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < ((ushort)(bits_2 & by_magnitude_1))) { key_1 = by_nan_1; goto b15; }
 	// order.go:20
 	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b14; }
 	// order.go:21
-	ushort v_17 = (ushort)((uint)((ushort)(bits_2 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_17;
+	ushort v_15 = (ushort)((uint)((ushort)(bits_2 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_15;
 b14:;
 	// order.go:23
-	ushort v_18 = (ushort)(bits_1 ^ by_flip_1);
-	key_1 = v_18;
+	ushort v_16 = (ushort)(bits_1 ^ by_flip_1);
+	key_1 = v_16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)((ushort)(key_1 >> (shift_1 & 15UL)));
-	// sort_kernels.go:62
-	long i_1 = *(next_1 + v_19);
+	uchar v_17 = (uchar)((ushort)(key_1 >> (shift_1 & 15UL)));
+	// sort_kernels.go:96
+	long i_1 = *(next_1 + v_17);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:67
@@ -26279,9 +26076,9 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b31;
-	// sort_kernels.go:64
-	long to_1 = *(next_1 + v_19);
-	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
+	// sort_kernels.go:98
+	long to_1 = *(next_1 + v_17);
+	long from_1 = (long)((ulong)start_1 + (ulong)v_14);
 	// cargo.go:37
 	if (!v_10) goto b24;
 	rangeint_iter_1 = 0L;
@@ -26291,8 +26088,8 @@ b19:;
 	// cargo.go:59
 	if (!(((ulong)i_2) < ((ulong)len_values_words_src_1))) { v_4 = 0U; goto b21; }
 	// cargo.go:60
-	uint v_20 = *(values_words_src_1 + i_2);
-	v_4 = v_20;
+	uint v_18 = *(values_words_src_1 + i_2);
+	v_4 = v_18;
 b21:;
 	// cargo.go:51
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
@@ -26302,8 +26099,8 @@ b21:;
 	*(values_words_dst_1 + i_3) = v_4;
 b23:;
 	// cargo.go:51
-	long v_21 = rangeint_iter_1 + 1L;
-	if (v_21 < values_words_width_1) { rangeint_iter_1 = v_21; goto b19; }
+	long v_19 = rangeint_iter_1 + 1L;
+	if (v_19 < values_words_width_1) { rangeint_iter_1 = v_19; goto b19; }
 b24:;
 	// cargo.go:50
 	if (!(0L < values_bytes_width_1)) goto b30;
@@ -26314,8 +26111,8 @@ b25:;
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_values_bytes_src_1))) { v_5 = (uchar)0; goto b27; }
 	// cargo.go:60
-	uchar v_22 = *(values_bytes_src_1 + i_4);
-	v_5 = v_22;
+	uchar v_20 = *(values_bytes_src_1 + i_4);
+	v_5 = v_20;
 b27:;
 	// cargo.go:51
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
@@ -26325,21 +26122,21 @@ b27:;
 	*(values_bytes_dst_1 + i_5) = v_5;
 b29:;
 	// cargo.go:51
-	long v_23 = rangeint_iter_2 + 1L;
-	if (v_23 < values_bytes_width_1) { rangeint_iter_2 = v_23; goto b25; }
+	long v_21 = rangeint_iter_2 + 1L;
+	if (v_21 < values_bytes_width_1) { rangeint_iter_2 = v_21; goto b25; }
 b30:;
 b31:;
-	// sort_kernels.go:66
-	long v_24 = *(next_1 + v_19);
-	*(next_1 + v_19) = (long)((ulong)v_24 + (ulong)1L);
-	rangeindex_2 = v_16;
+	// sort_kernels.go:100
+	long v_22 = *(next_1 + v_17);
+	*(next_1 + v_17) = (long)((ulong)v_22 + (ulong)1L);
+	rangeindex_2 = v_14;
 	goto b10;
 b32:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":196,"Size":4},{"Kind":"scalar","Offset":200,"Size":4},{"Kind":"scalar","Offset":208,"Size":4},{"Kind":"scalar","Offset":192,"Size":4},{"Kind":"scalar","Offset":204,"Size":4},{"Kind":"scalar","Offset":216,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":140,"Size":4},{"Kind":"computed","Index":143,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[1,6,0],[1,5,0],[4,7,15],[12,16,14],[22,17,16],[17,6,16],[22,19,16],[17,6,14],[15,20,21],[15,18,22],[3,14,23],[12,24,23],[25,25,6],[0,0,2130706432],[25,2,27],[1,18,0],[25,29,27],[1,19,0],[25,31,27],[0,-2147483648,2147483647],[25,8,33],[25,5,33],[25,7,33],[25,4,33],[0,0,2147483647],[25,4,38],[25,2,38],[25,23,38],[25,16,38],[25,14,38],[25,16,33],[25,15,33],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[4,46,23],[2,14,48],[15,24,49],[19,6,15],[22,51,15],[15,50,52],[14,15,53],[19,47,54],[14,46,55],[16,56,46],[2,57,10],[19,58,54],[14,46,59],[21,60,57],[15,56,61],[25,62,33],[2,62,10],[25,64,33],[0,0,0],[1,3,0],[18,67,66],[19,47,68],[14,66,69],[16,70,66],[2,71,10],[19,72,68],[14,66,73],[21,74,71],[15,70,75],[19,64,54],[2,16,77],[4,78,68],[2,76,79],[19,66,67],[4,81,66],[2,80,82],[25,83,33],[2,76,82],[25,85,33],[2,79,82],[25,87,33],[2,76,10],[2,89,82],[25,90,33],[2,78,82],[25,92,33],[2,68,82],[25,94,33],[25,78,33],[25,77,33],[1,4,0],[18,98,66],[19,47,99],[14,66,100],[16,101,66],[2,102,10],[19,103,99],[14,66,104],[21,105,102],[15,101,106],[4,78,99],[2,107,108],[19,66,98],[4,110,66],[2,109,111],[25,112,33],[2,107,111],[25,114,33],[2,108,111],[25,116,33],[2,107,10],[2,118,111],[25,119,33],[2,78,111],[25,121,33],[2,99,111],[25,123,33],[25,54,33],[25,50,33],[25,14,33],[25,23,33],[25,83,38],[1,14,0],[2,130,82],[25,131,38],[25,112,38],[1,16,0],[2,134,111],[25,135,38],[13,3,10],[0,2147483647,2147483647],[12,137,138],[24,139,139],[14,140,10],[25,141,6],[23,139,139]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
+//gokernel:kernel k_scatterAlone_uint32 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":196,"Size":4},{"Kind":"scalar","Offset":200,"Size":4},{"Kind":"scalar","Offset":208,"Size":4},{"Kind":"scalar","Offset":192,"Size":4},{"Kind":"scalar","Offset":204,"Size":4},{"Kind":"scalar","Offset":216,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":91,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":138,"Size":4},{"Kind":"computed","Index":141,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[0,0,2130706432],[25,2,14],[1,18,0],[25,16,14],[1,19,0],[25,18,14],[0,-2147483648,2147483647],[25,8,20],[25,5,20],[25,7,20],[25,4,20],[0,0,2147483647],[25,4,25],[25,2,25],[1,5,0],[4,7,28],[1,6,0],[12,29,30],[22,31,29],[17,6,29],[22,33,29],[17,6,30],[15,34,35],[15,32,36],[25,37,25],[25,29,25],[25,30,25],[25,29,20],[25,28,20],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[3,30,37],[4,43,37],[2,30,46],[15,45,47],[19,6,28],[22,49,28],[15,48,50],[14,28,51],[19,44,52],[14,43,53],[16,54,43],[2,55,10],[19,56,52],[14,43,57],[21,58,55],[15,54,59],[25,60,20],[2,60,10],[25,62,20],[0,0,0],[1,3,0],[18,65,64],[19,44,66],[14,64,67],[16,68,64],[2,69,10],[19,70,66],[14,64,71],[21,72,69],[15,68,73],[19,62,52],[2,29,75],[4,76,66],[2,74,77],[19,64,65],[4,79,64],[2,78,80],[25,81,20],[2,74,80],[25,83,20],[2,77,80],[25,85,20],[2,74,10],[2,87,80],[25,88,20],[2,76,80],[25,90,20],[2,66,80],[25,92,20],[25,76,20],[25,75,20],[1,4,0],[18,96,64],[19,44,97],[14,64,98],[16,99,64],[2,100,10],[19,101,97],[14,64,102],[21,103,100],[15,99,104],[4,76,97],[2,105,106],[19,64,96],[4,108,64],[2,107,109],[25,110,20],[2,105,109],[25,112,20],[2,106,109],[25,114,20],[2,105,10],[2,116,109],[25,117,20],[2,76,109],[25,119,20],[2,97,109],[25,121,20],[25,52,20],[25,48,20],[25,30,20],[25,37,20],[25,81,25],[1,14,0],[2,128,80],[25,129,25],[25,110,25],[1,16,0],[2,132,109],[25,133,25],[13,3,10],[0,2147483647,2147483647],[12,135,136],[24,137,137],[14,138,10],[25,139,6],[23,137,137]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":11,"Size":4},{"Kind":"value","Index":9,"Size":4},{"Kind":"value","Index":10,"Size":4},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
 
 //gokernel:code k_scatterAlone_uint32_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -26347,8 +26144,8 @@ done:;
 // The fast variant of scatterAlone.
 kernel void k_scatterAlone_uint32_fast(
 	long size_x,
-	uint computed140,
-	uint computed143,
+	uint computed138,
+	uint computed141,
 	int origin_x,
 	global const uchar* starts_1buffer,
 	ulong starts_1offset,
@@ -26402,19 +26199,19 @@ kernel void k_scatterAlone_uint32_fast(
 	uchar v_5;
 	v_1 = 0;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256)) { rangeindex_1 = -1; goto b3; }
 	*(next_1 + v_1) = 0L;
 	int v_6 = v_1 + 1;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	int v_7 = rangeindex_1 + 1;
 	if (!(v_7 < 256)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed138 >> 32)) >> computed141))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -26426,7 +26223,7 @@ b5:;
 	bool v_12 = 0L < values_bytes_width_1;
 	v_2 = v_12;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_13 = (int)span_1;
 	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:20
@@ -26439,10 +26236,10 @@ b7:;
 b9:;
 	rangeindex_2 = -1;
 b10:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_17 = rangeindex_2 + 1;
 	if (!(v_17 < v_3)) goto b34;
-	// sort_kernels.go:60
+	// sort_kernels.go:94
 	uint bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b15; }
@@ -26458,7 +26255,7 @@ b14:;
 b15:;
 	// sort_kernels.go:14
 	uchar v_20 = (uchar)(key_1 >> (shift_1 & 31UL));
-	// sort_kernels.go:62
+	// sort_kernels.go:96
 	long i_1 = *(next_1 + v_20);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
@@ -26467,7 +26264,7 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b33;
-	// sort_kernels.go:64
+	// sort_kernels.go:98
 	long to_1 = *(next_1 + v_20);
 	int from_1 = start_1 + v_17;
 	// cargo.go:37
@@ -26529,7 +26326,7 @@ b31:;
 	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
 b32:;
 b33:;
-	// sort_kernels.go:66
+	// sort_kernels.go:100
 	long v_31 = *(next_1 + v_20);
 	*(next_1 + v_20) = (long)((ulong)v_31 + (ulong)1L);
 	rangeindex_2 = v_17;
@@ -26612,17 +26409,17 @@ kernel void k_scatterAlone_uint32_general(
 	uchar v_5;
 	v_1 = 0L;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256L)) { rangeindex_1 = -1L; goto b3; }
 	*(next_1 + v_1) = 0L;
 	long v_6 = v_1 + 1L;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	long v_7 = rangeindex_1 + 1L;
 	if (!(v_7 < 256L)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	long v_8 = (long)((ulong)((long)((ulong)v_7 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
 	if (!(((ulong)v_8) < ((ulong)len_starts_1))) { fault_site = 1; fault_a = v_8; fault_b = len_starts_1; goto done; }
 	ulong v_9 = *(starts_1 + v_8);
@@ -26636,41 +26433,38 @@ b5:;
 	bool v_11 = 0L < values_bytes_width_1;
 	v_2 = v_11;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) { fault_site = 2; fault_a = v_14; fault_b = len_src_1; goto done; }
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b9; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b9; }
 	v_3 = span_1;
 b9:;
 	rangeindex_2 = -1L;
 b10:;
-	// sort_kernels.go:59
-	long v_16 = rangeindex_2 + 1L;
-	if (!(v_16 < v_3)) goto b32;
-	// sort_kernels.go:60
-	uint bits_2 = *(src_1 + v_13 + rangeindex_2 + 1);
+	// sort_kernels.go:93
+	long v_14 = rangeindex_2 + 1L;
+	if (!(v_14 < v_3)) goto b32;
+	// sort_kernels.go:94
+	uint bits_2 = *(src_1 + v_12 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b15; }
 	// order.go:20
 	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b14; }
 	// order.go:21
-	uint v_17 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_17;
+	uint v_15 = (bits_2 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_15;
 b14:;
 	// order.go:23
-	uint v_18 = bits_1 ^ by_flip_1;
-	key_1 = v_18;
+	uint v_16 = bits_1 ^ by_flip_1;
+	key_1 = v_16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_1 >> (shift_1 & 31UL));
-	// sort_kernels.go:62
-	long i_1 = *(next_1 + v_19);
+	uchar v_17 = (uchar)(key_1 >> (shift_1 & 31UL));
+	// sort_kernels.go:96
+	long i_1 = *(next_1 + v_17);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:67
@@ -26678,9 +26472,9 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b31;
-	// sort_kernels.go:64
-	long to_1 = *(next_1 + v_19);
-	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
+	// sort_kernels.go:98
+	long to_1 = *(next_1 + v_17);
+	long from_1 = (long)((ulong)start_1 + (ulong)v_14);
 	// cargo.go:37
 	if (!v_10) goto b24;
 	rangeint_iter_1 = 0L;
@@ -26690,8 +26484,8 @@ b19:;
 	// cargo.go:59
 	if (!(((ulong)i_2) < ((ulong)len_values_words_src_1))) { v_4 = 0U; goto b21; }
 	// cargo.go:60
-	uint v_20 = *(values_words_src_1 + i_2);
-	v_4 = v_20;
+	uint v_18 = *(values_words_src_1 + i_2);
+	v_4 = v_18;
 b21:;
 	// cargo.go:51
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
@@ -26701,8 +26495,8 @@ b21:;
 	*(values_words_dst_1 + i_3) = v_4;
 b23:;
 	// cargo.go:51
-	long v_21 = rangeint_iter_1 + 1L;
-	if (v_21 < values_words_width_1) { rangeint_iter_1 = v_21; goto b19; }
+	long v_19 = rangeint_iter_1 + 1L;
+	if (v_19 < values_words_width_1) { rangeint_iter_1 = v_19; goto b19; }
 b24:;
 	// cargo.go:50
 	if (!(0L < values_bytes_width_1)) goto b30;
@@ -26713,8 +26507,8 @@ b25:;
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_values_bytes_src_1))) { v_5 = (uchar)0; goto b27; }
 	// cargo.go:60
-	uchar v_22 = *(values_bytes_src_1 + i_4);
-	v_5 = v_22;
+	uchar v_20 = *(values_bytes_src_1 + i_4);
+	v_5 = v_20;
 b27:;
 	// cargo.go:51
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
@@ -26724,21 +26518,21 @@ b27:;
 	*(values_bytes_dst_1 + i_5) = v_5;
 b29:;
 	// cargo.go:51
-	long v_23 = rangeint_iter_2 + 1L;
-	if (v_23 < values_bytes_width_1) { rangeint_iter_2 = v_23; goto b25; }
+	long v_21 = rangeint_iter_2 + 1L;
+	if (v_21 < values_bytes_width_1) { rangeint_iter_2 = v_21; goto b25; }
 b30:;
 b31:;
-	// sort_kernels.go:66
-	long v_24 = *(next_1 + v_19);
-	*(next_1 + v_19) = (long)((ulong)v_24 + (ulong)1L);
-	rangeindex_2 = v_16;
+	// sort_kernels.go:100
+	long v_22 = *(next_1 + v_17);
+	*(next_1 + v_17) = (long)((ulong)v_22 + (ulong)1L);
+	rangeindex_2 = v_14;
 	goto b10;
 b32:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":200,"Size":8},{"Kind":"scalar","Offset":208,"Size":8},{"Kind":"scalar","Offset":224,"Size":8},{"Kind":"scalar","Offset":192,"Size":8},{"Kind":"scalar","Offset":216,"Size":8},{"Kind":"scalar","Offset":232,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":20,"Parts":[{"Text":"slice bounds out of range [","Kind":"uint"},{"Text":":","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":140,"Size":4},{"Kind":"computed","Index":143,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[1,6,0],[1,5,0],[4,7,15],[12,16,14],[22,17,16],[17,6,16],[22,19,16],[17,6,14],[15,20,21],[15,18,22],[3,14,23],[12,24,23],[25,25,6],[0,0,2130706432],[25,2,27],[1,18,0],[25,29,27],[1,19,0],[25,31,27],[0,-2147483648,2147483647],[25,8,33],[25,5,33],[25,7,33],[25,4,33],[0,0,2147483647],[25,4,38],[25,2,38],[25,23,38],[25,16,38],[25,14,38],[25,16,33],[25,15,33],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[4,46,23],[2,14,48],[15,24,49],[19,6,15],[22,51,15],[15,50,52],[14,15,53],[19,47,54],[14,46,55],[16,56,46],[2,57,10],[19,58,54],[14,46,59],[21,60,57],[15,56,61],[25,62,33],[2,62,10],[25,64,33],[0,0,0],[1,3,0],[18,67,66],[19,47,68],[14,66,69],[16,70,66],[2,71,10],[19,72,68],[14,66,73],[21,74,71],[15,70,75],[19,64,54],[2,16,77],[4,78,68],[2,76,79],[19,66,67],[4,81,66],[2,80,82],[25,83,33],[2,76,82],[25,85,33],[2,79,82],[25,87,33],[2,76,10],[2,89,82],[25,90,33],[2,78,82],[25,92,33],[2,68,82],[25,94,33],[25,78,33],[25,77,33],[1,4,0],[18,98,66],[19,47,99],[14,66,100],[16,101,66],[2,102,10],[19,103,99],[14,66,104],[21,105,102],[15,101,106],[4,78,99],[2,107,108],[19,66,98],[4,110,66],[2,109,111],[25,112,33],[2,107,111],[25,114,33],[2,108,111],[25,116,33],[2,107,10],[2,118,111],[25,119,33],[2,78,111],[25,121,33],[2,99,111],[25,123,33],[25,54,33],[25,50,33],[25,14,33],[25,23,33],[25,83,38],[1,14,0],[2,130,82],[25,131,38],[25,112,38],[1,16,0],[2,134,111],[25,135,38],[13,3,10],[0,2147483647,2147483647],[12,137,138],[24,139,139],[14,140,10],[25,141,6],[23,139,139]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
+//gokernel:kernel k_scatterAlone_uint64 {"Name":"scatterAlone","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2,0,0],"Node":3},{"Path":[2,0,1],"Node":4},{"Path":[2,1,0],"Node":5},{"Path":[2,1,1],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"starts","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"grid"},{"Kind":"group"},{"Kind":"length","Node":7},{"Kind":"scalar","Offset":96,"Size":8,"Signed":true},{"Kind":"scalar","Offset":152,"Size":8,"Signed":true},{"Kind":"scalar","Offset":184,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":200,"Size":8},{"Kind":"scalar","Offset":208,"Size":8},{"Kind":"scalar","Offset":224,"Size":8},{"Kind":"scalar","Offset":192,"Size":8},{"Kind":"scalar","Offset":216,"Size":8},{"Kind":"scalar","Offset":232,"Size":8},{"Kind":"length","Node":1},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"length","Node":6},{"Kind":"length","Node":5},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":91,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Variants":[{"Name":"fast","Entry":"k_scatterAlone_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"computed","Index":138,"Size":4},{"Kind":"computed","Index":141,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8}],"Guard":[[1,2,0],[0,0,255],[1,0,0],[1,1,0],[5,2,3],[4,1,4],[0,0,9223372036854775807],[19,6,4],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,6],[0,0,2130706432],[25,2,14],[1,18,0],[25,16,14],[1,19,0],[25,18,14],[0,-2147483648,2147483647],[25,8,20],[25,5,20],[25,7,20],[25,4,20],[0,0,2147483647],[25,4,25],[25,2,25],[1,5,0],[4,7,28],[1,6,0],[12,29,30],[22,31,29],[17,6,29],[22,33,29],[17,6,30],[15,34,35],[15,32,36],[25,37,25],[25,29,25],[25,30,25],[25,29,20],[25,28,20],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[3,30,37],[4,43,37],[2,30,46],[15,45,47],[19,6,28],[22,49,28],[15,48,50],[14,28,51],[19,44,52],[14,43,53],[16,54,43],[2,55,10],[19,56,52],[14,43,57],[21,58,55],[15,54,59],[25,60,20],[2,60,10],[25,62,20],[0,0,0],[1,3,0],[18,65,64],[19,44,66],[14,64,67],[16,68,64],[2,69,10],[19,70,66],[14,64,71],[21,72,69],[15,68,73],[19,62,52],[2,29,75],[4,76,66],[2,74,77],[19,64,65],[4,79,64],[2,78,80],[25,81,20],[2,74,80],[25,83,20],[2,77,80],[25,85,20],[2,74,10],[2,87,80],[25,88,20],[2,76,80],[25,90,20],[2,66,80],[25,92,20],[25,76,20],[25,75,20],[1,4,0],[18,96,64],[19,44,97],[14,64,98],[16,99,64],[2,100,10],[19,101,97],[14,64,102],[21,103,100],[15,99,104],[4,76,97],[2,105,106],[19,64,96],[4,108,64],[2,107,109],[25,110,20],[2,105,109],[25,112,20],[2,106,109],[25,114,20],[2,105,10],[2,116,109],[25,117,20],[2,76,109],[25,119,20],[2,97,109],[25,121,20],[25,52,20],[25,48,20],[25,30,20],[25,37,20],[25,81,25],[1,14,0],[2,128,80],[25,129,25],[25,110,25],[1,16,0],[2,132,109],[25,133,25],[13,3,10],[0,2147483647,2147483647],[12,135,136],[24,137,137],[14,138,10],[25,139,6],[23,137,137]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048},{"Name":"general","Entry":"k_scatterAlone_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":17,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":2048}]}
 
 //gokernel:code k_scatterAlone_uint64_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -26746,8 +26540,8 @@ done:;
 // The fast variant of scatterAlone.
 kernel void k_scatterAlone_uint64_fast(
 	long size_x,
-	uint computed140,
-	uint computed143,
+	uint computed138,
+	uint computed141,
 	int origin_x,
 	global const uchar* starts_1buffer,
 	ulong starts_1offset,
@@ -26801,19 +26595,19 @@ kernel void k_scatterAlone_uint64_fast(
 	uchar v_5;
 	v_1 = 0;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256)) { rangeindex_1 = -1; goto b3; }
 	*(next_1 + v_1) = 0L;
 	int v_6 = v_1 + 1;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	int v_7 = rangeindex_1 + 1;
 	if (!(v_7 < 256)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	uint v_8 = ((uint)size_x) << 1L;
-	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed140 >> 32)) >> computed143))) + group_x;
+	int v_9 = (v_7 * ((int)(((uint)((ulong)v_8 * computed138 >> 32)) >> computed141))) + group_x;
 	ulong v_10 = *(starts_1 + v_9);
 	*(next_1 + rangeindex_1 + 1) = (long)v_10;
 	rangeindex_1 = v_7;
@@ -26825,7 +26619,7 @@ b5:;
 	bool v_12 = 0L < values_bytes_width_1;
 	v_2 = v_12;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_13 = (int)span_1;
 	int start_1 = v_13 * group_x;
 	// reduce_kernels.go:20
@@ -26838,10 +26632,10 @@ b7:;
 b9:;
 	rangeindex_2 = -1;
 b10:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	int v_17 = rangeindex_2 + 1;
 	if (!(v_17 < v_3)) goto b34;
-	// sort_kernels.go:60
+	// sort_kernels.go:94
 	ulong bits_2 = *(src_1 + v_15 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b15; }
@@ -26857,7 +26651,7 @@ b14:;
 b15:;
 	// sort_kernels.go:14
 	uchar v_20 = (uchar)(key_1 >> (shift_1 & 63UL));
-	// sort_kernels.go:62
+	// sort_kernels.go:96
 	long i_1 = *(next_1 + v_20);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
@@ -26866,7 +26660,7 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b33;
-	// sort_kernels.go:64
+	// sort_kernels.go:98
 	long to_1 = *(next_1 + v_20);
 	int from_1 = start_1 + v_17;
 	// cargo.go:37
@@ -26928,7 +26722,7 @@ b31:;
 	if (v_30 < v_26) { rangeint_iter_2 = v_30; goto b27; }
 b32:;
 b33:;
-	// sort_kernels.go:66
+	// sort_kernels.go:100
 	long v_31 = *(next_1 + v_20);
 	*(next_1 + v_20) = (long)((ulong)v_31 + (ulong)1L);
 	rangeindex_2 = v_17;
@@ -27011,17 +26805,17 @@ kernel void k_scatterAlone_uint64_general(
 	uchar v_5;
 	v_1 = 0L;
 b1:;
-	// sort_kernels.go:55
+	// sort_kernels.go:89
 	if (!(v_1 < 256L)) { rangeindex_1 = -1L; goto b3; }
 	*(next_1 + v_1) = 0L;
 	long v_6 = v_1 + 1L;
 	v_1 = v_6;
 	goto b1;
 b3:;
-	// sort_kernels.go:54
+	// sort_kernels.go:88
 	long v_7 = rangeindex_1 + 1L;
 	if (!(v_7 < 256L)) goto b5;
-	// sort_kernels.go:57
+	// sort_kernels.go:91
 	long v_8 = (long)((ulong)((long)((ulong)v_7 * (ulong)(size_x / group_size_x))) + (ulong)group_x);
 	if (!(((ulong)v_8) < ((ulong)len_starts_1))) { fault_site = 1; fault_a = v_8; fault_b = len_starts_1; goto done; }
 	ulong v_9 = *(starts_1 + v_8);
@@ -27035,41 +26829,38 @@ b5:;
 	bool v_11 = 0L < values_bytes_width_1;
 	v_2 = v_11;
 b7:;
-	// sort_kernels.go:59
+	// sort_kernels.go:93
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = (ulong)len_src_1;
-	ulong v_13 = min((ulong)((ulong)start_1), (ulong)v_12);
-	long v_14 = (long)v_13;
-	if (!(v_13 <= v_12)) { fault_site = 2; fault_a = v_14; fault_b = len_src_1; goto done; }
-	long v_15 = len_src_1 - v_14;
+	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_13 = len_src_1 - ((long)v_12);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_15))) { v_3 = v_15; goto b9; }
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b9; }
 	v_3 = span_1;
 b9:;
 	rangeindex_2 = -1L;
 b10:;
-	// sort_kernels.go:59
-	long v_16 = rangeindex_2 + 1L;
-	if (!(v_16 < v_3)) goto b32;
-	// sort_kernels.go:60
-	ulong bits_2 = *(src_1 + v_13 + rangeindex_2 + 1);
+	// sort_kernels.go:93
+	long v_14 = rangeindex_2 + 1L;
+	if (!(v_14 < v_3)) goto b32;
+	// sort_kernels.go:94
+	ulong bits_2 = *(src_1 + v_12 + rangeindex_2 + 1);
 	// order.go:17
 	if (by_infinity_1 < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b15; }
 	// order.go:20
 	if (!(by_magnitude_1 < bits_2)) { bits_1 = bits_2; goto b14; }
 	// order.go:21
-	ulong v_17 = (bits_2 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_17;
+	ulong v_15 = (bits_2 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_15;
 b14:;
 	// order.go:23
-	ulong v_18 = bits_1 ^ by_flip_1;
-	key_1 = v_18;
+	ulong v_16 = bits_1 ^ by_flip_1;
+	key_1 = v_16;
 b15:;
 	// sort_kernels.go:14
-	uchar v_19 = (uchar)(key_1 >> (shift_1 & 63UL));
-	// sort_kernels.go:62
-	long i_1 = *(next_1 + v_19);
+	uchar v_17 = (uchar)(key_1 >> (shift_1 & 63UL));
+	// sort_kernels.go:96
+	long i_1 = *(next_1 + v_17);
 	// cargo.go:66
 	if (!(((ulong)i_1) < ((ulong)len_dst_1))) goto b17;
 	// cargo.go:67
@@ -27077,9 +26868,9 @@ b15:;
 b17:;
 	// cargo.go:37
 	if (!v_2) goto b31;
-	// sort_kernels.go:64
-	long to_1 = *(next_1 + v_19);
-	long from_1 = (long)((ulong)start_1 + (ulong)v_16);
+	// sort_kernels.go:98
+	long to_1 = *(next_1 + v_17);
+	long from_1 = (long)((ulong)start_1 + (ulong)v_14);
 	// cargo.go:37
 	if (!v_10) goto b24;
 	rangeint_iter_1 = 0L;
@@ -27089,8 +26880,8 @@ b19:;
 	// cargo.go:59
 	if (!(((ulong)i_2) < ((ulong)len_values_words_src_1))) { v_4 = 0U; goto b21; }
 	// cargo.go:60
-	uint v_20 = *(values_words_src_1 + i_2);
-	v_4 = v_20;
+	uint v_18 = *(values_words_src_1 + i_2);
+	v_4 = v_18;
 b21:;
 	// cargo.go:51
 	long i_3 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)to_1 * (ulong)values_words_width_1)));
@@ -27100,8 +26891,8 @@ b21:;
 	*(values_words_dst_1 + i_3) = v_4;
 b23:;
 	// cargo.go:51
-	long v_21 = rangeint_iter_1 + 1L;
-	if (v_21 < values_words_width_1) { rangeint_iter_1 = v_21; goto b19; }
+	long v_19 = rangeint_iter_1 + 1L;
+	if (v_19 < values_words_width_1) { rangeint_iter_1 = v_19; goto b19; }
 b24:;
 	// cargo.go:50
 	if (!(0L < values_bytes_width_1)) goto b30;
@@ -27112,8 +26903,8 @@ b25:;
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_values_bytes_src_1))) { v_5 = (uchar)0; goto b27; }
 	// cargo.go:60
-	uchar v_22 = *(values_bytes_src_1 + i_4);
-	v_5 = v_22;
+	uchar v_20 = *(values_bytes_src_1 + i_4);
+	v_5 = v_20;
 b27:;
 	// cargo.go:51
 	long i_5 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)to_1 * (ulong)values_bytes_width_1)));
@@ -27123,14 +26914,14 @@ b27:;
 	*(values_bytes_dst_1 + i_5) = v_5;
 b29:;
 	// cargo.go:51
-	long v_23 = rangeint_iter_2 + 1L;
-	if (v_23 < values_bytes_width_1) { rangeint_iter_2 = v_23; goto b25; }
+	long v_21 = rangeint_iter_2 + 1L;
+	if (v_21 < values_bytes_width_1) { rangeint_iter_2 = v_21; goto b25; }
 b30:;
 b31:;
-	// sort_kernels.go:66
-	long v_24 = *(next_1 + v_19);
-	*(next_1 + v_19) = (long)((ulong)v_24 + (ulong)1L);
-	rangeindex_2 = v_16;
+	// sort_kernels.go:100
+	long v_22 = *(next_1 + v_17);
+	*(next_1 + v_17) = (long)((ulong)v_22 + (ulong)1L);
+	rangeindex_2 = v_14;
 	goto b10;
 b32:;
 done:;

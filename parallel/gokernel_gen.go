@@ -238,10 +238,10 @@ func launchScans[T interface {
 
 // launchScatter queues scatter on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads keys, values, starts.
+// It reads keys, values, c.
 // It writes keys, values.
-func launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
-	_launchScatter(q, grid, keys, values, starts, n, span, by, shift, whole)
+func launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
+	_launchScatter(q, grid, keys, values, c, n, by, shift, whole)
 }
 
 // launchNarrow queues narrow on q, once for each item of grid.
@@ -279,20 +279,20 @@ func launchMoveKept(q *runtime.Queue, grid runtime.Grid, values cargo, n *int, k
 // launchCountDigits queues countDigits on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads src, only.
-// It writes counts.
+// It writes c.
 func launchCountDigits[W interface {
 	word
 	~uint8 | ~uint16 | ~uint32 | ~uint64
-}](q *runtime.Queue, grid runtime.Grid, counts []uint64, src []W, span int, by order[W], shift uint, only []selection) {
+}](q *runtime.Queue, grid runtime.Grid, c census, src []W, by order[W], shift uint, only []selection) {
 	switch {
 	case reflect.TypeFor[W]() == reflect.TypeFor[uint8]():
-		_launchCountDigits_0(q, grid, counts, *(*[]uint8)(unsafe.Pointer(&src)), span, *(*order[uint8])(unsafe.Pointer(&by)), shift, only)
+		_launchCountDigits_0(q, grid, c, *(*[]uint8)(unsafe.Pointer(&src)), *(*order[uint8])(unsafe.Pointer(&by)), shift, only)
 	case reflect.TypeFor[W]() == reflect.TypeFor[uint16]():
-		_launchCountDigits_1(q, grid, counts, *(*[]uint16)(unsafe.Pointer(&src)), span, *(*order[uint16])(unsafe.Pointer(&by)), shift, only)
+		_launchCountDigits_1(q, grid, c, *(*[]uint16)(unsafe.Pointer(&src)), *(*order[uint16])(unsafe.Pointer(&by)), shift, only)
 	case reflect.TypeFor[W]() == reflect.TypeFor[uint32]():
-		_launchCountDigits_2(q, grid, counts, *(*[]uint32)(unsafe.Pointer(&src)), span, *(*order[uint32])(unsafe.Pointer(&by)), shift, only)
+		_launchCountDigits_2(q, grid, c, *(*[]uint32)(unsafe.Pointer(&src)), *(*order[uint32])(unsafe.Pointer(&by)), shift, only)
 	case reflect.TypeFor[W]() == reflect.TypeFor[uint64]():
-		_launchCountDigits_3(q, grid, counts, *(*[]uint64)(unsafe.Pointer(&src)), span, *(*order[uint64])(unsafe.Pointer(&by)), shift, only)
+		_launchCountDigits_3(q, grid, c, *(*[]uint64)(unsafe.Pointer(&src)), *(*order[uint64])(unsafe.Pointer(&by)), shift, only)
 	default:
 		gen1.Fail(q, errors.New("gokernel: kernel countDigits was not generated for "+reflect.TypeFor[W]().String()+"; add that type to its types= option"))
 	}
@@ -1427,9 +1427,8 @@ var _ func(kernel.Item, []float64, []float64, []float64, int, bool) = scans[floa
 type _launchScatter_args struct {
 	keys   keyRoutes
 	values cargo
-	starts []uint64
+	c      census
 	n      int
-	span   int
 	by     order[uint64]
 	shift  uint
 	whole  bool
@@ -1437,26 +1436,25 @@ type _launchScatter_args struct {
 
 var _launchScatter_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter", func(args *_launchScatter_args, s *gen1.Span) {
 	values := args.values
-	starts := args.starts
+	c := args.c
 	n := args.n
-	span := args.span
 	by := args.by
 	shift := args.shift
 	whole := args.whole
 	for it := range s.Items {
-		scatter(it, args.keys, values, starts, n, span, by, shift, whole)
+		scatter(it, args.keys, values, c, n, by, shift, whole)
 	}
 })
 
-func _launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
-	_launchScatter_kernel.Launch(q, grid, _launchScatter_args{keys, values, starts, n, span, by, shift, whole})
+func _launchScatter(q *runtime.Queue, grid runtime.Grid, keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
+	_launchScatter_kernel.Launch(q, grid, _launchScatter_args{keys, values, c, n, by, shift, whole})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, keyRoutes, cargo, []uint64, int, int, order[uint64], uint, bool) = scatter
+var _ func(kernel.Item, keyRoutes, cargo, census, int, order[uint64], uint, bool) = scatter
 
 // An error here means that a type has changed: run go generate.
-func _(keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[uint64], shift uint, whole bool) {
+func _(keys keyRoutes, values cargo, c census, n int, by order[uint64], shift uint, whole bool) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof(keys)^224)*wide]
@@ -1509,6 +1507,17 @@ func _(keys keyRoutes, values cargo, starts []uint64, n int, span int, by order[
 	_ = (*uint8)(&values.bytes.src[0])
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
+	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
 }
 
 type _launchNarrow_args struct {
@@ -1689,116 +1698,176 @@ func _(values cargo, n *int, keep []bool, ends []uint64, span int) {
 }
 
 type _launchCountDigits_0_args struct {
-	counts []uint64
-	src    []uint8
-	span   int
-	by     order[uint8]
-	shift  uint
-	only   []selection
+	c     census
+	src   []uint8
+	by    order[uint8]
+	shift uint
+	only  []selection
 }
 
 var _launchCountDigits_0_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint8", func(args *_launchCountDigits_0_args, s *gen1.Span) {
-	counts := args.counts
+	c := args.c
 	src := args.src
-	span := args.span
 	by := args.by
 	shift := args.shift
 	only := args.only
 	for it := range s.Items {
-		countDigits[uint8](it, counts, src, span, by, shift, only)
+		countDigits[uint8](it, c, src, by, shift, only)
 	}
 })
 
-func _launchCountDigits_0(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint8, span int, by order[uint8], shift uint, only []selection) {
-	_launchCountDigits_0_kernel.Launch(q, grid, _launchCountDigits_0_args{counts, src, span, by, shift, only})
+func _launchCountDigits_0(q *runtime.Queue, grid runtime.Grid, c census, src []uint8, by order[uint8], shift uint, only []selection) {
+	_launchCountDigits_0_kernel.Launch(q, grid, _launchCountDigits_0_args{c, src, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint8, int, order[uint8], uint, []selection) = countDigits[uint8]
+var _ func(kernel.Item, census, []uint8, order[uint8], uint, []selection) = countDigits[uint8]
+
+// An error here means that a type has changed: run go generate.
+func _(c census, src []uint8, by order[uint8], shift uint, only []selection) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
+	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
+}
 
 type _launchCountDigits_1_args struct {
-	counts []uint64
-	src    []uint16
-	span   int
-	by     order[uint16]
-	shift  uint
-	only   []selection
+	c     census
+	src   []uint16
+	by    order[uint16]
+	shift uint
+	only  []selection
 }
 
 var _launchCountDigits_1_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint16", func(args *_launchCountDigits_1_args, s *gen1.Span) {
-	counts := args.counts
+	c := args.c
 	src := args.src
-	span := args.span
 	by := args.by
 	shift := args.shift
 	only := args.only
 	for it := range s.Items {
-		countDigits[uint16](it, counts, src, span, by, shift, only)
+		countDigits[uint16](it, c, src, by, shift, only)
 	}
 })
 
-func _launchCountDigits_1(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint16, span int, by order[uint16], shift uint, only []selection) {
-	_launchCountDigits_1_kernel.Launch(q, grid, _launchCountDigits_1_args{counts, src, span, by, shift, only})
+func _launchCountDigits_1(q *runtime.Queue, grid runtime.Grid, c census, src []uint16, by order[uint16], shift uint, only []selection) {
+	_launchCountDigits_1_kernel.Launch(q, grid, _launchCountDigits_1_args{c, src, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint16, int, order[uint16], uint, []selection) = countDigits[uint16]
+var _ func(kernel.Item, census, []uint16, order[uint16], uint, []selection) = countDigits[uint16]
+
+// An error here means that a type has changed: run go generate.
+func _(c census, src []uint16, by order[uint16], shift uint, only []selection) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
+	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
+}
 
 type _launchCountDigits_2_args struct {
-	counts []uint64
-	src    []uint32
-	span   int
-	by     order[uint32]
-	shift  uint
-	only   []selection
+	c     census
+	src   []uint32
+	by    order[uint32]
+	shift uint
+	only  []selection
 }
 
 var _launchCountDigits_2_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint32", func(args *_launchCountDigits_2_args, s *gen1.Span) {
-	counts := args.counts
+	c := args.c
 	src := args.src
-	span := args.span
 	by := args.by
 	shift := args.shift
 	only := args.only
 	for it := range s.Items {
-		countDigits[uint32](it, counts, src, span, by, shift, only)
+		countDigits[uint32](it, c, src, by, shift, only)
 	}
 })
 
-func _launchCountDigits_2(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint32, span int, by order[uint32], shift uint, only []selection) {
-	_launchCountDigits_2_kernel.Launch(q, grid, _launchCountDigits_2_args{counts, src, span, by, shift, only})
+func _launchCountDigits_2(q *runtime.Queue, grid runtime.Grid, c census, src []uint32, by order[uint32], shift uint, only []selection) {
+	_launchCountDigits_2_kernel.Launch(q, grid, _launchCountDigits_2_args{c, src, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint32, int, order[uint32], uint, []selection) = countDigits[uint32]
+var _ func(kernel.Item, census, []uint32, order[uint32], uint, []selection) = countDigits[uint32]
+
+// An error here means that a type has changed: run go generate.
+func _(c census, src []uint32, by order[uint32], shift uint, only []selection) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
+	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
+}
 
 type _launchCountDigits_3_args struct {
-	counts []uint64
-	src    []uint64
-	span   int
-	by     order[uint64]
-	shift  uint
-	only   []selection
+	c     census
+	src   []uint64
+	by    order[uint64]
+	shift uint
+	only  []selection
 }
 
 var _launchCountDigits_3_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint64", func(args *_launchCountDigits_3_args, s *gen1.Span) {
-	counts := args.counts
+	c := args.c
 	src := args.src
-	span := args.span
 	by := args.by
 	shift := args.shift
 	only := args.only
 	for it := range s.Items {
-		countDigits[uint64](it, counts, src, span, by, shift, only)
+		countDigits[uint64](it, c, src, by, shift, only)
 	}
 })
 
-func _launchCountDigits_3(q *runtime.Queue, grid runtime.Grid, counts []uint64, src []uint64, span int, by order[uint64], shift uint, only []selection) {
-	_launchCountDigits_3_kernel.Launch(q, grid, _launchCountDigits_3_args{counts, src, span, by, shift, only})
+func _launchCountDigits_3(q *runtime.Queue, grid runtime.Grid, c census, src []uint64, by order[uint64], shift uint, only []selection) {
+	_launchCountDigits_3_kernel.Launch(q, grid, _launchCountDigits_3_args{c, src, by, shift, only})
 }
 
 // An error here means that the kernel has changed: run go generate.
-var _ func(kernel.Item, []uint64, []uint64, int, order[uint64], uint, []selection) = countDigits[uint64]
+var _ func(kernel.Item, census, []uint64, order[uint64], uint, []selection) = countDigits[uint64]
+
+// An error here means that a type has changed: run go generate.
+func _(c census, src []uint64, by order[uint64], shift uint, only []selection) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(c)^72)*wide]
+	_ = same[(unsafe.Offsetof(c.counts)^0)*wide]
+	_ = (*uint64)(&c.counts[0])
+	_ = same[(unsafe.Offsetof(c.earlier)^24)*wide]
+	_ = (*uint16)(&c.earlier[0])
+	_ = same[(unsafe.Offsetof(c.spans)^48)*wide]
+	_ = (*int)(&c.spans)
+	_ = same[(unsafe.Offsetof(c.strips)^56)*wide]
+	_ = (*int)(&c.strips)
+	_ = same[(unsafe.Offsetof(c.strip)^64)*wide]
+	_ = (*int)(&c.strip)
+}
 
 type _launchScatterAlone_0_args struct {
 	dst    []uint8

@@ -24,14 +24,15 @@ func TopK[T Number](q *runtime.Queue, dst, src []T) {
 func (byWidth[W]) top(q *runtime.Queue, dstMemory, srcMemory memory, c class) {
 	dst, src, by := view[W](dstMemory), view[W](srcMemory), ascending[W](c).reversed()
 	p := splitDigits[W](q, len(src), 0)
-	ends := passes.Scratch[uint64](q, passes.Counts, radix*p.Groups)
+	counted := newCensus(q, p, 1)
+	ends := counted.counts[:radix*p.Groups]
 	search := passes.Scratch[selection](q, passes.State, 1)
 
 	var soFar []selection
 	rank := uint64(len(dst))
 	for shift := bitsOf[W](); shift > 0; soFar, rank = search, 0 {
 		shift -= 8
-		launchCountDigits(q, p.Grid(), ends, src, p.Span, by, shift, soFar)
+		launchCountDigits(q, p.Grid(), counted, src, by, shift, soFar)
 		Scan(q, ends, ends)
 		launchNarrow(q, runtime.Range(1), &search[0], ends, shift, rank)
 	}

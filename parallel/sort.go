@@ -35,20 +35,24 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 		return
 	}
 	whole := bitsOf[W]() == 32 && by.infinity == 0 && !values.loaded()
-	p := splitDigits[W](q, len(keys), scatterBytes)
+	p, strips := splitDigits[W](q, len(keys), scatterBytes), 1
 	if p.Items < scatterItems {
 		p.Items = 1
+	} else if bitsOf[W]() >= 32 { // the counts of such strips would be too many beside narrower keys
+		strips = spanStrips
+		p.Span = strips * leastStrip
+		p = p.Spanning(len(keys), 0)
 	}
-	spare := passes.Scratch[W](q, passes.Keys, len(keys))
-	starts := passes.Scratch[uint64](q, passes.Counts, radix*p.Groups)
+	spare, c := passes.Scratch[W](q, passes.Keys, len(keys)), newCensus(q, p, strips)
+	halves := runtime.Range((len(keys) + c.strip - 1) / c.strip * 2 * scatterItems).Group(scatterItems)
 
 	for shift := uint(0); shift < bitsOf[W](); shift += 8 {
-		launchCountDigits(q, p.Grid(), starts, keys, p.Span, by, shift, nil)
-		ExclusiveScan(q, starts, starts)
+		launchCountDigits(q, p.Grid(), c, keys, by, shift, nil)
+		ExclusiveScan(q, c.counts, c.counts)
 		if p.Items == 1 {
-			launchScatterAlone(q, p.Grid(), spare, keys, values, starts, p.Span, by, shift)
+			launchScatterAlone(q, p.Grid(), spare, keys, values, c.counts, p.Span, by, shift)
 		} else {
-			launchScatter(q, p.Grid(), routesOf(spare, keys), values, starts, len(keys), p.Span, by.wide(), shift, whole)
+			launchScatter(q, halves, routesOf(spare, keys), values, c, len(keys), by.wide(), shift, whole)
 		}
 		keys, spare = spare, keys
 		values.reverse()
@@ -60,9 +64,22 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 	}
 }
 
+const (
+	leastStrip = 2 * tileKeys
+	spanStrips = 8 // the most whose counts fit in 16 bits
+)
+
 // splitDigits plans countDigits, with spans so long that their counts take under 2% of the keys' memory.
 func splitDigits[W word](q *runtime.Queue, n, localBytes int) passes.Plan {
 	p := passes.Split(q, n, localBytes).Spanning(n, 56*radix*64/int(bitsOf[W]()))
-	p.Span = (p.Span + tileKeys - 1) / tileKeys * tileKeys
+	p.Span = (p.Span + leastStrip - 1) / leastStrip * leastStrip
 	return p.Spanning(n, 0)
+}
+
+func newCensus(q *runtime.Queue, p passes.Plan, strips int) census {
+	return census{
+		counts:  passes.Scratch[uint64](q, passes.Counts, radix*p.Groups+1),
+		earlier: passes.Scratch[uint16](q, passes.Strips, radix*p.Groups*(strips-1)),
+		spans:   p.Groups, strips: strips, strip: p.Span / strips,
+	}
 }

@@ -13,27 +13,65 @@ const radix = 256
 
 func digit[W word](key W, shift uint) uint8 { return uint8(key >> (shift % bitsOf[W]())) }
 
-// countDigits writes how often each span has each digit to counts[digit*groups+group]. Given a selection, it counts
-// only the keys that have its higher digits.
+// A census counts the digits of each span, and of the strips that make it up. Strips are short, so their counts are
+// narrow.
+type census struct {
+	counts  []uint64 // [digit*spans+span]; the sort scans it, with one more element for the total
+	earlier []uint16 // for each strip but a span's first, and each digit: the count in the span's earlier strips
+
+	spans, strips int // strips in each span
+	strip         int // keys in each strip
+}
+
+func (c *census) row(span, strip int) int { return (span*(c.strips-1) + strip - 1) * radix }
+
+// start returns the place of a strip's first key with the digit d, once the counts are scanned. The strip after the
+// last starts where that one ends.
+func (c *census) start(strip, d int) int {
+	span, strip := strip/max(c.strips, 1), strip%max(c.strips, 1)
+	place := int(load(c.counts, d*c.spans+span))
+	if strip > 0 {
+		place += int(load(c.earlier, c.row(span, strip)+d))
+	}
+	return place
+}
+
+// countDigits takes the census, with a group for each span. Given a selection, it counts only the keys that have its
+// higher digits.
 //
 //gokernel:kernel types=uint8,uint16,uint32,uint64
-func countDigits[W word](it kernel.Item, counts []uint64, src []W, span int, by order[W], shift uint, only []selection) {
+func countDigits[W word](it kernel.Item, c census, src []W, by order[W], shift uint, only []selection) {
 	bins := kernel.Local[[radix]uint32](it)
-	l, items := it.Local().X, it.GroupSize().X
+	l, items, span := it.Local().X, it.GroupSize().X, it.Group().X
+	for strip := range c.strips {
+		keys := rest(src, (span*c.strips+strip)*c.strip)
+		countStrip(it, bins, keys[:min(uint(c.strip), uint(len(keys)))], by, shift, only)
+		it.Barrier()
+		for d := l; d < radix; d += items {
+			if strip+1 < c.strips {
+				store(c.earlier, c.row(span, strip+1)+d, uint16(bins[d]))
+			} else {
+				store(c.counts, d*c.spans+span, uint64(bins[d]))
+			}
+		}
+		it.Barrier()
+	}
+}
+
+func countStrip[W word](it kernel.Item, bins *[radix]uint32, src []W, by order[W], shift uint, only []selection) {
 	var mask, prefix W
 	if len(only) > 0 {
 		mask, prefix = ^W(radix-1)<<shift, W(only[0].key)
 	}
-	src = part(it, src, span)
-	i, single := uint(l), alone(it)
-	if step := uint(items); !single && len(only) == 0 { // four loads at a time hide the memory's latency
-		for ; i+3*step < uint(len(src)); i += 4 * step {
-			for _, x := range [...]W{src[i], src[i+step], src[i+2*step], src[i+3*step]} {
+	i, step, single := uint(it.Local().X), uint(it.GroupSize().X), alone(it)
+	if !single && len(only) == 0 { // five loads at a time hide the memory's latency, and divide an item's run
+		for ; i+4*step < uint(len(src)); i += 5 * step {
+			for _, x := range [...]W{src[i], src[i+step], src[i+2*step], src[i+3*step], src[i+4*step]} {
 				atomic.AddUint32(&bins[digit(by.key(x), shift)], 1)
 			}
 		}
 	}
-	for ; i < uint(len(src)); i += uint(items) {
+	for ; i < uint(len(src)); i += step {
 		switch key := by.key(src[i]); {
 		case key&mask != prefix:
 		case single:
@@ -41,10 +79,6 @@ func countDigits[W word](it kernel.Item, counts []uint64, src []W, span int, by 
 		default:
 			atomic.AddUint32(&bins[digit(key, shift)], 1)
 		}
-	}
-	it.Barrier()
-	for d := l; d < radix; d += items {
-		counts[d*it.Groups().X+it.Group().X] = uint64(bins[d])
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	Keys Slot = iota
 	Values
 	Counts
+	Strips
 	State
 	firstLevel
 )

@@ -1,6 +1,9 @@
 package ir
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Simplify returns a simpler value to use in place of v, emitting what that needs, or nil for an effect that does
 // nothing. It reports false if v stays, perhaps with simpler arguments.
@@ -139,8 +142,14 @@ func (b *Builder) simplifyComparison(v *Value) *Value {
 		return b.compareAddresses(v.Op, x, y)
 	case !x.Type.IsSigned() && (v.Op == Le && x.Is(0) || v.Op == Lt && y.Is(0)):
 		return b.Bool(v.Op == Le)
+	case v.Op == Le && neverAbove(x, y) || v.Op == Lt && neverAbove(y, x):
+		return b.Bool(v.Op == Le)
 	}
 	return b.compareUnextended(v.Op, x, y)
+}
+
+func neverAbove(x, y *Value) bool {
+	return x.Op == Min && slices.Contains(x.Args, y) || y.Op == Max && slices.Contains(y.Args, x)
 }
 
 // compareUnextended compares the narrow values that two wide ones were made from.
