@@ -7,22 +7,29 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// Outlived returns the objects of which an earlier instance may still be in use when its Alloc runs again.
+// Outlived returns the objects of which an earlier instance may still be in use when its Alloc or Snapshot runs again.
 func Outlived(f *ir.Func) (objects []*ir.Object) {
 	sets, flow := alias.Analyze(f), f.Flow()
-	allocs := map[*ir.Object]*ir.Value{}
+	allocs, copied := map[*ir.Object]*ir.Value{}, map[*ir.Object]bool{}
 	carriers := map[*ir.Object][]*ir.Value{} // values and stores that may hold a pointer to it
 	users := map[*ir.Value][]*ir.Value{}
 	for v := range f.Values() {
 		held := v
-		if v.Op == ir.Alloc {
+		switch v.Op {
+		case ir.Snapshot:
+			for _, o := range sets.Of(v.Args[0]) {
+				copied[o] = true
+			}
+			fallthrough
+		case ir.Alloc:
 			allocs[v.Obj] = v
-			continue
-		} else if v.Op == ir.Store {
+		case ir.Store:
 			held = v.Args[2]
-		}
-		for _, o := range sets.Of(held) {
-			carriers[o] = append(carriers[o], v)
+			fallthrough
+		default:
+			for _, o := range sets.Of(held) {
+				carriers[o] = append(carriers[o], v)
+			}
 		}
 		for _, a := range v.Args {
 			if len(sets.Of(a)) > 0 {
@@ -40,7 +47,7 @@ func Outlived(f *ir.Func) (objects []*ir.Object) {
 				return liveAt(alloc, v, users[v])
 			}
 			return slices.ContainsFunc(sets.Of(v.Args[0]), func(holder *ir.Object) bool {
-				return heldAt(alloc, v, allocs[holder], func(load *ir.Value) bool {
+				return copied[holder] || heldAt(alloc, v, allocs[holder], func(load *ir.Value) bool {
 					return load.Op == ir.Load && slices.Contains(sets.Of(load.Args[0]), holder)
 				}, carriers[o])
 			})

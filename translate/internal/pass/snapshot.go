@@ -13,7 +13,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	if !f.Has(ir.Snapshot) {
 		return false
 	}
-	sets := alias.Analyze(f)
+	outlived, sets := Outlived(f), alias.Analyze(f)
 	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
 	distinct := map[*ir.Object]bool{} // it is written, or its address is compared
 	var snapshots, starts []*ir.Value
@@ -48,9 +48,12 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	// One of a chain of copies goes in each round, since that changes who reads the others.
 	touched := map[*ir.Object]bool{}
 	for _, s := range snapshots {
-		sources := sets.Of(s.Args[0])
+		sources, end := sets.Of(s.Args[0]), s
+		if slices.Contains(outlived, s.Obj) {
+			end = nil
+		}
 		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, func(o *ir.Object) bool {
-			return touched[o] || writtenBetween(s, writers[memoryOf(o)], users[s.Obj]) && (o.Host == nil || !o.Host.Fixed())
+			return touched[o] || writtenBetween(s, end, writers[memoryOf(o)], users[s.Obj]) && (o.Host == nil || !o.Host.Fixed())
 		}) || mayBeNil(s, users[s.Obj]) {
 			continue
 		}
@@ -84,14 +87,15 @@ func mayBeNil(s *ir.Value, users []*ir.Value) bool {
 	return (s.Args[2].Op != ir.Const || s.Args[2].Is(0)) && slices.ContainsFunc(users, func(v *ir.Value) bool { return v.Op.IsCompare() })
 }
 
-// writtenBetween reports whether a writer can run after the snapshot and before a use of it.
-func writtenBetween(s *ir.Value, writers, users []*ir.Value) bool {
+// writtenBetween reports whether a writer can run after the snapshot and before a use of it. The copy's life is
+// over at end, if that is not nil.
+func writtenBetween(s, end *ir.Value, writers, users []*ir.Value) bool {
 	if len(writers) == 0 {
 		return false
 	}
 	after := following(s, s)
 	return slices.ContainsFunc(writers, func(w *ir.Value) bool {
-		return after(w) && slices.ContainsFunc(users, following(w, s))
+		return after(w) && slices.ContainsFunc(users, following(w, end))
 	})
 }
 
