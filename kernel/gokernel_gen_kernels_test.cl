@@ -4085,10 +4085,10 @@ b6:;
 }
 
 //gokernel:code go_rejoin
-// On PoCL, items that have parted must meet before they join a path that skipped their last barrier.
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
 // The empty asm keeps two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
 #else
 #define go_rejoin
 #endif
@@ -4166,6 +4166,7 @@ b4:;
 b6:;
 	// kernels_test.go:55
 	if (!(0L <= spare_1)) goto b13;
+	go_rejoin;
 	// kernels_test.go:56
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:57

@@ -2298,7 +2298,15 @@ float go_veil_float(float x)
 	return x;
 }
 
-//gokernel:code k_binFloats_float32_fast go_veil_float go_atomics64
+//gokernel:code go_unknown_float
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(get_work_dim() >> 2))
+#else
+#define go_unknown_float(x) (x)
+#endif
+
+//gokernel:code k_binFloats_float32_fast go_veil_float go_unknown_float go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -2353,7 +2361,7 @@ b3:;
 	if (!(go_veil_float(lo_1) <= v_6)) goto b14;
 	if (!(go_veil_float(v_6) <= hi_1)) goto b14;
 	// histogram.go:109
-	long v_7 = min((long)(convert_long_sat((v_6 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	long v_7 = min((long)(convert_long_sat(go_unknown_float((v_6 - lo_1) / width_1))), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_7;
 	// reduce_kernels.go:9
 	if (!t_1) goto b9;
@@ -2403,7 +2411,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_veil_float go_claim
+//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_veil_float go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2516,7 +2524,7 @@ b20:;
 	if (!(go_veil_float(lo_1) <= v_10)) goto b33;
 	if (!(go_veil_float(v_10) <= hi_1)) goto b33;
 	// histogram.go:109
-	long v_11 = min((long)(convert_long_sat((v_10 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	long v_11 = min((long)(convert_long_sat(go_unknown_float((v_10 - lo_1) / width_1))), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_11;
 	// reduce_kernels.go:9
 	if (!t_1) goto b26;
@@ -2604,7 +2612,15 @@ double go_veil_double(double x)
 	return x;
 }
 
-//gokernel:code k_binFloats_float64_fast go_float64 go_veil_double go_atomics64
+//gokernel:code go_unknown_double
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#else
+#define go_unknown_double(x) (x)
+#endif
+
+//gokernel:code k_binFloats_float64_fast go_float64 go_veil_double go_unknown_double go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -2659,7 +2675,7 @@ b3:;
 	if (!(go_veil_double(lo_1) <= v_6)) goto b14;
 	if (!(go_veil_double(v_6) <= hi_1)) goto b14;
 	// histogram.go:109
-	long v_7 = min((long)(convert_long_sat((v_6 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	long v_7 = min((long)(convert_long_sat(go_unknown_double((v_6 - lo_1) / width_1))), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_7;
 	// reduce_kernels.go:9
 	if (!t_1) goto b9;
@@ -2709,7 +2725,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_veil_double go_claim
+//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_veil_double go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2822,7 +2838,7 @@ b20:;
 	if (!(go_veil_double(lo_1) <= v_10)) goto b33;
 	if (!(go_veil_double(v_10) <= hi_1)) goto b33;
 	// histogram.go:109
-	long v_11 = min((long)(convert_long_sat((v_10 - lo_1) / width_1)), (long)(len_counts_1 + (-1L)));
+	long v_11 = min((long)(convert_long_sat(go_unknown_double((v_10 - lo_1) / width_1))), (long)(len_counts_1 + (-1L)));
 	ulong bin_2 = (ulong)v_11;
 	// reduce_kernels.go:9
 	if (!t_1) goto b26;
@@ -2898,10 +2914,10 @@ done:;
 //gokernel:kernel k_sums_uint8 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[1,0,0],[0,4,4],[5,8,9],[0,0,9223372036854775807],[1,3,0],[5,12,1],[19,11,13],[4,10,14],[19,11,1],[2,15,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,14,19],[4,20,10],[5,7,9],[12,21,22],[19,18,23],[2,24,1],[14,17,25],[16,26,17],[19,27,23],[2,28,1],[14,17,29],[21,30,27],[15,26,31],[19,32,23],[3,33,17],[13,1,19],[5,34,35],[4,36,35],[2,17,37],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[15,33,49],[4,50,9],[2,51,9],[3,7,52],[12,53,52],[25,54,11],[17,11,7],[15,52,56],[3,57,51],[12,58,0],[2,59,40],[22,9,60],[15,58,61],[12,62,51],[25,63,11],[3,1,16],[3,65,19],[12,66,16],[25,67,11],[1,4,0],[3,69,14],[3,70,19],[12,71,14],[25,72,11],[0,0,2130706432],[25,12,74],[1,5,0],[25,76,74],[1,6,0],[25,78,74],[0,-2147483648,2147483647],[25,51,80],[25,50,80],[25,32,80],[25,17,80],[25,15,80],[25,10,80],[25,14,80],[25,8,80],[2,50,1],[25,89,80],[4,22,9],[19,18,7],[2,92,19],[14,91,93],[16,94,91],[19,95,7],[2,96,19],[14,91,97],[21,98,95],[15,94,99],[25,100,80],[25,91,80],[25,22,80],[0,0,2147483647],[25,22,104],[25,7,104],[19,100,7],[2,107,19],[25,108,80],[25,107,80],[3,32,17],[5,111,35],[4,112,35],[2,17,113],[12,111,0],[2,115,40],[22,114,116],[22,117,48],[15,32,118],[25,119,80],[25,23,80],[25,21,80],[25,20,80],[0,-1,-1],[2,12,124],[25,125,80],[19,11,12],[25,127,80],[25,12,80],[25,7,80]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_rejoin
-// On PoCL, items that have parted must meet before they join a path that skipped their last barrier.
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
 // The empty asm keeps two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
 #else
 #define go_rejoin
 #endif
@@ -2956,6 +2972,7 @@ kernel void k_sums_uint8_fast(
 	int step_2;
 	uchar value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 3UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3011,6 +3028,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_17 = local_x - step_1;
 	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
 	uchar a_7 = *(shared_1 + v_17);
@@ -3036,6 +3054,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -3096,6 +3115,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_41 = local_x - step_2;
 	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	uchar a_8 = *(shared_1 + v_41);
@@ -3452,6 +3472,7 @@ kernel void k_sums_uint16_fast(
 	int step_2;
 	ushort value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 7UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3507,6 +3528,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_17 = local_x - step_1;
 	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
 	ushort a_7 = *(shared_1 + v_17);
@@ -3532,6 +3554,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -3592,6 +3615,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_41 = local_x - step_2;
 	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	ushort a_8 = *(shared_1 + v_41);
@@ -3928,6 +3952,7 @@ kernel void k_sums_uint32_fast(
 	int step_2;
 	uint value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -3983,6 +4008,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_17 = local_x - step_1;
 	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
 	uint a_7 = *(shared_1 + v_17);
@@ -4008,6 +4034,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -4068,6 +4095,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_41 = local_x - step_2;
 	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	uint a_8 = *(shared_1 + v_41);
@@ -4404,6 +4432,7 @@ kernel void k_sums_uint64_fast(
 	int step_2;
 	ulong value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -4462,6 +4491,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_19 = local_x - step_1;
 	if (!(((ulong)v_19) < v_18)) { value_2 = value_1; goto b12; }
 	ulong a_7 = *(shared_1 + v_19);
@@ -4487,6 +4517,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_23 = ((int)span_1) / 4;
 	int v_24 = (int)len_src_1;
@@ -4547,6 +4578,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_43 = local_x - step_2;
 	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
 	ulong a_8 = *(shared_1 + v_43);
@@ -4883,6 +4915,7 @@ kernel void k_sums_float32_fast(
 	int step_2;
 	float value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -4938,6 +4971,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_17 = local_x - step_1;
 	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
 	float a_7 = *(shared_1 + v_17);
@@ -4963,6 +4997,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_21 = ((int)span_1) / 4;
 	int v_22 = (int)len_src_1;
@@ -5023,6 +5058,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_41 = local_x - step_2;
 	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
 	float a_8 = *(shared_1 + v_41);
@@ -5359,6 +5395,7 @@ kernel void k_sums_float64_fast(
 	int step_2;
 	double value_4;
 	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
@@ -5417,6 +5454,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_19 = local_x - step_1;
 	if (!(((ulong)v_19) < v_18)) { value_2 = value_1; goto b12; }
 	double a_7 = *(shared_1 + v_19);
@@ -5442,6 +5480,7 @@ b15:;
 	go_rejoin;
 	goto done;
 b17:;
+	go_rejoin;
 	// reduce_kernels.go:39
 	int v_23 = ((int)span_1) / 4;
 	int v_24 = (int)len_src_1;
@@ -5502,6 +5541,7 @@ b24:;
 	step_2 = 1;
 b25:;
 	if (!(step_2 < ((int)group_size_x))) goto b29;
+	go_rejoin;
 	int v_43 = local_x - step_2;
 	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
 	double a_8 = *(shared_1 + v_43);
@@ -5788,7 +5828,7 @@ done:;
 
 //gokernel:kernel k_integerProducts_uint8 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,3,0],[1,4,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,5,0],[25,24,22],[1,6,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[25,78,38],[25,77,38],[3,58,8],[5,81,62],[4,82,62],[2,8,83],[12,81,0],[2,85,67],[22,84,86],[22,87,75],[15,58,88],[25,89,38],[25,54,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint8_fast
+//gokernel:code k_integerProducts_uint8_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -5852,6 +5892,7 @@ b5:;
 	step_1 = 1;
 b6:;
 	if (!(step_1 < ((int)group_size_x))) goto b10;
+	go_rejoin;
 	int v_10 = local_x - step_1;
 	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
 	uchar a_1 = *(shared_1 + v_10);
@@ -6092,7 +6133,7 @@ done:;
 
 //gokernel:kernel k_integerProducts_uint16 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint16_fast
+//gokernel:code k_integerProducts_uint16_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6156,6 +6197,7 @@ b5:;
 	step_1 = 1;
 b6:;
 	if (!(step_1 < ((int)group_size_x))) goto b10;
+	go_rejoin;
 	int v_10 = local_x - step_1;
 	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
 	ushort a_1 = *(shared_1 + v_10);
@@ -6396,7 +6438,7 @@ done:;
 
 //gokernel:kernel k_integerProducts_uint32 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint32_fast
+//gokernel:code k_integerProducts_uint32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6460,6 +6502,7 @@ b5:;
 	step_1 = 1;
 b6:;
 	if (!(step_1 < ((int)group_size_x))) goto b10;
+	go_rejoin;
 	int v_10 = local_x - step_1;
 	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
 	uint a_1 = *(shared_1 + v_10);
@@ -6700,7 +6743,7 @@ done:;
 
 //gokernel:kernel k_integerProducts_uint64 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint64_fast
+//gokernel:code k_integerProducts_uint64_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6764,6 +6807,7 @@ b5:;
 	step_1 = 1;
 b6:;
 	if (!(step_1 < ((int)group_size_x))) goto b10;
+	go_rejoin;
 	int v_10 = local_x - step_1;
 	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
 	ulong a_1 = *(shared_1 + v_10);
@@ -7004,7 +7048,7 @@ done:;
 
 //gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,8,8],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[2,22,5],[5,30,24],[12,29,31],[19,27,32],[20,1,15],[2,33,34],[14,26,35],[16,36,26],[19,37,32],[2,38,34],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,15],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,34],[2,26,60],[22,61,59],[15,42,62],[19,63,32],[3,64,26],[13,1,15],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[2,42,1],[12,73,0],[2,74,50],[12,75,57],[22,72,76],[15,64,77],[19,10,1],[3,63,26],[5,80,66],[4,81,66],[2,26,82],[12,80,0],[2,84,50],[22,83,85],[22,86,76],[15,63,87],[18,32,88],[3,89,78],[0,-1,-1],[4,91,78],[2,89,92],[16,90,15],[12,90,0],[2,95,50],[22,94,96],[15,93,97],[15,90,98],[12,99,34],[19,79,100],[2,78,101],[4,102,24],[2,22,7],[17,103,104],[2,105,24],[3,22,106],[4,7,89],[2,104,108],[18,100,79],[3,110,101],[16,111,15],[4,112,24],[3,99,110],[16,114,0],[12,114,0],[2,116,50],[22,115,117],[4,118,24],[2,113,119],[2,109,120],[12,107,0],[2,122,50],[22,121,123],[15,107,124],[12,125,106],[20,15,1],[4,127,0],[2,126,128],[25,129,10],[17,10,22],[15,106,131],[3,132,105],[12,133,0],[2,134,50],[22,24,135],[15,133,136],[12,137,105],[2,138,128],[25,139,10],[18,103,104],[19,10,22],[19,142,22],[2,143,15],[14,141,144],[16,145,141],[15,146,142],[19,147,22],[2,148,15],[14,141,149],[21,150,146],[15,145,151],[19,152,22],[3,22,153],[16,154,15],[15,154,155],[3,156,15],[12,157,153],[2,158,128],[25,159,10],[2,17,128],[25,161,10],[0,0,2130706432],[25,11,163],[1,5,0],[25,165,163],[1,6,0],[25,167,163],[4,13,23],[12,169,22],[22,170,169],[17,10,169],[22,172,169],[15,173,131],[15,171,174],[2,175,19],[0,0,2147483647],[25,176,177],[2,169,19],[25,179,177],[2,22,19],[25,181,177],[0,-2147483648,2147483647],[25,179,183],[2,13,19],[25,185,183],[2,23,19],[25,187,183],[3,22,175],[4,91,175],[2,22,190],[15,189,191],[19,10,23],[22,193,23],[15,192,194],[14,23,195],[19,27,196],[14,91,197],[16,198,91],[2,199,15],[19,200,196],[14,91,201],[21,202,199],[15,198,203],[2,204,19],[25,205,183],[2,204,15],[2,207,19],[25,208,183],[2,103,128],[25,210,183],[2,102,128],[25,212,183],[2,78,128],[25,214,183],[2,63,128],[25,216,183],[2,26,128],[25,218,183],[2,25,128],[25,220,183],[2,13,128],[25,222,183],[2,23,128],[25,224,183],[2,78,34],[2,226,128],[25,227,183],[19,27,22],[2,229,15],[14,141,230],[16,231,141],[19,232,22],[2,233,15],[14,141,234],[21,235,232],[15,231,236],[2,237,128],[25,238,183],[19,237,22],[2,240,15],[2,241,128],[25,242,183],[2,240,128],[25,244,183],[2,196,19],[25,246,183],[2,192,19],[25,248,183],[25,181,183],[25,176,183],[2,31,128],[25,252,177],[2,30,128],[25,254,177],[25,254,183],[2,22,128],[25,257,183],[2,88,128],[25,259,183],[2,32,128],[25,261,183],[2,29,128],[25,263,183],[25,252,183],[2,28,128],[25,266,183],[2,100,128],[25,268,183],[2,99,128],[25,270,183],[2,89,128],[25,272,183],[2,104,128],[25,274,183],[2,141,128],[25,276,183],[25,268,177]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_floatProducts_float32_fast
+//gokernel:code k_floatProducts_float32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatProducts.
@@ -7057,7 +7101,8 @@ kernel void k_floatProducts_float32_fast(
 	float v_8;
 	bool seeded_4;
 	float seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b34;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b36;
+	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
 	// reduce_kernels.go:13
@@ -7086,8 +7131,9 @@ b5:;
 b7:;
 	// reduce_kernels.go:77
 	*(dst_1 + group_x) = total_1;
-	goto b33;
+	goto b34;
 b8:;
+	go_rejoin;
 	// reduce_kernels.go:70
 	int v_16 = ((int)span_1) / 8;
 	int v_17 = (int)len_src_1;
@@ -7098,6 +7144,7 @@ b8:;
 	first_1 = v_19;
 b9:;
 	if (!(first_1 < v_18)) goto b30;
+	go_rejoin;
 	int v_20 = (int)group_size_x;
 	int v_21 = min((int)(v_18 - first_1), (int)v_20);
 	if (!(local_x < v_21)) goto b18;
@@ -7146,6 +7193,7 @@ b18:;
 	step_1 = 1;
 b19:;
 	if (!(step_1 < v_20)) goto b25;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_26 = step_1 + local_x;
 	int v_27 = step_1 * 2;
@@ -7180,11 +7228,14 @@ b30:;
 	if (!(local_x == 0)) goto b32;
 	*(dst_1 + group_x) = seed_1;
 b32:;
-b33:;
-	goto done;
+	go_rejoin;
 b34:;
+	go_rejoin;
+	goto done;
+b36:;
+	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b41;
+	if (!(group_size_x == 1L)) goto b43;
 	// reduce_kernels.go:13
 	int v_30 = (int)span_1;
 	int start_3 = group_x * v_30;
@@ -7193,26 +7244,27 @@ b34:;
 	int v_32 = min((int)start_3, (int)v_31);
 	int v_33 = v_31 - v_32;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_33))) { v_5 = v_33; goto b37; }
+	if (!(((ulong)span_1) <= ((ulong)v_33))) { v_5 = v_33; goto b39; }
 	v_5 = v_30;
-b37:;
+b39:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
-b38:;
+b40:;
 	// reduce_kernels.go:74
 	int v_34 = rangeindex_2 + 1;
-	if (!(v_34 < v_5)) goto b40;
+	if (!(v_34 < v_5)) goto b42;
 	float v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
 	// reduce_kernels.go:75
 	float v_36 = total_3 * v_35;
 	total_3 = v_36;
 	rangeindex_2 = v_34;
-	goto b38;
-b40:;
+	goto b40;
+b42:;
 	// reduce_kernels.go:77
 	*(dst_1 + group_x) = total_3;
-	goto b66;
-b41:;
+	goto b69;
+b43:;
+	go_rejoin;
 	// reduce_kernels.go:70
 	int v_37 = ((int)span_1) / 8;
 	int v_38 = (int)len_src_1;
@@ -7221,13 +7273,14 @@ b41:;
 	seeded_3 = true;
 	seed_3 = 1.0f;
 	first_2 = v_40;
-b42:;
-	if (!(first_2 < v_39)) goto b63;
+b44:;
+	if (!(first_2 < v_39)) goto b65;
+	go_rejoin;
 	int v_41 = (int)group_size_x;
 	int v_42 = min((int)(v_39 - first_2), (int)v_41);
-	if (!(local_x < v_42)) goto b51;
+	if (!(local_x < v_42)) goto b53;
 	int start_4 = (local_x + first_2) * 8;
-	if (!(start_4 <= (v_38 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b46; }
+	if (!(start_4 <= (v_38 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b48; }
 	float total_13 = *(src_1 + start_4);
 	float b_9 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:32
@@ -7257,63 +7310,66 @@ b42:;
 	// reduce_kernels.go:32
 	float total_20 = total_19 * b_15;
 	v_7 = total_20;
-	goto b50;
-b46:;
+	goto b52;
+b48:;
 	// reduce_kernels.go:70
-	if (!(i_2 < v_38)) { v_7 = total_4; goto b50; }
+	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = start_4 < i_2;
 	float x_3 = *(src_1 + i_2);
-	if (!exists_2) { v_6 = x_3; goto b49; }
+	if (!exists_2) { v_6 = x_3; goto b51; }
 	// reduce_kernels.go:32
 	float v_43 = total_4 * x_3;
 	v_6 = v_43;
-b49:;
+b51:;
 	// reduce_kernels.go:70
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
-	goto b46;
-b50:;
-	*(shared_1 + local_x) = v_7;
-b51:;
-	step_2 = 1;
+	goto b48;
 b52:;
-	if (!(step_2 < v_41)) goto b58;
+	*(shared_1 + local_x) = v_7;
+b53:;
+	step_2 = 1;
+b54:;
+	if (!(step_2 < v_41)) goto b60;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_45 = local_x + step_2;
 	int v_46 = step_2 * 2;
-	if (!((local_x & (v_46 + (-1))) == 0)) goto b57;
-	if (!(v_45 < v_42)) goto b57;
-	if (!(v_45 < v_41)) goto b57;
+	if (!((local_x & (v_46 + (-1))) == 0)) goto b59;
+	if (!(v_45 < v_42)) goto b59;
+	if (!(v_45 < v_41)) goto b59;
 	float a_2 = *(shared_1 + local_x);
 	float b_16 = *(shared_1 + v_45);
 	*(shared_1 + local_x) = a_2 * b_16;
-b57:;
+b59:;
 	step_2 = v_46;
-	goto b52;
-b58:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b62; }
+	goto b54;
+b60:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b64; }
 	float x_4 = *(shared_1);
-	if (!seeded_3) { v_8 = x_4; goto b61; }
+	if (!seeded_3) { v_8 = x_4; goto b63; }
 	// reduce_kernels.go:32
 	float v_47 = seed_3 * x_4;
 	v_8 = v_47;
-b61:;
+b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
-b62:;
+b64:;
 	// reduce_kernels.go:70
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
 	first_2 = v_48;
-	goto b42;
-b63:;
-	if (!(local_x == 0)) goto b65;
-	*(dst_1 + group_x) = seed_3;
+	goto b44;
 b65:;
-b66:;
+	if (!(local_x == 0)) goto b67;
+	*(dst_1 + group_x) = seed_3;
+b67:;
+	go_rejoin;
+b69:;
+	go_rejoin;
 done:;
 }
 
@@ -7665,7 +7721,7 @@ done:;
 
 //gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[20,1,15],[2,34,35],[14,26,36],[16,37,26],[19,38,33],[2,39,35],[14,26,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,15],[5,44,47],[17,10,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[4,60,35],[2,26,61],[22,62,60],[15,43,63],[19,64,33],[3,65,26],[13,1,15],[5,66,67],[4,68,67],[2,26,69],[12,66,0],[2,71,51],[22,70,72],[2,43,1],[12,74,0],[2,75,51],[12,76,58],[22,73,77],[15,65,78],[19,10,1],[3,64,26],[5,81,67],[4,82,67],[2,26,83],[12,81,0],[2,85,51],[22,84,86],[22,87,77],[15,64,88],[18,33,89],[3,90,79],[0,-1,-1],[4,92,79],[2,90,93],[16,91,15],[12,91,0],[2,96,51],[22,95,97],[15,94,98],[15,91,99],[12,100,35],[19,80,101],[2,79,102],[4,103,24],[0,-4,-4],[2,22,105],[17,104,106],[2,107,24],[3,22,108],[4,105,90],[2,106,110],[18,101,80],[3,112,102],[16,113,15],[4,114,24],[3,100,112],[16,116,0],[12,116,0],[2,118,51],[22,117,119],[4,120,24],[2,115,121],[2,111,122],[12,109,0],[2,124,51],[22,123,125],[15,109,126],[12,127,108],[20,15,1],[4,129,0],[2,128,130],[25,131,10],[17,10,22],[15,108,133],[3,134,107],[12,135,0],[2,136,51],[22,24,137],[15,135,138],[12,139,107],[2,140,130],[25,141,10],[18,104,106],[19,10,22],[19,144,22],[2,145,15],[14,143,146],[16,147,143],[15,148,144],[19,149,22],[2,150,15],[14,143,151],[21,152,148],[15,147,153],[19,154,22],[3,22,155],[16,156,15],[15,156,157],[3,158,15],[12,159,155],[2,160,130],[25,161,10],[2,17,130],[25,163,10],[0,0,2130706432],[25,11,165],[1,5,0],[25,167,165],[1,6,0],[25,169,165],[4,13,23],[12,171,22],[22,172,171],[17,10,171],[22,174,171],[15,175,133],[15,173,176],[2,177,19],[0,0,2147483647],[25,178,179],[2,171,19],[25,181,179],[2,22,19],[25,183,179],[0,-2147483648,2147483647],[25,181,185],[2,13,19],[25,187,185],[2,23,19],[25,189,185],[3,22,177],[4,92,177],[2,22,192],[15,191,193],[19,10,23],[22,195,23],[15,194,196],[14,23,197],[19,27,198],[14,92,199],[16,200,92],[2,201,15],[19,202,198],[14,92,203],[21,204,201],[15,200,205],[2,206,19],[25,207,185],[2,206,15],[2,209,19],[25,210,185],[2,104,130],[25,212,185],[2,103,130],[25,214,185],[2,79,130],[25,216,185],[2,64,130],[25,218,185],[2,26,130],[25,220,185],[2,25,130],[25,222,185],[2,13,130],[25,224,185],[2,23,130],[25,226,185],[2,79,35],[2,228,130],[25,229,185],[19,27,22],[2,231,15],[14,143,232],[16,233,143],[19,234,22],[2,235,15],[14,143,236],[21,237,234],[15,233,238],[2,239,130],[25,240,185],[19,239,22],[2,242,15],[2,243,130],[25,244,185],[2,242,130],[25,246,185],[2,198,19],[25,248,185],[2,194,19],[25,250,185],[25,183,185],[25,178,185],[2,32,130],[25,254,179],[2,31,130],[25,256,179],[25,256,185],[2,22,130],[25,259,185],[2,89,130],[25,261,185],[2,33,130],[25,263,185],[2,29,130],[25,265,185],[25,254,185],[2,28,130],[25,268,185],[2,101,130],[25,270,185],[2,100,130],[25,272,185],[2,90,130],[25,274,185],[2,106,130],[25,276,185],[2,143,130],[25,278,185],[25,270,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_floatProducts_float64_fast go_float64
+//gokernel:code k_floatProducts_float64_fast go_float64 go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatProducts.
@@ -7718,7 +7774,8 @@ kernel void k_floatProducts_float64_fast(
 	double v_8;
 	bool seeded_4;
 	double seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b34;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b36;
+	go_rejoin;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b8;
 	// reduce_kernels.go:13
@@ -7747,8 +7804,9 @@ b5:;
 b7:;
 	// reduce_kernels.go:77
 	*(dst_1 + group_x) = total_1;
-	goto b33;
+	goto b34;
 b8:;
+	go_rejoin;
 	// reduce_kernels.go:70
 	int v_16 = ((int)span_1) / 4;
 	int v_17 = (int)len_src_1;
@@ -7759,6 +7817,7 @@ b8:;
 	first_1 = v_19;
 b9:;
 	if (!(first_1 < v_18)) goto b30;
+	go_rejoin;
 	int v_20 = (int)group_size_x;
 	int v_21 = min((int)(v_18 - first_1), (int)v_20);
 	if (!(local_x < v_21)) goto b18;
@@ -7799,6 +7858,7 @@ b18:;
 	step_1 = 1;
 b19:;
 	if (!(step_1 < v_20)) goto b25;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_26 = step_1 + local_x;
 	int v_27 = step_1 * 2;
@@ -7833,11 +7893,14 @@ b30:;
 	if (!(local_x == 0)) goto b32;
 	*(dst_1 + group_x) = seed_1;
 b32:;
-b33:;
-	goto done;
+	go_rejoin;
 b34:;
+	go_rejoin;
+	goto done;
+b36:;
+	go_rejoin;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b41;
+	if (!(group_size_x == 1L)) goto b43;
 	// reduce_kernels.go:13
 	int v_30 = (int)span_1;
 	int start_3 = group_x * v_30;
@@ -7846,26 +7909,27 @@ b34:;
 	int v_32 = min((int)start_3, (int)v_31);
 	int v_33 = v_31 - v_32;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_33))) { v_5 = v_33; goto b37; }
+	if (!(((ulong)span_1) <= ((ulong)v_33))) { v_5 = v_33; goto b39; }
 	v_5 = v_30;
-b37:;
+b39:;
 	total_3 = 1.0;
 	rangeindex_2 = -1;
-b38:;
+b40:;
 	// reduce_kernels.go:74
 	int v_34 = rangeindex_2 + 1;
-	if (!(v_34 < v_5)) goto b40;
+	if (!(v_34 < v_5)) goto b42;
 	double v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
 	// reduce_kernels.go:75
 	double v_36 = total_3 * v_35;
 	total_3 = v_36;
 	rangeindex_2 = v_34;
-	goto b38;
-b40:;
+	goto b40;
+b42:;
 	// reduce_kernels.go:77
 	*(dst_1 + group_x) = total_3;
-	goto b66;
-b41:;
+	goto b69;
+b43:;
+	go_rejoin;
 	// reduce_kernels.go:70
 	int v_37 = ((int)span_1) / 4;
 	int v_38 = (int)len_src_1;
@@ -7874,13 +7938,14 @@ b41:;
 	seeded_3 = true;
 	seed_3 = 1.0;
 	first_2 = v_40;
-b42:;
-	if (!(first_2 < v_39)) goto b63;
+b44:;
+	if (!(first_2 < v_39)) goto b65;
+	go_rejoin;
 	int v_41 = (int)group_size_x;
 	int v_42 = min((int)(v_39 - first_2), (int)v_41);
-	if (!(local_x < v_42)) goto b51;
+	if (!(local_x < v_42)) goto b53;
 	int start_4 = (local_x + first_2) * 4;
-	if (!(start_4 <= (v_38 + (-4)))) { total_4 = 0.0; i_2 = start_4; goto b46; }
+	if (!(start_4 <= (v_38 + (-4)))) { total_4 = 0.0; i_2 = start_4; goto b48; }
 	double total_9 = *(src_1 + start_4);
 	double b_5 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:32
@@ -7894,63 +7959,66 @@ b42:;
 	// reduce_kernels.go:32
 	double total_12 = total_11 * b_7;
 	v_7 = total_12;
-	goto b50;
-b46:;
+	goto b52;
+b48:;
 	// reduce_kernels.go:70
-	if (!(i_2 < v_38)) { v_7 = total_4; goto b50; }
+	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = start_4 < i_2;
 	double x_3 = *(src_1 + i_2);
-	if (!exists_2) { v_6 = x_3; goto b49; }
+	if (!exists_2) { v_6 = x_3; goto b51; }
 	// reduce_kernels.go:32
 	double v_43 = total_4 * x_3;
 	v_6 = v_43;
-b49:;
+b51:;
 	// reduce_kernels.go:70
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
-	goto b46;
-b50:;
-	*(shared_1 + local_x) = v_7;
-b51:;
-	step_2 = 1;
+	goto b48;
 b52:;
-	if (!(step_2 < v_41)) goto b58;
+	*(shared_1 + local_x) = v_7;
+b53:;
+	step_2 = 1;
+b54:;
+	if (!(step_2 < v_41)) goto b60;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_45 = local_x + step_2;
 	int v_46 = step_2 * 2;
-	if (!((local_x & (v_46 + (-1))) == 0)) goto b57;
-	if (!(v_45 < v_42)) goto b57;
-	if (!(v_45 < v_41)) goto b57;
+	if (!((local_x & (v_46 + (-1))) == 0)) goto b59;
+	if (!(v_45 < v_42)) goto b59;
+	if (!(v_45 < v_41)) goto b59;
 	double a_2 = *(shared_1 + local_x);
 	double b_8 = *(shared_1 + v_45);
 	*(shared_1 + local_x) = a_2 * b_8;
-b57:;
+b59:;
 	step_2 = v_46;
-	goto b52;
-b58:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b62; }
+	goto b54;
+b60:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b64; }
 	double x_4 = *(shared_1);
-	if (!seeded_3) { v_8 = x_4; goto b61; }
+	if (!seeded_3) { v_8 = x_4; goto b63; }
 	// reduce_kernels.go:32
 	double v_47 = seed_3 * x_4;
 	v_8 = v_47;
-b61:;
+b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
-b62:;
+b64:;
 	// reduce_kernels.go:70
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
 	first_2 = v_48;
-	goto b42;
-b63:;
-	if (!(local_x == 0)) goto b65;
-	*(dst_1 + group_x) = seed_3;
+	goto b44;
 b65:;
-b66:;
+	if (!(local_x == 0)) goto b67;
+	*(dst_1 + group_x) = seed_3;
+b67:;
+	go_rejoin;
+b69:;
+	go_rejoin;
 done:;
 }
 
@@ -8286,7 +8354,7 @@ done:;
 
 //gokernel:kernel k_dots_uint8 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"x","Size":1,"Direct":true,"Read":true},{"Name":"y","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,4,0],[1,5,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,6,0],[25,24,22],[1,7,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[1,2,0],[12,29,46],[22,47,29],[17,7,46],[15,34,49],[15,48,50],[25,51,38],[25,46,38],[3,46,51],[0,-1,-1],[4,55,51],[2,46,56],[15,54,57],[19,7,28],[22,59,28],[15,58,60],[14,28,61],[19,7,62],[22,63,62],[3,30,37],[4,55,37],[2,30,66],[15,65,67],[15,68,60],[14,28,69],[19,7,70],[22,71,70],[15,64,72],[2,1,73],[14,8,74],[25,75,38],[15,75,64],[15,77,72],[3,78,8],[13,1,10],[5,79,80],[4,81,80],[2,8,82],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,84,85],[22,83,86],[2,75,1],[12,88,0],[2,89,85],[12,75,0],[2,91,85],[12,90,92],[22,87,93],[15,78,94],[2,1,95],[25,96,38],[25,95,38],[3,75,8],[5,99,80],[4,100,80],[2,8,101],[12,99,0],[2,103,85],[22,102,104],[22,105,93],[15,75,106],[25,107,38],[25,70,38],[25,70,42],[25,68,42],[25,30,42],[25,37,42],[15,75,72],[3,114,8],[5,115,80],[4,116,80],[2,8,117],[12,115,0],[2,119,85],[22,118,120],[22,121,93],[15,114,122],[25,123,38],[25,62,38],[25,62,42],[25,58,42],[25,46,42],[25,51,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint8_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_uint8_fast
+//gokernel:code k_dots_uint8_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -8366,6 +8434,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	uchar a_1 = *(shared_1 + v_16);
@@ -8622,7 +8691,7 @@ done:;
 
 //gokernel:kernel k_dots_uint16 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"x","Size":2,"Direct":true,"Read":true},{"Name":"y","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint16_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_uint16_fast
+//gokernel:code k_dots_uint16_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -8702,6 +8771,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	ushort a_1 = *(shared_1 + v_16);
@@ -8958,7 +9028,7 @@ done:;
 
 //gokernel:kernel k_dots_uint32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_uint32_fast
+//gokernel:code k_dots_uint32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -9038,6 +9108,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	uint a_1 = *(shared_1 + v_16);
@@ -9294,7 +9365,7 @@ done:;
 
 //gokernel:kernel k_dots_uint64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_uint64_fast
+//gokernel:code k_dots_uint64_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -9374,6 +9445,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	ulong a_1 = *(shared_1 + v_16);
@@ -9630,7 +9702,7 @@ done:;
 
 //gokernel:kernel k_dots_float32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_float32_fast
+//gokernel:code k_dots_float32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -9710,6 +9782,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	float a_1 = *(shared_1 + v_16);
@@ -9966,7 +10039,7 @@ done:;
 
 //gokernel:kernel k_dots_float64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_dots_float64_fast go_float64
+//gokernel:code k_dots_float64_fast go_float64 go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of dots.
@@ -10046,6 +10119,7 @@ b8:;
 	step_1 = 1;
 b9:;
 	if (!(step_1 < ((int)group_size_x))) goto b13;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
 	double a_1 = *(shared_1 + v_16);
@@ -10302,7 +10376,7 @@ done:;
 
 //gokernel:kernel k_firsts_uint8 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,8,0],[1,9,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,10,0],[25,24,22],[1,11,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[1,3,0],[15,79,0],[4,80,0],[2,78,81],[25,82,38],[2,77,81],[25,84,38],[3,58,8],[5,86,62],[4,87,62],[2,8,88],[12,86,0],[2,90,67],[22,89,91],[22,92,75],[15,58,93],[13,54,0],[16,58,95],[22,96,58],[15,58,97],[3,98,8],[5,99,62],[4,100,62],[2,8,101],[12,99,0],[2,103,67],[22,102,104],[22,105,75],[15,98,106],[14,94,107],[14,108,57],[25,109,38],[15,109,56],[3,111,108],[5,112,62],[4,113,62],[2,108,114],[12,112,0],[2,116,67],[22,115,117],[2,109,1],[12,119,0],[2,120,67],[12,109,0],[2,122,67],[12,121,123],[22,118,124],[15,111,125],[2,1,126],[25,127,38],[25,126,38],[2,94,81],[25,130,38],[2,54,81],[25,132,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42],[3,109,108],[5,138,62],[4,139,62],[2,108,140],[12,138,0],[2,142,67],[22,141,143],[22,144,124],[15,109,145],[25,146,38],[25,54,38]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint8_fast
+//gokernel:code k_firsts_uint8_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -10403,6 +10477,7 @@ b12:;
 	step_1 = 1;
 b13:;
 	if (!(step_1 < ((int)group_size_x))) goto b17;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
 	uchar a_1 = *(shared_1 + v_16);
@@ -10695,7 +10770,7 @@ done:;
 
 //gokernel:kernel k_firsts_uint16 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint16_fast
+//gokernel:code k_firsts_uint16_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -10796,6 +10871,7 @@ b12:;
 	step_1 = 1;
 b13:;
 	if (!(step_1 < ((int)group_size_x))) goto b17;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
 	ushort a_1 = *(shared_1 + v_16);
@@ -11088,7 +11164,7 @@ done:;
 
 //gokernel:kernel k_firsts_uint32 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint32_fast
+//gokernel:code k_firsts_uint32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -11189,6 +11265,7 @@ b12:;
 	step_1 = 1;
 b13:;
 	if (!(step_1 < ((int)group_size_x))) goto b17;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
 	uint a_1 = *(shared_1 + v_16);
@@ -11481,7 +11558,7 @@ done:;
 
 //gokernel:kernel k_firsts_uint64 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint64_fast
+//gokernel:code k_firsts_uint64_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -11582,6 +11659,7 @@ b12:;
 	step_1 = 1;
 b13:;
 	if (!(step_1 < ((int)group_size_x))) goto b17;
+	go_rejoin;
 	int v_16 = local_x - step_1;
 	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
 	ulong a_1 = *(shared_1 + v_16);
@@ -11874,7 +11952,7 @@ done:;
 
 //gokernel:kernel k_scans_uint8 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"carries","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,9,1],[19,8,10],[18,11,0],[0,-1,-1],[2,12,13],[3,7,14],[0,1,1],[3,15,16],[12,17,14],[20,16,1],[4,19,0],[2,18,20],[25,21,8],[1,4,0],[1,2,0],[0,8,8],[5,24,25],[4,26,11],[0,-9223372036854775808,9223372036854775807],[2,11,16],[4,29,26],[2,23,3],[5,31,25],[12,30,32],[19,28,33],[20,1,16],[2,34,35],[14,27,36],[16,37,27],[19,38,33],[2,39,35],[14,27,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,16],[5,44,47],[17,8,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[4,60,35],[2,27,61],[22,62,60],[15,43,63],[19,64,33],[3,65,27],[13,1,16],[5,66,67],[4,68,67],[2,27,69],[12,66,0],[2,71,51],[22,70,72],[2,43,1],[12,74,0],[2,75,51],[12,76,58],[22,73,77],[15,65,78],[19,8,1],[2,79,80],[4,81,25],[2,23,5],[17,82,83],[2,84,25],[3,23,85],[3,64,27],[5,87,67],[4,88,67],[2,27,89],[12,87,0],[2,91,51],[22,90,92],[22,93,77],[15,64,94],[18,33,95],[4,5,96],[2,83,97],[3,96,79],[4,13,79],[2,96,100],[16,99,16],[12,99,0],[2,103,51],[22,102,104],[15,101,105],[15,99,106],[12,107,35],[18,108,80],[19,80,108],[3,109,110],[16,111,16],[4,112,25],[3,107,109],[16,114,0],[12,114,0],[2,116,51],[22,115,117],[4,118,25],[2,113,119],[2,98,120],[12,86,0],[2,122,51],[22,121,123],[15,86,124],[12,125,85],[2,126,20],[25,127,8],[17,8,23],[15,85,129],[3,130,84],[12,131,0],[2,132,51],[22,25,133],[15,131,134],[12,135,84],[2,136,20],[25,137,8],[18,82,83],[19,8,23],[19,140,23],[2,141,16],[14,139,142],[16,143,139],[15,144,140],[19,145,23],[2,146,16],[14,139,147],[21,148,144],[15,143,149],[19,150,23],[3,23,151],[16,152,16],[15,152,153],[3,154,16],[12,155,151],[2,156,20],[25,157,8],[3,35,80],[3,159,16],[12,160,80],[2,161,20],[25,162,8],[1,3,0],[18,84,0],[2,165,25],[3,164,166],[2,164,5],[2,168,97],[19,8,35],[15,80,170],[18,108,171],[15,110,170],[3,172,173],[16,174,16],[4,175,25],[3,107,172],[16,177,0],[12,177,0],[2,179,51],[22,178,180],[4,181,25],[2,176,182],[2,169,183],[15,167,184],[12,185,166],[2,186,20],[25,187,8],[19,8,164],[15,189,140],[2,82,25],[12,191,23],[19,190,192],[2,193,16],[14,82,194],[19,195,192],[3,23,196],[3,197,16],[12,198,196],[2,199,20],[25,200,8],[15,195,140],[19,202,192],[3,164,203],[3,204,16],[12,205,203],[2,206,20],[25,207,8],[2,108,13],[2,35,13],[12,209,210],[22,211,209],[17,8,209],[22,213,209],[17,8,210],[15,214,215],[15,212,216],[3,35,217],[3,218,16],[12,219,217],[2,220,20],[25,221,8],[0,0,2130706432],[25,9,223],[1,7,0],[25,225,223],[1,8,0],[25,227,223],[4,11,24],[12,229,164],[22,230,229],[17,8,229],[22,232,229],[17,8,164],[15,233,234],[15,231,235],[15,1,16],[4,237,0],[2,236,238],[0,0,2147483647],[25,239,240],[2,229,238],[25,242,240],[2,164,238],[25,244,240],[0,-2147483648,2147483647],[25,242,246],[2,11,238],[25,248,246],[2,24,238],[25,250,246],[12,229,23],[22,252,229],[15,233,129],[15,253,254],[2,255,238],[25,256,240],[2,23,238],[25,258,240],[3,164,236],[4,13,236],[2,164,261],[15,260,262],[19,8,24],[22,264,24],[15,263,265],[14,24,266],[19,28,267],[3,23,255],[4,13,255],[2,23,270],[15,269,271],[15,272,265],[14,24,273],[19,268,274],[2,275,16],[14,0,276],[16,277,0],[19,278,267],[19,279,274],[2,280,16],[14,0,281],[21,282,278],[15,277,283],[2,284,238],[25,285,246],[19,284,267],[19,287,274],[2,288,16],[2,289,238],[25,290,246],[2,288,238],[25,292,246],[2,82,20],[25,294,246],[2,81,20],[25,296,246],[2,79,20],[25,298,246],[2,64,20],[25,300,246],[2,27,20],[25,302,246],[2,26,20],[25,304,246],[2,11,20],[25,306,246],[2,24,20],[25,308,246],[2,79,35],[2,310,20],[25,311,246],[19,28,23],[2,313,16],[14,139,314],[16,315,139],[19,316,23],[2,317,16],[14,139,318],[21,319,316],[15,315,320],[2,321,20],[25,322,246],[19,321,23],[2,324,16],[2,325,20],[25,326,246],[2,324,20],[25,328,246],[19,28,192],[2,330,16],[14,82,331],[16,332,82],[19,333,192],[2,334,16],[14,82,335],[21,336,333],[15,332,337],[2,338,20],[25,339,246],[19,338,192],[2,341,16],[2,342,20],[25,343,246],[2,341,20],[25,345,246],[2,209,20],[25,347,240],[25,347,246],[2,108,20],[25,350,246],[2,107,20],[25,352,246],[2,96,20],[25,354,246],[2,33,20],[25,356,246],[2,30,20],[25,358,246],[2,32,20],[25,360,246],[2,29,20],[25,362,246],[25,360,240],[2,31,20],[25,365,240],[25,365,246],[2,23,20],[25,368,246],[2,274,238],[25,370,246],[2,272,238],[25,372,246],[25,258,246],[25,256,246],[19,284,274],[2,376,238],[25,377,246],[2,267,238],[25,379,246],[2,263,238],[25,381,246],[25,244,246],[25,239,246],[2,95,20],[25,385,246],[2,83,20],[25,387,246],[2,139,20],[25,389,246],[18,82,0],[2,391,20],[25,392,246],[2,192,20],[25,394,246],[2,191,20],[25,396,246]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_uint8_fast
+//gokernel:code k_scans_uint8_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -11951,7 +12029,8 @@ kernel void k_scans_uint8_fast(
 	int i_6;
 	uchar b_2;
 	uchar v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 3UL) | ((((ulong)dst_1) + (ulong)0L) & 3UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 3UL) | ((((ulong)dst_1) + (ulong)0L) & 3UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -12007,8 +12086,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = (uchar)0; goto b18; }
 	uchar v_28 = *(carries_1 + group_x + (-1));
@@ -12022,6 +12102,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 8;
@@ -12085,6 +12166,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -12171,19 +12253,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (uchar)0; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (uchar)0; goto b62; }
 	// cargo.go:60
 	uchar v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -12193,66 +12279,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	uchar v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = (uchar)((uint)total_4 + (uint)v_64);
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	uchar v_65 = (uchar)((uint)total_4 + (uint)v_64);
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = (uchar)0; goto b74; }
+	if (!(0 < group_x)) { carry_5 = (uchar)0; goto b76; }
 	uchar v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 8;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = (uchar)0; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = (uchar)0; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (uchar)0; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (uchar)0; i_5 = start_4; goto b83; }
 	uchar total_15 = *(src_1 + start_4);
 	uchar b_18 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -12282,46 +12370,47 @@ b79:;
 	// reduce_kernels.go:31
 	uchar total_22 = (uchar)((uint)total_21 + (uint)b_24);
 	x_2 = total_22;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	uchar x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	uchar v_75 = (uchar)((uint)total_5 + (uint)x_5);
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	uchar v_77 = (uchar)((uint)carry_6 + (uint)x_2);
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	uchar a_9 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	uchar v_80 = (uchar)((uint)value_3 + (uint)a_9);
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -12329,15 +12418,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	uchar v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-8)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	uchar b_25 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	uchar a_10 = (uchar)((uint)carry_7 + (uint)b_25);
@@ -12369,7 +12458,7 @@ b96:;
 	uchar b_32 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:31
 	uchar v_83 = (uchar)((uint)a_16 + (uint)b_32);
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -12379,8 +12468,8 @@ b96:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -12389,39 +12478,42 @@ b101:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 8));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	uchar x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	uchar v_85 = (uchar)((uint)carry_8 + (uint)x_6);
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	uchar v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -12976,7 +13068,7 @@ done:;
 
 //gokernel:kernel k_scans_uint16 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"carries","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_uint16_fast
+//gokernel:code k_scans_uint16_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -13053,7 +13145,8 @@ kernel void k_scans_uint16_fast(
 	int i_6;
 	ushort b_2;
 	ushort v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 7UL) | ((((ulong)dst_1) + (ulong)0L) & 7UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 7UL) | ((((ulong)dst_1) + (ulong)0L) & 7UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -13109,8 +13202,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = (ushort)0; goto b18; }
 	ushort v_28 = *(carries_1 + group_x + (-1));
@@ -13124,6 +13218,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 8;
@@ -13187,6 +13282,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -13273,19 +13369,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (ushort)0; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (ushort)0; goto b62; }
 	// cargo.go:60
 	ushort v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -13295,66 +13395,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	ushort v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = (ushort)((uint)total_4 + (uint)v_64);
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	ushort v_65 = (ushort)((uint)total_4 + (uint)v_64);
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = (ushort)0; goto b74; }
+	if (!(0 < group_x)) { carry_5 = (ushort)0; goto b76; }
 	ushort v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 8;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = (ushort)0; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = (ushort)0; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (ushort)0; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (ushort)0; i_5 = start_4; goto b83; }
 	ushort total_15 = *(src_1 + start_4);
 	ushort b_18 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -13384,46 +13486,47 @@ b79:;
 	// reduce_kernels.go:31
 	ushort total_22 = (ushort)((uint)total_21 + (uint)b_24);
 	x_2 = total_22;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	ushort x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	ushort v_75 = (ushort)((uint)total_5 + (uint)x_5);
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	ushort v_77 = (ushort)((uint)carry_6 + (uint)x_2);
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	ushort a_9 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	ushort v_80 = (ushort)((uint)value_3 + (uint)a_9);
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -13431,15 +13534,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	ushort v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-8)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	ushort b_25 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	ushort a_10 = (ushort)((uint)carry_7 + (uint)b_25);
@@ -13471,7 +13574,7 @@ b96:;
 	ushort b_32 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:31
 	ushort v_83 = (ushort)((uint)a_16 + (uint)b_32);
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -13481,8 +13584,8 @@ b96:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -13491,39 +13594,42 @@ b101:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 8));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	ushort x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	ushort v_85 = (ushort)((uint)carry_8 + (uint)x_6);
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	ushort v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -14078,7 +14184,7 @@ done:;
 
 //gokernel:kernel k_scans_uint32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_uint32_fast
+//gokernel:code k_scans_uint32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -14155,7 +14261,8 @@ kernel void k_scans_uint32_fast(
 	int i_6;
 	uint b_2;
 	uint v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -14211,8 +14318,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = 0U; goto b18; }
 	uint v_28 = *(carries_1 + group_x + (-1));
@@ -14226,6 +14334,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 8;
@@ -14289,6 +14398,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -14375,19 +14485,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0U; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0U; goto b62; }
 	// cargo.go:60
 	uint v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -14397,66 +14511,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	uint v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	uint v_65 = total_4 + v_64;
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = 0U; goto b74; }
+	if (!(0 < group_x)) { carry_5 = 0U; goto b76; }
 	uint v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 8;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0U; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = 0U; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0U; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0U; i_5 = start_4; goto b83; }
 	uint total_15 = *(src_1 + start_4);
 	uint b_18 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -14486,46 +14602,47 @@ b79:;
 	// reduce_kernels.go:31
 	uint total_22 = total_21 + b_24;
 	x_2 = total_22;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	uint x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	uint v_75 = total_5 + x_5;
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	uint v_77 = carry_6 + x_2;
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	uint a_9 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	uint v_80 = value_3 + a_9;
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -14533,15 +14650,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	uint v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-8)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	uint b_25 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	uint a_10 = carry_7 + b_25;
@@ -14573,7 +14690,7 @@ b96:;
 	uint b_32 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:31
 	uint v_83 = a_16 + b_32;
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -14583,8 +14700,8 @@ b96:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -14593,39 +14710,42 @@ b101:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 8));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	uint x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	uint v_85 = carry_8 + x_6;
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	uint v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -15180,7 +15300,7 @@ done:;
 
 //gokernel:kernel k_scans_uint64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[4,63,38],[2,29,64],[22,65,63],[15,46,66],[19,67,36],[3,68,29],[13,1,18],[5,69,70],[4,71,70],[2,29,72],[12,69,0],[2,74,54],[22,73,75],[2,46,1],[12,77,0],[2,78,54],[12,79,61],[22,76,80],[15,68,81],[19,10,1],[2,82,83],[4,84,27],[0,-4,-4],[2,25,86],[17,85,87],[2,88,27],[3,25,89],[3,67,29],[5,91,70],[4,92,70],[2,29,93],[12,91,0],[2,95,54],[22,94,96],[22,97,80],[15,67,98],[18,36,99],[4,86,100],[2,87,101],[3,100,82],[4,15,82],[2,100,104],[16,103,18],[12,103,0],[2,107,54],[22,106,108],[15,105,109],[15,103,110],[12,111,38],[18,112,83],[19,83,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,54],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,54],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,54],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,85,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,38,83],[3,163,18],[12,164,83],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,86],[2,172,101],[19,10,38],[15,83,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,54],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,85,27],[12,195,25],[19,194,196],[2,197,18],[14,85,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,38,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,38,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,85,22],[25,298,250],[2,84,22],[25,300,250],[2,82,22],[25,302,250],[2,67,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,82,38],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,85,335],[16,336,85],[19,337,196],[2,338,18],[14,85,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,36,22],[25,360,250],[2,32,22],[25,362,250],[2,35,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,34,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,85,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_uint64_fast
+//gokernel:code k_scans_uint64_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -15257,7 +15377,8 @@ kernel void k_scans_uint64_fast(
 	int i_6;
 	ulong b_2;
 	ulong v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -15313,8 +15434,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = 0UL; goto b18; }
 	ulong v_28 = *(carries_1 + group_x + (-1));
@@ -15328,6 +15450,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 4;
@@ -15383,6 +15506,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -15461,19 +15585,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0UL; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0UL; goto b62; }
 	// cargo.go:60
 	ulong v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -15483,66 +15611,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	ulong v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	ulong v_65 = total_4 + v_64;
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = 0UL; goto b74; }
+	if (!(0 < group_x)) { carry_5 = 0UL; goto b76; }
 	ulong v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 4;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 3)) / 4U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 4;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0UL; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = 0UL; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0UL; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0UL; i_5 = start_4; goto b83; }
 	ulong total_11 = *(src_1 + start_4);
 	ulong b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -15556,46 +15686,47 @@ b79:;
 	// reduce_kernels.go:31
 	ulong total_14 = total_13 + b_12;
 	x_2 = total_14;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	ulong x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	ulong v_75 = total_5 + x_5;
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	ulong v_77 = carry_6 + x_2;
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	ulong a_5 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	ulong v_80 = value_3 + a_5;
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -15603,15 +15734,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	ulong v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-4)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-4)))) goto b105;
 	ulong b_13 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	ulong a_6 = carry_7 + b_13;
@@ -15627,51 +15758,54 @@ b96:;
 	ulong b_16 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:31
 	ulong v_83 = a_8 + b_16;
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
 	*(dst_1 + start_4 + 3) = a_8;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_6;
 	*(dst_1 + start_4 + 1) = a_7;
 	*(dst_1 + start_4 + 2) = a_8;
 	*(dst_1 + start_4 + 3) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 4));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	ulong x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	ulong v_85 = carry_8 + x_6;
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	ulong v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -16186,7 +16320,7 @@ done:;
 
 //gokernel:kernel k_scans_float32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[4,62,37],[2,29,63],[22,64,62],[15,45,65],[19,66,35],[3,67,29],[13,1,18],[5,68,69],[4,70,69],[2,29,71],[12,68,0],[2,73,53],[22,72,74],[2,45,1],[12,76,0],[2,77,53],[12,78,60],[22,75,79],[15,67,80],[19,10,1],[2,81,82],[4,83,27],[2,25,7],[17,84,85],[2,86,27],[3,25,87],[3,66,29],[5,89,69],[4,90,69],[2,29,91],[12,89,0],[2,93,53],[22,92,94],[22,95,79],[15,66,96],[18,35,97],[4,7,98],[2,85,99],[3,98,81],[4,15,81],[2,98,102],[16,101,18],[12,101,0],[2,105,53],[22,104,106],[15,103,107],[15,101,108],[12,109,37],[18,110,82],[19,82,110],[3,111,112],[16,113,18],[4,114,27],[3,109,111],[16,116,0],[12,116,0],[2,118,53],[22,117,119],[4,120,27],[2,115,121],[2,100,122],[12,88,0],[2,124,53],[22,123,125],[15,88,126],[12,127,87],[2,128,22],[25,129,10],[17,10,25],[15,87,131],[3,132,86],[12,133,0],[2,134,53],[22,27,135],[15,133,136],[12,137,86],[2,138,22],[25,139,10],[18,84,85],[19,10,25],[19,142,25],[2,143,18],[14,141,144],[16,145,141],[15,146,142],[19,147,25],[2,148,18],[14,141,149],[21,150,146],[15,145,151],[19,152,25],[3,25,153],[16,154,18],[15,154,155],[3,156,18],[12,157,153],[2,158,22],[25,159,10],[3,37,82],[3,161,18],[12,162,82],[2,163,22],[25,164,10],[1,3,0],[18,86,0],[2,167,27],[3,166,168],[2,166,7],[2,170,99],[19,10,37],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,18],[4,177,27],[3,109,174],[16,179,0],[12,179,0],[2,181,53],[22,180,182],[4,183,27],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,22],[25,189,10],[19,10,166],[15,191,142],[2,84,27],[12,193,25],[19,192,194],[2,195,18],[14,84,196],[19,197,194],[3,25,198],[3,199,18],[12,200,198],[2,201,22],[25,202,10],[15,197,142],[19,204,194],[3,166,205],[3,206,18],[12,207,205],[2,208,22],[25,209,10],[2,110,15],[2,37,15],[12,211,212],[22,213,211],[17,10,211],[22,215,211],[17,10,212],[15,216,217],[15,214,218],[3,37,219],[3,220,18],[12,221,219],[2,222,22],[25,223,10],[0,0,2130706432],[25,11,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,13,26],[12,231,166],[22,232,231],[17,10,231],[22,234,231],[17,10,166],[15,235,236],[15,233,237],[15,1,18],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,13,240],[25,250,248],[2,26,240],[25,252,248],[12,231,25],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,25,240],[25,260,242],[3,166,238],[4,15,238],[2,166,263],[15,262,264],[19,10,26],[22,266,26],[15,265,267],[14,26,268],[19,30,269],[3,25,257],[4,15,257],[2,25,272],[15,271,273],[15,274,267],[14,26,275],[19,270,276],[2,277,18],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,18],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,18],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,22],[25,296,248],[2,83,22],[25,298,248],[2,81,22],[25,300,248],[2,66,22],[25,302,248],[2,29,22],[25,304,248],[2,28,22],[25,306,248],[2,13,22],[25,308,248],[2,26,22],[25,310,248],[2,81,37],[2,312,22],[25,313,248],[19,30,25],[2,315,18],[14,141,316],[16,317,141],[19,318,25],[2,319,18],[14,141,320],[21,321,318],[15,317,322],[2,323,22],[25,324,248],[19,323,25],[2,326,18],[2,327,22],[25,328,248],[2,326,22],[25,330,248],[19,30,194],[2,332,18],[14,84,333],[16,334,84],[19,335,194],[2,336,18],[14,84,337],[21,338,335],[15,334,339],[2,340,22],[25,341,248],[19,340,194],[2,343,18],[2,344,22],[25,345,248],[2,343,22],[25,347,248],[2,211,22],[25,349,242],[25,349,248],[2,110,22],[25,352,248],[2,109,22],[25,354,248],[2,98,22],[25,356,248],[2,35,22],[25,358,248],[2,32,22],[25,360,248],[2,34,22],[25,362,248],[2,31,22],[25,364,248],[25,362,242],[2,33,22],[25,367,242],[25,367,248],[2,25,22],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,22],[25,387,248],[2,85,22],[25,389,248],[2,141,22],[25,391,248],[18,84,0],[2,393,22],[25,394,248],[2,194,22],[25,396,248],[2,193,22],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_float32_fast
+//gokernel:code k_scans_float32_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -16263,7 +16397,8 @@ kernel void k_scans_float32_fast(
 	int i_6;
 	float b_2;
 	float v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -16319,8 +16454,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = 0.0f; goto b18; }
 	float v_28 = *(carries_1 + group_x + (-1));
@@ -16334,6 +16470,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 8;
@@ -16397,6 +16534,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -16483,19 +16621,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0f; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0f; goto b62; }
 	// cargo.go:60
 	float v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -16505,66 +16647,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	float v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	float v_65 = total_4 + v_64;
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = 0.0f; goto b74; }
+	if (!(0 < group_x)) { carry_5 = 0.0f; goto b76; }
 	float v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 8;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 7)) / 8U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 8;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0.0f; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = 0.0f; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0.0f; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0.0f; i_5 = start_4; goto b83; }
 	float total_15 = *(src_1 + start_4);
 	float b_18 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -16594,46 +16738,47 @@ b79:;
 	// reduce_kernels.go:31
 	float total_22 = total_21 + b_24;
 	x_2 = total_22;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	float x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	float v_75 = total_5 + x_5;
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	float v_77 = carry_6 + x_2;
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	float a_9 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	float v_80 = a_9 + value_3;
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -16641,15 +16786,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	float v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-8)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	float b_25 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	float a_10 = carry_7 + b_25;
@@ -16681,7 +16826,7 @@ b96:;
 	float b_32 = *(src_1 + start_4 + 7);
 	// reduce_kernels.go:31
 	float v_83 = a_16 + b_32;
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
@@ -16691,8 +16836,8 @@ b96:;
 	*(dst_1 + start_4 + 5) = a_14;
 	*(dst_1 + start_4 + 6) = a_15;
 	*(dst_1 + start_4 + 7) = a_16;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_10;
 	*(dst_1 + start_4 + 1) = a_11;
 	*(dst_1 + start_4 + 2) = a_12;
@@ -16701,39 +16846,42 @@ b101:;
 	*(dst_1 + start_4 + 5) = a_15;
 	*(dst_1 + start_4 + 6) = a_16;
 	*(dst_1 + start_4 + 7) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 8));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	float x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	float v_85 = carry_8 + x_6;
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	float v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -17288,7 +17436,7 @@ done:;
 
 //gokernel:kernel k_scans_float64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[4,63,38],[2,29,64],[22,65,63],[15,46,66],[19,67,36],[3,68,29],[13,1,18],[5,69,70],[4,71,70],[2,29,72],[12,69,0],[2,74,54],[22,73,75],[2,46,1],[12,77,0],[2,78,54],[12,79,61],[22,76,80],[15,68,81],[19,10,1],[2,82,83],[4,84,27],[0,-4,-4],[2,25,86],[17,85,87],[2,88,27],[3,25,89],[3,67,29],[5,91,70],[4,92,70],[2,29,93],[12,91,0],[2,95,54],[22,94,96],[22,97,80],[15,67,98],[18,36,99],[4,86,100],[2,87,101],[3,100,82],[4,15,82],[2,100,104],[16,103,18],[12,103,0],[2,107,54],[22,106,108],[15,105,109],[15,103,110],[12,111,38],[18,112,83],[19,83,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,54],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,54],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,54],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,85,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,38,83],[3,163,18],[12,164,83],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,86],[2,172,101],[19,10,38],[15,83,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,54],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,85,27],[12,195,25],[19,194,196],[2,197,18],[14,85,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,38,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,38,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,85,22],[25,298,250],[2,84,22],[25,300,250],[2,82,22],[25,302,250],[2,67,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,82,38],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,85,335],[16,336,85],[19,337,196],[2,338,18],[14,85,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,36,22],[25,360,250],[2,32,22],[25,362,250],[2,35,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,34,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,85,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_scans_float64_fast go_float64
+//gokernel:code k_scans_float64_fast go_float64 go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scans.
@@ -17365,7 +17513,8 @@ kernel void k_scans_float64_fast(
 	int i_6;
 	double b_2;
 	double v_14;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b57;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b59;
+	go_rejoin;
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
@@ -17421,8 +17570,9 @@ b14:;
 	i_1 = v_27;
 	goto b9;
 b15:;
-	goto b56;
+	goto b57;
 b16:;
+	go_rejoin;
 	// reduce_kernels.go:113
 	if (!(0 < group_x)) { carry_1 = 0.0; goto b18; }
 	double v_28 = *(carries_1 + group_x + (-1));
@@ -17436,6 +17586,7 @@ b18:;
 	first_1 = v_32;
 b19:;
 	if (!(first_1 < v_31)) goto b56;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int active_1 = min((int)(v_31 - first_1), (int)v_33);
 	int start_2 = (first_1 + local_x) * 4;
@@ -17491,6 +17642,7 @@ b32:;
 	step_1 = 1;
 b33:;
 	if (!(step_1 < v_33)) goto b38;
+	go_rejoin;
 	int v_42 = local_x - step_1;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
@@ -17569,19 +17721,23 @@ b55:;
 	first_1 = v_53;
 	goto b19;
 b56:;
-	goto done;
+	go_rejoin;
 b57:;
+	go_rejoin;
+	goto done;
+b59:;
+	go_rejoin;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
-	if (!(group_size_x == 1L)) goto b72;
+	if (!(group_size_x == 1L)) goto b74;
 	// reduce_kernels.go:116
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
-	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0; goto b60; }
+	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0; goto b62; }
 	// cargo.go:60
 	double v_55 = *(carries_1 + group_x + (-1));
 	v_8 = v_55;
-b60:;
+b62:;
 	// reduce_kernels.go:13
 	int v_56 = (int)span_1;
 	int start_3 = group_x * v_56;
@@ -17591,66 +17747,68 @@ b60:;
 	int v_59 = v_57 - v_58;
 	// reduce_kernels.go:14
 	ulong v_60 = (ulong)span_1;
-	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b62; }
+	if (!(v_60 <= ((ulong)v_59))) { v_9 = v_59; goto b64; }
 	v_9 = v_56;
-b62:;
+b64:;
 	// reduce_kernels.go:20
 	int v_61 = (int)len_src_1;
 	int v_62 = min((int)start_3, (int)v_61);
 	int v_63 = v_61 - v_62;
 	// reduce_kernels.go:14
-	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b64; }
+	if (!(v_60 <= ((ulong)v_63))) { v_10 = v_63; goto b66; }
 	v_10 = v_56;
-b64:;
+b66:;
 	total_4 = v_8;
 	i_4 = 0;
-b65:;
+b67:;
 	// reduce_kernels.go:118
-	if (!(i_4 < v_10)) goto b71;
-	if (!(i_4 < v_9)) goto b71;
+	if (!(i_4 < v_10)) goto b73;
+	if (!(i_4 < v_9)) goto b73;
 	// reduce_kernels.go:119
 	double v_64 = *(src_1 + v_62 + i_4);
-	if (!exclusive_1) goto b69;
+	if (!exclusive_1) goto b71;
 	// reduce_kernels.go:121
 	*(dst_1 + v_58 + i_4) = total_4;
-	goto b70;
-b69:;
+	goto b72;
+b71:;
 	// reduce_kernels.go:123
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
-b70:;
+b72:;
 	// reduce_kernels.go:125
 	double v_65 = total_4 + v_64;
 	// reduce_kernels.go:118
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
-	goto b65;
-b71:;
-	goto b112;
-b72:;
+	goto b67;
+b73:;
+	goto b115;
+b74:;
+	go_rejoin;
 	// reduce_kernels.go:113
-	if (!(0 < group_x)) { carry_5 = 0.0; goto b74; }
+	if (!(0 < group_x)) { carry_5 = 0.0; goto b76; }
 	double v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
-b74:;
+b76:;
 	int v_68 = ((int)span_1) / 4;
 	int v_69 = (int)len_src_1;
 	int v_70 = min((int)((group_x + 1) * v_68), (int)((int)(((uint)(v_69 + 3)) / 4U)));
 	int v_71 = group_x * v_68;
 	carry_6 = carry_5;
 	first_2 = v_71;
-b75:;
-	if (!(first_2 < v_70)) goto b112;
+b77:;
+	if (!(first_2 < v_70)) goto b114;
+	go_rejoin;
 	int v_72 = (int)group_size_x;
 	int active_2 = min((int)(v_70 - first_2), (int)v_72);
 	int start_4 = (local_x + first_2) * 4;
 	bool v_73 = local_x < active_2;
-	if (!v_73) { total_6 = 0.0; goto b88; }
-	if (!(local_x == 0)) { v_11 = false; goto b79; }
+	if (!v_73) { total_6 = 0.0; goto b90; }
+	if (!(local_x == 0)) { v_11 = false; goto b81; }
 	bool v_74 = 0 < first_2;
 	v_11 = v_74;
-b79:;
-	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0.0; i_5 = start_4; goto b81; }
+b81:;
+	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0.0; i_5 = start_4; goto b83; }
 	double total_11 = *(src_1 + start_4);
 	double b_10 = *(src_1 + start_4 + 1);
 	// reduce_kernels.go:31
@@ -17664,46 +17822,47 @@ b79:;
 	// reduce_kernels.go:31
 	double total_14 = total_13 + b_12;
 	x_2 = total_14;
-	goto b85;
-b81:;
+	goto b87;
+b83:;
 	// reduce_kernels.go:113
-	if (!(i_5 < v_69)) { x_2 = total_5; goto b85; }
+	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	double x_5 = *(src_1 + i_5);
-	if (!exists_3) { v_12 = x_5; goto b84; }
+	if (!exists_3) { v_12 = x_5; goto b86; }
 	// reduce_kernels.go:31
 	double v_75 = total_5 + x_5;
 	v_12 = v_75;
-b84:;
+b86:;
 	// reduce_kernels.go:113
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
-	goto b81;
-b85:;
-	if (!v_11) { v_13 = x_2; goto b87; }
+	goto b83;
+b87:;
+	if (!v_11) { v_13 = x_2; goto b89; }
 	// reduce_kernels.go:31
 	double v_77 = carry_6 + x_2;
 	v_13 = v_77;
-b87:;
+b89:;
 	total_6 = v_13;
-b88:;
+b90:;
 	// reduce_kernels.go:113
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_6;
 	step_2 = 1;
-b89:;
-	if (!(step_2 < v_72)) goto b94;
+b91:;
+	if (!(step_2 < v_72)) goto b96;
+	go_rejoin;
 	int v_79 = local_x - step_2;
-	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b93; }
-	if (!v_73) { value_4 = value_3; goto b93; }
+	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
+	if (!v_73) { value_4 = value_3; goto b95; }
 	double a_5 = *(shared_1 + v_79);
 	// reduce_kernels.go:31
 	double v_80 = a_5 + value_3;
 	value_4 = v_80;
-b93:;
+b95:;
 	// reduce_kernels.go:113
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
@@ -17711,15 +17870,15 @@ b93:;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
-	goto b89;
-b94:;
-	if (!(0 < local_x)) { carry_7 = carry_6; goto b96; }
+	goto b91;
+b96:;
+	if (!(0 < local_x)) { carry_7 = carry_6; goto b98; }
 	double v_82 = *(shared_1 + local_x + (-1));
 	carry_7 = v_82;
-b96:;
-	if (!v_73) goto b103;
-	if (!(0 < start_4)) goto b103;
-	if (!(start_4 <= (v_69 + (-4)))) goto b103;
+b98:;
+	if (!v_73) goto b105;
+	if (!(0 < start_4)) goto b105;
+	if (!(start_4 <= (v_69 + (-4)))) goto b105;
 	double b_13 = *(src_1 + start_4);
 	// reduce_kernels.go:31
 	double a_6 = carry_7 + b_13;
@@ -17735,51 +17894,54 @@ b96:;
 	double b_16 = *(src_1 + start_4 + 3);
 	// reduce_kernels.go:31
 	double v_83 = a_8 + b_16;
-	if (!exclusive_1) goto b101;
+	if (!exclusive_1) goto b103;
 	// reduce_kernels.go:113
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
 	*(dst_1 + start_4 + 3) = a_8;
-	goto b102;
-b101:;
+	goto b104;
+b103:;
 	*(dst_1 + start_4) = a_6;
 	*(dst_1 + start_4 + 1) = a_7;
 	*(dst_1 + start_4 + 2) = a_8;
 	*(dst_1 + start_4 + 3) = v_83;
-b102:;
-	goto b111;
-b103:;
-	if (!v_73) goto b111;
+b104:;
+	goto b113;
+b105:;
+	if (!v_73) goto b113;
 	int v_84 = min((int)v_69, (int)(start_4 + 4));
 	carry_8 = carry_7;
 	i_6 = start_4;
-b105:;
-	if (!(i_6 < v_84)) goto b111;
+b107:;
+	if (!(i_6 < v_84)) goto b113;
 	bool exists_4 = 0 < i_6;
 	double x_6 = *(src_1 + i_6);
-	if (!exists_4) { b_2 = x_6; goto b108; }
+	if (!exists_4) { b_2 = x_6; goto b110; }
 	// reduce_kernels.go:31
 	double v_85 = carry_8 + x_6;
 	b_2 = v_85;
-b108:;
-	if (exclusive_1) { v_14 = carry_8; goto b110; }
-	v_14 = b_2;
 b110:;
+	if (exclusive_1) { v_14 = carry_8; goto b112; }
+	v_14 = b_2;
+b112:;
 	// reduce_kernels.go:113
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
 	i_6 = v_86;
-	goto b105;
-b111:;
+	goto b107;
+b113:;
 	double v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
-	goto b75;
-b112:;
+	goto b77;
+b114:;
+	go_rejoin;
+b115:;
+	go_rejoin;
 done:;
 }
 
@@ -18298,7 +18460,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 int go_shr_int(int x, ulong n) { return x >> (n < 32 ? n : 32 - 1); }
 
-//gokernel:code k_scatter_fast go_shr_int go_veil_ulong go_rejoin
+//gokernel:code k_scatter_fast go_rejoin go_shr_int go_veil_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -18486,11 +18648,13 @@ b9:;
 	// scatter_kernel.go:45
 	int v_25 = (int)c_strip_1;
 	if (!(done_1 < (v_25 >> 1UL))) goto b193;
+	go_rejoin;
 	// scatter_kernel.go:46
 	int start_1 = (done_1 + (strip_1 * v_25)) - (v_16 * ((done_1 * 2) + 3840));
 	// scatter_kernel.go:47
 	int v_26 = (int)n_1;
 	if (v_26 <= start_1) { next_2 = next_1; goto b192; }
+	go_rejoin;
 	// scatter_kernel.go:50
 	int v_27 = min((int)(max((int)(v_26 - start_1), (int)1)), (int)3840);
 	if (!whole_1) { i_2 = v_19; goto b19; }
@@ -18614,6 +18778,7 @@ b35:;
 b36:;
 	// scatter_kernel.go:62
 	if (!((half_1 - bit_1) < 8UL)) goto b70;
+	go_rejoin;
 	// tile_kernel.go:65
 	int v_56 = v_19 * 15;
 	uint keys_1 = *((local uint*)shared_1 + v_56);
@@ -19582,7 +19747,7 @@ b192:;
 b193:;
 }
 
-//gokernel:code k_scatter_general go_own go_veil_long go_veil_ulong go_rejoin go_claim
+//gokernel:code k_scatter_general go_own go_rejoin go_veil_long go_veil_ulong go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -19779,21 +19944,23 @@ b8:;
 	done_1 = 0L;
 b9:;
 	// scatter_kernel.go:45
-	if (!(done_1 < (c_strip_1 >> 1UL))) goto b193;
+	if (!(done_1 < (c_strip_1 >> 1UL))) goto b194;
+	go_rejoin;
 	// scatter_kernel.go:46
 	long start_1 = (long)((ulong)((long)((ulong)done_1 + (ulong)((long)((ulong)strip_1 * (ulong)c_strip_1)))) - (ulong)((long)((ulong)v_16 * (ulong)((long)((ulong)(done_1 * 2L) + (ulong)3840L)))));
 	// scatter_kernel.go:47
-	if (go_veil_long(n_1) <= start_1) { next_2 = next_1; goto b192; }
+	if (go_veil_long(n_1) <= start_1) { next_2 = next_1; goto b193; }
+	go_rejoin;
 	// scatter_kernel.go:50
 	ulong count_1 = (ulong)(min((long)(max((long)((long)((ulong)n_1 - (ulong)start_1)), (long)1L)), (long)3840L));
-	if (!whole_1) { i_2 = l_1; goto b21; }
+	if (!whole_1) { i_2 = l_1; goto b22; }
 	// reduce_kernels.go:20
 	ulong v_23 = min((ulong)((ulong)start_1), (ulong)((ulong)len_keys_of32_src_1));
 	long src_1 = len_keys_of32_src_1 - ((long)v_23);
 	// scatter_kernel.go:52
 	uint flip_1 = (uint)by_flip_1;
 	// tile_kernel.go:34
-	if (!(3840L <= src_1)) { i_1 = l_1; goto b16; }
+	if (!(3840L <= src_1)) { i_1 = l_1; goto b17; }
 	if (!has_keys_of32_src_1) goto b15;
 	// tile_kernel.go:37
 	uint v_24 = *(keys_of32_src_1 + v_23 + v_15);
@@ -19826,92 +19993,94 @@ b9:;
 	*((local uint*)shared_1 + v_15 + 3328) = flip_1 ^ v_37;
 	uint v_38 = *(keys_of32_src_1 + v_23 + v_15 + 3584);
 	*((local uint*)shared_1 + v_15 + 3584) = flip_1 ^ v_38;
-	goto b20;
+	goto b21;
 b15:;
 	fault_site = 1;
+	go_rejoin;
 	goto done;
-b16:;
+b17:;
 	// tile_kernel.go:41
-	if (!(i_1 < 3840UL)) goto b20;
+	if (!(i_1 < 3840UL)) goto b21;
 	// tile_kernel.go:42
 	*((local uint*)shared_1 + i_1) = 4294967295U;
 	// tile_kernel.go:43
-	if (!(i_1 < go_veil_ulong((ulong)src_1))) goto b19;
+	if (!(i_1 < go_veil_ulong((ulong)src_1))) goto b20;
 	// tile_kernel.go:44
 	uint v_39 = *(keys_of32_src_1 + v_23 + i_1);
 	*((local uint*)shared_1 + i_1) = flip_1 ^ v_39;
-b19:;
+b20:;
 	// tile_kernel.go:41
 	ulong v_40 = i_1 + 256UL;
 	i_1 = v_40;
-	goto b16;
-b20:;
-	goto b37;
+	goto b17;
 b21:;
+	goto b38;
+b22:;
 	// scatter_kernel.go:54
-	if (!(i_2 < 3840UL)) goto b37;
+	if (!(i_2 < 3840UL)) goto b38;
 	// scatter_kernel.go:55
 	uint v_41 = ((uint)i_2) << 8UL;
 	long v_42 = (long)i_2;
 	*((local uint*)shared_1 + i_2) = v_41 | 255U;
 	// scatter_kernel.go:56
-	if (!(i_2 < go_veil_ulong(count_1))) goto b36;
+	if (!(i_2 < go_veil_ulong(count_1))) goto b37;
 	// scatter_kernel.go:57
 	long i_6 = (long)((ulong)start_1 + (ulong)v_42);
 	// cargo.go:59
 	ulong v_43 = (ulong)i_6;
-	if (!(v_43 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_4 = (uchar)0; goto b25; }
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_4 = (uchar)0; goto b26; }
 	// cargo.go:60
 	uchar v_44 = *(keys_of8_src_1 + i_6);
 	v_4 = v_44;
-b25:;
+b26:;
 	// cargo.go:59
-	if (!(v_43 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_5 = (ushort)0; goto b27; }
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_5 = (ushort)0; goto b28; }
 	// cargo.go:60
 	ushort v_45 = *(keys_of16_src_1 + i_6);
 	v_5 = v_45;
-b27:;
+b28:;
 	// cargo.go:59
-	if (!(v_43 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_6 = 0U; goto b29; }
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_6 = 0U; goto b30; }
 	// cargo.go:60
 	uint v_46 = *(keys_of32_src_1 + i_6);
 	v_6 = v_46;
-b29:;
+b30:;
 	// cargo.go:59
-	if (!(v_43 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_7 = 0UL; goto b31; }
+	if (!(v_43 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_7 = 0UL; goto b32; }
 	// cargo.go:60
 	ulong v_47 = *(keys_of64_src_1 + i_6);
 	v_7 = v_47;
-b31:;
+b32:;
 	// scatter_kernel.go:84
 	ulong bits_2 = v_7 | ((((ulong)v_4) | ((ulong)v_5)) | ((ulong)v_6));
 	// order.go:17
-	if (go_veil_ulong(by_infinity_1) < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b35; }
+	if (go_veil_ulong(by_infinity_1) < (bits_2 & by_magnitude_1)) { key_1 = by_nan_1; goto b36; }
 	// order.go:20
-	if (!(go_veil_ulong(by_magnitude_1) < bits_2)) { bits_1 = bits_2; goto b34; }
+	if (!(go_veil_ulong(by_magnitude_1) < bits_2)) { bits_1 = bits_2; goto b35; }
 	// order.go:21
 	ulong v_48 = (bits_2 ^ by_magnitude_1) + by_tie_1;
 	bits_1 = v_48;
-b34:;
+b35:;
 	// order.go:23
 	ulong v_49 = bits_1 ^ by_flip_1;
 	key_1 = v_49;
-b35:;
+b36:;
 	// scatter_kernel.go:57
 	uint v_50 = v_41 | ((uint)((uchar)(key_1 >> (shift_1 & 63UL))));
 	*((local uint*)shared_1 + i_2) = v_50;
-b36:;
+b37:;
 	// scatter_kernel.go:54
 	ulong v_51 = i_2 + 256UL;
 	i_2 = v_51;
-	goto b21;
-b37:;
+	goto b22;
+b38:;
 	// scatter_kernel.go:61
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	half_1 = bit_1;
-b38:;
+b39:;
 	// scatter_kernel.go:62
-	if (!((half_1 - bit_1) < 8UL)) goto b72;
+	if (!((half_1 - bit_1) < 8UL)) goto b73;
+	go_rejoin;
 	// tile_kernel.go:65
 	ulong v_52 = l_1 * 15UL;
 	uint keys_1 = *((local uint*)shared_1 + v_52);
@@ -20106,7 +20275,7 @@ b38:;
 	// tile_kernel.go:107
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:108
-	if (!(v_15 < ((uchar)16))) goto b41;
+	if (!(v_15 < ((uchar)16))) goto b42;
 	// tile_kernel.go:111
 	uint sum_10 = *((local uint*)shared_1 + (long)v_15 * 17 + 6416);
 	*((local uint*)shared_1 + (long)v_15 * 17 + 6416) = 0U;
@@ -20157,113 +20326,113 @@ b38:;
 	*((local uint*)shared_1 + (long)v_15 * 17 + 6431) = sum_24;
 	// tile_kernel.go:113
 	*((local uint*)shared_1 + v_15 + 6400) = sum_25;
-b41:;
+b42:;
 	// tile_kernel.go:115
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tile_kernel.go:120
 	uint total_1 = *((local uint*)shared_1 + 6400);
 	// tile_kernel.go:117
-	if (v_110 == 1UL) { before_1 = total_1; goto b43; }
+	if (v_110 == 1UL) { before_1 = total_1; goto b44; }
 	before_1 = 0U;
-b43:;
+b44:;
 	// tile_kernel.go:120
 	uint v_127 = *((local uint*)shared_1 + 6401);
 	uint total_2 = total_1 + v_127;
 	// tile_kernel.go:117
-	if (v_110 == 2UL) { before_2 = total_2; goto b45; }
+	if (v_110 == 2UL) { before_2 = total_2; goto b46; }
 	before_2 = before_1;
-b45:;
+b46:;
 	// tile_kernel.go:120
 	uint v_128 = *((local uint*)shared_1 + 6402);
 	uint total_3 = total_2 + v_128;
 	// tile_kernel.go:117
-	if (v_110 == 3UL) { before_3 = total_3; goto b47; }
+	if (v_110 == 3UL) { before_3 = total_3; goto b48; }
 	before_3 = before_2;
-b47:;
+b48:;
 	// tile_kernel.go:120
 	uint v_129 = *((local uint*)shared_1 + 6403);
 	uint total_4 = total_3 + v_129;
 	// tile_kernel.go:117
-	if (v_110 == 4UL) { before_4 = total_4; goto b49; }
+	if (v_110 == 4UL) { before_4 = total_4; goto b50; }
 	before_4 = before_3;
-b49:;
+b50:;
 	// tile_kernel.go:120
 	uint v_130 = *((local uint*)shared_1 + 6404);
 	uint total_5 = total_4 + v_130;
 	// tile_kernel.go:117
-	if (v_110 == 5UL) { before_5 = total_5; goto b51; }
+	if (v_110 == 5UL) { before_5 = total_5; goto b52; }
 	before_5 = before_4;
-b51:;
+b52:;
 	// tile_kernel.go:120
 	uint v_131 = *((local uint*)shared_1 + 6405);
 	uint total_6 = total_5 + v_131;
 	// tile_kernel.go:117
-	if (v_110 == 6UL) { before_6 = total_6; goto b53; }
+	if (v_110 == 6UL) { before_6 = total_6; goto b54; }
 	before_6 = before_5;
-b53:;
+b54:;
 	// tile_kernel.go:120
 	uint v_132 = *((local uint*)shared_1 + 6406);
 	uint total_7 = total_6 + v_132;
 	// tile_kernel.go:117
-	if (v_110 == 7UL) { before_7 = total_7; goto b55; }
+	if (v_110 == 7UL) { before_7 = total_7; goto b56; }
 	before_7 = before_6;
-b55:;
+b56:;
 	// tile_kernel.go:120
 	uint v_133 = *((local uint*)shared_1 + 6407);
 	uint total_8 = total_7 + v_133;
 	// tile_kernel.go:117
-	if (v_110 == 8UL) { before_8 = total_8; goto b57; }
+	if (v_110 == 8UL) { before_8 = total_8; goto b58; }
 	before_8 = before_7;
-b57:;
+b58:;
 	// tile_kernel.go:120
 	uint v_134 = *((local uint*)shared_1 + 6408);
 	uint total_9 = total_8 + v_134;
 	// tile_kernel.go:117
-	if (v_110 == 9UL) { before_9 = total_9; goto b59; }
+	if (v_110 == 9UL) { before_9 = total_9; goto b60; }
 	before_9 = before_8;
-b59:;
+b60:;
 	// tile_kernel.go:120
 	uint v_135 = *((local uint*)shared_1 + 6409);
 	uint total_10 = total_9 + v_135;
 	// tile_kernel.go:117
-	if (v_110 == 10UL) { before_10 = total_10; goto b61; }
+	if (v_110 == 10UL) { before_10 = total_10; goto b62; }
 	before_10 = before_9;
-b61:;
+b62:;
 	// tile_kernel.go:120
 	uint v_136 = *((local uint*)shared_1 + 6410);
 	uint total_11 = total_10 + v_136;
 	// tile_kernel.go:117
-	if (v_110 == 11UL) { before_11 = total_11; goto b63; }
+	if (v_110 == 11UL) { before_11 = total_11; goto b64; }
 	before_11 = before_10;
-b63:;
+b64:;
 	// tile_kernel.go:120
 	uint v_137 = *((local uint*)shared_1 + 6411);
 	uint total_12 = total_11 + v_137;
 	// tile_kernel.go:117
-	if (v_110 == 12UL) { before_12 = total_12; goto b65; }
+	if (v_110 == 12UL) { before_12 = total_12; goto b66; }
 	before_12 = before_11;
-b65:;
+b66:;
 	// tile_kernel.go:120
 	uint v_138 = *((local uint*)shared_1 + 6412);
 	uint total_13 = total_12 + v_138;
 	// tile_kernel.go:117
-	if (v_110 == 13UL) { before_13 = total_13; goto b67; }
+	if (v_110 == 13UL) { before_13 = total_13; goto b68; }
 	before_13 = before_12;
-b67:;
+b68:;
 	// tile_kernel.go:120
 	uint v_139 = *((local uint*)shared_1 + 6413);
 	uint total_14 = total_13 + v_139;
 	// tile_kernel.go:117
-	if (v_110 == 14UL) { before_14 = total_14; goto b69; }
+	if (v_110 == 14UL) { before_14 = total_14; goto b70; }
 	before_14 = before_13;
-b69:;
+b70:;
 	// tile_kernel.go:120
 	uint v_140 = *((local uint*)shared_1 + 6414);
 	uint total_15 = total_14 + v_140;
 	// tile_kernel.go:117
-	if (v_110 == 15UL) { before_15 = total_15; goto b71; }
+	if (v_110 == 15UL) { before_15 = total_15; goto b72; }
 	before_15 = before_14;
-b71:;
+b72:;
 	// tile_kernel.go:120
 	uint v_141 = *((local uint*)shared_1 + 6415);
 	uint total_16 = total_15 + v_141;
@@ -20379,8 +20548,8 @@ b71:;
 	// scatter_kernel.go:62
 	ulong v_181 = half_1 + 4UL;
 	half_1 = v_181;
-	goto b38;
-b72:;
+	goto b39;
+b73:;
 	// tile_kernel.go:129
 	ulong v_182 = min((ulong)count_1, (ulong)2048UL);
 	ulong i_7 = v_182 + 18446744073709551615UL;
@@ -20389,97 +20558,97 @@ b72:;
 	// sort_kernels.go:14
 	ulong v_183 = bit_1 & 31UL;
 	// tile_kernel.go:129
-	if (((uchar)(key_2 >> v_183)) <= v_15) { end_1 = v_182; goto b74; }
+	if (((uchar)(key_2 >> v_183)) <= v_15) { end_1 = v_182; goto b75; }
 	end_1 = 0UL;
-b74:;
+b75:;
 	ulong v_184 = min((ulong)count_1, (ulong)(end_1 + 1024UL));
 	ulong i_8 = v_184 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_3 = *((local uint*)shared_1 + (i_8 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_3 >> v_183)) <= v_15) { end_2 = v_184; goto b76; }
+	if (((uchar)(key_3 >> v_183)) <= v_15) { end_2 = v_184; goto b77; }
 	end_2 = end_1;
-b76:;
+b77:;
 	ulong v_185 = min((ulong)count_1, (ulong)(end_2 + 512UL));
 	ulong i_9 = v_185 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_4 = *((local uint*)shared_1 + (i_9 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_4 >> v_183)) <= v_15) { end_3 = v_185; goto b78; }
+	if (((uchar)(key_4 >> v_183)) <= v_15) { end_3 = v_185; goto b79; }
 	end_3 = end_2;
-b78:;
+b79:;
 	ulong v_186 = min((ulong)count_1, (ulong)(end_3 + 256UL));
 	ulong i_10 = v_186 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_5 = *((local uint*)shared_1 + (i_10 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_5 >> v_183)) <= v_15) { end_4 = v_186; goto b80; }
+	if (((uchar)(key_5 >> v_183)) <= v_15) { end_4 = v_186; goto b81; }
 	end_4 = end_3;
-b80:;
+b81:;
 	ulong v_187 = min((ulong)count_1, (ulong)(end_4 + 128UL));
 	ulong i_11 = v_187 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_6 = *((local uint*)shared_1 + (i_11 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_6 >> v_183)) <= v_15) { end_5 = v_187; goto b82; }
+	if (((uchar)(key_6 >> v_183)) <= v_15) { end_5 = v_187; goto b83; }
 	end_5 = end_4;
-b82:;
+b83:;
 	ulong v_188 = min((ulong)count_1, (ulong)(end_5 + 64UL));
 	ulong i_12 = v_188 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_7 = *((local uint*)shared_1 + (i_12 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_7 >> v_183)) <= v_15) { end_6 = v_188; goto b84; }
+	if (((uchar)(key_7 >> v_183)) <= v_15) { end_6 = v_188; goto b85; }
 	end_6 = end_5;
-b84:;
+b85:;
 	ulong v_189 = min((ulong)count_1, (ulong)(end_6 + 32UL));
 	ulong i_13 = v_189 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_8 = *((local uint*)shared_1 + (i_13 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_8 >> v_183)) <= v_15) { end_7 = v_189; goto b86; }
+	if (((uchar)(key_8 >> v_183)) <= v_15) { end_7 = v_189; goto b87; }
 	end_7 = end_6;
-b86:;
+b87:;
 	ulong v_190 = min((ulong)count_1, (ulong)(end_7 + 16UL));
 	ulong i_14 = v_190 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_9 = *((local uint*)shared_1 + (i_14 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_9 >> v_183)) <= v_15) { end_8 = v_190; goto b88; }
+	if (((uchar)(key_9 >> v_183)) <= v_15) { end_8 = v_190; goto b89; }
 	end_8 = end_7;
-b88:;
+b89:;
 	ulong v_191 = min((ulong)count_1, (ulong)(end_8 + 8UL));
 	ulong i_15 = v_191 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_10 = *((local uint*)shared_1 + (i_15 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_10 >> v_183)) <= v_15) { end_9 = v_191; goto b90; }
+	if (((uchar)(key_10 >> v_183)) <= v_15) { end_9 = v_191; goto b91; }
 	end_9 = end_8;
-b90:;
+b91:;
 	ulong v_192 = min((ulong)count_1, (ulong)(end_9 + 4UL));
 	ulong i_16 = v_192 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_11 = *((local uint*)shared_1 + (i_16 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_11 >> v_183)) <= v_15) { end_10 = v_192; goto b92; }
+	if (((uchar)(key_11 >> v_183)) <= v_15) { end_10 = v_192; goto b93; }
 	end_10 = end_9;
-b92:;
+b93:;
 	ulong v_193 = min((ulong)count_1, (ulong)(end_10 + 2UL));
 	ulong i_17 = v_193 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_12 = *((local uint*)shared_1 + (i_17 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_12 >> v_183)) <= v_15) { end_11 = v_193; goto b94; }
+	if (((uchar)(key_12 >> v_183)) <= v_15) { end_11 = v_193; goto b95; }
 	end_11 = end_10;
-b94:;
+b95:;
 	ulong v_194 = min((ulong)count_1, (ulong)(end_11 + 1UL));
 	ulong i_18 = v_194 + 18446744073709551615UL;
 	// tile_kernel.go:31
 	uint key_13 = *((local uint*)shared_1 + (i_18 & 4095UL));
 	// tile_kernel.go:129
-	if (((uchar)(key_13 >> v_183)) <= v_15) { end_12 = v_194; goto b96; }
+	if (((uchar)(key_13 >> v_183)) <= v_15) { end_12 = v_194; goto b97; }
 	end_12 = end_11;
-b96:;
+b97:;
 	// scatter_kernel.go:65
 	*((local ushort*)shared_1 + v_15 + 14401) = (ushort)end_12;
 	// scatter_kernel.go:66
@@ -20494,7 +20663,7 @@ b96:;
 	long v_198 = (long)((ulong)v_196 + (ulong)((long)v_197));
 	// scatter_kernel.go:70
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	if (!whole_1) goto b158;
+	if (!whole_1) goto b159;
 	// scatter_kernel.go:72
 	uint flip_2 = (uint)by_flip_1;
 	// tile_kernel.go:31
@@ -20502,15 +20671,15 @@ b96:;
 	// tile_kernel.go:53
 	long v_199 = *((local long*)shared_1 + ((uchar)(key_14 >> v_183)) + 3344);
 	long i_19 = (long)((ulong)d_1 + (ulong)v_199);
-	if (!(go_veil_ulong(l_1) < count_1)) goto b101;
+	if (!(go_veil_ulong(l_1) < count_1)) goto b102;
 	// tile_kernel.go:54
 	uint v_200 = flip_2 ^ key_14;
 	// cargo.go:66
-	if (!(((ulong)i_19) < ((ulong)len_keys_of32_dst_1))) goto b100;
+	if (!(((ulong)i_19) < ((ulong)len_keys_of32_dst_1))) goto b101;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_19) = v_200;
-b100:;
 b101:;
+b102:;
 	// tile_kernel.go:51
 	ulong i_20 = l_1 + 256UL;
 	// tile_kernel.go:31
@@ -20518,15 +20687,15 @@ b101:;
 	// tile_kernel.go:53
 	long v_201 = *((local long*)shared_1 + ((uchar)(key_15 >> v_183)) + 3344);
 	long i_21 = (long)((ulong)v_201 + (ulong)((long)i_20));
-	if (!(go_veil_ulong(i_20) < count_1)) goto b105;
+	if (!(go_veil_ulong(i_20) < count_1)) goto b106;
 	// tile_kernel.go:54
 	uint v_202 = flip_2 ^ key_15;
 	// cargo.go:66
-	if (!(((ulong)i_21) < ((ulong)len_keys_of32_dst_1))) goto b104;
+	if (!(((ulong)i_21) < ((ulong)len_keys_of32_dst_1))) goto b105;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_21) = v_202;
-b104:;
 b105:;
+b106:;
 	// tile_kernel.go:51
 	ulong i_22 = l_1 + 512UL;
 	// tile_kernel.go:31
@@ -20534,15 +20703,15 @@ b105:;
 	// tile_kernel.go:53
 	long v_203 = *((local long*)shared_1 + ((uchar)(key_16 >> v_183)) + 3344);
 	long i_23 = (long)((ulong)v_203 + (ulong)((long)i_22));
-	if (!(go_veil_ulong(i_22) < count_1)) goto b109;
+	if (!(go_veil_ulong(i_22) < count_1)) goto b110;
 	// tile_kernel.go:54
 	uint v_204 = flip_2 ^ key_16;
 	// cargo.go:66
-	if (!(((ulong)i_23) < ((ulong)len_keys_of32_dst_1))) goto b108;
+	if (!(((ulong)i_23) < ((ulong)len_keys_of32_dst_1))) goto b109;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_23) = v_204;
-b108:;
 b109:;
+b110:;
 	// tile_kernel.go:51
 	ulong i_24 = l_1 + 768UL;
 	// tile_kernel.go:31
@@ -20550,15 +20719,15 @@ b109:;
 	// tile_kernel.go:53
 	long v_205 = *((local long*)shared_1 + ((uchar)(key_17 >> v_183)) + 3344);
 	long i_25 = (long)((ulong)v_205 + (ulong)((long)i_24));
-	if (!(go_veil_ulong(i_24) < count_1)) goto b113;
+	if (!(go_veil_ulong(i_24) < count_1)) goto b114;
 	// tile_kernel.go:54
 	uint v_206 = flip_2 ^ key_17;
 	// cargo.go:66
-	if (!(((ulong)i_25) < ((ulong)len_keys_of32_dst_1))) goto b112;
+	if (!(((ulong)i_25) < ((ulong)len_keys_of32_dst_1))) goto b113;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_25) = v_206;
-b112:;
 b113:;
+b114:;
 	// tile_kernel.go:51
 	ulong i_26 = l_1 + 1024UL;
 	// tile_kernel.go:31
@@ -20566,15 +20735,15 @@ b113:;
 	// tile_kernel.go:53
 	long v_207 = *((local long*)shared_1 + ((uchar)(key_18 >> v_183)) + 3344);
 	long i_27 = (long)((ulong)v_207 + (ulong)((long)i_26));
-	if (!(go_veil_ulong(i_26) < count_1)) goto b117;
+	if (!(go_veil_ulong(i_26) < count_1)) goto b118;
 	// tile_kernel.go:54
 	uint v_208 = flip_2 ^ key_18;
 	// cargo.go:66
-	if (!(((ulong)i_27) < ((ulong)len_keys_of32_dst_1))) goto b116;
+	if (!(((ulong)i_27) < ((ulong)len_keys_of32_dst_1))) goto b117;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_27) = v_208;
-b116:;
 b117:;
+b118:;
 	// tile_kernel.go:51
 	ulong i_28 = l_1 + 1280UL;
 	// tile_kernel.go:31
@@ -20582,15 +20751,15 @@ b117:;
 	// tile_kernel.go:53
 	long v_209 = *((local long*)shared_1 + ((uchar)(key_19 >> v_183)) + 3344);
 	long i_29 = (long)((ulong)v_209 + (ulong)((long)i_28));
-	if (!(go_veil_ulong(i_28) < count_1)) goto b121;
+	if (!(go_veil_ulong(i_28) < count_1)) goto b122;
 	// tile_kernel.go:54
 	uint v_210 = flip_2 ^ key_19;
 	// cargo.go:66
-	if (!(((ulong)i_29) < ((ulong)len_keys_of32_dst_1))) goto b120;
+	if (!(((ulong)i_29) < ((ulong)len_keys_of32_dst_1))) goto b121;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_29) = v_210;
-b120:;
 b121:;
+b122:;
 	// tile_kernel.go:51
 	ulong i_30 = l_1 + 1536UL;
 	// tile_kernel.go:31
@@ -20598,15 +20767,15 @@ b121:;
 	// tile_kernel.go:53
 	long v_211 = *((local long*)shared_1 + ((uchar)(key_20 >> v_183)) + 3344);
 	long i_31 = (long)((ulong)v_211 + (ulong)((long)i_30));
-	if (!(go_veil_ulong(i_30) < count_1)) goto b125;
+	if (!(go_veil_ulong(i_30) < count_1)) goto b126;
 	// tile_kernel.go:54
 	uint v_212 = flip_2 ^ key_20;
 	// cargo.go:66
-	if (!(((ulong)i_31) < ((ulong)len_keys_of32_dst_1))) goto b124;
+	if (!(((ulong)i_31) < ((ulong)len_keys_of32_dst_1))) goto b125;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_31) = v_212;
-b124:;
 b125:;
+b126:;
 	// tile_kernel.go:51
 	ulong i_32 = l_1 + 1792UL;
 	// tile_kernel.go:31
@@ -20614,15 +20783,15 @@ b125:;
 	// tile_kernel.go:53
 	long v_213 = *((local long*)shared_1 + ((uchar)(key_21 >> v_183)) + 3344);
 	long i_33 = (long)((ulong)v_213 + (ulong)((long)i_32));
-	if (!(go_veil_ulong(i_32) < count_1)) goto b129;
+	if (!(go_veil_ulong(i_32) < count_1)) goto b130;
 	// tile_kernel.go:54
 	uint v_214 = flip_2 ^ key_21;
 	// cargo.go:66
-	if (!(((ulong)i_33) < ((ulong)len_keys_of32_dst_1))) goto b128;
+	if (!(((ulong)i_33) < ((ulong)len_keys_of32_dst_1))) goto b129;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_33) = v_214;
-b128:;
 b129:;
+b130:;
 	// tile_kernel.go:51
 	ulong i_34 = l_1 + 2048UL;
 	// tile_kernel.go:31
@@ -20630,15 +20799,15 @@ b129:;
 	// tile_kernel.go:53
 	long v_215 = *((local long*)shared_1 + ((uchar)(key_22 >> v_183)) + 3344);
 	long i_35 = (long)((ulong)v_215 + (ulong)((long)i_34));
-	if (!(go_veil_ulong(i_34) < count_1)) goto b133;
+	if (!(go_veil_ulong(i_34) < count_1)) goto b134;
 	// tile_kernel.go:54
 	uint v_216 = flip_2 ^ key_22;
 	// cargo.go:66
-	if (!(((ulong)i_35) < ((ulong)len_keys_of32_dst_1))) goto b132;
+	if (!(((ulong)i_35) < ((ulong)len_keys_of32_dst_1))) goto b133;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_35) = v_216;
-b132:;
 b133:;
+b134:;
 	// tile_kernel.go:51
 	ulong i_36 = l_1 + 2304UL;
 	// tile_kernel.go:31
@@ -20646,15 +20815,15 @@ b133:;
 	// tile_kernel.go:53
 	long v_217 = *((local long*)shared_1 + ((uchar)(key_23 >> v_183)) + 3344);
 	long i_37 = (long)((ulong)v_217 + (ulong)((long)i_36));
-	if (!(go_veil_ulong(i_36) < count_1)) goto b137;
+	if (!(go_veil_ulong(i_36) < count_1)) goto b138;
 	// tile_kernel.go:54
 	uint v_218 = flip_2 ^ key_23;
 	// cargo.go:66
-	if (!(((ulong)i_37) < ((ulong)len_keys_of32_dst_1))) goto b136;
+	if (!(((ulong)i_37) < ((ulong)len_keys_of32_dst_1))) goto b137;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_37) = v_218;
-b136:;
 b137:;
+b138:;
 	// tile_kernel.go:51
 	ulong i_38 = l_1 + 2560UL;
 	// tile_kernel.go:31
@@ -20662,15 +20831,15 @@ b137:;
 	// tile_kernel.go:53
 	long v_219 = *((local long*)shared_1 + ((uchar)(key_24 >> v_183)) + 3344);
 	long i_39 = (long)((ulong)v_219 + (ulong)((long)i_38));
-	if (!(go_veil_ulong(i_38) < count_1)) goto b141;
+	if (!(go_veil_ulong(i_38) < count_1)) goto b142;
 	// tile_kernel.go:54
 	uint v_220 = flip_2 ^ key_24;
 	// cargo.go:66
-	if (!(((ulong)i_39) < ((ulong)len_keys_of32_dst_1))) goto b140;
+	if (!(((ulong)i_39) < ((ulong)len_keys_of32_dst_1))) goto b141;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_39) = v_220;
-b140:;
 b141:;
+b142:;
 	// tile_kernel.go:51
 	ulong i_40 = l_1 + 2816UL;
 	// tile_kernel.go:31
@@ -20678,15 +20847,15 @@ b141:;
 	// tile_kernel.go:53
 	long v_221 = *((local long*)shared_1 + ((uchar)(key_25 >> v_183)) + 3344);
 	long i_41 = (long)((ulong)v_221 + (ulong)((long)i_40));
-	if (!(go_veil_ulong(i_40) < count_1)) goto b145;
+	if (!(go_veil_ulong(i_40) < count_1)) goto b146;
 	// tile_kernel.go:54
 	uint v_222 = flip_2 ^ key_25;
 	// cargo.go:66
-	if (!(((ulong)i_41) < ((ulong)len_keys_of32_dst_1))) goto b144;
+	if (!(((ulong)i_41) < ((ulong)len_keys_of32_dst_1))) goto b145;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_41) = v_222;
-b144:;
 b145:;
+b146:;
 	// tile_kernel.go:51
 	ulong i_42 = l_1 + 3072UL;
 	// tile_kernel.go:31
@@ -20694,15 +20863,15 @@ b145:;
 	// tile_kernel.go:53
 	long v_223 = *((local long*)shared_1 + ((uchar)(key_26 >> v_183)) + 3344);
 	long i_43 = (long)((ulong)v_223 + (ulong)((long)i_42));
-	if (!(go_veil_ulong(i_42) < count_1)) goto b149;
+	if (!(go_veil_ulong(i_42) < count_1)) goto b150;
 	// tile_kernel.go:54
 	uint v_224 = flip_2 ^ key_26;
 	// cargo.go:66
-	if (!(((ulong)i_43) < ((ulong)len_keys_of32_dst_1))) goto b148;
+	if (!(((ulong)i_43) < ((ulong)len_keys_of32_dst_1))) goto b149;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_43) = v_224;
-b148:;
 b149:;
+b150:;
 	// tile_kernel.go:51
 	ulong i_44 = l_1 + 3328UL;
 	// tile_kernel.go:31
@@ -20710,15 +20879,15 @@ b149:;
 	// tile_kernel.go:53
 	long v_225 = *((local long*)shared_1 + ((uchar)(key_27 >> v_183)) + 3344);
 	long i_45 = (long)((ulong)v_225 + (ulong)((long)i_44));
-	if (!(go_veil_ulong(i_44) < count_1)) goto b153;
+	if (!(go_veil_ulong(i_44) < count_1)) goto b154;
 	// tile_kernel.go:54
 	uint v_226 = flip_2 ^ key_27;
 	// cargo.go:66
-	if (!(((ulong)i_45) < ((ulong)len_keys_of32_dst_1))) goto b152;
+	if (!(((ulong)i_45) < ((ulong)len_keys_of32_dst_1))) goto b153;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_45) = v_226;
-b152:;
 b153:;
+b154:;
 	// tile_kernel.go:51
 	ulong i_46 = l_1 + 3584UL;
 	// tile_kernel.go:31
@@ -20726,21 +20895,21 @@ b153:;
 	// tile_kernel.go:53
 	long v_227 = *((local long*)shared_1 + ((uchar)(key_28 >> v_183)) + 3344);
 	long i_47 = (long)((ulong)v_227 + (ulong)((long)i_46));
-	if (!(go_veil_ulong(i_46) < count_1)) goto b157;
+	if (!(go_veil_ulong(i_46) < count_1)) goto b158;
 	// tile_kernel.go:54
 	uint v_228 = flip_2 ^ key_28;
 	// cargo.go:66
-	if (!(((ulong)i_47) < ((ulong)len_keys_of32_dst_1))) goto b156;
+	if (!(((ulong)i_47) < ((ulong)len_keys_of32_dst_1))) goto b157;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_47) = v_228;
-b156:;
 b157:;
 b158:;
-	i_3 = l_1;
 b159:;
+	i_3 = l_1;
+b160:;
 	// scatter_kernel.go:74
-	if (!(i_3 < count_1)) goto b190;
-	if (whole_1) goto b190;
+	if (!(i_3 < count_1)) goto b191;
+	if (whole_1) goto b191;
 	// tile_kernel.go:31
 	ulong v_229 = i_3 & 4095UL;
 	uint v_230 = *((local uint*)shared_1 + v_229);
@@ -20751,121 +20920,121 @@ b159:;
 	long i_49 = (long)((ulong)start_1 + (ulong)((long)(v_231 >> 8UL)));
 	// cargo.go:59
 	ulong v_233 = (ulong)i_49;
-	if (!(v_233 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_8 = (uchar)0; goto b163; }
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of8_src_1))) { v_8 = (uchar)0; goto b164; }
 	// cargo.go:60
 	uchar v_234 = *(keys_of8_src_1 + i_49);
 	v_8 = v_234;
-b163:;
+b164:;
 	// cargo.go:59
-	if (!(v_233 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_9 = (ushort)0; goto b165; }
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of16_src_1))) { v_9 = (ushort)0; goto b166; }
 	// cargo.go:60
 	ushort v_235 = *(keys_of16_src_1 + i_49);
 	v_9 = v_235;
-b165:;
+b166:;
 	// cargo.go:59
-	if (!(v_233 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_10 = 0U; goto b167; }
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of32_src_1))) { v_10 = 0U; goto b168; }
 	// cargo.go:60
 	uint v_236 = *(keys_of32_src_1 + i_49);
 	v_10 = v_236;
-b167:;
+b168:;
 	// cargo.go:59
-	if (!(v_233 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_11 = 0UL; goto b169; }
+	if (!(v_233 < go_veil_ulong((ulong)len_keys_of64_src_1))) { v_11 = 0UL; goto b170; }
 	// cargo.go:60
 	ulong v_237 = *(keys_of64_src_1 + i_49);
 	v_11 = v_237;
-b169:;
+b170:;
 	// scatter_kernel.go:84
 	ulong key_29 = v_11 | ((((ulong)v_8) | ((ulong)v_9)) | ((ulong)v_10));
 	// scatter_kernel.go:88
 	uchar v_238 = (uchar)key_29;
 	// cargo.go:66
 	ulong v_239 = (ulong)i_48;
-	if (!(v_239 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b171;
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of8_dst_1))) goto b172;
 	// cargo.go:67
 	*(keys_of8_dst_1 + i_48) = v_238;
-b171:;
+b172:;
 	// scatter_kernel.go:89
 	ushort v_240 = (ushort)key_29;
 	// cargo.go:66
-	if (!(v_239 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b173;
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of16_dst_1))) goto b174;
 	// cargo.go:67
 	*(keys_of16_dst_1 + i_48) = v_240;
-b173:;
+b174:;
 	// scatter_kernel.go:90
 	uint v_241 = (uint)key_29;
 	// cargo.go:66
-	if (!(v_239 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b175;
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of32_dst_1))) goto b176;
 	// cargo.go:67
 	*(keys_of32_dst_1 + i_48) = v_241;
-b175:;
+b176:;
 	// cargo.go:66
-	if (!(v_239 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b177;
+	if (!(v_239 < go_veil_ulong((ulong)len_keys_of64_dst_1))) goto b178;
 	// cargo.go:67
 	*(keys_of64_dst_1 + i_48) = key_29;
-b177:;
-	// cargo.go:50
-	if (!(0L < values_words_width_1)) goto b183;
-	rangeint_iter_1 = 0L;
 b178:;
+	// cargo.go:50
+	if (!(0L < values_words_width_1)) goto b184;
+	rangeint_iter_1 = 0L;
+b179:;
 	// cargo.go:51
 	long i_50 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_49 * (ulong)values_words_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_50) < go_veil_ulong((ulong)len_values_words_src_1))) { v_12 = 0U; goto b180; }
+	if (!(((ulong)i_50) < go_veil_ulong((ulong)len_values_words_src_1))) { v_12 = 0U; goto b181; }
 	// cargo.go:60
 	uint v_242 = *(values_words_src_1 + i_50);
 	v_12 = v_242;
-b180:;
+b181:;
 	// cargo.go:51
 	long i_51 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)i_48 * (ulong)values_words_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_51) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b182;
+	if (!(((ulong)i_51) < go_veil_ulong((ulong)len_values_words_dst_1))) goto b183;
 	// cargo.go:67
 	*(values_words_dst_1 + i_51) = v_12;
-b182:;
+b183:;
 	// cargo.go:51
 	long v_243 = rangeint_iter_1 + 1L;
-	if (v_243 < values_words_width_1) { rangeint_iter_1 = v_243; goto b178; }
-b183:;
-	// cargo.go:50
-	if (!(0L < values_bytes_width_1)) goto b189;
-	rangeint_iter_2 = 0L;
+	if (v_243 < values_words_width_1) { rangeint_iter_1 = v_243; goto b179; }
 b184:;
+	// cargo.go:50
+	if (!(0L < values_bytes_width_1)) goto b190;
+	rangeint_iter_2 = 0L;
+b185:;
 	// cargo.go:51
 	long i_52 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_49 * (ulong)values_bytes_width_1)));
 	// cargo.go:59
-	if (!(((ulong)i_52) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_13 = (uchar)0; goto b186; }
+	if (!(((ulong)i_52) < go_veil_ulong((ulong)len_values_bytes_src_1))) { v_13 = (uchar)0; goto b187; }
 	// cargo.go:60
 	uchar v_244 = *(values_bytes_src_1 + i_52);
 	v_13 = v_244;
-b186:;
+b187:;
 	// cargo.go:51
 	long i_53 = (long)((ulong)rangeint_iter_2 + (ulong)((long)((ulong)i_48 * (ulong)values_bytes_width_1)));
 	// cargo.go:66
-	if (!(((ulong)i_53) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b188;
+	if (!(((ulong)i_53) < go_veil_ulong((ulong)len_values_bytes_dst_1))) goto b189;
 	// cargo.go:67
 	*(values_bytes_dst_1 + i_53) = v_13;
-b188:;
+b189:;
 	// cargo.go:51
 	long v_245 = rangeint_iter_2 + 1L;
-	if (v_245 < values_bytes_width_1) { rangeint_iter_2 = v_245; goto b184; }
-b189:;
+	if (v_245 < values_bytes_width_1) { rangeint_iter_2 = v_245; goto b185; }
+b190:;
 	// scatter_kernel.go:74
 	ulong v_246 = i_3 + 256UL;
 	i_3 = v_246;
-	goto b159;
-b190:;
+	goto b160;
+b191:;
 	// scatter_kernel.go:79
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_14 = v_198;
 	go_rejoin;
 	next_2 = v_14;
-b192:;
+b193:;
 	// scatter_kernel.go:45
 	long v_247 = done_1 + 3840L;
 	next_1 = next_2;
 	done_1 = v_247;
 	goto b9;
-b193:;
+b194:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
@@ -21454,7 +21623,7 @@ done:;
 
 //gokernel:kernel k_countKept {"Name":"countKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countKept_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_countKept_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_countKept_fast
+//gokernel:code k_countKept_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countKept.
@@ -21522,6 +21691,7 @@ b7:;
 	step_1 = 1;
 b8:;
 	if (!(step_1 < ((int)group_size_x))) goto b12;
+	go_rejoin;
 	int v_10 = local_x - step_1;
 	if (!(((ulong)v_10) < v_7)) { value_2 = value_1; goto b11; }
 	ulong a_1 = *(shared_1 + v_10);
@@ -21776,7 +21946,7 @@ int go_veil_int(int x)
 	return x;
 }
 
-//gokernel:code k_moveKept_fast go_veil_int go_veil_ulong
+//gokernel:code k_moveKept_fast go_veil_int go_veil_ulong go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of moveKept.
@@ -21886,7 +22056,7 @@ b4:;
 b5:;
 	long base_3 = (long)base_1;
 	// select_kernels.go:90
-	if (!(base_1 < v_16)) goto b64;
+	if (!(base_1 < v_16)) goto b65;
 	// select_kernels.go:91
 	int v_17 = base_1 + 64;
 	int end_1 = min((int)v_16, (int)v_17);
@@ -21972,6 +22142,7 @@ b26:;
 	set_2 = v_29;
 	goto b11;
 b27:;
+	go_rejoin;
 	// select_kernels.go:100
 	int v_30 = (int)group_size_x;
 	int s_1 = v_30 * 16;
@@ -21980,6 +22151,7 @@ b27:;
 b28:;
 	// select_kernels.go:101
 	if (!(base_2 < v_16)) goto b64;
+	go_rejoin;
 	// select_kernels.go:102
 	int end_2 = min((int)v_16, (int)(base_2 + ((local_x + 1) * 16)));
 	int v_31 = local_x * 16;
@@ -22014,6 +22186,7 @@ b34:;
 	step_1 = 1;
 b35:;
 	if (!(step_1 < v_30)) goto b39;
+	go_rejoin;
 	int v_36 = local_x - step_1;
 	if (!(((ulong)v_36) < v_35)) { value_2 = value_1; goto b38; }
 	int a_1 = *(shared_1 + v_36);
@@ -22135,6 +22308,8 @@ b63:;
 	base_2 = v_58;
 	goto b28;
 b64:;
+	go_rejoin;
+b65:;
 }
 
 //gokernel:code k_moveKept_general go_own go_veil_long go_veil_ulong go_claim

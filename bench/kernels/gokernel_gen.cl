@@ -2383,7 +2383,16 @@ done:;
 
 //gokernel:kernel k_Tiled {"Name":"Tiled","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"grid","Dim":1},{"Kind":"group"},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":50,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":51,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"suite.go","Line":55,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Tiled_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[0,16,16],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,11,12],[2,13,0],[14,10,14],[16,15,10],[19,16,12],[2,17,0],[14,10,18],[21,19,16],[15,15,20],[3,21,21],[5,22,0],[17,1,23],[12,22,10],[0,9223372036854775807,9223372036854775807],[2,25,26],[22,24,27],[2,21,0],[12,29,10],[2,30,26],[12,21,10],[2,32,26],[12,31,33],[22,28,34],[4,35,0],[22,36,35],[15,21,37],[19,38,12],[5,39,0],[4,40,0],[12,39,10],[2,42,26],[22,41,43],[22,44,34],[15,39,45],[1,5,0],[19,1,47],[4,12,48],[2,46,49],[1,6,0],[19,1,51],[2,50,52],[3,9,53],[3,54,5],[12,55,53],[25,56,1],[3,0,52],[3,58,5],[12,59,52],[25,60,1],[1,2,0],[0,0,15],[15,3,63],[2,46,64],[4,65,12],[1,7,0],[19,1,67],[2,66,68],[3,62,69],[3,70,5],[12,71,69],[25,72,1],[1,3,0],[2,49,68],[3,74,75],[3,76,5],[12,77,75],[25,78,1],[0,0,2130706432],[25,67,80],[25,47,80],[1,8,0],[25,83,80],[0,-2147483648,2147483647],[25,53,85],[25,50,85],[25,46,85],[25,49,85],[25,38,85],[2,46,0],[25,91,85],[25,12,85],[25,48,85],[2,46,3],[4,95,12],[2,96,68],[25,97,85],[25,96,85],[25,68,85],[25,95,85],[25,75,85],[5,38,0],[4,103,0],[12,38,10],[2,105,26],[22,104,106],[22,107,34],[15,38,108],[25,109,85]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,8,1],"Local":2048},{"Name":"general","Entry":"k_Tiled_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,8,1],"Local":2064}]}
 
-//gokernel:code k_Tiled_fast
+//gokernel:code go_rejoin
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_Tiled_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Tiled.
@@ -2422,6 +2431,7 @@ b1:;
 	// suite.go:48
 	int v_1 = (int)n_1;
 	if (!(t_1 < v_1)) goto b3;
+	go_rejoin;
 	// suite.go:49
 	float v_2 = *(a_1 + ((t_1 + (v_1 * item_y)) + local_x));
 	*(shared_1 + (long)local_y * 16 + local_x) = v_2;
@@ -2958,7 +2968,15 @@ done:;
 
 //gokernel:kernel k_Convolve {"Name":"Convolve","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Links":[{"Path":[0],"Node":5}],"Direct":true,"Read":true},{"Name":"src","Size":64,"Links":[{"Path":[0],"Node":4}],"Direct":true,"Read":true},{"Name":"weights","Size":4,"Direct":true,"Read":true},{"Name":"src.Pix","Size":1,"Direct":true,"Read":true},{"Name":"dst.Pix","Size":1,"Direct":true,"Written":true}],"Inputs":[{"Kind":"notnil","Node":2},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"notnil","Node":1},{"Kind":"length","Node":5},{"Kind":"scalar","Node":2,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":2,"Offset":24,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":32,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":40,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":48,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Node":1,"Offset":24,"Size":8,"Signed":true},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":72,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]},{"File":"suite.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [::","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":":]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":"::]"}]}],"Variants":[{"Name":"fused","Entry":"k_Convolve_fused","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Threads":256,"Dims":[true,true,false],"Per":[4,2,1],"Group":[16,16,1]},{"Name":"fast","Entry":"k_Convolve_fast","Params":[{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":14,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Guard":[[1,0,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,1,0],[0,0,4],[1,15,0],[19,3,7],[2,6,8],[0,-2,-2],[2,9,10],[1,6,0],[13,11,12],[1,8,0],[0,-1,-1],[2,14,15],[12,13,16],[19,17,14],[16,18,12],[3,19,12],[4,15,12],[2,19,21],[15,20,22],[1,9,0],[4,23,24],[1,16,0],[19,3,26],[2,27,10],[1,5,0],[13,28,29],[1,7,0],[2,31,15],[12,30,32],[19,33,31],[16,34,29],[3,35,29],[4,15,29],[2,35,37],[15,36,38],[0,4,4],[4,39,40],[2,25,41],[2,42,40],[3,5,43],[4,15,19],[4,45,24],[2,5,46],[4,12,24],[2,47,48],[4,40,29],[2,49,50],[0,-4,-4],[4,52,31],[2,51,53],[3,32,35],[0,0,0],[16,55,56],[12,55,56],[0,9223372036854775807,9223372036854775807],[2,58,59],[22,57,60],[4,61,40],[2,54,62],[12,44,56],[2,64,59],[22,63,65],[15,44,66],[12,67,43],[25,68,3],[17,3,5],[15,43,70],[3,71,42],[12,72,56],[2,73,59],[22,40,74],[15,72,75],[12,76,42],[25,77,3],[1,2,0],[0,0,20],[3,79,80],[3,81,1],[12,82,80],[25,83,3],[2,27,15],[13,85,29],[12,32,86],[19,87,31],[16,88,29],[3,89,29],[2,89,37],[15,90,91],[4,92,40],[2,25,93],[2,94,40],[3,5,95],[3,32,89],[16,97,56],[12,97,56],[2,99,59],[22,98,100],[4,101,40],[2,54,102],[12,96,56],[2,104,59],[22,103,105],[15,96,106],[12,107,95],[25,108,3],[15,95,70],[3,110,94],[12,111,56],[2,112,59],[22,40,113],[15,111,114],[12,115,94],[25,116,3],[19,3,79],[15,80,118],[2,119,1],[3,79,120],[3,79,119],[16,122,1],[2,15,123],[15,121,124],[3,125,1],[12,126,120],[25,127,3],[13,27,29],[12,32,129],[19,130,31],[16,131,29],[3,132,29],[2,132,37],[15,133,134],[4,135,40],[2,25,136],[2,137,40],[3,5,138],[3,32,132],[16,140,56],[12,140,56],[2,142,59],[22,141,143],[4,144,40],[2,54,145],[12,139,56],[2,147,59],[22,146,148],[15,139,149],[12,150,138],[25,151,3],[15,138,70],[3,153,137],[12,154,56],[2,155,59],[22,40,156],[15,154,157],[12,158,137],[25,159,3],[0,2,2],[2,119,161],[3,79,162],[15,120,118],[3,79,164],[16,165,1],[2,15,166],[15,163,167],[3,168,1],[12,169,162],[25,170,3],[2,27,1],[13,172,29],[12,32,173],[19,174,31],[16,175,29],[3,176,29],[2,176,37],[15,177,178],[4,179,40],[2,25,180],[2,181,40],[3,5,182],[3,32,176],[16,184,56],[12,184,56],[2,186,59],[22,185,187],[4,188,40],[2,54,189],[12,183,56],[2,191,59],[22,190,192],[15,183,193],[12,194,182],[25,195,3],[15,182,70],[3,197,181],[12,198,56],[2,199,59],[22,40,200],[15,198,201],[12,202,181],[25,203,3],[0,3,3],[2,119,205],[3,79,206],[15,162,118],[3,79,208],[16,209,1],[2,15,210],[15,207,211],[3,212,1],[12,213,206],[25,214,3],[2,27,161],[13,216,29],[12,32,217],[19,218,31],[16,219,29],[3,220,29],[2,220,37],[15,221,222],[4,223,40],[2,25,224],[2,225,40],[3,5,226],[3,32,220],[16,228,56],[12,228,56],[2,230,59],[22,229,231],[4,232,40],[2,54,233],[12,227,56],[2,235,59],[22,234,236],[15,227,237],[12,238,226],[25,239,3],[15,226,70],[3,241,225],[12,242,56],[2,243,59],[22,40,244],[15,242,245],[12,246,225],[25,247,3],[2,119,40],[3,79,249],[15,206,118],[3,79,251],[16,252,1],[2,15,253],[15,250,254],[3,255,1],[12,256,249],[25,257,3],[1,3,0],[3,259,1],[25,260,3],[1,4,0],[1,13,0],[19,8,263],[1,11,0],[16,264,265],[3,266,265],[4,15,265],[2,266,268],[15,267,269],[1,14,0],[4,270,271],[1,12,0],[19,27,273],[1,10,0],[16,274,275],[3,276,275],[4,15,275],[2,276,278],[15,277,279],[4,280,40],[2,272,281],[2,282,40],[3,262,283],[4,15,266],[4,285,271],[2,262,286],[4,265,271],[2,287,288],[4,40,275],[2,289,290],[2,291,52],[4,52,273],[2,292,293],[3,273,276],[16,295,1],[12,295,56],[2,297,59],[22,296,298],[4,299,40],[2,294,300],[12,284,56],[2,302,59],[22,301,303],[15,284,304],[12,305,283],[25,306,3],[17,3,262],[15,283,308],[3,309,282],[12,310,56],[2,311,59],[22,40,312],[15,310,313],[12,314,282],[25,315,3],[3,33,29],[25,317,3],[16,33,29],[3,31,319],[3,32,319],[16,321,56],[12,321,56],[2,323,59],[22,322,324],[2,1,325],[12,320,56],[2,327,59],[22,326,328],[15,320,329],[3,330,1],[25,331,3],[3,17,12],[25,333,3],[16,17,12],[3,14,335],[3,16,335],[16,337,56],[12,337,56],[2,339,59],[22,338,340],[2,1,341],[12,336,56],[2,343,59],[22,342,344],[15,336,345],[3,346,1],[25,347,3],[3,87,29],[25,349,3],[16,87,29],[3,31,351],[3,32,351],[16,353,56],[12,353,56],[2,355,59],[22,354,356],[2,1,357],[12,352,56],[2,359,59],[22,358,360],[15,352,361],[3,362,1],[25,363,3],[3,130,29],[25,365,3],[16,130,29],[3,31,367],[3,32,367],[16,369,56],[12,369,56],[2,371,59],[22,370,372],[2,1,373],[12,368,56],[2,375,59],[22,374,376],[15,368,377],[3,378,1],[25,379,3],[3,174,29],[25,381,3],[16,174,29],[3,31,383],[3,32,383],[16,385,56],[12,385,56],[2,387,59],[22,386,388],[2,1,389],[12,384,56],[2,391,59],[22,390,392],[15,384,393],[3,394,1],[25,395,3],[3,218,29],[25,397,3],[16,218,29],[3,31,399],[3,32,399],[16,401,56],[12,401,56],[2,403,59],[22,402,404],[2,1,405],[12,400,56],[2,407,59],[22,406,408],[15,400,409],[3,410,1],[25,411,3],[0,0,2130706432],[25,26,413],[25,7,413],[1,17,0],[25,416,413],[2,17,21],[15,333,418],[4,419,24],[2,33,37],[15,317,421],[4,422,40],[2,420,423],[0,-2147483648,2147483647],[25,424,425],[25,420,425],[25,423,425],[25,419,425],[25,24,425],[25,17,425],[25,12,425],[25,13,425],[25,16,425],[25,11,425],[25,9,425],[25,8,425],[25,14,425],[25,422,425],[25,33,425],[25,29,425],[25,30,425],[25,32,425],[25,28,425],[25,27,425],[25,31,425],[2,87,37],[15,349,447],[4,448,40],[2,420,449],[25,450,425],[25,449,425],[25,448,425],[25,87,425],[25,86,425],[25,85,425],[2,130,37],[15,365,457],[4,458,40],[2,420,459],[25,460,425],[25,459,425],[25,458,425],[25,130,425],[25,129,425],[2,174,37],[15,381,466],[4,467,40],[2,420,468],[25,469,425],[25,468,425],[25,467,425],[25,174,425],[25,173,425],[25,172,425],[2,218,37],[15,397,476],[4,477,40],[2,420,478],[25,479,425],[25,478,425],[25,477,425],[25,218,425],[25,217,425],[25,216,425],[25,282,425],[25,272,425],[25,281,425],[25,270,425],[25,271,425],[25,266,425],[25,265,425],[25,280,425],[25,276,425],[25,275,425],[16,27,275],[25,496,425],[25,273,425],[16,8,265],[25,499,425],[25,263,425]],"Disjoint":true,"Steady":[2,1],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]},{"Name":"general","Entry":"k_Convolve_general","Params":[{"Kind":"value","Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":16,"Size":8},{"Kind":"value","Index":15,"Size":8}],"Dims":[true,true,false],"Per":[1,1,1],"Group":[32,8,1]}]}
 
-//gokernel:code k_Convolve_fused
+//gokernel:code go_unknown_float
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(get_work_dim() >> 2))
+#else
+#define go_unknown_float(x) (x)
+#endif
+
+//gokernel:code k_Convolve_fused go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -3405,38 +3423,38 @@ b3:;
 	int v_86 = rangeint_iter_1 + 1;
 	if (v_86 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_86; goto b3; }
 	// suite.go:85
-	uchar c_1 = convert_uchar_sat(r_51);
-	uchar c_2 = convert_uchar_sat(r_52);
-	uchar c_3 = convert_uchar_sat(r_53);
-	uchar c_4 = convert_uchar_sat(r_54);
-	uchar c_5 = convert_uchar_sat(r_55);
-	uchar c_6 = convert_uchar_sat(r_56);
-	uchar c_7 = convert_uchar_sat(r_57);
-	uchar c_8 = convert_uchar_sat(r_58);
-	uchar c_9 = convert_uchar_sat(g_51);
-	uchar c_10 = convert_uchar_sat(g_52);
-	uchar c_11 = convert_uchar_sat(g_53);
-	uchar c_12 = convert_uchar_sat(g_54);
-	uchar c_13 = convert_uchar_sat(g_55);
-	uchar c_14 = convert_uchar_sat(g_56);
-	uchar c_15 = convert_uchar_sat(g_57);
-	uchar c_16 = convert_uchar_sat(g_58);
-	uchar c_17 = convert_uchar_sat(b_51);
-	uchar c_18 = convert_uchar_sat(b_52);
-	uchar c_19 = convert_uchar_sat(b_53);
-	uchar c_20 = convert_uchar_sat(b_54);
-	uchar c_21 = convert_uchar_sat(b_55);
-	uchar c_22 = convert_uchar_sat(b_56);
-	uchar c_23 = convert_uchar_sat(b_57);
-	uchar c_24 = convert_uchar_sat(b_58);
-	uchar c_25 = convert_uchar_sat(a_51);
-	uchar c_26 = convert_uchar_sat(a_52);
-	uchar c_27 = convert_uchar_sat(a_53);
-	uchar c_28 = convert_uchar_sat(a_54);
-	uchar c_29 = convert_uchar_sat(a_55);
-	uchar c_30 = convert_uchar_sat(a_56);
-	uchar c_31 = convert_uchar_sat(a_57);
-	uchar c_32 = convert_uchar_sat(a_58);
+	uchar c_1 = convert_uchar_sat(go_unknown_float(r_51));
+	uchar c_2 = convert_uchar_sat(go_unknown_float(r_52));
+	uchar c_3 = convert_uchar_sat(go_unknown_float(r_53));
+	uchar c_4 = convert_uchar_sat(go_unknown_float(r_54));
+	uchar c_5 = convert_uchar_sat(go_unknown_float(r_55));
+	uchar c_6 = convert_uchar_sat(go_unknown_float(r_56));
+	uchar c_7 = convert_uchar_sat(go_unknown_float(r_57));
+	uchar c_8 = convert_uchar_sat(go_unknown_float(r_58));
+	uchar c_9 = convert_uchar_sat(go_unknown_float(g_51));
+	uchar c_10 = convert_uchar_sat(go_unknown_float(g_52));
+	uchar c_11 = convert_uchar_sat(go_unknown_float(g_53));
+	uchar c_12 = convert_uchar_sat(go_unknown_float(g_54));
+	uchar c_13 = convert_uchar_sat(go_unknown_float(g_55));
+	uchar c_14 = convert_uchar_sat(go_unknown_float(g_56));
+	uchar c_15 = convert_uchar_sat(go_unknown_float(g_57));
+	uchar c_16 = convert_uchar_sat(go_unknown_float(g_58));
+	uchar c_17 = convert_uchar_sat(go_unknown_float(b_51));
+	uchar c_18 = convert_uchar_sat(go_unknown_float(b_52));
+	uchar c_19 = convert_uchar_sat(go_unknown_float(b_53));
+	uchar c_20 = convert_uchar_sat(go_unknown_float(b_54));
+	uchar c_21 = convert_uchar_sat(go_unknown_float(b_55));
+	uchar c_22 = convert_uchar_sat(go_unknown_float(b_56));
+	uchar c_23 = convert_uchar_sat(go_unknown_float(b_57));
+	uchar c_24 = convert_uchar_sat(go_unknown_float(b_58));
+	uchar c_25 = convert_uchar_sat(go_unknown_float(a_51));
+	uchar c_26 = convert_uchar_sat(go_unknown_float(a_52));
+	uchar c_27 = convert_uchar_sat(go_unknown_float(a_53));
+	uchar c_28 = convert_uchar_sat(go_unknown_float(a_54));
+	uchar c_29 = convert_uchar_sat(go_unknown_float(a_55));
+	uchar c_30 = convert_uchar_sat(go_unknown_float(a_56));
+	uchar c_31 = convert_uchar_sat(go_unknown_float(a_57));
+	uchar c_32 = convert_uchar_sat(go_unknown_float(a_58));
 	int v_87 = (int)dst_Rect_Min_X_1;
 	bool v_88 = v_87 <= v_4;
 	bool v_89 = v_87 <= v_5;
@@ -3608,10 +3626,10 @@ b47:;
 	int v_132 = rangeint_iter_2 + 1;
 	if (v_132 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_132; goto b47; }
 	// suite.go:85
-	uchar c_33 = convert_uchar_sat(r_63);
-	uchar c_34 = convert_uchar_sat(g_63);
-	uchar c_35 = convert_uchar_sat(b_63);
-	uchar c_36 = convert_uchar_sat(a_63);
+	uchar c_33 = convert_uchar_sat(go_unknown_float(r_63));
+	uchar c_34 = convert_uchar_sat(go_unknown_float(g_63));
+	uchar c_35 = convert_uchar_sat(go_unknown_float(b_63));
+	uchar c_36 = convert_uchar_sat(go_unknown_float(a_63));
 	int v_133 = (int)dst_Rect_Min_X_1;
 	if (!(v_133 <= v_108)) goto b53;
 	if (!(v_108 < ((int)dst_Rect_Max_X_1))) goto b53;
@@ -4080,38 +4098,38 @@ b58:;
 	int v_343 = rangeint_iter_3 + 1;
 	if (v_343 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_343; goto b58; }
 	// suite.go:85
-	uchar c_37 = convert_uchar_sat(r_96);
-	uchar c_38 = convert_uchar_sat(r_97);
-	uchar c_39 = convert_uchar_sat(r_98);
-	uchar c_40 = convert_uchar_sat(r_99);
-	uchar c_41 = convert_uchar_sat(r_100);
-	uchar c_42 = convert_uchar_sat(r_101);
-	uchar c_43 = convert_uchar_sat(r_102);
-	uchar c_44 = convert_uchar_sat(r_103);
-	uchar c_45 = convert_uchar_sat(g_96);
-	uchar c_46 = convert_uchar_sat(g_97);
-	uchar c_47 = convert_uchar_sat(g_98);
-	uchar c_48 = convert_uchar_sat(g_99);
-	uchar c_49 = convert_uchar_sat(g_100);
-	uchar c_50 = convert_uchar_sat(g_101);
-	uchar c_51 = convert_uchar_sat(g_102);
-	uchar c_52 = convert_uchar_sat(g_103);
-	uchar c_53 = convert_uchar_sat(b_96);
-	uchar c_54 = convert_uchar_sat(b_97);
-	uchar c_55 = convert_uchar_sat(b_98);
-	uchar c_56 = convert_uchar_sat(b_99);
-	uchar c_57 = convert_uchar_sat(b_100);
-	uchar c_58 = convert_uchar_sat(b_101);
-	uchar c_59 = convert_uchar_sat(b_102);
-	uchar c_60 = convert_uchar_sat(b_103);
-	uchar c_61 = convert_uchar_sat(a_96);
-	uchar c_62 = convert_uchar_sat(a_97);
-	uchar c_63 = convert_uchar_sat(a_98);
-	uchar c_64 = convert_uchar_sat(a_99);
-	uchar c_65 = convert_uchar_sat(a_100);
-	uchar c_66 = convert_uchar_sat(a_101);
-	uchar c_67 = convert_uchar_sat(a_102);
-	uchar c_68 = convert_uchar_sat(a_103);
+	uchar c_37 = convert_uchar_sat(go_unknown_float(r_96));
+	uchar c_38 = convert_uchar_sat(go_unknown_float(r_97));
+	uchar c_39 = convert_uchar_sat(go_unknown_float(r_98));
+	uchar c_40 = convert_uchar_sat(go_unknown_float(r_99));
+	uchar c_41 = convert_uchar_sat(go_unknown_float(r_100));
+	uchar c_42 = convert_uchar_sat(go_unknown_float(r_101));
+	uchar c_43 = convert_uchar_sat(go_unknown_float(r_102));
+	uchar c_44 = convert_uchar_sat(go_unknown_float(r_103));
+	uchar c_45 = convert_uchar_sat(go_unknown_float(g_96));
+	uchar c_46 = convert_uchar_sat(go_unknown_float(g_97));
+	uchar c_47 = convert_uchar_sat(go_unknown_float(g_98));
+	uchar c_48 = convert_uchar_sat(go_unknown_float(g_99));
+	uchar c_49 = convert_uchar_sat(go_unknown_float(g_100));
+	uchar c_50 = convert_uchar_sat(go_unknown_float(g_101));
+	uchar c_51 = convert_uchar_sat(go_unknown_float(g_102));
+	uchar c_52 = convert_uchar_sat(go_unknown_float(g_103));
+	uchar c_53 = convert_uchar_sat(go_unknown_float(b_96));
+	uchar c_54 = convert_uchar_sat(go_unknown_float(b_97));
+	uchar c_55 = convert_uchar_sat(go_unknown_float(b_98));
+	uchar c_56 = convert_uchar_sat(go_unknown_float(b_99));
+	uchar c_57 = convert_uchar_sat(go_unknown_float(b_100));
+	uchar c_58 = convert_uchar_sat(go_unknown_float(b_101));
+	uchar c_59 = convert_uchar_sat(go_unknown_float(b_102));
+	uchar c_60 = convert_uchar_sat(go_unknown_float(b_103));
+	uchar c_61 = convert_uchar_sat(go_unknown_float(a_96));
+	uchar c_62 = convert_uchar_sat(go_unknown_float(a_97));
+	uchar c_63 = convert_uchar_sat(go_unknown_float(a_98));
+	uchar c_64 = convert_uchar_sat(go_unknown_float(a_99));
+	uchar c_65 = convert_uchar_sat(go_unknown_float(a_100));
+	uchar c_66 = convert_uchar_sat(go_unknown_float(a_101));
+	uchar c_67 = convert_uchar_sat(go_unknown_float(a_102));
+	uchar c_68 = convert_uchar_sat(go_unknown_float(a_103));
 	int v_344 = (int)dst_Rect_Min_X_1;
 	bool v_345 = v_344 <= v_137;
 	bool v_346 = v_344 <= v_138;
@@ -4335,10 +4353,10 @@ b102:;
 	int v_417 = rangeint_iter_4 + 1;
 	if (v_417 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_417; goto b102; }
 	// suite.go:85
-	uchar c_69 = convert_uchar_sat(r_108);
-	uchar c_70 = convert_uchar_sat(g_108);
-	uchar c_71 = convert_uchar_sat(b_108);
-	uchar c_72 = convert_uchar_sat(a_108);
+	uchar c_69 = convert_uchar_sat(go_unknown_float(r_108));
+	uchar c_70 = convert_uchar_sat(go_unknown_float(g_108));
+	uchar c_71 = convert_uchar_sat(go_unknown_float(b_108));
+	uchar c_72 = convert_uchar_sat(go_unknown_float(a_108));
 	int v_418 = (int)dst_Rect_Min_X_1;
 	if (!(v_418 <= v_373)) goto b108;
 	if (!(v_373 < ((int)dst_Rect_Max_X_1))) goto b108;
@@ -4358,7 +4376,7 @@ b109:;
 done:;
 }
 
-//gokernel:code k_Convolve_fast
+//gokernel:code k_Convolve_fast go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
@@ -4504,10 +4522,10 @@ b2:;
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
 	// suite.go:85
-	uchar c_1 = convert_uchar_sat(r_7);
-	uchar c_2 = convert_uchar_sat(g_7);
-	uchar c_3 = convert_uchar_sat(b_7);
-	uchar c_4 = convert_uchar_sat(a_7);
+	uchar c_1 = convert_uchar_sat(go_unknown_float(r_7));
+	uchar c_2 = convert_uchar_sat(go_unknown_float(g_7));
+	uchar c_3 = convert_uchar_sat(go_unknown_float(b_7));
+	uchar c_4 = convert_uchar_sat(go_unknown_float(a_7));
 	int v_25 = (int)dst_Rect_Min_X_1;
 	if (!(v_25 <= item_x)) goto b8;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b8;
@@ -4636,10 +4654,10 @@ b10:;
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
 	// suite.go:85
-	uchar c_5 = convert_uchar_sat(r_12);
-	uchar c_6 = convert_uchar_sat(g_12);
-	uchar c_7 = convert_uchar_sat(b_12);
-	uchar c_8 = convert_uchar_sat(a_12);
+	uchar c_5 = convert_uchar_sat(go_unknown_float(r_12));
+	uchar c_6 = convert_uchar_sat(go_unknown_float(g_12));
+	uchar c_7 = convert_uchar_sat(go_unknown_float(b_12));
+	uchar c_8 = convert_uchar_sat(go_unknown_float(a_12));
 	int v_71 = (int)dst_Rect_Min_X_1;
 	if (!(v_71 <= item_x)) goto b16;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b16;
@@ -4656,7 +4674,7 @@ b16:;
 done:;
 }
 
-//gokernel:code k_Convolve_general go_veil_long go_veil_ulong go_claim
+//gokernel:code k_Convolve_general go_veil_long go_veil_ulong go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -4944,10 +4962,10 @@ b26:;
 	long v_88 = rangeint_iter_1 + 1L;
 	if (v_88 < 5L) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
 	// suite.go:85
-	uchar c_1 = convert_uchar_sat(r_26);
-	uchar c_2 = convert_uchar_sat(g_6);
-	uchar c_3 = convert_uchar_sat(b_6);
-	uchar c_4 = convert_uchar_sat(a_6);
+	uchar c_1 = convert_uchar_sat(go_unknown_float(r_26));
+	uchar c_2 = convert_uchar_sat(go_unknown_float(g_6));
+	uchar c_3 = convert_uchar_sat(go_unknown_float(b_6));
+	uchar c_4 = convert_uchar_sat(go_unknown_float(a_6));
 	if (!has_dst_1) { fault_site = 5; goto done; }
 	long r_27 = *(dst_1 + 4);
 	long r_28 = *(dst_1 + 5);
@@ -6549,7 +6567,15 @@ done:;
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_BlackScholes_fast go_float64
+//gokernel:code go_unknown_double
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#else
+#define go_unknown_double(x) (x)
+#endif
+
+//gokernel:code k_BlackScholes_fast go_float64 go_unknown_double
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of BlackScholes.
@@ -6585,7 +6611,7 @@ kernel void k_BlackScholes_fast(
 	double v_6 = *(strike_1 + item_x);
 	double v_7 = v_5 / v_6;
 	double v_8 = *(years_1 + item_x);
-	double v_9 = ((double)(log(v_7))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_8);
+	double v_9 = ((double)(log(go_unknown_double(v_7)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_8);
 	double d_1 = v_9 / v_4;
 	// suite.go:140
 	double v_10 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_1)))));
@@ -6593,7 +6619,7 @@ kernel void k_BlackScholes_fast(
 	double v_11 = ((-d_1) * d_1) / 2.0;
 	// suite.go:142
 	double v_12 = v_10 * (1.781477937 + (v_10 * ((-1.821255978) + (v_10 * 1.330274429))));
-	double v_13 = ((0.3989422804014327 * ((double)(exp(v_11)))) * v_10) * (0.31938153 + (v_10 * ((-0.356563782) + v_12)));
+	double v_13 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_11))))) * v_10) * (0.31938153 + (v_10 * ((-0.356563782) + v_12)));
 	// suite.go:143
 	if (!(0.0 < d_1)) { v_1 = v_13; goto b2; }
 	// suite.go:144
@@ -6603,7 +6629,7 @@ b2:;
 	// suite.go:135
 	double v_15 = *(years_1 + item_x);
 	double v_16 = (-rate_1) * v_15;
-	double v_17 = (double)(exp(v_16));
+	double v_17 = (double)(exp(go_unknown_double(v_16)));
 	double d_2 = d_1 - v_4;
 	// suite.go:140
 	double v_18 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_2)))));
@@ -6611,7 +6637,7 @@ b2:;
 	double v_19 = ((-d_2) * d_2) / 2.0;
 	// suite.go:142
 	double v_20 = v_18 * (1.781477937 + (v_18 * ((-1.821255978) + (v_18 * 1.330274429))));
-	double v_21 = ((0.3989422804014327 * ((double)(exp(v_19)))) * v_18) * (0.31938153 + (v_18 * ((-0.356563782) + v_20)));
+	double v_21 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_19))))) * v_18) * (0.31938153 + (v_18 * ((-0.356563782) + v_20)));
 	// suite.go:143
 	if (!(0.0 < d_2)) { v_2 = v_21; goto b4; }
 	// suite.go:144
@@ -6624,7 +6650,7 @@ b4:;
 	*(call_1 + item_x) = (v_23 * v_1) - ((v_24 * v_17) * v_2);
 }
 
-//gokernel:code k_BlackScholes_general go_float64 go_claim
+//gokernel:code k_BlackScholes_general go_float64 go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of BlackScholes.
@@ -6674,7 +6700,7 @@ kernel void k_BlackScholes_general(
 	double v_7 = *(strike_1 + item_x);
 	double v_8 = v_6 / v_7;
 	double v_9 = *(years_1 + item_x);
-	double v_10 = ((double)(log(v_8))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_9);
+	double v_10 = ((double)(log(go_unknown_double(v_8)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_9);
 	double d_1 = v_10 / v_5;
 	// suite.go:140
 	double v_11 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_1)))));
@@ -6682,7 +6708,7 @@ kernel void k_BlackScholes_general(
 	double v_12 = ((-d_1) * d_1) / 2.0;
 	// suite.go:142
 	double v_13 = v_11 * (1.781477937 + (v_11 * ((-1.821255978) + (v_11 * 1.330274429))));
-	double v_14 = ((0.3989422804014327 * ((double)(exp(v_12)))) * v_11) * (0.31938153 + (v_11 * ((-0.356563782) + v_13)));
+	double v_14 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_12))))) * v_11) * (0.31938153 + (v_11 * ((-0.356563782) + v_13)));
 	// suite.go:143
 	if (!(0.0 < d_1)) { v_1 = v_14; goto b2; }
 	// suite.go:144
@@ -6692,7 +6718,7 @@ b2:;
 	// suite.go:135
 	double v_16 = *(years_1 + item_x);
 	double v_17 = (-rate_1) * v_16;
-	double v_18 = (double)(exp(v_17));
+	double v_18 = (double)(exp(go_unknown_double(v_17)));
 	double d_2 = d_1 - v_5;
 	// suite.go:140
 	double v_19 = 1.0 / (1.0 + (0.2316419 * ((double)(fabs(d_2)))));
@@ -6700,7 +6726,7 @@ b2:;
 	double v_20 = ((-d_2) * d_2) / 2.0;
 	// suite.go:142
 	double v_21 = v_19 * (1.781477937 + (v_19 * ((-1.821255978) + (v_19 * 1.330274429))));
-	double v_22 = ((0.3989422804014327 * ((double)(exp(v_20)))) * v_19) * (0.31938153 + (v_19 * ((-0.356563782) + v_21)));
+	double v_22 = ((0.3989422804014327 * ((double)(exp(go_unknown_double(v_20))))) * v_19) * (0.31938153 + (v_19 * ((-0.356563782) + v_21)));
 	// suite.go:143
 	if (!(0.0 < d_2)) { v_2 = v_22; goto b4; }
 	// suite.go:144
@@ -10358,7 +10384,7 @@ done:;
 
 //gokernel:kernel k_Plus_reduce {"Name":"Plus","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Plus_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,8,8],[5,10,11],[0,0,9223372036854775807],[1,6,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[2,9,5],[5,22,11],[12,21,23],[19,18,24],[2,25,1],[14,17,26],[16,27,17],[19,28,24],[2,29,1],[14,17,30],[21,31,28],[15,27,32],[3,33,33],[3,0,1],[13,1,35],[13,36,19],[5,34,37],[17,13,38],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[4,50,1],[2,17,51],[22,52,50],[15,33,53],[19,54,24],[3,55,17],[13,1,19],[5,56,57],[4,58,57],[2,17,59],[12,56,0],[2,61,41],[22,60,62],[22,63,49],[15,55,64],[19,13,1],[3,54,17],[5,67,57],[4,68,57],[2,17,69],[12,67,0],[2,71,41],[22,70,72],[22,73,49],[15,54,74],[18,24,75],[3,76,65],[0,-1,-1],[4,78,65],[2,76,79],[16,77,19],[12,77,0],[2,82,41],[22,81,83],[15,80,84],[15,77,85],[12,86,1],[19,66,87],[2,65,88],[4,89,11],[2,9,7],[17,90,91],[2,92,11],[3,9,93],[4,7,76],[2,91,95],[18,87,66],[3,97,88],[16,98,19],[4,99,11],[3,86,97],[16,101,0],[12,101,0],[2,103,41],[22,102,104],[4,105,11],[2,100,106],[2,96,107],[12,94,0],[2,109,41],[22,108,110],[15,94,111],[12,112,93],[25,113,13],[17,13,9],[15,93,115],[3,116,92],[12,117,0],[2,118,41],[22,11,119],[15,117,120],[12,121,92],[25,122,13],[18,90,91],[19,13,9],[19,125,9],[2,126,19],[14,124,127],[16,128,124],[15,129,125],[19,130,9],[2,131,19],[14,124,132],[21,133,129],[15,128,134],[19,135,9],[3,9,136],[16,137,19],[15,137,138],[3,139,19],[12,140,136],[25,141,13],[1,5,0],[3,143,16],[3,144,19],[12,145,16],[25,146,13],[0,0,2130706432],[25,14,148],[1,7,0],[25,150,148],[1,8,0],[25,152,148],[0,-2147483648,2147483647],[25,90,154],[25,89,154],[25,65,154],[25,54,154],[25,17,154],[25,12,154],[25,16,154],[25,10,154],[2,65,1],[25,163,154],[19,18,9],[2,165,19],[14,124,166],[16,167,124],[19,168,9],[2,169,19],[14,124,170],[21,171,168],[15,167,172],[25,173,154],[19,173,9],[2,175,19],[25,176,154],[25,175,154],[0,0,2147483647],[25,23,179],[25,22,179],[25,22,154],[25,9,154],[25,75,154],[25,24,154],[25,21,154],[25,23,154],[25,20,154],[25,87,154],[25,86,154],[25,76,154],[25,91,154],[25,124,154],[25,87,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Plus_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_Plus_reduce_fast
+//gokernel:code k_Plus_reduce_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Plus.
@@ -10407,7 +10433,8 @@ kernel void k_Plus_reduce_fast(
 	float v_6;
 	bool seeded_4;
 	float seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	go_rejoin;
 	// suite.go:197
 	int v_7 = ((int)span_1) / 8;
 	int v_8 = (int)len_src_1;
@@ -10418,6 +10445,7 @@ kernel void k_Plus_reduce_fast(
 	first_1 = v_10;
 b2:;
 	if (!(first_1 < v_9)) goto b23;
+	go_rejoin;
 	int v_11 = (int)group_size_x;
 	int v_12 = min((int)(v_9 - first_1), (int)v_11);
 	if (!(local_x < v_12)) goto b11;
@@ -10460,6 +10488,7 @@ b11:;
 	step_1 = 1;
 b12:;
 	if (!(step_1 < v_11)) goto b18;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_17 = step_1 + local_x;
 	int v_18 = step_1 * 2;
@@ -10492,8 +10521,10 @@ b23:;
 	if (!(local_x == 0)) goto b25;
 	*(out_1 + group_x) = seed_1;
 b25:;
+	go_rejoin;
 	goto done;
-b26:;
+b27:;
+	go_rejoin;
 	int v_21 = ((int)span_1) / 8;
 	int v_22 = (int)len_src_1;
 	int v_23 = min((int)((group_x + 1) * v_21), (int)((int)(((uint)(v_22 + 7)) / 8U)));
@@ -10501,13 +10532,14 @@ b26:;
 	seeded_3 = seeded_5;
 	seed_3 = seed_5;
 	first_2 = v_24;
-b27:;
-	if (!(first_2 < v_23)) goto b48;
+b28:;
+	if (!(first_2 < v_23)) goto b49;
+	go_rejoin;
 	int v_25 = (int)group_size_x;
 	int v_26 = min((int)(v_23 - first_2), (int)v_25);
-	if (!(local_x < v_26)) goto b36;
+	if (!(local_x < v_26)) goto b37;
 	int start_2 = (local_x + first_2) * 8;
-	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b31; }
+	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b32; }
 	float total_11 = *(src_1 + start_2);
 	float b_9 = *(src_1 + start_2 + 1);
 	float total_12 = total_11 + b_9;
@@ -10524,57 +10556,59 @@ b27:;
 	float b_15 = *(src_1 + start_2 + 7);
 	float total_18 = total_17 + b_15;
 	v_5 = total_18;
-	goto b35;
-b31:;
-	if (!(i_2 < v_22)) { v_5 = total_2; goto b35; }
+	goto b36;
+b32:;
+	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
 	bool exists_2 = start_2 < i_2;
 	float x_3 = *(src_1 + i_2);
-	if (!exists_2) { v_4 = x_3; goto b34; }
+	if (!exists_2) { v_4 = x_3; goto b35; }
 	float v_27 = total_2 + x_3;
 	v_4 = v_27;
-b34:;
+b35:;
 	int v_28 = i_2 + 1;
 	total_2 = v_4;
 	i_2 = v_28;
-	goto b31;
-b35:;
-	*(shared_1 + local_x) = v_5;
+	goto b32;
 b36:;
-	step_2 = 1;
+	*(shared_1 + local_x) = v_5;
 b37:;
-	if (!(step_2 < v_25)) goto b43;
+	step_2 = 1;
+b38:;
+	if (!(step_2 < v_25)) goto b44;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
-	if (!((local_x & (v_30 + (-1))) == 0)) goto b42;
-	if (!(v_29 < v_26)) goto b42;
-	if (!(v_29 < v_25)) goto b42;
+	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
+	if (!(v_29 < v_26)) goto b43;
+	if (!(v_29 < v_25)) goto b43;
 	float a_2 = *(shared_1 + local_x);
 	float b_16 = *(shared_1 + v_29);
 	*(shared_1 + local_x) = a_2 + b_16;
-b42:;
-	step_2 = v_30;
-	goto b37;
 b43:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b47; }
+	step_2 = v_30;
+	goto b38;
+b44:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b48; }
 	float x_4 = *(shared_1);
-	if (!seeded_3) { v_6 = x_4; goto b46; }
+	if (!seeded_3) { v_6 = x_4; goto b47; }
 	float v_31 = seed_3 + x_4;
 	v_6 = v_31;
-b46:;
+b47:;
 	seeded_4 = true;
 	seed_4 = v_6;
-b47:;
+b48:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_32 = first_2 + v_25;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
 	first_2 = v_32;
-	goto b27;
-b48:;
-	if (!(local_x == 0)) goto b50;
+	goto b28;
+b49:;
+	if (!(local_x == 0)) goto b51;
 	*(out_1 + group_x) = seed_3;
-b50:;
+b51:;
+	go_rejoin;
 done:;
 }
 

@@ -7,7 +7,15 @@
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_price_foreach_fast go_float64
+//gokernel:code go_unknown_double
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#else
+#define go_unknown_double(x) (x)
+#endif
+
+//gokernel:code k_price_foreach_fast go_float64 go_unknown_double
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of price.
@@ -36,10 +44,10 @@ kernel void k_price_foreach_fast(
 	double v_1 = volatility_1 * ((double)(sqrt(o_3)));
 	// main.go:22
 	double v_2 = o_1 / o_2;
-	double x_1 = ((((double)(log(v_2))) + (rate_1 * o_3)) / v_1) + (v_1 / 2.0);
+	double x_1 = ((((double)(log(go_unknown_double(v_2)))) + (rate_1 * o_3)) / v_1) + (v_1 / 2.0);
 	// main.go:23
 	double v_3 = (-rate_1) * o_3;
-	double v_4 = o_2 * ((double)(exp(v_3)));
+	double v_4 = o_2 * ((double)(exp(go_unknown_double(v_3))));
 	// main.go:28
 	double v_5 = (-x_1) / 1.4142135623730951;
 	// main.go:24
@@ -47,7 +55,7 @@ kernel void k_price_foreach_fast(
 	// main.go:28
 	double v_6 = (-x_2) / 1.4142135623730951;
 	// main.go:24
-	double v_7 = (o_1 * (((double)(erfc(v_5))) / 2.0)) - (v_4 * (((double)(erfc(v_6))) / 2.0));
+	double v_7 = (o_1 * (((double)(erfc(go_unknown_double(v_5)))) / 2.0)) - (v_4 * (((double)(erfc(go_unknown_double(v_6)))) / 2.0));
 	// main.go:20
 	*(global double2*)(dst_1 + (long)item_x * 2) = (double2)(v_7, ((v_7 - o_1) + v_4));
 	goto done;
@@ -59,10 +67,10 @@ b2:;
 	double v_8 = volatility_1 * ((double)(sqrt(o_6)));
 	// main.go:22
 	double v_9 = o_4 / o_5;
-	double x_3 = ((((double)(log(v_9))) + (rate_1 * o_6)) / v_8) + (v_8 / 2.0);
+	double x_3 = ((((double)(log(go_unknown_double(v_9)))) + (rate_1 * o_6)) / v_8) + (v_8 / 2.0);
 	// main.go:23
 	double v_10 = (-rate_1) * o_6;
-	double v_11 = o_5 * ((double)(exp(v_10)));
+	double v_11 = o_5 * ((double)(exp(go_unknown_double(v_10))));
 	// main.go:28
 	double v_12 = (-x_3) / 1.4142135623730951;
 	// main.go:24
@@ -70,7 +78,7 @@ b2:;
 	// main.go:28
 	double v_13 = (-x_4) / 1.4142135623730951;
 	// main.go:24
-	double v_14 = (o_4 * (((double)(erfc(v_12))) / 2.0)) - (v_11 * (((double)(erfc(v_13))) / 2.0));
+	double v_14 = (o_4 * (((double)(erfc(go_unknown_double(v_12)))) / 2.0)) - (v_11 * (((double)(erfc(go_unknown_double(v_13)))) / 2.0));
 	// main.go:20
 	*(dst_1 + (long)item_x * 2) = v_14;
 	*(dst_1 + (long)item_x * 2 + 1) = (v_14 - o_4) + v_11;
@@ -87,7 +95,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_price_foreach_general go_float64 go_claim
+//gokernel:code k_price_foreach_general go_float64 go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of price.
@@ -125,10 +133,10 @@ kernel void k_price_foreach_general(
 	double v_2 = volatility_1 * ((double)(sqrt(o_3)));
 	// main.go:22
 	double v_3 = o_1 / o_2;
-	double x_1 = ((((double)(log(v_3))) + (rate_1 * o_3)) / v_2) + (v_2 / 2.0);
+	double x_1 = ((((double)(log(go_unknown_double(v_3)))) + (rate_1 * o_3)) / v_2) + (v_2 / 2.0);
 	// main.go:23
 	double v_4 = (-rate_1) * o_3;
-	double v_5 = o_2 * ((double)(exp(v_4)));
+	double v_5 = o_2 * ((double)(exp(go_unknown_double(v_4))));
 	// main.go:28
 	double v_6 = (-x_1) / 1.4142135623730951;
 	// main.go:24
@@ -136,7 +144,7 @@ kernel void k_price_foreach_general(
 	// main.go:28
 	double v_7 = (-x_2) / 1.4142135623730951;
 	// main.go:24
-	double v_8 = (o_1 * (((double)(erfc(v_6))) / 2.0)) - (v_5 * (((double)(erfc(v_7))) / 2.0));
+	double v_8 = (o_1 * (((double)(erfc(go_unknown_double(v_6)))) / 2.0)) - (v_5 * (((double)(erfc(go_unknown_double(v_7)))) / 2.0));
 	// main.go:20
 	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
 	*(dst_1 + (long)item_x * 2) = v_8;

@@ -359,7 +359,15 @@ constant ulong k_butterfly_fast_mPi4_1[] __attribute__((aligned(8))) = {
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 0; }
 
-//gokernel:code k_butterfly_fast go_float64 go_veil_double k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_claim
+//gokernel:code go_unknown_double
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#else
+#define go_unknown_double(x) (x)
+#endif
+
+//gokernel:code k_butterfly_fast go_float64 go_veil_double k_butterfly_fast_mPi4_1 go_shr_ulong go_shl_ulong go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of butterfly.
@@ -500,7 +508,7 @@ b12:;
 	z_2 = v_2;
 	goto b16;
 b13:;
-	ulong v_43 = convert_ulong_sat(x_1 * 1.2732395447351628);
+	ulong v_43 = convert_ulong_sat(go_unknown_double(x_1 * 1.2732395447351628));
 	double v_44 = (double)v_43;
 	if (!(((int)(v_43 & 1UL)) == 1)) { j_2 = v_43; y_1 = v_44; goto b15; }
 	ulong v_45 = v_43 + 1UL;
@@ -640,7 +648,7 @@ b40:;
 	z_4 = v_6;
 	goto b44;
 b41:;
-	ulong v_105 = convert_ulong_sat(x_2 * 1.2732395447351628);
+	ulong v_105 = convert_ulong_sat(go_unknown_double(x_2 * 1.2732395447351628));
 	double v_106 = (double)v_105;
 	if (!(((int)(v_105 & 1UL)) == 1)) { j_6 = v_105; y_2 = v_106; goto b43; }
 	ulong v_107 = v_105 + 1UL;
@@ -721,7 +729,7 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 	16883842788696515318UL,8795094592981902804UL,15561835991111744016UL,12395701187267450711UL,
 };
 
-//gokernel:code k_butterfly_general go_float64 go_rem_long go_veil_double k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_claim
+//gokernel:code k_butterfly_general go_float64 go_rem_long go_veil_double k_butterfly_general_mPi4_1 go_shr_ulong go_shl_ulong go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of butterfly.
@@ -836,7 +844,7 @@ b11:;
 	z_2 = v_2;
 	goto b15;
 b12:;
-	ulong v_35 = convert_ulong_sat(x_1 * 1.2732395447351628);
+	ulong v_35 = convert_ulong_sat(go_unknown_double(x_1 * 1.2732395447351628));
 	double v_36 = (double)v_35;
 	if (!((v_35 & 1UL) == 1UL)) { j_2 = v_35; y_1 = v_36; goto b14; }
 	ulong v_37 = v_35 + 1UL;

@@ -18,7 +18,15 @@ double go_veil_double(double x)
 	return x;
 }
 
-//gokernel:code k_mandelbrot_fast go_float64 go_veil_double
+//gokernel:code go_unknown_double
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#else
+#define go_unknown_double(x) (x)
+#endif
+
+//gokernel:code k_mandelbrot_fast go_float64 go_veil_double go_unknown_double
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of mandelbrot.
@@ -119,7 +127,7 @@ b10:;
 	x_1 = v_27;
 	goto b13;
 b12:;
-	double v_28 = (((double)(log(v_3))) * 1.4426950408889634) + ((double)v_4);
+	double v_28 = (((double)(log(go_unknown_double(v_3)))) * 1.4426950408889634) + ((double)v_4);
 	x_1 = v_28;
 b13:;
 	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0; goto b20; }
@@ -147,18 +155,18 @@ b20:;
 	v_9 = v_33;
 	goto b23;
 b22:;
-	double v_34 = (((double)(log(v_7))) * 1.4426950408889634) + ((double)v_8);
+	double v_34 = (((double)(log(go_unknown_double(v_7)))) * 1.4426950408889634) + ((double)v_8);
 	v_9 = v_34;
 b23:;
 	double v_35 = (((double)rangeint_iter_1) + 4.0) - v_9;
 	// main.go:36
 	double v_36 = 0.7 * ((double)(sqrt(v_35)));
 	double v_37 = v_36 + 2.2;
-	uchar v_38 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_37)))));
+	uchar v_38 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_37)))))));
 	double v_39 = v_36 + 2.8;
-	uchar v_40 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_39)))));
+	uchar v_40 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_39)))))));
 	double v_41 = v_36 + 3.5;
-	uchar v_42 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_41)))));
+	uchar v_42 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_41)))))));
 	c_1 = v_38;
 	c_2 = v_40;
 	c_3 = v_42;
@@ -222,7 +230,7 @@ b40:;
 	x_2 = v_55;
 	goto b43;
 b42:;
-	double v_56 = (((double)(log(v_12))) * 1.4426950408889634) + ((double)v_13);
+	double v_56 = (((double)(log(go_unknown_double(v_12)))) * 1.4426950408889634) + ((double)v_13);
 	x_2 = v_56;
 b43:;
 	if (x_2 == 0.0) { v_16 = x_2; v_17 = 0; goto b50; }
@@ -250,18 +258,18 @@ b50:;
 	v_18 = v_61;
 	goto b53;
 b52:;
-	double v_62 = (((double)(log(v_16))) * 1.4426950408889634) + ((double)v_17);
+	double v_62 = (((double)(log(go_unknown_double(v_16)))) * 1.4426950408889634) + ((double)v_17);
 	v_18 = v_62;
 b53:;
 	double v_63 = (((double)rangeint_iter_2) + 4.0) - v_18;
 	// main.go:36
 	double v_64 = 0.7 * ((double)(sqrt(v_63)));
 	double v_65 = v_64 + 2.2;
-	uchar v_66 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_65)))));
+	uchar v_66 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_65)))))));
 	double v_67 = v_64 + 2.8;
-	uchar v_68 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_67)))));
+	uchar v_68 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_67)))))));
 	double v_69 = v_64 + 3.5;
-	uchar v_70 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_69)))));
+	uchar v_70 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_69)))))));
 	c_4 = v_66;
 	c_5 = v_68;
 	c_6 = v_70;
@@ -301,7 +309,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_mandelbrot_general go_float64 go_veil_double go_claim
+//gokernel:code k_mandelbrot_general go_float64 go_veil_double go_unknown_double go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of mandelbrot.
@@ -390,7 +398,7 @@ b9:;
 	x_1 = v_18;
 	goto b12;
 b11:;
-	double v_19 = (((double)(log(v_3))) * 1.4426950408889634) + ((double)v_4);
+	double v_19 = (((double)(log(go_unknown_double(v_3)))) * 1.4426950408889634) + ((double)v_4);
 	x_1 = v_19;
 b12:;
 	if (x_1 == 0.0) { v_7 = x_1; v_8 = 0L; goto b19; }
@@ -418,18 +426,18 @@ b19:;
 	v_9 = v_24;
 	goto b22;
 b21:;
-	double v_25 = (((double)(log(v_7))) * 1.4426950408889634) + ((double)v_8);
+	double v_25 = (((double)(log(go_unknown_double(v_7)))) * 1.4426950408889634) + ((double)v_8);
 	v_9 = v_25;
 b22:;
 	double v_26 = (((double)rangeint_iter_1) + 4.0) - v_9;
 	// main.go:36
 	double v_27 = 0.7 * ((double)(sqrt(v_26)));
 	double v_28 = v_27 + 2.2;
-	uchar v_29 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_28)))));
+	uchar v_29 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_28)))))));
 	double v_30 = v_27 + 2.8;
-	uchar v_31 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_30)))));
+	uchar v_31 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_30)))))));
 	double v_32 = v_27 + 3.5;
-	uchar v_33 = convert_uchar_sat(127.5 + (127.0 * ((double)(cos(v_32)))));
+	uchar v_33 = convert_uchar_sat(go_unknown_double(127.5 + (127.0 * ((double)(cos(go_unknown_double(v_32)))))));
 	c_1 = v_29;
 	c_2 = v_31;
 	c_3 = v_33;

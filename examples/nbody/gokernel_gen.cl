@@ -4,7 +4,15 @@
 
 //gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
-//gokernel:code k_move_fused
+//gokernel:code go_unknown_float
+// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(get_work_dim() >> 2))
+#else
+#define go_unknown_float(x) (x)
+#endif
+
+//gokernel:code k_move_fused go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The fused variant of move.
@@ -93,8 +101,8 @@ b3:;
 	// main.go:31
 	float v_15 = ((v_11 * v_11) + (v_13 * v_13)) + 0.002f;
 	float v_16 = ((v_12 * v_12) + (v_14 * v_14)) + 0.002f;
-	float v_17 = (float)((sizeof(v_15) == 4 ? native_rsqrt((float)v_15) : rsqrt(v_15)));
-	float v_18 = (float)((sizeof(v_16) == 4 ? native_rsqrt((float)v_16) : rsqrt(v_16)));
+	float v_17 = (float)((sizeof(go_unknown_float(v_15)) == 4 ? native_rsqrt((float)go_unknown_float(v_15)) : rsqrt(go_unknown_float(v_15))));
+	float v_18 = (float)((sizeof(go_unknown_float(v_16)) == 4 ? native_rsqrt((float)go_unknown_float(v_16)) : rsqrt(go_unknown_float(v_16))));
 	// main.go:32
 	float ax_13 = ax_1 + (((v_11 * v_17) * v_17) * v_17);
 	float ax_14 = ax_2 + (((v_12 * v_18) * v_18) * v_18);
@@ -111,8 +119,8 @@ b3:;
 	// main.go:31
 	float v_25 = ((v_21 * v_21) + (v_23 * v_23)) + 0.002f;
 	float v_26 = ((v_22 * v_22) + (v_24 * v_24)) + 0.002f;
-	float v_27 = (float)((sizeof(v_25) == 4 ? native_rsqrt((float)v_25) : rsqrt(v_25)));
-	float v_28 = (float)((sizeof(v_26) == 4 ? native_rsqrt((float)v_26) : rsqrt(v_26)));
+	float v_27 = (float)((sizeof(go_unknown_float(v_25)) == 4 ? native_rsqrt((float)go_unknown_float(v_25)) : rsqrt(go_unknown_float(v_25))));
+	float v_28 = (float)((sizeof(go_unknown_float(v_26)) == 4 ? native_rsqrt((float)go_unknown_float(v_26)) : rsqrt(go_unknown_float(v_26))));
 	// main.go:32
 	float ax_15 = ax_13 + (((v_21 * v_27) * v_27) * v_27);
 	float ax_16 = ax_14 + (((v_22 * v_28) * v_28) * v_28);
@@ -129,8 +137,8 @@ b3:;
 	// main.go:31
 	float v_35 = ((v_31 * v_31) + (v_33 * v_33)) + 0.002f;
 	float v_36 = ((v_32 * v_32) + (v_34 * v_34)) + 0.002f;
-	float v_37 = (float)((sizeof(v_35) == 4 ? native_rsqrt((float)v_35) : rsqrt(v_35)));
-	float v_38 = (float)((sizeof(v_36) == 4 ? native_rsqrt((float)v_36) : rsqrt(v_36)));
+	float v_37 = (float)((sizeof(go_unknown_float(v_35)) == 4 ? native_rsqrt((float)go_unknown_float(v_35)) : rsqrt(go_unknown_float(v_35))));
+	float v_38 = (float)((sizeof(go_unknown_float(v_36)) == 4 ? native_rsqrt((float)go_unknown_float(v_36)) : rsqrt(go_unknown_float(v_36))));
 	// main.go:32
 	float ax_17 = ax_15 + (((v_31 * v_37) * v_37) * v_37);
 	float ax_18 = ax_16 + (((v_32 * v_38) * v_38) * v_38);
@@ -149,8 +157,8 @@ b3:;
 	// main.go:31
 	float v_46 = ((v_42 * v_42) + (v_44 * v_44)) + 0.002f;
 	float v_47 = ((v_43 * v_43) + (v_45 * v_45)) + 0.002f;
-	float v_48 = (float)((sizeof(v_46) == 4 ? native_rsqrt((float)v_46) : rsqrt(v_46)));
-	float v_49 = (float)((sizeof(v_47) == 4 ? native_rsqrt((float)v_47) : rsqrt(v_47)));
+	float v_48 = (float)((sizeof(go_unknown_float(v_46)) == 4 ? native_rsqrt((float)go_unknown_float(v_46)) : rsqrt(go_unknown_float(v_46))));
+	float v_49 = (float)((sizeof(go_unknown_float(v_47)) == 4 ? native_rsqrt((float)go_unknown_float(v_47)) : rsqrt(go_unknown_float(v_47))));
 	// main.go:32
 	float v_50 = ax_17 + (((v_42 * v_48) * v_48) * v_48);
 	float v_51 = ax_18 + (((v_43 * v_49) * v_49) * v_49);
@@ -177,8 +185,8 @@ b5:;
 	// main.go:31
 	float v_61 = ((v_57 * v_57) + (v_59 * v_59)) + 0.002f;
 	float v_62 = ((v_58 * v_58) + (v_60 * v_60)) + 0.002f;
-	float v_63 = (float)((sizeof(v_61) == 4 ? native_rsqrt((float)v_61) : rsqrt(v_61)));
-	float v_64 = (float)((sizeof(v_62) == 4 ? native_rsqrt((float)v_62) : rsqrt(v_62)));
+	float v_63 = (float)((sizeof(go_unknown_float(v_61)) == 4 ? native_rsqrt((float)go_unknown_float(v_61)) : rsqrt(go_unknown_float(v_61))));
+	float v_64 = (float)((sizeof(go_unknown_float(v_62)) == 4 ? native_rsqrt((float)go_unknown_float(v_62)) : rsqrt(go_unknown_float(v_62))));
 	// main.go:32
 	float v_65 = ax_3 + (((v_57 * v_63) * v_63) * v_63);
 	float v_66 = ax_4 + (((v_58 * v_64) * v_64) * v_64);
@@ -225,7 +233,7 @@ b10:;
 	float v_81 = v_79 - b_10;
 	// main.go:31
 	float v_82 = ((v_80 * v_80) + (v_81 * v_81)) + 0.002f;
-	float v_83 = (float)((sizeof(v_82) == 4 ? native_rsqrt((float)v_82) : rsqrt(v_82)));
+	float v_83 = (float)((sizeof(go_unknown_float(v_82)) == 4 ? native_rsqrt((float)go_unknown_float(v_82)) : rsqrt(go_unknown_float(v_82))));
 	// main.go:32
 	float ax_19 = ax_5 + (((v_80 * v_83) * v_83) * v_83);
 	float ay_19 = ay_5 + (((v_81 * v_83) * v_83) * v_83);
@@ -237,7 +245,7 @@ b10:;
 	float v_87 = v_85 - b_10;
 	// main.go:31
 	float v_88 = ((v_86 * v_86) + (v_87 * v_87)) + 0.002f;
-	float v_89 = (float)((sizeof(v_88) == 4 ? native_rsqrt((float)v_88) : rsqrt(v_88)));
+	float v_89 = (float)((sizeof(go_unknown_float(v_88)) == 4 ? native_rsqrt((float)go_unknown_float(v_88)) : rsqrt(go_unknown_float(v_88))));
 	// main.go:32
 	float ax_20 = ax_19 + (((v_86 * v_89) * v_89) * v_89);
 	float ay_20 = ay_19 + (((v_87 * v_89) * v_89) * v_89);
@@ -249,7 +257,7 @@ b10:;
 	float v_93 = v_91 - b_10;
 	// main.go:31
 	float v_94 = ((v_92 * v_92) + (v_93 * v_93)) + 0.002f;
-	float v_95 = (float)((sizeof(v_94) == 4 ? native_rsqrt((float)v_94) : rsqrt(v_94)));
+	float v_95 = (float)((sizeof(go_unknown_float(v_94)) == 4 ? native_rsqrt((float)go_unknown_float(v_94)) : rsqrt(go_unknown_float(v_94))));
 	// main.go:32
 	float ax_21 = ax_20 + (((v_92 * v_95) * v_95) * v_95);
 	float ay_21 = ay_20 + (((v_93 * v_95) * v_95) * v_95);
@@ -263,7 +271,7 @@ b10:;
 	float v_100 = v_98 - b_10;
 	// main.go:31
 	float v_101 = ((v_99 * v_99) + (v_100 * v_100)) + 0.002f;
-	float v_102 = (float)((sizeof(v_101) == 4 ? native_rsqrt((float)v_101) : rsqrt(v_101)));
+	float v_102 = (float)((sizeof(go_unknown_float(v_101)) == 4 ? native_rsqrt((float)go_unknown_float(v_101)) : rsqrt(go_unknown_float(v_101))));
 	// main.go:32
 	float v_103 = ax_21 + (((v_99 * v_102) * v_102) * v_102);
 	float v_104 = ay_21 + (((v_100 * v_102) * v_102) * v_102);
@@ -283,7 +291,7 @@ b12:;
 	float v_109 = v_107 - b_10;
 	// main.go:31
 	float v_110 = ((v_108 * v_108) + (v_109 * v_109)) + 0.002f;
-	float v_111 = (float)((sizeof(v_110) == 4 ? native_rsqrt((float)v_110) : rsqrt(v_110)));
+	float v_111 = (float)((sizeof(go_unknown_float(v_110)) == 4 ? native_rsqrt((float)go_unknown_float(v_110)) : rsqrt(go_unknown_float(v_110))));
 	// main.go:32
 	float v_112 = ax_6 + (((v_108 * v_111) * v_111) * v_111);
 	float v_113 = ay_6 + (((v_109 * v_111) * v_111) * v_111);
@@ -335,8 +343,8 @@ b19:;
 	// main.go:31
 	float v_128 = ((v_124 * v_124) + (v_126 * v_126)) + 0.002f;
 	float v_129 = ((v_125 * v_125) + (v_127 * v_127)) + 0.002f;
-	float v_130 = (float)((sizeof(v_128) == 4 ? native_rsqrt((float)v_128) : rsqrt(v_128)));
-	float v_131 = (float)((sizeof(v_129) == 4 ? native_rsqrt((float)v_129) : rsqrt(v_129)));
+	float v_130 = (float)((sizeof(go_unknown_float(v_128)) == 4 ? native_rsqrt((float)go_unknown_float(v_128)) : rsqrt(go_unknown_float(v_128))));
+	float v_131 = (float)((sizeof(go_unknown_float(v_129)) == 4 ? native_rsqrt((float)go_unknown_float(v_129)) : rsqrt(go_unknown_float(v_129))));
 	// main.go:32
 	float ax_22 = ax_7 + (((v_124 * v_130) * v_130) * v_130);
 	float ax_23 = ax_8 + (((v_125 * v_131) * v_131) * v_131);
@@ -353,8 +361,8 @@ b19:;
 	// main.go:31
 	float v_138 = ((v_134 * v_134) + (v_136 * v_136)) + 0.002f;
 	float v_139 = ((v_135 * v_135) + (v_137 * v_137)) + 0.002f;
-	float v_140 = (float)((sizeof(v_138) == 4 ? native_rsqrt((float)v_138) : rsqrt(v_138)));
-	float v_141 = (float)((sizeof(v_139) == 4 ? native_rsqrt((float)v_139) : rsqrt(v_139)));
+	float v_140 = (float)((sizeof(go_unknown_float(v_138)) == 4 ? native_rsqrt((float)go_unknown_float(v_138)) : rsqrt(go_unknown_float(v_138))));
+	float v_141 = (float)((sizeof(go_unknown_float(v_139)) == 4 ? native_rsqrt((float)go_unknown_float(v_139)) : rsqrt(go_unknown_float(v_139))));
 	// main.go:32
 	float ax_24 = ax_22 + (((v_134 * v_140) * v_140) * v_140);
 	float ax_25 = ax_23 + (((v_135 * v_141) * v_141) * v_141);
@@ -371,8 +379,8 @@ b19:;
 	// main.go:31
 	float v_148 = ((v_144 * v_144) + (v_146 * v_146)) + 0.002f;
 	float v_149 = ((v_145 * v_145) + (v_147 * v_147)) + 0.002f;
-	float v_150 = (float)((sizeof(v_148) == 4 ? native_rsqrt((float)v_148) : rsqrt(v_148)));
-	float v_151 = (float)((sizeof(v_149) == 4 ? native_rsqrt((float)v_149) : rsqrt(v_149)));
+	float v_150 = (float)((sizeof(go_unknown_float(v_148)) == 4 ? native_rsqrt((float)go_unknown_float(v_148)) : rsqrt(go_unknown_float(v_148))));
+	float v_151 = (float)((sizeof(go_unknown_float(v_149)) == 4 ? native_rsqrt((float)go_unknown_float(v_149)) : rsqrt(go_unknown_float(v_149))));
 	// main.go:32
 	float ax_26 = ax_24 + (((v_144 * v_150) * v_150) * v_150);
 	float ax_27 = ax_25 + (((v_145 * v_151) * v_151) * v_151);
@@ -391,8 +399,8 @@ b19:;
 	// main.go:31
 	float v_159 = ((v_155 * v_155) + (v_157 * v_157)) + 0.002f;
 	float v_160 = ((v_156 * v_156) + (v_158 * v_158)) + 0.002f;
-	float v_161 = (float)((sizeof(v_159) == 4 ? native_rsqrt((float)v_159) : rsqrt(v_159)));
-	float v_162 = (float)((sizeof(v_160) == 4 ? native_rsqrt((float)v_160) : rsqrt(v_160)));
+	float v_161 = (float)((sizeof(go_unknown_float(v_159)) == 4 ? native_rsqrt((float)go_unknown_float(v_159)) : rsqrt(go_unknown_float(v_159))));
+	float v_162 = (float)((sizeof(go_unknown_float(v_160)) == 4 ? native_rsqrt((float)go_unknown_float(v_160)) : rsqrt(go_unknown_float(v_160))));
 	// main.go:32
 	float v_163 = ax_26 + (((v_155 * v_161) * v_161) * v_161);
 	float v_164 = ax_27 + (((v_156 * v_162) * v_162) * v_162);
@@ -419,8 +427,8 @@ b21:;
 	// main.go:31
 	float v_174 = ((v_170 * v_170) + (v_172 * v_172)) + 0.002f;
 	float v_175 = ((v_171 * v_171) + (v_173 * v_173)) + 0.002f;
-	float v_176 = (float)((sizeof(v_174) == 4 ? native_rsqrt((float)v_174) : rsqrt(v_174)));
-	float v_177 = (float)((sizeof(v_175) == 4 ? native_rsqrt((float)v_175) : rsqrt(v_175)));
+	float v_176 = (float)((sizeof(go_unknown_float(v_174)) == 4 ? native_rsqrt((float)go_unknown_float(v_174)) : rsqrt(go_unknown_float(v_174))));
+	float v_177 = (float)((sizeof(go_unknown_float(v_175)) == 4 ? native_rsqrt((float)go_unknown_float(v_175)) : rsqrt(go_unknown_float(v_175))));
 	// main.go:32
 	float v_178 = ax_9 + (((v_170 * v_176) * v_176) * v_176);
 	float v_179 = ax_10 + (((v_171 * v_177) * v_177) * v_177);
@@ -472,7 +480,7 @@ b26:;
 	float v_193 = v_191 - b_22;
 	// main.go:31
 	float v_194 = ((v_192 * v_192) + (v_193 * v_193)) + 0.002f;
-	float v_195 = (float)((sizeof(v_194) == 4 ? native_rsqrt((float)v_194) : rsqrt(v_194)));
+	float v_195 = (float)((sizeof(go_unknown_float(v_194)) == 4 ? native_rsqrt((float)go_unknown_float(v_194)) : rsqrt(go_unknown_float(v_194))));
 	// main.go:32
 	float ax_28 = ax_11 + (((v_192 * v_195) * v_195) * v_195);
 	float ay_28 = ay_11 + (((v_193 * v_195) * v_195) * v_195);
@@ -484,7 +492,7 @@ b26:;
 	float v_199 = v_197 - b_22;
 	// main.go:31
 	float v_200 = ((v_198 * v_198) + (v_199 * v_199)) + 0.002f;
-	float v_201 = (float)((sizeof(v_200) == 4 ? native_rsqrt((float)v_200) : rsqrt(v_200)));
+	float v_201 = (float)((sizeof(go_unknown_float(v_200)) == 4 ? native_rsqrt((float)go_unknown_float(v_200)) : rsqrt(go_unknown_float(v_200))));
 	// main.go:32
 	float ax_29 = ax_28 + (((v_198 * v_201) * v_201) * v_201);
 	float ay_29 = ay_28 + (((v_199 * v_201) * v_201) * v_201);
@@ -496,7 +504,7 @@ b26:;
 	float v_205 = v_203 - b_22;
 	// main.go:31
 	float v_206 = ((v_204 * v_204) + (v_205 * v_205)) + 0.002f;
-	float v_207 = (float)((sizeof(v_206) == 4 ? native_rsqrt((float)v_206) : rsqrt(v_206)));
+	float v_207 = (float)((sizeof(go_unknown_float(v_206)) == 4 ? native_rsqrt((float)go_unknown_float(v_206)) : rsqrt(go_unknown_float(v_206))));
 	// main.go:32
 	float ax_30 = ax_29 + (((v_204 * v_207) * v_207) * v_207);
 	float ay_30 = ay_29 + (((v_205 * v_207) * v_207) * v_207);
@@ -510,7 +518,7 @@ b26:;
 	float v_212 = v_210 - b_22;
 	// main.go:31
 	float v_213 = ((v_211 * v_211) + (v_212 * v_212)) + 0.002f;
-	float v_214 = (float)((sizeof(v_213) == 4 ? native_rsqrt((float)v_213) : rsqrt(v_213)));
+	float v_214 = (float)((sizeof(go_unknown_float(v_213)) == 4 ? native_rsqrt((float)go_unknown_float(v_213)) : rsqrt(go_unknown_float(v_213))));
 	// main.go:32
 	float v_215 = ax_30 + (((v_211 * v_214) * v_214) * v_214);
 	float v_216 = ay_30 + (((v_212 * v_214) * v_214) * v_214);
@@ -530,7 +538,7 @@ b28:;
 	float v_221 = v_219 - b_22;
 	// main.go:31
 	float v_222 = ((v_220 * v_220) + (v_221 * v_221)) + 0.002f;
-	float v_223 = (float)((sizeof(v_222) == 4 ? native_rsqrt((float)v_222) : rsqrt(v_222)));
+	float v_223 = (float)((sizeof(go_unknown_float(v_222)) == 4 ? native_rsqrt((float)go_unknown_float(v_222)) : rsqrt(go_unknown_float(v_222))));
 	// main.go:32
 	float v_224 = ax_12 + (((v_220 * v_223) * v_223) * v_223);
 	float v_225 = ay_12 + (((v_221 * v_223) * v_223) * v_223);
@@ -554,7 +562,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_move_fast
+//gokernel:code k_move_fast go_unknown_float
 #pragma OPENCL FP_CONTRACT ON
 
 // The fast variant of move.
@@ -608,7 +616,7 @@ b2:;
 	float v_7 = v_5 - b_2;
 	// main.go:31
 	float v_8 = ((v_6 * v_6) + (v_7 * v_7)) + 0.002f;
-	float v_9 = (float)((sizeof(v_8) == 4 ? native_rsqrt((float)v_8) : rsqrt(v_8)));
+	float v_9 = (float)((sizeof(go_unknown_float(v_8)) == 4 ? native_rsqrt((float)go_unknown_float(v_8)) : rsqrt(go_unknown_float(v_8))));
 	// main.go:32
 	float ax_5 = ax_1 + (((v_6 * v_9) * v_9) * v_9);
 	float ay_5 = ay_1 + (((v_7 * v_9) * v_9) * v_9);
@@ -620,7 +628,7 @@ b2:;
 	float v_13 = v_11 - b_2;
 	// main.go:31
 	float v_14 = ((v_12 * v_12) + (v_13 * v_13)) + 0.002f;
-	float v_15 = (float)((sizeof(v_14) == 4 ? native_rsqrt((float)v_14) : rsqrt(v_14)));
+	float v_15 = (float)((sizeof(go_unknown_float(v_14)) == 4 ? native_rsqrt((float)go_unknown_float(v_14)) : rsqrt(go_unknown_float(v_14))));
 	// main.go:32
 	float ax_6 = ax_5 + (((v_12 * v_15) * v_15) * v_15);
 	float ay_6 = ay_5 + (((v_13 * v_15) * v_15) * v_15);
@@ -632,7 +640,7 @@ b2:;
 	float v_19 = v_17 - b_2;
 	// main.go:31
 	float v_20 = ((v_18 * v_18) + (v_19 * v_19)) + 0.002f;
-	float v_21 = (float)((sizeof(v_20) == 4 ? native_rsqrt((float)v_20) : rsqrt(v_20)));
+	float v_21 = (float)((sizeof(go_unknown_float(v_20)) == 4 ? native_rsqrt((float)go_unknown_float(v_20)) : rsqrt(go_unknown_float(v_20))));
 	// main.go:32
 	float ax_7 = ax_6 + (((v_18 * v_21) * v_21) * v_21);
 	float ay_7 = ay_6 + (((v_19 * v_21) * v_21) * v_21);
@@ -646,7 +654,7 @@ b2:;
 	float v_26 = v_24 - b_2;
 	// main.go:31
 	float v_27 = ((v_25 * v_25) + (v_26 * v_26)) + 0.002f;
-	float v_28 = (float)((sizeof(v_27) == 4 ? native_rsqrt((float)v_27) : rsqrt(v_27)));
+	float v_28 = (float)((sizeof(go_unknown_float(v_27)) == 4 ? native_rsqrt((float)go_unknown_float(v_27)) : rsqrt(go_unknown_float(v_27))));
 	// main.go:32
 	float v_29 = ax_7 + (((v_25 * v_28) * v_28) * v_28);
 	float v_30 = ay_7 + (((v_26 * v_28) * v_28) * v_28);
@@ -666,7 +674,7 @@ b4:;
 	float v_35 = v_33 - b_2;
 	// main.go:31
 	float v_36 = ((v_34 * v_34) + (v_35 * v_35)) + 0.002f;
-	float v_37 = (float)((sizeof(v_36) == 4 ? native_rsqrt((float)v_36) : rsqrt(v_36)));
+	float v_37 = (float)((sizeof(go_unknown_float(v_36)) == 4 ? native_rsqrt((float)go_unknown_float(v_36)) : rsqrt(go_unknown_float(v_36))));
 	// main.go:32
 	float v_38 = ax_2 + (((v_34 * v_37) * v_37) * v_37);
 	float v_39 = ay_2 + (((v_35 * v_37) * v_37) * v_37);
@@ -703,7 +711,7 @@ b8:;
 	float v_48 = v_46 - b_6;
 	// main.go:31
 	float v_49 = ((v_47 * v_47) + (v_48 * v_48)) + 0.002f;
-	float v_50 = (float)((sizeof(v_49) == 4 ? native_rsqrt((float)v_49) : rsqrt(v_49)));
+	float v_50 = (float)((sizeof(go_unknown_float(v_49)) == 4 ? native_rsqrt((float)go_unknown_float(v_49)) : rsqrt(go_unknown_float(v_49))));
 	// main.go:32
 	float ax_8 = ax_3 + (((v_47 * v_50) * v_50) * v_50);
 	float ay_8 = ay_3 + (((v_48 * v_50) * v_50) * v_50);
@@ -715,7 +723,7 @@ b8:;
 	float v_54 = v_52 - b_6;
 	// main.go:31
 	float v_55 = ((v_53 * v_53) + (v_54 * v_54)) + 0.002f;
-	float v_56 = (float)((sizeof(v_55) == 4 ? native_rsqrt((float)v_55) : rsqrt(v_55)));
+	float v_56 = (float)((sizeof(go_unknown_float(v_55)) == 4 ? native_rsqrt((float)go_unknown_float(v_55)) : rsqrt(go_unknown_float(v_55))));
 	// main.go:32
 	float ax_9 = ax_8 + (((v_53 * v_56) * v_56) * v_56);
 	float ay_9 = ay_8 + (((v_54 * v_56) * v_56) * v_56);
@@ -727,7 +735,7 @@ b8:;
 	float v_60 = v_58 - b_6;
 	// main.go:31
 	float v_61 = ((v_59 * v_59) + (v_60 * v_60)) + 0.002f;
-	float v_62 = (float)((sizeof(v_61) == 4 ? native_rsqrt((float)v_61) : rsqrt(v_61)));
+	float v_62 = (float)((sizeof(go_unknown_float(v_61)) == 4 ? native_rsqrt((float)go_unknown_float(v_61)) : rsqrt(go_unknown_float(v_61))));
 	// main.go:32
 	float ax_10 = ax_9 + (((v_59 * v_62) * v_62) * v_62);
 	float ay_10 = ay_9 + (((v_60 * v_62) * v_62) * v_62);
@@ -741,7 +749,7 @@ b8:;
 	float v_67 = v_65 - b_6;
 	// main.go:31
 	float v_68 = ((v_66 * v_66) + (v_67 * v_67)) + 0.002f;
-	float v_69 = (float)((sizeof(v_68) == 4 ? native_rsqrt((float)v_68) : rsqrt(v_68)));
+	float v_69 = (float)((sizeof(go_unknown_float(v_68)) == 4 ? native_rsqrt((float)go_unknown_float(v_68)) : rsqrt(go_unknown_float(v_68))));
 	// main.go:32
 	float v_70 = ax_10 + (((v_66 * v_69) * v_69) * v_69);
 	float v_71 = ay_10 + (((v_67 * v_69) * v_69) * v_69);
@@ -761,7 +769,7 @@ b10:;
 	float v_76 = v_74 - b_6;
 	// main.go:31
 	float v_77 = ((v_75 * v_75) + (v_76 * v_76)) + 0.002f;
-	float v_78 = (float)((sizeof(v_77) == 4 ? native_rsqrt((float)v_77) : rsqrt(v_77)));
+	float v_78 = (float)((sizeof(go_unknown_float(v_77)) == 4 ? native_rsqrt((float)go_unknown_float(v_77)) : rsqrt(go_unknown_float(v_77))));
 	// main.go:32
 	float v_79 = ax_4 + (((v_75 * v_78) * v_78) * v_78);
 	float v_80 = ay_4 + (((v_76 * v_78) * v_78) * v_78);
@@ -792,7 +800,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_move_general go_claim
+//gokernel:code k_move_general go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT ON
 
 // The general variant of move.
@@ -843,7 +851,7 @@ b1:;
 	float v_6 = v_4 - b_2;
 	// main.go:31
 	float v_7 = ((v_5 * v_5) + (v_6 * v_6)) + 0.002f;
-	float v_8 = (float)((sizeof(v_7) == 4 ? native_rsqrt((float)v_7) : rsqrt(v_7)));
+	float v_8 = (float)((sizeof(go_unknown_float(v_7)) == 4 ? native_rsqrt((float)go_unknown_float(v_7)) : rsqrt(go_unknown_float(v_7))));
 	// main.go:32
 	float v_9 = ax_1 + (((v_5 * v_8) * v_8) * v_8);
 	float v_10 = ay_1 + (((v_6 * v_8) * v_8) * v_8);

@@ -95,7 +95,16 @@ done:;
 
 //gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_nearer_reduce_fast
+//gokernel:code go_rejoin
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_nearer_reduce_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of nearer.
@@ -163,6 +172,7 @@ kernel void k_nearer_reduce_fast(
 	first_1 = v_16;
 b1:;
 	if (!(first_1 < v_15)) goto b34;
+	go_rejoin;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b18;
@@ -224,6 +234,7 @@ b18:;
 	step_1 = 1;
 b19:;
 	if (!(step_1 < v_17)) goto b27;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_20 = step_1 + local_x;
 	int v_21 = step_1 * 2;

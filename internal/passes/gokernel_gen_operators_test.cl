@@ -4,7 +4,16 @@
 
 //gokernel:kernel k_compose_reduce {"Name":"compose","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":9,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_compose_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_compose_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_compose_reduce_fast
+//gokernel:code go_rejoin
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_compose_reduce_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of compose.
@@ -66,7 +75,8 @@ kernel void k_compose_reduce_fast(
 	bool seeded_4;
 	uint seed_7;
 	uint seed_8;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	go_rejoin;
 	// operators_test.go:9
 	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
@@ -78,6 +88,7 @@ kernel void k_compose_reduce_fast(
 	first_1 = v_16;
 b2:;
 	if (!(first_1 < v_15)) goto b23;
+	go_rejoin;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
@@ -125,6 +136,7 @@ b11:;
 	step_1 = 1;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
@@ -166,8 +178,10 @@ b23:;
 	*(out_1 + (long)group_x * 2) = seed_1;
 	*(out_1 + (long)group_x * 2 + 1) = seed_2;
 b25:;
+	go_rejoin;
 	goto done;
-b26:;
+b27:;
+	go_rejoin;
 	int v_29 = ((int)span_1) / 4;
 	int v_30 = (int)len_src_1;
 	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
@@ -176,13 +190,14 @@ b26:;
 	seed_5 = seed_mul_1;
 	seed_6 = seed_add_1;
 	first_2 = v_32;
-b27:;
-	if (!(first_2 < v_31)) goto b48;
+b28:;
+	if (!(first_2 < v_31)) goto b49;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int v_34 = min((int)(v_31 - first_2), (int)v_33);
-	if (!(local_x < v_34)) goto b36;
+	if (!(local_x < v_34)) goto b37;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b32; }
 	uint total_13 = *(src_1 + (long)start_2 * 2);
 	uint total_14 = *(src_1 + (long)start_2 * 2 + 1);
 	uint g_9 = *(src_1 + (long)start_2 * 2 + 2);
@@ -199,71 +214,73 @@ b27:;
 	uint total_20 = g_14 + (total_18 * g_13);
 	v_9 = total_19;
 	v_10 = total_20;
-	goto b35;
-b31:;
-	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	goto b36;
+b32:;
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b36; }
 	bool exists_2 = start_2 < i_2;
 	uint x_5 = *(src_1 + (long)i_2 * 2);
 	uint x_6 = *(src_1 + (long)i_2 * 2 + 1);
-	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
+	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b35; }
 	uint v_35 = total_3 * x_5;
 	uint v_36 = x_6 + (total_4 * x_5);
 	v_7 = v_35;
 	v_8 = v_36;
-b34:;
+b35:;
 	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
 	i_2 = v_37;
-	goto b31;
-b35:;
+	goto b32;
+b36:;
 	*(shared_1 + (long)local_x * 2) = v_9;
 	*(shared_1 + (long)local_x * 2 + 1) = v_10;
-b36:;
-	step_2 = 1;
 b37:;
-	if (!(step_2 < v_33)) goto b43;
+	step_2 = 1;
+b38:;
+	if (!(step_2 < v_33)) goto b44;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
-	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
-	if (!(v_38 < v_34)) goto b42;
-	if (!(v_38 < v_33)) goto b42;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
+	if (!(v_38 < v_34)) goto b43;
+	if (!(v_38 < v_33)) goto b43;
 	uint f_3 = *(shared_1 + (long)local_x * 2);
 	uint f_4 = *(shared_1 + (long)local_x * 2 + 1);
 	uint g_15 = *(shared_1 + (long)v_38 * 2);
 	uint g_16 = *(shared_1 + (long)v_38 * 2 + 1);
 	*(shared_1 + (long)local_x * 2) = f_3 * g_15;
 	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_4 * g_15);
-b42:;
-	step_2 = v_39;
-	goto b37;
 b43:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
+	step_2 = v_39;
+	goto b38;
+b44:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b48; }
 	uint x_7 = *(shared_1);
 	uint x_8 = *(shared_1 + 1);
-	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
+	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b47; }
 	uint v_40 = seed_5 * x_7;
 	uint v_41 = x_8 + (seed_6 * x_7);
 	v_11 = v_40;
 	v_12 = v_41;
-b46:;
+b47:;
 	seeded_4 = true;
 	seed_7 = v_11;
 	seed_8 = v_12;
-b47:;
+b48:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_42 = first_2 + v_33;
 	seeded_3 = seeded_4;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
 	first_2 = v_42;
-	goto b27;
-b48:;
-	if (!(local_x == 0)) goto b50;
+	goto b28;
+b49:;
+	if (!(local_x == 0)) goto b51;
 	*(out_1 + (long)group_x * 2) = seed_5;
 	*(out_1 + (long)group_x * 2 + 1) = seed_6;
-b50:;
+b51:;
+	go_rejoin;
 done:;
 }
 
@@ -643,7 +660,7 @@ done:;
 
 //gokernel:kernel k_composeAll_reduce {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_composeAll_reduce_fast
+//gokernel:code k_composeAll_reduce_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of composeAll.
@@ -705,7 +722,8 @@ kernel void k_composeAll_reduce_fast(
 	bool seeded_4;
 	uint seed_7;
 	uint seed_8;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	go_rejoin;
 	// operators_test.go:12
 	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
@@ -717,6 +735,7 @@ kernel void k_composeAll_reduce_fast(
 	first_1 = v_16;
 b2:;
 	if (!(first_1 < v_15)) goto b23;
+	go_rejoin;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
@@ -770,6 +789,7 @@ b11:;
 	step_1 = 1;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
@@ -813,8 +833,10 @@ b23:;
 	*(dst_1 + (long)group_x * 2) = seed_1;
 	*(dst_1 + (long)group_x * 2 + 1) = seed_2;
 b25:;
+	go_rejoin;
 	goto done;
-b26:;
+b27:;
+	go_rejoin;
 	int v_29 = ((int)span_1) / 4;
 	int v_30 = (int)len_src_1;
 	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
@@ -823,13 +845,14 @@ b26:;
 	seed_5 = seed_mul_1;
 	seed_6 = seed_add_1;
 	first_2 = v_32;
-b27:;
-	if (!(first_2 < v_31)) goto b48;
+b28:;
+	if (!(first_2 < v_31)) goto b49;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int v_34 = min((int)(v_31 - first_2), (int)v_33);
-	if (!(local_x < v_34)) goto b36;
+	if (!(local_x < v_34)) goto b37;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b31; }
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0U; total_4 = 0U; i_2 = start_2; goto b32; }
 	uint total_13 = *(src_1 + (long)start_2 * 2);
 	uint total_14 = *(src_1 + (long)start_2 * 2 + 1);
 	uint g_9 = *(src_1 + (long)start_2 * 2 + 2);
@@ -851,63 +874,64 @@ b27:;
 	uint total_20 = g_14 + (total_18 * g_13);
 	v_9 = total_19;
 	v_10 = total_20;
-	goto b35;
-b31:;
+	goto b36;
+b32:;
 	// operators_test.go:12
-	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b36; }
 	bool exists_2 = start_2 < i_2;
 	uint x_5 = *(src_1 + (long)i_2 * 2);
 	uint x_6 = *(src_1 + (long)i_2 * 2 + 1);
-	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
+	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b35; }
 	// operators_test.go:9
 	uint v_35 = total_3 * x_5;
 	uint v_36 = x_6 + (total_4 * x_5);
 	v_7 = v_35;
 	v_8 = v_36;
-b34:;
+b35:;
 	// operators_test.go:12
 	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
 	i_2 = v_37;
-	goto b31;
-b35:;
+	goto b32;
+b36:;
 	*(shared_1 + (long)local_x * 2) = v_9;
 	*(shared_1 + (long)local_x * 2 + 1) = v_10;
-b36:;
-	step_2 = 1;
 b37:;
-	if (!(step_2 < v_33)) goto b43;
+	step_2 = 1;
+b38:;
+	if (!(step_2 < v_33)) goto b44;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
-	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
-	if (!(v_38 < v_34)) goto b42;
-	if (!(v_38 < v_33)) goto b42;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
+	if (!(v_38 < v_34)) goto b43;
+	if (!(v_38 < v_33)) goto b43;
 	uint f_3 = *(shared_1 + (long)local_x * 2);
 	uint f_4 = *(shared_1 + (long)local_x * 2 + 1);
 	uint g_15 = *(shared_1 + (long)v_38 * 2);
 	uint g_16 = *(shared_1 + (long)v_38 * 2 + 1);
 	*(shared_1 + (long)local_x * 2) = f_3 * g_15;
 	*(shared_1 + (long)local_x * 2 + 1) = g_16 + (f_4 * g_15);
-b42:;
-	step_2 = v_39;
-	goto b37;
 b43:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
+	step_2 = v_39;
+	goto b38;
+b44:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b48; }
 	uint x_7 = *(shared_1);
 	uint x_8 = *(shared_1 + 1);
-	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
+	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b47; }
 	// operators_test.go:9
 	uint v_40 = seed_5 * x_7;
 	uint v_41 = x_8 + (seed_6 * x_7);
 	v_11 = v_40;
 	v_12 = v_41;
-b46:;
+b47:;
 	seeded_4 = true;
 	seed_7 = v_11;
 	seed_8 = v_12;
-b47:;
+b48:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_42 = first_2 + v_33;
@@ -915,12 +939,13 @@ b47:;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
 	first_2 = v_42;
-	goto b27;
-b48:;
-	if (!(local_x == 0)) goto b50;
+	goto b28;
+b49:;
+	if (!(local_x == 0)) goto b51;
 	*(dst_1 + (long)group_x * 2) = seed_5;
 	*(dst_1 + (long)group_x * 2 + 1) = seed_6;
-b50:;
+b51:;
+	go_rejoin;
 done:;
 }
 
@@ -1272,7 +1297,7 @@ done:;
 
 //gokernel:kernel k_composeAll_scan {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_scan_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[2,34,1],[14,26,35],[16,36,26],[19,37,33],[2,38,1],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,1],[13,1,44],[13,45,18],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,1],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,1],[2,26,60],[22,61,59],[15,42,62],[19,63,33],[3,64,26],[13,1,18],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[22,72,58],[15,64,73],[19,10,1],[2,74,75],[4,76,24],[0,-4,-4],[2,22,78],[17,77,79],[2,80,24],[3,22,81],[3,63,26],[5,83,66],[4,84,66],[2,26,85],[12,83,0],[2,87,50],[22,86,88],[22,89,58],[15,63,90],[18,33,91],[4,78,92],[2,79,93],[3,92,74],[4,15,74],[2,92,96],[16,95,18],[12,95,0],[2,99,50],[22,98,100],[15,97,101],[15,95,102],[12,103,1],[18,104,75],[19,75,104],[3,105,106],[16,107,18],[4,108,24],[3,103,105],[16,110,0],[12,110,0],[2,112,50],[22,111,113],[4,114,24],[2,109,115],[2,94,116],[12,82,0],[2,118,50],[22,117,119],[15,82,120],[12,121,81],[25,122,10],[17,10,22],[15,81,124],[3,125,80],[12,126,0],[2,127,50],[22,24,128],[15,126,129],[12,130,80],[25,131,10],[18,77,79],[19,10,22],[19,134,22],[2,135,18],[14,133,136],[16,137,133],[15,138,134],[19,139,22],[2,140,18],[14,133,141],[21,142,138],[15,137,143],[19,144,22],[3,22,145],[16,146,18],[15,146,147],[3,148,18],[12,149,145],[25,150,10],[3,1,75],[3,152,18],[12,153,75],[25,154,10],[1,4,0],[18,80,0],[2,157,24],[3,156,158],[2,156,78],[2,160,93],[15,106,75],[3,105,162],[16,163,18],[4,164,24],[2,165,115],[2,161,166],[15,159,167],[12,168,158],[25,169,10],[19,10,156],[15,171,134],[2,77,24],[12,173,22],[19,172,174],[2,175,18],[14,77,176],[19,177,174],[3,22,178],[3,179,18],[12,180,178],[25,181,10],[15,177,134],[19,183,174],[3,156,184],[3,185,18],[12,186,184],[25,187,10],[2,104,15],[2,1,15],[12,189,190],[22,191,189],[17,10,189],[22,193,189],[17,10,190],[15,194,195],[15,192,196],[3,1,197],[3,198,18],[12,199,197],[25,200,10],[0,0,2130706432],[25,11,202],[1,6,0],[25,204,202],[1,7,0],[25,206,202],[0,-2147483648,2147483647],[25,77,208],[25,76,208],[25,74,208],[25,63,208],[25,26,208],[25,25,208],[25,13,208],[25,23,208],[2,74,1],[25,217,208],[19,27,22],[2,219,18],[14,133,220],[16,221,133],[19,222,22],[2,223,18],[14,133,224],[21,225,222],[15,221,226],[25,227,208],[19,227,22],[2,229,18],[25,230,208],[25,229,208],[19,27,174],[2,233,18],[14,77,234],[16,235,77],[19,236,174],[2,237,18],[14,77,238],[21,239,236],[15,235,240],[25,241,208],[19,241,174],[2,243,18],[25,244,208],[25,243,208],[0,0,2147483647],[25,189,247],[25,189,208],[25,104,208],[25,103,208],[25,92,208],[25,33,208],[25,29,208],[25,32,208],[25,28,208],[25,32,247],[25,31,247],[25,31,208],[25,22,208],[25,91,208],[25,79,208],[25,133,208],[18,77,0],[25,264,208],[25,174,208],[25,173,208]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_composeAll_scan_fast
+//gokernel:code k_composeAll_scan_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of composeAll.
@@ -1358,7 +1383,8 @@ kernel void k_composeAll_scan_fast(
 	int i_4;
 	uint b_3;
 	uint b_4;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b37;
+	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b38;
+	go_rejoin;
 	// operators_test.go:12
 	if (!(0 < group_x)) { carry_1 = 0U; carry_2 = 0U; goto b3; }
 	uint v_11 = *(carries_1 + (long)group_x * 2 + (-2));
@@ -1375,6 +1401,7 @@ b3:;
 	first_1 = v_16;
 b4:;
 	if (!(first_1 < v_15)) goto b36;
+	go_rejoin;
 	int v_17 = (int)group_size_x;
 	int active_1 = min((int)(v_15 - first_1), (int)v_17);
 	int start_1 = (first_1 + local_x) * 4;
@@ -1447,6 +1474,7 @@ b17:;
 	step_1 = 1;
 b18:;
 	if (!(step_1 < v_17)) goto b23;
+	go_rejoin;
 	int v_28 = local_x - step_1;
 	if (!(((ulong)v_28) < v_27)) { value_3 = value_1; value_4 = value_2; goto b22; }
 	if (!v_18) { value_3 = value_1; value_4 = value_2; goto b22; }
@@ -1538,14 +1566,16 @@ b35:;
 	first_1 = v_43;
 	goto b4;
 b36:;
+	go_rejoin;
 	goto done;
-b37:;
-	if (!(0 < group_x)) { carry_9 = 0U; carry_10 = 0U; goto b39; }
+b38:;
+	go_rejoin;
+	if (!(0 < group_x)) { carry_9 = 0U; carry_10 = 0U; goto b40; }
 	uint v_44 = *(carries_1 + (long)group_x * 2 + (-2));
 	uint v_45 = *(carries_1 + (long)group_x * 2 + (-1));
 	carry_9 = v_44;
 	carry_10 = v_45;
-b39:;
+b40:;
 	int v_46 = ((int)span_1) / 4;
 	int v_47 = (int)len_src_1;
 	int v_48 = min((int)((group_x + 1) * v_46), (int)((int)(((uint)(v_47 + 3)) / 4U)));
@@ -1553,18 +1583,19 @@ b39:;
 	carry_11 = carry_9;
 	carry_12 = carry_10;
 	first_2 = v_49;
-b40:;
-	if (!(first_2 < v_48)) goto b72;
+b41:;
+	if (!(first_2 < v_48)) goto b73;
+	go_rejoin;
 	int v_50 = (int)group_size_x;
 	int active_2 = min((int)(v_48 - first_2), (int)v_50);
 	int start_2 = (local_x + first_2) * 4;
 	bool v_51 = local_x < active_2;
-	if (!v_51) { total_7 = 0U; total_8 = 0U; goto b53; }
-	if (!(local_x == 0)) { v_6 = false; goto b44; }
+	if (!v_51) { total_7 = 0U; total_8 = 0U; goto b54; }
+	if (!(local_x == 0)) { v_6 = false; goto b45; }
 	bool v_52 = 0 < first_2;
 	v_6 = v_52;
-b44:;
-	if (!(start_2 <= (v_47 + (-4)))) { total_5 = 0U; total_6 = 0U; i_3 = start_2; goto b46; }
+b45:;
+	if (!(start_2 <= (v_47 + (-4)))) { total_5 = 0U; total_6 = 0U; i_3 = start_2; goto b47; }
 	uint total_17 = *(src_1 + (long)start_2 * 2);
 	uint total_18 = *(src_1 + (long)start_2 * 2 + 1);
 	uint g_15 = *(src_1 + (long)start_2 * 2 + 2);
@@ -1586,37 +1617,37 @@ b44:;
 	uint total_24 = g_20 + (total_22 * g_19);
 	x_3 = total_23;
 	x_4 = total_24;
-	goto b50;
-b46:;
+	goto b51;
+b47:;
 	// operators_test.go:12
-	if (!(i_3 < v_47)) { x_3 = total_5; x_4 = total_6; goto b50; }
+	if (!(i_3 < v_47)) { x_3 = total_5; x_4 = total_6; goto b51; }
 	bool exists_3 = start_2 < i_3;
 	uint x_9 = *(src_1 + (long)i_3 * 2);
 	uint x_10 = *(src_1 + (long)i_3 * 2 + 1);
-	if (!exists_3) { v_7 = x_9; v_8 = x_10; goto b49; }
+	if (!exists_3) { v_7 = x_9; v_8 = x_10; goto b50; }
 	// operators_test.go:9
 	uint v_53 = total_5 * x_9;
 	uint v_54 = x_10 + (total_6 * x_9);
 	v_7 = v_53;
 	v_8 = v_54;
-b49:;
+b50:;
 	// operators_test.go:12
 	int v_55 = i_3 + 1;
 	total_5 = v_7;
 	total_6 = v_8;
 	i_3 = v_55;
-	goto b46;
-b50:;
-	if (!v_6) { v_9 = x_3; v_10 = x_4; goto b52; }
+	goto b47;
+b51:;
+	if (!v_6) { v_9 = x_3; v_10 = x_4; goto b53; }
 	// operators_test.go:9
 	uint v_56 = carry_11 * x_3;
 	uint v_57 = x_4 + (carry_12 * x_3);
 	v_9 = v_56;
 	v_10 = v_57;
-b52:;
+b53:;
 	total_7 = v_9;
 	total_8 = v_10;
-b53:;
+b54:;
 	// operators_test.go:12
 	ulong v_58 = (ulong)group_size_x;
 	*(shared_1 + (long)local_x * 2) = total_7;
@@ -1625,11 +1656,12 @@ b53:;
 	value_5 = total_7;
 	value_6 = total_8;
 	step_2 = 1;
-b54:;
-	if (!(step_2 < v_50)) goto b59;
+b55:;
+	if (!(step_2 < v_50)) goto b60;
+	go_rejoin;
 	int v_59 = local_x - step_2;
-	if (!(((ulong)v_59) < v_58)) { value_7 = value_5; value_8 = value_6; goto b58; }
-	if (!v_51) { value_7 = value_5; value_8 = value_6; goto b58; }
+	if (!(((ulong)v_59) < v_58)) { value_7 = value_5; value_8 = value_6; goto b59; }
+	if (!v_51) { value_7 = value_5; value_8 = value_6; goto b59; }
 	uint f_9 = *(shared_1 + (long)v_59 * 2);
 	uint f_10 = *(shared_1 + (long)v_59 * 2 + 1);
 	// operators_test.go:9
@@ -1637,7 +1669,7 @@ b54:;
 	uint v_61 = value_6 + (value_5 * f_10);
 	value_7 = v_60;
 	value_8 = v_61;
-b58:;
+b59:;
 	// operators_test.go:12
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + (long)local_x * 2) = value_7;
@@ -1647,17 +1679,17 @@ b58:;
 	value_5 = value_7;
 	value_6 = value_8;
 	step_2 = v_62;
-	goto b54;
-b59:;
-	if (!(0 < local_x)) { carry_13 = carry_11; carry_14 = carry_12; goto b61; }
+	goto b55;
+b60:;
+	if (!(0 < local_x)) { carry_13 = carry_11; carry_14 = carry_12; goto b62; }
 	uint v_63 = *(shared_1 + (long)local_x * 2 + (-2));
 	uint v_64 = *(shared_1 + (long)local_x * 2 + (-1));
 	carry_13 = v_63;
 	carry_14 = v_64;
-b61:;
-	if (!v_51) goto b65;
-	if (!(0 < start_2)) goto b65;
-	if (!(start_2 <= (v_47 + (-4)))) goto b65;
+b62:;
+	if (!v_51) goto b66;
+	if (!(0 < start_2)) goto b66;
+	if (!(start_2 <= (v_47 + (-4)))) goto b66;
 	uint g_21 = *(src_1 + (long)start_2 * 2);
 	uint g_22 = *(src_1 + (long)start_2 * 2 + 1);
 	// operators_test.go:9
@@ -1686,25 +1718,25 @@ b61:;
 	*(dst_1 + (long)start_2 * 2 + 5) = f_16;
 	*(dst_1 + (long)start_2 * 2 + 6) = f_15 * g_27;
 	*(dst_1 + (long)start_2 * 2 + 7) = g_28 + (f_16 * g_27);
-	goto b71;
-b65:;
-	if (!v_51) goto b71;
+	goto b72;
+b66:;
+	if (!v_51) goto b72;
 	int v_65 = min((int)v_47, (int)(start_2 + 4));
 	carry_15 = carry_13;
 	carry_16 = carry_14;
 	i_4 = start_2;
-b67:;
-	if (!(i_4 < v_65)) goto b71;
+b68:;
+	if (!(i_4 < v_65)) goto b72;
 	bool exists_4 = 0 < i_4;
 	uint x_11 = *(src_1 + (long)i_4 * 2);
 	uint x_12 = *(src_1 + (long)i_4 * 2 + 1);
-	if (!exists_4) { b_3 = x_11; b_4 = x_12; goto b70; }
+	if (!exists_4) { b_3 = x_11; b_4 = x_12; goto b71; }
 	// operators_test.go:9
 	uint v_66 = carry_15 * x_11;
 	uint v_67 = x_12 + (carry_16 * x_11);
 	b_3 = v_66;
 	b_4 = v_67;
-b70:;
+b71:;
 	// operators_test.go:12
 	*(dst_1 + (long)i_4 * 2) = b_3;
 	*(dst_1 + (long)i_4 * 2 + 1) = b_4;
@@ -1712,8 +1744,8 @@ b70:;
 	carry_15 = b_3;
 	carry_16 = b_4;
 	i_4 = v_68;
-	goto b67;
-b71:;
+	goto b68;
+b72:;
 	int v_69 = min((int)(active_2 + (-1)), (int)(v_50 + (-1)));
 	uint v_70 = *(shared_1 + (long)v_69 * 2);
 	uint v_71 = *(shared_1 + (long)v_69 * 2 + 1);
@@ -1722,8 +1754,9 @@ b71:;
 	carry_11 = v_70;
 	carry_12 = v_71;
 	first_2 = v_72;
-	goto b40;
-b72:;
+	goto b41;
+b73:;
+	go_rejoin;
 done:;
 }
 

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"math"
+	"sync/atomic"
 
 	"corpus/other"
 
@@ -37,6 +38,11 @@ func foundCase(which int, a, b uint64) uint64 {
 		return bigCopies(a, b)
 	case 8:
 		return other.Overwritten(a)
+	case 9:
+		return keptCopies(a, b)
+	case 10: // a minimum proves a slice's bounds
+		s := []uint64{1, 2, 3}[min(a, 3):]
+		return mix(s[:min(b, uint64(len(s)))]...)
 	}
 	panic(noSuchCase)
 }
@@ -144,6 +150,39 @@ func bigCopies(a, b uint64) (r uint64) {
 	return r
 }
 
+// Each copy is still read after the next has been taken, from an original that has changed.
+func keptCopies(a, b uint64) (r uint64) {
+	var text [1]byte
+	var table, previous [40]uint64
+	var all [3]string
+	var places [3]*[40]uint64
+	least := "~"
+	for i := range 3 {
+		text[0], table[b%40] = byte(a)+byte(i), a>>i
+		all[i] = string(text[:])
+		if s := string(text[:]); s < least {
+			least = s
+		}
+		current, kept := table, table
+		r = r*2 + bit(current == previous)
+		previous, places[i] = current, &kept
+	}
+	return mix(r, uint64(all[0][0]), uint64(all[1][0]), uint64(least[0]), places[0][b%40])
+}
+
+// These copies have no bound, and need none: each is dead before the write, though it passes through a loop.
+//
+//gokernel:kernel
+func trimmedCopies(it kernel.Item, out []int, data []byte) {
+	for i := range data {
+		s := string(data[i:])
+		for len(s) > 0 && s[0] == ' ' {
+			s = s[1:]
+		}
+		out[it.X()] = out[it.X()]*10 + len(s)
+	}
+}
+
 //gokernel:kernel
 func emptyIsNotNil(it kernel.Item, out []bool, s []byte) {
 	if it.X()&1 == 1 {
@@ -183,4 +222,100 @@ func bothNil(it kernel.Item, out []int, large bool) {
 	if p == q {
 		out[it.X()] = 1 + s[0]
 	}
+}
+
+// An item that may fault resumes in the middle of both loops, so the cycle has two entries. PoCL's compiler crashes on it.
+//
+//gokernel:kernel
+func resumeInLoops(it kernel.Item, out []int64, data []uint8, rounds int, leave bool) {
+	l, items, shared := it.Local().X, it.GroupSize().X, kernel.Local[int64](it)
+	sum := int64(data[data[l]])
+	for range rounds {
+		for step := 1; step < items; step *= 2 {
+			atomic.AddInt64(shared, sum)
+			it.Barrier()
+			sum ^= *shared
+			it.Barrier()
+			if leave {
+				return
+			}
+		}
+	}
+	out[it.X()] = sum
+}
+
+// So it does on this one.
+//
+//gokernel:kernel
+func gotoAfterBarrier(it kernel.Item, out []int, rounds int) {
+	it.Barrier()
+	sum, turns := it.X(), 0
+	if sum&1 == 0 {
+		goto second
+	}
+first:
+	sum = sum*5 + 1
+second:
+	sum ^= 9
+	if turns++; turns < rounds {
+		goto first
+	}
+	out[it.X()] = sum
+}
+
+// NVIDIA's assembler lets the items of a warp fall out of step in a loop that begins with such an atomic.
+//
+//gokernel:kernel
+func atomicBeginsLoop(it kernel.Item, out []int64, rounds int) {
+	shared, sum := kernel.Local[int64](it), int64(it.X())
+	for range rounds & 3 {
+		atomic.AddInt64(shared, sum)
+		it.Barrier()
+		sum ^= *shared
+		it.Barrier()
+		if it.Local().X > 0 {
+			sum += out[it.X()]
+		}
+	}
+	out[it.X()] = sum
+}
+
+// The wide loads give the kernel two copies. PoCL must not take one item's way to their common end for the group's.
+//
+//gokernel:kernel
+func joinThenPart(it kernel.Item, out []int64, data []int32, n int) {
+	x, shared := it.X(), kernel.Local[int64](it)
+	sum := int64(x)
+	if n&1 == 0 {
+		atomic.AddInt64(shared, sum)
+		it.Barrier()
+		sum += *shared + int64(data[4*x]+data[4*x+1]-data[4*x+2]^data[4*x+3])
+	} else {
+		it.Barrier()
+	}
+	if it.Local().X == 0 {
+		out[x] += sum
+	}
+}
+
+// Its optimiser merges the tests of these loops, and it then finds no place where the group chooses its barrier.
+//
+//gokernel:kernel
+func twinLoops(it kernel.Item, out []int64) {
+	g, shared, sum := it.Group().X, kernel.Local[int64](it), int64(it.X())
+	if g&1 == 1 {
+		for range g + 2 {
+			atomic.AddInt64(shared, sum)
+		}
+		it.Barrier()
+		sum ^= *shared
+	} else {
+		for range g + 2 {
+			atomic.AddInt64(shared, sum)
+		}
+		it.Barrier()
+		sum -= *shared
+		it.Barrier()
+	}
+	out[it.X()] += sum
 }

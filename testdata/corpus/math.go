@@ -31,6 +31,17 @@ func fastMath(it kernel.Item, op operation[float32], out []float32) {
 	out[i] = kernelRow(op.name, op.x[i], op.y[i], op.z[i])
 }
 
+// PoCL's library is undefined for some operands, which shows only if its optimiser knows them.
+//
+//gokernel:kernel types=float32,float64
+func constantMath[T float32 | float64](it kernel.Item, op operation[T], out []T) {
+	if nan := T(math.NaN()); it.X() == 0 {
+		out[0] = kernelRow(op.name, nan, nan, nan)
+	} else {
+		out[1] = kernel.RoundToEven(T(3e38)) + kernel.Floor(T(-1e37))
+	}
+}
+
 // These may be computed in float32, since the bits are the same.
 //
 //gokernel:kernel

@@ -59,6 +59,20 @@ func TestKernelMath64(t *testing.T) {
 	rows(t, "/kernel", func(t *testing.T, r mapping.Row) { measure(t, r.Name, kernelRow[float64], launchKernelMath[float64]) })
 }
 
+func TestConstantMath(t *testing.T) {
+	checkConstants(t, launchConstantMath[float32])
+	checkConstants(t, launchConstantMath[float64])
+}
+
+func checkConstants[T kernel.Float](t *testing.T, l launcher[T]) {
+	rows(t, "/kernel", func(t *testing.T, r mapping.Row) {
+		got := launch(t, l, operation[T]{name: r.Name, x: make([]T, 2)})
+		if got[0] == got[0] || got[1] != T(3e38)+T(-1e37) {
+			t.Errorf("got %v for NaN, and %v for large whole numbers", got[0], got[1])
+		}
+	})
+}
+
 func TestFastMath(t *testing.T) {
 	rows(t, "/kernel", func(t *testing.T, r mapping.Row) {
 		op := operation[float32]{name: r.Name}

@@ -380,6 +380,15 @@ done:;
 
 //gokernel:kernel k_Join_reduce {"Name":"Join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"vec.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Join_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Join_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
+//gokernel:code go_rejoin
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The empty asm keeps two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#else
+#define go_rejoin
+#endif
+
 //gokernel:code go_min_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_uint(b)) : a < b || !(a <= INFINITY) ? a : b; }
@@ -388,7 +397,7 @@ float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b; }
 
-//gokernel:code k_Join_reduce_fast go_min_float go_max_float
+//gokernel:code k_Join_reduce_fast go_rejoin go_min_float go_max_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Join.
@@ -450,7 +459,8 @@ kernel void k_Join_reduce_fast(
 	bool seeded_4;
 	float seed_7;
 	float seed_8;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b26;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	go_rejoin;
 	// vec.go:24
 	int v_13 = ((int)span_1) / 4;
 	int v_14 = (int)len_src_1;
@@ -462,6 +472,7 @@ kernel void k_Join_reduce_fast(
 	first_1 = v_16;
 b2:;
 	if (!(first_1 < v_15)) goto b23;
+	go_rejoin;
 	int v_17 = (int)group_size_x;
 	int v_18 = min((int)(v_15 - first_1), (int)v_17);
 	if (!(local_x < v_18)) goto b11;
@@ -509,6 +520,7 @@ b11:;
 	step_1 = 1;
 b12:;
 	if (!(step_1 < v_17)) goto b18;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
@@ -550,8 +562,10 @@ b23:;
 	*(out_1 + (long)group_x * 2) = seed_1;
 	*(out_1 + (long)group_x * 2 + 1) = seed_2;
 b25:;
+	go_rejoin;
 	goto done;
-b26:;
+b27:;
+	go_rejoin;
 	int v_29 = ((int)span_1) / 4;
 	int v_30 = (int)len_src_1;
 	int v_31 = min((int)((group_x + 1) * v_29), (int)((int)(((uint)(v_30 + 3)) / 4U)));
@@ -560,13 +574,14 @@ b26:;
 	seed_5 = seed_Low_1;
 	seed_6 = seed_High_1;
 	first_2 = v_32;
-b27:;
-	if (!(first_2 < v_31)) goto b48;
+b28:;
+	if (!(first_2 < v_31)) goto b49;
+	go_rejoin;
 	int v_33 = (int)group_size_x;
 	int v_34 = min((int)(v_31 - first_2), (int)v_33);
-	if (!(local_x < v_34)) goto b36;
+	if (!(local_x < v_34)) goto b37;
 	int start_2 = (local_x + first_2) * 4;
-	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0.0f; total_4 = 0.0f; i_2 = start_2; goto b31; }
+	if (!(start_2 <= (v_30 + (-4)))) { total_3 = 0.0f; total_4 = 0.0f; i_2 = start_2; goto b32; }
 	float total_13 = *(src_1 + (long)start_2 * 2);
 	float total_14 = *(src_1 + (long)start_2 * 2 + 1);
 	float b_9 = *(src_1 + (long)start_2 * 2 + 2);
@@ -583,71 +598,73 @@ b27:;
 	float total_20 = go_max_float(total_18, b_14);
 	v_9 = total_19;
 	v_10 = total_20;
-	goto b35;
-b31:;
-	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b35; }
+	goto b36;
+b32:;
+	if (!(i_2 < v_30)) { v_9 = total_3; v_10 = total_4; goto b36; }
 	bool exists_2 = start_2 < i_2;
 	float x_5 = *(src_1 + (long)i_2 * 2);
 	float x_6 = *(src_1 + (long)i_2 * 2 + 1);
-	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b34; }
+	if (!exists_2) { v_7 = x_5; v_8 = x_6; goto b35; }
 	float v_35 = go_min_float(total_3, x_5);
 	float v_36 = go_max_float(total_4, x_6);
 	v_7 = v_35;
 	v_8 = v_36;
-b34:;
+b35:;
 	int v_37 = i_2 + 1;
 	total_3 = v_7;
 	total_4 = v_8;
 	i_2 = v_37;
-	goto b31;
-b35:;
+	goto b32;
+b36:;
 	*(shared_1 + (long)local_x * 2) = v_9;
 	*(shared_1 + (long)local_x * 2 + 1) = v_10;
-b36:;
-	step_2 = 1;
 b37:;
-	if (!(step_2 < v_33)) goto b43;
+	step_2 = 1;
+b38:;
+	if (!(step_2 < v_33)) goto b44;
+	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
-	if (!((local_x & (v_39 + (-1))) == 0)) goto b42;
-	if (!(v_38 < v_34)) goto b42;
-	if (!(v_38 < v_33)) goto b42;
+	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
+	if (!(v_38 < v_34)) goto b43;
+	if (!(v_38 < v_33)) goto b43;
 	float a_3 = *(shared_1 + (long)local_x * 2);
 	float a_4 = *(shared_1 + (long)local_x * 2 + 1);
 	float b_15 = *(shared_1 + (long)v_38 * 2);
 	float b_16 = *(shared_1 + (long)v_38 * 2 + 1);
 	*(shared_1 + (long)local_x * 2) = go_min_float(a_3, b_15);
 	*(shared_1 + (long)local_x * 2 + 1) = go_max_float(a_4, b_16);
-b42:;
-	step_2 = v_39;
-	goto b37;
 b43:;
-	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b47; }
+	step_2 = v_39;
+	goto b38;
+b44:;
+	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_7 = seed_5; seed_8 = seed_6; goto b48; }
 	float x_7 = *(shared_1);
 	float x_8 = *(shared_1 + 1);
-	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b46; }
+	if (!seeded_3) { v_11 = x_7; v_12 = x_8; goto b47; }
 	float v_40 = go_min_float(seed_5, x_7);
 	float v_41 = go_max_float(seed_6, x_8);
 	v_11 = v_40;
 	v_12 = v_41;
-b46:;
+b47:;
 	seeded_4 = true;
 	seed_7 = v_11;
 	seed_8 = v_12;
-b47:;
+b48:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_42 = first_2 + v_33;
 	seeded_3 = seeded_4;
 	seed_5 = seed_7;
 	seed_6 = seed_8;
 	first_2 = v_42;
-	goto b27;
-b48:;
-	if (!(local_x == 0)) goto b50;
+	goto b28;
+b49:;
+	if (!(local_x == 0)) goto b51;
 	*(out_1 + (long)group_x * 2) = seed_5;
 	*(out_1 + (long)group_x * 2 + 1) = seed_6;
-b50:;
+b51:;
+	go_rejoin;
 done:;
 }
 

@@ -8,12 +8,13 @@ func (w *writer) group() {
 	w.Dims, w.Cells, w.Grouped, w.budget = 1, 1, true, 2+w.IntN(5)
 	w.line("x, l, g, items := it.X(), it.Local().X, it.Group().X, it.GroupSize().X")
 	w.line("ring, one, sum := kernel.LocalSlice[int64](it, items), kernel.Local[int64](it), int64(x+g)")
-	w.line("_, _, _ = ring, one, l")
+	w.line("floating, small, mark := kernel.Local[float64](it), kernel.Local[int32](it), int64(0)")
+	w.line("_, _, _, _, _ = ring, one, floating, small, l")
 	unruly := w.oneIn(2) // without such steps, the fast variant has the device's own barriers
 	for w.budget > 0 {
 		w.together(unruly)
 	}
-	w.line("if %s { in.Out[x] += sum }", w.someItems())
+	w.line("if %s { in.Out[x] += sum + mark }", w.someItems())
 }
 
 func (w *writer) someItems() string {
@@ -22,6 +23,13 @@ func (w *writer) someItems() string {
 
 func (w *writer) allOrNone() string {
 	return pick(w, "in.K < in.M", "in.N&1 == 0", "g&1 == 1", "g == 0", "items > 2", "items == 1")
+}
+
+// localAtomic returns a statement whose effect does not depend on the order of the items.
+func (w *writer) localAtomic() string {
+	return pick(w, "atomic.AddInt64(one, sum)", "atomic.AddInt64(one, sum)", "atomic.OrInt64(one, sum)", "kernel.AtomicXor(one, sum)",
+		"kernel.AtomicMax(one, sum)", "kernel.AtomicMin(one, sum)", "kernel.AtomicAdd(floating, float64(sum&255))",
+		"atomic.AddInt32(small, int32(sum))", "for o := atomic.LoadInt64(one); !atomic.CompareAndSwapInt64(one, o, o+sum); { o = atomic.LoadInt64(one) }")
 }
 
 func (w *writer) together(unruly bool) {
@@ -48,7 +56,27 @@ func (w *writer) together(unruly bool) {
 			w.line("if l == %s { *one += sum }", pick(w, "0", "items-1"))
 			w.line("it.Barrier(); sum += *one; it.Barrier()")
 		}},
-		choice{"local atomic", 1, func() { w.line("atomic.AddInt64(one, sum); it.Barrier(); sum ^= *one; it.Barrier()") }},
+		choice{"local atomic", 3, func() {
+			w.line("%s", w.localAtomic())
+			w.line("it.Barrier(); sum ^= *one + int64(*floating) + int64(*small); it.Barrier()")
+		}},
+		choice{"local atomic in a loop", 2, func() {
+			w.line("for range %s { %s }", pick(w, "in.N & 3", "g + 2", "l & 3"), w.localAtomic())
+			w.line("it.Barrier(); sum ^= *one + int64(*floating) + int64(*small); it.Barrier()")
+		}},
+		choice{"constant for some items", 3, func() {
+			w.line("sum += mark; if %s { mark = %s }", w.someItems(), w.small())
+		}},
+		choice{"goto, into an item's loop", 2, func() {
+			w.line("func() { turns := 0; if %s { goto second }", w.someItems())
+			w.line("first: sum = sum*5 + 1")
+			w.line("second: sum ^= 9; if turns++; turns < %s { goto first } }()", pick(w, "3", "l&3", "in.N&3"))
+		}},
+		choice{"goto, into a loop of barriers", w.nested(1), func() {
+			w.line("func() { turns := 0; if %s { goto second }", w.allOrNone())
+			w.line("first: ring[l] = sum; it.Barrier(); sum += ring[items-1-l]")
+			w.line("second: it.Barrier(); if turns++; turns < 3 { goto first } }()")
+		}},
 		choice{"group function", 3 - risk, func() { w.line("sum += kernel.Group%s(it, sum)", pick(w, "Sum", "Min", "Max", "Scan")) }},
 		choice{"adjacent loads", 3, func() { w.line("sum += int64(in.A[4*x] + in.A[4*x+1] - in.A[4*x+2] ^ in.A[4*x+3])") }},
 		choice{"loop of an item's own", 3, func() {

@@ -55,13 +55,17 @@ func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
 		p.use("go_atomics64", "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"+
 			"#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n")
 	}
-	if t.IsFloat() {
-		return p.floatAdd(t, space, prefix)
+	switch {
+	case t.IsFloat():
+		return p.floatAdd(t, space)
+	case space == "local" && t.Size() == 8 && op != ir.AtomicCompareAndSwap:
+		return p.wideLocalAtomic(form[0], t)
 	}
 	return prefix + form[0]
 }
 
-func (p *printer) floatAdd(t ir.Type, space, prefix string) string {
+func (p *printer) floatAdd(t ir.Type, space string) string {
+	add, swap := p.atomicFunction(ir.AtomicAdd, t.Unsigned(), space), p.atomicFunction(ir.AtomicCompareAndSwap, t.Unsigned(), space)
 	name, native := "go_add_"+space+"_"+p.ctype(t), ""
 	if space == "global" && t == ir.F32 {
 		native = `#ifdef __NV_CL_C_VERSION
@@ -78,14 +82,14 @@ func (p *printer) floatAdd(t ir.Type, space, prefix string) string {
 $0 $1($2 $0* p, $0 v)
 {
 `+native+`	volatile $2 $3* word = (volatile $2 $3*)p;
-	$3 seen = $4add(word, ($3)0), expected;
+	$3 seen = $4(word, ($3)0), expected;
 	do {
 		expected = seen;
 		$3 sum = as_$3(as_$0(expected) + v);
 		if (sum == expected) break;
-		seen = $4cmpxchg(word, expected, sum);
+		seen = $5(word, expected, sum);
 	} while (seen != expected);
 	return as_$0(seen);
 }
-`, p.ctype(t), name, space, ctypes[t.Unsigned()], prefix))
+`, p.ctype(t), name, space, ctypes[t.Unsigned()], add, swap))
 }

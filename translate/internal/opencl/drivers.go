@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -28,14 +29,53 @@ func (p *printer) barrier(v *ir.Value) {
 		p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
 		return
 	}
-	p.printf("$0;", p.use("go_rejoin", `// On PoCL, items that have parted must meet before they join a path that skipped their last barrier.
+	p.printf("$0;", p.use("go_rejoin", `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
 // The empty asm keeps two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
 #else
 #define go_rejoin
 #endif
 `))
+}
+
+// wideLocalAtomic returns a function for a 64-bit atomic operation on local memory.
+func (p *printer) wideLocalAtomic(operation string, t ir.Type) string {
+	name := "go_" + operation + "_local_" + p.ctype(t)
+	return p.use(name, expand(`// NVIDIA's assembler makes this a loop, and merges it with one that it begins. Items then fall out of step.
+$0 $1(volatile local $0* p, $0 v)
+{
+#ifdef __NV_CL_C_VERSION
+	uint together;
+	asm volatile("activemask.b32 %0;" : "=r"(together) : : "memory");
+	$0 old = atom_$2(p, v);
+	asm volatile("bar.warp.sync %0;" : : "r"(together) : "memory");
+	return old;
+#else
+	return atom_$2(p, v);
+#endif
+}
+`, p.ctype(t), name, operation))
+}
+
+var (
+	call        = regexp.MustCompile(`\w\(`)
+	instruction = regexp.MustCompile(`\b(as_\w+|copysign|fabs|fma|fmax|fmin|mad|signbit|sqrt)\(`)
+)
+
+// callsLibrary reports whether an expression calls a built-in that is more than an instruction or two.
+func callsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
+
+// unknown returns a float that PoCL cannot find to be a constant. An empty asm would keep it from using vectors.
+func (p *printer) unknown(t ir.Type, operand string) string {
+	name := "go_unknown_" + p.ctype(t)
+	return p.use(name, expand(`// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define $0(x) as_$1(as_$2(x) ^ -($2)(get_work_dim() >> 2))
+#else
+#define $0(x) (x)
+#endif
+`, name, p.ctype(t), ctypes[t.Unsigned()])) + "(" + operand + ")"
 }
 
 // ownCopy returns the qualifier of a variable that is assigned in several places.

@@ -166,8 +166,10 @@ func (p *printer) builtin(v *ir.Value, args []string) string {
 	if p.exactRoot(v) {
 		p.need(format.ExactDivision)
 	}
-	for _, a := range v.Args {
-		p.ctype(a.Type)
+	for i, a := range v.Args {
+		if p.ctype(a.Type); a.Type.IsFloat() && callsLibrary(f.C) {
+			args[i] = p.unknown(a.Type, args[i])
+		}
 	}
 	return fmt.Sprintf("(%s)(%s)", p.ctype(v.Type), expand(f.C, args...))
 }
@@ -175,7 +177,7 @@ func (p *printer) builtin(v *ir.Value, args []string) string {
 func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 	if p.ctype(x.Type); x.Type.IsFloat() && to.IsInt() {
 		// Out of range, a cast is undefined in C, and Go only leaves the result open.
-		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.expression(x))
+		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.unknown(x.Type, p.expression(x)))
 	}
 	return p.cast(to, p.operand(x))
 }

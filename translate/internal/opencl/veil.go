@@ -28,7 +28,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 	}
 	counts := map[*ir.Value]bool{} // the driver may find it to be a loop's counter
 	for v := range f.Values() {
-		if exposed[v.Block] || flow.Irreducible {
+		if exposed[v.Block] {
 			counts[v] = v.Op == ir.Phi || v.Op == ir.Load && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
 				v.Op.IsPure() && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return counts[a] })
 		}
@@ -51,7 +51,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 			}
 		}
 		if b.Cond != nil {
-			use(b.Cond, !flow.Irreducible && plainExit(flow, flow.Loop(b), b))
+			use(b.Cond, plainExit(flow, flow.Loop(b), b))
 		}
 	}
 	return veiled

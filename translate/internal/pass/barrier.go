@@ -40,6 +40,7 @@ func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 	m.build()
 	r.finish()
 	removeDead(f)
+	Untangle(f) // an item goes on from the middle of loops
 }
 
 // branchAtChecks makes each check a branch to a block that notes the fault and ends. It returns those blocks.

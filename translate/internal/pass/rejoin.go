@@ -18,12 +18,19 @@ type crossing struct {
 	from    []*ir.Block
 }
 
-// rejoin puts a barrier for PoCL on each crossing. It reports false, and changes nothing, if only some items of a
-// group may take one.
+// rejoin puts a barrier for PoCL on each crossing and each approach. It reports false, and changes nothing, if only
+// some items of a group may take a crossing.
 func rejoin(f *ir.Func, d *divergence) bool {
-	list := crossings(f)
+	starts := approaches(f, d)
+	list := crossings(f, starts)
 	if slices.ContainsFunc(list, func(c *crossing) bool { return d.blocks[c.join] }) {
 		return false
+	}
+	meeting := func(b *ir.Block) *ir.Value { return f.NewValue(ir.Value{Op: ir.Barrier, Safe: true, Block: b}) }
+	for _, b := range f.Blocks {
+		if starts[b] {
+			b.Values = slices.Insert(b.Values, len(b.Phis()), meeting(b))
+		}
 	}
 	for _, c := range list {
 		gate := f.NewBlock()
@@ -45,27 +52,45 @@ func rejoin(f *ir.Func, d *divergence) bool {
 				b.Redirect(c.join, gate)
 			}
 		}
-		gate.Append(f.NewValue(ir.Value{Op: ir.Barrier, Safe: true}))
+		gate.Append(meeting(gate))
 	}
 	f.Order()
 	return true
 }
 
-func crossings(f *ir.Func) (list []*crossing) {
+// approaches returns the first block of each arm of a branch that leads to a barrier. PoCL needs one there too, and
+// its own search for the place fails once its optimiser has merged branches.
+func approaches(f *ir.Func, d *divergence) map[*ir.Block]bool {
+	flow, leads, starts := f.Flow(), map[*ir.Block]bool{}, map[*ir.Block]bool{}
+	for _, b := range slices.Backward(f.Blocks[1:]) {
+		if leads[b] || hasBarrier(b) {
+			above := flow.Dominator(b)
+			leads[above], starts[b] = true, len(b.Preds) == 1 && above.Cond != nil && d.after[above] != b && !d.blocks[b]
+		}
+	}
+	return starts
+}
+
+func crossings(f *ir.Func, starts map[*ir.Block]bool) (list []*crossing) {
 	flow := f.Flow()
 	latest := map[*ir.Block]*ir.Block{}
 	var beforeEnd *ir.Block // the last block that all ends have passed
-	for i, b := range f.Blocks {
-		if hasBarrier(b) {
-			latest[b] = b
-		} else if i > 0 {
-			latest[b] = latest[flow.Dominator(b)]
-		}
+	for _, b := range f.Blocks {
 		if len(b.Succs) == 0 {
 			beforeEnd = flow.Common(b, cmp.Or(beforeEnd, b))
 		}
 	}
-	for _, b := range f.Blocks {
+	for _, l := range flow.Loops {
+		if loopHas(l, isBarrier) { // PoCL puts one of its own at the head
+			latest[l.Head] = l.Head
+		}
+	}
+	for i, b := range f.Blocks {
+		if hasBarrier(b) || starts[b] {
+			latest[b] = b
+		} else if i > 0 && latest[b] == nil {
+			latest[b] = latest[flow.Dominator(b)]
+		}
 		barrier := latest[b]
 		if barrier == nil {
 			continue
@@ -83,6 +108,7 @@ func crossings(f *ir.Func) (list []*crossing) {
 		for _, s := range b.Succs {
 			if flow.Before(b, s) && !flow.Dominates(barrier, s) {
 				cross(s)
+				latest[s] = s // each copy of it follows a barrier
 			}
 		}
 	}
