@@ -46,7 +46,7 @@ func (d duel[T]) fight(r *rig) time.Duration {
 	var candidates []trial
 	ours := r.onDevice(func() { d.launch(grid) })
 	for _, group := range groups {
-		launch := func(done *cl.Event) error { return r.raw.queue.Launch(k, global, group, done) }
+		launch := func(done *cl.Event) error { return r.raw.queue.Launch(k, 3, global, group, done) }
 		if global[0]%group[0] != 0 || global[1]%group[1] != 0 || launch(nil) != nil {
 			continue
 		}

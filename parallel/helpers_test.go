@@ -5,14 +5,27 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/testrig"
 	"github.com/gokernel/gokernel/parallel"
 	"github.com/gokernel/gokernel/runtime"
 )
+
+func TestMain(m *testing.M) {
+	cl.Track(true)
+	code := m.Run()
+	if err := testrig.Leaks(); err != nil {
+		fmt.Println("FAIL:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
 
 // A rig is a queue, and the lengths to try on it.
 type rig struct {

@@ -133,3 +133,20 @@ func TestBadInput(t *testing.T) {
 		expect(r, words, 4, s, []int64{3, 1, 2, 0}, equal)
 	}
 }
+
+// Equal keys fill the counts of a span's strips, which have 16 bits.
+func TestSortAroundStripsAndSpans(t *testing.T) {
+	eachPlan(t, func(r rig) {
+		lengths := []int{7679, 7681, 11520, 61440, 61441, 2*61440 + 3841}
+		if r.q.Device().Kind() == runtime.Go {
+			lengths = lengths[:2]
+		}
+		for _, n := range lengths {
+			keys := generate(n, func(int) int32 { return -1 + int32(r.random.IntN(2000)/1999*r.random.IntN(600)) })
+			want := slices.Sorted(slices.Values(keys))
+			parallel.Sort(r.q, keys)
+			r.wait()
+			expect(r, "Sort", n, keys, want, equal)
+		}
+	})
+}

@@ -18,6 +18,7 @@ import (
 type Batch struct {
 	// Memory is the most that the chunks in flight take on one device, in bytes.
 	// Zero means 1 GiB, or a quarter of the device's memory if that is less.
+	// Map and Reduce count the elements alone, and not what those point to.
 	Memory int64
 
 	// Progress, if set, is called after each chunk with a count of elements, by one goroutine at a time.

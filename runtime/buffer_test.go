@@ -189,7 +189,8 @@ func TestDroppedObjectsAreReleased(t *testing.T) {
 		t.Fatal(err)
 	}
 	before, d := cl.Live(), testrig.Devices(t)[0]
-	q, err := runtime.Open(runtime.On(d))
+	var q *runtime.Queue // its observer refers to it
+	q, err := runtime.Open(runtime.On(d), runtime.Observe(func(runtime.Event) { t.Log(q.Stats()) }))
 	if err != nil {
 		t.Fatal(err)
 	}

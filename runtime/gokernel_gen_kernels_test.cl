@@ -126,7 +126,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_assign {"Name":"assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":13,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_assign_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_assign_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_assign {"Name":"assign","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":13,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_assign_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_assign_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_assign_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,2,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
 
 //gokernel:code k_assign_fused
 #pragma OPENCL FP_CONTRACT OFF
@@ -248,7 +248,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[32,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_gather {"Name":"gather","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"from","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":3},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":21,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":17,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_gather_fused","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[32,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_gather_fast","Params":[{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,3,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,2,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,4,0],[25,18,16],[1,5,0],[25,20,16],[1,1,0],[0,0,2147483647],[25,22,23]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_gather_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":3,"Size":8}],"Guard":[[1,3,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
 
 //gokernel:code go_veil_int
 // NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
@@ -993,7 +993,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_audit {"Name":"audit","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"a","Size":56,"Links":[{"Path":[0],"Node":3},{"Path":[1],"Node":2},{"Path":[3],"Node":4}],"Direct":true,"Read":true,"Written":true,"Headers":true},{"Name":"a.entries","Size":4,"Read":true},{"Name":"a.name","Size":1,"Read":true},{"Name":"a.next","Size":56,"Links":[{"Path":[0],"Node":6},{"Path":[1],"Node":5},{"Path":[3],"Node":4}],"Read":true,"Written":true,"Headers":true},{"Name":"a.next.entries","Size":4,"Read":true},{"Name":"a.next.name","Size":1,"Read":true}],"Inputs":[{"Kind":"notnil","Node":1},{"Kind":"scalar","Offset":8,"Size":8,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fast","Entry":"k_audit_fast","Params":[{"Kind":"value","Size":1},{"Kind":"value","Index":1,"Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[1,1,0],[0,0,9223372036854775806],[14,7,8],[17,9,7],[0,0,0],[18,10,11],[0,-1,-1],[2,12,13],[14,7,14],[21,15,10],[15,9,16],[0,-2147483648,2147483647],[25,17,18],[18,17,11],[2,20,13],[25,21,18],[25,20,18]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_audit_general","Params":[{"Kind":"value","Size":1},{"Kind":"value","Index":1,"Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_audit {"Name":"audit","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"a","Size":56,"Links":[{"Path":[0],"Node":3},{"Path":[1],"Node":2},{"Path":[3],"Node":4}],"Direct":true,"Read":true,"Written":true,"Headers":true},{"Name":"a.entries","Size":4,"Read":true},{"Name":"a.name","Size":1,"Read":true},{"Name":"a.next","Size":56,"Links":[{"Path":[0],"Node":6},{"Path":[1],"Node":5},{"Path":[3],"Node":4}],"Read":true,"Written":true,"Headers":true},{"Name":"a.next.entries","Size":4,"Read":true},{"Name":"a.next.name","Size":1,"Read":true}],"Inputs":[{"Kind":"notnil","Node":1},{"Kind":"scalar","Offset":8,"Size":8,"Signed":true},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":78,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Seeks":true,"Variants":[{"Name":"fast","Entry":"k_audit_fast","Params":[{"Kind":"value","Size":1},{"Kind":"value","Index":1,"Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[1,1,0],[0,0,9223372036854775806],[14,7,8],[17,9,7],[0,0,0],[18,10,11],[0,-1,-1],[2,12,13],[14,7,14],[21,15,10],[15,9,16],[0,-2147483648,2147483647],[25,17,18],[18,17,11],[2,20,13],[25,21,18],[25,20,18]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_audit_general","Params":[{"Kind":"value","Size":1},{"Kind":"value","Index":1,"Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_audit_fast go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -1617,4 +1617,313 @@ kernel void k_speak_general(
 	// kernels_test.go:102
 	uint word_1 = has_word_1 ? 2 : 0;
 	{ global ulong* w = go_log(prints, 5 + 1 + (min((long)len_word_1, 1024L) + 7) / 8 + 1 + 1 + 1); if (w) { *w++ = 1; *w++ = launch; *w++ = item_x; *w++ = origin_y + (long)get_group_id(1); *w++ = origin_z + (long)get_group_id(2); { long n = min((long)len_word_1, 1024L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = *(word_2 + i); w += (n + 7) / 8; } *w++ = item_x; *w++ = as_ulong(0.5); *w++ = true; } }
+}
+
+//gokernel:kernel k_walk {"Name":"walk","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"steps","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"next","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":107,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Seeks":true,"Variants":[{"Name":"fast","Entry":"k_walk_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,3,0],[25,11,9],[1,4,0],[25,13,9],[0,-2147483648,2147483647],[25,3,15],[1,1,0],[0,0,2147483647],[25,17,18]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_walk_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+
+//gokernel:code k_walk_fast go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of walk.
+kernel void k_walk_fast(
+	int origin_x,
+	global uchar* restrict steps_1buffer,
+	ulong steps_1offset,
+	long len_next_1,
+	global const uchar* restrict next_1buffer,
+	ulong next_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global int* steps_1 = (global int*)(steps_1buffer + steps_1offset);
+	global const int* next_1 = (global const int*)(next_1buffer + next_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	int at_1;
+	at_1 = item_x;
+b1:;
+	// kernels_test.go:106
+	if (!(0 <= at_1)) goto b3;
+	// kernels_test.go:107
+	int v_1 = *(steps_1 + item_x);
+	*(steps_1 + item_x) = (int)((uint)v_1 + (uint)1);
+	// kernels_test.go:106
+	long v_2 = (long)at_1;
+	if (!(((uint)at_1) < ((uint)len_next_1))) { fault_site = 1; fault_a = v_2; fault_b = len_next_1; goto done; }
+	int v_3 = *(next_1 + at_1);
+	at_1 = v_3;
+	goto b1;
+b3:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:code k_walk_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of walk.
+kernel void k_walk_general(
+	long origin_x,
+	long len_steps_1,
+	global uchar* steps_1buffer,
+	ulong steps_1offset,
+	long len_next_1,
+	global const uchar* next_1buffer,
+	ulong next_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global int* steps_1 = (global int*)(steps_1buffer + steps_1offset);
+	global const int* next_1 = (global const int*)(next_1buffer + next_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	int at_1;
+	// kernels_test.go:106
+	int v_1 = (int)item_x;
+	at_1 = v_1;
+b1:;
+	if (!(0 <= at_1)) goto b3;
+	// kernels_test.go:107
+	if (!(((ulong)item_x) < ((ulong)len_steps_1))) { fault_site = 2; fault_a = item_x; fault_b = len_steps_1; goto done; }
+	int v_2 = *(steps_1 + item_x);
+	*(steps_1 + item_x) = (int)((uint)v_2 + (uint)1);
+	// kernels_test.go:106
+	long v_3 = (long)at_1;
+	if (!(((ulong)at_1) < ((ulong)len_next_1))) { fault_site = 1; fault_a = v_3; fault_b = len_next_1; goto done; }
+	int v_4 = *(next_1 + at_1);
+	at_1 = v_4;
+	goto b1;
+b3:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:kernel k_paint {"Name":"paint","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":4,"Direct":true,"Written":true},{"Name":"columns","Size":4,"Direct":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"grid","Dim":1},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":114,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Variants":[{"Name":"fused","Entry":"k_paint_fused","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[1,0,0],[4,3,4],[1,5,0],[19,1,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,1],[1,3,0],[1,2,0],[4,7,15],[2,16,3],[3,14,17],[3,18,10],[12,19,17],[25,20,1],[0,0,2130706432],[25,6,22],[25,2,22],[1,6,0],[25,25,22],[0,-2147483648,2147483647],[25,8,27],[25,5,27],[25,7,27],[25,3,27],[25,4,27],[25,17,27],[25,16,27],[25,15,27],[4,6,2],[3,4,6],[3,6,4],[13,37,38],[3,10,39],[0,0,0],[13,40,41],[4,36,42],[4,2,6],[3,15,2],[3,2,15],[13,45,46],[3,10,47],[13,48,41],[4,44,49]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,true,false],"Per":[4,4,1],"Group":[8,32,1],"Fills":[{"Node":1,"Count":43},{"Node":2,"Count":50}]},{"Name":"fast","Entry":"k_paint_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,1,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[1,0,0],[4,3,4],[1,5,0],[19,1,6],[2,5,7],[3,0,8],[0,1,1],[3,9,10],[12,11,8],[25,12,1],[1,3,0],[1,2,0],[4,7,15],[2,16,3],[3,14,17],[3,18,10],[12,19,17],[25,20,1],[0,0,2130706432],[25,6,22],[25,2,22],[1,6,0],[25,25,22],[0,-2147483648,2147483647],[25,8,27],[25,5,27],[25,7,27],[25,3,27],[25,4,27],[25,17,27],[25,16,27],[25,15,27],[4,6,2],[3,4,6],[3,6,4],[13,37,38],[3,10,39],[0,0,0],[13,40,41],[4,36,42],[4,2,6],[3,15,2],[3,2,15],[13,45,46],[3,10,47],[13,48,41],[4,44,49]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[8,32,1],"Fills":[{"Node":1,"Count":43},{"Node":2,"Count":50}]},{"Name":"general","Entry":"k_paint_general","Params":[{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,5,0],[1,4,0],[4,0,1],[0,1,1],[1,0,0],[3,4,0],[3,0,4],[13,5,6],[3,3,7],[0,0,0],[13,8,9],[4,2,10],[4,1,0],[1,2,0],[3,13,1],[3,1,13],[13,14,15],[3,3,16],[13,17,9],[4,12,18]],"Dims":[true,true,false],"Per":[1,1,1],"Group":[8,32,1],"Fills":[{"Node":1,"Count":11},{"Node":2,"Count":19}]}]}
+
+//gokernel:code k_paint_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of paint.
+kernel void k_paint_fused(
+	global uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	long width_1,
+	global uchar* restrict columns_1buffer,
+	ulong columns_1offset,
+	long height_1,
+	int origin_x,
+	int origin_y,
+	long size_x,
+	long size_y)
+{
+	global int* rows_1 = (global int*)(rows_1buffer + rows_1offset);
+	global int* columns_1 = (global int*)(columns_1buffer + columns_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int v_1;
+	int v_2;
+	ulong v_3 = ((((((ulong)rows_1) + (ulong)0L) & 15UL) | (((ulong)width_1) & 3UL)) | ((((ulong)columns_1) + (ulong)0L) & 15UL)) | (((ulong)height_1) & 3UL);
+	if (!(v_3 == 0UL)) goto b7;
+	int v_4 = item_x & (-4);
+	int v_5 = v_4 + 1;
+	int v_6 = v_4 + 2;
+	int v_7 = v_4 + 3;
+	int v_8 = item_y & (-4);
+	int v_9 = v_8 + 1;
+	int v_10 = v_8 + 2;
+	int v_11 = v_8 + 3;
+	int v_12 = (int)size_x;
+	int v_13 = (int)size_y;
+	if (!((v_7 < v_12) & (v_11 < v_13))) { v_1 = 0; goto b3; }
+	// kernels_test.go:113
+	int v_14 = (int)width_1;
+	*(global int4*)(rows_1 + (v_4 + (v_8 * v_14))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(rows_1 + (v_4 + (v_9 * v_14))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(rows_1 + (v_4 + (v_10 * v_14))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(rows_1 + (v_4 + (v_11 * v_14))) = (int4)(1, 1, 1, 1);
+	// kernels_test.go:114
+	int v_15 = (int)height_1;
+	*(global int4*)(columns_1 + (v_8 + (v_4 * v_15))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(columns_1 + (v_8 + (v_5 * v_15))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(columns_1 + (v_8 + (v_6 * v_15))) = (int4)(1, 1, 1, 1);
+	*(global int4*)(columns_1 + (v_8 + (v_7 * v_15))) = (int4)(1, 1, 1, 1);
+	goto done;
+b3:;
+	int v_16 = (int)((uint)v_4 + (uint)(v_1 % 4));
+	int v_17 = (int)((uint)v_8 + (uint)(v_1 / 4));
+	if (!((v_16 < v_12) & (v_17 < v_13))) goto b5;
+	// kernels_test.go:113
+	*(rows_1 + ((((int)width_1) * v_17) + v_16)) = 1;
+	// kernels_test.go:114
+	*(columns_1 + ((((int)height_1) * v_16) + v_17)) = 1;
+b5:;
+	int v_18 = (int)((uint)v_1 + (uint)1);
+	if (v_18 < 16) { v_1 = v_18; goto b3; }
+	goto done;
+b7:;
+	int v_19 = item_x & (-4);
+	int v_20 = v_19 + 1;
+	int v_21 = v_19 + 2;
+	int v_22 = v_19 + 3;
+	int v_23 = item_y & (-4);
+	int v_24 = v_23 + 1;
+	int v_25 = v_23 + 2;
+	int v_26 = v_23 + 3;
+	int v_27 = (int)size_x;
+	int v_28 = (int)size_y;
+	if (!((v_22 < v_27) & (v_26 < v_28))) { v_2 = 0; goto b9; }
+	// kernels_test.go:113
+	int v_29 = (int)width_1;
+	int v_30 = v_19 + (v_23 * v_29);
+	int v_31 = v_19 + (v_24 * v_29);
+	int v_32 = v_19 + (v_25 * v_29);
+	int v_33 = v_19 + (v_26 * v_29);
+	*(rows_1 + v_30) = 1;
+	*(rows_1 + v_30 + 1) = 1;
+	*(rows_1 + v_30 + 2) = 1;
+	*(rows_1 + v_30 + 3) = 1;
+	*(rows_1 + v_31) = 1;
+	*(rows_1 + v_31 + 1) = 1;
+	*(rows_1 + v_31 + 2) = 1;
+	*(rows_1 + v_31 + 3) = 1;
+	*(rows_1 + v_32) = 1;
+	*(rows_1 + v_32 + 1) = 1;
+	*(rows_1 + v_32 + 2) = 1;
+	*(rows_1 + v_32 + 3) = 1;
+	*(rows_1 + v_33) = 1;
+	*(rows_1 + v_33 + 1) = 1;
+	*(rows_1 + v_33 + 2) = 1;
+	*(rows_1 + v_33 + 3) = 1;
+	// kernels_test.go:114
+	int v_34 = (int)height_1;
+	int v_35 = v_23 + (v_19 * v_34);
+	int v_36 = v_23 + (v_20 * v_34);
+	int v_37 = v_23 + (v_21 * v_34);
+	int v_38 = v_23 + (v_22 * v_34);
+	*(columns_1 + v_35) = 1;
+	*(columns_1 + v_35 + 1) = 1;
+	*(columns_1 + v_35 + 2) = 1;
+	*(columns_1 + v_35 + 3) = 1;
+	*(columns_1 + v_36) = 1;
+	*(columns_1 + v_36 + 1) = 1;
+	*(columns_1 + v_36 + 2) = 1;
+	*(columns_1 + v_36 + 3) = 1;
+	*(columns_1 + v_37) = 1;
+	*(columns_1 + v_37 + 1) = 1;
+	*(columns_1 + v_37 + 2) = 1;
+	*(columns_1 + v_37 + 3) = 1;
+	*(columns_1 + v_38) = 1;
+	*(columns_1 + v_38 + 1) = 1;
+	*(columns_1 + v_38 + 2) = 1;
+	*(columns_1 + v_38 + 3) = 1;
+	goto done;
+b9:;
+	int v_39 = (int)((uint)v_19 + (uint)(v_2 % 4));
+	int v_40 = (int)((uint)v_23 + (uint)(v_2 / 4));
+	if (!((v_39 < v_27) & (v_40 < v_28))) goto b11;
+	// kernels_test.go:113
+	*(rows_1 + (v_39 + (v_40 * ((int)width_1)))) = 1;
+	// kernels_test.go:114
+	*(columns_1 + (v_40 + (v_39 * ((int)height_1)))) = 1;
+b11:;
+	int v_41 = (int)((uint)v_2 + (uint)1);
+	if (v_41 < 16) { v_2 = v_41; goto b9; }
+done:;
+}
+
+//gokernel:code k_paint_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of paint.
+kernel void k_paint_fast(
+	global uchar* rows_1buffer,
+	ulong rows_1offset,
+	long width_1,
+	int origin_y,
+	int origin_x,
+	global uchar* columns_1buffer,
+	ulong columns_1offset,
+	long height_1,
+	long size_x,
+	long size_y)
+{
+	global int* rows_1 = (global int*)(rows_1buffer + rows_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global int* columns_1 = (global int*)(columns_1buffer + columns_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	// kernels_test.go:113
+	*(rows_1 + ((((int)width_1) * item_y) + item_x)) = 1;
+	// kernels_test.go:114
+	*(columns_1 + ((((int)height_1) * item_x) + item_y)) = 1;
+}
+
+//gokernel:code k_paint_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of paint.
+kernel void k_paint_general(
+	long origin_y,
+	long width_1,
+	long origin_x,
+	long len_rows_1,
+	global uchar* rows_1buffer,
+	ulong rows_1offset,
+	long height_1,
+	long len_columns_1,
+	global uchar* columns_1buffer,
+	ulong columns_1offset,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x,
+	long size_y)
+{
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global int* rows_1 = (global int*)(rows_1buffer + rows_1offset);
+	global int* columns_1 = (global int*)(columns_1buffer + columns_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	if (item_y >= size_y) return;
+	// kernels_test.go:113
+	long v_1 = (long)((ulong)((long)((ulong)item_y * (ulong)width_1)) + (ulong)item_x);
+	if (!(((ulong)v_1) < ((ulong)len_rows_1))) { fault_site = 1; fault_a = v_1; fault_b = len_rows_1; goto done; }
+	*(rows_1 + v_1) = 1;
+	// kernels_test.go:114
+	long v_2 = (long)((ulong)((long)((ulong)item_x * (ulong)height_1)) + (ulong)item_y);
+	if (!(((ulong)v_2) < ((ulong)len_columns_1))) { fault_site = 2; fault_a = v_2; fault_b = len_columns_1; goto done; }
+	*(columns_1 + v_2) = 1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -98,6 +98,21 @@ func launchSpeak(q *runtime.Queue, grid runtime.Grid, word string) {
 	_launchSpeak(q, grid, word)
 }
 
+// launchWalk queues walk on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads steps, next.
+// It writes steps.
+func launchWalk(q *runtime.Queue, grid runtime.Grid, steps []int32, next []int32) {
+	_launchWalk(q, grid, steps, next)
+}
+
+// launchPaint queues paint on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes rows, columns.
+func launchPaint(q *runtime.Queue, grid runtime.Grid, rows []int32, columns []int32, width int, height int) {
+	_launchPaint(q, grid, rows, columns, width, height)
+}
+
 //go:embed gokernel_gen_kernels_test.cl
 var _gokernel_gen_kernels_test_cl string
 
@@ -374,3 +389,47 @@ func _launchSpeak(q *runtime.Queue, grid runtime.Grid, word string) {
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, string) = speak
+
+type _launchWalk_args struct {
+	steps []int32
+	next  []int32
+}
+
+var _launchWalk_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_walk", func(args *_launchWalk_args, s *gen1.Span) {
+	steps := args.steps
+	next := args.next
+	for it := range s.Items {
+		walk(it, steps, next)
+	}
+})
+
+func _launchWalk(q *runtime.Queue, grid runtime.Grid, steps []int32, next []int32) {
+	_launchWalk_kernel.Launch(q, grid, _launchWalk_args{steps, next})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int32) = walk
+
+type _launchPaint_args struct {
+	rows    []int32
+	columns []int32
+	width   int
+	height  int
+}
+
+var _launchPaint_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_paint", func(args *_launchPaint_args, s *gen1.Span) {
+	rows := args.rows
+	columns := args.columns
+	width := args.width
+	height := args.height
+	for it := range s.Items {
+		paint(it, rows, columns, width, height)
+	}
+})
+
+func _launchPaint(q *runtime.Queue, grid runtime.Grid, rows []int32, columns []int32, width int, height int) {
+	_launchPaint_kernel.Launch(q, grid, _launchPaint_args{rows, columns, width, height})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int32, int, int) = paint

@@ -100,3 +100,16 @@ func weigh(it kernel.Item, s []int32) { s[it.X()] = s[it.X()]*weights[it.X()] + 
 
 //gokernel:kernel
 func speak(it kernel.Item, word string) { println(word, it.X(), 0.5, true) }
+
+//gokernel:kernel
+func walk(it kernel.Item, steps, next []int32) {
+	for at := int32(it.X()); at >= 0; at = next[at] {
+		steps[it.X()]++
+	}
+}
+
+//gokernel:kernel
+func paint(it kernel.Item, rows, columns []int32, width, height int) {
+	rows[it.Y()*width+it.X()] = 1
+	columns[it.X()*height+it.Y()] = 1
+}

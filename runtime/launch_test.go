@@ -310,3 +310,52 @@ func TestBadEnvironmentIsAnError(t *testing.T) {
 		})
 	}
 }
+
+// The fault leaves a list whose first element leads to itself.
+func TestLaunchThatMightNotEndIsDroppedAfterAFault(t *testing.T) {
+	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		steps, next := make([]int32, 1), make([]int32, 1)
+		for _, from := range []int32{5, 0} {
+			launchGather(q, runtime.Range(1), next, []int32{-1}, []int32{from})
+			launchWalk(q, runtime.Range(1), steps, next)
+			err := q.Wait(ctx)
+			if _, fault := errors.AsType[*runtime.Fault](err); fault != (from == 5) || !fault && err != nil {
+				t.Fatalf("from %d: got %v", from, err)
+			}
+		}
+		testrig.Equal(t, steps, []int32{1})
+	})
+}
+
+func TestOverwrittenSliceDoesNotGoUp(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		dst, src := make([]int32, 100), count(90)
+		dst[95] = 7
+		launchAssign(q, runtime.Range(90), dst, src)
+		testrig.Wait(t, q)
+		if up := q.Stats().BytesUp; up != 4*(90+10) || dst[89] != 89 || dst[95] != 7 {
+			t.Errorf("%d bytes went up, and dst is %v", up, dst)
+		}
+	})
+}
+
+func TestRowsGoUpOnlyIfTheyHaveGaps(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		for _, c := range []struct{ width, height, up int }{{3, 2, 2 * 2}, {4, 2, 8 + 2}, {3, 3, 2 + 8}, {2, 1, 8 + 8}} {
+			rows, columns, before := count(8), count(8), q.Stats().BytesUp
+			wantRows, wantColumns := count(8), count(8)
+			for i := range 6 {
+				wantRows[i/3*c.width+i%3], wantColumns[i%3*c.height+i/3] = 1, 1
+			}
+			launchPaint(q, runtime.Range(3, 2), rows, columns, c.width, c.height)
+			testrig.Wait(t, q)
+			testrig.Equal(t, rows, wantRows)
+			testrig.Equal(t, columns, wantColumns)
+			if up := q.Stats().BytesUp - before; up != int64(4*c.up) {
+				t.Errorf("%+v: %d bytes went up", c, up)
+			}
+		}
+	})
+}

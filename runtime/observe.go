@@ -48,7 +48,7 @@ func Observe(observer func(Event)) Option {
 }
 
 // observe connects a queue to its observers, and to what GOKERNEL_PROFILE asks for.
-func observe(c *engine.Config, observers []func(Event)) error {
+func observe(c *engine.Config, l *engine.Listeners, observers []func(Event)) error {
 	p, err := profile.Open(os.Getenv("GOKERNEL_PROFILE"), os.Stderr)
 	if err != nil {
 		return fmt.Errorf("GOKERNEL_PROFILE: %w", err)
@@ -59,7 +59,7 @@ func observe(c *engine.Config, observers []func(Event)) error {
 	if p != nil {
 		c.Closed = p.Close
 	}
-	c.Observe = func(events []device.Event) {
+	l.Observe = func(events []device.Event) {
 		if p != nil {
 			p.Add(events)
 		}

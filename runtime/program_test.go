@@ -78,6 +78,7 @@ func TestRawArgumentsAreChecked(t *testing.T) {
 		{2, 16, "runtime.LocalBytes"},
 		{2, runtime.LocalBytes(1 << 30), "whose limit is"},
 		{3, "text", "it holds pointers"},
+		{3, int32(1), "it has 4 bytes, not 8"},
 		{4, 1, "argument more is int"},
 		{4, int32(1), "it has 4 bytes, not 8"},
 	} {
@@ -91,6 +92,25 @@ func TestRawArgumentsAreChecked(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	testrig.Equal(t, s, count(8))
+}
+
+func TestRawTypedefsVectorsAndDimensions(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		p, err := q.Device().Build("typedef float real; kernel void f(global float3 *v, real x) { v[1].y = x + get_work_dim(); }")
+		if err != nil {
+			t.Fatal(err)
+		}
+		v := make([][4]float32, 2)
+		p.Launch(q, "f", runtime.Range(1), v, 0.5)
+		testrig.WantError(t, q.Wait(t.Context()), "argument x is float64")
+		p.Launch(q, "f", runtime.Range(1), make([][3]float32, 2), float32(0.5))
+		testrig.WantError(t, q.Wait(t.Context()), "it has 12 bytes, not 16")
+		p.Launch(q, "f", runtime.Range(1, 1), v, float32(0.5))
+		testrig.Wait(t, q)
+		if err := p.Close(); err != nil || v[1][1] != 2.5 {
+			t.Errorf("got %v, %v", v, err)
+		}
+	})
 }
 
 func TestFailedRawBuildGivesTheLog(t *testing.T) {

@@ -66,14 +66,15 @@ func (o *options) open(d *Device) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	var listeners engine.Listeners
 	if o.fellBack != nil && d.Kind() != Go {
-		c.Fallbacks = func() []*engine.Device { return o.after(d) }
-		c.FellBack = func(to *engine.Device, why error) { o.fellBack(d, (*Device)(to), why) }
+		c.Fallbacks = o.after(d)
+		listeners.FellBack = func(to *engine.Device, why error) { o.fellBack(d, (*Device)(to), why) }
 	}
-	if err := observe(&c, o.observers); err != nil {
+	if err := observe(&c, &listeners, o.observers); err != nil {
 		return nil, err
 	}
-	q, err := engine.Open(d.core(), c)
+	q, err := engine.Open(d.core(), c, listeners)
 	if err != nil {
 		return nil, fmt.Errorf("opening %v: %w", d, err)
 	}

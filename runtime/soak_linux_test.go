@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/opencl"
 	"github.com/gokernel/gokernel/internal/testrig"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -103,6 +104,11 @@ func measure(t *testing.T) usage {
 		debug.FreeOSMemory()
 		time.Sleep(20 * time.Millisecond) // for cleanups
 	}
+	for _, d := range opencl.Installed().Devices { // idle buffers follow the busiest moment, until a timer frees them
+		if err := d.Trim(); err != nil {
+			t.Fatal(err)
+		}
+	}
 	statm, err := os.ReadFile("/proc/self/statm")
 	if err != nil {
 		t.Fatal(err)
@@ -152,7 +158,7 @@ func TestSoak(t *testing.T) {
 		of    func(usage) int
 		slack int
 	}{
-		"handles":         {func(u usage) int { return u.handles }, 200},
+		"handles":         {func(u usage) int { return u.handles }, 8},
 		"goroutines":      {func(u usage) int { return u.goroutines }, 8},
 		"resident memory": {func(u usage) int { return u.residentMiB }, 64},
 	} {

@@ -105,7 +105,7 @@ func (b *bench) launch() error {
 				launchEmpty(q, runtime.Range(1))
 				return q.Wait(ctx)
 			}), repeat(func() error {
-				return errors.Join(r.queue.Launch(k, [3]int{1, 1, 1}, [3]int{1, 1, 1}, nil), r.queue.Finish())
+				return errors.Join(r.queue.Launch(k, 3, [3]int{1, 1, 1}, [3]int{1, 1, 1}, nil), r.queue.Finish())
 			}))
 			if err != nil {
 				return err

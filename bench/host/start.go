@@ -98,6 +98,6 @@ func firstRaw(name string, x, y []float32) error {
 	}
 	return errors.Join(
 		k.SetNumber(0, uint64(math.Float32bits(2)), 4),
-		r.queue.Launch(k, [3]int{len(y), 1, 1}, [3]int{256, 1, 1}, nil),
+		r.queue.Launch(k, 3, [3]int{len(y), 1, 1}, [3]int{256, 1, 1}, nil),
 		r.queue.Read(buffer, 0, region.Of(y).Bytes()))
 }

@@ -57,7 +57,7 @@ func (f *frame) enqueue(fn *function, done *Event, args ...uintptr) error {
 }
 
 // Launch enqueues k over global threads in groups of local. With a zero local, the driver chooses. Done may be nil.
-func (q Queue) Launch(k Kernel, global, local [3]int, done *Event) error {
+func (q Queue) Launch(k Kernel, dims int, global, local [3]int, done *Event) error {
 	f := newFrame()
 	defer f.free()
 	var globalAt, localAt uintptr
@@ -67,7 +67,7 @@ func (q Queue) Launch(k Kernel, global, local [3]int, done *Event) error {
 	if local[0] == 0 {
 		localAt = 0
 	}
-	return f.enqueue(enqueueKernel, done, uintptr(q), uintptr(k), 3, 0, globalAt, localAt)
+	return f.enqueue(enqueueKernel, done, uintptr(q), uintptr(k), uintptr(dims), 0, globalAt, localAt)
 }
 
 // Marker returns an event for all the commands so far.

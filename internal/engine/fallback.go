@@ -39,7 +39,7 @@ func (s *state) fallBack(l *device.Launch, why error) error {
 	if err := s.stream.Finish(s.stop); err != nil {
 		return err
 	}
-	for _, d := range s.Fallbacks() {
+	for _, d := range s.Fallbacks {
 		err := s.runOn(d, l, copies)
 		if unfit(err) {
 			continue

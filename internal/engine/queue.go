@@ -21,19 +21,24 @@ type Config struct {
 	device.Options
 	Check bool // watch kept memory for a forgotten Put
 
-	// Observe, if set, gets each Wait's events. Closed, if set, is called last.
-	Observe func([]device.Event)
-	Closed  func()
+	// Closed, if set, is called last.
+	Closed func()
 
-	// Fallbacks, if set, returns the devices for launches that the queue's own cannot run, and FellBack hears of them.
-	Fallbacks func() []*Device
-	FellBack  func(to *Device, why error)
+	// Fallbacks, if set, are the devices for launches that the queue's own cannot run.
+	Fallbacks []*Device
+}
+
+// Listeners are the user's functions, which may refer to the queue.
+type Listeners struct {
+	Observe  func([]device.Event) // gets each Wait's events, if set
+	FellBack func(to *Device, why error)
 }
 
 // A Queue is a handle. Goroutines hold only the state behind it, so that the collector notices a dropped queue.
 type Queue struct {
-	state   *state
-	cleanup runtime.Cleanup
+	state     *state
+	listeners Listeners
+	cleanup   runtime.Cleanup
 }
 
 type state struct {
@@ -66,14 +71,14 @@ type state struct {
 }
 
 // Open returns a queue on d.
-func Open(d *Device, c Config) (*Queue, error) {
+func Open(d *Device, c Config, l Listeners) (*Queue, error) {
 	s := &state{Config: c, device: d, stop: make(chan struct{}), rested: make(chan struct{}, 1)}
-	s.runner, s.log.Timed = s.runBacklog, c.Observe != nil
+	s.runner, s.log.Timed = s.runBacklog, l.Observe != nil
 	var err error
 	if s.stream, err = d.backend.NewStream(c.Options, &s.log); err != nil {
 		return nil, err
 	}
-	q := &Queue{state: s}
+	q := &Queue{state: s, listeners: l}
 	q.cleanup = runtime.AddCleanup(q, func(s *state) { go s.discard() }, s)
 	return q, nil
 }
@@ -85,6 +90,9 @@ func Recorder(d *Device, record func(*device.Kernel)) *Queue {
 
 // Device returns the queue's device.
 func (q *Queue) Device() *Device { return q.state.device }
+
+// Recording reports whether the queue is a Recorder.
+func (q *Queue) Recording() bool { return q.state.record != nil }
 
 // Log returns the queue's counts.
 func (q *Queue) Log() *device.Log { return &q.state.log }
@@ -119,7 +127,7 @@ func (q *Queue) Wait(done <-chan struct{}) (stopped bool, first error) {
 		return false, s.err
 	}
 	stopped, first = s.wait(done)
-	s.report()
+	q.report()
 	return stopped, first
 }
 
@@ -127,7 +135,7 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	if stopped = kept.Closed(done) || !s.join(done); !stopped {
 		err := s.stream.Finish(done)
 		stopped = errors.Is(err, context.Canceled)
-		// No launch starts after an error, so a fault came before it.
+		// No launch is enqueued after an error, so a fault came before it.
 		if _, fault := errors.AsType[*device.Fault](err); fault || s.err == nil && !stopped {
 			s.err = err
 		}
@@ -150,15 +158,16 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 }
 
 // report calls the user's functions, which may use the queue.
-func (s *state) report() {
+func (q *Queue) report() {
+	s := q.state
 	detours, events := s.detours, s.log.Events
 	s.detours, s.log.Events = nil, nil
 	for _, d := range detours {
-		s.FellBack(d.to, d.why)
+		q.listeners.FellBack(d.to, d.why)
 	}
 	if len(events) > 0 {
 		slices.SortStableFunc(events, func(a, b device.Event) int { return a.Start.Compare(b.Start) })
-		s.Observe(events)
+		q.listeners.Observe(events)
 	}
 }
 

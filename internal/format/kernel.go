@@ -13,6 +13,7 @@ type Kernel struct {
 	FastMath bool    `json:",omitempty"` // build without exact division and square root
 	Grouped  bool    `json:",omitempty"` // items see their group, so groups must divide the range exactly
 	Barriers bool    `json:",omitempty"` // items wait for each other
+	Seeks    bool    `json:",omitempty"` // whether a loop ends may depend on what is in memory
 	Table    []byte  `json:",omitempty"` // constant data too large for source text
 
 	// Variants are in order of preference. The last is the general one, which serves any launch.

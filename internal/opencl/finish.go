@@ -46,6 +46,24 @@ func (l *line) finish(stop <-chan struct{}) (fault, err error) {
 	return fault, l.bringBack(l.dirty.Ranges(), stop)
 }
 
+// faultSoFar waits for the launches that can fault, and returns their fault. It comes before a kernel that could run
+// for ever, or harm the device, on what a faulting one left. Other kernels are not worth the wait.
+func (l *line) faultSoFar(stop <-chan struct{}) error {
+	if !l.mayFault {
+		return nil
+	}
+	record := l.memory[:faultBytes]
+	if err := l.queue.StartRead(l.faults, 0, record, l.command()); err != nil {
+		return err
+	}
+	if err := l.sync(stop); err != nil {
+		return err
+	}
+	fault := l.decodeFault(record)
+	l.mayFault = fault != nil
+	return fault
+}
+
 // clearRecords undoes what kernels may have recorded.
 func (l *line) clearRecords() (err error) {
 	if l.mayFault {

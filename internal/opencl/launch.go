@@ -16,7 +16,7 @@ import (
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	l := s.line
-	if l == nil || len(launch.Args.Spans) > 256 || l.crowded() {
+	if l == nil || len(launch.Args.Spans) > 256 || l.crowded() || l.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
 	if err := s.plan(s.device, launch); err != nil {
@@ -61,6 +61,9 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 	b, err := s.device.build(launch.Kernel, s.variant, s.log, stop)
 	if err == nil {
 		err = s.prepare(&launch.Args, stop)
+	}
+	if err == nil && launch.Kernel.Seeks {
+		err = s.line.faultSoFar(stop)
 	}
 	if err == nil {
 		err = s.run(launch, b, stop)
@@ -158,7 +161,7 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 				s.arguments[i].bits = uint64(origin[p.Index])
 			}
 		}
-		if err := s.line.start(&b.entry, s.arguments, global, shape.group); err != nil {
+		if err := s.line.start(&b.entry, s.arguments, len(global), global, shape.group); err != nil {
 			return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
 		}
 		for d := range origin {
@@ -176,14 +179,14 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 const eagerThreads = 1024
 
 // start enqueues one command.
-func (l *line) start(e *entry, arguments []argument, global, group [3]int) error {
+func (l *line) start(e *entry, arguments []argument, dims int, global, group [3]int) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.set(arguments); err != nil {
 		return err
 	}
 	done := l.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
-	if err := l.queue.Launch(e.kernel, global, group, done); err != nil || device.Volume(global) < eagerThreads {
+	if err := l.queue.Launch(e.kernel, dims, global, group, done); err != nil || device.Volume(global) < eagerThreads {
 		return err
 	}
 	return l.queue.Flush()

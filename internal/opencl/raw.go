@@ -40,7 +40,10 @@ func (d *Device) Build(source, options string) (*Program, error) {
 	}
 	p := &Program{program: program}
 	p.refs.Store(1)
-	if err := p.open(d); err != nil {
+	if err = p.open(d); err == nil {
+		err = p.measure(d, source, options)
+	}
+	if err != nil {
 		return nil, d.explain(errors.Join(err, p.Release()))
 	}
 	return p, nil
@@ -66,6 +69,41 @@ func (p *Program) open(d *Device) error {
 		}
 	}
 	return err
+}
+
+// measure finds the sizes of the structs and typedefs that kernels take by value. A driver tells only their names, and
+// PoCL takes a value of any size. So the source is built again, with a kernel for each that requires a group that large.
+func (p *Program) measure(d *Device, source, options string) (err error) {
+	var named []*param
+	for _, k := range p.kernels {
+		for i := range k.params {
+			a := &k.params[i]
+			if scalar, _ := a.scalar(); a.space == cl.SpacePrivate && scalars[scalar] == nil && a.typ != "sampler_t" {
+				source += fmt.Sprintf("\n\nkernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void gokernel_size%d() {}", a.typ, len(named))
+				named = append(named, a)
+			}
+		}
+	}
+	if named == nil {
+		return nil
+	}
+	probe, err := d.context.Build(d.id, source, options)
+	if errors.Is(err, cl.BuildFailure) {
+		return nil // the name means nothing at the end of the source, and the size stays unknown
+	} else if err != nil {
+		return err
+	}
+	for i, a := range named {
+		k, failure := probe.NewKernel(fmt.Sprint("gokernel_size", i))
+		if failure != nil {
+			return errors.Join(err, failure, probe.Release())
+		}
+		if group := cl.Collect(&err, cl.KernelOn{Kernel: k, Device: d.id}, cl.KernelRequiredGroup); len(group) > 0 {
+			a.size = uintptr(group[0])
+		}
+		err = errors.Join(err, k.Release())
+	}
+	return errors.Join(err, probe.Release())
 }
 
 // Kernels describes the program's kernels.
@@ -143,6 +181,9 @@ type detour struct{ home, start extent }
 
 func (l *line) call(c *Call, stop <-chan struct{}) error {
 	defer l.leave(&c.Args)
+	if err := l.faultSoFar(stop); err != nil {
+		return err
+	}
 	regions := c.Args.Merge((*args.Span).Resident)
 	if err := l.place(regions, stop); err != nil {
 		return err
@@ -154,7 +195,7 @@ func (l *line) call(c *Call, stop <-chan struct{}) error {
 	if err := l.throttle(stop); err != nil {
 		return err
 	}
-	if err := l.start(&c.kernel.entry, c.arguments, c.grid.Size, c.grid.Group); err != nil {
+	if err := l.start(&c.kernel.entry, c.arguments, c.grid.Dims, c.grid.Size, c.grid.Group); err != nil {
 		return l.device.blameGroup(&c.kernel.entry, c.grid, c.grid.Group, err)
 	}
 	l.log.Launches.Add(1)

@@ -21,6 +21,7 @@ type param struct {
 	name, typ string
 	space     int64
 	constant  bool
+	size      uintptr // of a struct or typedef that is passed by value, if the driver would tell
 }
 
 // scalars holds the kinds of Go type that stand for each of OpenCL's.
@@ -101,14 +102,22 @@ func (p param) bind(v reflect.Value, a *argument, span *args.Span) error {
 	return p.check(element, false)
 }
 
-// check compares a value's or an element's type with the parameter's. Of a struct or typedef the driver tells only
-// the name, so that any type without pointers passes.
+// scalar splits the name of the parameter's type, or of what it points to: "float4" is "float" and "4".
+func (p param) scalar() (name, lanes string) {
+	whole := strings.ReplaceAll(strings.TrimRight(p.typ, "* "), "unsigned ", "u")
+	name = strings.TrimRight(whole, "0123456789")
+	return name, whole[len(name):]
+}
+
+// check compares a value's or an element's type with the parameter's. A struct's or typedef's fields are not known.
 func (p param) check(t reflect.Type, whole bool) error {
 	if args.HasPointers(t) {
 		return errors.New("it holds pointers")
 	}
-	name := strings.ReplaceAll(strings.TrimRight(p.typ, "* "), "unsigned ", "u")
-	scalar := strings.TrimRight(name, "0123456789")
+	if p.size != 0 && t.Size() != p.size {
+		return fmt.Errorf("it has %d bytes, not %d", t.Size(), p.size)
+	}
+	scalar, suffix := p.scalar()
 	kinds, known := scalars[scalar]
 	if !known {
 		return nil
@@ -124,8 +133,8 @@ func (p param) check(t reflect.Type, whole bool) error {
 	if leaf.Kind() == reflect.Complex64 || leaf.Kind() == reflect.Complex128 {
 		size /= 2
 	}
-	lanes := map[string]uintptr{"": 1, "2": 2, "3": 4, "4": 4, "8": 8, "16": 16}[name[len(scalar):]]
-	if whole && t.Size() != lanes*size {
+	lanes := map[string]uintptr{"": 1, "2": 2, "3": 4, "4": 4, "8": 8, "16": 16}[suffix]
+	if (whole || suffix == "3" && t.Size() == 3*size) && t.Size() != lanes*size {
 		return fmt.Errorf("it has %d bytes, not %d", t.Size(), lanes*size)
 	}
 	return nil

@@ -49,3 +49,18 @@ func TestSizeClassWastesAtMostAnEighth(t *testing.T) {
 		}
 	}
 }
+
+func TestCPUGroupsAreRuns(t *testing.T) {
+	all := [3]bool{true, true, true}
+	for _, c := range []struct{ size, onGPU, want [3]int }{
+		{[3]int{1 << 20, 1, 1}, [3]int{256, 1, 1}, [3]int{4096, 1, 1}},
+		{[3]int{5000, 1, 1}, [3]int{256, 1, 1}, [3]int{256, 1, 1}}, // longer runs would leave cores idle
+		{[3]int{100, 100, 1}, [3]int{32, 8, 1}, [3]int{16, 1, 1}},
+		{[3]int{2, 1 << 20, 1}, [3]int{32, 8, 1}, [3]int{1, 4096, 1}},
+		{[3]int{4096, 4096, 1}, [3]int{8, 32, 1}, [3]int{8, 32, 1}},
+	} {
+		if got := cpuGroup(c.size, &format.Variant{Dims: all, Group: c.onGPU}, 4); got != c.want {
+			t.Errorf("%v: got %v, want %v", c.size, got, c.want)
+		}
+	}
+}

@@ -109,3 +109,18 @@ func TestArguments(t *testing.T) {
 		}
 	})
 }
+
+func TestCompileNeedsNoArguments(t *testing.T) {
+	d, err := runtime.Pick()
+	if err != nil {
+		t.Fatal(err)
+	}
+	infos, err := d.Compile(t.Context(), func(q *runtime.Queue) {
+		launchCompose(q, nil, nil, affine{})
+		launchComposeAll(q, nil, nil)
+	})
+	general := slices.DeleteFunc(infos, func(k runtime.KernelInfo) bool { return k.Variant != "general" })
+	if err != nil || len(general) != 3 { // a scan also reduces
+		t.Errorf("got %+v, %v", general, err)
+	}
+}

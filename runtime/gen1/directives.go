@@ -3,6 +3,7 @@ package gen1
 import (
 	"unsafe"
 
+	"github.com/gokernel/gokernel/internal/engine"
 	"github.com/gokernel/gokernel/internal/passes"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -28,6 +29,10 @@ func Part[T any](s []T, group, span int) []T {
 
 // Reduce is the launcher of a reduce directive.
 func Reduce[T any](q *runtime.Queue, name string, out *T, src []T, identity T, reduce Reducer[T]) {
+	if (*engine.Queue)(q).Recording() { // Device.Compile promises that any arguments will do
+		reduce(q, runtime.Grid{}, nil, nil, 0, false, identity)
+		return
+	}
 	if passes.Refuse(q, name, passes.Present("out", out)) {
 		return
 	}
@@ -38,10 +43,15 @@ func Reduce[T any](q *runtime.Queue, name string, out *T, src []T, identity T, r
 
 // Scan is the launcher of a scan directive.
 func Scan[T any](q *runtime.Queue, name string, dst, src []T, reduce Reducer[T], scan Scanner[T]) {
+	var unused T
+	if (*engine.Queue)(q).Recording() {
+		reduce(q, runtime.Grid{}, nil, nil, 0, false, unused)
+		scan(q, runtime.Grid{}, nil, nil, nil, 0)
+		return
+	}
 	if passes.Refuse(q, name, passes.Aligned(dst, src)) {
 		return
 	}
-	var unused T
 	scanner := func(p passes.Plan, dst, src, carries []T) { scan(q, p.Grid(), dst, src, carries, p.Span) }
 	passes.Scan(q, dst, src, func(p passes.Plan, dst, src []T) {
 		reduce(q, p.Grid(), dst, src, p.Span, false, unused)

@@ -149,6 +149,11 @@ func (w *writer) aggregate() {
 		choice{"interface", 2, func() {
 			set("shape", "%s", pick(w, "square{"+w.value("int32", 1)+"}", "(*pile)(&"+array+")", "level("+w.value("uint8", 1)+")"))
 		}},
+		choice{"copies kept past their turn", 1, func() {
+			if !w.repeats() {
+				w.keptCopies()
+			}
+		}},
 		choice{"several results", 1, func() {
 			w.line("{ hi, lo := halves(%s); sum += uint64(hi) - uint64(lo) }", number())
 		}},
@@ -156,6 +161,18 @@ func (w *writer) aggregate() {
 			w.declare("float32", "imag(complex(%s, %s) - complex(%[2]s, 1))", w.value("float32", 1), w.value("float32", 1))
 		}},
 	)
+}
+
+// keptCopies writes a loop of copies that the translator would like to leave out, and may only if nothing can tell.
+func (w *writer) keptCopies() {
+	w.line("{ var text [2]byte; var all [3]string; var table, last [40]int64; least, place := \"~\", &last")
+	w.line("for turn := range 3 { s, c := string(text[:]), table; _, _ = s, c")
+	for range 2 + w.IntN(4) {
+		step := pick(w, "text[turn&1] += 1 + "+w.value("uint8", 0), "table[turn] += 1 + "+w.value("int64", 0), "all[turn] = s",
+			"least = min(least, s)", "sum += bit(c == last)", "last = c", "place = &c", "sum += total(place[:3])")
+		w.line("if %s { %s }", pick(w, "true", "true", w.condition(0)), step)
+	}
+	w.line("}; for _, s := range [...]string{least, all[0], all[1]} { for _, r := range s { sum = sum*3 + uint64(r) } }; sum += total(place[:3]) }")
 }
 
 // risk writes an operation that panics for some inputs.

@@ -69,7 +69,8 @@ func (w *writer) value(typ string, depth int) (e string) {
 			choice{"float division", 2, func() { set("%s / %s", a(), b()) }},
 			choice{"float conversion", 2, func() { set("%s", w.value(pick(w, floats...), depth-1)) }},
 			choice{"exact math", 3, func() {
-				set("math.%s(float64(%s))", pick(w, "Sqrt", "Abs", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"), a())
+				set("math.%s(float64(%s))", pick(w, "Sqrt", "Abs", "Floor", "Ceil", "Trunc", "Round", "RoundToEven"),
+					pick(w, a(), a(), a(), fmt.Sprintf("either(%s, %s, 2.5)", w.condition(0), pick(w, "math.NaN()", "math.Inf(-1)", "3e38"))))
 			}},
 			choice{"float from bits", 1, func() { set("math.Float32frombits(%s)", w.value("uint32", depth-1)) }},
 		)...)

@@ -66,12 +66,16 @@ func (g *Guard) Bytes(f *ir.Func, reserves []*ir.Value) int {
 	return int(g.step(a.op(guard.And, bytes, a.point(^7))))
 }
 
-// Items returns the step that gives how many items the grid has in its first dimensions.
-func (g *Guard) Items(f *ir.Func, dims int64) int {
+// Items returns the step that gives how many adjacent elements the items cover. That is the grid's size along one
+// dimension, times its size along the other if row, an input or nil, equals the first.
+func (g *Guard) Items(f *ir.Func, along int64, row *ir.Value) int {
 	a := &analysis{terms: g.terms, f: f}
-	n := a.point(1)
-	for dim := range dims {
-		n = a.op(guard.Mul, n, a.launchInput(format.GridSize, dim))
+	n := a.launchInput(format.GridSize, along)
+	if row != nil {
+		pitch := a.input(row.Int, f.Inputs[row.Int], row.Type)
+		apart := a.op(guard.Max, a.op(guard.Sub, pitch, n), a.op(guard.Sub, n, pitch))
+		equal := a.op(guard.Max, a.op(guard.Sub, a.point(1), apart), a.point(0))
+		n = a.op(guard.Mul, a.op(guard.Mul, n, a.launchInput(format.GridSize, 1-along)), equal)
 	}
 	return int(g.step(n))
 }

@@ -11,9 +11,10 @@ import (
 // fills returns the slices that need no upload, since every item writes its own element whole and none reads any.
 func (c *compilation) fills(v *variant) (list []format.Fill) {
 	type target struct {
-		obj  *ir.Object
-		dims int64
+		obj *ir.Object
+		layout
 	}
+	var targets []target
 	written := map[target]map[int64]int64{} // sizes, by offset in the element
 	for _, store := range pass.CertainStores(c.f) {
 		offset, at := store.Args[1], int64(0)
@@ -24,38 +25,49 @@ func (c *compilation) fills(v *variant) (list []format.Fill) {
 		if o == nil || offset.Op != ir.Elem || !offset.Args[0].Is(0) || offset.Int != o.Elem || at < 0 || at >= o.Elem {
 			continue
 		}
-		t := target{o, c.ownElement(offset.Args[1])}
+		own, ok := c.ownElement(offset.Args[1])
+		if !ok {
+			continue
+		}
+		t := target{o, own}
 		if written[t] == nil {
-			written[t] = map[int64]int64{}
+			written[t], targets = map[int64]int64{}, append(targets, t)
 		}
 		written[t][at] = store.Args[2].Type.Size()
 	}
-	for i, o := range c.memory.Objects {
-		for dims := int64(1); dims <= 2; dims++ {
-			var bytes int64
-			for _, size := range written[target{o, dims}] {
-				bytes += size
-			}
-			if node := c.memory.Nodes[i]; bytes > 0 && bytes == o.Elem && node.Direct && !node.Read {
-				list = append(list, format.Fill{Node: i, Count: v.guard.Items(v.Func, dims)})
-			}
+	for _, t := range targets {
+		var bytes int64
+		for _, size := range written[t] {
+			bytes += size
+		}
+		i := slices.Index(c.memory.Objects, t.obj)
+		if i >= 0 && bytes == t.obj.Elem && c.memory.Nodes[i].Direct && !c.memory.Nodes[i].Read {
+			list = append(list, format.Fill{Node: i, Count: v.guard.Items(v.Func, t.along, t.row)})
 		}
 	}
 	return list
 }
 
-// ownElement returns 1 if index is X, 2 if it is Y × the grid's width + X, and otherwise 0.
-func (c *compilation) ownElement(index *ir.Value) int64 {
-	x, y := c.f.Leaf(ir.GlobalID, ir.I64, 0), c.f.Leaf(ir.GlobalID, ir.I64, 1)
-	if index == x {
-		return 1
+// A layout says how items are spread over a slice: neighbours along one dimension are adjacent, and those along the
+// other, if there is a row, are that far apart.
+type layout struct {
+	along int64
+	row   *ir.Value
+}
+
+// ownElement returns the layout of an index that is X, or one coordinate plus the other times an input.
+func (c *compilation) ownElement(index *ir.Value) (layout, bool) {
+	place := func(dim int64) *ir.Value { return c.f.Leaf(ir.GlobalID, ir.I64, dim) }
+	other := func(v *ir.Value, op ir.Op, operand *ir.Value) *ir.Value {
+		if v == nil || v.Op != op || !slices.Contains(v.Args, operand) {
+			return nil
+		}
+		return v.Args[1-slices.Index(v.Args, operand)]
 	}
-	if index.Op != ir.Add || !slices.Contains(index.Args, x) {
-		return 0
+	for along := range int64(2) {
+		if row := other(other(index, ir.Add, place(along)), ir.Mul, place(1-along)); row != nil && row.Op == ir.Input {
+			return layout{along, row}, true
+		}
 	}
-	row := index.Args[1-slices.Index(index.Args, x)]
-	if row.Op == ir.Mul && slices.Contains(row.Args, y) && slices.Contains(row.Args, c.f.Input(ir.I64, format.Input{Kind: format.GridSize})) {
-		return 2
-	}
-	return 0
+	return layout{}, index == place(0)
 }

@@ -76,7 +76,7 @@ func (c *compilation) variants() *Result {
 	k := &opencl.Kernel{
 		Kernel: &format.Kernel{
 			Name: c.spec.Name, Module: c.prog.Module(c.spec.Package), Nodes: c.memory.Nodes, FastMath: c.spec.FastMath,
-			Barriers: c.f.Has(ir.Barrier), Grouped: pass.SeesGroup(c.f),
+			Barriers: c.f.Has(ir.Barrier), Grouped: pass.SeesGroup(c.f), Seeks: pass.Seeks(c.f),
 		},
 		Symbol: c.spec.Symbol, Place: c.place, ScalarName: c.scalarName, Numbers: c.numberObjects(),
 	}
@@ -107,9 +107,7 @@ func (c *compilation) finish(k *opencl.Kernel, v *variant) {
 	pass.Barriers(f, c.written)
 	c.after("finishing "+v.Name, f)
 	v.Narrow, v.Disjoint = v.guard.Narrow, v.Restrict
-	if v.Restrict {
-		v.Fills = c.fills(v)
-	}
+	v.Fills = c.fills(v)
 	v.Guard = v.guard.Program
 	if v.Group == [3]int{} {
 		v.Group = pass.GroupShape(f)
