@@ -169,7 +169,15 @@ int go_veil_int(int x)
 	return x;
 }
 
-//gokernel:code k_fold_fast go_own go_veil_int go_claim
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_fold_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of fold.
@@ -2018,6 +2026,7 @@ b215:;
 	*(stops_1 + (long)v_247 * 2 + 1) = 1U;
 b217:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_251 = *(stops_1 + (long)v_247 * 2);
 	uint v_252 = *(stops_1 + (long)v_247 * 2 + 1);
 	if (!((v_248 == (v_251 & 4294901760U)) & (v_252 == 0U))) goto b221;
@@ -2109,7 +2118,7 @@ ulong go_veil_ulong(ulong x)
 	return x;
 }
 
-//gokernel:code k_fold_general go_own go_veil_ulong go_veil_int go_claim
+//gokernel:code k_fold_general go_own go_veil_ulong go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of fold.
@@ -3004,6 +3013,7 @@ b127:;
 	*(stops_1 + (long)v_128 * 2 + 1) = 1U;
 b129:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_132 = *(stops_1 + (long)v_128 * 2);
 	uint v_133 = *(stops_1 + (long)v_128 * 2 + 1);
 	if (!((v_129 == (v_132 & 4294901760U)) & (v_133 == 0U))) goto b133;
@@ -3055,7 +3065,7 @@ done:;
 
 //gokernel:kernel k_sumFloats {"Name":"sumFloats","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"group"},{"Kind":"group","Dim":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"group.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":73,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":90,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"group.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Seeks":true,"Variants":[{"Name":"fast","Entry":"k_sumFloats_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4}],"Guard":[[0,0,0],[1,3,0],[1,2,0],[1,1,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11],[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,22,23],[3,21,24],[0,1,1],[3,25,26],[12,27,24],[25,28,22],[4,3,2],[4,30,1],[19,22,1],[4,32,3],[19,22,3],[2,33,34],[4,35,2],[19,22,2],[2,36,37],[3,31,38],[3,39,26],[12,40,38],[25,41,22],[2,31,13],[5,43,15],[19,22,31],[15,38,45],[5,46,15],[3,44,47],[3,48,26],[12,49,47],[25,50,22],[0,0,2130706432],[25,23,52],[1,5,0],[25,54,52],[1,6,0],[25,56,52],[0,-2147483648,2147483647],[25,38,58],[25,36,58],[25,35,58],[25,33,58],[5,38,15],[4,63,15],[2,45,26],[14,64,65],[25,66,58],[25,64,58],[25,63,58],[0,0,2147483647],[25,63,70],[25,38,70],[15,66,45],[2,73,26],[25,74,58],[25,73,58],[15,38,73],[2,77,26],[0,-9223372036854775808,9223372036854775807],[13,66,0],[18,31,80],[15,31,81],[2,63,26],[4,83,15],[12,82,84],[19,79,85],[2,86,26],[14,78,87],[16,88,78],[19,89,85],[2,90,26],[14,78,91],[21,92,89],[15,88,93],[25,94,58],[25,78,58],[25,77,58],[19,94,85],[2,98,26],[25,99,58],[25,98,58],[19,79,44],[14,0,102],[16,103,0],[2,104,26],[19,105,44],[14,0,106],[21,107,104],[15,103,108],[25,109,58],[2,109,26],[25,111,58],[25,44,70],[25,43,70],[25,43,58],[25,31,58],[25,30,58],[25,66,70],[25,31,70],[25,85,58],[25,82,58],[25,84,58],[25,83,58],[25,44,58]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_sumFloats_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4},{"Kind":"local","Index":20},{"Kind":"computed","Index":20,"Size":4}],"Guard":[[0,0,0],[1,3,0],[1,2,0],[1,1,0],[4,2,3],[4,1,4],[13,0,5],[0,8,8],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[0,31,31],[2,5,13],[0,32,32],[5,14,15],[13,0,16],[4,17,7],[2,18,9],[9,19,11]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_sumFloats_fast go_own go_claim
+//gokernel:code k_sumFloats_fast go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of sumFloats.
@@ -3296,6 +3306,7 @@ b33:;
 	*(stops_1 + (long)v_40 * 2 + 1) = 1U;
 b35:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_44 = *(stops_1 + (long)v_40 * 2);
 	uint v_45 = *(stops_1 + (long)v_40 * 2 + 1);
 	if (!((v_41 == (v_44 & 4294901760U)) & (v_45 == 0U))) goto b39;
@@ -3323,7 +3334,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_sumFloats_general go_own go_veil_ulong go_claim
+//gokernel:code k_sumFloats_general go_own go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sumFloats.
@@ -3579,6 +3590,7 @@ b39:;
 	*(stops_1 + (long)v_37 * 2 + 1) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_41 = *(stops_1 + (long)v_37 * 2);
 	uint v_42 = *(stops_1 + (long)v_37 * 2 + 1);
 	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b45;
@@ -3608,7 +3620,7 @@ done:;
 
 //gokernel:kernel k_broadcast {"Name":"broadcast","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"group"},{"Kind":"group","Dim":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"group.go","Line":46,"Parts":[{"Text":"kernel.GroupBroadcast: the group has no running item of that number"}]},{"File":"group.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":44,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"group.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":37,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_broadcast_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,4,4],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11],[1,1,0],[0,0,9223372036854775807],[1,5,0],[19,14,15],[3,13,16],[0,1,1],[3,17,18],[12,19,16],[25,20,14],[4,3,2],[4,22,1],[19,14,1],[4,24,3],[19,14,3],[2,25,26],[4,27,2],[19,14,2],[2,28,29],[3,23,30],[3,31,18],[12,32,30],[25,33,14],[0,0,2130706432],[25,15,35],[1,6,0],[25,37,35],[1,7,0],[25,39,35],[0,-2147483648,2147483647],[25,30,41],[25,28,41],[25,27,41],[25,25,41],[1,0,0],[0,-9223372036854775808,9223372036854775807],[14,46,47],[3,48,48],[17,14,49],[12,49,0],[0,9223372036854775807,9223372036854775807],[2,51,52],[22,50,53],[2,48,18],[12,55,0],[2,56,52],[12,48,0],[2,58,52],[12,57,59],[22,54,60],[0,0,1],[15,61,62],[2,46,63],[15,48,64],[25,65,41],[2,65,18],[25,67,41]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24},{"Name":"general","Entry":"k_broadcast_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":12},{"Kind":"computed","Index":12,"Size":4}],"Guard":[[0,0,0],[1,4,0],[1,3,0],[1,2,0],[4,2,3],[4,1,4],[13,0,5],[0,4,4],[4,6,7],[0,7,7],[2,8,9],[0,-8,-8],[9,10,11]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":24}]}
 
-//gokernel:code k_broadcast_fast go_own go_claim
+//gokernel:code k_broadcast_fast go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of broadcast.
@@ -3789,6 +3801,7 @@ b21:;
 	*(stops_1 + (long)v_26 * 2 + 1) = 1U;
 b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_30 = *(stops_1 + (long)v_26 * 2);
 	uint v_31 = *(stops_1 + (long)v_26 * 2 + 1);
 	if (!((v_27 == (v_30 & 4294901760U)) & (v_31 == 0U))) goto b27;
@@ -3816,7 +3829,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_broadcast_general go_own go_claim
+//gokernel:code k_broadcast_general go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of broadcast.
@@ -3988,6 +4001,7 @@ b25:;
 	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
 b27:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_23 = *(stops_1 + (long)v_19 * 2);
 	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
 	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
@@ -4093,7 +4107,7 @@ b6:;
 #define go_rejoin
 #endif
 
-//gokernel:code k_locals_general go_rejoin go_own go_claim
+//gokernel:code k_locals_general go_rejoin go_gap go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of locals.
@@ -4169,6 +4183,7 @@ b6:;
 	go_rejoin;
 	// kernels_test.go:56
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// kernels_test.go:57
 	int v_11 = *(shared_1);
 	int v_12 = *(shared_2);
@@ -4198,7 +4213,7 @@ done:;
 
 //gokernel:kernel k_diverge {"Name":"diverge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":63,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":66,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":62,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_diverge_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,1,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,0,2130706432],[25,2,9],[1,2,0],[25,11,9],[1,3,0],[25,13,9]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_diverge_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_diverge_fast go_own go_claim
+//gokernel:code k_diverge_fast go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of diverge.
@@ -4280,6 +4295,7 @@ b17:;
 	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
 b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
 	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
 	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b23;
@@ -4300,7 +4316,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_diverge_general go_own go_claim
+//gokernel:code k_diverge_general go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of diverge.
@@ -4389,6 +4405,7 @@ b20:;
 	*(stops_1 + (long)v_4 * 2 + 1) = 1U;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_8 = *(stops_1 + (long)v_4 * 2);
 	uint v_9 = *(stops_1 + (long)v_4 * 2 + 1);
 	if (!((v_5 == (v_8 & 4294901760U)) & (v_9 == 0U))) goto b26;
@@ -4411,7 +4428,7 @@ done:;
 
 //gokernel:kernel k_hoard {"Name":"hoard","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":4,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"group"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":74,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":75,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"kernels_test.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_hoard_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,1,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[0,16384,16384],[1,2,0],[19,1,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":65536},{"Name":"general","Entry":"k_hoard_general","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":65536}]}
 
-//gokernel:code k_hoard_fast go_own go_claim
+//gokernel:code k_hoard_fast go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of hoard.
@@ -4501,6 +4518,7 @@ b17:;
 	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
 b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
 	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
 	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b23;
@@ -4519,7 +4537,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_hoard_general go_own go_claim
+//gokernel:code k_hoard_general go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of hoard.
@@ -4619,6 +4637,7 @@ b21:;
 	*(stops_1 + (long)v_8 * 2 + 1) = 1U;
 b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_12 = *(stops_1 + (long)v_8 * 2);
 	uint v_13 = *(stops_1 + (long)v_8 * 2 + 1);
 	if (!((v_9 == (v_12 & 4294901760U)) & (v_13 == 0U))) goto b27;

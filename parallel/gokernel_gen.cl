@@ -1162,7 +1162,15 @@ b19:;
 #define go_own
 #endif
 
-//gokernel:code k_binIntegers_uint8_general go_own go_atomics64 go_claim
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_binIntegers_uint8_general go_own go_atomics64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -1340,6 +1348,7 @@ b39:;
 	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_19 = *(stops_1 + (long)v_15 * 2);
 	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
 	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
@@ -1473,7 +1482,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_binIntegers_uint16_general go_own go_atomics64 go_claim
+//gokernel:code k_binIntegers_uint16_general go_own go_atomics64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -1651,6 +1660,7 @@ b39:;
 	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_19 = *(stops_1 + (long)v_15 * 2);
 	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
 	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
@@ -1784,7 +1794,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_binIntegers_uint32_general go_own go_atomics64 go_claim
+//gokernel:code k_binIntegers_uint32_general go_own go_atomics64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -1962,6 +1972,7 @@ b39:;
 	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_19 = *(stops_1 + (long)v_15 * 2);
 	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
 	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b45;
@@ -2093,7 +2104,7 @@ b18:;
 b19:;
 }
 
-//gokernel:code k_binIntegers_uint64_general go_own go_atomics64 go_claim
+//gokernel:code k_binIntegers_uint64_general go_own go_atomics64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binIntegers.
@@ -2269,6 +2280,7 @@ b39:;
 	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_18 = *(stops_1 + (long)v_14 * 2);
 	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
 	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b45;
@@ -2411,7 +2423,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_veil_float go_unknown_float go_claim
+//gokernel:code k_binFloats_float32_general go_own go_atomics64 go_veil_float go_unknown_float go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2580,6 +2592,7 @@ b40:;
 	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_18 = *(stops_1 + (long)v_14 * 2);
 	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
 	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b46;
@@ -2725,7 +2738,7 @@ b19:;
 b20:;
 }
 
-//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_veil_double go_unknown_double go_claim
+//gokernel:code k_binFloats_float64_general go_own go_atomics64 go_float64 go_veil_double go_unknown_double go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of binFloats.
@@ -2894,6 +2907,7 @@ b40:;
 	*(stops_1 + (long)v_14 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_18 = *(stops_1 + (long)v_14 * 2);
 	uint v_19 = *(stops_1 + (long)v_14 * 2 + 1);
 	if (!((v_15 == (v_18 & 4294901760U)) & (v_19 == 0U))) goto b46;
@@ -3162,7 +3176,7 @@ ulong go_veil_ulong(ulong x)
 	return x;
 }
 
-//gokernel:code k_sums_uint8_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -3396,6 +3410,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -3642,7 +3657,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint16_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -3876,6 +3891,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -4122,7 +4138,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -4356,6 +4372,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -4605,7 +4622,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_uint64_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -4839,6 +4856,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -5085,7 +5103,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_float32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_float32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -5319,6 +5337,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -5568,7 +5587,7 @@ b31:;
 done:;
 }
 
-//gokernel:code k_sums_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
+//gokernel:code k_sums_float64_general go_own go_float64 go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of sums.
@@ -5802,6 +5821,7 @@ b40:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b42:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
@@ -5917,7 +5937,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint8_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_integerProducts_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6107,6 +6127,7 @@ b34:;
 	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_21 = *(stops_1 + (long)v_17 * 2);
 	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
 	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
@@ -6222,7 +6243,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint16_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_integerProducts_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6412,6 +6433,7 @@ b34:;
 	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_21 = *(stops_1 + (long)v_17 * 2);
 	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
 	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
@@ -6527,7 +6549,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_integerProducts_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -6717,6 +6739,7 @@ b34:;
 	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_21 = *(stops_1 + (long)v_17 * 2);
 	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
 	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
@@ -6832,7 +6855,7 @@ b10:;
 b12:;
 }
 
-//gokernel:code k_integerProducts_uint64_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_integerProducts_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of integerProducts.
@@ -7022,6 +7045,7 @@ b34:;
 	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_21 = *(stops_1 + (long)v_17 * 2);
 	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
 	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
@@ -7048,7 +7072,7 @@ done:;
 
 //gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,8,8],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[2,22,5],[5,30,24],[12,29,31],[19,27,32],[20,1,15],[2,33,34],[14,26,35],[16,36,26],[19,37,32],[2,38,34],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,15],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[4,59,34],[2,26,60],[22,61,59],[15,42,62],[19,63,32],[3,64,26],[13,1,15],[5,65,66],[4,67,66],[2,26,68],[12,65,0],[2,70,50],[22,69,71],[2,42,1],[12,73,0],[2,74,50],[12,75,57],[22,72,76],[15,64,77],[19,10,1],[3,63,26],[5,80,66],[4,81,66],[2,26,82],[12,80,0],[2,84,50],[22,83,85],[22,86,76],[15,63,87],[18,32,88],[3,89,78],[0,-1,-1],[4,91,78],[2,89,92],[16,90,15],[12,90,0],[2,95,50],[22,94,96],[15,93,97],[15,90,98],[12,99,34],[19,79,100],[2,78,101],[4,102,24],[2,22,7],[17,103,104],[2,105,24],[3,22,106],[4,7,89],[2,104,108],[18,100,79],[3,110,101],[16,111,15],[4,112,24],[3,99,110],[16,114,0],[12,114,0],[2,116,50],[22,115,117],[4,118,24],[2,113,119],[2,109,120],[12,107,0],[2,122,50],[22,121,123],[15,107,124],[12,125,106],[20,15,1],[4,127,0],[2,126,128],[25,129,10],[17,10,22],[15,106,131],[3,132,105],[12,133,0],[2,134,50],[22,24,135],[15,133,136],[12,137,105],[2,138,128],[25,139,10],[18,103,104],[19,10,22],[19,142,22],[2,143,15],[14,141,144],[16,145,141],[15,146,142],[19,147,22],[2,148,15],[14,141,149],[21,150,146],[15,145,151],[19,152,22],[3,22,153],[16,154,15],[15,154,155],[3,156,15],[12,157,153],[2,158,128],[25,159,10],[2,17,128],[25,161,10],[0,0,2130706432],[25,11,163],[1,5,0],[25,165,163],[1,6,0],[25,167,163],[4,13,23],[12,169,22],[22,170,169],[17,10,169],[22,172,169],[15,173,131],[15,171,174],[2,175,19],[0,0,2147483647],[25,176,177],[2,169,19],[25,179,177],[2,22,19],[25,181,177],[0,-2147483648,2147483647],[25,179,183],[2,13,19],[25,185,183],[2,23,19],[25,187,183],[3,22,175],[4,91,175],[2,22,190],[15,189,191],[19,10,23],[22,193,23],[15,192,194],[14,23,195],[19,27,196],[14,91,197],[16,198,91],[2,199,15],[19,200,196],[14,91,201],[21,202,199],[15,198,203],[2,204,19],[25,205,183],[2,204,15],[2,207,19],[25,208,183],[2,103,128],[25,210,183],[2,102,128],[25,212,183],[2,78,128],[25,214,183],[2,63,128],[25,216,183],[2,26,128],[25,218,183],[2,25,128],[25,220,183],[2,13,128],[25,222,183],[2,23,128],[25,224,183],[2,78,34],[2,226,128],[25,227,183],[19,27,22],[2,229,15],[14,141,230],[16,231,141],[19,232,22],[2,233,15],[14,141,234],[21,235,232],[15,231,236],[2,237,128],[25,238,183],[19,237,22],[2,240,15],[2,241,128],[25,242,183],[2,240,128],[25,244,183],[2,196,19],[25,246,183],[2,192,19],[25,248,183],[25,181,183],[25,176,183],[2,31,128],[25,252,177],[2,30,128],[25,254,177],[25,254,183],[2,22,128],[25,257,183],[2,88,128],[25,259,183],[2,32,128],[25,261,183],[2,29,128],[25,263,183],[25,252,183],[2,28,128],[25,266,183],[2,100,128],[25,268,183],[2,99,128],[25,270,183],[2,89,128],[25,272,183],[2,104,128],[25,274,183],[2,141,128],[25,276,183],[25,268,177]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_floatProducts_float32_fast go_rejoin
+//gokernel:code k_floatProducts_float32_fast go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatProducts.
@@ -7195,6 +7219,7 @@ b19:;
 	if (!(step_1 < v_20)) goto b25;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_26 = step_1 + local_x;
 	int v_27 = step_1 * 2;
 	if (!(((v_27 + (-1)) & local_x) == 0)) goto b24;
@@ -7334,6 +7359,7 @@ b54:;
 	if (!(step_2 < v_41)) goto b60;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_45 = local_x + step_2;
 	int v_46 = step_2 * 2;
 	if (!((local_x & (v_46 + (-1))) == 0)) goto b59;
@@ -7373,7 +7399,7 @@ b69:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float32_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_floatProducts_float32_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -7693,6 +7719,7 @@ b57:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
@@ -7721,7 +7748,7 @@ done:;
 
 //gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[20,1,15],[2,34,35],[14,26,36],[16,37,26],[19,38,33],[2,39,35],[14,26,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,15],[5,44,47],[17,10,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[4,60,35],[2,26,61],[22,62,60],[15,43,63],[19,64,33],[3,65,26],[13,1,15],[5,66,67],[4,68,67],[2,26,69],[12,66,0],[2,71,51],[22,70,72],[2,43,1],[12,74,0],[2,75,51],[12,76,58],[22,73,77],[15,65,78],[19,10,1],[3,64,26],[5,81,67],[4,82,67],[2,26,83],[12,81,0],[2,85,51],[22,84,86],[22,87,77],[15,64,88],[18,33,89],[3,90,79],[0,-1,-1],[4,92,79],[2,90,93],[16,91,15],[12,91,0],[2,96,51],[22,95,97],[15,94,98],[15,91,99],[12,100,35],[19,80,101],[2,79,102],[4,103,24],[0,-4,-4],[2,22,105],[17,104,106],[2,107,24],[3,22,108],[4,105,90],[2,106,110],[18,101,80],[3,112,102],[16,113,15],[4,114,24],[3,100,112],[16,116,0],[12,116,0],[2,118,51],[22,117,119],[4,120,24],[2,115,121],[2,111,122],[12,109,0],[2,124,51],[22,123,125],[15,109,126],[12,127,108],[20,15,1],[4,129,0],[2,128,130],[25,131,10],[17,10,22],[15,108,133],[3,134,107],[12,135,0],[2,136,51],[22,24,137],[15,135,138],[12,139,107],[2,140,130],[25,141,10],[18,104,106],[19,10,22],[19,144,22],[2,145,15],[14,143,146],[16,147,143],[15,148,144],[19,149,22],[2,150,15],[14,143,151],[21,152,148],[15,147,153],[19,154,22],[3,22,155],[16,156,15],[15,156,157],[3,158,15],[12,159,155],[2,160,130],[25,161,10],[2,17,130],[25,163,10],[0,0,2130706432],[25,11,165],[1,5,0],[25,167,165],[1,6,0],[25,169,165],[4,13,23],[12,171,22],[22,172,171],[17,10,171],[22,174,171],[15,175,133],[15,173,176],[2,177,19],[0,0,2147483647],[25,178,179],[2,171,19],[25,181,179],[2,22,19],[25,183,179],[0,-2147483648,2147483647],[25,181,185],[2,13,19],[25,187,185],[2,23,19],[25,189,185],[3,22,177],[4,92,177],[2,22,192],[15,191,193],[19,10,23],[22,195,23],[15,194,196],[14,23,197],[19,27,198],[14,92,199],[16,200,92],[2,201,15],[19,202,198],[14,92,203],[21,204,201],[15,200,205],[2,206,19],[25,207,185],[2,206,15],[2,209,19],[25,210,185],[2,104,130],[25,212,185],[2,103,130],[25,214,185],[2,79,130],[25,216,185],[2,64,130],[25,218,185],[2,26,130],[25,220,185],[2,25,130],[25,222,185],[2,13,130],[25,224,185],[2,23,130],[25,226,185],[2,79,35],[2,228,130],[25,229,185],[19,27,22],[2,231,15],[14,143,232],[16,233,143],[19,234,22],[2,235,15],[14,143,236],[21,237,234],[15,233,238],[2,239,130],[25,240,185],[19,239,22],[2,242,15],[2,243,130],[25,244,185],[2,242,130],[25,246,185],[2,198,19],[25,248,185],[2,194,19],[25,250,185],[25,183,185],[25,178,185],[2,32,130],[25,254,179],[2,31,130],[25,256,179],[25,256,185],[2,22,130],[25,259,185],[2,89,130],[25,261,185],[2,33,130],[25,263,185],[2,29,130],[25,265,185],[25,254,185],[2,28,130],[25,268,185],[2,101,130],[25,270,185],[2,100,130],[25,272,185],[2,90,130],[25,274,185],[2,106,130],[25,276,185],[2,143,130],[25,278,185],[25,270,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_floatProducts_float64_fast go_float64 go_rejoin
+//gokernel:code k_floatProducts_float64_fast go_float64 go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of floatProducts.
@@ -7860,6 +7887,7 @@ b19:;
 	if (!(step_1 < v_20)) goto b25;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_26 = step_1 + local_x;
 	int v_27 = step_1 * 2;
 	if (!(((v_27 + (-1)) & local_x) == 0)) goto b24;
@@ -7983,6 +8011,7 @@ b54:;
 	if (!(step_2 < v_41)) goto b60;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_45 = local_x + step_2;
 	int v_46 = step_2 * 2;
 	if (!((local_x & (v_46 + (-1))) == 0)) goto b59;
@@ -8022,7 +8051,7 @@ b69:;
 done:;
 }
 
-//gokernel:code k_floatProducts_float64_general go_own go_float64 go_veil_ulong go_veil_long go_claim
+//gokernel:code k_floatProducts_float64_general go_own go_float64 go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of floatProducts.
@@ -8326,6 +8355,7 @@ b57:;
 	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_34 = *(stops_1 + (long)v_30 * 2);
 	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
 	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b63;
@@ -8459,7 +8489,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint8_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -8665,6 +8695,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -8796,7 +8827,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint16_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9002,6 +9033,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -9133,7 +9165,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9339,6 +9371,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -9470,7 +9503,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_uint64_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -9676,6 +9709,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -9807,7 +9841,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_float32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_float32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -10013,6 +10047,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -10144,7 +10179,7 @@ b13:;
 b15:;
 }
 
-//gokernel:code k_dots_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
+//gokernel:code k_dots_float64_general go_own go_float64 go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of dots.
@@ -10350,6 +10385,7 @@ b37:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b39:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
@@ -10510,7 +10546,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_firsts_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -10744,6 +10780,7 @@ b43:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
@@ -10904,7 +10941,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_firsts_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11138,6 +11175,7 @@ b43:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
@@ -11298,7 +11336,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_firsts_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11532,6 +11570,7 @@ b43:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
@@ -11692,7 +11731,7 @@ b20:;
 b21:;
 }
 
-//gokernel:code k_firsts_uint64_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_firsts_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
@@ -11926,6 +11965,7 @@ b43:;
 	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_27 = *(stops_1 + (long)v_23 * 2);
 	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
 	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
@@ -12517,7 +12557,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_uint8_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -13034,6 +13074,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -13633,7 +13674,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_uint16_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -14150,6 +14191,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -14749,7 +14791,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_uint32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -15266,6 +15308,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -15809,7 +15852,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_uint64_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -16286,6 +16329,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -16885,7 +16929,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_float32_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_float32_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -17402,6 +17446,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -17945,7 +17990,7 @@ b115:;
 done:;
 }
 
-//gokernel:code k_scans_float64_general go_own go_float64 go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scans_float64_general go_own go_float64 go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scans.
@@ -18422,6 +18467,7 @@ b93:;
 	*(stops_1 + (long)v_55 * 2 + 1) = 1U;
 b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_59 = *(stops_1 + (long)v_55 * 2);
 	uint v_60 = *(stops_1 + (long)v_55 * 2 + 1);
 	if (!((v_56 == (v_59 & 4294901760U)) & (v_60 == 0U))) goto b99;
@@ -18460,7 +18506,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 int go_shr_int(int x, ulong n) { return x >> (n < 32 ? n : 32 - 1); }
 
-//gokernel:code k_scatter_fast go_rejoin go_shr_int go_veil_ulong
+//gokernel:code k_scatter_fast go_rejoin go_shr_int go_gap go_veil_ulong
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of scatter.
@@ -18972,6 +19018,7 @@ b36:;
 	*((local uint*)shared_1 + (long)v_114 * 17 + v_115 + 6416) = sum_9;
 	// tile_kernel.go:107
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tile_kernel.go:108
 	if (!(v_15 < ((uchar)16))) goto b39;
 	// tile_kernel.go:111
@@ -19027,6 +19074,7 @@ b36:;
 b39:;
 	// tile_kernel.go:115
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tile_kernel.go:120
 	uint total_1 = *((local uint*)shared_1 + 6400);
 	// tile_kernel.go:117
@@ -19361,6 +19409,7 @@ b94:;
 	long v_202 = (long)((ulong)v_200 + (ulong)((long)v_201));
 	// scatter_kernel.go:70
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	if (!whole_1) goto b156;
 	// scatter_kernel.go:72
 	uint flip_2 = (uint)by_flip_1;
@@ -19747,7 +19796,7 @@ b192:;
 b193:;
 }
 
-//gokernel:code k_scatter_general go_own go_rejoin go_veil_long go_veil_ulong go_claim
+//gokernel:code k_scatter_general go_own go_rejoin go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of scatter.
@@ -20274,6 +20323,7 @@ b39:;
 	*((local uint*)shared_1 + (long)v_110 * 17 + v_111 + 6416) = sum_9;
 	// tile_kernel.go:107
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tile_kernel.go:108
 	if (!(v_15 < ((uchar)16))) goto b42;
 	// tile_kernel.go:111
@@ -20329,6 +20379,7 @@ b39:;
 b42:;
 	// tile_kernel.go:115
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tile_kernel.go:120
 	uint total_1 = *((local uint*)shared_1 + 6400);
 	// tile_kernel.go:117
@@ -20663,6 +20714,7 @@ b97:;
 	long v_198 = (long)((ulong)v_196 + (ulong)((long)v_197));
 	// scatter_kernel.go:70
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	if (!whole_1) goto b159;
 	// scatter_kernel.go:72
 	uint flip_2 = (uint)by_flip_1;
@@ -21716,7 +21768,7 @@ b12:;
 b14:;
 }
 
-//gokernel:code k_countKept_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_countKept_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countKept.
@@ -21910,6 +21962,7 @@ b36:;
 	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
 b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_21 = *(stops_1 + (long)v_17 * 2);
 	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
 	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b42;
@@ -22312,7 +22365,7 @@ b64:;
 b65:;
 }
 
-//gokernel:code k_moveKept_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_moveKept_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of moveKept.
@@ -22931,6 +22984,7 @@ b91:;
 	*(stops_1 + (long)v_77 * 2 + 1) = 1U;
 b93:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_81 = *(stops_1 + (long)v_77 * 2);
 	uint v_82 = *(stops_1 + (long)v_77 * 2 + 1);
 	if (!((v_78 == (v_81 & 4294901760U)) & (v_82 == 0U))) goto b97;
@@ -22971,7 +23025,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uchar go_shl_uchar(uchar x, ulong n) { return n < 8 ? (uchar)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint8_fast go_shl_uchar go_rejoin
+//gokernel:code k_countDigits_uint8_fast go_shl_uchar go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -23233,13 +23287,14 @@ b47:;
 b48:;
 	// sort_kernels.go:57
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_41 = rangeint_iter_1 + 1;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
 	go_rejoin;
 b50:;
 }
 
-//gokernel:code k_countDigits_uint8_general go_own go_veil_long go_veil_ulong go_shl_uchar go_claim
+//gokernel:code k_countDigits_uint8_general go_own go_veil_long go_veil_ulong go_shl_uchar go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -23585,6 +23640,7 @@ b71:;
 	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
 b73:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_51 = *(stops_1 + (long)v_47 * 2);
 	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
 	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
@@ -23611,7 +23667,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 ushort go_shl_ushort(ushort x, ulong n) { return n < 16 ? (ushort)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint16_fast go_shl_ushort go_rejoin
+//gokernel:code k_countDigits_uint16_fast go_shl_ushort go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -23873,13 +23929,14 @@ b47:;
 b48:;
 	// sort_kernels.go:57
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_41 = rangeint_iter_1 + 1;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
 	go_rejoin;
 b50:;
 }
 
-//gokernel:code k_countDigits_uint16_general go_own go_veil_long go_veil_ulong go_shl_ushort go_claim
+//gokernel:code k_countDigits_uint16_general go_own go_veil_long go_veil_ulong go_shl_ushort go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -24225,6 +24282,7 @@ b71:;
 	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
 b73:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_51 = *(stops_1 + (long)v_47 * 2);
 	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
 	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
@@ -24251,7 +24309,7 @@ done:;
 // Go shifts every bit out when the count reaches the width; OpenCL masks the count.
 uint go_shl_uint(uint x, ulong n) { return n < 32 ? (uint)((uint)x << n) : 0; }
 
-//gokernel:code k_countDigits_uint32_fast go_shl_uint go_rejoin
+//gokernel:code k_countDigits_uint32_fast go_shl_uint go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -24513,13 +24571,14 @@ b47:;
 b48:;
 	// sort_kernels.go:57
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_41 = rangeint_iter_1 + 1;
 	if (v_41 < v_1) { rangeint_iter_1 = v_41; goto b1; }
 	go_rejoin;
 b50:;
 }
 
-//gokernel:code k_countDigits_uint32_general go_own go_veil_long go_veil_ulong go_shl_uint go_claim
+//gokernel:code k_countDigits_uint32_general go_own go_veil_long go_veil_ulong go_shl_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -24865,6 +24924,7 @@ b71:;
 	*(stops_1 + (long)v_47 * 2 + 1) = 1U;
 b73:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_51 = *(stops_1 + (long)v_47 * 2);
 	uint v_52 = *(stops_1 + (long)v_47 * 2 + 1);
 	if (!((v_48 == (v_51 & 4294901760U)) & (v_52 == 0U))) goto b77;
@@ -24887,7 +24947,7 @@ done:;
 
 //gokernel:kernel k_countDigits_uint64 {"Name":"countDigits","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0],"Node":1},{"Path":[0,1],"Node":2},{"Path":[1],"Node":3},{"Path":[4],"Node":4}],"Direct":true,"Copied":true},{"Name":"c.counts","Size":8,"Direct":true,"Written":true},{"Name":"c.earlier","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"only","Size":32,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":56,"Size":8,"Signed":true},{"Kind":"scalar","Offset":64,"Size":8,"Signed":true},{"Kind":"length","Node":3},{"Kind":"length","Node":4},{"Kind":"scalar","Offset":136,"Size":8},{"Kind":"group"},{"Kind":"scalar","Offset":104,"Size":8},{"Kind":"scalar","Offset":112,"Size":8},{"Kind":"scalar","Offset":128,"Size":8},{"Kind":"scalar","Offset":96,"Size":8},{"Kind":"scalar","Offset":120,"Size":8},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"sort_kernels.go","Line":69,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"sort_kernels.go","Line":49,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"sort_kernels.go","Line":57,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countDigits_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[1,2,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[18,4,2],[19,3,5],[14,2,6],[16,7,2],[0,1,1],[2,8,9],[19,10,5],[14,2,11],[21,12,8],[15,7,13],[0,0,9223372036854775807],[1,14,0],[1,5,0],[5,16,17],[19,15,18],[4,5,19],[2,14,20],[4,21,0],[12,22,1],[22,23,22],[17,15,22],[22,25,22],[17,15,1],[15,26,27],[15,24,28],[3,1,29],[0,-1,-1],[4,31,29],[2,1,32],[15,30,33],[12,0,34],[22,35,0],[22,36,34],[17,15,0],[22,38,0],[17,15,34],[22,40,34],[15,39,41],[15,37,42],[19,15,17],[18,43,15],[22,45,43],[15,43,46],[19,15,47],[22,48,47],[20,17,9],[0,5,5],[4,50,51],[2,49,52],[14,44,53],[3,54,54],[3,2,52],[13,52,56],[13,57,9],[5,55,58],[17,15,59],[12,55,2],[0,9223372036854775807,9223372036854775807],[2,61,62],[22,60,63],[2,54,52],[12,65,2],[2,66,62],[12,54,2],[2,68,62],[12,67,69],[22,64,70],[4,71,52],[2,44,72],[22,73,71],[15,54,74],[3,75,44],[4,17,51],[13,77,9],[5,76,78],[4,79,78],[2,44,80],[12,76,2],[2,82,62],[22,81,83],[2,54,77],[12,85,2],[2,86,62],[12,87,69],[22,84,88],[15,75,89],[0,4,4],[4,50,91],[2,90,92],[13,93,2],[18,43,94],[22,95,43],[15,43,96],[3,97,90],[4,91,50],[19,15,43],[22,100,43],[15,93,101],[3,97,102],[16,103,9],[12,103,2],[2,105,62],[22,104,106],[22,107,43],[2,99,108],[12,98,2],[2,110,62],[22,109,111],[15,98,112],[3,113,9],[12,114,90],[1,3,0],[15,116,2],[4,117,2],[20,9,17],[4,119,2],[2,118,120],[19,2,4],[4,122,2],[2,121,123],[2,115,124],[25,125,15],[13,90,2],[18,43,127],[22,128,43],[15,43,129],[18,130,94],[22,131,130],[15,130,132],[19,15,97],[22,134,97],[15,75,135],[3,136,44],[5,137,78],[4,138,78],[2,44,139],[12,137,2],[2,141,62],[22,140,142],[22,143,88],[15,136,144],[2,50,145],[3,133,146],[0,3,3],[4,148,50],[3,133,102],[16,150,9],[12,150,2],[2,152,62],[22,151,153],[22,154,43],[2,149,155],[12,147,2],[2,157,62],[22,156,158],[15,147,159],[3,160,9],[12,161,146],[2,162,124],[25,163,15],[13,146,2],[18,43,165],[22,166,43],[15,43,167],[18,168,127],[22,169,168],[15,168,170],[18,171,94],[22,172,171],[15,171,173],[0,2,2],[4,50,175],[2,145,176],[3,174,177],[4,175,50],[3,174,102],[16,180,9],[12,180,2],[2,182,62],[22,181,183],[22,184,43],[2,179,185],[12,178,2],[2,187,62],[22,186,188],[15,178,189],[3,190,9],[12,191,177],[2,192,124],[25,193,15],[13,177,2],[18,43,195],[22,196,43],[15,43,197],[18,198,165],[22,199,198],[15,198,200],[18,201,127],[22,202,201],[15,201,203],[18,204,94],[22,205,204],[15,204,206],[4,50,148],[2,145,208],[3,207,209],[3,207,102],[16,211,9],[12,211,2],[2,213,62],[22,212,214],[22,215,43],[2,50,216],[12,210,2],[2,218,62],[22,217,219],[15,210,220],[3,221,9],[12,222,209],[2,223,124],[25,224,15],[0,0,2130706432],[25,16,226],[1,15,0],[25,228,226],[1,16,0],[25,230,226],[2,29,123],[0,0,2147483647],[25,232,233],[2,22,123],[25,235,233],[2,1,123],[25,237,233],[0,-2147483648,2147483647],[25,235,239],[2,21,123],[25,241,239],[2,0,123],[25,243,239],[2,14,123],[25,245,239],[2,20,123],[25,247,239],[2,14,9],[2,249,123],[25,250,239],[2,5,123],[25,252,239],[2,19,123],[25,254,239],[0,-9223372036854775808,255],[2,256,17],[14,44,257],[16,258,44],[0,256,256],[19,259,260],[2,261,17],[14,44,262],[21,263,259],[15,258,264],[19,265,260],[3,266,44],[13,17,9],[5,267,268],[4,269,268],[2,44,270],[15,266,271],[19,249,5],[2,5,31],[4,274,19],[2,273,275],[2,276,31],[4,277,260],[2,272,278],[2,279,123],[25,280,239],[2,278,123],[25,282,239],[2,277,123],[25,284,239],[2,276,123],[25,286,239],[2,273,123],[25,288,239],[2,275,123],[25,290,239],[2,274,123],[25,292,239],[1,12,0],[4,272,294],[2,295,19],[2,296,123],[25,297,239],[2,295,123],[25,299,239],[2,294,123],[25,301,239],[25,280,233],[1,11,0],[2,304,123],[25,305,233],[25,297,233],[1,13,0],[2,308,123],[25,309,233]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1024},{"Name":"general","Entry":"k_countDigits_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":11,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":12,"Size":8},{"Kind":"value","Index":13,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":1040}]}
 
-//gokernel:code k_countDigits_uint64_fast go_shl_ulong go_rejoin
+//gokernel:code k_countDigits_uint64_fast go_shl_ulong go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countDigits.
@@ -25148,13 +25208,14 @@ b47:;
 b48:;
 	// sort_kernels.go:57
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_40 = rangeint_iter_1 + 1;
 	if (v_40 < v_1) { rangeint_iter_1 = v_40; goto b1; }
 	go_rejoin;
 b50:;
 }
 
-//gokernel:code k_countDigits_uint64_general go_own go_veil_long go_veil_ulong go_shl_ulong go_claim
+//gokernel:code k_countDigits_uint64_general go_own go_veil_long go_veil_ulong go_shl_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of countDigits.
@@ -25499,6 +25560,7 @@ b71:;
 	*(stops_1 + (long)v_46 * 2 + 1) = 1U;
 b73:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_50 = *(stops_1 + (long)v_46 * 2);
 	uint v_51 = *(stops_1 + (long)v_46 * 2 + 1);
 	if (!((v_47 == (v_50 & 4294901760U)) & (v_51 == 0U))) goto b77;

@@ -2529,7 +2529,15 @@ ulong go_veil_ulong(ulong x)
 	return x;
 }
 
-//gokernel:code k_Tiled_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_Tiled_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Tiled.
@@ -2736,6 +2744,7 @@ b28:;
 	*(stops_1 + (long)v_41 * 2 + 1) = 1U;
 b30:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_45 = *(stops_1 + (long)v_41 * 2);
 	uint v_46 = *(stops_1 + (long)v_41 * 2 + 1);
 	if (!((v_42 == (v_45 & 4294901760U)) & (v_46 == 0U))) goto b34;
@@ -10384,7 +10393,7 @@ done:;
 
 //gokernel:kernel k_Plus_reduce {"Name":"Plus","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Plus_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,8,8],[5,10,11],[0,0,9223372036854775807],[1,6,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[2,9,5],[5,22,11],[12,21,23],[19,18,24],[2,25,1],[14,17,26],[16,27,17],[19,28,24],[2,29,1],[14,17,30],[21,31,28],[15,27,32],[3,33,33],[3,0,1],[13,1,35],[13,36,19],[5,34,37],[17,13,38],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[4,50,1],[2,17,51],[22,52,50],[15,33,53],[19,54,24],[3,55,17],[13,1,19],[5,56,57],[4,58,57],[2,17,59],[12,56,0],[2,61,41],[22,60,62],[22,63,49],[15,55,64],[19,13,1],[3,54,17],[5,67,57],[4,68,57],[2,17,69],[12,67,0],[2,71,41],[22,70,72],[22,73,49],[15,54,74],[18,24,75],[3,76,65],[0,-1,-1],[4,78,65],[2,76,79],[16,77,19],[12,77,0],[2,82,41],[22,81,83],[15,80,84],[15,77,85],[12,86,1],[19,66,87],[2,65,88],[4,89,11],[2,9,7],[17,90,91],[2,92,11],[3,9,93],[4,7,76],[2,91,95],[18,87,66],[3,97,88],[16,98,19],[4,99,11],[3,86,97],[16,101,0],[12,101,0],[2,103,41],[22,102,104],[4,105,11],[2,100,106],[2,96,107],[12,94,0],[2,109,41],[22,108,110],[15,94,111],[12,112,93],[25,113,13],[17,13,9],[15,93,115],[3,116,92],[12,117,0],[2,118,41],[22,11,119],[15,117,120],[12,121,92],[25,122,13],[18,90,91],[19,13,9],[19,125,9],[2,126,19],[14,124,127],[16,128,124],[15,129,125],[19,130,9],[2,131,19],[14,124,132],[21,133,129],[15,128,134],[19,135,9],[3,9,136],[16,137,19],[15,137,138],[3,139,19],[12,140,136],[25,141,13],[1,5,0],[3,143,16],[3,144,19],[12,145,16],[25,146,13],[0,0,2130706432],[25,14,148],[1,7,0],[25,150,148],[1,8,0],[25,152,148],[0,-2147483648,2147483647],[25,90,154],[25,89,154],[25,65,154],[25,54,154],[25,17,154],[25,12,154],[25,16,154],[25,10,154],[2,65,1],[25,163,154],[19,18,9],[2,165,19],[14,124,166],[16,167,124],[19,168,9],[2,169,19],[14,124,170],[21,171,168],[15,167,172],[25,173,154],[19,173,9],[2,175,19],[25,176,154],[25,175,154],[0,0,2147483647],[25,23,179],[25,22,179],[25,22,154],[25,9,154],[25,75,154],[25,24,154],[25,21,154],[25,23,154],[25,20,154],[25,87,154],[25,86,154],[25,76,154],[25,91,154],[25,124,154],[25,87,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Plus_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_Plus_reduce_fast go_rejoin
+//gokernel:code k_Plus_reduce_fast go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Plus.
@@ -10490,6 +10499,7 @@ b12:;
 	if (!(step_1 < v_11)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_17 = step_1 + local_x;
 	int v_18 = step_1 * 2;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
@@ -10577,6 +10587,7 @@ b38:;
 	if (!(step_2 < v_25)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_29 = local_x + step_2;
 	int v_30 = step_2 * 2;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
@@ -10612,7 +10623,7 @@ b51:;
 done:;
 }
 
-//gokernel:code k_Plus_reduce_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_Plus_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Plus.
@@ -10879,6 +10890,7 @@ b47:;
 	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_28 = *(stops_1 + (long)v_24 * 2);
 	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
 	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b53;

@@ -65,6 +65,14 @@ b6:;
 #define go_own
 #endif
 
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -75,7 +83,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_count_general go_own go_claim
+//gokernel:code k_count_general go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of count.
@@ -181,6 +189,7 @@ b22:;
 	*(stops_1 + (long)v_5 * 2 + 1) = 1U;
 b24:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_9 = *(stops_1 + (long)v_5 * 2);
 	uint v_10 = *(stops_1 + (long)v_5 * 2 + 1);
 	if (!((v_6 == (v_9 & 4294901760U)) & (v_10 == 0U))) goto b28;

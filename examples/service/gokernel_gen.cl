@@ -104,7 +104,15 @@ done:;
 #define go_rejoin
 #endif
 
-//gokernel:code k_nearer_reduce_fast go_rejoin
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_nearer_reduce_fast go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of nearer.
@@ -236,6 +244,7 @@ b19:;
 	if (!(step_1 < v_17)) goto b27;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_20 = step_1 + local_x;
 	int v_21 = step_1 * 2;
 	if (!(((v_21 + (-1)) & local_x) == 0)) goto b26;
@@ -316,7 +325,7 @@ long go_veil_long(long x)
 	return x;
 }
 
-//gokernel:code k_nearer_reduce_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_nearer_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of nearer.
@@ -662,6 +671,7 @@ b59:;
 	*(stops_1 + (long)v_31 * 2 + 1) = 1U;
 b61:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_35 = *(stops_1 + (long)v_31 * 2);
 	uint v_36 = *(stops_1 + (long)v_31 * 2 + 1);
 	if (!((v_32 == (v_35 & 4294901760U)) & (v_36 == 0U))) goto b65;

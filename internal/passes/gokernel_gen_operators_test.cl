@@ -13,7 +13,15 @@
 #define go_rejoin
 #endif
 
-//gokernel:code k_compose_reduce_fast go_rejoin
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_compose_reduce_fast go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of compose.
@@ -138,6 +146,7 @@ b12:;
 	if (!(step_1 < v_17)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
 	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
@@ -240,6 +249,7 @@ b38:;
 	if (!(step_2 < v_33)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
 	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
@@ -322,7 +332,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_compose_reduce_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_compose_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of compose.
@@ -630,6 +640,7 @@ b47:;
 	*(stops_1 + (long)v_29 * 2 + 1) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_33 = *(stops_1 + (long)v_29 * 2);
 	uint v_34 = *(stops_1 + (long)v_29 * 2 + 1);
 	if (!((v_30 == (v_33 & 4294901760U)) & (v_34 == 0U))) goto b53;
@@ -660,7 +671,7 @@ done:;
 
 //gokernel:kernel k_composeAll_reduce {"Name":"composeAll","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":12,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_composeAll_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[4,51,1],[2,17,52],[22,53,51],[15,34,54],[19,55,25],[3,56,17],[13,1,19],[5,57,58],[4,59,58],[2,17,60],[12,57,0],[2,62,42],[22,61,63],[22,64,50],[15,56,65],[19,13,1],[3,55,17],[5,68,58],[4,69,58],[2,17,70],[12,68,0],[2,72,42],[22,71,73],[22,74,50],[15,55,75],[18,25,76],[3,77,66],[0,-1,-1],[4,79,66],[2,77,80],[16,78,19],[12,78,0],[2,83,42],[22,82,84],[15,81,85],[15,78,86],[12,87,1],[19,67,88],[2,66,89],[4,90,11],[0,-4,-4],[2,9,92],[17,91,93],[2,94,11],[3,9,95],[4,92,77],[2,93,97],[18,88,67],[3,99,89],[16,100,19],[4,101,11],[3,87,99],[16,103,0],[12,103,0],[2,105,42],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,42],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,42],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,91,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,6,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,8,0],[25,152,150],[1,9,0],[25,154,150],[0,-2147483648,2147483647],[25,91,156],[25,90,156],[25,66,156],[25,55,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,66,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,24,181],[25,23,181],[25,23,156],[25,9,156],[25,76,156],[25,25,156],[25,21,156],[25,24,156],[25,20,156],[25,88,156],[25,87,156],[25,77,156],[25,93,156],[25,126,156],[25,88,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_composeAll_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_composeAll_reduce_fast go_rejoin
+//gokernel:code k_composeAll_reduce_fast go_rejoin go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of composeAll.
@@ -791,6 +802,7 @@ b12:;
 	if (!(step_1 < v_17)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
 	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
@@ -903,6 +915,7 @@ b38:;
 	if (!(step_2 < v_33)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
 	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
@@ -949,7 +962,7 @@ b51:;
 done:;
 }
 
-//gokernel:code k_composeAll_reduce_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_composeAll_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of composeAll.
@@ -1267,6 +1280,7 @@ b47:;
 	*(stops_1 + (long)v_29 * 2 + 1) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_33 = *(stops_1 + (long)v_29 * 2);
 	uint v_34 = *(stops_1 + (long)v_29 * 2 + 1);
 	if (!((v_30 == (v_33 & 4294901760U)) & (v_34 == 0U))) goto b53;
@@ -1760,7 +1774,7 @@ b73:;
 done:;
 }
 
-//gokernel:code k_composeAll_scan_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_composeAll_scan_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of composeAll.
@@ -2269,6 +2283,7 @@ b73:;
 	*(stops_1 + (long)v_53 * 2 + 1) = 1U;
 b75:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_57 = *(stops_1 + (long)v_53 * 2);
 	uint v_58 = *(stops_1 + (long)v_53 * 2 + 1);
 	if (!((v_54 == (v_57 & 4294901760U)) & (v_58 == 0U))) goto b79;
@@ -2318,7 +2333,7 @@ int go_veil_int(int x)
 	return x;
 }
 
-//gokernel:code k_join_reduce_fast go_own go_veil_int go_claim
+//gokernel:code k_join_reduce_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of join.
@@ -3405,6 +3420,7 @@ b87:;
 	*(stops_1 + (long)v_90 * 2 + 1) = 1U;
 b89:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_94 = *(stops_1 + (long)v_90 * 2);
 	uint v_95 = *(stops_1 + (long)v_90 * 2 + 1);
 	if (!((v_91 == (v_94 & 4294901760U)) & (v_95 == 0U))) goto b93;
@@ -3473,7 +3489,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_join_reduce_general go_own go_veil_ulong go_veil_long go_claim
+//gokernel:code k_join_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of join.
@@ -3994,6 +4010,7 @@ b53:;
 	*(stops_1 + (long)v_37 * 2 + 1) = 1U;
 b55:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_41 = *(stops_1 + (long)v_37 * 2);
 	uint v_42 = *(stops_1 + (long)v_37 * 2 + 1);
 	if (!((v_38 == (v_41 & 4294901760U)) & (v_42 == 0U))) goto b59;
@@ -4036,7 +4053,7 @@ done:;
 
 //gokernel:kernel k_join_scan {"Name":"join","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":64,"Direct":true,"Written":true},{"Name":"src","Size":64,"Direct":true,"Read":true},{"Name":"carries","Size":64,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":26,"Parts":[{"Text":"not neighbours"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":24,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_join_scan_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[4,13,23],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,26,23],[12,27,22],[19,25,28],[2,29,1],[14,24,30],[16,31,24],[19,32,28],[2,33,1],[14,24,34],[21,35,32],[15,31,36],[3,37,37],[3,0,1],[13,1,39],[13,40,18],[5,38,41],[17,10,42],[12,38,0],[0,9223372036854775807,9223372036854775807],[2,44,45],[22,43,46],[2,37,1],[12,48,0],[2,49,45],[12,37,0],[2,51,45],[12,50,52],[22,47,53],[4,54,1],[2,24,55],[22,56,54],[15,37,57],[19,58,28],[3,59,24],[13,1,18],[5,60,61],[4,62,61],[2,24,63],[12,60,0],[2,65,45],[22,64,66],[22,67,53],[15,59,68],[19,10,1],[2,69,70],[2,22,15],[17,71,72],[2,73,18],[3,22,74],[3,58,24],[5,76,61],[4,77,61],[2,24,78],[12,76,0],[2,80,45],[22,79,81],[22,82,53],[15,58,83],[18,28,84],[4,15,85],[2,72,86],[3,85,69],[4,15,69],[2,85,89],[16,88,18],[12,88,0],[2,92,45],[22,91,93],[15,90,94],[15,88,95],[12,96,1],[18,97,70],[19,70,97],[3,98,99],[16,100,18],[3,96,98],[16,102,0],[12,102,0],[2,104,45],[22,103,105],[2,101,106],[2,87,107],[12,75,0],[2,109,45],[22,108,110],[15,75,111],[12,112,74],[25,113,10],[17,10,22],[15,74,115],[3,116,73],[12,117,0],[2,118,45],[22,18,119],[15,117,120],[12,121,73],[25,122,10],[3,1,70],[3,124,18],[12,125,70],[25,126,10],[1,4,0],[18,73,0],[2,129,18],[3,128,130],[2,128,15],[2,132,86],[15,99,70],[3,98,134],[16,135,18],[2,136,106],[2,133,137],[15,131,138],[12,139,130],[25,140,10],[19,10,128],[19,10,22],[15,142,143],[2,71,18],[12,145,22],[19,144,146],[2,147,18],[14,71,148],[19,149,146],[3,22,150],[3,151,18],[12,152,150],[25,153,10],[15,149,143],[19,155,146],[3,128,156],[3,157,18],[12,158,156],[25,159,10],[2,97,15],[2,1,15],[12,161,162],[22,163,161],[17,10,161],[22,165,161],[17,10,162],[15,166,167],[15,164,168],[3,1,169],[3,170,18],[12,171,169],[25,172,10],[0,0,2130706432],[25,11,174],[1,6,0],[25,176,174],[1,7,0],[25,178,174],[0,-2147483648,2147483647],[25,71,180],[25,69,180],[25,58,180],[25,24,180],[25,13,180],[25,23,180],[2,69,1],[25,187,180],[19,25,146],[2,189,18],[14,71,190],[16,191,71],[19,192,146],[2,193,18],[14,71,194],[21,195,192],[15,191,196],[25,197,180],[19,197,146],[2,199,18],[25,200,180],[25,199,180],[0,0,2147483647],[25,161,203],[25,161,180],[25,97,180],[25,96,180],[25,85,180],[25,28,180],[25,27,180],[25,22,180],[25,26,180],[25,84,180],[25,72,180],[18,71,0],[25,215,180],[25,146,180],[25,145,180]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_join_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,64,64],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_join_scan_fast go_own go_veil_int go_veil_ulong go_claim
+//gokernel:code k_join_scan_fast go_own go_veil_int go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of join.
@@ -6320,6 +6337,7 @@ b145:;
 	*(stops_1 + (long)v_224 * 2 + 1) = 1U;
 b147:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_228 = *(stops_1 + (long)v_224 * 2);
 	uint v_229 = *(stops_1 + (long)v_224 * 2 + 1);
 	if (!((v_225 == (v_228 & 4294901760U)) & (v_229 == 0U))) goto b151;
@@ -6440,7 +6458,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_join_scan_general go_own go_veil_long go_veil_ulong go_claim
+//gokernel:code k_join_scan_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of join.
@@ -7434,6 +7452,7 @@ b91:;
 	*(stops_1 + (long)v_103 * 2 + 1) = 1U;
 b93:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_107 = *(stops_1 + (long)v_103 * 2);
 	uint v_108 = *(stops_1 + (long)v_103 * 2 + 1);
 	if (!((v_104 == (v_107 & 4294901760U)) & (v_108 == 0U))) goto b97;

@@ -319,3 +319,28 @@ func twinLoops(it kernel.Item, out []int64) {
 	}
 	out[it.X()] += sum
 }
+
+// Once its optimiser has moved the sum, a branch follows the second barrier at once, and its arms meet at the end.
+//
+//gokernel:kernel
+func branchAfterBarrier(it kernel.Item, out []int64, rounds int) {
+	x, items, shared := it.X(), it.GroupSize().X, kernel.Local[int64](it)
+	sum := int64(x)
+	for range 2 {
+		for range rounds & 3 {
+			atomic.OrInt64(shared, sum)
+		}
+		it.Barrier()
+		sum ^= *shared
+		it.Barrier()
+		if items == 1 {
+			if sum&1 == 0 {
+				out[x] -= sum
+			}
+			return
+		}
+	}
+	if it.Local().X == items-1 {
+		out[x] += sum
+	}
+}

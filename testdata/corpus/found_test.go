@@ -81,3 +81,11 @@ func TestBarriersUnderConditions(t *testing.T) {
 		return out
 	})
 }
+
+func TestBranchAfterBarrier(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := make([]int64, 9)
+		launchBranchAfterBarrier(q, runtime.Range(9).Group(3), out, 3)
+		return out
+	})
+}

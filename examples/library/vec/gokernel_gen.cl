@@ -397,7 +397,15 @@ float go_min_float(float a, float b) { return a == b ? as_float(as_uint(a) | as_
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
 float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b; }
 
-//gokernel:code k_Join_reduce_fast go_rejoin go_min_float go_max_float
+//gokernel:code go_gap
+// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_Join_reduce_fast go_rejoin go_min_float go_max_float go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Join.
@@ -522,6 +530,7 @@ b12:;
 	if (!(step_1 < v_17)) goto b18;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_24 = step_1 + local_x;
 	int v_25 = step_1 * 2;
 	if (!(((v_25 + (-1)) & local_x) == 0)) goto b17;
@@ -624,6 +633,7 @@ b38:;
 	if (!(step_2 < v_33)) goto b44;
 	go_rejoin;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_38 = local_x + step_2;
 	int v_39 = step_2 * 2;
 	if (!((local_x & (v_39 + (-1))) == 0)) goto b43;
@@ -696,7 +706,7 @@ long go_veil_long(long x)
 	return x;
 }
 
-//gokernel:code k_Join_reduce_general go_own go_veil_ulong go_min_float go_max_float go_veil_long go_claim
+//gokernel:code k_Join_reduce_general go_own go_veil_ulong go_min_float go_max_float go_veil_long go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Join.
@@ -1004,6 +1014,7 @@ b47:;
 	*(stops_1 + (long)v_29 * 2 + 1) = 1U;
 b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	uint v_33 = *(stops_1 + (long)v_29 * 2);
 	uint v_34 = *(stops_1 + (long)v_29 * 2 + 1);
 	if (!((v_30 == (v_33 & 4294901760U)) & (v_34 == 0U))) goto b53;

@@ -3,6 +3,7 @@ package opencl
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -27,6 +28,15 @@ short go_short(uint x)
 func (p *printer) barrier(v *ir.Value) {
 	if !v.Safe {
 		p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
+		if rest := v.Block.Values[slices.Index(v.Block.Values, v)+1:]; v.Block.Cond != nil && !slices.ContainsFunc(rest, (*ir.Value).Writes) {
+			p.printf("$0;", p.use("go_gap", `// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap __asm__ volatile("")
+#else
+#define go_gap
+#endif
+`))
+		}
 		return
 	}
 	p.printf("$0;", p.use("go_rejoin", `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
