@@ -83,6 +83,7 @@ func TestBarriersUnderConditions(t *testing.T) {
 }
 
 func TestBranchAfterBarrier(t *testing.T) {
+	t.Setenv("GOKERNEL_VARIANT", "general") // the checks are part of the shape
 	beside(t, func(q *runtime.Queue) []int64 {
 		out := make([]int64, 9)
 		launchBranchAfterBarrier(q, runtime.Range(9).Group(3), out, 3)
