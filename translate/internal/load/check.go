@@ -75,6 +75,7 @@ func (p *Package) check() {
 	hidden = append(hidden, p.reportErrors(errs, hidden)...)
 	if p.reached && !p.broken {
 		p.escape(checker, hidden)
+		p.amend()
 	}
 }
 
