@@ -63,14 +63,23 @@ func (l *Lowering) complexOperator(op token.Token, x, y val) val {
 		return val{l.Binary(arithmetic[op], x[0], y[0]), l.Binary(arithmetic[op], x[1], y[1])}
 	}
 	t := x[0].Type
-	x, y = l.convertEach(ir.F64, x), l.convertEach(ir.F64, y)
 	if op == token.QUO {
-		return l.convertEach(t, l.support("Divide", x, y))
+		negative := val{l.signBit(x[0]), l.signBit(x[1]), l.signBit(y[0]), l.signBit(y[1])}
+		return l.convertEach(t, l.support("Divide", l.convertEach(ir.F64, x), l.convertEach(ir.F64, y), negative))
 	}
+	x, y = l.convertEach(ir.F64, x), l.convertEach(ir.F64, y)
 	return l.convertEach(t, val{
 		l.Binary(ir.Sub, l.Binary(ir.Mul, x[0], y[0]), l.Binary(ir.Mul, x[1], y[1])),
 		l.Binary(ir.Add, l.Binary(ir.Mul, x[0], y[1]), l.Binary(ir.Mul, x[1], y[0])),
 	})
+}
+
+func (l *Lowering) signBit(x *ir.Value) *ir.Value {
+	t := ir.I64
+	if x.Type == ir.F32 {
+		t = ir.I32
+	}
+	return l.Binary(ir.Lt, l.Op(ir.Bitcast, t, x), l.Const(t, 0))
 }
 
 func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {

@@ -96,8 +96,9 @@ func DecodeRunes(dst []rune, s string) (n int) {
 	return min(n, len(dst))
 }
 
-// Divide is x / y, by Smith's method with C99's treatment of infinities, as in Go.
-func Divide(x, y complex128) complex128 {
+// Divide is x / y, by Smith's method with C99's treatment of infinities, as in Go. Negative has the sign bits
+// of their four parts, since no arithmetic finds that of a NaN.
+func Divide(x, y complex128, negative [4]bool) complex128 {
 	a, b, c, d := real(x), imag(x), real(y), imag(y)
 	var re, im float64
 	if max(c, -c) >= max(d, -d) {
@@ -118,9 +119,9 @@ func Divide(x, y complex128) complex128 {
 	case y == 0 && (!isNaN(a) || !isNaN(b)):
 		return complex(a/c, b/c)
 	case (isInf(a) || isInf(b)) && isFinite(c) && isFinite(d):
-		a, b = direction(a), direction(b)
+		a, b = direction(a, negative[0]), direction(b, negative[1])
 	case (isInf(c) || isInf(d)) && isFinite(a) && isFinite(b):
-		c, d, scale = direction(c), direction(d), 0
+		c, d, scale = direction(c, negative[2]), direction(d, negative[3]), 0
 	default:
 		return complex(re, im)
 	}
@@ -132,12 +133,12 @@ func isFinite(x float64) bool { return !isNaN(x * 0) }
 func isInf(x float64) bool    { return !isNaN(x) && !isFinite(x) }
 
 // direction returns 1 for an infinity and 0 for anything else, with x's sign.
-func direction(x float64) float64 {
-	switch {
-	case isInf(x):
-		return max(-1, min(x, 1))
-	case isNaN(x):
-		return 0
+func direction(x float64, negative bool) (unit float64) {
+	if isInf(x) {
+		unit = 1
 	}
-	return x * 0
+	if negative {
+		return -unit
+	}
+	return unit
 }

@@ -40,7 +40,7 @@ func TestStringsAsInGo(t *testing.T) {
 }
 
 func TestDivideAsInGo(t *testing.T) {
-	parts := []float64{0, math.Copysign(0, -1), 1, -4, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	parts := []float64{0, math.Copysign(0, -1), 1, -4, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN(), math.Copysign(math.NaN(), -1)}
 	var numbers []complex128
 	for _, re := range parts {
 		for _, im := range parts {
@@ -52,7 +52,8 @@ func TestDivideAsInGo(t *testing.T) {
 	}
 	for _, x := range numbers {
 		for _, y := range numbers {
-			if got, want := support.Divide(x, y), x/y; !same(real(got), real(want)) || !same(imag(got), imag(want)) {
+			negative := [4]bool{math.Signbit(real(x)), math.Signbit(imag(x)), math.Signbit(real(y)), math.Signbit(imag(y))}
+			if got, want := support.Divide(x, y, negative), x/y; !same(real(got), real(want)) || !same(imag(got), imag(want)) {
 				t.Errorf("%v / %v: got %v, want %v", x, y, got, want)
 			}
 		}
