@@ -79,7 +79,7 @@ func (l *Lowering) reinterprets(to types.Type) bool {
 	if _, ok := to.Underlying().(*types.Pointer); !ok {
 		return false
 	}
-	c, _ := l.frame.fn.Blocks[l.Pos.Step>>20].Instrs[l.Pos.Step&(1<<20-1)].(*ssa.Convert)
+	c, _ := l.frame.instructionAt(l.Pos).(*ssa.Convert)
 	if c == nil {
 		return true
 	}

@@ -107,7 +107,7 @@ func (l *Lowering) runDefers() {
 	at := l.Pos
 	for i, d := range l.frame.defers {
 		state := l.get(d.state)
-		l.Pos = &ir.Pos{At: d.instr.Pos(), Step: i, User: at.User, Func: at.Func, Caller: at.Caller}
+		l.Pos = &ir.Pos{At: d.instr.Pos(), Step: -1 - i, User: at.User, Func: at.Func, Caller: at.Caller}
 		l.when(state[0], func() {
 			var operands []val
 			rest := state[1:]

@@ -81,8 +81,8 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	if visible {
 		pos.At = firstPos(b)
 	}
-	for _, i := range l.schedule(b) {
-		instr := b.Instrs[i]
+	for _, next := range l.schedule(b) {
+		instr := next.Instruction
 		if l.stopped() {
 			return
 		}
@@ -93,10 +93,18 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 			pos.User = pos.At
 		}
 		here := pos
-		here.Step = b.Index<<20 | i
+		here.Step = instr.Block().Index<<20 | next.index
 		l.Pos = &here
 		l.instruction(instr)
 	}
+}
+
+// instructionAt returns the frame's instruction for which pos was made, or nil.
+func (fr *frame) instructionAt(pos *ir.Pos) ssa.Instruction {
+	if pos.Step < 0 {
+		return nil
+	}
+	return fr.fn.Blocks[pos.Step>>20].Instrs[pos.Step&(1<<20-1)]
 }
 
 // displayName names a function with its package, and a function literal as Go's stack traces do.

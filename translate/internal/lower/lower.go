@@ -49,7 +49,7 @@ type Lowering struct {
 	counters  map[string]cell
 	packages  map[*types.Package]bool
 
-	schedules  map[*ssa.BasicBlock][]int
+	schedules  map[*ssa.BasicBlock][]step
 	statements map[*ssa.Function][]token.Pos
 
 	arguments arguments
@@ -76,7 +76,7 @@ func Start(config Config) *Lowering {
 		sites:      map[*ir.Object]string{},
 		counters:   map[string]cell{},
 		packages:   map[*types.Package]bool{},
-		schedules:  map[*ssa.BasicBlock][]int{},
+		schedules:  map[*ssa.BasicBlock][]step{},
 		statements: map[*ssa.Function][]token.Pos{},
 	}
 	if config.Func.Pkg != nil {

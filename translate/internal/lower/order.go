@@ -3,6 +3,7 @@ package lower
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,75 +13,131 @@ import (
 // last: it makes a statement's calls, and then reads what is left. A kernel must agree with the Go device, so each
 // block is put in the compiler's order.
 
-// A scheduler holds back a statement's reads until a call needs them, or the statement ends.
-type scheduler struct {
-	instrs  []ssa.Instruction
-	order   []int
-	waiting []int
-	fresh   map[ssa.Value]bool // allocated by this statement, as for a composite literal
+// A step is an instruction, and its number in its block.
+type step struct {
+	ssa.Instruction
+	index int
 }
 
-// schedule returns the numbers of a block's instructions, in the order in which to lower them.
-func (l *Lowering) schedule(b *ssa.BasicBlock) []int {
-	if order, ok := l.schedules[b]; ok {
-		return order
+// A scheduler holds back a statement's reads until a call needs them, or the statement ends.
+type scheduler struct {
+	order     []step
+	waiting   []step
+	fresh     map[ssa.Value]bool // allocated by this statement, as for a composite literal
+	edges     []token.Pos
+	statement int
+}
+
+// schedule returns the instructions to lower for a block, in order.
+func (l *Lowering) schedule(b *ssa.BasicBlock) []step {
+	if l.schedules[b] == nil {
+		l.scheduleFrom(b, scheduler{fresh: map[ssa.Value]bool{}, edges: l.statementEdges(b.Parent()), statement: -1})
 	}
-	s := scheduler{instrs: b.Instrs, fresh: map[ssa.Value]bool{}}
-	edges, statement := l.statementEdges(b.Parent()), -1
+	return l.schedules[b]
+}
+
+// scheduleFrom schedules b, and the blocks in which its last statement goes on.
+func (l *Lowering) scheduleFrom(b *ssa.BasicBlock, s scheduler) {
 	for i, instr := range b.Instrs {
 		// A call that go/ssa made up, as for a range loop, has no place, and nothing waits for it.
-		here, _ := slices.BinarySearch(edges, instr.Pos()+1)
-		if _, call := instr.(*ssa.Call); instr.Pos().IsValid() && here != statement || !instr.Pos().IsValid() && call {
+		here := s.statementOf(instr)
+		if _, call := instr.(*ssa.Call); instr.Pos().IsValid() && here != s.statement || !instr.Pos().IsValid() && call {
 			s.flush()
 			clear(s.fresh)
-			statement = here
+			s.statement = here
 		}
-		s.add(i)
+		if _, branch := instr.(*ssa.If); branch {
+			if end := s.passLogical(b); end != nil {
+				l.schedules[b], s.order = append(s.order, step{instr, i}), nil
+				l.scheduleFrom(end, s)
+				return
+			}
+		}
+		s.add(step{instr, i})
 	}
 	l.schedules[b] = s.order
-	return s.order
+}
+
+func (s *scheduler) statementOf(instr ssa.Instruction) int {
+	n, _ := slices.BinarySearch(s.edges, instr.Pos()+1)
+	return n
+}
+
+// passLogical returns the block that takes the value of an && or || which starts at b's end, within the current
+// statement. The compiler evaluates those in turn with the calls, so only what they need stops waiting.
+func (s *scheduler) passLogical(b *ssa.BasicBlock) *ssa.BasicBlock {
+	i := slices.IndexFunc(b.Dominees(), func(d *ssa.BasicBlock) bool { return d.Comment == "binop.done" })
+	if i < 0 {
+		return nil
+	}
+	end, inside := b.Dominees()[i], []ssa.Instruction{b.Instrs[len(b.Instrs)-1]}
+	for _, instr := range end.Instrs {
+		if _, phi := instr.(*ssa.Phi); phi {
+			inside = append(inside, instr)
+		}
+	}
+	for blocks := slices.Delete(slices.Clone(b.Dominees()), i, i+1); len(blocks) > 0; blocks = blocks[1:] {
+		inside, blocks = append(inside, blocks[0].Instrs...), append(blocks, blocks[0].Dominees()...)
+	}
+	if slices.ContainsFunc(inside, func(instr ssa.Instruction) bool { return instr.Pos().IsValid() && s.statementOf(instr) != s.statement }) {
+		return nil
+	}
+	for _, instr := range inside {
+		s.supply(instr, len(s.waiting))
+	}
+	return end
 }
 
 func (s *scheduler) flush() { s.order, s.waiting = append(s.order, s.waiting...), nil }
 
-func (s *scheduler) add(i int) {
-	switch instr := s.instrs[i].(type) {
+func (s *scheduler) add(next step) {
+	s.waiting = append(s.waiting, next)
+	switch instr := next.Instruction.(type) {
 	case *ssa.Alloc:
 		s.fresh[instr] = true
-		s.emit(i)
+		s.emit(len(s.waiting) - 1)
 	case *ssa.Call, *ssa.Slice, *ssa.MakeSlice, *ssa.MakeInterface, *ssa.TypeAssert, *ssa.Phi, *ssa.Next:
-		s.emit(i)
+		s.emit(len(s.waiting) - 1)
+	case *ssa.Convert:
+		if _, fromString := instr.Type().Underlying().(*types.Slice); fromString {
+			s.emit(len(s.waiting) - 1)
+		}
 	case *ssa.UnOp:
 		delete(s.fresh, rootOf(instr.X)) // a later store must not pass this load
-		s.waiting = append(s.waiting, i)
 	case ssa.Value:
-		s.waiting = append(s.waiting, i)
 	default:
-		s.waiting = append(s.waiting, i)
 		if store, ok := instr.(*ssa.Store); !ok || !s.fresh[rootOf(store.Addr)] {
 			s.flush()
 		}
 	}
 }
 
-// emit places an instruction after those that it needs: its operands, and the stores that fill them.
+// emit places the waiting instruction number i, after those that it needs.
 func (s *scheduler) emit(i int) {
-	for _, operand := range s.instrs[i].Operands(nil) {
-		for {
-			w := slices.IndexFunc(s.waiting, func(j int) bool {
-				v, _ := s.instrs[j].(ssa.Value)
-				store, ok := s.instrs[j].(*ssa.Store)
-				return j < i && *operand != nil && (v == *operand || ok && rootOf(store.Addr) == rootOf(*operand))
+	next := s.waiting[i]
+	i = s.supply(next.Instruction, i)
+	s.order, s.waiting = append(s.order, next), slices.Delete(s.waiting, i, i+1)
+}
+
+// supply places what instr needs of the first n that wait: its operands, and the stores that fill them. It returns
+// how many of the n are left.
+func (s *scheduler) supply(instr ssa.Instruction, n int) int {
+	for _, operand := range instr.Operands(nil) {
+		for *operand != nil {
+			i := slices.IndexFunc(s.waiting[:n], func(w step) bool {
+				v, _ := w.Instruction.(ssa.Value)
+				store, ok := w.Instruction.(*ssa.Store)
+				return v == *operand || ok && rootOf(store.Addr) == rootOf(*operand)
 			})
-			if w < 0 {
+			if i < 0 {
 				break
 			}
-			j := s.waiting[w]
-			s.waiting = slices.Delete(s.waiting, w, w+1)
-			s.emit(j)
+			before := len(s.waiting)
+			s.emit(i)
+			n -= before - len(s.waiting)
 		}
 	}
-	s.order = append(s.order, i)
+	return n
 }
 
 // statementEdges returns, in order, where fn's own statements and declarations start and end.

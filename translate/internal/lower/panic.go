@@ -12,12 +12,14 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
+const lateYield = "yield function called after range loop exit"
+
 // runtimeWords holds Go's messages for the panics that go/ssa words in its own way, or that are linked in.
 var runtimeWords = map[string]string{
-	"yield function called after range loop exit": "range function continued iteration after function for loop body returned false",
-	"iterator call did not preserve panic":        "range function recovered a loop body panic and did not resume panicking",
-	"math/bits.divideError":                       "integer divide by zero",
-	"math/bits.overflowError":                     "integer overflow",
+	lateYield:                              "range function continued iteration after function for loop body returned false",
+	"iterator call did not preserve panic": "range function recovered a loop body panic and did not resume panicking",
+	"math/bits.divideError":                "integer divide by zero",
+	"math/bits.overflowError":              "integer overflow",
 }
 
 func (l *Lowering) panicking(p *ssa.Panic) {
@@ -30,6 +32,9 @@ func (l *Lowering) panicking(p *ssa.Panic) {
 	case *ssa.MakeInterface:
 		if c, ok := x.X.(*ssa.Const); ok && !p.Pos().IsValid() && c.Value != nil && c.Value.Kind() == constant.String {
 			if words, ok := runtimeWords[constant.StringVal(c.Value)]; ok {
+				if constant.StringVal(c.Value) == lateYield && !l.iterating(p.Parent()) {
+					words = "range function continued iteration after whole loop exit"
+				}
 				l.fail("range over a function", words)
 				return
 			}
@@ -54,6 +59,21 @@ func (l *Lowering) panicking(p *ssa.Panic) {
 		l.stop()
 		return nil
 	})
+}
+
+// iterating reports whether the current code runs within the call of the iterator to which a loop gave its body.
+func (l *Lowering) iterating(body *ssa.Function) bool {
+	for fr, pos := l.frame, l.Pos; fr != nil && pos != nil; fr, pos = fr.caller, pos.Caller {
+		if fr.fn != body.Parent() {
+			continue
+		}
+		if call, ok := fr.instructionAt(pos).(*ssa.Call); ok && len(call.Call.Args) == 1 {
+			if yield, ok := call.Call.Args[0].(*ssa.MakeClosure); ok && yield.Fn == body {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // joined returns a + b as two parts of a message, so that the sum needs no memory.
