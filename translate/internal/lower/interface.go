@@ -123,8 +123,8 @@ func (l *Lowering) assertion(a *ssa.TypeAssert) val {
 	if toInterface {
 		subject = "interface"
 	}
-	if toInterface && types.Identical(from, to) && !a.Pos().IsValid() {
-		l.checkNotNil(v) // go/ssa's way to check the interface of a method value
+	if checksMethodValue(a) {
+		l.checkNotNil(v)
 	}
 	l.check(l.Not(l.isNil(v)), what, prefix+subject+" is nil, not "+runtimeName(to))
 	l.when(l.Not(ok), func() {
@@ -139,6 +139,14 @@ func (l *Lowering) assertion(a *ssa.TypeAssert) val {
 		l.stop()
 	})
 	return result()
+}
+
+// checksMethodValue reports whether a is go/ssa's way to check the interface of a method value.
+func checksMethodValue(a *ssa.TypeAssert) bool {
+	return slices.ContainsFunc(a.Block().Instrs, func(instr ssa.Instruction) bool {
+		_, binds := instr.(*ssa.MakeClosure)
+		return binds && a.Pos().IsValid() && instr.Pos() == a.Pos()
+	})
 }
 
 func (l *Lowering) equalInterfaces(x, y val) *ir.Value {
