@@ -5,6 +5,7 @@ package args
 import (
 	"fmt"
 	"reflect"
+	"time"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -105,6 +106,9 @@ func (l *Layout) resolve(index int, element reflect.Type) error {
 		return nil
 	}
 	n.resolved, n.Stride = true, element.Size()
+	if element == reflect.TypeFor[time.Location]() {
+		_ = time.Local.String() // package time loads the local zone at its first use, which a device cannot do
+	}
 	for _, link := range described.Links {
 		if err := l.follow(n, link, element, 0); err != nil {
 			return err
