@@ -36,6 +36,7 @@ type node struct {
 	parent   *node
 	via      types.Type // the pointer, slice or string that refers to it
 	variable *types.Var
+	code     *ir.Object // stands for its functions and interfaces, if it is a variable's
 	links    []*link
 	number   int
 	single   bool // the launch has one such pointer, so it could be direct
@@ -125,15 +126,21 @@ func (l *Lowering) parameters(fn *ssa.Function) []val {
 }
 
 // launchVariable returns a package-level variable as it is at the launch.
-func (l *Lowering) launchVariable(v *types.Var) *ir.Object {
+func (l *Lowering) launchVariable(v *types.Var, code *ir.Object) *ir.Object {
 	n := l.arguments.variables[v]
 	if n == nil {
-		n = l.newNode(v.Name(), v.Type())
-		n.parent, n.variable, n.direct, n.single, n.fixed = l.arguments.root, v, true, true, true
-		n.obj.ReadOnly = writesVariable(v.Name())
-		l.arguments.variables[v] = n
+		n = l.variableNode(v)
+		n.fixed, n.code, l.arguments.variables[v] = true, code, n
+		l.standsFor(n.obj, original{v.Type(), v.Name(), v})
 	}
 	return n.obj
+}
+
+func (l *Lowering) variableNode(v *types.Var) *node {
+	n := l.newNode(v.Name(), v.Type())
+	n.parent, n.variable, n.direct, n.single = l.arguments.root, v, true, true
+	n.obj.ReadOnly = writesVariable(v.Name())
+	return n
 }
 
 func writesVariable(name string) ir.Reason {
@@ -167,6 +174,7 @@ func (n *node) follow(k *link) *node {
 	}
 	k.target = n.l.newNode(name, element(k.typ))
 	k.target.parent, k.target.via, k.target.single, k.target.obj.ReadOnly = n, k.typ, single, n.obj.ReadOnly
+	k.target.code = n.code
 	return k.target
 }
 
@@ -186,6 +194,10 @@ func (n *node) matching(t types.Type, at ir.Offsets) (links []*link) {
 // Follow implements [ir.Host].
 func (n *node) Follow(t types.Type, at ir.Offsets) (objects []*ir.Object) {
 	for _, k := range n.matching(t, at) {
+		switch k.typ.Underlying().(type) {
+		case *types.Interface, *types.Signature:
+			return []*ir.Object{cmp.Or(n.code, n.l.arguments.opaque)}
+		}
 		if !followable(k.typ) {
 			return []*ir.Object{n.l.arguments.opaque}
 		}

@@ -41,8 +41,11 @@ func (l *Lowering) Describe() *Memory {
 			}
 		}
 		if n.variable != nil {
-			m.Nodes[0].Links = append(m.Nodes[0].Links, format.Link{Path: []int{l.arguments.params + len(m.Variables)}, Node: n.number})
-			m.Variables = append(m.Variables, n.variable)
+			if !slices.Contains(m.Variables, n.variable) {
+				m.Variables = append(m.Variables, n.variable)
+			}
+			field := l.arguments.params + slices.Index(m.Variables, n.variable)
+			m.Nodes[0].Links = append(m.Nodes[0].Links, format.Link{Path: []int{field}, Node: n.number})
 		}
 	}
 	inputs := l.Inputs

@@ -16,7 +16,21 @@ import (
 type constants struct {
 	objects map[*ssa.Global]*ir.Object
 	uses    map[*ssa.Package]map[*ssa.Global][]ssa.Instruction
+	early   map[*ssa.Package]map[*ssa.Function]bool
 	assumed []*types.Var
+
+	unknown   map[*ssa.Global]*ir.Object // stands for the variable, or for its functions and interfaces
+	originals map[*ir.Object]original
+}
+
+func newConstants() constants {
+	return constants{
+		objects:   map[*ssa.Global]*ir.Object{},
+		uses:      map[*ssa.Package]map[*ssa.Global][]ssa.Instruction{},
+		early:     map[*ssa.Package]map[*ssa.Function]bool{},
+		unknown:   map[*ssa.Global]*ir.Object{},
+		originals: map[*ir.Object]original{},
+	}
 }
 
 // nameable reports whether generated code can name v.
@@ -48,32 +62,71 @@ func holdsCode(t types.Type, seen map[types.Type]bool) bool {
 	return false
 }
 
+// named returns g's variable, if generated code can name it.
+func (l *Lowering) named(g *ssa.Global) *types.Var {
+	if v, ok := g.Object().(*types.Var); ok && l.nameable(v) {
+		return v
+	}
+	return nil
+}
+
+func qualified(g *ssa.Global) string { return g.Pkg.Pkg.Name() + "." + g.Name() }
+
 // global returns the object of a package-level variable.
 func (l *Lowering) global(g *ssa.Global) *ir.Object {
-	v, _ := g.Object().(*types.Var)
-	nameable := v != nil && l.nameable(v)
-	if nameable && !holdsCode(v.Type(), map[types.Type]bool{}) {
-		return l.launchVariable(v)
+	v := l.named(g)
+	if v != nil && !holdsCode(v.Type(), map[types.Type]bool{}) {
+		return l.launchVariable(v, nil)
 	}
-	o, err := l.initialValue(g)
-	switch {
-	case err == nil:
-		if nameable && !slices.Contains(l.constants.assumed, v) {
-			l.constants.assumed = append(l.constants.assumed, v)
+	if l.constants.unknown[g] == nil {
+		o, err := l.initialValue(g)
+		if err == nil {
+			if v != nil && !slices.Contains(l.constants.assumed, v) {
+				l.constants.assumed = append(l.constants.assumed, v)
+			}
+			return o
 		}
-		return o
-	case nameable:
-		return l.launchVariable(v) // its other fields still serve
+		l.constants.unknown[g] = l.unknownVariable(g, err)
 	}
-	name := g.Pkg.Pkg.Name() + "." + g.Name()
+	if v != nil {
+		return l.launchVariable(v, l.constants.unknown[g]) // its other fields still serve
+	}
+	return l.constants.unknown[g]
+}
+
+// unknownVariable returns what stands for a variable whose initial value cannot be built in, for that cause.
+func (l *Lowering) unknownVariable(g *ssa.Global, cause error) *ir.Object {
+	o := l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: ir.Reason{Does: "uses " + g.Name()}})
+	if l.named(g) != nil {
+		o.ReadOnly.Why = fmt.Sprintf("a function or interface in %s is not known when the kernel is generated, since %v; "+
+			"pass a number, and choose in the kernel", qualified(g), cause)
+		return o
+	}
 	remedy := "export it, or pass its value in"
 	if token.IsExported(g.Name()) {
 		remedy = "pass its value in"
 	}
-	return l.NewObject(ir.Object{Space: ir.Opaque, Name: g.Name(), ReadOnly: ir.Reason{
-		Why:  fmt.Sprintf("the value of %s is not known when the kernel is generated, since %v; %s", name, err, remedy),
-		Does: "uses " + g.Name(),
-	}})
+	o.ReadOnly.Why = fmt.Sprintf("the value of %s is not known when the kernel is generated, since %v; %s", qualified(g), cause, remedy)
+	// The standard library compares its own variables' addresses only for a short cut, and in time.Local's case to
+	// load the zone, which package args does.
+	if !l.standard(g) && (token.IsExported(g.Name()) || l.changes(g, false)) {
+		l.standsFor(o, original{typ: element(g.Type()), name: qualified(g)})
+	}
+	return o
+}
+
+// Need adds to the Needed the variables that these refusals are about, and reports whether any is new. The kernel is
+// then worth lowering again.
+//
+// A variable that may change serves better as it is at the launch. Only if the kernel needs its code is it built in
+// all the same, with the launch's check to stand in for a proof.
+func (l *Lowering) Need(refusals []ir.Refusal) (more bool) {
+	for g, o := range l.constants.unknown {
+		if l.named(g) != nil && !l.config.Needed[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Reason == o.ReadOnly }) {
+			l.config.Needed[g], more = true, true
+		}
+	}
+	return more
 }
 
 func (l *Lowering) newConstant(name string, t types.Type, data []byte) *ir.Object {
@@ -84,9 +137,6 @@ func (l *Lowering) newConstant(name string, t types.Type, data []byte) *ir.Objec
 
 // usesOf returns the instructions of g's package that mention it.
 func (l *Lowering) usesOf(g *ssa.Global) []ssa.Instruction {
-	if l.constants.uses == nil {
-		l.constants.uses = map[*ssa.Package]map[*ssa.Global][]ssa.Instruction{}
-	}
 	uses := l.constants.uses[g.Pkg]
 	if uses == nil {
 		uses = indexUses(g.Pkg)

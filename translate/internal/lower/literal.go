@@ -82,6 +82,7 @@ type evaluator struct {
 type shared struct {
 	text  *ir.Object              // all the strings, so that a table of them is one object
 	deep  bool                    // some memory behind the value can be written
+	leaks bool                    // a called function hands a pointer to other code
 	order map[ssa.Instruction]int // of the instructions of called functions, which may store to one place twice
 	calls int
 	err   error
@@ -92,9 +93,6 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 		return o, nil
 	} else if seen {
 		return nil, errComputed
-	}
-	if l.constants.objects == nil {
-		l.constants.objects = map[*ssa.Global]*ir.Object{}
 	}
 	l.constants.objects[g] = nil
 	defer maps.DeleteFunc(l.constants.objects, func(_ *ssa.Global, o *ir.Object) bool { return o == nil })
@@ -107,14 +105,18 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 		return nil, e.err
 	case l.writableElsewhere(g):
 		return nil, errors.New("other packages may change it")
-	case l.changes(g, e.deep):
+	case e.leaks && e.deep && !l.standard(g) || l.changes(g, e.deep):
 		return nil, errors.New("other code may change it")
 	case len(uses) == 0 && len(g.Pkg.Func("init").Blocks) == 0:
 		return nil, errComputed
 	}
 	l.packages[g.Pkg.Pkg] = true
-	l.constants.objects[g] = l.freeze(g.Name(), element(g.Type()), d)
-	return l.constants.objects[g], nil
+	o := l.freeze(g.Name(), element(g.Type()), d)
+	l.constants.objects[g] = o
+	if v := l.named(g); v != nil { // of any other, the watch has seen that no pointer leaves its package
+		l.standsFor(o, original{o.Go, qualified(g), v})
+	}
+	return o, nil
 }
 
 func (e evaluator) fail(t types.Type) datum {
@@ -242,8 +244,7 @@ func (e evaluator) constant(c *ssa.Const) datum {
 
 // variable returns another variable that an initialiser mentions, if its value is fixed too.
 func (e evaluator) variable(g *ssa.Global) *ir.Object {
-	v, _ := g.Object().(*types.Var)
-	if v != nil && e.l.nameable(v) && e.l.config.Module(v.Pkg()) != "" && !holdsCode(v.Type(), map[types.Type]bool{}) {
+	if v := e.l.named(g); v != nil && !e.l.standard(g) && !holdsCode(v.Type(), map[types.Type]bool{}) {
 		return nil
 	}
 	o, _ := e.l.initialValue(g) // the caller gives its own reason
@@ -288,7 +289,17 @@ func (e evaluator) call(c *ssa.Call) datum {
 			}
 		case *ssa.Call:
 			inner.value(instr) // so that one with an effect fails
-		case *ssa.Defer, *ssa.Go, *ssa.MakeClosure:
+		case *ssa.MapUpdate:
+			e.leaks = e.leaks || refers(instr.Key.Type(), false) || refers(instr.Value.Type(), false)
+		case *ssa.Send:
+			e.leaks = e.leaks || refers(instr.X.Type(), false)
+		case *ssa.Select:
+			e.leaks = e.leaks || slices.ContainsFunc(instr.States, func(s *ssa.SelectState) bool { return s.Send != nil && refers(s.Send.Type(), false) })
+		case *ssa.Alloc, *ssa.MakeChan, *ssa.MakeMap, *ssa.MakeSlice, *ssa.DebugRef:
+		default:
+			if derives(instr) {
+				continue
+			}
 			return e.fail(c.Type())
 		}
 	}

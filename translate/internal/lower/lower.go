@@ -29,6 +29,9 @@ type Config struct {
 
 	// Repeated are the allocations, by [Lowering.Site], that need new memory each time that they run.
 	Repeated map[string]bool
+
+	// Needed are the variables whose functions or interfaces the kernel uses. [Lowering.Need] adds to them.
+	Needed map[*ssa.Global]bool
 }
 
 // A Lowering is a kernel on its way to IR.
@@ -75,6 +78,7 @@ func Start(config Config) *Lowering {
 		functions:  map[ir.Function]*ir.Function{},
 		sites:      map[*ir.Object]string{},
 		counters:   map[string]cell{},
+		constants:  newConstants(),
 		packages:   map[*types.Package]bool{},
 		schedules:  map[*ssa.BasicBlock][]step{},
 		statements: map[*ssa.Function][]token.Pos{},
