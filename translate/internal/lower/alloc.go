@@ -133,32 +133,3 @@ func (l *Lowering) assign(s *ssa.Store) {
 	}
 	l.store(p, t, l.value(s.Val))
 }
-
-// isLoopVariable reports whether phi is the address of a for statement's variable, which is new in each turn, and
-// whose instances only the loop's condition and body can capture. Its value then goes round the loop in place of
-// its address, so that a closure in the body does not keep a counter in memory.
-func (l *Lowering) isLoopVariable(phi *ssa.Phi) bool {
-	if phi.Block().Comment != "for.loop" && phi.Block().Comment != "for.body" || len(phi.Edges) != 2 {
-		return false
-	}
-	for i, edge := range phi.Edges {
-		a, ok := edge.(*ssa.Alloc)
-		if !ok || a.Pos() != phi.Pos() || i == 1 && a.Block() != phi.Block().Preds[1] || l.layout(element(l.typeOf(a))).big {
-			return false
-		}
-		for _, use := range *a.Referrers() {
-			store, isStore := use.(*ssa.Store)
-			if _, load := use.(*ssa.UnOp); !load && use != ssa.Instruction(phi) && (!isStore || store.Val == edge) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func (l *Lowering) turnVariable(phi *ssa.Phi) val {
-	t := element(l.typeOf(phi))
-	p := l.reserve(t, l.Int(1), phi.Comment)
-	l.store(p, t, l.value(phi))
-	return p
-}

@@ -27,6 +27,7 @@ type frame struct {
 	joins  map[*ssa.BasicBlock]join
 	queue  []*ssa.BasicBlock
 	copies map[*ssa.Store]bool // stores that start a big variable
+	turns  map[ssa.Value]turn
 	defers []deferred
 	exit   join
 }
@@ -48,6 +49,7 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	fr := &frame{
 		closure: c, name: displayName(fn), caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
 		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
+		turns: map[ssa.Value]turn{},
 	}
 	if pkg := declaring(fn); pkg != nil && fn.Prog == l.config.Func.Prog {
 		module := l.config.Module(pkg.Pkg)

@@ -18,7 +18,7 @@ var arithmetic = map[token.Token]ir.Op{
 func (l *Lowering) unary(u *ssa.UnOp) val {
 	switch u.Op {
 	case token.MUL:
-		return l.load(l.pointer(u.X), l.typeOf(u))
+		return l.dereference(u.X)
 	case token.ARROW:
 		l.refuse(noChannels, "receives from a channel")
 		return l.unknown(l.typeOf(u))

@@ -1,0 +1,101 @@
+package lower
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A for statement's variable is new in each turn. If the instances outlive their turns they lie in an array, whose
+// bound depends on the loop's count, which in turn cannot be seen in that array. So the loop goes on with the value
+// that the turn began with, unless the whole kernel shows that something writes an instance.
+
+// A turn is an instance of such a variable.
+type turn struct {
+	start     val
+	unwritten *ir.Value // a question, until [Lowering.FindCounters] answers it
+}
+
+// A question asks whether only the stores at one place write an object.
+type question struct {
+	obj   *ir.Object
+	start *ir.Pos
+}
+
+// isLoopVariable reports whether phi is the address of a for statement's variable, which is new in each turn, and
+// whose instances only the loop's condition and body can capture. Its value then goes round the loop in place of
+// its address, so that a closure in the body does not keep a counter in memory.
+func (l *Lowering) isLoopVariable(phi *ssa.Phi) bool {
+	if phi.Block().Comment != "for.loop" && phi.Block().Comment != "for.body" || len(phi.Edges) != 2 {
+		return false
+	}
+	for i, edge := range phi.Edges {
+		a, ok := edge.(*ssa.Alloc)
+		if !ok || a.Pos() != phi.Pos() || i == 1 && a.Block() != phi.Block().Preds[1] || l.layout(element(l.typeOf(a))).big {
+			return false
+		}
+		for _, use := range *a.Referrers() {
+			store, isStore := use.(*ssa.Store)
+			if _, load := use.(*ssa.UnOp); !load && use != ssa.Instruction(phi) && (!isStore || store.Val == edge) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l *Lowering) turnVariable(phi *ssa.Phi) val {
+	t, start := element(l.typeOf(phi)), l.value(phi)
+	o := l.object(t, phi.Comment)
+	p := l.allocate(o, l.Int(1), func(val) {})
+	l.store(p, t, start)
+	if l.config.Repeated[l.sites[o]] {
+		asks := &ir.Function{Name: "unwritten"}
+		l.questions[asks] = question{o, l.Pos}
+		l.frame.turns[phi] = turn{start, l.Emit(ir.Value{Op: ir.Builtin, Type: ir.Bool, Aux: asks})}
+	}
+	return p
+}
+
+// dereference lowers *p.
+func (l *Lowering) dereference(p ssa.Value) val {
+	v := l.load(l.pointer(p), element(l.typeOf(p)))
+	if turn, ok := l.frame.turns[p]; ok {
+		for i := range v {
+			v[i] = l.Select(turn.unwritten, turn.start[i], v[i])
+		}
+	}
+	return v
+}
+
+// FindCounters finds the loop variables that only their post statements assign. It needs the whole kernel, and
+// reports whether any were in question.
+func (l *Lowering) FindCounters() bool {
+	if len(l.questions) == 0 {
+		return false
+	}
+	sets, all := alias.Analyze(l.Func), slices.Collect(l.Values())
+	for _, v := range all {
+		asks, _ := v.Aux.(*ir.Function)
+		if q, ok := l.questions[asks]; ok {
+			v.Replace(l.Bool(q.answer(all, sets)))
+		}
+	}
+	l.Resolve()
+	return true
+}
+
+func (q question) answer(all []*ir.Value, sets *alias.Sets) (started bool) {
+	for _, v := range all {
+		if v.Writes() && slices.Contains(sets.Of(v.Args[0]), q.obj) {
+			if v.Pos != q.start {
+				return false
+			}
+			started = true // or else the passes have taken the object out of memory, and all its stores with it
+		}
+	}
+	return started
+}
