@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -23,12 +25,13 @@ type compilation struct {
 	memory   *lower.Memory
 	refusals []ir.Refusal
 	repeated map[string]bool
+	needed   map[*ssa.Global]bool
 	sized    map[*ir.Object]bool // local memory whose size the launch decides
 }
 
 // Kernel compiles a kernel, or gives every reason why it is refused.
 func Kernel(prog *Program, spec *Spec) (*Result, []diag.Diagnostic) {
-	c := &compilation{prog: prog, spec: spec, repeated: map[string]bool{}}
+	c := &compilation{prog: prog, spec: spec, repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}}
 	for attempt := 1; !c.lowerWhole(attempt == maxAttempts); attempt++ {
 	}
 	if c.refusals == nil {
@@ -77,7 +80,7 @@ func (c *compilation) refuse(pos *ir.Pos, why, does string) {
 func (c *compilation) lowerWhole(last bool) bool {
 	l := lower.Start(lower.Config{
 		Func: c.spec.Func, Pos: c.spec.Pos, Package: c.spec.Package, FastMath: c.spec.FastMath,
-		Intrinsics: c.spec.Intrinsics, Module: c.prog.Module, Opaque: c.prog.Opaque, Repeated: c.repeated,
+		Intrinsics: c.spec.Intrinsics, Module: c.prog.Module, Opaque: c.prog.Opaque, Repeated: c.repeated, Needed: c.needed,
 	})
 	c.lowering, c.f = l, l.Func
 	c.after("lowering", c.f)
@@ -97,8 +100,14 @@ func (c *compilation) lowerWhole(last bool) bool {
 		l.CopySnapshots()
 		return copies
 	})
+	// These two ask what every write and every pointer may be.
+	c.run("finding counters", c.f, func(*ir.Func) bool { return l.FindCounters() })
+	c.run("matching addresses", c.f, func(*ir.Func) bool { return l.MatchAddresses() })
 	c.run("pruning", c.f, bounds.Prune)
-	if c.refusals = pass.Refusals(c.f); c.refusals != nil {
+	if c.refusals = pass.Refusals(c.f); l.Need(c.refusals) {
+		c.refusals = nil
+		return c.lowerWhole(last)
+	} else if c.refusals != nil {
 		return true
 	}
 	outlived := pass.Outlived(c.f)
