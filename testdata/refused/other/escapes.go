@@ -1,0 +1,49 @@
+package other
+
+var (
+	registry = map[string]*Cell{}
+	mailbox  = make(chan *Cell, 3)
+
+	registered = register(1)
+	posted     = post(2)
+
+	selected, thrown, end Cell
+)
+
+func register(value int) *Cell {
+	c := &Cell{value}
+	registry["cell"] = c
+	return c
+}
+
+func post(value int) *Cell {
+	c := &Cell{value}
+	mailbox <- c
+	return c
+}
+
+// Select lets a variable's address out.
+func Select() {
+	select {
+	case mailbox <- &selected:
+	default:
+	}
+}
+
+// Throw does too, to whoever recovers.
+func Throw() { panic(&thrown) }
+
+// Registered reads a cell that a map holds too.
+func Registered() int { return registered.Value }
+
+// Posted reads a cell that a channel holds too.
+func Posted() int { return posted.Value }
+
+// Selected reads the cell of Select.
+func Selected() int { return selected.Value }
+
+// Thrown reads the cell of Throw.
+func Thrown() int { return thrown.Value }
+
+// End returns an address that only this package can name.
+func End() *Cell { return &end }
