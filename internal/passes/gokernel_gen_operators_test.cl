@@ -7647,3 +7647,1642 @@ kernel void k_scaled_foreach_general(
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
+
+//gokernel:kernel k_merge_reduce {"Name":"merge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true,"Read":true},{"Name":"dst","Size":400,"Direct":true,"Written":true},{"Name":"src","Size":400,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_merge_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[1,1,0],[4,13,14],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,13,17],[4,18,14],[12,19,9],[19,16,20],[2,21,1],[14,15,22],[16,23,15],[19,24,20],[2,25,1],[14,15,26],[21,27,24],[15,23,28],[3,29,29],[3,0,1],[13,1,31],[13,32,17],[5,30,33],[17,10,34],[12,30,0],[0,9223372036854775807,9223372036854775807],[2,36,37],[22,35,38],[2,29,1],[12,40,0],[2,41,37],[12,29,0],[2,43,37],[12,42,44],[22,39,45],[4,46,1],[2,15,47],[22,48,46],[15,29,49],[19,50,20],[3,51,15],[13,1,17],[5,52,53],[4,54,53],[2,15,55],[12,52,0],[2,57,37],[22,56,58],[22,59,45],[15,51,60],[19,10,1],[3,50,15],[5,63,53],[4,64,53],[2,15,65],[12,63,0],[2,67,37],[22,66,68],[22,69,45],[15,50,70],[18,20,71],[3,72,61],[0,-1,-1],[4,74,61],[2,72,75],[16,73,17],[12,73,0],[2,78,37],[22,77,79],[15,76,80],[15,73,81],[12,82,1],[19,62,83],[2,61,84],[2,9,74],[17,85,86],[2,87,17],[3,9,88],[4,74,72],[2,86,90],[18,83,62],[3,92,84],[16,93,17],[3,82,92],[16,95,0],[12,95,0],[2,97,37],[22,96,98],[2,94,99],[2,91,100],[12,89,0],[2,102,37],[22,101,103],[15,89,104],[12,105,88],[25,106,10],[17,10,9],[15,88,108],[3,109,87],[12,110,0],[2,111,37],[22,17,112],[15,110,113],[12,114,87],[25,115,10],[1,4,0],[3,117,13],[3,118,17],[12,119,13],[25,120,10],[0,0,2130706432],[25,11,122],[1,6,0],[25,124,122],[1,7,0],[25,126,122],[0,-2147483648,2147483647],[25,85,128],[25,61,128],[25,50,128],[25,15,128],[25,13,128],[25,14,128],[2,61,1],[25,135,128],[25,71,128],[25,20,128],[25,19,128],[25,9,128],[25,18,128],[25,83,128],[25,82,128],[25,72,128],[25,86,128],[0,0,2147483647],[25,83,146]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":3200},{"Name":"general","Entry":"k_merge_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer"},{"Kind":"offset","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":3200}]}
+
+//gokernel:code k_merge_reduce_fast go_rejoin go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of merge.
+kernel void k_merge_reduce_fast(
+	long span_1,
+	long len_src_1,
+	int origin_x,
+	uchar seeded_3,
+	global const uchar* arguments_1buffer,
+	ulong arguments_1offset,
+	long group_size_x,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	local ulong* shared_1words,
+	uint computed8)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* arguments_1 = (global const int*)(arguments_1buffer + arguments_1offset);
+	const int local_x = get_local_id(0);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	int seed_2[100] __attribute__((aligned(16)));
+	int copy_1[100] __attribute__((aligned(16)));
+	int total_1[100] __attribute__((aligned(16)));
+	int zero_1[100] __attribute__((aligned(16)));
+	int total_2[100] __attribute__((aligned(16)));
+	local int* shared_1 = (local int*)(shared_1words);
+	int a_1[100] __attribute__((aligned(16)));
+	int copy_2[100] __attribute__((aligned(16)));
+	int a_2[100] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	int v_1;
+	int v_2;
+	bool seeded_1;
+	int first_1;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	uint v_7;
+	int v_8;
+	int step_1;
+	int v_9;
+	int rangeindex_1;
+	int v_10;
+	int v_11;
+	int v_12;
+	int rangeindex_2;
+	uint v_13;
+	bool seeded_2;
+	uint seed_1;
+	int v_14;
+	int v_15;
+	v_1 = 0;
+b1:;
+	// operators_test.go:42
+	if (!(v_1 < 100)) goto b3;
+	int v_16 = v_1 + 1;
+	v_1 = v_16;
+	goto b1;
+b3:;
+	int v_17 = (int)span_1;
+	int v_18 = (int)len_src_1;
+	int v_19 = min((int)((group_x + 1) * v_17), (int)v_18);
+	int v_20 = v_17 * group_x;
+	v_2 = 0;
+b4:;
+	if (!(v_2 < 100)) { seeded_1 = seeded_3; first_1 = v_20; goto b6; }
+	int v_21 = *(arguments_1 + v_2 + 15);
+	*(seed_2 + v_2) = v_21;
+	int v_22 = v_2 + 1;
+	v_2 = v_22;
+	goto b4;
+b6:;
+	v_3 = 0;
+b7:;
+	if (!(v_3 < 100)) goto b9;
+	int v_23 = *(seed_2 + v_3);
+	*(copy_1 + v_3) = v_23;
+	int v_24 = v_3 + 1;
+	v_3 = v_24;
+	goto b7;
+b9:;
+	if (!(first_1 < v_19)) goto b47;
+	go_rejoin;
+	int v_25 = (int)group_size_x;
+	int v_26 = min((int)(v_19 - first_1), (int)v_25);
+	if (!(local_x < v_26)) goto b22;
+	int start_1 = first_1 + local_x;
+	if (!(start_1 <= (v_18 + (-1)))) { v_5 = 0; goto b15; }
+	v_4 = 0;
+b13:;
+	if (!(v_4 < 100)) { v_7 = 7; goto b19; }
+	int v_27 = *(src_1 + (long)start_1 * 100 + v_4);
+	*(total_1 + v_4) = v_27;
+	int v_28 = v_4 + 1;
+	v_4 = v_28;
+	goto b13;
+b15:;
+	if (!(v_5 < 100)) { v_6 = 0; goto b17; }
+	*(zero_1 + v_5) = 0;
+	int v_29 = v_5 + 1;
+	v_5 = v_29;
+	goto b15;
+b17:;
+	if (!(v_6 < 100)) { v_7 = 9; goto b19; }
+	int v_30 = *(zero_1 + v_6);
+	*(total_2 + v_6) = v_30;
+	int v_31 = v_6 + 1;
+	v_6 = v_31;
+	goto b17;
+b19:;
+	v_8 = 0;
+b20:;
+	if (!(v_8 < 100)) goto b22;
+	int v_32 = v_7 == 9 ? (*(total_2 + v_8)) : (*(total_1 + v_8));
+	*(shared_1 + (long)local_x * 100 + v_8) = v_32;
+	int v_33 = v_8 + 1;
+	v_8 = v_33;
+	goto b20;
+b22:;
+	step_1 = 1;
+b23:;
+	if (!(step_1 < v_25)) goto b35;
+	go_rejoin;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_34 = step_1 + local_x;
+	int v_35 = step_1 * 2;
+	if (!(((v_35 + (-1)) & local_x) == 0)) goto b34;
+	if (!(v_34 < v_26)) goto b34;
+	if (!(v_34 < v_25)) goto b34;
+	v_9 = 0;
+b28:;
+	if (!(v_9 < 100)) { rangeindex_1 = -1; goto b30; }
+	int v_36 = *(shared_1 + (long)local_x * 100 + v_9);
+	*(a_1 + v_9) = v_36;
+	int v_37 = v_9 + 1;
+	v_9 = v_37;
+	goto b28;
+b30:;
+	int v_38 = rangeindex_1 + 1;
+	if (!(v_38 < 100)) { v_10 = 0; goto b32; }
+	// operators_test.go:44
+	int v_39 = *(shared_1 + (long)v_34 * 100 + rangeindex_1 + 1);
+	int v_40 = *(a_1 + rangeindex_1 + 1);
+	*(a_1 + rangeindex_1 + 1) = (int)((uint)v_39 + (uint)v_40);
+	rangeindex_1 = v_38;
+	goto b30;
+b32:;
+	// operators_test.go:42
+	if (!(v_10 < 100)) goto b34;
+	int v_41 = *(a_1 + v_10);
+	*(shared_1 + (long)local_x * 100 + v_10) = v_41;
+	int v_42 = v_10 + 1;
+	v_10 = v_42;
+	goto b32;
+b34:;
+	step_1 = v_35;
+	goto b23;
+b35:;
+	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_1 = 6; goto b44; }
+	v_11 = 0;
+b36:;
+	if (!(v_11 < 100)) goto b38;
+	int v_43 = *(shared_1 + v_11);
+	*(copy_2 + v_11) = v_43;
+	int v_44 = v_11 + 1;
+	v_11 = v_44;
+	goto b36;
+b38:;
+	if (!seeded_1) { v_13 = 10; goto b43; }
+	v_12 = 0;
+b39:;
+	if (!(v_12 < 100)) { rangeindex_2 = -1; goto b41; }
+	int v_45 = *(copy_1 + v_12);
+	*(a_2 + v_12) = v_45;
+	int v_46 = v_12 + 1;
+	v_12 = v_46;
+	goto b39;
+b41:;
+	int v_47 = rangeindex_2 + 1;
+	if (!(v_47 < 100)) { v_13 = 11; goto b43; }
+	// operators_test.go:44
+	int v_48 = *(copy_2 + rangeindex_2 + 1);
+	int v_49 = *(a_2 + rangeindex_2 + 1);
+	*(a_2 + rangeindex_2 + 1) = (int)((uint)v_48 + (uint)v_49);
+	rangeindex_2 = v_47;
+	goto b41;
+b43:;
+	seeded_2 = true;
+	seed_1 = v_13;
+b44:;
+	// operators_test.go:42
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_50 = first_1 + v_25;
+	v_14 = 0;
+b45:;
+	if (!(v_14 < 100)) { seeded_1 = seeded_2; first_1 = v_50; goto b6; }
+	int v_51 = seed_1 == 11 ? (*(a_2 + v_14)) : seed_1 == 10 ? (*(copy_2 + v_14)) : (*(copy_1 + v_14));
+	*(seed_2 + v_14) = v_51;
+	int v_52 = v_14 + 1;
+	v_14 = v_52;
+	goto b45;
+b47:;
+	if (!(local_x == 0)) goto b51;
+	v_15 = 0;
+b49:;
+	if (!(v_15 < 100)) goto b51;
+	int v_53 = *(copy_1 + v_15);
+	*(dst_1 + (long)group_x * 100 + v_15) = v_53;
+	int v_54 = v_15 + 1;
+	v_15 = v_54;
+	goto b49;
+b51:;
+}
+
+//gokernel:code k_merge_reduce_general go_own go_veil_ulong go_veil_long go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of merge.
+kernel void k_merge_reduce_general(
+	long group_size_x,
+	long origin_x,
+	long span_1,
+	long len_src_1,
+	uchar seeded_8,
+	global const uchar* arguments_1buffer,
+	ulong arguments_1offset,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* shared_1words,
+	uint computed8)
+{
+	const long local_x = get_local_id(0);
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const int* arguments_1 = (global const int*)(arguments_1buffer + arguments_1offset);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local int* shared_1 = (local int*)(shared_1words);
+	int a_1[100] __attribute__((aligned(16)));
+	int copy_1[100] __attribute__((aligned(16)));
+	int copy_2[100] __attribute__((aligned(16)));
+	int a_2[100] __attribute__((aligned(16)));
+	int seed_4[100] __attribute__((aligned(16)));
+	int total_1[100] __attribute__((aligned(16)));
+	int zero_1[100] __attribute__((aligned(16)));
+	int total_2[100] __attribute__((aligned(16)));
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long step_1;
+	go_own long v_1;
+	go_own long first_1;
+	go_own uint seed_1;
+	go_own bool seeded_1;
+	go_own long v_2;
+	go_own bool seeded_2;
+	go_own long v_3;
+	go_own long rangeindex_1;
+	go_own long v_4;
+	go_own long v_5;
+	go_own long v_6;
+	go_own long v_7;
+	go_own bool seeded_3;
+	go_own long first_2;
+	go_own long v_8;
+	go_own long v_9;
+	go_own long v_10;
+	go_own long v_11;
+	go_own long v_12;
+	go_own uint v_13;
+	go_own long v_14;
+	go_own long step_2;
+	go_own long v_15;
+	go_own long first_3;
+	go_own long v_16;
+	go_own bool seeded_4;
+	go_own long v_17;
+	go_own long v_18;
+	go_own long rangeindex_2;
+	go_own uint v_19;
+	go_own bool seeded_5;
+	go_own uint seed_2;
+	go_own long v_20;
+	go_own uint reached_1;
+	go_own long step_3;
+	go_own long v_21;
+	go_own long first_4;
+	go_own uint seed_3;
+	go_own bool seeded_6;
+	go_own long v_22;
+	go_own bool seeded_7;
+	state_1 = 0U;
+	round_1 = 1U;
+	step_1 = 0L;
+	v_1 = 0L;
+	first_1 = 0L;
+	seed_1 = 0;
+	seeded_1 = false;
+	v_2 = 0L;
+	seeded_2 = false;
+b1:;
+	// operators_test.go:42
+	if (!(state_1 == 3U)) goto b14;
+	long v_23 = step_1 + local_x;
+	ulong v_24 = (ulong)v_23;
+	long v_25 = step_1 * 2L;
+	if (!(((v_25 + (-1L)) & local_x) == 0L)) goto b13;
+	if (!(v_24 < go_veil_ulong((ulong)v_1))) goto b13;
+	if (!(v_24 < go_veil_ulong((ulong)group_size_x))) goto b13;
+	v_3 = 0L;
+b7:;
+	if (!(v_3 < 100L)) { rangeindex_1 = -1L; goto b9; }
+	int v_26 = *(shared_1 + (long)local_x * 100 + v_3);
+	*(a_1 + v_3) = v_26;
+	long v_27 = v_3 + 1L;
+	v_3 = v_27;
+	goto b7;
+b9:;
+	long v_28 = rangeindex_1 + 1L;
+	if (!(v_28 < 100L)) { v_4 = 0L; goto b11; }
+	// operators_test.go:44
+	int v_29 = *(shared_1 + (long)v_23 * 100 + rangeindex_1 + 1);
+	int v_30 = *(a_1 + rangeindex_1 + 1);
+	*(a_1 + rangeindex_1 + 1) = (int)((uint)v_29 + (uint)v_30);
+	rangeindex_1 = v_28;
+	goto b9;
+b11:;
+	// operators_test.go:42
+	if (!(v_4 < 100L)) goto b13;
+	int v_31 = *(a_1 + v_4);
+	*(shared_1 + (long)local_x * 100 + v_4) = v_31;
+	long v_32 = v_4 + 1L;
+	v_4 = v_32;
+	goto b11;
+b13:;
+	step_2 = v_25;
+	v_15 = v_1;
+	first_3 = first_1;
+	v_16 = v_2;
+	seeded_4 = seeded_2;
+	goto b48;
+b14:;
+	if (!(state_1 == 4U)) goto b19;
+	long v_33 = first_1 + group_size_x;
+	v_5 = 0L;
+b17:;
+	if (!(v_5 < 100L)) { seeded_3 = seeded_1; first_2 = v_33; v_8 = v_2; goto b27; }
+	int v_34 = seed_1 == 11 ? (*(a_2 + v_5)) : seed_1 == 10 ? (*(copy_2 + v_5)) : (*(copy_1 + v_5));
+	*(seed_4 + v_5) = v_34;
+	long v_35 = v_5 + 1L;
+	v_5 = v_35;
+	goto b17;
+b19:;
+	if (!(state_1 == 0U)) goto b69;
+	v_6 = 0L;
+b22:;
+	if (!(v_6 < 100L)) goto b24;
+	long v_36 = v_6 + 1L;
+	v_6 = v_36;
+	goto b22;
+b24:;
+	long v_37 = min((long)((long)((ulong)(group_x + 1L) * (ulong)span_1)), (long)len_src_1);
+	long v_38 = (long)((ulong)group_x * (ulong)span_1);
+	v_7 = 0L;
+b25:;
+	if (!(v_7 < 100L)) { seeded_3 = seeded_8; first_2 = v_38; v_8 = v_37; goto b27; }
+	int v_39 = *(arguments_1 + v_7 + 15);
+	*(seed_4 + v_7) = v_39;
+	long v_40 = v_7 + 1L;
+	v_7 = v_40;
+	goto b25;
+b27:;
+	v_9 = 0L;
+b28:;
+	if (!(v_9 < 100L)) goto b30;
+	int v_41 = *(seed_4 + v_9);
+	*(copy_1 + v_9) = v_41;
+	long v_42 = v_9 + 1L;
+	v_9 = v_42;
+	goto b28;
+b30:;
+	if (!(first_2 < go_veil_long(v_8))) goto b60;
+	long v_43 = min((long)((long)((ulong)v_8 - (ulong)first_2)), (long)group_size_x);
+	if (!(go_veil_long(local_x) < v_43)) goto b47;
+	long start_1 = (long)((ulong)first_2 + (ulong)local_x);
+	if (!(start_1 <= go_veil_long(len_src_1 + (-1L)))) { v_11 = 0L; goto b40; }
+	long v_44 = start_1 + 1L;
+	ulong v_45 = (ulong)v_44;
+	if (!(v_45 <= go_veil_ulong((ulong)len_src_1))) goto b39;
+	if (!(((ulong)start_1) <= go_veil_ulong(v_45))) goto b38;
+	v_10 = 0L;
+b36:;
+	if (!(v_10 < 100L)) { v_13 = 7; goto b44; }
+	int v_46 = *(src_1 + (long)start_1 * 100 + v_10);
+	*(total_1 + v_10) = v_46;
+	long v_47 = v_10 + 1L;
+	v_10 = v_47;
+	goto b36;
+b38:;
+	fault_site = 1; fault_a = start_1; fault_b = v_44;
+	goto b66;
+b39:;
+	fault_site = 2; fault_a = v_44; fault_b = len_src_1;
+	goto b66;
+b40:;
+	if (!(v_11 < 100L)) { v_12 = 0L; goto b42; }
+	*(zero_1 + v_11) = 0;
+	long v_48 = v_11 + 1L;
+	v_11 = v_48;
+	goto b40;
+b42:;
+	if (!(v_12 < 100L)) { v_13 = 9; goto b44; }
+	int v_49 = *(zero_1 + v_12);
+	*(total_2 + v_12) = v_49;
+	long v_50 = v_12 + 1L;
+	v_12 = v_50;
+	goto b42;
+b44:;
+	v_14 = 0L;
+b45:;
+	if (!(v_14 < 100L)) goto b47;
+	int v_51 = v_13 == 9 ? (*(total_2 + v_14)) : (*(total_1 + v_14));
+	*(shared_1 + (long)local_x * 100 + v_14) = v_51;
+	long v_52 = v_14 + 1L;
+	v_14 = v_52;
+	goto b45;
+b47:;
+	step_2 = 1L;
+	v_15 = v_43;
+	first_3 = first_2;
+	v_16 = v_8;
+	seeded_4 = seeded_3;
+b48:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b50;
+	reached_1 = 3U;
+	step_3 = step_2;
+	v_21 = v_15;
+	first_4 = first_3;
+	seed_3 = 0;
+	seeded_6 = false;
+	v_22 = v_16;
+	seeded_7 = seeded_4;
+	goto b70;
+b50:;
+	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_2 = 6; goto b59; }
+	v_17 = 0L;
+b51:;
+	if (!(v_17 < 100L)) goto b53;
+	int v_53 = *(shared_1 + v_17);
+	*(copy_2 + v_17) = v_53;
+	long v_54 = v_17 + 1L;
+	v_17 = v_54;
+	goto b51;
+b53:;
+	if (!seeded_4) { v_19 = 10; goto b58; }
+	v_18 = 0L;
+b54:;
+	if (!(v_18 < 100L)) { rangeindex_2 = -1L; goto b56; }
+	int v_55 = *(copy_1 + v_18);
+	*(a_2 + v_18) = v_55;
+	long v_56 = v_18 + 1L;
+	v_18 = v_56;
+	goto b54;
+b56:;
+	long v_57 = rangeindex_2 + 1L;
+	if (!(v_57 < 100L)) { v_19 = 11; goto b58; }
+	// operators_test.go:44
+	int v_58 = *(copy_2 + rangeindex_2 + 1);
+	int v_59 = *(a_2 + rangeindex_2 + 1);
+	*(a_2 + rangeindex_2 + 1) = (int)((uint)v_58 + (uint)v_59);
+	rangeindex_2 = v_57;
+	goto b56;
+b58:;
+	seeded_5 = true;
+	seed_2 = v_19;
+b59:;
+	reached_1 = 4U;
+	step_3 = 0L;
+	v_21 = 0L;
+	first_4 = first_3;
+	seed_3 = seed_2;
+	seeded_6 = seeded_5;
+	v_22 = v_16;
+	seeded_7 = false;
+	goto b70;
+b60:;
+	// operators_test.go:42
+	if (!(local_x == 0L)) goto b67;
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b65;
+	v_20 = 0L;
+b63:;
+	if (!(v_20 < 100L)) goto b67;
+	int v_60 = *(copy_1 + v_20);
+	*(dst_1 + (long)group_x * 100 + v_20) = v_60;
+	long v_61 = v_20 + 1L;
+	v_20 = v_61;
+	goto b63;
+b65:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b66:;
+	reached_1 = 2U;
+	step_3 = 0L;
+	v_21 = 0L;
+	first_4 = 0L;
+	seed_3 = 0;
+	seeded_6 = false;
+	v_22 = 0L;
+	seeded_7 = false;
+	goto b70;
+b67:;
+	reached_1 = 1U;
+	step_3 = 0L;
+	v_21 = 0L;
+	first_4 = 0L;
+	seed_3 = 0;
+	seeded_6 = false;
+	v_22 = 0L;
+	seeded_7 = false;
+	goto b70;
+b69:;
+	reached_1 = state_1;
+	step_3 = step_1;
+	v_21 = v_1;
+	first_4 = first_1;
+	seed_3 = seed_1;
+	seeded_6 = seeded_1;
+	v_22 = v_2;
+	seeded_7 = seeded_2;
+b70:;
+	uint v_62 = round_1 & 1U;
+	uint v_63 = round_1 << 16L;
+	uint v_64 = reached_1 | v_63;
+	bool v_65 = 3U <= reached_1;
+	if (!v_65) goto b72;
+	*(stops_1 + (long)v_62 * 2) = v_64;
+b72:;
+	if (!(reached_1 == 2U)) goto b74;
+	*(stops_1 + (long)v_62 * 2 + 1) = 1U;
+b74:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_66 = *(stops_1 + (long)v_62 * 2);
+	uint v_67 = *(stops_1 + (long)v_62 * 2 + 1);
+	if (!((v_63 == (v_66 & 4294901760U)) & (v_67 == 0U))) goto b78;
+	bool v_68 = v_65 & (v_64 != v_66);
+	if (!v_68) goto b77;
+	if (!(reached_1 != 3U)) { fault_site = 4; }
+	if (!(reached_1 != 4U)) { fault_site = 4; }
+b77:;
+	uint v_69 = v_68 ? 2U : reached_1;
+	uint v_70 = round_1 + 1U;
+	state_1 = v_69;
+	round_1 = v_70;
+	step_1 = step_3;
+	v_1 = v_21;
+	first_1 = first_4;
+	seed_1 = seed_3;
+	seeded_1 = seeded_6;
+	v_2 = v_22;
+	seeded_2 = seeded_7;
+	goto b1;
+b78:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:kernel k_merge_scan {"Name":"merge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":400,"Direct":true,"Written":true},{"Name":"src","Size":400,"Direct":true,"Read":true},{"Name":"carries","Size":400,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_merge_scan_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[4,13,23],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,26,23],[12,27,22],[19,25,28],[2,29,1],[14,24,30],[16,31,24],[19,32,28],[2,33,1],[14,24,34],[21,35,32],[15,31,36],[3,37,37],[3,0,1],[13,1,39],[13,40,18],[5,38,41],[17,10,42],[12,38,0],[0,9223372036854775807,9223372036854775807],[2,44,45],[22,43,46],[2,37,1],[12,48,0],[2,49,45],[12,37,0],[2,51,45],[12,50,52],[22,47,53],[4,54,1],[2,24,55],[22,56,54],[15,37,57],[19,58,28],[3,59,24],[13,1,18],[5,60,61],[4,62,61],[2,24,63],[12,60,0],[2,65,45],[22,64,66],[22,67,53],[15,59,68],[19,10,1],[2,69,70],[2,22,15],[17,71,72],[2,73,18],[3,22,74],[3,58,24],[5,76,61],[4,77,61],[2,24,78],[12,76,0],[2,80,45],[22,79,81],[22,82,53],[15,58,83],[18,28,84],[4,15,85],[2,72,86],[3,85,69],[4,15,69],[2,85,89],[16,88,18],[12,88,0],[2,92,45],[22,91,93],[15,90,94],[15,88,95],[12,96,1],[18,97,70],[19,70,97],[3,98,99],[16,100,18],[3,96,98],[16,102,0],[12,102,0],[2,104,45],[22,103,105],[2,101,106],[2,87,107],[12,75,0],[2,109,45],[22,108,110],[15,75,111],[12,112,74],[25,113,10],[17,10,22],[15,74,115],[3,116,73],[12,117,0],[2,118,45],[22,18,119],[15,117,120],[12,121,73],[25,122,10],[3,1,70],[3,124,18],[12,125,70],[25,126,10],[1,4,0],[18,73,0],[2,129,18],[3,128,130],[2,128,15],[2,132,86],[15,99,70],[3,98,134],[16,135,18],[2,136,106],[2,133,137],[15,131,138],[12,139,130],[25,140,10],[19,10,128],[19,10,22],[15,142,143],[2,71,18],[12,145,22],[19,144,146],[2,147,18],[14,71,148],[19,149,146],[3,22,150],[3,151,18],[12,152,150],[25,153,10],[15,149,143],[19,155,146],[3,128,156],[3,157,18],[12,158,156],[25,159,10],[2,97,15],[2,1,15],[12,161,162],[22,163,161],[17,10,161],[22,165,161],[17,10,162],[15,166,167],[15,164,168],[3,1,169],[3,170,18],[12,171,169],[25,172,10],[0,0,2130706432],[25,11,174],[1,6,0],[25,176,174],[1,7,0],[25,178,174],[0,-2147483648,2147483647],[25,71,180],[25,69,180],[25,58,180],[25,24,180],[25,13,180],[25,23,180],[2,69,1],[25,187,180],[19,25,146],[2,189,18],[14,71,190],[16,191,71],[19,192,146],[2,193,18],[14,71,194],[21,195,192],[15,191,196],[25,197,180],[19,197,146],[2,199,18],[25,200,180],[25,199,180],[0,0,2147483647],[25,161,203],[25,161,180],[25,97,180],[25,96,180],[25,85,180],[25,28,180],[25,27,180],[25,22,180],[25,26,180],[25,84,180],[25,72,180],[18,71,0],[25,215,180],[25,146,180],[25,145,180]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":6800},{"Name":"general","Entry":"k_merge_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":6800}]}
+
+//gokernel:code k_merge_scan_fast go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of merge.
+kernel void k_merge_scan_fast(
+	int origin_x,
+	long span_1,
+	long len_src_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	long group_size_x,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	local ulong* shared_1words,
+	uint computed8)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* carries_1 = (global const int*)(carries_1buffer + carries_1offset);
+	const int local_x = get_local_id(0);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	int zero_1[100] __attribute__((aligned(16)));
+	int carry_4[100] __attribute__((aligned(16)));
+	int total_2[100] __attribute__((aligned(16)));
+	int zero_2[100] __attribute__((aligned(16)));
+	int total_3[100] __attribute__((aligned(16)));
+	int a_1[100] __attribute__((aligned(16)));
+	int zero_3[100] __attribute__((aligned(16)));
+	local int* shared_1 = (local int*)(shared_1words);
+	int value_2[100] __attribute__((aligned(16)));
+	int copy_1[100] __attribute__((aligned(16)));
+	int a_2[100] __attribute__((aligned(16)));
+	int copy_2[100] __attribute__((aligned(16)));
+	int make_1[200] __attribute__((aligned(16)));
+	int a_3[100] __attribute__((aligned(16)));
+	int carry_5[100] __attribute__((aligned(16)));
+	int copy_3[100] __attribute__((aligned(16)));
+	int a_4[100] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	int v_1;
+	int v_2;
+	uint carry_1;
+	long carry_2;
+	int v_3;
+	int first_1;
+	bool v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	uint x_1;
+	int v_8;
+	int rangeindex_1;
+	uint v_9;
+	int v_10;
+	uint total_1;
+	int v_11;
+	int v_12;
+	int step_1;
+	int v_13;
+	int v_14;
+	int rangeindex_2;
+	uint value_1;
+	int v_15;
+	int v_16;
+	int v_17;
+	uint carry_3;
+	int v_18;
+	int v_19;
+	int v_20;
+	int rangeindex_3;
+	int v_21;
+	int rangeindex_4;
+	int v_22;
+	int rangeindex_5;
+	int v_23;
+	int v_24;
+	int i_1;
+	int v_25;
+	int v_26;
+	int rangeindex_6;
+	uint b_1;
+	int v_27;
+	int v_28;
+	int v_29;
+	v_1 = 0;
+b1:;
+	// operators_test.go:42
+	if (!(v_1 < 100)) goto b3;
+	int v_30 = v_1 + 1;
+	v_1 = v_30;
+	goto b1;
+b3:;
+	if (!(0 < group_x)) { v_2 = 0; goto b5; }
+	carry_1 = 4;
+	carry_2 = (long)((ulong)((long)((ulong)0L + (ulong)group_x * 400)) + (ulong)(-400L) * 1);
+	goto b7;
+b5:;
+	if (!(v_2 < 100)) { carry_1 = 6; carry_2 = 0L; goto b7; }
+	*(zero_1 + v_2) = 0;
+	int v_31 = v_2 + 1;
+	v_2 = v_31;
+	goto b5;
+b7:;
+	int v_32 = (int)span_1;
+	int v_33 = (int)len_src_1;
+	int v_34 = min((int)((group_x + 1) * v_32), (int)v_33);
+	int v_35 = v_32 * group_x;
+	v_3 = 0;
+b8:;
+	if (!(v_3 < 100)) { first_1 = v_35; goto b10; }
+	int v_36 = carry_1 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_2 + (long)v_3 * 4))) : (*((int*)((uchar*)zero_1 + carry_2 + (long)v_3 * 4)));
+	*(carry_4 + v_3) = v_36;
+	int v_37 = v_3 + 1;
+	v_3 = v_37;
+	goto b8;
+b10:;
+	if (!(first_1 < v_34)) goto b99;
+	go_rejoin;
+	int v_38 = (int)group_size_x;
+	int active_1 = min((int)(v_34 - first_1), (int)v_38);
+	int start_1 = first_1 + local_x;
+	bool v_39 = local_x < active_1;
+	if (!v_39) { v_10 = 0; goto b28; }
+	if (!(local_x == 0)) { v_4 = false; goto b14; }
+	bool v_40 = 0 < first_1;
+	v_4 = v_40;
+b14:;
+	if (!(start_1 <= (v_33 + (-1)))) { v_6 = 0; goto b18; }
+	v_5 = 0;
+b16:;
+	if (!(v_5 < 100)) { x_1 = 12; goto b22; }
+	int v_41 = *(src_1 + (long)start_1 * 100 + v_5);
+	*(total_2 + v_5) = v_41;
+	int v_42 = v_5 + 1;
+	v_5 = v_42;
+	goto b16;
+b18:;
+	if (!(v_6 < 100)) { v_7 = 0; goto b20; }
+	*(zero_2 + v_6) = 0;
+	int v_43 = v_6 + 1;
+	v_6 = v_43;
+	goto b18;
+b20:;
+	if (!(v_7 < 100)) { x_1 = 14; goto b22; }
+	int v_44 = *(zero_2 + v_7);
+	*(total_3 + v_7) = v_44;
+	int v_45 = v_7 + 1;
+	v_7 = v_45;
+	goto b20;
+b22:;
+	if (!v_4) { v_9 = x_1; goto b27; }
+	v_8 = 0;
+b23:;
+	if (!(v_8 < 100)) { rangeindex_1 = -1; goto b25; }
+	int v_46 = *(carry_4 + v_8);
+	*(a_1 + v_8) = v_46;
+	int v_47 = v_8 + 1;
+	v_8 = v_47;
+	goto b23;
+b25:;
+	int v_48 = rangeindex_1 + 1;
+	if (!(v_48 < 100)) { v_9 = 15; goto b27; }
+	// operators_test.go:44
+	int v_49 = x_1 == 14 ? (*(total_3 + rangeindex_1 + 1)) : (*(total_2 + rangeindex_1 + 1));
+	int v_50 = *(a_1 + rangeindex_1 + 1);
+	*(a_1 + rangeindex_1 + 1) = (int)((uint)v_49 + (uint)v_50);
+	rangeindex_1 = v_48;
+	goto b25;
+b27:;
+	total_1 = v_9;
+	goto b30;
+b28:;
+	// operators_test.go:42
+	if (!(v_10 < 100)) { total_1 = 8; goto b30; }
+	*(zero_3 + v_10) = 0;
+	int v_51 = v_10 + 1;
+	v_10 = v_51;
+	goto b28;
+b30:;
+	ulong v_52 = (ulong)group_size_x;
+	v_11 = 0;
+b31:;
+	if (!(v_11 < 100)) goto b33;
+	int v_53 = total_1 == 15 ? (*(a_1 + v_11)) : total_1 == 14 ? (*(total_3 + v_11)) : total_1 == 12 ? (*(total_2 + v_11)) : (*(zero_3 + v_11));
+	*(shared_1 + (long)local_x * 100 + v_11) = v_53;
+	int v_54 = v_11 + 1;
+	v_11 = v_54;
+	goto b31;
+b33:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_12 = 0;
+b34:;
+	if (!(v_12 < 100)) { step_1 = 1; goto b36; }
+	int v_55 = total_1 == 15 ? (*(a_1 + v_12)) : total_1 == 14 ? (*(total_3 + v_12)) : total_1 == 12 ? (*(total_2 + v_12)) : (*(zero_3 + v_12));
+	*(value_2 + v_12) = v_55;
+	int v_56 = v_12 + 1;
+	v_12 = v_56;
+	goto b34;
+b36:;
+	v_13 = 0;
+b37:;
+	if (!(v_13 < 100)) goto b39;
+	int v_57 = *(value_2 + v_13);
+	*(copy_1 + v_13) = v_57;
+	int v_58 = v_13 + 1;
+	v_13 = v_58;
+	goto b37;
+b39:;
+	if (!(step_1 < v_38)) goto b53;
+	go_rejoin;
+	int v_59 = local_x - step_1;
+	if (!(((ulong)v_59) < v_52)) { value_1 = 10; goto b47; }
+	if (!v_39) { value_1 = 10; goto b47; }
+	v_14 = 0;
+b43:;
+	if (!(v_14 < 100)) { rangeindex_2 = -1; goto b45; }
+	int v_60 = *(shared_1 + (long)v_59 * 100 + v_14);
+	*(a_2 + v_14) = v_60;
+	int v_61 = v_14 + 1;
+	v_14 = v_61;
+	goto b43;
+b45:;
+	int v_62 = rangeindex_2 + 1;
+	if (!(v_62 < 100)) { value_1 = 11; goto b47; }
+	// operators_test.go:44
+	int v_63 = *(copy_1 + rangeindex_2 + 1);
+	int v_64 = *(a_2 + rangeindex_2 + 1);
+	*(a_2 + rangeindex_2 + 1) = (int)((uint)v_63 + (uint)v_64);
+	rangeindex_2 = v_62;
+	goto b45;
+b47:;
+	// operators_test.go:42
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_15 = 0;
+b48:;
+	if (!(v_15 < 100)) goto b50;
+	int v_65 = value_1 == 11 ? (*(a_2 + v_15)) : (*(copy_1 + v_15));
+	*(shared_1 + (long)local_x * 100 + v_15) = v_65;
+	int v_66 = v_15 + 1;
+	v_15 = v_66;
+	goto b48;
+b50:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_67 = step_1 * 2;
+	v_16 = 0;
+b51:;
+	if (!(v_16 < 100)) { step_1 = v_67; goto b36; }
+	int v_68 = value_1 == 11 ? (*(a_2 + v_16)) : (*(copy_1 + v_16));
+	*(value_2 + v_16) = v_68;
+	int v_69 = v_16 + 1;
+	v_16 = v_69;
+	goto b51;
+b53:;
+	if (!(0 < local_x)) { carry_3 = 7; goto b56; }
+	v_17 = 0;
+b54:;
+	if (!(v_17 < 100)) { carry_3 = 16; goto b56; }
+	int v_70 = *(shared_1 + (long)local_x * 100 + v_17 + (-100));
+	*(copy_2 + v_17) = v_70;
+	int v_71 = v_17 + 1;
+	v_17 = v_71;
+	goto b54;
+b56:;
+	if (!v_39) goto b78;
+	if (!(0 < start_1)) goto b78;
+	if (!(start_1 <= (v_33 + (-1)))) goto b78;
+	v_18 = 0;
+b60:;
+	if (!(v_18 < 2)) { v_20 = 0; goto b64; }
+	v_19 = 0;
+b61:;
+	if (!(v_19 < 100)) goto b63;
+	*(make_1 + (long)v_18 * 100 + v_19) = 0;
+	int v_72 = v_19 + 1;
+	v_19 = v_72;
+	goto b61;
+b63:;
+	int v_73 = v_18 + 1;
+	v_18 = v_73;
+	goto b60;
+b64:;
+	if (!(v_20 < 100)) { rangeindex_3 = -1; goto b66; }
+	int v_74 = carry_3 == 16 ? (*(copy_2 + v_20)) : (*(carry_4 + v_20));
+	*(make_1 + v_20) = v_74;
+	int v_75 = v_20 + 1;
+	v_20 = v_75;
+	goto b64;
+b66:;
+	int v_76 = rangeindex_3 + 1;
+	if (!(v_76 < 1)) { rangeindex_5 = -1; goto b74; }
+	v_21 = 0;
+b68:;
+	if (!(v_21 < 100)) { rangeindex_4 = -1; goto b70; }
+	int v_77 = *(make_1 + (long)rangeindex_3 * 100 + v_21 + 100);
+	*(a_3 + v_21) = v_77;
+	int v_78 = v_21 + 1;
+	v_21 = v_78;
+	goto b68;
+b70:;
+	int v_79 = rangeindex_4 + 1;
+	if (!(v_79 < 100)) { v_22 = 0; goto b72; }
+	// operators_test.go:44
+	int v_80 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_3 * 100 + rangeindex_4 + 101);
+	int v_81 = *(a_3 + rangeindex_4 + 1);
+	*(a_3 + rangeindex_4 + 1) = (int)((uint)v_80 + (uint)v_81);
+	rangeindex_4 = v_79;
+	goto b70;
+b72:;
+	// operators_test.go:42
+	if (!(v_22 < 100)) { rangeindex_3 = v_76; goto b66; }
+	int v_82 = *(a_3 + v_22);
+	*(make_1 + (long)rangeindex_3 * 100 + v_22 + 200) = v_82;
+	int v_83 = v_22 + 1;
+	v_22 = v_83;
+	goto b72;
+b74:;
+	int v_84 = rangeindex_5 + 1;
+	if (!(v_84 < 1)) goto b96;
+	v_23 = 0;
+b76:;
+	if (!(v_23 < 100)) { rangeindex_5 = v_84; goto b74; }
+	int v_85 = *(make_1 + (long)rangeindex_5 * 100 + v_23 + 200);
+	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_5 * 100 + v_23 + 100) = v_85;
+	int v_86 = v_23 + 1;
+	v_23 = v_86;
+	goto b76;
+b78:;
+	if (!v_39) goto b96;
+	v_24 = 0;
+b79:;
+	if (!(v_24 < 100)) { i_1 = start_1; goto b81; }
+	int v_87 = carry_3 == 16 ? (*(copy_2 + v_24)) : (*(carry_4 + v_24));
+	*(carry_5 + v_24) = v_87;
+	int v_88 = v_24 + 1;
+	v_24 = v_88;
+	goto b79;
+b81:;
+	if (!(i_1 < (min((int)v_33, (int)(start_1 + 1))))) goto b96;
+	bool exists_1 = 0 < i_1;
+	v_25 = 0;
+b83:;
+	if (!(v_25 < 100)) goto b85;
+	int v_89 = *(src_1 + (long)i_1 * 100 + v_25);
+	*(copy_3 + v_25) = v_89;
+	int v_90 = v_25 + 1;
+	v_25 = v_90;
+	goto b83;
+b85:;
+	if (!exists_1) { b_1 = 20; goto b90; }
+	v_26 = 0;
+b86:;
+	if (!(v_26 < 100)) { rangeindex_6 = -1; goto b88; }
+	int v_91 = *(carry_5 + v_26);
+	*(a_4 + v_26) = v_91;
+	int v_92 = v_26 + 1;
+	v_26 = v_92;
+	goto b86;
+b88:;
+	int v_93 = rangeindex_6 + 1;
+	if (!(v_93 < 100)) { b_1 = 21; goto b90; }
+	// operators_test.go:44
+	int v_94 = *(copy_3 + rangeindex_6 + 1);
+	int v_95 = *(a_4 + rangeindex_6 + 1);
+	*(a_4 + rangeindex_6 + 1) = (int)((uint)v_94 + (uint)v_95);
+	rangeindex_6 = v_93;
+	goto b88;
+b90:;
+	v_27 = 0;
+b91:;
+	// operators_test.go:42
+	if (!(v_27 < 100)) goto b93;
+	int v_96 = b_1 == 21 ? (*(a_4 + v_27)) : (*(copy_3 + v_27));
+	*(dst_1 + (long)i_1 * 100 + v_27) = v_96;
+	int v_97 = v_27 + 1;
+	v_27 = v_97;
+	goto b91;
+b93:;
+	int v_98 = i_1 + 1;
+	v_28 = 0;
+b94:;
+	if (!(v_28 < 100)) { i_1 = v_98; goto b81; }
+	int v_99 = b_1 == 21 ? (*(a_4 + v_28)) : (*(copy_3 + v_28));
+	*(carry_5 + v_28) = v_99;
+	int v_100 = v_28 + 1;
+	v_28 = v_100;
+	goto b94;
+b96:;
+	int v_101 = min((int)(active_1 + (-1)), (int)(v_38 + (-1)));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_102 = first_1 + v_38;
+	v_29 = 0;
+b97:;
+	if (!(v_29 < 100)) { first_1 = v_102; goto b10; }
+	int v_103 = *(shared_1 + (long)v_101 * 100 + v_29);
+	*(carry_4 + v_29) = v_103;
+	int v_104 = v_29 + 1;
+	v_29 = v_104;
+	goto b97;
+b99:;
+}
+
+//gokernel:code k_merge_scan_general go_own go_veil_long go_veil_ulong go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of merge.
+kernel void k_merge_scan_general(
+	long group_size_x,
+	long len_src_1,
+	long len_dst_1,
+	global const uchar* src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
+	long origin_x,
+	long len_carries_1,
+	long span_1,
+	global const uchar* carries_1buffer,
+	ulong carries_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	local ulong* shared_1words,
+	uint computed8)
+{
+	const long local_x = get_local_id(0);
+	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
+	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	global const int* carries_1 = (global const int*)(carries_1buffer + carries_1offset);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	const long group_y = origin_y + (long)get_group_id(1);
+	const long local_y = get_local_id(1);
+	const long item_y = group_y * (long)get_local_size(1) + local_y;
+	const long group_z = origin_z + (long)get_group_id(2);
+	const long local_z = get_local_id(2);
+	const long item_z = group_z * (long)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	int zero_1[100] __attribute__((aligned(16)));
+	int total_4[100] __attribute__((aligned(16)));
+	int total_5[100] __attribute__((aligned(16)));
+	int a_1[100] __attribute__((aligned(16)));
+	int value_4[100] __attribute__((aligned(16)));
+	int copy_1[100] __attribute__((aligned(16)));
+	int a_2[100] __attribute__((aligned(16)));
+	local int* shared_1 = (local int*)(shared_1words);
+	int copy_2[100] __attribute__((aligned(16)));
+	int make_1[200] __attribute__((aligned(16)));
+	int carry_4[100] __attribute__((aligned(16)));
+	int a_3[100] __attribute__((aligned(16)));
+	int carry_5[100] __attribute__((aligned(16)));
+	int copy_3[100] __attribute__((aligned(16)));
+	int a_4[100] __attribute__((aligned(16)));
+	int zero_2[100] __attribute__((aligned(16)));
+	int zero_3[100] __attribute__((aligned(16)));
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own uint total_1;
+	go_own long v_1;
+	go_own uint value_1;
+	go_own long step_1;
+	go_own ulong v_2;
+	go_own long start_1;
+	go_own long active_1;
+	go_own long first_1;
+	go_own long v_3;
+	go_own long v_4;
+	go_own bool v_5;
+	go_own long v_6;
+	go_own long v_7;
+	go_own long v_8;
+	go_own long step_2;
+	go_own long v_9;
+	go_own long v_10;
+	go_own long rangeindex_1;
+	go_own uint value_2;
+	go_own long v_11;
+	go_own uint carry_1;
+	go_own long v_12;
+	go_own long v_13;
+	go_own long v_14;
+	go_own long rangeindex_2;
+	go_own long v_15;
+	go_own long rangeindex_3;
+	go_own long v_16;
+	go_own long rangeindex_4;
+	go_own long v_17;
+	go_own long v_18;
+	go_own long i_1;
+	go_own long v_19;
+	go_own long v_20;
+	go_own long rangeindex_5;
+	go_own uint b_1;
+	go_own long v_21;
+	go_own long v_22;
+	go_own long v_23;
+	go_own long v_24;
+	go_own long v_25;
+	go_own uint carry_2;
+	go_own long carry_3;
+	go_own long v_26;
+	go_own long first_2;
+	go_own long v_27;
+	go_own bool v_28;
+	go_own long v_29;
+	go_own long v_30;
+	go_own long v_31;
+	go_own uint x_1;
+	go_own long v_32;
+	go_own long rangeindex_6;
+	go_own uint v_33;
+	go_own long v_34;
+	go_own uint total_2;
+	go_own long v_35;
+	go_own uint reached_1;
+	go_own uint total_3;
+	go_own long v_36;
+	go_own uint value_3;
+	go_own long step_3;
+	go_own ulong v_37;
+	go_own long start_2;
+	go_own long active_2;
+	go_own long first_3;
+	go_own long v_38;
+	go_own long v_39;
+	go_own bool v_40;
+	state_1 = 0U;
+	round_1 = 1U;
+	total_1 = 0;
+	v_1 = 0L;
+	value_1 = 0;
+	step_1 = 0L;
+	v_2 = 0UL;
+	start_1 = 0L;
+	active_1 = 0L;
+	first_1 = 0L;
+	v_3 = 0L;
+	v_4 = 0L;
+	v_5 = false;
+b1:;
+	// operators_test.go:42
+	if (!(state_1 == 3U)) goto b6;
+	v_6 = 0L;
+b4:;
+	if (!(v_6 < 100L)) { step_2 = 1L; goto b17; }
+	int v_41 = total_1 == 15 ? (*(a_1 + v_6)) : total_1 == 14 ? (*(total_5 + v_6)) : total_1 == 12 ? (*(total_4 + v_6)) : (*(zero_1 + v_6));
+	*(value_4 + v_6) = v_41;
+	long v_42 = v_6 + 1L;
+	v_6 = v_42;
+	goto b4;
+b6:;
+	if (!(state_1 == 4U)) goto b12;
+	v_7 = 0L;
+b9:;
+	if (!(v_7 < 100L)) goto b11;
+	int v_43 = value_1 == 11 ? (*(a_2 + v_7)) : (*(copy_1 + v_7));
+	*((local int*)((local uchar*)shared_1 + v_1 + (long)v_7 * 4)) = v_43;
+	long v_44 = v_7 + 1L;
+	v_7 = v_44;
+	goto b9;
+b11:;
+	reached_1 = 5U;
+	total_3 = 0;
+	v_36 = v_1;
+	value_3 = value_1;
+	step_3 = step_1;
+	v_37 = v_2;
+	start_2 = start_1;
+	active_2 = active_1;
+	first_3 = first_1;
+	v_38 = 0L;
+	v_39 = v_4;
+	v_40 = v_5;
+	goto b134;
+b12:;
+	if (!(state_1 == 5U)) goto b81;
+	long v_45 = step_1 * 2L;
+	v_8 = 0L;
+b15:;
+	if (!(v_8 < 100L)) { step_2 = v_45; goto b17; }
+	int v_46 = value_1 == 11 ? (*(a_2 + v_8)) : (*(copy_1 + v_8));
+	*(value_4 + v_8) = v_46;
+	long v_47 = v_8 + 1L;
+	v_8 = v_47;
+	goto b15;
+b17:;
+	v_9 = 0L;
+b18:;
+	if (!(v_9 < 100L)) goto b20;
+	int v_48 = *(value_4 + v_9);
+	*(copy_1 + v_9) = v_48;
+	long v_49 = v_9 + 1L;
+	v_9 = v_49;
+	goto b18;
+b20:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b29;
+	long v_50 = local_x - step_2;
+	if (!(((ulong)v_50) < go_veil_ulong(v_2))) { value_2 = 10; goto b28; }
+	if (!v_5) { value_2 = 10; goto b28; }
+	v_10 = 0L;
+b24:;
+	if (!(v_10 < 100L)) { rangeindex_1 = -1L; goto b26; }
+	int v_51 = *(shared_1 + (long)v_50 * 100 + v_10);
+	*(a_2 + v_10) = v_51;
+	long v_52 = v_10 + 1L;
+	v_10 = v_52;
+	goto b24;
+b26:;
+	long v_53 = rangeindex_1 + 1L;
+	if (!(v_53 < 100L)) { value_2 = 11; goto b28; }
+	// operators_test.go:44
+	int v_54 = *(copy_1 + rangeindex_1 + 1);
+	int v_55 = *(a_2 + rangeindex_1 + 1);
+	*(a_2 + rangeindex_1 + 1) = (int)((uint)v_54 + (uint)v_55);
+	rangeindex_1 = v_53;
+	goto b26;
+b28:;
+	reached_1 = 4U;
+	total_3 = 0;
+	v_36 = v_1;
+	value_3 = value_2;
+	step_3 = step_2;
+	v_37 = v_2;
+	start_2 = start_1;
+	active_2 = active_1;
+	first_3 = first_1;
+	v_38 = 0L;
+	v_39 = v_4;
+	v_40 = v_5;
+	goto b134;
+b29:;
+	// operators_test.go:42
+	if (!(0L < local_x)) { carry_1 = 7; goto b32; }
+	v_11 = 0L;
+b30:;
+	if (!(v_11 < 100L)) { carry_1 = 16; goto b32; }
+	int v_56 = *((local int*)((local uchar*)shared_1 + v_1 + (long)v_11 * 4 + (-400)));
+	*(copy_2 + v_11) = v_56;
+	long v_57 = v_11 + 1L;
+	v_11 = v_57;
+	goto b30;
+b32:;
+	if (!v_5) goto b56;
+	if (!(0L < start_1)) goto b56;
+	if (!(start_1 <= go_veil_long(len_src_1 + (-1L)))) goto b56;
+	long v_58 = start_1 + 1L;
+	if (!(((ulong)v_58) <= go_veil_ulong((ulong)len_dst_1))) goto b55;
+	v_12 = 0L;
+b37:;
+	if (!(v_12 < 2L)) { v_14 = 0L; goto b41; }
+	v_13 = 0L;
+b38:;
+	if (!(v_13 < 100L)) goto b40;
+	*(make_1 + (long)v_12 * 100 + v_13) = 0;
+	long v_59 = v_13 + 1L;
+	v_13 = v_59;
+	goto b38;
+b40:;
+	long v_60 = v_12 + 1L;
+	v_12 = v_60;
+	goto b37;
+b41:;
+	if (!(v_14 < 100L)) { rangeindex_2 = -1L; goto b43; }
+	int v_61 = carry_1 == 16 ? (*(copy_2 + v_14)) : (*(carry_4 + v_14));
+	*(make_1 + v_14) = v_61;
+	long v_62 = v_14 + 1L;
+	v_14 = v_62;
+	goto b41;
+b43:;
+	long v_63 = rangeindex_2 + 1L;
+	if (!(v_63 < 1L)) { rangeindex_4 = -1L; goto b51; }
+	v_15 = 0L;
+b45:;
+	if (!(v_15 < 100L)) { rangeindex_3 = -1L; goto b47; }
+	int v_64 = *(make_1 + (long)rangeindex_2 * 100 + v_15 + 100);
+	*(a_3 + v_15) = v_64;
+	long v_65 = v_15 + 1L;
+	v_15 = v_65;
+	goto b45;
+b47:;
+	long v_66 = rangeindex_3 + 1L;
+	if (!(v_66 < 100L)) { v_16 = 0L; goto b49; }
+	// operators_test.go:44
+	int v_67 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_2 * 100 + rangeindex_3 + 101);
+	int v_68 = *(a_3 + rangeindex_3 + 1);
+	*(a_3 + rangeindex_3 + 1) = (int)((uint)v_67 + (uint)v_68);
+	rangeindex_3 = v_66;
+	goto b47;
+b49:;
+	// operators_test.go:42
+	if (!(v_16 < 100L)) { rangeindex_2 = v_63; goto b43; }
+	int v_69 = *(a_3 + v_16);
+	*(make_1 + (long)rangeindex_2 * 100 + v_16 + 200) = v_69;
+	long v_70 = v_16 + 1L;
+	v_16 = v_70;
+	goto b49;
+b51:;
+	long v_71 = rangeindex_4 + 1L;
+	if (!(v_71 < 1L)) goto b78;
+	v_17 = 0L;
+b53:;
+	if (!(v_17 < 100L)) { rangeindex_4 = v_71; goto b51; }
+	int v_72 = *(make_1 + (long)rangeindex_4 * 100 + v_17 + 200);
+	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_4 * 100 + v_17 + 100) = v_72;
+	long v_73 = v_17 + 1L;
+	v_17 = v_73;
+	goto b53;
+b55:;
+	fault_site = 1; fault_a = v_58; fault_b = len_dst_1;
+	goto b130;
+b56:;
+	if (!v_5) goto b78;
+	v_18 = 0L;
+b57:;
+	if (!(v_18 < 100L)) { i_1 = start_1; goto b59; }
+	int v_74 = carry_1 == 16 ? (*(copy_2 + v_18)) : (*(carry_4 + v_18));
+	*(carry_5 + v_18) = v_74;
+	long v_75 = v_18 + 1L;
+	v_18 = v_75;
+	goto b57;
+b59:;
+	if (!(i_1 < (min((long)(start_1 + 1L), (long)len_src_1)))) goto b78;
+	bool exists_1 = 0L < i_1;
+	ulong v_76 = (ulong)i_1;
+	if (!(v_76 < ((ulong)len_src_1))) goto b77;
+	v_19 = 0L;
+b62:;
+	if (!(v_19 < 100L)) goto b64;
+	int v_77 = *(src_1 + (long)i_1 * 100 + v_19);
+	*(copy_3 + v_19) = v_77;
+	long v_78 = v_19 + 1L;
+	v_19 = v_78;
+	goto b62;
+b64:;
+	if (!exists_1) { b_1 = 20; goto b69; }
+	v_20 = 0L;
+b65:;
+	if (!(v_20 < 100L)) { rangeindex_5 = -1L; goto b67; }
+	int v_79 = *(carry_5 + v_20);
+	*(a_4 + v_20) = v_79;
+	long v_80 = v_20 + 1L;
+	v_20 = v_80;
+	goto b65;
+b67:;
+	long v_81 = rangeindex_5 + 1L;
+	if (!(v_81 < 100L)) { b_1 = 21; goto b69; }
+	// operators_test.go:44
+	int v_82 = *(copy_3 + rangeindex_5 + 1);
+	int v_83 = *(a_4 + rangeindex_5 + 1);
+	*(a_4 + rangeindex_5 + 1) = (int)((uint)v_82 + (uint)v_83);
+	rangeindex_5 = v_81;
+	goto b67;
+b69:;
+	// operators_test.go:42
+	if (!(v_76 < ((ulong)len_dst_1))) goto b76;
+	v_21 = 0L;
+b71:;
+	if (!(v_21 < 100L)) goto b73;
+	int v_84 = b_1 == 21 ? (*(a_4 + v_21)) : (*(copy_3 + v_21));
+	*(dst_1 + (long)i_1 * 100 + v_21) = v_84;
+	long v_85 = v_21 + 1L;
+	v_21 = v_85;
+	goto b71;
+b73:;
+	long v_86 = i_1 + 1L;
+	v_22 = 0L;
+b74:;
+	if (!(v_22 < 100L)) { i_1 = v_86; goto b59; }
+	int v_87 = b_1 == 21 ? (*(a_4 + v_22)) : (*(copy_3 + v_22));
+	*(carry_5 + v_22) = v_87;
+	long v_88 = v_22 + 1L;
+	v_22 = v_88;
+	goto b74;
+b76:;
+	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
+	goto b130;
+b77:;
+	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
+	goto b130;
+b78:;
+	ulong v_89 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
+	long v_90 = (long)v_89;
+	if (!(v_89 < go_veil_ulong(v_2))) goto b80;
+	reached_1 = 6U;
+	total_3 = 0;
+	v_36 = 0L;
+	value_3 = 0;
+	step_3 = 0L;
+	v_37 = 0UL;
+	start_2 = 0L;
+	active_2 = 0L;
+	first_3 = first_1;
+	v_38 = (long)((ulong)0L + (ulong)v_89 * 400);
+	v_39 = v_4;
+	v_40 = false;
+	goto b134;
+b80:;
+	fault_site = 3; fault_a = v_90; fault_b = group_size_x;
+	goto b130;
+b81:;
+	if (!(state_1 == 6U)) goto b86;
+	long v_91 = first_1 + group_size_x;
+	v_23 = 0L;
+b84:;
+	if (!(v_23 < 100L)) { first_2 = v_91; v_27 = v_4; goto b100; }
+	int v_92 = *((local int*)((local uchar*)shared_1 + v_3 + (long)v_23 * 4));
+	*(carry_4 + v_23) = v_92;
+	long v_93 = v_23 + 1L;
+	v_23 = v_93;
+	goto b84;
+b86:;
+	if (!(state_1 == 0U)) goto b133;
+	v_24 = 0L;
+b89:;
+	if (!(v_24 < 100L)) goto b91;
+	long v_94 = v_24 + 1L;
+	v_24 = v_94;
+	goto b89;
+b91:;
+	if (!(0L < group_x)) { v_25 = 0L; goto b95; }
+	long v_95 = group_x + (-1L);
+	if (!(((ulong)v_95) < ((ulong)len_carries_1))) goto b94;
+	carry_2 = 4;
+	carry_3 = (long)((ulong)((long)((ulong)0L + (ulong)group_x * 400)) + (ulong)(-400L) * 1);
+	goto b97;
+b94:;
+	fault_site = 2; fault_a = v_95; fault_b = len_carries_1;
+	goto b130;
+b95:;
+	if (!(v_25 < 100L)) { carry_2 = 6; carry_3 = 0L; goto b97; }
+	*(zero_2 + v_25) = 0;
+	long v_96 = v_25 + 1L;
+	v_25 = v_96;
+	goto b95;
+b97:;
+	long v_97 = min((long)((long)((ulong)(group_x + 1L) * (ulong)span_1)), (long)len_src_1);
+	long v_98 = (long)((ulong)group_x * (ulong)span_1);
+	v_26 = 0L;
+b98:;
+	if (!(v_26 < 100L)) { first_2 = v_98; v_27 = v_97; goto b100; }
+	int v_99 = carry_2 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_3 + (long)v_26 * 4))) : (*((int*)((uchar*)zero_2 + carry_3 + (long)v_26 * 4)));
+	*(carry_4 + v_26) = v_99;
+	long v_100 = v_26 + 1L;
+	v_26 = v_100;
+	goto b98;
+b100:;
+	if (!(first_2 < go_veil_long(v_27))) goto b131;
+	long active_3 = min((long)((long)((ulong)v_27 - (ulong)first_2)), (long)group_size_x);
+	long start_3 = (long)((ulong)first_2 + (ulong)local_x);
+	bool v_101 = go_veil_long(local_x) < active_3;
+	if (!v_101) { v_34 = 0L; goto b122; }
+	if (!(local_x == 0L)) { v_28 = false; goto b104; }
+	bool v_102 = 0L < first_2;
+	v_28 = v_102;
+b104:;
+	if (!(start_3 <= go_veil_long(len_src_1 + (-1L)))) { v_30 = 0L; goto b112; }
+	long v_103 = start_3 + 1L;
+	ulong v_104 = (ulong)v_103;
+	if (!(v_104 <= go_veil_ulong((ulong)len_src_1))) goto b111;
+	if (!(((ulong)start_3) <= go_veil_ulong(v_104))) goto b110;
+	v_29 = 0L;
+b108:;
+	if (!(v_29 < 100L)) { x_1 = 12; goto b116; }
+	int v_105 = *(src_1 + (long)start_3 * 100 + v_29);
+	*(total_4 + v_29) = v_105;
+	long v_106 = v_29 + 1L;
+	v_29 = v_106;
+	goto b108;
+b110:;
+	fault_site = 4; fault_a = start_3; fault_b = v_103;
+	goto b130;
+b111:;
+	fault_site = 1; fault_a = v_103; fault_b = len_src_1;
+	goto b130;
+b112:;
+	if (!(v_30 < 100L)) { v_31 = 0L; goto b114; }
+	*(zero_3 + v_30) = 0;
+	long v_107 = v_30 + 1L;
+	v_30 = v_107;
+	goto b112;
+b114:;
+	if (!(v_31 < 100L)) { x_1 = 14; goto b116; }
+	int v_108 = *(zero_3 + v_31);
+	*(total_5 + v_31) = v_108;
+	long v_109 = v_31 + 1L;
+	v_31 = v_109;
+	goto b114;
+b116:;
+	if (!v_28) { v_33 = x_1; goto b121; }
+	v_32 = 0L;
+b117:;
+	if (!(v_32 < 100L)) { rangeindex_6 = -1L; goto b119; }
+	int v_110 = *(carry_4 + v_32);
+	*(a_1 + v_32) = v_110;
+	long v_111 = v_32 + 1L;
+	v_32 = v_111;
+	goto b117;
+b119:;
+	long v_112 = rangeindex_6 + 1L;
+	if (!(v_112 < 100L)) { v_33 = 15; goto b121; }
+	// operators_test.go:44
+	int v_113 = x_1 == 14 ? (*(total_5 + rangeindex_6 + 1)) : (*(total_4 + rangeindex_6 + 1));
+	int v_114 = *(a_1 + rangeindex_6 + 1);
+	*(a_1 + rangeindex_6 + 1) = (int)((uint)v_113 + (uint)v_114);
+	rangeindex_6 = v_112;
+	goto b119;
+b121:;
+	total_2 = v_33;
+	goto b124;
+b122:;
+	// operators_test.go:42
+	if (!(v_34 < 100L)) { total_2 = 8; goto b124; }
+	*(zero_1 + v_34) = 0;
+	long v_115 = v_34 + 1L;
+	v_34 = v_115;
+	goto b122;
+b124:;
+	ulong v_116 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_116)) goto b129;
+	v_35 = 0L;
+b126:;
+	if (!(v_35 < 100L)) goto b128;
+	int v_117 = total_2 == 15 ? (*(a_1 + v_35)) : total_2 == 14 ? (*(total_5 + v_35)) : total_2 == 12 ? (*(total_4 + v_35)) : (*(zero_1 + v_35));
+	*(shared_1 + (long)local_x * 100 + v_35) = v_117;
+	long v_118 = v_35 + 1L;
+	v_35 = v_118;
+	goto b126;
+b128:;
+	reached_1 = 3U;
+	total_3 = total_2;
+	v_36 = (long)((ulong)0L + (ulong)local_x * 400);
+	value_3 = 0;
+	step_3 = 0L;
+	v_37 = v_116;
+	start_2 = start_3;
+	active_2 = active_3;
+	first_3 = first_2;
+	v_38 = 0L;
+	v_39 = v_27;
+	v_40 = v_101;
+	goto b134;
+b129:;
+	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
+b130:;
+	reached_1 = 2U;
+	total_3 = 0;
+	v_36 = 0L;
+	value_3 = 0;
+	step_3 = 0L;
+	v_37 = 0UL;
+	start_2 = 0L;
+	active_2 = 0L;
+	first_3 = 0L;
+	v_38 = 0L;
+	v_39 = 0L;
+	v_40 = false;
+	goto b134;
+b131:;
+	reached_1 = 1U;
+	total_3 = 0;
+	v_36 = 0L;
+	value_3 = 0;
+	step_3 = 0L;
+	v_37 = 0UL;
+	start_2 = 0L;
+	active_2 = 0L;
+	first_3 = 0L;
+	v_38 = 0L;
+	v_39 = 0L;
+	v_40 = false;
+	goto b134;
+b133:;
+	reached_1 = state_1;
+	total_3 = total_1;
+	v_36 = v_1;
+	value_3 = value_1;
+	step_3 = step_1;
+	v_37 = v_2;
+	start_2 = start_1;
+	active_2 = active_1;
+	first_3 = first_1;
+	v_38 = v_3;
+	v_39 = v_4;
+	v_40 = v_5;
+b134:;
+	uint v_119 = round_1 & 1U;
+	uint v_120 = round_1 << 16L;
+	uint v_121 = reached_1 | v_120;
+	bool v_122 = 3U <= reached_1;
+	if (!v_122) goto b136;
+	*(stops_1 + (long)v_119 * 2) = v_121;
+b136:;
+	if (!(reached_1 == 2U)) goto b138;
+	*(stops_1 + (long)v_119 * 2 + 1) = 1U;
+b138:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_123 = *(stops_1 + (long)v_119 * 2);
+	uint v_124 = *(stops_1 + (long)v_119 * 2 + 1);
+	if (!((v_120 == (v_123 & 4294901760U)) & (v_124 == 0U))) goto b142;
+	bool v_125 = v_122 & (v_121 != v_123);
+	if (!v_125) goto b141;
+	if (!(reached_1 != 3U)) { fault_site = 5; }
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+	if (!(reached_1 != 5U)) { fault_site = 5; }
+	if (!(reached_1 != 6U)) { fault_site = 5; }
+b141:;
+	uint v_126 = v_125 ? 2U : reached_1;
+	uint v_127 = round_1 + 1U;
+	state_1 = v_126;
+	round_1 = v_127;
+	total_1 = total_3;
+	v_1 = v_36;
+	value_1 = value_3;
+	step_1 = step_3;
+	v_2 = v_37;
+	start_1 = start_2;
+	active_1 = active_2;
+	first_1 = first_3;
+	v_3 = v_38;
+	v_4 = v_39;
+	v_5 = v_40;
+	goto b1;
+b142:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}

@@ -44,6 +44,14 @@ func launchScaled(q *runtime.Queue, dst []float32, src []int16, by float32) {
 	}
 }
 
+// launchMerge queues on q the inclusive scan of src by merge into dst, which may be src.
+// The results, or the error, come with the queue's next Wait.
+// It reads src.
+// It writes dst.
+func launchMerge(q *runtime.Queue, dst []tally, src []tally) {
+	gen1.Scan(q, "merge", dst, src, _launchMerge_0, _launchMerge_1)
+}
+
 //go:embed gokernel_gen_operators_test.cl
 var _gokernel_gen_operators_test_cl string
 
@@ -282,3 +290,101 @@ func _launchScaled(q *runtime.Queue, grid runtime.Grid, dst []float32, src []int
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(int16, float32) float32 = scaled
+
+type _launchMerge_0_args struct {
+	dst    []tally
+	src    []tally
+	span   int
+	seeded bool
+	seed   tally
+}
+
+var _launchMerge_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_reduce", func(args *_launchMerge_0_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	span := args.span
+	seeded := args.seeded
+	for it := range s.Items {
+		if it.Local().X != 0 {
+			continue
+		}
+		group := it.Group().X
+		total, part := args.seed, gen1.Part(src, group, span)
+		if !seeded {
+			total, part = part[0], part[1:]
+		}
+		for _, x := range part {
+			total = merge(total, x)
+		}
+		dst[group] = total
+	}
+})
+
+func _launchMerge_0(q *runtime.Queue, grid runtime.Grid, dst []tally, src []tally, span int, seeded bool, seed tally) {
+	_launchMerge_0_kernel.Launch(q, grid, _launchMerge_0_args{dst, src, span, seeded, seed})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(tally, tally) tally = merge
+
+// An error here means that a type has changed: run go generate.
+func _(dst []tally, src []tally, span int, seeded bool, seed tally) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(dst[0])^400)*wide]
+	_ = (*int32)(&dst[0][0])
+	_ = same[(unsafe.Sizeof(src[0])^400)*wide]
+	_ = (*int32)(&src[0][0])
+	_ = same[(unsafe.Sizeof(seed)^400)*wide]
+	_ = (*int32)(&seed[0])
+}
+
+type _launchMerge_1_args struct {
+	dst     []tally
+	src     []tally
+	carries []tally
+	span    int
+}
+
+var _launchMerge_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_scan", func(args *_launchMerge_1_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	carries := args.carries
+	span := args.span
+	for it := range s.Items {
+		if it.Local().X != 0 {
+			continue
+		}
+		group := it.Group().X
+		out, part := gen1.Part(dst, group, span), gen1.Part(src, group, span)
+		total := part[0]
+		if group > 0 {
+			total = merge(carries[group-1], total)
+		}
+		out[0] = total
+		out = out[1:]
+		for i, x := range part[1:] {
+			total = merge(total, x)
+			out[i] = total
+		}
+	}
+})
+
+func _launchMerge_1(q *runtime.Queue, grid runtime.Grid, dst []tally, src []tally, carries []tally, span int) {
+	_launchMerge_1_kernel.Launch(q, grid, _launchMerge_1_args{dst, src, carries, span})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(tally, tally) tally = merge
+
+// An error here means that a type has changed: run go generate.
+func _(dst []tally, src []tally, carries []tally, span int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(dst[0])^400)*wide]
+	_ = (*int32)(&dst[0][0])
+	_ = same[(unsafe.Sizeof(src[0])^400)*wide]
+	_ = (*int32)(&src[0][0])
+	_ = same[(unsafe.Sizeof(carries[0])^400)*wide]
+	_ = (*int32)(&carries[0][0])
+}

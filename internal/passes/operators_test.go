@@ -34,3 +34,14 @@ func join(a, b stretch) stretch {
 
 //gokernel:foreach
 func scaled(x int16, by float32) float32 { return float32(x) * by }
+
+// A tally is too large for registers.
+type tally [100]int32
+
+//gokernel:scan
+func merge(a, b tally) tally {
+	for i := range a {
+		a[i] += b[i]
+	}
+	return a
+}

@@ -124,3 +124,18 @@ func TestCompileNeedsNoArguments(t *testing.T) {
 		t.Errorf("got %+v, %v", general, err)
 	}
 }
+
+func TestLargeElements(t *testing.T) {
+	eachPlan(t, func(t *testing.T, q *runtime.Queue, _ []int) {
+		src, want, total := make([]tally, 4200), make([]tally, 4200), tally{}
+		for i := range src {
+			src[i][i%100] = int32(i)
+			total = merge(total, src[i])
+			want[i] = total
+		}
+		launchMerge(q, src, src)
+		if err := q.Wait(t.Context()); err != nil || !slices.Equal(src, want) {
+			t.Errorf("the last element is %v, and the error %v", src[len(src)-1], err)
+		}
+	})
+}

@@ -344,3 +344,22 @@ func branchAfterBarrier(it kernel.Item, out []int64, rounds int) {
 		out[x] += sum
 	}
 }
+
+func stirred(t [70]uint64, by uint64) [70]uint64 {
+	t[by%70] = t[by%70]*3 + t[(by+1)%70] + by
+	return t
+}
+
+// Large values go round a loop without a bound, and change places there.
+//
+//gokernel:kernel
+func carryLarge(it kernel.Item, out []uint64, steps []uint64) {
+	var a, b [70]uint64
+	for _, by := range steps {
+		if a, b = b, stirred(a, by+uint64(it.X())); by&2 == 0 {
+			a, b = b, a
+		}
+	}
+	last, other := a, b
+	out[it.X()] = mix(last[:]...) - 3*mix(other[:]...)
+}

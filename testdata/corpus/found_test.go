@@ -90,3 +90,11 @@ func TestBranchAfterBarrier(t *testing.T) {
 		return out
 	})
 }
+
+func TestLargeValuesGoRoundALoop(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []uint64 {
+		out := make([]uint64, 2)
+		launchCarryLarge(q, runtime.Range(2), out, []uint64{5, 4, 3, 2, 2, 1, 69})
+		return out
+	})
+}

@@ -24,6 +24,7 @@ type compilation struct {
 	f        *ir.Func
 	memory   *lower.Memory
 	refusals []ir.Refusal
+	carry    bool
 	repeated map[string]bool
 	needed   map[*ssa.Global]bool
 	sized    map[*ir.Object]bool // local memory whose size the launch decides
@@ -31,20 +32,27 @@ type compilation struct {
 
 // Kernel compiles a kernel, or gives every reason why it is refused.
 func Kernel(prog *Program, spec *Spec) (*Result, []diag.Diagnostic) {
-	c := &compilation{prog: prog, spec: spec, repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}}
-	for attempt := 1; !c.lowerWhole(attempt == maxAttempts); attempt++ {
-	}
-	if c.refusals == nil {
-		c.optimise()
-	}
-	var result *Result
-	if c.refusals == nil {
-		result = c.variants()
+	c, result := compile(prog, spec, false)
+	if c.refusals != nil && len(c.repeated) > 0 { // copies may do in place of memory for every turn
+		c, result = compile(prog, spec, true)
 	}
 	if c.refusals != nil {
 		return nil, c.diagnostics()
 	}
 	return result, nil
+}
+
+func compile(prog *Program, spec *Spec, carry bool) (c *compilation, result *Result) {
+	c = &compilation{prog: prog, spec: spec, carry: carry, repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}}
+	for attempt := 1; !c.lowerWhole(attempt == maxAttempts); attempt++ {
+	}
+	if c.refusals == nil {
+		c.optimise()
+	}
+	if c.refusals == nil {
+		result = c.variants()
+	}
+	return c, result
 }
 
 // after verifies f, and with GOKERNEL_DUMP set to the kernel's name lists it.
@@ -80,7 +88,8 @@ func (c *compilation) refuse(pos *ir.Pos, why, does string) {
 func (c *compilation) lowerWhole(last bool) bool {
 	l := lower.Start(lower.Config{
 		Func: c.spec.Func, Pos: c.spec.Pos, Package: c.spec.Package, FastMath: c.spec.FastMath,
-		Intrinsics: c.spec.Intrinsics, Module: c.prog.Module, Opaque: c.prog.Opaque, Repeated: c.repeated, Needed: c.needed,
+		Intrinsics: c.spec.Intrinsics, Module: c.prog.Module, Opaque: c.prog.Opaque,
+		Carry: c.carry, Repeated: c.repeated, Needed: c.needed,
 	})
 	c.lowering, c.f = l, l.Func
 	c.after("lowering", c.f)

@@ -109,6 +109,8 @@ func (l *Lowering) jump(from, to *ssa.BasicBlock) {
 			v := l.value(phi.Edges[slices.Index(to.Preds, from)])
 			if l.isLoopVariable(phi) {
 				v = l.load(v, element(l.typeOf(phi)))
+			} else if l.isCarried(phi) {
+				v = l.carry(phi, v)
 			}
 			for _, x := range v {
 				shape = append(shape, x.Type)

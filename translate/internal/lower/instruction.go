@@ -62,6 +62,8 @@ func (l *Lowering) expression(v ssa.Value) val {
 	case *ssa.Phi:
 		if l.isLoopVariable(v) {
 			return l.turnVariable(v)
+		} else if l.isCarried(v) {
+			return l.load(l.frame.carried[v], l.typeOf(v))
 		}
 		return l.value(v)
 	case *ssa.Alloc:

@@ -30,6 +30,9 @@ type Config struct {
 	// Repeated are the allocations, by [Lowering.Site], that need new memory each time that they run.
 	Repeated map[string]bool
 
+	// Carry has big values copied from each turn of a loop to the next.
+	Carry bool
+
 	// Needed are the variables whose functions or interfaces the kernel uses. [Lowering.Need] adds to them.
 	Needed map[*ssa.Global]bool
 }
