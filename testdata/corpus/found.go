@@ -40,7 +40,13 @@ func foundCase(which int, a, b uint64) uint64 {
 		return other.Overwritten(a)
 	case 9:
 		return keptCopies(a, b)
-	case 10: // a minimum proves a slice's bounds
+	case 10: // a loop that makes no turn leaves its variables as they were
+		n := int64(a)
+		for digits := uint8(b) >> 9; digits > 0; digits /= 10 {
+			n += int64(digits)
+		}
+		return bit(n < int64(b))
+	case 11: // a minimum proves a slice's bounds
 		s := []uint64{1, 2, 3}[min(a, 3):]
 		return mix(s[:min(b, uint64(len(s)))]...)
 	}

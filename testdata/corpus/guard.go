@@ -46,3 +46,20 @@ func offsets(it kernel.Item, p numbersIn, in []int32, out []int64) {
 	}
 	out[it.Y()*it.Size().X+it.X()] = sum
 }
+
+// The loops of this one may make no turn, or fault in their first.
+//
+//gokernel:kernel
+func idle(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	at := it.X() + 5
+	for k := 0; k < p.n; k++ {
+		at += k
+	}
+	sum := int64(in[at])
+	for k := it.Y(); k < p.n; k += 40 / p.step {
+		if sum += int64(in[k]); p.step < 0 {
+			break
+		}
+	}
+	out[it.Y()*it.Size().X+it.X()] = sum
+}

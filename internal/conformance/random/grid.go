@@ -92,6 +92,7 @@ func (w *writer) step() {
 				w.line("if %s { %s %s %s }", pick(w, "true", w.test()), v.name, pick(w, "=", "+=", "+=", "*="), pick(w, w.small(), w.index(1)))
 			}
 		}},
+		choice{"index that a loop leaves", 4, w.accumulated},
 		choice{"loaded index", 2, func() { w.read(w.source(), w.declare("int", "int(%s[%s])", pick(w, "in.Index", "in.B"), w.index(1))) }},
 		choice{"division by a scalar", 2, func() { w.declare("int", "%s %s %s", w.index(1), pick(w, "/", "%"), pick(w, w.scalar(), "in.P")) }},
 		choice{"shift by a scalar", 1, func() { w.line("sum += int64(%s %s in.K)", w.index(1), pick(w, "<<", ">>")) }},
@@ -127,6 +128,17 @@ func (w *writer) guarded() {
 	w.line("if %s {", fill(pick(w, tests...), "#i", i, "#s", s))
 	w.scope(func() { w.read(s, i) })
 	w.line("}")
+}
+
+// accumulated writes a load at what a loop has added up. The loop may make no turn, or only begin one.
+func (w *writer) accumulated() {
+	at := w.declare("int", "%s", w.index(1))
+	header := pick(w, "for #i := range #n", "for #i := 0; #i < #n; #i++", "for #i := #n; #i > 0; #i /= 2", "for #i := #n; #i < #k; #i++",
+		"for #i := 0; #i < #k-#k; #i++", "for #i := 0; #i < #k; #i += 4 / in.K")
+	body := pick(w, "#a += #i", "#a += #i & 1", "#a -= #i / 2", "#a += int(in.B[#i+#a] & 1)", "if #i >= #k-1 { break }; #a += #i",
+		"for j := 0; j < #i; j++ { #a += j }", "for j := 0; j < in.K-1; j++ { #a += j + #i }")
+	w.line("%s", fill(header+" { tick(); "+body+" }", "#i", w.name("c"), "#n", w.scalar()+pick(w, "", " - 2"), "#k", w.small(), "#a", at))
+	w.read(w.source(), at)
 }
 
 func (w *writer) reslice() {

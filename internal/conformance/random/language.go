@@ -166,7 +166,7 @@ func (w *writer) aggregate() {
 // keptCopies writes a loop of copies that the translator would like to leave out, and may only if nothing can tell.
 func (w *writer) keptCopies() {
 	w.line("{ var text [2]byte; var all [3]string; var table, last [40]int64; least, place := \"~\", &last")
-	w.line("for turn := range 3 { s, c := string(text[:]), table; _, _ = s, c")
+	w.line("for turn := range 3 { s, c := string(text[:]), table; _, _, _ = s, c, turn")
 	for range 2 + w.IntN(4) {
 		step := pick(w, "text[turn&1] += 1 + "+w.value("uint8", 0), "table[turn] += 1 + "+w.value("int64", 0), "all[turn] = s",
 			"least = min(least, s)", "sum += bit(c == last)", "last = c", "place = &c", "sum += total(place[:3])")

@@ -1,12 +1,17 @@
 package bounds
 
 import (
+	"slices"
+
 	"github.com/gokernel/gokernel/internal/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
 // A loop's phi is bounded by induction: guess a range, work out from it what comes back round the loop, and keep
 // that only if it lies within the guess. The test is itself a step, so it is made again for each launch.
+//
+// An empty range means that code never runs, and so passes every test. A range taken inside a loop is empty if the loop
+// makes no turn, so it must not empty that of a value which exists even then.
 
 // Each guess evaluates the loops inside it anew, so past this depth or this work they are left unknown.
 const (
@@ -129,12 +134,18 @@ func (s *scope) start(v *ir.Value, l *ir.Loop) (start *ir.Value, at *fact) {
 func (s *scope) step(v *ir.Value, l *ir.Loop) *ir.Value {
 	if next := s.next(v, l); next != nil && next.Op == ir.Add {
 		for i, a := range next.Args {
-			if step := next.Args[1-i]; a == v && (!s.flow.Contains(l, step.Block) || s.fixed(step)) {
+			if step := next.Args[1-i]; a == v && (!s.flow.Contains(l, step.Block) || s.fixed(step) && !s.mayFault(step, l, 8)) {
 				return step
 			}
 		}
 	}
 	return nil
+}
+
+// mayFault reports whether l may stop at a division on the way to v, a fixed value.
+func (s *scope) mayFault(v *ir.Value, l *ir.Loop, depth int) bool {
+	return s.flow.Contains(l, v.Block) && (depth == 0 || v.Op == ir.Div && v.Args[1].Op != ir.Const ||
+		slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return s.mayFault(a, l, depth-1) }))
 }
 
 func (s *scope) stepRange(step *ir.Value) *term {
@@ -193,8 +204,8 @@ func (s *scope) turns(l *ir.Loop) *term {
 		count := s.op(guard.AtMost, s.interval(natural), s.op(guard.Div, span, s.op(guard.Max, pace, s.point(1))))
 		n = s.op(guard.Meet, n, s.given(count, s.op(guard.Sub, pace, s.point(1)), s.finite(span), s.steady(r, by, v.Type)))
 	}
-	s.turnsOf[l] = n
-	return n
+	s.turnsOf[l] = s.op(guard.Union, n, s.point(0))
+	return s.turnsOf[l]
 }
 
 // shrinks reports whether each turn divides v by a constant, and the loop goes on only while v or that quotient is
@@ -233,7 +244,7 @@ func (s *scope) ownChange(v *ir.Value, l *ir.Loop) *term {
 	return s.newScope(s, l, nil).turnChange(v, l)
 }
 
-// change returns what one turn adds to v, or nil if it does something else to it.
+// change returns what one turn, or none, adds to v, or nil if it does something else to it.
 func (s *scope) change(v *ir.Value, l *ir.Loop) *term {
 	if s.ownChange(v, l) == nil {
 		return nil
@@ -244,7 +255,7 @@ func (s *scope) change(v *ir.Value, l *ir.Loop) *term {
 			guess[phi] = s.induction(phi, l)
 		}
 	}
-	return s.newScope(s, l, guess).turnChange(v, l)
+	return s.op(guard.Union, s.newScope(s, l, guess).turnChange(v, l), s.point(0))
 }
 
 func (s *scope) turnChange(v *ir.Value, l *ir.Loop) *term {

@@ -112,6 +112,7 @@ func (c *compilation) lowerWhole(last bool) bool {
 	// These two ask what every write and every pointer may be.
 	c.run("finding counters", c.f, func(*ir.Func) bool { return l.FindCounters() })
 	c.run("matching addresses", c.f, func(*ir.Func) bool { return l.MatchAddresses() })
+	c.run("untangling", c.f, pass.Untangle)
 	c.run("pruning", c.f, bounds.Prune)
 	if c.refusals = pass.Refusals(c.f); l.Need(c.refusals) {
 		c.refusals = nil

@@ -8,10 +8,13 @@ import (
 
 // Untangle gives every cycle a single entry, which then chooses among the old ones. OpenCL C leaves it to the driver
 // whether a cycle may have several, and PoCL's compiler overflows its stack on one that follows a barrier.
-func Untangle(f *ir.Func) {
+// The passes also know loops only in such a function. It reports whether it changed anything.
+func Untangle(f *ir.Func) (changed bool) {
 	for flow := f.Flow(); flow.Irreducible; flow = f.Flow() {
 		joinEntries(f, flow, tangledEntries(f, flow))
+		changed = true
 	}
+	return changed
 }
 
 // tangledEntries returns the entries of one cycle that has several.
