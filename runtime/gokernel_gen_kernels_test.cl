@@ -468,7 +468,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_addRows {"Name":"addRows","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":24,"Links":[{"Node":3}],"Direct":true,"Headers":true},{"Name":"also","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"rows[]","Size":4,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Variants":[{"Name":"fused","Entry":"k_addRows_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_addRows_fast","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_addRows_general","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_addRows {"Name":"addRows","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"rows","Size":24,"Links":[{"Node":3}],"Direct":true,"Headers":true},{"Name":"also","Size":4,"Direct":true,"Read":true,"Written":true},{"Name":"rows[]","Size":4,"Read":true,"Written":true}],"Inputs":[{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Seeks":true,"Variants":[{"Name":"fused","Entry":"k_addRows_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Threads":256,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_addRows_fast","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,2,0],[0,0,2130706432],[25,0,1],[1,3,0],[25,3,1],[1,4,0],[25,5,1],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,8,9],[14,7,10],[16,11,7],[0,1,1],[2,12,13],[19,14,9],[14,7,15],[21,16,12],[15,11,17],[0,-2147483648,2147483647],[25,18,19],[2,18,13],[25,21,19],[25,9,19],[19,21,9],[25,24,19]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_addRows_general","Params":[{"Kind":"value","Size":8},{"Kind":"headers"},{"Kind":"headersoffset","Index":1,"Size":8},{"Kind":"arena"},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code k_addRows_fused
 #pragma OPENCL FP_CONTRACT OFF
@@ -1926,4 +1926,85 @@ kernel void k_paint_general(
 	*(columns_1 + v_2) = 1;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:kernel k_repeat {"Name":"repeat","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"s","Size":8,"Direct":true,"Read":true,"Written":true},{"Name":"turns","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":119,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"kernels_test.go","Line":120,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Seeks":true,"Variants":[{"Name":"fast","Entry":"k_repeat_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_repeat_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+
+//gokernel:code k_repeat_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of repeat.
+kernel void k_repeat_fast(
+	global const uchar* restrict turns_1buffer,
+	ulong turns_1offset,
+	int origin_x,
+	global uchar* restrict s_1buffer,
+	ulong s_1offset,
+	long size_x)
+{
+	global const long* turns_1 = (global const long*)(turns_1buffer + turns_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global long* s_1 = (global long*)(s_1buffer + s_1offset);
+	if (item_x >= (int)size_x) return;
+	long rangeint_iter_1;
+	// kernels_test.go:119
+	long v_1 = *(turns_1 + item_x);
+	if (!(0L < v_1)) goto b2;
+	rangeint_iter_1 = 0L;
+b1:;
+	// kernels_test.go:120
+	long v_2 = *(s_1 + item_x);
+	long v_3 = *(s_1 + item_x);
+	*(s_1 + item_x) = (long)((ulong)((long)((ulong)v_2 * (ulong)v_3)) + (ulong)1L);
+	long v_4 = rangeint_iter_1 + 1L;
+	if (v_4 < v_1) { rangeint_iter_1 = v_4; goto b1; }
+b2:;
+}
+
+//gokernel:code k_repeat_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of repeat.
+kernel void k_repeat_general(
+	long origin_x,
+	long len_turns_1,
+	global const uchar* turns_1buffer,
+	ulong turns_1offset,
+	long len_s_1,
+	global uchar* s_1buffer,
+	ulong s_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const long* turns_1 = (global const long*)(turns_1buffer + turns_1offset);
+	global long* s_1 = (global long*)(s_1buffer + s_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	long rangeint_iter_1;
+	// kernels_test.go:119
+	ulong v_1 = (ulong)item_x;
+	if (!(v_1 < ((ulong)len_turns_1))) { fault_site = 1; fault_a = item_x; fault_b = len_turns_1; goto done; }
+	long v_2 = *(turns_1 + item_x);
+	if (!(0L < v_2)) goto b2;
+	rangeint_iter_1 = 0L;
+b1:;
+	// kernels_test.go:120
+	if (!(v_1 < ((ulong)len_s_1))) { fault_site = 2; fault_a = item_x; fault_b = len_s_1; goto done; }
+	long v_3 = *(s_1 + item_x);
+	long v_4 = *(s_1 + item_x);
+	*(s_1 + item_x) = (long)((ulong)((long)((ulong)v_3 * (ulong)v_4)) + (ulong)1L);
+	long v_5 = rangeint_iter_1 + 1L;
+	if (v_5 < v_2) { rangeint_iter_1 = v_5; goto b1; }
+b2:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

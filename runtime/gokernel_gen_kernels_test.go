@@ -113,6 +113,14 @@ func launchPaint(q *runtime.Queue, grid runtime.Grid, rows []int32, columns []in
 	_launchPaint(q, grid, rows, columns, width, height)
 }
 
+// launchRepeat queues repeat on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads s, turns.
+// It writes s.
+func launchRepeat(q *runtime.Queue, grid runtime.Grid, s []int64, turns []int64) {
+	_launchRepeat(q, grid, s, turns)
+}
+
 //go:embed gokernel_gen_kernels_test.cl
 var _gokernel_gen_kernels_test_cl string
 
@@ -433,3 +441,23 @@ func _launchPaint(q *runtime.Queue, grid runtime.Grid, rows []int32, columns []i
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32, []int32, int, int) = paint
+
+type _launchRepeat_args struct {
+	s     []int64
+	turns []int64
+}
+
+var _launchRepeat_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_repeat", func(args *_launchRepeat_args, s_ *gen1.Span) {
+	s := args.s
+	turns := args.turns
+	for it := range s_.Items {
+		repeat(it, s, turns)
+	}
+})
+
+func _launchRepeat(q *runtime.Queue, grid runtime.Grid, s []int64, turns []int64) {
+	_launchRepeat_kernel.Launch(q, grid, _launchRepeat_args{s, turns})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int64, []int64) = repeat

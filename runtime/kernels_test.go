@@ -113,3 +113,10 @@ func paint(it kernel.Item, rows, columns []int32, width, height int) {
 	rows[it.Y()*width+it.X()] = 1
 	columns[it.X()*height+it.Y()] = 1
 }
+
+//gokernel:kernel
+func repeat(it kernel.Item, s, turns []int64) {
+	for range turns[it.X()] {
+		s[it.X()] = s[it.X()]*s[it.X()] + 1
+	}
+}

@@ -359,3 +359,15 @@ func TestRowsGoUpOnlyIfTheyHaveGaps(t *testing.T) {
 		}
 	})
 }
+
+func TestLoopWithALoadedLimitIsDroppedAfterAFault(t *testing.T) {
+	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		launchGather(q, runtime.Range(1), make([]int32, 1), nil, []int32{0})
+		launchRepeat(q, runtime.Range(1), make([]int64, 1), []int64{1 << 62})
+		if _, fault := errors.AsType[*runtime.Fault](q.Wait(ctx)); !fault {
+			t.Error("the fault was lost")
+		}
+	})
+}

@@ -8245,7 +8245,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_merge_scan {"Name":"merge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":400,"Direct":true,"Written":true},{"Name":"src","Size":400,"Direct":true,"Read":true},{"Name":"carries","Size":400,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_merge_scan_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[4,13,23],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,26,23],[12,27,22],[19,25,28],[2,29,1],[14,24,30],[16,31,24],[19,32,28],[2,33,1],[14,24,34],[21,35,32],[15,31,36],[3,37,37],[3,0,1],[13,1,39],[13,40,18],[5,38,41],[17,10,42],[12,38,0],[0,9223372036854775807,9223372036854775807],[2,44,45],[22,43,46],[2,37,1],[12,48,0],[2,49,45],[12,37,0],[2,51,45],[12,50,52],[22,47,53],[14,54,0],[14,1,0],[4,55,56],[2,24,57],[22,58,55],[15,37,59],[19,60,28],[3,61,24],[13,1,18],[5,62,63],[4,64,63],[2,24,65],[12,62,0],[2,67,45],[22,66,68],[22,69,53],[15,61,70],[19,10,1],[2,71,72],[2,22,15],[17,73,74],[2,75,18],[3,22,76],[3,60,24],[5,78,63],[4,79,63],[2,24,80],[12,78,0],[2,82,45],[22,81,83],[22,84,53],[15,60,85],[18,28,86],[4,15,87],[2,74,88],[3,87,71],[4,15,71],[2,87,91],[16,90,18],[12,90,0],[2,94,45],[22,93,95],[15,92,96],[15,90,97],[12,98,1],[18,99,72],[19,72,99],[3,100,101],[16,102,18],[3,98,100],[16,104,0],[12,104,0],[2,106,45],[22,105,107],[2,103,108],[2,89,109],[12,77,0],[2,111,45],[22,110,112],[15,77,113],[12,114,76],[25,115,10],[17,10,22],[15,76,117],[3,118,75],[12,119,0],[2,120,45],[22,18,121],[15,119,122],[12,123,75],[25,124,10],[3,1,72],[3,126,18],[12,127,72],[25,128,10],[1,4,0],[18,75,0],[2,131,18],[3,130,132],[2,130,15],[2,134,88],[15,101,72],[3,100,136],[16,137,18],[2,138,108],[2,135,139],[15,133,140],[12,141,132],[25,142,10],[19,10,130],[19,10,22],[15,144,145],[2,73,18],[12,147,22],[19,146,148],[2,149,18],[14,73,150],[19,151,148],[3,22,152],[3,153,18],[12,154,152],[25,155,10],[15,151,145],[19,157,148],[3,130,158],[3,159,18],[12,160,158],[25,161,10],[2,99,15],[2,1,15],[12,163,164],[22,165,163],[17,10,163],[22,167,163],[17,10,164],[15,168,169],[15,166,170],[3,1,171],[3,172,18],[12,173,171],[25,174,10],[0,0,2130706432],[25,11,176],[1,6,0],[25,178,176],[1,7,0],[25,180,176],[0,-2147483648,2147483647],[25,73,182],[25,71,182],[25,60,182],[25,24,182],[25,13,182],[25,23,182],[2,71,1],[25,189,182],[19,25,148],[2,191,18],[14,73,192],[16,193,73],[19,194,148],[2,195,18],[14,73,196],[21,197,194],[15,193,198],[25,199,182],[19,199,148],[2,201,18],[25,202,182],[25,201,182],[0,0,2147483647],[25,163,205],[25,163,182],[25,99,182],[25,98,182],[25,87,182],[25,28,182],[25,27,182],[25,22,182],[25,26,182],[25,86,182],[25,74,182],[18,73,0],[25,217,182],[25,148,182],[25,147,182]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":6800},{"Name":"general","Entry":"k_merge_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":6800}]}
+//gokernel:kernel k_merge_scan {"Name":"merge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":400,"Direct":true,"Written":true},{"Name":"src","Size":400,"Direct":true,"Read":true},{"Name":"carries","Size":400,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"operators_test.go","Line":42,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_merge_scan_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,5,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[25,20,10],[1,3,0],[1,2,0],[4,13,23],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,26,23],[12,27,22],[19,25,28],[2,29,1],[14,24,30],[16,31,24],[19,32,28],[2,33,1],[14,24,34],[21,35,32],[15,31,36],[3,37,37],[3,0,1],[13,1,39],[13,40,18],[5,38,41],[17,10,42],[12,38,0],[0,9223372036854775807,9223372036854775807],[2,44,45],[22,43,46],[2,37,1],[12,48,0],[2,49,45],[12,37,0],[2,51,45],[12,50,52],[22,47,53],[14,54,0],[14,1,0],[4,55,56],[2,24,57],[22,58,55],[15,37,59],[19,60,28],[3,61,24],[13,1,18],[5,62,63],[4,64,63],[2,24,65],[12,62,0],[2,67,45],[22,66,68],[22,69,53],[15,61,70],[19,10,1],[2,71,72],[2,22,15],[17,73,74],[2,75,18],[3,22,76],[3,60,24],[5,78,63],[4,79,63],[2,24,80],[12,78,0],[2,82,45],[22,81,83],[22,84,53],[15,60,85],[18,28,86],[4,15,87],[2,74,88],[3,87,71],[4,15,71],[2,87,91],[16,90,18],[12,90,0],[2,94,45],[22,93,95],[15,92,96],[15,90,97],[12,98,1],[18,99,72],[19,72,99],[3,100,101],[16,102,18],[3,98,100],[16,104,0],[12,104,0],[2,106,45],[22,105,107],[2,103,108],[2,89,109],[12,77,0],[2,111,45],[22,110,112],[15,77,113],[12,114,76],[25,115,10],[17,10,22],[15,76,117],[3,118,75],[12,119,0],[2,120,45],[22,18,121],[15,119,122],[12,123,75],[25,124,10],[3,1,72],[3,126,18],[12,127,72],[25,128,10],[1,4,0],[18,75,0],[2,131,18],[3,130,132],[2,130,15],[2,134,88],[15,101,72],[3,100,136],[16,137,18],[2,138,108],[2,135,139],[15,133,140],[12,141,132],[25,142,10],[19,10,130],[19,10,22],[15,144,145],[2,73,18],[12,147,22],[19,146,148],[2,149,18],[14,73,150],[19,151,148],[3,22,152],[3,153,18],[12,154,152],[25,155,10],[15,151,145],[19,157,148],[3,130,158],[3,159,18],[12,160,158],[25,161,10],[2,99,15],[2,1,15],[12,163,164],[22,165,163],[17,10,163],[22,167,163],[17,10,164],[15,168,169],[15,166,170],[3,1,171],[3,172,18],[12,173,171],[25,174,10],[0,0,2130706432],[25,11,176],[1,6,0],[25,178,176],[1,7,0],[25,180,176],[0,-2147483648,2147483647],[25,73,182],[25,71,182],[25,60,182],[25,24,182],[25,13,182],[25,23,182],[2,71,1],[25,189,182],[19,25,148],[2,191,18],[14,73,192],[16,193,73],[19,194,148],[2,195,18],[14,73,196],[21,197,194],[15,193,198],[25,199,182],[19,199,148],[2,201,18],[25,202,182],[25,201,182],[0,0,2147483647],[25,163,205],[25,163,182],[25,99,182],[25,98,182],[25,87,182],[25,28,182],[25,27,182],[25,22,182],[25,26,182],[25,86,182],[25,74,182],[18,73,0],[25,217,182],[25,148,182],[25,147,182]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Private":7200},{"Name":"general","Entry":"k_merge_scan_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,400,400],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16,"Private":7200}]}
 
 //gokernel:code k_merge_scan_fast go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -8287,6 +8287,7 @@ kernel void k_merge_scan_fast(
 	int carry_5[100] __attribute__((aligned(16)));
 	int copy_3[100] __attribute__((aligned(16)));
 	int a_4[100] __attribute__((aligned(16)));
+	int copy_4[100] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
@@ -8336,12 +8337,13 @@ kernel void k_merge_scan_fast(
 	int v_27;
 	int v_28;
 	int v_29;
+	int v_30;
 	v_1 = 0;
 b1:;
 	// operators_test.go:42
 	if (!(v_1 < 100)) goto b3;
-	int v_30 = v_1 + 1;
-	v_1 = v_30;
+	int v_31 = v_1 + 1;
+	v_1 = v_31;
 	goto b1;
 b3:;
 	if (!(0 < group_x)) { v_2 = 0; goto b5; }
@@ -8351,74 +8353,74 @@ b3:;
 b5:;
 	if (!(v_2 < 100)) { carry_1 = 6; carry_2 = 0L; goto b7; }
 	*(zero_1 + v_2) = 0;
-	int v_31 = v_2 + 1;
-	v_2 = v_31;
+	int v_32 = v_2 + 1;
+	v_2 = v_32;
 	goto b5;
 b7:;
-	int v_32 = (int)span_1;
-	int v_33 = (int)len_src_1;
-	int v_34 = min((int)((group_x + 1) * v_32), (int)v_33);
-	int v_35 = v_32 * group_x;
+	int v_33 = (int)span_1;
+	int v_34 = (int)len_src_1;
+	int v_35 = min((int)((group_x + 1) * v_33), (int)v_34);
+	int v_36 = v_33 * group_x;
 	v_3 = 0;
 b8:;
-	if (!(v_3 < 100)) { first_1 = v_35; goto b10; }
-	int v_36 = carry_1 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_2 + (long)v_3 * 4))) : (*((int*)((uchar*)zero_1 + carry_2 + (long)v_3 * 4)));
-	*(carry_4 + v_3) = v_36;
-	int v_37 = v_3 + 1;
-	v_3 = v_37;
+	if (!(v_3 < 100)) { first_1 = v_36; goto b10; }
+	int v_37 = carry_1 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_2 + (long)v_3 * 4))) : (*((int*)((uchar*)zero_1 + carry_2 + (long)v_3 * 4)));
+	*(carry_4 + v_3) = v_37;
+	int v_38 = v_3 + 1;
+	v_3 = v_38;
 	goto b8;
 b10:;
-	if (!(first_1 < v_34)) goto b99;
+	if (!(first_1 < v_35)) goto b102;
 	go_rejoin;
-	int v_38 = (int)group_size_x;
-	int active_1 = min((int)(v_34 - first_1), (int)v_38);
+	int v_39 = (int)group_size_x;
+	int active_1 = min((int)(v_35 - first_1), (int)v_39);
 	int start_1 = first_1 + local_x;
-	bool v_39 = local_x < active_1;
-	if (!v_39) { v_10 = 0; goto b28; }
+	bool v_40 = local_x < active_1;
+	if (!v_40) { v_10 = 0; goto b28; }
 	if (!(local_x == 0)) { v_4 = false; goto b14; }
-	bool v_40 = 0 < first_1;
-	v_4 = v_40;
+	bool v_41 = 0 < first_1;
+	v_4 = v_41;
 b14:;
-	if (!(start_1 <= (v_33 + (-1)))) { v_6 = 0; goto b18; }
+	if (!(start_1 <= (v_34 + (-1)))) { v_6 = 0; goto b18; }
 	v_5 = 0;
 b16:;
 	if (!(v_5 < 100)) { x_1 = 12; goto b22; }
-	int v_41 = *(src_1 + (long)start_1 * 100 + v_5);
-	*(total_2 + v_5) = v_41;
-	int v_42 = v_5 + 1;
-	v_5 = v_42;
+	int v_42 = *(src_1 + (long)start_1 * 100 + v_5);
+	*(total_2 + v_5) = v_42;
+	int v_43 = v_5 + 1;
+	v_5 = v_43;
 	goto b16;
 b18:;
 	if (!(v_6 < 100)) { v_7 = 0; goto b20; }
 	*(zero_2 + v_6) = 0;
-	int v_43 = v_6 + 1;
-	v_6 = v_43;
+	int v_44 = v_6 + 1;
+	v_6 = v_44;
 	goto b18;
 b20:;
 	if (!(v_7 < 100)) { x_1 = 14; goto b22; }
-	int v_44 = *(zero_2 + v_7);
-	*(total_3 + v_7) = v_44;
-	int v_45 = v_7 + 1;
-	v_7 = v_45;
+	int v_45 = *(zero_2 + v_7);
+	*(total_3 + v_7) = v_45;
+	int v_46 = v_7 + 1;
+	v_7 = v_46;
 	goto b20;
 b22:;
 	if (!v_4) { v_9 = x_1; goto b27; }
 	v_8 = 0;
 b23:;
 	if (!(v_8 < 100)) { rangeindex_1 = -1; goto b25; }
-	int v_46 = *(carry_4 + v_8);
-	*(a_1 + v_8) = v_46;
-	int v_47 = v_8 + 1;
-	v_8 = v_47;
+	int v_47 = *(carry_4 + v_8);
+	*(a_1 + v_8) = v_47;
+	int v_48 = v_8 + 1;
+	v_8 = v_48;
 	goto b23;
 b25:;
-	int v_48 = rangeindex_1 + 1;
-	if (!(v_48 < 100)) { v_9 = 15; goto b27; }
+	int v_49 = rangeindex_1 + 1;
+	if (!(v_49 < 100)) { v_9 = 15; goto b27; }
 	// operators_test.go:44
-	int v_49 = x_1 == 14 ? (*(total_3 + rangeindex_1 + 1)) : (*(total_2 + rangeindex_1 + 1));
-	int v_50 = *(a_1 + rangeindex_1 + 1);
-	*(a_1 + rangeindex_1 + 1) = (int)((uint)v_49 + (uint)v_50);
-	rangeindex_1 = v_48;
+	int v_50 = x_1 == 14 ? (*(total_3 + rangeindex_1 + 1)) : (*(total_2 + rangeindex_1 + 1));
+	int v_51 = *(a_1 + rangeindex_1 + 1);
+	*(a_1 + rangeindex_1 + 1) = (int)((uint)v_50 + (uint)v_51);
+	rangeindex_1 = v_49;
 	goto b25;
 b27:;
 	total_1 = v_9;
@@ -8427,60 +8429,60 @@ b28:;
 	// operators_test.go:42
 	if (!(v_10 < 100)) { total_1 = 8; goto b30; }
 	*(zero_3 + v_10) = 0;
-	int v_51 = v_10 + 1;
-	v_10 = v_51;
+	int v_52 = v_10 + 1;
+	v_10 = v_52;
 	goto b28;
 b30:;
-	ulong v_52 = (ulong)group_size_x;
+	ulong v_53 = (ulong)group_size_x;
 	v_11 = 0;
 b31:;
 	if (!(v_11 < 100)) goto b33;
-	int v_53 = total_1 == 15 ? (*(a_1 + v_11)) : total_1 == 14 ? (*(total_3 + v_11)) : total_1 == 12 ? (*(total_2 + v_11)) : (*(zero_3 + v_11));
-	*(shared_1 + (long)local_x * 100 + v_11) = v_53;
-	int v_54 = v_11 + 1;
-	v_11 = v_54;
+	int v_54 = total_1 == 15 ? (*(a_1 + v_11)) : total_1 == 14 ? (*(total_3 + v_11)) : total_1 == 12 ? (*(total_2 + v_11)) : (*(zero_3 + v_11));
+	*(shared_1 + (long)local_x * 100 + v_11) = v_54;
+	int v_55 = v_11 + 1;
+	v_11 = v_55;
 	goto b31;
 b33:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_12 = 0;
 b34:;
 	if (!(v_12 < 100)) { step_1 = 1; goto b36; }
-	int v_55 = total_1 == 15 ? (*(a_1 + v_12)) : total_1 == 14 ? (*(total_3 + v_12)) : total_1 == 12 ? (*(total_2 + v_12)) : (*(zero_3 + v_12));
-	*(value_2 + v_12) = v_55;
-	int v_56 = v_12 + 1;
-	v_12 = v_56;
+	int v_56 = total_1 == 15 ? (*(a_1 + v_12)) : total_1 == 14 ? (*(total_3 + v_12)) : total_1 == 12 ? (*(total_2 + v_12)) : (*(zero_3 + v_12));
+	*(value_2 + v_12) = v_56;
+	int v_57 = v_12 + 1;
+	v_12 = v_57;
 	goto b34;
 b36:;
 	v_13 = 0;
 b37:;
 	if (!(v_13 < 100)) goto b39;
-	int v_57 = *(value_2 + v_13);
-	*(copy_1 + v_13) = v_57;
-	int v_58 = v_13 + 1;
-	v_13 = v_58;
+	int v_58 = *(value_2 + v_13);
+	*(copy_1 + v_13) = v_58;
+	int v_59 = v_13 + 1;
+	v_13 = v_59;
 	goto b37;
 b39:;
-	if (!(step_1 < v_38)) goto b53;
+	if (!(step_1 < v_39)) goto b53;
 	go_rejoin;
-	int v_59 = local_x - step_1;
-	if (!(((ulong)v_59) < v_52)) { value_1 = 10; goto b47; }
-	if (!v_39) { value_1 = 10; goto b47; }
+	int v_60 = local_x - step_1;
+	if (!(((ulong)v_60) < v_53)) { value_1 = 10; goto b47; }
+	if (!v_40) { value_1 = 10; goto b47; }
 	v_14 = 0;
 b43:;
 	if (!(v_14 < 100)) { rangeindex_2 = -1; goto b45; }
-	int v_60 = *(shared_1 + (long)v_59 * 100 + v_14);
-	*(a_2 + v_14) = v_60;
-	int v_61 = v_14 + 1;
-	v_14 = v_61;
+	int v_61 = *(shared_1 + (long)v_60 * 100 + v_14);
+	*(a_2 + v_14) = v_61;
+	int v_62 = v_14 + 1;
+	v_14 = v_62;
 	goto b43;
 b45:;
-	int v_62 = rangeindex_2 + 1;
-	if (!(v_62 < 100)) { value_1 = 11; goto b47; }
+	int v_63 = rangeindex_2 + 1;
+	if (!(v_63 < 100)) { value_1 = 11; goto b47; }
 	// operators_test.go:44
-	int v_63 = *(copy_1 + rangeindex_2 + 1);
-	int v_64 = *(a_2 + rangeindex_2 + 1);
-	*(a_2 + rangeindex_2 + 1) = (int)((uint)v_63 + (uint)v_64);
-	rangeindex_2 = v_62;
+	int v_64 = *(copy_1 + rangeindex_2 + 1);
+	int v_65 = *(a_2 + rangeindex_2 + 1);
+	*(a_2 + rangeindex_2 + 1) = (int)((uint)v_64 + (uint)v_65);
+	rangeindex_2 = v_63;
 	goto b45;
 b47:;
 	// operators_test.go:42
@@ -8488,36 +8490,36 @@ b47:;
 	v_15 = 0;
 b48:;
 	if (!(v_15 < 100)) goto b50;
-	int v_65 = value_1 == 11 ? (*(a_2 + v_15)) : (*(copy_1 + v_15));
-	*(shared_1 + (long)local_x * 100 + v_15) = v_65;
-	int v_66 = v_15 + 1;
-	v_15 = v_66;
+	int v_66 = value_1 == 11 ? (*(a_2 + v_15)) : (*(copy_1 + v_15));
+	*(shared_1 + (long)local_x * 100 + v_15) = v_66;
+	int v_67 = v_15 + 1;
+	v_15 = v_67;
 	goto b48;
 b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_67 = step_1 * 2;
+	int v_68 = step_1 * 2;
 	v_16 = 0;
 b51:;
-	if (!(v_16 < 100)) { step_1 = v_67; goto b36; }
-	int v_68 = value_1 == 11 ? (*(a_2 + v_16)) : (*(copy_1 + v_16));
-	*(value_2 + v_16) = v_68;
-	int v_69 = v_16 + 1;
-	v_16 = v_69;
+	if (!(v_16 < 100)) { step_1 = v_68; goto b36; }
+	int v_69 = value_1 == 11 ? (*(a_2 + v_16)) : (*(copy_1 + v_16));
+	*(value_2 + v_16) = v_69;
+	int v_70 = v_16 + 1;
+	v_16 = v_70;
 	goto b51;
 b53:;
 	if (!(0 < local_x)) { carry_3 = 7; goto b56; }
 	v_17 = 0;
 b54:;
 	if (!(v_17 < 100)) { carry_3 = 16; goto b56; }
-	int v_70 = *(shared_1 + (long)local_x * 100 + v_17 + (-100));
-	*(copy_2 + v_17) = v_70;
-	int v_71 = v_17 + 1;
-	v_17 = v_71;
+	int v_71 = *(shared_1 + (long)local_x * 100 + v_17 + (-100));
+	*(copy_2 + v_17) = v_71;
+	int v_72 = v_17 + 1;
+	v_17 = v_72;
 	goto b54;
 b56:;
-	if (!v_39) goto b78;
+	if (!v_40) goto b78;
 	if (!(0 < start_1)) goto b78;
-	if (!(start_1 <= (v_33 + (-1)))) goto b78;
+	if (!(start_1 <= (v_34 + (-1)))) goto b78;
 	v_18 = 0;
 b60:;
 	if (!(v_18 < 2)) { v_20 = 0; goto b64; }
@@ -8525,132 +8527,141 @@ b60:;
 b61:;
 	if (!(v_19 < 100)) goto b63;
 	*(make_1 + (long)v_18 * 100 + v_19) = 0;
-	int v_72 = v_19 + 1;
-	v_19 = v_72;
+	int v_73 = v_19 + 1;
+	v_19 = v_73;
 	goto b61;
 b63:;
-	int v_73 = v_18 + 1;
-	v_18 = v_73;
+	int v_74 = v_18 + 1;
+	v_18 = v_74;
 	goto b60;
 b64:;
 	if (!(v_20 < 100)) { rangeindex_3 = -1; goto b66; }
-	int v_74 = carry_3 == 16 ? (*(copy_2 + v_20)) : (*(carry_4 + v_20));
-	*(make_1 + v_20) = v_74;
-	int v_75 = v_20 + 1;
-	v_20 = v_75;
+	int v_75 = carry_3 == 16 ? (*(copy_2 + v_20)) : (*(carry_4 + v_20));
+	*(make_1 + v_20) = v_75;
+	int v_76 = v_20 + 1;
+	v_20 = v_76;
 	goto b64;
 b66:;
-	int v_76 = rangeindex_3 + 1;
-	if (!(v_76 < 1)) { rangeindex_5 = -1; goto b74; }
+	int v_77 = rangeindex_3 + 1;
+	if (!(v_77 < 1)) { rangeindex_5 = -1; goto b74; }
 	v_21 = 0;
 b68:;
 	if (!(v_21 < 100)) { rangeindex_4 = -1; goto b70; }
-	int v_77 = *(make_1 + (long)rangeindex_3 * 100 + v_21 + 100);
-	*(a_3 + v_21) = v_77;
-	int v_78 = v_21 + 1;
-	v_21 = v_78;
+	int v_78 = *(make_1 + (long)rangeindex_3 * 100 + v_21 + 100);
+	*(a_3 + v_21) = v_78;
+	int v_79 = v_21 + 1;
+	v_21 = v_79;
 	goto b68;
 b70:;
-	int v_79 = rangeindex_4 + 1;
-	if (!(v_79 < 100)) { v_22 = 0; goto b72; }
+	int v_80 = rangeindex_4 + 1;
+	if (!(v_80 < 100)) { v_22 = 0; goto b72; }
 	// operators_test.go:44
-	int v_80 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_3 * 100 + rangeindex_4 + 101);
-	int v_81 = *(a_3 + rangeindex_4 + 1);
-	*(a_3 + rangeindex_4 + 1) = (int)((uint)v_80 + (uint)v_81);
-	rangeindex_4 = v_79;
+	int v_81 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_3 * 100 + rangeindex_4 + 101);
+	int v_82 = *(a_3 + rangeindex_4 + 1);
+	*(a_3 + rangeindex_4 + 1) = (int)((uint)v_81 + (uint)v_82);
+	rangeindex_4 = v_80;
 	goto b70;
 b72:;
 	// operators_test.go:42
-	if (!(v_22 < 100)) { rangeindex_3 = v_76; goto b66; }
-	int v_82 = *(a_3 + v_22);
-	*(make_1 + (long)rangeindex_3 * 100 + v_22 + 200) = v_82;
-	int v_83 = v_22 + 1;
-	v_22 = v_83;
+	if (!(v_22 < 100)) { rangeindex_3 = v_77; goto b66; }
+	int v_83 = *(a_3 + v_22);
+	*(make_1 + (long)rangeindex_3 * 100 + v_22 + 200) = v_83;
+	int v_84 = v_22 + 1;
+	v_22 = v_84;
 	goto b72;
 b74:;
-	int v_84 = rangeindex_5 + 1;
-	if (!(v_84 < 1)) goto b96;
+	int v_85 = rangeindex_5 + 1;
+	if (!(v_85 < 1)) goto b96;
 	v_23 = 0;
 b76:;
-	if (!(v_23 < 100)) { rangeindex_5 = v_84; goto b74; }
-	int v_85 = *(make_1 + (long)rangeindex_5 * 100 + v_23 + 200);
-	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_5 * 100 + v_23 + 100) = v_85;
-	int v_86 = v_23 + 1;
-	v_23 = v_86;
+	if (!(v_23 < 100)) { rangeindex_5 = v_85; goto b74; }
+	int v_86 = *(make_1 + (long)rangeindex_5 * 100 + v_23 + 200);
+	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_5 * 100 + v_23 + 100) = v_86;
+	int v_87 = v_23 + 1;
+	v_23 = v_87;
 	goto b76;
 b78:;
-	if (!v_39) goto b96;
+	if (!v_40) goto b96;
 	v_24 = 0;
 b79:;
 	if (!(v_24 < 100)) { i_1 = start_1; goto b81; }
-	int v_87 = carry_3 == 16 ? (*(copy_2 + v_24)) : (*(carry_4 + v_24));
-	*(carry_5 + v_24) = v_87;
-	int v_88 = v_24 + 1;
-	v_24 = v_88;
+	int v_88 = carry_3 == 16 ? (*(copy_2 + v_24)) : (*(carry_4 + v_24));
+	*(carry_5 + v_24) = v_88;
+	int v_89 = v_24 + 1;
+	v_24 = v_89;
 	goto b79;
 b81:;
-	if (!(i_1 < (min((int)v_33, (int)(start_1 + 1))))) goto b96;
+	if (!(i_1 < (min((int)v_34, (int)(start_1 + 1))))) goto b96;
 	bool exists_1 = 0 < i_1;
 	v_25 = 0;
 b83:;
 	if (!(v_25 < 100)) goto b85;
-	int v_89 = *(src_1 + (long)i_1 * 100 + v_25);
-	*(copy_3 + v_25) = v_89;
-	int v_90 = v_25 + 1;
-	v_25 = v_90;
+	int v_90 = *(src_1 + (long)i_1 * 100 + v_25);
+	*(copy_3 + v_25) = v_90;
+	int v_91 = v_25 + 1;
+	v_25 = v_91;
 	goto b83;
 b85:;
-	if (!exists_1) { b_1 = 20; goto b90; }
+	if (!exists_1) { b_1 = 21; goto b90; }
 	v_26 = 0;
 b86:;
 	if (!(v_26 < 100)) { rangeindex_6 = -1; goto b88; }
-	int v_91 = *(carry_5 + v_26);
-	*(a_4 + v_26) = v_91;
-	int v_92 = v_26 + 1;
-	v_26 = v_92;
+	int v_92 = *(carry_5 + v_26);
+	*(a_4 + v_26) = v_92;
+	int v_93 = v_26 + 1;
+	v_26 = v_93;
 	goto b86;
 b88:;
-	int v_93 = rangeindex_6 + 1;
-	if (!(v_93 < 100)) { b_1 = 21; goto b90; }
+	int v_94 = rangeindex_6 + 1;
+	if (!(v_94 < 100)) { b_1 = 22; goto b90; }
 	// operators_test.go:44
-	int v_94 = *(copy_3 + rangeindex_6 + 1);
-	int v_95 = *(a_4 + rangeindex_6 + 1);
-	*(a_4 + rangeindex_6 + 1) = (int)((uint)v_94 + (uint)v_95);
-	rangeindex_6 = v_93;
+	int v_95 = *(copy_3 + rangeindex_6 + 1);
+	int v_96 = *(a_4 + rangeindex_6 + 1);
+	*(a_4 + rangeindex_6 + 1) = (int)((uint)v_95 + (uint)v_96);
+	rangeindex_6 = v_94;
 	goto b88;
 b90:;
 	v_27 = 0;
 b91:;
 	// operators_test.go:42
 	if (!(v_27 < 100)) goto b93;
-	int v_96 = b_1 == 21 ? (*(a_4 + v_27)) : (*(copy_3 + v_27));
-	*(dst_1 + (long)i_1 * 100 + v_27) = v_96;
-	int v_97 = v_27 + 1;
-	v_27 = v_97;
+	int v_97 = b_1 == 22 ? (*(a_4 + v_27)) : (*(copy_3 + v_27));
+	*(dst_1 + (long)i_1 * 100 + v_27) = v_97;
+	int v_98 = v_27 + 1;
+	v_27 = v_98;
 	goto b91;
 b93:;
-	int v_98 = i_1 + 1;
+	int v_99 = i_1 + 1;
 	v_28 = 0;
 b94:;
-	if (!(v_28 < 100)) { i_1 = v_98; goto b81; }
-	int v_99 = b_1 == 21 ? (*(a_4 + v_28)) : (*(copy_3 + v_28));
-	*(carry_5 + v_28) = v_99;
-	int v_100 = v_28 + 1;
-	v_28 = v_100;
+	if (!(v_28 < 100)) { i_1 = v_99; goto b81; }
+	int v_100 = b_1 == 22 ? (*(a_4 + v_28)) : (*(copy_3 + v_28));
+	*(carry_5 + v_28) = v_100;
+	int v_101 = v_28 + 1;
+	v_28 = v_101;
 	goto b94;
 b96:;
-	int v_101 = min((int)(active_1 + (-1)), (int)(v_38 + (-1)));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_102 = first_1 + v_38;
+	int v_102 = min((int)(active_1 + (-1)), (int)(v_39 + (-1)));
 	v_29 = 0;
 b97:;
-	if (!(v_29 < 100)) { first_1 = v_102; goto b10; }
-	int v_103 = *(shared_1 + (long)v_101 * 100 + v_29);
-	*(carry_4 + v_29) = v_103;
+	if (!(v_29 < 100)) goto b99;
+	int v_103 = *(shared_1 + (long)v_102 * 100 + v_29);
+	*(copy_4 + v_29) = v_103;
 	int v_104 = v_29 + 1;
 	v_29 = v_104;
 	goto b97;
 b99:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_105 = first_1 + v_39;
+	v_30 = 0;
+b100:;
+	if (!(v_30 < 100)) { first_1 = v_105; goto b10; }
+	int v_106 = *(copy_4 + v_30);
+	*(carry_4 + v_30) = v_106;
+	int v_107 = v_30 + 1;
+	v_30 = v_107;
+	goto b100;
+b102:;
 }
 
 //gokernel:code k_merge_scan_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -8706,6 +8717,7 @@ kernel void k_merge_scan_general(
 	int carry_5[100] __attribute__((aligned(16)));
 	int copy_3[100] __attribute__((aligned(16)));
 	int a_4[100] __attribute__((aligned(16)));
+	int copy_4[100] __attribute__((aligned(16)));
 	int zero_2[100] __attribute__((aligned(16)));
 	int zero_3[100] __attribute__((aligned(16)));
 	local uint stops_1[4] __attribute__((aligned(16)));
@@ -8725,33 +8737,33 @@ kernel void k_merge_scan_general(
 	go_own long active_1;
 	go_own long first_1;
 	go_own long v_3;
-	go_own long v_4;
-	go_own bool v_5;
+	go_own bool v_4;
+	go_own long v_5;
 	go_own long v_6;
 	go_own long v_7;
-	go_own long v_8;
 	go_own long step_2;
+	go_own long v_8;
 	go_own long v_9;
-	go_own long v_10;
 	go_own long rangeindex_1;
 	go_own uint value_2;
-	go_own long v_11;
+	go_own long v_10;
 	go_own uint carry_1;
+	go_own long v_11;
 	go_own long v_12;
 	go_own long v_13;
-	go_own long v_14;
 	go_own long rangeindex_2;
-	go_own long v_15;
+	go_own long v_14;
 	go_own long rangeindex_3;
-	go_own long v_16;
+	go_own long v_15;
 	go_own long rangeindex_4;
+	go_own long v_16;
 	go_own long v_17;
-	go_own long v_18;
 	go_own long i_1;
+	go_own long v_18;
 	go_own long v_19;
-	go_own long v_20;
 	go_own long rangeindex_5;
 	go_own uint b_1;
+	go_own long v_20;
 	go_own long v_21;
 	go_own long v_22;
 	go_own long v_23;
@@ -8783,8 +8795,7 @@ kernel void k_merge_scan_general(
 	go_own long active_2;
 	go_own long first_3;
 	go_own long v_38;
-	go_own long v_39;
-	go_own bool v_40;
+	go_own bool v_39;
 	state_1 = 0U;
 	round_1 = 1U;
 	total_1 = 0;
@@ -8796,28 +8807,27 @@ kernel void k_merge_scan_general(
 	active_1 = 0L;
 	first_1 = 0L;
 	v_3 = 0L;
-	v_4 = 0L;
-	v_5 = false;
+	v_4 = false;
 b1:;
 	// operators_test.go:42
 	if (!(state_1 == 3U)) goto b6;
-	v_6 = 0L;
+	v_5 = 0L;
 b4:;
-	if (!(v_6 < 100L)) { step_2 = 1L; goto b17; }
-	int v_41 = total_1 == 15 ? (*(a_1 + v_6)) : total_1 == 14 ? (*(total_5 + v_6)) : total_1 == 12 ? (*(total_4 + v_6)) : (*(zero_1 + v_6));
-	*(value_4 + v_6) = v_41;
-	long v_42 = v_6 + 1L;
-	v_6 = v_42;
+	if (!(v_5 < 100L)) { step_2 = 1L; goto b17; }
+	int v_40 = total_1 == 15 ? (*(a_1 + v_5)) : total_1 == 14 ? (*(total_5 + v_5)) : total_1 == 12 ? (*(total_4 + v_5)) : (*(zero_1 + v_5));
+	*(value_4 + v_5) = v_40;
+	long v_41 = v_5 + 1L;
+	v_5 = v_41;
 	goto b4;
 b6:;
 	if (!(state_1 == 4U)) goto b12;
-	v_7 = 0L;
+	v_6 = 0L;
 b9:;
-	if (!(v_7 < 100L)) goto b11;
-	int v_43 = value_1 == 11 ? (*(a_2 + v_7)) : (*(copy_1 + v_7));
-	*((local int*)((local uchar*)shared_1 + v_1 + (long)v_7 * 4)) = v_43;
-	long v_44 = v_7 + 1L;
-	v_7 = v_44;
+	if (!(v_6 < 100L)) goto b11;
+	int v_42 = value_1 == 11 ? (*(a_2 + v_6)) : (*(copy_1 + v_6));
+	*((local int*)((local uchar*)shared_1 + v_1 + (long)v_6 * 4)) = v_42;
+	long v_43 = v_6 + 1L;
+	v_6 = v_43;
 	goto b9;
 b11:;
 	reached_1 = 5U;
@@ -8829,51 +8839,50 @@ b11:;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_38 = 0L;
+	v_38 = v_3;
 	v_39 = v_4;
-	v_40 = v_5;
-	goto b134;
+	goto b137;
 b12:;
-	if (!(state_1 == 5U)) goto b81;
-	long v_45 = step_1 * 2L;
-	v_8 = 0L;
+	if (!(state_1 == 5U)) goto b84;
+	long v_44 = step_1 * 2L;
+	v_7 = 0L;
 b15:;
-	if (!(v_8 < 100L)) { step_2 = v_45; goto b17; }
-	int v_46 = value_1 == 11 ? (*(a_2 + v_8)) : (*(copy_1 + v_8));
-	*(value_4 + v_8) = v_46;
-	long v_47 = v_8 + 1L;
-	v_8 = v_47;
+	if (!(v_7 < 100L)) { step_2 = v_44; goto b17; }
+	int v_45 = value_1 == 11 ? (*(a_2 + v_7)) : (*(copy_1 + v_7));
+	*(value_4 + v_7) = v_45;
+	long v_46 = v_7 + 1L;
+	v_7 = v_46;
 	goto b15;
 b17:;
-	v_9 = 0L;
+	v_8 = 0L;
 b18:;
-	if (!(v_9 < 100L)) goto b20;
-	int v_48 = *(value_4 + v_9);
-	*(copy_1 + v_9) = v_48;
-	long v_49 = v_9 + 1L;
-	v_9 = v_49;
+	if (!(v_8 < 100L)) goto b20;
+	int v_47 = *(value_4 + v_8);
+	*(copy_1 + v_8) = v_47;
+	long v_48 = v_8 + 1L;
+	v_8 = v_48;
 	goto b18;
 b20:;
 	if (!(step_2 < go_veil_long(group_size_x))) goto b29;
-	long v_50 = local_x - step_2;
-	if (!(((ulong)v_50) < go_veil_ulong(v_2))) { value_2 = 10; goto b28; }
-	if (!v_5) { value_2 = 10; goto b28; }
-	v_10 = 0L;
+	long v_49 = local_x - step_2;
+	if (!(((ulong)v_49) < go_veil_ulong(v_2))) { value_2 = 10; goto b28; }
+	if (!v_4) { value_2 = 10; goto b28; }
+	v_9 = 0L;
 b24:;
-	if (!(v_10 < 100L)) { rangeindex_1 = -1L; goto b26; }
-	int v_51 = *(shared_1 + (long)v_50 * 100 + v_10);
-	*(a_2 + v_10) = v_51;
-	long v_52 = v_10 + 1L;
-	v_10 = v_52;
+	if (!(v_9 < 100L)) { rangeindex_1 = -1L; goto b26; }
+	int v_50 = *(shared_1 + (long)v_49 * 100 + v_9);
+	*(a_2 + v_9) = v_50;
+	long v_51 = v_9 + 1L;
+	v_9 = v_51;
 	goto b24;
 b26:;
-	long v_53 = rangeindex_1 + 1L;
-	if (!(v_53 < 100L)) { value_2 = 11; goto b28; }
+	long v_52 = rangeindex_1 + 1L;
+	if (!(v_52 < 100L)) { value_2 = 11; goto b28; }
 	// operators_test.go:44
-	int v_54 = *(copy_1 + rangeindex_1 + 1);
-	int v_55 = *(a_2 + rangeindex_1 + 1);
-	*(a_2 + rangeindex_1 + 1) = (int)((uint)v_54 + (uint)v_55);
-	rangeindex_1 = v_53;
+	int v_53 = *(copy_1 + rangeindex_1 + 1);
+	int v_54 = *(a_2 + rangeindex_1 + 1);
+	*(a_2 + rangeindex_1 + 1) = (int)((uint)v_53 + (uint)v_54);
+	rangeindex_1 = v_52;
 	goto b26;
 b28:;
 	reached_1 = 4U;
@@ -8885,163 +8894,171 @@ b28:;
 	start_2 = start_1;
 	active_2 = active_1;
 	first_3 = first_1;
-	v_38 = 0L;
+	v_38 = v_3;
 	v_39 = v_4;
-	v_40 = v_5;
-	goto b134;
+	goto b137;
 b29:;
 	// operators_test.go:42
 	if (!(0L < local_x)) { carry_1 = 7; goto b32; }
-	v_11 = 0L;
+	v_10 = 0L;
 b30:;
-	if (!(v_11 < 100L)) { carry_1 = 16; goto b32; }
-	int v_56 = *((local int*)((local uchar*)shared_1 + v_1 + (long)v_11 * 4 + (-400)));
-	*(copy_2 + v_11) = v_56;
-	long v_57 = v_11 + 1L;
-	v_11 = v_57;
+	if (!(v_10 < 100L)) { carry_1 = 16; goto b32; }
+	int v_55 = *((local int*)((local uchar*)shared_1 + v_1 + (long)v_10 * 4 + (-400)));
+	*(copy_2 + v_10) = v_55;
+	long v_56 = v_10 + 1L;
+	v_10 = v_56;
 	goto b30;
 b32:;
-	if (!v_5) goto b56;
+	if (!v_4) goto b56;
 	if (!(0L < start_1)) goto b56;
 	if (!(start_1 <= go_veil_long(len_src_1 + (-1L)))) goto b56;
-	long v_58 = start_1 + 1L;
-	if (!(((ulong)v_58) <= go_veil_ulong((ulong)len_dst_1))) goto b55;
-	v_12 = 0L;
+	long v_57 = start_1 + 1L;
+	if (!(((ulong)v_57) <= go_veil_ulong((ulong)len_dst_1))) goto b55;
+	v_11 = 0L;
 b37:;
-	if (!(v_12 < 2L)) { v_14 = 0L; goto b41; }
-	v_13 = 0L;
+	if (!(v_11 < 2L)) { v_13 = 0L; goto b41; }
+	v_12 = 0L;
 b38:;
-	if (!(v_13 < 100L)) goto b40;
-	*(make_1 + (long)v_12 * 100 + v_13) = 0;
-	long v_59 = v_13 + 1L;
-	v_13 = v_59;
+	if (!(v_12 < 100L)) goto b40;
+	*(make_1 + (long)v_11 * 100 + v_12) = 0;
+	long v_58 = v_12 + 1L;
+	v_12 = v_58;
 	goto b38;
 b40:;
-	long v_60 = v_12 + 1L;
-	v_12 = v_60;
+	long v_59 = v_11 + 1L;
+	v_11 = v_59;
 	goto b37;
 b41:;
-	if (!(v_14 < 100L)) { rangeindex_2 = -1L; goto b43; }
-	int v_61 = carry_1 == 16 ? (*(copy_2 + v_14)) : (*(carry_4 + v_14));
-	*(make_1 + v_14) = v_61;
-	long v_62 = v_14 + 1L;
-	v_14 = v_62;
+	if (!(v_13 < 100L)) { rangeindex_2 = -1L; goto b43; }
+	int v_60 = carry_1 == 16 ? (*(copy_2 + v_13)) : (*(carry_4 + v_13));
+	*(make_1 + v_13) = v_60;
+	long v_61 = v_13 + 1L;
+	v_13 = v_61;
 	goto b41;
 b43:;
-	long v_63 = rangeindex_2 + 1L;
-	if (!(v_63 < 1L)) { rangeindex_4 = -1L; goto b51; }
-	v_15 = 0L;
+	long v_62 = rangeindex_2 + 1L;
+	if (!(v_62 < 1L)) { rangeindex_4 = -1L; goto b51; }
+	v_14 = 0L;
 b45:;
-	if (!(v_15 < 100L)) { rangeindex_3 = -1L; goto b47; }
-	int v_64 = *(make_1 + (long)rangeindex_2 * 100 + v_15 + 100);
-	*(a_3 + v_15) = v_64;
-	long v_65 = v_15 + 1L;
-	v_15 = v_65;
+	if (!(v_14 < 100L)) { rangeindex_3 = -1L; goto b47; }
+	int v_63 = *(make_1 + (long)rangeindex_2 * 100 + v_14 + 100);
+	*(a_3 + v_14) = v_63;
+	long v_64 = v_14 + 1L;
+	v_14 = v_64;
 	goto b45;
 b47:;
-	long v_66 = rangeindex_3 + 1L;
-	if (!(v_66 < 100L)) { v_16 = 0L; goto b49; }
+	long v_65 = rangeindex_3 + 1L;
+	if (!(v_65 < 100L)) { v_15 = 0L; goto b49; }
 	// operators_test.go:44
-	int v_67 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_2 * 100 + rangeindex_3 + 101);
-	int v_68 = *(a_3 + rangeindex_3 + 1);
-	*(a_3 + rangeindex_3 + 1) = (int)((uint)v_67 + (uint)v_68);
-	rangeindex_3 = v_66;
+	int v_66 = *(src_1 + (long)start_1 * 100 + (long)rangeindex_2 * 100 + rangeindex_3 + 101);
+	int v_67 = *(a_3 + rangeindex_3 + 1);
+	*(a_3 + rangeindex_3 + 1) = (int)((uint)v_66 + (uint)v_67);
+	rangeindex_3 = v_65;
 	goto b47;
 b49:;
 	// operators_test.go:42
-	if (!(v_16 < 100L)) { rangeindex_2 = v_63; goto b43; }
-	int v_69 = *(a_3 + v_16);
-	*(make_1 + (long)rangeindex_2 * 100 + v_16 + 200) = v_69;
-	long v_70 = v_16 + 1L;
-	v_16 = v_70;
+	if (!(v_15 < 100L)) { rangeindex_2 = v_62; goto b43; }
+	int v_68 = *(a_3 + v_15);
+	*(make_1 + (long)rangeindex_2 * 100 + v_15 + 200) = v_68;
+	long v_69 = v_15 + 1L;
+	v_15 = v_69;
 	goto b49;
 b51:;
-	long v_71 = rangeindex_4 + 1L;
-	if (!(v_71 < 1L)) goto b78;
-	v_17 = 0L;
+	long v_70 = rangeindex_4 + 1L;
+	if (!(v_70 < 1L)) goto b78;
+	v_16 = 0L;
 b53:;
-	if (!(v_17 < 100L)) { rangeindex_4 = v_71; goto b51; }
-	int v_72 = *(make_1 + (long)rangeindex_4 * 100 + v_17 + 200);
-	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_4 * 100 + v_17 + 100) = v_72;
-	long v_73 = v_17 + 1L;
-	v_17 = v_73;
+	if (!(v_16 < 100L)) { rangeindex_4 = v_70; goto b51; }
+	int v_71 = *(make_1 + (long)rangeindex_4 * 100 + v_16 + 200);
+	*(dst_1 + (long)start_1 * 100 + (long)rangeindex_4 * 100 + v_16 + 100) = v_71;
+	long v_72 = v_16 + 1L;
+	v_16 = v_72;
 	goto b53;
 b55:;
-	fault_site = 1; fault_a = v_58; fault_b = len_dst_1;
-	goto b130;
+	fault_site = 1; fault_a = v_57; fault_b = len_dst_1;
+	goto b133;
 b56:;
-	if (!v_5) goto b78;
-	v_18 = 0L;
+	if (!v_4) goto b78;
+	v_17 = 0L;
 b57:;
-	if (!(v_18 < 100L)) { i_1 = start_1; goto b59; }
-	int v_74 = carry_1 == 16 ? (*(copy_2 + v_18)) : (*(carry_4 + v_18));
-	*(carry_5 + v_18) = v_74;
-	long v_75 = v_18 + 1L;
-	v_18 = v_75;
+	if (!(v_17 < 100L)) { i_1 = start_1; goto b59; }
+	int v_73 = carry_1 == 16 ? (*(copy_2 + v_17)) : (*(carry_4 + v_17));
+	*(carry_5 + v_17) = v_73;
+	long v_74 = v_17 + 1L;
+	v_17 = v_74;
 	goto b57;
 b59:;
 	if (!(i_1 < (min((long)(start_1 + 1L), (long)len_src_1)))) goto b78;
 	bool exists_1 = 0L < i_1;
-	ulong v_76 = (ulong)i_1;
-	if (!(v_76 < ((ulong)len_src_1))) goto b77;
-	v_19 = 0L;
+	ulong v_75 = (ulong)i_1;
+	if (!(v_75 < ((ulong)len_src_1))) goto b77;
+	v_18 = 0L;
 b62:;
-	if (!(v_19 < 100L)) goto b64;
-	int v_77 = *(src_1 + (long)i_1 * 100 + v_19);
-	*(copy_3 + v_19) = v_77;
-	long v_78 = v_19 + 1L;
-	v_19 = v_78;
+	if (!(v_18 < 100L)) goto b64;
+	int v_76 = *(src_1 + (long)i_1 * 100 + v_18);
+	*(copy_3 + v_18) = v_76;
+	long v_77 = v_18 + 1L;
+	v_18 = v_77;
 	goto b62;
 b64:;
-	if (!exists_1) { b_1 = 20; goto b69; }
-	v_20 = 0L;
+	if (!exists_1) { b_1 = 21; goto b69; }
+	v_19 = 0L;
 b65:;
-	if (!(v_20 < 100L)) { rangeindex_5 = -1L; goto b67; }
-	int v_79 = *(carry_5 + v_20);
-	*(a_4 + v_20) = v_79;
-	long v_80 = v_20 + 1L;
-	v_20 = v_80;
+	if (!(v_19 < 100L)) { rangeindex_5 = -1L; goto b67; }
+	int v_78 = *(carry_5 + v_19);
+	*(a_4 + v_19) = v_78;
+	long v_79 = v_19 + 1L;
+	v_19 = v_79;
 	goto b65;
 b67:;
-	long v_81 = rangeindex_5 + 1L;
-	if (!(v_81 < 100L)) { b_1 = 21; goto b69; }
+	long v_80 = rangeindex_5 + 1L;
+	if (!(v_80 < 100L)) { b_1 = 22; goto b69; }
 	// operators_test.go:44
-	int v_82 = *(copy_3 + rangeindex_5 + 1);
-	int v_83 = *(a_4 + rangeindex_5 + 1);
-	*(a_4 + rangeindex_5 + 1) = (int)((uint)v_82 + (uint)v_83);
-	rangeindex_5 = v_81;
+	int v_81 = *(copy_3 + rangeindex_5 + 1);
+	int v_82 = *(a_4 + rangeindex_5 + 1);
+	*(a_4 + rangeindex_5 + 1) = (int)((uint)v_81 + (uint)v_82);
+	rangeindex_5 = v_80;
 	goto b67;
 b69:;
 	// operators_test.go:42
-	if (!(v_76 < ((ulong)len_dst_1))) goto b76;
-	v_21 = 0L;
+	if (!(v_75 < ((ulong)len_dst_1))) goto b76;
+	v_20 = 0L;
 b71:;
-	if (!(v_21 < 100L)) goto b73;
-	int v_84 = b_1 == 21 ? (*(a_4 + v_21)) : (*(copy_3 + v_21));
-	*(dst_1 + (long)i_1 * 100 + v_21) = v_84;
-	long v_85 = v_21 + 1L;
-	v_21 = v_85;
+	if (!(v_20 < 100L)) goto b73;
+	int v_83 = b_1 == 22 ? (*(a_4 + v_20)) : (*(copy_3 + v_20));
+	*(dst_1 + (long)i_1 * 100 + v_20) = v_83;
+	long v_84 = v_20 + 1L;
+	v_20 = v_84;
 	goto b71;
 b73:;
-	long v_86 = i_1 + 1L;
-	v_22 = 0L;
+	long v_85 = i_1 + 1L;
+	v_21 = 0L;
 b74:;
-	if (!(v_22 < 100L)) { i_1 = v_86; goto b59; }
-	int v_87 = b_1 == 21 ? (*(a_4 + v_22)) : (*(copy_3 + v_22));
-	*(carry_5 + v_22) = v_87;
-	long v_88 = v_22 + 1L;
-	v_22 = v_88;
+	if (!(v_21 < 100L)) { i_1 = v_85; goto b59; }
+	int v_86 = b_1 == 22 ? (*(a_4 + v_21)) : (*(copy_3 + v_21));
+	*(carry_5 + v_21) = v_86;
+	long v_87 = v_21 + 1L;
+	v_21 = v_87;
 	goto b74;
 b76:;
 	fault_site = 2; fault_a = i_1; fault_b = len_dst_1;
-	goto b130;
+	goto b133;
 b77:;
 	fault_site = 2; fault_a = i_1; fault_b = len_src_1;
-	goto b130;
+	goto b133;
 b78:;
-	ulong v_89 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
-	long v_90 = (long)v_89;
-	if (!(v_89 < go_veil_ulong(v_2))) goto b80;
+	ulong v_88 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
+	long v_89 = (long)v_88;
+	if (!(v_88 < go_veil_ulong(v_2))) goto b83;
+	v_22 = 0L;
+b80:;
+	if (!(v_22 < 100L)) goto b82;
+	int v_90 = *(shared_1 + (long)v_88 * 100 + v_22);
+	*(copy_4 + v_22) = v_90;
+	long v_91 = v_22 + 1L;
+	v_22 = v_91;
+	goto b80;
+b82:;
 	reached_1 = 6U;
 	total_3 = 0;
 	v_36 = 0L;
@@ -9051,158 +9068,156 @@ b78:;
 	start_2 = 0L;
 	active_2 = 0L;
 	first_3 = first_1;
-	v_38 = (long)((ulong)0L + (ulong)v_89 * 400);
-	v_39 = v_4;
-	v_40 = false;
-	goto b134;
-b80:;
-	fault_site = 3; fault_a = v_90; fault_b = group_size_x;
-	goto b130;
-b81:;
-	if (!(state_1 == 6U)) goto b86;
-	long v_91 = first_1 + group_size_x;
-	v_23 = 0L;
+	v_38 = v_3;
+	v_39 = false;
+	goto b137;
+b83:;
+	fault_site = 3; fault_a = v_89; fault_b = group_size_x;
+	goto b133;
 b84:;
-	if (!(v_23 < 100L)) { first_2 = v_91; v_27 = v_4; goto b100; }
-	int v_92 = *((local int*)((local uchar*)shared_1 + v_3 + (long)v_23 * 4));
-	*(carry_4 + v_23) = v_92;
-	long v_93 = v_23 + 1L;
-	v_23 = v_93;
-	goto b84;
-b86:;
-	if (!(state_1 == 0U)) goto b133;
-	v_24 = 0L;
+	if (!(state_1 == 6U)) goto b89;
+	long v_92 = first_1 + group_size_x;
+	v_23 = 0L;
+b87:;
+	if (!(v_23 < 100L)) { first_2 = v_92; v_27 = v_3; goto b103; }
+	int v_93 = *(copy_4 + v_23);
+	*(carry_4 + v_23) = v_93;
+	long v_94 = v_23 + 1L;
+	v_23 = v_94;
+	goto b87;
 b89:;
-	if (!(v_24 < 100L)) goto b91;
-	long v_94 = v_24 + 1L;
-	v_24 = v_94;
-	goto b89;
-b91:;
-	if (!(0L < group_x)) { v_25 = 0L; goto b95; }
-	long v_95 = group_x + (-1L);
-	if (!(((ulong)v_95) < ((ulong)len_carries_1))) goto b94;
+	if (!(state_1 == 0U)) goto b136;
+	v_24 = 0L;
+b92:;
+	if (!(v_24 < 100L)) goto b94;
+	long v_95 = v_24 + 1L;
+	v_24 = v_95;
+	goto b92;
+b94:;
+	if (!(0L < group_x)) { v_25 = 0L; goto b98; }
+	long v_96 = group_x + (-1L);
+	if (!(((ulong)v_96) < ((ulong)len_carries_1))) goto b97;
 	carry_2 = 4;
 	carry_3 = (long)((ulong)((long)((ulong)0L + (ulong)group_x * 400)) + (ulong)(-400L) * 1);
-	goto b97;
-b94:;
-	fault_site = 2; fault_a = v_95; fault_b = len_carries_1;
-	goto b130;
-b95:;
-	if (!(v_25 < 100L)) { carry_2 = 6; carry_3 = 0L; goto b97; }
-	*(zero_2 + v_25) = 0;
-	long v_96 = v_25 + 1L;
-	v_25 = v_96;
-	goto b95;
+	goto b100;
 b97:;
-	long v_97 = min((long)((long)((ulong)(group_x + 1L) * (ulong)span_1)), (long)len_src_1);
-	long v_98 = (long)((ulong)group_x * (ulong)span_1);
-	v_26 = 0L;
+	fault_site = 2; fault_a = v_96; fault_b = len_carries_1;
+	goto b133;
 b98:;
-	if (!(v_26 < 100L)) { first_2 = v_98; v_27 = v_97; goto b100; }
-	int v_99 = carry_2 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_3 + (long)v_26 * 4))) : (*((int*)((uchar*)zero_2 + carry_3 + (long)v_26 * 4)));
-	*(carry_4 + v_26) = v_99;
-	long v_100 = v_26 + 1L;
-	v_26 = v_100;
+	if (!(v_25 < 100L)) { carry_2 = 6; carry_3 = 0L; goto b100; }
+	*(zero_2 + v_25) = 0;
+	long v_97 = v_25 + 1L;
+	v_25 = v_97;
 	goto b98;
 b100:;
-	if (!(first_2 < go_veil_long(v_27))) goto b131;
+	long v_98 = min((long)((long)((ulong)(group_x + 1L) * (ulong)span_1)), (long)len_src_1);
+	long v_99 = (long)((ulong)group_x * (ulong)span_1);
+	v_26 = 0L;
+b101:;
+	if (!(v_26 < 100L)) { first_2 = v_99; v_27 = v_98; goto b103; }
+	int v_100 = carry_2 == 4 ? (*((global const int*)((global const uchar*)carries_1 + carry_3 + (long)v_26 * 4))) : (*((int*)((uchar*)zero_2 + carry_3 + (long)v_26 * 4)));
+	*(carry_4 + v_26) = v_100;
+	long v_101 = v_26 + 1L;
+	v_26 = v_101;
+	goto b101;
+b103:;
+	if (!(first_2 < go_veil_long(v_27))) goto b134;
 	long active_3 = min((long)((long)((ulong)v_27 - (ulong)first_2)), (long)group_size_x);
 	long start_3 = (long)((ulong)first_2 + (ulong)local_x);
-	bool v_101 = go_veil_long(local_x) < active_3;
-	if (!v_101) { v_34 = 0L; goto b122; }
-	if (!(local_x == 0L)) { v_28 = false; goto b104; }
-	bool v_102 = 0L < first_2;
-	v_28 = v_102;
-b104:;
-	if (!(start_3 <= go_veil_long(len_src_1 + (-1L)))) { v_30 = 0L; goto b112; }
-	long v_103 = start_3 + 1L;
-	ulong v_104 = (ulong)v_103;
-	if (!(v_104 <= go_veil_ulong((ulong)len_src_1))) goto b111;
-	if (!(((ulong)start_3) <= go_veil_ulong(v_104))) goto b110;
+	bool v_102 = go_veil_long(local_x) < active_3;
+	if (!v_102) { v_34 = 0L; goto b125; }
+	if (!(local_x == 0L)) { v_28 = false; goto b107; }
+	bool v_103 = 0L < first_2;
+	v_28 = v_103;
+b107:;
+	if (!(start_3 <= go_veil_long(len_src_1 + (-1L)))) { v_30 = 0L; goto b115; }
+	long v_104 = start_3 + 1L;
+	ulong v_105 = (ulong)v_104;
+	if (!(v_105 <= go_veil_ulong((ulong)len_src_1))) goto b114;
+	if (!(((ulong)start_3) <= go_veil_ulong(v_105))) goto b113;
 	v_29 = 0L;
-b108:;
-	if (!(v_29 < 100L)) { x_1 = 12; goto b116; }
-	int v_105 = *(src_1 + (long)start_3 * 100 + v_29);
-	*(total_4 + v_29) = v_105;
-	long v_106 = v_29 + 1L;
-	v_29 = v_106;
-	goto b108;
-b110:;
-	fault_site = 4; fault_a = start_3; fault_b = v_103;
-	goto b130;
 b111:;
-	fault_site = 1; fault_a = v_103; fault_b = len_src_1;
-	goto b130;
-b112:;
-	if (!(v_30 < 100L)) { v_31 = 0L; goto b114; }
-	*(zero_3 + v_30) = 0;
-	long v_107 = v_30 + 1L;
-	v_30 = v_107;
-	goto b112;
+	if (!(v_29 < 100L)) { x_1 = 12; goto b119; }
+	int v_106 = *(src_1 + (long)start_3 * 100 + v_29);
+	*(total_4 + v_29) = v_106;
+	long v_107 = v_29 + 1L;
+	v_29 = v_107;
+	goto b111;
+b113:;
+	fault_site = 4; fault_a = start_3; fault_b = v_104;
+	goto b133;
 b114:;
-	if (!(v_31 < 100L)) { x_1 = 14; goto b116; }
-	int v_108 = *(zero_3 + v_31);
-	*(total_5 + v_31) = v_108;
-	long v_109 = v_31 + 1L;
-	v_31 = v_109;
-	goto b114;
-b116:;
-	if (!v_28) { v_33 = x_1; goto b121; }
-	v_32 = 0L;
+	fault_site = 1; fault_a = v_104; fault_b = len_src_1;
+	goto b133;
+b115:;
+	if (!(v_30 < 100L)) { v_31 = 0L; goto b117; }
+	*(zero_3 + v_30) = 0;
+	long v_108 = v_30 + 1L;
+	v_30 = v_108;
+	goto b115;
 b117:;
-	if (!(v_32 < 100L)) { rangeindex_6 = -1L; goto b119; }
-	int v_110 = *(carry_4 + v_32);
-	*(a_1 + v_32) = v_110;
-	long v_111 = v_32 + 1L;
-	v_32 = v_111;
+	if (!(v_31 < 100L)) { x_1 = 14; goto b119; }
+	int v_109 = *(zero_3 + v_31);
+	*(total_5 + v_31) = v_109;
+	long v_110 = v_31 + 1L;
+	v_31 = v_110;
 	goto b117;
 b119:;
-	long v_112 = rangeindex_6 + 1L;
-	if (!(v_112 < 100L)) { v_33 = 15; goto b121; }
-	// operators_test.go:44
-	int v_113 = x_1 == 14 ? (*(total_5 + rangeindex_6 + 1)) : (*(total_4 + rangeindex_6 + 1));
-	int v_114 = *(a_1 + rangeindex_6 + 1);
-	*(a_1 + rangeindex_6 + 1) = (int)((uint)v_113 + (uint)v_114);
-	rangeindex_6 = v_112;
-	goto b119;
-b121:;
-	total_2 = v_33;
-	goto b124;
+	if (!v_28) { v_33 = x_1; goto b124; }
+	v_32 = 0L;
+b120:;
+	if (!(v_32 < 100L)) { rangeindex_6 = -1L; goto b122; }
+	int v_111 = *(carry_4 + v_32);
+	*(a_1 + v_32) = v_111;
+	long v_112 = v_32 + 1L;
+	v_32 = v_112;
+	goto b120;
 b122:;
-	// operators_test.go:42
-	if (!(v_34 < 100L)) { total_2 = 8; goto b124; }
-	*(zero_1 + v_34) = 0;
-	long v_115 = v_34 + 1L;
-	v_34 = v_115;
+	long v_113 = rangeindex_6 + 1L;
+	if (!(v_113 < 100L)) { v_33 = 15; goto b124; }
+	// operators_test.go:44
+	int v_114 = x_1 == 14 ? (*(total_5 + rangeindex_6 + 1)) : (*(total_4 + rangeindex_6 + 1));
+	int v_115 = *(a_1 + rangeindex_6 + 1);
+	*(a_1 + rangeindex_6 + 1) = (int)((uint)v_114 + (uint)v_115);
+	rangeindex_6 = v_113;
 	goto b122;
 b124:;
-	ulong v_116 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_116)) goto b129;
+	total_2 = v_33;
+	goto b127;
+b125:;
+	// operators_test.go:42
+	if (!(v_34 < 100L)) { total_2 = 8; goto b127; }
+	*(zero_1 + v_34) = 0;
+	long v_116 = v_34 + 1L;
+	v_34 = v_116;
+	goto b125;
+b127:;
+	ulong v_117 = (ulong)group_size_x;
+	if (!(((ulong)local_x) < v_117)) goto b132;
 	v_35 = 0L;
-b126:;
-	if (!(v_35 < 100L)) goto b128;
-	int v_117 = total_2 == 15 ? (*(a_1 + v_35)) : total_2 == 14 ? (*(total_5 + v_35)) : total_2 == 12 ? (*(total_4 + v_35)) : (*(zero_1 + v_35));
-	*(shared_1 + (long)local_x * 100 + v_35) = v_117;
-	long v_118 = v_35 + 1L;
-	v_35 = v_118;
-	goto b126;
-b128:;
+b129:;
+	if (!(v_35 < 100L)) goto b131;
+	int v_118 = total_2 == 15 ? (*(a_1 + v_35)) : total_2 == 14 ? (*(total_5 + v_35)) : total_2 == 12 ? (*(total_4 + v_35)) : (*(zero_1 + v_35));
+	*(shared_1 + (long)local_x * 100 + v_35) = v_118;
+	long v_119 = v_35 + 1L;
+	v_35 = v_119;
+	goto b129;
+b131:;
 	reached_1 = 3U;
 	total_3 = total_2;
 	v_36 = (long)((ulong)0L + (ulong)local_x * 400);
 	value_3 = 0;
 	step_3 = 0L;
-	v_37 = v_116;
+	v_37 = v_117;
 	start_2 = start_3;
 	active_2 = active_3;
 	first_3 = first_2;
-	v_38 = 0L;
-	v_39 = v_27;
-	v_40 = v_101;
-	goto b134;
-b129:;
+	v_38 = v_27;
+	v_39 = v_102;
+	goto b137;
+b132:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b130:;
+b133:;
 	reached_1 = 2U;
 	total_3 = 0;
 	v_36 = 0L;
@@ -9213,10 +9228,9 @@ b130:;
 	active_2 = 0L;
 	first_3 = 0L;
 	v_38 = 0L;
-	v_39 = 0L;
-	v_40 = false;
-	goto b134;
-b131:;
+	v_39 = false;
+	goto b137;
+b134:;
 	reached_1 = 1U;
 	total_3 = 0;
 	v_36 = 0L;
@@ -9227,10 +9241,9 @@ b131:;
 	active_2 = 0L;
 	first_3 = 0L;
 	v_38 = 0L;
-	v_39 = 0L;
-	v_40 = false;
-	goto b134;
-b133:;
+	v_39 = false;
+	goto b137;
+b136:;
 	reached_1 = state_1;
 	total_3 = total_1;
 	v_36 = v_1;
@@ -9242,34 +9255,33 @@ b133:;
 	first_3 = first_1;
 	v_38 = v_3;
 	v_39 = v_4;
-	v_40 = v_5;
-b134:;
-	uint v_119 = round_1 & 1U;
-	uint v_120 = round_1 << 16L;
-	uint v_121 = reached_1 | v_120;
-	bool v_122 = 3U <= reached_1;
-	if (!v_122) goto b136;
-	*(stops_1 + (long)v_119 * 2) = v_121;
-b136:;
-	if (!(reached_1 == 2U)) goto b138;
-	*(stops_1 + (long)v_119 * 2 + 1) = 1U;
-b138:;
+b137:;
+	uint v_120 = round_1 & 1U;
+	uint v_121 = round_1 << 16L;
+	uint v_122 = reached_1 | v_121;
+	bool v_123 = 3U <= reached_1;
+	if (!v_123) goto b139;
+	*(stops_1 + (long)v_120 * 2) = v_122;
+b139:;
+	if (!(reached_1 == 2U)) goto b141;
+	*(stops_1 + (long)v_120 * 2 + 1) = 1U;
+b141:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_123 = *(stops_1 + (long)v_119 * 2);
-	uint v_124 = *(stops_1 + (long)v_119 * 2 + 1);
-	if (!((v_120 == (v_123 & 4294901760U)) & (v_124 == 0U))) goto b142;
-	bool v_125 = v_122 & (v_121 != v_123);
-	if (!v_125) goto b141;
+	uint v_124 = *(stops_1 + (long)v_120 * 2);
+	uint v_125 = *(stops_1 + (long)v_120 * 2 + 1);
+	if (!((v_121 == (v_124 & 4294901760U)) & (v_125 == 0U))) goto b145;
+	bool v_126 = v_123 & (v_122 != v_124);
+	if (!v_126) goto b144;
 	if (!(reached_1 != 3U)) { fault_site = 5; }
 	if (!(reached_1 != 4U)) { fault_site = 5; }
 	if (!(reached_1 != 5U)) { fault_site = 5; }
 	if (!(reached_1 != 6U)) { fault_site = 5; }
-b141:;
-	uint v_126 = v_125 ? 2U : reached_1;
-	uint v_127 = round_1 + 1U;
-	state_1 = v_126;
-	round_1 = v_127;
+b144:;
+	uint v_127 = v_126 ? 2U : reached_1;
+	uint v_128 = round_1 + 1U;
+	state_1 = v_127;
+	round_1 = v_128;
 	total_1 = total_3;
 	v_1 = v_36;
 	value_1 = value_3;
@@ -9280,9 +9292,8 @@ b141:;
 	first_1 = first_3;
 	v_3 = v_38;
 	v_4 = v_39;
-	v_5 = v_40;
 	goto b1;
-b142:;
+b145:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }

@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"math"
-	"sync/atomic"
 
 	"corpus/other"
 
@@ -46,7 +45,9 @@ func foundCase(which int, a, b uint64) uint64 {
 			n += int64(digits)
 		}
 		return bit(n < int64(b))
-	case 11: // a minimum proves a slice's bounds
+	case 11:
+		return mix(copiedNodes(a), slidingPointers(a), freshAddresses(a))
+	case 12: // a minimum proves a slice's bounds
 		s := []uint64{1, 2, 3}[min(a, 3):]
 		return mix(s[:min(b, uint64(len(s)))]...)
 	}
@@ -176,6 +177,64 @@ func keptCopies(a, b uint64) (r uint64) {
 	return mix(r, uint64(all[0][0]), uint64(all[1][0]), uint64(least[0]), places[0][b%40])
 }
 
+// A node that is filled by a copy points to an earlier turn's.
+func copiedNodes(a uint64) (n uint64) {
+	type node struct {
+		next *node
+		rest [80]uint8
+	}
+	var head *node
+	for range a % 4 {
+		original := node{next: head}
+		copied := original
+		head = &copied
+	}
+	for ; head != nil && n < 100; head = head.next {
+		n++
+	}
+	return n
+}
+
+func slidingPointers(a uint64) (sum uint64) {
+	window := []*uint64{nil, nil}
+	for i := range a % 8 {
+		window = append(window[1:2:2], nil)
+		x := i
+		if window[1] = &x; window[0] != nil {
+			sum += *window[0]
+		}
+	}
+	return sum
+}
+
+func freshAddresses(a uint64) (sum uint64) {
+	var first uint64
+	previous := &first
+	for range a % 8 {
+		sum += 100 * bit(previous == &first)
+		var x uint64
+		sum += bit(previous == &x)
+		previous = &x
+	}
+	return sum
+}
+
+// Another item writes the original, on a path that does not lead to the copy's use.
+//
+//gokernel:kernel
+func copyBeforeBarrier(it kernel.Item, out []int32) {
+	shared, l := kernel.Local[[128]int32](it), it.Local().X
+	shared[l] = 1
+	it.Barrier()
+	mine := *shared
+	it.Barrier()
+	if l == 0 {
+		shared[1] = 99
+	} else {
+		out[it.X()] = mine[l]
+	}
+}
+
 // These copies have no bound, and need none: each is dead before the write, though it passes through a loop.
 //
 //gokernel:kernel
@@ -227,127 +286,6 @@ func bothNil(it kernel.Item, out []int, large bool) {
 	}
 	if p == q {
 		out[it.X()] = 1 + s[0]
-	}
-}
-
-// An item that may fault resumes in the middle of both loops, so the cycle has two entries. PoCL's compiler crashes on it.
-//
-//gokernel:kernel
-func resumeInLoops(it kernel.Item, out []int64, data []uint8, rounds int, leave bool) {
-	l, items, shared := it.Local().X, it.GroupSize().X, kernel.Local[int64](it)
-	sum := int64(data[data[l]])
-	for range rounds {
-		for step := 1; step < items; step *= 2 {
-			atomic.AddInt64(shared, sum)
-			it.Barrier()
-			sum ^= *shared
-			it.Barrier()
-			if leave {
-				return
-			}
-		}
-	}
-	out[it.X()] = sum
-}
-
-// So it does on this one.
-//
-//gokernel:kernel
-func gotoAfterBarrier(it kernel.Item, out []int, rounds int) {
-	it.Barrier()
-	sum, turns := it.X(), 0
-	if sum&1 == 0 {
-		goto second
-	}
-first:
-	sum = sum*5 + 1
-second:
-	sum ^= 9
-	if turns++; turns < rounds {
-		goto first
-	}
-	out[it.X()] = sum
-}
-
-// NVIDIA's assembler lets the items of a warp fall out of step in a loop that begins with such an atomic.
-//
-//gokernel:kernel
-func atomicBeginsLoop(it kernel.Item, out []int64, rounds int) {
-	shared, sum := kernel.Local[int64](it), int64(it.X())
-	for range rounds & 3 {
-		atomic.AddInt64(shared, sum)
-		it.Barrier()
-		sum ^= *shared
-		it.Barrier()
-		if it.Local().X > 0 {
-			sum += out[it.X()]
-		}
-	}
-	out[it.X()] = sum
-}
-
-// The wide loads give the kernel two copies. PoCL must not take one item's way to their common end for the group's.
-//
-//gokernel:kernel
-func joinThenPart(it kernel.Item, out []int64, data []int32, n int) {
-	x, shared := it.X(), kernel.Local[int64](it)
-	sum := int64(x)
-	if n&1 == 0 {
-		atomic.AddInt64(shared, sum)
-		it.Barrier()
-		sum += *shared + int64(data[4*x]+data[4*x+1]-data[4*x+2]^data[4*x+3])
-	} else {
-		it.Barrier()
-	}
-	if it.Local().X == 0 {
-		out[x] += sum
-	}
-}
-
-// Its optimiser merges the tests of these loops, and it then finds no place where the group chooses its barrier.
-//
-//gokernel:kernel
-func twinLoops(it kernel.Item, out []int64) {
-	g, shared, sum := it.Group().X, kernel.Local[int64](it), int64(it.X())
-	if g&1 == 1 {
-		for range g + 2 {
-			atomic.AddInt64(shared, sum)
-		}
-		it.Barrier()
-		sum ^= *shared
-	} else {
-		for range g + 2 {
-			atomic.AddInt64(shared, sum)
-		}
-		it.Barrier()
-		sum -= *shared
-		it.Barrier()
-	}
-	out[it.X()] += sum
-}
-
-// Once its optimiser has moved the sum, a branch follows the second barrier at once, and its arms meet at the end.
-//
-//gokernel:kernel
-func branchAfterBarrier(it kernel.Item, out []int64, rounds int) {
-	x, items, shared := it.X(), it.GroupSize().X, kernel.Local[int64](it)
-	sum := int64(x)
-	for range 2 {
-		for range rounds & 3 {
-			atomic.OrInt64(shared, sum)
-		}
-		it.Barrier()
-		sum ^= *shared
-		it.Barrier()
-		if items == 1 {
-			if sum&1 == 0 {
-				out[x] -= sum
-			}
-			return
-		}
-	}
-	if it.Local().X == items-1 {
-		out[x] += sum
 	}
 }
 

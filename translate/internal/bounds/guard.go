@@ -74,7 +74,7 @@ func (g *Guard) Items(f *ir.Func, along int64, row *ir.Value) int {
 	if row != nil {
 		pitch := a.input(row.Int, f.Inputs[row.Int], row.Type)
 		apart := a.op(guard.Max, a.op(guard.Sub, pitch, n), a.op(guard.Sub, n, pitch))
-		equal := a.op(guard.Max, a.op(guard.Sub, a.point(1), apart), a.point(0))
+		equal := a.op(guard.Max, a.op(guard.Sub, a.point(1), apart), a.point(0)) // 1 or 0
 		n = a.op(guard.Mul, a.op(guard.Mul, n, a.launchInput(format.GridSize, 1-along)), equal)
 	}
 	return int(g.step(n))

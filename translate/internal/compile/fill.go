@@ -36,7 +36,7 @@ func (c *compilation) fills(v *variant) (list []format.Fill) {
 		written[t][at] = store.Args[2].Type.Size()
 	}
 	for _, t := range targets {
-		var bytes int64
+		var bytes int64 // memory keeps Go's types, so stores at different offsets do not overlap
 		for _, size := range written[t] {
 			bytes += size
 		}

@@ -103,7 +103,7 @@ func (c *compilation) finish(k *opencl.Kernel, v *variant) {
 		c.run("widening", f, always(func(f *ir.Func) { pass.Widen(f, c.unwritten(v)) }))
 	}
 	pass.Annotate(f, func(o *ir.Object) bool { return k.Numbers[o] != 0 })
-	pass.Untangle(f)
+	c.run("untangling", f, pass.Untangle) // no pass is known to tangle a loop, but a driver would crash
 	pass.Barriers(f, c.written)
 	c.after("finishing "+v.Name, f)
 	v.Narrow, v.Disjoint = v.guard.Narrow, v.Restrict

@@ -42,7 +42,8 @@ func (l *Lowering) object(t types.Type, name string) *ir.Object {
 	return o
 }
 
-// allocate returns room for n elements of o, which fill has set up. Fill may read the last turn's elements.
+// allocate returns room for n elements of o, which fill has set up. Fill may read the last turn's elements, so it
+// comes before the Alloc, and names the object itself. The lifetime analysis knows its stores by that.
 func (l *Lowering) allocate(o *ir.Object, n *ir.Value, fill func(p val)) val {
 	if counter, ok := l.counters[l.sites[o]]; ok {
 		used := l.get(counter)[0]

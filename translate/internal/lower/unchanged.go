@@ -35,7 +35,8 @@ func (l *Lowering) changes(g *ssa.Global, deep bool) bool {
 	w := watch{deep: deep, code: l.named(g) != nil && !needed, seen: map[sighting]bool{}}
 	for _, use := range l.usesOf(g) {
 		w.checked = needed && !l.runsEarly(use.Parent(), g.Pkg)
-		if w.trusted = w.checked || l.standard(g); !initialises(use) && w.writes(use, g) {
+		w.trusted = w.checked || l.standard(g)
+		if !initialises(use) && w.writes(use, g) {
 			return true
 		}
 	}

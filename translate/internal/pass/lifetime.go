@@ -34,6 +34,8 @@ func Outlived(f *ir.Func) (objects []*ir.Object) {
 		for _, a := range v.Args {
 			if len(sets.Of(a)) > 0 {
 				users[a] = append(users[a], v)
+			} else if a.Op == ir.Address { // comparisons share it, so it may be older than they are
+				users[a.Args[0]] = append(users[a.Args[0]], v)
 			}
 		}
 	}
@@ -78,6 +80,12 @@ func liveAt(alloc, v *ir.Value, users []*ir.Value) bool {
 
 // heldAt reports whether a pointer that store wrote may be loaded after alloc. A fresh holder forgets it.
 func heldAt(alloc, store, holder *ir.Value, loadsHolder func(*ir.Value) bool, carriers []*ir.Value) bool {
+	if holder != nil && store.Args[0].Op == ir.Static { // it fills the instance that the holder's Alloc is about to begin
+		if holder == alloc {
+			return true
+		}
+		store = holder
+	}
 	if holder == alloc || !following(store, holder)(alloc) {
 		return false // an old instance that points to itself is in use only if something else points to it
 	}

@@ -16,7 +16,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	outlived, sets := Outlived(f), alias.Analyze(f)
 	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
 	distinct := map[*ir.Object]bool{} // it is written, or its address is compared
-	var snapshots, starts []*ir.Value
+	var snapshots, starts, barriers []*ir.Value
 	for v := range f.Values() {
 		switch v.Op {
 		case ir.Snapshot:
@@ -26,6 +26,8 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			writers[v.Obj] = append(writers[v.Obj], v)
 		case ir.Start:
 			starts = append(starts, v)
+		case ir.Barrier:
+			barriers = append(barriers, v)
 		default:
 		}
 		for i, a := range v.Args {
@@ -45,6 +47,12 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			}
 		}
 	}
+	// At a barrier, an item sees the writes of the others, whatever path they took.
+	for o := range writers {
+		if o == allGlobal || o.Space == ir.Local {
+			writers[o] = append(writers[o], barriers...)
+		}
+	}
 	// One of a chain of copies goes in each round, since that changes who reads the others.
 	touched := map[*ir.Object]bool{}
 	for _, s := range snapshots {
@@ -52,14 +60,15 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 		if slices.Contains(outlived, s.Obj) {
 			end = nil
 		}
-		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, func(o *ir.Object) bool {
-			return touched[o] || writtenBetween(s, end, writers[memoryOf(o)], users[s.Obj]) && (o.Host == nil || !o.Host.Fixed())
-		}) || mayBeNil(s, users[s.Obj]) {
+		changes := func(o *ir.Object) bool {
+			return touched[o] || (o.Host == nil || !o.Host.Fixed()) && writtenBetween(s, end, writers[memoryOf(o)], users[s.Obj])
+		}
+		if distinct[s.Obj] || touched[s.Obj] || slices.ContainsFunc(sources, changes) || mayBeNil(s, users[s.Obj]) {
 			continue
 		}
 		touched[s.Obj], changed = true, true
 		for _, o := range sources {
-			touched[o] = o.Space == ir.Private
+			touched[o] = o.Space == ir.Private // only that can be a copy itself
 		}
 		for _, start := range starts {
 			if start.Args[0] == s {

@@ -1,0 +1,52 @@
+package corpus
+
+import (
+	"testing"
+
+	"github.com/gokernel/gokernel/runtime"
+)
+
+func TestCyclesWithTwoEntries(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := make([]int64, 8)
+		launchResumeInLoops(q, runtime.Range(8).Group(4), out, []uint8{1, 2, 3, 0}, 3, false)
+		return out
+	})
+	beside(t, func(q *runtime.Queue) []int {
+		out := make([]int, 8)
+		launchGotoAfterBarrier(q, runtime.Range(8).Group(4), out, 3)
+		return out
+	})
+}
+
+func TestAtomicBeginsLoop(t *testing.T) {
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := randomInts[int64](80)
+		launchAtomicBeginsLoop(q, runtime.Range(80).Group(40), out, 3)
+		return out
+	})
+}
+
+func TestBarriersUnderConditions(t *testing.T) {
+	for n := range 2 {
+		beside(t, func(q *runtime.Queue) []int64 {
+			out := randomInts[int64](9)
+			launchJoinThenPart(q, runtime.Range(9).Group(3), out, randomInts[int32](36), n)
+			return out
+		})
+	}
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := make([]int64, 9)
+		launchTwinLoops(q, runtime.Range(9).Group(3), out)
+		return out
+	})
+}
+
+func TestBranchAfterBarrier(t *testing.T) {
+	t.Setenv("GOKERNEL_VARIANT", "general") // the checks are part of the shape
+	beside(t, func(q *runtime.Queue) []int64 {
+		out := make([]int64, 9)
+		launchBranchAfterBarrier(q, runtime.Range(9).Group(3), out, 3)
+		return out
+	})
+}
