@@ -2008,3 +2008,91 @@ b2:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
+
+//gokernel:kernel k_isHuge {"Name":"isHuge","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"huge","Size":1,"Direct":true,"Written":true},{"Name":"s","Direct":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"notnil","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"kernels_test.go","Line":125,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]}],"Variants":[{"Name":"fused","Entry":"k_isHuge_fused","Params":[{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[1,1,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,2,0],[0,0,2130706432],[25,5,6],[1,3,0],[25,8,6],[1,4,0],[25,10,6]],"Disjoint":true,"Only":"gpu","Threads":2048,"Dims":[true,false,false],"Per":[4,1,1],"Group":[256,1,1]},{"Name":"fast","Entry":"k_isHuge_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4}],"Guard":[[1,1,0],[0,1,1],[3,0,1],[0,0,9223372036854775807],[25,2,3],[1,2,0],[0,0,2130706432],[25,5,6],[1,3,0],[25,8,6],[1,4,0],[25,10,6]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_isHuge_general","Params":[{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+
+//gokernel:code k_isHuge_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of isHuge.
+kernel void k_isHuge_fused(
+	int origin_x,
+	long size_x,
+	long len_s_1,
+	global uchar* restrict huge_1buffer,
+	ulong huge_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global uchar* huge_1 = (global uchar*)(huge_1buffer + huge_1offset);
+	if (item_x >= (int)size_x) return;
+	int v_1;
+	int v_2 = item_x & (-4);
+	int v_3 = (int)size_x;
+	if (!((v_2 + 3) < v_3)) { v_1 = 0; goto b2; }
+	// kernels_test.go:125
+	bool v_4 = 1125899906842624L < len_s_1;
+	*(huge_1) = v_4;
+	*(huge_1) = v_4;
+	*(huge_1) = v_4;
+	*(huge_1) = v_4;
+	goto done;
+b2:;
+	if (!(((int)((uint)v_2 + (uint)(v_1 % 4))) < v_3)) goto b4;
+	*(huge_1) = 1125899906842624L < len_s_1;
+b4:;
+	int v_5 = (int)((uint)v_1 + (uint)1);
+	if (v_5 < 4) { v_1 = v_5; goto b2; }
+done:;
+}
+
+//gokernel:code k_isHuge_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of isHuge.
+kernel void k_isHuge_fast(
+	global uchar* huge_1buffer,
+	ulong huge_1offset,
+	long len_s_1,
+	long size_x,
+	int origin_x)
+{
+	global uchar* huge_1 = (global uchar*)(huge_1buffer + huge_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (item_x >= (int)size_x) return;
+	// kernels_test.go:125
+	*(huge_1) = 1125899906842624L < len_s_1;
+}
+
+//gokernel:code k_isHuge_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of isHuge.
+kernel void k_isHuge_general(
+	uchar has_huge_1,
+	global uchar* huge_1buffer,
+	ulong huge_1offset,
+	long len_s_1,
+	long origin_x,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	global uchar* huge_1 = (global uchar*)(huge_1buffer + huge_1offset);
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// kernels_test.go:125
+	if (!has_huge_1) { fault_site = 1; goto done; }
+	*(huge_1) = 1125899906842624L < len_s_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}

@@ -121,6 +121,13 @@ func launchRepeat(q *runtime.Queue, grid runtime.Grid, s []int64, turns []int64)
 	_launchRepeat(q, grid, s, turns)
 }
 
+// launchIsHuge queues isHuge on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes huge.
+func launchIsHuge(q *runtime.Queue, grid runtime.Grid, huge *bool, s []struct{}) {
+	_launchIsHuge(q, grid, huge, s)
+}
+
 //go:embed gokernel_gen_kernels_test.cl
 var _gokernel_gen_kernels_test_cl string
 
@@ -461,3 +468,30 @@ func _launchRepeat(q *runtime.Queue, grid runtime.Grid, s []int64, turns []int64
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int64, []int64) = repeat
+
+type _launchIsHuge_args struct {
+	huge *bool
+	s    []struct{}
+}
+
+var _launchIsHuge_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_isHuge", func(args *_launchIsHuge_args, s_ *gen1.Span) {
+	huge := args.huge
+	s := args.s
+	for it := range s_.Items {
+		isHuge(it, huge, s)
+	}
+})
+
+func _launchIsHuge(q *runtime.Queue, grid runtime.Grid, huge *bool, s []struct{}) {
+	_launchIsHuge_kernel.Launch(q, grid, _launchIsHuge_args{huge, s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *bool, []struct{}) = isHuge
+
+// An error here means that a type has changed: run go generate.
+func _(huge *bool, s []struct{}) {
+	const wide_ = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(s[0])^0)*wide_]
+}

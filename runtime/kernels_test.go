@@ -120,3 +120,6 @@ func repeat(it kernel.Item, s, turns []int64) {
 		s[it.X()] = s[it.X()]*s[it.X()] + 1
 	}
 }
+
+//gokernel:kernel
+func isHuge(_ kernel.Item, huge *bool, s []struct{}) { *huge = int64(len(s)) > 1<<50 }

@@ -371,3 +371,10 @@ func TestLoopWithALoadedLimitIsDroppedAfterAFault(t *testing.T) {
 		}
 	})
 }
+
+func TestSliceLongerThanMemoryIsRefused(t *testing.T) {
+	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		launchIsHuge(q, runtime.Range(1), new(bool), make([]struct{}, math.MaxInt))
+		testrig.WantError(t, q.Wait(t.Context()), "kernel isHuge", "the limit")
+	})
+}

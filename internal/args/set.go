@@ -32,6 +32,9 @@ type Set struct {
 	// Kept is the memory that Spans name, sorted. The set holds a reference to each.
 	Kept []*kept.Memory
 
+	// Longest is the most elements in any slice. Those of size zero may be more than memory could hold.
+	Longest int
+
 	snapshot []uint64
 	order    []*Span
 	regions  []Region
@@ -61,6 +64,7 @@ func (s *Set) Collect(layout *Layout, root unsafe.Pointer) {
 func (s *Set) add(node int, h Header, seen *map[visit]bool) {
 	n := &s.Layout.Nodes[node]
 	span := Span{Range: region.Range{Ptr: h.Data, Size: uintptr(h.Len) * n.Stride}, Node: n, Len: h.Len}
+	s.Longest = max(s.Longest, h.Len)
 	if n.Direct {
 		s.Spans[node] = span
 		s.descend(span, seen)
@@ -182,7 +186,7 @@ func (s *Set) Reset() {
 	for _, m := range s.Kept {
 		m.Release()
 	}
-	s.Spans, s.Kept = region.Empty(s.Spans), region.Empty(s.Kept)
+	s.Spans, s.Kept, s.Longest = region.Empty(s.Spans), region.Empty(s.Kept), 0
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
 	if cap(s.snapshot) > 1<<13 {
 		s.snapshot = nil

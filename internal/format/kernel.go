@@ -71,6 +71,9 @@ func Pointer(node int, offset int64) uint64 { return uint64(node+1)<<OffsetBits 
 // OffsetBits is how many low bits of a device pointer hold the offset.
 const OffsetBits = 48
 
+// MaxLength is the most elements that generated code expects in a slice.
+const MaxLength = 1 << OffsetBits
+
 // An Input is a number that the host knows at the launch. Under a nil pointer it is 0.
 type Input struct {
 	Kind   InputKind

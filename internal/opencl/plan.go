@@ -31,6 +31,9 @@ func (p *planner) plan(d *Device, l *device.Launch) error {
 	if err := l.Grid.CheckGroup(&d.Description); err != nil {
 		return err
 	}
+	if int64(l.Args.Longest) > format.MaxLength {
+		return device.Unfitf("a slice has %d elements, and the limit on %s is %d", l.Args.Longest, d.Name, int64(format.MaxLength))
+	}
 	p.regions = l.Args.Merge((*args.Span).Resident)
 	p.inputs = p.inputs[:0]
 	for _, in := range l.Kernel.Inputs {

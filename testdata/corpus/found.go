@@ -307,3 +307,14 @@ func carryLarge(it kernel.Item, out []uint64, steps []uint64) {
 	last, other := a, b
 	out[it.X()] = mix(last[:]...) - 3*mix(other[:]...)
 }
+
+// The loaded index decides the next turn, so its check cannot wait for the loop's end.
+//
+//gokernel:kernel
+func decode(_ kernel.Item, out *int, kinds []int32, widths []int32) {
+	n := 0
+	for i := 0; i < len(kinds); i += int(widths[kinds[i]]) {
+		n++
+	}
+	*out = n
+}

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gokernel/gokernel/runtime"
@@ -60,4 +61,12 @@ func TestCopyBeforeBarrier(t *testing.T) {
 		launchCopyBeforeBarrier(q, runtime.Range(4).Group(4), out)
 		return out
 	})
+}
+
+func TestBadIndexThatDecidesTheStep(t *testing.T) {
+	q := open(t)
+	launchDecode(q, runtime.Range(1), new(int), []int32{1, 7, 1}, []int32{-5, 1})
+	if fault := outcome(q); !strings.HasSuffix(fault, "index out of range [7] with length 2") {
+		t.Errorf("got %q", fault)
+	}
 }

@@ -63,3 +63,21 @@ func idle(it kernel.Item, p numbersIn, in []int32, out []int64) {
 	}
 	out[it.Y()*it.Size().X+it.X()] = sum
 }
+
+// A step that would fault is never taken here, and a negative number never shrinks to zero.
+//
+//gokernel:kernel
+func stalled(it kernel.Item, p numbersIn, in []int32, out []int64) {
+	at, by := uint(it.X()+9), uint(p.step)
+	for ; at < uint(max(p.n, 0)) && by != 0; at += 1 + 5%by {
+		out[it.Y()*it.Size().X+it.X()]++
+	}
+	turns := 0
+	for v := p.step; uint(v) > 0 && turns != 90; v >>= 1 {
+		turns++
+	}
+	if turns > 80 {
+		out[it.Y()*it.Size().X+it.X()] += int64(in[at])
+	}
+	out[it.Y()*it.Size().X+it.X()] += int64(in[at])
+}

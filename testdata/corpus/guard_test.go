@@ -23,7 +23,7 @@ func TestGuard(t *testing.T) {
 	}
 	for name, launch := range map[string]guarded{
 		"strided": launchStrided, "clamped": launchClamped, "triangular": launchTriangular, "offsets": launchOffsets,
-		"idle": launchIdle,
+		"idle": launchIdle, "stalled": launchStalled,
 	} {
 		t.Run(name, func(t *testing.T) {
 			queues := map[string]*runtime.Queue{}

@@ -93,6 +93,7 @@ func (w *writer) step() {
 			}
 		}},
 		choice{"index that a loop leaves", 4, w.accumulated},
+		choice{"loop whose variables outlive it", 12, w.outlived},
 		choice{"loaded index", 2, func() { w.read(w.source(), w.declare("int", "int(%s[%s])", pick(w, "in.Index", "in.B"), w.index(1))) }},
 		choice{"division by a scalar", 2, func() { w.declare("int", "%s %s %s", w.index(1), pick(w, "/", "%"), pick(w, w.scalar(), "in.P")) }},
 		choice{"shift by a scalar", 1, func() { w.line("sum += int64(%s %s in.K)", w.index(1), pick(w, "<<", ">>")) }},

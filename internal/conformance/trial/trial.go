@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -152,7 +153,9 @@ func (k Kernel) launch(q *runtime.Queue, s setup, w written) error {
 		grid = grid.Group(s.group)
 	}
 	k.Launch(q, grid, k.Which, s.input(w))
-	return q.Wait(context.Background())
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // a hang is a find too
+	defer cancel()
+	return q.Wait(ctx)
 }
 
 // compare launches once, and returns the variant that ran.

@@ -144,7 +144,7 @@ func (s *scope) step(v *ir.Value, l *ir.Loop) *ir.Value {
 
 // mayFault reports whether l may stop at a division on the way to v, a fixed value.
 func (s *scope) mayFault(v *ir.Value, l *ir.Loop, depth int) bool {
-	return s.flow.Contains(l, v.Block) && (depth == 0 || v.Op == ir.Div && v.Args[1].Op != ir.Const ||
+	return s.flow.Contains(l, v.Block) && (depth == 0 || (v.Op == ir.Div || v.Op == ir.Rem) && v.Args[1].Op != ir.Const ||
 		slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return s.mayFault(a, l, depth-1) }))
 }
 
@@ -220,8 +220,9 @@ func (s *scope) shrinks(v *ir.Value, l *ir.Loop) bool {
 		stops := !s.flow.Contains(l, p)
 		for c := s.onEdge(p, l.Head); c != s.places[v.ID] && c != nil && !stops; c = c.before {
 			mine := func(x *ir.Value) bool { return x == v || x == next }
-			stops = c.op == ir.Ne && (mine(c.x) && c.y.Is(0) || mine(c.y) && c.x.Is(0)) && (next.Op == ir.Div || !v.Type.IsSigned()) ||
-				mine(c.y) && c.x.Op == ir.Const && (c.op == ir.Lt && c.x.Int >= 0 || c.op == ir.Le && c.x.Int > 0)
+			stuck := next.Op == ir.Shr && v.Type.IsSigned() // at -1, which is large if it is compared unsigned
+			stops = c.op == ir.Ne && (mine(c.x) && c.y.Is(0) || mine(c.y) && c.x.Is(0)) && !stuck ||
+				mine(c.y) && (!stuck || !c.unsigned) && c.x.Op == ir.Const && (c.op == ir.Lt && c.x.Int >= 0 || c.op == ir.Le && c.x.Int > 0)
 		}
 		if !stops {
 			return false

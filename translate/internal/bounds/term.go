@@ -46,7 +46,7 @@ const (
 	usual = 0
 	large = len(trials) - 1
 
-	maxLength = 1 << 48
+	maxLength = format.MaxLength
 )
 
 var natural = guard.Interval{Lo: 0, Hi: math.MaxInt64}

@@ -18,7 +18,8 @@ func gather(flow *ir.Flow, l *ir.Loop, counter *ir.Value) (late *ir.Value) {
 			exits++
 		}
 	}
-	if exits != 1 || len(l.Blocks) > 2 || len(l.Blocks) == 2 && l.Blocks[0].Cond != nil && l.Blocks[1].Cond != nil || loopHas(l, func(v *ir.Value) bool {
+	straight := len(l.Blocks) == 1 || len(l.Blocks) == 2 && (l.Blocks[0].Cond == nil || l.Blocks[1].Cond == nil)
+	if exits != 1 || !straight || !endsAnyway(flow, l, counter) || loopHas(l, func(v *ir.Value) bool {
 		if !v.Op.HasEffect() {
 			return false
 		}
@@ -37,6 +38,16 @@ func gather(flow *ir.Flow, l *ir.Loop, counter *ir.Value) (late *ir.Value) {
 		return nil
 	}
 	return late
+}
+
+// endsAnyway reports whether the counter goes up by one, and is tested in its own type before each use. Then the loop
+// ends, and passes the counter's checks, whatever it loads.
+func endsAnyway(flow *ir.Flow, l *ir.Loop, counter *ir.Value) bool {
+	next := counter.Args[slices.IndexFunc(l.Head.Preds, func(p *ir.Block) bool { return flow.Contains(l, p) })]
+	return next.Op == ir.Add && next.Args[0] == counter && next.Args[1].Is(1) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
+		checks := slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Check })
+		return b.Cond != nil && b.Cond.Op == ir.Lt && (b.Cond.Args[0] == next || b.Cond.Args[0] == counter && b == l.Head && !checks)
+	})
 }
 
 // postpone moves a check out of the copy c of a loop, which is entered by edge number in, and only if 0 is in range.
