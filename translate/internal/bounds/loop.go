@@ -256,7 +256,11 @@ func (s *scope) change(v *ir.Value, l *ir.Loop) *term {
 			guess[phi] = s.induction(phi, l)
 		}
 	}
-	return s.op(guard.Union, s.newScope(s, l, guess).turnChange(v, l), s.point(0))
+	change := s.newScope(s, l, guess).turnChange(v, l)
+	if change == nil { // the limit on work can end this walk, though it let the first one through
+		return nil
+	}
+	return s.op(guard.Union, change, s.point(0))
 }
 
 func (s *scope) turnChange(v *ir.Value, l *ir.Loop) *term {
