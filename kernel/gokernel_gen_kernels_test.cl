@@ -170,9 +170,9 @@ int go_veil_int(int x)
 }
 
 //gokernel:code go_gap
-// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap __asm__ volatile("")
+#define go_gap { volatile int gap = 0; }
 #else
 #define go_gap
 #endif
@@ -4098,16 +4098,16 @@ b6:;
 	*(out_1 + (long)item_x * 3 + 2) = (int)((uint)v_13 + (uint)v_14);
 }
 
-//gokernel:code go_rejoin
+//gokernel:code go_rejoin go_gap
 // On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The empty asm keeps two such meetings from being merged.
+// The gaps keep two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
 #else
 #define go_rejoin
 #endif
 
-//gokernel:code k_locals_general go_rejoin go_gap go_own go_claim
+//gokernel:code k_locals_general go_gap go_rejoin go_own go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of locals.

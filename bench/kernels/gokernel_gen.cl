@@ -2383,16 +2383,24 @@ done:;
 
 //gokernel:kernel k_Tiled {"Name":"Tiled","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"c","Size":4,"Direct":true,"Written":true},{"Name":"a","Size":4,"Direct":true,"Read":true},{"Name":"b","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"length","Node":1},{"Kind":"group","Dim":1},{"Kind":"grid","Dim":1},{"Kind":"group"},{"Kind":"grid"},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":50,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":57,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":51,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"suite.go","Line":55,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Tiled_fast","Params":[{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8}],"Guard":[[0,16,16],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[0,0,0],[0,-9223372036854775808,9223372036854775807],[1,0,0],[19,11,12],[2,13,0],[14,10,14],[16,15,10],[19,16,12],[2,17,0],[14,10,18],[21,19,16],[15,15,20],[3,21,21],[5,22,0],[17,1,23],[12,22,10],[0,9223372036854775807,9223372036854775807],[2,25,26],[22,24,27],[2,21,0],[12,29,10],[2,30,26],[12,21,10],[2,32,26],[12,31,33],[22,28,34],[14,35,10],[0,0,16],[4,36,37],[22,38,36],[15,21,39],[19,40,12],[5,41,0],[4,42,0],[12,41,10],[2,44,26],[22,43,45],[22,46,34],[15,41,47],[1,5,0],[19,1,49],[4,12,50],[2,48,51],[1,6,0],[19,1,53],[2,52,54],[3,9,55],[3,56,5],[12,57,55],[25,58,1],[3,0,54],[3,60,5],[12,61,54],[25,62,1],[1,2,0],[0,0,15],[15,3,65],[2,48,66],[4,67,12],[1,7,0],[19,1,69],[2,68,70],[3,64,71],[3,72,5],[12,73,71],[25,74,1],[1,3,0],[2,51,70],[3,76,77],[3,78,5],[12,79,77],[25,80,1],[0,0,2130706432],[25,69,82],[25,49,82],[1,8,0],[25,85,82],[0,-2147483648,2147483647],[25,55,87],[25,52,87],[25,48,87],[25,51,87],[25,40,87],[2,48,0],[25,93,87],[25,12,87],[25,50,87],[2,48,3],[4,97,12],[2,98,70],[25,99,87],[25,98,87],[25,70,87],[25,97,87],[25,77,87],[5,40,0],[4,105,0],[12,40,10],[2,107,26],[22,106,108],[22,109,34],[15,40,110],[25,111,87],[4,69,49],[3,12,69],[3,69,12],[13,114,115],[3,5,116],[13,117,10],[4,113,118]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,8,1],"Fills":[{"Node":1,"Count":119}],"Local":2048},{"Name":"general","Entry":"k_Tiled_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4}],"Guard":[[1,7,0],[1,5,0],[4,0,1],[0,1,1],[1,0,0],[3,4,0],[3,0,4],[13,5,6],[3,3,7],[0,0,0],[13,8,9],[4,2,10]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[32,8,1],"Fills":[{"Node":1,"Count":11}],"Local":2064}]}
 
-//gokernel:code go_rejoin
-// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The empty asm keeps two such meetings from being merged.
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
 #else
 #define go_rejoin
 #endif
 
-//gokernel:code k_Tiled_fast go_rejoin
+//gokernel:code k_Tiled_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Tiled.
@@ -2528,14 +2536,6 @@ ulong go_veil_ulong(ulong x)
 #endif
 	return x;
 }
-
-//gokernel:code go_gap
-// PoCL's compiler can abort if nothing stands between a barrier and a branch.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap __asm__ volatile("")
-#else
-#define go_gap
-#endif
 
 //gokernel:code k_Tiled_general go_own go_veil_long go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -10393,7 +10393,7 @@ done:;
 
 //gokernel:kernel k_Plus_reduce {"Name":"Plus","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"suite.go","Line":197,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_Plus_reduce_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,8,8],[5,10,11],[0,0,9223372036854775807],[1,6,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[2,9,5],[5,22,11],[12,21,23],[19,18,24],[2,25,1],[14,17,26],[16,27,17],[19,28,24],[2,29,1],[14,17,30],[21,31,28],[15,27,32],[3,33,33],[3,0,1],[13,1,35],[13,36,19],[5,34,37],[17,13,38],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[14,50,0],[14,1,0],[4,51,52],[2,17,53],[22,54,51],[15,33,55],[19,56,24],[3,57,17],[13,1,19],[5,58,59],[4,60,59],[2,17,61],[12,58,0],[2,63,41],[22,62,64],[22,65,49],[15,57,66],[19,13,1],[3,56,17],[5,69,59],[4,70,59],[2,17,71],[12,69,0],[2,73,41],[22,72,74],[22,75,49],[15,56,76],[18,24,77],[3,78,67],[0,-1,-1],[4,80,67],[2,78,81],[16,79,19],[12,79,0],[2,84,41],[22,83,85],[15,82,86],[15,79,87],[12,88,1],[19,68,89],[2,67,90],[4,91,11],[2,9,7],[17,92,93],[2,94,11],[3,9,95],[4,7,78],[2,93,97],[18,89,68],[3,99,90],[16,100,19],[4,101,11],[3,88,99],[16,103,0],[12,103,0],[2,105,41],[22,104,106],[4,107,11],[2,102,108],[2,98,109],[12,96,0],[2,111,41],[22,110,112],[15,96,113],[12,114,95],[25,115,13],[17,13,9],[15,95,117],[3,118,94],[12,119,0],[2,120,41],[22,11,121],[15,119,122],[12,123,94],[25,124,13],[18,92,93],[19,13,9],[19,127,9],[2,128,19],[14,126,129],[16,130,126],[15,131,127],[19,132,9],[2,133,19],[14,126,134],[21,135,131],[15,130,136],[19,137,9],[3,9,138],[16,139,19],[15,139,140],[3,141,19],[12,142,138],[25,143,13],[1,5,0],[3,145,16],[3,146,19],[12,147,16],[25,148,13],[0,0,2130706432],[25,14,150],[1,7,0],[25,152,150],[1,8,0],[25,154,150],[0,-2147483648,2147483647],[25,92,156],[25,91,156],[25,67,156],[25,56,156],[25,17,156],[25,12,156],[25,16,156],[25,10,156],[2,67,1],[25,165,156],[19,18,9],[2,167,19],[14,126,168],[16,169,126],[19,170,9],[2,171,19],[14,126,172],[21,173,170],[15,169,174],[25,175,156],[19,175,9],[2,177,19],[25,178,156],[25,177,156],[0,0,2147483647],[25,23,181],[25,22,181],[25,22,156],[25,9,156],[25,77,156],[25,24,156],[25,21,156],[25,23,156],[25,20,156],[25,89,156],[25,88,156],[25,78,156],[25,93,156],[25,126,156],[25,89,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_Plus_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_Plus_reduce_fast go_rejoin go_gap
+//gokernel:code k_Plus_reduce_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Plus.

@@ -66,9 +66,9 @@ b6:;
 #endif
 
 //gokernel:code go_gap
-// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap __asm__ volatile("")
+#define go_gap { volatile int gap = 0; }
 #else
 #define go_gap
 #endif

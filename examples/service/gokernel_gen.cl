@@ -95,24 +95,24 @@ done:;
 
 //gokernel:kernel k_nearer_reduce {"Name":"nearer","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"out","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":60,"Size":4,"Signed":true},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":46,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_nearer_reduce_fast","Params":[{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,2,0],[1,1,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,7,0],[5,14,1],[19,13,15],[4,12,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,19],[4,20,12],[0,3,3],[2,9,22],[5,23,11],[12,21,24],[19,18,25],[2,26,1],[14,17,27],[16,28,17],[19,29,25],[2,30,1],[14,17,31],[21,32,29],[15,28,33],[3,34,34],[3,0,1],[13,1,36],[13,37,19],[5,35,38],[17,13,39],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[14,51,0],[14,1,0],[4,52,53],[2,17,54],[22,55,52],[15,34,56],[19,57,25],[3,58,17],[13,1,19],[5,59,60],[4,61,60],[2,17,62],[12,59,0],[2,64,42],[22,63,65],[22,66,50],[15,58,67],[19,13,1],[3,57,17],[5,70,60],[4,71,60],[2,17,72],[12,70,0],[2,74,42],[22,73,75],[22,76,50],[15,57,77],[18,25,78],[3,79,68],[0,-1,-1],[4,81,68],[2,79,82],[16,80,19],[12,80,0],[2,85,42],[22,84,86],[15,83,87],[15,80,88],[12,89,1],[19,69,90],[2,68,91],[4,92,11],[0,-4,-4],[2,9,94],[17,93,95],[2,96,11],[3,9,97],[4,94,79],[2,95,99],[18,90,69],[3,101,91],[16,102,19],[4,103,11],[3,89,101],[16,105,0],[12,105,0],[2,107,42],[22,106,108],[4,109,11],[2,104,110],[2,100,111],[12,98,0],[2,113,42],[22,112,114],[15,98,115],[12,116,97],[25,117,13],[17,13,9],[15,97,119],[3,120,96],[12,121,0],[2,122,42],[22,11,123],[15,121,124],[12,125,96],[25,126,13],[18,93,95],[19,13,9],[19,129,9],[2,130,19],[14,128,131],[16,132,128],[15,133,129],[19,134,9],[2,135,19],[14,128,136],[21,137,133],[15,132,138],[19,139,9],[3,9,140],[16,141,19],[15,141,142],[3,143,19],[12,144,140],[25,145,13],[1,6,0],[3,147,16],[3,148,19],[12,149,16],[25,150,13],[0,0,2130706432],[25,14,152],[1,8,0],[25,154,152],[1,9,0],[25,156,152],[0,-2147483648,2147483647],[25,93,158],[25,92,158],[25,68,158],[25,57,158],[25,17,158],[25,12,158],[25,16,158],[25,10,158],[2,68,1],[25,167,158],[19,18,9],[2,169,19],[14,128,170],[16,171,128],[19,172,9],[2,173,19],[14,128,174],[21,175,172],[15,171,176],[25,177,158],[19,177,9],[2,179,19],[25,180,158],[25,179,158],[0,0,2147483647],[25,24,183],[25,23,183],[25,23,158],[25,9,158],[25,78,158],[25,25,158],[25,21,158],[25,24,158],[25,20,158],[25,90,158],[25,89,158],[25,79,158],[25,95,158],[25,128,158],[25,90,183]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_nearer_reduce_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code go_rejoin
-// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The empty asm keeps two such meetings from being merged.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
-#else
-#define go_rejoin
-#endif
-
 //gokernel:code go_gap
-// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap __asm__ volatile("")
+#define go_gap { volatile int gap = 0; }
 #else
 #define go_gap
 #endif
 
-//gokernel:code k_nearer_reduce_fast go_rejoin go_gap
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
+
+//gokernel:code k_nearer_reduce_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of nearer.

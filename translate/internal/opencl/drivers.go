@@ -26,27 +26,32 @@ short go_short(uint x)
 }
 
 func (p *printer) barrier(v *ir.Value) {
-	if !v.Safe {
-		p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
-		if rest := v.Block.Values[slices.Index(v.Block.Values, v)+1:]; v.Block.Cond != nil && !slices.ContainsFunc(rest, (*ir.Value).Writes) {
-			p.printf("$0;", p.use("go_gap", `// PoCL's compiler can abort if nothing stands between a barrier and a branch.
+	if v.Safe {
+		p.printf("$0;", p.use("go_rejoin", `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap __asm__ volatile("")
-#else
-#define go_gap
-#endif
-`))
-		}
-		return
-	}
-	p.printf("$0;", p.use("go_rejoin", `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The empty asm keeps two such meetings from being merged.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin __asm__ volatile("" : : "i"(__LINE__)); barrier(CLK_LOCAL_MEM_FENCE); __asm__ volatile("")
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
 #else
 #define go_rejoin
 #endif
-`))
+`, p.gap()))
+		return
+	}
+	p.printf("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
+	rest := v.Block.Values[slices.Index(v.Block.Values, v)+1:]
+	if v.Block.Cond != nil && !slices.ContainsFunc(rest, (*ir.Value).Writes) {
+		p.printf("$0;", p.gap()) // PoCL can abort if nothing stands between a barrier and a branch
+	}
+}
+
+func (p *printer) gap() string {
+	return p.use("go_gap", `// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+`)
 }
 
 // wideLocalAtomic returns a function for a 64-bit atomic operation on local memory.
