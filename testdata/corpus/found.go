@@ -47,7 +47,9 @@ func foundCase(which int, a, b uint64) uint64 {
 		return bit(n < int64(b))
 	case 11:
 		return mix(copiedNodes(a), slidingPointers(a), freshAddresses(a))
-	case 12: // a minimum proves a slice's bounds
+	case 12:
+		return listAfterGoto(a, b)
+	case 13: // a minimum proves a slice's bounds
 		s := []uint64{1, 2, 3}[min(a, 3):]
 		return mix(s[:min(b, uint64(len(s)))]...)
 	}
@@ -175,6 +177,23 @@ func keptCopies(a, b uint64) (r uint64) {
 		previous, places[i] = current, &kept
 	}
 	return mix(r, uint64(all[0][0]), uint64(all[1][0]), uint64(least[0]), places[0][b%40])
+}
+
+// The list's bound is known, though a cycle with two entries comes first.
+func listAfterGoto(a, b uint64) uint64 {
+	for range b % 3 {
+		turns := 0
+		if a&1 == 0 {
+			goto second
+		}
+	first:
+		a = a*5 + 1
+	second:
+		if turns++; turns < 3 {
+			goto first
+		}
+	}
+	return boundedList(a, b)
 }
 
 // A node that is filled by a copy points to an earlier turn's.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/gokernel/gokernel/runtime"
@@ -57,6 +58,9 @@ func call(t *testing.T, q *runtime.Queue, launcher any, seed uint64) (outcome st
 	for i := 3; i < f.Type().NumIn(); i++ {
 		arguments = append(arguments, reflect.New(f.Type().In(i)).Elem())
 		fill(r, arguments[i-3])
+	}
+	if name := t.Name(); strings.Contains(name, "/bits.Add") || strings.Contains(name, "/bits.Sub") {
+		arguments[2].SetUint(arguments[2].Uint() & 1) // any other carry is undefined
 	}
 	show := func() (s string) {
 		for _, a := range arguments {

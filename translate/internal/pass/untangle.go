@@ -11,7 +11,9 @@ import (
 // The passes also know loops only in such a function. It reports whether it changed anything.
 func Untangle(f *ir.Func) (changed bool) {
 	for flow := f.Flow(); flow.Irreducible; flow = f.Flow() {
-		joinEntries(f, flow, tangledEntries(f, flow))
+		entries := tangledEntries(f, flow)
+		dropIdlePhis(f, entries)
+		joinEntries(f, flow, entries)
 		changed = true
 	}
 	return changed
@@ -40,6 +42,29 @@ func tangledEntries(f *ir.Func, flow *ir.Flow) (entries []*ir.Block) {
 		}
 	}
 	return entries
+}
+
+// dropIdlePhis removes the phis of variables that the cycle leaves alone. They name each other, so Tidy keeps them.
+func dropIdlePhis(f *ir.Func, entries []*ir.Block) {
+	for _, b := range entries {
+		for _, phi := range b.Phis() {
+			var origins []*ir.Value
+			seen := map[*ir.Value]bool{}
+			for work := []*ir.Value{phi}; len(work) > 0 && len(origins) < 2; work = work[1:] {
+				switch v := work[0].Current(); {
+				case seen[v]:
+				case v.Op == ir.Phi:
+					seen[v], work = true, append(work, v.Args...)
+				default:
+					seen[v], origins = true, append(origins, v)
+				}
+			}
+			if len(origins) == 1 {
+				phi.Replace(origins[0])
+			}
+		}
+	}
+	f.Resolve()
 }
 
 // joinEntries sends the edges to the entries through a new head. A loop that an entry heads keeps its way back.
