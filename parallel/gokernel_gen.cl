@@ -2925,7 +2925,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint8 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[1,0,0],[0,4,4],[5,8,9],[0,0,9223372036854775807],[1,3,0],[5,12,1],[19,11,13],[4,10,14],[19,11,1],[2,15,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,14,19],[4,20,10],[5,7,9],[12,21,22],[19,18,23],[2,24,1],[14,17,25],[16,26,17],[19,27,23],[2,28,1],[14,17,29],[21,30,27],[15,26,31],[19,32,23],[3,33,17],[13,1,19],[5,34,35],[4,36,35],[2,17,37],[12,34,0],[0,9223372036854775807,9223372036854775807],[2,39,40],[22,38,41],[2,32,1],[12,43,0],[2,44,40],[12,32,0],[2,46,40],[12,45,47],[22,42,48],[15,33,49],[4,50,9],[2,51,9],[3,7,52],[12,53,52],[25,54,11],[17,11,7],[15,52,56],[3,57,51],[12,58,0],[2,59,40],[22,9,60],[15,58,61],[12,62,51],[25,63,11],[3,1,16],[3,65,19],[12,66,16],[25,67,11],[1,4,0],[3,69,14],[3,70,19],[12,71,14],[25,72,11],[0,0,2130706432],[25,12,74],[1,5,0],[25,76,74],[1,6,0],[25,78,74],[0,-2147483648,2147483647],[25,51,80],[25,50,80],[25,32,80],[25,17,80],[25,15,80],[25,10,80],[25,14,80],[25,8,80],[2,50,1],[25,89,80],[4,22,9],[19,18,7],[2,92,19],[14,91,93],[16,94,91],[19,95,7],[2,96,19],[14,91,97],[21,98,95],[15,94,99],[25,100,80],[25,91,80],[25,22,80],[0,0,2147483647],[25,22,104],[25,7,104],[19,100,7],[2,107,19],[25,108,80],[25,107,80],[3,32,17],[5,111,35],[4,112,35],[2,17,113],[12,111,0],[2,115,40],[22,114,116],[22,117,48],[15,32,118],[25,119,80],[25,23,80],[25,21,80],[25,20,80],[0,-1,-1],[2,12,124],[25,125,80],[19,11,12],[25,127,80],[25,12,80],[25,7,80]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_uint8 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[1,0,0],[0,4,4],[5,8,9],[0,0,9223372036854775807],[1,3,0],[5,12,1],[19,11,13],[4,10,14],[19,11,1],[2,15,16],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,14,19],[4,20,10],[5,7,9],[12,21,22],[20,1,19],[3,23,24],[0,-1,-1],[4,26,24],[2,23,27],[15,25,28],[19,18,29],[0,2,2],[4,24,31],[2,30,32],[14,17,33],[16,34,17],[19,35,29],[2,36,32],[14,17,37],[21,38,35],[15,34,39],[3,40,40],[3,0,32],[13,32,42],[13,43,19],[5,41,44],[17,11,45],[12,41,0],[0,9223372036854775807,9223372036854775807],[2,47,48],[22,46,49],[2,40,32],[12,51,0],[2,52,48],[12,40,0],[2,54,48],[12,53,55],[22,50,56],[14,57,0],[14,32,0],[4,58,59],[2,17,60],[22,61,58],[15,40,62],[19,63,29],[3,64,17],[4,1,31],[13,66,19],[5,65,67],[4,68,67],[2,17,69],[12,65,0],[2,71,48],[22,70,72],[2,40,66],[12,74,0],[2,75,48],[12,76,55],[22,73,77],[15,64,78],[4,79,9],[2,80,9],[3,7,81],[12,82,81],[20,19,1],[4,84,0],[2,83,85],[25,86,11],[17,11,7],[15,81,88],[3,89,80],[12,90,0],[2,91,48],[22,9,92],[15,90,93],[12,94,80],[2,95,85],[25,96,11],[2,79,24],[4,98,9],[2,99,9],[3,7,100],[0,-4,-4],[4,102,24],[13,80,0],[16,81,104],[22,105,81],[15,81,106],[15,107,88],[3,7,108],[16,109,0],[2,103,110],[12,101,0],[2,112,48],[22,111,113],[15,101,114],[12,115,100],[2,116,85],[25,117,11],[15,100,88],[3,119,99],[12,120,0],[2,121,48],[22,9,122],[15,120,123],[12,124,99],[2,125,85],[25,126,11],[3,63,17],[5,128,67],[4,129,67],[2,17,130],[12,128,0],[2,132,48],[22,131,133],[22,134,77],[15,63,135],[16,63,29],[3,137,17],[5,138,67],[4,139,67],[2,17,140],[12,138,0],[2,142,48],[22,141,143],[22,144,77],[15,137,145],[14,136,146],[19,18,23],[2,148,1],[14,147,149],[16,150,147],[19,151,23],[2,152,1],[14,147,153],[21,154,151],[15,150,155],[19,156,23],[3,157,147],[13,1,19],[5,158,159],[4,160,159],[2,147,161],[12,158,0],[2,163,48],[22,162,164],[2,156,1],[12,166,0],[2,167,48],[12,156,0],[2,169,48],[12,168,170],[22,165,171],[15,157,172],[4,173,9],[2,174,9],[3,7,175],[12,176,175],[25,177,11],[15,175,88],[3,179,174],[12,180,0],[2,181,48],[22,9,182],[15,180,183],[12,184,174],[25,185,11],[3,1,16],[3,187,19],[12,188,16],[25,189,11],[1,4,0],[3,191,14],[3,192,19],[12,193,14],[25,194,11],[0,0,2130706432],[25,12,196],[1,5,0],[25,198,196],[1,6,0],[25,200,196],[2,80,85],[0,-2147483648,2147483647],[25,202,203],[2,79,85],[25,205,203],[25,63,203],[25,17,203],[25,15,203],[25,10,203],[25,14,203],[25,8,203],[2,79,32],[2,213,85],[25,214,203],[2,99,85],[25,216,203],[2,98,85],[25,218,203],[25,174,203],[25,173,203],[25,156,203],[2,173,1],[25,223,203],[4,22,9],[19,18,7],[2,226,19],[14,225,227],[16,228,225],[19,229,7],[2,230,19],[14,225,231],[21,232,229],[15,228,233],[25,234,203],[25,225,203],[25,22,203],[0,0,2147483647],[25,22,238],[25,7,238],[19,234,7],[2,241,19],[25,242,203],[25,241,203],[2,136,85],[25,245,203],[2,29,85],[25,247,203],[2,23,85],[25,249,203],[25,23,203],[25,21,203],[25,20,203],[3,156,147],[5,254,159],[4,255,159],[2,147,256],[12,254,0],[2,258,48],[22,257,259],[22,260,171],[15,156,261],[25,262,203],[2,12,26],[25,264,203],[19,11,12],[25,266,203],[25,12,203],[25,7,203]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code go_rejoin go_gap
 // On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
@@ -2969,189 +2969,268 @@ kernel void k_sums_uint8_fast(
 	uchar d_1;
 	int i_1;
 	uchar a_2;
-	int i_2;
-	uchar a_3;
-	uchar value_1;
-	int step_1;
-	uchar value_2;
-	uchar a_4;
 	uchar b_2;
 	uchar c_2;
 	uchar d_2;
+	int i_2;
+	uchar a_3;
 	int i_3;
+	uchar a_4;
+	uchar total_1;
+	int step_1;
+	uchar total_2;
 	uchar a_5;
+	uchar b_3;
+	uchar c_3;
+	uchar d_3;
 	int i_4;
 	uchar a_6;
-	uchar value_3;
+	uchar b_4;
+	uchar c_4;
+	uchar d_4;
+	int i_5;
+	uchar a_7;
+	int i_6;
+	uchar a_8;
+	uchar total_3;
 	int step_2;
-	uchar value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 3UL) == 0UL)) goto b17;
+	uchar total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 3UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = (uchar)0;
 	b_1 = (uchar)0;
 	c_1 = (uchar)0;
 	d_1 = (uchar)0;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:41
-	uchar4 v_6 = *(global const uchar4*)(src_1 + (i_1 * 4));
-	uchar v_7 = (uchar)((uint)a_1 + (uint)v_6.s0);
-	uchar v_8 = (uchar)((uint)b_1 + (uint)v_6.s1);
-	uchar v_9 = (uchar)((uint)c_1 + (uint)v_6.s2);
-	uchar v_10 = (uchar)((uint)d_1 + (uint)v_6.s3);
-	// reduce_kernels.go:39
-	int v_11 = i_1 + ((int)group_size_x);
-	a_1 = v_7;
-	b_1 = v_8;
-	c_1 = v_9;
-	d_1 = v_10;
-	i_1 = v_11;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:51
+	uchar4 v_8 = *(global const uchar4*)(src_1 + (i_1 * 4));
+	// reduce_kernels.go:52
+	uchar4 v_9 = *(global const uchar4*)(src_1 + ((i_1 + v_7) * 4));
+	uchar v_10 = (uchar)((uint)((uchar)((uint)a_1 + (uint)v_8.s0)) + (uint)v_9.s0);
+	uchar v_11 = (uchar)((uint)((uchar)((uint)b_1 + (uint)v_8.s1)) + (uint)v_9.s1);
+	uchar v_12 = (uchar)((uint)((uchar)((uint)c_1 + (uint)v_8.s2)) + (uint)v_9.s2);
+	uchar v_13 = (uchar)((uint)((uchar)((uint)d_1 + (uint)v_8.s3)) + (uint)v_9.s3);
+	// reduce_kernels.go:49
+	int v_14 = i_1 + (v_7 * 2);
+	a_1 = v_10;
+	b_1 = v_11;
+	c_1 = v_12;
+	d_1 = v_13;
+	i_1 = v_14;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_12 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_12;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	uchar v_13 = *(src_1 + i_2);
-	uchar v_14 = (uchar)((uint)a_2 + (uint)v_13);
-	// reduce_kernels.go:44
-	int v_15 = i_2 + 1;
-	a_2 = v_14;
-	i_2 = v_15;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	uchar total_1 = (uchar)((uint)((uchar)((uint)b_1 + (uint)a_3)) + (uint)((uchar)((uint)c_1 + (uint)d_1)));
-	// reduce_kernels.go:27
-	ulong v_16 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:56
+	uchar4 v_15 = *(global const uchar4*)(src_1 + (i_2 * 4));
+	uchar v_16 = (uchar)((uint)a_2 + (uint)v_15.s0);
+	uchar v_17 = (uchar)((uint)b_2 + (uint)v_15.s1);
+	uchar v_18 = (uchar)((uint)c_2 + (uint)v_15.s2);
+	uchar v_19 = (uchar)((uint)d_2 + (uint)v_15.s3);
+	// reduce_kernels.go:54
+	int v_20 = i_2 + ((int)group_size_x);
+	a_2 = v_16;
+	b_2 = v_17;
+	c_2 = v_18;
+	d_2 = v_19;
+	i_2 = v_20;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_21 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_21;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_17 = local_x - step_1;
-	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
-	uchar a_7 = *(shared_1 + v_17);
-	// reduce_kernels.go:31
-	uchar v_18 = (uchar)((uint)value_1 + (uint)a_7);
-	value_2 = v_18;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	uchar v_22 = *(src_1 + i_3);
+	uchar v_23 = (uchar)((uint)a_3 + (uint)v_22);
+	// reduce_kernels.go:59
+	int v_24 = i_3 + 1;
+	a_3 = v_23;
+	i_3 = v_24;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	uchar total_5 = (uchar)((uint)((uchar)((uint)b_2 + (uint)a_4)) + (uint)((uchar)((uint)c_2 + (uint)d_2)));
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_19 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_19;
-	goto b9;
-b13:;
+	int v_25 = (int)group_size_x;
+	if (!(step_1 < v_25)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	uchar v_20 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_20;
+	int v_26 = step_1 * 2;
+	int v_27 = (v_26 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_27)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_27 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_25)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	uchar b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	uchar v_28 = (uchar)((uint)total_1 + (uint)b_5);
+	total_2 = v_28;
+b18:;
+	total_1 = total_2;
+	step_1 = v_26;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_21 = ((int)span_1) / 4;
-	int v_22 = (int)len_src_1;
-	int v_23 = (int)(((uint)len_src_1) / 4U);
-	int v_24 = min((int)((group_x + 1) * v_21), (int)v_23);
-	int v_25 = local_x + (group_x * v_21);
-	a_4 = (uchar)0;
-	b_2 = (uchar)0;
-	c_2 = (uchar)0;
-	d_2 = (uchar)0;
-	i_3 = v_25;
-b18:;
-	if (!(i_3 < v_24)) goto b20;
-	// reduce_kernels.go:40
-	int v_26 = i_3 * 4;
-	// reduce_kernels.go:41
-	uchar v_27 = *(src_1 + v_26);
-	uchar v_28 = (uchar)((uint)a_4 + (uint)v_27);
-	uchar v_29 = *(src_1 + v_26 + 1);
-	uchar v_30 = (uchar)((uint)b_2 + (uint)v_29);
-	uchar v_31 = *(src_1 + v_26 + 2);
-	uchar v_32 = (uchar)((uint)c_2 + (uint)v_31);
-	uchar v_33 = *(src_1 + v_26 + 3);
-	uchar v_34 = (uchar)((uint)d_2 + (uint)v_33);
-	// reduce_kernels.go:39
-	int v_35 = i_3 + ((int)group_size_x);
-	a_4 = v_28;
-	b_2 = v_30;
-	c_2 = v_32;
-	d_2 = v_34;
-	i_3 = v_35;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_36 = v_23 * 4;
-	a_5 = a_4;
-	i_4 = v_36;
-b22:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	uchar v_37 = *(src_1 + i_4);
-	uchar v_38 = (uchar)((uint)a_5 + (uint)v_37);
-	// reduce_kernels.go:44
-	int v_39 = i_4 + 1;
-	a_5 = v_38;
-	i_4 = v_39;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	uchar total_2 = (uchar)((uint)((uchar)((uint)b_2 + (uint)a_6)) + (uint)((uchar)((uint)c_2 + (uint)d_2)));
-	// reduce_kernels.go:27
-	ulong v_40 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
-	uchar a_8 = *(shared_1 + v_41);
-	// reduce_kernels.go:31
-	uchar v_42 = (uchar)((uint)value_3 + (uint)a_8);
-	value_4 = v_42;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_43 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_43;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	uchar v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = (int)(((uint)len_src_1) / 4U);
+	int v_32 = min((int)((group_x + 1) * v_29), (int)v_31);
+	int v_33 = local_x + (group_x * v_29);
+	// reduce_kernels.go:9
+	bool v_34 = group_size_x == 1L;
+	a_5 = (uchar)0;
+	b_3 = (uchar)0;
+	c_3 = (uchar)0;
+	d_3 = (uchar)0;
+	i_4 = v_33;
+b24:;
+	if (v_34) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_44;
+	int v_35 = (int)group_size_x;
+	if (!(i_4 < (v_32 - v_35))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_36 = i_4 * 4;
+	int v_37 = (i_4 + v_35) * 4;
+	// reduce_kernels.go:51
+	uchar v_38 = *(src_1 + v_36);
+	uchar v_39 = *(src_1 + v_36 + 1);
+	uchar v_40 = *(src_1 + v_36 + 2);
+	uchar v_41 = *(src_1 + v_36 + 3);
+	// reduce_kernels.go:52
+	uchar v_42 = *(src_1 + v_37);
+	uchar v_43 = (uchar)((uint)((uchar)((uint)a_5 + (uint)v_38)) + (uint)v_42);
+	uchar v_44 = *(src_1 + v_37 + 1);
+	uchar v_45 = (uchar)((uint)((uchar)((uint)b_3 + (uint)v_39)) + (uint)v_44);
+	uchar v_46 = *(src_1 + v_37 + 2);
+	uchar v_47 = (uchar)((uint)((uchar)((uint)c_3 + (uint)v_40)) + (uint)v_46);
+	uchar v_48 = *(src_1 + v_37 + 3);
+	uchar v_49 = (uchar)((uint)((uchar)((uint)d_3 + (uint)v_41)) + (uint)v_48);
+	// reduce_kernels.go:49
+	int v_50 = i_4 + (v_35 * 2);
+	a_5 = v_43;
+	b_3 = v_45;
+	c_3 = v_47;
+	d_3 = v_49;
+	i_4 = v_50;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_32)) goto b29;
+	// reduce_kernels.go:55
+	int v_51 = i_5 * 4;
+	// reduce_kernels.go:56
+	uchar v_52 = *(src_1 + v_51);
+	uchar v_53 = (uchar)((uint)a_6 + (uint)v_52);
+	uchar v_54 = *(src_1 + v_51 + 1);
+	uchar v_55 = (uchar)((uint)b_4 + (uint)v_54);
+	uchar v_56 = *(src_1 + v_51 + 2);
+	uchar v_57 = (uchar)((uint)c_4 + (uint)v_56);
+	uchar v_58 = *(src_1 + v_51 + 3);
+	uchar v_59 = (uchar)((uint)d_4 + (uint)v_58);
+	// reduce_kernels.go:54
+	int v_60 = i_5 + ((int)group_size_x);
+	a_6 = v_53;
+	b_4 = v_55;
+	c_4 = v_57;
+	d_4 = v_59;
+	i_5 = v_60;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_61 = v_31 * 4;
+	a_7 = a_6;
+	i_6 = v_61;
 b31:;
+	if (!(i_6 < v_30)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	uchar v_62 = *(src_1 + i_6);
+	uchar v_63 = (uchar)((uint)a_7 + (uint)v_62);
+	// reduce_kernels.go:59
+	int v_64 = i_6 + 1;
+	a_7 = v_63;
+	i_6 = v_64;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	uchar total_6 = (uchar)((uint)((uchar)((uint)b_4 + (uint)a_8)) + (uint)((uchar)((uint)c_4 + (uint)d_4)));
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_65 = (int)group_size_x;
+	if (!(step_2 < v_65)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_66 = step_2 * 2;
+	int v_67 = local_x & (v_66 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_67)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_67 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_65)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	uchar b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	uchar v_68 = (uchar)((uint)total_3 + (uint)b_6);
+	total_4 = v_68;
+b40:;
+	total_3 = total_4;
+	step_2 = v_66;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -3182,15 +3261,15 @@ ulong go_veil_ulong(ulong x)
 // The general variant of sums.
 kernel void k_sums_uint8_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -3200,9 +3279,9 @@ kernel void k_sums_uint8_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -3221,221 +3300,259 @@ kernel void k_sums_uint8_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uchar value_1;
 	go_own long step_1;
 	go_own uchar total_1;
-	go_own ulong v_2;
-	go_own uchar value_2;
-	go_own long step_2;
-	go_own uchar value_3;
+	go_own long v_2;
+	go_own uchar total_2;
 	go_own uchar a_1;
 	go_own uchar b_1;
 	go_own uchar c_1;
 	go_own uchar d_1;
 	go_own long i_1;
 	go_own uchar a_2;
+	go_own uchar b_2;
+	go_own uchar c_2;
+	go_own uchar d_2;
 	go_own long i_2;
 	go_own uchar a_3;
+	go_own long i_3;
+	go_own uchar a_4;
+	go_own uchar total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own uchar value_4;
 	go_own long step_3;
-	go_own uchar total_2;
-	go_own ulong v_4;
+	go_own uchar total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (uchar)0;
 	step_1 = 0L;
 	total_1 = (uchar)0;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*(shared_1 + v_1) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = (uchar)0;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	uchar v_5 = (uchar)((uint)total_1 + (uint)b_3);
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uchar a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	uchar v_7 = (uchar)((uint)value_2 + (uint)a_4);
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = (uchar)0;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	uchar v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_2 = (uchar)0;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = (uchar)0;
 	b_1 = (uchar)0;
 	c_1 = (uchar)0;
 	d_1 = (uchar)0;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	uchar v_16 = *(src_1 + v_13);
-	uchar v_17 = (uchar)((uint)a_1 + (uint)v_16);
-	uchar v_18 = *(src_1 + v_13 + 1);
-	uchar v_19 = (uchar)((uint)b_1 + (uint)v_18);
-	uchar v_20 = *(src_1 + v_13 + 2);
-	uchar v_21 = (uchar)((uint)c_1 + (uint)v_20);
-	uchar v_22 = *(src_1 + v_13 + 3);
-	uchar v_23 = (uchar)((uint)d_1 + (uint)v_22);
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	uchar v_17 = *(src_1 + v_10);
+	uchar v_18 = *(src_1 + v_10 + 1);
+	uchar v_19 = *(src_1 + v_10 + 2);
+	uchar v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	uchar v_21 = *(src_1 + v_14);
+	uchar v_22 = (uchar)((uint)((uchar)((uint)a_1 + (uint)v_17)) + (uint)v_21);
+	uchar v_23 = *(src_1 + v_14 + 1);
+	uchar v_24 = (uchar)((uint)((uchar)((uint)b_1 + (uint)v_18)) + (uint)v_23);
+	uchar v_25 = *(src_1 + v_14 + 2);
+	uchar v_26 = (uchar)((uint)((uchar)((uint)c_1 + (uint)v_19)) + (uint)v_25);
+	uchar v_27 = *(src_1 + v_14 + 3);
+	uchar v_28 = (uchar)((uint)((uchar)((uint)d_1 + (uint)v_20)) + (uint)v_27);
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	uchar v_33 = *(src_1 + v_30);
+	uchar v_34 = (uchar)((uint)a_2 + (uint)v_33);
+	uchar v_35 = *(src_1 + v_30 + 1);
+	uchar v_36 = (uchar)((uint)b_2 + (uint)v_35);
+	uchar v_37 = *(src_1 + v_30 + 2);
+	uchar v_38 = (uchar)((uint)c_2 + (uint)v_37);
+	uchar v_39 = *(src_1 + v_30 + 3);
+	uchar v_40 = (uchar)((uint)d_2 + (uint)v_39);
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	uchar v_43 = *(src_1 + i_3);
+	uchar v_44 = (uchar)((uint)a_3 + (uint)v_43);
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	uchar v_26 = *(src_1 + i_2);
-	uchar v_27 = (uchar)((uint)a_2 + (uint)v_26);
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	uchar total_3 = (uchar)((uint)((uchar)((uint)b_1 + (uint)a_3)) + (uint)((uchar)((uint)c_1 + (uint)d_1)));
+	// reduce_kernels.go:63
+	uchar total_5 = (uchar)((uint)((uchar)((uint)b_2 + (uint)a_4)) + (uint)((uchar)((uint)c_2 + (uint)d_2)));
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 1);
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = (uchar)0;
 	step_3 = 0L;
-	total_2 = (uchar)0;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = (uchar)0;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = (uchar)0;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint16 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_uint16 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[20,1,21],[3,25,26],[0,-1,-1],[4,28,26],[2,25,29],[15,27,30],[19,20,31],[4,26,3],[2,32,33],[14,19,34],[16,35,19],[19,36,31],[2,37,33],[14,19,38],[21,39,36],[15,35,40],[3,41,41],[3,0,33],[13,33,43],[13,44,21],[5,42,45],[17,13,46],[12,42,0],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,47,50],[2,41,33],[12,52,0],[2,53,49],[12,41,0],[2,55,49],[12,54,56],[22,51,57],[14,58,0],[14,33,0],[4,59,60],[2,19,61],[22,62,59],[15,41,63],[19,64,31],[3,65,19],[4,1,3],[13,67,21],[5,66,68],[4,69,68],[2,19,70],[12,66,0],[2,72,49],[22,71,73],[2,41,67],[12,75,0],[2,76,49],[12,77,56],[22,74,78],[15,65,79],[4,80,11],[2,81,11],[3,9,82],[12,83,82],[20,21,1],[4,85,0],[2,84,86],[25,87,13],[17,13,9],[15,82,89],[3,90,81],[12,91,0],[2,92,49],[22,11,93],[15,91,94],[12,95,81],[2,96,86],[25,97,13],[2,80,26],[4,99,11],[2,100,11],[3,9,101],[0,-4,-4],[4,103,26],[13,81,0],[16,82,105],[22,106,82],[15,82,107],[15,108,89],[3,9,109],[16,110,0],[2,104,111],[12,102,0],[2,113,49],[22,112,114],[15,102,115],[12,116,101],[2,117,86],[25,118,13],[15,101,89],[3,120,100],[12,121,0],[2,122,49],[22,11,123],[15,121,124],[12,125,100],[2,126,86],[25,127,13],[3,64,19],[5,129,68],[4,130,68],[2,19,131],[12,129,0],[2,133,49],[22,132,134],[22,135,78],[15,64,136],[16,64,31],[3,138,19],[5,139,68],[4,140,68],[2,19,141],[12,139,0],[2,143,49],[22,142,144],[22,145,78],[15,138,146],[14,137,147],[19,20,25],[2,149,1],[14,148,150],[16,151,148],[19,152,25],[2,153,1],[14,148,154],[21,155,152],[15,151,156],[19,157,25],[3,158,148],[13,1,21],[5,159,160],[4,161,160],[2,148,162],[12,159,0],[2,164,49],[22,163,165],[2,157,1],[12,167,0],[2,168,49],[12,157,0],[2,170,49],[12,169,171],[22,166,172],[15,158,173],[4,174,11],[2,175,11],[3,9,176],[12,177,176],[25,178,13],[15,176,89],[3,180,175],[12,181,0],[2,182,49],[22,11,183],[15,181,184],[12,185,175],[25,186,13],[3,1,18],[3,188,21],[12,189,18],[25,190,13],[1,4,0],[3,192,16],[3,193,21],[12,194,16],[25,195,13],[0,0,2130706432],[25,14,197],[1,5,0],[25,199,197],[1,6,0],[25,201,197],[2,81,86],[0,-2147483648,2147483647],[25,203,204],[2,80,86],[25,206,204],[25,64,204],[25,19,204],[25,17,204],[25,12,204],[25,16,204],[25,10,204],[2,80,33],[2,214,86],[25,215,204],[2,100,86],[25,217,204],[2,99,86],[25,219,204],[25,175,204],[25,174,204],[25,157,204],[2,174,1],[25,224,204],[4,24,11],[19,20,9],[2,227,21],[14,226,228],[16,229,226],[19,230,9],[2,231,21],[14,226,232],[21,233,230],[15,229,234],[25,235,204],[25,226,204],[25,24,204],[0,0,2147483647],[25,24,239],[25,9,239],[19,235,9],[2,242,21],[25,243,204],[25,242,204],[2,137,86],[25,246,204],[2,31,86],[25,248,204],[2,25,86],[25,250,204],[25,25,204],[25,23,204],[25,22,204],[3,157,148],[5,255,160],[4,256,160],[2,148,257],[12,255,0],[2,259,49],[22,258,260],[22,261,172],[15,157,262],[25,263,204],[2,14,28],[25,265,204],[19,13,14],[25,267,204],[25,14,204],[25,9,204]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_sums_uint16_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -3470,189 +3587,268 @@ kernel void k_sums_uint16_fast(
 	ushort d_1;
 	int i_1;
 	ushort a_2;
-	int i_2;
-	ushort a_3;
-	ushort value_1;
-	int step_1;
-	ushort value_2;
-	ushort a_4;
 	ushort b_2;
 	ushort c_2;
 	ushort d_2;
+	int i_2;
+	ushort a_3;
 	int i_3;
+	ushort a_4;
+	ushort total_1;
+	int step_1;
+	ushort total_2;
 	ushort a_5;
+	ushort b_3;
+	ushort c_3;
+	ushort d_3;
 	int i_4;
 	ushort a_6;
-	ushort value_3;
+	ushort b_4;
+	ushort c_4;
+	ushort d_4;
+	int i_5;
+	ushort a_7;
+	int i_6;
+	ushort a_8;
+	ushort total_3;
 	int step_2;
-	ushort value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 7UL) == 0UL)) goto b17;
+	ushort total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 7UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = (ushort)0;
 	b_1 = (ushort)0;
 	c_1 = (ushort)0;
 	d_1 = (ushort)0;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:41
-	ushort4 v_6 = *(global const ushort4*)(src_1 + (i_1 * 4));
-	ushort v_7 = (ushort)((uint)a_1 + (uint)v_6.s0);
-	ushort v_8 = (ushort)((uint)b_1 + (uint)v_6.s1);
-	ushort v_9 = (ushort)((uint)c_1 + (uint)v_6.s2);
-	ushort v_10 = (ushort)((uint)d_1 + (uint)v_6.s3);
-	// reduce_kernels.go:39
-	int v_11 = i_1 + ((int)group_size_x);
-	a_1 = v_7;
-	b_1 = v_8;
-	c_1 = v_9;
-	d_1 = v_10;
-	i_1 = v_11;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:51
+	ushort4 v_8 = *(global const ushort4*)(src_1 + (i_1 * 4));
+	// reduce_kernels.go:52
+	ushort4 v_9 = *(global const ushort4*)(src_1 + ((i_1 + v_7) * 4));
+	ushort v_10 = (ushort)((uint)((ushort)((uint)a_1 + (uint)v_8.s0)) + (uint)v_9.s0);
+	ushort v_11 = (ushort)((uint)((ushort)((uint)b_1 + (uint)v_8.s1)) + (uint)v_9.s1);
+	ushort v_12 = (ushort)((uint)((ushort)((uint)c_1 + (uint)v_8.s2)) + (uint)v_9.s2);
+	ushort v_13 = (ushort)((uint)((ushort)((uint)d_1 + (uint)v_8.s3)) + (uint)v_9.s3);
+	// reduce_kernels.go:49
+	int v_14 = i_1 + (v_7 * 2);
+	a_1 = v_10;
+	b_1 = v_11;
+	c_1 = v_12;
+	d_1 = v_13;
+	i_1 = v_14;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_12 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_12;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	ushort v_13 = *(src_1 + i_2);
-	ushort v_14 = (ushort)((uint)a_2 + (uint)v_13);
-	// reduce_kernels.go:44
-	int v_15 = i_2 + 1;
-	a_2 = v_14;
-	i_2 = v_15;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	ushort total_1 = (ushort)((uint)((ushort)((uint)b_1 + (uint)a_3)) + (uint)((ushort)((uint)c_1 + (uint)d_1)));
-	// reduce_kernels.go:27
-	ulong v_16 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:56
+	ushort4 v_15 = *(global const ushort4*)(src_1 + (i_2 * 4));
+	ushort v_16 = (ushort)((uint)a_2 + (uint)v_15.s0);
+	ushort v_17 = (ushort)((uint)b_2 + (uint)v_15.s1);
+	ushort v_18 = (ushort)((uint)c_2 + (uint)v_15.s2);
+	ushort v_19 = (ushort)((uint)d_2 + (uint)v_15.s3);
+	// reduce_kernels.go:54
+	int v_20 = i_2 + ((int)group_size_x);
+	a_2 = v_16;
+	b_2 = v_17;
+	c_2 = v_18;
+	d_2 = v_19;
+	i_2 = v_20;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_21 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_21;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_17 = local_x - step_1;
-	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
-	ushort a_7 = *(shared_1 + v_17);
-	// reduce_kernels.go:31
-	ushort v_18 = (ushort)((uint)value_1 + (uint)a_7);
-	value_2 = v_18;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	ushort v_22 = *(src_1 + i_3);
+	ushort v_23 = (ushort)((uint)a_3 + (uint)v_22);
+	// reduce_kernels.go:59
+	int v_24 = i_3 + 1;
+	a_3 = v_23;
+	i_3 = v_24;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	ushort total_5 = (ushort)((uint)((ushort)((uint)b_2 + (uint)a_4)) + (uint)((ushort)((uint)c_2 + (uint)d_2)));
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_19 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_19;
-	goto b9;
-b13:;
+	int v_25 = (int)group_size_x;
+	if (!(step_1 < v_25)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	ushort v_20 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_20;
+	int v_26 = step_1 * 2;
+	int v_27 = (v_26 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_27)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_27 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_25)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	ushort b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	ushort v_28 = (ushort)((uint)total_1 + (uint)b_5);
+	total_2 = v_28;
+b18:;
+	total_1 = total_2;
+	step_1 = v_26;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_21 = ((int)span_1) / 4;
-	int v_22 = (int)len_src_1;
-	int v_23 = (int)(((uint)len_src_1) / 4U);
-	int v_24 = min((int)((group_x + 1) * v_21), (int)v_23);
-	int v_25 = local_x + (group_x * v_21);
-	a_4 = (ushort)0;
-	b_2 = (ushort)0;
-	c_2 = (ushort)0;
-	d_2 = (ushort)0;
-	i_3 = v_25;
-b18:;
-	if (!(i_3 < v_24)) goto b20;
-	// reduce_kernels.go:40
-	int v_26 = i_3 * 4;
-	// reduce_kernels.go:41
-	ushort v_27 = *(src_1 + v_26);
-	ushort v_28 = (ushort)((uint)a_4 + (uint)v_27);
-	ushort v_29 = *(src_1 + v_26 + 1);
-	ushort v_30 = (ushort)((uint)b_2 + (uint)v_29);
-	ushort v_31 = *(src_1 + v_26 + 2);
-	ushort v_32 = (ushort)((uint)c_2 + (uint)v_31);
-	ushort v_33 = *(src_1 + v_26 + 3);
-	ushort v_34 = (ushort)((uint)d_2 + (uint)v_33);
-	// reduce_kernels.go:39
-	int v_35 = i_3 + ((int)group_size_x);
-	a_4 = v_28;
-	b_2 = v_30;
-	c_2 = v_32;
-	d_2 = v_34;
-	i_3 = v_35;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_36 = v_23 * 4;
-	a_5 = a_4;
-	i_4 = v_36;
-b22:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	ushort v_37 = *(src_1 + i_4);
-	ushort v_38 = (ushort)((uint)a_5 + (uint)v_37);
-	// reduce_kernels.go:44
-	int v_39 = i_4 + 1;
-	a_5 = v_38;
-	i_4 = v_39;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	ushort total_2 = (ushort)((uint)((ushort)((uint)b_2 + (uint)a_6)) + (uint)((ushort)((uint)c_2 + (uint)d_2)));
-	// reduce_kernels.go:27
-	ulong v_40 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
-	ushort a_8 = *(shared_1 + v_41);
-	// reduce_kernels.go:31
-	ushort v_42 = (ushort)((uint)value_3 + (uint)a_8);
-	value_4 = v_42;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_43 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_43;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	ushort v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = (int)(((uint)len_src_1) / 4U);
+	int v_32 = min((int)((group_x + 1) * v_29), (int)v_31);
+	int v_33 = local_x + (group_x * v_29);
+	// reduce_kernels.go:9
+	bool v_34 = group_size_x == 1L;
+	a_5 = (ushort)0;
+	b_3 = (ushort)0;
+	c_3 = (ushort)0;
+	d_3 = (ushort)0;
+	i_4 = v_33;
+b24:;
+	if (v_34) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_44;
+	int v_35 = (int)group_size_x;
+	if (!(i_4 < (v_32 - v_35))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_36 = i_4 * 4;
+	int v_37 = (i_4 + v_35) * 4;
+	// reduce_kernels.go:51
+	ushort v_38 = *(src_1 + v_36);
+	ushort v_39 = *(src_1 + v_36 + 1);
+	ushort v_40 = *(src_1 + v_36 + 2);
+	ushort v_41 = *(src_1 + v_36 + 3);
+	// reduce_kernels.go:52
+	ushort v_42 = *(src_1 + v_37);
+	ushort v_43 = (ushort)((uint)((ushort)((uint)a_5 + (uint)v_38)) + (uint)v_42);
+	ushort v_44 = *(src_1 + v_37 + 1);
+	ushort v_45 = (ushort)((uint)((ushort)((uint)b_3 + (uint)v_39)) + (uint)v_44);
+	ushort v_46 = *(src_1 + v_37 + 2);
+	ushort v_47 = (ushort)((uint)((ushort)((uint)c_3 + (uint)v_40)) + (uint)v_46);
+	ushort v_48 = *(src_1 + v_37 + 3);
+	ushort v_49 = (ushort)((uint)((ushort)((uint)d_3 + (uint)v_41)) + (uint)v_48);
+	// reduce_kernels.go:49
+	int v_50 = i_4 + (v_35 * 2);
+	a_5 = v_43;
+	b_3 = v_45;
+	c_3 = v_47;
+	d_3 = v_49;
+	i_4 = v_50;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_32)) goto b29;
+	// reduce_kernels.go:55
+	int v_51 = i_5 * 4;
+	// reduce_kernels.go:56
+	ushort v_52 = *(src_1 + v_51);
+	ushort v_53 = (ushort)((uint)a_6 + (uint)v_52);
+	ushort v_54 = *(src_1 + v_51 + 1);
+	ushort v_55 = (ushort)((uint)b_4 + (uint)v_54);
+	ushort v_56 = *(src_1 + v_51 + 2);
+	ushort v_57 = (ushort)((uint)c_4 + (uint)v_56);
+	ushort v_58 = *(src_1 + v_51 + 3);
+	ushort v_59 = (ushort)((uint)d_4 + (uint)v_58);
+	// reduce_kernels.go:54
+	int v_60 = i_5 + ((int)group_size_x);
+	a_6 = v_53;
+	b_4 = v_55;
+	c_4 = v_57;
+	d_4 = v_59;
+	i_5 = v_60;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_61 = v_31 * 4;
+	a_7 = a_6;
+	i_6 = v_61;
 b31:;
+	if (!(i_6 < v_30)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	ushort v_62 = *(src_1 + i_6);
+	ushort v_63 = (ushort)((uint)a_7 + (uint)v_62);
+	// reduce_kernels.go:59
+	int v_64 = i_6 + 1;
+	a_7 = v_63;
+	i_6 = v_64;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	ushort total_6 = (ushort)((uint)((ushort)((uint)b_4 + (uint)a_8)) + (uint)((ushort)((uint)c_4 + (uint)d_4)));
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_65 = (int)group_size_x;
+	if (!(step_2 < v_65)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_66 = step_2 * 2;
+	int v_67 = local_x & (v_66 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_67)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_67 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_65)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	ushort b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	ushort v_68 = (ushort)((uint)total_3 + (uint)b_6);
+	total_4 = v_68;
+b40:;
+	total_3 = total_4;
+	step_2 = v_66;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -3663,15 +3859,15 @@ done:;
 // The general variant of sums.
 kernel void k_sums_uint16_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -3681,9 +3877,9 @@ kernel void k_sums_uint16_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -3702,221 +3898,259 @@ kernel void k_sums_uint16_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ushort value_1;
 	go_own long step_1;
 	go_own ushort total_1;
-	go_own ulong v_2;
-	go_own ushort value_2;
-	go_own long step_2;
-	go_own ushort value_3;
+	go_own long v_2;
+	go_own ushort total_2;
 	go_own ushort a_1;
 	go_own ushort b_1;
 	go_own ushort c_1;
 	go_own ushort d_1;
 	go_own long i_1;
 	go_own ushort a_2;
+	go_own ushort b_2;
+	go_own ushort c_2;
+	go_own ushort d_2;
 	go_own long i_2;
 	go_own ushort a_3;
+	go_own long i_3;
+	go_own ushort a_4;
+	go_own ushort total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own ushort value_4;
 	go_own long step_3;
-	go_own ushort total_2;
-	go_own ulong v_4;
+	go_own ushort total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (ushort)0;
 	step_1 = 0L;
 	total_1 = (ushort)0;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ushort*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = (ushort)0;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	ushort v_5 = (ushort)((uint)total_1 + (uint)b_3);
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ushort a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	ushort v_7 = (ushort)((uint)value_2 + (uint)a_4);
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = (ushort)0;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	ushort v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_2 = (ushort)0;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = (ushort)0;
 	b_1 = (ushort)0;
 	c_1 = (ushort)0;
 	d_1 = (ushort)0;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	ushort v_16 = *(src_1 + v_13);
-	ushort v_17 = (ushort)((uint)a_1 + (uint)v_16);
-	ushort v_18 = *(src_1 + v_13 + 1);
-	ushort v_19 = (ushort)((uint)b_1 + (uint)v_18);
-	ushort v_20 = *(src_1 + v_13 + 2);
-	ushort v_21 = (ushort)((uint)c_1 + (uint)v_20);
-	ushort v_22 = *(src_1 + v_13 + 3);
-	ushort v_23 = (ushort)((uint)d_1 + (uint)v_22);
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	ushort v_17 = *(src_1 + v_10);
+	ushort v_18 = *(src_1 + v_10 + 1);
+	ushort v_19 = *(src_1 + v_10 + 2);
+	ushort v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	ushort v_21 = *(src_1 + v_14);
+	ushort v_22 = (ushort)((uint)((ushort)((uint)a_1 + (uint)v_17)) + (uint)v_21);
+	ushort v_23 = *(src_1 + v_14 + 1);
+	ushort v_24 = (ushort)((uint)((ushort)((uint)b_1 + (uint)v_18)) + (uint)v_23);
+	ushort v_25 = *(src_1 + v_14 + 2);
+	ushort v_26 = (ushort)((uint)((ushort)((uint)c_1 + (uint)v_19)) + (uint)v_25);
+	ushort v_27 = *(src_1 + v_14 + 3);
+	ushort v_28 = (ushort)((uint)((ushort)((uint)d_1 + (uint)v_20)) + (uint)v_27);
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	ushort v_33 = *(src_1 + v_30);
+	ushort v_34 = (ushort)((uint)a_2 + (uint)v_33);
+	ushort v_35 = *(src_1 + v_30 + 1);
+	ushort v_36 = (ushort)((uint)b_2 + (uint)v_35);
+	ushort v_37 = *(src_1 + v_30 + 2);
+	ushort v_38 = (ushort)((uint)c_2 + (uint)v_37);
+	ushort v_39 = *(src_1 + v_30 + 3);
+	ushort v_40 = (ushort)((uint)d_2 + (uint)v_39);
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	ushort v_43 = *(src_1 + i_3);
+	ushort v_44 = (ushort)((uint)a_3 + (uint)v_43);
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	ushort v_26 = *(src_1 + i_2);
-	ushort v_27 = (ushort)((uint)a_2 + (uint)v_26);
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	ushort total_3 = (ushort)((uint)((ushort)((uint)b_1 + (uint)a_3)) + (uint)((ushort)((uint)c_1 + (uint)d_1)));
+	// reduce_kernels.go:63
+	ushort total_5 = (ushort)((uint)((ushort)((uint)b_2 + (uint)a_4)) + (uint)((ushort)((uint)c_2 + (uint)d_2)));
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 2);
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = (ushort)0;
 	step_3 = 0L;
-	total_2 = (ushort)0;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = (ushort)0;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = (ushort)0;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[19,19,24],[2,25,1],[14,18,26],[16,27,18],[19,28,24],[2,29,1],[14,18,30],[21,31,28],[15,27,32],[19,33,24],[3,34,18],[13,1,20],[5,35,36],[4,37,36],[2,18,38],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[15,34,50],[4,51,3],[2,52,3],[3,9,53],[12,54,53],[25,55,12],[17,12,9],[15,53,57],[3,58,52],[12,59,0],[2,60,41],[22,3,61],[15,59,62],[12,63,52],[25,64,12],[3,1,17],[3,66,20],[12,67,17],[25,68,12],[1,4,0],[3,70,15],[3,71,20],[12,72,15],[25,73,12],[0,0,2130706432],[25,13,75],[1,5,0],[25,77,75],[1,6,0],[25,79,75],[0,-2147483648,2147483647],[25,52,81],[25,51,81],[25,33,81],[25,18,81],[25,16,81],[25,11,81],[25,15,81],[25,10,81],[2,51,1],[25,90,81],[4,23,3],[19,19,9],[2,93,20],[14,92,94],[16,95,92],[19,96,9],[2,97,20],[14,92,98],[21,99,96],[15,95,100],[25,101,81],[25,92,81],[25,23,81],[0,0,2147483647],[25,23,105],[25,9,105],[19,101,9],[2,108,20],[25,109,81],[25,108,81],[3,33,18],[5,112,36],[4,113,36],[2,18,114],[12,112,0],[2,116,41],[22,115,117],[22,118,49],[15,33,119],[25,120,81],[25,24,81],[25,22,81],[25,21,81],[0,-1,-1],[2,13,125],[25,126,81],[19,12,13],[25,128,81],[25,13,81],[25,9,81]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_uint32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[20,1,20],[3,24,25],[0,-1,-1],[4,27,25],[2,24,28],[15,26,29],[19,19,30],[0,2,2],[4,25,32],[2,31,33],[14,18,34],[16,35,18],[19,36,30],[2,37,33],[14,18,38],[21,39,36],[15,35,40],[3,41,41],[3,0,33],[13,33,43],[13,44,20],[5,42,45],[17,12,46],[12,42,0],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,47,50],[2,41,33],[12,52,0],[2,53,49],[12,41,0],[2,55,49],[12,54,56],[22,51,57],[14,58,0],[14,33,0],[4,59,60],[2,18,61],[22,62,59],[15,41,63],[19,64,30],[3,65,18],[4,1,32],[13,67,20],[5,66,68],[4,69,68],[2,18,70],[12,66,0],[2,72,49],[22,71,73],[2,41,67],[12,75,0],[2,76,49],[12,77,56],[22,74,78],[15,65,79],[4,80,3],[2,81,3],[3,9,82],[12,83,82],[20,20,1],[4,85,0],[2,84,86],[25,87,12],[17,12,9],[15,82,89],[3,90,81],[12,91,0],[2,92,49],[22,3,93],[15,91,94],[12,95,81],[2,96,86],[25,97,12],[2,80,25],[4,99,3],[2,100,3],[3,9,101],[0,-4,-4],[4,103,25],[13,81,0],[16,82,105],[22,106,82],[15,82,107],[15,108,89],[3,9,109],[16,110,0],[2,104,111],[12,102,0],[2,113,49],[22,112,114],[15,102,115],[12,116,101],[2,117,86],[25,118,12],[15,101,89],[3,120,100],[12,121,0],[2,122,49],[22,3,123],[15,121,124],[12,125,100],[2,126,86],[25,127,12],[3,64,18],[5,129,68],[4,130,68],[2,18,131],[12,129,0],[2,133,49],[22,132,134],[22,135,78],[15,64,136],[16,64,30],[3,138,18],[5,139,68],[4,140,68],[2,18,141],[12,139,0],[2,143,49],[22,142,144],[22,145,78],[15,138,146],[14,137,147],[19,19,24],[2,149,1],[14,148,150],[16,151,148],[19,152,24],[2,153,1],[14,148,154],[21,155,152],[15,151,156],[19,157,24],[3,158,148],[13,1,20],[5,159,160],[4,161,160],[2,148,162],[12,159,0],[2,164,49],[22,163,165],[2,157,1],[12,167,0],[2,168,49],[12,157,0],[2,170,49],[12,169,171],[22,166,172],[15,158,173],[4,174,3],[2,175,3],[3,9,176],[12,177,176],[25,178,12],[15,176,89],[3,180,175],[12,181,0],[2,182,49],[22,3,183],[15,181,184],[12,185,175],[25,186,12],[3,1,17],[3,188,20],[12,189,17],[25,190,12],[1,4,0],[3,192,15],[3,193,20],[12,194,15],[25,195,12],[0,0,2130706432],[25,13,197],[1,5,0],[25,199,197],[1,6,0],[25,201,197],[2,81,86],[0,-2147483648,2147483647],[25,203,204],[2,80,86],[25,206,204],[25,64,204],[25,18,204],[25,16,204],[25,11,204],[25,15,204],[25,10,204],[2,80,33],[2,214,86],[25,215,204],[2,100,86],[25,217,204],[2,99,86],[25,219,204],[25,175,204],[25,174,204],[25,157,204],[2,174,1],[25,224,204],[4,23,3],[19,19,9],[2,227,20],[14,226,228],[16,229,226],[19,230,9],[2,231,20],[14,226,232],[21,233,230],[15,229,234],[25,235,204],[25,226,204],[25,23,204],[0,0,2147483647],[25,23,239],[25,9,239],[19,235,9],[2,242,20],[25,243,204],[25,242,204],[2,137,86],[25,246,204],[2,30,86],[25,248,204],[2,24,86],[25,250,204],[25,24,204],[25,22,204],[25,21,204],[3,157,148],[5,255,160],[4,256,160],[2,148,257],[12,255,0],[2,259,49],[22,258,260],[22,261,172],[15,157,262],[25,263,204],[2,13,27],[25,265,204],[19,12,13],[25,267,204],[25,13,204],[25,9,204]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_sums_uint32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -3951,189 +4185,268 @@ kernel void k_sums_uint32_fast(
 	uint d_1;
 	int i_1;
 	uint a_2;
-	int i_2;
-	uint a_3;
-	uint value_1;
-	int step_1;
-	uint value_2;
-	uint a_4;
 	uint b_2;
 	uint c_2;
 	uint d_2;
+	int i_2;
+	uint a_3;
 	int i_3;
+	uint a_4;
+	uint total_1;
+	int step_1;
+	uint total_2;
 	uint a_5;
+	uint b_3;
+	uint c_3;
+	uint d_3;
 	int i_4;
 	uint a_6;
-	uint value_3;
+	uint b_4;
+	uint c_4;
+	uint d_4;
+	int i_5;
+	uint a_7;
+	int i_6;
+	uint a_8;
+	uint total_3;
 	int step_2;
-	uint value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	uint total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = 0U;
 	b_1 = 0U;
 	c_1 = 0U;
 	d_1 = 0U;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:41
-	uint4 v_6 = *(global const uint4*)(src_1 + (i_1 * 4));
-	uint v_7 = a_1 + v_6.s0;
-	uint v_8 = b_1 + v_6.s1;
-	uint v_9 = c_1 + v_6.s2;
-	uint v_10 = d_1 + v_6.s3;
-	// reduce_kernels.go:39
-	int v_11 = i_1 + ((int)group_size_x);
-	a_1 = v_7;
-	b_1 = v_8;
-	c_1 = v_9;
-	d_1 = v_10;
-	i_1 = v_11;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:51
+	uint4 v_8 = *(global const uint4*)(src_1 + (i_1 * 4));
+	// reduce_kernels.go:52
+	uint4 v_9 = *(global const uint4*)(src_1 + ((i_1 + v_7) * 4));
+	uint v_10 = (a_1 + v_8.s0) + v_9.s0;
+	uint v_11 = (b_1 + v_8.s1) + v_9.s1;
+	uint v_12 = (c_1 + v_8.s2) + v_9.s2;
+	uint v_13 = (d_1 + v_8.s3) + v_9.s3;
+	// reduce_kernels.go:49
+	int v_14 = i_1 + (v_7 * 2);
+	a_1 = v_10;
+	b_1 = v_11;
+	c_1 = v_12;
+	d_1 = v_13;
+	i_1 = v_14;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_12 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_12;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	uint v_13 = *(src_1 + i_2);
-	uint v_14 = a_2 + v_13;
-	// reduce_kernels.go:44
-	int v_15 = i_2 + 1;
-	a_2 = v_14;
-	i_2 = v_15;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	uint total_1 = (b_1 + a_3) + (c_1 + d_1);
-	// reduce_kernels.go:27
-	ulong v_16 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:56
+	uint4 v_15 = *(global const uint4*)(src_1 + (i_2 * 4));
+	uint v_16 = a_2 + v_15.s0;
+	uint v_17 = b_2 + v_15.s1;
+	uint v_18 = c_2 + v_15.s2;
+	uint v_19 = d_2 + v_15.s3;
+	// reduce_kernels.go:54
+	int v_20 = i_2 + ((int)group_size_x);
+	a_2 = v_16;
+	b_2 = v_17;
+	c_2 = v_18;
+	d_2 = v_19;
+	i_2 = v_20;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_21 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_21;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_17 = local_x - step_1;
-	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
-	uint a_7 = *(shared_1 + v_17);
-	// reduce_kernels.go:31
-	uint v_18 = value_1 + a_7;
-	value_2 = v_18;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	uint v_22 = *(src_1 + i_3);
+	uint v_23 = a_3 + v_22;
+	// reduce_kernels.go:59
+	int v_24 = i_3 + 1;
+	a_3 = v_23;
+	i_3 = v_24;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	uint total_5 = (b_2 + a_4) + (c_2 + d_2);
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_19 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_19;
-	goto b9;
-b13:;
+	int v_25 = (int)group_size_x;
+	if (!(step_1 < v_25)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	uint v_20 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_20;
+	int v_26 = step_1 * 2;
+	int v_27 = (v_26 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_27)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_27 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_25)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	uint b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	uint v_28 = total_1 + b_5;
+	total_2 = v_28;
+b18:;
+	total_1 = total_2;
+	step_1 = v_26;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_21 = ((int)span_1) / 4;
-	int v_22 = (int)len_src_1;
-	int v_23 = (int)(((uint)len_src_1) / 4U);
-	int v_24 = min((int)((group_x + 1) * v_21), (int)v_23);
-	int v_25 = local_x + (group_x * v_21);
-	a_4 = 0U;
-	b_2 = 0U;
-	c_2 = 0U;
-	d_2 = 0U;
-	i_3 = v_25;
-b18:;
-	if (!(i_3 < v_24)) goto b20;
-	// reduce_kernels.go:40
-	int v_26 = i_3 * 4;
-	// reduce_kernels.go:41
-	uint v_27 = *(src_1 + v_26);
-	uint v_28 = a_4 + v_27;
-	uint v_29 = *(src_1 + v_26 + 1);
-	uint v_30 = b_2 + v_29;
-	uint v_31 = *(src_1 + v_26 + 2);
-	uint v_32 = c_2 + v_31;
-	uint v_33 = *(src_1 + v_26 + 3);
-	uint v_34 = d_2 + v_33;
-	// reduce_kernels.go:39
-	int v_35 = i_3 + ((int)group_size_x);
-	a_4 = v_28;
-	b_2 = v_30;
-	c_2 = v_32;
-	d_2 = v_34;
-	i_3 = v_35;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_36 = v_23 * 4;
-	a_5 = a_4;
-	i_4 = v_36;
-b22:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	uint v_37 = *(src_1 + i_4);
-	uint v_38 = a_5 + v_37;
-	// reduce_kernels.go:44
-	int v_39 = i_4 + 1;
-	a_5 = v_38;
-	i_4 = v_39;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	uint total_2 = (b_2 + a_6) + (c_2 + d_2);
-	// reduce_kernels.go:27
-	ulong v_40 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
-	uint a_8 = *(shared_1 + v_41);
-	// reduce_kernels.go:31
-	uint v_42 = value_3 + a_8;
-	value_4 = v_42;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_43 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_43;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	uint v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = (int)(((uint)len_src_1) / 4U);
+	int v_32 = min((int)((group_x + 1) * v_29), (int)v_31);
+	int v_33 = local_x + (group_x * v_29);
+	// reduce_kernels.go:9
+	bool v_34 = group_size_x == 1L;
+	a_5 = 0U;
+	b_3 = 0U;
+	c_3 = 0U;
+	d_3 = 0U;
+	i_4 = v_33;
+b24:;
+	if (v_34) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_44;
+	int v_35 = (int)group_size_x;
+	if (!(i_4 < (v_32 - v_35))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_36 = i_4 * 4;
+	int v_37 = (i_4 + v_35) * 4;
+	// reduce_kernels.go:51
+	uint v_38 = *(src_1 + v_36);
+	uint v_39 = *(src_1 + v_36 + 1);
+	uint v_40 = *(src_1 + v_36 + 2);
+	uint v_41 = *(src_1 + v_36 + 3);
+	// reduce_kernels.go:52
+	uint v_42 = *(src_1 + v_37);
+	uint v_43 = (a_5 + v_38) + v_42;
+	uint v_44 = *(src_1 + v_37 + 1);
+	uint v_45 = (b_3 + v_39) + v_44;
+	uint v_46 = *(src_1 + v_37 + 2);
+	uint v_47 = (c_3 + v_40) + v_46;
+	uint v_48 = *(src_1 + v_37 + 3);
+	uint v_49 = (d_3 + v_41) + v_48;
+	// reduce_kernels.go:49
+	int v_50 = i_4 + (v_35 * 2);
+	a_5 = v_43;
+	b_3 = v_45;
+	c_3 = v_47;
+	d_3 = v_49;
+	i_4 = v_50;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_32)) goto b29;
+	// reduce_kernels.go:55
+	int v_51 = i_5 * 4;
+	// reduce_kernels.go:56
+	uint v_52 = *(src_1 + v_51);
+	uint v_53 = a_6 + v_52;
+	uint v_54 = *(src_1 + v_51 + 1);
+	uint v_55 = b_4 + v_54;
+	uint v_56 = *(src_1 + v_51 + 2);
+	uint v_57 = c_4 + v_56;
+	uint v_58 = *(src_1 + v_51 + 3);
+	uint v_59 = d_4 + v_58;
+	// reduce_kernels.go:54
+	int v_60 = i_5 + ((int)group_size_x);
+	a_6 = v_53;
+	b_4 = v_55;
+	c_4 = v_57;
+	d_4 = v_59;
+	i_5 = v_60;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_61 = v_31 * 4;
+	a_7 = a_6;
+	i_6 = v_61;
 b31:;
+	if (!(i_6 < v_30)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	uint v_62 = *(src_1 + i_6);
+	uint v_63 = a_7 + v_62;
+	// reduce_kernels.go:59
+	int v_64 = i_6 + 1;
+	a_7 = v_63;
+	i_6 = v_64;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	uint total_6 = (b_4 + a_8) + (c_4 + d_4);
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_65 = (int)group_size_x;
+	if (!(step_2 < v_65)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_66 = step_2 * 2;
+	int v_67 = local_x & (v_66 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_67)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_67 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_65)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	uint b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	uint v_68 = total_3 + b_6;
+	total_4 = v_68;
+b40:;
+	total_3 = total_4;
+	step_2 = v_66;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -4144,15 +4457,15 @@ done:;
 // The general variant of sums.
 kernel void k_sums_uint32_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -4162,9 +4475,9 @@ kernel void k_sums_uint32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -4183,221 +4496,259 @@ kernel void k_sums_uint32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uint value_1;
 	go_own long step_1;
 	go_own uint total_1;
-	go_own ulong v_2;
-	go_own uint value_2;
-	go_own long step_2;
-	go_own uint value_3;
+	go_own long v_2;
+	go_own uint total_2;
 	go_own uint a_1;
 	go_own uint b_1;
 	go_own uint c_1;
 	go_own uint d_1;
 	go_own long i_1;
 	go_own uint a_2;
+	go_own uint b_2;
+	go_own uint c_2;
+	go_own uint d_2;
 	go_own long i_2;
 	go_own uint a_3;
+	go_own long i_3;
+	go_own uint a_4;
+	go_own uint total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own uint value_4;
 	go_own long step_3;
-	go_own uint total_2;
-	go_own ulong v_4;
+	go_own uint total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0U;
 	step_1 = 0L;
 	total_1 = 0U;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local uint*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = 0U;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	uint v_5 = total_1 + b_3;
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uint a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	uint v_7 = value_2 + a_4;
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = 0U;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	uint v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	total_2 = 0U;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = 0U;
 	b_1 = 0U;
 	c_1 = 0U;
 	d_1 = 0U;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	uint v_16 = *(src_1 + v_13);
-	uint v_17 = a_1 + v_16;
-	uint v_18 = *(src_1 + v_13 + 1);
-	uint v_19 = b_1 + v_18;
-	uint v_20 = *(src_1 + v_13 + 2);
-	uint v_21 = c_1 + v_20;
-	uint v_22 = *(src_1 + v_13 + 3);
-	uint v_23 = d_1 + v_22;
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	uint v_17 = *(src_1 + v_10);
+	uint v_18 = *(src_1 + v_10 + 1);
+	uint v_19 = *(src_1 + v_10 + 2);
+	uint v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	uint v_21 = *(src_1 + v_14);
+	uint v_22 = (a_1 + v_17) + v_21;
+	uint v_23 = *(src_1 + v_14 + 1);
+	uint v_24 = (b_1 + v_18) + v_23;
+	uint v_25 = *(src_1 + v_14 + 2);
+	uint v_26 = (c_1 + v_19) + v_25;
+	uint v_27 = *(src_1 + v_14 + 3);
+	uint v_28 = (d_1 + v_20) + v_27;
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	uint v_33 = *(src_1 + v_30);
+	uint v_34 = a_2 + v_33;
+	uint v_35 = *(src_1 + v_30 + 1);
+	uint v_36 = b_2 + v_35;
+	uint v_37 = *(src_1 + v_30 + 2);
+	uint v_38 = c_2 + v_37;
+	uint v_39 = *(src_1 + v_30 + 3);
+	uint v_40 = d_2 + v_39;
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	uint v_43 = *(src_1 + i_3);
+	uint v_44 = a_3 + v_43;
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	uint v_26 = *(src_1 + i_2);
-	uint v_27 = a_2 + v_26;
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	uint total_3 = (b_1 + a_3) + (c_1 + d_1);
+	// reduce_kernels.go:63
+	uint total_5 = (b_2 + a_4) + (c_2 + d_2);
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0U;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = 0U;
 	step_3 = 0L;
-	total_2 = 0U;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = 0U;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = 0U;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_uint64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_uint64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[20,1,21],[3,25,26],[0,-1,-1],[4,28,26],[2,25,29],[15,27,30],[19,20,31],[0,2,2],[4,26,33],[2,32,34],[14,19,35],[16,36,19],[19,37,31],[2,38,34],[14,19,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,21],[5,43,46],[17,13,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[14,59,0],[14,34,0],[4,60,61],[2,19,62],[22,63,60],[15,42,64],[19,65,31],[3,66,19],[4,1,33],[13,68,21],[5,67,69],[4,70,69],[2,19,71],[12,67,0],[2,73,50],[22,72,74],[2,42,68],[12,76,0],[2,77,50],[12,78,57],[22,75,79],[15,66,80],[4,81,11],[2,82,11],[3,9,83],[12,84,83],[20,21,1],[4,86,0],[2,85,87],[25,88,13],[17,13,9],[15,83,90],[3,91,82],[12,92,0],[2,93,50],[22,11,94],[15,92,95],[12,96,82],[2,97,87],[25,98,13],[2,81,26],[4,100,11],[2,101,11],[3,9,102],[0,-4,-4],[4,104,26],[13,82,0],[16,83,106],[22,107,83],[15,83,108],[15,109,90],[3,9,110],[16,111,0],[2,105,112],[12,103,0],[2,114,50],[22,113,115],[15,103,116],[12,117,102],[2,118,87],[25,119,13],[15,102,90],[3,121,101],[12,122,0],[2,123,50],[22,11,124],[15,122,125],[12,126,101],[2,127,87],[25,128,13],[3,65,19],[5,130,69],[4,131,69],[2,19,132],[12,130,0],[2,134,50],[22,133,135],[22,136,79],[15,65,137],[16,65,31],[3,139,19],[5,140,69],[4,141,69],[2,19,142],[12,140,0],[2,144,50],[22,143,145],[22,146,79],[15,139,147],[14,138,148],[19,20,25],[2,150,1],[14,149,151],[16,152,149],[19,153,25],[2,154,1],[14,149,155],[21,156,153],[15,152,157],[19,158,25],[3,159,149],[13,1,21],[5,160,161],[4,162,161],[2,149,163],[12,160,0],[2,165,50],[22,164,166],[2,158,1],[12,168,0],[2,169,50],[12,158,0],[2,171,50],[12,170,172],[22,167,173],[15,159,174],[4,175,11],[2,176,11],[3,9,177],[12,178,177],[25,179,13],[15,177,90],[3,181,176],[12,182,0],[2,183,50],[22,11,184],[15,182,185],[12,186,176],[25,187,13],[3,1,18],[3,189,21],[12,190,18],[25,191,13],[1,4,0],[3,193,16],[3,194,21],[12,195,16],[25,196,13],[0,0,2130706432],[25,14,198],[1,5,0],[25,200,198],[1,6,0],[25,202,198],[2,82,87],[0,-2147483648,2147483647],[25,204,205],[2,81,87],[25,207,205],[25,65,205],[25,19,205],[25,17,205],[25,12,205],[25,16,205],[25,10,205],[2,81,34],[2,215,87],[25,216,205],[2,101,87],[25,218,205],[2,100,87],[25,220,205],[25,176,205],[25,175,205],[25,158,205],[2,175,1],[25,225,205],[4,24,11],[19,20,9],[2,228,21],[14,227,229],[16,230,227],[19,231,9],[2,232,21],[14,227,233],[21,234,231],[15,230,235],[25,236,205],[25,227,205],[25,24,205],[0,0,2147483647],[25,24,240],[25,9,240],[19,236,9],[2,243,21],[25,244,205],[25,243,205],[2,138,87],[25,247,205],[2,31,87],[25,249,205],[2,25,87],[25,251,205],[25,25,205],[25,23,205],[25,22,205],[3,158,149],[5,256,161],[4,257,161],[2,149,258],[12,256,0],[2,260,50],[22,259,261],[22,262,173],[15,158,263],[25,264,205],[2,14,28],[25,266,205],[19,13,14],[25,268,205],[25,14,205],[25,9,205]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_sums_uint64_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -4432,192 +4783,276 @@ kernel void k_sums_uint64_fast(
 	ulong d_1;
 	int i_1;
 	ulong a_2;
-	int i_2;
-	ulong a_3;
-	ulong value_1;
-	int step_1;
-	ulong value_2;
-	ulong a_4;
 	ulong b_2;
 	ulong c_2;
 	ulong d_2;
+	int i_2;
+	ulong a_3;
 	int i_3;
+	ulong a_4;
+	ulong total_1;
+	int step_1;
+	ulong total_2;
 	ulong a_5;
+	ulong b_3;
+	ulong c_3;
+	ulong d_3;
 	int i_4;
 	ulong a_6;
-	ulong value_3;
+	ulong b_4;
+	ulong c_4;
+	ulong d_4;
+	int i_5;
+	ulong a_7;
+	int i_6;
+	ulong a_8;
+	ulong total_3;
 	int step_2;
-	ulong value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	ulong total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = 0UL;
 	b_1 = 0UL;
 	c_1 = 0UL;
 	d_1 = 0UL;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:40
-	int v_6 = i_1 * 4;
-	// reduce_kernels.go:41
-	ulong2 v_7 = *(global const ulong2*)(src_1 + v_6);
-	ulong v_8 = a_1 + v_7.s0;
-	ulong v_9 = b_1 + v_7.s1;
-	ulong2 v_10 = *(global const ulong2*)(src_1 + v_6 + 2);
-	ulong v_11 = c_1 + v_10.s0;
-	ulong v_12 = d_1 + v_10.s1;
-	// reduce_kernels.go:39
-	int v_13 = i_1 + ((int)group_size_x);
-	a_1 = v_8;
-	b_1 = v_9;
-	c_1 = v_11;
-	d_1 = v_12;
-	i_1 = v_13;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:50
+	int v_8 = i_1 * 4;
+	int v_9 = (i_1 + v_7) * 4;
+	// reduce_kernels.go:51
+	ulong2 v_10 = *(global const ulong2*)(src_1 + v_8);
+	ulong2 v_11 = *(global const ulong2*)(src_1 + v_8 + 2);
+	// reduce_kernels.go:52
+	ulong2 v_12 = *(global const ulong2*)(src_1 + v_9);
+	ulong v_13 = (a_1 + v_10.s0) + v_12.s0;
+	ulong v_14 = (b_1 + v_10.s1) + v_12.s1;
+	ulong2 v_15 = *(global const ulong2*)(src_1 + v_9 + 2);
+	ulong v_16 = (c_1 + v_11.s0) + v_15.s0;
+	ulong v_17 = (d_1 + v_11.s1) + v_15.s1;
+	// reduce_kernels.go:49
+	int v_18 = i_1 + (v_7 * 2);
+	a_1 = v_13;
+	b_1 = v_14;
+	c_1 = v_16;
+	d_1 = v_17;
+	i_1 = v_18;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_14 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_14;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	ulong v_15 = *(src_1 + i_2);
-	ulong v_16 = a_2 + v_15;
-	// reduce_kernels.go:44
-	int v_17 = i_2 + 1;
-	a_2 = v_16;
-	i_2 = v_17;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	ulong total_1 = (b_1 + a_3) + (c_1 + d_1);
-	// reduce_kernels.go:27
-	ulong v_18 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:55
+	int v_19 = i_2 * 4;
+	// reduce_kernels.go:56
+	ulong2 v_20 = *(global const ulong2*)(src_1 + v_19);
+	ulong v_21 = a_2 + v_20.s0;
+	ulong v_22 = b_2 + v_20.s1;
+	ulong2 v_23 = *(global const ulong2*)(src_1 + v_19 + 2);
+	ulong v_24 = c_2 + v_23.s0;
+	ulong v_25 = d_2 + v_23.s1;
+	// reduce_kernels.go:54
+	int v_26 = i_2 + ((int)group_size_x);
+	a_2 = v_21;
+	b_2 = v_22;
+	c_2 = v_24;
+	d_2 = v_25;
+	i_2 = v_26;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_27 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_27;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_19 = local_x - step_1;
-	if (!(((ulong)v_19) < v_18)) { value_2 = value_1; goto b12; }
-	ulong a_7 = *(shared_1 + v_19);
-	// reduce_kernels.go:31
-	ulong v_20 = value_1 + a_7;
-	value_2 = v_20;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	ulong v_28 = *(src_1 + i_3);
+	ulong v_29 = a_3 + v_28;
+	// reduce_kernels.go:59
+	int v_30 = i_3 + 1;
+	a_3 = v_29;
+	i_3 = v_30;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	ulong total_5 = (b_2 + a_4) + (c_2 + d_2);
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_21 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_21;
-	goto b9;
-b13:;
+	int v_31 = (int)group_size_x;
+	if (!(step_1 < v_31)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	ulong v_22 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_22;
+	int v_32 = step_1 * 2;
+	int v_33 = (v_32 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_33)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_33 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_31)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	ulong b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	ulong v_34 = total_1 + b_5;
+	total_2 = v_34;
+b18:;
+	total_1 = total_2;
+	step_1 = v_32;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_23 = ((int)span_1) / 4;
-	int v_24 = (int)len_src_1;
-	int v_25 = (int)(((uint)len_src_1) / 4U);
-	int v_26 = min((int)((group_x + 1) * v_23), (int)v_25);
-	int v_27 = local_x + (group_x * v_23);
-	a_4 = 0UL;
-	b_2 = 0UL;
-	c_2 = 0UL;
-	d_2 = 0UL;
-	i_3 = v_27;
-b18:;
-	if (!(i_3 < v_26)) goto b20;
-	// reduce_kernels.go:40
-	int v_28 = i_3 * 4;
-	// reduce_kernels.go:41
-	ulong v_29 = *(src_1 + v_28);
-	ulong v_30 = a_4 + v_29;
-	ulong v_31 = *(src_1 + v_28 + 1);
-	ulong v_32 = b_2 + v_31;
-	ulong v_33 = *(src_1 + v_28 + 2);
-	ulong v_34 = c_2 + v_33;
-	ulong v_35 = *(src_1 + v_28 + 3);
-	ulong v_36 = d_2 + v_35;
-	// reduce_kernels.go:39
-	int v_37 = i_3 + ((int)group_size_x);
-	a_4 = v_30;
-	b_2 = v_32;
-	c_2 = v_34;
-	d_2 = v_36;
-	i_3 = v_37;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_38 = v_25 * 4;
-	a_5 = a_4;
-	i_4 = v_38;
-b22:;
-	if (!(i_4 < v_24)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	ulong v_39 = *(src_1 + i_4);
-	ulong v_40 = a_5 + v_39;
-	// reduce_kernels.go:44
-	int v_41 = i_4 + 1;
-	a_5 = v_40;
-	i_4 = v_41;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	ulong total_2 = (b_2 + a_6) + (c_2 + d_2);
-	// reduce_kernels.go:27
-	ulong v_42 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_43 = local_x - step_2;
-	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
-	ulong a_8 = *(shared_1 + v_43);
-	// reduce_kernels.go:31
-	ulong v_44 = value_3 + a_8;
-	value_4 = v_44;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_45 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_45;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	ulong v_46 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_35 = ((int)span_1) / 4;
+	int v_36 = (int)len_src_1;
+	int v_37 = (int)(((uint)len_src_1) / 4U);
+	int v_38 = min((int)((group_x + 1) * v_35), (int)v_37);
+	int v_39 = local_x + (group_x * v_35);
+	// reduce_kernels.go:9
+	bool v_40 = group_size_x == 1L;
+	a_5 = 0UL;
+	b_3 = 0UL;
+	c_3 = 0UL;
+	d_3 = 0UL;
+	i_4 = v_39;
+b24:;
+	if (v_40) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_46;
+	int v_41 = (int)group_size_x;
+	if (!(i_4 < (v_38 - v_41))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_42 = i_4 * 4;
+	int v_43 = (i_4 + v_41) * 4;
+	// reduce_kernels.go:51
+	ulong v_44 = *(src_1 + v_42);
+	ulong v_45 = *(src_1 + v_42 + 1);
+	ulong v_46 = *(src_1 + v_42 + 2);
+	ulong v_47 = *(src_1 + v_42 + 3);
+	// reduce_kernels.go:52
+	ulong v_48 = *(src_1 + v_43);
+	ulong v_49 = (a_5 + v_44) + v_48;
+	ulong v_50 = *(src_1 + v_43 + 1);
+	ulong v_51 = (b_3 + v_45) + v_50;
+	ulong v_52 = *(src_1 + v_43 + 2);
+	ulong v_53 = (c_3 + v_46) + v_52;
+	ulong v_54 = *(src_1 + v_43 + 3);
+	ulong v_55 = (d_3 + v_47) + v_54;
+	// reduce_kernels.go:49
+	int v_56 = i_4 + (v_41 * 2);
+	a_5 = v_49;
+	b_3 = v_51;
+	c_3 = v_53;
+	d_3 = v_55;
+	i_4 = v_56;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_38)) goto b29;
+	// reduce_kernels.go:55
+	int v_57 = i_5 * 4;
+	// reduce_kernels.go:56
+	ulong v_58 = *(src_1 + v_57);
+	ulong v_59 = a_6 + v_58;
+	ulong v_60 = *(src_1 + v_57 + 1);
+	ulong v_61 = b_4 + v_60;
+	ulong v_62 = *(src_1 + v_57 + 2);
+	ulong v_63 = c_4 + v_62;
+	ulong v_64 = *(src_1 + v_57 + 3);
+	ulong v_65 = d_4 + v_64;
+	// reduce_kernels.go:54
+	int v_66 = i_5 + ((int)group_size_x);
+	a_6 = v_59;
+	b_4 = v_61;
+	c_4 = v_63;
+	d_4 = v_65;
+	i_5 = v_66;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_67 = v_37 * 4;
+	a_7 = a_6;
+	i_6 = v_67;
 b31:;
+	if (!(i_6 < v_36)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	ulong v_68 = *(src_1 + i_6);
+	ulong v_69 = a_7 + v_68;
+	// reduce_kernels.go:59
+	int v_70 = i_6 + 1;
+	a_7 = v_69;
+	i_6 = v_70;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	ulong total_6 = (b_4 + a_8) + (c_4 + d_4);
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_71 = (int)group_size_x;
+	if (!(step_2 < v_71)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_72 = step_2 * 2;
+	int v_73 = local_x & (v_72 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_73)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_73 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_71)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	ulong b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	ulong v_74 = total_3 + b_6;
+	total_4 = v_74;
+b40:;
+	total_3 = total_4;
+	step_2 = v_72;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -4628,15 +5063,15 @@ done:;
 // The general variant of sums.
 kernel void k_sums_uint64_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -4646,9 +5081,9 @@ kernel void k_sums_uint64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -4667,221 +5102,259 @@ kernel void k_sums_uint64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ulong value_1;
 	go_own long step_1;
 	go_own ulong total_1;
-	go_own ulong v_2;
-	go_own ulong value_2;
-	go_own long step_2;
-	go_own ulong value_3;
+	go_own long v_2;
+	go_own ulong total_2;
 	go_own ulong a_1;
 	go_own ulong b_1;
 	go_own ulong c_1;
 	go_own ulong d_1;
 	go_own long i_1;
 	go_own ulong a_2;
+	go_own ulong b_2;
+	go_own ulong c_2;
+	go_own ulong d_2;
 	go_own long i_2;
 	go_own ulong a_3;
+	go_own long i_3;
+	go_own ulong a_4;
+	go_own ulong total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own ulong value_4;
 	go_own long step_3;
-	go_own ulong total_2;
-	go_own ulong v_4;
+	go_own ulong total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0UL;
 	step_1 = 0L;
 	total_1 = 0UL;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ulong*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = 0UL;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	ulong v_5 = total_1 + b_3;
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ulong a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	ulong v_7 = value_2 + a_4;
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = 0UL;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	ulong v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_2 = 0UL;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = 0UL;
 	b_1 = 0UL;
 	c_1 = 0UL;
 	d_1 = 0UL;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	ulong v_16 = *(src_1 + v_13);
-	ulong v_17 = a_1 + v_16;
-	ulong v_18 = *(src_1 + v_13 + 1);
-	ulong v_19 = b_1 + v_18;
-	ulong v_20 = *(src_1 + v_13 + 2);
-	ulong v_21 = c_1 + v_20;
-	ulong v_22 = *(src_1 + v_13 + 3);
-	ulong v_23 = d_1 + v_22;
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	ulong v_17 = *(src_1 + v_10);
+	ulong v_18 = *(src_1 + v_10 + 1);
+	ulong v_19 = *(src_1 + v_10 + 2);
+	ulong v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	ulong v_21 = *(src_1 + v_14);
+	ulong v_22 = (a_1 + v_17) + v_21;
+	ulong v_23 = *(src_1 + v_14 + 1);
+	ulong v_24 = (b_1 + v_18) + v_23;
+	ulong v_25 = *(src_1 + v_14 + 2);
+	ulong v_26 = (c_1 + v_19) + v_25;
+	ulong v_27 = *(src_1 + v_14 + 3);
+	ulong v_28 = (d_1 + v_20) + v_27;
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	ulong v_33 = *(src_1 + v_30);
+	ulong v_34 = a_2 + v_33;
+	ulong v_35 = *(src_1 + v_30 + 1);
+	ulong v_36 = b_2 + v_35;
+	ulong v_37 = *(src_1 + v_30 + 2);
+	ulong v_38 = c_2 + v_37;
+	ulong v_39 = *(src_1 + v_30 + 3);
+	ulong v_40 = d_2 + v_39;
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	ulong v_43 = *(src_1 + i_3);
+	ulong v_44 = a_3 + v_43;
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	ulong v_26 = *(src_1 + i_2);
-	ulong v_27 = a_2 + v_26;
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	ulong total_3 = (b_1 + a_3) + (c_1 + d_1);
+	// reduce_kernels.go:63
+	ulong total_5 = (b_2 + a_4) + (c_2 + d_2);
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = 0UL;
 	step_3 = 0L;
-	total_2 = 0UL;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = 0UL;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = 0UL;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_float32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[19,19,24],[2,25,1],[14,18,26],[16,27,18],[19,28,24],[2,29,1],[14,18,30],[21,31,28],[15,27,32],[19,33,24],[3,34,18],[13,1,20],[5,35,36],[4,37,36],[2,18,38],[12,35,0],[0,9223372036854775807,9223372036854775807],[2,40,41],[22,39,42],[2,33,1],[12,44,0],[2,45,41],[12,33,0],[2,47,41],[12,46,48],[22,43,49],[15,34,50],[4,51,3],[2,52,3],[3,9,53],[12,54,53],[25,55,12],[17,12,9],[15,53,57],[3,58,52],[12,59,0],[2,60,41],[22,3,61],[15,59,62],[12,63,52],[25,64,12],[3,1,17],[3,66,20],[12,67,17],[25,68,12],[1,4,0],[3,70,15],[3,71,20],[12,72,15],[25,73,12],[0,0,2130706432],[25,13,75],[1,5,0],[25,77,75],[1,6,0],[25,79,75],[0,-2147483648,2147483647],[25,52,81],[25,51,81],[25,33,81],[25,18,81],[25,16,81],[25,11,81],[25,15,81],[25,10,81],[2,51,1],[25,90,81],[4,23,3],[19,19,9],[2,93,20],[14,92,94],[16,95,92],[19,96,9],[2,97,20],[14,92,98],[21,99,96],[15,95,100],[25,101,81],[25,92,81],[25,23,81],[0,0,2147483647],[25,23,105],[25,9,105],[19,101,9],[2,108,20],[25,109,81],[25,108,81],[3,33,18],[5,112,36],[4,113,36],[2,18,114],[12,112,0],[2,116,41],[22,115,117],[22,118,49],[15,33,119],[25,120,81],[25,24,81],[25,22,81],[25,21,81],[0,-1,-1],[2,13,125],[25,126,81],[19,12,13],[25,128,81],[25,13,81],[25,9,81]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_float32 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[5,10,3],[0,0,9223372036854775807],[1,3,0],[5,13,1],[19,12,14],[4,11,15],[19,12,1],[2,16,17],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,15,20],[4,21,11],[5,9,3],[12,22,23],[20,1,20],[3,24,25],[0,-1,-1],[4,27,25],[2,24,28],[15,26,29],[19,19,30],[0,2,2],[4,25,32],[2,31,33],[14,18,34],[16,35,18],[19,36,30],[2,37,33],[14,18,38],[21,39,36],[15,35,40],[3,41,41],[3,0,33],[13,33,43],[13,44,20],[5,42,45],[17,12,46],[12,42,0],[0,9223372036854775807,9223372036854775807],[2,48,49],[22,47,50],[2,41,33],[12,52,0],[2,53,49],[12,41,0],[2,55,49],[12,54,56],[22,51,57],[14,58,0],[14,33,0],[4,59,60],[2,18,61],[22,62,59],[15,41,63],[19,64,30],[3,65,18],[4,1,32],[13,67,20],[5,66,68],[4,69,68],[2,18,70],[12,66,0],[2,72,49],[22,71,73],[2,41,67],[12,75,0],[2,76,49],[12,77,56],[22,74,78],[15,65,79],[4,80,3],[2,81,3],[3,9,82],[12,83,82],[20,20,1],[4,85,0],[2,84,86],[25,87,12],[17,12,9],[15,82,89],[3,90,81],[12,91,0],[2,92,49],[22,3,93],[15,91,94],[12,95,81],[2,96,86],[25,97,12],[2,80,25],[4,99,3],[2,100,3],[3,9,101],[0,-4,-4],[4,103,25],[13,81,0],[16,82,105],[22,106,82],[15,82,107],[15,108,89],[3,9,109],[16,110,0],[2,104,111],[12,102,0],[2,113,49],[22,112,114],[15,102,115],[12,116,101],[2,117,86],[25,118,12],[15,101,89],[3,120,100],[12,121,0],[2,122,49],[22,3,123],[15,121,124],[12,125,100],[2,126,86],[25,127,12],[3,64,18],[5,129,68],[4,130,68],[2,18,131],[12,129,0],[2,133,49],[22,132,134],[22,135,78],[15,64,136],[16,64,30],[3,138,18],[5,139,68],[4,140,68],[2,18,141],[12,139,0],[2,143,49],[22,142,144],[22,145,78],[15,138,146],[14,137,147],[19,19,24],[2,149,1],[14,148,150],[16,151,148],[19,152,24],[2,153,1],[14,148,154],[21,155,152],[15,151,156],[19,157,24],[3,158,148],[13,1,20],[5,159,160],[4,161,160],[2,148,162],[12,159,0],[2,164,49],[22,163,165],[2,157,1],[12,167,0],[2,168,49],[12,157,0],[2,170,49],[12,169,171],[22,166,172],[15,158,173],[4,174,3],[2,175,3],[3,9,176],[12,177,176],[25,178,12],[15,176,89],[3,180,175],[12,181,0],[2,182,49],[22,3,183],[15,181,184],[12,185,175],[25,186,12],[3,1,17],[3,188,20],[12,189,17],[25,190,12],[1,4,0],[3,192,15],[3,193,20],[12,194,15],[25,195,12],[0,0,2130706432],[25,13,197],[1,5,0],[25,199,197],[1,6,0],[25,201,197],[2,81,86],[0,-2147483648,2147483647],[25,203,204],[2,80,86],[25,206,204],[25,64,204],[25,18,204],[25,16,204],[25,11,204],[25,15,204],[25,10,204],[2,80,33],[2,214,86],[25,215,204],[2,100,86],[25,217,204],[2,99,86],[25,219,204],[25,175,204],[25,174,204],[25,157,204],[2,174,1],[25,224,204],[4,23,3],[19,19,9],[2,227,20],[14,226,228],[16,229,226],[19,230,9],[2,231,20],[14,226,232],[21,233,230],[15,229,234],[25,235,204],[25,226,204],[25,23,204],[0,0,2147483647],[25,23,239],[25,9,239],[19,235,9],[2,242,20],[25,243,204],[25,242,204],[2,137,86],[25,246,204],[2,30,86],[25,248,204],[2,24,86],[25,250,204],[25,24,204],[25,22,204],[25,21,204],[3,157,148],[5,255,160],[4,256,160],[2,148,257],[12,255,0],[2,259,49],[22,258,260],[22,261,172],[15,157,262],[25,263,204],[2,13,27],[25,265,204],[19,12,13],[25,267,204],[25,13,204],[25,9,204]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_sums_float32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -4916,189 +5389,268 @@ kernel void k_sums_float32_fast(
 	float d_1;
 	int i_1;
 	float a_2;
-	int i_2;
-	float a_3;
-	float value_1;
-	int step_1;
-	float value_2;
-	float a_4;
 	float b_2;
 	float c_2;
 	float d_2;
+	int i_2;
+	float a_3;
 	int i_3;
+	float a_4;
+	float total_1;
+	int step_1;
+	float total_2;
 	float a_5;
+	float b_3;
+	float c_3;
+	float d_3;
 	int i_4;
 	float a_6;
-	float value_3;
+	float b_4;
+	float c_4;
+	float d_4;
+	int i_5;
+	float a_7;
+	int i_6;
+	float a_8;
+	float total_3;
 	int step_2;
-	float value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	float total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = 0.0f;
 	b_1 = 0.0f;
 	c_1 = 0.0f;
 	d_1 = 0.0f;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:41
-	float4 v_6 = *(global const float4*)(src_1 + (i_1 * 4));
-	float v_7 = a_1 + v_6.s0;
-	float v_8 = b_1 + v_6.s1;
-	float v_9 = c_1 + v_6.s2;
-	float v_10 = d_1 + v_6.s3;
-	// reduce_kernels.go:39
-	int v_11 = i_1 + ((int)group_size_x);
-	a_1 = v_7;
-	b_1 = v_8;
-	c_1 = v_9;
-	d_1 = v_10;
-	i_1 = v_11;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:51
+	float4 v_8 = *(global const float4*)(src_1 + (i_1 * 4));
+	// reduce_kernels.go:52
+	float4 v_9 = *(global const float4*)(src_1 + ((i_1 + v_7) * 4));
+	float v_10 = (a_1 + v_8.s0) + v_9.s0;
+	float v_11 = (b_1 + v_8.s1) + v_9.s1;
+	float v_12 = (c_1 + v_8.s2) + v_9.s2;
+	float v_13 = (d_1 + v_8.s3) + v_9.s3;
+	// reduce_kernels.go:49
+	int v_14 = i_1 + (v_7 * 2);
+	a_1 = v_10;
+	b_1 = v_11;
+	c_1 = v_12;
+	d_1 = v_13;
+	i_1 = v_14;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_12 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_12;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	float v_13 = *(src_1 + i_2);
-	float v_14 = a_2 + v_13;
-	// reduce_kernels.go:44
-	int v_15 = i_2 + 1;
-	a_2 = v_14;
-	i_2 = v_15;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	float total_1 = (a_3 + b_1) + (c_1 + d_1);
-	// reduce_kernels.go:27
-	ulong v_16 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:56
+	float4 v_15 = *(global const float4*)(src_1 + (i_2 * 4));
+	float v_16 = a_2 + v_15.s0;
+	float v_17 = b_2 + v_15.s1;
+	float v_18 = c_2 + v_15.s2;
+	float v_19 = d_2 + v_15.s3;
+	// reduce_kernels.go:54
+	int v_20 = i_2 + ((int)group_size_x);
+	a_2 = v_16;
+	b_2 = v_17;
+	c_2 = v_18;
+	d_2 = v_19;
+	i_2 = v_20;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_21 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_21;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_17 = local_x - step_1;
-	if (!(((ulong)v_17) < v_16)) { value_2 = value_1; goto b12; }
-	float a_7 = *(shared_1 + v_17);
-	// reduce_kernels.go:31
-	float v_18 = a_7 + value_1;
-	value_2 = v_18;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	float v_22 = *(src_1 + i_3);
+	float v_23 = a_3 + v_22;
+	// reduce_kernels.go:59
+	int v_24 = i_3 + 1;
+	a_3 = v_23;
+	i_3 = v_24;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	float total_5 = (a_4 + b_2) + (c_2 + d_2);
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_19 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_19;
-	goto b9;
-b13:;
+	int v_25 = (int)group_size_x;
+	if (!(step_1 < v_25)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	float v_20 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_20;
+	int v_26 = step_1 * 2;
+	int v_27 = (v_26 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_27)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_27 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_25)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	float b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	float v_28 = total_1 + b_5;
+	total_2 = v_28;
+b18:;
+	total_1 = total_2;
+	step_1 = v_26;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_21 = ((int)span_1) / 4;
-	int v_22 = (int)len_src_1;
-	int v_23 = (int)(((uint)len_src_1) / 4U);
-	int v_24 = min((int)((group_x + 1) * v_21), (int)v_23);
-	int v_25 = local_x + (group_x * v_21);
-	a_4 = 0.0f;
-	b_2 = 0.0f;
-	c_2 = 0.0f;
-	d_2 = 0.0f;
-	i_3 = v_25;
-b18:;
-	if (!(i_3 < v_24)) goto b20;
-	// reduce_kernels.go:40
-	int v_26 = i_3 * 4;
-	// reduce_kernels.go:41
-	float v_27 = *(src_1 + v_26);
-	float v_28 = a_4 + v_27;
-	float v_29 = *(src_1 + v_26 + 1);
-	float v_30 = b_2 + v_29;
-	float v_31 = *(src_1 + v_26 + 2);
-	float v_32 = c_2 + v_31;
-	float v_33 = *(src_1 + v_26 + 3);
-	float v_34 = d_2 + v_33;
-	// reduce_kernels.go:39
-	int v_35 = i_3 + ((int)group_size_x);
-	a_4 = v_28;
-	b_2 = v_30;
-	c_2 = v_32;
-	d_2 = v_34;
-	i_3 = v_35;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_36 = v_23 * 4;
-	a_5 = a_4;
-	i_4 = v_36;
-b22:;
-	if (!(i_4 < v_22)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	float v_37 = *(src_1 + i_4);
-	float v_38 = a_5 + v_37;
-	// reduce_kernels.go:44
-	int v_39 = i_4 + 1;
-	a_5 = v_38;
-	i_4 = v_39;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	float total_2 = (a_6 + b_2) + (c_2 + d_2);
-	// reduce_kernels.go:27
-	ulong v_40 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_41 = local_x - step_2;
-	if (!(((ulong)v_41) < v_40)) { value_4 = value_3; goto b28; }
-	float a_8 = *(shared_1 + v_41);
-	// reduce_kernels.go:31
-	float v_42 = a_8 + value_3;
-	value_4 = v_42;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_43 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_43;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	float v_44 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_29 = ((int)span_1) / 4;
+	int v_30 = (int)len_src_1;
+	int v_31 = (int)(((uint)len_src_1) / 4U);
+	int v_32 = min((int)((group_x + 1) * v_29), (int)v_31);
+	int v_33 = local_x + (group_x * v_29);
+	// reduce_kernels.go:9
+	bool v_34 = group_size_x == 1L;
+	a_5 = 0.0f;
+	b_3 = 0.0f;
+	c_3 = 0.0f;
+	d_3 = 0.0f;
+	i_4 = v_33;
+b24:;
+	if (v_34) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_44;
+	int v_35 = (int)group_size_x;
+	if (!(i_4 < (v_32 - v_35))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_36 = i_4 * 4;
+	int v_37 = (i_4 + v_35) * 4;
+	// reduce_kernels.go:51
+	float v_38 = *(src_1 + v_36);
+	float v_39 = *(src_1 + v_36 + 1);
+	float v_40 = *(src_1 + v_36 + 2);
+	float v_41 = *(src_1 + v_36 + 3);
+	// reduce_kernels.go:52
+	float v_42 = *(src_1 + v_37);
+	float v_43 = (a_5 + v_38) + v_42;
+	float v_44 = *(src_1 + v_37 + 1);
+	float v_45 = (b_3 + v_39) + v_44;
+	float v_46 = *(src_1 + v_37 + 2);
+	float v_47 = (c_3 + v_40) + v_46;
+	float v_48 = *(src_1 + v_37 + 3);
+	float v_49 = (d_3 + v_41) + v_48;
+	// reduce_kernels.go:49
+	int v_50 = i_4 + (v_35 * 2);
+	a_5 = v_43;
+	b_3 = v_45;
+	c_3 = v_47;
+	d_3 = v_49;
+	i_4 = v_50;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_32)) goto b29;
+	// reduce_kernels.go:55
+	int v_51 = i_5 * 4;
+	// reduce_kernels.go:56
+	float v_52 = *(src_1 + v_51);
+	float v_53 = a_6 + v_52;
+	float v_54 = *(src_1 + v_51 + 1);
+	float v_55 = b_4 + v_54;
+	float v_56 = *(src_1 + v_51 + 2);
+	float v_57 = c_4 + v_56;
+	float v_58 = *(src_1 + v_51 + 3);
+	float v_59 = d_4 + v_58;
+	// reduce_kernels.go:54
+	int v_60 = i_5 + ((int)group_size_x);
+	a_6 = v_53;
+	b_4 = v_55;
+	c_4 = v_57;
+	d_4 = v_59;
+	i_5 = v_60;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_61 = v_31 * 4;
+	a_7 = a_6;
+	i_6 = v_61;
 b31:;
+	if (!(i_6 < v_30)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	float v_62 = *(src_1 + i_6);
+	float v_63 = a_7 + v_62;
+	// reduce_kernels.go:59
+	int v_64 = i_6 + 1;
+	a_7 = v_63;
+	i_6 = v_64;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	float total_6 = (a_8 + b_4) + (c_4 + d_4);
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_65 = (int)group_size_x;
+	if (!(step_2 < v_65)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_66 = step_2 * 2;
+	int v_67 = local_x & (v_66 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_67)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_67 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_65)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	float b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	float v_68 = total_3 + b_6;
+	total_4 = v_68;
+b40:;
+	total_3 = total_4;
+	step_2 = v_66;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -5109,15 +5661,15 @@ done:;
 // The general variant of sums.
 kernel void k_sums_float32_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -5127,9 +5679,9 @@ kernel void k_sums_float32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -5148,221 +5700,259 @@ kernel void k_sums_float32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own float value_1;
 	go_own long step_1;
 	go_own float total_1;
-	go_own ulong v_2;
-	go_own float value_2;
-	go_own long step_2;
-	go_own float value_3;
+	go_own long v_2;
+	go_own float total_2;
 	go_own float a_1;
 	go_own float b_1;
 	go_own float c_1;
 	go_own float d_1;
 	go_own long i_1;
 	go_own float a_2;
+	go_own float b_2;
+	go_own float c_2;
+	go_own float d_2;
 	go_own long i_2;
 	go_own float a_3;
+	go_own long i_3;
+	go_own float a_4;
+	go_own float total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own float value_4;
 	go_own long step_3;
-	go_own float total_2;
-	go_own ulong v_4;
+	go_own float total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0.0f;
 	step_1 = 0L;
 	total_1 = 0.0f;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local float*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = 0.0f;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	float b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	float v_5 = total_1 + b_3;
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	float a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	float v_7 = a_4 + value_2;
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = 0.0f;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	float v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = 0.0f;
-	step_3 = 0L;
-	total_2 = 0.0f;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = 0.0f;
 	b_1 = 0.0f;
 	c_1 = 0.0f;
 	d_1 = 0.0f;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	float v_16 = *(src_1 + v_13);
-	float v_17 = a_1 + v_16;
-	float v_18 = *(src_1 + v_13 + 1);
-	float v_19 = b_1 + v_18;
-	float v_20 = *(src_1 + v_13 + 2);
-	float v_21 = c_1 + v_20;
-	float v_22 = *(src_1 + v_13 + 3);
-	float v_23 = d_1 + v_22;
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	float v_17 = *(src_1 + v_10);
+	float v_18 = *(src_1 + v_10 + 1);
+	float v_19 = *(src_1 + v_10 + 2);
+	float v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	float v_21 = *(src_1 + v_14);
+	float v_22 = (a_1 + v_17) + v_21;
+	float v_23 = *(src_1 + v_14 + 1);
+	float v_24 = (b_1 + v_18) + v_23;
+	float v_25 = *(src_1 + v_14 + 2);
+	float v_26 = (c_1 + v_19) + v_25;
+	float v_27 = *(src_1 + v_14 + 3);
+	float v_28 = (d_1 + v_20) + v_27;
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	float v_33 = *(src_1 + v_30);
+	float v_34 = a_2 + v_33;
+	float v_35 = *(src_1 + v_30 + 1);
+	float v_36 = b_2 + v_35;
+	float v_37 = *(src_1 + v_30 + 2);
+	float v_38 = c_2 + v_37;
+	float v_39 = *(src_1 + v_30 + 3);
+	float v_40 = d_2 + v_39;
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	float v_43 = *(src_1 + i_3);
+	float v_44 = a_3 + v_43;
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	float v_26 = *(src_1 + i_2);
-	float v_27 = a_2 + v_26;
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	float total_3 = (a_3 + b_1) + (c_1 + d_1);
+	// reduce_kernels.go:63
+	float total_5 = (a_4 + b_2) + (c_2 + d_2);
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0.0f;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = 0.0f;
 	step_3 = 0L;
-	total_2 = 0.0f;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = 0.0f;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = 0.0f;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sums_float64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":49,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":40,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[19,20,25],[2,26,1],[14,19,27],[16,28,19],[19,29,25],[2,30,1],[14,19,31],[21,32,29],[15,28,33],[19,34,25],[3,35,19],[13,1,21],[5,36,37],[4,38,37],[2,19,39],[12,36,0],[0,9223372036854775807,9223372036854775807],[2,41,42],[22,40,43],[2,34,1],[12,45,0],[2,46,42],[12,34,0],[2,48,42],[12,47,49],[22,44,50],[15,35,51],[4,52,11],[2,53,11],[3,9,54],[12,55,54],[25,56,13],[17,13,9],[15,54,58],[3,59,53],[12,60,0],[2,61,42],[22,11,62],[15,60,63],[12,64,53],[25,65,13],[3,1,18],[3,67,21],[12,68,18],[25,69,13],[1,4,0],[3,71,16],[3,72,21],[12,73,16],[25,74,13],[0,0,2130706432],[25,14,76],[1,5,0],[25,78,76],[1,6,0],[25,80,76],[0,-2147483648,2147483647],[25,53,82],[25,52,82],[25,34,82],[25,19,82],[25,17,82],[25,12,82],[25,16,82],[25,10,82],[2,52,1],[25,91,82],[4,24,11],[19,20,9],[2,94,21],[14,93,95],[16,96,93],[19,97,9],[2,98,21],[14,93,99],[21,100,97],[15,96,101],[25,102,82],[25,93,82],[25,24,82],[0,0,2147483647],[25,24,106],[25,9,106],[19,102,9],[2,109,21],[25,110,82],[25,109,82],[3,34,19],[5,113,37],[4,114,37],[2,19,115],[12,113,0],[2,117,42],[22,116,118],[22,119,50],[15,34,120],[25,121,82],[25,25,82],[25,23,82],[25,22,82],[0,-1,-1],[2,14,126],[25,127,82],[19,13,14],[25,129,82],[25,14,82],[25,9,82]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_sums_float64 {"Name":"sums","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"grid"},{"Kind":"length","Node":1},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":50,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":55,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":64,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_sums_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[1,0,0],[0,4,4],[5,10,11],[0,0,9223372036854775807],[1,3,0],[5,14,1],[19,13,15],[4,12,16],[19,13,1],[2,17,18],[0,-9223372036854775808,9223372036854775807],[0,1,1],[2,16,21],[4,22,12],[5,9,11],[12,23,24],[20,1,21],[3,25,26],[0,-1,-1],[4,28,26],[2,25,29],[15,27,30],[19,20,31],[0,2,2],[4,26,33],[2,32,34],[14,19,35],[16,36,19],[19,37,31],[2,38,34],[14,19,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,21],[5,43,46],[17,13,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[14,59,0],[14,34,0],[4,60,61],[2,19,62],[22,63,60],[15,42,64],[19,65,31],[3,66,19],[4,1,33],[13,68,21],[5,67,69],[4,70,69],[2,19,71],[12,67,0],[2,73,50],[22,72,74],[2,42,68],[12,76,0],[2,77,50],[12,78,57],[22,75,79],[15,66,80],[4,81,11],[2,82,11],[3,9,83],[12,84,83],[20,21,1],[4,86,0],[2,85,87],[25,88,13],[17,13,9],[15,83,90],[3,91,82],[12,92,0],[2,93,50],[22,11,94],[15,92,95],[12,96,82],[2,97,87],[25,98,13],[2,81,26],[4,100,11],[2,101,11],[3,9,102],[0,-4,-4],[4,104,26],[13,82,0],[16,83,106],[22,107,83],[15,83,108],[15,109,90],[3,9,110],[16,111,0],[2,105,112],[12,103,0],[2,114,50],[22,113,115],[15,103,116],[12,117,102],[2,118,87],[25,119,13],[15,102,90],[3,121,101],[12,122,0],[2,123,50],[22,11,124],[15,122,125],[12,126,101],[2,127,87],[25,128,13],[3,65,19],[5,130,69],[4,131,69],[2,19,132],[12,130,0],[2,134,50],[22,133,135],[22,136,79],[15,65,137],[16,65,31],[3,139,19],[5,140,69],[4,141,69],[2,19,142],[12,140,0],[2,144,50],[22,143,145],[22,146,79],[15,139,147],[14,138,148],[19,20,25],[2,150,1],[14,149,151],[16,152,149],[19,153,25],[2,154,1],[14,149,155],[21,156,153],[15,152,157],[19,158,25],[3,159,149],[13,1,21],[5,160,161],[4,162,161],[2,149,163],[12,160,0],[2,165,50],[22,164,166],[2,158,1],[12,168,0],[2,169,50],[12,158,0],[2,171,50],[12,170,172],[22,167,173],[15,159,174],[4,175,11],[2,176,11],[3,9,177],[12,178,177],[25,179,13],[15,177,90],[3,181,176],[12,182,0],[2,183,50],[22,11,184],[15,182,185],[12,186,176],[25,187,13],[3,1,18],[3,189,21],[12,190,18],[25,191,13],[1,4,0],[3,193,16],[3,194,21],[12,195,16],[25,196,13],[0,0,2130706432],[25,14,198],[1,5,0],[25,200,198],[1,6,0],[25,202,198],[2,82,87],[0,-2147483648,2147483647],[25,204,205],[2,81,87],[25,207,205],[25,65,205],[25,19,205],[25,17,205],[25,12,205],[25,16,205],[25,10,205],[2,81,34],[2,215,87],[25,216,205],[2,101,87],[25,218,205],[2,100,87],[25,220,205],[25,176,205],[25,175,205],[25,158,205],[2,175,1],[25,225,205],[4,24,11],[19,20,9],[2,228,21],[14,227,229],[16,230,227],[19,231,9],[2,232,21],[14,227,233],[21,234,231],[15,230,235],[25,236,205],[25,227,205],[25,24,205],[0,0,2147483647],[25,24,240],[25,9,240],[19,236,9],[2,243,21],[25,244,205],[25,243,205],[2,138,87],[25,247,205],[2,31,87],[25,249,205],[2,25,87],[25,251,205],[25,25,205],[25,23,205],[25,22,205],[3,158,149],[5,256,161],[4,257,161],[2,149,258],[12,256,0],[2,260,50],[22,259,261],[22,262,173],[15,158,263],[25,264,205],[2,14,28],[25,266,205],[19,13,14],[25,268,205],[25,14,205],[25,9,205]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_sums_float64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_sums_float64_fast go_float64 go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -5397,192 +5987,276 @@ kernel void k_sums_float64_fast(
 	double d_1;
 	int i_1;
 	double a_2;
-	int i_2;
-	double a_3;
-	double value_1;
-	int step_1;
-	double value_2;
-	double a_4;
 	double b_2;
 	double c_2;
 	double d_2;
+	int i_2;
+	double a_3;
 	int i_3;
+	double a_4;
+	double total_1;
+	int step_1;
+	double total_2;
 	double a_5;
+	double b_3;
+	double c_3;
+	double d_3;
 	int i_4;
 	double a_6;
-	double value_3;
+	double b_4;
+	double c_4;
+	double d_4;
+	int i_5;
+	double a_7;
+	int i_6;
+	double a_8;
+	double total_3;
 	int step_2;
-	double value_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
+	double total_4;
+	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b23;
 	go_rejoin;
-	// reduce_kernels.go:39
+	// reduce_kernels.go:48
 	int v_1 = ((int)span_1) / 4;
 	int v_2 = (int)len_src_1;
 	int v_3 = (int)(((uint)len_src_1) / 4U);
 	int v_4 = min((int)((group_x + 1) * v_1), (int)v_3);
 	int v_5 = (v_1 * group_x) + local_x;
+	// reduce_kernels.go:9
+	bool v_6 = group_size_x == 1L;
 	a_1 = 0.0;
 	b_1 = 0.0;
 	c_1 = 0.0;
 	d_1 = 0.0;
 	i_1 = v_5;
 b2:;
-	if (!(i_1 < v_4)) goto b4;
-	// reduce_kernels.go:40
-	int v_6 = i_1 * 4;
-	// reduce_kernels.go:41
-	double2 v_7 = *(global const double2*)(src_1 + v_6);
-	double v_8 = a_1 + v_7.s0;
-	double v_9 = b_1 + v_7.s1;
-	double2 v_10 = *(global const double2*)(src_1 + v_6 + 2);
-	double v_11 = c_1 + v_10.s0;
-	double v_12 = d_1 + v_10.s1;
-	// reduce_kernels.go:39
-	int v_13 = i_1 + ((int)group_size_x);
-	a_1 = v_8;
-	b_1 = v_9;
-	c_1 = v_11;
-	d_1 = v_12;
-	i_1 = v_13;
+	if (v_6) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:49
+	int v_7 = (int)group_size_x;
+	if (!(i_1 < (v_4 - v_7))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b5; }
+	// reduce_kernels.go:50
+	int v_8 = i_1 * 4;
+	int v_9 = (i_1 + v_7) * 4;
+	// reduce_kernels.go:51
+	double2 v_10 = *(global const double2*)(src_1 + v_8);
+	double2 v_11 = *(global const double2*)(src_1 + v_8 + 2);
+	// reduce_kernels.go:52
+	double2 v_12 = *(global const double2*)(src_1 + v_9);
+	double v_13 = (a_1 + v_10.s0) + v_12.s0;
+	double v_14 = (b_1 + v_10.s1) + v_12.s1;
+	double2 v_15 = *(global const double2*)(src_1 + v_9 + 2);
+	double v_16 = (c_1 + v_11.s0) + v_15.s0;
+	double v_17 = (d_1 + v_11.s1) + v_15.s1;
+	// reduce_kernels.go:49
+	int v_18 = i_1 + (v_7 * 2);
+	a_1 = v_13;
+	b_1 = v_14;
+	c_1 = v_16;
+	d_1 = v_17;
+	i_1 = v_18;
 	goto b2;
-b4:;
-	// reduce_kernels.go:43
-	if (!((((int)size_x) + (-1)) == item_x)) { a_3 = a_1; goto b8; }
-	// reduce_kernels.go:44
-	int v_14 = v_3 * 4;
-	a_2 = a_1;
-	i_2 = v_14;
-b6:;
-	if (!(i_2 < v_2)) { a_3 = a_2; goto b8; }
-	// reduce_kernels.go:45
-	double v_15 = *(src_1 + i_2);
-	double v_16 = a_2 + v_15;
-	// reduce_kernels.go:44
-	int v_17 = i_2 + 1;
-	a_2 = v_16;
-	i_2 = v_17;
-	goto b6;
-b8:;
-	// reduce_kernels.go:48
-	double total_1 = (a_3 + b_1) + (c_1 + d_1);
-	// reduce_kernels.go:27
-	ulong v_18 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
+b5:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_4)) goto b7;
+	// reduce_kernels.go:55
+	int v_19 = i_2 * 4;
+	// reduce_kernels.go:56
+	double2 v_20 = *(global const double2*)(src_1 + v_19);
+	double v_21 = a_2 + v_20.s0;
+	double v_22 = b_2 + v_20.s1;
+	double2 v_23 = *(global const double2*)(src_1 + v_19 + 2);
+	double v_24 = c_2 + v_23.s0;
+	double v_25 = d_2 + v_23.s1;
+	// reduce_kernels.go:54
+	int v_26 = i_2 + ((int)group_size_x);
+	a_2 = v_21;
+	b_2 = v_22;
+	c_2 = v_24;
+	d_2 = v_25;
+	i_2 = v_26;
+	goto b5;
+b7:;
+	// reduce_kernels.go:58
+	if (!((((int)size_x) + (-1)) == item_x)) { a_4 = a_2; goto b11; }
+	// reduce_kernels.go:59
+	int v_27 = v_3 * 4;
+	a_3 = a_2;
+	i_3 = v_27;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_19 = local_x - step_1;
-	if (!(((ulong)v_19) < v_18)) { value_2 = value_1; goto b12; }
-	double a_7 = *(shared_1 + v_19);
-	// reduce_kernels.go:31
-	double v_20 = a_7 + value_1;
-	value_2 = v_20;
+	if (!(i_3 < v_2)) { a_4 = a_3; goto b11; }
+	// reduce_kernels.go:60
+	double v_28 = *(src_1 + i_3);
+	double v_29 = a_3 + v_28;
+	// reduce_kernels.go:59
+	int v_30 = i_3 + 1;
+	a_3 = v_29;
+	i_3 = v_30;
+	goto b9;
+b11:;
+	// reduce_kernels.go:63
+	double total_5 = (a_4 + b_2) + (c_2 + d_2);
+	total_1 = total_5;
+	step_1 = 1;
 b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_21 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_21;
-	goto b9;
-b13:;
+	int v_31 = (int)group_size_x;
+	if (!(step_1 < v_31)) goto b19;
+	go_rejoin;
 	// reduce_kernels.go:28
-	double v_22 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_22;
+	int v_32 = step_1 * 2;
+	int v_33 = (v_32 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_33)) goto b15;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_1;
 b15:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_33 == 0)) { total_2 = total_1; goto b18; }
+	int i_7 = step_1 + local_x;
+	if (!(i_7 < v_31)) { total_2 = total_1; goto b18; }
+	// cargo.go:60
+	double b_5 = *(shared_1 + i_7);
+	// reduce_kernels.go:40
+	double v_34 = total_1 + b_5;
+	total_2 = v_34;
+b18:;
+	total_1 = total_2;
+	step_1 = v_32;
+	goto b12;
+b19:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b21;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_1;
+b21:;
 	go_rejoin;
 	goto done;
-b17:;
+b23:;
 	go_rejoin;
-	// reduce_kernels.go:39
-	int v_23 = ((int)span_1) / 4;
-	int v_24 = (int)len_src_1;
-	int v_25 = (int)(((uint)len_src_1) / 4U);
-	int v_26 = min((int)((group_x + 1) * v_23), (int)v_25);
-	int v_27 = local_x + (group_x * v_23);
-	a_4 = 0.0;
-	b_2 = 0.0;
-	c_2 = 0.0;
-	d_2 = 0.0;
-	i_3 = v_27;
-b18:;
-	if (!(i_3 < v_26)) goto b20;
-	// reduce_kernels.go:40
-	int v_28 = i_3 * 4;
-	// reduce_kernels.go:41
-	double v_29 = *(src_1 + v_28);
-	double v_30 = a_4 + v_29;
-	double v_31 = *(src_1 + v_28 + 1);
-	double v_32 = b_2 + v_31;
-	double v_33 = *(src_1 + v_28 + 2);
-	double v_34 = c_2 + v_33;
-	double v_35 = *(src_1 + v_28 + 3);
-	double v_36 = d_2 + v_35;
-	// reduce_kernels.go:39
-	int v_37 = i_3 + ((int)group_size_x);
-	a_4 = v_30;
-	b_2 = v_32;
-	c_2 = v_34;
-	d_2 = v_36;
-	i_3 = v_37;
-	goto b18;
-b20:;
-	// reduce_kernels.go:43
-	if (!(item_x == (((int)size_x) + (-1)))) { a_6 = a_4; goto b24; }
-	// reduce_kernels.go:44
-	int v_38 = v_25 * 4;
-	a_5 = a_4;
-	i_4 = v_38;
-b22:;
-	if (!(i_4 < v_24)) { a_6 = a_5; goto b24; }
-	// reduce_kernels.go:45
-	double v_39 = *(src_1 + i_4);
-	double v_40 = a_5 + v_39;
-	// reduce_kernels.go:44
-	int v_41 = i_4 + 1;
-	a_5 = v_40;
-	i_4 = v_41;
-	goto b22;
-b24:;
 	// reduce_kernels.go:48
-	double total_2 = (a_6 + b_2) + (c_2 + d_2);
-	// reduce_kernels.go:27
-	ulong v_42 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_3 = total_2;
-	step_2 = 1;
-b25:;
-	if (!(step_2 < ((int)group_size_x))) goto b29;
-	go_rejoin;
-	int v_43 = local_x - step_2;
-	if (!(((ulong)v_43) < v_42)) { value_4 = value_3; goto b28; }
-	double a_8 = *(shared_1 + v_43);
-	// reduce_kernels.go:31
-	double v_44 = a_8 + value_3;
-	value_4 = v_44;
-b28:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_45 = step_2 * 2;
-	value_3 = value_4;
-	step_2 = v_45;
-	goto b25;
-b29:;
-	// reduce_kernels.go:28
-	double v_46 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b31;
+	int v_35 = ((int)span_1) / 4;
+	int v_36 = (int)len_src_1;
+	int v_37 = (int)(((uint)len_src_1) / 4U);
+	int v_38 = min((int)((group_x + 1) * v_35), (int)v_37);
+	int v_39 = local_x + (group_x * v_35);
+	// reduce_kernels.go:9
+	bool v_40 = group_size_x == 1L;
+	a_5 = 0.0;
+	b_3 = 0.0;
+	c_3 = 0.0;
+	d_3 = 0.0;
+	i_4 = v_39;
+b24:;
+	if (v_40) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
 	// reduce_kernels.go:49
-	*(dst_1 + group_x) = v_46;
+	int v_41 = (int)group_size_x;
+	if (!(i_4 < (v_38 - v_41))) { a_6 = a_5; b_4 = b_3; c_4 = c_3; d_4 = d_3; i_5 = i_4; goto b27; }
+	// reduce_kernels.go:50
+	int v_42 = i_4 * 4;
+	int v_43 = (i_4 + v_41) * 4;
+	// reduce_kernels.go:51
+	double v_44 = *(src_1 + v_42);
+	double v_45 = *(src_1 + v_42 + 1);
+	double v_46 = *(src_1 + v_42 + 2);
+	double v_47 = *(src_1 + v_42 + 3);
+	// reduce_kernels.go:52
+	double v_48 = *(src_1 + v_43);
+	double v_49 = (a_5 + v_44) + v_48;
+	double v_50 = *(src_1 + v_43 + 1);
+	double v_51 = (b_3 + v_45) + v_50;
+	double v_52 = *(src_1 + v_43 + 2);
+	double v_53 = (c_3 + v_46) + v_52;
+	double v_54 = *(src_1 + v_43 + 3);
+	double v_55 = (d_3 + v_47) + v_54;
+	// reduce_kernels.go:49
+	int v_56 = i_4 + (v_41 * 2);
+	a_5 = v_49;
+	b_3 = v_51;
+	c_3 = v_53;
+	d_3 = v_55;
+	i_4 = v_56;
+	goto b24;
+b27:;
+	// reduce_kernels.go:54
+	if (!(i_5 < v_38)) goto b29;
+	// reduce_kernels.go:55
+	int v_57 = i_5 * 4;
+	// reduce_kernels.go:56
+	double v_58 = *(src_1 + v_57);
+	double v_59 = a_6 + v_58;
+	double v_60 = *(src_1 + v_57 + 1);
+	double v_61 = b_4 + v_60;
+	double v_62 = *(src_1 + v_57 + 2);
+	double v_63 = c_4 + v_62;
+	double v_64 = *(src_1 + v_57 + 3);
+	double v_65 = d_4 + v_64;
+	// reduce_kernels.go:54
+	int v_66 = i_5 + ((int)group_size_x);
+	a_6 = v_59;
+	b_4 = v_61;
+	c_4 = v_63;
+	d_4 = v_65;
+	i_5 = v_66;
+	goto b27;
+b29:;
+	// reduce_kernels.go:58
+	if (!(item_x == (((int)size_x) + (-1)))) { a_8 = a_6; goto b33; }
+	// reduce_kernels.go:59
+	int v_67 = v_37 * 4;
+	a_7 = a_6;
+	i_6 = v_67;
 b31:;
+	if (!(i_6 < v_36)) { a_8 = a_7; goto b33; }
+	// reduce_kernels.go:60
+	double v_68 = *(src_1 + i_6);
+	double v_69 = a_7 + v_68;
+	// reduce_kernels.go:59
+	int v_70 = i_6 + 1;
+	a_7 = v_69;
+	i_6 = v_70;
+	goto b31;
+b33:;
+	// reduce_kernels.go:63
+	double total_6 = (a_8 + b_4) + (c_4 + d_4);
+	total_3 = total_6;
+	step_2 = 1;
+b34:;
+	// reduce_kernels.go:27
+	int v_71 = (int)group_size_x;
+	if (!(step_2 < v_71)) goto b41;
+	go_rejoin;
+	// reduce_kernels.go:28
+	int v_72 = step_2 * 2;
+	int v_73 = local_x & (v_72 + (-1));
+	// reduce_kernels.go:29
+	if (!(step_2 == v_73)) goto b37;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b37:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_73 == 0)) { total_4 = total_3; goto b40; }
+	int i_8 = local_x + step_2;
+	if (!(i_8 < v_71)) { total_4 = total_3; goto b40; }
+	// cargo.go:60
+	double b_6 = *(shared_1 + i_8);
+	// reduce_kernels.go:40
+	double v_74 = total_3 + b_6;
+	total_4 = v_74;
+b40:;
+	total_3 = total_4;
+	step_2 = v_72;
+	goto b34;
+b41:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b43;
+	// reduce_kernels.go:64
+	*(dst_1 + group_x) = total_3;
+b43:;
 	go_rejoin;
 done:;
 }
@@ -5593,15 +6267,15 @@ done:;
 // The general variant of sums.
 kernel void k_sums_float64_general(
 	long group_size_x,
-	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
+	long origin_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	long size_x,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -5611,9 +6285,9 @@ kernel void k_sums_float64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	global const double* src_1 = (global const double*)(src_1buffer + src_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
 	const long item_y = group_y * (long)get_local_size(1) + local_y;
@@ -5632,223 +6306,271 @@ kernel void k_sums_float64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own double value_1;
 	go_own long step_1;
 	go_own double total_1;
-	go_own ulong v_2;
-	go_own double value_2;
-	go_own long step_2;
-	go_own double value_3;
+	go_own long v_2;
+	go_own double total_2;
 	go_own double a_1;
 	go_own double b_1;
 	go_own double c_1;
 	go_own double d_1;
 	go_own long i_1;
 	go_own double a_2;
+	go_own double b_2;
+	go_own double c_2;
+	go_own double d_2;
 	go_own long i_2;
 	go_own double a_3;
+	go_own long i_3;
+	go_own double a_4;
+	go_own double total_3;
+	go_own long step_2;
 	go_own uint reached_1;
 	go_own long v_3;
-	go_own double value_4;
 	go_own long step_3;
-	go_own double total_2;
-	go_own ulong v_4;
+	go_own double total_4;
+	go_own long v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0.0;
 	step_1 = 0L;
 	total_1 = 0.0;
-	v_2 = 0UL;
+	v_2 = 0L;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local double*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_3 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_2 = 0.0;
-	v_4 = v_2;
-	goto b38;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_4 = step_1 + local_x;
+	if (!(i_4 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	double b_3 = *(shared_1 + i_4);
+	// reduce_kernels.go:40
+	double v_5 = total_1 + b_3;
+	total_2 = v_5;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	goto b32;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_5 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_5;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_6 = local_x - step_2;
-	if (!(((ulong)v_6) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	double a_4 = *(shared_1 + v_6);
-	// reduce_kernels.go:31
-	double v_7 = a_4 + value_2;
-	value_3 = v_7;
-b13:;
-	reached_1 = 4U;
-	v_3 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_2 = 0.0;
-	v_4 = v_2;
-	goto b38;
-b14:;
-	// reduce_kernels.go:28
-	double v_8 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:49
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_8;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b36;
-b18:;
-	reached_1 = 1U;
-	v_3 = 0L;
-	value_4 = 0.0;
-	step_3 = 0L;
-	total_2 = 0.0;
-	v_4 = 0UL;
-	goto b38;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b37;
-	// reduce_kernels.go:39
-	long v_9 = span_1 / 4L;
-	long v_10 = len_src_1 / 4L;
-	long v_11 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_9)), (long)v_10);
-	long v_12 = (long)((ulong)((long)((ulong)v_9 * (ulong)group_x)) + (ulong)local_x);
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b45;
+	// reduce_kernels.go:48
+	long v_6 = span_1 / 4L;
+	long v_7 = len_src_1 / 4L;
+	long v_8 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_6)), (long)v_7);
+	long v_9 = (long)((ulong)((long)((ulong)v_6 * (ulong)group_x)) + (ulong)local_x);
 	a_1 = 0.0;
 	b_1 = 0.0;
 	c_1 = 0.0;
 	d_1 = 0.0;
-	i_1 = v_12;
-b23:;
-	if (!(i_1 < v_11)) goto b29;
-	// reduce_kernels.go:40
-	long v_13 = (long)((ulong)i_1 * (ulong)4L);
-	long v_14 = (long)((ulong)v_13 + (ulong)4L);
-	ulong v_15 = (ulong)v_14;
-	if (!(v_15 <= go_veil_ulong((ulong)len_src_1))) goto b28;
-	if (!(((ulong)v_13) <= go_veil_ulong(v_15))) goto b27;
-	// reduce_kernels.go:41
-	double v_16 = *(src_1 + v_13);
-	double v_17 = a_1 + v_16;
-	double v_18 = *(src_1 + v_13 + 1);
-	double v_19 = b_1 + v_18;
-	double v_20 = *(src_1 + v_13 + 2);
-	double v_21 = c_1 + v_20;
-	double v_22 = *(src_1 + v_13 + 3);
-	double v_23 = d_1 + v_22;
-	// reduce_kernels.go:39
-	long v_24 = i_1 + group_size_x;
-	a_1 = v_17;
-	b_1 = v_19;
-	c_1 = v_21;
-	d_1 = v_23;
-	i_1 = v_24;
-	goto b23;
+	i_1 = v_9;
+b10:;
+	// reduce_kernels.go:9
+	if (group_size_x == 1L) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:49
+	if (!(i_1 < ((long)((ulong)v_8 - (ulong)group_size_x)))) { a_2 = a_1; b_2 = b_1; c_2 = c_1; d_2 = d_1; i_2 = i_1; goto b21; }
+	// reduce_kernels.go:50
+	long v_10 = (long)((ulong)i_1 * (ulong)4L);
+	long v_11 = (long)((ulong)v_10 + (ulong)4L);
+	ulong v_12 = (ulong)v_11;
+	ulong v_13 = (ulong)len_src_1;
+	if (!(v_12 <= go_veil_ulong(v_13))) goto b20;
+	if (!(((ulong)v_10) <= go_veil_ulong(v_12))) goto b19;
+	long v_14 = (long)((ulong)((long)((ulong)i_1 + (ulong)group_size_x)) * (ulong)4L);
+	long v_15 = (long)((ulong)v_14 + (ulong)4L);
+	ulong v_16 = (ulong)v_15;
+	if (!(v_16 <= go_veil_ulong(v_13))) goto b18;
+	if (!(((ulong)v_14) <= go_veil_ulong(v_16))) goto b17;
+	// reduce_kernels.go:51
+	double v_17 = *(src_1 + v_10);
+	double v_18 = *(src_1 + v_10 + 1);
+	double v_19 = *(src_1 + v_10 + 2);
+	double v_20 = *(src_1 + v_10 + 3);
+	// reduce_kernels.go:52
+	double v_21 = *(src_1 + v_14);
+	double v_22 = (a_1 + v_17) + v_21;
+	double v_23 = *(src_1 + v_14 + 1);
+	double v_24 = (b_1 + v_18) + v_23;
+	double v_25 = *(src_1 + v_14 + 2);
+	double v_26 = (c_1 + v_19) + v_25;
+	double v_27 = *(src_1 + v_14 + 3);
+	double v_28 = (d_1 + v_20) + v_27;
+	// reduce_kernels.go:49
+	long v_29 = (long)((ulong)i_1 + (ulong)(group_size_x * 2L));
+	a_1 = v_22;
+	b_1 = v_24;
+	c_1 = v_26;
+	d_1 = v_28;
+	i_1 = v_29;
+	goto b10;
+b17:;
+	// reduce_kernels.go:50
+	fault_site = 1; fault_a = v_14; fault_b = v_15;
+	goto b42;
+b18:;
+	fault_site = 2; fault_a = v_15; fault_b = len_src_1;
+	goto b42;
+b19:;
+	fault_site = 1; fault_a = v_10; fault_b = v_11;
+	goto b42;
+b20:;
+	fault_site = 2; fault_a = v_11; fault_b = len_src_1;
+	goto b42;
+b21:;
+	// reduce_kernels.go:54
+	if (!(i_2 < v_8)) goto b27;
+	// reduce_kernels.go:55
+	long v_30 = (long)((ulong)i_2 * (ulong)4L);
+	long v_31 = (long)((ulong)v_30 + (ulong)4L);
+	ulong v_32 = (ulong)v_31;
+	if (!(v_32 <= go_veil_ulong((ulong)len_src_1))) goto b26;
+	if (!(((ulong)v_30) <= go_veil_ulong(v_32))) goto b25;
+	// reduce_kernels.go:56
+	double v_33 = *(src_1 + v_30);
+	double v_34 = a_2 + v_33;
+	double v_35 = *(src_1 + v_30 + 1);
+	double v_36 = b_2 + v_35;
+	double v_37 = *(src_1 + v_30 + 2);
+	double v_38 = c_2 + v_37;
+	double v_39 = *(src_1 + v_30 + 3);
+	double v_40 = d_2 + v_39;
+	// reduce_kernels.go:54
+	long v_41 = i_2 + group_size_x;
+	a_2 = v_34;
+	b_2 = v_36;
+	c_2 = v_38;
+	d_2 = v_40;
+	i_2 = v_41;
+	goto b21;
+b25:;
+	// reduce_kernels.go:55
+	fault_site = 3; fault_a = v_30; fault_b = v_31;
+	goto b42;
+b26:;
+	fault_site = 4; fault_a = v_31; fault_b = len_src_1;
+	goto b42;
 b27:;
-	// reduce_kernels.go:40
-	fault_site = 2; fault_a = v_13; fault_b = v_14;
-	goto b36;
-b28:;
-	fault_site = 3; fault_a = v_14; fault_b = len_src_1;
-	goto b36;
+	// reduce_kernels.go:58
+	if (!((size_x + (-1L)) == item_x)) { a_4 = a_2; goto b31; }
+	// reduce_kernels.go:59
+	long v_42 = v_7 * 4L;
+	a_3 = a_2;
+	i_3 = v_42;
 b29:;
-	// reduce_kernels.go:43
-	if (!((size_x + (-1L)) == item_x)) { a_3 = a_1; goto b33; }
-	// reduce_kernels.go:44
-	long v_25 = v_10 * 4L;
-	a_2 = a_1;
-	i_2 = v_25;
+	if (!(i_3 < len_src_1)) { a_4 = a_3; goto b31; }
+	// reduce_kernels.go:60
+	double v_43 = *(src_1 + i_3);
+	double v_44 = a_3 + v_43;
+	// reduce_kernels.go:59
+	long v_45 = i_3 + 1L;
+	a_3 = v_44;
+	i_3 = v_45;
+	goto b29;
 b31:;
-	if (!(i_2 < len_src_1)) { a_3 = a_2; goto b33; }
-	// reduce_kernels.go:45
-	double v_26 = *(src_1 + i_2);
-	double v_27 = a_2 + v_26;
-	// reduce_kernels.go:44
-	long v_28 = i_2 + 1L;
-	a_2 = v_27;
-	i_2 = v_28;
-	goto b31;
-b33:;
-	// reduce_kernels.go:48
-	double total_3 = (a_3 + b_1) + (c_1 + d_1);
+	// reduce_kernels.go:63
+	double total_5 = (a_4 + b_2) + (c_2 + d_2);
+	total_3 = total_5;
+	step_2 = 1L;
+b32:;
 	// reduce_kernels.go:27
-	ulong v_29 = (ulong)group_size_x;
-	if (!(((ulong)local_x) < v_29)) goto b35;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b38;
+	// reduce_kernels.go:28
+	long v_46 = step_2 * 2L;
+	long v_47 = (v_46 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_47)) goto b37;
+	// reduce_kernels.go:30
+	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b36;
 	*(shared_1 + local_x) = total_3;
-	reached_1 = 3U;
-	v_3 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0.0;
-	step_3 = 0L;
-	total_2 = total_3;
-	v_4 = v_29;
-	goto b38;
-b35:;
-	fault_site = 4; fault_a = local_x; fault_b = group_size_x;
+	goto b37;
 b36:;
+	fault_site = 5; fault_a = local_x; fault_b = group_size_x;
+	goto b42;
+b37:;
+	reached_1 = 3U;
+	v_3 = v_47;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_4 = v_46;
+	goto b46;
+b38:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b43;
+	// reduce_kernels.go:64
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b41;
+	*(dst_1 + group_x) = total_3;
+	goto b43;
+b41:;
+	fault_site = 6; fault_a = group_x; fault_b = len_dst_1;
+b42:;
 	reached_1 = 2U;
 	v_3 = 0L;
-	value_4 = 0.0;
 	step_3 = 0L;
-	total_2 = 0.0;
-	v_4 = 0UL;
-	goto b38;
-b37:;
+	total_4 = 0.0;
+	v_4 = 0L;
+	goto b46;
+b43:;
+	reached_1 = 1U;
+	v_3 = 0L;
+	step_3 = 0L;
+	total_4 = 0.0;
+	v_4 = 0L;
+	goto b46;
+b45:;
 	reached_1 = state_1;
 	v_3 = v_1;
-	value_4 = value_1;
 	step_3 = step_1;
-	total_2 = total_1;
+	total_4 = total_1;
 	v_4 = v_2;
-b38:;
-	uint v_30 = round_1 & 1U;
-	uint v_31 = round_1 << 16L;
-	uint v_32 = reached_1 | v_31;
-	bool v_33 = 3U <= reached_1;
-	if (!v_33) goto b40;
-	*(stops_1 + (long)v_30 * 2) = v_32;
-b40:;
-	if (!(reached_1 == 2U)) goto b42;
-	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
-b42:;
+b46:;
+	// reduce_kernels.go:32
+	uint v_48 = round_1 & 1U;
+	uint v_49 = round_1 << 16L;
+	uint v_50 = reached_1 | v_49;
+	bool v_51 = 3U <= reached_1;
+	if (!v_51) goto b48;
+	*(stops_1 + (long)v_48 * 2) = v_50;
+b48:;
+	if (!(reached_1 == 2U)) goto b50;
+	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
+b50:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_34 = *(stops_1 + (long)v_30 * 2);
-	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
-	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b46;
-	bool v_36 = v_33 & (v_32 != v_34);
-	if (!v_36) goto b45;
-	if (!(reached_1 != 3U)) { fault_site = 5; }
-	if (!(reached_1 != 4U)) { fault_site = 5; }
-	if (!(reached_1 != 5U)) { fault_site = 5; }
-b45:;
-	uint v_37 = v_36 ? 2U : reached_1;
-	uint v_38 = round_1 + 1U;
-	state_1 = v_37;
-	round_1 = v_38;
+	uint v_52 = *(stops_1 + (long)v_48 * 2);
+	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
+	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b54;
+	bool v_54 = v_51 & (v_50 != v_52);
+	if (!v_54) goto b53;
+	if (!(reached_1 != 3U)) { fault_site = 7; }
+b53:;
+	uint v_55 = v_54 ? 2U : reached_1;
+	uint v_56 = round_1 + 1U;
+	state_1 = v_55;
+	round_1 = v_56;
 	v_1 = v_3;
-	value_1 = value_4;
 	step_1 = step_3;
-	total_1 = total_2;
+	total_1 = total_4;
 	v_2 = v_4;
 	goto b1;
-b46:;
+b54:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint8 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,3,0],[1,4,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,5,0],[25,24,22],[1,6,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[25,78,38],[25,77,38],[3,58,8],[5,81,62],[4,82,62],[2,8,83],[12,81,0],[2,85,67],[22,84,86],[22,87,75],[15,58,88],[25,89,38],[25,54,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint8 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,3,0],[1,4,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,5,0],[25,24,22],[1,6,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[25,78,38],[25,77,38],[3,58,8],[5,81,62],[4,82,62],[2,8,83],[12,81,0],[2,85,67],[22,84,86],[22,87,75],[15,58,88],[25,89,38],[25,54,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_integerProducts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint8_fast go_gap go_rejoin
+//gokernel:code go_veil_int
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+int go_veil_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_integerProducts_uint8_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -5856,85 +6578,180 @@ kernel void k_integerProducts_uint8_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed6)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
 	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed6 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	uchar total_1;
-	int i_1;
-	uchar value_1;
-	int step_1;
-	uchar value_2;
-	// reduce_kernels.go:13
-	int v_2 = (int)span_1;
-	int start_1 = v_2 * group_x;
-	// reduce_kernels.go:20
-	int v_3 = (int)len_src_1;
-	int v_4 = min((int)start_1, (int)v_3);
-	int v_5 = v_3 - v_4;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
-	v_1 = v_2;
-b2:;
-	// reduce_kernels.go:57
-	ulong v_6 = (ulong)group_size_x;
-	total_1 = (uchar)1;
-	i_1 = local_x;
-b3:;
-	if (!(i_1 < v_1)) goto b5;
-	// reduce_kernels.go:58
-	uchar v_7 = *(src_1 + v_4 + i_1);
-	uchar v_8 = (uchar)((uint)total_1 * (uint)v_7);
-	// reduce_kernels.go:57
-	int v_9 = i_1 + ((int)group_size_x);
-	total_1 = v_8;
-	i_1 = v_9;
-	goto b3;
-b5:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
-b6:;
-	if (!(step_1 < ((int)group_size_x))) goto b10;
-	go_rejoin;
-	int v_10 = local_x - step_1;
-	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
-	uchar a_1 = *(shared_1 + v_10);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own uchar total_1;
+	go_own int v_3;
+	go_own uchar total_2;
+	go_own int v_4;
+	go_own uchar total_3;
+	go_own int i_1;
+	go_own uchar total_4;
+	go_own int step_2;
+	go_own uint reached_1;
+	go_own int v_5;
+	go_own int step_3;
+	go_own int v_6;
+	go_own uchar total_5;
+	go_own int v_7;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = (uchar)0;
+	v_3 = 0;
+b1:;
 	// reduce_kernels.go:32
-	uchar v_11 = (uchar)((uint)value_1 * (uint)a_1);
-	value_2 = v_11;
-b9:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_12 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_12;
-	goto b6;
-b10:;
-	// reduce_kernels.go:28
-	uchar v_13 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b12;
-	// reduce_kernels.go:61
-	*(dst_1 + group_x) = v_13;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	uchar v_8 = (uchar)((uint)total_1 * (uint)b_1);
+	total_2 = v_8;
+b6:;
+	total_4 = total_2;
+	step_2 = v_3;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b22;
+	// reduce_kernels.go:13
+	int v_9 = (int)span_1;
+	int start_1 = v_9 * group_x;
+	// reduce_kernels.go:20
+	int v_10 = (int)len_src_1;
+	int v_11 = min((int)start_1, (int)v_10);
+	int v_12 = v_10 - v_11;
+	// reduce_kernels.go:14
+	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
+	v_4 = v_9;
+b11:;
+	total_3 = (uchar)1;
+	i_1 = local_x;
 b12:;
+	// reduce_kernels.go:72
+	if (!(i_1 < v_4)) { total_4 = total_3; step_2 = 1; goto b14; }
+	// reduce_kernels.go:73
+	uchar v_13 = *(src_1 + v_11 + i_1);
+	uchar v_14 = (uchar)((uint)total_3 * (uint)v_13);
+	// reduce_kernels.go:72
+	int v_15 = i_1 + ((int)group_size_x);
+	total_3 = v_14;
+	i_1 = v_15;
+	goto b12;
+b14:;
+	// reduce_kernels.go:27
+	int v_16 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_16))) goto b18;
+	// reduce_kernels.go:28
+	int v_17 = step_2 * 2;
+	int v_18 = (v_17 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_18)) goto b17;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_4;
+b17:;
+	reached_1 = 3U;
+	v_5 = v_18;
+	step_3 = step_2;
+	v_6 = v_16;
+	total_5 = total_4;
+	v_7 = v_17;
+	goto b23;
+b18:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b20;
+	// reduce_kernels.go:76
+	*(dst_1 + group_x) = total_4;
+b20:;
+	reached_1 = 1U;
+	v_5 = 0;
+	step_3 = 0;
+	v_6 = 0;
+	total_5 = (uchar)0;
+	v_7 = 0;
+	goto b23;
+b22:;
+	reached_1 = state_1;
+	v_5 = v_1;
+	step_3 = step_1;
+	v_6 = v_2;
+	total_5 = total_1;
+	v_7 = v_3;
+b23:;
+	// reduce_kernels.go:32
+	uint v_19 = round_1 & 1U;
+	uint v_20 = round_1 << 16L;
+	uint v_21 = reached_1 | v_20;
+	bool v_22 = 3U <= reached_1;
+	if (!v_22) goto b25;
+	*(stops_1 + (long)v_19 * 2) = v_21;
+b25:;
+	if (!(reached_1 == 2U)) goto b27;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b27:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_23 = *(stops_1 + (long)v_19 * 2);
+	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
+	bool v_25 = v_22 & (v_21 != v_23);
+	if (!v_25) goto b30;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b30:;
+	uint v_26 = v_25 ? 2U : reached_1;
+	uint v_27 = round_1 + 1U;
+	state_1 = v_26;
+	round_1 = v_27;
+	v_1 = v_5;
+	step_1 = step_3;
+	v_2 = v_6;
+	total_1 = total_5;
+	v_3 = v_7;
+	goto b1;
+b31:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_integerProducts_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -5944,13 +6761,13 @@ b12:;
 kernel void k_integerProducts_uint8_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -5960,8 +6777,8 @@ kernel void k_integerProducts_uint8_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -5981,180 +6798,178 @@ kernel void k_integerProducts_uint8_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uchar value_1;
 	go_own long step_1;
 	go_own uchar total_1;
-	go_own ulong v_2;
-	go_own uchar value_2;
-	go_own long step_2;
-	go_own uchar value_3;
-	go_own long v_3;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own uchar total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
-	go_own long v_4;
-	go_own uchar value_4;
-	go_own long step_3;
+	go_own long v_5;
 	go_own uchar total_3;
-	go_own ulong v_5;
+	go_own ulong i_1;
+	go_own uchar total_4;
+	go_own long step_2;
+	go_own ulong v_6;
+	go_own ulong v_7;
+	go_own uint reached_1;
+	go_own long v_8;
+	go_own long step_3;
+	go_own uchar total_5;
+	go_own long v_9;
+	go_own ulong v_10;
+	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (uchar)0;
 	step_1 = 0L;
 	total_1 = (uchar)0;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*(shared_1 + v_1) = value_1;
-	reached_1 = 5U;
-	v_4 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = (uchar)0;
-	v_5 = v_2;
-	goto b32;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_6 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_6;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uchar a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
-	uchar v_8 = (uchar)((uint)value_2 * (uint)a_1);
-	value_3 = v_8;
-b13:;
-	reached_1 = 4U;
-	v_4 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = (uchar)0;
-	v_5 = v_2;
-	goto b32;
-b14:;
-	// reduce_kernels.go:28
-	uchar v_9 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:61
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_9;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b30;
-b18:;
-	reached_1 = 1U;
-	v_4 = 0L;
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_3 = (uchar)0;
-	v_5 = 0UL;
-	goto b32;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b31;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	uchar v_12 = (uchar)((uint)total_1 * (uint)b_1);
+	total_2 = v_12;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_6 = v_3;
+	v_7 = v_4;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b27;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_11 = len_src_1 - ((long)v_10);
+	ulong v_13 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_14 = len_src_1 - ((long)v_13);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
-	v_3 = span_1;
-b24:;
-	// reduce_kernels.go:57
-	ulong v_12 = (ulong)local_x;
-	ulong v_13 = (ulong)group_size_x;
-	total_2 = (uchar)1;
-	i_1 = v_12;
-b25:;
-	if (!(i_1 < ((ulong)v_3))) goto b27;
-	// reduce_kernels.go:58
-	uchar v_14 = *(src_1 + v_10 + i_1);
-	uchar v_15 = (uchar)((uint)total_2 * (uint)v_14);
-	// reduce_kernels.go:57
-	ulong v_16 = v_13 + i_1;
-	total_2 = v_15;
-	i_1 = v_16;
-	goto b25;
-b27:;
+	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:72
+	ulong v_15 = (ulong)local_x;
+	ulong v_16 = (ulong)group_size_x;
+	total_3 = (uchar)1;
+	i_1 = v_15;
+b12:;
+	if (!(i_1 < ((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
+	// reduce_kernels.go:73
+	uchar v_17 = *(src_1 + v_13 + i_1);
+	uchar v_18 = (uchar)((uint)total_3 * (uint)v_17);
+	// reduce_kernels.go:72
+	ulong v_19 = v_16 + i_1;
+	total_3 = v_18;
+	i_1 = v_19;
+	goto b12;
+b14:;
 	// reduce_kernels.go:27
-	if (!(v_12 < v_13)) goto b29;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_4 = (long)((ulong)0L + (ulong)local_x * 1);
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_5 = v_13;
-	goto b32;
-b29:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b20;
+	// reduce_kernels.go:28
+	long v_20 = step_2 * 2L;
+	long v_21 = (v_20 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_21)) goto b19;
+	// reduce_kernels.go:30
+	if (!(v_6 < go_veil_ulong(v_7))) goto b18;
+	*(shared_1 + local_x) = total_4;
+	goto b19;
+b18:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b30:;
+	goto b24;
+b19:;
+	reached_1 = 3U;
+	v_8 = v_21;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_9 = v_20;
+	v_10 = v_6;
+	v_11 = v_7;
+	goto b28;
+b20:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b25;
+	// reduce_kernels.go:76
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
+	*(dst_1 + group_x) = total_4;
+	goto b25;
+b23:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b24:;
 	reached_1 = 2U;
-	v_4 = 0L;
-	value_4 = (uchar)0;
+	v_8 = 0L;
 	step_3 = 0L;
-	total_3 = (uchar)0;
-	v_5 = 0UL;
-	goto b32;
-b31:;
+	total_5 = (uchar)0;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b25:;
+	reached_1 = 1U;
+	v_8 = 0L;
+	step_3 = 0L;
+	total_5 = (uchar)0;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b27:;
 	reached_1 = state_1;
-	v_4 = v_1;
-	value_4 = value_1;
+	v_8 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_5 = v_2;
+	total_5 = total_1;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
+b28:;
+	// reduce_kernels.go:32
+	uint v_22 = round_1 & 1U;
+	uint v_23 = round_1 << 16L;
+	uint v_24 = reached_1 | v_23;
+	bool v_25 = 3U <= reached_1;
+	if (!v_25) goto b30;
+	*(stops_1 + (long)v_22 * 2) = v_24;
+b30:;
+	if (!(reached_1 == 2U)) goto b32;
+	*(stops_1 + (long)v_22 * 2 + 1) = 1U;
 b32:;
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b34;
-	*(stops_1 + (long)v_17 * 2) = v_19;
-b34:;
-	if (!(reached_1 == 2U)) goto b36;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b39;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b39:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
-	v_1 = v_4;
-	value_1 = value_4;
+	uint v_26 = *(stops_1 + (long)v_22 * 2);
+	uint v_27 = *(stops_1 + (long)v_22 * 2 + 1);
+	if (!((v_23 == (v_26 & 4294901760U)) & (v_27 == 0U))) goto b36;
+	bool v_28 = v_25 & (v_24 != v_26);
+	if (!v_28) goto b35;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b35:;
+	uint v_29 = v_28 ? 2U : reached_1;
+	uint v_30 = round_1 + 1U;
+	state_1 = v_29;
+	round_1 = v_30;
+	v_1 = v_8;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_5;
+	total_1 = total_5;
+	v_2 = v_9;
+	v_3 = v_10;
+	v_4 = v_11;
 	goto b1;
-b40:;
+b36:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint16 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint16 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_integerProducts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint16_fast go_gap go_rejoin
+//gokernel:code k_integerProducts_uint16_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6162,85 +6977,180 @@ kernel void k_integerProducts_uint16_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
 	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local ushort* shared_1 = (local ushort*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	ushort total_1;
-	int i_1;
-	ushort value_1;
-	int step_1;
-	ushort value_2;
-	// reduce_kernels.go:13
-	int v_2 = (int)span_1;
-	int start_1 = v_2 * group_x;
-	// reduce_kernels.go:20
-	int v_3 = (int)len_src_1;
-	int v_4 = min((int)start_1, (int)v_3);
-	int v_5 = v_3 - v_4;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
-	v_1 = v_2;
-b2:;
-	// reduce_kernels.go:57
-	ulong v_6 = (ulong)group_size_x;
-	total_1 = (ushort)1;
-	i_1 = local_x;
-b3:;
-	if (!(i_1 < v_1)) goto b5;
-	// reduce_kernels.go:58
-	ushort v_7 = *(src_1 + v_4 + i_1);
-	ushort v_8 = (ushort)((uint)total_1 * (uint)v_7);
-	// reduce_kernels.go:57
-	int v_9 = i_1 + ((int)group_size_x);
-	total_1 = v_8;
-	i_1 = v_9;
-	goto b3;
-b5:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
-b6:;
-	if (!(step_1 < ((int)group_size_x))) goto b10;
-	go_rejoin;
-	int v_10 = local_x - step_1;
-	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
-	ushort a_1 = *(shared_1 + v_10);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own ushort total_1;
+	go_own int v_3;
+	go_own ushort total_2;
+	go_own int v_4;
+	go_own ushort total_3;
+	go_own int i_1;
+	go_own ushort total_4;
+	go_own int step_2;
+	go_own uint reached_1;
+	go_own int v_5;
+	go_own int step_3;
+	go_own int v_6;
+	go_own ushort total_5;
+	go_own int v_7;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = (ushort)0;
+	v_3 = 0;
+b1:;
 	// reduce_kernels.go:32
-	ushort v_11 = (ushort)((uint)value_1 * (uint)a_1);
-	value_2 = v_11;
-b9:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_12 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_12;
-	goto b6;
-b10:;
-	// reduce_kernels.go:28
-	ushort v_13 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b12;
-	// reduce_kernels.go:61
-	*(dst_1 + group_x) = v_13;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	ushort v_8 = (ushort)((uint)total_1 * (uint)b_1);
+	total_2 = v_8;
+b6:;
+	total_4 = total_2;
+	step_2 = v_3;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b22;
+	// reduce_kernels.go:13
+	int v_9 = (int)span_1;
+	int start_1 = v_9 * group_x;
+	// reduce_kernels.go:20
+	int v_10 = (int)len_src_1;
+	int v_11 = min((int)start_1, (int)v_10);
+	int v_12 = v_10 - v_11;
+	// reduce_kernels.go:14
+	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
+	v_4 = v_9;
+b11:;
+	total_3 = (ushort)1;
+	i_1 = local_x;
 b12:;
+	// reduce_kernels.go:72
+	if (!(i_1 < v_4)) { total_4 = total_3; step_2 = 1; goto b14; }
+	// reduce_kernels.go:73
+	ushort v_13 = *(src_1 + v_11 + i_1);
+	ushort v_14 = (ushort)((uint)total_3 * (uint)v_13);
+	// reduce_kernels.go:72
+	int v_15 = i_1 + ((int)group_size_x);
+	total_3 = v_14;
+	i_1 = v_15;
+	goto b12;
+b14:;
+	// reduce_kernels.go:27
+	int v_16 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_16))) goto b18;
+	// reduce_kernels.go:28
+	int v_17 = step_2 * 2;
+	int v_18 = (v_17 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_18)) goto b17;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_4;
+b17:;
+	reached_1 = 3U;
+	v_5 = v_18;
+	step_3 = step_2;
+	v_6 = v_16;
+	total_5 = total_4;
+	v_7 = v_17;
+	goto b23;
+b18:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b20;
+	// reduce_kernels.go:76
+	*(dst_1 + group_x) = total_4;
+b20:;
+	reached_1 = 1U;
+	v_5 = 0;
+	step_3 = 0;
+	v_6 = 0;
+	total_5 = (ushort)0;
+	v_7 = 0;
+	goto b23;
+b22:;
+	reached_1 = state_1;
+	v_5 = v_1;
+	step_3 = step_1;
+	v_6 = v_2;
+	total_5 = total_1;
+	v_7 = v_3;
+b23:;
+	// reduce_kernels.go:32
+	uint v_19 = round_1 & 1U;
+	uint v_20 = round_1 << 16L;
+	uint v_21 = reached_1 | v_20;
+	bool v_22 = 3U <= reached_1;
+	if (!v_22) goto b25;
+	*(stops_1 + (long)v_19 * 2) = v_21;
+b25:;
+	if (!(reached_1 == 2U)) goto b27;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b27:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_23 = *(stops_1 + (long)v_19 * 2);
+	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
+	bool v_25 = v_22 & (v_21 != v_23);
+	if (!v_25) goto b30;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b30:;
+	uint v_26 = v_25 ? 2U : reached_1;
+	uint v_27 = round_1 + 1U;
+	state_1 = v_26;
+	round_1 = v_27;
+	v_1 = v_5;
+	step_1 = step_3;
+	v_2 = v_6;
+	total_1 = total_5;
+	v_3 = v_7;
+	goto b1;
+b31:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_integerProducts_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -6250,13 +7160,13 @@ b12:;
 kernel void k_integerProducts_uint16_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -6266,8 +7176,8 @@ kernel void k_integerProducts_uint16_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -6287,180 +7197,178 @@ kernel void k_integerProducts_uint16_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ushort value_1;
 	go_own long step_1;
 	go_own ushort total_1;
-	go_own ulong v_2;
-	go_own ushort value_2;
-	go_own long step_2;
-	go_own ushort value_3;
-	go_own long v_3;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own ushort total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
-	go_own long v_4;
-	go_own ushort value_4;
-	go_own long step_3;
+	go_own long v_5;
 	go_own ushort total_3;
-	go_own ulong v_5;
+	go_own ulong i_1;
+	go_own ushort total_4;
+	go_own long step_2;
+	go_own ulong v_6;
+	go_own ulong v_7;
+	go_own uint reached_1;
+	go_own long v_8;
+	go_own long step_3;
+	go_own ushort total_5;
+	go_own long v_9;
+	go_own ulong v_10;
+	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (ushort)0;
 	step_1 = 0L;
 	total_1 = (ushort)0;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ushort*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_4 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = (ushort)0;
-	v_5 = v_2;
-	goto b32;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_6 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_6;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ushort a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
-	ushort v_8 = (ushort)((uint)value_2 * (uint)a_1);
-	value_3 = v_8;
-b13:;
-	reached_1 = 4U;
-	v_4 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = (ushort)0;
-	v_5 = v_2;
-	goto b32;
-b14:;
-	// reduce_kernels.go:28
-	ushort v_9 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:61
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_9;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b30;
-b18:;
-	reached_1 = 1U;
-	v_4 = 0L;
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_3 = (ushort)0;
-	v_5 = 0UL;
-	goto b32;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b31;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	ushort v_12 = (ushort)((uint)total_1 * (uint)b_1);
+	total_2 = v_12;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_6 = v_3;
+	v_7 = v_4;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b27;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_11 = len_src_1 - ((long)v_10);
+	ulong v_13 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_14 = len_src_1 - ((long)v_13);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
-	v_3 = span_1;
-b24:;
-	// reduce_kernels.go:57
-	ulong v_12 = (ulong)local_x;
-	ulong v_13 = (ulong)group_size_x;
-	total_2 = (ushort)1;
-	i_1 = v_12;
-b25:;
-	if (!(i_1 < ((ulong)v_3))) goto b27;
-	// reduce_kernels.go:58
-	ushort v_14 = *(src_1 + v_10 + i_1);
-	ushort v_15 = (ushort)((uint)total_2 * (uint)v_14);
-	// reduce_kernels.go:57
-	ulong v_16 = v_13 + i_1;
-	total_2 = v_15;
-	i_1 = v_16;
-	goto b25;
-b27:;
+	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:72
+	ulong v_15 = (ulong)local_x;
+	ulong v_16 = (ulong)group_size_x;
+	total_3 = (ushort)1;
+	i_1 = v_15;
+b12:;
+	if (!(i_1 < ((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
+	// reduce_kernels.go:73
+	ushort v_17 = *(src_1 + v_13 + i_1);
+	ushort v_18 = (ushort)((uint)total_3 * (uint)v_17);
+	// reduce_kernels.go:72
+	ulong v_19 = v_16 + i_1;
+	total_3 = v_18;
+	i_1 = v_19;
+	goto b12;
+b14:;
 	// reduce_kernels.go:27
-	if (!(v_12 < v_13)) goto b29;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_4 = (long)((ulong)0L + (ulong)local_x * 2);
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_5 = v_13;
-	goto b32;
-b29:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b20;
+	// reduce_kernels.go:28
+	long v_20 = step_2 * 2L;
+	long v_21 = (v_20 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_21)) goto b19;
+	// reduce_kernels.go:30
+	if (!(v_6 < go_veil_ulong(v_7))) goto b18;
+	*(shared_1 + local_x) = total_4;
+	goto b19;
+b18:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b30:;
+	goto b24;
+b19:;
+	reached_1 = 3U;
+	v_8 = v_21;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_9 = v_20;
+	v_10 = v_6;
+	v_11 = v_7;
+	goto b28;
+b20:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b25;
+	// reduce_kernels.go:76
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
+	*(dst_1 + group_x) = total_4;
+	goto b25;
+b23:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b24:;
 	reached_1 = 2U;
-	v_4 = 0L;
-	value_4 = (ushort)0;
+	v_8 = 0L;
 	step_3 = 0L;
-	total_3 = (ushort)0;
-	v_5 = 0UL;
-	goto b32;
-b31:;
+	total_5 = (ushort)0;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b25:;
+	reached_1 = 1U;
+	v_8 = 0L;
+	step_3 = 0L;
+	total_5 = (ushort)0;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b27:;
 	reached_1 = state_1;
-	v_4 = v_1;
-	value_4 = value_1;
+	v_8 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_5 = v_2;
+	total_5 = total_1;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
+b28:;
+	// reduce_kernels.go:32
+	uint v_22 = round_1 & 1U;
+	uint v_23 = round_1 << 16L;
+	uint v_24 = reached_1 | v_23;
+	bool v_25 = 3U <= reached_1;
+	if (!v_25) goto b30;
+	*(stops_1 + (long)v_22 * 2) = v_24;
+b30:;
+	if (!(reached_1 == 2U)) goto b32;
+	*(stops_1 + (long)v_22 * 2 + 1) = 1U;
 b32:;
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b34;
-	*(stops_1 + (long)v_17 * 2) = v_19;
-b34:;
-	if (!(reached_1 == 2U)) goto b36;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b39;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b39:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
-	v_1 = v_4;
-	value_1 = value_4;
+	uint v_26 = *(stops_1 + (long)v_22 * 2);
+	uint v_27 = *(stops_1 + (long)v_22 * 2 + 1);
+	if (!((v_23 == (v_26 & 4294901760U)) & (v_27 == 0U))) goto b36;
+	bool v_28 = v_25 & (v_24 != v_26);
+	if (!v_28) goto b35;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b35:;
+	uint v_29 = v_28 ? 2U : reached_1;
+	uint v_30 = round_1 + 1U;
+	state_1 = v_29;
+	round_1 = v_30;
+	v_1 = v_8;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_5;
+	total_1 = total_5;
+	v_2 = v_9;
+	v_3 = v_10;
+	v_4 = v_11;
 	goto b1;
-b40:;
+b36:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint32 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint32 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_integerProducts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint32_fast go_gap go_rejoin
+//gokernel:code k_integerProducts_uint32_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6468,85 +7376,180 @@ kernel void k_integerProducts_uint32_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
 	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uint* shared_1 = (local uint*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	uint total_1;
-	int i_1;
-	uint value_1;
-	int step_1;
-	uint value_2;
-	// reduce_kernels.go:13
-	int v_2 = (int)span_1;
-	int start_1 = v_2 * group_x;
-	// reduce_kernels.go:20
-	int v_3 = (int)len_src_1;
-	int v_4 = min((int)start_1, (int)v_3);
-	int v_5 = v_3 - v_4;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
-	v_1 = v_2;
-b2:;
-	// reduce_kernels.go:57
-	ulong v_6 = (ulong)group_size_x;
-	total_1 = 1U;
-	i_1 = local_x;
-b3:;
-	if (!(i_1 < v_1)) goto b5;
-	// reduce_kernels.go:58
-	uint v_7 = *(src_1 + v_4 + i_1);
-	uint v_8 = total_1 * v_7;
-	// reduce_kernels.go:57
-	int v_9 = i_1 + ((int)group_size_x);
-	total_1 = v_8;
-	i_1 = v_9;
-	goto b3;
-b5:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
-b6:;
-	if (!(step_1 < ((int)group_size_x))) goto b10;
-	go_rejoin;
-	int v_10 = local_x - step_1;
-	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
-	uint a_1 = *(shared_1 + v_10);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own uint total_1;
+	go_own int v_3;
+	go_own uint total_2;
+	go_own int v_4;
+	go_own uint total_3;
+	go_own int i_1;
+	go_own uint total_4;
+	go_own int step_2;
+	go_own uint reached_1;
+	go_own int v_5;
+	go_own int step_3;
+	go_own int v_6;
+	go_own uint total_5;
+	go_own int v_7;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = 0U;
+	v_3 = 0;
+b1:;
 	// reduce_kernels.go:32
-	uint v_11 = value_1 * a_1;
-	value_2 = v_11;
-b9:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_12 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_12;
-	goto b6;
-b10:;
-	// reduce_kernels.go:28
-	uint v_13 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b12;
-	// reduce_kernels.go:61
-	*(dst_1 + group_x) = v_13;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	uint v_8 = total_1 * b_1;
+	total_2 = v_8;
+b6:;
+	total_4 = total_2;
+	step_2 = v_3;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b22;
+	// reduce_kernels.go:13
+	int v_9 = (int)span_1;
+	int start_1 = v_9 * group_x;
+	// reduce_kernels.go:20
+	int v_10 = (int)len_src_1;
+	int v_11 = min((int)start_1, (int)v_10);
+	int v_12 = v_10 - v_11;
+	// reduce_kernels.go:14
+	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
+	v_4 = v_9;
+b11:;
+	total_3 = 1U;
+	i_1 = local_x;
 b12:;
+	// reduce_kernels.go:72
+	if (!(i_1 < v_4)) { total_4 = total_3; step_2 = 1; goto b14; }
+	// reduce_kernels.go:73
+	uint v_13 = *(src_1 + v_11 + i_1);
+	uint v_14 = total_3 * v_13;
+	// reduce_kernels.go:72
+	int v_15 = i_1 + ((int)group_size_x);
+	total_3 = v_14;
+	i_1 = v_15;
+	goto b12;
+b14:;
+	// reduce_kernels.go:27
+	int v_16 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_16))) goto b18;
+	// reduce_kernels.go:28
+	int v_17 = step_2 * 2;
+	int v_18 = (v_17 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_18)) goto b17;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_4;
+b17:;
+	reached_1 = 3U;
+	v_5 = v_18;
+	step_3 = step_2;
+	v_6 = v_16;
+	total_5 = total_4;
+	v_7 = v_17;
+	goto b23;
+b18:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b20;
+	// reduce_kernels.go:76
+	*(dst_1 + group_x) = total_4;
+b20:;
+	reached_1 = 1U;
+	v_5 = 0;
+	step_3 = 0;
+	v_6 = 0;
+	total_5 = 0U;
+	v_7 = 0;
+	goto b23;
+b22:;
+	reached_1 = state_1;
+	v_5 = v_1;
+	step_3 = step_1;
+	v_6 = v_2;
+	total_5 = total_1;
+	v_7 = v_3;
+b23:;
+	// reduce_kernels.go:32
+	uint v_19 = round_1 & 1U;
+	uint v_20 = round_1 << 16L;
+	uint v_21 = reached_1 | v_20;
+	bool v_22 = 3U <= reached_1;
+	if (!v_22) goto b25;
+	*(stops_1 + (long)v_19 * 2) = v_21;
+b25:;
+	if (!(reached_1 == 2U)) goto b27;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b27:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_23 = *(stops_1 + (long)v_19 * 2);
+	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
+	bool v_25 = v_22 & (v_21 != v_23);
+	if (!v_25) goto b30;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b30:;
+	uint v_26 = v_25 ? 2U : reached_1;
+	uint v_27 = round_1 + 1U;
+	state_1 = v_26;
+	round_1 = v_27;
+	v_1 = v_5;
+	step_1 = step_3;
+	v_2 = v_6;
+	total_1 = total_5;
+	v_3 = v_7;
+	goto b1;
+b31:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_integerProducts_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -6556,13 +7559,13 @@ b12:;
 kernel void k_integerProducts_uint32_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -6572,8 +7575,8 @@ kernel void k_integerProducts_uint32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -6593,180 +7596,178 @@ kernel void k_integerProducts_uint32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uint value_1;
 	go_own long step_1;
 	go_own uint total_1;
-	go_own ulong v_2;
-	go_own uint value_2;
-	go_own long step_2;
-	go_own uint value_3;
-	go_own long v_3;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own uint total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
-	go_own long v_4;
-	go_own uint value_4;
-	go_own long step_3;
+	go_own long v_5;
 	go_own uint total_3;
-	go_own ulong v_5;
+	go_own ulong i_1;
+	go_own uint total_4;
+	go_own long step_2;
+	go_own ulong v_6;
+	go_own ulong v_7;
+	go_own uint reached_1;
+	go_own long v_8;
+	go_own long step_3;
+	go_own uint total_5;
+	go_own long v_9;
+	go_own ulong v_10;
+	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0U;
 	step_1 = 0L;
 	total_1 = 0U;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local uint*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_4 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0U;
-	v_5 = v_2;
-	goto b32;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_6 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_6;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uint a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
-	uint v_8 = value_2 * a_1;
-	value_3 = v_8;
-b13:;
-	reached_1 = 4U;
-	v_4 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0U;
-	v_5 = v_2;
-	goto b32;
-b14:;
-	// reduce_kernels.go:28
-	uint v_9 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:61
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_9;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b30;
-b18:;
-	reached_1 = 1U;
-	v_4 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	total_3 = 0U;
-	v_5 = 0UL;
-	goto b32;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b31;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	uint v_12 = total_1 * b_1;
+	total_2 = v_12;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_6 = v_3;
+	v_7 = v_4;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b27;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_11 = len_src_1 - ((long)v_10);
+	ulong v_13 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_14 = len_src_1 - ((long)v_13);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
-	v_3 = span_1;
-b24:;
-	// reduce_kernels.go:57
-	ulong v_12 = (ulong)local_x;
-	ulong v_13 = (ulong)group_size_x;
-	total_2 = 1U;
-	i_1 = v_12;
-b25:;
-	if (!(i_1 < ((ulong)v_3))) goto b27;
-	// reduce_kernels.go:58
-	uint v_14 = *(src_1 + v_10 + i_1);
-	uint v_15 = total_2 * v_14;
-	// reduce_kernels.go:57
-	ulong v_16 = v_13 + i_1;
-	total_2 = v_15;
-	i_1 = v_16;
-	goto b25;
-b27:;
+	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:72
+	ulong v_15 = (ulong)local_x;
+	ulong v_16 = (ulong)group_size_x;
+	total_3 = 1U;
+	i_1 = v_15;
+b12:;
+	if (!(i_1 < ((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
+	// reduce_kernels.go:73
+	uint v_17 = *(src_1 + v_13 + i_1);
+	uint v_18 = total_3 * v_17;
+	// reduce_kernels.go:72
+	ulong v_19 = v_16 + i_1;
+	total_3 = v_18;
+	i_1 = v_19;
+	goto b12;
+b14:;
 	// reduce_kernels.go:27
-	if (!(v_12 < v_13)) goto b29;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_4 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0U;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_5 = v_13;
-	goto b32;
-b29:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b20;
+	// reduce_kernels.go:28
+	long v_20 = step_2 * 2L;
+	long v_21 = (v_20 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_21)) goto b19;
+	// reduce_kernels.go:30
+	if (!(v_6 < go_veil_ulong(v_7))) goto b18;
+	*(shared_1 + local_x) = total_4;
+	goto b19;
+b18:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b30:;
+	goto b24;
+b19:;
+	reached_1 = 3U;
+	v_8 = v_21;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_9 = v_20;
+	v_10 = v_6;
+	v_11 = v_7;
+	goto b28;
+b20:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b25;
+	// reduce_kernels.go:76
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
+	*(dst_1 + group_x) = total_4;
+	goto b25;
+b23:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b24:;
 	reached_1 = 2U;
-	v_4 = 0L;
-	value_4 = 0U;
+	v_8 = 0L;
 	step_3 = 0L;
-	total_3 = 0U;
-	v_5 = 0UL;
-	goto b32;
-b31:;
+	total_5 = 0U;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b25:;
+	reached_1 = 1U;
+	v_8 = 0L;
+	step_3 = 0L;
+	total_5 = 0U;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b27:;
 	reached_1 = state_1;
-	v_4 = v_1;
-	value_4 = value_1;
+	v_8 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_5 = v_2;
+	total_5 = total_1;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
+b28:;
+	// reduce_kernels.go:32
+	uint v_22 = round_1 & 1U;
+	uint v_23 = round_1 << 16L;
+	uint v_24 = reached_1 | v_23;
+	bool v_25 = 3U <= reached_1;
+	if (!v_25) goto b30;
+	*(stops_1 + (long)v_22 * 2) = v_24;
+b30:;
+	if (!(reached_1 == 2U)) goto b32;
+	*(stops_1 + (long)v_22 * 2 + 1) = 1U;
 b32:;
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b34;
-	*(stops_1 + (long)v_17 * 2) = v_19;
-b34:;
-	if (!(reached_1 == 2U)) goto b36;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b39;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b39:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
-	v_1 = v_4;
-	value_1 = value_4;
+	uint v_26 = *(stops_1 + (long)v_22 * 2);
+	uint v_27 = *(stops_1 + (long)v_22 * 2 + 1);
+	if (!((v_23 == (v_26 & 4294901760U)) & (v_27 == 0U))) goto b36;
+	bool v_28 = v_25 & (v_24 != v_26);
+	if (!v_28) goto b35;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b35:;
+	uint v_29 = v_28 ? 2U : reached_1;
+	uint v_30 = round_1 + 1U;
+	state_1 = v_29;
+	round_1 = v_30;
+	v_1 = v_8;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_5;
+	total_1 = total_5;
+	v_2 = v_9;
+	v_3 = v_10;
+	v_4 = v_11;
 	goto b1;
-b40:;
+b36:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_integerProducts_uint64 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":61,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_integerProducts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_integerProducts_uint64 {"Name":"integerProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":76,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_integerProducts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_integerProducts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_integerProducts_uint64_fast go_gap go_rejoin
+//gokernel:code k_integerProducts_uint64_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of integerProducts.
@@ -6774,85 +7775,180 @@ kernel void k_integerProducts_uint64_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
 	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local ulong* shared_1 = (local ulong*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	ulong total_1;
-	int i_1;
-	ulong value_1;
-	int step_1;
-	ulong value_2;
-	// reduce_kernels.go:13
-	int v_2 = (int)span_1;
-	int start_1 = v_2 * group_x;
-	// reduce_kernels.go:20
-	int v_3 = (int)len_src_1;
-	int v_4 = min((int)start_1, (int)v_3);
-	int v_5 = v_3 - v_4;
-	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_5))) { v_1 = v_5; goto b2; }
-	v_1 = v_2;
-b2:;
-	// reduce_kernels.go:57
-	ulong v_6 = (ulong)group_size_x;
-	total_1 = 1UL;
-	i_1 = local_x;
-b3:;
-	if (!(i_1 < v_1)) goto b5;
-	// reduce_kernels.go:58
-	ulong v_7 = *(src_1 + v_4 + i_1);
-	ulong v_8 = total_1 * v_7;
-	// reduce_kernels.go:57
-	int v_9 = i_1 + ((int)group_size_x);
-	total_1 = v_8;
-	i_1 = v_9;
-	goto b3;
-b5:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
-	step_1 = 1;
-b6:;
-	if (!(step_1 < ((int)group_size_x))) goto b10;
-	go_rejoin;
-	int v_10 = local_x - step_1;
-	if (!(((ulong)v_10) < v_6)) { value_2 = value_1; goto b9; }
-	ulong a_1 = *(shared_1 + v_10);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own ulong total_1;
+	go_own int v_3;
+	go_own ulong total_2;
+	go_own int v_4;
+	go_own ulong total_3;
+	go_own int i_1;
+	go_own ulong total_4;
+	go_own int step_2;
+	go_own uint reached_1;
+	go_own int v_5;
+	go_own int step_3;
+	go_own int v_6;
+	go_own ulong total_5;
+	go_own int v_7;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = 0UL;
+	v_3 = 0;
+b1:;
 	// reduce_kernels.go:32
-	ulong v_11 = value_1 * a_1;
-	value_2 = v_11;
-b9:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_12 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_12;
-	goto b6;
-b10:;
-	// reduce_kernels.go:28
-	ulong v_13 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b12;
-	// reduce_kernels.go:61
-	*(dst_1 + group_x) = v_13;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	ulong v_8 = total_1 * b_1;
+	total_2 = v_8;
+b6:;
+	total_4 = total_2;
+	step_2 = v_3;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b22;
+	// reduce_kernels.go:13
+	int v_9 = (int)span_1;
+	int start_1 = v_9 * group_x;
+	// reduce_kernels.go:20
+	int v_10 = (int)len_src_1;
+	int v_11 = min((int)start_1, (int)v_10);
+	int v_12 = v_10 - v_11;
+	// reduce_kernels.go:14
+	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_4 = v_12; goto b11; }
+	v_4 = v_9;
+b11:;
+	total_3 = 1UL;
+	i_1 = local_x;
 b12:;
+	// reduce_kernels.go:72
+	if (!(i_1 < v_4)) { total_4 = total_3; step_2 = 1; goto b14; }
+	// reduce_kernels.go:73
+	ulong v_13 = *(src_1 + v_11 + i_1);
+	ulong v_14 = total_3 * v_13;
+	// reduce_kernels.go:72
+	int v_15 = i_1 + ((int)group_size_x);
+	total_3 = v_14;
+	i_1 = v_15;
+	goto b12;
+b14:;
+	// reduce_kernels.go:27
+	int v_16 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_16))) goto b18;
+	// reduce_kernels.go:28
+	int v_17 = step_2 * 2;
+	int v_18 = (v_17 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_18)) goto b17;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_4;
+b17:;
+	reached_1 = 3U;
+	v_5 = v_18;
+	step_3 = step_2;
+	v_6 = v_16;
+	total_5 = total_4;
+	v_7 = v_17;
+	goto b23;
+b18:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b20;
+	// reduce_kernels.go:76
+	*(dst_1 + group_x) = total_4;
+b20:;
+	reached_1 = 1U;
+	v_5 = 0;
+	step_3 = 0;
+	v_6 = 0;
+	total_5 = 0UL;
+	v_7 = 0;
+	goto b23;
+b22:;
+	reached_1 = state_1;
+	v_5 = v_1;
+	step_3 = step_1;
+	v_6 = v_2;
+	total_5 = total_1;
+	v_7 = v_3;
+b23:;
+	// reduce_kernels.go:32
+	uint v_19 = round_1 & 1U;
+	uint v_20 = round_1 << 16L;
+	uint v_21 = reached_1 | v_20;
+	bool v_22 = 3U <= reached_1;
+	if (!v_22) goto b25;
+	*(stops_1 + (long)v_19 * 2) = v_21;
+b25:;
+	if (!(reached_1 == 2U)) goto b27;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b27:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_23 = *(stops_1 + (long)v_19 * 2);
+	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b31;
+	bool v_25 = v_22 & (v_21 != v_23);
+	if (!v_25) goto b30;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b30:;
+	uint v_26 = v_25 ? 2U : reached_1;
+	uint v_27 = round_1 + 1U;
+	state_1 = v_26;
+	round_1 = v_27;
+	v_1 = v_5;
+	step_1 = step_3;
+	v_2 = v_6;
+	total_1 = total_5;
+	v_3 = v_7;
+	goto b1;
+b31:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_integerProducts_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -6862,13 +7958,13 @@ b12:;
 kernel void k_integerProducts_uint64_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -6878,8 +7974,8 @@ kernel void k_integerProducts_uint64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -6899,178 +7995,176 @@ kernel void k_integerProducts_uint64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ulong value_1;
 	go_own long step_1;
 	go_own ulong total_1;
-	go_own ulong v_2;
-	go_own ulong value_2;
-	go_own long step_2;
-	go_own ulong value_3;
-	go_own long v_3;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own ulong total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
-	go_own long v_4;
-	go_own ulong value_4;
-	go_own long step_3;
+	go_own long v_5;
 	go_own ulong total_3;
-	go_own ulong v_5;
+	go_own ulong i_1;
+	go_own ulong total_4;
+	go_own long step_2;
+	go_own ulong v_6;
+	go_own ulong v_7;
+	go_own uint reached_1;
+	go_own long v_8;
+	go_own long step_3;
+	go_own ulong total_5;
+	go_own long v_9;
+	go_own ulong v_10;
+	go_own ulong v_11;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0UL;
 	step_1 = 0L;
 	total_1 = 0UL;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ulong*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_4 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0UL;
-	v_5 = v_2;
-	goto b32;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_6 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_6;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_7 = local_x - step_2;
-	if (!(((ulong)v_7) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ulong a_1 = *(shared_1 + v_7);
 	// reduce_kernels.go:32
-	ulong v_8 = value_2 * a_1;
-	value_3 = v_8;
-b13:;
-	reached_1 = 4U;
-	v_4 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0UL;
-	v_5 = v_2;
-	goto b32;
-b14:;
-	// reduce_kernels.go:28
-	ulong v_9 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:61
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_9;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b30;
-b18:;
-	reached_1 = 1U;
-	v_4 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_3 = 0UL;
-	v_5 = 0UL;
-	goto b32;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b31;
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:41
+	ulong v_12 = total_1 * b_1;
+	total_2 = v_12;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_6 = v_3;
+	v_7 = v_4;
+	goto b14;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b27;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_10 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_11 = len_src_1 - ((long)v_10);
+	ulong v_13 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_14 = len_src_1 - ((long)v_13);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_11))) { v_3 = v_11; goto b24; }
-	v_3 = span_1;
-b24:;
-	// reduce_kernels.go:57
-	ulong v_12 = (ulong)local_x;
-	ulong v_13 = (ulong)group_size_x;
-	total_2 = 1UL;
-	i_1 = v_12;
-b25:;
-	if (!(i_1 < ((ulong)v_3))) goto b27;
-	// reduce_kernels.go:58
-	ulong v_14 = *(src_1 + v_10 + i_1);
-	ulong v_15 = total_2 * v_14;
-	// reduce_kernels.go:57
-	ulong v_16 = v_13 + i_1;
-	total_2 = v_15;
-	i_1 = v_16;
-	goto b25;
-b27:;
+	if (!(((ulong)span_1) <= ((ulong)v_14))) { v_5 = v_14; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:72
+	ulong v_15 = (ulong)local_x;
+	ulong v_16 = (ulong)group_size_x;
+	total_3 = 1UL;
+	i_1 = v_15;
+b12:;
+	if (!(i_1 < ((ulong)v_5))) { total_4 = total_3; step_2 = 1L; v_6 = v_15; v_7 = v_16; goto b14; }
+	// reduce_kernels.go:73
+	ulong v_17 = *(src_1 + v_13 + i_1);
+	ulong v_18 = total_3 * v_17;
+	// reduce_kernels.go:72
+	ulong v_19 = v_16 + i_1;
+	total_3 = v_18;
+	i_1 = v_19;
+	goto b12;
+b14:;
 	// reduce_kernels.go:27
-	if (!(v_12 < v_13)) goto b29;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_4 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_5 = v_13;
-	goto b32;
-b29:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b20;
+	// reduce_kernels.go:28
+	long v_20 = step_2 * 2L;
+	long v_21 = (v_20 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_21)) goto b19;
+	// reduce_kernels.go:30
+	if (!(v_6 < go_veil_ulong(v_7))) goto b18;
+	*(shared_1 + local_x) = total_4;
+	goto b19;
+b18:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b30:;
+	goto b24;
+b19:;
+	reached_1 = 3U;
+	v_8 = v_21;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_9 = v_20;
+	v_10 = v_6;
+	v_11 = v_7;
+	goto b28;
+b20:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b25;
+	// reduce_kernels.go:76
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b23;
+	*(dst_1 + group_x) = total_4;
+	goto b25;
+b23:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b24:;
 	reached_1 = 2U;
-	v_4 = 0L;
-	value_4 = 0UL;
+	v_8 = 0L;
 	step_3 = 0L;
-	total_3 = 0UL;
-	v_5 = 0UL;
-	goto b32;
-b31:;
+	total_5 = 0UL;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b25:;
+	reached_1 = 1U;
+	v_8 = 0L;
+	step_3 = 0L;
+	total_5 = 0UL;
+	v_9 = 0L;
+	v_10 = 0UL;
+	v_11 = 0UL;
+	goto b28;
+b27:;
 	reached_1 = state_1;
-	v_4 = v_1;
-	value_4 = value_1;
+	v_8 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_5 = v_2;
+	total_5 = total_1;
+	v_9 = v_2;
+	v_10 = v_3;
+	v_11 = v_4;
+b28:;
+	// reduce_kernels.go:32
+	uint v_22 = round_1 & 1U;
+	uint v_23 = round_1 << 16L;
+	uint v_24 = reached_1 | v_23;
+	bool v_25 = 3U <= reached_1;
+	if (!v_25) goto b30;
+	*(stops_1 + (long)v_22 * 2) = v_24;
+b30:;
+	if (!(reached_1 == 2U)) goto b32;
+	*(stops_1 + (long)v_22 * 2 + 1) = 1U;
 b32:;
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b34;
-	*(stops_1 + (long)v_17 * 2) = v_19;
-b34:;
-	if (!(reached_1 == 2U)) goto b36;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b40;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b39;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b39:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
-	v_1 = v_4;
-	value_1 = value_4;
+	uint v_26 = *(stops_1 + (long)v_22 * 2);
+	uint v_27 = *(stops_1 + (long)v_22 * 2 + 1);
+	if (!((v_23 == (v_26 & 4294901760U)) & (v_27 == 0U))) goto b36;
+	bool v_28 = v_25 & (v_24 != v_26);
+	if (!v_28) goto b35;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b35:;
+	uint v_29 = v_28 ? 2U : reached_1;
+	uint v_30 = round_1 + 1U;
+	state_1 = v_29;
+	round_1 = v_30;
+	v_1 = v_8;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_5;
+	total_1 = total_5;
+	v_2 = v_9;
+	v_3 = v_10;
+	v_4 = v_11;
 	goto b1;
-b40:;
+b36:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,8,8],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[2,22,5],[5,30,24],[12,29,31],[19,27,32],[20,1,15],[2,33,34],[14,26,35],[16,36,26],[19,37,32],[2,38,34],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,15],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[14,59,0],[14,34,0],[4,60,61],[2,26,62],[22,63,60],[15,42,64],[19,65,32],[3,66,26],[13,1,15],[5,67,68],[4,69,68],[2,26,70],[12,67,0],[2,72,50],[22,71,73],[2,42,1],[12,75,0],[2,76,50],[12,77,57],[22,74,78],[15,66,79],[19,10,1],[3,65,26],[5,82,68],[4,83,68],[2,26,84],[12,82,0],[2,86,50],[22,85,87],[22,88,78],[15,65,89],[18,32,90],[3,91,80],[0,-1,-1],[4,93,80],[2,91,94],[16,92,15],[12,92,0],[2,97,50],[22,96,98],[15,95,99],[15,92,100],[12,101,34],[19,81,102],[2,80,103],[4,104,24],[2,22,7],[17,105,106],[2,107,24],[3,22,108],[4,7,91],[2,106,110],[18,102,81],[3,112,103],[16,113,15],[4,114,24],[3,101,112],[16,116,0],[12,116,0],[2,118,50],[22,117,119],[4,120,24],[2,115,121],[2,111,122],[12,109,0],[2,124,50],[22,123,125],[15,109,126],[12,127,108],[20,15,1],[4,129,0],[2,128,130],[25,131,10],[17,10,22],[15,108,133],[3,134,107],[12,135,0],[2,136,50],[22,24,137],[15,135,138],[12,139,107],[2,140,130],[25,141,10],[18,105,106],[19,10,22],[19,144,22],[2,145,15],[14,143,146],[16,147,143],[15,148,144],[19,149,22],[2,150,15],[14,143,151],[21,152,148],[15,147,153],[19,154,22],[3,22,155],[16,156,15],[15,156,157],[3,158,15],[12,159,155],[2,160,130],[25,161,10],[2,17,130],[25,163,10],[0,0,2130706432],[25,11,165],[1,5,0],[25,167,165],[1,6,0],[25,169,165],[4,13,23],[12,171,22],[22,172,171],[17,10,171],[22,174,171],[15,175,133],[15,173,176],[2,177,19],[0,0,2147483647],[25,178,179],[2,171,19],[25,181,179],[2,22,19],[25,183,179],[0,-2147483648,2147483647],[25,181,185],[2,13,19],[25,187,185],[2,23,19],[25,189,185],[3,22,177],[4,93,177],[2,22,192],[15,191,193],[19,10,23],[22,195,23],[15,194,196],[14,23,197],[19,27,198],[14,93,199],[16,200,93],[2,201,15],[19,202,198],[14,93,203],[21,204,201],[15,200,205],[2,206,19],[25,207,185],[2,206,15],[2,209,19],[25,210,185],[2,105,130],[25,212,185],[2,104,130],[25,214,185],[2,80,130],[25,216,185],[2,65,130],[25,218,185],[2,26,130],[25,220,185],[2,25,130],[25,222,185],[2,13,130],[25,224,185],[2,23,130],[25,226,185],[2,80,34],[2,228,130],[25,229,185],[19,27,22],[2,231,15],[14,143,232],[16,233,143],[19,234,22],[2,235,15],[14,143,236],[21,237,234],[15,233,238],[2,239,130],[25,240,185],[19,239,22],[2,242,15],[2,243,130],[25,244,185],[2,242,130],[25,246,185],[2,198,19],[25,248,185],[2,194,19],[25,250,185],[25,183,185],[25,178,185],[2,31,130],[25,254,179],[2,30,130],[25,256,179],[25,256,185],[2,22,130],[25,259,185],[2,90,130],[25,261,185],[2,32,130],[25,263,185],[2,29,130],[25,265,185],[25,254,185],[2,28,130],[25,268,185],[2,102,130],[25,270,185],[2,101,130],[25,272,185],[2,91,130],[25,274,185],[2,106,130],[25,276,185],[2,143,130],[25,278,185],[25,270,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_floatProducts_float32 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":92,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,8,8],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[2,22,5],[5,30,24],[12,29,31],[19,27,32],[20,1,15],[2,33,34],[14,26,35],[16,36,26],[19,37,32],[2,38,34],[14,26,39],[21,40,37],[15,36,41],[3,42,42],[3,0,34],[13,34,44],[13,45,15],[5,43,46],[17,10,47],[12,43,0],[0,9223372036854775807,9223372036854775807],[2,49,50],[22,48,51],[2,42,34],[12,53,0],[2,54,50],[12,42,0],[2,56,50],[12,55,57],[22,52,58],[14,59,0],[14,34,0],[4,60,61],[2,26,62],[22,63,60],[15,42,64],[19,65,32],[3,66,26],[13,1,15],[5,67,68],[4,69,68],[2,26,70],[12,67,0],[2,72,50],[22,71,73],[2,42,1],[12,75,0],[2,76,50],[12,77,57],[22,74,78],[15,66,79],[19,10,1],[3,65,26],[5,82,68],[4,83,68],[2,26,84],[12,82,0],[2,86,50],[22,85,87],[22,88,78],[15,65,89],[18,32,90],[3,91,80],[0,-1,-1],[4,93,80],[2,91,94],[16,92,15],[12,92,0],[2,97,50],[22,96,98],[15,95,99],[15,92,100],[12,101,34],[19,81,102],[2,80,103],[4,104,24],[2,22,7],[17,105,106],[2,107,24],[3,22,108],[4,7,91],[2,106,110],[18,102,81],[3,112,103],[16,113,15],[4,114,24],[3,101,112],[16,116,0],[12,116,0],[2,118,50],[22,117,119],[4,120,24],[2,115,121],[2,111,122],[12,109,0],[2,124,50],[22,123,125],[15,109,126],[12,127,108],[20,15,1],[4,129,0],[2,128,130],[25,131,10],[17,10,22],[15,108,133],[3,134,107],[12,135,0],[2,136,50],[22,24,137],[15,135,138],[12,139,107],[2,140,130],[25,141,10],[18,105,106],[19,10,22],[19,144,22],[2,145,15],[14,143,146],[16,147,143],[15,148,144],[19,149,22],[2,150,15],[14,143,151],[21,152,148],[15,147,153],[19,154,22],[3,22,155],[16,156,15],[15,156,157],[3,158,15],[12,159,155],[2,160,130],[25,161,10],[2,17,130],[25,163,10],[0,0,2130706432],[25,11,165],[1,5,0],[25,167,165],[1,6,0],[25,169,165],[4,13,23],[12,171,22],[22,172,171],[17,10,171],[22,174,171],[15,175,133],[15,173,176],[2,177,19],[0,0,2147483647],[25,178,179],[2,171,19],[25,181,179],[2,22,19],[25,183,179],[0,-2147483648,2147483647],[25,181,185],[2,13,19],[25,187,185],[2,23,19],[25,189,185],[3,22,177],[4,93,177],[2,22,192],[15,191,193],[19,10,23],[22,195,23],[15,194,196],[14,23,197],[19,27,198],[14,93,199],[16,200,93],[2,201,15],[19,202,198],[14,93,203],[21,204,201],[15,200,205],[2,206,19],[25,207,185],[2,206,15],[2,209,19],[25,210,185],[2,105,130],[25,212,185],[2,104,130],[25,214,185],[2,80,130],[25,216,185],[2,65,130],[25,218,185],[2,26,130],[25,220,185],[2,25,130],[25,222,185],[2,13,130],[25,224,185],[2,23,130],[25,226,185],[2,80,34],[2,228,130],[25,229,185],[19,27,22],[2,231,15],[14,143,232],[16,233,143],[19,234,22],[2,235,15],[14,143,236],[21,237,234],[15,233,238],[2,239,130],[25,240,185],[19,239,22],[2,242,15],[2,243,130],[25,244,185],[2,242,130],[25,246,185],[2,198,19],[25,248,185],[2,194,19],[25,250,185],[25,183,185],[25,178,185],[2,31,130],[25,254,179],[2,30,130],[25,256,179],[25,256,185],[2,22,130],[25,259,185],[2,90,130],[25,261,185],[2,32,130],[25,263,185],[2,29,130],[25,265,185],[25,254,185],[2,28,130],[25,268,185],[2,102,130],[25,270,185],[2,101,130],[25,272,185],[2,91,130],[25,274,185],[2,106,130],[25,276,185],[2,143,130],[25,278,185],[25,270,179]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_floatProducts_float32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -7143,22 +8237,22 @@ b4:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1;
 b5:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	int v_13 = rangeindex_1 + 1;
 	if (!(v_13 < v_1)) goto b7;
 	float v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	float v_15 = total_1 * v_14;
 	total_1 = v_15;
 	rangeindex_1 = v_13;
 	goto b5;
 b7:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	*(dst_1 + group_x) = total_1;
 	goto b34;
 b8:;
 	go_rejoin;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_16 = ((int)span_1) / 8;
 	int v_17 = (int)len_src_1;
 	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 7)) / 8U)));
@@ -7179,17 +8273,17 @@ b9:;
 	float b_1 = v_22.s1;
 	float b_2 = v_22.s2;
 	float b_3 = v_22.s3;
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_6 = total_5 * b_1;
 	float total_7 = total_6 * b_2;
 	float total_8 = total_7 * b_3;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float4 v_23 = *(global const float4*)(src_1 + start_2 + 4);
 	float b_4 = v_23.s0;
 	float b_5 = v_23.s1;
 	float b_6 = v_23.s2;
 	float b_7 = v_23.s3;
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_9 = total_8 * b_4;
 	float total_10 = total_9 * b_5;
 	float total_11 = total_10 * b_6;
@@ -7197,16 +8291,16 @@ b9:;
 	v_3 = total_12;
 	goto b17;
 b13:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
 	bool exists_1 = start_2 < i_1;
 	float x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_2 = x_1; goto b16; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_24 = total_2 * x_1;
 	v_2 = v_24;
 b16:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_25 = i_1 + 1;
 	total_2 = v_2;
 	i_1 = v_25;
@@ -7235,14 +8329,14 @@ b25:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b29; }
 	float x_2 = *(shared_1);
 	if (!seeded_1) { v_4 = x_2; goto b28; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_28 = seed_1 * x_2;
 	v_4 = v_28;
 b28:;
 	seeded_2 = true;
 	seed_2 = v_4;
 b29:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_29 = first_1 + v_20;
 	seeded_1 = seeded_2;
@@ -7275,22 +8369,22 @@ b39:;
 	total_3 = 1.0f;
 	rangeindex_2 = -1;
 b40:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	int v_34 = rangeindex_2 + 1;
 	if (!(v_34 < v_5)) goto b42;
 	float v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	float v_36 = total_3 * v_35;
 	total_3 = v_36;
 	rangeindex_2 = v_34;
 	goto b40;
 b42:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	*(dst_1 + group_x) = total_3;
 	goto b69;
 b43:;
 	go_rejoin;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_37 = ((int)span_1) / 8;
 	int v_38 = (int)len_src_1;
 	int v_39 = min((int)((group_x + 1) * v_37), (int)((int)(((uint)(v_38 + 7)) / 8U)));
@@ -7308,45 +8402,45 @@ b44:;
 	if (!(start_4 <= (v_38 + (-8)))) { total_4 = 0.0f; i_2 = start_4; goto b48; }
 	float total_13 = *(src_1 + start_4);
 	float b_9 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_14 = total_13 * b_9;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_10 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_15 = total_14 * b_10;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_11 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_16 = total_15 * b_11;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_12 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_17 = total_16 * b_12;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_13 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_18 = total_17 * b_13;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_14 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_19 = total_18 * b_14;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_15 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_20 = total_19 * b_15;
 	v_7 = total_20;
 	goto b52;
 b48:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = start_4 < i_2;
 	float x_3 = *(src_1 + i_2);
 	if (!exists_2) { v_6 = x_3; goto b51; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_43 = total_4 * x_3;
 	v_6 = v_43;
 b51:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
@@ -7375,14 +8469,14 @@ b60:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b64; }
 	float x_4 = *(shared_1);
 	if (!seeded_3) { v_8 = x_4; goto b63; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_47 = seed_3 * x_4;
 	v_8 = v_47;
 b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
 b64:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
@@ -7490,7 +8584,7 @@ kernel void k_floatProducts_float32_general(
 	seed_2 = 0.0f;
 	seeded_2 = false;
 b1:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(state_1 == 3U)) goto b8;
 	long v_12 = step_1 + local_x;
 	ulong v_13 = (ulong)v_12;
@@ -7533,17 +8627,17 @@ b16:;
 	total_1 = 1.0f;
 	rangeindex_1 = -1L;
 b17:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	long v_18 = rangeindex_1 + 1L;
 	if (!(v_18 < v_3)) goto b19;
 	float v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	float v_20 = total_1 * v_19;
 	total_1 = v_20;
 	rangeindex_1 = v_18;
 	goto b17;
 b19:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	*(dst_1 + group_x) = total_1;
 	goto b52;
@@ -7551,7 +8645,7 @@ b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
 	goto b50;
 b22:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	long v_21 = span_1 / 8L;
 	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 7L) / 8L));
 	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
@@ -7571,36 +8665,36 @@ b23:;
 	if (!(((ulong)start_2) <= go_veil_ulong(v_26))) goto b29;
 	float total_3 = *(src_1 + start_2);
 	float b_2 = *(src_1 + start_2 + 1);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_4 = total_3 * b_2;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_3 = *(src_1 + start_2 + 2);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_5 = total_4 * b_3;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_4 = *(src_1 + start_2 + 3);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_6 = total_5 * b_4;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_5 = *(src_1 + start_2 + 4);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_7 = total_6 * b_5;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_6 = *(src_1 + start_2 + 5);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_8 = total_7 * b_6;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_7 = *(src_1 + start_2 + 6);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_9 = total_8 * b_7;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	float b_8 = *(src_1 + start_2 + 7);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float total_10 = total_9 * b_8;
 	v_6 = total_10;
 	goto b37;
 b29:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	fault_site = 2; fault_a = start_2; fault_b = v_25;
 	goto b50;
 b30:;
@@ -7612,11 +8706,11 @@ b31:;
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
 	float x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_5 = x_1; goto b35; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_27 = total_2 * x_1;
 	v_5 = v_27;
 b35:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	long v_28 = i_1 + 1L;
 	total_2 = v_5;
 	i_1 = v_28;
@@ -7649,7 +8743,7 @@ b41:;
 	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	float x_2 = *(shared_1);
 	if (!seeded_4) { v_9 = x_2; goto b44; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	float v_29 = seed_4 * x_2;
 	v_9 = v_29;
 b44:;
@@ -7667,7 +8761,7 @@ b45:;
 	seeded_7 = false;
 	goto b55;
 b46:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(local_x == 0L)) goto b51;
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	*(dst_1 + group_x) = seed_3;
@@ -7746,7 +8840,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":77,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":70,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[20,1,15],[2,34,35],[14,26,36],[16,37,26],[19,38,33],[2,39,35],[14,26,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,15],[5,44,47],[17,10,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[14,60,0],[14,35,0],[4,61,62],[2,26,63],[22,64,61],[15,43,65],[19,66,33],[3,67,26],[13,1,15],[5,68,69],[4,70,69],[2,26,71],[12,68,0],[2,73,51],[22,72,74],[2,43,1],[12,76,0],[2,77,51],[12,78,58],[22,75,79],[15,67,80],[19,10,1],[3,66,26],[5,83,69],[4,84,69],[2,26,85],[12,83,0],[2,87,51],[22,86,88],[22,89,79],[15,66,90],[18,33,91],[3,92,81],[0,-1,-1],[4,94,81],[2,92,95],[16,93,15],[12,93,0],[2,98,51],[22,97,99],[15,96,100],[15,93,101],[12,102,35],[19,82,103],[2,81,104],[4,105,24],[0,-4,-4],[2,22,107],[17,106,108],[2,109,24],[3,22,110],[4,107,92],[2,108,112],[18,103,82],[3,114,104],[16,115,15],[4,116,24],[3,102,114],[16,118,0],[12,118,0],[2,120,51],[22,119,121],[4,122,24],[2,117,123],[2,113,124],[12,111,0],[2,126,51],[22,125,127],[15,111,128],[12,129,110],[20,15,1],[4,131,0],[2,130,132],[25,133,10],[17,10,22],[15,110,135],[3,136,109],[12,137,0],[2,138,51],[22,24,139],[15,137,140],[12,141,109],[2,142,132],[25,143,10],[18,106,108],[19,10,22],[19,146,22],[2,147,15],[14,145,148],[16,149,145],[15,150,146],[19,151,22],[2,152,15],[14,145,153],[21,154,150],[15,149,155],[19,156,22],[3,22,157],[16,158,15],[15,158,159],[3,160,15],[12,161,157],[2,162,132],[25,163,10],[2,17,132],[25,165,10],[0,0,2130706432],[25,11,167],[1,5,0],[25,169,167],[1,6,0],[25,171,167],[4,13,23],[12,173,22],[22,174,173],[17,10,173],[22,176,173],[15,177,135],[15,175,178],[2,179,19],[0,0,2147483647],[25,180,181],[2,173,19],[25,183,181],[2,22,19],[25,185,181],[0,-2147483648,2147483647],[25,183,187],[2,13,19],[25,189,187],[2,23,19],[25,191,187],[3,22,179],[4,94,179],[2,22,194],[15,193,195],[19,10,23],[22,197,23],[15,196,198],[14,23,199],[19,27,200],[14,94,201],[16,202,94],[2,203,15],[19,204,200],[14,94,205],[21,206,203],[15,202,207],[2,208,19],[25,209,187],[2,208,15],[2,211,19],[25,212,187],[2,106,132],[25,214,187],[2,105,132],[25,216,187],[2,81,132],[25,218,187],[2,66,132],[25,220,187],[2,26,132],[25,222,187],[2,25,132],[25,224,187],[2,13,132],[25,226,187],[2,23,132],[25,228,187],[2,81,35],[2,230,132],[25,231,187],[19,27,22],[2,233,15],[14,145,234],[16,235,145],[19,236,22],[2,237,15],[14,145,238],[21,239,236],[15,235,240],[2,241,132],[25,242,187],[19,241,22],[2,244,15],[2,245,132],[25,246,187],[2,244,132],[25,248,187],[2,200,19],[25,250,187],[2,196,19],[25,252,187],[25,185,187],[25,180,187],[2,32,132],[25,256,181],[2,31,132],[25,258,181],[25,258,187],[2,22,132],[25,261,187],[2,91,132],[25,263,187],[2,33,132],[25,265,187],[2,29,132],[25,267,187],[25,256,187],[2,28,132],[25,270,187],[2,103,132],[25,272,187],[2,102,132],[25,274,187],[2,92,132],[25,276,187],[2,108,132],[25,278,187],[2,145,132],[25,280,187],[25,272,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_floatProducts_float64 {"Name":"floatProducts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":92,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":85,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_floatProducts_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,3,0],[0,0,9223372036854775807],[1,4,0],[5,11,1],[19,10,12],[3,9,13],[0,1,1],[3,14,15],[12,16,13],[15,1,15],[4,18,0],[2,17,19],[25,20,10],[1,2,0],[1,1,0],[0,4,4],[5,23,24],[4,25,13],[0,-9223372036854775808,9223372036854775807],[2,13,15],[4,28,25],[0,3,3],[2,22,30],[5,31,24],[12,29,32],[19,27,33],[20,1,15],[2,34,35],[14,26,36],[16,37,26],[19,38,33],[2,39,35],[14,26,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,15],[5,44,47],[17,10,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[14,60,0],[14,35,0],[4,61,62],[2,26,63],[22,64,61],[15,43,65],[19,66,33],[3,67,26],[13,1,15],[5,68,69],[4,70,69],[2,26,71],[12,68,0],[2,73,51],[22,72,74],[2,43,1],[12,76,0],[2,77,51],[12,78,58],[22,75,79],[15,67,80],[19,10,1],[3,66,26],[5,83,69],[4,84,69],[2,26,85],[12,83,0],[2,87,51],[22,86,88],[22,89,79],[15,66,90],[18,33,91],[3,92,81],[0,-1,-1],[4,94,81],[2,92,95],[16,93,15],[12,93,0],[2,98,51],[22,97,99],[15,96,100],[15,93,101],[12,102,35],[19,82,103],[2,81,104],[4,105,24],[0,-4,-4],[2,22,107],[17,106,108],[2,109,24],[3,22,110],[4,107,92],[2,108,112],[18,103,82],[3,114,104],[16,115,15],[4,116,24],[3,102,114],[16,118,0],[12,118,0],[2,120,51],[22,119,121],[4,122,24],[2,117,123],[2,113,124],[12,111,0],[2,126,51],[22,125,127],[15,111,128],[12,129,110],[20,15,1],[4,131,0],[2,130,132],[25,133,10],[17,10,22],[15,110,135],[3,136,109],[12,137,0],[2,138,51],[22,24,139],[15,137,140],[12,141,109],[2,142,132],[25,143,10],[18,106,108],[19,10,22],[19,146,22],[2,147,15],[14,145,148],[16,149,145],[15,150,146],[19,151,22],[2,152,15],[14,145,153],[21,154,150],[15,149,155],[19,156,22],[3,22,157],[16,158,15],[15,158,159],[3,160,15],[12,161,157],[2,162,132],[25,163,10],[2,17,132],[25,165,10],[0,0,2130706432],[25,11,167],[1,5,0],[25,169,167],[1,6,0],[25,171,167],[4,13,23],[12,173,22],[22,174,173],[17,10,173],[22,176,173],[15,177,135],[15,175,178],[2,179,19],[0,0,2147483647],[25,180,181],[2,173,19],[25,183,181],[2,22,19],[25,185,181],[0,-2147483648,2147483647],[25,183,187],[2,13,19],[25,189,187],[2,23,19],[25,191,187],[3,22,179],[4,94,179],[2,22,194],[15,193,195],[19,10,23],[22,197,23],[15,196,198],[14,23,199],[19,27,200],[14,94,201],[16,202,94],[2,203,15],[19,204,200],[14,94,205],[21,206,203],[15,202,207],[2,208,19],[25,209,187],[2,208,15],[2,211,19],[25,212,187],[2,106,132],[25,214,187],[2,105,132],[25,216,187],[2,81,132],[25,218,187],[2,66,132],[25,220,187],[2,26,132],[25,222,187],[2,25,132],[25,224,187],[2,13,132],[25,226,187],[2,23,132],[25,228,187],[2,81,35],[2,230,132],[25,231,187],[19,27,22],[2,233,15],[14,145,234],[16,235,145],[19,236,22],[2,237,15],[14,145,238],[21,239,236],[15,235,240],[2,241,132],[25,242,187],[19,241,22],[2,244,15],[2,245,132],[25,246,187],[2,244,132],[25,248,187],[2,200,19],[25,250,187],[2,196,19],[25,252,187],[25,185,187],[25,180,187],[2,32,132],[25,256,181],[2,31,132],[25,258,181],[25,258,187],[2,22,132],[25,261,187],[2,91,132],[25,263,187],[2,33,132],[25,265,187],[2,29,132],[25,267,187],[25,256,187],[2,28,132],[25,270,187],[2,103,132],[25,272,187],[2,102,132],[25,274,187],[2,92,132],[25,276,187],[2,108,132],[25,278,187],[2,145,132],[25,280,187],[25,272,181]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_floatProducts_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_floatProducts_float64_fast go_float64 go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -7819,22 +8913,22 @@ b4:;
 	total_1 = 1.0;
 	rangeindex_1 = -1;
 b5:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	int v_13 = rangeindex_1 + 1;
 	if (!(v_13 < v_1)) goto b7;
 	double v_14 = *(src_1 + v_11 + rangeindex_1 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	double v_15 = total_1 * v_14;
 	total_1 = v_15;
 	rangeindex_1 = v_13;
 	goto b5;
 b7:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	*(dst_1 + group_x) = total_1;
 	goto b34;
 b8:;
 	go_rejoin;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_16 = ((int)span_1) / 4;
 	int v_17 = (int)len_src_1;
 	int v_18 = min((int)((group_x + 1) * v_16), (int)((int)(((uint)(v_17 + 3)) / 4U)));
@@ -7853,28 +8947,28 @@ b9:;
 	double2 v_22 = *(global const double2*)(src_1 + start_2);
 	double total_5 = v_22.s0;
 	double b_1 = v_22.s1;
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_6 = total_5 * b_1;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	double2 v_23 = *(global const double2*)(src_1 + start_2 + 2);
 	double b_2 = v_23.s0;
 	double b_3 = v_23.s1;
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_7 = total_6 * b_2;
 	double total_8 = total_7 * b_3;
 	v_3 = total_8;
 	goto b17;
 b13:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(i_1 < v_17)) { v_3 = total_2; goto b17; }
 	bool exists_1 = start_2 < i_1;
 	double x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_2 = x_1; goto b16; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_24 = total_2 * x_1;
 	v_2 = v_24;
 b16:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_25 = i_1 + 1;
 	total_2 = v_2;
 	i_1 = v_25;
@@ -7903,14 +8997,14 @@ b25:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b29; }
 	double x_2 = *(shared_1);
 	if (!seeded_1) { v_4 = x_2; goto b28; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_28 = seed_1 * x_2;
 	v_4 = v_28;
 b28:;
 	seeded_2 = true;
 	seed_2 = v_4;
 b29:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_29 = first_1 + v_20;
 	seeded_1 = seeded_2;
@@ -7943,22 +9037,22 @@ b39:;
 	total_3 = 1.0;
 	rangeindex_2 = -1;
 b40:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	int v_34 = rangeindex_2 + 1;
 	if (!(v_34 < v_5)) goto b42;
 	double v_35 = *(src_1 + v_32 + rangeindex_2 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	double v_36 = total_3 * v_35;
 	total_3 = v_36;
 	rangeindex_2 = v_34;
 	goto b40;
 b42:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	*(dst_1 + group_x) = total_3;
 	goto b69;
 b43:;
 	go_rejoin;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_37 = ((int)span_1) / 4;
 	int v_38 = (int)len_src_1;
 	int v_39 = min((int)((group_x + 1) * v_37), (int)((int)(((uint)(v_38 + 3)) / 4U)));
@@ -7976,29 +9070,29 @@ b44:;
 	if (!(start_4 <= (v_38 + (-4)))) { total_4 = 0.0; i_2 = start_4; goto b48; }
 	double total_9 = *(src_1 + start_4);
 	double b_5 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_10 = total_9 * b_5;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	double b_6 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_11 = total_10 * b_6;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	double b_7 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_12 = total_11 * b_7;
 	v_7 = total_12;
 	goto b52;
 b48:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(i_2 < v_38)) { v_7 = total_4; goto b52; }
 	bool exists_2 = start_4 < i_2;
 	double x_3 = *(src_1 + i_2);
 	if (!exists_2) { v_6 = x_3; goto b51; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_43 = total_4 * x_3;
 	v_6 = v_43;
 b51:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	int v_44 = i_2 + 1;
 	total_4 = v_6;
 	i_2 = v_44;
@@ -8027,14 +9121,14 @@ b60:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b64; }
 	double x_4 = *(shared_1);
 	if (!seeded_3) { v_8 = x_4; goto b63; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_47 = seed_3 * x_4;
 	v_8 = v_47;
 b63:;
 	seeded_4 = true;
 	seed_4 = v_8;
 b64:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
@@ -8142,7 +9236,7 @@ kernel void k_floatProducts_float64_general(
 	seed_2 = 0.0;
 	seeded_2 = false;
 b1:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(state_1 == 3U)) goto b8;
 	long v_12 = step_1 + local_x;
 	ulong v_13 = (ulong)v_12;
@@ -8185,17 +9279,17 @@ b16:;
 	total_1 = 1.0;
 	rangeindex_1 = -1L;
 b17:;
-	// reduce_kernels.go:74
+	// reduce_kernels.go:89
 	long v_18 = rangeindex_1 + 1L;
 	if (!(v_18 < v_3)) goto b19;
 	double v_19 = *(src_1 + v_16 + rangeindex_1 + 1);
-	// reduce_kernels.go:75
+	// reduce_kernels.go:90
 	double v_20 = total_1 * v_19;
 	total_1 = v_20;
 	rangeindex_1 = v_18;
 	goto b17;
 b19:;
-	// reduce_kernels.go:77
+	// reduce_kernels.go:92
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b21;
 	*(dst_1 + group_x) = total_1;
 	goto b52;
@@ -8203,7 +9297,7 @@ b21:;
 	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
 	goto b50;
 b22:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	long v_21 = span_1 / 4L;
 	long v_22 = min((long)((long)((ulong)(group_x + 1L) * (ulong)v_21)), (long)((len_src_1 + 3L) / 4L));
 	long v_23 = (long)((ulong)v_21 * (ulong)group_x);
@@ -8223,20 +9317,20 @@ b23:;
 	if (!(((ulong)start_2) <= go_veil_ulong(v_26))) goto b29;
 	double total_3 = *(src_1 + start_2);
 	double b_2 = *(src_1 + start_2 + 1);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_4 = total_3 * b_2;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	double b_3 = *(src_1 + start_2 + 2);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_5 = total_4 * b_3;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	double b_4 = *(src_1 + start_2 + 3);
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double total_6 = total_5 * b_4;
 	v_6 = total_6;
 	goto b37;
 b29:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	fault_site = 2; fault_a = start_2; fault_b = v_25;
 	goto b50;
 b30:;
@@ -8248,11 +9342,11 @@ b31:;
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b36;
 	double x_1 = *(src_1 + i_1);
 	if (!exists_1) { v_5 = x_1; goto b35; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_27 = total_2 * x_1;
 	v_5 = v_27;
 b35:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	long v_28 = i_1 + 1L;
 	total_2 = v_5;
 	i_1 = v_28;
@@ -8285,7 +9379,7 @@ b41:;
 	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b45; }
 	double x_2 = *(shared_1);
 	if (!seeded_4) { v_9 = x_2; goto b44; }
-	// reduce_kernels.go:32
+	// reduce_kernels.go:41
 	double v_29 = seed_4 * x_2;
 	v_9 = v_29;
 b44:;
@@ -8303,7 +9397,7 @@ b45:;
 	seeded_7 = false;
 	goto b55;
 b46:;
-	// reduce_kernels.go:70
+	// reduce_kernels.go:85
 	if (!(local_x == 0L)) goto b51;
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b49;
 	*(dst_1 + group_x) = seed_3;
@@ -8382,7 +9476,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint8 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"x","Size":1,"Direct":true,"Read":true},{"Name":"y","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,4,0],[1,5,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,6,0],[25,24,22],[1,7,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[1,2,0],[12,29,46],[22,47,29],[17,7,46],[15,34,49],[15,48,50],[25,51,38],[25,46,38],[3,46,51],[0,-1,-1],[4,55,51],[2,46,56],[15,54,57],[19,7,28],[22,59,28],[15,58,60],[14,28,61],[19,7,62],[22,63,62],[3,30,37],[4,55,37],[2,30,66],[15,65,67],[15,68,60],[14,28,69],[19,7,70],[22,71,70],[15,64,72],[2,1,73],[14,8,74],[25,75,38],[15,75,64],[15,77,72],[3,78,8],[13,1,10],[5,79,80],[4,81,80],[2,8,82],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,84,85],[22,83,86],[2,75,1],[12,88,0],[2,89,85],[12,75,0],[2,91,85],[12,90,92],[22,87,93],[15,78,94],[2,1,95],[25,96,38],[25,95,38],[3,75,8],[5,99,80],[4,100,80],[2,8,101],[12,99,0],[2,103,85],[22,102,104],[22,105,93],[15,75,106],[25,107,38],[25,70,38],[25,70,42],[25,68,42],[25,30,42],[25,37,42],[15,75,72],[3,114,8],[5,115,80],[4,116,80],[2,8,117],[12,115,0],[2,119,85],[22,118,120],[22,121,93],[15,114,122],[25,123,38],[25,62,38],[25,62,42],[25,58,42],[25,46,42],[25,51,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint8_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint8 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"x","Size":1,"Direct":true,"Read":true},{"Name":"y","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,4,0],[1,5,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,6,0],[25,24,22],[1,7,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[1,2,0],[12,29,46],[22,47,29],[17,7,46],[15,34,49],[15,48,50],[25,51,38],[25,46,38],[3,46,51],[0,-1,-1],[4,55,51],[2,46,56],[15,54,57],[19,7,28],[22,59,28],[15,58,60],[14,28,61],[19,7,62],[22,63,62],[3,30,37],[4,55,37],[2,30,66],[15,65,67],[15,68,60],[14,28,69],[19,7,70],[22,71,70],[15,64,72],[2,1,73],[14,8,74],[25,75,38],[15,75,64],[15,77,72],[3,78,8],[13,1,10],[5,79,80],[4,81,80],[2,8,82],[12,79,0],[0,9223372036854775807,9223372036854775807],[2,84,85],[22,83,86],[2,75,1],[12,88,0],[2,89,85],[12,75,0],[2,91,85],[12,90,92],[22,87,93],[15,78,94],[2,1,95],[25,96,38],[25,95,38],[3,75,8],[5,99,80],[4,100,80],[2,8,101],[12,99,0],[2,103,85],[22,102,104],[22,105,93],[15,75,106],[25,107,38],[25,70,38],[25,70,42],[25,68,42],[25,30,42],[25,37,42],[15,75,72],[3,114,8],[5,115,80],[4,116,80],[2,8,117],[12,115,0],[2,119,85],[22,118,120],[22,121,93],[15,114,122],[25,123,38],[25,62,38],[25,62,42],[25,58,42],[25,46,42],[25,51,42]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint8_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint8_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -8393,11 +9487,11 @@ kernel void k_dots_uint8_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -8417,9 +9511,9 @@ kernel void k_dots_uint8_fast(
 	int v_2;
 	uchar total_1;
 	int i_1;
-	uchar value_1;
+	uchar total_2;
 	int step_1;
-	uchar value_2;
+	uchar total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -8440,53 +9534,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = (uchar)0;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	uchar v_12 = *(x_1 + v_5 + i_1);
-	uchar v_13 = *(y_1 + v_9 + i_1);
-	uchar v_14 = (uchar)((uint)total_1 + (uint)((uchar)((uint)v_12 * (uint)v_13)));
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	uchar v_11 = *(x_1 + v_5 + i_1);
+	uchar v_12 = *(y_1 + v_9 + i_1);
+	uchar v_13 = (uchar)((uint)total_1 + (uint)((uchar)((uint)v_11 * (uint)v_12)));
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	uchar a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	uchar v_17 = (uchar)((uint)value_1 + (uint)a_1);
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	uchar v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	uchar v_18 = (uchar)((uint)total_2 + (uint)b_1);
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -8496,9 +9596,6 @@ b15:;
 kernel void k_dots_uint8_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -8506,6 +9603,9 @@ kernel void k_dots_uint8_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -8515,9 +9615,9 @@ kernel void k_dots_uint8_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	global const uchar* x_1 = (global const uchar*)(x_1buffer + x_1offset);
 	global const uchar* y_1 = (global const uchar*)(y_1buffer + y_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -8537,190 +9637,193 @@ kernel void k_dots_uint8_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uchar value_1;
 	go_own long step_1;
 	go_own uchar total_1;
-	go_own ulong v_2;
-	go_own uchar value_2;
-	go_own long step_2;
-	go_own uchar value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own uchar total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own uchar value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own uchar total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own uchar total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own uchar total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (uchar)0;
 	step_1 = 0L;
 	total_1 = (uchar)0;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*(shared_1 + v_1) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = (uchar)0;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uchar a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	uchar v_9 = (uchar)((uint)value_2 + (uint)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = (uchar)0;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	uchar v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	uchar v_13 = (uchar)((uint)total_1 + (uint)b_1);
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_3 = (uchar)0;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = (uchar)0;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	uchar v_19 = *(x_1 + v_12 + i_1);
-	uchar v_20 = *(y_1 + v_15 + i_1);
-	uchar v_21 = (uchar)((uint)total_2 + (uint)((uchar)((uint)v_19 * (uint)v_20)));
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 1);
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = (uchar)0;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = (uchar)0;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	uchar v_22 = *(x_1 + v_15 + i_1);
+	uchar v_23 = *(y_1 + v_18 + i_1);
+	uchar v_24 = (uchar)((uint)total_3 + (uint)((uchar)((uint)v_22 * (uint)v_23)));
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = (uchar)0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = (uchar)0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint16 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"x","Size":2,"Direct":true,"Read":true},{"Name":"y","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint16_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint16 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"x","Size":2,"Direct":true,"Read":true},{"Name":"y","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint16_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint16_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -8731,11 +9834,11 @@ kernel void k_dots_uint16_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -8755,9 +9858,9 @@ kernel void k_dots_uint16_fast(
 	int v_2;
 	ushort total_1;
 	int i_1;
-	ushort value_1;
+	ushort total_2;
 	int step_1;
-	ushort value_2;
+	ushort total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -8778,53 +9881,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = (ushort)0;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	ushort v_12 = *(x_1 + v_5 + i_1);
-	ushort v_13 = *(y_1 + v_9 + i_1);
-	ushort v_14 = (ushort)((uint)total_1 + (uint)((ushort)((uint)v_12 * (uint)v_13)));
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	ushort v_11 = *(x_1 + v_5 + i_1);
+	ushort v_12 = *(y_1 + v_9 + i_1);
+	ushort v_13 = (ushort)((uint)total_1 + (uint)((ushort)((uint)v_11 * (uint)v_12)));
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	ushort a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	ushort v_17 = (ushort)((uint)value_1 + (uint)a_1);
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	ushort v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ushort v_18 = (ushort)((uint)total_2 + (uint)b_1);
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -8834,9 +9943,6 @@ b15:;
 kernel void k_dots_uint16_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -8844,6 +9950,9 @@ kernel void k_dots_uint16_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -8853,9 +9962,9 @@ kernel void k_dots_uint16_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	global const ushort* x_1 = (global const ushort*)(x_1buffer + x_1offset);
 	global const ushort* y_1 = (global const ushort*)(y_1buffer + y_1offset);
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -8875,190 +9984,193 @@ kernel void k_dots_uint16_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ushort value_1;
 	go_own long step_1;
 	go_own ushort total_1;
-	go_own ulong v_2;
-	go_own ushort value_2;
-	go_own long step_2;
-	go_own ushort value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own ushort total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own ushort value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own ushort total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own ushort total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own ushort total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (ushort)0;
 	step_1 = 0L;
 	total_1 = (ushort)0;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ushort*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = (ushort)0;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ushort a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	ushort v_9 = (ushort)((uint)value_2 + (uint)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = (ushort)0;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	ushort v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ushort v_13 = (ushort)((uint)total_1 + (uint)b_1);
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_3 = (ushort)0;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = (ushort)0;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	ushort v_19 = *(x_1 + v_12 + i_1);
-	ushort v_20 = *(y_1 + v_15 + i_1);
-	ushort v_21 = (ushort)((uint)total_2 + (uint)((ushort)((uint)v_19 * (uint)v_20)));
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 2);
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = (ushort)0;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = (ushort)0;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	ushort v_22 = *(x_1 + v_15 + i_1);
+	ushort v_23 = *(y_1 + v_18 + i_1);
+	ushort v_24 = (ushort)((uint)total_3 + (uint)((ushort)((uint)v_22 * (uint)v_23)));
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = (ushort)0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = (ushort)0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -9069,11 +10181,11 @@ kernel void k_dots_uint32_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -9093,9 +10205,9 @@ kernel void k_dots_uint32_fast(
 	int v_2;
 	uint total_1;
 	int i_1;
-	uint value_1;
+	uint total_2;
 	int step_1;
-	uint value_2;
+	uint total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -9116,53 +10228,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = 0U;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	uint v_12 = *(x_1 + v_5 + i_1);
-	uint v_13 = *(y_1 + v_9 + i_1);
-	uint v_14 = total_1 + (v_12 * v_13);
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	uint v_11 = *(x_1 + v_5 + i_1);
+	uint v_12 = *(y_1 + v_9 + i_1);
+	uint v_13 = total_1 + (v_11 * v_12);
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	uint a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	uint v_17 = value_1 + a_1;
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	uint v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	uint v_18 = total_2 + b_1;
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -9172,9 +10290,6 @@ b15:;
 kernel void k_dots_uint32_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -9182,6 +10297,9 @@ kernel void k_dots_uint32_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -9191,9 +10309,9 @@ kernel void k_dots_uint32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	global const uint* x_1 = (global const uint*)(x_1buffer + x_1offset);
 	global const uint* y_1 = (global const uint*)(y_1buffer + y_1offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -9213,190 +10331,193 @@ kernel void k_dots_uint32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uint value_1;
 	go_own long step_1;
 	go_own uint total_1;
-	go_own ulong v_2;
-	go_own uint value_2;
-	go_own long step_2;
-	go_own uint value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own uint total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own uint value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own uint total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own uint total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own uint total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0U;
 	step_1 = 0L;
 	total_1 = 0U;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local uint*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0U;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uint a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	uint v_9 = value_2 + a_1;
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0U;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	uint v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	uint v_13 = total_1 + b_1;
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	total_3 = 0U;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = 0U;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	uint v_19 = *(x_1 + v_12 + i_1);
-	uint v_20 = *(y_1 + v_15 + i_1);
-	uint v_21 = total_2 + (v_19 * v_20);
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0U;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0U;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	uint v_22 = *(x_1 + v_15 + i_1);
+	uint v_23 = *(y_1 + v_18 + i_1);
+	uint v_24 = total_3 + (v_22 * v_23);
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0U;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0U;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_uint64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_uint64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_uint64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_uint64_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -9407,11 +10528,11 @@ kernel void k_dots_uint64_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -9431,9 +10552,9 @@ kernel void k_dots_uint64_fast(
 	int v_2;
 	ulong total_1;
 	int i_1;
-	ulong value_1;
+	ulong total_2;
 	int step_1;
-	ulong value_2;
+	ulong total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -9454,53 +10575,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = 0UL;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	ulong v_12 = *(x_1 + v_5 + i_1);
-	ulong v_13 = *(y_1 + v_9 + i_1);
-	ulong v_14 = total_1 + (v_12 * v_13);
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	ulong v_11 = *(x_1 + v_5 + i_1);
+	ulong v_12 = *(y_1 + v_9 + i_1);
+	ulong v_13 = total_1 + (v_11 * v_12);
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	ulong a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	ulong v_17 = value_1 + a_1;
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	ulong v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ulong v_18 = total_2 + b_1;
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -9510,9 +10637,6 @@ b15:;
 kernel void k_dots_uint64_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -9520,6 +10644,9 @@ kernel void k_dots_uint64_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -9529,9 +10656,9 @@ kernel void k_dots_uint64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	global const ulong* x_1 = (global const ulong*)(x_1buffer + x_1offset);
 	global const ulong* y_1 = (global const ulong*)(y_1buffer + y_1offset);
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -9551,190 +10678,193 @@ kernel void k_dots_uint64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ulong value_1;
 	go_own long step_1;
 	go_own ulong total_1;
-	go_own ulong v_2;
-	go_own ulong value_2;
-	go_own long step_2;
-	go_own ulong value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own ulong total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own ulong value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own ulong total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own ulong total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own ulong total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0UL;
 	step_1 = 0L;
 	total_1 = 0UL;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ulong*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0UL;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ulong a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	ulong v_9 = value_2 + a_1;
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0UL;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	ulong v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ulong v_13 = total_1 + b_1;
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_3 = 0UL;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = 0UL;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	ulong v_19 = *(x_1 + v_12 + i_1);
-	ulong v_20 = *(y_1 + v_15 + i_1);
-	ulong v_21 = total_2 + (v_19 * v_20);
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0UL;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	ulong v_22 = *(x_1 + v_15 + i_1);
+	ulong v_23 = *(y_1 + v_18 + i_1);
+	ulong v_24 = total_3 + (v_22 * v_23);
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0UL;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0UL;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_float32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_float32 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"x","Size":4,"Direct":true,"Read":true},{"Name":"y","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float32_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_float32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -9745,11 +10875,11 @@ kernel void k_dots_float32_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -9769,9 +10899,9 @@ kernel void k_dots_float32_fast(
 	int v_2;
 	float total_1;
 	int i_1;
-	float value_1;
+	float total_2;
 	int step_1;
-	float value_2;
+	float total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -9792,53 +10922,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = 0.0f;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	float v_12 = *(x_1 + v_5 + i_1);
-	float v_13 = *(y_1 + v_9 + i_1);
-	float v_14 = total_1 + (v_12 * v_13);
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	float v_11 = *(x_1 + v_5 + i_1);
+	float v_12 = *(y_1 + v_9 + i_1);
+	float v_13 = total_1 + (v_11 * v_12);
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	float a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	float v_17 = a_1 + value_1;
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	float v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	float b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	float v_18 = total_2 + b_1;
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_float32_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -9848,9 +10984,6 @@ b15:;
 kernel void k_dots_float32_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -9858,6 +10991,9 @@ kernel void k_dots_float32_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -9867,9 +11003,9 @@ kernel void k_dots_float32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
 	global const float* y_1 = (global const float*)(y_1buffer + y_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -9889,190 +11025,193 @@ kernel void k_dots_float32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own float value_1;
 	go_own long step_1;
 	go_own float total_1;
-	go_own ulong v_2;
-	go_own float value_2;
-	go_own long step_2;
-	go_own float value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own float total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own float value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own float total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own float total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own float total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0.0f;
 	step_1 = 0L;
 	total_1 = 0.0f;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local float*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0.0f;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	float a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	float v_9 = a_1 + value_2;
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0.0f;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	float v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	float b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	float v_13 = total_1 + b_1;
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0.0f;
-	step_3 = 0L;
-	total_3 = 0.0f;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = 0.0f;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	float v_19 = *(x_1 + v_12 + i_1);
-	float v_20 = *(y_1 + v_15 + i_1);
-	float v_21 = total_2 + (v_19 * v_20);
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0.0f;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0.0f;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0.0f;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	float v_22 = *(x_1 + v_15 + i_1);
+	float v_23 = *(y_1 + v_18 + i_1);
+	float v_24 = total_3 + (v_22 * v_23);
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0.0f;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0.0f;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_dots_float64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":88,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_dots_float64 {"Name":"dots","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"x","Size":8,"Direct":true,"Read":true},{"Name":"y","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":3},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":103,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_dots_float64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,4,0],[1,5,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,6,0],[25,26,24],[1,7,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[1,2,0],[12,31,48],[22,49,31],[17,9,48],[15,36,51],[15,50,52],[25,53,40],[25,48,40],[3,48,53],[0,-1,-1],[4,57,53],[2,48,58],[15,56,59],[19,9,30],[22,61,30],[15,60,62],[14,30,63],[19,9,64],[22,65,64],[3,32,39],[4,57,39],[2,32,68],[15,67,69],[15,70,62],[14,30,71],[19,9,72],[22,73,72],[15,66,74],[2,1,75],[14,10,76],[25,77,40],[15,77,66],[15,79,74],[3,80,10],[13,1,12],[5,81,82],[4,83,82],[2,10,84],[12,81,0],[0,9223372036854775807,9223372036854775807],[2,86,87],[22,85,88],[2,77,1],[12,90,0],[2,91,87],[12,77,0],[2,93,87],[12,92,94],[22,89,95],[15,80,96],[2,1,97],[25,98,40],[25,97,40],[3,77,10],[5,101,82],[4,102,82],[2,10,103],[12,101,0],[2,105,87],[22,104,106],[22,107,95],[15,77,108],[25,109,40],[25,72,40],[25,72,44],[25,70,44],[25,32,44],[25,39,44],[15,77,74],[3,116,10],[5,117,82],[4,118,82],[2,10,119],[12,117,0],[2,121,87],[22,120,122],[22,123,95],[15,116,124],[25,125,40],[25,64,40],[25,64,44],[25,60,44],[25,48,44],[25,53,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_dots_float64_general","Params":[{"Kind":"value","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,3,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_dots_float64_fast go_float64 go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -10083,11 +11222,11 @@ kernel void k_dots_float64_fast(
 	int origin_x,
 	long len_x_1,
 	long len_y_1,
-	long group_size_x,
 	global const uchar* x_1buffer,
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long group_size_x,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
@@ -10107,9 +11246,9 @@ kernel void k_dots_float64_fast(
 	int v_2;
 	double total_1;
 	int i_1;
-	double value_1;
+	double total_2;
 	int step_1;
-	double value_2;
+	double total_3;
 	// reduce_kernels.go:13
 	int v_3 = (int)span_1;
 	int start_1 = v_3 * group_x;
@@ -10130,53 +11269,59 @@ b2:;
 	if (!(v_7 <= ((ulong)v_10))) { v_2 = v_10; goto b4; }
 	v_2 = v_3;
 b4:;
-	// reduce_kernels.go:84
-	ulong v_11 = (ulong)group_size_x;
 	total_1 = 0.0;
 	i_1 = local_x;
 b5:;
+	// reduce_kernels.go:99
 	if (!(i_1 < v_1)) goto b8;
 	if (!(i_1 < v_2)) goto b8;
-	// reduce_kernels.go:85
-	double v_12 = *(x_1 + v_5 + i_1);
-	double v_13 = *(y_1 + v_9 + i_1);
-	double v_14 = total_1 + (v_12 * v_13);
-	// reduce_kernels.go:84
-	int v_15 = i_1 + ((int)group_size_x);
-	total_1 = v_14;
-	i_1 = v_15;
+	// reduce_kernels.go:100
+	double v_11 = *(x_1 + v_5 + i_1);
+	double v_12 = *(y_1 + v_9 + i_1);
+	double v_13 = total_1 + (v_11 * v_12);
+	// reduce_kernels.go:99
+	int v_14 = i_1 + ((int)group_size_x);
+	total_1 = v_13;
+	i_1 = v_14;
 	goto b5;
 b8:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = total_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = total_1;
+	total_2 = total_1;
 	step_1 = 1;
 b9:;
-	if (!(step_1 < ((int)group_size_x))) goto b13;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_11)) { value_2 = value_1; goto b12; }
-	double a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:31
-	double v_17 = a_1 + value_1;
-	value_2 = v_17;
-b12:;
 	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b9;
-b13:;
+	int v_15 = (int)group_size_x;
+	if (!(step_1 < v_15)) goto b16;
+	go_rejoin;
 	// reduce_kernels.go:28
-	double v_19 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b15;
-	// reduce_kernels.go:88
-	*(dst_1 + group_x) = v_19;
+	int v_16 = step_1 * 2;
+	int v_17 = (v_16 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_1 == v_17)) goto b12;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_2;
+b12:;
+	// reduce_kernels.go:32
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// reduce_kernels.go:33
+	if (!(v_17 == 0)) { total_3 = total_2; goto b15; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < v_15)) { total_3 = total_2; goto b15; }
+	// cargo.go:60
+	double b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	double v_18 = total_2 + b_1;
+	total_3 = v_18;
 b15:;
+	total_2 = total_3;
+	step_1 = v_16;
+	goto b9;
+b16:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b18;
+	// reduce_kernels.go:103
+	*(dst_1 + group_x) = total_2;
+b18:;
 }
 
 //gokernel:code k_dots_float64_general go_own go_float64 go_veil_long go_veil_ulong go_gap go_claim
@@ -10186,9 +11331,6 @@ b15:;
 kernel void k_dots_float64_general(
 	long group_size_x,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_x_1,
 	long len_y_1,
@@ -10196,6 +11338,9 @@ kernel void k_dots_float64_general(
 	ulong x_1offset,
 	global const uchar* y_1buffer,
 	ulong y_1offset,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -10205,9 +11350,9 @@ kernel void k_dots_float64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	global const double* x_1 = (global const double*)(x_1buffer + x_1offset);
 	global const double* y_1 = (global const double*)(y_1buffer + y_1offset);
+	global double* dst_1 = (global double*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -10227,192 +11372,195 @@ kernel void k_dots_float64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own double value_1;
 	go_own long step_1;
 	go_own double total_1;
-	go_own ulong v_2;
-	go_own double value_2;
-	go_own long step_2;
-	go_own double value_3;
-	go_own long v_3;
-	go_own long v_4;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
 	go_own double total_2;
-	go_own ulong i_1;
-	go_own uint reached_1;
 	go_own long v_5;
-	go_own double value_4;
-	go_own long step_3;
+	go_own long v_6;
 	go_own double total_3;
-	go_own ulong v_6;
+	go_own ulong i_1;
+	go_own double total_4;
+	go_own long step_2;
+	go_own ulong v_7;
+	go_own ulong v_8;
+	go_own uint reached_1;
+	go_own long v_9;
+	go_own long step_3;
+	go_own double total_5;
+	go_own long v_10;
+	go_own ulong v_11;
+	go_own ulong v_12;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0.0;
 	step_1 = 0L;
 	total_1 = 0.0;
-	v_2 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = total_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local double*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	total_3 = 0.0;
-	v_6 = v_2;
-	goto b35;
-b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	double a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	double v_9 = a_1 + value_2;
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	total_3 = 0.0;
-	v_6 = v_2;
-	goto b35;
-b14:;
-	// reduce_kernels.go:28
-	double v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// reduce_kernels.go:88
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b17;
-	*(dst_1 + group_x) = v_10;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	double b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	double v_13 = total_1 + b_1;
+	total_2 = v_13;
+b6:;
+	total_4 = total_2;
+	step_2 = v_2;
+	v_7 = v_3;
+	v_8 = v_4;
 	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b33;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0.0;
-	step_3 = 0L;
-	total_3 = 0.0;
-	v_6 = 0UL;
-	goto b35;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b34;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = (ulong)start_1;
-	ulong v_12 = min((ulong)v_11, (ulong)((ulong)len_x_1));
-	long v_13 = len_x_1 - ((long)v_12);
+	ulong v_14 = (ulong)start_1;
+	ulong v_15 = min((ulong)v_14, (ulong)((ulong)len_x_1));
+	long v_16 = len_x_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	ulong v_14 = (ulong)span_1;
-	if (!(v_14 <= ((ulong)v_13))) { v_3 = v_13; goto b24; }
-	v_3 = span_1;
-b24:;
+	ulong v_17 = (ulong)span_1;
+	if (!(v_17 <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// reduce_kernels.go:20
-	ulong v_15 = min((ulong)v_11, (ulong)((ulong)len_y_1));
-	long v_16 = len_y_1 - ((long)v_15);
+	ulong v_18 = min((ulong)v_14, (ulong)((ulong)len_y_1));
+	long v_19 = len_y_1 - ((long)v_18);
 	// reduce_kernels.go:14
-	if (!(v_14 <= ((ulong)v_16))) { v_4 = v_16; goto b26; }
-	v_4 = span_1;
-b26:;
-	// reduce_kernels.go:84
-	ulong v_17 = (ulong)local_x;
-	ulong v_18 = (ulong)group_size_x;
-	total_2 = 0.0;
-	i_1 = v_17;
-b27:;
-	if (!(i_1 < ((ulong)v_3))) goto b30;
-	if (!(i_1 < ((ulong)v_4))) goto b30;
-	// reduce_kernels.go:85
-	double v_19 = *(x_1 + v_12 + i_1);
-	double v_20 = *(y_1 + v_15 + i_1);
-	double v_21 = total_2 + (v_19 * v_20);
-	// reduce_kernels.go:84
-	ulong v_22 = v_18 + i_1;
-	total_2 = v_21;
-	i_1 = v_22;
-	goto b27;
-b30:;
-	// reduce_kernels.go:27
-	if (!(v_17 < v_18)) goto b32;
-	*(shared_1 + local_x) = total_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0.0;
-	step_3 = 0L;
-	total_3 = total_2;
-	v_6 = v_18;
-	goto b35;
-b32:;
-	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b33:;
-	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0.0;
-	step_3 = 0L;
+	if (!(v_17 <= ((ulong)v_19))) { v_6 = v_19; goto b13; }
+	v_6 = span_1;
+b13:;
+	// reduce_kernels.go:99
+	ulong v_20 = (ulong)local_x;
+	ulong v_21 = (ulong)group_size_x;
 	total_3 = 0.0;
-	v_6 = 0UL;
-	goto b35;
-b34:;
+	i_1 = v_20;
+b14:;
+	if (!(i_1 < ((ulong)v_5))) goto b17;
+	if (!(i_1 < ((ulong)v_6))) goto b17;
+	// reduce_kernels.go:100
+	double v_22 = *(x_1 + v_15 + i_1);
+	double v_23 = *(y_1 + v_18 + i_1);
+	double v_24 = total_3 + (v_22 * v_23);
+	// reduce_kernels.go:99
+	ulong v_25 = v_21 + i_1;
+	total_3 = v_24;
+	i_1 = v_25;
+	goto b14;
+b17:;
+	total_4 = total_3;
+	step_2 = 1L;
+	v_7 = v_20;
+	v_8 = v_21;
+b18:;
+	// reduce_kernels.go:27
+	if (!(step_2 < go_veil_long(group_size_x))) goto b24;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b23;
+	// reduce_kernels.go:30
+	if (!(v_7 < go_veil_ulong(v_8))) goto b22;
+	*(shared_1 + local_x) = total_4;
+	goto b23;
+b22:;
+	fault_site = 1; fault_a = local_x; fault_b = group_size_x;
+	goto b28;
+b23:;
+	reached_1 = 3U;
+	v_9 = v_27;
+	step_3 = step_2;
+	total_5 = total_4;
+	v_10 = v_26;
+	v_11 = v_7;
+	v_12 = v_8;
+	goto b32;
+b24:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b29;
+	// reduce_kernels.go:103
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b27;
+	*(dst_1 + group_x) = total_4;
+	goto b29;
+b27:;
+	fault_site = 2; fault_a = group_x; fault_b = len_dst_1;
+b28:;
+	reached_1 = 2U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0.0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b29:;
+	reached_1 = 1U;
+	v_9 = 0L;
+	step_3 = 0L;
+	total_5 = 0.0;
+	v_10 = 0L;
+	v_11 = 0UL;
+	v_12 = 0UL;
+	goto b32;
+b31:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_9 = v_1;
 	step_3 = step_1;
-	total_3 = total_1;
-	v_6 = v_2;
-b35:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b37;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b37:;
-	if (!(reached_1 == 2U)) goto b39;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b39:;
+	total_5 = total_1;
+	v_10 = v_2;
+	v_11 = v_3;
+	v_12 = v_4;
+b32:;
+	// reduce_kernels.go:32
+	uint v_28 = round_1 & 1U;
+	uint v_29 = round_1 << 16L;
+	uint v_30 = reached_1 | v_29;
+	bool v_31 = 3U <= reached_1;
+	if (!v_31) goto b34;
+	*(stops_1 + (long)v_28 * 2) = v_30;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_28 * 2 + 1) = 1U;
+b36:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b43;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b42;
+	uint v_32 = *(stops_1 + (long)v_28 * 2);
+	uint v_33 = *(stops_1 + (long)v_28 * 2 + 1);
+	if (!((v_29 == (v_32 & 4294901760U)) & (v_33 == 0U))) goto b40;
+	bool v_34 = v_31 & (v_30 != v_32);
+	if (!v_34) goto b39;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b42:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+b39:;
+	uint v_35 = v_34 ? 2U : reached_1;
+	uint v_36 = round_1 + 1U;
+	state_1 = v_35;
+	round_1 = v_36;
+	v_1 = v_9;
 	step_1 = step_3;
-	total_1 = total_3;
-	v_2 = v_6;
+	total_1 = total_5;
+	v_2 = v_10;
+	v_3 = v_11;
+	v_4 = v_12;
 	goto b1;
-b43:;
+b40:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint8 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,8,0],[1,9,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,10,0],[25,24,22],[1,11,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[1,3,0],[15,79,0],[4,80,0],[2,78,81],[25,82,38],[2,77,81],[25,84,38],[3,58,8],[5,86,62],[4,87,62],[2,8,88],[12,86,0],[2,90,67],[22,89,91],[22,92,75],[15,58,93],[13,54,0],[16,58,95],[22,96,58],[15,58,97],[3,98,8],[5,99,62],[4,100,62],[2,8,101],[12,99,0],[2,103,67],[22,102,104],[22,105,75],[15,98,106],[14,94,107],[14,108,57],[25,109,38],[15,109,56],[3,111,108],[5,112,62],[4,113,62],[2,108,114],[12,112,0],[2,116,67],[22,115,117],[2,109,1],[12,119,0],[2,120,67],[12,109,0],[2,122,67],[12,121,123],[22,118,124],[15,111,125],[2,1,126],[25,127,38],[25,126,38],[2,94,81],[25,130,38],[2,54,81],[25,132,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42],[3,109,108],[5,138,62],[4,139,62],[2,108,140],[12,138,0],[2,142,67],[22,141,143],[22,144,124],[15,109,145],[25,146,38],[25,54,38]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint8 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":58,"Size":1},{"Kind":"scalar","Offset":56,"Size":1},{"Kind":"scalar","Offset":57,"Size":1},{"Kind":"scalar","Offset":60,"Size":1},{"Kind":"scalar","Offset":59,"Size":1},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":121,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint8_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[0,0,9223372036854775807],[19,7,1],[3,1,8],[0,1,1],[3,9,10],[12,11,8],[25,12,7],[1,8,0],[1,9,0],[5,15,1],[19,7,16],[3,14,17],[3,18,10],[12,19,17],[25,20,7],[0,0,2130706432],[25,15,22],[1,10,0],[25,24,22],[1,11,0],[25,26,22],[1,0,0],[4,17,28],[1,1,0],[12,29,30],[22,31,29],[17,7,29],[22,33,29],[17,7,30],[15,34,35],[15,32,36],[0,0,2147483647],[25,37,38],[25,29,38],[25,30,38],[0,-2147483648,2147483647],[25,29,42],[25,17,42],[25,28,42],[3,30,37],[0,-1,-1],[4,47,37],[2,30,48],[15,46,49],[19,7,28],[22,51,28],[15,50,52],[14,28,53],[19,7,54],[22,55,54],[2,1,56],[14,8,57],[25,58,38],[15,58,56],[3,60,8],[13,1,10],[5,61,62],[4,63,62],[2,8,64],[12,61,0],[0,9223372036854775807,9223372036854775807],[2,66,67],[22,65,68],[2,58,1],[12,70,0],[2,71,67],[12,58,0],[2,73,67],[12,72,74],[22,69,75],[15,60,76],[2,1,77],[1,3,0],[15,79,0],[4,80,0],[2,78,81],[25,82,38],[2,77,81],[25,84,38],[3,58,8],[5,86,62],[4,87,62],[2,8,88],[12,86,0],[2,90,67],[22,89,91],[22,92,75],[15,58,93],[13,54,0],[16,58,95],[22,96,58],[15,58,97],[3,98,8],[5,99,62],[4,100,62],[2,8,101],[12,99,0],[2,103,67],[22,102,104],[22,105,75],[15,98,106],[14,94,107],[14,108,57],[25,109,38],[15,109,56],[3,111,108],[5,112,62],[4,113,62],[2,108,114],[12,112,0],[2,116,67],[22,115,117],[2,109,1],[12,119,0],[2,120,67],[12,109,0],[2,122,67],[12,121,123],[22,118,124],[15,111,125],[2,1,126],[25,127,38],[25,126,38],[2,94,81],[25,130,38],[2,54,81],[25,132,38],[25,54,42],[25,50,42],[25,30,42],[25,37,42],[3,109,108],[5,138,62],[4,139,62],[2,108,140],[12,138,0],[2,142,67],[22,141,143],[22,144,124],[15,109,145],[25,146,38],[25,54,38]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_firsts_uint8_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":1},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":1},{"Kind":"value","Index":5,"Size":1},{"Kind":"value","Index":7,"Size":1},{"Kind":"value","Index":6,"Size":1},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint8_fast go_gap go_rejoin
+//gokernel:code k_firsts_uint8_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -10420,151 +11568,245 @@ kernel void k_firsts_uint8_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	uchar by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uchar by_flip_1,
+	long group_size_x,
 	uchar by_magnitude_1,
 	uchar by_nan_1,
 	uchar by_tie_1,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed6)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
 	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uchar* shared_1 = (local uchar*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed6 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	uchar least_1;
-	int i_1;
-	uchar least_2;
-	int i_2;
-	uchar bits_1;
-	uchar v_2;
-	uchar value_1;
-	int step_1;
-	uchar value_2;
-	uchar bits_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own uchar total_1;
+	go_own int v_3;
+	go_own uchar total_2;
+	go_own int v_4;
+	go_own uchar least_1;
+	go_own int i_1;
+	go_own uchar least_2;
+	go_own int i_2;
+	go_own uchar bits_1;
+	go_own uchar v_5;
+	go_own uchar total_3;
+	go_own int step_2;
+	go_own uchar bits_2;
+	go_own uint reached_1;
+	go_own int v_6;
+	go_own int step_3;
+	go_own int v_7;
+	go_own uchar total_4;
+	go_own int v_8;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = (uchar)0;
+	v_3 = 0;
+b1:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	uchar v_9 = min((uchar)total_1, (uchar)b_1);
+	total_2 = v_9;
+b6:;
+	total_3 = total_2;
+	step_2 = v_3;
+	goto b21;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_10 = (int)span_1;
+	int start_1 = v_10 * group_x;
 	// reduce_kernels.go:20
-	int v_4 = (int)len_src_1;
-	int v_5 = min((int)start_1, (int)v_4);
-	int v_6 = v_4 - v_5;
+	int v_11 = (int)len_src_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
-	v_1 = v_3;
-b2:;
-	// reduce_kernels.go:98
-	ulong v_7 = (ulong)group_size_x;
-	// reduce_kernels.go:99
-	bool v_8 = by_infinity_1 == ((uchar)0);
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
+	v_4 = v_10;
+b11:;
+	// reduce_kernels.go:114
+	bool v_14 = by_infinity_1 == ((uchar)0);
 	least_1 = (uchar)255;
 	i_1 = local_x;
-b3:;
-	if (!v_8) { least_2 = least_1; i_2 = i_1; goto b6; }
-	if (!(i_1 < v_1)) { least_2 = least_1; i_2 = i_1; goto b6; }
-	// reduce_kernels.go:100
-	uchar v_9 = *(src_1 + v_5 + i_1);
-	uchar v_10 = min((uchar)least_1, (uchar)((uchar)(v_9 ^ by_flip_1)));
-	// reduce_kernels.go:99
-	int v_11 = i_1 + ((int)group_size_x);
-	least_1 = v_10;
-	i_1 = v_11;
-	goto b3;
-b6:;
-	// reduce_kernels.go:102
-	if (!(i_2 < v_1)) goto b12;
-	// reduce_kernels.go:103
-	uchar bits_3 = *(src_1 + v_5 + i_2);
-	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_2 = by_nan_1; goto b11; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b10; }
-	// order.go:21
-	uchar v_12 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_12;
-b10:;
-	// order.go:23
-	uchar v_13 = (uchar)(bits_1 ^ by_flip_1);
-	v_2 = v_13;
-b11:;
-	// reduce_kernels.go:103
-	uchar v_14 = min((uchar)least_2, (uchar)v_2);
-	// reduce_kernels.go:102
-	int v_15 = i_2 + ((int)group_size_x);
-	least_2 = v_14;
-	i_2 = v_15;
-	goto b6;
 b12:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = least_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = least_2;
-	step_1 = 1;
-b13:;
-	if (!(step_1 < ((int)group_size_x))) goto b17;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
-	uchar a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:105
-	uchar v_17 = min((uchar)value_1, (uchar)a_1);
-	value_2 = v_17;
-b16:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b13;
-b17:;
-	// reduce_kernels.go:28
-	uchar key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b21;
-	// order.go:28
-	uchar v_19 = (uchar)(key_1 ^ by_flip_1);
-	// order.go:29
-	if (!(by_magnitude_1 < v_19)) { bits_2 = v_19; goto b20; }
-	// order.go:30
-	uchar v_20 = (uchar)(v_19 ^ by_magnitude_1);
-	bits_2 = v_20;
+	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
+	if (!(i_1 < v_4)) { least_2 = least_1; i_2 = i_1; goto b15; }
+	// reduce_kernels.go:115
+	uchar v_15 = *(src_1 + v_12 + i_1);
+	uchar v_16 = min((uchar)least_1, (uchar)((uchar)(v_15 ^ by_flip_1)));
+	// reduce_kernels.go:114
+	int v_17 = i_1 + ((int)group_size_x);
+	least_1 = v_16;
+	i_1 = v_17;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < v_4)) { total_3 = least_2; step_2 = 1; goto b21; }
+	// reduce_kernels.go:118
+	uchar bits_3 = *(src_1 + v_12 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_5 = by_nan_1; goto b20; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
+	// order.go:21
+	uchar v_18 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_18;
+b19:;
+	// order.go:23
+	uchar v_19 = (uchar)(bits_1 ^ by_flip_1);
+	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:106
-	*(dst_1 + group_x) = bits_2;
+	// reduce_kernels.go:118
+	uchar v_20 = min((uchar)least_2, (uchar)v_5);
+	// reduce_kernels.go:117
+	int v_21 = i_2 + ((int)group_size_x);
+	least_2 = v_20;
+	i_2 = v_21;
+	goto b15;
 b21:;
+	// reduce_kernels.go:27
+	int v_22 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_22))) goto b25;
+	// reduce_kernels.go:28
+	int v_23 = step_2 * 2;
+	int v_24 = (v_23 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_24)) goto b24;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b24:;
+	reached_1 = 3U;
+	v_6 = v_24;
+	step_3 = step_2;
+	v_7 = v_22;
+	total_4 = total_3;
+	v_8 = v_23;
+	goto b32;
+b25:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b29;
+	// order.go:28
+	uchar v_25 = (uchar)(total_3 ^ by_flip_1);
+	// order.go:29
+	if (!(go_veil_int(by_magnitude_1) < v_25)) { bits_2 = v_25; goto b28; }
+	// order.go:30
+	uchar v_26 = (uchar)(v_25 ^ by_magnitude_1);
+	bits_2 = v_26;
+b28:;
+	// reduce_kernels.go:121
+	*(dst_1 + group_x) = bits_2;
+b29:;
+	reached_1 = 1U;
+	v_6 = 0;
+	step_3 = 0;
+	v_7 = 0;
+	total_4 = (uchar)0;
+	v_8 = 0;
+	goto b32;
+b31:;
+	reached_1 = state_1;
+	v_6 = v_1;
+	step_3 = step_1;
+	v_7 = v_2;
+	total_4 = total_1;
+	v_8 = v_3;
+b32:;
+	// reduce_kernels.go:32
+	uint v_27 = round_1 & 1U;
+	uint v_28 = round_1 << 16L;
+	uint v_29 = reached_1 | v_28;
+	bool v_30 = 3U <= reached_1;
+	if (!v_30) goto b34;
+	*(stops_1 + (long)v_27 * 2) = v_29;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
+b36:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_31 = *(stops_1 + (long)v_27 * 2);
+	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
+	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b40;
+	bool v_33 = v_30 & (v_29 != v_31);
+	if (!v_33) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b39:;
+	uint v_34 = v_33 ? 2U : reached_1;
+	uint v_35 = round_1 + 1U;
+	state_1 = v_34;
+	round_1 = v_35;
+	v_1 = v_6;
+	step_1 = step_3;
+	v_2 = v_7;
+	total_1 = total_4;
+	v_3 = v_8;
+	goto b1;
+b40:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_firsts_uint8_general go_own go_veil_long go_veil_ulong go_gap go_claim
+//gokernel:code k_firsts_uint8_general go_own go_veil_long go_veil_ulong go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint8_general(
 	long group_size_x,
-	uchar by_flip_1,
-	uchar by_magnitude_1,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	uchar by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	uchar by_flip_1,
+	uchar by_magnitude_1,
 	uchar by_nan_1,
 	uchar by_tie_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -10574,8 +11816,8 @@ kernel void k_firsts_uint8_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	global const uchar* src_1 = (global const uchar*)(src_1buffer + src_1offset);
+	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -10595,219 +11837,218 @@ kernel void k_firsts_uint8_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uchar value_1;
 	go_own long step_1;
-	go_own uchar least_1;
-	go_own ulong v_2;
-	go_own uchar value_2;
-	go_own long step_2;
-	go_own uchar value_3;
-	go_own uchar bits_1;
-	go_own long v_3;
-	go_own uchar least_2;
-	go_own ulong i_1;
-	go_own uchar least_3;
-	go_own ulong i_2;
-	go_own uchar bits_2;
-	go_own uchar v_4;
-	go_own uint reached_1;
+	go_own uchar total_1;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
+	go_own uchar total_2;
 	go_own long v_5;
-	go_own uchar value_4;
-	go_own long step_3;
-	go_own uchar least_4;
+	go_own uchar least_1;
+	go_own ulong i_1;
+	go_own uchar least_2;
+	go_own ulong i_2;
 	go_own ulong v_6;
+	go_own uchar bits_1;
+	go_own uchar v_7;
+	go_own uchar total_3;
+	go_own long step_2;
+	go_own ulong v_8;
+	go_own ulong v_9;
+	go_own uchar bits_2;
+	go_own uint reached_1;
+	go_own long v_10;
+	go_own long step_3;
+	go_own uchar total_4;
+	go_own long v_11;
+	go_own ulong v_12;
+	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (uchar)0;
 	step_1 = 0L;
-	least_1 = (uchar)0;
-	v_2 = 0UL;
+	total_1 = (uchar)0;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = least_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*(shared_1 + v_1) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	least_4 = (uchar)0;
-	v_6 = v_2;
-	goto b41;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uchar b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	uchar v_14 = min((uchar)total_1, (uchar)b_1);
+	total_2 = v_14;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
+	goto b21;
 b7:;
-	if (!(state_1 == 5U)) goto b22;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uchar a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:105
-	uchar v_9 = min((uchar)value_2, (uchar)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	least_4 = (uchar)0;
-	v_6 = v_2;
-	goto b41;
-b14:;
-	// reduce_kernels.go:28
-	uchar key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b20;
-	// order.go:28
-	uchar v_10 = (uchar)(key_1 ^ by_flip_1);
-	// order.go:29
-	if (!(by_magnitude_1 < v_10)) { bits_1 = v_10; goto b17; }
-	// order.go:30
-	uchar v_11 = (uchar)(v_10 ^ by_magnitude_1);
-	bits_1 = v_11;
-b17:;
-	// reduce_kernels.go:106
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b19;
-	*(dst_1 + group_x) = bits_1;
-	goto b20;
-b19:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b39;
-b20:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	least_4 = (uchar)0;
-	v_6 = 0UL;
-	goto b41;
-b22:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b40;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b36;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_13 = len_src_1 - ((long)v_12);
+	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_16 = len_src_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
-	v_3 = span_1;
-b26:;
-	// reduce_kernels.go:98
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
-	least_2 = (uchar)255;
-	i_1 = v_14;
-b27:;
-	// reduce_kernels.go:99
-	if (!(by_infinity_1 == ((uchar)0))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	// reduce_kernels.go:100
-	uchar v_16 = *(src_1 + v_12 + i_1);
-	uchar v_17 = min((uchar)least_2, (uchar)((uchar)(v_16 ^ by_flip_1)));
-	// reduce_kernels.go:99
-	ulong v_18 = v_15 + i_1;
-	least_2 = v_17;
-	i_1 = v_18;
-	goto b27;
-b30:;
-	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b36;
-	// reduce_kernels.go:103
-	uchar bits_3 = *(src_1 + v_12 + i_2);
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:113
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
+	least_1 = (uchar)255;
+	i_1 = v_17;
+b12:;
+	// reduce_kernels.go:114
+	if (!(by_infinity_1 == ((uchar)0))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	if (!(i_1 < ((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	// reduce_kernels.go:115
+	uchar v_19 = *(src_1 + v_15 + i_1);
+	uchar v_20 = min((uchar)least_1, (uchar)((uchar)(v_19 ^ by_flip_1)));
+	// reduce_kernels.go:114
+	ulong v_21 = v_18 + i_1;
+	least_1 = v_20;
+	i_1 = v_21;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < ((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	// reduce_kernels.go:118
+	uchar bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:17
-	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b35; }
+	if (by_infinity_1 < ((uchar)(bits_3 & by_magnitude_1))) { v_7 = by_nan_1; goto b20; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
 	// order.go:21
-	uchar v_19 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_19;
-b34:;
+	uchar v_22 = (uchar)((uint)((uchar)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_22;
+b19:;
 	// order.go:23
-	uchar v_20 = (uchar)(bits_2 ^ by_flip_1);
-	v_4 = v_20;
-b35:;
-	// reduce_kernels.go:103
-	uchar v_21 = min((uchar)least_3, (uchar)v_4);
-	// reduce_kernels.go:102
-	ulong v_22 = v_15 + i_2;
-	least_3 = v_21;
-	i_2 = v_22;
-	goto b30;
-b36:;
+	uchar v_23 = (uchar)(bits_1 ^ by_flip_1);
+	v_7 = v_23;
+b20:;
+	// reduce_kernels.go:118
+	uchar v_24 = min((uchar)least_2, (uchar)v_7);
+	// reduce_kernels.go:117
+	ulong v_25 = v_6 + i_2;
+	least_2 = v_24;
+	i_2 = v_25;
+	goto b15;
+b21:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b38;
-	*(shared_1 + local_x) = least_3;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 1);
-	value_4 = (uchar)0;
-	step_3 = 0L;
-	least_4 = least_3;
-	v_6 = v_15;
-	goto b41;
-b38:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b27;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b26;
+	// reduce_kernels.go:30
+	if (!(v_8 < go_veil_ulong(v_9))) goto b25;
+	*(shared_1 + local_x) = total_3;
+	goto b26;
+b25:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b39:;
+	goto b33;
+b26:;
+	reached_1 = 3U;
+	v_10 = v_27;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_11 = v_26;
+	v_12 = v_8;
+	v_13 = v_9;
+	goto b37;
+b27:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b34;
+	// order.go:28
+	uchar v_28 = (uchar)(total_3 ^ by_flip_1);
+	// order.go:29
+	if (!(go_veil_int(by_magnitude_1) < v_28)) { bits_2 = v_28; goto b30; }
+	// order.go:30
+	uchar v_29 = (uchar)(v_28 ^ by_magnitude_1);
+	bits_2 = v_29;
+b30:;
+	// reduce_kernels.go:121
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
+	*(dst_1 + group_x) = bits_2;
+	goto b34;
+b32:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b33:;
 	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = (uchar)0;
+	v_10 = 0L;
 	step_3 = 0L;
-	least_4 = (uchar)0;
-	v_6 = 0UL;
-	goto b41;
-b40:;
+	total_4 = (uchar)0;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b34:;
+	reached_1 = 1U;
+	v_10 = 0L;
+	step_3 = 0L;
+	total_4 = (uchar)0;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b36:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_10 = v_1;
 	step_3 = step_1;
-	least_4 = least_1;
-	v_6 = v_2;
+	total_4 = total_1;
+	v_11 = v_2;
+	v_12 = v_3;
+	v_13 = v_4;
+b37:;
+	// reduce_kernels.go:32
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b39;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b41:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b43;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b43:;
-	if (!(reached_1 == 2U)) goto b45;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b48;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b48:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b45;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b44:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
+	v_1 = v_10;
 	step_1 = step_3;
-	least_1 = least_4;
-	v_2 = v_6;
+	total_1 = total_4;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b49:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint16 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint16 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":60,"Size":2},{"Kind":"scalar","Offset":56,"Size":2},{"Kind":"scalar","Offset":58,"Size":2},{"Kind":"scalar","Offset":64,"Size":2},{"Kind":"scalar","Offset":62,"Size":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":121,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint16_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_firsts_uint16_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":2},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":2},{"Kind":"value","Index":5,"Size":2},{"Kind":"value","Index":7,"Size":2},{"Kind":"value","Index":6,"Size":2},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint16_fast go_gap go_rejoin
+//gokernel:code k_firsts_uint16_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -10815,151 +12056,245 @@ kernel void k_firsts_uint16_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	ushort by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ushort by_flip_1,
+	long group_size_x,
 	ushort by_magnitude_1,
 	ushort by_nan_1,
 	ushort by_tie_1,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
 	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local ushort* shared_1 = (local ushort*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	ushort least_1;
-	int i_1;
-	ushort least_2;
-	int i_2;
-	ushort bits_1;
-	ushort v_2;
-	ushort value_1;
-	int step_1;
-	ushort value_2;
-	ushort bits_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own ushort total_1;
+	go_own int v_3;
+	go_own ushort total_2;
+	go_own int v_4;
+	go_own ushort least_1;
+	go_own int i_1;
+	go_own ushort least_2;
+	go_own int i_2;
+	go_own ushort bits_1;
+	go_own ushort v_5;
+	go_own ushort total_3;
+	go_own int step_2;
+	go_own ushort bits_2;
+	go_own uint reached_1;
+	go_own int v_6;
+	go_own int step_3;
+	go_own int v_7;
+	go_own ushort total_4;
+	go_own int v_8;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = (ushort)0;
+	v_3 = 0;
+b1:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	ushort v_9 = min((ushort)total_1, (ushort)b_1);
+	total_2 = v_9;
+b6:;
+	total_3 = total_2;
+	step_2 = v_3;
+	goto b21;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_10 = (int)span_1;
+	int start_1 = v_10 * group_x;
 	// reduce_kernels.go:20
-	int v_4 = (int)len_src_1;
-	int v_5 = min((int)start_1, (int)v_4);
-	int v_6 = v_4 - v_5;
+	int v_11 = (int)len_src_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
-	v_1 = v_3;
-b2:;
-	// reduce_kernels.go:98
-	ulong v_7 = (ulong)group_size_x;
-	// reduce_kernels.go:99
-	bool v_8 = by_infinity_1 == ((ushort)0);
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
+	v_4 = v_10;
+b11:;
+	// reduce_kernels.go:114
+	bool v_14 = by_infinity_1 == ((ushort)0);
 	least_1 = (ushort)65535;
 	i_1 = local_x;
-b3:;
-	if (!v_8) { least_2 = least_1; i_2 = i_1; goto b6; }
-	if (!(i_1 < v_1)) { least_2 = least_1; i_2 = i_1; goto b6; }
-	// reduce_kernels.go:100
-	ushort v_9 = *(src_1 + v_5 + i_1);
-	ushort v_10 = min((ushort)least_1, (ushort)((ushort)(v_9 ^ by_flip_1)));
-	// reduce_kernels.go:99
-	int v_11 = i_1 + ((int)group_size_x);
-	least_1 = v_10;
-	i_1 = v_11;
-	goto b3;
-b6:;
-	// reduce_kernels.go:102
-	if (!(i_2 < v_1)) goto b12;
-	// reduce_kernels.go:103
-	ushort bits_3 = *(src_1 + v_5 + i_2);
-	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_2 = by_nan_1; goto b11; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b10; }
-	// order.go:21
-	ushort v_12 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_1 = v_12;
-b10:;
-	// order.go:23
-	ushort v_13 = (ushort)(bits_1 ^ by_flip_1);
-	v_2 = v_13;
-b11:;
-	// reduce_kernels.go:103
-	ushort v_14 = min((ushort)least_2, (ushort)v_2);
-	// reduce_kernels.go:102
-	int v_15 = i_2 + ((int)group_size_x);
-	least_2 = v_14;
-	i_2 = v_15;
-	goto b6;
 b12:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = least_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = least_2;
-	step_1 = 1;
-b13:;
-	if (!(step_1 < ((int)group_size_x))) goto b17;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
-	ushort a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:105
-	ushort v_17 = min((ushort)value_1, (ushort)a_1);
-	value_2 = v_17;
-b16:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b13;
-b17:;
-	// reduce_kernels.go:28
-	ushort key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b21;
-	// order.go:28
-	ushort v_19 = (ushort)(key_1 ^ by_flip_1);
-	// order.go:29
-	if (!(by_magnitude_1 < v_19)) { bits_2 = v_19; goto b20; }
-	// order.go:30
-	ushort v_20 = (ushort)(v_19 ^ by_magnitude_1);
-	bits_2 = v_20;
+	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
+	if (!(i_1 < v_4)) { least_2 = least_1; i_2 = i_1; goto b15; }
+	// reduce_kernels.go:115
+	ushort v_15 = *(src_1 + v_12 + i_1);
+	ushort v_16 = min((ushort)least_1, (ushort)((ushort)(v_15 ^ by_flip_1)));
+	// reduce_kernels.go:114
+	int v_17 = i_1 + ((int)group_size_x);
+	least_1 = v_16;
+	i_1 = v_17;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < v_4)) { total_3 = least_2; step_2 = 1; goto b21; }
+	// reduce_kernels.go:118
+	ushort bits_3 = *(src_1 + v_12 + i_2);
+	// order.go:17
+	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_5 = by_nan_1; goto b20; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
+	// order.go:21
+	ushort v_18 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_18;
+b19:;
+	// order.go:23
+	ushort v_19 = (ushort)(bits_1 ^ by_flip_1);
+	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:106
-	*(dst_1 + group_x) = bits_2;
+	// reduce_kernels.go:118
+	ushort v_20 = min((ushort)least_2, (ushort)v_5);
+	// reduce_kernels.go:117
+	int v_21 = i_2 + ((int)group_size_x);
+	least_2 = v_20;
+	i_2 = v_21;
+	goto b15;
 b21:;
+	// reduce_kernels.go:27
+	int v_22 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_22))) goto b25;
+	// reduce_kernels.go:28
+	int v_23 = step_2 * 2;
+	int v_24 = (v_23 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_24)) goto b24;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b24:;
+	reached_1 = 3U;
+	v_6 = v_24;
+	step_3 = step_2;
+	v_7 = v_22;
+	total_4 = total_3;
+	v_8 = v_23;
+	goto b32;
+b25:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b29;
+	// order.go:28
+	ushort v_25 = (ushort)(total_3 ^ by_flip_1);
+	// order.go:29
+	if (!(go_veil_int(by_magnitude_1) < v_25)) { bits_2 = v_25; goto b28; }
+	// order.go:30
+	ushort v_26 = (ushort)(v_25 ^ by_magnitude_1);
+	bits_2 = v_26;
+b28:;
+	// reduce_kernels.go:121
+	*(dst_1 + group_x) = bits_2;
+b29:;
+	reached_1 = 1U;
+	v_6 = 0;
+	step_3 = 0;
+	v_7 = 0;
+	total_4 = (ushort)0;
+	v_8 = 0;
+	goto b32;
+b31:;
+	reached_1 = state_1;
+	v_6 = v_1;
+	step_3 = step_1;
+	v_7 = v_2;
+	total_4 = total_1;
+	v_8 = v_3;
+b32:;
+	// reduce_kernels.go:32
+	uint v_27 = round_1 & 1U;
+	uint v_28 = round_1 << 16L;
+	uint v_29 = reached_1 | v_28;
+	bool v_30 = 3U <= reached_1;
+	if (!v_30) goto b34;
+	*(stops_1 + (long)v_27 * 2) = v_29;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
+b36:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_31 = *(stops_1 + (long)v_27 * 2);
+	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
+	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b40;
+	bool v_33 = v_30 & (v_29 != v_31);
+	if (!v_33) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b39:;
+	uint v_34 = v_33 ? 2U : reached_1;
+	uint v_35 = round_1 + 1U;
+	state_1 = v_34;
+	round_1 = v_35;
+	v_1 = v_6;
+	step_1 = step_3;
+	v_2 = v_7;
+	total_1 = total_4;
+	v_3 = v_8;
+	goto b1;
+b40:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_firsts_uint16_general go_own go_veil_long go_veil_ulong go_gap go_claim
+//gokernel:code k_firsts_uint16_general go_own go_veil_long go_veil_ulong go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint16_general(
 	long group_size_x,
-	ushort by_flip_1,
-	ushort by_magnitude_1,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	ushort by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	ushort by_flip_1,
+	ushort by_magnitude_1,
 	ushort by_nan_1,
 	ushort by_tie_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -10969,8 +12304,8 @@ kernel void k_firsts_uint16_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	global const ushort* src_1 = (global const ushort*)(src_1buffer + src_1offset);
+	global ushort* dst_1 = (global ushort*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -10990,219 +12325,228 @@ kernel void k_firsts_uint16_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ushort value_1;
 	go_own long step_1;
-	go_own ushort least_1;
-	go_own ulong v_2;
-	go_own ushort value_2;
-	go_own long step_2;
-	go_own ushort value_3;
-	go_own ushort bits_1;
-	go_own long v_3;
-	go_own ushort least_2;
-	go_own ulong i_1;
-	go_own ushort least_3;
-	go_own ulong i_2;
-	go_own ushort bits_2;
-	go_own ushort v_4;
-	go_own uint reached_1;
+	go_own ushort total_1;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
+	go_own ushort total_2;
 	go_own long v_5;
-	go_own ushort value_4;
-	go_own long step_3;
-	go_own ushort least_4;
+	go_own ushort least_1;
+	go_own ulong i_1;
+	go_own ushort least_2;
+	go_own ulong i_2;
 	go_own ulong v_6;
+	go_own ushort bits_1;
+	go_own ushort v_7;
+	go_own ushort total_3;
+	go_own long step_2;
+	go_own ulong v_8;
+	go_own ulong v_9;
+	go_own ushort bits_2;
+	go_own uint reached_1;
+	go_own long v_10;
+	go_own long step_3;
+	go_own ushort total_4;
+	go_own long v_11;
+	go_own ulong v_12;
+	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = (ushort)0;
 	step_1 = 0L;
-	least_1 = (ushort)0;
-	v_2 = 0UL;
+	total_1 = (ushort)0;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = least_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ushort*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	least_4 = (ushort)0;
-	v_6 = v_2;
-	goto b41;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ushort b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	ushort v_14 = min((ushort)total_1, (ushort)b_1);
+	total_2 = v_14;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
+	goto b21;
 b7:;
-	if (!(state_1 == 5U)) goto b22;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ushort a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:105
-	ushort v_9 = min((ushort)value_2, (ushort)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	least_4 = (ushort)0;
-	v_6 = v_2;
-	goto b41;
-b14:;
-	// reduce_kernels.go:28
-	ushort key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b20;
-	// order.go:28
-	ushort v_10 = (ushort)(key_1 ^ by_flip_1);
-	// order.go:29
-	if (!(by_magnitude_1 < v_10)) { bits_1 = v_10; goto b17; }
-	// order.go:30
-	ushort v_11 = (ushort)(v_10 ^ by_magnitude_1);
-	bits_1 = v_11;
-b17:;
-	// reduce_kernels.go:106
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b19;
-	*(dst_1 + group_x) = bits_1;
-	goto b20;
-b19:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b39;
-b20:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	least_4 = (ushort)0;
-	v_6 = 0UL;
-	goto b41;
-b22:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b40;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b36;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_13 = len_src_1 - ((long)v_12);
+	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_16 = len_src_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
-	v_3 = span_1;
-b26:;
-	// reduce_kernels.go:98
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
-	least_2 = (ushort)65535;
-	i_1 = v_14;
-b27:;
-	// reduce_kernels.go:99
-	if (!(by_infinity_1 == ((ushort)0))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	// reduce_kernels.go:100
-	ushort v_16 = *(src_1 + v_12 + i_1);
-	ushort v_17 = min((ushort)least_2, (ushort)((ushort)(v_16 ^ by_flip_1)));
-	// reduce_kernels.go:99
-	ulong v_18 = v_15 + i_1;
-	least_2 = v_17;
-	i_1 = v_18;
-	goto b27;
-b30:;
-	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b36;
-	// reduce_kernels.go:103
-	ushort bits_3 = *(src_1 + v_12 + i_2);
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:113
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
+	least_1 = (ushort)65535;
+	i_1 = v_17;
+b12:;
+	// reduce_kernels.go:114
+	if (!(by_infinity_1 == ((ushort)0))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	if (!(i_1 < ((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	// reduce_kernels.go:115
+	ushort v_19 = *(src_1 + v_15 + i_1);
+	ushort v_20 = min((ushort)least_1, (ushort)((ushort)(v_19 ^ by_flip_1)));
+	// reduce_kernels.go:114
+	ulong v_21 = v_18 + i_1;
+	least_1 = v_20;
+	i_1 = v_21;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < ((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	// reduce_kernels.go:118
+	ushort bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:17
-	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_4 = by_nan_1; goto b35; }
+	if (by_infinity_1 < ((ushort)(bits_3 & by_magnitude_1))) { v_7 = by_nan_1; goto b20; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
 	// order.go:21
-	ushort v_19 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
-	bits_2 = v_19;
-b34:;
+	ushort v_22 = (ushort)((uint)((ushort)(bits_3 ^ by_magnitude_1)) + (uint)by_tie_1);
+	bits_1 = v_22;
+b19:;
 	// order.go:23
-	ushort v_20 = (ushort)(bits_2 ^ by_flip_1);
-	v_4 = v_20;
-b35:;
-	// reduce_kernels.go:103
-	ushort v_21 = min((ushort)least_3, (ushort)v_4);
-	// reduce_kernels.go:102
-	ulong v_22 = v_15 + i_2;
-	least_3 = v_21;
-	i_2 = v_22;
-	goto b30;
-b36:;
+	ushort v_23 = (ushort)(bits_1 ^ by_flip_1);
+	v_7 = v_23;
+b20:;
+	// reduce_kernels.go:118
+	ushort v_24 = min((ushort)least_2, (ushort)v_7);
+	// reduce_kernels.go:117
+	ulong v_25 = v_6 + i_2;
+	least_2 = v_24;
+	i_2 = v_25;
+	goto b15;
+b21:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b38;
-	*(shared_1 + local_x) = least_3;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 2);
-	value_4 = (ushort)0;
-	step_3 = 0L;
-	least_4 = least_3;
-	v_6 = v_15;
-	goto b41;
-b38:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b27;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b26;
+	// reduce_kernels.go:30
+	if (!(v_8 < go_veil_ulong(v_9))) goto b25;
+	*(shared_1 + local_x) = total_3;
+	goto b26;
+b25:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b39:;
+	goto b33;
+b26:;
+	reached_1 = 3U;
+	v_10 = v_27;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_11 = v_26;
+	v_12 = v_8;
+	v_13 = v_9;
+	goto b37;
+b27:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b34;
+	// order.go:28
+	ushort v_28 = (ushort)(total_3 ^ by_flip_1);
+	// order.go:29
+	if (!(go_veil_int(by_magnitude_1) < v_28)) { bits_2 = v_28; goto b30; }
+	// order.go:30
+	ushort v_29 = (ushort)(v_28 ^ by_magnitude_1);
+	bits_2 = v_29;
+b30:;
+	// reduce_kernels.go:121
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
+	*(dst_1 + group_x) = bits_2;
+	goto b34;
+b32:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b33:;
 	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = (ushort)0;
+	v_10 = 0L;
 	step_3 = 0L;
-	least_4 = (ushort)0;
-	v_6 = 0UL;
-	goto b41;
-b40:;
+	total_4 = (ushort)0;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b34:;
+	reached_1 = 1U;
+	v_10 = 0L;
+	step_3 = 0L;
+	total_4 = (ushort)0;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b36:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_10 = v_1;
 	step_3 = step_1;
-	least_4 = least_1;
-	v_6 = v_2;
+	total_4 = total_1;
+	v_11 = v_2;
+	v_12 = v_3;
+	v_13 = v_4;
+b37:;
+	// reduce_kernels.go:32
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b39;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b41:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b43;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b43:;
-	if (!(reached_1 == 2U)) goto b45;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b48;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b48:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b45;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b44:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
+	v_1 = v_10;
 	step_1 = step_3;
-	least_1 = least_4;
-	v_2 = v_6;
+	total_1 = total_4;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b49:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint32 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint32 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":64,"Size":4},{"Kind":"scalar","Offset":56,"Size":4},{"Kind":"scalar","Offset":60,"Size":4},{"Kind":"scalar","Offset":72,"Size":4},{"Kind":"scalar","Offset":68,"Size":4},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":121,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint32_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_firsts_uint32_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":4},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":4},{"Kind":"value","Index":5,"Size":4},{"Kind":"value","Index":7,"Size":4},{"Kind":"value","Index":6,"Size":4},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint32_fast go_gap go_rejoin
+//gokernel:code go_veil_uint
+// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+uint go_veil_uint(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_firsts_uint32_fast go_own go_veil_int go_veil_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -11210,151 +12554,245 @@ kernel void k_firsts_uint32_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	uint by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	uint by_flip_1,
+	long group_size_x,
 	uint by_magnitude_1,
 	uint by_nan_1,
 	uint by_tie_1,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
 	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local uint* shared_1 = (local uint*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	uint least_1;
-	int i_1;
-	uint least_2;
-	int i_2;
-	uint bits_1;
-	uint v_2;
-	uint value_1;
-	int step_1;
-	uint value_2;
-	uint bits_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own uint total_1;
+	go_own int v_3;
+	go_own uint total_2;
+	go_own int v_4;
+	go_own uint least_1;
+	go_own int i_1;
+	go_own uint least_2;
+	go_own int i_2;
+	go_own uint bits_1;
+	go_own uint v_5;
+	go_own uint total_3;
+	go_own int step_2;
+	go_own uint bits_2;
+	go_own uint reached_1;
+	go_own int v_6;
+	go_own int step_3;
+	go_own int v_7;
+	go_own uint total_4;
+	go_own int v_8;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = 0U;
+	v_3 = 0;
+b1:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	uint v_9 = min((uint)total_1, (uint)b_1);
+	total_2 = v_9;
+b6:;
+	total_3 = total_2;
+	step_2 = v_3;
+	goto b21;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_10 = (int)span_1;
+	int start_1 = v_10 * group_x;
 	// reduce_kernels.go:20
-	int v_4 = (int)len_src_1;
-	int v_5 = min((int)start_1, (int)v_4);
-	int v_6 = v_4 - v_5;
+	int v_11 = (int)len_src_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
-	v_1 = v_3;
-b2:;
-	// reduce_kernels.go:98
-	ulong v_7 = (ulong)group_size_x;
-	// reduce_kernels.go:99
-	bool v_8 = by_infinity_1 == 0U;
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
+	v_4 = v_10;
+b11:;
+	// reduce_kernels.go:114
+	bool v_14 = by_infinity_1 == 0U;
 	least_1 = 4294967295U;
 	i_1 = local_x;
-b3:;
-	if (!v_8) { least_2 = least_1; i_2 = i_1; goto b6; }
-	if (!(i_1 < v_1)) { least_2 = least_1; i_2 = i_1; goto b6; }
-	// reduce_kernels.go:100
-	uint v_9 = *(src_1 + v_5 + i_1);
-	uint v_10 = min((uint)least_1, (uint)(v_9 ^ by_flip_1));
-	// reduce_kernels.go:99
-	int v_11 = i_1 + ((int)group_size_x);
-	least_1 = v_10;
-	i_1 = v_11;
-	goto b3;
-b6:;
-	// reduce_kernels.go:102
-	if (!(i_2 < v_1)) goto b12;
-	// reduce_kernels.go:103
-	uint bits_3 = *(src_1 + v_5 + i_2);
-	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_2 = by_nan_1; goto b11; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b10; }
-	// order.go:21
-	uint v_12 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_12;
-b10:;
-	// order.go:23
-	uint v_13 = bits_1 ^ by_flip_1;
-	v_2 = v_13;
-b11:;
-	// reduce_kernels.go:103
-	uint v_14 = min((uint)least_2, (uint)v_2);
-	// reduce_kernels.go:102
-	int v_15 = i_2 + ((int)group_size_x);
-	least_2 = v_14;
-	i_2 = v_15;
-	goto b6;
 b12:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = least_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = least_2;
-	step_1 = 1;
-b13:;
-	if (!(step_1 < ((int)group_size_x))) goto b17;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
-	uint a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:105
-	uint v_17 = min((uint)value_1, (uint)a_1);
-	value_2 = v_17;
-b16:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b13;
-b17:;
-	// reduce_kernels.go:28
-	uint key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b21;
-	// order.go:28
-	uint v_19 = key_1 ^ by_flip_1;
-	// order.go:29
-	if (!(by_magnitude_1 < v_19)) { bits_2 = v_19; goto b20; }
-	// order.go:30
-	uint v_20 = v_19 ^ by_magnitude_1;
-	bits_2 = v_20;
+	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
+	if (!(i_1 < v_4)) { least_2 = least_1; i_2 = i_1; goto b15; }
+	// reduce_kernels.go:115
+	uint v_15 = *(src_1 + v_12 + i_1);
+	uint v_16 = min((uint)least_1, (uint)(v_15 ^ by_flip_1));
+	// reduce_kernels.go:114
+	int v_17 = i_1 + ((int)group_size_x);
+	least_1 = v_16;
+	i_1 = v_17;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < v_4)) { total_3 = least_2; step_2 = 1; goto b21; }
+	// reduce_kernels.go:118
+	uint bits_3 = *(src_1 + v_12 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_5 = by_nan_1; goto b20; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
+	// order.go:21
+	uint v_18 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_18;
+b19:;
+	// order.go:23
+	uint v_19 = bits_1 ^ by_flip_1;
+	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:106
-	*(dst_1 + group_x) = bits_2;
+	// reduce_kernels.go:118
+	uint v_20 = min((uint)least_2, (uint)v_5);
+	// reduce_kernels.go:117
+	int v_21 = i_2 + ((int)group_size_x);
+	least_2 = v_20;
+	i_2 = v_21;
+	goto b15;
 b21:;
+	// reduce_kernels.go:27
+	int v_22 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_22))) goto b25;
+	// reduce_kernels.go:28
+	int v_23 = step_2 * 2;
+	int v_24 = (v_23 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_24)) goto b24;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b24:;
+	reached_1 = 3U;
+	v_6 = v_24;
+	step_3 = step_2;
+	v_7 = v_22;
+	total_4 = total_3;
+	v_8 = v_23;
+	goto b32;
+b25:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b29;
+	// order.go:28
+	uint v_25 = total_3 ^ by_flip_1;
+	// order.go:29
+	if (!(go_veil_uint(by_magnitude_1) < v_25)) { bits_2 = v_25; goto b28; }
+	// order.go:30
+	uint v_26 = v_25 ^ by_magnitude_1;
+	bits_2 = v_26;
+b28:;
+	// reduce_kernels.go:121
+	*(dst_1 + group_x) = bits_2;
+b29:;
+	reached_1 = 1U;
+	v_6 = 0;
+	step_3 = 0;
+	v_7 = 0;
+	total_4 = 0U;
+	v_8 = 0;
+	goto b32;
+b31:;
+	reached_1 = state_1;
+	v_6 = v_1;
+	step_3 = step_1;
+	v_7 = v_2;
+	total_4 = total_1;
+	v_8 = v_3;
+b32:;
+	// reduce_kernels.go:32
+	uint v_27 = round_1 & 1U;
+	uint v_28 = round_1 << 16L;
+	uint v_29 = reached_1 | v_28;
+	bool v_30 = 3U <= reached_1;
+	if (!v_30) goto b34;
+	*(stops_1 + (long)v_27 * 2) = v_29;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
+b36:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_31 = *(stops_1 + (long)v_27 * 2);
+	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
+	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b40;
+	bool v_33 = v_30 & (v_29 != v_31);
+	if (!v_33) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b39:;
+	uint v_34 = v_33 ? 2U : reached_1;
+	uint v_35 = round_1 + 1U;
+	state_1 = v_34;
+	round_1 = v_35;
+	v_1 = v_6;
+	step_1 = step_3;
+	v_2 = v_7;
+	total_1 = total_4;
+	v_3 = v_8;
+	goto b1;
+b40:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:code k_firsts_uint32_general go_own go_veil_long go_veil_ulong go_gap go_claim
+//gokernel:code k_firsts_uint32_general go_own go_veil_long go_veil_ulong go_veil_uint go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of firsts.
 kernel void k_firsts_uint32_general(
 	long group_size_x,
-	uint by_flip_1,
-	uint by_magnitude_1,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	uint by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	uint by_flip_1,
+	uint by_magnitude_1,
 	uint by_nan_1,
 	uint by_tie_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -11364,8 +12802,8 @@ kernel void k_firsts_uint32_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	global const uint* src_1 = (global const uint*)(src_1buffer + src_1offset);
+	global uint* dst_1 = (global uint*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -11385,219 +12823,218 @@ kernel void k_firsts_uint32_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own uint value_1;
 	go_own long step_1;
-	go_own uint least_1;
-	go_own ulong v_2;
-	go_own uint value_2;
-	go_own long step_2;
-	go_own uint value_3;
-	go_own uint bits_1;
-	go_own long v_3;
-	go_own uint least_2;
-	go_own ulong i_1;
-	go_own uint least_3;
-	go_own ulong i_2;
-	go_own uint bits_2;
-	go_own uint v_4;
-	go_own uint reached_1;
+	go_own uint total_1;
+	go_own long v_2;
+	go_own ulong v_3;
+	go_own ulong v_4;
+	go_own uint total_2;
 	go_own long v_5;
-	go_own uint value_4;
-	go_own long step_3;
-	go_own uint least_4;
+	go_own uint least_1;
+	go_own ulong i_1;
+	go_own uint least_2;
+	go_own ulong i_2;
 	go_own ulong v_6;
+	go_own uint bits_1;
+	go_own uint v_7;
+	go_own uint total_3;
+	go_own long step_2;
+	go_own ulong v_8;
+	go_own ulong v_9;
+	go_own uint bits_2;
+	go_own uint reached_1;
+	go_own long v_10;
+	go_own long step_3;
+	go_own uint total_4;
+	go_own long v_11;
+	go_own ulong v_12;
+	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0U;
 	step_1 = 0L;
-	least_1 = 0U;
-	v_2 = 0UL;
+	total_1 = 0U;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = least_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local uint*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	least_4 = 0U;
-	v_6 = v_2;
-	goto b41;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	uint b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	uint v_14 = min((uint)total_1, (uint)b_1);
+	total_2 = v_14;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
+	goto b21;
 b7:;
-	if (!(state_1 == 5U)) goto b22;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	uint a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:105
-	uint v_9 = min((uint)value_2, (uint)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	least_4 = 0U;
-	v_6 = v_2;
-	goto b41;
-b14:;
-	// reduce_kernels.go:28
-	uint key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b20;
-	// order.go:28
-	uint v_10 = key_1 ^ by_flip_1;
-	// order.go:29
-	if (!(by_magnitude_1 < v_10)) { bits_1 = v_10; goto b17; }
-	// order.go:30
-	uint v_11 = v_10 ^ by_magnitude_1;
-	bits_1 = v_11;
-b17:;
-	// reduce_kernels.go:106
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b19;
-	*(dst_1 + group_x) = bits_1;
-	goto b20;
-b19:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b39;
-b20:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0U;
-	step_3 = 0L;
-	least_4 = 0U;
-	v_6 = 0UL;
-	goto b41;
-b22:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b40;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b36;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_13 = len_src_1 - ((long)v_12);
+	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_16 = len_src_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
-	v_3 = span_1;
-b26:;
-	// reduce_kernels.go:98
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
-	least_2 = 4294967295U;
-	i_1 = v_14;
-b27:;
-	// reduce_kernels.go:99
-	if (!(by_infinity_1 == 0U)) { least_3 = least_2; i_2 = i_1; goto b30; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	// reduce_kernels.go:100
-	uint v_16 = *(src_1 + v_12 + i_1);
-	uint v_17 = min((uint)least_2, (uint)(v_16 ^ by_flip_1));
-	// reduce_kernels.go:99
-	ulong v_18 = v_15 + i_1;
-	least_2 = v_17;
-	i_1 = v_18;
-	goto b27;
-b30:;
-	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b36;
-	// reduce_kernels.go:103
-	uint bits_3 = *(src_1 + v_12 + i_2);
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:113
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
+	least_1 = 4294967295U;
+	i_1 = v_17;
+b12:;
+	// reduce_kernels.go:114
+	if (!(by_infinity_1 == 0U)) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	if (!(i_1 < ((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	// reduce_kernels.go:115
+	uint v_19 = *(src_1 + v_15 + i_1);
+	uint v_20 = min((uint)least_1, (uint)(v_19 ^ by_flip_1));
+	// reduce_kernels.go:114
+	ulong v_21 = v_18 + i_1;
+	least_1 = v_20;
+	i_1 = v_21;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < ((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	// reduce_kernels.go:118
+	uint bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b35; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_7 = by_nan_1; goto b20; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
 	// order.go:21
-	uint v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_19;
-b34:;
+	uint v_22 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_22;
+b19:;
 	// order.go:23
-	uint v_20 = bits_2 ^ by_flip_1;
-	v_4 = v_20;
-b35:;
-	// reduce_kernels.go:103
-	uint v_21 = min((uint)least_3, (uint)v_4);
-	// reduce_kernels.go:102
-	ulong v_22 = v_15 + i_2;
-	least_3 = v_21;
-	i_2 = v_22;
-	goto b30;
-b36:;
+	uint v_23 = bits_1 ^ by_flip_1;
+	v_7 = v_23;
+b20:;
+	// reduce_kernels.go:118
+	uint v_24 = min((uint)least_2, (uint)v_7);
+	// reduce_kernels.go:117
+	ulong v_25 = v_6 + i_2;
+	least_2 = v_24;
+	i_2 = v_25;
+	goto b15;
+b21:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b38;
-	*(shared_1 + local_x) = least_3;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 4);
-	value_4 = 0U;
-	step_3 = 0L;
-	least_4 = least_3;
-	v_6 = v_15;
-	goto b41;
-b38:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b27;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b26;
+	// reduce_kernels.go:30
+	if (!(v_8 < go_veil_ulong(v_9))) goto b25;
+	*(shared_1 + local_x) = total_3;
+	goto b26;
+b25:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b39:;
+	goto b33;
+b26:;
+	reached_1 = 3U;
+	v_10 = v_27;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_11 = v_26;
+	v_12 = v_8;
+	v_13 = v_9;
+	goto b37;
+b27:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b34;
+	// order.go:28
+	uint v_28 = total_3 ^ by_flip_1;
+	// order.go:29
+	if (!(go_veil_uint(by_magnitude_1) < v_28)) { bits_2 = v_28; goto b30; }
+	// order.go:30
+	uint v_29 = v_28 ^ by_magnitude_1;
+	bits_2 = v_29;
+b30:;
+	// reduce_kernels.go:121
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
+	*(dst_1 + group_x) = bits_2;
+	goto b34;
+b32:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b33:;
 	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0U;
+	v_10 = 0L;
 	step_3 = 0L;
-	least_4 = 0U;
-	v_6 = 0UL;
-	goto b41;
-b40:;
+	total_4 = 0U;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b34:;
+	reached_1 = 1U;
+	v_10 = 0L;
+	step_3 = 0L;
+	total_4 = 0U;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b36:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_10 = v_1;
 	step_3 = step_1;
-	least_4 = least_1;
-	v_6 = v_2;
+	total_4 = total_1;
+	v_11 = v_2;
+	v_12 = v_3;
+	v_13 = v_4;
+b37:;
+	// reduce_kernels.go:32
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b39;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b41:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b43;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b43:;
-	if (!(reached_1 == 2U)) goto b45;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b48;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b48:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b45;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b44:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
+	v_1 = v_10;
 	step_1 = step_3;
-	least_1 = least_4;
-	v_2 = v_6;
+	total_1 = total_4;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b49:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_firsts_uint64 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":106,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_firsts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_firsts_uint64 {"Name":"firsts","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"scalar","Offset":72,"Size":8},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":64,"Size":8},{"Kind":"scalar","Offset":88,"Size":8},{"Kind":"scalar","Offset":80,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":121,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_firsts_uint64_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,8,0],[1,9,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,10,0],[25,26,24],[1,11,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[1,3,0],[15,81,0],[4,82,0],[2,80,83],[25,84,40],[2,79,83],[25,86,40],[3,60,10],[5,88,64],[4,89,64],[2,10,90],[12,88,0],[2,92,69],[22,91,93],[22,94,77],[15,60,95],[13,56,0],[16,60,97],[22,98,60],[15,60,99],[3,100,10],[5,101,64],[4,102,64],[2,10,103],[12,101,0],[2,105,69],[22,104,106],[22,107,77],[15,100,108],[14,96,109],[14,110,59],[25,111,40],[15,111,58],[3,113,110],[5,114,64],[4,115,64],[2,110,116],[12,114,0],[2,118,69],[22,117,119],[2,111,1],[12,121,0],[2,122,69],[12,111,0],[2,124,69],[12,123,125],[22,120,126],[15,113,127],[2,1,128],[25,129,40],[25,128,40],[2,96,83],[25,132,40],[2,56,83],[25,134,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44],[3,111,110],[5,140,64],[4,141,64],[2,110,142],[12,140,0],[2,144,69],[22,143,145],[22,146,126],[15,111,147],[25,148,40],[25,56,40]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_firsts_uint64_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_firsts_uint64_fast go_gap go_rejoin
+//gokernel:code k_firsts_uint64_fast go_own go_veil_int go_veil_ulong go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of firsts.
@@ -11605,130 +13042,224 @@ kernel void k_firsts_uint64_fast(
 	long span_1,
 	int origin_x,
 	long len_src_1,
-	long group_size_x,
 	ulong by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	ulong by_flip_1,
+	long group_size_x,
 	ulong by_magnitude_1,
 	ulong by_nan_1,
 	ulong by_tie_1,
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
 	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local ulong* shared_1 = (local ulong*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	ulong least_1;
-	int i_1;
-	ulong least_2;
-	int i_2;
-	ulong bits_1;
-	ulong v_2;
-	ulong value_1;
-	int step_1;
-	ulong value_2;
-	ulong bits_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own ulong total_1;
+	go_own int v_3;
+	go_own ulong total_2;
+	go_own int v_4;
+	go_own ulong least_1;
+	go_own int i_1;
+	go_own ulong least_2;
+	go_own int i_2;
+	go_own ulong bits_1;
+	go_own ulong v_5;
+	go_own ulong total_3;
+	go_own int step_2;
+	go_own ulong bits_2;
+	go_own uint reached_1;
+	go_own int v_6;
+	go_own int step_3;
+	go_own int v_7;
+	go_own ulong total_4;
+	go_own int v_8;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = 0UL;
+	v_3 = 0;
+b1:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	ulong v_9 = min((ulong)total_1, (ulong)b_1);
+	total_2 = v_9;
+b6:;
+	total_3 = total_2;
+	step_2 = v_3;
+	goto b21;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b31;
 	// reduce_kernels.go:13
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_10 = (int)span_1;
+	int start_1 = v_10 * group_x;
 	// reduce_kernels.go:20
-	int v_4 = (int)len_src_1;
-	int v_5 = min((int)start_1, (int)v_4);
-	int v_6 = v_4 - v_5;
+	int v_11 = (int)len_src_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
-	v_1 = v_3;
-b2:;
-	// reduce_kernels.go:98
-	ulong v_7 = (ulong)group_size_x;
-	// reduce_kernels.go:99
-	bool v_8 = by_infinity_1 == 0UL;
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
+	v_4 = v_10;
+b11:;
+	// reduce_kernels.go:114
+	bool v_14 = by_infinity_1 == 0UL;
 	least_1 = 18446744073709551615UL;
 	i_1 = local_x;
-b3:;
-	if (!v_8) { least_2 = least_1; i_2 = i_1; goto b6; }
-	if (!(i_1 < v_1)) { least_2 = least_1; i_2 = i_1; goto b6; }
-	// reduce_kernels.go:100
-	ulong v_9 = *(src_1 + v_5 + i_1);
-	ulong v_10 = min((ulong)least_1, (ulong)(v_9 ^ by_flip_1));
-	// reduce_kernels.go:99
-	int v_11 = i_1 + ((int)group_size_x);
-	least_1 = v_10;
-	i_1 = v_11;
-	goto b3;
-b6:;
-	// reduce_kernels.go:102
-	if (!(i_2 < v_1)) goto b12;
-	// reduce_kernels.go:103
-	ulong bits_3 = *(src_1 + v_5 + i_2);
-	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_2 = by_nan_1; goto b11; }
-	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b10; }
-	// order.go:21
-	ulong v_12 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_1 = v_12;
-b10:;
-	// order.go:23
-	ulong v_13 = bits_1 ^ by_flip_1;
-	v_2 = v_13;
-b11:;
-	// reduce_kernels.go:103
-	ulong v_14 = min((ulong)least_2, (ulong)v_2);
-	// reduce_kernels.go:102
-	int v_15 = i_2 + ((int)group_size_x);
-	least_2 = v_14;
-	i_2 = v_15;
-	goto b6;
 b12:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = least_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = least_2;
-	step_1 = 1;
-b13:;
-	if (!(step_1 < ((int)group_size_x))) goto b17;
-	go_rejoin;
-	int v_16 = local_x - step_1;
-	if (!(((ulong)v_16) < v_7)) { value_2 = value_1; goto b16; }
-	ulong a_1 = *(shared_1 + v_16);
-	// reduce_kernels.go:105
-	ulong v_17 = min((ulong)value_1, (ulong)a_1);
-	value_2 = v_17;
-b16:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_18 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_18;
-	goto b13;
-b17:;
-	// reduce_kernels.go:28
-	ulong key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b21;
-	// order.go:28
-	ulong v_19 = key_1 ^ by_flip_1;
-	// order.go:29
-	if (!(by_magnitude_1 < v_19)) { bits_2 = v_19; goto b20; }
-	// order.go:30
-	ulong v_20 = v_19 ^ by_magnitude_1;
-	bits_2 = v_20;
+	if (!v_14) { least_2 = least_1; i_2 = i_1; goto b15; }
+	if (!(i_1 < v_4)) { least_2 = least_1; i_2 = i_1; goto b15; }
+	// reduce_kernels.go:115
+	ulong v_15 = *(src_1 + v_12 + i_1);
+	ulong v_16 = min((ulong)least_1, (ulong)(v_15 ^ by_flip_1));
+	// reduce_kernels.go:114
+	int v_17 = i_1 + ((int)group_size_x);
+	least_1 = v_16;
+	i_1 = v_17;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < v_4)) { total_3 = least_2; step_2 = 1; goto b21; }
+	// reduce_kernels.go:118
+	ulong bits_3 = *(src_1 + v_12 + i_2);
+	// order.go:17
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_5 = by_nan_1; goto b20; }
+	// order.go:20
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
+	// order.go:21
+	ulong v_18 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_18;
+b19:;
+	// order.go:23
+	ulong v_19 = bits_1 ^ by_flip_1;
+	v_5 = v_19;
 b20:;
-	// reduce_kernels.go:106
-	*(dst_1 + group_x) = bits_2;
+	// reduce_kernels.go:118
+	ulong v_20 = min((ulong)least_2, (ulong)v_5);
+	// reduce_kernels.go:117
+	int v_21 = i_2 + ((int)group_size_x);
+	least_2 = v_20;
+	i_2 = v_21;
+	goto b15;
 b21:;
+	// reduce_kernels.go:27
+	int v_22 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_22))) goto b25;
+	// reduce_kernels.go:28
+	int v_23 = step_2 * 2;
+	int v_24 = (v_23 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_24)) goto b24;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b24:;
+	reached_1 = 3U;
+	v_6 = v_24;
+	step_3 = step_2;
+	v_7 = v_22;
+	total_4 = total_3;
+	v_8 = v_23;
+	goto b32;
+b25:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b29;
+	// order.go:28
+	ulong v_25 = total_3 ^ by_flip_1;
+	// order.go:29
+	if (!(go_veil_ulong(by_magnitude_1) < v_25)) { bits_2 = v_25; goto b28; }
+	// order.go:30
+	ulong v_26 = v_25 ^ by_magnitude_1;
+	bits_2 = v_26;
+b28:;
+	// reduce_kernels.go:121
+	*(dst_1 + group_x) = bits_2;
+b29:;
+	reached_1 = 1U;
+	v_6 = 0;
+	step_3 = 0;
+	v_7 = 0;
+	total_4 = 0UL;
+	v_8 = 0;
+	goto b32;
+b31:;
+	reached_1 = state_1;
+	v_6 = v_1;
+	step_3 = step_1;
+	v_7 = v_2;
+	total_4 = total_1;
+	v_8 = v_3;
+b32:;
+	// reduce_kernels.go:32
+	uint v_27 = round_1 & 1U;
+	uint v_28 = round_1 << 16L;
+	uint v_29 = reached_1 | v_28;
+	bool v_30 = 3U <= reached_1;
+	if (!v_30) goto b34;
+	*(stops_1 + (long)v_27 * 2) = v_29;
+b34:;
+	if (!(reached_1 == 2U)) goto b36;
+	*(stops_1 + (long)v_27 * 2 + 1) = 1U;
+b36:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_31 = *(stops_1 + (long)v_27 * 2);
+	uint v_32 = *(stops_1 + (long)v_27 * 2 + 1);
+	if (!((v_28 == (v_31 & 4294901760U)) & (v_32 == 0U))) goto b40;
+	bool v_33 = v_30 & (v_29 != v_31);
+	if (!v_33) goto b39;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b39:;
+	uint v_34 = v_33 ? 2U : reached_1;
+	uint v_35 = round_1 + 1U;
+	state_1 = v_34;
+	round_1 = v_35;
+	v_1 = v_6;
+	step_1 = step_3;
+	v_2 = v_7;
+	total_1 = total_4;
+	v_3 = v_8;
+	goto b1;
+b40:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_firsts_uint64_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -11737,19 +13268,19 @@ b21:;
 // The general variant of firsts.
 kernel void k_firsts_uint64_general(
 	long group_size_x,
-	ulong by_flip_1,
-	ulong by_magnitude_1,
 	long origin_x,
-	long len_dst_1,
-	global uchar* dst_1buffer,
-	ulong dst_1offset,
 	long span_1,
 	long len_src_1,
 	ulong by_infinity_1,
 	global const uchar* src_1buffer,
 	ulong src_1offset,
+	ulong by_flip_1,
+	ulong by_magnitude_1,
 	ulong by_nan_1,
 	ulong by_tie_1,
+	long len_dst_1,
+	global uchar* dst_1buffer,
+	ulong dst_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -11759,8 +13290,8 @@ kernel void k_firsts_uint64_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	global const ulong* src_1 = (global const ulong*)(src_1buffer + src_1offset);
+	global ulong* dst_1 = (global ulong*)(dst_1buffer + dst_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -11780,217 +13311,216 @@ kernel void k_firsts_uint64_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ulong value_1;
 	go_own long step_1;
-	go_own ulong least_1;
-	go_own ulong v_2;
-	go_own ulong value_2;
-	go_own long step_2;
-	go_own ulong value_3;
-	go_own ulong bits_1;
-	go_own long v_3;
-	go_own ulong least_2;
-	go_own ulong i_1;
-	go_own ulong least_3;
-	go_own ulong i_2;
-	go_own ulong bits_2;
+	go_own ulong total_1;
+	go_own long v_2;
+	go_own ulong v_3;
 	go_own ulong v_4;
-	go_own uint reached_1;
+	go_own ulong total_2;
 	go_own long v_5;
-	go_own ulong value_4;
-	go_own long step_3;
-	go_own ulong least_4;
+	go_own ulong least_1;
+	go_own ulong i_1;
+	go_own ulong least_2;
+	go_own ulong i_2;
 	go_own ulong v_6;
+	go_own ulong bits_1;
+	go_own ulong v_7;
+	go_own ulong total_3;
+	go_own long step_2;
+	go_own ulong v_8;
+	go_own ulong v_9;
+	go_own ulong bits_2;
+	go_own uint reached_1;
+	go_own long v_10;
+	go_own long step_3;
+	go_own ulong total_4;
+	go_own long v_11;
+	go_own ulong v_12;
+	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0UL;
 	step_1 = 0L;
-	least_1 = 0UL;
-	v_2 = 0UL;
+	total_1 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = least_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ulong*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	least_4 = 0UL;
-	v_6 = v_2;
-	goto b41;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_3 = step_1 + local_x;
+	if (!(i_3 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_3);
+	// reduce_kernels.go:120
+	ulong v_14 = min((ulong)total_1, (ulong)b_1);
+	total_2 = v_14;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
+	goto b21;
 b7:;
-	if (!(state_1 == 5U)) goto b22;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ulong a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:105
-	ulong v_9 = min((ulong)value_2, (ulong)a_1);
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	least_4 = 0UL;
-	v_6 = v_2;
-	goto b41;
-b14:;
-	// reduce_kernels.go:28
-	ulong key_1 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b20;
-	// order.go:28
-	ulong v_10 = key_1 ^ by_flip_1;
-	// order.go:29
-	if (!(by_magnitude_1 < v_10)) { bits_1 = v_10; goto b17; }
-	// order.go:30
-	ulong v_11 = v_10 ^ by_magnitude_1;
-	bits_1 = v_11;
-b17:;
-	// reduce_kernels.go:106
-	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b19;
-	*(dst_1 + group_x) = bits_1;
-	goto b20;
-b19:;
-	fault_site = 1; fault_a = group_x; fault_b = len_dst_1;
-	goto b39;
-b20:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	least_4 = 0UL;
-	v_6 = 0UL;
-	goto b41;
-b22:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b40;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b36;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_12 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
-	long v_13 = len_src_1 - ((long)v_12);
+	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_src_1));
+	long v_16 = len_src_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_3 = v_13; goto b26; }
-	v_3 = span_1;
-b26:;
-	// reduce_kernels.go:98
-	ulong v_14 = (ulong)local_x;
-	ulong v_15 = (ulong)group_size_x;
-	least_2 = 18446744073709551615UL;
-	i_1 = v_14;
-b27:;
-	// reduce_kernels.go:99
-	if (!(by_infinity_1 == 0UL)) { least_3 = least_2; i_2 = i_1; goto b30; }
-	if (!(i_1 < ((ulong)v_3))) { least_3 = least_2; i_2 = i_1; goto b30; }
-	// reduce_kernels.go:100
-	ulong v_16 = *(src_1 + v_12 + i_1);
-	ulong v_17 = min((ulong)least_2, (ulong)(v_16 ^ by_flip_1));
-	// reduce_kernels.go:99
-	ulong v_18 = v_15 + i_1;
-	least_2 = v_17;
-	i_1 = v_18;
-	goto b27;
-b30:;
-	// reduce_kernels.go:102
-	if (!(i_2 < ((ulong)v_3))) goto b36;
-	// reduce_kernels.go:103
-	ulong bits_3 = *(src_1 + v_12 + i_2);
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
+	// reduce_kernels.go:113
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
+	least_1 = 18446744073709551615UL;
+	i_1 = v_17;
+b12:;
+	// reduce_kernels.go:114
+	if (!(by_infinity_1 == 0UL)) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	if (!(i_1 < ((ulong)v_5))) { least_2 = least_1; i_2 = i_1; v_6 = v_18; goto b15; }
+	// reduce_kernels.go:115
+	ulong v_19 = *(src_1 + v_15 + i_1);
+	ulong v_20 = min((ulong)least_1, (ulong)(v_19 ^ by_flip_1));
+	// reduce_kernels.go:114
+	ulong v_21 = v_18 + i_1;
+	least_1 = v_20;
+	i_1 = v_21;
+	goto b12;
+b15:;
+	// reduce_kernels.go:117
+	if (!(i_2 < ((ulong)v_5))) { total_3 = least_2; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b21; }
+	// reduce_kernels.go:118
+	ulong bits_3 = *(src_1 + v_15 + i_2);
 	// order.go:17
-	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_4 = by_nan_1; goto b35; }
+	if (by_infinity_1 < (bits_3 & by_magnitude_1)) { v_7 = by_nan_1; goto b20; }
 	// order.go:20
-	if (!(by_magnitude_1 < bits_3)) { bits_2 = bits_3; goto b34; }
+	if (!(by_magnitude_1 < bits_3)) { bits_1 = bits_3; goto b19; }
 	// order.go:21
-	ulong v_19 = (bits_3 ^ by_magnitude_1) + by_tie_1;
-	bits_2 = v_19;
-b34:;
+	ulong v_22 = (bits_3 ^ by_magnitude_1) + by_tie_1;
+	bits_1 = v_22;
+b19:;
 	// order.go:23
-	ulong v_20 = bits_2 ^ by_flip_1;
-	v_4 = v_20;
-b35:;
-	// reduce_kernels.go:103
-	ulong v_21 = min((ulong)least_3, (ulong)v_4);
-	// reduce_kernels.go:102
-	ulong v_22 = v_15 + i_2;
-	least_3 = v_21;
-	i_2 = v_22;
-	goto b30;
-b36:;
+	ulong v_23 = bits_1 ^ by_flip_1;
+	v_7 = v_23;
+b20:;
+	// reduce_kernels.go:118
+	ulong v_24 = min((ulong)least_2, (ulong)v_7);
+	// reduce_kernels.go:117
+	ulong v_25 = v_6 + i_2;
+	least_2 = v_24;
+	i_2 = v_25;
+	goto b15;
+b21:;
 	// reduce_kernels.go:27
-	if (!(v_14 < v_15)) goto b38;
-	*(shared_1 + local_x) = least_3;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
-	least_4 = least_3;
-	v_6 = v_15;
-	goto b41;
-b38:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b27;
+	// reduce_kernels.go:28
+	long v_26 = step_2 * 2L;
+	long v_27 = (v_26 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_27)) goto b26;
+	// reduce_kernels.go:30
+	if (!(v_8 < go_veil_ulong(v_9))) goto b25;
+	*(shared_1 + local_x) = total_3;
+	goto b26;
+b25:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b39:;
+	goto b33;
+b26:;
+	reached_1 = 3U;
+	v_10 = v_27;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_11 = v_26;
+	v_12 = v_8;
+	v_13 = v_9;
+	goto b37;
+b27:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b34;
+	// order.go:28
+	ulong v_28 = total_3 ^ by_flip_1;
+	// order.go:29
+	if (!(go_veil_ulong(by_magnitude_1) < v_28)) { bits_2 = v_28; goto b30; }
+	// order.go:30
+	ulong v_29 = v_28 ^ by_magnitude_1;
+	bits_2 = v_29;
+b30:;
+	// reduce_kernels.go:121
+	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b32;
+	*(dst_1 + group_x) = bits_2;
+	goto b34;
+b32:;
+	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
+b33:;
 	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0UL;
+	v_10 = 0L;
 	step_3 = 0L;
-	least_4 = 0UL;
-	v_6 = 0UL;
-	goto b41;
-b40:;
+	total_4 = 0UL;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b34:;
+	reached_1 = 1U;
+	v_10 = 0L;
+	step_3 = 0L;
+	total_4 = 0UL;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b37;
+b36:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_10 = v_1;
 	step_3 = step_1;
-	least_4 = least_1;
-	v_6 = v_2;
+	total_4 = total_1;
+	v_11 = v_2;
+	v_12 = v_3;
+	v_13 = v_4;
+b37:;
+	// reduce_kernels.go:32
+	uint v_30 = round_1 & 1U;
+	uint v_31 = round_1 << 16L;
+	uint v_32 = reached_1 | v_31;
+	bool v_33 = 3U <= reached_1;
+	if (!v_33) goto b39;
+	*(stops_1 + (long)v_30 * 2) = v_32;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_30 * 2 + 1) = 1U;
 b41:;
-	uint v_23 = round_1 & 1U;
-	uint v_24 = round_1 << 16L;
-	uint v_25 = reached_1 | v_24;
-	bool v_26 = 3U <= reached_1;
-	if (!v_26) goto b43;
-	*(stops_1 + (long)v_23 * 2) = v_25;
-b43:;
-	if (!(reached_1 == 2U)) goto b45;
-	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
-b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_27 = *(stops_1 + (long)v_23 * 2);
-	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
-	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b49;
-	bool v_29 = v_26 & (v_25 != v_27);
-	if (!v_29) goto b48;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b48:;
-	uint v_30 = v_29 ? 2U : reached_1;
-	uint v_31 = round_1 + 1U;
-	state_1 = v_30;
-	round_1 = v_31;
-	v_1 = v_5;
-	value_1 = value_4;
+	uint v_34 = *(stops_1 + (long)v_30 * 2);
+	uint v_35 = *(stops_1 + (long)v_30 * 2 + 1);
+	if (!((v_31 == (v_34 & 4294901760U)) & (v_35 == 0U))) goto b45;
+	bool v_36 = v_33 & (v_32 != v_34);
+	if (!v_36) goto b44;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b44:;
+	uint v_37 = v_36 ? 2U : reached_1;
+	uint v_38 = round_1 + 1U;
+	state_1 = v_37;
+	round_1 = v_38;
+	v_1 = v_10;
 	step_1 = step_3;
-	least_1 = least_4;
-	v_2 = v_6;
+	total_1 = total_4;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b49:;
+b45:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint8 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"carries","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,9,1],[19,8,10],[18,11,0],[0,-1,-1],[2,12,13],[3,7,14],[0,1,1],[3,15,16],[12,17,14],[20,16,1],[4,19,0],[2,18,20],[25,21,8],[1,4,0],[1,2,0],[0,8,8],[5,24,25],[4,26,11],[0,-9223372036854775808,9223372036854775807],[2,11,16],[4,29,26],[2,23,3],[5,31,25],[12,30,32],[19,28,33],[20,1,16],[2,34,35],[14,27,36],[16,37,27],[19,38,33],[2,39,35],[14,27,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,16],[5,44,47],[17,8,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[14,60,0],[14,35,0],[4,61,62],[2,27,63],[22,64,61],[15,43,65],[19,66,33],[3,67,27],[13,1,16],[5,68,69],[4,70,69],[2,27,71],[12,68,0],[2,73,51],[22,72,74],[2,43,1],[12,76,0],[2,77,51],[12,78,58],[22,75,79],[15,67,80],[19,8,1],[2,81,82],[4,83,25],[2,23,5],[17,84,85],[2,86,25],[3,23,87],[3,66,27],[5,89,69],[4,90,69],[2,27,91],[12,89,0],[2,93,51],[22,92,94],[22,95,79],[15,66,96],[18,33,97],[4,5,98],[2,85,99],[3,98,81],[4,13,81],[2,98,102],[16,101,16],[12,101,0],[2,105,51],[22,104,106],[15,103,107],[15,101,108],[12,109,35],[18,110,82],[19,82,110],[3,111,112],[16,113,16],[4,114,25],[3,109,111],[16,116,0],[12,116,0],[2,118,51],[22,117,119],[4,120,25],[2,115,121],[2,100,122],[12,88,0],[2,124,51],[22,123,125],[15,88,126],[12,127,87],[2,128,20],[25,129,8],[17,8,23],[15,87,131],[3,132,86],[12,133,0],[2,134,51],[22,25,135],[15,133,136],[12,137,86],[2,138,20],[25,139,8],[18,84,85],[19,8,23],[19,142,23],[2,143,16],[14,141,144],[16,145,141],[15,146,142],[19,147,23],[2,148,16],[14,141,149],[21,150,146],[15,145,151],[19,152,23],[3,23,153],[16,154,16],[15,154,155],[3,156,16],[12,157,153],[2,158,20],[25,159,8],[3,35,82],[3,161,16],[12,162,82],[2,163,20],[25,164,8],[1,3,0],[18,86,0],[2,167,25],[3,166,168],[2,166,5],[2,170,99],[19,8,35],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,16],[4,177,25],[3,109,174],[16,179,0],[12,179,0],[2,181,51],[22,180,182],[4,183,25],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,20],[25,189,8],[19,8,166],[15,191,142],[2,84,25],[12,193,23],[19,192,194],[2,195,16],[14,84,196],[19,197,194],[3,23,198],[3,199,16],[12,200,198],[2,201,20],[25,202,8],[15,197,142],[19,204,194],[3,166,205],[3,206,16],[12,207,205],[2,208,20],[25,209,8],[2,110,13],[2,35,13],[12,211,212],[22,213,211],[17,8,211],[22,215,211],[17,8,212],[15,216,217],[15,214,218],[3,35,219],[3,220,16],[12,221,219],[2,222,20],[25,223,8],[0,0,2130706432],[25,9,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,11,24],[12,231,166],[22,232,231],[17,8,231],[22,234,231],[17,8,166],[15,235,236],[15,233,237],[15,1,16],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,11,240],[25,250,248],[2,24,240],[25,252,248],[12,231,23],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,23,240],[25,260,242],[3,166,238],[4,13,238],[2,166,263],[15,262,264],[19,8,24],[22,266,24],[15,265,267],[14,24,268],[19,28,269],[3,23,257],[4,13,257],[2,23,272],[15,271,273],[15,274,267],[14,24,275],[19,270,276],[2,277,16],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,16],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,16],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,20],[25,296,248],[2,83,20],[25,298,248],[2,81,20],[25,300,248],[2,66,20],[25,302,248],[2,27,20],[25,304,248],[2,26,20],[25,306,248],[2,11,20],[25,308,248],[2,24,20],[25,310,248],[2,81,35],[2,312,20],[25,313,248],[19,28,23],[2,315,16],[14,141,316],[16,317,141],[19,318,23],[2,319,16],[14,141,320],[21,321,318],[15,317,322],[2,323,20],[25,324,248],[19,323,23],[2,326,16],[2,327,20],[25,328,248],[2,326,20],[25,330,248],[19,28,194],[2,332,16],[14,84,333],[16,334,84],[19,335,194],[2,336,16],[14,84,337],[21,338,335],[15,334,339],[2,340,20],[25,341,248],[19,340,194],[2,343,16],[2,344,20],[25,345,248],[2,343,20],[25,347,248],[2,211,20],[25,349,242],[25,349,248],[2,110,20],[25,352,248],[2,109,20],[25,354,248],[2,98,20],[25,356,248],[2,33,20],[25,358,248],[2,30,20],[25,360,248],[2,32,20],[25,362,248],[2,29,20],[25,364,248],[25,362,242],[2,31,20],[25,367,242],[25,367,248],[2,23,20],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,20],[25,387,248],[2,85,20],[25,389,248],[2,141,20],[25,391,248],[18,84,0],[2,393,20],[25,394,248],[2,194,20],[25,396,248],[2,193,20],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint8 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":1,"Direct":true,"Written":true},{"Name":"src","Size":1,"Direct":true,"Read":true},{"Name":"carries","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint8_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,9,1],[19,8,10],[18,11,0],[0,-1,-1],[2,12,13],[3,7,14],[0,1,1],[3,15,16],[12,17,14],[20,16,1],[4,19,0],[2,18,20],[25,21,8],[1,4,0],[1,2,0],[0,8,8],[5,24,25],[4,26,11],[0,-9223372036854775808,9223372036854775807],[2,11,16],[4,29,26],[2,23,3],[5,31,25],[12,30,32],[19,28,33],[20,1,16],[2,34,35],[14,27,36],[16,37,27],[19,38,33],[2,39,35],[14,27,40],[21,41,38],[15,37,42],[3,43,43],[3,0,35],[13,35,45],[13,46,16],[5,44,47],[17,8,48],[12,44,0],[0,9223372036854775807,9223372036854775807],[2,50,51],[22,49,52],[2,43,35],[12,54,0],[2,55,51],[12,43,0],[2,57,51],[12,56,58],[22,53,59],[14,60,0],[14,35,0],[4,61,62],[2,27,63],[22,64,61],[15,43,65],[19,66,33],[3,67,27],[13,1,16],[5,68,69],[4,70,69],[2,27,71],[12,68,0],[2,73,51],[22,72,74],[2,43,1],[12,76,0],[2,77,51],[12,78,58],[22,75,79],[15,67,80],[19,8,1],[2,81,82],[4,83,25],[2,23,5],[17,84,85],[2,86,25],[3,23,87],[3,66,27],[5,89,69],[4,90,69],[2,27,91],[12,89,0],[2,93,51],[22,92,94],[22,95,79],[15,66,96],[18,33,97],[4,5,98],[2,85,99],[3,98,81],[4,13,81],[2,98,102],[16,101,16],[12,101,0],[2,105,51],[22,104,106],[15,103,107],[15,101,108],[12,109,35],[18,110,82],[19,82,110],[3,111,112],[16,113,16],[4,114,25],[3,109,111],[16,116,0],[12,116,0],[2,118,51],[22,117,119],[4,120,25],[2,115,121],[2,100,122],[12,88,0],[2,124,51],[22,123,125],[15,88,126],[12,127,87],[2,128,20],[25,129,8],[17,8,23],[15,87,131],[3,132,86],[12,133,0],[2,134,51],[22,25,135],[15,133,136],[12,137,86],[2,138,20],[25,139,8],[18,84,85],[19,8,23],[19,142,23],[2,143,16],[14,141,144],[16,145,141],[15,146,142],[19,147,23],[2,148,16],[14,141,149],[21,150,146],[15,145,151],[19,152,23],[3,23,153],[16,154,16],[15,154,155],[3,156,16],[12,157,153],[2,158,20],[25,159,8],[3,35,82],[3,161,16],[12,162,82],[2,163,20],[25,164,8],[1,3,0],[18,86,0],[2,167,25],[3,166,168],[2,166,5],[2,170,99],[19,8,35],[15,82,172],[18,110,173],[15,112,172],[3,174,175],[16,176,16],[4,177,25],[3,109,174],[16,179,0],[12,179,0],[2,181,51],[22,180,182],[4,183,25],[2,178,184],[2,171,185],[15,169,186],[12,187,168],[2,188,20],[25,189,8],[19,8,166],[15,191,142],[2,84,25],[12,193,23],[19,192,194],[2,195,16],[14,84,196],[19,197,194],[3,23,198],[3,199,16],[12,200,198],[2,201,20],[25,202,8],[15,197,142],[19,204,194],[3,166,205],[3,206,16],[12,207,205],[2,208,20],[25,209,8],[2,110,13],[2,35,13],[12,211,212],[22,213,211],[17,8,211],[22,215,211],[17,8,212],[15,216,217],[15,214,218],[3,35,219],[3,220,16],[12,221,219],[2,222,20],[25,223,8],[0,0,2130706432],[25,9,225],[1,7,0],[25,227,225],[1,8,0],[25,229,225],[4,11,24],[12,231,166],[22,232,231],[17,8,231],[22,234,231],[17,8,166],[15,235,236],[15,233,237],[15,1,16],[4,239,0],[2,238,240],[0,0,2147483647],[25,241,242],[2,231,240],[25,244,242],[2,166,240],[25,246,242],[0,-2147483648,2147483647],[25,244,248],[2,11,240],[25,250,248],[2,24,240],[25,252,248],[12,231,23],[22,254,231],[15,235,131],[15,255,256],[2,257,240],[25,258,242],[2,23,240],[25,260,242],[3,166,238],[4,13,238],[2,166,263],[15,262,264],[19,8,24],[22,266,24],[15,265,267],[14,24,268],[19,28,269],[3,23,257],[4,13,257],[2,23,272],[15,271,273],[15,274,267],[14,24,275],[19,270,276],[2,277,16],[14,0,278],[16,279,0],[19,280,269],[19,281,276],[2,282,16],[14,0,283],[21,284,280],[15,279,285],[2,286,240],[25,287,248],[19,286,269],[19,289,276],[2,290,16],[2,291,240],[25,292,248],[2,290,240],[25,294,248],[2,84,20],[25,296,248],[2,83,20],[25,298,248],[2,81,20],[25,300,248],[2,66,20],[25,302,248],[2,27,20],[25,304,248],[2,26,20],[25,306,248],[2,11,20],[25,308,248],[2,24,20],[25,310,248],[2,81,35],[2,312,20],[25,313,248],[19,28,23],[2,315,16],[14,141,316],[16,317,141],[19,318,23],[2,319,16],[14,141,320],[21,321,318],[15,317,322],[2,323,20],[25,324,248],[19,323,23],[2,326,16],[2,327,20],[25,328,248],[2,326,20],[25,330,248],[19,28,194],[2,332,16],[14,84,333],[16,334,84],[19,335,194],[2,336,16],[14,84,337],[21,338,335],[15,334,339],[2,340,20],[25,341,248],[19,340,194],[2,343,16],[2,344,20],[25,345,248],[2,343,20],[25,347,248],[2,211,20],[25,349,242],[25,349,248],[2,110,20],[25,352,248],[2,109,20],[25,354,248],[2,98,20],[25,356,248],[2,33,20],[25,358,248],[2,30,20],[25,360,248],[2,32,20],[25,362,248],[2,29,20],[25,364,248],[25,362,242],[2,31,20],[25,367,242],[25,367,248],[2,23,20],[25,370,248],[2,276,240],[25,372,248],[2,274,240],[25,374,248],[25,260,248],[25,258,248],[19,286,276],[2,378,240],[25,379,248],[2,269,240],[25,381,248],[2,265,240],[25,383,248],[25,246,248],[25,241,248],[2,97,20],[25,387,248],[2,85,20],[25,389,248],[2,141,20],[25,391,248],[18,84,0],[2,393,20],[25,394,248],[2,194,20],[25,396,248],[2,193,20],[25,398,248]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint8_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":6},{"Kind":"computed","Index":6,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,7,7],[2,2,3],[0,-8,-8],[9,4,5]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint8_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -12074,7 +13604,7 @@ kernel void k_scans_uint8_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = (uchar)0; goto b4; }
@@ -12105,22 +13635,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uchar v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = (uchar)((uint)total_1 + (uint)v_25);
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uchar v_26 = (uchar)((uint)total_1 + (uint)v_25);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -12129,7 +13659,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = (uchar)0; goto b18; }
 	uchar v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -12158,17 +13688,17 @@ b23:;
 	uchar b_3 = v_36.s1;
 	uchar b_4 = v_36.s2;
 	uchar b_5 = v_36.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_8 = (uchar)((uint)total_7 + (uint)b_3);
 	uchar total_9 = (uchar)((uint)total_8 + (uint)b_4);
 	uchar total_10 = (uchar)((uint)total_9 + (uint)b_5);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar4 v_37 = *(global const uchar4*)(src_1 + start_2 + 4);
 	uchar b_6 = v_37.s0;
 	uchar b_7 = v_37.s1;
 	uchar b_8 = v_37.s2;
 	uchar b_9 = v_37.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_11 = (uchar)((uint)total_10 + (uint)b_6);
 	uchar total_12 = (uchar)((uint)total_11 + (uint)b_7);
 	uchar total_13 = (uchar)((uint)total_12 + (uint)b_8);
@@ -12176,29 +13706,29 @@ b23:;
 	x_1 = total_14;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	uchar x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_38 = (uchar)((uint)total_2 + (uint)x_3);
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_40 = (uchar)((uint)carry_2 + (uint)x_1);
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -12211,11 +13741,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	uchar a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_43 = (uchar)((uint)value_1 + (uint)a_1);
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -12236,24 +13766,24 @@ b40:;
 	uchar b_11 = v_46.s1;
 	uchar b_12 = v_46.s2;
 	uchar b_13 = v_46.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_2 = (uchar)((uint)carry_3 + (uint)b_10);
 	uchar a_3 = (uchar)((uint)a_2 + (uint)b_11);
 	uchar a_4 = (uchar)((uint)a_3 + (uint)b_12);
 	uchar a_5 = (uchar)((uint)a_4 + (uint)b_13);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar4 v_47 = *(global const uchar4*)(src_1 + start_2 + 4);
 	uchar b_14 = v_47.s0;
 	uchar b_15 = v_47.s1;
 	uchar b_16 = v_47.s2;
 	uchar b_17 = v_47.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_6 = (uchar)((uint)a_5 + (uint)b_14);
 	uchar a_7 = (uchar)((uint)a_6 + (uint)b_15);
 	uchar a_8 = (uchar)((uint)a_7 + (uint)b_16);
 	uchar v_48 = (uchar)((uint)a_8 + (uint)b_17);
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global uchar4*)(dst_1 + start_2) = (uchar4)(carry_3, a_2, a_3, a_4);
 	*(global uchar4*)(dst_1 + start_2 + 4) = (uchar4)(a_5, a_6, a_7, a_8);
 	goto b46;
@@ -12272,14 +13802,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	uchar x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_50 = (uchar)((uint)carry_4 + (uint)x_4);
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -12302,7 +13832,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (uchar)0; goto b62; }
@@ -12333,22 +13863,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uchar v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = (uchar)((uint)total_4 + (uint)v_64);
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uchar v_65 = (uchar)((uint)total_4 + (uint)v_64);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -12357,7 +13887,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = (uchar)0; goto b76; }
 	uchar v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -12383,58 +13913,58 @@ b81:;
 	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (uchar)0; i_5 = start_4; goto b83; }
 	uchar total_15 = *(src_1 + start_4);
 	uchar b_18 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_16 = (uchar)((uint)total_15 + (uint)b_18);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_19 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_17 = (uchar)((uint)total_16 + (uint)b_19);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_20 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_18 = (uchar)((uint)total_17 + (uint)b_20);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_21 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_19 = (uchar)((uint)total_18 + (uint)b_21);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_22 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_20 = (uchar)((uint)total_19 + (uint)b_22);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_23 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_21 = (uchar)((uint)total_20 + (uint)b_23);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_24 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_22 = (uchar)((uint)total_21 + (uint)b_24);
 	x_2 = total_22;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	uchar x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_75 = (uchar)((uint)total_5 + (uint)x_5);
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_77 = (uchar)((uint)carry_6 + (uint)x_2);
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -12447,11 +13977,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	uchar a_9 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_80 = (uchar)((uint)value_3 + (uint)a_9);
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -12468,38 +13998,38 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	uchar b_25 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_10 = (uchar)((uint)carry_7 + (uint)b_25);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_26 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_11 = (uchar)((uint)a_10 + (uint)b_26);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_27 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_12 = (uchar)((uint)a_11 + (uint)b_27);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_28 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_13 = (uchar)((uint)a_12 + (uint)b_28);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_29 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_14 = (uchar)((uint)a_13 + (uint)b_29);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_30 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_15 = (uchar)((uint)a_14 + (uint)b_30);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_31 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_16 = (uchar)((uint)a_15 + (uint)b_31);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_32 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_83 = (uchar)((uint)a_16 + (uint)b_32);
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
@@ -12530,14 +14060,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	uchar x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_85 = (uchar)((uint)carry_8 + (uint)x_6);
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -12669,7 +14199,7 @@ kernel void k_scans_uint8_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -12702,7 +14232,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	uchar a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_21 = (uchar)((uint)value_2 + (uint)a_1);
 	value_3 = v_21;
 b14:;
@@ -12721,7 +14251,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	uchar v_22 = *(shared_1 + v_1 + (-1));
 	carry_2 = v_22;
@@ -12732,38 +14262,38 @@ b17:;
 	long v_23 = start_1 + 8L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	uchar b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_2 = (uchar)((uint)carry_2 + (uint)b_2);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_3 = (uchar)((uint)a_2 + (uint)b_3);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_4 = (uchar)((uint)a_3 + (uint)b_4);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_5 = (uchar)((uint)a_4 + (uint)b_5);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_6 = *(src_1 + start_1 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_6 = (uchar)((uint)a_5 + (uint)b_6);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_7 = *(src_1 + start_1 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_7 = (uchar)((uint)a_6 + (uint)b_7);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_8 = *(src_1 + start_1 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar a_8 = (uchar)((uint)a_7 + (uint)b_8);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_9 = *(src_1 + start_1 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_24 = (uchar)((uint)a_8 + (uint)b_9);
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -12798,14 +14328,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	uchar x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_26 = (uchar)((uint)carry_3 + (uint)x_2);
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -12851,7 +14381,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = (uchar)0; goto b48; }
@@ -12880,22 +14410,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uchar v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = (uchar)((uint)total_2 + (uint)v_39);
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uchar v_40 = (uchar)((uint)total_2 + (uint)v_39);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -12903,7 +14433,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = (uchar)0; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -12937,36 +14467,36 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	uchar total_6 = *(src_1 + start_4);
 	uchar b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_7 = (uchar)((uint)total_6 + (uint)b_10);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_8 = (uchar)((uint)total_7 + (uint)b_11);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_9 = (uchar)((uint)total_8 + (uint)b_12);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_13 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_10 = (uchar)((uint)total_9 + (uint)b_13);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_14 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_11 = (uchar)((uint)total_10 + (uint)b_14);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_15 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_12 = (uchar)((uint)total_11 + (uint)b_15);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uchar b_16 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar total_13 = (uchar)((uint)total_12 + (uint)b_16);
 	x_1 = total_13;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -12978,11 +14508,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	uchar x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_51 = (uchar)((uint)total_3 + (uint)x_3);
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -12992,13 +14522,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uchar v_53 = (uchar)((uint)carry_5 + (uint)x_1);
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -13107,7 +14637,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint16 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"carries","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint16 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":2,"Direct":true,"Written":true},{"Name":"src","Size":2,"Direct":true,"Read":true},{"Name":"carries","Size":2,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint16_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint16_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,2,2],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint16_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -13191,7 +14721,7 @@ kernel void k_scans_uint16_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = (ushort)0; goto b4; }
@@ -13222,22 +14752,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ushort v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = (ushort)((uint)total_1 + (uint)v_25);
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ushort v_26 = (ushort)((uint)total_1 + (uint)v_25);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -13246,7 +14776,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = (ushort)0; goto b18; }
 	ushort v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -13275,17 +14805,17 @@ b23:;
 	ushort b_3 = v_36.s1;
 	ushort b_4 = v_36.s2;
 	ushort b_5 = v_36.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_8 = (ushort)((uint)total_7 + (uint)b_3);
 	ushort total_9 = (ushort)((uint)total_8 + (uint)b_4);
 	ushort total_10 = (ushort)((uint)total_9 + (uint)b_5);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort4 v_37 = *(global const ushort4*)(src_1 + start_2 + 4);
 	ushort b_6 = v_37.s0;
 	ushort b_7 = v_37.s1;
 	ushort b_8 = v_37.s2;
 	ushort b_9 = v_37.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_11 = (ushort)((uint)total_10 + (uint)b_6);
 	ushort total_12 = (ushort)((uint)total_11 + (uint)b_7);
 	ushort total_13 = (ushort)((uint)total_12 + (uint)b_8);
@@ -13293,29 +14823,29 @@ b23:;
 	x_1 = total_14;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	ushort x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_38 = (ushort)((uint)total_2 + (uint)x_3);
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_40 = (ushort)((uint)carry_2 + (uint)x_1);
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -13328,11 +14858,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	ushort a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_43 = (ushort)((uint)value_1 + (uint)a_1);
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -13353,24 +14883,24 @@ b40:;
 	ushort b_11 = v_46.s1;
 	ushort b_12 = v_46.s2;
 	ushort b_13 = v_46.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_2 = (ushort)((uint)carry_3 + (uint)b_10);
 	ushort a_3 = (ushort)((uint)a_2 + (uint)b_11);
 	ushort a_4 = (ushort)((uint)a_3 + (uint)b_12);
 	ushort a_5 = (ushort)((uint)a_4 + (uint)b_13);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort4 v_47 = *(global const ushort4*)(src_1 + start_2 + 4);
 	ushort b_14 = v_47.s0;
 	ushort b_15 = v_47.s1;
 	ushort b_16 = v_47.s2;
 	ushort b_17 = v_47.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_6 = (ushort)((uint)a_5 + (uint)b_14);
 	ushort a_7 = (ushort)((uint)a_6 + (uint)b_15);
 	ushort a_8 = (ushort)((uint)a_7 + (uint)b_16);
 	ushort v_48 = (ushort)((uint)a_8 + (uint)b_17);
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global ushort4*)(dst_1 + start_2) = (ushort4)(carry_3, a_2, a_3, a_4);
 	*(global ushort4*)(dst_1 + start_2 + 4) = (ushort4)(a_5, a_6, a_7, a_8);
 	goto b46;
@@ -13389,14 +14919,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	ushort x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_50 = (ushort)((uint)carry_4 + (uint)x_4);
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -13419,7 +14949,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = (ushort)0; goto b62; }
@@ -13450,22 +14980,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ushort v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = (ushort)((uint)total_4 + (uint)v_64);
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ushort v_65 = (ushort)((uint)total_4 + (uint)v_64);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -13474,7 +15004,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = (ushort)0; goto b76; }
 	ushort v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -13500,58 +15030,58 @@ b81:;
 	if (!(start_4 <= (v_69 + (-8)))) { total_5 = (ushort)0; i_5 = start_4; goto b83; }
 	ushort total_15 = *(src_1 + start_4);
 	ushort b_18 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_16 = (ushort)((uint)total_15 + (uint)b_18);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_19 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_17 = (ushort)((uint)total_16 + (uint)b_19);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_20 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_18 = (ushort)((uint)total_17 + (uint)b_20);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_21 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_19 = (ushort)((uint)total_18 + (uint)b_21);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_22 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_20 = (ushort)((uint)total_19 + (uint)b_22);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_23 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_21 = (ushort)((uint)total_20 + (uint)b_23);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_24 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_22 = (ushort)((uint)total_21 + (uint)b_24);
 	x_2 = total_22;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	ushort x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_75 = (ushort)((uint)total_5 + (uint)x_5);
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_77 = (ushort)((uint)carry_6 + (uint)x_2);
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -13564,11 +15094,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	ushort a_9 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_80 = (ushort)((uint)value_3 + (uint)a_9);
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -13585,38 +15115,38 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	ushort b_25 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_10 = (ushort)((uint)carry_7 + (uint)b_25);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_26 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_11 = (ushort)((uint)a_10 + (uint)b_26);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_27 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_12 = (ushort)((uint)a_11 + (uint)b_27);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_28 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_13 = (ushort)((uint)a_12 + (uint)b_28);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_29 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_14 = (ushort)((uint)a_13 + (uint)b_29);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_30 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_15 = (ushort)((uint)a_14 + (uint)b_30);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_31 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_16 = (ushort)((uint)a_15 + (uint)b_31);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_32 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_83 = (ushort)((uint)a_16 + (uint)b_32);
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
@@ -13647,14 +15177,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	ushort x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_85 = (ushort)((uint)carry_8 + (uint)x_6);
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -13786,7 +15316,7 @@ kernel void k_scans_uint16_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -13819,7 +15349,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ushort a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_21 = (ushort)((uint)value_2 + (uint)a_1);
 	value_3 = v_21;
 b14:;
@@ -13838,7 +15368,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	ushort v_22 = *((local ushort*)((local uchar*)shared_1 + v_1 + (-2)));
 	carry_2 = v_22;
@@ -13849,38 +15379,38 @@ b17:;
 	long v_23 = start_1 + 8L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	ushort b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_2 = (ushort)((uint)carry_2 + (uint)b_2);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_3 = (ushort)((uint)a_2 + (uint)b_3);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_4 = (ushort)((uint)a_3 + (uint)b_4);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_5 = (ushort)((uint)a_4 + (uint)b_5);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_6 = *(src_1 + start_1 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_6 = (ushort)((uint)a_5 + (uint)b_6);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_7 = *(src_1 + start_1 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_7 = (ushort)((uint)a_6 + (uint)b_7);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_8 = *(src_1 + start_1 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort a_8 = (ushort)((uint)a_7 + (uint)b_8);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_9 = *(src_1 + start_1 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_24 = (ushort)((uint)a_8 + (uint)b_9);
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -13915,14 +15445,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	ushort x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_26 = (ushort)((uint)carry_3 + (uint)x_2);
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -13968,7 +15498,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = (ushort)0; goto b48; }
@@ -13997,22 +15527,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ushort v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = (ushort)((uint)total_2 + (uint)v_39);
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ushort v_40 = (ushort)((uint)total_2 + (uint)v_39);
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -14020,7 +15550,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = (ushort)0; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -14054,36 +15584,36 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	ushort total_6 = *(src_1 + start_4);
 	ushort b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_7 = (ushort)((uint)total_6 + (uint)b_10);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_8 = (ushort)((uint)total_7 + (uint)b_11);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_9 = (ushort)((uint)total_8 + (uint)b_12);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_13 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_10 = (ushort)((uint)total_9 + (uint)b_13);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_14 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_11 = (ushort)((uint)total_10 + (uint)b_14);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_15 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_12 = (ushort)((uint)total_11 + (uint)b_15);
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ushort b_16 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort total_13 = (ushort)((uint)total_12 + (uint)b_16);
 	x_1 = total_13;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -14095,11 +15625,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	ushort x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_51 = (ushort)((uint)total_3 + (uint)x_3);
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -14109,13 +15639,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ushort v_53 = (ushort)((uint)carry_5 + (uint)x_1);
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -14224,7 +15754,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -14308,7 +15838,7 @@ kernel void k_scans_uint32_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0U; goto b4; }
@@ -14339,22 +15869,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uint v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = total_1 + v_25;
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uint v_26 = total_1 + v_25;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -14363,7 +15893,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0U; goto b18; }
 	uint v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -14392,17 +15922,17 @@ b23:;
 	uint b_3 = v_36.s1;
 	uint b_4 = v_36.s2;
 	uint b_5 = v_36.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_8 = total_7 + b_3;
 	uint total_9 = total_8 + b_4;
 	uint total_10 = total_9 + b_5;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint4 v_37 = *(global const uint4*)(src_1 + start_2 + 4);
 	uint b_6 = v_37.s0;
 	uint b_7 = v_37.s1;
 	uint b_8 = v_37.s2;
 	uint b_9 = v_37.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_11 = total_10 + b_6;
 	uint total_12 = total_11 + b_7;
 	uint total_13 = total_12 + b_8;
@@ -14410,29 +15940,29 @@ b23:;
 	x_1 = total_14;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	uint x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_38 = total_2 + x_3;
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_40 = carry_2 + x_1;
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -14445,11 +15975,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	uint a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_43 = value_1 + a_1;
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -14470,24 +16000,24 @@ b40:;
 	uint b_11 = v_46.s1;
 	uint b_12 = v_46.s2;
 	uint b_13 = v_46.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_2 = carry_3 + b_10;
 	uint a_3 = a_2 + b_11;
 	uint a_4 = a_3 + b_12;
 	uint a_5 = a_4 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint4 v_47 = *(global const uint4*)(src_1 + start_2 + 4);
 	uint b_14 = v_47.s0;
 	uint b_15 = v_47.s1;
 	uint b_16 = v_47.s2;
 	uint b_17 = v_47.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_6 = a_5 + b_14;
 	uint a_7 = a_6 + b_15;
 	uint a_8 = a_7 + b_16;
 	uint v_48 = a_8 + b_17;
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global uint4*)(dst_1 + start_2) = (uint4)(carry_3, a_2, a_3, a_4);
 	*(global uint4*)(dst_1 + start_2 + 4) = (uint4)(a_5, a_6, a_7, a_8);
 	goto b46;
@@ -14506,14 +16036,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	uint x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_50 = carry_4 + x_4;
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -14536,7 +16066,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0U; goto b62; }
@@ -14567,22 +16097,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uint v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uint v_65 = total_4 + v_64;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -14591,7 +16121,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = 0U; goto b76; }
 	uint v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -14617,58 +16147,58 @@ b81:;
 	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0U; i_5 = start_4; goto b83; }
 	uint total_15 = *(src_1 + start_4);
 	uint b_18 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_16 = total_15 + b_18;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_19 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_17 = total_16 + b_19;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_20 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_18 = total_17 + b_20;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_21 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_19 = total_18 + b_21;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_22 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_20 = total_19 + b_22;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_23 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_21 = total_20 + b_23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_24 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_22 = total_21 + b_24;
 	x_2 = total_22;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	uint x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_75 = total_5 + x_5;
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_77 = carry_6 + x_2;
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -14681,11 +16211,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	uint a_9 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_80 = value_3 + a_9;
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -14702,38 +16232,38 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	uint b_25 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_10 = carry_7 + b_25;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_26 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_11 = a_10 + b_26;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_27 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_12 = a_11 + b_27;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_28 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_13 = a_12 + b_28;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_29 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_14 = a_13 + b_29;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_30 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_15 = a_14 + b_30;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_31 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_16 = a_15 + b_31;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_32 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_83 = a_16 + b_32;
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
@@ -14764,14 +16294,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	uint x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_85 = carry_8 + x_6;
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -14903,7 +16433,7 @@ kernel void k_scans_uint32_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -14936,7 +16466,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	uint a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_21 = value_2 + a_1;
 	value_3 = v_21;
 b14:;
@@ -14955,7 +16485,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	uint v_22 = *((local uint*)((local uchar*)shared_1 + v_1 + (-4)));
 	carry_2 = v_22;
@@ -14966,38 +16496,38 @@ b17:;
 	long v_23 = start_1 + 8L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	uint b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_2 = carry_2 + b_2;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_3 = a_2 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_4 = a_3 + b_4;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_5 = a_4 + b_5;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_6 = *(src_1 + start_1 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_6 = a_5 + b_6;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_7 = *(src_1 + start_1 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_7 = a_6 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_8 = *(src_1 + start_1 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint a_8 = a_7 + b_8;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_9 = *(src_1 + start_1 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_24 = a_8 + b_9;
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -15032,14 +16562,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	uint x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_26 = carry_3 + x_2;
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -15085,7 +16615,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0U; goto b48; }
@@ -15114,22 +16644,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	uint v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = total_2 + v_39;
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	uint v_40 = total_2 + v_39;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -15137,7 +16667,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = 0U; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -15171,36 +16701,36 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	uint total_6 = *(src_1 + start_4);
 	uint b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_7 = total_6 + b_10;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_8 = total_7 + b_11;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_9 = total_8 + b_12;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_13 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_10 = total_9 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_14 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_11 = total_10 + b_14;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_15 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_12 = total_11 + b_15;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	uint b_16 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint total_13 = total_12 + b_16;
 	x_1 = total_13;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -15212,11 +16742,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	uint x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_51 = total_3 + x_3;
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -15226,13 +16756,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	uint v_53 = carry_5 + x_1;
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -15341,7 +16871,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_uint64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[14,63,0],[14,38,0],[4,64,65],[2,29,66],[22,67,64],[15,46,68],[19,69,36],[3,70,29],[13,1,18],[5,71,72],[4,73,72],[2,29,74],[12,71,0],[2,76,54],[22,75,77],[2,46,1],[12,79,0],[2,80,54],[12,81,61],[22,78,82],[15,70,83],[19,10,1],[2,84,85],[4,86,27],[0,-4,-4],[2,25,88],[17,87,89],[2,90,27],[3,25,91],[3,69,29],[5,93,72],[4,94,72],[2,29,95],[12,93,0],[2,97,54],[22,96,98],[22,99,82],[15,69,100],[18,36,101],[4,88,102],[2,89,103],[3,102,84],[4,15,84],[2,102,106],[16,105,18],[12,105,0],[2,109,54],[22,108,110],[15,107,111],[15,105,112],[12,113,38],[18,114,85],[19,85,114],[3,115,116],[16,117,18],[4,118,27],[3,113,115],[16,120,0],[12,120,0],[2,122,54],[22,121,123],[4,124,27],[2,119,125],[2,104,126],[12,92,0],[2,128,54],[22,127,129],[15,92,130],[12,131,91],[2,132,22],[25,133,10],[17,10,25],[15,91,135],[3,136,90],[12,137,0],[2,138,54],[22,27,139],[15,137,140],[12,141,90],[2,142,22],[25,143,10],[18,87,89],[19,10,25],[19,146,25],[2,147,18],[14,145,148],[16,149,145],[15,150,146],[19,151,25],[2,152,18],[14,145,153],[21,154,150],[15,149,155],[19,156,25],[3,25,157],[16,158,18],[15,158,159],[3,160,18],[12,161,157],[2,162,22],[25,163,10],[3,38,85],[3,165,18],[12,166,85],[2,167,22],[25,168,10],[1,3,0],[18,90,0],[2,171,27],[3,170,172],[2,170,88],[2,174,103],[19,10,38],[15,85,176],[18,114,177],[15,116,176],[3,178,179],[16,180,18],[4,181,27],[3,113,178],[16,183,0],[12,183,0],[2,185,54],[22,184,186],[4,187,27],[2,182,188],[2,175,189],[15,173,190],[12,191,172],[2,192,22],[25,193,10],[19,10,170],[15,195,146],[2,87,27],[12,197,25],[19,196,198],[2,199,18],[14,87,200],[19,201,198],[3,25,202],[3,203,18],[12,204,202],[2,205,22],[25,206,10],[15,201,146],[19,208,198],[3,170,209],[3,210,18],[12,211,209],[2,212,22],[25,213,10],[2,114,15],[2,38,15],[12,215,216],[22,217,215],[17,10,215],[22,219,215],[17,10,216],[15,220,221],[15,218,222],[3,38,223],[3,224,18],[12,225,223],[2,226,22],[25,227,10],[0,0,2130706432],[25,11,229],[1,7,0],[25,231,229],[1,8,0],[25,233,229],[4,13,26],[12,235,170],[22,236,235],[17,10,235],[22,238,235],[17,10,170],[15,239,240],[15,237,241],[15,1,18],[4,243,0],[2,242,244],[0,0,2147483647],[25,245,246],[2,235,244],[25,248,246],[2,170,244],[25,250,246],[0,-2147483648,2147483647],[25,248,252],[2,13,244],[25,254,252],[2,26,244],[25,256,252],[12,235,25],[22,258,235],[15,239,135],[15,259,260],[2,261,244],[25,262,246],[2,25,244],[25,264,246],[3,170,242],[4,15,242],[2,170,267],[15,266,268],[19,10,26],[22,270,26],[15,269,271],[14,26,272],[19,30,273],[3,25,261],[4,15,261],[2,25,276],[15,275,277],[15,278,271],[14,26,279],[19,274,280],[2,281,18],[14,0,282],[16,283,0],[19,284,273],[19,285,280],[2,286,18],[14,0,287],[21,288,284],[15,283,289],[2,290,244],[25,291,252],[19,290,273],[19,293,280],[2,294,18],[2,295,244],[25,296,252],[2,294,244],[25,298,252],[2,87,22],[25,300,252],[2,86,22],[25,302,252],[2,84,22],[25,304,252],[2,69,22],[25,306,252],[2,29,22],[25,308,252],[2,28,22],[25,310,252],[2,13,22],[25,312,252],[2,26,22],[25,314,252],[2,84,38],[2,316,22],[25,317,252],[19,30,25],[2,319,18],[14,145,320],[16,321,145],[19,322,25],[2,323,18],[14,145,324],[21,325,322],[15,321,326],[2,327,22],[25,328,252],[19,327,25],[2,330,18],[2,331,22],[25,332,252],[2,330,22],[25,334,252],[19,30,198],[2,336,18],[14,87,337],[16,338,87],[19,339,198],[2,340,18],[14,87,341],[21,342,339],[15,338,343],[2,344,22],[25,345,252],[19,344,198],[2,347,18],[2,348,22],[25,349,252],[2,347,22],[25,351,252],[2,215,22],[25,353,246],[25,353,252],[2,114,22],[25,356,252],[2,113,22],[25,358,252],[2,102,22],[25,360,252],[2,36,22],[25,362,252],[2,32,22],[25,364,252],[2,35,22],[25,366,252],[2,31,22],[25,368,252],[25,366,246],[2,34,22],[25,371,246],[25,371,252],[2,25,22],[25,374,252],[2,280,244],[25,376,252],[2,278,244],[25,378,252],[25,264,252],[25,262,252],[19,290,280],[2,382,244],[25,383,252],[2,273,244],[25,385,252],[2,269,244],[25,387,252],[25,250,252],[25,245,252],[2,101,22],[25,391,252],[2,89,22],[25,393,252],[2,145,22],[25,395,252],[18,87,0],[2,397,22],[25,398,252],[2,198,22],[25,400,252],[2,197,22],[25,402,252]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_uint64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_uint64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[14,63,0],[14,38,0],[4,64,65],[2,29,66],[22,67,64],[15,46,68],[19,69,36],[3,70,29],[13,1,18],[5,71,72],[4,73,72],[2,29,74],[12,71,0],[2,76,54],[22,75,77],[2,46,1],[12,79,0],[2,80,54],[12,81,61],[22,78,82],[15,70,83],[19,10,1],[2,84,85],[4,86,27],[0,-4,-4],[2,25,88],[17,87,89],[2,90,27],[3,25,91],[3,69,29],[5,93,72],[4,94,72],[2,29,95],[12,93,0],[2,97,54],[22,96,98],[22,99,82],[15,69,100],[18,36,101],[4,88,102],[2,89,103],[3,102,84],[4,15,84],[2,102,106],[16,105,18],[12,105,0],[2,109,54],[22,108,110],[15,107,111],[15,105,112],[12,113,38],[18,114,85],[19,85,114],[3,115,116],[16,117,18],[4,118,27],[3,113,115],[16,120,0],[12,120,0],[2,122,54],[22,121,123],[4,124,27],[2,119,125],[2,104,126],[12,92,0],[2,128,54],[22,127,129],[15,92,130],[12,131,91],[2,132,22],[25,133,10],[17,10,25],[15,91,135],[3,136,90],[12,137,0],[2,138,54],[22,27,139],[15,137,140],[12,141,90],[2,142,22],[25,143,10],[18,87,89],[19,10,25],[19,146,25],[2,147,18],[14,145,148],[16,149,145],[15,150,146],[19,151,25],[2,152,18],[14,145,153],[21,154,150],[15,149,155],[19,156,25],[3,25,157],[16,158,18],[15,158,159],[3,160,18],[12,161,157],[2,162,22],[25,163,10],[3,38,85],[3,165,18],[12,166,85],[2,167,22],[25,168,10],[1,3,0],[18,90,0],[2,171,27],[3,170,172],[2,170,88],[2,174,103],[19,10,38],[15,85,176],[18,114,177],[15,116,176],[3,178,179],[16,180,18],[4,181,27],[3,113,178],[16,183,0],[12,183,0],[2,185,54],[22,184,186],[4,187,27],[2,182,188],[2,175,189],[15,173,190],[12,191,172],[2,192,22],[25,193,10],[19,10,170],[15,195,146],[2,87,27],[12,197,25],[19,196,198],[2,199,18],[14,87,200],[19,201,198],[3,25,202],[3,203,18],[12,204,202],[2,205,22],[25,206,10],[15,201,146],[19,208,198],[3,170,209],[3,210,18],[12,211,209],[2,212,22],[25,213,10],[2,114,15],[2,38,15],[12,215,216],[22,217,215],[17,10,215],[22,219,215],[17,10,216],[15,220,221],[15,218,222],[3,38,223],[3,224,18],[12,225,223],[2,226,22],[25,227,10],[0,0,2130706432],[25,11,229],[1,7,0],[25,231,229],[1,8,0],[25,233,229],[4,13,26],[12,235,170],[22,236,235],[17,10,235],[22,238,235],[17,10,170],[15,239,240],[15,237,241],[15,1,18],[4,243,0],[2,242,244],[0,0,2147483647],[25,245,246],[2,235,244],[25,248,246],[2,170,244],[25,250,246],[0,-2147483648,2147483647],[25,248,252],[2,13,244],[25,254,252],[2,26,244],[25,256,252],[12,235,25],[22,258,235],[15,239,135],[15,259,260],[2,261,244],[25,262,246],[2,25,244],[25,264,246],[3,170,242],[4,15,242],[2,170,267],[15,266,268],[19,10,26],[22,270,26],[15,269,271],[14,26,272],[19,30,273],[3,25,261],[4,15,261],[2,25,276],[15,275,277],[15,278,271],[14,26,279],[19,274,280],[2,281,18],[14,0,282],[16,283,0],[19,284,273],[19,285,280],[2,286,18],[14,0,287],[21,288,284],[15,283,289],[2,290,244],[25,291,252],[19,290,273],[19,293,280],[2,294,18],[2,295,244],[25,296,252],[2,294,244],[25,298,252],[2,87,22],[25,300,252],[2,86,22],[25,302,252],[2,84,22],[25,304,252],[2,69,22],[25,306,252],[2,29,22],[25,308,252],[2,28,22],[25,310,252],[2,13,22],[25,312,252],[2,26,22],[25,314,252],[2,84,38],[2,316,22],[25,317,252],[19,30,25],[2,319,18],[14,145,320],[16,321,145],[19,322,25],[2,323,18],[14,145,324],[21,325,322],[15,321,326],[2,327,22],[25,328,252],[19,327,25],[2,330,18],[2,331,22],[25,332,252],[2,330,22],[25,334,252],[19,30,198],[2,336,18],[14,87,337],[16,338,87],[19,339,198],[2,340,18],[14,87,341],[21,342,339],[15,338,343],[2,344,22],[25,345,252],[19,344,198],[2,347,18],[2,348,22],[25,349,252],[2,347,22],[25,351,252],[2,215,22],[25,353,246],[25,353,252],[2,114,22],[25,356,252],[2,113,22],[25,358,252],[2,102,22],[25,360,252],[2,36,22],[25,362,252],[2,32,22],[25,364,252],[2,35,22],[25,366,252],[2,31,22],[25,368,252],[25,366,246],[2,34,22],[25,371,246],[25,371,252],[2,25,22],[25,374,252],[2,280,244],[25,376,252],[2,278,244],[25,378,252],[25,264,252],[25,262,252],[19,290,280],[2,382,244],[25,383,252],[2,273,244],[25,385,252],[2,269,244],[25,387,252],[25,250,252],[25,245,252],[2,101,22],[25,391,252],[2,89,22],[25,393,252],[2,145,22],[25,395,252],[18,87,0],[2,397,22],[25,398,252],[2,198,22],[25,400,252],[2,197,22],[25,402,252]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_uint64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_uint64_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -15425,7 +16955,7 @@ kernel void k_scans_uint64_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0UL; goto b4; }
@@ -15456,22 +16986,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ulong v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = total_1 + v_25;
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ulong v_26 = total_1 + v_25;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -15480,7 +17010,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0UL; goto b18; }
 	ulong v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -15507,41 +17037,41 @@ b23:;
 	ulong2 v_36 = *(global const ulong2*)(src_1 + start_2);
 	ulong total_7 = v_36.s0;
 	ulong b_3 = v_36.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_8 = total_7 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong2 v_37 = *(global const ulong2*)(src_1 + start_2 + 2);
 	ulong b_4 = v_37.s0;
 	ulong b_5 = v_37.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_9 = total_8 + b_4;
 	ulong total_10 = total_9 + b_5;
 	x_1 = total_10;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	ulong x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_38 = total_2 + x_3;
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_40 = carry_2 + x_1;
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -15554,11 +17084,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	ulong a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_43 = value_1 + a_1;
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -15577,18 +17107,18 @@ b40:;
 	ulong2 v_46 = *(global const ulong2*)(src_1 + start_2);
 	ulong b_6 = v_46.s0;
 	ulong b_7 = v_46.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_2 = carry_3 + b_6;
 	ulong a_3 = a_2 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong2 v_47 = *(global const ulong2*)(src_1 + start_2 + 2);
 	ulong b_8 = v_47.s0;
 	ulong b_9 = v_47.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_4 = a_3 + b_8;
 	ulong v_48 = a_4 + b_9;
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global ulong2*)(dst_1 + start_2) = (ulong2)(carry_3, a_2);
 	*(global ulong2*)(dst_1 + start_2 + 2) = (ulong2)(a_3, a_4);
 	goto b46;
@@ -15607,14 +17137,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	ulong x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_50 = carry_4 + x_4;
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -15637,7 +17167,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0UL; goto b62; }
@@ -15668,22 +17198,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ulong v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ulong v_65 = total_4 + v_64;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -15692,7 +17222,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = 0UL; goto b76; }
 	ulong v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -15718,42 +17248,42 @@ b81:;
 	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0UL; i_5 = start_4; goto b83; }
 	ulong total_11 = *(src_1 + start_4);
 	ulong b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_12 = total_11 + b_10;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_13 = total_12 + b_11;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_14 = total_13 + b_12;
 	x_2 = total_14;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	ulong x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_75 = total_5 + x_5;
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_77 = carry_6 + x_2;
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -15766,11 +17296,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	ulong a_5 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_80 = value_3 + a_5;
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -15787,22 +17317,22 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-4)))) goto b105;
 	ulong b_13 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_6 = carry_7 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_14 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_7 = a_6 + b_14;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_15 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_8 = a_7 + b_15;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_16 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_83 = a_8 + b_16;
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
@@ -15825,14 +17355,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	ulong x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_85 = carry_8 + x_6;
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -15964,7 +17494,7 @@ kernel void k_scans_uint64_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -15997,7 +17527,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	ulong a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_21 = value_2 + a_1;
 	value_3 = v_21;
 b14:;
@@ -16016,7 +17546,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	ulong v_22 = *((local ulong*)((local uchar*)shared_1 + v_1 + (-8)));
 	carry_2 = v_22;
@@ -16027,22 +17557,22 @@ b17:;
 	long v_23 = start_1 + 4L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	ulong b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_2 = carry_2 + b_2;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_3 = a_2 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong a_4 = a_3 + b_4;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_24 = a_4 + b_5;
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -16069,14 +17599,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	ulong x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_26 = carry_3 + x_2;
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -16122,7 +17652,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0UL; goto b48; }
@@ -16151,22 +17681,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	ulong v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = total_2 + v_39;
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	ulong v_40 = total_2 + v_39;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -16174,7 +17704,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = 0UL; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -16208,20 +17738,20 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	ulong total_6 = *(src_1 + start_4);
 	ulong b_6 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_7 = total_6 + b_6;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_7 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_8 = total_7 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong b_8 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong total_9 = total_8 + b_8;
 	x_1 = total_9;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -16233,11 +17763,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	ulong x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_51 = total_3 + x_3;
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -16247,13 +17777,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	ulong v_53 = carry_5 + x_1;
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -16362,7 +17892,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_float32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_float32 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":4,"Direct":true,"Written":true},{"Name":"src","Size":4,"Direct":true,"Read":true},{"Name":"carries","Size":4,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float32_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,8,8],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[2,25,5],[5,33,27],[12,32,34],[19,30,35],[20,1,18],[2,36,37],[14,29,38],[16,39,29],[19,40,35],[2,41,37],[14,29,42],[21,43,40],[15,39,44],[3,45,45],[3,0,37],[13,37,47],[13,48,18],[5,46,49],[17,10,50],[12,46,0],[0,9223372036854775807,9223372036854775807],[2,52,53],[22,51,54],[2,45,37],[12,56,0],[2,57,53],[12,45,0],[2,59,53],[12,58,60],[22,55,61],[14,62,0],[14,37,0],[4,63,64],[2,29,65],[22,66,63],[15,45,67],[19,68,35],[3,69,29],[13,1,18],[5,70,71],[4,72,71],[2,29,73],[12,70,0],[2,75,53],[22,74,76],[2,45,1],[12,78,0],[2,79,53],[12,80,60],[22,77,81],[15,69,82],[19,10,1],[2,83,84],[4,85,27],[2,25,7],[17,86,87],[2,88,27],[3,25,89],[3,68,29],[5,91,71],[4,92,71],[2,29,93],[12,91,0],[2,95,53],[22,94,96],[22,97,81],[15,68,98],[18,35,99],[4,7,100],[2,87,101],[3,100,83],[4,15,83],[2,100,104],[16,103,18],[12,103,0],[2,107,53],[22,106,108],[15,105,109],[15,103,110],[12,111,37],[18,112,84],[19,84,112],[3,113,114],[16,115,18],[4,116,27],[3,111,113],[16,118,0],[12,118,0],[2,120,53],[22,119,121],[4,122,27],[2,117,123],[2,102,124],[12,90,0],[2,126,53],[22,125,127],[15,90,128],[12,129,89],[2,130,22],[25,131,10],[17,10,25],[15,89,133],[3,134,88],[12,135,0],[2,136,53],[22,27,137],[15,135,138],[12,139,88],[2,140,22],[25,141,10],[18,86,87],[19,10,25],[19,144,25],[2,145,18],[14,143,146],[16,147,143],[15,148,144],[19,149,25],[2,150,18],[14,143,151],[21,152,148],[15,147,153],[19,154,25],[3,25,155],[16,156,18],[15,156,157],[3,158,18],[12,159,155],[2,160,22],[25,161,10],[3,37,84],[3,163,18],[12,164,84],[2,165,22],[25,166,10],[1,3,0],[18,88,0],[2,169,27],[3,168,170],[2,168,7],[2,172,101],[19,10,37],[15,84,174],[18,112,175],[15,114,174],[3,176,177],[16,178,18],[4,179,27],[3,111,176],[16,181,0],[12,181,0],[2,183,53],[22,182,184],[4,185,27],[2,180,186],[2,173,187],[15,171,188],[12,189,170],[2,190,22],[25,191,10],[19,10,168],[15,193,144],[2,86,27],[12,195,25],[19,194,196],[2,197,18],[14,86,198],[19,199,196],[3,25,200],[3,201,18],[12,202,200],[2,203,22],[25,204,10],[15,199,144],[19,206,196],[3,168,207],[3,208,18],[12,209,207],[2,210,22],[25,211,10],[2,112,15],[2,37,15],[12,213,214],[22,215,213],[17,10,213],[22,217,213],[17,10,214],[15,218,219],[15,216,220],[3,37,221],[3,222,18],[12,223,221],[2,224,22],[25,225,10],[0,0,2130706432],[25,11,227],[1,7,0],[25,229,227],[1,8,0],[25,231,227],[4,13,26],[12,233,168],[22,234,233],[17,10,233],[22,236,233],[17,10,168],[15,237,238],[15,235,239],[15,1,18],[4,241,0],[2,240,242],[0,0,2147483647],[25,243,244],[2,233,242],[25,246,244],[2,168,242],[25,248,244],[0,-2147483648,2147483647],[25,246,250],[2,13,242],[25,252,250],[2,26,242],[25,254,250],[12,233,25],[22,256,233],[15,237,133],[15,257,258],[2,259,242],[25,260,244],[2,25,242],[25,262,244],[3,168,240],[4,15,240],[2,168,265],[15,264,266],[19,10,26],[22,268,26],[15,267,269],[14,26,270],[19,30,271],[3,25,259],[4,15,259],[2,25,274],[15,273,275],[15,276,269],[14,26,277],[19,272,278],[2,279,18],[14,0,280],[16,281,0],[19,282,271],[19,283,278],[2,284,18],[14,0,285],[21,286,282],[15,281,287],[2,288,242],[25,289,250],[19,288,271],[19,291,278],[2,292,18],[2,293,242],[25,294,250],[2,292,242],[25,296,250],[2,86,22],[25,298,250],[2,85,22],[25,300,250],[2,83,22],[25,302,250],[2,68,22],[25,304,250],[2,29,22],[25,306,250],[2,28,22],[25,308,250],[2,13,22],[25,310,250],[2,26,22],[25,312,250],[2,83,37],[2,314,22],[25,315,250],[19,30,25],[2,317,18],[14,143,318],[16,319,143],[19,320,25],[2,321,18],[14,143,322],[21,323,320],[15,319,324],[2,325,22],[25,326,250],[19,325,25],[2,328,18],[2,329,22],[25,330,250],[2,328,22],[25,332,250],[19,30,196],[2,334,18],[14,86,335],[16,336,86],[19,337,196],[2,338,18],[14,86,339],[21,340,337],[15,336,341],[2,342,22],[25,343,250],[19,342,196],[2,345,18],[2,346,22],[25,347,250],[2,345,22],[25,349,250],[2,213,22],[25,351,244],[25,351,250],[2,112,22],[25,354,250],[2,111,22],[25,356,250],[2,100,22],[25,358,250],[2,35,22],[25,360,250],[2,32,22],[25,362,250],[2,34,22],[25,364,250],[2,31,22],[25,366,250],[25,364,244],[2,33,22],[25,369,244],[25,369,250],[2,25,22],[25,372,250],[2,278,242],[25,374,250],[2,276,242],[25,376,250],[25,262,250],[25,260,250],[19,288,278],[2,380,242],[25,381,250],[2,271,242],[25,383,250],[2,267,242],[25,385,250],[25,248,250],[25,243,250],[2,99,22],[25,389,250],[2,87,22],[25,391,250],[2,143,22],[25,393,250],[18,86,0],[2,395,22],[25,396,250],[2,196,22],[25,398,250],[2,195,22],[25,400,250]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float32_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,4,4],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_float32_fast go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -16446,7 +17976,7 @@ kernel void k_scans_float32_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0.0f; goto b4; }
@@ -16477,22 +18007,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	float v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = total_1 + v_25;
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	float v_26 = total_1 + v_25;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -16501,7 +18031,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0.0f; goto b18; }
 	float v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -16530,17 +18060,17 @@ b23:;
 	float b_3 = v_36.s1;
 	float b_4 = v_36.s2;
 	float b_5 = v_36.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_8 = total_7 + b_3;
 	float total_9 = total_8 + b_4;
 	float total_10 = total_9 + b_5;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float4 v_37 = *(global const float4*)(src_1 + start_2 + 4);
 	float b_6 = v_37.s0;
 	float b_7 = v_37.s1;
 	float b_8 = v_37.s2;
 	float b_9 = v_37.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_11 = total_10 + b_6;
 	float total_12 = total_11 + b_7;
 	float total_13 = total_12 + b_8;
@@ -16548,29 +18078,29 @@ b23:;
 	x_1 = total_14;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	float x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_38 = total_2 + x_3;
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_40 = carry_2 + x_1;
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -16583,11 +18113,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	float a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_43 = a_1 + value_1;
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -16608,24 +18138,24 @@ b40:;
 	float b_11 = v_46.s1;
 	float b_12 = v_46.s2;
 	float b_13 = v_46.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_2 = carry_3 + b_10;
 	float a_3 = a_2 + b_11;
 	float a_4 = a_3 + b_12;
 	float a_5 = a_4 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float4 v_47 = *(global const float4*)(src_1 + start_2 + 4);
 	float b_14 = v_47.s0;
 	float b_15 = v_47.s1;
 	float b_16 = v_47.s2;
 	float b_17 = v_47.s3;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_6 = a_5 + b_14;
 	float a_7 = a_6 + b_15;
 	float a_8 = a_7 + b_16;
 	float v_48 = a_8 + b_17;
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global float4*)(dst_1 + start_2) = (float4)(carry_3, a_2, a_3, a_4);
 	*(global float4*)(dst_1 + start_2 + 4) = (float4)(a_5, a_6, a_7, a_8);
 	goto b46;
@@ -16644,14 +18174,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	float x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_50 = carry_4 + x_4;
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -16674,7 +18204,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0f; goto b62; }
@@ -16705,22 +18235,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	float v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	float v_65 = total_4 + v_64;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -16729,7 +18259,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = 0.0f; goto b76; }
 	float v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -16755,58 +18285,58 @@ b81:;
 	if (!(start_4 <= (v_69 + (-8)))) { total_5 = 0.0f; i_5 = start_4; goto b83; }
 	float total_15 = *(src_1 + start_4);
 	float b_18 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_16 = total_15 + b_18;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_19 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_17 = total_16 + b_19;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_20 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_18 = total_17 + b_20;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_21 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_19 = total_18 + b_21;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_22 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_20 = total_19 + b_22;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_23 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_21 = total_20 + b_23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_24 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_22 = total_21 + b_24;
 	x_2 = total_22;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	float x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_75 = total_5 + x_5;
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_77 = carry_6 + x_2;
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -16819,11 +18349,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	float a_9 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_80 = a_9 + value_3;
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -16840,38 +18370,38 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-8)))) goto b105;
 	float b_25 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_10 = carry_7 + b_25;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_26 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_11 = a_10 + b_26;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_27 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_12 = a_11 + b_27;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_28 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_13 = a_12 + b_28;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_29 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_14 = a_13 + b_29;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_30 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_15 = a_14 + b_30;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_31 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_16 = a_15 + b_31;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_32 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_83 = a_16 + b_32;
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_10;
 	*(dst_1 + start_4 + 2) = a_11;
@@ -16902,14 +18432,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	float x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_85 = carry_8 + x_6;
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -17041,7 +18571,7 @@ kernel void k_scans_float32_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -17074,7 +18604,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	float a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_21 = a_1 + value_2;
 	value_3 = v_21;
 b14:;
@@ -17093,7 +18623,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	float v_22 = *((local float*)((local uchar*)shared_1 + v_1 + (-4)));
 	carry_2 = v_22;
@@ -17104,38 +18634,38 @@ b17:;
 	long v_23 = start_1 + 8L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	float b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_2 = carry_2 + b_2;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_3 = a_2 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_4 = a_3 + b_4;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_5 = a_4 + b_5;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_6 = *(src_1 + start_1 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_6 = a_5 + b_6;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_7 = *(src_1 + start_1 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_7 = a_6 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_8 = *(src_1 + start_1 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float a_8 = a_7 + b_8;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_9 = *(src_1 + start_1 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_24 = a_8 + b_9;
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -17170,14 +18700,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	float x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_26 = carry_3 + x_2;
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -17223,7 +18753,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0.0f; goto b48; }
@@ -17252,22 +18782,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	float v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = total_2 + v_39;
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	float v_40 = total_2 + v_39;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -17275,7 +18805,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = 0.0f; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -17309,36 +18839,36 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	float total_6 = *(src_1 + start_4);
 	float b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_7 = total_6 + b_10;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_8 = total_7 + b_11;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_9 = total_8 + b_12;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_13 = *(src_1 + start_4 + 4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_10 = total_9 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_14 = *(src_1 + start_4 + 5);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_11 = total_10 + b_14;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_15 = *(src_1 + start_4 + 6);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_12 = total_11 + b_15;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	float b_16 = *(src_1 + start_4 + 7);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float total_13 = total_12 + b_16;
 	x_1 = total_13;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -17350,11 +18880,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	float x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_51 = total_3 + x_3;
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -17364,13 +18894,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	float v_53 = carry_5 + x_1;
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -17479,7 +19009,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_scans_float64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":113,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[14,63,0],[14,38,0],[4,64,65],[2,29,66],[22,67,64],[15,46,68],[19,69,36],[3,70,29],[13,1,18],[5,71,72],[4,73,72],[2,29,74],[12,71,0],[2,76,54],[22,75,77],[2,46,1],[12,79,0],[2,80,54],[12,81,61],[22,78,82],[15,70,83],[19,10,1],[2,84,85],[4,86,27],[0,-4,-4],[2,25,88],[17,87,89],[2,90,27],[3,25,91],[3,69,29],[5,93,72],[4,94,72],[2,29,95],[12,93,0],[2,97,54],[22,96,98],[22,99,82],[15,69,100],[18,36,101],[4,88,102],[2,89,103],[3,102,84],[4,15,84],[2,102,106],[16,105,18],[12,105,0],[2,109,54],[22,108,110],[15,107,111],[15,105,112],[12,113,38],[18,114,85],[19,85,114],[3,115,116],[16,117,18],[4,118,27],[3,113,115],[16,120,0],[12,120,0],[2,122,54],[22,121,123],[4,124,27],[2,119,125],[2,104,126],[12,92,0],[2,128,54],[22,127,129],[15,92,130],[12,131,91],[2,132,22],[25,133,10],[17,10,25],[15,91,135],[3,136,90],[12,137,0],[2,138,54],[22,27,139],[15,137,140],[12,141,90],[2,142,22],[25,143,10],[18,87,89],[19,10,25],[19,146,25],[2,147,18],[14,145,148],[16,149,145],[15,150,146],[19,151,25],[2,152,18],[14,145,153],[21,154,150],[15,149,155],[19,156,25],[3,25,157],[16,158,18],[15,158,159],[3,160,18],[12,161,157],[2,162,22],[25,163,10],[3,38,85],[3,165,18],[12,166,85],[2,167,22],[25,168,10],[1,3,0],[18,90,0],[2,171,27],[3,170,172],[2,170,88],[2,174,103],[19,10,38],[15,85,176],[18,114,177],[15,116,176],[3,178,179],[16,180,18],[4,181,27],[3,113,178],[16,183,0],[12,183,0],[2,185,54],[22,184,186],[4,187,27],[2,182,188],[2,175,189],[15,173,190],[12,191,172],[2,192,22],[25,193,10],[19,10,170],[15,195,146],[2,87,27],[12,197,25],[19,196,198],[2,199,18],[14,87,200],[19,201,198],[3,25,202],[3,203,18],[12,204,202],[2,205,22],[25,206,10],[15,201,146],[19,208,198],[3,170,209],[3,210,18],[12,211,209],[2,212,22],[25,213,10],[2,114,15],[2,38,15],[12,215,216],[22,217,215],[17,10,215],[22,219,215],[17,10,216],[15,220,221],[15,218,222],[3,38,223],[3,224,18],[12,225,223],[2,226,22],[25,227,10],[0,0,2130706432],[25,11,229],[1,7,0],[25,231,229],[1,8,0],[25,233,229],[4,13,26],[12,235,170],[22,236,235],[17,10,235],[22,238,235],[17,10,170],[15,239,240],[15,237,241],[15,1,18],[4,243,0],[2,242,244],[0,0,2147483647],[25,245,246],[2,235,244],[25,248,246],[2,170,244],[25,250,246],[0,-2147483648,2147483647],[25,248,252],[2,13,244],[25,254,252],[2,26,244],[25,256,252],[12,235,25],[22,258,235],[15,239,135],[15,259,260],[2,261,244],[25,262,246],[2,25,244],[25,264,246],[3,170,242],[4,15,242],[2,170,267],[15,266,268],[19,10,26],[22,270,26],[15,269,271],[14,26,272],[19,30,273],[3,25,261],[4,15,261],[2,25,276],[15,275,277],[15,278,271],[14,26,279],[19,274,280],[2,281,18],[14,0,282],[16,283,0],[19,284,273],[19,285,280],[2,286,18],[14,0,287],[21,288,284],[15,283,289],[2,290,244],[25,291,252],[19,290,273],[19,293,280],[2,294,18],[2,295,244],[25,296,252],[2,294,244],[25,298,252],[2,87,22],[25,300,252],[2,86,22],[25,302,252],[2,84,22],[25,304,252],[2,69,22],[25,306,252],[2,29,22],[25,308,252],[2,28,22],[25,310,252],[2,13,22],[25,312,252],[2,26,22],[25,314,252],[2,84,38],[2,316,22],[25,317,252],[19,30,25],[2,319,18],[14,145,320],[16,321,145],[19,322,25],[2,323,18],[14,145,324],[21,325,322],[15,321,326],[2,327,22],[25,328,252],[19,327,25],[2,330,18],[2,331,22],[25,332,252],[2,330,22],[25,334,252],[19,30,198],[2,336,18],[14,87,337],[16,338,87],[19,339,198],[2,340,18],[14,87,341],[21,342,339],[15,338,343],[2,344,22],[25,345,252],[19,344,198],[2,347,18],[2,348,22],[25,349,252],[2,347,22],[25,351,252],[2,215,22],[25,353,246],[25,353,252],[2,114,22],[25,356,252],[2,113,22],[25,358,252],[2,102,22],[25,360,252],[2,36,22],[25,362,252],[2,32,22],[25,364,252],[2,35,22],[25,366,252],[2,31,22],[25,368,252],[25,366,246],[2,34,22],[25,371,246],[25,371,252],[2,25,22],[25,374,252],[2,280,244],[25,376,252],[2,278,244],[25,378,252],[25,264,252],[25,262,252],[19,290,280],[2,382,244],[25,383,252],[2,273,244],[25,385,252],[2,269,244],[25,387,252],[25,250,252],[25,245,252],[2,101,22],[25,391,252],[2,89,22],[25,393,252],[2,145,22],[25,395,252],[18,87,0],[2,397,22],[25,398,252],[2,198,22],[25,400,252],[2,197,22],[25,402,252]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_scans_float64 {"Name":"scans","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2},{"Path":[2],"Node":3}],"Direct":true,"Copied":true},{"Name":"dst","Size":8,"Direct":true,"Written":true},{"Name":"src","Size":8,"Direct":true,"Read":true},{"Name":"carries","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"group"},{"Kind":"length","Node":3},{"Kind":"scalar","Offset":72,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"length","Node":2},{"Kind":"scalar","Offset":80,"Size":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"] with capacity ","Kind":"int"},{}],"Negative":[{"Text":"slice bounds out of range [:","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":","Kind":"int"},{"Text":"]"}],"Negative":[{"Text":"slice bounds out of range [","Kind":"int"},{"Text":":]"}]},{"File":"reduce_kernels.go","Line":128,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Needs":["float64"],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_scans_float64_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[1,1,0],[0,0,9223372036854775807],[1,6,0],[5,11,1],[19,10,12],[18,13,0],[0,-1,-1],[2,14,15],[3,9,16],[0,1,1],[3,17,18],[12,19,16],[20,18,1],[4,21,0],[2,20,22],[25,23,10],[1,4,0],[1,2,0],[0,4,4],[5,26,27],[4,28,13],[0,-9223372036854775808,9223372036854775807],[2,13,18],[4,31,28],[0,3,3],[2,25,33],[5,34,27],[12,32,35],[19,30,36],[20,1,18],[2,37,38],[14,29,39],[16,40,29],[19,41,36],[2,42,38],[14,29,43],[21,44,41],[15,40,45],[3,46,46],[3,0,38],[13,38,48],[13,49,18],[5,47,50],[17,10,51],[12,47,0],[0,9223372036854775807,9223372036854775807],[2,53,54],[22,52,55],[2,46,38],[12,57,0],[2,58,54],[12,46,0],[2,60,54],[12,59,61],[22,56,62],[14,63,0],[14,38,0],[4,64,65],[2,29,66],[22,67,64],[15,46,68],[19,69,36],[3,70,29],[13,1,18],[5,71,72],[4,73,72],[2,29,74],[12,71,0],[2,76,54],[22,75,77],[2,46,1],[12,79,0],[2,80,54],[12,81,61],[22,78,82],[15,70,83],[19,10,1],[2,84,85],[4,86,27],[0,-4,-4],[2,25,88],[17,87,89],[2,90,27],[3,25,91],[3,69,29],[5,93,72],[4,94,72],[2,29,95],[12,93,0],[2,97,54],[22,96,98],[22,99,82],[15,69,100],[18,36,101],[4,88,102],[2,89,103],[3,102,84],[4,15,84],[2,102,106],[16,105,18],[12,105,0],[2,109,54],[22,108,110],[15,107,111],[15,105,112],[12,113,38],[18,114,85],[19,85,114],[3,115,116],[16,117,18],[4,118,27],[3,113,115],[16,120,0],[12,120,0],[2,122,54],[22,121,123],[4,124,27],[2,119,125],[2,104,126],[12,92,0],[2,128,54],[22,127,129],[15,92,130],[12,131,91],[2,132,22],[25,133,10],[17,10,25],[15,91,135],[3,136,90],[12,137,0],[2,138,54],[22,27,139],[15,137,140],[12,141,90],[2,142,22],[25,143,10],[18,87,89],[19,10,25],[19,146,25],[2,147,18],[14,145,148],[16,149,145],[15,150,146],[19,151,25],[2,152,18],[14,145,153],[21,154,150],[15,149,155],[19,156,25],[3,25,157],[16,158,18],[15,158,159],[3,160,18],[12,161,157],[2,162,22],[25,163,10],[3,38,85],[3,165,18],[12,166,85],[2,167,22],[25,168,10],[1,3,0],[18,90,0],[2,171,27],[3,170,172],[2,170,88],[2,174,103],[19,10,38],[15,85,176],[18,114,177],[15,116,176],[3,178,179],[16,180,18],[4,181,27],[3,113,178],[16,183,0],[12,183,0],[2,185,54],[22,184,186],[4,187,27],[2,182,188],[2,175,189],[15,173,190],[12,191,172],[2,192,22],[25,193,10],[19,10,170],[15,195,146],[2,87,27],[12,197,25],[19,196,198],[2,199,18],[14,87,200],[19,201,198],[3,25,202],[3,203,18],[12,204,202],[2,205,22],[25,206,10],[15,201,146],[19,208,198],[3,170,209],[3,210,18],[12,211,209],[2,212,22],[25,213,10],[2,114,15],[2,38,15],[12,215,216],[22,217,215],[17,10,215],[22,219,215],[17,10,216],[15,220,221],[15,218,222],[3,38,223],[3,224,18],[12,225,223],[2,226,22],[25,227,10],[0,0,2130706432],[25,11,229],[1,7,0],[25,231,229],[1,8,0],[25,233,229],[4,13,26],[12,235,170],[22,236,235],[17,10,235],[22,238,235],[17,10,170],[15,239,240],[15,237,241],[15,1,18],[4,243,0],[2,242,244],[0,0,2147483647],[25,245,246],[2,235,244],[25,248,246],[2,170,244],[25,250,246],[0,-2147483648,2147483647],[25,248,252],[2,13,244],[25,254,252],[2,26,244],[25,256,252],[12,235,25],[22,258,235],[15,239,135],[15,259,260],[2,261,244],[25,262,246],[2,25,244],[25,264,246],[3,170,242],[4,15,242],[2,170,267],[15,266,268],[19,10,26],[22,270,26],[15,269,271],[14,26,272],[19,30,273],[3,25,261],[4,15,261],[2,25,276],[15,275,277],[15,278,271],[14,26,279],[19,274,280],[2,281,18],[14,0,282],[16,283,0],[19,284,273],[19,285,280],[2,286,18],[14,0,287],[21,288,284],[15,283,289],[2,290,244],[25,291,252],[19,290,273],[19,293,280],[2,294,18],[2,295,244],[25,296,252],[2,294,244],[25,298,252],[2,87,22],[25,300,252],[2,86,22],[25,302,252],[2,84,22],[25,304,252],[2,69,22],[25,306,252],[2,29,22],[25,308,252],[2,28,22],[25,310,252],[2,13,22],[25,312,252],[2,26,22],[25,314,252],[2,84,38],[2,316,22],[25,317,252],[19,30,25],[2,319,18],[14,145,320],[16,321,145],[19,322,25],[2,323,18],[14,145,324],[21,325,322],[15,321,326],[2,327,22],[25,328,252],[19,327,25],[2,330,18],[2,331,22],[25,332,252],[2,330,22],[25,334,252],[19,30,198],[2,336,18],[14,87,337],[16,338,87],[19,339,198],[2,340,18],[14,87,341],[21,342,339],[15,338,343],[2,344,22],[25,345,252],[19,344,198],[2,347,18],[2,348,22],[25,349,252],[2,347,22],[25,351,252],[2,215,22],[25,353,246],[25,353,252],[2,114,22],[25,356,252],[2,113,22],[25,358,252],[2,102,22],[25,360,252],[2,36,22],[25,362,252],[2,32,22],[25,364,252],[2,35,22],[25,366,252],[2,31,22],[25,368,252],[25,366,246],[2,34,22],[25,371,246],[25,371,252],[2,25,22],[25,374,252],[2,280,244],[25,376,252],[2,278,244],[25,378,252],[25,264,252],[25,262,252],[19,290,280],[2,382,244],[25,383,252],[2,273,244],[25,385,252],[2,269,244],[25,387,252],[25,250,252],[25,245,252],[2,101,22],[25,391,252],[2,89,22],[25,393,252],[2,145,22],[25,395,252],[18,87,0],[2,397,22],[25,398,252],[2,198,22],[25,400,252],[2,197,22],[25,402,252]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_scans_float64_general","Params":[{"Kind":"value","Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":5,"Size":1},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,0,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
 //gokernel:code k_scans_float64_fast go_float64 go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -17563,7 +19093,7 @@ kernel void k_scans_float64_fast(
 	long v_15 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b16;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_7 = v_15 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_7) < ((ulong)len_carries_1))) { v_1 = 0.0; goto b4; }
@@ -17594,22 +19124,22 @@ b8:;
 	total_1 = v_1;
 	i_1 = 0;
 b9:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_1 < v_3)) goto b15;
 	if (!(i_1 < v_2)) goto b15;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	double v_25 = *(src_1 + v_23 + i_1);
 	if (!exclusive_1) goto b13;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_19 + i_1) = total_1;
 	goto b14;
 b13:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_19 + i_1) = total_1 + v_25;
 b14:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	double v_26 = total_1 + v_25;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_27 = i_1 + 1;
 	total_1 = v_26;
 	i_1 = v_27;
@@ -17618,7 +19148,7 @@ b15:;
 	goto b57;
 b16:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_1 = 0.0; goto b18; }
 	double v_28 = *(carries_1 + group_x + (-1));
 	carry_1 = v_28;
@@ -17645,41 +19175,41 @@ b23:;
 	double2 v_36 = *(global const double2*)(src_1 + start_2);
 	double total_7 = v_36.s0;
 	double b_3 = v_36.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_8 = total_7 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double2 v_37 = *(global const double2*)(src_1 + start_2 + 2);
 	double b_4 = v_37.s0;
 	double b_5 = v_37.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_9 = total_8 + b_4;
 	double total_10 = total_9 + b_5;
 	x_1 = total_10;
 	goto b29;
 b25:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_2 < v_30)) { x_1 = total_2; goto b29; }
 	bool exists_1 = start_2 < i_2;
 	double x_3 = *(src_1 + i_2);
 	if (!exists_1) { v_5 = x_3; goto b28; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_38 = total_2 + x_3;
 	v_5 = v_38;
 b28:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_39 = i_2 + 1;
 	total_2 = v_5;
 	i_2 = v_39;
 	goto b25;
 b29:;
 	if (!v_4) { v_6 = x_1; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_40 = carry_2 + x_1;
 	v_6 = v_40;
 b31:;
 	total_3 = v_6;
 b32:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_41 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -17692,11 +19222,11 @@ b33:;
 	if (!(((ulong)v_42) < v_41)) { value_2 = value_1; goto b37; }
 	if (!v_34) { value_2 = value_1; goto b37; }
 	double a_1 = *(shared_1 + v_42);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_43 = a_1 + value_1;
 	value_2 = v_43;
 b37:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -17715,18 +19245,18 @@ b40:;
 	double2 v_46 = *(global const double2*)(src_1 + start_2);
 	double b_6 = v_46.s0;
 	double b_7 = v_46.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_2 = carry_3 + b_6;
 	double a_3 = a_2 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double2 v_47 = *(global const double2*)(src_1 + start_2 + 2);
 	double b_8 = v_47.s0;
 	double b_9 = v_47.s1;
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_4 = a_3 + b_8;
 	double v_48 = a_4 + b_9;
 	if (!exclusive_1) goto b45;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(global double2*)(dst_1 + start_2) = (double2)(carry_3, a_2);
 	*(global double2*)(dst_1 + start_2 + 2) = (double2)(a_3, a_4);
 	goto b46;
@@ -17745,14 +19275,14 @@ b49:;
 	bool exists_2 = 0 < i_3;
 	double x_4 = *(src_1 + i_3);
 	if (!exists_2) { b_1 = x_4; goto b52; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_50 = carry_4 + x_4;
 	b_1 = v_50;
 b52:;
 	if (exclusive_1) { v_7 = carry_4; goto b54; }
 	v_7 = b_1;
 b54:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_3) = v_7;
 	int v_51 = i_3 + 1;
 	carry_4 = b_1;
@@ -17775,7 +19305,7 @@ b59:;
 	long v_54 = (long)group_x;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b74;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_8 = v_54 + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_8) < ((ulong)len_carries_1))) { v_8 = 0.0; goto b62; }
@@ -17806,22 +19336,22 @@ b66:;
 	total_4 = v_8;
 	i_4 = 0;
 b67:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_4 < v_10)) goto b73;
 	if (!(i_4 < v_9)) goto b73;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	double v_64 = *(src_1 + v_62 + i_4);
 	if (!exclusive_1) goto b71;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_58 + i_4) = total_4;
 	goto b72;
 b71:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_58 + i_4) = total_4 + v_64;
 b72:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	double v_65 = total_4 + v_64;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	int v_66 = i_4 + 1;
 	total_4 = v_65;
 	i_4 = v_66;
@@ -17830,7 +19360,7 @@ b73:;
 	goto b115;
 b74:;
 	go_rejoin;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0 < group_x)) { carry_5 = 0.0; goto b76; }
 	double v_67 = *(carries_1 + group_x + (-1));
 	carry_5 = v_67;
@@ -17856,42 +19386,42 @@ b81:;
 	if (!(start_4 <= (v_69 + (-4)))) { total_5 = 0.0; i_5 = start_4; goto b83; }
 	double total_11 = *(src_1 + start_4);
 	double b_10 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_12 = total_11 + b_10;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_11 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_13 = total_12 + b_11;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_12 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_14 = total_13 + b_12;
 	x_2 = total_14;
 	goto b87;
 b83:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(i_5 < v_69)) { x_2 = total_5; goto b87; }
 	bool exists_3 = start_4 < i_5;
 	double x_5 = *(src_1 + i_5);
 	if (!exists_3) { v_12 = x_5; goto b86; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_75 = total_5 + x_5;
 	v_12 = v_75;
 b86:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	int v_76 = i_5 + 1;
 	total_5 = v_12;
 	i_5 = v_76;
 	goto b83;
 b87:;
 	if (!v_11) { v_13 = x_2; goto b89; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_77 = carry_6 + x_2;
 	v_13 = v_77;
 b89:;
 	total_6 = v_13;
 b90:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_78 = (ulong)group_size_x;
 	*(shared_1 + local_x) = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -17904,11 +19434,11 @@ b91:;
 	if (!(((ulong)v_79) < v_78)) { value_4 = value_3; goto b95; }
 	if (!v_73) { value_4 = value_3; goto b95; }
 	double a_5 = *(shared_1 + v_79);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_80 = a_5 + value_3;
 	value_4 = v_80;
 b95:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(shared_1 + local_x) = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -17925,22 +19455,22 @@ b98:;
 	if (!(0 < start_4)) goto b105;
 	if (!(start_4 <= (v_69 + (-4)))) goto b105;
 	double b_13 = *(src_1 + start_4);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_6 = carry_7 + b_13;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_14 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_7 = a_6 + b_14;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_15 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_8 = a_7 + b_15;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_16 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_83 = a_8 + b_16;
 	if (!exclusive_1) goto b103;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_4) = carry_7;
 	*(dst_1 + start_4 + 1) = a_6;
 	*(dst_1 + start_4 + 2) = a_7;
@@ -17963,14 +19493,14 @@ b107:;
 	bool exists_4 = 0 < i_6;
 	double x_6 = *(src_1 + i_6);
 	if (!exists_4) { b_2 = x_6; goto b110; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_85 = carry_8 + x_6;
 	b_2 = v_85;
 b110:;
 	if (exclusive_1) { v_14 = carry_8; goto b112; }
 	v_14 = b_2;
 b112:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + i_6) = v_14;
 	int v_86 = i_6 + 1;
 	carry_8 = b_2;
@@ -18102,7 +19632,7 @@ kernel void k_scans_float64_general(
 	v_4 = 0L;
 	v_5 = false;
 b1:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(state_1 == 3U)) goto b4;
 	value_2 = total_1;
 	step_2 = 1L;
@@ -18135,7 +19665,7 @@ b10:;
 	if (!(((ulong)v_20) < go_veil_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
 	double a_1 = *(shared_1 + v_20);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_21 = a_1 + value_2;
 	value_3 = v_21;
 b14:;
@@ -18154,7 +19684,7 @@ b14:;
 	v_18 = v_5;
 	goto b91;
 b15:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < local_x)) { carry_2 = carry_1; goto b17; }
 	double v_22 = *((local double*)((local uchar*)shared_1 + v_1 + (-8)));
 	carry_2 = v_22;
@@ -18165,22 +19695,22 @@ b17:;
 	long v_23 = start_1 + 4L;
 	if (!(((ulong)v_23) <= go_veil_ulong((ulong)len_dst_1))) goto b25;
 	double b_2 = *(src_1 + start_1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_2 = carry_2 + b_2;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_3 = *(src_1 + start_1 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_3 = a_2 + b_3;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_4 = *(src_1 + start_1 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double a_4 = a_3 + b_4;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_5 = *(src_1 + start_1 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_24 = a_4 + b_5;
 	if (!exclusive_1) goto b23;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	*(dst_1 + start_1) = carry_2;
 	*(dst_1 + start_1 + 1) = a_2;
 	*(dst_1 + start_1 + 2) = a_3;
@@ -18207,14 +19737,14 @@ b27:;
 	if (!(v_25 < ((ulong)len_src_1))) goto b36;
 	double x_2 = *(src_1 + i_1);
 	if (!exists_1) { b_1 = x_2; goto b31; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_26 = carry_3 + x_2;
 	b_1 = v_26;
 b31:;
 	if (exclusive_1) { v_6 = carry_3; goto b33; }
 	v_6 = b_1;
 b33:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(v_25 < ((ulong)len_dst_1))) goto b35;
 	*(dst_1 + i_1) = v_6;
 	long v_27 = i_1 + 1L;
@@ -18260,7 +19790,7 @@ b43:;
 	if (!(state_1 == 0U)) goto b90;
 	// reduce_kernels.go:9
 	if (!(group_size_x == 1L)) goto b60;
-	// reduce_kernels.go:116
+	// reduce_kernels.go:131
 	long i_4 = group_x + (-1L);
 	// cargo.go:59
 	if (!(((ulong)i_4) < ((ulong)len_carries_1))) { v_7 = 0.0; goto b48; }
@@ -18289,22 +19819,22 @@ b52:;
 	total_2 = v_7;
 	i_2 = 0L;
 b53:;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	if (!(i_2 < v_9)) goto b59;
 	if (!(i_2 < v_8)) goto b59;
-	// reduce_kernels.go:119
+	// reduce_kernels.go:134
 	double v_39 = *(src_1 + v_37 + i_2);
 	if (!exclusive_1) goto b57;
-	// reduce_kernels.go:121
+	// reduce_kernels.go:136
 	*(dst_1 + v_34 + i_2) = total_2;
 	goto b58;
 b57:;
-	// reduce_kernels.go:123
+	// reduce_kernels.go:138
 	*(dst_1 + v_34 + i_2) = total_2 + v_39;
 b58:;
-	// reduce_kernels.go:125
+	// reduce_kernels.go:140
 	double v_40 = total_2 + v_39;
-	// reduce_kernels.go:118
+	// reduce_kernels.go:133
 	long v_41 = i_2 + 1L;
 	total_2 = v_40;
 	i_2 = v_41;
@@ -18312,7 +19842,7 @@ b58:;
 b59:;
 	goto b88;
 b60:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	if (!(0L < group_x)) { carry_4 = 0.0; goto b64; }
 	long v_42 = group_x + (-1L);
 	if (!(((ulong)v_42) < ((ulong)len_carries_1))) goto b63;
@@ -18346,20 +19876,20 @@ b69:;
 	if (!(((ulong)start_4) <= go_veil_ulong(v_50))) goto b73;
 	double total_6 = *(src_1 + start_4);
 	double b_6 = *(src_1 + start_4 + 1);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_7 = total_6 + b_6;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_7 = *(src_1 + start_4 + 2);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_8 = total_7 + b_7;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	double b_8 = *(src_1 + start_4 + 3);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double total_9 = total_8 + b_8;
 	x_1 = total_9;
 	goto b81;
 b73:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	fault_site = 4; fault_a = start_4; fault_b = v_49;
 	goto b87;
 b74:;
@@ -18371,11 +19901,11 @@ b75:;
 	if (!(((ulong)i_3) < ((ulong)len_src_1))) goto b80;
 	double x_3 = *(src_1 + i_3);
 	if (!exists_2) { v_12 = x_3; goto b79; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_51 = total_3 + x_3;
 	v_12 = v_51;
 b79:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	long v_52 = i_3 + 1L;
 	total_3 = v_12;
 	i_3 = v_52;
@@ -18385,13 +19915,13 @@ b80:;
 	goto b87;
 b81:;
 	if (!v_11) { v_13 = x_1; goto b83; }
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	double v_53 = carry_5 + x_1;
 	v_13 = v_53;
 b83:;
 	total_4 = v_13;
 b84:;
-	// reduce_kernels.go:113
+	// reduce_kernels.go:128
 	ulong v_54 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_54)) goto b86;
 	*(shared_1 + local_x) = total_4;
@@ -21673,9 +23203,9 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_countKept {"Name":"countKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"reduce_kernels.go","Line":27,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countKept_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_countKept_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
+//gokernel:kernel k_countKept {"Name":"countKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"counts","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true}],"Inputs":[{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"group"},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"reduce_kernels.go","Line":32,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"reduce_kernels.go","Line":30,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":71,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Grouped":true,"Barriers":true,"Variants":[{"Name":"fast","Entry":"k_countKept_fast","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7],[0,0,9223372036854775807],[19,9,1],[3,1,10],[0,1,1],[3,11,12],[12,13,10],[25,14,9],[1,3,0],[1,4,0],[5,17,1],[19,9,18],[3,16,19],[3,20,12],[12,21,19],[25,22,9],[0,0,2130706432],[25,17,24],[1,5,0],[25,26,24],[1,6,0],[25,28,24],[1,0,0],[4,19,30],[1,1,0],[12,31,32],[22,33,31],[17,9,31],[22,35,31],[17,9,32],[15,36,37],[15,34,38],[0,0,2147483647],[25,39,40],[25,31,40],[25,32,40],[0,-2147483648,2147483647],[25,31,44],[25,19,44],[25,30,44],[3,32,39],[0,-1,-1],[4,49,39],[2,32,50],[15,48,51],[19,9,30],[22,53,30],[15,52,54],[14,30,55],[19,9,56],[22,57,56],[2,1,58],[14,10,59],[25,60,40],[15,60,58],[3,62,10],[13,1,12],[5,63,64],[4,65,64],[2,10,66],[12,63,0],[0,9223372036854775807,9223372036854775807],[2,68,69],[22,67,70],[2,60,1],[12,72,0],[2,73,69],[12,60,0],[2,75,69],[12,74,76],[22,71,77],[15,62,78],[2,1,79],[25,80,40],[25,79,40],[3,60,10],[5,83,64],[4,84,64],[2,10,85],[12,83,0],[2,87,69],[22,86,88],[22,89,77],[15,60,90],[25,91,40],[25,56,40],[25,56,44],[25,52,44],[25,32,44],[25,39,44]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16},{"Name":"general","Entry":"k_countKept_general","Params":[{"Kind":"value","Index":2,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":8},{"Kind":"computed","Index":8,"Size":4}],"Guard":[[0,0,0],[1,2,0],[13,0,1],[0,8,8],[4,2,3],[0,7,7],[2,4,5],[0,-8,-8],[9,6,7]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
 
-//gokernel:code k_countKept_fast go_gap go_rejoin
+//gokernel:code k_countKept_fast go_own go_veil_int go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of countKept.
@@ -21683,89 +23213,184 @@ kernel void k_countKept_fast(
 	long span_1,
 	int origin_x,
 	long len_keep_1,
-	long group_size_x,
 	global const uchar* keep_1buffer,
 	ulong keep_1offset,
+	long group_size_x,
 	global uchar* counts_1buffer,
 	ulong counts_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch,
 	local ulong* shared_1words,
 	uint computed8)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
 	global const uchar* keep_1 = (global const uchar*)(keep_1buffer + keep_1offset);
 	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local ulong* shared_1 = (local ulong*)(shared_1words);
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	int v_1;
-	ulong count_1;
-	int i_1;
-	ulong v_2;
-	ulong value_1;
-	int step_1;
-	ulong value_2;
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own int step_1;
+	go_own int v_2;
+	go_own ulong total_1;
+	go_own int v_3;
+	go_own ulong total_2;
+	go_own int v_4;
+	go_own ulong count_1;
+	go_own int i_1;
+	go_own ulong v_5;
+	go_own ulong total_3;
+	go_own int step_2;
+	go_own uint reached_1;
+	go_own int v_6;
+	go_own int step_3;
+	go_own int v_7;
+	go_own ulong total_4;
+	go_own int v_8;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	step_1 = 0;
+	v_2 = 0;
+	total_1 = 0UL;
+	v_3 = 0;
+b1:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0)) { total_2 = total_1; goto b6; }
+	int i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_int(v_2))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ulong v_9 = total_1 + b_1;
+	total_2 = v_9;
+b6:;
+	total_3 = total_2;
+	step_2 = v_3;
+	goto b16;
+b7:;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b24;
 	// reduce_kernels.go:13
-	int v_3 = (int)span_1;
-	int start_1 = v_3 * group_x;
+	int v_10 = (int)span_1;
+	int start_1 = v_10 * group_x;
 	// reduce_kernels.go:20
-	int v_4 = (int)len_keep_1;
-	int v_5 = min((int)start_1, (int)v_4);
-	int v_6 = v_4 - v_5;
+	int v_11 = (int)len_keep_1;
+	int v_12 = min((int)start_1, (int)v_11);
+	int v_13 = v_11 - v_12;
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_6))) { v_1 = v_6; goto b2; }
-	v_1 = v_3;
-b2:;
-	// select_kernels.go:67
-	ulong v_7 = (ulong)group_size_x;
+	if (!(((ulong)span_1) <= ((ulong)v_13))) { v_4 = v_13; goto b11; }
+	v_4 = v_10;
+b11:;
 	count_1 = 0UL;
 	i_1 = local_x;
-b3:;
-	if (!(i_1 < v_1)) goto b7;
-	// select_kernels.go:68
-	bool b_1 = *(keep_1 + v_5 + i_1);
-	if (b_1) { v_2 = 1UL; goto b6; }
-	v_2 = 0UL;
-b6:;
-	ulong v_8 = count_1 + v_2;
-	// select_kernels.go:67
-	int v_9 = i_1 + ((int)group_size_x);
-	count_1 = v_8;
-	i_1 = v_9;
-	goto b3;
-b7:;
-	// reduce_kernels.go:27
-	*(shared_1 + local_x) = count_1;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	value_1 = count_1;
-	step_1 = 1;
-b8:;
-	if (!(step_1 < ((int)group_size_x))) goto b12;
-	go_rejoin;
-	int v_10 = local_x - step_1;
-	if (!(((ulong)v_10) < v_7)) { value_2 = value_1; goto b11; }
-	ulong a_1 = *(shared_1 + v_10);
-	// reduce_kernels.go:31
-	ulong v_11 = value_1 + a_1;
-	value_2 = v_11;
-b11:;
-	// reduce_kernels.go:27
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_12 = step_1 * 2;
-	value_1 = value_2;
-	step_1 = v_12;
-	goto b8;
 b12:;
+	// select_kernels.go:67
+	if (!(i_1 < v_4)) { total_3 = count_1; step_2 = 1; goto b16; }
+	// select_kernels.go:68
+	bool b_2 = *(keep_1 + v_12 + i_1);
+	if (b_2) { v_5 = 1UL; goto b15; }
+	v_5 = 0UL;
+b15:;
+	ulong v_14 = count_1 + v_5;
+	// select_kernels.go:67
+	int v_15 = i_1 + ((int)group_size_x);
+	count_1 = v_14;
+	i_1 = v_15;
+	goto b12;
+b16:;
+	// reduce_kernels.go:27
+	int v_16 = (int)group_size_x;
+	if (!(step_2 < go_veil_int(v_16))) goto b20;
 	// reduce_kernels.go:28
-	ulong v_13 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0)) goto b14;
+	int v_17 = step_2 * 2;
+	int v_18 = (v_17 + (-1)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_18)) goto b19;
+	// reduce_kernels.go:30
+	*(shared_1 + local_x) = total_3;
+b19:;
+	reached_1 = 3U;
+	v_6 = v_18;
+	step_3 = step_2;
+	v_7 = v_16;
+	total_4 = total_3;
+	v_8 = v_17;
+	goto b25;
+b20:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0)) goto b22;
 	// select_kernels.go:71
-	*(counts_1 + group_x) = v_13;
-b14:;
+	*(counts_1 + group_x) = total_3;
+b22:;
+	reached_1 = 1U;
+	v_6 = 0;
+	step_3 = 0;
+	v_7 = 0;
+	total_4 = 0UL;
+	v_8 = 0;
+	goto b25;
+b24:;
+	reached_1 = state_1;
+	v_6 = v_1;
+	step_3 = step_1;
+	v_7 = v_2;
+	total_4 = total_1;
+	v_8 = v_3;
+b25:;
+	// reduce_kernels.go:32
+	uint v_19 = round_1 & 1U;
+	uint v_20 = round_1 << 16L;
+	uint v_21 = reached_1 | v_20;
+	bool v_22 = 3U <= reached_1;
+	if (!v_22) goto b27;
+	*(stops_1 + (long)v_19 * 2) = v_21;
+b27:;
+	if (!(reached_1 == 2U)) goto b29;
+	*(stops_1 + (long)v_19 * 2 + 1) = 1U;
+b29:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_23 = *(stops_1 + (long)v_19 * 2);
+	uint v_24 = *(stops_1 + (long)v_19 * 2 + 1);
+	if (!((v_20 == (v_23 & 4294901760U)) & (v_24 == 0U))) goto b33;
+	bool v_25 = v_22 & (v_21 != v_23);
+	if (!v_25) goto b32;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b32:;
+	uint v_26 = v_25 ? 2U : reached_1;
+	uint v_27 = round_1 + 1U;
+	state_1 = v_26;
+	round_1 = v_27;
+	v_1 = v_6;
+	step_1 = step_3;
+	v_2 = v_7;
+	total_1 = total_4;
+	v_3 = v_8;
+	goto b1;
+b33:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_countKept_general go_own go_veil_long go_veil_ulong go_gap go_claim
@@ -21775,13 +23400,13 @@ b14:;
 kernel void k_countKept_general(
 	long group_size_x,
 	long origin_x,
-	long len_counts_1,
-	global uchar* counts_1buffer,
-	ulong counts_1offset,
 	long span_1,
 	long len_keep_1,
 	global const uchar* keep_1buffer,
 	ulong keep_1offset,
+	long len_counts_1,
+	global uchar* counts_1buffer,
+	ulong counts_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
@@ -21791,8 +23416,8 @@ kernel void k_countKept_general(
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
-	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
 	global const uchar* keep_1 = (global const uchar*)(keep_1buffer + keep_1offset);
+	global ulong* counts_1 = (global ulong*)(counts_1buffer + counts_1offset);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	const long group_y = origin_y + (long)get_group_id(1);
 	const long local_y = get_local_id(1);
@@ -21812,192 +23437,182 @@ kernel void k_countKept_general(
 	go_own uint state_1;
 	go_own uint round_1;
 	go_own long v_1;
-	go_own ulong value_1;
 	go_own long step_1;
-	go_own ulong count_1;
-	go_own ulong v_2;
-	go_own ulong value_2;
-	go_own long step_2;
-	go_own ulong value_3;
-	go_own long v_3;
-	go_own ulong count_2;
-	go_own ulong i_1;
+	go_own ulong total_1;
+	go_own long v_2;
+	go_own ulong v_3;
 	go_own ulong v_4;
-	go_own uint reached_1;
+	go_own ulong total_2;
 	go_own long v_5;
-	go_own ulong value_4;
-	go_own long step_3;
-	go_own ulong count_3;
+	go_own ulong count_1;
+	go_own ulong i_1;
 	go_own ulong v_6;
+	go_own ulong v_7;
+	go_own ulong total_3;
+	go_own long step_2;
+	go_own ulong v_8;
+	go_own ulong v_9;
+	go_own uint reached_1;
+	go_own long v_10;
+	go_own long step_3;
+	go_own ulong total_4;
+	go_own long v_11;
+	go_own ulong v_12;
+	go_own ulong v_13;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = 0L;
-	value_1 = 0UL;
 	step_1 = 0L;
-	count_1 = 0UL;
-	v_2 = 0UL;
+	total_1 = 0UL;
+	v_2 = 0L;
+	v_3 = 0UL;
+	v_4 = 0UL;
 b1:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 3U)) goto b4;
-	value_2 = count_1;
-	step_2 = 1L;
-	goto b10;
-b4:;
-	if (!(state_1 == 4U)) goto b7;
-	*((local ulong*)((local uchar*)shared_1 + v_1)) = value_1;
-	reached_1 = 5U;
-	v_5 = v_1;
-	value_4 = value_1;
-	step_3 = step_1;
-	count_3 = 0UL;
-	v_6 = v_2;
-	goto b34;
+	// reduce_kernels.go:32
+	if (!(state_1 == 3U)) goto b7;
+	// reduce_kernels.go:33
+	if (!(v_1 == 0L)) { total_2 = total_1; goto b6; }
+	long i_2 = step_1 + local_x;
+	if (!(i_2 < go_veil_long(group_size_x))) { total_2 = total_1; goto b6; }
+	// cargo.go:60
+	ulong b_1 = *(shared_1 + i_2);
+	// reduce_kernels.go:40
+	ulong v_14 = total_1 + b_1;
+	total_2 = v_14;
+b6:;
+	total_3 = total_2;
+	step_2 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
+	goto b16;
 b7:;
-	if (!(state_1 == 5U)) goto b20;
-	long v_7 = step_1 * 2L;
-	value_2 = value_1;
-	step_2 = v_7;
-b10:;
-	if (!(step_2 < go_veil_long(group_size_x))) goto b14;
-	long v_8 = local_x - step_2;
-	if (!(((ulong)v_8) < go_veil_ulong(v_2))) { value_3 = value_2; goto b13; }
-	ulong a_1 = *(shared_1 + v_8);
-	// reduce_kernels.go:31
-	ulong v_9 = value_2 + a_1;
-	value_3 = v_9;
-b13:;
-	reached_1 = 4U;
-	v_5 = v_1;
-	value_4 = value_3;
-	step_3 = step_2;
-	count_3 = 0UL;
-	v_6 = v_2;
-	goto b34;
-b14:;
-	// reduce_kernels.go:28
-	ulong v_10 = *(shared_1 + group_size_x + (-1));
-	if (!(local_x == 0L)) goto b18;
-	// select_kernels.go:71
-	if (!(((ulong)group_x) < ((ulong)len_counts_1))) goto b17;
-	*(counts_1 + group_x) = v_10;
-	goto b18;
-b17:;
-	fault_site = 1; fault_a = group_x; fault_b = len_counts_1;
-	goto b32;
-b18:;
-	reached_1 = 1U;
-	v_5 = 0L;
-	value_4 = 0UL;
-	step_3 = 0L;
-	count_3 = 0UL;
-	v_6 = 0UL;
-	goto b34;
-b20:;
-	// reduce_kernels.go:27
-	if (!(state_1 == 0U)) goto b33;
+	// reduce_kernels.go:32
+	if (!(state_1 == 0U)) goto b29;
 	// reduce_kernels.go:13
 	long start_1 = (long)((ulong)group_x * (ulong)span_1);
 	// reduce_kernels.go:20
-	ulong v_11 = min((ulong)((ulong)start_1), (ulong)((ulong)len_keep_1));
-	long v_12 = len_keep_1 - ((long)v_11);
+	ulong v_15 = min((ulong)((ulong)start_1), (ulong)((ulong)len_keep_1));
+	long v_16 = len_keep_1 - ((long)v_15);
 	// reduce_kernels.go:14
-	if (!(((ulong)span_1) <= ((ulong)v_12))) { v_3 = v_12; goto b24; }
-	v_3 = span_1;
-b24:;
+	if (!(((ulong)span_1) <= ((ulong)v_16))) { v_5 = v_16; goto b11; }
+	v_5 = span_1;
+b11:;
 	// select_kernels.go:67
-	ulong v_13 = (ulong)local_x;
-	ulong v_14 = (ulong)group_size_x;
-	count_2 = 0UL;
-	i_1 = v_13;
-b25:;
-	if (!(i_1 < ((ulong)v_3))) goto b29;
+	ulong v_17 = (ulong)local_x;
+	ulong v_18 = (ulong)group_size_x;
+	count_1 = 0UL;
+	i_1 = v_17;
+	v_6 = v_18;
+b12:;
+	if (!(i_1 < ((ulong)v_5))) { total_3 = count_1; step_2 = 1L; v_8 = v_17; v_9 = v_6; goto b16; }
 	// select_kernels.go:68
-	bool b_1 = *(keep_1 + v_11 + i_1);
-	if (b_1) { v_4 = 1UL; goto b28; }
-	v_4 = 0UL;
-b28:;
-	ulong v_15 = count_2 + v_4;
+	bool b_2 = *(keep_1 + v_15 + i_1);
+	if (b_2) { v_7 = 1UL; goto b15; }
+	v_7 = 0UL;
+b15:;
+	ulong v_19 = count_1 + v_7;
 	// select_kernels.go:67
-	ulong v_16 = v_14 + i_1;
-	count_2 = v_15;
-	i_1 = v_16;
-	goto b25;
-b29:;
+	ulong v_20 = v_6 + i_1;
+	count_1 = v_19;
+	i_1 = v_20;
+	goto b12;
+b16:;
 	// reduce_kernels.go:27
-	if (!(v_13 < v_14)) goto b31;
-	*(shared_1 + local_x) = count_2;
-	reached_1 = 3U;
-	v_5 = (long)((ulong)0L + (ulong)local_x * 8);
-	value_4 = 0UL;
-	step_3 = 0L;
-	count_3 = count_2;
-	v_6 = v_14;
-	goto b34;
-b31:;
+	if (!(step_2 < go_veil_long(group_size_x))) goto b22;
+	// reduce_kernels.go:28
+	long v_21 = step_2 * 2L;
+	long v_22 = (v_21 + (-1L)) & local_x;
+	// reduce_kernels.go:29
+	if (!(step_2 == v_22)) goto b21;
+	// reduce_kernels.go:30
+	if (!(v_8 < go_veil_ulong(v_9))) goto b20;
+	*(shared_1 + local_x) = total_3;
+	goto b21;
+b20:;
 	fault_site = 2; fault_a = local_x; fault_b = group_size_x;
-b32:;
+	goto b26;
+b21:;
+	reached_1 = 3U;
+	v_10 = v_22;
+	step_3 = step_2;
+	total_4 = total_3;
+	v_11 = v_21;
+	v_12 = v_8;
+	v_13 = v_9;
+	goto b30;
+b22:;
+	// reduce_kernels.go:37
+	if (!(local_x == 0L)) goto b27;
+	// select_kernels.go:71
+	if (!(((ulong)group_x) < ((ulong)len_counts_1))) goto b25;
+	*(counts_1 + group_x) = total_3;
+	goto b27;
+b25:;
+	fault_site = 3; fault_a = group_x; fault_b = len_counts_1;
+b26:;
 	reached_1 = 2U;
-	v_5 = 0L;
-	value_4 = 0UL;
+	v_10 = 0L;
 	step_3 = 0L;
-	count_3 = 0UL;
-	v_6 = 0UL;
-	goto b34;
-b33:;
+	total_4 = 0UL;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b30;
+b27:;
+	reached_1 = 1U;
+	v_10 = 0L;
+	step_3 = 0L;
+	total_4 = 0UL;
+	v_11 = 0L;
+	v_12 = 0UL;
+	v_13 = 0UL;
+	goto b30;
+b29:;
 	reached_1 = state_1;
-	v_5 = v_1;
-	value_4 = value_1;
+	v_10 = v_1;
 	step_3 = step_1;
-	count_3 = count_1;
-	v_6 = v_2;
+	total_4 = total_1;
+	v_11 = v_2;
+	v_12 = v_3;
+	v_13 = v_4;
+b30:;
+	// reduce_kernels.go:32
+	uint v_23 = round_1 & 1U;
+	uint v_24 = round_1 << 16L;
+	uint v_25 = reached_1 | v_24;
+	bool v_26 = 3U <= reached_1;
+	if (!v_26) goto b32;
+	*(stops_1 + (long)v_23 * 2) = v_25;
+b32:;
+	if (!(reached_1 == 2U)) goto b34;
+	*(stops_1 + (long)v_23 * 2 + 1) = 1U;
 b34:;
-	uint v_17 = round_1 & 1U;
-	uint v_18 = round_1 << 16L;
-	uint v_19 = reached_1 | v_18;
-	bool v_20 = 3U <= reached_1;
-	if (!v_20) goto b36;
-	*(stops_1 + (long)v_17 * 2) = v_19;
-b36:;
-	if (!(reached_1 == 2U)) goto b38;
-	*(stops_1 + (long)v_17 * 2 + 1) = 1U;
-b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_21 = *(stops_1 + (long)v_17 * 2);
-	uint v_22 = *(stops_1 + (long)v_17 * 2 + 1);
-	if (!((v_18 == (v_21 & 4294901760U)) & (v_22 == 0U))) goto b42;
-	bool v_23 = v_20 & (v_19 != v_21);
-	if (!v_23) goto b41;
-	if (!(reached_1 != 3U)) { fault_site = 3; }
-	if (!(reached_1 != 4U)) { fault_site = 3; }
-	if (!(reached_1 != 5U)) { fault_site = 3; }
-b41:;
-	uint v_24 = v_23 ? 2U : reached_1;
-	uint v_25 = round_1 + 1U;
-	state_1 = v_24;
-	round_1 = v_25;
-	v_1 = v_5;
-	value_1 = value_4;
+	uint v_27 = *(stops_1 + (long)v_23 * 2);
+	uint v_28 = *(stops_1 + (long)v_23 * 2 + 1);
+	if (!((v_24 == (v_27 & 4294901760U)) & (v_28 == 0U))) goto b38;
+	bool v_29 = v_26 & (v_25 != v_27);
+	if (!v_29) goto b37;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+b37:;
+	uint v_30 = v_29 ? 2U : reached_1;
+	uint v_31 = round_1 + 1U;
+	state_1 = v_30;
+	round_1 = v_31;
+	v_1 = v_10;
 	step_1 = step_3;
-	count_1 = count_3;
-	v_2 = v_6;
+	total_1 = total_4;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b42:;
+b38:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:kernel k_moveKept {"Name":"moveKept","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0,0,0],"Node":1},{"Path":[0,0,1],"Node":2},{"Path":[0,1,0],"Node":3},{"Path":[0,1,1],"Node":4},{"Path":[1],"Node":5},{"Path":[2],"Node":6},{"Path":[3],"Node":7}],"Direct":true,"Copied":true},{"Name":"values.words.dst","Size":4,"Direct":true,"Written":true},{"Name":"values.words.src","Size":4,"Direct":true,"Read":true},{"Name":"values.bytes.dst","Size":1,"Direct":true,"Written":true},{"Name":"values.bytes.src","Size":1,"Direct":true,"Read":true},{"Name":"n","Size":8,"Direct":true,"Written":true},{"Name":"keep","Size":1,"Direct":true,"Read":true},{"Name":"ends","Size":8,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":7},{"Kind":"notnil","Node":5},{"Kind":"scalar","Offset":168,"Size":8,"Signed":true},{"Kind":"length","Node":6},{"Kind":"group"},{"Kind":"scalar","Offset":48,"Size":8,"Signed":true},{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"scalar","Offset":104,"Size":8,"Signed":true},{"Kind":"length","Node":4},{"Kind":"length","Node":3},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"invalid memory address or nil pointer dereference"}]},{"File":"select_kernels.go","Line":84,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":120,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"select_kernels.go","Line":104,"Parts":[{"Text":"items of a group wait at different barriers"}]},{"File":"select_kernels.go","Line":109,"Parts":[{"Text":"items of a group wait at different barriers"}]}],"Grouped":true,"Barriers":true,"Seeks":true,"Variants":[{"Name":"fast","Entry":"k_moveKept_fast","Params":[{"Kind":"origin","Size":4},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"value","Index":4,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9],[1,0,0],[0,-1,-1],[2,16,17],[3,16,18],[0,1,1],[15,19,20],[3,21,20],[12,22,18],[0,0,9223372036854775807],[25,23,24],[1,1,0],[3,26,20],[25,27,24],[1,3,0],[1,11,0],[5,30,1],[19,24,31],[1,2,0],[4,32,33],[0,-9223372036854775808,9223372036854775807],[2,34,33],[12,36,29],[19,35,37],[0,64,64],[2,38,39],[14,34,40],[16,41,34],[19,42,37],[2,43,39],[14,34,44],[21,45,42],[15,41,46],[3,47,47],[5,48,39],[17,24,49],[12,48,0],[0,9223372036854775807,9223372036854775807],[2,51,52],[22,50,53],[2,47,39],[12,55,0],[2,56,52],[12,47,0],[2,58,52],[12,57,59],[22,54,60],[14,61,0],[0,0,64],[4,62,63],[2,34,64],[22,65,62],[15,47,66],[19,67,37],[3,68,34],[5,69,39],[4,70,39],[2,34,71],[12,69,0],[2,73,52],[22,72,74],[22,75,60],[15,68,76],[19,24,29],[3,67,34],[5,79,39],[4,80,39],[2,34,81],[12,79,0],[2,83,52],[22,82,84],[22,85,60],[15,67,86],[18,37,87],[2,77,39],[12,88,89],[19,78,90],[2,91,20],[14,77,92],[19,93,90],[3,29,94],[3,95,20],[12,96,94],[15,1,20],[4,98,0],[2,97,99],[25,100,24],[20,1,20],[4,102,2],[2,103,38],[14,34,104],[16,105,34],[19,106,37],[2,103,107],[14,34,108],[21,109,106],[15,105,110],[0,-2147483648,2147483647],[19,24,1],[19,24,102],[15,113,114],[0,-9223372036854775808,2147483646],[2,116,102],[14,115,117],[16,118,115],[19,119,112],[2,120,102],[14,115,121],[21,122,119],[15,118,123],[3,124,115],[13,1,20],[5,125,126],[4,127,126],[2,115,128],[15,124,129],[17,112,130],[3,0,131],[13,131,132],[13,133,20],[5,35,134],[17,24,135],[3,133,20],[22,136,137],[0,-1,9223372036854775807],[22,138,139],[22,140,139],[3,111,111],[3,0,103],[13,103,143],[13,144,20],[5,142,145],[17,24,146],[12,142,0],[2,148,52],[22,147,149],[2,111,103],[12,151,0],[2,152,52],[12,111,0],[2,154,52],[12,153,155],[22,150,156],[15,141,157],[14,158,0],[14,103,0],[4,159,160],[2,34,161],[22,162,159],[15,111,163],[19,164,37],[3,165,34],[13,3,20],[5,166,167],[4,168,167],[2,34,169],[12,166,0],[2,171,52],[22,170,172],[2,111,3],[12,174,0],[2,175,52],[12,176,155],[22,173,177],[15,165,178],[4,113,2],[2,179,180],[3,164,34],[5,182,167],[4,183,167],[2,34,184],[12,182,0],[2,186,52],[22,185,187],[22,188,177],[15,164,189],[18,37,190],[2,113,20],[4,192,2],[2,179,193],[12,191,194],[19,78,195],[2,196,20],[14,181,197],[19,198,195],[3,29,199],[3,200,20],[12,201,199],[20,20,1],[4,203,0],[2,202,204],[25,205,24],[3,102,113],[3,207,20],[12,208,113],[2,209,204],[25,210,24],[0,0,2130706432],[25,30,212],[1,12,0],[25,214,212],[1,13,0],[25,216,212],[19,35,90],[2,218,20],[14,77,219],[16,220,77],[19,221,90],[2,222,20],[14,77,223],[21,224,221],[15,220,225],[2,226,99],[25,227,112],[2,67,99],[25,229,112],[25,34,112],[25,32,112],[25,33,112],[2,89,99],[25,234,112],[2,77,99],[25,236,112],[19,226,90],[2,238,20],[2,239,99],[25,240,112],[2,238,99],[25,242,112],[1,5,0],[18,244,0],[19,35,245],[14,0,246],[16,247,0],[2,248,20],[19,249,245],[14,0,250],[21,251,248],[15,247,252],[2,77,63],[4,254,245],[2,253,255],[19,0,244],[4,257,0],[2,258,99],[2,256,259],[25,260,112],[2,253,259],[25,262,112],[2,255,259],[25,264,112],[2,253,20],[2,266,259],[25,267,112],[2,254,259],[25,269,112],[2,245,259],[25,271,112],[2,254,99],[25,273,112],[1,8,0],[18,275,0],[19,35,276],[14,0,277],[16,278,0],[2,279,20],[19,280,276],[14,0,281],[21,282,279],[15,278,283],[4,254,276],[2,284,285],[19,0,275],[4,287,0],[2,288,99],[2,286,289],[25,290,112],[2,284,289],[25,292,112],[2,285,289],[25,294,112],[2,284,20],[2,296,289],[25,297,112],[2,254,289],[25,299,112],[2,276,289],[25,301,112],[14,113,117],[16,303,113],[19,304,112],[2,305,102],[14,113,306],[21,307,304],[15,303,308],[3,309,113],[5,310,126],[4,311,126],[2,113,312],[15,309,313],[17,112,314],[3,0,315],[13,315,316],[13,317,20],[5,35,318],[17,24,319],[3,317,20],[22,320,321],[22,322,139],[22,323,139],[15,324,157],[14,325,0],[4,326,160],[2,34,327],[22,328,326],[15,111,329],[19,330,37],[3,331,34],[5,332,167],[4,333,167],[2,34,334],[12,332,0],[2,336,52],[22,335,337],[22,338,177],[15,331,339],[2,340,180],[3,330,34],[5,342,167],[4,343,167],[2,34,344],[12,342,0],[2,346,52],[22,345,347],[22,348,177],[15,330,349],[18,37,350],[2,340,193],[12,351,352],[19,35,353],[2,354,20],[14,341,355],[16,356,341],[19,357,353],[2,358,20],[14,341,359],[21,360,357],[15,356,361],[2,362,204],[25,363,112],[2,341,204],[25,365,112],[2,340,204],[25,367,112],[2,330,204],[25,369,112],[2,103,340],[2,371,204],[25,372,112],[19,362,353],[2,374,20],[2,375,204],[25,376,112],[2,374,204],[25,378,112],[0,0,65535],[2,340,380],[4,381,245],[2,253,382],[2,258,204],[2,383,384],[25,385,112],[2,253,384],[25,387,112],[2,382,384],[25,389,112],[2,266,384],[25,391,112],[2,381,384],[25,393,112],[2,245,384],[25,395,112],[2,381,204],[25,397,112],[4,381,276],[2,284,399],[2,288,204],[2,400,401],[25,402,112],[2,284,401],[25,404,112],[2,399,401],[25,406,112],[2,296,401],[25,408,112],[2,381,401],[25,410,112],[2,276,401],[25,412,112],[19,24,30],[25,414,112],[2,87,99],[25,416,112],[2,37,99],[25,418,112],[25,37,112],[25,36,112],[25,29,112],[2,90,99],[25,423,112],[2,88,99],[25,425,112],[0,0,2147483647],[25,260,427],[1,6,0],[2,429,259],[25,430,427],[25,290,427],[1,9,0],[2,433,289],[25,434,427],[2,350,204],[25,436,112],[2,37,204],[25,438,112],[2,353,204],[25,440,112],[2,351,204],[25,442,112],[2,352,204],[25,444,112],[25,385,427],[2,429,384],[25,447,427],[25,402,427],[2,433,401],[25,450,427]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_moveKept_general","Params":[{"Kind":"value","Index":4,"Size":8},{"Kind":"value","Index":5,"Size":8},{"Kind":"value","Index":6,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":7,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Index":8,"Size":8},{"Kind":"value","Index":9,"Size":8},{"Kind":"buffer","Index":4},{"Kind":"offset","Index":4,"Size":8},{"Kind":"value","Index":10,"Size":8},{"Kind":"buffer","Index":3},{"Kind":"offset","Index":3,"Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":7},{"Kind":"offset","Index":7,"Size":8},{"Kind":"value","Index":1,"Size":1},{"Kind":"buffer","Index":5},{"Kind":"offset","Index":5,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":6},{"Kind":"offset","Index":6,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"local","Index":15},{"Kind":"computed","Index":15,"Size":4},{"Kind":"local","Index":10},{"Kind":"computed","Index":10,"Size":4}],"Guard":[[0,0,0],[1,4,0],[0,16,16],[4,1,2],[13,0,3],[0,2,2],[4,4,5],[0,7,7],[2,6,7],[0,-8,-8],[9,8,9],[13,0,1],[0,4,4],[4,11,12],[2,13,7],[9,14,9]],"Dims":[true,true,true],"Per":[1,1,1],"Group":[256,1,1],"Local":16}]}
-
-//gokernel:code go_veil_int
-// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
-int go_veil_int(int x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return x;
-}
 
 //gokernel:code k_moveKept_fast go_veil_int go_veil_ulong go_gap go_rejoin
 #pragma OPENCL FP_CONTRACT OFF
@@ -22243,7 +23858,7 @@ b35:;
 	int v_36 = local_x - step_1;
 	if (!(((ulong)v_36) < v_35)) { value_2 = value_1; goto b38; }
 	int a_1 = *(shared_1 + v_36);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	int v_37 = (int)((uint)value_1 + (uint)a_1);
 	value_2 = v_37;
 b38:;
@@ -22571,7 +24186,7 @@ b10:;
 	long v_39 = local_x - step_2;
 	if (!(((ulong)v_39) < go_veil_ulong(v_2))) { value_4 = value_3; goto b13; }
 	int a_1 = *(shared_1 + v_39);
-	// reduce_kernels.go:31
+	// reduce_kernels.go:40
 	int v_40 = (int)((uint)value_3 + (uint)a_1);
 	value_4 = v_40;
 b13:;

@@ -24,8 +24,17 @@ func rest[T any](s []T, start int) []T { return s[min(uint(start), uint(len(s)))
 func finish[T Number](it kernel.Item, total T, op func(a, b T) T) (result T, first bool) {
 	l, items := it.Local().X, it.GroupSize().X
 	totals := kernel.LocalSlice[T](it, items)
-	algo.Spread(it, totals, total, items, op)
-	return totals[items-1], l == 0
+	for step := 1; step < items; step *= 2 {
+		place := l & (2*step - 1)
+		if place == step { // an item hands over once, so one barrier a round is enough
+			totals[l] = total
+		}
+		it.Barrier()
+		if place == 0 && l+step < items {
+			total = op(total, load(totals, l+step))
+		}
+	}
+	return total, l == 0
 }
 
 func add[T Number](a, b T) T      { return a + b }
@@ -36,7 +45,13 @@ func sums[T operand](it kernel.Item, dst, src []T, span int) {
 	// Four adjacent elements are one load on a GPU, and four additions that need not wait for each other on a CPU.
 	var a, b, c, d T
 	g, items := it.Group().X, it.GroupSize().X
-	for i, end := g*(span/4)+it.Local().X, min((g+1)*(span/4), len(src)/4); i < end; i += items {
+	i, end := g*(span/4)+it.Local().X, min((g+1)*(span/4), len(src)/4)
+	for ; !alone(it) && i < end-items; i += 2 * items { // two loads at a time hide the memory's latency
+		four, more := src[4*i:4*i+4], src[4*(i+items):4*(i+items)+4]
+		a, b, c, d = a+four[0], b+four[1], c+four[2], d+four[3]
+		a, b, c, d = a+more[0], b+more[1], c+more[2], d+more[3]
+	}
+	for ; i < end; i += items {
 		four := src[4*i : 4*i+4]
 		a, b, c, d = a+four[0], b+four[1], c+four[2], d+four[3]
 	}

@@ -28,6 +28,9 @@ const (
 	gpuGroups = 4096 // several for each place on a large GPU, yet few enough for one group to finish the job
 	cpuSpan   = 32768
 
+	// Reductions and scans have more groups. Those that run together then read nearby memory, which is 2 to 4% faster.
+	levelGroups = 65536
+
 	// spareLocal is local memory left for the driver, and for what a kernel needs whatever its group's size.
 	spareLocal = 4096
 )
@@ -36,7 +39,9 @@ const (
 var TestItems atomic.Int32
 
 // Split plans a launch over n elements, for a kernel that needs that many bytes of local memory for each item.
-func Split(q *runtime.Queue, n, localBytes int) Plan {
+func Split(q *runtime.Queue, n, localBytes int) Plan { return split(q, n, localBytes, gpuGroups) }
+
+func split(q *runtime.Queue, n, localBytes, groups int) Plan {
 	p := Plan{Items: int(TestItems.Load()), Span: gpuSpan}
 	if p.Items == 0 {
 		if kind := q.Device().Kind(); kind == runtime.Go || kind == runtime.CPU {
@@ -48,7 +53,7 @@ func Split(q *runtime.Queue, n, localBytes int) Plan {
 			p.Items /= 2
 		}
 	}
-	return p.Spanning(n, n/gpuGroups)
+	return p.Spanning(n, n/groups)
 }
 
 // Spanning returns p for n elements, with spans of at least that many.
@@ -64,7 +69,7 @@ type Reducer[T any] func(p Plan, dst, src []T)
 // Reduce reduces src into out, which has one element. Only its last launch has a single group.
 func Reduce[T any](q *runtime.Queue, out, src []T, reduce Reducer[T]) {
 	for level := firstLevel; ; level++ {
-		p := Split(q, len(src), int(unsafe.Sizeof(src[0])))
+		p := split(q, len(src), int(unsafe.Sizeof(src[0])), levelGroups)
 		if p.Groups == 1 {
 			reduce(p, out, src)
 			return
@@ -86,7 +91,7 @@ func Scan[T any](q *runtime.Queue, dst, src []T, reduce Reducer[T], inclusive, l
 }
 
 func scanLevel[T any](q *runtime.Queue, level Slot, dst, src []T, reduce Reducer[T], inclusive, last Scanner[T]) {
-	p := Split(q, len(src), int(unsafe.Sizeof(src[0])))
+	p := split(q, len(src), int(unsafe.Sizeof(src[0])), levelGroups)
 	carries := Scratch[T](q, level, p.Groups-1)
 	if p.Groups > 1 {
 		head := src[:(p.Groups-1)*p.Span] // nothing comes after the last span
