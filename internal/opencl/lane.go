@@ -14,11 +14,11 @@ import (
 
 // A driver copies Go's memory at the speed of one core. So a large copy is cut into segments, which goroutines take
 // through pinned memory, each on a lane of its own. A command costs NVIDIA's driver about 65 µs however many queues
-// there are, so smaller segments are slower; larger ones gained nothing.
+// there are, so smaller segments are slower. Larger ones would leave too few lanes within 128 MiB.
 const (
-	maxLanes     = 24
-	lanesPerCopy = 16
-	laneSize     = 4 << 20
+	maxLanes     = 15
+	lanesPerCopy = 12
+	laneSize     = 8 << 20
 )
 
 // A lane is a command queue, and pinned memory if it has needed any.
