@@ -2,7 +2,7 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_price_foreach {"Name":"price","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":24,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":48,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":20,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_price_foreach_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_price_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,4,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
+//gokernel:kernel k_price_foreach {"Name":"price","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"dst","Size":16,"Direct":true,"Written":true},{"Name":"src","Size":24,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"scalar","Offset":56,"Size":8},{"Kind":"scalar","Offset":48,"Size":8},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":20,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_price_foreach_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,4,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,3,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,5,0],[25,18,16],[1,6,0],[25,20,16]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_price_foreach_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Index":3,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"value","Index":4,"Size":8}],"Guard":[[1,4,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -10,7 +10,7 @@
 //gokernel:code go_unknown_double
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_double(x) (x)
 #endif
@@ -26,6 +26,7 @@ kernel void k_price_foreach_fast(
 	ulong src_1offset,
 	int origin_x,
 	double volatility_1,
+	uint launch,
 	double rate_1,
 	long size_x)
 {
@@ -105,6 +106,7 @@ kernel void k_price_foreach_general(
 	global const uchar* src_1buffer,
 	ulong src_1offset,
 	double volatility_1,
+	uint launch,
 	double rate_1,
 	long len_dst_1,
 	global uchar* dst_1buffer,
@@ -112,7 +114,6 @@ kernel void k_price_foreach_general(
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);

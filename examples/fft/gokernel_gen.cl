@@ -336,7 +336,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
+//gokernel:kernel k_butterfly {"Name":"butterfly","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1}],"Direct":true,"Copied":true},{"Name":"s","Size":16,"Direct":true,"Read":true,"Written":true}],"Inputs":[{"Kind":"scalar","Offset":24,"Size":8,"Signed":true},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"uint"},{"Text":"] with length ","Kind":"int"},{}]},{"File":"main.go","Line":32,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]},{"File":"main.go","Line":29,"Parts":[{"Text":"integer divide by zero"}]},{"File":"main.go","Line":31,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"Needs":["float64"],"Variants":[{"Name":"fast","Entry":"k_butterfly_fast","Params":[{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"value","Size":8},{"Kind":"origin","Size":4},{"Kind":"computed","Index":53,"Size":4},{"Kind":"computed","Index":56,"Size":4},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":4},{"Kind":"origin","Index":2,"Size":4},{"Kind":"faults"},{"Kind":"value","Index":2,"Size":8}],"Guard":[[0,0,0],[1,0,0],[3,0,1],[0,1,1],[3,2,3],[3,1,3],[13,4,5],[0,0,9223372036854775807],[25,6,7],[1,1,0],[1,2,0],[19,7,10],[0,2,2],[4,11,12],[20,1,0],[6,11,14],[3,13,15],[4,12,11],[0,-1,-1],[4,18,15],[2,17,19],[15,16,20],[2,21,14],[3,9,22],[3,23,3],[12,24,22],[25,25,7],[0,0,2130706432],[25,10,27],[1,3,0],[25,29,27],[1,4,0],[25,31,27],[6,11,1],[3,13,33],[4,18,33],[2,17,35],[15,34,36],[2,37,1],[0,-2147483648,2147483647],[25,38,39],[25,37,39],[25,1,39],[25,13,39],[25,33,39],[25,11,39],[0,0,2147483647],[25,33,46],[25,11,46],[25,1,46],[13,1,3],[0,2147483647,2147483647],[12,50,51],[24,52,52],[14,53,3],[25,54,7],[23,52,52]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]},{"Name":"general","Entry":"k_butterfly_general","Params":[{"Kind":"value","Size":8},{"Kind":"origin","Size":8},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"value","Index":2,"Size":8}],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1]}]}
 
 //gokernel:code go_veil_double
 // NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
@@ -362,7 +362,7 @@ ulong go_shl_ulong(ulong x, ulong n) { return n < 64 ? (ulong)((ulong)x << n) : 
 //gokernel:code go_unknown_double
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(get_work_dim() >> 2))
+#define go_unknown_double(x) as_double(as_ulong(x) ^ -(ulong)(launch >> 31))
 #else
 #define go_unknown_double(x) (x)
 #endif
@@ -378,11 +378,11 @@ kernel void k_butterfly_fast(
 	int origin_x,
 	uint computed53,
 	uint computed56,
+	uint launch,
 	long len_s_1,
 	int origin_y,
 	int origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	global double* s_1 = (global double*)(s_1buffer + s_1offset);
@@ -736,13 +736,13 @@ constant ulong k_butterfly_general_mPi4_1[] __attribute__((aligned(8))) = {
 kernel void k_butterfly_general(
 	long half_1,
 	long origin_x,
+	uint launch,
 	long len_s_1,
 	global uchar* s_1buffer,
 	ulong s_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);

@@ -2,12 +2,12 @@
 
 //gokernel:format 1
 
-//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,2,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
+//gokernel:kernel k_move {"Name":"move","Module":"github.com/gokernel/gokernel","Nodes":[{"Name":"arguments","Links":[{"Path":[0],"Node":1},{"Path":[1],"Node":2}],"Direct":true,"Copied":true},{"Name":"next","Size":16,"Direct":true,"Written":true},{"Name":"bodies","Size":16,"Direct":true,"Read":true}],"Inputs":[{"Kind":"length","Node":2},{"Kind":"length","Node":1},{"Kind":"grid"},{"Kind":"grid","Dim":1},{"Kind":"grid","Dim":2}],"Sites":[{"File":"main.go","Line":40,"Parts":[{"Text":"index out of range [","Kind":"int"},{"Text":"] with length ","Kind":"int"},{}],"Negative":[{"Text":"index out of range [","Kind":"int"},{"Text":"]"}]}],"FastMath":true,"Variants":[{"Name":"fused","Entry":"k_move_fused","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Index":2,"Size":8},{"Kind":"value","Size":8},{"Kind":"launch","Size":4}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Only":"cpu","Threads":256,"Dims":[true,false,false],"Per":[2,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"fast","Entry":"k_move_fast","Params":[{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Size":4},{"Kind":"value","Size":8},{"Kind":"launch","Size":4},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,0,0],[0,0,9223372036854775807],[1,2,0],[19,1,2],[3,0,3],[0,1,1],[3,4,5],[12,6,3],[25,7,1],[1,1,0],[19,1,0],[15,3,10],[3,9,11],[3,12,5],[12,13,11],[25,14,1],[0,0,2130706432],[25,2,16],[1,3,0],[25,18,16],[1,4,0],[25,20,16],[0,-1,-1],[0,-9223372036854775808,9223372036854775807],[19,23,0],[14,22,24],[16,25,22],[2,26,5],[19,27,0],[14,22,28],[21,29,26],[15,25,30],[0,-2147483648,2147483647],[25,31,32],[2,31,5],[25,34,32],[25,0,32]],"Disjoint":true,"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":2}]},{"Name":"general","Entry":"k_move_general","Params":[{"Kind":"origin","Size":8},{"Kind":"value","Size":8},{"Kind":"buffer","Index":2},{"Kind":"offset","Index":2,"Size":8},{"Kind":"launch","Size":4},{"Kind":"value","Index":1,"Size":8},{"Kind":"buffer","Index":1},{"Kind":"offset","Index":1,"Size":8},{"Kind":"origin","Index":1,"Size":8},{"Kind":"origin","Index":2,"Size":8},{"Kind":"faults"},{"Kind":"value","Index":2,"Size":8}],"Guard":[[1,2,0]],"Dims":[true,false,false],"Per":[1,1,1],"Group":[256,1,1],"Fills":[{"Node":1,"Count":0}]}]}
 
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(get_work_dim() >> 2))
+#define go_unknown_float(x) as_float(as_uint(x) ^ -(uint)(launch >> 31))
 #else
 #define go_unknown_float(x) (x)
 #endif
@@ -23,7 +23,8 @@ kernel void k_move_fused(
 	ulong next_1offset,
 	int origin_x,
 	long size_x,
-	long len_bodies_1)
+	long len_bodies_1,
+	uint launch)
 {
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
@@ -573,6 +574,7 @@ kernel void k_move_fast(
 	ulong next_1offset,
 	int origin_x,
 	long len_bodies_1,
+	uint launch,
 	long size_x)
 {
 	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
@@ -809,13 +811,13 @@ kernel void k_move_general(
 	long len_bodies_1,
 	global const uchar* bodies_1buffer,
 	ulong bodies_1offset,
+	uint launch,
 	long len_next_1,
 	global uchar* next_1buffer,
 	ulong next_1offset,
 	long origin_y,
 	long origin_z,
 	global ulong* restrict faults,
-	uint launch,
 	long size_x)
 {
 	const long group_x = origin_x + (long)get_group_id(0);

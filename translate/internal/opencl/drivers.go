@@ -81,16 +81,17 @@ var (
 // callsLibrary reports whether an expression calls a built-in that is more than an instruction or two.
 func callsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
 
-// unknown returns a float that PoCL cannot find to be a constant. An empty asm would keep it from using vectors.
+// unknown returns a float that PoCL cannot find to be a constant. It is mixed with the top bit of the launch's number,
+// which is zero. An empty asm would keep PoCL from using vectors, and it knows the ranges of the work-item functions.
 func (p *printer) unknown(t ir.Type, operand string) string {
 	name := "go_unknown_" + p.ctype(t)
 	return p.use(name, expand(`// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
-#define $0(x) as_$1(as_$2(x) ^ -($2)(get_work_dim() >> 2))
+#define $0(x) as_$1(as_$2(x) ^ -($2)($3 >> 31))
 #else
 #define $0(x) (x)
 #endif
-`, name, p.ctype(t), ctypes[t.Unsigned()])) + "(" + operand + ")"
+`, name, p.ctype(t), ctypes[t.Unsigned()], p.launch())) + "(" + operand + ")"
 }
 
 // ownCopy returns the qualifier of a variable that is assigned in several places.
