@@ -10,22 +10,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/passes"
 	"github.com/gokernel/gokernel/internal/testrig"
 	"github.com/gokernel/gokernel/parallel"
 	"github.com/gokernel/gokernel/runtime"
 )
 
-func TestMain(m *testing.M) {
-	cl.Track(true)
-	code := m.Run()
-	if err := testrig.Leaks(); err != nil {
-		fmt.Println("FAIL:", err)
-		code = 1
-	}
-	os.Exit(code)
-}
+func TestMain(m *testing.M) { os.Exit(testrig.Audit(m)) }
 
 // A rig is a queue, and the lengths to try on it.
 type rig struct {

@@ -25,7 +25,6 @@ func Main(m *testing.M) int {
 		fmt.Println(err)
 		return 1
 	}
-	cl.Track(true)
 	devices := opencl.Installed().Devices
 	if len(devices) == 0 {
 		fmt.Println("FAIL: these tests need an OpenCL device:", strings.Join(runtime.Diagnose(), "; "))
@@ -36,6 +35,12 @@ func Main(m *testing.M) int {
 			devices[i].Info.SharedMemory = false
 		}
 	}
+	return Audit(m)
+}
+
+// Audit is Main without its devices, for tests that take the one of GOKERNEL_DEVICE.
+func Audit(m *testing.M) int {
+	cl.Track(true)
 	code := m.Run()
 	if err := Leaks(); err != nil {
 		fmt.Println("FAIL:", err)

@@ -165,3 +165,6 @@ func (v *Value) CanSpeculate() bool {
 func (v *Value) Writes() bool {
 	return v.Op == Store || v.Op == WideStore || v.Op == WideAdd || v.Op == Atomic && v.Int != AtomicLoad
 }
+
+// Increments reports whether v adds one to x.
+func (v *Value) Increments(x *Value) bool { return v.Op == Add && v.Args[0] == x && v.Args[1].Is(1) }

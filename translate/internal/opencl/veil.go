@@ -87,7 +87,7 @@ func plainExit(flow *ir.Flow, l *ir.Loop, b *ir.Block) bool {
 	}
 	i := c.Args[0]
 	return c.Op == ir.Lt || i.Op == ir.Phi && i.Block == l.Head && len(i.Args) == 2 && !flow.Contains(l, c.Args[1].Block) &&
-		slices.ContainsFunc(i.Args, func(next *ir.Value) bool { return next.Op == ir.Add && next.Args[0] == i && next.Args[1].Is(1) })
+		slices.ContainsFunc(i.Args, func(next *ir.Value) bool { return next.Increments(i) })
 }
 
 // veil returns an expression for x that NVIDIA's compiler cannot see through.

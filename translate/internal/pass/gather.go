@@ -44,7 +44,7 @@ func gather(flow *ir.Flow, l *ir.Loop, counter *ir.Value) (late *ir.Value) {
 // ends, and passes the counter's checks, whatever it loads.
 func endsAnyway(flow *ir.Flow, l *ir.Loop, counter *ir.Value) bool {
 	next := counter.Args[slices.IndexFunc(l.Head.Preds, func(p *ir.Block) bool { return flow.Contains(l, p) })]
-	return next.Op == ir.Add && next.Args[0] == counter && next.Args[1].Is(1) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
+	return next.Increments(counter) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
 		checks := slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Check })
 		return b.Cond != nil && b.Cond.Op == ir.Lt && (b.Cond.Args[0] == next || b.Cond.Args[0] == counter && b == l.Head && !checks)
 	})

@@ -8,8 +8,10 @@ import (
 )
 
 // Outlived returns the objects of which an earlier instance may still be in use when its Alloc or Snapshot runs again.
-func Outlived(f *ir.Func) (objects []*ir.Object) {
-	sets, flow := alias.Analyze(f), f.Flow()
+func Outlived(f *ir.Func) []*ir.Object { return outlived(f, alias.Analyze(f)) }
+
+func outlived(f *ir.Func, sets *alias.Sets) (objects []*ir.Object) {
+	flow := f.Flow()
 	allocs, copied := map[*ir.Object]*ir.Value{}, map[*ir.Object]bool{}
 	carriers := map[*ir.Object][]*ir.Value{} // values and stores that may hold a pointer to it
 	users := map[*ir.Value][]*ir.Value{}

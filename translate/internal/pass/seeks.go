@@ -29,7 +29,7 @@ func countsUp(flow *ir.Flow, l *ir.Loop, d *divergence) bool {
 	back := slices.IndexFunc(l.Head.Preds, func(p *ir.Block) bool { return flow.Contains(l, p) })
 	return slices.ContainsFunc(l.Head.Phis(), func(counter *ir.Value) bool {
 		next := counter.Args[back]
-		return next.Op == ir.Add && next.Args[0] == counter && next.Args[1].Is(1) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
+		return next.Increments(counter) && slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool {
 			return b.Cond != nil && b.Cond.Op == ir.Lt && (b.Cond.Args[0] == counter || b.Cond.Args[0] == next) &&
 				!flow.Contains(l, b.Succs[1]) && flow.Dominates(b, l.Head.Preds[back]) &&
 				(!d.varies(b.Cond.Args[1]) || unconverted(b.Cond.Args[1]).Type.Size() <= 4 || indexed(flow, l, unconverted(counter)) != nil)

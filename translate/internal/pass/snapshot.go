@@ -13,7 +13,8 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	if !f.Has(ir.Snapshot) {
 		return false
 	}
-	outlived, sets := Outlived(f), alias.Analyze(f)
+	sets := alias.Analyze(f)
+	lasting := outlived(f, sets)
 	users, writers := map[*ir.Object][]*ir.Value{}, map[*ir.Object][]*ir.Value{}
 	distinct := map[*ir.Object]bool{} // it is written, or its address is compared
 	var snapshots, starts, barriers []*ir.Value
@@ -57,7 +58,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 	touched := map[*ir.Object]bool{}
 	for _, s := range snapshots {
 		sources, end := sets.Of(s.Args[0]), s
-		if slices.Contains(outlived, s.Obj) {
+		if slices.Contains(lasting, s.Obj) {
 			end = nil
 		}
 		changes := func(o *ir.Object) bool {

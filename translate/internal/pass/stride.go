@@ -28,7 +28,7 @@ func Stride(f *ir.Func) (changed bool) {
 		if counter == nil || counter.Type != ir.I32 || end.Type != ir.I32 || slices.ContainsFunc(l.Blocks, testsUnsigned) {
 			continue
 		}
-		if next := counter.Args[1-l.Head.PredIndex(from)]; next.Op == ir.Add && next.Args[0] == counter && next.Args[1].Is(1) {
+		if next := counter.Args[1-l.Head.PredIndex(from)]; next.Increments(counter) {
 			takeStrides(f, r, l, f.SplitEdge(from, l.Head), counter, end)
 			changed = true
 		}
