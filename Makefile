@@ -5,7 +5,7 @@ LINTER = github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
 
 # Tests that run on the device of GOKERNEL_DEVICE, and so twice. The others open both kinds themselves.
-EITHER_DEVICE = ./examples/... ./parallel/... ./internal/passes
+EITHER_DEVICE = ./examples/... ./parallel/... ./internal/collective
 CONCURRENT = ./runtime/... ./kernel/...
 
 .PHONY: demo test test-beam generate check lint dist
@@ -52,7 +52,7 @@ dist:
 .PHONY: fuzz
 fuzz:
 	@scripts/need opencl
-	go run ./internal/conformance/fuzz $(FUZZ)
+	go run ./internal/cmd/fuzz $(FUZZ)
 
 .PHONY: soak
 soak:

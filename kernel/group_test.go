@@ -7,23 +7,23 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/runtime/devicetest"
 )
 
-func TestMain(m *testing.M) { os.Exit(testrig.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 // everywhere runs test on the best device, and on the Go device in both its modes.
 func everywhere(t *testing.T, test func(t *testing.T, q *runtime.Queue)) {
 	t.Helper()
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	goDevice := devices[len(devices)-1]
-	testrig.On(t, []*runtime.Device{devices[0], goDevice}, test)
+	rig.On(t, []*runtime.Device{devices[0], goDevice}, test)
 	t.Run("serial", func(t *testing.T) {
 		t.Setenv("GOKERNEL_SERIAL", "1")
-		test(t, testrig.Open(t, goDevice))
+		test(t, rig.Open(t, goDevice))
 	})
 }
 
@@ -31,8 +31,8 @@ func TestItemKnowsItsPlace(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		out := make([]place, 6*4*10)
 		launchLocate(q, runtime.Range(6, 4, 10).Group(3, 1, 2), out)
-		testrig.Wait(t, q)
-		testrig.Equal(t, out, testrig.Fill(len(out), func(i int) place {
+		rig.Wait(t, q)
+		rig.Equal(t, out, rig.Fill(len(out), func(i int) place {
 			x, y, z := i%6, i/6%4, i/24
 			dim := func(x, y, z int) kernel.Dim { return kernel.Dim{X: x, Y: y, Z: z} }
 			return place{dim(x, y, z), dim(6, 4, 10), dim(x%3, 0, z%2), dim(x/3, y, z/2), dim(3, 1, 2), dim(2, 4, 5)}
@@ -54,7 +54,7 @@ func TestDefaultGroupIsTheSameEverywhere(t *testing.T) {
 func TestGroupFunctionsLeaveOutReturnedItems(t *testing.T) {
 	const group, turns = 100, 3
 	r := rand.New(rand.NewPCG(1, 2))
-	values := testrig.Fill(4*group, func(int) int32 { return r.Int32N(9) - 3 })
+	values := rig.Fill(4*group, func(int) int32 { return r.Int32N(9) - 3 })
 	for i := range 40 {
 		values[group+i] = 1 // a whole block leaves after the first turn
 	}
@@ -79,14 +79,14 @@ func TestGroupFunctionsLeaveOutReturnedItems(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		out := make([]folds, len(values))
 		launchFold(q, runtime.Range(len(values)).Group(group), values, turns, out)
-		testrig.Wait(t, q)
-		testrig.Equal(t, out, want)
+		rig.Wait(t, q)
+		rig.Equal(t, out, want)
 	})
 }
 
 func TestFloatSumHasTheSameBitsEverywhere(t *testing.T) {
 	got := devicetest.Compare(t, func(q *runtime.Queue) []float32 {
-		s := testrig.Fill(512, func(i int) float32 { return 1 / float32(i+1) })
+		s := rig.Fill(512, func(i int) float32 { return 1 / float32(i+1) })
 		copy(s[256:], slices.Repeat([]float32{float32(math.Copysign(0, -1))}, 256))
 		launchSumFloats(q, runtime.Range(len(s)), s)
 		return s
@@ -100,10 +100,10 @@ func TestBroadcast(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		s := []int32{10, 20, 30, 40, 50, 60}
 		launchBroadcast(q, runtime.Range(6).Group(3), s, 1)
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []int32{22, 23, 24, 52, 53, 54})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []int32{22, 23, 24, 52, 53, 54})
 		launchBroadcast(q, runtime.Range(6).Group(3), s, 2)
-		testrig.WantFault(t, q, "kernel.GroupBroadcast: the group has no running item of that number")
+		rig.WantFault(t, q, "kernel.GroupBroadcast: the group has no running item of that number")
 	})
 }
 
@@ -111,13 +111,13 @@ func TestLocalIsOnePerGroupAndChainOfCalls(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		out := make([][3]int32, 64)
 		launchLocals(q, runtime.Range(64).Group(4), out, 1)
-		testrig.Wait(t, q)
-		testrig.Equal(t, out, slices.Repeat([][3]int32{{3, 30, 300}}, 64))
+		rig.Wait(t, q)
+		rig.Equal(t, out, slices.Repeat([][3]int32{{3, 30, 300}}, 64))
 		launchLocals(q, runtime.Range(64).Group(4), out, -1)
-		testrig.WantFault(t, q, "makeslice: len out of range")
+		rig.WantFault(t, q, "makeslice: len out of range")
 		for _, spare := range []int{1 << 28, math.MaxInt} {
 			launchLocals(q, runtime.Range(64).Group(4), out, spare)
-			testrig.WantError(t, q.Wait(t.Context()), "kernel locals", "limit")
+			rig.WantError(t, q.Wait(t.Context()), "kernel locals", "limit")
 		}
 	})
 }
@@ -126,12 +126,12 @@ func TestBarriersNeverHang(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		grid, s := runtime.Range(8).Group(4), []int32{0, 0, 0, 0, 5, 5, 5, 5}
 		launchDiverge(q, grid, s)
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []int32{1, 1, 1, 1, 2, 2, 2, 2})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []int32{1, 1, 1, 1, 2, 2, 2, 2})
 		launchDiverge(q, grid, s[1:])
-		testrig.WantFault(t, q, "index out of range [7] with length 7")
+		rig.WantFault(t, q, "index out of range [7] with length 7")
 		launchDiverge(q, grid, []int32{0, 0, 0, 0, 5, 0, 5, 5})
-		testrig.WantFault(t, q, "items of a group wait at different barriers")
+		rig.WantFault(t, q, "items of a group wait at different barriers")
 	})
 }
 
@@ -139,11 +139,11 @@ func TestLargeFramesRunOrGiveTheLimit(t *testing.T) {
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		s := make([]int32, 1024)
 		launchHoard(q, runtime.Range(len(s)), s)
-		testrig.Wait(t, q)
-		testrig.Equal(t, s[:5], []int32{7, 0, 0, 0, 7})
+		rig.Wait(t, q)
+		rig.Equal(t, s[:5], []int32{7, 0, 0, 0, 7})
 		if q.Device().Kind() == runtime.CPU {
 			launchHoard(q, runtime.Range(len(s)).Group(1024), s)
-			testrig.WantError(t, q.Wait(t.Context()), "private memory", "whose limit is")
+			rig.WantError(t, q.Wait(t.Context()), "private memory", "whose limit is")
 		}
 	})
 }
@@ -153,18 +153,18 @@ func TestAtomicsUnderContention(t *testing.T) {
 		const n = 10000
 		e, sums := &extremes{uLeast: 5}, make([]float32, n)
 		launchContend(q, runtime.Range(n), e, sums)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		if want := (extremes{-n / 2, n/2 - 1, 0, math.MaxUint32, -n / 2 << 32, n << 32, n, n / 2}); *e != want {
 			t.Errorf("got %+v, want %+v", *e, want)
 		}
 		slices.Sort(sums)
-		testrig.Equal(t, sums, testrig.Fill(n, func(i int) float32 { return float32(i + 1) }))
+		rig.Equal(t, sums, rig.Fill(n, func(i int) float32 { return float32(i + 1) }))
 	})
 }
 
 func TestAtomicsReturnTheOldValueAndEndOnNaN(t *testing.T) {
 	v, nan := int64(5), float32(math.NaN())
-	testrig.Equal(t, []int64{kernel.AtomicMin(&v, -2), kernel.AtomicMax(&v, 6), kernel.AtomicXor(&v, 3), v}, []int64{5, -2, 6, 5})
+	rig.Equal(t, []int64{kernel.AtomicMin(&v, -2), kernel.AtomicMax(&v, 6), kernel.AtomicXor(&v, 3), v}, []int64{5, -2, 6, 5})
 	if sum := kernel.AtomicAdd(&nan, 1); !math.IsNaN(float64(sum)) {
 		t.Errorf("got %v", sum)
 	}

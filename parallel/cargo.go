@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/args"
+	"github.com/gokernel/gokernel/internal/region"
 )
 
 // A cargo is values of any type on their way from one slice to another. They move as words if their alignment
@@ -70,7 +70,7 @@ func store[T Number](s []T, i int, v T) {
 
 // movable returns an error if V cannot be moved as bytes, unseen by the collector.
 func movable[V any]() error {
-	if t := reflect.TypeFor[V](); args.HasPointers(t) {
+	if t := reflect.TypeFor[V](); region.HasPointers(t) {
 		return fmt.Errorf("values of type %v hold pointers, which a device cannot move; move indexes instead", t)
 	}
 	return nil

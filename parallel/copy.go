@@ -1,7 +1,7 @@
 package parallel
 
 import (
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -14,7 +14,7 @@ func Fill[T Number](q *runtime.Queue, dst []T, value T) {
 // Copy copies src to dst, on the device. The lengths must match, and the slices must not overlap in part.
 func Copy[T Number](q *runtime.Queue, dst, src []T) {
 	switch {
-	case passes.Refuse(q, "parallel.Copy", passes.Aligned(dst, src)):
+	case collective.Refuse(q, "parallel.Copy", collective.Aligned(dst, src)):
 	case q.Device().Kind() == runtime.Go: // where no loop matches the built-in
 		bytes := view[uint8](memoryOf(src))
 		launchCopyBlocks(q, runtime.Range((len(bytes)+block-1)/block), view[uint8](memoryOf(dst)), bytes)

@@ -10,24 +10,24 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/passes"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/collective"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/parallel"
 	"github.com/gokernel/gokernel/runtime"
 )
 
-func TestMain(m *testing.M) { os.Exit(testrig.Audit(m)) }
+func TestMain(m *testing.M) { os.Exit(rig.Audit(m)) }
 
-// A rig is a queue, and the lengths to try on it.
-type rig struct {
+// A fixture is a queue, and the lengths to try on it.
+type fixture struct {
 	*testing.T
 	q       *runtime.Queue
 	random  *rand.Rand
 	lengths []int
 }
 
-// open returns a rig whose groups have that many items, or as many as suit the device if items is 0.
-func open(t *testing.T, items int32) rig {
+// open returns a fixture whose groups have that many items, or as many as suit the device if items is 0.
+func open(t *testing.T, items int32) fixture {
 	t.Helper()
 	// The general variants give the same results, but several times slower.
 	general := map[string]bool{}
@@ -39,9 +39,9 @@ func open(t *testing.T, items int32) rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	passes.TestItems.Store(items)
+	collective.TestItems.Store(items)
 	t.Cleanup(func() {
-		passes.TestItems.Store(0)
+		collective.TestItems.Store(0)
 		if err := q.Close(); err != nil {
 			t.Error(err)
 		}
@@ -50,7 +50,7 @@ func open(t *testing.T, items int32) rig {
 		}
 	})
 	// Around a run, a tile and a span.
-	r := rig{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 3840, 4095, 4096, 4097, 32769}}
+	r := fixture{t, q, rand.New(rand.NewPCG(1, uint64(items))), []int{0, 1, 2, 17, 255, 3840, 4095, 4096, 4097, 32769}}
 	switch {
 	case testing.Short() || items > 0 && q.Device().Kind() == runtime.Go: // each item is interpreted, or a goroutine
 		r.lengths = []int{17, 4133}
@@ -62,7 +62,7 @@ func open(t *testing.T, items int32) rig {
 	return r
 }
 
-func (r rig) wait() {
+func (r fixture) wait() {
 	r.Helper()
 	if err := r.q.Wait(r.Context()); err != nil {
 		r.Fatal(err)
@@ -70,7 +70,7 @@ func (r rig) wait() {
 }
 
 // refused checks that Wait returns an error with those words.
-func (r rig) refused(words string) {
+func (r fixture) refused(words string) {
 	r.Helper()
 	if err := r.q.Wait(r.Context()); err == nil || !strings.Contains(err.Error(), words) {
 		r.Errorf("got error %v, want one with %q", err, words)
@@ -88,7 +88,7 @@ func generate[T any](n int, element func(i int) T) []T {
 }
 
 // exact returns numbers whose sums do not depend on the order: any integers, or small whole floats.
-func exact[T parallel.Number](r rig, n int) []T {
+func exact[T parallel.Number](r fixture, n int) []T {
 	return generate(n, func(int) T {
 		if isFloat[T]() {
 			return T(r.random.IntN(17) - 8)
@@ -98,7 +98,7 @@ func exact[T parallel.Number](r rig, n int) []T {
 }
 
 // awkward returns numbers of all magnitudes and both signs, with repeats, and each special value now and then.
-func awkward[T parallel.Number](r rig, n int, special ...float64) []T {
+func awkward[T parallel.Number](r fixture, n int, special ...float64) []T {
 	special = append(special, 0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), 1e-45, -5e-324)
 	return generate(n, func(int) T {
 		switch {
@@ -122,7 +122,7 @@ func identical[T parallel.Number](a, b T) bool {
 
 func equal[T comparable](a, b T) bool { return a == b }
 
-func expect[T any](r rig, what string, n int, got, want []T, same func(a, b T) bool) {
+func expect[T any](r fixture, what string, n int, got, want []T, same func(a, b T) bool) {
 	r.Helper()
 	what = fmt.Sprintf("%s of %d", what, n)
 	if len(got) != len(want) {

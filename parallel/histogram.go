@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -17,7 +17,7 @@ import (
 // An integer x is in bin (x-lo)*len(counts)/(hi-lo+1), computed exactly. A float is in bin (x-lo)/width, where width
 // is (hi-lo)/len(counts), and hi is in the last.
 func Histogram[T Number](q *runtime.Queue, counts []int64, src []T, lo, hi T) {
-	if passes.Refuse(q, "parallel.Histogram", binnable(len(counts), lo, hi), passes.Apart("counts", counts, "src", src)) {
+	if collective.Refuse(q, "parallel.Histogram", binnable(len(counts), lo, hi), collective.Apart("counts", counts, "src", src)) {
 		return
 	}
 	Fill(q, counts, 0)
@@ -54,13 +54,13 @@ func localBins(counts []int64) int {
 }
 
 func floatHistogram[F float](q *runtime.Queue, counts []int64, src []F, lo, hi F) {
-	p := passes.Split(q, len(src), 0)
+	p := collective.Split(q, len(src), 0)
 	launchBinFloats(q, p.Grid(), counts, src, p.Span, localBins(counts), lo, hi, (hi-lo)/F(len(counts)))
 }
 
 func (byWidth[W]) histogram(q *runtime.Queue, counts []int64, src memory, lo, width uint64) {
 	s := view[W](src)
-	p := passes.Split(q, len(s), 0)
+	p := collective.Split(q, len(s), 0)
 	launchBinIntegers(q, p.Grid(), counts, s, p.Span, localBins(counts), W(lo), W(width), ratioOf(uint64(len(counts)), width+1))
 }
 

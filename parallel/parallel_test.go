@@ -11,7 +11,7 @@ import (
 )
 
 // eachPlan runs a test with the device's own plan, and with a GPU's.
-func eachPlan(t *testing.T, test func(r rig)) {
+func eachPlan(t *testing.T, test func(r fixture)) {
 	t.Run("device", func(t *testing.T) { test(open(t, 0)) })
 	t.Run("groups", func(t *testing.T) { test(open(t, 256)) })
 }
@@ -21,14 +21,14 @@ func TestValuesOfAnyType(t *testing.T) {
 		tag   uint8
 		where [2]float64
 	}
-	eachPlan(t, func(r rig) {
+	eachPlan(t, func(r fixture) {
 		moveValues(r, func(i int) [3]uint8 { return [3]uint8{uint8(i), uint8(i >> 8), 3} })
 		moveValues(r, func(i int) record { return record{uint8(i), [2]float64{float64(i), -1}} })
 		moveValues(r, func(int) struct{} { return struct{}{} })
 	})
 }
 
-func moveValues[V comparable](r rig, value func(i int) V) {
+func moveValues[V comparable](r fixture, value func(i int) V) {
 	const n = 4133
 	keys, values, places := exact[uint8](r, n), generate(n, value), generate(n, func(i int) int { return i })
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
@@ -69,7 +69,7 @@ func TestKeptSlices(t *testing.T) {
 }
 
 func TestFloatsRepeatAndStayAccurate(t *testing.T) {
-	eachPlan(t, func(r rig) {
+	eachPlan(t, func(r fixture) {
 		n := slices.Max(r.lengths)
 		src, want := generate(n, func(int) float32 { return r.random.Float32() }), 0.0
 		for _, x := range src {
@@ -136,7 +136,7 @@ func TestBadInput(t *testing.T) {
 
 // Equal keys fill the counts of a span's strips, which have 16 bits.
 func TestSortAroundStripsAndSpans(t *testing.T) {
-	eachPlan(t, func(r rig) {
+	eachPlan(t, func(r fixture) {
 		lengths := []int{7679, 7681, 11520, 61440, 61441, 2*61440 + 3841}
 		if r.q.Device().Kind() == runtime.Go {
 			lengths = lengths[:2]

@@ -44,7 +44,7 @@ func properties[T parallel.Number](t *testing.T, grouped bool) {
 		t.Run(reflect.TypeFor[T]().Name()+"/"+name, func(t *testing.T) {
 			r := open(t, items)
 			for _, n := range r.lengths {
-				for _, check := range []func(rig, int){
+				for _, check := range []func(fixture, int){
 					checkSums[T], checkProduct[T], checkScans[T], checkExtremes[T], checkFillAndCopy[T],
 					checkSort[T], checkTopK[T], checkHistogram[T], checkCompact[T],
 				} {
@@ -59,7 +59,7 @@ func properties[T parallel.Number](t *testing.T, grouped bool) {
 	}
 }
 
-func checkSums[T parallel.Number](r rig, n int) {
+func checkSums[T parallel.Number](r fixture, n int) {
 	x, y, got, want := exact[T](r, n), exact[T](r, n), []T{7, 7}, []T{0, 0}
 	for i := range x {
 		want[0] += x[i]
@@ -71,7 +71,7 @@ func checkSums[T parallel.Number](r rig, n int) {
 	expect(r, "Sum and Dot", n, got, want, identical)
 }
 
-func checkProduct[T parallel.Number](r rig, n int) {
+func checkProduct[T parallel.Number](r fixture, n int) {
 	got, want := []T{7}, []T{1}
 	factors := generate(n, func(i int) T {
 		if isFloat[T]() {
@@ -87,7 +87,7 @@ func checkProduct[T parallel.Number](r rig, n int) {
 	expect(r, "Product", n, got, want, identical)
 }
 
-func checkScans[T parallel.Number](r rig, n int) {
+func checkScans[T parallel.Number](r fixture, n int) {
 	src, want := exact[T](r, n), make([]T, n+1)
 	for i, x := range src {
 		want[i+1] = want[i] + x
@@ -105,7 +105,7 @@ func checkScans[T parallel.Number](r rig, n int) {
 	expect(r, "ExclusiveScan in place", n, exclusiveInPlace, want[:n], equal)
 }
 
-func checkExtremes[T parallel.Number](r rig, n int) {
+func checkExtremes[T parallel.Number](r fixture, n int) {
 	if n == 0 {
 		return
 	}
@@ -126,7 +126,7 @@ func checkExtremes[T parallel.Number](r rig, n int) {
 	}
 }
 
-func checkFillAndCopy[T parallel.Number](r rig, n int) {
+func checkFillAndCopy[T parallel.Number](r fixture, n int) {
 	src, value := awkward[T](r, n, nans...), awkward[T](r, 1)[0]
 	filled, copied := exact[T](r, n), exact[T](r, n)
 	parallel.Fill(r.q, filled, value)
@@ -136,7 +136,7 @@ func checkFillAndCopy[T parallel.Number](r rig, n int) {
 	expect(r, "Copy", n, copied, src, identical)
 }
 
-func checkSort[T parallel.Number](r rig, n int) {
+func checkSort[T parallel.Number](r fixture, n int) {
 	src, wantPlaces := awkward[T](r, n, nans...), generate(n, func(i int) int32 { return int32(i) })
 	sorted, keys, places := slices.Clone(src), slices.Clone(src), slices.Clone(wantPlaces)
 	parallel.Sort(r.q, sorted)
@@ -149,7 +149,7 @@ func checkSort[T parallel.Number](r rig, n int) {
 	expect(r, "SortPairs' values", n, places, wantPlaces, equal)
 }
 
-func checkTopK[T parallel.Number](r rig, n int) {
+func checkTopK[T parallel.Number](r fixture, n int) {
 	src := awkward[T](r, n, nans...)
 	want := slices.Sorted(slices.Values(src))
 	slices.Reverse(want)
@@ -165,7 +165,7 @@ func checkTopK[T parallel.Number](r rig, n int) {
 	}
 }
 
-func checkHistogram[T parallel.Number](r rig, n int) {
+func checkHistogram[T parallel.Number](r fixture, n int) {
 	src, ends := awkward[T](r, n, nans...), awkward[T](r, 2)
 	lo, hi := slices.Min(ends), slices.Max(ends)
 	if isFloat[T]() {
@@ -197,11 +197,11 @@ func binOf[T parallel.Number](x, lo, hi T, bins int) int {
 	return int(offset.Div(&offset, &width).Int64())
 }
 
-func checkCompact[T parallel.Number](r rig, n int) {
+func checkCompact[T parallel.Number](r fixture, n int) {
 	compact(r, awkward[T](r, n), exact[T](r, n), identical)
 }
 
-func compact[T any](r rig, src, dst []T, same func(a, b T) bool) {
+func compact[T any](r fixture, src, dst []T, same func(a, b T) bool) {
 	for _, share := range []float64{0, r.random.Float64(), 1} {
 		keep := generate(len(src), func(int) bool { return r.random.Float64() < share })
 		want, wantCount, count := slices.Clone(dst), 0, []int{-1}

@@ -4,20 +4,20 @@ import (
 	"errors"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/runtime"
 )
 
 // Sum sets *out to the sum of src, which is 0 if src is empty.
 func Sum[T Number](q *runtime.Queue, out *T, src []T) {
-	if !passes.Refuse(q, "parallel.Sum", passes.Present("out", out)) {
+	if !collective.Refuse(q, "parallel.Sum", collective.Present("out", out)) {
 		operandOf[T]().sum(q, memoryAt(out), memoryOf(src))
 	}
 }
 
 // Product sets *out to the product of src, which is 1 if src is empty.
 func Product[T Number](q *runtime.Queue, out *T, src []T) {
-	if passes.Refuse(q, "parallel.Product", passes.Present("out", out)) {
+	if collective.Refuse(q, "parallel.Product", collective.Present("out", out)) {
 		return
 	}
 	switch operandOf[T]().(type) {
@@ -32,7 +32,7 @@ func Product[T Number](q *runtime.Queue, out *T, src []T) {
 
 // Dot sets *out to the sum of x[i]*y[i]. The lengths must match.
 func Dot[T Number](q *runtime.Queue, out *T, x, y []T) {
-	if !passes.Refuse(q, "parallel.Dot", passes.Present("out", out), passes.SameLength("x", x, "y", y)) {
+	if !collective.Refuse(q, "parallel.Dot", collective.Present("out", out), collective.SameLength("x", x, "y", y)) {
 		operandOf[T]().dot(q, memoryAt(out), memoryOf(x), memoryOf(y))
 	}
 }
@@ -40,28 +40,28 @@ func Dot[T Number](q *runtime.Queue, out *T, x, y []T) {
 // Min sets *out to the least element of src, which must not be empty.
 // As in [slices.Min], any NaN makes the result NaN, and -0 is less than +0.
 func Min[T Number](q *runtime.Queue, out *T, src []T) {
-	if !passes.Refuse(q, "parallel.Min", passes.Present("out", out), notEmpty(src)) {
+	if !collective.Refuse(q, "parallel.Min", collective.Present("out", out), notEmpty(src)) {
 		widthOf[T]().extreme(q, memoryAt(out), memoryOf(src), classOf[T](), false)
 	}
 }
 
 // Max is [Min] for the greatest element.
 func Max[T Number](q *runtime.Queue, out *T, src []T) {
-	if !passes.Refuse(q, "parallel.Max", passes.Present("out", out), notEmpty(src)) {
+	if !collective.Refuse(q, "parallel.Max", collective.Present("out", out), notEmpty(src)) {
 		widthOf[T]().extreme(q, memoryAt(out), memoryOf(src), classOf[T](), true)
 	}
 }
 
 // Scan sets dst[i] to the sum of src[:i+1]. The lengths must match, and dst may be src.
 func Scan[T Number](q *runtime.Queue, dst, src []T) {
-	if !passes.Refuse(q, "parallel.Scan", passes.Aligned(dst, src)) {
+	if !collective.Refuse(q, "parallel.Scan", collective.Aligned(dst, src)) {
 		operandOf[T]().scan(q, memoryOf(dst), memoryOf(src), false)
 	}
 }
 
 // ExclusiveScan sets dst[i] to the sum of src[:i]. The lengths must match, and dst may be src.
 func ExclusiveScan[T Number](q *runtime.Queue, dst, src []T) {
-	if !passes.Refuse(q, "parallel.ExclusiveScan", passes.Aligned(dst, src)) {
+	if !collective.Refuse(q, "parallel.ExclusiveScan", collective.Aligned(dst, src)) {
 		operandOf[T]().scan(q, memoryOf(dst), memoryOf(src), true)
 	}
 }
@@ -75,40 +75,40 @@ func notEmpty[T any](src []T) error {
 	return nil
 }
 
-func summer[T operand](q *runtime.Queue) passes.Reducer[T] {
-	return func(p passes.Plan, dst, src []T) { launchSums(q, p.Grid(), dst, src, p.Span) }
+func summer[T operand](q *runtime.Queue) collective.Reducer[T] {
+	return func(p collective.Plan, dst, src []T) { launchSums(q, p.Grid(), dst, src, p.Span) }
 }
 
 func (byOperand[T]) sum(q *runtime.Queue, out, src memory) {
-	passes.Reduce(q, view[T](out), view[T](src), summer[T](q))
+	collective.Reduce(q, view[T](out), view[T](src), summer[T](q))
 }
 
 func (byWidth[W]) product(q *runtime.Queue, out, src memory) {
-	passes.Reduce(q, view[W](out), view[W](src), func(p passes.Plan, dst, src []W) {
+	collective.Reduce(q, view[W](out), view[W](src), func(p collective.Plan, dst, src []W) {
 		launchIntegerProducts(q, p.Grid(), dst, src, p.Span)
 	})
 }
 
 func floatProduct[T float](q *runtime.Queue, out, src memory) {
-	passes.Reduce(q, view[T](out), view[T](src), func(p passes.Plan, dst, src []T) {
+	collective.Reduce(q, view[T](out), view[T](src), func(p collective.Plan, dst, src []T) {
 		launchFloatProducts(q, p.Grid(), dst, src, p.Span)
 	})
 }
 
 func (byOperand[T]) dot(q *runtime.Queue, out, x, y memory) {
-	p := passes.Split(q, len(view[T](x)), int(unsafe.Sizeof(T(0))))
-	totals := passes.Scratch[T](q, passes.Counts, p.Groups)
+	p := collective.Split(q, len(view[T](x)), int(unsafe.Sizeof(T(0))))
+	totals := collective.Scratch[T](q, collective.Counts, p.Groups)
 	launchDots(q, p.Grid(), totals, view[T](x), view[T](y), p.Span)
-	passes.Reduce(q, view[T](out), totals, summer[T](q))
+	collective.Reduce(q, view[T](out), totals, summer[T](q))
 }
 
 func (byOperand[T]) scan(q *runtime.Queue, dst, src memory, exclusive bool) {
-	scanner := func(exclusive bool) passes.Scanner[T] {
-		return func(p passes.Plan, dst, src, carries []T) {
+	scanner := func(exclusive bool) collective.Scanner[T] {
+		return func(p collective.Plan, dst, src, carries []T) {
 			launchScans(q, p.Grid(), dst, src, carries, p.Span, exclusive)
 		}
 	}
-	passes.Scan(q, view[T](dst), view[T](src), summer[T](q), scanner(false), scanner(exclusive))
+	collective.Scan(q, view[T](dst), view[T](src), summer[T](q), scanner(false), scanner(exclusive))
 }
 
 func (byWidth[W]) extreme(q *runtime.Queue, out, src memory, c class, largest bool) {
@@ -116,7 +116,7 @@ func (byWidth[W]) extreme(q *runtime.Queue, out, src memory, c class, largest bo
 	if largest {
 		by = by.reversed()
 	}
-	passes.Reduce(q, view[W](out), view[W](src), func(p passes.Plan, dst, src []W) {
+	collective.Reduce(q, view[W](out), view[W](src), func(p collective.Plan, dst, src []W) {
 		launchFirsts(q, p.Grid(), dst, src, p.Span, by.extreme())
 	})
 }

@@ -1,7 +1,7 @@
 package parallel
 
 import (
-	"github.com/gokernel/gokernel/internal/algo"
+	"github.com/gokernel/gokernel/internal/collective/algo"
 	"github.com/gokernel/gokernel/kernel"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -15,7 +15,7 @@ func TopK[T Number](q *runtime.Queue, dst, src []T) {
 	if len(dst) > len(src) {
 		tooLong = fmt.Errorf("dst has length %d, but src has only %d elements", len(dst), len(src))
 	}
-	if !passes.Refuse(q, "parallel.TopK", tooLong, passes.Apart("dst", dst, "src", src)) && len(dst) > 0 {
+	if !collective.Refuse(q, "parallel.TopK", tooLong, collective.Apart("dst", dst, "src", src)) && len(dst) > 0 {
 		widthOf[T]().top(q, memoryOf(dst), memoryOf(src), classOf[T]())
 	}
 }
@@ -26,7 +26,7 @@ func (byWidth[W]) top(q *runtime.Queue, dstMemory, srcMemory memory, c class) {
 	p := splitDigits[W](q, len(src), 0)
 	counted := newCensus(q, p, 1)
 	ends := counted.counts[:radix*p.Groups]
-	search := passes.Scratch[selection](q, passes.State, 1)
+	search := collective.Scratch[selection](q, collective.State, 1)
 
 	var soFar []selection
 	rank := uint64(len(dst))
@@ -44,18 +44,18 @@ func (byWidth[W]) top(q *runtime.Queue, dstMemory, srcMemory memory, c class) {
 // The rest of dst stays as it was. The three lengths must match, dst must overlap no other argument, and T must hold
 // no pointers.
 func Compact[T any](q *runtime.Queue, dst []T, n *int, src []T, keep []bool) {
-	if passes.Refuse(q, "parallel.Compact", movable[T](), passes.Present("n", n)) {
+	if collective.Refuse(q, "parallel.Compact", movable[T](), collective.Present("n", n)) {
 		return
 	}
 	count := unsafe.Slice(n, 1)
-	if passes.Refuse(q, "parallel.Compact",
-		passes.SameLength("dst", dst, "src", src), passes.SameLength("keep", keep, "src", src),
-		passes.Apart("dst", dst, "src", src), passes.Apart("dst", dst, "keep", keep),
-		passes.Apart("n", count, "dst", dst), passes.Apart("n", count, "src", src)) {
+	if collective.Refuse(q, "parallel.Compact",
+		collective.SameLength("dst", dst, "src", src), collective.SameLength("keep", keep, "src", src),
+		collective.Apart("dst", dst, "src", src), collective.Apart("dst", dst, "keep", keep),
+		collective.Apart("n", count, "dst", dst), collective.Apart("n", count, "src", src)) {
 		return
 	}
-	p := passes.Split(q, len(keep), 2*keptRun+4)
-	ends := passes.Scratch[uint64](q, passes.Counts, p.Groups)
+	p := collective.Split(q, len(keep), 2*keptRun+4)
+	ends := collective.Scratch[uint64](q, collective.Counts, p.Groups)
 	launchCountKept(q, p.Grid(), ends, keep, p.Span)
 	Scan(q, ends, ends)
 	launchMoveKept(q, p.Grid(), cargoOf(dst, src), n, keep, ends, p.Span)

@@ -5,7 +5,7 @@ import (
 	"sort"
 	"sync/atomic"
 
-	"github.com/gokernel/gokernel/internal/algo"
+	"github.com/gokernel/gokernel/internal/collective/algo"
 	"github.com/gokernel/gokernel/kernel"
 )
 

@@ -3,7 +3,7 @@ package parallel
 import (
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -15,11 +15,11 @@ func Sort[T Number](q *runtime.Queue, s []T) {
 // SortPairs sorts keys as [Sort] does, and moves each value with its key. Equal keys keep their order.
 // The lengths must match, and V must hold no pointers.
 func SortPairs[K Number, V any](q *runtime.Queue, keys []K, values []V) {
-	if passes.Refuse(q, "parallel.SortPairs", movable[V](),
-		passes.SameLength("keys", keys, "values", values), passes.Apart("keys", keys, "values", values)) {
+	if collective.Refuse(q, "parallel.SortPairs", movable[V](),
+		collective.SameLength("keys", keys, "values", values), collective.Apart("keys", keys, "values", values)) {
 		return
 	}
-	spare := passes.Scratch[V](q, passes.Values, len(values))
+	spare := collective.Scratch[V](q, collective.Values, len(values))
 	widthOf[K]().sort(q, memoryOf(keys), cargoOf(spare, values), classOf[K]())
 }
 
@@ -43,7 +43,7 @@ func sortBy[W word](q *runtime.Queue, keys []W, values cargo, by order[W]) {
 		p.Span = strips * leastStrip
 		p = p.Spanning(len(keys), 0)
 	}
-	spare, c := passes.Scratch[W](q, passes.Keys, len(keys)), newCensus(q, p, strips)
+	spare, c := collective.Scratch[W](q, collective.Keys, len(keys)), newCensus(q, p, strips)
 	halves := runtime.Range((len(keys) + c.strip - 1) / c.strip * 2 * scatterItems).Group(scatterItems)
 
 	for shift := uint(0); shift < bitsOf[W](); shift += 8 {
@@ -70,16 +70,16 @@ const (
 )
 
 // splitDigits plans countDigits, with spans so long that their counts take under 2% of the keys' memory.
-func splitDigits[W word](q *runtime.Queue, n, localBytes int) passes.Plan {
-	p := passes.Split(q, n, localBytes).Spanning(n, 56*radix*64/int(bitsOf[W]()))
+func splitDigits[W word](q *runtime.Queue, n, localBytes int) collective.Plan {
+	p := collective.Split(q, n, localBytes).Spanning(n, 56*radix*64/int(bitsOf[W]()))
 	p.Span = (p.Span + leastStrip - 1) / leastStrip * leastStrip
 	return p.Spanning(n, 0)
 }
 
-func newCensus(q *runtime.Queue, p passes.Plan, strips int) census {
+func newCensus(q *runtime.Queue, p collective.Plan, strips int) census {
 	return census{
-		counts:  passes.Scratch[uint64](q, passes.Counts, radix*p.Groups+1),
-		earlier: passes.Scratch[uint16](q, passes.Strips, radix*p.Groups*(strips-1)),
+		counts:  collective.Scratch[uint64](q, collective.Counts, radix*p.Groups+1),
+		earlier: collective.Scratch[uint16](q, collective.Strips, radix*p.Groups*(strips-1)),
 		spans:   p.Groups, strips: strips, strip: p.Span / strips,
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"sync/atomic"
 
-	"github.com/gokernel/gokernel/internal/kept"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A Buffer is a hold on kept memory: a slice that stays on a device, and moves only by [Put] and [Get].

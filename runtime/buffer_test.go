@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
 func TestMisusedKeptMemoryIsAnError(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := count(8)
 		runtime.Keep(q, s[2:6])
 		for _, c := range []struct {
@@ -33,31 +33,31 @@ func TestMisusedKeptMemoryIsAnError(t *testing.T) {
 			{"out of device memory", func() { runtime.Make[int64](q, math.MaxInt) }},
 		} {
 			c.misuse()
-			testrig.WantError(t, q.Wait(t.Context()), c.want)
+			rig.WantError(t, q.Wait(t.Context()), c.want)
 		}
-		testrig.Equal(t, s, count(8))
+		rig.Equal(t, s, count(8))
 	})
 }
 
 func TestKeepAndPutOutlastAnError(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		a, b := runtime.Make[int32](q, 4).Slice(), count(4)
 		copy(a, b)
 		launchAdd(q, runtime.Range(-1), nil, 0)
 		runtime.Put(q, a)
 		runtime.Keep(q, b)
-		testrig.WantError(t, q.Wait(t.Context()), "negative")
+		rig.WantError(t, q.Wait(t.Context()), "negative")
 		for _, s := range [][]int32{a, b} {
 			clear(s)
 			runtime.Get(q, s)
-			testrig.Wait(t, q)
-			testrig.Equal(t, s, count(4))
+			rig.Wait(t, q)
+			rig.Equal(t, s, count(4))
 		}
 	})
 }
 
 func TestMakeIsZeroInAReusedBuffer(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		for range 3 {
 			b := runtime.Make[int32](q, 1001)
 			launchAdd(q, runtime.Range(1001), b.Slice(), 1)
@@ -65,8 +65,8 @@ func TestMakeIsZeroInAReusedBuffer(t *testing.T) {
 			if err := b.Close(); err != nil {
 				t.Fatal(err)
 			}
-			testrig.Wait(t, q)
-			testrig.Equal(t, b.Slice(), testrig.Fill(1001, func(int) int32 { return 1 }))
+			rig.Wait(t, q)
+			rig.Equal(t, b.Slice(), rig.Fill(1001, func(int) int32 { return 1 }))
 		}
 		if up := q.Stats().BytesUp; up != 0 {
 			t.Errorf("%d bytes went up", up)
@@ -75,18 +75,18 @@ func TestMakeIsZeroInAReusedBuffer(t *testing.T) {
 }
 
 func TestFreshSlicesAtOldAddressesAreNotKept(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		for range 10 {
 			for range 50 {
 				runtime.Make[int32](q, 64)
 			}
-			testrig.Wait(t, q)
+			rig.Wait(t, q)
 			goruntime.GC()
-			fresh := testrig.Fill(50, func(int) []int32 { return make([]int32, 64) })
+			fresh := rig.Fill(50, func(int) []int32 { return make([]int32, 64) })
 			launchAddRows(q, runtime.Range(1), fresh, nil)
-			testrig.Wait(t, q)
+			rig.Wait(t, q)
 			for i, s := range fresh {
-				testrig.Equal(t, s[:1], []int32{int32(i)})
+				rig.Equal(t, s[:1], []int32{int32(i)})
 			}
 		}
 	})
@@ -95,26 +95,26 @@ func TestFreshSlicesAtOldAddressesAreNotKept(t *testing.T) {
 var static [4]int32
 
 func TestKeptVariableStaysUntilClose(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		static = [4]int32{}
 		b := runtime.Keep(q, static[:])
 		launchAdd(q, runtime.Range(4), static[:], 1)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		goruntime.GC()
 		runtime.Get(q, static[:1])
 		if err := runtime.Release(b, q); err != nil {
 			t.Fatal(err)
 		}
-		testrig.Equal(t, static[:], []int32{1, 0, 0, 0})
+		rig.Equal(t, static[:], []int32{1, 0, 0, 0})
 	})
 }
 
 func TestQueuesKeepOneTableAtOnce(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, first *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, first *runtime.Queue) {
 		table := count(1 << 20)
 		var queues sync.WaitGroup
 		for i := range int32(16) {
-			q := testrig.Open(t, first.Device())
+			q := rig.Open(t, first.Device())
 			queues.Go(func() {
 				b, dst := runtime.Keep(q, table), make([]int32, 1)
 				launchGather(q, runtime.Range(1), dst, table, []int32{1<<20 - 1 - i})
@@ -128,24 +128,24 @@ func TestQueuesKeepOneTableAtOnce(t *testing.T) {
 }
 
 func TestTwoQueuesMayNotWriteTheSameMemory(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
-		other := testrig.Open(t, q.Device())
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		other := rig.Open(t, q.Device())
 		for _, s := range [][]int32{count(4), runtime.Keep(q, count(4)).Slice()} {
 			launchAdd(q, runtime.Range(1), s[:2], 1)
 			launchAdd(other, runtime.Range(1), s[2:], 1)
-			testrig.Wait(t, other)
+			rig.Wait(t, other)
 			launchAdd(other, runtime.Range(1), s[1:], 1)
-			testrig.WantError(t, other.Wait(t.Context()), "another queue is writing")
-			testrig.Wait(t, q)
+			rig.WantError(t, other.Wait(t.Context()), "another queue is writing")
+			rig.Wait(t, q)
 			launchAdd(other, runtime.Range(1), s[1:], 1)
-			testrig.Wait(t, other)
+			rig.Wait(t, other)
 		}
 	})
 }
 
 func TestCheckCatchesAForgottenPut(t *testing.T) {
 	t.Setenv("GOKERNEL_CHECK", "1")
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := count(4)
 		launchAdd(q, runtime.Range(4), s, 1)
 		runtime.Keep(q, s)
@@ -153,16 +153,16 @@ func TestCheckCatchesAForgottenPut(t *testing.T) {
 			launchAdd(q, runtime.Range(4), s, 1)
 			runtime.Get(q, s[:2])
 			launchAdd(q, runtime.Range(4), s, 1)
-			testrig.Wait(t, q)
+			rig.Wait(t, q)
 		}
 		s[3] = 100
 		launchAdd(q, runtime.Range(3), s[:3], 1)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		launchAdd(q, runtime.Range(4), s, 1)
-		testrig.WantError(t, q.Wait(t.Context()), "argument s", "runtime.Put")
+		rig.WantError(t, q.Wait(t.Context()), "argument s", "runtime.Put")
 		runtime.Put(q, s[3:])
 		launchAdd(q, runtime.Range(4), s, 1)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 	})
 }
 
@@ -185,10 +185,10 @@ func TestReleaseClosesAll(t *testing.T) {
 }
 
 func TestDroppedObjectsAreReleased(t *testing.T) {
-	if err := testrig.Leaks(); err != nil {
+	if err := rig.Leaks(); err != nil {
 		t.Fatal(err)
 	}
-	before, d := cl.Live(), testrig.Devices(t)[0]
+	before, d := cl.Live(), rig.Devices(t)[0]
 	var q *runtime.Queue // its observer refers to it
 	q, err := runtime.Open(runtime.On(d), runtime.Observe(func(runtime.Event) { t.Log(q.Stats()) }))
 	if err != nil {
@@ -201,7 +201,7 @@ func TestDroppedObjectsAreReleased(t *testing.T) {
 	if cl.Live() <= before {
 		t.Error("nothing was made")
 	}
-	if err := testrig.Leaks(); err != nil {
+	if err := rig.Leaks(); err != nil {
 		t.Error(err)
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/engine"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // KernelInfo describes a kernel, as a driver has compiled it.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/engine"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // A Device runs kernels. There is one value for each, so devices compare with ==. It is safe for concurrent use.

@@ -12,13 +12,13 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
 func TestDevicesAreBestFirstAndAlwaysTheSame(t *testing.T) {
-	devices := testrig.Devices(t)
-	testrig.Equal(t, testrig.Devices(t), devices)
+	devices := rig.Devices(t)
+	rig.Equal(t, rig.Devices(t), devices)
 	if !slices.IsSortedFunc(devices, func(a, b *runtime.Device) int { return int(a.Kind() - b.Kind()) }) ||
 		devices[len(devices)-1].Kind() != runtime.Go {
 		t.Errorf("got %v", devices)
@@ -31,7 +31,7 @@ func TestDevicesAreBestFirstAndAlwaysTheSame(t *testing.T) {
 }
 
 func TestChoosingADevice(t *testing.T) {
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	first, last := devices[0], devices[len(devices)-1]
 	for i, c := range []struct {
 		env  string
@@ -59,13 +59,13 @@ func TestChoosingADevice(t *testing.T) {
 			t.Errorf("case %d: got %v, %v; want %v", i, got, err, c.want)
 		}
 		if c.want == nil {
-			testrig.WantError(t, err, "no device matches", "Go (Go)")
+			rig.WantError(t, err, "no device matches", "Go (Go)")
 		}
 	}
 }
 
 func TestCompileLeavesNoBuildForALaunch(t *testing.T) {
-	for _, d := range testrig.Devices(t) {
+	for _, d := range rig.Devices(t) {
 		s := count(3)
 		infos, err := d.Compile(t.Context(), func(q *runtime.Queue) {
 			launchAssign(q, runtime.Grid{}, nil, nil)
@@ -75,9 +75,9 @@ func TestCompileLeavesNoBuildForALaunch(t *testing.T) {
 		if err != nil || len(infos) < 2 || infos[0].Name != "assign" || infos[0].MaxGroup < 1 || infos[len(infos)-1].Variant != "general" {
 			t.Fatalf("%v: got %+v, %v", d, infos, err)
 		}
-		testrig.Equal(t, s, count(3))
+		rig.Equal(t, s, count(3))
 
-		q := testrig.Open(t, d)
+		q := rig.Open(t, d)
 		cl.Inject(failing("clBuildProgram"))
 		launchAssign(q, runtime.Range(1), s[:1], s[1:])
 		launchAssign(q, runtime.Range(9), s, s)
@@ -89,9 +89,9 @@ func TestCompileLeavesNoBuildForALaunch(t *testing.T) {
 }
 
 func TestObserverSeesEachStep(t *testing.T) {
-	for _, d := range testrig.Devices(t) {
+	for _, d := range rig.Devices(t) {
 		var steps []string
-		q := testrig.Open(t, d, runtime.Observe(func(e runtime.Event) {
+		q := rig.Open(t, d, runtime.Observe(func(e runtime.Event) {
 			if e.Device != d || e.Start.IsZero() || e.Duration < 0 || e.Kind == runtime.LaunchEvent && e.Duration == 0 {
 				t.Errorf("got %+v", e)
 			}
@@ -102,8 +102,8 @@ func TestObserverSeesEachStep(t *testing.T) {
 		s := runtime.Keep(q, count(1000)).Slice()
 		launchAdd(q, runtime.Range(1000), s, 1)
 		runtime.Get(q, s[:2])
-		testrig.Wait(t, q)
-		testrig.Equal(t, steps, []string{"upload 4000", "launch add0", "download 8"})
+		rig.Wait(t, q)
+		rig.Equal(t, steps, []string{"upload 4000", "launch add0", "download 8"})
 	}
 }
 
@@ -127,20 +127,20 @@ func TestProfileTable(t *testing.T) {
 		fields := strings.Fields(line)
 		rows[fields[0]] = []string{fields[1], fields[3], fields[7]}
 	}
-	testrig.Equal(t, rows["event"], []string{"kernel", "count", "bytes"})
-	testrig.Equal(t, rows["build"], []string{"add", "1", "0"})
-	testrig.Equal(t, rows["launch"], []string{"add", "2", "0"})
-	testrig.Equal(t, rows["download"], []string{"-", "2", "8"})
+	rig.Equal(t, rows["event"], []string{"kernel", "count", "bytes"})
+	rig.Equal(t, rows["build"], []string{"add", "1", "0"})
+	rig.Equal(t, rows["launch"], []string{"add", "2", "0"})
+	rig.Equal(t, rows["download"], []string{"-", "2", "8"})
 }
 
 func TestProfileTrace(t *testing.T) {
 	name := filepath.Join(t.TempDir(), "trace.json")
 	t.Setenv("GOKERNEL_PROFILE", name)
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	for _, d := range devices {
-		q := testrig.Open(t, d)
+		q := rig.Open(t, d)
 		launchAdd(q, runtime.Range(1), count(1), 1)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 	}
 	text, err := os.ReadFile(name)
 	if err != nil {
@@ -159,5 +159,5 @@ func TestProfileTrace(t *testing.T) {
 			tracks = append(tracks, e.Tid)
 		}
 	}
-	testrig.Equal(t, tracks, testrig.Fill(len(devices), func(i int) int { return i + 1 }))
+	rig.Equal(t, tracks, rig.Fill(len(devices), func(i int) int { return i + 1 }))
 }

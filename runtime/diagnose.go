@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/opencl"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
 // Diagnose explains why a GPU, or any OpenCL device, is missing from [Devices], and what to install.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/opencl"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
+	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
 // invalid is a status that nothing tries to recover from.
@@ -42,7 +42,7 @@ func failEach(t *testing.T, work func() error, check func(call string, err error
 		})
 		err := work()
 		cl.Inject(nil)
-		if err := testrig.Leaks(); err != nil {
+		if err := rig.Leaks(); err != nil {
 			t.Fatalf("after call %d: %v", n, err)
 		}
 		if failed.Load() == nil {
@@ -57,7 +57,7 @@ func failEach(t *testing.T, work func() error, check func(call string, err error
 
 func TestEachCallFailsInTurn(t *testing.T) {
 	const large = 1 << 17
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	for _, d := range devices[:len(devices)-1] {
 		src, from := count(large), count(4)
 		var dst, kept []int32
@@ -82,28 +82,28 @@ func TestEachCallFailsInTurn(t *testing.T) {
 			t.Fatal(err)
 		}
 		failEach(t, work, func(call string, err error) {
-			testrig.Equal(t, src, count(large))
-			testrig.Equal(t, from, count(4))
+			rig.Equal(t, src, count(large))
+			rig.Equal(t, from, count(4))
 			if err == nil && call == "clGetEventInfo" { // a look ahead, which is made again
-				testrig.Equal(t, kept, []int32{3, 6, 9, 12})
+				rig.Equal(t, kept, []int32{3, 6, 9, 12})
 				return
 			}
-			testrig.WantError(t, err, call)
+			rig.WantError(t, err, call)
 			if errors.Is(err, runtime.ErrDeviceLost) {
 				t.Errorf("one failure of %s lost the device", call)
 			}
 		})
-		testrig.Equal(t, kept, []int32{3, 6, 9, 12})
-		testrig.Equal(t, dst[1:], src[1:])
+		rig.Equal(t, kept, []int32{3, 6, 9, 12})
+		rig.Equal(t, dst[1:], src[1:])
 	}
 }
 
 func TestEachCallOfABuildFailsInTurn(t *testing.T) {
-	d := testrig.Devices(t)[0]
+	d := rig.Devices(t)[0]
 	failEach(t, func() error {
 		p, err := d.Build("kernel void none(int n) {}")
 		return errors.Join(err, p.Close())
-	}, func(call string, err error) { testrig.WantError(t, err, call) })
+	}, func(call string, err error) { rig.WantError(t, err, call) })
 }
 
 func TestOneBrokenDeviceHidesNoOther(t *testing.T) {
@@ -115,17 +115,17 @@ func TestOneBrokenDeviceHidesNoOther(t *testing.T) {
 		}
 		survivors = max(survivors, len(s.Devices))
 		return errors.Join(s.Problems...)
-	}, func(call string, err error) { testrig.WantError(t, err, call) })
+	}, func(call string, err error) { rig.WantError(t, err, call) })
 	if survivors != all-1 {
 		t.Errorf("at best, %d of %d devices were left", survivors, all)
 	}
 }
 
 func TestLostDeviceSaysSo(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		s := count(4)
 		launchAdd(q, runtime.Range(4), s, 1)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		cl.Inject(func(string) cl.Status { return cl.OutOfResources })
 		launchAdd(q, runtime.Range(4), s, 1)
 		err := q.Wait(context.Background())
@@ -136,7 +136,7 @@ func TestLostDeviceSaysSo(t *testing.T) {
 }
 
 func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		defer cl.Inject(nil)
 		var refusals, releases atomic.Int32
 		refuse := func(call string) cl.Status {
@@ -149,11 +149,11 @@ func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
 			return cl.Success
 		}
 		runtime.Make[int32](q, 12345) // dropped, and not yet collected
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		refusals.Store(1)
 		cl.Inject(refuse)
 		runtime.Make[int32](q, 54321)
-		if testrig.Wait(t, q); releases.Load() == 0 {
+		if rig.Wait(t, q); releases.Load() == 0 {
 			t.Error("nothing was freed before the second try")
 		}
 
@@ -169,28 +169,28 @@ func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
 		again := runtime.Keep(q, s)
 		launchAdd(q, runtime.Range(1), s, 1)
 		runtime.Get(q, s)
-		if testrig.Wait(t, q); s[0] != count(1)[0]+1 || again.Close() != nil {
+		if rig.Wait(t, q); s[0] != count(1)[0]+1 || again.Close() != nil {
 			t.Errorf("after a second Keep, the first element is %d", s[0])
 		}
 	})
 }
 
 func TestOpenFallsBackOnlyWhenAsked(t *testing.T) {
-	if err := testrig.Leaks(); err != nil { // it drops the idle command queues
+	if err := rig.Leaks(); err != nil { // it drops the idle command queues
 		t.Fatal(err)
 	}
-	first := testrig.Devices(t)[0]
+	first := rig.Devices(t)[0]
 	cl.Inject(failing("clCreateCommandQueue"))
 	defer cl.Inject(nil)
 	_, err := runtime.Open(runtime.On(first))
-	testrig.WantError(t, err, first.Name(), "clCreateCommandQueue")
+	rig.WantError(t, err, first.Name(), "clCreateCommandQueue")
 
 	var told []*runtime.Device
-	q := testrig.Open(t, first, runtime.Fallback(func(from, to *runtime.Device, why error) {
+	q := rig.Open(t, first, runtime.Fallback(func(from, to *runtime.Device, why error) {
 		told = append(told, from, to)
-		testrig.WantError(t, why, "clCreateCommandQueue")
+		rig.WantError(t, why, "clCreateCommandQueue")
 	}))
-	if testrig.Equal(t, told, []*runtime.Device{first, q.Device()}); q.Device().Kind() != runtime.Go {
+	if rig.Equal(t, told, []*runtime.Device{first, q.Device()}); q.Device().Kind() != runtime.Go {
 		t.Errorf("opened %v", q.Device())
 	}
 }

@@ -1,6 +1,6 @@
 package runtime
 
-import "github.com/gokernel/gokernel/internal/device"
+import "github.com/gokernel/gokernel/runtime/internal/device"
 
 // A Grid is the items of a launch. A mistake in it becomes the error of the Wait after that launch.
 type Grid device.Grid

@@ -14,7 +14,7 @@ import (
 
 	_ "embed"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -23,12 +23,12 @@ import (
 var kernelsSource []byte
 
 func TestEachItemRunsOnce(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		for _, size := range [][3]int{{0, 5, 5}, {1, 1, 1}, {997, 1, 1}, {1, 997, 1}, {1, 1, 997}, {17, 5, 3}, {257, 33, 2}} {
 			s := make([]int32, size[0]*size[1]*size[2]+1)
 			launchNumber(q, runtime.Range(size[:]...), s)
-			testrig.Wait(t, q)
-			testrig.Equal(t, s, append(testrig.Fill(len(s)-1, func(i int) int32 {
+			rig.Wait(t, q)
+			rig.Equal(t, s, append(rig.Fill(len(s)-1, func(i int) int32 {
 				return int32(1 + i%size[0] + 1000*(i/size[0]%size[1]) + 1000000*(i/size[0]/size[1]))
 			}), 0))
 		}
@@ -36,9 +36,9 @@ func TestEachItemRunsOnce(t *testing.T) {
 }
 
 func TestRangePast31Bits(t *testing.T) {
-	q, n, last := testrig.Open(t, testrig.Devices(t)[0]), int64(1<<31+1001), 0
+	q, n, last := rig.Open(t, rig.Devices(t)[0]), int64(1<<31+1001), 0
 	launchLastOf(q, runtime.Range(int(n)), &last)
-	testrig.Wait(t, q)
+	rig.Wait(t, q)
 	if int64(last) != n-1 {
 		t.Errorf("the last item is %d", last)
 	}
@@ -47,24 +47,24 @@ func TestRangePast31Bits(t *testing.T) {
 func TestFaultNamesItsPlaceAndSparesTheRest(t *testing.T) {
 	before, _, _ := bytes.Cut(kernelsSource, []byte("the line of gather's fault"))
 	line := 1 + bytes.Count(before, []byte("\n"))
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		dst, src := make([]int32, 3), count(2)
 		launchGather(q, runtime.Range(3), dst, src, []int32{1, -1, 0})
 		launchGather(q, runtime.Range(3), dst, src, []int32{1, 0, 7})
 		runtime.Get(q, src) // an error too, and later
-		f := testrig.WantFault(t, q, "index out of range [-1]")
+		f := rig.WantFault(t, q, "index out of range [-1]")
 		if f.Kernel != "gather" || path.Base(f.File) != "kernels_test.go" || f.Line != line || f.Item != (kernel.Dim{X: 1}) {
 			t.Errorf("got %+v", f)
 		}
-		testrig.Equal(t, src, count(2))
+		rig.Equal(t, src, count(2))
 		launchGather(q, runtime.Range(3), dst, src, []int32{1, 0, 1})
-		testrig.Wait(t, q)
-		testrig.Equal(t, dst, []int32{1, 0, 1})
+		rig.Wait(t, q)
+		rig.Equal(t, dst, []int32{1, 0, 1})
 	})
 }
 
 func TestBadGridsAreErrors(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := make([]int32, 12)
 		for want, grid := range map[string]runtime.Grid{
 			"not made by runtime.Range":         {},
@@ -79,19 +79,19 @@ func TestBadGridsAreErrors(t *testing.T) {
 		} {
 			launchAdd(q, grid, s, 1)
 			launchAdd(q, runtime.Range(12), s, 1)
-			testrig.WantError(t, q.Wait(t.Context()), "kernel add", want)
+			rig.WantError(t, q.Wait(t.Context()), "kernel add", want)
 		}
-		testrig.Equal(t, s, make([]int32, 12))
+		rig.Equal(t, s, make([]int32, 12))
 	})
 }
 
 func TestMemoryMovesOncePerWait(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		dst, src, from := make([]int32, 10), count(100), count(10)
 		for range 20 {
 			launchGather(q, runtime.Range(5), dst, src, from)
 		}
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		if s := q.Stats(); s.Launches != 20 || s.BytesUp > 4*120 || s.BytesUp < 4*110 || s.BytesDown != 4*10 {
 			t.Errorf("got %+v", s)
 		}
@@ -99,13 +99,13 @@ func TestMemoryMovesOncePerWait(t *testing.T) {
 }
 
 func TestLargeSlicesTravelWhole(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		const n = 5<<20 + 3
 		for skip := range 2 {
 			s, before := count(n), q.Stats()
 			launchAdd(q, runtime.Range(n-2), s[skip:n-1], 1)
-			testrig.Wait(t, q)
-			testrig.Equal(t, s[skip:][:n-2], count(n)[skip+1:][:n-2])
+			rig.Wait(t, q)
+			rig.Equal(t, s[skip:][:n-2], count(n)[skip+1:][:n-2])
 			inPlace := q.Device().Kind() == runtime.Go || q.Device().Kind() == runtime.CPU && q.Device().Info().SharedMemory && skip == 0
 			if copied := q.Stats().BytesUp > before.BytesUp; copied == inPlace {
 				t.Errorf("from element %d: copied is %v", skip, copied)
@@ -115,30 +115,30 @@ func TestLargeSlicesTravelWhole(t *testing.T) {
 }
 
 func TestManyRows(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		row := func(i int) []int32 { return count(i % 5) }
-		rows, want := testrig.Fill(50000, row), testrig.Fill(50000, row)
+		rows, want := rig.Fill(50000, row), rig.Fill(50000, row)
 		for range 2 {
 			launchAddRows(q, runtime.Range(1), rows, nil)
 			addRows(kernel.Item{}, want, nil)
 		}
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		for i := 0; i < len(rows) && !t.Failed(); i++ {
-			testrig.Equal(t, rows[i], want[i])
+			rig.Equal(t, rows[i], want[i])
 		}
 	})
 }
 
 func TestLinkedStructsWithKeptParts(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		kept := runtime.Make[int32](q, 5).Slice()
 		launchAdd(q, runtime.Range(5), kept, 10)
 		a := &account{name: "\x01", entries: count(9)[:3]}
 		b := &account{name: "\x02", entries: kept[1:3], next: a}
 		a.next = b
 		launchAudit(q, runtime.Range(1), a, 3)
-		testrig.Wait(t, q)
-		testrig.Equal(t, []int32{a.total, b.total}, []int32{2 * 3004, 2022})
+		rig.Wait(t, q)
+		rig.Equal(t, []int32{a.total, b.total}, []int32{2 * 3004, 2022})
 		if a.next != b || b.next != a || cap(a.entries) != 9 || &b.entries[0] != &kept[1] || kept[1] != 0 {
 			t.Errorf("the host's links have changed: %+v, %+v", a, b)
 		}
@@ -151,52 +151,52 @@ func TestArgumentsPastTheDriversLimit(t *testing.T) {
 	for i := range w.rows {
 		w.rows[i] = []int32{int32(i)}
 	}
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		dst := make([]int32, len(w.rows))
 		launchLookUp(q, runtime.Range(len(dst)), *w, dst)
-		testrig.Wait(t, q)
-		testrig.Equal(t, dst, testrig.Fill(len(dst), func(i int) int32 { return int32(51 * i) }))
+		rig.Wait(t, q)
+		rig.Equal(t, dst, rig.Fill(len(dst), func(i int) int32 { return int32(51 * i) }))
 	})
 }
 
 func TestVariablesHaveTheirValuesAtTheLaunch(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := []int32{1, 1}
 		for i := range int32(20) {
 			weights, offsets = [4]int32{1, -1}, []int32{i, 0}
 			launchWeigh(q, runtime.Range(2), s)
 			weights, offsets = [4]int32{}, nil
 		}
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []int32{191, 1})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []int32{191, 1})
 
 		offsets = count(4)
 		launchWeigh(q, runtime.Range(2), weights[2:])
-		testrig.WantError(t, q.Wait(t.Context()), "package-level variable", "weights")
+		rig.WantError(t, q.Wait(t.Context()), "package-level variable", "weights")
 		launchAdd(q, runtime.Range(1), weights[:1], 1)
 		launchWeigh(q, runtime.Range(2), s)
-		testrig.WantError(t, q.Wait(t.Context()), "package-level variable", "weights")
+		rig.WantError(t, q.Wait(t.Context()), "package-level variable", "weights")
 	})
 }
 
 func TestVariableThatLeadsToKeptMemory(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := make([]int32, 2)
 		offsets = runtime.Keep(q, []int32{5, 6}).Slice()
 		defer func() { offsets = nil }()
 		launchWeigh(q, runtime.Range(2), s)
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []int32{5, 6})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []int32{5, 6})
 
 		clear(s)
 		launchAdd(q, runtime.Range(2), offsets, 1)
 		launchWeigh(q, runtime.Range(2), s)
 		if q.Device().Kind() == runtime.Go {
-			testrig.WantError(t, q.Wait(t.Context()), "pass it as an argument")
+			rig.WantError(t, q.Wait(t.Context()), "pass it as an argument")
 			return
 		}
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []int32{6, 7})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []int32{6, 7})
 	})
 }
 
@@ -224,12 +224,12 @@ func TestPrintsReachStandardError(t *testing.T) {
 }
 
 func TestCancelDropsLaunchesAndKeepsPuts(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		const launches, n = 500, 1 << 18
 		runs, data := runtime.Make[atomic.Int32](q, 1).Slice(), runtime.Make[int32](q, n).Slice()
 		s := make([]uint64, 1)
 		launchChurn(q, runtime.Range(1), s, 1, &runs[0])
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 
 		copy(data, count(n))
 		for range launches {
@@ -244,22 +244,22 @@ func TestCancelDropsLaunchesAndKeepsPuts(t *testing.T) {
 		clear(data)
 		s[0] = 42
 
-		other := testrig.Open(t, q.Device())
+		other := rig.Open(t, q.Device())
 		runtime.Get(other, data)
 		runtime.Get(other, runs)
-		testrig.Wait(t, other)
-		testrig.Equal(t, data, count(n))
+		rig.Wait(t, other)
+		rig.Equal(t, data, count(n))
 		if ran := runs[0].Load(); ran > launches/2 {
 			t.Errorf("%d launches ran", ran)
 		}
 		launchAdd(q, runtime.Range(1), data, 1)
-		testrig.Wait(t, q)
-		testrig.Equal(t, s, []uint64{42})
+		rig.Wait(t, q)
+		rig.Equal(t, s, []uint64{42})
 	})
 }
 
 func TestCancelledFaultIsNotReportedLater(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		for range 10 {
@@ -269,13 +269,13 @@ func TestCancelledFaultIsNotReportedLater(t *testing.T) {
 				t.Fatalf("got %v", err)
 			}
 			launchGather(q, runtime.Range(1), s[:1], s[1:], []int32{0})
-			testrig.Wait(t, q)
+			rig.Wait(t, q)
 		}
 	})
 }
 
 func TestCloseCompletesTheWork(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		s := count(2)
 		launchAdd(q, runtime.Range(2), s, 1)
 		if err := errors.Join(q.Close(), q.Close()); err != nil {
@@ -286,16 +286,16 @@ func TestCloseCompletesTheWork(t *testing.T) {
 		if err := q.Wait(t.Context()); !errors.Is(err, runtime.ErrClosed) {
 			t.Errorf("got %v", err)
 		}
-		testrig.Equal(t, s, []int32{1, 2})
+		rig.Equal(t, s, []int32{1, 2})
 	})
 }
 
 func TestSerialModeRunsItemsInOrderUnderTheLauncher(t *testing.T) {
 	t.Setenv("GOKERNEL_SERIAL", "1")
-	devices := testrig.Devices(t)
-	q, s := testrig.Open(t, devices[len(devices)-1]), count(100000)
+	devices := rig.Devices(t)
+	q, s := rig.Open(t, devices[len(devices)-1]), count(100000)
 	launchAssign(q, runtime.Range(len(s)-1), s[1:], s)
-	testrig.Equal(t, s, make([]int32, len(s)))
+	rig.Equal(t, s, make([]int32, len(s)))
 }
 
 func TestBadEnvironmentIsAnError(t *testing.T) {
@@ -303,7 +303,7 @@ func TestBadEnvironmentIsAnError(t *testing.T) {
 		t.Run(strings.ToLower(name), func(t *testing.T) {
 			t.Setenv(name, "nonsense")
 			_, err := runtime.Open()
-			testrig.WantError(t, err, name, "nonsense")
+			rig.WantError(t, err, name, "nonsense")
 			if _, err := os.Stat("nonsense"); err == nil {
 				t.Error("it made a file")
 			}
@@ -313,7 +313,7 @@ func TestBadEnvironmentIsAnError(t *testing.T) {
 
 // The fault leaves a list whose first element leads to itself.
 func TestLaunchThatMightNotEndIsDroppedAfterAFault(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		steps, next := make([]int32, 1), make([]int32, 1)
@@ -325,16 +325,16 @@ func TestLaunchThatMightNotEndIsDroppedAfterAFault(t *testing.T) {
 				t.Fatalf("from %d: got %v", from, err)
 			}
 		}
-		testrig.Equal(t, steps, []int32{1})
+		rig.Equal(t, steps, []int32{1})
 	})
 }
 
 func TestOverwrittenSliceDoesNotGoUp(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		dst, src := make([]int32, 100), count(90)
 		dst[95] = 7
 		launchAssign(q, runtime.Range(90), dst, src)
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		if up := q.Stats().BytesUp; up != 4*(90+10) || dst[89] != 89 || dst[95] != 7 {
 			t.Errorf("%d bytes went up, and dst is %v", up, dst)
 		}
@@ -342,7 +342,7 @@ func TestOverwrittenSliceDoesNotGoUp(t *testing.T) {
 }
 
 func TestRowsGoUpOnlyIfTheyHaveGaps(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		for _, c := range []struct{ width, height, up int }{{3, 2, 2 * 2}, {4, 2, 8 + 2}, {3, 3, 2 + 8}, {2, 1, 8 + 8}} {
 			rows, columns, before := count(8), count(8), q.Stats().BytesUp
 			wantRows, wantColumns := count(8), count(8)
@@ -350,9 +350,9 @@ func TestRowsGoUpOnlyIfTheyHaveGaps(t *testing.T) {
 				wantRows[i/3*c.width+i%3], wantColumns[i%3*c.height+i/3] = 1, 1
 			}
 			launchPaint(q, runtime.Range(3, 2), rows, columns, c.width, c.height)
-			testrig.Wait(t, q)
-			testrig.Equal(t, rows, wantRows)
-			testrig.Equal(t, columns, wantColumns)
+			rig.Wait(t, q)
+			rig.Equal(t, rows, wantRows)
+			rig.Equal(t, columns, wantColumns)
 			if up := q.Stats().BytesUp - before; up != int64(4*c.up) {
 				t.Errorf("%+v: %d bytes went up", c, up)
 			}
@@ -361,7 +361,7 @@ func TestRowsGoUpOnlyIfTheyHaveGaps(t *testing.T) {
 }
 
 func TestLoopWithALoadedLimitIsDroppedAfterAFault(t *testing.T) {
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		launchGather(q, runtime.Range(1), make([]int32, 1), nil, []int32{0})
@@ -373,8 +373,8 @@ func TestLoopWithALoadedLimitIsDroppedAfterAFault(t *testing.T) {
 }
 
 func TestSliceLongerThanMemoryIsRefused(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		launchIsHuge(q, runtime.Range(1), new(bool), make([]struct{}, math.MaxInt))
-		testrig.WantError(t, q.Wait(t.Context()), "kernel isHuge", "the limit")
+		rig.WantError(t, q.Wait(t.Context()), "kernel isHuge", "the limit")
 	})
 }

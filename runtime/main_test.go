@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 )
 
 // children are what a test can run in a process of its own, where no driver is loaded yet.
@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
-	os.Exit(testrig.Main(m))
+	os.Exit(rig.Main(m))
 }
 
 // runChild returns all that a child writes.
@@ -37,4 +37,4 @@ func runChild(t *testing.T, name string, env ...string) string {
 	return string(output)
 }
 
-func count(n int) []int32 { return testrig.Fill(n, func(i int) int32 { return int32(i) }) }
+func count(n int) []int32 { return rig.Fill(n, func(i int) int32 { return int32(i) }) }

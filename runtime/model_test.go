@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 )
@@ -148,7 +148,7 @@ func seed(t *testing.T) {
 
 func TestMemoryFollowsTheModel(t *testing.T) {
 	seed(t)
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		rapid.Check(t, func(t *rapid.T) {
 			// The sizes take the ring, fill it, and pass it for lanes or for wrapped memory.
 			unit := rapid.SampledFrom([]int{1, 3, 3, 3, 2049, 2049, 1 << 14}).Draw(t, "unit")

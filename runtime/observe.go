@@ -5,9 +5,9 @@ import (
 	"os"
 	"time"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/engine"
-	"github.com/gokernel/gokernel/internal/profile"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
+	"github.com/gokernel/gokernel/runtime/internal/profile"
 )
 
 // An Event is something that a device did for a queue.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gokernel/gokernel/internal/engine"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // An Option changes how [Open] chooses a device, or what the queue does.

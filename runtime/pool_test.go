@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -28,7 +28,7 @@ func newPool(t *testing.T, devices []*runtime.Device) *runtime.Pool {
 }
 
 func TestPoolGivesTasksToFreeDevices(t *testing.T) {
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	p, used := newPool(t, devices), sync.Map{}
 	var tasks, started sync.WaitGroup
 	started.Add(len(devices))
@@ -44,7 +44,7 @@ func TestPoolGivesTasksToFreeDevices(t *testing.T) {
 				launchAdd(q, runtime.Range(2), s, 1)
 				return nil
 			})
-			if testrig.Equal(t, s, []int32{1, 2}); err != nil {
+			if rig.Equal(t, s, []int32{1, 2}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -53,7 +53,7 @@ func TestPoolGivesTasksToFreeDevices(t *testing.T) {
 }
 
 func TestPoolReturnsErrorsAndGoesOn(t *testing.T) {
-	p := newPool(t, testrig.Devices(t)[:1])
+	p := newPool(t, rig.Devices(t)[:1])
 	faulty := func(q *runtime.Queue) error { launchAdd(q, runtime.Range(2), count(1), 1); return nil }
 	if _, ok := errors.AsType[*runtime.Fault](p.Do(t.Context(), faulty)); !ok {
 		t.Error("no fault")
@@ -83,7 +83,7 @@ func TestPoolReturnsErrorsAndGoesOn(t *testing.T) {
 // eachPool runs test with all devices together, and with each alone.
 func eachPool(t *testing.T, test func(p *runtime.Pool)) {
 	t.Helper()
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	test(newPool(t, devices))
 	for i := range devices {
 		test(newPool(t, devices[i:i+1]))
@@ -107,7 +107,7 @@ func TestMapStaysWithinItsMemory(t *testing.T) {
 				}
 				launchAssign(q, runtime.Range(len(dst)), dst, src)
 			})
-			if testrig.Equal(t, dst, count(n)); err != nil || last != n {
+			if rig.Equal(t, dst, count(n)); err != nil || last != n {
 				t.Errorf("%v, at %d of %d", err, last, n)
 			}
 		}
@@ -142,15 +142,15 @@ func TestFirstErrorEndsABatch(t *testing.T) {
 }
 
 func TestBadBatchesAreErrors(t *testing.T) {
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	p, s, ctx := newPool(t, devices), count(4), t.Context()
 	launch := func(*runtime.Queue, []int32, []int32) { t.Error("it launched") }
-	testrig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s[:1], s[2:], launch), "dst has 1 elements and src has 2")
-	testrig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s[1:], s[:3], launch), "overlap")
-	testrig.WantError(t, runtime.Map(ctx, p, runtime.Batch{Memory: 3}, s, s, launch), "one element of 4 bytes")
-	testrig.WantError(t, runtime.Map(ctx, p, runtime.Batch{Memory: -1}, s, s, launch), "negative")
-	runtime.Keep(testrig.Open(t, devices[0]), s[:1])
-	testrig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s, s, launch), "is kept on")
+	rig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s[:1], s[2:], launch), "dst has 1 elements and src has 2")
+	rig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s[1:], s[:3], launch), "overlap")
+	rig.WantError(t, runtime.Map(ctx, p, runtime.Batch{Memory: 3}, s, s, launch), "one element of 4 bytes")
+	rig.WantError(t, runtime.Map(ctx, p, runtime.Batch{Memory: -1}, s, s, launch), "negative")
+	runtime.Keep(rig.Open(t, devices[0]), s[:1])
+	rig.WantError(t, runtime.Map(ctx, p, runtime.Batch{}, s, s, launch), "is kept on")
 	_, err := runtime.NewPool(nil)
-	testrig.WantError(t, err, "at least one device")
+	rig.WantError(t, err, "at least one device")
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/opencl"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
 // A Program is OpenCL C of your own, built for one device. It is safe for concurrent use.

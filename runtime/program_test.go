@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -36,7 +36,7 @@ func build(t *testing.T, d *runtime.Device) *runtime.Program {
 }
 
 func TestRawKernelSharesTheQueueAndItsMemory(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		p, grid := build(t, q.Device()), runtime.Range(4).Group(2)
 		if k := p.Kernels(); len(k) != 1 || k[0].Name != "reverse" || k[0].MaxGroup < 2 {
 			t.Errorf("got %+v", k)
@@ -49,8 +49,8 @@ func TestRawKernelSharesTheQueueAndItsMemory(t *testing.T) {
 		if err := runtime.Release(p, p, q); err != nil {
 			t.Fatal(err)
 		}
-		testrig.Equal(t, plain, []int32{0, 134, 133, 136, 135, 0})
-		testrig.Equal(t, kept, []int32{1, 103, 102, 105, 104, 6})
+		rig.Equal(t, plain, []int32{0, 134, 133, 136, 135, 0})
+		rig.Equal(t, kept, []int32{1, 103, 102, 105, 104, 6})
 		if down := q.Stats().BytesDown; down != 4*(4+6) {
 			t.Errorf("%d bytes came down", down)
 		}
@@ -58,8 +58,8 @@ func TestRawKernelSharesTheQueueAndItsMemory(t *testing.T) {
 }
 
 func TestRawArgumentsAreChecked(t *testing.T) {
-	devices := testrig.Devices(t)
-	q, p, s := testrig.Open(t, devices[0]), build(t, devices[0]), count(8)
+	devices := rig.Devices(t)
+	q, p, s := rig.Open(t, devices[0]), build(t, devices[0]), count(8)
 	launch := func(q *runtime.Queue, name string, i int, arg any) error {
 		args := []any{s[:4], s[4:], runtime.LocalBytes(16), settings{}, [2]int32{}}
 		args[i] = arg
@@ -82,31 +82,31 @@ func TestRawArgumentsAreChecked(t *testing.T) {
 		{4, 1, "argument more is int"},
 		{4, int32(1), "it has 4 bytes, not 8"},
 	} {
-		testrig.WantError(t, launch(q, "reverse", c.index, c.arg), "kernel reverse", c.want)
+		rig.WantError(t, launch(q, "reverse", c.index, c.arg), "kernel reverse", c.want)
 	}
-	testrig.WantError(t, launch(q, "forward", 0, s[:4]), "kernel forward", `it has ["reverse"]`)
-	testrig.WantError(t, launch(testrig.Open(t, devices[1]), "reverse", 0, s[:4]), "was built for")
+	rig.WantError(t, launch(q, "forward", 0, s[:4]), "kernel forward", `it has ["reverse"]`)
+	rig.WantError(t, launch(rig.Open(t, devices[1]), "reverse", 0, s[:4]), "was built for")
 	p.Launch(q, "reverse", runtime.Range(4), s)
-	testrig.WantError(t, q.Wait(t.Context()), "takes 5 arguments, and was given 1")
+	rig.WantError(t, q.Wait(t.Context()), "takes 5 arguments, and was given 1")
 	if err := errors.Join(p.Close(), launch(q, "reverse", 0, s[:4])); !errors.Is(err, runtime.ErrClosed) {
 		t.Errorf("got %v", err)
 	}
-	testrig.Equal(t, s, count(8))
+	rig.Equal(t, s, count(8))
 }
 
 func TestRawTypedefsVectorsAndDimensions(t *testing.T) {
-	testrig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
 		p, err := q.Device().Build("typedef float real; kernel void f(global float3 *v, real x) { v[1].y = x + get_work_dim(); }")
 		if err != nil {
 			t.Fatal(err)
 		}
 		v := make([][4]float32, 2)
 		p.Launch(q, "f", runtime.Range(1), v, 0.5)
-		testrig.WantError(t, q.Wait(t.Context()), "argument x is float64")
+		rig.WantError(t, q.Wait(t.Context()), "argument x is float64")
 		p.Launch(q, "f", runtime.Range(1), make([][3]float32, 2), float32(0.5))
-		testrig.WantError(t, q.Wait(t.Context()), "it has 12 bytes, not 16")
+		rig.WantError(t, q.Wait(t.Context()), "it has 12 bytes, not 16")
 		p.Launch(q, "f", runtime.Range(1, 1), v, float32(0.5))
-		testrig.Wait(t, q)
+		rig.Wait(t, q)
 		if err := p.Close(); err != nil || v[1][1] != 2.5 {
 			t.Errorf("got %v, %v", v, err)
 		}
@@ -114,9 +114,9 @@ func TestRawTypedefsVectorsAndDimensions(t *testing.T) {
 }
 
 func TestFailedRawBuildGivesTheLog(t *testing.T) {
-	devices := testrig.Devices(t)
+	devices := rig.Devices(t)
 	_, err := devices[0].Build("kernel void f() { undeclared = 1; }")
-	testrig.WantError(t, err, "clBuildProgram", "undeclared")
+	rig.WantError(t, err, "clBuildProgram", "undeclared")
 	_, err = devices[len(devices)-1].Build(rawSource)
-	testrig.WantError(t, err, "cannot run OpenCL C")
+	rig.WantError(t, err, "cannot run OpenCL C")
 }

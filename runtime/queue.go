@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/engine"
 	"github.com/gokernel/gokernel/kernel"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // A Queue runs launches and copies on one device, in order. One goroutine uses it at a time. Queues are cheap, and

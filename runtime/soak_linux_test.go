@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/opencl"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
+	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
 var soakLaunches = flag.Int("soak", 4000, "how many launches TestSoak makes")
@@ -124,11 +124,11 @@ func TestSoak(t *testing.T) {
 	const clients, rounds = 64, 10
 	d, err := runtime.Pick(runtime.Require(runtime.GPU, runtime.Accelerator, runtime.CPU))
 	if err != nil {
-		d = testrig.Devices(t)[0] // GOKERNEL_DEVICE asks for the Go device, which has no handles
+		d = rig.Devices(t)[0] // GOKERNEL_DEVICE asks for the Go device, which has no handles
 	}
-	q := testrig.Open(t, d)
+	q := rig.Open(t, d)
 	table := runtime.Keep(q, count(1<<17)).Slice()
-	testrig.Wait(t, q)
+	rig.Wait(t, q)
 
 	var history []usage
 	for round := range rounds {
@@ -162,7 +162,7 @@ func TestSoak(t *testing.T) {
 		"goroutines":      {func(u usage) int { return u.goroutines }, 8},
 		"resident memory": {func(u usage) int { return u.residentMiB }, 64},
 	} {
-		values := testrig.Fill(rounds, func(i int) int { return c.of(history[i]) })
+		values := rig.Fill(rounds, func(i int) int { return c.of(history[i]) })
 		if slices.Min(values[rounds-3:]) > slices.Max(values[:rounds/2])+c.slack {
 			t.Errorf("%s did not level off: %v", name, values)
 		}

@@ -8,14 +8,14 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
 func TestSteadyLaunchAllocatesNothing(t *testing.T) {
 	cl.Track(false)
 	defer cl.Track(true)
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		kept, plain := runtime.Make[int32](q, 1000).Slice(), count(1000)
 		allocations := testing.AllocsPerRun(200, func() {
 			runtime.Put(q, kept[:1])

@@ -14,7 +14,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -33,7 +33,7 @@ func TestReadOnlyMappingIsAnInput(t *testing.T) {
 		t.Fatal(err)
 	}
 	src := unsafe.Slice((*int32)(unsafe.Pointer(&mapped[0])), n)
-	testrig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		whole, part, kept := make([]int32, n), make([]int32, 10), make([]int32, n)
 		launchAssign(q, runtime.Range(n), whole, src)
 		launchAssign(q, runtime.Range(10), part, src[1:11])
@@ -42,9 +42,9 @@ func TestReadOnlyMappingIsAnInput(t *testing.T) {
 		if err := runtime.Release(b, q); err != nil {
 			t.Fatal(err)
 		}
-		testrig.Equal(t, whole, want)
-		testrig.Equal(t, part, want[1:11])
-		testrig.Equal(t, kept, want)
+		rig.Equal(t, whole, want)
+		rig.Equal(t, part, want[1:11])
+		rig.Equal(t, kept, want)
 	})
 	if err := errors.Join(syscall.Munmap(mapped), f.Close()); err != nil {
 		t.Error(err)

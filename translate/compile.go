@@ -11,7 +11,8 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/compile"
 	"github.com/gokernel/gokernel/translate/internal/diag"
-	"github.com/gokernel/gokernel/translate/internal/load"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
 // An outcome has a result or refusals.
@@ -20,7 +21,7 @@ type outcome struct {
 	refusals []diag.Diagnostic
 }
 
-type outcomes map[*compile.Spec]*outcome
+type outcomes map[*source.Spec]*outcome
 
 // compileAll compiles every kernel, on all cores.
 func compileAll(ctx context.Context, folders []*load.Folder) (outcomes, error) {
@@ -46,10 +47,10 @@ func compileAll(ctx context.Context, folders []*load.Folder) (outcomes, error) {
 	return all, group.Wait()
 }
 
-type compiler func(*compile.Program, *compile.Spec) (*compile.Result, []diag.Diagnostic)
+type compiler func(*source.Program, *source.Spec) (*compile.Result, []diag.Diagnostic)
 
 // contain makes a bug in the compiler cost one kernel, and not the whole run.
-func contain(prog *compile.Program, spec *compile.Spec, run compiler) (o outcome) {
+func contain(prog *source.Program, spec *source.Spec, run compiler) (o outcome) {
 	defer func() {
 		if p := recover(); p != nil {
 			o = outcome{refusals: []diag.Diagnostic{{

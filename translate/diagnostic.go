@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/diag"
-	"github.com/gokernel/gokernel/translate/internal/load"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
 )
 
 // A Diagnostic names the place of a problem, its cause and the way out.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/diag"
-	"github.com/gokernel/gokernel/translate/internal/directive"
-	"github.com/gokernel/gokernel/translate/internal/launcher"
-	"github.com/gokernel/gokernel/translate/internal/load"
-	"github.com/gokernel/gokernel/translate/internal/pair"
+	"github.com/gokernel/gokernel/translate/internal/emit/launcher"
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
+	"github.com/gokernel/gokernel/translate/internal/front/pair"
 )
 
 // frozen opens each line of a .cl file's header that gives the version of code that its kernels hold.

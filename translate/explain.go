@@ -4,8 +4,8 @@ import (
 	"go/token"
 
 	"github.com/gokernel/gokernel/translate/internal/compile"
-	"github.com/gokernel/gokernel/translate/internal/directive"
-	"github.com/gokernel/gokernel/translate/internal/load"
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
 )
 
 // A Kernel describes one translated kernel. A generic function has one for each type, and a scan has two.

@@ -12,13 +12,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gokernel/gokernel/translate/internal/load"
-	"github.com/gokernel/gokernel/translate/internal/pair"
+	"github.com/gokernel/gokernel/translate/internal/emit/files"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
+	"github.com/gokernel/gokernel/translate/internal/front/pair"
 )
 
 // A change is a file to write or remove. Why is "" if the file on disk serves as well.
 type change struct {
-	pair.Change
+	files.Change
 	why string
 }
 
@@ -29,7 +30,7 @@ func (p *Package) compare(f *load.Folder, wanted map[string][]byte) {
 		remedy = "; its own module must run go generate"
 	}
 	add := func(name string, content []byte, why string) {
-		p.changes = append(p.changes, change{pair.Change{Path: filepath.Join(f.Dir, name), Content: content}, why})
+		p.changes = append(p.changes, change{files.Change{Path: filepath.Join(f.Dir, name), Content: content}, why})
 	}
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		old, ours := f.Generated[name]

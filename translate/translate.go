@@ -10,8 +10,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/gokernel/gokernel/translate/internal/load"
-	"github.com/gokernel/gokernel/translate/internal/pair"
+	"github.com/gokernel/gokernel/translate/internal/emit/files"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
 )
 
 // A Config says where to look for packages. Its zero value is the current folder and the tags of GOFLAGS.
@@ -97,11 +97,11 @@ func (p *Package) Write() error {
 	case len(p.changes) > 0 && !p.writable:
 		return fmt.Errorf("package %s is a dependency, whose files only its own module can generate", p.Path)
 	}
-	var changes []pair.Change
+	var changes []files.Change
 	for _, c := range p.changes {
 		changes = append(changes, c.Change)
 	}
-	if err := pair.Apply(changes); err != nil {
+	if err := files.Apply(changes); err != nil {
 		return fmt.Errorf("writing package %s: %w", p.Path, err)
 	}
 	p.changes = nil

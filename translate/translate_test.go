@@ -11,15 +11,16 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/compile"
 	"github.com/gokernel/gokernel/translate/internal/diag"
-	"github.com/gokernel/gokernel/translate/internal/load"
-	"github.com/gokernel/gokernel/translate/internal/pair"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
+	"github.com/gokernel/gokernel/translate/internal/front/pair"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
 func TestCompilerPanicIsADiagnostic(t *testing.T) {
 	fset := token.NewFileSet()
-	spec := &compile.Spec{Name: "blur", Pos: fset.AddFile("blur.go", -1, 100).Pos(5)}
-	o := contain(&compile.Program{SSA: ssa.NewProgram(fset, 0)}, spec,
-		func(*compile.Program, *compile.Spec) (*compile.Result, []diag.Diagnostic) { panic("no such case") })
+	spec := &source.Spec{Name: "blur", Pos: fset.AddFile("blur.go", -1, 100).Pos(5)}
+	o := contain(&source.Program{SSA: ssa.NewProgram(fset, 0)}, spec,
+		func(*source.Program, *source.Spec) (*compile.Result, []diag.Diagnostic) { panic("no such case") })
 	if o.result != nil || len(o.refusals) != 1 {
 		t.Fatalf("got %+v, want one refusal", o)
 	}

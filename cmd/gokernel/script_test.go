@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/gokernel/gokernel/internal/dist"
+	"github.com/gokernel/gokernel/internal/cmd/dist/release"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"gokernel": main}) }
@@ -60,7 +60,7 @@ func TestScripts(t *testing.T) {
 				ts.Check(writeModule(root, ts.MkAbs(args[0]), args[1]))
 			}),
 			"dist": positive(func(ts *testscript.TestScript, args []string) {
-				_, err := dist.Write(ts.MkAbs(args[0]), root, args[1])
+				_, err := release.Write(ts.MkAbs(args[0]), root, args[1])
 				ts.Check(err)
 			}),
 			"checkout": positive(func(ts *testscript.TestScript, args []string) { checkout(ts, root, ts.MkAbs(args[0])) }),
@@ -124,7 +124,7 @@ func gofmted(ts *testscript.TestScript, args []string) {
 
 // checkout copies the project's files to a folder.
 func checkout(ts *testscript.TestScript, root, dir string) {
-	names, err := dist.Files(root)
+	names, err := release.Files(root)
 	ts.Check(err)
 	for _, name := range names {
 		save(ts, filepath.Join(dir, name), ts.ReadFile(filepath.Join(root, name)))

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/internal/format/guard"
 )
 
 func sample(t *testing.T) string {

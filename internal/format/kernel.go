@@ -1,6 +1,6 @@
 package format
 
-import "github.com/gokernel/gokernel/internal/guard"
+import "github.com/gokernel/gokernel/internal/format/guard"
 
 // A Kernel is what the runtime must know to launch one kernel.
 type Kernel struct {

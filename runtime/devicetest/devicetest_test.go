@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/runtime/devicetest"
 )
 
-func TestMain(m *testing.M) { os.Exit(testrig.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 type recorder struct {
 	*testing.T
@@ -30,9 +30,9 @@ type sample struct {
 
 func TestCompareReportsTheFirstDifference(t *testing.T) {
 	of := func(values ...float64) []sample {
-		return testrig.Fill(len(values), func(i int) sample { return sample{"s", [1]complex128{complex(1, values[i])}} })
+		return rig.Fill(len(values), func(i int) sample { return sample{"s", [1]complex128{complex(1, values[i])}} })
 	}
-	onGo, others := of(math.NaN(), 0, 2), len(testrig.Devices(t))-1
+	onGo, others := of(math.NaN(), 0, 2), len(rig.Devices(t))-1
 	for want, elsewhere := range map[string][]sample{
 		"": of(-math.NaN(), 0, 2),
 		"element 1 of 3 is {s [(1-0i)]}, and {s [(1+0i)]} on the Go device": of(math.NaN(), math.Copysign(0, -1), 3),

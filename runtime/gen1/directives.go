@@ -3,14 +3,14 @@ package gen1
 import (
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/engine"
-	"github.com/gokernel/gokernel/internal/passes"
+	"github.com/gokernel/gokernel/internal/collective"
 	"github.com/gokernel/gokernel/runtime"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // Foreach returns the grid for a foreach directive. If dst does not suit src, it leaves an error for Wait instead.
 func Foreach[U, T any](q *runtime.Queue, name string, dst []U, src []T) (grid runtime.Grid, ok bool) {
-	return runtime.Range(len(src)), !passes.Refuse(q, name, passes.Aligned(dst, src))
+	return runtime.Range(len(src)), !collective.Refuse(q, name, collective.Aligned(dst, src))
 }
 
 // A Reducer launches a kernel in which group g combines Part(src, g, span) into dst[g], after seed if seeded.
@@ -33,10 +33,10 @@ func Reduce[T any](q *runtime.Queue, name string, out *T, src []T, identity T, r
 		reduce(q, runtime.Grid{}, nil, nil, 0, false, identity)
 		return
 	}
-	if passes.Refuse(q, name, passes.Present("out", out)) {
+	if collective.Refuse(q, name, collective.Present("out", out)) {
 		return
 	}
-	passes.Reduce(q, unsafe.Slice(out, 1), src, func(p passes.Plan, dst, src []T) {
+	collective.Reduce(q, unsafe.Slice(out, 1), src, func(p collective.Plan, dst, src []T) {
 		reduce(q, p.Grid(), dst, src, p.Span, p.Groups == 1, identity)
 	})
 }
@@ -49,11 +49,11 @@ func Scan[T any](q *runtime.Queue, name string, dst, src []T, reduce Reducer[T],
 		scan(q, runtime.Grid{}, nil, nil, nil, 0)
 		return
 	}
-	if passes.Refuse(q, name, passes.Aligned(dst, src)) {
+	if collective.Refuse(q, name, collective.Aligned(dst, src)) {
 		return
 	}
-	scanner := func(p passes.Plan, dst, src, carries []T) { scan(q, p.Grid(), dst, src, carries, p.Span) }
-	passes.Scan(q, dst, src, func(p passes.Plan, dst, src []T) {
+	scanner := func(p collective.Plan, dst, src, carries []T) { scan(q, p.Grid(), dst, src, carries, p.Span) }
+	collective.Scan(q, dst, src, func(p collective.Plan, dst, src []T) {
 		reduce(q, p.Grid(), dst, src, p.Span, false, unused)
 	}, scanner, scanner)
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/guard"
-	"github.com/gokernel/gokernel/internal/testrig"
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/internal/test/rig"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
 	"github.com/gokernel/gokernel/runtime/gen1"
@@ -18,11 +18,11 @@ import (
 // The descriptions here are written by hand. They pin what the format means, whatever the translator now emits:
 // users' checked-in files depend on that.
 
-func TestMain(m *testing.M) { os.Exit(testrig.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(rig.Main(m)) }
 
 func openCL(t *testing.T) *runtime.Queue {
 	t.Helper()
-	return testrig.Open(t, testrig.Devices(t)[0])
+	return rig.Open(t, rig.Devices(t)[0])
 }
 
 // text returns a file with one kernel, under the key "k", whose variants have the code of their index.
@@ -78,7 +78,7 @@ const fast, general, onGo = 1, 2, 3
 func wantVariant(t *testing.T, q *runtime.Queue, k *gen1.Kernel[markArgs], args markArgs, want int32) {
 	t.Helper()
 	k.Launch(q, runtime.Range(1), args)
-	testrig.Wait(t, q)
+	rig.Wait(t, q)
 	if args.dst[0] != want {
 		t.Errorf("variant %d ran, want %d", args.dst[0], want)
 	}
@@ -149,7 +149,7 @@ func TestFilledElementsAreNotUploaded(t *testing.T) {
 		v.Guard, v.Fills = guard.Program{{guard.Const, 1, 1}}, []format.Fill{{Node: 1}}
 	})
 	wantVariant(t, q, k, markArgs{dst: s}, fast)
-	testrig.Equal(t, s, []int32{fast, 8, 9})
+	rig.Equal(t, s, []int32{fast, 8, 9})
 	if up := q.Stats().BytesUp; up != 8 {
 		t.Errorf("%d bytes went up, want 8", up)
 	}
@@ -163,13 +163,13 @@ func TestUnmetNeedNamesTheWayOut(t *testing.T) {
 	q, args := openCL(t), markArgs{dst: make([]int32, 1)}
 	k := mark(t, func(k *format.Kernel, _ *format.Variant) { k.Needs = []format.Need{"telepathy"} })
 	k.Launch(q, runtime.Range(1), args)
-	testrig.WantError(t, q.Wait(t.Context()), "kernel mark", "needs telepathy", q.Device().Name(), "runtime.Fallback")
-	testrig.Equal(t, args.dst, []int32{0})
+	rig.WantError(t, q.Wait(t.Context()), "kernel mark", "needs telepathy", q.Device().Name(), "runtime.Fallback")
+	rig.Equal(t, args.dst, []int32{0})
 }
 
 func TestFallbackLendsKeptMemory(t *testing.T) {
 	var told []string
-	q := testrig.Open(t, testrig.Devices(t)[0], runtime.Fallback(func(_, to *runtime.Device, why error) {
+	q := rig.Open(t, rig.Devices(t)[0], runtime.Fallback(func(_, to *runtime.Device, why error) {
 		told = append(told, to.Name()+": "+why.Error())
 	}))
 	here := mark(t, func(*format.Kernel, *format.Variant) {})
@@ -180,14 +180,14 @@ func TestFallbackLendsKeptMemory(t *testing.T) {
 		elsewhere.Launch(q, runtime.Range(1), markArgs{dst: s[1:]})
 		here.Launch(q, runtime.Range(1), markArgs{dst: s[2:]})
 	}
-	testrig.Wait(t, q)
-	testrig.Equal(t, b.Slice(), []int32{0, 0, 0, 0})
+	rig.Wait(t, q)
+	rig.Equal(t, b.Slice(), []int32{0, 0, 0, 0})
 	runtime.Get(q, b.Slice())
 	if err := runtime.Release(q, b); err != nil {
 		t.Fatal(err)
 	}
-	testrig.Equal(t, b.Slice(), []int32{fast, onGo, fast, 0})
-	testrig.Equal(t, plain, []int32{fast, onGo, fast})
+	rig.Equal(t, b.Slice(), []int32{fast, onGo, fast, 0})
+	rig.Equal(t, plain, []int32{fast, onGo, fast})
 	if len(told) != 1 || !strings.HasPrefix(told[0], "Go: kernel mark: it needs telepathy") {
 		t.Errorf("told %q", told)
 	}
@@ -197,9 +197,9 @@ func TestBadFilesAreErrors(t *testing.T) {
 	q := openCL(t)
 	run := func(*markArgs, *gen1.Span) {}
 	gen1.NewKernel(gen1.NewFile("\n//gokernel:format 999\n"), "k", run).Launch(q, runtime.Range(1), markArgs{})
-	testrig.WantError(t, q.Wait(t.Context()), "a newer gokernel", "go get")
+	rig.WantError(t, q.Wait(t.Context()), "a newer gokernel", "go get")
 	gen1.NewKernel(gen1.NewFile("\n//gokernel:format 1\n"), "k", run).Launch(q, runtime.Range(1), markArgs{})
-	testrig.WantError(t, q.Wait(t.Context()), "damaged", "go generate")
+	rig.WantError(t, q.Wait(t.Context()), "damaged", "go generate")
 	for _, damage := range []func(*format.Kernel, *format.Variant){
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[1].Size = 8 },
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[0].Links[0].Path = []int{9} },
@@ -208,7 +208,7 @@ func TestBadFilesAreErrors(t *testing.T) {
 		func(_ *format.Kernel, v *format.Variant) { v.Steady = []int{-1} },
 	} {
 		mark(t, damage).Launch(q, runtime.Range(1), markArgs{dst: make([]int32, 1)})
-		testrig.WantError(t, q.Wait(t.Context()), "go generate")
+		rig.WantError(t, q.Wait(t.Context()), "go generate")
 	}
 }
 
@@ -222,7 +222,7 @@ func bare(t *testing.T, k *format.Kernel, code string) *gen1.Kernel[struct{}] {
 func TestFailedBuildKeepsItsLog(t *testing.T) {
 	q := openCL(t)
 	bare(t, &format.Kernel{Variants: make([]format.Variant, 1)}, "kernel void bare() { nonsense; }").Launch(q, runtime.Range(1), struct{}{})
-	testrig.WantError(t, q.Wait(t.Context()), "kernel bare", "clBuildProgram", "nonsense")
+	rig.WantError(t, q.Wait(t.Context()), "kernel bare", "clBuildProgram", "nonsense")
 }
 
 func TestFaultRecord(t *testing.T) {
@@ -246,7 +246,7 @@ func TestFaultRecord(t *testing.T) {
 		f.Message != "i=-1 u=18446744073709551615 größe true (0.1-2i) 1e+08." {
 		t.Errorf("got %v", f)
 	}
-	testrig.Wait(t, q)
+	rig.Wait(t, q)
 }
 
 func TestSplitLaunchCoversTheRange(t *testing.T) {
@@ -266,29 +266,29 @@ func TestSplitLaunchCoversTheRange(t *testing.T) {
 	}, "kernel void rows(global int *seen, long y) { seen[2*(y + get_group_id(1)) + get_group_id(2)]++; }")), "k", func(*args, *gen1.Span) {})
 	q, seen := openCL(t), make([]int32, 2*rows)
 	k.Launch(q, runtime.Range(1, rows, 2).Group(1), args{seen})
-	testrig.Wait(t, q)
+	rig.Wait(t, q)
 	if i := slices.IndexFunc(seen, func(n int32) bool { return n != 1 }); i >= 0 {
 		t.Errorf("item %d ran %d times", i, seen[i])
 	}
 	k.Launch(q, runtime.Range(1, 1, rows).Group(1), args{seen})
-	testrig.WantError(t, q.Wait(t.Context()), "too large for one command")
+	rig.WantError(t, q.Wait(t.Context()), "too large for one command")
 }
 
 var steps = []func(int) int{func(n int) int { return n + 1 }}
 
 func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
-	devices := testrig.Devices(t)
-	q, ran := testrig.Open(t, devices[len(devices)-1]), 0
+	devices := rig.Devices(t)
+	q, ran := rig.Open(t, devices[len(devices)-1]), 0
 	file := gen1.NewFile(text(t, &format.Kernel{Name: "step", Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
 	k := gen1.NewKernel(file, "k", func(*struct{}, *gen1.Span) { ran = steps[0](ran) }, gen1.Assume("steps", &steps))
 	k.Launch(q, runtime.Range(1), struct{}{})
 	initial := steps[0]
 	steps[0] = nil
 	k.Launch(q, runtime.Range(1), struct{}{})
-	testrig.WantError(t, q.Wait(t.Context()), "kernel step", "initial value of steps")
+	rig.WantError(t, q.Wait(t.Context()), "kernel step", "initial value of steps")
 	steps[0] = initial
 	k.Launch(q, runtime.Range(1), struct{}{})
-	if testrig.Wait(t, q); ran != 2 {
+	if rig.Wait(t, q); ran != 2 {
 		t.Errorf("%d launches ran, want 2", ran)
 	}
 
@@ -297,17 +297,17 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 	kept := runtime.Keep(q, table)
 	runtime.Get(q, table) // it may yet change the host's copy
 	reader.Launch(q, runtime.Range(1), struct{}{})
-	testrig.WantError(t, errors.Join(q.Wait(t.Context()), kept.Close()), "initial value of table")
+	rig.WantError(t, errors.Join(q.Wait(t.Context()), kept.Close()), "initial value of table")
 }
 
 func TestBarrierAddedSinceGenerationDoesNotHang(t *testing.T) {
-	devices := testrig.Devices(t)
-	q := testrig.Open(t, devices[len(devices)-1])
+	devices := rig.Devices(t)
+	q := rig.Open(t, devices[len(devices)-1])
 	file := gen1.NewFile(text(t, &format.Kernel{Grouped: true, Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
 	gen1.NewKernel(file, "k", func(_ *struct{}, s *gen1.Span) {
 		for it := range s.Items {
 			it.Barrier()
 		}
 	}).Launch(q, runtime.Range(4), struct{}{})
-	testrig.WantError(t, q.Wait(t.Context()), "format_test.go", "run go generate")
+	rig.WantError(t, q.Wait(t.Context()), "format_test.go", "run go generate")
 }

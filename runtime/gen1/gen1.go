@@ -32,11 +32,11 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gokernel/gokernel/internal/device"
-	"github.com/gokernel/gokernel/internal/engine"
 	"github.com/gokernel/gokernel/internal/item"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
 // A File is a generated .cl file.

@@ -1,6 +1,6 @@
 // Package corpus holds kernels for every feature, and tests that run each beside the Go function.
 //
-// Its generated files are not checked in: internal/conformance copies it to a module of its own, translates it with
+// Its generated files are not checked in: internal/test/conformance copies it to a module of its own, translates it with
 // today's compiler, and runs it on OpenCL, on the Go device and under Oclgrind.
 //
 // A build takes a driver about a second, so most kernels hold many cases. Each case is a function of two words.

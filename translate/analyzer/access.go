@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/gokernel/gokernel/translate/internal/directive"
-	"github.com/gokernel/gokernel/translate/internal/pair"
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
+	"github.com/gokernel/gokernel/translate/internal/front/pair"
 )
 
 const (

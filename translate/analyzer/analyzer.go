@@ -8,7 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/gokernel/gokernel/translate/internal/directive"
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
 )
 
 // Analyzer reports wrong directives and signatures, a dropped Wait error, and memory touched before Wait.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/gokernel/gokernel/translate/internal/directive"
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
 )
 
 type action int

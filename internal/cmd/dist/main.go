@@ -6,7 +6,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/gokernel/gokernel/internal/dist"
+	"github.com/gokernel/gokernel/internal/cmd/dist/release"
 )
 
 func main() {
@@ -14,7 +14,7 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: dist VERSION")
 	}
-	archive, err := dist.Write("dist", ".", os.Args[1])
+	archive, err := release.Write("dist", ".", os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}

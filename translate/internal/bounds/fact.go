@@ -3,7 +3,7 @@ package bounds
 import (
 	"slices"
 
-	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

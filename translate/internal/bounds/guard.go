@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/guard"
+	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

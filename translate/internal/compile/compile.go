@@ -8,6 +8,7 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/diag"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
@@ -18,8 +19,8 @@ const maxAttempts = 6
 
 // A compilation is one kernel on its way through the passes.
 type compilation struct {
-	prog     *Program
-	spec     *Spec
+	prog     *source.Program
+	spec     *source.Spec
 	lowering *lower.Lowering
 	f        *ir.Func
 	memory   *lower.Memory
@@ -31,7 +32,7 @@ type compilation struct {
 }
 
 // Kernel compiles a kernel, or gives every reason why it is refused.
-func Kernel(prog *Program, spec *Spec) (*Result, []diag.Diagnostic) {
+func Kernel(prog *source.Program, spec *source.Spec) (*Result, []diag.Diagnostic) {
 	c, result := compile(prog, spec, false)
 	if c.refusals != nil && len(c.repeated) > 0 { // copies may do in place of memory for every turn
 		c, result = compile(prog, spec, true)
@@ -42,7 +43,7 @@ func Kernel(prog *Program, spec *Spec) (*Result, []diag.Diagnostic) {
 	return result, nil
 }
 
-func compile(prog *Program, spec *Spec, carry bool) (c *compilation, result *Result) {
+func compile(prog *source.Program, spec *source.Spec, carry bool) (c *compilation, result *Result) {
 	c = &compilation{prog: prog, spec: spec, carry: carry, repeated: map[string]bool{}, needed: map[*ssa.Global]bool{}}
 	for attempt := 1; !c.lowerWhole(attempt == maxAttempts); attempt++ {
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/bounds"
+	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/opencl"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // A variant is a copy of the kernel for the launches that pass its guard.
 type variant struct {
-	opencl.Variant
+	clc.Variant
 	guard *bounds.Guard
 }
 
@@ -73,7 +73,7 @@ func (c *compilation) unwritten(v *variant) func(*ir.Object) bool {
 }
 
 func (c *compilation) variants() *Result {
-	k := &opencl.Kernel{
+	k := &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: c.spec.Name, Module: c.prog.Module(c.spec.Package), Nodes: c.memory.Nodes, FastMath: c.spec.FastMath,
 			Barriers: c.f.Has(ir.Barrier), Grouped: pass.SeesGroup(c.f), Seeks: pass.Seeks(c.f),
@@ -96,7 +96,7 @@ func (c *compilation) variants() *Result {
 	return result
 }
 
-func (c *compilation) finish(k *opencl.Kernel, v *variant) {
+func (c *compilation) finish(k *clc.Kernel, v *variant) {
 	f := v.Func
 	pass.Tidy(f)
 	if v.guard.Narrow { // the general variant is not worth a second copy

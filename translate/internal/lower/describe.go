@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

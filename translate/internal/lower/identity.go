@@ -4,7 +4,7 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

@@ -3,7 +3,7 @@ package pass
 import (
 	"slices"
 
-	"github.com/gokernel/gokernel/translate/internal/alias"
+	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 

@@ -1,0 +1,39 @@
+// Command fuzz writes random kernels, runs them on OpenCL in every variant, and compares them with Go.
+//
+// It prints counts by construct, variant and fault. A disagreement or a refusal fails it, and leaves the program's
+// source in place. A kernel is named after its seed, so this tries one again, alone:
+//
+//	go run ./internal/cmd/fuzz -seed 1234 -language 1 -packed 0 -single 0 -grouped 0
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+)
+
+func main() {
+	var p plan
+	flag.Uint64Var(&p.seed, "seed", 1, "the first kernel's seed")
+	flag.IntVar(&p.language, "language", 700, "how many kernels mix all of the language")
+	flag.IntVar(&p.packed, "packed", 200, "how many kernels of loops over slices share builds")
+	flag.IntVar(&p.single, "single", 100, "how many such kernels are built alone, as fusion needs")
+	flag.IntVar(&p.grouped, "grouped", 50, "how many kernels have barriers; each is built alone")
+	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
+	flag.IntVar(&p.builds, "builds", 10, "OpenCL builds to a program")
+	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")
+	flag.StringVar(&p.binaries, "binaries", "", "put the programs in this `folder`, for a machine without Go, and run none")
+	flag.Parse()
+	if flag.NArg() > 0 || min(p.pack, p.builds, p.jobs) < 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	counts, err := p.run(context.Background(), os.Stderr)
+	fmt.Print(counts)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,50 @@
+package random
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+)
+
+//go:embed prelude.go.txt
+var prelude string
+
+// Every loop calls tick. It is empty while the kernels are translated, and then counts turns, so that the run in Go
+// finds the inputs on which a loop would not end.
+const (
+	IdleTick     = "package main\n\nfunc tick() {}\n"
+	CountingTick = "package main\n\nimport \"github.com/gokernel/gokernel/internal/test/trial\"\n\nfunc tick() { trial.Tick() }\n"
+)
+
+// Program returns the source of a command that tries the kernels, less its tick function.
+// The kernels of a pack share one OpenCL build, and a parameter picks among them.
+func Program(packs [][]Kernel) string {
+	var source, table strings.Builder
+	source.WriteString(prelude)
+	for i, pack := range packs {
+		var calls []string
+		for which, k := range pack {
+			source.WriteString("\n" + k.Source)
+			place := []string{"it.X(), 0, 0, it.Size().X, 1", "it.X(), it.Y(), 0, it.Size().X, it.Size().Y",
+				"it.X(), it.Y(), it.Z(), it.Size().X, it.Size().Y"}[k.Dims-1]
+			function := k.Name()
+			if k.Grouped {
+				place, function = "it", "nil"
+			}
+			calls = append(calls, fmt.Sprintf("%s(%s, in)", k.Name(), place))
+			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Func: %s, Launch: launchPack%d, Which: %d},\n",
+				k.Seed, k.Dims, k.Cells, function, i, which)
+		}
+		fmt.Fprintf(&source, "\n//gokernel:kernel\nfunc pack%d(it kernel.Item, which int, in trial.Input) {\n", i)
+		if len(calls) == 1 {
+			fmt.Fprintf(&source, "\t%s\n}\n", calls[0])
+			continue
+		}
+		source.WriteString("\tswitch which {\n")
+		for which, call := range calls {
+			fmt.Fprintf(&source, "\tcase %d:\n\t\t%s\n", which, call)
+		}
+		source.WriteString("\t}\n}\n")
+	}
+	return fmt.Sprintf("%s\nfunc main() {\n\ttrial.Main([]trial.Kernel{\n%s\t})\n}\n", &source, &table)
+}

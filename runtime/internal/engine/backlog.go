@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// An op is a piece of work. The frequent kinds are plain data, so that they need no allocation.
+type op struct {
+	kind   opKind
+	next   *op
+	kernel *Kernel
+	launch device.Launch
+	copy   device.Copy // holds a reference to its memory
+	call   func() error
+	undo   func() // follows the call, or its dropping
+}
+
+type opKind int
+
+const (
+	opLaunch opKind = iota
+	opPut
+	opGet
+	opCall   // dropped, like a launch, after an error or a stop
+	opAlways // a call that is never dropped
+)
+
+// maxSpares bounds the ops that a queue holds for reuse.
+const maxSpares = 64
+
+func (s *state) newOp(kind opKind) *op {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	o := s.spare
+	if o == nil {
+		return &op{kind: kind}
+	}
+	s.spare, s.spares = o.next, s.spares-1
+	o.kind, o.next = kind, nil
+	return o
+}
+
+func (s *state) recycle(o *op) {
+	if o.kernel != nil {
+		o.kernel.Recycle(o.launch.Args.Spans[0].Ptr)
+	}
+	o.launch.Args.Reset()
+	if o.copy.Memory != nil {
+		o.copy.Memory.Release()
+	}
+	if o.undo != nil {
+		o.undo()
+	}
+	o.kernel, o.copy, o.call, o.undo = nil, device.Copy{}, nil, nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.spares < maxSpares {
+		o.next, s.spare, s.spares = s.spare, o, s.spares+1
+	}
+}
+
+func (s *state) isRunning() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.running
+}
+
+func (s *state) submitCall(always bool, call func() error) {
+	o := s.newOp(opCall)
+	if o.call = call; always {
+		o.kind = opAlways
+	}
+	s.submit(o)
+}
+
+// submit does the work now if that takes no waiting, and otherwise adds it to the backlog.
+func (s *state) submit(o *op) {
+	if !s.isRunning() && s.try(o) {
+		s.recycle(o)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.head == nil {
+		s.head = o
+	} else {
+		s.tail.next = o
+	}
+	s.tail = o
+	if !s.running {
+		s.running = true
+		go s.runner()
+	}
+}
+
+func (s *state) try(o *op) bool {
+	switch {
+	case s.Serial && s.device == Go(), // a debugger then shows the launcher's caller below the kernel
+		s.dropped(o),
+		(o.kind == opPut || o.kind == opGet) && s.stream.Prompt(o.copy):
+		s.do(o)
+		return true
+	case o.kind == opLaunch:
+		done, err := s.stream.TryLaunch(&o.launch)
+		if s.Fallbacks != nil && unfit(err) {
+			return false // nothing has run, and falling back takes waiting
+		}
+		s.note(named(o.launch.Kernel.Name, err))
+		return done
+	}
+	return false
+}
+
+func (s *state) runBacklog() {
+	for {
+		s.mu.Lock()
+		o := s.head
+		if o == nil {
+			s.running, s.tail = false, nil
+			s.mu.Unlock()
+			break
+		}
+		s.head = o.next
+		s.mu.Unlock()
+		s.do(o)
+		s.recycle(o)
+	}
+	select {
+	case s.rested <- struct{}{}:
+	default:
+	}
+}
+
+// join waits until there is no runner. It reports false if done is closed first.
+func (s *state) join(done <-chan struct{}) bool {
+	for s.isRunning() {
+		select {
+		case <-s.rested:
+		case <-done:
+			return false
+		}
+	}
+	return true
+}
+
+// dropped reports whether o is not to run. Uploads to kept memory always run, since they outlast an error.
+func (s *state) dropped(o *op) bool {
+	if o.kind == opPut || o.kind == opAlways {
+		return false
+	}
+	return kept.Closed(s.stop) || s.err != nil && o.kind != opGet
+}
+
+func (s *state) do(o *op) {
+	if s.dropped(o) {
+		return
+	}
+	switch o.kind {
+	case opLaunch:
+		err := s.stream.Launch(&o.launch, s.stop)
+		if err != nil && s.Fallbacks != nil {
+			err = s.fallBack(&o.launch, err)
+		}
+		s.note(named(o.launch.Kernel.Name, err))
+	case opPut:
+		s.note(prefixed("Put", s.stream.Put(o.copy, s.stop)))
+	case opGet:
+		s.note(prefixed("Get", s.stream.Get(o.copy, s.stop)))
+	case opCall, opAlways:
+		s.note(o.call())
+	}
+}
+
+func (s *state) note(err error) {
+	if s.err == nil && !errors.Is(err, context.Canceled) {
+		s.err = err
+	}
+}
+
+func prefixed(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", what, err)
+}
+
+// named adds a kernel's name to an error. A fault has it already.
+func named(kernel string, err error) error {
+	if _, fault := errors.AsType[*device.Fault](err); fault || err == nil {
+		return err
+	}
+	return fmt.Errorf("kernel %s: %w", kernel, err)
+}

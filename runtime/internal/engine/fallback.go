@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// A detour is a kernel that has run on another device.
+type detour struct {
+	kernel *device.Kernel
+	to     *Device
+	why    error
+}
+
+func unfit(err error) bool {
+	_, ok := errors.AsType[*device.Unfit](err)
+	return ok
+}
+
+// fallBack runs a launch that failed with why on the next device that can, if why is that its own could not.
+// The queue stays where its kept memory is, and lends the launch copies of that.
+func (s *state) fallBack(l *device.Launch, why error) error {
+	if !unfit(why) {
+		return why
+	}
+	own := slices.Clone(l.Args.Kept)
+	copies := make([]device.Copy, len(own))
+	for i, m := range own {
+		copies[i] = device.Copy{Memory: m, Offset: m.Offset(m.Base), Host: region.Of(make([]byte, m.Size))}
+		if err := s.stream.Get(copies[i], s.stop); err != nil {
+			return err
+		}
+	}
+	if err := s.stream.Finish(s.stop); err != nil {
+		return err
+	}
+	for _, d := range s.Fallbacks {
+		err := s.runOn(d, l, copies)
+		if unfit(err) {
+			continue
+		}
+		if !slices.ContainsFunc(s.detours, func(known detour) bool { return known.kernel == l.Kernel && known.to == d }) {
+			s.detours = append(s.detours, detour{l.Kernel, d, named(l.Kernel.Name, why)})
+		}
+		if err != nil {
+			return err
+		}
+		for _, r := range l.Args.Merge(func(span *args.Span) bool { return span.Written && span.Kept != nil }) {
+			if err := s.stream.Put(partOf(copies[slices.Index(own, r.Kept)], r.Range), s.stop); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return why
+}
+
+// partOf narrows a copy of a whole memory to the part that r stands for.
+func partOf(c device.Copy, r region.Range) device.Copy {
+	skip := r.Start() - c.Memory.Base
+	return device.Copy{Memory: c.Memory, Offset: c.Offset + int(skip), Host: region.Of(c.Host.Bytes()[skip:][:r.Size])}
+}
+
+// runOn runs l on d to its end. Its kept memory comes from, and goes back to, the host sides of copies.
+func (s *state) runOn(d *Device, l *device.Launch, copies []device.Copy) (err error) {
+	stream, err := d.backend.NewStream(s.Options, &s.log)
+	if err != nil {
+		return &device.Unfit{Err: err}
+	}
+	defer func() {
+		if err != nil {
+			stream.Abandon()
+		}
+		if failure := stream.Close(); err == nil {
+			err = failure
+		}
+	}()
+	lent := slices.Clone(copies)
+	for i, c := range copies {
+		m, err := d.backend.NewMemory(c.Memory.Base, c.Memory.Size)
+		if err != nil {
+			return err
+		}
+		defer m.Release()
+		err = stream.Keep(m, c.Host, s.stop)
+		if m.Ready(err); err != nil {
+			return err
+		}
+		lent[i].Memory = m
+		swap(&l.Args, c.Memory, m)
+		defer swap(&l.Args, m, c.Memory)
+	}
+	if err := stream.Launch(l, s.stop); err != nil {
+		return err
+	}
+	for _, c := range lent {
+		if err := stream.Get(c, s.stop); err != nil {
+			return err
+		}
+	}
+	return stream.Finish(s.stop)
+}
+
+func swap(set *args.Set, old, m *kept.Memory) {
+	set.Kept[slices.Index(set.Kept, old)] = m
+	for i := range set.Spans {
+		if set.Spans[i].Kept == old {
+			set.Spans[i].Kept = m
+		}
+	}
+}

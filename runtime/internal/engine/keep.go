@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime"
+
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// CheckSlice returns an error if the queue's device cannot keep n elements of that type.
+func (q *Queue) CheckSlice(element reflect.Type, n int) error {
+	size := int64(element.Size())
+	switch {
+	case n < 0:
+		return fmt.Errorf("the length %d is negative", n)
+	case region.HasPointers(element):
+		return fmt.Errorf("%v holds pointers, which mean nothing on a device; keep the slices that it refers to, one by one", element)
+	case size > 0 && int64(n) > 1<<62/size:
+		return fmt.Errorf("%w: %d elements of %d bytes are more than any device holds", device.ErrOutOfMemory, n, size)
+	}
+	return q.state.device.Describe().CheckSize(int64(n) * size)
+}
+
+// Keep makes r kept, with the host's bytes if upload is set and zeros otherwise. It returns nil if there is nothing
+// to close.
+func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
+	defer runtime.KeepAlive(q)
+	s := q.state
+	if s.idle() || r.Size == 0 || isScratch(r) {
+		return nil
+	}
+	e, created, err := s.device.Describe().Kept.Hold(r, func() (*kept.Memory, error) {
+		m, err := s.device.backend.NewMemory(r.Start(), r.Size)
+		if err != nil {
+			return nil, err
+		}
+		if m.Retain(); s.Check {
+			if m.Watch(); upload {
+				s.exchange(device.Copy{Memory: m, Host: r})
+			}
+		}
+		return m, nil
+	})
+	if !created {
+		s.fail(prefixed("Keep", err))
+		return e
+	}
+	if !upload {
+		r = region.Range{}
+	}
+	s.submitCall(true, func() error {
+		defer e.Release()
+		err := prefixed("Keep", s.stream.Keep(e.Memory, r, s.stop))
+		e.Ready(err)
+		return err
+	})
+	return e
+}
+
+// exchange notes, for a queue that checks, that host and device will agree on some memory.
+func (s *state) exchange(c device.Copy) {
+	switch {
+	case !s.Check:
+	case s.hostWrites.Overlaps(c.Host):
+		s.exchanged = append(s.exchanged, c) // its bytes are not there yet
+	default:
+		c.Memory.Agree(c.Host)
+	}
+}
+
+var errUnkept = errors.New("the slice is not kept on this device; only memory from Keep or Make needs it")
+
+// Put enqueues a copy of r to the device.
+func (q *Queue) Put(r region.Range) {
+	defer runtime.KeepAlive(q)
+	q.state.fail(prefixed("Put", q.state.copy(opPut, r)))
+}
+
+// Get enqueues a copy of r from the device.
+func (q *Queue) Get(r region.Range) {
+	defer runtime.KeepAlive(q)
+	q.state.fail(prefixed("Get", q.state.copy(opGet, r)))
+}
+
+func (s *state) copy(kind opKind, r region.Range) error {
+	if s.idle() || r.Size == 0 {
+		return nil
+	}
+	m, err := s.device.Describe().Kept.Find(r)
+	if err != nil {
+		return err
+	}
+	if m == nil {
+		return errUnkept
+	}
+	if err := s.claim(kind == opPut, r); err != nil {
+		m.Release()
+		return err
+	}
+	o := s.newOp(kind)
+	o.copy = device.Copy{Memory: m, Offset: m.Offset(r.Start()), Host: r}
+	s.exchange(o.copy)
+	s.submit(o)
+	return nil
+}

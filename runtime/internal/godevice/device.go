@@ -1,0 +1,160 @@
+// Package godevice is the Go device: it runs kernels on goroutines, by calling the user's own functions.
+//
+// It works on the host's memory in place, except that kept memory is a separate copy, as on any device.
+package godevice
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"runtime"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/item"
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// maxGroup bounds the goroutines of a group with barriers.
+const maxGroup = 1024
+
+// A Device is the Go device.
+type Device struct{ device.Description }
+
+// New returns the Go device.
+func New() *Device {
+	memory := hostMemory()
+	// A make that the system cannot back ends the process. Where its memory is unknown, stop at more than any has.
+	maxAllocation := min(cmp.Or(memory, 1<<40), math.MaxInt-16)
+	return &Device{device.Description{
+		Name: "Go",
+		Kind: device.Go,
+		Info: device.Info{
+			Vendor: "Go", Driver: runtime.Version(), Version: runtime.GOOS + "/" + runtime.GOARCH,
+			ComputeUnits: runtime.GOMAXPROCS(0), Memory: memory, MaxAllocation: maxAllocation, LocalMemory: item.MaxLocal,
+			MaxGroup: maxGroup, MaxGroupSize: [3]int{maxGroup, maxGroup, maxGroup},
+			SharedMemory: true, Float64: true, Atomics64: true, ExactDivision: true,
+		},
+		Platform: device.Platform{Name: "Go", Vendor: "Go", Version: runtime.Version()},
+	}}
+}
+
+// Describe implements [device.Device].
+func (d *Device) Describe() *device.Description { return &d.Description }
+
+// Compile implements [device.Device]. Go's compiler has done the work.
+func (d *Device) Compile(k *device.Kernel, _ <-chan struct{}) ([]device.KernelInfo, error) {
+	return []device.KernelInfo{{Name: k.Name, Variant: variant, MaxGroup: maxGroup, GroupMultiple: 1}}, nil
+}
+
+// variant is the name of the only form that a kernel has here.
+const variant = "general"
+
+// storage is in words, for their alignment.
+type storage []uint64
+
+func (storage) Free() {}
+
+// NewMemory implements [device.Device].
+func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
+	if err := d.CheckSize(int64(size)); err != nil {
+		return nil, err
+	}
+	m := kept.New(base, size)
+	m.Storage = make(storage, (m.Offset(m.End())+7)/8)
+	return m, nil
+}
+
+// copyOf returns the device's copy of a part of m.
+func copyOf(m *kept.Memory, r region.Range) region.Range { return view(m, m.Offset(r.Start()), r.Size) }
+
+func view(m *kept.Memory, offset int, size uintptr) region.Range {
+	words, _ := m.Storage.(storage)
+	return region.Range{Ptr: unsafe.Add(unsafe.Pointer(&words[0]), offset), Size: size}
+}
+
+// A stream does each piece of work before it returns.
+type stream struct {
+	device *Device
+	log    *device.Log
+	crew   crew
+	moves  moves
+}
+
+// NewStream implements [device.Device].
+func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stream, error) {
+	return &stream{device: d, log: log, crew: crew{serial: options.Serial}}, nil
+}
+
+// TryLaunch implements [device.Stream]. Any launch may take long.
+func (s *stream) TryLaunch(*device.Launch) (bool, error) { return false, nil }
+
+// Launch implements [device.Stream].
+func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
+	if err := l.Grid.CheckGroup(&s.device.Description); err != nil {
+		return err
+	}
+	for _, m := range l.Args.Kept {
+		if err := m.Await(stop); err != nil {
+			return err
+		}
+	}
+	defer s.moves.undo(&l.Args)
+	if err := s.moves.apply(&l.Args); err != nil {
+		return err
+	}
+	s.log.Launches.Add(1)
+	defer s.log.Ended(device.Event{Kind: device.Launched, Device: s.device, Kernel: l.Kernel.Name, Variant: variant, Start: s.log.Now()})
+	return s.crew.run(l, stop)
+}
+
+// Keep implements [device.Stream].
+func (s *stream) Keep(m *kept.Memory, host region.Range, _ <-chan struct{}) error {
+	if host.Size > 0 {
+		s.copy(device.Uploaded, view(m, m.Offset(m.Base), host.Size), host)
+	}
+	return nil
+}
+
+// Prompt implements [device.Stream].
+func (s *stream) Prompt(c device.Copy) bool { return c.Host.Size <= 64<<10 && c.Memory.Idle() }
+
+// Put implements [device.Stream].
+func (s *stream) Put(c device.Copy, _ <-chan struct{}) error {
+	if err := c.Memory.Err(); err != nil {
+		return err
+	}
+	s.copy(device.Uploaded, view(c.Memory, c.Offset, c.Host.Size), c.Host)
+	return nil
+}
+
+// Get implements [device.Stream].
+func (s *stream) Get(c device.Copy, stop <-chan struct{}) error {
+	if err := c.Memory.Await(stop); err != nil {
+		return err
+	}
+	s.copy(device.Downloaded, c.Host, view(c.Memory, c.Offset, c.Host.Size))
+	return nil
+}
+
+func (s *stream) copy(kind device.EventKind, dst, src region.Range) {
+	e := device.Event{Kind: kind, Device: s.device, Bytes: int64(src.Size), Start: s.log.Now()}
+	copy(dst.Bytes(), src.Bytes())
+	s.log.Count(kind, e.Bytes)
+	s.log.Ended(e)
+}
+
+// Finish implements [device.Stream].
+func (s *stream) Finish(stop <-chan struct{}) error {
+	if kept.Closed(stop) {
+		return context.Canceled
+	}
+	return nil
+}
+
+// Abandon implements [device.Stream]. Nothing runs between calls.
+func (s *stream) Abandon() {}
+
+// Close implements [device.Stream].
+func (s *stream) Close() error { return nil }

@@ -1,0 +1,162 @@
+package godevice
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
+)
+
+// Moves makes a launch's arguments look as they do on any device: a slice's capacity is its length, and kept memory
+// is the device's copy.
+//
+// The argument struct is the launch's own, and is changed in place. A link anywhere else is in the user's memory,
+// which others may be reading, so the kernel gets a shadow of that. Shadows hide their pointers from the collector,
+// which is safe because the originals keep alive all that they refer to.
+type moves struct {
+	shadows []shadow // sorted
+	room    []uint64
+}
+
+type shadow struct {
+	region.Range
+	copy unsafe.Pointer
+}
+
+func (m *moves) apply(set *args.Set) error {
+	nested := set.Spans[1:]
+	if slices.ContainsFunc(nested, func(s args.Span) bool { return mustChange(set, &s) }) {
+		m.cast(set)
+		for i := range nested {
+			if span := &nested[i]; !span.Copied && span.Size > 0 && len(span.Pointers) > 0 {
+				m.redirect(set, span, m.moved(set, span.Range))
+			}
+		}
+	}
+	m.redirect(set, &set.Spans[0], set.Spans[0].Ptr)
+	return m.checkVariables(set)
+}
+
+func mustChange(set *args.Set, span *args.Span) bool {
+	if span.Copied {
+		return false
+	}
+	for _, link := range span.Pointers {
+		for i := range span.Len {
+			if h := link.Load(span.Element(i)); h.Cap != h.Len || h.Len > 0 && set.KeptAt(target(set, link, h)) != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func target(set *args.Set, link args.Link, h args.Header) region.Range {
+	return region.Range{Ptr: h.Data, Size: uintptr(h.Len) * set.Layout.Nodes[link.Node].Stride}
+}
+
+// cast shadows all memory that holds links, together with what overlaps it, so that aliases stay aliases.
+func (m *moves) cast(set *args.Set) {
+	regions := set.Merge(func(s *args.Span) bool { return s.Kept == nil && (s.Resident() || len(s.Pointers) > 0) })
+	words := func(r *args.Region) int { return int(r.Size+15) / 8 }
+	total := 0
+	for i := range regions {
+		if regions[i].Links {
+			total += words(&regions[i])
+		}
+	}
+	m.room = slices.Grow(m.room, total)[:total]
+	free := m.room
+	for i := range regions {
+		if r := &regions[i]; r.Links {
+			s := shadow{r.Range, unsafe.Add(unsafe.Pointer(&free[0]), r.Start()%8)}
+			copy(unsafe.Slice((*byte)(s.copy), r.Size), r.Bytes())
+			m.shadows, free = append(m.shadows, s), free[words(r):]
+		}
+	}
+}
+
+// moved returns where the kernel finds r.
+func (m *moves) moved(set *args.Set, r region.Range) unsafe.Pointer {
+	if r.Size == 0 {
+		return r.Ptr
+	}
+	if k := set.KeptAt(r); k != nil {
+		return copyOf(k, r).Ptr
+	}
+	if i := region.Search(m.shadows, r.Start()); i < len(m.shadows) && m.shadows[i].Contains(r) {
+		return unsafe.Add(m.shadows[i].copy, r.Start()-m.shadows[i].Start())
+	}
+	return r.Ptr
+}
+
+// redirect sets the links in the copy of span at to.
+func (m *moves) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
+	for _, link := range span.Pointers {
+		for i := range span.Len {
+			h := link.Load(span.Element(i))
+			at := unsafe.Add(to, uintptr(i)*span.Stride+link.Offset)
+			if h.Len > 0 {
+				*(*unsafe.Pointer)(at) = m.moved(set, target(set, link, h))
+			}
+			if link.Kind == reflect.Slice {
+				(*args.Header)(at).Cap = h.Len
+			}
+		}
+	}
+}
+
+// checkVariables refuses a launch where it shows that nothing can redirect a package-level variable.
+func (m *moves) checkVariables(set *args.Set) error {
+	for i := range set.Spans {
+		span := &set.Spans[i]
+		if !span.Variable || span.Copied || !span.Read && !span.Written || m.moved(set, span.Range) == span.Ptr {
+			continue
+		}
+		written := slices.ContainsFunc(set.Spans, func(s args.Span) bool { return s.Written && s.Overlaps(span.Range) })
+		if written || span.Kept != nil && !bytes.Equal(span.Bytes(), copyOf(span.Kept, span.Range).Bytes()) {
+			return fmt.Errorf("on the Go device, a package-level variable leads only to the host's copy of %s, "+
+				"and the device's differs; pass it as an argument", span.Name)
+		}
+	}
+	return nil
+}
+
+// undo copies back what the kernel changed in shadows.
+func (m *moves) undo(set *args.Set) {
+	if len(m.shadows) == 0 {
+		return
+	}
+	for i := 1; i < len(set.Spans); i++ {
+		if span := &set.Spans[i]; !span.Copied && span.Size > 0 {
+			restoreLinks(span, m.moved(set, span.Range))
+		}
+	}
+	for i := range set.Spans {
+		span := &set.Spans[i]
+		if from := m.moved(set, span.Range); span.Written && span.Kept == nil && from != span.Ptr {
+			// Storing the links, even unchanged, would race with a launcher that is following them.
+			host := span.Bytes()
+			for j, b := range unsafe.Slice((*byte)(from), span.Size) {
+				if host[j] != b {
+					host[j] = b
+				}
+			}
+		}
+	}
+	m.shadows, m.room = region.Empty(m.shadows), region.Empty(m.room)
+}
+
+func restoreLinks(span *args.Span, to unsafe.Pointer) {
+	for _, link := range span.Pointers {
+		for i := range span.Len {
+			offset := uintptr(i)*span.Stride + link.Offset
+			copy(unsafe.Slice((*uintptr)(unsafe.Add(to, offset)), link.Words()),
+				unsafe.Slice((*uintptr)(unsafe.Add(span.Ptr, offset)), link.Words()))
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package opencl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+)
+
+// An argument is a kernel parameter's value: a number of that size, or that much local memory, or bytes.
+type argument struct {
+	number
+	local, buffer bool
+	bytes         []byte
+}
+
+type number struct {
+	bits uint64
+	size int
+}
+
+func bufferArgument(b cl.Buffer) argument {
+	return argument{number: number{uint64(b), 8}, buffer: true}
+}
+
+// localArgument asks for at least one byte, as OpenCL requires.
+func localArgument(size int) argument {
+	return argument{number: number{size: max(size, 1)}, local: true}
+}
+
+// set gives the kernel its arguments. It skips the numbers that it has already, but never a buffer, whose handle may
+// have been released and used again.
+func (e *entry) set(arguments []argument) (err error) {
+	if e.numbers == nil {
+		e.numbers = make([]number, len(arguments))
+	}
+	for i, a := range arguments {
+		switch {
+		case a.local:
+			err = e.kernel.SetLocal(i, a.size)
+		case a.bytes != nil:
+			err = e.kernel.SetBytes(i, a.bytes)
+		case a.buffer || a.number != e.numbers[i]:
+			err = e.kernel.SetNumber(i, a.bits, a.size)
+		}
+		if e.numbers[i] = a.number; err != nil {
+			e.numbers = nil
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// send uploads bytes that serve this launch alone.
+func (l *line) send(r region.Range, stop <-chan struct{}) (extent, error) {
+	offset := int(r.Start() % 8)
+	b, err := l.temporary(offset+int(r.Size), stop)
+	if err != nil {
+		return extent{}, err
+	}
+	e := extent{r, b, offset}
+	l.transfer.add(e)
+	return e, l.upload(stop)
+}
+
+// bind works out the variant's arguments, apart from the origins.
+func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) error {
+	l, set, params := s.line, &launch.Args, s.variant.Params
+	nodes := len(set.Layout.Nodes)
+	s.mirrors = slices.Grow(s.mirrors[:0], nodes)[:nodes]
+	clear(s.mirrors)
+	headers := l.nothing
+	if slices.ContainsFunc(params, func(p format.Param) bool { return p.Kind == format.Headers }) {
+		if l.mirror(set, s.mirrors); len(l.image) > 0 {
+			e, err := l.send(region.Of(l.image), stop)
+			if err != nil {
+				return err
+			}
+			headers = e.block.Buffer
+		}
+	}
+	s.arguments = s.arguments[:0]
+	for _, p := range params {
+		a := argument{number: number{size: cmp.Or(p.Size, 8)}}
+		var err error
+		switch p.Kind {
+		case format.Value:
+			a.bits = uint64(s.inputs[p.Index])
+		case format.Computed:
+			a.bits = uint64(s.results[p.Index].Lo)
+		case format.Origin:
+		case format.Buffer:
+			a, err = l.buffer(&set.Spans[p.Index], stop)
+		case format.Offset:
+			a.bits = uint64(l.offset(&set.Spans[p.Index]))
+		case format.Arena:
+			if a = bufferArgument(l.nothing); l.arena != nil {
+				a = bufferArgument(l.arena.Buffer)
+			}
+		case format.Table:
+			if a = bufferArgument(l.nothing); b.table != 0 {
+				a = bufferArgument(b.table)
+			}
+		case format.Headers:
+			a = bufferArgument(headers)
+		case format.HeadersOffset:
+			a.bits = uint64(s.mirrors[p.Index])
+		case format.LocalMemory:
+			a = localArgument(int(s.results[p.Index].Lo))
+		case format.Faults:
+			a, l.mayFault = bufferArgument(l.faults), true
+		case format.Launch:
+			a.bits = l.number(launch.Kernel)
+		case format.Prints:
+			a, err = l.printLog()
+		default:
+			err = fmt.Errorf("it has a parameter of the unknown kind %q; upgrade gokernel", p.Kind)
+		}
+		if (p.Kind == format.Offset || p.Kind == format.HeadersOffset) && a.size < 8 && a.bits>>(8*a.size-1) != 0 {
+			err = fmt.Errorf("argument %s lies too far into its buffer; keep it by itself", set.Spans[p.Index].Name)
+		}
+		if err != nil {
+			return err
+		}
+		s.arguments = append(s.arguments, a)
+	}
+	return nil
+}
+
+func (l *line) buffer(span *args.Span, stop <-chan struct{}) (argument, error) {
+	switch {
+	case span.Size == 0 || !span.Copied && !span.Resident():
+		return bufferArgument(l.nothing), nil
+	case span.Copied:
+		e, err := l.send(span.Range, stop)
+		if err != nil {
+			return argument{}, err
+		}
+		return bufferArgument(e.block.Buffer), nil
+	}
+	return bufferArgument(l.locate(span.Range, span.Kept).block.Buffer), nil
+}
+
+func (l *line) offset(span *args.Span) int {
+	switch {
+	case span.Size == 0 || !span.Copied && !span.Resident():
+		return 0
+	case span.Copied:
+		return int(span.Start() % 8)
+	}
+	return l.locate(span.Range, span.Kept).offset
+}
+
+// number returns what tells a kernel's records from the others'.
+func (l *line) number(k *device.Kernel) uint64 {
+	i := slices.Index(l.kernels, k)
+	if i < 0 {
+		i, l.kernels = len(l.kernels), append(l.kernels, k)
+	}
+	return uint64(i)
+}
+
+func (l *line) printLog() (argument, error) {
+	if l.prints == 0 {
+		log, err := l.device.context.NewBuffer(8 * format.PrintWords)
+		if err != nil {
+			return argument{}, err
+		}
+		if err := l.queue.Zero(log, 0, 8*format.PrintWords); err != nil {
+			return argument{}, errors.Join(err, log.Release())
+		}
+		l.prints = log
+	}
+	l.mayPrint = true
+	return bufferArgument(l.prints), nil
+}

@@ -1,0 +1,128 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// maxIdleLines bounds what closed queues leave for later ones.
+const maxIdleLines = 64
+
+// A Device is an OpenCL device. Its context and programs last as long as the process.
+type Device struct {
+	device.Description
+	platform  cl.Platform
+	id        cl.Device
+	alignment uintptr // of a buffer's start
+	exact     bool    // buffers are not rounded up, since the device is there to find accesses past their ends
+
+	vectorAtomics bool // it has NVIDIA's atomic addition of four floats
+
+	mu      sync.Mutex
+	context cl.Context // set by open
+	idle    []*line
+
+	pool     pool
+	lanes    lanes
+	programs sync.Map // of a *format.Variant: its *build
+}
+
+// Describe implements [device.Device].
+func (d *Device) Describe() *device.Description { return &d.Description }
+
+func (d *Device) open() (err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.context == 0 {
+		d.context, err = d.platform.NewContext(d.id)
+	}
+	return err
+}
+
+// NewMemory implements [device.Device]. The first stream to use the memory allocates it.
+func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
+	m := kept.New(base, size)
+	if err := d.CheckSize(int64(m.Offset(m.End()))); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (d *Device) takeLine(log *device.Log) (l *line, err error) {
+	d.mu.Lock()
+	for i, idle := range slices.Backward(d.idle) {
+		if idle.timed == log.Timed {
+			l, d.idle = idle, slices.Delete(d.idle, i, i+1)
+			break
+		}
+	}
+	d.mu.Unlock()
+	if l == nil {
+		if l, err = newLine(d, log.Timed); err != nil {
+			return nil, err
+		}
+	}
+	l.log = log
+	return l, nil
+}
+
+func (d *Device) returnLine(l *line) error {
+	l.log = nil
+	d.mu.Lock()
+	room := len(d.idle) < maxIdleLines
+	if room {
+		d.idle = append(d.idle, l)
+	}
+	d.mu.Unlock()
+	if room {
+		return nil
+	}
+	return l.destroy()
+}
+
+// Trim releases all that the device holds only for reuse, apart from programs.
+func (d *Device) Trim() error {
+	d.mu.Lock()
+	idle := d.idle
+	d.idle = nil
+	d.mu.Unlock()
+	err := errors.Join(d.pool.trim(), d.lanes.trim())
+	for _, l := range idle {
+		err = errors.Join(err, l.destroy())
+	}
+	return err
+}
+
+// explain adds to a driver's error that the device is lost, if it is. OpenCL has no code for that, and drivers use
+// many, so it tries the simplest work on a fresh queue.
+func (d *Device) explain(err error) error {
+	if _, driver := errors.AsType[*cl.Error](err); !driver || errors.Is(err, device.ErrLost) {
+		return err
+	}
+	if probe := d.probe(); probe == nil || errors.Is(err, device.ErrOutOfMemory) && exhausted(probe) {
+		return err
+	}
+	return fmt.Errorf("%w: %s no longer responds; open another device, or restart the program: %w", device.ErrLost, d.Name, err)
+}
+
+func (d *Device) probe() (err error) {
+	q, err := d.context.NewQueue(d.id, false)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, q.Release()) }()
+	done, err := q.Marker()
+	if err != nil {
+		return err
+	}
+	return errors.Join(q.Finish(), done.Release())
+}
+
+// inPlace reports whether the device can work on host memory itself.
+func (d *Device) inPlace() bool { return d.Kind == device.CPU && d.Info.SharedMemory }

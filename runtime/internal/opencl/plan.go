@@ -1,0 +1,137 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+)
+
+// A planner decides how a launch will run. It touches no device.
+type planner struct {
+	prefer string
+
+	// Of the last plan:
+	variant *format.Variant
+	regions []args.Region
+	inputs  []int64
+	results []guard.Interval // of the variant's guard
+	local   int64            // bytes of the variant's LocalMemory parameters
+}
+
+func (p *planner) plan(d *Device, l *device.Launch) error {
+	if err := d.checkNeeds(l.Kernel); err != nil {
+		return err
+	}
+	if err := l.Grid.CheckGroup(&d.Description); err != nil {
+		return err
+	}
+	if int64(l.Args.Longest) > format.MaxLength {
+		return device.Unfitf("a slice has %d elements, and the limit on %s is %d", l.Args.Longest, d.Name, int64(format.MaxLength))
+	}
+	p.regions = l.Args.Merge((*args.Span).Resident)
+	p.inputs = p.inputs[:0]
+	for _, in := range l.Kernel.Inputs {
+		p.inputs = append(p.inputs, input(l, in))
+	}
+	if !p.choose(d, l) {
+		return errors.New("none of its variants can serve this launch; run go generate")
+	}
+	return p.countLocal(d)
+}
+
+func input(l *device.Launch, in format.Input) int64 {
+	span := &l.Args.Spans[in.Node]
+	switch in.Kind {
+	case format.Scalar:
+		// Memory that is not steady may be changing, and no variant that would need its value can be chosen.
+		if !span.Copied && !span.Steady || uintptr(in.Offset)+uintptr(in.Size) > span.Size {
+			return 0
+		}
+		var bits uint64
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(&bits)), 8), span.Bytes()[in.Offset:][:in.Size])
+		if spare := 64 - 8*in.Size; in.Signed {
+			return int64(bits) << spare >> spare
+		}
+		return int64(bits)
+	case format.Length:
+		return int64(span.Len)
+	case format.NotNil:
+		if span.Ptr != nil {
+			return 1
+		}
+	case format.GridSize:
+		return int64(l.Grid.Size[in.Dim])
+	case format.GroupSize:
+		return int64(l.Grid.Group[in.Dim])
+	}
+	return 0
+}
+
+func (p *planner) choose(d *Device, l *device.Launch) bool {
+	variants := l.Kernel.Variants
+	for i := range variants {
+		if variants[i].Name == p.prefer && p.try(d, l, &variants[i]) {
+			return true
+		}
+	}
+	for i := range variants {
+		v := &variants[i]
+		pays := d.suits(v) && device.Volume(threads(l.Grid.Size, v)) >= v.Threads*int64(d.Info.ComputeUnits)
+		if (pays || v == l.Kernel.General()) && p.try(d, l, v) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Device) suits(v *format.Variant) bool {
+	return v.Only == "" || (v.Only == "cpu") == (d.Kind == device.CPU)
+}
+
+// try takes v, if it is right for the launch.
+func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
+	if v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
+		return false
+	}
+	for _, node := range v.Steady {
+		if span := &l.Args.Spans[node]; !span.Steady && !span.Copied {
+			return false
+		}
+	}
+	if v != l.Kernel.General() {
+		if _, err := d.shape(l, v, d.Info.MaxGroup); err != nil {
+			return false
+		}
+	}
+	p.variant, p.results = v, slices.Grow(p.results[:0], len(v.Guard))[:len(v.Guard)]
+	return v.Guard.Holds(p.inputs, p.results)
+}
+
+func (p *planner) countLocal(d *Device) error {
+	p.local = 0
+	for _, param := range p.variant.Params {
+		if param.Kind != format.LocalMemory {
+			continue
+		}
+		size := p.results[param.Index]
+		if size.Lo != size.Hi || size.Lo < 0 {
+			return fmt.Errorf("the length of a LocalSlice is negative, or too large for the limit of %d bytes a group on %s",
+				d.Info.LocalMemory, d.Name)
+		}
+		p.local += min(size.Lo, 1<<56)
+	}
+	return d.checkLocal(p.local + p.variant.Local)
+}
+
+func (d *Device) checkLocal(bytes int64) error {
+	if bytes > d.Info.LocalMemory {
+		return device.Unfitf("%d bytes of local memory are too many for %s, whose limit is %d a group", bytes, d.Name, d.Info.LocalMemory)
+	}
+	return nil
+}

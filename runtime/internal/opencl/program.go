@@ -1,0 +1,154 @@
+package opencl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// An entry is a kernel object, which all of a device's queues share.
+type entry struct {
+	mu      sync.Mutex // held from setting the first argument until the launch is enqueued
+	kernel  cl.Kernel
+	numbers []number // of its last arguments
+	info    device.KernelInfo
+}
+
+func (e *entry) open(d *Device, p cl.Program, name string) (err error) {
+	if e.kernel, err = p.NewKernel(name); err != nil {
+		return err
+	}
+	on := cl.KernelOn{Kernel: e.kernel, Device: d.id}
+	e.info.MaxGroup = int(cl.Collect(&err, on, cl.KernelMaxGroup))
+	e.info.GroupMultiple = int(cl.Collect(&err, on, cl.KernelGroupMultiple))
+	e.info.LocalMemory = cl.Collect(&err, on, cl.KernelLocalMemory)
+	e.info.PrivateMemory = cl.Collect(&err, on, cl.KernelPrivateMemory)
+	return err
+}
+
+// A build is a variant's program, which one goroutine makes for all who ask.
+type build struct {
+	done chan struct{}
+	err  error
+
+	entry
+	program cl.Program
+	table   cl.Buffer
+}
+
+// checkNeeds returns an error if k needs something that the device lacks.
+func (d *Device) checkNeeds(k *device.Kernel) error {
+	for _, need := range k.Needs {
+		var has bool
+		var way string
+		switch need {
+		case format.Float64:
+			has, way = d.Info.Float64, "compute in float32"
+		case format.Atomics64:
+			has, way = d.Info.Atomics64, "use 32-bit atomics"
+		case format.ExactDivision:
+			has, way = d.Info.ExactDivision || k.FastMath, "add fastmath to its directive"
+		default:
+			way = "upgrade gokernel, since this version does not know that need"
+		}
+		if !has {
+			return device.Unfitf("it needs %s, which %s lacks; %s, choose another device, or open the queue with runtime.Fallback",
+				need, d.Name, way)
+		}
+	}
+	return nil
+}
+
+// built returns the variant's program if it is ready.
+func (d *Device) built(v *format.Variant) *build {
+	value, _ := d.programs.Load(v)
+	if b, ok := value.(*build); ok && kept.Closed(b.done) && b.err == nil {
+		return b
+	}
+	return nil
+}
+
+// build returns the variant's program. If this call is the one to build it, it tells log.
+func (d *Device) build(k *device.Kernel, v *format.Variant, log *device.Log, stop <-chan struct{}) (*build, error) {
+	if b := d.built(v); b != nil {
+		return b, nil
+	}
+	value, shared := d.programs.LoadOrStore(v, &build{done: make(chan struct{})})
+	b, _ := value.(*build)
+	e := device.Event{Kind: device.Built, Device: d, Kernel: k.Name, Variant: v.Name, Start: log.Now()}
+	if !shared {
+		// A driver's compiler cannot be interrupted, so the caller only waits for it.
+		go func() {
+			defer close(b.done)
+			if b.err = b.make(d, k, v); b.err != nil {
+				b.err = errors.Join(b.err, b.kernel.Release(), b.program.Release(), b.table.Release())
+				if !errors.Is(b.err, cl.BuildFailure) {
+					d.programs.Delete(v) // another try may succeed
+				}
+			}
+		}()
+	}
+	select {
+	case <-b.done:
+	case <-stop:
+		return nil, context.Canceled
+	}
+	if !shared {
+		log.Ended(e)
+	}
+	return b, b.err
+}
+
+func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
+	source, err := k.File.Source(v.Entry)
+	if err != nil {
+		return err
+	}
+	// Drivers cache builds by source and options, so these stay the same from run to run.
+	options := []string{"-cl-std=CL1.2", "-w"}
+	if d.Info.ExactDivision && !k.FastMath {
+		options = append(options, cl.ExactDivision)
+	}
+	if d.vectorAtomics {
+		options = append(options, "-DGO_VECTOR_ATOMICS")
+	}
+	if b.program, err = d.context.Build(d.id, source, strings.Join(options, " ")); err != nil {
+		return device.Unfitf("building its %s variant for %s: %w", v.Name, d.Name, err)
+	}
+	if err := b.open(d, b.program, v.Entry); err != nil {
+		return err
+	}
+	b.info.Name, b.info.Variant = k.Name, v.Name
+	if len(k.Table) == 0 {
+		return nil
+	}
+	if b.table, err = d.context.NewBuffer(len(k.Table)); err != nil {
+		return err
+	}
+	return d.write(extent{Range: region.Of(k.Table), block: &block{Buffer: b.table}})
+}
+
+// Compile implements [device.Device].
+func (d *Device) Compile(k *device.Kernel, stop <-chan struct{}) (infos []device.KernelInfo, err error) {
+	if err := errors.Join(d.open(), d.checkNeeds(k)); err != nil {
+		return nil, fmt.Errorf("kernel %s: %w", k.Name, err)
+	}
+	for i := range k.Variants {
+		if v := &k.Variants[i]; d.suits(v) {
+			b, err := d.build(k, v, new(device.Log), stop)
+			if err != nil {
+				return nil, fmt.Errorf("kernel %s: %w", k.Name, d.explain(err))
+			}
+			infos = append(infos, b.info)
+		}
+	}
+	return infos, nil
+}

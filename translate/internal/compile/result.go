@@ -1,0 +1,33 @@
+// Package compile takes one kernel from SSA to OpenCL C: it lowers it, runs the passes, and prints each variant.
+package compile
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/gokernel/gokernel/internal/format"
+)
+
+// A Result is a compiled kernel.
+type Result struct {
+	Kernel   *format.Kernel
+	Sections []format.Section
+
+	// Variables follow the parameters in the launcher's argument struct, as one pointer field each.
+	Variables []*types.Var
+
+	// Assumed are variables that hold interfaces or functions. The kernel has their initial values built in, so a
+	// launch must fail if one has changed since.
+	Assumed []*types.Var
+
+	Callees []*types.Package // whose code or constants are frozen into the kernel, sorted by path
+	Checks  []Check          // that the fast variant keeps
+	Proved  int              // how many checks it drops
+}
+
+// A Check is a run-time check that a variant keeps.
+type Check struct {
+	Pos  token.Position // the innermost line in the kernel's own module
+	What string         // such as "index"
+	Why  string         // such as "it depends on a value loaded from memory"
+}

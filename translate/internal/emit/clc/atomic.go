@@ -1,0 +1,95 @@
+package clc
+
+import (
+	"strings"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// For each atomic operation: OpenCL's name, and the new value of an item's own variable.
+var atomicForms = map[int64][2]string{
+	ir.AtomicSwap: {"xchg", "v"}, ir.AtomicAdd: {"add", "($0)(($1)old + ($1)v)"}, ir.AtomicAnd: {"and", "old & v"},
+	ir.AtomicOr: {"or", "old | v"}, ir.AtomicXor: {"xor", "old ^ v"}, ir.AtomicMin: {"min", "min(old, v)"},
+	ir.AtomicMax: {"max", "max(old, v)"}, ir.AtomicCompareAndSwap: {"cmpxchg", "old == expected ? v : old"},
+}
+
+func (p *printer) atomic(v *ir.Value) string {
+	t := accessType(v)
+	return p.among(v.Args[0], "0", func(o *ir.Object) string {
+		m, op, operands := p.memory(o), v.Int, p.operands(v.Args[2:])
+		pointer := p.pointer(m, v.Args[1], t)
+		if op == ir.AtomicLoad {
+			if m.space != "global " && m.space != "local " {
+				return "*(" + pointer + ")" // no other item writes it
+			}
+			op, operands = ir.AtomicAdd, []string{"0"}
+		}
+		for i, x := range operands {
+			operands[i] = "(" + p.ctype(t) + ")" + x
+		}
+		call := p.atomicFunction(op, t, strings.TrimSpace(m.space)) + "(" + pointer + ", " + strings.Join(operands, ", ") + ")"
+		if op == ir.AtomicCompareAndSwap {
+			return call + " == " + operands[0]
+		}
+		return call
+	})
+}
+
+func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
+	form, ctype := atomicForms[op], p.ctype(t)
+	if space == "" {
+		name, params, word := "go_"+form[0]+"_private_"+ctype, "$0 v", ctypes[t.Unsigned()]
+		if op == ir.AtomicCompareAndSwap {
+			params = "$0 expected, $0 v"
+		}
+		if t.IsFloat() {
+			word = ctype
+		}
+		return p.use(name, expand("$0 $2($0* p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, word, name))
+	}
+	prefix := "atomic_"
+	if t.Size() == 8 {
+		prefix = "atom_"
+		p.need(format.Atomics64)
+		p.use("go_atomics64", "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"+
+			"#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n")
+	}
+	switch {
+	case t.IsFloat():
+		return p.floatAdd(t, space)
+	case space == "local" && t.Size() == 8 && op != ir.AtomicCompareAndSwap:
+		return p.wideLocalAtomic(form[0], t)
+	}
+	return prefix + form[0]
+}
+
+func (p *printer) floatAdd(t ir.Type, space string) string {
+	add, swap := p.atomicFunction(ir.AtomicAdd, t.Unsigned(), space), p.atomicFunction(ir.AtomicCompareAndSwap, t.Unsigned(), space)
+	name, native := "go_add_"+space+"_"+p.ctype(t), ""
+	if space == "global" && t == ir.F32 {
+		native = `#ifdef __NV_CL_C_VERSION
+	// This instruction flushes subnormals, which cannot matter beside so large a v.
+	if (fabs(v) >= 0x1p-100f) {
+		float old;
+		asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"(p), "f"(v) : "memory");
+		return old;
+	}
+#endif
+`
+	}
+	return p.use(name, expand(`// OpenCL 1.2 adds only integers atomically.
+$0 $1($2 $0* p, $0 v)
+{
+`+native+`	volatile $2 $3* word = (volatile $2 $3*)p;
+	$3 seen = $4(word, ($3)0), expected;
+	do {
+		expected = seen;
+		$3 sum = as_$3(as_$0(expected) + v);
+		if (sum == expected) break;
+		seen = $5(word, expected, sum);
+	} while (seen != expected);
+	return as_$0(seen);
+}
+`, p.ctype(t), name, space, ctypes[t.Unsigned()], add, swap))
+}

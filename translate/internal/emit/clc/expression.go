@@ -1,0 +1,264 @@
+package clc
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+var ctypes = map[ir.Type]string{
+	ir.Bool: "bool", ir.I8: "char", ir.I16: "short", ir.I32: "int", ir.I64: "long", ir.U8: "uchar", ir.U16: "ushort",
+	ir.U32: "uint", ir.U64: "ulong", ir.F32: "float", ir.F64: "double", ir.Ref: "uint", ir.Ptr: "ulong",
+}
+
+func (p *printer) ctype(t ir.Type) string {
+	if t == ir.F64 {
+		p.need(format.Float64)
+		p.use("go_float64", "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n")
+	}
+	return ctypes[t]
+}
+
+// storedType is the type in memory and in parameters, where OpenCL has no bool.
+func (p *printer) storedType(t ir.Type) string {
+	if t == ir.Bool {
+		return "uchar"
+	}
+	return p.ctype(t)
+}
+
+// expression returns v's variable, or its computation.
+func (p *printer) expression(v *ir.Value) string {
+	if v.Op.IsLeaf() || p.inlined[v] {
+		return p.compute(v)
+	}
+	return p.name(v)
+}
+
+var simple = regexp.MustCompile(`^[\w.]+$`)
+
+func parenthesised(text string) string {
+	if simple.MatchString(text) {
+		return text
+	}
+	return "(" + text + ")"
+}
+
+// operand is expression, in parentheses if an operator could split it.
+func (p *printer) operand(v *ir.Value) string { return parenthesised(p.expression(v)) }
+
+func (p *printer) operands(values []*ir.Value) (list []string) {
+	for _, v := range values {
+		list = append(list, p.operand(v))
+	}
+	return list
+}
+
+func (p *printer) literal(v *ir.Value) string {
+	t, n := v.Type, v.Int
+	switch {
+	case t == ir.Bool:
+		return strconv.FormatBool(n != 0)
+	case t.IsFloat():
+		return p.floatLiteral(v)
+	case t == ir.I64 && n == math.MinInt64:
+		return "LONG_MIN"
+	case t == ir.I32 && n == math.MinInt32:
+		return "INT_MIN"
+	case t == ir.I64:
+		return fmt.Sprint(n, "L")
+	case t == ir.U64 || t == ir.Ptr:
+		return fmt.Sprint(uint64(n), "UL")
+	case t == ir.U32:
+		return fmt.Sprint(n, "U")
+	case t.Size() < 4:
+		return fmt.Sprintf("(%s)%d", p.ctype(t), n) // so that an overloaded function sees the type
+	}
+	return fmt.Sprint(n)
+}
+
+func (p *printer) floatLiteral(v *ir.Value) string {
+	x, name := v.Float(), p.ctype(v.Type)
+	if math.IsInf(x, 0) || math.IsNaN(x) {
+		return fmt.Sprintf("as_%s(%s)", name, p.literal(&ir.Value{Type: v.Type.Unsigned(), Int: v.Int}))
+	}
+	text := strconv.FormatFloat(x, 'g', -1, int(v.Type.Bits()))
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	if v.Type == ir.F32 {
+		text += "f"
+	}
+	return text
+}
+
+var operators = map[ir.Op]string{
+	ir.Add: "+", ir.Sub: "-", ir.Mul: "*", ir.Div: "/", ir.Rem: "%", ir.And: "&", ir.Or: "|", ir.Xor: "^",
+	ir.Shl: "<<", ir.Shr: ">>", ir.Eq: "==", ir.Ne: "!=", ir.Lt: "<", ir.Le: "<=",
+}
+
+func (p *printer) compute(v *ir.Value) string {
+	switch v.Op {
+	case ir.Const:
+		return p.literal(v)
+	case ir.Static:
+		return strconv.Itoa(p.Numbers[v.Obj])
+	case ir.Input:
+		return p.input(v)
+	case ir.Computed:
+		return p.computed(int(v.Int), v.Type)
+	case ir.GlobalID, ir.LocalID, ir.GroupID:
+		return p.place(v.Op, v.Int)
+	case ir.Load:
+		return p.load(v)
+	case ir.Atomic:
+		return p.atomic(v)
+	case ir.Address:
+		return p.address(v)
+	case ir.Convert:
+		return p.conversion(v.Type, v.Args[0])
+	default:
+	}
+	args := p.operands(v.Args)
+	switch v.Op {
+	case ir.Select:
+		return expand("$0 ? $1 : $2", args...)
+	case ir.Bitcast:
+		return fmt.Sprintf("as_%s(%s)", p.ctype(v.Type), p.expression(v.Args[0]))
+	case ir.Builtin:
+		return p.builtin(v, args)
+	case ir.Elem:
+		return fmt.Sprintf("(long)((ulong)%s + (ulong)%s * %d)", args[0], args[1], v.Int)
+	case ir.Pack:
+		return fmt.Sprintf("(ulong)%s << %d | (ulong)%s", args[0], format.OffsetBits, args[1])
+	case ir.RefOf:
+		return fmt.Sprintf("(uint)(%s >> %d)", args[0], format.OffsetBits)
+	case ir.OffsetOf:
+		return fmt.Sprintf("(long)(%s & %#xUL)", args[0], 1<<format.OffsetBits-1)
+	case ir.Only:
+		return args[0]
+	case ir.Lane:
+		return fmt.Sprintf("%s.s%x", args[0], v.Int)
+	default:
+	}
+	switch {
+	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
+		if i := slices.Index(v.Args, p.veiled[v]); i >= 0 {
+			args[i] = p.veil(v.Args[i])
+		}
+		return args[0] + " " + operators[v.Op] + " " + args[1]
+	case v.Type == ir.Bool:
+		return "!" + args[0]
+	case v.Type.IsFloat():
+		return p.floatArithmetic(v, args)
+	}
+	return p.integerArithmetic(v, args)
+}
+
+func (p *printer) builtin(v *ir.Value, args []string) string {
+	f, _ := v.Aux.(*ir.Function)
+	if p.exactRoot(v) {
+		p.need(format.ExactDivision)
+	}
+	for i, a := range v.Args {
+		if p.ctype(a.Type); a.Type.IsFloat() && callsLibrary(f.C) {
+			args[i] = p.unknown(a.Type, args[i])
+		}
+	}
+	return fmt.Sprintf("(%s)(%s)", p.ctype(v.Type), expand(f.C, args...))
+}
+
+func (p *printer) conversion(to ir.Type, x *ir.Value) string {
+	if p.ctype(x.Type); x.Type.IsFloat() && to.IsInt() {
+		// Out of range, a cast is undefined in C, and Go only leaves the result open.
+		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.unknown(x.Type, p.expression(x)))
+	}
+	return p.cast(to, p.operand(x))
+}
+
+func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
+	t := p.ctype(v.Type)
+	switch v.Op {
+	case ir.Neg:
+		return "-" + args[0]
+	case ir.Min, ir.Max:
+		name, beats, merge := "go_min_"+t, "<", "|"
+		if v.Op == ir.Max {
+			name, beats, merge = "go_max_"+t, ">", "&"
+		}
+		return p.use(name, expand(`// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
+$0 $1($0 a, $0 b) { return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || !(a <= INFINITY) ? a : b; }
+`, t, name, beats, merge, ctypes[v.Type.Unsigned()])) + expand("($0, $1)", args...)
+	case ir.Div:
+		if v.Type == ir.F32 && !p.FastMath {
+			p.need(format.ExactDivision)
+		}
+		if x, root := v.Args[0], v.Args[1]; x.Op == ir.Const && x.Float() == 1 && p.exactRoot(root) && p.uses[root.ID] == 1 {
+			return p.inverseRoot(root.Args[0])
+		}
+	default:
+	}
+	return args[0] + " " + operators[v.Op] + " " + args[1]
+}
+
+// integerArithmetic works in an unsigned type of at least 32 bits wherever C's would overflow, or promote to int.
+func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
+	t, wide, op := p.ctype(v.Type), "uint", operators[v.Op]
+	if v.Type.Size() == 8 {
+		wide = "ulong"
+	}
+	cut := func(text string) string {
+		if v.Type.Size() < 4 {
+			return p.cast(v.Type, "("+text+")")
+		}
+		return text
+	}
+	wrap := func(text string) string {
+		if t == wide {
+			return expand(text, append(args, "")...)
+		}
+		return p.cast(v.Type, "("+expand(text, append(args, "("+wide+")")...)+")")
+	}
+	helper := func(name, code string, countType string) string {
+		name = "go_" + name + "_" + t
+		bits := fmt.Sprint(v.Type.Bits())
+		if v.Type == ir.I16 && v.Op == ir.Div {
+			return p.cast(v.Type, expand("((int)$0 / $1)", args...)) // in 32 bits, it cannot overflow
+		}
+		return p.use(name, expand(code, t, name, wide, bits, countType)) + expand("($0, $1)", args...)
+	}
+	switch {
+	case v.Op == ir.Not:
+		return cut("~" + args[0])
+	case v.Op == ir.Neg:
+		return wrap("-$1$0")
+	case v.Op == ir.Min || v.Op == ir.Max:
+		return fmt.Sprintf("%s((%s)%s, (%[2]s)%[4]s)", v.Op, t, args[0], args[1])
+	case v.Op == ir.Shl && v.Safe:
+		return wrap("$2$0 << $1")
+	case v.Op == ir.Shl:
+		return helper("shl", shiftNote+"$0 $1($0 x, $4 n) { return n < $3 ? ($0)(($2)x << n) : 0; }\n", "ulong")
+	case v.Op == ir.Shr && !v.Safe && v.Type.IsSigned():
+		return helper("shr", shiftNote+"$0 $1($0 x, $4 n) { return x >> (n < $3 ? n : $3 - 1); }\n", "ulong")
+	case v.Op == ir.Shr && !v.Safe:
+		return helper("shr", shiftNote+"$0 $1($0 x, $4 n) { return n < $3 ? x >> n : 0; }\n", "ulong")
+	case v.Op == ir.Div && !v.Safe && v.Type.IsSigned():
+		return helper("div", divisionNote+"$0 $1($0 x, $4 y) { return y == -1 ? ($0)-($2)x : x / y; }\n", t)
+	case v.Op == ir.Rem && !v.Safe && v.Type.IsSigned():
+		return helper("rem", divisionNote+"$0 $1($0 x, $4 y) { return y == -1 ? 0 : x % y; }\n", t)
+	case v.Op <= ir.Mul && (!v.Safe || !v.Type.IsSigned()):
+		return wrap("$2$0 " + op + " $2$1")
+	}
+	return cut(args[0] + " " + op + " " + args[1])
+}
+
+const (
+	shiftNote    = "// Go shifts every bit out when the count reaches the width; OpenCL masks the count.\n"
+	divisionNote = "// The least integer divided by -1 wraps in Go, and is undefined in C.\n"
+)

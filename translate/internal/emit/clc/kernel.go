@@ -1,0 +1,158 @@
+// Package clc prints a finished IR function as an OpenCL C 1.2 kernel, and lists its parameters.
+// It decides nothing about what the kernel computes.
+package clc
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A Kernel is what the variants of one kernel share as they are printed.
+type Kernel struct {
+	*format.Kernel
+	Symbol   string
+	Sections []format.Section
+
+	// Place returns a position's file, as a Site gives it, and line.
+	Place func(token.Pos) (string, int)
+
+	// ScalarName returns the Go name of a Scalar input.
+	ScalarName func(format.Input) string
+
+	// Numbers are the objects' Refs. An argument's is its node's number plus one.
+	Numbers map[*ir.Object]int
+
+	tables map[*ir.Object]int64 // offsets in Table
+}
+
+// A Variant is a function to print.
+type Variant struct {
+	format.Variant
+	Func     *ir.Func
+	Narrow   bool               // the grid's coordinates fit in an int
+	Restrict bool               // no written argument overlaps another
+	Sized    map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives it
+}
+
+type printer struct {
+	*Kernel
+	v    *Variant
+	body strings.Builder
+	line string // the latest source line marked
+
+	names    map[*ir.Value]string
+	taken    map[string]int
+	inlined  map[*ir.Value]bool
+	veiled   map[*ir.Value]*ir.Value // of a comparison, the operand to hide from the driver
+	uses     []int
+	memories map[*ir.Object]*memory
+	objects  []*ir.Object
+	params   []string
+	named    map[format.Param]string
+	helpers  []string
+	prologue []string
+	places   map[string]bool
+	faults   bool
+	resumes  bool // an item that has faulted may go on to a barrier
+}
+
+// Print adds a variant to the kernel.
+func (k *Kernel) Print(v *Variant) {
+	v.Entry = k.Symbol + "_" + v.Name
+	v.Dims = [3]bool{true, k.Grouped, k.Grouped}
+	p := &printer{
+		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
+		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
+	}
+	p.plan()
+	p.blocks()
+	p.epilogue()
+	p.declareMemory()
+	limits := p.limits()
+
+	var text strings.Builder
+	contract := "OFF"
+	if k.FastMath {
+		contract = "ON"
+	}
+	fmt.Fprintf(&text, "#pragma OPENCL FP_CONTRACT %s\n\n// The %s variant of %s.\n", contract, v.Name, comment(k.Name))
+	if p.params == nil {
+		p.param(format.Param{Kind: format.Launch, Size: 4}, "uint", "launch")
+	}
+	fmt.Fprintf(&text, "kernel void %s(\n\t%s)\n{\n", v.Entry, strings.Join(p.params, ",\n\t"))
+	for _, line := range slices.Concat(p.prologue, limits) {
+		fmt.Fprintf(&text, "\t%s\n", line)
+	}
+	fmt.Fprintf(&text, "%s}\n", p.body.String())
+	k.Sections = append(k.Sections, format.Section{Name: v.Entry, Uses: p.helpers, Code: text.String()})
+	k.Variants = append(k.Variants, v.Variant)
+}
+
+func (p *printer) printf(text string, args ...string) {
+	p.body.WriteString("\t" + expand(text, args...) + "\n")
+}
+
+// expand replaces $0, $1 and so on.
+func expand(text string, args ...string) string {
+	var pairs []string
+	for i, a := range args {
+		pairs = append(pairs, fmt.Sprint("$", i), a)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// comment makes text harmless in a line comment: no line break, and no backslash or trigraph to join the next line.
+func comment(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' || r > '~' || r == '\\' || r == '?' {
+			return '_'
+		}
+		return r
+	}, text)
+}
+
+// identifier returns a new C name like a Go one. It ends in a number after an underscore and starts with a small
+// letter, as none of OpenCL's keywords, functions and macros does.
+func (p *printer) identifier(name string) string {
+	name = strings.Trim(strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, name), "_")
+	name = name[:min(len(name), 32)]
+	if name == "" || name[0] < 'a' || strings.HasPrefix(name, "cl_") || strings.HasPrefix(name, "k_") || strings.HasPrefix(name, "go_") {
+		name = "v" + name
+	}
+	p.taken[name]++
+	return fmt.Sprintf("%s_%d", name, p.taken[name])
+}
+
+// param declares a parameter the first time that it is asked for, and returns its name.
+func (p *printer) param(param format.Param, ctype, name string) string {
+	if p.named[param] == "" {
+		p.named[param] = name
+		p.v.Params, p.params = append(p.v.Params, param), append(p.params, ctype+" "+name)
+	}
+	return p.named[param]
+}
+
+func (p *printer) need(n format.Need) {
+	if !slices.Contains(p.Needs, n) {
+		p.Needs = append(p.Needs, n)
+	}
+}
+
+// use makes the variant depend on a section that all kernels of the file share, and returns its name.
+func (p *printer) use(name, code string, uses ...string) string {
+	if !slices.Contains(p.helpers, name) {
+		p.helpers = append(p.helpers, name)
+		p.Sections = append(p.Sections, format.Section{Name: name, Uses: uses, Code: code})
+	}
+	return name
+}

@@ -1,0 +1,40 @@
+package load
+
+import (
+	"strings"
+
+	"github.com/gokernel/gokernel/translate/internal/front/directive"
+)
+
+// Reasons why a function has no body. Each completes a sentence that starts with the function's name.
+const (
+	usesCgo   = "uses cgo"
+	notNeeded = "is in a package that no kernel names"
+
+	// IllTyped marks a refusal that merely follows from a type error, which has its own message.
+	IllTyped = "does not compile"
+)
+
+// hostOnly lists the packages that no device can run. A name that ends in a slash stands for all below it.
+var hostOnly = []struct{ why, paths string }{
+	{"formats text or does I/O", "fmt log log/"},
+	{"needs the operating system", "os os/ syscall net net/http net/http/ plugin internal/poll internal/syscall/ " +
+		"golang.org/x/sys/unix golang.org/x/sys/windows"},
+	{"uses reflection", "reflect internal/reflectlite"},
+	{"is built into the compiler", "unsafe"},
+	{"needs goroutines or locks", "sync internal/sync context"},
+	{"needs Go's runtime", "runtime runtime/ internal/runtime/ internal/godebug unique weak testing testing/"},
+	{"runs on the host", directive.Module + "/runtime " + directive.Module + "/runtime/ " + directive.Module + "/internal/cl"},
+}
+
+// opaque says why a package is loaded without function bodies, or returns "".
+func opaque(path string) string {
+	for _, row := range hostOnly {
+		for pattern := range strings.FieldsSeq(row.paths) {
+			if path == pattern || strings.HasSuffix(pattern, "/") && strings.HasPrefix(path, pattern) {
+				return row.why
+			}
+		}
+	}
+	return ""
+}

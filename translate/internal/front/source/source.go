@@ -1,0 +1,38 @@
+// Package source is what the front end hands to the compiler: kernels, and the program around them.
+package source
+
+import (
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A Program is the loaded code around a kernel. Its packages are built when a kernel first reaches them.
+type Program struct {
+	SSA *ssa.Program // made with ssa.InstantiateGenerics; it holds the mapping table's stand-ins
+
+	// Module returns a package's module path, or "" for the standard library and for source that the tool embeds.
+	Module func(*types.Package) string
+
+	// Opaque says why a function has no body, if the loader dropped it, as in "uses cgo". Otherwise it returns "".
+	Opaque func(*types.Func) string
+}
+
+// A Spec is a kernel to compile.
+type Spec struct {
+	// Func takes a kernel.Item first, after its receiver if it has one. It has no type parameters: for a generic
+	// kernel it is an instance, or a function that calls one.
+	Func *ssa.Function
+
+	Name    string         // as the user knows it: "saxpy", "polynomial.evaluate"
+	Pos     token.Pos      // of the user's function; stands in where no line of the user's is at hand
+	Symbol  string         // a C identifier that no other kernel of the file has; variants add a suffix
+	Package *types.Package // where the launcher goes; decides which variables can be named
+	Dir     string         // that package's folder
+
+	FastMath bool
+
+	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
+	Intrinsics map[*types.Func]string
+}
