@@ -195,7 +195,7 @@ func Why(check *ir.Value) string {
 	visit = func(v *ir.Value) {
 		switch {
 		case seen[v]:
-		case v.Op == ir.Load || v.Op == ir.Lane:
+		case v.Op.IsLoad() || v.Op == ir.Lane:
 			why = "it depends on a value loaded from memory"
 		case v.Op == ir.Atomic:
 			why = "it depends on the result of an atomic operation"

@@ -220,7 +220,7 @@ var highProduct = &ir.Function{Name: "high product", C: "(ulong)$0 * $1 >> 32"} 
 
 func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.Value, reciprocals map[*ir.Value][2]*ir.Value) *ir.Value {
 	safe := func(op ir.Op, args ...*ir.Value) *ir.Value {
-		return b.Emit(ir.Value{Op: op, Type: args[0].Type, Args: args, Safe: true})
+		return b.Emit(ir.Value{Op: op, Type: args[0].Type, Args: args, NoWrap: true})
 	}
 	if v.Op == ir.Select {
 		return b.Select(v.Args[0], low(v.Args[1]), low(v.Args[2]))

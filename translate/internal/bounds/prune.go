@@ -23,7 +23,7 @@ func Prune(f *ir.Func) bool {
 			if v.Op == ir.Check && a.holds(v.Args[0], true, a.places[v.ID]).always.Within(natural) {
 				proved[v] = true
 			} else if t, within := a.safety(v); t != nil && t.always.Within(within) {
-				v.Safe = true
+				v.NoWrap = true
 			}
 		}
 		for _, truth := range []bool{true, false} {
@@ -45,11 +45,11 @@ func apply(f *ir.Func, proved map[*ir.Value]bool, decided map[*ir.Block]bool) {
 	}
 }
 
-// safety returns a term, and the interval in which it must lie for v to be Safe. The term is nil if that means nothing.
+// safety returns a term, and the interval in which it must lie for v to be NoWrap. The term is nil if that means nothing.
 func (a *analysis) safety(v *ir.Value) (*term, guard.Interval) {
 	operand := a.root.operands(v)
 	switch {
-	case v.Safe || !v.Type.IsInt():
+	case v.NoWrap || !v.Type.IsInt():
 	case v.Op == ir.Shl || v.Op == ir.Shr:
 		return operand(v.Args[1]), guard.Interval{Lo: 0, Hi: v.Type.Bits() - 1}
 	case !v.Type.IsSigned():

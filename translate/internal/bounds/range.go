@@ -95,8 +95,8 @@ func (s *scope) define(v *ir.Value) *term {
 		return s.op(guard.Union, s.rangeAt(v.Args[1], assume(at, v.Args[0], true)), s.rangeAt(v.Args[2], assume(at, v.Args[0], false)))
 	case ir.Capacity:
 		return s.interval(guard.Interval{Lo: 0, Hi: maxLength})
-	case ir.Load:
-		if h, ok := v.Aux.(*ir.Header); ok && h.Word > 0 {
+	case ir.LoadHeader:
+		if h, _ := v.Aux.(*ir.Header); h.Word > 0 {
 			return s.interval(guard.Interval{Lo: 0, Hi: maxLength})
 		}
 	case ir.Builtin:

@@ -102,6 +102,7 @@ func (c *compilation) lowerWhole(last bool) bool {
 			return true
 		}
 	}
+	c.f.Stage = ir.Whole
 	// Whether a copy is needed depends on every write, so this waits for the last call.
 	for c.run("forwarding copies", c.f, pass.ForwardSnapshots) {
 	}
@@ -135,6 +136,7 @@ func (c *compilation) lowerWhole(last bool) bool {
 func (c *compilation) optimise() {
 	// From here an allocation is a place, and code may be duplicated.
 	c.run("settling", c.f, always(pass.Settle))
+	c.f.Stage = ir.Placed
 	// Sizes come before unrolling, which would hide a loop's count, and again for those that only unrolling shows.
 	c.sizeMemory(false)
 	for c.run("unrolling", c.f, pass.Unroll) {
@@ -144,4 +146,5 @@ func (c *compilation) optimise() {
 	c.sizeMemory(true)
 	c.run("settling", c.f, always(pass.Settle))
 	c.memory = c.lowering.Describe()
+	c.f.Stage = ir.Frozen
 }

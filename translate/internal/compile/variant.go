@@ -102,6 +102,7 @@ func (c *compilation) finish(k *clc.Kernel, v *variant) {
 	if v.guard.Narrow { // the general variant is not worth a second copy
 		c.run("widening", f, always(func(f *ir.Func) { pass.Widen(f, c.unwritten(v)) }))
 	}
+	f.Stage = ir.Final
 	pass.Annotate(f, func(o *ir.Object) bool { return k.Numbers[o] != 0 })
 	c.run("untangling", f, pass.Untangle) // no pass is known to tangle a loop, but a driver would crash
 	pass.Barriers(f, c.written)

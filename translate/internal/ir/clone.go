@@ -66,7 +66,7 @@ func (f *Func) CloneBlocks(blocks []*Block) Copy {
 
 // Clone returns a copy of f in the same unit.
 func (f *Func) Clone() *Func {
-	g := &Func{Unit: f.Unit, leaves: map[leaf]*Value{}}
+	g := &Func{Unit: f.Unit, Stage: f.Stage, leaves: map[leaf]*Value{}}
 	g.CloneBlocks(f.Blocks)
 	return g
 }

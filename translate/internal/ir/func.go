@@ -25,6 +25,7 @@ func (u *Unit) NewObject(o Object) *Object {
 type Func struct {
 	*Unit
 	Blocks []*Block // the entry is first
+	Stage  Stage
 
 	leaves         map[leaf]*Value
 	values, blocks int

@@ -1,6 +1,7 @@
 package ir
 
-// An Op is what a value does. The comments give its arguments, and the fields of Value that it uses.
+// An Op is what a value does. The comments give its arguments, and the fields of Value that it uses. [opInfo] has the
+// rules that the verifier holds it to.
 type Op uint8
 
 // The operations.
@@ -34,64 +35,78 @@ const (
 	Ne
 	Lt
 	Le
-	Select  // condition, if true, if false
-	Convert // x
-	Bitcast // x
-	Builtin // operands of Aux, a *Function
+	Select   // condition, if true, if false
+	Convert  // x
+	Bitcast  // x
+	Builtin  // operands of Aux, a *Function
+	Unknown  // the result of something refused; Int tells it from the others, so that it folds no branch
+	Question // a bool that the lowering answers once it has the whole kernel; Aux is the lowering's
 
 	Elem     // offset, index: offset + index × Int
 	Pack     // ref, offset
 	RefOf    // ptr
 	OffsetOf // ptr
 	Address  // ref, offset: a number that is equal for the same byte, and ordered within an object
-	Only     // ref, known here to name an object that Aux, a Filter, accepts
+	Only     // ref, known here to name an object that Aux, a *Filter, accepts
 	Capacity // alloc: how many elements it has room for
 	Start    // snapshot: its offset
 	Result   // pending: its result number Int
 	Lane     // wide load: its element number Int
 
-	Load     // ref, offset; Aux is a *Header if it reads part of a pointer, slice or string
-	Alloc    // count: a fresh instance of Obj, with that many elements, not zeroed
-	Snapshot // ref, offset, count: a fresh instance of Obj that holds a copy; Aux is the lowering's
-	WideLoad // ref, offset: Int adjacent elements
+	Load       // ref, offset
+	LoadHeader // ref, offset: a word of a pointer, slice, string, interface or function, which Aux, a *Header, names
+	Alloc      // count: a fresh instance of Obj, with that many elements, not zeroed
+	Snapshot   // ref, offset, count: a fresh instance of Obj that holds a copy
+	WideLoad   // ref, offset: Int adjacent elements
 
 	Store     // ref, offset, x
 	WideStore // ref, offset, adjacent elements
 	WideAdd   // ref, offset, four float32s: each is added atomically to its element
-	Atomic    // ref, offset, operands; Int is an AtomicOp
-	Barrier   // a Safe one is for PoCL alone: see pass.rejoin
-	Reserve   // count: Obj, which has no Alloc, needs that many elements
-	Check     // condition, values for Aux, a *Site: the item faults unless the condition holds; see Value.Safe, and pass.Fuse for Int
-	Print     // values for Aux, a *Site
-	Pending   // code that is not lowered yet; Aux is the lowering's
-	Refuse    // Aux, a Reason, says why the kernel is refused if this stays reachable
+	Atomic    // ref, offset, operands; Int is one of AtomicLoad and its kin
+	Barrier
+	Rejoin  // a barrier that orders nothing, for drivers that need the items of a group to meet there
+	Reserve // count: Obj, which has no Alloc, needs that many elements
+	Check   // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
+	Report  // as Check, but the item goes on after its fault, so that it can leave with its group
+	Print   // values for Aux, a *Site
+	Pending // code that is not lowered yet; Aux is the lowering's
+	Refuse  // Aux, a Reason, says why the kernel is refused if this stays reachable
+
+	numOps
 )
 
-var opNames = [...]string{
-	"const", "static", "input", "computed", "globalid", "localid", "groupid", "phi",
-	"add", "sub", "mul", "div", "rem", "and", "or", "xor", "shl", "shr", "min", "max", "neg", "not",
-	"eq", "ne", "lt", "le", "select", "convert", "bitcast", "builtin",
-	"elem", "pack", "refof", "offsetof", "address", "only", "capacity", "start", "result", "lane",
-	"load", "alloc", "snapshot", "wideload",
-	"store", "widestore", "wideadd", "atomic", "barrier", "reserve", "check", "print", "pending", "refuse",
-}
-
-func (op Op) String() string { return opNames[op] }
+func (op Op) String() string { return ops[op].name }
 
 // IsLeaf reports whether op has no arguments and no block.
-func (op Op) IsLeaf() bool { return op < Phi }
+func (op Op) IsLeaf() bool { return ops[op].is&isLeaf != 0 }
 
-// IsPure reports whether op's result depends on its arguments alone.
-func (op Op) IsPure() bool { return Phi < op && op < Load }
+// IsPure reports whether op's result depends on its arguments alone. Leaves and phis do not count.
+func (op Op) IsPure() bool { return ops[op].is&isPure != 0 }
 
 // HasEffect reports whether op must run even if nothing uses its result.
-func (op Op) HasEffect() bool { return op >= Store }
+func (op Op) HasEffect() bool { return ops[op].is&hasEffect != 0 }
 
 // IsCompare reports whether op is a comparison.
 func (op Op) IsCompare() bool { return Eq <= op && op <= Le }
 
+// IsLoad reports whether op reads one scalar from memory.
+func (op Op) IsLoad() bool { return op == Load || op == LoadHeader }
+
 // Accesses reports whether op's first two arguments are memory that it touches.
-func (op Op) Accesses() bool { return op == Load || Snapshot <= op && op <= Atomic }
+func (op Op) Accesses() bool { return ops[op].is&accesses != 0 }
+
+// CanWrap reports whether [Value.NoWrap] means anything for op.
+func (op Op) CanWrap() bool { return ops[op].is&canWrap != 0 }
+
+// OpNamed returns the operation that prints as name.
+func OpNamed(name string) (Op, bool) {
+	for op := range numOps {
+		if ops[op].name == name {
+			return op, true
+		}
+	}
+	return 0, false
+}
 
 // The operations of Atomic. Each gives the old value, except AtomicCompareAndSwap, which gives whether it swapped.
 const (

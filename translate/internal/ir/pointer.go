@@ -32,7 +32,7 @@ func (b *Builder) simplifyMemory(v *Value) *Value {
 		}
 	default:
 		v.Args[0] = notNil(x)
-		if o := v.Args[0].Object(); v.Op == Load && o != nil && o.Space == Constant && v.Args[1].Op == Const {
+		if o := v.Args[0].Object(); v.Op.IsLoad() && o != nil && o.Space == Constant && v.Args[1].Op == Const {
 			return b.loadConstant(v.Type, o, v.Args[1].Int)
 		}
 	}
@@ -66,7 +66,7 @@ func (b *Builder) simplifyElem(v, base, index *Value) *Value {
 		return b.Field(b.Elem(b.Int(0), index, v.Int), base.Int)
 	case index.Op == Convert && index.Args[0].Type.IsInt() && (index.Type.Size() == 8 || index.Type.Holds(index.Args[0].Type)):
 		return b.Elem(base, index.Args[0], v.Int)
-	case index.Op == Add && index.Args[1].Op == Const && (index.Type.Size() == 8 || index.Safe):
+	case index.Op == Add && index.Args[1].Op == Const && (index.Type.Size() == 8 || index.NoWrap):
 		return b.Field(b.Elem(base, index.Args[0], v.Int), index.Args[1].Int*v.Int)
 	}
 	return nil

@@ -39,8 +39,8 @@ func (v *Value) Definition() string {
 	if v.Aux != nil {
 		fmt.Fprintf(&s, " {%s}", v.Aux)
 	}
-	if v.Safe {
-		s.WriteString(" safe")
+	if v.NoWrap {
+		s.WriteString(" nowrap")
 	}
 	return s.String()
 }

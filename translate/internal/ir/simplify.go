@@ -11,7 +11,7 @@ func (b *Builder) Simplify(v *Value) (*Value, bool) {
 	w := b.fold(v)
 	switch {
 	case w != nil:
-	case v.Op == Check && (v.Args[0].Is(1) || v.Aux == Unreachable && !v.Args[0].Is(0)):
+	case (v.Op == Check || v.Op == Report) && (v.Args[0].Is(1) || v.Aux == Unreachable && !v.Args[0].Is(0)):
 		return nil, true
 	case v.Op == Check || v.Op == Print:
 		b.foldMessage(v)
@@ -87,15 +87,15 @@ func (b *Builder) withConstant(v, x, c *Value) *Value {
 	case (op == Add || op == Mul || op == And) && x.Op == op && x.Args[1].Op == Const:
 		merged := b.Binary(op, x.Args[1], c)
 		exact, _ := Evaluate(op, I64, x.Args[1].Int, c.Int)
-		safe := v.Safe && x.Safe && t.Size() < 8 && merged.Int == exact
-		return b.Emit(Value{Op: op, Type: t, Args: []*Value{x.Args[0], merged}, Safe: safe})
+		safe := v.NoWrap && x.NoWrap && t.Size() < 8 && merged.Int == exact
+		return b.Emit(Value{Op: op, Type: t, Args: []*Value{x.Args[0], merged}, NoWrap: safe})
 	case op == Rem && !t.IsSigned() && bits.OnesCount64(uint64(c.Int)) == 1:
 		return b.Binary(And, x, b.Const(t, c.Int-1))
 	case op == Div || op == Rem:
-		v.Safe = v.Safe || c.Int != -1
+		v.NoWrap = v.NoWrap || c.Int != -1
 	case op != Shl && op != Shr:
 	case uint64(c.Int) < uint64(t.Bits()):
-		v.Safe = true
+		v.NoWrap = true
 	case op == Shr && t.IsSigned():
 		return b.Binary(Shr, x, b.Int(t.Bits()-1))
 	default:

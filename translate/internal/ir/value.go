@@ -21,10 +21,10 @@ type Value struct {
 	Pos   *Pos
 	Name  string // the Go variable that holds it, if any
 
-	// Safe says that C's own operator gives Go's result here: a signed sum or product does not overflow, a shift
-	// count is below the width, a division is not of the least integer by -1. A Safe check only notes its fault, and
-	// the item goes on to leave with its group.
-	Safe bool
+	// NoWrap promises that an integer operation stays within its type: a signed sum, difference or product does not
+	// overflow, a shift count is below the width, and a division is not of the least integer by -1. It holds only
+	// where the value stands, so a pass that moves the value out from under a branch clears it.
+	NoWrap bool
 
 	// Targets are the objects that a Ref may name. They are set when a variant is finished.
 	Targets []*Object
@@ -81,7 +81,7 @@ type Function struct {
 
 func (f *Function) String() string { return f.Name }
 
-// A Header marks a load of one word of a pointer, slice, string, interface or function.
+// A Header is one word of a pointer, slice, string, interface or function.
 type Header struct {
 	Go   types.Type
 	Word int64

@@ -3,7 +3,9 @@ package ir
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 )
 
 // Verify returns the first way in which f is not well formed.
@@ -40,8 +42,8 @@ func (f *Func) Verify() error {
 					return fmt.Errorf("%s: %s uses %s where it is not defined", b, v.Definition(), a)
 				}
 			}
-			if !wellTyped(v) {
-				return fmt.Errorf("%s: %s has the wrong types", b, v.Definition())
+			if err := verifyOp(v, f.Stage); err != nil {
+				return fmt.Errorf("%s: %s %w", b, v.Definition(), err)
 			}
 		}
 	}
@@ -65,27 +67,34 @@ func verifyEdges(b *Block) error {
 	return nil
 }
 
-func wellTyped(v *Value) bool {
-	all := func(t Type, args []*Value) bool {
-		return !slices.ContainsFunc(args, func(a *Value) bool { return a.Type != t })
-	}
+// verifyOp holds v to its row of the table.
+func verifyOp(v *Value, stage Stage) error {
+	info := &ops[v.Op]
 	switch {
-	case v.Op == Shl || v.Op == Shr:
-		return v.Type.IsInt() && v.Args[0].Type == v.Type && v.Args[1].Type.IsInt()
-	case Phi <= v.Op && v.Op <= Not:
-		return all(v.Type, v.Args)
-	case v.Op.IsCompare():
-		return v.Type == Bool && all(v.Args[0].Type, v.Args)
-	case v.Op == Select:
-		return v.Args[0].Type == Bool && all(v.Type, v.Args[1:])
-	case v.Op == Bitcast:
-		return v.Type.Size() == v.Args[0].Type.Size()
-	case v.Op == Elem:
-		return v.Args[0].Type == I64 && v.Args[1].Type.IsInt()
-	case v.Op.Accesses() || v.Op == Pack || v.Op == Address:
-		return v.Args[0].Type == Ref && v.Args[1].Type == I64
-	case v.Op == Check:
-		return v.Args[0].Type == Bool
+	case stage < info.first || stage > info.last:
+		return fmt.Errorf("does not belong to the %s stage", stage)
+	case v.NoWrap && info.is&canWrap == 0, v.Int != 0 && info.is&hasInt == 0, (v.Obj != nil) != (info.is&hasObj != 0),
+		(v.Aux != nil) != (info.aux != nil), v.Aux != nil && !reflect.TypeOf(v.Aux).AssignableTo(info.aux):
+		return errors.New("lacks a field, or has one that means nothing there")
+	case !fits(info.result, v.Type, Void, Void):
+		return errTypes
 	}
-	return true
+	letters, open := strings.CutSuffix(info.args, "*")
+	if n := len(v.Args); n != len(letters) && (!open || n < len(letters)-1) {
+		return errors.New("has the wrong number of arguments")
+	}
+	previous := Void
+	for i, a := range v.Args {
+		if !fits(letters[min(i, len(letters)-1)], a.Type, v.Type, previous) {
+			return errTypes
+		}
+		if previous = a.Type; a.Op.IsLeaf() {
+			if err := verifyOp(a, stage); err != nil {
+				return fmt.Errorf("uses %s, which %w", a, err)
+			}
+		}
+	}
+	return nil
 }
+
+var errTypes = errors.New("has the wrong types")

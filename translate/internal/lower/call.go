@@ -104,7 +104,7 @@ func (l *Lowering) obstacle(fn *ssa.Function, dynamic bool) (why, does string) {
 // unknown stands for the result of something refused. It folds no branch, so later refusals are found too.
 func (l *Lowering) unknown(t types.Type) (v val) {
 	for _, s := range l.shape(t) {
-		v = append(v, l.Emit(ir.Value{Op: ir.Builtin, Type: s, Aux: &ir.Function{Name: "refused"}}))
+		v = append(v, l.Emit(ir.Value{Op: ir.Unknown, Type: s, Int: int64(l.NumValues())}))
 	}
 	return v
 }

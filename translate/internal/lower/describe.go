@@ -90,7 +90,7 @@ func (l *Lowering) nodeUses() map[*node]*format.Node {
 		for i, a := range v.Args {
 			each(sets.Of(a), func(n *node) {
 				switch {
-				case v.Op == ir.Load && header != nil:
+				case v.Op == ir.LoadHeader:
 					use(n).Headers = true
 					at := sets.Offsets(v.Args[1])
 					each(n.Follow(header.Go, ir.Offsets{At: at.At - 8*header.Word, Step: at.Step}), func(n *node) { use(n) })
@@ -111,7 +111,7 @@ func (l *Lowering) nodeUses() map[*node]*format.Node {
 func (l *Lowering) LiftSteady(f *ir.Func, m *Memory) (steady []int) {
 	b := &ir.Builder{Func: f}
 	for v := range f.Values() {
-		if v.Op != ir.Load || v.Aux != nil || !v.Type.IsInt() || v.Args[0].Op != ir.Static || v.Args[1].Op != ir.Const {
+		if v.Op != ir.Load || !v.Type.IsInt() || v.Args[0].Op != ir.Static || v.Args[1].Op != ir.Const {
 			continue
 		}
 		n, ok := v.Args[0].Obj.Host.(*node)

@@ -53,7 +53,6 @@ type Lowering struct {
 	functions map[ir.Function]*ir.Function
 	sites     map[*ir.Object]string
 	counters  map[string]cell
-	questions map[*ir.Function]question
 	packages  map[*types.Package]bool
 
 	schedules  map[*ssa.BasicBlock][]step
@@ -82,7 +81,6 @@ func Start(config Config) *Lowering {
 		functions:  map[ir.Function]*ir.Function{},
 		sites:      map[*ir.Object]string{},
 		counters:   map[string]cell{},
-		questions:  map[*ir.Function]question{},
 		constants:  newConstants(),
 		packages:   map[*types.Package]bool{},
 		schedules:  map[*ssa.BasicBlock][]step{},

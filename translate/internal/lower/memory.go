@@ -25,7 +25,7 @@ func (l *Lowering) load(p val, t types.Type) (v val) {
 	for _, s := range y.scalars {
 		load := ir.Value{Op: ir.Load, Type: s.typ, Args: l.field(p, s.offset)}
 		if s.header != nil {
-			load.Aux = s.header
+			load.Op, load.Aux = ir.LoadHeader, s.header
 		}
 		if x := l.Emit(load); s.typ == ir.Ptr {
 			v = append(v, l.Op(ir.RefOf, ir.Ref, x), l.Op(ir.OffsetOf, ir.I64, x))

@@ -25,6 +25,8 @@ type question struct {
 	start *ir.Pos
 }
 
+func (q question) String() string { return "unwritten " + q.obj.Name }
+
 // isLoopVariable reports whether phi is the address of a for statement's variable, which is new in each turn, and
 // whose instances only the loop's condition and body can capture. Its value then goes round the loop in place of
 // its address, so that a closure in the body does not keep a counter in memory.
@@ -53,9 +55,7 @@ func (l *Lowering) turnVariable(phi *ssa.Phi) val {
 	p := l.allocate(o, l.Int(1), func(val) {})
 	l.store(p, t, start)
 	if l.config.Repeated[l.sites[o]] {
-		asks := &ir.Function{Name: "unwritten"}
-		l.questions[asks] = question{o, l.Pos}
-		l.frame.turns[phi] = turn{start, l.Emit(ir.Value{Op: ir.Builtin, Type: ir.Bool, Aux: asks})}
+		l.frame.turns[phi] = turn{start, l.Emit(ir.Value{Op: ir.Question, Type: ir.Bool, Aux: question{o, l.Pos}})}
 	}
 	return p
 }
@@ -74,13 +74,12 @@ func (l *Lowering) dereference(p ssa.Value) val {
 // FindCounters finds the loop variables that only their post statements assign. It needs the whole kernel, and
 // reports whether any were in question.
 func (l *Lowering) FindCounters() bool {
-	if len(l.questions) == 0 {
+	if !l.Has(ir.Question) {
 		return false
 	}
 	sets, all := alias.Analyze(l.Func), slices.Collect(l.Values())
 	for _, v := range all {
-		asks, _ := v.Aux.(*ir.Function)
-		if q, ok := l.questions[asks]; ok {
+		if q, ok := v.Aux.(question); ok {
 			v.Replace(l.Bool(q.answer(all, sets)))
 		}
 	}

@@ -48,7 +48,7 @@ func branchAtChecks(f *ir.Func) (failures []*ir.Block) {
 	b := &ir.Builder{Func: f}
 	b.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Check }, func(v *ir.Value) {
 		passed, failed := b.Branch(v.Args[0])
-		v.Args[0], v.Safe = b.Bool(false), true
+		v.Op, v.Args[0] = ir.Report, b.Bool(false)
 		failed.Append(v)
 		failures, b.Block = append(failures, failed), passed
 	})
@@ -198,7 +198,7 @@ func (m *machine) synchronise(reached, round *ir.Value, again func(state *ir.Val
 	when(astray, func() {
 		for i, s := range m.stops {
 			m.Pos = s.pos
-			m.Emit(ir.Value{Op: ir.Check, Aux: site, Safe: true, Args: []*ir.Value{m.Binary(ir.Ne, reached, m.number(firstStop+i))}})
+			m.Emit(ir.Value{Op: ir.Report, Aux: site, Args: []*ir.Value{m.Binary(ir.Ne, reached, m.number(firstStop+i))}})
 		}
 	})
 	again(m.Select(astray, m.number(faulted), reached))

@@ -37,7 +37,7 @@ func flatten(f *ir.Func, b *ir.Block) bool {
 	for _, arm := range from {
 		if arm != b {
 			for _, v := range arm.Values {
-				v.Safe = false // what made it so may have been the condition
+				v.NoWrap = false // what made it so may have been the condition
 			}
 			b.Append(arm.Values...)
 			arm.Values = nil
@@ -56,5 +56,5 @@ func flatten(f *ir.Func, b *ir.Block) bool {
 }
 
 func costly(v *ir.Value) bool {
-	return !v.CanSpeculate() || v.Op == ir.Builtin || v.Op == ir.Div && v.Type.IsFloat()
+	return !v.CanSpeculate() || v.Op == ir.Builtin || v.Op == ir.Unknown || v.Op == ir.Question || v.Op == ir.Div && v.Type.IsFloat()
 }

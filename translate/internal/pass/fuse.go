@@ -61,7 +61,7 @@ func (u *Fusion) analyse(unwritten func(*ir.Object) bool) {
 	for dim := range u.along {
 		u.along[dim] = diverge(u.f, func(v *ir.Value) bool {
 			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && u.regions[v.Block] != nil ||
-				v.Op.Accesses() && (v.Op != ir.Load || accessed(v) == nil || !unwritten(accessed(v)))
+				v.Op.Accesses() && (!v.Op.IsLoad() || accessed(v) == nil || !unwritten(accessed(v)))
 		})
 	}
 }
@@ -148,7 +148,7 @@ func (u *Fusion) measure() bool {
 			case v.Op == ir.Phi && flow.Reentered(b) && varies != [2]bool{}:
 				carried++
 				u.Carried = max(u.Carried, carried)
-			case v.Op != ir.Load && v.Op != ir.Store:
+			case !v.Op.IsLoad() && v.Op != ir.Store:
 			case u.regions[b] != nil:
 				apart++
 			default:

@@ -27,7 +27,7 @@ func gather(flow *ir.Flow, l *ir.Loop, counter *ir.Value) (late *ir.Value) {
 			return true
 		}
 		index, length := unconverted(v.Args[0].Args[0]), unconverted(v.Args[0].Args[1])
-		if index != counter && (late != nil || index.Op != ir.Load || index.Block != v.Block || unconverted(v.Args[1]) != index) {
+		if index != counter && (late != nil || !index.Op.IsLoad() || index.Block != v.Block || unconverted(v.Args[1]) != index) {
 			return true
 		}
 		if index != counter {

@@ -41,7 +41,7 @@ func Hoist(f *ir.Func, unwritten func(*ir.Object) bool) (changed bool) {
 		values, checked := l.Head.Values, false
 		l.Head.Values = nil
 		for _, v := range values {
-			steady := v.Op.IsPure() || v.Op == ir.Load && (!writes || accessed(v) != nil && unwritten(accessed(v)))
+			steady := v.Op.IsPure() || v.Op.IsLoad() && (!writes || accessed(v) != nil && unwritten(accessed(v)))
 			if checked = checked || v.Op == ir.Check; checked || !steady ||
 				slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return flow.Contains(l, a.Block) }) {
 				l.Head.Append(v)

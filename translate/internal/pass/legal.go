@@ -16,7 +16,7 @@ func Refusals(f *ir.Func) (refusals []ir.Refusal) {
 			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
 		} else if reason := illegal(v, sets); reason.Why != "" {
 			refusals = append(refusals, ir.Refusal{Pos: v.Pos, Reason: reason})
-		} else if i := slices.IndexFunc(sets.Of(v), isOpaque); i >= 0 && v.Op == ir.Load {
+		} else if i := slices.IndexFunc(sets.Of(v), isOpaque); i >= 0 && v.Op.IsLoad() {
 			fetches = append(fetches, ir.Refusal{Pos: v.Pos, Reason: sets.Of(v)[i].ReadOnly})
 		}
 	}

@@ -52,7 +52,7 @@ func outlived(f *ir.Func, sets *alias.Sets) (objects []*ir.Object) {
 			}
 			return slices.ContainsFunc(sets.Of(v.Args[0]), func(holder *ir.Object) bool {
 				return copied[holder] || heldAt(alloc, v, allocs[holder], func(load *ir.Value) bool {
-					return load.Op == ir.Load && slices.Contains(sets.Of(load.Args[0]), holder)
+					return load.Op.IsLoad() && slices.Contains(sets.Of(load.Args[0]), holder)
 				}, carriers[o])
 			})
 		}) {

@@ -33,7 +33,7 @@ type usage struct {
 
 func accessType(v *ir.Value) ir.Type {
 	switch v.Op {
-	case ir.Load:
+	case ir.Load, ir.LoadHeader:
 		return v.Type
 	case ir.Store:
 		return v.Args[2].Type
@@ -44,7 +44,7 @@ func accessType(v *ir.Value) ir.Type {
 
 // direct reports whether v loads or stores one known scalar of an object's latest instance.
 func (u *usage) direct(v *ir.Value) bool {
-	if v.Op != ir.Load && v.Op != ir.Store || v.Args[1].Op != ir.Const {
+	if !v.Op.IsLoad() && v.Op != ir.Store || v.Args[1].Op != ir.Const {
 		return false
 	}
 	ref := v.Args[0]
@@ -149,9 +149,9 @@ func (p *promoter) access(v *ir.Value) {
 	s := slot{obj: v.Args[0].Obj, at: v.Args[1].Int, typ: accessType(v)}
 	ref, offset := slot{s.obj, s.at, ir.Ref, false}, slot{s.obj, s.at, ir.I64, true}
 	switch {
-	case v.Op == ir.Load && s.typ == ir.Ptr:
+	case v.Op.IsLoad() && s.typ == ir.Ptr:
 		v.Replace(p.Op(ir.Pack, ir.Ptr, p.read(ref), p.read(offset)))
-	case v.Op == ir.Load:
+	case v.Op.IsLoad():
 		v.Replace(p.read(s))
 	case s.typ == ir.Ptr:
 		p.variable(ref).ends[p.Block] = p.Op(ir.RefOf, ir.Ref, v.Args[2].Current())

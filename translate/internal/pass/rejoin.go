@@ -26,7 +26,7 @@ func rejoin(f *ir.Func, d *divergence) bool {
 	if slices.ContainsFunc(list, func(c *crossing) bool { return d.blocks[c.join] }) {
 		return false
 	}
-	meeting := func(b *ir.Block) *ir.Value { return f.NewValue(ir.Value{Op: ir.Barrier, Safe: true, Block: b}) }
+	meeting := func(b *ir.Block) *ir.Value { return f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}) }
 	for _, b := range f.Blocks {
 		if starts[b] {
 			b.Values = slices.Insert(b.Values, len(b.Phis()), meeting(b))

@@ -171,12 +171,12 @@ func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
 // neighbour returns x + (y + c) as (x + y) + c, if x + y is at hand and none of the sums can overflow.
 func (s *simplifier) neighbour(v *ir.Value) *ir.Value {
 	for i, inner := range v.Args {
-		if v.Op != ir.Add || !v.Safe || inner.Op != ir.Add || !inner.Safe || inner.Args[1].Op != ir.Const {
+		if v.Op != ir.Add || !v.NoWrap || inner.Op != ir.Add || !inner.NoWrap || inner.Args[1].Op != ir.Const {
 			continue
 		}
 		for _, args := range [][3]*ir.Value{{v.Args[1-i], inner.Args[0]}, {inner.Args[0], v.Args[1-i]}} {
-			if sum := s.known[expression{op: ir.Add, typ: v.Type, args: args}]; sum != nil && sum.Safe && v.Args[1].Op != ir.Const {
-				return s.Emit(ir.Value{Op: ir.Add, Type: v.Type, Args: []*ir.Value{sum, inner.Args[1]}, Safe: true})
+			if sum := s.known[expression{op: ir.Add, typ: v.Type, args: args}]; sum != nil && sum.NoWrap && v.Args[1].Op != ir.Const {
+				return s.Emit(ir.Value{Op: ir.Add, Type: v.Type, Args: []*ir.Value{sum, inner.Args[1]}, NoWrap: true})
 			}
 		}
 	}
@@ -198,9 +198,9 @@ func soleInput(phi *ir.Value) (sole *ir.Value) {
 
 // unchanging reports whether v loads memory that nothing can write.
 func unchanging(v *ir.Value) bool {
-	if v.Op != ir.Load || v.Args[0].Op != ir.Static {
+	if !v.Op.IsLoad() || v.Args[0].Op != ir.Static {
 		return false
 	}
 	o := v.Args[0].Obj
-	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || v.Aux != nil)
+	return o.Space == ir.Constant || o.Host != nil && (o.Host.Fixed() || v.Op == ir.LoadHeader)
 }

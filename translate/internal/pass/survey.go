@@ -82,7 +82,7 @@ func GroupShape(f *ir.Func) [3]int {
 // loopGathers reports whether a loop loads from an argument at indexes that it has loaded, as a sparse product does.
 func loopGathers(f *ir.Func) bool {
 	fromArgument := func(v *ir.Value) bool {
-		return v.Op == ir.Load && v.Aux == nil && accessed(v) != nil && accessed(v).Space == ir.Global
+		return v.Op == ir.Load && accessed(v) != nil && accessed(v).Space == ir.Global
 	}
 	return slices.ContainsFunc(f.Flow().Loops, func(l *ir.Loop) bool {
 		loaded := map[*ir.Value]bool{}

@@ -22,12 +22,12 @@ func Tidy(f *ir.Func) {
 // gone, since parameters are scarce, and gives pointers the first choice.
 func lift(f *ir.Func) (changed bool) {
 	b := &ir.Builder{Func: f}
-	for _, pointers := range []bool{true, false} {
+	for _, op := range []ir.Op{ir.LoadHeader, ir.Load} {
 		for _, block := range f.Blocks {
 			values := block.Values
 			block.Values, b.Block = nil, block
 			for _, v := range values {
-				if v.Op == ir.Load && (v.Aux != nil) == pointers && v.Args[1].Op == ir.Const &&
+				if v.Op == op && v.Args[1].Op == ir.Const &&
 					v.Args[0].Op == ir.Static && v.Args[0].Obj.Host != nil {
 					b.Pos = v.Pos
 					if w := v.Args[0].Obj.Host.Lift(b, v); w != nil {

@@ -33,7 +33,7 @@ func newWeaver(u *Fusion, entry *ir.Builder, counts [2]int) *weaver {
 }
 
 func (w *weaver) plus(v *ir.Value, n int) *ir.Value {
-	return &ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, w.f.Const(ir.I32, int64(n))}, Safe: true, Pos: v.Pos}
+	return &ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, w.f.Const(ir.I32, int64(n))}, NoWrap: true, Pos: v.Pos}
 }
 
 // slope returns by how much v grows from one item to the next in a dimension, if that is a small constant.
@@ -43,7 +43,7 @@ func (w *weaver) slope(v *ir.Value, dim, depth int) (int, bool) {
 		return 0, true
 	case v.Op == ir.GlobalID:
 		return 1, true
-	case depth == 0 || !v.Safe || v.Type != ir.I32 || v.Op > ir.Mul || w.regions[v.Block] != nil:
+	case depth == 0 || !v.NoWrap || v.Type != ir.I32 || v.Op > ir.Mul || w.regions[v.Block] != nil:
 		return 0, false
 	}
 	x, ok := w.slope(v.Args[0], dim, depth-1)

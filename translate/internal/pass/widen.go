@@ -108,7 +108,7 @@ func runOf(v *ir.Value) (run, int64) {
 	if v.Op == ir.Atomic && v.Int == ir.AtomicAdd && v.Type == ir.F32 {
 		t = v.Type
 	}
-	if o == nil || o.Space != ir.Global || v.Aux != nil || !t.IsInt() && !t.IsFloat() || !o.Host.Direct() {
+	if o == nil || o.Space != ir.Global || v.Op == ir.LoadHeader || !t.IsInt() && !t.IsFloat() || !o.Host.Direct() {
 		return run{}, -1
 	}
 	base, at, width := v.Args[1], int64(0), widthOf(t)

@@ -79,7 +79,7 @@ func (s *Sets) visit(v *ir.Value) {
 				add(o)
 			}
 		}
-	case ir.Load:
+	case ir.Load, ir.LoadHeader:
 		header, _ := v.Aux.(*ir.Header)
 		for _, o := range slices.Clone(s.Of(v.Args[0])) {
 			s.read(o, s.Offsets(v.Args[1]), header, add, map[*ir.Object]bool{})
@@ -146,7 +146,7 @@ func (s *Sets) Offsets(v *ir.Value) ir.Offsets {
 		return at.Plus(v.Int)
 	case ir.OffsetOf:
 		// A pointer of the host's points to the start of an element.
-		if load := v.Args[0]; load.Op == ir.Load &&
+		if load := v.Args[0]; load.Op.IsLoad() &&
 			!slices.ContainsFunc(s.Of(load.Args[0]), func(o *ir.Object) bool { return o.Space != ir.Global }) {
 			return ir.Offsets{}
 		}

@@ -30,12 +30,12 @@ func (p *printer) plan() {
 		for _, v := range b.Values {
 			for i, a := range v.Args {
 				if v.Op != ir.Elem {
-					once := v.Op != ir.Phi && v.Op != ir.Builtin && v.Op != ir.Atomic && v.Op != ir.Print && (v.Op != ir.Check || i == 0)
+					once := v.Op != ir.Phi && v.Op != ir.Builtin && v.Op != ir.Atomic && v.Op != ir.Print && (v.Op != ir.Check && v.Op != ir.Report || i == 0)
 					count(a, b, once && (!v.Op.Accesses() && v.Op != ir.Address || len(v.Args[0].Targets) == 1))
 				}
 			}
 			p.planAccess(v)
-			p.resumes = p.resumes || v.Op == ir.Check && v.Safe
+			p.resumes = p.resumes || v.Op == ir.Report
 		}
 		if b.Cond != nil {
 			count(b.Cond, b, true)
@@ -156,9 +156,9 @@ func (p *printer) statement(v *ir.Value) {
 		p.wideAdd(v)
 	case ir.WideLoad:
 		p.wideLoad(v)
-	case ir.Barrier:
+	case ir.Barrier, ir.Rejoin:
 		p.barrier(v)
-	case ir.Check:
+	case ir.Check, ir.Report:
 		p.check(v)
 	case ir.Print:
 		p.print(v)

@@ -26,7 +26,7 @@ short go_short(uint x)
 }
 
 func (p *printer) barrier(v *ir.Value) {
-	if v.Safe {
+	if v.Op == ir.Rejoin {
 		p.printf("$0;", p.use("go_rejoin", `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
 // The gaps keep two such meetings from being merged.
 #ifdef POCL_DEVICE_ADDRESS_BITS

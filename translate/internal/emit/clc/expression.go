@@ -115,7 +115,7 @@ func (p *printer) compute(v *ir.Value) string {
 		return p.computed(int(v.Int), v.Type)
 	case ir.GlobalID, ir.LocalID, ir.GroupID:
 		return p.place(v.Op, v.Int)
-	case ir.Load:
+	case ir.Load, ir.LoadHeader:
 		return p.load(v)
 	case ir.Atomic:
 		return p.atomic(v)
@@ -240,19 +240,19 @@ func (p *printer) integerArithmetic(v *ir.Value, args []string) string {
 		return wrap("-$1$0")
 	case v.Op == ir.Min || v.Op == ir.Max:
 		return fmt.Sprintf("%s((%s)%s, (%[2]s)%[4]s)", v.Op, t, args[0], args[1])
-	case v.Op == ir.Shl && v.Safe:
+	case v.Op == ir.Shl && v.NoWrap:
 		return wrap("$2$0 << $1")
 	case v.Op == ir.Shl:
 		return helper("shl", shiftNote+"$0 $1($0 x, $4 n) { return n < $3 ? ($0)(($2)x << n) : 0; }\n", "ulong")
-	case v.Op == ir.Shr && !v.Safe && v.Type.IsSigned():
+	case v.Op == ir.Shr && !v.NoWrap && v.Type.IsSigned():
 		return helper("shr", shiftNote+"$0 $1($0 x, $4 n) { return x >> (n < $3 ? n : $3 - 1); }\n", "ulong")
-	case v.Op == ir.Shr && !v.Safe:
+	case v.Op == ir.Shr && !v.NoWrap:
 		return helper("shr", shiftNote+"$0 $1($0 x, $4 n) { return n < $3 ? x >> n : 0; }\n", "ulong")
-	case v.Op == ir.Div && !v.Safe && v.Type.IsSigned():
+	case v.Op == ir.Div && !v.NoWrap && v.Type.IsSigned():
 		return helper("div", divisionNote+"$0 $1($0 x, $4 y) { return y == -1 ? ($0)-($2)x : x / y; }\n", t)
-	case v.Op == ir.Rem && !v.Safe && v.Type.IsSigned():
+	case v.Op == ir.Rem && !v.NoWrap && v.Type.IsSigned():
 		return helper("rem", divisionNote+"$0 $1($0 x, $4 y) { return y == -1 ? 0 : x % y; }\n", t)
-	case v.Op <= ir.Mul && (!v.Safe || !v.Type.IsSigned()):
+	case v.Op <= ir.Mul && (!v.NoWrap || !v.Type.IsSigned()):
 		return wrap("$2$0 " + op + " $2$1")
 	}
 	return cut(args[0] + " " + op + " " + args[1])

@@ -35,7 +35,7 @@ func (p *printer) planAccess(v *ir.Value) {
 		}
 	}
 	switch {
-	case v.Op == ir.Load && v.Aux != nil && !slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Host == nil }):
+	case v.Op == ir.LoadHeader && !slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Host == nil }):
 	case v.Op.Accesses():
 		note(v.Args[0], accessType(v))
 	}
@@ -248,7 +248,7 @@ func (p *printer) read(ref, offset *ir.Value, t ir.Type, header bool) string {
 	})
 }
 
-func (p *printer) load(v *ir.Value) string { return p.read(v.Args[0], v.Args[1], v.Type, v.Aux != nil) }
+func (p *printer) load(v *ir.Value) string { return p.read(v.Args[0], v.Args[1], v.Type, v.Op == ir.LoadHeader) }
 
 // headers returns the mirror of an argument in which its pointers have the device's form.
 func (p *printer) headers(o *ir.Object) *memory {

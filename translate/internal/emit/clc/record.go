@@ -57,7 +57,7 @@ func (p *printer) check(v *ir.Value) {
 		steps = append(steps, fmt.Sprintf("if (%s) { global ulong* w = faults + %d; %s }",
 			p.claim(p.site(v), item), format.RecordValues, p.writeValues(values, format.FaultWords-format.RecordValues)))
 	}
-	if !v.Safe {
+	if v.Op == ir.Check {
 		steps = append(steps, "goto done;")
 	}
 	if v.Args[0].Is(0) {

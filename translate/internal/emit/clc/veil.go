@@ -29,7 +29,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 	counts := map[*ir.Value]bool{} // the driver may find it to be a loop's counter
 	for v := range f.Values() {
 		if exposed[v.Block] {
-			counts[v] = v.Op == ir.Phi || v.Op == ir.Load && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
+			counts[v] = v.Op == ir.Phi || v.Op.IsLoad() && slices.ContainsFunc(v.Args[0].Targets, isPrivate) ||
 				v.Op.IsPure() && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return counts[a] })
 		}
 	}
@@ -47,7 +47,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 		}
 		for _, v := range b.Values {
 			for i, a := range v.Args {
-				use(a, v.Op == ir.Check && i == 0 && a.Op == ir.Lt)
+				use(a, (v.Op == ir.Check || v.Op == ir.Report) && i == 0 && a.Op == ir.Lt)
 			}
 		}
 		if b.Cond != nil {
@@ -63,7 +63,7 @@ func isPrivate(o *ir.Object) bool { return o.Space == ir.Private }
 func plainLoop(flow *ir.Flow, l *ir.Loop) bool {
 	var exits []*ir.Block
 	for _, b := range l.Blocks {
-		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Check }) {
+		if slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Check || v.Op == ir.Report }) {
 			return false
 		}
 		if slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return !flow.Contains(l, s) }) {
