@@ -2,14 +2,12 @@ package opencl
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
-	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
@@ -57,28 +55,17 @@ func (e *entry) set(arguments []argument) (err error) {
 	return nil
 }
 
-// send uploads bytes that serve this launch alone.
-func (l *line) send(r region.Range, stop <-chan struct{}) (extent, error) {
-	offset := int(r.Start() % 8)
-	b, err := l.temporary(offset+int(r.Size), stop)
-	if err != nil {
-		return extent{}, err
-	}
-	e := extent{r, b, offset}
-	l.transfer.add(e)
-	return e, l.upload(stop)
-}
-
 // bind works out the variant's arguments, apart from the origins.
 func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) error {
-	l, set, params := s.line, &launch.Args, s.variant.Params
+	places, records := &s.work.placer, &s.work.records
+	set, params := &launch.Args, s.variant.Params
 	nodes := len(set.Layout.Nodes)
 	s.mirrors = slices.Grow(s.mirrors[:0], nodes)[:nodes]
 	clear(s.mirrors)
-	headers := l.nothing
+	headers := places.nothing
 	if slices.ContainsFunc(params, func(p format.Param) bool { return p.Kind == format.Headers }) {
-		if l.mirror(set, s.mirrors); len(l.image) > 0 {
-			e, err := l.send(region.Of(l.image), stop)
+		if places.mirror(set, s.mirrors); len(places.image) > 0 {
+			e, err := places.send(region.Of(places.image), stop)
 			if err != nil {
 				return err
 			}
@@ -96,15 +83,15 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 			a.bits = uint64(s.results[p.Index].Lo)
 		case format.Origin:
 		case format.Buffer:
-			a, err = l.buffer(&set.Spans[p.Index], stop)
+			a, err = places.buffer(&set.Spans[p.Index], stop)
 		case format.Offset:
-			a.bits = uint64(l.offset(&set.Spans[p.Index]))
+			a.bits = uint64(places.offset(&set.Spans[p.Index]))
 		case format.Arena:
-			if a = bufferArgument(l.nothing); l.arena != nil {
-				a = bufferArgument(l.arena.Buffer)
+			if a = bufferArgument(places.nothing); places.arena != nil {
+				a = bufferArgument(places.arena.Buffer)
 			}
 		case format.Table:
-			if a = bufferArgument(l.nothing); b.table != 0 {
+			if a = bufferArgument(places.nothing); b.table != 0 {
 				a = bufferArgument(b.table)
 			}
 		case format.Headers:
@@ -114,11 +101,11 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		case format.LocalMemory:
 			a = localArgument(int(s.results[p.Index].Lo))
 		case format.Faults:
-			a, l.mayFault = bufferArgument(l.faults), true
+			a, records.mayFault = bufferArgument(records.faults), true
 		case format.Launch:
-			a.bits = l.number(launch.Kernel)
+			a.bits = records.number(launch.Kernel)
 		case format.Prints:
-			a, err = l.printLog()
+			a, err = records.printLog()
 		default:
 			err = fmt.Errorf("it has a parameter of the unknown kind %q; upgrade gokernel", p.Kind)
 		}
@@ -131,52 +118,4 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		s.arguments = append(s.arguments, a)
 	}
 	return nil
-}
-
-func (l *line) buffer(span *args.Span, stop <-chan struct{}) (argument, error) {
-	switch {
-	case span.Size == 0 || !span.Copied && !span.Resident():
-		return bufferArgument(l.nothing), nil
-	case span.Copied:
-		e, err := l.send(span.Range, stop)
-		if err != nil {
-			return argument{}, err
-		}
-		return bufferArgument(e.block.Buffer), nil
-	}
-	return bufferArgument(l.locate(span.Range, span.Kept).block.Buffer), nil
-}
-
-func (l *line) offset(span *args.Span) int {
-	switch {
-	case span.Size == 0 || !span.Copied && !span.Resident():
-		return 0
-	case span.Copied:
-		return int(span.Start() % 8)
-	}
-	return l.locate(span.Range, span.Kept).offset
-}
-
-// number returns what tells a kernel's records from the others'.
-func (l *line) number(k *device.Kernel) uint64 {
-	i := slices.Index(l.kernels, k)
-	if i < 0 {
-		i, l.kernels = len(l.kernels), append(l.kernels, k)
-	}
-	return uint64(i)
-}
-
-func (l *line) printLog() (argument, error) {
-	if l.prints == 0 {
-		log, err := l.device.context.NewBuffer(8 * format.PrintWords)
-		if err != nil {
-			return argument{}, err
-		}
-		if err := l.queue.Zero(log, 0, 8*format.PrintWords); err != nil {
-			return argument{}, errors.Join(err, log.Release())
-		}
-		l.prints = log
-	}
-	l.mayPrint = true
-	return bufferArgument(l.prints), nil
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
-// maxIdleLines bounds what closed queues leave for later ones.
-const maxIdleLines = 64
+// maxIdleWorkspaces bounds what closed queues leave for later ones.
+const maxIdleWorkspaces = 64
 
 // A Device is an OpenCL device. Its context and programs last as long as the process.
 type Device struct {
@@ -26,11 +26,11 @@ type Device struct {
 
 	mu      sync.Mutex
 	context cl.Context // set by open
-	idle    []*line
+	idle    []*workspace
 
-	pool     pool
-	lanes    lanes
-	programs sync.Map // of a *format.Variant: its *build
+	pool       pool
+	copyQueues copyQueues
+	programs   sync.Map // of a *format.Variant: its *build
 }
 
 // Describe implements [device.Device].
@@ -54,36 +54,36 @@ func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 	return m, nil
 }
 
-func (d *Device) takeLine(log *device.Log) (l *line, err error) {
+func (d *Device) takeWorkspace(log *device.Log) (w *workspace, err error) {
 	d.mu.Lock()
 	for i, idle := range slices.Backward(d.idle) {
-		if idle.timed == log.Timed {
-			l, d.idle = idle, slices.Delete(d.idle, i, i+1)
+		if idle.queue.timed == log.Timed {
+			w, d.idle = idle, slices.Delete(d.idle, i, i+1)
 			break
 		}
 	}
 	d.mu.Unlock()
-	if l == nil {
-		if l, err = newLine(d, log.Timed); err != nil {
+	if w == nil {
+		if w, err = newWorkspace(d, log.Timed); err != nil {
 			return nil, err
 		}
 	}
-	l.log = log
-	return l, nil
+	w.queue.log = log
+	return w, nil
 }
 
-func (d *Device) returnLine(l *line) error {
-	l.log = nil
+func (d *Device) returnWorkspace(w *workspace) error {
+	w.queue.log = nil
 	d.mu.Lock()
-	room := len(d.idle) < maxIdleLines
+	room := len(d.idle) < maxIdleWorkspaces
 	if room {
-		d.idle = append(d.idle, l)
+		d.idle = append(d.idle, w)
 	}
 	d.mu.Unlock()
 	if room {
 		return nil
 	}
-	return l.destroy()
+	return w.destroy()
 }
 
 // Trim releases all that the device holds only for reuse, apart from programs.
@@ -92,9 +92,9 @@ func (d *Device) Trim() error {
 	idle := d.idle
 	d.idle = nil
 	d.mu.Unlock()
-	err := errors.Join(d.pool.trim(), d.lanes.trim())
-	for _, l := range idle {
-		err = errors.Join(err, l.destroy())
+	err := errors.Join(d.pool.trim(), d.copyQueues.trim())
+	for _, w := range idle {
+		err = errors.Join(err, w.destroy())
 	}
 	return err
 }

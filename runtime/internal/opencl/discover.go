@@ -1,6 +1,6 @@
 // Package opencl runs kernels on OpenCL devices.
 //
-// A [Device] holds what its queues share: the context, built programs, a pool of buffers, and lanes for large copies.
+// A [Device] holds what its queues share: the context, built programs, a pool of buffers, and queues for large copies.
 // A [Stream] is one queue's side. For each launch it picks a variant (plan.go), gives the arguments a place on the
 // device (place.go), and enqueues the kernel (launch.go). Apart from wrapped memory on a CPU, the driver sees host
 // memory only during a call, so that abandoned work can run out by itself.
@@ -63,7 +63,7 @@ func (s *Survey) addPlatform(p cl.Platform) (name string, err error) {
 			s.Problems = append(s.Problems, fmt.Errorf("OpenCL device %q: %w", d.Name, err))
 			continue
 		}
-		d.lanes.init()
+		d.copyQueues.init()
 		s.Devices = append(s.Devices, d)
 	}
 	return platform.Name, err

@@ -9,12 +9,12 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/args"
 )
 
-// mirror builds the headers buffer's contents in l.image, and notes in offsets where each direct node's mirror starts.
-func (l *line) mirror(set *args.Set, offsets []int) {
+// mirror builds the headers buffer's contents in the placer's image, and notes in offsets where each direct node's mirror starts.
+func (p *placer) mirror(set *args.Set, offsets []int) {
 	size := 0
 	for i := range set.Spans {
 		if span := &set.Spans[i]; span.Headers && !span.Direct && span.Size > 0 {
-			size = max(size, l.locate(span.Range, nil).offset+int(span.Size))
+			size = max(size, p.locate(span.Range, nil).offset+int(span.Size))
 		}
 	}
 	for i := range offsets {
@@ -23,20 +23,20 @@ func (l *line) mirror(set *args.Set, offsets []int) {
 			size = offsets[i] + int(span.Size)
 		}
 	}
-	l.image = slices.Grow(l.image[:0], size)[:size]
-	clear(l.image)
+	p.image = slices.Grow(p.image[:0], size)[:size]
+	clear(p.image)
 	for i := range set.Spans {
 		switch span := &set.Spans[i]; {
 		case !span.Headers || span.Size == 0:
 		case span.Direct:
-			l.mirrorLinks(set, span, l.image[offsets[i]:])
+			p.mirrorLinks(set, span, p.image[offsets[i]:])
 		default:
-			l.mirrorLinks(set, span, l.image[l.locate(span.Range, nil).offset:])
+			p.mirrorLinks(set, span, p.image[p.locate(span.Range, nil).offset:])
 		}
 	}
 }
 
-func (l *line) mirrorLinks(set *args.Set, span *args.Span, image []byte) {
+func (p *placer) mirrorLinks(set *args.Set, span *args.Span, image []byte) {
 	for _, link := range span.Pointers {
 		target := &set.Layout.Nodes[link.Node]
 		for i := range span.Len {
@@ -46,7 +46,7 @@ func (l *line) mirrorLinks(set *args.Set, span *args.Span, image []byte) {
 			}
 			offset := 0
 			if r := (region.Range{Ptr: h.Data, Size: uintptr(h.Len) * target.Stride}); !target.Direct && r.Size > 0 {
-				offset = l.locate(r, set.KeptAt(r)).offset
+				offset = p.locate(r, set.KeptAt(r)).offset
 			}
 			words := [...]uint64{format.Pointer(link.Node, int64(offset)), uint64(h.Len), uint64(h.Len)}
 			for w, word := range words[:link.Words()] {

@@ -3,11 +3,9 @@ package opencl
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -15,42 +13,18 @@ import (
 
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
-	l := s.line
-	if l == nil || len(launch.Args.Spans) > 256 || l.crowded() || l.mayFault && launch.Kernel.Seeks {
+	w := s.work
+	if w == nil || len(launch.Args.Spans) > 256 || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
 	if err := s.plan(s.device, launch); err != nil {
 		return true, err
 	}
 	b := s.device.built(s.variant)
-	if b == nil || !l.prompt(&launch.Args, s.regions) || l.throttled() {
+	if b == nil || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
 	return true, s.device.explain(s.run(launch, b, nil))
-}
-
-// prompt reports whether placing a launch's memory would take no waiting.
-func (l *line) prompt(set *args.Set, regions []args.Region) bool {
-	if slices.ContainsFunc(set.Kept, func(m *kept.Memory) bool { return !m.Idle() }) {
-		return false
-	}
-	var size uintptr
-	for _, r := range regions {
-		if _, present := l.home(r.Range, r.Kept); !present {
-			if l.arriving(r.Range) {
-				return false
-			}
-			if !l.canWrap(r.Range) {
-				size += r.Size + ringAlignment
-			}
-		}
-	}
-	for i := range set.Spans {
-		if span := &set.Spans[i]; span.Headers || span.Copied && span.Read {
-			size += 2*span.Size + ringAlignment
-		}
-	}
-	return size < ringSize && l.fits(int(size))
 }
 
 // Launch implements [device.Stream].
@@ -63,7 +37,7 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 		err = s.prepare(&launch.Args, stop)
 	}
 	if err == nil && launch.Kernel.Seeks {
-		err = s.line.faultSoFar(stop)
+		err = s.work.records.faultSoFar(stop)
 	}
 	if err == nil {
 		err = s.run(launch, b, stop)
@@ -78,22 +52,22 @@ func (s *Stream) prepare(set *args.Set, stop <-chan struct{}) error {
 			return err
 		}
 	}
-	if err := s.resume(stop); err != nil || !s.line.crowded() {
+	if err := s.resume(stop); err != nil || !s.work.queue.crowded() {
 		return err
 	}
-	return s.line.sync(stop)
+	return s.work.queue.sync(stop)
 }
 
 // run enqueues the planned launch.
 func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) error {
-	l, set, v := s.line, &launch.Args, s.variant
+	places, set, v := &s.work.placer, &launch.Args, s.variant
 	shape, err := s.device.shape(launch, v, b.info.MaxGroup)
 	if err != nil {
 		return err
 	}
-	defer l.leave(set)
-	s.noteFills(set)
-	if err := l.place(s.regions, stop); err != nil {
+	defer places.leave(set)
+	places.noteFills(set, &s.planner)
+	if err := places.place(s.regions, stop); err != nil {
 		return err
 	}
 	if err := s.bind(launch, b, stop); err != nil {
@@ -109,38 +83,7 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if v.Name == "fused" {
 		s.log.Fused.Add(1)
 	}
-	return l.noteWrites(set)
-}
-
-func (s *Stream) noteFills(set *args.Set) {
-	for _, f := range s.variant.Fills {
-		span, count := &set.Spans[f.Node], s.results[f.Count]
-		if span.Size == 0 || span.Kept != nil || count.Lo != count.Hi || count.Lo <= 0 {
-			continue
-		}
-		// Another argument over the same memory might read it.
-		if s.regions[region.Search(s.regions, span.Start())].Used == 1 {
-			s.line.filled.Add(region.Range{Ptr: span.Ptr, Size: uintptr(min(count.Lo, int64(span.Len))) * span.Stride})
-		}
-	}
-}
-
-// noteWrites follows a launch: it marks what must come back to the host, and returns borrowed memory.
-func (l *line) noteWrites(set *args.Set) error {
-	for _, r := range set.Merge(func(s *args.Span) bool { return s.Written }) {
-		if r.Kept == nil {
-			l.written = append(l.written, r.Range)
-			continue
-		}
-		home, _ := l.home(r.Range, r.Kept)
-		if at := l.locate(r.Range, r.Kept); at.block != home.block {
-			if err := l.copyWithin(home, at); err != nil {
-				return err
-			}
-		}
-	}
-	l.dirty.Add(l.written...)
-	return nil
+	return places.noteWrites(set)
 }
 
 // enqueue gives the launch to the driver, in as many commands as its shape takes.
@@ -149,7 +92,7 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 		if kept.Closed(stop) {
 			return context.Canceled
 		}
-		if err := s.line.throttle(stop); err != nil {
+		if err := s.work.queue.throttle(stop); err != nil {
 			return err
 		}
 		var global [3]int
@@ -161,7 +104,7 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 				s.arguments[i].bits = uint64(origin[p.Index])
 			}
 		}
-		if err := s.line.start(&b.entry, s.arguments, len(global), global, shape.group); err != nil {
+		if err := s.work.queue.start(&b.entry, s.arguments, len(global), global, shape.group); err != nil {
 			return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
 		}
 		for d := range origin {
@@ -179,17 +122,17 @@ func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-ch
 const eagerThreads = 1024
 
 // start enqueues one command.
-func (l *line) start(e *entry, arguments []argument, dims int, global, group [3]int) error {
+func (q *commandQueue) start(e *entry, arguments []argument, dims int, global, group [3]int) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.set(arguments); err != nil {
 		return err
 	}
-	done := l.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
-	if err := l.queue.Launch(e.kernel, dims, global, group, done); err != nil || device.Volume(global) < eagerThreads {
+	done := q.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
+	if err := q.handle.Launch(e.kernel, dims, global, group, done); err != nil || device.Volume(global) < eagerThreads {
 		return err
 	}
-	return l.queue.Flush()
+	return q.handle.Flush()
 }
 
 // blameGroup explains a refused launch by the kernel's own limit on groups. That is not checked beforehand, because

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -13,7 +14,21 @@ import (
 // spares a cancelled Wait from waiting for the kernel.
 const minWrap = 256 << 10
 
-// A placement is the state of the launch that a line is preparing.
+// A placer gives host memory a place on the device, and brings back what kernels write there.
+type placer struct {
+	queue   *commandQueue
+	copier  copier
+	nothing cl.Buffer // stands for an empty argument
+
+	// Until the next Finish:
+	extents  []extent // sorted and disjoint: memory that is not kept, and is on the device
+	dirty    region.Set
+	wrapping bool // the device works on host memory in place
+
+	placement
+}
+
+// A placement is the state of the launch that a placer is preparing.
 type placement struct {
 	filled   region.Set // what the launch overwrites unread, and so needs no upload
 	arena    *block
@@ -34,64 +49,64 @@ type slot struct {
 }
 
 // under returns the extents that overlap r.
-func (l *line) under(r region.Range) []extent {
-	i := region.Search(l.extents, r.Start())
+func (p *placer) under(r region.Range) []extent {
+	i := region.Search(p.extents, r.Start())
 	j := i
-	for j < len(l.extents) && l.extents[j].Overlaps(r) {
+	for j < len(p.extents) && p.extents[j].Overlaps(r) {
 		j++
 	}
-	return l.extents[i:j]
+	return p.extents[i:j]
 }
 
 // home returns where r is on the device, if all of it is in one place.
-func (l *line) home(r region.Range, m *kept.Memory) (extent, bool) {
+func (p *placer) home(r region.Range, m *kept.Memory) (extent, bool) {
 	if m != nil {
 		return extent{r, storage(m), m.Offset(r.Start())}, true
 	}
-	if under := l.under(r); len(under) == 1 && under[0].Contains(r) {
+	if under := p.under(r); len(under) == 1 && under[0].Contains(r) {
 		return under[0].part(r.Start(), r.End()), true
 	}
 	return extent{}, false
 }
 
 // locate returns where the launch finds r, which has been placed.
-func (l *line) locate(r region.Range, m *kept.Memory) extent {
-	if i := region.Search(l.borrowed, r.Start()); m != nil && i < len(l.borrowed) && l.borrowed[i].Contains(r) {
-		return l.borrowed[i].part(r.Start(), r.End())
+func (p *placer) locate(r region.Range, m *kept.Memory) extent {
+	if i := region.Search(p.borrowed, r.Start()); m != nil && i < len(p.borrowed) && p.borrowed[i].Contains(r) {
+		return p.borrowed[i].part(r.Start(), r.End())
 	}
-	e, _ := l.home(r, m)
+	e, _ := p.home(r, m)
 	return e
 }
 
 // place brings a launch's regions to the device. Extents move only whole, and the arena comes last, so that no step
 // undoes an earlier one.
-func (l *line) place(regions []args.Region, stop <-chan struct{}) error {
+func (p *placer) place(regions []args.Region, stop <-chan struct{}) error {
 	for i, r := range regions {
-		if err := l.allocateScratch(r.Kept, stop); err != nil {
+		if err := p.allocateScratch(r.Kept, stop); err != nil {
 			return err
 		}
-		if r.Kept == nil && l.arriving(r.Range) {
-			if err := l.sync(stop); err != nil {
+		if r.Kept == nil && p.queue.ring.arriving(r.Range) {
+			if err := p.queue.sync(stop); err != nil {
 				return err
 			}
 		}
 		if r.Arena {
-			l.wanted = append(l.wanted, r)
-		} else if _, err := l.gather(regions[i:i+1], stop); err != nil {
+			p.wanted = append(p.wanted, r)
+		} else if _, err := p.gather(regions[i:i+1], stop); err != nil {
 			return err
 		}
 	}
 	var err error
-	l.arena, err = l.gather(l.wanted, stop)
+	p.arena, err = p.gather(p.wanted, stop)
 	return err
 }
 
 // allocateScratch gives storage to m, if it is scratch memory in its first use.
-func (l *line) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
+func (p *placer) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
 	if m == nil || m.Storage != nil {
 		return nil
 	}
-	b, err := l.device.allocate(m.Offset(m.End()), func() error { return l.sync(stop) })
+	b, err := p.queue.device.allocate(m.Offset(m.End()), func() error { return p.queue.sync(stop) })
 	if err == nil {
 		m.Storage = b
 	}
@@ -99,35 +114,35 @@ func (l *line) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
 }
 
 // gather returns a block that holds all the sorted regions.
-func (l *line) gather(regions []args.Region, stop <-chan struct{}) (*block, error) {
-	if b, ok := l.together(regions); ok {
+func (p *placer) gather(regions []args.Region, stop <-chan struct{}) (*block, error) {
+	if b, ok := p.together(regions); ok {
 		return b, nil
 	}
-	if len(regions) == 1 && l.canWrap(regions[0].Range) {
-		return l.wrap(regions[0].Range)
+	if len(regions) == 1 && p.canWrap(regions[0].Range) {
+		return p.wrap(regions[0].Range)
 	}
-	b, err := l.temporary(l.layOut(regions), stop)
+	b, err := p.temporary(p.layOut(regions), stop)
 	if err != nil {
 		return nil, err
 	}
-	for i := range l.slots {
-		l.slots[i].block = b
+	for i := range p.slots {
+		p.slots[i].block = b
 	}
 	// The upload comes first, since it may overwrite the places of what is on the device already.
-	l.addMissing()
-	if err := l.upload(stop); err != nil {
+	p.addMissing()
+	if err := p.copier.upload(stop); err != nil {
 		return nil, err
 	}
-	if err := l.copyPresent(); err != nil {
+	if err := p.copyPresent(); err != nil {
 		return nil, err
 	}
-	l.commit()
+	p.commit()
 	return b, nil
 }
 
-func (l *line) together(regions []args.Region) (b *block, ok bool) {
+func (p *placer) together(regions []args.Region) (b *block, ok bool) {
 	for _, r := range regions {
-		e, ok := l.home(r.Range, r.Kept)
+		e, ok := p.home(r.Range, r.Kept)
 		if !ok || b != nil && e.block != b {
 			return nil, false
 		}
@@ -137,58 +152,54 @@ func (l *line) together(regions []args.Region) (b *block, ok bool) {
 }
 
 // temporary returns a block that lasts for this launch, and longer if it gains other users.
-func (l *line) temporary(size int, stop <-chan struct{}) (*block, error) {
-	b, err := l.device.allocate(size, func() error { return l.sync(stop) })
+func (p *placer) temporary(size int, stop <-chan struct{}) (*block, error) {
+	b, err := p.queue.device.allocate(size, func() error { return p.queue.sync(stop) })
 	if err == nil {
 		b.users = 1
-		l.temps = append(l.temps, b)
+		p.temps = append(p.temps, b)
 	}
 	return b, err
 }
 
-func (l *line) canWrap(r region.Range) bool {
-	d := l.device
+func (p *placer) canWrap(r region.Range) bool {
+	d := p.queue.device
 	return d.inPlace() && r.Size >= minWrap && r.Start()%d.alignment == 0 &&
-		int64(r.Size) <= d.Info.MaxAllocation && len(l.under(r)) == 0
+		int64(r.Size) <= d.Info.MaxAllocation && len(p.under(r)) == 0
 }
 
-func (l *line) wrap(r region.Range) (b *block, err error) {
-	if n := len(l.wrappers); n > 0 {
-		b, l.wrappers = l.wrappers[n-1], l.wrappers[:n-1]
-	} else {
-		b = &block{wrapped: true}
-	}
-	if b.Buffer, err = l.device.context.Wrap(r.Bytes()); err != nil {
+func (p *placer) wrap(r region.Range) (b *block, err error) {
+	b = p.queue.inUse.wrapper()
+	if b.Buffer, err = p.queue.device.context.Wrap(r.Bytes()); err != nil {
 		return nil, err
 	}
 	b.pinner.Pin(r.Ptr)
-	b.users, l.wrapping = 1, true
-	l.extents = slices.Insert(l.extents, region.Search(l.extents, r.Start()), extent{r, b, 0})
+	b.users, p.wrapping = 1, true
+	p.extents = slices.Insert(p.extents, region.Search(p.extents, r.Start()), extent{r, b, 0})
 	return b, nil
 }
 
 // layOut makes a slot for each region, grown by the extents that it overlaps, and returns their total size.
 // Slots with links come first, which keeps their mirror in the headers buffer small.
-func (l *line) layOut(regions []args.Region) (size int) {
-	l.slots = region.Empty(l.slots)
+func (p *placer) layOut(regions []args.Region) (size int) {
+	p.slots = region.Empty(p.slots)
 	last := -1 // of the slots that are not kept
 	for _, r := range regions {
 		s := slot{extent{Range: r.Range}, r.Kept, r.Links}
 		if r.Kept == nil {
-			for _, e := range l.under(r.Range) {
+			for _, e := range p.under(r.Range) {
 				s.Range = s.Union(e.Range)
 			}
-			if last >= 0 && l.slots[last].Overlaps(s.Range) {
-				l.slots[last].Range, l.slots[last].links = s.Union(l.slots[last].Range), s.links || l.slots[last].links
+			if last >= 0 && p.slots[last].Overlaps(s.Range) {
+				p.slots[last].Range, p.slots[last].links = s.Union(p.slots[last].Range), s.links || p.slots[last].links
 				continue
 			}
-			last = len(l.slots)
+			last = len(p.slots)
 		}
-		l.slots = append(l.slots, s)
+		p.slots = append(p.slots, s)
 	}
 	for _, links := range [...]bool{true, false} {
-		for i := range l.slots {
-			if s := &l.slots[i]; s.links == links {
+		for i := range p.slots {
+			if s := &p.slots[i]; s.links == links {
 				s.offset = size + int((s.Start()-uintptr(size))%8)
 				size = s.offset + int(s.Size)
 			}
@@ -198,113 +209,154 @@ func (l *line) layOut(regions []args.Region) (size int) {
 }
 
 // addMissing adds to the transfer the parts of the slots that only the host has.
-func (l *line) addMissing() {
-	for _, s := range l.slots {
+func (p *placer) addMissing() {
+	for _, s := range p.slots {
 		if s.kept != nil {
 			continue
 		}
 		from := s.Start()
-		for _, e := range l.under(s.Range) {
-			l.addUnfilled(s.part(from, e.Start()))
+		for _, e := range p.under(s.Range) {
+			p.addUnfilled(s.part(from, e.Start()))
 			from = e.End()
 		}
-		l.addUnfilled(s.part(from, s.End()))
+		p.addUnfilled(s.part(from, s.End()))
 	}
 }
 
-func (l *line) addUnfilled(e extent) {
+func (p *placer) addUnfilled(e extent) {
 	from := e.Start()
-	for _, f := range l.filled.Ranges() {
+	for _, f := range p.filled.Ranges() {
 		if f.Overlaps(e.Range) {
-			l.transfer.add(e.part(from, f.Start()))
+			p.copier.transfer.add(e.part(from, f.Start()))
 			from = f.End()
 		}
 	}
-	l.transfer.add(e.part(from, e.End()))
+	p.copier.transfer.add(e.part(from, e.End()))
 }
 
 // copyPresent copies into the slots what is on the device already, joining copies that continue each other.
-func (l *line) copyPresent() error {
+func (p *placer) copyPresent() error {
 	var dst, src extent
 	add := func(to, from extent) error {
 		if size := int(src.Size); from.block == src.block && from.offset == src.offset+size && to.offset == dst.offset+size {
 			src.Size += from.Size
 			return nil
 		}
-		err := l.copyWithin(dst, src)
+		err := p.copier.copyWithin(dst, src)
 		dst, src = to, from
 		return err
 	}
-	for _, s := range l.slots {
+	for _, s := range p.slots {
 		if s.kept != nil {
-			home, _ := l.home(s.Range, s.kept)
+			home, _ := p.home(s.Range, s.kept)
 			if err := add(s.extent, home); err != nil {
 				return err
 			}
 			continue
 		}
-		for _, e := range l.under(s.Range) {
+		for _, e := range p.under(s.Range) {
 			if err := add(s.part(e.Start(), e.End()), e); err != nil {
 				return err
 			}
 		}
 	}
-	return l.copyWithin(dst, src)
+	return p.copier.copyWithin(dst, src)
 }
 
-func (l *line) copyWithin(dst, src extent) error {
-	if src.Size == 0 {
-		return nil
-	}
-	return l.queue.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), l.command())
-}
-
-// commit makes the slots the line's extents, in place of those that they took in.
-func (l *line) commit() {
-	if s := l.slots[0]; len(l.slots) == 1 && s.kept == nil && len(l.under(s.Range)) == 0 {
+// commit makes the slots the placer's extents, in place of those that they took in.
+func (p *placer) commit() {
+	if s := p.slots[0]; len(p.slots) == 1 && s.kept == nil && len(p.under(s.Range)) == 0 {
 		s.block.users++
-		l.extents = slices.Insert(l.extents, region.Search(l.extents, s.Start()), s.extent)
+		p.extents = slices.Insert(p.extents, region.Search(p.extents, s.Start()), s.extent)
 		return
 	}
-	for _, s := range l.slots {
+	for _, s := range p.slots {
 		if s.kept != nil {
-			l.borrowed = append(l.borrowed, s.extent)
+			p.borrowed = append(p.borrowed, s.extent)
 			continue
 		}
-		under := l.under(s.Range)
+		under := p.under(s.Range)
 		for i := range under {
-			l.drop(under[i].block)
+			p.queue.inUse.drop(under[i].block)
 			under[i].block = nil
 		}
 	}
-	l.extents = slices.DeleteFunc(l.extents, func(e extent) bool { return e.block == nil })
-	for _, s := range l.slots {
+	p.extents = slices.DeleteFunc(p.extents, func(e extent) bool { return e.block == nil })
+	for _, s := range p.slots {
 		if s.kept == nil {
 			s.block.users++
-			l.extents = append(l.extents, s.extent)
+			p.extents = append(p.extents, s.extent)
 		}
 	}
-	slices.SortFunc(l.extents, func(a, b extent) int { return cmp.Compare(a.Start(), b.Start()) })
+	slices.SortFunc(p.extents, func(a, b extent) int { return cmp.Compare(a.Start(), b.Start()) })
 }
 
 // leave ends a launch's placement, whether or not it ran.
-func (l *line) leave(set *args.Set) {
+func (p *placer) leave(set *args.Set) {
 	for _, m := range set.Kept {
-		l.hold(m, false)
+		p.queue.inUse.hold(m, false)
 	}
 	for i := range set.Spans {
 		if span := &set.Spans[i]; span.Written && span.Kept != nil {
-			l.hold(span.Kept, true)
+			p.queue.inUse.hold(span.Kept, true)
 		}
 	}
-	for _, b := range l.temps {
-		l.drop(b)
+	for _, b := range p.temps {
+		p.queue.inUse.drop(b)
 	}
-	l.filled.Reset()
-	l.transfer.reset()
-	l.arena, l.borrowed, l.temps = nil, region.Empty(l.borrowed), region.Empty(l.temps)
-	l.wanted, l.written, l.slots = region.Empty(l.wanted), region.Empty(l.written), region.Empty(l.slots)
-	if cap(l.image) > ringSize {
-		l.image = nil
+	p.filled.Reset()
+	p.copier.transfer.reset()
+	p.arena, p.borrowed, p.temps = nil, region.Empty(p.borrowed), region.Empty(p.temps)
+	p.wanted, p.written, p.slots = region.Empty(p.wanted), region.Empty(p.written), region.Empty(p.slots)
+	if cap(p.image) > ringSize {
+		p.image = nil
 	}
+}
+
+// prompt reports whether placing a launch's memory would take no waiting.
+func (p *placer) prompt(set *args.Set, regions []args.Region) bool {
+	if slices.ContainsFunc(set.Kept, func(m *kept.Memory) bool { return !m.Idle() }) {
+		return false
+	}
+	var size uintptr
+	for _, r := range regions {
+		if _, present := p.home(r.Range, r.Kept); !present {
+			if p.queue.ring.arriving(r.Range) {
+				return false
+			}
+			if !p.canWrap(r.Range) {
+				size += r.Size + ringAlignment
+			}
+		}
+	}
+	for i := range set.Spans {
+		if span := &set.Spans[i]; span.Headers || span.Copied && span.Read {
+			size += 2*span.Size + ringAlignment
+		}
+	}
+	return size < ringSize && p.queue.ring.fits(int(size))
+}
+
+// noteFills comes before place, and spares it the upload of what the planned launch overwrites.
+func (p *placer) noteFills(set *args.Set, plan *planner) {
+	for _, f := range plan.variant.Fills {
+		span, count := &set.Spans[f.Node], plan.results[f.Count]
+		if span.Size == 0 || span.Kept != nil || count.Lo != count.Hi || count.Lo <= 0 {
+			continue
+		}
+		// Another argument over the same memory might read it.
+		if plan.regions[region.Search(plan.regions, span.Start())].Used == 1 {
+			p.filled.Add(region.Range{Ptr: span.Ptr, Size: uintptr(min(count.Lo, int64(span.Len))) * span.Stride})
+		}
+	}
+}
+
+// reset forgets all places. The queue frees their blocks when it next frees any.
+func (p *placer) reset() {
+	for _, e := range p.extents {
+		p.queue.inUse.drop(e.block)
+	}
+	p.extents, p.wrapping = region.Empty(p.extents), false
+	p.dirty.Reset()
+	p.copier.transfer.reset()
 }

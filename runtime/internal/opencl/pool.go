@@ -17,7 +17,7 @@ type block struct {
 	cl.Buffer
 	device *Device
 	size   int
-	users  int  // a line's extents and temporaries in it
+	users  int  // a placer's extents and temporaries in it
 	stale  bool // idle since before the last sweep
 
 	wrapped bool

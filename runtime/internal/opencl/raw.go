@@ -3,12 +3,10 @@ package opencl
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
@@ -171,77 +169,33 @@ func (s *Stream) Call(c *Call, stop <-chan struct{}) error {
 		return s.device.tooMuchPrivate(c.grid, private, room)
 	}
 	if err = s.prepare(&c.Args, stop); err == nil {
-		err = s.line.call(c, stop)
+		err = s.work.call(c, stop)
 	}
 	return s.device.explain(err)
 }
 
-// A detour is an argument's memory, and the start of the block that a raw kernel finds it at.
-type detour struct{ home, start extent }
-
-func (l *line) call(c *Call, stop <-chan struct{}) error {
-	defer l.leave(&c.Args)
-	if err := l.faultSoFar(stop); err != nil {
+func (w *workspace) call(c *Call, stop <-chan struct{}) error {
+	defer w.placer.leave(&c.Args)
+	if err := w.records.faultSoFar(stop); err != nil {
 		return err
 	}
 	regions := c.Args.Merge((*args.Span).Resident)
-	if err := l.place(regions, stop); err != nil {
+	if err := w.placer.place(regions, stop); err != nil {
 		return err
 	}
-	detours, err := l.bindPointers(c, regions, stop)
+	detours, err := w.placer.bindPointers(c, regions, stop)
 	if err != nil {
 		return err
 	}
-	if err := l.throttle(stop); err != nil {
+	if err := w.queue.throttle(stop); err != nil {
 		return err
 	}
-	if err := l.start(&c.kernel.entry, c.arguments, c.grid.Dims, c.grid.Size, c.grid.Group); err != nil {
-		return l.device.blameGroup(&c.kernel.entry, c.grid, c.grid.Group, err)
+	if err := w.queue.start(&c.kernel.entry, c.arguments, c.grid.Dims, c.grid.Size, c.grid.Group); err != nil {
+		return w.queue.device.blameGroup(&c.kernel.entry, c.grid, c.grid.Group, err)
 	}
-	l.log.Launches.Add(1)
-	for _, span := range c.Args.Spans {
-		i := slices.IndexFunc(detours, func(d detour) bool { return d.home.Ptr == span.Ptr })
-		if span.Written && span.Size > 0 && i >= 0 {
-			d := detours[i]
-			if err := l.copyWithin(d.home.part(span.Start(), span.End()), d.start.part(span.Start(), span.End())); err != nil {
-				return err
-			}
-		}
+	w.queue.log.Launches.Add(1)
+	if err := w.placer.endDetours(c, detours); err != nil {
+		return err
 	}
-	return l.noteWrites(&c.Args)
-}
-
-// bindPointers completes a call's arguments. A raw kernel takes no offsets, and a sub-buffer would need alignment, so
-// memory that does not start its buffer makes a detour through one of its own.
-func (l *line) bindPointers(c *Call, regions []args.Region, stop <-chan struct{}) (detours []detour, err error) {
-	for i, span := range c.Args.Spans {
-		if !span.Read {
-			continue
-		}
-		if c.arguments[i] = bufferArgument(l.nothing); span.Size == 0 {
-			continue
-		}
-		r := regions[region.Search(regions, span.Start())]
-		if r.Written && r.Ptr != span.Ptr {
-			return nil, fmt.Errorf("argument %s overlaps another, from a different start, and one of them is written; "+
-				"pass one slice and an offset", span.Name)
-		}
-		at := l.locate(r.Clip(span.Start(), r.End()), r.Kept)
-		if at.offset != 0 {
-			j := slices.IndexFunc(detours, func(d detour) bool { return d.home.Ptr == span.Ptr })
-			if j < 0 {
-				b, err := l.temporary(int(at.Size), stop)
-				if err != nil {
-					return nil, err
-				}
-				j, detours = len(detours), append(detours, detour{at, extent{at.Range, b, 0}})
-				if err := l.copyWithin(detours[j].start, at); err != nil {
-					return nil, err
-				}
-			}
-			at = detours[j].start
-		}
-		c.arguments[i] = bufferArgument(at.block.Buffer)
-	}
-	return detours, nil
+	return w.placer.noteWrites(&c.Args)
 }

@@ -3,9 +3,7 @@ package opencl
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -92,49 +90,4 @@ func (r *reader) record(kernels []*device.Kernel) (*device.Fault, error) {
 		return nil, errRecord
 	}
 	return f, nil
-}
-
-func (l *line) decodeFault(record []byte) error {
-	r := reader{data: record}
-	f, err := r.record(l.kernels)
-	if f == nil {
-		return err
-	}
-	f.Message = strings.TrimPrefix(f.Message, "runtime error: ")
-	return f
-}
-
-// showPrints writes the print log of an idle line to standard error, as Go's print does.
-func (l *line) showPrints() error {
-	if !l.mayPrint {
-		return nil
-	}
-	var count [8]byte
-	if err := l.queue.Read(l.prints, 0, count[:]); err != nil {
-		return err
-	}
-	claimed := binary.LittleEndian.Uint64(count[:])
-	if claimed == 0 {
-		return nil
-	}
-	r := reader{data: make([]byte, 8*min(claimed, format.PrintWords-1))}
-	if err := l.queue.Read(l.prints, 8, r.data); err != nil {
-		return err
-	}
-	var text strings.Builder
-	for {
-		f, err := r.record(l.kernels)
-		if err != nil {
-			return err
-		}
-		if f == nil {
-			break
-		}
-		text.WriteString(f.Message)
-	}
-	if claimed >= format.PrintWords {
-		fmt.Fprintf(&text, "\ngokernel: the rest was dropped; kernels can print %d KiB of records between two Waits\n", format.PrintWords*8>>10)
-	}
-	_, _ = os.Stderr.WriteString(text.String()) // print has no way to fail either
-	return nil
 }

@@ -14,7 +14,7 @@ import (
 type Stream struct {
 	device  *Device
 	log     *device.Log
-	line    *line      // nil after an Abandon or a failure, until the next work
+	work    *workspace // nil after an Abandon or a failure, until the next work
 	earlier *aftermath // of the last Abandon, until it is known to be over
 	latePut []latePut
 
@@ -45,7 +45,7 @@ func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stre
 	return s, nil
 }
 
-// resume makes sure that the stream has a line, and that the device has finished its abandoned work.
+// resume makes sure that the stream has a workspace, and that the device has finished its abandoned work.
 func (s *Stream) resume(stop <-chan struct{}) (err error) {
 	if a := s.earlier; a != nil {
 		select {
@@ -57,8 +57,8 @@ func (s *Stream) resume(stop <-chan struct{}) (err error) {
 			return a.err
 		}
 	}
-	if s.line == nil {
-		s.line, err = s.device.takeLine(s.log)
+	if s.work == nil {
+		s.work, err = s.device.takeWorkspace(s.log)
 	}
 	return err
 }
@@ -66,12 +66,12 @@ func (s *Stream) resume(stop <-chan struct{}) (err error) {
 // Keep implements [device.Stream].
 func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
 	relieve := func() error { return nil }
-	if l := s.line; l != nil {
+	if w := s.work; w != nil {
 		// If this is stopped, what the launches wrote there is unspecified anyway.
-		if err := l.settle(host, stop); err != nil && !errors.Is(err, context.Canceled) {
+		if err := w.placer.settle(host, stop); err != nil && !errors.Is(err, context.Canceled) {
 			return s.device.explain(err)
 		}
-		relieve = func() error { return l.sync(nil) }
+		relieve = func() error { return w.queue.sync(nil) }
 	}
 	b, err := s.device.allocate(m.Offset(m.End()), relieve)
 	if err != nil {
@@ -97,9 +97,7 @@ func storage(m *kept.Memory) *block {
 
 // Prompt implements [device.Stream].
 func (s *Stream) Prompt(c device.Copy) bool {
-	l := s.line
-	return l != nil && c.Memory.Idle() && c.Host.Size < ringSize && l.fits(int(c.Host.Size)+ringAlignment) &&
-		!l.crowded() && !l.arriving(c.Host) && len(l.under(c.Host)) == 0
+	return s.work != nil && c.Memory.Idle() && s.work.placer.promptCopy(c)
 }
 
 // Put implements [device.Stream].
@@ -127,90 +125,63 @@ func (s *Stream) copy(kind device.EventKind, c device.Copy, stop <-chan struct{}
 	}
 	err := s.resume(stop)
 	if err == nil {
-		err = s.line.copy(kind, c, stop)
+		err = s.work.placer.copyKept(kind, c, stop)
 	}
 	return s.device.explain(err)
 }
 
-func (l *line) copy(kind device.EventKind, c device.Copy, stop <-chan struct{}) error {
-	if err := l.settle(c.Host, stop); err != nil {
-		return err
-	}
-	if l.crowded() {
-		if err := l.sync(stop); err != nil {
-			return err
-		}
-	}
-	if err := l.allocateScratch(c.Memory, stop); err != nil {
-		return err
-	}
-	defer l.transfer.reset()
-	l.transfer.add(extent{c.Host, storage(c.Memory), c.Offset})
-	if small, err := l.startSmall(kind); small {
-		l.hold(c.Memory, kind == device.Uploaded)
-		return err
-	}
-	if err := l.sync(stop); err != nil {
-		return err
-	}
-	if kind == device.Uploaded {
-		stop = nil // finishing is quicker than setting the data aside
-	}
-	return l.copyLarge(kind, stop)
-}
-
 // Finish implements [device.Stream].
 func (s *Stream) Finish(stop <-chan struct{}) error {
-	l := s.line
+	w := s.work
 	if kept.Closed(stop) {
 		return context.Canceled
 	}
-	if l == nil {
+	if w == nil {
 		return nil
 	}
-	fault, err := l.finish(stop)
+	fault, err := w.finish(stop)
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
 	if err == nil {
-		err = l.reset()
+		err = w.reset()
 	}
 	if err != nil {
-		// The records on the device are in no known state, so the line goes.
-		s.line = nil
-		return s.device.explain(errors.Join(fault, err, l.drain(), l.reset(), l.destroy()))
+		// The records on the device are in no known state, so the workspace goes.
+		s.work = nil
+		return s.device.explain(errors.Join(fault, err, w.queue.drain(), w.reset(), w.destroy()))
 	}
 	return fault
 }
 
 // Abandon implements [device.Stream].
 func (s *Stream) Abandon() {
-	l, puts, earlier := s.line, s.latePut, s.earlier
-	if l != nil && !l.busy && !l.stranded && !l.mayFault && !l.mayPrint && len(puts) == 0 {
-		_ = l.reset() // the caller has its context's error to report
+	w, puts, earlier := s.work, s.latePut, s.earlier
+	if w != nil && !w.queue.busy && !w.queue.stranded && !w.records.mayFault && !w.records.mayPrint && len(puts) == 0 {
+		_ = w.reset() // the caller has its context's error to report
 		return
 	}
-	if l == nil && len(puts) == 0 {
+	if w == nil && len(puts) == 0 {
 		return
 	}
 	a := &aftermath{done: make(chan struct{})}
-	s.line, s.latePut, s.earlier = nil, nil, a
+	s.work, s.latePut, s.earlier = nil, nil, a
 
 	written := map[*kept.Memory]bool{}
 	for _, p := range puts {
 		written[p.Memory] = true
 	}
-	if l != nil {
-		if l.wrapping {
-			a.err = l.drain()
+	if w != nil {
+		if w.placer.wrapping {
+			a.err = w.queue.drain()
 		}
-		for m, w := range l.held {
-			written[m] = written[m] || w
+		for m, changed := range w.queue.inUse.held {
+			written[m] = written[m] || changed
 		}
 	}
 	var before []<-chan struct{}
-	for m, w := range written {
-		if w {
+	for m, changed := range written {
+		if changed {
 			before = append(before, m.Delay(a.done))
 		}
 	}
@@ -223,17 +194,17 @@ func (s *Stream) Abandon() {
 			<-earlier.done
 			a.err = errors.Join(a.err, earlier.err)
 		}
-		a.err = errors.Join(a.err, s.device.runOut(l, puts))
+		a.err = errors.Join(a.err, s.device.runOut(w, puts))
 	}()
 }
 
-// runOut waits for an abandoned line, if there is one, and then does the late Puts.
-func (d *Device) runOut(l *line, puts []latePut) (err error) {
-	if l != nil {
-		if err = errors.Join(l.drain(), l.clearRecords(), l.reset()); err == nil {
-			err = d.returnLine(l)
+// runOut waits for an abandoned workspace, if there is one, and then does the late Puts.
+func (d *Device) runOut(w *workspace, puts []latePut) (err error) {
+	if w != nil {
+		if err = errors.Join(w.queue.drain(), w.records.clear(), w.reset()); err == nil {
+			err = d.returnWorkspace(w)
 		} else {
-			err = errors.Join(err, l.destroy())
+			err = errors.Join(err, w.destroy())
 		}
 	}
 	for _, p := range puts {
@@ -247,9 +218,9 @@ func (d *Device) runOut(l *line, puts []latePut) (err error) {
 
 // Close implements [device.Stream].
 func (s *Stream) Close() error {
-	l := s.line
-	if s.line = nil; l == nil {
+	w := s.work
+	if s.work = nil; w == nil {
 		return nil
 	}
-	return s.device.returnLine(l)
+	return s.device.returnWorkspace(w)
 }

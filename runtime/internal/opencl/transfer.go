@@ -45,10 +45,10 @@ type transfer struct {
 	bytes    int64
 }
 
-// add adds e, in pieces that fit a lane, and that give several lanes work even if e is only a few times as large.
+// add adds e, in pieces that fit a copy queue, and that give several of those work even if e is only a few times as large.
 func (t *transfer) add(e extent) {
 	t.bytes += int64(e.Size)
-	step := min(max(e.Size/8&^0xFFFF, 512<<10), laneSize)
+	step := min(max(e.Size/8&^0xFFFF, 512<<10), segmentSize)
 	for done := uintptr(0); done < e.Size; done += step {
 		t.pieces = append(t.pieces, e.part(e.Start()+done, e.Start()+done+step))
 	}
@@ -65,7 +65,7 @@ func (t *transfer) pack() (size int) {
 		n := 1
 		for ; n < len(rest) && rest[n].block == rest[0].block; n++ {
 			sofar := segment(rest[:n]).size()
-			if sofar >= joinBelow || rest[n].offset > rest[0].offset+sofar+maxGap || segment(rest[:n+1]).size() > laneSize {
+			if sofar >= joinBelow || rest[n].offset > rest[0].offset+sofar+maxGap || segment(rest[:n+1]).size() > segmentSize {
 				break
 			}
 		}
@@ -79,78 +79,70 @@ func (t *transfer) reset() {
 	t.pieces, t.segments, t.bytes = region.Empty(t.pieces), region.Empty(t.segments), 0
 }
 
-// Small copies go through a line's own pinned memory, its ring, in order with its kernels and without waiting.
-const (
-	ringSize      = 256 << 10
-	ringAlignment = 64
-)
-
-// An arrival is a download that reaches the host at the next sync.
-type arrival struct {
-	region.Range
-	from []byte
+// A copier moves memory for a command queue: small transfers through its ring, and large ones on copy queues.
+type copier struct {
+	queue    *commandQueue
+	transfer transfer // the next
 }
 
-// fits reports whether that many bytes can go through the ring.
-func (l *line) fits(size int) bool { return size <= len(l.memory)-l.ringUsed }
-
-// startSmall enqueues the line's transfer and reports true, if it is small enough for the ring.
-func (l *line) startSmall(kind device.EventKind) (bool, error) {
-	if !l.fits(l.transfer.pack()) || len(l.transfer.segments) > 32 {
+// startSmall enqueues the transfer and reports true, if it is small enough for the ring.
+func (c *copier) startSmall(kind device.EventKind) (bool, error) {
+	if !c.queue.ring.fits(c.transfer.pack()) || len(c.transfer.segments) > 32 {
 		return false, nil
 	}
-	defer l.transfer.reset()
-	for _, s := range l.transfer.segments {
-		stage := l.memory[l.ringUsed:][:s.size()]
-		l.ringUsed += (len(stage) + ringAlignment - 1) &^ (ringAlignment - 1)
+	defer c.transfer.reset()
+	for _, s := range c.transfer.segments {
+		stage := c.queue.ring.take(s.size())
 		e := device.Event{Kind: kind}
 		for _, p := range s {
 			e.Bytes += int64(p.Size)
 		}
-		start := l.queue.StartRead
+		start := c.queue.handle.StartRead
 		if kind == device.Uploaded {
 			s.gather(stage)
-			start = l.queue.StartWrite
+			start = c.queue.handle.StartWrite
 		}
-		if err := start(s[0].block.Buffer, s[0].offset, stage, l.timedCommand(e)); err != nil {
+		if err := start(s[0].block.Buffer, s[0].offset, stage, c.queue.timedCommand(e)); err != nil {
 			return true, err
 		}
-		l.log.Count(kind, e.Bytes)
+		c.queue.log.Count(kind, e.Bytes)
 		if kind == device.Downloaded {
 			for _, p := range s {
-				l.arrivals = append(l.arrivals, arrival{p.Range, stage[p.offset-s[0].offset:]})
+				c.queue.ring.arrivals = append(c.queue.ring.arrivals, arrival{p.Range, stage[p.offset-s[0].offset:]})
 			}
 		}
 	}
 	return true, nil
 }
 
-// copyLarge does the line's transfer on lanes. No command may be using its blocks.
-func (l *line) copyLarge(kind device.EventKind, stop <-chan struct{}) error {
-	defer l.transfer.reset()
-	if l.transfer.pack() == 0 {
+// copyLarge does the transfer on copy queues. No command may be using its blocks.
+func (c *copier) copyLarge(kind device.EventKind, stop <-chan struct{}) error {
+	defer c.transfer.reset()
+	if c.transfer.pack() == 0 {
 		return nil
 	}
-	e := device.Event{Kind: kind, Device: l.device, Bytes: l.transfer.bytes, Start: l.log.Now()}
-	if err := l.device.copySegments(kind, l.transfer.segments, stop); err != nil {
+	e := device.Event{Kind: kind, Device: c.queue.device, Bytes: c.transfer.bytes, Start: c.queue.log.Now()}
+	if err := c.queue.device.copySegments(kind, c.transfer.segments, stop); err != nil {
 		return err
 	}
-	l.log.Count(kind, e.Bytes)
-	l.log.Ended(e)
+	c.queue.log.Count(kind, e.Bytes)
+	c.queue.log.Ended(e)
 	return nil
 }
 
-// upload does the line's transfer into blocks that no command has used yet.
-func (l *line) upload(stop <-chan struct{}) error {
-	if small, err := l.startSmall(device.Uploaded); small {
+// upload does the transfer into blocks that no command has used yet.
+func (c *copier) upload(stop <-chan struct{}) error {
+	if small, err := c.startSmall(device.Uploaded); small {
 		return err
 	}
-	return l.copyLarge(device.Uploaded, stop)
+	return c.copyLarge(device.Uploaded, stop)
 }
 
-// arriving reports whether a download has yet to reach a byte of r.
-func (l *line) arriving(r region.Range) bool {
-	return slices.ContainsFunc(l.arrivals, func(a arrival) bool { return a.Overlaps(r) })
+func (c *copier) copyWithin(dst, src extent) error {
+	if src.Size == 0 {
+		return nil
+	}
+	return c.queue.handle.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), c.queue.command())
 }
 
 // write uploads an extent whose block no command is using.

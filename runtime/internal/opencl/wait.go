@@ -15,108 +15,108 @@ import (
 const spinTime = time.Millisecond
 
 // await waits for an event, and releases it.
-func (l *line) await(e cl.Event, stop <-chan struct{}) error {
+func (q *commandQueue) await(e cl.Event, stop <-chan struct{}) error {
 	for start, flushed := time.Now(), false; ; {
 		stage, err := e.Stage()
 		if err == nil && stage == cl.Queued && !flushed {
-			flushed, err = true, l.queue.Flush()
+			flushed, err = true, q.handle.Flush()
 		}
 		if stage == cl.Complete || err != nil {
 			return errors.Join(err, e.Release())
 		}
 		spun := time.Since(start)
-		if l.device.Kind == device.CPU || spun > spinTime {
+		if q.device.Kind == device.CPU || spun > spinTime {
 			break
 		}
 		if spun > spinTime/20 {
 			runtime.Gosched()
 		}
 	}
-	l.awaited = e
-	go l.waiter()
+	q.awaited = e
+	go q.waiter()
 	select {
-	case err := <-l.waited:
+	case err := <-q.waited:
 		return err
 	case <-stop:
-		l.stranded = true
+		q.stranded = true
 		return context.Canceled
 	}
 }
 
 // mark returns an event for all the commands so far, which the caller releases.
-func (l *line) mark() (e cl.Event, err error) {
-	if e, l.last = l.last, 0; e != 0 {
+func (q *commandQueue) mark() (e cl.Event, err error) {
+	if e, q.last = q.last, 0; e != 0 {
 		return e, nil
 	}
-	return l.queue.Marker()
+	return q.handle.Marker()
 }
 
 // wait waits for all commands.
-func (l *line) wait(stop <-chan struct{}) (err error) {
+func (q *commandQueue) wait(stop <-chan struct{}) (err error) {
 	switch {
-	case !l.busy:
+	case !q.busy:
 		return nil
 	case kept.Closed(stop):
 		err = context.Canceled
 	case stop == nil:
-		err = l.queue.Finish()
+		err = q.handle.Finish()
 	default:
 		var e cl.Event
-		if e, err = l.mark(); err == nil {
-			err = l.await(e, stop)
+		if e, err = q.mark(); err == nil {
+			err = q.await(e, stop)
 		}
 	}
-	l.busy, l.stoppable = err != nil, stop != nil
+	q.busy, q.stoppable = err != nil, stop != nil
 	return err
 }
 
-// stride is half the number of launches that the driver may hold. It cannot drop them, so it gets only enough to
+// markEvery is half the number of launches that the driver may hold. It cannot drop them, so it gets only enough to
 // keep the device at work.
-func (l *line) stride() int {
-	if l.device.Kind == device.CPU {
+func (q *commandQueue) markEvery() int {
+	if q.device.Kind == device.CPU {
 		return 2
 	}
 	return 4
 }
 
-func (l *line) atStride() bool { return l.launches > 0 && l.launches%l.stride() == 0 }
+func (q *commandQueue) atMark() bool { return q.launches > 0 && q.launches%q.markEvery() == 0 }
 
 // throttled reports whether throttle would wait.
-func (l *line) throttled() bool {
-	if !l.atStride() || l.lastMark == 0 {
+func (q *commandQueue) throttled() bool {
+	if !q.atMark() || q.lastMark == 0 {
 		return false
 	}
-	stage, _ := l.lastMark.Stage() // throttle asks again, and reports the error
+	stage, _ := q.lastMark.Stage() // throttle asks again, and reports the error
 	return stage != cl.Complete
 }
 
-// throttle comes before each launch. At each stride it marks the queue, and waits for the mark before.
-func (l *line) throttle(stop <-chan struct{}) (err error) {
-	if l.atStride() {
-		last := l.lastMark
-		if l.lastMark, err = l.mark(); err == nil {
-			err = l.queue.Flush()
+// throttle comes before each launch. Every few launches it marks the queue, and waits for the mark before.
+func (q *commandQueue) throttle(stop <-chan struct{}) (err error) {
+	if q.atMark() {
+		last := q.lastMark
+		if q.lastMark, err = q.mark(); err == nil {
+			err = q.handle.Flush()
 		}
 		if err != nil {
 			return errors.Join(err, last.Release())
 		}
 		if last != 0 {
-			err = l.await(last, stop)
+			err = q.await(last, stop)
 		}
 	}
-	l.launches++
+	q.launches++
 	return err
 }
 
-// drain waits for the commands, whatever has happened to the line.
-func (l *line) drain() (err error) {
-	if l.stranded {
-		l.stranded, err = false, <-l.waited
+// drain waits for the commands, whatever has happened to the queue.
+func (q *commandQueue) drain() (err error) {
+	if q.stranded {
+		q.stranded, err = false, <-q.waited
 	}
-	if failure := l.queue.Finish(); failure != nil {
+	if failure := q.handle.Finish(); failure != nil {
 		// Memory is about to be reused, so do not take a passing failure's word that the device is done with it.
-		err = errors.Join(err, failure, l.queue.Finish())
+		err = errors.Join(err, failure, q.handle.Finish())
 	}
-	l.busy = false
+	q.busy = false
 	return err
 }

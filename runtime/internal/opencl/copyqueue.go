@@ -1,0 +1,175 @@
+package opencl
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// A driver copies Go's memory at the speed of one core. So a large copy is cut into segments, which goroutines take
+// through pinned memory, each on a copy queue of its own. A command costs NVIDIA's driver about 65 µs however many queues
+// there are, so smaller segments are slower. Larger ones would leave too few queues within 128 MiB.
+const (
+	maxCopyQueues = 15
+	queuesPerCopy = 12
+	segmentSize   = 8 << 20
+)
+
+// pinned is host memory that the device copies from and to at full speed.
+type pinned struct {
+	buffer cl.Buffer
+	memory []byte
+}
+
+func (p *pinned) pin(c cl.Context, q cl.Queue, size int) (err error) {
+	if p.buffer, err = c.NewPinned(size); err == nil {
+		p.memory, err = q.Map(p.buffer, 0, size, true)
+	}
+	return err
+}
+
+// unpin waits for the commands of q, and releases the memory.
+func (p *pinned) unpin(q cl.Queue) (err error) {
+	if p.memory != nil {
+		err = q.Unmap(p.buffer, p.memory)
+	}
+	if q != 0 {
+		err = errors.Join(err, q.Finish())
+	}
+	return errors.Join(err, p.buffer.Release())
+}
+
+// A copyQueue is a command queue for large copies, with pinned memory if it has needed any.
+type copyQueue struct {
+	handle cl.Queue
+	pinned
+}
+
+func (q *copyQueue) destroy() error { return errors.Join(q.unpin(q.handle), q.handle.Release()) }
+
+type copyQueues struct {
+	slots chan struct{}
+	mu    sync.Mutex
+	idle  []*copyQueue
+}
+
+func (s *copyQueues) init() { s.slots = make(chan struct{}, maxCopyQueues) }
+
+func (s *copyQueues) trim() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, q := range s.idle {
+		err = errors.Join(err, q.destroy())
+	}
+	s.idle = nil
+	return err
+}
+
+// onCopyQueue calls f with a copy queue, and waits for the commands that it enqueues.
+func (d *Device) onCopyQueue(f func(*copyQueue) error) (err error) {
+	s := &d.copyQueues
+	s.slots <- struct{}{}
+	defer func() { <-s.slots }()
+	var q *copyQueue
+	s.mu.Lock()
+	if n := len(s.idle); n > 0 {
+		q, s.idle = s.idle[n-1], s.idle[:n-1]
+	}
+	s.mu.Unlock()
+	if q == nil {
+		q = new(copyQueue)
+		q.handle, err = d.context.NewQueue(d.id, false)
+	}
+	if err == nil {
+		err = f(q)
+	}
+	if err == nil {
+		err = q.handle.Finish()
+	}
+	if err != nil {
+		return errors.Join(err, q.destroy())
+	}
+	s.mu.Lock()
+	s.idle = append(s.idle, q)
+	s.mu.Unlock()
+	return nil
+}
+
+func (d *Device) zero(b cl.Buffer, size int) error {
+	return d.onCopyQueue(func(q *copyQueue) error { return q.handle.Zero(b, 0, size) })
+}
+
+// copySegments copies to or from blocks that no command is using, and returns when that is done.
+func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-chan struct{}) error {
+	if len(segments) == 1 {
+		return d.onCopyQueue(func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
+	}
+	var (
+		next    atomic.Int64
+		failure atomic.Pointer[error]
+		workers sync.WaitGroup
+	)
+	// A worker holds a queue for many segments, so that its memory stays in one core's cache, but not for so many that
+	// other copies starve.
+	batch := func(q *copyQueue) error {
+		for range 32 {
+			i := next.Add(1) - 1
+			if i >= int64(len(segments)) || failure.Load() != nil {
+				break
+			}
+			if kept.Closed(stop) {
+				failure.CompareAndSwap(nil, &context.Canceled)
+			} else if err := d.copySegment(q, kind, segments[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for range min(len(segments), runtime.GOMAXPROCS(0), queuesPerCopy) {
+		workers.Go(func() {
+			for next.Load() < int64(len(segments)) && failure.Load() == nil {
+				if err := d.onCopyQueue(batch); err != nil {
+					failure.CompareAndSwap(nil, &err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	if err := failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (d *Device) copySegment(q *copyQueue, kind device.EventKind, s segment) error {
+	buffer, offset := s[0].block.Buffer, s[0].offset
+	if d.Info.SharedMemory && len(s) == 1 { // staging would only add a copy
+		if kind == device.Uploaded {
+			return q.handle.Write(buffer, offset, s[0].Bytes())
+		}
+		return q.handle.Read(buffer, offset, s[0].Bytes())
+	}
+	if q.memory == nil {
+		if err := q.pin(d.context, q.handle, segmentSize); err != nil {
+			return err
+		}
+	}
+	stage := q.memory[:s.size()]
+	if kind == device.Uploaded {
+		s.gather(stage)
+		return q.handle.Write(buffer, offset, stage)
+	}
+	if err := q.handle.Read(buffer, offset, stage); err != nil {
+		return err
+	}
+	for _, p := range s {
+		copy(p.Bytes(), stage[p.offset-offset:])
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package opencl
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gokernel/gokernel/runtime/internal/device"
+)
+
+// A workspace is all that a stream has on the device. A stream that abandons its work hands the workspace to a
+// goroutine, and takes another.
+type workspace struct {
+	queue   commandQueue
+	placer  placer
+	records records
+}
+
+func newWorkspace(d *Device, timed bool) (_ *workspace, err error) {
+	w := new(workspace)
+	w.placer.queue, w.placer.copier.queue = &w.queue, &w.queue
+	if err = w.queue.open(d, timed); err == nil {
+		w.placer.nothing, err = d.context.NewBuffer(8)
+	}
+	if err == nil {
+		err = w.records.open(&w.queue)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.destroy())
+	}
+	return w, nil
+}
+
+func (w *workspace) destroy() error {
+	return errors.Join(w.queue.destroy(), w.records.destroy(), w.placer.nothing.Release())
+}
+
+// reset makes an idle workspace as good as new.
+func (w *workspace) reset() error {
+	w.placer.reset()
+	w.records.reset()
+	return w.queue.free()
+}
+
+// finish waits for the work and, unless it faulted, brings back what it wrote. The fault record and small
+// results follow the kernels in the queue, so that the host waits only once.
+func (w *workspace) finish(stop <-chan struct{}) (fault, err error) {
+	q, places, records := &w.queue, &w.placer, &w.records
+	record := q.ring.record()
+	if records.mayFault {
+		if err := q.handle.StartRead(records.faults, 0, record, q.command()); err != nil {
+			return nil, err
+		}
+	}
+	gets := len(q.ring.arrivals)
+	for _, r := range places.dirty.Ranges() {
+		places.fetch(r)
+	}
+	if _, err := places.copier.startSmall(device.Downloaded); err != nil {
+		return nil, err
+	}
+	if err := q.wait(stop); err != nil {
+		return nil, err
+	}
+	if records.mayFault {
+		fault = records.decodeFault(record)
+	}
+	if fault != nil {
+		q.ring.arrivals = slices.Delete(q.ring.arrivals, gets, len(q.ring.arrivals))
+		places.copier.transfer.reset()
+	}
+	if err := errors.Join(records.showPrints(), q.sync(nil)); err != nil {
+		return fault, err
+	}
+	if records.mayFault = fault != nil; records.mayFault || records.mayPrint {
+		if err := records.clear(); err != nil {
+			return fault, err
+		}
+	}
+	return fault, places.bringBack(places.dirty.Ranges(), stop)
+}
