@@ -47,7 +47,7 @@ func compileAll(ctx context.Context, folders []*load.Folder) (outcomes, error) {
 	return all, group.Wait()
 }
 
-type compiler func(*source.Program, *source.Spec) (*compile.Result, []diag.Diagnostic)
+type compiler func(*source.Program, *source.Spec, compile.Observer) (*compile.Result, []diag.Diagnostic)
 
 // contain makes a bug in the compiler cost one kernel, and not the whole run.
 func contain(prog *source.Program, spec *source.Spec, run compiler) (o outcome) {
@@ -60,7 +60,7 @@ func contain(prog *source.Program, spec *source.Spec, run compiler) (o outcome) 
 			}}}
 		}
 	}()
-	if o.result, o.refusals = run(prog, spec); len(o.refusals) > 0 {
+	if o.result, o.refusals = run(prog, spec, nil); len(o.refusals) > 0 {
 		o.result = nil
 	} else if o.result == nil {
 		panic("the compiler gave neither a result nor a reason")

@@ -8,15 +8,27 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
-// fills returns the slices that need no upload, since every item writes its own element whole and none reads any.
-func (c *compilation) fills(v *variant) (list []format.Fill) {
+// A fill is a slice that needs no upload, since every item writes its own element whole and none reads any.
+type fill struct {
+	node int
+	layout
+}
+
+// countFills has the variant's guard count the elements that a launch fills.
+func (j *job) countFills() {
+	for _, fill := range j.fills {
+		j.Fills = append(j.Fills, format.Fill{Node: fill.node, Count: j.guard.Items(j.Func, fill.along, fill.row)})
+	}
+}
+
+func (c *compilation) findFills(f *ir.Func) (list []fill) {
 	type target struct {
 		obj *ir.Object
 		layout
 	}
 	var targets []target
 	written := map[target]map[int64]int64{} // sizes, by offset in the element
-	for _, store := range pass.CertainStores(c.f) {
+	for _, store := range pass.CertainStores(f) {
 		offset, at := store.Args[1], int64(0)
 		if offset.Op == ir.Elem && offset.Args[1].Op == ir.Const {
 			offset, at = offset.Args[0], offset.Args[1].Int*offset.Int
@@ -25,7 +37,7 @@ func (c *compilation) fills(v *variant) (list []format.Fill) {
 		if o == nil || offset.Op != ir.Elem || !offset.Args[0].Is(0) || offset.Int != o.Elem || at < 0 || at >= o.Elem {
 			continue
 		}
-		own, ok := c.ownElement(offset.Args[1])
+		own, ok := ownElement(f, offset.Args[1])
 		if !ok {
 			continue
 		}
@@ -42,7 +54,7 @@ func (c *compilation) fills(v *variant) (list []format.Fill) {
 		}
 		i := slices.Index(c.memory.Objects, t.obj)
 		if i >= 0 && bytes == t.obj.Elem && c.memory.Nodes[i].Direct && !c.memory.Nodes[i].Read {
-			list = append(list, format.Fill{Node: i, Count: v.guard.Items(v.Func, t.along, t.row)})
+			list = append(list, fill{i, t.layout})
 		}
 	}
 	return list
@@ -56,8 +68,8 @@ type layout struct {
 }
 
 // ownElement returns the layout of an index that is X, or one coordinate plus the other times an input.
-func (c *compilation) ownElement(index *ir.Value) (layout, bool) {
-	place := func(dim int64) *ir.Value { return c.f.Leaf(ir.GlobalID, ir.I64, dim) }
+func ownElement(f *ir.Func, index *ir.Value) (layout, bool) {
+	place := func(dim int64) *ir.Value { return f.Leaf(ir.GlobalID, ir.I64, dim) }
 	other := func(v *ir.Value, op ir.Op, operand *ir.Value) *ir.Value {
 		if v == nil || v.Op != op || !slices.Contains(v.Args, operand) {
 			return nil

@@ -13,11 +13,8 @@ import (
 )
 
 // An allocation has one piece of private memory for each chain of calls to it, which it uses again on every turn
-// of a loop. Where an earlier turn's value is still in use, the kernel is lowered anew with that allocation among
-// the Repeated. It then takes the next part of an array, whose length must have a bound like any other.
-
-// Site names the allocation of o in a way that holds from one lowering of a kernel to the next.
-func (l *Lowering) Site(o *ir.Object) string { return l.sites[o] }
+// of a loop. Where an earlier turn's value is still in use, the kernel is lowered anew with that allocation
+// repeated. It then takes the next part of an array, whose length must have a bound like any other.
 
 // chain names the current instruction and the calls that lead to it.
 func (l *Lowering) chain() string {
@@ -29,7 +26,7 @@ func (l *Lowering) chain() string {
 }
 
 func (l *Lowering) startCounters() {
-	for _, site := range slices.Sorted(maps.Keys(l.config.Repeated)) {
+	for _, site := range slices.Sorted(maps.Keys(l.config.Hints.repeated)) {
 		c := l.newCell(val{l.Int(0)})
 		c.ref = l.Ref(c.ref.Obj)
 		l.counters[site] = c
@@ -75,8 +72,11 @@ func (l *Lowering) snapshot(p val, t types.Type, n *ir.Value, name string) val {
 	return val{ref, l.Op(ir.Start, ir.I64, ref)}
 }
 
-// CopySnapshots makes the copy for each Snapshot that is left.
-func (l *Lowering) CopySnapshots() {
+// CopySnapshots makes the copy for each Snapshot that is left, and reports whether there was any.
+func (l *Lowering) CopySnapshots() bool {
+	if !l.Has(ir.Snapshot) {
+		return false
+	}
 	offsets := map[*ir.Object]*ir.Value{}
 	starts := map[*ir.Value]*ir.Object{}
 	for v := range l.Values() {
@@ -93,6 +93,7 @@ func (l *Lowering) CopySnapshots() {
 		offsets[v.Obj] = p[1]
 		v.Replace(p[0])
 	})
+	return true
 }
 
 // variable lowers an Alloc. A big variable that starts as a copy, as a parameter does, is a snapshot.

@@ -15,8 +15,7 @@ const (
 	MaxSize  = 200_000   // values in a kernel, after the passes
 	MaxWork  = 4_000_000 // values made on the way
 
-	eagerValues  = 4000 // lowered before the passes first remove dead code
-	maxReentries = 4    // of one function, through interfaces and function values
+	maxReentries = 4 // of one function, through interfaces and function values
 )
 
 // TooLarge is the reason for refusing a kernel past MaxSize or MaxWork.

@@ -9,11 +9,11 @@ import (
 )
 
 // A big value goes round a loop as a pointer to where it lies, which costs nothing, but keeps each turn's memory in
-// use into the next. If that has no bound, the kernel is lowered anew with Carry. Such a value then has one place,
+// use into the next. If that has no bound, the kernel is lowered anew, with copies. Such a value then has one place,
 // to which each way into the loop's head copies it. The head takes a snapshot of that, so values may change places.
 
 func (l *Lowering) isCarried(phi *ssa.Phi) bool {
-	return l.config.Carry && l.layout(l.typeOf(phi)).big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
+	return l.config.Hints.carry && l.layout(l.typeOf(phi)).big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
 }
 
 // carry copies v to the place of phi, and returns that.

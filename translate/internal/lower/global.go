@@ -115,15 +115,15 @@ func (l *Lowering) unknownVariable(g *ssa.Global, cause error) *ir.Object {
 	return o
 }
 
-// Need adds to the Needed the variables that these refusals are about, and reports whether any is new. The kernel is
+// Need adds to the hints the variables that these refusals are about, and reports whether any is new. The kernel is
 // then worth lowering again.
 //
 // A variable that may change serves better as it is at the launch. Only if the kernel needs its code is it built in
 // all the same, with the launch's check to stand in for a proof.
 func (l *Lowering) Need(refusals []ir.Refusal) (more bool) {
 	for g, o := range l.constants.unknown {
-		if l.named(g) != nil && !l.config.Needed[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Reason == o.ReadOnly }) {
-			l.config.Needed[g], more = true, true
+		if l.named(g) != nil && !l.config.Hints.needed[g] && slices.ContainsFunc(refusals, func(r ir.Refusal) bool { return r.Reason == o.ReadOnly }) {
+			l.config.Hints.needed[g], more = true, true
 		}
 	}
 	return more

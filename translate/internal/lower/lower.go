@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Config is a kernel and the program around it.
@@ -26,15 +27,7 @@ type Config struct {
 	Intrinsics map[*types.Func]string
 	Module     func(*types.Package) string
 	Opaque     func(*types.Func) string
-
-	// Repeated are the allocations, by [Lowering.Site], that need new memory each time that they run.
-	Repeated map[string]bool
-
-	// Carry has big values copied from each turn of a loop to the next.
-	Carry bool
-
-	// Needed are the variables whose functions or interfaces the kernel uses. [Lowering.Need] adds to them.
-	Needed map[*ssa.Global]bool
+	Hints      *Hints
 }
 
 // A Lowering is a kernel on its way to IR.
@@ -73,7 +66,7 @@ func Start(config Config) *Lowering {
 		Builder:    ir.Builder{Func: f, Block: f.Blocks[0], Pos: &ir.Pos{User: config.Pos}},
 		config:     config,
 		frame:      &frame{},
-		budget:     eagerValues,
+		budget:     tuning.EagerInlining,
 		funcTags:   map[*ssa.Function]*ir.Object{},
 		closures:   map[*ir.Object]closure{},
 		literals:   map[string]*ir.Object{},

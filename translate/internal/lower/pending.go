@@ -5,6 +5,7 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // A pending is code that waits: a call, for dead code to go first, or a switch on a Ref, for its cases to be known.
@@ -89,7 +90,7 @@ func (l *Lowering) Expand() bool {
 	for _, v := range waiting {
 		chosen[v] = ready(v)
 	}
-	l.budget = l.NumValues() + max(eagerValues, 2*l.Size())
+	l.budget = l.NumValues() + max(tuning.EagerInlining, 2*l.Size())
 	l.Rebuild(func(v *ir.Value) bool { return chosen[v] }, func(v *ir.Value) {
 		got := l.expand(v, cases[v])
 		for _, r := range results[v] {

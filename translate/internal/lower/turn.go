@@ -54,7 +54,7 @@ func (l *Lowering) turnVariable(phi *ssa.Phi) val {
 	o := l.object(t, phi.Comment)
 	p := l.allocate(o, l.Int(1), func(val) {})
 	l.store(p, t, start)
-	if l.config.Repeated[l.sites[o]] {
+	if l.config.Hints.repeated[l.sites[o]] {
 		l.frame.turns[phi] = turn{start, l.Emit(ir.Value{Op: ir.Question, Type: ir.Bool, Aux: question{o, l.Pos}})}
 	}
 	return p

@@ -31,7 +31,7 @@ func (l *Lowering) standard(g *ssa.Global) bool { return l.config.Module(g.Pkg.P
 func (l *Lowering) changes(g *ssa.Global, deep bool) bool {
 	// Nothing is written through a function value. But while a variable could as well be read at the launch, a use
 	// of its functions on the host is reason enough: code that is out of sight, such as a test, may set the rest.
-	needed := l.config.Needed[g]
+	needed := l.config.Hints.needed[g]
 	w := watch{deep: deep, code: l.named(g) != nil && !needed, seen: map[sighting]bool{}}
 	for _, use := range l.usesOf(g) {
 		w.checked = needed && !l.runsEarly(use.Parent(), g.Pkg)

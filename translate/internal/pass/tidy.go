@@ -1,18 +1,28 @@
 // Package pass holds the transformations of the IR. Package compile puts them in order.
 package pass
 
-import "github.com/gokernel/gokernel/translate/internal/ir"
-
-// Each round is linear, and a handful reach the fixed point. The limit bounds the time on contrived code.
-const maxRounds = 40
+import (
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
+)
 
 // Tidy folds, shares and removes what it can, and turns variables into values.
-func Tidy(f *ir.Func) {
-	for range maxRounds {
-		changed := simplify(f)
-		changed = removeDead(f) || changed
-		changed = straighten(f) || changed
-		if !changed && !lift(f) && !promote(f) && !thread(f) {
+func Tidy(f *ir.Func) { TidyInParts(f, func(string) {}) }
+
+// TidyInParts is Tidy, with a call after each part of it that changes f.
+func TidyInParts(f *ir.Func, after func(part string)) {
+	run := func(name string, part func(*ir.Func) bool) bool {
+		changed := part(f)
+		if changed {
+			after(name)
+		}
+		return changed
+	}
+	for range tuning.TidyRounds {
+		changed := run("simplifying", simplify)
+		changed = run("removing dead code", removeDead) || changed
+		changed = run("straightening", straighten) || changed
+		if !changed && !run("lifting", lift) && !run("promoting", promote) && !run("threading jumps", thread) {
 			return
 		}
 	}

@@ -1,0 +1,100 @@
+package compile
+
+import (
+	"github.com/gokernel/gokernel/translate/internal/bounds"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/pass"
+)
+
+// A step is a row of the pipeline.
+type step struct {
+	name  string
+	on    scope
+	stage ir.Stage        // of the function afterwards; it needs the row above's
+	run   func(*job) bool // reports whether it changed the function, which is then tidied and verified
+	again bool            // it runs until it changes nothing
+	then  *step           // follows each change
+}
+
+// A scope is the functions that a step works on: the kernel, or some of the variants that are copied from it.
+type scope uint8
+
+const (
+	kernel scope = 1 << iota
+	fused
+	fast
+	general
+
+	guarded  = fused | fast
+	variants = guarded | general
+)
+
+var pruning = step{name: "pruning", run: changes(bounds.Prune)}
+
+// pipeline is every pass, in order. A comment says why a pass stands where it does.
+var pipeline = []step{
+	// Folding comes between the rounds of inlining, so that dead code is neither expanded nor refused.
+	{name: "lowering", on: kernel, stage: ir.Inlining, run: (*job).lower},
+	{name: "inlining", on: kernel, stage: ir.Inlining, run: (*job).inline, again: true},
+
+	// These ask what every write and every pointer may be, so they wait for the last call.
+	{name: "forwarding copies", on: kernel, stage: ir.Whole, run: changes(pass.ForwardSnapshots), again: true},
+	{name: "copying", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.CopySnapshots() }},
+	{name: "finding counters", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.FindCounters() }},
+	{name: "matching addresses", on: kernel, stage: ir.Whole, run: func(j *job) bool { return j.lowering.MatchAddresses() }},
+	// The range analysis needs loops with one entry, and finds more dead code that must not be refused.
+	{name: "untangling", on: kernel, stage: ir.Whole, run: changes(pass.Untangle)},
+	{name: "pruning", on: kernel, stage: ir.Whole, run: pruning.run},
+	{name: "refusing", on: kernel, stage: ir.Whole, run: (*job).findRefusals},
+	{name: "checking lifetimes", on: kernel, stage: ir.Whole, run: (*job).checkLifetimes},
+
+	// From here an allocation is a place, and code may be duplicated.
+	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
+	// Sizes come before unrolling, which would hide a loop's count, and again for those that only unrolling shows.
+	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(false) }},
+	{name: "unrolling", on: kernel, stage: ir.Placed, run: changes(pass.Unroll), again: true, then: &pruning},
+	{name: "pruning", on: kernel, stage: ir.Placed, run: pruning.run},
+	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(true) }},
+	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
+
+	// All variants share one description of memory, so it comes before they are copied.
+	{name: "freezing", on: kernel, stage: ir.Frozen, run: (*job).freeze},
+
+	{name: "sizing local slices", on: variants, stage: ir.Frozen, run: (*job).sizeLocalSlices},
+	// A guard reads inputs, and cannot read memory.
+	{name: "lifting fields", on: guarded, stage: ir.Frozen, run: (*job).liftFields},
+	{name: "assuming the range", on: fused, stage: ir.Frozen, run: func(j *job) bool { return j.guard.AssumeInRange(j.Func) }},
+	{name: "proving", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Prove(j.Func); return true }},
+	// The proofs lean on the branches that this removes.
+	{name: "assuming clamps", on: guarded, stage: ir.Frozen, run: func(j *job) bool { return j.guard.AssumeClamped(j.Func) }},
+	// A loop is versioned on bounds that are known before it, and pruning drops the copy's checks.
+	{name: "hoisting", on: guarded, stage: ir.Frozen, run: (*job).hoist},
+	{name: "versioning loops", on: guarded, stage: ir.Frozen, run: changes(pass.VersionLoops)},
+	{name: "pruning", on: guarded, stage: ir.Frozen, run: pruning.run},
+	// Narrowing hides the arithmetic from the proofs, and leaves new limits to hoist.
+	{name: "narrowing", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Narrow32(j.Func); return true }},
+	{name: "hoisting", on: guarded, stage: ir.Frozen, run: withoutBarriers((*job).hoist)},
+	{name: "unrolling in part", on: guarded, stage: ir.Frozen, run: withoutBarriers(changes(pass.Stride))},
+	{name: "listing checks", on: fast, stage: ir.Frozen, run: (*job).listChecks},
+	// Coarsening puts adjacent accesses side by side, for widening to join.
+	{name: "coarsening", on: fused, stage: ir.Frozen, run: (*job).coarsen},
+	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { pass.Widen(j.Func, j.unwritten); return true }},
+	// No pass is known to give a loop a second entry, but a driver would crash on it.
+	{name: "untangling", on: variants, stage: ir.Frozen, run: changes(pass.Untangle)},
+
+	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
+	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},
+	{name: "guarding barriers", on: variants, stage: ir.Final, run: (*job).guardBarriers},
+}
+
+func changes(p func(*ir.Func) bool) func(*job) bool {
+	return func(j *job) bool { return p(j.Func) }
+}
+
+func always(p func(*ir.Func)) func(*job) bool {
+	return func(j *job) bool { p(j.Func); return true }
+}
+
+func withoutBarriers(run func(*job) bool) func(*job) bool {
+	return func(j *job) bool { return !j.Func.Has(ir.Barrier) && run(j) }
+}
