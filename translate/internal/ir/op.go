@@ -98,16 +98,6 @@ func (op Op) Accesses() bool { return ops[op].is&accesses != 0 }
 // CanWrap reports whether [Value.NoWrap] means anything for op.
 func (op Op) CanWrap() bool { return ops[op].is&canWrap != 0 }
 
-// OpNamed returns the operation that prints as name.
-func OpNamed(name string) (Op, bool) {
-	for op := range numOps {
-		if ops[op].name == name {
-			return op, true
-		}
-	}
-	return 0, false
-}
-
 // The operations of Atomic. Each gives the old value, except AtomicCompareAndSwap, which gives whether it swapped.
 const (
 	AtomicLoad int64 = iota
