@@ -3,12 +3,15 @@ package corpus
 import (
 	"context"
 	"crypto/sha256"
+	"embed"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
+	"regexp"
 	goruntime "runtime"
 	"strings"
 	"testing"
@@ -105,8 +108,8 @@ func words() (pairs [][2]uint64) {
 }
 
 type cases struct {
-	inGo   func(which int, a, b uint64) uint64
-	launch func(q *runtime.Queue, grid runtime.Grid, which int, a, b, out []uint64)
+	inGo   func(name string, a, b uint64) uint64
+	launch func(q *runtime.Queue, grid runtime.Grid, name string, a, b, out []uint64)
 	panics bool // every case must, for some input
 }
 
@@ -120,18 +123,40 @@ func TestFound(t *testing.T)    { cases{inGo: foundCase, launch: launchFound}.ru
 
 func (c cases) run(t *testing.T) {
 	q := open(t)
-	for which := 0; !strings.HasSuffix(try(func() { c.inGo(which, 0, 0) }), noSuchCase); which++ {
-		t.Run(fmt.Sprint("case", which), func(t *testing.T) { c.compare(t, q, which) })
+	for _, name := range c.names(t) {
+		t.Run(name, func(t *testing.T) { c.compare(t, q, name) })
 	}
 }
 
+//go:embed *.go
+var sources embed.FS
+
+// names reads the labels of the switch in c.inGo, so that no case can be left out.
+func (c cases) names(t *testing.T) (names []string) {
+	f := goruntime.FuncForPC(reflect.ValueOf(c.inGo).Pointer())
+	file, _ := f.FileLine(f.Entry())
+	source, err := sources.ReadFile(filepath.Base(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, body, _ := strings.Cut(string(source), "func "+strings.TrimPrefix(f.Name(), "corpus.")+"(")
+	body, _, _ = strings.Cut(body, "\n}")
+	for _, label := range regexp.MustCompile(`\n\tcase "(\w+)":`).FindAllStringSubmatch(body, -1) {
+		names = append(names, label[1])
+	}
+	if len(names) == 0 || len(names) != strings.Count(body, "\n\tcase ") {
+		t.Fatalf("each case of %s needs one word as its label", f.Name())
+	}
+	return names
+}
+
 // compare launches the inputs that Go accepts together, and a few for each form of panic one by one.
-func (c cases) compare(t *testing.T, q *runtime.Queue, which int) {
+func (c cases) compare(t *testing.T, q *runtime.Queue, name string) {
 	var a, b, want []uint64
 	forms := map[string]int{}
 	for _, in := range words() {
 		var v uint64
-		fault := try(func() { v = c.inGo(which, in[0], in[1]) })
+		fault := try(func() { v = c.inGo(name, in[0], in[1]) })
 		if fault == "" {
 			a, b, want = append(a, in[0]), append(b, in[1]), append(want, v)
 			continue
@@ -141,7 +166,7 @@ func (c cases) compare(t *testing.T, q *runtime.Queue, which int) {
 		if forms[form]++; forms[form] > scaled(8) {
 			continue
 		}
-		c.launch(q, runtime.Range(1), which, in[:1], in[1:], make([]uint64, 1))
+		c.launch(q, runtime.Range(1), name, in[:1], in[1:], make([]uint64, 1))
 		if got := outcome(q); got != fault {
 			t.Fatalf("for %#x:\n got %q\nwant %q", in, got, fault)
 		}
@@ -150,7 +175,7 @@ func (c cases) compare(t *testing.T, q *runtime.Queue, which int) {
 		t.Errorf("the case tries too little: %d results and %d forms of panic", len(want), len(forms))
 	}
 	got := make([]uint64, len(want))
-	c.launch(q, runtime.Range(len(got)), which, a, b, got)
+	c.launch(q, runtime.Range(len(got)), name, a, b, got)
 	wait(t, q)
 	for i := range want {
 		if got[i] != want[i] {

@@ -9,35 +9,35 @@ import (
 // In each case here, go/ssa's reading of the source is not enough: Go's compiler has the last word.
 //
 //gokernel:kernel
-func asCompiled(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = compiledCase(which, a[it.X()], b[it.X()])
+func asCompiled(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = compiledCase(name, a[it.X()], b[it.X()])
 }
 
-func compiledCase(which int, a, b uint64) uint64 {
-	switch which {
-	case 0:
+func compiledCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "unevaluatedOperands":
 		return unevaluatedOperands(a)
-	case 1:
+	case "evaluatedOperands":
 		return evaluatedOperands(a, b)
-	case 2:
+	case "boundLate":
 		return mix(boundLate(&gauge{a}, b), boundLate(dial{&gauge{a}}, b), boundLate[adjustable](&gauge{a}, b), deferredLate(&gauge{a}, b))
-	case 3:
+	case "boundToNil":
 		return boundToNil(a, b)
-	case 4:
+	case "besideLogic":
 		return besideLogic(a, b)
-	case 5:
+	case "convertedFirst":
 		return convertedFirst(a)
-	case 6:
+	case "complexQuotient":
 		parts := [...]float64{1, math.Inf(1), math.Inf(-1), math.NaN(), math.Copysign(math.NaN(), -1)}
 		q := complex(parts[a%5], parts[a/5%5]) / complex(parts[b%5], parts[b/5%5])
 		return mix(word(real(q)), word(imag(q)))
-	case 7:
+	case "yieldsLate":
 		return yieldsLate(a, b)
-	case 8:
+	case "keptCounters":
 		return keptCounters(a, b)
-	case 9:
+	case "assignedCounters":
 		return assignedCounters(a, b)
-	case 10:
+	case "testedStack":
 		return testedStack(a%100, b)
 	}
 	panic(noSuchCase)

@@ -10,47 +10,47 @@ import (
 )
 
 //gokernel:kernel
-func control(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = controlCase(which, a[it.X()], b[it.X()])
+func control(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = controlCase(name, a[it.X()], b[it.X()])
 }
 
-func controlCase(which int, a, b uint64) uint64 {
-	switch which {
-	case 0:
+func controlCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "fibonacci":
 		return fibonacci(a, b)
-	case 1:
+	case "labelled":
 		return labelled(a, b)
-	case 2:
+	case "automaton":
 		return automaton(a, b)
-	case 3:
+	case "deferred":
 		return deferred(a, b)
-	case 4:
+	case "counters":
 		return counters(a, b)
-	case 5:
+	case "chosen":
 		return chosen(a, b)
-	case 6:
+	case "iterators":
 		return iterators(a, b)
-	case 7:
+	case "methods":
 		return methods(a, b)
-	case 8:
+	case "interfaces":
 		return interfaces(a, b)
-	case 9:
+	case "failures":
 		return failures(a, b)
-	case 10:
+	case "generics":
 		return generics(a, b)
-	case 11:
+	case "variadic":
 		return mix(variadic(a), variadic(a, b), variadic(b, []uint64{a, 2, 3}[:a%4]...))
-	case 12:
+	case "folded":
 		return folded(a, b)
-	case 13:
+	case "otherPackage":
 		return other.Scramble(a) + other.Weights[b%3]
-	case 14:
+	case "shortCircuit":
 		return shortCircuit(a, b)
-	case 15:
+	case "reservedWords":
 		return reserved(a, b)
-	case 16:
+	case "perIteration":
 		return perTurn(a, b)
-	case 17:
+	case "boxedInLoop":
 		return boxedInLoop(a, b)
 	}
 	panic(noSuchCase)

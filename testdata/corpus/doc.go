@@ -3,7 +3,8 @@
 // Its generated files are not checked in: internal/test/conformance copies it to a module of its own, translates it with
 // today's compiler, and runs it on OpenCL, on the Go device and under Oclgrind.
 //
-// A build takes a driver about a second, so most kernels hold many cases. Each case is a function of two words.
+// A build takes a driver about a second, so most kernels hold many cases. Each case is a function of two words, and has
+// a name for -run, as in TestControl/iterators.
 package corpus
 
 import "math"

@@ -10,14 +10,14 @@ import (
 )
 
 //gokernel:kernel
-func faults(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = faultCase(which, a[it.X()], b[it.X()])
+func faults(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = faultCase(name, a[it.X()], b[it.X()])
 }
 
 var errSentinel = errors.New("sentinel")
 
 // Every case panics for some inputs.
-func faultCase(which int, a, b uint64) uint64 {
+func faultCase(name string, a, b uint64) uint64 {
 	store := [4]uint64{a, b, 3, 4}
 	s, text := store[:2:3], "text"[:2+a&1]
 	i, j := int(a), int(b)
@@ -26,60 +26,60 @@ func faultCase(which int, a, b uint64) uint64 {
 		p = &cell{level: 1}
 	}
 	v := [...]any{nil, meters(a), "text", s}[a%4]
-	switch which {
-	case 0:
+	switch name {
+	case "sliceIndex":
 		return s[i]
-	case 1:
+	case "arrayIndex":
 		return store[a]
-	case 2:
+	case "stringIndex":
 		return uint64(text[int8(b)])
-	case 3:
+	case "sliceBounds":
 		return mix(s[i:j]...)
-	case 4:
+	case "lowBound":
 		return mix(s[a:]...)
-	case 5:
+	case "arrayBound":
 		return mix(store[:b]...)
-	case 6:
+	case "stringBounds":
 		return digest(text[i:j])
-	case 7:
+	case "narrowBounds":
 		return mix(s[int8(a):int8(a>>8):int8(b)]...)
-	case 8:
+	case "capacityBound":
 		return mix(store[1:uint32(a):b]...)
-	case 9:
+	case "sliceToArray":
 		return [3]uint64(store[a%4:])[2]
-	case 10:
+	case "nilField":
 		return uint64(p.level)
-	case 11:
+	case "nilArray":
 		return uint64(len(p.grid[0][:]))
-	case 12:
+	case "unusedLoad":
 		_ = *p
 		return 0
-	case 13:
+	case "unusedQuotient":
 		_ = a / b
 		return 0
-	case 14:
+	case "assertType":
 		return uint64(v.(meters))
-	case 15:
+	case "assertInterface":
 		return v.(adder).plus(b)
-	case 16:
+	case "uncomparable":
 		return bit(v == v)
-	case 17:
+	case "nilInterface":
 		m, _ := v.(adder)
 		return m.plus(b)
-	case 18:
+	case "makeLength":
 		return uint64(len(make([]byte, int8(a))))
-	case 19:
+	case "makeCapacity":
 		return uint64(cap(make([]byte, a%8, b%8)))
-	case 20:
+	case "divisionOverflow":
 		q, _ := bits.Div64(a, 5, b)
 		return q
-	case 21:
+	case "emptyMaximum":
 		return slices.Max(s[:a%3])
-	case 22:
+	case "disobedientIterator":
 		return disobedient(a)
-	case 23:
+	case "panicValues":
 		return thrown(a, b)
-	case 24:
+	case "inDeferredCall":
 		defer func() { _ = s[j&3] }()
 		return a
 	}

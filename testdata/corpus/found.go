@@ -11,45 +11,45 @@ import (
 // Each case here once went wrong, in the translator or in a driver, or nearly did.
 //
 //gokernel:kernel
-func found(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = foundCase(which, a[it.X()], b[it.X()])
+func found(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = foundCase(name, a[it.X()], b[it.X()])
 }
 
-func foundCase(which int, a, b uint64) uint64 {
-	switch which {
-	case 0: // NVIDIA's compiler negates in 32 bits
+func foundCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "negate16": // NVIDIA's compiler negates in 32 bits
 		x := int16(a)
 		return mix(bit(-x < 0), uint64(-x>>1), uint64(kernel.Abs(x)>>1))
-	case 1: // and its pow and log2 miss whole results
+	case "wholePowers": // and its pow and log2 miss whole results
 		return mix(uint64(math.Pow(2, float64(a%63))), uint64(math.Log2(float64(uint64(1)<<(b%64)))))
-	case 2:
+	case "untilItWraps":
 		return mix(untilItWraps(int32(a), b), untilItWraps(int64(a), b), untilItWraps(uint32(a), b), untilItWraps(a, b),
 			untilItWraps(int8(a), b), untilItWraps(uint8(a), b))
-	case 3:
+	case "order":
 		return order(a, b)
-	case 4:
+	case "boundedList":
 		return boundedList(a, b)
-	case 5:
+	case "guardedStack":
 		return guardedStack(a)
-	case 6:
+	case "digits":
 		return digitsOf(a)
-	case 7:
+	case "bigCopies":
 		return bigCopies(a, b)
-	case 8:
+	case "overwritten":
 		return other.Overwritten(a)
-	case 9:
+	case "keptCopies":
 		return keptCopies(a, b)
-	case 10: // a loop that makes no turn leaves its variables as they were
+	case "noIteration": // a loop that makes no turn leaves its variables as they were
 		n := int64(a)
 		for digits := uint8(b) >> 9; digits > 0; digits /= 10 {
 			n += int64(digits)
 		}
 		return bit(n < int64(b))
-	case 11:
+	case "addressesInLoops":
 		return mix(copiedNodes(a), slidingPointers(a), freshAddresses(a))
-	case 12:
+	case "listAfterGoto":
 		return listAfterGoto(a, b)
-	case 13: // a minimum proves a slice's bounds
+	case "minimumAsBound": // a minimum proves a slice's bounds
 		s := []uint64{1, 2, 3}[min(a, 3):]
 		return mix(s[:min(b, uint64(len(s)))]...)
 	}

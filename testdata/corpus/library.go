@@ -25,73 +25,73 @@ import (
 )
 
 //gokernel:kernel
-func library(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = libraryCase(which, a[it.X()], b[it.X()])
+func library(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = libraryCase(name, a[it.X()], b[it.X()])
 }
 
-func libraryCase(which int, a, b uint64) uint64 {
+func libraryCase(name string, a, b uint64) uint64 {
 	var raw [16]byte
 	binary.LittleEndian.PutUint64(raw[:], a)
 	binary.BigEndian.PutUint64(raw[8:], b)
 	const prose = "  The quick, brown fox; the naïve 世界\xff fox\t"
 	s, part := prose[a%20:], prose[b%40:][:a%5]
-	switch which {
-	case 0:
+	switch name {
+	case "bitCounts":
 		return counts(a, b)
-	case 1:
+	case "wideArithmetic":
 		hi, lo := bits.Mul64(a, b)
 		sum, carry := bits.Add64(a, b, a&1)
 		q, r := bits.Div32(uint32(a)%(uint32(b)|1), uint32(a>>9), uint32(b)|1)
 		return mix(hi, lo, sum, carry, bits.Rem64(a, lo, b|1), uint64(q), uint64(r))
-	case 2:
+	case "exactMath":
 		return exactMath(math.Float64frombits(a), math.Float64frombits(b))
-	case 3:
+	case "pcg":
 		r := rand.New(rand.NewPCG(a, b))
 		return mix(r.Uint64N(b|1), uint64(r.Int32N(1000)), word(r.Float64()))
-	case 4:
+	case "chacha8":
 		var seed [32]byte
 		copy(seed[5:], raw[:])
 		return rand.NewChaCha8(seed).Uint64()
-	case 5:
+	case "encoding":
 		var text [32]byte
 		n := hex.Encode(text[:], raw[a%16:])
 		text[b%32] ^= byte(a>>4) & 64
 		m, err := hex.Decode(raw[:], text[:n])
 		v, size := binary.Varint(raw[:])
 		return mix(digest(text[:n]), digest(raw[:m]), bit(err == nil), uint64(v), uint64(size))
-	case 6:
+	case "unicode":
 		r := rune(a>>(b%48)) % 0x11000
 		r1, r2 := utf16.EncodeRune(r)
 		last, _ := utf8.DecodeLastRune(raw[:b%17])
 		return mix(bit(unicode.IsLetter(r)), bit(unicode.IsSpace(r)), bit(unicode.Is(unicode.Greek, r)), uint64(unicode.ToUpper(r)),
 			uint64(utf16.DecodeRune(r1, r2)), uint64(last), bit(utf8.Valid(raw[:a%17])), uint64(utf8.RuneCountInString(s)))
-	case 7:
+	case "strings":
 		before, _, found := strings.Cut(s, part)
 		return mix(uint64(strings.Index(s, part)), uint64(strings.Count(s, "o")), uint64(strings.Compare(s, part)),
 			uint64(strings.IndexRune(s, '世')), digest(strings.TrimSpace(s)), digest(before), bit(found))
-	case 8:
+	case "bytes":
 		x, y := raw[a%9:], raw[b%14:][:a%3]
 		return mix(uint64(bytes.Index(x, y)), uint64(bytes.Count(x, raw[:1])), uint64(bytes.Compare(x, y)), bit(bytes.Equal(x[:1], y)),
 			uint64(bytes.IndexByte(x, 0)), uint64(bytes.IndexAny(x, "\x01\xff")), uint64(bytes.LastIndexAny(x, "\x00a")),
 			uint64(bytes.IndexRune(x, 0x7f0)))
-	case 9:
+	case "sorting":
 		return sorted(raw, a)
-	case 10:
+	case "builders":
 		var text strings.Builder
 		text.WriteString(prose[:a%9])
 		text.WriteRune(rune(b))
 		buffer := bytes.NewBuffer(raw[:2:3])
 		buffer.WriteString(text.String())
 		return digest(buffer.Bytes())
-	case 11:
+	case "image":
 		box := image.Rect(int(int8(a)), 0, 9, int(int8(b))).Intersect(image.Rect(-5, -5, 50, 50)).Inset(1)
 		c := color.NRGBAModel.Convert(color.RGBA{raw[0] & raw[1], raw[15] & raw[1], 0, raw[1]}).(color.NRGBA)
 		return mix(uint64(box.Dx()*box.Dy()), bit(image.Pt(3, 3).In(box)), uint64(c.R), uint64(color.GrayModel.Convert(c).(color.Gray).Y))
-	case 12:
+	case "hashes":
 		h := fnv.New64a()
 		h.Write(raw[b%16:])
 		return mix(h.Sum64(), uint64(adler32.Checksum(raw[a%16:])))
-	case 13:
+	case "duration":
 		d := time.Duration(a)
 		return mix(uint64(d.Round(time.Duration(b))), word(d.Hours()), uint64(d.Abs().Milliseconds()), digest(d.String()))
 	}

@@ -3,35 +3,35 @@ package corpus
 import "github.com/gokernel/gokernel/kernel"
 
 //gokernel:kernel
-func memory(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = memoryCase(which, a[it.X()], b[it.X()])
+func memory(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = memoryCase(name, a[it.X()], b[it.X()])
 }
 
-func memoryCase(which int, a, b uint64) uint64 {
-	switch which {
-	case 0:
+func memoryCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "values":
 		return values(a, b)
-	case 1:
+	case "pointers":
 		return pointers(a, b)
-	case 2:
+	case "windows":
 		return windows(a, b)
-	case 3:
+	case "moves":
 		return moves(a, b)
-	case 4:
+	case "grown":
 		return grown(a, b)
-	case 5:
+	case "equality":
 		return equality(a, b)
-	case 6:
+	case "texts":
 		return texts(a, b)
-	case 7:
+	case "conversions":
 		return conversions(a, b)
-	case 8:
+	case "linked":
 		return linked(a, b)
-	case 9:
+	case "tables":
 		return tables(a, b)
-	case 10:
+	case "hollow":
 		return hollow(a, b)
-	case 11:
+	case "hostileText":
 		return digest(hostile[a%uint64(len(hostile)):]) + uint64("??/\\"[b%4])
 	}
 	panic(noSuchCase)

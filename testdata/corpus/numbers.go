@@ -7,52 +7,52 @@ import (
 )
 
 //gokernel:kernel
-func integers(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = integerCase(which, a[it.X()], b[it.X()])
+func integers(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = integerCase(name, a[it.X()], b[it.X()])
 }
 
-func integerCase(which int, a, b uint64) uint64 {
-	switch which {
-	case 0:
+func integerCase(name string, a, b uint64) uint64 {
+	switch name {
+	case "signed":
 		return mix(integer[int8](a, b), integer[int16](a, b), integer[int32](a, b), integer[int64](a, b))
-	case 1:
+	case "unsigned":
 		return mix(integer[uint8](a, b), integer[uint16](a, b), integer[uint32](a, b), integer[uintptr](a, b))
-	case 2:
+	case "narrowQuotient":
 		return mix(quotient[int8](a, b), quotient[uint16](a, b))
-	case 3:
+	case "quotient32":
 		return mix(quotient[int32](a, b), quotient[uint32](a, b))
-	case 4:
+	case "quotient64":
 		return mix(quotient[int](a, b), quotient[uint64](a, b))
-	case 5:
+	case "signedShift":
 		return uint64(int32(a) >> int16(b))
 	}
 	panic(noSuchCase)
 }
 
 //gokernel:kernel
-func floats(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = floatCase(which, a[it.X()], b[it.X()])
+func floats(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = floatCase(name, a[it.X()], b[it.X()])
 }
 
-func floatCase(which int, a, b uint64) uint64 {
+func floatCase(name string, a, b uint64) uint64 {
 	x, y := math.Float64frombits(a), math.Float64frombits(b)
-	switch which {
-	case 0:
+	switch name {
+	case "float64":
 		return float(x, y)
-	case 1:
+	case "narrowed":
 		return float(float32(x), float32(y))
-	case 2:
+	case "float32":
 		return float(math.Float32frombits(uint32(a)), math.Float32frombits(uint32(b)))
-	case 3:
+	case "fromIntegers":
 		return mix(word(float64(a)), word(float32(a)), word(float64(int64(b))), word(float32(int64(b))),
 			word(float32(uint32(a))), word(float32(int8(b))))
-	case 4:
+	case "truncated":
 		return truncated(x)
-	case 5:
+	case "constants":
 		return constants(a)
-	case 6:
+	case "complex128":
 		return complexes(complex(x, float64(int8(b))), complex(float64(int8(a)), y))
-	case 7:
+	case "complex64":
 		z, w := complex(float32(int8(a)), float32(int8(b))), complex(float32(int8(a>>8)), 0.5)
 		return mix(word(real(z*w)), word(imag(z*w-z)), word(real(z/w)), word(imag(-z/w)), bit(z == w))
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 //gokernel:kernel
-func variables(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = variableCase(which, a[it.X()], b[it.X()])
+func variables(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = variableCase(name, a[it.X()], b[it.X()])
 }
 
 type chain struct {
@@ -54,31 +54,31 @@ var (
 	errCoded  error  = &codedError{3}
 )
 
-func variableCase(which int, a, b uint64) (r uint64) {
-	switch which {
-	case 0:
+func variableCase(name string, a, b uint64) (r uint64) {
+	switch name {
+	case "chain":
 		for n := chainHead; n != &chainEnd; n = n.next {
 			r = r*a + n.value
 		}
 		return r
-	case 1:
+	case "addresses":
 		p := &quartet[a%4]
 		if b&4 != 0 {
 			p = &lastOf[a%3]
 		}
 		return mix(bit(secondOf == p), bit(&lastOf[b%3] == p), bit(p != &quartet[b%4]), bit(any(p) == any(secondOf)), *p)
-	case 2:
+	case "functionTable":
 		return operators[a%3](a, b)
-	case 3:
+	case "structTable":
 		c := commands[a%2]
 		return c.run(b) + digest(c.name) + favourite.surface()
-	case 4:
+	case "errors":
 		err := other.Check(a)
 		if b&1 == 1 {
 			err = errCoded
 		}
 		return mix(bit(err == errCoded), bit(errors.Is(err, other.ErrCoded)), bit(err == nil))
-	case 5:
+	case "otherPackage":
 		return other.Apply(a, b)
 	}
 	panic(noSuchCase)

@@ -28,7 +28,7 @@ func TestChangedTableFailsTheLaunch(t *testing.T) {
 	first.side++
 	defer func() { first.side-- }()
 	q := open(t)
-	launchVariables(q, runtime.Range(1), 3, []uint64{0}, []uint64{0}, make([]uint64, 1))
+	launchVariables(q, runtime.Range(1), "structTable", []uint64{0}, []uint64{0}, make([]uint64, 1))
 	if got := outcome(q); !strings.Contains(got, "initial value of corpus.figures") {
 		t.Errorf("got %q", got)
 	}
