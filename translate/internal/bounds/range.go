@@ -1,6 +1,7 @@
 package bounds
 
 import (
+	"go/types"
 	"math"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -97,7 +98,7 @@ func (s *scope) define(v *ir.Value) *term {
 		return s.interval(guard.Interval{Lo: 0, Hi: maxLength})
 	case ir.LoadHeader:
 		if h, _ := v.Aux.(*ir.Header); h.Word > 0 {
-			return s.interval(guard.Interval{Lo: 0, Hi: maxLength})
+			return s.interval(lengths(h.Go))
 		}
 	case ir.Builtin:
 		if f, _ := v.Aux.(*ir.Function); f.Bounds != [2]int64{} {
@@ -116,6 +117,15 @@ func (s *scope) define(v *ir.Value) *term {
 		}
 	}
 	return s.anything(v.Type)
+}
+
+// lengths returns the lengths and capacities that a slice or a string can have. Memory bounds them, unless the
+// elements take none.
+func lengths(t types.Type) guard.Interval {
+	if s, ok := t.Underlying().(*types.Slice); ok && types.SizesFor("gc", "amd64").Sizeof(s.Elem()) <= 0 {
+		return natural
+	}
+	return guard.Interval{Lo: 0, Hi: maxLength}
 }
 
 // computes reports whether v is integer arithmetic.

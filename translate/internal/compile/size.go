@@ -60,7 +60,8 @@ func (j *job) sizeMemory(final bool) bool {
 		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Reserve && v.Obj.Count >= 0 })
 		for _, v := range b.Values {
 			if v.Op == ir.Capacity && v.Args[0].Obj.Count >= 0 {
-				v.Replace(j.Func.Int(v.Args[0].Obj.Count))
+				o := v.Args[0].Obj
+				v.Replace(j.Func.Int(max(o.Count, counts[o]))) // one that is never accessed may have been given no room
 			}
 		}
 	}

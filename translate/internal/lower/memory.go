@@ -81,15 +81,24 @@ func (l *Lowering) copyOne(dst, src val, t types.Type) {
 	l.pieces(t, whole, func(t types.Type, at func(val) val) { l.store(at(dst), t, l.load(at(src), t)) })
 }
 
+// stored returns how many of n elements take up memory. Those of size zero take none, and may be as many as an int
+// can count.
+func (l *Lowering) stored(t types.Type, n *ir.Value) *ir.Value {
+	if l.layout(t).size == 0 {
+		return l.Int(0)
+	}
+	return n
+}
+
 // copyUp copies n elements, first to last.
 func (l *Lowering) copyUp(dst, src val, t types.Type, n *ir.Value) {
-	l.repeat(n, func(i *ir.Value) { l.copyOne(l.elem(dst, i, t), l.elem(src, i, t), t) })
+	l.repeat(l.stored(t, n), func(i *ir.Value) { l.copyOne(l.elem(dst, i, t), l.elem(src, i, t), t) })
 }
 
 // move copies n elements between ranges that may overlap.
 func (l *Lowering) move(dst, src val, t types.Type, n *ir.Value) {
 	down := l.Binary(ir.Lt, l.address(src), l.address(dst))
-	l.repeat(n, func(i *ir.Value) {
+	l.repeat(l.stored(t, n), func(i *ir.Value) {
 		i = l.Select(down, l.Binary(ir.Sub, l.Binary(ir.Sub, n, l.Int(1)), i), i)
 		l.copyOne(l.elem(dst, i, t), l.elem(src, i, t), t)
 	})
@@ -99,7 +108,7 @@ func (l *Lowering) address(p val) *ir.Value { return l.Op(ir.Address, ir.U64, p[
 
 // clear zeroes n elements.
 func (l *Lowering) clear(p val, t types.Type, n *ir.Value) {
-	l.repeat(n, func(i *ir.Value) {
+	l.repeat(l.stored(t, n), func(i *ir.Value) {
 		l.pieces(t, whole, func(part types.Type, at func(val) val) { l.store(at(l.elem(p, i, t)), part, l.blank(part)) })
 	})
 }

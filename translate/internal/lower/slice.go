@@ -40,7 +40,8 @@ func (l *Lowering) slice(x *ssa.Slice) val {
 func (l *Lowering) makeSlice(m *ssa.MakeSlice) val {
 	room := l.Convert(ir.I64, l.value(m.Cap)[0])
 	n := l.checkMake(l.value(m.Len)[0], room)
-	return append(l.zeroed(element(l.typeOf(m)), room, "make"), n, room)
+	e := element(l.typeOf(m))
+	return append(l.zeroed(e, l.stored(e, room), "make"), n, room)
 }
 
 func (l *Lowering) arrayPointer(t types.Type, s val) val {
@@ -52,7 +53,14 @@ func (l *Lowering) arrayPointer(t types.Type, s val) val {
 // appendTo grows a slice at most once, to the most that this append can ever need.
 func (l *Lowering) appendTo(s, more val, e types.Type) val {
 	n := l.Binary(ir.Add, s[2], more[2])
+	sizeless := l.layout(e).size == 0
+	if sizeless { // only then can the sum overflow
+		l.check(l.Binary(ir.Le, l.Int(0), n), "append", "growslice: len out of range")
+	}
 	home := l.choose(l.Binary(ir.Le, n, s[3]), func() val { return val{s[0], s[1], s[3]} }, func() val {
+		if sizeless {
+			return append(l.reserve(e, l.Int(0), "append"), n)
+		}
 		o := l.object(e, "append")
 		p := l.allocate(o, n, func(p val) { l.copyUp(p, s, e, s[2]) })
 		if p[0].Op != ir.Alloc {

@@ -11,25 +11,35 @@ import (
 // A value is written into the expression that uses it only up to this depth.
 const maxNesting = 4
 
+// An offset is written into each of its uses, so that the driver sees the indexes. Reslicing makes chains of offsets
+// of any length, and a C compiler limits the nesting of brackets, so a variable cuts a chain after this many.
+const maxOffsetChain = 16
+
 // plan chooses the values that need no variable, and the type of each object's elements.
 func (p *printer) plan() {
 	f := p.v.Func
 	p.veiled = veiledOperands(f)
 	p.uses = make([]int, f.NumValues())
+	chain := map[*ir.Value]int{} // an offset's place in its chain, or 0 if it has a variable
+	for v := range f.Values() {
+		if v.Op == ir.Elem {
+			chain[v] = (chain[v.Args[0]] + 1) % (maxOffsetChain + 1)
+		}
+	}
 	var count func(v *ir.Value, in *ir.Block, nests bool)
 	count = func(v *ir.Value, in *ir.Block, nests bool) {
-		if v.Op == ir.Elem {
+		if chain[v] > 0 {
 			count(v.Args[0], in, nests)
 			count(v.Args[1], in, nests)
 			return
 		}
 		p.uses[v.ID]++
-		p.inlined[v] = p.uses[v.ID] == 1 && nests && v.Block == in && v.Op.IsPure() && v.Name == ""
+		p.inlined[v] = p.uses[v.ID] == 1 && nests && v.Block == in && v.Op.IsPure() && v.Op != ir.Elem && v.Name == ""
 	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
 			for i, a := range v.Args {
-				if v.Op != ir.Elem {
+				if chain[v] == 0 {
 					once := v.Op != ir.Phi && v.Op != ir.Builtin && v.Op != ir.Atomic && v.Op != ir.Print && (v.Op != ir.Check && v.Op != ir.Report || i == 0)
 					count(a, b, once && (!v.Op.Accesses() && v.Op != ir.Address || len(v.Args[0].Targets) == 1))
 				}
@@ -46,7 +56,7 @@ func (p *printer) plan() {
 		for _, a := range v.Args {
 			depth[v] = max(depth[v], depth[a]+1)
 		}
-		if p.inlined[v] = v.Op == ir.Elem || p.inlined[v] && depth[v] <= maxNesting; !p.inlined[v] {
+		if p.inlined[v] = chain[v] > 0 || p.inlined[v] && depth[v] <= maxNesting; !p.inlined[v] {
 			depth[v] = 0
 		}
 	}

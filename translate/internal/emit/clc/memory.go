@@ -193,7 +193,7 @@ func (p *printer) pointer(m *memory, offset *ir.Value, t ir.Type) string {
 		scale int64
 	}
 	var terms []term
-	for ; offset.Op == ir.Elem; offset = offset.Args[0] {
+	for ; offset.Op == ir.Elem && p.inlined[offset]; offset = offset.Args[0] {
 		terms = append(terms, term{offset.Args[1], offset.Int})
 	}
 	terms = append(terms, term{offset, 1})

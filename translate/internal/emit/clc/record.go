@@ -119,6 +119,7 @@ func (p *printer) writeValues(values []*ir.Value, words int) string {
 		counter := &ir.Value{Op: ir.Phi, Type: ir.I64}
 		p.names[counter] = "i"
 		offset := &ir.Value{Op: ir.Elem, Args: []*ir.Value{values[i+1], counter}, Int: 1}
+		p.inlined[offset] = true
 		steps = append(steps, expand("{ long n = min((long)$0, $1L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = $2; w += (n + 7) / 8; }",
 			p.operand(values[i+2]), fmt.Sprint(limit), p.read(values[i], offset, ir.U8, false)))
 		i += 2

@@ -1,0 +1,86 @@
+package corpus
+
+import (
+	"math"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+// Elements of size zero take no memory, so a slice can have as many as an int can count.
+
+type nothing struct{ _ [0]int64 }
+
+var nothings [math.MaxInt]nothing
+
+//gokernel:kernel
+func hugeLengths(it kernel.Item, which int, a, b, out []uint64) {
+	out[it.X()] = lengthCase(which, a[it.X()], b[it.X()])
+}
+
+func lengthCase(which int, a, b uint64) uint64 {
+	var all [math.MaxInt]nothing
+	n, m := int(a>>1), int(b>>1)
+	stored := [2][]nothing{all[:n], all[m:]} // an index that varies keeps them in memory
+	s, other := stored[b&1], stored[a&1]
+	switch which {
+	case 0:
+		return mix(bit(len(s) > 1<<50), bit(cap(s) > 1<<50), uint64(len(s)>>49), uint64(len(s)/(1<<60)))
+	case 1: // these wrap
+		return mix(bit(len(s)+len(other) < 0), bit(len(s)*4 < len(s)), bit(len(s)+1 > len(s)))
+	case 2:
+		return mix(uint64(len(s[1<<55:])), uint64(len((*[1 << 56]nothing)(s))))
+	case 3:
+		made := make([]nothing, int(a), int(b))
+		return mix(uint64(len(made)), uint64(cap(made)), bit(made == nil))
+	case 4:
+		s = append(s[:len(s):len(s)], other...)
+		return mix(uint64(len(s)), uint64(cap(s)), bit(s == nil))
+	case 5:
+		var grown []nothing
+		for range a & 3 {
+			grown = append(grown, all[:m/4]...)
+		}
+		return mix(uint64(len(grown)), uint64(cap(grown)), bit(grown == nil))
+	case 6:
+		clear(s)
+		return uint64(copy(s, other))
+	case 7:
+		stored[a&1] = nothings[n:]
+		return bit(len(stored[b&1]) > 1<<50)
+	case 8: // it is too large for a device, but only its size is used
+		var large [1 << 19]byte
+		grown := append(large[:], 1)
+		return mix(bit(cap(grown) >= len(grown)), uint64(len(grown[:a&7])))
+	}
+	panic(noSuchCase)
+}
+
+type nothingsIn struct {
+	rows  [][]nothing
+	other *nothingsIn
+}
+
+var launchNothings []nothing
+
+//gokernel:kernel
+func hostLengths(it kernel.Item, out []bool, in nothingsIn) {
+	out[0], out[1], out[2] = len(in.rows[it.X()]) > 1<<50, len(in.other.other.rows[it.X()]) > 1<<50, len(launchNothings) > 1<<50
+}
+
+// Once its loop is unrolled, each offset of this kernel is computed from the one before, some 250 deep.
+//
+//gokernel:kernel
+func skipFields(it kernel.Item, out []int, text []byte) {
+	var tags [62]byte
+	for i := range tags {
+		text = text[text[0]&1:]
+		text = text[text[0]>>7:]
+		tags[i] = text[0]
+		text = text[text[0]&2:]
+		text = text[text[0]>>6&1:]
+	}
+	rests := [2][]byte{text, text[1:]}
+	for rest := rests[it.X()&1]; len(rest) > 0; rest = rest[1:] {
+		out[it.X()] += int(rest[0]) * int(tags[it.X()])
+	}
+}
