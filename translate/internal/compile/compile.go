@@ -4,6 +4,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/front/source"
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
@@ -24,7 +25,7 @@ type compilation struct {
 
 	lowering *lower.Lowering     // until the memory is frozen
 	sized    map[*ir.Object]bool // local memory whose size the launch decides
-	memory   *lower.Memory
+	memory   *hostmem.Memory
 	fills    []fill
 	printer  *clc.Kernel
 	result   Result

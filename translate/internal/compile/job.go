@@ -7,8 +7,8 @@ import (
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/lower"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
@@ -29,7 +29,7 @@ type Progress struct {
 
 	// Variant is the description so far, with its guard. Its Name is "" for the kernel that all variants start from.
 	Variant format.Variant
-	Memory  *lower.Memory      // nil before the Frozen stage
+	Memory  *hostmem.Memory    // nil before the Frozen stage
 	Sized   map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives its bytes
 }
 
@@ -83,7 +83,11 @@ func (j *job) apply(s step, stage ir.Stage) bool {
 }
 
 func (j *job) verify() {
-	if err := j.Func.Verify(); err != nil {
+	err := j.Func.Verify()
+	if err == nil && j.memory != nil {
+		err = j.memory.Verify(j.Func)
+	}
+	if err != nil {
 		panic(err)
 	}
 }

@@ -25,17 +25,19 @@ const (
 // freeze describes the host's memory, and all else that the variants share. The lowering's work is then done.
 func (j *job) freeze() bool {
 	f := j.Func
-	j.memory = j.lowering.Describe()
+	pass.RecordTargets(f)
+	j.memory = j.lowering.Host.Freeze(f)
 	j.fills = j.findFills(f)
 	j.printer = &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
 			Barriers: f.Has(ir.Barrier), Grouped: pass.SeesGroup(f), Seeks: pass.Seeks(f),
 		},
-		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.scalarName, Numbers: j.numberObjects(f),
+		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName, Numbers: j.numberObjects(f),
 	}
-	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.memory.Assumed}
+	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
+	j.lowering = nil
 	return false
 }
 
@@ -59,7 +61,7 @@ func (c *compilation) variants(f *ir.Func) {
 
 // liftFields reads unchanging fields at the launch, and decides whether the variant asks that arguments do not overlap.
 func (j *job) liftFields() bool {
-	j.Steady = j.lowering.LiftSteady(j.Func, j.memory)
+	j.Steady = j.memory.LiftFields(j.Func)
 	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
 	j.Restrict = j.scope == fused || pass.LoopsOverArguments(j.Func) && !pass.SeesGroup(j.Func)
 	return true
@@ -68,8 +70,7 @@ func (j *job) liftFields() bool {
 func (j *job) hoist() bool { return pass.Hoist(j.Func, j.unwritten) }
 
 func (c *compilation) written(o *ir.Object) bool {
-	i := slices.Index(c.memory.Objects, o)
-	return o.Space < ir.Constant || i >= 0 && c.memory.Nodes[i].Written
+	return o.Space < ir.Constant || c.memory.Written(o)
 }
 
 // unwritten reports whether an object does not change while the variant runs.
@@ -78,7 +79,7 @@ func (j *job) unwritten(o *ir.Object) bool {
 }
 
 func (j *job) annotate() bool {
-	pass.Annotate(j.Func, func(o *ir.Object) bool { return j.printer.Numbers[o] != 0 })
+	pass.RecordTargets(j.Func)
 	j.countFills()
 	return true
 }
@@ -133,15 +134,6 @@ func (c *compilation) place(pos token.Pos) (string, int) {
 		p.Filename = relative
 	}
 	return filepath.ToSlash(p.Filename), p.Line
-}
-
-func (c *compilation) scalarName(in format.Input) string {
-	o := c.memory.Objects[in.Node]
-	name := c.lowering.FieldAt(o.Go, in.Offset)
-	if in.Node == 0 {
-		return name
-	}
-	return o.Name + name
 }
 
 // listChecks notes the checks that the variant keeps, once for each line and kind.

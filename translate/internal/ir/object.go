@@ -41,7 +41,8 @@ type Host interface {
 	// Follow returns the objects that a pointer of Go type t, somewhere among these offsets, may name.
 	Follow(t types.Type, at Offsets) []*Object
 
-	// Lift returns a load at a constant offset in terms of the launch's inputs, or nil if it cannot.
+	// Lift returns a load at a constant offset in terms of the launch's inputs, or nil if it cannot. From the Frozen
+	// stage on, neither method changes the description of memory.
 	Lift(b *Builder, load *Value) *Value
 
 	// Fixed reports whether the object is a copy made at the launch, which nothing can change.
@@ -64,6 +65,9 @@ func (o Offsets) Plus(step int64) Offsets {
 	}
 	return o
 }
+
+// Join returns the fewest offsets that include o's and p's.
+func (o Offsets) Join(p Offsets) Offsets { return o.Plus(p.Step).Plus(o.At - p.At) }
 
 // Meets reports whether o and p may share an offset.
 func (o Offsets) Meets(p Offsets) bool {

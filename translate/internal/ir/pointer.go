@@ -27,7 +27,9 @@ func (b *Builder) simplifyMemory(v *Value) *Value {
 			return b.Const(U64, 0)
 		}
 	case Only:
-		if x.Object() != nil || x.Is(0) {
+		if filter, _ := v.Aux.(*Filter); x.Object() != nil && !filter.Accepts(x.Object()) {
+			return b.Ref(nil) // no item comes here, and what follows must not seem to touch x
+		} else if x.Object() != nil || x.Is(0) {
 			return x
 		}
 	default:

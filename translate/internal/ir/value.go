@@ -26,7 +26,8 @@ type Value struct {
 	// where the value stands, so a pass that moves the value out from under a branch clears it.
 	NoWrap bool
 
-	// Targets are the objects that a Ref may name. They are set when a variant is finished.
+	// Targets, unless nil, are all the objects that a Ref or Ptr may name. They are recorded whenever a decision is
+	// taken from them, and copies of the value keep them, so that no later analysis can find more.
 	Targets []*Object
 
 	forward *Value
@@ -88,6 +89,9 @@ type Header struct {
 }
 
 func (h *Header) String() string { return "header" }
+
+// Start returns where the header begins, given where its word lies.
+func (h *Header) Start(word Offsets) Offsets { return Offsets{word.At - 8*h.Word, word.Step} }
 
 // A Filter tells which objects a Ref may name.
 type Filter struct{ Accepts func(*Object) bool }

@@ -22,7 +22,7 @@ func (l *Lowering) extract(e *ssa.Extract) val {
 
 // part returns the value at p, inside a big value.
 func (l *Lowering) part(p val, t types.Type) val {
-	if l.layout(t).big {
+	if l.layout(t).Big {
 		return p
 	}
 	return l.load(p, t)
@@ -30,8 +30,8 @@ func (l *Lowering) part(p val, t types.Type) val {
 
 func (l *Lowering) fieldOf(v val, t types.Type, i int) val {
 	s, _ := t.Underlying().(*types.Struct)
-	if y := l.layout(t); y.big {
-		return l.part(l.field(v, y.fields[i]), s.Field(i).Type())
+	if y := l.layout(t); y.Big {
+		return l.part(l.field(v, y.Fields[i]), s.Field(i).Type())
 	}
 	for before := range i {
 		v = v[len(l.shape(s.Field(before).Type())):]
@@ -45,7 +45,7 @@ func (l *Lowering) elementOf(v val, t types.Type, i *ir.Value) val {
 	e := element(t)
 	n := int64(len(l.shape(e)))
 	switch {
-	case l.layout(t).big:
+	case l.layout(t).Big:
 	case i.Op == ir.Const && i.Int >= 0 && (n == 0 || i.Int < int64(len(v))/n):
 		return v[i.Int*n:][:n:n]
 	default:

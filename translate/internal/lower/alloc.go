@@ -34,7 +34,7 @@ func (l *Lowering) startCounters() {
 }
 
 func (l *Lowering) object(t types.Type, name string) *ir.Object {
-	o := l.NewObject(ir.Object{Name: name, Go: t, Elem: l.layout(t).size, Count: -1})
+	o := l.NewObject(ir.Object{Name: name, Go: t, Elem: l.layout(t).Size, Count: -1})
 	l.sites[o] = l.chain() + name
 	return o
 }
@@ -99,7 +99,7 @@ func (l *Lowering) CopySnapshots() bool {
 // variable lowers an Alloc. A big variable that starts as a copy, as a parameter does, is a snapshot.
 func (l *Lowering) variable(a *ssa.Alloc) val {
 	t := element(l.typeOf(a))
-	if l.layout(t).big {
+	if l.layout(t).Big {
 		if first := initialStore(a); first != nil {
 			l.frame.copies[first] = true
 			return nil
@@ -129,7 +129,7 @@ func (l *Lowering) assign(s *ssa.Store) {
 		return
 	}
 	p := l.pointer(s.Addr)
-	if _, zero := s.Val.(*ssa.Const); zero && l.layout(t).big {
+	if _, zero := s.Val.(*ssa.Const); zero && l.layout(t).Big {
 		l.clear(p, t, l.Int(1))
 		return
 	}

@@ -51,9 +51,9 @@ func (l *Lowering) builtin(name string, args []ssa.Value, v []val, result types.
 		l.printing(args, v, name == "println")
 		return nil
 	case "Sizeof":
-		return val{l.Const(ir.U64, l.layout(t).size)}
+		return val{l.Const(ir.U64, l.layout(t).Size)}
 	case "Alignof":
-		return val{l.Const(ir.U64, l.layout(t).align)}
+		return val{l.Const(ir.U64, l.layout(t).Align)}
 	case "ssa:deferstack":
 		return l.blank(result)
 	case "ssa:wrapnilchk":

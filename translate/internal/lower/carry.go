@@ -13,14 +13,14 @@ import (
 // to which each way into the loop's head copies it. The head takes a snapshot of that, so values may change places.
 
 func (l *Lowering) isCarried(phi *ssa.Phi) bool {
-	return l.config.Hints.carry && l.layout(l.typeOf(phi)).big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
+	return l.config.Hints.carry && l.layout(l.typeOf(phi)).Big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)
 }
 
 // carry copies v to the place of phi, and returns that.
 func (l *Lowering) carry(phi *ssa.Phi, v val) val {
 	t := l.typeOf(phi)
 	if l.frame.carried[phi] == nil {
-		o := l.NewObject(ir.Object{Name: phi.Comment, Go: t, Elem: l.layout(t).size, Count: 1})
+		o := l.NewObject(ir.Object{Name: phi.Comment, Go: t, Elem: l.layout(t).Size, Count: 1})
 		l.frame.carried[phi] = val{l.Ref(o), l.Int(0)}
 	}
 	l.store(l.frame.carried[phi], t, v)

@@ -36,7 +36,7 @@ func (l *Lowering) makeClosure(m *ssa.MakeClosure) val {
 	t := c.captured()
 	p := l.reserve(t, l.Int(1), "closure")
 	l.closures[p[0].Obj] = c
-	for i, at := range l.layout(t).fields {
+	for i, at := range l.layout(t).Fields {
 		l.store(l.field(p, at), t.Field(i).Type(), l.value(m.Bindings[i]))
 	}
 	return p
@@ -56,7 +56,7 @@ func (l *Lowering) callValue(t types.Type, operands []val, result types.Type) va
 		c := l.closures[target]
 		p, captured := l.only(operands[0], func(o *ir.Object) bool { return o == target }), c.captured()
 		var bindings []val
-		for i, at := range l.layout(captured).fields {
+		for i, at := range l.layout(captured).Fields {
 			bindings = append(bindings, l.part(l.field(p, at), captured.Field(i).Type()))
 		}
 		return l.call(c, operands[1:], bindings, true)

@@ -14,7 +14,7 @@ const noUnsafe = "package unsafe cannot be used on a device; use math.Float64bit
 func (l *Lowering) constant(c *ssa.Const) val {
 	t := l.typeOf(c)
 	switch {
-	case c.Value == nil && l.layout(t).big:
+	case c.Value == nil && l.layout(t).Big:
 		return l.zeroed(t, l.Int(1), "zero")
 	case c.Value == nil:
 		return l.blank(t)
@@ -23,7 +23,7 @@ func (l *Lowering) constant(c *ssa.Const) val {
 	case is(t, types.IsBoolean):
 		return val{l.Bool(constant.BoolVal(c.Value))}
 	}
-	s := l.layout(t).scalars[0].typ
+	s := l.layout(t).Scalars[0].Type
 	switch {
 	case is(t, types.IsComplex):
 		return val{l.float(s, constant.Real(c.Value)), l.float(s, constant.Imag(c.Value))}
@@ -60,7 +60,7 @@ func (l *Lowering) convert(to, from types.Type, v val) val {
 	case types.IdenticalIgnoreTags(to.Underlying(), from.Underlying()):
 		return v
 	case is(to, types.IsNumeric) && is(from, types.IsNumeric):
-		return l.convertEach(l.layout(to).scalars[0].typ, v)
+		return l.convertEach(l.layout(to).Scalars[0].Type, v)
 	case is(to, types.IsString):
 		return l.toString(from, v)
 	case is(from, types.IsString):

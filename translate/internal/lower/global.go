@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -131,7 +132,7 @@ func (l *Lowering) Need(refusals []ir.Refusal) (more bool) {
 
 func (l *Lowering) newConstant(name string, t types.Type, data []byte) *ir.Object {
 	return l.NewObject(ir.Object{
-		Space: ir.Constant, Name: name, Go: t, Elem: 1, Count: int64(len(data)), Data: data, ReadOnly: writesVariable(name),
+		Space: ir.Constant, Name: name, Go: t, Elem: 1, Count: int64(len(data)), Data: data, ReadOnly: hostmem.WritesVariable(name),
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/alias"
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -52,7 +53,7 @@ func (l *Lowering) MatchAddresses() bool {
 					"the host's address for that; pass both pointers in, or compare what they point to", "compares them")
 				break
 			}
-			place := l.Ref(l.placeOf(host.variable))
+			place := l.Ref(l.Host.Original(host.variable))
 			for _, p := range []val{x, y} {
 				p[0] = l.Select(l.Binary(ir.Eq, p[0], l.Ref(o)), place, p[0])
 			}
@@ -70,8 +71,8 @@ func (l *Lowering) copiesOf(set, others alias.Set) (copies []*ir.Object) {
 	for _, o := range set {
 		host, ok := l.constants.originals[o]
 		if ok && slices.ContainsFunc(others, func(other *ir.Object) bool {
-			if n, ok := other.Host.(*node); ok && !n.fixed {
-				return other.Elem > 0 && !is(n.via, types.IsString) && l.contains(host.typ, other.Go)
+			if n, ok := other.Host.(*hostmem.Node); ok && !n.Fixed() {
+				return other.Elem > 0 && !n.IsText() && l.contains(host.typ, other.Go)
 			}
 			return other != o && host.variable != nil && l.constants.originals[other].variable == host.variable
 		}) {
@@ -79,13 +80,4 @@ func (l *Lowering) copiesOf(set, others alias.Set) (copies []*ir.Object) {
 		}
 	}
 	return copies
-}
-
-// placeOf returns the node that has a variable's own address.
-func (l *Lowering) placeOf(v *types.Var) *ir.Object {
-	i := slices.IndexFunc(l.arguments.nodes, func(n *node) bool { return n.variable == v && !n.fixed })
-	if i >= 0 {
-		return l.arguments.nodes[i].obj
-	}
-	return l.variableNode(v).obj
 }

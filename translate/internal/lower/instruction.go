@@ -92,7 +92,7 @@ func (l *Lowering) expression(v ssa.Value) val {
 	case *ssa.Field:
 		return l.fieldOf(l.value(v.X), l.typeOf(v.X), v.Field)
 	case *ssa.FieldAddr:
-		return l.field(l.pointer(v.X), l.layout(element(l.typeOf(v.X))).fields[v.Field])
+		return l.field(l.pointer(v.X), l.layout(element(l.typeOf(v.X))).Fields[v.Field])
 	case *ssa.Index:
 		return l.index(v)
 	case *ssa.IndexAddr:

@@ -38,7 +38,7 @@ func (l *Lowering) makeInterface(t types.Type, v val) val {
 	varies := func(x *ir.Value) bool { return x.Op != ir.Const && (x.Op != ir.Static || x.Obj.Space != ir.Constant) }
 	switch {
 	case heldItself(t):
-	case !l.layout(t).big && !slices.ContainsFunc(v, varies):
+	case !l.layout(t).Big && !slices.ContainsFunc(v, varies):
 		v = val{l.Ref(l.freeze("boxed", t, l.encode(t, v))), l.Int(0)}
 	default:
 		box := l.reserve(t, l.Int(1), "boxed")
@@ -61,7 +61,7 @@ func (l *Lowering) unbox(v val, t types.Type) val {
 
 // contains reports whether a pointer to part can point into elements of type t.
 func (l *Lowering) contains(t, part types.Type) bool {
-	if types.IdenticalIgnoreTags(t.Underlying(), part.Underlying()) || l.layout(part).size == 0 {
+	if types.IdenticalIgnoreTags(t.Underlying(), part.Underlying()) || l.layout(part).Size == 0 {
 		return true
 	}
 	if a, ok := part.Underlying().(*types.Array); ok {

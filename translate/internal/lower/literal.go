@@ -50,15 +50,15 @@ func (d datum) cut(at, size int64) datum {
 
 // encode returns the bytes of a value that is made of constants.
 func (l *Lowering) encode(t types.Type, v val) datum {
-	d := newDatum(l.layout(t).size)
-	for _, s := range l.layout(t).scalars {
-		if s.typ == ir.Ptr {
+	d := newDatum(l.layout(t).Size)
+	for _, s := range l.layout(t).Scalars {
+		if s.Type == ir.Ptr {
 			if v[0].Obj != nil {
-				d.refs[s.offset] = v[0].Obj
+				d.refs[s.Offset] = v[0].Obj
 			}
 			v = v[1:]
 		}
-		copy(d.bytes[s.offset:][:s.typ.Size()], binary.LittleEndian.AppendUint64(nil, uint64(v[0].Int)))
+		copy(d.bytes[s.Offset:][:s.Type.Size()], binary.LittleEndian.AppendUint64(nil, uint64(v[0].Int)))
 		v = v[1:]
 	}
 	return d
@@ -121,12 +121,12 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 
 func (e evaluator) fail(t types.Type) datum {
 	e.err = errComputed
-	return newDatum(min(e.l.layout(t).size, MaxTable))
+	return newDatum(min(e.l.layout(t).Size, MaxTable))
 }
 
 // contents returns what those uses store at root.
 func (e evaluator) contents(root ssa.Value, uses []ssa.Instruction) datum {
-	size := e.l.layout(element(root.Type())).size
+	size := e.l.layout(element(root.Type())).Size
 	if size > MaxTable {
 		e.err = fmt.Errorf("it has more than %d MiB", MaxTable>>20)
 		return newDatum(0)
@@ -146,10 +146,10 @@ func (e evaluator) contents(root ssa.Value, uses []ssa.Instruction) datum {
 					stores = append(stores, store{use, at})
 				}
 			case *ssa.FieldAddr:
-				visit(use, at+e.l.layout(element(p.Type())).fields[use.Field], *use.Referrers())
+				visit(use, at+e.l.layout(element(p.Type())).Fields[use.Field], *use.Referrers())
 			case *ssa.IndexAddr:
 				if i, ok := use.Index.(*ssa.Const); ok {
-					visit(use, at+i.Int64()*e.l.layout(element(use.Type())).size, *use.Referrers())
+					visit(use, at+i.Int64()*e.l.layout(element(use.Type())).Size, *use.Referrers())
 				} else {
 					e.err = errComputed
 				}
@@ -172,7 +172,7 @@ func (e evaluator) value(v ssa.Value) datum {
 		e.values[v] = newDatum(0)
 		d = e.compute(v)
 		e.values[v] = d
-	} else if len(d.bytes) == 0 && e.l.layout(v.Type()).size > 0 {
+	} else if len(d.bytes) == 0 && e.l.layout(v.Type()).Size > 0 {
 		return e.fail(v.Type()) // it refers to itself
 	}
 	return d
@@ -232,7 +232,7 @@ func (e evaluator) constant(c *ssa.Const) datum {
 	l, t := e.l, c.Type()
 	switch {
 	case c.Value == nil:
-		return newDatum(min(l.layout(t).size, MaxTable))
+		return newDatum(min(l.layout(t).Size, MaxTable))
 	case is(t, types.IsString):
 		s, at := constant.StringVal(c.Value), e.text.Count
 		e.text.Data = append(e.text.Data, s...)

@@ -14,7 +14,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
@@ -33,11 +35,13 @@ type Config struct {
 // A Lowering is a kernel on its way to IR.
 type Lowering struct {
 	ir.Builder
+	Host *hostmem.Graph
+
 	config Config
 	frame  *frame
 	budget int // calls are inlined at once until the function has made this many values
 
-	layouts   typeutil.Map
+	layouts   layout.Cache
 	typeTags  typeutil.Map
 	funcTags  map[*ssa.Function]*ir.Object
 	closures  map[*ir.Object]closure
@@ -51,7 +55,6 @@ type Lowering struct {
 	schedules  map[*ssa.BasicBlock][]step
 	statements map[*ssa.Function][]token.Pos
 
-	arguments arguments
 	constants constants
 }
 
@@ -90,6 +93,9 @@ func Start(config Config) *Lowering {
 
 // Packages returns the packages whose code or constants have been lowered.
 func (l *Lowering) Packages() map[*types.Package]bool { return l.packages }
+
+// Assumed returns the variables that hold interfaces or functions, and whose initial values are built in.
+func (l *Lowering) Assumed() []*types.Var { return l.constants.assumed }
 
 func (l *Lowering) refuse(why, does string) {
 	l.Emit(ir.Value{Op: ir.Refuse, Aux: ir.Reason{Why: why, Does: does}})

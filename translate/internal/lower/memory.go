@@ -14,20 +14,20 @@ func (l *Lowering) field(p val, n int64) val { return val{p[0], l.Field(p[1], n)
 
 // elem returns the pointer to p's element number i.
 func (l *Lowering) elem(p val, i *ir.Value, t types.Type) val {
-	return val{p[0], l.Elem(p[1], i, l.layout(t).size)}
+	return val{p[0], l.Elem(p[1], i, l.layout(t).Size)}
 }
 
 func (l *Lowering) load(p val, t types.Type) (v val) {
 	y := l.layout(t)
-	if y.big {
+	if y.Big {
 		return l.snapshot(p, t, l.Int(1), "copy")
 	}
-	for _, s := range y.scalars {
-		load := ir.Value{Op: ir.Load, Type: s.typ, Args: l.field(p, s.offset)}
-		if s.header != nil {
-			load.Op, load.Aux = ir.LoadHeader, s.header
+	for _, s := range y.Scalars {
+		load := ir.Value{Op: ir.Load, Type: s.Type, Args: l.field(p, s.Offset)}
+		if s.Header != nil {
+			load.Op, load.Aux = ir.LoadHeader, s.Header
 		}
-		if x := l.Emit(load); s.typ == ir.Ptr {
+		if x := l.Emit(load); s.Type == ir.Ptr {
 			v = append(v, l.Op(ir.RefOf, ir.Ref, x), l.Op(ir.OffsetOf, ir.I64, x))
 		} else {
 			v = append(v, x)
@@ -38,24 +38,24 @@ func (l *Lowering) load(p val, t types.Type) (v val) {
 
 func (l *Lowering) store(p val, t types.Type, v val) {
 	y := l.layout(t)
-	if y.big {
+	if y.Big {
 		l.copyOne(p, v, t)
 		return
 	}
-	for _, s := range y.scalars {
+	for _, s := range y.Scalars {
 		x := v[0]
-		if s.typ == ir.Ptr {
+		if s.Type == ir.Ptr {
 			x, v = l.Op(ir.Pack, ir.Ptr, v[0], v[1]), v[1:]
 		}
 		v = v[1:]
-		l.Op(ir.Store, ir.Void, append(l.field(p, s.offset), x)...)
+		l.Op(ir.Store, ir.Void, append(l.field(p, s.Offset), x)...)
 	}
 }
 
 // pieces visits the parts of a t that are not big. A part's place is a function of the whole's.
 func (l *Lowering) pieces(t types.Type, place func(val) val, visit func(types.Type, func(val) val)) {
 	y := l.layout(t)
-	if !y.big {
+	if !y.Big {
 		visit(t, place)
 		return
 	}
@@ -65,7 +65,7 @@ func (l *Lowering) pieces(t types.Type, place func(val) val, visit func(types.Ty
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Struct:
-		for i, at := range y.fields {
+		for i, at := range y.Fields {
 			l.pieces(u.Field(i).Type(), func(p val) val { return l.field(place(p), at) }, visit)
 		}
 	case *types.Array:
@@ -84,7 +84,7 @@ func (l *Lowering) copyOne(dst, src val, t types.Type) {
 // stored returns how many of n elements take up memory. Those of size zero take none, and may be as many as an int
 // can count.
 func (l *Lowering) stored(t types.Type, n *ir.Value) *ir.Value {
-	if l.layout(t).size == 0 {
+	if l.layout(t).Size == 0 {
 		return l.Int(0)
 	}
 	return n

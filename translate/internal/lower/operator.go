@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 var arithmetic = map[token.Token]ir.Op{
@@ -83,7 +84,7 @@ func (l *Lowering) signBit(x *ir.Value) *ir.Value {
 }
 
 func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
-	if isItem(t) {
+	if layout.IsItem(t) {
 		return l.Binary(ir.Eq, x[0], y[0])
 	}
 	switch u := t.Underlying().(type) {
@@ -117,7 +118,7 @@ func (l *Lowering) equal(t types.Type, x, y val) *ir.Value {
 
 // andEqual is same && x == y. Only a comparison that may panic or loop needs the branch.
 func (l *Lowering) andEqual(same *ir.Value, t types.Type, x, y val) *ir.Value {
-	if !l.layout(t).pointers {
+	if !l.layout(t).Pointers {
 		return l.Binary(ir.And, same, l.equal(t, x, y))
 	}
 	return l.choose(same, func() val { return val{l.equal(t, x, y)} }, func() val { return val{l.Bool(false)} })[0]
@@ -126,8 +127,8 @@ func (l *Lowering) andEqual(same *ir.Value, t types.Type, x, y val) *ir.Value {
 func (l *Lowering) equalArrays(a *types.Array, x, y val) *ir.Value {
 	same := l.Bool(true)
 	step := func(i *ir.Value) { same = l.andEqual(same, a.Elem(), l.elementOf(x, a, i), l.elementOf(y, a, i)) }
-	if !l.layout(a).big {
-		for i := range min(a.Len(), maxScalars) {
+	if !l.layout(a).Big {
+		for i := range min(a.Len(), layout.MaxScalars) {
 			step(l.Int(i))
 		}
 		return same

@@ -104,7 +104,7 @@ func (l *Lowering) panicWith(t types.Type, v val) {
 
 // partKind returns how a message shows a t, or "" if it cannot.
 func (l *Lowering) partKind(t types.Type) format.PartKind {
-	single := l.layout(t).align == 4
+	single := l.layout(t).Align == 4
 	switch {
 	case is(t, types.IsBoolean):
 		return format.Bool

@@ -44,7 +44,7 @@ func (l *Lowering) dispatch(operands []val, results []ir.Type, accepts func(*ir.
 // cases returns the objects for which a switch has no code yet.
 func (p *pending) cases(candidates alias.Set) (cases []*ir.Object) {
 	for _, o := range candidates {
-		if !slices.Contains(p.done, o) && (o.Space == ir.Opaque || p.accepts(o)) {
+		if o != alias.Unknown && !slices.Contains(p.done, o) && (o.Space == ir.Opaque || p.accepts(o)) {
 			cases = append(cases, o)
 		}
 	}

@@ -75,7 +75,7 @@ func (l *Lowering) local(t types.Type, n *ir.Value) val {
 	key := l.chain() + t.String()
 	o := l.locals[key]
 	if o == nil {
-		o = l.NewObject(ir.Object{Space: ir.Local, Name: "shared", Go: t, Elem: l.layout(t).size, Count: -1})
+		o = l.NewObject(ir.Object{Space: ir.Local, Name: "shared", Go: t, Elem: l.layout(t).Size, Count: -1})
 		l.locals[key] = o
 	}
 	l.Emit(ir.Value{Op: ir.Reserve, Obj: o, Args: val{n}})

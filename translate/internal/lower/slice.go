@@ -16,7 +16,7 @@ func (l *Lowering) slice(x *ssa.Slice) val {
 		room = "capacity"
 	}
 	switch a, _ := x.X.(*ssa.Alloc); {
-	case a != nil && a.Comment == "makeslice" && x.High != nil:
+	case a != nil && a.Comment == "makeslice" && a.Pos() == x.Pos(): // a variable of that name has a place of its own
 		high = l.checkMake(l.value(x.High)[0], limit)
 	case x.Max != nil:
 		limit = l.checkBound(l.value(x.Max)[0], limit, "[::", "] with "+room+" ", "", "]")
@@ -53,7 +53,7 @@ func (l *Lowering) arrayPointer(t types.Type, s val) val {
 // appendTo grows a slice at most once, to the most that this append can ever need.
 func (l *Lowering) appendTo(s, more val, e types.Type) val {
 	n := l.Binary(ir.Add, s[2], more[2])
-	sizeless := l.layout(e).size == 0
+	sizeless := l.layout(e).Size == 0
 	if sizeless { // only then can the sum overflow
 		l.check(l.Binary(ir.Le, l.Int(0), n), "append", "growslice: len out of range")
 	}

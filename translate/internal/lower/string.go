@@ -39,7 +39,7 @@ func (l *Lowering) toString(from types.Type, v val) val {
 		room := l.Int(utf8.UTFMax)
 		p := l.reserve(byteType, room, "string")
 		return append(p, l.support("EncodeRune", val{p[0], p[1], room, room}, val{l.Convert(ir.I64, v[0])})[0])
-	case l.layout(element(from)).size == 1:
+	case l.layout(element(from)).Size == 1:
 		return append(l.snapshot(v, byteType, v[2], "string"), v[2])
 	}
 	room := l.Binary(ir.Mul, v[2], l.Int(utf8.UTFMax))
@@ -48,7 +48,7 @@ func (l *Lowering) toString(from types.Type, v val) val {
 }
 
 func (l *Lowering) fromString(e types.Type, s val) val {
-	if l.layout(e).size == 1 {
+	if l.layout(e).Size == 1 {
 		return append(l.snapshot(s, byteType, s[2], "bytes"), s[2], s[2])
 	}
 	p := l.reserve(runeType, s[2], "runes")

@@ -36,7 +36,7 @@ func (l *Lowering) isLoopVariable(phi *ssa.Phi) bool {
 	}
 	for i, edge := range phi.Edges {
 		a, ok := edge.(*ssa.Alloc)
-		if !ok || a.Pos() != phi.Pos() || i == 1 && a.Block() != phi.Block().Preds[1] || l.layout(element(l.typeOf(a))).big {
+		if !ok || a.Pos() != phi.Pos() || i == 1 && a.Block() != phi.Block().Preds[1] || l.layout(element(l.typeOf(a))).Big {
 			return false
 		}
 		for _, use := range *a.Referrers() {

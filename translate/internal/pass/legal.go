@@ -61,13 +61,3 @@ func illegal(v *ir.Value, sets *alias.Sets) ir.Reason {
 	}
 	return ir.Reason{}
 }
-
-// Annotate sets each Ref's Targets, among the objects that pass the test.
-func Annotate(f *ir.Func, exists func(*ir.Object) bool) {
-	sets := alias.Analyze(f)
-	for v := range f.Values() {
-		if v.Type == ir.Ref {
-			v.Targets = slices.DeleteFunc(slices.Clone(sets.Of(v)), func(o *ir.Object) bool { return !exists(o) })
-		}
-	}
-}

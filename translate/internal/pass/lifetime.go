@@ -96,9 +96,10 @@ func heldAt(alloc, store, holder *ir.Value, loadsHolder func(*ir.Value) bool, ca
 }
 
 // Settle gives each allocation its one place, once Outlived has found none. It also names the object of each
-// access that can have only one.
+// access that can have only one, and records the targets of the others.
 func Settle(f *ir.Func) {
 	sets := alias.Analyze(f)
+	recordTargets(f, sets)
 	for v := range f.Values() {
 		if v.Op.Accesses() {
 			if targets := sets.Of(v.Args[0]); len(targets) == 1 {

@@ -24,11 +24,9 @@ type kind struct {
 // A usage is how a function uses its private memory.
 type usage struct {
 	sets     *alias.Sets
-	escaped  map[*ir.Object]bool // pending code can reach it
-	indirect map[kind]bool       // accessed other than by name at a constant offset
+	indirect map[kind]bool // accessed other than by name at a constant offset
 	read     map[kind]bool
 	fresh    map[*ir.Object]bool // it has an Alloc
-	pending  bool                // so the sets may still grow
 }
 
 func accessType(v *ir.Value) ir.Type {
@@ -52,7 +50,7 @@ func (u *usage) direct(v *ir.Value) bool {
 }
 
 func findUsage(f *ir.Func) *usage {
-	u := &usage{alias.Analyze(f), map[*ir.Object]bool{}, map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}, f.Has(ir.Pending)}
+	u := &usage{alias.Analyze(f), map[kind]bool{}, map[kind]bool{}, map[*ir.Object]bool{}}
 	for v := range f.Values() {
 		if v.Op == ir.Alloc {
 			u.fresh[v.Obj] = true
@@ -60,9 +58,7 @@ func findUsage(f *ir.Func) *usage {
 	}
 	for v := range f.Values() {
 		for i, a := range v.Args {
-			if v.Op == ir.Pending {
-				u.sets.Reach(u.escaped, u.sets.Of(a))
-			} else if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print {
+			if v.Op.Accesses() && i == 0 || v.Op == ir.Check || v.Op == ir.Print {
 				for _, o := range u.sets.Of(a) {
 					k := kind{o, accessType(v)}
 					u.indirect[k] = u.indirect[k] || !u.direct(v)
@@ -75,7 +71,7 @@ func findUsage(f *ir.Func) *usage {
 }
 
 func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
-	return u.escaped[o] || in[kind{o, t}] || in[kind{o, ir.Void}]
+	return u.sets.Escapes(o) || in[kind{o, t}] || in[kind{o, ir.Void}]
 }
 
 // promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's
@@ -107,12 +103,10 @@ func promote(f *ir.Func) (changed bool) {
 }
 
 func (u *usage) unread(store *ir.Value) bool {
-	ref := store.Args[0]
-	targets := u.sets.Of(ref)
-	return (ref.Object() != nil || !u.pending && len(targets) > 0) &&
-		!slices.ContainsFunc(targets, func(o *ir.Object) bool {
-			return o.Space != ir.Private || u.among(u.read, o, accessType(store))
-		})
+	targets := u.sets.Of(store.Args[0])
+	return len(targets) > 0 && !slices.ContainsFunc(targets, func(o *ir.Object) bool {
+		return o.Space != ir.Private || u.among(u.read, o, accessType(store))
+	})
 }
 
 type promoter struct {

@@ -1,10 +1,11 @@
-// Package alias finds the objects that each Ref may name.
+// Package alias finds the objects that each pointer may name.
 //
 // The analysis is Andersen's: it ignores the order of operations, and tells an object's fields apart by offset.
-// While code is pending its sets may still grow, except for objects that the pending code cannot reach.
+// Whatever it cannot account for names [Unknown]. So an empty set means nil, or code that no item reaches.
 package alias
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -13,47 +14,70 @@ import (
 // A Set is objects in order of ID. Nil is never among them.
 type Set = []*ir.Object
 
+// Unknown stands in a set for all that pending code may make or hand back: new objects, and those that [Sets.Escapes].
+var Unknown = &ir.Object{Space: ir.Opaque, Name: "unknown", ReadOnly: ir.Reason{
+	Why: "gokernel lost track of a pointer, which is a bug to report", Does: "follows it",
+}}
+
 // Sets is the result of the analysis.
 type Sets struct {
-	of      []Set
+	of      []pointer // by ID
 	cells   map[*ir.Object][]*cell
 	copies  map[*ir.Object]Set // a snapshot's sources
+	escaped map[*ir.Object]bool
+	pending bool
 	changed bool
 }
 
+// A pointer is what is known of a Ref, an offset or a Ptr, which is both.
+type pointer struct {
+	objects Set
+	offsets ir.Offsets
+	placed  bool // it has offsets; until then no item is known to compute it
+}
+
+// A cell is the pointers that are stored at some offsets of an object.
 type cell struct {
 	at    ir.Offsets
-	holds Set
+	holds pointer
 }
+
+var unknown = pointer{Set{Unknown}, anywhere, true}
 
 // Analyze analyses f.
 func Analyze(f *ir.Func) *Sets {
-	s := &Sets{of: make([]Set, f.NumValues()), cells: map[*ir.Object][]*cell{}, copies: map[*ir.Object]Set{}}
-	var pointers []*ir.Value
-	for v := range f.Values() {
-		if v.Type == ir.Ref || v.Type == ir.Ptr || v.Op == ir.Store && v.Args[2].Type == ir.Ptr {
-			pointers = append(pointers, v)
-		}
+	s := &Sets{
+		of: make([]pointer, f.NumValues()), cells: map[*ir.Object][]*cell{}, copies: map[*ir.Object]Set{},
+		escaped: map[*ir.Object]bool{Unknown: true}, pending: f.Has(ir.Pending),
 	}
+	values := relevant(f)
 	for s.changed = true; s.changed; {
 		s.changed = false
-		for _, v := range pointers {
+		for _, v := range values {
 			s.visit(v)
 		}
+		s.spreadEscapes()
 	}
 	return s
 }
 
-// Of returns the objects that a Ref or Ptr may name. It knows nothing of values made after the analysis.
+func isPointer(v *ir.Value) bool { return v.Type == ir.Ref || v.Type == ir.Ptr }
+
+// Of returns the objects that v may name, which are none unless it is a Ref or a Ptr.
 func (s *Sets) Of(v *ir.Value) Set {
 	switch {
+	case !isPointer(v):
+		return nil
 	case v.Op.IsLeaf():
 		return v.Targets
 	case v.ID < len(s.of):
-		return s.of[v.ID]
+		return s.of[v.ID].objects
 	}
-	return nil
+	return Set{Unknown} // it was made after the analysis
 }
+
+// Escapes reports whether pending code may read or write o.
+func (s *Sets) Escapes(o *ir.Object) bool { return s.escaped[o] }
 
 func (s *Sets) grow(set Set, more ...*ir.Object) Set {
 	for _, o := range more {
@@ -64,39 +88,74 @@ func (s *Sets) grow(set Set, more ...*ir.Object) Set {
 	return set
 }
 
+func (s *Sets) merge(into *pointer, p pointer) {
+	into.objects = s.grow(into.objects, p.objects...)
+	if into.placed {
+		p.offsets = into.offsets.Join(p.offsets)
+	}
+	if p.placed && (!into.placed || into.offsets != p.offsets) {
+		into.offsets, into.placed, s.changed = p.offsets, true, true
+	}
+}
+
 func (s *Sets) visit(v *ir.Value) {
-	add := func(more ...*ir.Object) { s.of[v.ID] = s.grow(s.of[v.ID], more...) }
+	add := func(p pointer) {
+		if v.Targets != nil && slices.ContainsFunc(p.objects, func(o *ir.Object) bool { return !slices.Contains(v.Targets, o) }) {
+			p.objects = slices.DeleteFunc(slices.Clone(p.objects), func(o *ir.Object) bool { return !slices.Contains(v.Targets, o) })
+		}
+		s.merge(&s.of[v.ID], p)
+	}
 	switch v.Op {
 	case ir.Alloc:
-		add(v.Obj)
+		add(pointer{objects: Set{v.Obj}})
 	case ir.Snapshot:
-		add(v.Obj)
+		add(pointer{objects: Set{v.Obj}})
 		s.copies[v.Obj] = s.grow(s.copies[v.Obj], s.Of(v.Args[0])...)
 	case ir.Only:
 		filter, _ := v.Aux.(*ir.Filter)
-		for _, o := range s.Of(v.Args[0]) {
-			if filter.Accepts(o) {
-				add(o)
-			}
-		}
+		add(pointer{objects: slices.DeleteFunc(slices.Clone(s.Of(v.Args[0])), func(o *ir.Object) bool { return o != Unknown && !filter.Accepts(o) })})
 	case ir.Load, ir.LoadHeader:
 		header, _ := v.Aux.(*ir.Header)
-		for _, o := range slices.Clone(s.Of(v.Args[0])) {
-			s.read(o, s.Offsets(v.Args[1]), header, add, map[*ir.Object]bool{})
-		}
-	case ir.Store:
-		for _, o := range s.Of(v.Args[0]) {
-			c := s.cell(o, s.Offsets(v.Args[1]))
-			c.holds = s.grow(c.holds, s.Of(v.Args[2])...)
-		}
-	case ir.Result:
-	default:
-		for _, a := range v.Args {
-			if a != v {
-				add(s.Of(a)...)
+		if at := s.pointer(v.Args[1]); at.placed {
+			for _, o := range slices.Clone(s.Of(v.Args[0])) {
+				s.read(o, at.offsets, header, add, map[*ir.Object]bool{})
 			}
 		}
+	case ir.Store:
+		if at := s.pointer(v.Args[1]); at.placed {
+			for _, o := range s.Of(v.Args[0]) {
+				s.merge(&s.cell(o, at.offsets).holds, s.pointer(v.Args[2]))
+			}
+		}
+	case ir.Pending:
+		for _, a := range v.Args {
+			s.merge(&s.cell(Unknown, anywhere).holds, pointer{objects: s.Of(a)})
+		}
+	case ir.Phi, ir.Select:
+		for _, a := range alternatives(v) {
+			if a != v {
+				add(s.pointer(a))
+			}
+		}
+	case ir.Pack:
+		if p := s.pointer(v.Args[1]); !v.Args[0].Is(0) {
+			add(pointer{s.Of(v.Args[0]), p.offsets, p.placed})
+		}
+	case ir.RefOf:
+		add(pointer{objects: s.Of(v.Args[0])})
+	case ir.OffsetOf, ir.Elem, ir.Start:
+		add(s.offset(v))
+	case ir.Unknown: // it follows a refusal, so no item computes it
+	default:
+		add(unknown)
 	}
+}
+
+func alternatives(v *ir.Value) []*ir.Value {
+	if v.Op == ir.Select {
+		return v.Args[1:]
+	}
+	return v.Args
 }
 
 func (s *Sets) cell(o *ir.Object, at ir.Offsets) *cell {
@@ -109,50 +168,47 @@ func (s *Sets) cell(o *ir.Object, at ir.Offsets) *cell {
 	return s.cells[o][len(s.cells[o])-1]
 }
 
-func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(...*ir.Object), seen map[*ir.Object]bool) {
+func (s *Sets) read(o *ir.Object, at ir.Offsets, header *ir.Header, add func(pointer), seen map[*ir.Object]bool) {
+	if s.escaped[o] || s.pending && o.Space == ir.Local { // pending code may ask for the same local memory
+		add(unknown)
+	}
+	if o == Unknown {
+		return
+	}
 	if o.Host != nil {
-		add(o.Host.Follow(header.Go, ir.Offsets{At: at.At - 8*header.Word, Step: at.Step})...)
+		// A pointer of the host's points to the start of an element.
+		add(pointer{objects: o.Host.Follow(header.Go, header.Start(at)), placed: true})
 	}
 	for offset, target := range o.Refs {
 		if at.Meets(ir.Offsets{At: offset}) {
-			add(target)
+			add(pointer{Set{target}, ir.Offsets{At: int64(binary.LittleEndian.Uint64(o.Data[offset:]))}, true})
 		}
 	}
 	for _, c := range s.cells[o] {
 		if at.Meets(c.at) {
-			add(c.holds...)
+			add(c.holds)
 		}
 	}
 	for _, source := range s.copies[o] {
 		if !seen[source] {
 			seen[source] = true
-			s.read(source, ir.Offsets{Step: 1}, header, add, seen)
+			s.read(source, anywhere, header, add, seen)
 		}
 	}
 }
 
-// Offsets returns the values that an offset may have, counted from the start of an element of its object.
-func (s *Sets) Offsets(v *ir.Value) ir.Offsets {
-	switch v.Op {
-	case ir.Const:
-		return ir.Offsets{At: v.Int}
-	case ir.Start:
-		return ir.Offsets{}
-	case ir.Elem:
-		at := s.Offsets(v.Args[0])
-		if index := v.Args[1]; index.Op == ir.Const {
-			return ir.Offsets{At: at.At + index.Int*v.Int, Step: at.Step}.Plus(0)
-		}
-		return at.Plus(v.Int)
-	case ir.OffsetOf:
-		// A pointer of the host's points to the start of an element.
-		if load := v.Args[0]; load.Op.IsLoad() &&
-			!slices.ContainsFunc(s.Of(load.Args[0]), func(o *ir.Object) bool { return o.Space != ir.Global }) {
-			return ir.Offsets{}
-		}
-	default:
+// spreadEscapes marks the memory that pending code can write, which is what it can reach from its operands.
+func (s *Sets) spreadEscapes() {
+	if !s.pending {
+		return
 	}
-	return ir.Offsets{Step: 1}
+	reached := map[*ir.Object]bool{}
+	s.Reach(reached, Set{Unknown})
+	for o := range reached {
+		if o.Space < ir.Constant && !s.escaped[o] {
+			s.escaped[o], s.changed = true, true
+		}
+	}
 }
 
 // Reach adds to reached the objects of set, and all to which they may hold pointers, the host's memory aside.
@@ -162,7 +218,7 @@ func (s *Sets) Reach(reached map[*ir.Object]bool, set Set) {
 			reached[o] = true
 			s.Reach(reached, s.copies[o])
 			for _, c := range s.cells[o] {
-				s.Reach(reached, c.holds)
+				s.Reach(reached, c.holds.objects)
 			}
 		}
 	}

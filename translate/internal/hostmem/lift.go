@@ -1,0 +1,115 @@
+package hostmem
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// OpenCL promises 1,024 bytes of parameters. These may go to the launch's own values and buffers; what is beyond
+// them is read from memory.
+const (
+	parameterBytes = 720
+	nodeBytes      = 32
+)
+
+// Lift implements [ir.Host]. No kernel can change a pointer of the host's, so that is known at the launch wherever
+// it lies. Other values are known only in memory that is fixed.
+func (n *Node) Lift(b *ir.Builder, load *ir.Value) *ir.Value {
+	header, ok := load.Aux.(*ir.Header)
+	if !ok {
+		if !n.fixed {
+			return nil
+		}
+		return n.liftScalar(b, load)
+	}
+	links := n.matching(header.Go, header.Start(ir.Offsets{At: load.Args[1].Int}))
+	if len(links) != 1 || !followable(links[0].Type) {
+		return nil
+	}
+	target := n.directTarget(links[0])
+	if target == nil {
+		return nil
+	}
+	target.capacity = target.capacity || header.Word == capacityWord
+	if header.Word > 0 {
+		return b.Input(ir.I64, format.Input{Kind: format.Length, Node: target.number})
+	}
+	notNil := b.Input(ir.Bool, format.Input{Kind: format.NotNil, Node: target.number})
+	return b.Op(ir.Pack, ir.Ptr, b.Select(notNil, b.Ref(target.obj), b.Ref(nil)), b.Int(0))
+}
+
+// capacityWord is the place of the capacity in a slice's header.
+const capacityWord = 2
+
+// directTarget returns the node that a link refers to, if that is direct or can still be made so.
+func (n *Node) directTarget(k *Link) *Node {
+	if n.graph.frozen {
+		if k.Target != nil && k.Target.direct && k.Target.number >= 0 {
+			return k.Target
+		}
+		return nil
+	}
+	target := n.follow(k)
+	if !target.direct && (!target.single || !n.graph.spend(nodeBytes)) {
+		return nil
+	}
+	target.direct = true
+	return target
+}
+
+func (n *Node) liftScalar(b *ir.Builder, load *ir.Value) *ir.Value {
+	at, t := load.Args[1].Int, load.Type
+	in := format.Input{Kind: format.Scalar, Node: n.number, Offset: at, Size: int(t.Size()), Signed: t.IsSigned()}
+	if at < 0 || at > n.obj.Elem-t.Size() || !slices.Contains(b.Inputs, in) && !n.graph.spend(8) {
+		return nil
+	}
+	return b.Input(t, in)
+}
+
+func (g *Graph) spend(bytes int64) bool {
+	if g.spent+bytes > parameterBytes {
+		return false
+	}
+	g.spent += bytes
+	return true
+}
+
+// LiftFields turns f's loads of integers from structs that it does not write into inputs, so that a guard can read
+// them. It returns those nodes, whose bytes on the host must be current at the launch.
+func (m *Memory) LiftFields(f *ir.Func) (nodes []int) {
+	b := &ir.Builder{Func: f}
+	for v := range f.Values() {
+		if v.Op != ir.Load || !v.Type.IsInt() || v.Args[0].Op != ir.Static || v.Args[1].Op != ir.Const {
+			continue
+		}
+		n, ok := v.Args[0].Obj.Host.(*Node)
+		if !ok || n.via == nil || !n.direct || m.Nodes[n.number].Written {
+			continue
+		}
+		_, pointer := n.via.Underlying().(*types.Pointer)
+		if _, record := n.obj.Go.Underlying().(*types.Struct); !pointer || !record || n.obj.Elem <= 8 {
+			continue // a lone number is more likely an earlier launch's result
+		}
+		if input := n.liftScalar(b, v); input != nil {
+			v.Replace(input)
+			if !slices.Contains(nodes, n.number) {
+				nodes = append(nodes, n.number)
+			}
+		}
+	}
+	f.Resolve()
+	return nodes
+}
+
+// ScalarName returns the Go name of a Scalar input, such as "m.Rect.Min.X".
+func (m *Memory) ScalarName(in format.Input) string {
+	o := m.Objects[in.Node]
+	name := m.graph.layouts.FieldAt(o.Go, in.Offset)
+	if in.Node == 0 {
+		return name
+	}
+	return o.Name + name
+}
