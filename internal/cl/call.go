@@ -27,6 +27,9 @@ func declare(name string) *function {
 }
 
 var load = sync.OnceValue(func() error {
+	if err := configurePoCL(); err != nil {
+		return err
+	}
 	lookUp, err := openLoader()
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrNoLoader, err)

@@ -26,12 +26,15 @@ func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 		return
 	}
 	failures := branchAtChecks(f)
-	d := diverge(f, func(v *ir.Value) bool {
-		return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
-			v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
-	})
+	analyse := func() *divergence {
+		return diverge(f, func(v *ir.Value) bool {
+			return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
+				v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
+		})
+	}
+	d := analyse()
 	inStep := !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return d.blocks[b] && hasBarrier(b) })
-	if inStep && rejoin(f, d) {
+	if inStep && rejoin(f, analyse) {
 		return
 	}
 	m := &machine{Builder: ir.Builder{Func: f}}

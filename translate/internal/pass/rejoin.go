@@ -9,7 +9,16 @@ import (
 
 // Where a path that has passed a barrier joins one that has not, PoCL copies the rest of the kernel for each edge
 // into the join. It then runs a whole group along the copy that its first item took. So items that have parted must
-// meet again before such a join, at a barrier that cannot be merged into it.
+// meet again before such a join, at a Rejoin: a barrier that only PoCL sees.
+//
+//	if uniform {            if uniform {
+//		barrier                 rejoin; barrier
+//		if varying { … }        if varying { … }
+//	}                           rejoin
+//	                        }
+//
+// PoCL also adds barriers of its own, at the start of an arm that leads to one, and those have the same effect. Each
+// place that it may choose gets a Rejoin first, so that the joins after it are seen to.
 
 // A crossing is the edges into one join, from the blocks whose latest barrier is in one block.
 type crossing struct {
@@ -18,60 +27,109 @@ type crossing struct {
 	from    []*ir.Block
 }
 
-// rejoin puts a barrier for PoCL on each crossing and each approach. It reports false, and changes nothing, if only
-// some items of a group may take a crossing.
-func rejoin(f *ir.Func, d *divergence) bool {
-	starts := approaches(f, d)
-	list := crossings(f, starts)
-	if slices.ContainsFunc(list, func(c *crossing) bool { return d.blocks[c.join] }) {
-		return false
-	}
-	meeting := func(b *ir.Block) *ir.Value { return f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}) }
-	for _, b := range f.Blocks {
-		if starts[b] {
-			b.Values = slices.Insert(b.Values, len(b.Phis()), meeting(b))
+// rejoin puts a Rejoin on each crossing, approach and side entrance. It reports false, and leaves none, if only some
+// items of a group may take one of them.
+func rejoin(f *ir.Func, analyse func() *divergence) bool {
+	gates := map[*ir.Block]bool{}
+	for starts := approaches(f, analyse()); ; {
+		for _, b := range starts {
+			meet(f, b)
 		}
-	}
-	for _, c := range list {
-		gate := f.NewBlock()
-		if c.join != nil {
-			for _, phi := range c.join.Phis() {
-				merged := f.NewPhi(gate, phi.Type)
-				merged.Targets = phi.Targets
-				for _, b := range c.from {
-					merged.Args = append(merged.Args, phi.Args[c.join.PredIndex(b)])
-				}
-				phi.Args = append(phi.Args, merged)
+		list, d := crossings(f, gates), analyse()
+		if slices.ContainsFunc(list, func(c *crossing) bool { return d.blocks[c.join] }) ||
+			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.blocks[b] }) {
+			for _, b := range f.Blocks {
+				b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Rejoin })
 			}
-			gate.Link(c.join)
+			return false
 		}
-		for _, b := range c.from {
-			if c.join == nil {
-				b.Link(gate)
-			} else {
-				b.Redirect(c.join, gate)
-			}
+		for _, c := range list {
+			gates[c.addGate(f)] = true
 		}
-		gate.Append(meeting(gate))
+		// A gate is a barrier too, and may have side entrances of its own.
+		if starts = sideEntrances(f, analyse()); starts == nil {
+			return true
+		}
 	}
-	f.Order()
-	return true
+}
+
+// meet puts a Rejoin at the start of b.
+func meet(f *ir.Func, b *ir.Block) {
+	b.Values = slices.Insert(b.Values, len(b.Phis()), f.NewValue(ir.Value{Op: ir.Rejoin, Block: b}))
+}
+
+// meets reports whether b holds what PoCL takes for a barrier.
+func meets(b *ir.Block) bool {
+	return slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Rejoin })
+}
+
+// addGate leads the crossing's edges through a new block with a Rejoin, and returns that.
+func (c *crossing) addGate(f *ir.Func) *ir.Block {
+	gate := f.NewBlock()
+	if c.join != nil {
+		for _, phi := range c.join.Phis() {
+			merged := f.NewPhi(gate, phi.Type)
+			merged.Targets = phi.Targets
+			for _, b := range c.from {
+				merged.Args = append(merged.Args, phi.Args[c.join.PredIndex(b)])
+			}
+			phi.Args = append(phi.Args, merged)
+		}
+		gate.Link(c.join)
+	}
+	for _, b := range c.from {
+		if c.join == nil {
+			b.Link(gate)
+		} else {
+			b.Redirect(c.join, gate)
+		}
+	}
+	meet(f, gate)
+	return gate
 }
 
 // approaches returns the first block of each arm of a branch that leads to a barrier. PoCL needs one there too, and
 // its own search for the place fails once its optimiser has merged branches.
-func approaches(f *ir.Func, d *divergence) map[*ir.Block]bool {
-	flow, leads, starts := f.Flow(), map[*ir.Block]bool{}, map[*ir.Block]bool{}
+func approaches(f *ir.Func, d *divergence) (starts []*ir.Block) {
+	flow, leads := f.Flow(), map[*ir.Block]bool{}
 	for _, b := range slices.Backward(f.Blocks[1:]) {
 		if leads[b] || hasBarrier(b) {
 			above := flow.Dominator(b)
-			leads[above], starts[b] = true, len(b.Preds) == 1 && above.Cond != nil && d.after[above] != b && !d.blocks[b]
+			leads[above] = true
+			if len(b.Preds) == 1 && above.Cond != nil && d.after[above] != b && !d.blocks[b] {
+				starts = append(starts, b)
+			}
 		}
 	}
 	return starts
 }
 
-func crossings(f *ir.Func, starts map[*ir.Block]bool) (list []*crossing) {
+// sideEntrances returns the first block of each arm that must come to a barrier, and is not the only way there, as a
+// case that falls through is not. PoCL may put its own barrier in any one of them.
+func sideEntrances(f *ir.Func, d *divergence) (starts []*ir.Block) {
+	flow := f.Flow()
+	var edges [][2]*ir.Block
+	for _, b := range f.Blocks {
+		for _, arm := range b.Succs {
+			// PoCL searches up from the barrier, and never along a loop's back edge.
+			for at, next := b, arm; next != nil && next != d.after[b] && flow.Before(at, next); at, next = next, d.after[next] {
+				if meets(next) {
+					if !flow.Dominates(arm, next) {
+						edges = append(edges, [2]*ir.Block{b, arm})
+					}
+					break
+				}
+			}
+		}
+	}
+	for _, e := range edges {
+		starts = append(starts, f.SplitEdge(e[0], e[1]))
+	}
+	return starts
+}
+
+// crossings returns those that do not come from a gate already.
+func crossings(f *ir.Func, gates map[*ir.Block]bool) (list []*crossing) {
 	flow := f.Flow()
 	latest := map[*ir.Block]*ir.Block{}
 	var beforeEnd *ir.Block // the last block that all ends have passed
@@ -86,7 +144,7 @@ func crossings(f *ir.Func, starts map[*ir.Block]bool) (list []*crossing) {
 		}
 	}
 	for i, b := range f.Blocks {
-		if hasBarrier(b) || starts[b] {
+		if meets(b) {
 			latest[b] = b
 		} else if i > 0 && latest[b] == nil {
 			latest[b] = latest[flow.Dominator(b)]
@@ -96,6 +154,9 @@ func crossings(f *ir.Func, starts map[*ir.Block]bool) (list []*crossing) {
 			continue
 		}
 		cross := func(join *ir.Block) {
+			if gates[b] {
+				return
+			}
 			i := slices.IndexFunc(list, func(c *crossing) bool { return c.barrier == barrier && c.join == join })
 			if i < 0 {
 				i, list = len(list), append(list, &crossing{barrier: barrier, join: join})
