@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
 // A fill is a slice that needs no upload, since every item writes its own element whole and none reads any.
@@ -28,7 +28,7 @@ func (c *compilation) findFills(f *ir.Func) (list []fill) {
 	}
 	var targets []target
 	written := map[target]map[int64]int64{} // sizes, by offset in the element
-	for _, store := range pass.CertainStores(f) {
+	for _, store := range survey.CertainStores(f) {
 		offset, at := store.Args[1], int64(0)
 		if offset.Op == ir.Elem && offset.Args[1].Op == ir.Const {
 			offset, at = offset.Args[0], offset.Args[1].Int*offset.Int

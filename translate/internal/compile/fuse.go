@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -13,7 +14,7 @@ func (c *compilation) worthCoarsening(f *ir.Func) bool {
 
 // coarsen puts several items in each thread, or drops the variant if that cannot pay.
 func (j *job) coarsen() bool {
-	plan := pass.PlanFusion(j.Func, j.unwritten)
+	plan := pass.PlanCoarsening(j.Func, j.unwritten)
 	if j.dropped = plan == nil || !j.chooseItems(plan); !j.dropped {
 		plan.Apply(j.Per[0], j.Per[1])
 	}
@@ -21,14 +22,14 @@ func (j *job) coarsen() bool {
 }
 
 // chooseItems sets the items for each thread, and where the variant pays. It reports false if that is nowhere.
-func (j *job) chooseItems(plan *pass.Fusion) bool {
-	per, planar := [2]int{4, 1}, pass.Dims(j.Func)[1]
+func (j *job) chooseItems(plan *pass.Coarsening) bool {
+	per, planar := [2]int{4, 1}, survey.Dims(j.Func)[1]
 	switch {
 	case !plan.Loops && plan.Heavy:
 		return false
 	case !plan.Loops:
 		// The gain is wide accesses, and more of them in flight. A CPU gets that from its vector units.
-		if j.Only, j.Threads = "gpu", tuning.FusedStreamThreads; planar && pass.Transposes(j.Func) {
+		if j.Only, j.Threads = "gpu", tuning.FusedStreamThreads; planar && survey.Transposes(j.Func) {
 			per, j.Group = [2]int{4, 4}, [3]int{8, 32, 1}
 		}
 	case planar && plan.Shared[0] > 0 && plan.Shared[1] > 0:

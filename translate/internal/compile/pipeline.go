@@ -74,13 +74,11 @@ var pipeline = []step{
 	// Narrowing hides the arithmetic from the proofs, and leaves new limits to hoist.
 	{name: "narrowing", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Narrow32(j.Func); return true }},
 	{name: "hoisting", on: guarded, stage: ir.Frozen, run: withoutBarriers((*job).hoist)},
-	{name: "unrolling in part", on: guarded, stage: ir.Frozen, run: withoutBarriers(changes(pass.Stride))},
+	{name: "partial unrolling", on: guarded, stage: ir.Frozen, run: withoutBarriers(changes(pass.UnrollPartially))},
 	{name: "listing checks", on: fast, stage: ir.Frozen, run: (*job).listChecks},
 	// Coarsening puts adjacent accesses side by side, for widening to join.
 	{name: "coarsening", on: fused, stage: ir.Frozen, run: (*job).coarsen},
 	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { pass.Widen(j.Func, j.unwritten); return true }},
-	// No pass is known to give a loop a second entry, but a driver would crash on it.
-	{name: "untangling", on: variants, stage: ir.Frozen, run: changes(pass.Untangle)},
 
 	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
@@ -22,7 +23,7 @@ func (j *job) sizeMemory(final bool) bool {
 	}
 	most, fixed := bounds.Reserved(j.Func)
 	if slices.ContainsFunc(reserves(j.Func), func(v *ir.Value) bool { return v.Obj.Space == ir.Local && !fixed[v] }) {
-		j.apply(step{name: "flattening", run: always(pass.Flatten)}, ir.Placed) // a size chosen by an if becomes an expression
+		j.apply(step{name: "flattening", run: always(pass.IfConvert)}, ir.Placed) // a size chosen by an if becomes an expression
 		most, fixed = bounds.Reserved(j.Func)
 	}
 	counts := map[*ir.Object]int64{}
@@ -31,7 +32,7 @@ func (j *job) sizeMemory(final bool) bool {
 		counts[v.Obj] = max(counts[v.Obj], most[v])
 		j.sized[v.Obj] = j.sized[v.Obj] || v.Obj.Space == ir.Local && v.Args[0].Op != ir.Const
 	}
-	used := pass.Accessed(j.Func)
+	used := survey.Accessed(j.Func)
 	for _, v := range reserves(j.Func) {
 		o, limit := v.Obj, int64(maxPrivate)
 		if o.Space == ir.Local {

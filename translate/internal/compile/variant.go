@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -31,7 +32,7 @@ func (j *job) freeze() bool {
 	j.printer = &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
-			Barriers: f.Has(ir.Barrier), Grouped: pass.SeesGroup(f), Seeks: pass.Seeks(f),
+			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: survey.Seeks(f),
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName, Numbers: j.numberObjects(f),
 	}
@@ -63,7 +64,7 @@ func (c *compilation) variants(f *ir.Func) {
 func (j *job) liftFields() bool {
 	j.Steady = j.memory.LiftFields(j.Func)
 	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
-	j.Restrict = j.scope == fused || pass.LoopsOverArguments(j.Func) && !pass.SeesGroup(j.Func)
+	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func)
 	return true
 }
 
@@ -92,7 +93,7 @@ func (j *job) guardBarriers() bool {
 func (j *job) print() {
 	j.Variant.Variant, j.Narrow = j.describe(), j.guard.Narrow
 	if j.Group == [3]int{} {
-		j.Group = pass.GroupShape(j.Func)
+		j.Group = survey.GroupShape(j.Func)
 	}
 	j.printer.Print(&j.Variant)
 	bytes := 0
@@ -116,7 +117,7 @@ func (c *compilation) numberObjects(f *ir.Func) map[*ir.Object]int {
 	for i, o := range c.memory.Objects {
 		numbers[o] = i + 1
 	}
-	named := pass.Named(f)
+	named := survey.Named(f)
 	for _, o := range f.Objects {
 		if named[o] && o.Space != ir.Global {
 			numbers[o] = len(numbers) + 1

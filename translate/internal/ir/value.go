@@ -157,6 +157,14 @@ func (v *Value) Object() *Object {
 	return nil
 }
 
+// Accessed returns the object that v accesses, if it accesses one and its Ref's own operation tells which.
+func (v *Value) Accessed() *Object {
+	if v.Op.Accesses() {
+		return v.Args[0].Object()
+	}
+	return nil
+}
+
 // CanSpeculate reports whether v may run where its block would not have.
 func (v *Value) CanSpeculate() bool {
 	if (v.Op == Div || v.Op == Rem) && v.Type.IsInt() {

@@ -11,6 +11,9 @@ import (
 // Verify returns the first way in which f is not well formed.
 func (f *Func) Verify() error {
 	flow := f.Flow()
+	if flow.Irreducible && Placed <= f.Stage && f.Stage < Final {
+		return fmt.Errorf("a cycle has several entries at the %s stage", f.Stage)
+	}
 	place := make([]int, f.values) // in its block, from 1
 	for _, b := range f.Blocks {
 		for i, v := range b.Values {

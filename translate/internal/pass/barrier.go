@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -26,14 +27,14 @@ func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 		return
 	}
 	failures := branchAtChecks(f)
-	analyse := func() *divergence {
-		return diverge(f, func(v *ir.Value) bool {
+	analyse := func() *uniform.Divergence {
+		return uniform.Analyze(f, func(v *ir.Value) bool {
 			return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.Atomic ||
 				v.Op.Accesses() && slices.ContainsFunc(v.Args[0].Targets, written)
 		})
 	}
 	d := analyse()
-	inStep := !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return d.blocks[b] && hasBarrier(b) })
+	inStep := !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return d.Divergent(b) && hasBarrier(b) })
 	if inStep && rejoin(f, analyse) {
 		return
 	}

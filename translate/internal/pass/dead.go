@@ -6,7 +6,11 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// removeDead removes the values on which no effect and no branch depends.
+// removeDead removes the values on which no effect and no branch depends, even if they use each other.
+//
+//	x i64 = load &a 0
+//	y i64 = add x 1        =>     store &a 0 2
+//	store &a 0 2
 func removeDead(f *ir.Func) (changed bool) {
 	live := make([]bool, f.NumValues())
 	var work []*ir.Value

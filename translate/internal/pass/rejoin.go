@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -29,15 +31,15 @@ type crossing struct {
 
 // rejoin puts a Rejoin on each crossing, approach and side entrance. It reports false, and leaves none, if only some
 // items of a group may take one of them.
-func rejoin(f *ir.Func, analyse func() *divergence) bool {
+func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 	gates := map[*ir.Block]bool{}
 	for starts := approaches(f, analyse()); ; {
 		for _, b := range starts {
 			meet(f, b)
 		}
 		list, d := crossings(f, gates), analyse()
-		if slices.ContainsFunc(list, func(c *crossing) bool { return d.blocks[c.join] }) ||
-			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.blocks[b] }) {
+		if slices.ContainsFunc(list, func(c *crossing) bool { return d.Divergent(c.join) }) ||
+			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.Divergent(b) }) {
 			for _, b := range f.Blocks {
 				b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Rejoin })
 			}
@@ -90,13 +92,13 @@ func (c *crossing) addGate(f *ir.Func) *ir.Block {
 
 // approaches returns the first block of each arm of a branch that leads to a barrier. PoCL needs one there too, and
 // its own search for the place fails once its optimiser has merged branches.
-func approaches(f *ir.Func, d *divergence) (starts []*ir.Block) {
+func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	flow, leads := f.Flow(), map[*ir.Block]bool{}
 	for _, b := range slices.Backward(f.Blocks[1:]) {
 		if leads[b] || hasBarrier(b) {
 			above := flow.Dominator(b)
 			leads[above] = true
-			if len(b.Preds) == 1 && above.Cond != nil && d.after[above] != b && !d.blocks[b] {
+			if len(b.Preds) == 1 && above.Cond != nil && d.Postdominator(above) != b && !d.Divergent(b) {
 				starts = append(starts, b)
 			}
 		}
@@ -106,13 +108,13 @@ func approaches(f *ir.Func, d *divergence) (starts []*ir.Block) {
 
 // sideEntrances returns the first block of each arm that must come to a barrier, and is not the only way there, as a
 // case that falls through is not. PoCL may put its own barrier in any one of them.
-func sideEntrances(f *ir.Func, d *divergence) (starts []*ir.Block) {
+func sideEntrances(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	flow := f.Flow()
 	var edges [][2]*ir.Block
 	for _, b := range f.Blocks {
 		for _, arm := range b.Succs {
 			// PoCL searches up from the barrier, and never along a loop's back edge.
-			for at, next := b, arm; next != nil && next != d.after[b] && flow.Before(at, next); at, next = next, d.after[next] {
+			for at, next := b, arm; next != nil && next != d.Postdominator(b) && flow.Before(at, next); at, next = next, d.Postdominator(next) {
 				if meets(next) {
 					if !flow.Dominates(arm, next) {
 						edges = append(edges, [2]*ir.Block{b, arm})
@@ -139,7 +141,7 @@ func crossings(f *ir.Func, gates map[*ir.Block]bool) (list []*crossing) {
 		}
 	}
 	for _, l := range flow.Loops {
-		if loopHas(l, isBarrier) { // PoCL puts one of its own at the head
+		if loops.Has(l, isBarrier) { // PoCL puts one of its own at the head
 			latest[l.Head] = l.Head
 		}
 	}

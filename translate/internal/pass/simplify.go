@@ -8,6 +8,12 @@ import (
 
 // A simplifier walks down the dominator tree. It applies the IR's rules, shares equal values, and folds conditions
 // that an earlier branch or check has decided.
+//
+//	ok bool = lt i n
+//	check ok                        ok bool = lt i n
+//	j i64 = add i 0          =>     check ok
+//	again bool = lt j n
+//	check again
 type simplifier struct {
 	ir.Builder
 	flow    *ir.Flow
@@ -161,15 +167,15 @@ func (s *simplifier) simpler(v *ir.Value) (*ir.Value, bool) {
 	if w := s.known[e]; w != nil {
 		return w, true
 	}
-	if w := s.neighbour(v); w != nil {
+	if w := s.reassociate(v); w != nil {
 		return w, true
 	}
 	s.bind(e, v)
 	return nil, false
 }
 
-// neighbour returns x + (y + c) as (x + y) + c, if x + y is at hand and none of the sums can overflow.
-func (s *simplifier) neighbour(v *ir.Value) *ir.Value {
+// reassociate returns x + (y + c) as (x + y) + c, if x + y is at hand and none of the sums can overflow.
+func (s *simplifier) reassociate(v *ir.Value) *ir.Value {
 	for i, inner := range v.Args {
 		if v.Op != ir.Add || !v.NoWrap || inner.Op != ir.Add || !inner.NoWrap || inner.Args[1].Op != ir.Const {
 			continue

@@ -7,6 +7,13 @@ import (
 )
 
 // straighten joins blocks that follow each other, skips empty ones, and turns a branch to a panic into a check.
+//
+//		if bad goto fail else next
+//	fail:                                       ok bool = not bad
+//		check false {panic}              =>     check ok {panic}
+//		return                                  store &a 0 1
+//	next:
+//		store &a 0 1
 func straighten(f *ir.Func) (changed bool) {
 	for _, b := range f.Blocks {
 		for (len(b.Preds) > 0 || b == f.Blocks[0]) && (absorb(b) || skipEmpty(b) || branchToCheck(f, b)) {
@@ -18,6 +25,7 @@ func straighten(f *ir.Func) (changed bool) {
 	return changed
 }
 
+// absorb appends to b its one successor, if nothing else leads there.
 func absorb(b *ir.Block) bool {
 	if len(b.Succs) != 1 || len(b.Succs[0].Preds) != 1 || b.Succs[0] == b {
 		return false
@@ -32,6 +40,7 @@ func absorb(b *ir.Block) bool {
 	return true
 }
 
+// skipEmpty sends an edge of b past a block that only jumps.
 func skipEmpty(b *ir.Block) bool {
 	for i, s := range b.Succs {
 		if len(s.Values) > 0 || len(s.Succs) != 1 || len(s.Preds) != 1 || s.Succs[0] == s || s == b {

@@ -22,7 +22,7 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 		changed := run("simplifying", simplify)
 		changed = run("removing dead code", removeDead) || changed
 		changed = run("straightening", straighten) || changed
-		if !changed && !run("lifting", lift) && !run("promoting", promote) && !run("threading jumps", thread) {
+		if !changed && !run("lifting", lift) && !run("promoting", promote) && !run("threading jumps", threadJumps) {
 			return
 		}
 	}

@@ -8,7 +8,13 @@ import (
 
 // Untangle gives every cycle a single entry, which then chooses among the old ones. OpenCL C leaves it to the driver
 // whether a cycle may have several, and PoCL's compiler overflows its stack on one that follows a barrier.
-// The passes also know loops only in such a function. It reports whether it changed anything.
+// The passes also know loops only in such a function, which is called reducible.
+//
+//		if c goto a else b                      head:
+//	a:                                              first bool = phi entry:c a:false b:true
+//		goto b                           =>         if first goto a else b
+//	b:                                          a, b:
+//		goto a                                      goto head
 func Untangle(f *ir.Func) (changed bool) {
 	for flow := f.Flow(); flow.Irreducible; flow = f.Flow() {
 		entries := tangledEntries(f, flow)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // A run is the accesses that one wide access could replace.
@@ -41,7 +42,7 @@ func Widen(f *ir.Func, unwritten func(*ir.Object) bool) {
 				block.Append(v)
 			} else if b.Pos = v.Pos; lanes != nil {
 				r := join(b, lanes)
-				inputs, _ := aligned(r.base, widthOf(r.typ), alignmentDepth)
+				inputs, _ := aligned(r.base, widthOf(r.typ), tuning.AlignmentDepth)
 				for _, m := range append(inputs, multiple{f.Ref(r.obj), widthOf(r.typ)}) {
 					if !slices.Contains(needed, m) {
 						needed = append(needed, m)
@@ -104,7 +105,7 @@ func widthOf(t ir.Type) int64 { return lanesOf(t) * t.Size() }
 
 // runOf returns the run to which an access would belong, and its lane, or -1.
 func runOf(v *ir.Value) (run, int64) {
-	o, t := accessed(v), accessType(v)
+	o, t := v.Accessed(), accessType(v)
 	if v.Op == ir.Atomic && v.Int == ir.AtomicAdd && v.Type == ir.F32 {
 		t = v.Type
 	}
@@ -115,7 +116,7 @@ func runOf(v *ir.Value) (run, int64) {
 	if base.Op == ir.Elem && base.Args[1].Op == ir.Const {
 		base, at = base.Args[0], base.Args[1].Int*base.Int
 	}
-	if _, ok := aligned(base, width, alignmentDepth); !ok || base.Op != ir.Elem {
+	if _, ok := aligned(base, width, tuning.AlignmentDepth); !ok || base.Op != ir.Elem {
 		return run{}, -1
 	}
 	return run{v.Op, o, t, base, at &^ (width - 1)}, at & (width - 1) / t.Size()
@@ -126,8 +127,6 @@ type multiple struct {
 	v  *ir.Value
 	of int64
 }
-
-const alignmentDepth = 10
 
 // aligned reports whether v is a multiple of width, a power of two, given what it asks of the launch's inputs,
 // such as an image's stride.
@@ -219,7 +218,7 @@ func findRuns(b *ir.Block, unwritten func(*ir.Object) bool, heeded map[*ir.Value
 
 // separates reports whether the accesses of a run may not move across v, whose own run is own.
 func separates(v *ir.Value, r, own run, unwritten func(*ir.Object) bool) bool {
-	switch o := accessed(v); {
+	switch o := v.Accessed(); {
 	case !v.Op.Accesses() || v.Op == ir.Atomic:
 		return true
 	case o != nil && o.Space != ir.Global, own.obj == r.obj && own.base == r.base && own.at != r.at && own.typ == r.typ:

@@ -13,6 +13,35 @@ const (
 	TidyRounds = 40
 )
 
+// Branches.
+const (
+	ThreadedBlock = 4 // jump threading copies a block of this size for an edge, besides its phis
+	ConvertedArm  = 8 // if-conversion computes an arm of this size whether or not it is taken
+)
+
+// Loops.
+const (
+	// A loop is unrolled in full if it makes few trips, and the result is small enough.
+	UnrolledTrips     = 64
+	UnrolledSize      = 400
+	UnrolledArraySize = 6000   // if it indexes private or constant memory, which can then become values
+	UnrolledFunction  = 30_000 // for the whole function afterwards
+
+	PartialFactor = 4  // iterations at a time, which is the most elements in a wide access
+	PartialSize   = 40 // of an iteration
+
+	// A larger loop spends too little of its time on checks to be worth a copy.
+	VersionedSize = 300
+)
+
+// How many operations deep an index is followed, to find its alignment, or its step from one item to the next.
+const (
+	AlignmentDepth = 10
+	SlopeDepth     = 6
+
+	SlopeFactor = 8 // the largest constant factor that is followed for a step
+)
+
 // The fused variant.
 const (
 	FusedSize    = 3000 // for all of a thread's items

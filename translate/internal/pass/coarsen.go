@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -11,10 +13,10 @@ import (
 // value is computed once for each item that it differs in, and what they have in common, such as a loop's counter or
 // a row's element, is computed and loaded once. Where their paths may part, they take turns.
 
-// A Fusion is a function that can run several items in each thread.
-type Fusion struct {
+// A Coarsening is a function that can run several items in each thread.
+type Coarsening struct {
 	f       *ir.Func
-	along   [2]*divergence // what differs between items along X, and along Y
+	along   [2]*uniform.Divergence // what differs between items along X, and along Y
 	regions map[*ir.Block]*region
 
 	Shared  [2]int // loads in loops that are the same for all items along X, along Y
@@ -26,14 +28,14 @@ type Fusion struct {
 // A region is blocks in which the items' paths may part. The first is its one way in, and the last its way out.
 type region struct{ blocks []*ir.Block }
 
-// PlanFusion prepares f, and returns nil if its items cannot share a thread to any gain.
-func PlanFusion(f *ir.Func, unwritten func(*ir.Object) bool) *Fusion {
-	for o := range Named(f) {
+// PlanCoarsening prepares f, and returns nil if its items cannot share a thread to any gain.
+func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
+	for o := range survey.Named(f) {
 		if o.Space == ir.Private {
 			return nil
 		}
 	}
-	Flatten(f)
+	IfConvert(f)
 	Tidy(f)
 	exit := f.NewBlock()
 	for _, b := range slices.Clone(f.Blocks) {
@@ -45,7 +47,7 @@ func PlanFusion(f *ir.Func, unwritten func(*ir.Object) bool) *Fusion {
 			b.Link(branch)
 		}
 	}
-	u := &Fusion{f: f, regions: map[*ir.Block]*region{}}
+	u := &Coarsening{f: f, regions: map[*ir.Block]*region{}}
 	u.analyse(unwritten)
 	if !u.closeRegions() {
 		return nil
@@ -57,21 +59,21 @@ func PlanFusion(f *ir.Func, unwritten func(*ir.Object) bool) *Fusion {
 	return u
 }
 
-func (u *Fusion) analyse(unwritten func(*ir.Object) bool) {
+func (u *Coarsening) analyse(unwritten func(*ir.Object) bool) {
 	for dim := range u.along {
-		u.along[dim] = diverge(u.f, func(v *ir.Value) bool {
+		u.along[dim] = uniform.Analyze(u.f, func(v *ir.Value) bool {
 			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && u.regions[v.Block] != nil ||
-				v.Op.Accesses() && (!v.Op.IsLoad() || accessed(v) == nil || !unwritten(accessed(v)))
+				v.Op.Accesses() && (!v.Op.IsLoad() || v.Accessed() == nil || !unwritten(v.Accessed()))
 		})
 	}
 }
 
-func (u *Fusion) parts(b *ir.Block) bool {
-	return slices.ContainsFunc(u.along[:], func(d *divergence) bool { return d.blocks[b] || b.Cond != nil && d.varies(b.Cond) })
+func (u *Coarsening) parts(b *ir.Block) bool {
+	return slices.ContainsFunc(u.along[:], func(d *uniform.Divergence) bool { return d.Divergent(b) || b.Cond != nil && d.Varies(b.Cond) })
 }
 
 // closeRegions finds the regions, and gives each one last block. It reports false if one has several ways in or on.
-func (u *Fusion) closeRegions() bool {
+func (u *Coarsening) closeRegions() bool {
 	parts := map[*ir.Block]bool{}
 	for _, b := range u.f.Blocks {
 		parts[b] = u.parts(b)
@@ -112,7 +114,7 @@ func (u *Fusion) closeRegions() bool {
 	return true
 }
 
-func (u *Fusion) gather(r *region, next *ir.Block) {
+func (u *Coarsening) gather(r *region, next *ir.Block) {
 	last := u.f.NewBlock()
 	var phis []*ir.Value
 	for _, phi := range next.Phis() {
@@ -133,7 +135,7 @@ func (u *Fusion) gather(r *region, next *ir.Block) {
 	u.regions[last], r.blocks = r, append(r.blocks, last)
 }
 
-func (u *Fusion) measure() bool {
+func (u *Coarsening) measure() bool {
 	flow := u.f.Flow()
 	together, apart := 0, 0
 	for _, b := range u.f.Blocks {
@@ -142,7 +144,7 @@ func (u *Fusion) measure() bool {
 		}
 		carried := 0
 		for _, v := range b.Values {
-			varies := [2]bool{u.along[0].varies(v), u.along[1].varies(v)}
+			varies := [2]bool{u.along[0].Varies(v), u.along[1].Varies(v)}
 			u.Heavy = u.Heavy || v.Op == ir.Atomic || varies != [2]bool{} && v.Type.IsFloat() && (v.Op == ir.Div || v.Op == ir.Builtin)
 			switch {
 			case v.Op == ir.Phi && flow.Reentered(b) && varies != [2]bool{}:
@@ -162,15 +164,15 @@ func (u *Fusion) measure() bool {
 		}
 	}
 	u.Loops = len(flow.Loops) > 0
-	return !flow.Irreducible && together > apart
+	return together > apart
 }
 
 // Apply makes each thread run nx by ny adjacent items, each a power of two. A thread at the edge of the range runs those that it has one by one.
 // A check gains the item's coordinates as its last Int arguments.
-func (u *Fusion) Apply(nx, ny int) {
+func (u *Coarsening) Apply(nx, ny int) {
 	f := u.f
 	dims := 1
-	if Dims(f)[1] {
+	if survey.Dims(f)[1] {
 		dims = 2
 	}
 	for v := range f.Values() {
@@ -181,8 +183,8 @@ func (u *Fusion) Apply(nx, ny int) {
 	}
 	original, entry := slices.Clone(f.Blocks), f.NewBlock()
 	b := &ir.Builder{Func: f, Block: entry}
-	w := newWeaver(u, b, [2]int{nx, ny})
-	together := w.weave(original)
+	w := newInterleaver(u, b, [2]int{nx, ny})
+	together := w.interleave(original)
 
 	inRange := func(place [2]*ir.Value) *ir.Value {
 		ok := b.Bool(true)

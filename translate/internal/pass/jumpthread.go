@@ -4,18 +4,22 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
-// A block is copied for an edge only if it has no more values than this, besides its phis.
-const maxThreaded = 4
-
-// thread sends an edge past a branch whose outcome it decides. An inlined function that returns a bool or an error
+// threadJumps sends an edge past a branch whose outcome it decides. An inlined function that returns a bool or an error
 // then leaves the same conditions dominating the code after it as if it had been written in place.
-func thread(f *ir.Func) (changed bool) {
+//
+//	a:                                          a:
+//		goto join                                   goto no
+//	join:                                =>     join:
+//		ok bool = phi a:false b:c                   if c goto yes else no
+//		if ok goto yes else no
+func threadJumps(f *ir.Func) (changed bool) {
 	flow, r := f.Flow(), newRepair(f)
 	for _, b := range f.Blocks {
 		rest := b.Values[len(b.Phis()):]
-		if b.Cond == nil || b.Cond.Block != b || flow.Reentered(b) || len(rest) > maxThreaded ||
+		if b.Cond == nil || b.Cond.Block != b || flow.Reentered(b) || len(rest) > tuning.ThreadedBlock ||
 			slices.ContainsFunc(rest, func(v *ir.Value) bool { return !v.Op.IsPure() }) {
 			continue
 		}
@@ -40,16 +44,16 @@ func outcome(f *ir.Func, v *ir.Value, b *ir.Block, edge int) *ir.Value {
 	case v.Op == ir.Phi:
 		return v.Args[edge]
 	}
-	trial := *v
-	trial.Args = nil
+	copied := *v
+	copied.Args = nil
 	for _, a := range v.Args {
 		w := outcome(f, a, b, edge)
 		if w == nil || w.Op != ir.Const && w.Object() == nil {
 			return nil
 		}
-		trial.Args = append(trial.Args, w)
+		copied.Args = append(copied.Args, w)
 	}
-	w, _ := (&ir.Builder{Func: f, Block: new(ir.Block)}).Simplify(&trial)
+	w, _ := (&ir.Builder{Func: f, Block: new(ir.Block)}).Simplify(&copied)
 	return w
 }
 

@@ -4,17 +4,22 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
-// An arm of an if may have this many values, and still be computed whether or not it is taken.
-const maxArm = 8
-
-// Flatten turns short ifs that only choose between values into selects.
-func Flatten(f *ir.Func) {
+// IfConvert turns short ifs that only choose between values into selects.
+//
+//		if c goto then else join
+//	then:                                       y i64 = add x 1
+//		y i64 = add x 1 nowrap           =>     z i64 = select c y x
+//		goto join
+//	join:
+//		z i64 = phi entry:x then:y
+func IfConvert(f *ir.Func) {
 	for changed := true; changed; {
 		changed = false
 		for _, b := range slices.Backward(f.Blocks) {
-			changed = b.Cond != nil && flatten(f, b) || changed
+			changed = b.Cond != nil && convertIf(f, b) || changed
 		}
 		f.Order()
 		f.Resolve()
@@ -22,11 +27,11 @@ func Flatten(f *ir.Func) {
 	}
 }
 
-func flatten(f *ir.Func, b *ir.Block) bool {
+func convertIf(f *ir.Func, b *ir.Block) bool {
 	var from, to [2]*ir.Block
 	for i, s := range b.Succs {
 		from[i], to[i] = b, s
-		if len(s.Preds) == 1 && len(s.Succs) == 1 && len(s.Values) <= maxArm && !slices.ContainsFunc(s.Values, costly) {
+		if len(s.Preds) == 1 && len(s.Succs) == 1 && len(s.Values) <= tuning.ConvertedArm && !slices.ContainsFunc(s.Values, costly) {
 			from[i], to[i] = s, s.Succs[0]
 		}
 	}
@@ -55,6 +60,7 @@ func flatten(f *ir.Func, b *ir.Block) bool {
 	return true
 }
 
+// costly reports whether v must not, or should not, run when its arm is not taken.
 func costly(v *ir.Value) bool {
 	return !v.CanSpeculate() || v.Op == ir.Builtin || v.Op == ir.Unknown || v.Op == ir.Question || v.Op == ir.Div && v.Type.IsFloat()
 }

@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
-// A weaver builds the interleaved copy of a function for [Fusion.Apply].
-type weaver struct {
-	*Fusion
+// An interleaver builds the interleaved copy of a function for [Coarsening.Apply].
+type interleaver struct {
+	*Coarsening
 	counts [2]int
 	places [2][]*ir.Value // of the items
-	copies map[woven]*ir.Value
+	copies map[itemValue]*ir.Value
 	index  map[*ir.Value]bool
 }
 
-func newWeaver(u *Fusion, entry *ir.Builder, counts [2]int) *weaver {
-	w := &weaver{Fusion: u, counts: counts, copies: map[woven]*ir.Value{}, index: map[*ir.Value]bool{}}
+func newInterleaver(u *Coarsening, entry *ir.Builder, counts [2]int) *interleaver {
+	w := &interleaver{Coarsening: u, counts: counts, copies: map[itemValue]*ir.Value{}, index: map[*ir.Value]bool{}}
 	for dim, n := range counts {
 		// The mask changes nothing, and shows the first item's alignment.
 		first := entry.Binary(ir.And, u.f.Leaf(ir.GlobalID, ir.I32, int64(dim)), u.f.Const(ir.I32, int64(-n)))
@@ -32,14 +33,14 @@ func newWeaver(u *Fusion, entry *ir.Builder, counts [2]int) *weaver {
 	return w
 }
 
-func (w *weaver) plus(v *ir.Value, n int) *ir.Value {
+func (w *interleaver) plus(v *ir.Value, n int) *ir.Value {
 	return &ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, w.f.Const(ir.I32, int64(n))}, NoWrap: true, Pos: v.Pos}
 }
 
 // slope returns by how much v grows from one item to the next in a dimension, if that is a small constant.
-func (w *weaver) slope(v *ir.Value, dim, depth int) (int, bool) {
+func (w *interleaver) slope(v *ir.Value, dim, depth int) (int, bool) {
 	switch {
-	case !w.along[dim].varies(v):
+	case !w.along[dim].Varies(v):
 		return 0, true
 	case v.Op == ir.GlobalID:
 		return 1, true
@@ -48,7 +49,7 @@ func (w *weaver) slope(v *ir.Value, dim, depth int) (int, bool) {
 	}
 	x, ok := w.slope(v.Args[0], dim, depth-1)
 	if c := v.Args[1]; v.Op == ir.Mul {
-		return x * int(c.Int), ok && c.Op == ir.Const && max(c.Int, -c.Int) <= 8
+		return x * int(c.Int), ok && c.Op == ir.Const && max(c.Int, -c.Int) <= tuning.SlopeFactor
 	}
 	y, both := w.slope(v.Args[1], dim, depth-1)
 	if v.Op == ir.Sub {
@@ -57,13 +58,11 @@ func (w *weaver) slope(v *ir.Value, dim, depth int) (int, bool) {
 	return x + y, ok && both
 }
 
-const slopeDepth = 6
-
 // copyFor returns v's copy for an item. An index is written as a neighbour's plus a constant where it can be, which
 // shows that their elements are adjacent.
-func (w *weaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished bool) {
+func (w *interleaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished bool) {
 	for dim := range it {
-		if by, ok := w.slope(v, dim, slopeDepth); ok && it[dim] > 0 && w.index[v] {
+		if by, ok := w.slope(v, dim, tuning.SlopeDepth); ok && it[dim] > 0 && w.index[v] {
 			steps := it[dim]
 			it[dim] = 0
 			return w.f.NewValue(*w.plus(w.of(v, it), by*steps)), true
@@ -73,10 +72,10 @@ func (w *weaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished bool)
 }
 
 // inOrder returns the items in the order in which v's copies go: for a store, those that are adjacent in memory together.
-func (w *weaver) inOrder(v *ir.Value) []item {
+func (w *interleaver) inOrder(v *ir.Value) []item {
 	items := w.items()
 	if v.Op == ir.Store && v.Args[1].Op == ir.Elem {
-		if _, across := w.slope(v.Args[1].Args[1], 0, slopeDepth); !across {
+		if _, across := w.slope(v.Args[1].Args[1], 0, tuning.SlopeDepth); !across {
 			slices.SortStableFunc(items, func(a, b item) int { return a[0] - b[0] })
 		}
 	}
@@ -86,17 +85,17 @@ func (w *weaver) inOrder(v *ir.Value) []item {
 // An item is a place among a thread's items, along X and Y.
 type item [2]int
 
-type woven struct {
+type itemValue struct {
 	v  *ir.Value
 	of item
 }
 
-type wovenBlock struct {
+type itemBlock struct {
 	b  *ir.Block
 	of item
 }
 
-func (w *weaver) items() (all []item) {
+func (w *interleaver) items() (all []item) {
 	for y := range w.counts[1] {
 		for x := range w.counts[0] {
 			all = append(all, item{x, y})
@@ -106,41 +105,41 @@ func (w *weaver) items() (all []item) {
 }
 
 // owner returns the first item for which v is the same as for it.
-func (w *weaver) owner(v *ir.Value, it item) item {
+func (w *interleaver) owner(v *ir.Value, it item) item {
 	for dim, d := range w.along {
-		if !d.varies(v) {
+		if !d.Varies(v) {
 			it[dim] = 0
 		}
 	}
 	return it
 }
 
-func (w *weaver) of(v *ir.Value, it item) *ir.Value {
+func (w *interleaver) of(v *ir.Value, it item) *ir.Value {
 	switch {
 	case v.Op == ir.GlobalID && v.Int < 2:
 		return w.places[v.Int][it[v.Int]]
 	case v.Op.IsLeaf():
 		return v
 	}
-	return w.copies[woven{v, w.owner(v, it)}]
+	return w.copies[itemValue{v, w.owner(v, it)}]
 }
 
-// weave returns the copy's entry. A block outside the regions has one copy, filed under the first item.
-func (w *weaver) weave(original []*ir.Block) *ir.Block {
+// interleave returns the copy's entry. A block outside the regions has one copy, filed under the first item.
+func (w *interleaver) interleave(original []*ir.Block) *ir.Block {
 	items := w.items()
-	blocks := map[wovenBlock]*ir.Block{}
-	var order []wovenBlock
+	blocks := map[itemBlock]*ir.Block{}
+	var order []itemBlock
 	block := func(b *ir.Block, it item) *ir.Block {
 		if w.regions[b] == nil {
 			it = item{}
 		}
-		key := wovenBlock{b, it}
+		key := itemBlock{b, it}
 		if blocks[key] == nil {
 			blocks[key], order = w.f.NewBlock(), append(order, key)
 		}
 		return blocks[key]
 	}
-	var made []woven
+	var made []itemValue
 	for _, b := range original {
 		for _, it := range items {
 			block(b, it)
@@ -151,8 +150,8 @@ func (w *weaver) weave(original []*ir.Block) *ir.Block {
 					continue
 				}
 				copied, finished := w.copyFor(v, it)
-				if w.copies[woven{v, it}] = copied; !finished {
-					made = append(made, woven{v, it})
+				if w.copies[itemValue{v, it}] = copied; !finished {
+					made = append(made, itemValue{v, it})
 				}
 				block(b, it).Append(copied)
 			}
@@ -164,14 +163,14 @@ func (w *weaver) weave(original []*ir.Block) *ir.Block {
 		}
 	}
 	for _, key := range order {
-		b, copied, turn := key.b, blocks[key], key.of[1]*w.counts[0]+key.of[0]
+		b, copied, rank := key.b, blocks[key], key.of[1]*w.counts[0]+key.of[0]
 		r := w.regions[b]
 		for _, s := range b.Succs {
 			switch {
 			case r == nil || w.regions[s] == r:
 				copied.Succs = append(copied.Succs, block(s, key.of))
-			case turn+1 < len(items):
-				copied.Succs = append(copied.Succs, block(r.blocks[0], items[turn+1]))
+			case rank+1 < len(items):
+				copied.Succs = append(copied.Succs, block(r.blocks[0], items[rank+1]))
 			default:
 				copied.Succs = append(copied.Succs, block(s, item{}))
 			}
@@ -180,8 +179,8 @@ func (w *weaver) weave(original []*ir.Block) *ir.Block {
 			switch {
 			case r != nil && w.regions[p] == r:
 				copied.Preds = append(copied.Preds, block(p, key.of))
-			case turn > 0:
-				copied.Preds = append(copied.Preds, block(r.blocks[len(r.blocks)-1], items[turn-1]))
+			case rank > 0:
+				copied.Preds = append(copied.Preds, block(r.blocks[len(r.blocks)-1], items[rank-1]))
 			default:
 				copied.Preds = append(copied.Preds, block(p, items[len(items)-1]))
 			}
