@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,11 +48,17 @@ func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]by
 			return fail(k, err)
 		}
 	}
-	source, err := host.Source()
+	unmarked, err := host.Source("")
+	// The header is left out, so that another version of Go which gives the same code gives the same pair.
+	generation := fmt.Sprintf("%.8x", sha256.Sum256(append(unmarked, device.Content()...)))
+	var source []byte
+	if err == nil {
+		source, err = host.Source(generation)
+	}
 	if err != nil {
 		return fail(u.Kernels[0], fmt.Errorf("its launcher is not valid Go, which is a bug to report: %w", err))
 	}
 	files[u.Pair+".go"] = source
-	files[u.Pair+".cl"] = []byte(device.Text(pair.Header + "\n" + strings.Join(slices.Sorted(maps.Keys(versions)), "")))
+	files[u.Pair+".cl"] = []byte(device.Text(pair.Header+"\n"+strings.Join(slices.Sorted(maps.Keys(versions)), ""), generation))
 	return nil
 }

@@ -1,25 +1,14 @@
-// Package format defines gokernel_gen.cl: OpenCL C in sections that are built apart, and a description of each
-// kernel. The translator writes it and the runtime reads it.
-//
-// Users check these files in, and every later runtime must run them. So nothing here changes its meaning, and an
-// addition that an older runtime could not ignore takes a new Version.
-//
-// A line that starts with "//gokernel:" opens a section:
-//
-//	//gokernel:format VERSION
-//	//gokernel:kernel KEY JSON
-//	//gokernel:code NAME [NAME OF A SECTION THAT IT USES]...
 package format
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 )
 
 // Version is the newest format that this package reads, and the one that it writes.
-const Version = 1
+const Version = 2
 
 const marker = "\n//gokernel:"
 
@@ -30,90 +19,106 @@ type Section struct {
 	Code string
 }
 
-// A Writer builds a file. Its zero value is ready.
-type Writer struct {
-	text    strings.Builder
-	written map[string]bool
-}
-
-// Add appends a kernel under a key without spaces, and those of its sections that the file does not hold yet.
-func (w *Writer) Add(key string, k *Kernel, sections []Section) error {
-	description, err := json.Marshal(k)
-	if err != nil {
-		return fmt.Errorf("describing kernel %s: %w", k.Name, err)
-	}
-	if w.written == nil {
-		w.written = map[string]bool{}
-	}
-	fmt.Fprintf(&w.text, "%skernel %s %s\n", marker, key, description)
-	for _, s := range sections {
-		if !w.written[s.Name] {
-			w.written[s.Name] = true
-			fmt.Fprintf(&w.text, "%scode %s\n%s", marker, strings.Join(append([]string{s.Name}, s.Uses...), " "), s.Code)
-		}
-	}
-	return nil
-}
-
-// Text returns the file, after a header of comment lines.
-func (w *Writer) Text(header string) string {
-	return fmt.Sprintf("%s%sformat %d\n%s", header, marker, Version, w.text.String())
-}
-
 // A File is a parsed file. It is safe for concurrent use.
 type File struct {
-	kernels  map[string]string
-	sections map[string]Section
+	version    int
+	generation string
+	kernels    map[string]string // what follows the key
+	sections   map[string]Section
 }
 
 // Parse splits a file into its sections. It decodes no kernel.
 func Parse(text string) (*File, error) {
 	f := &File{kernels: map[string]string{}, sections: map[string]Section{}}
-	version := 0
+	var problem error // the version comes first, since it may explain the rest
+	ended := false
 	for _, section := range strings.Split(text, marker)[1:] {
-		line, code, _ := strings.Cut(section, "\n")
+		line, body, _ := strings.Cut(section, "\n")
 		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name, rest, _ := strings.Cut(rest, " ")
+		again := false
 		switch kind {
 		case "format":
-			version, _ = strconv.Atoi(name) // anything else is reported below
+			f.version, _ = strconv.Atoi(name) // anything else is reported below
+		case "generation":
+			again, f.generation = f.generation != "", name
 		case "kernel":
-			f.kernels[name] = rest
+			again, f.kernels[name] = f.kernels[name] != "", strings.TrimPrefix(section, kind+" "+name+" ")
 		case "code":
-			f.sections[name] = Section{name, strings.Fields(rest), code}
+			again, f.sections[name] = f.sections[name].Name != "", Section{name, strings.Fields(rest), body}
+		case "end":
+			ended = true
+		default:
+			if !optional(kind) {
+				problem = unknown("section", kind)
+			}
+		}
+		if again {
+			problem = damaged("it has a second %s %s, as after a merge", kind, name)
 		}
 	}
 	switch {
-	case version > Version:
-		return nil, fmt.Errorf("a newer gokernel generated this package (format %d, and this runtime reads up to %d); "+
-			"upgrade with: go get github.com/gokernel/gokernel@latest", version, Version)
-	case version < 1:
+	case f.version > Version:
+		return nil, newer(fmt.Sprintf("format %d, and this runtime reads up to %d", f.version, Version))
+	case f.version < 1:
 		return nil, damaged("it names no format")
+	case f.version == 1:
+		return f, nil
+	case problem != nil:
+		return nil, problem
+	case !ended:
+		return nil, damaged("its end is missing")
+	case f.generation == "":
+		return nil, damaged("it names no generation")
 	}
 	return f, nil
 }
 
-func damaged(why string) error {
-	return fmt.Errorf("the generated .cl file is damaged: %s; run go generate", why)
+func optional(name string) bool { return strings.HasPrefix(name, "?") }
+
+func damaged(why string, args ...any) error {
+	return fmt.Errorf("the generated .cl file is damaged: %s; run go generate", fmt.Sprintf(why, args...))
+}
+
+func newer(how string) error {
+	return fmt.Errorf("a newer gokernel generated this package (%s); upgrade with: go get github.com/gokernel/gokernel@latest", how)
+}
+
+func unknown(what, name string) error {
+	return newer(fmt.Sprintf("this runtime does not know the %s %q", what, name))
+}
+
+// Generation returns what, put after a kernel's key, makes the reference by which the .go file names that kernel.
+// Carrying it there takes nothing new of package gen1, so an older runtime still builds, and can say "upgrade".
+func Generation(id string) string { return "@" + id }
+
+var errMismatch = errors.New("the generated .go and .cl files are from different generations; run go generate, and keep both")
+
+// Key returns the key in a reference, or an error if the .go file that has it is not this file's other half.
+func (f *File) Key(reference string) (string, error) {
+	key, generation, _ := strings.Cut(reference, Generation(""))
+	if generation != f.generation {
+		return "", errMismatch
+	}
+	return key, nil
 }
 
 // Kernel decodes the kernel stored under key.
 func (f *File) Kernel(key string) (*Kernel, error) {
 	description, ok := f.kernels[key]
 	if !ok {
-		return nil, damaged("it has no kernel " + key)
+		return nil, damaged("it has no kernel %s", key)
 	}
-	k := new(Kernel)
-	if err := json.Unmarshal([]byte(description), k); err != nil {
-		return nil, damaged(fmt.Sprintf("kernel %s: %v", key, err))
+	read := readKernel
+	if f.version == 1 {
+		read = readKernel1
 	}
-	if len(k.Nodes) == 0 || len(k.Variants) == 0 {
-		return nil, damaged("kernel " + key + " is incomplete")
+	k, err := read(description)
+	if err != nil {
+		return nil, err
 	}
-	for _, v := range k.Variants {
-		if !v.Guard.Valid(len(k.Inputs)) {
-			return nil, damaged("the guard of " + v.Entry + " is not valid")
-		}
+	if err := k.validate(); err != nil {
+		return nil, damaged("%v", err)
 	}
 	return k, nil
 }
@@ -130,7 +135,7 @@ func (f *File) Source(entry string) (string, error) {
 		seen[name] = true
 		s, ok := f.sections[name]
 		if !ok {
-			return damaged("it has no section " + name)
+			return damaged("it has no section %s", name)
 		}
 		for _, used := range s.Uses {
 			if err := add(used); err != nil {
@@ -142,4 +147,36 @@ func (f *File) Source(entry string) (string, error) {
 	}
 	err := add(entry)
 	return source.String(), err
+}
+
+// A Writer builds a file. Its zero value is ready.
+type Writer struct {
+	text    strings.Builder
+	written map[string]bool
+}
+
+// Add appends a kernel under a key without spaces, and those of its sections that the file does not hold yet.
+func (w *Writer) Add(key string, k *Kernel, sections []Section) error {
+	if err := k.validate(); err != nil {
+		return fmt.Errorf("describing kernel %s: %w", k.Name, err)
+	}
+	if w.written == nil {
+		w.written = map[string]bool{}
+	}
+	fmt.Fprintf(&w.text, "%skernel %s %s", marker, key, writeKernel(k))
+	for _, s := range sections {
+		if !w.written[s.Name] {
+			w.written[s.Name] = true
+			fmt.Fprintf(&w.text, "%scode %s\n%s", marker, strings.Join(append([]string{s.Name}, s.Uses...), " "), s.Code)
+		}
+	}
+	return nil
+}
+
+// Content returns all that the kernels added so far depend on, from which to compute a generation's ID.
+func (w *Writer) Content() string { return w.text.String() }
+
+// Text returns the file, after a header of comment lines.
+func (w *Writer) Text(header, generation string) string {
+	return fmt.Sprintf("%s%sformat %d%[2]sgeneration %[4]s\n%[5]s%[2]send\n", header, marker, Version, generation, w.text.String())
 }

@@ -4,20 +4,20 @@ import "github.com/gokernel/gokernel/internal/format/guard"
 
 // A Kernel is what the runtime must know to launch one kernel.
 type Kernel struct {
-	Name     string // as a Fault gives it
-	Module   string // that Sites' lines are in; for people who read the file
-	Nodes    []Node
-	Inputs   []Input `json:",omitempty"`
-	Sites    []Site  `json:",omitempty"`
-	Needs    []Need  `json:",omitempty"`
-	FastMath bool    `json:",omitempty"` // build without exact division and square root
-	Grouped  bool    `json:",omitempty"` // items see their group, so groups must divide the range exactly
-	Barriers bool    `json:",omitempty"` // items wait for each other
-	Seeks    bool    `json:",omitempty"` // whether a loop ends may depend on what is in memory
-	Table    []byte  `json:",omitempty"` // constant data too large for source text
+	Name     string  `wire:"name"`   // as a Fault gives it
+	Module   string  `wire:"module"` // that Sites' lines are in; for people who read the file
+	Nodes    []Node  `wire:"node"`
+	Inputs   []Input `wire:"input"`
+	Sites    []Site  `wire:"site"`
+	Needs    []Need  `wire:"need"`
+	FastMath bool    `wire:"fastmath"` // build without exact division and square root
+	Grouped  bool    `wire:"grouped"`  // items see their group, so groups must divide the range exactly
+	Barriers bool    `wire:"barriers"` // items wait for each other
+	Seeks    bool    `wire:"seeks"`    // whether a loop ends may depend on what is in memory
+	Table    []byte  `wire:"table"`    // constant data too large for source text
 
 	// Variants are in order of preference. The last is the general one, which serves any launch.
-	Variants []Variant
+	Variants []Variant `wire:"variant"`
 }
 
 // A Need is something that not every OpenCL device has.
@@ -39,27 +39,27 @@ const (
 // A device holds the host's bytes unchanged, host pointers included. A kernel reads pointers, and the lengths and
 // capacities beside them, only through Inputs or from the headers buffer.
 type Node struct {
-	Name  string // such as "m.Pix" or "rows[]"
-	Size  int64  `json:",omitempty"` // of one element, on a 64-bit host; not given for node 0
-	Links []Link `json:",omitempty"`
+	Name  string `wire:",label"` // such as "m.Pix" or "rows[]"
+	Size  int64  `wire:"size"`   // of one element, on a 64-bit host; not given for node 0
+	Links []Link `wire:"link"`
 
 	// A Direct node is one pointer, slice or string, reached from node 0 through fields and pointers alone, and
 	// device pointers to it count from its start. The others lie in the launch's arena, and device pointers to them
 	// count from the arena's start. Node 0 is direct.
-	Direct bool `json:",omitempty"`
+	Direct bool `wire:"direct"`
 
 	// A Copied node has the value that it had at the launch. Such are node 0 and the package-level variables.
-	Copied bool `json:",omitempty"`
+	Copied bool `wire:"copied"`
 
-	Read    bool `json:",omitempty"` // the kernel may load its bytes
-	Written bool `json:",omitempty"` // the kernel may change its bytes, though never a pointer, slice or string
-	Headers bool `json:",omitempty"` // the kernel loads its Links from the headers buffer
+	Read    bool `wire:"read"`    // the kernel may load its bytes
+	Written bool `wire:"written"` // the kernel may change its bytes, though never a pointer, slice or string
+	Headers bool `wire:"headers"` // the kernel loads its Links from the headers buffer
 }
 
 // A Link is a pointer, slice or string in each element of a node.
 type Link struct {
-	Path []int `json:",omitempty"` // field numbers from the element down, with Each for an array
-	Node int
+	Path []int `wire:"path"` // field numbers from the element down, with Each for an array
+	Node int   `wire:"to,node"`
 }
 
 // Each, in a Link's path, stands for every element of an array.
@@ -76,12 +76,13 @@ const MaxLength = 1 << OffsetBits
 
 // An Input is a number that the host knows at the launch. Under a nil pointer it is 0.
 type Input struct {
-	Kind   InputKind
-	Node   int   `json:",omitempty"` // a direct one
-	Offset int64 `json:",omitempty"` // Scalar: in bytes
-	Size   int   `json:",omitempty"` // Scalar: 1, 2, 4 or 8 bytes
-	Signed bool  `json:",omitempty"` // Scalar: extend the sign; a float is its bits
-	Dim    int   `json:",omitempty"`
+	Name   string    `wire:",label"` // for people who read the file; the writer makes one up if it is ""
+	Kind   InputKind `wire:"kind"`
+	Node   int       `wire:"node,node"` // a direct one
+	Offset int64     `wire:"offset"`    // Scalar: in bytes
+	Size   int       `wire:"size"`      // Scalar: 1, 2, 4 or 8 bytes
+	Signed bool      `wire:"signed"`    // Scalar: extend the sign; a float is its bits
+	Dim    int       `wire:"dim"`
 }
 
 // An InputKind says where an Input comes from.
@@ -89,12 +90,14 @@ type InputKind string
 
 // The kinds of input.
 const (
-	Scalar    InputKind = "scalar" // bytes of Node, which is Copied or among the variant's Steady
+	Scalar    InputKind = "scalar" // bytes of Node, which is Copied or among the variant's Current
 	Length    InputKind = "length" // of the slice or string Node
 	NotNil    InputKind = "notnil" // 1 unless Node is nil; 1 for a string that is not empty
 	GridSize  InputKind = "grid"   // in Dim; at least 1, since an empty launch runs nothing
 	GroupSize InputKind = "group"  // in Dim; only in a Grouped kernel
 )
+
+var inputKinds = []InputKind{Scalar, Length, NotNil, GridSize, GroupSize}
 
 // A Variant is one OpenCL form of a kernel, built as a program of its own.
 //
@@ -102,36 +105,39 @@ const (
 // groups, and the variant skips the excess. In a dimension outside Dims it does not, so groups there have size 1.
 // A Grouped kernel is never rounded up.
 type Variant struct {
-	Name   string // "general", "fast" or "fused"
-	Entry  string // the OpenCL kernel's name, and its section's
-	Params []Param
+	Name   string  `wire:",first"` // "general", "fast" or "fused"
+	Entry  string  `wire:"entry"`  // the OpenCL kernel's name, and its section's
+	Params []Param `wire:"param"`
 
-	Guard    guard.Program `json:",omitempty"` // must hold
-	Disjoint bool          `json:",omitempty"` // no Written node may overlap another that is Read or Written
-	Steady   []int         `json:",omitempty"` // nodes whose host bytes must be current: not kept, and written by no launch since the last Wait, this one included
-	Only     string        `json:",omitempty"` // "gpu" or "cpu", if it pays only there
-	Threads  int64         `json:",omitempty"` // it pays only with this many threads for each compute unit
+	Guard    guard.Program `wire:"require"`  // must hold
+	Disjoint bool          `wire:"disjoint"` // no Written node may overlap another that is Read or Written
+	Only     string        `wire:"only"`     // "gpu" or "cpu", if it pays only there
+	Threads  int64         `wire:"threads"`  // it pays only with this many threads for each compute unit
 
-	Dims  [3]bool
-	Per   [3]int
-	Group [3]int // the shape that suits a GPU, for a range at least as large
+	// Current are the nodes whose host bytes the launch reads as inputs. They must not be kept, and no launch since
+	// the last Wait may write them, this one included.
+	Current []int `wire:"current,node"`
 
-	Fills   []Fill `json:",omitempty"`
-	Local   int64  `json:",omitempty"` // bytes for each group, without the LocalMemory parameters
-	Private int64  `json:",omitempty"` // bytes for each thread
+	Dims  [3]bool `wire:"dims"`
+	Per   [3]int  `wire:"per"`
+	Group [3]int  `wire:"group"` // the shape that suits a GPU, for a range at least as large
+
+	Fills   []Fill `wire:"fill"`
+	Local   int64  `wire:"local"`   // bytes for each group, without the LocalMemory parameters
+	Private int64  `wire:"private"` // bytes for each thread
 }
 
 // A Fill says that a launch writes the first Count elements of a direct node whole, and reads none of the node.
 type Fill struct {
-	Node  int
-	Count int // a step of the guard, which gives one value
+	Node  int `wire:"node,node"`
+	Count int `wire:"count,step"` // a step of the guard, which gives one value
 }
 
 // A Param is a parameter of a variant's OpenCL kernel.
 type Param struct {
-	Kind  ParamKind
-	Index int `json:",omitempty"`
-	Size  int `json:",omitempty"` // of a number: pass its low bytes
+	Kind  ParamKind `wire:",first"`
+	Index int       `wire:"of,index"`
+	Size  int       `wire:"size"` // of a number: pass its low bytes
 }
 
 // A ParamKind says what the runtime passes. A buffer is never null, even if it stands for nothing.
@@ -158,3 +164,9 @@ const (
 	Launch      ParamKind = "launch" // any number that tells the runtime which launch faulted or printed
 	Prints      ParamKind = "prints" // the print log
 )
+
+// paramKinds has every kind, and what its Index counts.
+var paramKinds = map[ParamKind]space{
+	Value: inputs, Computed: steps, Origin: dimensions, Buffer: nodes, Offset: nodes, Arena: plain, Table: plain,
+	Headers: plain, HeadersOffset: nodes, LocalMemory: steps, Faults: plain, Launch: plain, Prints: plain,
+}

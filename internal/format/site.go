@@ -2,18 +2,18 @@ package format
 
 // A Site is a place where a kernel can fault or print.
 type Site struct {
-	File  string // with slashes, from the package's folder
-	Line  int
-	Parts []Part
+	File  string `wire:",first"` // with slashes, from the package's folder
+	Line  int    `wire:"line"`
+	Parts []Part `wire:"message"`
 
 	// Negative replaces Parts when the first value is below zero. Go words those bounds errors differently.
-	Negative []Part `json:",omitempty"`
+	Negative []Part `wire:"negative"`
 }
 
 // A Part of a message is its Text and then, if it has a Kind, the record's next value.
 type Part struct {
-	Text string   `json:",omitempty"` // valid UTF-8; other text travels as a String value
-	Kind PartKind `json:",omitempty"`
+	Text string // valid UTF-8; other text travels as a String value
+	Kind PartKind
 }
 
 // A PartKind is the type of a value in a record. A fault shows it as fmt.Sprint does, and a print as print does.
@@ -30,6 +30,8 @@ const (
 	Complex128 PartKind = "complex128"
 	String     PartKind = "string" // the length, at most MaxString, then the bytes, padded to whole words
 )
+
+var partKinds = []PartKind{Int, Uint, Bool, Float32, Float, Complex64, Complex128, String}
 
 // A record is 64-bit words: these, and then its values.
 const (

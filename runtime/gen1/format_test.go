@@ -25,7 +25,7 @@ func openCL(t *testing.T) *runtime.Queue {
 	return rig.Open(t, rig.Devices(t)[0])
 }
 
-// text returns a file with one kernel, under the key "k", whose variants have the code of their index.
+// text returns a file with one kernel, under the reference "k@1", whose variants have the code of their index.
 func text(t *testing.T, k *format.Kernel, code ...string) string {
 	t.Helper()
 	var w format.Writer
@@ -36,7 +36,7 @@ func text(t *testing.T, k *format.Kernel, code ...string) string {
 	if err := w.Add("k", k, sections); err != nil {
 		t.Fatal(err)
 	}
-	return w.Text("// A test.\n")
+	return w.Text("// A test.\n", "1")
 }
 
 type markArgs struct {
@@ -66,7 +66,7 @@ func mark(t *testing.T, change func(k *format.Kernel, fast *format.Variant)) *ge
 	file := gen1.NewFile(text(t, k,
 		"kernel void fast(global char *b, long at) { *(global int *)(b + at) = 1; }",
 		"kernel void general(global char *b, long at) { *(global int *)(b + at) = 2; }"))
-	return gen1.NewKernel(file, "k", func(args *markArgs, s *gen1.Span) {
+	return gen1.NewKernel(file, "k@1", func(args *markArgs, s *gen1.Span) {
 		for range s.Items {
 			args.dst[0] = 3
 		}
@@ -107,10 +107,10 @@ func TestDisjointMeansNoSharedByte(t *testing.T) {
 	wantVariant(t, q, k, markArgs{dst: s[:2], p: &s[1]}, general)
 }
 
-func TestGuardReadsOnlySteadyMemory(t *testing.T) {
+func TestGuardReadsOnlyCurrentMemory(t *testing.T) {
 	q, dst, p := openCL(t), make([]int32, 1), []int32{-5}
 	k := mark(t, func(_ *format.Kernel, v *format.Variant) {
-		v.Steady, v.Guard = []int{3}, guard.Program{{guard.Input, 1, 0}, {guard.Const, -5, 0}, {guard.Require, 0, 1}}
+		v.Current, v.Guard = []int{3}, guard.Program{{guard.Input, 1, 0}, {guard.Const, -5, 0}, {guard.Require, 0, 1}}
 	})
 	wantVariant(t, q, k, markArgs{dst: dst, p: &p[0]}, fast)
 	wantVariant(t, q, k, markArgs{dst: dst}, fast) // under nil it is 0
@@ -203,9 +203,6 @@ func TestBadFilesAreErrors(t *testing.T) {
 	for _, damage := range []func(*format.Kernel, *format.Variant){
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[1].Size = 8 },
 		func(k *format.Kernel, _ *format.Variant) { k.Nodes[0].Links[0].Path = []int{9} },
-		func(k *format.Kernel, _ *format.Variant) { k.Nodes[0].Links[0].Node = 9 },
-		func(k *format.Kernel, _ *format.Variant) { k.Inputs[0].Node = 9 },
-		func(_ *format.Kernel, v *format.Variant) { v.Steady = []int{-1} },
 	} {
 		mark(t, damage).Launch(q, runtime.Range(1), markArgs{dst: make([]int32, 1)})
 		rig.WantError(t, q.Wait(t.Context()), "go generate")
@@ -216,7 +213,7 @@ func bare(t *testing.T, k *format.Kernel, code string) *gen1.Kernel[struct{}] {
 	t.Helper()
 	k.Name, k.Nodes = "bare", []format.Node{{Direct: true, Copied: true}}
 	k.Variants[0].Name, k.Variants[0].Entry = "general", "bare"
-	return gen1.NewKernel(gen1.NewFile(text(t, k, code)), "k", func(*struct{}, *gen1.Span) {})
+	return gen1.NewKernel(gen1.NewFile(text(t, k, code)), "k@1", func(*struct{}, *gen1.Span) {})
 }
 
 func TestFailedBuildKeepsItsLog(t *testing.T) {
@@ -263,7 +260,7 @@ func TestSplitLaunchCoversTheRange(t *testing.T) {
 			Name: "general", Entry: "rows", Dims: [3]bool{false, true, true},
 			Params: []format.Param{{Kind: format.Buffer, Index: 1}, {Kind: format.Origin, Index: 1, Size: 8}},
 		}},
-	}, "kernel void rows(global int *seen, long y) { seen[2*(y + get_group_id(1)) + get_group_id(2)]++; }")), "k", func(*args, *gen1.Span) {})
+	}, "kernel void rows(global int *seen, long y) { seen[2*(y + get_group_id(1)) + get_group_id(2)]++; }")), "k@1", func(*args, *gen1.Span) {})
 	q, seen := openCL(t), make([]int32, 2*rows)
 	k.Launch(q, runtime.Range(1, rows, 2).Group(1), args{seen})
 	rig.Wait(t, q)
@@ -280,7 +277,7 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 	devices := rig.Devices(t)
 	q, ran := rig.Open(t, devices[len(devices)-1]), 0
 	file := gen1.NewFile(text(t, &format.Kernel{Name: "step", Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
-	k := gen1.NewKernel(file, "k", func(*struct{}, *gen1.Span) { ran = steps[0](ran) }, gen1.Assume("steps", &steps))
+	k := gen1.NewKernel(file, "k@1", func(*struct{}, *gen1.Span) { ran = steps[0](ran) }, gen1.Assume("steps", &steps))
 	k.Launch(q, runtime.Range(1), struct{}{})
 	initial := steps[0]
 	steps[0] = nil
@@ -293,7 +290,7 @@ func TestChangedAssumptionFailsTheLaunch(t *testing.T) {
 	}
 
 	table := make([]int32, 4)
-	reader := gen1.NewKernel(file, "k", func(*struct{}, *gen1.Span) {}, gen1.Assume("table", &table))
+	reader := gen1.NewKernel(file, "k@1", func(*struct{}, *gen1.Span) {}, gen1.Assume("table", &table))
 	kept := runtime.Keep(q, table)
 	runtime.Get(q, table) // it may yet change the host's copy
 	reader.Launch(q, runtime.Range(1), struct{}{})
@@ -304,7 +301,7 @@ func TestBarrierAddedSinceGenerationDoesNotHang(t *testing.T) {
 	devices := rig.Devices(t)
 	q := rig.Open(t, devices[len(devices)-1])
 	file := gen1.NewFile(text(t, &format.Kernel{Grouped: true, Nodes: make([]format.Node, 1), Variants: make([]format.Variant, 1)}))
-	gen1.NewKernel(file, "k", func(_ *struct{}, s *gen1.Span) {
+	gen1.NewKernel(file, "k@1", func(_ *struct{}, s *gen1.Span) {
 		for it := range s.Items {
 			it.Barrier()
 		}

@@ -13,7 +13,7 @@
 //		x, y []float32
 //	}
 //
-//	var saxpyKernel = gen1.NewKernel(file, "saxpy", func(args *saxpyArgs, s *gen1.Span) {
+//	var saxpyKernel = gen1.NewKernel(file, "saxpy@0123456789abcdef", func(args *saxpyArgs, s *gen1.Span) {
 //		a, x, y := args.a, args.x, args.y
 //		for it := range s.Items {
 //			saxpy(it, a, x, y)
@@ -77,7 +77,8 @@ type Kernel[A any] struct {
 	spare  sync.Pool // of *A
 }
 
-// NewKernel returns the kernel that f holds under key. Run serves the Go device; it must not change its arguments.
+// NewKernel returns the kernel that f holds under key. From format 2 on, the key ends in the pair's generation.
+// Run serves the Go device; it must not change its arguments.
 func NewKernel[A any](f *File, key string, run func(args *A, s *Span), assumptions ...Assumption) *Kernel[A] {
 	k := &Kernel[A]{kernel: engine.Kernel{File: f.file, Key: key, Args: reflect.TypeFor[A]()}}
 	k.kernel.Run = func(args unsafe.Pointer, s *item.Span) { run((*A)(args), (*Span)(unsafe.Pointer(s))) }

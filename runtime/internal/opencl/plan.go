@@ -99,7 +99,7 @@ func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 	if v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
 		return false
 	}
-	for _, node := range v.Steady {
+	for _, node := range v.Current {
 		if span := &l.Args.Spans[node]; !span.Steady && !span.Copied {
 			return false
 		}

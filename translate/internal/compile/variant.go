@@ -57,12 +57,17 @@ func (c *compilation) variants(f *ir.Func) {
 			j.print()
 		}
 	}
-	c.printer.Inputs, c.result.Sections = f.Inputs, c.printer.Sections
+	c.printer.Inputs, c.result.Sections = slices.Clone(f.Inputs), c.printer.Sections
+	for i, in := range f.Inputs {
+		if in.Kind == format.Scalar {
+			c.printer.Inputs[i].Name = c.printer.ScalarName(in)
+		}
+	}
 }
 
 // liftFields reads unchanging fields at the launch, and decides whether the variant asks that arguments do not overlap.
 func (j *job) liftFields() bool {
-	j.Steady = j.memory.LiftFields(j.Func)
+	j.Current = j.memory.LiftFields(j.Func)
 	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
 	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func)
 	return true

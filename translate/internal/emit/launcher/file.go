@@ -5,7 +5,7 @@ package launcher
 import (
 	"fmt"
 	"go/ast"
-	"go/format"
+	goformat "go/format"
 	"go/types"
 	"maps"
 	"path"
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/front/directive"
 	"github.com/gokernel/gokernel/translate/internal/front/draft"
 	"github.com/gokernel/gokernel/translate/internal/front/pair"
@@ -34,13 +35,14 @@ type Place struct {
 // A File is a generated file in the making.
 type File struct {
 	Place
-	scope   draft.Scope
-	imports map[string]string // local names by path
-	renames map[string]bool   // the imports that must state their name
-	handle  string            // the variable that holds the .cl file
-	public  strings.Builder
-	private strings.Builder
-	layouts typeutil.Map // the structs that have assertions
+	scope      draft.Scope
+	imports    map[string]string // local names by path
+	renames    map[string]bool   // the imports that must state their name
+	handle     string            // the variable that holds the .cl file
+	generation string            // the constant that ties the pair together
+	public     strings.Builder
+	private    strings.Builder
+	layouts    typeutil.Map // the structs that have assertions
 }
 
 // New starts a file.
@@ -51,13 +53,13 @@ func New(place Place) *File {
 	}
 	stem := "_" + strings.NewReplacer("-", "_0", ".", "_1").Replace(place.Pair)
 	source := f.scope.Take(stem + "_cl")
-	f.handle = f.scope.Take(stem)
+	f.handle, f.generation = f.scope.Take(stem), f.scope.Take(stem+"_generation")
 	fmt.Fprintf(&f.private, "//go:embed %s.cl\nvar %s string\n\nvar %s = %s.NewFile(%[2]s)\n\n", place.Pair, source, f.handle, f.gen1())
 	return f
 }
 
-// Source returns the file, formatted.
-func (f *File) Source() ([]byte, error) {
+// Source returns the file, formatted, as the half of that generation's pair.
+func (f *File) Source(generation string) ([]byte, error) {
 	var text strings.Builder
 	text.WriteString(pair.Header + "\n\n")
 	if f.Build != "" {
@@ -76,7 +78,8 @@ func (f *File) Source() ([]byte, error) {
 		}
 	}
 	fmt.Fprintf(&text, "package %s\n\nimport (\n%s\n%s)\n\n%s%s", f.Package.Name(), standard, others, &f.public, &f.private)
-	return format.Source([]byte(text.String()))
+	fmt.Fprintf(&text, "// A launch fails unless %s.cl is of the same generation.\nconst %s = %q\n", f.Pair, f.generation, format.Generation(generation))
+	return goformat.Source([]byte(text.String()))
 }
 
 // use imports a package, and returns its name in this file.

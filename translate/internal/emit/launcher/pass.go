@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gokernel/gokernel/translate/internal/compile"
@@ -77,7 +78,7 @@ func (f *File) canName(v *types.Var) bool {
 
 func (h hidden) declarations() string {
 	argsType, kernel := h.scope.Take(h.name+"_args"), h.scope.Take(h.name+"_kernel")
-	scope := draft.Mentioned(commas([]string{h.callee, h.gen1(), h.runtime(), h.handle, argsType, kernel},
+	scope := draft.Mentioned(commas([]string{h.callee, h.gen1(), h.runtime(), h.handle, h.generation, argsType, kernel},
 		h.assumed, h.params.each(field.parameter)))
 	params := h.params.renamed(scope)
 	var typeParams []string
@@ -90,8 +91,8 @@ func (h hidden) declarations() string {
 	all := slices.Concat(params, variables)
 	q, grid, args, span := scope.Take("q"), scope.Take("grid"), scope.Take("args"), scope.Take("s")
 
-	definitions := fmt.Sprintf("type %s struct {\n%s\n}\n\nvar %s = %s.NewKernel(%s, %q, func(%s *%[1]s, %[8]s *%[4]s.Span) {\n%[9]s}%[10]s)\n\n",
-		argsType, strings.Join(all.each(field.declared), "\n"), kernel, h.gen1(), h.handle, h.Spec.Symbol,
+	definitions := fmt.Sprintf("type %s struct {\n%s\n}\n\nvar %s = %s.NewKernel(%s, %s, func(%s *%[1]s, %[8]s *%[4]s.Span) {\n%[9]s}%[10]s)\n\n",
+		argsType, strings.Join(all.each(field.declared), "\n"), kernel, h.gen1(), h.handle, strconv.Quote(h.Spec.Symbol)+"+"+h.generation,
 		args, span, h.loop(scope, params, args, span), commas([]string{""}, h.assumed))
 	signature := fmt.Sprintf("(%s *%s.Queue, %s %[2]s.Grid%[4]s)", q, h.runtime(), grid, commas([]string{""}, params.each(field.declared)))
 	body := fmt.Sprintf("{\n%s.Launch(%s, %s, %s{%s})\n}", kernel, q, grid, argsType, commas(all.each(field.nameOf)))

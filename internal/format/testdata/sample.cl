@@ -1,0 +1,69 @@
+// header
+
+//gokernel:format 2
+//gokernel:generation 1
+
+//gokernel:kernel first 8d1dbca7 name=first module=example.com/m fastmath grouped barriers seeks
+//	node arguments direct copied
+//		link path=0,-1 to=s
+//		link path=1 to=s#2
+//	node s size=4 read written headers
+//	node s#2
+//	node "a, b#1#3"
+//	input s.n kind=scalar node=s offset=8 size=4 signed
+//	input len(s) kind=length node=s
+//	input notnil(s) kind=notnil node=s#2
+//	input grid.x kind=grid
+//	input group.z kind=group dim=2
+//	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code"
+//	need float64
+//	need "64-bit atomics"
+//	need "exact float32 division"
+//	table AAH/
+//	step %1 = add s.n [min,7]
+//	step %2 = sub %1 s.n
+//	step %3 = mul %2 s.n
+//	step %4 = div %3 s.n
+//	step %5 = rem %4 s.n
+//	step %6 = shl %5 s.n
+//	step %7 = shr %6 s.n
+//	step %8 = and %7 s.n
+//	step %9 = or %8 s.n
+//	step %10 = xor %9 s.n
+//	step %11 = min %10 s.n
+//	step %12 = max %11 s.n
+//	step %13 = union %12 s.n
+//	step %14 = meet %13 s.n
+//	step %15 = atleast %14 s.n
+//	step %16 = atmost %15 s.n
+//	step %17 = above %16 s.n
+//	step %18 = below %17 s.n
+//	step %19 = except %18 s.n
+//	step %20 = fit %19 s.n
+//	step %21 = ifnatural %20 s.n
+//	step %22 = log2 %21 s.n
+//	step %23 = reciprocal %22 s.n
+//	variant fast entry=first disjoint only=gpu threads=256 current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
+//		param value of=len(s) size=8
+//		param computed of=%23 size=4
+//		param origin of=x size=4
+//		param buffer of=arguments
+//		param offset of=s#2 size=8
+//		param arena
+//		param table
+//		param headers
+//		param headersoffset of=s size=8
+//		param local of=s.n
+//		param faults
+//		param launch size=4
+//		param prints
+//		require %23 in [0,max]
+//		fill node=s count=%23
+
+//gokernel:code shared
+SHARED
+
+//gokernel:code first shared
+FIRST
+
+//gokernel:end

@@ -1,0 +1,63 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// validate checks the kinds, and the numbers that a launch uses as indices, so that a bad one is not a panic.
+func (k *Kernel) validate() error {
+	if len(k.Nodes) == 0 || len(k.Variants) == 0 {
+		return fmt.Errorf("kernel %s is incomplete", k.Name)
+	}
+	var problems []error
+	below := func(what string, i, n int) {
+		if i < 0 || i >= n {
+			problems = append(problems, fmt.Errorf("%s %d of kernel %s is out of range", what, i, k.Name))
+		}
+	}
+	listed := func(ok bool, kind string) {
+		if !ok {
+			problems = append(problems, fmt.Errorf("the format has no kind %q", kind))
+		}
+	}
+	for _, n := range k.Nodes {
+		for _, link := range n.Links {
+			below("node", link.Node, len(k.Nodes))
+		}
+	}
+	for _, in := range k.Inputs {
+		listed(slices.Contains(inputKinds, in.Kind), string(in.Kind))
+		below("node", in.Node, len(k.Nodes))
+		below("dimension", in.Dim, 3)
+		below("size", in.Size, 9)
+		below("offset", int(min(in.Offset, 0)), 1)
+	}
+	for _, s := range k.Sites {
+		for _, part := range slices.Concat(s.Parts, s.Negative) {
+			listed(part.Kind == "" || slices.Contains(partKinds, part.Kind), string(part.Kind))
+		}
+	}
+	for _, v := range k.Variants {
+		if !v.Guard.Valid(len(k.Inputs)) {
+			return fmt.Errorf("the guard of %s is not valid", v.Entry)
+		}
+		limits := [...]int{nodes: len(k.Nodes), inputs: len(k.Inputs), steps: len(v.Guard), dimensions: 3}
+		for _, p := range v.Params {
+			counts, ok := paramKinds[p.Kind]
+			if listed(ok, string(p.Kind)); counts != plain {
+				below("index", p.Index, limits[counts])
+			}
+			below("size", p.Size, 9)
+		}
+		for _, node := range v.Current {
+			below("node", node, len(k.Nodes))
+		}
+		for _, f := range v.Fills {
+			below("node", f.Node, len(k.Nodes))
+			below("step", f.Count, len(v.Guard))
+		}
+	}
+	return errors.Join(problems...)
+}
