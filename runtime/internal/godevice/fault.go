@@ -46,8 +46,8 @@ func (c *crew) culprit() runtime.Frame {
 	callers, _ := frames.Next()
 	self, _ := frames.Next()
 	library := strings.TrimSuffix(path.Dir(callers.File), "runtime") // empty under -trimpath
-	internal := path.Dir(path.Dir(self.File))
-	ours := map[string]bool{internal + "/godevice": true, internal + "/item": true, path.Dir(internal) + "/kernel": true}
+	module := path.Join(self.File, "../../../..")
+	ours := map[string]bool{path.Dir(self.File): true, module + "/internal/item": true, module + "/kernel": true}
 
 	var best runtime.Frame
 	for more := true; more; {
