@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 )
 
 // A Result is a compiled kernel.
@@ -20,6 +21,7 @@ type Result struct {
 	// launch must fail if one has changed since.
 	Assumed []*types.Var
 
+	Reached source.Reached
 	Callees []*types.Package // whose code or constants are frozen into the kernel, sorted by path
 	Checks  []Check          // that the fast variant keeps
 	Proved  int              // how many checks it drops

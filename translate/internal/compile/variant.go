@@ -36,7 +36,7 @@ func (j *job) freeze() bool {
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName, Numbers: j.numberObjects(f),
 	}
-	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed()}
+	j.result = Result{Kernel: j.printer.Kernel, Variables: j.memory.Variables, Assumed: j.lowering.Assumed(), Reached: j.lowering.Reached()}
 	j.result.Callees = slices.SortedFunc(maps.Keys(j.lowering.Packages()), func(a, b *types.Package) int { return strings.Compare(a.Path(), b.Path()) })
 	j.lowering = nil
 	return false

@@ -57,6 +57,7 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 		fr.own, fr.trusted = module == l.config.Module(l.config.Package), module == ""
 		l.packages[pkg.Pkg] = true
 	}
+	l.reached.Functions[fn] = true
 	l.frame = fr
 	for i, p := range fn.Params {
 		fr.values[p] = args[i]

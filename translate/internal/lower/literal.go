@@ -110,7 +110,7 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 	case len(uses) == 0 && len(g.Pkg.Func("init").Blocks) == 0:
 		return nil, errComputed
 	}
-	l.packages[g.Pkg.Pkg] = true
+	l.packages[g.Pkg.Pkg], l.reached.Constants[g] = true, true
 	o := l.freeze(g.Name(), element(g.Type()), d)
 	l.constants.objects[g] = o
 	if v := l.named(g); v != nil { // of any other, the watch has seen that no pointer leaves its package

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/gokernel/gokernel/translate/internal/front/source"
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/layout"
@@ -51,6 +52,7 @@ type Lowering struct {
 	sites     map[*ir.Object]string
 	counters  map[string]cell
 	packages  map[*types.Package]bool
+	reached   source.Reached
 
 	schedules  map[*ssa.BasicBlock][]step
 	statements map[*ssa.Function][]token.Pos
@@ -79,6 +81,7 @@ func Start(config Config) *Lowering {
 		counters:   map[string]cell{},
 		constants:  newConstants(),
 		packages:   map[*types.Package]bool{},
+		reached:    source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}},
 		schedules:  map[*ssa.BasicBlock][]step{},
 		statements: map[*ssa.Function][]token.Pos{},
 	}
@@ -96,6 +99,9 @@ func (l *Lowering) Packages() map[*types.Package]bool { return l.packages }
 
 // Assumed returns the variables that hold interfaces or functions, and whose initial values are built in.
 func (l *Lowering) Assumed() []*types.Var { return l.constants.assumed }
+
+// Reached returns the code and data that have been lowered.
+func (l *Lowering) Reached() source.Reached { return l.reached }
 
 func (l *Lowering) refuse(why, does string) {
 	l.Emit(ir.Value{Op: ir.Refuse, Aux: ir.Reason{Why: why, Does: does}})

@@ -36,3 +36,9 @@ type Spec struct {
 	// Intrinsics holds the OpenCL names of //gokernel:intrinsic functions, with for= resolved for this package.
 	Intrinsics map[*types.Func]string
 }
+
+// Reached is what the compiler took from the program for one kernel. An edit to it makes the kernel stale.
+type Reached struct {
+	Functions map[*ssa.Function]bool // whose bodies it lowered
+	Constants map[*ssa.Global]bool   // variables whose initial values it built in
+}
