@@ -5,7 +5,6 @@
 package region
 
 import (
-	"cmp"
 	"slices"
 	"unsafe"
 )
@@ -64,48 +63,6 @@ func Search[T interface{ End() uintptr }](list []T, address uintptr) int {
 	})
 	return i
 }
-
-// A Set is a union of ranges. Its zero value is empty.
-type Set struct{ ranges []Range }
-
-// Ranges returns the set as sorted, disjoint ranges, which last until it changes.
-func (s *Set) Ranges() []Range { return s.ranges }
-
-// Reset empties the set, and keeps its room.
-func (s *Set) Reset() { s.ranges = Empty(s.ranges) }
-
-// Overlaps reports whether the set holds a byte of r.
-func (s *Set) Overlaps(r Range) bool {
-	i := Search(s.ranges, r.Start())
-	return i < len(s.ranges) && s.ranges[i].Overlaps(r)
-}
-
-// Contains reports whether one of the set's ranges holds all of r.
-func (s *Set) Contains(r Range) bool {
-	i := Search(s.ranges, r.Start())
-	return i < len(s.ranges) && s.ranges[i].Contains(r)
-}
-
-// Add adds ranges that are not empty.
-func (s *Set) Add(ranges ...Range) {
-	// Inserting many, one at a time, would take quadratic time.
-	if len(ranges) > 8 {
-		all := slices.Concat(s.ranges, ranges)
-		slices.SortFunc(all, func(a, b Range) int { return cmp.Compare(a.Start(), b.Start()) })
-		s.ranges, ranges = Empty(s.ranges), all
-	}
-	for _, r := range ranges {
-		i := Search(s.ranges, r.Start())
-		j := i
-		for ; j < len(s.ranges) && s.ranges[j].Overlaps(r); j++ {
-			r = r.Union(s.ranges[j])
-		}
-		s.ranges = slices.Replace(s.ranges, i, j, r)
-	}
-}
-
-// Remove takes out the set's ranges that overlap r, whole.
-func (s *Set) Remove(r Range) { s.ranges = slices.DeleteFunc(s.ranges, r.Overlaps) }
 
 // Empty returns list with no elements, to be filled again. It lets go of their pointers, and of room that only an
 // unusual launch needed.

@@ -2,6 +2,7 @@ package region
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -23,7 +24,7 @@ func TestSetHoldsExactlyWhatWasAdded(t *testing.T) {
 		}
 		for i := 1; i < len(memory); i++ {
 			if set.Overlaps(Of(memory[i:i+1])) != held[i] || set.Contains(Of(memory[i-1:i+1])) != joined[i] {
-				t.Fatalf("byte %d is wrong in %v", i, set.Ranges())
+				t.Fatalf("byte %d is wrong in %v", i, slices.Collect(set.All()))
 			}
 		}
 	}

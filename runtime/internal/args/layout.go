@@ -26,6 +26,9 @@ type Node struct {
 	Direct, Copied, Read, Written, Headers bool
 
 	Variable bool // it is a package-level variable, or reached from one
+	Object   int  // the node that device pointers to it name: see [format.Object]
+
+	text     bool // it is the bytes of strings, which never change
 	resolved bool
 }
 
@@ -62,6 +65,19 @@ func (l Link) Load(p unsafe.Pointer) Header {
 	return Header{}
 }
 
+// Peek is Load for the element at an offset in a snapshot. The collector does not follow that, so an address in it
+// may have become free.
+func (l Link) Peek(p unsafe.Pointer, element uintptr) (address uintptr, length int) {
+	at := unsafe.Add(p, element+l.Offset)
+	if address, length = *(*uintptr)(at), 1; l.Kind != reflect.Pointer {
+		length = *(*int)(unsafe.Add(at, unsafe.Sizeof(address)))
+	}
+	if address == 0 || l.Kind == reflect.String && length == 0 {
+		return 0, 0
+	}
+	return address, length
+}
+
 // Words returns how many words the link takes.
 func (l Link) Words() int {
 	if l.Kind == reflect.Slice {
@@ -79,7 +95,7 @@ func NewLayout(nodes []format.Node, root reflect.Type) (*Layout, error) {
 	for i, n := range nodes {
 		l.Nodes[i] = Node{
 			Name: n.Name, Direct: n.Direct || i == 0, Copied: n.Copied || i == 0,
-			Read: n.Read, Written: n.Written, Headers: n.Headers,
+			Read: n.Read, Written: n.Written, Headers: n.Headers, Object: format.Object(nodes, i),
 		}
 	}
 	if err := l.resolve(0, root); err != nil {
@@ -123,7 +139,11 @@ func (l *Layout) follow(n *Node, link format.Link, t reflect.Type, offset uintpt
 	if len(link.Path) == 0 {
 		n.Pointers = append(n.Pointers, Link{offset, kind, link.Node})
 		if kind == reflect.String {
-			return l.resolve(link.Node, reflect.TypeFor[byte]())
+			err := l.resolve(link.Node, reflect.TypeFor[byte]())
+			if err == nil {
+				l.Nodes[link.Node].text = true
+			}
+			return err
 		}
 		if kind == reflect.Pointer || kind == reflect.Slice {
 			return l.resolve(link.Node, t.Elem())

@@ -16,8 +16,14 @@ type Span struct {
 	*Node
 	Len    int
 	Kept   *kept.Memory // that holds all of it
-	Steady bool         // its host bytes are current, and stay so
+	Steady bool         // its Value is current, and stays so
+
+	// Copy, if set, is where a snapshot has its bytes, since the program may go on to change them.
+	Copy unsafe.Pointer
 }
+
+// Value returns the memory that has the span's bytes as the launch is to see them.
+func (s *Span) Value() region.Range { return region.Range{Ptr: cmp.Or(s.Copy, s.Ptr), Size: s.Size} }
 
 // Element returns the address of element i.
 func (s *Span) Element(i int) unsafe.Pointer { return unsafe.Add(s.Ptr, uintptr(i)*s.Stride) }
@@ -35,9 +41,13 @@ type Set struct {
 	// Longest is the most elements in any slice. Those of size zero may be more than memory could hold.
 	Longest int
 
-	snapshot []uint64
-	order    []*Span
-	regions  []Region
+	// Live is the parts of regions with a Copy that launches write, sorted. There the copy is out of date.
+	Live []region.Range
+
+	changes changes
+	packed  [][]Span // see [Shelf]
+	order   []*Span
+	regions []Region
 }
 
 // A visit is a span that has been followed. Arguments can share memory, and link in cycles.
@@ -96,12 +106,15 @@ func (s *Set) descend(span Span, seen *map[visit]bool) {
 
 // FindKept sets each span's Kept. Find returns a reference.
 func (s *Set) FindKept(find func(region.Range) (*kept.Memory, error)) error {
+	defer s.sortKept()
+	var last *kept.Memory
 	for i := range s.Spans {
 		span := &s.Spans[i]
 		if span.Size == 0 || span.Copied {
 			continue
 		}
-		if span.Kept = s.KeptAt(span.Range); span.Kept != nil {
+		if last != nil && last.Contains(span.Range) {
+			span.Kept = last
 			continue
 		}
 		m, err := find(span.Range)
@@ -109,10 +122,24 @@ func (s *Set) FindKept(find func(region.Range) (*kept.Memory, error)) error {
 			return fmt.Errorf("argument %s: %w", span.Name, err)
 		}
 		if span.Kept = m; m != nil {
-			s.Kept = slices.Insert(s.Kept, region.Search(s.Kept, m.Base), m)
+			s.Kept, last = append(s.Kept, m), m
 		}
 	}
 	return nil
+}
+
+// sortKept puts Kept in order, and drops its repeats.
+func (s *Set) sortKept() {
+	slices.SortFunc(s.Kept, func(a, b *kept.Memory) int { return cmp.Compare(a.Base, b.Base) })
+	n := 0
+	for _, m := range s.Kept {
+		if n > 0 && s.Kept[n-1] == m {
+			m.Release()
+		} else {
+			s.Kept[n], n = m, n+1
+		}
+	}
+	s.Kept = slices.Delete(s.Kept, n, len(s.Kept))
 }
 
 // KeptAt returns the set's kept memory that holds r, if any.
@@ -123,34 +150,13 @@ func (s *Set) KeptAt(r region.Range) *kept.Memory {
 	return nil
 }
 
-// Snapshot points the spans of package-level variables at copies, so that the program may go on to change them.
-// What they refer to stays alive through its own spans.
-func (s *Set) Snapshot() {
-	words := func(span *Span) int { return int(span.Size+15) / 8 }
-	variables, total := s.Spans[1:len(s.Layout.Nodes)], 0
-	for i := range variables {
-		if variables[i].Copied {
-			total += words(&variables[i])
-		}
-	}
-	s.snapshot = slices.Grow(s.snapshot[:0], total)[:total]
-	free := s.snapshot
-	for i := range variables {
-		if span := &variables[i]; span.Copied && span.Size > 0 {
-			value := span.Bytes()
-			span.Ptr = unsafe.Add(unsafe.Pointer(&free[0]), span.Start()%8)
-			copy(span.Bytes(), value)
-			free = free[words(span):]
-		}
-	}
-}
-
 // A Region is spans that overlap, joined.
 type Region struct {
 	region.Range
 	Kept    *kept.Memory
-	Arena   bool // a span is not direct
-	Links   bool // a span holds links
+	Copy    unsafe.Pointer // as a span's
+	Arena   bool           // a span is not direct
+	Links   bool           // a span holds links
 	Written bool
 	Used    int // how many spans are read or written
 }
@@ -167,7 +173,7 @@ func (s *Set) Merge(want func(*Span) bool) []Region {
 	slices.SortFunc(s.order, func(a, b *Span) int { return cmp.Compare(a.Start(), b.Start()) })
 	for _, span := range s.order {
 		if n := len(s.regions); n == 0 || !s.regions[n-1].Overlaps(span.Range) {
-			s.regions = append(s.regions, Region{Range: span.Range, Kept: span.Kept})
+			s.regions = append(s.regions, Region{Range: span.Range, Kept: span.Kept, Copy: span.Copy})
 		}
 		r := &s.regions[len(s.regions)-1]
 		r.Range = r.Union(span.Range)
@@ -188,7 +194,6 @@ func (s *Set) Reset() {
 	}
 	s.Spans, s.Kept, s.Longest = region.Empty(s.Spans), region.Empty(s.Kept), 0
 	s.order, s.regions = region.Empty(s.order), region.Empty(s.regions)
-	if cap(s.snapshot) > 1<<13 {
-		s.snapshot = nil
-	}
+	s.Live, s.packed = region.Empty(s.Live), nil
+	s.changes.reset()
 }

@@ -84,6 +84,9 @@ func (s *state) submit(o *op) {
 		s.recycle(o)
 		return
 	}
+	if o.kind == opLaunch && s.isRunning() {
+		s.shelf.Pack(&o.launch.Args)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.head == nil {
@@ -162,6 +165,7 @@ func (s *state) do(o *op) {
 	}
 	switch o.kind {
 	case opLaunch:
+		o.launch.Args.Unpack()
 		err := s.stream.Launch(&o.launch, s.stop)
 		if err != nil && s.Fallbacks != nil {
 			err = s.fallBack(&o.launch, err)

@@ -45,7 +45,7 @@ func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
 	}
 	onGo := s.device == Go()
 	if k.variables && !onGo {
-		set.Snapshot()
+		s.snapshots.Take(set, &s.hostWrites)
 	}
 	s.submit(o)
 	// The user's own function reads the variables themselves, so it must be done before they can change.

@@ -31,7 +31,7 @@ func (l *ledger) claim(own *region.Set, ranges ...region.Range) error {
 			return errTwoWriters
 		}
 	}
-	if len(own.Ranges()) == 0 {
+	if own.IsEmpty() {
 		l.claims = append(l.claims, own)
 	}
 	own.Add(ranges...)
@@ -46,7 +46,7 @@ func (l *ledger) claimed(r region.Range) bool {
 }
 
 func (l *ledger) release(own *region.Set) {
-	if len(own.Ranges()) == 0 {
+	if own.IsEmpty() {
 		return
 	}
 	l.mu.Lock()

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
@@ -51,6 +52,8 @@ type state struct {
 	record                 func(*device.Kernel) // if set, the queue runs nothing
 	hostWrites, keptWrites region.Set
 	ranges                 []region.Range
+	snapshots              args.Snapshots
+	shelf                  args.Shelf
 	exchanged              []device.Copy // to show to their mirrors at Wait
 	scratch                [ScratchSlots]scratch
 
@@ -151,6 +154,8 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	}
 	s.exchanged = region.Empty(s.exchanged)
 	s.releaseScratch()
+	s.snapshots.Rest()
+	s.shelf.Reset()
 	hostWriters.release(&s.hostWrites)
 	s.device.writers.release(&s.keptWrites)
 	first, s.err = s.err, nil

@@ -112,12 +112,18 @@ func (m *moves) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
 
 // checkVariables refuses a launch where it shows that nothing can redirect a package-level variable.
 func (m *moves) checkVariables(set *args.Set) error {
+	var writes []args.Region
+	merged := false
 	for i := range set.Spans {
 		span := &set.Spans[i]
 		if !span.Variable || span.Copied || !span.Read && !span.Written || m.moved(set, span.Range) == span.Ptr {
 			continue
 		}
-		written := slices.ContainsFunc(set.Spans, func(s args.Span) bool { return s.Written && s.Overlaps(span.Range) })
+		if !merged {
+			writes, merged = set.Merge(func(s *args.Span) bool { return s.Written }), true
+		}
+		j := region.Search(writes, span.Start())
+		written := j < len(writes) && writes[j].Overlaps(span.Range)
 		if written || span.Kept != nil && !bytes.Equal(span.Bytes(), copyOf(span.Kept, span.Range).Bytes()) {
 			return fmt.Errorf("on the Go device, a package-level variable leads only to the host's copy of %s, "+
 				"and the device's differs; pass it as an argument", span.Name)

@@ -3,9 +3,7 @@ package kept
 import (
 	"errors"
 	"runtime"
-	"slices"
 	"sync"
-	"weak"
 
 	"github.com/gokernel/gokernel/internal/region"
 )
@@ -15,8 +13,9 @@ var ErrPartly = errors.New("it is only partly kept; keep all of it with one Keep
 
 // A Table is one device's kept memory. Its zero value is empty, and it is safe for concurrent use.
 type Table struct {
-	mu      sync.RWMutex
-	entries []*Entry // sorted and disjoint
+	mu          sync.RWMutex
+	entries     region.Tree[*Entry]
+	allocations map[uintptr]*allocation // by their addresses
 }
 
 // An Entry is a Memory in a table, which owns one reference to it.
@@ -24,15 +23,10 @@ type Entry struct {
 	*Memory
 	table   *Table
 	holders int
-
-	// The collector reuses addresses before it runs cleanups, so only a weak pointer tells that they still belong
-	// to the slice. Memory outside Go's heap has neither.
-	collected bool
-	slice     weak.Pointer[byte]
-	cleanup   runtime.Cleanup
+	within  *allocation // nil outside Go's heap
 }
 
-func (e *Entry) dead() bool { return e.collected && e.slice.Value() == nil }
+func (e *Entry) dead() bool { return e.within != nil && e.within.dead() }
 
 // Find returns the memory that holds all of r, with a reference for the caller, or nil if no byte of r is kept.
 func (t *Table) Find(r region.Range) (*Memory, error) {
@@ -55,10 +49,8 @@ func (t *Table) Overlaps(r region.Range) bool {
 }
 
 func (t *Table) find(r region.Range) (*Entry, error) {
-	for _, e := range t.entries[region.Search(t.entries, r.Start()):] {
+	for e := range t.entries.Between(r.Start(), r.End()) {
 		switch {
-		case e.Base >= r.End():
-			return nil, nil
 		case e.dead():
 		case e.Contains(r):
 			return e, nil
@@ -87,24 +79,12 @@ func (t *Table) Hold(r region.Range, create func() (*Memory, error)) (e *Entry, 
 	if err != nil {
 		return nil, false, err
 	}
-	i := region.Search(t.entries, r.Start())
-	for i < len(t.entries) && t.entries[i].Base < r.End() {
-		t.remove(t.entries[i]) // it is dead, and its cleanup has yet to run
+	for dead := range t.entries.Between(r.Start(), r.End()) {
+		t.remove(dead) // its cleanup has yet to run
 	}
-	e = &Entry{Memory: m, table: t, holders: 1}
-	e.follow((*byte)(r.Ptr))
-	t.entries = slices.Insert(t.entries, i, e)
+	e = &Entry{Memory: m, table: t, holders: 1, within: t.follow(r)}
+	t.entries.Insert(r.Start(), r.End(), e)
 	return e, true, nil
-}
-
-// follow ties the entry's life to the allocation around p, if that is in Go's heap.
-func (e *Entry) follow(p *byte) {
-	// Go has no other way to ask: outside its heap AddCleanup panics, where weak.Make would end the process.
-	defer func() { _ = recover() }()
-	e.cleanup = runtime.AddCleanup(p, (*Entry).Forget, e)
-	if e.cleanup != (runtime.Cleanup{}) {
-		e.collected, e.slice = true, weak.Make(p)
-	}
 }
 
 // Close drops a holder, and the entry with the last.
@@ -116,20 +96,10 @@ func (e *Entry) Close() {
 	}
 }
 
-// Forget removes the entry, whoever holds it.
-func (e *Entry) Forget() {
-	e.table.mu.Lock()
-	defer e.table.mu.Unlock()
-	e.table.remove(e)
-}
-
 func (t *Table) remove(e *Entry) {
-	if i := region.Search(t.entries, e.Base); i < len(t.entries) && t.entries[i] == e {
-		t.entries = slices.Delete(t.entries, i, i+1)
-		if slice := e.slice.Value(); slice != nil {
-			e.cleanup.Stop()
-			runtime.KeepAlive(slice)
-		}
+	if current, _ := t.entries.First(e.Base, e.End()); current == e {
+		t.entries.Delete(e.Base)
+		t.unfollow(e.within)
 		e.Release()
 	}
 }
@@ -139,7 +109,7 @@ func (t *Table) Collect() {
 	runtime.GC()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for _, e := range slices.Clone(t.entries) {
+	for e := range t.entries.All() {
 		if e.dead() {
 			t.remove(e)
 		}

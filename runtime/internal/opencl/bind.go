@@ -7,7 +7,6 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
@@ -64,12 +63,9 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 	clear(s.mirrors)
 	headers := places.nothing
 	if slices.ContainsFunc(params, func(p format.Param) bool { return p.Kind == format.Headers }) {
-		if places.mirror(set, s.mirrors); len(places.image) > 0 {
-			e, err := places.send(region.Of(places.image), stop)
-			if err != nil {
-				return err
-			}
-			headers = e.block.Buffer
+		var err error
+		if headers, err = places.sendHeaders(set, s.mirrors, stop); err != nil {
+			return err
 		}
 	}
 	s.arguments = s.arguments[:0]

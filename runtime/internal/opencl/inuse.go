@@ -46,6 +46,15 @@ func (u *inUse) crowded() bool {
 	return len(u.retired) > 256 || u.retiredBytes > 256<<20 || len(u.held) > 4096
 }
 
+// emptied returns m with no entries. Clearing takes as long as a map was ever large, so a large one is replaced.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if m == nil || len(m) > 256 {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
 // free lets go of it all, once the commands are done.
 func (u *inUse) free() (err error) {
 	for _, b := range u.retired {
@@ -60,7 +69,7 @@ func (u *inUse) free() (err error) {
 	for m := range u.held {
 		m.Release()
 	}
-	clear(u.held)
+	u.held = emptied(u.held)
 	u.retired, u.retiredBytes = region.Empty(u.retired), 0
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -17,7 +18,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	if w == nil || len(launch.Args.Spans) > 256 || w.queue.crowded() || w.records.mayFault && launch.Kernel.Seeks {
 		return false, nil
 	}
-	if err := s.plan(s.device, launch); err != nil {
+	if err := s.begin(launch); err != nil {
 		return true, err
 	}
 	b := s.device.built(s.variant)
@@ -29,7 +30,7 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 
 // Launch implements [device.Stream].
 func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
-	if err := s.plan(s.device, launch); err != nil {
+	if err := s.begin(launch); err != nil {
 		return err
 	}
 	b, err := s.device.build(launch.Kernel, s.variant, s.log, stop)
@@ -43,6 +44,16 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 		err = s.run(launch, b, stop)
 	}
 	return s.device.explain(err)
+}
+
+// begin makes the launch's snapshots current, and plans it.
+func (s *Stream) begin(launch *device.Launch) error {
+	launch.Args.CatchUp(func(r region.Range) {
+		if s.work != nil {
+			s.work.placer.noteChange(r)
+		}
+	})
+	return s.plan(s.device, launch)
 }
 
 // prepare waits until the stream can take a launch.
@@ -67,7 +78,7 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	}
 	defer places.leave(set)
 	places.noteFills(set, &s.planner)
-	if err := places.place(s.regions, stop); err != nil {
+	if err := places.place(set, s.regions, stop); err != nil {
 		return err
 	}
 	if err := s.bind(launch, b, stop); err != nil {

@@ -8,40 +8,37 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/args"
 )
 
-// send uploads bytes that serve this launch alone.
-func (p *placer) send(r region.Range, stop <-chan struct{}) (extent, error) {
-	offset := int(r.Start() % 8)
-	b, err := p.temporary(offset+int(r.Size), stop)
-	if err != nil {
-		return extent{}, err
-	}
-	e := extent{r, b, offset}
-	p.copier.transfer.add(e)
-	return e, p.copier.upload(stop)
-}
-
+// buffer returns the buffer of a direct node.
 func (p *placer) buffer(span *args.Span, stop <-chan struct{}) (argument, error) {
 	switch {
-	case span.Size == 0 || !span.Copied && !span.Resident():
+	case span.Size == 0 || !span.Resident():
 		return bufferArgument(p.nothing), nil
-	case span.Copied:
-		e, err := p.send(span.Range, stop)
-		if err != nil {
-			return argument{}, err
-		}
-		return bufferArgument(e.block.Buffer), nil
+	case !span.Copied:
+		return bufferArgument(p.locate(span.Range).block.Buffer), nil
+	case span.Copy != nil:
+		return bufferArgument(p.find(span.Value(), nil).block.Buffer), nil
 	}
-	return bufferArgument(p.locate(span.Range, span.Kept).block.Buffer), nil
+	// The argument struct serves this launch alone.
+	offset := p.offset(span)
+	b, err := p.temporary(offset+int(span.Size), 0, stop)
+	if err != nil {
+		return argument{}, err
+	}
+	p.copier.transfer.add(extent{span.Range, b, offset})
+	return bufferArgument(b.Buffer), p.copier.upload(stop)
 }
 
+// offset returns where a direct node starts in its buffer.
 func (p *placer) offset(span *args.Span) int {
 	switch {
-	case span.Size == 0 || !span.Copied && !span.Resident():
+	case span.Size == 0 || !span.Resident():
 		return 0
-	case span.Copied:
-		return int(span.Start() % 8)
+	case !span.Copied:
+		return p.locate(span.Range).offset
+	case span.Copy != nil:
+		return p.find(span.Value(), nil).offset
 	}
-	return p.locate(span.Range, span.Kept).offset
+	return int(span.Start() % 8)
 }
 
 // A detour is an argument's memory, and the start of the block that a raw kernel finds it at.
@@ -62,11 +59,11 @@ func (p *placer) bindPointers(c *Call, regions []args.Region, stop <-chan struct
 			return nil, fmt.Errorf("argument %s overlaps another, from a different start, and one of them is written; "+
 				"pass one slice and an offset", span.Name)
 		}
-		at := p.locate(r.Clip(span.Start(), r.End()), r.Kept)
+		at := p.locate(r.Clip(span.Start(), r.End()))
 		if at.offset != 0 {
 			j := slices.IndexFunc(detours, func(d detour) bool { return d.home.Ptr == span.Ptr })
 			if j < 0 {
-				b, err := p.temporary(int(at.Size), stop)
+				b, err := p.temporary(int(at.Size), 0, stop)
 				if err != nil {
 					return nil, err
 				}

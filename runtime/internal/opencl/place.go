@@ -15,90 +15,151 @@ import (
 const minWrap = 256 << 10
 
 // A placer gives host memory a place on the device, and brings back what kernels write there.
+//
+// Placing a launch costs time and room in proportion to that launch's own memory, on average, whatever came before it.
 type placer struct {
 	queue   *commandQueue
 	copier  copier
 	nothing cl.Buffer // stands for an empty argument
 
 	// Until the next Finish:
-	extents  []extent // sorted and disjoint: memory that is not kept, and is on the device
-	dirty    region.Set
-	wrapping bool // the device works on host memory in place
+	residents region.Tree[resident] // memory that is not kept, and is on the device
+	dirty     region.Set            // of that, what is newer there
+	stale     region.Set            // and what is newer on the host, which happens only to snapshots
+	open      *block                // its free end takes small pieces
+	headers   *block
+	wrapping  bool // the device works on host memory in place
 
 	placement
+}
+
+// A resident is an extent, and the bytes around it in its block that it may grow into.
+type resident struct {
+	extent
+	below, above uintptr
+	grown        bool
 }
 
 // A placement is the state of the launch that a placer is preparing.
 type placement struct {
 	filled   region.Set // what the launch overwrites unread, and so needs no upload
+	raw      bool       // the kernel takes no offsets, so memory had best start its buffer
+	places   []place    // of each of the launch's regions
 	arena    *block
-	borrowed []extent // sorted: copies of kept memory in the arena
+	borrowed []extent // sorted: copies in the arena, which serve this launch alone
 	temps    []*block
 
-	wanted  []args.Region // of the arena
-	written []region.Range
+	wanted  []args.Region
 	slots   []slot
-	image   []byte
+	weights map[*block]uintptr
+	image   []byte // of the mirrors in the headers buffer
+	pieces  []mirror
 }
 
-// A slot is a place in a block that is being put together.
-type slot struct {
+// A place is where a launch finds one of its regions.
+type place struct {
 	extent
-	kept  *kept.Memory
-	links bool
+	mirrored bool // it is in the arena, and the kernel follows its links
+	mirror   int  // where in the image that is
 }
 
-// under returns the extents that overlap r.
-func (p *placer) under(r region.Range) []extent {
-	i := region.Search(p.extents, r.Start())
-	j := i
-	for j < len(p.extents) && p.extents[j].Overlaps(r) {
-		j++
-	}
-	return p.extents[i:j]
-}
+// under returns the first resident that overlaps r.
+func (p *placer) under(r region.Range) (resident, bool) { return p.residents.First(r.Start(), r.End()) }
 
 // home returns where r is on the device, if all of it is in one place.
 func (p *placer) home(r region.Range, m *kept.Memory) (extent, bool) {
 	if m != nil {
 		return extent{r, storage(m), m.Offset(r.Start())}, true
 	}
-	if under := p.under(r); len(under) == 1 && under[0].Contains(r) {
-		return under[0].part(r.Start(), r.End()), true
+	if e, ok := p.under(r); ok && e.Contains(r) {
+		return e.part(r.Start(), r.End()), true
 	}
 	return extent{}, false
 }
 
-// locate returns where the launch finds r, which has been placed.
-func (p *placer) locate(r region.Range, m *kept.Memory) extent {
-	if i := region.Search(p.borrowed, r.Start()); m != nil && i < len(p.borrowed) && p.borrowed[i].Contains(r) {
+// locate returns where the launch finds r, which is in one of its regions.
+func (p *placer) locate(r region.Range) extent {
+	return p.places[region.Search(p.places, r.Start())].part(r.Start(), r.End())
+}
+
+// source returns the host memory that has the bytes of r. A snapshot is placed like any other memory, under its own
+// address, so the device can hold it beside the original.
+func source(r args.Region) region.Range {
+	return region.Range{Ptr: cmp.Or(r.Copy, r.Ptr), Size: r.Size}
+}
+
+// want lists in wanted all that the launch needs on the device, by its source.
+func (p *placer) want(set *args.Set, regions []args.Region) {
+	p.wanted = region.Empty(p.wanted)
+	for _, r := range regions {
+		r.Range = source(r)
+		p.wanted = append(p.wanted, r)
+	}
+	for _, r := range set.Live {
+		p.wanted = append(p.wanted, args.Region{Range: r})
+	}
+	for i := range set.Spans {
+		if span := &set.Spans[i]; span.Copied && span.Read && span.Copy != nil {
+			p.wanted = append(p.wanted, args.Region{Range: span.Value(), Copy: span.Copy})
+		}
+	}
+}
+
+// place brings a launch's regions to the device. Growing can move any resident and gathering some, so those steps come
+// first and last, and the places are read off at the end.
+func (p *placer) place(set *args.Set, regions []args.Region, stop <-chan struct{}) error {
+	if err := p.refresh(stop); err != nil {
+		return err
+	}
+	p.want(set, regions)
+	for _, r := range p.wanted {
+		if err := p.prepare(r, stop); err != nil {
+			return err
+		}
+	}
+	for i, r := range p.wanted {
+		if !r.Arena {
+			if _, err := p.gather(p.wanted[i:i+1], stop); err != nil {
+				return err
+			}
+		}
+	}
+	arena := slices.DeleteFunc(p.wanted, func(r args.Region) bool { return !r.Arena })
+	slices.SortFunc(arena, func(a, b args.Region) int { return cmp.Compare(a.Start(), b.Start()) })
+	var err error
+	if p.arena, err = p.gather(arena, stop); err != nil {
+		return err
+	}
+	for _, r := range regions {
+		e := p.find(source(r), r.Kept)
+		p.places = append(p.places, place{extent: extent{r.Range, e.block, e.offset}})
+	}
+	return p.copyLive(set)
+}
+
+// find returns where the launch has a source that it wanted.
+func (p *placer) find(r region.Range, m *kept.Memory) extent {
+	if i := region.Search(p.borrowed, r.Start()); i < len(p.borrowed) && p.borrowed[i].Contains(r) {
 		return p.borrowed[i].part(r.Start(), r.End())
 	}
 	e, _ := p.home(r, m)
 	return e
 }
 
-// place brings a launch's regions to the device. Extents move only whole, and the arena comes last, so that no step
-// undoes an earlier one.
-func (p *placer) place(regions []args.Region, stop <-chan struct{}) error {
-	for i, r := range regions {
-		if err := p.allocateScratch(r.Kept, stop); err != nil {
-			return err
-		}
-		if r.Kept == nil && p.queue.ring.arriving(r.Range) {
-			if err := p.queue.sync(stop); err != nil {
-				return err
-			}
-		}
-		if r.Arena {
-			p.wanted = append(p.wanted, r)
-		} else if _, err := p.gather(regions[i:i+1], stop); err != nil {
+// prepare leaves r either whole on the device, or only on the host.
+func (p *placer) prepare(r args.Region, stop <-chan struct{}) error {
+	if r.Kept != nil {
+		return p.allocateScratch(r.Kept, stop)
+	}
+	if p.queue.ring.arriving(r.Range) {
+		if err := p.queue.sync(stop); err != nil {
 			return err
 		}
 	}
-	var err error
-	p.arena, err = p.gather(p.wanted, stop)
-	return err
+	if e, ok := p.under(r.Range); ok && !e.Contains(r.Range) {
+		return p.grow(r.Range, stop)
+	}
+	return nil
 }
 
 // allocateScratch gives storage to m, if it is scratch memory in its first use.
@@ -113,58 +174,48 @@ func (p *placer) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
 	return err
 }
 
-// gather returns a block that holds all the sorted regions.
-func (p *placer) gather(regions []args.Region, stop <-chan struct{}) (*block, error) {
-	if b, ok := p.together(regions); ok {
-		return b, nil
+// noteChange hears that a part of a snapshot has new bytes.
+func (p *placer) noteChange(r region.Range) {
+	if _, ok := p.under(r); ok {
+		p.stale.Add(r)
 	}
-	if len(regions) == 1 && p.canWrap(regions[0].Range) {
-		return p.wrap(regions[0].Range)
-	}
-	b, err := p.temporary(p.layOut(regions), stop)
-	if err != nil {
-		return nil, err
-	}
-	for i := range p.slots {
-		p.slots[i].block = b
-	}
-	// The upload comes first, since it may overwrite the places of what is on the device already.
-	p.addMissing()
-	if err := p.copier.upload(stop); err != nil {
-		return nil, err
-	}
-	if err := p.copyPresent(); err != nil {
-		return nil, err
-	}
-	p.commit()
-	return b, nil
 }
 
-func (p *placer) together(regions []args.Region) (b *block, ok bool) {
-	for _, r := range regions {
-		e, ok := p.home(r.Range, r.Kept)
-		if !ok || b != nil && e.block != b {
-			return nil, false
+// refresh uploads what has changed in snapshots, behind the kernels that read the old bytes.
+func (p *placer) refresh(stop <-chan struct{}) error {
+	for r := range p.stale.All() {
+		for e := range p.residents.Between(r.Start(), r.End()) {
+			p.copier.transfer.add(e.part(r.Start(), r.End()))
+			if err := p.copier.uploadInOrder(stop); err != nil {
+				return err
+			}
 		}
-		b = e.block
 	}
-	return b, true
+	p.stale.Reset()
+	return nil
 }
 
-// temporary returns a block that lasts for this launch, and longer if it gains other users.
-func (p *placer) temporary(size int, stop <-chan struct{}) (*block, error) {
-	b, err := p.queue.device.allocate(size, func() error { return p.queue.sync(stop) })
-	if err == nil {
-		b.users = 1
-		p.temps = append(p.temps, b)
+// copyLive puts what earlier launches wrote in place of a snapshot's outdated bytes.
+func (p *placer) copyLive(set *args.Set) error {
+	for _, r := range set.Live {
+		home, _ := p.home(r, nil)
+		for _, at := range p.places[region.Search(p.places, r.Start()):] {
+			if !at.Overlaps(r) {
+				break
+			}
+			if err := p.copier.copyWithin(at.part(r.Start(), r.End()), home.part(at.Start(), at.End())); err != nil {
+				return err
+			}
+		}
 	}
-	return b, err
+	return nil
 }
 
-func (p *placer) canWrap(r region.Range) bool {
+// canWrap reports whether the device can use a region that it lacks in place. A snapshot changes while kernels run.
+func (p *placer) canWrap(r args.Region) bool {
 	d := p.queue.device
-	return d.inPlace() && r.Size >= minWrap && r.Start()%d.alignment == 0 &&
-		int64(r.Size) <= d.Info.MaxAllocation && len(p.under(r)) == 0
+	return d.inPlace() && r.Size >= minWrap && r.Start()%d.alignment == 0 && int64(r.Size) <= d.Info.MaxAllocation &&
+		r.Kept == nil && r.Copy == nil
 }
 
 func (p *placer) wrap(r region.Range) (b *block, err error) {
@@ -173,122 +224,23 @@ func (p *placer) wrap(r region.Range) (b *block, err error) {
 		return nil, err
 	}
 	b.pinner.Pin(r.Ptr)
-	b.users, p.wrapping = 1, true
-	p.extents = slices.Insert(p.extents, region.Search(p.extents, r.Start()), extent{r, b, 0})
+	p.wrapping = true
+	p.commit(resident{extent: extent{r, b, 0}})
 	return b, nil
 }
 
-// layOut makes a slot for each region, grown by the extents that it overlaps, and returns their total size.
-// Slots with links come first, which keeps their mirror in the headers buffer small.
-func (p *placer) layOut(regions []args.Region) (size int) {
-	p.slots = region.Empty(p.slots)
-	last := -1 // of the slots that are not kept
-	for _, r := range regions {
-		s := slot{extent{Range: r.Range}, r.Kept, r.Links}
-		if r.Kept == nil {
-			for _, e := range p.under(r.Range) {
-				s.Range = s.Union(e.Range)
-			}
-			if last >= 0 && p.slots[last].Overlaps(s.Range) {
-				p.slots[last].Range, p.slots[last].links = s.Union(p.slots[last].Range), s.links || p.slots[last].links
-				continue
-			}
-			last = len(p.slots)
-		}
-		p.slots = append(p.slots, s)
+// commit adds a resident, in place of those that it has taken in.
+func (p *placer) commit(e resident) {
+	e.block.users++
+	for old := range p.residents.Between(e.Start(), e.End()) {
+		p.evict(old)
 	}
-	for _, links := range [...]bool{true, false} {
-		for i := range p.slots {
-			if s := &p.slots[i]; s.links == links {
-				s.offset = size + int((s.Start()-uintptr(size))%8)
-				size = s.offset + int(s.Size)
-			}
-		}
-	}
-	return size
+	p.residents.Insert(e.Start(), e.End(), e)
 }
 
-// addMissing adds to the transfer the parts of the slots that only the host has.
-func (p *placer) addMissing() {
-	for _, s := range p.slots {
-		if s.kept != nil {
-			continue
-		}
-		from := s.Start()
-		for _, e := range p.under(s.Range) {
-			p.addUnfilled(s.part(from, e.Start()))
-			from = e.End()
-		}
-		p.addUnfilled(s.part(from, s.End()))
-	}
-}
-
-func (p *placer) addUnfilled(e extent) {
-	from := e.Start()
-	for _, f := range p.filled.Ranges() {
-		if f.Overlaps(e.Range) {
-			p.copier.transfer.add(e.part(from, f.Start()))
-			from = f.End()
-		}
-	}
-	p.copier.transfer.add(e.part(from, e.End()))
-}
-
-// copyPresent copies into the slots what is on the device already, joining copies that continue each other.
-func (p *placer) copyPresent() error {
-	var dst, src extent
-	add := func(to, from extent) error {
-		if size := int(src.Size); from.block == src.block && from.offset == src.offset+size && to.offset == dst.offset+size {
-			src.Size += from.Size
-			return nil
-		}
-		err := p.copier.copyWithin(dst, src)
-		dst, src = to, from
-		return err
-	}
-	for _, s := range p.slots {
-		if s.kept != nil {
-			home, _ := p.home(s.Range, s.kept)
-			if err := add(s.extent, home); err != nil {
-				return err
-			}
-			continue
-		}
-		for _, e := range p.under(s.Range) {
-			if err := add(s.part(e.Start(), e.End()), e); err != nil {
-				return err
-			}
-		}
-	}
-	return p.copier.copyWithin(dst, src)
-}
-
-// commit makes the slots the placer's extents, in place of those that they took in.
-func (p *placer) commit() {
-	if s := p.slots[0]; len(p.slots) == 1 && s.kept == nil && len(p.under(s.Range)) == 0 {
-		s.block.users++
-		p.extents = slices.Insert(p.extents, region.Search(p.extents, s.Start()), s.extent)
-		return
-	}
-	for _, s := range p.slots {
-		if s.kept != nil {
-			p.borrowed = append(p.borrowed, s.extent)
-			continue
-		}
-		under := p.under(s.Range)
-		for i := range under {
-			p.queue.inUse.drop(under[i].block)
-			under[i].block = nil
-		}
-	}
-	p.extents = slices.DeleteFunc(p.extents, func(e extent) bool { return e.block == nil })
-	for _, s := range p.slots {
-		if s.kept == nil {
-			s.block.users++
-			p.extents = append(p.extents, s.extent)
-		}
-	}
-	slices.SortFunc(p.extents, func(a, b extent) int { return cmp.Compare(a.Start(), b.Start()) })
+func (p *placer) evict(e resident) {
+	p.residents.Delete(e.Start())
+	p.queue.inUse.drop(e.block)
 }
 
 // leave ends a launch's placement, whether or not it ran.
@@ -306,32 +258,39 @@ func (p *placer) leave(set *args.Set) {
 	}
 	p.filled.Reset()
 	p.copier.transfer.reset()
-	p.arena, p.borrowed, p.temps = nil, region.Empty(p.borrowed), region.Empty(p.temps)
-	p.wanted, p.written, p.slots = region.Empty(p.wanted), region.Empty(p.written), region.Empty(p.slots)
+	p.arena, p.raw, p.borrowed, p.temps = nil, false, region.Empty(p.borrowed), region.Empty(p.temps)
+	p.wanted, p.places, p.slots = region.Empty(p.wanted), region.Empty(p.places), region.Empty(p.slots)
 	if cap(p.image) > ringSize {
-		p.image = nil
+		p.image, p.pieces = nil, nil
 	}
 }
 
 // prompt reports whether placing a launch's memory would take no waiting.
 func (p *placer) prompt(set *args.Set, regions []args.Region) bool {
-	if slices.ContainsFunc(set.Kept, func(m *kept.Memory) bool { return !m.Idle() }) {
+	if !p.stale.IsEmpty() || slices.ContainsFunc(set.Kept, func(m *kept.Memory) bool { return !m.Idle() }) {
 		return false
 	}
+	p.want(set, regions)
+	defer func() { p.wanted = region.Empty(p.wanted) }()
 	var size uintptr
-	for _, r := range regions {
-		if _, present := p.home(r.Range, r.Kept); !present {
-			if p.queue.ring.arriving(r.Range) {
-				return false
-			}
-			if !p.canWrap(r.Range) {
-				size += r.Size + ringAlignment
-			}
+	for _, r := range p.wanted {
+		if _, present := p.home(r.Range, r.Kept); present {
+			continue
+		}
+		if _, grows := p.under(r.Range); grows || p.queue.ring.arriving(r.Range) {
+			return false
+		}
+		if r.Arena || !p.canWrap(r) {
+			size += r.Size + ringAlignment
 		}
 	}
 	for i := range set.Spans {
-		if span := &set.Spans[i]; span.Headers || span.Copied && span.Read {
+		span := &set.Spans[i]
+		if span.Headers || i == 0 && span.Read {
 			size += 2*span.Size + ringAlignment
+		}
+		if span.Headers && !span.Direct {
+			size += ringSize / maxSmallSegments // each may travel by itself, or with a gap
 		}
 	}
 	return size < ringSize && p.queue.ring.fits(int(size))
@@ -353,10 +312,14 @@ func (p *placer) noteFills(set *args.Set, plan *planner) {
 
 // reset forgets all places. The queue frees their blocks when it next frees any.
 func (p *placer) reset() {
-	for _, e := range p.extents {
+	for e := range p.residents.All() {
 		p.queue.inUse.drop(e.block)
 	}
-	p.extents, p.wrapping = region.Empty(p.extents), false
+	p.replace(&p.open, nil)
+	p.replace(&p.headers, nil)
+	p.wrapping = false
+	p.residents.Reset()
 	p.dirty.Reset()
+	p.stale.Reset()
 	p.copier.transfer.reset()
 }

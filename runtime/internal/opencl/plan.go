@@ -54,7 +54,7 @@ func input(l *device.Launch, in format.Input) int64 {
 			return 0
 		}
 		var bits uint64
-		copy(unsafe.Slice((*byte)(unsafe.Pointer(&bits)), 8), span.Bytes()[in.Offset:][:in.Size])
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(&bits)), 8), span.Value().Bytes()[in.Offset:][:in.Size])
 		if spare := 64 - 8*in.Size; in.Signed {
 			return int64(bits) << spare >> spare
 		}

@@ -18,6 +18,7 @@ type block struct {
 	device *Device
 	size   int
 	users  int  // a placer's extents and temporaries in it
+	used   int  // bytes from its start that a placer has given out
 	stale  bool // idle since before the last sweep
 
 	wrapped bool

@@ -180,7 +180,8 @@ func (w *workspace) call(c *Call, stop <-chan struct{}) error {
 		return err
 	}
 	regions := c.Args.Merge((*args.Span).Resident)
-	if err := w.placer.place(regions, stop); err != nil {
+	w.placer.raw = true
+	if err := w.placer.place(&c.Args, regions, stop); err != nil {
 		return err
 	}
 	detours, err := w.placer.bindPointers(c, regions, stop)

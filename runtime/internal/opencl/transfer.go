@@ -85,9 +85,12 @@ type copier struct {
 	transfer transfer // the next
 }
 
+// maxSmallSegments bounds the commands of a transfer through the ring.
+const maxSmallSegments = 32
+
 // startSmall enqueues the transfer and reports true, if it is small enough for the ring.
 func (c *copier) startSmall(kind device.EventKind) (bool, error) {
-	if !c.queue.ring.fits(c.transfer.pack()) || len(c.transfer.segments) > 32 {
+	if !c.queue.ring.fits(c.transfer.pack()) || len(c.transfer.segments) > maxSmallSegments {
 		return false, nil
 	}
 	defer c.transfer.reset()
@@ -136,6 +139,17 @@ func (c *copier) upload(stop <-chan struct{}) error {
 		return err
 	}
 	return c.copyLarge(device.Uploaded, stop)
+}
+
+// uploadInOrder does the transfer after the commands so far, which may use its blocks.
+func (c *copier) uploadInOrder(stop <-chan struct{}) error {
+	if small, err := c.startSmall(device.Uploaded); small {
+		return err
+	}
+	if err := c.queue.sync(stop); err != nil {
+		return err
+	}
+	return c.upload(stop)
 }
 
 func (c *copier) copyWithin(dst, src extent) error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
@@ -52,7 +53,7 @@ func (w *workspace) finish(stop <-chan struct{}) (fault, err error) {
 		}
 	}
 	gets := len(q.ring.arrivals)
-	for _, r := range places.dirty.Ranges() {
+	for r := range places.dirty.All() {
 		places.fetch(r)
 	}
 	if _, err := places.copier.startSmall(device.Downloaded); err != nil {
@@ -76,5 +77,5 @@ func (w *workspace) finish(stop <-chan struct{}) (fault, err error) {
 			return fault, err
 		}
 	}
-	return fault, places.bringBack(places.dirty.Ranges(), stop)
+	return fault, places.bringBack(region.Everything, stop)
 }

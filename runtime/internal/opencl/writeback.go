@@ -1,46 +1,43 @@
 package opencl
 
 import (
-	"slices"
-
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
-// noteWrites follows a launch: it marks what must come back to the host, and returns borrowed memory.
+// noteWrites follows a launch: it marks what must come back to the host, and copies home what was written elsewhere.
 func (p *placer) noteWrites(set *args.Set) error {
 	for _, r := range set.Merge(func(s *args.Span) bool { return s.Written }) {
 		if r.Kept == nil {
-			p.written = append(p.written, r.Range)
-			continue
+			p.dirty.Add(r.Range)
 		}
 		home, _ := p.home(r.Range, r.Kept)
-		if at := p.locate(r.Range, r.Kept); at.block != home.block {
+		if at := p.locate(r.Range); at != home {
 			if err := p.copier.copyWithin(home, at); err != nil {
 				return err
 			}
 		}
 	}
-	p.dirty.Add(p.written...)
 	return nil
 }
 
 // fetch adds a dirty range to the transfer, unless the device wrote it in place.
 func (p *placer) fetch(r region.Range) {
-	if e := p.under(r)[0]; !e.block.wrapped {
+	if e, _ := p.under(r); !e.block.wrapped {
 		p.copier.transfer.add(e.part(r.Start(), r.End()))
 	}
 }
 
-// bringBack does the transfer of an idle queue, and makes sure that the host sees the dirty ranges that are wrapped.
-func (p *placer) bringBack(dirty []region.Range, stop <-chan struct{}) error {
+// bringBack does the transfer of an idle queue, and makes sure that the host sees what is dirty and wrapped
+// within a range.
+func (p *placer) bringBack(within region.Range, stop <-chan struct{}) error {
 	if err := p.copier.copyLarge(device.Downloaded, stop); err != nil || !p.wrapping {
 		return err
 	}
-	for _, r := range dirty {
+	for r := range p.dirty.Over(within) {
 		// A driver may work on a copy of wrapped memory, until that is mapped.
-		if e := p.under(r)[0]; e.block.wrapped {
+		if e, _ := p.under(r); e.block.wrapped {
 			mapped, err := p.queue.handle.Map(e.block.Buffer, e.at(r.Start()), int(r.Size), false)
 			if err != nil {
 				return err
@@ -56,29 +53,26 @@ func (p *placer) bringBack(dirty []region.Range, stop <-chan struct{}) error {
 
 // settle makes the host's bytes of r current, and the only copy that the placer has.
 func (p *placer) settle(r region.Range, stop <-chan struct{}) error {
-	extents := p.under(r)
-	if len(extents) == 0 && !p.queue.ring.arriving(r) {
+	if _, present := p.under(r); !present && !p.queue.ring.arriving(r) {
 		return nil
 	}
 	if err := p.queue.sync(stop); err != nil {
 		return err
 	}
-	var dirty []region.Range
-	for _, e := range extents {
-		all := p.dirty.Ranges()
-		for i := region.Search(all, e.Start()); i < len(all) && all[i].Overlaps(e.Range); i++ {
-			dirty = append(dirty, all[i])
-			p.fetch(all[i])
-		}
+	whole := r
+	for e := range p.residents.Between(r.Start(), r.End()) {
+		whole = whole.Union(e.Range)
 	}
-	if err := p.bringBack(dirty, stop); err != nil {
+	for d := range p.dirty.Over(whole) {
+		p.fetch(d)
+	}
+	if err := p.bringBack(whole, stop); err != nil {
 		return err
 	}
-	for _, e := range extents {
-		p.dirty.Remove(e.Range)
-		p.queue.inUse.drop(e.block)
+	p.dirty.Remove(whole)
+	for e := range p.residents.Between(r.Start(), r.End()) {
+		p.evict(e)
 	}
-	p.extents = slices.DeleteFunc(p.extents, func(e extent) bool { return e.Overlaps(r) })
 	return nil
 }
 
@@ -113,6 +107,7 @@ func (p *placer) copyKept(kind device.EventKind, c device.Copy, stop <-chan stru
 // promptCopy reports whether copyKept would take no waiting.
 func (p *placer) promptCopy(c device.Copy) bool {
 	ring := &p.queue.ring
+	_, present := p.under(c.Host)
 	return c.Host.Size < ringSize && ring.fits(int(c.Host.Size)+ringAlignment) &&
-		!p.queue.crowded() && !ring.arriving(c.Host) && len(p.under(c.Host)) == 0
+		!p.queue.crowded() && !ring.arriving(c.Host) && !present
 }

@@ -108,7 +108,7 @@ func (p *printer) compute(v *ir.Value) string {
 	case ir.Const:
 		return p.literal(v)
 	case ir.Static:
-		return strconv.Itoa(p.Numbers[v.Obj])
+		return strconv.Itoa(p.number(v.Obj))
 	case ir.Input:
 		return p.input(v)
 	case ir.Computed:

@@ -52,6 +52,30 @@ func (p *printer) node(o *ir.Object) (int, format.Node) {
 	return p.Numbers[o] - 1, p.Nodes[p.Numbers[o]-1]
 }
 
+// number returns the number by which pointers name o. The nodes in the arena share one.
+func (p *printer) number(o *ir.Object) int {
+	if n := p.Numbers[o]; n < 1 || n > len(p.Nodes) {
+		return n
+	}
+	return format.Object(p.Nodes, p.Numbers[o]-1) + 1
+}
+
+// distinct returns one of ref's targets for each number. In the arena, one that is written can stand for the others.
+func (p *printer) distinct(ref *ir.Value) (targets []*ir.Object) {
+	for _, o := range ref.Targets {
+		if o.Space > ir.Global {
+			continue
+		}
+		i := slices.IndexFunc(targets, func(other *ir.Object) bool { return o.Space == ir.Global && p.number(other) == p.number(o) })
+		if i < 0 {
+			targets = append(targets, o)
+		} else if _, node := p.node(o); node.Written {
+			targets[i] = o
+		}
+	}
+	return targets
+}
+
 func (p *printer) memory(o *ir.Object) *memory {
 	if p.memories[o] == nil {
 		p.memories[o] = &memory{elem: ir.U8}
@@ -225,7 +249,7 @@ func (p *printer) pointer(m *memory, offset *ir.Value, t ir.Type) string {
 
 // among returns the expression for whichever object ref names. OpenCL C 1.2 has no pointer to any address space.
 func (p *printer) among(ref *ir.Value, none string, each func(*ir.Object) string) string {
-	targets := slices.DeleteFunc(slices.Clone(ref.Targets), func(o *ir.Object) bool { return o.Space > ir.Global })
+	targets := p.distinct(ref)
 	if len(targets) == 0 {
 		return none
 	}
@@ -234,7 +258,7 @@ func (p *printer) among(ref *ir.Value, none string, each func(*ir.Object) string
 		text = parenthesised(text)
 	}
 	for _, o := range targets[1:] {
-		text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.Numbers[o], parenthesised(each(o)), text)
+		text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), parenthesised(each(o)), text)
 	}
 	return text
 }
@@ -275,14 +299,14 @@ func (p *printer) store(v *ir.Value) {
 func (p *printer) address(v *ir.Value) string {
 	ref := v.Args[0]
 	text := fmt.Sprintf("%s == 0 ? 0 : 1UL << 63 | (ulong)%[1]s << %d", p.operand(ref), format.OffsetBits-1)
-	for _, o := range ref.Targets {
+	for _, o := range p.distinct(ref) {
 		if o.Space != ir.Global {
 			continue
 		}
 		if base := "(ulong)" + p.memory(o).name; ref.Op == ir.Static {
 			text = base
 		} else {
-			text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.Numbers[o], base, text)
+			text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), base, text)
 		}
 	}
 	return fmt.Sprintf("(%s) + (ulong)%s", text, p.operand(v.Args[1]))
