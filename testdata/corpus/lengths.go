@@ -67,11 +67,12 @@ func hostLengths(it kernel.Item, out []bool, in nothingsIn) {
 	out[0], out[1], out[2] = len(in.rows[it.X()]) > 1<<50, len(in.other.other.rows[it.X()]) > 1<<50, len(launchNothings) > 1<<50
 }
 
-// Once its loop is unrolled, each offset of this kernel is computed from the one before, some 250 deep.
+// Once its loop is unrolled, each offset of this kernel is computed from the one before, some 190 deep. The
+// last loop starts from sums of as many terms.
 //
 //gokernel:kernel
 func skipFields(it kernel.Item, out []int, text []byte) {
-	var tags [62]byte
+	var tags [48]byte
 	for i := range tags {
 		text = text[text[0]&1:]
 		text = text[text[0]>>7:]
@@ -79,8 +80,7 @@ func skipFields(it kernel.Item, out []int, text []byte) {
 		text = text[text[0]&2:]
 		text = text[text[0]>>6&1:]
 	}
-	rests := [2][]byte{text, text[1:]}
-	for rest := rests[it.X()&1]; len(rest) > 0; rest = rest[1:] {
-		out[it.X()] += int(rest[0]) * int(tags[it.X()])
+	for ; len(text) > 1; text = text[2:] {
+		out[it.X()] += int(text[1]) * int(tags[it.X()])
 	}
 }

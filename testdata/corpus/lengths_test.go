@@ -33,7 +33,7 @@ func TestHugeLengthsFromTheHost(t *testing.T) {
 
 func TestChainOfOffsets(t *testing.T) {
 	beside(t, func(q *runtime.Queue) []int {
-		out, text := make([]int, 62), make([]byte, 400)
+		out, text := make([]int, 48), make([]byte, 400)
 		for i := range text {
 			text[i] = byte(i*74 + 3)
 		}

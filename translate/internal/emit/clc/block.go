@@ -19,10 +19,11 @@ const maxOffsetChain = 16
 func (p *printer) plan() {
 	f := p.v.Func
 	p.veiled = veiledOperands(f)
+	p.longSums = longSums(f)
 	p.uses = make([]int, f.NumValues())
 	chain := map[*ir.Value]int{} // an offset's place in its chain, or 0 if it has a variable
 	for v := range f.Values() {
-		if v.Op == ir.Elem {
+		if v.Op == ir.Elem && !p.longSums[v] {
 			chain[v] = (chain[v.Args[0]] + 1) % (maxOffsetChain + 1)
 		}
 	}
@@ -56,7 +57,7 @@ func (p *printer) plan() {
 		for _, a := range v.Args {
 			depth[v] = max(depth[v], depth[a]+1)
 		}
-		if p.inlined[v] = chain[v] > 0 || p.inlined[v] && depth[v] <= maxNesting; !p.inlined[v] {
+		if p.inlined[v] = chain[v] > 0 || p.inlined[v] && depth[v] <= maxNesting && !p.longSums[v]; !p.inlined[v] {
 			depth[v] = 0
 		}
 	}
@@ -177,6 +178,6 @@ func (p *printer) statement(v *ir.Value) {
 			p.printf("(void)($0);", p.compute(v))
 			return
 		}
-		p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.compute(v))
+		p.printf("$0 $1 = $2;", p.ctype(v.Type), p.name(v), p.definition(v))
 	}
 }

@@ -49,6 +49,7 @@ type printer struct {
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
 	veiled   map[*ir.Value]*ir.Value // of a comparison, the operand to hide from the driver
+	longSums map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory
 	objects  []*ir.Object
