@@ -5,5 +5,11 @@
 // the ordinary rules for numbers also resolve address spaces, interface types and function values.
 //
 // Operations have Go's meaning: integers wrap, and a shift may pass the width. A [Builder] simplifies each value as
-// it makes it. The package knows nothing of go/ssa, of the passes or of C.
+// it makes it. One table gives each operation's arguments, effects and [Stage]s, and [Func.Verify] holds a function
+// to it. [Parse] reads what [Func.String] writes.
+//
+// The package imports no analysis, pass or printer, and not go/ssa. It does use go/types, for the types of objects,
+// and package format, for inputs and messages. Three things pass through it unread: the OpenCL expression of a
+// [Function], which is for the printer; the Aux of pending code, which is the lowering's; and an object's [Host],
+// through which passes ask package hostmem about the launch's arguments.
 package ir

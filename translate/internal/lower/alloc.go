@@ -12,8 +12,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// An allocation has one piece of private memory for each chain of calls to it, which it uses again on every turn
-// of a loop. Where an earlier turn's value is still in use, the kernel is lowered anew with that allocation
+// An allocation has one piece of private memory for each chain of calls to it, which it uses again on every iteration
+// of a loop. Where an earlier iteration's value is still in use, the kernel is lowered anew with that allocation
 // repeated. It then takes the next part of an array, whose length must have a bound like any other.
 
 // chain names the current instruction and the calls that lead to it.
@@ -39,7 +39,7 @@ func (l *Lowering) object(t types.Type, name string) *ir.Object {
 	return o
 }
 
-// allocate returns room for n elements of o, which fill has set up. Fill may read the last turn's elements, so it
+// allocate returns room for n elements of o, which fill has set up. Fill may read the last iteration's elements, so it
 // comes before the Alloc, and names the object itself. The lifetime analysis knows its stores by that.
 func (l *Lowering) allocate(o *ir.Object, n *ir.Value, fill func(p val)) val {
 	if counter, ok := l.counters[l.sites[o]]; ok {

@@ -8,8 +8,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// A big value goes round a loop as a pointer to where it lies, which costs nothing, but keeps each turn's memory in
-// use into the next. If that has no bound, the kernel is lowered anew, with copies. Such a value then has one place,
+// A big value goes round a loop as a pointer to where it lies, which costs nothing, but keeps each iteration's memory
+// in use into the next. If that has no bound, the kernel is lowered anew, with copies. Such a value then has one place,
 // to which each way into the loop's head copies it. The head takes a snapshot of that, so values may change places.
 
 func (l *Lowering) isCarried(phi *ssa.Phi) bool {

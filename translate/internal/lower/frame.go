@@ -23,14 +23,14 @@ type frame struct {
 	own     bool // in the kernel's module
 	trusted bool // in the standard library or the tool's own source
 
-	values  map[ssa.Value]val
-	joins   map[*ssa.BasicBlock]join
-	queue   []*ssa.BasicBlock
-	copies  map[*ssa.Store]bool // stores that start a big variable
-	turns   map[ssa.Value]turn
-	carried map[*ssa.Phi]val
-	defers  []deferred
-	exit    join
+	values    map[ssa.Value]val
+	joins     map[*ssa.BasicBlock]join
+	queue     []*ssa.BasicBlock
+	copies    map[*ssa.Store]bool // stores that start a big variable
+	instances map[ssa.Value]loopInstance
+	carried   map[*ssa.Phi]val
+	defers    []deferred
+	exit      join
 }
 
 // declaring returns the package in whose source fn stands, or nil for a wrapper.
@@ -50,7 +50,7 @@ func (l *Lowering) inline(c closure, args, bindings []val, dynamic bool) val {
 	fr := &frame{
 		closure: c, name: displayName(fn), caller: l.frame, depth: l.frame.depth + 1, dynamic: dynamic, trusted: true,
 		values: map[ssa.Value]val{}, joins: map[*ssa.BasicBlock]join{}, copies: map[*ssa.Store]bool{},
-		turns: map[ssa.Value]turn{}, carried: map[*ssa.Phi]val{},
+		instances: map[ssa.Value]loopInstance{}, carried: map[*ssa.Phi]val{},
 	}
 	if pkg := declaring(fn); pkg != nil && fn.Prog == l.config.Func.Prog {
 		module := l.config.Module(pkg.Pkg)

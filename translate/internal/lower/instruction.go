@@ -61,7 +61,7 @@ func (l *Lowering) expression(v ssa.Value) val {
 	switch v := v.(type) {
 	case *ssa.Phi:
 		if l.isLoopVariable(v) {
-			return l.turnVariable(v)
+			return l.loopVariable(v)
 		} else if l.isCarried(v) {
 			return l.load(l.frame.carried[v], l.typeOf(v))
 		}

@@ -9,12 +9,12 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// A for statement's variable is new in each turn. If the instances outlive their turns they lie in an array, whose
-// bound depends on the loop's count, which in turn cannot be seen in that array. So the loop goes on with the value
-// that the turn began with, unless the whole kernel shows that something writes an instance.
+// A for statement's variable is new in each iteration. If the instances outlive their iterations they lie in an array,
+// whose bound depends on the loop's count, which in iteration cannot be seen in that array. So the loop goes on with
+// the value that the iteration began with, unless the whole kernel shows that something writes an instance.
 
-// A turn is an instance of such a variable.
-type turn struct {
+// A loopInstance is one iteration's instance of such a variable.
+type loopInstance struct {
 	start     val
 	unwritten *ir.Value // a question, until [Lowering.FindCounters] answers it
 }
@@ -27,7 +27,7 @@ type question struct {
 
 func (q question) String() string { return "unwritten " + q.obj.Name }
 
-// isLoopVariable reports whether phi is the address of a for statement's variable, which is new in each turn, and
+// isLoopVariable reports whether phi is the address of a for statement's variable, which is new in each iteration, and
 // whose instances only the loop's condition and body can capture. Its value then goes round the loop in place of
 // its address, so that a closure in the body does not keep a counter in memory.
 func (l *Lowering) isLoopVariable(phi *ssa.Phi) bool {
@@ -49,13 +49,13 @@ func (l *Lowering) isLoopVariable(phi *ssa.Phi) bool {
 	return true
 }
 
-func (l *Lowering) turnVariable(phi *ssa.Phi) val {
+func (l *Lowering) loopVariable(phi *ssa.Phi) val {
 	t, start := element(l.typeOf(phi)), l.value(phi)
 	o := l.object(t, phi.Comment)
 	p := l.allocate(o, l.Int(1), func(val) {})
 	l.store(p, t, start)
 	if l.config.Hints.repeated[l.sites[o]] {
-		l.frame.turns[phi] = turn{start, l.Emit(ir.Value{Op: ir.Question, Type: ir.Bool, Aux: question{o, l.Pos}})}
+		l.frame.instances[phi] = loopInstance{start, l.Emit(ir.Value{Op: ir.Question, Type: ir.Bool, Aux: question{o, l.Pos}})}
 	}
 	return p
 }
@@ -63,9 +63,9 @@ func (l *Lowering) turnVariable(phi *ssa.Phi) val {
 // dereference lowers *p.
 func (l *Lowering) dereference(p ssa.Value) val {
 	v := l.load(l.pointer(p), element(l.typeOf(p)))
-	if turn, ok := l.frame.turns[p]; ok {
+	if instance, ok := l.frame.instances[p]; ok {
 		for i := range v {
-			v[i] = l.Select(turn.unwritten, turn.start[i], v[i])
+			v[i] = l.Select(instance.unwritten, instance.start[i], v[i])
 		}
 	}
 	return v
