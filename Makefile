@@ -16,7 +16,7 @@ demo:
 	go run ./examples/mandelbrot -o mandelbrot.png
 
 test:
-	@scripts/need opencl oclgrind gcc
+	@scripts/need opencl oclgrind gcc clang
 	GOKERNEL_DEVICE=opencl go test ./...
 	GOKERNEL_DEVICE=go go test $(EITHER_DEVICE)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
@@ -51,7 +51,7 @@ dist:
 # Random kernels beside Go. For more of them, or others: make fuzz FUZZ='-seed 50000 -language 7000'
 .PHONY: fuzz
 fuzz:
-	@scripts/need opencl
+	@scripts/need opencl clang
 	go run ./internal/cmd/fuzz $(FUZZ)
 
 .PHONY: soak

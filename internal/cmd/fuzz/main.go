@@ -3,7 +3,11 @@
 // It prints counts by construct, variant and fault. A disagreement or a refusal fails it, and leaves the program's
 // source in place. A kernel is named after its seed, so this tries one again, alone:
 //
-//	go run ./internal/cmd/fuzz -seed 1234 -language 1 -packed 0 -single 0 -grouped 0
+//	go run ./internal/cmd/fuzz -seed 1234 -language 1 -packed 0 -single 0 -linked 0 -grouped 0
+//
+// Clang checks the C of every variant, also of those that no launch takes.
+//
+// A program that -binaries leaves prints its counts, and takes -shard and -shards to run a part of its kernels.
 package main
 
 import (
@@ -20,13 +24,14 @@ func main() {
 	flag.IntVar(&p.language, "language", 700, "how many kernels mix all of the language")
 	flag.IntVar(&p.packed, "packed", 200, "how many kernels of loops over slices share builds")
 	flag.IntVar(&p.single, "single", 100, "how many such kernels are built alone, as fusion needs")
+	flag.IntVar(&p.linked, "linked", 200, "how many kernels follow host pointers and read variables; a fifth of a pack share a build")
 	flag.IntVar(&p.grouped, "grouped", 50, "how many kernels have barriers; each is built alone")
 	flag.IntVar(&p.pack, "pack", 20, "kernels to an OpenCL build")
-	flag.IntVar(&p.builds, "builds", 10, "OpenCL builds to a program")
+	flag.IntVar(&p.size, "size", 200, "kernels to a program")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")
 	flag.StringVar(&p.binaries, "binaries", "", "put the programs in this `folder`, for a machine without Go, and run none")
 	flag.Parse()
-	if flag.NArg() > 0 || min(p.pack, p.builds, p.jobs) < 1 {
+	if flag.NArg() > 0 || min(p.pack, p.size, p.jobs) < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}

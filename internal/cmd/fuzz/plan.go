@@ -21,8 +21,8 @@ import (
 type plan struct {
 	seed                     uint64
 	language, packed, single int
-	grouped                  int
-	pack, builds, jobs       int
+	linked, grouped          int
+	pack, size, jobs         int
 	binaries                 string
 }
 
@@ -36,19 +36,34 @@ func (c counts) String() string {
 	return text.String()
 }
 
-// packs writes the kernels, in the groups that share a build.
-func (p plan) packs() [][]random.Kernel {
-	seed := p.seed
-	some := func(n, pack int, write func(uint64) random.Kernel) [][]random.Kernel {
-		var kernels []random.Kernel
-		for range n {
-			kernels = append(kernels, write(seed))
+// A program is a list of packs, and a pack is the kernels that share an OpenCL build.
+type program [][]random.Kernel
+
+// programs writes the kernels. Those with barriers get programs of their own, since PoCL is set up differently for them.
+func (p plan) programs() (programs []program) {
+	seed, room := p.seed, 0
+	add := func(n, pack int, write func(uint64) random.Kernel) {
+		kernels := make([]random.Kernel, n)
+		for i := range kernels {
+			kernels[i] = write(seed)
 			seed++
 		}
-		return slices.Collect(slices.Chunk(kernels, pack))
+		for pack := range slices.Chunk(kernels, pack) {
+			if room <= 0 {
+				programs, room = append(programs, nil), p.size
+			}
+			last := &programs[len(programs)-1]
+			*last, room = append(*last, pack), room-len(pack)
+		}
 	}
-	return slices.Concat(some(p.language, p.pack, random.Language), some(p.packed, p.pack, random.Grid),
-		some(p.single, 1, random.Grid), some(p.grouped, 1, random.Group))
+	add(p.language, p.pack, random.Language)
+	add(p.packed, p.pack, random.Grid)
+	add(p.single, 1, random.Grid)
+	// What one kernel of a build writes counts as written for all, which would hide a missed store in a large pack.
+	add(p.linked, max(p.pack/5, 1), random.Linked)
+	room = 0
+	add(p.grouped, 1, random.Group)
+	return programs
 }
 
 func (p plan) run(ctx context.Context, progress io.Writer) (counts, error) {
@@ -59,11 +74,11 @@ func (p plan) run(ctx context.Context, progress io.Writer) (counts, error) {
 		running  sync.WaitGroup
 		slots    = make(chan struct{}, p.jobs)
 	)
-	for packs := range slices.Chunk(p.packs(), p.builds) {
+	for _, packs := range p.programs() {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			report, err := p.program(ctx, packs)
+			report, err := p.try(ctx, packs)
 			mu.Lock()
 			defer mu.Unlock()
 			kernels := slices.Concat(packs...)
@@ -86,8 +101,8 @@ func (p plan) run(ctx context.Context, progress io.Writer) (counts, error) {
 	return total, failures
 }
 
-// program builds the packs into one command, and returns what it prints.
-func (p plan) program(ctx context.Context, packs [][]random.Kernel) (report string, err error) {
+// try builds the packs into one command, and returns what it prints.
+func (p plan) try(ctx context.Context, packs program) (report string, err error) {
 	dir, err := os.MkdirTemp("", "gokernel-fuzz-")
 	if err != nil {
 		return "", err
@@ -105,20 +120,34 @@ func (p plan) program(ctx context.Context, packs [][]random.Kernel) (report stri
 			return "", err
 		}
 	}
-	if err := build(ctx, dir, binary, packs); err != nil || p.binaries != "" {
+	if err := build(ctx, dir, binary, packs); err != nil {
 		return "", err
+	}
+	rejected := checkVariants(ctx, dir, len(packs))
+	if p.binaries != "" {
+		return "", rejected
 	}
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, binary)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		err = fmt.Errorf("%s%w", &stderr, err)
+		err = fmt.Errorf("%s%w; the last kernel to start was %s", &stderr, err, lastKernel(string(out)))
 	}
-	return string(out), err
+	return string(out), errors.Join(rejected, err)
 }
 
-func build(ctx context.Context, dir, binary string, packs [][]random.Kernel) error {
+func lastKernel(report string) string {
+	name := "none"
+	for line := range strings.Lines(report) {
+		if strings.HasPrefix(line, "random") {
+			name = strings.TrimSpace(line)
+		}
+	}
+	return name
+}
+
+func build(ctx context.Context, dir, binary string, packs program) error {
 	m, err := scratch.New(ctx, dir, scratch.Project+"/fuzzed")
 	if err != nil {
 		return err
@@ -130,6 +159,6 @@ func build(ctx context.Context, dir, binary string, packs [][]random.Kernel) err
 		return err
 	}
 	// Unoptimised Go builds sooner, and is the plainer reference.
-	_, err = m.Go(ctx, "build", "-gcflags=-N -l", "-ldflags=-s -w", "-o", binary)
+	_, err = m.Go(ctx, "build", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", binary)
 	return err
 }

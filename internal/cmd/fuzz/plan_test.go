@@ -9,7 +9,7 @@ import (
 // TestRandomKernels is a short run. make fuzz is a long one.
 func TestRandomKernels(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
-	p := plan{seed: 1, language: 20, packed: 10, single: 5, grouped: 3, pack: 10, builds: 4, jobs: 2}
+	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 8, grouped: 3, pack: 10, size: 50, jobs: 2}
 	total, err := p.run(t.Context(), io.Discard)
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +22,7 @@ func TestRandomKernels(t *testing.T) {
 		}
 		return n
 	}
-	if sum("kernels that agree") != p.language+p.packed+p.single+p.grouped || sum("fault: ") == 0 || sum("launches: fast") == 0 {
+	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped || sum("fault: ") == 0 || sum("launches: fast") == 0 {
 		t.Errorf("too little was tried:\n%s", total)
 	}
 }

@@ -5,6 +5,10 @@ import "fmt"
 // In a grid kernel, variables of type "int" are for indexes, and sum gathers whatever the kernel reads.
 func (w *writer) grid() {
 	w.Dims, w.Cells, w.budget = pick(w, 1, 1, 2, 2, 3), pick(w, 1, 1, 2, 4), 2+w.IntN(4)
+	w.gridBody()
+}
+
+func (w *writer) gridBody() {
 	for _, name := range []string{"x", "y", "z"}[:w.Dims] {
 		w.vars = append(w.vars, variable{name: name, typ: "int", fixed: true})
 	}
@@ -23,9 +27,19 @@ func (w *writer) grid() {
 
 func (w *writer) small() string { return pick(w, "1", "1", "2", "3", "4", "7") }
 
-func (w *writer) scalar() string { return pick(w, "in.N", "in.N", "in.M", "in.K", "w") }
+func (w *writer) scalar() string {
+	if w.Linked && w.oneIn(3) {
+		return w.hostScalar()
+	}
+	return pick(w, "in.N", "in.N", "in.M", "in.K", "w")
+}
 
-func (w *writer) source() string { return "in." + pick(w, "A", "A", "B", "C") }
+func (w *writer) source() string {
+	if w.Linked && w.oneIn(3) {
+		return w.hostSource()
+	}
+	return "in." + pick(w, "A", "A", "B", "C")
+}
 
 // index returns an int that is mostly small and not negative, and computing which cannot panic.
 func (w *writer) index(depth int) (e string) {
@@ -76,6 +90,10 @@ func (w *writer) read(slice, index string) { w.line("sum = sum*3 + int64(%s[%s])
 
 func (w *writer) step() {
 	w.budget--
+	if w.Linked && !w.oneIn(3) {
+		w.linkedStep()
+		return
+	}
 	cell := func(cells int) string { return fmt.Sprintf("cell+%d", w.IntN(max(cells, 1))) }
 	w.choose(
 		choice{"load", 10, func() { w.read(w.source(), w.index(2)) }},
@@ -131,7 +149,7 @@ func (w *writer) guarded() {
 	w.line("}")
 }
 
-// accumulated writes a load at what a loop has added up. The loop may make no turn, or only begin one.
+// accumulated writes a load at what a loop has added up. The loop may make no iteration, or only begin one.
 func (w *writer) accumulated() {
 	at := w.declare("int", "%s", w.index(1))
 	header := pick(w, "for #i := range #n", "for #i := 0; #i < #n; #i++", "for #i := #n; #i > 0; #i /= 2", "for #i := #n; #i < #k; #i++",

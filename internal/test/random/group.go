@@ -9,7 +9,8 @@ func (w *writer) group() {
 	w.line("x, l, g, items := it.X(), it.Local().X, it.Group().X, it.GroupSize().X")
 	w.line("ring, one, sum := kernel.LocalSlice[int64](it, items), kernel.Local[int64](it), int64(x+g)")
 	w.line("floating, small, mark := kernel.Local[float64](it), kernel.Local[int32](it), int64(0)")
-	w.line("_, _, _, _, _ = ring, one, floating, small, l")
+	w.line("var private [4]int64")
+	w.line("_, _, _, _, _, _ = ring, one, floating, small, l, private")
 	unruly := w.oneIn(2) // without such steps, the fast variant has the device's own barriers
 	for w.budget > 0 {
 		w.together(unruly)
@@ -77,6 +78,22 @@ func (w *writer) together(unruly bool) {
 			w.line("first: ring[l] = sum; it.Barrier(); sum += ring[items-1-l]")
 			w.line("second: it.Barrier(); if turns++; turns < 3 { goto first } }()")
 		}},
+		choice{"deferred barrier", 3, func() {
+			w.line("func() { defer %s; if %s { return }; ring[l] = sum; if %s { return }; ring[l]++ }()",
+				pick(w, "it.Barrier()", "func() { it.Barrier() }()", "wait(it)"), w.someItems(), w.someItems())
+			w.line("sum = sum*3 + ring[items-1-l]; it.Barrier()")
+		}},
+		choice{"deferred Local", 1, func() {
+			w.line("{ p := func() (p *int32) { defer func() { p = kernel.Local[int32](it) }(); if %s { return }; sum++; return }()", w.someItems())
+			w.line("atomic.AddInt32(p, 1); it.Barrier(); sum += int64(*p); it.Barrier() }")
+		}},
+		choice{"barriers in a helper", 3, func() {
+			w.line("%s", fill(pick(w, "sum = exchange(it, ring, sum)",
+				"if #a { sum = exchange(it, ring, sum) } else if #b { sum = exchange(it, ring, sum*2) }"), "#a", w.allOrNone(), "#b", w.allOrNone()))
+		}},
+		choice{"private array", 2, func() {
+			w.line("if %s { for j := range sum & 3 { private[(sum+j)&3] += int64(l); sum += private[in.M&3] } }", w.someItems())
+		}},
 		choice{"group function", 3 - risk, func() { w.line("sum += kernel.Group%s(it, sum)", pick(w, "Sum", "Min", "Max", "Scan")) }},
 		choice{"adjacent loads", 3, func() { w.line("sum += int64(in.A[4*x] + in.A[4*x+1] - in.A[4*x+2] ^ in.A[4*x+3])") }},
 		choice{"loop of an item's own", 3, func() {
@@ -97,6 +114,16 @@ func (w *writer) together(unruly bool) {
 		}},
 		choice{"barriers in a loop", w.nested(4), func() {
 			w.line("for %s {", pick(w, "range in.N & 3", "range g", "step := 1; step < items; step *= 2", fmt.Sprint("range ", w.small())))
+			if w.oneIn(3) {
+				w.line("\tit.Barrier(); if %s { %s }", w.allOrNone(), pick(w, "break", "continue"))
+			}
+			steps()
+		}},
+		choice{"barriers in a switch", w.nested(2), func() {
+			w.line("switch %s & 3 {", pick(w, "g", "in.N", "g + in.K"))
+			w.line("case 0:")
+			w.scope(func() { w.together(unruly) })
+			w.line("%scase 1, 2:", pick(w, "", "fallthrough; "))
 			steps()
 		}},
 	)

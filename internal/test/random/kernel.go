@@ -18,6 +18,7 @@ type Kernel struct {
 	Dims       int            // of the grids that it may run on
 	Cells      int            // how many elements of Out each item owns
 	Grouped    bool           // it takes a kernel.Item in place of its coordinates
+	Linked     bool           // it reads Input.Host and package-level variables
 	Constructs map[string]int // how often each occurs
 }
 
@@ -29,6 +30,9 @@ func Language(seed uint64) Kernel { return write(seed, (*writer).language) }
 
 // Grid returns a kernel of loops over slices, like those that the guard, narrowing and fusion are made for.
 func Grid(seed uint64) Kernel { return write(seed, (*writer).grid) }
+
+// Linked returns a kernel of shared and cyclic host structures, package-level variables and calls that are inlined late.
+func Linked(seed uint64) Kernel { return write(seed, (*writer).linked) }
 
 // Group returns a kernel whose items cooperate through barriers and local memory.
 func Group(seed uint64) Kernel { return write(seed, (*writer).group) }
@@ -48,7 +52,7 @@ func write(seed uint64, body func(*writer)) Kernel {
 type variable struct {
 	name, typ string
 	fixed     bool // never assigned, so that loops end
-	inner     bool // declared in a loop or closure, so made anew for each turn
+	inner     bool // declared in a loop or closure, so made anew for each iteration
 }
 
 type loop struct {
@@ -67,6 +71,7 @@ type writer struct {
 	loops     []*loop
 	inGoto    int // loops made of goto, which break cannot name
 	inClosure bool
+	ballasted bool // the inlining budget is spent
 }
 
 func (w *writer) line(format string, args ...any) {

@@ -98,7 +98,7 @@ func (w *writer) statement() {
 
 // aggregate declares or assigns a value that is not a number.
 //
-// A pointer that outlives the turn of a loop that made its target needs memory without bound, which is refused.
+// A pointer that outlives the iteration of a loop that made its target needs memory without bound, which is refused.
 // So an assignment takes only what was declared outside all loops.
 func (w *writer) aggregate() {
 	assign := w.oneIn(2)
@@ -149,7 +149,7 @@ func (w *writer) aggregate() {
 		choice{"interface", 2, func() {
 			set("shape", "%s", pick(w, "square{"+w.value("int32", 1)+"}", "(*pile)(&"+array+")", "level("+w.value("uint8", 1)+")"))
 		}},
-		choice{"copies kept past their turn", 1, func() {
+		choice{"copies kept past their iteration", 1, func() {
 			if !w.repeats() {
 				w.keptCopies()
 			}

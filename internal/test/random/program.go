@@ -9,7 +9,7 @@ import (
 //go:embed prelude.go.txt
 var prelude string
 
-// Every loop calls tick. It is empty while the kernels are translated, and then counts turns, so that the run in Go
+// Every loop calls tick. It is empty while the kernels are translated, and then counts iterations, so that the run in Go
 // finds the inputs on which a loop would not end.
 const (
 	IdleTick     = "package main\n\nfunc tick() {}\n"
@@ -32,8 +32,8 @@ func Program(packs [][]Kernel) string {
 				place, function = "it", "nil"
 			}
 			calls = append(calls, fmt.Sprintf("%s(%s, in)", k.Name(), place))
-			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Func: %s, Launch: launchPack%d, Which: %d},\n",
-				k.Seed, k.Dims, k.Cells, function, i, which)
+			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Linked: %t, Func: %s, Launch: launchPack%d, Which: %d},\n",
+				k.Seed, k.Dims, k.Cells, k.Linked, function, i, which)
 		}
 		fmt.Fprintf(&source, "\n//gokernel:kernel\nfunc pack%d(it kernel.Item, which int, in trial.Input) {\n", i)
 		if len(calls) == 1 {
@@ -46,5 +46,5 @@ func Program(packs [][]Kernel) string {
 		}
 		source.WriteString("\t}\n}\n")
 	}
-	return fmt.Sprintf("%s\nfunc main() {\n\ttrial.Main([]trial.Kernel{\n%s\t})\n}\n", &source, &table)
+	return fmt.Sprintf("%s\nfunc main() {\n\ttrial.Main(change, []trial.Kernel{\n%s\t})\n}\n", &source, &table)
 }

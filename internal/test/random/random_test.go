@@ -14,7 +14,7 @@ import (
 func TestKernelsAreValidGo(t *testing.T) {
 	var pack []Kernel
 	for seed := range uint64(300) {
-		pack = append(pack, Language(3*seed), Grid(3*seed+1), Group(3*seed+2))
+		pack = append(pack, Language(4*seed), Grid(4*seed+1), Group(4*seed+2), Linked(4*seed+3))
 	}
 	source, _, _ := strings.Cut(Program([][]Kernel{pack}), "func main()") // main names the launcher
 	fset := token.NewFileSet()

@@ -33,6 +33,8 @@ type Input struct {
 	Out  []int64
 	Twin []int64 // may be Out, or start at its second element
 	Bins []uint32
+
+	Host *Host // only for a linked kernel
 }
 
 const (
@@ -44,10 +46,21 @@ const (
 type setup struct {
 	grid    [3]int
 	group   int // its size, for a kernel with barriers
+	linked  bool
 	scalars Input
 	lengths [slicesInInput]int // in the order of Input
 	from    int                // where the slices start in the shared data
 	twin    int                // where Twin starts in Out's memory
+}
+
+func (s setup) items() int { return s.grid[0] * s.grid[1] * s.grid[2] }
+
+// states lists the states of the package-level variables, one for each launch before the Wait.
+func (s setup) states() []int {
+	if s.linked && s.from%3 > 0 {
+		return []int{s.from, s.from + 1}
+	}
+	return []int{s.from}
 }
 
 func (s setup) String() string {
@@ -64,13 +77,14 @@ func edge(r *rand.Rand) int64 {
 }
 
 func newSetup(r *rand.Rand, k Kernel) setup {
-	s := setup{grid: [3]int{1, 1, 1}, from: r.IntN(longest)}
+	s := setup{grid: [3]int{1, 1, 1}, from: r.IntN(longest), linked: k.Linked}
 	for d := range k.Dims {
 		sizes := [][]int{{1, 1, 2, 3, 4, 5, 8, 17, 31, 64, 67, 129, 257, 1031}, {1, 2, 3, 4, 5, 7, 8, 16, 17, 33, 67}, {1, 2, 3, 4, 5, 9}}
 		s.grid[d] = pick(r, sizes[k.Dims-1]...)
 	}
 	if k.Func == nil {
-		s.group = pick(r, 1, 2, 3, 4, 8, 33, 64)
+		// PoCL compiles anew for each size, so a kernel gets two small ones, where it takes other paths, and one more.
+		s.group = pick(r, 1+int(k.Seed%2), 4, []int{3, 8, 33, 64, 2}[k.Seed%5])
 		s.grid[0] = s.group * (1 + r.IntN(3))
 	}
 	small := func() int { return pick(r, r.IntN(5), 1+r.IntN(9), 1+r.IntN(20), s.grid[0], r.IntN(70)-3) }
@@ -117,5 +131,8 @@ func (s setup) input(w written) Input {
 	in.A, in.B, in.C, in.F = part(data.A, s.from, n[0]), part(data.B, s.from, n[1]), part(data.C, s.from, n[2]), part(data.F, s.from, n[3])
 	in.Index, in.Records = part(data.Index, s.from%4, n[4]), part(data.Records, s.from, n[5])
 	in.Out, in.Twin, in.Bins = part(w.cells, 0, n[6]), part(w.cells, s.twin, n[7]), part(w.bins, 0, n[8])
+	if s.linked {
+		in.Host = s.newHost(in, w)
+	}
 	return in
 }

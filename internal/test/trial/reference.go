@@ -8,12 +8,12 @@ import (
 	"github.com/gokernel/gokernel/kernel"
 )
 
-// fuel is how many more turns all the loops of one run in Go may take.
+// fuel is how many more iterations all the loops of one run in Go may take.
 var fuel int
 
 type outOfFuel struct{}
 
-// Tick counts one turn of a loop.
+// Tick counts one iteration of a loop.
 func Tick() {
 	if fuel--; fuel < 0 {
 		panic(outOfFuel{})
@@ -38,14 +38,24 @@ func (o outcome) clean() bool { return !o.endless && len(o.faults) == 0 }
 func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 	o := outcome{written: w, faults: map[kernel.Dim]fault{}}
 	if s.group > 0 {
-		if err := k.launch(t.inGo, s, w); err != nil {
+		if err := t.launch(k, t.inGo, s, w); err != nil {
 			o.faults[kernel.Dim{}] = fault{message: err.Error()}
 		}
 		return o
 	}
 	in := s.input(w)
+	for _, state := range s.states() {
+		if o.clean() {
+			t.change(state)
+			o.run(k, s, in, all)
+		}
+	}
+	return o
+}
+
+func (o *outcome) run(k Kernel, s setup, in Input, all bool) {
 	fuel = 100_000
-	for i := range s.grid[0] * s.grid[1] * s.grid[2] {
+	for i := range s.items() {
 		at := kernel.Dim{X: i % s.grid[0], Y: i / s.grid[0] % s.grid[1], Z: i / s.grid[0] / s.grid[1]}
 		func() {
 			defer func() {
@@ -60,7 +70,6 @@ func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 			break
 		}
 	}
-	return o
 }
 
 // panicLine returns the innermost line of the random program, during a panic.

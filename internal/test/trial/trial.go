@@ -7,8 +7,8 @@ package trial
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -23,63 +23,88 @@ import (
 type Kernel struct {
 	Seed        uint64
 	Dims, Cells int
+	Linked      bool                              // it reads Input.Host and package-level variables
 	Func        func(x, y, z, w, h int, in Input) // nil for a kernel with barriers, which the Go device calls
 	Launch      func(q *runtime.Queue, grid runtime.Grid, which int, in Input)
 	Which       int
 }
 
-// variants are the names that GOKERNEL_VARIANT takes.
+// variants are the names that GOKERNEL_VARIANT takes. Where one does not apply, a launch takes an earlier one.
 var variants = []string{"general", "fast", "fused"}
 
-// Main tries the kernels in every variant, prints counts as "number name" lines, and exits with 1 if any disagreed.
-func Main(kernels []Kernel) {
-	counts, err := run(kernels)
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		fmt.Println(counts[name], name)
+// Main tries the kernels in every variant, and exits with 1 if any disagreed. Change sets the package-level variables.
+//
+// It prints each kernel's name as it starts, and then its counts as "number name" lines, so that a crash loses nothing.
+func Main(change func(state int), kernels []Kernel) {
+	shard := flag.Int("shard", 0, "try only this part of the kernels, counted from 0")
+	shards := flag.Int("shards", 1, "how many parts there are")
+	flag.Parse()
+	if *shard < 0 || *shard >= *shards {
+		flag.Usage()
+		os.Exit(2)
 	}
-	if err != nil {
+	var chosen []Kernel
+	build := -1
+	for _, k := range kernels {
+		if k.Which == 0 {
+			build++
+		}
+		if build%*shards == *shard {
+			chosen = append(chosen, k)
+		}
+	}
+	if err := run(change, chosen); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(kernels []Kernel) (counts map[string]int, err error) {
-	// PoCL would otherwise compile a kernel again for each shape of group.
-	if err := os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0"); err != nil {
-		return nil, err
+func run(change func(state int), kernels []Kernel) (err error) {
+	// PoCL compiles a kernel again for each shape of group. That is only worth its time where there are barriers.
+	if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Func == nil }) {
+		if err := os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0"); err != nil {
+			return err
+		}
 	}
-	t := tester{counts: map[string]int{}, queues: map[string]*runtime.Queue{}}
+	t := tester{change: change, counts: map[string]int{}, queues: map[string]*runtime.Queue{}}
 	for _, variant := range variants {
 		if err := os.Setenv("GOKERNEL_VARIANT", variant); err != nil {
-			return nil, err
+			return err
 		}
 		q, openErr := runtime.Open(runtime.Require(runtime.GPU, runtime.Accelerator, runtime.CPU))
 		if openErr != nil {
-			return nil, openErr
+			return openErr
 		}
 		defer func() { err = errors.Join(err, q.Close()) }()
 		t.queues[variant] = q
 	}
 	devices, err := runtime.Devices()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if t.inGo, err = runtime.Open(runtime.On(devices[len(devices)-1])); err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, t.inGo.Close()) }()
 	for _, k := range kernels {
+		fmt.Printf("random%d\n", k.Seed)
 		if failure := t.try(k); failure != nil {
 			t.counts["kernels that disagree"]++
-			err = errors.Join(err, fmt.Errorf("random%d: %w", k.Seed, failure))
-			continue
+			fmt.Fprintf(os.Stderr, "random%d: %v\n", k.Seed, failure)
+			err = errors.New("some kernels disagree with Go")
+		} else {
+			t.counts["kernels that agree on "+t.queues["general"].Device().Name()]++
 		}
-		t.counts["kernels that agree on "+t.queues["general"].Device().Name()]++
+		for name, n := range t.counts {
+			fmt.Println(n, name)
+		}
+		clear(t.counts)
 	}
-	return t.counts, err
+	return err
 }
 
 type tester struct {
+	change func(state int)
 	counts map[string]int
 	queues map[string]*runtime.Queue
 	inGo   *runtime.Queue
@@ -92,15 +117,17 @@ func (t tester) try(k Kernel) error {
 		if want.endless {
 			continue
 		}
-		for _, variant := range variants {
-			ran, err := t.compare(k, s, want, t.queues[variant])
+		for next := len(variants) - 1; next >= 0; {
+			ran, err := t.compare(k, s, want, t.queues[variants[next]])
 			if err != nil {
-				return fmt.Errorf("%s variant, %v: %w", ran, s, err)
+				return fmt.Errorf("%s variant, %v: %w", variants[ran], s, err)
 			}
-			if ran == variant {
-				t.counts["launches: "+ran]++
-				took["kernels that ran: "+ran] = true
-			}
+			t.counts["launches: "+variants[ran]]++
+			took["kernels that ran: "+variants[ran]] = true
+			next = min(next, ran) - 1
+		}
+		if s.group > 0 {
+			took[fmt.Sprint("kernels that ran in groups of ", s.group)] = true
 		}
 		took["kernels that ran to their end"] = took["kernels that ran to their end"] || want.clean()
 	}
@@ -147,23 +174,27 @@ func (t tester) setups(k Kernel) (list []setup) {
 
 var number = regexp.MustCompile(`-?\b\d+`)
 
-func (k Kernel) launch(q *runtime.Queue, s setup, w written) error {
+func (t tester) launch(k Kernel, q *runtime.Queue, s setup, w written) error {
 	grid := runtime.Range(s.grid[:k.Dims]...)
 	if s.group > 0 {
 		grid = grid.Group(s.group)
 	}
-	k.Launch(q, grid, k.Which, s.input(w))
+	in := s.input(w)
+	for _, state := range s.states() {
+		t.change(state)
+		k.Launch(q, grid, k.Which, in)
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // a hang is a find too
 	defer cancel()
 	return q.Wait(ctx)
 }
 
-// compare launches once, and returns the variant that ran.
-func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) (variant string, err error) {
+// compare runs a setup, and returns the latest of the variants that ran.
+func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) (variant int, err error) {
 	got, before := newWritten(), q.Stats()
-	err = k.launch(q, s, got)
+	err = t.launch(k, q, s, got)
 	after := q.Stats()
-	variant = variants[after.Fast-before.Fast+after.Fused-before.Fused]
+	variant = int(min(after.Fast-before.Fast, 1) + min(after.Fused-before.Fused, 1))
 	var f *runtime.Fault
 	switch {
 	case errors.As(err, &f) && s.group > 0 && !want.clean(): // the Go device knows only one of the faults
