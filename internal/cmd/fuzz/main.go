@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 )
 
 func main() {
@@ -35,6 +36,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
+	debug.SetGCPercent(400) // the collector would take a quarter of the translator's time
 	counts, err := p.run(context.Background(), os.Stderr)
 	fmt.Print(counts)
 	if err != nil {
