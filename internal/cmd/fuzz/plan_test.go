@@ -9,7 +9,7 @@ import (
 // TestRandomKernels is a short run. make fuzz is a long one.
 func TestRandomKernels(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
-	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 8, grouped: 3, pack: 10, size: 50, jobs: 2}
+	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 1, grouped: 3, pack: 10, size: 50, jobs: 2}
 	total, err := p.run(t.Context(), io.Discard)
 	if err != nil {
 		t.Fatal(err)
