@@ -20,6 +20,7 @@ var (
 	waitForEvents     = declare("clWaitForEvents")
 	getEventInfo      = declare("clGetEventInfo")
 	getEventProfiling = declare("clGetEventProfilingInfo")
+	retainEvent       = declare("clRetainEvent")
 	releaseEvent      = declare("clReleaseEvent")
 )
 
@@ -131,6 +132,15 @@ func (e Event) Times() (Times, error) {
 		}
 	}
 	return Times{time.Duration(f.words[0]), time.Duration(f.words[1]), time.Duration(f.words[2])}, nil
+}
+
+// Retain adds a reference, which needs a Release of its own.
+func (e Event) Retain() error {
+	err := call(retainEvent, uintptr(e))
+	if err == nil {
+		created(retainEvent, uintptr(e))
+	}
+	return err
 }
 
 // Release gives up the handle.

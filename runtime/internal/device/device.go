@@ -92,8 +92,8 @@ type Stream interface {
 	TryLaunch(l *Launch) (bool, error)
 	Launch(l *Launch, stop <-chan struct{}) error
 
-	// Keep gives new memory its first contents, which are zeros if host is empty. Other streams may use it
-	// afterwards. Like Put, it takes effect even if stop is closed.
+	// Keep gives new memory its first contents, which are zeros if host is empty, and makes it ready. Like Put, it
+	// takes effect even if stop is closed, as far as [GraceBytes] go; it may then be done after it returns.
 	Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error
 
 	// Prompt reports whether a Put or Get would return at once.

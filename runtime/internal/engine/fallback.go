@@ -87,8 +87,7 @@ func (s *state) runOn(d *Device, l *device.Launch, copies []device.Copy) (err er
 			return err
 		}
 		defer m.Release()
-		err = stream.Keep(m, c.Host, s.stop)
-		if m.Ready(err); err != nil {
+		if err := stream.Keep(m, c.Host, s.stop); err != nil {
 			return err
 		}
 		lent[i].Memory = m

@@ -54,9 +54,7 @@ func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
 	}
 	s.submitCall(true, func() error {
 		defer e.Release()
-		err := prefixed("Keep", s.stream.Keep(e.Memory, r, s.stop))
-		e.Ready(err)
-		return err
+		return s.stream.Keep(e.Memory, r, s.stop)
 	})
 	return e
 }
@@ -97,10 +95,15 @@ func (s *state) copy(kind opKind, r region.Range) error {
 	if m == nil {
 		return errUnkept
 	}
+	if kind == opGet && m.Torn(r) {
+		m.Release()
+		return kept.ErrTorn
+	}
 	if err := s.claim(kind == opPut, r); err != nil {
 		m.Release()
 		return err
 	}
+	m.Mend(r)
 	o := s.newOp(kind)
 	o.copy = device.Copy{Memory: m, Offset: m.Offset(r.Start()), Host: r}
 	s.exchange(o.copy)

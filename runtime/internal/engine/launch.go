@@ -75,6 +75,9 @@ func (s *state) admit(set *args.Set) error {
 	for i := range set.Spans {
 		span := &set.Spans[i]
 		span.Steady = span.Direct && span.Kept == nil && !s.hostWrites.Overlaps(span.Range)
+		if span.Read && span.Kept != nil && span.Kept.Torn(span.Range) {
+			return fmt.Errorf("argument %s: %w", span.Name, kept.ErrTorn)
+		}
 		if (span.Read || span.Written) && s.changed(span.Kept, span.Range) {
 			return fmt.Errorf("argument %s: %w", span.Name, errNoPut)
 		}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gokernel/gokernel/internal/item"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -31,7 +32,9 @@ type worker struct {
 	start func() // made once, since a go statement with arguments allocates
 	span  item.Span
 	group item.Group
-	_     [128]byte // span is written for each item, so it must not share a cache line with another worker's
+	step  int64         // items
+	since time.Duration // from the epoch to the end of its last step, or 0
+	_     [128]byte     // span is written for each item, so it must not share a cache line with another worker's
 }
 
 func (c *crew) run(l *device.Launch, stop <-chan struct{}) error {
@@ -66,7 +69,7 @@ func (c *crew) run(l *device.Launch, stop <-chan struct{}) error {
 	return nil
 }
 
-// divide makes chunks small enough to even out uneven items and to stop soon, and large enough to cost nothing.
+// divide makes chunks small enough to even out uneven items, and large enough to cost nothing.
 func (c *crew) divide(cores int) {
 	items := int64(1)
 	if c.launch.Kernel.Grouped {
@@ -81,24 +84,51 @@ func (c *crew) fail(err error) { c.err.CompareAndSwap(nil, &err) }
 func (w *worker) work() {
 	defer w.catch(&w.span)
 	w.shape(&w.launch.Grid)
+	w.step, w.since = 1, 0
 	for w.err.Load() == nil {
 		first := w.next.Add(w.chunk) - w.chunk
 		if first >= w.units || first < 0 {
 			return
 		}
-		if kept.Closed(w.stop) {
-			w.fail(context.Canceled)
-			return
-		}
-		end := first + min(w.chunk, w.units-first)
-		if !w.launch.Kernel.Grouped {
-			w.runItems(first, end)
-			continue
-		}
-		for ; first < end && w.err.Load() == nil; first++ {
-			w.runGroup(place(first, w.group.Count))
+		for end := first + min(w.chunk, w.units-first); first < end && w.err.Load() == nil; {
+			switch {
+			case kept.Closed(w.stop):
+				w.fail(context.Canceled)
+			case w.launch.Kernel.Grouped:
+				w.runGroup(place(first, w.group.Count))
+				first++
+			default:
+				first = w.runStep(first, end)
+			}
 		}
 	}
+}
+
+// A worker looks for a cancellation or a fault after each step. Steps grow while they are quick, but only so far,
+// since later items may be much slower.
+const (
+	stepTime = 4 * time.Millisecond
+	maxStep  = 8192
+
+	untimedChunk = 256 // reading the clock would cost more than so few quick items
+)
+
+var epoch = time.Now()
+
+// runStep runs some items from first, and returns the next.
+func (w *worker) runStep(first, end int64) int64 {
+	n := min(w.step, end-first)
+	if w.runItems(first, first+n); w.chunk <= min(w.step, untimedChunk) {
+		return first + n
+	}
+	now := time.Since(epoch)
+	if took := now - w.since; w.since != 0 && took > stepTime {
+		w.step = max(1, n*int64(stepTime)/int64(took))
+	} else if w.since != 0 && took < stepTime/8 {
+		w.step = min(max(w.step, 8*n), maxStep)
+	}
+	w.since = now
+	return first + n
 }
 
 func (w *worker) shape(grid *device.Box) {

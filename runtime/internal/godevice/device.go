@@ -79,6 +79,7 @@ type stream struct {
 	device *Device
 	log    *device.Log
 	crew   crew
+	grace  device.Grace
 	moves  moves
 }
 
@@ -110,22 +111,25 @@ func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 }
 
 // Keep implements [device.Stream].
-func (s *stream) Keep(m *kept.Memory, host region.Range, _ <-chan struct{}) error {
-	if host.Size > 0 {
-		s.copy(device.Uploaded, view(m, m.Offset(m.Base), host.Size), host)
+func (s *stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
+	if host.Size > 0 && !s.copy(device.Uploaded, view(m, m.Offset(m.Base), host.Size), host, stop) {
+		return device.DropKeep(m)
 	}
-	return nil
+	return device.EndKeep(m, nil)
 }
 
 // Prompt implements [device.Stream].
 func (s *stream) Prompt(c device.Copy) bool { return c.Host.Size <= 64<<10 && c.Memory.Idle() }
 
 // Put implements [device.Stream].
-func (s *stream) Put(c device.Copy, _ <-chan struct{}) error {
+func (s *stream) Put(c device.Copy, stop <-chan struct{}) error {
 	if err := c.Memory.Err(); err != nil {
 		return err
 	}
-	s.copy(device.Uploaded, view(c.Memory, c.Offset, c.Host.Size), c.Host)
+	if !s.copy(device.Uploaded, view(c.Memory, c.Offset, c.Host.Size), c.Host, stop) {
+		c.Memory.Tear(c.Offset, c.Host.Size)
+		return context.Canceled
+	}
 	return nil
 }
 
@@ -134,15 +138,31 @@ func (s *stream) Get(c device.Copy, stop <-chan struct{}) error {
 	if err := c.Memory.Await(stop); err != nil {
 		return err
 	}
-	s.copy(device.Downloaded, c.Host, view(c.Memory, c.Offset, c.Host.Size))
+	if !s.copy(device.Downloaded, c.Host, view(c.Memory, c.Offset, c.Host.Size), stop) {
+		return context.Canceled
+	}
 	return nil
 }
 
-func (s *stream) copy(kind device.EventKind, dst, src region.Range) {
+// copyStep is how much is copied between two looks at the stop channel.
+const copyStep = 8 << 20
+
+// copy reports whether it got to the end.
+func (s *stream) copy(kind device.EventKind, dst, src region.Range, stop <-chan struct{}) bool {
 	e := device.Event{Kind: kind, Device: s.device, Bytes: int64(src.Size), Start: s.log.Now()}
-	copy(dst.Bytes(), src.Bytes())
+	for to, from := dst.Bytes(), src.Bytes(); len(from) > 0; {
+		if kept.Closed(stop) {
+			if kind != device.Uploaded || !s.grace.Covers(uintptr(len(from))) {
+				return false
+			}
+			stop = nil
+		}
+		n := copy(to, from[:min(len(from), copyStep)])
+		to, from = to[n:], from[n:]
+	}
 	s.log.Count(kind, e.Bytes)
 	s.log.Ended(e)
+	return true
 }
 
 // Finish implements [device.Stream].
@@ -154,7 +174,7 @@ func (s *stream) Finish(stop <-chan struct{}) error {
 }
 
 // Abandon implements [device.Stream]. Nothing runs between calls.
-func (s *stream) Abandon() {}
+func (s *stream) Abandon() { s.grace.Reset() }
 
 // Close implements [device.Stream].
 func (s *stream) Close() error { return nil }

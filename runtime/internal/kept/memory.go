@@ -22,6 +22,7 @@ type Memory struct {
 	ready chan struct{} // closed once the first contents are on the device, or err is set
 	err   error
 	busy  atomic.Pointer[chan struct{}]
+	torn  atomic.Pointer[[]stretch] // see Tear
 
 	mirrorMu sync.Mutex
 	mirror   []byte

@@ -71,12 +71,17 @@ func (s *copyQueues) trim() (err error) {
 	return err
 }
 
-// onCopyQueue calls f with a copy queue, and waits for the commands that it enqueues.
-func (d *Device) onCopyQueue(f func(*copyQueue) error) (err error) {
+// takeCopyQueue returns a copy queue, for finishCopies to take back.
+func (d *Device) takeCopyQueue(stop <-chan struct{}) (q *copyQueue, err error) {
 	s := &d.copyQueues
-	s.slots <- struct{}{}
-	defer func() { <-s.slots }()
-	var q *copyQueue
+	if kept.Closed(stop) {
+		return nil, context.Canceled
+	}
+	select {
+	case s.slots <- struct{}{}:
+	case <-stop:
+		return nil, context.Canceled
+	}
 	s.mu.Lock()
 	if n := len(s.idle); n > 0 {
 		q, s.idle = s.idle[n-1], s.idle[:n-1]
@@ -84,11 +89,18 @@ func (d *Device) onCopyQueue(f func(*copyQueue) error) (err error) {
 	s.mu.Unlock()
 	if q == nil {
 		q = new(copyQueue)
-		q.handle, err = d.context.NewQueue(d.id, false)
+		if q.handle, err = d.context.NewQueue(d.id, false); err != nil {
+			<-s.slots
+			return nil, err
+		}
 	}
-	if err == nil {
-		err = f(q)
-	}
+	return q, nil
+}
+
+// finishCopies waits for the commands of q, and takes it back. Err is from enqueuing them.
+func (d *Device) finishCopies(q *copyQueue, err error) error {
+	s := &d.copyQueues
+	defer func() { <-s.slots }()
 	if err == nil {
 		err = q.handle.Finish()
 	}
@@ -96,19 +108,51 @@ func (d *Device) onCopyQueue(f func(*copyQueue) error) (err error) {
 		return errors.Join(err, q.destroy())
 	}
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.idle = append(s.idle, q)
-	s.mu.Unlock()
 	return nil
 }
 
-func (d *Device) zero(b cl.Buffer, size int) error {
-	return d.onCopyQueue(func(q *copyQueue) error { return q.handle.Zero(b, 0, size) })
+// onCopyQueue calls f with a copy queue, and waits for the commands that it enqueues.
+func (d *Device) onCopyQueue(stop <-chan struct{}, f func(*copyQueue) error) error {
+	q, err := d.takeCopyQueue(stop)
+	if err != nil {
+		return err
+	}
+	return d.finishCopies(q, f(q))
+}
+
+// zero clears the start of b. If it is stopped, that may still happen later, so b is good only for releasing.
+func (d *Device) zero(b cl.Buffer, size int, stop <-chan struct{}) error {
+	q, err := d.takeCopyQueue(stop)
+	if err != nil {
+		return err
+	}
+	err = q.handle.Zero(b, 0, size)
+	return detach(stop, func() error { return d.finishCopies(q, err) })
+}
+
+// awaitTurn waits until the device runs a command, if kernels may be filling it. It comes before a call that cannot be
+// stopped. A GPU with memory of its own copies beside its kernels, and has no need of it.
+func (d *Device) awaitTurn(stop <-chan struct{}) error {
+	if stop == nil || d.busy.Load() == 0 || d.Kind != device.CPU && !d.Info.SharedMemory {
+		return nil
+	}
+	q, err := d.takeCopyQueue(stop)
+	if err != nil {
+		return err
+	}
+	marker, err := q.handle.Marker()
+	return detach(stop, func() error { return errors.Join(d.finishCopies(q, err), marker.Release()) })
 }
 
 // copySegments copies to or from blocks that no command is using, and returns when that is done.
 func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-chan struct{}) error {
+	if err := d.awaitTurn(stop); err != nil {
+		return err
+	}
 	if len(segments) == 1 {
-		return d.onCopyQueue(func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
+		return d.onCopyQueue(stop, func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
 	}
 	var (
 		next    atomic.Int64
@@ -134,7 +178,7 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	for range min(len(segments), runtime.GOMAXPROCS(0), queuesPerCopy) {
 		workers.Go(func() {
 			for next.Load() < int64(len(segments)) && failure.Load() == nil {
-				if err := d.onCopyQueue(batch); err != nil {
+				if err := d.onCopyQueue(stop, batch); err != nil {
 					failure.CompareAndSwap(nil, &err)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -27,6 +28,8 @@ type Device struct {
 	mu      sync.Mutex
 	context cl.Context // set by open
 	idle    []*workspace
+
+	busy atomic.Int64 // how many command queues are
 
 	pool       pool
 	copyQueues copyQueues
@@ -54,36 +57,29 @@ func (d *Device) NewMemory(base, size uintptr) (*kept.Memory, error) {
 	return m, nil
 }
 
-func (d *Device) takeWorkspace(log *device.Log) (w *workspace, err error) {
+// idleWorkspace returns a workspace that a closed queue has left, or nil.
+func (d *Device) idleWorkspace(timed bool) *workspace {
 	d.mu.Lock()
-	for i, idle := range slices.Backward(d.idle) {
-		if idle.queue.timed == log.Timed {
-			w, d.idle = idle, slices.Delete(d.idle, i, i+1)
-			break
+	defer d.mu.Unlock()
+	for i, w := range slices.Backward(d.idle) {
+		if w.queue.timed == timed {
+			d.idle = slices.Delete(d.idle, i, i+1)
+			return w
 		}
 	}
-	d.mu.Unlock()
-	if w == nil {
-		if w, err = newWorkspace(d, log.Timed); err != nil {
-			return nil, err
-		}
-	}
-	w.queue.log = log
-	return w, nil
+	return nil
 }
 
-func (d *Device) returnWorkspace(w *workspace) error {
+func (d *Device) returnWorkspace(w *workspace) {
 	w.queue.log = nil
 	d.mu.Lock()
-	room := len(d.idle) < maxIdleWorkspaces
-	if room {
+	defer d.mu.Unlock()
+	if len(d.idle) < maxIdleWorkspaces {
 		d.idle = append(d.idle, w)
+		return
 	}
-	d.mu.Unlock()
-	if room {
-		return nil
-	}
-	return w.destroy()
+	// This waits for the device. If it fails, a sick driver shows in the next call.
+	go func() { _ = w.destroy() }()
 }
 
 // Trim releases all that the device holds only for reuse, apart from programs.

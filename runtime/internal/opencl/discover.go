@@ -2,11 +2,13 @@
 //
 // A [Device] holds what its queues share: the context, built programs, a pool of buffers, and queues for large copies.
 // A [Stream] is one queue's side. For each launch it picks a variant (plan.go), gives the arguments a place on the
-// device (place.go), and enqueues the kernel (launch.go). Apart from wrapped memory on a CPU, the driver sees host
+// device (place.go), and enqueues the kernel (launch.go), in pieces if it is long (pieces.go).
+// Apart from wrapped memory on a CPU, the driver sees host
 // memory only during a call, so that abandoned work can run out by itself.
 package opencl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -55,6 +57,9 @@ func (s *Survey) addPlatform(p cl.Platform) (name string, err error) {
 	ids, err := p.Devices()
 	if err == nil && len(ids) == 0 {
 		err = fmt.Errorf("its driver finds no device: %w", cl.DeviceNotFound)
+	}
+	if err != nil {
+		err = cmp.Or(poclCacheProblem(platform.Name), err)
 	}
 	for _, id := range ids {
 		d := &Device{platform: p, id: id}

@@ -5,12 +5,17 @@ import (
 	"errors"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
+
+// atOnce, as a stop channel, has work give up where it would first wait. Placing can then be done again.
+var atOnce = func() <-chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
 
 // TryLaunch implements [device.Stream].
 func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
@@ -25,7 +30,11 @@ func (s *Stream) TryLaunch(launch *device.Launch) (bool, error) {
 	if b == nil || !w.placer.prompt(&launch.Args, s.regions) || w.queue.throttled() {
 		return false, nil
 	}
-	return true, s.device.explain(s.run(launch, b, nil))
+	err := s.run(launch, b, atOnce)
+	if errors.Is(err, context.Canceled) {
+		return false, nil
+	}
+	return true, s.device.explain(err)
 }
 
 // Launch implements [device.Stream].
@@ -76,6 +85,13 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err != nil {
 		return err
 	}
+	d := s.newDispatch(b, shape, stop)
+	if stop == atOnce && !d.whole() {
+		return context.Canceled
+	}
+	if err := s.work.beforePlacing(s.regions, stop); err != nil {
+		return err
+	}
 	defer places.leave(set)
 	places.noteFills(set, &s.planner)
 	if err := places.place(set, s.regions, stop); err != nil {
@@ -84,8 +100,11 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err := s.bind(launch, b, stop); err != nil {
 		return err
 	}
-	if err := s.enqueue(launch, b, shape, stop); err != nil {
+	if err := s.work.queue.throttle(stop); err != nil {
 		return err
+	}
+	if err := d.run(); err != nil {
+		return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
 	}
 	s.log.Launches.Add(1)
 	if v != launch.Kernel.General() {
@@ -97,50 +116,40 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	return places.noteWrites(set)
 }
 
-// enqueue gives the launch to the driver, in as many commands as its shape takes.
-func (s *Stream) enqueue(launch *device.Launch, b *build, shape shape, stop <-chan struct{}) error {
-	for origin := [3]int{}; origin[2] < shape.groups[2]; {
-		if kept.Closed(stop) {
-			return context.Canceled
-		}
-		if err := s.work.queue.throttle(stop); err != nil {
-			return err
-		}
-		var global [3]int
-		for d := range global {
-			global[d] = min(shape.step[d], shape.groups[d]-origin[d]) * shape.group[d]
-		}
-		for i, p := range s.variant.Params {
-			if p.Kind == format.Origin {
-				s.arguments[i].bits = uint64(origin[p.Index])
-			}
-		}
-		if err := s.work.queue.start(&b.entry, s.arguments, len(global), global, shape.group); err != nil {
-			return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
-		}
-		for d := range origin {
-			if origin[d] += min(shape.step[d], shape.groups[d]-origin[d]); origin[d] < shape.groups[d] || d == 2 {
-				break
-			}
-			origin[d] = 0
-		}
-	}
-	return nil
-}
-
 // eagerThreads is the size from which a launch is sure to start at once. A flush costs a fifth of a smaller one, which
 // a driver may therefore hold back until the next flush or wait.
 const eagerThreads = 1024
 
-// start enqueues one command.
-func (q *commandQueue) start(e *entry, arguments []argument, dims int, global, group [3]int) error {
+// A command runs a kernel.
+type command struct {
+	dims          int
+	global, group [3]int // threads; a zero group is the driver's choice
+	continues     bool   // it is a piece of the same launch as the last
+}
+
+// start enqueues a command.
+func (q *commandQueue) start(e *entry, arguments []argument, c command, stop <-chan struct{}) (err error) {
+	if e.gate != nil {
+		if err := e.gate.enter(q, e, c, stop); err != nil {
+			return err
+		}
+		defer e.gate.leave()
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.set(arguments); err != nil {
 		return err
 	}
 	done := q.timedCommand(device.Event{Kind: device.Launched, Kernel: e.info.Name, Variant: e.info.Variant})
-	if err := q.handle.Launch(e.kernel, dims, global, group, done); err != nil || device.Volume(global) < eagerThreads {
+	if q.timed {
+		q.timings[len(q.timings)-1].continues = c.continues
+	} else if e.gate != nil {
+		done = &q.last
+	}
+	if err = q.handle.Launch(e.kernel, c.dims, c.global, c.group, done); err == nil && e.gate != nil {
+		err = e.gate.passed(q, e, c, *done)
+	}
+	if err != nil || device.Volume(c.global) < eagerThreads {
 		return err
 	}
 	return q.handle.Flush()

@@ -167,7 +167,7 @@ func (p *placer) allocateScratch(m *kept.Memory, stop <-chan struct{}) error {
 	if m == nil || m.Storage != nil {
 		return nil
 	}
-	b, err := p.queue.device.allocate(m.Offset(m.End()), func() error { return p.queue.sync(stop) })
+	b, err := p.queue.device.allocate(m.Offset(m.End()), func() error { return p.queue.sync(stop) }, stop)
 	if err == nil {
 		m.Storage = b
 	}

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A block is a buffer from the pool, or one that wraps host memory.
@@ -51,7 +53,7 @@ func (d *Device) sizeClass(size int) int {
 
 // allocate returns a block of at least that size, which no command uses. If memory is short, it calls relieve,
 // frees what the device holds for no good reason, and tries once more.
-func (d *Device) allocate(size int, relieve func() error) (*block, error) {
+func (d *Device) allocate(size int, relieve func() error, stop <-chan struct{}) (*block, error) {
 	if err := d.CheckSize(int64(size)); err != nil {
 		return nil, err
 	}
@@ -59,7 +61,7 @@ func (d *Device) allocate(size int, relieve func() error) (*block, error) {
 	if b := d.pool.take(size); b != nil {
 		return b, nil
 	}
-	b, err := d.create(size)
+	b, err := d.create(size, stop)
 	if !exhausted(err) {
 		return b, err
 	}
@@ -70,7 +72,7 @@ func (d *Device) allocate(size int, relieve func() error) (*block, error) {
 	if err := d.pool.trim(); err != nil {
 		return nil, err
 	}
-	if b, err = d.create(size); exhausted(err) {
+	if b, err = d.create(size, stop); exhausted(err) {
 		used, _ := d.pool.reserve(0)
 		return nil, device.Unfitf("%w: %d bytes are wanted on %s, where %d of %d are in use: %w",
 			device.ErrOutOfMemory, size, d.Name, used, d.Info.Memory, err)
@@ -85,7 +87,10 @@ func exhausted(err error) bool {
 		errors.Is(err, cl.OutOfResources) || errors.Is(err, cl.OutOfHostMemory)
 }
 
-func (d *Device) create(size int) (_ *block, err error) {
+func (d *Device) create(size int, stop <-chan struct{}) (_ *block, err error) {
+	if kept.Closed(stop) && !d.Info.SharedMemory {
+		return nil, context.Canceled
+	}
 	// Some drivers promise more than they have, and fail much later or get the process killed.
 	used, spare := d.pool.reserve(int64(size))
 	defer func() {
@@ -102,7 +107,7 @@ func (d *Device) create(size int) (_ *block, err error) {
 	}
 	if !d.Info.SharedMemory {
 		// A driver allocates at the first use. Make that now, when a failure can still be mended.
-		if err := d.zero(buffer, 1); err != nil {
+		if err := d.zero(buffer, 1, stop); err != nil {
 			return nil, errors.Join(fmt.Errorf("allocating: %w", err), buffer.Release())
 		}
 	}

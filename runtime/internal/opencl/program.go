@@ -20,11 +20,15 @@ type entry struct {
 	kernel  cl.Kernel
 	numbers []number // of its last arguments
 	info    device.KernelInfo
+	gate    *gate // only on PoCL
 }
 
 func (e *entry) open(d *Device, p cl.Program, name string) (err error) {
 	if e.kernel, err = p.NewKernel(name); err != nil {
 		return err
+	}
+	if d.Platform.Name == poclName {
+		e.gate = gateOf(name)
 	}
 	on := cl.KernelOn{Kernel: e.kernel, Device: d.id}
 	e.info.MaxGroup = int(cl.Collect(&err, on, cl.KernelMaxGroup))
@@ -42,6 +46,7 @@ type build struct {
 	entry
 	program cl.Program
 	table   cl.Buffer
+	pacer   pacer
 }
 
 // checkNeeds returns an error if k needs something that the device lacks.
@@ -113,6 +118,11 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 		return err
 	}
 	source = format.JoinArena(source, k.Nodes)
+	general, err := k.File.Source(k.General().Entry)
+	if err != nil {
+		return err
+	}
+	b.pacer.init(d, k, general)
 	// Drivers cache builds by source and options, so these stay the same from run to run.
 	options := []string{"-cl-std=CL1.2", "-w"}
 	if d.Info.ExactDivision && !k.FastMath {
@@ -122,7 +132,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 		options = append(options, "-DGO_VECTOR_ATOMICS")
 	}
 	if b.program, err = d.context.Build(d.id, source, strings.Join(options, " ")); err != nil {
-		return device.Unfitf("building its %s variant for %s: %w", v.Name, d.Name, err)
+		return device.Unfitf("building its %s variant for %s: %w", v.Name, d.Name, errors.Join(err, poclCacheProblem(d.Platform.Name)))
 	}
 	if err := b.open(d, b.program, v.Entry); err != nil {
 		return err
@@ -134,7 +144,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if b.table, err = d.context.NewBuffer(len(k.Table)); err != nil {
 		return err
 	}
-	return d.write(extent{Range: region.Of(k.Table), block: &block{Buffer: b.table}})
+	return d.write(extent{Range: region.Of(k.Table), block: &block{Buffer: b.table}}, nil)
 }
 
 // Compile implements [device.Device].

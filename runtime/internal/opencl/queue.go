@@ -26,6 +26,7 @@ type commandQueue struct {
 	timings  []timing
 	launches int
 	lastMark cl.Event // see throttle
+	gates    []*gate  // that know of its commands
 
 	// A wait that can be stopped is made by a goroutine.
 	awaited   cl.Event
@@ -38,16 +39,14 @@ type commandQueue struct {
 // A timing is an event whose times will be known when its command is done.
 type timing struct {
 	device.Event
-	done cl.Event
+	done      cl.Event
+	continues bool // its time adds to that of the event before
 }
 
-func (q *commandQueue) open(d *Device, timed bool) (err error) {
-	q.device, q.timed, q.waited = d, timed, make(chan error, 1)
+func (q *commandQueue) open(d *Device, handle cl.Queue, timed bool) error {
+	q.handle, q.device, q.timed, q.waited = handle, d, timed, make(chan error, 1)
 	q.inUse.held = map[*kept.Memory]bool{}
 	q.waiter = func() { q.waited <- errors.Join(q.awaited.Wait(), q.awaited.Release()) }
-	if q.handle, err = d.context.NewQueue(d.id, timed); err != nil {
-		return err
-	}
 	return q.ring.pin(d.context, q.handle, ringSize)
 }
 
@@ -59,11 +58,27 @@ func (q *commandQueue) destroy() error {
 // awaited. On a GPU, an event costs a fifth of an empty launch, and a marker in its place twice as much.
 func (q *commandQueue) command() *cl.Event {
 	q.spent = errors.Join(q.spent, q.last.Release())
-	q.busy, q.last = true, 0
+	q.last = 0
+	q.setBusy(true)
 	if q.stoppable || q.atMark() {
 		return &q.last
 	}
 	return nil
+}
+
+func (q *commandQueue) setBusy(busy bool) {
+	if busy && !q.busy {
+		q.device.busy.Add(1)
+	} else if q.busy && !busy {
+		q.device.busy.Add(-1)
+	}
+	q.busy = busy
+}
+
+// othersBusy reports whether another command queue may have commands on the device.
+func (q *commandQueue) othersBusy() bool {
+	n := q.device.busy.Load()
+	return n > 1 || n == 1 && !q.busy
 }
 
 // timedCommand is command for one that an observer hears of.
@@ -105,6 +120,10 @@ func (q *commandQueue) report() error {
 		if err != nil {
 			return err
 		}
+		if t.continues {
+			q.log.Events[len(q.log.Events)-1].Duration += times.End - times.Start
+			continue
+		}
 		if start := t.Start.Add(-times.Queued); starts == nil || start.After(epoch) {
 			epoch = start
 		}
@@ -123,6 +142,10 @@ func (q *commandQueue) free() error {
 	for _, t := range q.timings {
 		err = errors.Join(err, t.done.Release())
 	}
+	for _, g := range q.gates {
+		err = errors.Join(err, g.forget(q))
+	}
+	q.gates = q.gates[:0]
 	q.ring.reset()
 	q.timings, q.spent, q.last, q.lastMark, q.launches = region.Empty(q.timings), nil, 0, 0, 0
 	return err

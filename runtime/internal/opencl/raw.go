@@ -34,7 +34,7 @@ func (d *Device) Build(source, options string) (*Program, error) {
 	}
 	program, err := d.context.Build(d.id, source, "-cl-kernel-arg-info "+options)
 	if err != nil {
-		return nil, d.explain(err)
+		return nil, d.explain(errors.Join(err, poclCacheProblem(d.Platform.Name)))
 	}
 	p := &Program{program: program}
 	p.refs.Store(1)
@@ -180,6 +180,9 @@ func (w *workspace) call(c *Call, stop <-chan struct{}) error {
 		return err
 	}
 	regions := c.Args.Merge((*args.Span).Resident)
+	if err := w.beforePlacing(regions, stop); err != nil {
+		return err
+	}
 	w.placer.raw = true
 	if err := w.placer.place(&c.Args, regions, stop); err != nil {
 		return err
@@ -191,7 +194,7 @@ func (w *workspace) call(c *Call, stop <-chan struct{}) error {
 	if err := w.queue.throttle(stop); err != nil {
 		return err
 	}
-	if err := w.queue.start(&c.kernel.entry, c.arguments, c.grid.Dims, c.grid.Size, c.grid.Group); err != nil {
+	if err := w.queue.start(&c.kernel.entry, c.arguments, command{dims: c.grid.Dims, global: c.grid.Size, group: c.grid.Group}, stop); err != nil {
 		return w.queue.device.blameGroup(&c.kernel.entry, c.grid, c.grid.Group, err)
 	}
 	w.queue.log.Launches.Add(1)

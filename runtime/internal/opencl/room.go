@@ -49,9 +49,9 @@ func (p *placer) reserve(size, spare int, stop <-chan struct{}) (b *block, offse
 func (p *placer) temporary(size, spare int, stop <-chan struct{}) (*block, error) {
 	d, relieve := p.queue.device, func() error { return p.queue.sync(stop) }
 	spare = int(max(0, min(int64(spare), d.Info.MaxAllocation-int64(size), d.Info.Memory/16)))
-	b, err := d.allocate(size+spare, relieve)
+	b, err := d.allocate(size+spare, relieve, stop)
 	if spare > 0 && errors.Is(err, device.ErrOutOfMemory) {
-		b, err = d.allocate(size, relieve)
+		b, err = d.allocate(size, relieve, stop)
 	}
 	if err == nil {
 		b.users, b.used = 1, 0

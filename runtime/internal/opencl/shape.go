@@ -15,6 +15,13 @@ type shape struct {
 	group  [3]int // threads
 	groups [3]int
 	step   [3]int // groups in one command
+
+	divisible bool   // the variant can run any box of the groups by itself
+	fine      [3]int // a group that divides the other, for items so slow that a piece cannot hold one of those
+}
+
+func (s *shape) threads() float64 {
+	return float64(device.Volume(s.groups)) * float64(device.Volume(s.group))
 }
 
 // What one command may cover. OpenCL states no limits, but drivers have them.
@@ -57,13 +64,17 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 		s.group = d.clamp(gpuGroup(want, v), min(limit, room))
 	}
 	limits, left := [3]int{maxThreadsX / s.group[0], maxGroupsYZ, maxGroupsYZ}, maxGroups
+	s.divisible, s.fine = true, s.group
 	for dim := range want {
 		s.groups[dim] = ceilDiv(want[dim], s.group[dim])
 		s.step[dim] = min(s.groups[dim], limits[dim], left)
 		left /= s.step[dim]
-		if s.step[dim] < s.groups[dim] && v.Dims[dim] && !slices.ContainsFunc(v.Params, func(p format.Param) bool {
-			return p.Kind == format.Origin && p.Index == dim
-		}) {
+		movable := !v.Dims[dim] || slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Origin && p.Index == dim })
+		s.divisible = s.divisible && (movable || s.groups[dim] == 1)
+		if movable && d.Kind == device.CPU && !l.Kernel.Grouped && device.Volume(s.group) == int64(s.group[dim]) && s.group[dim]%shortRun == 0 {
+			s.fine[dim] = shortRun
+		}
+		if s.step[dim] < s.groups[dim] && !movable {
 			return s, device.Unfitf("the range %s is too large for one command on %s", l.Grid.Show(l.Grid.Size), d.Name)
 		}
 	}
@@ -126,11 +137,13 @@ func gpuGroup(want [3]int, v *format.Variant) [3]int {
 	return group
 }
 
+// shortRun is the smallest group that a CPU is given for a kernel that does not see it.
+const shortRun = 16
+
 // cpuGroup returns a run along one dimension, which the driver turns into a vectorised loop. PoCL compiles a kernel
 // anew for each shape, so there are few: the longest run that still leaves every core several groups.
 // A variant with a tall group walks some memory by columns, and keeps that shape, which suits a cache too.
 func cpuGroup(want [3]int, v *format.Variant, cores int) [3]int {
-	const short = 16
 	group, dims := [3]int{1, 1, 1}, v.Dims
 	along := slices.Index(dims[:], true)
 	if along < 0 {
@@ -140,11 +153,11 @@ func cpuGroup(want [3]int, v *format.Variant, cores int) [3]int {
 		return v.Group
 	}
 	for d := along + 1; d < len(want); d++ {
-		if dims[d] && want[along] < short/4 && want[d] > want[along] {
+		if dims[d] && want[along] < shortRun/4 && want[d] > want[along] {
 			along = d
 		}
 	}
-	group[along] = short
+	group[along] = shortRun
 	for _, run := range []int{256, 4096} {
 		if want[along] >= run && device.Volume(want) >= int64(4*run*cores) {
 			group[along] = run

@@ -14,13 +14,21 @@ import (
 type Stream struct {
 	device  *Device
 	log     *device.Log
-	work    *workspace // nil after an Abandon or a failure, until the next work
+	work    *workspace // nil while it is opening; and after an Abandon or a failure, until the next work
+	opening chan opened
 	earlier *aftermath // of the last Abandon, until it is known to be over
 	latePut []latePut
+	grace   device.Grace
 
 	planner
 	arguments []argument
 	mirrors   []int // by node: where the headers buffer mirrors it
+}
+
+// opened is what became of a new workspace.
+type opened struct {
+	work *workspace
+	err  error
 }
 
 // An aftermath is abandoned work, running out.
@@ -39,7 +47,7 @@ func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stre
 		return nil, err
 	}
 	s := &Stream{device: d, log: log, planner: planner{prefer: options.Variant}}
-	if err := s.resume(nil); err != nil {
+	if err := s.open(); err != nil {
 		return nil, d.explain(err)
 	}
 	return s, nil
@@ -57,37 +65,45 @@ func (s *Stream) resume(stop <-chan struct{}) (err error) {
 			return a.err
 		}
 	}
-	if s.work == nil {
-		s.work, err = s.device.takeWorkspace(s.log)
+	if s.work == nil && s.opening == nil {
+		err = s.open()
 	}
-	return err
+	if s.opening == nil {
+		return err
+	}
+	select {
+	case o := <-s.opening:
+		s.opening = nil
+		s.adopt(o.work)
+		return o.err
+	case <-stop:
+		return context.Canceled
+	}
 }
 
-// Keep implements [device.Stream].
-func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
-	relieve := func() error { return nil }
-	if w := s.work; w != nil {
-		// If this is stopped, what the launches wrote there is unspecified anyway.
-		if err := w.placer.settle(host, stop); err != nil && !errors.Is(err, context.Canceled) {
-			return s.device.explain(err)
-		}
-		relieve = func() error { return w.queue.sync(nil) }
+// open takes an idle workspace, or starts to make one, which waits for the device.
+func (s *Stream) open() error {
+	d, timed := s.device, s.log.Timed
+	if s.adopt(d.idleWorkspace(timed)); s.work != nil {
+		return nil
 	}
-	b, err := s.device.allocate(m.Offset(m.End()), relieve)
+	queue, err := d.context.NewQueue(d.id, timed)
 	if err != nil {
-		return s.device.explain(err)
+		return err
 	}
-	m.Storage = b
-	if host.Size == 0 {
-		return s.device.explain(s.device.zero(b.Buffer, m.Offset(m.End())))
-	}
-	e := device.Event{Kind: device.Uploaded, Device: s.device, Bytes: int64(host.Size), Start: s.log.Now()}
-	if err := s.device.write(extent{host, b, m.Offset(m.Base)}); err != nil {
-		return s.device.explain(err)
-	}
-	s.log.Count(e.Kind, e.Bytes)
-	s.log.Ended(e)
+	opening := make(chan opened, 1)
+	s.opening = opening
+	go func() {
+		w, err := newWorkspace(d, queue, timed)
+		opening <- opened{w, err}
+	}()
 	return nil
+}
+
+func (s *Stream) adopt(w *workspace) {
+	if s.work = w; w != nil {
+		w.queue.log = s.log
+	}
 }
 
 func storage(m *kept.Memory) *block {
@@ -106,7 +122,11 @@ func (s *Stream) Put(c device.Copy, stop <-chan struct{}) error {
 	if len(s.latePut) == 0 {
 		err = s.copy(device.Uploaded, c, stop)
 	}
-	if errors.Is(err, context.Canceled) {
+	switch {
+	case !errors.Is(err, context.Canceled):
+	case !s.grace.Covers(c.Host.Size):
+		c.Memory.Tear(c.Offset, c.Host.Size)
+	default:
 		c.Memory.Retain()
 		c.Host = region.Of(bytes.Clone(c.Host.Bytes()))
 		s.latePut = append(s.latePut, latePut(c))
@@ -157,6 +177,7 @@ func (s *Stream) Finish(stop <-chan struct{}) error {
 // Abandon implements [device.Stream].
 func (s *Stream) Abandon() {
 	w, puts, earlier := s.work, s.latePut, s.earlier
+	s.grace.Reset()
 	if w != nil && !w.queue.busy && !w.queue.stranded && !w.records.mayFault && !w.records.mayPrint && len(puts) == 0 {
 		_ = w.reset() // the caller has its context's error to report
 		return
@@ -202,14 +223,14 @@ func (s *Stream) Abandon() {
 func (d *Device) runOut(w *workspace, puts []latePut) (err error) {
 	if w != nil {
 		if err = errors.Join(w.queue.drain(), w.records.clear(), w.reset()); err == nil {
-			err = d.returnWorkspace(w)
+			d.returnWorkspace(w)
 		} else {
 			err = errors.Join(err, w.destroy())
 		}
 	}
 	for _, p := range puts {
 		if p.Memory.Err() == nil && p.Memory.Storage != nil {
-			err = errors.Join(err, d.write(extent{p.Host, storage(p.Memory), p.Offset}))
+			err = errors.Join(err, d.write(extent{p.Host, storage(p.Memory), p.Offset}, nil))
 		}
 		p.Memory.Release()
 	}
@@ -218,9 +239,16 @@ func (d *Device) runOut(w *workspace, puts []latePut) (err error) {
 
 // Close implements [device.Stream].
 func (s *Stream) Close() error {
-	w := s.work
-	if s.work = nil; w == nil {
-		return nil
+	if s.work != nil {
+		s.device.returnWorkspace(s.work)
 	}
-	return s.device.returnWorkspace(w)
+	if opening := s.opening; opening != nil {
+		go func() {
+			if o := <-opening; o.err == nil { // no work has needed it, so none has failed
+				s.device.returnWorkspace(o.work)
+			}
+		}()
+	}
+	s.work, s.opening = nil, nil
+	return nil
 }

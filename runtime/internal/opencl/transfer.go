@@ -160,9 +160,9 @@ func (c *copier) copyWithin(dst, src extent) error {
 }
 
 // write uploads an extent whose block no command is using.
-func (d *Device) write(e extent) error {
+func (d *Device) write(e extent, stop <-chan struct{}) error {
 	var t transfer
 	t.add(e)
 	t.pack()
-	return d.copySegments(device.Uploaded, t.segments, nil)
+	return d.copySegments(device.Uploaded, t.segments, stop)
 }

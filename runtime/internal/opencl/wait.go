@@ -43,6 +43,21 @@ func (q *commandQueue) await(e cl.Event, stop <-chan struct{}) error {
 	}
 }
 
+// detach returns what f does, unless stop is closed first. Then f runs on, with nobody to hear its error.
+func detach(stop <-chan struct{}, f func() error) error {
+	if stop == nil {
+		return f()
+	}
+	done := make(chan error, 1)
+	go func() { done <- f() }()
+	select {
+	case err := <-done:
+		return err
+	case <-stop:
+		return context.Canceled
+	}
+}
+
 // mark returns an event for all the commands so far, which the caller releases.
 func (q *commandQueue) mark() (e cl.Event, err error) {
 	if e, q.last = q.last, 0; e != 0 {
@@ -66,7 +81,8 @@ func (q *commandQueue) wait(stop <-chan struct{}) (err error) {
 			err = q.await(e, stop)
 		}
 	}
-	q.busy, q.stoppable = err != nil, stop != nil
+	q.setBusy(err != nil)
+	q.stoppable = stop != nil
 	return err
 }
 
@@ -100,6 +116,9 @@ func (q *commandQueue) throttle(stop <-chan struct{}) (err error) {
 		if err != nil {
 			return errors.Join(err, last.Release())
 		}
+		if stop == atOnce {
+			stop = nil // throttled has seen that it is done
+		}
 		if last != 0 {
 			err = q.await(last, stop)
 		}
@@ -117,6 +136,6 @@ func (q *commandQueue) drain() (err error) {
 		// Memory is about to be reused, so do not take a passing failure's word that the device is done with it.
 		err = errors.Join(err, failure, q.handle.Finish())
 	}
-	q.busy = false
+	q.setBusy(false)
 	return err
 }

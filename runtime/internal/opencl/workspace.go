@@ -4,7 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 )
 
@@ -16,10 +18,11 @@ type workspace struct {
 	records records
 }
 
-func newWorkspace(d *Device, timed bool) (_ *workspace, err error) {
+// newWorkspace takes over a command queue. It waits for the device.
+func newWorkspace(d *Device, queue cl.Queue, timed bool) (_ *workspace, err error) {
 	w := new(workspace)
 	w.placer.queue, w.placer.copier.queue = &w.queue, &w.queue
-	if err = w.queue.open(d, timed); err == nil {
+	if err = w.queue.open(d, queue, timed); err == nil {
 		w.placer.nothing, err = d.context.NewBuffer(8)
 	}
 	if err == nil {
@@ -40,6 +43,17 @@ func (w *workspace) reset() error {
 	w.placer.reset()
 	w.records.reset()
 	return w.queue.free()
+}
+
+// beforePlacing comes before a launch's regions are placed. A cancelled Wait must wait for commands on wrapped memory,
+// so none is enqueued while other queues keep the device from starting it.
+func (w *workspace) beforePlacing(regions []args.Region, stop <-chan struct{}) error {
+	d := w.queue.device
+	if !d.inPlace() || !w.queue.othersBusy() || !w.placer.wrapping &&
+		!slices.ContainsFunc(regions, func(r args.Region) bool { return r.Kept == nil && r.Size >= minWrap }) {
+		return nil
+	}
+	return d.awaitTurn(stop)
 }
 
 // finish waits for the work and, unless it faulted, brings back what it wrote. The fault record and small

@@ -1,9 +1,12 @@
 package opencl
 
 import (
+	"context"
+
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // noteWrites follows a launch: it marks what must come back to the host, and copies home what was written elsewhere.
@@ -35,9 +38,15 @@ func (p *placer) bringBack(within region.Range, stop <-chan struct{}) error {
 	if err := p.copier.copyLarge(device.Downloaded, stop); err != nil || !p.wrapping {
 		return err
 	}
+	if err := p.queue.device.awaitTurn(stop); err != nil {
+		return err
+	}
 	for r := range p.dirty.Over(within) {
 		// A driver may work on a copy of wrapped memory, until that is mapped.
 		if e, _ := p.under(r); e.block.wrapped {
+			if kept.Closed(stop) {
+				return context.Canceled
+			}
 			mapped, err := p.queue.handle.Map(e.block.Buffer, e.at(r.Start()), int(r.Size), false)
 			if err != nil {
 				return err
@@ -48,7 +57,7 @@ func (p *placer) bringBack(within region.Range, stop <-chan struct{}) error {
 			}
 		}
 	}
-	return p.queue.wait(nil)
+	return p.queue.wait(stop)
 }
 
 // settle makes the host's bytes of r current, and the only copy that the placer has.
@@ -97,9 +106,6 @@ func (p *placer) copyKept(kind device.EventKind, c device.Copy, stop <-chan stru
 	}
 	if err := p.queue.sync(stop); err != nil {
 		return err
-	}
-	if kind == device.Uploaded {
-		stop = nil // finishing is quicker than setting the data aside
 	}
 	return p.copier.copyLarge(kind, stop)
 }

@@ -1,0 +1,73 @@
+package opencl
+
+import (
+	"bytes"
+	"context"
+	"errors"
+
+	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
+)
+
+// Keep implements [device.Stream].
+func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
+	d := s.device
+	err := s.allocateKept(m, host, stop)
+	if err == nil && host.Size > 0 {
+		e := device.Event{Kind: device.Uploaded, Device: d, Bytes: int64(host.Size), Start: s.log.Now()}
+		if err = d.write(extent{host, storage(m), m.Offset(m.Base)}, stop); err == nil {
+			s.log.Count(e.Kind, e.Bytes)
+			s.log.Ended(e)
+			return device.EndKeep(m, nil)
+		}
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
+		return device.EndKeep(m, d.explain(err))
+	}
+	if !s.grace.Covers(host.Size) {
+		return device.DropKeep(m)
+	}
+	// What is left needs neither the host's memory nor the stream, so a cancelled Wait can leave it behind.
+	own := region.Of(bytes.Clone(host.Bytes()))
+	s.log.Count(device.Uploaded, int64(own.Size))
+	m.Retain()
+	return detach(stop, func() error {
+		defer m.Release()
+		return device.EndKeep(m, d.explain(d.fill(m, own)))
+	})
+}
+
+// allocateKept gives m its storage, once the host's bytes are current.
+func (s *Stream) allocateKept(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
+	relieve := func() error { return nil }
+	if w := s.work; w != nil {
+		// If this is stopped, what the launches wrote there is unspecified anyway.
+		if err := w.placer.settle(host, stop); err != nil {
+			return err
+		}
+		relieve = func() error { return w.queue.sync(stop) }
+	}
+	return s.device.giveStorage(m, relieve, stop)
+}
+
+func (d *Device) giveStorage(m *kept.Memory, relieve func() error, stop <-chan struct{}) error {
+	b, err := d.allocate(m.Offset(m.End()), relieve, stop)
+	if err == nil {
+		m.Storage = b
+	}
+	return err
+}
+
+// fill gives m its first contents, which are zeros if data is empty.
+func (d *Device) fill(m *kept.Memory, data region.Range) error {
+	if m.Storage == nil {
+		if err := d.giveStorage(m, func() error { return nil }, nil); err != nil {
+			return err
+		}
+	}
+	if data.Size == 0 {
+		return d.zero(storage(m).Buffer, m.Offset(m.End()), nil)
+	}
+	return d.write(extent{data, storage(m), m.Offset(m.Base)}, nil)
+}
