@@ -82,6 +82,8 @@ var pipeline = []step{
 
 	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},
+	// Guarding barriers may make the kernel one loop, in which every access would seem to precede every other.
+	{name: "fencing", on: variants, stage: ir.Final, run: func(j *job) bool { return pass.Fences(j.Func, j.Restrict) }},
 	{name: "guarding barriers", on: variants, stage: ir.Final, run: (*job).guardBarriers},
 }
 

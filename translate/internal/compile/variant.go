@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/ordering"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
@@ -68,8 +69,8 @@ func (c *compilation) variants(f *ir.Func) {
 // liftFields reads unchanging fields at the launch, and decides whether the variant asks that arguments do not overlap.
 func (j *job) liftFields() bool {
 	j.Current = j.memory.LiftFields(j.Func)
-	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop.
-	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func)
+	// Working in place is common, so the fast variant asks for no overlap only where that speeds up a loop, or may save fences.
+	j.Restrict = j.scope == fused || survey.LoopsOverArguments(j.Func) && !survey.SeesGroup(j.Func) || ordering.Possible(j.Func)
 	return true
 }
 

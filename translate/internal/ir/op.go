@@ -65,6 +65,7 @@ const (
 	Atomic    // ref, offset, operands; Int is one of AtomicLoad and its kin
 	Barrier
 	Rejoin  // a barrier that orders nothing, for drivers that need the items of a group to meet there
+	Fence   // other items see the accesses before it first; Int is FenceGroup or FenceDevice
 	Reserve // count: Obj, which has no Alloc, needs that many elements
 	Check   // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
 	Report  // as Check, but the item goes on after its fault, so that it can leave with its group
@@ -109,4 +110,10 @@ const (
 	AtomicXor
 	AtomicMin
 	AtomicMax
+)
+
+// The items for which a Fence orders accesses.
+const (
+	FenceGroup int64 = iota
+	FenceDevice
 )

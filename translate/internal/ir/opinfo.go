@@ -107,6 +107,7 @@ var ops = [numOps]opInfo{
 	Atomic:    {"atomic", "ron*", 'v', hasEffect | accesses | hasInt, nil, Inlining, Final},
 	Barrier:   {"barrier", "", '-', hasEffect, nil, Inlining, Final},
 	Rejoin:    {"rejoin", "", '-', hasEffect, nil, Final, Final},
+	Fence:     {"fence", "", '-', hasEffect | hasInt, nil, Final, Final},
 	Reserve:   {"reserve", "o", '-', hasEffect | hasObj, nil, Inlining, Frozen},
 	Check:     {"check", "bx*", '-', hasEffect | hasInt, site, Inlining, Final},
 	Report:    {"report", "bx*", '-', hasEffect | hasInt, site, Final, Final},

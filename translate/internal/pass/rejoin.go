@@ -29,7 +29,7 @@ type crossing struct {
 	from    []*ir.Block
 }
 
-// rejoin puts a Rejoin on each crossing, approach and side entrance. It reports false, and leaves none, if only some
+// rejoin puts a Rejoin on each crossing, approach and entrance. It reports false, and leaves none, if only some
 // items of a group may take one of them.
 func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 	gates := map[*ir.Block]bool{}
@@ -48,8 +48,8 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		for _, c := range list {
 			gates[c.addGate(f)] = true
 		}
-		// A gate is a barrier too, and may have side entrances of its own.
-		if starts = sideEntrances(f, analyse()); starts == nil {
+		// A gate is a barrier too, and may have entrances of its own.
+		if starts = entrances(f, analyse()); starts == nil {
 			return true
 		}
 	}
@@ -106,28 +106,38 @@ func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	return starts
 }
 
-// sideEntrances returns the first block of each arm that must come to a barrier, and is not the only way there, as a
-// case that falls through is not. PoCL may put its own barrier in any one of them.
-func sideEntrances(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
+// entrances returns the first block of each arm that must come to a barrier, and has none in that block. PoCL puts its
+// own in one of the arms that enter there. That is harmless only if it is the one way in, which a case that falls
+// through is not, nor an else-if that LLVM has turned into a switch.
+func entrances(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	flow := f.Flow()
-	var edges [][2]*ir.Block
+	var intoLoops [][2]*ir.Block
 	for _, b := range f.Blocks {
 		for _, arm := range b.Succs {
-			// PoCL searches up from the barrier, and never along a loop's back edge.
-			for at, next := b, arm; next != nil && next != d.Postdominator(b) && flow.Before(at, next); at, next = next, d.Postdominator(next) {
-				if meets(next) {
-					if !flow.Dominates(arm, next) {
-						edges = append(edges, [2]*ir.Block{b, arm})
-					}
-					break
-				}
+			switch {
+			case meets(arm) || slices.Contains(starts, arm) || !comesToBarrier(flow, d, b, arm):
+			case flow.Reentered(arm):
+				intoLoops = append(intoLoops, [2]*ir.Block{b, arm})
+			default:
+				starts = append(starts, arm)
 			}
 		}
 	}
-	for _, e := range edges {
+	for _, e := range intoLoops {
 		starts = append(starts, f.SplitEdge(e[0], e[1]))
 	}
 	return starts
+}
+
+// comesToBarrier reports whether every item that takes an arm of a branch comes to a barrier that the other arm may
+// skip. PoCL does not search along a loop's back edge.
+func comesToBarrier(flow *ir.Flow, d *uniform.Divergence, branch, arm *ir.Block) bool {
+	for at, next := branch, arm; next != nil && next != d.Postdominator(branch) && flow.Before(at, next); at, next = next, d.Postdominator(next) {
+		if meets(next) {
+			return true
+		}
+	}
+	return false
 }
 
 // crossings returns those that do not come from a gate already.

@@ -27,7 +27,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			writers[v.Obj] = append(writers[v.Obj], v)
 		case ir.Start:
 			starts = append(starts, v)
-		case ir.Barrier:
+		case ir.Barrier, ir.Atomic:
 			barriers = append(barriers, v)
 		default:
 		}
@@ -48,7 +48,7 @@ func ForwardSnapshots(f *ir.Func) (changed bool) {
 			}
 		}
 	}
-	// At a barrier, an item sees the writes of the others, whatever path they took.
+	// At a barrier or a lock, an item sees the writes of the others, whatever path they took.
 	for o := range writers {
 		if o == allGlobal || o.Space == ir.Local {
 			writers[o] = append(writers[o], barriers...)

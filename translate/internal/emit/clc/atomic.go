@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/emit/quirk"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -16,12 +17,12 @@ var atomicForms = map[int64][2]string{
 
 func (p *printer) atomic(v *ir.Value) string {
 	t := accessType(v)
-	return p.among(v.Args[0], "0", func(o *ir.Object) string {
+	return p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
 		m, op, operands := p.memory(o), v.Int, p.operands(v.Args[2:])
 		pointer := p.pointer(m, v.Args[1], t)
 		if op == ir.AtomicLoad {
-			if m.space != "global " && m.space != "local " {
-				return "*(" + pointer + ")" // no other item writes it
+			if m.space != "global " && m.space != "local " { // it is not written, unless through another argument
+				return p.dereference(m, pointer, t, p.mayChange(o))
 			}
 			op, operands = ir.AtomicAdd, []string{"0"}
 		}
@@ -46,7 +47,7 @@ func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
 		if t.IsFloat() {
 			word = ctype
 		}
-		return p.use(name, expand("$0 $2($0* p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, word, name))
+		return p.use(name, expand("$0 $2($3* p, "+params+") { $0 old = *p; *p = "+form[1]+"; return old; }\n", ctype, word, name, p.aliased(ctype)))
 	}
 	prefix := "atomic_"
 	if t.Size() == 8 {
@@ -59,7 +60,7 @@ func (p *printer) atomicFunction(op int64, t ir.Type, space string) string {
 	case t.IsFloat():
 		return p.floatAdd(t, space)
 	case space == "local" && t.Size() == 8 && op != ir.AtomicCompareAndSwap:
-		return p.wideLocalAtomic(form[0], t)
+		return p.include(quirk.WideLocalAtomic(form[0], ctype))
 	}
 	return prefix + form[0]
 }

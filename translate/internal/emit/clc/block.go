@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gokernel/gokernel/translate/internal/emit/quirk"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -18,8 +19,8 @@ const maxOffsetChain = 16
 // plan chooses the values that need no variable, and the type of each object's elements.
 func (p *printer) plan() {
 	f := p.v.Func
-	p.veiled = veiledOperands(f)
-	p.longSums = longSums(f)
+	p.hidden = quirk.OpaqueOperands(f)
+	p.longSums = quirk.LongSums(f)
 	p.uses = make([]int, f.NumValues())
 	chain := map[*ir.Value]int{} // an offset's place in its chain, or 0 if it has a variable
 	for v := range f.Values() {
@@ -169,6 +170,8 @@ func (p *printer) statement(v *ir.Value) {
 		p.wideLoad(v)
 	case ir.Barrier, ir.Rejoin:
 		p.barrier(v)
+	case ir.Fence:
+		p.fence(v)
 	case ir.Check, ir.Report:
 		p.check(v)
 	case ir.Print:

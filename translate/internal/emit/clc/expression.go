@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/emit/quirk"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -149,8 +150,8 @@ func (p *printer) compute(v *ir.Value) string {
 	}
 	switch {
 	case v.Op.IsCompare() || v.Type == ir.Bool && v.Op != ir.Not:
-		if i := slices.Index(v.Args, p.veiled[v]); i >= 0 {
-			args[i] = p.veil(v.Args[i])
+		if i := slices.Index(v.Args, p.hidden[v]); i >= 0 {
+			args[i] = p.opaque(v.Args[i])
 		}
 		return args[0] + " " + operators[v.Op] + " " + args[1]
 	case v.Type == ir.Bool:
@@ -167,7 +168,7 @@ func (p *printer) builtin(v *ir.Value, args []string) string {
 		p.need(format.ExactDivision)
 	}
 	for i, a := range v.Args {
-		if p.ctype(a.Type); a.Type.IsFloat() && callsLibrary(f.C) {
+		if p.ctype(a.Type); a.Type.IsFloat() && quirk.CallsLibrary(f.C) {
 			args[i] = p.unknown(a.Type, args[i])
 		}
 	}

@@ -48,7 +48,7 @@ type printer struct {
 	names    map[*ir.Value]string
 	taken    map[string]int
 	inlined  map[*ir.Value]bool
-	veiled   map[*ir.Value]*ir.Value // of a comparison, the operand to hide from the driver
+	hidden   map[*ir.Value]*ir.Value // of a comparison, the operand that needs an optimisation barrier
 	longSums map[*ir.Value]bool
 	uses     []int
 	memories map[*ir.Object]*memory
@@ -59,6 +59,8 @@ type printer struct {
 	prologue []string
 	places   map[string]bool
 	faults   bool
+	ordered  bool // items see each other's writes, at barriers or fences
+	fenced   bool
 	resumes  bool // an item that has faulted may go on to a barrier
 }
 
@@ -70,7 +72,10 @@ func (k *Kernel) Print(v *Variant) {
 		Kernel: k, v: v, names: map[*ir.Value]string{}, taken: map[string]int{}, inlined: map[*ir.Value]bool{},
 		memories: map[*ir.Object]*memory{}, named: map[format.Param]string{}, places: map[string]bool{},
 	}
+	p.fenced = v.Func.Has(ir.Fence)
+	p.ordered = p.fenced || v.Func.Has(ir.Barrier)
 	p.plan()
+	p.findViews()
 	p.blocks()
 	p.epilogue()
 	p.declareMemory()

@@ -21,6 +21,10 @@ type memory struct {
 	name  string
 	space string // with const, if it is not written
 	elem  ir.Type
+
+	types    []ir.Type // of its accesses
+	declared bool      // it is an array of elem, and no buffer
+	view     bool      // another argument may be the same bytes as another type
 }
 
 // planAccess gives an object the type of its accesses, or bytes if they differ.
@@ -31,6 +35,9 @@ func (p *printer) planAccess(v *ir.Value) {
 				p.memories[o] = &memory{elem: t}
 			} else if m.elem != t {
 				m.elem = ir.U8
+			}
+			if m := p.memories[o]; !slices.Contains(m.types, t) {
+				m.types = append(m.types, t)
 			}
 		}
 	}
@@ -84,7 +91,7 @@ func (p *printer) memory(o *ir.Object) *memory {
 	if m.name != "" {
 		return m
 	}
-	m.name = p.identifier(o.Name)
+	m.name, m.declared = p.identifier(o.Name), o.Space != ir.Global
 	switch o.Space {
 	case ir.Global:
 		p.declareArgument(o, m)
@@ -116,7 +123,9 @@ func (p *printer) declareArgument(o *ir.Object, m *memory) {
 	}
 	var base string
 	if node.Direct {
-		base = p.buffer(format.Param{Kind: format.Buffer, Index: number}, m.name+"buffer", node.Written, p.v.Restrict) + " + " +
+		// Restrict would let the driver keep an element in a register while another item writes it.
+		restrict := p.v.Restrict && (!node.Written || !p.ordered)
+		base = p.buffer(format.Param{Kind: format.Buffer, Index: number}, m.name+"buffer", node.Written, restrict) + " + " +
 			p.param(format.Param{Kind: format.Offset, Index: number, Size: 8}, "ulong", m.name+"offset")
 	} else {
 		base = p.buffer(format.Param{Kind: format.Arena}, "arena", true, false)
@@ -125,7 +134,7 @@ func (p *printer) declareArgument(o *ir.Object, m *memory) {
 }
 
 func (p *printer) pointTo(m *memory, bytes string) {
-	p.prologue = append(p.prologue, expand("$0$1* $2 = ($0$1*)($3);", m.space, p.storedType(m.elem), m.name, bytes))
+	p.prologue = append(p.prologue, expand("$0$1* $2 = ($0$1*)($3);", m.space, p.accessAs(m, m.elem), m.name, bytes))
 }
 
 // data returns a constant's bytes, with the numbers of the objects in its pointers.
@@ -201,113 +210,11 @@ func (p *printer) declareMemory() {
 			continue
 		}
 		p.v.Local += bytes
-		zeroing = append(zeroing, expand("for (uint i = rank; i < $0; i += threads) ((local uint*)$1)[i] = 0;", words, m.name))
+		zeroing = append(zeroing, expand("for (uint i = rank; i < $0; i += threads) ((local $2*)$1)[i] = 0;", words, m.name, p.accessAs(m, ir.U32)))
 	}
 	if zeroing != nil {
 		p.define("rank", "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)")
 		p.define("threads", "get_local_size(0) * get_local_size(1) * get_local_size(2)")
 		p.prologue = append(append(p.prologue, zeroing...), "barrier(CLK_LOCAL_MEM_FENCE);")
 	}
-}
-
-// pointer returns a C pointer to a t at an offset in m.
-func (p *printer) pointer(m *memory, offset *ir.Value, t ir.Type) string {
-	type term struct {
-		index *ir.Value
-		scale int64
-	}
-	var terms []term
-	for ; offset.Op == ir.Elem && p.inlined[offset]; offset = offset.Args[0] {
-		terms = append(terms, term{offset.Args[1], offset.Int})
-	}
-	terms = append(terms, term{offset, 1})
-	slices.Reverse(terms)
-	unit, base := t.Size(), m.name
-	if slices.ContainsFunc(terms, func(x term) bool {
-		return x.scale%unit != 0 && (x.index.Op != ir.Const || x.index.Int*x.scale%unit != 0)
-	}) {
-		unit, base = 1, fmt.Sprintf("(%suchar*)%s", m.space, m.name)
-	} else if m.elem != t {
-		base = fmt.Sprintf("(%s%s*)%s", m.space, p.storedType(t), m.name)
-	}
-	for _, x := range terms {
-		switch {
-		case x.index.Is(0):
-		case x.index.Op == ir.Const:
-			base += fmt.Sprint(" + ", parenthesised(fmt.Sprint(x.index.Int*x.scale/unit)))
-		case x.scale == unit:
-			base += " + " + p.operand(x.index)
-		default:
-			base += fmt.Sprintf(" + (long)%s * %d", p.operand(x.index), x.scale/unit)
-		}
-	}
-	if unit != t.Size() {
-		return fmt.Sprintf("(%s%s*)(%s)", m.space, p.storedType(t), base)
-	}
-	return base
-}
-
-// among returns the expression for whichever object ref names. OpenCL C 1.2 has no pointer to any address space.
-func (p *printer) among(ref *ir.Value, none string, each func(*ir.Object) string) string {
-	targets := p.distinct(ref)
-	if len(targets) == 0 {
-		return none
-	}
-	text := each(targets[0])
-	if len(targets) > 1 {
-		text = parenthesised(text)
-	}
-	for _, o := range targets[1:] {
-		text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), parenthesised(each(o)), text)
-	}
-	return text
-}
-
-func (p *printer) read(ref, offset *ir.Value, t ir.Type, header bool) string {
-	return p.among(ref, "0", func(o *ir.Object) string {
-		if header && o.Space == ir.Global {
-			return "*(" + p.pointer(p.headers(o), offset, t) + ")"
-		}
-		return "*(" + p.pointer(p.memory(o), offset, t) + ")"
-	})
-}
-
-func (p *printer) load(v *ir.Value) string { return p.read(v.Args[0], v.Args[1], v.Type, v.Op == ir.LoadHeader) }
-
-// headers returns the mirror of an argument in which its pointers have the device's form.
-func (p *printer) headers(o *ir.Object) *memory {
-	m := &memory{name: p.buffer(format.Param{Kind: format.Headers}, "headers", false, true), space: "global const ", elem: ir.U8}
-	if number, node := p.node(o); node.Direct {
-		offset := p.param(format.Param{Kind: format.HeadersOffset, Index: number, Size: 8}, "ulong", fmt.Sprint("headers", number))
-		m.name = "(" + m.name + " + " + offset + ")"
-	}
-	return m
-}
-
-func (p *printer) store(v *ir.Value) {
-	if v.Op == ir.WideStore {
-		p.wideStore(v)
-		return
-	}
-	text := p.among(v.Args[0], "(void)0", func(o *ir.Object) string {
-		return "*(" + p.pointer(p.memory(o), v.Args[1], v.Args[2].Type) + ") = " + p.expression(v.Args[2])
-	})
-	p.printf("$0;", text)
-}
-
-// address is a real address for an argument, since two may be the same memory. Other objects come after all those.
-func (p *printer) address(v *ir.Value) string {
-	ref := v.Args[0]
-	text := fmt.Sprintf("%s == 0 ? 0 : 1UL << 63 | (ulong)%[1]s << %d", p.operand(ref), format.OffsetBits-1)
-	for _, o := range p.distinct(ref) {
-		if o.Space != ir.Global {
-			continue
-		}
-		if base := "(ulong)" + p.memory(o).name; ref.Op == ir.Static {
-			text = base
-		} else {
-			text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), base, text)
-		}
-	}
-	return fmt.Sprintf("(%s) + (ulong)%s", text, p.operand(v.Args[1]))
 }

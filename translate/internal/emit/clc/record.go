@@ -17,13 +17,27 @@ const notedWords = 2
 // site returns the number, from 1, of a check's or a print's site.
 func (p *printer) site(v *ir.Value) string {
 	message, _ := v.Aux.(*ir.Site)
+	return p.siteAt(v.Pos, message)
+}
+
+func (p *printer) siteAt(pos *ir.Pos, message *ir.Site) string {
 	site := format.Site{Parts: message.Parts, Negative: message.Negative}
-	site.File, site.Line = p.Place(v.Pos.User)
+	if pos != nil {
+		site.File, site.Line = p.Place(pos.User)
+	}
 	i := slices.IndexFunc(p.Sites, func(s format.Site) bool { return s.Line == site.Line && reflect.DeepEqual(s, site) })
 	if i < 0 {
 		i, p.Sites = len(p.Sites), append(p.Sites, site)
 	}
 	return fmt.Sprint(i + 1)
+}
+
+var lost = &ir.Site{Parts: []format.Part{{Text: "gokernel lost track of a pointer, which is a bug to report"}}}
+
+// lostPointer returns an expression that is 0, and notes a fault. The item goes on, since a barrier may lie ahead.
+func (p *printer) lostPointer(pos *ir.Pos) string {
+	p.faults = true
+	return "(fault_site = " + p.siteAt(pos, lost) + ", 0)"
 }
 
 func (p *printer) word(v *ir.Value) string {
@@ -55,7 +69,7 @@ func (p *printer) check(v *ir.Value) {
 			item[dim] = "fault_" + axes[dim]
 		}
 		steps = append(steps, fmt.Sprintf("if (%s) { global ulong* w = faults + %d; %s }",
-			p.claim(p.site(v), item), format.RecordValues, p.writeValues(values, format.FaultWords-format.RecordValues)))
+			p.claim(p.site(v), item), format.RecordValues, p.writeValues(v.Pos, values, format.FaultWords-format.RecordValues)))
 	}
 	if v.Op == ir.Check {
 		steps = append(steps, "goto done;")
@@ -108,7 +122,7 @@ func stringLimit(values []*ir.Value, words int) int {
 }
 
 // writeValues returns statements that write values at w, and move it on.
-func (p *printer) writeValues(values []*ir.Value, words int) string {
+func (p *printer) writeValues(pos *ir.Pos, values []*ir.Value, words int) string {
 	var steps []string
 	limit := stringLimit(values, words)
 	for i := 0; i < len(values); i++ {
@@ -120,8 +134,9 @@ func (p *printer) writeValues(values []*ir.Value, words int) string {
 		p.names[counter] = "i"
 		offset := &ir.Value{Op: ir.Elem, Args: []*ir.Value{values[i+1], counter}, Int: 1}
 		p.inlined[offset] = true
+		letter := p.among(values[i], pos, func(o *ir.Object) string { return p.element(o, offset, ir.U8) })
 		steps = append(steps, expand("{ long n = min((long)$0, $1L); *w++ = n; for (long i = 0; i < n; i++) ((global uchar*)w)[i] = $2; w += (n + 7) / 8; }",
-			p.operand(values[i+2]), fmt.Sprint(limit), p.read(values[i], offset, ir.U8, false)))
+			p.operand(values[i+2]), fmt.Sprint(limit), letter))
 		i += 2
 	}
 	return strings.Join(steps, " ")
@@ -146,7 +161,7 @@ global ulong* go_log(global ulong* prints, uint words)
 `, fmt.Sprint(format.PrintWords)))
 	prints := p.param(format.Param{Kind: format.Prints}, "global ulong* restrict", "prints")
 	p.printf("{ global ulong* w = go_log($0, $1); if (w) { *w++ = $2; *w++ = $3; *w++ = $4; $5 } }",
-		prints, size, p.site(v), p.launch(), strings.Join(p.item(), "; *w++ = "), p.writeValues(v.Args, format.PrintWords))
+		prints, size, p.site(v), p.launch(), strings.Join(p.item(), "; *w++ = "), p.writeValues(v.Pos, v.Args, format.PrintWords))
 }
 
 func (p *printer) epilogue() {

@@ -11,7 +11,11 @@ import (
 func (p *printer) vector(v *ir.Value, lanes int) (place, ctype string) {
 	m, t := p.memory(v.Args[0].Obj), accessType(v)
 	ctype = fmt.Sprint(p.ctype(t), lanes)
-	return expand("*($0$1*)($2)", m.space, ctype, p.pointer(m, v.Args[1], t)), ctype
+	qualifiers := m.space
+	if p.volatile(v.Args[0].Obj) {
+		qualifiers = "volatile " + qualifiers
+	}
+	return expand("*($0$1*)($2)", qualifiers, p.aliased(ctype), p.pointer(m, v.Args[1], t)), ctype
 }
 
 func (p *printer) wideLoad(v *ir.Value) {

@@ -1,4 +1,4 @@
-package clc
+package quirk
 
 import (
 	"slices"
@@ -10,15 +10,15 @@ import (
 //
 //   - It leaves a constant expression that overflows or divides by zero unfolded, and takes that to equal itself,
 //     though it may be NaN.
-//   - It miscounts the rounds of a loop that goes on while a <= b, if the two start a constant apart and then move
+//   - It miscounts the iterations of a loop that goes on while a <= b, if the two start a constant apart and then move
 //     away from each other, as in `for i := start; i >= start; i++`.
 //
-// What it can relate depends on its own optimiser, so one operand of every such comparison is hidden from it. That
-// takes no instruction.
+// What it can relate depends on its own optimiser, so one operand of every such comparison goes through an
+// optimisation barrier. That takes no instruction.
 
-// veiledOperands orders f's blocks, and returns the operand to hide of each comparison that needs it.
-func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
-	flow, veiled := f.Flow(), map[*ir.Value]*ir.Value{}
+// OpaqueOperands orders f's blocks, and returns, for each comparison that needs it, the operand for [Opaque].
+func OpaqueOperands(f *ir.Func) map[*ir.Value]*ir.Value {
+	flow, opaque := f.Flow(), map[*ir.Value]*ir.Value{}
 	exposed := map[*ir.Block]bool{}
 	for _, l := range flow.Loops {
 		plain := plainLoop(flow, l)
@@ -40,8 +40,8 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 			}
 			x, y := v.Args[0], v.Args[1]
 			if x.Type.IsFloat() && v.Op != ir.Lt || x.Type.IsInt() && (v.Op == ir.Lt || v.Op == ir.Le) && counts[v] {
-				if veiled[v] = x; counts[x] {
-					veiled[v] = y
+				if opaque[v] = x; counts[x] {
+					opaque[v] = y
 				}
 			}
 		}
@@ -54,7 +54,7 @@ func veiledOperands(f *ir.Func) map[*ir.Value]*ir.Value {
 			use(b.Cond, plainExit(flow, flow.Loop(b), b))
 		}
 	}
-	return veiled
+	return opaque
 }
 
 func isPrivate(o *ir.Object) bool { return o.Space == ir.Private }
@@ -88,23 +88,4 @@ func plainExit(flow *ir.Flow, l *ir.Loop, b *ir.Block) bool {
 	i := c.Args[0]
 	return c.Op == ir.Lt || i.Op == ir.Phi && i.Block == l.Head && len(i.Args) == 2 && !flow.Contains(l, c.Args[1].Block) &&
 		slices.ContainsFunc(i.Args, func(next *ir.Value) bool { return next.Increments(i) })
-}
-
-// veil returns an expression for x that NVIDIA's compiler cannot see through.
-func (p *printer) veil(x *ir.Value) string {
-	t := x.Type
-	if t.Size() < 4 {
-		t = ir.I32 // as C would promote it
-	}
-	register := map[ir.Type]string{ir.I32: "r", ir.U32: "r", ir.I64: "l", ir.U64: "l", ir.F32: "f", ir.F64: "d"}[t]
-	name := "go_veil_" + p.ctype(t)
-	return p.use(name, expand(`// NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
-$0 $1($0 x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+$2"(x));
-#endif
-	return x;
-}
-`, p.ctype(t), name, register)) + "(" + p.expression(x) + ")"
 }

@@ -1,4 +1,4 @@
-package clc
+package quirk
 
 import "github.com/gokernel/gokernel/translate/internal/ir"
 
@@ -6,8 +6,8 @@ import "github.com/gokernel/gokernel/translate/internal/ir"
 // long run of reslices gives, PoCL had not finished after five minutes. So a longer sum than this is hidden from it.
 const maxVisibleTerms = 24
 
-// longSums returns the integers that are sums of many terms, and are used by a loop that they stand before.
-func longSums(f *ir.Func) map[*ir.Value]bool {
+// LongSums returns the integers that are sums of many terms, and are used by a loop that they stand before.
+func LongSums(f *ir.Func) map[*ir.Value]bool {
 	flow, long, terms := f.Flow(), map[*ir.Value]bool{}, map[*ir.Value]int{}
 	for v := range f.Values() {
 		l, sum := flow.Loop(v.Block), 0
@@ -30,13 +30,9 @@ func longSums(f *ir.Func) map[*ir.Value]bool {
 	return long
 }
 
-// definition returns the expression that v's variable is set to.
-func (p *printer) definition(v *ir.Value) string {
-	if !p.longSums[v] {
-		return p.compute(v)
-	}
-	name := "go_sum_" + p.ctype(v.Type)
-	return p.use(name, expand(`// A driver can take many minutes to optimise a loop that uses a long sum, unless it cannot see the terms.
-$0 $1($0 x) { volatile $0 hidden = x; return hidden; }
-`, p.ctype(v.Type), name)) + "(" + p.compute(v) + ")"
+// HideSum returns an optimisation barrier for one of the [LongSums].
+func HideSum(ctype string) Helper {
+	return helper("go_sum_"+ctype, `// A driver can take many minutes to optimise a loop that uses a long sum, unless it cannot see the terms.
+$type $name($type x) { volatile $type hidden = x; return hidden; }
+`, "$type", ctype)
 }

@@ -1,0 +1,54 @@
+package quirk
+
+// Short converts a uint to a short.
+var Short = helper("go_short", `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. The empty asm keeps the arithmetic in 32 bits.
+short $name(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return (short)x;
+}
+`)
+
+var registers = map[string]string{"int": "r", "uint": "r", "long": "l", "ulong": "l", "float": "f", "double": "d"}
+
+// Opaque returns an optimisation barrier for a C type of 32 or 64 bits: a function that gives its operand back.
+func Opaque(ctype string) Helper {
+	return helper("go_opaque_"+ctype, `// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+$type $name($type x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+$register"(x));
+#endif
+	return x;
+}
+`, "$type", ctype, "$register", registers[ctype])
+}
+
+// WideLocalAtomic returns a function for a 64-bit atomic operation, such as "add", on local memory.
+func WideLocalAtomic(operation, ctype string) Helper {
+	return helper("go_"+operation+"_local_"+ctype, `// NVIDIA's assembler makes this a loop, and merges it with one that it begins. Items then fall out of step.
+$type $name(volatile local $type* p, $type v)
+{
+#ifdef __NV_CL_C_VERSION
+	uint together;
+	asm volatile("activemask.b32 %0;" : "=r"(together) : : "memory");
+	$type old = atom_$operation(p, v);
+	asm volatile("bar.warp.sync %0;" : : "r"(together) : "memory");
+	return old;
+#else
+	return atom_$operation(p, v);
+#endif
+}
+`, "$type", ctype, "$operation", operation)
+}
+
+// DeviceFence is a statement that orders an item's accesses for all other items of the launch.
+var DeviceFence = helper("go_fence", `// NVIDIA's mem_fence orders accesses only for the item's own group.
+#ifdef __NV_CL_C_VERSION
+#define $name asm volatile("membar.gl;" : : : "memory")
+#else
+#define $name mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+`)

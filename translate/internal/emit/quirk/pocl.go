@@ -1,0 +1,65 @@
+package quirk
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// Gap is a statement that keeps a barrier apart from what follows it.
+var Gap = helper("go_gap", `// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define $name { volatile int gap = 0; }
+#else
+#define $name
+#endif
+`)
+
+// NeedsGap reports whether a barrier must be followed by a [Gap]. PoCL can abort if nothing stands between a barrier
+// and a branch.
+func NeedsGap(barrier *ir.Value) bool {
+	b := barrier.Block
+	return b.Cond != nil && !slices.ContainsFunc(b.Values[slices.Index(b.Values, barrier)+1:], (*ir.Value).Writes)
+}
+
+// Rejoin is the statement for an [ir.Rejoin].
+var Rejoin = Helper{Name: "go_rejoin", Uses: []Helper{Gap}, Code: `// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
+`}
+
+// OwnCopy qualifies a variable that is assigned in several places, in a kernel that is a loop around one barrier.
+var OwnCopy = helper("go_own", `// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define $name volatile
+#else
+#define $name
+#endif
+`)
+
+var (
+	call        = regexp.MustCompile(`\w\(`)
+	instruction = regexp.MustCompile(`\b(as_\w+|copysign|fabs|fma|fmax|fmin|mad|signbit|sqrt)\(`)
+)
+
+// CallsLibrary reports whether an expression calls a built-in that is more than an instruction or two. Its float
+// operands must be [Unknown].
+func CallsLibrary(c string) bool { return call.MatchString(instruction.ReplaceAllString(c, "(")) }
+
+// Unknown returns a macro that gives a float back, where PoCL cannot find it to be a constant. Word is the unsigned
+// type of its width. It is mixed with the top bit of the parameter called launch, which is zero. An empty asm would
+// keep PoCL from using vectors, and it knows the ranges of the work-item functions.
+func Unknown(ctype, word, launch string) Helper {
+	return helper("go_unknown_"+ctype, `// PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define $name(x) as_$type(as_$word(x) ^ -($word)($launch >> 31))
+#else
+#define $name(x) (x)
+#endif
+`, "$type", ctype, "$word", word, "$launch", launch)
+}

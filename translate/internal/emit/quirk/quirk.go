@@ -1,0 +1,18 @@
+// Package quirk holds what steers OpenCL drivers clear of their own faults: pieces of C, and the tests for where each
+// is needed. To the other drivers, each piece is plain OpenCL C or nothing.
+//
+// Two workarounds change the control flow, and so are passes: Untangle, and the Rejoins that Barriers adds.
+package quirk
+
+import "strings"
+
+// A Helper is a function or macro that kernels share.
+type Helper struct {
+	Name, Code string
+	Uses       []Helper
+}
+
+// helper makes a Helper whose code has $name for its name, and the other placeholders as pairs.
+func helper(name, code string, pairs ...string) Helper {
+	return Helper{Name: name, Code: strings.NewReplacer(append(pairs, "$name", name)...).Replace(code)}
+}
