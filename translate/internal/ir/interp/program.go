@@ -1,0 +1,218 @@
+package interp
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+)
+
+// A Program is a function in the form that a [Machine] runs.
+type Program struct {
+	stage     ir.Stage
+	code      []instruction
+	leaves    []leaf
+	registers int
+	objects   []object // by number; the first stands for nil
+	barriers  bool
+}
+
+// The instructions that are no operation of the IR.
+const (
+	jump   ir.Op = 255 - iota // to instruction n, after the copies in args, which are pairs of a phi and its value
+	branch                    // to the next instruction if x holds, or else to the one after
+	leave
+)
+
+// An instruction is a value whose arguments are registers.
+type instruction struct {
+	op      ir.Op
+	typ     ir.Type
+	operand ir.Type // of the first argument; for an access, of what is in memory
+	noWrap  bool
+	to      int32
+	x, y, z int32
+	id      int32
+	n       int64
+	pos     *ir.Pos
+	*extra
+}
+
+// An extra is what only some instructions need.
+type extra struct {
+	args     []int32
+	types    []ir.Type
+	aux      ir.Aux
+	function builtin
+	targets  []*ir.Object
+}
+
+type leaf struct {
+	op  ir.Op
+	typ ir.Type
+	to  int32
+	n   int64 // for a Static, the object's number
+}
+
+// An object is an [ir.Object] as it was when the function was loaded.
+type object struct {
+	*ir.Object
+	size     int64 // -1 while not known
+	shared   bool
+	data     []byte // of a constant, with its pointers filled in
+	named    bool   // some code names it directly, so its instances are all in one place
+	spacious bool   // an instance has room beyond what its Alloc asks for
+}
+
+type loader struct {
+	*Program
+	register []int32 // by value's ID
+	numbers  map[*ir.Object]int64
+	sites    map[string]int64
+}
+
+// Load returns the program for f, which must be well formed.
+func Load(f *ir.Func) *Program {
+	l := loader{
+		Program:  &Program{stage: f.Stage, registers: 1, objects: []object{{}}, code: make([]instruction, 0, f.Size())},
+		register: make([]int32, f.NumValues()), numbers: map[*ir.Object]int64{nil: 0}, sites: map[string]int64{},
+	}
+	starts := make([]int64, f.NumBlocks())
+	for _, b := range f.Blocks {
+		starts[b.ID] = int64(len(l.code))
+		for _, v := range b.Values[len(b.Phis()):] {
+			l.code = append(l.code, l.value(v))
+		}
+		l.exit(b)
+	}
+	for i := range l.code {
+		if in := &l.code[i]; in.op == jump {
+			in.n = starts[in.n]
+		}
+	}
+	return l.Program
+}
+
+func (l *loader) exit(b *ir.Block) {
+	if len(b.Succs) == 0 {
+		l.code = append(l.code, instruction{op: leave})
+	} else if c := b.Cond; c != nil {
+		l.code = append(l.code, instruction{op: branch, x: l.of(c), id: int32(c.ID), pos: c.Pos})
+	}
+	for _, s := range b.Succs {
+		in := instruction{op: jump, n: int64(s.ID)}
+		if phis, edge := s.Phis(), s.PredIndex(b); len(phis) > 0 {
+			in.extra = new(extra)
+			for _, phi := range phis {
+				in.args = append(in.args, l.of(phi), l.of(phi.Args[edge]))
+			}
+		}
+		l.code = append(l.code, in)
+	}
+}
+
+// of returns v's register. A wide load has one for each lane.
+func (l *loader) of(v *ir.Value) int32 {
+	if l.register[v.ID] != 0 {
+		return l.register[v.ID]
+	}
+	r := int32(l.registers)
+	l.register[v.ID] = r
+	if l.registers++; v.Op == ir.WideLoad {
+		l.registers += int(v.Int) - 1
+	}
+	if v.Op == ir.Static {
+		number := l.number(v.Obj)
+		l.objects[number].named = true
+		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, number})
+	} else if v.Op.IsLeaf() {
+		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, v.Int})
+	}
+	return r
+}
+
+func (l *loader) number(o *ir.Object) int64 {
+	if n, ok := l.numbers[o]; ok {
+		return n
+	}
+	n := int64(len(l.objects))
+	l.numbers[o] = n
+	l.objects = append(l.objects, object{Object: o, size: -1, shared: o.Shared, data: o.Data})
+	if o.Count >= 0 {
+		l.objects[n].size = o.Size()
+	}
+	if len(o.Refs) > 0 {
+		data := slices.Clone(o.Data)
+		for at, target := range o.Refs {
+			binary.LittleEndian.PutUint64(data[at:], uint64(pack(l.number(target), read(data[at:], 8))))
+		}
+		l.objects[n].data = data
+	}
+	return n
+}
+
+func (l *loader) value(v *ir.Value) instruction {
+	in := instruction{op: v.Op, typ: v.Type, operand: v.Type, noWrap: v.NoWrap, to: l.of(v), id: int32(v.ID), n: v.Int, pos: v.Pos}
+	for i, r := range []*int32{&in.x, &in.y, &in.z} {
+		if i < len(v.Args) {
+			*r = l.of(v.Args[i])
+		}
+	}
+	if v.Obj != nil {
+		in.n = l.number(v.Obj)
+	}
+	switch {
+	case v.Op.Accesses() && len(v.Args) > 2:
+		in.operand = v.Args[2].Type
+	case !v.Op.Accesses() && len(v.Args) > 0:
+		in.operand = v.Args[0].Type
+	}
+	switch v.Op {
+	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.WideAdd, ir.Atomic:
+		in.extra = &extra{aux: v.Aux}
+		for _, a := range v.Args {
+			in.args, in.types = append(in.args, l.of(a)), append(in.types, a.Type)
+		}
+		if f, ok := v.Aux.(*ir.Function); ok {
+			in.function = findBuiltin(f.Name, v.Type)
+		}
+	case ir.Capacity:
+		number := l.number(v.Args[0].Obj)
+		l.objects[number].spacious = true
+	case ir.Barrier, ir.Rejoin:
+		l.barriers, in.n = true, l.site(v)
+	default:
+	}
+	if l.stage == ir.Final {
+		l.noteTargets(&in, v)
+	}
+	return in
+}
+
+// noteTargets keeps the objects among which the printed code chooses, wherever it follows a Ref.
+func (l *loader) noteTargets(in *instruction, v *ir.Value) {
+	if !v.Op.Accesses() && v.Op != ir.Address && in.extra == nil {
+		return
+	}
+	if in.extra == nil {
+		in.extra = new(extra)
+	}
+	for i, a := range v.Args {
+		if a.Type == ir.Ref && (i == 0 || !v.Op.Accesses()) {
+			in.targets = append(in.targets, a.Targets...)
+		}
+	}
+}
+
+// site returns a number that is the same for the copies of one barrier.
+func (l *loader) site(v *ir.Value) int64 {
+	chain := ""
+	for p := v.Pos; p != nil; p = p.Caller {
+		chain += fmt.Sprintf("%d:%d ", p.At, p.Step)
+	}
+	if l.sites[chain] == 0 {
+		l.sites[chain] = int64(len(l.sites) + 1)
+	}
+	return l.sites[chain]
+}
