@@ -105,6 +105,9 @@ func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 	if err := s.moves.apply(&l.Args); err != nil {
 		return err
 	}
+	if err := offerToProbe(l); err != nil {
+		return err
+	}
 	s.log.Launches.Add(1)
 	defer s.log.Ended(device.Event{Kind: device.Launched, Device: s.device, Kernel: l.Kernel.Name, Variant: variant, Start: s.log.Now()})
 	return s.crew.run(l, stop)

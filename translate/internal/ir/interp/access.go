@@ -78,6 +78,9 @@ func (t *thread) constant(in *instruction, o *binding, offset, size int64) []byt
 
 func (t *thread) load(in *instruction, ref, offset int64, typ ir.Type) (int64, taint) {
 	o, size := t.follow(in, ref), typ.Size()
+	if o.Space == ir.Global && o.argument == nil && t.launch.Nodes == nil {
+		return 0, open // the finished kernel does without it, so the launch has not passed it
+	}
 	if o.Space == ir.Global {
 		return wrap(typ, t.loadArgument(in, o, offset, size)), 0
 	}

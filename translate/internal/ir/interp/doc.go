@@ -6,5 +6,5 @@
 // [Load] takes a copy of a function, which later passes cannot change. A [Machine] runs that for one thread or one
 // group at a time. The items of a group run in order, each as far as its next barrier, so a run is deterministic.
 //
-// The package does not know what a kernel should compute. Its subpackage beside compares it with Go.
+// The package does not know what a kernel should compute. Package crosscheck compares it with Go.
 package interp

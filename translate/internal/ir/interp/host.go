@@ -51,7 +51,7 @@ func (a *Argument) holds(s Span) bool {
 func (t *thread) position(in *instruction, o *binding, offset, size int64) int64 {
 	a := o.argument
 	if a == nil && t.launch.Nodes == nil {
-		giveUp("a variable that the finished kernel does not use")
+		giveUp("memory that the finished kernel does not use")
 	}
 	if a == nil || !a.holds(Span{a.Base + offset, a.Base + offset + size}) {
 		t.outside(in, o, offset, size)

@@ -1,0 +1,234 @@
+package crosscheck
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/probe"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/ir/interp"
+)
+
+// errNotChosen is the result of a variant that the launch would not take.
+var errNotChosen = errors.New("the variant does not serve this launch")
+
+// compare returns how some form of a kernel differs from Go on a launch.
+func (c *checker) compare(t *trace, offered *probe.Launch) error {
+	if size := t.shapes.of(t.args).size; size != offered.ArgsSize {
+		return fmt.Errorf("kernel %s: its launcher passes %d bytes, and its source needs %d", t.name, offered.ArgsSize, size)
+	}
+	if t.launches++; t.launches == 1 {
+		c.counts["kernels"]++
+	}
+	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args)}
+	if why := l.ready(); why != "" {
+		c.counts["launches left out: "+why]++
+		return nil
+	}
+	if t.spent <= firstSteps+launchSteps*int64(t.launches) {
+		c.counts["launches checked after every pass"]++
+		return l.everyPass()
+	}
+	c.counts["launches checked after the last pass"]++
+	for _, p := range t.passes {
+		if p.final && wrong(l.counted(p)) {
+			return l.everyPass()
+		}
+	}
+	return nil
+}
+
+// ready runs a sample of the launch in Go, or says why it cannot.
+func (l *launch) ready() (why string) {
+	if l.image == nil {
+		return "too much memory"
+	}
+	if why = l.sample(); l.tiles == nil {
+		return why
+	}
+	var err error
+	if l.want, err = l.inGo(slices.Collect(l.threads(l.tiles, [3]int{}))); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
+func wrong(err error) bool {
+	_, open := errors.AsType[interp.Inconclusive](err)
+	return err != nil && !open && !errors.Is(err, errNotChosen)
+}
+
+// counted is check for what a pass leaves, with its outcome among the counts.
+func (l *launch) counted(p *pass) error {
+	err := l.check(p.result())
+	switch why, open := errors.AsType[interp.Inconclusive](err); {
+	case open && p.final:
+		l.counts[fmt.Sprintf("inconclusive at the end: %s: %s", l.name, why)]++
+	case open:
+		l.counts[fmt.Sprint("inconclusive on the way: ", why)]++
+	case err == nil && p.final:
+		l.counts["agreed in the end: "+p.result().variant.Name]++
+		fallthrough
+	case err == nil:
+		l.counts["agreed after: "+p.name]++
+	}
+	return err
+}
+
+// everyPass returns an error that names the first pass after which the kernel is wrong.
+func (l *launch) everyPass() error {
+	var unsure *pass // the first of the inconclusive ones just before
+	for _, p := range l.passes {
+		err := l.counted(p)
+		l.spent += l.machine.Steps
+		if wrong(err) {
+			return l.blame(p, unsure, err)
+		}
+		if err == nil {
+			unsure = nil
+		} else if unsure == nil && !errors.Is(err, errNotChosen) {
+			unsure = p
+		}
+	}
+	return nil
+}
+
+// blame goes back through the tidying after a pass, for as long as the function is wrong.
+func (l *launch) blame(p, unsure *pass, err error) error {
+	first := len(p.forms) - 1
+	for ; first > 0; first-- {
+		earlier := l.check(p.forms[first-1])
+		if !wrong(earlier) {
+			break
+		}
+		err = earlier
+	}
+	who, culprit := "kernel "+l.name, p.name
+	if f := p.forms[first]; f.part != "" {
+		culprit = fmt.Sprintf("%s (in tidying after %s)", f.part, p.name)
+	}
+	if unsure != nil && first == 0 {
+		culprit += fmt.Sprintf(" (or sooner: from %s on, it was inconclusive)", unsure.name)
+	}
+	if name := p.result().variant.Name; name != "" {
+		who += ", " + name + " variant"
+	}
+	if trap, ok := errors.AsType[*interp.Trap](err); ok && trap.Pos != nil {
+		at := l.place(trap.Pos)
+		err = fmt.Errorf("%s:%d: %w", filepath.Base(at.Filename), at.Line, err)
+	}
+	return fmt.Errorf("%s is wrong after %s: %w; launch: %v", who, culprit, err, l)
+}
+
+// check runs a form on the sample, and compares it with Go.
+func (l *launch) check(f *form) error {
+	run := l.prepare(f)
+	if l.machine.Steps = 0; run == nil {
+		return errNotChosen
+	}
+	run.Steps = 16*l.steps + 1_000_000
+	l.machine.Start(f.program, run)
+	defer l.undo()
+	err := l.runAndCompare(f)
+	_, trap := errors.AsType[*interp.Trap](err)
+	switch {
+	case errors.Is(err, interp.ErrSteps) && f.stage == ir.Inlining: // it may yet lose much dead code
+		return interp.Inconclusive(err.Error())
+	case wrong(err) && !trap && max(f.variant.Per[0], f.variant.Per[1], f.variant.Per[2]) > 1 && l.dependsOnOrder():
+		return interp.Inconclusive("a result that depends on the order of items")
+	}
+	return err
+}
+
+func (l *launch) runAndCompare(f *form) error {
+	for first := range l.threads(l.tiles, f.variant.Per) {
+		fault, err := l.machine.Run(first)
+		if err != nil {
+			return err
+		}
+		if err := l.compareFault(first, f.variant.Per, fault); err != nil {
+			return err
+		}
+	}
+	if len(l.want.faults) > 0 {
+		return nil // a launch that faults leaves its results open
+	}
+	if !bytes.Equal(l.machine.Prints, l.want.prints) {
+		return fmt.Errorf("it prints %.200q; Go prints %.200q", l.machine.Prints, l.want.prints)
+	}
+	for _, w := range l.machine.Writes {
+		if err := l.differ(l.want.memory, w.Span); err != nil {
+			return err
+		}
+	}
+	for _, part := range l.want.changed {
+		if err := l.differ(l.want.memory, part); err != nil {
+			return err
+		}
+	}
+	return l.checkFills(f)
+}
+
+// compareFault holds the fault of a thread or a group to Go's. A thread with several items may give that of any.
+func (l *launch) compareFault(first, per [3]int, got *interp.Fault) error {
+	var want *probe.Fault
+	if len(l.want.faults) > 0 {
+		for i := range max(per[0]*per[1]*per[2], 1) {
+			at := first
+			if i > 0 {
+				at = [3]int{at[0] + i%per[0], at[1] + i/per[0]%per[1], at[2] + i/per[0]/per[1]}
+			}
+			if f := l.want.faults[at]; f != nil && (want == nil || got != nil && f.Item == got.Item) {
+				want = f
+			}
+		}
+	}
+	if got == nil && want == nil || got != nil && want != nil && want.Message == interp.DifferentBarriers {
+		return nil // which item finds that out, and where, is left open
+	}
+	var shown *probe.Fault
+	if got != nil {
+		at := l.place(got.Pos)
+		shown = &probe.Fault{Item: got.Item, File: at.Filename, Line: at.Line, Message: got.Message}
+	}
+	if show(shown) != show(want) {
+		return fmt.Errorf("%s; in Go %s", show(shown), show(want))
+	}
+	return nil
+}
+
+func show(f *probe.Fault) string {
+	if f == nil {
+		return "there is no fault"
+	}
+	return fmt.Sprintf("item %v faults at %s:%d with %q", f.Item, filepath.Base(f.File), f.Line, f.Message)
+}
+
+// checkFills checks that the launch has written all that the runtime would not upload. That takes every item.
+func (l *launch) checkFills(f *form) error {
+	if _, total := l.tileCounts(); len(l.tiles) < total || f.variant.Fills == nil {
+		return nil
+	}
+	results := l.prepare(f).Computed
+	for _, fill := range f.variant.Fills {
+		node, s, count := l.nodes[fill.Node], l.direct[l.objects[fill.Node]], results[fill.Count]
+		if s == nil || count.Lo != count.Hi || count.Lo <= 0 {
+			continue
+		}
+		written := []interp.Span{{Start: s.Start, End: s.Start}}
+		for _, w := range l.machine.Writes {
+			if w.Argument == l.Arguments[fill.Node] {
+				written = append(written, w.Span)
+			}
+		}
+		if got, want := joined(written)[0].End-s.Start, min(count.Lo, s.length)*node.Size; got < want || node.Read {
+			return fmt.Errorf("a fill says that %d bytes of %s are written and none read, but it writes the first %d, and reads: %t",
+				want, node.Name, got, node.Read)
+		}
+		l.counts["fills honoured"]++
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package crosscheck
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir/interp"
+)
+
+// What the checks may cost, in the interpreter's steps.
+const (
+	sampleSteps = 40_000    // tiles are added to a launch's sample until one form has taken this many
+	tileSteps   = 5_000_000 // a tile that takes more is too long to check
+
+	// The final forms run on every launch. The others do while the kernel has spent less than this.
+	firstSteps  = 20_000_000
+	launchSteps = 10_000 // more for each launch
+)
+
+// tileSize is a group, or as many items as the largest thread has.
+func (l *launch) tileSize() [3]int {
+	if l.Group[0] > 0 {
+		return l.Group
+	}
+	return l.tile
+}
+
+// tileCounts returns how many tiles the grid has in each dimension, and in all.
+func (l *launch) tileCounts() (counts [3]int, total int) {
+	for dim, size := range l.tileSize() {
+		counts[dim] = (l.Size[dim]-1)/size + 1
+	}
+	return counts, counts[0] * counts[1] * counts[2]
+}
+
+// candidates yields each tile once: the corners of the grid, where a bound that is off by one shows, and then the
+// others at random.
+func (l *launch) candidates() iter.Seq[[3]int] {
+	size := l.tileSize()
+	counts, total := l.tileCounts()
+	return func(yield func([3]int) bool) {
+		random, seen := rand.New(rand.NewPCG(uint64(l.launches), 0)), map[[3]int]bool{}
+		for i := 0; len(seen) < total; i++ {
+			var first [3]int
+			for dim, n := range counts {
+				if first[dim] = i >> dim & 1 * (n - 1) * size[dim]; i >= 8 {
+					first[dim] = random.IntN(n) * size[dim]
+				}
+			}
+			if !seen[first] && !yield(first) {
+				return
+			}
+			seen[first] = true
+		}
+	}
+}
+
+// sample chooses the tiles to run, by trying them in the pilot. It returns why there are none, if so.
+func (l *launch) sample() (why string) {
+	f := l.pilot()
+	run := l.prepare(f)
+	run.Steps = tileSteps
+	l.machine.Start(f.program, run)
+	defer l.undo()
+	for first := range l.candidates() {
+		var err error
+		for at := range l.threads([][3]int{first}, [3]int{}) {
+			if _, err = l.machine.Run(at); err != nil {
+				break
+			}
+		}
+		if _, trap := errors.AsType[*interp.Trap](err); err == nil || trap {
+			l.tiles, l.steps = append(l.tiles, first), l.machine.Steps
+		} else {
+			why = err.Error()
+		}
+		if l.machine.Steps += 20; l.machine.Steps > sampleSteps { // a thread's start has a cost too
+			break
+		}
+	}
+	slices.SortFunc(l.tiles, func(a, b [3]int) int { return cmp.Or(a[2]-b[2], a[1]-b[1], a[0]-b[0]) })
+	return why
+}
+
+// threads yields the first item of each thread in the tiles, or of each group.
+func (l *launch) threads(tiles [][3]int, per [3]int) iter.Seq[[3]int] {
+	size := l.tileSize()
+	for dim := range per {
+		per[dim] = max(per[dim], l.Group[dim], 1)
+	}
+	return func(yield func([3]int) bool) {
+		for _, first := range tiles {
+			for z := first[2]; z < min(first[2]+size[2], l.Size[2]); z += per[2] {
+				for y := first[1]; y < min(first[1]+size[1], l.Size[1]); y += per[1] {
+					for x := first[0]; x < min(first[0]+size[0], l.Size[0]); x += per[0] {
+						if !yield([3]int{x, y, z}) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// undo takes back what the interpreter has written.
+func (l *launch) undo() {
+	for _, w := range l.machine.Writes {
+		copy(l.Bytes[w.Start:w.End], l.before[w.Start:])
+	}
+}

@@ -1,0 +1,9 @@
+//go:build !unix
+
+package crosscheck
+
+import "errors"
+
+func captureStderr(func() error) ([]byte, error) {
+	return nil, errors.New("Go's prints can be captured only on Unix")
+}

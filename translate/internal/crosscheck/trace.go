@@ -1,0 +1,167 @@
+package crosscheck
+
+import (
+	"context"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"sync"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/compile"
+	"github.com/gokernel/gokernel/translate/internal/front/load"
+	"github.com/gokernel/gokernel/translate/internal/front/source"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/ir/interp"
+)
+
+// kernels are a package's kernels by symbol. Each is compiled when it is first asked for.
+type kernels map[string]func() (*trace, error)
+
+func loadKernels(dir string) (kernels, error) {
+	folders, err := load.Folders(context.Background(), load.Config{Dir: dir}, ".")
+	if err != nil {
+		return nil, err
+	}
+	if problems := folders[0].Problems; len(problems) > 0 {
+		return nil, fmt.Errorf("%s: %s", problems[0].Pos, problems[0].Message)
+	}
+	found := kernels{}
+	for _, u := range folders[0].Units {
+		for _, k := range u.Kernels {
+			for _, spec := range k.Specs {
+				found[spec.Symbol] = sync.OnceValues(func() (*trace, error) { return newTrace(u.Program(), spec) })
+			}
+		}
+	}
+	return found, nil
+}
+
+// A trace is a kernel's way through the pipeline.
+type trace struct {
+	name   string
+	fset   *token.FileSet
+	passes []*pass // the kernel's own, and then each variant's
+	prints bool
+	tile   [3]int // holds whole threads of every variant
+
+	nodes   []format.Node
+	objects []*ir.Object // of each node
+	marks   map[*ir.Object]format.Node
+	args    *types.Struct
+	shapes  shapes
+
+	launches int
+	spent    int64 // steps in runs after every pass
+}
+
+// A pass is what one pass made, and then each part of the tidying that followed it.
+type pass struct {
+	name  string
+	forms []*form
+	final bool // it is the last of its variant
+}
+
+func (p *pass) result() *form { return p.forms[len(p.forms)-1] }
+
+// A form is the function at one moment.
+type form struct {
+	part     string
+	stage    ir.Stage
+	program  *interp.Program
+	variant  format.Variant
+	inputs   []input
+	sized    map[*ir.Object]int
+	onePlace bool
+	lockstep bool
+}
+
+// An input has the object of its node, since nodes are numbered anew when memory is described.
+type input struct {
+	format.Input
+	object *ir.Object
+}
+
+func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
+	t = &trace{name: spec.Name, fset: prog.SSA.Fset, tile: [3]int{1, 1, 1}, marks: map[*ir.Object]format.Node{}}
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("kernel %s: the compiler failed %v", spec.Name, p)
+		}
+	}()
+	result, refusals := compile.Kernel(prog, spec, t.observe)
+	if result == nil {
+		return nil, fmt.Errorf("it is refused: %s: %s", refusals[0].Pos, refusals[0].Message)
+	}
+	t.nodes = result.Kernel.Nodes
+	for i, o := range t.objects {
+		t.marks[o] = t.nodes[i]
+	}
+	params, _ := t.objects[0].Go.(*types.Struct)
+	fields := slices.Collect(params.Fields())
+	for _, v := range result.Variables {
+		fields = append(fields, types.NewField(v.Pos(), v.Pkg(), "_", types.NewPointer(v.Type()), false))
+	}
+	t.args = types.NewStruct(fields, nil)
+	t.keepVariants(result.Kernel.Variants)
+	return t, nil
+}
+
+func (t *trace) observe(p compile.Progress) {
+	if p.Pass == "lowering" && p.Part == "" {
+		t.passes = nil
+	}
+	if p.Func.Stage == ir.Placed && t.last().result().stage < ir.Placed {
+		// That analysis changes nothing, but says that each allocation can do with one place.
+		promised := *t.last().result()
+		promised.part, promised.onePlace = "", true
+		t.passes = append(t.passes, &pass{name: "checking lifetimes", forms: []*form{&promised}})
+	}
+	if p.Part == "" {
+		t.passes = append(t.passes, &pass{name: p.Pass})
+	}
+	if p.Memory != nil {
+		t.objects = p.Memory.Objects
+	} else {
+		t.objects = slices.DeleteFunc(slices.Clone(p.Func.Objects), func(o *ir.Object) bool { return o.Space != ir.Global })
+	}
+	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized}
+	for _, in := range p.Func.Inputs {
+		f.inputs = append(f.inputs, input{in, t.objects[in.Node]})
+	}
+	t.last().forms = append(t.last().forms, f)
+	t.prints = t.prints || p.Func.Has(ir.Print)
+}
+
+func (t *trace) last() *pass { return t.passes[len(t.passes)-1] }
+
+// keepVariants drops the variants that the compiler gave up, and marks the end of each of the others.
+func (t *trace) keepVariants(kept []format.Variant) {
+	t.passes = slices.DeleteFunc(t.passes, func(p *pass) bool {
+		name := p.result().variant.Name
+		return name != "" && !slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Name == name })
+	})
+	for i, p := range t.passes {
+		f := p.result()
+		if f.variant.Name == "" || i+1 < len(t.passes) && t.passes[i+1].result().variant.Name == f.variant.Name {
+			continue
+		}
+		p.final, f.lockstep = true, true
+		for dim, n := range f.variant.Per {
+			t.tile[dim] = max(t.tile[dim], n) // they are powers of two
+		}
+	}
+}
+
+// pilot returns the first form that has all of the kernel's code.
+func (t *trace) pilot() *form {
+	return t.passes[slices.IndexFunc(t.passes, func(p *pass) bool { return p.result().stage > ir.Inlining })].result()
+}
+
+func (t *trace) place(pos *ir.Pos) token.Position {
+	if pos == nil {
+		return token.Position{}
+	}
+	return t.fset.Position(pos.User)
+}
