@@ -192,9 +192,9 @@ func (l *launch) compareFault(first, per [3]int, got *interp.Fault) error {
 	var shown *probe.Fault
 	if got != nil {
 		at := l.place(got.Pos)
-		shown = &probe.Fault{Item: got.Item, File: at.Filename, Line: at.Line, Message: got.Message}
+		shown = &probe.Fault{Item: got.Item, File: filepath.ToSlash(at.Filename), Line: at.Line, Message: got.Message}
 	}
-	if show(shown) != show(want) {
+	if shown == nil || want == nil || *shown != *want {
 		return fmt.Errorf("%s; in Go %s", show(shown), show(want))
 	}
 	return nil
@@ -214,13 +214,14 @@ func (l *launch) checkFills(f *form) error {
 	}
 	results := l.prepare(f).Computed
 	for _, fill := range f.variant.Fills {
-		node, s, count := l.nodes[fill.Node], l.direct[l.objects[fill.Node]], results[fill.Count]
+		o := l.described[fill.Node]
+		node, s, count := l.marks[o], l.direct[o], results[fill.Count]
 		if s == nil || count.Lo != count.Hi || count.Lo <= 0 {
 			continue
 		}
 		written := []interp.Span{{Start: s.Start, End: s.Start}}
 		for _, w := range l.machine.Writes {
-			if w.Argument == l.Arguments[fill.Node] {
+			if w.Argument.Object == o {
 				written = append(written, w.Span)
 			}
 		}

@@ -22,7 +22,7 @@ const maxImage = 64 << 20
 // An image is a copy of all the memory that a launch's arguments lead to, whether the kernel follows them or not.
 type image struct {
 	*trace
-	interp.Memory // with an argument for each node, and a last one for the rest
+	interp.Memory
 
 	spans   []*span
 	direct  map[*ir.Object]*span
@@ -32,7 +32,7 @@ type image struct {
 
 // A span is what one pointer, slice or string refers to.
 type span struct {
-	node   int
+	object *ir.Object // nil if the kernel does not follow it
 	host   unsafe.Pointer
 	length int64
 	elem   types.Type
@@ -62,13 +62,13 @@ func capture(t *trace, root unsafe.Pointer) *image {
 
 func (m *image) walk(root unsafe.Pointer) bool {
 	type visit struct {
-		node   int
+		object *ir.Object
 		host   unsafe.Pointer
 		length int64
 		shape  *shape
 	}
 	seen := map[visit]*span{}
-	m.spans = []*span{{host: root, length: 1, elem: m.args}}
+	m.spans = []*span{{object: m.objects[0], host: root, length: 1, elem: m.args}}
 	for i := 0; i < len(m.spans); i++ {
 		s := m.spans[i]
 		y := m.shapes.of(s.elem)
@@ -79,35 +79,23 @@ func (m *image) walk(root unsafe.Pointer) bool {
 		for e := int64(0); e < s.length && len(y.links) > 0; e++ {
 			for _, k := range y.links {
 				at := unsafe.Add(s.host, e*y.size+k.offset)
-				v := visit{m.target(s.node, k.path), *(*unsafe.Pointer)(at), 1, m.shapes.of(k.elem)}
+				v := visit{nil, *(*unsafe.Pointer)(at), 1, m.shapes.of(k.elem)}
 				if k.words > 1 {
 					v.length = *(*int64)(unsafe.Add(at, 8))
 				}
-				if v.host == nil || k.words == 2 && v.length == 0 {
-					s.links = append(s.links, nil)
-					continue
-				}
-				if seen[v] == nil {
-					seen[v] = &span{node: v.node, host: v.host, length: v.length, elem: k.elem}
-					m.spans = append(m.spans, seen[v])
+				if v.host != nil && (k.words != 2 || v.length > 0) {
+					for _, v.object = range m.targets(s.object, k.path) {
+						if seen[v] == nil {
+							seen[v] = &span{object: v.object, host: v.host, length: v.length, elem: k.elem}
+							m.spans = append(m.spans, seen[v])
+						}
+					}
 				}
 				s.links = append(s.links, seen[v])
 			}
 		}
 	}
 	return true
-}
-
-// target returns the node that a link leads to, or the number after the last.
-func (m *image) target(node int, path []int) int {
-	if node < len(m.nodes) {
-		for _, k := range m.nodes[node].Links {
-			if slices.Equal(k.Path, path) {
-				return k.Node
-			}
-		}
-	}
-	return len(m.nodes)
 }
 
 // arrange gives each span its position.
@@ -167,18 +155,22 @@ func (m *image) restore() (after []byte, changed []interp.Span) {
 
 // describe tells the interpreter where each node is, and where its pointers lead.
 func (m *image) describe() {
-	for i, n := range m.nodes {
-		m.Arguments = append(m.Arguments, &interp.Argument{Object: m.objects[i], Copied: n.Copied})
-	}
-	m.Arguments = append(m.Arguments, new(interp.Argument))
-	for _, s := range m.spans {
-		a := m.Arguments[s.node]
-		if a.Spans = append(a.Spans, s.Span); a.Object != nil && m.nodes[s.node].Direct {
-			a.Base, m.direct[a.Object] = s.Start, s
+	numbers := map[*ir.Object]int{nil: 0}
+	m.Arguments = []*interp.Argument{{}}
+	for _, o := range m.objects {
+		if m.passed[o] {
+			numbers[o] = len(m.Arguments)
+			m.Arguments = append(m.Arguments, &interp.Argument{Object: o, Copied: o.Host.Fixed()})
 		}
 	}
 	for _, s := range m.spans {
-		a, y := m.Arguments[s.node], m.shapes.of(s.elem)
+		a := m.Arguments[numbers[s.object]]
+		if a.Spans = append(a.Spans, s.Span); s.object != nil && s.object.Host.Direct() {
+			a.Base, m.direct[s.object] = s.Start, s
+		}
+	}
+	for _, s := range m.spans {
+		a, y := m.Arguments[numbers[s.object]], m.shapes.of(s.elem)
 		for i, to := range s.links {
 			if to == nil {
 				continue
@@ -188,7 +180,7 @@ func (m *image) describe() {
 			}
 			k := y.links[i%len(y.links)]
 			at := s.Start + int64(i/len(y.links))*y.size + k.offset
-			a.Headers[at] = interp.Header{Argument: to.node + 1, Value: to.Start - m.Arguments[to.node].Base}
+			a.Headers[at] = interp.Header{Argument: numbers[to.object] + 1, Value: to.Start - m.Arguments[numbers[to.object]].Base}
 			for word := int64(1); word < k.words; word++ {
 				a.Headers[at+8*word] = interp.Header{Value: to.length}
 			}
@@ -240,8 +232,8 @@ func (m *image) differ(want []byte, part interp.Span) error {
 		start := s.Start + number.offset
 		if got, want := number.show(m.Bytes[start:]), number.show(want[start:]); got != want {
 			name := "memory that the kernel does not follow"
-			if s.node < len(m.nodes) {
-				name = m.nodes[s.node].Name
+			if s.object != nil {
+				name = s.object.Name
 			}
 			return fmt.Errorf("%s%s is %s; in Go it is %s", name, number.name, got, want)
 		}
@@ -252,7 +244,7 @@ func (m *image) differ(want []byte, part interp.Span) error {
 // spanAt returns a span that holds a position, and if it can, one that the kernel writes.
 func (m *image) spanAt(at int64) (found *span) {
 	for _, s := range m.spans {
-		if s.Start <= at && at < s.End && (found == nil || s.node < len(m.nodes) && m.nodes[s.node].Written) {
+		if s.Start <= at && at < s.End && (found == nil || m.marks[s.object].Written) {
 			found = s
 		}
 	}

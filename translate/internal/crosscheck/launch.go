@@ -37,8 +37,8 @@ func (l *launch) prepare(f *form) *interp.Launch {
 	}
 	v := &f.variant
 	run.Nodes, run.Computed, run.LocalBytes = l.marks, make([]guard.Interval, len(v.Guard)), map[*ir.Object]int64{}
-	if v.Disjoint && l.overlaps(func(n int) bool { return l.nodes[n].Read || l.nodes[n].Written }) ||
-		v.Steady != nil && l.overlaps(func(n int) bool { return slices.Contains(v.Steady, n) }) ||
+	if v.Disjoint && l.overlaps(func(o *ir.Object) bool { return l.marks[o].Read || l.marks[o].Written }) ||
+		v.Steady != nil && l.overlaps(func(o *ir.Object) bool { return slices.Contains(v.Steady, slices.Index(l.described, o)) }) ||
 		!v.Guard.Holds(run.Inputs, run.Computed) {
 		return nil
 	}
@@ -53,14 +53,13 @@ func (l *launch) prepare(f *form) *interp.Launch {
 }
 
 func (l *launch) input(in input) (value int64, known bool) {
-	_, known = l.marks[in.object]
 	switch s := l.direct[in.object]; {
 	case in.Kind == format.GridSize:
 		return int64(l.Size[in.Dim]), true
 	case in.Kind == format.GroupSize:
 		return int64(l.Group[in.Dim]), l.Group[in.Dim] > 0
 	case s == nil:
-		return 0, known
+		return 0, l.passed[in.object]
 	case in.Kind == format.Length:
 		return s.length, true
 	case in.Kind == format.NotNil:
@@ -72,20 +71,13 @@ func (l *launch) input(in input) (value int64, known bool) {
 	}
 }
 
-// overlaps reports whether memory that the kernel writes overlaps another span of one of those nodes.
-func (l *launch) overlaps(among func(node int) bool) bool {
-	own := func(s *span) bool { return s.node < len(l.nodes) && !l.nodes[s.node].Copied && s.End > s.Start }
-	for _, w := range l.spans {
-		if !own(w) || !l.nodes[w.node].Written {
-			continue
-		}
-		if slices.ContainsFunc(l.spans, func(s *span) bool {
-			return s != w && s.Start < w.End && w.Start < s.End && own(s) && among(s.node)
-		}) {
-			return true
-		}
-	}
-	return false
+// overlaps reports whether memory that the kernel writes overlaps another span of one of those objects.
+func (l *launch) overlaps(among func(*ir.Object) bool) bool {
+	return slices.ContainsFunc(l.spans, func(w *span) bool {
+		return l.marks[w.object].Written && slices.ContainsFunc(l.spans, func(s *span) bool {
+			return s != w && max(s.Start, w.Start) < min(s.End, w.End) && !l.marks[s.object].Copied && among(s.object)
+		})
+	})
 }
 
 func (l *launch) String() string {

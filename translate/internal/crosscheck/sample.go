@@ -14,10 +14,12 @@ import (
 const (
 	sampleSteps = 40_000    // tiles are added to a launch's sample until one form has taken this many
 	tileSteps   = 5_000_000 // a tile that takes more is too long to check
+	threadSteps = 20        // for starting one
+	faultSteps  = 10_000    // for a panic in Go, and its message
 
 	// The final forms run on every launch. The others do while the kernel has spent less than this.
-	firstSteps  = 20_000_000
-	launchSteps = 10_000 // more for each launch
+	firstSteps  = 10_000_000
+	launchSteps = 2_000 // more for each launch
 )
 
 // tileSize is a group, or as many items as the largest thread has.
@@ -68,8 +70,12 @@ func (l *launch) sample() (why string) {
 	for first := range l.candidates() {
 		var err error
 		for at := range l.threads([][3]int{first}, [3]int{}) {
-			if _, err = l.machine.Run(at); err != nil {
+			var fault *interp.Fault
+			if fault, err = l.machine.Run(at); err != nil {
 				break
+			}
+			if l.machine.Steps += threadSteps; fault != nil {
+				l.machine.Steps += faultSteps
 			}
 		}
 		if _, trap := errors.AsType[*interp.Trap](err); err == nil || trap {
@@ -77,7 +83,7 @@ func (l *launch) sample() (why string) {
 		} else {
 			why = err.Error()
 		}
-		if l.machine.Steps += 20; l.machine.Steps > sampleSteps { // a thread's start has a cost too
+		if l.machine.Steps > sampleSteps {
 			break
 		}
 	}

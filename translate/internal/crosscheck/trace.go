@@ -12,6 +12,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/compile"
 	"github.com/gokernel/gokernel/translate/internal/front/load"
 	"github.com/gokernel/gokernel/translate/internal/front/source"
+	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/ir/interp"
 )
@@ -46,11 +47,13 @@ type trace struct {
 	prints bool
 	tile   [3]int // holds whole threads of every variant
 
-	nodes   []format.Node
-	objects []*ir.Object // of each node
-	marks   map[*ir.Object]format.Node
-	args    *types.Struct
-	shapes  shapes
+	objects   []*ir.Object // all that stand for the host's memory at some stage; the first is the arguments
+	described []*ir.Object // of each node of the description
+	marks     map[*ir.Object]format.Node
+	variables []*types.Var
+	args      *types.Struct
+	passed    map[*ir.Object]bool // the arguments lead to it
+	shapes    shapes
 
 	launches int
 	spent    int64 // steps in runs after every pass
@@ -94,16 +97,20 @@ func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
 	if result == nil {
 		return nil, fmt.Errorf("it is refused: %s: %s", refusals[0].Pos, refusals[0].Message)
 	}
-	t.nodes = result.Kernel.Nodes
-	for i, o := range t.objects {
-		t.marks[o] = t.nodes[i]
+	for i, o := range t.described {
+		t.marks[o] = result.Kernel.Nodes[i]
 	}
 	params, _ := t.objects[0].Go.(*types.Struct)
 	fields := slices.Collect(params.Fields())
 	for _, v := range result.Variables {
 		fields = append(fields, types.NewField(v.Pos(), v.Pkg(), "_", types.NewPointer(v.Type()), false))
 	}
-	t.args = types.NewStruct(fields, nil)
+	t.args, t.variables, t.passed = types.NewStruct(fields, nil), result.Variables, map[*ir.Object]bool{}
+	for _, o := range t.objects {
+		if o == t.objects[0] || slices.Contains(t.variables, node(o).Variable()) {
+			t.pass(o)
+		}
+	}
 	t.keepVariants(result.Kernel.Variants)
 	return t, nil
 }
@@ -121,17 +128,49 @@ func (t *trace) observe(p compile.Progress) {
 	if p.Part == "" {
 		t.passes = append(t.passes, &pass{name: p.Pass})
 	}
-	if p.Memory != nil {
-		t.objects = p.Memory.Objects
-	} else {
-		t.objects = slices.DeleteFunc(slices.Clone(p.Func.Objects), func(o *ir.Object) bool { return o.Space != ir.Global })
+	t.objects = slices.DeleteFunc(slices.Clone(p.Func.Objects), func(o *ir.Object) bool { return o.Space != ir.Global })
+	if t.described = t.objects; p.Memory != nil {
+		t.described = p.Memory.Objects
 	}
 	f := &form{part: p.Part, stage: p.Func.Stage, program: interp.Load(p.Func), variant: p.Variant, sized: p.Sized}
 	for _, in := range p.Func.Inputs {
-		f.inputs = append(f.inputs, input{in, t.objects[in.Node]})
+		f.inputs = append(f.inputs, input{in, t.described[in.Node]})
 	}
 	t.last().forms = append(t.last().forms, f)
 	t.prints = t.prints || p.Func.Has(ir.Print)
+}
+
+func node(o *ir.Object) *hostmem.Node {
+	n, _ := o.Host.(*hostmem.Node)
+	return n
+}
+
+func (t *trace) pass(o *ir.Object) {
+	if t.passed[o] {
+		return
+	}
+	t.passed[o] = true
+	for _, k := range node(o).Links() {
+		if k.Target != nil {
+			t.pass(k.Target.Object())
+		}
+	}
+}
+
+// targets returns the objects that a link of o leads to. A variable can have two, and nil stands for memory that the
+// kernel does not follow.
+func (t *trace) targets(o *ir.Object, path []int) (objects []*ir.Object) {
+	if params := t.args.NumFields() - len(t.variables); o == t.objects[0] && path[0] >= params {
+		return slices.DeleteFunc(slices.Clone(t.objects), func(o *ir.Object) bool { return node(o).Variable() != t.variables[path[0]-params] })
+	}
+	if o != nil {
+		for _, k := range node(o).Links() {
+			if k.Target != nil && slices.Equal(k.Path, path) {
+				return []*ir.Object{k.Target.Object()}
+			}
+		}
+	}
+	return []*ir.Object{nil}
 }
 
 func (t *trace) last() *pass { return t.passes[len(t.passes)-1] }

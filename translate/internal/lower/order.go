@@ -105,10 +105,28 @@ func (s *scheduler) add(next step) {
 	case *ssa.UnOp:
 		delete(s.fresh, rootOf(instr.X)) // a later store must not pass this load
 	case ssa.Value:
-	default:
-		if store, ok := instr.(*ssa.Store); !ok || !s.fresh[rootOf(store.Addr)] {
+	case *ssa.Store:
+		if !s.fresh[rootOf(instr.Addr)] {
+			s.readTargetFirst(instr)
 			s.flush()
 		}
+	default:
+		s.flush()
+	}
+}
+
+// readTargetFirst serves `a[i] += b[j]`, which the compiler makes `a[i] = a[i] + b[j]`. go/ssa reads b[j] first, so it
+// would give the other fault where both indexes are out of range.
+func (s *scheduler) readTargetFirst(store *ssa.Store) {
+	sum, ok := store.Val.(*ssa.BinOp)
+	if !ok {
+		return
+	}
+	place := func(v ssa.Value) int {
+		return slices.IndexFunc(s.waiting, func(w step) bool { x, _ := w.Instruction.(ssa.Value); return x == v })
+	}
+	if target, operand := place(sum.X), place(sum.Y); target > operand && operand >= 0 {
+		s.emit(target)
 	}
 }
 

@@ -52,9 +52,9 @@ func (t *thread) follow(in *instruction, ref int64) *binding {
 	return o
 }
 
-// expected traps if the printed code would take o for another object.
+// expected traps if the compiler has ruled o out, so that the printed code would take it for another object.
 func (t *thread) expected(in *instruction, o *binding) {
-	if t.program.stage == ir.Final && !slices.Contains(in.targets, o.Object) {
+	if in.targets != nil && !slices.Contains(in.targets, o.Object) {
 		t.trap(in, "the Ref names %s, which is not among its targets", o.Name)
 	}
 }

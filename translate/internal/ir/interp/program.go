@@ -36,6 +36,7 @@ type instruction struct {
 	id      int32
 	n       int64
 	pos     *ir.Pos
+	targets []*ir.Object // nil if nothing is said
 	*extra
 }
 
@@ -45,7 +46,6 @@ type extra struct {
 	types    []ir.Type
 	aux      ir.Aux
 	function builtin
-	targets  []*ir.Object
 }
 
 type leaf struct {
@@ -184,23 +184,25 @@ func (l *loader) value(v *ir.Value) instruction {
 		l.barriers, in.n = true, l.site(v)
 	default:
 	}
-	if l.stage == ir.Final {
-		l.noteTargets(&in, v)
-	}
+	l.noteTargets(&in, v)
 	return in
 }
 
-// noteTargets keeps the objects among which the printed code chooses, wherever it follows a Ref.
+// noteTargets keeps the objects that the Refs which v follows are said to name. The final stage must say.
 func (l *loader) noteTargets(in *instruction, v *ir.Value) {
-	if !v.Op.Accesses() && v.Op != ir.Address && in.extra == nil {
+	refs := v.Args
+	if v.Op.Accesses() || v.Op == ir.Address {
+		refs = refs[:1]
+	} else if _, message := v.Aux.(*ir.Site); !message {
 		return
 	}
-	if in.extra == nil {
-		in.extra = new(extra)
-	}
-	for i, a := range v.Args {
-		if a.Type == ir.Ref && (i == 0 || !v.Op.Accesses()) {
-			in.targets = append(in.targets, a.Targets...)
+	for _, a := range refs {
+		if a.Type == ir.Ref && a.Targets == nil && l.stage < ir.Final {
+			in.targets = nil
+			return
+		}
+		if a.Type == ir.Ref {
+			in.targets = append(slices.Grow(in.targets, 1), a.Targets...)
 		}
 	}
 }
