@@ -37,6 +37,8 @@ func compiledCase(name string, a, b uint64) uint64 {
 		return keptCounters(a, b)
 	case "assignedCounters":
 		return assignedCounters(a, b)
+	case "bothOutOfRange":
+		return bothOutOfRange(a, b)
 	case "testedStack":
 		return testedStack(a%100, b)
 	}
@@ -212,4 +214,12 @@ func testedStack(nodes, at uint64) uint64 {
 		stack = append(stack, int32(node))
 	}
 	return uint64(stack[at%4])
+}
+
+// Where both sides of a compound assignment fault, it is the left one's fault that counts.
+func bothOutOfRange(a, b uint64) uint64 {
+	left, right := []uint64{1, 2, 3}, []uint64{4, 5, 6, 7, 8}
+	left[a%4] -= right[b%6] * 3
+	left[left[b%3]%5] /= right[a%7] - 4
+	return mix(left...)
 }

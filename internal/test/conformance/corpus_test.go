@@ -94,7 +94,8 @@ func TestCorpus(t *testing.T) {
 		}
 		// Oclgrind reports on standard error, and leaves the exit status alone. It has no exact float32 division, and
 		// its math is rougher than OpenCL allows. Items at different barriers are found through stores that race.
-		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Floats|Math|WholeResults|DifferentBarriers"); out != "PASS\n" {
+		// Prints go to standard error too.
+		if out := run(t, "Oclgrind", binary, "-test.short", "-test.skip=Prints|Floats|Math|WholeResults|DifferentBarriers"); out != "PASS\n" {
 			t.Errorf("%.5000s", out)
 		}
 	})

@@ -38,7 +38,7 @@ func (l *launch) prepare(f *form) *interp.Launch {
 	v := &f.variant
 	run.Nodes, run.Computed, run.LocalBytes = l.marks, make([]guard.Interval, len(v.Guard)), map[*ir.Object]int64{}
 	if v.Disjoint && l.overlaps(func(o *ir.Object) bool { return l.marks[o].Read || l.marks[o].Written }) ||
-		v.Steady != nil && l.overlaps(func(o *ir.Object) bool { return slices.Contains(v.Steady, slices.Index(l.described, o)) }) ||
+		v.Current != nil && l.overlaps(func(o *ir.Object) bool { return slices.Contains(v.Current, slices.Index(l.described, o)) }) ||
 		!v.Guard.Holds(run.Inputs, run.Computed) {
 		return nil
 	}
