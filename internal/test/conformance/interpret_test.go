@@ -3,10 +3,18 @@ package conformance
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/test/scratch"
+)
+
+var (
+	unchecked = regexp.MustCompile(`^(left out|inconclusive at the end):`)
+
+	// An intrinsic need not compute what its Go function does.
+	uncheckable = regexp.MustCompile(`: intrinsics: |depends on the order of items`)
 )
 
 // TestCorpusAfterEveryPass needs no driver. It runs the corpus's own tests, and each launch that they make goes through
@@ -19,8 +27,16 @@ func TestCorpusAfterEveryPass(t *testing.T) {
 	_, err := m.Go(t.Context(), "test", "-c", "-vet=off", "-ldflags=-s -w", "-tags", scratch.InterpretTag, "-o", binary)
 	must(t, err)
 	report, err := m.Interpret(t.Context(), binary)
+	must(t, err)
 	for _, name := range slices.Sorted(maps.Keys(report.Counts)) {
 		t.Logf("%8d %s", report.Counts[name], name)
+		if unchecked.MatchString(name) && !uncheckable.MatchString(name) {
+			t.Errorf("%d launches went unchecked: %s", report.Counts[name], name)
+		}
 	}
-	must(t, err)
+	for _, name := range []string{"agreed in the end: general", "agreed in the end: fast", "agreed in the end: fused", "fills honoured"} {
+		if report.Counts[name] == 0 {
+			t.Errorf("no launch counts as %q", name)
+		}
+	}
 }

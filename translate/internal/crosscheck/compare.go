@@ -25,7 +25,7 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 	}
 	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args)}
 	if why := l.ready(); why != "" {
-		c.counts["launches left out: "+why]++
+		c.counts[fmt.Sprintf("left out: %s: %s", t.name, why)]++
 		return nil
 	}
 	if t.spent <= firstSteps+launchSteps*int64(t.launches) {

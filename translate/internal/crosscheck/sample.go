@@ -62,7 +62,7 @@ func (l *launch) candidates() iter.Seq[[3]int] {
 
 // sample chooses the tiles to run, by trying them in the pilot. It returns why there are none, if so.
 func (l *launch) sample() (why string) {
-	f := l.pilot()
+	f := l.pilot
 	run := l.prepare(f)
 	run.Steps = tileSteps
 	l.machine.Start(f.program, run)

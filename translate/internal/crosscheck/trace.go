@@ -44,6 +44,7 @@ type trace struct {
 	name   string
 	fset   *token.FileSet
 	passes []*pass // the kernel's own, and then each variant's
+	pilot  *form   // the first in which no meaning is left open; it chooses the samples
 	prints bool
 	tile   [3]int // holds whole threads of every variant
 
@@ -121,7 +122,8 @@ func (t *trace) observe(p compile.Progress) {
 	}
 	if p.Func.Stage == ir.Placed && t.last().result().stage < ir.Placed {
 		// That analysis changes nothing, but says that each allocation can do with one place.
-		promised := *t.last().result()
+		t.pilot = t.last().result()
+		promised := *t.pilot
 		promised.part, promised.onePlace = "", true
 		t.passes = append(t.passes, &pass{name: "checking lifetimes", forms: []*form{&promised}})
 	}
@@ -191,11 +193,6 @@ func (t *trace) keepVariants(kept []format.Variant) {
 			t.tile[dim] = max(t.tile[dim], n) // they are powers of two
 		}
 	}
-}
-
-// pilot returns the first form that has all of the kernel's code.
-func (t *trace) pilot() *form {
-	return t.passes[slices.IndexFunc(t.passes, func(p *pass) bool { return p.result().stage > ir.Inlining })].result()
 }
 
 func (t *trace) place(pos *ir.Pos) token.Position {
