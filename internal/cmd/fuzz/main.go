@@ -31,8 +31,9 @@ func main() {
 	flag.IntVar(&p.size, "size", 200, "kernels to a program")
 	flag.IntVar(&p.jobs, "jobs", runtime.NumCPU(), "programs at a time")
 	flag.StringVar(&p.binaries, "binaries", "", "put the programs in this `folder`, for a machine without Go, and run none")
+	flag.BoolVar(&p.interpret, "interpret", false, "use no driver: run the IR in the interpreter after every pass, and name the first that is wrong")
 	flag.Parse()
-	if flag.NArg() > 0 || min(p.pack, p.size, p.jobs) < 1 {
+	if flag.NArg() > 0 || min(p.pack, p.size, p.jobs) < 1 || p.interpret && p.binaries != "" {
 		flag.Usage()
 		os.Exit(2)
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,7 @@ type plan struct {
 	linked, grouped          int
 	pack, size, jobs         int
 	binaries                 string
+	interpret                bool
 }
 
 type counts map[string]int
@@ -120,7 +122,14 @@ func (p plan) try(ctx context.Context, packs program) (report string, err error)
 			return "", err
 		}
 	}
-	if err := build(ctx, dir, binary, packs); err != nil {
+	m, err := generate(ctx, dir, packs)
+	if err != nil {
+		return "", err
+	}
+	if p.interpret {
+		return interpret(ctx, m, binary)
+	}
+	if err := build(ctx, m, binary); err != nil {
 		return "", err
 	}
 	rejected := checkVariants(ctx, dir, len(packs))
@@ -147,18 +156,40 @@ func lastKernel(report string) string {
 	return name
 }
 
-func build(ctx context.Context, dir, binary string, packs program) error {
+func generate(ctx context.Context, dir string, packs program) (scratch.Module, error) {
 	m, err := scratch.New(ctx, dir, scratch.Project+"/fuzzed")
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := errors.Join(m.Write("main.go", random.Program(packs)), m.Write("tick.go", random.IdleTick)); err != nil {
-		return err
+		return "", err
 	}
-	if err := errors.Join(m.Generate(ctx), m.Write("tick.go", random.CountingTick)); err != nil {
+	return m, m.Generate(ctx)
+}
+
+// build leaves the source as it was translated.
+func build(ctx context.Context, m scratch.Module, binary string, tags ...string) error {
+	if err := m.Write("tick.go", random.CountingTick); err != nil {
 		return err
 	}
 	// Unoptimised Go builds sooner, and is the plainer reference.
-	_, err = m.Go(ctx, "build", "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", binary)
-	return err
+	_, err := m.Go(ctx, "build", "-tags="+strings.Join(tags, ","), "-gcflags=-N -l -dwarf=false", "-ldflags=-s -w", "-o", binary)
+	return errors.Join(err, m.Write("tick.go", random.IdleTick))
 }
+
+// interpret runs the program with the interpreter in place of a driver, and returns the counts of both.
+func interpret(ctx context.Context, m scratch.Module, binary string) (report string, err error) {
+	if err := m.LinkInterpreter(ctx, "main"); err != nil {
+		return "", err
+	}
+	if err := build(ctx, m, binary, scratch.InterpretTag); err != nil {
+		return "", err
+	}
+	r, err := m.Interpret(ctx, binary, "-go")
+	for name, n := range r.Counts {
+		r.Output += fmt.Sprintln(n, "interpreter:", packName.ReplaceAllString(name, ""))
+	}
+	return r.Output, err
+}
+
+var packName = regexp.MustCompile(` pack\d+:`)

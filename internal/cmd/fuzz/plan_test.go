@@ -10,11 +10,33 @@ import (
 func TestRandomKernels(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
 	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 1, grouped: 3, pack: 10, size: 50, jobs: 2}
+	if sum := mustAgree(t, p); sum("launches: fast") == 0 {
+		t.Error("no launch took the fast variant")
+	}
+}
+
+// TestRandomKernelsAfterEveryPass needs no driver.
+func TestRandomKernelsAfterEveryPass(t *testing.T) {
+	sum := mustAgree(t, plan{seed: 100, language: 10, packed: 10, single: 8, linked: 2, grouped: 4, pack: 10, size: 50, jobs: 2, interpret: true})
+	for _, variant := range []string{"general", "fast", "fused"} {
+		if sum("interpreter: agreed in the end: "+variant) == 0 {
+			t.Errorf("no launch took the %s variant", variant)
+		}
+	}
+	if unchecked := sum("interpreter: left out"); 20*unchecked > sum("interpreter: launches checked") {
+		t.Errorf("%d launches went unchecked", unchecked)
+	}
+}
+
+// mustAgree runs a plan, and returns a function that adds up the counts whose names have a prefix.
+func mustAgree(t *testing.T, p plan) (sum func(prefix string) int) {
+	t.Helper()
 	total, err := p.run(t.Context(), io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
-	sum := func(prefix string) (n int) {
+	t.Logf("counts:\n%s", total)
+	sum = func(prefix string) (n int) {
 		for name, count := range total {
 			if strings.HasPrefix(name, prefix) {
 				n += count
@@ -22,7 +44,8 @@ func TestRandomKernels(t *testing.T) {
 		}
 		return n
 	}
-	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped || sum("fault: ") == 0 || sum("launches: fast") == 0 {
-		t.Errorf("too little was tried:\n%s", total)
+	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped || sum("fault: ") == 0 {
+		t.Error("too little was tried")
 	}
+	return sum
 }

@@ -81,12 +81,15 @@ func TestCorpus(t *testing.T) {
 	if *binaries != "" {
 		return
 	}
-	for _, device := range []string{"opencl", "go"} {
-		t.Run(device, func(t *testing.T) {
-			t.Parallel()
-			run(t, device, binary)
-		})
-	}
+	t.Run("opencl", func(t *testing.T) {
+		t.Parallel()
+		run(t, "opencl", binary)
+	})
+	must(t, m.LinkInterpreter(t.Context(), "corpus"))
+	t.Run("interpreter", func(t *testing.T) {
+		t.Parallel()
+		interpret(t, m)
+	})
 	t.Run("oclgrind", func(t *testing.T) {
 		t.Parallel()
 		if _, err := os.Stat(oclgrind); err != nil {

@@ -17,13 +17,10 @@ var (
 	uncheckable = regexp.MustCompile(`: intrinsics: |depends on the order of items`)
 )
 
-// TestCorpusAfterEveryPass needs no driver. It runs the corpus's own tests, and each launch that they make goes through
-// the interpreter too.
-func TestCorpusAfterEveryPass(t *testing.T) {
-	t.Parallel()
-	m, binary := module(t, "corpus"), filepath.Join(t.TempDir(), "corpus.test")
-	must(t, m.Generate(t.Context()))
-	must(t, m.LinkInterpreter(t.Context(), "corpus"))
+// interpret needs no driver. It runs the corpus's own tests on the Go device, and each launch that they make goes
+// through the interpreter too.
+func interpret(t *testing.T, m scratch.Module) {
+	binary := filepath.Join(t.TempDir(), "corpus.test")
 	_, err := m.Go(t.Context(), "test", "-c", "-vet=off", "-ldflags=-s -w", "-tags", scratch.InterpretTag, "-o", binary)
 	must(t, err)
 	report, err := m.Interpret(t.Context(), binary)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -38,6 +39,7 @@ var variants = []string{"general", "fast", "fused"}
 func Main(change func(state int), kernels []Kernel) {
 	shard := flag.Int("shard", 0, "try only this part of the kernels, counted from 0")
 	shards := flag.Int("shards", 1, "how many parts there are")
+	inGo := flag.Bool("go", false, "launch on the Go device, for a program that has the interpreter linked in")
 	flag.Parse()
 	if *shard < 0 || *shard >= *shards {
 		flag.Usage()
@@ -53,13 +55,13 @@ func Main(change func(state int), kernels []Kernel) {
 			chosen = append(chosen, k)
 		}
 	}
-	if err := run(change, chosen); err != nil {
+	if err := run(change, chosen, *inGo); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(change func(state int), kernels []Kernel) (err error) {
+func run(change func(state int), kernels []Kernel, inGo bool) (err error) {
 	// PoCL compiles a kernel again for each shape of group. That is only worth its time where there are barriers.
 	if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Func == nil }) {
 		if err := os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0"); err != nil {
@@ -67,11 +69,18 @@ func run(change func(state int), kernels []Kernel) (err error) {
 		}
 	}
 	t := tester{change: change, counts: map[string]int{}, queues: map[string]*runtime.Queue{}}
+	kinds := []runtime.Kind{runtime.GPU, runtime.Accelerator, runtime.CPU}
+	if inGo {
+		kinds = []runtime.Kind{runtime.Go}
+		if err := os.Setenv("GOKERNEL_SERIAL", "1"); err != nil { // Tick serves one goroutine
+			return err
+		}
+	}
 	for _, variant := range variants {
 		if err := os.Setenv("GOKERNEL_VARIANT", variant); err != nil {
 			return err
 		}
-		q, openErr := runtime.Open(runtime.Require(runtime.GPU, runtime.Accelerator, runtime.CPU))
+		q, openErr := runtime.Open(runtime.Require(kinds...))
 		if openErr != nil {
 			return openErr
 		}
@@ -180,6 +189,7 @@ func (t tester) launch(k Kernel, q *runtime.Queue, s setup, w written) error {
 		grid = grid.Group(s.group)
 	}
 	in := s.input(w)
+	fuel = math.MaxInt // the Go device calls Tick too, on inputs that are known to end
 	for _, state := range s.states() {
 		t.change(state)
 		k.Launch(q, grid, k.Which, in)

@@ -28,7 +28,7 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 		c.counts[fmt.Sprintf("left out: %s: %s", t.name, why)]++
 		return nil
 	}
-	if t.spent <= firstSteps+launchSteps*int64(t.launches) {
+	if t.launches <= firstLaunches || t.launches%launchStride == 0 {
 		c.counts["launches checked after every pass"]++
 		return l.everyPass()
 	}
@@ -83,7 +83,6 @@ func (l *launch) everyPass() error {
 	var unsure *pass // the first of the inconclusive ones just before
 	for _, p := range l.passes {
 		err := l.counted(p)
-		l.spent += l.machine.Steps
 		if wrong(err) {
 			return l.blame(p, unsure, err)
 		}
@@ -126,7 +125,7 @@ func (l *launch) blame(p, unsure *pass, err error) error {
 // check runs a form on the sample, and compares it with Go.
 func (l *launch) check(f *form) error {
 	run := l.prepare(f)
-	if l.machine.Steps = 0; run == nil {
+	if run == nil {
 		return errNotChosen
 	}
 	run.Steps = 16*l.steps + 1_000_000

@@ -17,9 +17,9 @@ const (
 	threadSteps = 20        // for starting one
 	faultSteps  = 10_000    // for a panic in Go, and its message
 
-	// The final forms run on every launch. The others do while the kernel has spent less than this.
-	firstSteps  = 10_000_000
-	launchSteps = 2_000 // more for each launch
+	// The final forms run on every launch. The others do on a kernel's first launches, and then on one in so many.
+	firstLaunches = 200
+	launchStride  = 11
 )
 
 // tileSize is a group, or as many items as the largest thread has.

@@ -57,7 +57,6 @@ type trace struct {
 	shapes    shapes
 
 	launches int
-	spent    int64 // steps in runs after every pass
 }
 
 // A pass is what one pass made, and then each part of the tidying that followed it.

@@ -114,6 +114,8 @@ func (t *thread) rare(in *instruction, x, y int64, from taint) (int64, taint) {
 		return 0, 0 // no is always a safe answer
 	case ir.Start:
 		return 0, from
+	case ir.Fence:
+		return 0, 0 // items run one at a time
 	case ir.Unknown:
 		return 0, open
 	case ir.Print:
