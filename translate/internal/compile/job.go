@@ -5,11 +5,11 @@ import (
 	"os"
 
 	"github.com/gokernel/gokernel/internal/format"
-	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/hostmem"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/pass/bounds"
 )
 
 // A job is one function on its way through the pipeline: the kernel, or a variant of it.
@@ -105,7 +105,7 @@ func (j *job) report(name, part string) {
 func (j *job) describe() format.Variant {
 	v := j.Variant.Variant
 	if j.guard != nil {
-		v.Guard, v.Disjoint = j.guard.Program, j.Restrict
+		v.Guard, v.Disjoint = j.guard.Program(), j.Restrict
 	}
 	return v
 }

@@ -1,9 +1,9 @@
 package compile
 
 import (
-	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/pass/bounds"
 )
 
 // A step is a row of the pipeline.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/ranges"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
-	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
@@ -21,10 +21,10 @@ func (j *job) sizeMemory(final bool) bool {
 	if !j.Func.Has(ir.Reserve) {
 		return false
 	}
-	most, fixed := bounds.Reserved(j.Func)
+	most, fixed := ranges.Reserved(j.Func)
 	if slices.ContainsFunc(reserves(j.Func), func(v *ir.Value) bool { return v.Obj.Space == ir.Local && !fixed[v] }) {
 		j.apply(step{name: "flattening", run: always(pass.IfConvert)}, ir.Placed) // a size chosen by an if becomes an expression
-		most, fixed = bounds.Reserved(j.Func)
+		most, fixed = ranges.Reserved(j.Func)
 	}
 	counts := map[*ir.Object]int64{}
 	j.sized = map[*ir.Object]bool{}

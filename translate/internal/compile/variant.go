@@ -12,10 +12,10 @@ import (
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/analysis/ordering"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
-	"github.com/gokernel/gokernel/translate/internal/bounds"
 	"github.com/gokernel/gokernel/translate/internal/emit/clc"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/pass/bounds"
 )
 
 // OpenCL promises this many bytes of parameters, and a pointer has room for this many objects.

@@ -42,6 +42,46 @@ const (
 	SlopeFactor = 8 // the largest constant factor that is followed for a step
 )
 
+// The range analysis. Past any of these limits it knows less.
+const (
+	FactsSearched = 512 // comparisons that dominate a use
+	FactsUsed     = 6   // of those, for one range
+
+	// How many ands, ors and nots deep a condition is taken apart.
+	AssumedConditionDepth = 8
+	ProvedConditionDepth  = 4
+
+	Monomials     = 10 // in the polynomial for a value
+	Relations     = 24 // comparisons that are tried against a polynomial
+	RelationDepth = 2  // how many of them are taken out of it; one, inside an induction
+
+	InductionDepth = 3   // loops within loops
+	InductionWork  = 200 // ranges found for one guess at an outermost loop's phi
+	StepDepth      = 8   // operations in a counter's step that are searched for a division
+)
+
+// Guards.
+const (
+	GuardSteps = 6000 // a launch evaluates them all, so past this many the remaining checks stay
+	ClampDepth = 3    // operations between a clamped value and its limit
+	Divisors   = 4    // that the host turns into multipliers; each takes two parameters
+)
+
+// A SampleLaunch gives every input of a kind the same value.
+type SampleLaunch struct {
+	Signed, Unsigned, Length int64
+	Grid, Group              [3]int64
+}
+
+// SampleLaunches decide what a guard asks for. The first is the usual one, and the last is large. Lengths stay below
+// 2¹⁶ in the others, so that an index loaded from memory passes only if it is a byte.
+var SampleLaunches = [...]SampleLaunch{
+	{16, 16, 60_000, [3]int64{16, 16, 16}, [3]int64{4, 4, 2}},
+	{2, 2, 60_000, [3]int64{2, 2, 2}, [3]int64{2, 1, 1}},
+	{64, 64, 60_000, [3]int64{512, 1, 1}, [3]int64{256, 1, 1}},
+	{1 << 12, 1 << 40, 1 << 28, [3]int64{1 << 20, 1 << 8, 1 << 2}, [3]int64{256, 1, 1}},
+}
+
 // The fused variant.
 const (
 	FusedSize    = 3000 // for all of a thread's items

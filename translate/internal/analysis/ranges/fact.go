@@ -1,10 +1,11 @@
-package bounds
+package ranges
 
 import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // A fact is a comparison that is known to hold. With those before it, it also stands for a place in the function.
@@ -16,32 +17,9 @@ type fact struct {
 	before   *fact
 }
 
-// These bound the time for a query in a very long function.
-const (
-	maxFactsSearched = 512
-	maxFactsUsed     = 6
-)
-
-type analysis struct {
-	terms
-	f       *ir.Func
-	flow    *ir.Flow
-	places  []*fact // before each value, by ID
-	ends    []*fact // at the end of each block, by ID
-	polys   map[*ir.Value]polynomial
-	exacts  map[*ir.Value]*term
-	isFixed map[*ir.Value]bool
-	root    *scope
-}
-
-func analyze(f *ir.Func) *analysis {
-	a := &analysis{
-		terms: terms{map[termKey]*term{}}, f: f, flow: f.Flow(), polys: map[*ir.Value]polynomial{},
-		exacts: map[*ir.Value]*term{}, isFixed: map[*ir.Value]bool{},
-		places: make([]*fact, f.NumValues()), ends: make([]*fact, f.NumBlocks()),
-	}
-	a.root = a.newScope(nil, nil, nil)
-	for _, b := range f.Blocks {
+// collectFacts finds the facts at each place: the checks and branches that dominate it.
+func (a *Analysis) collectFacts() {
+	for _, b := range a.f.Blocks {
 		var at *fact
 		// What holds on the one way into a loop holds throughout it.
 		if in := slices.DeleteFunc(slices.Clone(b.Preds), func(p *ir.Block) bool { return a.flow.Dominates(b, p) }); len(in) == 1 {
@@ -59,18 +37,17 @@ func analyze(f *ir.Func) *analysis {
 		}
 		a.ends[b.ID] = at
 	}
-	return a
 }
 
-func (a *analysis) onEdge(from, to *ir.Block) *fact {
+func (a *Analysis) onEdge(from, to *ir.Block) *fact {
 	if from.Cond == nil {
 		return a.ends[from.ID]
 	}
 	return assume(a.ends[from.ID], from.Cond, from.Succs[0] == to)
 }
 
-// strip returns the value that v is a conversion of, as long as they are the same number.
-func strip(v *ir.Value) *ir.Value {
+// Strip returns the value that v is a conversion of, as long as they have the same range.
+func Strip(v *ir.Value) *ir.Value {
 	for v.Op == ir.Convert && v.Type.IsInt() && v.Args[0].Type.IsInt() && (v.Type.Size() == 8 || v.Type.Holds(v.Args[0].Type)) {
 		v = v.Args[0]
 	}
@@ -82,7 +59,7 @@ func comparison(cond *ir.Value, truth bool) (fact, bool) {
 	if !cond.Op.IsCompare() || !cond.Args[0].Type.IsInt() {
 		return fact{}, false
 	}
-	c := fact{op: cond.Op, x: strip(cond.Args[0]), y: strip(cond.Args[1]), unsigned: cond.Args[0].Type == ir.U64}
+	c := fact{op: cond.Op, x: Strip(cond.Args[0]), y: Strip(cond.Args[1]), unsigned: cond.Args[0].Type == ir.U64}
 	if !truth {
 		c.op, c.x, c.y = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Le, ir.Le: ir.Lt}[c.op], c.y, c.x
 	}
@@ -90,8 +67,15 @@ func comparison(cond *ir.Value, truth bool) (fact, bool) {
 	return c, true
 }
 
+// Compared returns the two integers that cond compares, without conversions that change no number.
+func Compared(cond *ir.Value) (x, y *ir.Value, ok bool) {
+	c, ok := comparison(cond, true)
+	return c.x, c.y, ok
+}
+
+// assume adds what follows from cond having that truth.
 func assume(at *fact, cond *ir.Value, truth bool) *fact {
-	return assumeWithin(at, cond, truth, 8)
+	return assumeWithin(at, cond, truth, tuning.AssumedConditionDepth)
 }
 
 func assumeWithin(at *fact, cond *ir.Value, truth bool, depth int) *fact {
@@ -114,8 +98,8 @@ func assumeWithin(at *fact, cond *ir.Value, truth bool, depth int) *fact {
 var truthValues = map[bool]*ir.Value{false: {Op: ir.Const, Type: ir.Bool}, true: {Op: ir.Const, Type: ir.Bool, Int: 1}}
 
 // rangeAt returns v's range, narrowed by what is known of it at a place.
-func (s *scope) rangeAt(v *ir.Value, at *fact) *term {
-	v = strip(v)
+func (s *scope) rangeAt(v *ir.Value, at *fact) *Term {
+	v = Strip(v)
 	r := s.rangeOf(v)
 	if v.Op == ir.Const {
 		return r
@@ -124,18 +108,18 @@ func (s *scope) rangeAt(v *ir.Value, at *fact) *term {
 	if !v.Op.IsLeaf() {
 		defined = s.places[v.ID]
 	}
-	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < maxFactsSearched && used < maxFactsUsed; c, searched = c.before, searched+1 {
+	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < tuning.FactsSearched && used < tuning.FactsUsed; c, searched = c.before, searched+1 {
 		// The guard knows an input exactly, so only a constant adds anything: a bound for every launch.
 		if (c.x == v || c.y == v) && (v.Op != ir.Input || c.x.Op == ir.Const || c.y.Op == ir.Const) {
 			r = s.narrowed(r, s.other(c, c.x == v), c, c.x == v)
 			used++
 		} else if sum := offsetOf(v, c); sum != nil {
 			shifted := s.narrowed(s.other(c, sum == c.y), s.other(c, sum == c.x), c, sum == c.x)
-			r = s.op(guard.Meet, r, s.wrapped(s.op(guard.Sub, shifted, s.point(sum.Args[1].Int)), v.Type))
+			r = s.Op(guard.Meet, r, s.wrapped(s.Op(guard.Sub, shifted, s.Point(sum.Args[1].Int)), v.Type))
 			used++
 		}
 	}
-	return s.onStride(v, r)
+	return s.onSteps(v, r)
 }
 
 // offsetOf returns the side of a branch's fact that is v plus a constant, or nil.
@@ -149,7 +133,7 @@ func offsetOf(v *ir.Value, c *fact) *ir.Value {
 }
 
 // other returns the range of a fact's right side, or of its left.
-func (s *scope) other(c *fact, right bool) *term {
+func (s *scope) other(c *fact, right bool) *Term {
 	key := side{c, right}
 	if s.sides[key] == nil {
 		v := c.x
@@ -162,7 +146,7 @@ func (s *scope) other(c *fact, right bool) *term {
 }
 
 // narrowed applies a fact to the range r of its left side, or of its right.
-func (s *scope) narrowed(r, other *term, c *fact, left bool) *term {
+func (s *scope) narrowed(r, other *Term, c *fact, left bool) *Term {
 	var op guard.Op
 	switch {
 	case c.op == ir.Eq:
@@ -176,19 +160,19 @@ func (s *scope) narrowed(r, other *term, c *fact, left bool) *term {
 	}
 	switch {
 	case !c.unsigned:
-		return s.op(op, r, other)
+		return s.Op(op, r, other)
 	case left:
-		return s.op(guard.Meet, r, s.given(s.op(op, s.interval(natural), other), other))
+		return s.Op(guard.Meet, r, s.given(s.Op(op, s.Interval(Natural), other), other))
 	}
-	return s.op(guard.Meet, r, s.given(s.op(op, r, s.op(guard.Max, other, s.point(0))), r))
+	return s.Op(guard.Meet, r, s.given(s.Op(op, r, s.Op(guard.Max, other, s.Point(0))), r))
 }
 
 // reachable is 0 if the launch's inputs allow the place, and empty if they do not.
-func (s *scope) reachable(at *fact) *term {
-	r := s.point(0)
-	for c, searched := at, 0; c != nil && searched < maxFactsSearched; c, searched = c.before, searched+1 {
-		if !c.checked && s.fixed(c.x) && s.fixed(c.y) {
-			r = s.op(guard.Add, r, s.op(guard.Mul, s.narrowed(s.exact(c.x), s.exact(c.y), c, true), s.point(0)))
+func (s *scope) reachable(at *fact) *Term {
+	r := s.Point(0)
+	for c, searched := at, 0; c != nil && searched < tuning.FactsSearched; c, searched = c.before, searched+1 {
+		if !c.checked && s.Computable(c.x) && s.Computable(c.y) {
+			r = s.Op(guard.Add, r, s.Op(guard.Mul, s.narrowed(s.Exact(c.x), s.Exact(c.y), c, true), s.Point(0)))
 		}
 	}
 	return r

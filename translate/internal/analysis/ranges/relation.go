@@ -1,20 +1,16 @@
-package bounds
+package ranges
 
 import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Intervals forget that i < len(s) is about the same i. To compare two values, their difference is also written as
 // a polynomial, in which equal parts cancel, and known inequalities are taken out of it. All of that holds modulo
 // 2⁶⁴, so a result counts only where no evaluation overflows.
-
-const (
-	maxMonomials = 10
-	maxRelations = 24
-)
 
 // A monomial is a coefficient times values, in order of ID.
 type monomial struct {
@@ -53,9 +49,10 @@ func (p polynomial) times(q polynomial) (product polynomial, ok bool) {
 	return product, true
 }
 
-func (a *analysis) polynomial(v *ir.Value) polynomial {
-	v = strip(v)
-	p, ok := a.polys[v]
+// polynomial multiplies v out. What it cannot follow, or what is too long, is a factor of its own.
+func (a *Analysis) polynomial(v *ir.Value) polynomial {
+	v = Strip(v)
+	p, ok := a.polynomials[v]
 	if ok {
 		return p
 	}
@@ -72,23 +69,23 @@ func (a *analysis) polynomial(v *ir.Value) polynomial {
 	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
 		p, ok = p.plus(1<<uint64(v.Args[1].Int), a.polynomial(v.Args[0])), true
 	}
-	if !ok || len(p) > maxMonomials {
+	if !ok || len(p) > tuning.Monomials {
 		p = polynomial{{[3]*ir.Value{v}, 1}}
 	}
-	a.polys[v] = p
+	a.polynomials[v] = p
 	return p
 }
 
-func (s *scope) evaluate(p polynomial, at *fact) *term {
-	sum := s.point(0)
+func (s *scope) evaluate(p polynomial, at *fact) *Term {
+	sum := s.Point(0)
 	for _, m := range p {
-		product := s.point(m.coefficient)
+		product := s.Point(m.coefficient)
 		for _, v := range m.factors {
 			if v != nil {
-				product = s.op(guard.Mul, product, s.rangeAt(v, at))
+				product = s.Op(guard.Mul, product, s.rangeAt(v, at))
 			}
 		}
-		sum = s.op(guard.Add, sum, product)
+		sum = s.Op(guard.Add, sum, product)
 	}
 	return sum
 }
@@ -97,7 +94,7 @@ func (s *scope) evaluate(p polynomial, at *fact) *term {
 type relation struct {
 	x, y      *ir.Value
 	least     int64
-	condition func() *term
+	condition func() *Term
 }
 
 func least(op ir.Op) int64 {
@@ -114,10 +111,10 @@ func (s *scope) relations(p polynomial, at *fact) (list []relation) {
 			list = append(list, s.definingRelations(v)...)
 		}
 	}
-	for c, n := at, 0; c != nil && n < maxRelations; c, n = c.before, n+1 {
+	for c, n := at, 0; c != nil && n < tuning.Relations; c, n = c.before, n+1 {
 		r := relation{c.x, c.y, least(c.op), nil}
 		if c.unsigned {
-			r.condition = func() *term { return s.other(c, true) }
+			r.condition = func() *Term { return s.other(c, true) }
 		}
 		if c.op != ir.Ne {
 			list = append(list, r)
@@ -129,10 +126,11 @@ func (s *scope) relations(p polynomial, at *fact) (list []relation) {
 	return list
 }
 
+// definingRelations returns what follows from how v is computed.
 func (s *scope) definingRelations(v *ir.Value) (list []relation) {
-	var lower func() *term // that a uint64's operands are in the lower half
+	var lower func() *Term // that a uint64's operands are in the lower half
 	if v.Type == ir.U64 && len(v.Args) == 2 && v.Op != ir.Phi {
-		lower = func() *term { return s.op(guard.Min, s.operands(v)(v.Args[0]), s.operands(v)(v.Args[1])) }
+		lower = func() *Term { return s.Op(guard.Min, s.operands(v)(v.Args[0]), s.operands(v)(v.Args[1])) }
 	}
 	switch v.Op {
 	case ir.Min:
@@ -140,7 +138,7 @@ func (s *scope) definingRelations(v *ir.Value) (list []relation) {
 	case ir.Max:
 		return []relation{{v.Args[0], v, 0, lower}, {v.Args[1], v, 0, lower}}
 	case ir.Rem:
-		return []relation{{v, v.Args[1], 1, func() *term { return s.operands(v)(v.Args[1]) }}}
+		return []relation{{v, v.Args[1], 1, func() *Term { return s.operands(v)(v.Args[1]) }}}
 	case ir.Phi:
 		return s.home(v).counterRelations(v)
 	default:
@@ -148,7 +146,7 @@ func (s *scope) definingRelations(v *ir.Value) (list []relation) {
 	}
 }
 
-// counterRelations relates a loop's phi to its start, and to a limit that is tested before each turn.
+// counterRelations relates a loop's phi to its start, and to a limit that is tested before each iteration.
 func (s *scope) counterRelations(v *ir.Value) (list []relation) {
 	l := s.headed(v)
 	if l == nil || l == s.loop || s.spent() {
@@ -159,10 +157,10 @@ func (s *scope) counterRelations(v *ir.Value) (list []relation) {
 		return nil
 	}
 	if step := s.step(v, l); step != nil {
-		moves := func(sign int64) func() *term {
-			return func() *term {
+		moves := func(sign int64) func() *Term {
+			return func() *Term {
 				by := s.stepRange(step)
-				return s.op(guard.Min, s.op(guard.Mul, by, s.point(sign)), s.steady(s.induction(v, l), by, v.Type))
+				return s.Op(guard.Min, s.Op(guard.Mul, by, s.Point(sign)), s.cannotWrap(s.induction(v, l), by, v.Type))
 			}
 		}
 		list = append(list, relation{start, v, 0, moves(1)}, relation{v, start, 0, moves(-1)})
@@ -172,10 +170,10 @@ func (s *scope) counterRelations(v *ir.Value) (list []relation) {
 	}
 	latch := v.Block.Preds[slices.IndexFunc(v.Block.Preds, func(p *ir.Block) bool { return s.flow.Contains(l, p) })]
 	if c := s.onEdge(latch, v.Block); c != nil && c.op == ir.Lt && c.x == s.next(v, l) && !s.flow.Contains(l, c.y.Block) {
-		list = append(list, relation{v, c.y, 1, func() *term {
-			first := s.op(guard.Sub, s.difference(start, c.y, entry), s.point(1))
+		list = append(list, relation{v, c.y, 1, func() *Term {
+			first := s.Op(guard.Sub, s.difference(start, c.y, entry), s.Point(1))
 			if c.unsigned {
-				return s.op(guard.Min, first, s.rangeAt(c.y, entry))
+				return s.Op(guard.Min, first, s.rangeAt(c.y, entry))
 			}
 			return first
 		}})
@@ -196,18 +194,19 @@ func (s *scope) multiple(p, q polynomial) int64 {
 	return 0
 }
 
-// improve narrows best, a range of a number that equals p modulo 2⁶⁴. It has no more bits than that if valid is natural.
-func (s *scope) improve(best *term, p polynomial, at *fact, valid *term) *term {
+// improve narrows best, a range of a number that equals p modulo 2⁶⁴. The number fits in an int64 if valid is natural,
+// so it then equals any evaluation of p that does not overflow.
+func (s *scope) improve(best *Term, p polynomial, at *fact, valid *Term) *Term {
 	floor := best.always.Lo
-	offer := func(t *term) {
-		// A trial's equal inputs can hide a gain, so one that shows for every launch counts even if valid does not.
-		if t.always.Lo > max(floor, best.always.Lo) || t.trials[usual].Lo > best.trials[usual].Lo || best.op == guard.Const && improves(t, best) {
-			best, floor = s.op(guard.Meet, best, s.given(t, valid)), max(floor, t.always.Lo)
+	offer := func(t *Term) {
+		// A gain for every launch counts even where valid is not natural for all, since the sample may not show it.
+		if t.always.Lo > max(floor, best.always.Lo) || t.In(Usual).Lo > best.In(Usual).Lo || best.op == guard.Const && improves(t, best) {
+			best, floor = s.Op(guard.Meet, best, s.given(t, valid)), max(floor, t.always.Lo)
 		}
 	}
-	var take func(p polynomial, taken *term, depth int)
-	take = func(p polynomial, taken *term, depth int) {
-		offer(s.op(guard.Add, s.evaluate(p, at), taken))
+	var take func(p polynomial, taken *Term, depth int)
+	take = func(p polynomial, taken *Term, depth int) {
+		offer(s.Op(guard.Add, s.evaluate(p, at), taken))
 		if depth == 0 || floor > 0 {
 			return
 		}
@@ -218,24 +217,24 @@ func (s *scope) improve(best *term, p polynomial, at *fact, valid *term) *term {
 			if k == 0 {
 				continue
 			}
-			gap := s.op(guard.Sub, s.rangeAt(r.y, at), s.rangeAt(r.x, at))
-			known := s.given(s.op(guard.AtLeast, gap, s.point(r.least)), s.finite(gap))
+			gap := s.Op(guard.Sub, s.rangeAt(r.y, at), s.rangeAt(r.x, at))
+			known := s.given(s.Op(guard.AtLeast, gap, s.Point(r.least)), s.finite(gap))
 			if r.condition != nil {
 				known = s.given(known, r.condition())
 			}
-			take(p.plus(-k, q), s.op(guard.Add, taken, s.op(guard.Mul, known, s.point(k))), depth-1)
-			if tried++; tried == maxFactsUsed {
+			take(p.plus(-k, q), s.Op(guard.Add, taken, s.Op(guard.Mul, known, s.Point(k))), depth-1)
+			if tried++; tried == tuning.FactsUsed {
 				return
 			}
 		}
 	}
-	take(p, s.point(0), 2-min(s.depth, 1))
+	take(p, s.Point(0), max(tuning.RelationDepth-s.depth, 1))
 	return best
 }
 
 // difference returns the range of y - x, with no wrapping.
-func (s *scope) difference(x, y *ir.Value, at *fact) *term {
-	plain := s.op(guard.Sub, s.rangeAt(y, at), s.rangeAt(x, at))
+func (s *scope) difference(x, y *ir.Value, at *fact) *Term {
+	plain := s.Op(guard.Sub, s.rangeAt(y, at), s.rangeAt(x, at))
 	if plain.always.Lo > 0 {
 		return plain
 	}
@@ -243,7 +242,7 @@ func (s *scope) difference(x, y *ir.Value, at *fact) *term {
 }
 
 // holds is natural if cond must have that truth at a place.
-func (s *scope) holds(cond *ir.Value, truth bool, at *fact, depth int) *term {
+func (s *scope) holds(cond *ir.Value, truth bool, at *fact, depth int) *Term {
 	switch {
 	case depth == 0:
 	case cond.Op == ir.Not:
@@ -253,24 +252,24 @@ func (s *scope) holds(cond *ir.Value, truth bool, at *fact, depth int) *term {
 		if (cond.Op == ir.And) == truth {
 			op = guard.Min
 		}
-		return s.op(op, s.holds(cond.Args[0], truth, at, depth-1), s.holds(cond.Args[1], truth, at, depth-1))
+		return s.Op(op, s.holds(cond.Args[0], truth, at, depth-1), s.holds(cond.Args[1], truth, at, depth-1))
 	case cond.Op == ir.Input && truth:
-		return s.op(guard.Sub, s.rangeAt(cond, at), s.point(1))
+		return s.Op(guard.Sub, s.rangeAt(cond, at), s.Point(1))
 	case cond.Op == ir.Input:
-		return s.op(guard.Sub, s.point(0), s.rangeAt(cond, at))
+		return s.Op(guard.Sub, s.Point(0), s.rangeAt(cond, at))
 	}
 	c, ok := comparison(cond, truth)
 	if !ok {
-		return s.point(-1)
+		return s.Point(-1)
 	}
-	below := func(x, y *ir.Value, by int64) *term { return s.op(guard.Sub, s.difference(x, y, at), s.point(by)) }
+	below := func(x, y *ir.Value, by int64) *Term { return s.Op(guard.Sub, s.difference(x, y, at), s.Point(by)) }
 	switch {
 	case c.op == ir.Eq:
-		return s.op(guard.Min, below(c.x, c.y, 0), below(c.y, c.x, 0))
+		return s.Op(guard.Min, below(c.x, c.y, 0), below(c.y, c.x, 0))
 	case c.op == ir.Ne:
-		return s.op(guard.Max, below(c.x, c.y, 1), below(c.y, c.x, 1))
+		return s.Op(guard.Max, below(c.x, c.y, 1), below(c.y, c.x, 1))
 	case c.unsigned:
-		return s.op(guard.Min, below(c.x, c.y, least(c.op)), s.rangeAt(c.x, at))
+		return s.Op(guard.Min, below(c.x, c.y, least(c.op)), s.rangeAt(c.x, at))
 	}
 	return below(c.x, c.y, least(c.op))
 }

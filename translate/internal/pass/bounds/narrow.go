@@ -1,65 +1,77 @@
 package bounds
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/ranges"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // Go's int has 64 bits, and a GPU's registers 32. Narrowing starts from what is small by nature, indexes and
 // counters, and works back through what they are computed from. A hash or a seed is left alone, since a guard that
 // asked it to be small would fail.
 
-const (
-	maxGrid     = 1<<31 - 1<<24
-	maxDivisors = 4 // each takes two parameters
+// maxGrid leaves room in an int32 for the threads that round a grid up to whole groups.
+const maxGrid = 1<<31 - 1<<24
+
+var (
+	int32s     = guard.Interval{Lo: math.MinInt32, Hi: math.MaxInt32}
+	naturals32 = guard.Interval{Lo: 0, Hi: math.MaxInt32}
 )
 
 type narrower struct {
-	*analysis
-	guard    *Guard
+	prover
 	chosen   map[*ir.Value]bool
 	natural  map[*ir.Value]bool // a division whose operands are not negative
 	unsigned map[*ir.Value]bool // a comparison of a 32-bit index with a length
 	tried    map[attempt]bool
-	divisors map[*term]bool
+	divisors map[*ranges.Term]bool
 }
 
 type attempt struct {
-	v     *ir.Value
-	trial int
+	v      *ir.Value
+	sample ranges.Sample
 }
 
 // Narrow32 computes in 32 bits what the guard can show to fit.
+//
+//	i i64 = add globalid0 k      becomes     k.1 i32 = convert k
+//	at i64 = elem 0 i [4]                    i i32 = add globalid0:i32 k.1 nowrap
+//	                                         at i64 = elem 0 i [4]
 func (g *Guard) Narrow32(f *ir.Func) {
-	n := &narrower{g.analyze(f), g, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[attempt]bool{}, map[*term]bool{}}
+	n := &narrower{
+		prover: g.prover(f), chosen: map[*ir.Value]bool{}, natural: map[*ir.Value]bool{}, unsigned: map[*ir.Value]bool{},
+		tried: map[attempt]bool{}, divisors: map[*ranges.Term]bool{},
+	}
 	for dim := range int64(3) {
-		g.require(n.analysis, n.launchInput(format.GridSize, dim), guard.Interval{Lo: 0, Hi: maxGrid}, nil)
+		n.require(n.Grid(dim), guard.Interval{Lo: 0, Hi: maxGrid}, ranges.Place{})
 	}
 	g.Narrow = true
 	for v := range f.Values() {
 		if v.Op == ir.Elem {
-			n.want(v.Args[1], usual)
+			n.want(v.Args[1], ranges.Usual)
 		}
 	}
 	for v := range f.Values() {
 		switch {
-		case v.Op == ir.Lt && v.Args[0].Type == ir.U64 && strip(v.Args[0]).Type == ir.I32 && n.isLength(strip(v.Args[1])):
+		case v.Op == ir.Lt && v.Args[0].Type == ir.U64 && ranges.Strip(v.Args[0]).Type == ir.I32 && n.isLength(ranges.Strip(v.Args[1])):
 			// A negative index is above every length in 32 bits, too.
-			g.require(n.analysis, n.root.exact(strip(v.Args[1])), naturals32, n.places[v.ID])
+			n.require(n.Exact(ranges.Strip(v.Args[1])), naturals32, n.Before(v))
 			n.chosen[v], n.unsigned[v] = true, true
 		case v.Op.IsCompare() && wide(v.Args[0]):
 			if slices.ContainsFunc(v.Args, n.counts) {
-				n.choose(v, usual)
-			} else if !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return n.root.fixed(a) && a.Op != ir.Const }) {
-				n.choose(v, large)
+				n.choose(v, ranges.Usual)
+			} else if !slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return n.Computable(a) && a.Op != ir.Const }) {
+				n.choose(v, ranges.Large)
 			}
-		case v.Op == ir.Convert && wide(v.Args[0]) && !wide(v) && !n.root.fixed(v.Args[0]):
-			n.choose(v, large)
+		case v.Op == ir.Convert && wide(v.Args[0]) && !wide(v) && !n.Computable(v.Args[0]):
+			n.choose(v, ranges.Large)
 		case (v.Op == ir.Div || v.Op == ir.Rem) && wide(v):
-			n.want(v, large)
+			n.want(v, ranges.Large)
 		}
 	}
 	n.rewrite()
@@ -73,35 +85,30 @@ func (n *narrower) isLength(v *ir.Value) bool {
 
 // counts reports whether v is an index, an item's place or a loop's counter.
 func (n *narrower) counts(v *ir.Value) bool {
-	v = strip(v)
+	v = ranges.Strip(v)
 	if v.Op == ir.Add && v.Args[0].Op == ir.Phi {
 		v = v.Args[0]
 	}
-	if v.Op == ir.Phi {
-		if l := n.root.headed(v); l != nil && n.root.step(v, l) != nil {
-			return true
-		}
-	}
-	return n.chosen[v] || v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.GroupID
+	return n.IsCounter(v) || n.chosen[v] || v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op == ir.GroupID
 }
 
 // want narrows v if it can, and what v is computed from.
-func (n *narrower) want(v *ir.Value, trial int) {
-	if v = strip(v); wide(v) && (v.Op == ir.Phi || v.Op == ir.Select || computes(v) && v.Op != ir.Convert) {
-		n.choose(v, trial)
+func (n *narrower) want(v *ir.Value, sample ranges.Sample) {
+	if v = ranges.Strip(v); wide(v) && (v.Op == ir.Phi || v.Op == ir.Select || ranges.Computes(v) && v.Op != ir.Convert) {
+		n.choose(v, sample)
 	}
 }
 
-// choose narrows v if its result and operands fit in that trial.
-func (n *narrower) choose(v *ir.Value, trial int) {
-	if n.chosen[v] || n.tried[attempt{v, trial}] || n.guard.full() {
+// choose narrows v if its result and operands fit in that sample launch.
+func (n *narrower) choose(v *ir.Value, sample ranges.Sample) {
+	if n.chosen[v] || n.tried[attempt{v, sample}] || n.guard.full() {
 		return
 	}
-	n.tried[attempt{v, trial}] = true
-	operands, at := v.Args, n.places[v.ID]
-	var needed []*term
+	n.tried[attempt{v, sample}] = true
+	operands, at := v.Args, n.Before(v)
+	var needed []*ranges.Term
 	if wide(v) {
-		needed = append(needed, n.root.rangeOf(v))
+		needed = append(needed, n.Of(v))
 	}
 	switch v.Op {
 	case ir.Select:
@@ -112,21 +119,21 @@ func (n *narrower) choose(v *ir.Value, trial int) {
 		fallthrough
 	default:
 		for _, a := range operands {
-			needed = append(needed, n.root.rangeAt(a, at))
+			needed = append(needed, n.At(a, at))
 		}
 	}
 	// These make a small value of a large one, so their operands are no indexes.
 	if v.Op == ir.Div || v.Op == ir.Rem || v.Op == ir.And || v.Op == ir.Shr {
-		trial = large
+		sample = ranges.Large
 	}
 	within := int32s
 	fits := func() bool {
-		return !slices.ContainsFunc(needed, func(t *term) bool { return !t.trials[trial].Within(within) })
+		return !slices.ContainsFunc(needed, func(t *ranges.Term) bool { return !t.In(sample).Within(within) })
 	}
 	if operands[0].Type == ir.U64 {
 		within = naturals32
 	} else if v.Op == ir.Div || v.Op == ir.Rem {
-		if within = naturals32; !fits() || !n.probablyNatural(v.Args[0], strip(v.Args[1])) {
+		if within = naturals32; !fits() || !n.probablyNatural(v.Args[0], ranges.Strip(v.Args[1])) {
 			within = int32s
 		}
 	}
@@ -134,26 +141,31 @@ func (n *narrower) choose(v *ir.Value, trial int) {
 		return
 	}
 	for _, t := range needed {
-		n.guard.require(n.analysis, t, within, at)
+		n.require(t, within, at)
 	}
 	n.chosen[v], n.natural[v] = true, within == naturals32
 	for _, a := range operands {
-		n.want(a, trial)
+		n.want(a, sample)
 	}
 }
 
 // probablyNatural reports whether v stays natural when the scalars that it adds, other than its divisor, are negative.
 func (n *narrower) probablyNatural(v, divisor *ir.Value) bool {
-	return n.root.rangeOf(v).with(func(in *term) guard.Interval {
-		if n.f.Inputs[in.lo].Kind == format.Scalar && in.always.Lo < 0 && slices.ContainsFunc(n.polynomial(v), func(m monomial) bool {
-			return m.factors[1] == nil && m.factors[0] != nil && m.factors[0] != divisor && m.factors[0].Op == ir.Input && m.factors[0].Int == in.lo
-		}) {
-			return guard.Point(-trials[large].grid[0])
+	added := map[format.Input]bool{}
+	for _, factors := range n.Summands(v) {
+		if x := factors[0]; len(factors) == 1 && x != divisor && x.Op == ir.Input {
+			added[n.f.Inputs[x.Int]] = true
 		}
-		return in.trials[usual]
-	}, map[*term]guard.Interval{}).Within(natural)
+	}
+	return n.Of(v).With(func(in format.Input, t *ranges.Term) guard.Interval {
+		if in.Kind == format.Scalar && t.Always().Lo < 0 && added[in] {
+			return guard.Point(-tuning.SampleLaunches[ranges.Large].Grid[0])
+		}
+		return t.In(ranges.Usual)
+	}).Within(ranges.Natural)
 }
 
+// rewrite replaces each chosen value by an extension of a 32-bit one. The builder cancels conversions back and forth.
 func (n *narrower) rewrite() {
 	b := &ir.Builder{Func: n.f}
 	low := func(v *ir.Value) *ir.Value { return b.Convert(ir.I32, v.Current()) }
@@ -193,33 +205,34 @@ func (n *narrower) rewrite() {
 		}
 	}
 	n.f.Resolve()
-	n.narrowPlaces()
+	n.narrowCoordinates()
 }
 
 // reciprocals returns, for divisions by a value of the launch's, a multiplier and a shift that the guard computes.
 func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 	found := map[*ir.Value][2]*ir.Value{}
 	for v := range n.f.Values() {
-		if v.Op != ir.Div && v.Op != ir.Rem || !n.natural[v] || v.Args[1].Op == ir.Const || !n.root.fixed(v.Args[1]) {
+		if v.Op != ir.Div && v.Op != ir.Rem || !n.natural[v] || v.Args[1].Op == ir.Const || !n.Computable(v.Args[1]) {
 			continue
 		}
 		// Where the divisor is out of range, the division is not reached, and any multiplier serves.
-		d := n.op(guard.Min, n.op(guard.Max, n.root.exact(v.Args[1]), n.point(1)), n.point(naturals32.Hi))
-		if !n.divisors[d] && len(n.divisors) == maxDivisors {
+		d := n.Op(guard.Min, n.Op(guard.Max, n.Exact(v.Args[1]), n.Point(1)), n.Point(naturals32.Hi))
+		if !n.divisors[d] && len(n.divisors) == tuning.Divisors {
 			continue
 		}
 		n.divisors[d] = true
-		m := n.op(guard.Reciprocal, d, d)
-		n.guard.require(n.analysis, n.op(guard.Union, m, n.point(1)), natural, nil)
-		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.guard.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.guard.step(n.op(guard.Log2, d, d)))}
+		m := n.Op(guard.Reciprocal, d, d)
+		n.require(n.Op(guard.Union, m, n.Point(1)), ranges.Natural, ranges.Place{})
+		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.step(n.Op(guard.Log2, d, d)))}
 	}
 	return found
 }
 
 var highProduct = &ir.Function{Name: "high product", C: "(ulong)$0 * $1 >> 32"} // PoCL's mul_hi is slow
 
+// narrowed emits the 32-bit form of v.
 func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.Value, reciprocals map[*ir.Value][2]*ir.Value) *ir.Value {
-	safe := func(op ir.Op, args ...*ir.Value) *ir.Value {
+	noWrap := func(op ir.Op, args ...*ir.Value) *ir.Value {
 		return b.Emit(ir.Value{Op: op, Type: args[0].Type, Args: args, NoWrap: true})
 	}
 	if v.Op == ir.Select {
@@ -232,7 +245,7 @@ func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.
 	case len(v.Args) == 1:
 		return b.Op(v.Op, ir.I32, x)
 	case v.Op == ir.Shl && v.Args[1].Op == ir.Const && v.Args[1].Int < 31:
-		return safe(ir.Mul, x, b.Const(ir.I32, 1<<v.Args[1].Int))
+		return noWrap(ir.Mul, x, b.Const(ir.I32, 1<<v.Args[1].Int))
 	case v.Op == ir.Shl || v.Op == ir.Shr:
 		return b.Binary(v.Op, x, v.Args[1])
 	}
@@ -242,21 +255,21 @@ func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.
 		return b.Binary(ir.Lt, b.Convert(ir.U32, x), b.Convert(ir.U32, y))
 	case known:
 		twice := b.Binary(ir.Shl, b.Convert(ir.U32, x), b.Int(1))
-		q := b.Convert(ir.I32, safe(ir.Shr, b.Emit(ir.Value{Op: ir.Builtin, Type: ir.U32, Aux: highProduct, Args: []*ir.Value{twice, r[0]}}), r[1]))
+		q := b.Convert(ir.I32, noWrap(ir.Shr, b.Emit(ir.Value{Op: ir.Builtin, Type: ir.U32, Aux: highProduct, Args: []*ir.Value{twice, r[0]}}), r[1]))
 		if v.Op == ir.Div {
 			return q
 		}
-		return safe(ir.Sub, x, safe(ir.Mul, q, y))
+		return noWrap(ir.Sub, x, noWrap(ir.Mul, q, y))
 	case (v.Op == ir.Div || v.Op == ir.Rem) && n.natural[v]:
 		return b.Convert(ir.I32, b.Binary(v.Op, b.Convert(ir.U32, x), b.Convert(ir.U32, y)))
 	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Mul:
-		return safe(v.Op, x, y)
+		return noWrap(v.Op, x, y)
 	}
 	return b.Binary(v.Op, x, y)
 }
 
-// narrowPlaces makes the item's coordinates 32-bit values.
-func (n *narrower) narrowPlaces() {
+// narrowCoordinates makes the item's coordinates 32-bit values.
+func (n *narrower) narrowCoordinates() {
 	entry := n.f.Blocks[0]
 	extended := map[*ir.Value]*ir.Value{}
 	var added []*ir.Value

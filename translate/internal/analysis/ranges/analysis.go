@@ -1,0 +1,97 @@
+package ranges
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
+)
+
+// An Analysis gives the ranges of one function's values. It is valid until the function changes.
+type Analysis struct {
+	*Terms
+	f    *ir.Func
+	flow *ir.Flow
+	root *scope
+
+	places []*fact // before each value, by ID
+	ends   []*fact // at the end of each block, by ID
+
+	polynomials map[*ir.Value]polynomial
+	exacts      map[*ir.Value]*Term
+	computable  map[*ir.Value]bool
+}
+
+// A Place is a point in a function, with the facts that hold there. The zero Place is the entry.
+type Place struct{ facts *fact }
+
+// Analyze starts an analysis of f, whose loops must have one entry each. Analyses that share terms can share the
+// steps of a [Program].
+func Analyze(f *ir.Func, terms *Terms) *Analysis {
+	a := &Analysis{
+		Terms: terms, f: f, flow: f.Flow(), places: make([]*fact, f.NumValues()), ends: make([]*fact, f.NumBlocks()),
+		polynomials: map[*ir.Value]polynomial{}, exacts: map[*ir.Value]*Term{}, computable: map[*ir.Value]bool{},
+	}
+	if a.flow.Irreducible {
+		panic("the range analysis was given a cycle with two entries")
+	}
+	a.root = a.newScope(nil, nil, nil)
+	a.collectFacts()
+	return a
+}
+
+// Flow returns the function's dominators and loops.
+func (a *Analysis) Flow() *ir.Flow { return a.flow }
+
+// Before returns the place just before v.
+func (a *Analysis) Before(v *ir.Value) Place { return Place{a.places[v.ID]} }
+
+// End returns the place after b's values, before its branch.
+func (a *Analysis) End(b *ir.Block) Place { return Place{a.ends[b.ID]} }
+
+// Of returns v's range where it is defined.
+func (a *Analysis) Of(v *ir.Value) *Term { return a.root.rangeOf(v) }
+
+// At returns v's range at a place that its definition dominates.
+func (a *Analysis) At(v *ir.Value, p Place) *Term { return a.root.rangeAt(v, p.facts) }
+
+// Unwrapped returns the range of v, which is integer arithmetic, before it is cut to its type. That is [guard.Unknown]
+// if it may not fit in an int64.
+func (a *Analysis) Unwrapped(v *ir.Value) *Term { return a.root.result(v, a.root.operands(v)) }
+
+// Holds returns a term that is natural only if cond has that truth at a place.
+func (a *Analysis) Holds(cond *ir.Value, truth bool, p Place) *Term {
+	return a.root.holds(cond, truth, p.facts, tuning.ProvedConditionDepth)
+}
+
+// Reachable returns a term that is 0, or else empty if the launch's inputs rule out a branch on the way to a place.
+func (a *Analysis) Reachable(p Place) *Term { return a.root.reachable(p.facts) }
+
+// IsCounter reports whether v is a phi to which every iteration of its loop adds the same amount.
+func (a *Analysis) IsCounter(v *ir.Value) bool {
+	l := a.headed(v)
+	return l != nil && a.step(v, l) != nil
+}
+
+// Summands multiplies v out, and returns the factors of each summand that is not a constant.
+func (a *Analysis) Summands(v *ir.Value) (products [][]*ir.Value) {
+	for _, m := range a.polynomial(v) {
+		if factors := slices.DeleteFunc(m.factors[:], func(v *ir.Value) bool { return v == nil }); len(factors) > 0 {
+			products = append(products, factors)
+		}
+	}
+	return products
+}
+
+// Reserved returns, for each Reserve, the most elements that it can ask for in any launch, and whether the guard
+// can compute the number.
+func Reserved(f *ir.Func) (most map[*ir.Value]int64, computable map[*ir.Value]bool) {
+	a := Analyze(f, NewTerms())
+	most, computable = map[*ir.Value]int64{}, map[*ir.Value]bool{}
+	for v := range f.Values() {
+		if v.Op == ir.Reserve {
+			most[v], computable[v] = max(0, a.At(v.Args[0], a.Before(v)).always.Hi), a.Computable(v.Args[0])
+		}
+	}
+	return most, computable
+}

@@ -1,0 +1,76 @@
+package bounds
+
+import (
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/ranges"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
+)
+
+// A Guard is the program that a variant asks the runtime to evaluate.
+type Guard struct {
+	Proved int  // checks removed
+	Narrow bool // it requires a grid whose coordinates fit in an int32, with room for padding
+
+	terms   *ranges.Terms
+	program *ranges.Program
+}
+
+// NewGuard returns a guard that every launch passes.
+func NewGuard() *Guard { return &Guard{terms: ranges.NewTerms(), program: ranges.NewProgram()} }
+
+// Program returns the guard's steps so far.
+func (g *Guard) Program() guard.Program { return g.program.Steps }
+
+// full reports whether to ask for no more than must be asked, since every launch evaluates the guard.
+func (g *Guard) full() bool { return len(g.program.Steps) > tuning.GuardSteps }
+
+// inputsOf returns the function that numbers f's inputs. It adds those that only the guard reads.
+func inputsOf(f *ir.Func) func(format.Input) int64 {
+	return func(in format.Input) int64 { return f.Input(ir.I64, in).Int }
+}
+
+// A prover has the ranges of a function, and the guard that it runs behind.
+type prover struct {
+	*ranges.Analysis
+	f     *ir.Func
+	guard *Guard
+}
+
+func (g *Guard) prover(f *ir.Func) prover { return prover{ranges.Analyze(f, g.terms), f, g} }
+
+// step adds t to the guard, and returns its number.
+func (p prover) step(t *ranges.Term) int64 { return p.guard.program.Add(t, inputsOf(p.f)) }
+
+// require makes the guard fail unless t lies within an interval, or the launch cannot reach the place.
+func (p prover) require(t *ranges.Term, within guard.Interval, at ranges.Place) {
+	if !t.Always().Within(within) {
+		p.guard.program.Require(p.Op(guard.Add, t, p.Reachable(at)), p.Interval(within), inputsOf(p.f))
+	}
+}
+
+// Bytes returns the step that gives the size of what a Reserve asks for, in whole words.
+func (g *Guard) Bytes(f *ir.Func, reserves []*ir.Value) int {
+	p := g.prover(f)
+	n := p.Point(0)
+	for _, v := range reserves {
+		n = p.Op(guard.Max, n, p.Exact(v.Args[0]))
+	}
+	bytes := p.Op(guard.Add, p.Op(guard.Mul, n, p.Point(reserves[0].Obj.Elem)), p.Point(7))
+	return int(p.step(p.Op(guard.And, bytes, p.Point(^7))))
+}
+
+// Items returns the step that gives how many adjacent elements the items cover. That is the grid's size along one
+// dimension, times its size along the other if row, an input or nil, equals the first. If it does not, it is 0.
+func (g *Guard) Items(f *ir.Func, along int64, row *ir.Value) int {
+	ts := g.terms
+	n := ts.Grid(along)
+	if row != nil {
+		pitch := ts.Input(f.Inputs[row.Int], row.Type)
+		apart := ts.Op(guard.Max, ts.Op(guard.Sub, pitch, n), ts.Op(guard.Sub, n, pitch))
+		equal := ts.Op(guard.Max, ts.Op(guard.Sub, ts.Point(1), apart), ts.Point(0)) // 1 or 0
+		n = ts.Op(guard.Mul, ts.Op(guard.Mul, n, ts.Grid(1-along)), equal)
+	}
+	return int(g.program.Add(n, inputsOf(f)))
+}
