@@ -36,6 +36,7 @@ func emit(f *load.Folder, u *load.Unit, outcomes outcomes, files map[string][]by
 			if err := device.Add(spec.Symbol, r.Kernel, r.Sections); err != nil {
 				return fail(k, err)
 			}
+			device.AddSources(spec.Symbol, u.Sources(k, i, r.Reached, r.Assumed))
 			passes = append(passes, launcher.Pass{Pass: k.Passes[i], Spec: spec, Result: r})
 			for _, callee := range r.Callees {
 				// Our own version is left out: what it does to the output shows in the output.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/emit/files"
 	"github.com/gokernel/gokernel/translate/internal/front/load"
 	"github.com/gokernel/gokernel/translate/internal/front/pair"
@@ -45,11 +46,16 @@ func (p *Package) compare(f *load.Folder, wanted map[string][]byte) {
 		}
 		cl := strings.TrimSuffix(name, filepath.Ext(name)) + ".cl"
 		differ := differentVersions(f.Generated[cl], wanted[cl])
+		// A launch checks the sources only of what the user can edit, so only those must be as they were.
+		fixed := versions(wanted[cl])
+		essence := func(content []byte) string {
+			return format.WithoutSources(string(without(content, frozen)), func(module string) bool { return !f.Writable || fixed[module] != "" })
+		}
 		switch {
 		case bytes.Equal(old, wanted[name]):
 		case bytes.Equal(without(old, frozen+load.Standard+" "), without(wanted[name], frozen+load.Standard+" ")):
 			// Another Go gives the same code, so a team need not agree on one.
-		case bytes.Equal(without(old, frozen), without(wanted[name], frozen)):
+		case essence(old) == essence(wanted[name]):
 			add(name, wanted[name], "")
 			p.Notes = append(p.Notes, p.about(name, "note: "+cmp.Or(differ, "a module has moved to or from a local copy")+"; the kernels are the same"))
 		case differ != "":

@@ -6,6 +6,7 @@ package translate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -89,7 +90,8 @@ func newPackage(f *load.Folder, outcomes outcomes) *Package {
 	return p
 }
 
-// Write brings the package's generated files up to date, and touches none that are.
+// Write brings the package's generated files up to date, and touches none that are. It also removes the temporary
+// files of a Write that was killed.
 func (p *Package) Write() error {
 	switch {
 	case len(p.Diagnostics) > 0:
@@ -101,7 +103,11 @@ func (p *Package) Write() error {
 	for _, c := range p.changes {
 		changes = append(changes, c.Change)
 	}
-	if err := files.Apply(changes); err != nil {
+	var err error
+	if p.writable {
+		err = files.Sweep(p.Dir)
+	}
+	if err := errors.Join(err, files.Apply(changes)); err != nil {
 		return fmt.Errorf("writing package %s: %w", p.Path, err)
 	}
 	p.changes = nil

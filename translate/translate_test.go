@@ -20,7 +20,9 @@ func TestCompilerPanicIsADiagnostic(t *testing.T) {
 	fset := token.NewFileSet()
 	spec := &source.Spec{Name: "blur", Pos: fset.AddFile("blur.go", -1, 100).Pos(5)}
 	o := contain(&source.Program{SSA: ssa.NewProgram(fset, 0)}, spec,
-		func(*source.Program, *source.Spec, compile.Observer) (*compile.Result, []diag.Diagnostic) { panic("no such case") })
+		func(*source.Program, *source.Spec, compile.Observer) (*compile.Result, []diag.Diagnostic) {
+			panic("no such case")
+		})
 	if o.result != nil || len(o.refusals) != 1 {
 		t.Fatalf("got %+v, want one refusal", o)
 	}

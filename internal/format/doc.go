@@ -12,6 +12,7 @@
 //	//gokernel:generation ID                  the .go file of the pair has the same
 //	//gokernel:kernel KEY CRC ATTRIBUTE...    a [Kernel], as records
 //	//gokernel:code NAME USED...              C, and the names of the sections that it uses
+//	//gokernel:?sources KEY CRC               a kernel's [Sources], as records
 //	//gokernel:end
 //
 // # Records

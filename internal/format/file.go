@@ -24,12 +24,13 @@ type File struct {
 	version    int
 	generation string
 	kernels    map[string]string // what follows the key
+	sources    map[string]string // the same
 	sections   map[string]Section
 }
 
 // Parse splits a file into its sections. It decodes no kernel.
 func Parse(text string) (*File, error) {
-	f := &File{kernels: map[string]string{}, sections: map[string]Section{}}
+	f := &File{kernels: map[string]string{}, sources: map[string]string{}, sections: map[string]Section{}}
 	var problem error // the version comes first, since it may explain the rest
 	ended := false
 	for _, section := range strings.Split(text, marker)[1:] {
@@ -44,6 +45,8 @@ func Parse(text string) (*File, error) {
 			again, f.generation = f.generation != "", name
 		case "kernel":
 			again, f.kernels[name] = f.kernels[name] != "", strings.TrimPrefix(section, kind+" "+name+" ")
+		case sourcesSection:
+			f.sources[name] = strings.TrimPrefix(section, kind+" "+name+" ")
 		case "code":
 			again, f.sections[name] = f.sections[name].Name != "", Section{name, strings.Fields(rest), body}
 		case "end":
@@ -151,8 +154,8 @@ func (f *File) Source(entry string) (string, error) {
 
 // A Writer builds a file. Its zero value is ready.
 type Writer struct {
-	text    strings.Builder
-	written map[string]bool
+	text, sources strings.Builder
+	written       map[string]bool
 }
 
 // Add appends a kernel under a key without spaces, and those of its sections that the file does not hold yet.
@@ -173,10 +176,16 @@ func (w *Writer) Add(key string, k *Kernel, sections []Section) error {
 	return nil
 }
 
-// Content returns all that the kernels added so far depend on, from which to compute a generation's ID.
+// AddSources records what the kernel under key was generated from.
+func (w *Writer) AddSources(key string, s Sources) {
+	w.sources.WriteString(marker + writeSources(key, s))
+}
+
+// Content returns the kernels so far, from which to compute a generation's ID. It leaves out their sources, which can
+// change while the pair stays the same.
 func (w *Writer) Content() string { return w.text.String() }
 
 // Text returns the file, after a header of comment lines.
 func (w *Writer) Text(header, generation string) string {
-	return fmt.Sprintf("%s%sformat %d%[2]sgeneration %[4]s\n%[5]s%[2]send\n", header, marker, Version, generation, w.text.String())
+	return fmt.Sprintf("%s%sformat %d%[2]sgeneration %[4]s\n%[5]s%[6]s%[2]send\n", header, marker, Version, generation, &w.text, &w.sources)
 }

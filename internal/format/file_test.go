@@ -49,6 +49,11 @@ func sample() *Kernel {
 	}
 }
 
+var sampleSources = Sources{[]Package{{
+	Name: "p", Module: "example.com/m", Dir: "a/p", Tests: true, Absent: "T.Area min",
+	Decls: []Decl{{Name: "table", File: "p.go", Sum: "0123", Head: true, Fixed: true, Writes: 1, Imports: []Import{{"bits", "math/bits"}}}},
+}}}
+
 func write(t testing.TB, kernels ...*Kernel) string {
 	t.Helper()
 	var w Writer
@@ -57,6 +62,7 @@ func write(t testing.TB, kernels ...*Kernel) string {
 		if err := w.Add(k.Name, k, code); err != nil {
 			t.Fatal(err)
 		}
+		w.AddSources(k.Name, sampleSources)
 	}
 	return w.Text("// header\n", "1")
 }
@@ -97,6 +103,13 @@ func TestWireNamesArePinned(t *testing.T) {
 		if got, err := read(saved, "first@1"); err != nil || !reflect.DeepEqual(got, sample()) {
 			t.Errorf("got %+v, %v\nwant %+v", got, err, sample())
 		}
+		f, err := Parse(saved)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := f.Sources("first"); err != nil || !reflect.DeepEqual(got, sampleSources) {
+			t.Errorf("got the sources %+v, %v", got, err)
+		}
 	}
 }
 
@@ -123,6 +136,7 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 	}
 	k := sample()
 	visit(reflect.ValueOf(*k))
+	visit(reflect.ValueOf(sampleSources))
 	for name, ok := range set {
 		if !ok {
 			t.Errorf("the sample does not set %s, so nothing pins its wire name", name)

@@ -26,7 +26,6 @@
 package gen1
 
 import (
-	"path"
 	"reflect"
 	goruntime "runtime"
 	"sync"
@@ -46,7 +45,7 @@ type File struct{ file *engine.File }
 // no driver.
 func NewFile(source string) *File {
 	_, caller, _, _ := goruntime.Caller(1)
-	return &File{engine.NewFile(source, path.Dir(caller))}
+	return &File{engine.NewFile(source, caller)}
 }
 
 // A Span is items for the Go device to run.

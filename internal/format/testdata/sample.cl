@@ -66,4 +66,9 @@ SHARED
 //gokernel:code first shared
 FIRST
 
+//gokernel:?sources first 8bee5778
+//	package p module=example.com/m dir=a/p tests absent="T.Area min"
+//		decl table file=p.go sum=0123 head fixed writes=1
+//			import bits path=math/bits
+
 //gokernel:end

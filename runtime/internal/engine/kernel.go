@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"path"
 	"reflect"
 	"strings"
 	"sync"
@@ -11,17 +12,18 @@ import (
 	"github.com/gokernel/gokernel/internal/item"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
+	"github.com/gokernel/gokernel/runtime/internal/stale"
 )
 
 // A File is a generated .cl file, which is parsed at its first use.
 type File struct {
-	dir   string
-	parse func() (*format.File, error)
+	goFile string // the other half of its pair
+	parse  func() (*format.File, error)
 }
 
-// NewFile returns the file with that text, of the package in dir.
-func NewFile(source, dir string) *File {
-	return &File{dir, sync.OnceValues(func() (*format.File, error) { return format.Parse(source) })}
+// NewFile returns the file with that text, which goFile embeds.
+func NewFile(source, goFile string) *File {
+	return &File{goFile, sync.OnceValues(func() (*format.File, error) { return format.Parse(source) })}
 }
 
 // A Kernel is a generated kernel, which is decoded at its first launch.
@@ -43,7 +45,7 @@ func (k *Kernel) load() (*device.Kernel, error) {
 	k.once.Do(func() {
 		if k.loaded, k.err = k.decode(); k.err != nil {
 			key, _, _ := strings.Cut(k.Key, format.Generation(""))
-			k.err = fmt.Errorf("kernel %s in %s: %w", key, k.File.dir, k.err)
+			k.err = fmt.Errorf("kernel %s in %s: %w", key, path.Dir(k.File.goFile), k.err)
 		}
 	})
 	return k.loaded, k.err
@@ -62,6 +64,13 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
+	sources, err := file.Sources(key)
+	if err != nil {
+		return nil, err
+	}
+	if err := stale.Program().Check(stale.Pair{Path: k.File.goFile, Generation: k.Key[len(key):]}, sources); err != nil {
+		return nil, err
+	}
 	layout, err := args.NewLayout(description.Nodes, k.Args)
 	if err != nil {
 		return nil, err
@@ -69,5 +78,5 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	for _, n := range layout.Nodes {
 		k.variables = k.variables || n.Variable
 	}
-	return &device.Kernel{Kernel: description, File: file, Dir: k.File.dir, Layout: layout, Run: k.Run}, nil
+	return &device.Kernel{Kernel: description, File: file, Dir: path.Dir(k.File.goFile), Layout: layout, Run: k.Run}, nil
 }

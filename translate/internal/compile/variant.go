@@ -61,7 +61,7 @@ func (c *compilation) variants(f *ir.Func) {
 	c.printer.Inputs, c.result.Sections = slices.Clone(f.Inputs), c.printer.Sections
 	for i, in := range f.Inputs {
 		if in.Kind == format.Scalar {
-			c.printer.Inputs[i].Name = c.printer.ScalarName(in)
+			c.printer.Inputs[i].Name = strings.TrimPrefix(c.printer.ScalarName(in), ".")
 		}
 	}
 }

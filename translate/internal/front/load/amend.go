@@ -8,6 +8,7 @@ import (
 
 // amend rewrites the checked syntax where go/ssa would give it another meaning than Go's compiler does.
 func (p *Package) amend() {
+	p.operands = map[*ast.RangeStmt]ast.Expr{}
 	for _, f := range p.files {
 		called := map[ast.Expr]bool{}
 		deferred := map[*ast.CallExpr]bool{}
@@ -46,7 +47,7 @@ func (p *Package) dropOperand(loop *ast.RangeStmt) {
 	}
 	null := &ast.Ident{NamePos: loop.X.Pos(), Name: "nil"}
 	p.Info.Uses[null], p.Info.Types[null] = types.Universe.Lookup("nil"), types.TypeAndValue{Type: types.NewPointer(t)}
-	loop.X = null
+	p.operands[loop], loop.X = loop.X, null
 }
 
 // callsOrReceives reports whether e holds what keeps the length of an array from being a constant.

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/internal/format/fingerprint"
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/front/directive"
 	"github.com/gokernel/gokernel/translate/internal/front/draft"
@@ -45,11 +46,15 @@ type Package struct {
 	misspelt bool                   // a directive has a problem, so its launcher may be missing
 	dropped  map[*types.Func]string // bodies, with the reason
 	failed   map[*draft.Draft]bool
+	operands map[*ast.RangeStmt]ast.Expr // that amend has taken out
+	onDisk   *fingerprint.Folder
 }
 
 type file struct {
 	draft.Source
 	name    string
+	content []byte // unless it is the standard library's, or made by us
+	split   *fingerprint.File
 	tagged  bool // it has a //go:build line
 	funcs   []*directive.Func
 	drafts  []*draft.Draft
@@ -113,6 +118,9 @@ func (p *Package) parseFile(name string, content []byte) {
 	f := &file{Source: draft.Source{Syntax: syntax}, name: filepath.Base(name)}
 	if syntax.Package.IsValid() {
 		f.tagged = bytes.Contains(content[:syntax.Package-syntax.FileStart], []byte("//go:build"))
+	}
+	if p.meta.Module != nil {
+		f.content = content
 	}
 	p.files = append(p.files, f)
 	if !marked {
