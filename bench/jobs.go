@@ -11,7 +11,7 @@ import (
 
 // Whole jobs are timed by the wall clock, with their data on the device. Their peers get the same input, and must
 // give the same answer.
-var jobs = []benchmark{{"gradient", gradient}, {"kmeans", kmeans}}
+var jobs = []benchmark{{"gradient", apart, gradient}, {"kmeans", apart, kmeans}}
 
 // scrambled is the number in [0, 1) that peers.py also gives for i.
 func scrambled(i int) float32 {
@@ -20,8 +20,8 @@ func scrambled(i int) float32 {
 	return float32((x^x>>13)>>8) / (1 << 24)
 }
 
-// stencil returns the five-point Laplacian of a square, with 0.01 added to its diagonal.
-func stencil(side int) kernels.Sparse {
+// laplacian returns the five-point Laplacian of a square, with 0.01 added to its diagonal.
+func laplacian(side int) kernels.Sparse {
 	m := kernels.Sparse{Starts: []int32{0}}
 	for i := range side * side {
 		entry := func(exists bool, column int, value float32) {
@@ -42,7 +42,7 @@ func stencil(side int) kernels.Sparse {
 // gradient solves m x = b by conjugate gradients, and tests for convergence on the host at each iteration.
 func gradient(r *rig) {
 	side := r.size(1000, 2)
-	n, m := side*side, stencil(side)
+	n, m := side*side, laplacian(side)
 	vector := func() []float32 { return keep(r, make([]float32, n)) }
 	x, residual, p, mp, b := vector(), vector(), vector(), vector(), make([]float32, n)
 	for i := range b {
@@ -85,12 +85,12 @@ func gradient(r *rig) {
 		answer += float64(x[i])
 	}
 	ours := r.medians(r.runs, byTheClock(solve))[0]
-	r.report(row{ours: ours, against: "CuPy", peer: &peer{name: "cupy_gradient", size: side, answer: answer}})
+	r.report(row{ours: ours, against: "CuPy, fused", peer: &peer{name: "cupy_gradient", size: side, answer: answer}})
 }
 
 // kmeans makes one step from the first 64 points, and brings the new centres to the host.
 func kmeans(r *rig) {
-	const clusters = 64
+	const clusters, group = kernels.Clusters, 256
 	points := make([]kernels.Point, r.size(50_000_000, 1))
 	for i := range points {
 		for d := range points[i] {
@@ -100,7 +100,8 @@ func kmeans(r *rig) {
 	keep(r, points)
 	centres, next := keep(r, slices.Clone(points[:clusters])), keep(r, make([]kernels.Point, clusters))
 	sums, counts := keep(r, make([]kernels.Point, clusters)), keep(r, make([]int32, clusters))
-	assign := func() { kernels.LaunchAssign(r.q, runtime.Range(len(points)), sums, counts, points, centres) }
+	grid := runtime.Range(group * min(len(points)/group+1, 4096)).Group(group)
+	assign := func() { kernels.LaunchAssign(r.q, grid, sums, counts, points, centres) }
 	recentre := func() {
 		kernels.LaunchRecentre(r.q, runtime.Range(clusters), next, sums, counts)
 		fetch(r, next)
@@ -120,4 +121,5 @@ func kmeans(r *rig) {
 	}
 	ours := r.medians(r.runs, byTheClock(func() { assign(); recentre() }))[0]
 	r.report(row{ours: ours, against: "Numba", peer: &peer{name: "numba_kmeans", size: len(points), answer: answer}})
+	r.report(row{ours: ours, against: "CUDA C, through CuPy", peer: &peer{name: "cupy_kmeans", size: len(points), answer: answer}})
 }

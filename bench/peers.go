@@ -1,13 +1,13 @@
 package main
 
 import (
-	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"time"
 )
@@ -22,48 +22,39 @@ type peer struct {
 	answer float64 // if not 0, what it must compute
 }
 
-// timePeers fills in the rows that have a peer.
+// timePeers fills in the rows that have a peer. Each runs in a process of its own, since an error in CUDA spoils one.
 func timePeers(python string, runs int, rows []*row) error {
 	folder, err := os.MkdirTemp("", "peers")
 	if err != nil {
 		return err
 	}
-	script := folder + "/peers.py" // Numba reads its kernels' source from a file
-	args := []string{script, strconv.Itoa(runs)}
-	var waiting []*row
-	for _, line := range rows {
-		if line.peer != nil {
-			waiting = append(waiting, line)
-			args = append(args, fmt.Sprintf("%s=%d", line.peer.name, line.peer.size))
-		}
-	}
+	script := filepath.Join(folder, "peers.py") // Numba reads its kernels' source from a file
 	failures := []error{os.WriteFile(script, peerScript, 0o600)}
-	command := exec.Command(python, args...)
-	command.Stderr = os.Stderr
-	output, err := command.Output()
-	if err != nil {
-		failures = append(failures, fmt.Errorf("peers.py: %w", err))
-	}
-	for text := range bytes.Lines(output) {
-		failures = append(failures, takeTime(string(text), waiting))
+	for _, line := range rows {
+		if line.peer == nil {
+			continue
+		}
+		command := exec.Command(python, script, line.peer.name, strconv.Itoa(line.peer.size), strconv.Itoa(runs))
+		command.Stderr = os.Stderr
+		output, err := command.Output()
+		if err == nil {
+			err = line.takeTime(string(output))
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", line.peer.name, err))
+		}
 	}
 	return errors.Join(append(failures, os.RemoveAll(folder))...)
 }
 
-func takeTime(text string, rows []*row) error {
-	var name string
+func (r *row) takeTime(text string) error {
 	var seconds, answer float64
-	if _, err := fmt.Sscan(text, &name, &seconds, &answer); err != nil {
-		return fmt.Errorf("peers.py printed %q: %w", text, err)
+	if _, err := fmt.Sscan(text, &seconds, &answer); err != nil {
+		return fmt.Errorf("it printed %q: %w", text, err)
 	}
-	for _, line := range rows {
-		if line.peer.name != name {
-			continue
-		}
-		if want := line.peer.answer; want != 0 && !(math.Abs(answer/want-1) < 2e-3) {
-			return fmt.Errorf("%s: the peer's answer is %v, and ours %v", line.name, answer, want)
-		}
-		line.theirs = time.Duration(seconds * float64(time.Second))
+	if want := r.peer.answer; want != 0 && !(math.Abs(answer/want-1) < 2e-3) {
+		return fmt.Errorf("its answer is %v, and ours %v", answer, want)
 	}
+	r.theirs = time.Duration(seconds * float64(time.Second))
 	return nil
 }

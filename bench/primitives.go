@@ -9,7 +9,7 @@ import (
 	"github.com/gokernel/gokernel/parallel"
 )
 
-var primitives = []benchmark{{"sum", sum}, {"scan", scan}, {"sort", sort}}
+var primitives = []benchmark{{"sum", apart, sum}, {"scan", apart, scan}, {"sort", apart, sort}}
 
 func near(got float32, want float64) bool { return math.Abs(float64(got)-want) <= 1e-4*want }
 

@@ -13,15 +13,15 @@ import (
 	"github.com/gokernel/gokernel/runtime"
 )
 
-// A rig is one device, opened through the runtime and through raw OpenCL, and the rows measured on it.
+// A rig is one device, and the rows measured on it.
 type rig struct {
 	q            *runtime.Queue
-	raw          *raw
 	shrink, runs int
 	rows         []*row
 
 	// The rest belongs to the benchmark that is running.
 	name     string
+	set      set
 	err      error // the first; nothing is timed after it
 	releases []func() error
 	busy     time.Duration // in kernels
@@ -39,9 +39,6 @@ func newRig(shrink, runs int) (r *rig, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.raw, err = openRaw(r.q.Device().Name()); err != nil {
-		return nil, errors.Join(err, r.q.Close())
-	}
 	if shrink < 0 {
 		r.shrink = 6
 		if r.q.Device().Kind() == runtime.GPU {
@@ -51,10 +48,8 @@ func newRig(shrink, runs int) (r *rig, err error) {
 	return r, nil
 }
 
-func (r *rig) close() error { return errors.Join(r.q.Close(), r.raw.close()) }
-
 func (r *rig) measure(b benchmark) error {
-	r.name, r.err, r.releases = b.name, nil, nil
+	r.name, r.set, r.err, r.releases = b.name, b.set, nil, nil
 	b.run(r)
 	for _, release := range slices.Backward(r.releases) {
 		r.check(release())

@@ -11,17 +11,18 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gokernel/gokernel/bench/internal/raw"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime"
 )
 
 // both calls f with a queue and with raw OpenCL, on the same device.
-func (b *bench) both(f func(*runtime.Queue, *raw) error) error {
+func (b *bench) both(f func(*runtime.Queue, *raw.Device) error) error {
 	q, err := runtime.Open(runtime.On(b.device))
 	if err != nil {
 		return err
 	}
-	r, err := openRaw(b.device.Name())
+	r, err := raw.Open(b.device.Name(), false)
 	if err == nil {
 		err = f(q, r)
 	}
@@ -48,12 +49,12 @@ func inParts(n int, f func(start, end int)) {
 }
 
 func (b *bench) copy() error {
-	return b.both(func(q *runtime.Queue, r *raw) (err error) {
+	return b.both(func(q *runtime.Queue, r *raw.Device) (err error) {
 		want := random(b.bytes / 4)
 		s := slices.Clone(want)
 		kept := runtime.Keep(q, s)
 		defer func() { err = errors.Join(err, kept.Close()) }()
-		buffer, err := r.buffer(b.bytes)
+		buffer, err := r.Buffer(b.bytes)
 		if err = errors.Join(err, q.Wait(b.ctx)); err != nil {
 			return err
 		}
@@ -68,8 +69,8 @@ func (b *bench) copy() error {
 			ours   func(*runtime.Queue, []uint32)
 			theirs func() error
 		}{
-			{"up", runtime.Put[uint32], func() error { return errors.Join(r.queue.Write(buffer, 0, host), r.queue.Finish()) }},
-			{"down", runtime.Get[uint32], func() error { return r.queue.Read(buffer, 0, host) }},
+			{"up", runtime.Put[uint32], func() error { return errors.Join(r.Queue.Write(buffer, 0, host), r.Queue.Finish()) }},
+			{"down", runtime.Get[uint32], func() error { return r.Queue.Read(buffer, 0, host) }},
 		} {
 			times, err := duel(b.runs, func() error { way.ours(q, s); return q.Wait(b.ctx) }, way.theirs)
 			if err != nil {
@@ -83,8 +84,8 @@ func (b *bench) copy() error {
 }
 
 func (b *bench) launch() error {
-	return b.both(func(q *runtime.Queue, r *raw) error {
-		k, err := r.kernel("kernel void f() {}")
+	return b.both(func(q *runtime.Queue, r *raw.Device) error {
+		k, err := r.Kernel("kernel void f() {}")
 		if err != nil {
 			return err
 		}
@@ -105,7 +106,7 @@ func (b *bench) launch() error {
 				launchEmpty(q, runtime.Range(1))
 				return q.Wait(ctx)
 			}), repeat(func() error {
-				return errors.Join(r.queue.Launch(k, 3, [3]int{1, 1, 1}, [3]int{1, 1, 1}, nil), r.queue.Finish())
+				return errors.Join(r.Queue.Launch(k, 3, [3]int{1, 1, 1}, [3]int{1, 1, 1}, nil), r.Queue.Finish())
 			}))
 			if err != nil {
 				return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gokernel/gokernel/bench/internal/raw"
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime"
@@ -79,25 +80,25 @@ func firstOurs(x, y []float32) error {
 }
 
 func firstRaw(name string, x, y []float32) error {
-	r, err := openRaw(name)
+	r, err := raw.Open(name, false)
 	if err != nil {
 		return err
 	}
-	k, err := r.kernel("kernel void f(float a, global const float *x, global float *y) { int i = get_global_id(0); y[i] += a * x[i]; }")
+	k, err := r.Kernel("kernel void f(float a, global const float *x, global float *y) { int i = get_global_id(0); y[i] += a * x[i]; }")
 	if err != nil {
 		return err
 	}
 	var buffer cl.Buffer
 	for i, s := range [][]float32{x, y} {
-		if buffer, err = r.buffer(4 * len(s)); err != nil {
+		if buffer, err = r.Buffer(4 * len(s)); err != nil {
 			return err
 		}
-		if err := errors.Join(r.queue.Write(buffer, 0, region.Of(s).Bytes()), k.SetBuffer(1+i, buffer)); err != nil {
+		if err := errors.Join(r.Queue.Write(buffer, 0, region.Of(s).Bytes()), k.SetBuffer(1+i, buffer)); err != nil {
 			return err
 		}
 	}
 	return errors.Join(
 		k.SetNumber(0, uint64(math.Float32bits(2)), 4),
-		r.queue.Launch(k, 3, [3]int{len(y), 1, 1}, [3]int{256, 1, 1}, nil),
-		r.queue.Read(buffer, 0, region.Of(y).Bytes()))
+		r.Queue.Launch(k, 3, [3]int{len(y), 1, 1}, [3]int{256, 1, 1}, nil),
+		r.Queue.Read(buffer, 0, region.Of(y).Bytes()))
 }

@@ -5,6 +5,7 @@ package kernels
 import (
 	_ "embed"
 	"image"
+	"image/color"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -155,6 +156,86 @@ func LaunchPlus(q *runtime.Queue, out *float32, src []float32, identity float32)
 	gen1.Reduce(q, "Plus", out, src, identity, _LaunchPlus)
 }
 
+// LaunchStencil queues Stencil on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads heat.
+// It writes next.
+func LaunchStencil(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int, h int) {
+	_LaunchStencil(q, grid, next, heat, w, h)
+}
+
+// LaunchClamped queues Clamped on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads heat.
+// It writes next.
+func LaunchClamped(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int, h int) {
+	_LaunchClamped(q, grid, next, heat, w, h)
+}
+
+// LaunchInterior queues Interior on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads heat.
+// It writes next.
+func LaunchInterior(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int) {
+	_LaunchInterior(q, grid, next, heat, w)
+}
+
+// LaunchRows queues Rows on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads m, x.
+// It writes y.
+func LaunchRows(q *runtime.Queue, grid runtime.Grid, y []float32, m []float32, x []float32) {
+	_LaunchRows(q, grid, y, m, x)
+}
+
+// LaunchSoftmax queues Softmax on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads out, scores.
+// It writes out.
+func LaunchSoftmax(q *runtime.Queue, grid runtime.Grid, out []float32, scores []float32, n int) {
+	_LaunchSoftmax(q, grid, out, scores, n)
+}
+
+// LaunchFilter queues Filter on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads signal, taps.
+// It writes out.
+func LaunchFilter(q *runtime.Queue, grid runtime.Grid, out []float32, signal []float32, taps []float32) {
+	_LaunchFilter(q, grid, out, signal, taps)
+}
+
+// LaunchSearch queues Search on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads keys, table.
+// It writes places.
+func LaunchSearch(q *runtime.Queue, grid runtime.Grid, places []int32, keys []uint32, table []uint32) {
+	_LaunchSearch(q, grid, places, keys, table)
+}
+
+// LaunchMove queues Move on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads particles.
+// It writes particles.
+func LaunchMove(q *runtime.Queue, grid runtime.Grid, particles []Particle, dt float32) {
+	_LaunchMove(q, grid, particles, dt)
+}
+
+// LaunchGray queues Gray on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads dst, src.
+// It writes dst.
+func LaunchGray(q *runtime.Queue, grid runtime.Grid, dst *image.Gray, src *image.RGBA) {
+	_LaunchGray(q, grid, dst, src)
+}
+
+// LaunchDistance queues Distance on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads words, query.
+// It writes distances.
+func LaunchDistance(q *runtime.Queue, grid runtime.Grid, distances []int32, words []Word, query *Word) {
+	_LaunchDistance(q, grid, distances, words, query)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -169,7 +250,7 @@ type _LaunchAdvance_args struct {
 	pap *float32
 }
 
-var _LaunchAdvance_kernel = gen1.NewKernel(_gokernel_gen, "k_Advance", func(args *_LaunchAdvance_args, s *gen1.Span) {
+var _LaunchAdvance_kernel = gen1.NewKernel(_gokernel_gen, "k_Advance"+_gokernel_gen_generation, func(args *_LaunchAdvance_args, s *gen1.Span) {
 	x := args.x
 	r := args.r
 	p := args.p
@@ -194,7 +275,7 @@ type _LaunchTurn_args struct {
 	beta float32
 }
 
-var _LaunchTurn_kernel = gen1.NewKernel(_gokernel_gen, "k_Turn", func(args *_LaunchTurn_args, s *gen1.Span) {
+var _LaunchTurn_kernel = gen1.NewKernel(_gokernel_gen, "k_Turn"+_gokernel_gen_generation, func(args *_LaunchTurn_args, s *gen1.Span) {
 	p := args.p
 	r := args.r
 	beta := args.beta
@@ -217,7 +298,7 @@ type _LaunchAssign_args struct {
 	centres []Point
 }
 
-var _LaunchAssign_kernel = gen1.NewKernel(_gokernel_gen, "k_Assign", func(args *_LaunchAssign_args, s *gen1.Span) {
+var _LaunchAssign_kernel = gen1.NewKernel(_gokernel_gen, "k_Assign"+_gokernel_gen_generation, func(args *_LaunchAssign_args, s *gen1.Span) {
 	sums := args.sums
 	counts := args.counts
 	points := args.points
@@ -252,7 +333,7 @@ type _LaunchRecentre_args struct {
 	counts []int32
 }
 
-var _LaunchRecentre_kernel = gen1.NewKernel(_gokernel_gen, "k_Recentre", func(args *_LaunchRecentre_args, s *gen1.Span) {
+var _LaunchRecentre_kernel = gen1.NewKernel(_gokernel_gen, "k_Recentre"+_gokernel_gen_generation, func(args *_LaunchRecentre_args, s *gen1.Span) {
 	next := args.next
 	sums := args.sums
 	counts := args.counts
@@ -284,7 +365,7 @@ type _LaunchAdd_args struct {
 	b []float32
 }
 
-var _LaunchAdd_kernel = gen1.NewKernel(_gokernel_gen, "k_Add", func(args *_LaunchAdd_args, s *gen1.Span) {
+var _LaunchAdd_kernel = gen1.NewKernel(_gokernel_gen, "k_Add"+_gokernel_gen_generation, func(args *_LaunchAdd_args, s *gen1.Span) {
 	c := args.c
 	a := args.a
 	b := args.b
@@ -306,7 +387,7 @@ type _LaunchSaxpy_args struct {
 	a float32
 }
 
-var _LaunchSaxpy_kernel = gen1.NewKernel(_gokernel_gen, "k_Saxpy", func(args *_LaunchSaxpy_args, s *gen1.Span) {
+var _LaunchSaxpy_kernel = gen1.NewKernel(_gokernel_gen, "k_Saxpy"+_gokernel_gen_generation, func(args *_LaunchSaxpy_args, s *gen1.Span) {
 	y := args.y
 	x := args.x
 	a := args.a
@@ -329,7 +410,7 @@ type _LaunchProduct_args struct {
 	n int
 }
 
-var _LaunchProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_Product", func(args *_LaunchProduct_args, s *gen1.Span) {
+var _LaunchProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_Product"+_gokernel_gen_generation, func(args *_LaunchProduct_args, s *gen1.Span) {
 	c := args.c
 	a := args.a
 	b := args.b
@@ -353,7 +434,7 @@ type _LaunchTiled_args struct {
 	n int
 }
 
-var _LaunchTiled_kernel = gen1.NewKernel(_gokernel_gen, "k_Tiled", func(args *_LaunchTiled_args, s *gen1.Span) {
+var _LaunchTiled_kernel = gen1.NewKernel(_gokernel_gen, "k_Tiled"+_gokernel_gen_generation, func(args *_LaunchTiled_args, s *gen1.Span) {
 	c := args.c
 	a := args.a
 	b := args.b
@@ -377,7 +458,7 @@ type _LaunchTranspose_args struct {
 	h   int
 }
 
-var _LaunchTranspose_kernel = gen1.NewKernel(_gokernel_gen, "k_Transpose", func(args *_LaunchTranspose_args, s *gen1.Span) {
+var _LaunchTranspose_kernel = gen1.NewKernel(_gokernel_gen, "k_Transpose"+_gokernel_gen_generation, func(args *_LaunchTranspose_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	w := args.w
@@ -400,7 +481,7 @@ type _LaunchConvolve_args struct {
 	weights []float32
 }
 
-var _LaunchConvolve_kernel = gen1.NewKernel(_gokernel_gen, "k_Convolve", func(args *_LaunchConvolve_args, s *gen1.Span) {
+var _LaunchConvolve_kernel = gen1.NewKernel(_gokernel_gen, "k_Convolve"+_gokernel_gen_generation, func(args *_LaunchConvolve_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	weights := args.weights
@@ -449,7 +530,7 @@ type _LaunchLife_args struct {
 	h     int
 }
 
-var _LaunchLife_kernel = gen1.NewKernel(_gokernel_gen, "k_Life", func(args *_LaunchLife_args, s *gen1.Span) {
+var _LaunchLife_kernel = gen1.NewKernel(_gokernel_gen, "k_Life"+_gokernel_gen_generation, func(args *_LaunchLife_args, s *gen1.Span) {
 	next := args.next
 	cells := args.cells
 	w := args.w
@@ -471,7 +552,7 @@ type _LaunchNBody_args struct {
 	bodies        []Body
 }
 
-var _LaunchNBody_kernel = gen1.NewKernel(_gokernel_gen, "k_NBody", func(args *_LaunchNBody_args, s *gen1.Span) {
+var _LaunchNBody_kernel = gen1.NewKernel(_gokernel_gen, "k_NBody"+_gokernel_gen_generation, func(args *_LaunchNBody_args, s *gen1.Span) {
 	accelerations := args.accelerations
 	bodies := args.bodies
 	for it := range s.Items {
@@ -511,7 +592,7 @@ type _LaunchBlackScholes_args struct {
 	volatility float64
 }
 
-var _LaunchBlackScholes_kernel = gen1.NewKernel(_gokernel_gen, "k_BlackScholes", func(args *_LaunchBlackScholes_args, s *gen1.Span) {
+var _LaunchBlackScholes_kernel = gen1.NewKernel(_gokernel_gen, "k_BlackScholes"+_gokernel_gen_generation, func(args *_LaunchBlackScholes_args, s *gen1.Span) {
 	call := args.call
 	spot := args.spot
 	strike := args.strike
@@ -537,7 +618,7 @@ type _LaunchMandelbrot_args struct {
 	scale float32
 }
 
-var _LaunchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_Mandelbrot", func(args *_LaunchMandelbrot_args, s *gen1.Span) {
+var _LaunchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_Mandelbrot"+_gokernel_gen_generation, func(args *_LaunchMandelbrot_args, s *gen1.Span) {
 	steps := args.steps
 	n := args.n
 	limit := args.limit
@@ -559,7 +640,7 @@ type _LaunchHistogram_args struct {
 	data []uint8
 }
 
-var _LaunchHistogram_kernel = gen1.NewKernel(_gokernel_gen, "k_Histogram", func(args *_LaunchHistogram_args, s *gen1.Span) {
+var _LaunchHistogram_kernel = gen1.NewKernel(_gokernel_gen, "k_Histogram"+_gokernel_gen_generation, func(args *_LaunchHistogram_args, s *gen1.Span) {
 	bins := args.bins
 	data := args.data
 	for it := range s.Items {
@@ -580,7 +661,7 @@ type _LaunchSparseProduct_args struct {
 	x []float32
 }
 
-var _LaunchSparseProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_SparseProduct", func(args *_LaunchSparseProduct_args, s *gen1.Span) {
+var _LaunchSparseProduct_kernel = gen1.NewKernel(_gokernel_gen, "k_SparseProduct"+_gokernel_gen_generation, func(args *_LaunchSparseProduct_args, s *gen1.Span) {
 	y := args.y
 	m := args.m
 	x := args.x
@@ -614,7 +695,7 @@ type _LaunchHash_args struct {
 	messages [][64]byte
 }
 
-var _LaunchHash_kernel = gen1.NewKernel(_gokernel_gen, "k_Hash", func(args *_LaunchHash_args, s *gen1.Span) {
+var _LaunchHash_kernel = gen1.NewKernel(_gokernel_gen, "k_Hash"+_gokernel_gen_generation, func(args *_LaunchHash_args, s *gen1.Span) {
 	sums := args.sums
 	messages := args.messages
 	for it := range s.Items {
@@ -645,7 +726,7 @@ type _LaunchPlus_args struct {
 	seed   float32
 }
 
-var _LaunchPlus_kernel = gen1.NewKernel(_gokernel_gen, "k_Plus_reduce", func(args *_LaunchPlus_args, s *gen1.Span) {
+var _LaunchPlus_kernel = gen1.NewKernel(_gokernel_gen, "k_Plus_reduce"+_gokernel_gen_generation, func(args *_LaunchPlus_args, s *gen1.Span) {
 	out := args.out
 	src := args.src
 	span := args.span
@@ -672,3 +753,267 @@ func _LaunchPlus(q *runtime.Queue, grid runtime.Grid, out []float32, src []float
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(float32, float32) float32 = Plus
+
+type _LaunchStencil_args struct {
+	next []float32
+	heat []float32
+	w    int
+	h    int
+}
+
+var _LaunchStencil_kernel = gen1.NewKernel(_gokernel_gen, "k_Stencil"+_gokernel_gen_generation, func(args *_LaunchStencil_args, s *gen1.Span) {
+	next := args.next
+	heat := args.heat
+	w := args.w
+	h := args.h
+	for it := range s.Items {
+		Stencil(it, next, heat, w, h)
+	}
+})
+
+func _LaunchStencil(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int, h int) {
+	_LaunchStencil_kernel.Launch(q, grid, _LaunchStencil_args{next, heat, w, h})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int, int) = Stencil
+
+type _LaunchClamped_args struct {
+	next []float32
+	heat []float32
+	w    int
+	h    int
+}
+
+var _LaunchClamped_kernel = gen1.NewKernel(_gokernel_gen, "k_Clamped"+_gokernel_gen_generation, func(args *_LaunchClamped_args, s *gen1.Span) {
+	next := args.next
+	heat := args.heat
+	w := args.w
+	h := args.h
+	for it := range s.Items {
+		Clamped(it, next, heat, w, h)
+	}
+})
+
+func _LaunchClamped(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int, h int) {
+	_LaunchClamped_kernel.Launch(q, grid, _LaunchClamped_args{next, heat, w, h})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int, int) = Clamped
+
+type _LaunchInterior_args struct {
+	next []float32
+	heat []float32
+	w    int
+}
+
+var _LaunchInterior_kernel = gen1.NewKernel(_gokernel_gen, "k_Interior"+_gokernel_gen_generation, func(args *_LaunchInterior_args, s *gen1.Span) {
+	next := args.next
+	heat := args.heat
+	w := args.w
+	for it := range s.Items {
+		Interior(it, next, heat, w)
+	}
+})
+
+func _LaunchInterior(q *runtime.Queue, grid runtime.Grid, next []float32, heat []float32, w int) {
+	_LaunchInterior_kernel.Launch(q, grid, _LaunchInterior_args{next, heat, w})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = Interior
+
+type _LaunchRows_args struct {
+	y []float32
+	m []float32
+	x []float32
+}
+
+var _LaunchRows_kernel = gen1.NewKernel(_gokernel_gen, "k_Rows"+_gokernel_gen_generation, func(args *_LaunchRows_args, s *gen1.Span) {
+	y := args.y
+	m := args.m
+	x := args.x
+	for it := range s.Items {
+		Rows(it, y, m, x)
+	}
+})
+
+func _LaunchRows(q *runtime.Queue, grid runtime.Grid, y []float32, m []float32, x []float32) {
+	_LaunchRows_kernel.Launch(q, grid, _LaunchRows_args{y, m, x})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = Rows
+
+type _LaunchSoftmax_args struct {
+	out    []float32
+	scores []float32
+	n      int
+}
+
+var _LaunchSoftmax_kernel = gen1.NewKernel(_gokernel_gen, "k_Softmax"+_gokernel_gen_generation, func(args *_LaunchSoftmax_args, s *gen1.Span) {
+	out := args.out
+	scores := args.scores
+	n := args.n
+	for it := range s.Items {
+		Softmax(it, out, scores, n)
+	}
+})
+
+func _LaunchSoftmax(q *runtime.Queue, grid runtime.Grid, out []float32, scores []float32, n int) {
+	_LaunchSoftmax_kernel.Launch(q, grid, _LaunchSoftmax_args{out, scores, n})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, int) = Softmax
+
+type _LaunchFilter_args struct {
+	out    []float32
+	signal []float32
+	taps   []float32
+}
+
+var _LaunchFilter_kernel = gen1.NewKernel(_gokernel_gen, "k_Filter"+_gokernel_gen_generation, func(args *_LaunchFilter_args, s *gen1.Span) {
+	out := args.out
+	signal := args.signal
+	taps := args.taps
+	for it := range s.Items {
+		Filter(it, out, signal, taps)
+	}
+})
+
+func _LaunchFilter(q *runtime.Queue, grid runtime.Grid, out []float32, signal []float32, taps []float32) {
+	_LaunchFilter_kernel.Launch(q, grid, _LaunchFilter_args{out, signal, taps})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []float32, []float32, []float32) = Filter
+
+type _LaunchSearch_args struct {
+	places []int32
+	keys   []uint32
+	table  []uint32
+}
+
+var _LaunchSearch_kernel = gen1.NewKernel(_gokernel_gen, "k_Search"+_gokernel_gen_generation, func(args *_LaunchSearch_args, s *gen1.Span) {
+	places := args.places
+	keys := args.keys
+	table := args.table
+	for it := range s.Items {
+		Search(it, places, keys, table)
+	}
+})
+
+func _LaunchSearch(q *runtime.Queue, grid runtime.Grid, places []int32, keys []uint32, table []uint32) {
+	_LaunchSearch_kernel.Launch(q, grid, _LaunchSearch_args{places, keys, table})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []uint32, []uint32) = Search
+
+type _LaunchMove_args struct {
+	particles []Particle
+	dt        float32
+}
+
+var _LaunchMove_kernel = gen1.NewKernel(_gokernel_gen, "k_Move"+_gokernel_gen_generation, func(args *_LaunchMove_args, s *gen1.Span) {
+	particles := args.particles
+	dt := args.dt
+	for it := range s.Items {
+		Move(it, particles, dt)
+	}
+})
+
+func _LaunchMove(q *runtime.Queue, grid runtime.Grid, particles []Particle, dt float32) {
+	_LaunchMove_kernel.Launch(q, grid, _LaunchMove_args{particles, dt})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []Particle, float32) = Move
+
+// An error here means that a type has changed: run go generate.
+func _(particles []Particle, dt float32) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(particles[0])^24)*wide]
+	_ = same[(unsafe.Offsetof(particles[0].Position)^0)*wide]
+	_ = same[(unsafe.Sizeof(particles[0].Position)^12)*wide]
+	_ = (*float32)(&particles[0].Position[0])
+	_ = same[(unsafe.Offsetof(particles[0].Velocity)^12)*wide]
+	_ = same[(unsafe.Sizeof(particles[0].Velocity)^12)*wide]
+	_ = (*float32)(&particles[0].Velocity[0])
+}
+
+type _LaunchGray_args struct {
+	dst *image.Gray
+	src *image.RGBA
+}
+
+var _LaunchGray_kernel = gen1.NewKernel(_gokernel_gen, "k_Gray"+_gokernel_gen_generation, func(args *_LaunchGray_args, s *gen1.Span) {
+	dst := args.dst
+	src := args.src
+	for it := range s.Items {
+		Gray(it, dst, src)
+	}
+}, gen1.Assume("color.GrayModel", &color.GrayModel))
+
+func _LaunchGray(q *runtime.Queue, grid runtime.Grid, dst *image.Gray, src *image.RGBA) {
+	_LaunchGray_kernel.Launch(q, grid, _LaunchGray_args{dst, src})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *image.Gray, *image.RGBA) = Gray
+
+// An error here means that a type has changed: run go generate.
+func _(dst *image.Gray, src *image.RGBA) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*dst))^64)*wide]
+	_ = same[(unsafe.Offsetof((*dst).Pix)^0)*wide]
+	_ = (*uint8)(&(*dst).Pix[0])
+	_ = same[(unsafe.Offsetof((*dst).Stride)^24)*wide]
+	_ = (*int)(&(*dst).Stride)
+	_ = same[(unsafe.Offsetof((*dst).Rect)^32)*wide]
+	_ = same[(unsafe.Sizeof((*src))^64)*wide]
+	_ = same[(unsafe.Offsetof((*src).Pix)^0)*wide]
+	_ = (*uint8)(&(*src).Pix[0])
+	_ = same[(unsafe.Offsetof((*src).Stride)^24)*wide]
+	_ = (*int)(&(*src).Stride)
+	_ = same[(unsafe.Offsetof((*src).Rect)^32)*wide]
+}
+
+type _LaunchDistance_args struct {
+	distances []int32
+	words     []Word
+	query     *Word
+}
+
+var _LaunchDistance_kernel = gen1.NewKernel(_gokernel_gen, "k_Distance"+_gokernel_gen_generation, func(args *_LaunchDistance_args, s *gen1.Span) {
+	distances := args.distances
+	words := args.words
+	query := args.query
+	for it := range s.Items {
+		Distance(it, distances, words, query)
+	}
+})
+
+func _LaunchDistance(q *runtime.Queue, grid runtime.Grid, distances []int32, words []Word, query *Word) {
+	_LaunchDistance_kernel.Launch(q, grid, _LaunchDistance_args{distances, words, query})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []Word, *Word) = Distance
+
+// An error here means that a type has changed: run go generate.
+func _(distances []int32, words []Word, query *Word) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(words[0])^16)*wide]
+	_ = (*byte)(&words[0][0])
+	_ = same[(unsafe.Sizeof((*query))^16)*wide]
+	_ = (*byte)(&(*query)[0])
+}
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@16a8a5a7363cea68"
