@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -24,6 +25,23 @@ func declare(name string) *function {
 	f := &function{name: name}
 	functions = append(functions, f)
 	return f
+}
+
+// serial is held around each call, once it is wanted.
+var serial struct {
+	sync.Mutex
+	wanted atomic.Bool
+}
+
+// Serialize makes all later calls run one at a time, for a driver that is not as safe for threads as OpenCL requires.
+func Serialize() { serial.wanted.Store(true) }
+
+func (fn *function) enter(args []uintptr) uintptr {
+	if serial.wanted.Load() {
+		serial.Lock()
+		defer serial.Unlock()
+	}
+	return invoke(fn.address, args)
 }
 
 var load = sync.OnceValue(func() error {
@@ -93,7 +111,7 @@ func (f *frame) call(fn *function, args ...uintptr) error {
 
 func (f *frame) callAlways(fn *function, args ...uintptr) error {
 	n := copy(f.args[:], args)
-	if status := Status(invoke(fn.address, f.args[:n])); status != Success {
+	if status := Status(fn.enter(f.args[:n])); status != Success {
 		return &Error{fn.name, status}
 	}
 	return nil
@@ -106,7 +124,7 @@ func (f *frame) produce(fn *function, args ...uintptr) (uintptr, error) {
 	}
 	n := copy(f.args[:], args)
 	f.status, f.args[n] = Success, uintptr(unsafe.Pointer(&f.status))
-	value := invoke(fn.address, f.args[:n+1])
+	value := fn.enter(f.args[:n+1])
 	if f.status != Success {
 		return 0, &Error{fn.name, f.status}
 	}

@@ -106,7 +106,10 @@ func (d *Device) describe() (err error) {
 		d.Kind = device.Accelerator
 	}
 	d.alignment = uintptr(max(number(cl.DeviceBaseAlignBits)/8, 8))
-	d.exact = d.Platform.Name == "Oclgrind"
+	if d.exact = d.Platform.Name == "Oclgrind"; d.exact {
+		// It has no locks. Releasing a buffer, as the pool's timer does, frees tables that a running kernel is reading.
+		cl.Serialize()
+	}
 	// The instruction came with compute capability 9. Older drivers than this one are untried.
 	major, _, _ := strings.Cut(d.Info.Driver, ".")
 	driver, _ := strconv.Atoi(major) // 0 for another vendor's form
