@@ -69,6 +69,9 @@ type Event struct {
 type Log struct {
 	Launches, Fast, Fused, BytesUp, BytesDown atomic.Int64
 
+	// What placing memory has cost: bytes copied within the device, and bytes of the buffers that it took.
+	BytesWithin, BytesTaken atomic.Int64
+
 	Timed  bool // whether to keep Events
 	Events []Event
 }

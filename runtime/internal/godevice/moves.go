@@ -32,8 +32,9 @@ func (m *moves) apply(set *args.Set) error {
 	if slices.ContainsFunc(nested, func(s args.Span) bool { return mustChange(set, &s) }) {
 		m.cast(set)
 		for i := range nested {
-			if span := &nested[i]; !span.Copied && span.Size > 0 && len(span.Pointers) > 0 {
-				m.redirect(set, span, m.moved(set, span.Range))
+			span := &nested[i]
+			if to := m.moved(set, span.Range); !span.Copied && len(span.Pointers) > 0 && to != span.Ptr {
+				m.redirect(set, span, to)
 			}
 		}
 	}
@@ -62,6 +63,9 @@ func target(set *args.Set, link args.Link, h args.Header) region.Range {
 // cast shadows all memory that holds links, together with what overlaps it, so that aliases stay aliases.
 func (m *moves) cast(set *args.Set) {
 	regions := set.Merge(func(s *args.Span) bool { return s.Kept == nil && (s.Resident() || len(s.Pointers) > 0) })
+	for _, i := range anchored(set, regions) {
+		regions[i].Links = false
+	}
 	words := func(r *args.Region) int { return int(r.Size+15) / 8 }
 	total := 0
 	for i := range regions {
@@ -78,6 +82,47 @@ func (m *moves) cast(set *args.Set) {
 			m.shadows, free = append(m.shadows, s), free[words(r):]
 		}
 	}
+}
+
+// anchored returns the numbers of the regions that must stay where they are. A kernel reads a package-level variable
+// itself, so it finds the originals of all that lies behind one, and an argument must lead to the same. That cannot be
+// if an argument leads on from there to kept memory, and then there are none.
+func anchored(set *args.Set, regions []args.Region) (stay []int) {
+	if !slices.ContainsFunc(set.Spans, func(s args.Span) bool { return s.Variable && !s.Copied }) {
+		return nil
+	}
+	within, seen := make([][]*args.Span, len(regions)), make([]bool, len(regions))
+	index := func(r region.Range) (int, bool) {
+		i := region.Search(regions, r.Start())
+		return i, r.Size > 0 && i < len(regions) && regions[i].Contains(r)
+	}
+	reach := func(r region.Range) {
+		if i, ok := index(r); ok && !seen[i] {
+			seen[i], stay = true, append(stay, i)
+		}
+	}
+	for j := range set.Spans {
+		span := &set.Spans[j]
+		if i, ok := index(span.Range); ok && !span.Copied {
+			if within[i] = append(within[i], span); span.Variable {
+				reach(span.Range)
+			}
+		}
+	}
+	for next := 0; next < len(stay); next++ {
+		for _, span := range within[stay[next]] {
+			for _, link := range span.Pointers {
+				for i := range span.Len {
+					r := target(set, link, link.Load(span.Element(i)))
+					if !span.Variable && r.Size > 0 && set.KeptAt(r) != nil {
+						return nil
+					}
+					reach(r)
+				}
+			}
+		}
+	}
+	return stay
 }
 
 // moved returns where the kernel finds r.
@@ -138,8 +183,9 @@ func (m *moves) undo(set *args.Set) {
 		return
 	}
 	for i := 1; i < len(set.Spans); i++ {
-		if span := &set.Spans[i]; !span.Copied && span.Size > 0 {
-			restoreLinks(span, m.moved(set, span.Range))
+		span := &set.Spans[i]
+		if to := m.moved(set, span.Range); !span.Copied && to != span.Ptr {
+			restoreLinks(span, to)
 		}
 	}
 	for i := range set.Spans {

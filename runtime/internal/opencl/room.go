@@ -55,6 +55,7 @@ func (p *placer) temporary(size, spare int, stop <-chan struct{}) (*block, error
 	}
 	if err == nil {
 		b.users, b.used = 1, 0
+		p.queue.log.BytesTaken.Add(int64(b.size))
 		p.temps = append(p.temps, b)
 	}
 	return b, err

@@ -156,6 +156,7 @@ func (c *copier) copyWithin(dst, src extent) error {
 	if src.Size == 0 {
 		return nil
 	}
+	c.queue.log.BytesWithin.Add(int64(src.Size))
 	return c.queue.handle.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), c.queue.command())
 }
 
