@@ -60,8 +60,9 @@ type Platform struct {
 	Extensions            []string
 }
 
-// Devices returns the devices, best first. The last is always the Go device. A missing or broken driver only shortens
-// the list, so that it cannot hide the others; [Diagnose] explains it.
+// Devices returns the devices, best first. The last is always the Go device. A driver that is missing or reports an
+// error only shortens the list, and [Diagnose] explains it. Drivers run in this process, so one that crashes or hangs
+// takes the program with it; "gokernel devices" names such a driver.
 func Devices() ([]*Device, error) { return public(engine.All()), nil }
 
 func public(devices []*engine.Device) []*Device {

@@ -18,24 +18,30 @@ import (
 // It returns one sentence for each finding, and none if there is a GPU and every driver works.
 func Diagnose() []string {
 	survey := opencl.Installed()
+	problems := survey.AllProblems()
 	var findings []string
-	for _, err := range survey.Problems {
+	for _, err := range problems {
 		findings = append(findings, err.Error())
 	}
 	switch {
 	case !cl.Linked:
 		return findings
-	case errors.Is(errors.Join(survey.Problems...), cl.ErrNoLoader):
+	case errors.Is(errors.Join(problems...), cl.ErrNoLoader):
 		findings = append(findings, advice("install the loader, as with: apt install ocl-icd-libopencl1"))
 	case survey.Platforms == 0 && len(findings) == 0:
 		findings = append(findings, "the OpenCL loader finds no driver"+vendorFiles(0))
+	case errors.Is(errors.Join(problems...), opencl.ErrCache):
+		return findings
 	case slices.ContainsFunc(survey.Devices, func(d *opencl.Device) bool { return d.Kind == device.GPU }):
 		return findings
 	default:
 		findings = append(findings, "no OpenCL driver offers a GPU"+vendorFiles(survey.Platforms))
 	}
-	return append(findings, advice("for a GPU, install its vendor's OpenCL driver, as with: apt install nvidia-opencl-icd, "+
-		"mesa-opencl-icd or intel-opencl-icd; to run OpenCL on the CPU: apt install pocl-opencl-icd"))
+	install := "for a GPU, install its vendor's OpenCL driver, as with: apt install nvidia-opencl-icd, mesa-opencl-icd or intel-opencl-icd"
+	if len(survey.Devices) == 0 {
+		install += "; to run OpenCL on the CPU: apt install pocl-opencl-icd"
+	}
+	return append(findings, advice(install))
 }
 
 func advice(linux string) string {

@@ -13,8 +13,11 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/engine"
 )
 
-// A Queue runs launches and copies on one device, in order. One goroutine uses it at a time. Queues are cheap, and
-// those of one device share its compiled programs and kept memory.
+// A Queue runs launches and copies on one device, in order. Queues are cheap, and those of one device share its
+// compiled programs and kept memory.
+//
+// One goroutine uses a queue at a time. A Wait or Close that meets another's call returns an error and does nothing.
+// Any other such call is dropped, and every Wait from then on returns an error.
 type Queue engine.Queue
 
 func (q *Queue) core() *engine.Queue { return (*engine.Queue)(q) }
@@ -119,8 +122,9 @@ func (q *Queue) Stats() Stats {
 // [*Fault]. After an error, slices that those launches write are unspecified, all other memory is untouched, and the
 // queue works again.
 //
-// When ctx ends, Wait drops the launches not yet started, and returns the context's error as soon as nothing will
-// touch the host's slices again. A kernel already on a GPU runs out by itself. [Keep] and [Put] are never dropped.
+// When ctx ends, Wait drops the items not yet started, and returns the context's error as soon as nothing will touch
+// the host's slices again. That takes under 250 ms wherever items are short. [Keep] and [Put] still take effect, up to
+// 128 MiB in all; using what was left out is an error until it is kept or put again.
 func (q *Queue) Wait(ctx context.Context) error {
 	stopped, err := q.core().Wait(ctx.Done())
 	switch err = exported(err); {

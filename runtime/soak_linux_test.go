@@ -5,11 +5,13 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	goruntime "runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -43,9 +45,13 @@ func (c *client) expect(ctx context.Context, s []int32, shift int) error {
 	if err := c.q.Wait(ctx); err != nil {
 		return err
 	}
+	return allAre(s, func(i int) int { return i + shift })
+}
+
+func allAre(s []int32, want func(i int) int) error {
 	for i, v := range s {
-		if int(v) != i+shift {
-			return fmt.Errorf("element %d of %d is %d, want %d", i, len(s), v, i+shift)
+		if int(v) != want(i) {
+			return fmt.Errorf("element %d of %d is %d, want %d", i, len(s), v, want(i))
 		}
 	}
 	return nil
@@ -53,7 +59,7 @@ func (c *client) expect(ctx context.Context, s []int32, shift int) error {
 
 func (c *client) request(ctx context.Context) (err error) {
 	s, times := count(c.size()), 1+c.IntN(6)
-	switch c.IntN(8) {
+	switch c.IntN(14) {
 	case 0: // a fault
 		c.add(s, times)
 		launchGather(c.q, runtime.Range(1), s, c.table, []int32{-1})
@@ -91,9 +97,107 @@ func (c *client) request(ctx context.Context) (err error) {
 		q, failure := runtime.Open(runtime.On(c.q.Device()))
 		c.q = q
 		return errors.Join(err, failure)
+	case 6:
+		return c.ownQueue(ctx)
+	case 7:
+		return c.giveUp(ctx, s)
+	case 8:
+		return c.windows(ctx, 8*times)
+	case 9:
+		return c.rows(ctx, 8*times)
+	case 10:
+		return c.strings(ctx, 8*times)
+	case 11:
+		return c.keptSlices(ctx, 8*times)
 	}
 	c.add(s, times)
 	return c.expect(ctx, s, times)
+}
+
+// ownQueue opens a queue for one launch, whose size and cost vary.
+func (c *client) ownQueue(ctx context.Context) error {
+	q, err := runtime.Open(runtime.On(c.q.Device()))
+	if err != nil {
+		return err
+	}
+	visits := make([]int32, 1000+c.IntN(19000))
+	launchVisit(q, runtime.Range(len(visits)), visits, c.IntN(50))
+	c.launches++
+	if err := errors.Join(q.Wait(ctx), q.Close()); err != nil {
+		return err
+	}
+	return allAre(visits, func(int) int { return 1 })
+}
+
+// giveUp cancels a launch that would take years.
+func (c *client) giveUp(ctx context.Context, s []int32) error {
+	launchSearch(c.q, runtime.Range(1<<20, 1<<30), s, 1000)
+	c.launches++
+	short, cancel := context.WithTimeout(ctx, time.Duration(c.IntN(20))*time.Millisecond)
+	defer cancel()
+	if err := c.q.Wait(short); !errors.Is(err, context.DeadlineExceeded) {
+		return errors.Join(errors.New("an endless launch ended"), err)
+	}
+	copy(s, count(len(s)))
+	c.add(s, 1)
+	return c.expect(ctx, s, 1)
+}
+
+// windows writes n windows of a signal, each of which overlaps the next by half.
+func (c *client) windows(ctx context.Context, n int) error {
+	const hop = 256
+	signal := make([]int32, hop*(n+1))
+	for _, i := range c.Perm(n) {
+		c.add(signal[hop*i:][:2*hop], 1)
+	}
+	if err := c.q.Wait(ctx); err != nil {
+		return err
+	}
+	return allAre(signal, func(i int) int { return min(i/hop, 1) + min(n-i/hop, 1) })
+}
+
+// rows makes n launches on a few rows each.
+func (c *client) rows(ctx context.Context, n int) error {
+	const batch = 5
+	rows := rig.Fill(batch*n, func(int) []int32 { return []int32{1, 1, 1} })
+	c.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	for part := range slices.Chunk(rows, batch) {
+		launchAddRows(c.q, runtime.Range(1), part, nil)
+	}
+	c.launches += n
+	if err := c.q.Wait(ctx); err != nil {
+		return err
+	}
+	return allAre(slices.Concat(rows...), func(i int) int { return 3 + i/3%batch })
+}
+
+// strings makes n launches on a few strings each.
+func (c *client) strings(ctx context.Context, n int) error {
+	const batch = 7
+	words, sums := rig.Fill(batch*n, func(i int) string { return strings.Repeat("\x02", i) }), make([]int32, batch*n)
+	for i := 0; i < len(words); i += batch {
+		launchSumBytes(c.q, runtime.Range(batch), sums[i:][:batch], words[i:][:batch])
+	}
+	c.launches += n
+	if err := c.q.Wait(ctx); err != nil {
+		return err
+	}
+	return allAre(sums, func(i int) int { return 2 * i })
+}
+
+// keptSlices keeps n small slices at once.
+func (c *client) keptSlices(ctx context.Context, n int) error {
+	rows, buffers := make([][]int32, n), make([]io.Closer, n)
+	for i := range rows {
+		rows[i] = []int32{int32(i), int32(i)}
+		buffers[i] = runtime.Keep(c.q, rows[i])
+		c.add(rows[i], 1)
+		runtime.Get(c.q, rows[i])
+	}
+	if err := errors.Join(c.q.Wait(ctx), runtime.Release(buffers...)); err != nil {
+		return err
+	}
+	return allAre(slices.Concat(rows...), func(i int) int { return i/2 + 1 })
 }
 
 type usage struct{ handles, goroutines, residentMiB int }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -104,6 +105,27 @@ func TestSignalsSurviveTheDriver(t *testing.T) {
 func TestGoDeviceLoadsNoDriver(t *testing.T) {
 	if got := runChild(t, "open", "GOKERNEL_DEVICE=go"); got != "Go false\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestPoCLWithoutACacheIsExplained(t *testing.T) {
+	if !slices.ContainsFunc(rig.Devices(t), func(d *runtime.Device) bool { return d.Info().Platform.Name == "Portable Computing Language" }) {
+		t.Skip("PoCL is not installed")
+	}
+	t.Setenv("POCL_CACHE_DIR", "")
+	if err := os.Unsetenv("POCL_CACHE_DIR"); err != nil {
+		t.Fatal(err)
+	}
+	// Not even root can write there. PoCL offers no device if it cannot make the folder, and otherwise fails its builds.
+	for dir, env := range map[string][]string{
+		"/proc/none":             {"POCL_CACHE_DIR=/proc/none"},
+		"/proc":                  {"POCL_CACHE_DIR=/proc"},
+		"/proc/none/pocl/kcache": {"XDG_CACHE_HOME=/proc/none"},
+	} {
+		got := runChild(t, "open", append(env, "GOKERNEL_DEVICE=cpu")...)
+		if !strings.Contains(got, "PoCL cannot write its cache in "+dir+" ") || strings.Contains(got, "install") {
+			t.Errorf("with %q: got %q", env, got)
+		}
 	}
 }
 

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 
 	"github.com/gokernel/gokernel/runtime"
@@ -22,33 +25,89 @@ type device struct {
 	Info   runtime.Info
 }
 
-func devices(_ context.Context, c *call) error {
+func devices(ctx context.Context, c *call) (err error) {
+	if file := os.Getenv(childVariable); file != "" {
+		return serveListing(c, file)
+	}
+	s := survey{json: c.json, limit: loadLimit}
+	if s.self, err = os.Executable(); err != nil {
+		return err
+	}
+	if s.scratch, err = os.MkdirTemp("", "gokernel"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(s.scratch)) }()
+	l, findings, err := s.run(ctx)
+	if err != nil {
+		return err
+	}
+	if l == (listing{}) {
+		return listGoDevice(c, findings)
+	}
+	fmt.Fprint(c.stdout, l.Stdout)
+	fmt.Fprint(c.stderr, l.Stderr)
+	if advise(c, findings); l.Err != "" {
+		return errors.New(l.Err)
+	}
+	return nil
+}
+
+// listDevices loads the drivers.
+func listDevices(c *call) error {
 	all, err := runtime.Devices()
 	if err != nil {
 		return err
 	}
 	picked, pickErr := runtime.Pick()
+	if err := printDevices(c, all, picked); err != nil {
+		return err
+	}
+	advise(c, runtime.Diagnose())
+	return pickErr
+}
+
+// listGoDevice is for when no driver can be loaded.
+func listGoDevice(c *call, findings []string) error {
+	choice := os.Getenv("GOKERNEL_DEVICE")
+	if err := os.Setenv("GOKERNEL_DEVICE", "go"); err != nil {
+		return err
+	}
+	d, err := runtime.Pick()
+	if err != nil {
+		return err
+	}
+	picked := d
+	if choice != "" && !strings.EqualFold(choice, "go") {
+		picked, err = nil, fmt.Errorf("no device matches GOKERNEL_DEVICE=%s", choice)
+	}
+	defer advise(c, findings)
+	return cmp.Or(printDevices(c, []*runtime.Device{d}, picked), err)
+}
+
+func printDevices(c *call, all []*runtime.Device, picked *runtime.Device) error {
 	list := make([]device, len(all))
 	for i, d := range all {
 		list[i] = device{i, d.Name(), d.Kind(), d == picked, d.Info()}
 	}
-	advice := c.stdout
 	if c.json {
-		advice = c.stderr
 		encoder := json.NewEncoder(c.stdout)
 		encoder.SetIndent("", "\t")
-		if err := encoder.Encode(list); err != nil {
-			return err
-		}
-	} else {
-		for _, d := range list {
-			printDevice(c.stdout, d)
-		}
+		return encoder.Encode(list)
 	}
-	for _, text := range runtime.Diagnose() {
-		fmt.Fprintf(advice, "\n%s\n", text)
+	for _, d := range list {
+		printDevice(c.stdout, d)
 	}
-	return pickErr
+	return nil
+}
+
+func advise(c *call, findings []string) {
+	w := c.stdout
+	if c.json {
+		w = c.stderr
+	}
+	for _, text := range findings {
+		fmt.Fprintf(w, "\n%s\n", text)
+	}
 }
 
 func printDevice(w io.Writer, d device) {

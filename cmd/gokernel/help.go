@@ -39,7 +39,8 @@ variants, and each run-time check that its fast variant keeps, with the line and
 	{
 		name: "devices", summary: "list the devices, and explain a missing GPU", json: true, run: devices,
 		details: `Devices lists the devices, best first, with their limits. A star marks the one that runtime.Open
-picks, which GOKERNEL_DEVICE can change. If there is no GPU, it says why and what to install.`,
+picks, which GOKERNEL_DEVICE can change. If there is no GPU, it says why and what to install. It loads
+drivers in other processes, and names the vendor file of one that crashes or hangs.`,
 		example: "GOKERNEL_DEVICE=cpu go tool gokernel devices -json",
 	},
 	{

@@ -18,6 +18,8 @@ type op struct {
 	copy   device.Copy // holds a reference to its memory
 	call   func() error
 	undo   func() // follows the call, or its dropping
+
+	notOnGo bool // the launch reads variables that may have changed since
 }
 
 type opKind int
@@ -41,7 +43,7 @@ func (s *state) newOp(kind opKind) *op {
 		return &op{kind: kind}
 	}
 	s.spare, s.spares = o.next, s.spares-1
-	o.kind, o.next = kind, nil
+	o.kind, o.next, o.notOnGo = kind, nil, false
 	return o
 }
 
@@ -168,7 +170,7 @@ func (s *state) do(o *op) {
 		o.launch.Args.Unpack()
 		err := s.stream.Launch(&o.launch, s.stop)
 		if err != nil && s.Fallbacks != nil {
-			err = s.fallBack(&o.launch, err)
+			err = s.fallBack(o, err)
 		}
 		s.note(named(o.launch.Kernel.Name, err))
 	case opPut:

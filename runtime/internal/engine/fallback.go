@@ -8,6 +8,7 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
+	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
 // A detour is a kernel that has run on another device.
@@ -22,9 +23,28 @@ func unfit(err error) bool {
 	return ok
 }
 
+// mayFallBackToGo reports whether a launch could end up on the Go device. If that is unlikely it is ruled out, so that
+// the launcher need not wait to see.
+func (s *state) mayFallBackToGo(o *op) bool {
+	stream, ok := s.stream.(*opencl.Stream)
+	if !ok || !slices.Contains(s.Fallbacks, Go()) {
+		return false
+	}
+	log := &device.Log{Timed: s.log.Timed}
+	o.notOnGo = stream.Suits(&o.launch, log)
+	if len(log.Events) > 0 {
+		s.submitCall(true, func() error {
+			s.log.Events = append(s.log.Events, log.Events...)
+			return nil
+		})
+	}
+	return !o.notOnGo
+}
+
 // fallBack runs a launch that failed with why on the next device that can, if why is that its own could not.
 // The queue stays where its kept memory is, and lends the launch copies of that.
-func (s *state) fallBack(l *device.Launch, why error) error {
+func (s *state) fallBack(o *op, why error) error {
+	l := &o.launch
 	if !unfit(why) {
 		return why
 	}
@@ -40,6 +60,9 @@ func (s *state) fallBack(l *device.Launch, why error) error {
 		return err
 	}
 	for _, d := range s.Fallbacks {
+		if d == Go() && o.notOnGo {
+			continue
+		}
 		err := s.runOn(d, l, copies)
 		if unfit(err) {
 			continue

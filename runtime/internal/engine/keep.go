@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"runtime"
 
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -22,13 +21,16 @@ func (q *Queue) CheckSlice(element reflect.Type, n int) error {
 	case size > 0 && int64(n) > 1<<62/size:
 		return fmt.Errorf("%w: %d elements of %d bytes are more than any device holds", device.ErrOutOfMemory, n, size)
 	}
-	return q.state.device.Describe().CheckSize(int64(n) * size)
+	return q.opened().device.Describe().CheckSize(int64(n) * size)
 }
 
 // Keep makes r kept, with the host's bytes if upload is set and zeros otherwise. It returns nil if there is nothing
 // to close.
 func (q *Queue) Keep(r region.Range, upload bool) *kept.Entry {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return nil
+	}
+	defer q.leave()
 	s := q.state
 	if s.idle() || r.Size == 0 || isScratch(r) {
 		return nil
@@ -74,13 +76,19 @@ var errUnkept = errors.New("the slice is not kept on this device; only memory fr
 
 // Put enqueues a copy of r to the device.
 func (q *Queue) Put(r region.Range) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return
+	}
+	defer q.leave()
 	q.state.fail(prefixed("Put", q.state.copy(opPut, r)))
 }
 
 // Get enqueues a copy of r from the device.
 func (q *Queue) Get(r region.Range) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return
+	}
+	defer q.leave()
 	q.state.fail(prefixed("Get", q.state.copy(opGet, r)))
 }
 

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"unsafe"
 
@@ -15,7 +14,11 @@ import (
 
 // Launch enqueues k. The argument struct at root is the launch's own, until it goes to k.Recycle.
 func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		k.Recycle(root)
+		return
+	}
+	defer q.leave()
 	s := q.state
 	loaded, err := k.load()
 	if err == nil && s.record != nil {
@@ -44,12 +47,12 @@ func (q *Queue) Launch(k *Kernel, grid device.Box, root unsafe.Pointer) {
 		return
 	}
 	onGo := s.device == Go()
+	// The user's own function reads the variables themselves, so it must be done before they can change.
+	inStep := (k.variables || len(k.Assumptions) > 0) && (onGo || s.mayFallBackToGo(o))
 	if k.variables && !onGo {
 		s.snapshots.Take(set, &s.hostWrites)
 	}
-	s.submit(o)
-	// The user's own function reads the variables themselves, so it must be done before they can change.
-	if (k.variables || len(k.Assumptions) > 0) && (onGo || s.Fallbacks != nil) {
+	if s.submit(o); inStep {
 		s.join(nil)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
@@ -46,6 +47,9 @@ type state struct {
 	Config
 	device *Device
 	log    device.Log
+
+	entered atomic.Bool // a goroutine is in a call, and so is "the user's"
+	shared  atomic.Bool // another tried to add work meanwhile
 
 	// The user's goroutine owns these.
 	closed                 bool
@@ -92,17 +96,20 @@ func Recorder(d *Device, record func(*device.Kernel)) *Queue {
 }
 
 // Device returns the queue's device.
-func (q *Queue) Device() *Device { return q.state.device }
+func (q *Queue) Device() *Device { return q.opened().device }
 
 // Recording reports whether the queue is a Recorder.
-func (q *Queue) Recording() bool { return q.state.record != nil }
+func (q *Queue) Recording() bool { return q.opened().record != nil }
 
 // Log returns the queue's counts.
-func (q *Queue) Log() *device.Log { return &q.state.log }
+func (q *Queue) Log() *device.Log { return &q.opened().log }
 
 // Fail makes err the next Wait's error, unless earlier work fails.
 func (q *Queue) Fail(err error) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return
+	}
+	defer q.leave()
 	q.state.fail(err)
 }
 
@@ -121,16 +128,37 @@ func (s *state) idle() bool { return s.closed || s.record != nil }
 
 // Wait returns the first error of the work since the last Wait, and whether done was closed before the work's end.
 func (q *Queue) Wait(done <-chan struct{}) (stopped bool, first error) {
-	defer runtime.KeepAlive(q)
+	if err := q.enterToWait(); err != nil {
+		return false, prefixed("Wait", err)
+	}
 	s := q.state
 	switch {
 	case s.closed:
+		q.leave()
 		return false, prefixed("the queue is closed", ErrClosed)
 	case s.record != nil:
+		defer q.leave()
 		return false, s.err
 	}
+	return q.complete(done)
+}
+
+// complete waits for the work, and leaves the queue. It then calls the user's functions, which may use it.
+func (q *Queue) complete(done <-chan struct{}) (stopped bool, first error) {
+	s := q.state
 	stopped, first = s.wait(done)
-	q.report()
+	detours, events := s.detours, s.log.Events
+	s.detours, s.log.Events = nil, nil
+	if q.leave(); s.shared.Load() {
+		first = errShared
+	}
+	for _, d := range detours {
+		q.listeners.FellBack(d.to, d.why)
+	}
+	if len(events) > 0 {
+		slices.SortStableFunc(events, func(a, b device.Event) int { return a.Start.Compare(b.Start) })
+		q.listeners.Observe(events)
+	}
 	return stopped, first
 }
 
@@ -162,33 +190,27 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	return stopped, first
 }
 
-// report calls the user's functions, which may use the queue.
-func (q *Queue) report() {
-	s := q.state
-	detours, events := s.detours, s.log.Events
-	s.detours, s.log.Events = nil, nil
-	for _, d := range detours {
-		q.listeners.FellBack(d.to, d.why)
-	}
-	if len(events) > 0 {
-		slices.SortStableFunc(events, func(a, b device.Event) int { return a.Start.Compare(b.Start) })
-		q.listeners.Observe(events)
-	}
-}
-
 // Close waits for the work, and releases the queue.
 func (q *Queue) Close() error {
+	if err := q.enterToWait(); err != nil {
+		return prefixed("Close", err)
+	}
 	s := q.state
 	if s.idle() {
+		q.leave()
 		return nil
 	}
-	_, err := q.Wait(nil)
+	_, first := q.complete(nil)
+	if err := q.enterToWait(); err != nil {
+		return cmp.Or(first, prefixed("Close", err))
+	}
+	defer q.leave()
 	if s.closed {
-		return err // an observer has closed it
+		return first // an observer has closed it
 	}
 	q.cleanup.Stop()
-	runtime.KeepAlive(q)
-	return cmp.Or(err, s.close())
+	_, late := s.wait(nil) // for what an observer has launched
+	return cmp.Or(first, late, s.close())
 }
 
 func (s *state) close() error {

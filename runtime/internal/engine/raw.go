@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"reflect"
-	"runtime"
 
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/opencl"
@@ -11,7 +10,10 @@ import (
 
 // LaunchRaw enqueues the kernel of that name, from a program that was built for the device on.
 func (q *Queue) LaunchRaw(on *Device, p *opencl.Program, name string, grid device.Box, values []reflect.Value) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return
+	}
+	defer q.leave()
 	q.state.fail(named(name, q.state.launchRaw(on, p, name, grid, values)))
 }
 

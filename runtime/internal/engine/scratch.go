@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"runtime"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/internal/region"
@@ -44,7 +43,10 @@ func (q *Queue) Scratch(slot int, element reflect.Type, n int) unsafe.Pointer {
 }
 
 func (q *Queue) scratchBytes(slot int, size uintptr) (unsafe.Pointer, error) {
-	defer runtime.KeepAlive(q)
+	if !q.enter() {
+		return nil, errShared
+	}
+	defer q.leave()
 	s := q.state
 	if slot < 0 || slot >= ScratchSlots {
 		return nil, fmt.Errorf("there is no slot %d", slot)

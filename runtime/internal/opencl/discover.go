@@ -26,6 +26,16 @@ type Survey struct {
 	Problems  []error // why a platform or device is left out
 }
 
+// AllProblems returns Problems, and what will keep a device that was found from building kernels.
+func (s Survey) AllProblems() []error {
+	for _, d := range s.Devices {
+		if err := poclCacheProblem(d.Platform.Name); err != nil {
+			return append(slices.Clone(s.Problems), err)
+		}
+	}
+	return s.Problems
+}
+
 // Installed returns the process's one survey.
 var Installed = sync.OnceValue(Discover)
 

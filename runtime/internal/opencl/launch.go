@@ -55,6 +55,27 @@ func (s *Stream) Launch(launch *device.Launch, stop <-chan struct{}) error {
 	return s.device.explain(err)
 }
 
+// Suits reports whether only other work, by filling the device, could make a launch unfit for it. It waits for the
+// compiler, and tells log of that, but not for the device. Any goroutine may call it.
+func (s *Stream) Suits(launch *device.Launch, log *device.Log) bool {
+	d, p := s.device, planner{prefer: s.prefer}
+	if p.plan(d, launch) != nil {
+		return false
+	}
+	b, err := d.build(launch.Kernel, p.variant, log, nil)
+	if err != nil {
+		return false
+	}
+	var bytes int64
+	for _, r := range p.regions {
+		if r.Kept == nil || r.Arena {
+			bytes += int64(r.Size)
+		}
+	}
+	shape, err := d.shape(launch, p.variant, b.info.MaxGroup)
+	return err == nil && device.Volume(shape.group) <= int64(b.info.MaxGroup) && bytes <= d.Info.MaxAllocation/2
+}
+
 // begin makes the launch's snapshots current, and plans it.
 func (s *Stream) begin(launch *device.Launch) error {
 	launch.Args.CatchUp(func(r region.Range) {

@@ -21,20 +21,20 @@ func TestGroupAdaptsToTheRange(t *testing.T) {
 		dims  [3]bool
 		per   [3]int
 		limit int
-		want  shape
+		want  [3][3]int // group, groups, step
 	}{
-		{[]int{100, 100}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{32, 8, 1}, [3]int{4, 13, 1}, [3]int{4, 13, 1}}},
-		{[]int{100, 100}, all, [3]int{4, 4, 1}, 64, shape{[3]int{32, 2, 1}, [3]int{1, 13, 1}, [3]int{1, 13, 1}}},
-		{[]int{1000}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{256, 1, 1}, [3]int{4, 1, 1}, [3]int{4, 1, 1}}},
-		{[]int{3, 1000}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{4, 64, 1}, [3]int{1, 16, 1}, [3]int{1, 16, 1}}},
-		{[]int{1, 1, 1000}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{1, 1, 64}, [3]int{1, 1, 16}, [3]int{1, 1, 16}}},
-		{[]int{100, 100}, [3]bool{true}, [3]int{1, 1, 1}, 1024, shape{[3]int{128, 1, 1}, [3]int{1, 100, 1}, [3]int{1, 100, 1}}},
-		{[]int{32, 1 << 20}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{32, 8, 1}, [3]int{1, 1 << 17, 1}, [3]int{1, 65535, 1}}},
-		{[]int{1<<31 - 1}, all, [3]int{1, 1, 1}, 1024, shape{[3]int{256, 1, 1}, [3]int{1 << 23, 1, 1}, [3]int{1<<23 - 1, 1, 1}}},
+		{[]int{100, 100}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{32, 8, 1}, {4, 13, 1}, {4, 13, 1}}},
+		{[]int{100, 100}, all, [3]int{4, 4, 1}, 64, [3][3]int{{32, 2, 1}, {1, 13, 1}, {1, 13, 1}}},
+		{[]int{1000}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{256, 1, 1}, {4, 1, 1}, {4, 1, 1}}},
+		{[]int{3, 1000}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{4, 64, 1}, {1, 16, 1}, {1, 16, 1}}},
+		{[]int{1, 1, 1000}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{1, 1, 64}, {1, 1, 16}, {1, 1, 16}}},
+		{[]int{100, 100}, [3]bool{true}, [3]int{1, 1, 1}, 1024, [3][3]int{{128, 1, 1}, {1, 100, 1}, {1, 100, 1}}},
+		{[]int{32, 1 << 20}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{32, 8, 1}, {1, 1 << 17, 1}, {1, 65535, 1}}},
+		{[]int{1<<31 - 1}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{256, 1, 1}, {1 << 23, 1, 1}, {1<<23 - 1, 1, 1}}},
 	} {
 		l := &device.Launch{Kernel: &device.Kernel{Kernel: new(format.Kernel)}, Grid: device.Range(c.size).Box()}
 		got, err := gpu().shape(l, &format.Variant{Dims: c.dims, Per: c.per, Group: [3]int{32, 8, 1}, Params: origins}, c.limit)
-		if got != c.want || err != nil {
+		if [...][3]int{got.group, got.groups, got.step} != c.want || err != nil {
 			t.Errorf("%v: got %v, %v; want %v", c.size, got, err, c.want)
 		}
 	}
