@@ -23,6 +23,7 @@ func sample() *Kernel {
 	p = append(p, guard.Step{guard.Const, 0, math.MaxInt64}, guard.Step{guard.Require, int64(last), int64(last + 1)})
 	return &Kernel{
 		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true,
+		Deferred: []string{"fill.Barrier"},
 		Needs: []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},

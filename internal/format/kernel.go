@@ -16,6 +16,10 @@ type Kernel struct {
 	Seeks    bool    `wire:"seeks"`    // whether a loop ends may depend on what is in memory
 	Table    []byte  `wire:"table"`    // constant data too large for source text
 
+	// Deferred names, by [CallName], the deferred calls that lead to a barrier or to local memory. Go copies such a
+	// call to each return, and the Go device must take the copies for one.
+	Deferred []string `wire:"deferred"`
+
 	// Variants are in order of preference. The last is the general one, which serves any launch.
 	Variants []Variant `wire:"variant"`
 }

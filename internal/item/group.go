@@ -17,6 +17,7 @@ type Group struct {
 	Grid, Size, Count Dim
 	Place, First      Dim
 	Barriers          bool // the items run side by side, so that they can wait for each other
+	Sites *Sites
 
 	// Yield, if set, suspends the running item at a barrier, for a scheduler that runs items one at a time.
 	Yield func()
@@ -28,7 +29,7 @@ type Group struct {
 
 	mu               sync.Mutex
 	running, waiting int
-	site             uint64
+	site             site
 	open             chan struct{} // closed when the waiting items may go on
 	failed           atomic.Bool
 }
@@ -52,7 +53,11 @@ func (g *Group) Barrier() {
 	if g.Alone() {
 		return
 	}
-	open := g.arrive(callSites())
+	at := g.Sites.here()
+	if at == unwinding {
+		return // the item has faulted, and a device would not run its deferred calls
+	}
+	open := g.arrive(at)
 	if g.Yield != nil {
 		g.Yield()
 	} else {
@@ -63,12 +68,12 @@ func (g *Group) Barrier() {
 	}
 }
 
-func (g *Group) arrive(site uint64) <-chan struct{} {
+func (g *Group) arrive(at site) <-chan struct{} {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.waiting == 0 {
-		g.site, g.open = site, make(chan struct{})
-	} else if g.site != site {
+		g.site, g.open = at, make(chan struct{})
+	} else if g.site != at {
 		panic(ErrDiverged)
 	}
 	g.waiting++

@@ -2,8 +2,6 @@ package item
 
 import (
 	"fmt"
-	"hash/maphash"
-	"runtime"
 	"unsafe"
 )
 
@@ -20,20 +18,20 @@ func (e LocalError) Error() string {
 
 // A local is a link in a list that only grows at its head, so that a look-up takes no lock.
 type local struct {
-	site  uint64
+	site  site
 	slice any // a []T
 	next  *local
 }
 
 // Shared returns the group's n elements for the caller's chain of call sites.
 func Shared[T any](g *Group, n int) []T {
-	site := callSites()
-	if s, ok := find[T](g, site); ok {
+	at := g.Sites.here()
+	if s, ok := find[T](g, at, n); ok {
 		return s
 	}
 	g.localMu.Lock()
 	defer g.localMu.Unlock()
-	if s, ok := find[T](g, site); ok {
+	if s, ok := find[T](g, at, n); ok {
 		return s
 	}
 	var zero T
@@ -43,34 +41,19 @@ func Shared[T any](g *Group, n int) []T {
 	}
 	s := make([]T, n)
 	g.localBytes += uint64(n) * size
-	g.locals.Store(&local{site, s, g.locals.Load()})
+	g.locals.Store(&local{at, s, g.locals.Load()})
 	return s
 }
 
-func find[T any](g *Group, site uint64) ([]T, bool) {
+func find[T any](g *Group, at site, n int) ([]T, bool) {
 	for l := g.locals.Load(); l != nil; l = l.next {
-		// Instances of a generic function can share their code, and so their call sites.
-		if s, ok := l.slice.([]T); ok && l.site == site {
-			return s, true
+		// Each instance of a generic function has its own, if their types differ.
+		if s, ok := l.slice.([]T); ok && l.site == at && at != unwinding {
+			if n > len(s) {
+				panic(fmt.Sprintf("kernel.LocalSlice: the length grew from %d to %d", len(s), n))
+			}
+			return s[:n:n], true
 		}
 	}
 	return nil, false
-}
-
-var seed = maphash.MakeSeed()
-
-// callSites returns a hash of the calls that led here.
-func callSites() uint64 {
-	var page struct {
-		hash uint64
-		pcs  [16]uintptr
-	}
-	for skip := 2; ; skip += len(page.pcs) {
-		clear(page.pcs[:])
-		n := runtime.Callers(skip, page.pcs[:])
-		page.hash = maphash.Comparable(seed, page)
-		if n < len(page.pcs) {
-			return page.hash
-		}
-	}
 }

@@ -15,6 +15,7 @@ type Kernel struct {
 	File   *format.File
 	Dir    string // of its package, as Go's own stack traces give it
 	Layout *args.Layout
+	Calls  item.Sites // for the Go device
 
 	// Run calls the user's function for each item of a span.
 	Run func(args unsafe.Pointer, s *item.Span)

@@ -78,5 +78,8 @@ func (k *Kernel) decode() (*device.Kernel, error) {
 	for _, n := range layout.Nodes {
 		k.variables = k.variables || n.Variable
 	}
-	return &device.Kernel{Kernel: description, File: file, Dir: path.Dir(k.File.goFile), Layout: layout, Run: k.Run}, nil
+	return &device.Kernel{
+		Kernel: description, File: file, Dir: path.Dir(k.File.goFile), Layout: layout, Run: k.Run,
+		Calls: item.Sites{Deferred: description.Deferred},
+	}, nil
 }

@@ -133,7 +133,7 @@ func (w *worker) runStep(first, end int64) int64 {
 
 func (w *worker) shape(grid *device.Box) {
 	g := &w.group
-	g.Barriers = w.launch.Kernel.Barriers
+	g.Barriers, g.Sites = w.launch.Kernel.Barriers, &w.launch.Kernel.Calls
 	g.Grid = item.Dim{X: grid.Size[0], Y: grid.Size[1], Z: grid.Size[2]}
 	g.Size = item.Dim{X: max(grid.Group[0], 1), Y: max(grid.Group[1], 1), Z: max(grid.Group[2], 1)}
 	g.Count = item.Dim{X: g.Grid.X / g.Size.X, Y: g.Grid.Y / g.Size.Y, Z: g.Grid.Z / g.Size.Z}
@@ -174,7 +174,7 @@ func (w *worker) runGroup(at item.Dim) {
 			}
 		}
 	case w.serial:
-		w.takeTurns()
+		w.runInOrder()
 	default:
 		// Coroutines would be cheaper, but would order the items, and so hide a missing barrier from -race.
 		var items sync.WaitGroup
@@ -196,8 +196,8 @@ func (w *worker) runMember(i int64) {
 	faulted = false
 }
 
-// takeTurns runs a group's items in order, each as far as its next barrier.
-func (w *worker) takeTurns() {
+// runInOrder runs a group's items in order, each as far as its next barrier.
+func (w *worker) runInOrder() {
 	type member struct {
 		resume func() (struct{}, bool)
 		yield  func(struct{}) bool

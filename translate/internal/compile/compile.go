@@ -25,6 +25,7 @@ type compilation struct {
 
 	lowering *lower.Lowering     // until the memory is frozen
 	sized    map[*ir.Object]bool // local memory whose size the launch decides
+	deferred []string
 	memory   *hostmem.Memory
 	fills    []fill
 	printer  *clc.Kernel
@@ -73,6 +74,12 @@ func (j *job) inline() bool {
 func (j *job) findRefusals() bool {
 	j.refusals = pass.Refusals(j.Func)
 	j.lowerAgain = j.lowering.Need(j.refusals)
+	return false
+}
+
+// listDeferredCalls notes what the Go device needs to know a barrier or a Local by its place in the source.
+func (j *job) listDeferredCalls() bool {
+	j.deferred, j.refusals = j.lowering.DeferredCalls()
 	return false
 }
 

@@ -46,6 +46,7 @@ var pipeline = []step{
 	{name: "untangling", on: kernel, stage: ir.Whole, run: changes(pass.Untangle)},
 	{name: "pruning", on: kernel, stage: ir.Whole, run: pruning.run},
 	{name: "refusing", on: kernel, stage: ir.Whole, run: (*job).findRefusals},
+	{name: "listing deferred calls", on: kernel, stage: ir.Whole, run: (*job).listDeferredCalls},
 	{name: "checking lifetimes", on: kernel, stage: ir.Whole, run: (*job).checkLifetimes},
 
 	// From here an allocation is a place, and code may be duplicated.

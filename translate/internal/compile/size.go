@@ -6,6 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/ranges"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 )
@@ -31,6 +32,11 @@ func (j *job) sizeMemory(final bool) bool {
 	for _, v := range reserves(j.Func) {
 		counts[v.Obj] = max(counts[v.Obj], most[v])
 		j.sized[v.Obj] = j.sized[v.Obj] || v.Obj.Space == ir.Local && v.Args[0].Op != ir.Const
+	}
+	if v := changingLength(j.Func); v != nil {
+		j.refuse(v.Pos, "the length of a LocalSlice must be the same each time that a group comes to the call; "+
+			"ask once for the most that it needs, and reslice", "asks for several lengths")
+		return false
 	}
 	used := survey.Accessed(j.Func)
 	for _, v := range reserves(j.Func) {
@@ -77,6 +83,36 @@ func reserves(f *ir.Func) (list []*ir.Value) {
 		}
 	}
 	return list
+}
+
+// changingLength returns a Reserve of local memory that a group may run as well as a copy of it with another length.
+func changingLength(f *ir.Func) *ir.Value {
+	all := slices.DeleteFunc(reserves(f), func(v *ir.Value) bool { return v.Obj.Space != ir.Local })
+	for i, v := range all {
+		for _, w := range all[:i] {
+			if v.Obj == w.Obj && !sameNumber(v.Args[0], w.Args[0]) && !alternatives(f, v.Block, w.Block) {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+// sameNumber reports whether two values are computed in the same way.
+func sameNumber(x, y *ir.Value) bool {
+	return x == y || x.Op.IsPure() && x.Op == y.Op && x.Type == y.Type && x.Int == y.Int && x.Aux == y.Aux &&
+		slices.EqualFunc(x.Args, y.Args, sameNumber)
+}
+
+// alternatives reports whether one branch, which all items of a group take the same way, leads to only one of a and b.
+func alternatives(f *ir.Func, a, b *ir.Block) bool {
+	fork := f.Flow().Common(a, b)
+	d := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID || v.Op == ir.LocalID || v.Op.Accesses() })
+	return fork != a && fork != b && fork.Cond != nil && !d.Varies(fork.Cond) && !slices.ContainsFunc(fork.Succs, func(arm *ir.Block) bool {
+		reached := ir.Reach(arm, nil)
+		reached[arm] = true
+		return reached[a] && reached[b]
+	})
 }
 
 // sizeLocalSlices has the guard compute the size of each LocalSlice.

@@ -33,7 +33,7 @@ func (j *job) freeze() bool {
 	j.printer = &clc.Kernel{
 		Kernel: &format.Kernel{
 			Name: j.spec.Name, Module: j.prog.Module(j.spec.Package), Nodes: j.memory.Nodes, FastMath: j.spec.FastMath,
-			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: survey.Seeks(f),
+			Barriers: f.Has(ir.Barrier), Grouped: survey.SeesGroup(f), Seeks: survey.Seeks(f), Deferred: j.deferred,
 		},
 		Symbol: j.spec.Symbol, Place: j.place, ScalarName: j.memory.ScalarName, Numbers: j.numberObjects(f),
 	}

@@ -63,7 +63,7 @@ const (
 	WideStore // ref, offset, adjacent elements
 	WideAdd   // ref, offset, four float32s: each is added atomically to its element
 	Atomic    // ref, offset, operands; Int is one of AtomicLoad and its kin
-	Barrier
+	Barrier // Int is the same for the copies of one barrier of the source
 	Rejoin  // a barrier that orders nothing, for drivers that need the items of a group to meet there
 	Fence   // other items see the accesses before it first; Int is FenceGroup or FenceDevice
 	Reserve // count: Obj, which has no Alloc, needs that many elements

@@ -105,7 +105,7 @@ var ops = [numOps]opInfo{
 	WideStore: {"widestore", "ron=*", '-', hasEffect | accesses, nil, Frozen, Final},
 	WideAdd:   {"wideadd", "ron===", '-', hasEffect | accesses, nil, Frozen, Final},
 	Atomic:    {"atomic", "ron*", 'v', hasEffect | accesses | hasInt, nil, Inlining, Final},
-	Barrier:   {"barrier", "", '-', hasEffect, nil, Inlining, Final},
+	Barrier:   {"barrier", "", '-', hasEffect | hasInt, nil, Inlining, Final},
 	Rejoin:    {"rejoin", "", '-', hasEffect, nil, Final, Final},
 	Fence:     {"fence", "", '-', hasEffect | hasInt, nil, Final, Final},
 	Reserve:   {"reserve", "o", '-', hasEffect | hasObj, nil, Inlining, Frozen},

@@ -47,7 +47,6 @@ type Lowering struct {
 	funcTags  map[*ssa.Function]*ir.Object
 	closures  map[*ir.Object]closure
 	literals  map[string]*ir.Object
-	locals    map[string]*ir.Object
 	functions map[ir.Function]*ir.Function
 	sites     map[*ir.Object]string
 	counters  map[string]cell
@@ -58,6 +57,7 @@ type Lowering struct {
 	statements map[*ssa.Function][]token.Pos
 
 	constants constants
+	shared    sharedSites
 }
 
 // A val is a Go value: its scalars in order, with a ref and an offset for each pointer. A big value is instead a
@@ -75,7 +75,6 @@ func Start(config Config) *Lowering {
 		funcTags:   map[*ssa.Function]*ir.Object{},
 		closures:   map[*ir.Object]closure{},
 		literals:   map[string]*ir.Object{},
-		locals:     map[string]*ir.Object{},
 		functions:  map[ir.Function]*ir.Function{},
 		sites:      map[*ir.Object]string{},
 		counters:   map[string]cell{},

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/mapping"
@@ -42,13 +43,13 @@ func (l *Lowering) primitive(p mapping.Primitive, c closure, args []val, result 
 func (l *Lowering) group(p mapping.Primitive, c closure, args []val) (v val) {
 	switch p {
 	case mapping.Barrier:
-		l.Op(ir.Barrier, ir.Void)
+		l.Emit(ir.Value{Op: ir.Barrier, Int: l.barrierNumber(l.callChain(c.fn))})
 		return nil
 	case mapping.Local:
-		return l.local(c.typeArguments()[0], l.Int(1))
+		return l.local(c, l.Int(1))
 	case mapping.LocalSlice:
 		n := l.checkMake(args[1][0], args[1][0])
-		return append(l.local(c.typeArguments()[0], n), n, n)
+		return append(l.local(c, n), n, n)
 	default:
 	}
 	for dim := range 3 {
@@ -71,13 +72,14 @@ func (l *Lowering) group(p mapping.Primitive, c closure, args []val) (v val) {
 }
 
 // local returns the group's memory for this chain of calls.
-func (l *Lowering) local(t types.Type, n *ir.Value) val {
-	key := l.chain() + t.String()
-	o := l.locals[key]
-	if o == nil {
-		o = l.NewObject(ir.Object{Space: ir.Local, Name: "shared", Go: t, Elem: l.layout(t).Size, Count: -1})
-		l.locals[key] = o
+func (l *Lowering) local(c closure, n *ir.Value) val {
+	chain, t := l.callChain(c.fn), c.typeArguments()[0]
+	i := slices.IndexFunc(l.shared.locals, func(s sharedVariable) bool { return slices.Equal(s.chain, chain) && types.Identical(s.Go, t) })
+	if i < 0 {
+		o := l.NewObject(ir.Object{Space: ir.Local, Name: "shared", Go: t, Elem: l.layout(t).Size, Count: -1})
+		i, l.shared.locals = len(l.shared.locals), append(l.shared.locals, sharedVariable{o, chain})
 	}
+	o := l.shared.locals[i].Object
 	l.Emit(ir.Value{Op: ir.Reserve, Obj: o, Args: val{n}})
 	return val{l.Ref(o), l.Int(0)}
 }

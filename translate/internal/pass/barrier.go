@@ -21,6 +21,9 @@ const (
 	firstStop
 )
 
+// The bits of a note that say where an item waits. The others hold the round.
+const stateBits = 16
+
 // Barriers makes f's barriers safe. Its Refs are annotated, and written holds the objects that it may write.
 func Barriers(f *ir.Func, written func(*ir.Object) bool) {
 	if !f.Has(ir.Barrier) {
@@ -74,12 +77,13 @@ type machine struct {
 type stop struct {
 	before, after *ir.Block
 	pos           *ir.Pos
+	barrier       int64 // which of the source's it is a copy of
 }
 
 func (m *machine) findStops(failures []*ir.Block) {
 	m.failed, m.finished = m.NewBlock(), m.NewBlock()
 	m.Rebuild(isBarrier, func(v *ir.Value) {
-		s := stop{m.Block, m.NewBlock(), v.Pos}
+		s := stop{m.Block, m.NewBlock(), v.Pos, v.Int}
 		s.before.Link(s.after)
 		m.stops, m.Block = append(m.stops, s), s.after
 	})
@@ -141,6 +145,23 @@ func (m *machine) liveAcross() repair {
 
 func (m *machine) number(n int) *ir.Value { return m.Const(ir.U32, int64(n)) }
 
+// state returns the state of an item at a stop. Its low bits name the barrier by its first copy, and are all that
+// items must agree on. The rest say which copy to go on from.
+func (m *machine) state(i int) *ir.Value {
+	first := slices.IndexFunc(m.stops, func(s stop) bool { return s.barrier == m.stops[i].barrier })
+	return m.number((i-first)<<stateBits | (firstStop + first))
+}
+
+// barrierOf returns the low bits of a state.
+func (m *machine) barrierOf(state *ir.Value) *ir.Value {
+	for i := range m.stops {
+		if m.state(i).Int>>stateBits != 0 {
+			return m.Binary(ir.And, state, m.number(1<<stateBits-1))
+		}
+	}
+	return state
+}
+
 func (m *machine) build() {
 	body, entry, head, meet := m.Blocks[0], m.NewBlock(), m.NewBlock(), m.NewBlock()
 	i := slices.Index(m.Blocks, entry)
@@ -156,17 +177,17 @@ func (m *machine) build() {
 	arrive(m.failed, m.number(faulted))
 	arrive(m.finished, m.number(finished))
 	m.Block, m.Pos = head, m.stops[0].pos
-	resume := func(at int, b *ir.Block) {
-		yes, no := m.Branch(m.Binary(ir.Eq, state, m.number(at)))
+	resume := func(at *ir.Value, b *ir.Block) {
+		yes, no := m.Branch(m.Binary(ir.Eq, state, at))
 		yes.Link(b)
 		m.Block = no
 	}
 	for i, s := range m.stops {
 		s.before.End()
-		arrive(s.before, m.number(firstStop+i))
-		resume(firstStop+i, s.after)
+		arrive(s.before, m.state(i))
+		resume(m.state(i), s.after)
 	}
-	resume(starting, body)
+	resume(m.number(starting), body)
 	arrive(m.Block, state)
 
 	m.Block = meet
@@ -179,11 +200,10 @@ func (m *machine) build() {
 // synchronise emits the barrier. Rounds alternate between two pairs of words, so that one barrier a round is enough:
 // a word is written again only after everybody has read it and passed the next.
 func (m *machine) synchronise(reached, round *ir.Value, again func(state *ir.Value)) {
-	const stateBits = 16
 	words := m.Ref(m.NewObject(ir.Object{Space: ir.Local, Name: "stops", Elem: 4, Count: 4}))
 	noted := m.Elem(m.Int(0), m.Binary(ir.And, round, m.number(1)), 8)
 	broken, stamp := m.Field(noted, 4), m.Binary(ir.Shl, round, m.Int(stateBits))
-	note, waiting := m.Binary(ir.Or, stamp, reached), m.Binary(ir.Le, m.number(firstStop), reached)
+	note, waiting := m.Binary(ir.Or, stamp, m.barrierOf(reached)), m.Binary(ir.Le, m.number(firstStop), reached)
 	when := func(cond *ir.Value, then func()) {
 		yes, no := m.Branch(cond)
 		m.Block = yes
@@ -202,7 +222,7 @@ func (m *machine) synchronise(reached, round *ir.Value, again func(state *ir.Val
 	when(astray, func() {
 		for i, s := range m.stops {
 			m.Pos = s.pos
-			m.Emit(ir.Value{Op: ir.Report, Aux: site, Args: []*ir.Value{m.Binary(ir.Ne, reached, m.number(firstStop+i))}})
+			m.Emit(ir.Value{Op: ir.Report, Aux: site, Args: []*ir.Value{m.Binary(ir.Ne, reached, m.state(i))}})
 		}
 	})
 	again(m.Select(astray, m.number(faulted), reached))

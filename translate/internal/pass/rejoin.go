@@ -29,7 +29,7 @@ type crossing struct {
 	from    []*ir.Block
 }
 
-// rejoin puts a Rejoin on each crossing, approach and entrance. It reports false, and leaves none, if only some
+// rejoin puts a Rejoin on each crossing and approach. It reports false, and leaves none, if only some
 // items of a group may take one of them.
 func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 	gates := map[*ir.Block]bool{}
@@ -41,15 +41,15 @@ func rejoin(f *ir.Func, analyse func() *uniform.Divergence) bool {
 		if slices.ContainsFunc(list, func(c *crossing) bool { return d.Divergent(c.join) }) ||
 			slices.ContainsFunc(starts, func(b *ir.Block) bool { return d.Divergent(b) }) {
 			for _, b := range f.Blocks {
-				b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Rejoin })
+				b.Values = slices.DeleteFunc(b.Values, isRejoin)
 			}
 			return false
 		}
 		for _, c := range list {
 			gates[c.addGate(f)] = true
 		}
-		// A gate is a barrier too, and may have entrances of its own.
-		if starts = entrances(f, analyse()); starts == nil {
+		// A gate is a barrier too, and may have approaches of its own.
+		if starts = approaches(f, analyse()); starts == nil {
 			return true
 		}
 	}
@@ -61,9 +61,9 @@ func meet(f *ir.Func, b *ir.Block) {
 }
 
 // meets reports whether b holds what PoCL takes for a barrier.
-func meets(b *ir.Block) bool {
-	return slices.ContainsFunc(b.Values, func(v *ir.Value) bool { return v.Op == ir.Barrier || v.Op == ir.Rejoin })
-}
+func meets(b *ir.Block) bool { return hasBarrier(b) || slices.ContainsFunc(b.Values, isRejoin) }
+
+func isRejoin(v *ir.Value) bool { return v.Op == ir.Rejoin }
 
 // addGate leads the crossing's edges through a new block with a Rejoin, and returns that.
 func (c *crossing) addGate(f *ir.Func) *ir.Block {
@@ -90,32 +90,17 @@ func (c *crossing) addGate(f *ir.Func) *ir.Block {
 	return gate
 }
 
-// approaches returns the first block of each arm of a branch that leads to a barrier. PoCL needs one there too, and
-// its own search for the place fails once its optimiser has merged branches.
+// approaches returns the first block of each arm that leads to a barrier that the other arm may skip, unless it has a
+// Rejoin. PoCL chooses among the arms that must come to the barrier, but it does so after LLVM has removed and merged
+// branches, so any that may come to it counts.
 func approaches(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
-	flow, leads := f.Flow(), map[*ir.Block]bool{}
-	for _, b := range slices.Backward(f.Blocks[1:]) {
-		if leads[b] || hasBarrier(b) {
-			above := flow.Dominator(b)
-			leads[above] = true
-			if len(b.Preds) == 1 && above.Cond != nil && d.Postdominator(above) != b && !d.Divergent(b) {
-				starts = append(starts, b)
-			}
-		}
-	}
-	return starts
-}
-
-// entrances returns the first block of each arm that must come to a barrier, and has none in that block. PoCL puts its
-// own in one of the arms that enter there. That is harmless only if it is the one way in, which a case that falls
-// through is not, nor an else-if that LLVM has turned into a switch.
-func entrances(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	flow := f.Flow()
 	var intoLoops [][2]*ir.Block
 	for _, b := range f.Blocks {
 		for _, arm := range b.Succs {
 			switch {
-			case meets(arm) || slices.Contains(starts, arm) || !comesToBarrier(flow, d, b, arm):
+			case !flow.Before(b, arm) || slices.ContainsFunc(arm.Values, isRejoin) || slices.Contains(starts, arm):
+			case !leadsToBarrier(flow, arm, map[*ir.Block]bool{d.Postdominator(b): true}):
 			case flow.Reentered(arm):
 				intoLoops = append(intoLoops, [2]*ir.Block{b, arm})
 			default:
@@ -129,15 +114,13 @@ func entrances(f *ir.Func, d *uniform.Divergence) (starts []*ir.Block) {
 	return starts
 }
 
-// comesToBarrier reports whether every item that takes an arm of a branch comes to a barrier that the other arm may
-// skip. PoCL does not search along a loop's back edge.
-func comesToBarrier(flow *ir.Flow, d *uniform.Divergence, branch, arm *ir.Block) bool {
-	for at, next := branch, arm; next != nil && next != d.Postdominator(branch) && flow.Before(at, next); at, next = next, d.Postdominator(next) {
-		if meets(next) {
-			return true
-		}
+// leadsToBarrier reports whether a barrier lies on a path from b that passes no block of seen, and takes no back edge.
+func leadsToBarrier(flow *ir.Flow, b *ir.Block, seen map[*ir.Block]bool) bool {
+	if seen[b] {
+		return false
 	}
-	return false
+	seen[b] = true
+	return meets(b) || slices.ContainsFunc(b.Succs, func(s *ir.Block) bool { return flow.Before(b, s) && leadsToBarrier(flow, s, seen) })
 }
 
 // crossings returns those that do not come from a gate already.

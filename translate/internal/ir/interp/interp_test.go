@@ -71,7 +71,7 @@ const twoInstances = `stage whole; private p elem=8 count=-1
 // parted has item 0 wait at one barrier, and the others at a second.
 const parted = `entry: ; first bool = eq localid0 0; if first goto one else other
 	one: ; barrier; return
-	other: ; barrier`
+	other: ; barrier [1]`
 
 // leaves has item 1 end, while the others wait.
 const leaves = `entry: ; second bool = eq localid0 1; if second goto done else wait

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -69,14 +68,13 @@ type loader struct {
 	*Program
 	register []int32 // by value's ID
 	numbers  map[*ir.Object]int64
-	sites    map[string]int64
 }
 
 // Load returns the program for f, which must be well formed.
 func Load(f *ir.Func) *Program {
 	l := loader{
 		Program:  &Program{stage: f.Stage, registers: 1, objects: []object{{}}, code: make([]instruction, 0, f.Size())},
-		register: make([]int32, f.NumValues()), numbers: map[*ir.Object]int64{nil: 0}, sites: map[string]int64{},
+		register: make([]int32, f.NumValues()), numbers: map[*ir.Object]int64{nil: 0},
 	}
 	starts := make([]int64, f.NumBlocks())
 	for _, b := range f.Blocks {
@@ -181,7 +179,7 @@ func (l *loader) value(v *ir.Value) instruction {
 		number := l.number(v.Args[0].Obj)
 		l.objects[number].spacious = true
 	case ir.Barrier, ir.Rejoin:
-		l.barriers, in.n = true, l.site(v)
+		l.barriers, in.n = true, v.Int
 	default:
 	}
 	l.noteTargets(&in, v)
@@ -205,16 +203,4 @@ func (l *loader) noteTargets(in *instruction, v *ir.Value) {
 			in.targets = append(slices.Grow(in.targets, 1), a.Targets...)
 		}
 	}
-}
-
-// site returns a number that is the same for the copies of one barrier.
-func (l *loader) site(v *ir.Value) int64 {
-	chain := ""
-	for p := v.Pos; p != nil; p = p.Caller {
-		chain += fmt.Sprintf("%d:%d ", p.At, p.Step)
-	}
-	if l.sites[chain] == 0 {
-		l.sites[chain] = int64(len(l.sites) + 1)
-	}
-	return l.sites[chain]
 }

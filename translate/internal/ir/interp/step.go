@@ -34,6 +34,7 @@ func (t *thread) run() *instruction {
 		case ir.Barrier, ir.Rejoin:
 			t.Steps, t.next = t.Steps+int64(next-counted), next
 			return in
+		case ir.Fence: // items run one at a time
 		case ir.Check, ir.Report:
 			if t.rely(in, taints[in.x]); x == 0 {
 				if t.fail(in); in.op == ir.Check {
