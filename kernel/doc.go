@@ -10,5 +10,18 @@
 //		y[i] += a * x[i]
 //	}
 //
+// # Groups
+//
+// A launch divides its grid into groups: boxes of one size, whose items run together. Only the items of one group can
+// wait for each other, at [Item.Barrier], and share the fast memory of [Local] and [LocalSlice]. [GroupSum] and its kin
+// combine their values. Groups run in any order and share only the arguments. OpenCL calls one a work-group, and CUDA
+// a block.
+//
+// The launch gives the size, which must divide the grid's, as in runtime.Range(1024).Group(64). Without one, it is a
+// size of up to 256 items that does divide it, the same on every device: so a prime length above 256 has groups of one
+// item. A kernel that never asks about its group is not affected.
+//
+// # Devices
+//
 // Everything here is plain Go, and runs as written on the Go device. Launching is the job of package runtime.
 package kernel

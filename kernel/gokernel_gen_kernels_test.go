@@ -4,6 +4,7 @@ package kernel_test
 
 import (
 	_ "embed"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gokernel/gokernel/kernel"
@@ -73,6 +74,68 @@ func launchContend(q *runtime.Queue, grid runtime.Grid, e *extremes, sums []floa
 	_launchContend(q, grid, e, sums)
 }
 
+// launchDepositWithCompareAndSwap queues depositWithCompareAndSwap on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads accounts.
+// It writes accounts.
+func launchDepositWithCompareAndSwap(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithCompareAndSwap(q, grid, accounts)
+}
+
+// launchDepositWithSwap queues depositWithSwap on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads accounts.
+// It writes accounts.
+func launchDepositWithSwap(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithSwap(q, grid, accounts)
+}
+
+// launchDepositWithTicket queues depositWithTicket on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads accounts.
+// It writes accounts.
+func launchDepositWithTicket(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithTicket(q, grid, accounts)
+}
+
+// launchDepositInGroup queues depositInGroup on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes accounts.
+func launchDepositInGroup(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositInGroup(q, grid, accounts)
+}
+
+// launchSumInLastGroup queues sumInLastGroup on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads parts, done, total.
+// It writes parts, done, total.
+func launchSumInLastGroup(q *runtime.Queue, grid runtime.Grid, parts []int, done *atomic.Int32, total *atomic.Int64) {
+	_launchSumInLastGroup(q, grid, parts, done, total)
+}
+
+// launchBarriersInBranches queues barriersInBranches on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes out.
+func launchBarriersInBranches(q *runtime.Queue, grid runtime.Grid, out []int, arg *[32]int) {
+	_launchBarriersInBranches(q, grid, out, arg)
+}
+
+// launchBarriersAfterFallthrough queues barriersAfterFallthrough on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads in.
+// It writes out.
+func launchBarriersAfterFallthrough(q *runtime.Queue, grid runtime.Grid, out []int, in *[32]int) {
+	_launchBarriersAfterFallthrough(q, grid, out, in)
+}
+
+// launchBarriersInSomeCases queues barriersInSomeCases on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads in.
+// It writes out.
+func launchBarriersInSomeCases(q *runtime.Queue, grid runtime.Grid, out []int, in *[32]int) {
+	_launchBarriersInSomeCases(q, grid, out, in)
+}
+
 //go:embed gokernel_gen_kernels_test.cl
 var _gokernel_gen_kernels_test_cl string
 
@@ -82,7 +145,7 @@ type _launchLocate_args struct {
 	out []place
 }
 
-var _launchLocate_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_locate", func(args *_launchLocate_args, s *gen1.Span) {
+var _launchLocate_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_locate"+_gokernel_gen_kernels_test_generation, func(args *_launchLocate_args, s *gen1.Span) {
 	out := args.out
 	for it := range s.Items {
 		locate(it, out)
@@ -122,7 +185,7 @@ type _launchFold_args struct {
 	out    []folds
 }
 
-var _launchFold_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_fold", func(args *_launchFold_args, s *gen1.Span) {
+var _launchFold_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_fold"+_gokernel_gen_kernels_test_generation, func(args *_launchFold_args, s *gen1.Span) {
 	values := args.values
 	turns := args.turns
 	out := args.out
@@ -157,7 +220,7 @@ type _launchSumFloats_args struct {
 	s []float32
 }
 
-var _launchSumFloats_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_sumFloats", func(args *_launchSumFloats_args, s_ *gen1.Span) {
+var _launchSumFloats_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_sumFloats"+_gokernel_gen_kernels_test_generation, func(args *_launchSumFloats_args, s_ *gen1.Span) {
 	s := args.s
 	for it := range s_.Items {
 		sumFloats(it, s)
@@ -176,7 +239,7 @@ type _launchBroadcast_args struct {
 	from int
 }
 
-var _launchBroadcast_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_broadcast", func(args *_launchBroadcast_args, s_ *gen1.Span) {
+var _launchBroadcast_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_broadcast"+_gokernel_gen_kernels_test_generation, func(args *_launchBroadcast_args, s_ *gen1.Span) {
 	s := args.s
 	from := args.from
 	for it := range s_.Items {
@@ -196,7 +259,7 @@ type _launchLocals_args struct {
 	spare int
 }
 
-var _launchLocals_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_locals", func(args *_launchLocals_args, s *gen1.Span) {
+var _launchLocals_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_locals"+_gokernel_gen_kernels_test_generation, func(args *_launchLocals_args, s *gen1.Span) {
 	out := args.out
 	spare := args.spare
 	for it := range s.Items {
@@ -222,7 +285,7 @@ type _launchDiverge_args struct {
 	s []int32
 }
 
-var _launchDiverge_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_diverge", func(args *_launchDiverge_args, s_ *gen1.Span) {
+var _launchDiverge_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_diverge"+_gokernel_gen_kernels_test_generation, func(args *_launchDiverge_args, s_ *gen1.Span) {
 	s := args.s
 	for it := range s_.Items {
 		diverge(it, s)
@@ -240,7 +303,7 @@ type _launchHoard_args struct {
 	s []int32
 }
 
-var _launchHoard_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_hoard", func(args *_launchHoard_args, s_ *gen1.Span) {
+var _launchHoard_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_hoard"+_gokernel_gen_kernels_test_generation, func(args *_launchHoard_args, s_ *gen1.Span) {
 	s := args.s
 	for it := range s_.Items {
 		hoard(it, s)
@@ -259,7 +322,7 @@ type _launchContend_args struct {
 	sums []float32
 }
 
-var _launchContend_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_contend", func(args *_launchContend_args, s *gen1.Span) {
+var _launchContend_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_contend"+_gokernel_gen_kernels_test_generation, func(args *_launchContend_args, s *gen1.Span) {
 	e := args.e
 	sums := args.sums
 	for it := range s.Items {
@@ -296,3 +359,200 @@ func _(e *extremes, sums []float32) {
 	_ = same[(unsafe.Offsetof((*e).wideSum)^40)*wide]
 	_ = (*float64)(&(*e).wideSum)
 }
+
+type _launchDepositWithCompareAndSwap_args struct {
+	accounts []account
+}
+
+var _launchDepositWithCompareAndSwap_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_depositWithCompareAndSwap"+_gokernel_gen_kernels_test_generation, func(args *_launchDepositWithCompareAndSwap_args, s *gen1.Span) {
+	accounts := args.accounts
+	for it := range s.Items {
+		depositWithCompareAndSwap(it, accounts)
+	}
+})
+
+func _launchDepositWithCompareAndSwap(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithCompareAndSwap_kernel.Launch(q, grid, _launchDepositWithCompareAndSwap_args{accounts})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []account) = depositWithCompareAndSwap
+
+// An error here means that a type has changed: run go generate.
+func _(accounts []account) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(accounts[0])^360)*wide]
+	_ = same[(unsafe.Offsetof(accounts[0].word)^0)*wide]
+	_ = (*int32)(&accounts[0].word)
+	_ = same[(unsafe.Offsetof(accounts[0].held)^4)*wide]
+	_ = same[(unsafe.Sizeof(accounts[0].held)^4)*wide]
+	_ = same[(unsafe.Offsetof(accounts[0].next)^8)*wide]
+	_ = same[(unsafe.Sizeof(accounts[0].next)^8)*wide]
+	_ = same[(unsafe.Offsetof(accounts[0].serving)^16)*wide]
+	_ = same[(unsafe.Offsetof(accounts[0].deposits)^24)*wide]
+	_ = (*int)(&accounts[0].deposits)
+	_ = same[(unsafe.Offsetof(accounts[0].balance)^352)*wide]
+	_ = (*float64)(&accounts[0].balance)
+}
+
+type _launchDepositWithSwap_args struct {
+	accounts []account
+}
+
+var _launchDepositWithSwap_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_depositWithSwap"+_gokernel_gen_kernels_test_generation, func(args *_launchDepositWithSwap_args, s *gen1.Span) {
+	accounts := args.accounts
+	for it := range s.Items {
+		depositWithSwap(it, accounts)
+	}
+})
+
+func _launchDepositWithSwap(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithSwap_kernel.Launch(q, grid, _launchDepositWithSwap_args{accounts})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []account) = depositWithSwap
+
+type _launchDepositWithTicket_args struct {
+	accounts []account
+}
+
+var _launchDepositWithTicket_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_depositWithTicket"+_gokernel_gen_kernels_test_generation, func(args *_launchDepositWithTicket_args, s *gen1.Span) {
+	accounts := args.accounts
+	for it := range s.Items {
+		depositWithTicket(it, accounts)
+	}
+})
+
+func _launchDepositWithTicket(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositWithTicket_kernel.Launch(q, grid, _launchDepositWithTicket_args{accounts})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []account) = depositWithTicket
+
+type _launchDepositInGroup_args struct {
+	accounts []account
+}
+
+var _launchDepositInGroup_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_depositInGroup"+_gokernel_gen_kernels_test_generation, func(args *_launchDepositInGroup_args, s *gen1.Span) {
+	accounts := args.accounts
+	for it := range s.Items {
+		depositInGroup(it, accounts)
+	}
+})
+
+func _launchDepositInGroup(q *runtime.Queue, grid runtime.Grid, accounts []account) {
+	_launchDepositInGroup_kernel.Launch(q, grid, _launchDepositInGroup_args{accounts})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []account) = depositInGroup
+
+type _launchSumInLastGroup_args struct {
+	parts []int
+	done  *atomic.Int32
+	total *atomic.Int64
+}
+
+var _launchSumInLastGroup_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_sumInLastGroup"+_gokernel_gen_kernels_test_generation, func(args *_launchSumInLastGroup_args, s *gen1.Span) {
+	parts := args.parts
+	done := args.done
+	total := args.total
+	for it := range s.Items {
+		sumInLastGroup(it, parts, done, total)
+	}
+})
+
+func _launchSumInLastGroup(q *runtime.Queue, grid runtime.Grid, parts []int, done *atomic.Int32, total *atomic.Int64) {
+	_launchSumInLastGroup_kernel.Launch(q, grid, _launchSumInLastGroup_args{parts, done, total})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int, *atomic.Int32, *atomic.Int64) = sumInLastGroup
+
+// An error here means that a type has changed: run go generate.
+func _(parts []int, done *atomic.Int32, total *atomic.Int64) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*done))^4)*wide]
+	_ = same[(unsafe.Sizeof((*total))^8)*wide]
+}
+
+type _launchBarriersInBranches_args struct {
+	out []int
+	arg *[32]int
+}
+
+var _launchBarriersInBranches_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_barriersInBranches"+_gokernel_gen_kernels_test_generation, func(args *_launchBarriersInBranches_args, s *gen1.Span) {
+	out := args.out
+	arg := args.arg
+	for it := range s.Items {
+		barriersInBranches(it, out, arg)
+	}
+})
+
+func _launchBarriersInBranches(q *runtime.Queue, grid runtime.Grid, out []int, arg *[32]int) {
+	_launchBarriersInBranches_kernel.Launch(q, grid, _launchBarriersInBranches_args{out, arg})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int, *[32]int) = barriersInBranches
+
+type _launchBarriersAfterFallthrough_args struct {
+	out []int
+	in  *[32]int
+}
+
+var _launchBarriersAfterFallthrough_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_barriersAfterFallthrough"+_gokernel_gen_kernels_test_generation, func(args *_launchBarriersAfterFallthrough_args, s *gen1.Span) {
+	out := args.out
+	in := args.in
+	for it := range s.Items {
+		barriersAfterFallthrough(it, out, in)
+	}
+})
+
+func _launchBarriersAfterFallthrough(q *runtime.Queue, grid runtime.Grid, out []int, in *[32]int) {
+	_launchBarriersAfterFallthrough_kernel.Launch(q, grid, _launchBarriersAfterFallthrough_args{out, in})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int, *[32]int) = barriersAfterFallthrough
+
+// An error here means that a type has changed: run go generate.
+func _(out []int, in *[32]int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*in))^256)*wide]
+}
+
+type _launchBarriersInSomeCases_args struct {
+	out []int
+	in  *[32]int
+}
+
+var _launchBarriersInSomeCases_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_barriersInSomeCases"+_gokernel_gen_kernels_test_generation, func(args *_launchBarriersInSomeCases_args, s *gen1.Span) {
+	out := args.out
+	in := args.in
+	for it := range s.Items {
+		barriersInSomeCases(it, out, in)
+	}
+})
+
+func _launchBarriersInSomeCases(q *runtime.Queue, grid runtime.Grid, out []int, in *[32]int) {
+	_launchBarriersInSomeCases_kernel.Launch(q, grid, _launchBarriersInSomeCases_args{out, in})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int, *[32]int) = barriersInSomeCases
+
+// An error here means that a type has changed: run go generate.
+func _(out []int, in *[32]int) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*in))^256)*wide]
+}
+
+// A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
+const _gokernel_gen_kernels_test_generation = "@089f1bb582c96626"

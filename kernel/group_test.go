@@ -169,3 +169,26 @@ func TestAtomicsReturnTheOldValueAndEndOnNaN(t *testing.T) {
 		t.Errorf("got %v", sum)
 	}
 }
+
+// These run as users' kernels do, with PoCL compiling anew for each size of group.
+func TestBarriersUnderBranches(t *testing.T) {
+	in := [32]int(rig.Fill(32, func(i int) int { return i * 5 % 13 }))
+	for _, c := range []struct {
+		name   string
+		group  int
+		launch func(*runtime.Queue, runtime.Grid, []int, *[32]int)
+	}{
+		{"one item", 1, launchBarriersInBranches},
+		{"two items", 2, launchBarriersInBranches},
+		{"fallthrough", 4, launchBarriersAfterFallthrough},
+		{"some cases", 4, launchBarriersInSomeCases},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			devicetest.Compare(t, func(q *runtime.Queue) []int {
+				out := make([]int, 128)
+				c.launch(q, runtime.Range(len(out)).Group(c.group), out, &in)
+				return out
+			})
+		})
+	}
+}

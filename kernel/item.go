@@ -33,12 +33,14 @@ func (it Item) GroupSize() Dim { return Dim(item.State(it).Group().Size) }
 func (it Item) Groups() Dim { return Dim(item.State(it).Group().Count) }
 
 // Barrier waits until every item of the group has reached it or returned. What they wrote before it, to local or
-// global memory, they all see after it. Items that wait at different barriers fault.
+// global memory, they all see after it. Items that wait at different barriers fault. A barrier is a chain of call
+// sites in the source, so a deferred one is the same whichever return leads to it.
 func (it Item) Barrier() { item.State(it).Group().Barrier() }
 
 // Local returns a variable that the items of a group share. There is one for each group and chain of call sites, and
 // it is zero when the group starts.
 func Local[T any](it Item) *T { return &item.Shared[T](item.State(it).Group(), 1)[0] }
 
-// LocalSlice is [Local] for n elements, where n is computed from constants, parameters and the group's size.
+// LocalSlice is [Local] for n elements, where n is computed from constants, parameters and the group's size. It
+// must be the same each time that a group comes to the call.
 func LocalSlice[T any](it Item, n int) []T { return item.Shared[T](item.State(it).Group(), n) }

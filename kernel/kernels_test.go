@@ -1,6 +1,10 @@
 package kernel_test
 
-import "github.com/gokernel/gokernel/kernel"
+import (
+	"sync/atomic"
+
+	"github.com/gokernel/gokernel/kernel"
+)
 
 // A place is all that an item knows of itself.
 type place struct{ item, size, local, group, groupSize, groups kernel.Dim }
@@ -96,4 +100,153 @@ func contend(it kernel.Item, e *extremes, sums []float32) {
 	kernel.AtomicXor(&e.xor, uint64(it.X()+1)<<32)
 	kernel.AtomicAdd(&e.wideSum, 0.5)
 	sums[it.X()] = kernel.AtomicAdd(&e.sum, 1)
+}
+
+// An account's fields are plain memory, which its lock guards. They lie in several cache lines.
+type account struct {
+	word          int32
+	held          atomic.Bool
+	next, serving atomic.Uint64
+
+	deposits int
+	_        [40]int
+	balance  float64
+}
+
+func (a *account) deposit() {
+	a.deposits++
+	a.balance += float64(a.deposits)
+}
+
+//gokernel:kernel
+func depositWithCompareAndSwap(it kernel.Item, accounts []account) {
+	a := &accounts[it.X()%len(accounts)]
+	for range 2 {
+		for !atomic.CompareAndSwapInt32(&a.word, 0, 1) {
+		}
+		a.deposit()
+		atomic.StoreInt32(&a.word, 0)
+	}
+}
+
+//gokernel:kernel
+func depositWithSwap(it kernel.Item, accounts []account) {
+	a := &accounts[it.X()%len(accounts)]
+	for range 2 {
+		for a.held.Load() || a.held.Swap(true) {
+		}
+		a.deposit()
+		a.held.Store(false)
+	}
+}
+
+//gokernel:kernel
+func depositWithTicket(it kernel.Item, accounts []account) {
+	a := &accounts[it.X()%len(accounts)]
+	for range 2 {
+		for ticket := a.next.Add(1) - 1; a.serving.Load() != ticket; {
+		}
+		a.deposit()
+		a.serving.Add(1)
+	}
+}
+
+//gokernel:kernel
+func depositInGroup(it kernel.Item, accounts []account) {
+	a := kernel.Local[account](it)
+	for range 2 {
+		for !atomic.CompareAndSwapInt32(&a.word, 0, 1) {
+		}
+		a.deposit()
+		atomic.StoreInt32(&a.word, 0)
+	}
+	if it.Barrier(); it.Local().X == 0 {
+		accounts[it.Group().X].deposits, accounts[it.Group().X].balance = a.deposits, a.balance
+	}
+}
+
+// sumInLastGroup has the group that finishes last add up what the others have left. Each reads the slice first, so
+// that its cache holds the old values.
+//
+//gokernel:kernel
+func sumInLastGroup(it kernel.Item, parts []int, done *atomic.Int32, total *atomic.Int64) {
+	last := kernel.Local[bool](it)
+	parts[it.X()] += it.X()
+	if it.Barrier(); it.Local().X == 0 {
+		*last = int(done.Add(1)) == it.Groups().X
+	}
+	if it.Barrier(); *last {
+		for i := it.Local().X; i < len(parts); i += it.GroupSize().X {
+			total.Add(int64(parts[i]))
+		}
+	}
+}
+
+// passOn adds the value of the next item in the group.
+func passOn(it kernel.Item, ring *[4]int, h int) int {
+	ring[it.Local().X&3] = h
+	it.Barrier()
+	h += ring[(it.Local().X+1)%it.GroupSize().X&3]
+	it.Barrier()
+	return h
+}
+
+// PoCL aborts on this in groups of one or two, if it compiles those as copies of the code.
+//
+//gokernel:kernel
+func barriersInBranches(it kernel.Item, out []int, _ *[32]int) {
+	ring, h, g := kernel.Local[[4]int](it), it.X(), it.Group().X
+	for range g >> 2 & 3 {
+		switch g & 3 {
+		case 0:
+			h = passOn(it, ring, h)
+		case 1:
+			h = passOn(it, ring, 3*h)
+		}
+	}
+	out[it.X()] = passOn(it, ring, h)
+}
+
+// Here PoCL puts a barrier of its own in a case that falls through, once LLVM has found that the return is dead.
+//
+//gokernel:kernel
+func barriersAfterFallthrough(it kernel.Item, out []int, in *[32]int) {
+	ring, h, g := kernel.Local[[4]int](it), in[it.X()&31], it.Group().X
+	switch g & 3 {
+	case 0:
+		if in[h&31] > 5 {
+			h = h*3 + in[(h+1)&31]
+		}
+		fallthrough
+	case 1:
+		if g&3 == 3 {
+			return
+		}
+		if g&4 == 0 {
+			h = passOn(it, ring, h)
+		}
+		fallthrough
+	case 2:
+		h = passOn(it, ring, h)
+	}
+	out[it.X()] = h
+}
+
+// Here it puts one in a case with none, which LLVM has merged with the tests before it.
+//
+//gokernel:kernel
+func barriersInSomeCases(it kernel.Item, out []int, in *[32]int) {
+	ring, h, g := kernel.Local[[4]int](it), in[it.X()&31], it.Group().X
+	switch g & 3 {
+	case 0:
+		h = passOn(it, ring, h)
+		fallthrough
+	case 1:
+		h = passOn(it, ring, h)
+	case 2:
+		for j := range h & 3 {
+			h += in[j+1]
+		}
+	}
+	out[it.X()] = passOn(it, ring, h)
 }

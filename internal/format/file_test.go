@@ -156,6 +156,7 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 
 func TestFormat1IsPinned(t *testing.T) {
 	want := sample()
+	want.Deferred = nil
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}

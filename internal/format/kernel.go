@@ -150,7 +150,7 @@ type ParamKind string
 // The kinds of parameter.
 const (
 	Value    ParamKind = "value"    // input Index
-	Computed ParamKind = "computed" // the one value of the guard's step Index
+	Computed ParamKind = "computed" // the upper bound of the guard's step Index
 	Origin   ParamKind = "origin"   // the first group's number in dimension Index, where a launch is split
 	Buffer   ParamKind = "buffer"   // holds the direct node Index
 	Offset   ParamKind = "offset"   // of that node in its buffer, in bytes; it has the host address's alignment up to 8
@@ -163,7 +163,7 @@ const (
 	Headers       ParamKind = "headers"
 	HeadersOffset ParamKind = "headersoffset"
 
-	LocalMemory ParamKind = "local"  // as many bytes as the guard's step Index gives; an error unless one value >= 0
+	LocalMemory ParamKind = "local"  // as many bytes as that bound; an error if the step is empty or may be negative
 	Faults      ParamKind = "faults" // the fault record
 	Launch      ParamKind = "launch" // any number that tells the runtime which launch faulted or printed
 	Prints      ParamKind = "prints" // the print log

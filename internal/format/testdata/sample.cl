@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 8d1dbca7 name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first b7a33db0 name=first module=example.com/m fastmath grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -20,6 +20,7 @@
 //	need "64-bit atomics"
 //	need "exact float32 division"
 //	table AAH/
+//	deferred fill.Barrier
 //	step %1 = add s.n [min,7]
 //	step %2 = sub %1 s.n
 //	step %3 = mul %2 s.n

@@ -76,7 +76,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		case format.Value:
 			a.bits = uint64(s.inputs[p.Index])
 		case format.Computed:
-			a.bits = uint64(s.results[p.Index].Lo)
+			a.bits = uint64(s.results[p.Index].Hi)
 		case format.Origin:
 		case format.Buffer:
 			a, err = places.buffer(&set.Spans[p.Index], stop)
@@ -95,7 +95,7 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		case format.HeadersOffset:
 			a.bits = uint64(s.mirrors[p.Index])
 		case format.LocalMemory:
-			a = localArgument(int(s.results[p.Index].Lo))
+			a = localArgument(int(s.results[p.Index].Hi))
 		case format.Faults:
 			a, records.mayFault = bufferArgument(records.faults), true
 		case format.Launch:

@@ -120,11 +120,11 @@ func (p *planner) countLocal(d *Device) error {
 			continue
 		}
 		size := p.results[param.Index]
-		if size.Lo != size.Hi || size.Lo < 0 {
+		if size.Empty() || size.Lo < 0 {
 			return fmt.Errorf("the length of a LocalSlice is negative, or too large for the limit of %d bytes a group on %s",
 				d.Info.LocalMemory, d.Name)
 		}
-		p.local += min(size.Lo, 1<<56)
+		p.local += min(size.Hi, 1<<56)
 	}
 	return d.checkLocal(p.local + p.variant.Local)
 }

@@ -44,10 +44,10 @@ func (l *launch) prepare(f *form) *interp.Launch {
 	}
 	for o, step := range f.sized {
 		size := run.Computed[step]
-		if size.Lo != size.Hi || size.Lo < 0 {
+		if size.Empty() || size.Lo < 0 {
 			return nil
 		}
-		run.LocalBytes[o] = size.Lo
+		run.LocalBytes[o] = size.Hi
 	}
 	return run
 }

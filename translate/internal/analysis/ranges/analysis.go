@@ -1,8 +1,11 @@
 package ranges
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -66,6 +69,27 @@ func (a *Analysis) Holds(cond *ir.Value, truth bool, p Place) *Term {
 
 // Reachable returns a term that is 0, or else empty if the launch's inputs rule out a branch on the way to a place.
 func (a *Analysis) Reachable(p Place) *Term { return a.root.reachable(p.facts) }
+
+// Enters is as [Analysis.Reachable] for the start of a block, and follows each way there, as a || b has two.
+func (a *Analysis) Enters(target *ir.Block) *Term {
+	entered, after := map[*ir.Block]*Term{a.f.Blocks[0]: a.Point(0)}, uniform.Postdominators(a.f)
+	for _, b := range a.f.Blocks[1 : slices.Index(a.f.Blocks, target)+1] {
+		for _, p := range b.Preds {
+			if !a.flow.Before(p, b) {
+				continue
+			}
+			way := entered[p]
+			if p.Cond != nil {
+				way = a.Op(guard.Add, way, a.root.reachable(assume(nil, p.Cond, p.Succs[0] == b)))
+			}
+			entered[b] = a.Op(guard.Union, cmp.Or(entered[b], way), way)
+		}
+		if above := a.flow.Dominator(b); after[above] == b {
+			entered[b] = entered[above] // the same, in fewer steps
+		}
+	}
+	return entered[target]
+}
 
 // IsCounter reports whether v is a phi to which every iteration of its loop adds the same amount.
 func (a *Analysis) IsCounter(v *ir.Value) bool {

@@ -50,15 +50,17 @@ func (p prover) require(t *ranges.Term, within guard.Interval, at ranges.Place) 
 	}
 }
 
-// Bytes returns the step that gives the size of what a Reserve asks for, in whole words.
+// Bytes returns the step whose upper bound is the size of what the Reserves ask for, in whole words. One that the
+// launch cannot reach, or whose count divides by zero, asks for nothing.
 func (g *Guard) Bytes(f *ir.Func, reserves []*ir.Value) int {
 	p := g.prover(f)
 	n := p.Point(0)
 	for _, v := range reserves {
-		n = p.Op(guard.Max, n, p.Exact(v.Args[0]))
+		asked := p.Op(guard.Add, p.Exact(v.Args[0]), p.Enters(v.Block))
+		n = p.Op(guard.Max, n, p.Op(guard.Union, asked, p.Point(0)))
 	}
 	bytes := p.Op(guard.Add, p.Op(guard.Mul, n, p.Point(reserves[0].Obj.Elem)), p.Point(7))
-	return int(p.step(p.Op(guard.And, bytes, p.Point(^7))))
+	return int(p.step(p.Op(guard.Mul, p.Op(guard.Div, bytes, p.Point(8)), p.Point(8))))
 }
 
 // Items returns the step that gives how many adjacent elements the items cover. That is the grid's size along one
