@@ -16,7 +16,7 @@ func (c *compilation) worthCoarsening(f *ir.Func) bool {
 func (j *job) coarsen() bool {
 	plan := pass.PlanCoarsening(j.Func, j.unwritten)
 	if j.dropped = plan == nil || !j.chooseItems(plan); !j.dropped {
-		plan.Apply(j.Per[0], j.Per[1])
+		plan.Apply(j.Per)
 	}
 	return true
 }

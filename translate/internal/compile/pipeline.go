@@ -79,7 +79,7 @@ var pipeline = []step{
 	{name: "listing checks", on: fast, stage: ir.Frozen, run: (*job).listChecks},
 	// Coarsening puts adjacent accesses side by side, for widening to join.
 	{name: "coarsening", on: fused, stage: ir.Frozen, run: (*job).coarsen},
-	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { pass.Widen(j.Func, j.unwritten); return true }},
+	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { return pass.Widen(j.Func, j.unwritten, j.Per) }},
 
 	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},

@@ -39,3 +39,10 @@ func peel(f *ir.Func, r repair, l *ir.Loop) ir.Copy {
 	head.Preds[in] = latch
 	return c
 }
+
+// newEntry adds a block, and makes it the function's entry.
+func newEntry(f *ir.Func) *ir.Block {
+	entry := f.NewBlock()
+	f.Blocks = slices.Insert(f.Blocks[:len(f.Blocks)-1], 0, entry)
+	return entry
+}

@@ -3,21 +3,28 @@ package pass
 import (
 	"slices"
 
-	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// Items run in no promised order, so one thread may interleave several. Where they must take the same path, each
-// value is computed once for each item that it differs in, and what they have in common, such as a loop's counter or
-// a row's element, is computed and loaded once. Where their paths may part, they take turns.
+// Thread coarsening gives each thread several adjacent items. Items run in no promised order, so the thread may
+// interleave them. Where they must take the same path, each value is computed once for each item that it differs in,
+// and what they have in common, such as a loop's counter or a row's element, is computed and loaded once. Where their
+// paths may part, they run one after another.
+//
+//	k f32 = load &scale 0                 k f32 = load &scale 0
+//	at i64 = elem 0 globalid0 [4]    =>   at i64 = elem 0 globalid0 [4]
+//	store &a at k                         next i64 = elem at 4 [1]
+//	                                      store &a at k
+//	                                      store &a next k
 
 // A Coarsening is a function that can run several items in each thread.
 type Coarsening struct {
-	f       *ir.Func
-	along   [2]*uniform.Divergence // what differs between items along X, and along Y
-	regions map[*ir.Block]*region
+	f         *ir.Func
+	unwritten func(*ir.Object) bool
+	along     [2]*uniform.Divergence // what differs between items along X, and along Y
+	regions   map[*ir.Block]*region
 
 	Shared  [2]int // loads in loops that are the same for all items along X, along Y
 	Carried int    // values that each item carries round a loop
@@ -28,11 +35,12 @@ type Coarsening struct {
 // A region is blocks in which the items' paths may part. The first is its one way in, and the last its way out.
 type region struct{ blocks []*ir.Block }
 
-// PlanCoarsening prepares f, and returns nil if its items cannot share a thread to any gain.
+// PlanCoarsening prepares f, whose coordinates have 32 bits. It returns nil if its items cannot share a thread to
+// any gain.
 func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
 	for o := range survey.Named(f) {
 		if o.Space == ir.Private {
-			return nil
+			return nil // each item would need a copy
 		}
 	}
 	IfConvert(f)
@@ -47,50 +55,52 @@ func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
 			b.Link(branch)
 		}
 	}
-	u := &Coarsening{f: f, regions: map[*ir.Block]*region{}}
-	u.analyse(unwritten)
-	if !u.closeRegions() {
+	c := &Coarsening{f: f, unwritten: unwritten, regions: map[*ir.Block]*region{}}
+	c.analyse()
+	if !c.closeRegions() {
 		return nil
 	}
-	u.analyse(unwritten)
-	if !u.measure() {
+	c.analyse()
+	if !c.measure() {
 		return nil
 	}
-	return u
+	return c
 }
 
-func (u *Coarsening) analyse(unwritten func(*ir.Object) bool) {
-	for dim := range u.along {
-		u.along[dim] = uniform.Analyze(u.f, func(v *ir.Value) bool {
-			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && u.regions[v.Block] != nil ||
-				v.Op.Accesses() && (!v.Op.IsLoad() || v.Accessed() == nil || !unwritten(v.Accessed()))
+// analyse takes memory that may be written to differ for each item, so that each makes its own accesses to it.
+func (c *Coarsening) analyse() {
+	for dim := range c.along {
+		c.along[dim] = uniform.Analyze(c.f, func(v *ir.Value) bool {
+			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && c.regions[v.Block] != nil ||
+				v.Op.Accesses() && (!v.Op.IsLoad() || v.Accessed() == nil || !c.unwritten(v.Accessed()))
 		})
 	}
 }
 
-func (u *Coarsening) parts(b *ir.Block) bool {
-	return slices.ContainsFunc(u.along[:], func(d *uniform.Divergence) bool { return d.Divergent(b) || b.Cond != nil && d.Varies(b.Cond) })
+// parts reports whether the items of a thread may part at the end of b, or may have parted before it.
+func (c *Coarsening) parts(b *ir.Block) bool {
+	return slices.ContainsFunc(c.along[:], func(d *uniform.Divergence) bool { return d.Divergent(b) || b.Cond != nil && d.Varies(b.Cond) })
 }
 
 // closeRegions finds the regions, and gives each one last block. It reports false if one has several ways in or on.
-func (u *Coarsening) closeRegions() bool {
+func (c *Coarsening) closeRegions() bool {
 	parts := map[*ir.Block]bool{}
-	for _, b := range u.f.Blocks {
-		parts[b] = u.parts(b)
+	for _, b := range c.f.Blocks {
+		parts[b] = c.parts(b)
 	}
-	for _, first := range u.f.Blocks {
-		if !parts[first] || u.regions[first] != nil {
+	for _, first := range c.f.Blocks {
+		if !parts[first] || c.regions[first] != nil {
 			continue
 		}
 		r := &region{[]*ir.Block{first}}
-		u.regions[first] = r
+		c.regions[first] = r
 		var next *ir.Block
 		for i := 0; i < len(r.blocks); i++ {
 			for _, s := range r.blocks[i].Succs {
 				switch {
-				case u.regions[s] == r:
-				case parts[s] && u.regions[s] == nil:
-					u.regions[s], r.blocks = r, append(r.blocks, s)
+				case c.regions[s] == r:
+				case parts[s] && c.regions[s] == nil:
+					c.regions[s], r.blocks = r, append(r.blocks, s)
 				case parts[s] || next != nil && next != s:
 					return false
 				default:
@@ -101,7 +111,7 @@ func (u *Coarsening) closeRegions() bool {
 		entries := 0
 		for _, b := range r.blocks {
 			for _, p := range b.Preds {
-				if u.regions[p] != r {
+				if c.regions[p] != r {
 					entries++
 				}
 			}
@@ -109,16 +119,17 @@ func (u *Coarsening) closeRegions() bool {
 		if next == nil || entries != 1 || len(first.Preds) != 1 {
 			return false // among these are the loops whose count differs between items
 		}
-		u.gather(r, next)
+		c.addExit(r, next)
 	}
 	return true
 }
 
-func (u *Coarsening) gather(r *region, next *ir.Block) {
-	last := u.f.NewBlock()
+// addExit sends the edges from a region to next through a new last block.
+func (c *Coarsening) addExit(r *region, next *ir.Block) {
+	last := c.f.NewBlock()
 	var phis []*ir.Value
 	for _, phi := range next.Phis() {
-		phis = append(phis, u.f.NewPhi(last, phi.Type))
+		phis = append(phis, c.f.NewPhi(last, phi.Type))
 	}
 	for _, b := range r.blocks {
 		if edge := next.PredIndex(b); edge >= 0 {
@@ -132,97 +143,84 @@ func (u *Coarsening) gather(r *region, next *ir.Block) {
 	for i, phi := range next.Phis() {
 		phi.Args = append(phi.Args, phis[i])
 	}
-	u.regions[last], r.blocks = r, append(r.blocks, last)
+	c.regions[last], r.blocks = r, append(r.blocks, last)
 }
 
-func (u *Coarsening) measure() bool {
-	flow := u.f.Flow()
+// measure fills in the counts, and reports whether most accesses lie outside the regions, and all loops do.
+func (c *Coarsening) measure() bool {
+	flow := c.f.Flow()
 	together, apart := 0, 0
-	for _, b := range u.f.Blocks {
-		if u.regions[b] != nil && flow.Reentered(b) || u.regions[b] == nil && u.parts(b) {
+	for _, b := range c.f.Blocks {
+		if c.regions[b] != nil && flow.Reentered(b) || c.regions[b] == nil && c.parts(b) {
 			return false
 		}
 		carried := 0
 		for _, v := range b.Values {
-			varies := [2]bool{u.along[0].Varies(v), u.along[1].Varies(v)}
-			u.Heavy = u.Heavy || v.Op == ir.Atomic || varies != [2]bool{} && v.Type.IsFloat() && (v.Op == ir.Div || v.Op == ir.Builtin)
+			varies := [2]bool{c.along[0].Varies(v), c.along[1].Varies(v)}
+			c.Heavy = c.Heavy || v.Op == ir.Atomic || varies != [2]bool{} && v.Type.IsFloat() && (v.Op == ir.Div || v.Op == ir.Builtin)
 			switch {
 			case v.Op == ir.Phi && flow.Reentered(b) && varies != [2]bool{}:
 				carried++
-				u.Carried = max(u.Carried, carried)
+				c.Carried = max(c.Carried, carried)
 			case !v.Op.IsLoad() && v.Op != ir.Store:
-			case u.regions[b] != nil:
+			case c.regions[b] != nil:
 				apart++
 			default:
 				together++
 				for dim := range varies {
 					if flow.Loop(b) != nil && !varies[dim] {
-						u.Shared[dim]++
+						c.Shared[dim]++
 					}
 				}
 			}
 		}
 	}
-	u.Loops = len(flow.Loops) > 0
+	c.Loops = len(flow.Loops) > 0
 	return together > apart
 }
 
-// Apply makes each thread run nx by ny adjacent items, each a power of two. A thread at the edge of the range runs those that it has one by one.
-// A check gains the item's coordinates as its last Int arguments.
-func (u *Coarsening) Apply(nx, ny int) {
-	f := u.f
-	dims := 1
+// Apply gives each thread per items along X and Y, each a power of two. A check gains its item's coordinates as its
+// last Int arguments.
+//
+// A thread at the edge of the range runs the items that it has in a plain loop. Where the only gain is wide accesses,
+// that loop also serves a slice that is not aligned for them, which is rare. But a loop that shares loads, or rows
+// whose length the launch decides, are worth an interleaved body for every alignment, so those are left to [Widen].
+func (c *Coarsening) Apply(per [3]int) {
+	f := c.f
+	place := []*ir.Value{f.Leaf(ir.GlobalID, ir.I32, 0)}
 	if survey.Dims(f)[1] {
-		dims = 2
+		place = append(place, f.Leaf(ir.GlobalID, ir.I32, 1))
 	}
 	for v := range f.Values() {
 		if v.Op == ir.Check {
-			v.Int = int64(dims)
-			v.Args = append(v.Args, f.Leaf(ir.GlobalID, ir.I32, 0), f.Leaf(ir.GlobalID, ir.I32, 1))[:len(v.Args)+dims]
+			v.Int, v.Args = int64(len(place)), append(v.Args, place...)
 		}
 	}
-	original, entry := slices.Clone(f.Blocks), f.NewBlock()
-	b := &ir.Builder{Func: f, Block: entry}
-	w := newInterleaver(u, b, [2]int{nx, ny})
-	together := w.interleave(original)
+	single := f.Clone()
+	interleave(c, per)
+	Tidy(f) // shows which accesses are adjacent
+	var needs []multiple
+	if w := planWidening(f, c.unwritten, per); !c.Loops && !slices.ContainsFunc(w.needs, multiple.isInput) {
+		w.apply(f)
+		needs = w.needs
+	}
 
-	inRange := func(place [2]*ir.Value) *ir.Value {
-		ok := b.Bool(true)
-		for dim := range dims {
-			ok = b.Binary(ir.And, ok, b.Binary(ir.Lt, place[dim], b.Convert(ir.I32, b.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))))
+	interleaved := f.Blocks[0]
+	b := &ir.Builder{Func: f, Block: newEntry(f)}
+	ok := testMultiples(b, needs)
+	for dim, n := range per {
+		if n > 1 {
+			last := b.Emit(plus(f, f.Leaf(ir.GlobalID, ir.I32, int64(dim)), n-1))
+			ok = b.Binary(ir.And, ok, b.Binary(ir.Lt, last, gridSize(b, dim)))
 		}
-		return ok
 	}
-	whole, edge := b.Branch(inRange([2]*ir.Value{w.places[0][nx-1], w.places[1][ny-1]}))
-	whole.Link(together)
+	whole, other := b.Branch(ok)
+	whole.Link(interleaved)
+	b.Block = other
+	loopOverItems(b, single, per)
+}
 
-	head, latch := f.NewBlock(), f.NewBlock()
-	edge.Link(head)
-	item := f.NewPhi(head, ir.I32, f.Const(ir.I32, 0))
-	b.Block = head
-	place := [2]*ir.Value{b.Binary(ir.Rem, item, f.Const(ir.I32, int64(nx))), b.Binary(ir.Div, item, f.Const(ir.I32, int64(nx)))}
-	for dim, places := range w.places {
-		place[dim] = b.Binary(ir.Add, places[0], place[dim])
-	}
-	inside, outside := b.Branch(inRange(place))
-	inside.Link(original[0])
-	outside.Link(latch)
-	for _, block := range original {
-		if block.Succs == nil {
-			block.Link(latch)
-		}
-		for _, v := range block.Values {
-			for i, a := range v.Args {
-				if a.Op == ir.GlobalID && a.Int < 2 {
-					v.Args[i] = place[a.Int]
-				}
-			}
-		}
-	}
-	b.Block = latch
-	next := b.Binary(ir.Add, item, f.Const(ir.I32, 1))
-	again, _ := b.Branch(b.Binary(ir.Lt, next, f.Const(ir.I32, int64(nx*ny))))
-	again.Link(head)
-	item.Args = append(item.Args, next)
-	f.Blocks = append([]*ir.Block{entry}, slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return b == entry })...)
+// plus returns v + n, for a sum that is known to fit. A coordinate does, since narrowing leaves room above the range.
+func plus(f *ir.Func, v *ir.Value, n int) ir.Value {
+	return ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, f.Const(ir.I32, int64(n))}, NoWrap: true, Pos: v.Pos}
 }

@@ -13,28 +13,25 @@ type interleaver struct {
 	counts [2]int
 	places [2][]*ir.Value // of the items
 	copies map[itemValue]*ir.Value
-	index  map[*ir.Value]bool
+	index  map[*ir.Value]bool // the values that index something
 }
 
-func newInterleaver(u *Coarsening, entry *ir.Builder, counts [2]int) *interleaver {
-	w := &interleaver{Coarsening: u, counts: counts, copies: map[itemValue]*ir.Value{}, index: map[*ir.Value]bool{}}
-	for dim, n := range counts {
-		// The mask changes nothing, and shows the first item's alignment.
-		first := entry.Binary(ir.And, u.f.Leaf(ir.GlobalID, ir.I32, int64(dim)), u.f.Const(ir.I32, int64(-n)))
-		for i := range n {
-			w.places[dim] = append(w.places[dim], entry.Emit(*w.plus(first, i)))
-		}
-	}
-	for v := range u.f.Values() {
+// interleave replaces the function by that copy, which is right for a thread whose items are all in range.
+func interleave(c *Coarsening, per [3]int) {
+	f, original := c.f, slices.Clone(c.f.Blocks)
+	w := &interleaver{Coarsening: c, counts: [2]int(per[:2]), copies: map[itemValue]*ir.Value{}, index: map[*ir.Value]bool{}}
+	for v := range f.Values() {
 		if v.Op == ir.Elem {
 			w.index[v.Args[1]] = true
 		}
 	}
-	return w
-}
-
-func (w *interleaver) plus(v *ir.Value, n int) *ir.Value {
-	return &ir.Value{Op: ir.Add, Type: ir.I32, Args: []*ir.Value{v, w.f.Const(ir.I32, int64(n))}, NoWrap: true, Pos: v.Pos}
+	entry := &ir.Builder{Func: f, Block: newEntry(f)}
+	for dim, n := range w.counts {
+		for i := range n {
+			w.places[dim] = append(w.places[dim], entry.Emit(plus(f, f.Leaf(ir.GlobalID, ir.I32, int64(dim)), i)))
+		}
+	}
+	entry.Block.Link(w.copyBlocks(original))
 }
 
 // slope returns by how much v grows from one item to the next in a dimension, if that is a small constant.
@@ -65,7 +62,7 @@ func (w *interleaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished 
 		if by, ok := w.slope(v, dim, tuning.SlopeDepth); ok && it[dim] > 0 && w.index[v] {
 			steps := it[dim]
 			it[dim] = 0
-			return w.f.NewValue(*w.plus(w.of(v, it), by*steps)), true
+			return w.f.NewValue(plus(w.f, w.of(v, it), by*steps)), true
 		}
 	}
 	return w.f.Duplicate(v), false
@@ -124,8 +121,8 @@ func (w *interleaver) of(v *ir.Value, it item) *ir.Value {
 	return w.copies[itemValue{v, w.owner(v, it)}]
 }
 
-// interleave returns the copy's entry. A block outside the regions has one copy, filed under the first item.
-func (w *interleaver) interleave(original []*ir.Block) *ir.Block {
+// copyBlocks returns the copy's entry. A block outside the regions has one copy, filed under the first item.
+func (w *interleaver) copyBlocks(original []*ir.Block) *ir.Block {
 	items := w.items()
 	blocks := map[itemBlock]*ir.Block{}
 	var order []itemBlock

@@ -151,5 +151,8 @@ func (p *printer) address(v *ir.Value) string {
 			text = fmt.Sprintf("%s == %d ? %s : %s", p.operand(ref), p.number(o), base, text)
 		}
 	}
+	if v.Args[1].Is(0) {
+		return text
+	}
 	return fmt.Sprintf("(%s) + (ulong)%s", text, p.operand(v.Args[1]))
 }
