@@ -69,13 +69,13 @@ func behavesAlike(t *testing.T, before, after *ir.Func, on launches) {
 	}
 	first, second, compared := interp.Load(before), interp.Load(after), uint64(0)
 	for seed := range on.count {
-		want, grid := randomLaunch(after.Unit, seed, on.overlap)
+		want, grid := randomLaunch(before, seed, on.overlap)
 		wantFaults, err := runGrid(first, want, grid, oneItem)
 		if err != nil {
 			continue
 		}
 		compared++
-		got, _ := randomLaunch(after.Unit, seed, on.overlap)
+		got, _ := randomLaunch(before, seed, on.overlap)
 		faults, err := runGrid(second, got, grid, on.per)
 		alike := slices.Equal(faults, wantFaults) && bytes.Equal(got.Memory.Bytes, want.Memory.Bytes)
 		if on.per != oneItem && faults != nil { // a fault ends the other items of its thread
@@ -92,18 +92,18 @@ func behavesAlike(t *testing.T, before, after *ir.Func, on launches) {
 
 // randomLaunch gives each argument 64 small numbers, at an address that is often misaligned for wide accesses.
 // A length may be less, so that checks fail.
-func randomLaunch(u *ir.Unit, seed uint64, overlap bool) (*interp.Launch, [2]int) {
+func randomLaunch(f *ir.Func, seed uint64, overlap bool) (*interp.Launch, [2]int) {
 	const elements, room = 64, 1024
 	r := rand.New(rand.NewPCG(seed, 0))
-	l := &interp.Launch{Memory: &interp.Memory{Bytes: make([]byte, room*len(u.Objects))}, Steps: 100_000}
+	l := &interp.Launch{Memory: &interp.Memory{Bytes: make([]byte, room*len(f.Objects))}, Steps: 100_000}
 	grid, misalign, share := [2]int{1 + r.IntN(9), 1 + r.IntN(6)}, r.IntN(3) == 0, overlap && r.IntN(2) == 0
-	for i, o := range u.Objects {
+	for i, o := range f.Objects {
 		if o.Space != ir.Global {
 			continue
 		}
 		base := int64(room * i)
 		if share && !fixed(o) {
-			base = int64(room*slices.IndexFunc(u.Objects, func(o *ir.Object) bool { return !fixed(o) }) + 16*r.IntN(2))
+			base = int64(room*slices.IndexFunc(f.Objects, func(o *ir.Object) bool { return !fixed(o) }) + 16*r.IntN(2))
 		}
 		if misalign {
 			base += o.Elem * r.Int64N(4)
@@ -118,7 +118,7 @@ func randomLaunch(u *ir.Unit, seed uint64, overlap bool) (*interp.Launch, [2]int
 		}
 		l.Memory.Arguments = append(l.Memory.Arguments, a)
 	}
-	for _, in := range u.Inputs {
+	for _, in := range f.Inputs {
 		n := []int64{-1, 0, 0, 1, 2, 3, 4, 4, 5, 7, 8, 8, 9, 12, math.MinInt32, math.MaxInt32}[r.IntN(16)]
 		if in.Kind == format.GridSize {
 			n = int64(grid[in.Dim])
@@ -127,6 +127,12 @@ func randomLaunch(u *ir.Unit, seed uint64, overlap bool) (*interp.Launch, [2]int
 		}
 		l.Inputs = append(l.Inputs, n)
 	}
+	f.MapLeaves(func(v *ir.Value) *ir.Value {
+		if v.Op == ir.Input && v.Type == ir.Bool {
+			l.Inputs[v.Int] &= 1
+		}
+		return v
+	})
 	return l, grid
 }
 

@@ -71,7 +71,7 @@ func postpone(f *ir.Func, l *ir.Loop, c ir.Copy, check *ir.Value, in int) {
 			loaded := f.Duplicate(v)
 			block.Append(loaded)
 			first.Args[1-in] = b.Select(inRange(first), loaded, first)
-			v.Op, v.Args = ir.Select, []*ir.Value{inRange(loaded), loaded, zero}
+			v.Op, v.Aux, v.Args = ir.Select, nil, []*ir.Value{inRange(loaded), loaded, zero}
 		}
 		if v != check {
 			block.Append(v)

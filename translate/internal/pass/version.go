@@ -48,6 +48,13 @@ func version(f *ir.Func, r repair, l *ir.Loop, from *ir.Block, c loops.Counter, 
 	if late != nil {
 		_, length := indexCheck(late)
 		require(ir.Lt, f.Int(0), length)
+		// No check of the counter may fail in the copy, or its fault would take the place of an earlier one.
+		if c.Tested().Type == ir.U64 {
+			require(ir.Le, f.Int(0), c.Limit)
+		}
+		if c.Tested() == c.Next { // nothing tests the first iteration
+			require(ir.Lt, c.Start, c.Limit)
+		}
 	}
 	copied := copyLoop(f, r, l)
 	b.Block.Cond, b.Block.Succs = ok, []*ir.Block{copied.Blocks[l.Head], l.Head}
