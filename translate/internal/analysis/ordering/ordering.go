@@ -135,7 +135,8 @@ func (s *search) orders(atomic *ir.Value, earlier, steered []*ir.Value) bool {
 	})
 }
 
-// commute reports whether two accesses are updates whose order nothing can tell.
+// commute reports whether two accesses are updates whose order nothing can tell, or one counter's.
 func (s *search) commute(x, y *ir.Value) bool {
-	return x.Op == ir.Atomic && y.Op == ir.Atomic && x.Int == y.Int && x.Int >= ir.AtomicAdd && s.uses[x.ID]+s.uses[y.ID] == 0
+	return x == y && counts(x) ||
+		x.Op == ir.Atomic && y.Op == ir.Atomic && x.Int == y.Int && x.Int >= ir.AtomicAdd && s.uses[x.ID]+s.uses[y.ID] == 0
 }
