@@ -135,10 +135,12 @@ func (a *Analysis) step(v *ir.Value, l *ir.Loop) *ir.Value {
 	return nil
 }
 
-// mayFault reports whether l may stop at a division on the way to v, a computable value.
+// mayFault reports whether l may stop at a division on the way to v, a computable value. Its exact range is
+// then empty, though the phi has its first value.
 func (a *Analysis) mayFault(v *ir.Value, l *ir.Loop, depth int) bool {
-	return a.flow.Contains(l, v.Block) && (depth == 0 || (v.Op == ir.Div || v.Op == ir.Rem) && v.Args[1].Op != ir.Const ||
-		slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return a.mayFault(arg, l, depth-1) }))
+	divides := (v.Op == ir.Div || v.Op == ir.Rem) && (v.Args[1].Op != ir.Const || v.Args[1].Is(0))
+	return a.flow.Contains(l, v.Block) &&
+		(depth == 0 || divides || slices.ContainsFunc(v.Args, func(arg *ir.Value) bool { return a.mayFault(arg, l, depth-1) }))
 }
 
 func (s *scope) stepRange(step *ir.Value) *Term {

@@ -118,7 +118,13 @@ func (ts *Terms) Op(op guard.Op, a, b *Term) *Term {
 	case a.op == guard.Const && a.always == guard.Unknown && (op == guard.Add || op == guard.Sub || op == guard.Fit || op == guard.IfNatural):
 		return a
 	}
-	return ts.operation(op, a, b)
+	t := ts.operation(op, a, b)
+	if op == guard.Fit && b.op != guard.Const && t.always != guard.Unknown {
+		// Other operations give less for smaller operands, but a may fit b for all launches at once and not for one.
+		// Terms that use t are simplified by what it always is, so it must never be more.
+		return ts.operation(guard.Meet, t, ts.Interval(t.always))
+	}
+	return t
 }
 
 func (ts *Terms) operation(op guard.Op, a, b *Term) *Term {
