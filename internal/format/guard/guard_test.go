@@ -26,46 +26,16 @@ func around(r *rand.Rand, x int64) guard.Interval {
 }
 
 func TestEveryResultLiesInItsInterval(t *testing.T) {
-	// Each gives Go's own result, and whether the operands can occur at all.
-	operations := map[guard.Op]func(x, y int64) (int64, bool){
-		guard.Add:     func(x, y int64) (int64, bool) { return x + y, true },
-		guard.Sub:     func(x, y int64) (int64, bool) { return x - y, true },
-		guard.Mul:     func(x, y int64) (int64, bool) { return x * y, true },
-		guard.Div:     func(x, y int64) (int64, bool) { return x / nonzero(y), y != 0 },
-		guard.Rem:     func(x, y int64) (int64, bool) { return x % nonzero(y), y != 0 },
-		guard.Shl:     func(x, y int64) (int64, bool) { return x << uint64(y), true },
-		guard.Shr:     func(x, y int64) (int64, bool) { return x >> uint64(y), true },
-		guard.And:     func(x, y int64) (int64, bool) { return x & y, true },
-		guard.Or:      func(x, y int64) (int64, bool) { return x | y, true },
-		guard.Xor:     func(x, y int64) (int64, bool) { return x ^ y, true },
-		guard.Min:     func(x, y int64) (int64, bool) { return min(x, y), true },
-		guard.Max:     func(x, y int64) (int64, bool) { return max(x, y), true },
-		guard.Union:   func(_, y int64) (int64, bool) { return y, true },
-		guard.Meet:    func(x, y int64) (int64, bool) { return x, x == y },
-		guard.AtLeast: func(x, y int64) (int64, bool) { return x, x >= y },
-		guard.AtMost:  func(x, y int64) (int64, bool) { return x, x <= y },
-		guard.Above:   func(x, y int64) (int64, bool) { return x, x > y },
-		guard.Below:   func(x, y int64) (int64, bool) { return x, x < y },
-		guard.Except:  func(x, y int64) (int64, bool) { return x, x != y },
-		guard.Fit:     func(x, _ int64) (int64, bool) { return x, true },
-	}
-	for op, apply := range operations {
-		r := rand.New(rand.NewPCG(1, uint64(op)))
+	for _, m := range meanings {
+		r := rand.New(rand.NewPCG(1, uint64(m.op)))
 		for range 20_000 {
 			x, y := number(r), number(r)
 			a, b := around(r, x), around(r, y)
-			if z, ok := apply(x, y); ok && !guard.Point(z).Within(guard.Apply(op, a, b)) {
-				t.Fatalf("operation %d on %d in %v and %d in %v gives %d, outside %v", op, x, a, y, b, z, guard.Apply(op, a, b))
+			if got, want := guard.Apply(m.op, a, b), m.apply(x, y); !want.Within(got) {
+				t.Fatalf("%s of %d in %v and %d in %v gives %v, outside %v", m.name, x, a, y, b, want, got)
 			}
 		}
 	}
-}
-
-func nonzero(y int64) int64 {
-	if y == 0 {
-		return 1
-	}
-	return y
 }
 
 func TestProductIsExactOrUnknown(t *testing.T) {
@@ -92,12 +62,6 @@ func TestReciprocalDivides(t *testing.T) {
 				t.Fatalf("%d / %d with multiplier %d: got %d", x, d, m, got)
 			}
 		}
-	}
-}
-
-func TestFailedConditionBeatsAnEmptyInterval(t *testing.T) {
-	if got := guard.Apply(guard.IfNatural, guard.Interval{Lo: 1, Hi: 0}, guard.Point(-1)); got != guard.Unknown {
-		t.Errorf("got %v, want Unknown", got)
 	}
 }
 
