@@ -1,0 +1,97 @@
+package schedules
+
+import (
+	"math"
+
+	"github.com/gokernel/gokernel/kernel"
+)
+
+// A kernel's comment lists its variants, but for the general one: the items in a thread, if they are several, the threads
+// in a GPU's group, and the one kind of device on which it pays.
+
+// Variants: fused 4x1 in 256x1x1 on a gpu, fast in 256x1x1.
+//
+//gokernel:kernel
+func shift(it kernel.Item, out, in []int32, from int) {
+	out[it.X()] = in[it.X()+from] + 1 // guarded
+}
+
+// Variants: fused 4x4 in 16x16x1, fast in 32x8x1.
+//
+//gokernel:kernel
+func product(it kernel.Item, c, a, b []float32, n int) {
+	var sum float32
+	for k := range n {
+		sum += a[it.Y()*n+k] * b[k*it.Size().X+it.X()] // guarded
+	}
+	c[it.Y()*it.Size().X+it.X()] = sum // guarded
+}
+
+// Variants: fused 4x4 in 8x32x1 on a gpu, fast in 8x32x1.
+//
+//gokernel:kernel
+func transpose(it kernel.Item, out, in []float32, width, height int) {
+	out[it.X()*height+it.Y()] = in[it.Y()*width+it.X()] // guarded
+}
+
+// Variants: fused 4x1 in 32x4x2 on a gpu, fast in 32x4x2.
+//
+//gokernel:kernel
+func volume(it kernel.Item, out []float32, n int) {
+	out[(it.Z()*n+it.Y())*n+it.X()] = 1 // guarded
+}
+
+// Variants: fused 2x1 in 256x1x1 on a cpu, fast in 256x1x1.
+//
+//gokernel:kernel
+func distances(it kernel.Item, out, at []float32) {
+	own, sum := at[it.X()], float32(0) // guarded
+	for _, other := range at {
+		sum += 1 / float32(math.Sqrt(float64((own-other)*(own-other)+1)))
+	}
+	out[it.X()] = sum // guarded
+}
+
+// A loop that gathers runs in small groups, which evict less of each other's rows from the cache.
+//
+// Variants: fast in 32x1x1.
+//
+//gokernel:kernel
+func sparse(it kernel.Item, y []float32, starts, columns []int32, x []float32) {
+	var sum float32
+	for k := starts[it.X()]; k < starts[it.X()+1]; k++ { // guarded
+		sum += x[columns[k]] // kept: index
+	}
+	y[it.X()] = sum // guarded
+}
+
+// A table that bytes index stays in the cache.
+//
+// Variants: fast in 256x1x1.
+//
+//gokernel:kernel
+func weigh(it kernel.Item, out []float32, texts []string, weights []float32) {
+	text, sum := texts[it.X()], float32(0) // guarded
+	for i := range len(text) {
+		sum += weights[text[i]] // guarded
+	}
+	out[it.X()] = sum // guarded
+}
+
+// Items that see their group are never fused.
+//
+// Variants: fast in 256x1x1.
+//
+//gokernel:kernel
+func groupNumbers(it kernel.Item, out []int) {
+	out[it.X()] = it.Group().X // guarded
+}
+
+// Variants: fused 4x1 in 256x1x1 on a gpu, fast in 256x1x1.
+//
+//gokernel:kernel
+func window(it kernel.Item, out, in []int32, from, base int) {
+	if x := it.X(); x < len(out) {
+		out[x] = in[from+x-base] // guarded
+	}
+}
