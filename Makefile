@@ -54,6 +54,11 @@ fuzz:
 	@scripts/need opencl clang
 	go run ./internal/cmd/fuzz $(FUZZ)
 
+# Bugs planted in the compiler, each of which its checks must catch and name. For some: make planted PLANTED='alias widen'
+.PHONY: planted
+planted:
+	go run ./internal/cmd/planted $(PLANTED)
+
 .PHONY: soak
 soak:
 	@scripts/need opencl
