@@ -77,12 +77,12 @@ var bugs = []bug{
 	{
 		where: "hoist", what: "moves a load out of a loop that writes it",
 		sound: "(!writes || v.Accessed() != nil && unwritten(v.Accessed()))", wrong: "(!writes || v.Accessed() != nil || unwritten == nil)",
-		named: "hoisting", tests: "",
+		named: "hoisting", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
 	},
 	{
 		where: "postpone", what: "remembers the last index of a loop, and not the first bad one",
 		sound: "b.Select(inRange(first), loaded, first)", wrong: "b.Select(inRange(loaded), first, loaded)",
-		named: "versioning loops", tests: "",
+		named: "versioning loops", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
 	},
 	{
 		where: "partial", what: "leaves no iteration for a loop that tests at its end",
@@ -92,17 +92,17 @@ var bugs = []bug{
 	{
 		where: "coarsen", what: "tests the range's edge along X alone",
 		sound: "w.places[0][nx-1], w.places[1][ny-1]", wrong: "w.places[0][nx-1], w.places[1][0]",
-		named: "coarsening", tests: "",
+		named: "coarsening", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
 	},
 	{
 		where: "widen", what: "tests for half the alignment that it needs",
 		sound: "f.Const(ir.U64, m.of-1)", wrong: "f.Const(ir.U64, m.of/2-1)",
-		named: "widening", tests: "",
+		named: "widening", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
 	},
 	{
 		where: "fill", what: "takes a store to one field for the whole element",
 		sound: "bytes == t.obj.Elem", wrong: "bytes > 0",
-		named: "annotating", tests: "",
+		named: "annotating", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
 	},
 	{
 		where: "uniform", what: "misses that a phi varies with the way that an item came",
