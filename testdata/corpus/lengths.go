@@ -13,41 +13,41 @@ type nothing struct{ _ [0]int64 }
 var nothings [math.MaxInt]nothing
 
 //gokernel:kernel
-func hugeLengths(it kernel.Item, which int, a, b, out []uint64) {
-	out[it.X()] = lengthCase(which, a[it.X()], b[it.X()])
+func hugeLengths(it kernel.Item, name string, a, b, out []uint64) {
+	out[it.X()] = lengthCase(name, a[it.X()], b[it.X()])
 }
 
-func lengthCase(which int, a, b uint64) uint64 {
+func lengthCase(name string, a, b uint64) uint64 {
 	var all [math.MaxInt]nothing
 	n, m := int(a>>1), int(b>>1)
 	stored := [2][]nothing{all[:n], all[m:]} // an index that varies keeps them in memory
 	s, other := stored[b&1], stored[a&1]
-	switch which {
-	case 0:
+	switch name {
+	case "compared":
 		return mix(bit(len(s) > 1<<50), bit(cap(s) > 1<<50), uint64(len(s)>>49), uint64(len(s)/(1<<60)))
-	case 1: // these wrap
+	case "summed": // these wrap
 		return mix(bit(len(s)+len(other) < 0), bit(len(s)*4 < len(s)), bit(len(s)+1 > len(s)))
-	case 2:
+	case "resliced":
 		return mix(uint64(len(s[1<<55:])), uint64(len((*[1 << 56]nothing)(s))))
-	case 3:
+	case "made":
 		made := make([]nothing, int(a), int(b))
 		return mix(uint64(len(made)), uint64(cap(made)), bit(made == nil))
-	case 4:
+	case "appended":
 		s = append(s[:len(s):len(s)], other...)
 		return mix(uint64(len(s)), uint64(cap(s)), bit(s == nil))
-	case 5:
+	case "appendedInLoop":
 		var grown []nothing
 		for range a & 3 {
 			grown = append(grown, all[:m/4]...)
 		}
 		return mix(uint64(len(grown)), uint64(cap(grown)), bit(grown == nil))
-	case 6:
+	case "copied":
 		clear(s)
 		return uint64(copy(s, other))
-	case 7:
+	case "variable":
 		stored[a&1] = nothings[n:]
 		return bit(len(stored[b&1]) > 1<<50)
-	case 8: // it is too large for a device, but only its size is used
+	case "largeArray": // it is too large for a device, but only its size is used
 		var large [1 << 19]byte
 		grown := append(large[:], 1)
 		return mix(bit(cap(grown) >= len(grown)), uint64(len(grown[:a&7])))
