@@ -24,7 +24,7 @@ func (j *job) sizeMemory(final bool) bool {
 	}
 	most, fixed := ranges.Reserved(j.Func)
 	if slices.ContainsFunc(reserves(j.Func), func(v *ir.Value) bool { return v.Obj.Space == ir.Local && !fixed[v] }) {
-		j.apply(step{name: "flattening", run: always(pass.IfConvert)}, ir.Placed) // a size chosen by an if becomes an expression
+		j.apply(step{name: "if-conversion", run: always(pass.IfConvert)}, ir.Placed) // a size chosen by an if becomes an expression
 		most, fixed = ranges.Reserved(j.Func)
 	}
 	counts := map[*ir.Object]int64{}

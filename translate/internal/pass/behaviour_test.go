@@ -120,9 +120,10 @@ func randomLaunch(f *ir.Func, seed uint64, overlap bool) (*interp.Launch, [2]int
 	}
 	for _, in := range f.Inputs {
 		n := []int64{-1, 0, 0, 1, 2, 3, 4, 4, 5, 7, 8, 8, 9, 12, math.MinInt32, math.MaxInt32}[r.IntN(16)]
-		if in.Kind == format.GridSize {
+		switch in.Kind {
+		case format.GridSize:
 			n = int64(grid[in.Dim])
-		} else if in.Kind == format.Length {
+		case format.Length:
 			n = r.Int64N(14)
 		}
 		l.Inputs = append(l.Inputs, n)

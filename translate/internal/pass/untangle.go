@@ -11,8 +11,8 @@ import (
 // The passes also know loops only in such a function, which is called reducible.
 //
 //		if c goto a else b                      head:
-//	a:                                              first bool = phi entry:c a:false b:true
-//		goto b                           =>         if first goto a else b
+//	a:                                              toA bool = phi entry:c a:false b:true
+//		goto b                           =>         if toA goto a else b
 //	b:                                          a, b:
 //		goto a                                      goto head
 func Untangle(f *ir.Func) (changed bool) {
