@@ -169,7 +169,8 @@ func TestBusyDeviceBlocksNobody(t *testing.T) {
 		launchAdd(hog, runtime.Range(2), count(2), 1)
 		free := make(chan struct{})
 		cl.Inject(func(call string) cl.Status {
-			if call == "clFinish" || call == "clWaitForEvents" || call == "clEnqueueMapBuffer" {
+			switch call {
+			case "clFinish", "clWaitForEvents", "clEnqueueMapBuffer", "clCreateCommandQueue", "clEnqueueFillBuffer":
 				<-free
 			}
 			return cl.Success

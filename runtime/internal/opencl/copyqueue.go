@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -71,8 +72,8 @@ func (s *copyQueues) trim() (err error) {
 	return err
 }
 
-// takeCopyQueue returns a copy queue, for finishCopies to take back.
-func (d *Device) takeCopyQueue(stop <-chan struct{}) (q *copyQueue, err error) {
+// takeCopyQueue returns a copy queue, with pinned memory if asked, for finishCopies to take back.
+func (d *Device) takeCopyQueue(pinned bool, stop <-chan struct{}) (*copyQueue, error) {
 	s := &d.copyQueues
 	if kept.Closed(stop) {
 		return nil, context.Canceled
@@ -82,54 +83,68 @@ func (d *Device) takeCopyQueue(stop <-chan struct{}) (q *copyQueue, err error) {
 	case <-stop:
 		return nil, context.Canceled
 	}
-	s.mu.Lock()
-	if n := len(s.idle); n > 0 {
-		q, s.idle = s.idle[n-1], s.idle[:n-1]
+	q := s.takeIdle()
+	if q.handle != 0 && (!pinned || q.memory != nil) {
+		return q, nil
 	}
-	s.mu.Unlock()
-	if q == nil {
-		q = new(copyQueue)
-		if q.handle, err = d.context.NewQueue(d.id, false); err != nil {
-			<-s.slots
-			return nil, err
+	return obtain(stop, func() (_ *copyQueue, err error) {
+		if q.handle == 0 {
+			q.handle, err = d.context.NewQueue(d.id, false)
 		}
+		if err == nil && pinned {
+			err = q.pin(d.context, q.handle, segmentSize)
+		}
+		if err != nil {
+			return nil, d.finishCopies(q, err)
+		}
+		return q, nil
+	}, s.giveBack)
+}
+
+// takeIdle returns an idle queue, or else one without a handle.
+func (s *copyQueues) takeIdle() (q *copyQueue) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	n := len(s.idle)
+	if n == 0 {
+		return new(copyQueue)
 	}
-	return q, nil
+	q, s.idle = s.idle[n-1], s.idle[:n-1]
+	return q
+}
+
+func (s *copyQueues) giveBack(q *copyQueue) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.idle = append(s.idle, q)
+	<-s.slots
 }
 
 // finishCopies waits for the commands of q, and takes it back. Err is from enqueuing them.
 func (d *Device) finishCopies(q *copyQueue, err error) error {
-	s := &d.copyQueues
-	defer func() { <-s.slots }()
 	if err == nil {
 		err = q.handle.Finish()
 	}
-	if err != nil {
-		return errors.Join(err, q.destroy())
+	if err == nil {
+		d.copyQueues.giveBack(q)
+		return nil
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.idle = append(s.idle, q)
-	return nil
+	err = errors.Join(err, q.destroy())
+	<-d.copyQueues.slots
+	return err
 }
 
 // onCopyQueue calls f with a copy queue, and waits for the commands that it enqueues.
-func (d *Device) onCopyQueue(stop <-chan struct{}, f func(*copyQueue) error) error {
-	q, err := d.takeCopyQueue(stop)
+func (d *Device) onCopyQueue(pinned bool, stop <-chan struct{}, f func(*copyQueue) error) error {
+	q, err := d.takeCopyQueue(pinned, stop)
 	if err != nil {
 		return err
 	}
 	return d.finishCopies(q, f(q))
 }
 
-// zero clears the start of b. If it is stopped, that may still happen later, so b is good only for releasing.
-func (d *Device) zero(b cl.Buffer, size int, stop <-chan struct{}) error {
-	q, err := d.takeCopyQueue(stop)
-	if err != nil {
-		return err
-	}
-	err = q.handle.Zero(b, 0, size)
-	return detach(stop, func() error { return d.finishCopies(q, err) })
+func (d *Device) zero(b cl.Buffer, size int) error {
+	return d.onCopyQueue(false, nil, func(q *copyQueue) error { return q.handle.Zero(b, 0, size) })
 }
 
 // awaitTurn waits until the device runs a command, if kernels may be filling it. It comes before a call that cannot be
@@ -138,21 +153,30 @@ func (d *Device) awaitTurn(stop <-chan struct{}) error {
 	if stop == nil || d.busy.Load() == 0 || d.Kind != device.CPU && !d.Info.SharedMemory {
 		return nil
 	}
-	q, err := d.takeCopyQueue(stop)
-	if err != nil {
-		return err
+	if kept.Closed(stop) {
+		return context.Canceled
 	}
-	marker, err := q.handle.Marker()
-	return detach(stop, func() error { return errors.Join(d.finishCopies(q, err), marker.Release()) })
+	return detach(stop, func() error {
+		var marker cl.Event
+		err := d.onCopyQueue(false, stop, func(q *copyQueue) (err error) {
+			marker, err = q.handle.Marker()
+			return err
+		})
+		return errors.Join(err, marker.Release())
+	})
 }
+
+// staged reports whether a segment goes through pinned memory, where that does not only add a copy.
+func (d *Device) staged(s segment) bool { return !d.Info.SharedMemory || len(s) > 1 }
 
 // copySegments copies to or from blocks that no command is using, and returns when that is done.
 func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-chan struct{}) error {
 	if err := d.awaitTurn(stop); err != nil {
 		return err
 	}
+	pinned := slices.ContainsFunc(segments, d.staged)
 	if len(segments) == 1 {
-		return d.onCopyQueue(stop, func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
+		return d.onCopyQueue(pinned, stop, func(q *copyQueue) error { return d.copySegment(q, kind, segments[0]) })
 	}
 	var (
 		next    atomic.Int64
@@ -178,7 +202,7 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 	for range min(len(segments), runtime.GOMAXPROCS(0), queuesPerCopy) {
 		workers.Go(func() {
 			for next.Load() < int64(len(segments)) && failure.Load() == nil {
-				if err := d.onCopyQueue(stop, batch); err != nil {
+				if err := d.onCopyQueue(pinned, stop, batch); err != nil {
 					failure.CompareAndSwap(nil, &err)
 				}
 			}
@@ -193,16 +217,11 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 
 func (d *Device) copySegment(q *copyQueue, kind device.EventKind, s segment) error {
 	buffer, offset := s[0].block.Buffer, s[0].offset
-	if d.Info.SharedMemory && len(s) == 1 { // staging would only add a copy
+	if !d.staged(s) {
 		if kind == device.Uploaded {
 			return q.handle.Write(buffer, offset, s[0].Bytes())
 		}
 		return q.handle.Read(buffer, offset, s[0].Bytes())
-	}
-	if q.memory == nil {
-		if err := q.pin(d.context, q.handle, segmentSize); err != nil {
-			return err
-		}
 	}
 	stage := q.memory[:s.size()]
 	if kind == device.Uploaded {

@@ -67,7 +67,7 @@ func (d *Device) fill(m *kept.Memory, data region.Range) error {
 		}
 	}
 	if data.Size == 0 {
-		return d.zero(storage(m).Buffer, m.Offset(m.End()), nil)
+		return d.zero(storage(m).Buffer, m.Offset(m.End()))
 	}
 	return d.write(extent{data, storage(m), m.Offset(m.Base)}, nil)
 }

@@ -124,7 +124,9 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	if err := s.work.queue.throttle(stop); err != nil {
 		return err
 	}
-	if err := d.run(); err != nil {
+	if err := d.run(); err != nil && d.started {
+		return err
+	} else if err != nil {
 		return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
 	}
 	s.log.Launches.Add(1)

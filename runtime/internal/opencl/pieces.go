@@ -202,6 +202,7 @@ func (d *dispatch) start(b box, group [3]int) error {
 			d.arguments[i].bits = uint64(b.first[p.Index])
 		}
 	}
-	d.started = true
-	return d.work.queue.start(&d.build.entry, d.arguments, c, d.stop)
+	err := d.work.queue.start(&d.build.entry, d.arguments, c, d.stop)
+	d.started = d.started || err == nil
+	return err
 }

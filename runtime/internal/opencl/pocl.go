@@ -9,8 +9,10 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // PoCL keeps the machine code of kernels in one cache for the process, with an item for each kernel, group shape and
@@ -19,7 +21,7 @@ import (
 // width. So if one command adds an item while another holds the older, the counts go wrong, and an assertion in
 // pocl_release_dlhandle_cache ends the process.
 //
-// A command that may add an item therefore runs apart from the other queues' commands of its kernel. All others run
+// A command that may add an item therefore starts while no other queue has a command of its kernel. All others run
 // together, and a command never waits for its own queue, which is in order anyway.
 
 const poclName = "Portable Computing Language"
@@ -58,43 +60,47 @@ func (g *gate) enter(q *commandQueue, e *entry, c command, stop <-chan struct{})
 			return context.Canceled
 		}
 	}
-	for adds := !cached.has(e, c); ; {
-		obstacle, err := g.obstacle(q, adds)
-		if err == nil && obstacle == 0 {
+	// OpenCL cannot wait for a command to start, and this is rare, so it polls.
+	for adds, pause := !cached.has(e, c), 50*time.Microsecond; ; pause = min(2*pause, 2*time.Millisecond) {
+		open, err := g.isOpen(q, adds)
+		if err == nil && open {
 			return nil
 		}
-		if err == nil {
-			err = detach(stop, func() error {
-				_ = obstacle.Wait() // a command that failed is over too, and its own queue reports that
-				return obstacle.Release()
-			})
+		if err == nil && kept.Closed(stop) {
+			err = context.Canceled
 		}
 		if err != nil {
 			g.leave()
 			return err
 		}
+		time.Sleep(pause)
 	}
 }
 
 func (g *gate) leave() { <-g.turn }
 
-// obstacle returns a new reference to the event of a command that one from q must not meet, or 0.
-func (g *gate) obstacle(q *commandQueue, adds bool) (cl.Event, error) {
+// isOpen reports whether a command from q can start now. One that may add an item needs all others to have ended. The
+// rest need only that those which may add one have started, since PoCL takes the item before it says so.
+func (g *gate) isOpen(q *commandQueue, adds bool) (bool, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for other, last := range g.last {
 		if other == q || !adds && !last.adds {
 			continue
 		}
-		if stage, err := last.done.Stage(); err == nil && stage != cl.Complete {
-			return last.done, last.done.Retain()
-		}
-		delete(g.last, other)
-		if err := last.done.Release(); err != nil {
-			return 0, err
+		switch stage, err := last.done.Stage(); {
+		case err != nil || stage == cl.Complete: // a command that failed is over too, and its own queue reports that
+			delete(g.last, other)
+			if err := last.done.Release(); err != nil {
+				return false, err
+			}
+		case stage == cl.Running && !adds:
+			g.last[other] = gated{done: last.done}
+		default:
+			return false, nil
 		}
 	}
-	return 0, nil
+	return true, nil
 }
 
 // passed notes the command that q has enqueued since enter.

@@ -87,10 +87,17 @@ func exhausted(err error) bool {
 		errors.Is(err, cl.OutOfResources) || errors.Is(err, cl.OutOfHostMemory)
 }
 
-func (d *Device) create(size int, stop <-chan struct{}) (_ *block, err error) {
-	if kept.Closed(stop) && !d.Info.SharedMemory {
+func (d *Device) create(size int, stop <-chan struct{}) (*block, error) {
+	switch {
+	case d.Kind == device.CPU && d.Info.SharedMemory: // it takes no command
+		return d.newBlock(size)
+	case kept.Closed(stop):
 		return nil, context.Canceled
 	}
+	return obtain(stop, func() (*block, error) { return d.newBlock(size) }, (*block).Free)
+}
+
+func (d *Device) newBlock(size int) (_ *block, err error) {
 	// Some drivers promise more than they have, and fail much later or get the process killed.
 	used, spare := d.pool.reserve(int64(size))
 	defer func() {
@@ -107,7 +114,7 @@ func (d *Device) create(size int, stop <-chan struct{}) (_ *block, err error) {
 	}
 	if !d.Info.SharedMemory {
 		// A driver allocates at the first use. Make that now, when a failure can still be mended.
-		if err := d.zero(buffer, 1, stop); err != nil {
+		if err := d.zero(buffer, 1); err != nil {
 			return nil, errors.Join(fmt.Errorf("allocating: %w", err), buffer.Release())
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
@@ -82,14 +83,17 @@ func (s *Stream) resume(stop <-chan struct{}) (err error) {
 }
 
 // open takes an idle workspace, or starts to make one, which waits for the device.
-func (s *Stream) open() error {
+func (s *Stream) open() (err error) {
 	d, timed := s.device, s.log.Timed
 	if s.adopt(d.idleWorkspace(timed)); s.work != nil {
 		return nil
 	}
-	queue, err := d.context.NewQueue(d.id, timed)
-	if err != nil {
-		return err
+	// A device that cannot be used should fail Open, but a full one may hold up even this call.
+	var queue cl.Queue
+	if d.busy.Load() == 0 {
+		if queue, err = d.context.NewQueue(d.id, timed); err != nil {
+			return err
+		}
 	}
 	opening := make(chan opened, 1)
 	s.opening = opening

@@ -43,19 +43,41 @@ func (q *commandQueue) await(e cl.Event, stop <-chan struct{}) error {
 	}
 }
 
-// detach returns what f does, unless stop is closed first. Then f runs on, with nobody to hear its error.
-func detach(stop <-chan struct{}, f func() error) error {
+// obtain returns what get does, unless stop is closed first. Then get runs on, with nobody to hear its error, and
+// what it makes goes to unwanted.
+//
+// It is for calls that wait while the device is full. With NVIDIA's driver, those that make things do too.
+func obtain[T any](stop <-chan struct{}, get func() (T, error), unwanted func(T)) (none T, _ error) {
 	if stop == nil {
-		return f()
+		return get()
 	}
-	done := make(chan error, 1)
-	go func() { done <- f() }()
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result)
+	go func() {
+		value, err := get()
+		select {
+		case done <- result{value, err}:
+		case <-stop:
+			if err == nil {
+				unwanted(value)
+			}
+		}
+	}()
 	select {
-	case err := <-done:
-		return err
+	case r := <-done:
+		return r.value, r.err
 	case <-stop:
-		return context.Canceled
+		return none, context.Canceled
 	}
+}
+
+// detach is obtain for a function that makes nothing.
+func detach(stop <-chan struct{}, f func() error) error {
+	_, err := obtain(stop, func() (struct{}, error) { return struct{}{}, f() }, func(struct{}) {})
+	return err
 }
 
 // mark returns an event for all the commands so far, which the caller releases.

@@ -18,8 +18,13 @@ type workspace struct {
 	records records
 }
 
-// newWorkspace takes over a command queue. It waits for the device.
+// newWorkspace takes over a command queue, or makes one if that is 0. It waits for the device.
 func newWorkspace(d *Device, queue cl.Queue, timed bool) (_ *workspace, err error) {
+	if queue == 0 {
+		if queue, err = d.context.NewQueue(d.id, timed); err != nil {
+			return nil, err
+		}
+	}
 	w := new(workspace)
 	w.placer.queue, w.placer.copier.queue = &w.queue, &w.queue
 	if err = w.queue.open(d, queue, timed); err == nil {
@@ -27,6 +32,10 @@ func newWorkspace(d *Device, queue cl.Queue, timed bool) (_ *workspace, err erro
 	}
 	if err == nil {
 		err = w.records.open(&w.queue)
+	}
+	if err == nil {
+		// A driver allocates at the first use, which must not be a launcher's.
+		err = queue.Zero(w.placer.nothing, 0, 8)
 	}
 	if err != nil {
 		return nil, errors.Join(err, w.destroy())
