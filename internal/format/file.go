@@ -33,7 +33,8 @@ func Parse(text string) (*File, error) {
 	f := &File{kernels: map[string]string{}, sources: map[string]string{}, sections: map[string]Section{}}
 	var problem error // the version comes first, since it may explain the rest
 	ended := false
-	for _, section := range strings.Split(text, marker)[1:] {
+	_, text, _ = strings.Cut(text, marker)
+	for section := range strings.SplitSeq(text, marker) {
 		line, body, _ := strings.Cut(section, "\n")
 		kind, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name, rest, _ := strings.Cut(rest, " ")
