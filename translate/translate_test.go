@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/compile"
 	"github.com/gokernel/gokernel/translate/internal/diag"
 	"github.com/gokernel/gokernel/translate/internal/front/load"
@@ -60,6 +61,34 @@ func TestDependencyVersions(t *testing.T) {
 		}
 		if _, err := os.Stat(filepath.Join(p.Dir, name)); err == nil {
 			t.Errorf("%s\nWrite wrote into a dependency", c.now)
+		}
+	}
+}
+
+// A launch compares the fingerprints only of modules in folders, so check minds only those.
+func TestFingerprintsOfDependencies(t *testing.T) {
+	cl := func(version, own, callee string) []byte {
+		var w format.Writer
+		w.AddSources("k", format.Sources{Packages: []format.Package{
+			{Module: "example.com/m", Decls: []format.Decl{{Sum: own}}},
+			{Module: "example.com/callee", Decls: []format.Decl{{Sum: callee}}},
+		}})
+		return []byte(w.Text(pair.Header+"\n"+frozen+"example.com/callee "+version+"\n", "1"))
+	}
+	for _, c := range []struct {
+		now             []byte
+		writable, stale bool
+	}{
+		{cl("v1.1.0", "a", "b"), true, false},
+		{cl("v1.1.0", "b", "a"), true, true},
+		{cl("v1.0.0", "b", "a"), false, false},
+	} {
+		const name = pair.Base + ".cl"
+		p := &Package{Dir: t.TempDir()}
+		p.compare(&load.Folder{Dir: p.Dir, Writable: c.writable, Generated: map[string][]byte{name: cl("v1.0.0", "a", "a")}},
+			map[string][]byte{name: c.now})
+		if stale := p.Stale(); (stale != nil) != c.stale {
+			t.Errorf("%s\nwritable is %v; got %v", c.now, c.writable, stale)
 		}
 	}
 }

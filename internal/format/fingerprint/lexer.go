@@ -103,9 +103,10 @@ func enclosed(text string) int {
 		return upTo(1, "`", 1)
 	}
 	for n := 1; n < len(text); n++ {
-		if text[n] == text[0] {
+		switch text[n] {
+		case text[0]:
 			return n + 1
-		} else if text[n] == '\\' {
+		case '\\':
 			n++
 		}
 	}

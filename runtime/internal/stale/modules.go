@@ -131,7 +131,8 @@ func (c *Checker) read(path string) (modFile, bool) {
 
 func words(line string) (list []string) {
 	for line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "//"); line = strings.TrimSpace(line) {
-		word, n := "", 0
+		var word string
+		var n int
 		if quoted, err := strconv.QuotedPrefix(line); err == nil {
 			word, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
 			n = len(quoted)
