@@ -6,24 +6,36 @@ import "github.com/gokernel/gokernel/translate/internal/ir"
 // long run of reslices gives, PoCL had not finished after five minutes. So a longer sum than this is hidden from it.
 const maxVisibleTerms = 24
 
-// LongSums returns the integers that are sums of many terms, and are used by a loop that they stand before.
+// LongSums returns the integers to hide: sums of many terms that a loop uses, and that stand before it. PoCL puts a
+// loop over the items around the whole kernel, so a sum also counts if many of its terms are the same for all items.
 func LongSums(f *ir.Func) map[*ir.Value]bool {
-	flow, long, terms := f.Flow(), map[*ir.Value]bool{}, map[*ir.Value]int{}
+	type count struct{ all, uniform int }
+	flow, long, varies, terms := f.Flow(), map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]count{}
 	for v := range f.Values() {
-		l, sum := flow.Loop(v.Block), 0
+		l, sum := flow.Loop(v.Block), count{}
 		for _, a := range v.Args {
-			if l != nil && !flow.Contains(l, a.Block) && terms[a] > maxVisibleTerms {
-				long[a], terms[a] = true, 1
+			if l != nil && !flow.Contains(l, a.Block) && terms[a].all > maxVisibleTerms {
+				long[a] = true
 			}
-			if a.Op != ir.Const {
-				sum += max(terms[a], 1)
+			differs := varies[a] || a.Op == ir.GlobalID || a.Op == ir.LocalID
+			varies[v] = varies[v] || differs
+			switch n, ok := terms[a]; {
+			case a.Op == ir.Const:
+			case ok && !long[a]:
+				sum = count{sum.all + n.all, sum.uniform + n.uniform}
+			case differs:
+				sum.all++
+			default:
+				sum = count{sum.all + 1, sum.uniform + 1}
 			}
 		}
 		switch v.Op {
 		case ir.Add, ir.Sub, ir.Neg, ir.Not, ir.Mul, ir.Shl, ir.Convert, ir.Elem:
-			if v.Type.IsInt() {
-				terms[v] = min(sum, maxVisibleTerms+1)
+			if v.Type.IsSigned() { // as offsets and lengths are; a hash's long sums are no indexes, and must stay fast
+				terms[v], long[v] = count{min(sum.all, maxVisibleTerms+1), sum.uniform}, sum.uniform > maxVisibleTerms
 			}
+		case ir.Phi:
+			varies[v] = true // it may, by an edge that comes later
 		default:
 		}
 	}
