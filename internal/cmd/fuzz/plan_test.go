@@ -9,7 +9,7 @@ import (
 // TestRandomKernels is a short run. make fuzz is a long one.
 func TestRandomKernels(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
-	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 1, grouped: 3, pack: 10, size: 50, jobs: 2}
+	p := plan{seed: 1, language: 20, packed: 10, single: 5, linked: 8, grouped: 3, pack: 10, size: 50, jobs: 2}
 	if sum := mustAgree(t, p); sum("launches: fast") == 0 {
 		t.Error("no launch took the fast variant")
 	}

@@ -7,6 +7,7 @@ import "fmt"
 func (w *writer) linked() {
 	w.Linked = true
 	w.Dims, w.Cells, w.budget = pick(w, 1, 1, 1, 2), 4, 2+w.IntN(5)
+	w.line("spare, spares := int64(1), [3]int64{}; _, _ = spare, spares")
 	w.gridBody()
 }
 
@@ -127,12 +128,16 @@ func (w *writer) throughResult() {
 		w.line("_ = ballast(cell)")
 		w.ballasted = true
 	}
-	v := w.declare("int64", "sum")
+	// In a loop, a holder that one iteration skips counts as keeping its pointer, so the target is declared outside.
+	v, array := "spare", "spares"
+	if !w.repeats() {
+		v, array = w.declare("int64", "sum"), w.declare("[3]int64", "spares")
+	}
 	h := w.declare("*holder", "%s", fill(pick(w, "newHolder()", "same(new(holder))", "same(newHolder)()", "either(#c, newHolder, otherHolder)()",
 		"either[maker](#c, fresh{}, &reused{}).holder()", "maker(&reused{}).holder()", "same((&reused{}).holder)()", "makers[x&1]()"), "#c", w.test()))
 	target := pick(w, "&"+v, "&"+v, "&sum", "&in.Out["+w.ownCell()+"]", "either(#c, &"+v+", &sum)")
 	w.template("{ "+pick(w, "#h.p = #t; *#h.p += 5", "*#h.slot() = #t; **#h.slot() ^= 9", "#h.p = #t; *same(#h).p -= 7", "#h.keep(#t); *#h.p += #k",
 		"slot := #h.slot; *slot() = #t; *#h.p *= 3", "*slotted(#h).slot() = #t; *#h.p = *#h.p*3 + 1", "*same(#t) += 11",
-		"var a [3]int64; #h.s = either(#c, a[:], in.Twin[cell:]); same(#h.s)[#k&1] += 13; #v += a[0] - a[1]")+" }", "#h", h, "#t", target, "#v", v)
+		"#h.s = either(#c, #a[:], in.Twin[cell:]); same(#h.s)[#k&1] += 13; #v += #a[0] - #a[1]")+" }", "#a", array, "#h", h, "#t", target, "#v", v)
 	w.line("sum = sum*3 + %s", v)
 }
