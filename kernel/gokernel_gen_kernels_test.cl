@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 089f1bb582c96626
+//gokernel:generation 7014f7315db1b254
 
 //gokernel:kernel k_locate 5ec15457 name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
@@ -136,7 +136,8 @@ kernel void k_locate_fast(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
-	if (!(((((ulong)out_1) + (ulong)0L) & 15UL) == 0UL)) goto b2;
+	bool aligned_1 = (((ulong)out_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b2;
 	// kernels_test.go:16
 	uint v_1 = ((uint)size_x) << 1L;
 	uint v_2 = ((uint)size_y) << 1L;
@@ -248,14 +249,14 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_fold 818570b1 name=fold module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_fold a9512832 name=fold module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=values
 //		link path=2 to=out
 //	node values size=4 direct read
 //	node out size=16 direct written
 //	input len(values) kind=length node=values
-//	input scalar(arguments+24) kind=scalar offset=24 size=4 signed
+//	input turns kind=scalar offset=24 size=4 signed
 //	input group.y kind=group dim=1
 //	input group.x kind=group
 //	input group.z kind=group dim=2
@@ -273,7 +274,7 @@ done:;
 //	site kernels_test.go line=26 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = mul group.x group.y
 //	step %2 = mul group.z %1
-//	step %3 = below 0 scalar(arguments+24)
+//	step %3 = below 0 turns
 //	step %4 = mul %3 0
 //	step %5 = add %2 %4
 //	step %6 = union %5 0
@@ -324,240 +325,248 @@ done:;
 //	step %51 = below %50 %39
 //	step %52 = union 0 %51
 //	step %53 = fit %52 %49
-//	step %54 = meet %48 %53
-//	step %55 = add %54 1
-//	step %56 = atmost %39 %55
-//	step %57 = sub %56 %42
-//	step %58 = sub %57 1
-//	step %59 = min %58 %42
-//	step %60 = add %59 %4
-//	step %61 = below [min,max] %56
-//	step %62 = union 0 %61
-//	step %63 = atleast %62 0
-//	step %64 = add %63 1
-//	step %65 = below %64 %56
-//	step %66 = union 0 %65
-//	step %67 = fit %66 %63
-//	step %68 = meet %62 %67
-//	step %69 = add %68 1
-//	step %70 = atmost %39 %69
-//	step %71 = atmost %70 %55
-//	step %72 = sub %71 %42
-//	step %73 = sub %72 1
-//	step %74 = min %73 %42
-//	step %75 = add %74 %4
-//	step %76 = below [min,max] %71
-//	step %77 = union 0 %76
-//	step %78 = atleast %77 0
-//	step %79 = add %78 1
-//	step %80 = below %79 %71
-//	step %81 = union 0 %80
-//	step %82 = fit %81 %78
-//	step %83 = meet %77 %82
-//	step %84 = add %83 1
-//	step %85 = atmost %39 %84
-//	step %86 = atmost %85 %69
-//	step %87 = atmost %86 %55
-//	step %88 = sub %87 %42
-//	step %89 = sub %88 1
-//	step %90 = min %89 %42
-//	step %91 = add %90 %4
-//	step %92 = below [0,max] %87
-//	step %93 = add %92 1
-//	step %94 = above %42 0
-//	step %95 = below %93 %94
-//	step %96 = union 0 %95
-//	step %97 = sub %87 %96
-//	step %98 = sub %97 1
-//	step %99 = min %98 %96
-//	step %100 = add %99 %4
-//	step %101 = below [0,max] len(values)
-//	step %102 = meet %21 %101
-//	step %103 = sub len(out) %102
-//	step %104 = sub %103 1
-//	step %105 = min %104 %102
-//	step %106 = add %105 %4
-//	step %107 = add %33 %4
-//	step %108 = add %31 %4
-//	step %109 = add %30 %4
-//	step %110 = add %28 %4
-//	step %111 = div %33 32
-//	step %112 = mul %111 32
-//	step %113 = add %40 1
-//	step %114 = union %112 %113
-//	step %115 = add %114 %4
-//	step %116 = add %112 %4
-//	step %117 = add %111 %4
-//	step %118 = meet %114 %40
-//	step %119 = add %118 1
-//	step %120 = add %119 %4
-//	step %121 = add %118 %4
-//	step %122 = meet %33 %118
-//	step %123 = add %122 1
-//	step %124 = max %114 0
-//	step %125 = above %26 %124
-//	step %126 = meet %26 %125
-//	step %127 = add %111 1
-//	step %128 = mul %127 32
-//	step %129 = min %126 %128
-//	step %130 = below [min,max] %129
-//	step %131 = add %130 1
-//	step %132 = union %123 %131
-//	step %133 = atleast %132 %123
-//	step %134 = below %133 %129
-//	step %135 = add %134 1
-//	step %136 = union %123 %135
-//	step %137 = fit %136 %133
-//	step %138 = meet %132 %137
-//	step %139 = add %138 %4
-//	step %140 = add %123 %4
-//	step %141 = add %122 %4
-//	step %142 = below %138 %129
-//	step %143 = add %142 1
-//	step %144 = add %143 %4
-//	step %145 = add %142 %4
-//	step %146 = add %54 %4
-//	step %147 = add %55 %4
-//	step %148 = below [0,max] %126
-//	step %149 = add %148 1
-//	step %150 = union %112 %149
-//	step %151 = add %150 %4
-//	step %152 = meet %150 %148
+//	step %54 = meet %53 [0,36028797018963967]
+//	step %55 = meet %48 %54
+//	step %56 = add %55 1
+//	step %57 = atmost %39 %56
+//	step %58 = sub %57 %42
+//	step %59 = sub %58 1
+//	step %60 = min %59 %42
+//	step %61 = add %60 %4
+//	step %62 = below [min,max] %57
+//	step %63 = union 0 %62
+//	step %64 = atleast %63 0
+//	step %65 = add %64 1
+//	step %66 = below %65 %57
+//	step %67 = union 0 %66
+//	step %68 = fit %67 %64
+//	step %69 = meet %68 [0,36028797018963967]
+//	step %70 = meet %63 %69
+//	step %71 = add %70 1
+//	step %72 = atmost %39 %71
+//	step %73 = atmost %72 %56
+//	step %74 = sub %73 %42
+//	step %75 = sub %74 1
+//	step %76 = min %75 %42
+//	step %77 = add %76 %4
+//	step %78 = below [min,max] %73
+//	step %79 = union 0 %78
+//	step %80 = atleast %79 0
+//	step %81 = add %80 1
+//	step %82 = below %81 %73
+//	step %83 = union 0 %82
+//	step %84 = fit %83 %80
+//	step %85 = meet %84 [0,36028797018963967]
+//	step %86 = meet %79 %85
+//	step %87 = add %86 1
+//	step %88 = atmost %39 %87
+//	step %89 = atmost %88 %71
+//	step %90 = atmost %89 %56
+//	step %91 = sub %90 %42
+//	step %92 = sub %91 1
+//	step %93 = min %92 %42
+//	step %94 = add %93 %4
+//	step %95 = below [0,max] %90
+//	step %96 = add %95 1
+//	step %97 = above %42 0
+//	step %98 = below %96 %97
+//	step %99 = union 0 %98
+//	step %100 = sub %90 %99
+//	step %101 = sub %100 1
+//	step %102 = min %101 %99
+//	step %103 = add %102 %4
+//	step %104 = below [0,max] len(values)
+//	step %105 = meet %21 %104
+//	step %106 = sub len(out) %105
+//	step %107 = sub %106 1
+//	step %108 = min %107 %105
+//	step %109 = add %108 %4
+//	step %110 = add %33 %4
+//	step %111 = add %31 %4
+//	step %112 = add %30 %4
+//	step %113 = add %28 %4
+//	step %114 = div %33 32
+//	step %115 = mul %114 32
+//	step %116 = add %40 1
+//	step %117 = union %115 %116
+//	step %118 = add %117 %4
+//	step %119 = add %115 %4
+//	step %120 = add %114 %4
+//	step %121 = meet %117 %40
+//	step %122 = add %121 1
+//	step %123 = add %122 %4
+//	step %124 = add %121 %4
+//	step %125 = meet %33 %121
+//	step %126 = add %125 1
+//	step %127 = max %117 0
+//	step %128 = above %26 %127
+//	step %129 = meet %26 %128
+//	step %130 = add %114 1
+//	step %131 = mul %130 32
+//	step %132 = min %129 %131
+//	step %133 = below [min,max] %132
+//	step %134 = add %133 1
+//	step %135 = union %126 %134
+//	step %136 = atleast %135 %126
+//	step %137 = below %136 %132
+//	step %138 = add %137 1
+//	step %139 = union %126 %138
+//	step %140 = fit %139 %136
+//	step %141 = meet %140 [1,1152921504606846976]
+//	step %142 = meet %135 %141
+//	step %143 = add %142 %4
+//	step %144 = add %126 %4
+//	step %145 = add %125 %4
+//	step %146 = below %142 %132
+//	step %147 = add %146 1
+//	step %148 = add %147 %4
+//	step %149 = add %146 %4
+//	step %150 = add %55 %4
+//	step %151 = add %56 %4
+//	step %152 = below [0,max] %129
 //	step %153 = add %152 1
-//	step %154 = add %153 %4
-//	step %155 = add %152 %4
-//	step %156 = meet %33 %152
+//	step %154 = union %115 %153
+//	step %155 = add %154 %4
+//	step %156 = meet %154 %152
 //	step %157 = add %156 1
-//	step %158 = max %150 0
-//	step %159 = above %26 %158
-//	step %160 = meet %26 %159
-//	step %161 = above %160 %124
-//	step %162 = meet %160 %161
-//	step %163 = min %162 %128
-//	step %164 = below [min,max] %163
-//	step %165 = add %164 1
-//	step %166 = union %157 %165
-//	step %167 = atleast %166 %157
-//	step %168 = below %167 %163
+//	step %158 = add %157 %4
+//	step %159 = add %156 %4
+//	step %160 = meet %33 %156
+//	step %161 = add %160 1
+//	step %162 = max %154 0
+//	step %163 = above %26 %162
+//	step %164 = meet %26 %163
+//	step %165 = above %164 %127
+//	step %166 = meet %164 %165
+//	step %167 = min %166 %131
+//	step %168 = below [min,max] %167
 //	step %169 = add %168 1
-//	step %170 = union %157 %169
-//	step %171 = fit %170 %167
-//	step %172 = meet %166 %171
-//	step %173 = add %172 %4
-//	step %174 = add %157 %4
-//	step %175 = add %156 %4
-//	step %176 = below %172 %163
-//	step %177 = add %176 1
+//	step %170 = union %161 %169
+//	step %171 = atleast %170 %161
+//	step %172 = below %171 %167
+//	step %173 = add %172 1
+//	step %174 = union %161 %173
+//	step %175 = fit %174 %171
+//	step %176 = meet %175 [1,1152921504606846976]
+//	step %177 = meet %170 %176
 //	step %178 = add %177 %4
-//	step %179 = add %176 %4
-//	step %180 = add %68 %4
-//	step %181 = add %69 %4
-//	step %182 = below [0,max] %162
-//	step %183 = add %182 1
-//	step %184 = union %112 %183
-//	step %185 = add %184 %4
-//	step %186 = meet %184 %182
-//	step %187 = add %186 1
-//	step %188 = add %187 %4
-//	step %189 = add %186 %4
-//	step %190 = meet %33 %186
-//	step %191 = add %190 1
-//	step %192 = max %184 0
-//	step %193 = above %26 %192
-//	step %194 = meet %26 %193
-//	step %195 = above %194 %158
-//	step %196 = meet %194 %195
-//	step %197 = above %196 %124
-//	step %198 = meet %196 %197
-//	step %199 = min %198 %128
-//	step %200 = below [min,max] %199
-//	step %201 = add %200 1
-//	step %202 = union %191 %201
-//	step %203 = atleast %202 %191
-//	step %204 = below %203 %199
-//	step %205 = add %204 1
-//	step %206 = union %191 %205
-//	step %207 = fit %206 %203
-//	step %208 = meet %202 %207
-//	step %209 = add %208 %4
-//	step %210 = add %191 %4
-//	step %211 = add %190 %4
-//	step %212 = below %208 %199
-//	step %213 = add %212 1
-//	step %214 = add %213 %4
-//	step %215 = add %212 %4
-//	step %216 = add %83 %4
-//	step %217 = add %84 %4
-//	step %218 = below [0,max] %198
+//	step %179 = add %161 %4
+//	step %180 = add %160 %4
+//	step %181 = below %177 %167
+//	step %182 = add %181 1
+//	step %183 = add %182 %4
+//	step %184 = add %181 %4
+//	step %185 = add %70 %4
+//	step %186 = add %71 %4
+//	step %187 = below [0,max] %166
+//	step %188 = add %187 1
+//	step %189 = union %115 %188
+//	step %190 = add %189 %4
+//	step %191 = meet %189 %187
+//	step %192 = add %191 1
+//	step %193 = add %192 %4
+//	step %194 = add %191 %4
+//	step %195 = meet %33 %191
+//	step %196 = add %195 1
+//	step %197 = max %189 0
+//	step %198 = above %26 %197
+//	step %199 = meet %26 %198
+//	step %200 = above %199 %162
+//	step %201 = meet %199 %200
+//	step %202 = above %201 %127
+//	step %203 = meet %201 %202
+//	step %204 = min %203 %131
+//	step %205 = below [min,max] %204
+//	step %206 = add %205 1
+//	step %207 = union %196 %206
+//	step %208 = atleast %207 %196
+//	step %209 = below %208 %204
+//	step %210 = add %209 1
+//	step %211 = union %196 %210
+//	step %212 = fit %211 %208
+//	step %213 = meet %212 [1,1152921504606846976]
+//	step %214 = meet %207 %213
+//	step %215 = add %214 %4
+//	step %216 = add %196 %4
+//	step %217 = add %195 %4
+//	step %218 = below %214 %204
 //	step %219 = add %218 1
-//	step %220 = union %112 %219
-//	step %221 = add %220 %4
-//	step %222 = meet %220 %218
-//	step %223 = add %222 1
-//	step %224 = add %223 %4
-//	step %225 = add %222 %4
-//	step %226 = meet %33 %222
-//	step %227 = add %226 1
-//	step %228 = max %220 0
-//	step %229 = above %26 %228
-//	step %230 = meet %26 %229
-//	step %231 = above %230 %192
-//	step %232 = meet %230 %231
-//	step %233 = above %232 %158
-//	step %234 = meet %232 %233
-//	step %235 = above %234 %124
-//	step %236 = meet %234 %235
-//	step %237 = min %236 %128
-//	step %238 = below [min,max] %237
-//	step %239 = add %238 1
-//	step %240 = union %227 %239
-//	step %241 = atleast %240 %227
-//	step %242 = below %241 %237
-//	step %243 = add %242 1
-//	step %244 = union %227 %243
-//	step %245 = fit %244 %241
-//	step %246 = meet %240 %245
-//	step %247 = add %246 %4
-//	step %248 = add %227 %4
-//	step %249 = add %226 %4
-//	step %250 = below %246 %237
-//	step %251 = add %250 1
-//	step %252 = add %251 %4
-//	step %253 = add %250 %4
-//	step %254 = above %111 0
-//	step %255 = below [min,max] %254
-//	step %256 = union 0 %255
-//	step %257 = atleast %256 0
+//	step %220 = add %219 %4
+//	step %221 = add %218 %4
+//	step %222 = add %86 %4
+//	step %223 = add %87 %4
+//	step %224 = below [0,max] %203
+//	step %225 = add %224 1
+//	step %226 = union %115 %225
+//	step %227 = add %226 %4
+//	step %228 = meet %226 %224
+//	step %229 = add %228 1
+//	step %230 = add %229 %4
+//	step %231 = add %228 %4
+//	step %232 = meet %33 %228
+//	step %233 = add %232 1
+//	step %234 = max %226 0
+//	step %235 = above %26 %234
+//	step %236 = meet %26 %235
+//	step %237 = above %236 %197
+//	step %238 = meet %236 %237
+//	step %239 = above %238 %162
+//	step %240 = meet %238 %239
+//	step %241 = above %240 %127
+//	step %242 = meet %240 %241
+//	step %243 = min %242 %131
+//	step %244 = below [min,max] %243
+//	step %245 = add %244 1
+//	step %246 = union %233 %245
+//	step %247 = atleast %246 %233
+//	step %248 = below %247 %243
+//	step %249 = add %248 1
+//	step %250 = union %233 %249
+//	step %251 = fit %250 %247
+//	step %252 = meet %251 [1,1152921504606846976]
+//	step %253 = meet %246 %252
+//	step %254 = add %253 %4
+//	step %255 = add %233 %4
+//	step %256 = add %232 %4
+//	step %257 = below %253 %243
 //	step %258 = add %257 1
-//	step %259 = below %258 %254
-//	step %260 = union 0 %259
-//	step %261 = fit %260 %257
-//	step %262 = meet %256 %261
-//	step %263 = add %262 %4
-//	step %264 = add %262 1
-//	step %265 = add %264 %4
-//	step %266 = add %39 %4
-//	step %267 = add %38 %4
-//	step %268 = add %26 %4
-//	step %269 = add %25 %4
-//	step %270 = add %129 %4
-//	step %271 = add %126 %4
-//	step %272 = add %128 %4
-//	step %273 = add %127 %4
-//	step %274 = add %163 %4
-//	step %275 = add %162 %4
-//	step %276 = add %56 %4
-//	step %277 = add %199 %4
-//	step %278 = add %198 %4
-//	step %279 = add %71 %4
-//	step %280 = add %237 %4
-//	step %281 = add %236 %4
-//	step %282 = add %254 %4
+//	step %259 = add %258 %4
+//	step %260 = add %257 %4
+//	step %261 = above %114 0
+//	step %262 = below [min,max] %261
+//	step %263 = union 0 %262
+//	step %264 = atleast %263 0
+//	step %265 = add %264 1
+//	step %266 = below %265 %261
+//	step %267 = union 0 %266
+//	step %268 = fit %267 %264
+//	step %269 = meet %268 [0,36028797018963966]
+//	step %270 = meet %263 %269
+//	step %271 = add %270 %4
+//	step %272 = add %270 1
+//	step %273 = add %272 %4
+//	step %274 = add %39 %4
+//	step %275 = add %38 %4
+//	step %276 = add %26 %4
+//	step %277 = add %25 %4
+//	step %278 = add %132 %4
+//	step %279 = add %129 %4
+//	step %280 = add %131 %4
+//	step %281 = add %130 %4
+//	step %282 = add %167 %4
+//	step %283 = add %166 %4
+//	step %284 = add %57 %4
+//	step %285 = add %204 %4
+//	step %286 = add %203 %4
+//	step %287 = add %73 %4
+//	step %288 = add %243 %4
+//	step %289 = add %242 %4
+//	step %290 = add %261 %4
 //	variant fast entry=k_fold_fast dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=x size=4
-//		param value of=scalar(arguments+24) size=4
+//		param value of=turns size=4
 //		param buffer of=values
 //		param offset of=values size=8
 //		param value of=group.y size=8
@@ -580,95 +589,95 @@ done:;
 //		require %24 in [0,max]
 //		require %37 in [0,max]
 //		require %46 in [0,max]
-//		require %60 in [0,max]
-//		require %75 in [0,max]
-//		require %91 in [0,max]
-//		require %100 in [0,max]
-//		require %106 in [0,max]
+//		require %61 in [0,max]
+//		require %77 in [0,max]
+//		require %94 in [0,max]
+//		require %103 in [0,max]
+//		require %109 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %107 in [-2147483648,2147483647]
-//		require %108 in [-2147483648,2147483647]
-//		require %109 in [-2147483648,2147483647]
 //		require %110 in [-2147483648,2147483647]
-//		require %115 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
-//		require %117 in [-2147483648,2147483647]
-//		require %117 in [0,2147483647]
-//		require %107 in [0,2147483647]
+//		require %111 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
+//		require %118 in [-2147483648,2147483647]
+//		require %119 in [-2147483648,2147483647]
 //		require %120 in [-2147483648,2147483647]
-//		require %121 in [-2147483648,2147483647]
-//		require %139 in [-2147483648,2147483647]
-//		require %140 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
+//		require %120 in [0,2147483647]
+//		require %110 in [0,2147483647]
+//		require %123 in [-2147483648,2147483647]
+//		require %124 in [-2147483648,2147483647]
+//		require %143 in [-2147483648,2147483647]
 //		require %144 in [-2147483648,2147483647]
 //		require %145 in [-2147483648,2147483647]
-//		require %146 in [-2147483648,2147483647]
-//		require %147 in [-2147483648,2147483647]
+//		require %148 in [-2147483648,2147483647]
+//		require %149 in [-2147483648,2147483647]
+//		require %150 in [-2147483648,2147483647]
 //		require %151 in [-2147483648,2147483647]
-//		require %154 in [-2147483648,2147483647]
 //		require %155 in [-2147483648,2147483647]
-//		require %173 in [-2147483648,2147483647]
-//		require %174 in [-2147483648,2147483647]
-//		require %175 in [-2147483648,2147483647]
+//		require %158 in [-2147483648,2147483647]
+//		require %159 in [-2147483648,2147483647]
 //		require %178 in [-2147483648,2147483647]
 //		require %179 in [-2147483648,2147483647]
 //		require %180 in [-2147483648,2147483647]
-//		require %181 in [-2147483648,2147483647]
+//		require %183 in [-2147483648,2147483647]
+//		require %184 in [-2147483648,2147483647]
 //		require %185 in [-2147483648,2147483647]
-//		require %188 in [-2147483648,2147483647]
-//		require %189 in [-2147483648,2147483647]
-//		require %209 in [-2147483648,2147483647]
-//		require %210 in [-2147483648,2147483647]
-//		require %211 in [-2147483648,2147483647]
-//		require %214 in [-2147483648,2147483647]
+//		require %186 in [-2147483648,2147483647]
+//		require %190 in [-2147483648,2147483647]
+//		require %193 in [-2147483648,2147483647]
+//		require %194 in [-2147483648,2147483647]
 //		require %215 in [-2147483648,2147483647]
 //		require %216 in [-2147483648,2147483647]
 //		require %217 in [-2147483648,2147483647]
+//		require %220 in [-2147483648,2147483647]
 //		require %221 in [-2147483648,2147483647]
-//		require %224 in [-2147483648,2147483647]
-//		require %225 in [-2147483648,2147483647]
-//		require %247 in [-2147483648,2147483647]
-//		require %248 in [-2147483648,2147483647]
-//		require %249 in [-2147483648,2147483647]
-//		require %252 in [-2147483648,2147483647]
-//		require %253 in [-2147483648,2147483647]
-//		require %263 in [-2147483648,2147483647]
-//		require %265 in [-2147483648,2147483647]
-//		require %266 in [0,2147483647]
-//		require %267 in [0,2147483647]
-//		require %267 in [-2147483648,2147483647]
-//		require %268 in [-2147483648,2147483647]
-//		require %269 in [-2147483648,2147483647]
-//		require %115 in [0,2147483647]
-//		require %268 in [0,2147483647]
-//		require %270 in [-2147483648,2147483647]
+//		require %222 in [-2147483648,2147483647]
+//		require %223 in [-2147483648,2147483647]
+//		require %227 in [-2147483648,2147483647]
+//		require %230 in [-2147483648,2147483647]
+//		require %231 in [-2147483648,2147483647]
+//		require %254 in [-2147483648,2147483647]
+//		require %255 in [-2147483648,2147483647]
+//		require %256 in [-2147483648,2147483647]
+//		require %259 in [-2147483648,2147483647]
+//		require %260 in [-2147483648,2147483647]
 //		require %271 in [-2147483648,2147483647]
-//		require %272 in [-2147483648,2147483647]
 //		require %273 in [-2147483648,2147483647]
-//		require %266 in [-2147483648,2147483647]
-//		require %151 in [0,2147483647]
-//		require %271 in [0,2147483647]
-//		require %274 in [-2147483648,2147483647]
+//		require %274 in [0,2147483647]
+//		require %275 in [0,2147483647]
 //		require %275 in [-2147483648,2147483647]
 //		require %276 in [-2147483648,2147483647]
-//		require %185 in [0,2147483647]
-//		require %275 in [0,2147483647]
 //		require %277 in [-2147483648,2147483647]
+//		require %118 in [0,2147483647]
+//		require %276 in [0,2147483647]
 //		require %278 in [-2147483648,2147483647]
 //		require %279 in [-2147483648,2147483647]
-//		require %221 in [0,2147483647]
-//		require %278 in [0,2147483647]
 //		require %280 in [-2147483648,2147483647]
 //		require %281 in [-2147483648,2147483647]
+//		require %274 in [-2147483648,2147483647]
+//		require %155 in [0,2147483647]
+//		require %279 in [0,2147483647]
 //		require %282 in [-2147483648,2147483647]
+//		require %283 in [-2147483648,2147483647]
+//		require %284 in [-2147483648,2147483647]
+//		require %190 in [0,2147483647]
+//		require %283 in [0,2147483647]
+//		require %285 in [-2147483648,2147483647]
+//		require %286 in [-2147483648,2147483647]
+//		require %287 in [-2147483648,2147483647]
+//		require %227 in [0,2147483647]
+//		require %286 in [0,2147483647]
+//		require %288 in [-2147483648,2147483647]
+//		require %289 in [-2147483648,2147483647]
+//		require %290 in [-2147483648,2147483647]
 //	variant general entry=k_fold_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=x size=8
-//		param value of=scalar(arguments+24) size=4
+//		param value of=turns size=4
 //		param value of=len(values) size=8
 //		param buffer of=values
 //		param offset of=values size=8
@@ -2363,7 +2372,8 @@ b197:;
 b198:;
 	// group.go:73
 	if (!(state_1 == 0U)) goto b212;
-	if (!(((((ulong)out_1) + (ulong)0L) & 15UL) == 0UL)) goto b206;
+	bool aligned_1 = (((ulong)out_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b206;
 	// kernels_test.go:26
 	int v_231 = *(values_1 + item_x);
 	if (!(0 < turns_1)) goto b204;
@@ -3611,7 +3621,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sumFloats 5f1d5b01 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumFloats 3ea5a707 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -3690,18 +3700,20 @@ done:;
 //	step %60 = add %59 1
 //	step %61 = union %48 %60
 //	step %62 = fit %61 %58
-//	step %63 = meet %57 %62
-//	step %64 = below %63 %54
-//	step %65 = add %64 1
-//	step %66 = below [min,max] %34
-//	step %67 = union 0 %66
-//	step %68 = atleast %67 0
-//	step %69 = add %68 1
-//	step %70 = below %69 %34
-//	step %71 = union 0 %70
-//	step %72 = fit %71 %68
-//	step %73 = meet %67 %72
-//	step %74 = add %73 1
+//	step %63 = meet %62 [1,1152921504606846976]
+//	step %64 = meet %57 %63
+//	step %65 = below %64 %54
+//	step %66 = add %65 1
+//	step %67 = below [min,max] %34
+//	step %68 = union 0 %67
+//	step %69 = atleast %68 0
+//	step %70 = add %69 1
+//	step %71 = below %70 %34
+//	step %72 = union 0 %71
+//	step %73 = fit %72 %69
+//	step %74 = meet %73 [0,36028797018963967]
+//	step %75 = meet %68 %74
+//	step %76 = add %75 1
 //	variant fast entry=k_sumFloats_fast dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param buffer of=s
 //		param offset of=s size=8
@@ -3734,13 +3746,13 @@ done:;
 //		require %29 in [0,2147483647]
 //		require %46 in [-2147483648,2147483647]
 //		require %45 in [-2147483648,2147483647]
-//		require %63 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
 //		require %48 in [-2147483648,2147483647]
 //		require %47 in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
 //		require %65 in [-2147483648,2147483647]
-//		require %64 in [-2147483648,2147483647]
-//		require %73 in [-2147483648,2147483647]
-//		require %74 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
 //		require %34 in [0,2147483647]
 //		require %33 in [0,2147483647]
 //		require %33 in [-2147483648,2147483647]
@@ -4326,11 +4338,11 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_broadcast fee81dd3 name=broadcast module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_broadcast f9a29fce name=broadcast module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
-//	input scalar(arguments+24) kind=scalar offset=24 size=8 signed
+//	input from kind=scalar offset=24 size=8 signed
 //	input len(s) kind=length node=s
 //	input group.y kind=group dim=1
 //	input group.x kind=group
@@ -4367,7 +4379,7 @@ done:;
 //	step %22 = sub %14 %21
 //	step %23 = sub %22 1
 //	step %24 = min %23 %21
-//	step %25 = union scalar(arguments+24) [min,max]
+//	step %25 = union from [min,max]
 //	step %26 = sub %25 %25
 //	step %27 = atmost [0,max] %26
 //	step %28 = min %26 0
@@ -4383,7 +4395,7 @@ done:;
 //	step %38 = meet %37 [0,1]
 //	step %39 = union %38 0
 //	step %40 = mul %39 [0,1]
-//	step %41 = add scalar(arguments+24) %40
+//	step %41 = add from %40
 //	step %42 = meet %25 %41
 //	step %43 = add %42 1
 //	variant fast entry=k_broadcast_fast dims=xyz per=1,1,1 group=256,1,1 local=24
@@ -4391,7 +4403,7 @@ done:;
 //		param offset of=s size=8
 //		param value of=group.y size=8
 //		param value of=group.x size=8
-//		param value of=scalar(arguments+24) size=8
+//		param value of=from size=8
 //		param origin of=x size=4
 //		param origin of=y size=4
 //		param origin of=z size=4
@@ -4413,7 +4425,7 @@ done:;
 //	variant general entry=k_broadcast_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param buffer of=s
 //		param offset of=s size=8
-//		param value of=scalar(arguments+24) size=8
+//		param value of=from size=8
 //		param origin of=x size=8
 //		param value of=len(s) size=8
 //		param value of=group.y size=8
@@ -4833,24 +4845,24 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_locals cc6f13ff name=locals module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_locals 348e6992 name=locals module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=12 direct written
-//	input scalar(arguments+24) kind=scalar offset=24 size=8 signed
+//	input spare kind=scalar offset=24 size=8 signed
 //	input len(out) kind=length node=out
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	site kernels_test.go line=61 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels_test.go line=59 message="makeslice: len out of range"
-//	step %1 = union scalar(arguments+24) 0
+//	step %1 = union spare 0
 //	step %2 = max 0 %1
 //	step %3 = mul %2 4
 //	step %4 = add %3 7
 //	step %5 = div %4 8
 //	step %6 = mul %5 8
-//	step %7 = atleast scalar(arguments+24) 0
+//	step %7 = atleast spare 0
 //	step %8 = sub %7 1
 //	step %9 = min %8 0
 //	step %10 = below [0,max] grid.x
@@ -4863,7 +4875,7 @@ done:;
 //		param origin of=x size=4
 //		param local of=%6
 //		param computed of=%6 size=4
-//		require scalar(arguments+24) in [0,max]
+//		require spare in [0,max]
 //		require %9 in [0,max]
 //		require %13 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -4871,7 +4883,7 @@ done:;
 //		require grid.z in [0,2130706432]
 //		fill node=out count=grid.x
 //	variant general entry=k_locals_general dims=xyz per=1,1,1 group=256,1,1 local=24
-//		param value of=scalar(arguments+24) size=8
+//		param value of=spare size=8
 //		param origin of=x size=8
 //		param value of=len(out) size=8
 //		param buffer of=out
@@ -6415,7 +6427,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_sumInLastGroup 336c18e3 name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumInLastGroup 21971faa name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=parts
 //		link path=1 to=done
@@ -6451,25 +6463,26 @@ done:;
 //	step %13 = add %12 group.x
 //	step %14 = union %7 %13
 //	step %15 = fit %14 %11
-//	step %16 = meet %10 %15
-//	step %17 = below %16 len(parts)
-//	step %18 = sub %17 %7
-//	step %19 = max group.x 1
-//	step %20 = div %18 %19
-//	step %21 = mul %20 %19
-//	step %22 = add %7 %21
-//	step %23 = meet %17 %22
-//	step %24 = add %23 group.x
-//	step %25 = div grid.x group.x
-//	step %26 = sub %16 %7
-//	step %27 = div %26 %19
-//	step %28 = mul %27 %19
-//	step %29 = add %7 %28
-//	step %30 = meet %16 %29
-//	step %31 = min %19 2147483647
-//	step %32 = reciprocal %31 %31
-//	step %33 = union %32 1
-//	step %34 = log2 %31 %31
+//	step %16 = meet %15 [0,281474977759231]
+//	step %17 = meet %10 %16
+//	step %18 = below %17 len(parts)
+//	step %19 = sub %18 %7
+//	step %20 = max group.x 1
+//	step %21 = div %19 %20
+//	step %22 = mul %21 %20
+//	step %23 = add %7 %22
+//	step %24 = meet %18 %23
+//	step %25 = add %24 group.x
+//	step %26 = div grid.x group.x
+//	step %27 = sub %17 %7
+//	step %28 = div %27 %20
+//	step %29 = mul %28 %20
+//	step %30 = add %7 %29
+//	step %31 = meet %17 %30
+//	step %32 = min %20 2147483647
+//	step %33 = reciprocal %32 %32
+//	step %34 = union %33 1
+//	step %35 = log2 %32 %32
 //	variant fast entry=k_sumInLastGroup_fast disjoint dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param buffer of=parts
 //		param offset of=parts size=8
@@ -6477,8 +6490,8 @@ done:;
 //		param buffer of=done
 //		param offset of=done size=8
 //		param value of=grid.x size=8
-//		param computed of=%32 size=4
-//		param computed of=%34 size=4
+//		param computed of=%33 size=4
+//		param computed of=%35 size=4
 //		param value of=len(parts) size=8
 //		param buffer of=total
 //		param offset of=total size=8
@@ -6489,15 +6502,15 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %16 in [-2147483648,2147483647]
-//		require %24 in [-2147483648,2147483647]
-//		require %23 in [-2147483648,2147483647]
-//		require %25 in [0,2147483647]
-//		require grid.x in [0,2147483647]
+//		require %17 in [-2147483648,2147483647]
 //		require %25 in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
+//		require %24 in [-2147483648,2147483647]
+//		require %26 in [0,2147483647]
+//		require grid.x in [0,2147483647]
+//		require %26 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
 //		require len(parts) in [-2147483648,2147483647]
-//		require %33 in [0,max]
+//		require %34 in [0,max]
 //	variant general entry=k_sumInLastGroup_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param value of=notnil(done) size=1
 //		param buffer of=done
@@ -6527,8 +6540,8 @@ kernel void k_sumInLastGroup_fast(
 	global uchar* done_1buffer,
 	ulong done_1offset,
 	long size_x,
-	uint computed59,
-	uint computed62,
+	uint computed61,
+	uint computed64,
 	long len_parts_1,
 	global uchar* total_1buffer,
 	ulong total_1offset,
@@ -6558,7 +6571,7 @@ kernel void k_sumInLastGroup_fast(
 	int v_2 = atomic_add(done_1, (int)1);
 	go_fence;
 	uint v_3 = ((uint)size_x) << 1L;
-	*(shared_1) = ((int)((uint)v_2 + (uint)1)) == ((int)(((uint)((ulong)v_3 * computed59 >> 32)) >> computed62));
+	*(shared_1) = ((int)((uint)v_2 + (uint)1)) == ((int)(((uint)((ulong)v_3 * computed61 >> 32)) >> computed64));
 b2:;
 	// kernels_test.go:178
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -6994,7 +7007,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_barriersAfterFallthrough c0297904 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_barriersAfterFallthrough 3dfb9cd2 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7006,8 +7019,8 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site kernels_test.go line=232 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site kernels_test.go line=214 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=242 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=224 message="invalid memory address or nil pointer dereference"
 //	site kernels_test.go line=188 message="items of a group wait at different barriers"
 //	site kernels_test.go line=190 message="items of a group wait at different barriers"
 //	step %1 = sub notnil(in) 1
@@ -7017,18 +7030,19 @@ done:;
 //	step %5 = min %4 %2
 //	step %6 = div grid.x group.x
 //	step %7 = below [0,max] %6
-//	step %8 = max group.x 1
-//	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
-//	step %12 = log2 %9 %9
+//	step %8 = shr %7 2
+//	step %9 = max group.x 1
+//	step %10 = min %9 2147483647
+//	step %11 = reciprocal %10 %10
+//	step %12 = union %11 1
+//	step %13 = log2 %10 %10
 //	variant fast entry=k_barriersAfterFallthrough_fast dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param buffer of=in
 //		param offset of=in size=8
 //		param origin of=x size=4
 //		param value of=group.x size=8
-//		param computed of=%10 size=4
-//		param computed of=%12 size=4
+//		param computed of=%11 size=4
+//		param computed of=%13 size=4
 //		param buffer of=out
 //		param offset of=out size=8
 //		require %1 in [0,max]
@@ -7038,7 +7052,8 @@ done:;
 //		require grid.z in [0,2130706432]
 //		require %2 in [-2147483648,2147483647]
 //		require %7 in [-2147483648,2147483647]
-//		require %11 in [0,max]
+//		require %8 in [-2147483648,2147483647]
+//		require %12 in [0,max]
 //	variant general entry=k_barriersAfterFallthrough_general dims=xyz per=1,1,1 group=32,1,1 local=48
 //		param value of=group.x size=8
 //		param origin of=x size=8
@@ -7062,8 +7077,8 @@ kernel void k_barriersAfterFallthrough_fast(
 	ulong in_1offset,
 	int origin_x,
 	long group_size_x,
-	uint computed27,
 	uint computed30,
+	uint computed33,
 	global uchar* out_1buffer,
 	ulong out_1offset)
 {
@@ -7080,102 +7095,139 @@ kernel void k_barriersAfterFallthrough_fast(
 	long v_1;
 	long v_2;
 	long h_1;
+	long h_2;
+	int rangeint_iter_1;
+	long h_3;
 	long v_3;
 	long v_4;
 	long v_5;
-	long h_2;
+	long h_4;
 	long v_6;
 	long v_7;
-	long h_3;
-	// kernels_test.go:214
+	long h_5;
+	long h_6;
+	int rangeint_iter_2;
+	long h_7;
+	// kernels_test.go:224
 	long v_8 = *(in_1 + (item_x & 31));
-	// kernels_test.go:215
-	int v_9 = group_x & 3;
-	// kernels_test.go:216
-	if (!(v_9 == 0)) goto b4;
+	long v_9 = (long)((ulong)v_8 + (ulong)((long)item_x));
+	// kernels_test.go:225
+	int v_10 = group_x & 3;
+	// kernels_test.go:226
+	if (!(v_10 == 0)) goto b4;
 	go_rejoin;
-	// kernels_test.go:217
-	long v_10 = *(in_1 + (v_8 & 31L));
-	if (!(5L < v_10)) { v_1 = v_8; goto b3; }
-	// kernels_test.go:218
-	long v_11 = *(in_1 + (((long)((ulong)v_8 + (ulong)1L)) & 31L));
-	long v_12 = (long)((ulong)((long)((ulong)v_8 * (ulong)3L)) + (ulong)v_11);
-	v_1 = v_12;
+	// kernels_test.go:227
+	long v_11 = *(in_1 + (v_9 & 31L));
+	if (!(5L < v_11)) { v_1 = v_9; goto b3; }
+	// kernels_test.go:228
+	long v_12 = *(in_1 + (((long)((ulong)v_9 + (ulong)1L)) & 31L));
+	long v_13 = (long)((ulong)((long)((ulong)v_9 * (ulong)3L)) + (ulong)v_12);
+	v_1 = v_13;
 b3:;
 	go_rejoin;
 	h_1 = v_1;
 	goto b6;
 b4:;
 	go_rejoin;
-	// kernels_test.go:221
-	if (!(v_9 == 1)) goto b12;
-	v_2 = v_8;
+	// kernels_test.go:231
+	if (!(v_10 == 1)) goto b15;
+	v_2 = v_9;
 	go_rejoin;
 	h_1 = v_2;
 b6:;
 	go_rejoin;
-	// kernels_test.go:222
-	if (!(v_9 == 3)) goto b8;
+	// kernels_test.go:232
+	if (!(((group_x >> 2UL) & 3) != 3)) { v_4 = h_1; goto b14; }
 	go_rejoin;
-	goto b19;
-b8:;
+	// kernels_test.go:233
+	if (!(v_10 == 3)) goto b9;
 	go_rejoin;
-	// kernels_test.go:225
-	if (!((group_x & 4) == 0)) { v_4 = h_1; goto b11; }
+	goto b25;
+b9:;
 	go_rejoin;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3)) = h_1;
-	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// kernels_test.go:189
-	int v_13 = local_x + 1;
-	uint v_14 = ((uint)v_13) << 1L;
-	int v_15 = v_13 - (((int)group_size_x) * ((int)(((uint)((ulong)v_14 * computed27 >> 32)) >> computed30)));
-	long v_16 = *(shared_1 + (v_15 & 3));
-	long v_17 = (long)((ulong)h_1 + (ulong)v_16);
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_3 = v_17;
-	go_rejoin;
-	h_2 = v_3;
-	goto b14;
+	// kernels_test.go:212
+	if (!((local_x & 1) == 1)) { h_3 = h_1; goto b12; }
+	// kernels_test.go:213
+	int v_14 = (int)(h_1 & 3L);
+	if (!(0 < v_14)) { h_3 = h_1; goto b12; }
+	h_2 = h_1;
+	rangeint_iter_1 = 0;
 b11:;
-	go_rejoin;
-	h_2 = v_4;
-	goto b14;
+	// kernels_test.go:214
+	int v_15 = rangeint_iter_1 + 1;
+	long v_16 = *(in_1 + rangeint_iter_1 + 1);
+	long v_17 = (long)((ulong)h_2 + (ulong)v_16);
+	if (v_15 < v_14) { h_2 = v_17; rangeint_iter_1 = v_15; goto b11; }
+	h_3 = v_17;
 b12:;
-	go_rejoin;
-	// kernels_test.go:229
-	if (!(v_9 == 2)) { v_7 = v_8; goto b16; }
-	v_5 = v_8;
-	go_rejoin;
-	h_2 = v_5;
-b14:;
-	go_rejoin;
 	// kernels_test.go:187
-	*(shared_1 + (local_x & 3)) = h_2;
+	*(shared_1 + (local_x & 3)) = h_3;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:189
 	int v_18 = local_x + 1;
 	uint v_19 = ((uint)v_18) << 1L;
-	int v_20 = v_18 - (((int)group_size_x) * ((int)(((uint)((ulong)v_19 * computed27 >> 32)) >> computed30)));
+	int v_20 = v_18 - (((int)group_size_x) * ((int)(((uint)((ulong)v_19 * computed30 >> 32)) >> computed33)));
 	long v_21 = *(shared_1 + (v_20 & 3));
-	long v_22 = (long)((ulong)h_2 + (ulong)v_21);
+	long v_22 = (long)((ulong)h_3 + (ulong)v_21);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_6 = v_22;
+	v_3 = v_22;
 	go_rejoin;
-	h_3 = v_6;
+	h_4 = v_3;
 	goto b17;
-b16:;
+b14:;
 	go_rejoin;
-	h_3 = v_7;
+	h_4 = v_4;
+	goto b17;
+b15:;
+	go_rejoin;
+	// kernels_test.go:239
+	if (!(v_10 == 2)) { v_7 = v_9; goto b19; }
+	v_5 = v_9;
+	go_rejoin;
+	h_4 = v_5;
 b17:;
-	// kernels_test.go:232
-	*(out_1 + item_x) = h_3;
 	go_rejoin;
+	// kernels_test.go:187
+	*(shared_1 + (local_x & 3)) = h_4;
+	// kernels_test.go:188
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	// kernels_test.go:189
+	int v_23 = local_x + 1;
+	uint v_24 = ((uint)v_23) << 1L;
+	int v_25 = v_23 - (((int)group_size_x) * ((int)(((uint)((ulong)v_24 * computed30 >> 32)) >> computed33)));
+	long v_26 = *(shared_1 + (v_25 & 3));
+	long v_27 = (long)((ulong)h_4 + (ulong)v_26);
+	// kernels_test.go:190
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_6 = v_27;
+	go_rejoin;
+	h_5 = v_6;
+	goto b20;
 b19:;
+	go_rejoin;
+	h_5 = v_7;
+b20:;
+	// kernels_test.go:212
+	if (!((local_x & 1) == 1)) { h_7 = h_5; goto b23; }
+	// kernels_test.go:213
+	int v_28 = (int)(h_5 & 3L);
+	if (!(0 < v_28)) { h_7 = h_5; goto b23; }
+	h_6 = h_5;
+	rangeint_iter_2 = 0;
+b22:;
+	// kernels_test.go:214
+	int v_29 = rangeint_iter_2 + 1;
+	long v_30 = *(in_1 + rangeint_iter_2 + 1);
+	long v_31 = (long)((ulong)h_6 + (ulong)v_30);
+	if (v_29 < v_28) { h_6 = v_31; rangeint_iter_2 = v_29; goto b22; }
+	h_7 = v_31;
+b23:;
+	// kernels_test.go:242
+	*(out_1 + item_x) = h_7;
+	go_rejoin;
+b25:;
 }
 
 //gokernel:code k_barriersAfterFallthrough_general go_own go_gap go_claim go_aliased_uint
@@ -7224,10 +7276,16 @@ kernel void k_barriersAfterFallthrough_general(
 	go_own long v_2;
 	go_own long h_3;
 	go_own long h_4;
+	go_own long rangeint_iter_1;
 	go_own long h_5;
-	go_own uint reached_1;
 	go_own long h_6;
 	go_own long h_7;
+	go_own long h_8;
+	go_own long rangeint_iter_2;
+	go_own long h_9;
+	go_own uint reached_1;
+	go_own long h_10;
+	go_own long h_11;
 	go_own long v_3;
 	go_own long v_4;
 	state_1 = 0U;
@@ -7243,129 +7301,160 @@ b1:;
 	long v_5 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_6 = (long)((ulong)h_1 + (ulong)v_5);
 	reached_1 = 4U;
-	h_6 = 0L;
-	h_7 = 0L;
+	h_10 = 0L;
+	h_11 = 0L;
 	v_3 = v_6;
 	v_4 = 0L;
-	goto b33;
+	goto b39;
 b4:;
 	// kernels_test.go:188
 	if (!(state_1 == 4U)) goto b7;
-	h_4 = v_1;
-	goto b24;
+	h_6 = v_1;
+	goto b27;
 b7:;
 	if (!(state_1 == 5U)) goto b10;
 	// kernels_test.go:189
 	long v_7 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
 	long v_8 = (long)((ulong)h_2 + (ulong)v_7);
 	reached_1 = 6U;
-	h_6 = 0L;
-	h_7 = 0L;
+	h_10 = 0L;
+	h_11 = 0L;
 	v_3 = 0L;
 	v_4 = v_8;
-	goto b33;
+	goto b39;
 b10:;
 	// kernels_test.go:188
 	if (!(state_1 == 6U)) goto b13;
-	h_5 = v_2;
-	goto b25;
+	h_7 = v_2;
+	goto b28;
 b13:;
-	if (!(state_1 == 0U)) goto b32;
-	// kernels_test.go:214
+	if (!(state_1 == 0U)) goto b38;
+	// kernels_test.go:224
 	long v_9 = item_x & 31L;
-	if (!has_in_1) goto b30;
+	if (!has_in_1) goto b36;
 	long v_10 = *(in_1 + v_9);
-	// kernels_test.go:215
-	long v_11 = group_x & 3L;
-	// kernels_test.go:216
-	if (!(v_11 == 0L)) goto b19;
-	// kernels_test.go:217
-	long v_12 = *(in_1 + (v_10 & 31L));
-	if (!(5L < v_12)) { h_3 = v_10; goto b20; }
-	// kernels_test.go:218
-	long v_13 = *(in_1 + (((long)((ulong)v_10 + (ulong)1L)) & 31L));
-	long v_14 = (long)((ulong)((long)((ulong)v_10 * (ulong)3L)) + (ulong)v_13);
-	h_3 = v_14;
+	long v_11 = (long)((ulong)v_10 + (ulong)item_x);
+	// kernels_test.go:225
+	long v_12 = group_x & 3L;
+	// kernels_test.go:226
+	if (!(v_12 == 0L)) goto b19;
+	// kernels_test.go:227
+	long v_13 = *(in_1 + (v_11 & 31L));
+	if (!(5L < v_13)) { h_3 = v_11; goto b20; }
+	// kernels_test.go:228
+	long v_14 = *(in_1 + (((long)((ulong)v_11 + (ulong)1L)) & 31L));
+	long v_15 = (long)((ulong)((long)((ulong)v_11 * (ulong)3L)) + (ulong)v_14);
+	h_3 = v_15;
 	goto b20;
 b19:;
-	// kernels_test.go:221
-	if (!(v_11 == 1L)) goto b23;
-	h_3 = v_10;
+	// kernels_test.go:231
+	if (!(v_12 == 1L)) goto b26;
+	h_3 = v_11;
 b20:;
-	// kernels_test.go:222
-	if (v_11 == 3L) goto b27;
-	// kernels_test.go:225
-	if (!((group_x & 4L) == 0L)) { h_4 = h_3; goto b24; }
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3L)) = h_3;
-	reached_1 = 3U;
-	h_6 = h_3;
-	h_7 = 0L;
-	v_3 = 0L;
-	v_4 = 0L;
-	goto b33;
-b23:;
-	// kernels_test.go:229
-	if (!(v_11 == 2L)) { h_5 = v_10; goto b25; }
-	h_4 = v_10;
-b24:;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3L)) = h_4;
-	reached_1 = 5U;
-	h_6 = 0L;
-	h_7 = h_4;
-	v_3 = 0L;
-	v_4 = 0L;
-	goto b33;
-b25:;
 	// kernels_test.go:232
-	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b29;
-	*(out_1 + item_x) = h_5;
-b27:;
-	reached_1 = 1U;
-	h_6 = 0L;
-	h_7 = 0L;
+	if (!(((group_x >> 2UL) & 3L) != 3L)) { h_6 = h_3; goto b27; }
+	// kernels_test.go:233
+	if (v_12 == 3L) goto b33;
+	// kernels_test.go:212
+	if (!((local_x & 1L) == 1L)) { h_5 = h_3; goto b25; }
+	// kernels_test.go:213
+	long v_16 = h_3 & 3L;
+	if (!(0L < v_16)) { h_5 = h_3; goto b25; }
+	h_4 = h_3;
+	rangeint_iter_1 = 0L;
+b24:;
+	// kernels_test.go:214
+	long v_17 = rangeint_iter_1 + 1L;
+	long v_18 = *(in_1 + rangeint_iter_1 + 1);
+	long v_19 = (long)((ulong)h_4 + (ulong)v_18);
+	if (v_17 < v_16) { h_4 = v_19; rangeint_iter_1 = v_17; goto b24; }
+	h_5 = v_19;
+b25:;
+	// kernels_test.go:187
+	*(shared_1 + (local_x & 3L)) = h_5;
+	reached_1 = 3U;
+	h_10 = h_5;
+	h_11 = 0L;
 	v_3 = 0L;
 	v_4 = 0L;
-	goto b33;
-b29:;
-	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
-	goto b31;
+	goto b39;
+b26:;
+	// kernels_test.go:239
+	if (!(v_12 == 2L)) { h_7 = v_11; goto b28; }
+	h_6 = v_11;
+b27:;
+	// kernels_test.go:187
+	*(shared_1 + (local_x & 3L)) = h_6;
+	reached_1 = 5U;
+	h_10 = 0L;
+	h_11 = h_6;
+	v_3 = 0L;
+	v_4 = 0L;
+	goto b39;
+b28:;
+	// kernels_test.go:212
+	if (!((local_x & 1L) == 1L)) { h_9 = h_7; goto b31; }
+	// kernels_test.go:213
+	long v_20 = h_7 & 3L;
+	if (!(0L < v_20)) { h_9 = h_7; goto b31; }
+	h_8 = h_7;
+	rangeint_iter_2 = 0L;
 b30:;
 	// kernels_test.go:214
-	fault_site = 2;
+	long v_21 = rangeint_iter_2 + 1L;
+	long v_22 = *(in_1 + rangeint_iter_2 + 1);
+	long v_23 = (long)((ulong)h_8 + (ulong)v_22);
+	if (v_21 < v_20) { h_8 = v_23; rangeint_iter_2 = v_21; goto b30; }
+	h_9 = v_23;
 b31:;
-	reached_1 = 2U;
-	h_6 = 0L;
-	h_7 = 0L;
+	// kernels_test.go:242
+	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b35;
+	*(out_1 + item_x) = h_9;
+b33:;
+	reached_1 = 1U;
+	h_10 = 0L;
+	h_11 = 0L;
 	v_3 = 0L;
 	v_4 = 0L;
-	goto b33;
-b32:;
+	goto b39;
+b35:;
+	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
+	goto b37;
+b36:;
+	// kernels_test.go:224
+	fault_site = 2;
+b37:;
+	reached_1 = 2U;
+	h_10 = 0L;
+	h_11 = 0L;
+	v_3 = 0L;
+	v_4 = 0L;
+	goto b39;
+b38:;
 	reached_1 = state_1;
-	h_6 = h_1;
-	h_7 = h_2;
+	h_10 = h_1;
+	h_11 = h_2;
 	v_3 = v_1;
 	v_4 = v_2;
-b33:;
+b39:;
 	// kernels_test.go:188
-	uint v_15 = round_1 & 1U;
-	uint v_16 = round_1 << 16L;
-	uint v_17 = reached_1 | v_16;
-	bool v_18 = 3U <= reached_1;
-	if (!v_18) goto b35;
-	*(stops_1 + (long)v_15 * 2) = v_17;
-b35:;
-	if (!(reached_1 == 2U)) goto b37;
-	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
-b37:;
+	uint v_24 = round_1 & 1U;
+	uint v_25 = round_1 << 16L;
+	uint v_26 = reached_1 | v_25;
+	bool v_27 = 3U <= reached_1;
+	if (!v_27) goto b41;
+	*(stops_1 + (long)v_24 * 2) = v_26;
+b41:;
+	if (!(reached_1 == 2U)) goto b43;
+	*(stops_1 + (long)v_24 * 2 + 1) = 1U;
+b43:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_19 = *(stops_1 + (long)v_15 * 2);
-	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
-	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b41;
-	bool v_21 = v_18 & (v_17 != v_19);
-	if (!v_21) goto b40;
+	uint v_28 = *(stops_1 + (long)v_24 * 2);
+	uint v_29 = *(stops_1 + (long)v_24 * 2 + 1);
+	if (!((v_25 == (v_28 & 4294901760U)) & (v_29 == 0U))) goto b47;
+	bool v_30 = v_27 & (v_26 != v_28);
+	if (!v_30) goto b46;
 	if (!(reached_1 != 3U)) { fault_site = 3; }
 	// kernels_test.go:190
 	if (!(reached_1 != 4U)) { fault_site = 4; }
@@ -7373,35 +7462,38 @@ b37:;
 	if (!(reached_1 != 5U)) { fault_site = 3; }
 	// kernels_test.go:190
 	if (!(reached_1 != 6U)) { fault_site = 4; }
-b40:;
-	uint v_22 = v_21 ? 2U : reached_1;
-	uint v_23 = round_1 + 1U;
-	state_1 = v_22;
-	round_1 = v_23;
-	h_1 = h_6;
-	h_2 = h_7;
+b46:;
+	uint v_31 = v_30 ? 2U : reached_1;
+	uint v_32 = round_1 + 1U;
+	state_1 = v_31;
+	round_1 = v_32;
+	h_1 = h_10;
+	h_2 = h_11;
 	v_1 = v_3;
 	v_2 = v_4;
 	goto b1;
-b41:;
+b47:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_barriersInSomeCases f5546d42 name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersInSomeCases 678b21cb name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
-//	node out size=8 direct written
+//	node out size=8 direct read written
 //	node in size=256 direct read
 //	input notnil(in) kind=notnil node=in
-//	input group.x kind=group
 //	input len(out) kind=length node=out
+//	input group.x kind=group
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site kernels_test.go line=251 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
-//	site kernels_test.go line=239 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=253 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=259 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site kernels_test.go line=249 message="invalid memory address or nil pointer dereference"
+//	site kernels_test.go line=188 message="items of a group wait at different barriers"
+//	site kernels_test.go line=190 message="items of a group wait at different barriers"
 //	step %1 = sub notnil(in) 1
 //	step %2 = below [0,max] grid.x
 //	step %3 = sub len(out) %2
@@ -7418,11 +7510,11 @@ done:;
 //		param buffer of=in
 //		param offset of=in size=8
 //		param origin of=x size=4
+//		param buffer of=out
+//		param offset of=out size=8
 //		param value of=group.x size=8
 //		param computed of=%10 size=4
 //		param computed of=%12 size=4
-//		param buffer of=out
-//		param offset of=out size=8
 //		require %1 in [0,max]
 //		require %5 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -7431,13 +7523,12 @@ done:;
 //		require %2 in [-2147483648,2147483647]
 //		require %7 in [-2147483648,2147483647]
 //		require %11 in [0,max]
-//		fill node=out count=grid.x
-//	variant general entry=k_barriersInSomeCases_general dims=xyz per=1,1,1 group=256,1,1 local=32
+//	variant general entry=k_barriersInSomeCases_general dims=xyz per=1,1,1 group=32,1,1 local=48
+//		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=notnil(in) size=1
 //		param buffer of=in
 //		param offset of=in size=8
-//		param value of=group.x size=8
 //		param value of=len(out) size=8
 //		param buffer of=out
 //		param offset of=out size=8
@@ -7445,7 +7536,6 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		fill node=out count=grid.x
 
 //gokernel:code k_barriersInSomeCases_fast go_gap go_rejoin go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
@@ -7455,11 +7545,11 @@ kernel void k_barriersInSomeCases_fast(
 	global const uchar* in_1buffer,
 	ulong in_1offset,
 	int origin_x,
+	global uchar* out_1buffer,
+	ulong out_1offset,
 	long group_size_x,
 	uint computed27,
-	uint computed30,
-	global uchar* out_1buffer,
-	ulong out_1offset)
+	uint computed30)
 {
 	global const long* in_1 = (global const long*)(in_1buffer + in_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -7471,48 +7561,53 @@ kernel void k_barriersInSomeCases_fast(
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 8; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
+	long h_1;
+	int rangeint_iter_1;
+	long h_2;
 	long v_1;
 	long v_2;
-	long h_1;
-	long v_3;
-	long h_2;
-	int rangeint_iter_1;
-	long v_4;
 	long h_3;
-	// kernels_test.go:239
-	long h_4 = *(in_1 + (item_x & 31));
-	// kernels_test.go:240
-	int v_5 = group_x & 3;
-	// kernels_test.go:241
-	if (!(v_5 == 0)) goto b3;
+	// kernels_test.go:249
+	long v_3 = *(in_1 + (item_x & 31));
+	long h_4 = (long)((ulong)v_3 + (ulong)((long)item_x));
+	// kernels_test.go:250
+	int v_4 = group_x & 3;
+	// kernels_test.go:251
+	if (!(v_4 == 0)) goto b4;
 	go_rejoin;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3)) = h_4;
-	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// kernels_test.go:189
-	int v_6 = local_x + 1;
-	uint v_7 = ((uint)v_6) << 1L;
-	int v_8 = v_6 - (((int)group_size_x) * ((int)(((uint)((ulong)v_7 * computed27 >> 32)) >> computed30)));
-	long v_9 = *(shared_1 + (v_8 & 3));
-	long v_10 = (long)((ulong)h_4 + (ulong)v_9);
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_10;
-	go_rejoin;
-	h_1 = v_1;
-	goto b5;
+	// kernels_test.go:252
+	if (!(((int)(h_4 & 2L)) == 0)) goto b3;
+	// kernels_test.go:253
+	long v_5 = *(out_1 + item_x);
+	long v_6 = *(in_1 + (h_4 & 31L));
+	*(out_1 + item_x) = (long)((ulong)v_5 + (ulong)v_6);
 b3:;
 	go_rejoin;
-	// kernels_test.go:244
-	if (!(v_5 == 1)) goto b7;
-	v_2 = h_4;
+	goto b6;
+b4:;
 	go_rejoin;
-	h_1 = v_2;
-b5:;
+	// kernels_test.go:256
+	if (!(v_4 == 1)) { v_2 = h_4; goto b11; }
 	go_rejoin;
+b6:;
+	go_rejoin;
+	// kernels_test.go:212
+	if (!((local_x & 1) == 1)) { h_2 = h_4; goto b9; }
+	// kernels_test.go:213
+	int v_7 = (int)(h_4 & 3L);
+	if (!(0 < v_7)) { h_2 = h_4; goto b9; }
+	h_1 = h_4;
+	rangeint_iter_1 = 0;
+b8:;
+	// kernels_test.go:214
+	int v_8 = rangeint_iter_1 + 1;
+	long v_9 = *(in_1 + rangeint_iter_1 + 1);
+	long v_10 = (long)((ulong)h_1 + (ulong)v_9);
+	if (v_8 < v_7) { h_1 = v_10; rangeint_iter_1 = v_8; goto b8; }
+	h_2 = v_10;
+b9:;
 	// kernels_test.go:187
-	*(shared_1 + (local_x & 3)) = h_1;
+	*(shared_1 + (local_x & 3)) = h_2;
 	// kernels_test.go:188
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:189
@@ -7520,58 +7615,32 @@ b5:;
 	uint v_12 = ((uint)v_11) << 1L;
 	int v_13 = v_11 - (((int)group_size_x) * ((int)(((uint)((ulong)v_12 * computed27 >> 32)) >> computed30)));
 	long v_14 = *(shared_1 + (v_13 & 3));
-	long v_15 = (long)((ulong)h_1 + (ulong)v_14);
+	long v_15 = (long)((ulong)h_2 + (ulong)v_14);
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_3 = v_15;
+	v_1 = v_15;
 	go_rejoin;
-	h_3 = v_3;
-	goto b11;
-b7:;
-	go_rejoin;
-	// kernels_test.go:246
-	if (!(v_5 == 2)) { v_4 = h_4; goto b10; }
-	// kernels_test.go:247
-	int v_16 = (int)(h_4 & 3L);
-	if (!(0 < v_16)) { v_4 = h_4; goto b10; }
-	h_2 = h_4;
-	rangeint_iter_1 = 0;
-b9:;
-	// kernels_test.go:248
-	int v_17 = rangeint_iter_1 + 1;
-	long v_18 = *(in_1 + rangeint_iter_1 + 1);
-	long v_19 = (long)((ulong)h_2 + (ulong)v_18);
-	if (v_17 < v_16) { h_2 = v_19; rangeint_iter_1 = v_17; goto b9; }
-	v_4 = v_19;
-b10:;
-	go_rejoin;
-	h_3 = v_4;
+	h_3 = v_1;
+	goto b12;
 b11:;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3)) = h_3;
-	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// kernels_test.go:189
-	int v_20 = local_x + 1;
-	uint v_21 = ((uint)v_20) << 1L;
-	int v_22 = v_20 - (((int)group_size_x) * ((int)(((uint)((ulong)v_21 * computed27 >> 32)) >> computed30)));
-	long v_23 = *(shared_1 + (v_22 & 3));
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// kernels_test.go:251
-	*(out_1 + item_x) = (long)((ulong)h_3 + (ulong)v_23);
+	go_rejoin;
+	h_3 = v_2;
+b12:;
+	// kernels_test.go:259
+	long v_16 = *(out_1 + item_x);
+	*(out_1 + item_x) = (long)((ulong)h_3 + (ulong)v_16);
 }
 
-//gokernel:code k_barriersInSomeCases_general go_own go_gap go_rejoin go_claim go_aliased_uint
+//gokernel:code k_barriersInSomeCases_general go_own go_gap go_claim go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of barriersInSomeCases.
 kernel void k_barriersInSomeCases_general(
+	long group_size_x,
 	long origin_x,
 	uchar has_in_1,
 	global const uchar* in_1buffer,
 	ulong in_1offset,
-	long group_size_x,
 	long len_out_1,
 	global uchar* out_1buffer,
 	ulong out_1offset,
@@ -7580,8 +7649,8 @@ kernel void k_barriersInSomeCases_general(
 	global ulong* restrict faults,
 	uint launch)
 {
-	const long group_x = origin_x + (long)get_group_id(0);
 	const long local_x = get_local_id(0);
+	const long group_x = origin_x + (long)get_group_id(0);
 	const long item_x = group_x * (long)get_local_size(0) + local_x;
 	global const long* in_1 = (global const long*)(in_1buffer + in_1offset);
 	global long* out_1 = (global long*)(out_1buffer + out_1offset);
@@ -7594,108 +7663,234 @@ kernel void k_barriersInSomeCases_general(
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local long shared_1[4] __attribute__((aligned(16)));
+	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
 	for (uint i = rank; i < 8; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
-	go_own long v_1;
-	go_own long v_2;
+	go_own uint state_1;
+	go_own uint round_1;
 	go_own long h_1;
-	go_own long v_3;
+	go_own long v_1;
 	go_own long h_2;
 	go_own long rangeint_iter_1;
-	go_own long v_4;
 	go_own long h_3;
-	// kernels_test.go:239
-	long v_5 = item_x & 31L;
-	if (!has_in_1) goto b16;
-	go_rejoin;
-	long h_4 = *(in_1 + v_5);
-	// kernels_test.go:240
-	long v_6 = group_x & 3L;
-	// kernels_test.go:241
-	if (!(v_6 == 0L)) goto b4;
-	go_rejoin;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3L)) = h_4;
+	go_own long h_4;
+	go_own uint reached_1;
+	go_own long h_5;
+	go_own long v_2;
+	state_1 = 0U;
+	round_1 = 1U;
+	h_1 = 0L;
+	v_1 = 0L;
+b1:;
 	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	if (!(state_1 == 3U)) goto b4;
 	// kernels_test.go:189
-	long v_7 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
-	long v_8 = (long)((ulong)h_4 + (ulong)v_7);
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_8;
-	go_rejoin;
-	h_1 = v_1;
-	goto b6;
+	long v_3 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
+	long v_4 = (long)((ulong)h_1 + (ulong)v_3);
+	reached_1 = 4U;
+	h_5 = 0L;
+	v_2 = v_4;
+	goto b27;
 b4:;
-	go_rejoin;
-	// kernels_test.go:244
-	if (!(v_6 == 1L)) goto b8;
-	v_2 = h_4;
-	go_rejoin;
-	h_1 = v_2;
-b6:;
-	go_rejoin;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3L)) = h_1;
 	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	// kernels_test.go:189
-	long v_9 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
-	long v_10 = (long)((ulong)h_1 + (ulong)v_9);
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_3 = v_10;
-	go_rejoin;
-	h_3 = v_3;
-	goto b12;
-b8:;
-	go_rejoin;
-	// kernels_test.go:246
-	if (!(v_6 == 2L)) { v_4 = h_4; goto b11; }
-	// kernels_test.go:247
-	long v_11 = h_4 & 3L;
-	if (!(0L < v_11)) { v_4 = h_4; goto b11; }
-	h_2 = h_4;
-	rangeint_iter_1 = 0L;
-b10:;
-	// kernels_test.go:248
-	long v_12 = rangeint_iter_1 + 1L;
-	long v_13 = *(in_1 + rangeint_iter_1 + 1);
-	long v_14 = (long)((ulong)h_2 + (ulong)v_13);
-	if (v_12 < v_11) { h_2 = v_14; rangeint_iter_1 = v_12; goto b10; }
-	v_4 = v_14;
-b11:;
-	go_rejoin;
-	h_3 = v_4;
-b12:;
-	// kernels_test.go:187
-	*(shared_1 + (local_x & 3L)) = h_3;
-	// kernels_test.go:188
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	// kernels_test.go:189
-	long v_15 = *(shared_1 + (((local_x + 1L) % group_size_x) & 3L));
-	long v_16 = (long)((ulong)h_3 + (ulong)v_15);
-	// kernels_test.go:190
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
+	if (!(state_1 == 4U)) goto b7;
+	h_4 = v_1;
+	goto b20;
+b7:;
+	if (!(state_1 == 0U)) goto b26;
+	// kernels_test.go:249
+	long v_5 = item_x & 31L;
+	if (!has_in_1) goto b24;
+	long v_6 = *(in_1 + v_5);
+	long h_6 = (long)((ulong)v_6 + (ulong)item_x);
+	// kernels_test.go:250
+	long v_7 = group_x & 3L;
 	// kernels_test.go:251
+	if (!(v_7 == 0L)) goto b15;
+	// kernels_test.go:252
+	if (!((h_6 & 2L) == 0L)) goto b16;
+	// kernels_test.go:253
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b14;
-	*(out_1 + item_x) = v_16;
-	goto b15;
+	long v_8 = *(out_1 + item_x);
+	long v_9 = *(in_1 + (h_6 & 31L));
+	*(out_1 + item_x) = (long)((ulong)v_8 + (ulong)v_9);
+	goto b16;
 b14:;
 	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
+	goto b25;
 b15:;
-	go_rejoin;
-	goto done;
+	// kernels_test.go:256
+	if (!(v_7 == 1L)) { h_4 = h_6; goto b20; }
 b16:;
-	// kernels_test.go:239
-	fault_site = 2;
+	// kernels_test.go:212
+	if (!((local_x & 1L) == 1L)) { h_3 = h_6; goto b19; }
+	// kernels_test.go:213
+	long v_10 = h_6 & 3L;
+	if (!(0L < v_10)) { h_3 = h_6; goto b19; }
+	h_2 = h_6;
+	rangeint_iter_1 = 0L;
+b18:;
+	// kernels_test.go:214
+	long v_11 = rangeint_iter_1 + 1L;
+	long v_12 = *(in_1 + rangeint_iter_1 + 1);
+	long v_13 = (long)((ulong)h_2 + (ulong)v_12);
+	if (v_11 < v_10) { h_2 = v_13; rangeint_iter_1 = v_11; goto b18; }
+	h_3 = v_13;
+b19:;
+	// kernels_test.go:187
+	*(shared_1 + (local_x & 3L)) = h_3;
+	reached_1 = 3U;
+	h_5 = h_3;
+	v_2 = 0L;
+	goto b27;
+b20:;
+	// kernels_test.go:259
+	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b23;
+	long v_14 = *(out_1 + item_x);
+	*(out_1 + item_x) = (long)((ulong)h_4 + (ulong)v_14);
+	reached_1 = 1U;
+	h_5 = 0L;
+	v_2 = 0L;
+	goto b27;
+b23:;
+	fault_site = 2; fault_a = item_x; fault_b = len_out_1;
+	goto b25;
+b24:;
+	// kernels_test.go:249
+	fault_site = 3;
+b25:;
+	reached_1 = 2U;
+	h_5 = 0L;
+	v_2 = 0L;
+	goto b27;
+b26:;
+	reached_1 = state_1;
+	h_5 = h_1;
+	v_2 = v_1;
+b27:;
+	// kernels_test.go:188
+	uint v_15 = round_1 & 1U;
+	uint v_16 = round_1 << 16L;
+	uint v_17 = reached_1 | v_16;
+	bool v_18 = 3U <= reached_1;
+	if (!v_18) goto b29;
+	*(stops_1 + (long)v_15 * 2) = v_17;
+b29:;
+	if (!(reached_1 == 2U)) goto b31;
+	*(stops_1 + (long)v_15 * 2 + 1) = 1U;
+b31:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_19 = *(stops_1 + (long)v_15 * 2);
+	uint v_20 = *(stops_1 + (long)v_15 * 2 + 1);
+	if (!((v_16 == (v_19 & 4294901760U)) & (v_20 == 0U))) goto b35;
+	bool v_21 = v_18 & (v_17 != v_19);
+	if (!v_21) goto b34;
+	if (!(reached_1 != 3U)) { fault_site = 4; }
+	// kernels_test.go:190
+	if (!(reached_1 != 4U)) { fault_site = 5; }
+b34:;
+	uint v_22 = v_21 ? 2U : reached_1;
+	uint v_23 = round_1 + 1U;
+	state_1 = v_22;
+	round_1 = v_23;
+	h_1 = h_5;
+	v_1 = v_2;
+	goto b1;
+b35:;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
+
+//gokernel:?sources k_locate 812679ca
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests
+//		decl locate file=kernels_test.go sum=1b6031d0ac0424f3
+//		decl place file=kernels_test.go sum=d2ad8c15f84d2f9a
+
+//gokernel:?sources k_fold b5a63072
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int32
+//		decl fold file=kernels_test.go sum=d34d6894bbbde7ec
+//		decl folds file=kernels_test.go sum=e83d7b4f1094845e
+
+//gokernel:?sources k_sumFloats 0f57039c
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=float32
+//		decl sumFloats file=kernels_test.go sum=3fc0d1638f5a76cb
+
+//gokernel:?sources k_broadcast 400575d1
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="int int32"
+//		decl broadcast file=kernels_test.go sum=eb035bfc70a7ab52
+
+//gokernel:?sources k_locals ff154da0
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="int int32"
+//		decl counter file=kernels_test.go sum=91c58f41d4bb3f33
+//		decl locals file=kernels_test.go sum=7130e56a2d4b493a
+
+//gokernel:?sources k_diverge a3c87109
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int32
+//		decl diverge file=kernels_test.go sum=ea820b7e3f9c2666
+
+//gokernel:?sources k_hoard b4e55289
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int32
+//		decl hoard file=kernels_test.go sum=ac7c7f5a3663dacc
+
+//gokernel:?sources k_contend c070f295
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="float32 float64 int32 int64 uint32 uint64"
+//		decl contend file=kernels_test.go sum=f92cc5f1c0f9281c
+//		decl extremes file=kernels_test.go sum=88f935152bfc0bb8
+
+//gokernel:?sources k_depositWithCompareAndSwap 06060446
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="float64 int int32 len"
+//		decl account file=kernels_test.go sum=be27e46a0563dd4c
+//			import atomic path=sync/atomic
+//		decl account.deposit file=kernels_test.go sum=fbec363bc0364338
+//		decl depositWithCompareAndSwap file=kernels_test.go sum=8886a6b34f4f51a2
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_depositWithSwap c3d4a654
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="false float64 int int32 len true"
+//		decl account file=kernels_test.go sum=be27e46a0563dd4c
+//			import atomic path=sync/atomic
+//		decl account.deposit file=kernels_test.go sum=fbec363bc0364338
+//		decl depositWithSwap file=kernels_test.go sum=74cee4250b526a82
+
+//gokernel:?sources k_depositWithTicket 3515c04e
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="float64 int int32 len"
+//		decl account file=kernels_test.go sum=be27e46a0563dd4c
+//			import atomic path=sync/atomic
+//		decl account.deposit file=kernels_test.go sum=fbec363bc0364338
+//		decl depositWithTicket file=kernels_test.go sum=536a69101426f3ab
+
+//gokernel:?sources k_depositInGroup 2c871e1d
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="float64 int int32"
+//		decl account file=kernels_test.go sum=be27e46a0563dd4c
+//			import atomic path=sync/atomic
+//		decl account.deposit file=kernels_test.go sum=fbec363bc0364338
+//		decl depositInGroup file=kernels_test.go sum=46d130c5abd3f645
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_sumInLastGroup f756f680
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent="bool int int64 len"
+//		decl sumInLastGroup file=kernels_test.go sum=3d8d4042664da46c
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_barriersInBranches 1f1c65af
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int
+//		decl barriersInBranches file=kernels_test.go sum=2229b8b01408c6ba
+//		decl passOn file=kernels_test.go sum=7a106ee8dee46893
+
+//gokernel:?sources k_barriersAfterFallthrough 4d72a55a
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int
+//		decl barriersAfterFallthrough file=kernels_test.go sum=18cfb18f3dde7eae
+//		decl mixSome file=kernels_test.go sum=3d5e27f8ae9f4426
+//		decl passOn file=kernels_test.go sum=7a106ee8dee46893
+
+//gokernel:?sources k_barriersInSomeCases ad70da84
+//	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int
+//		decl barriersInSomeCases file=kernels_test.go sum=799f453b9c7400bc
+//		decl mixSome file=kernels_test.go sum=3d5e27f8ae9f4426
+//		decl passOn file=kernels_test.go sum=7a106ee8dee46893
 
 //gokernel:end

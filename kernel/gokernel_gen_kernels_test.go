@@ -130,7 +130,7 @@ func launchBarriersAfterFallthrough(q *runtime.Queue, grid runtime.Grid, out []i
 
 // launchBarriersInSomeCases queues barriersInSomeCases on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
-// It reads in.
+// It reads out, in.
 // It writes out.
 func launchBarriersInSomeCases(q *runtime.Queue, grid runtime.Grid, out []int, in *[32]int) {
 	_launchBarriersInSomeCases(q, grid, out, in)
@@ -555,4 +555,4 @@ func _(out []int, in *[32]int) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@089f1bb582c96626"
+const _gokernel_gen_kernels_test_generation = "@7014f7315db1b254"

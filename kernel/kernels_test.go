@@ -207,11 +207,21 @@ func barriersInBranches(it kernel.Item, out []int, _ *[32]int) {
 	out[it.X()] = passOn(it, ring, h)
 }
 
+// mixSome does work that differs between the items of a group, with no barrier.
+func mixSome(it kernel.Item, in *[32]int, h int) int {
+	if it.Local().X&1 == 1 {
+		for j := range h & 3 {
+			h += in[j+1]
+		}
+	}
+	return h
+}
+
 // Here PoCL puts a barrier of its own in a case that falls through, once LLVM has found that the return is dead.
 //
 //gokernel:kernel
 func barriersAfterFallthrough(it kernel.Item, out []int, in *[32]int) {
-	ring, h, g := kernel.Local[[4]int](it), in[it.X()&31], it.Group().X
+	ring, h, g := kernel.Local[[4]int](it), it.X()+in[it.X()&31], it.Group().X
 	switch g & 3 {
 	case 0:
 		if in[h&31] > 5 {
@@ -219,34 +229,32 @@ func barriersAfterFallthrough(it kernel.Item, out []int, in *[32]int) {
 		}
 		fallthrough
 	case 1:
-		if g&3 == 3 {
-			return
-		}
-		if g&4 == 0 {
-			h = passOn(it, ring, h)
+		if g>>2&3 != 3 {
+			if g&3 == 3 {
+				return
+			}
+			h = passOn(it, ring, mixSome(it, in, h))
 		}
 		fallthrough
 	case 2:
 		h = passOn(it, ring, h)
 	}
-	out[it.X()] = h
+	out[it.X()] = mixSome(it, in, h)
 }
 
-// Here it puts one in a case with none, which LLVM has merged with the tests before it.
+// Here it puts one in the first of two cases that share a barrier.
 //
 //gokernel:kernel
 func barriersInSomeCases(it kernel.Item, out []int, in *[32]int) {
-	ring, h, g := kernel.Local[[4]int](it), in[it.X()&31], it.Group().X
+	ring, h, g := kernel.Local[[4]int](it), it.X()+in[it.X()&31], it.Group().X
 	switch g & 3 {
 	case 0:
-		h = passOn(it, ring, h)
+		if h&2 == 0 {
+			out[it.X()] += in[h&31]
+		}
 		fallthrough
 	case 1:
-		h = passOn(it, ring, h)
-	case 2:
-		for j := range h & 3 {
-			h += in[j+1]
-		}
+		h = passOn(it, ring, mixSome(it, in, h))
 	}
-	out[it.X()] = passOn(it, ring, h)
+	out[it.X()] += h
 }

@@ -24,7 +24,7 @@ func sample() *Kernel {
 	return &Kernel{
 		Name: "first", Module: "example.com/m", FastMath: true, Grouped: true, Barriers: true, Seeks: true,
 		Deferred: []string{"fill.Barrier"},
-		Needs: []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
+		Needs:    []Need{Float64, Atomics64, ExactDivision}, Table: []byte{0, 1, 255},
 		Nodes: []Node{
 			{Name: "arguments", Direct: true, Copied: true, Links: []Link{{Path: []int{0, Each}, Node: 1}, {Path: []int{1}, Node: 2}}},
 			{Name: "s", Size: 4, Read: true, Written: true, Headers: true},

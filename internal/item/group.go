@@ -17,7 +17,7 @@ type Group struct {
 	Grid, Size, Count Dim
 	Place, First      Dim
 	Barriers          bool // the items run side by side, so that they can wait for each other
-	Sites *Sites
+	Sites             *Sites
 
 	// Yield, if set, suspends the running item at a barrier, for a scheduler that runs items one at a time.
 	Yield func()

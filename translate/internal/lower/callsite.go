@@ -102,10 +102,12 @@ func (l *Lowering) DeferredCalls() (names []string, refusals []ir.Refusal) {
 		}
 	}
 	for v := range l.Values() {
-		if v.Op == ir.Barrier {
+		switch v.Op {
+		case ir.Barrier:
 			note(l.shared.barriers[v.Int])
-		} else if v.Op == ir.Reserve {
+		case ir.Reserve:
 			places[v.Obj] = v.Pos
+		default:
 		}
 	}
 	locals := slices.DeleteFunc(slices.Clone(l.shared.locals), func(s sharedVariable) bool { return places[s.Object] == nil })
@@ -118,7 +120,9 @@ func (l *Lowering) DeferredCalls() (names []string, refusals []ir.Refusal) {
 		return a.at == b.at || a.names == b.names && merged[a.names] || a.caller != b.caller && p.Filename == q.Filename && p.Line == q.Line
 	}
 	for i, s := range locals {
-		if slices.ContainsFunc(locals[:i], func(t sharedVariable) bool { return types.Identical(s.Go, t.Go) && slices.EqualFunc(s.chain, t.chain, alike) }) {
+		if slices.ContainsFunc(locals[:i], func(t sharedVariable) bool {
+			return types.Identical(s.Go, t.Go) && slices.EqualFunc(s.chain, t.chain, alike)
+		}) {
 			refusals = append(refusals, ir.Refusal{Pos: places[s.Object], Reason: ir.Reason{
 				Why: "the Go device cannot tell this local memory from another's, since one function both defers a call that leads here " +
 					"and makes another, or two function literals share a line; wrap each such call in a function literal on its own line",

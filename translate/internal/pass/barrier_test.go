@@ -26,7 +26,7 @@ func runGroup(t *testing.T, c *irtest.Case, input int64, lockstep bool) string {
 	} else if fault != nil {
 		return fault.Message
 	}
-	return fmt.Sprint(memory.Bytes[8:12])
+	return fmt.Sprintf("%d", memory.Bytes[8:12])
 }
 
 // guardBarriers runs the pass, after which OpenCL must give what Go gave before.

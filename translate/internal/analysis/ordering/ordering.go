@@ -61,7 +61,9 @@ func Possible(f *ir.Func) bool {
 
 func (s *search) objects(access *ir.Value) alias.Set { return s.sets.Of(access.Args[0]) }
 
-func isShared(o *ir.Object) bool { return o.Space == ir.Local || o.Space == ir.Global && !o.Host.Fixed() }
+func isShared(o *ir.Object) bool {
+	return o.Space == ir.Local || o.Space == ir.Global && !o.Host.Fixed()
+}
 
 // overlap reports whether two accesses may touch the same shared object.
 func (s *search) overlap(x, y *ir.Value) bool {
