@@ -41,6 +41,38 @@ func launchMandelbrot(q *runtime.Queue, grid runtime.Grid, side int, steps []int
 	_launchMandelbrot(q, grid, side, steps)
 }
 
+// launchTotal queues total on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads out, window.
+// It writes out.
+func launchTotal(q *runtime.Queue, grid runtime.Grid, out *int32, window []int32) {
+	_launchTotal(q, grid, out, window)
+}
+
+// launchIncrement queues increment on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads s.
+// It writes s.
+func launchIncrement(q *runtime.Queue, grid runtime.Grid, s []int32) {
+	_launchIncrement(q, grid, s)
+}
+
+// launchIncrementRows queues incrementRows on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rows.
+// It writes rows.
+func launchIncrementRows(q *runtime.Queue, grid runtime.Grid, rows [][]int32) {
+	_launchIncrementRows(q, grid, rows)
+}
+
+// launchFirstDigits queues firstDigits on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads words.
+// It writes out.
+func launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words []string) {
+	_launchFirstDigits(q, grid, out, words)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -49,7 +81,7 @@ var _gokernel_gen = gen1.NewFile(_gokernel_gen_cl)
 type _launchEmpty_args struct {
 }
 
-var _launchEmpty_kernel = gen1.NewKernel(_gokernel_gen, "k_empty", func(args *_launchEmpty_args, s *gen1.Span) {
+var _launchEmpty_kernel = gen1.NewKernel(_gokernel_gen, "k_empty"+_gokernel_gen_generation, func(args *_launchEmpty_args, s *gen1.Span) {
 	for it := range s.Items {
 		empty(it)
 	}
@@ -68,7 +100,7 @@ type _launchSaxpy_args struct {
 	y []float32
 }
 
-var _launchSaxpy_kernel = gen1.NewKernel(_gokernel_gen, "k_saxpy", func(args *_launchSaxpy_args, s *gen1.Span) {
+var _launchSaxpy_kernel = gen1.NewKernel(_gokernel_gen, "k_saxpy"+_gokernel_gen_generation, func(args *_launchSaxpy_args, s *gen1.Span) {
 	a := args.a
 	x := args.x
 	y := args.y
@@ -89,7 +121,7 @@ type _launchScramble_args struct {
 	src []uint32
 }
 
-var _launchScramble_kernel = gen1.NewKernel(_gokernel_gen, "k_scramble_foreach", func(args *_launchScramble_args, s *gen1.Span) {
+var _launchScramble_kernel = gen1.NewKernel(_gokernel_gen, "k_scramble_foreach"+_gokernel_gen_generation, func(args *_launchScramble_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -110,7 +142,7 @@ type _launchMandelbrot_args struct {
 	steps []int32
 }
 
-var _launchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_mandelbrot", func(args *_launchMandelbrot_args, s *gen1.Span) {
+var _launchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_mandelbrot"+_gokernel_gen_generation, func(args *_launchMandelbrot_args, s *gen1.Span) {
 	side := args.side
 	steps := args.steps
 	for it := range s.Items {
@@ -124,3 +156,82 @@ func _launchMandelbrot(q *runtime.Queue, grid runtime.Grid, side int, steps []in
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, int, []int32) = mandelbrot
+
+type _launchTotal_args struct {
+	out    *int32
+	window []int32
+}
+
+var _launchTotal_kernel = gen1.NewKernel(_gokernel_gen, "k_total"+_gokernel_gen_generation, func(args *_launchTotal_args, s *gen1.Span) {
+	out := args.out
+	window := args.window
+	for it := range s.Items {
+		total(it, out, window)
+	}
+})
+
+func _launchTotal(q *runtime.Queue, grid runtime.Grid, out *int32, window []int32) {
+	_launchTotal_kernel.Launch(q, grid, _launchTotal_args{out, window})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *int32, []int32) = total
+
+type _launchIncrement_args struct {
+	s []int32
+}
+
+var _launchIncrement_kernel = gen1.NewKernel(_gokernel_gen, "k_increment"+_gokernel_gen_generation, func(args *_launchIncrement_args, s_ *gen1.Span) {
+	s := args.s
+	for it := range s_.Items {
+		increment(it, s)
+	}
+})
+
+func _launchIncrement(q *runtime.Queue, grid runtime.Grid, s []int32) {
+	_launchIncrement_kernel.Launch(q, grid, _launchIncrement_args{s})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32) = increment
+
+type _launchIncrementRows_args struct {
+	rows [][]int32
+}
+
+var _launchIncrementRows_kernel = gen1.NewKernel(_gokernel_gen, "k_incrementRows"+_gokernel_gen_generation, func(args *_launchIncrementRows_args, s *gen1.Span) {
+	rows := args.rows
+	for it := range s.Items {
+		incrementRows(it, rows)
+	}
+})
+
+func _launchIncrementRows(q *runtime.Queue, grid runtime.Grid, rows [][]int32) {
+	_launchIncrementRows_kernel.Launch(q, grid, _launchIncrementRows_args{rows})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, [][]int32) = incrementRows
+
+type _launchFirstDigits_args struct {
+	out   []int32
+	words []string
+}
+
+var _launchFirstDigits_kernel = gen1.NewKernel(_gokernel_gen, "k_firstDigits"+_gokernel_gen_generation, func(args *_launchFirstDigits_args, s *gen1.Span) {
+	out := args.out
+	words := args.words
+	for it := range s.Items {
+		firstDigits(it, out, words)
+	}
+})
+
+func _launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words []string) {
+	_launchFirstDigits_kernel.Launch(q, grid, _launchFirstDigits_args{out, words})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []string) = firstDigits
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@070f8b7c6d669956"

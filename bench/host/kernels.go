@@ -26,3 +26,21 @@ func escape(column, row, side int) (steps int32) {
 	}
 	return steps
 }
+
+//gokernel:kernel
+func total(_ kernel.Item, out *int32, window []int32) {
+	for _, v := range window {
+		*out += v
+	}
+}
+
+//gokernel:kernel
+func increment(it kernel.Item, s []int32) { s[it.X()]++ }
+
+//gokernel:kernel
+func incrementRows(it kernel.Item, rows [][]int32) { rows[it.X()][0]++ }
+
+//gokernel:kernel
+func firstDigits(it kernel.Item, out []int32, words []string) {
+	out[it.X()] = int32(words[it.X()][0] - '0')
+}

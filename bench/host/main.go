@@ -1,11 +1,11 @@
 // Host measures what the runtime costs on the host's side, each figure beside its baseline: copies, an empty launch,
-// a new process's first result, batching, and the Go device.
+// a new process's first result, batching, and the Go device. It also shows how many launches before one Wait scale.
 //
 // Usage:
 //
-//	host [-size MiB] [-runs n] [name ...]
+//	host [-size MiB] [-runs n] [-launches n] [name ...]
 //
-// The names are copy, launch, start, batch and go; the default is all. GOKERNEL_DEVICE picks the OpenCL device.
+// The names are copy, launch, start, batch, go and many; the default is all. GOKERNEL_DEVICE picks the OpenCL device.
 package main
 
 import (
@@ -26,12 +26,16 @@ import (
 func main() {
 	size := flag.Int("size", 1024, "MiB that copy moves and that batch may use; batch works through 8 times as much")
 	runs := flag.Int("runs", 21, "interleaved runs for each median")
+	launches := flag.Int("launches", 1_000_000, "the largest of the three sizes of many")
 	flag.Parse()
 	var err error
 	if side := os.Getenv(childVariable); side != "" {
 		err = firstResult(side)
+	} else if settings := os.Getenv(manyVariable); settings != "" {
+		err = oneOfMany(settings)
 	} else {
-		err = run(context.Background(), os.Stdout, *size<<20, *runs, flag.Args())
+		b := &bench{ctx: context.Background(), out: os.Stdout, bytes: *size << 20, runs: *runs, launches: *launches}
+		err = b.run(flag.Args())
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "host:", err)
@@ -41,28 +45,30 @@ func main() {
 
 // A bench is the settings of a run.
 type bench struct {
-	ctx         context.Context
-	device      *runtime.Device
-	bytes, runs int
-	out         io.Writer
+	ctx                   context.Context
+	device                *runtime.Device
+	bytes, runs, launches int
+	out                   io.Writer
 }
 
-func run(ctx context.Context, out io.Writer, bytes, runs int, names []string) error {
-	all := []string{"start", "copy", "launch", "batch", "go"}
-	measures := []func(*bench) error{(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice}
+func (b *bench) run(names []string) error {
+	all := []string{"start", "copy", "launch", "batch", "go", "many"}
+	measures := []func(*bench) error{(*bench).start, (*bench).copy, (*bench).launch, (*bench).batch, (*bench).goDevice, (*bench).many}
 	if i := slices.IndexFunc(names, func(name string) bool { return !slices.Contains(all, name) }); i >= 0 {
 		return fmt.Errorf("there is no benchmark %q; there are %q", names[i], all)
 	}
-	if bytes <= 0 || runs <= 0 {
-		return errors.New("-size and -runs must be positive")
+	if b.bytes <= 0 || b.runs <= 0 || b.launches < 100 {
+		return errors.New("-size and -runs must be positive, and -launches at least 100")
 	}
 	d, err := pickOpenCL()
 	if err != nil {
 		return err
 	}
-	b := &bench{ctx, d, bytes, runs, out}
-	fmt.Fprintf(out, "%v, driver %s; medians by the wall clock\n", d, d.Info().Driver)
-	fmt.Fprintf(out, columns, "work", "gokernel", "baseline", "ratio", "")
+	b.device = d
+	fmt.Fprintf(b.out, "%v, driver %s; medians by the wall clock\n", d, d.Info().Driver)
+	if !slices.Equal(names, []string{"many"}) {
+		fmt.Fprintf(b.out, columns, "work", "gokernel", "baseline", "ratio", "")
+	}
 	for i, name := range all {
 		if len(names) == 0 || slices.Contains(names, name) {
 			if err := measures[i](b); err != nil {

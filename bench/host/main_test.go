@@ -7,7 +7,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if os.Getenv(childVariable) != "" {
+	if os.Getenv(childVariable) != "" || os.Getenv(manyVariable) != "" {
 		main()
 		return
 	}
@@ -18,10 +18,11 @@ func TestMain(m *testing.M) {
 func TestEveryBenchmarkRuns(t *testing.T) {
 	t.Setenv("GOKERNEL_DEVICE", "opencl")
 	var out strings.Builder
-	if err := run(t.Context(), &out, 1<<20, 1, nil); err != nil {
+	b := &bench{ctx: t.Context(), out: &out, bytes: 1 << 20, runs: 1, launches: 100}
+	if err := b.run(nil); err != nil {
 		t.Fatal(err)
 	}
-	if rows := strings.Count(out.String(), ", over "); rows != 8 {
+	if rows := strings.Count(out.String(), ", over "); rows != 8 || strings.Count(out.String(), shapes[0].name) != 2*3 {
 		t.Errorf("%d rows in:\n%s", rows, &out)
 	}
 }

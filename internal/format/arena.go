@@ -22,8 +22,12 @@ func Object(nodes []Node, node int) int {
 // objects that a pointer may name. Comparisons from Go's source are in parentheses before a "?", and do not match.
 var objectTest = regexp.MustCompile(`== \d+ \? \(`)
 
-// JoinArena rewrites format 1 code, which has a number for each node in the arena, to expect those of [Object].
-func JoinArena(source string, nodes []Node) string {
+// JoinArena returns a kernel's source as it must be built. Format 1 code has a number for each node in the arena, and
+// is rewritten to expect those of [Object].
+func (f *File) JoinArena(source string, nodes []Node) string {
+	if f.version > 1 {
+		return source
+	}
 	return objectTest.ReplaceAllStringFunc(source, func(test string) string {
 		number, err := strconv.Atoi(test[len("== ") : len(test)-len(" ? (")])
 		if err != nil || number < 1 || number > len(nodes) {

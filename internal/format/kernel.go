@@ -69,7 +69,7 @@ type Link struct {
 // Each, in a Link's path, stands for every element of an array.
 const Each = -1
 
-// Pointer returns the device's form of a pointer to a byte of a node. Nil is 0.
+// Pointer returns the device's form of a pointer to a byte of a node, which is one that [Object] gives. Nil is 0.
 func Pointer(node int, offset int64) uint64 { return uint64(node+1)<<OffsetBits | uint64(offset) }
 
 // OffsetBits is how many low bits of a device pointer hold the offset.

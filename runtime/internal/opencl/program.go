@@ -117,7 +117,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if err != nil {
 		return err
 	}
-	source = format.JoinArena(source, k.Nodes)
+	source = k.File.JoinArena(source, k.Nodes)
 	general, err := k.File.Source(k.General().Entry)
 	if err != nil {
 		return err
