@@ -17,7 +17,7 @@ var bugs = []bug{
 	{
 		where: "simplify", what: "takes !(x < y) for y <= x, in floats too",
 		sound: "case cond.Op.IsCompare() && !cond.Args[0].Type.IsFloat():", wrong: "case cond.Op.IsCompare():",
-		named: "simplifying", tests: "Floats|NaN",
+		named: "simplifying", tests: "Floats",
 	},
 	{
 		where: "dead", what: "removes an atomic operation whose result is not used",
@@ -37,7 +37,7 @@ var bugs = []bug{
 	{
 		where: "alias", what: "loses the pointers in a copy",
 		sound: "s.read(source, anywhere, header, add, seen)", wrong: "s.read(source, ir.Offsets{}, header, add, seen)",
-		named: "promoting", tests: "Memory|Found",
+		named: "promoting", tests: "PointerInCopy",
 	},
 	{
 		where: "snapshot", what: "forgets that other items write at a barrier",
@@ -47,7 +47,7 @@ var bugs = []bug{
 	{
 		where: "lifetime", what: "misses a pointer that outlives its iteration in memory",
 		sound: "return copied[holder] || heldAt(", wrong: "return copied[holder] && heldAt(",
-		named: "checking lifetimes", tests: "AsCompiled|Memory",
+		named: "checking lifetimes", tests: "AsCompiled",
 	},
 	{
 		where: "size", what: "gives a growing allocation one element too few",
@@ -57,61 +57,61 @@ var bugs = []bug{
 	{
 		where: "ranges", what: "takes x <= y for x < y",
 		sound: "ir.Le: guard.AtMost}", wrong: "ir.Le: guard.Below}",
-		named: "pruning", tests: "Integers|Faults|Guard",
+		named: "proving", tests: "Guard/idle",
 	},
 	{
 		where: "prune", what: "lets a shift by the whole width pass as not wrapping",
 		sound: "Hi: v.Type.Bits() - 1})", wrong: "Hi: v.Type.Bits()})",
-		named: "pruning", tests: "Integers|Library",
+		named: "pruning", tests: "Integers",
 	},
 	{
 		where: "prove", what: "asks the guard for one too little",
 		sound: "ranges.Natural, p.Before(v))\n\t\t\tproved[v] = true", wrong: "guard.Interval{Lo: -1, Hi: ranges.Natural.Hi}, p.Before(v))\n\t\t\tproved[v] = true",
-		named: "proving", tests: "Guard",
+		named: "proving", tests: "Guard/strided",
 	},
 	{
 		where: "narrow", what: "lets an unsigned 32-bit number pass as a signed one",
 		sound: "Hi: math.MaxInt32}\n\tnaturals32", wrong: "Hi: math.MaxUint32}\n\tnaturals32",
-		named: "narrowing", tests: "Guard",
+		named: "narrowing", tests: "Guard/offsets",
 	},
 	{
 		where: "hoist", what: "moves a load out of a loop that writes it",
-		sound: "(!writes || v.Accessed() != nil && unwritten(v.Accessed()))", wrong: "(!writes || v.Accessed() != nil || unwritten == nil)",
-		named: "hoisting", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
+		sound: "(!writes || v.Accessed() != nil && unwritten(v.Accessed()))", wrong: "(!writes || v.Accessed() != nil)",
+		named: "hoisting", tests: "MovingLimit",
 	},
 	{
 		where: "postpone", what: "remembers the last index of a loop, and not the first bad one",
 		sound: "b.Select(inRange(first), loaded, first)", wrong: "b.Select(inRange(loaded), first, loaded)",
-		named: "versioning loops", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
+		named: "versioning loops", tests: "FirstBadPick",
 	},
 	{
 		where: "partial", what: "leaves no iteration for a loop that tests at its end",
 		sound: "if c.Test == l.Head && c.Tested() == c.Phi {", wrong: "if c.Test == l.Head || c.Tested() == c.Phi {",
-		named: "partial unrolling", tests: "Guard",
+		named: "partial unrolling", tests: "Guard/strided",
 	},
 	{
 		where: "coarsen", what: "tests the range's edge along X alone",
-		sound: "w.places[0][nx-1], w.places[1][ny-1]", wrong: "w.places[0][nx-1], w.places[1][0]",
-		named: "coarsening", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
+		sound: "if n > 1 {\n\t\t\tlast :=", wrong: "if n > 1 && dim == 0 {\n\t\t\tlast :=",
+		named: "coarsening", tests: "Guard/strided",
 	},
 	{
 		where: "widen", what: "tests for half the alignment that it needs",
-		sound: "f.Const(ir.U64, m.of-1)", wrong: "f.Const(ir.U64, m.of/2-1)",
-		named: "widening", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
+		sound: "b.Const(ir.U64, of-1)", wrong: "b.Const(ir.U64, of/2-1)",
+		named: "widening", tests: "AddedVectors",
 	},
 	{
 		where: "fill", what: "takes a store to one field for the whole element",
 		sound: "bytes == t.obj.Elem", wrong: "bytes > 0",
-		named: "annotating", tests: "Images|Layout|Overlap|Nested|Loop|BadIndex|Vectors|Chain|TestFile|Places|Stores|Folds|Guard",
+		named: "annotating", tests: "OneField",
 	},
 	{
 		where: "uniform", what: "misses that a phi varies with the way that an item came",
 		sound: "v.Op == ir.Phi && joins ||", wrong: "v.Op == ir.Phi && joins && len(v.Args) > 2 ||",
-		named: "guarding barriers", tests: "Barrier|Group|Cycles|Stores",
+		named: "guarding barriers", tests: "RoundsByPath",
 	},
 	{
 		where: "barrier", what: "notes every round's stops in the same words",
 		sound: "m.Binary(ir.And, round, m.number(1))", wrong: "m.Binary(ir.And, round, m.number(0))",
-		named: "guarding barriers", tests: "Barriers",
+		named: "guarding barriers", tests: "^TestBarriers$",
 	},
 }

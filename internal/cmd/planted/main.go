@@ -83,7 +83,7 @@ func corpus(ctx context.Context, dir string) (scratch.Module, error) {
 		err = m.Generate(ctx)
 	}
 	if err == nil {
-		err = m.LinkInterpreter(ctx, "corpus")
+		err = m.LinkInterpreter(ctx, "corpus_test")
 	}
 	return m, err
 }
@@ -134,8 +134,7 @@ func (b bug) try(ctx context.Context, m scratch.Module, sources map[string]strin
 	if err != nil {
 		return "", err
 	}
-	// A property test would spend long on making its failure smaller.
-	report, err := m.Interpret(ctx, binary, "-test.failfast", "-test.run", b.tests, "-rapid.shrinktime=1ms")
+	report, err := m.Interpret(ctx, binary, "-test.failfast", "-test.run", b.tests)
 	if len(report.Wrong) > 0 {
 		return report.Wrong[0], nil
 	}

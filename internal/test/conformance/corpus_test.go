@@ -85,7 +85,7 @@ func TestCorpus(t *testing.T) {
 		t.Parallel()
 		run(t, "opencl", binary)
 	})
-	must(t, m.LinkInterpreter(t.Context(), "corpus"))
+	must(t, m.LinkInterpreter(t.Context(), "corpus_test"))
 	t.Run("interpreter", func(t *testing.T) {
 		t.Parallel()
 		interpret(t, m)

@@ -14,7 +14,8 @@ import (
 // InterpretTag is the build tag under which a program of the module checks its launches in the IR's interpreter.
 const InterpretTag = "interpret"
 
-// LinkInterpreter makes the module's top package, of that name, import package crosscheck under [InterpretTag].
+// LinkInterpreter makes the package of that name in the module's top folder import package crosscheck under
+// [InterpretTag]. An external test package spares the others from being compiled again.
 //
 // Only a package below translate may import that, so the module gets a dependency with such a path. The tag hides
 // the import from the translator, which the program itself will run on this source.
@@ -23,11 +24,15 @@ func (m Module) LinkInterpreter(ctx context.Context, name string) error {
 	if err := os.Mkdir(filepath.Join(string(m), "link"), 0o777); err != nil {
 		return err
 	}
+	file := "interpret.go"
+	if strings.HasSuffix(name, "_test") {
+		file = "interpret_test.go"
+	}
 	_, err := m.Go(ctx, "mod", "edit", "-require", link+"@v0.0.0", "-replace", link+"=./link")
 	return errors.Join(err,
 		m.Write("link/go.mod", "module "+link+"\n"),
 		m.Write("link/link.go", fmt.Sprintf("package link\n\nimport _ %q\n", Project+"/translate/internal/crosscheck")),
-		m.Write("interpret.go", fmt.Sprintf("//go:build %s\n\npackage %s\n\nimport _ %q\n", InterpretTag, name, link)))
+		m.Write(file, fmt.Sprintf("//go:build %s\n\npackage %s\n\nimport _ %q\n", InterpretTag, name, link)))
 }
 
 // A Report is what the interpreter did in one run of a program.

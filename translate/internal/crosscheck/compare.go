@@ -24,16 +24,21 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 		c.counts["kernels"]++
 	}
 	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args)}
-	if why := l.ready(); why != "" {
-		c.counts[fmt.Sprintf("left out: %s: %s", t.name, why)]++
-		return nil
+	why := l.ready()
+	if why == nil {
+		return l.somePasses()
 	}
-	if t.launches <= firstLaunches || t.launches%launchStride == 0 {
-		c.counts["launches checked after every pass"]++
+	c.counts[fmt.Sprintf("left out: %s: %s", t.name, why)]++
+	return nil
+}
+
+func (l *launch) somePasses() error {
+	if l.launches <= firstLaunches || l.launches%launchStride == 0 {
+		l.counts["launches checked after every pass"]++
 		return l.everyPass()
 	}
-	c.counts["launches checked after the last pass"]++
-	for _, p := range t.passes {
+	l.counts["launches checked after the last pass"]++
+	for _, p := range l.passes {
 		if p.final && wrong(l.counted(p)) {
 			return l.everyPass()
 		}
@@ -42,18 +47,14 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 }
 
 // ready runs a sample of the launch in Go, or says why it cannot.
-func (l *launch) ready() (why string) {
+func (l *launch) ready() (why error) {
 	if l.image == nil {
-		return "too much memory"
+		return errors.New("too much memory")
 	}
-	if why = l.sample(); l.tiles == nil {
-		return why
+	if why = l.sample(); l.tiles != nil {
+		l.want, why = l.inGo(slices.Collect(l.threads(l.tiles, [3]int{})))
 	}
-	var err error
-	if l.want, err = l.inGo(slices.Collect(l.threads(l.tiles, [3]int{}))); err != nil {
-		return err.Error()
-	}
-	return ""
+	return why
 }
 
 func wrong(err error) bool {

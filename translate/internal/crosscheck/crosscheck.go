@@ -11,6 +11,7 @@ package crosscheck
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -46,7 +47,18 @@ func (c *checker) examine(l *probe.Launch) error {
 	if err != nil {
 		c.counts["wrong: "+strings.ReplaceAll(err.Error(), "\n", " ")]++
 	}
-	return errors.Join(err, c.log())
+	if err = errors.Join(err, c.log()); err != nil && failFast() {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	return err
+}
+
+// failFast reports whether the program is a test that should stop at its first failure. It would not always know of
+// one, since a launch's error may be what it expects.
+func failFast() bool {
+	f := flag.Lookup("test.failfast")
+	return f != nil && f.Value.String() == "true"
 }
 
 func (c *checker) trace(l *probe.Launch) (*trace, error) {

@@ -60,9 +60,18 @@ func (l *launch) candidates() iter.Seq[[3]int] {
 	}
 }
 
-// sample chooses the tiles to run, by trying them in the pilot. It returns why there are none, if so.
-func (l *launch) sample() (why string) {
-	f := l.pilot
+// sample chooses the tiles to run, and returns why there are none, if so. It tries them in the first form in which no
+// meaning is left open. If that does not end, a pass may be to blame, so it tries earlier forms.
+func (l *launch) sample() (why error) {
+	for _, pilot := range l.pilots {
+		if why = l.sampleWith(pilot); l.tiles != nil || !errors.Is(why, interp.ErrSteps) {
+			break
+		}
+	}
+	return why
+}
+
+func (l *launch) sampleWith(f *form) (why error) {
 	run := l.prepare(f)
 	run.Steps = tileSteps
 	l.machine.Start(f.program, run)
@@ -81,7 +90,7 @@ func (l *launch) sample() (why string) {
 		if _, trap := errors.AsType[*interp.Trap](err); err == nil || trap {
 			l.tiles, l.steps = append(l.tiles, first), l.machine.Steps
 		} else {
-			why = err.Error()
+			why = err
 		}
 		if l.machine.Steps > sampleSteps {
 			break

@@ -5,5 +5,5 @@ package crosscheck
 import "errors"
 
 func captureStderr(func() error) ([]byte, error) {
-	return nil, errors.New("Go's prints can be captured only on Unix")
+	return nil, errors.New("prints can be captured only on Unix")
 }

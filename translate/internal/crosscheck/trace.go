@@ -44,7 +44,7 @@ type trace struct {
 	name   string
 	fset   *token.FileSet
 	passes []*pass // the kernel's own, and then each variant's
-	pilot  *form   // the first in which no meaning is left open; it chooses the samples
+	pilots []*form // they choose the samples: see [launch.sample]
 	prints bool
 	tile   [3]int // holds whole threads of every variant
 
@@ -121,8 +121,9 @@ func (t *trace) observe(p compile.Progress) {
 	}
 	if p.Func.Stage == ir.Placed && t.last().result().stage < ir.Placed {
 		// That analysis changes nothing, but says that each allocation can do with one place.
-		t.pilot = t.last().result()
-		promised := *t.pilot
+		whole := t.passes[slices.IndexFunc(t.passes, func(p *pass) bool { return p.result().stage == ir.Whole })]
+		t.pilots = []*form{t.last().result(), whole.forms[0], t.passes[0].forms[0]}
+		promised := *t.last().result()
 		promised.part, promised.onePlace = "", true
 		t.passes = append(t.passes, &pass{name: "checking lifetimes", forms: []*form{&promised}})
 	}

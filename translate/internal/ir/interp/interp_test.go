@@ -170,6 +170,7 @@ func TestResults(t *testing.T) {
 			old i64 = atomic &a 0 1 [add]; won bool = atomic &a 8 2 9 [cas]; x i64 = atomic &a 16 -1 [min]; store &a 24 old`},
 		{name: "local memory is zeroed and shared", want: [4]int64{6, 6, 6, 6}, options: []option{inGroup(4), lockstep}, text: `
 			local s elem=8; old i64 = atomic &s 0 localid0 [add]; barrier; x i64 = load &s 0; at i64 = elem 0 globalid0 [8]; store &a at x`},
+		{name: "copies of one barrier are the same", want: [4]int64{1, 2, 3, 4}, options: []option{inGroup(2)}, text: strings.ReplaceAll(parted, "[1]", "")},
 		{name: "an item may end before a barrier", want: [4]int64{1, 2, 3, 4}, options: []option{inGroup(3)}, text: leaves},
 	} {
 		if got := run(t, c.text, c.options...); got.err != nil || got.fault != nil || !slices.Equal(got.a, c.want[:]) {

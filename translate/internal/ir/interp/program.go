@@ -60,7 +60,7 @@ type object struct {
 	size     int64 // -1 while not known
 	shared   bool
 	data     []byte // of a constant, with its pointers filled in
-	named    bool   // some code names it directly, so its instances are all in one place
+	named    bool   // some load names it directly, so its instances are all in one place
 	spacious bool   // an instance has room beyond what its Alloc asks for
 }
 
@@ -121,9 +121,7 @@ func (l *loader) of(v *ir.Value) int32 {
 		l.registers += int(v.Int) - 1
 	}
 	if v.Op == ir.Static {
-		number := l.number(v.Obj)
-		l.objects[number].named = true
-		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, number})
+		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, l.number(v.Obj)})
 	} else if v.Op.IsLeaf() {
 		l.leaves = append(l.leaves, leaf{v.Op, v.Type, r, v.Int})
 	}
@@ -174,6 +172,10 @@ func (l *loader) value(v *ir.Value) instruction {
 		}
 		if f, ok := v.Aux.(*ir.Function); ok {
 			in.function = findBuiltin(f.Name, v.Type)
+		}
+	case ir.Load, ir.LoadHeader:
+		if ref := v.Args[0]; ref.Op == ir.Static {
+			l.objects[l.numbers[ref.Obj]].named = true
 		}
 	case ir.Capacity:
 		number := l.number(v.Args[0].Obj)

@@ -84,18 +84,16 @@ func (t *thread) allocate(in *instruction, n int64) int64 {
 	if len(s.instances) == maxInstances || o.Elem > 0 && n > maxBytes/o.Elem {
 		giveUp("an allocation that is too large")
 	}
-	made := instance{size: n * o.Elem}
+	// The lowering may fill an instance before its Alloc, and names the object to do so.
+	p := s.place(in.n)
+	made := instance{p.cells, n * o.Elem}
 	if o.spacious {
 		made.size = -1
 	}
-	// The lowering may fill an instance before its Alloc, and names the object to do so.
-	if o.named {
-		made.cells = s.place(in.n).cells
-	} else {
-		made.cells = s.fresh()
+	if !o.named {
+		p.cells = nil
 	}
 	s.instances = append(s.instances, made)
-	p := &s.places[in.n]
 	p.latest, p.elements = int64(len(s.instances)), n
 	return p.latest<<objectBits | in.n
 }
