@@ -7,7 +7,9 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/engine"
@@ -93,8 +95,8 @@ func configure() (c engine.Config, err error) {
 			}
 		}
 	}
-	if c.Variant = os.Getenv("GOKERNEL_VARIANT"); !slices.Contains([]string{"", "general", "fast", "fused"}, c.Variant) {
-		return c, fmt.Errorf("GOKERNEL_VARIANT is %q; it takes general, fast or fused", c.Variant)
+	if c.Variant = os.Getenv("GOKERNEL_VARIANT"); c.Variant != "" && !slices.Contains(format.VariantNames, c.Variant) {
+		return c, fmt.Errorf("GOKERNEL_VARIANT is %q; it takes one of %s", c.Variant, strings.Join(format.VariantNames, ", "))
 	}
 	return c, nil
 }

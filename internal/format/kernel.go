@@ -103,13 +103,19 @@ const (
 
 var inputKinds = []InputKind{Scalar, Length, NotNil, GridSize, GroupSize}
 
+// VariantNames are the names that variants have.
+var VariantNames = []string{"general", "fast", "fused", "tiled", "spread", "split", "staged", "combined"}
+
 // A Variant is one OpenCL form of a kernel, built as a program of its own.
 //
 // In a dimension, a group of n threads covers n × Per consecutive items. The runtime rounds the range up to whole
 // groups, and the variant skips the excess. In a dimension outside Dims it does not, so groups there have size 1.
 // A Grouped kernel is never rounded up.
+//
+// A variant with a Team has groups of just that many threads, in X. Each group covers a Tile of items, and shares them
+// among its threads as it sees fit. There are as many groups in each dimension as cover the range.
 type Variant struct {
-	Name   string  `wire:",first"` // "general", "fast" or "fused"
+	Name   string  `wire:",first"` // one of VariantNames
 	Entry  string  `wire:"entry"`  // the OpenCL kernel's name, and its section's
 	Params []Param `wire:"param"`
 
@@ -117,6 +123,12 @@ type Variant struct {
 	Disjoint bool          `wire:"disjoint"` // no Written node may overlap another that is Read or Written
 	Only     string        `wire:"only"`     // "gpu" or "cpu", if it pays only there
 	Threads  int64         `wire:"threads"`  // it pays only with this many threads for each compute unit
+
+	// Worth are steps of the guard. The variant pays only if each may be zero or more.
+	Worth []int `wire:"worth,step"`
+
+	Team int    `wire:"team"`
+	Tile [3]int `wire:"tile"`
 
 	// Current are the nodes whose host bytes the launch reads as inputs. They must not be kept, and no launch since
 	// the last Wait may write them, this one included.

@@ -83,11 +83,15 @@ func (p *planner) choose(d *Device, l *device.Launch) bool {
 	for i := range variants {
 		v := &variants[i]
 		pays := d.suits(v) && device.Volume(threads(l.Grid.Size, v)) >= v.Threads*int64(d.Info.ComputeUnits)
-		if (pays || v == l.Kernel.General()) && p.try(d, l, v) {
+		if (pays || v == l.Kernel.General()) && p.try(d, l, v) && p.worthwhile() {
 			return true
 		}
 	}
 	return false
+}
+
+func (p *planner) worthwhile() bool {
+	return !slices.ContainsFunc(p.variant.Worth, func(step int) bool { return p.results[step].Empty() || p.results[step].Hi < 0 })
 }
 
 func (d *Device) suits(v *format.Variant) bool {

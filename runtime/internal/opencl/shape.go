@@ -41,8 +41,9 @@ func ceilDiv(a, b int) int { return (a-1)/b + 1 }
 // threads returns how many threads cover a range.
 func threads(size [3]int, v *format.Variant) [3]int {
 	for d := range size {
-		size[d] = ceilDiv(size[d], max(v.Per[d], 1))
+		size[d] = ceilDiv(size[d], max(v.Per[d], v.Tile[d], 1))
 	}
+	size[0] *= max(v.Team, 1)
 	return size
 }
 
@@ -58,6 +59,10 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 		if s.group = l.Grid.Group; device.Volume(s.group) > int64(room) {
 			return s, d.tooMuchPrivate(l.Grid, v.Private, room)
 		}
+	case v.Team > 0:
+		if s.group = [3]int{v.Team, 1, 1}; v.Team > min(room, d.Info.MaxGroupSize[0]) || v.Local > d.Info.LocalMemory {
+			return s, device.Unfitf("a team of %d threads with %d bytes of local memory is too large for %s", v.Team, v.Local, d.Name)
+		}
 	case d.Kind == device.CPU:
 		s.group = d.clamp(cpuGroup(want, v, d.Info.ComputeUnits), min(limit, room))
 	default:
@@ -71,7 +76,7 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 		left /= s.step[dim]
 		movable := !v.Dims[dim] || slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Origin && p.Index == dim })
 		s.divisible = s.divisible && (movable || s.groups[dim] == 1)
-		if movable && d.Kind == device.CPU && !l.Kernel.Grouped && device.Volume(s.group) == int64(s.group[dim]) && s.group[dim]%shortRun == 0 {
+		if movable && d.Kind == device.CPU && !l.Kernel.Grouped && v.Team == 0 && device.Volume(s.group) == int64(s.group[dim]) && s.group[dim]%shortRun == 0 {
 			s.fine[dim] = shortRun
 		}
 		if s.step[dim] < s.groups[dim] && !movable {

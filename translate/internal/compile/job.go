@@ -10,15 +10,18 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 	"github.com/gokernel/gokernel/translate/internal/pass/bounds"
+	"github.com/gokernel/gokernel/translate/internal/pass/schedule"
 )
 
 // A job is one function on its way through the pipeline: the kernel, or a variant of it.
 type job struct {
 	*compilation
 	clc.Variant
-	scope   scope
-	guard   *bounds.Guard // nil for the kernel
-	dropped bool          // the variant would not pay
+	scope    scope
+	guard    *bounds.Guard // nil for the kernel
+	schedule func(schedule.Kernel) *schedule.Plan
+	branches []*job // the scheduled variants that are copied from it
+	dropped  bool   // the variant would not pay
 }
 
 // A Progress is a function just after a pass has changed it. It is valid only during the call of an [Observer].

@@ -24,9 +24,11 @@ const (
 	fused
 	fast
 	general
+	scheduled // it is copied from the fused variant, part of the way
 
 	guarded  = fused | fast
-	variants = guarded | general
+	plain    = guarded | general
+	variants = plain | scheduled
 )
 
 var pruning = step{name: "pruning", run: changes(bounds.Prune)}
@@ -61,7 +63,7 @@ var pipeline = []step{
 	// All variants share one description of memory, so it comes before they are copied.
 	{name: "freezing", on: kernel, stage: ir.Frozen, run: (*job).freeze},
 
-	{name: "sizing local slices", on: variants, stage: ir.Frozen, run: (*job).sizeLocalSlices},
+	{name: "sizing local slices", on: plain, stage: ir.Frozen, run: (*job).sizeLocalSlices},
 	// A guard reads inputs, and cannot read memory.
 	{name: "lifting fields", on: guarded, stage: ir.Frozen, run: (*job).liftFields},
 	{name: "assuming the range", on: fused, stage: ir.Frozen, run: func(j *job) bool { return j.guard.AssumeInRange(j.Func) }},
@@ -75,6 +77,9 @@ var pipeline = []step{
 	// Narrowing hides the arithmetic from the proofs, and leaves new limits to hoist.
 	{name: "narrowing", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Narrow32(j.Func); return true }},
 	{name: "hoisting", on: guarded, stage: ir.Frozen, run: withoutBarriers((*job).hoist)},
+	// A schedule leans on all that is proved, and needs each loop as it was written.
+	{name: "forking", on: fused, stage: ir.Frozen, run: (*job).fork},
+	{name: "scheduling", on: scheduled, stage: ir.Frozen, run: (*job).applySchedule},
 	{name: "partial unrolling", on: guarded, stage: ir.Frozen, run: withoutBarriers(changes(pass.UnrollPartially))},
 	{name: "listing checks", on: fast, stage: ir.Frozen, run: (*job).listChecks},
 	// Coarsening puts adjacent accesses side by side, for widening to join.

@@ -21,10 +21,11 @@ type Result struct {
 	// launch must fail if one has changed since.
 	Assumed []*types.Var
 
-	Reached source.Reached
-	Callees []*types.Package // whose code or constants are frozen into the kernel, sorted by path
-	Checks  []Check          // that the fast variant keeps
-	Proved  int              // how many checks it drops
+	Reached   source.Reached
+	Callees   []*types.Package // whose code or constants are frozen into the kernel, sorted by path
+	Obstacles []Obstacle
+	Checks    []Check // that the fast variant keeps
+	Proved    int     // how many checks it drops
 }
 
 // A Check is a run-time check that a variant keeps.
@@ -32,4 +33,10 @@ type Check struct {
 	Pos  token.Position // the innermost line in the kernel's own module
 	What string         // such as "index"
 	Why  string         // such as "it depends on a value loaded from memory"
+}
+
+// An Obstacle is a line that keeps a kernel from a better schedule.
+type Obstacle struct {
+	Pos token.Position
+	Why string
 }

@@ -54,7 +54,13 @@ func (c *compilation) variants(f *ir.Func) {
 		}
 		j := &job{compilation: c, scope: v.scope, guard: bounds.NewGuard()}
 		j.Name, j.Func, j.Per = v.name, f.Clone(), [3]int{1, 1, 1}
-		if j.complete() {
+		kept := j.complete()
+		for _, branch := range j.branches {
+			if branch.complete() {
+				branch.print()
+			}
+		}
+		if kept {
 			j.print()
 		}
 	}
@@ -92,13 +98,14 @@ func (j *job) annotate() bool {
 }
 
 func (j *job) guardBarriers() bool {
-	pass.Barriers(j.Func, j.written)
-	return j.printer.Barriers
+	// A schedule has no races, so threads that load one address get one value.
+	pass.Barriers(j.Func, func(o *ir.Object) bool { return j.written(o) && (j.Team == 0 || o.Space == ir.Private) })
+	return j.printer.Barriers || j.Team > 0
 }
 
 func (j *job) print() {
 	j.Variant.Variant, j.Narrow = j.describe(), j.guard.Narrow
-	if j.Group == [3]int{} {
+	if j.Group == [3]int{} && j.Team == 0 {
 		j.Group = survey.GroupShape(j.Func)
 	}
 	j.printer.Print(&j.Variant)
@@ -112,7 +119,7 @@ func (j *job) print() {
 	}
 	if bytes > maxParameterBytes {
 		j.refuse(nil, fmt.Sprintf("it needs %d bytes of parameters, and OpenCL promises %d; gather its package-level variables in one struct", bytes, maxParameterBytes), "")
-	} else if j.Private > maxPrivate {
+	} else if j.Private > maxPrivate && j.Team == 0 {
 		j.refuse(nil, fmt.Sprintf("its variables need %d KiB, above the limit of %d KiB of private memory; pass a slice to work in", j.Private>>10, maxPrivate>>10), "")
 	}
 }

@@ -104,6 +104,16 @@ func (m *Memory) LiftFields(f *ir.Func) (nodes []int) {
 	return nodes
 }
 
+// Elements returns how many a direct node has: its length, or one behind a pointer.
+func (m *Memory) Elements(f *ir.Func, o *ir.Object) *ir.Value {
+	if n, _ := o.Host.(*Node); n.via != nil {
+		if _, pointer := n.via.Underlying().(*types.Pointer); !pointer {
+			return f.Input(ir.I64, format.Input{Kind: format.Length, Node: n.number})
+		}
+	}
+	return f.Int(1)
+}
+
 // ScalarName returns the Go name of a Scalar input, such as "m.Rect.Min.X".
 func (m *Memory) ScalarName(in format.Input) string {
 	o := m.Objects[in.Node]

@@ -27,7 +27,8 @@ type Object struct {
 	Data []byte            // Constant: a pointer's word holds its offset alone
 	Refs map[int64]*Object // Constant: the object of the pointer at each offset
 
-	Shared bool // it stands for memory that a Global object may lie in, so their addresses may prove equal
+	Scratch bool // Local: it starts with no contents, and not with zeros
+	Shared  bool // it stands for memory that a Global object may lie in, so their addresses may prove equal
 
 	Host     Host   // Global
 	ReadOnly Reason // why a kernel may not write it, if so; for Opaque, why it may not read it

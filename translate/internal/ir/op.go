@@ -63,15 +63,15 @@ const (
 	WideStore // ref, offset, adjacent elements
 	WideAdd   // ref, offset, four float32s: each is added atomically to its element
 	Atomic    // ref, offset, operands; Int is one of AtomicLoad and its kin
-	Barrier // Int is the same for the copies of one barrier of the source
-	Rejoin  // a barrier that orders nothing, for drivers that need the items of a group to meet there
-	Fence   // other items see the accesses before it first; Int is FenceGroup or FenceDevice
-	Reserve // count: Obj, which has no Alloc, needs that many elements
-	Check   // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
-	Report  // as Check, but the item goes on after its fault, so that it can leave with its group
-	Print   // values for Aux, a *Site
-	Pending // code that is not lowered yet; Aux is the lowering's
-	Refuse  // Aux, a Reason, says why the kernel is refused if this stays reachable
+	Barrier   // Int is the same for the copies of one barrier of the source
+	Rejoin    // a barrier that orders nothing, for drivers that need the items of a group to meet there
+	Fence     // other items see the accesses before it first; Int is FenceGroup or FenceDevice
+	Reserve   // count: Obj, which has no Alloc, needs that many elements
+	Check     // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
+	Report    // as Check, but the item goes on after its fault, so that it can leave with its group
+	Print     // values for Aux, a *Site
+	Pending   // code that is not lowered yet; Aux is the lowering's
+	Refuse    // Aux, a Reason, says why the kernel is refused if this stays reachable
 
 	numOps
 )

@@ -56,6 +56,8 @@ func (p *parser) declareObject(space Space) {
 					o.Refs = map[int64]*Object{}
 				}
 				o.Refs[p.integer(at)] = find(p, "object", p.objects, target)
+			case "scratch":
+				o.Scratch = true
 			case "shared":
 				o.Shared = true
 			case "fixed":

@@ -244,6 +244,7 @@ func (p *printer) declareObject(o *Object) string {
 			a.add(true, "ref=%d:%s", at, p.object(o.Refs[at]))
 		}
 	}
+	a.add(o.Scratch, "scratch")
 	a.add(o.Shared, "shared")
 	a.add(o.Host != nil && o.Host.Fixed(), "fixed")
 	a.add(o.Host != nil && !o.Host.Direct(), "indirect")

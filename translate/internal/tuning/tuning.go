@@ -91,3 +91,61 @@ const (
 	FusedLoopThreads   = 256
 	FusedStreamThreads = 2048
 )
+
+// Schedules for teams. Counts of threads, places and iterations are powers of two.
+const (
+	TeamLocalBytes   = 30 << 10 // OpenCL promises 32 KiB, of which a driver takes some
+	NearBytes        = 32       // accesses this close share a transaction
+	TeamUnrolling    = 8        // iterations whose loads are in flight together
+	UnrolledTeamSize = 160      // at most, for all of those
+	TileBytes        = 18 << 10 // for all of a loop's streams
+	LeastChunk       = 4        // iterations in a tile
+)
+
+// The tiled variant.
+const (
+	TileSide        = 16  // threads
+	TileThreads     = 128 // for each compute unit, below which smaller tiles fill the device better
+	TileChunk       = 16
+	TileTrips       = 16
+	BlockSide       = 8 // items for each thread
+	BlockIterations = 32
+	BlockWords      = 64   // of registers, for what a block carries
+	BlockSize       = 1400 // of its loop
+	LeastBlock      = 4
+)
+
+// The split and spread variants.
+const (
+	SplitLanes        = 64
+	SplitTrips        = 256
+	SplitOutside      = 200 // the size of the code that every lane repeats
+	SplitSerial       = 6   // operations in each iteration that only one lane runs
+	SplitOrderedItems = 1 << 15
+	OrderedBytes      = 16 // of terms for each thread, in a chunk
+
+	SpreadTeam        = 1024
+	SpreadTrips       = 4096
+	SpreadItems       = 2048
+	SpreadColumns     = 8 // adjacent items in a team
+	SpreadColumnItems = 1 << 14
+)
+
+// The staged variant.
+const (
+	StageTeam    = 128
+	StageThreads = 32 // for each compute unit
+	StageChunk   = 32
+	StageTrips   = 16
+)
+
+// The combined variant.
+const (
+	CombinedTeam    = 256
+	CombinedWidth   = 64  // of a team, where items have a Y
+	CombinedItems   = 64  // for each thread
+	CombinedSize    = 200 // a larger kernel has one item for each thread
+	CombinedThreads = 8   // for each compute unit
+	CombinedTotals  = 8
+	TableBytes      = 16 << 10
+)

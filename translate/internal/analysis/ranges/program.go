@@ -1,6 +1,9 @@
 package ranges
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/format/guard"
 )
@@ -14,6 +17,11 @@ type Program struct {
 }
 
 type requirement struct{ t, within *Term }
+
+// Clone returns a program that can go on apart from p.
+func (p *Program) Clone() *Program {
+	return &Program{slices.Clone(p.Steps), maps.Clone(p.numbers), maps.Clone(p.required)}
+}
 
 // NewProgram returns a program that every launch passes.
 func NewProgram() *Program {

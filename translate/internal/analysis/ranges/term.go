@@ -35,12 +35,16 @@ type Terms struct {
 	constants  map[guard.Interval]*Term
 	inputs     map[format.Input]*Term
 	operations map[operation]*Term
+	steps      map[int64]*Term
 }
 
 // NewTerms returns an empty set of terms.
 func NewTerms() *Terms {
-	return &Terms{map[guard.Interval]*Term{}, map[format.Input]*Term{}, map[operation]*Term{}}
+	return &Terms{map[guard.Interval]*Term{}, map[format.Input]*Term{}, map[operation]*Term{}, map[int64]*Term{}}
 }
+
+// NoteStep gives the range of the Computed value with that number.
+func (ts *Terms) NoteStep(step int64, t *Term) { ts.steps[step] = t }
 
 // Interval returns the term that is r in every launch.
 func (ts *Terms) Interval(r guard.Interval) *Term {

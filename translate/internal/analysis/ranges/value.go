@@ -72,6 +72,8 @@ func (s *scope) define(v *ir.Value) *Term {
 		return s.unknown(v.Type)
 	case v.Op == ir.Const:
 		return s.Point(v.Int)
+	case v.Op == ir.Computed && s.steps[v.Int] != nil:
+		return s.steps[v.Int]
 	case v.Op == ir.Input:
 		return s.Input(s.f.Inputs[v.Int], v.Type)
 	case v.Type == ir.Bool:

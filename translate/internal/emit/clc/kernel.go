@@ -90,6 +90,9 @@ func (k *Kernel) Print(v *Variant) {
 	if p.params == nil {
 		p.param(format.Param{Kind: format.Launch, Size: 4}, "uint", "launch")
 	}
+	if v.Team > 0 {
+		fmt.Fprintf(&text, "__attribute__((reqd_work_group_size(%d, 1, 1)))\n", v.Team)
+	}
 	fmt.Fprintf(&text, "kernel void %s(\n\t%s)\n{\n", v.Entry, strings.Join(p.params, ",\n\t"))
 	for _, line := range slices.Concat(p.prologue, limits) {
 		fmt.Fprintf(&text, "\t%s\n", line)

@@ -209,7 +209,9 @@ func (p *printer) declareMemory() {
 			p.v.Private += bytes
 			continue
 		}
-		p.v.Local += bytes
+		if p.v.Local += bytes; o.Scratch {
+			continue
+		}
 		zeroing = append(zeroing, expand("for (uint i = rank; i < $0; i += threads) ((local $2*)$1)[i] = 0;", words, m.name, p.accessAs(m, ir.U32)))
 	}
 	if zeroing != nil {

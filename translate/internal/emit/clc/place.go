@@ -51,7 +51,7 @@ func (p *printer) place(op ir.Op, dim int64) string {
 // limits returns the statements that end the threads past the range.
 func (p *printer) limits() (lines []string) {
 	for dim := range int64(3) {
-		if p.v.Dims[dim] && !p.Grouped {
+		if p.v.Dims[dim] && !p.Grouped && p.v.Team == 0 {
 			size := p.operand(p.v.Func.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: int(dim)}))
 			if p.v.Narrow {
 				size = "(int)" + size

@@ -139,7 +139,9 @@ func (t *thread) cells(in *instruction, o *binding, ref, offset, size int64) *ce
 	limit, unwritten := o.size, undefined
 	switch number := ref >> objectBits; {
 	case o.Space == ir.Local:
-		c, unwritten = t.local.place(ref).cells, 0
+		if c = t.local.place(ref).cells; !o.Scratch {
+			unwritten = 0
+		}
 	case number == 0:
 		c = t.private.place(ref).cells
 	default:

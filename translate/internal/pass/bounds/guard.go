@@ -20,6 +20,25 @@ type Guard struct {
 // NewGuard returns a guard that every launch passes.
 func NewGuard() *Guard { return &Guard{terms: ranges.NewTerms(), program: ranges.NewProgram()} }
 
+// Clone returns a guard that asks what g does, and can go on apart from it.
+func (g *Guard) Clone() *Guard {
+	clone := *g
+	clone.program = g.program.Clone()
+	return &clone
+}
+
+// Require makes the guard fail unless v, at the end of a block, lies within an interval.
+func (g *Guard) Require(f *ir.Func, v *ir.Value, at *ir.Block, within guard.Interval) {
+	p := g.prover(f)
+	p.require(p.At(v, p.End(at)), within, p.End(at))
+}
+
+// Excess returns the step that gives v, at the end of a block, less an amount.
+func (g *Guard) Excess(f *ir.Func, v *ir.Value, at *ir.Block, amount int64) int {
+	p := g.prover(f)
+	return int(p.step(p.Op(guard.Sub, p.At(v, p.End(at)), p.Point(amount))))
+}
+
 // Program returns the guard's steps so far.
 func (g *Guard) Program() guard.Program { return g.program.Steps }
 

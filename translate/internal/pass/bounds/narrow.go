@@ -209,6 +209,7 @@ func (n *narrower) rewrite() {
 }
 
 // reciprocals returns, for divisions by a value of the launch's, a multiplier and a shift that the guard computes.
+// If the dividend is the launch's too, it gives the quotient alone.
 func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 	found := map[*ir.Value][2]*ir.Value{}
 	for v := range n.f.Values() {
@@ -217,10 +218,19 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 		}
 		// Where the divisor is out of range, the division is not reached, and any multiplier serves.
 		d := n.Op(guard.Min, n.Op(guard.Max, n.Exact(v.Args[1]), n.Point(1)), n.Point(naturals32.Hi))
+		whole := v.Op == ir.Div && n.Computable(v.Args[0])
+		if whole {
+			d = n.Op(guard.Min, n.Op(guard.Max, n.Op(guard.Div, n.Exact(v.Args[0]), d), n.Point(0)), n.Point(naturals32.Hi))
+		}
 		if !n.divisors[d] && len(n.divisors) == tuning.Divisors {
 			continue
 		}
-		n.divisors[d] = true
+		if n.divisors[d] = true; whole {
+			n.require(n.Op(guard.Union, n.Op(guard.Sub, d, d), n.Point(0)), guard.Point(0), ranges.Place{}) // it is one number
+			found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.I32, n.step(d))}
+			n.NoteStep(n.step(d), d)
+			continue
+		}
 		m := n.Op(guard.Reciprocal, d, d)
 		n.require(n.Op(guard.Union, m, n.Point(1)), ranges.Natural, ranges.Place{})
 		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.step(n.Op(guard.Log2, d, d)))}
@@ -253,6 +263,8 @@ func (n *narrower) narrowed(b *ir.Builder, v *ir.Value, low func(*ir.Value) *ir.
 	switch r, known := reciprocals[v]; {
 	case n.unsigned[v]:
 		return b.Binary(ir.Lt, b.Convert(ir.U32, x), b.Convert(ir.U32, y))
+	case known && r[1] == nil:
+		return r[0]
 	case known:
 		twice := b.Binary(ir.Shl, b.Convert(ir.U32, x), b.Int(1))
 		q := b.Convert(ir.I32, noWrap(ir.Shr, b.Emit(ir.Value{Op: ir.Builtin, Type: ir.U32, Aux: highProduct, Args: []*ir.Value{twice, r[0]}}), r[1]))

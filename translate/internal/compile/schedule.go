@@ -1,0 +1,54 @@
+package compile
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/pass/schedule"
+)
+
+// schedules are the variants that run in teams, best first.
+var schedules = []struct {
+	name  string
+	apply func(schedule.Kernel) *schedule.Plan
+}{
+	{"tiled", schedule.Tile},
+	{"spread", schedule.Spread},
+	{"split", schedule.Split},
+	{"staged", schedule.Stage},
+	{"combined", schedule.Combine},
+}
+
+// fork copies the variant so far, once for each schedule.
+func (j *job) fork() bool {
+	if !j.Func.Has(ir.Atomic) && len(j.Func.Flow().Loops) == 0 {
+		return false
+	}
+	for _, s := range schedules {
+		branch := &job{compilation: j.compilation, Variant: j.Variant, scope: scheduled, guard: j.guard.Clone(), schedule: s.apply}
+		branch.Name, branch.Func = s.name, j.Func.Clone()
+		j.branches = append(j.branches, branch)
+	}
+	return false
+}
+
+func (j *job) applySchedule() bool {
+	plan := j.schedule(schedule.Kernel{
+		Func: j.Func, Guard: j.guard, FastMath: j.spec.FastMath, Unwritten: j.unwritten, Note: j.noteObstacle,
+		Elements: func(o *ir.Object) *ir.Value { return j.memory.Elements(j.Func, o) },
+	})
+	if j.dropped = plan == nil; !j.dropped {
+		j.Only, j.Team, j.Tile, j.Threads, j.Worth = "gpu", plan.Team, plan.Tile, plan.Threads, plan.Worth
+	}
+	return true
+}
+
+func (c *compilation) noteObstacle(pos *ir.Pos, why string) {
+	o := Obstacle{Pos: c.prog.SSA.Fset.Position(c.spec.Pos), Why: why}
+	if pos != nil {
+		o.Pos = c.prog.SSA.Fset.Position(pos.User)
+	}
+	if !slices.Contains(c.result.Obstacles, o) {
+		c.result.Obstacles = append(c.result.Obstacles, o)
+	}
+}

@@ -1,0 +1,313 @@
+// Package schedule parts the item, which is the user's unit of meaning, from the thread, which is a GPU's unit of work.
+//
+// Each schedule rewrites a kernel for a team: a group of a fixed number of threads, which shares a tile of items.
+//
+//	Tile     loops over operands that items share: a thread has a block of items, and the operands are staged
+//	Split    long loops: several threads share one item's iterations
+//	Stage    loops along each item's own row: the team moves the rows through local memory
+//	Combine  atomics whose results are unused: the team adds them up first
+//
+// All keep Go's results to the bit, but for what fastmath allows. They take a variant whose guard is complete, whose
+// indexes are in 32 bits, and whose written arguments overlap no others. Whatever a thread computes for another's sake
+// is something that an item of the launch computes too, so all that the guard has proved still holds.
+package schedule
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
+	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/pass"
+)
+
+// A Kernel is a variant to schedule. A schedule that does not apply leaves it fit for nothing.
+type Kernel struct {
+	Func      *ir.Func
+	Guard     Guard
+	FastMath  bool
+	Unwritten func(*ir.Object) bool
+
+	// Elements returns how many a direct argument has, as a leaf.
+	Elements func(*ir.Object) *ir.Value
+
+	// Note is told of a line that keeps the kernel from a better schedule.
+	Note func(*ir.Pos, string)
+}
+
+// A Guard is asked about a value as it is at the end of a block.
+type Guard interface {
+	// Require makes the variant serve only the launches in which v lies within the interval.
+	Require(f *ir.Func, v *ir.Value, at *ir.Block, within guard.Interval)
+
+	// Excess returns a step that gives v less the amount.
+	Excess(f *ir.Func, v *ir.Value, at *ir.Block, amount int64) int
+}
+
+// A Plan is how the runtime launches a scheduled variant: see [format.Variant].
+type Plan struct {
+	Team    int
+	Tile    [3]int
+	Threads int64
+	Worth   []int
+}
+
+// A scheduler is a kernel that is being rewritten.
+type scheduler struct {
+	Kernel
+	builder
+	plan Plan
+
+	entry   *ir.Block // for what the team works out first
+	thread  *ir.Value
+	flow    *ir.Flow
+	handled map[*ir.Value]bool // accesses of written memory that the schedule has made safe
+	scratch map[scratchKey]*ir.Object
+}
+
+func newScheduler(k Kernel) *scheduler {
+	s := &scheduler{
+		Kernel: k, builder: builder{ir.Builder{Func: k.Func}}, plan: Plan{Tile: [3]int{1, 1, 1}},
+		thread: k.Func.Leaf(ir.LocalID, ir.I32, 0), handled: map[*ir.Value]bool{}, scratch: map[scratchKey]*ir.Object{},
+	}
+	f := k.Func
+	s.entry = f.NewBlock()
+	s.entry.Link(f.Blocks[0])
+	f.Blocks = slices.Insert(f.Blocks[:len(f.Blocks)-1], 0, s.entry)
+	return s
+}
+
+// normalise brings out what a kernel's items have in common.
+func normalise(k Kernel) {
+	f := k.Func
+	pass.IfConvert(f)
+	// A narrowed input is a variable of polynomials, so there must be only one.
+	var inputs []*ir.Value
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
+			if v.Op == ir.Convert && v.Args[0].Op == ir.Input {
+				v.Block, inputs = f.Blocks[0], append(inputs, v)
+				return true
+			}
+			return false
+		})
+	}
+	f.Blocks[0].Values = append(inputs, f.Blocks[0].Values...)
+	for pass.Tidy(f); cancel(k); {
+		pass.Tidy(f)
+	}
+}
+
+// cancel rewrites the comparisons from which the item's place cancels, as in the test for an empty row.
+//
+//	some bool = lt (mul w x) (mul w (add x 1))    =>    some bool = lt 0 w
+func cancel(k Kernel) (changed bool) {
+	d, forms := k.divergence(true, true), affine.Analysis{}
+	gaps := map[*ir.Value]affine.Polynomial{}
+	for v := range k.Func.Values() {
+		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && d.Varies(v) {
+			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
+				gaps[v] = gap
+			}
+		}
+	}
+	b := builder{ir.Builder{Func: k.Func}}
+	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
+		v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
+	})
+	return len(gaps) > 0
+}
+
+// divergence finds what differs between a team's items, which are apart along X, Y, both or neither.
+func (k Kernel) divergence(x, y bool) *uniform.Divergence {
+	return uniform.Analyze(k.Func, func(v *ir.Value) bool {
+		return v.Op == ir.GlobalID && (v.Int == 0 && x || v.Int == 1 && y) || v.Op.Accesses() && !k.unchanging(v)
+	})
+}
+
+// unchanging reports whether v loads what nothing writes.
+func (k Kernel) unchanging(v *ir.Value) bool {
+	return v.Op.IsLoad() && v.Accessed() != nil && k.Unwritten(v.Accessed())
+}
+
+// shared reports whether v accesses an argument that the kernel writes.
+func (k Kernel) shared(v *ir.Value) bool {
+	o := v.Accessed()
+	return o != nil && o.Space == ir.Global && !k.Unwritten(o) && v.Op != ir.LoadHeader
+}
+
+// usedAtomic returns an atomic operation whose result is used, or nil.
+func usedAtomic(f *ir.Func) *ir.Value {
+	uses := f.Uses()
+	for v := range f.Values() {
+		if v.Op == ir.Atomic && uses[v.ID] > 0 {
+			return v
+		}
+	}
+	return nil
+}
+
+// loopsCanMove reports whether f's loops may be run by other threads than the item's own.
+func (k Kernel) loopsCanMove() bool {
+	f := k.Func
+	flow := f.Flow()
+	if len(flow.Loops) == 0 || usedAtomic(f) != nil {
+		return false
+	}
+	for v := range f.Values() {
+		switch {
+		case v.Op == ir.Check:
+			// A later check may have been proved from this one, and an item must report its first fault.
+			k.Note(v.Pos, "this check stays, so each item's loops run in its own thread")
+			return false
+		case v.Op == ir.Atomic && flow.Loop(v.Block) != nil:
+			return false
+		case v.Op.Accesses() && v.Accessed() == nil &&
+			(v.Args[0].Targets == nil || slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return !k.Unwritten(o) })):
+			return false
+		}
+	}
+	// A thread past the range stands in for the last item, with zeros for what it loads of written memory.
+	d := uniform.Analyze(f, func(v *ir.Value) bool { return k.shared(v) || v.Op.IsLoad() && !k.unchanging(v) })
+	return !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool {
+		return b.Cond != nil && d.Varies(b.Cond) && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool {
+			return flow.Loop(b) != nil && !flow.Contains(flow.Loop(b), s)
+		})
+	})
+}
+
+// inEntry emits code before all of the kernel's own.
+func (s *scheduler) inEntry(emit func() *ir.Value) *ir.Value {
+	block, pos := s.Block, s.Pos
+	s.Block, s.Pos = s.entry, nil
+	v := emit()
+	s.Block, s.Pos = block, pos
+	return v
+}
+
+// size returns the range's size in a dimension.
+func (s *scheduler) size(dim int) *ir.Value {
+	return s.inEntry(func() *ir.Value {
+		return s.Convert(ir.I32, s.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))
+	})
+}
+
+// first returns the place of the team's first item in a dimension.
+func (s *scheduler) first(dim int) *ir.Value {
+	return s.inEntry(func() *ir.Value { return s.times(s.Leaf(ir.GroupID, ir.I32, int64(dim)), s.plan.Tile[dim]) })
+}
+
+// item returns the place of the team's item number i in a dimension, or the last in the range if it is past that.
+func (s *scheduler) item(dim int, i *ir.Value) (place, inRange *ir.Value) {
+	if s.plan.Tile[dim] == 1 {
+		return s.first(dim), s.Bool(true)
+	}
+	place = s.plus(s.first(dim), i)
+	return s.Binary(ir.Min, place, s.plus(s.size(dim), s.number(-1))), s.Binary(ir.Lt, place, s.size(dim))
+}
+
+// worth asks for launches in which v, at the end of a block, can be at least that.
+func (s *scheduler) worth(v *ir.Value, at *ir.Block, least int64) {
+	s.plan.Worth = append(s.plan.Worth, s.Guard.Excess(s.Kernel.Func, v, at, least))
+}
+
+// worthFew asks for launches of at most that many items.
+func (s *scheduler) worthFew(most int64) {
+	s.worth(s.inEntry(func() *ir.Value {
+		items := s.Int(-1)
+		for dim := range 3 {
+			items = s.Binary(ir.Mul, items, s.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))
+		}
+		return items
+	}), s.entry, -most)
+}
+
+// mask runs each access of written memory that is not handled yet only if a condition holds.
+func (s *scheduler) mask(condition func(*ir.Value) *ir.Value) {
+	s.Rebuild(func(v *ir.Value) bool { return s.shared(v) && !s.handled[v] }, func(v *ir.Value) {
+		if w := s.accessIf(condition(v), *v); w != nil {
+			v.Replace(w)
+		}
+	})
+}
+
+// accessIf emits an access of written memory, which is skipped unless cond holds. A load then gives zero.
+func (s *scheduler) accessIf(cond *ir.Value, v ir.Value) *ir.Value {
+	var otherwise values
+	if v.Op.IsLoad() {
+		otherwise = values{s.Const(v.Type, 0)}
+	}
+	got := s.choose(cond, otherwise, func() values {
+		w := s.Emit(v)
+		s.handled[w] = true
+		return values{w}[:len(otherwise)]
+	})
+	if got == nil {
+		return nil
+	}
+	return got[0]
+}
+
+// finish puts those places, along X and Y, where the kernel asks for its item's. A nil one is the team's own.
+func (s *scheduler) finish(x, y *ir.Value) *Plan {
+	f, places := s.Kernel.Func, values{x, y, nil}
+	for dim, asked := range survey.Dims(f) {
+		if asked && places[dim] == nil {
+			places[dim] = s.first(dim)
+		}
+	}
+	f.MapLeaves(func(v *ir.Value) *ir.Value {
+		if v.Op == ir.GlobalID {
+			return places[v.Int]
+		}
+		return v
+	})
+	return &s.plan
+}
+
+// eachItem makes the kernel's own code the body of a loop that runs n times. Before each, start gives its condition.
+// The builder is left after the loop.
+func (s *scheduler) eachItem(n *ir.Value, start func(i *ir.Value) (runs *ir.Value)) {
+	body, ends := s.entry.Succs[0], slices.DeleteFunc(slices.Clone(s.Blocks), func(b *ir.Block) bool { return len(b.Succs) > 0 })
+	s.entry.End()
+	s.Block = s.NewBlock()
+	s.entry.Link(s.Block)
+	s.repeat(s.number(0), n, 1, nil, func(i *ir.Value, _ values) values {
+		s.when(start(i), func() {
+			s.Block.Link(body)
+			s.Block = s.NewBlock()
+			for _, end := range ends {
+				end.Link(s.Block)
+			}
+		})
+		return nil
+	})
+}
+
+type scratchKey struct {
+	use    string
+	number int
+	typ    ir.Type
+}
+
+// local returns local memory for that many elements, with no contents. Loops use it one after another.
+func (s *scheduler) local(use string, number int, t ir.Type, count int) *ir.Value {
+	key := scratchKey{use, number, t}
+	if s.scratch[key] == nil {
+		s.scratch[key] = s.NewObject(ir.Object{Space: ir.Local, Name: use, Elem: t.Size(), Scratch: true})
+	}
+	o := s.scratch[key]
+	o.Count = max(o.Count, int64(count))
+	return s.Ref(o)
+}
+
+// localBytes returns how much local memory the schedule has asked for.
+func (s *scheduler) localBytes() (bytes int64) {
+	for _, o := range s.scratch {
+		bytes += o.Size()
+	}
+	return bytes
+}
