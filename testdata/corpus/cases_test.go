@@ -39,6 +39,22 @@ func open(t testing.TB) *runtime.Queue {
 	return q
 }
 
+// variantsOf reads the names of a kernel's variants from the generated file.
+func variantsOf(t testing.TB, kernel string) (names []string) {
+	t.Helper()
+	generated, err := sources.ReadFile("gokernel_gen.cl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range regexp.MustCompile(`\bkernel void k_`+kernel+`_([a-z]+)\(`).FindAllStringSubmatch(string(generated), -1) {
+		names = append(names, m[1])
+	}
+	if len(names) == 0 {
+		t.Fatalf("the generated file has no kernel %s", kernel)
+	}
+	return names
+}
+
 func wait(t testing.TB, q *runtime.Queue) {
 	t.Helper()
 	if err := q.Wait(context.Background()); err != nil {
@@ -128,7 +144,7 @@ func (c cases) run(t *testing.T) {
 	}
 }
 
-//go:embed *.go
+//go:embed *.*
 var sources embed.FS
 
 // names reads the labels of the switch in c.inGo, so that no case can be left out.

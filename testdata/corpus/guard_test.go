@@ -27,7 +27,7 @@ func TestGuard(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			queues := map[string]*runtime.Queue{}
-			for _, variant := range []string{"general", "fast", "fused"} {
+			for _, variant := range variantsOf(t, name) {
 				t.Setenv("GOKERNEL_VARIANT", variant)
 				queues[variant] = open(t)
 			}

@@ -13,8 +13,8 @@ import (
 var (
 	unchecked = regexp.MustCompile(`^(left out|inconclusive at the end):`)
 
-	// An intrinsic need not compute what its Go function does.
-	uncheckable = regexp.MustCompile(`: intrinsics: |depends on the order of items`)
+	// An intrinsic need not compute what its Go function does, and a device refuses the slices of hostLengths.
+	uncheckable = regexp.MustCompile(`: (intrinsics|hostLengths): |depends on the order of items`)
 )
 
 // interpret needs no driver. It runs the corpus's own tests on the Go device, and each launch that they make goes

@@ -88,6 +88,9 @@ func compareShapes(t *testing.T, source string, kernels map[string]*format.Kerne
 		k := kernels[mark[2]]
 		var list []string
 		for _, v := range k.Variants[:len(k.Variants)-1] {
+			if v.Team > 0 { // the corpus pins those
+				continue
+			}
 			text := v.Name
 			if v.Per != [3]int{1, 1, 1} {
 				text += fmt.Sprintf(" %dx%d", v.Per[0], v.Per[1])

@@ -13,7 +13,8 @@ var prelude string
 // finds the inputs on which a loop would not end.
 const (
 	IdleTick     = "package main\n\nfunc tick() {}\n"
-	CountingTick = "package main\n\nimport \"github.com/gokernel/gokernel/internal/test/trial\"\n\nfunc tick() { trial.Tick() }\n"
+	CountingTick = "package main\n\nimport \"github.com/gokernel/gokernel/internal/test/trial\"\n\nfunc tick() { trial.Tick() }\n" +
+		"\nfunc init() { trial.Generated = _gokernel_gen_cl }\n"
 )
 
 // Program returns the source of a command that tries the kernels, less its tick function.
@@ -32,7 +33,7 @@ func Program(packs [][]Kernel) string {
 				place, function = "it", "nil"
 			}
 			calls = append(calls, fmt.Sprintf("%s(%s, in)", k.Name(), place))
-			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Linked: %t, Func: %s, Launch: launchPack%d, Which: %d},\n",
+			fmt.Fprintf(&table, "\t\t{Seed: %d, Dims: %d, Cells: %d, Linked: %t, Func: %s, Launch: launchPack%d, Symbol: \"k_pack%[6]d\", Which: %d},\n",
 				k.Seed, k.Dims, k.Cells, k.Linked, function, i, which)
 		}
 		fmt.Fprintf(&source, "\n//gokernel:kernel\nfunc pack%d(it kernel.Item, which int, in trial.Input) {\n", i)

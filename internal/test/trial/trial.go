@@ -17,6 +17,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/runtime"
 )
 
@@ -27,11 +28,12 @@ type Kernel struct {
 	Linked      bool                              // it reads Input.Host and package-level variables
 	Func        func(x, y, z, w, h int, in Input) // nil for a kernel with barriers, which the Go device calls
 	Launch      func(q *runtime.Queue, grid runtime.Grid, which int, in Input)
+	Symbol      string // of its build
 	Which       int
 }
 
-// variants are the names that GOKERNEL_VARIANT takes. Where one does not apply, a launch takes an earlier one.
-var variants = []string{"general", "fast", "fused"}
+// Generated is the text of the program's gokernel_gen.cl, which says what variants each build has.
+var Generated string
 
 // Main tries the kernels in every variant, and exits with 1 if any disagreed. Change sets the package-level variables.
 //
@@ -68,7 +70,10 @@ func run(change func(state int), kernels []Kernel, inGo bool) (err error) {
 			return err
 		}
 	}
-	t := tester{change: change, counts: map[string]int{}, queues: map[string]*runtime.Queue{}}
+	t := tester{change: change, counts: map[string]int{}, queues: map[string]*runtime.Queue{}, ran: map[string]bool{}}
+	if t.file, err = format.Parse(Generated); err != nil {
+		return err
+	}
 	kinds := []runtime.Kind{runtime.GPU, runtime.Accelerator, runtime.CPU}
 	if inGo {
 		kinds = []runtime.Kind{runtime.Go}
@@ -76,11 +81,11 @@ func run(change func(state int), kernels []Kernel, inGo bool) (err error) {
 			return err
 		}
 	}
-	for _, variant := range variants {
+	for _, variant := range format.VariantNames {
 		if err := os.Setenv("GOKERNEL_VARIANT", variant); err != nil {
 			return err
 		}
-		q, openErr := runtime.Open(runtime.Require(kinds...))
+		q, openErr := runtime.Open(runtime.Require(kinds...), runtime.Observe(t.observe))
 		if openErr != nil {
 			return openErr
 		}
@@ -117,23 +122,43 @@ type tester struct {
 	counts map[string]int
 	queues map[string]*runtime.Queue
 	inGo   *runtime.Queue
+	file   *format.File
+	ran    map[string]bool // the variants that the present setup has run in
+}
+
+func (t tester) observe(e runtime.Event) {
+	if e.Kind == runtime.LaunchEvent {
+		t.ran[e.Variant] = true
+	}
 }
 
 func (t tester) try(k Kernel) error {
+	described, err := t.file.Kernel(k.Symbol)
+	if err != nil {
+		return err
+	}
+	variants := described.Variants
+	if t.queues["general"].Device().Kind() == runtime.Go {
+		variants = variants[len(variants)-1:] // the interpreter runs them all
+	}
 	took := map[string]bool{}
 	for _, s := range t.setups(k) {
 		want := t.reference(k, s, newWritten(), true)
 		if want.endless {
 			continue
 		}
-		for next := len(variants) - 1; next >= 0; {
-			ran, err := t.compare(k, s, want, t.queues[variants[next]])
-			if err != nil {
-				return fmt.Errorf("%s variant, %v: %w", variants[ran], s, err)
+		clear(t.ran)
+		for _, v := range variants {
+			if t.ran[v.Name] { // in place of one that does not serve this launch
+				continue
 			}
-			t.counts["launches: "+variants[ran]]++
-			took["kernels that ran: "+variants[ran]] = true
-			next = min(next, ran) - 1
+			if err := t.compare(k, s, want, t.queues[v.Name]); err != nil {
+				return fmt.Errorf("%s variant, %v: %w", v.Name, s, err)
+			}
+		}
+		for name := range t.ran {
+			t.counts["launches: "+name]++
+			took["kernels that ran: "+name] = true
 		}
 		if s.group > 0 {
 			took[fmt.Sprint("kernels that ran in groups of ", s.group)] = true
@@ -199,31 +224,28 @@ func (t tester) launch(k Kernel, q *runtime.Queue, s setup, w written) error {
 	return q.Wait(ctx)
 }
 
-// compare runs a setup, and returns the latest of the variants that ran.
-func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) (variant int, err error) {
-	got, before := newWritten(), q.Stats()
-	err = t.launch(k, q, s, got)
-	after := q.Stats()
-	variant = int(min(after.Fast-before.Fast, 1) + min(after.Fused-before.Fused, 1))
+func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) error {
+	got := newWritten()
+	err := t.launch(k, q, s, got)
 	var f *runtime.Fault
 	switch {
 	case errors.As(err, &f) && s.group > 0 && !want.clean(): // the Go device knows only one of the faults
 		t.counts["fault: in a group"]++
 	case f != nil:
 		if expected, ok := want.faults[f.Item]; !ok || expected != (fault{f.Line, f.Message}) {
-			return variant, fmt.Errorf("item %v faults at line %d with %q; in Go its fault is %+v", f.Item, f.Line, f.Message, expected)
+			return fmt.Errorf("item %v faults at line %d with %q; in Go its fault is %+v", f.Item, f.Line, f.Message, expected)
 		}
 		t.counts["fault: "+number.ReplaceAllString(f.Message, "N")]++
 	case err != nil:
-		return variant, err
+		return err
 	case !want.clean():
 		for item, f := range want.faults {
-			return variant, fmt.Errorf("no fault; in Go item %v panics at line %d with %q", item, f.line, f.message)
+			return fmt.Errorf("no fault; in Go item %v panics at line %d with %q", item, f.line, f.message)
 		}
 	default:
-		return variant, errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins))
+		return errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins))
 	}
-	return variant, nil
+	return nil
 }
 
 func differ[T comparable](name string, got, want []T) error {

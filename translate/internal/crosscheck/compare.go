@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/gokernel/gokernel/internal/probe"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -23,7 +22,7 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 	if t.launches++; t.launches == 1 {
 		c.counts["kernels"]++
 	}
-	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args)}
+	l := &launch{checker: c, Launch: offered, image: capture(t, offered.Args), samples: map[teamShape]*sample{}}
 	why := l.ready()
 	if why == nil {
 		return l.somePasses()
@@ -35,12 +34,12 @@ func (c *checker) compare(t *trace, offered *probe.Launch) error {
 func (l *launch) somePasses() error {
 	if l.launches <= firstLaunches || l.launches%launchStride == 0 {
 		l.counts["launches checked after every pass"]++
-		return l.everyPass()
+		return l.everyPass(false)
 	}
 	l.counts["launches checked after the last pass"]++
 	for _, p := range l.passes {
-		if p.final && wrong(l.counted(p)) {
-			return l.everyPass()
+		if p.final && l.affordable(p) && wrong(l.counted(p)) {
+			return l.everyPass(true)
 		}
 	}
 	return nil
@@ -51,10 +50,13 @@ func (l *launch) ready() (why error) {
 	if l.image == nil {
 		return errors.New("too much memory")
 	}
-	if why = l.sample(); l.tiles != nil {
-		l.want, why = l.inGo(slices.Collect(l.threads(l.tiles, [3]int{})))
-	}
-	return why
+	return l.use(teamShape{})
+}
+
+// affordable reports whether a variant has the steps left to check a pass. One without teams always has.
+func (l *launch) affordable(p *pass) bool {
+	spent := l.spent[p.result().variant.Name]
+	return spent <= firstTeamSteps || p.final && spent <= teamSteps+int64(l.launches)*earnedTeamSteps
 }
 
 func wrong(err error) bool {
@@ -79,11 +81,18 @@ func (l *launch) counted(p *pass) error {
 	return err
 }
 
-// everyPass returns an error that names the first pass after which the kernel is wrong.
-func (l *launch) everyPass() error {
+// everyPass returns an error that names the first pass after which the kernel is wrong. Until it is known to be
+// wrong, it leaves out the passes that cost too much.
+func (l *launch) everyPass(known bool) error {
 	var unsure *pass // the first of the inconclusive ones just before
 	for _, p := range l.passes {
+		if !known && !l.affordable(p) {
+			continue
+		}
 		err := l.counted(p)
+		if wrong(err) && !known && p.result().variant.Team > 0 {
+			return l.everyPass(true)
+		}
 		if wrong(err) {
 			return l.blame(p, unsure, err)
 		}
@@ -129,27 +138,41 @@ func (l *launch) check(f *form) error {
 	if run == nil {
 		return errNotChosen
 	}
-	run.Steps = 16*l.steps + 1_000_000
+	if why := l.use(teamShape{f.variant.Team, f.variant.Tile}); why != nil {
+		return interp.Inconclusive(why.Error())
+	}
+	run.Steps = l.stepLimit()
 	l.machine.Start(f.program, run)
 	defer l.undo()
 	err := l.runAndCompare(f)
+	if l.team > 0 {
+		l.spent[f.variant.Name] += l.machine.Steps
+	}
 	_, trap := errors.AsType[*interp.Trap](err)
 	switch {
 	case errors.Is(err, interp.ErrSteps) && f.stage == ir.Inlining: // it may yet lose much dead code
 		return interp.Inconclusive(err.Error())
-	case wrong(err) && !trap && max(f.variant.Per[0], f.variant.Per[1], f.variant.Per[2]) > 1 && l.dependsOnOrder():
+	case wrong(err) && !trap && max(f.variant.Per[0], f.variant.Per[1], f.variant.Per[2], l.team) > 1 && l.dependsOnOrder():
 		return interp.Inconclusive("a result that depends on the order of items")
 	}
 	return err
 }
 
 func (l *launch) runAndCompare(f *form) error {
-	for first := range l.threads(l.tiles, f.variant.Per) {
-		fault, err := l.machine.Run(first)
+	per := f.variant.Per
+	if l.team > 0 {
+		per = l.items
+	}
+	for first := range l.threads(l.tiles, per) {
+		thread := first
+		if l.team > 0 {
+			thread = [3]int{first[0] / per[0] * l.team, first[1] / per[1], first[2] / per[2]}
+		}
+		fault, err := l.machine.Run(thread)
 		if err != nil {
 			return err
 		}
-		if err := l.compareFault(first, f.variant.Per, fault); err != nil {
+		if err := l.compareFault(first, per, fault); err != nil {
 			return err
 		}
 	}
@@ -172,7 +195,7 @@ func (l *launch) runAndCompare(f *form) error {
 	return l.checkFills(f)
 }
 
-// compareFault holds the fault of a thread or a group to Go's. A thread with several items may give that of any.
+// compareFault holds the fault of a thread, group or team to Go's. One with several items may give that of any.
 func (l *launch) compareFault(first, per [3]int, got *interp.Fault) error {
 	var want *probe.Fault
 	if len(l.want.faults) > 0 {

@@ -18,9 +18,8 @@ type launch struct {
 	*probe.Launch
 	*image
 
-	tiles [][3]int // the first item of each, in Go's order
-	steps int64    // that the pilot took for them
-	want  *reference
+	*sample                       // for the form that is being checked
+	samples map[teamShape]*sample // one for the variants without teams, and one for each shape of team
 }
 
 // prepare returns what the interpreter needs to run f, or nil if the runtime would not choose f's variant.
@@ -36,6 +35,9 @@ func (l *launch) prepare(f *form) *interp.Launch {
 		return run
 	}
 	v := &f.variant
+	if v.Team > 0 {
+		run.Group, run.Team = [3]int{v.Team, 1, 1}, true
+	}
 	run.Nodes, run.Computed, run.LocalBytes = l.marks, make([]guard.Interval, len(v.Guard)), map[*ir.Object]int64{}
 	if v.Disjoint && l.overlaps(func(o *ir.Object) bool { return l.marks[o].Read || l.marks[o].Written }) ||
 		v.Current != nil && l.overlaps(func(o *ir.Object) bool { return slices.Contains(v.Current, slices.Index(l.described, o)) }) ||

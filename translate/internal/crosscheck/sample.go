@@ -12,18 +12,67 @@ import (
 
 // What the checks may cost, in the interpreter's steps.
 const (
-	sampleSteps = 40_000    // tiles are added to a launch's sample until one form has taken this many
-	tileSteps   = 5_000_000 // a tile that takes more is too long to check
-	threadSteps = 20        // for starting one
-	faultSteps  = 10_000    // for a panic in Go, and its message
+	sampleSteps     = 40_000    // tiles are added to a launch's sample until one form has taken this many
+	tileSteps       = 5_000_000 // a tile that takes more is too long to check
+	threadSteps     = 20        // for starting one
+	teamThreadSteps = 100       // for one of a team, besides the items' own
+	faultSteps      = 10_000    // for a panic in Go, and its message
 
 	// The final forms run on every launch. The others do on a kernel's first launches, and then on one in so many.
 	firstLaunches = 200
 	launchStride  = 11
+
+	// A team takes many steps even for one item. Once a variant's teams have taken the first number, only its final form
+	// runs. Beyond the second, it earns some steps with each launch, and runs when it has them.
+	firstTeamSteps  = 4_000_000
+	teamSteps       = 40_000_000
+	earnedTeamSteps = 50_000
+
+	endlessTeamSteps = 1 << 30 // for one sample
 )
 
-// tileSize is a group, or as many items as the largest thread has.
+// A teamShape is the threads of a team, and the items that they share. It is zero for a variant without teams.
+type teamShape struct {
+	team  int
+	items [3]int
+}
+
+// A sample is some whole tiles of a launch, and what Go does with them.
+type sample struct {
+	teamShape
+	tiles [][3]int // the first item of each, in Go's order
+	steps int64    // that the pilot took for them
+	want  *reference
+	why   error // it cannot be checked
+}
+
+// use makes the sample for a shape the present one, and runs it in Go if it is new.
+func (l *launch) use(shape teamShape) (why error) {
+	if l.sample = l.samples[shape]; l.sample == nil {
+		l.sample = &sample{teamShape: shape}
+		l.samples[shape] = l.sample
+		if l.why = l.chooseTiles(); l.tiles != nil {
+			l.want, l.why = l.inGo(slices.Collect(l.threads(l.tiles, [3]int{})))
+		}
+	}
+	return l.why
+}
+
+// stepLimit returns the steps after which a form is taken never to end. In a team, each thread may repeat the work of
+// an item, or stand in for items past the range.
+func (l *launch) stepLimit() int64 {
+	steps := 16*l.steps + 1_000_000
+	if l.team == 0 {
+		return steps
+	}
+	return min(steps*int64(max(l.team, l.items[0]*l.items[1]*l.items[2])), endlessTeamSteps)
+}
+
+// tileSize is a team's tile, a group, or as many items as the largest thread has.
 func (l *launch) tileSize() [3]int {
+	if l.team > 0 {
+		return l.items
+	}
 	if l.Group[0] > 0 {
 		return l.Group
 	}
@@ -39,7 +88,7 @@ func (l *launch) tileCounts() (counts [3]int, total int) {
 }
 
 // candidates yields each tile once: the corners of the grid, where a bound that is off by one shows, and then the
-// others at random.
+// others at random. Few teams are run, so they start from the far corner, which has threads to spare.
 func (l *launch) candidates() iter.Seq[[3]int] {
 	size := l.tileSize()
 	counts, total := l.tileCounts()
@@ -47,8 +96,12 @@ func (l *launch) candidates() iter.Seq[[3]int] {
 		random, seen := rand.New(rand.NewPCG(uint64(l.launches), 0)), map[[3]int]bool{}
 		for i := 0; len(seen) < total; i++ {
 			var first [3]int
+			corner := i
+			if l.team > 0 {
+				corner = ^i
+			}
 			for dim, n := range counts {
-				if first[dim] = i >> dim & 1 * (n - 1) * size[dim]; i >= 8 {
+				if first[dim] = corner >> dim & 1 * (n - 1) * size[dim]; i >= 8 {
 					first[dim] = random.IntN(n) * size[dim]
 				}
 			}
@@ -60,9 +113,9 @@ func (l *launch) candidates() iter.Seq[[3]int] {
 	}
 }
 
-// sample chooses the tiles to run, and returns why there are none, if so. It tries them in the first form in which no
+// chooseTiles chooses those to run, and returns why there are none, if so. It tries them in the first form in which no
 // meaning is left open. If that does not end, a pass may be to blame, so it tries earlier forms.
-func (l *launch) sample() (why error) {
+func (l *launch) chooseTiles() (why error) {
 	for _, pilot := range l.pilots {
 		if why = l.sampleWith(pilot); l.tiles != nil || !errors.Is(why, interp.ErrSteps) {
 			break
@@ -92,7 +145,7 @@ func (l *launch) sampleWith(f *form) (why error) {
 		} else {
 			why = err
 		}
-		if l.machine.Steps > sampleSteps {
+		if l.machine.Steps+int64(len(l.tiles)*l.team*teamThreadSteps) > sampleSteps && (l.team == 0 || len(l.tiles) != 1) {
 			break
 		}
 	}

@@ -57,6 +57,7 @@ type trace struct {
 	shapes    shapes
 
 	launches int
+	spent    map[string]int64 // the steps that each variant's teams have taken
 }
 
 // A pass is what one pass made, and then each part of the tidying that followed it.
@@ -87,7 +88,7 @@ type input struct {
 }
 
 func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
-	t = &trace{name: spec.Name, fset: prog.SSA.Fset, tile: [3]int{1, 1, 1}, marks: map[*ir.Object]format.Node{}}
+	t = &trace{name: spec.Name, fset: prog.SSA.Fset, tile: [3]int{1, 1, 1}, marks: map[*ir.Object]format.Node{}, spent: map[string]int64{}}
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("kernel %s: the compiler failed %v", spec.Name, p)
@@ -177,15 +178,20 @@ func (t *trace) targets(o *ir.Object, path []int) (objects []*ir.Object) {
 
 func (t *trace) last() *pass { return t.passes[len(t.passes)-1] }
 
-// keepVariants drops the variants that the compiler gave up, and marks the end of each of the others.
+// keepVariants drops the variants that the compiler gave up, and marks the end of each of the others. The passes of the
+// fused variant stay for the sake of the teams, which are copied from it.
 func (t *trace) keepVariants(kept []format.Variant) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Name == name })
+	}
+	teams := slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Team > 0 })
 	t.passes = slices.DeleteFunc(t.passes, func(p *pass) bool {
 		name := p.result().variant.Name
-		return name != "" && !slices.ContainsFunc(kept, func(v format.Variant) bool { return v.Name == name })
+		return name != "" && !has(name) && (name != "fused" || !teams)
 	})
 	for i, p := range t.passes {
 		f := p.result()
-		if f.variant.Name == "" || i+1 < len(t.passes) && t.passes[i+1].result().variant.Name == f.variant.Name {
+		if !has(f.variant.Name) || i+1 < len(t.passes) && t.passes[i+1].result().variant.Name == f.variant.Name {
 			continue
 		}
 		p.final, f.lockstep = true, true

@@ -82,12 +82,15 @@ func (t *thread) load(in *instruction, ref, offset int64, typ ir.Type) (int64, t
 		return 0, open // the finished kernel does without it, so the launch has not passed it
 	}
 	if o.Space == ir.Global {
-		return wrap(typ, t.loadArgument(in, o, offset, size)), 0
+		value := t.loadArgument(in, o, offset, size)
+		t.touch(in, ref, o.argument.Base+offset, size, reading)
+		return wrap(typ, value), 0
 	}
 	if t.aligned(in, offset, size); o.Space == ir.Constant {
 		return wrap(typ, read(t.constant(in, o, offset, size), size)), 0
 	}
 	c := t.cells(in, o, ref, offset, size)
+	t.touch(in, ref, offset, size, reading)
 	if taints := read(c.taints[offset:], size); taints&(everyByte*int64(open)) != 0 {
 		return 0, open
 	} else if taints != 0 {
@@ -102,10 +105,13 @@ func (t *thread) store(in *instruction, ref, offset int64, typ ir.Type, value in
 		t.trap(in, "a store to %s, which is read-only", o.Name)
 	case o.Space == ir.Global:
 		t.rely(in, from)
-		t.storeArgument(in, o, offset, size, value)
+		if t.storeArgument(in, o, offset, size, value) { // items may all set one flag
+			t.touch(in, ref, o.argument.Base+offset, size, writing)
+		}
 	default:
 		t.aligned(in, offset, size)
 		c := t.cells(in, o, ref, offset, size)
+		t.touch(in, ref, offset, size, writing)
 		write(c.data[offset:], size, value)
 		write(c.taints[offset:], size, everyByte*int64(from))
 	}

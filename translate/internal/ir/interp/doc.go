@@ -5,6 +5,7 @@
 //
 // [Load] takes a copy of a function, which later passes cannot change. A [Machine] runs that for one thread or one
 // group at a time. The items of a group run in order, each as far as its next barrier, so a run is deterministic.
+// That would hide a missing barrier, so a data race in a team is a trap too.
 //
 // The package does not know what a kernel should compute. Package crosscheck compares it with Go.
 package interp

@@ -84,12 +84,14 @@ func (t *thread) header(h Header) int64 {
 	return pack(t.numbers[h.Argument-1], h.Value)
 }
 
-func (t *thread) storeArgument(in *instruction, o *binding, offset, size, value int64) {
+func (t *thread) storeArgument(in *instruction, o *binding, offset, size, value int64) (changed bool) {
 	at := t.position(in, o, offset, size)
 	t.aligned(in, at, size)
 	t.marked(in, o, o.node.Written, "written")
+	old := read(t.launch.Memory.Bytes[at:], size)
 	write(t.launch.Memory.Bytes[at:], size, value)
 	t.Writes = append(t.Writes, Write{Span{at, at + size}, o.argument})
+	return read(t.launch.Memory.Bytes[at:], size) != old
 }
 
 // copyArgument copies bytes of o, with its pointers in the interpreter's form.

@@ -36,6 +36,12 @@ func marked(n format.Node) option {
 	return func(c *irtest.Case, l *interp.Launch) { l.Nodes = map[*ir.Object]format.Node{c.Object("a"): n} }
 }
 
+// inTeam runs two teams of two threads.
+func inTeam(c *irtest.Case, l *interp.Launch) {
+	l.Group, l.Team = [3]int{2, 1, 1}, true
+	marked(format.Node{Read: true, Written: true})(c, l)
+}
+
 func lockstep(_ *irtest.Case, l *interp.Launch) { l.Lockstep = true }
 func onePlace(_ *irtest.Case, l *interp.Launch) { l.OnePlace = true }
 
@@ -53,7 +59,9 @@ func run(t *testing.T, text string, options ...option) (o outcome) {
 	}
 	var m interp.Machine
 	m.Start(interp.Load(c.Func), l)
-	o.fault, o.err = m.Run([3]int{})
+	if o.fault, o.err = m.Run([3]int{}); l.Team && o.err == nil {
+		o.fault, o.err = m.Run([3]int{l.Group[0]})
+	}
 	for word := range slices.Chunk(memory.Bytes[16:48], 8) {
 		o.a = append(o.a, int64(binary.LittleEndian.Uint64(word)))
 	}
@@ -77,6 +85,10 @@ const parted = `entry: ; first bool = eq localid0 0; if first goto one else othe
 const leaves = `entry: ; second bool = eq localid0 1; if second goto done else wait
 	wait: ; barrier; goto done
 	done:`
+
+// places has scratch memory, and offsets in it or in a: the thread's own, its neighbour's, and its own among all teams.
+const places = `local s elem=8 count=2 scratch; other i64 = xor localid0 1
+	own i64 = elem 0 localid0 [8]; next i64 = elem 0 other [8]; apart i64 = elem 0 globalid0 [8];`
 
 func TestEachTrapFires(t *testing.T) {
 	all := format.Node{Read: true, Written: true}
@@ -130,6 +142,15 @@ func TestEachTrapFires(t *testing.T) {
 		{text: "private p elem=8; r ref = select true &a &p; o ref = only r {p}", want: "filter does not accept"},
 		{text: "check false {unreachable}", want: "taken to be unreachable"},
 		{text: twoInstances, want: "stale instance of p", options: []option{onePlace}},
+		{text: places + "store &s 0 1", want: "writes what another thread writes", options: []option{inTeam}},
+		{text: places + "store &s own 1; x i64 = load &s next", want: "writes what another thread reads", options: []option{inTeam}},
+		{text: places + "store &s own 1; x u8 = load &s 7", want: "reads what another thread writes", options: []option{inTeam}},
+		{text: "stage final;" + places + "store &s own 1; rejoin; x i64 = load &s next", want: "no barrier between", options: []option{inTeam}},
+		{text: "stage final;" + places + "x i64 = load &s 0; rejoin; store &s own 1", want: "writes what another thread reads", options: []option{inTeam}},
+		{text: places + "store &s own 0; x i64 = atomic &s 0 1 [add]", want: "updates what another thread writes", options: []option{inTeam}},
+		{text: places + "x i64 = load &a next; store &a own 9", want: "race on a: it reads what another thread", options: []option{inTeam}},
+		{text: places + "barrier; store &a own globalid0", want: "another team writes", options: []option{inTeam}},
+		{text: places + "barrier; x i64 = load &s own; store &a apart x", want: "never initialised", options: []option{inTeam}},
 		{text: parted, want: "divergent barrier", options: []option{inGroup(2), lockstep}},
 		{text: leaves, want: "divergent barrier", options: []option{inGroup(3), lockstep}},
 	} {
@@ -170,6 +191,10 @@ func TestResults(t *testing.T) {
 			old i64 = atomic &a 0 1 [add]; won bool = atomic &a 8 2 9 [cas]; x i64 = atomic &a 16 -1 [min]; store &a 24 old`},
 		{name: "local memory is zeroed and shared", want: [4]int64{6, 6, 6, 6}, options: []option{inGroup(4), lockstep}, text: `
 			local s elem=8; old i64 = atomic &s 0 localid0 [add]; barrier; x i64 = load &s 0; at i64 = elem 0 globalid0 [8]; store &a at x`},
+		{name: "a barrier orders a team's accesses", want: [4]int64{1, 0, 3, 2}, options: []option{inTeam}, text: places + `
+			store &s own globalid0; barrier; x i64 = load &s next; store &a apart x`},
+		{name: "teams may share atomics, reads and a flag", want: [4]int64{9, 2, 7, 4}, options: []option{inTeam}, text: `
+			x i64 = load &a 8; old i64 = atomic &a 0 x [add]; store &a 16 7`},
 		{name: "copies of one barrier are the same", want: [4]int64{1, 2, 3, 4}, options: []option{inGroup(2)}, text: strings.ReplaceAll(parted, "[1]", "")},
 		{name: "an item may end before a barrier", want: [4]int64{1, 2, 3, 4}, options: []option{inGroup(3)}, text: leaves},
 	} {

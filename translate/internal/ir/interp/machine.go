@@ -28,6 +28,9 @@ type Launch struct {
 
 	// Lockstep gives barriers OpenCL's rule in place of Go's: all items of a group must reach the very same one.
 	Lockstep bool
+
+	// Team says that each group is a team of a schedule, which promises to have no data races.
+	Team bool
 }
 
 // A Machine runs one launch at a time. Its zero value is ready for [Machine.Start], which reuses its memory.
@@ -45,6 +48,7 @@ type Machine struct {
 	ready   int // how many threads have this launch's leaves
 
 	local store
+	races detector
 	fault *Fault
 }
 
@@ -59,7 +63,8 @@ type binding struct {
 type thread struct {
 	*Machine
 	item    [3]int
-	next    int // instruction
+	number  uint16 // within its group
+	next    int    // instruction
 	values  []int64
 	taints  []taint
 	saved   []saved
@@ -73,6 +78,7 @@ var unfollowed = &ir.Object{Space: ir.Global, Name: "memory that the kernel does
 func (m *Machine) Start(p *Program, l *Launch) {
 	m.program, m.launch, m.Steps, m.Writes, m.Prints, m.ready = p, l, 0, m.Writes[:0], m.Prints[:0], 0
 	m.objects, m.numbers, m.places = m.objects[:0], m.numbers[:0], m.places[:0]
+	m.races.launch = m.races.epoch + 1
 	for _, o := range p.objects {
 		if bytes, ok := l.LocalBytes[o.Object]; ok {
 			o.size = bytes
@@ -111,6 +117,8 @@ func (m *Machine) Run(first [3]int) (fault *Fault, err error) {
 	}()
 	m.fault = nil
 	m.local.reset(len(m.objects))
+	m.races.epoch++
+	m.races.team = m.races.epoch
 	group := m.launch.Group
 	if group[0] == 0 {
 		group = [3]int{1, 1, 1}
@@ -160,7 +168,9 @@ func (m *Machine) together(threads []*thread) {
 				waiting = append(waiting, t)
 			}
 		}
-		threads = waiting
+		if threads = waiting; first != nil && first.op == ir.Barrier {
+			m.races.epoch++
+		}
 	}
 }
 
@@ -215,6 +225,6 @@ func (t *thread) begin(first, local, group [3]int) {
 		}
 		t.values[v.to] = wrap(v.typ, int64(place))
 	}
-	t.next = 0
+	t.next, t.number = 0, uint16((local[2]*group[1]+local[1])*group[0]+local[0])
 	t.private.reset(len(t.objects))
 }
