@@ -1,29 +1,35 @@
 package kept
 
 import (
+	"cmp"
 	"runtime"
+	"slices"
 	"unsafe"
 	"weak"
 
 	"github.com/gokernel/gokernel/internal/region"
 )
 
-// An allocation is an object in Go's heap that has kept parts, which end with it.
+// An allocation is an object in Go's heap that has or had kept parts, which end with it.
 //
-// The parts share one cleanup and one weak pointer. Go holds those of an object in a list that it searches from the
-// start, so a pair for each row of a large array would take quadratic time.
+// Go holds the cleanups and weak pointers of all the objects in a span in one list, which it searches from the start.
+// So an object gets one of each for life, however many of its parts are kept, and however often. A span holds hundreds
+// of small objects, so those get theirs in batches, in order of address, and only if they are still kept by then.
 type allocation struct {
 	table     *Table
 	base, end uintptr // no kept part lies past end
 	entries   int
 
-	// The collector reuses addresses before it runs cleanups, so only a weak pointer tells that they still belong
-	// to the object.
-	object  weak.Pointer[byte]
-	cleanup runtime.Cleanup
+	// The collector reuses addresses before it runs cleanups, so only a pointer tells that they still belong to the
+	// object.
+	strong *byte // until watch
+	weak   weak.Pointer[byte]
 }
 
-func (a *allocation) dead() bool { return a.object.Value() == nil }
+// smallObject is the size below which an object waits for the next batch.
+const smallObject = 512
+
+func (a *allocation) dead() bool { return a.strong == nil && a.weak.Value() == nil }
 
 // findObject returns the start of the heap object around p, or 0 outside the heap. Go has no public way to ask, and
 // keeps this function for outside callers: see go.dev/issue/67401.
@@ -39,13 +45,16 @@ func (t *Table) follow(r region.Range) *allocation {
 	}
 	a := t.allocations[base]
 	if a == nil || a.dead() {
-		p := (*byte)(r.Ptr)
-		a = &allocation{table: t, base: base, object: weak.Make(p)}
-		a.cleanup = runtime.AddCleanup(p, (*allocation).forget, a)
+		a = &allocation{table: t, base: base, strong: (*byte)(unsafe.Add(r.Ptr, -int(r.Start()-base)))}
 		if t.allocations == nil {
 			t.allocations = map[uintptr]*allocation{}
 		}
-		t.allocations[base] = a
+		if t.allocations[base] = a; r.End()-base >= smallObject {
+			a.watch()
+		} else if t.unwatched = append(t.unwatched, a); len(t.unwatched) == 1 {
+			// This garbage makes the next collection start the batch.
+			runtime.AddCleanup(new(*byte), func(t *Table) { go t.watchAll() }, t)
+		}
 	}
 	a.entries, a.end = a.entries+1, max(a.end, r.End())
 	return a
@@ -56,15 +65,31 @@ func (t *Table) unfollow(a *allocation) {
 	if a == nil {
 		return
 	}
-	if a.entries--; a.entries > 0 {
-		return
-	}
-	if t.allocations[a.base] == a {
+	if a.entries--; a.entries == 0 && a.strong != nil {
+		a.strong = nil
 		delete(t.allocations, a.base)
 	}
-	if object := a.object.Value(); object != nil {
-		a.cleanup.Stop()
-		runtime.KeepAlive(object)
+}
+
+// watch lets the collector free the object.
+func (a *allocation) watch() {
+	if a.strong != nil {
+		runtime.AddCleanup(a.strong, (*allocation).forget, a)
+		a.weak, a.strong = weak.Make(a.strong), nil
+	}
+}
+
+// watchAll watches the objects that have waited for it.
+func (t *Table) watchAll() {
+	t.mu.Lock()
+	batch := t.unwatched
+	t.unwatched = nil
+	t.mu.Unlock()
+	slices.SortFunc(batch, func(a, b *allocation) int { return cmp.Compare(b.base, a.base) })
+	for _, a := range batch {
+		t.mu.Lock()
+		a.watch()
+		t.mu.Unlock()
 	}
 }
 
@@ -77,5 +102,8 @@ func (a *allocation) forget() {
 		if e.within == a {
 			t.remove(e)
 		}
+	}
+	if t.allocations[a.base] == a {
+		delete(t.allocations, a.base)
 	}
 }

@@ -16,6 +16,7 @@ type Table struct {
 	mu          sync.RWMutex
 	entries     region.Tree[*Entry]
 	allocations map[uintptr]*allocation // by their addresses
+	unwatched   []*allocation
 }
 
 // An Entry is a Memory in a table, which owns one reference to it.
@@ -106,6 +107,7 @@ func (t *Table) remove(e *Entry) {
 
 // Collect runs the collector, which cannot see how much device memory a slice holds, and frees that of dead slices.
 func (t *Table) Collect() {
+	t.watchAll()
 	runtime.GC()
 	t.mu.Lock()
 	defer t.mu.Unlock()
