@@ -60,6 +60,12 @@ func (b *Builder) simplifyArithmetic(v *Value) *Value {
 		return x.Args[0]
 	case v.Op == Sub && x.Op == Add && y.Op == Add && x.Args[0] == y.Args[0]:
 		return b.Binary(Sub, x.Args[1], y.Args[1])
+	case v.Op == Sub && y.Op == Mul && (divides(y.Args[0], x, y.Args[1]) || divides(y.Args[1], x, y.Args[0])):
+		divisor := y.Args[0]
+		if divides(divisor, x, y.Args[1]) {
+			divisor = y.Args[1]
+		}
+		return b.Binary(Rem, x, divisor)
 	case v.Op == Add && y.Op == Sub && y.Args[1] == x:
 		return y.Args[0]
 	case (v.Op == Shl || v.Op == Shr) && y.Op == Convert && y.Type.Holds(y.Args[0].Type):
@@ -67,6 +73,9 @@ func (b *Builder) simplifyArithmetic(v *Value) *Value {
 	}
 	return nil
 }
+
+// divides reports whether q is x / y.
+func divides(q, x, y *Value) bool { return q.Op == Div && q.Args[0] == x && q.Args[1] == y }
 
 func (b *Builder) withConstant(v, x, c *Value) *Value {
 	t, op, ones := v.Type, v.Op, v.Type.Wrap(-1)

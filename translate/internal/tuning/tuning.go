@@ -47,11 +47,13 @@ const (
 	FactsSearched = 512 // comparisons that dominate a use
 	FactsUsed     = 6   // of those, for one range
 
+	RenewalDepth = 8 // operations between a value that a branch tests and one that was computed from it earlier
+	PartDepth    = 3 // divisions between a value that a branch tests and their dividend
+
 	// How many ands, ors and nots deep a condition is taken apart.
 	AssumedConditionDepth = 8
 	ProvedConditionDepth  = 4
 
-	Monomials     = 10 // in the polynomial for a value
 	Relations     = 24 // comparisons that are tried against a polynomial
 	RelationDepth = 2  // how many of them are taken out of it; one, inside an induction
 
@@ -62,9 +64,9 @@ const (
 
 // Guards.
 const (
-	GuardSteps = 6000 // a launch evaluates them all, so past this many the remaining checks stay
-	ClampDepth = 3    // operations between a clamped value and its limit
-	Divisors   = 4    // that the host turns into multipliers; each takes two parameters
+	GuardSteps   = 6000 // a launch evaluates them all, so past this many the remaining checks stay
+	SearchRounds = 3    // over a check's inputs, for a launch that passes it
+	Divisors     = 4    // that the host turns into multipliers; each takes two parameters
 )
 
 // A SampleLaunch gives every input of a kind the same value.
@@ -73,8 +75,9 @@ type SampleLaunch struct {
 	Grid, Group              [3]int64
 }
 
-// SampleLaunches decide what a guard asks for. The first is the usual one, and the last is large. Lengths stay below
-// 2¹⁶ in the others, so that an index loaded from memory passes only if it is a byte.
+// SampleLaunches decide which steps are worth a place in a guard, and are the first launches that a check is tried on.
+// The first is the usual one, and the last is large. Lengths stay below 2¹⁶ in the others, so that an index that only
+// its type bounds passes only if it is a byte.
 var SampleLaunches = [...]SampleLaunch{
 	{16, 16, 60_000, [3]int64{16, 16, 16}, [3]int64{4, 4, 2}},
 	{2, 2, 60_000, [3]int64{2, 2, 2}, [3]int64{2, 1, 1}},

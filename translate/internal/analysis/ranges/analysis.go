@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -20,9 +21,9 @@ type Analysis struct {
 	places []*fact // before each value, by ID
 	ends   []*fact // at the end of each block, by ID
 
-	polynomials map[*ir.Value]polynomial
-	exacts      map[*ir.Value]*Term
-	computable  map[*ir.Value]bool
+	forms      affine.Analysis
+	exacts     map[*ir.Value]*Term
+	computable map[*ir.Value]bool
 }
 
 // A Place is a point in a function, with the facts that hold there. The zero Place is the entry.
@@ -33,7 +34,7 @@ type Place struct{ facts *fact }
 func Analyze(f *ir.Func, terms *Terms) *Analysis {
 	a := &Analysis{
 		Terms: terms, f: f, flow: f.Flow(), places: make([]*fact, f.NumValues()), ends: make([]*fact, f.NumBlocks()),
-		polynomials: map[*ir.Value]polynomial{}, exacts: map[*ir.Value]*Term{}, computable: map[*ir.Value]bool{},
+		forms: affine.Analysis{}, exacts: map[*ir.Value]*Term{}, computable: map[*ir.Value]bool{},
 	}
 	if a.flow.Irreducible {
 		panic("the range analysis was given a cycle with two entries")
@@ -97,15 +98,8 @@ func (a *Analysis) IsCounter(v *ir.Value) bool {
 	return l != nil && a.step(v, l) != nil
 }
 
-// Summands multiplies v out, and returns the factors of each summand that is not a constant.
-func (a *Analysis) Summands(v *ir.Value) (products [][]*ir.Value) {
-	for _, m := range a.polynomial(v) {
-		if factors := slices.DeleteFunc(m.factors[:], func(v *ir.Value) bool { return v == nil }); len(factors) > 0 {
-			products = append(products, factors)
-		}
-	}
-	return products
-}
+// Polynomial multiplies v out.
+func (a *Analysis) Polynomial(v *ir.Value) affine.Polynomial { return a.forms.Of(v) }
 
 // Reserved returns, for each Reserve, the most elements that it can ask for in any launch, and whether the guard
 // can compute the number.

@@ -108,6 +108,7 @@ func (s *scope) rangeAt(v *ir.Value, at *fact) *Term {
 	if !v.Op.IsLeaf() {
 		defined = s.places[v.ID]
 	}
+	renewed := false
 	for c, searched, used := at, 0, 0; c != nil && c != defined && searched < tuning.FactsSearched && used < tuning.FactsUsed; c, searched = c.before, searched+1 {
 		// The guard knows an input exactly, so only a constant adds anything: a bound for every launch.
 		if (c.x == v || c.y == v) && (v.Op != ir.Input || c.x.Op == ir.Const || c.y.Op == ir.Const) {
@@ -117,6 +118,14 @@ func (s *scope) rangeAt(v *ir.Value, at *fact) *Term {
 			shifted := s.narrowed(s.other(c, sum == c.y), s.other(c, sum == c.x), c, sum == c.x)
 			r = s.Op(guard.Meet, r, s.wrapped(s.Op(guard.Sub, shifted, s.Point(sum.Args[1].Int)), v.Type))
 			used++
+		} else if part := s.partOf(v, c); part != nil {
+			r = s.fromPart(r, part, c)
+			used++
+		} else if pacer := s.pacerOf(v, c); pacer != nil {
+			r = s.Op(guard.Meet, r, s.inStep(v, pacer, c))
+			used++
+		} else if !renewed && s.concerns(c, v, tuning.RenewalDepth) {
+			r, renewed = s.Op(guard.Meet, r, s.renewed(v, c)), true
 		}
 	}
 	return s.onSteps(v, r)

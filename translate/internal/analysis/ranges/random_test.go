@@ -58,9 +58,23 @@ func (g *generator) arithmetic(x, y *ir.Value) *ir.Value {
 	return g.Binary(op, x, y)
 }
 
+// part returns a quotient or a remainder of x, or a part of that.
+func (g *generator) part(x *ir.Value) *ir.Value {
+	d := g.invariant()
+	g.check(g.Binary(ir.Ne, d, g.Const(g.typ, 0)))
+	if x = g.Binary(pick(g.Rand, ir.Div, ir.Rem), x, d); g.IntN(3) == 0 {
+		return g.part(x)
+	}
+	return x
+}
+
 func (g *generator) condition(x *ir.Value) *ir.Value {
 	y := g.operand()
-	switch g.IntN(10) {
+	switch g.IntN(12) {
+	case 10:
+		x = g.part(x)
+	case 11: // the ends of a window
+		x, y = g.arithmetic(x, y), g.arithmetic(g.Binary(ir.Add, x, g.invariant()), y)
 	case 0:
 		return g.Binary(pick(g.Rand, ir.And, ir.Or), g.condition(x), g.condition(y))
 	case 1, 2: // as for an index
@@ -132,6 +146,9 @@ func (g *generator) loop(i, depth int) {
 		test()
 	}
 	g.statements(min(i+1, len(g.vars)-1), depth-1)
+	if j := i + 1; j < len(g.vars) && g.IntN(3) == 0 { // a second counter
+		g.vars[j] = g.Binary(ir.Add, after[j], g.invariant())
+	}
 	switch g.IntN(6) {
 	case 0:
 		g.vars[i] = g.arithmetic(g.vars[i], g.operand())

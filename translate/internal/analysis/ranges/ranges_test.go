@@ -23,6 +23,7 @@ import (
 func TestValues(t *testing.T)    { irtest.Run(t, "testdata/values.txtar", checkComments) }
 func TestFacts(t *testing.T)     { irtest.Run(t, "testdata/facts.txtar", checkComments) }
 func TestRelations(t *testing.T) { irtest.Run(t, "testdata/relations.txtar", checkComments) }
+func TestDerived(t *testing.T)   { irtest.Run(t, "testdata/derived.txtar", checkComments) }
 func TestLoops(t *testing.T)     { irtest.Run(t, "testdata/loops.txtar", checkComments) }
 
 func checkComments(t *testing.T, c *irtest.Case) {
@@ -105,7 +106,7 @@ func TestLimitsGiveUnknown(t *testing.T) {
 		"depth of a condition": {tuning.AssumedConditionDepth, tuning.AssumedConditionDepth + 1, "min..8", func(n int) string {
 			return start + "p bool = lt y 0\n" + lines(n, "c@ bool = and c# p") + fmt.Sprintf("check c%d\nz i64 = convert x0", n)
 		}},
-		"monomials": {tuning.Monomials - 1, tuning.Monomials, "1..1", func(n int) string {
+		"terms": {31, 32, "1..1", func(n int) string {
 			return start + lines(n-1, "y@ i64 = load &a #\nx@ i64 = add x# y@") + fmt.Sprintf("next i64 = add x%d 1\nz i64 = sub next x%[1]d", n-1)
 		}},
 		"work of an induction": {tuning.InductionWork / 2, 2 * tuning.InductionWork, "0..7", func(n int) string {

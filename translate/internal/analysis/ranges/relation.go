@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -12,78 +13,15 @@ import (
 // a polynomial, in which equal parts cancel, and known inequalities are taken out of it. All of that holds modulo
 // 2⁶⁴, so a result counts only where no evaluation overflows.
 
-// A monomial is a coefficient times values, in order of ID.
-type monomial struct {
-	factors     [3]*ir.Value
-	coefficient int64
-}
+// Gap returns y - x.
+func (a *Analysis) Gap(x, y *ir.Value) affine.Polynomial { return a.forms.Of(y).Minus(a.forms.Of(x)) }
 
-type polynomial []monomial
-
-// plus returns p + k×q.
-func (p polynomial) plus(k int64, q polynomial) polynomial {
-	sum := slices.Clone(p)
-	for _, m := range q {
-		if i := slices.IndexFunc(sum, func(n monomial) bool { return n.factors == m.factors }); i >= 0 {
-			sum[i].coefficient += k * m.coefficient
-		} else {
-			sum = append(sum, monomial{m.factors, k * m.coefficient})
-		}
-	}
-	return slices.DeleteFunc(sum, func(m monomial) bool { return m.coefficient == 0 })
-}
-
-func (p polynomial) times(q polynomial) (product polynomial, ok bool) {
-	for _, m := range p {
-		for _, n := range q {
-			factors := slices.DeleteFunc(slices.Concat(m.factors[:], n.factors[:]), func(v *ir.Value) bool { return v == nil })
-			if len(factors) > len(m.factors) {
-				return nil, false
-			}
-			slices.SortFunc(factors, func(a, b *ir.Value) int { return a.ID - b.ID })
-			r := monomial{coefficient: m.coefficient}
-			copy(r.factors[:], factors)
-			product = product.plus(n.coefficient, polynomial{r})
-		}
-	}
-	return product, true
-}
-
-// polynomial multiplies v out. What it cannot follow, or what is too long, is a factor of its own.
-func (a *Analysis) polynomial(v *ir.Value) polynomial {
-	v = Strip(v)
-	p, ok := a.polynomials[v]
-	if ok {
-		return p
-	}
-	switch {
-	case v.Op == ir.Const:
-		p, ok = p.plus(v.Int, polynomial{{coefficient: 1}}), true
-	case v.Type.Size() != 8:
-	case v.Op == ir.Add:
-		p, ok = a.polynomial(v.Args[0]).plus(1, a.polynomial(v.Args[1])), true
-	case v.Op == ir.Sub:
-		p, ok = a.polynomial(v.Args[0]).plus(-1, a.polynomial(v.Args[1])), true
-	case v.Op == ir.Mul:
-		p, ok = a.polynomial(v.Args[0]).times(a.polynomial(v.Args[1]))
-	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
-		p, ok = p.plus(1<<uint64(v.Args[1].Int), a.polynomial(v.Args[0])), true
-	}
-	if !ok || len(p) > tuning.Monomials {
-		p = polynomial{{[3]*ir.Value{v}, 1}}
-	}
-	a.polynomials[v] = p
-	return p
-}
-
-func (s *scope) evaluate(p polynomial, at *fact) *Term {
+func (s *scope) evaluate(p affine.Polynomial, at *fact) *Term {
 	sum := s.Point(0)
 	for _, m := range p {
-		product := s.Point(m.coefficient)
-		for _, v := range m.factors {
-			if v != nil {
-				product = s.Op(guard.Mul, product, s.rangeAt(v, at))
-			}
+		product := s.Point(m.Times)
+		for _, v := range m.Factors {
+			product = s.Op(guard.Mul, product, s.rangeAt(v, at))
 		}
 		sum = s.Op(guard.Add, sum, product)
 	}
@@ -105,10 +43,10 @@ func least(op ir.Op) int64 {
 }
 
 // relations returns what is known at a place, and of p's own factors.
-func (s *scope) relations(p polynomial, at *fact) (list []relation) {
+func (s *scope) relations(p affine.Polynomial, at *fact) (list []relation) {
 	for _, m := range p {
-		if v := m.factors[0]; v != nil && m.factors[1] == nil {
-			list = append(list, s.definingRelations(v)...)
+		if len(m.Factors) == 1 {
+			list = append(list, s.definingRelations(m.Factors[0])...)
 		}
 	}
 	for c, n := at, 0; c != nil && n < tuning.Relations; c, n = c.before, n+1 {
@@ -181,13 +119,13 @@ func (s *scope) counterRelations(v *ir.Value) (list []relation) {
 	return list
 }
 
-// multiple returns a k > 0 for which p - k×q loses a monomial that differs between items, or 0.
-func (s *scope) multiple(p, q polynomial) int64 {
+// multiple returns a k > 0 for which p - k×q loses a term that differs between items, or 0.
+func (s *scope) multiple(p, q affine.Polynomial) int64 {
 	for _, m := range p {
 		for _, n := range q {
-			if m.factors == n.factors && m.factors[0] != nil && m.factors[0].Op != ir.Input &&
-				m.coefficient%n.coefficient == 0 && m.coefficient/n.coefficient > 0 {
-				return m.coefficient / n.coefficient
+			if slices.Equal(m.Factors, n.Factors) && slices.ContainsFunc(m.Factors, func(v *ir.Value) bool { return v.Op != ir.Input }) &&
+				m.Times%n.Times == 0 && m.Times/n.Times > 0 {
+				return m.Times / n.Times
 			}
 		}
 	}
@@ -196,7 +134,7 @@ func (s *scope) multiple(p, q polynomial) int64 {
 
 // improve narrows best, a range of a number that equals p modulo 2⁶⁴. The number fits in an int64 if valid is natural,
 // so it then equals any evaluation of p that does not overflow.
-func (s *scope) improve(best *Term, p polynomial, at *fact, valid *Term) *Term {
+func (s *scope) improve(best *Term, p affine.Polynomial, at *fact, valid *Term) *Term {
 	floor := best.always.Lo
 	offer := func(t *Term) {
 		// A gain for every launch counts even where valid is not natural for all, since the sample may not show it.
@@ -204,15 +142,15 @@ func (s *scope) improve(best *Term, p polynomial, at *fact, valid *Term) *Term {
 			best, floor = s.Op(guard.Meet, best, s.given(t, valid)), max(floor, t.always.Lo)
 		}
 	}
-	var take func(p polynomial, taken *Term, depth int)
-	take = func(p polynomial, taken *Term, depth int) {
+	var take func(p affine.Polynomial, taken *Term, depth int)
+	take = func(p affine.Polynomial, taken *Term, depth int) {
 		offer(s.Op(guard.Add, s.evaluate(p, at), taken))
 		if depth == 0 || floor > 0 {
 			return
 		}
 		tried := 0
 		for _, r := range s.relations(p, at) {
-			q := s.polynomial(r.y).plus(-1, s.polynomial(r.x))
+			q := s.Gap(r.x, r.y)
 			k := s.multiple(p, q)
 			if k == 0 {
 				continue
@@ -222,7 +160,7 @@ func (s *scope) improve(best *Term, p polynomial, at *fact, valid *Term) *Term {
 			if r.condition != nil {
 				known = s.given(known, r.condition())
 			}
-			take(p.plus(-k, q), s.Op(guard.Add, taken, s.Op(guard.Mul, known, s.Point(k))), depth-1)
+			take(p.Minus(q.Times(affine.Number(k))), s.Op(guard.Add, taken, s.Op(guard.Mul, known, s.Point(k))), depth-1)
 			if tried++; tried == tuning.FactsUsed {
 				return
 			}
@@ -234,11 +172,32 @@ func (s *scope) improve(best *Term, p polynomial, at *fact, valid *Term) *Term {
 
 // difference returns the range of y - x, with no wrapping.
 func (s *scope) difference(x, y *ir.Value, at *fact) *Term {
+	return s.differenceWithin(x, y, at, tuning.RelationDepth)
+}
+
+func (s *scope) differenceWithin(x, y *ir.Value, at *fact, depth int) *Term {
 	plain := s.Op(guard.Sub, s.rangeAt(y, at), s.rangeAt(x, at))
 	if plain.always.Lo > 0 {
 		return plain
 	}
-	return s.improve(plain, s.polynomial(y).plus(-1, s.polynomial(x)), at, s.finite(plain))
+	r := s.improve(plain, s.Gap(x, y), at, s.finite(plain))
+	if x, y = Strip(x), Strip(y); depth == 0 || r.always.Lo >= 0 || s.Computable(x) || s.Computable(y) {
+		return r
+	}
+	// The two ends of a window move together, also where they are clamped or divided.
+	inner := func(x, y *ir.Value) *Term { return s.differenceWithin(x, y, at, depth-1) }
+	var bound *Term
+	switch {
+	case y.Op == ir.Min && y.Type.IsSigned():
+		bound = s.Op(guard.Min, inner(x, y.Args[0]), inner(x, y.Args[1]))
+	case x.Op == ir.Max && x.Type.IsSigned():
+		bound = s.Op(guard.Min, inner(x.Args[0], y), inner(x.Args[1], y))
+	case x.Op == ir.Div && y.Op == ir.Div && x.Args[1] == y.Args[1] && x.Type.IsSigned():
+		bound = s.given(s.Interval(Natural), inner(x.Args[0], y.Args[0]), s.rangeAt(x.Args[1], at))
+	default:
+		return r
+	}
+	return s.Op(guard.Meet, r, s.given(s.Op(guard.AtLeast, s.Interval(guard.Unknown), bound), s.finite(plain)))
 }
 
 // holds is natural if cond must have that truth at a place.

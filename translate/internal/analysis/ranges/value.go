@@ -21,6 +21,7 @@ type scope struct {
 
 	ranges      map[*ir.Value]*Term
 	sides       map[side]*Term
+	derived     map[valueAt]*Term
 	inductions  map[*ir.Value]*Term
 	backEdgesOf map[*ir.Loop]*Term
 }
@@ -33,7 +34,7 @@ type side struct {
 func (a *Analysis) newScope(parent *scope, l *ir.Loop, guess map[*ir.Value]*Term) *scope {
 	s := &scope{
 		Analysis: a, parent: parent, loop: l, guess: guess, ranges: map[*ir.Value]*Term{}, sides: map[side]*Term{},
-		inductions: map[*ir.Value]*Term{}, backEdgesOf: map[*ir.Loop]*Term{},
+		derived: map[valueAt]*Term{}, inductions: map[*ir.Value]*Term{}, backEdgesOf: map[*ir.Loop]*Term{},
 	}
 	if s.work = new(int); parent != nil {
 		if s.depth = parent.depth + 1; s.depth > 1 {
@@ -105,7 +106,7 @@ func (s *scope) define(v *ir.Value) *Term {
 		if v.Type.Size() == 8 {
 			// The polynomial may be v itself, so v has a range before that is evaluated.
 			s.ranges[v] = s.result(v, s.operands(v))
-			return s.Op(guard.Meet, s.ranges[v], s.improve(s.Interval(guard.Unknown), s.polynomial(v), s.places[v.ID], s.Point(0)))
+			return s.Op(guard.Meet, s.ranges[v], s.improve(s.Interval(guard.Unknown), s.forms.Of(v), s.places[v.ID], s.Point(0)))
 		}
 		fallthrough
 	default:

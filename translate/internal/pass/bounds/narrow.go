@@ -152,9 +152,9 @@ func (n *narrower) choose(v *ir.Value, sample ranges.Sample) {
 // probablyNatural reports whether v stays natural when the scalars that it adds, other than its divisor, are negative.
 func (n *narrower) probablyNatural(v, divisor *ir.Value) bool {
 	added := map[format.Input]bool{}
-	for _, factors := range n.Summands(v) {
-		if x := factors[0]; len(factors) == 1 && x != divisor && x.Op == ir.Input {
-			added[n.f.Inputs[x.Int]] = true
+	for _, t := range n.Polynomial(v) {
+		if len(t.Factors) == 1 && t.Factors[0] != divisor && t.Factors[0].Op == ir.Input {
+			added[n.f.Inputs[t.Factors[0].Int]] = true
 		}
 	}
 	return n.Of(v).With(func(in format.Input, t *ranges.Term) guard.Interval {
