@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"errors"
+	goruntime "runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -204,6 +205,37 @@ func TestBusyDeviceBlocksNobody(t *testing.T) {
 		rig.Wait(t, q)
 		rig.Equal(t, made, make([]int32, len(made)))
 		rig.Equal(t, kept, count(len(kept)))
+	})
+}
+
+func TestCancelledKeepsTakeEffectWithoutAGoroutineEach(t *testing.T) {
+	const n = 2000
+	rig.OnOpenCL(t, func(t *testing.T, q *runtime.Queue) {
+		release, free := holdUp(q), make(chan struct{})
+		rows := rig.Fill(n, func(i int) []int32 { return []int32{int32(i)} })
+		for _, row := range rows {
+			defer runtime.Keep(q, row).Close()
+		}
+		cl.Inject(func(call string) cl.Status {
+			if call == "clFinish" {
+				<-free
+			}
+			return cl.Success
+		})
+		defer cl.Inject(nil)
+		before := goruntime.NumGoroutine()
+		soon(t, func() { wantDeadline(t, q, 0) })
+		if more := goruntime.NumGoroutine() - before; more > n/10 {
+			t.Errorf("%d goroutines are left", more)
+		}
+		close(free)
+		release()
+		for _, row := range rows {
+			row[0] = -1
+			runtime.Get(q, row)
+		}
+		rig.Wait(t, q)
+		rig.Equal(t, slices.Concat(rows...), count(n))
 	})
 }
 

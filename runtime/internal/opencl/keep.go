@@ -13,7 +13,10 @@ import (
 // Keep implements [device.Stream].
 func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
 	d := s.device
-	err := s.allocateKept(m, host, stop)
+	err := context.Canceled
+	if !kept.Closed(stop) {
+		err = s.allocateKept(m, host, stop)
+	}
 	if err == nil && host.Size > 0 {
 		e := device.Event{Kind: device.Uploaded, Device: d, Bytes: int64(host.Size), Start: s.log.Now()}
 		if err = d.write(extent{host, storage(m), m.Offset(m.Base)}, stop); err == nil {
@@ -29,13 +32,37 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 		return device.DropKeep(m)
 	}
 	// What is left needs neither the host's memory nor the stream, so a cancelled Wait can leave it behind.
-	own := region.Of(bytes.Clone(host.Bytes()))
-	s.log.Count(device.Uploaded, int64(own.Size))
-	m.Retain()
-	return detach(stop, func() error {
-		defer m.Release()
-		return device.EndKeep(m, d.explain(d.fill(m, own)))
-	})
+	late := lateKeep{m, region.Of(bytes.Clone(host.Bytes()))}
+	s.log.Count(device.Uploaded, int64(host.Size))
+	if m.Retain(); kept.Closed(stop) {
+		s.lateKeeps = append(s.lateKeeps, late)
+		return context.Canceled
+	}
+	return detach(stop, func() error { return late.finish(d) })
+}
+
+// A lateKeep is the rest of a Keep, with its own copy of the data and a reference to the memory.
+type lateKeep struct {
+	memory *kept.Memory
+	data   region.Range
+}
+
+func (k lateKeep) finish(d *Device) error {
+	defer k.memory.Release()
+	return device.EndKeep(k.memory, d.explain(d.fill(k.memory, k.data)))
+}
+
+// startLateKeeps leaves the Keeps that were stopped to one goroutine, however many they are.
+func (s *Stream) startLateKeeps() {
+	keeps := s.lateKeeps
+	if s.lateKeeps = nil; keeps == nil {
+		return
+	}
+	go func() {
+		for _, k := range keeps {
+			_ = k.finish(s.device) // whoever uses the memory gets the error
+		}
+	}()
 }
 
 // allocateKept gives m its storage, once the host's bytes are current.

@@ -13,13 +13,14 @@ import (
 
 // A Stream implements [device.Stream].
 type Stream struct {
-	device  *Device
-	log     *device.Log
-	work    *workspace // nil while it is opening; and after an Abandon or a failure, until the next work
-	opening chan opened
-	earlier *aftermath // of the last Abandon, until it is known to be over
-	latePut []latePut
-	grace   device.Grace
+	device    *Device
+	log       *device.Log
+	work      *workspace // nil while it is opening; and after an Abandon or a failure, until the next work
+	opening   chan opened
+	earlier   *aftermath // of the last Abandon, until it is known to be over
+	latePuts  []latePut
+	lateKeeps []lateKeep
+	grace     device.Grace
 
 	planner
 	arguments []argument
@@ -123,7 +124,7 @@ func (s *Stream) Prompt(c device.Copy) bool {
 // Put implements [device.Stream].
 func (s *Stream) Put(c device.Copy, stop <-chan struct{}) error {
 	err := context.Canceled
-	if len(s.latePut) == 0 {
+	if len(s.latePuts) == 0 {
 		err = s.copy(device.Uploaded, c, stop)
 	}
 	switch {
@@ -133,7 +134,7 @@ func (s *Stream) Put(c device.Copy, stop <-chan struct{}) error {
 	default:
 		c.Memory.Retain()
 		c.Host = region.Of(bytes.Clone(c.Host.Bytes()))
-		s.latePut = append(s.latePut, latePut(c))
+		s.latePuts = append(s.latePuts, latePut(c))
 	}
 	return err
 }
@@ -180,8 +181,9 @@ func (s *Stream) Finish(stop <-chan struct{}) error {
 
 // Abandon implements [device.Stream].
 func (s *Stream) Abandon() {
-	w, puts, earlier := s.work, s.latePut, s.earlier
+	w, puts, earlier := s.work, s.latePuts, s.earlier
 	s.grace.Reset()
+	s.startLateKeeps()
 	if w != nil && !w.queue.busy && !w.queue.stranded && !w.records.mayFault && !w.records.mayPrint && len(puts) == 0 {
 		_ = w.reset() // the caller has its context's error to report
 		return
@@ -190,7 +192,7 @@ func (s *Stream) Abandon() {
 		return
 	}
 	a := &aftermath{done: make(chan struct{})}
-	s.work, s.latePut, s.earlier = nil, nil, a
+	s.work, s.latePuts, s.earlier = nil, nil, a
 
 	written := map[*kept.Memory]bool{}
 	for _, p := range puts {
