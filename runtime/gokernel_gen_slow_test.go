@@ -4,6 +4,7 @@ package runtime_test
 
 import (
 	_ "embed"
+	"unsafe"
 
 	"github.com/gokernel/gokernel/kernel"
 	"github.com/gokernel/gokernel/runtime"
@@ -54,6 +55,21 @@ func launchVisitInGroups(q *runtime.Queue, grid runtime.Grid, visits []int32, ro
 // It writes sums.
 func launchSumBytes(q *runtime.Queue, grid runtime.Grid, sums []int32, words []string) {
 	_launchSumBytes(q, grid, sums, words)
+}
+
+// launchCharge queues charge on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes out.
+func launchCharge(q *runtime.Queue, grid runtime.Grid, out *int32, step int) {
+	_launchCharge(q, grid, out, step)
+}
+
+// launchDeposit queues deposit on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads wallets.
+// It writes wallets.
+func launchDeposit(q *runtime.Queue, grid runtime.Grid, wallets []wallet) {
+	_launchDeposit(q, grid, wallets)
 }
 
 //go:embed gokernel_gen_slow_test.cl
@@ -189,5 +205,70 @@ func _launchSumBytes(q *runtime.Queue, grid runtime.Grid, sums []int32, words []
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32, []string) = sumBytes
 
+var _launchCharge = _launchCharge_with(&tariff)
+
+func _launchCharge_with[V0 interface{}](tariff *V0) func(q *runtime.Queue, grid runtime.Grid, out *int32, step int) {
+	type _launchCharge_args struct {
+		out    *int32
+		step   int
+		tariff *V0
+	}
+
+	var _launchCharge_kernel = gen1.NewKernel(_gokernel_gen_slow_test, "k_charge"+_gokernel_gen_slow_test_generation, func(args *_launchCharge_args, s *gen1.Span) {
+		out := args.out
+		step := args.step
+		for it := range s.Items {
+			charge(it, out, step)
+		}
+	})
+
+	return func(q *runtime.Queue, grid runtime.Grid, out *int32, step int) {
+		_launchCharge_kernel.Launch(q, grid, _launchCharge_args{out, step, tariff})
+	}
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *int32, int) = charge
+
+// An error here means that a type has changed: run go generate.
+func _(out *int32, step int) {
+	const wide_ = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof((*tariff))^32)*wide_]
+	_ = same[(unsafe.Offsetof((*tariff).base)^0)*wide_]
+	_ = (*int32)(&(*tariff).base)
+	_ = same[(unsafe.Offsetof((*tariff).steps)^8)*wide_]
+	_ = (*int32)(&(*tariff).steps[0])
+}
+
+type _launchDeposit_args struct {
+	wallets []wallet
+}
+
+var _launchDeposit_kernel = gen1.NewKernel(_gokernel_gen_slow_test, "k_deposit"+_gokernel_gen_slow_test_generation, func(args *_launchDeposit_args, s *gen1.Span) {
+	wallets := args.wallets
+	for it := range s.Items {
+		deposit(it, wallets)
+	}
+})
+
+func _launchDeposit(q *runtime.Queue, grid runtime.Grid, wallets []wallet) {
+	_launchDeposit_kernel.Launch(q, grid, _launchDeposit_args{wallets})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []wallet) = deposit
+
+// An error here means that a type has changed: run go generate.
+func _(wallets []wallet) {
+	const wide_ = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(wallets[0])^8)*wide_]
+	_ = same[(unsafe.Offsetof(wallets[0].lock)^0)*wide_]
+	_ = (*int32)(&wallets[0].lock)
+	_ = same[(unsafe.Offsetof(wallets[0].balance)^4)*wide_]
+	_ = (*int32)(&wallets[0].balance)
+}
+
 // A launch fails unless gokernel_gen_slow_test.cl is of the same generation.
-const _gokernel_gen_slow_test_generation = "@ff444cef526eae41"
+const _gokernel_gen_slow_test_generation = "@2c811ea800107f1b"

@@ -1,6 +1,10 @@
 package runtime_test
 
-import "github.com/gokernel/gokernel/kernel"
+import (
+	"sync/atomic"
+
+	"github.com/gokernel/gokernel/kernel"
+)
 
 // scramble takes time in proportion to rounds, and never returns 0.
 func scramble(seed, rounds int) uint64 {
@@ -65,4 +69,25 @@ func sumBytes(it kernel.Item, sums []int32, words []string) {
 	for i := range len(word) {
 		sums[it.X()] += int32(word[i])
 	}
+}
+
+type rates struct {
+	base  int32
+	steps []int32
+}
+
+var tariff *rates
+
+//gokernel:kernel
+func charge(_ kernel.Item, out *int32, step int) { *out = tariff.base + tariff.steps[step] }
+
+type wallet struct{ lock, balance int32 }
+
+//gokernel:kernel
+func deposit(it kernel.Item, wallets []wallet) {
+	a := &wallets[it.X()%len(wallets)]
+	for !atomic.CompareAndSwapInt32(&a.lock, 0, 1) {
+	}
+	a.balance++
+	atomic.StoreInt32(&a.lock, 0)
 }

@@ -59,7 +59,7 @@ func allAre(s []int32, want func(i int) int) error {
 
 func (c *client) request(ctx context.Context) (err error) {
 	s, times := count(c.size()), 1+c.IntN(6)
-	switch c.IntN(14) {
+	switch c.IntN(17) {
 	case 0: // a fault
 		c.add(s, times)
 		launchGather(c.q, runtime.Range(1), s, c.table, []int32{-1})
@@ -109,6 +109,17 @@ func (c *client) request(ctx context.Context) (err error) {
 		return c.strings(ctx, 8*times)
 	case 11:
 		return c.keptSlices(ctx, 8*times)
+	case 12:
+		return c.variables(ctx, 4*times)
+	case 13: // a launch that would take years, if it went on after its fault
+		launchAssign(c.q, endless, s, c.table[:len(s)-1])
+		c.launches++
+		if _, ok := errors.AsType[*runtime.Fault](c.q.Wait(ctx)); !ok {
+			return errors.New("a fault in a long launch was lost")
+		}
+		return nil
+	case 14:
+		return c.locks(ctx, times)
 	}
 	c.add(s, times)
 	return c.expect(ctx, s, times)
@@ -131,7 +142,7 @@ func (c *client) ownQueue(ctx context.Context) error {
 
 // giveUp cancels a launch that would take years.
 func (c *client) giveUp(ctx context.Context, s []int32) error {
-	launchSearch(c.q, runtime.Range(1<<20, 1<<30), s, 1000)
+	launchSearch(c.q, endless, s, 1000)
 	c.launches++
 	short, cancel := context.WithTimeout(ctx, time.Duration(c.IntN(20))*time.Millisecond)
 	defer cancel()
@@ -183,6 +194,39 @@ func (c *client) strings(ctx context.Context, n int) error {
 		return err
 	}
 	return allAre(sums, func(i int) int { return 2 * i })
+}
+
+// tariffLock is held from a change of tariff until the launchers that read it have returned.
+var tariffLock sync.Mutex
+
+// variables changes what lies behind a package-level variable before each of n launches.
+func (c *client) variables(ctx context.Context, n int) error {
+	out, base := make([]int32, n), c.IntN(1000)
+	for i := range out {
+		tariffLock.Lock()
+		if tariff == nil || c.IntN(4) == 0 {
+			tariff = &rates{steps: make([]int32, 1+c.IntN(3000))}
+		}
+		at := c.IntN(len(tariff.steps))
+		tariff.base, tariff.steps[at] = int32(base), int32(i)
+		launchCharge(c.q, runtime.Range(1), &out[i], at)
+		tariff.base, tariff.steps[at] = -1, -1
+		tariffLock.Unlock()
+	}
+	c.launches += n
+	return c.expect(ctx, out, base)
+}
+
+// locks has many items add to each of n wallets.
+func (c *client) locks(ctx context.Context, n int) error {
+	const deposits = 50
+	wallets := make([]wallet, n)
+	launchDeposit(c.q, runtime.Range(n*deposits), wallets)
+	c.launches++
+	if err := c.q.Wait(ctx); err != nil {
+		return err
+	}
+	return allAre(rig.Fill(n, func(i int) int32 { return wallets[i].balance }), func(int) int { return deposits })
 }
 
 // keptSlices keeps n small slices at once.
