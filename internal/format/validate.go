@@ -54,6 +54,9 @@ func (k *Kernel) validate() error {
 		for _, node := range v.Current {
 			below("node", node, len(k.Nodes))
 		}
+		for _, step := range v.Worth {
+			below("step", step, len(v.Guard))
+		}
 		for _, f := range v.Fills {
 			below("node", f.Node, len(k.Nodes))
 			below("step", f.Count, len(v.Guard))

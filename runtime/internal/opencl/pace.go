@@ -15,7 +15,8 @@ import (
 // A driver cannot stop a command, so a long launch runs as pieces, two in flight at a time. This file decides their
 // sizes, in threads, and pieces.go runs them. A launch that is no larger than two pieces is one command.
 
-// A pace is the limits on a piece, in threads for each compute unit.
+// A pace is the limits on a piece, for each compute unit. The tables below give the least in threads, and the others
+// in items, since a thread may run many. A pacer has them all in threads.
 type pace struct {
 	least  float64 // a smaller piece would leave the device partly idle, or cost more to start than to run
 	unsure float64 // of a first piece, if the kernel may be much slower than it has been
@@ -53,7 +54,7 @@ type sample struct {
 
 // init prepares for a variant of k, whose general variant has that source. The others have loops of their own, such as
 // for the ends of rows, but those are short.
-func (p *pacer) init(d *Device, k *device.Kernel, source string) {
+func (p *pacer) init(d *Device, k *device.Kernel, v *format.Variant, source string) {
 	looping, straight := gpuLooping, gpuStraight
 	// On a GPU, a launch that starts with small pieces loses too much for that to be done for every loop over memory.
 	hidden := k.Seeks
@@ -65,7 +66,8 @@ func (p *pacer) init(d *Device, k *device.Kernel, source string) {
 		p.pace, p.inputs, p.hidden = looping, k.Inputs, hidden
 	}
 	units := float64(max(d.Info.ComputeUnits, 1))
-	p.least, p.unsure, p.sure, p.most = p.least*units, p.unsure*units, p.sure*units, p.most*units
+	threads := units / itemsPerThread(v)
+	p.least, p.unsure, p.sure, p.most = p.least*units, p.unsure*threads, p.sure*threads, p.most*threads
 	if d.exact {
 		p.least = math.Inf(1) // a simulator finds races only within a command
 	}

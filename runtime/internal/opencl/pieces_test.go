@@ -81,6 +81,26 @@ func TestFirstPieceAllowsForWhatHasChanged(t *testing.T) {
 	check("the same, with a cost that may follow memory", 9, float(1), 1e4)
 }
 
+func TestPiecesAreBoundedInItems(t *testing.T) {
+	k := &device.Kernel{Kernel: new(format.Kernel)}
+	for _, c := range []struct {
+		variant format.Variant
+		items   float64 // in a thread
+	}{
+		{format.Variant{}, 1},
+		{format.Variant{Per: [3]int{4, 2, 1}}, 8},
+		{format.Variant{Per: [3]int{1, 1, 1}, Team: 256, Tile: [3]int{128, 128, 1}}, 64},
+		{format.Variant{Team: 1024, Tile: [3]int{1, 1, 1}}, 1},
+	} {
+		var p pacer
+		p.init(gpu(), k, &c.variant, "")
+		p.learn(nil, math.Inf(1))
+		if size, _ := p.first(nil); size*c.items != 100*gpuStraight.sure || p.most*c.items != 100*gpuStraight.most {
+			t.Errorf("%+v: pieces have %v threads at first, and %v at most", c.variant, size, p.most)
+		}
+	}
+}
+
 func TestCacheModelKnowsOnlyWhatPoCLMustHave(t *testing.T) {
 	m, e := cacheModel{widest: map[cacheKey][3]int{}}, new(entry)
 	of := func(width, group int) command {

@@ -82,7 +82,7 @@ func (p *planner) choose(d *Device, l *device.Launch) bool {
 	}
 	for i := range variants {
 		v := &variants[i]
-		pays := d.suits(v) && device.Volume(threads(l.Grid.Size, v)) >= v.Threads*int64(d.Info.ComputeUnits)
+		pays := d.suits(v) && float64(device.Volume(tiles(l.Grid.Size, v)))*float64(max(v.Team, 1)) >= float64(v.Threads*int64(d.Info.ComputeUnits))
 		if (pays || v == l.Kernel.General()) && p.try(d, l, v) && p.worthwhile() {
 			return true
 		}
@@ -108,13 +108,12 @@ func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 			return false
 		}
 	}
-	if v != l.Kernel.General() {
-		if _, err := d.shape(l, v, d.Info.MaxGroup); err != nil {
-			return false
-		}
-	}
 	p.variant, p.results = v, slices.Grow(p.results[:0], len(v.Guard))[:len(v.Guard)]
-	return v.Guard.Holds(p.inputs, p.results)
+	if holds := v.Guard.Holds(p.inputs, p.results); !holds || v == l.Kernel.General() {
+		return holds
+	}
+	_, err := d.shape(l, v, d.Info.MaxGroup)
+	return err == nil
 }
 
 func (p *planner) countLocal(d *Device) error {

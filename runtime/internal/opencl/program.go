@@ -122,7 +122,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if err != nil {
 		return err
 	}
-	b.pacer.init(d, k, general)
+	b.pacer.init(d, k, v, general)
 	// Drivers cache builds by source and options, so these stay the same from run to run.
 	options := []string{"-cl-std=CL1.2", "-w"}
 	if d.Info.ExactDivision && !k.FastMath {

@@ -38,13 +38,22 @@ var threadStack = sync.OnceValue(cl.ThreadStack)
 
 func ceilDiv(a, b int) int { return (a-1)/b + 1 }
 
-// threads returns how many threads cover a range.
-func threads(size [3]int, v *format.Variant) [3]int {
+// tiles returns how many threads cover a range, or how many teams if v has those. A team may have more threads than
+// items, and so more than an int can count.
+func tiles(size [3]int, v *format.Variant) [3]int {
 	for d := range size {
 		size[d] = ceilDiv(size[d], max(v.Per[d], v.Tile[d], 1))
 	}
-	size[0] *= max(v.Team, 1)
 	return size
+}
+
+// itemsPerThread returns how many items a thread of v runs, or 1 if it runs only a part of one.
+func itemsPerThread(v *format.Variant) float64 {
+	items := 1.0
+	for d := range v.Per {
+		items *= float64(max(v.Per[d], v.Tile[d], 1))
+	}
+	return max(items/float64(max(v.Team, 1)), 1)
 }
 
 // shape lays out a launch of v, whose groups may have that many threads unless the kernel sees them.
@@ -53,7 +62,7 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 	if err != nil {
 		return s, err
 	}
-	want := threads(l.Grid.Size, v)
+	want := tiles(l.Grid.Size, v)
 	switch {
 	case l.Kernel.Grouped:
 		if s.group = l.Grid.Group; device.Volume(s.group) > int64(room) {
@@ -71,7 +80,9 @@ func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape,
 	limits, left := [3]int{maxThreadsX / s.group[0], maxGroupsYZ, maxGroupsYZ}, maxGroups
 	s.divisible, s.fine = true, s.group
 	for dim := range want {
-		s.groups[dim] = ceilDiv(want[dim], s.group[dim])
+		if s.groups[dim] = want[dim]; v.Team == 0 {
+			s.groups[dim] = ceilDiv(want[dim], s.group[dim])
+		}
 		s.step[dim] = min(s.groups[dim], limits[dim], left)
 		left /= s.step[dim]
 		movable := !v.Dims[dim] || slices.ContainsFunc(v.Params, func(p format.Param) bool { return p.Kind == format.Origin && p.Index == dim })
