@@ -150,7 +150,7 @@ func TestMemoryFollowsTheModel(t *testing.T) {
 	seed(t)
 	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
 		rapid.Check(t, func(t *rapid.T) {
-			// The sizes take the ring, fill it, and pass it for lanes or for wrapped memory.
+			// The sizes take the ring, fill it, and pass it for copy queues or for wrapped memory.
 			unit := rapid.SampledFrom([]int{1, 3, 3, 3, 2049, 2049, 1 << 14}).Draw(t, "unit")
 			m := &model{q: q, unit: unit, memory: count(steps * unit), host: count(steps * unit), device: make([]int32, steps*unit)}
 			defer func() {

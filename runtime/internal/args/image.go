@@ -12,13 +12,13 @@ import (
 // A launcher compares the original with the image, and gives its launch what differs as changes. Those reach the copy
 // when the launch's turn comes. So memory that stays the same is held once, however many launches wait.
 type image struct {
-	sheets region.Tree[*sheet]
-	bytes  uintptr // of all the sheets that it has had
+	copies region.Tree[*rangeCopy]
+	bytes  uintptr // of all the copies that it has had
 	round  int     // counts the calls of rest
 }
 
-// A sheet is the copy of one interval of addresses. It hides its pointers from the collector.
-type sheet struct {
+// A rangeCopy is the copy of one interval of addresses. It hides its pointers from the collector.
+type rangeCopy struct {
 	start, end uintptr // the copy has their alignment, up to 8
 	round      int     // of its last use
 
@@ -27,11 +27,11 @@ type sheet struct {
 	copy, latest, spare []byte
 }
 
-func (s *sheet) part(of []byte, r region.Range) []byte { return of[r.Start()-s.start:][:r.Size] }
+func (s *rangeCopy) part(of []byte, r region.Range) []byte { return of[r.Start()-s.start:][:r.Size] }
 
 // take returns where a launch will find the bytes that r has now, once it has applied c.
 func (m *image) take(r region.Range, c *changes) unsafe.Pointer {
-	s, ok := m.sheets.First(r.Start(), r.End())
+	s, ok := m.copies.First(r.Start(), r.End())
 	if !ok || r.Start() < s.start || s.end < r.End() {
 		s = m.cover(r)
 	}
@@ -44,24 +44,24 @@ func (m *image) take(r region.Range, c *changes) unsafe.Pointer {
 	return unsafe.Pointer(&s.part(s.copy, r)[0])
 }
 
-// cover makes a sheet for r, in place of those that it overlaps. If there are any, it leaves room on both sides, so
-// that a slice that keeps growing or moving needs few sheets.
-func (m *image) cover(r region.Range) *sheet {
+// cover makes a rangeCopy for r, in place of those that it overlaps. If there are any, it leaves room on both sides, so
+// that a slice that keeps growing or moving needs few copies.
+func (m *image) cover(r region.Range) *rangeCopy {
 	start, end := r.Start(), r.End()
-	if _, overlaps := m.sheets.First(start, end); overlaps {
-		for old := range m.sheets.Between(r.Start(), r.End()) {
+	if _, overlaps := m.copies.First(start, end); overlaps {
+		for old := range m.copies.Between(r.Start(), r.End()) {
 			start, end = min(start, old.start), max(end, old.end)
 		}
 		room := min((end-start)/4, start, ^end)
 		start, end = start-room, end+room
-		for old := range m.sheets.Between(start, end) {
+		for old := range m.copies.Between(start, end) {
 			start, end = min(start, old.start), max(end, old.end)
-			m.sheets.Delete(old.start)
+			m.copies.Delete(old.start)
 		}
 	}
 	words := region.Of(make([]uint64, (end-start+15)/8))
-	s := &sheet{start: start, end: end, round: m.round - 1, copy: words.Bytes()[start%8:][:end-start]}
-	m.sheets.Insert(start, end, s)
+	s := &rangeCopy{start: start, end: end, round: m.round - 1, copy: words.Bytes()[start%8:][:end-start]}
+	m.copies.Insert(start, end, s)
 	m.bytes += words.Size + unsafe.Sizeof(*s)
 	return s
 }
@@ -69,8 +69,8 @@ func (m *image) cover(r region.Range) *sheet {
 // diffStep is how many bytes diff compares at a time.
 const diffStep = 512
 
-// diff adds to c the runs of r that differ from the sheet's latest bytes.
-func (s *sheet) diff(r region.Range, c *changes) {
+// diff adds to c the runs of r that differ from the rangeCopy's latest bytes.
+func (s *rangeCopy) diff(r region.Range, c *changes) {
 	if &s.latest[0] == &s.copy[0] {
 		s.spare = append(s.spare[:0], s.copy...)
 		s.latest = s.spare
@@ -105,7 +105,7 @@ const maxIdleImage = 256 << 10
 // rest notes that no launch refers to the image any more.
 func (m *image) rest() {
 	if m.round++; m.bytes > maxIdleImage {
-		m.sheets.Reset()
+		m.copies.Reset()
 		m.bytes = 0
 	}
 }

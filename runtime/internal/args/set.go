@@ -14,9 +14,9 @@ import (
 type Span struct {
 	region.Range // with a nil Ptr if the link is nil
 	*Node
-	Len    int
-	Kept   *kept.Memory // that holds all of it
-	Steady bool         // its Value is current, and stays so
+	Len     int
+	Kept    *kept.Memory // that holds all of it
+	Current bool         // its Value is up to date, and stays so
 
 	// Copy, if set, is where a snapshot has its bytes, since the program may go on to change them.
 	Copy unsafe.Pointer
@@ -45,7 +45,7 @@ type Set struct {
 	Live []region.Range
 
 	changes changes
-	packed  [][]Span // see [Shelf]
+	packed  [][]Span // see [SpanCache]
 	order   []*Span
 	regions []Region
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // An op is a piece of work. The frequent kinds are plain data, so that they need no allocation.
@@ -87,7 +87,7 @@ func (s *state) submit(o *op) {
 		return
 	}
 	if o.kind == opLaunch && s.isRunning() {
-		s.shelf.Pack(&o.launch.Args)
+		s.spans.Pack(&o.launch.Args)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -136,7 +136,7 @@ func (s *state) runBacklog() {
 		s.recycle(o)
 	}
 	select {
-	case s.rested <- struct{}{}:
+	case s.runnerEnded <- struct{}{}:
 	default:
 	}
 }
@@ -145,7 +145,7 @@ func (s *state) runBacklog() {
 func (s *state) join(done <-chan struct{}) bool {
 	for s.isRunning() {
 		select {
-		case <-s.rested:
+		case <-s.runnerEnded:
 		case <-done:
 			return false
 		}
@@ -158,7 +158,7 @@ func (s *state) dropped(o *op) bool {
 	if o.kind == opPut || o.kind == opAlways {
 		return false
 	}
-	return kept.Closed(s.stop) || s.err != nil && o.kind != opGet
+	return channel.Closed(s.stop) || s.err != nil && o.kind != opGet
 }
 
 func (s *state) do(o *op) {

@@ -19,7 +19,7 @@ import (
 // A Device is a device, and who is writing the memory kept on it. There is one for each, so they compare with ==.
 type Device struct {
 	backend device.Device
-	writers ledger
+	writers writerTable
 }
 
 // Backend returns the device itself.

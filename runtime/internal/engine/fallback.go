@@ -11,8 +11,8 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/opencl"
 )
 
-// A detour is a kernel that has run on another device.
-type detour struct {
+// A fallbackRun is a kernel that has run on another device.
+type fallbackRun struct {
 	kernel *device.Kernel
 	to     *Device
 	why    error
@@ -67,8 +67,8 @@ func (s *state) fallBack(o *op, why error) error {
 		if unfit(err) {
 			continue
 		}
-		if !slices.ContainsFunc(s.detours, func(known detour) bool { return known.kernel == l.Kernel && known.to == d }) {
-			s.detours = append(s.detours, detour{l.Kernel, d, named(l.Kernel.Name, why)})
+		if !slices.ContainsFunc(s.fallbackRuns, func(known fallbackRun) bool { return known.kernel == l.Kernel && known.to == d }) {
+			s.fallbackRuns = append(s.fallbackRuns, fallbackRun{l.Kernel, d, named(l.Kernel.Name, why)})
 		}
 		if err != nil {
 			return err

@@ -111,7 +111,7 @@ func (s *state) copy(kind opKind, r region.Range) error {
 		m.Release()
 		return err
 	}
-	m.Mend(r)
+	m.Rewrite(r)
 	o := s.newOp(kind)
 	o.copy = device.Copy{Memory: m, Offset: m.Offset(r.Start()), Host: r}
 	s.exchange(o.copy)

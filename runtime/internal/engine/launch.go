@@ -77,7 +77,7 @@ func (s *state) admit(set *args.Set) error {
 	}
 	for i := range set.Spans {
 		span := &set.Spans[i]
-		span.Steady = span.Direct && span.Kept == nil && !s.hostWrites.Overlaps(span.Range)
+		span.Current = span.Direct && span.Kept == nil && !s.hostWrites.Overlaps(span.Range)
 		if span.Read && span.Kept != nil && span.Kept.Torn(span.Range) {
 			return fmt.Errorf("argument %s: %w", span.Name, kept.ErrTorn)
 		}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // ErrClosed is the error of anything that has been closed.
@@ -57,18 +57,18 @@ type state struct {
 	hostWrites, keptWrites region.Set
 	ranges                 []region.Range
 	snapshots              args.Snapshots
-	shelf                  args.Shelf
+	spans                  args.SpanCache
 	exchanged              []device.Copy // to show to their mirrors at Wait
 	scratch                [ScratchSlots]scratch
 
 	// Whoever is doing the work owns these: the runner while there is one, and otherwise the user's goroutine.
-	stream  device.Stream
-	err     error
-	detours []detour
+	stream       device.Stream
+	err          error
+	fallbackRuns []fallbackRun
 
-	stop   chan struct{} // closed to drop the work
-	runner func()        // made once, since a go statement on a method allocates
-	rested chan struct{} // has a token after a runner ends
+	stop        chan struct{} // closed to drop the work
+	runner      func()        // made once, since a go statement on a method allocates
+	runnerEnded chan struct{} // has a token after a runner ends
 
 	mu         sync.Mutex
 	running    bool
@@ -79,7 +79,7 @@ type state struct {
 
 // Open returns a queue on d.
 func Open(d *Device, c Config, l Listeners) (*Queue, error) {
-	s := &state{Config: c, device: d, stop: make(chan struct{}), rested: make(chan struct{}, 1)}
+	s := &state{Config: c, device: d, stop: make(chan struct{}), runnerEnded: make(chan struct{}, 1)}
 	s.runner, s.log.Timed = s.runBacklog, l.Observe != nil
 	var err error
 	if s.stream, err = d.backend.NewStream(c.Options, &s.log); err != nil {
@@ -147,12 +147,12 @@ func (q *Queue) Wait(done <-chan struct{}) (stopped bool, first error) {
 func (q *Queue) complete(done <-chan struct{}) (stopped bool, first error) {
 	s := q.state
 	stopped, first = s.wait(done)
-	detours, events := s.detours, s.log.Events
-	s.detours, s.log.Events = nil, nil
+	fallbackRuns, events := s.fallbackRuns, s.log.Events
+	s.fallbackRuns, s.log.Events = nil, nil
 	if q.leave(); s.shared.Load() {
 		first = errShared
 	}
-	for _, d := range detours {
+	for _, d := range fallbackRuns {
 		q.listeners.FellBack(d.to, d.why)
 	}
 	if len(events) > 0 {
@@ -163,7 +163,7 @@ func (q *Queue) complete(done <-chan struct{}) (stopped bool, first error) {
 }
 
 func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
-	if stopped = kept.Closed(done) || !s.join(done); !stopped {
+	if stopped = channel.Closed(done) || !s.join(done); !stopped {
 		err := s.stream.Finish(done)
 		stopped = errors.Is(err, context.Canceled)
 		// No launch is enqueued after an error, so a fault came before it.
@@ -183,7 +183,7 @@ func (s *state) wait(done <-chan struct{}) (stopped bool, first error) {
 	s.exchanged = region.Empty(s.exchanged)
 	s.releaseScratch()
 	s.snapshots.Rest()
-	s.shelf.Reset()
+	s.spans.Reset()
 	hostWriters.release(&s.hostWrites)
 	s.device.writers.release(&s.keptWrites)
 	first, s.err = s.err, nil

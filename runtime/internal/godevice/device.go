@@ -12,6 +12,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/item"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
@@ -76,16 +77,16 @@ func view(m *kept.Memory, offset int, size uintptr) region.Range {
 
 // A stream does each piece of work before it returns.
 type stream struct {
-	device *Device
-	log    *device.Log
-	crew   crew
-	grace  device.Grace
-	moves  moves
+	device     *Device
+	log        *device.Log
+	workers    workerPool
+	grace      device.Grace
+	relocation relocation
 }
 
 // NewStream implements [device.Device].
 func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stream, error) {
-	return &stream{device: d, log: log, crew: crew{serial: options.Serial}}, nil
+	return &stream{device: d, log: log, workers: workerPool{serial: options.Serial}}, nil
 }
 
 // TryLaunch implements [device.Stream]. Any launch may take long.
@@ -101,8 +102,8 @@ func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 			return err
 		}
 	}
-	defer s.moves.undo(&l.Args)
-	if err := s.moves.apply(&l.Args); err != nil {
+	defer s.relocation.undo(&l.Args)
+	if err := s.relocation.apply(&l.Args); err != nil {
 		return err
 	}
 	if err := offerToProbe(l); err != nil {
@@ -110,7 +111,7 @@ func (s *stream) Launch(l *device.Launch, stop <-chan struct{}) error {
 	}
 	s.log.Launches.Add(1)
 	defer s.log.Ended(device.Event{Kind: device.Launched, Device: s.device, Kernel: l.Kernel.Name, Variant: variant, Start: s.log.Now()})
-	return s.crew.run(l, stop)
+	return s.workers.run(l, stop)
 }
 
 // Keep implements [device.Stream].
@@ -154,7 +155,7 @@ const copyStep = 8 << 20
 func (s *stream) copy(kind device.EventKind, dst, src region.Range, stop <-chan struct{}) bool {
 	e := device.Event{Kind: kind, Device: s.device, Bytes: int64(src.Size), Start: s.log.Now()}
 	for to, from := dst.Bytes(), src.Bytes(); len(from) > 0; {
-		if kept.Closed(stop) {
+		if channel.Closed(stop) {
 			if kind != device.Uploaded || !s.grace.Covers(uintptr(len(from))) {
 				return false
 			}
@@ -170,7 +171,7 @@ func (s *stream) copy(kind device.EventKind, dst, src region.Range, stop <-chan 
 
 // Finish implements [device.Stream].
 func (s *stream) Finish(stop <-chan struct{}) error {
-	if kept.Closed(stop) {
+	if channel.Closed(stop) {
 		return context.Canceled
 	}
 	return nil

@@ -13,7 +13,7 @@ import (
 )
 
 // catch, when deferred, turns a panic of the span's running item into the launch's error.
-func (c *crew) catch(s *item.Span) {
+func (p *workerPool) catch(s *item.Span) {
 	value := recover()
 	if value == nil {
 		return
@@ -23,23 +23,23 @@ func (c *crew) catch(s *item.Span) {
 			return
 		}
 		if limit, ok := errors.AsType[item.LocalError](err); ok {
-			c.fail(limit)
+			p.fail(limit)
 			return
 		}
 	}
-	at := c.culprit()
-	c.fail(&device.Fault{
-		Kernel: c.launch.Kernel.Name, File: at.File, Line: at.Line, Item: kernel.Dim{X: s.X, Y: s.Y, Z: s.Z},
+	at := p.culprit()
+	p.fail(&device.Fault{
+		Kernel: p.launch.Kernel.Name, File: at.File, Line: at.Line, Item: kernel.Dim{X: s.X, Y: s.Y, Z: s.Z},
 		Message: strings.TrimPrefix(fmt.Sprint(value), "runtime error: "),
 	})
 }
 
 // culprit returns the panicking stack's innermost frame in the kernel's own module. The kernel's sites name that
 // module's files; where they do not help, the innermost frame that is neither Go's nor ours must do.
-func (c *crew) culprit() runtime.Frame {
+func (p *workerPool) culprit() runtime.Frame {
 	own := map[string]bool{}
-	for i := range c.launch.Kernel.Sites {
-		own[c.launch.Kernel.Path(&c.launch.Kernel.Sites[i])] = true
+	for i := range p.launch.Kernel.Sites {
+		own[p.launch.Kernel.Path(&p.launch.Kernel.Sites[i])] = true
 	}
 	pcs := make([]uintptr, 256)
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(0, pcs)])

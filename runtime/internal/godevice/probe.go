@@ -13,7 +13,7 @@ func offerToProbe(l *device.Launch) error {
 	if probe.Examine == nil {
 		return nil
 	}
-	w := &worker{crew: &crew{serial: true, launch: l}}
+	w := &worker{workerPool: &workerPool{serial: true, launch: l}}
 	w.shape(&l.Grid)
 	root := &l.Args.Spans[0]
 	offered := &probe.Launch{

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 )
 
 // Storage is a device's own form of a Memory.
@@ -22,7 +23,7 @@ type Memory struct {
 	ready chan struct{} // closed once the first contents are on the device, or err is set
 	err   error
 	busy  atomic.Pointer[chan struct{}]
-	torn  atomic.Pointer[[]stretch] // see Tear
+	torn  atomic.Pointer[[]interval] // see Tear
 
 	mirrorMu sync.Mutex
 	mirror   []byte
@@ -72,7 +73,7 @@ func (m *Memory) Delay(done chan struct{}) <-chan struct{} {
 // Idle reports whether [Memory.Await] would return nil at once.
 func (m *Memory) Idle() bool {
 	busy := m.busy.Load()
-	return Closed(m.ready) && m.err == nil && (busy == nil || Closed(*busy))
+	return channel.Closed(m.ready) && m.err == nil && (busy == nil || channel.Closed(*busy))
 }
 
 // Err returns why the memory never reached the device. It waits until that is known.
@@ -95,16 +96,6 @@ func (m *Memory) Await(stop <-chan struct{}) error {
 		return m.Err()
 	case <-stop:
 		return context.Canceled
-	}
-}
-
-// Closed reports whether c is closed.
-func Closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
 	}
 }
 

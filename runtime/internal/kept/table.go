@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 )
 
 // ErrPartly is the error for a range that has both kept bytes and others.
@@ -70,7 +71,7 @@ func (t *Table) Hold(r region.Range, create func() (*Memory, error)) (e *Entry, 
 	if e, err = t.find(r); err != nil {
 		return nil, false, err
 	}
-	if e != nil && Closed(e.ready) && e.err != nil {
+	if e != nil && channel.Closed(e.ready) && e.err != nil {
 		t.remove(e) // it never reached the device, so this is another try
 	} else if e != nil {
 		e.holders++

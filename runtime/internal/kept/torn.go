@@ -7,40 +7,42 @@ import (
 	"github.com/gokernel/gokernel/internal/region"
 )
 
-// A stretch is a part of a memory's storage, by offsets.
-type stretch struct{ start, end int }
+// An interval is a part of a memory's storage, by offsets.
+type interval struct{ start, end int }
 
 // ErrTorn is the error for using what a Put has left half done.
 var ErrTorn = errors.New("a cancelled Wait cut short a Put of this memory; call runtime.Put again")
 
 // Tear notes that a Put to the storage at that offset was given up, so that nothing reads a mix of old and new.
 func (m *Memory) Tear(offset int, size uintptr) {
-	m.changeTorn(func(torn []stretch) []stretch { return append(slices.Clone(torn), stretch{offset, offset + int(size)}) })
+	m.changeTorn(func(torn []interval) []interval {
+		return append(slices.Clone(torn), interval{offset, offset + int(size)})
+	})
 }
 
-// Mend notes that a Put of r is on its way.
-func (m *Memory) Mend(r region.Range) {
+// Rewrite notes that a Put of r is on its way.
+func (m *Memory) Rewrite(r region.Range) {
 	if !m.Torn(r) {
 		return
 	}
 	start, end := m.Offset(r.Start()), m.Offset(r.End())
-	m.changeTorn(func(torn []stretch) (left []stretch) {
+	m.changeTorn(func(torn []interval) (left []interval) {
 		for _, s := range torn {
-			left = append(left, stretch{s.start, min(s.end, start)}, stretch{max(s.start, end), s.end})
+			left = append(left, interval{s.start, min(s.end, start)}, interval{max(s.start, end), s.end})
 		}
-		return slices.DeleteFunc(left, func(s stretch) bool { return s.start >= s.end })
+		return slices.DeleteFunc(left, func(s interval) bool { return s.start >= s.end })
 	})
 }
 
 // Torn reports whether a byte of r is torn.
 func (m *Memory) Torn(r region.Range) bool {
 	torn := m.torn.Load()
-	return torn != nil && slices.ContainsFunc(*torn, func(s stretch) bool { return s.start < m.Offset(r.End()) && m.Offset(r.Start()) < s.end })
+	return torn != nil && slices.ContainsFunc(*torn, func(s interval) bool { return s.start < m.Offset(r.End()) && m.Offset(r.Start()) < s.end })
 }
 
-func (m *Memory) changeTorn(change func([]stretch) []stretch) {
+func (m *Memory) changeTorn(change func([]interval) []interval) {
 	for {
-		var torn []stretch
+		var torn []interval
 		old := m.torn.Load()
 		if old != nil {
 			torn = *old

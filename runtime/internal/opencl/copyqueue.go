@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A driver copies Go's memory at the speed of one core. So a large copy is cut into segments, which goroutines take
@@ -75,7 +75,7 @@ func (s *copyQueues) trim() (err error) {
 // takeCopyQueue returns a copy queue, with pinned memory if asked, for finishCopies to take back.
 func (d *Device) takeCopyQueue(pinned bool, stop <-chan struct{}) (*copyQueue, error) {
 	s := &d.copyQueues
-	if kept.Closed(stop) {
+	if channel.Closed(stop) {
 		return nil, context.Canceled
 	}
 	select {
@@ -153,7 +153,7 @@ func (d *Device) awaitTurn(stop <-chan struct{}) error {
 	if stop == nil || d.busy.Load() == 0 || d.Kind != device.CPU && !d.Info.SharedMemory {
 		return nil
 	}
-	if kept.Closed(stop) {
+	if channel.Closed(stop) {
 		return context.Canceled
 	}
 	return detach(stop, func() error {
@@ -191,7 +191,7 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 			if i >= int64(len(segments)) || failure.Load() != nil {
 				break
 			}
-			if kept.Closed(stop) {
+			if channel.Closed(stop) {
 				failure.CompareAndSwap(nil, &context.Canceled)
 			} else if err := d.copySegment(q, kind, segments[i]); err != nil {
 				return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
@@ -14,7 +15,7 @@ import (
 func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
 	d := s.device
 	err := context.Canceled
-	if !kept.Closed(stop) {
+	if !channel.Closed(stop) {
 		err = s.allocateKept(m, host, stop)
 	}
 	if err == nil && host.Size > 0 {
@@ -34,7 +35,7 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	// What is left needs neither the host's memory nor the stream, so a cancelled Wait can leave it behind.
 	late := lateKeep{m, region.Of(bytes.Clone(host.Bytes()))}
 	s.log.Count(device.Uploaded, int64(host.Size))
-	if m.Retain(); kept.Closed(stop) {
+	if m.Retain(); channel.Closed(stop) {
 		s.lateKeeps = append(s.lateKeeps, late)
 		return context.Canceled
 	}

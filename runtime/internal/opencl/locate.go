@@ -41,12 +41,12 @@ func (p *placer) offset(span *args.Span) int {
 	return int(span.Start() % 8)
 }
 
-// A detour is an argument's memory, and the start of the block that a raw kernel finds it at.
-type detour struct{ home, start extent }
+// An argumentCopy is an argument's memory, and the start of the block that a raw kernel finds it at.
+type argumentCopy struct{ home, start extent }
 
 // bindPointers completes a call's arguments. A raw kernel takes no offsets, and a sub-buffer would need alignment, so
-// memory that does not start its buffer makes a detour through one of its own.
-func (p *placer) bindPointers(c *Call, regions []args.Region, stop <-chan struct{}) (detours []detour, err error) {
+// memory that does not start its buffer is copied to one of its own.
+func (p *placer) bindPointers(c *Call, regions []args.Region, stop <-chan struct{}) (copies []argumentCopy, err error) {
 	for i, span := range c.Args.Spans {
 		if !span.Read {
 			continue
@@ -61,30 +61,30 @@ func (p *placer) bindPointers(c *Call, regions []args.Region, stop <-chan struct
 		}
 		at := p.locate(r.Clip(span.Start(), r.End()))
 		if at.offset != 0 {
-			j := slices.IndexFunc(detours, func(d detour) bool { return d.home.Ptr == span.Ptr })
+			j := slices.IndexFunc(copies, func(d argumentCopy) bool { return d.home.Ptr == span.Ptr })
 			if j < 0 {
 				b, err := p.temporary(int(at.Size), 0, stop)
 				if err != nil {
 					return nil, err
 				}
-				j, detours = len(detours), append(detours, detour{at, extent{at.Range, b, 0}})
-				if err := p.copier.copyWithin(detours[j].start, at); err != nil {
+				j, copies = len(copies), append(copies, argumentCopy{at, extent{at.Range, b, 0}})
+				if err := p.copier.copyWithin(copies[j].start, at); err != nil {
 					return nil, err
 				}
 			}
-			at = detours[j].start
+			at = copies[j].start
 		}
 		c.arguments[i] = bufferArgument(at.block.Buffer)
 	}
-	return detours, nil
+	return copies, nil
 }
 
-// endDetours follows a raw kernel, and copies home what it wrote on its detours.
-func (p *placer) endDetours(c *Call, detours []detour) error {
+// copyBack follows a raw kernel, and copies home what it wrote to those copies.
+func (p *placer) copyBack(c *Call, copies []argumentCopy) error {
 	for _, span := range c.Args.Spans {
-		i := slices.IndexFunc(detours, func(d detour) bool { return d.home.Ptr == span.Ptr })
+		i := slices.IndexFunc(copies, func(d argumentCopy) bool { return d.home.Ptr == span.Ptr })
 		if span.Written && span.Size > 0 && i >= 0 {
-			d := detours[i]
+			d := copies[i]
 			if err := p.copier.copyWithin(d.home.part(span.Start(), span.End()), d.start.part(span.Start(), span.End())); err != nil {
 				return err
 			}

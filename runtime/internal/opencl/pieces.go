@@ -8,8 +8,8 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A box is some of a launch's groups.
@@ -134,7 +134,7 @@ func (d *dispatch) runPieces(all box, group [3]int) error {
 
 // makeRoom waits until at most one piece is in flight, and looks out for a reason to go no further.
 func (d *dispatch) makeRoom() error {
-	if kept.Closed(d.stop) {
+	if channel.Closed(d.stop) {
 		return context.Canceled
 	}
 	q, records, p := &d.work.queue, &d.work.records, d.flight[0]

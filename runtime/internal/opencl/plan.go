@@ -49,8 +49,8 @@ func input(l *device.Launch, in format.Input) int64 {
 	span := &l.Args.Spans[in.Node]
 	switch in.Kind {
 	case format.Scalar:
-		// Memory that is not steady may be changing, and no variant that would need its value can be chosen.
-		if !span.Copied && !span.Steady || uintptr(in.Offset)+uintptr(in.Size) > span.Size {
+		// Memory that is not current may be changing, and no variant that would need its value can be chosen.
+		if !span.Copied && !span.Current || uintptr(in.Offset)+uintptr(in.Size) > span.Size {
 			return 0
 		}
 		var bits uint64
@@ -104,7 +104,7 @@ func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 		return false
 	}
 	for _, node := range v.Current {
-		if span := &l.Args.Spans[node]; !span.Steady && !span.Copied {
+		if span := &l.Args.Spans[node]; !span.Current && !span.Copied {
 			return false
 		}
 	}

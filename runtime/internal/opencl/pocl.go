@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 )
 
 // PoCL keeps the machine code of kernels in one cache for the process, with an item for each kernel, group shape and
@@ -29,7 +29,7 @@ const poclName = "Portable Computing Language"
 // A gate orders the commands of the kernels of one name. Entries are too fine a key: PoCL knows a kernel by a hash of
 // its name and source, which two programs or devices may share.
 type gate struct {
-	turn chan struct{} // has a token from enter to leave
+	lock chan struct{} // has a token from enter to leave
 
 	mu   sync.Mutex
 	last map[*commandQueue]gated // until that queue's next sync
@@ -44,7 +44,7 @@ type gated struct {
 var gates sync.Map // of a kernel's name: its *gate
 
 func gateOf(name string) *gate {
-	value, _ := gates.LoadOrStore(name, &gate{turn: make(chan struct{}, 1), last: map[*commandQueue]gated{}})
+	value, _ := gates.LoadOrStore(name, &gate{lock: make(chan struct{}, 1), last: map[*commandQueue]gated{}})
 	g, _ := value.(*gate)
 	return g
 }
@@ -52,10 +52,10 @@ func gateOf(name string) *gate {
 // enter waits until q may enqueue a command. Unless it fails, the caller must call leave.
 func (g *gate) enter(q *commandQueue, e *entry, c command, stop <-chan struct{}) error {
 	select {
-	case g.turn <- struct{}{}: // even if stop is closed
+	case g.lock <- struct{}{}: // even if stop is closed
 	default:
 		select {
-		case g.turn <- struct{}{}:
+		case g.lock <- struct{}{}:
 		case <-stop:
 			return context.Canceled
 		}
@@ -66,7 +66,7 @@ func (g *gate) enter(q *commandQueue, e *entry, c command, stop <-chan struct{})
 		if err == nil && open {
 			return nil
 		}
-		if err == nil && kept.Closed(stop) {
+		if err == nil && channel.Closed(stop) {
 			err = context.Canceled
 		}
 		if err != nil {
@@ -77,7 +77,7 @@ func (g *gate) enter(q *commandQueue, e *entry, c command, stop <-chan struct{})
 	}
 }
 
-func (g *gate) leave() { <-g.turn }
+func (g *gate) leave() { <-g.lock }
 
 // isOpen reports whether a command from q can start now. One that may add an item needs all others to have ended. The
 // rest need only that those which may add one have started, since PoCL takes the item before it says so.

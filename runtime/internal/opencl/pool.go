@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // A block is a buffer from the pool, or one that wraps host memory.
@@ -91,7 +91,7 @@ func (d *Device) create(size int, stop <-chan struct{}) (*block, error) {
 	switch {
 	case d.Kind == device.CPU && d.Info.SharedMemory: // it takes no command
 		return d.newBlock(size)
-	case kept.Closed(stop):
+	case channel.Closed(stop):
 		return nil, context.Canceled
 	}
 	return obtain(stop, func() (*block, error) { return d.newBlock(size) }, (*block).Free)

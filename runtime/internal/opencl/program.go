@@ -10,8 +10,8 @@ import (
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // An entry is a kernel object, which all of a device's queues share.
@@ -75,7 +75,7 @@ func (d *Device) checkNeeds(k *device.Kernel) error {
 // built returns the variant's program if it is ready.
 func (d *Device) built(v *format.Variant) *build {
 	value, _ := d.programs.Load(v)
-	if b, ok := value.(*build); ok && kept.Closed(b.done) && b.err == nil {
+	if b, ok := value.(*build); ok && channel.Closed(b.done) && b.err == nil {
 		return b
 	}
 	return nil

@@ -187,7 +187,7 @@ func (w *workspace) call(c *Call, stop <-chan struct{}) error {
 	if err := w.placer.place(&c.Args, regions, stop); err != nil {
 		return err
 	}
-	detours, err := w.placer.bindPointers(c, regions, stop)
+	copies, err := w.placer.bindPointers(c, regions, stop)
 	if err != nil {
 		return err
 	}
@@ -198,7 +198,7 @@ func (w *workspace) call(c *Call, stop <-chan struct{}) error {
 		return w.queue.device.blameGroup(&c.kernel.entry, c.grid, c.grid.Group, err)
 	}
 	w.queue.log.Launches.Add(1)
-	if err := w.placer.endDetours(c, detours); err != nil {
+	if err := w.placer.copyBack(c, copies); err != nil {
 		return err
 	}
 	return w.placer.noteWrites(&c.Args)

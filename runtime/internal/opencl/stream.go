@@ -7,6 +7,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/cl"
 	"github.com/gokernel/gokernel/internal/region"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
@@ -17,7 +18,7 @@ type Stream struct {
 	log       *device.Log
 	work      *workspace // nil while it is opening; and after an Abandon or a failure, until the next work
 	opening   chan opened
-	earlier   *aftermath // of the last Abandon, until it is known to be over
+	earlier   *abandonedWork // of the last Abandon, until it is known to be over
 	latePuts  []latePut
 	lateKeeps []lateKeep
 	grace     device.Grace
@@ -33,8 +34,8 @@ type opened struct {
 	err  error
 }
 
-// An aftermath is abandoned work, running out.
-type aftermath struct {
+// An abandonedWork runs out by itself after an Abandon.
+type abandonedWork struct {
 	done chan struct{}
 	err  error
 }
@@ -158,7 +159,7 @@ func (s *Stream) copy(kind device.EventKind, c device.Copy, stop <-chan struct{}
 // Finish implements [device.Stream].
 func (s *Stream) Finish(stop <-chan struct{}) error {
 	w := s.work
-	if kept.Closed(stop) {
+	if channel.Closed(stop) {
 		return context.Canceled
 	}
 	if w == nil {
@@ -191,7 +192,7 @@ func (s *Stream) Abandon() {
 	if w == nil && len(puts) == 0 {
 		return
 	}
-	a := &aftermath{done: make(chan struct{})}
+	a := &abandonedWork{done: make(chan struct{})}
 	s.work, s.latePuts, s.earlier = nil, nil, a
 
 	written := map[*kept.Memory]bool{}

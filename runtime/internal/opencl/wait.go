@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // spinTime is how long a wait polls a GPU. Waking a goroutine takes longer than many a kernel.
@@ -93,7 +93,7 @@ func (q *commandQueue) wait(stop <-chan struct{}) (err error) {
 	switch {
 	case !q.busy:
 		return nil
-	case kept.Closed(stop):
+	case channel.Closed(stop):
 		err = context.Canceled
 	case stop == nil:
 		err = q.handle.Finish()

@@ -5,8 +5,8 @@ import (
 
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
 // noteWrites follows a launch: it marks what must come back to the host, and copies home what was written elsewhere.
@@ -44,7 +44,7 @@ func (p *placer) bringBack(within region.Range, stop <-chan struct{}) error {
 	for r := range p.dirty.Over(within) {
 		// A driver may work on a copy of wrapped memory, until that is mapped.
 		if e, _ := p.under(r); e.block.wrapped {
-			if kept.Closed(stop) {
+			if channel.Closed(stop) {
 				return context.Canceled
 			}
 			mapped, err := p.queue.handle.Map(e.block.Buffer, e.at(r.Start()), int(r.Size), false)

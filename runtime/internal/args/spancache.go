@@ -2,9 +2,9 @@ package args
 
 import "slices"
 
-// A Shelf lets waiting launches share their spans. Without it, each launch that reaches one large table of strings or
-// pointers would hold a span for every element. The zero value is ready.
-type Shelf struct {
+// A SpanCache lets waiting launches share their spans. Without it, each launch that reaches one large table of
+// strings or pointers would hold a span for every element. The zero value is ready.
+type SpanCache struct {
 	last    map[*Node][]Span // of the last launch of the node's kernel
 	current map[*Node][]Span
 }
@@ -13,34 +13,34 @@ type Shelf struct {
 const packFrom = 64
 
 // Pack sets aside the spans of the nodes that are not direct, until [Set.Unpack].
-func (h *Shelf) Pack(s *Set) {
+func (c *SpanCache) Pack(s *Set) {
 	direct := len(s.Layout.Nodes)
 	if len(s.Spans) < direct+packFrom {
 		return
 	}
-	if h.last == nil {
-		h.last, h.current = map[*Node][]Span{}, map[*Node][]Span{}
+	if c.last == nil {
+		c.last, c.current = map[*Node][]Span{}, map[*Node][]Span{}
 	}
 	for rest := s.Spans[direct:]; len(rest) > 0; {
 		node, n := rest[0].Node, 1
 		for n < len(rest) && rest[n].Node == node {
 			n++
 		}
-		h.current[node], rest = append(h.current[node], rest[:n]...), rest[n:]
+		c.current[node], rest = append(c.current[node], rest[:n]...), rest[n:]
 	}
-	for node, spans := range h.current {
-		if !slices.Equal(spans, h.last[node]) {
-			h.last[node] = slices.Clone(spans)
+	for node, spans := range c.current {
+		if !slices.Equal(spans, c.last[node]) {
+			c.last[node] = slices.Clone(spans)
 		}
-		s.packed, h.current[node] = append(s.packed, h.last[node]), spans[:0]
+		s.packed, c.current[node] = append(s.packed, c.last[node]), spans[:0]
 	}
 	s.Spans, s.order, s.regions = slices.Clone(s.Spans[:direct]), nil, nil
 }
 
 // Reset lets go of all spans.
-func (h *Shelf) Reset() { *h = Shelf{} }
+func (c *SpanCache) Reset() { *c = SpanCache{} }
 
-// Unpack undoes [Shelf.Pack], if that was done.
+// Unpack undoes [SpanCache.Pack], if that was done.
 func (s *Set) Unpack() {
 	for _, spans := range s.packed {
 		s.Spans = append(s.Spans, spans...)

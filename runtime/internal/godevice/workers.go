@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/gokernel/gokernel/internal/item"
+	"github.com/gokernel/gokernel/runtime/internal/channel"
 	"github.com/gokernel/gokernel/runtime/internal/device"
-	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
-// A crew shares out a launch's units, which are items or groups, a chunk at a time.
-type crew struct {
+// A workerPool shares out a launch's units, which are items or groups, a chunk at a time.
+type workerPool struct {
 	serial  bool
 	workers []*worker
 
@@ -26,9 +26,9 @@ type crew struct {
 	done         sync.WaitGroup
 }
 
-// A worker is one goroutine of a crew.
+// A worker is one goroutine of a pool.
 type worker struct {
-	*crew
+	*workerPool
 	start func() // made once, since a go statement with arguments allocates
 	span  item.Span
 	group item.Group
@@ -37,49 +37,49 @@ type worker struct {
 	_     [128]byte     // span is written for each item, so it must not share a cache line with another worker's
 }
 
-func (c *crew) run(l *device.Launch, stop <-chan struct{}) error {
-	c.launch, c.stop = l, stop
-	c.next.Store(0)
-	c.err.Store(nil)
-	defer func() { c.launch = nil }()
+func (p *workerPool) run(l *device.Launch, stop <-chan struct{}) error {
+	p.launch, p.stop = l, stop
+	p.next.Store(0)
+	p.err.Store(nil)
+	defer func() { p.launch = nil }()
 
 	cores := runtime.GOMAXPROCS(0)
-	if c.serial {
+	if p.serial {
 		cores = 1
 	}
-	c.divide(cores)
-	n := int(min(int64(cores), c.units))
-	for len(c.workers) < n {
-		w := &worker{crew: c}
+	p.divide(cores)
+	n := int(min(int64(cores), p.units))
+	for len(p.workers) < n {
+		w := &worker{workerPool: p}
 		w.start = func() {
-			defer c.done.Done()
+			defer p.done.Done()
 			w.work()
 		}
-		c.workers = append(c.workers, w)
+		p.workers = append(p.workers, w)
 	}
 	for i := 1; i < n; i++ {
-		c.done.Add(1)
-		go c.workers[i].start()
+		p.done.Add(1)
+		go p.workers[i].start()
 	}
-	c.workers[0].work()
-	c.done.Wait()
-	if err := c.err.Load(); err != nil {
+	p.workers[0].work()
+	p.done.Wait()
+	if err := p.err.Load(); err != nil {
 		return *err
 	}
 	return nil
 }
 
 // divide makes chunks small enough to even out uneven items, and large enough to cost nothing.
-func (c *crew) divide(cores int) {
+func (p *workerPool) divide(cores int) {
 	items := int64(1)
-	if c.launch.Kernel.Grouped {
-		items = device.Volume(c.launch.Grid.Group)
+	if p.launch.Kernel.Grouped {
+		items = device.Volume(p.launch.Grid.Group)
 	}
-	c.units = device.Volume(c.launch.Grid.Size) / items
-	c.chunk = max(1, min(c.units/int64(64*cores), 1<<16/items))
+	p.units = device.Volume(p.launch.Grid.Size) / items
+	p.chunk = max(1, min(p.units/int64(64*cores), 1<<16/items))
 }
 
-func (c *crew) fail(err error) { c.err.CompareAndSwap(nil, &err) }
+func (p *workerPool) fail(err error) { p.err.CompareAndSwap(nil, &err) }
 
 func (w *worker) work() {
 	defer w.catch(&w.span)
@@ -92,7 +92,7 @@ func (w *worker) work() {
 		}
 		for end := first + min(w.chunk, w.units-first); first < end && w.err.Load() == nil; {
 			switch {
-			case kept.Closed(w.stop):
+			case channel.Closed(w.stop):
 				w.fail(context.Canceled)
 			case w.launch.Kernel.Grouped:
 				w.runGroup(place(first, w.group.Count))

@@ -11,13 +11,13 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/args"
 )
 
-// Moves makes a launch's arguments look as they do on any device: a slice's capacity is its length, and kept memory
-// is the device's copy.
+// A relocation makes a launch's arguments look as they do on any device: a slice's capacity is its length, and kept
+// memory is the device's copy.
 //
 // The argument struct is the launch's own, and is changed in place. A link anywhere else is in the user's memory,
 // which others may be reading, so the kernel gets a shadow of that. Shadows hide their pointers from the collector,
 // which is safe because the originals keep alive all that they refer to.
-type moves struct {
+type relocation struct {
 	shadows []shadow // sorted
 	room    []uint64
 }
@@ -27,10 +27,10 @@ type shadow struct {
 	copy unsafe.Pointer
 }
 
-func (m *moves) apply(set *args.Set) error {
+func (m *relocation) apply(set *args.Set) error {
 	nested := set.Spans[1:]
 	if slices.ContainsFunc(nested, func(s args.Span) bool { return mustChange(set, &s) }) {
-		m.cast(set)
+		m.shadowLinks(set)
 		for i := range nested {
 			span := &nested[i]
 			if to := m.moved(set, span.Range); !span.Copied && len(span.Pointers) > 0 && to != span.Ptr {
@@ -60,8 +60,8 @@ func target(set *args.Set, link args.Link, h args.Header) region.Range {
 	return region.Range{Ptr: h.Data, Size: uintptr(h.Len) * set.Layout.Nodes[link.Node].Stride}
 }
 
-// cast shadows all memory that holds links, together with what overlaps it, so that aliases stay aliases.
-func (m *moves) cast(set *args.Set) {
+// shadowLinks copies all memory that holds links, together with what overlaps it, so that aliases stay aliases.
+func (m *relocation) shadowLinks(set *args.Set) {
 	regions := set.Merge(func(s *args.Span) bool { return s.Kept == nil && (s.Resident() || len(s.Pointers) > 0) })
 	for _, i := range anchored(set, regions) {
 		regions[i].Links = false
@@ -126,7 +126,7 @@ func anchored(set *args.Set, regions []args.Region) (stay []int) {
 }
 
 // moved returns where the kernel finds r.
-func (m *moves) moved(set *args.Set, r region.Range) unsafe.Pointer {
+func (m *relocation) moved(set *args.Set, r region.Range) unsafe.Pointer {
 	if r.Size == 0 {
 		return r.Ptr
 	}
@@ -140,7 +140,7 @@ func (m *moves) moved(set *args.Set, r region.Range) unsafe.Pointer {
 }
 
 // redirect sets the links in the copy of span at to.
-func (m *moves) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
+func (m *relocation) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
 	for _, link := range span.Pointers {
 		for i := range span.Len {
 			h := link.Load(span.Element(i))
@@ -156,7 +156,7 @@ func (m *moves) redirect(set *args.Set, span *args.Span, to unsafe.Pointer) {
 }
 
 // checkVariables refuses a launch where it shows that nothing can redirect a package-level variable.
-func (m *moves) checkVariables(set *args.Set) error {
+func (m *relocation) checkVariables(set *args.Set) error {
 	var writes []args.Region
 	merged := false
 	for i := range set.Spans {
@@ -178,7 +178,7 @@ func (m *moves) checkVariables(set *args.Set) error {
 }
 
 // undo copies back what the kernel changed in shadows.
-func (m *moves) undo(set *args.Set) {
+func (m *relocation) undo(set *args.Set) {
 	if len(m.shadows) == 0 {
 		return
 	}
