@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 20c3bad03b9e51e5
+//gokernel:generation f450f2bc9b551dba
 
-//gokernel:kernel k_product_float32 5e57c512 name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float32 b8a42819 name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -29,79 +29,167 @@
 //	step %6 = below %5 %1
 //	step %7 = union 0 %6
 //	step %8 = fit %7 %4
-//	step %9 = meet %3 %8
-//	step %10 = below [0,max] grid.y
-//	step %11 = mul %1 %10
-//	step %12 = add %9 %11
-//	step %13 = sub len(a) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = below 0 inner
-//	step %17 = mul %16 0
-//	step %18 = add %15 %17
-//	step %19 = mul %9 grid.x
-//	step %20 = below [0,max] grid.x
-//	step %21 = add %19 %20
-//	step %22 = sub len(b) %21
-//	step %23 = sub %22 1
-//	step %24 = min %23 %21
-//	step %25 = add %24 %17
-//	step %26 = mul %10 grid.x
-//	step %27 = add %26 %20
-//	step %28 = sub len(c) %27
-//	step %29 = sub %28 1
-//	step %30 = min %29 %27
-//	step %31 = add %12 %17
-//	step %32 = add %9 %17
-//	step %33 = add %11 %17
-//	step %34 = add %9 1
-//	step %35 = add %34 %17
-//	step %36 = add %1 %17
-//	step %37 = add %10 %17
-//	step %38 = add %21 %17
-//	step %39 = add %19 %17
-//	step %40 = add %20 %17
-//	step %41 = add grid.x %17
-//	step %42 = mul grid.x grid.y
-//	step %43 = sub grid.x grid.x
-//	step %44 = max %43 %43
-//	step %45 = sub 1 %44
-//	step %46 = max %45 0
-//	step %47 = mul %42 %46
-//	variant fused entry=k_product_float32_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
-//		param buffer of=a
-//		param offset of=a size=8
-//		param value of=inner size=8
-//		param buffer of=b
-//		param offset of=b size=8
+//	step %9 = meet %8 [0,9223372036854775806]
+//	step %10 = meet %3 %9
+//	step %11 = below [0,max] grid.y
+//	step %12 = mul %1 %11
+//	step %13 = add %10 %12
+//	step %14 = sub len(a) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below 0 inner
+//	step %18 = mul %17 0
+//	step %19 = add %16 %18
+//	step %20 = mul %10 grid.x
+//	step %21 = below [0,max] grid.x
+//	step %22 = add %20 %21
+//	step %23 = sub len(b) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = add %25 %18
+//	step %27 = mul %11 grid.x
+//	step %28 = add %27 %21
+//	step %29 = sub len(c) %28
+//	step %30 = sub %29 1
+//	step %31 = min %30 %28
+//	step %32 = add %13 %18
+//	step %33 = add %10 %18
+//	step %34 = add %12 %18
+//	step %35 = add %10 1
+//	step %36 = add %35 %18
+//	step %37 = add %1 %18
+//	step %38 = add %11 %18
+//	step %39 = add %22 %18
+//	step %40 = add %20 %18
+//	step %41 = add %21 %18
+//	step %42 = add grid.x %18
+//	step %43 = fit grid.x [-2147483648,2147483647]
+//	step %44 = meet %43 [-2147483648,2147483647]
+//	step %45 = sub %44 64
+//	step %46 = fit grid.y [-2147483648,2147483647]
+//	step %47 = meet %46 [-2147483648,2147483647]
+//	step %48 = sub %47 64
+//	step %49 = fit inner [-2147483648,2147483647]
+//	step %50 = meet %49 [-2147483648,2147483647]
+//	step %51 = add %50 -1
+//	step %52 = max %51 0
+//	step %53 = add %52 1
+//	step %54 = add %53 %18
+//	step %55 = sub %53 16
+//	step %56 = mul grid.x grid.y
+//	step %57 = sub grid.x grid.x
+//	step %58 = max %57 %57
+//	step %59 = sub 1 %58
+//	step %60 = max %59 0
+//	step %61 = mul %56 %60
+//	step %62 = mul grid.x -1
+//	step %63 = mul %62 grid.y
+//	step %64 = mul %63 grid.z
+//	step %65 = sub %64 -16384
+//	step %66 = sub %53 256
+//	variant tiled entry=k_product_float32_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
-//		param buffer of=c
-//		param offset of=c size=8
+//		param value of=grid.y size=8
 //		param origin of=x size=4
 //		param origin of=y size=4
-//		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		param value of=inner size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
 //		require grid.x in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		require %54 in [0,1073741824]
+//		fill node=c count=%61
+//	variant spread entry=k_product_float32_spread disjoint only=gpu worth=%65,%66 team=1024 tile=8,1,1 dims=xy per=1,1,1 local=20768
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=inner size=8
+//		param origin of=y size=4
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require grid.x in [-2147483648,2147483647]
+//		require %54 in [0,1073741824]
+//		fill node=c count=%61
+//	variant fused entry=k_product_float32_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//		param value of=grid.x size=8
+//		param value of=inner size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param origin of=x size=4
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require grid.x in [-2147483648,2147483647]
+//		fill node=c count=%61
 //	variant fast entry=k_product_float32_fast disjoint dims=xy per=1,1,1 group=32,8,1
 //		param value of=inner size=8
 //		param buffer of=a
@@ -114,28 +202,28 @@
 //		param buffer of=c
 //		param offset of=c size=8
 //		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
 //		require grid.x in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		fill node=c count=%61
 //	variant general entry=k_product_float32_general dims=xy per=1,1,1 group=32,8,1
 //		param value of=inner size=8
 //		param origin of=y size=8
@@ -154,37 +242,1124 @@
 //		param faults
 //		param launch size=4
 //		param value of=grid.y size=8
-//		fill node=c count=%47
+//		fill node=c count=%61
+
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code go_rejoin go_gap
+// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
+// The gaps keep two such meetings from being merged.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
+#else
+#define go_rejoin
+#endif
 
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
+
+//gokernel:code k_product_float32_tiled go_gap go_rejoin go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of product.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_product_float32_tiled(
+	long size_x,
+	long size_y,
+	int origin_x,
+	int origin_y,
+	long inner_1,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_x = get_local_id(0);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
+	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global float* c_1 = (global float*)(c_1buffer + c_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[2112] __attribute__((aligned(16)));
+	float results_1[64] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	float v_66;
+	float v_67;
+	float v_68;
+	float v_69;
+	float v_70;
+	float v_71;
+	float v_72;
+	float v_73;
+	float v_74;
+	float v_75;
+	float v_76;
+	float v_77;
+	float v_78;
+	float v_79;
+	float v_80;
+	float v_81;
+	float v_82;
+	int v_83;
+	float v_84;
+	float v_85;
+	float v_86;
+	float v_87;
+	float v_88;
+	float v_89;
+	float v_90;
+	float v_91;
+	float v_92;
+	float v_93;
+	float v_94;
+	float v_95;
+	float v_96;
+	float v_97;
+	float v_98;
+	float v_99;
+	float v_100;
+	float v_101;
+	float v_102;
+	float v_103;
+	float v_104;
+	float v_105;
+	float v_106;
+	float v_107;
+	float v_108;
+	float v_109;
+	float v_110;
+	float v_111;
+	float v_112;
+	float v_113;
+	float v_114;
+	float v_115;
+	float v_116;
+	float v_117;
+	float v_118;
+	float v_119;
+	float v_120;
+	float v_121;
+	float v_122;
+	float v_123;
+	float v_124;
+	float v_125;
+	float v_126;
+	float v_127;
+	float v_128;
+	float v_129;
+	float v_130;
+	float v_131;
+	float v_132;
+	float v_133;
+	float v_134;
+	float v_135;
+	float v_136;
+	float v_137;
+	float v_138;
+	float v_139;
+	float v_140;
+	float v_141;
+	float v_142;
+	float v_143;
+	float v_144;
+	float v_145;
+	float v_146;
+	float v_147;
+	float v_148;
+	float v_149;
+	float v_150;
+	float v_151;
+	float v_152;
+	float v_153;
+	float v_154;
+	float v_155;
+	float v_156;
+	float v_157;
+	float v_158;
+	float v_159;
+	float v_160;
+	float v_161;
+	float v_162;
+	float v_163;
+	float v_164;
+	float v_165;
+	float v_166;
+	float v_167;
+	float v_168;
+	float v_169;
+	float v_170;
+	float v_171;
+	float v_172;
+	float v_173;
+	float v_174;
+	float v_175;
+	float v_176;
+	float v_177;
+	float v_178;
+	float v_179;
+	float v_180;
+	float v_181;
+	float v_182;
+	float v_183;
+	float v_184;
+	float v_185;
+	float v_186;
+	float v_187;
+	float v_188;
+	float v_189;
+	float v_190;
+	float v_191;
+	float v_192;
+	float v_193;
+	float v_194;
+	float v_195;
+	float v_196;
+	float v_197;
+	float v_198;
+	float v_199;
+	float v_200;
+	float v_201;
+	float v_202;
+	float v_203;
+	float v_204;
+	float v_205;
+	float v_206;
+	float v_207;
+	float v_208;
+	float v_209;
+	float v_210;
+	float v_211;
+	float v_212;
+	float v_213;
+	float v_214;
+	float v_215;
+	float v_216;
+	float v_217;
+	float v_218;
+	float v_219;
+	float v_220;
+	float v_221;
+	float v_222;
+	float v_223;
+	float v_224;
+	float v_225;
+	float v_226;
+	float v_227;
+	float v_228;
+	float v_229;
+	float v_230;
+	float v_231;
+	float v_232;
+	float v_233;
+	float v_234;
+	float v_235;
+	float v_236;
+	float v_237;
+	float v_238;
+	float v_239;
+	float v_240;
+	float v_241;
+	float v_242;
+	float v_243;
+	float v_244;
+	float v_245;
+	float v_246;
+	float v_247;
+	float v_248;
+	float v_249;
+	float v_250;
+	float v_251;
+	float v_252;
+	float v_253;
+	float v_254;
+	float v_255;
+	float v_256;
+	float v_257;
+	float v_258;
+	float v_259;
+	float v_260;
+	float v_261;
+	float v_262;
+	float v_263;
+	float v_264;
+	float v_265;
+	float v_266;
+	float v_267;
+	float v_268;
+	float v_269;
+	float v_270;
+	float v_271;
+	float v_272;
+	float v_273;
+	float v_274;
+	float v_275;
+	float v_276;
+	float sum_1;
+	int v_277 = (int)size_x;
+	int v_278 = (int)size_y;
+	int v_279 = group_x * 128;
+	int v_280 = group_y * 128;
+	v_1 = 0;
+b1:;
+	// kernels.go:17
+	if (!(v_1 < 64)) goto b18;
+	go_rejoin;
+	uint v_281 = ((uint)v_1) / 8U;
+	uint v_282 = (uint)local_x;
+	int v_283 = (int)(v_282 / 16U);
+	int v_284 = local_x & 15;
+	int v_285 = ((int)(((uint)(v_1 & 7)) / 4U)) * 64;
+	int v_286 = v_284 * 4;
+	int v_287 = ((v_1 & 3) + (v_285 + v_286)) + v_279;
+	int v_288 = v_277 + (-1);
+	int v_289 = min((int)v_287, (int)v_288);
+	int v_290 = v_283 * 4;
+	int v_291 = (((int)v_281) & 3) + ((((int)(v_281 / 4U)) * 64) + v_290);
+	int v_292 = v_291 + v_280;
+	int v_293 = v_278 + (-1);
+	int v_294 = min((int)v_292, (int)v_293);
+	bool v_295 = (v_287 < v_277) & (v_292 < v_278);
+	int v_296 = (int)inner_1;
+	// kernels.go:14
+	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b15; }
+	go_rejoin;
+	// kernels.go:17
+	int v_297 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_296) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	if (!(v_1 == 0)) goto b13;
+	go_rejoin;
+	if (!(0 < v_297)) { v_212 = 0.0f; v_213 = 0.0f; v_214 = 0.0f; v_215 = 0.0f; v_216 = 0.0f; v_217 = 0.0f; v_218 = 0.0f; v_219 = 0.0f; v_220 = 0.0f; v_221 = 0.0f; v_222 = 0.0f; v_223 = 0.0f; v_224 = 0.0f; v_225 = 0.0f; v_226 = 0.0f; v_227 = 0.0f; v_228 = 0.0f; v_229 = 0.0f; v_230 = 0.0f; v_231 = 0.0f; v_232 = 0.0f; v_233 = 0.0f; v_234 = 0.0f; v_235 = 0.0f; v_236 = 0.0f; v_237 = 0.0f; v_238 = 0.0f; v_239 = 0.0f; v_240 = 0.0f; v_241 = 0.0f; v_242 = 0.0f; v_243 = 0.0f; v_244 = 0.0f; v_245 = 0.0f; v_246 = 0.0f; v_247 = 0.0f; v_248 = 0.0f; v_249 = 0.0f; v_250 = 0.0f; v_251 = 0.0f; v_252 = 0.0f; v_253 = 0.0f; v_254 = 0.0f; v_255 = 0.0f; v_256 = 0.0f; v_257 = 0.0f; v_258 = 0.0f; v_259 = 0.0f; v_260 = 0.0f; v_261 = 0.0f; v_262 = 0.0f; v_263 = 0.0f; v_264 = 0.0f; v_265 = 0.0f; v_266 = 0.0f; v_267 = 0.0f; v_268 = 0.0f; v_269 = 0.0f; v_270 = 0.0f; v_271 = 0.0f; v_272 = 0.0f; v_273 = 0.0f; v_274 = 0.0f; v_275 = 0.0f; goto b11; }
+	go_rejoin;
+	int v_298 = v_283 + v_280;
+	int v_299 = v_297 + (-1);
+	int v_300 = min((int)v_284, (int)v_299);
+	int v_301 = v_296 * (min((int)v_293, (int)v_298));
+	float v_302 = *(a_1 + (v_300 + v_301));
+	int v_303 = v_296 * (min((int)v_293, (int)(v_298 + 16)));
+	float v_304 = *(a_1 + (v_300 + v_303));
+	int v_305 = v_296 * (min((int)v_293, (int)(v_298 + 32)));
+	float v_306 = *(a_1 + (v_300 + v_305));
+	int v_307 = v_296 * (min((int)v_293, (int)(v_298 + 48)));
+	float v_308 = *(a_1 + (v_300 + v_307));
+	int v_309 = v_296 * (min((int)v_293, (int)(v_298 + 64)));
+	float v_310 = *(a_1 + (v_300 + v_309));
+	int v_311 = v_296 * (min((int)v_293, (int)(v_298 + 80)));
+	float v_312 = *(a_1 + (v_300 + v_311));
+	int v_313 = v_296 * (min((int)v_293, (int)(v_298 + 96)));
+	float v_314 = *(a_1 + (v_300 + v_313));
+	int v_315 = v_296 * (min((int)v_293, (int)(v_298 + 112)));
+	float v_316 = *(a_1 + (v_300 + v_315));
+	int v_317 = (int)(v_282 / 128U);
+	int v_318 = local_x & 127;
+	int v_319 = min((int)v_288, (int)(v_279 + v_318));
+	float v_320 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_317)))));
+	int v_321 = v_317 + 2;
+	float v_322 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_321)))));
+	int v_323 = v_317 + 4;
+	float v_324 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_323)))));
+	int v_325 = v_317 + 6;
+	float v_326 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_325)))));
+	int v_327 = v_317 + 8;
+	float v_328 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_327)))));
+	int v_329 = v_317 + 10;
+	float v_330 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_329)))));
+	int v_331 = v_317 + 12;
+	float v_332 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_331)))));
+	int v_333 = v_317 + 14;
+	float v_334 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_333)))));
+	v_2 = 0;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+	v_5 = 0.0f;
+	v_6 = 0.0f;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0.0f;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0.0f;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = 0.0f;
+	v_21 = 0.0f;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0.0f;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = 0.0f;
+	v_30 = 0.0f;
+	v_31 = 0.0f;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+	v_35 = 0.0f;
+	v_36 = 0.0f;
+	v_37 = 0.0f;
+	v_38 = 0.0f;
+	v_39 = 0.0f;
+	v_40 = 0.0f;
+	v_41 = 0.0f;
+	v_42 = 0.0f;
+	v_43 = 0.0f;
+	v_44 = 0.0f;
+	v_45 = 0.0f;
+	v_46 = 0.0f;
+	v_47 = 0.0f;
+	v_48 = 0.0f;
+	v_49 = 0.0f;
+	v_50 = 0.0f;
+	v_51 = 0.0f;
+	v_52 = 0.0f;
+	v_53 = 0.0f;
+	v_54 = 0.0f;
+	v_55 = 0.0f;
+	v_56 = 0.0f;
+	v_57 = 0.0f;
+	v_58 = 0.0f;
+	v_59 = 0.0f;
+	v_60 = 0.0f;
+	v_61 = 0.0f;
+	v_62 = 0.0f;
+	v_63 = 0.0f;
+	v_64 = 0.0f;
+	v_65 = 0.0f;
+	v_66 = 0.0f;
+	v_67 = v_302;
+	v_68 = v_304;
+	v_69 = v_306;
+	v_70 = v_308;
+	v_71 = v_310;
+	v_72 = v_312;
+	v_73 = v_314;
+	v_74 = v_316;
+	v_75 = v_320;
+	v_76 = v_322;
+	v_77 = v_324;
+	v_78 = v_326;
+	v_79 = v_328;
+	v_80 = v_330;
+	v_81 = v_332;
+	v_82 = v_334;
+b6:;
+	if (!(v_2 < v_297)) { v_148 = v_3; v_149 = v_4; v_150 = v_5; v_151 = v_6; v_152 = v_7; v_153 = v_8; v_154 = v_9; v_155 = v_10; v_156 = v_11; v_157 = v_12; v_158 = v_13; v_159 = v_14; v_160 = v_15; v_161 = v_16; v_162 = v_17; v_163 = v_18; v_164 = v_19; v_165 = v_20; v_166 = v_21; v_167 = v_22; v_168 = v_23; v_169 = v_24; v_170 = v_25; v_171 = v_26; v_172 = v_27; v_173 = v_28; v_174 = v_29; v_175 = v_30; v_176 = v_31; v_177 = v_32; v_178 = v_33; v_179 = v_34; v_180 = v_35; v_181 = v_36; v_182 = v_37; v_183 = v_38; v_184 = v_39; v_185 = v_40; v_186 = v_41; v_187 = v_42; v_188 = v_43; v_189 = v_44; v_190 = v_45; v_191 = v_46; v_192 = v_47; v_193 = v_48; v_194 = v_49; v_195 = v_50; v_196 = v_51; v_197 = v_52; v_198 = v_53; v_199 = v_54; v_200 = v_55; v_201 = v_56; v_202 = v_57; v_203 = v_58; v_204 = v_59; v_205 = v_60; v_206 = v_61; v_207 = v_62; v_208 = v_63; v_209 = v_64; v_210 = v_65; v_211 = v_66; goto b10; }
+	go_rejoin;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_335 = v_283 + (v_284 * 132);
+	*(tile_1 + v_335) = v_67;
+	*(tile_1 + v_335 + 16) = v_68;
+	*(tile_1 + v_335 + 32) = v_69;
+	*(tile_1 + v_335 + 48) = v_70;
+	*(tile_1 + v_335 + 64) = v_71;
+	*(tile_1 + v_335 + 80) = v_72;
+	*(tile_1 + v_335 + 96) = v_73;
+	*(tile_1 + v_335 + 112) = v_74;
+	*(tile_2 + (v_318 + (v_317 * 132))) = v_75;
+	*(tile_2 + (v_318 + (v_321 * 132))) = v_76;
+	*(tile_2 + (v_318 + (v_323 * 132))) = v_77;
+	*(tile_2 + (v_318 + (v_325 * 132))) = v_78;
+	*(tile_2 + (v_318 + (v_327 * 132))) = v_79;
+	*(tile_2 + (v_318 + (v_329 * 132))) = v_80;
+	*(tile_2 + (v_318 + (v_331 * 132))) = v_81;
+	*(tile_2 + (v_318 + (v_333 * 132))) = v_82;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_336 = v_2 + 16;
+	int v_337 = min((int)v_299, (int)(v_284 + v_336));
+	float v_338 = *(a_1 + (v_301 + v_337));
+	float v_339 = *(a_1 + (v_303 + v_337));
+	float v_340 = *(a_1 + (v_305 + v_337));
+	float v_341 = *(a_1 + (v_307 + v_337));
+	float v_342 = *(a_1 + (v_309 + v_337));
+	float v_343 = *(a_1 + (v_311 + v_337));
+	float v_344 = *(a_1 + (v_313 + v_337));
+	float v_345 = *(a_1 + (v_315 + v_337));
+	int v_346 = v_317 + v_336;
+	float v_347 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_346)))));
+	float v_348 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 2))))));
+	float v_349 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 4))))));
+	float v_350 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 6))))));
+	float v_351 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 8))))));
+	float v_352 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 10))))));
+	float v_353 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 12))))));
+	float v_354 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 14))))));
+	int v_355 = min((int)(v_297 - v_2), (int)16);
+	v_83 = 0;
+	v_84 = v_3;
+	v_85 = v_4;
+	v_86 = v_5;
+	v_87 = v_6;
+	v_88 = v_7;
+	v_89 = v_8;
+	v_90 = v_9;
+	v_91 = v_10;
+	v_92 = v_11;
+	v_93 = v_12;
+	v_94 = v_13;
+	v_95 = v_14;
+	v_96 = v_15;
+	v_97 = v_16;
+	v_98 = v_17;
+	v_99 = v_18;
+	v_100 = v_19;
+	v_101 = v_20;
+	v_102 = v_21;
+	v_103 = v_22;
+	v_104 = v_23;
+	v_105 = v_24;
+	v_106 = v_25;
+	v_107 = v_26;
+	v_108 = v_27;
+	v_109 = v_28;
+	v_110 = v_29;
+	v_111 = v_30;
+	v_112 = v_31;
+	v_113 = v_32;
+	v_114 = v_33;
+	v_115 = v_34;
+	v_116 = v_35;
+	v_117 = v_36;
+	v_118 = v_37;
+	v_119 = v_38;
+	v_120 = v_39;
+	v_121 = v_40;
+	v_122 = v_41;
+	v_123 = v_42;
+	v_124 = v_43;
+	v_125 = v_44;
+	v_126 = v_45;
+	v_127 = v_46;
+	v_128 = v_47;
+	v_129 = v_48;
+	v_130 = v_49;
+	v_131 = v_50;
+	v_132 = v_51;
+	v_133 = v_52;
+	v_134 = v_53;
+	v_135 = v_54;
+	v_136 = v_55;
+	v_137 = v_56;
+	v_138 = v_57;
+	v_139 = v_58;
+	v_140 = v_59;
+	v_141 = v_60;
+	v_142 = v_61;
+	v_143 = v_62;
+	v_144 = v_63;
+	v_145 = v_64;
+	v_146 = v_65;
+	v_147 = v_66;
+b8:;
+	if (!(v_83 < v_355)) { v_2 = v_336; v_3 = v_84; v_4 = v_85; v_5 = v_86; v_6 = v_87; v_7 = v_88; v_8 = v_89; v_9 = v_90; v_10 = v_91; v_11 = v_92; v_12 = v_93; v_13 = v_94; v_14 = v_95; v_15 = v_96; v_16 = v_97; v_17 = v_98; v_18 = v_99; v_19 = v_100; v_20 = v_101; v_21 = v_102; v_22 = v_103; v_23 = v_104; v_24 = v_105; v_25 = v_106; v_26 = v_107; v_27 = v_108; v_28 = v_109; v_29 = v_110; v_30 = v_111; v_31 = v_112; v_32 = v_113; v_33 = v_114; v_34 = v_115; v_35 = v_116; v_36 = v_117; v_37 = v_118; v_38 = v_119; v_39 = v_120; v_40 = v_121; v_41 = v_122; v_42 = v_123; v_43 = v_124; v_44 = v_125; v_45 = v_126; v_46 = v_127; v_47 = v_128; v_48 = v_129; v_49 = v_130; v_50 = v_131; v_51 = v_132; v_52 = v_133; v_53 = v_134; v_54 = v_135; v_55 = v_136; v_56 = v_137; v_57 = v_138; v_58 = v_139; v_59 = v_140; v_60 = v_141; v_61 = v_142; v_62 = v_143; v_63 = v_144; v_64 = v_145; v_65 = v_146; v_66 = v_147; v_67 = v_338; v_68 = v_339; v_69 = v_340; v_70 = v_341; v_71 = v_342; v_72 = v_343; v_73 = v_344; v_74 = v_345; v_75 = v_347; v_76 = v_348; v_77 = v_349; v_78 = v_350; v_79 = v_351; v_80 = v_352; v_81 = v_353; v_82 = v_354; goto b6; }
+	int v_356 = v_83 * 132;
+	int v_357 = v_290 + v_356;
+	float4 v_358 = *(local go_aliased_float4*)(tile_1 + v_357);
+	float v_359 = v_358.s0;
+	float v_360 = v_358.s1;
+	float v_361 = v_358.s2;
+	float v_362 = v_358.s3;
+	float4 v_363 = *(local go_aliased_float4*)(tile_1 + v_357 + 64);
+	float v_364 = v_363.s0;
+	float v_365 = v_363.s1;
+	float v_366 = v_363.s2;
+	float v_367 = v_363.s3;
+	int v_368 = v_286 + v_356;
+	float4 v_369 = *(local go_aliased_float4*)(tile_2 + v_368);
+	float v_370 = v_369.s0;
+	float v_371 = v_369.s1;
+	float v_372 = v_369.s2;
+	float v_373 = v_369.s3;
+	float4 v_374 = *(local go_aliased_float4*)(tile_2 + v_368 + 64);
+	float v_375 = v_374.s0;
+	float v_376 = v_374.s1;
+	float v_377 = v_374.s2;
+	float v_378 = v_374.s3;
+	float v_379 = v_84 + (v_359 * v_370);
+	float v_380 = v_85 + (v_359 * v_371);
+	float v_381 = v_86 + (v_359 * v_372);
+	float v_382 = v_87 + (v_359 * v_373);
+	float v_383 = v_88 + (v_359 * v_375);
+	float v_384 = v_89 + (v_359 * v_376);
+	float v_385 = v_90 + (v_359 * v_377);
+	float v_386 = v_91 + (v_359 * v_378);
+	float v_387 = v_92 + (v_360 * v_370);
+	float v_388 = v_93 + (v_360 * v_371);
+	float v_389 = v_94 + (v_360 * v_372);
+	float v_390 = v_95 + (v_360 * v_373);
+	float v_391 = v_96 + (v_360 * v_375);
+	float v_392 = v_97 + (v_360 * v_376);
+	float v_393 = v_98 + (v_360 * v_377);
+	float v_394 = v_99 + (v_360 * v_378);
+	float v_395 = v_100 + (v_361 * v_370);
+	float v_396 = v_101 + (v_361 * v_371);
+	float v_397 = v_102 + (v_361 * v_372);
+	float v_398 = v_103 + (v_361 * v_373);
+	float v_399 = v_104 + (v_361 * v_375);
+	float v_400 = v_105 + (v_361 * v_376);
+	float v_401 = v_106 + (v_361 * v_377);
+	float v_402 = v_107 + (v_361 * v_378);
+	float v_403 = v_108 + (v_362 * v_370);
+	float v_404 = v_109 + (v_362 * v_371);
+	float v_405 = v_110 + (v_362 * v_372);
+	float v_406 = v_111 + (v_362 * v_373);
+	float v_407 = v_112 + (v_362 * v_375);
+	float v_408 = v_113 + (v_362 * v_376);
+	float v_409 = v_114 + (v_362 * v_377);
+	float v_410 = v_115 + (v_362 * v_378);
+	float v_411 = v_116 + (v_364 * v_370);
+	float v_412 = v_117 + (v_364 * v_371);
+	float v_413 = v_118 + (v_364 * v_372);
+	float v_414 = v_119 + (v_364 * v_373);
+	float v_415 = v_120 + (v_364 * v_375);
+	float v_416 = v_121 + (v_364 * v_376);
+	float v_417 = v_122 + (v_364 * v_377);
+	float v_418 = v_123 + (v_364 * v_378);
+	float v_419 = v_124 + (v_365 * v_370);
+	float v_420 = v_125 + (v_365 * v_371);
+	float v_421 = v_126 + (v_365 * v_372);
+	float v_422 = v_127 + (v_365 * v_373);
+	float v_423 = v_128 + (v_365 * v_375);
+	float v_424 = v_129 + (v_365 * v_376);
+	float v_425 = v_130 + (v_365 * v_377);
+	float v_426 = v_131 + (v_365 * v_378);
+	float v_427 = v_132 + (v_366 * v_370);
+	float v_428 = v_133 + (v_366 * v_371);
+	float v_429 = v_134 + (v_366 * v_372);
+	float v_430 = v_135 + (v_366 * v_373);
+	float v_431 = v_136 + (v_366 * v_375);
+	float v_432 = v_137 + (v_366 * v_376);
+	float v_433 = v_138 + (v_366 * v_377);
+	float v_434 = v_139 + (v_366 * v_378);
+	float v_435 = v_140 + (v_367 * v_370);
+	float v_436 = v_141 + (v_367 * v_371);
+	float v_437 = v_142 + (v_367 * v_372);
+	float v_438 = v_143 + (v_367 * v_373);
+	float v_439 = v_144 + (v_367 * v_375);
+	float v_440 = v_145 + (v_367 * v_376);
+	float v_441 = v_146 + (v_367 * v_377);
+	float v_442 = v_147 + (v_367 * v_378);
+	int v_443 = v_83 + 1;
+	v_83 = v_443;
+	v_84 = v_379;
+	v_85 = v_380;
+	v_86 = v_381;
+	v_87 = v_382;
+	v_88 = v_383;
+	v_89 = v_384;
+	v_90 = v_385;
+	v_91 = v_386;
+	v_92 = v_387;
+	v_93 = v_388;
+	v_94 = v_389;
+	v_95 = v_390;
+	v_96 = v_391;
+	v_97 = v_392;
+	v_98 = v_393;
+	v_99 = v_394;
+	v_100 = v_395;
+	v_101 = v_396;
+	v_102 = v_397;
+	v_103 = v_398;
+	v_104 = v_399;
+	v_105 = v_400;
+	v_106 = v_401;
+	v_107 = v_402;
+	v_108 = v_403;
+	v_109 = v_404;
+	v_110 = v_405;
+	v_111 = v_406;
+	v_112 = v_407;
+	v_113 = v_408;
+	v_114 = v_409;
+	v_115 = v_410;
+	v_116 = v_411;
+	v_117 = v_412;
+	v_118 = v_413;
+	v_119 = v_414;
+	v_120 = v_415;
+	v_121 = v_416;
+	v_122 = v_417;
+	v_123 = v_418;
+	v_124 = v_419;
+	v_125 = v_420;
+	v_126 = v_421;
+	v_127 = v_422;
+	v_128 = v_423;
+	v_129 = v_424;
+	v_130 = v_425;
+	v_131 = v_426;
+	v_132 = v_427;
+	v_133 = v_428;
+	v_134 = v_429;
+	v_135 = v_430;
+	v_136 = v_431;
+	v_137 = v_432;
+	v_138 = v_433;
+	v_139 = v_434;
+	v_140 = v_435;
+	v_141 = v_436;
+	v_142 = v_437;
+	v_143 = v_438;
+	v_144 = v_439;
+	v_145 = v_440;
+	v_146 = v_441;
+	v_147 = v_442;
+	goto b8;
+b10:;
+	go_rejoin;
+	v_212 = v_148;
+	v_213 = v_149;
+	v_214 = v_150;
+	v_215 = v_151;
+	v_216 = v_152;
+	v_217 = v_153;
+	v_218 = v_154;
+	v_219 = v_155;
+	v_220 = v_156;
+	v_221 = v_157;
+	v_222 = v_158;
+	v_223 = v_159;
+	v_224 = v_160;
+	v_225 = v_161;
+	v_226 = v_162;
+	v_227 = v_163;
+	v_228 = v_164;
+	v_229 = v_165;
+	v_230 = v_166;
+	v_231 = v_167;
+	v_232 = v_168;
+	v_233 = v_169;
+	v_234 = v_170;
+	v_235 = v_171;
+	v_236 = v_172;
+	v_237 = v_173;
+	v_238 = v_174;
+	v_239 = v_175;
+	v_240 = v_176;
+	v_241 = v_177;
+	v_242 = v_178;
+	v_243 = v_179;
+	v_244 = v_180;
+	v_245 = v_181;
+	v_246 = v_182;
+	v_247 = v_183;
+	v_248 = v_184;
+	v_249 = v_185;
+	v_250 = v_186;
+	v_251 = v_187;
+	v_252 = v_188;
+	v_253 = v_189;
+	v_254 = v_190;
+	v_255 = v_191;
+	v_256 = v_192;
+	v_257 = v_193;
+	v_258 = v_194;
+	v_259 = v_195;
+	v_260 = v_196;
+	v_261 = v_197;
+	v_262 = v_198;
+	v_263 = v_199;
+	v_264 = v_200;
+	v_265 = v_201;
+	v_266 = v_202;
+	v_267 = v_203;
+	v_268 = v_204;
+	v_269 = v_205;
+	v_270 = v_206;
+	v_271 = v_207;
+	v_272 = v_208;
+	v_273 = v_209;
+	v_274 = v_210;
+	v_275 = v_211;
+b11:;
+	*(results_1) = v_212;
+	*(results_1 + 1) = v_213;
+	*(results_1 + 2) = v_214;
+	*(results_1 + 3) = v_215;
+	*(results_1 + 4) = v_216;
+	*(results_1 + 5) = v_217;
+	*(results_1 + 6) = v_218;
+	*(results_1 + 7) = v_219;
+	*(results_1 + 8) = v_220;
+	*(results_1 + 9) = v_221;
+	*(results_1 + 10) = v_222;
+	*(results_1 + 11) = v_223;
+	*(results_1 + 12) = v_224;
+	*(results_1 + 13) = v_225;
+	*(results_1 + 14) = v_226;
+	*(results_1 + 15) = v_227;
+	*(results_1 + 16) = v_228;
+	*(results_1 + 17) = v_229;
+	*(results_1 + 18) = v_230;
+	*(results_1 + 19) = v_231;
+	*(results_1 + 20) = v_232;
+	*(results_1 + 21) = v_233;
+	*(results_1 + 22) = v_234;
+	*(results_1 + 23) = v_235;
+	*(results_1 + 24) = v_236;
+	*(results_1 + 25) = v_237;
+	*(results_1 + 26) = v_238;
+	*(results_1 + 27) = v_239;
+	*(results_1 + 28) = v_240;
+	*(results_1 + 29) = v_241;
+	*(results_1 + 30) = v_242;
+	*(results_1 + 31) = v_243;
+	*(results_1 + 32) = v_244;
+	*(results_1 + 33) = v_245;
+	*(results_1 + 34) = v_246;
+	*(results_1 + 35) = v_247;
+	*(results_1 + 36) = v_248;
+	*(results_1 + 37) = v_249;
+	*(results_1 + 38) = v_250;
+	*(results_1 + 39) = v_251;
+	*(results_1 + 40) = v_252;
+	*(results_1 + 41) = v_253;
+	*(results_1 + 42) = v_254;
+	*(results_1 + 43) = v_255;
+	*(results_1 + 44) = v_256;
+	*(results_1 + 45) = v_257;
+	*(results_1 + 46) = v_258;
+	*(results_1 + 47) = v_259;
+	*(results_1 + 48) = v_260;
+	*(results_1 + 49) = v_261;
+	*(results_1 + 50) = v_262;
+	*(results_1 + 51) = v_263;
+	*(results_1 + 52) = v_264;
+	*(results_1 + 53) = v_265;
+	*(results_1 + 54) = v_266;
+	*(results_1 + 55) = v_267;
+	*(results_1 + 56) = v_268;
+	*(results_1 + 57) = v_269;
+	*(results_1 + 58) = v_270;
+	*(results_1 + 59) = v_271;
+	*(results_1 + 60) = v_272;
+	*(results_1 + 61) = v_273;
+	*(results_1 + 62) = v_274;
+	*(results_1 + 63) = v_275;
+	go_rejoin;
+b13:;
+	float v_444 = *(results_1 + v_1);
+	v_276 = v_444;
+	go_rejoin;
+	sum_1 = v_276;
+b15:;
+	// kernels.go:19
+	int v_445 = (v_277 * v_294) + v_289;
+	// kernels.go:17
+	if (!v_295) goto b17;
+	// kernels.go:19
+	*(c_1 + v_445) = sum_1;
+b17:;
+	// kernels.go:17
+	int v_446 = v_1 + 1;
+	v_1 = v_446;
+	goto b1;
+b18:;
+}
+
+//gokernel:code k_product_float32_spread go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of product.
+__attribute__((reqd_work_group_size(1024, 1, 1)))
+kernel void k_product_float32_spread(
+	int origin_x,
+	long size_x,
+	long inner_1,
+	int origin_y,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
+	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global float* c_1 = (global float*)(c_1buffer + c_1offset);
+	local int parts_1[1024] __attribute__((aligned(16)));
+	local int totals_1[32] __attribute__((aligned(16)));
+	local float terms_1[4128] __attribute__((aligned(16)));
+	local float results_1[8] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	float v_10;
+	int v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float sum_1;
+	int v_15 = (int)(((uint)local_x) / 8U);
+	int v_16 = local_x & 7;
+	int v_17 = v_16 + (group_x * 8);
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	bool v_20 = v_17 < v_18;
+	bool v_21 = v_15 == 0;
+	bool v_22 = v_20 & v_21;
+	// kernels.go:17
+	int v_23 = (int)inner_1;
+	// kernels.go:14
+	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b26; }
+	go_rejoin;
+	// kernels.go:17
+	int v_24 = v_23 * group_y;
+	int v_25 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_26 = v_20 ? v_25 : 0;
+	*(parts_1 + local_x) = v_26;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 32)) goto b6;
+	int v_27 = *(parts_1 + local_x);
+	v_1 = 32;
+	v_2 = v_27;
+b3:;
+	if (!(v_1 < 1024)) goto b5;
+	int v_28 = *(parts_1 + (local_x + v_1));
+	int v_29 = max((int)v_2, (int)v_28);
+	int v_30 = v_1 + 32;
+	v_1 = v_30;
+	v_2 = v_29;
+	goto b3;
+b5:;
+	*(totals_1 + local_x) = v_2;
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_31 = *(totals_1);
+	v_3 = 1;
+	v_4 = v_31;
+b7:;
+	if (!(v_3 < 32)) { v_5 = 0; v_6 = 0.0f; goto b9; }
+	int v_32 = *(totals_1 + v_3);
+	int v_33 = max((int)v_4, (int)v_32);
+	int v_34 = v_3 + 1;
+	v_3 = v_34;
+	v_4 = v_33;
+	goto b7;
+b9:;
+	if (!(v_5 < v_4)) goto b22;
+	go_rejoin;
+	int v_35 = v_5 + 512;
+	int v_36 = min((int)v_26, (int)v_35);
+	int v_37 = v_15 + v_5;
+	int v_38 = v_36 + (-896);
+	v_7 = v_37;
+b11:;
+	if (!(v_7 < v_38)) { v_8 = v_7; goto b13; }
+	int v_39 = v_24 + v_7;
+	float v_40 = *(a_1 + v_39);
+	float v_41 = *(b_1 + (v_19 + (v_18 * v_7)));
+	int v_42 = v_16 * 516;
+	*(terms_1 + (v_42 + (v_7 - v_5))) = v_40 * v_41;
+	int v_43 = v_7 + 128;
+	float v_44 = *(a_1 + v_39 + 128);
+	float v_45 = *(b_1 + (v_19 + (v_18 * v_43)));
+	*(terms_1 + (v_42 + (v_43 - v_5))) = v_44 * v_45;
+	int v_46 = v_7 + 256;
+	float v_47 = *(a_1 + v_39 + 256);
+	float v_48 = *(b_1 + (v_19 + (v_18 * v_46)));
+	*(terms_1 + (v_42 + (v_46 - v_5))) = v_47 * v_48;
+	int v_49 = v_7 + 384;
+	float v_50 = *(a_1 + v_39 + 384);
+	float v_51 = *(b_1 + (v_19 + (v_18 * v_49)));
+	*(terms_1 + (v_42 + (v_49 - v_5))) = v_50 * v_51;
+	int v_52 = v_7 + 512;
+	float v_53 = *(a_1 + v_39 + 512);
+	float v_54 = *(b_1 + (v_19 + (v_18 * v_52)));
+	*(terms_1 + (v_42 + (v_52 - v_5))) = v_53 * v_54;
+	int v_55 = v_7 + 640;
+	float v_56 = *(a_1 + v_39 + 640);
+	float v_57 = *(b_1 + (v_19 + (v_18 * v_55)));
+	*(terms_1 + (v_42 + (v_55 - v_5))) = v_56 * v_57;
+	int v_58 = v_7 + 768;
+	float v_59 = *(a_1 + v_39 + 768);
+	float v_60 = *(b_1 + (v_19 + (v_18 * v_58)));
+	*(terms_1 + (v_42 + (v_58 - v_5))) = v_59 * v_60;
+	int v_61 = v_7 + 896;
+	float v_62 = *(a_1 + v_39 + 896);
+	float v_63 = *(b_1 + (v_19 + (v_18 * v_61)));
+	*(terms_1 + (v_42 + (v_61 - v_5))) = v_62 * v_63;
+	int v_64 = v_7 + 1024;
+	v_7 = v_64;
+	goto b11;
+b13:;
+	if (!(v_8 < v_36)) goto b15;
+	float v_65 = *(a_1 + (v_24 + v_8));
+	float v_66 = *(b_1 + (v_19 + (v_18 * v_8)));
+	*(terms_1 + ((v_16 * 516) + (v_8 - v_5))) = v_65 * v_66;
+	int v_67 = v_8 + 128;
+	v_8 = v_67;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_22) { v_13 = v_6; goto b21; }
+	int v_68 = v_36 + (-7);
+	v_9 = v_5;
+	v_10 = v_6;
+b17:;
+	if (!(v_9 < v_68)) { v_11 = v_9; v_12 = v_10; goto b19; }
+	int v_69 = v_16 * 516;
+	float v_70 = *(terms_1 + (v_69 + (v_9 - v_5)));
+	float v_71 = *(terms_1 + (v_69 + ((v_9 + 1) - v_5)));
+	float v_72 = *(terms_1 + (v_69 + ((v_9 + 2) - v_5)));
+	float v_73 = *(terms_1 + (v_69 + ((v_9 + 3) - v_5)));
+	float v_74 = *(terms_1 + (v_69 + ((v_9 + 4) - v_5)));
+	float v_75 = ((((v_10 + v_70) + v_71) + v_72) + v_73) + v_74;
+	float v_76 = *(terms_1 + (v_69 + ((v_9 + 5) - v_5)));
+	float v_77 = *(terms_1 + (v_69 + ((v_9 + 6) - v_5)));
+	float v_78 = *(terms_1 + (v_69 + ((v_9 + 7) - v_5)));
+	float v_79 = ((v_75 + v_76) + v_77) + v_78;
+	int v_80 = v_9 + 8;
+	v_9 = v_80;
+	v_10 = v_79;
+	goto b17;
+b19:;
+	if (!(v_11 < v_36)) { v_13 = v_12; goto b21; }
+	float v_81 = *(terms_1 + ((v_16 * 516) + (v_11 - v_5)));
+	float v_82 = v_12 + v_81;
+	int v_83 = v_11 + 1;
+	v_11 = v_83;
+	v_12 = v_82;
+	goto b19;
+b21:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_5 = v_35;
+	v_6 = v_13;
+	goto b9;
+b22:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_21) goto b24;
+	*(results_1 + v_16) = v_6;
+b24:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	float v_84 = *(results_1 + v_16);
+	v_14 = v_84;
+	go_rejoin;
+	sum_1 = v_14;
+b26:;
+	// kernels.go:19
+	int v_85 = (v_18 * group_y) + v_19;
+	if (!v_22) goto b28;
+	*(c_1 + v_85) = sum_1;
+b28:;
+}
 
 //gokernel:code k_product_float32_fused go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of product.
 kernel void k_product_float32_fused(
-	global const uchar* restrict a_1buffer,
-	ulong a_1offset,
+	long size_x,
 	long inner_1,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
-	long size_x,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
 	global uchar* restrict c_1buffer,
 	ulong c_1offset,
-	int origin_x,
 	int origin_y,
-	long size_y)
+	long size_y,
+	int origin_x)
 {
-	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global float* c_1 = (global float*)(c_1buffer + c_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float sum_1;
@@ -237,7 +1412,8 @@ kernel void k_product_float32_fused(
 	float sum_46;
 	float sum_47;
 	float sum_48;
-	int v_1;
+	int y_1;
+	int x_1;
 	float sum_49;
 	int rangeint_iter_3;
 	float sum_50;
@@ -293,32 +1469,32 @@ kernel void k_product_float32_fused(
 	float sum_97;
 	float sum_98;
 	float sum_99;
-	int v_2;
+	int y_2;
+	int x_2;
 	float sum_100;
 	int rangeint_iter_7;
 	float sum_101;
 	int rangeint_iter_8;
 	float sum_102;
-	ulong v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | (((ulong)inner_1) & 3UL)) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | (((ulong)size_x) & 3UL);
-	if (!((v_3 | ((((ulong)c_1) + (ulong)0L) & 15UL)) == 0UL)) goto b17;
-	int v_4 = item_x & (-4);
-	int v_5 = item_y & (-4);
-	int v_6 = v_5 + 1;
-	int v_7 = v_5 + 2;
-	int v_8 = v_5 + 3;
-	int v_9 = (int)size_x;
-	int v_10 = (int)size_y;
-	if (!(((v_4 + 3) < v_9) & (v_8 < v_10))) { v_1 = 0; goto b8; }
+	ulong v_1 = ((((ulong)size_x) | ((ulong)inner_1)) & 3UL) | (((((ulong)b_1) | ((ulong)a_1)) | ((ulong)c_1)) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_2 = (int)size_x;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	if (!(((item_x + 3) < v_2) & (v_3 < v_4))) goto b8;
+	int v_5 = item_y + 1;
+	int v_6 = item_y + 2;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_33 = 0.0f; sum_34 = 0.0f; sum_35 = 0.0f; sum_36 = 0.0f; sum_37 = 0.0f; sum_38 = 0.0f; sum_39 = 0.0f; sum_40 = 0.0f; sum_41 = 0.0f; sum_42 = 0.0f; sum_43 = 0.0f; sum_44 = 0.0f; sum_45 = 0.0f; sum_46 = 0.0f; sum_47 = 0.0f; sum_48 = 0.0f; goto b7; }
 	// kernels.go:17
-	int v_11 = (int)inner_1;
-	int v_12 = v_5 * v_11;
-	int v_13 = v_6 * v_11;
-	int v_14 = v_7 * v_11;
-	int v_15 = v_8 * v_11;
+	int v_7 = (int)inner_1;
+	int v_8 = item_y * v_7;
+	int v_9 = v_5 * v_7;
+	int v_10 = v_6 * v_7;
+	int v_11 = v_7 * v_3;
 	// kernels.go:14
-	int v_16 = (int)((uint)(max((int)v_11, (int)(-2147483644))) + (uint)(-4));
+	int v_12 = (int)((uint)(max((int)v_7, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
@@ -337,250 +1513,252 @@ kernel void k_product_float32_fused(
 	sum_16 = 0.0f;
 	rangeint_iter_1 = 0;
 b4:;
-	if (!(rangeint_iter_1 < v_16)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	if (!(rangeint_iter_1 < v_12)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
 	// kernels.go:17
-	float4 v_17 = *(global const go_aliased_float4*)(a_1 + (v_12 + rangeint_iter_1));
-	float v_18 = v_17.s0;
-	float v_19 = v_17.s1;
-	float v_20 = v_17.s2;
-	float v_21 = v_17.s3;
-	float4 v_22 = *(global const go_aliased_float4*)(a_1 + (v_13 + rangeint_iter_1));
-	float v_23 = v_22.s0;
-	float v_24 = v_22.s1;
-	float v_25 = v_22.s2;
-	float v_26 = v_22.s3;
-	float4 v_27 = *(global const go_aliased_float4*)(a_1 + (v_14 + rangeint_iter_1));
-	float v_28 = v_27.s0;
-	float v_29 = v_27.s1;
-	float v_30 = v_27.s2;
-	float v_31 = v_27.s3;
-	float4 v_32 = *(global const go_aliased_float4*)(a_1 + (v_15 + rangeint_iter_1));
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	float4 v_37 = *(global const go_aliased_float4*)(b_1 + (v_4 + (rangeint_iter_1 * v_9)));
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	float sum_103 = sum_1 + (v_18 * v_38);
-	float sum_104 = sum_2 + (v_18 * v_39);
-	float sum_105 = sum_3 + (v_18 * v_40);
-	float sum_106 = sum_4 + (v_18 * v_41);
-	float sum_107 = sum_5 + (v_23 * v_38);
-	float sum_108 = sum_6 + (v_23 * v_39);
-	float sum_109 = sum_7 + (v_23 * v_40);
-	float sum_110 = sum_8 + (v_23 * v_41);
-	float sum_111 = sum_9 + (v_28 * v_38);
-	float sum_112 = sum_10 + (v_28 * v_39);
-	float sum_113 = sum_11 + (v_28 * v_40);
-	float sum_114 = sum_12 + (v_28 * v_41);
-	float sum_115 = sum_13 + (v_33 * v_38);
-	float sum_116 = sum_14 + (v_33 * v_39);
-	float sum_117 = sum_15 + (v_33 * v_40);
-	float sum_118 = sum_16 + (v_33 * v_41);
+	float4 v_13 = *(global const go_aliased_float4*)(a_1 + (v_8 + rangeint_iter_1));
+	float v_14 = v_13.s0;
+	float v_15 = v_13.s1;
+	float v_16 = v_13.s2;
+	float v_17 = v_13.s3;
+	float4 v_18 = *(global const go_aliased_float4*)(a_1 + (v_9 + rangeint_iter_1));
+	float v_19 = v_18.s0;
+	float v_20 = v_18.s1;
+	float v_21 = v_18.s2;
+	float v_22 = v_18.s3;
+	float4 v_23 = *(global const go_aliased_float4*)(a_1 + (v_10 + rangeint_iter_1));
+	float v_24 = v_23.s0;
+	float v_25 = v_23.s1;
+	float v_26 = v_23.s2;
+	float v_27 = v_23.s3;
+	float4 v_28 = *(global const go_aliased_float4*)(a_1 + (v_11 + rangeint_iter_1));
+	float v_29 = v_28.s0;
+	float v_30 = v_28.s1;
+	float v_31 = v_28.s2;
+	float v_32 = v_28.s3;
+	float4 v_33 = *(global const go_aliased_float4*)(b_1 + (item_x + (rangeint_iter_1 * v_2)));
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	float sum_103 = sum_1 + (v_14 * v_34);
+	float sum_104 = sum_2 + (v_14 * v_35);
+	float sum_105 = sum_3 + (v_14 * v_36);
+	float sum_106 = sum_4 + (v_14 * v_37);
+	float sum_107 = sum_5 + (v_19 * v_34);
+	float sum_108 = sum_6 + (v_19 * v_35);
+	float sum_109 = sum_7 + (v_19 * v_36);
+	float sum_110 = sum_8 + (v_19 * v_37);
+	float sum_111 = sum_9 + (v_24 * v_34);
+	float sum_112 = sum_10 + (v_24 * v_35);
+	float sum_113 = sum_11 + (v_24 * v_36);
+	float sum_114 = sum_12 + (v_24 * v_37);
+	float sum_115 = sum_13 + (v_29 * v_34);
+	float sum_116 = sum_14 + (v_29 * v_35);
+	float sum_117 = sum_15 + (v_29 * v_36);
+	float sum_118 = sum_16 + (v_29 * v_37);
 	int rangeint_iter_9 = rangeint_iter_1 + 1;
-	float4 v_42 = *(global const go_aliased_float4*)(b_1 + (v_4 + (rangeint_iter_9 * v_9)));
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	float sum_119 = sum_103 + (v_19 * v_43);
-	float sum_120 = sum_104 + (v_19 * v_44);
-	float sum_121 = sum_105 + (v_19 * v_45);
-	float sum_122 = sum_106 + (v_19 * v_46);
-	float sum_123 = sum_107 + (v_24 * v_43);
-	float sum_124 = sum_108 + (v_24 * v_44);
-	float sum_125 = sum_109 + (v_24 * v_45);
-	float sum_126 = sum_110 + (v_24 * v_46);
-	float sum_127 = sum_111 + (v_29 * v_43);
-	float sum_128 = sum_112 + (v_29 * v_44);
-	float sum_129 = sum_113 + (v_29 * v_45);
-	float sum_130 = sum_114 + (v_29 * v_46);
-	float sum_131 = sum_115 + (v_34 * v_43);
-	float sum_132 = sum_116 + (v_34 * v_44);
-	float sum_133 = sum_117 + (v_34 * v_45);
-	float sum_134 = sum_118 + (v_34 * v_46);
+	float4 v_38 = *(global const go_aliased_float4*)(b_1 + (item_x + (rangeint_iter_9 * v_2)));
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	float sum_119 = sum_103 + (v_15 * v_39);
+	float sum_120 = sum_104 + (v_15 * v_40);
+	float sum_121 = sum_105 + (v_15 * v_41);
+	float sum_122 = sum_106 + (v_15 * v_42);
+	float sum_123 = sum_107 + (v_20 * v_39);
+	float sum_124 = sum_108 + (v_20 * v_40);
+	float sum_125 = sum_109 + (v_20 * v_41);
+	float sum_126 = sum_110 + (v_20 * v_42);
+	float sum_127 = sum_111 + (v_25 * v_39);
+	float sum_128 = sum_112 + (v_25 * v_40);
+	float sum_129 = sum_113 + (v_25 * v_41);
+	float sum_130 = sum_114 + (v_25 * v_42);
+	float sum_131 = sum_115 + (v_30 * v_39);
+	float sum_132 = sum_116 + (v_30 * v_40);
+	float sum_133 = sum_117 + (v_30 * v_41);
+	float sum_134 = sum_118 + (v_30 * v_42);
 	int rangeint_iter_10 = rangeint_iter_1 + 2;
-	float4 v_47 = *(global const go_aliased_float4*)(b_1 + (v_4 + (rangeint_iter_10 * v_9)));
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	float sum_135 = sum_119 + (v_20 * v_48);
-	float sum_136 = sum_120 + (v_20 * v_49);
-	float sum_137 = sum_121 + (v_20 * v_50);
-	float sum_138 = sum_122 + (v_20 * v_51);
-	float sum_139 = sum_123 + (v_25 * v_48);
-	float sum_140 = sum_124 + (v_25 * v_49);
-	float sum_141 = sum_125 + (v_25 * v_50);
-	float sum_142 = sum_126 + (v_25 * v_51);
-	float sum_143 = sum_127 + (v_30 * v_48);
-	float sum_144 = sum_128 + (v_30 * v_49);
-	float sum_145 = sum_129 + (v_30 * v_50);
-	float sum_146 = sum_130 + (v_30 * v_51);
-	float sum_147 = sum_131 + (v_35 * v_48);
-	float sum_148 = sum_132 + (v_35 * v_49);
-	float sum_149 = sum_133 + (v_35 * v_50);
-	float sum_150 = sum_134 + (v_35 * v_51);
+	float4 v_43 = *(global const go_aliased_float4*)(b_1 + (item_x + (rangeint_iter_10 * v_2)));
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	float sum_135 = sum_119 + (v_16 * v_44);
+	float sum_136 = sum_120 + (v_16 * v_45);
+	float sum_137 = sum_121 + (v_16 * v_46);
+	float sum_138 = sum_122 + (v_16 * v_47);
+	float sum_139 = sum_123 + (v_21 * v_44);
+	float sum_140 = sum_124 + (v_21 * v_45);
+	float sum_141 = sum_125 + (v_21 * v_46);
+	float sum_142 = sum_126 + (v_21 * v_47);
+	float sum_143 = sum_127 + (v_26 * v_44);
+	float sum_144 = sum_128 + (v_26 * v_45);
+	float sum_145 = sum_129 + (v_26 * v_46);
+	float sum_146 = sum_130 + (v_26 * v_47);
+	float sum_147 = sum_131 + (v_31 * v_44);
+	float sum_148 = sum_132 + (v_31 * v_45);
+	float sum_149 = sum_133 + (v_31 * v_46);
+	float sum_150 = sum_134 + (v_31 * v_47);
 	int rangeint_iter_11 = rangeint_iter_1 + 3;
-	float4 v_52 = *(global const go_aliased_float4*)(b_1 + (v_4 + (rangeint_iter_11 * v_9)));
-	float v_53 = v_52.s0;
-	float v_54 = v_52.s1;
-	float v_55 = v_52.s2;
-	float v_56 = v_52.s3;
-	float v_57 = sum_135 + (v_21 * v_53);
-	float v_58 = sum_136 + (v_21 * v_54);
-	float v_59 = sum_137 + (v_21 * v_55);
-	float v_60 = sum_138 + (v_21 * v_56);
-	float v_61 = sum_139 + (v_26 * v_53);
-	float v_62 = sum_140 + (v_26 * v_54);
-	float v_63 = sum_141 + (v_26 * v_55);
-	float v_64 = sum_142 + (v_26 * v_56);
-	float v_65 = sum_143 + (v_31 * v_53);
-	float v_66 = sum_144 + (v_31 * v_54);
-	float v_67 = sum_145 + (v_31 * v_55);
-	float v_68 = sum_146 + (v_31 * v_56);
-	float v_69 = sum_147 + (v_36 * v_53);
-	float v_70 = sum_148 + (v_36 * v_54);
-	float v_71 = sum_149 + (v_36 * v_55);
-	float v_72 = sum_150 + (v_36 * v_56);
-	int v_73 = rangeint_iter_1 + 4;
-	sum_1 = v_57;
-	sum_2 = v_58;
-	sum_3 = v_59;
-	sum_4 = v_60;
-	sum_5 = v_61;
-	sum_6 = v_62;
-	sum_7 = v_63;
-	sum_8 = v_64;
-	sum_9 = v_65;
-	sum_10 = v_66;
-	sum_11 = v_67;
-	sum_12 = v_68;
-	sum_13 = v_69;
-	sum_14 = v_70;
-	sum_15 = v_71;
-	sum_16 = v_72;
-	rangeint_iter_1 = v_73;
+	float4 v_48 = *(global const go_aliased_float4*)(b_1 + (item_x + (rangeint_iter_11 * v_2)));
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	float v_53 = sum_135 + (v_17 * v_49);
+	float v_54 = sum_136 + (v_17 * v_50);
+	float v_55 = sum_137 + (v_17 * v_51);
+	float v_56 = sum_138 + (v_17 * v_52);
+	float v_57 = sum_139 + (v_22 * v_49);
+	float v_58 = sum_140 + (v_22 * v_50);
+	float v_59 = sum_141 + (v_22 * v_51);
+	float v_60 = sum_142 + (v_22 * v_52);
+	float v_61 = sum_143 + (v_27 * v_49);
+	float v_62 = sum_144 + (v_27 * v_50);
+	float v_63 = sum_145 + (v_27 * v_51);
+	float v_64 = sum_146 + (v_27 * v_52);
+	float v_65 = sum_147 + (v_32 * v_49);
+	float v_66 = sum_148 + (v_32 * v_50);
+	float v_67 = sum_149 + (v_32 * v_51);
+	float v_68 = sum_150 + (v_32 * v_52);
+	int v_69 = rangeint_iter_1 + 4;
+	sum_1 = v_53;
+	sum_2 = v_54;
+	sum_3 = v_55;
+	sum_4 = v_56;
+	sum_5 = v_57;
+	sum_6 = v_58;
+	sum_7 = v_59;
+	sum_8 = v_60;
+	sum_9 = v_61;
+	sum_10 = v_62;
+	sum_11 = v_63;
+	sum_12 = v_64;
+	sum_13 = v_65;
+	sum_14 = v_66;
+	sum_15 = v_67;
+	sum_16 = v_68;
+	rangeint_iter_1 = v_69;
 	goto b4;
 b6:;
-	float v_74 = *(a_1 + (v_12 + rangeint_iter_2));
-	float v_75 = *(a_1 + (v_13 + rangeint_iter_2));
-	float v_76 = *(a_1 + (v_14 + rangeint_iter_2));
-	float v_77 = *(a_1 + (v_15 + rangeint_iter_2));
-	float4 v_78 = *(global const go_aliased_float4*)(b_1 + (v_4 + (rangeint_iter_2 * v_9)));
-	float v_79 = v_78.s0;
-	float v_80 = v_78.s1;
-	float v_81 = v_78.s2;
-	float v_82 = v_78.s3;
-	float v_83 = sum_17 + (v_74 * v_79);
-	float v_84 = sum_18 + (v_74 * v_80);
-	float v_85 = sum_19 + (v_74 * v_81);
-	float v_86 = sum_20 + (v_74 * v_82);
-	float v_87 = sum_21 + (v_75 * v_79);
-	float v_88 = sum_22 + (v_75 * v_80);
-	float v_89 = sum_23 + (v_75 * v_81);
-	float v_90 = sum_24 + (v_75 * v_82);
-	float v_91 = sum_25 + (v_76 * v_79);
-	float v_92 = sum_26 + (v_76 * v_80);
-	float v_93 = sum_27 + (v_76 * v_81);
-	float v_94 = sum_28 + (v_76 * v_82);
-	float v_95 = sum_29 + (v_77 * v_79);
-	float v_96 = sum_30 + (v_77 * v_80);
-	float v_97 = sum_31 + (v_77 * v_81);
-	float v_98 = sum_32 + (v_77 * v_82);
-	int v_99 = rangeint_iter_2 + 1;
-	if (v_99 < v_11) { sum_17 = v_83; sum_18 = v_84; sum_19 = v_85; sum_20 = v_86; sum_21 = v_87; sum_22 = v_88; sum_23 = v_89; sum_24 = v_90; sum_25 = v_91; sum_26 = v_92; sum_27 = v_93; sum_28 = v_94; sum_29 = v_95; sum_30 = v_96; sum_31 = v_97; sum_32 = v_98; rangeint_iter_2 = v_99; goto b6; }
-	sum_33 = v_83;
-	sum_34 = v_84;
-	sum_35 = v_85;
-	sum_36 = v_86;
-	sum_37 = v_87;
-	sum_38 = v_88;
-	sum_39 = v_89;
-	sum_40 = v_90;
-	sum_41 = v_91;
-	sum_42 = v_92;
-	sum_43 = v_93;
-	sum_44 = v_94;
-	sum_45 = v_95;
-	sum_46 = v_96;
-	sum_47 = v_97;
-	sum_48 = v_98;
+	float v_70 = *(a_1 + (v_8 + rangeint_iter_2));
+	float v_71 = *(a_1 + (v_9 + rangeint_iter_2));
+	float v_72 = *(a_1 + (v_10 + rangeint_iter_2));
+	float v_73 = *(a_1 + (v_11 + rangeint_iter_2));
+	float4 v_74 = *(global const go_aliased_float4*)(b_1 + (item_x + (rangeint_iter_2 * v_2)));
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	float v_79 = sum_17 + (v_70 * v_75);
+	float v_80 = sum_18 + (v_70 * v_76);
+	float v_81 = sum_19 + (v_70 * v_77);
+	float v_82 = sum_20 + (v_70 * v_78);
+	float v_83 = sum_21 + (v_71 * v_75);
+	float v_84 = sum_22 + (v_71 * v_76);
+	float v_85 = sum_23 + (v_71 * v_77);
+	float v_86 = sum_24 + (v_71 * v_78);
+	float v_87 = sum_25 + (v_72 * v_75);
+	float v_88 = sum_26 + (v_72 * v_76);
+	float v_89 = sum_27 + (v_72 * v_77);
+	float v_90 = sum_28 + (v_72 * v_78);
+	float v_91 = sum_29 + (v_73 * v_75);
+	float v_92 = sum_30 + (v_73 * v_76);
+	float v_93 = sum_31 + (v_73 * v_77);
+	float v_94 = sum_32 + (v_73 * v_78);
+	int v_95 = rangeint_iter_2 + 1;
+	if (v_95 < v_7) { sum_17 = v_79; sum_18 = v_80; sum_19 = v_81; sum_20 = v_82; sum_21 = v_83; sum_22 = v_84; sum_23 = v_85; sum_24 = v_86; sum_25 = v_87; sum_26 = v_88; sum_27 = v_89; sum_28 = v_90; sum_29 = v_91; sum_30 = v_92; sum_31 = v_93; sum_32 = v_94; rangeint_iter_2 = v_95; goto b6; }
+	sum_33 = v_79;
+	sum_34 = v_80;
+	sum_35 = v_81;
+	sum_36 = v_82;
+	sum_37 = v_83;
+	sum_38 = v_84;
+	sum_39 = v_85;
+	sum_40 = v_86;
+	sum_41 = v_87;
+	sum_42 = v_88;
+	sum_43 = v_89;
+	sum_44 = v_90;
+	sum_45 = v_91;
+	sum_46 = v_92;
+	sum_47 = v_93;
+	sum_48 = v_94;
 b7:;
 	// kernels.go:19
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_5 * v_9))) = (float4)(sum_33, sum_34, sum_35, sum_36);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_6 * v_9))) = (float4)(sum_37, sum_38, sum_39, sum_40);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_7 * v_9))) = (float4)(sum_41, sum_42, sum_43, sum_44);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_8 * v_9))) = (float4)(sum_45, sum_46, sum_47, sum_48);
+	*(global go_aliased_float4*)(c_1 + (item_x + (item_y * v_2))) = (float4)(sum_33, sum_34, sum_35, sum_36);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_5 * v_2))) = (float4)(sum_37, sum_38, sum_39, sum_40);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_6 * v_2))) = (float4)(sum_41, sum_42, sum_43, sum_44);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_2 * v_3))) = (float4)(sum_45, sum_46, sum_47, sum_48);
 	goto done;
 b8:;
-	int v_100 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	int v_101 = (int)((uint)v_5 + (uint)(v_1 / 4));
-	if (!((v_100 < v_9) & (v_101 < v_10))) goto b15;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_51 = 0.0f; goto b14; }
+	if (!(0L < inner_1)) { sum_51 = 0.0f; goto b15; }
 	// kernels.go:17
-	int v_102 = (int)inner_1;
-	int v_103 = v_102 * v_101;
+	int v_96 = (int)inner_1;
+	int v_97 = y_1 * v_96;
 	// kernels.go:14
-	int v_104 = (int)((uint)(max((int)v_102, (int)(-2147483644))) + (uint)(-4));
+	int v_98 = (int)((uint)(max((int)v_96, (int)(-2147483644))) + (uint)(-4));
 	sum_49 = 0.0f;
 	rangeint_iter_3 = 0;
-b11:;
-	if (!(rangeint_iter_3 < v_104)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b13; }
+b12:;
+	if (!(rangeint_iter_3 < v_98)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b14; }
 	// kernels.go:17
-	float4 v_105 = *(global const go_aliased_float4*)(a_1 + (v_103 + rangeint_iter_3));
-	float v_106 = *(b_1 + ((rangeint_iter_3 * v_9) + v_100));
-	float sum_151 = sum_49 + (v_105.s0 * v_106);
+	float4 v_99 = *(global const go_aliased_float4*)(a_1 + (v_97 + rangeint_iter_3));
+	float v_100 = *(b_1 + (x_1 + (v_2 * rangeint_iter_3)));
+	float sum_151 = sum_49 + (v_99.s0 * v_100);
 	int rangeint_iter_12 = rangeint_iter_3 + 1;
-	float v_107 = *(b_1 + ((rangeint_iter_12 * v_9) + v_100));
-	float sum_152 = sum_151 + (v_105.s1 * v_107);
+	float v_101 = *(b_1 + (x_1 + (v_2 * rangeint_iter_12)));
+	float sum_152 = sum_151 + (v_99.s1 * v_101);
 	int rangeint_iter_13 = rangeint_iter_3 + 2;
-	float v_108 = *(b_1 + ((rangeint_iter_13 * v_9) + v_100));
-	float sum_153 = sum_152 + (v_105.s2 * v_108);
+	float v_102 = *(b_1 + (x_1 + (v_2 * rangeint_iter_13)));
+	float sum_153 = sum_152 + (v_99.s2 * v_102);
 	int rangeint_iter_14 = rangeint_iter_3 + 3;
-	float v_109 = *(b_1 + ((rangeint_iter_14 * v_9) + v_100));
-	float v_110 = sum_153 + (v_105.s3 * v_109);
-	int v_111 = rangeint_iter_3 + 4;
-	sum_49 = v_110;
-	rangeint_iter_3 = v_111;
-	goto b11;
-b13:;
-	float v_112 = *(a_1 + (v_103 + rangeint_iter_4));
-	float v_113 = *(b_1 + ((rangeint_iter_4 * v_9) + v_100));
-	float v_114 = sum_50 + (v_112 * v_113);
-	int v_115 = rangeint_iter_4 + 1;
-	if (v_115 < v_102) { sum_50 = v_114; rangeint_iter_4 = v_115; goto b13; }
-	sum_51 = v_114;
+	float v_103 = *(b_1 + (x_1 + (v_2 * rangeint_iter_14)));
+	float v_104 = sum_153 + (v_99.s3 * v_103);
+	int v_105 = rangeint_iter_3 + 4;
+	sum_49 = v_104;
+	rangeint_iter_3 = v_105;
+	goto b12;
 b14:;
-	// kernels.go:19
-	*(c_1 + ((v_9 * v_101) + v_100)) = sum_51;
+	float v_106 = *(a_1 + (v_97 + rangeint_iter_4));
+	float v_107 = *(b_1 + (x_1 + (v_2 * rangeint_iter_4)));
+	float v_108 = sum_50 + (v_106 * v_107);
+	int v_109 = rangeint_iter_4 + 1;
+	if (v_109 < v_96) { sum_50 = v_108; rangeint_iter_4 = v_109; goto b14; }
+	sum_51 = v_108;
 b15:;
-	int v_116 = (int)((uint)v_1 + (uint)1);
-	if (v_116 < 16) { v_1 = v_116; goto b8; }
+	// kernels.go:19
+	*(c_1 + (x_1 + (v_2 * y_1))) = sum_51;
+	int v_110 = x_1 + 1;
+	if (v_110 < end_1) { x_1 = v_110; goto b10; }
+	int v_111 = y_1 + 1;
+	if (v_111 < end_2) { y_1 = v_111; goto b9; }
 	goto done;
-b17:;
-	int v_117 = item_x & (-4);
-	int v_118 = item_y & (-4);
-	int v_119 = v_118 + 1;
-	int v_120 = v_118 + 2;
-	int v_121 = v_118 + 3;
-	int v_122 = (int)size_x;
-	int v_123 = (int)size_y;
-	if (!(((v_117 + 3) < v_122) & (v_121 < v_123))) { v_2 = 0; goto b24; }
+b18:;
+	int v_112 = (int)size_x;
+	int v_113 = item_y + 3;
+	int v_114 = (int)size_y;
+	if (!(((item_x + 3) < v_112) & (v_113 < v_114))) goto b25;
+	int v_115 = item_y + 1;
+	int v_116 = item_y + 2;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b23; }
+	if (!(0L < inner_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b24; }
 	// kernels.go:17
-	int v_124 = (int)inner_1;
-	int v_125 = v_118 * v_124;
-	int v_126 = v_119 * v_124;
-	int v_127 = v_120 * v_124;
-	int v_128 = v_121 * v_124;
+	int v_117 = (int)inner_1;
+	int v_118 = item_y * v_117;
+	int v_119 = v_115 * v_117;
+	int v_120 = v_116 * v_117;
+	int v_121 = v_113 * v_117;
 	// kernels.go:14
-	int v_129 = (int)((uint)(max((int)v_124, (int)(-2147483644))) + (uint)(-4));
+	int v_122 = (int)((uint)(max((int)v_117, (int)(-2147483644))) + (uint)(-4));
 	sum_52 = 0.0f;
 	sum_53 = 0.0f;
 	sum_54 = 0.0f;
@@ -598,251 +1776,255 @@ b17:;
 	sum_66 = 0.0f;
 	sum_67 = 0.0f;
 	rangeint_iter_5 = 0;
-b20:;
-	if (!(rangeint_iter_5 < v_129)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b22; }
+b21:;
+	if (!(rangeint_iter_5 < v_122)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b23; }
 	// kernels.go:17
-	int v_130 = v_125 + rangeint_iter_5;
-	int v_131 = v_126 + rangeint_iter_5;
-	int v_132 = v_127 + rangeint_iter_5;
-	int v_133 = v_128 + rangeint_iter_5;
-	float v_134 = *(a_1 + v_130);
-	float v_135 = *(a_1 + v_131);
-	float v_136 = *(a_1 + v_132);
-	float v_137 = *(a_1 + v_133);
-	int v_138 = v_117 + (v_122 * rangeint_iter_5);
-	float v_139 = *(b_1 + v_138);
-	float v_140 = *(b_1 + v_138 + 1);
-	float v_141 = *(b_1 + v_138 + 2);
-	float v_142 = *(b_1 + v_138 + 3);
-	float sum_154 = sum_52 + (v_134 * v_139);
-	float sum_155 = sum_53 + (v_134 * v_140);
-	float sum_156 = sum_54 + (v_134 * v_141);
-	float sum_157 = sum_55 + (v_134 * v_142);
-	float sum_158 = sum_56 + (v_135 * v_139);
-	float sum_159 = sum_57 + (v_135 * v_140);
-	float sum_160 = sum_58 + (v_135 * v_141);
-	float sum_161 = sum_59 + (v_135 * v_142);
-	float sum_162 = sum_60 + (v_136 * v_139);
-	float sum_163 = sum_61 + (v_136 * v_140);
-	float sum_164 = sum_62 + (v_136 * v_141);
-	float sum_165 = sum_63 + (v_136 * v_142);
-	float sum_166 = sum_64 + (v_137 * v_139);
-	float sum_167 = sum_65 + (v_137 * v_140);
-	float sum_168 = sum_66 + (v_137 * v_141);
-	float sum_169 = sum_67 + (v_137 * v_142);
+	int v_123 = v_118 + rangeint_iter_5;
+	int v_124 = v_119 + rangeint_iter_5;
+	int v_125 = v_120 + rangeint_iter_5;
+	int v_126 = v_121 + rangeint_iter_5;
+	float v_127 = *(a_1 + v_123);
+	float v_128 = *(a_1 + v_124);
+	float v_129 = *(a_1 + v_125);
+	float v_130 = *(a_1 + v_126);
+	int v_131 = item_x + (v_112 * rangeint_iter_5);
+	float v_132 = *(b_1 + v_131);
+	float v_133 = *(b_1 + v_131 + 1);
+	float v_134 = *(b_1 + v_131 + 2);
+	float v_135 = *(b_1 + v_131 + 3);
+	float sum_154 = sum_52 + (v_127 * v_132);
+	float sum_155 = sum_53 + (v_127 * v_133);
+	float sum_156 = sum_54 + (v_127 * v_134);
+	float sum_157 = sum_55 + (v_127 * v_135);
+	float sum_158 = sum_56 + (v_128 * v_132);
+	float sum_159 = sum_57 + (v_128 * v_133);
+	float sum_160 = sum_58 + (v_128 * v_134);
+	float sum_161 = sum_59 + (v_128 * v_135);
+	float sum_162 = sum_60 + (v_129 * v_132);
+	float sum_163 = sum_61 + (v_129 * v_133);
+	float sum_164 = sum_62 + (v_129 * v_134);
+	float sum_165 = sum_63 + (v_129 * v_135);
+	float sum_166 = sum_64 + (v_130 * v_132);
+	float sum_167 = sum_65 + (v_130 * v_133);
+	float sum_168 = sum_66 + (v_130 * v_134);
+	float sum_169 = sum_67 + (v_130 * v_135);
 	int rangeint_iter_15 = rangeint_iter_5 + 1;
-	float v_143 = *(a_1 + v_130 + 1);
-	float v_144 = *(a_1 + v_131 + 1);
-	float v_145 = *(a_1 + v_132 + 1);
-	float v_146 = *(a_1 + v_133 + 1);
-	int v_147 = v_117 + (v_122 * rangeint_iter_15);
-	float v_148 = *(b_1 + v_147);
-	float v_149 = *(b_1 + v_147 + 1);
-	float v_150 = *(b_1 + v_147 + 2);
-	float v_151 = *(b_1 + v_147 + 3);
-	float sum_170 = sum_154 + (v_143 * v_148);
-	float sum_171 = sum_155 + (v_143 * v_149);
-	float sum_172 = sum_156 + (v_143 * v_150);
-	float sum_173 = sum_157 + (v_143 * v_151);
-	float sum_174 = sum_158 + (v_144 * v_148);
-	float sum_175 = sum_159 + (v_144 * v_149);
-	float sum_176 = sum_160 + (v_144 * v_150);
-	float sum_177 = sum_161 + (v_144 * v_151);
-	float sum_178 = sum_162 + (v_145 * v_148);
-	float sum_179 = sum_163 + (v_145 * v_149);
-	float sum_180 = sum_164 + (v_145 * v_150);
-	float sum_181 = sum_165 + (v_145 * v_151);
-	float sum_182 = sum_166 + (v_146 * v_148);
-	float sum_183 = sum_167 + (v_146 * v_149);
-	float sum_184 = sum_168 + (v_146 * v_150);
-	float sum_185 = sum_169 + (v_146 * v_151);
+	float v_136 = *(a_1 + v_123 + 1);
+	float v_137 = *(a_1 + v_124 + 1);
+	float v_138 = *(a_1 + v_125 + 1);
+	float v_139 = *(a_1 + v_126 + 1);
+	int v_140 = item_x + (v_112 * rangeint_iter_15);
+	float v_141 = *(b_1 + v_140);
+	float v_142 = *(b_1 + v_140 + 1);
+	float v_143 = *(b_1 + v_140 + 2);
+	float v_144 = *(b_1 + v_140 + 3);
+	float sum_170 = sum_154 + (v_136 * v_141);
+	float sum_171 = sum_155 + (v_136 * v_142);
+	float sum_172 = sum_156 + (v_136 * v_143);
+	float sum_173 = sum_157 + (v_136 * v_144);
+	float sum_174 = sum_158 + (v_137 * v_141);
+	float sum_175 = sum_159 + (v_137 * v_142);
+	float sum_176 = sum_160 + (v_137 * v_143);
+	float sum_177 = sum_161 + (v_137 * v_144);
+	float sum_178 = sum_162 + (v_138 * v_141);
+	float sum_179 = sum_163 + (v_138 * v_142);
+	float sum_180 = sum_164 + (v_138 * v_143);
+	float sum_181 = sum_165 + (v_138 * v_144);
+	float sum_182 = sum_166 + (v_139 * v_141);
+	float sum_183 = sum_167 + (v_139 * v_142);
+	float sum_184 = sum_168 + (v_139 * v_143);
+	float sum_185 = sum_169 + (v_139 * v_144);
 	int rangeint_iter_16 = rangeint_iter_5 + 2;
-	float v_152 = *(a_1 + v_130 + 2);
-	float v_153 = *(a_1 + v_131 + 2);
-	float v_154 = *(a_1 + v_132 + 2);
-	float v_155 = *(a_1 + v_133 + 2);
-	int v_156 = v_117 + (v_122 * rangeint_iter_16);
-	float v_157 = *(b_1 + v_156);
-	float v_158 = *(b_1 + v_156 + 1);
-	float v_159 = *(b_1 + v_156 + 2);
-	float v_160 = *(b_1 + v_156 + 3);
-	float sum_186 = sum_170 + (v_152 * v_157);
-	float sum_187 = sum_171 + (v_152 * v_158);
-	float sum_188 = sum_172 + (v_152 * v_159);
-	float sum_189 = sum_173 + (v_152 * v_160);
-	float sum_190 = sum_174 + (v_153 * v_157);
-	float sum_191 = sum_175 + (v_153 * v_158);
-	float sum_192 = sum_176 + (v_153 * v_159);
-	float sum_193 = sum_177 + (v_153 * v_160);
-	float sum_194 = sum_178 + (v_154 * v_157);
-	float sum_195 = sum_179 + (v_154 * v_158);
-	float sum_196 = sum_180 + (v_154 * v_159);
-	float sum_197 = sum_181 + (v_154 * v_160);
-	float sum_198 = sum_182 + (v_155 * v_157);
-	float sum_199 = sum_183 + (v_155 * v_158);
-	float sum_200 = sum_184 + (v_155 * v_159);
-	float sum_201 = sum_185 + (v_155 * v_160);
+	float v_145 = *(a_1 + v_123 + 2);
+	float v_146 = *(a_1 + v_124 + 2);
+	float v_147 = *(a_1 + v_125 + 2);
+	float v_148 = *(a_1 + v_126 + 2);
+	int v_149 = item_x + (v_112 * rangeint_iter_16);
+	float v_150 = *(b_1 + v_149);
+	float v_151 = *(b_1 + v_149 + 1);
+	float v_152 = *(b_1 + v_149 + 2);
+	float v_153 = *(b_1 + v_149 + 3);
+	float sum_186 = sum_170 + (v_145 * v_150);
+	float sum_187 = sum_171 + (v_145 * v_151);
+	float sum_188 = sum_172 + (v_145 * v_152);
+	float sum_189 = sum_173 + (v_145 * v_153);
+	float sum_190 = sum_174 + (v_146 * v_150);
+	float sum_191 = sum_175 + (v_146 * v_151);
+	float sum_192 = sum_176 + (v_146 * v_152);
+	float sum_193 = sum_177 + (v_146 * v_153);
+	float sum_194 = sum_178 + (v_147 * v_150);
+	float sum_195 = sum_179 + (v_147 * v_151);
+	float sum_196 = sum_180 + (v_147 * v_152);
+	float sum_197 = sum_181 + (v_147 * v_153);
+	float sum_198 = sum_182 + (v_148 * v_150);
+	float sum_199 = sum_183 + (v_148 * v_151);
+	float sum_200 = sum_184 + (v_148 * v_152);
+	float sum_201 = sum_185 + (v_148 * v_153);
 	int rangeint_iter_17 = rangeint_iter_5 + 3;
-	float v_161 = *(a_1 + v_130 + 3);
-	float v_162 = *(a_1 + v_131 + 3);
-	float v_163 = *(a_1 + v_132 + 3);
-	float v_164 = *(a_1 + v_133 + 3);
-	int v_165 = v_117 + (v_122 * rangeint_iter_17);
-	float v_166 = *(b_1 + v_165);
-	float v_167 = *(b_1 + v_165 + 1);
-	float v_168 = *(b_1 + v_165 + 2);
-	float v_169 = *(b_1 + v_165 + 3);
-	float v_170 = sum_186 + (v_161 * v_166);
-	float v_171 = sum_187 + (v_161 * v_167);
-	float v_172 = sum_188 + (v_161 * v_168);
-	float v_173 = sum_189 + (v_161 * v_169);
-	float v_174 = sum_190 + (v_162 * v_166);
-	float v_175 = sum_191 + (v_162 * v_167);
-	float v_176 = sum_192 + (v_162 * v_168);
-	float v_177 = sum_193 + (v_162 * v_169);
-	float v_178 = sum_194 + (v_163 * v_166);
-	float v_179 = sum_195 + (v_163 * v_167);
-	float v_180 = sum_196 + (v_163 * v_168);
-	float v_181 = sum_197 + (v_163 * v_169);
-	float v_182 = sum_198 + (v_164 * v_166);
-	float v_183 = sum_199 + (v_164 * v_167);
-	float v_184 = sum_200 + (v_164 * v_168);
-	float v_185 = sum_201 + (v_164 * v_169);
-	int v_186 = rangeint_iter_5 + 4;
-	sum_52 = v_170;
-	sum_53 = v_171;
-	sum_54 = v_172;
-	sum_55 = v_173;
-	sum_56 = v_174;
-	sum_57 = v_175;
-	sum_58 = v_176;
-	sum_59 = v_177;
-	sum_60 = v_178;
-	sum_61 = v_179;
-	sum_62 = v_180;
-	sum_63 = v_181;
-	sum_64 = v_182;
-	sum_65 = v_183;
-	sum_66 = v_184;
-	sum_67 = v_185;
-	rangeint_iter_5 = v_186;
-	goto b20;
-b22:;
-	float v_187 = *(a_1 + (v_125 + rangeint_iter_6));
-	float v_188 = *(a_1 + (v_126 + rangeint_iter_6));
-	float v_189 = *(a_1 + (v_127 + rangeint_iter_6));
-	float v_190 = *(a_1 + (v_128 + rangeint_iter_6));
-	int v_191 = v_117 + (v_122 * rangeint_iter_6);
-	float v_192 = *(b_1 + v_191);
-	float v_193 = *(b_1 + v_191 + 1);
-	float v_194 = *(b_1 + v_191 + 2);
-	float v_195 = *(b_1 + v_191 + 3);
-	float v_196 = sum_68 + (v_187 * v_192);
-	float v_197 = sum_69 + (v_187 * v_193);
-	float v_198 = sum_70 + (v_187 * v_194);
-	float v_199 = sum_71 + (v_187 * v_195);
-	float v_200 = sum_72 + (v_188 * v_192);
-	float v_201 = sum_73 + (v_188 * v_193);
-	float v_202 = sum_74 + (v_188 * v_194);
-	float v_203 = sum_75 + (v_188 * v_195);
-	float v_204 = sum_76 + (v_189 * v_192);
-	float v_205 = sum_77 + (v_189 * v_193);
-	float v_206 = sum_78 + (v_189 * v_194);
-	float v_207 = sum_79 + (v_189 * v_195);
-	float v_208 = sum_80 + (v_190 * v_192);
-	float v_209 = sum_81 + (v_190 * v_193);
-	float v_210 = sum_82 + (v_190 * v_194);
-	float v_211 = sum_83 + (v_190 * v_195);
-	int v_212 = rangeint_iter_6 + 1;
-	if (v_212 < v_124) { sum_68 = v_196; sum_69 = v_197; sum_70 = v_198; sum_71 = v_199; sum_72 = v_200; sum_73 = v_201; sum_74 = v_202; sum_75 = v_203; sum_76 = v_204; sum_77 = v_205; sum_78 = v_206; sum_79 = v_207; sum_80 = v_208; sum_81 = v_209; sum_82 = v_210; sum_83 = v_211; rangeint_iter_6 = v_212; goto b22; }
-	sum_84 = v_196;
-	sum_85 = v_197;
-	sum_86 = v_198;
-	sum_87 = v_199;
-	sum_88 = v_200;
-	sum_89 = v_201;
-	sum_90 = v_202;
-	sum_91 = v_203;
-	sum_92 = v_204;
-	sum_93 = v_205;
-	sum_94 = v_206;
-	sum_95 = v_207;
-	sum_96 = v_208;
-	sum_97 = v_209;
-	sum_98 = v_210;
-	sum_99 = v_211;
+	float v_154 = *(a_1 + v_123 + 3);
+	float v_155 = *(a_1 + v_124 + 3);
+	float v_156 = *(a_1 + v_125 + 3);
+	float v_157 = *(a_1 + v_126 + 3);
+	int v_158 = item_x + (v_112 * rangeint_iter_17);
+	float v_159 = *(b_1 + v_158);
+	float v_160 = *(b_1 + v_158 + 1);
+	float v_161 = *(b_1 + v_158 + 2);
+	float v_162 = *(b_1 + v_158 + 3);
+	float v_163 = sum_186 + (v_154 * v_159);
+	float v_164 = sum_187 + (v_154 * v_160);
+	float v_165 = sum_188 + (v_154 * v_161);
+	float v_166 = sum_189 + (v_154 * v_162);
+	float v_167 = sum_190 + (v_155 * v_159);
+	float v_168 = sum_191 + (v_155 * v_160);
+	float v_169 = sum_192 + (v_155 * v_161);
+	float v_170 = sum_193 + (v_155 * v_162);
+	float v_171 = sum_194 + (v_156 * v_159);
+	float v_172 = sum_195 + (v_156 * v_160);
+	float v_173 = sum_196 + (v_156 * v_161);
+	float v_174 = sum_197 + (v_156 * v_162);
+	float v_175 = sum_198 + (v_157 * v_159);
+	float v_176 = sum_199 + (v_157 * v_160);
+	float v_177 = sum_200 + (v_157 * v_161);
+	float v_178 = sum_201 + (v_157 * v_162);
+	int v_179 = rangeint_iter_5 + 4;
+	sum_52 = v_163;
+	sum_53 = v_164;
+	sum_54 = v_165;
+	sum_55 = v_166;
+	sum_56 = v_167;
+	sum_57 = v_168;
+	sum_58 = v_169;
+	sum_59 = v_170;
+	sum_60 = v_171;
+	sum_61 = v_172;
+	sum_62 = v_173;
+	sum_63 = v_174;
+	sum_64 = v_175;
+	sum_65 = v_176;
+	sum_66 = v_177;
+	sum_67 = v_178;
+	rangeint_iter_5 = v_179;
+	goto b21;
 b23:;
-	// kernels.go:19
-	int v_213 = v_117 + (v_118 * v_122);
-	int v_214 = v_117 + (v_119 * v_122);
-	int v_215 = v_117 + (v_120 * v_122);
-	int v_216 = v_117 + (v_121 * v_122);
-	*(c_1 + v_213) = sum_84;
-	*(c_1 + v_213 + 1) = sum_85;
-	*(c_1 + v_213 + 2) = sum_86;
-	*(c_1 + v_213 + 3) = sum_87;
-	*(c_1 + v_214) = sum_88;
-	*(c_1 + v_214 + 1) = sum_89;
-	*(c_1 + v_214 + 2) = sum_90;
-	*(c_1 + v_214 + 3) = sum_91;
-	*(c_1 + v_215) = sum_92;
-	*(c_1 + v_215 + 1) = sum_93;
-	*(c_1 + v_215 + 2) = sum_94;
-	*(c_1 + v_215 + 3) = sum_95;
-	*(c_1 + v_216) = sum_96;
-	*(c_1 + v_216 + 1) = sum_97;
-	*(c_1 + v_216 + 2) = sum_98;
-	*(c_1 + v_216 + 3) = sum_99;
-	goto done;
+	float v_180 = *(a_1 + (v_118 + rangeint_iter_6));
+	float v_181 = *(a_1 + (v_119 + rangeint_iter_6));
+	float v_182 = *(a_1 + (v_120 + rangeint_iter_6));
+	float v_183 = *(a_1 + (v_121 + rangeint_iter_6));
+	int v_184 = item_x + (v_112 * rangeint_iter_6);
+	float v_185 = *(b_1 + v_184);
+	float v_186 = *(b_1 + v_184 + 1);
+	float v_187 = *(b_1 + v_184 + 2);
+	float v_188 = *(b_1 + v_184 + 3);
+	float v_189 = sum_68 + (v_180 * v_185);
+	float v_190 = sum_69 + (v_180 * v_186);
+	float v_191 = sum_70 + (v_180 * v_187);
+	float v_192 = sum_71 + (v_180 * v_188);
+	float v_193 = sum_72 + (v_181 * v_185);
+	float v_194 = sum_73 + (v_181 * v_186);
+	float v_195 = sum_74 + (v_181 * v_187);
+	float v_196 = sum_75 + (v_181 * v_188);
+	float v_197 = sum_76 + (v_182 * v_185);
+	float v_198 = sum_77 + (v_182 * v_186);
+	float v_199 = sum_78 + (v_182 * v_187);
+	float v_200 = sum_79 + (v_182 * v_188);
+	float v_201 = sum_80 + (v_183 * v_185);
+	float v_202 = sum_81 + (v_183 * v_186);
+	float v_203 = sum_82 + (v_183 * v_187);
+	float v_204 = sum_83 + (v_183 * v_188);
+	int v_205 = rangeint_iter_6 + 1;
+	if (v_205 < v_117) { sum_68 = v_189; sum_69 = v_190; sum_70 = v_191; sum_71 = v_192; sum_72 = v_193; sum_73 = v_194; sum_74 = v_195; sum_75 = v_196; sum_76 = v_197; sum_77 = v_198; sum_78 = v_199; sum_79 = v_200; sum_80 = v_201; sum_81 = v_202; sum_82 = v_203; sum_83 = v_204; rangeint_iter_6 = v_205; goto b23; }
+	sum_84 = v_189;
+	sum_85 = v_190;
+	sum_86 = v_191;
+	sum_87 = v_192;
+	sum_88 = v_193;
+	sum_89 = v_194;
+	sum_90 = v_195;
+	sum_91 = v_196;
+	sum_92 = v_197;
+	sum_93 = v_198;
+	sum_94 = v_199;
+	sum_95 = v_200;
+	sum_96 = v_201;
+	sum_97 = v_202;
+	sum_98 = v_203;
+	sum_99 = v_204;
 b24:;
-	int v_217 = (int)((uint)v_117 + (uint)(v_2 % 4));
-	int v_218 = (int)((uint)v_118 + (uint)(v_2 / 4));
-	if (!((v_217 < v_122) & (v_218 < v_123))) goto b31;
+	// kernels.go:19
+	int v_206 = item_x + (item_y * v_112);
+	int v_207 = item_x + (v_112 * v_115);
+	int v_208 = item_x + (v_112 * v_116);
+	int v_209 = item_x + (v_112 * v_113);
+	*(c_1 + v_206) = sum_84;
+	*(c_1 + v_206 + 1) = sum_85;
+	*(c_1 + v_206 + 2) = sum_86;
+	*(c_1 + v_206 + 3) = sum_87;
+	*(c_1 + v_207) = sum_88;
+	*(c_1 + v_207 + 1) = sum_89;
+	*(c_1 + v_207 + 2) = sum_90;
+	*(c_1 + v_207 + 3) = sum_91;
+	*(c_1 + v_208) = sum_92;
+	*(c_1 + v_208 + 1) = sum_93;
+	*(c_1 + v_208 + 2) = sum_94;
+	*(c_1 + v_208 + 3) = sum_95;
+	*(c_1 + v_209) = sum_96;
+	*(c_1 + v_209 + 1) = sum_97;
+	*(c_1 + v_209 + 2) = sum_98;
+	*(c_1 + v_209 + 3) = sum_99;
+	goto done;
+b25:;
+	int end_3 = min((int)v_112, (int)(item_x + 4));
+	int end_4 = min((int)v_114, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_102 = 0.0f; goto b30; }
+	if (!(0L < inner_1)) { sum_102 = 0.0f; goto b32; }
 	// kernels.go:17
-	int v_219 = (int)inner_1;
-	int v_220 = v_218 * v_219;
+	int v_210 = (int)inner_1;
+	int v_211 = y_2 * v_210;
 	// kernels.go:14
-	int v_221 = (int)((uint)(max((int)v_219, (int)(-2147483644))) + (uint)(-4));
+	int v_212 = (int)((uint)(max((int)v_210, (int)(-2147483644))) + (uint)(-4));
 	sum_100 = 0.0f;
 	rangeint_iter_7 = 0;
-b27:;
-	if (!(rangeint_iter_7 < v_221)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b29; }
-	// kernels.go:17
-	int v_222 = v_220 + rangeint_iter_7;
-	float v_223 = *(a_1 + v_222);
-	float v_224 = *(b_1 + (v_217 + (v_122 * rangeint_iter_7)));
-	float sum_202 = sum_100 + (v_223 * v_224);
-	int rangeint_iter_18 = rangeint_iter_7 + 1;
-	float v_225 = *(a_1 + v_222 + 1);
-	float v_226 = *(b_1 + (v_217 + (v_122 * rangeint_iter_18)));
-	float sum_203 = sum_202 + (v_225 * v_226);
-	int rangeint_iter_19 = rangeint_iter_7 + 2;
-	float v_227 = *(a_1 + v_222 + 2);
-	float v_228 = *(b_1 + (v_217 + (v_122 * rangeint_iter_19)));
-	float sum_204 = sum_203 + (v_227 * v_228);
-	int rangeint_iter_20 = rangeint_iter_7 + 3;
-	float v_229 = *(a_1 + v_222 + 3);
-	float v_230 = *(b_1 + (v_217 + (v_122 * rangeint_iter_20)));
-	float v_231 = sum_204 + (v_229 * v_230);
-	int v_232 = rangeint_iter_7 + 4;
-	sum_100 = v_231;
-	rangeint_iter_7 = v_232;
-	goto b27;
 b29:;
-	float v_233 = *(a_1 + (v_220 + rangeint_iter_8));
-	float v_234 = *(b_1 + (v_217 + (v_122 * rangeint_iter_8)));
-	float v_235 = sum_101 + (v_233 * v_234);
-	int v_236 = rangeint_iter_8 + 1;
-	if (v_236 < v_219) { sum_101 = v_235; rangeint_iter_8 = v_236; goto b29; }
-	sum_102 = v_235;
-b30:;
-	// kernels.go:19
-	*(c_1 + (v_217 + (v_122 * v_218))) = sum_102;
+	if (!(rangeint_iter_7 < v_212)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
+	// kernels.go:17
+	int v_213 = v_211 + rangeint_iter_7;
+	float v_214 = *(a_1 + v_213);
+	float v_215 = *(b_1 + (x_2 + (v_112 * rangeint_iter_7)));
+	float sum_202 = sum_100 + (v_214 * v_215);
+	int rangeint_iter_18 = rangeint_iter_7 + 1;
+	float v_216 = *(a_1 + v_213 + 1);
+	float v_217 = *(b_1 + (x_2 + (v_112 * rangeint_iter_18)));
+	float sum_203 = sum_202 + (v_216 * v_217);
+	int rangeint_iter_19 = rangeint_iter_7 + 2;
+	float v_218 = *(a_1 + v_213 + 2);
+	float v_219 = *(b_1 + (x_2 + (v_112 * rangeint_iter_19)));
+	float sum_204 = sum_203 + (v_218 * v_219);
+	int rangeint_iter_20 = rangeint_iter_7 + 3;
+	float v_220 = *(a_1 + v_213 + 3);
+	float v_221 = *(b_1 + (x_2 + (v_112 * rangeint_iter_20)));
+	float v_222 = sum_204 + (v_220 * v_221);
+	int v_223 = rangeint_iter_7 + 4;
+	sum_100 = v_222;
+	rangeint_iter_7 = v_223;
+	goto b29;
 b31:;
-	int v_237 = (int)((uint)v_2 + (uint)1);
-	if (v_237 < 16) { v_2 = v_237; goto b24; }
+	float v_224 = *(a_1 + (v_211 + rangeint_iter_8));
+	float v_225 = *(b_1 + (x_2 + (v_112 * rangeint_iter_8)));
+	float v_226 = sum_101 + (v_224 * v_225);
+	int v_227 = rangeint_iter_8 + 1;
+	if (v_227 < v_210) { sum_101 = v_226; rangeint_iter_8 = v_227; goto b31; }
+	sum_102 = v_226;
+b32:;
+	// kernels.go:19
+	*(c_1 + (x_2 + (v_112 * y_2))) = sum_102;
+	int v_228 = x_2 + 1;
+	if (v_228 < end_3) { x_2 = v_228; goto b27; }
+	int v_229 = y_2 + 1;
+	if (v_229 < end_4) { y_2 = v_229; goto b26; }
 done:;
 }
 
@@ -884,7 +2066,8 @@ kernel void k_product_float32_fast(
 	float sum_5;
 	int rangeint_iter_4;
 	float sum_6;
-	if (!(((((ulong)inner_1) & 3UL) | ((((ulong)a_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	bool aligned_1 = ((((ulong)inner_1) & 3UL) | (((ulong)a_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_3 = 0.0f; goto b6; }
 	// kernels.go:17
@@ -1046,7 +2229,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_product_float64 cbf231b1 name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float64 f033faee name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -1072,79 +2255,167 @@ done:;
 //	step %6 = below %5 %1
 //	step %7 = union 0 %6
 //	step %8 = fit %7 %4
-//	step %9 = meet %3 %8
-//	step %10 = below [0,max] grid.y
-//	step %11 = mul %1 %10
-//	step %12 = add %9 %11
-//	step %13 = sub len(a) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = below 0 inner
-//	step %17 = mul %16 0
-//	step %18 = add %15 %17
-//	step %19 = mul %9 grid.x
-//	step %20 = below [0,max] grid.x
-//	step %21 = add %19 %20
-//	step %22 = sub len(b) %21
-//	step %23 = sub %22 1
-//	step %24 = min %23 %21
-//	step %25 = add %24 %17
-//	step %26 = mul %10 grid.x
-//	step %27 = add %26 %20
-//	step %28 = sub len(c) %27
-//	step %29 = sub %28 1
-//	step %30 = min %29 %27
-//	step %31 = add %12 %17
-//	step %32 = add %9 %17
-//	step %33 = add %11 %17
-//	step %34 = add %9 1
-//	step %35 = add %34 %17
-//	step %36 = add %1 %17
-//	step %37 = add %10 %17
-//	step %38 = add %21 %17
-//	step %39 = add %19 %17
-//	step %40 = add %20 %17
-//	step %41 = add grid.x %17
-//	step %42 = mul grid.x grid.y
-//	step %43 = sub grid.x grid.x
-//	step %44 = max %43 %43
-//	step %45 = sub 1 %44
-//	step %46 = max %45 0
-//	step %47 = mul %42 %46
-//	variant fused entry=k_product_float64_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
-//		param buffer of=a
-//		param offset of=a size=8
-//		param value of=inner size=8
-//		param buffer of=b
-//		param offset of=b size=8
+//	step %9 = meet %8 [0,9223372036854775806]
+//	step %10 = meet %3 %9
+//	step %11 = below [0,max] grid.y
+//	step %12 = mul %1 %11
+//	step %13 = add %10 %12
+//	step %14 = sub len(a) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below 0 inner
+//	step %18 = mul %17 0
+//	step %19 = add %16 %18
+//	step %20 = mul %10 grid.x
+//	step %21 = below [0,max] grid.x
+//	step %22 = add %20 %21
+//	step %23 = sub len(b) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = add %25 %18
+//	step %27 = mul %11 grid.x
+//	step %28 = add %27 %21
+//	step %29 = sub len(c) %28
+//	step %30 = sub %29 1
+//	step %31 = min %30 %28
+//	step %32 = add %13 %18
+//	step %33 = add %10 %18
+//	step %34 = add %12 %18
+//	step %35 = add %10 1
+//	step %36 = add %35 %18
+//	step %37 = add %1 %18
+//	step %38 = add %11 %18
+//	step %39 = add %22 %18
+//	step %40 = add %20 %18
+//	step %41 = add %21 %18
+//	step %42 = add grid.x %18
+//	step %43 = fit grid.x [-2147483648,2147483647]
+//	step %44 = meet %43 [-2147483648,2147483647]
+//	step %45 = sub %44 64
+//	step %46 = fit grid.y [-2147483648,2147483647]
+//	step %47 = meet %46 [-2147483648,2147483647]
+//	step %48 = sub %47 32
+//	step %49 = fit inner [-2147483648,2147483647]
+//	step %50 = meet %49 [-2147483648,2147483647]
+//	step %51 = add %50 -1
+//	step %52 = max %51 0
+//	step %53 = add %52 1
+//	step %54 = add %53 %18
+//	step %55 = sub %53 16
+//	step %56 = mul grid.x grid.y
+//	step %57 = sub grid.x grid.x
+//	step %58 = max %57 %57
+//	step %59 = sub 1 %58
+//	step %60 = max %59 0
+//	step %61 = mul %56 %60
+//	step %62 = mul grid.x -1
+//	step %63 = mul %62 grid.y
+//	step %64 = mul %63 grid.z
+//	step %65 = sub %64 -16384
+//	step %66 = sub %53 256
+//	variant tiled entry=k_product_float64_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,64,1 dims=xy per=1,1,1 local=12800 private=256
 //		param value of=grid.x size=8
-//		param buffer of=c
-//		param offset of=c size=8
+//		param value of=grid.y size=8
 //		param origin of=x size=4
 //		param origin of=y size=4
-//		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		param value of=inner size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
 //		require grid.x in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		require %54 in [0,1073741824]
+//		fill node=c count=%61
+//	variant spread entry=k_product_float64_spread disjoint only=gpu worth=%65,%66 team=1024 tile=8,1,1 dims=xy per=1,1,1 local=20928
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=inner size=8
+//		param origin of=y size=4
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require grid.x in [-2147483648,2147483647]
+//		require %54 in [0,1073741824]
+//		fill node=c count=%61
+//	variant fused entry=k_product_float64_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//		param value of=inner size=8
+//		param value of=grid.x size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param origin of=x size=4
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require grid.x in [-2147483648,2147483647]
+//		fill node=c count=%61
 //	variant fast entry=k_product_float64_fast disjoint dims=xy per=1,1,1 group=32,8,1
 //		param value of=inner size=8
 //		param buffer of=a
@@ -1157,28 +2428,28 @@ done:;
 //		param buffer of=c
 //		param offset of=c size=8
 //		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
 //		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
 //		require grid.x in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		fill node=c count=%61
 //	variant general entry=k_product_float64_general dims=xy per=1,1,1 group=32,8,1
 //		param value of=inner size=8
 //		param origin of=y size=8
@@ -1197,10 +2468,691 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.y size=8
-//		fill node=c count=%47
+//		fill node=c count=%61
 
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+//gokernel:code k_product_float64_tiled go_float64 go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of product.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_product_float64_tiled(
+	long size_x,
+	long size_y,
+	int origin_x,
+	int origin_y,
+	long inner_1,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_x = get_local_id(0);
+	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
+	global const double* b_1 = (global const double*)(b_1buffer + b_1offset);
+	global double* c_1 = (global double*)(c_1buffer + c_1offset);
+	local double tile_1[544] __attribute__((aligned(16)));
+	local double tile_2[1056] __attribute__((aligned(16)));
+	double results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	double v_3;
+	double v_4;
+	double v_5;
+	double v_6;
+	double v_7;
+	double v_8;
+	double v_9;
+	double v_10;
+	double v_11;
+	double v_12;
+	double v_13;
+	double v_14;
+	double v_15;
+	double v_16;
+	double v_17;
+	double v_18;
+	double v_19;
+	double v_20;
+	double v_21;
+	double v_22;
+	double v_23;
+	double v_24;
+	double v_25;
+	double v_26;
+	double v_27;
+	double v_28;
+	double v_29;
+	double v_30;
+	double v_31;
+	double v_32;
+	double v_33;
+	double v_34;
+	double v_35;
+	double v_36;
+	double v_37;
+	double v_38;
+	double v_39;
+	double v_40;
+	int v_41;
+	double v_42;
+	double v_43;
+	double v_44;
+	double v_45;
+	double v_46;
+	double v_47;
+	double v_48;
+	double v_49;
+	double v_50;
+	double v_51;
+	double v_52;
+	double v_53;
+	double v_54;
+	double v_55;
+	double v_56;
+	double v_57;
+	double v_58;
+	double v_59;
+	double v_60;
+	double v_61;
+	double v_62;
+	double v_63;
+	double v_64;
+	double v_65;
+	double v_66;
+	double v_67;
+	double v_68;
+	double v_69;
+	double v_70;
+	double v_71;
+	double v_72;
+	double v_73;
+	double v_74;
+	double v_75;
+	double v_76;
+	double v_77;
+	double v_78;
+	double v_79;
+	double v_80;
+	double v_81;
+	double v_82;
+	double v_83;
+	double v_84;
+	double v_85;
+	double v_86;
+	double v_87;
+	double v_88;
+	double v_89;
+	double v_90;
+	double v_91;
+	double v_92;
+	double v_93;
+	double v_94;
+	double v_95;
+	double v_96;
+	double v_97;
+	double v_98;
+	double v_99;
+	double v_100;
+	double v_101;
+	double v_102;
+	double v_103;
+	double v_104;
+	double v_105;
+	double v_106;
+	double v_107;
+	double v_108;
+	double v_109;
+	double v_110;
+	double v_111;
+	double v_112;
+	double v_113;
+	double v_114;
+	double v_115;
+	double v_116;
+	double v_117;
+	double v_118;
+	double v_119;
+	double v_120;
+	double v_121;
+	double v_122;
+	double v_123;
+	double v_124;
+	double v_125;
+	double v_126;
+	double v_127;
+	double v_128;
+	double v_129;
+	double v_130;
+	double v_131;
+	double v_132;
+	double v_133;
+	double v_134;
+	double v_135;
+	double v_136;
+	double v_137;
+	double v_138;
+	double sum_1;
+	int v_139 = (int)size_x;
+	int v_140 = (int)size_y;
+	int v_141 = group_x * 128;
+	int v_142 = group_y * 64;
+	v_1 = 0;
+b1:;
+	// kernels.go:17
+	if (!(v_1 < 32)) goto b18;
+	go_rejoin;
+	uint v_143 = ((uint)v_1) / 8U;
+	uint v_144 = (uint)local_x;
+	int v_145 = ((int)(((uint)(v_1 & 7)) / 4U)) * 64;
+	int v_146 = (local_x & 15) * 4;
+	int v_147 = ((v_1 & 3) + (v_145 + v_146)) + v_141;
+	int v_148 = v_139 + (-1);
+	int v_149 = min((int)v_147, (int)v_148);
+	int v_150 = ((int)(v_144 / 16U)) * 4;
+	int v_151 = (((int)v_143) & 3) + ((((int)(v_143 / 4U)) * 64) + v_150);
+	int v_152 = v_151 + v_142;
+	int v_153 = v_140 + (-1);
+	int v_154 = min((int)v_152, (int)v_153);
+	bool v_155 = (v_147 < v_139) & (v_152 < v_140);
+	int v_156 = (int)inner_1;
+	// kernels.go:14
+	if (!(0L < inner_1)) { sum_1 = 0.0; goto b15; }
+	go_rejoin;
+	// kernels.go:17
+	int v_157 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_156) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	if (!(v_1 == 0)) goto b13;
+	go_rejoin;
+	if (!(0 < v_157)) { v_106 = 0.0; v_107 = 0.0; v_108 = 0.0; v_109 = 0.0; v_110 = 0.0; v_111 = 0.0; v_112 = 0.0; v_113 = 0.0; v_114 = 0.0; v_115 = 0.0; v_116 = 0.0; v_117 = 0.0; v_118 = 0.0; v_119 = 0.0; v_120 = 0.0; v_121 = 0.0; v_122 = 0.0; v_123 = 0.0; v_124 = 0.0; v_125 = 0.0; v_126 = 0.0; v_127 = 0.0; v_128 = 0.0; v_129 = 0.0; v_130 = 0.0; v_131 = 0.0; v_132 = 0.0; v_133 = 0.0; v_134 = 0.0; v_135 = 0.0; v_136 = 0.0; v_137 = 0.0; goto b11; }
+	go_rejoin;
+	int v_158 = (int)(v_144 / 8U);
+	int v_159 = local_x & 7;
+	int v_160 = v_142 + v_158;
+	int v_161 = v_157 + (-1);
+	int v_162 = min((int)v_159, (int)v_161);
+	int v_163 = v_156 * (min((int)v_153, (int)v_160));
+	double v_164 = *(a_1 + (v_162 + v_163));
+	int v_165 = v_156 * (min((int)v_153, (int)(v_160 + 32)));
+	double v_166 = *(a_1 + (v_162 + v_165));
+	int v_167 = (int)(v_144 / 128U);
+	int v_168 = local_x & 127;
+	int v_169 = min((int)v_148, (int)(v_141 + v_168));
+	double v_170 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_167)))));
+	int v_171 = v_167 + 2;
+	double v_172 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_171)))));
+	int v_173 = v_167 + 4;
+	double v_174 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_173)))));
+	int v_175 = v_167 + 6;
+	double v_176 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_175)))));
+	v_2 = 0;
+	v_3 = 0.0;
+	v_4 = 0.0;
+	v_5 = 0.0;
+	v_6 = 0.0;
+	v_7 = 0.0;
+	v_8 = 0.0;
+	v_9 = 0.0;
+	v_10 = 0.0;
+	v_11 = 0.0;
+	v_12 = 0.0;
+	v_13 = 0.0;
+	v_14 = 0.0;
+	v_15 = 0.0;
+	v_16 = 0.0;
+	v_17 = 0.0;
+	v_18 = 0.0;
+	v_19 = 0.0;
+	v_20 = 0.0;
+	v_21 = 0.0;
+	v_22 = 0.0;
+	v_23 = 0.0;
+	v_24 = 0.0;
+	v_25 = 0.0;
+	v_26 = 0.0;
+	v_27 = 0.0;
+	v_28 = 0.0;
+	v_29 = 0.0;
+	v_30 = 0.0;
+	v_31 = 0.0;
+	v_32 = 0.0;
+	v_33 = 0.0;
+	v_34 = 0.0;
+	v_35 = v_164;
+	v_36 = v_166;
+	v_37 = v_170;
+	v_38 = v_172;
+	v_39 = v_174;
+	v_40 = v_176;
+b6:;
+	if (!(v_2 < v_157)) { v_74 = v_3; v_75 = v_4; v_76 = v_5; v_77 = v_6; v_78 = v_7; v_79 = v_8; v_80 = v_9; v_81 = v_10; v_82 = v_11; v_83 = v_12; v_84 = v_13; v_85 = v_14; v_86 = v_15; v_87 = v_16; v_88 = v_17; v_89 = v_18; v_90 = v_19; v_91 = v_20; v_92 = v_21; v_93 = v_22; v_94 = v_23; v_95 = v_24; v_96 = v_25; v_97 = v_26; v_98 = v_27; v_99 = v_28; v_100 = v_29; v_101 = v_30; v_102 = v_31; v_103 = v_32; v_104 = v_33; v_105 = v_34; goto b10; }
+	go_rejoin;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_177 = v_158 + (v_159 * 68);
+	*(tile_1 + v_177) = v_35;
+	*(tile_1 + v_177 + 32) = v_36;
+	*(tile_2 + (v_168 + (v_167 * 132))) = v_37;
+	*(tile_2 + (v_168 + (v_171 * 132))) = v_38;
+	*(tile_2 + (v_168 + (v_173 * 132))) = v_39;
+	*(tile_2 + (v_168 + (v_175 * 132))) = v_40;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_178 = v_2 + 8;
+	int v_179 = min((int)v_161, (int)(v_159 + v_178));
+	double v_180 = *(a_1 + (v_163 + v_179));
+	double v_181 = *(a_1 + (v_165 + v_179));
+	int v_182 = v_167 + v_178;
+	double v_183 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_182)))));
+	double v_184 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 2))))));
+	double v_185 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 4))))));
+	double v_186 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 6))))));
+	int v_187 = min((int)(v_157 - v_2), (int)8);
+	v_41 = 0;
+	v_42 = v_3;
+	v_43 = v_4;
+	v_44 = v_5;
+	v_45 = v_6;
+	v_46 = v_7;
+	v_47 = v_8;
+	v_48 = v_9;
+	v_49 = v_10;
+	v_50 = v_11;
+	v_51 = v_12;
+	v_52 = v_13;
+	v_53 = v_14;
+	v_54 = v_15;
+	v_55 = v_16;
+	v_56 = v_17;
+	v_57 = v_18;
+	v_58 = v_19;
+	v_59 = v_20;
+	v_60 = v_21;
+	v_61 = v_22;
+	v_62 = v_23;
+	v_63 = v_24;
+	v_64 = v_25;
+	v_65 = v_26;
+	v_66 = v_27;
+	v_67 = v_28;
+	v_68 = v_29;
+	v_69 = v_30;
+	v_70 = v_31;
+	v_71 = v_32;
+	v_72 = v_33;
+	v_73 = v_34;
+b8:;
+	if (!(v_41 < v_187)) { v_2 = v_178; v_3 = v_42; v_4 = v_43; v_5 = v_44; v_6 = v_45; v_7 = v_46; v_8 = v_47; v_9 = v_48; v_10 = v_49; v_11 = v_50; v_12 = v_51; v_13 = v_52; v_14 = v_53; v_15 = v_54; v_16 = v_55; v_17 = v_56; v_18 = v_57; v_19 = v_58; v_20 = v_59; v_21 = v_60; v_22 = v_61; v_23 = v_62; v_24 = v_63; v_25 = v_64; v_26 = v_65; v_27 = v_66; v_28 = v_67; v_29 = v_68; v_30 = v_69; v_31 = v_70; v_32 = v_71; v_33 = v_72; v_34 = v_73; v_35 = v_180; v_36 = v_181; v_37 = v_183; v_38 = v_184; v_39 = v_185; v_40 = v_186; goto b6; }
+	int v_188 = v_150 + (v_41 * 68);
+	double v_189 = *(tile_1 + v_188);
+	double v_190 = *(tile_1 + v_188 + 1);
+	double v_191 = *(tile_1 + v_188 + 2);
+	double v_192 = *(tile_1 + v_188 + 3);
+	int v_193 = v_146 + (v_41 * 132);
+	double v_194 = *(tile_2 + v_193);
+	double v_195 = *(tile_2 + v_193 + 1);
+	double v_196 = *(tile_2 + v_193 + 2);
+	double v_197 = *(tile_2 + v_193 + 3);
+	double v_198 = *(tile_2 + v_193 + 64);
+	double v_199 = *(tile_2 + v_193 + 65);
+	double v_200 = *(tile_2 + v_193 + 66);
+	double v_201 = *(tile_2 + v_193 + 67);
+	double v_202 = v_42 + (v_189 * v_194);
+	double v_203 = v_43 + (v_189 * v_195);
+	double v_204 = v_44 + (v_189 * v_196);
+	double v_205 = v_45 + (v_189 * v_197);
+	double v_206 = v_46 + (v_189 * v_198);
+	double v_207 = v_47 + (v_189 * v_199);
+	double v_208 = v_48 + (v_189 * v_200);
+	double v_209 = v_49 + (v_189 * v_201);
+	double v_210 = v_50 + (v_190 * v_194);
+	double v_211 = v_51 + (v_190 * v_195);
+	double v_212 = v_52 + (v_190 * v_196);
+	double v_213 = v_53 + (v_190 * v_197);
+	double v_214 = v_54 + (v_190 * v_198);
+	double v_215 = v_55 + (v_190 * v_199);
+	double v_216 = v_56 + (v_190 * v_200);
+	double v_217 = v_57 + (v_190 * v_201);
+	double v_218 = v_58 + (v_191 * v_194);
+	double v_219 = v_59 + (v_191 * v_195);
+	double v_220 = v_60 + (v_191 * v_196);
+	double v_221 = v_61 + (v_191 * v_197);
+	double v_222 = v_62 + (v_191 * v_198);
+	double v_223 = v_63 + (v_191 * v_199);
+	double v_224 = v_64 + (v_191 * v_200);
+	double v_225 = v_65 + (v_191 * v_201);
+	double v_226 = v_66 + (v_192 * v_194);
+	double v_227 = v_67 + (v_192 * v_195);
+	double v_228 = v_68 + (v_192 * v_196);
+	double v_229 = v_69 + (v_192 * v_197);
+	double v_230 = v_70 + (v_192 * v_198);
+	double v_231 = v_71 + (v_192 * v_199);
+	double v_232 = v_72 + (v_192 * v_200);
+	double v_233 = v_73 + (v_192 * v_201);
+	int v_234 = v_41 + 1;
+	v_41 = v_234;
+	v_42 = v_202;
+	v_43 = v_203;
+	v_44 = v_204;
+	v_45 = v_205;
+	v_46 = v_206;
+	v_47 = v_207;
+	v_48 = v_208;
+	v_49 = v_209;
+	v_50 = v_210;
+	v_51 = v_211;
+	v_52 = v_212;
+	v_53 = v_213;
+	v_54 = v_214;
+	v_55 = v_215;
+	v_56 = v_216;
+	v_57 = v_217;
+	v_58 = v_218;
+	v_59 = v_219;
+	v_60 = v_220;
+	v_61 = v_221;
+	v_62 = v_222;
+	v_63 = v_223;
+	v_64 = v_224;
+	v_65 = v_225;
+	v_66 = v_226;
+	v_67 = v_227;
+	v_68 = v_228;
+	v_69 = v_229;
+	v_70 = v_230;
+	v_71 = v_231;
+	v_72 = v_232;
+	v_73 = v_233;
+	goto b8;
+b10:;
+	go_rejoin;
+	v_106 = v_74;
+	v_107 = v_75;
+	v_108 = v_76;
+	v_109 = v_77;
+	v_110 = v_78;
+	v_111 = v_79;
+	v_112 = v_80;
+	v_113 = v_81;
+	v_114 = v_82;
+	v_115 = v_83;
+	v_116 = v_84;
+	v_117 = v_85;
+	v_118 = v_86;
+	v_119 = v_87;
+	v_120 = v_88;
+	v_121 = v_89;
+	v_122 = v_90;
+	v_123 = v_91;
+	v_124 = v_92;
+	v_125 = v_93;
+	v_126 = v_94;
+	v_127 = v_95;
+	v_128 = v_96;
+	v_129 = v_97;
+	v_130 = v_98;
+	v_131 = v_99;
+	v_132 = v_100;
+	v_133 = v_101;
+	v_134 = v_102;
+	v_135 = v_103;
+	v_136 = v_104;
+	v_137 = v_105;
+b11:;
+	*(results_1) = v_106;
+	*(results_1 + 1) = v_107;
+	*(results_1 + 2) = v_108;
+	*(results_1 + 3) = v_109;
+	*(results_1 + 4) = v_110;
+	*(results_1 + 5) = v_111;
+	*(results_1 + 6) = v_112;
+	*(results_1 + 7) = v_113;
+	*(results_1 + 8) = v_114;
+	*(results_1 + 9) = v_115;
+	*(results_1 + 10) = v_116;
+	*(results_1 + 11) = v_117;
+	*(results_1 + 12) = v_118;
+	*(results_1 + 13) = v_119;
+	*(results_1 + 14) = v_120;
+	*(results_1 + 15) = v_121;
+	*(results_1 + 16) = v_122;
+	*(results_1 + 17) = v_123;
+	*(results_1 + 18) = v_124;
+	*(results_1 + 19) = v_125;
+	*(results_1 + 20) = v_126;
+	*(results_1 + 21) = v_127;
+	*(results_1 + 22) = v_128;
+	*(results_1 + 23) = v_129;
+	*(results_1 + 24) = v_130;
+	*(results_1 + 25) = v_131;
+	*(results_1 + 26) = v_132;
+	*(results_1 + 27) = v_133;
+	*(results_1 + 28) = v_134;
+	*(results_1 + 29) = v_135;
+	*(results_1 + 30) = v_136;
+	*(results_1 + 31) = v_137;
+	go_rejoin;
+b13:;
+	double v_235 = *(results_1 + v_1);
+	v_138 = v_235;
+	go_rejoin;
+	sum_1 = v_138;
+b15:;
+	// kernels.go:19
+	int v_236 = (v_139 * v_154) + v_149;
+	// kernels.go:17
+	if (!v_155) goto b17;
+	// kernels.go:19
+	*(c_1 + v_236) = sum_1;
+b17:;
+	// kernels.go:17
+	int v_237 = v_1 + 1;
+	v_1 = v_237;
+	goto b1;
+b18:;
+}
+
+//gokernel:code k_product_float64_spread go_float64 go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of product.
+__attribute__((reqd_work_group_size(1024, 1, 1)))
+kernel void k_product_float64_spread(
+	int origin_x,
+	long size_x,
+	long inner_1,
+	int origin_y,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
+	global const double* b_1 = (global const double*)(b_1buffer + b_1offset);
+	global double* c_1 = (global double*)(c_1buffer + c_1offset);
+	local int parts_1[1024] __attribute__((aligned(16)));
+	local int totals_1[32] __attribute__((aligned(16)));
+	local double terms_1[2080] __attribute__((aligned(16)));
+	local double results_1[8] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	double v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	double v_10;
+	int v_11;
+	double v_12;
+	double v_13;
+	double v_14;
+	double sum_1;
+	int v_15 = (int)(((uint)local_x) / 8U);
+	int v_16 = local_x & 7;
+	int v_17 = v_16 + (group_x * 8);
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	bool v_20 = v_17 < v_18;
+	bool v_21 = v_15 == 0;
+	bool v_22 = v_20 & v_21;
+	// kernels.go:17
+	int v_23 = (int)inner_1;
+	// kernels.go:14
+	if (!(0L < inner_1)) { sum_1 = 0.0; goto b26; }
+	go_rejoin;
+	// kernels.go:17
+	int v_24 = v_23 * group_y;
+	int v_25 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_26 = v_20 ? v_25 : 0;
+	*(parts_1 + local_x) = v_26;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 32)) goto b6;
+	int v_27 = *(parts_1 + local_x);
+	v_1 = 32;
+	v_2 = v_27;
+b3:;
+	if (!(v_1 < 1024)) goto b5;
+	int v_28 = *(parts_1 + (local_x + v_1));
+	int v_29 = max((int)v_2, (int)v_28);
+	int v_30 = v_1 + 32;
+	v_1 = v_30;
+	v_2 = v_29;
+	goto b3;
+b5:;
+	*(totals_1 + local_x) = v_2;
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_31 = *(totals_1);
+	v_3 = 1;
+	v_4 = v_31;
+b7:;
+	if (!(v_3 < 32)) { v_5 = 0; v_6 = 0.0; goto b9; }
+	int v_32 = *(totals_1 + v_3);
+	int v_33 = max((int)v_4, (int)v_32);
+	int v_34 = v_3 + 1;
+	v_3 = v_34;
+	v_4 = v_33;
+	goto b7;
+b9:;
+	if (!(v_5 < v_4)) goto b22;
+	go_rejoin;
+	int v_35 = v_5 + 256;
+	int v_36 = min((int)v_26, (int)v_35);
+	int v_37 = v_15 + v_5;
+	int v_38 = v_36 + (-896);
+	v_7 = v_37;
+b11:;
+	if (!(v_7 < v_38)) { v_8 = v_7; goto b13; }
+	int v_39 = v_24 + v_7;
+	double v_40 = *(a_1 + v_39);
+	double v_41 = *(b_1 + (v_19 + (v_18 * v_7)));
+	int v_42 = v_16 * 260;
+	*(terms_1 + (v_42 + (v_7 - v_5))) = v_40 * v_41;
+	int v_43 = v_7 + 128;
+	double v_44 = *(a_1 + v_39 + 128);
+	double v_45 = *(b_1 + (v_19 + (v_18 * v_43)));
+	*(terms_1 + (v_42 + (v_43 - v_5))) = v_44 * v_45;
+	int v_46 = v_7 + 256;
+	double v_47 = *(a_1 + v_39 + 256);
+	double v_48 = *(b_1 + (v_19 + (v_18 * v_46)));
+	*(terms_1 + (v_42 + (v_46 - v_5))) = v_47 * v_48;
+	int v_49 = v_7 + 384;
+	double v_50 = *(a_1 + v_39 + 384);
+	double v_51 = *(b_1 + (v_19 + (v_18 * v_49)));
+	*(terms_1 + (v_42 + (v_49 - v_5))) = v_50 * v_51;
+	int v_52 = v_7 + 512;
+	double v_53 = *(a_1 + v_39 + 512);
+	double v_54 = *(b_1 + (v_19 + (v_18 * v_52)));
+	*(terms_1 + (v_42 + (v_52 - v_5))) = v_53 * v_54;
+	int v_55 = v_7 + 640;
+	double v_56 = *(a_1 + v_39 + 640);
+	double v_57 = *(b_1 + (v_19 + (v_18 * v_55)));
+	*(terms_1 + (v_42 + (v_55 - v_5))) = v_56 * v_57;
+	int v_58 = v_7 + 768;
+	double v_59 = *(a_1 + v_39 + 768);
+	double v_60 = *(b_1 + (v_19 + (v_18 * v_58)));
+	*(terms_1 + (v_42 + (v_58 - v_5))) = v_59 * v_60;
+	int v_61 = v_7 + 896;
+	double v_62 = *(a_1 + v_39 + 896);
+	double v_63 = *(b_1 + (v_19 + (v_18 * v_61)));
+	*(terms_1 + (v_42 + (v_61 - v_5))) = v_62 * v_63;
+	int v_64 = v_7 + 1024;
+	v_7 = v_64;
+	goto b11;
+b13:;
+	if (!(v_8 < v_36)) goto b15;
+	double v_65 = *(a_1 + (v_24 + v_8));
+	double v_66 = *(b_1 + (v_19 + (v_18 * v_8)));
+	*(terms_1 + ((v_16 * 260) + (v_8 - v_5))) = v_65 * v_66;
+	int v_67 = v_8 + 128;
+	v_8 = v_67;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_22) { v_13 = v_6; goto b21; }
+	int v_68 = v_36 + (-7);
+	v_9 = v_5;
+	v_10 = v_6;
+b17:;
+	if (!(v_9 < v_68)) { v_11 = v_9; v_12 = v_10; goto b19; }
+	int v_69 = v_16 * 260;
+	double v_70 = *(terms_1 + (v_69 + (v_9 - v_5)));
+	double v_71 = *(terms_1 + (v_69 + ((v_9 + 1) - v_5)));
+	double v_72 = *(terms_1 + (v_69 + ((v_9 + 2) - v_5)));
+	double v_73 = *(terms_1 + (v_69 + ((v_9 + 3) - v_5)));
+	double v_74 = *(terms_1 + (v_69 + ((v_9 + 4) - v_5)));
+	double v_75 = ((((v_10 + v_70) + v_71) + v_72) + v_73) + v_74;
+	double v_76 = *(terms_1 + (v_69 + ((v_9 + 5) - v_5)));
+	double v_77 = *(terms_1 + (v_69 + ((v_9 + 6) - v_5)));
+	double v_78 = *(terms_1 + (v_69 + ((v_9 + 7) - v_5)));
+	double v_79 = ((v_75 + v_76) + v_77) + v_78;
+	int v_80 = v_9 + 8;
+	v_9 = v_80;
+	v_10 = v_79;
+	goto b17;
+b19:;
+	if (!(v_11 < v_36)) { v_13 = v_12; goto b21; }
+	double v_81 = *(terms_1 + ((v_16 * 260) + (v_11 - v_5)));
+	double v_82 = v_12 + v_81;
+	int v_83 = v_11 + 1;
+	v_11 = v_83;
+	v_12 = v_82;
+	goto b19;
+b21:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_5 = v_35;
+	v_6 = v_13;
+	goto b9;
+b22:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_21) goto b24;
+	*(results_1 + v_16) = v_6;
+b24:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	double v_84 = *(results_1 + v_16);
+	v_14 = v_84;
+	go_rejoin;
+	sum_1 = v_14;
+b26:;
+	// kernels.go:19
+	int v_85 = (v_18 * group_y) + v_19;
+	if (!v_22) goto b28;
+	*(c_1 + v_85) = sum_1;
+b28:;
+}
 
 //gokernel:code go_aliased_double2
 typedef double2 __attribute__((may_alias)) go_aliased_double2;
@@ -1210,27 +3162,27 @@ typedef double2 __attribute__((may_alias)) go_aliased_double2;
 
 // The fused variant of product.
 kernel void k_product_float64_fused(
-	global const uchar* restrict a_1buffer,
-	ulong a_1offset,
 	long inner_1,
+	long size_x,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
-	long size_x,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
 	global uchar* restrict c_1buffer,
 	ulong c_1offset,
-	int origin_x,
 	int origin_y,
-	long size_y)
+	long size_y,
+	int origin_x)
 {
-	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
 	global const double* b_1 = (global const double*)(b_1buffer + b_1offset);
+	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
 	global double* c_1 = (global double*)(c_1buffer + c_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	double sum_1;
@@ -1283,7 +3235,8 @@ kernel void k_product_float64_fused(
 	double sum_46;
 	double sum_47;
 	double sum_48;
-	int v_1;
+	int y_1;
+	int x_1;
 	double sum_49;
 	int rangeint_iter_3;
 	double sum_50;
@@ -1339,32 +3292,32 @@ kernel void k_product_float64_fused(
 	double sum_97;
 	double sum_98;
 	double sum_99;
-	int v_2;
+	int y_2;
+	int x_2;
 	double sum_100;
 	int rangeint_iter_7;
 	double sum_101;
 	int rangeint_iter_8;
 	double sum_102;
-	ulong v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | (((ulong)inner_1) & 1UL)) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | (((ulong)size_x) & 1UL);
-	if (!((v_3 | ((((ulong)c_1) + (ulong)0L) & 15UL)) == 0UL)) goto b17;
-	int v_4 = item_x & (-4);
-	int v_5 = item_y & (-4);
-	int v_6 = v_5 + 1;
-	int v_7 = v_5 + 2;
-	int v_8 = v_5 + 3;
-	int v_9 = (int)size_x;
-	int v_10 = (int)size_y;
-	if (!(((v_4 + 3) < v_9) & (v_8 < v_10))) { v_1 = 0; goto b8; }
+	ulong v_1 = ((((ulong)inner_1) | ((ulong)size_x)) & 1UL) | (((((ulong)b_1) | ((ulong)a_1)) | ((ulong)c_1)) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_2 = (int)size_x;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	if (!(((item_x + 3) < v_2) & (v_3 < v_4))) goto b8;
+	int v_5 = item_y + 1;
+	int v_6 = item_y + 2;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_33 = 0.0; sum_34 = 0.0; sum_35 = 0.0; sum_36 = 0.0; sum_37 = 0.0; sum_38 = 0.0; sum_39 = 0.0; sum_40 = 0.0; sum_41 = 0.0; sum_42 = 0.0; sum_43 = 0.0; sum_44 = 0.0; sum_45 = 0.0; sum_46 = 0.0; sum_47 = 0.0; sum_48 = 0.0; goto b7; }
 	// kernels.go:17
-	int v_11 = (int)inner_1;
-	int v_12 = v_5 * v_11;
-	int v_13 = v_6 * v_11;
-	int v_14 = v_7 * v_11;
-	int v_15 = v_8 * v_11;
+	int v_7 = (int)inner_1;
+	int v_8 = item_y * v_7;
+	int v_9 = v_5 * v_7;
+	int v_10 = v_6 * v_7;
+	int v_11 = v_7 * v_3;
 	// kernels.go:14
-	int v_16 = (int)((uint)(max((int)v_11, (int)(-2147483644))) + (uint)(-4));
+	int v_12 = (int)((uint)(max((int)v_7, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0;
 	sum_2 = 0.0;
 	sum_3 = 0.0;
@@ -1383,278 +3336,280 @@ kernel void k_product_float64_fused(
 	sum_16 = 0.0;
 	rangeint_iter_1 = 0;
 b4:;
-	if (!(rangeint_iter_1 < v_16)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	if (!(rangeint_iter_1 < v_12)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
 	// kernels.go:17
-	int v_17 = v_12 + rangeint_iter_1;
-	int v_18 = v_13 + rangeint_iter_1;
-	int v_19 = v_14 + rangeint_iter_1;
-	int v_20 = v_15 + rangeint_iter_1;
-	double2 v_21 = *(global const go_aliased_double2*)(a_1 + v_17);
-	double v_22 = v_21.s0;
-	double v_23 = v_21.s1;
-	double2 v_24 = *(global const go_aliased_double2*)(a_1 + v_18);
-	double v_25 = v_24.s0;
-	double v_26 = v_24.s1;
-	double2 v_27 = *(global const go_aliased_double2*)(a_1 + v_19);
-	double v_28 = v_27.s0;
-	double v_29 = v_27.s1;
-	double2 v_30 = *(global const go_aliased_double2*)(a_1 + v_20);
+	int v_13 = v_8 + rangeint_iter_1;
+	int v_14 = v_9 + rangeint_iter_1;
+	int v_15 = v_10 + rangeint_iter_1;
+	int v_16 = v_11 + rangeint_iter_1;
+	double2 v_17 = *(global const go_aliased_double2*)(a_1 + v_13);
+	double v_18 = v_17.s0;
+	double v_19 = v_17.s1;
+	double2 v_20 = *(global const go_aliased_double2*)(a_1 + v_14);
+	double v_21 = v_20.s0;
+	double v_22 = v_20.s1;
+	double2 v_23 = *(global const go_aliased_double2*)(a_1 + v_15);
+	double v_24 = v_23.s0;
+	double v_25 = v_23.s1;
+	double2 v_26 = *(global const go_aliased_double2*)(a_1 + v_16);
+	double v_27 = v_26.s0;
+	double v_28 = v_26.s1;
+	int v_29 = item_x + (rangeint_iter_1 * v_2);
+	double2 v_30 = *(global const go_aliased_double2*)(b_1 + v_29);
 	double v_31 = v_30.s0;
 	double v_32 = v_30.s1;
-	int v_33 = v_4 + (rangeint_iter_1 * v_9);
-	double2 v_34 = *(global const go_aliased_double2*)(b_1 + v_33);
-	double v_35 = v_34.s0;
-	double v_36 = v_34.s1;
-	double2 v_37 = *(global const go_aliased_double2*)(b_1 + v_33 + 2);
+	double2 v_33 = *(global const go_aliased_double2*)(b_1 + v_29 + 2);
+	double v_34 = v_33.s0;
+	double v_35 = v_33.s1;
+	double sum_103 = sum_1 + (v_18 * v_31);
+	double sum_104 = sum_2 + (v_18 * v_32);
+	double sum_105 = sum_3 + (v_18 * v_34);
+	double sum_106 = sum_4 + (v_18 * v_35);
+	double sum_107 = sum_5 + (v_21 * v_31);
+	double sum_108 = sum_6 + (v_21 * v_32);
+	double sum_109 = sum_7 + (v_21 * v_34);
+	double sum_110 = sum_8 + (v_21 * v_35);
+	double sum_111 = sum_9 + (v_24 * v_31);
+	double sum_112 = sum_10 + (v_24 * v_32);
+	double sum_113 = sum_11 + (v_24 * v_34);
+	double sum_114 = sum_12 + (v_24 * v_35);
+	double sum_115 = sum_13 + (v_27 * v_31);
+	double sum_116 = sum_14 + (v_27 * v_32);
+	double sum_117 = sum_15 + (v_27 * v_34);
+	double sum_118 = sum_16 + (v_27 * v_35);
+	int rangeint_iter_9 = rangeint_iter_1 + 1;
+	int v_36 = item_x + (rangeint_iter_9 * v_2);
+	double2 v_37 = *(global const go_aliased_double2*)(b_1 + v_36);
 	double v_38 = v_37.s0;
 	double v_39 = v_37.s1;
-	double sum_103 = sum_1 + (v_22 * v_35);
-	double sum_104 = sum_2 + (v_22 * v_36);
-	double sum_105 = sum_3 + (v_22 * v_38);
-	double sum_106 = sum_4 + (v_22 * v_39);
-	double sum_107 = sum_5 + (v_25 * v_35);
-	double sum_108 = sum_6 + (v_25 * v_36);
-	double sum_109 = sum_7 + (v_25 * v_38);
-	double sum_110 = sum_8 + (v_25 * v_39);
-	double sum_111 = sum_9 + (v_28 * v_35);
-	double sum_112 = sum_10 + (v_28 * v_36);
-	double sum_113 = sum_11 + (v_28 * v_38);
-	double sum_114 = sum_12 + (v_28 * v_39);
-	double sum_115 = sum_13 + (v_31 * v_35);
-	double sum_116 = sum_14 + (v_31 * v_36);
-	double sum_117 = sum_15 + (v_31 * v_38);
-	double sum_118 = sum_16 + (v_31 * v_39);
-	int rangeint_iter_9 = rangeint_iter_1 + 1;
-	int v_40 = v_4 + (rangeint_iter_9 * v_9);
-	double2 v_41 = *(global const go_aliased_double2*)(b_1 + v_40);
-	double v_42 = v_41.s0;
-	double v_43 = v_41.s1;
-	double2 v_44 = *(global const go_aliased_double2*)(b_1 + v_40 + 2);
-	double v_45 = v_44.s0;
-	double v_46 = v_44.s1;
-	double sum_119 = sum_103 + (v_23 * v_42);
-	double sum_120 = sum_104 + (v_23 * v_43);
-	double sum_121 = sum_105 + (v_23 * v_45);
-	double sum_122 = sum_106 + (v_23 * v_46);
-	double sum_123 = sum_107 + (v_26 * v_42);
-	double sum_124 = sum_108 + (v_26 * v_43);
-	double sum_125 = sum_109 + (v_26 * v_45);
-	double sum_126 = sum_110 + (v_26 * v_46);
-	double sum_127 = sum_111 + (v_29 * v_42);
-	double sum_128 = sum_112 + (v_29 * v_43);
-	double sum_129 = sum_113 + (v_29 * v_45);
-	double sum_130 = sum_114 + (v_29 * v_46);
-	double sum_131 = sum_115 + (v_32 * v_42);
-	double sum_132 = sum_116 + (v_32 * v_43);
-	double sum_133 = sum_117 + (v_32 * v_45);
-	double sum_134 = sum_118 + (v_32 * v_46);
+	double2 v_40 = *(global const go_aliased_double2*)(b_1 + v_36 + 2);
+	double v_41 = v_40.s0;
+	double v_42 = v_40.s1;
+	double sum_119 = sum_103 + (v_19 * v_38);
+	double sum_120 = sum_104 + (v_19 * v_39);
+	double sum_121 = sum_105 + (v_19 * v_41);
+	double sum_122 = sum_106 + (v_19 * v_42);
+	double sum_123 = sum_107 + (v_22 * v_38);
+	double sum_124 = sum_108 + (v_22 * v_39);
+	double sum_125 = sum_109 + (v_22 * v_41);
+	double sum_126 = sum_110 + (v_22 * v_42);
+	double sum_127 = sum_111 + (v_25 * v_38);
+	double sum_128 = sum_112 + (v_25 * v_39);
+	double sum_129 = sum_113 + (v_25 * v_41);
+	double sum_130 = sum_114 + (v_25 * v_42);
+	double sum_131 = sum_115 + (v_28 * v_38);
+	double sum_132 = sum_116 + (v_28 * v_39);
+	double sum_133 = sum_117 + (v_28 * v_41);
+	double sum_134 = sum_118 + (v_28 * v_42);
 	int rangeint_iter_10 = rangeint_iter_1 + 2;
-	double2 v_47 = *(global const go_aliased_double2*)(a_1 + v_17 + 2);
-	double v_48 = v_47.s0;
-	double v_49 = v_47.s1;
-	double2 v_50 = *(global const go_aliased_double2*)(a_1 + v_18 + 2);
-	double v_51 = v_50.s0;
-	double v_52 = v_50.s1;
-	double2 v_53 = *(global const go_aliased_double2*)(a_1 + v_19 + 2);
-	double v_54 = v_53.s0;
-	double v_55 = v_53.s1;
-	double2 v_56 = *(global const go_aliased_double2*)(a_1 + v_20 + 2);
+	double2 v_43 = *(global const go_aliased_double2*)(a_1 + v_13 + 2);
+	double v_44 = v_43.s0;
+	double v_45 = v_43.s1;
+	double2 v_46 = *(global const go_aliased_double2*)(a_1 + v_14 + 2);
+	double v_47 = v_46.s0;
+	double v_48 = v_46.s1;
+	double2 v_49 = *(global const go_aliased_double2*)(a_1 + v_15 + 2);
+	double v_50 = v_49.s0;
+	double v_51 = v_49.s1;
+	double2 v_52 = *(global const go_aliased_double2*)(a_1 + v_16 + 2);
+	double v_53 = v_52.s0;
+	double v_54 = v_52.s1;
+	int v_55 = item_x + (rangeint_iter_10 * v_2);
+	double2 v_56 = *(global const go_aliased_double2*)(b_1 + v_55);
 	double v_57 = v_56.s0;
 	double v_58 = v_56.s1;
-	int v_59 = v_4 + (rangeint_iter_10 * v_9);
-	double2 v_60 = *(global const go_aliased_double2*)(b_1 + v_59);
-	double v_61 = v_60.s0;
-	double v_62 = v_60.s1;
-	double2 v_63 = *(global const go_aliased_double2*)(b_1 + v_59 + 2);
+	double2 v_59 = *(global const go_aliased_double2*)(b_1 + v_55 + 2);
+	double v_60 = v_59.s0;
+	double v_61 = v_59.s1;
+	double sum_135 = sum_119 + (v_44 * v_57);
+	double sum_136 = sum_120 + (v_44 * v_58);
+	double sum_137 = sum_121 + (v_44 * v_60);
+	double sum_138 = sum_122 + (v_44 * v_61);
+	double sum_139 = sum_123 + (v_47 * v_57);
+	double sum_140 = sum_124 + (v_47 * v_58);
+	double sum_141 = sum_125 + (v_47 * v_60);
+	double sum_142 = sum_126 + (v_47 * v_61);
+	double sum_143 = sum_127 + (v_50 * v_57);
+	double sum_144 = sum_128 + (v_50 * v_58);
+	double sum_145 = sum_129 + (v_50 * v_60);
+	double sum_146 = sum_130 + (v_50 * v_61);
+	double sum_147 = sum_131 + (v_53 * v_57);
+	double sum_148 = sum_132 + (v_53 * v_58);
+	double sum_149 = sum_133 + (v_53 * v_60);
+	double sum_150 = sum_134 + (v_53 * v_61);
+	int rangeint_iter_11 = rangeint_iter_1 + 3;
+	int v_62 = item_x + (rangeint_iter_11 * v_2);
+	double2 v_63 = *(global const go_aliased_double2*)(b_1 + v_62);
 	double v_64 = v_63.s0;
 	double v_65 = v_63.s1;
-	double sum_135 = sum_119 + (v_48 * v_61);
-	double sum_136 = sum_120 + (v_48 * v_62);
-	double sum_137 = sum_121 + (v_48 * v_64);
-	double sum_138 = sum_122 + (v_48 * v_65);
-	double sum_139 = sum_123 + (v_51 * v_61);
-	double sum_140 = sum_124 + (v_51 * v_62);
-	double sum_141 = sum_125 + (v_51 * v_64);
-	double sum_142 = sum_126 + (v_51 * v_65);
-	double sum_143 = sum_127 + (v_54 * v_61);
-	double sum_144 = sum_128 + (v_54 * v_62);
-	double sum_145 = sum_129 + (v_54 * v_64);
-	double sum_146 = sum_130 + (v_54 * v_65);
-	double sum_147 = sum_131 + (v_57 * v_61);
-	double sum_148 = sum_132 + (v_57 * v_62);
-	double sum_149 = sum_133 + (v_57 * v_64);
-	double sum_150 = sum_134 + (v_57 * v_65);
-	int rangeint_iter_11 = rangeint_iter_1 + 3;
-	int v_66 = v_4 + (rangeint_iter_11 * v_9);
-	double2 v_67 = *(global const go_aliased_double2*)(b_1 + v_66);
-	double v_68 = v_67.s0;
-	double v_69 = v_67.s1;
-	double2 v_70 = *(global const go_aliased_double2*)(b_1 + v_66 + 2);
-	double v_71 = v_70.s0;
-	double v_72 = v_70.s1;
-	double v_73 = sum_135 + (v_49 * v_68);
-	double v_74 = sum_136 + (v_49 * v_69);
-	double v_75 = sum_137 + (v_49 * v_71);
-	double v_76 = sum_138 + (v_49 * v_72);
-	double v_77 = sum_139 + (v_52 * v_68);
-	double v_78 = sum_140 + (v_52 * v_69);
-	double v_79 = sum_141 + (v_52 * v_71);
-	double v_80 = sum_142 + (v_52 * v_72);
-	double v_81 = sum_143 + (v_55 * v_68);
-	double v_82 = sum_144 + (v_55 * v_69);
-	double v_83 = sum_145 + (v_55 * v_71);
-	double v_84 = sum_146 + (v_55 * v_72);
-	double v_85 = sum_147 + (v_58 * v_68);
-	double v_86 = sum_148 + (v_58 * v_69);
-	double v_87 = sum_149 + (v_58 * v_71);
-	double v_88 = sum_150 + (v_58 * v_72);
-	int v_89 = rangeint_iter_1 + 4;
-	sum_1 = v_73;
-	sum_2 = v_74;
-	sum_3 = v_75;
-	sum_4 = v_76;
-	sum_5 = v_77;
-	sum_6 = v_78;
-	sum_7 = v_79;
-	sum_8 = v_80;
-	sum_9 = v_81;
-	sum_10 = v_82;
-	sum_11 = v_83;
-	sum_12 = v_84;
-	sum_13 = v_85;
-	sum_14 = v_86;
-	sum_15 = v_87;
-	sum_16 = v_88;
-	rangeint_iter_1 = v_89;
+	double2 v_66 = *(global const go_aliased_double2*)(b_1 + v_62 + 2);
+	double v_67 = v_66.s0;
+	double v_68 = v_66.s1;
+	double v_69 = sum_135 + (v_45 * v_64);
+	double v_70 = sum_136 + (v_45 * v_65);
+	double v_71 = sum_137 + (v_45 * v_67);
+	double v_72 = sum_138 + (v_45 * v_68);
+	double v_73 = sum_139 + (v_48 * v_64);
+	double v_74 = sum_140 + (v_48 * v_65);
+	double v_75 = sum_141 + (v_48 * v_67);
+	double v_76 = sum_142 + (v_48 * v_68);
+	double v_77 = sum_143 + (v_51 * v_64);
+	double v_78 = sum_144 + (v_51 * v_65);
+	double v_79 = sum_145 + (v_51 * v_67);
+	double v_80 = sum_146 + (v_51 * v_68);
+	double v_81 = sum_147 + (v_54 * v_64);
+	double v_82 = sum_148 + (v_54 * v_65);
+	double v_83 = sum_149 + (v_54 * v_67);
+	double v_84 = sum_150 + (v_54 * v_68);
+	int v_85 = rangeint_iter_1 + 4;
+	sum_1 = v_69;
+	sum_2 = v_70;
+	sum_3 = v_71;
+	sum_4 = v_72;
+	sum_5 = v_73;
+	sum_6 = v_74;
+	sum_7 = v_75;
+	sum_8 = v_76;
+	sum_9 = v_77;
+	sum_10 = v_78;
+	sum_11 = v_79;
+	sum_12 = v_80;
+	sum_13 = v_81;
+	sum_14 = v_82;
+	sum_15 = v_83;
+	sum_16 = v_84;
+	rangeint_iter_1 = v_85;
 	goto b4;
 b6:;
-	double v_90 = *(a_1 + (v_12 + rangeint_iter_2));
-	double v_91 = *(a_1 + (v_13 + rangeint_iter_2));
-	double v_92 = *(a_1 + (v_14 + rangeint_iter_2));
-	double v_93 = *(a_1 + (v_15 + rangeint_iter_2));
-	int v_94 = v_4 + (rangeint_iter_2 * v_9);
-	double2 v_95 = *(global const go_aliased_double2*)(b_1 + v_94);
-	double v_96 = v_95.s0;
-	double v_97 = v_95.s1;
-	double2 v_98 = *(global const go_aliased_double2*)(b_1 + v_94 + 2);
-	double v_99 = v_98.s0;
-	double v_100 = v_98.s1;
-	double v_101 = sum_17 + (v_90 * v_96);
-	double v_102 = sum_18 + (v_90 * v_97);
-	double v_103 = sum_19 + (v_90 * v_99);
-	double v_104 = sum_20 + (v_90 * v_100);
-	double v_105 = sum_21 + (v_91 * v_96);
-	double v_106 = sum_22 + (v_91 * v_97);
-	double v_107 = sum_23 + (v_91 * v_99);
-	double v_108 = sum_24 + (v_91 * v_100);
-	double v_109 = sum_25 + (v_92 * v_96);
-	double v_110 = sum_26 + (v_92 * v_97);
-	double v_111 = sum_27 + (v_92 * v_99);
-	double v_112 = sum_28 + (v_92 * v_100);
-	double v_113 = sum_29 + (v_93 * v_96);
-	double v_114 = sum_30 + (v_93 * v_97);
-	double v_115 = sum_31 + (v_93 * v_99);
-	double v_116 = sum_32 + (v_93 * v_100);
-	int v_117 = rangeint_iter_2 + 1;
-	if (v_117 < v_11) { sum_17 = v_101; sum_18 = v_102; sum_19 = v_103; sum_20 = v_104; sum_21 = v_105; sum_22 = v_106; sum_23 = v_107; sum_24 = v_108; sum_25 = v_109; sum_26 = v_110; sum_27 = v_111; sum_28 = v_112; sum_29 = v_113; sum_30 = v_114; sum_31 = v_115; sum_32 = v_116; rangeint_iter_2 = v_117; goto b6; }
-	sum_33 = v_101;
-	sum_34 = v_102;
-	sum_35 = v_103;
-	sum_36 = v_104;
-	sum_37 = v_105;
-	sum_38 = v_106;
-	sum_39 = v_107;
-	sum_40 = v_108;
-	sum_41 = v_109;
-	sum_42 = v_110;
-	sum_43 = v_111;
-	sum_44 = v_112;
-	sum_45 = v_113;
-	sum_46 = v_114;
-	sum_47 = v_115;
-	sum_48 = v_116;
+	double v_86 = *(a_1 + (v_8 + rangeint_iter_2));
+	double v_87 = *(a_1 + (v_9 + rangeint_iter_2));
+	double v_88 = *(a_1 + (v_10 + rangeint_iter_2));
+	double v_89 = *(a_1 + (v_11 + rangeint_iter_2));
+	int v_90 = item_x + (rangeint_iter_2 * v_2);
+	double2 v_91 = *(global const go_aliased_double2*)(b_1 + v_90);
+	double v_92 = v_91.s0;
+	double v_93 = v_91.s1;
+	double2 v_94 = *(global const go_aliased_double2*)(b_1 + v_90 + 2);
+	double v_95 = v_94.s0;
+	double v_96 = v_94.s1;
+	double v_97 = sum_17 + (v_86 * v_92);
+	double v_98 = sum_18 + (v_86 * v_93);
+	double v_99 = sum_19 + (v_86 * v_95);
+	double v_100 = sum_20 + (v_86 * v_96);
+	double v_101 = sum_21 + (v_87 * v_92);
+	double v_102 = sum_22 + (v_87 * v_93);
+	double v_103 = sum_23 + (v_87 * v_95);
+	double v_104 = sum_24 + (v_87 * v_96);
+	double v_105 = sum_25 + (v_88 * v_92);
+	double v_106 = sum_26 + (v_88 * v_93);
+	double v_107 = sum_27 + (v_88 * v_95);
+	double v_108 = sum_28 + (v_88 * v_96);
+	double v_109 = sum_29 + (v_89 * v_92);
+	double v_110 = sum_30 + (v_89 * v_93);
+	double v_111 = sum_31 + (v_89 * v_95);
+	double v_112 = sum_32 + (v_89 * v_96);
+	int v_113 = rangeint_iter_2 + 1;
+	if (v_113 < v_7) { sum_17 = v_97; sum_18 = v_98; sum_19 = v_99; sum_20 = v_100; sum_21 = v_101; sum_22 = v_102; sum_23 = v_103; sum_24 = v_104; sum_25 = v_105; sum_26 = v_106; sum_27 = v_107; sum_28 = v_108; sum_29 = v_109; sum_30 = v_110; sum_31 = v_111; sum_32 = v_112; rangeint_iter_2 = v_113; goto b6; }
+	sum_33 = v_97;
+	sum_34 = v_98;
+	sum_35 = v_99;
+	sum_36 = v_100;
+	sum_37 = v_101;
+	sum_38 = v_102;
+	sum_39 = v_103;
+	sum_40 = v_104;
+	sum_41 = v_105;
+	sum_42 = v_106;
+	sum_43 = v_107;
+	sum_44 = v_108;
+	sum_45 = v_109;
+	sum_46 = v_110;
+	sum_47 = v_111;
+	sum_48 = v_112;
 b7:;
 	// kernels.go:19
-	int v_118 = v_4 + (v_5 * v_9);
-	int v_119 = v_4 + (v_6 * v_9);
-	int v_120 = v_4 + (v_7 * v_9);
-	int v_121 = v_4 + (v_8 * v_9);
-	*(global go_aliased_double2*)(c_1 + v_118) = (double2)(sum_33, sum_34);
-	*(global go_aliased_double2*)(c_1 + v_118 + 2) = (double2)(sum_35, sum_36);
-	*(global go_aliased_double2*)(c_1 + v_119) = (double2)(sum_37, sum_38);
-	*(global go_aliased_double2*)(c_1 + v_119 + 2) = (double2)(sum_39, sum_40);
-	*(global go_aliased_double2*)(c_1 + v_120) = (double2)(sum_41, sum_42);
-	*(global go_aliased_double2*)(c_1 + v_120 + 2) = (double2)(sum_43, sum_44);
-	*(global go_aliased_double2*)(c_1 + v_121) = (double2)(sum_45, sum_46);
-	*(global go_aliased_double2*)(c_1 + v_121 + 2) = (double2)(sum_47, sum_48);
+	int v_114 = item_x + (item_y * v_2);
+	int v_115 = item_x + (v_5 * v_2);
+	int v_116 = item_x + (v_6 * v_2);
+	int v_117 = item_x + (v_2 * v_3);
+	*(global go_aliased_double2*)(c_1 + v_114) = (double2)(sum_33, sum_34);
+	*(global go_aliased_double2*)(c_1 + v_114 + 2) = (double2)(sum_35, sum_36);
+	*(global go_aliased_double2*)(c_1 + v_115) = (double2)(sum_37, sum_38);
+	*(global go_aliased_double2*)(c_1 + v_115 + 2) = (double2)(sum_39, sum_40);
+	*(global go_aliased_double2*)(c_1 + v_116) = (double2)(sum_41, sum_42);
+	*(global go_aliased_double2*)(c_1 + v_116 + 2) = (double2)(sum_43, sum_44);
+	*(global go_aliased_double2*)(c_1 + v_117) = (double2)(sum_45, sum_46);
+	*(global go_aliased_double2*)(c_1 + v_117 + 2) = (double2)(sum_47, sum_48);
 	goto done;
 b8:;
-	int v_122 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	int v_123 = (int)((uint)v_5 + (uint)(v_1 / 4));
-	if (!((v_122 < v_9) & (v_123 < v_10))) goto b15;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_51 = 0.0; goto b14; }
+	if (!(0L < inner_1)) { sum_51 = 0.0; goto b15; }
 	// kernels.go:17
-	int v_124 = (int)inner_1;
-	int v_125 = v_124 * v_123;
+	int v_118 = (int)inner_1;
+	int v_119 = y_1 * v_118;
 	// kernels.go:14
-	int v_126 = (int)((uint)(max((int)v_124, (int)(-2147483644))) + (uint)(-4));
+	int v_120 = (int)((uint)(max((int)v_118, (int)(-2147483644))) + (uint)(-4));
 	sum_49 = 0.0;
 	rangeint_iter_3 = 0;
-b11:;
-	if (!(rangeint_iter_3 < v_126)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b13; }
+b12:;
+	if (!(rangeint_iter_3 < v_120)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b14; }
 	// kernels.go:17
-	int v_127 = v_125 + rangeint_iter_3;
-	double2 v_128 = *(global const go_aliased_double2*)(a_1 + v_127);
-	double v_129 = *(b_1 + ((rangeint_iter_3 * v_9) + v_122));
-	double sum_151 = sum_49 + (v_128.s0 * v_129);
+	int v_121 = v_119 + rangeint_iter_3;
+	double2 v_122 = *(global const go_aliased_double2*)(a_1 + v_121);
+	double v_123 = *(b_1 + (x_1 + (v_2 * rangeint_iter_3)));
+	double sum_151 = sum_49 + (v_122.s0 * v_123);
 	int rangeint_iter_12 = rangeint_iter_3 + 1;
-	double v_130 = *(b_1 + ((rangeint_iter_12 * v_9) + v_122));
-	double sum_152 = sum_151 + (v_128.s1 * v_130);
+	double v_124 = *(b_1 + (x_1 + (v_2 * rangeint_iter_12)));
+	double sum_152 = sum_151 + (v_122.s1 * v_124);
 	int rangeint_iter_13 = rangeint_iter_3 + 2;
-	double2 v_131 = *(global const go_aliased_double2*)(a_1 + v_127 + 2);
-	double v_132 = *(b_1 + ((rangeint_iter_13 * v_9) + v_122));
-	double sum_153 = sum_152 + (v_131.s0 * v_132);
+	double2 v_125 = *(global const go_aliased_double2*)(a_1 + v_121 + 2);
+	double v_126 = *(b_1 + (x_1 + (v_2 * rangeint_iter_13)));
+	double sum_153 = sum_152 + (v_125.s0 * v_126);
 	int rangeint_iter_14 = rangeint_iter_3 + 3;
-	double v_133 = *(b_1 + ((rangeint_iter_14 * v_9) + v_122));
-	double v_134 = sum_153 + (v_131.s1 * v_133);
-	int v_135 = rangeint_iter_3 + 4;
-	sum_49 = v_134;
-	rangeint_iter_3 = v_135;
-	goto b11;
-b13:;
-	double v_136 = *(a_1 + (v_125 + rangeint_iter_4));
-	double v_137 = *(b_1 + ((rangeint_iter_4 * v_9) + v_122));
-	double v_138 = sum_50 + (v_136 * v_137);
-	int v_139 = rangeint_iter_4 + 1;
-	if (v_139 < v_124) { sum_50 = v_138; rangeint_iter_4 = v_139; goto b13; }
-	sum_51 = v_138;
+	double v_127 = *(b_1 + (x_1 + (v_2 * rangeint_iter_14)));
+	double v_128 = sum_153 + (v_125.s1 * v_127);
+	int v_129 = rangeint_iter_3 + 4;
+	sum_49 = v_128;
+	rangeint_iter_3 = v_129;
+	goto b12;
 b14:;
-	// kernels.go:19
-	*(c_1 + ((v_9 * v_123) + v_122)) = sum_51;
+	double v_130 = *(a_1 + (v_119 + rangeint_iter_4));
+	double v_131 = *(b_1 + (x_1 + (v_2 * rangeint_iter_4)));
+	double v_132 = sum_50 + (v_130 * v_131);
+	int v_133 = rangeint_iter_4 + 1;
+	if (v_133 < v_118) { sum_50 = v_132; rangeint_iter_4 = v_133; goto b14; }
+	sum_51 = v_132;
 b15:;
-	int v_140 = (int)((uint)v_1 + (uint)1);
-	if (v_140 < 16) { v_1 = v_140; goto b8; }
+	// kernels.go:19
+	*(c_1 + (x_1 + (v_2 * y_1))) = sum_51;
+	int v_134 = x_1 + 1;
+	if (v_134 < end_1) { x_1 = v_134; goto b10; }
+	int v_135 = y_1 + 1;
+	if (v_135 < end_2) { y_1 = v_135; goto b9; }
 	goto done;
-b17:;
-	int v_141 = item_x & (-4);
-	int v_142 = item_y & (-4);
-	int v_143 = v_142 + 1;
-	int v_144 = v_142 + 2;
-	int v_145 = v_142 + 3;
-	int v_146 = (int)size_x;
-	int v_147 = (int)size_y;
-	if (!(((v_141 + 3) < v_146) & (v_145 < v_147))) { v_2 = 0; goto b24; }
+b18:;
+	int v_136 = (int)size_x;
+	int v_137 = item_y + 3;
+	int v_138 = (int)size_y;
+	if (!(((item_x + 3) < v_136) & (v_137 < v_138))) goto b25;
+	int v_139 = item_y + 1;
+	int v_140 = item_y + 2;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_84 = 0.0; sum_85 = 0.0; sum_86 = 0.0; sum_87 = 0.0; sum_88 = 0.0; sum_89 = 0.0; sum_90 = 0.0; sum_91 = 0.0; sum_92 = 0.0; sum_93 = 0.0; sum_94 = 0.0; sum_95 = 0.0; sum_96 = 0.0; sum_97 = 0.0; sum_98 = 0.0; sum_99 = 0.0; goto b23; }
+	if (!(0L < inner_1)) { sum_84 = 0.0; sum_85 = 0.0; sum_86 = 0.0; sum_87 = 0.0; sum_88 = 0.0; sum_89 = 0.0; sum_90 = 0.0; sum_91 = 0.0; sum_92 = 0.0; sum_93 = 0.0; sum_94 = 0.0; sum_95 = 0.0; sum_96 = 0.0; sum_97 = 0.0; sum_98 = 0.0; sum_99 = 0.0; goto b24; }
 	// kernels.go:17
-	int v_148 = (int)inner_1;
-	int v_149 = v_142 * v_148;
-	int v_150 = v_143 * v_148;
-	int v_151 = v_144 * v_148;
-	int v_152 = v_145 * v_148;
+	int v_141 = (int)inner_1;
+	int v_142 = item_y * v_141;
+	int v_143 = v_139 * v_141;
+	int v_144 = v_140 * v_141;
+	int v_145 = v_137 * v_141;
 	// kernels.go:14
-	int v_153 = (int)((uint)(max((int)v_148, (int)(-2147483644))) + (uint)(-4));
+	int v_146 = (int)((uint)(max((int)v_141, (int)(-2147483644))) + (uint)(-4));
 	sum_52 = 0.0;
 	sum_53 = 0.0;
 	sum_54 = 0.0;
@@ -1672,251 +3627,255 @@ b17:;
 	sum_66 = 0.0;
 	sum_67 = 0.0;
 	rangeint_iter_5 = 0;
-b20:;
-	if (!(rangeint_iter_5 < v_153)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b22; }
+b21:;
+	if (!(rangeint_iter_5 < v_146)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b23; }
 	// kernels.go:17
-	int v_154 = v_149 + rangeint_iter_5;
-	int v_155 = v_150 + rangeint_iter_5;
-	int v_156 = v_151 + rangeint_iter_5;
-	int v_157 = v_152 + rangeint_iter_5;
-	double v_158 = *(a_1 + v_154);
-	double v_159 = *(a_1 + v_155);
-	double v_160 = *(a_1 + v_156);
-	double v_161 = *(a_1 + v_157);
-	int v_162 = v_141 + (v_146 * rangeint_iter_5);
-	double v_163 = *(b_1 + v_162);
-	double v_164 = *(b_1 + v_162 + 1);
-	double v_165 = *(b_1 + v_162 + 2);
-	double v_166 = *(b_1 + v_162 + 3);
-	double sum_154 = sum_52 + (v_158 * v_163);
-	double sum_155 = sum_53 + (v_158 * v_164);
-	double sum_156 = sum_54 + (v_158 * v_165);
-	double sum_157 = sum_55 + (v_158 * v_166);
-	double sum_158 = sum_56 + (v_159 * v_163);
-	double sum_159 = sum_57 + (v_159 * v_164);
-	double sum_160 = sum_58 + (v_159 * v_165);
-	double sum_161 = sum_59 + (v_159 * v_166);
-	double sum_162 = sum_60 + (v_160 * v_163);
-	double sum_163 = sum_61 + (v_160 * v_164);
-	double sum_164 = sum_62 + (v_160 * v_165);
-	double sum_165 = sum_63 + (v_160 * v_166);
-	double sum_166 = sum_64 + (v_161 * v_163);
-	double sum_167 = sum_65 + (v_161 * v_164);
-	double sum_168 = sum_66 + (v_161 * v_165);
-	double sum_169 = sum_67 + (v_161 * v_166);
+	int v_147 = v_142 + rangeint_iter_5;
+	int v_148 = v_143 + rangeint_iter_5;
+	int v_149 = v_144 + rangeint_iter_5;
+	int v_150 = v_145 + rangeint_iter_5;
+	double v_151 = *(a_1 + v_147);
+	double v_152 = *(a_1 + v_148);
+	double v_153 = *(a_1 + v_149);
+	double v_154 = *(a_1 + v_150);
+	int v_155 = item_x + (v_136 * rangeint_iter_5);
+	double v_156 = *(b_1 + v_155);
+	double v_157 = *(b_1 + v_155 + 1);
+	double v_158 = *(b_1 + v_155 + 2);
+	double v_159 = *(b_1 + v_155 + 3);
+	double sum_154 = sum_52 + (v_151 * v_156);
+	double sum_155 = sum_53 + (v_151 * v_157);
+	double sum_156 = sum_54 + (v_151 * v_158);
+	double sum_157 = sum_55 + (v_151 * v_159);
+	double sum_158 = sum_56 + (v_152 * v_156);
+	double sum_159 = sum_57 + (v_152 * v_157);
+	double sum_160 = sum_58 + (v_152 * v_158);
+	double sum_161 = sum_59 + (v_152 * v_159);
+	double sum_162 = sum_60 + (v_153 * v_156);
+	double sum_163 = sum_61 + (v_153 * v_157);
+	double sum_164 = sum_62 + (v_153 * v_158);
+	double sum_165 = sum_63 + (v_153 * v_159);
+	double sum_166 = sum_64 + (v_154 * v_156);
+	double sum_167 = sum_65 + (v_154 * v_157);
+	double sum_168 = sum_66 + (v_154 * v_158);
+	double sum_169 = sum_67 + (v_154 * v_159);
 	int rangeint_iter_15 = rangeint_iter_5 + 1;
-	double v_167 = *(a_1 + v_154 + 1);
-	double v_168 = *(a_1 + v_155 + 1);
-	double v_169 = *(a_1 + v_156 + 1);
-	double v_170 = *(a_1 + v_157 + 1);
-	int v_171 = v_141 + (v_146 * rangeint_iter_15);
-	double v_172 = *(b_1 + v_171);
-	double v_173 = *(b_1 + v_171 + 1);
-	double v_174 = *(b_1 + v_171 + 2);
-	double v_175 = *(b_1 + v_171 + 3);
-	double sum_170 = sum_154 + (v_167 * v_172);
-	double sum_171 = sum_155 + (v_167 * v_173);
-	double sum_172 = sum_156 + (v_167 * v_174);
-	double sum_173 = sum_157 + (v_167 * v_175);
-	double sum_174 = sum_158 + (v_168 * v_172);
-	double sum_175 = sum_159 + (v_168 * v_173);
-	double sum_176 = sum_160 + (v_168 * v_174);
-	double sum_177 = sum_161 + (v_168 * v_175);
-	double sum_178 = sum_162 + (v_169 * v_172);
-	double sum_179 = sum_163 + (v_169 * v_173);
-	double sum_180 = sum_164 + (v_169 * v_174);
-	double sum_181 = sum_165 + (v_169 * v_175);
-	double sum_182 = sum_166 + (v_170 * v_172);
-	double sum_183 = sum_167 + (v_170 * v_173);
-	double sum_184 = sum_168 + (v_170 * v_174);
-	double sum_185 = sum_169 + (v_170 * v_175);
+	double v_160 = *(a_1 + v_147 + 1);
+	double v_161 = *(a_1 + v_148 + 1);
+	double v_162 = *(a_1 + v_149 + 1);
+	double v_163 = *(a_1 + v_150 + 1);
+	int v_164 = item_x + (v_136 * rangeint_iter_15);
+	double v_165 = *(b_1 + v_164);
+	double v_166 = *(b_1 + v_164 + 1);
+	double v_167 = *(b_1 + v_164 + 2);
+	double v_168 = *(b_1 + v_164 + 3);
+	double sum_170 = sum_154 + (v_160 * v_165);
+	double sum_171 = sum_155 + (v_160 * v_166);
+	double sum_172 = sum_156 + (v_160 * v_167);
+	double sum_173 = sum_157 + (v_160 * v_168);
+	double sum_174 = sum_158 + (v_161 * v_165);
+	double sum_175 = sum_159 + (v_161 * v_166);
+	double sum_176 = sum_160 + (v_161 * v_167);
+	double sum_177 = sum_161 + (v_161 * v_168);
+	double sum_178 = sum_162 + (v_162 * v_165);
+	double sum_179 = sum_163 + (v_162 * v_166);
+	double sum_180 = sum_164 + (v_162 * v_167);
+	double sum_181 = sum_165 + (v_162 * v_168);
+	double sum_182 = sum_166 + (v_163 * v_165);
+	double sum_183 = sum_167 + (v_163 * v_166);
+	double sum_184 = sum_168 + (v_163 * v_167);
+	double sum_185 = sum_169 + (v_163 * v_168);
 	int rangeint_iter_16 = rangeint_iter_5 + 2;
-	double v_176 = *(a_1 + v_154 + 2);
-	double v_177 = *(a_1 + v_155 + 2);
-	double v_178 = *(a_1 + v_156 + 2);
-	double v_179 = *(a_1 + v_157 + 2);
-	int v_180 = v_141 + (v_146 * rangeint_iter_16);
-	double v_181 = *(b_1 + v_180);
-	double v_182 = *(b_1 + v_180 + 1);
-	double v_183 = *(b_1 + v_180 + 2);
-	double v_184 = *(b_1 + v_180 + 3);
-	double sum_186 = sum_170 + (v_176 * v_181);
-	double sum_187 = sum_171 + (v_176 * v_182);
-	double sum_188 = sum_172 + (v_176 * v_183);
-	double sum_189 = sum_173 + (v_176 * v_184);
-	double sum_190 = sum_174 + (v_177 * v_181);
-	double sum_191 = sum_175 + (v_177 * v_182);
-	double sum_192 = sum_176 + (v_177 * v_183);
-	double sum_193 = sum_177 + (v_177 * v_184);
-	double sum_194 = sum_178 + (v_178 * v_181);
-	double sum_195 = sum_179 + (v_178 * v_182);
-	double sum_196 = sum_180 + (v_178 * v_183);
-	double sum_197 = sum_181 + (v_178 * v_184);
-	double sum_198 = sum_182 + (v_179 * v_181);
-	double sum_199 = sum_183 + (v_179 * v_182);
-	double sum_200 = sum_184 + (v_179 * v_183);
-	double sum_201 = sum_185 + (v_179 * v_184);
+	double v_169 = *(a_1 + v_147 + 2);
+	double v_170 = *(a_1 + v_148 + 2);
+	double v_171 = *(a_1 + v_149 + 2);
+	double v_172 = *(a_1 + v_150 + 2);
+	int v_173 = item_x + (v_136 * rangeint_iter_16);
+	double v_174 = *(b_1 + v_173);
+	double v_175 = *(b_1 + v_173 + 1);
+	double v_176 = *(b_1 + v_173 + 2);
+	double v_177 = *(b_1 + v_173 + 3);
+	double sum_186 = sum_170 + (v_169 * v_174);
+	double sum_187 = sum_171 + (v_169 * v_175);
+	double sum_188 = sum_172 + (v_169 * v_176);
+	double sum_189 = sum_173 + (v_169 * v_177);
+	double sum_190 = sum_174 + (v_170 * v_174);
+	double sum_191 = sum_175 + (v_170 * v_175);
+	double sum_192 = sum_176 + (v_170 * v_176);
+	double sum_193 = sum_177 + (v_170 * v_177);
+	double sum_194 = sum_178 + (v_171 * v_174);
+	double sum_195 = sum_179 + (v_171 * v_175);
+	double sum_196 = sum_180 + (v_171 * v_176);
+	double sum_197 = sum_181 + (v_171 * v_177);
+	double sum_198 = sum_182 + (v_172 * v_174);
+	double sum_199 = sum_183 + (v_172 * v_175);
+	double sum_200 = sum_184 + (v_172 * v_176);
+	double sum_201 = sum_185 + (v_172 * v_177);
 	int rangeint_iter_17 = rangeint_iter_5 + 3;
-	double v_185 = *(a_1 + v_154 + 3);
-	double v_186 = *(a_1 + v_155 + 3);
-	double v_187 = *(a_1 + v_156 + 3);
-	double v_188 = *(a_1 + v_157 + 3);
-	int v_189 = v_141 + (v_146 * rangeint_iter_17);
-	double v_190 = *(b_1 + v_189);
-	double v_191 = *(b_1 + v_189 + 1);
-	double v_192 = *(b_1 + v_189 + 2);
-	double v_193 = *(b_1 + v_189 + 3);
-	double v_194 = sum_186 + (v_185 * v_190);
-	double v_195 = sum_187 + (v_185 * v_191);
-	double v_196 = sum_188 + (v_185 * v_192);
-	double v_197 = sum_189 + (v_185 * v_193);
-	double v_198 = sum_190 + (v_186 * v_190);
-	double v_199 = sum_191 + (v_186 * v_191);
-	double v_200 = sum_192 + (v_186 * v_192);
-	double v_201 = sum_193 + (v_186 * v_193);
-	double v_202 = sum_194 + (v_187 * v_190);
-	double v_203 = sum_195 + (v_187 * v_191);
-	double v_204 = sum_196 + (v_187 * v_192);
-	double v_205 = sum_197 + (v_187 * v_193);
-	double v_206 = sum_198 + (v_188 * v_190);
-	double v_207 = sum_199 + (v_188 * v_191);
-	double v_208 = sum_200 + (v_188 * v_192);
-	double v_209 = sum_201 + (v_188 * v_193);
-	int v_210 = rangeint_iter_5 + 4;
-	sum_52 = v_194;
-	sum_53 = v_195;
-	sum_54 = v_196;
-	sum_55 = v_197;
-	sum_56 = v_198;
-	sum_57 = v_199;
-	sum_58 = v_200;
-	sum_59 = v_201;
-	sum_60 = v_202;
-	sum_61 = v_203;
-	sum_62 = v_204;
-	sum_63 = v_205;
-	sum_64 = v_206;
-	sum_65 = v_207;
-	sum_66 = v_208;
-	sum_67 = v_209;
-	rangeint_iter_5 = v_210;
-	goto b20;
-b22:;
-	double v_211 = *(a_1 + (v_149 + rangeint_iter_6));
-	double v_212 = *(a_1 + (v_150 + rangeint_iter_6));
-	double v_213 = *(a_1 + (v_151 + rangeint_iter_6));
-	double v_214 = *(a_1 + (v_152 + rangeint_iter_6));
-	int v_215 = v_141 + (v_146 * rangeint_iter_6);
-	double v_216 = *(b_1 + v_215);
-	double v_217 = *(b_1 + v_215 + 1);
-	double v_218 = *(b_1 + v_215 + 2);
-	double v_219 = *(b_1 + v_215 + 3);
-	double v_220 = sum_68 + (v_211 * v_216);
-	double v_221 = sum_69 + (v_211 * v_217);
-	double v_222 = sum_70 + (v_211 * v_218);
-	double v_223 = sum_71 + (v_211 * v_219);
-	double v_224 = sum_72 + (v_212 * v_216);
-	double v_225 = sum_73 + (v_212 * v_217);
-	double v_226 = sum_74 + (v_212 * v_218);
-	double v_227 = sum_75 + (v_212 * v_219);
-	double v_228 = sum_76 + (v_213 * v_216);
-	double v_229 = sum_77 + (v_213 * v_217);
-	double v_230 = sum_78 + (v_213 * v_218);
-	double v_231 = sum_79 + (v_213 * v_219);
-	double v_232 = sum_80 + (v_214 * v_216);
-	double v_233 = sum_81 + (v_214 * v_217);
-	double v_234 = sum_82 + (v_214 * v_218);
-	double v_235 = sum_83 + (v_214 * v_219);
-	int v_236 = rangeint_iter_6 + 1;
-	if (v_236 < v_148) { sum_68 = v_220; sum_69 = v_221; sum_70 = v_222; sum_71 = v_223; sum_72 = v_224; sum_73 = v_225; sum_74 = v_226; sum_75 = v_227; sum_76 = v_228; sum_77 = v_229; sum_78 = v_230; sum_79 = v_231; sum_80 = v_232; sum_81 = v_233; sum_82 = v_234; sum_83 = v_235; rangeint_iter_6 = v_236; goto b22; }
-	sum_84 = v_220;
-	sum_85 = v_221;
-	sum_86 = v_222;
-	sum_87 = v_223;
-	sum_88 = v_224;
-	sum_89 = v_225;
-	sum_90 = v_226;
-	sum_91 = v_227;
-	sum_92 = v_228;
-	sum_93 = v_229;
-	sum_94 = v_230;
-	sum_95 = v_231;
-	sum_96 = v_232;
-	sum_97 = v_233;
-	sum_98 = v_234;
-	sum_99 = v_235;
+	double v_178 = *(a_1 + v_147 + 3);
+	double v_179 = *(a_1 + v_148 + 3);
+	double v_180 = *(a_1 + v_149 + 3);
+	double v_181 = *(a_1 + v_150 + 3);
+	int v_182 = item_x + (v_136 * rangeint_iter_17);
+	double v_183 = *(b_1 + v_182);
+	double v_184 = *(b_1 + v_182 + 1);
+	double v_185 = *(b_1 + v_182 + 2);
+	double v_186 = *(b_1 + v_182 + 3);
+	double v_187 = sum_186 + (v_178 * v_183);
+	double v_188 = sum_187 + (v_178 * v_184);
+	double v_189 = sum_188 + (v_178 * v_185);
+	double v_190 = sum_189 + (v_178 * v_186);
+	double v_191 = sum_190 + (v_179 * v_183);
+	double v_192 = sum_191 + (v_179 * v_184);
+	double v_193 = sum_192 + (v_179 * v_185);
+	double v_194 = sum_193 + (v_179 * v_186);
+	double v_195 = sum_194 + (v_180 * v_183);
+	double v_196 = sum_195 + (v_180 * v_184);
+	double v_197 = sum_196 + (v_180 * v_185);
+	double v_198 = sum_197 + (v_180 * v_186);
+	double v_199 = sum_198 + (v_181 * v_183);
+	double v_200 = sum_199 + (v_181 * v_184);
+	double v_201 = sum_200 + (v_181 * v_185);
+	double v_202 = sum_201 + (v_181 * v_186);
+	int v_203 = rangeint_iter_5 + 4;
+	sum_52 = v_187;
+	sum_53 = v_188;
+	sum_54 = v_189;
+	sum_55 = v_190;
+	sum_56 = v_191;
+	sum_57 = v_192;
+	sum_58 = v_193;
+	sum_59 = v_194;
+	sum_60 = v_195;
+	sum_61 = v_196;
+	sum_62 = v_197;
+	sum_63 = v_198;
+	sum_64 = v_199;
+	sum_65 = v_200;
+	sum_66 = v_201;
+	sum_67 = v_202;
+	rangeint_iter_5 = v_203;
+	goto b21;
 b23:;
-	// kernels.go:19
-	int v_237 = v_141 + (v_142 * v_146);
-	int v_238 = v_141 + (v_143 * v_146);
-	int v_239 = v_141 + (v_144 * v_146);
-	int v_240 = v_141 + (v_145 * v_146);
-	*(c_1 + v_237) = sum_84;
-	*(c_1 + v_237 + 1) = sum_85;
-	*(c_1 + v_237 + 2) = sum_86;
-	*(c_1 + v_237 + 3) = sum_87;
-	*(c_1 + v_238) = sum_88;
-	*(c_1 + v_238 + 1) = sum_89;
-	*(c_1 + v_238 + 2) = sum_90;
-	*(c_1 + v_238 + 3) = sum_91;
-	*(c_1 + v_239) = sum_92;
-	*(c_1 + v_239 + 1) = sum_93;
-	*(c_1 + v_239 + 2) = sum_94;
-	*(c_1 + v_239 + 3) = sum_95;
-	*(c_1 + v_240) = sum_96;
-	*(c_1 + v_240 + 1) = sum_97;
-	*(c_1 + v_240 + 2) = sum_98;
-	*(c_1 + v_240 + 3) = sum_99;
-	goto done;
+	double v_204 = *(a_1 + (v_142 + rangeint_iter_6));
+	double v_205 = *(a_1 + (v_143 + rangeint_iter_6));
+	double v_206 = *(a_1 + (v_144 + rangeint_iter_6));
+	double v_207 = *(a_1 + (v_145 + rangeint_iter_6));
+	int v_208 = item_x + (v_136 * rangeint_iter_6);
+	double v_209 = *(b_1 + v_208);
+	double v_210 = *(b_1 + v_208 + 1);
+	double v_211 = *(b_1 + v_208 + 2);
+	double v_212 = *(b_1 + v_208 + 3);
+	double v_213 = sum_68 + (v_204 * v_209);
+	double v_214 = sum_69 + (v_204 * v_210);
+	double v_215 = sum_70 + (v_204 * v_211);
+	double v_216 = sum_71 + (v_204 * v_212);
+	double v_217 = sum_72 + (v_205 * v_209);
+	double v_218 = sum_73 + (v_205 * v_210);
+	double v_219 = sum_74 + (v_205 * v_211);
+	double v_220 = sum_75 + (v_205 * v_212);
+	double v_221 = sum_76 + (v_206 * v_209);
+	double v_222 = sum_77 + (v_206 * v_210);
+	double v_223 = sum_78 + (v_206 * v_211);
+	double v_224 = sum_79 + (v_206 * v_212);
+	double v_225 = sum_80 + (v_207 * v_209);
+	double v_226 = sum_81 + (v_207 * v_210);
+	double v_227 = sum_82 + (v_207 * v_211);
+	double v_228 = sum_83 + (v_207 * v_212);
+	int v_229 = rangeint_iter_6 + 1;
+	if (v_229 < v_141) { sum_68 = v_213; sum_69 = v_214; sum_70 = v_215; sum_71 = v_216; sum_72 = v_217; sum_73 = v_218; sum_74 = v_219; sum_75 = v_220; sum_76 = v_221; sum_77 = v_222; sum_78 = v_223; sum_79 = v_224; sum_80 = v_225; sum_81 = v_226; sum_82 = v_227; sum_83 = v_228; rangeint_iter_6 = v_229; goto b23; }
+	sum_84 = v_213;
+	sum_85 = v_214;
+	sum_86 = v_215;
+	sum_87 = v_216;
+	sum_88 = v_217;
+	sum_89 = v_218;
+	sum_90 = v_219;
+	sum_91 = v_220;
+	sum_92 = v_221;
+	sum_93 = v_222;
+	sum_94 = v_223;
+	sum_95 = v_224;
+	sum_96 = v_225;
+	sum_97 = v_226;
+	sum_98 = v_227;
+	sum_99 = v_228;
 b24:;
-	int v_241 = (int)((uint)v_141 + (uint)(v_2 % 4));
-	int v_242 = (int)((uint)v_142 + (uint)(v_2 / 4));
-	if (!((v_241 < v_146) & (v_242 < v_147))) goto b31;
+	// kernels.go:19
+	int v_230 = item_x + (item_y * v_136);
+	int v_231 = item_x + (v_136 * v_139);
+	int v_232 = item_x + (v_136 * v_140);
+	int v_233 = item_x + (v_136 * v_137);
+	*(c_1 + v_230) = sum_84;
+	*(c_1 + v_230 + 1) = sum_85;
+	*(c_1 + v_230 + 2) = sum_86;
+	*(c_1 + v_230 + 3) = sum_87;
+	*(c_1 + v_231) = sum_88;
+	*(c_1 + v_231 + 1) = sum_89;
+	*(c_1 + v_231 + 2) = sum_90;
+	*(c_1 + v_231 + 3) = sum_91;
+	*(c_1 + v_232) = sum_92;
+	*(c_1 + v_232 + 1) = sum_93;
+	*(c_1 + v_232 + 2) = sum_94;
+	*(c_1 + v_232 + 3) = sum_95;
+	*(c_1 + v_233) = sum_96;
+	*(c_1 + v_233 + 1) = sum_97;
+	*(c_1 + v_233 + 2) = sum_98;
+	*(c_1 + v_233 + 3) = sum_99;
+	goto done;
+b25:;
+	int end_3 = min((int)v_136, (int)(item_x + 4));
+	int end_4 = min((int)v_138, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_102 = 0.0; goto b30; }
+	if (!(0L < inner_1)) { sum_102 = 0.0; goto b32; }
 	// kernels.go:17
-	int v_243 = (int)inner_1;
-	int v_244 = v_242 * v_243;
+	int v_234 = (int)inner_1;
+	int v_235 = y_2 * v_234;
 	// kernels.go:14
-	int v_245 = (int)((uint)(max((int)v_243, (int)(-2147483644))) + (uint)(-4));
+	int v_236 = (int)((uint)(max((int)v_234, (int)(-2147483644))) + (uint)(-4));
 	sum_100 = 0.0;
 	rangeint_iter_7 = 0;
-b27:;
-	if (!(rangeint_iter_7 < v_245)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b29; }
-	// kernels.go:17
-	int v_246 = v_244 + rangeint_iter_7;
-	double v_247 = *(a_1 + v_246);
-	double v_248 = *(b_1 + (v_241 + (v_146 * rangeint_iter_7)));
-	double sum_202 = sum_100 + (v_247 * v_248);
-	int rangeint_iter_18 = rangeint_iter_7 + 1;
-	double v_249 = *(a_1 + v_246 + 1);
-	double v_250 = *(b_1 + (v_241 + (v_146 * rangeint_iter_18)));
-	double sum_203 = sum_202 + (v_249 * v_250);
-	int rangeint_iter_19 = rangeint_iter_7 + 2;
-	double v_251 = *(a_1 + v_246 + 2);
-	double v_252 = *(b_1 + (v_241 + (v_146 * rangeint_iter_19)));
-	double sum_204 = sum_203 + (v_251 * v_252);
-	int rangeint_iter_20 = rangeint_iter_7 + 3;
-	double v_253 = *(a_1 + v_246 + 3);
-	double v_254 = *(b_1 + (v_241 + (v_146 * rangeint_iter_20)));
-	double v_255 = sum_204 + (v_253 * v_254);
-	int v_256 = rangeint_iter_7 + 4;
-	sum_100 = v_255;
-	rangeint_iter_7 = v_256;
-	goto b27;
 b29:;
-	double v_257 = *(a_1 + (v_244 + rangeint_iter_8));
-	double v_258 = *(b_1 + (v_241 + (v_146 * rangeint_iter_8)));
-	double v_259 = sum_101 + (v_257 * v_258);
-	int v_260 = rangeint_iter_8 + 1;
-	if (v_260 < v_243) { sum_101 = v_259; rangeint_iter_8 = v_260; goto b29; }
-	sum_102 = v_259;
-b30:;
-	// kernels.go:19
-	*(c_1 + (v_241 + (v_146 * v_242))) = sum_102;
+	if (!(rangeint_iter_7 < v_236)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
+	// kernels.go:17
+	int v_237 = v_235 + rangeint_iter_7;
+	double v_238 = *(a_1 + v_237);
+	double v_239 = *(b_1 + (x_2 + (v_136 * rangeint_iter_7)));
+	double sum_202 = sum_100 + (v_238 * v_239);
+	int rangeint_iter_18 = rangeint_iter_7 + 1;
+	double v_240 = *(a_1 + v_237 + 1);
+	double v_241 = *(b_1 + (x_2 + (v_136 * rangeint_iter_18)));
+	double sum_203 = sum_202 + (v_240 * v_241);
+	int rangeint_iter_19 = rangeint_iter_7 + 2;
+	double v_242 = *(a_1 + v_237 + 2);
+	double v_243 = *(b_1 + (x_2 + (v_136 * rangeint_iter_19)));
+	double sum_204 = sum_203 + (v_242 * v_243);
+	int rangeint_iter_20 = rangeint_iter_7 + 3;
+	double v_244 = *(a_1 + v_237 + 3);
+	double v_245 = *(b_1 + (x_2 + (v_136 * rangeint_iter_20)));
+	double v_246 = sum_204 + (v_244 * v_245);
+	int v_247 = rangeint_iter_7 + 4;
+	sum_100 = v_246;
+	rangeint_iter_7 = v_247;
+	goto b29;
 b31:;
-	int v_261 = (int)((uint)v_2 + (uint)1);
-	if (v_261 < 16) { v_2 = v_261; goto b24; }
+	double v_248 = *(a_1 + (v_235 + rangeint_iter_8));
+	double v_249 = *(b_1 + (x_2 + (v_136 * rangeint_iter_8)));
+	double v_250 = sum_101 + (v_248 * v_249);
+	int v_251 = rangeint_iter_8 + 1;
+	if (v_251 < v_234) { sum_101 = v_250; rangeint_iter_8 = v_251; goto b31; }
+	sum_102 = v_250;
+b32:;
+	// kernels.go:19
+	*(c_1 + (x_2 + (v_136 * y_2))) = sum_102;
+	int v_252 = x_2 + 1;
+	if (v_252 < end_3) { x_2 = v_252; goto b27; }
+	int v_253 = y_2 + 1;
+	if (v_253 < end_4) { y_2 = v_253; goto b26; }
 done:;
 }
 
@@ -1958,7 +3917,8 @@ kernel void k_product_float64_fast(
 	double sum_5;
 	int rangeint_iter_4;
 	double sum_6;
-	if (!(((((ulong)inner_1) & 1UL) | ((((ulong)a_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	bool aligned_1 = ((((ulong)inner_1) & 1UL) | (((ulong)a_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_3 = 0.0; goto b6; }
 	// kernels.go:17
@@ -2112,7 +4072,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_text_count 295d7a05 name=text.count module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_text_count 9f0f78c0 name=text.count module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=t
 //		link path=1 to=total
@@ -2147,6 +4107,7 @@ done:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	site kernels.go line=42 message="integer divide by zero"
+//	site kernels.go line=44 message="items of a group wait at different barriers"
 //	site kernels.go line=38 message="invalid memory address or nil pointer dereference"
 //	site kernels.go line=38 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=39 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
@@ -2198,150 +4159,197 @@ done:;
 //	step %40 = union %32 %39
 //	step %41 = union 0 %40
 //	step %42 = fit %41 %31
-//	step %43 = meet %30 %42
-//	step %44 = meet [0,4611686018427387903] %27
-//	step %45 = add %44 1
-//	step %46 = union 0 %45
+//	step %43 = meet %42 [0,max]
+//	step %44 = meet %30 %43
+//	step %45 = meet [0,4611686018427387903] %27
+//	step %46 = add %45 1
 //	step %47 = union 0 %46
-//	step %48 = below %47 [min,max]
-//	step %49 = above [min,max] %47
-//	step %50 = add %48 %49
-//	step %51 = shr %50 1
-//	step %52 = ifnatural %51 %50
-//	step %53 = meet %52 [0,max]
-//	step %54 = meet %53 %27
-//	step %55 = add %54 1
-//	step %56 = union %48 %55
-//	step %57 = union 0 %56
-//	step %58 = fit %57 %47
-//	step %59 = meet %43 %58
-//	step %60 = union %27 [-9223372036854775807,max]
-//	step %61 = union %26 %60
-//	step %62 = atmost %61 %26
-//	step %63 = below [min,max] %62
-//	step %64 = above %62 [min,max]
-//	step %65 = add %63 %64
-//	step %66 = shr %65 1
-//	step %67 = ifnatural %66 %65
-//	step %68 = meet %67 [0,max]
-//	step %69 = meet %68 %27
-//	step %70 = union %69 %64
-//	step %71 = union %26 %70
-//	step %72 = fit %71 %62
-//	step %73 = meet %61 %72
-//	step %74 = union %26 0
-//	step %75 = meet %61 %74
-//	step %76 = below [min,max] %75
-//	step %77 = above %75 [min,max]
-//	step %78 = add %76 %77
-//	step %79 = shr %78 1
-//	step %80 = ifnatural %79 %78
-//	step %81 = meet %80 [0,max]
-//	step %82 = meet %81 %27
-//	step %83 = union %82 %77
-//	step %84 = union %26 %83
-//	step %85 = fit %84 %75
-//	step %86 = meet %73 %85
-//	step %87 = below %59 %86
-//	step %88 = above %86 %59
-//	step %89 = add %87 %88
-//	step %90 = shr %89 1
-//	step %91 = ifnatural %90 %89
-//	step %92 = meet %91 [0,max]
-//	step %93 = sub %26 %92
-//	step %94 = sub %93 1
-//	step %95 = min %94 %92
-//	step %96 = below 18 %20
-//	step %97 = mul %96 0
-//	step %98 = add %97 %18
-//	step %99 = add %95 %98
-//	step %100 = above len(Letter.R32) 18
-//	step %101 = below [0,max] %100
-//	step %102 = add %101 1
-//	step %103 = union [min,9223372036854775806] %102
-//	step %104 = union 0 %103
-//	step %105 = atleast %104 0
-//	step %106 = below %105 [min,max]
-//	step %107 = above [min,max] %105
-//	step %108 = add %106 %107
-//	step %109 = shr %108 1
-//	step %110 = ifnatural %109 %108
-//	step %111 = meet %110 [0,max]
-//	step %112 = meet %111 %101
-//	step %113 = add %112 1
-//	step %114 = union %106 %113
-//	step %115 = union 0 %114
-//	step %116 = fit %115 %105
-//	step %117 = meet %104 %116
-//	step %118 = union 0 %102
-//	step %119 = union 0 %118
-//	step %120 = below %119 [min,max]
-//	step %121 = above [min,max] %119
-//	step %122 = add %120 %121
-//	step %123 = shr %122 1
-//	step %124 = ifnatural %123 %122
-//	step %125 = meet %124 [0,max]
-//	step %126 = meet %125 %101
-//	step %127 = add %126 1
-//	step %128 = union %120 %127
-//	step %129 = union 0 %128
-//	step %130 = fit %129 %119
-//	step %131 = meet %117 %130
-//	step %132 = union %101 [-9223372036854775807,max]
-//	step %133 = union %100 %132
-//	step %134 = atmost %133 %100
-//	step %135 = below [min,max] %134
-//	step %136 = above %134 [min,max]
-//	step %137 = add %135 %136
-//	step %138 = shr %137 1
-//	step %139 = ifnatural %138 %137
-//	step %140 = meet %139 [0,max]
-//	step %141 = meet %140 %101
-//	step %142 = union %141 %136
-//	step %143 = union %100 %142
-//	step %144 = fit %143 %134
-//	step %145 = meet %133 %144
-//	step %146 = union %100 0
-//	step %147 = meet %133 %146
-//	step %148 = below [min,max] %147
-//	step %149 = above %147 [min,max]
-//	step %150 = add %148 %149
-//	step %151 = shr %150 1
-//	step %152 = ifnatural %151 %150
-//	step %153 = meet %152 [0,max]
-//	step %154 = meet %153 %101
-//	step %155 = union %154 %149
-//	step %156 = union %100 %155
-//	step %157 = fit %156 %147
-//	step %158 = meet %145 %157
-//	step %159 = below %131 %158
-//	step %160 = above %158 %131
-//	step %161 = add %159 %160
-//	step %162 = shr %161 1
-//	step %163 = sub %100 %162
-//	step %164 = sub %163 1
-//	step %165 = min %164 %162
-//	step %166 = below 18 len(Letter.R32)
-//	step %167 = mul %166 0
-//	step %168 = below 0 len(Letter.R32)
-//	step %169 = mul %168 0
-//	step %170 = add %167 %169
-//	step %171 = add %165 %170
-//	step %172 = sub notnil(total) 1
-//	step %173 = below [min,max] %25
-//	step %174 = union -1 %173
-//	step %175 = atleast %174 -1
-//	step %176 = add %175 1
-//	step %177 = below %176 %25
-//	step %178 = union -1 %177
-//	step %179 = fit %178 %175
-//	step %180 = meet %174 %179
-//	step %181 = add %180 %18
-//	step %182 = add %180 1
-//	step %183 = add %182 %18
-//	step %184 = add %25 %18
-//	step %185 = add len(Letter.R16) %18
-//	step %186 = add Letter.LatinOffset %18
+//	step %48 = union 0 %47
+//	step %49 = below %48 [min,max]
+//	step %50 = above [min,max] %48
+//	step %51 = add %49 %50
+//	step %52 = shr %51 1
+//	step %53 = ifnatural %52 %51
+//	step %54 = meet %53 [0,max]
+//	step %55 = meet %54 %27
+//	step %56 = add %55 1
+//	step %57 = union %49 %56
+//	step %58 = union 0 %57
+//	step %59 = fit %58 %48
+//	step %60 = meet %44 %59
+//	step %61 = union %27 [-9223372036854775807,max]
+//	step %62 = union %26 %61
+//	step %63 = atmost %62 %26
+//	step %64 = below [min,max] %63
+//	step %65 = above %63 [min,max]
+//	step %66 = add %64 %65
+//	step %67 = shr %66 1
+//	step %68 = ifnatural %67 %66
+//	step %69 = meet %68 [0,max]
+//	step %70 = meet %69 %27
+//	step %71 = union %70 %65
+//	step %72 = union %26 %71
+//	step %73 = fit %72 %63
+//	step %74 = meet %73 [-9223372036854775807,max]
+//	step %75 = meet %62 %74
+//	step %76 = union %26 0
+//	step %77 = meet %62 %76
+//	step %78 = below [min,max] %77
+//	step %79 = above %77 [min,max]
+//	step %80 = add %78 %79
+//	step %81 = shr %80 1
+//	step %82 = ifnatural %81 %80
+//	step %83 = meet %82 [0,max]
+//	step %84 = meet %83 %27
+//	step %85 = union %84 %79
+//	step %86 = union %26 %85
+//	step %87 = fit %86 %77
+//	step %88 = meet %87 [0,max]
+//	step %89 = meet %75 %88
+//	step %90 = below %60 %89
+//	step %91 = above %89 %60
+//	step %92 = add %90 %91
+//	step %93 = shr %92 1
+//	step %94 = ifnatural %93 %92
+//	step %95 = meet %94 [0,max]
+//	step %96 = sub %26 %95
+//	step %97 = sub %96 1
+//	step %98 = min %97 %95
+//	step %99 = below 18 %20
+//	step %100 = mul %99 0
+//	step %101 = add %100 %18
+//	step %102 = add %98 %101
+//	step %103 = above len(Letter.R32) 18
+//	step %104 = below [0,max] %103
+//	step %105 = add %104 1
+//	step %106 = union [min,9223372036854775806] %105
+//	step %107 = union 0 %106
+//	step %108 = atleast %107 0
+//	step %109 = below %108 [min,max]
+//	step %110 = above [min,max] %108
+//	step %111 = add %109 %110
+//	step %112 = shr %111 1
+//	step %113 = ifnatural %112 %111
+//	step %114 = meet %113 [0,max]
+//	step %115 = meet %114 %104
+//	step %116 = add %115 1
+//	step %117 = union %109 %116
+//	step %118 = union 0 %117
+//	step %119 = fit %118 %108
+//	step %120 = meet %119 [0,9223372036854775806]
+//	step %121 = meet %107 %120
+//	step %122 = union 0 %105
+//	step %123 = union 0 %122
+//	step %124 = below %123 [min,max]
+//	step %125 = above [min,max] %123
+//	step %126 = add %124 %125
+//	step %127 = shr %126 1
+//	step %128 = ifnatural %127 %126
+//	step %129 = meet %128 [0,max]
+//	step %130 = meet %129 %104
+//	step %131 = add %130 1
+//	step %132 = union %124 %131
+//	step %133 = union 0 %132
+//	step %134 = fit %133 %123
+//	step %135 = meet %134 [0,281474976710656]
+//	step %136 = meet %121 %135
+//	step %137 = union %104 [-9223372036854775807,max]
+//	step %138 = union %103 %137
+//	step %139 = atmost %138 %103
+//	step %140 = below [min,max] %139
+//	step %141 = above %139 [min,max]
+//	step %142 = add %140 %141
+//	step %143 = shr %142 1
+//	step %144 = ifnatural %143 %142
+//	step %145 = meet %144 [0,max]
+//	step %146 = meet %145 %104
+//	step %147 = union %146 %141
+//	step %148 = union %103 %147
+//	step %149 = fit %148 %139
+//	step %150 = meet %149 [-9223372036854775807,281474976710656]
+//	step %151 = meet %138 %150
+//	step %152 = union %103 0
+//	step %153 = meet %138 %152
+//	step %154 = below [min,max] %153
+//	step %155 = above %153 [min,max]
+//	step %156 = add %154 %155
+//	step %157 = shr %156 1
+//	step %158 = ifnatural %157 %156
+//	step %159 = meet %158 [0,max]
+//	step %160 = meet %159 %104
+//	step %161 = union %160 %155
+//	step %162 = union %103 %161
+//	step %163 = fit %162 %153
+//	step %164 = meet %163 [0,281474976710656]
+//	step %165 = meet %151 %164
+//	step %166 = below %136 %165
+//	step %167 = above %165 %136
+//	step %168 = add %166 %167
+//	step %169 = shr %168 1
+//	step %170 = sub %103 %169
+//	step %171 = sub %170 1
+//	step %172 = min %171 %169
+//	step %173 = below 18 len(Letter.R32)
+//	step %174 = mul %173 0
+//	step %175 = below 0 len(Letter.R32)
+//	step %176 = mul %175 0
+//	step %177 = add %174 %176
+//	step %178 = add %172 %177
+//	step %179 = sub notnil(total) 1
+//	step %180 = below [min,max] %25
+//	step %181 = union -1 %180
+//	step %182 = atleast %181 -1
+//	step %183 = add %182 1
+//	step %184 = below %183 %25
+//	step %185 = union -1 %184
+//	step %186 = fit %185 %182
+//	step %187 = meet %186 [-1,9223372036854775806]
+//	step %188 = meet %181 %187
+//	step %189 = add %188 %18
+//	step %190 = add %188 1
+//	step %191 = add %190 %18
+//	step %192 = add %25 %18
+//	step %193 = add len(Letter.R16) %18
+//	step %194 = add Letter.LatinOffset %18
+//	variant combined entry=k_text_count_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 current=Letter#5 dims=xy per=1,1,1 local=2192
+//		param buffer of=total
+//		param offset of=total size=8
+//		param origin of=x size=4
+//		param origin of=y size=4
+//		param value of=grid.x size=8
+//		param value of=len(Letter.R16) size=8
+//		param value of=Letter.LatinOffset size=8
+//		param value of=len(Letter.R32) size=8
+//		param headers
+//		param headersoffset of=t.lines size=8
+//		param buffer of=t.letters
+//		param offset of=t.letters size=8
+//		param arena
+//		param buffer of=Letter.R16
+//		param offset of=Letter.R16 size=8
+//		param buffer of=Letter.R32
+//		param offset of=Letter.R32 size=8
+//		param value of=weight size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %1 in [0,max]
+//		require %5 in [0,max]
+//		require %10 in [0,max]
+//		require %11 in [0,max]
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require %102 in [0,max]
+//		require %178 in [0,max]
+//		require %179 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %189 in [-2147483648,2147483647]
+//		require %191 in [-2147483648,2147483647]
+//		require %192 in [-2147483648,2147483647]
+//		require %193 in [-2147483648,2147483647]
+//		require %194 in [-2147483648,2147483647]
 //	variant fast entry=k_text_count_fast disjoint current=Letter#5 dims=x per=1,1,1 group=256,1,1
 //		param headers
 //		param headersoffset of=t.lines size=8
@@ -2370,17 +4378,17 @@ done:;
 //		require %11 in [0,max]
 //		require %19 in [0,max]
 //		require %22 in [0,max]
-//		require %99 in [0,max]
-//		require %171 in [0,max]
-//		require %172 in [0,max]
+//		require %102 in [0,max]
+//		require %178 in [0,max]
+//		require %179 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %181 in [-2147483648,2147483647]
-//		require %183 in [-2147483648,2147483647]
-//		require %184 in [-2147483648,2147483647]
-//		require %185 in [-2147483648,2147483647]
-//		require %186 in [-2147483648,2147483647]
+//		require %189 in [-2147483648,2147483647]
+//		require %191 in [-2147483648,2147483647]
+//		require %192 in [-2147483648,2147483647]
+//		require %193 in [-2147483648,2147483647]
+//		require %194 in [-2147483648,2147483647]
 //	variant general entry=k_text_count_general dims=x per=1,1,1 group=32,1,1
 //		param value of=notnil(t) size=1
 //		param origin of=x size=8
@@ -2410,6 +4418,18 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code go_own
+// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_own volatile
+#else
+#define go_own
+#endif
+
+//gokernel:code go_atomics64
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
 //gokernel:code go_opaque_long
 // An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
 long go_opaque_long(long x)
@@ -2430,8 +4450,8 @@ int go_opaque_int(int x)
 	return x;
 }
 
-//gokernel:code k_text_count_fast_properties_1
-constant uchar k_text_count_fast_properties_1[] __attribute__((aligned(8))) = {
+//gokernel:code k_text_count_combined_properties_1
+constant uchar k_text_count_combined_properties_1[] __attribute__((aligned(8))) = {
 	1,1,1,1,1,1,1,1,
 	1,1,1,1,1,1,1,1,
 	1,1,1,1,1,1,1,1,
@@ -2476,9 +4496,455 @@ uint go_opaque_uint(uint x)
 	return x;
 }
 
-//gokernel:code go_atomics64
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+//gokernel:code k_text_count_combined go_own go_atomics64 go_opaque_long go_opaque_int k_text_count_combined_properties_1 go_opaque_uint go_gap go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of text.count.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_text_count_combined(
+	global uchar* total_1buffer,
+	ulong total_1offset,
+	int origin_x,
+	int origin_y,
+	long size_x,
+	long len_Letter_R16_1,
+	long vLetter_LatinOffset_1,
+	long len_Letter_R32_1,
+	global const uchar* restrict headers,
+	ulong headers6,
+	global uchar* t_letters_1buffer,
+	ulong t_letters_1offset,
+	global uchar* arena,
+	global const uchar* restrict vLetter_R16_1buffer,
+	ulong vLetter_R16_1offset,
+	global const uchar* restrict vLetter_R32_1buffer,
+	ulong vLetter_R32_1offset,
+	int weight_1,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	const int local_x = get_local_id(0);
+	global long* total_1 = (global long*)(total_1buffer + total_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* t_letters_1 = (global int*)(t_letters_1buffer + t_letters_1offset);
+	global const uchar* t_lines_1 = (global const uchar*)(arena);
+	global const ushort* vLetter_R16_1 = (global const ushort*)(vLetter_R16_1buffer + vLetter_R16_1offset);
+	global const uint* vLetter_R32_1 = (global const uint*)(vLetter_R32_1buffer + vLetter_R32_1offset);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	long fault_x = 0;
+	long fault_y = 0;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
+	local long parts_1[256] __attribute__((aligned(16)));
+	local long totals_1[16] __attribute__((aligned(16)));
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own long v_1;
+	go_own int v_2;
+	go_own long v_3;
+	go_own int v_4;
+	go_own long v_5;
+	go_own int v_6;
+	go_own long own_1;
+	go_own long cell_1;
+	go_own long own_2;
+	go_own int r_1;
+	go_own int width_1;
+	go_own int least_1;
+	go_own int r_2;
+	go_own int i_1;
+	go_own int v_7;
+	go_own long v_8;
+	go_own int r_3;
+	go_own long cell_2;
+	go_own int rangeindex_1;
+	go_own bool v_9;
+	go_own long lo_1;
+	go_own long hi_1;
+	go_own bool v_10;
+	go_own bool v_11;
+	go_own int rangeindex_2;
+	go_own bool v_12;
+	go_own long lo_2;
+	go_own long hi_2;
+	go_own bool v_13;
+	go_own bool v_14;
+	go_own bool v_15;
+	go_own bool v_16;
+	go_own uint reached_1;
+	go_own long v_17;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0L;
+b1:;
+	// kernels.go:44
+	if (!(state_1 == 3U)) goto b9;
+	if (!(local_x < 16)) goto b8;
+	long v_18 = *((local long*)((local uchar*)parts_1 + v_1));
+	v_2 = 16;
+	v_3 = v_18;
+b5:;
+	if (!(v_2 < 256)) goto b7;
+	long v_19 = *(parts_1 + (local_x + v_2));
+	long v_20 = (long)((ulong)v_3 + (ulong)v_19);
+	int v_21 = v_2 + 16;
+	v_2 = v_21;
+	v_3 = v_20;
+	goto b5;
+b7:;
+	*((local long*)((local uchar*)totals_1 + v_1)) = v_3;
+b8:;
+	reached_1 = 65539U;
+	v_17 = 0L;
+	goto b102;
+b9:;
+	if (!(state_1 == 65539U)) goto b20;
+	long v_22 = *(totals_1);
+	v_4 = 1;
+	v_5 = v_22;
+b12:;
+	if (!(v_4 < 16)) goto b14;
+	long v_23 = *(totals_1 + v_4);
+	long v_24 = (long)((ulong)v_5 + (ulong)v_23);
+	int v_25 = v_4 + 1;
+	v_4 = v_25;
+	v_5 = v_24;
+	goto b12;
+b14:;
+	if (!(local_x == 0)) goto b18;
+	if (!((as_ulong(v_5)) != 0UL)) goto b17;
+	(void)(atom_add(total_1, (long)v_5));
+b17:;
+b18:;
+	reached_1 = 1U;
+	v_17 = 0L;
+	goto b102;
+b20:;
+	if (!(state_1 == 0U)) goto b101;
+	int v_26 = (local_x & 255) + (group_x * 256);
+	int v_27 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_28 = (int)size_x;
+	uint v_29 = ((uint)(max((int)((v_28 - v_26) + 255), (int)0))) / 256U;
+	int v_30 = (v_26 < v_28) ? (min((int)((int)v_29), (int)1)) : 0;
+	v_6 = 0;
+	own_1 = 0L;
+b23:;
+	if (!(v_6 < v_30)) goto b100;
+	int v_31 = v_26 + (v_6 * 256);
+	// kernels.go:42
+	int v_32 = (int)len_Letter_R16_1;
+	int v_33 = (int)vLetter_LatinOffset_1;
+	int v_34 = (int)len_Letter_R32_1;
+	// kernels.go:38
+	long line_1 = *((global const long*)(headers + headers6) + (long)v_31 * 2 + 1);
+	// kernels.go:30
+	if (line_1 != 0L) goto b26;
+	// kernels.go:39
+	*(t_letters_1 + v_31) = -1;
+b26:;
+	// kernels.go:41
+	ulong v_35 = *((global const ulong*)(headers + headers6) + (long)v_31 * 2);
+	long v_36 = (long)(v_35 & 0xffffffffffffUL);
+	cell_1 = 0L;
+	own_2 = own_1;
+b27:;
+	bool v_37 = cell_1 < go_opaque_long(line_1);
+	if (!v_37) { r_3 = 0; cell_2 = cell_1; goto b47; }
+	long s_1 = line_1 - cell_1;
+	uchar v_38 = *(t_lines_1 + v_36 + cell_1);
+	int v_39 = (int)v_38;
+	if (v_38 < ((uchar)128)) { v_7 = v_39; v_8 = 1L; goto b46; }
+	if (!((v_39 & 224) == 192)) goto b31;
+	int v_40 = v_39 & 31;
+	r_1 = v_40;
+	width_1 = 2;
+	least_1 = 128;
+	goto b35;
+b31:;
+	if (!((v_39 & 240) == 224)) goto b33;
+	int v_41 = v_39 & 15;
+	r_1 = v_41;
+	width_1 = 3;
+	least_1 = 2048;
+	goto b35;
+b33:;
+	if (!((v_39 & 248) == 240)) { v_7 = 65533; v_8 = 1L; goto b46; }
+	int v_42 = v_39 & 7;
+	r_1 = v_42;
+	width_1 = 4;
+	least_1 = 65536;
+b35:;
+	long width_2 = (long)width_1;
+	r_2 = r_1;
+	i_1 = 1;
+b36:;
+	long i_2 = (long)i_1;
+	if (!(i_1 < width_1)) goto b41;
+	if (s_1 <= i_2) goto b39;
+	uchar v_43 = *(t_lines_1 + v_36 + cell_1 + i_1);
+	if (!(((uchar)(v_43 & ((uchar)192))) != ((uchar)128))) goto b40;
+b39:;
+	v_7 = 65533;
+	v_8 = 1L;
+	goto b46;
+b40:;
+	uchar v_44 = *(t_lines_1 + v_36 + cell_1 + i_1);
+	int v_45 = ((int)((uint)r_2 << 6UL)) | ((int)((uchar)(v_44 & ((uchar)63))));
+	int v_46 = i_1 + 1;
+	r_2 = v_45;
+	i_1 = v_46;
+	goto b36;
+b41:;
+	if (r_2 < go_opaque_int(least_1)) goto b45;
+	if (r_2 < 55296) { v_7 = r_2; v_8 = width_2; goto b46; }
+	if (!(57343 < r_2)) goto b45;
+	bool v_47 = r_2 <= 1114111;
+	if (v_47) { v_7 = r_2; v_8 = width_2; goto b46; }
+b45:;
+	v_7 = 65533;
+	v_8 = 1L;
+b46:;
+	long v_48 = cell_1 + v_8;
+	r_3 = v_7;
+	cell_2 = v_48;
+b47:;
+	if (!v_37) goto b99;
+	// kernels.go:42
+	uint r_4 = (uint)r_3;
+	if (!(r_4 <= 255U)) goto b50;
+	uchar v_49 = *(k_text_count_combined_properties_1 + ((uchar)r_3));
+	bool v_50 = ((uchar)(v_49 & ((uchar)96))) != ((uchar)0);
+	v_16 = v_50;
+	goto b97;
+b50:;
+	if (!(vLetter_LatinOffset_1 < len_Letter_R16_1)) goto b73;
+	ushort v_51 = *(vLetter_R16_1 + (long)len_Letter_R16_1 * 3 + (-2));
+	if (!(r_4 <= go_opaque_uint((uint)v_51))) goto b73;
+	int ranges_1 = v_32 - v_33;
+	long ranges_2 = (long)ranges_1;
+	ushort r_5 = (ushort)r_3;
+	bool v_52 = 0L <= ((long)((ulong)((long)((ulong)((long)((ulong)((long)v_32) * (ulong)(-1L))) + (ulong)18L)) + (ulong)((long)v_33)));
+	if (v_52) goto b54;
+	if (!(r_5 <= ((ushort)255))) { lo_1 = 0L; hi_1 = ranges_2; goto b63; }
+b54:;
+	rangeindex_1 = -1;
+b55:;
+	int v_53 = rangeindex_1 + 1;
+	if (!(v_53 < ranges_1)) { v_11 = false; goto b72; }
+	ushort v_54 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
+	if (r_5 < go_opaque_int(v_54)) { v_11 = false; goto b72; }
+	ushort v_55 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 4);
+	if (!(r_5 <= v_55)) { rangeindex_1 = v_53; goto b55; }
+	ushort v_56 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
+	if (v_56 == ((ushort)1)) { v_9 = true; goto b61; }
+	ushort v_57 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
+	ushort v_58 = (ushort)((uint)r_5 - (uint)v_57);
+	ushort v_59 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
+	if (!(v_59 != ((ushort)0))) goto b62;
+	bool v_60 = ((ushort)(v_58 % v_59)) == ((ushort)0);
+	v_9 = v_60;
+b61:;
+	v_11 = v_9;
+	goto b72;
+b62:;
+	fault_x = v_31; fault_y = v_27; fault_site = 1;
+	goto b92;
+b63:;
+	if (!(lo_1 < hi_1)) { v_11 = false; goto b72; }
+	ulong v_61 = ((ulong)(lo_1 + hi_1)) >> 1UL;
+	long v_62 = (long)v_61;
+	ushort v_63 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
+	if (!(go_opaque_int(v_63) <= r_5)) goto b71;
+	ushort v_64 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 1);
+	if (!(r_5 <= v_64)) goto b71;
+	ushort v_65 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 2);
+	if (v_65 == ((ushort)1)) { v_10 = true; goto b69; }
+	ushort v_66 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
+	ushort v_67 = (ushort)((uint)r_5 - (uint)v_66);
+	ushort v_68 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 2);
+	if (!(v_68 != ((ushort)0))) goto b70;
+	bool v_69 = ((ushort)(v_67 % v_68)) == ((ushort)0);
+	v_10 = v_69;
+b69:;
+	v_11 = v_10;
+	goto b72;
+b70:;
+	fault_x = v_31; fault_y = v_27; fault_site = 1;
+	goto b92;
+b71:;
+	ushort v_70 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
+	bool v_71 = r_5 < go_opaque_int(v_70);
+	long v_72 = v_71 ? lo_1 : ((long)((ulong)v_62 + (ulong)1L));
+	long v_73 = v_71 ? v_62 : hi_1;
+	lo_1 = v_72;
+	hi_1 = v_73;
+	goto b63;
+b72:;
+	v_15 = v_11;
+	goto b96;
+b73:;
+	if (!(0L < len_Letter_R32_1)) goto b95;
+	uint v_74 = *(vLetter_R32_1);
+	if (!(go_opaque_int((int)v_74) <= r_3)) goto b95;
+	if (!(len_Letter_R32_1 <= 18L)) { lo_2 = 0L; hi_2 = len_Letter_R32_1; goto b84; }
+	rangeindex_2 = -1;
+b76:;
+	int v_75 = rangeindex_2 + 1;
+	if (!(v_75 < v_34)) { v_14 = false; goto b94; }
+	uint v_76 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
+	if (r_4 < go_opaque_uint(v_76)) { v_14 = false; goto b94; }
+	uint v_77 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 4);
+	if (!(r_4 <= v_77)) { rangeindex_2 = v_75; goto b76; }
+	uint v_78 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
+	if (v_78 == 1U) { v_12 = true; goto b82; }
+	uint v_79 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
+	uint v_80 = r_4 - v_79;
+	uint v_81 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
+	if (!(v_81 != 0U)) goto b83;
+	bool v_82 = (v_80 % v_81) == 0U;
+	v_12 = v_82;
+b82:;
+	v_14 = v_12;
+	goto b94;
+b83:;
+	fault_x = v_31; fault_y = v_27; fault_site = 1;
+	goto b92;
+b84:;
+	if (!(lo_2 < hi_2)) { v_14 = false; goto b94; }
+	ulong v_83 = ((ulong)(lo_2 + hi_2)) >> 1UL;
+	long v_84 = (long)v_83;
+	uint range_1 = *(vLetter_R32_1 + (long)v_83 * 3);
+	uint v_85 = *(vLetter_R32_1 + (long)v_83 * 3 + 1);
+	uint v_86 = *(vLetter_R32_1 + (long)v_83 * 3 + 2);
+	if (!(go_opaque_uint(range_1) <= r_4)) goto b93;
+	if (!(r_4 <= v_85)) goto b93;
+	if (v_86 == 1U) { v_13 = true; goto b90; }
+	uint v_87 = r_4 - range_1;
+	if (!(v_86 != 0U)) goto b91;
+	bool v_88 = (v_87 % v_86) == 0U;
+	v_13 = v_88;
+b90:;
+	v_14 = v_13;
+	goto b94;
+b91:;
+	fault_x = v_31; fault_y = v_27; fault_site = 1;
+b92:;
+	reached_1 = 2U;
+	v_17 = 0L;
+	goto b102;
+b93:;
+	bool v_89 = r_4 < go_opaque_uint(range_1);
+	long v_90 = v_89 ? lo_2 : ((long)((ulong)v_84 + (ulong)1L));
+	long v_91 = v_89 ? v_84 : hi_2;
+	lo_2 = v_90;
+	hi_2 = v_91;
+	goto b84;
+b94:;
+	v_15 = v_14;
+	goto b96;
+b95:;
+	v_15 = false;
+b96:;
+	v_16 = v_15;
+b97:;
+	if (!v_16) { cell_1 = cell_2; goto b27; }
+	// kernels.go:43
+	int v_92 = *(t_letters_1 + v_31);
+	*(t_letters_1 + v_31) = (int)((uint)v_92 + (uint)weight_1);
+	// kernels.go:44
+	long v_93 = (long)((ulong)own_2 + (ulong)1L);
+	cell_1 = cell_2;
+	own_2 = v_93;
+	goto b27;
+b99:;
+	int v_94 = v_6 + 1;
+	v_6 = v_94;
+	own_1 = own_2;
+	goto b23;
+b100:;
+	*(parts_1 + local_x) = own_1;
+	reached_1 = 3U;
+	v_17 = (long)((ulong)0L + (ulong)local_x * 8);
+	goto b102;
+b101:;
+	reached_1 = state_1;
+	v_17 = v_1;
+b102:;
+	uint v_95 = round_1 & 1U;
+	uint v_96 = round_1 << 16L;
+	uint v_97 = v_96 | (reached_1 & 65535U);
+	bool v_98 = 3U <= reached_1;
+	if (!v_98) goto b104;
+	*(stops_1 + (long)v_95 * 2) = v_97;
+b104:;
+	if (!(reached_1 == 2U)) goto b106;
+	*(stops_1 + (long)v_95 * 2 + 1) = 1U;
+b106:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	uint v_99 = *(stops_1 + (long)v_95 * 2);
+	uint v_100 = *(stops_1 + (long)v_95 * 2 + 1);
+	if (!((v_96 == (v_99 & 4294901760U)) & (v_100 == 0U))) goto b110;
+	bool v_101 = v_98 & (v_97 != v_99);
+	if (!v_101) goto b109;
+	if (!(reached_1 != 3U)) { fault_site = 2; }
+	if (!(reached_1 != 65539U)) { fault_site = 2; }
+b109:;
+	uint v_102 = v_101 ? 2U : reached_1;
+	uint v_103 = round_1 + 1U;
+	state_1 = v_102;
+	round_1 = v_103;
+	v_1 = v_17;
+	goto b1;
+b110:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:code k_text_count_fast_properties_1
+constant uchar k_text_count_fast_properties_1[] __attribute__((aligned(8))) = {
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	144,130,130,130,136,130,130,130,
+	130,130,130,136,130,130,130,130,
+	132,132,132,132,132,132,132,132,
+	132,132,130,130,136,136,136,130,
+	130,160,160,160,160,160,160,160,
+	160,160,160,160,160,160,160,160,
+	160,160,160,160,160,160,160,160,
+	160,160,160,130,130,130,136,130,
+	136,192,192,192,192,192,192,192,
+	192,192,192,192,192,192,192,192,
+	192,192,192,192,192,192,192,192,
+	192,192,192,130,136,130,136,1,
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	1,1,1,1,1,1,1,1,
+	16,130,136,136,136,136,136,130,
+	136,136,224,130,136,0,136,136,
+	136,136,132,132,136,192,130,130,
+	136,132,224,130,132,132,132,130,
+	160,160,160,160,160,160,160,160,
+	160,160,160,160,160,160,160,160,
+	160,160,160,160,160,160,160,136,
+	160,160,160,160,160,160,160,192,
+	192,192,192,192,192,192,192,192,
+	192,192,192,192,192,192,192,192,
+	192,192,192,192,192,192,192,136,
+	192,192,192,192,192,192,192,192,
+};
 
 //gokernel:code k_text_count_fast go_opaque_long go_opaque_int k_text_count_fast_properties_1 go_opaque_uint go_atomics64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -2861,14 +5327,14 @@ kernel void k_text_count_general(
 	bool v_9;
 	bool v_10;
 	// kernels.go:38
-	if (!has_t_1) { fault_site = 2; goto done; }
+	if (!has_t_1) { fault_site = 3; goto done; }
 	ulong v_11 = (ulong)item_x;
-	if (!(v_11 < ((ulong)len_t_lines_1))) { fault_site = 3; fault_a = item_x; fault_b = len_t_lines_1; goto done; }
+	if (!(v_11 < ((ulong)len_t_lines_1))) { fault_site = 4; fault_a = item_x; fault_b = len_t_lines_1; goto done; }
 	long line_1 = *((global const long*)(headers + headers6) + (long)item_x * 2 + 1);
 	// kernels.go:30
 	if (line_1 != 0L) goto b2;
 	// kernels.go:39
-	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 4; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
+	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 5; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
 	*(t_letters_1 + item_x) = -1;
 b2:;
 	// kernels.go:41
@@ -2943,15 +5409,15 @@ b23:;
 	v_10 = v_27;
 	goto b66;
 b26:;
-	if (!has_Letter_1) { fault_site = 5; goto done; }
+	if (!has_Letter_1) { fault_site = 6; goto done; }
 	long v_28 = *(vLetter_1 + 6);
 	if (!(v_28 < len_Letter_R16_1)) goto b46;
 	long v_29 = len_Letter_R16_1 + (-1L);
 	ulong v_30 = (ulong)len_Letter_R16_1;
-	if (!(((ulong)v_29) < v_30)) { fault_site = 6; fault_a = v_29; fault_b = len_Letter_R16_1; goto done; }
+	if (!(((ulong)v_29) < v_30)) { fault_site = 7; fault_a = v_29; fault_b = len_Letter_R16_1; goto done; }
 	ushort v_31 = *(vLetter_R16_1 + (long)len_Letter_R16_1 * 3 + (-2));
 	if (!(r_4 <= go_opaque_uint((uint)v_31))) goto b46;
-	if (!(((ulong)v_28) <= v_30)) { fault_site = 7; fault_a = v_28; fault_b = len_Letter_R16_1; goto done; }
+	if (!(((ulong)v_28) <= v_30)) { fault_site = 8; fault_a = v_28; fault_b = len_Letter_R16_1; goto done; }
 	long ranges_1 = len_Letter_R16_1 - v_28;
 	ushort r_5 = (ushort)r_3;
 	if (ranges_1 <= 18L) goto b30;
@@ -2979,7 +5445,7 @@ b37:;
 	if (!(lo_1 < hi_1)) { v_5 = false; goto b45; }
 	ulong v_39 = ((ulong)(lo_1 + hi_1)) >> 1UL;
 	long v_40 = (long)v_39;
-	if (!(v_39 < ((ulong)ranges_1))) { fault_site = 6; fault_a = v_40; fault_b = ranges_1; goto done; }
+	if (!(v_39 < ((ulong)ranges_1))) { fault_site = 7; fault_a = v_40; fault_b = ranges_1; goto done; }
 	ushort v_41 = *(vLetter_R16_1 + (long)v_28 * 3 + (long)v_39 * 3);
 	if (!(go_opaque_int(v_41) <= r_5)) goto b43;
 	ushort v_42 = *(vLetter_R16_1 + (long)v_28 * 3 + (long)v_39 * 3 + 1);
@@ -3031,7 +5497,7 @@ b55:;
 	if (!(lo_2 < hi_2)) { v_8 = false; goto b63; }
 	ulong v_58 = ((ulong)(lo_2 + hi_2)) >> 1UL;
 	long v_59 = (long)v_58;
-	if (!(v_58 < v_49)) { fault_site = 6; fault_a = v_59; fault_b = len_Letter_R32_1; goto done; }
+	if (!(v_58 < v_49)) { fault_site = 7; fault_a = v_59; fault_b = len_Letter_R32_1; goto done; }
 	uint range_1 = *(vLetter_R32_1 + (long)v_58 * 3);
 	uint v_60 = *(vLetter_R32_1 + (long)v_58 * 3 + 1);
 	uint v_61 = *(vLetter_R32_1 + (long)v_58 * 3 + 2);
@@ -3059,11 +5525,11 @@ b65:;
 b66:;
 	if (!v_10) { cell_1 = cell_2; goto b3; }
 	// kernels.go:43
-	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 8; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
+	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 9; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
 	int v_64 = *(t_letters_1 + item_x);
 	*(t_letters_1 + item_x) = (int)((uint)v_64 + (uint)weight_1);
 	// kernels.go:44
-	if (!has_total_1) { fault_site = 9; goto done; }
+	if (!has_total_1) { fault_site = 10; goto done; }
 	(void)(atom_add(total_1, (long)1L));
 	cell_1 = cell_2;
 	goto b3;
@@ -3072,7 +5538,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_reverse 59763ba6 name=reverse module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_reverse 828be55f name=reverse module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=4 direct read written
@@ -3083,27 +5549,29 @@ done:;
 //	input grid.z kind=grid dim=2
 //	site kernels.go line=52 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=53 message="items of a group wait at different barriers"
-//	step %1 = max 0 group.x
-//	step %2 = mul %1 4
-//	step %3 = add %2 7
-//	step %4 = and %3 -8
-//	step %5 = below [0,max] grid.x
-//	step %6 = sub len(s) %5
-//	step %7 = sub %6 1
-//	step %8 = min %7 %5
-//	step %9 = below [0,max] group.x
-//	step %10 = sub group.x %9
-//	step %11 = sub %10 1
-//	step %12 = min %11 %9
+//	step %1 = union group.x 0
+//	step %2 = max 0 %1
+//	step %3 = mul %2 4
+//	step %4 = add %3 7
+//	step %5 = div %4 8
+//	step %6 = mul %5 8
+//	step %7 = below [0,max] grid.x
+//	step %8 = sub len(s) %7
+//	step %9 = sub %8 1
+//	step %10 = min %9 %7
+//	step %11 = below [0,max] group.x
+//	step %12 = sub group.x %11
+//	step %13 = sub %12 1
+//	step %14 = min %13 %11
 //	variant fast entry=k_reverse_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=s
 //		param offset of=s size=8
 //		param origin of=x size=4
 //		param value of=group.x size=8
-//		param local of=%4
-//		param computed of=%4 size=4
-//		require %8 in [0,max]
-//		require %12 in [0,max]
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %10 in [0,max]
+//		require %14 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -3117,8 +5585,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		param local of=%4
-//		param computed of=%4 size=4
+//		param local of=%6
+//		param computed of=%6 size=4
 
 //gokernel:code k_reverse_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -3130,7 +5598,7 @@ kernel void k_reverse_fast(
 	int origin_x,
 	long group_size_x,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -3139,7 +5607,7 @@ kernel void k_reverse_fast(
 	local int* shared_1 = (local int*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	// kernels.go:52
 	int v_1 = *(s_1 + item_x);
@@ -3150,22 +5618,6 @@ kernel void k_reverse_fast(
 	int v_2 = *(shared_1 + ((((int)group_size_x) + (-1)) - local_x));
 	*(s_1 + item_x) = v_2;
 }
-
-//gokernel:code go_own
-// In a loop around a barrier, PoCL 3.1 takes a variable that is only given constants to be the same in all items.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_own volatile
-#else
-#define go_own
-#endif
-
-//gokernel:code go_gap
-// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap { volatile int gap = 0; }
-#else
-#define go_gap
-#endif
 
 //gokernel:code k_reverse_general go_own go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -3182,7 +5634,7 @@ kernel void k_reverse_general(
 	global ulong* restrict faults,
 	uint launch,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	const long local_x = get_local_id(0);
 	global int* s_1 = (global int*)(s_1buffer + s_1offset);
@@ -3200,7 +5652,7 @@ kernel void k_reverse_general(
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
@@ -3275,7 +5727,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_divide_foreach b8494c38 name=divide module=github.com/gokernel/gokernel
+//gokernel:kernel k_divide_foreach 1e669dd4 name=divide module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -3307,8 +5759,8 @@ done:;
 //		param offset of=src size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=x size=4
 //		param value of=by size=4
 //		require %4 in [0,max]
 //		require %8 in [0,max]
@@ -3364,8 +5816,8 @@ kernel void k_divide_foreach_fused(
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
 	ulong dst_1offset,
-	int origin_x,
 	long size_x,
+	int origin_x,
 	int by_1)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
@@ -3374,50 +5826,26 @@ kernel void k_divide_foreach_fused(
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int v_3 = item_x & (-4);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
+	int x_1;
+	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
 	// kernels.go:58
-	int4 v_5 = *(global const go_aliased_int4*)(src_1 + v_3);
-	int x_1 = v_5.s0;
-	int x_2 = v_5.s1;
-	int x_3 = v_5.s2;
-	int x_4 = v_5.s3;
-	*(global go_aliased_int4*)(dst_1 + v_3) = (int4)((go_div_int(x_1, by_1)), (go_div_int(x_2, by_1)), (go_div_int(x_3, by_1)), (go_div_int(x_4, by_1)));
+	int4 v_2 = *(global const go_aliased_int4*)(src_1 + item_x);
+	int x_2 = v_2.s0;
+	int x_3 = v_2.s1;
+	int x_4 = v_2.s2;
+	int x_5 = v_2.s3;
+	*(global go_aliased_int4*)(dst_1 + item_x) = (int4)((go_div_int(x_2, by_1)), (go_div_int(x_3, by_1)), (go_div_int(x_4, by_1)), (go_div_int(x_5, by_1)));
 	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
 b3:;
-	int v_6 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_6 < v_4)) goto b5;
-	int x_5 = *(src_1 + v_6);
-	*(dst_1 + v_6) = go_div_int(x_5, by_1);
-b5:;
-	int v_7 = (int)((uint)v_1 + (uint)1);
-	if (v_7 < 4) { v_1 = v_7; goto b3; }
-	goto done;
-b7:;
-	int v_8 = item_x & (-4);
-	int v_9 = (int)size_x;
-	if (!((v_8 + 3) < v_9)) { v_2 = 0; goto b9; }
-	int x_6 = *(src_1 + v_8);
-	int x_7 = *(src_1 + v_8 + 1);
-	int x_8 = *(src_1 + v_8 + 2);
-	int x_9 = *(src_1 + v_8 + 3);
-	*(dst_1 + v_8) = go_div_int(x_6, by_1);
-	*(dst_1 + v_8 + 1) = go_div_int(x_7, by_1);
-	*(dst_1 + v_8 + 2) = go_div_int(x_8, by_1);
-	*(dst_1 + v_8 + 3) = go_div_int(x_9, by_1);
-	goto done;
-b9:;
-	int v_10 = (int)((uint)v_8 + (uint)(v_2 % 4));
-	if (!(v_10 < v_9)) goto b11;
-	int x_10 = *(src_1 + v_10);
-	*(dst_1 + v_10) = go_div_int(x_10, by_1);
-b11:;
-	int v_11 = (int)((uint)v_2 + (uint)1);
-	if (v_11 < 4) { v_2 = v_11; goto b9; }
+	int x_6 = *(src_1 + x_1);
+	*(dst_1 + x_1) = go_div_int(x_6, by_1);
+	int v_3 = x_1 + 1;
+	if (v_3 < end_1) { x_1 = v_3; goto b3; }
 done:;
 }
 
@@ -3483,7 +5911,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_add_reduce 9948c3e1 name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_reduce 2774738a name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -3502,149 +5930,152 @@ done:;
 //	site kernels.go line=62 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site kernels.go line=62 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=62 message="items of a group wait at different barriers"
-//	step %1 = max 0 group.x
-//	step %2 = mul %1 4
-//	step %3 = add %2 7
-//	step %4 = and %3 -8
-//	step %5 = div span 8
-//	step %6 = div grid.x group.x
-//	step %7 = below [0,max] %6
-//	step %8 = mul %5 %7
-//	step %9 = add %7 1
-//	step %10 = mul %9 %5
-//	step %11 = add len(src) 7
-//	step %12 = div %11 8
-//	step %13 = min %10 %12
-//	step %14 = below [min,max] %13
-//	step %15 = add %14 group.x
-//	step %16 = union %8 %15
-//	step %17 = atleast %16 %8
-//	step %18 = below %17 %13
-//	step %19 = add %18 group.x
-//	step %20 = union %8 %19
-//	step %21 = fit %20 %17
-//	step %22 = meet %16 %21
-//	step %23 = sub %22 %22
-//	step %24 = sub 0 group.x
-//	step %25 = max group.x %24
-//	step %26 = max %25 1
-//	step %27 = div %23 %26
-//	step %28 = atmost [0,max] %27
-//	step %29 = min %23 0
-//	step %30 = add %29 9223372036854775807
-//	step %31 = ifnatural %28 %30
-//	step %32 = add %22 group.x
-//	step %33 = min %32 0
-//	step %34 = add %33 9223372036854775807
-//	step %35 = min %22 0
+//	step %1 = union group.x 0
+//	step %2 = max 0 %1
+//	step %3 = mul %2 4
+//	step %4 = add %3 7
+//	step %5 = div %4 8
+//	step %6 = mul %5 8
+//	step %7 = div span 8
+//	step %8 = div grid.x group.x
+//	step %9 = below [0,max] %8
+//	step %10 = mul %7 %9
+//	step %11 = add %9 1
+//	step %12 = mul %11 %7
+//	step %13 = add len(src) 7
+//	step %14 = div %13 8
+//	step %15 = min %12 %14
+//	step %16 = below [min,max] %15
+//	step %17 = add %16 group.x
+//	step %18 = union %10 %17
+//	step %19 = atleast %18 %10
+//	step %20 = below %19 %15
+//	step %21 = add %20 group.x
+//	step %22 = union %10 %21
+//	step %23 = fit %22 %19
+//	step %24 = meet %18 %23
+//	step %25 = sub %24 %24
+//	step %26 = sub 0 group.x
+//	step %27 = max group.x %26
+//	step %28 = max %27 1
+//	step %29 = div %25 %28
+//	step %30 = atmost [0,max] %29
+//	step %31 = min %25 0
+//	step %32 = add %31 9223372036854775807
+//	step %33 = ifnatural %30 %32
+//	step %34 = add %24 group.x
+//	step %35 = min %34 0
 //	step %36 = add %35 9223372036854775807
-//	step %37 = min %34 %36
-//	step %38 = ifnatural %31 %37
-//	step %39 = union %38 0
-//	step %40 = union group.x 0
-//	step %41 = mul %39 %40
-//	step %42 = add %8 %41
-//	step %43 = ifnatural %42 %39
-//	step %44 = meet %22 %43
-//	step %45 = below %44 %13
-//	step %46 = sub %45 %8
-//	step %47 = max group.x 1
-//	step %48 = div %46 %47
-//	step %49 = mul %48 %47
-//	step %50 = add %8 %49
-//	step %51 = min %46 0
-//	step %52 = add %51 9223372036854775807
-//	step %53 = ifnatural %50 %52
-//	step %54 = ifnatural %53 %37
-//	step %55 = meet %45 %54
-//	step %56 = below [0,max] group.x
-//	step %57 = sub %44 %8
-//	step %58 = div %57 %47
-//	step %59 = mul %58 %47
-//	step %60 = add %8 %59
-//	step %61 = min %57 0
-//	step %62 = add %61 9223372036854775807
-//	step %63 = ifnatural %60 %62
-//	step %64 = ifnatural %63 %37
-//	step %65 = meet %44 %64
-//	step %66 = above %13 %65
-//	step %67 = sub %66 %55
-//	step %68 = mul -1 %55
-//	step %69 = add %66 %68
-//	step %70 = atleast %67 1
-//	step %71 = min %67 0
-//	step %72 = add %71 9223372036854775807
-//	step %73 = ifnatural %70 %72
-//	step %74 = meet %69 %73
-//	step %75 = meet %67 %74
-//	step %76 = min %75 group.x
-//	step %77 = below %56 %76
-//	step %78 = add %55 %77
-//	step %79 = mul %78 8
-//	step %80 = add len(src) -8
-//	step %81 = atmost %79 %80
-//	step %82 = add %81 8
-//	step %83 = sub len(src) %82
-//	step %84 = mul -8 %66
-//	step %85 = add %80 %84
-//	step %86 = above %76 %56
-//	step %87 = sub %86 %77
-//	step %88 = atleast %87 1
-//	step %89 = mul %88 8
-//	step %90 = sub %75 %86
-//	step %91 = atleast %90 0
-//	step %92 = min %90 0
-//	step %93 = add %92 9223372036854775807
-//	step %94 = ifnatural %91 %93
-//	step %95 = mul %94 8
-//	step %96 = add %89 %95
-//	step %97 = add %85 %96
-//	step %98 = min %83 0
-//	step %99 = add %98 9223372036854775807
-//	step %100 = ifnatural %97 %99
-//	step %101 = meet %83 %100
-//	step %102 = min %101 %82
-//	step %103 = atmost [0,max] len(src)
-//	step %104 = meet %82 %103
-//	step %105 = sub %104 %81
-//	step %106 = min %105 0
-//	step %107 = add %106 9223372036854775807
-//	step %108 = ifnatural 8 %107
-//	step %109 = meet %105 %108
-//	step %110 = min %109 %81
-//	step %111 = above %79 %80
-//	step %112 = below [0,max] len(src)
-//	step %113 = below %112 len(src)
-//	step %114 = add %113 1
-//	step %115 = union %111 %114
-//	step %116 = atleast %115 %111
-//	step %117 = meet %116 %112
-//	step %118 = below %117 len(src)
-//	step %119 = add %118 1
-//	step %120 = union %111 %119
-//	step %121 = fit %120 %116
-//	step %122 = meet %115 %121
-//	step %123 = below %122 len(src)
-//	step %124 = sub len(src) %123
-//	step %125 = atleast %124 1
-//	step %126 = meet %124 %125
-//	step %127 = sub %126 1
-//	step %128 = min %127 %123
-//	step %129 = sub len(dst) %7
-//	step %130 = sub %129 1
-//	step %131 = min %130 %7
-//	step %132 = add %55 group.x
-//	step %133 = below [min,max] len(src)
-//	step %134 = add %133 1
-//	step %135 = union %111 %134
-//	step %136 = atleast %135 %111
-//	step %137 = below %136 len(src)
-//	step %138 = add %137 1
-//	step %139 = union %111 %138
-//	step %140 = fit %139 %136
-//	step %141 = meet %135 %140
-//	step %142 = below %141 len(src)
-//	step %143 = add %142 1
+//	step %37 = min %24 0
+//	step %38 = add %37 9223372036854775807
+//	step %39 = min %36 %38
+//	step %40 = ifnatural %33 %39
+//	step %41 = union %40 0
+//	step %42 = mul %41 %1
+//	step %43 = add %10 %42
+//	step %44 = ifnatural %43 %41
+//	step %45 = meet %24 %44
+//	step %46 = below %45 %15
+//	step %47 = sub %46 %10
+//	step %48 = max group.x 1
+//	step %49 = div %47 %48
+//	step %50 = mul %49 %48
+//	step %51 = add %10 %50
+//	step %52 = min %47 0
+//	step %53 = add %52 9223372036854775807
+//	step %54 = ifnatural %51 %53
+//	step %55 = ifnatural %54 %39
+//	step %56 = meet %46 %55
+//	step %57 = below [0,max] group.x
+//	step %58 = sub %45 %10
+//	step %59 = div %58 %48
+//	step %60 = mul %59 %48
+//	step %61 = add %10 %60
+//	step %62 = min %58 0
+//	step %63 = add %62 9223372036854775807
+//	step %64 = ifnatural %61 %63
+//	step %65 = ifnatural %64 %39
+//	step %66 = meet %45 %65
+//	step %67 = above %15 %66
+//	step %68 = sub %67 %56
+//	step %69 = mul -1 %56
+//	step %70 = add %67 %69
+//	step %71 = atleast %68 1
+//	step %72 = min %68 0
+//	step %73 = add %72 9223372036854775807
+//	step %74 = ifnatural %71 %73
+//	step %75 = meet %70 %74
+//	step %76 = meet %68 %75
+//	step %77 = min %76 group.x
+//	step %78 = below %57 %77
+//	step %79 = add %56 %78
+//	step %80 = mul %79 8
+//	step %81 = add len(src) -8
+//	step %82 = atmost %80 %81
+//	step %83 = add %82 8
+//	step %84 = sub len(src) %83
+//	step %85 = mul -8 %67
+//	step %86 = add %81 %85
+//	step %87 = above %77 %57
+//	step %88 = sub %87 %78
+//	step %89 = atleast %88 1
+//	step %90 = mul %89 8
+//	step %91 = sub %76 %87
+//	step %92 = atleast %91 0
+//	step %93 = min %91 0
+//	step %94 = add %93 9223372036854775807
+//	step %95 = ifnatural %92 %94
+//	step %96 = mul %95 8
+//	step %97 = add %90 %96
+//	step %98 = add %86 %97
+//	step %99 = min %84 0
+//	step %100 = add %99 9223372036854775807
+//	step %101 = ifnatural %98 %100
+//	step %102 = meet %84 %101
+//	step %103 = min %102 %83
+//	step %104 = atmost [0,max] len(src)
+//	step %105 = meet %83 %104
+//	step %106 = sub %105 %82
+//	step %107 = min %106 0
+//	step %108 = add %107 9223372036854775807
+//	step %109 = ifnatural 8 %108
+//	step %110 = meet %106 %109
+//	step %111 = min %110 %82
+//	step %112 = above %80 %81
+//	step %113 = below [0,max] len(src)
+//	step %114 = below %113 len(src)
+//	step %115 = add %114 1
+//	step %116 = union %112 %115
+//	step %117 = atleast %116 %112
+//	step %118 = meet %117 %113
+//	step %119 = below %118 len(src)
+//	step %120 = add %119 1
+//	step %121 = union %112 %120
+//	step %122 = fit %121 %117
+//	step %123 = meet %122 [-7,max]
+//	step %124 = meet %116 %123
+//	step %125 = below %124 len(src)
+//	step %126 = sub len(src) %125
+//	step %127 = atleast %126 1
+//	step %128 = meet %126 %127
+//	step %129 = sub %128 1
+//	step %130 = min %129 %125
+//	step %131 = sub len(dst) %9
+//	step %132 = sub %131 1
+//	step %133 = min %132 %9
+//	step %134 = add %56 group.x
+//	step %135 = below [min,max] len(src)
+//	step %136 = add %135 1
+//	step %137 = union %112 %136
+//	step %138 = atleast %137 %112
+//	step %139 = below %138 len(src)
+//	step %140 = add %139 1
+//	step %141 = union %112 %140
+//	step %142 = fit %141 %138
+//	step %143 = meet %142 [-7,max]
+//	step %144 = meet %137 %143
+//	step %145 = below %144 len(src)
+//	step %146 = add %145 1
 //	variant fast entry=k_add_reduce_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -3656,42 +6087,42 @@ done:;
 //		param value of=group.x size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param local of=%4
-//		param computed of=%4 size=4
-//		require %102 in [0,max]
-//		require %110 in [0,max]
-//		require %128 in [0,max]
-//		require %131 in [0,max]
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %103 in [0,max]
+//		require %111 in [0,max]
+//		require %130 in [0,max]
+//		require %133 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %79 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %55 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require span in [-2147483648,2147483647]
-//		require %132 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %143 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %12 in [0,2147483647]
-//		require %11 in [0,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require len(src) in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
-//		require %111 in [-2147483648,2147483647]
-//		require %76 in [0,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %144 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
+//		require %14 in [0,2147483647]
+//		require %13 in [0,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %77 in [0,2147483647]
 //	variant general entry=k_add_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
 //		param value of=span size=8
@@ -3708,17 +6139,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		param local of=%4
-//		param computed of=%4 size=4
-
-//gokernel:code go_rejoin go_gap
-// On PoCL, items must meet where they take a path with a barrier, and before they join one that skipped it.
-// The gaps keep two such meetings from being merged.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_rejoin go_gap; barrier(CLK_LOCAL_MEM_FENCE); go_gap
-#else
-#define go_rejoin
-#endif
+//		param local of=%6
+//		param computed of=%6 size=4
 
 //gokernel:code k_add_reduce_fast go_gap go_rejoin go_aliased_int4
 #pragma OPENCL FP_CONTRACT OFF
@@ -3736,7 +6158,7 @@ kernel void k_add_reduce_fast(
 	global uchar* dst_1buffer,
 	ulong dst_1offset,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -3745,7 +6167,7 @@ kernel void k_add_reduce_fast(
 	local int* shared_1 = (local int*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	bool seeded_1;
 	int seed_1;
@@ -3769,7 +6191,8 @@ kernel void k_add_reduce_fast(
 	int v_6;
 	bool seeded_4;
 	int seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b27;
 	go_rejoin;
 	// kernels.go:62
 	int v_7 = ((int)span_1) / 8;
@@ -3981,7 +6404,7 @@ kernel void k_add_reduce_general(
 	global ulong* restrict faults,
 	uint launch,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -4000,7 +6423,7 @@ kernel void k_add_reduce_general(
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
@@ -4254,7 +6677,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_add_scan 9fb7aa86 name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_scan cc2e3c26 name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -4275,207 +6698,210 @@ done:;
 //	site kernels.go line=62 message="index out of range [{uint}] with length {int}"
 //	site kernels.go line=62 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site kernels.go line=62 message="items of a group wait at different barriers"
-//	step %1 = max 0 group.x
-//	step %2 = mul %1 4
-//	step %3 = add %2 7
-//	step %4 = and %3 -8
-//	step %5 = div grid.x group.x
-//	step %6 = below [0,max] %5
-//	step %7 = above %6 0
-//	step %8 = add %7 -1
-//	step %9 = sub len(carries) %8
-//	step %10 = sub %9 1
-//	step %11 = min %10 %8
-//	step %12 = div span 8
-//	step %13 = mul %12 %6
-//	step %14 = add %6 1
-//	step %15 = mul %14 %12
-//	step %16 = add len(src) 7
-//	step %17 = div %16 8
-//	step %18 = min %15 %17
-//	step %19 = below [min,max] %18
-//	step %20 = add %19 group.x
-//	step %21 = union %13 %20
-//	step %22 = atleast %21 %13
-//	step %23 = below %22 %18
-//	step %24 = add %23 group.x
-//	step %25 = union %13 %24
-//	step %26 = fit %25 %22
-//	step %27 = meet %21 %26
-//	step %28 = sub %27 %27
-//	step %29 = sub 0 group.x
-//	step %30 = max group.x %29
-//	step %31 = max %30 1
-//	step %32 = div %28 %31
-//	step %33 = atmost [0,max] %32
-//	step %34 = min %28 0
-//	step %35 = add %34 9223372036854775807
-//	step %36 = ifnatural %33 %35
-//	step %37 = add %27 group.x
-//	step %38 = min %37 0
-//	step %39 = add %38 9223372036854775807
-//	step %40 = min %27 0
+//	step %1 = union group.x 0
+//	step %2 = max 0 %1
+//	step %3 = mul %2 4
+//	step %4 = add %3 7
+//	step %5 = div %4 8
+//	step %6 = mul %5 8
+//	step %7 = div grid.x group.x
+//	step %8 = below [0,max] %7
+//	step %9 = above %8 0
+//	step %10 = add %9 -1
+//	step %11 = sub len(carries) %10
+//	step %12 = sub %11 1
+//	step %13 = min %12 %10
+//	step %14 = div span 8
+//	step %15 = mul %14 %8
+//	step %16 = add %8 1
+//	step %17 = mul %16 %14
+//	step %18 = add len(src) 7
+//	step %19 = div %18 8
+//	step %20 = min %17 %19
+//	step %21 = below [min,max] %20
+//	step %22 = add %21 group.x
+//	step %23 = union %15 %22
+//	step %24 = atleast %23 %15
+//	step %25 = below %24 %20
+//	step %26 = add %25 group.x
+//	step %27 = union %15 %26
+//	step %28 = fit %27 %24
+//	step %29 = meet %23 %28
+//	step %30 = sub %29 %29
+//	step %31 = sub 0 group.x
+//	step %32 = max group.x %31
+//	step %33 = max %32 1
+//	step %34 = div %30 %33
+//	step %35 = atmost [0,max] %34
+//	step %36 = min %30 0
+//	step %37 = add %36 9223372036854775807
+//	step %38 = ifnatural %35 %37
+//	step %39 = add %29 group.x
+//	step %40 = min %39 0
 //	step %41 = add %40 9223372036854775807
-//	step %42 = min %39 %41
-//	step %43 = ifnatural %36 %42
-//	step %44 = union %43 0
-//	step %45 = union group.x 0
-//	step %46 = mul %44 %45
-//	step %47 = add %13 %46
-//	step %48 = ifnatural %47 %44
-//	step %49 = meet %27 %48
-//	step %50 = below %49 %18
-//	step %51 = sub %50 %13
-//	step %52 = max group.x 1
-//	step %53 = div %51 %52
-//	step %54 = mul %53 %52
-//	step %55 = add %13 %54
-//	step %56 = min %51 0
-//	step %57 = add %56 9223372036854775807
-//	step %58 = ifnatural %55 %57
-//	step %59 = ifnatural %58 %42
-//	step %60 = meet %50 %59
-//	step %61 = below [0,max] group.x
-//	step %62 = add %60 %61
-//	step %63 = mul %62 8
-//	step %64 = add len(src) -8
-//	step %65 = atmost %63 %64
-//	step %66 = add %65 8
-//	step %67 = sub len(src) %66
-//	step %68 = sub %49 %13
-//	step %69 = div %68 %52
-//	step %70 = mul %69 %52
-//	step %71 = add %13 %70
-//	step %72 = min %68 0
-//	step %73 = add %72 9223372036854775807
-//	step %74 = ifnatural %71 %73
-//	step %75 = ifnatural %74 %42
-//	step %76 = meet %49 %75
-//	step %77 = above %18 %76
-//	step %78 = mul -8 %77
-//	step %79 = add %64 %78
-//	step %80 = sub %77 %60
-//	step %81 = mul -1 %60
-//	step %82 = add %77 %81
-//	step %83 = atleast %80 1
-//	step %84 = min %80 0
-//	step %85 = add %84 9223372036854775807
-//	step %86 = ifnatural %83 %85
-//	step %87 = meet %82 %86
-//	step %88 = meet %80 %87
-//	step %89 = min %88 group.x
-//	step %90 = above %89 %61
-//	step %91 = below %61 %89
-//	step %92 = sub %90 %91
-//	step %93 = atleast %92 1
-//	step %94 = mul %93 8
-//	step %95 = sub %88 %90
-//	step %96 = atleast %95 0
-//	step %97 = min %95 0
-//	step %98 = add %97 9223372036854775807
-//	step %99 = ifnatural %96 %98
-//	step %100 = mul %99 8
-//	step %101 = add %94 %100
-//	step %102 = add %79 %101
-//	step %103 = min %67 0
-//	step %104 = add %103 9223372036854775807
-//	step %105 = ifnatural %102 %104
-//	step %106 = meet %67 %105
-//	step %107 = min %106 %66
-//	step %108 = atmost [0,max] len(src)
-//	step %109 = meet %66 %108
-//	step %110 = sub %109 %65
-//	step %111 = min %110 0
-//	step %112 = add %111 9223372036854775807
-//	step %113 = ifnatural 8 %112
-//	step %114 = meet %110 %113
-//	step %115 = min %114 %65
-//	step %116 = above %63 %64
-//	step %117 = below [0,max] len(src)
-//	step %118 = below %117 len(src)
-//	step %119 = add %118 1
-//	step %120 = union %116 %119
-//	step %121 = atleast %120 %116
-//	step %122 = meet %121 %117
-//	step %123 = below %122 len(src)
-//	step %124 = add %123 1
-//	step %125 = union %116 %124
-//	step %126 = fit %125 %121
-//	step %127 = meet %120 %126
-//	step %128 = below %127 len(src)
-//	step %129 = sub len(src) %128
-//	step %130 = atleast %129 1
-//	step %131 = meet %129 %130
-//	step %132 = sub %131 1
-//	step %133 = min %132 %128
-//	step %134 = sub group.x %61
-//	step %135 = sub %134 1
-//	step %136 = min %135 %61
-//	step %137 = above %65 0
-//	step %138 = add %137 8
-//	step %139 = sub len(dst) %138
-//	step %140 = add len(dst) -8
-//	step %141 = add %140 %78
-//	step %142 = meet %91 %61
-//	step %143 = sub %90 %142
-//	step %144 = atleast %143 1
-//	step %145 = mul %144 8
-//	step %146 = add %145 %100
-//	step %147 = add %141 %146
-//	step %148 = meet %139 %147
-//	step %149 = min %148 %138
-//	step %150 = below [0,max] len(dst)
-//	step %151 = meet %150 %117
-//	step %152 = add %63 8
-//	step %153 = min %152 len(src)
-//	step %154 = below %151 %153
-//	step %155 = add %154 1
-//	step %156 = union %63 %155
-//	step %157 = below %156 %153
-//	step %158 = sub len(src) %157
-//	step %159 = sub %158 1
-//	step %160 = min %159 %157
-//	step %161 = meet %156 %117
-//	step %162 = below %161 %153
-//	step %163 = sub len(dst) %162
-//	step %164 = sub %163 1
-//	step %165 = min %164 %162
-//	step %166 = add %89 -1
-//	step %167 = add group.x -1
-//	step %168 = min %166 %167
-//	step %169 = ifnatural %168 %166
-//	step %170 = atmost [0,max] %166
-//	step %171 = ifnatural %170 %166
-//	step %172 = atmost [0,max] %167
-//	step %173 = meet %171 %172
-//	step %174 = meet %169 %173
-//	step %175 = sub group.x %174
-//	step %176 = sub %175 1
-//	step %177 = min %176 %174
-//	step %178 = add %60 group.x
-//	step %179 = below [min,max] len(src)
-//	step %180 = add %179 1
-//	step %181 = union %116 %180
-//	step %182 = atleast %181 %116
-//	step %183 = below %182 len(src)
-//	step %184 = add %183 1
-//	step %185 = union %116 %184
-//	step %186 = fit %185 %182
-//	step %187 = meet %181 %186
-//	step %188 = below %187 len(src)
-//	step %189 = add %188 1
-//	step %190 = below [min,max] %153
-//	step %191 = add %190 1
-//	step %192 = union %63 %191
-//	step %193 = atleast %192 %63
-//	step %194 = below %193 %153
-//	step %195 = add %194 1
-//	step %196 = union %63 %195
-//	step %197 = fit %196 %193
-//	step %198 = meet %192 %197
-//	step %199 = below %198 %153
-//	step %200 = add %199 1
-//	step %201 = above %63 0
+//	step %42 = min %29 0
+//	step %43 = add %42 9223372036854775807
+//	step %44 = min %41 %43
+//	step %45 = ifnatural %38 %44
+//	step %46 = union %45 0
+//	step %47 = mul %46 %1
+//	step %48 = add %15 %47
+//	step %49 = ifnatural %48 %46
+//	step %50 = meet %29 %49
+//	step %51 = below %50 %20
+//	step %52 = sub %51 %15
+//	step %53 = max group.x 1
+//	step %54 = div %52 %53
+//	step %55 = mul %54 %53
+//	step %56 = add %15 %55
+//	step %57 = min %52 0
+//	step %58 = add %57 9223372036854775807
+//	step %59 = ifnatural %56 %58
+//	step %60 = ifnatural %59 %44
+//	step %61 = meet %51 %60
+//	step %62 = below [0,max] group.x
+//	step %63 = add %61 %62
+//	step %64 = mul %63 8
+//	step %65 = add len(src) -8
+//	step %66 = atmost %64 %65
+//	step %67 = add %66 8
+//	step %68 = sub len(src) %67
+//	step %69 = sub %50 %15
+//	step %70 = div %69 %53
+//	step %71 = mul %70 %53
+//	step %72 = add %15 %71
+//	step %73 = min %69 0
+//	step %74 = add %73 9223372036854775807
+//	step %75 = ifnatural %72 %74
+//	step %76 = ifnatural %75 %44
+//	step %77 = meet %50 %76
+//	step %78 = above %20 %77
+//	step %79 = mul -8 %78
+//	step %80 = add %65 %79
+//	step %81 = sub %78 %61
+//	step %82 = mul -1 %61
+//	step %83 = add %78 %82
+//	step %84 = atleast %81 1
+//	step %85 = min %81 0
+//	step %86 = add %85 9223372036854775807
+//	step %87 = ifnatural %84 %86
+//	step %88 = meet %83 %87
+//	step %89 = meet %81 %88
+//	step %90 = min %89 group.x
+//	step %91 = above %90 %62
+//	step %92 = below %62 %90
+//	step %93 = sub %91 %92
+//	step %94 = atleast %93 1
+//	step %95 = mul %94 8
+//	step %96 = sub %89 %91
+//	step %97 = atleast %96 0
+//	step %98 = min %96 0
+//	step %99 = add %98 9223372036854775807
+//	step %100 = ifnatural %97 %99
+//	step %101 = mul %100 8
+//	step %102 = add %95 %101
+//	step %103 = add %80 %102
+//	step %104 = min %68 0
+//	step %105 = add %104 9223372036854775807
+//	step %106 = ifnatural %103 %105
+//	step %107 = meet %68 %106
+//	step %108 = min %107 %67
+//	step %109 = atmost [0,max] len(src)
+//	step %110 = meet %67 %109
+//	step %111 = sub %110 %66
+//	step %112 = min %111 0
+//	step %113 = add %112 9223372036854775807
+//	step %114 = ifnatural 8 %113
+//	step %115 = meet %111 %114
+//	step %116 = min %115 %66
+//	step %117 = above %64 %65
+//	step %118 = below [0,max] len(src)
+//	step %119 = below %118 len(src)
+//	step %120 = add %119 1
+//	step %121 = union %117 %120
+//	step %122 = atleast %121 %117
+//	step %123 = meet %122 %118
+//	step %124 = below %123 len(src)
+//	step %125 = add %124 1
+//	step %126 = union %117 %125
+//	step %127 = fit %126 %122
+//	step %128 = meet %127 [-7,max]
+//	step %129 = meet %121 %128
+//	step %130 = below %129 len(src)
+//	step %131 = sub len(src) %130
+//	step %132 = atleast %131 1
+//	step %133 = meet %131 %132
+//	step %134 = sub %133 1
+//	step %135 = min %134 %130
+//	step %136 = sub group.x %62
+//	step %137 = sub %136 1
+//	step %138 = min %137 %62
+//	step %139 = above %66 0
+//	step %140 = add %139 8
+//	step %141 = sub len(dst) %140
+//	step %142 = add len(dst) -8
+//	step %143 = add %142 %79
+//	step %144 = meet %92 %62
+//	step %145 = sub %91 %144
+//	step %146 = atleast %145 1
+//	step %147 = mul %146 8
+//	step %148 = add %147 %101
+//	step %149 = add %143 %148
+//	step %150 = meet %141 %149
+//	step %151 = min %150 %140
+//	step %152 = below [0,max] len(dst)
+//	step %153 = meet %152 %118
+//	step %154 = add %64 8
+//	step %155 = min %154 len(src)
+//	step %156 = below %153 %155
+//	step %157 = add %156 1
+//	step %158 = union %64 %157
+//	step %159 = below %158 %155
+//	step %160 = sub len(src) %159
+//	step %161 = sub %160 1
+//	step %162 = min %161 %159
+//	step %163 = meet %158 %118
+//	step %164 = below %163 %155
+//	step %165 = sub len(dst) %164
+//	step %166 = sub %165 1
+//	step %167 = min %166 %164
+//	step %168 = add %90 -1
+//	step %169 = add group.x -1
+//	step %170 = min %168 %169
+//	step %171 = ifnatural %170 %168
+//	step %172 = atmost [0,max] %168
+//	step %173 = ifnatural %172 %168
+//	step %174 = atmost [0,max] %169
+//	step %175 = meet %173 %174
+//	step %176 = meet %171 %175
+//	step %177 = sub group.x %176
+//	step %178 = sub %177 1
+//	step %179 = min %178 %176
+//	step %180 = add %61 group.x
+//	step %181 = below [min,max] len(src)
+//	step %182 = add %181 1
+//	step %183 = union %117 %182
+//	step %184 = atleast %183 %117
+//	step %185 = below %184 len(src)
+//	step %186 = add %185 1
+//	step %187 = union %117 %186
+//	step %188 = fit %187 %184
+//	step %189 = meet %188 [-7,max]
+//	step %190 = meet %183 %189
+//	step %191 = below %190 len(src)
+//	step %192 = add %191 1
+//	step %193 = below [min,max] %155
+//	step %194 = add %193 1
+//	step %195 = union %64 %194
+//	step %196 = atleast %195 %64
+//	step %197 = below %196 %155
+//	step %198 = add %197 1
+//	step %199 = union %64 %198
+//	step %200 = fit %199 %196
+//	step %201 = meet %195 %200
+//	step %202 = below %201 %155
+//	step %203 = add %202 1
+//	step %204 = above %64 0
 //	variant fast entry=k_add_scan_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -4487,54 +6913,54 @@ done:;
 //		param value of=span size=8
 //		param value of=len(src) size=8
 //		param value of=group.x size=8
-//		param local of=%4
-//		param computed of=%4 size=4
-//		require %11 in [0,max]
-//		require %107 in [0,max]
-//		require %115 in [0,max]
-//		require %133 in [0,max]
-//		require %136 in [0,max]
-//		require %149 in [0,max]
-//		require %160 in [0,max]
-//		require %165 in [0,max]
-//		require %177 in [0,max]
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %13 in [0,max]
+//		require %108 in [0,max]
+//		require %116 in [0,max]
+//		require %135 in [0,max]
+//		require %138 in [0,max]
+//		require %151 in [0,max]
+//		require %162 in [0,max]
+//		require %167 in [0,max]
+//		require %179 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %63 in [-2147483648,2147483647]
-//		require %62 in [-2147483648,2147483647]
-//		require %60 in [-2147483648,2147483647]
-//		require %49 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %6 in [-2147483648,2147483647]
-//		require span in [-2147483648,2147483647]
-//		require %178 in [-2147483648,2147483647]
-//		require %187 in [-2147483648,2147483647]
-//		require %189 in [-2147483648,2147483647]
-//		require %188 in [-2147483648,2147483647]
-//		require %198 in [-2147483648,2147483647]
-//		require %200 in [-2147483648,2147483647]
-//		require %199 in [-2147483648,2147483647]
-//		require %166 in [0,2147483647]
-//		require %166 in [-2147483648,2147483647]
-//		require %89 in [-2147483648,2147483647]
-//		require %88 in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
-//		require %18 in [-2147483648,2147483647]
-//		require %15 in [-2147483648,2147483647]
-//		require %17 in [-2147483648,2147483647]
-//		require %14 in [-2147483648,2147483647]
-//		require %17 in [0,2147483647]
-//		require %16 in [0,2147483647]
-//		require %16 in [-2147483648,2147483647]
-//		require len(src) in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
 //		require %64 in [-2147483648,2147483647]
-//		require %116 in [-2147483648,2147483647]
+//		require %63 in [-2147483648,2147483647]
+//		require %61 in [-2147483648,2147483647]
+//		require %50 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %180 in [-2147483648,2147483647]
+//		require %190 in [-2147483648,2147483647]
+//		require %192 in [-2147483648,2147483647]
+//		require %191 in [-2147483648,2147483647]
 //		require %201 in [-2147483648,2147483647]
-//		require %153 in [-2147483648,2147483647]
-//		require %152 in [-2147483648,2147483647]
+//		require %203 in [-2147483648,2147483647]
+//		require %202 in [-2147483648,2147483647]
+//		require %168 in [0,2147483647]
+//		require %168 in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require %89 in [-2147483648,2147483647]
+//		require %78 in [-2147483648,2147483647]
+//		require %20 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %19 in [0,2147483647]
+//		require %18 in [0,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %117 in [-2147483648,2147483647]
+//		require %204 in [-2147483648,2147483647]
+//		require %155 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
 //	variant general entry=k_add_scan_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
 //		param value of=len(src) size=8
@@ -4552,8 +6978,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		param local of=%4
-//		param computed of=%4 size=4
+//		param local of=%6
+//		param computed of=%6 size=4
 
 //gokernel:code k_add_scan_fast go_gap go_rejoin go_aliased_int4
 #pragma OPENCL FP_CONTRACT OFF
@@ -4571,7 +6997,7 @@ kernel void k_add_scan_fast(
 	long len_src_1,
 	long group_size_x,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
@@ -4581,7 +7007,7 @@ kernel void k_add_scan_fast(
 	local int* shared_1 = (local int*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	int carry_1;
 	int carry_2;
@@ -4617,7 +7043,8 @@ kernel void k_add_scan_fast(
 	int carry_8;
 	int i_4;
 	int b_2;
-	if (!((((((ulong)src_1) + (ulong)0L) & 15UL) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) == 0UL)) goto b38;
+	bool aligned_1 = ((((ulong)src_1) | ((ulong)dst_1)) & 15UL) == 0UL;
+	if (!aligned_1) goto b38;
 	go_rejoin;
 	// kernels.go:62
 	if (!(0 < group_x)) { carry_1 = 0; goto b3; }
@@ -4926,7 +7353,7 @@ kernel void k_add_scan_general(
 	global ulong* restrict faults,
 	uint launch,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	const long local_x = get_local_id(0);
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
@@ -4946,7 +7373,7 @@ kernel void k_add_scan_general(
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
@@ -5338,7 +7765,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
-//gokernel:kernel k_add_reduce2 bbfe1cd1 name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_reduce2 50396a2c name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -5357,149 +7784,152 @@ done:;
 //	site kernels.go line=62 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site kernels.go line=62 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site kernels.go line=62 message="items of a group wait at different barriers"
-//	step %1 = max 0 group.x
-//	step %2 = mul %1 4
-//	step %3 = add %2 7
-//	step %4 = and %3 -8
-//	step %5 = div span 8
-//	step %6 = div grid.x group.x
-//	step %7 = below [0,max] %6
-//	step %8 = mul %5 %7
-//	step %9 = add %7 1
-//	step %10 = mul %9 %5
-//	step %11 = add len(src) 7
-//	step %12 = div %11 8
-//	step %13 = min %10 %12
-//	step %14 = below [min,max] %13
-//	step %15 = add %14 group.x
-//	step %16 = union %8 %15
-//	step %17 = atleast %16 %8
-//	step %18 = below %17 %13
-//	step %19 = add %18 group.x
-//	step %20 = union %8 %19
-//	step %21 = fit %20 %17
-//	step %22 = meet %16 %21
-//	step %23 = sub %22 %22
-//	step %24 = sub 0 group.x
-//	step %25 = max group.x %24
-//	step %26 = max %25 1
-//	step %27 = div %23 %26
-//	step %28 = atmost [0,max] %27
-//	step %29 = min %23 0
-//	step %30 = add %29 9223372036854775807
-//	step %31 = ifnatural %28 %30
-//	step %32 = add %22 group.x
-//	step %33 = min %32 0
-//	step %34 = add %33 9223372036854775807
-//	step %35 = min %22 0
+//	step %1 = union group.x 0
+//	step %2 = max 0 %1
+//	step %3 = mul %2 4
+//	step %4 = add %3 7
+//	step %5 = div %4 8
+//	step %6 = mul %5 8
+//	step %7 = div span 8
+//	step %8 = div grid.x group.x
+//	step %9 = below [0,max] %8
+//	step %10 = mul %7 %9
+//	step %11 = add %9 1
+//	step %12 = mul %11 %7
+//	step %13 = add len(src) 7
+//	step %14 = div %13 8
+//	step %15 = min %12 %14
+//	step %16 = below [min,max] %15
+//	step %17 = add %16 group.x
+//	step %18 = union %10 %17
+//	step %19 = atleast %18 %10
+//	step %20 = below %19 %15
+//	step %21 = add %20 group.x
+//	step %22 = union %10 %21
+//	step %23 = fit %22 %19
+//	step %24 = meet %18 %23
+//	step %25 = sub %24 %24
+//	step %26 = sub 0 group.x
+//	step %27 = max group.x %26
+//	step %28 = max %27 1
+//	step %29 = div %25 %28
+//	step %30 = atmost [0,max] %29
+//	step %31 = min %25 0
+//	step %32 = add %31 9223372036854775807
+//	step %33 = ifnatural %30 %32
+//	step %34 = add %24 group.x
+//	step %35 = min %34 0
 //	step %36 = add %35 9223372036854775807
-//	step %37 = min %34 %36
-//	step %38 = ifnatural %31 %37
-//	step %39 = union %38 0
-//	step %40 = union group.x 0
-//	step %41 = mul %39 %40
-//	step %42 = add %8 %41
-//	step %43 = ifnatural %42 %39
-//	step %44 = meet %22 %43
-//	step %45 = below %44 %13
-//	step %46 = sub %45 %8
-//	step %47 = max group.x 1
-//	step %48 = div %46 %47
-//	step %49 = mul %48 %47
-//	step %50 = add %8 %49
-//	step %51 = min %46 0
-//	step %52 = add %51 9223372036854775807
-//	step %53 = ifnatural %50 %52
-//	step %54 = ifnatural %53 %37
-//	step %55 = meet %45 %54
-//	step %56 = below [0,max] group.x
-//	step %57 = sub %44 %8
-//	step %58 = div %57 %47
-//	step %59 = mul %58 %47
-//	step %60 = add %8 %59
-//	step %61 = min %57 0
-//	step %62 = add %61 9223372036854775807
-//	step %63 = ifnatural %60 %62
-//	step %64 = ifnatural %63 %37
-//	step %65 = meet %44 %64
-//	step %66 = above %13 %65
-//	step %67 = sub %66 %55
-//	step %68 = mul -1 %55
-//	step %69 = add %66 %68
-//	step %70 = atleast %67 1
-//	step %71 = min %67 0
-//	step %72 = add %71 9223372036854775807
-//	step %73 = ifnatural %70 %72
-//	step %74 = meet %69 %73
-//	step %75 = meet %67 %74
-//	step %76 = min %75 group.x
-//	step %77 = below %56 %76
-//	step %78 = add %55 %77
-//	step %79 = mul %78 8
-//	step %80 = add len(src) -8
-//	step %81 = atmost %79 %80
-//	step %82 = add %81 8
-//	step %83 = sub len(src) %82
-//	step %84 = mul -8 %66
-//	step %85 = add %80 %84
-//	step %86 = above %76 %56
-//	step %87 = sub %86 %77
-//	step %88 = atleast %87 1
-//	step %89 = mul %88 8
-//	step %90 = sub %75 %86
-//	step %91 = atleast %90 0
-//	step %92 = min %90 0
-//	step %93 = add %92 9223372036854775807
-//	step %94 = ifnatural %91 %93
-//	step %95 = mul %94 8
-//	step %96 = add %89 %95
-//	step %97 = add %85 %96
-//	step %98 = min %83 0
-//	step %99 = add %98 9223372036854775807
-//	step %100 = ifnatural %97 %99
-//	step %101 = meet %83 %100
-//	step %102 = min %101 %82
-//	step %103 = atmost [0,max] len(src)
-//	step %104 = meet %82 %103
-//	step %105 = sub %104 %81
-//	step %106 = min %105 0
-//	step %107 = add %106 9223372036854775807
-//	step %108 = ifnatural 8 %107
-//	step %109 = meet %105 %108
-//	step %110 = min %109 %81
-//	step %111 = above %79 %80
-//	step %112 = below [0,max] len(src)
-//	step %113 = below %112 len(src)
-//	step %114 = add %113 1
-//	step %115 = union %111 %114
-//	step %116 = atleast %115 %111
-//	step %117 = meet %116 %112
-//	step %118 = below %117 len(src)
-//	step %119 = add %118 1
-//	step %120 = union %111 %119
-//	step %121 = fit %120 %116
-//	step %122 = meet %115 %121
-//	step %123 = below %122 len(src)
-//	step %124 = sub len(src) %123
-//	step %125 = atleast %124 1
-//	step %126 = meet %124 %125
-//	step %127 = sub %126 1
-//	step %128 = min %127 %123
-//	step %129 = sub len(out) %7
-//	step %130 = sub %129 1
-//	step %131 = min %130 %7
-//	step %132 = add %55 group.x
-//	step %133 = below [min,max] len(src)
-//	step %134 = add %133 1
-//	step %135 = union %111 %134
-//	step %136 = atleast %135 %111
-//	step %137 = below %136 len(src)
-//	step %138 = add %137 1
-//	step %139 = union %111 %138
-//	step %140 = fit %139 %136
-//	step %141 = meet %135 %140
-//	step %142 = below %141 len(src)
-//	step %143 = add %142 1
+//	step %37 = min %24 0
+//	step %38 = add %37 9223372036854775807
+//	step %39 = min %36 %38
+//	step %40 = ifnatural %33 %39
+//	step %41 = union %40 0
+//	step %42 = mul %41 %1
+//	step %43 = add %10 %42
+//	step %44 = ifnatural %43 %41
+//	step %45 = meet %24 %44
+//	step %46 = below %45 %15
+//	step %47 = sub %46 %10
+//	step %48 = max group.x 1
+//	step %49 = div %47 %48
+//	step %50 = mul %49 %48
+//	step %51 = add %10 %50
+//	step %52 = min %47 0
+//	step %53 = add %52 9223372036854775807
+//	step %54 = ifnatural %51 %53
+//	step %55 = ifnatural %54 %39
+//	step %56 = meet %46 %55
+//	step %57 = below [0,max] group.x
+//	step %58 = sub %45 %10
+//	step %59 = div %58 %48
+//	step %60 = mul %59 %48
+//	step %61 = add %10 %60
+//	step %62 = min %58 0
+//	step %63 = add %62 9223372036854775807
+//	step %64 = ifnatural %61 %63
+//	step %65 = ifnatural %64 %39
+//	step %66 = meet %45 %65
+//	step %67 = above %15 %66
+//	step %68 = sub %67 %56
+//	step %69 = mul -1 %56
+//	step %70 = add %67 %69
+//	step %71 = atleast %68 1
+//	step %72 = min %68 0
+//	step %73 = add %72 9223372036854775807
+//	step %74 = ifnatural %71 %73
+//	step %75 = meet %70 %74
+//	step %76 = meet %68 %75
+//	step %77 = min %76 group.x
+//	step %78 = below %57 %77
+//	step %79 = add %56 %78
+//	step %80 = mul %79 8
+//	step %81 = add len(src) -8
+//	step %82 = atmost %80 %81
+//	step %83 = add %82 8
+//	step %84 = sub len(src) %83
+//	step %85 = mul -8 %67
+//	step %86 = add %81 %85
+//	step %87 = above %77 %57
+//	step %88 = sub %87 %78
+//	step %89 = atleast %88 1
+//	step %90 = mul %89 8
+//	step %91 = sub %76 %87
+//	step %92 = atleast %91 0
+//	step %93 = min %91 0
+//	step %94 = add %93 9223372036854775807
+//	step %95 = ifnatural %92 %94
+//	step %96 = mul %95 8
+//	step %97 = add %90 %96
+//	step %98 = add %86 %97
+//	step %99 = min %84 0
+//	step %100 = add %99 9223372036854775807
+//	step %101 = ifnatural %98 %100
+//	step %102 = meet %84 %101
+//	step %103 = min %102 %83
+//	step %104 = atmost [0,max] len(src)
+//	step %105 = meet %83 %104
+//	step %106 = sub %105 %82
+//	step %107 = min %106 0
+//	step %108 = add %107 9223372036854775807
+//	step %109 = ifnatural 8 %108
+//	step %110 = meet %106 %109
+//	step %111 = min %110 %82
+//	step %112 = above %80 %81
+//	step %113 = below [0,max] len(src)
+//	step %114 = below %113 len(src)
+//	step %115 = add %114 1
+//	step %116 = union %112 %115
+//	step %117 = atleast %116 %112
+//	step %118 = meet %117 %113
+//	step %119 = below %118 len(src)
+//	step %120 = add %119 1
+//	step %121 = union %112 %120
+//	step %122 = fit %121 %117
+//	step %123 = meet %122 [-7,max]
+//	step %124 = meet %116 %123
+//	step %125 = below %124 len(src)
+//	step %126 = sub len(src) %125
+//	step %127 = atleast %126 1
+//	step %128 = meet %126 %127
+//	step %129 = sub %128 1
+//	step %130 = min %129 %125
+//	step %131 = sub len(out) %9
+//	step %132 = sub %131 1
+//	step %133 = min %132 %9
+//	step %134 = add %56 group.x
+//	step %135 = below [min,max] len(src)
+//	step %136 = add %135 1
+//	step %137 = union %112 %136
+//	step %138 = atleast %137 %112
+//	step %139 = below %138 len(src)
+//	step %140 = add %139 1
+//	step %141 = union %112 %140
+//	step %142 = fit %141 %138
+//	step %143 = meet %142 [-7,max]
+//	step %144 = meet %137 %143
+//	step %145 = below %144 len(src)
+//	step %146 = add %145 1
 //	variant fast entry=k_add_reduce2_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -5511,42 +7941,42 @@ done:;
 //		param value of=group.x size=8
 //		param buffer of=out
 //		param offset of=out size=8
-//		param local of=%4
-//		param computed of=%4 size=4
-//		require %102 in [0,max]
-//		require %110 in [0,max]
-//		require %128 in [0,max]
-//		require %131 in [0,max]
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %103 in [0,max]
+//		require %111 in [0,max]
+//		require %130 in [0,max]
+//		require %133 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %79 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %55 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require span in [-2147483648,2147483647]
-//		require %132 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %143 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %12 in [0,2147483647]
-//		require %11 in [0,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require len(src) in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
-//		require %111 in [-2147483648,2147483647]
-//		require %76 in [0,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %144 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
+//		require %14 in [0,2147483647]
+//		require %13 in [0,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %112 in [-2147483648,2147483647]
+//		require %77 in [0,2147483647]
 //	variant general entry=k_add_reduce2_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
 //		param value of=span size=8
@@ -5563,8 +7993,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		param local of=%4
-//		param computed of=%4 size=4
+//		param local of=%6
+//		param computed of=%6 size=4
 
 //gokernel:code k_add_reduce2_fast go_gap go_rejoin go_aliased_int4
 #pragma OPENCL FP_CONTRACT OFF
@@ -5582,7 +8012,7 @@ kernel void k_add_reduce2_fast(
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	global const int* src_1 = (global const int*)(src_1buffer + src_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -5591,7 +8021,7 @@ kernel void k_add_reduce2_fast(
 	local int* shared_1 = (local int*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	bool seeded_1;
 	int seed_1;
@@ -5615,7 +8045,8 @@ kernel void k_add_reduce2_fast(
 	int v_6;
 	bool seeded_4;
 	int seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b27;
 	go_rejoin;
 	// kernels.go:62
 	int v_7 = ((int)span_1) / 8;
@@ -5817,7 +8248,7 @@ kernel void k_add_reduce2_general(
 	global ulong* restrict faults,
 	uint launch,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -5836,7 +8267,7 @@ kernel void k_add_reduce2_general(
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
@@ -6222,52 +8653,51 @@ kernel void k_paint_fused(
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global int* p_pixels_1 = (global int*)(p_pixels_1buffer + p_pixels_1offset);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2 = item_x & (-4);
-	int v_3 = v_2 + 1;
-	int v_4 = v_2 + 2;
-	int v_5 = v_2 + 3;
-	int v_6 = (int)size_x;
-	if (!(v_5 < v_6)) { v_1 = 0; goto b2; }
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(v_1 < v_2)) goto b2;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
 	// palette/palette.go:12
-	uint v_7 = (uint)v_2;
-	uint v_8 = (uint)v_3;
-	uint v_9 = (uint)v_4;
-	uint v_10 = (uint)v_5;
+	uint v_5 = (uint)item_x;
+	uint v_6 = (uint)v_3;
+	uint v_7 = (uint)v_4;
+	uint v_8 = (uint)v_1;
+	int v_9 = *(k_paint_fused_shades_1 + ((int)(v_5 % 3U)));
+	int v_10 = *(k_paint_fused_shades_1 + ((int)(v_6 % 3U)));
 	int v_11 = *(k_paint_fused_shades_1 + ((int)(v_7 % 3U)));
 	int v_12 = *(k_paint_fused_shades_1 + ((int)(v_8 % 3U)));
-	int v_13 = *(k_paint_fused_shades_1 + ((int)(v_9 % 3U)));
-	int v_14 = *(k_paint_fused_shades_1 + ((int)(v_10 % 3U)));
 	// more.go:15
-	int v_15 = (int)rows_1;
+	int v_13 = (int)rows_1;
+	uint v_14 = v_5 << 1L;
+	uint v_15 = v_6 << 1L;
 	uint v_16 = v_7 << 1L;
 	uint v_17 = v_8 << 1L;
-	uint v_18 = v_9 << 1L;
-	uint v_19 = v_10 << 1L;
+	int v_18 = (int)(((uint)((ulong)v_14 * computed49 >> 32)) >> computed52);
+	int v_19 = (int)(((uint)((ulong)v_15 * computed49 >> 32)) >> computed52);
 	int v_20 = (int)(((uint)((ulong)v_16 * computed49 >> 32)) >> computed52);
 	int v_21 = (int)(((uint)((ulong)v_17 * computed49 >> 32)) >> computed52);
-	int v_22 = (int)(((uint)((ulong)v_18 * computed49 >> 32)) >> computed52);
-	int v_23 = (int)(((uint)((ulong)v_19 * computed49 >> 32)) >> computed52);
-	int v_24 = (int)p_stride_1;
-	int v_25 = (int)p_width_1;
-	*(p_pixels_1 + ((v_20 * v_24) + (v_2 - (v_15 * v_20)))) = (int)((uint)v_11 * (uint)v_25);
-	*(p_pixels_1 + ((v_21 * v_24) + (v_3 - (v_15 * v_21)))) = (int)((uint)v_12 * (uint)v_25);
-	*(p_pixels_1 + ((v_22 * v_24) + (v_4 - (v_15 * v_22)))) = (int)((uint)v_13 * (uint)v_25);
-	*(p_pixels_1 + ((v_23 * v_24) + (v_5 - (v_15 * v_23)))) = (int)((uint)v_14 * (uint)v_25);
+	int v_22 = (int)p_stride_1;
+	int v_23 = (int)p_width_1;
+	*(p_pixels_1 + ((v_18 * v_22) + (item_x - (v_13 * v_18)))) = (int)((uint)v_9 * (uint)v_23);
+	*(p_pixels_1 + ((v_19 * v_22) + (v_3 - (v_13 * v_19)))) = (int)((uint)v_10 * (uint)v_23);
+	*(p_pixels_1 + ((v_20 * v_22) + (v_4 - (v_13 * v_20)))) = (int)((uint)v_11 * (uint)v_23);
+	*(p_pixels_1 + ((v_21 * v_22) + (v_1 - (v_13 * v_21)))) = (int)((uint)v_12 * (uint)v_23);
 	goto done;
 b2:;
-	int v_26 = (int)((uint)v_2 + (uint)(v_1 % 4));
-	if (!(v_26 < v_6)) goto b4;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b3:;
 	// palette/palette.go:12
-	uint v_27 = (uint)v_26;
-	int v_28 = *(k_paint_fused_shades_1 + ((int)(v_27 % 3U)));
+	uint v_24 = (uint)x_1;
+	int v_25 = *(k_paint_fused_shades_1 + ((int)(v_24 % 3U)));
 	// more.go:15
-	uint v_29 = v_27 << 1L;
-	int v_30 = (int)(((uint)((ulong)v_29 * computed49 >> 32)) >> computed52);
-	*(p_pixels_1 + ((v_30 * ((int)p_stride_1)) + (v_26 - (((int)rows_1) * v_30)))) = (int)((uint)v_28 * (uint)((int)p_width_1));
-b4:;
-	int v_31 = (int)((uint)v_1 + (uint)1);
-	if (v_31 < 4) { v_1 = v_31; goto b2; }
+	uint v_26 = v_24 << 1L;
+	int v_27 = (int)(((uint)((ulong)v_26 * computed49 >> 32)) >> computed52);
+	*(p_pixels_1 + ((v_27 * ((int)p_stride_1)) + (x_1 - (((int)rows_1) * v_27)))) = (int)((uint)v_25 * (uint)((int)p_width_1));
+	int v_28 = x_1 + 1;
+	if (v_28 < end_1) { x_1 = v_28; goto b3; }
 done:;
 }
 
@@ -6462,6 +8892,767 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
+//gokernel:kernel k_sumRows 25383a90 name=sumRows module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=sums
+//		link path=1 to=rows
+//	node sums size=4 direct written
+//	node rows size=4 direct read
+//	input width kind=scalar offset=48 size=8 signed
+//	input len(rows) kind=length node=rows
+//	input len(sums) kind=length node=sums
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site teams.go line=12 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
+//	site teams.go line=12 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
+//	site teams.go line=12 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site teams.go line=15 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = mul %1 width
+//	step %3 = sub len(rows) %2
+//	step %4 = min %3 %2
+//	step %5 = atmost [0,max] len(rows)
+//	step %6 = meet %2 %5
+//	step %7 = sub len(rows) %6
+//	step %8 = mul -1 %1
+//	step %9 = mul %8 width
+//	step %10 = add len(rows) %9
+//	step %11 = atleast %7 0
+//	step %12 = meet %10 %11
+//	step %13 = meet %7 %12
+//	step %14 = sub %13 width
+//	step %15 = min %14 width
+//	step %16 = below [0,max] width
+//	step %17 = ifnatural %16 width
+//	step %18 = below %17 width
+//	step %19 = union -1 %18
+//	step %20 = atleast %19 -1
+//	step %21 = add %20 1
+//	step %22 = meet %21 %17
+//	step %23 = below %22 width
+//	step %24 = union -1 %23
+//	step %25 = fit %24 %20
+//	step %26 = meet %25 [-1,9223372036854775806]
+//	step %27 = meet %19 %26
+//	step %28 = add %27 1
+//	step %29 = below %28 width
+//	step %30 = sub width %29
+//	step %31 = sub %30 1
+//	step %32 = min %31 %29
+//	step %33 = sub len(sums) %1
+//	step %34 = sub %33 1
+//	step %35 = min %34 %1
+//	step %36 = below [min,max] width
+//	step %37 = union -1 %36
+//	step %38 = atleast %37 -1
+//	step %39 = add %38 1
+//	step %40 = below %39 width
+//	step %41 = union -1 %40
+//	step %42 = fit %41 %38
+//	step %43 = meet %42 [-1,9223372036854775806]
+//	step %44 = meet %37 %43
+//	step %45 = add %44 1
+//	step %46 = mul grid.x -1
+//	step %47 = mul %46 grid.y
+//	step %48 = mul %47 grid.z
+//	step %49 = sub %48 -2048
+//	step %50 = fit width [-2147483648,2147483647]
+//	step %51 = meet %50 [-2147483648,2147483647]
+//	step %52 = max %51 0
+//	step %53 = sub %52 4096
+//	step %54 = sub %52 256
+//	step %55 = sub %52 16
+//	variant spread entry=k_sumRows_spread disjoint only=gpu worth=%49,%53 team=1024 tile=1,1,1 dims=x per=1,1,1 local=4224
+//		param value of=width size=8
+//		param origin of=x size=4
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %52 in [0,1073741824]
+//		fill node=sums count=grid.x
+//	variant split entry=k_sumRows_split disjoint only=gpu worth=%54 team=64 tile=1,1,1 dims=x per=1,1,1 local=288
+//		param value of=width size=8
+//		param origin of=x size=4
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %52 in [0,1073741824]
+//		fill node=sums count=grid.x
+//	variant staged entry=k_sumRows_staged disjoint only=gpu threads=32 worth=%55 team=128 tile=128,1,1 dims=x per=1,1,1 local=16512
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=width size=8
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %52 in [0,1073741824]
+//		fill node=sums count=grid.x
+//	variant fast entry=k_sumRows_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=width size=8
+//		param origin of=x size=4
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %32 in [0,max]
+//		require %35 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require width in [-2147483648,2147483647]
+//		require %44 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant general entry=k_sumRows_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=width size=8
+//		param value of=len(rows) size=8
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param value of=len(sums) size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=sums count=grid.x
+
+//gokernel:code k_sumRows_spread go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of sumRows.
+__attribute__((reqd_work_group_size(1024, 1, 1)))
+kernel void k_sumRows_spread(
+	long width_1,
+	int origin_x,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	local int parts_1[1024] __attribute__((aligned(16)));
+	local int totals_1[32] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int sum_1;
+	bool v_8 = local_x == 0;
+	// teams.go:12
+	int v_9 = (int)width_1;
+	int v_10 = v_9 * group_x;
+	int v_11 = (int)(max((long)((long)v_9), (long)0L));
+	int v_12 = v_11 + (-7168);
+	v_1 = local_x;
+	v_2 = 0;
+b1:;
+	if (!(v_1 < v_12)) { v_3 = v_1; v_4 = v_2; goto b3; }
+	int v_13 = *(rows_1 + v_10 + v_1);
+	int v_14 = *(rows_1 + v_10 + v_1 + 1024);
+	int v_15 = *(rows_1 + v_10 + v_1 + 2048);
+	int v_16 = *(rows_1 + v_10 + v_1 + 3072);
+	int v_17 = *(rows_1 + v_10 + v_1 + 4096);
+	// teams.go:13
+	int v_18 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_13)) + (uint)v_14)) + (uint)v_15)) + (uint)v_16)) + (uint)v_17);
+	// teams.go:12
+	int v_19 = *(rows_1 + v_10 + v_1 + 5120);
+	int v_20 = *(rows_1 + v_10 + v_1 + 6144);
+	int v_21 = *(rows_1 + v_10 + v_1 + 7168);
+	// teams.go:13
+	int v_22 = (int)((uint)((int)((uint)((int)((uint)v_18 + (uint)v_19)) + (uint)v_20)) + (uint)v_21);
+	int v_23 = v_1 + 8192;
+	v_1 = v_23;
+	v_2 = v_22;
+	goto b1;
+b3:;
+	if (!(v_3 < v_11)) goto b5;
+	// teams.go:12
+	int v_24 = *(rows_1 + v_10 + v_3);
+	// teams.go:13
+	int v_25 = (int)((uint)v_4 + (uint)v_24);
+	int v_26 = v_3 + 1024;
+	v_3 = v_26;
+	v_4 = v_25;
+	goto b3;
+b5:;
+	*(parts_1 + local_x) = v_4;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 32)) goto b10;
+	int v_27 = *(parts_1 + local_x);
+	v_5 = 32;
+	v_6 = v_27;
+b7:;
+	if (!(v_5 < 1024)) goto b9;
+	int v_28 = *(parts_1 + (local_x + v_5));
+	int v_29 = (int)((uint)v_6 + (uint)v_28);
+	int v_30 = v_5 + 32;
+	v_5 = v_30;
+	v_6 = v_29;
+	goto b7;
+b9:;
+	*(totals_1 + local_x) = v_6;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_31 = *(totals_1);
+	v_7 = 1;
+	sum_1 = v_31;
+b11:;
+	if (!(v_7 < 32)) goto b13;
+	int v_32 = *(totals_1 + v_7);
+	int v_33 = (int)((uint)sum_1 + (uint)v_32);
+	int v_34 = v_7 + 1;
+	v_7 = v_34;
+	sum_1 = v_33;
+	goto b11;
+b13:;
+	if (!v_8) goto b15;
+	// teams.go:15
+	*(sums_1 + group_x) = sum_1;
+b15:;
+}
+
+//gokernel:code k_sumRows_split go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of sumRows.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_sumRows_split(
+	long width_1,
+	int origin_x,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	local int parts_1[64] __attribute__((aligned(16)));
+	local int totals_1[8] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int sum_1;
+	bool v_8 = local_x == 0;
+	// teams.go:12
+	int v_9 = (int)width_1;
+	int v_10 = v_9 * group_x;
+	int v_11 = (int)(max((long)((long)v_9), (long)0L));
+	int v_12 = v_11 + (-448);
+	v_1 = local_x;
+	v_2 = 0;
+b1:;
+	if (!(v_1 < v_12)) { v_3 = v_1; v_4 = v_2; goto b3; }
+	int v_13 = *(rows_1 + v_10 + v_1);
+	int v_14 = *(rows_1 + v_10 + v_1 + 64);
+	int v_15 = *(rows_1 + v_10 + v_1 + 128);
+	int v_16 = *(rows_1 + v_10 + v_1 + 192);
+	int v_17 = *(rows_1 + v_10 + v_1 + 256);
+	// teams.go:13
+	int v_18 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_13)) + (uint)v_14)) + (uint)v_15)) + (uint)v_16)) + (uint)v_17);
+	// teams.go:12
+	int v_19 = *(rows_1 + v_10 + v_1 + 320);
+	int v_20 = *(rows_1 + v_10 + v_1 + 384);
+	int v_21 = *(rows_1 + v_10 + v_1 + 448);
+	// teams.go:13
+	int v_22 = (int)((uint)((int)((uint)((int)((uint)v_18 + (uint)v_19)) + (uint)v_20)) + (uint)v_21);
+	int v_23 = v_1 + 512;
+	v_1 = v_23;
+	v_2 = v_22;
+	goto b1;
+b3:;
+	if (!(v_3 < v_11)) goto b5;
+	// teams.go:12
+	int v_24 = *(rows_1 + v_10 + v_3);
+	// teams.go:13
+	int v_25 = (int)((uint)v_4 + (uint)v_24);
+	int v_26 = v_3 + 64;
+	v_3 = v_26;
+	v_4 = v_25;
+	goto b3;
+b5:;
+	*(parts_1 + local_x) = v_4;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 8)) goto b10;
+	int v_27 = *(parts_1 + local_x);
+	v_5 = 8;
+	v_6 = v_27;
+b7:;
+	if (!(v_5 < 64)) goto b9;
+	int v_28 = *(parts_1 + (local_x + v_5));
+	int v_29 = (int)((uint)v_6 + (uint)v_28);
+	int v_30 = v_5 + 8;
+	v_5 = v_30;
+	v_6 = v_29;
+	goto b7;
+b9:;
+	*(totals_1 + local_x) = v_6;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_31 = *(totals_1);
+	v_7 = 1;
+	sum_1 = v_31;
+b11:;
+	if (!(v_7 < 8)) goto b13;
+	int v_32 = *(totals_1 + v_7);
+	int v_33 = (int)((uint)sum_1 + (uint)v_32);
+	int v_34 = v_7 + 1;
+	v_7 = v_34;
+	sum_1 = v_33;
+	goto b11;
+b13:;
+	if (!v_8) goto b15;
+	// teams.go:15
+	*(sums_1 + group_x) = sum_1;
+b15:;
+}
+
+//gokernel:code k_sumRows_staged go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of sumRows.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_sumRows_staged(
+	int origin_x,
+	long size_x,
+	long width_1,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	local int tile_1[4128] __attribute__((aligned(16)));
+	int v_1;
+	int sum_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5 = group_x * 128;
+	int v_6 = local_x + v_5;
+	int v_7 = (int)size_x;
+	int v_8 = v_7 + (-1);
+	int v_9 = min((int)v_6, (int)v_8);
+	bool v_10 = v_6 < v_7;
+	// teams.go:12
+	int v_11 = (int)width_1;
+	int v_12 = (int)(max((long)((long)v_11), (long)0L));
+	v_1 = 0;
+	sum_1 = 0;
+b1:;
+	if (!(v_1 < v_12)) goto b9;
+	go_rejoin;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = 0;
+b3:;
+	if (!(v_2 < 32)) goto b5;
+	int v_13 = (int)(((uint)local_x) / 32U);
+	int v_14 = local_x & 31;
+	int v_15 = v_13 + (v_2 * 4);
+	int v_16 = min((int)(v_1 + v_14), (int)(v_12 + (-1)));
+	int v_17 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_15)))) + v_16);
+	int v_18 = v_13 + ((v_2 + 1) * 4);
+	int v_19 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_18)))) + v_16);
+	int v_20 = v_13 + ((v_2 + 2) * 4);
+	int v_21 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_20)))) + v_16);
+	int v_22 = v_13 + ((v_2 + 3) * 4);
+	int v_23 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_22)))) + v_16);
+	int v_24 = v_13 + ((v_2 + 4) * 4);
+	int v_25 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_24)))) + v_16);
+	int v_26 = v_13 + ((v_2 + 5) * 4);
+	int v_27 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_26)))) + v_16);
+	int v_28 = v_13 + ((v_2 + 6) * 4);
+	int v_29 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_28)))) + v_16);
+	int v_30 = v_13 + ((v_2 + 7) * 4);
+	int v_31 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_30)))) + v_16);
+	int v_32 = v_14 * 129;
+	*(tile_1 + (v_15 + v_32)) = v_17;
+	*(tile_1 + (v_18 + v_32)) = v_19;
+	*(tile_1 + (v_20 + v_32)) = v_21;
+	*(tile_1 + (v_22 + v_32)) = v_23;
+	*(tile_1 + (v_24 + v_32)) = v_25;
+	*(tile_1 + (v_26 + v_32)) = v_27;
+	*(tile_1 + (v_28 + v_32)) = v_29;
+	*(tile_1 + (v_30 + v_32)) = v_31;
+	int v_33 = v_2 + 8;
+	v_2 = v_33;
+	goto b3;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_34 = min((int)(v_12 - v_1), (int)32);
+	v_3 = 0;
+	v_4 = sum_1;
+b6:;
+	if (!(v_3 < v_34)) goto b8;
+	int v_35 = *(tile_1 + (local_x + (v_3 * 129)));
+	// teams.go:13
+	int v_36 = (int)((uint)v_4 + (uint)v_35);
+	int v_37 = v_3 + 1;
+	v_3 = v_37;
+	v_4 = v_36;
+	goto b6;
+b8:;
+	int v_38 = v_1 + 32;
+	v_1 = v_38;
+	sum_1 = v_4;
+	goto b1;
+b9:;
+	if (!v_10) goto b11;
+	// teams.go:15
+	*(sums_1 + v_9) = sum_1;
+b11:;
+}
+
+//gokernel:code k_sumRows_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumRows.
+kernel void k_sumRows_fast(
+	long width_1,
+	int origin_x,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	global uchar* restrict sums_1buffer,
+	ulong sums_1offset,
+	long size_x)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	if (item_x >= (int)size_x) return;
+	int sum_1;
+	int rangeindex_1;
+	int sum_2;
+	int rangeindex_2;
+	// teams.go:12
+	int v_1 = (int)width_1;
+	int v_2 = v_1 * item_x;
+	int v_3 = (int)((uint)(max((int)v_1, (int)(-2147483644))) + (uint)(-4));
+	sum_1 = 0;
+	rangeindex_1 = -1;
+b1:;
+	if (!(rangeindex_1 < v_3)) { sum_2 = sum_1; rangeindex_2 = rangeindex_1; goto b3; }
+	int v_4 = *(rows_1 + v_2 + rangeindex_1 + 1);
+	// teams.go:13
+	int sum_3 = (int)((uint)sum_1 + (uint)v_4);
+	// teams.go:12
+	int v_5 = *(rows_1 + v_2 + rangeindex_1 + 2);
+	// teams.go:13
+	int sum_4 = (int)((uint)sum_3 + (uint)v_5);
+	// teams.go:12
+	int v_6 = *(rows_1 + v_2 + rangeindex_1 + 3);
+	// teams.go:13
+	int sum_5 = (int)((uint)sum_4 + (uint)v_6);
+	// teams.go:12
+	int v_7 = rangeindex_1 + 4;
+	int v_8 = *(rows_1 + v_2 + rangeindex_1 + 4);
+	// teams.go:13
+	int v_9 = (int)((uint)sum_5 + (uint)v_8);
+	sum_1 = v_9;
+	rangeindex_1 = v_7;
+	goto b1;
+b3:;
+	// teams.go:12
+	int v_10 = rangeindex_2 + 1;
+	if (!(v_10 < v_1)) goto b5;
+	int v_11 = *(rows_1 + v_2 + rangeindex_2 + 1);
+	// teams.go:13
+	int v_12 = (int)((uint)sum_2 + (uint)v_11);
+	sum_2 = v_12;
+	rangeindex_2 = v_10;
+	goto b3;
+b5:;
+	// teams.go:15
+	*(sums_1 + item_x) = sum_2;
+}
+
+//gokernel:code k_sumRows_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumRows.
+kernel void k_sumRows_general(
+	long origin_x,
+	long width_1,
+	long len_rows_1,
+	global const uchar* rows_1buffer,
+	ulong rows_1offset,
+	long len_sums_1,
+	global uchar* sums_1buffer,
+	ulong sums_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	int sum_1;
+	long rangeindex_1;
+	// teams.go:12
+	long v_1 = (long)((ulong)item_x * (ulong)width_1);
+	if (!(((ulong)v_1) <= ((ulong)len_rows_1))) { fault_site = 1; fault_a = v_1; fault_b = len_rows_1; goto done; }
+	long v_2 = len_rows_1 - v_1;
+	ulong v_3 = (ulong)width_1;
+	if (!(v_3 <= ((ulong)v_2))) { fault_site = 2; fault_a = width_1; fault_b = v_2; goto done; }
+	sum_1 = 0;
+	rangeindex_1 = -1L;
+b1:;
+	long v_4 = rangeindex_1 + 1L;
+	if (!(v_4 < width_1)) goto b3;
+	if (!(((ulong)v_4) < v_3)) { fault_site = 3; fault_a = v_4; fault_b = width_1; goto done; }
+	int v_5 = *(rows_1 + v_1 + rangeindex_1 + 1);
+	// teams.go:13
+	int v_6 = (int)((uint)sum_1 + (uint)v_5);
+	sum_1 = v_6;
+	rangeindex_1 = v_4;
+	goto b1;
+b3:;
+	// teams.go:15
+	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 4; fault_a = item_x; fault_b = len_sums_1; goto done; }
+	*(sums_1 + item_x) = sum_1;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
+//gokernel:kernel k_tally 56e5c309 name=tally module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=total
+//	node total size=4 direct read written
+//	input notnil(total) kind=notnil node=total
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site teams.go line=19 message="invalid memory address or nil pointer dereference"
+//	step %1 = sub notnil(total) 1
+//	step %2 = below [0,max] grid.x
+//	variant combined entry=k_tally_combined disjoint only=gpu threads=8 team=256 tile=16384,1,1 dims=x per=1,1,1 local=1088
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param buffer of=total
+//		param offset of=total size=8
+//		require %1 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//	variant fast entry=k_tally_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=total
+//		param offset of=total size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		require %1 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//	variant general entry=k_tally_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=notnil(total) size=1
+//		param buffer of=total
+//		param offset of=total size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_tally_combined go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of tally.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_tally_combined(
+	int origin_x,
+	long size_x,
+	global uchar* total_1buffer,
+	ulong total_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global int* total_1 = (global int*)(total_1buffer + total_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[16] __attribute__((aligned(16)));
+	int v_1;
+	int own_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6 = (local_x & 255) + (group_x * 16384);
+	int v_7 = (int)size_x;
+	uint v_8 = ((uint)(max((int)((v_7 - v_6) + 255), (int)0))) / 256U;
+	int v_9 = (v_6 < v_7) ? (min((int)((int)v_8), (int)64)) : 0;
+	v_1 = 0;
+	own_1 = 0;
+b1:;
+	// teams.go:19
+	if (!(v_1 < v_9)) goto b3;
+	int v_10 = (int)((uint)(v_6 + (v_1 * 256)) + (uint)own_1);
+	int v_11 = v_1 + 1;
+	v_1 = v_11;
+	own_1 = v_10;
+	goto b1;
+b3:;
+	*(parts_1 + local_x) = own_1;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 16)) goto b8;
+	int v_12 = *(parts_1 + local_x);
+	v_2 = 16;
+	v_3 = v_12;
+b5:;
+	if (!(v_2 < 256)) goto b7;
+	int v_13 = *(parts_1 + (local_x + v_2));
+	int v_14 = (int)((uint)v_3 + (uint)v_13);
+	int v_15 = v_2 + 16;
+	v_2 = v_15;
+	v_3 = v_14;
+	goto b5;
+b7:;
+	*(totals_1 + local_x) = v_3;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_16 = *(totals_1);
+	v_4 = 1;
+	v_5 = v_16;
+b9:;
+	if (!(v_4 < 16)) goto b11;
+	int v_17 = *(totals_1 + v_4);
+	int v_18 = (int)((uint)v_5 + (uint)v_17);
+	int v_19 = v_4 + 1;
+	v_4 = v_19;
+	v_5 = v_18;
+	goto b9;
+b11:;
+	if (!(local_x == 0)) goto b15;
+	if (!((as_uint(v_5)) != 0U)) goto b14;
+	(void)(atomic_add(total_1, (int)v_5));
+b14:;
+b15:;
+}
+
+//gokernel:code k_tally_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of tally.
+kernel void k_tally_fast(
+	global uchar* total_1buffer,
+	ulong total_1offset,
+	int origin_x,
+	long size_x)
+{
+	global int* total_1 = (global int*)(total_1buffer + total_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (item_x >= (int)size_x) return;
+	// teams.go:19
+	(void)(atomic_add(total_1, (int)item_x));
+}
+
+//gokernel:code k_tally_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of tally.
+kernel void k_tally_general(
+	long origin_x,
+	uchar has_total_1,
+	global uchar* total_1buffer,
+	ulong total_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global int* total_1 = (global int*)(total_1buffer + total_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// teams.go:19
+	int v_1 = (int)item_x;
+	if (!has_total_1) { fault_site = 1; goto done; }
+	(void)(atomic_add(total_1, (int)v_1));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+}
+
 //gokernel:?sources k_product_float32 8586cbaa
 //	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="float32 float64 int"
 //		decl product file=kernels.go sum=b12c2cc8acb8e692
@@ -6515,5 +9706,14 @@ done:;
 //gokernel:?sources k_complain 6abccc82
 //	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="bool float32 panic println"
 //		decl complain file=more.go sum=4b45219644b0ec9b
+
+//gokernel:?sources k_sumRows 0f29c0ab
+//	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="int int32"
+//		decl sumRows file=teams.go sum=02def11039894fcb
+
+//gokernel:?sources k_tally d668b19b
+//	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent=int32
+//		decl tally file=teams.go sum=1b27beb5a2cf98f7
+//			import atomic path=sync/atomic
 
 //gokernel:end

@@ -87,6 +87,22 @@ func launchComplain(q *runtime.Queue, grid runtime.Grid, x float32, loud bool) {
 	_launchComplain(q, grid, x, loud)
 }
 
+// launchSumRows queues sumRows on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rows.
+// It writes sums.
+func launchSumRows(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []int32, width int) {
+	_launchSumRows(q, grid, sums, rows, width)
+}
+
+// launchTally queues tally on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads total.
+// It writes total.
+func launchTally(q *runtime.Queue, grid runtime.Grid, total *int32) {
+	_launchTally(q, grid, total)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -402,5 +418,45 @@ func _launchComplain(q *runtime.Queue, grid runtime.Grid, x float32, loud bool) 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, float32, bool) = complain
 
+type _launchSumRows_args struct {
+	sums  []int32
+	rows  []int32
+	width int
+}
+
+var _launchSumRows_kernel = gen1.NewKernel(_gokernel_gen, "k_sumRows"+_gokernel_gen_generation, func(args *_launchSumRows_args, s *gen1.Span) {
+	sums := args.sums
+	rows := args.rows
+	width := args.width
+	for it := range s.Items {
+		sumRows(it, sums, rows, width)
+	}
+})
+
+func _launchSumRows(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []int32, width int) {
+	_launchSumRows_kernel.Launch(q, grid, _launchSumRows_args{sums, rows, width})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int32, int) = sumRows
+
+type _launchTally_args struct {
+	total *int32
+}
+
+var _launchTally_kernel = gen1.NewKernel(_gokernel_gen, "k_tally"+_gokernel_gen_generation, func(args *_launchTally_args, s *gen1.Span) {
+	total := args.total
+	for it := range s.Items {
+		tally(it, total)
+	}
+})
+
+func _launchTally(q *runtime.Queue, grid runtime.Grid, total *int32) {
+	_launchTally_kernel.Launch(q, grid, _launchTally_args{total})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, *int32) = tally
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@20c3bad03b9e51e5"
+const _gokernel_gen_generation = "@f450f2bc9b551dba"
