@@ -148,6 +148,14 @@ func TestFailedAllocationIsTriedOnceMore(t *testing.T) {
 			}
 			return cl.Success
 		}
+		// Neither may the queue still be opening, nor the pool hold a buffer that an earlier test has dropped.
+		wantWorking(t, q)
+		for _, d := range opencl.Installed().Devices {
+			d.Kept.Collect()
+			if err := d.Trim(); err != nil {
+				t.Fatal(err)
+			}
+		}
 		runtime.Make[int32](q, 12345) // dropped, and not yet collected
 		rig.Wait(t, q)
 		refusals.Store(1)
