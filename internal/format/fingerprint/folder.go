@@ -5,7 +5,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unsafe"
 )
@@ -22,16 +25,28 @@ type Folder struct {
 func ReadFolder(dir, name string, tests bool, before time.Time) *Folder {
 	entries, err := os.ReadDir(dir)
 	folder := &Folder{Decls: map[string][]Decl{}, Partial: err != nil}
-	for _, entry := range entries {
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
 		base := entry.Name()
-		if !strings.HasSuffix(base, ".go") || base[0] == '.' || base[0] == '_' || strings.HasPrefix(base, "gokernel_gen") ||
-			!tests && strings.HasSuffix(base, "_test.go") {
-			continue
-		}
-		text, err := ReadOld(filepath.Join(dir, base), before)
-		if err != nil {
+		return !strings.HasSuffix(base, ".go") || base[0] == '.' || base[0] == '_' || strings.HasPrefix(base, "gokernel_gen") ||
+			!tests && strings.HasSuffix(base, "_test.go")
+	})
+	// A program's first launch waits for this.
+	files, cores := make([]*File, len(entries)), runtime.GOMAXPROCS(0)
+	var readers sync.WaitGroup
+	for first := range min(cores, len(entries)) {
+		readers.Go(func() {
+			for i := first; i < len(entries); i += cores {
+				if text, err := ReadOld(filepath.Join(dir, entries[i].Name()), before); err == nil {
+					files[i] = Parse(entries[i].Name(), text)
+				}
+			}
+		})
+	}
+	readers.Wait()
+	for _, f := range files {
+		if f == nil {
 			folder.Partial = true
-		} else if f := Parse(base, text); f.Package == name {
+		} else if f.Package == name {
 			folder.Files = append(folder.Files, f)
 			for _, d := range f.Decls {
 				folder.Decls[d.Name] = append(folder.Decls[d.Name], d)
