@@ -41,7 +41,7 @@ func sample() *Kernel {
 		Variants: []Variant{{
 			Name: "fast", Entry: "first", Guard: p, Disjoint: true, Current: []int{0, 3, 2}, Only: "gpu", Threads: 256,
 			Dims: [3]bool{true, false, true}, Per: [3]int{4, 1, 1}, Group: [3]int{32, 8, 1}, Local: 16, Private: 32,
-			Fills: []Fill{{Node: 1, Count: last}},
+			Fills: []Fill{{Node: 1, Count: last}}, Worth: []int{last, 2}, Team: 64, Tile: [3]int{8, 16, 1},
 			Params: []Param{
 				{Value, 1, 8}, {Computed, last, 4}, {Origin, 0, 4}, {Buffer, 0, 0}, {Offset, 2, 8}, {Kind: Arena}, {Kind: Table},
 				{Kind: Headers}, {HeadersOffset, 1, 8}, {LocalMemory, 0, 0}, {Kind: Faults}, {Launch, 0, 4}, {Kind: Prints},
@@ -156,7 +156,8 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 
 func TestFormat1IsPinned(t *testing.T) {
 	want := sample()
-	want.Deferred = nil
+	v := &want.Variants[0]
+	want.Deferred, v.Worth, v.Team, v.Tile = nil, nil, 0, [3]int{}
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}

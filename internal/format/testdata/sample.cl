@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first b7a33db0 name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first 3678fa9c name=first module=example.com/m fastmath grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -44,7 +44,8 @@
 //	step %21 = ifnatural %20 s.n
 //	step %22 = log2 %21 s.n
 //	step %23 = reciprocal %22 s.n
-//	variant fast entry=first disjoint only=gpu threads=256 current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
+//	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=
+//+16 private=32
 //		param value of=len(s) size=8
 //		param computed of=%23 size=4
 //		param origin of=x size=4
