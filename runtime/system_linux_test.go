@@ -52,6 +52,30 @@ func TestReadOnlyMappingIsAnInput(t *testing.T) {
 	}
 }
 
+// The kernel may write all of its slice, so all of it comes back, but it writes only the first page.
+func TestReadOnlyPagesOfAnOutput(t *testing.T) {
+	const n = 1 << 18
+	mapped, err := syscall.Mmap(-1, 0, 4*n, syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := syscall.Mprotect(mapped[os.Getpagesize():], syscall.PROT_READ); err != nil {
+		t.Fatal(err)
+	}
+	s := unsafe.Slice((*int32)(unsafe.Pointer(&mapped[0])), n)
+	rig.OnAll(t, func(t *testing.T, q *runtime.Queue) {
+		clear(s[:4])
+		for _, part := range [][]int32{s[:n/8], s, s[1:]} { // by a small copy, in place, and by a large copy
+			launchAdd(q, runtime.Range(3), part, 5)
+			rig.Wait(t, q)
+		}
+		rig.Equal(t, s[:5], []int32{10, 15, 15, 5, 0})
+	})
+	if err := syscall.Munmap(mapped); err != nil {
+		t.Error(err)
+	}
+}
+
 func addOnce() (*runtime.Device, error) {
 	q, err := runtime.Open()
 	if err != nil {

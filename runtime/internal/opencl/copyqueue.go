@@ -216,14 +216,17 @@ func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-
 }
 
 func (d *Device) copySegment(q *copyQueue, kind device.EventKind, s segment) error {
-	buffer, offset := s[0].block.Buffer, s[0].offset
+	buffer, offset, stage := s[0].block.Buffer, s[0].offset, q.memory
 	if !d.staged(s) {
 		if kind == device.Uploaded {
 			return q.handle.Write(buffer, offset, s[0].Bytes())
 		}
-		return q.handle.Read(buffer, offset, s[0].Bytes())
+		if overwritable(s[0].Bytes()) {
+			return q.handle.Read(buffer, offset, s[0].Bytes())
+		}
+		stage = make([]byte, s.size())
 	}
-	stage := q.memory[:s.size()]
+	stage = stage[:s.size()]
 	if kind == device.Uploaded {
 		s.gather(stage)
 		return q.handle.Write(buffer, offset, stage)
@@ -232,7 +235,7 @@ func (d *Device) copySegment(q *copyQueue, kind device.EventKind, s segment) err
 		return err
 	}
 	for _, p := range s {
-		copy(p.Bytes(), stage[p.offset-offset:])
+		deliver(p.Bytes(), stage[p.offset-offset:])
 	}
 	return nil
 }

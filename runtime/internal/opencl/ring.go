@@ -46,7 +46,7 @@ func (r *ring) arriving(host region.Range) bool {
 // deliver completes the downloads, whose commands are done.
 func (r *ring) deliver() {
 	for _, a := range r.arrivals {
-		copy(a.Bytes(), a.from)
+		deliver(a.Bytes(), a.from)
 	}
 }
 
