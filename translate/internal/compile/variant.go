@@ -99,7 +99,11 @@ func (j *job) annotate() bool {
 
 func (j *job) guardBarriers() bool {
 	// A schedule has no races, so threads that load one address get one value.
-	pass.Barriers(j.Func, func(o *ir.Object) bool { return j.written(o) && (j.Team == 0 || o.Space == ir.Private) })
+	// Under a lock they need not, even from an argument that is written only by another name.
+	locks := j.Func.Has(ir.Fence)
+	pass.Barriers(j.Func, func(o *ir.Object) bool {
+		return (j.written(o) || locks && !j.unwritten(o)) && (j.Team == 0 || o.Space == ir.Private)
+	})
 	return j.printer.Barriers || j.Team > 0
 }
 

@@ -17,7 +17,7 @@ import (
 // Even a load has a fence before it. Go's atomics have one order for all items, so it must not pass an earlier store.
 func Fences(f *ir.Func, disjoint bool) bool {
 	acquires, releases := ordering.Find(f, disjoint)
-	if acquires == nil {
+	if acquires == nil && releases == nil {
 		return false
 	}
 	b := &ir.Builder{Func: f}

@@ -4,6 +4,8 @@
 // that only if an atomic's result steers an access, by deciding whether it happens or where, and if that access
 // conflicts with one that comes before some item's atomic write. So a counter orders nothing if its result is unused,
 // only stored, or the index of a place that it claims.
+//
+// Go's atomics also have one order for all items, which an atomic load can observe without steering anything.
 package ordering
 
 import (
@@ -21,8 +23,8 @@ type search struct {
 	accesses []*ir.Value // of memory that items share
 }
 
-// Find returns the atomics whose results steer an access, and the atomic writes that those may observe. It returns
-// none if no conflict depends on them. Disjoint says that no written argument overlaps another.
+// Find returns the acquires, which no later access may pass, and the releases, which may pass no earlier one.
+// Disjoint says that no written argument overlaps another.
 func Find(f *ir.Func, disjoint bool) (acquires, releases []*ir.Value) {
 	if !f.Has(ir.Atomic) {
 		return nil, nil
@@ -33,6 +35,18 @@ func Find(f *ir.Func, disjoint bool) (acquires, releases []*ir.Value) {
 			s.accesses = append(s.accesses, v)
 		}
 	}
+	acquires, releases = s.handovers()
+	for _, v := range s.sequenced() {
+		if !slices.Contains(releases, v) {
+			releases = append(releases, v)
+		}
+	}
+	return acquires, releases
+}
+
+// handovers returns the atomics whose results steer an access, and the atomic writes that those may observe. It returns
+// none if no conflict depends on them.
+func (s *search) handovers() (acquires, releases []*ir.Value) {
 	steered := map[*ir.Value][]*ir.Value{}
 	for _, v := range s.accesses {
 		if v.Op == ir.Atomic && s.uses[v.ID] > 0 {
@@ -55,8 +69,8 @@ func Find(f *ir.Func, disjoint bool) (acquires, releases []*ir.Value) {
 
 // Possible reports whether f's atomics order anything when its arguments overlap.
 func Possible(f *ir.Func) bool {
-	acquires, _ := Find(f, false)
-	return acquires != nil
+	acquires, releases := Find(f, false)
+	return acquires != nil || releases != nil
 }
 
 func (s *search) objects(access *ir.Value) alias.Set { return s.sets.Of(access.Args[0]) }
@@ -122,7 +136,8 @@ func (s *search) before(releases []*ir.Value) (list []*ir.Value) {
 
 // orders reports whether an access that an atomic steers conflicts with an earlier one.
 func (s *search) orders(atomic *ir.Value, earlier, steered []*ir.Value) bool {
-	claimed := s.claims(func(v *ir.Value) bool { return counts(atomic) && slices.Equal(v.Args[:2], atomic.Args[:2]) })
+	// Another amount may count something else in the same word, such as the items that are done.
+	claimed := s.claims(func(v *ir.Value) bool { return counts(atomic) && slices.Equal(v.Args, atomic.Args) })
 	// Several counters may fill one slice, as from its two ends.
 	filled := s.claims(func(*ir.Value) bool { return counts(atomic) })
 	apart := func(x, y *ir.Value) bool {

@@ -25,7 +25,7 @@ func TestFind(t *testing.T) {
 				}
 			}
 		}
-		if got := ordering.Possible(c.Func); got != strings.Contains(c.Text, "acquires") {
+		if got := ordering.Possible(c.Func); got != (strings.Contains(c.Text, "acquires") || strings.Contains(c.Text, "releases")) {
 			t.Errorf("Possible is %t", got)
 		}
 	})
