@@ -48,6 +48,8 @@ func floatCase(name string, a, b uint64) uint64 {
 			word(float32(uint32(a))), word(float32(int8(b))))
 	case "truncated":
 		return truncated(x)
+	case "lowBits":
+		return mix(lowBits(x), lowBits(float32(x)), lowBits(float64(int32(a))+0.5), lowBits(float32(int16(b))*3), lowBits(300.0))
 	case "constants":
 		return constants(a)
 	case "complex128":
@@ -76,6 +78,14 @@ func float[T float32 | float64](x, y T) uint64 {
 	return mix(word(x+y), word(x-y), word(T(x*y)+x), word(x/y), word(-x), word(0-x), word(x+0), word(x*0), word(x/3),
 		word(min(x, y)), word(max(x, y)), word(T(math.Sqrt(float64(x)))),
 		bit(x < y), bit(!(x >= y)), bit(x == y), bit(x != x), bit(!(x > y)))
+}
+
+// lowBits converts beyond the range of the small integers, but within that of int32.
+func lowBits[T float32 | float64](x T) uint64 {
+	if !(x > -1<<31 && x < 1<<31) {
+		return 0
+	}
+	return mix(uint64(uint8(x)), uint64(int8(x)), uint64(uint16(x)), uint64(int16(x)))
 }
 
 func truncated(x float64) (r uint64) {

@@ -59,6 +59,9 @@ func (l *Lowering) convert(to, from types.Type, v val) val {
 	switch {
 	case types.IdenticalIgnoreTags(to.Underlying(), from.Underlying()):
 		return v
+	case is(from, types.IsFloat) && is(to, types.IsInteger) && l.layout(to).Size < 4:
+		// The language leaves uint8(300.0) open. On amd64 and arm64 it is the low bits of an int32, and programs rely on that.
+		return val{l.Convert(l.layout(to).Scalars[0].Type, l.Convert(ir.I32, v[0]))}
 	case is(to, types.IsNumeric) && is(from, types.IsNumeric):
 		return l.convertEach(l.layout(to).Scalars[0].Type, v)
 	case is(to, types.IsString):
