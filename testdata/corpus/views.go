@@ -40,3 +40,21 @@ func sumThroughViews(it kernel.Item, out []uint32, v viewed) {
 	}
 	out[it.X()] = sum
 }
+
+// sumThroughShiftedRows is given two rows of one type, of which the second starts within the first's element.
+//
+//gokernel:kernel
+func sumThroughShiftedRows(_ kernel.Item, sum *uint32, rows [][]counted, n int) {
+	first, second := &rows[0][0], &rows[1][0]
+	var s uint32
+	for k := range n {
+		first.value = float32(k)
+		s += second.count >> 20
+	}
+	*sum = s
+}
+
+type counted struct {
+	count uint32
+	value float32
+}

@@ -32,3 +32,12 @@ func TestViewsInNestedArguments(t *testing.T) {
 		t.Errorf("got %v, want %d in each", out, want)
 	}
 }
+
+func TestViewsOfOneTypeAtAnOffset(t *testing.T) {
+	q, words, sum := open(t), make([]uint32, 3), new(uint32)
+	launchSumThroughShiftedRows(q, runtime.Range(1), sum, [][]counted{viewAs[counted](words), viewAs[counted](words[1:])}, 3)
+	wait(t, q)
+	if want := math.Float32bits(1)>>20 + math.Float32bits(2)>>20; *sum != want {
+		t.Errorf("got %d, want %d", *sum, want)
+	}
+}

@@ -36,11 +36,13 @@ func (p *printer) findViews() {
 		if a.Space != ir.Global {
 			continue
 		}
-		if _, node := p.node(a); !node.Written {
+		_, node := p.node(a)
+		if !node.Written {
 			continue
 		}
 		for b, n := range p.memories {
-			if a != b && p.mayChange(b) && takenApart(m.types, n.types) {
+			// A node in the arena is many slices, of which one may start within another's element.
+			if (a != b || !node.Direct) && p.mayChange(b) && takenApart(m.types, n.types) {
 				m.view, n.view = true, true
 			}
 		}
