@@ -76,9 +76,24 @@ func upTo(n int) func(func(int) bool) {
 	}
 }
 
+// wrapper has a name that go/ssa also uses for functions of its own making.
+func wrapper[T int32](it kernel.Item) int32 {
+	twice := kernel.Local[int32](it)
+	once := kernel.Local[int32](it)
+	atomic.AddInt32(twice, 2)
+	atomic.AddInt32(once, 1)
+	it.Barrier()
+	return *twice - *once
+}
+
+type pupil kernel.Item
+
+func (p pupil) answer() int32 { return rollCall(kernel.Item(p)) }
+
 var meetings = []string{
 	"deferred barrier", "deferred Local", "two defers", "deferred method value", "inlined literal", "generic instances",
 	"method wrappers", "range over a function", "jump threading", "unrolling", "loop versioning", "two on a line",
+	"a function called wrapper", "a type declared as Item", "two ranges over one function",
 }
 
 //gokernel:kernel
@@ -142,6 +157,24 @@ func meet(it kernel.Item, out []int32, rows []int32, which int) {
 		atomic.AddInt32(b, 1)
 		it.Barrier()
 		got = *a - *b
+	case 12:
+		got = wrapper[int32](it)
+	case 13:
+		pupils := [2]pupil{pupil(it), pupil(it)}
+		got = pupils[l&1].answer()
+	case 14:
+		registers := func(yield func(*int32) bool) { yield(kernel.Local[int32](it)) }
+		var first, twice, once *int32
+		for first = range registers {
+		}
+		for twice = range registers {
+		}
+		for once = range registers {
+		}
+		atomic.AddInt32(twice, 2)
+		atomic.AddInt32(once, 1)
+		it.Barrier()
+		got = *twice - *once + *first
 	}
 	out[it.X()] = got
 }
@@ -171,6 +204,16 @@ func scratchIfSmall(it kernel.Item, out []int, n, parts int, forced bool) {
 	if n <= 64 && n >= 0 || forced {
 		s := kernel.LocalSlice[int16](it, n/parts)
 		out[it.X()] = len(s) + int(s[len(s)-1])
+	}
+}
+
+// scratchInRounds asks for local memory only if its loop runs.
+//
+//gokernel:kernel
+func scratchInRounds(it kernel.Item, out []int, n, first, last int) {
+	for round := first; round <= last; round++ {
+		s := kernel.LocalSlice[int16](it, n)
+		out[it.X()] += len(s) + int(s[n-1])
 	}
 }
 

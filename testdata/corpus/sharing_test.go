@@ -60,6 +60,15 @@ func TestLocalSliceOnlyWhereReached(t *testing.T) {
 	}
 }
 
+func TestLocalSliceInALoopThatNeverRuns(t *testing.T) {
+	q, out := open(t), make([]int, 2)
+	launchScratchInRounds(q, runtime.Range(2), out, 1<<40, 3, 2)
+	launchScratchInRounds(q, runtime.Range(2), out, 50, 3, 4)
+	if wait(t, q); out[1] != 100 {
+		t.Errorf("got %v, want 100 in each", out)
+	}
+}
+
 func TestLocalSliceOfOneLengthInEachLaunch(t *testing.T) {
 	q := open(t)
 	for large, want := range map[bool]int{false: 6, true: 80} {

@@ -189,3 +189,23 @@ func mightRecover(it kernel.Item, out []int) {
 	}()
 	out[it.X()] = 21
 }
+
+//gokernel:kernel
+func sharesItem(it kernel.Item, out []int) {
+	out[it.X()] = kernel.GroupBroadcast(it, it, 0).X() // want `kernel.Item cannot lie in local memory`
+}
+
+//gokernel:kernel
+func storesItem(it kernel.Item, items []struct{ it kernel.Item }) {
+	items[it.X()].it = it // want `kernel.Item cannot lie in .*an argument`
+}
+
+//gokernel:kernel
+func sharesBoxedItem(it kernel.Item, out []int) {
+	first := kernel.Local[any](it)
+	if it.Local().X == 0 {
+		*first = it // want `other items cannot reach`
+	}
+	it.Barrier()
+	out[it.X()] = (*first).(kernel.Item).X()
+}

@@ -108,8 +108,13 @@ func (n *Node) follow(k *Link) *Node {
 		name = n.obj.Name + "[]" + k.name[len(n.obj.Name):]
 	}
 	k.Target = n.graph.newNode(name, layout.Element(k.Type))
-	k.Target.parent, k.Target.via, k.Target.single, k.Target.obj.ReadOnly = n, k.Type, single, n.obj.ReadOnly
-	k.Target.code = n.code
+	k.Target.parent, k.Target.via, k.Target.single, k.Target.code = n, k.Type, single, n.code
+	if n.graph.layouts.Of(k.Target.obj.Go).Items {
+		k.Target.obj.ReadOnly = layout.SharesItem
+	}
+	if n.obj.ReadOnly.Why != "" && n.obj.ReadOnly != layout.SharesItem { // all that lies behind a variable is read-only
+		k.Target.obj.ReadOnly = n.obj.ReadOnly
+	}
 	return k.Target
 }
 

@@ -22,6 +22,7 @@ type Layout struct {
 	Scalars     []Scalar // unless Big
 	Big         bool     // it has too many scalars to be taken apart
 	Pointers    bool
+	Items       bool    // it holds a kernel.Item
 	Fields      []int64 // a struct's offsets
 }
 
@@ -42,10 +43,17 @@ var basicTypes = map[types.BasicKind]ir.Type{
 	types.Float32: ir.F32, types.Float64: ir.F64, types.Complex64: ir.F32, types.Complex128: ir.F64,
 }
 
-// IsItem reports whether t is kernel.Item.
+// IsItem reports whether t is kernel.Item, or a type that is declared as one.
 func IsItem(t types.Type) bool {
-	n, ok := types.Unalias(t).(*types.Named)
-	return ok && n.Obj().Name() == "Item" && n.Obj().Pkg().Path() == "github.com/gokernel/gokernel/kernel"
+	s, ok := t.Underlying().(*types.Struct)
+	return ok && s.NumFields() > 0 && s.Field(0).Id() == "github.com/gokernel/gokernel/internal/item.x"
+}
+
+// SharesItem is the reason for refusing a write to memory that holds a kernel.Item, and that other items may read.
+// Whoever read it would find its own place.
+var SharesItem = ir.Reason{
+	Why:  "a kernel.Item cannot lie in local memory, or in an argument that is written; share the numbers that its methods give",
+	Does: "writes such memory",
 }
 
 // Element returns what a pointer, slice, array or string holds.
@@ -97,7 +105,7 @@ func (c *Cache) compute(t types.Type) *Layout {
 		y := c.ofStruct(u)
 		if IsItem(t) {
 			// The device knows an item's place. The value only says whether it is the launch's own, or a zero Item.
-			y.Scalars, y.Pointers = []Scalar{{Type: ir.Bool}}, false
+			y.Scalars, y.Pointers, y.Items = []Scalar{{Type: ir.Bool}}, false, true
 		}
 		return y
 	}
@@ -131,6 +139,7 @@ func (c *Cache) ofStruct(s *types.Struct) *Layout {
 }
 
 func (y *Layout) include(part *Layout, at int64) {
+	y.Items = y.Items || part.Items
 	if y.Big = y.Big || part.Big || len(y.Scalars)+len(part.Scalars) > MaxScalars; y.Big {
 		y.Scalars = nil
 		return

@@ -42,7 +42,7 @@ type sharedSites struct {
 // callChain returns the calls that lead to this call of callee, innermost first. Wrappers are not in the source.
 func (l *Lowering) callChain(callee *ssa.Function) (chain []link) {
 	for fr, pos := l.frame, l.Pos; fr.fn != nil; fr, pos = fr.caller, pos.Caller {
-		if s := fr.fn.Synthetic; strings.Contains(s, "wrapper") || strings.HasPrefix(s, "thunk") {
+		if isWrapper(fr.fn) {
 			continue
 		}
 		names := format.CallName(fr.name, displayName(callee))
@@ -52,6 +52,12 @@ func (l *Lowering) callChain(callee *ssa.Function) (chain []link) {
 		chain, callee = append(chain, link{fr.fn.Pos(), pos.At, names, merged}), fr.fn
 	}
 	return chain
+}
+
+// isWrapper reports whether go/ssa made fn only to call another. The rest of its description holds the user's names.
+func isWrapper(fn *ssa.Function) bool {
+	return slices.ContainsFunc([]string{"wrapper for ", "thunk for ", "bound method wrapper for ", "instantiation wrapper of "},
+		func(kind string) bool { return strings.HasPrefix(fn.Synthetic, kind) })
 }
 
 // mayDeferTwice reports whether the frame's deferred calls are not one for one with places in Go's code. They are

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -90,8 +91,8 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 		if l.stopped() {
 			return
 		}
-		if _, phi := instr.(*ssa.Phi); visible && !phi && instr.Pos().IsValid() {
-			pos.At = instr.Pos()
+		if at := placeOf(instr); visible && at.IsValid() {
+			pos.At = at
 		}
 		if visible && fr.own {
 			pos.User = pos.At
@@ -101,6 +102,22 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 		l.Pos = &here
 		l.instruction(instr)
 	}
+}
+
+// placeOf returns where an instruction stands in the source, if anywhere. A call is known by its place, so the one that
+// go/ssa makes up for a range over a function takes the loop's.
+func placeOf(instr ssa.Instruction) token.Pos {
+	switch instr := instr.(type) {
+	case *ssa.Phi:
+		return token.NoPos
+	case *ssa.Call:
+		if args := instr.Call.Args; !instr.Pos().IsValid() && len(args) == 1 {
+			if body, ok := args[0].(*ssa.MakeClosure); ok {
+				return body.Fn.Pos()
+			}
+		}
+	}
+	return instr.Pos()
 }
 
 // instructionAt returns the frame's instruction for which pos was made, or nil.

@@ -38,7 +38,7 @@ func (l *Lowering) makeInterface(t types.Type, v val) val {
 	varies := func(x *ir.Value) bool { return x.Op != ir.Const && (x.Op != ir.Static || x.Obj.Space != ir.Constant) }
 	switch {
 	case heldItself(t):
-	case !l.layout(t).Big && !slices.ContainsFunc(v, varies):
+	case !l.layout(t).Big && !l.layout(t).Items && !slices.ContainsFunc(v, varies):
 		v = val{l.Ref(l.freeze("boxed", t, l.encode(t, v))), l.Int(0)}
 	default:
 		box := l.reserve(t, l.Int(1), "boxed")

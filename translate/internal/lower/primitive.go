@@ -7,6 +7,7 @@ import (
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/mapping"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/layout"
 )
 
 var atomics = map[mapping.Primitive]int64{
@@ -77,6 +78,9 @@ func (l *Lowering) local(c closure, n *ir.Value) val {
 	i := slices.IndexFunc(l.shared.locals, func(s sharedVariable) bool { return slices.Equal(s.chain, chain) && types.Identical(s.Go, t) })
 	if i < 0 {
 		o := l.NewObject(ir.Object{Space: ir.Local, Name: "shared", Go: t, Elem: l.layout(t).Size, Count: -1})
+		if l.layout(t).Items {
+			o.ReadOnly = layout.SharesItem
+		}
 		i, l.shared.locals = len(l.shared.locals), append(l.shared.locals, sharedVariable{o, chain})
 	}
 	o := l.shared.locals[i].Object

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
+	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -81,7 +82,7 @@ func (a *Analysis) Enters(target *ir.Block) *Term {
 			}
 			way := entered[p]
 			if p.Cond != nil {
-				way = a.Op(guard.Add, way, a.root.reachable(assume(nil, p.Cond, p.Succs[0] == b)))
+				way = a.Op(guard.Add, way, a.root.reachable(a.onFirstTaking(p, b)))
 			}
 			entered[b] = a.Op(guard.Union, cmp.Or(entered[b], way), way)
 		}
@@ -90,6 +91,26 @@ func (a *Analysis) Enters(target *ir.Block) *Term {
 		}
 	}
 	return entered[target]
+}
+
+// onFirstTaking returns what holds the first time that a branch goes to a block. If a loop's head either stays or
+// leaves, it first stays in the first iteration, when its phis are what they start as.
+func (a *Analysis) onFirstTaking(from, to *ir.Block) *fact {
+	facts, l := assume(nil, from.Cond, from.Succs[0] == to), a.flow.Loop(from)
+	if l == nil || l.Head != from || !a.flow.Contains(l, to) || a.flow.Contains(l, from.Succs[0]) == a.flow.Contains(l, from.Succs[1]) {
+		return facts
+	}
+	entrance, _ := loops.Edges(a.flow, l)
+	start := func(v *ir.Value) *ir.Value {
+		if entrance != nil && v.Op == ir.Phi && v.Block == from {
+			return Strip(v.Args[from.PredIndex(entrance)])
+		}
+		return v
+	}
+	for c := facts; c != nil; c = c.before {
+		c.x, c.y = start(c.x), start(c.y)
+	}
+	return facts
 }
 
 // IsCounter reports whether v is a phi to which every iteration of its loop adds the same amount.

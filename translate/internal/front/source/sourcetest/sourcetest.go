@@ -16,12 +16,14 @@ import (
 // The translator knows package kernel's functions by their signatures, so these few declarations stand in for it.
 const (
 	kernelPath = "github.com/gokernel/gokernel/kernel"
-	kernelText = "package kernel; type Item struct{ x, y int }; func (it Item) X() int { return it.x }"
+	kernelText = `package kernel; import "` + itemPath + `"; type Item item.State; func (it Item) X() int { return 0 }`
+	itemPath   = "github.com/gokernel/gokernel/internal/item"
+	itemText   = "package item; type State struct{ x, y int }"
 )
 
-type importer struct{ kernel *types.Package }
+type importer struct{ only *types.Package }
 
-func (i importer) Import(string) (*types.Package, error) { return i.kernel, nil }
+func (i importer) Import(string) (*types.Package, error) { return i.only, nil }
 
 // Kernel returns the function k of those declarations, which may use kernel.Item and its method X.
 func Kernel(t testing.TB, declarations string) (*source.Program, *source.Spec) {
@@ -43,7 +45,7 @@ func Kernel(t testing.TB, declarations string) (*source.Program, *source.Spec) {
 		}
 		return prog.CreatePackage(pkg, []*ast.File{file}, info, true)
 	}
-	kernel := create(kernelPath, kernelText, importer{})
+	kernel := create(kernelPath, kernelText, importer{create(itemPath, itemText, importer{}).Pkg})
 	pkg := create("example.com/p", `package p; import "`+kernelPath+`"; `+declarations, importer{kernel.Pkg})
 	fn := pkg.Func("k")
 	return &source.Program{
