@@ -1,7 +1,9 @@
 package clc
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
@@ -50,8 +52,14 @@ func (p *printer) dereference(m *memory, pointer string, t ir.Type, volatile boo
 	if volatile {
 		return expand("*(volatile $0$1*)($2)", m.space, p.accessAs(m, t), pointer)
 	}
+	if parts := indexed.FindStringSubmatch(pointer); parts != nil {
+		return parts[1] + "[" + cmp.Or(parts[2], "0") + "]"
+	}
 	return "*(" + pointer + ")"
 }
+
+// indexed matches a pointer that reads better as a subscript. A sum of indexes is not one, since it may overflow an int.
+var indexed = regexp.MustCompile(`^(\w+)(?: \+ (\w+))?$`)
 
 // mayChange reports whether o is an argument that some item may write, under this name or another.
 func (p *printer) mayChange(o *ir.Object) bool {

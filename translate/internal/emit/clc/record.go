@@ -102,10 +102,10 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 {
 	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
 	record[$0] = launch;
-	record[$1] = x, record[$1 + 1] = y, record[$1 + 2] = z;
+	record[$1] = x, record[$2] = y, record[$3] = z;
 	return true;
 }
-`, fmt.Sprint(format.RecordLaunch), fmt.Sprint(format.RecordItem)))
+`, fmt.Sprint(format.RecordLaunch), fmt.Sprint(format.RecordItem), fmt.Sprint(format.RecordItem+1), fmt.Sprint(format.RecordItem+2)))
 	faults := p.param(format.Param{Kind: format.Faults}, "global ulong* restrict", "faults")
 	return fmt.Sprintf("go_claim(%s, %s, %s, %s)", faults, site, p.launch(), strings.Join(item, ", "))
 }
@@ -178,5 +178,6 @@ func (p *printer) epilogue() {
 		}
 	}
 	p.prologue = append(p.prologue, p.ownCopy()+"uint fault_site = 0;", p.ownCopy()+"ulong fault_a = 0, fault_b = 0;")
-	p.printf("if (fault_site != 0 && $0) faults[$1] = fault_a, faults[$1 + 1] = fault_b;", p.claim("fault_site", item), fmt.Sprint(format.RecordValues))
+	p.printf("if (fault_site != 0 && $0) faults[$1] = fault_a, faults[$2] = fault_b;",
+		p.claim("fault_site", item), fmt.Sprint(format.RecordValues), fmt.Sprint(format.RecordValues+1))
 }

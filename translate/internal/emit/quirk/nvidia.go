@@ -1,21 +1,15 @@
 package quirk
 
 // Short converts a uint to a short.
-var Short = helper("go_short", `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. The empty asm keeps the arithmetic in 32 bits.
-short $name(uint x)
-{
-#ifdef __NV_CL_C_VERSION
-	asm("" : "+r"(x));
-#endif
-	return (short)x;
-}
-`)
+var Short = Helper{Name: "go_short", Uses: []Helper{Opaque("uint")}, Code: `// NVIDIA's assembler takes a 16-bit negation of -32768 for 32768. This keeps the arithmetic in 32 bits.
+short go_short(uint x) { return (short)go_opaque_uint(x); }
+`}
 
 var registers = map[string]string{"int": "r", "uint": "r", "long": "l", "ulong": "l", "float": "f", "double": "d"}
 
 // Opaque returns an optimisation barrier for a C type of 32 or 64 bits: a function that gives its operand back.
 func Opaque(ctype string) Helper {
-	return helper("go_opaque_"+ctype, `// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+	return helper("go_opaque_"+ctype, `// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 $type $name($type x)
 {
 #ifdef __NV_CL_C_VERSION
