@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 7014f7315db1b254
+//gokernel:generation bb19fadde11b851e
 
-//gokernel:kernel k_locate 5ec15457 name=locate module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_locate ab729a32 name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=144 direct written
@@ -31,37 +31,40 @@
 //	step %13 = div grid.z group.z
 //	step %14 = max group.x 1
 //	step %15 = min %14 2147483647
-//	step %16 = reciprocal %15 %15
-//	step %17 = union %16 1
-//	step %18 = log2 %15 %15
-//	step %19 = max group.y 1
-//	step %20 = min %19 2147483647
-//	step %21 = reciprocal %20 %20
-//	step %22 = union %21 1
-//	step %23 = log2 %20 %20
-//	step %24 = max group.z 1
+//	step %16 = div grid.x %15
+//	step %17 = max %16 0
+//	step %18 = min %17 2147483647
+//	step %19 = sub %18 %18
+//	step %20 = union %19 0
+//	step %21 = max group.y 1
+//	step %22 = min %21 2147483647
+//	step %23 = div grid.y %22
+//	step %24 = max %23 0
 //	step %25 = min %24 2147483647
-//	step %26 = reciprocal %25 %25
-//	step %27 = union %26 1
-//	step %28 = log2 %25 %25
+//	step %26 = sub %25 %25
+//	step %27 = union %26 0
+//	step %28 = max group.z 1
+//	step %29 = min %28 2147483647
+//	step %30 = div grid.z %29
+//	step %31 = max %30 0
+//	step %32 = min %31 2147483647
+//	step %33 = sub %32 %32
+//	step %34 = union %33 0
 //	variant fast entry=k_locate_fast dims=xyz per=1,1,1 group=32,4,2
 //		param buffer of=out
 //		param offset of=out size=8
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		param value of=grid.z size=8
 //		param origin of=z size=4
 //		param origin of=y size=4
 //		param origin of=x size=4
+//		param value of=grid.z size=8
 //		param value of=group.x size=8
 //		param value of=group.y size=8
 //		param value of=group.z size=8
-//		param computed of=%16 size=4
 //		param computed of=%18 size=4
-//		param computed of=%21 size=4
-//		param computed of=%23 size=4
-//		param computed of=%26 size=4
-//		param computed of=%28 size=4
+//		param computed of=%25 size=4
+//		param computed of=%32 size=4
 //		require %10 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -81,9 +84,9 @@
 //		require grid.y in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require grid.z in [0,2147483647]
-//		require %17 in [0,max]
-//		require %22 in [0,max]
-//		require %27 in [0,max]
+//		require %20 in 0
+//		require %27 in 0
+//		require %34 in 0
 //	variant general entry=k_locate_general dims=xyz per=1,1,1 group=32,4,2
 //		param value of=grid.y size=8
 //		param origin of=z size=8
@@ -112,19 +115,16 @@ kernel void k_locate_fast(
 	ulong out_1offset,
 	long size_x,
 	long size_y,
-	long size_z,
 	int origin_z,
 	int origin_y,
 	int origin_x,
+	long size_z,
 	long group_size_x,
 	long group_size_y,
 	long group_size_z,
-	uint computed47,
-	uint computed50,
-	uint computed53,
-	uint computed56,
-	uint computed59,
-	uint computed62)
+	int computed50,
+	int computed58,
+	int computed66)
 {
 	global long* out_1 = (global long*)(out_1buffer + out_1offset);
 	const int group_z = origin_z + (int)get_group_id(2);
@@ -138,47 +138,38 @@ kernel void k_locate_fast(
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	bool aligned_1 = (((ulong)out_1) & 15UL) == 0UL;
 	if (!aligned_1) goto b2;
-	// kernels_test.go:16
-	uint v_1 = ((uint)size_x) << 1L;
-	uint v_2 = ((uint)size_y) << 1L;
-	uint v_3 = ((uint)size_z) << 1L;
 	// kernels_test.go:15
-	int v_4 = (((int)size_x) * ((((int)size_y) * item_z) + item_y)) + item_x;
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18) = (long2)(((long)item_x), ((long)item_y));
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 2) = (long2)(((long)item_z), size_x);
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 4) = (long2)(size_y, size_z);
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 6) = (long2)(((long)local_x), ((long)local_y));
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 8) = (long2)(((long)local_z), ((long)group_x));
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 10) = (long2)(((long)group_y), ((long)group_z));
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 12) = (long2)(group_size_x, group_size_y);
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 14) = (long2)(group_size_z, ((long)((int)(((uint)((ulong)v_1 * computed47 >> 32)) >> computed50))));
-	*(global go_aliased_long2*)(out_1 + (long)v_4 * 18 + 16) = (long2)(((long)((int)(((uint)((ulong)v_2 * computed53 >> 32)) >> computed56))), ((long)((int)(((uint)((ulong)v_3 * computed59 >> 32)) >> computed62))));
+	int v_1 = (((int)size_x) * ((((int)size_y) * item_z) + item_y)) + item_x;
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18) = (long2)(((long)item_x), ((long)item_y));
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 2) = (long2)(((long)item_z), size_x);
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 4) = (long2)(size_y, size_z);
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 6) = (long2)(((long)local_x), ((long)local_y));
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 8) = (long2)(((long)local_z), ((long)group_x));
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 10) = (long2)(((long)group_y), ((long)group_z));
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 12) = (long2)(group_size_x, group_size_y);
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 14) = (long2)(group_size_z, ((long)computed50));
+	*(global go_aliased_long2*)(out_1 + (long)v_1 * 18 + 16) = (long2)(((long)computed58), ((long)computed66));
 	goto done;
 b2:;
-	// kernels_test.go:16
-	uint v_5 = ((uint)size_x) << 1L;
-	uint v_6 = ((uint)size_y) << 1L;
-	uint v_7 = ((uint)size_z) << 1L;
-	// kernels_test.go:15
-	int v_8 = item_x + (((int)size_x) * (item_y + (item_z * ((int)size_y))));
-	*(out_1 + (long)v_8 * 18) = (long)item_x;
-	*(out_1 + (long)v_8 * 18 + 1) = (long)item_y;
-	*(out_1 + (long)v_8 * 18 + 2) = (long)item_z;
-	*(out_1 + (long)v_8 * 18 + 3) = size_x;
-	*(out_1 + (long)v_8 * 18 + 4) = size_y;
-	*(out_1 + (long)v_8 * 18 + 5) = size_z;
-	*(out_1 + (long)v_8 * 18 + 6) = (long)local_x;
-	*(out_1 + (long)v_8 * 18 + 7) = (long)local_y;
-	*(out_1 + (long)v_8 * 18 + 8) = (long)local_z;
-	*(out_1 + (long)v_8 * 18 + 9) = (long)group_x;
-	*(out_1 + (long)v_8 * 18 + 10) = (long)group_y;
-	*(out_1 + (long)v_8 * 18 + 11) = (long)group_z;
-	*(out_1 + (long)v_8 * 18 + 12) = group_size_x;
-	*(out_1 + (long)v_8 * 18 + 13) = group_size_y;
-	*(out_1 + (long)v_8 * 18 + 14) = group_size_z;
-	*(out_1 + (long)v_8 * 18 + 15) = (long)((int)(((uint)((ulong)v_5 * computed47 >> 32)) >> computed50));
-	*(out_1 + (long)v_8 * 18 + 16) = (long)((int)(((uint)((ulong)v_6 * computed53 >> 32)) >> computed56));
-	*(out_1 + (long)v_8 * 18 + 17) = (long)((int)(((uint)((ulong)v_7 * computed59 >> 32)) >> computed62));
+	int v_2 = item_x + (((int)size_x) * (item_y + (item_z * ((int)size_y))));
+	*(out_1 + (long)v_2 * 18) = (long)item_x;
+	*(out_1 + (long)v_2 * 18 + 1) = (long)item_y;
+	*(out_1 + (long)v_2 * 18 + 2) = (long)item_z;
+	*(out_1 + (long)v_2 * 18 + 3) = size_x;
+	*(out_1 + (long)v_2 * 18 + 4) = size_y;
+	*(out_1 + (long)v_2 * 18 + 5) = size_z;
+	*(out_1 + (long)v_2 * 18 + 6) = (long)local_x;
+	*(out_1 + (long)v_2 * 18 + 7) = (long)local_y;
+	*(out_1 + (long)v_2 * 18 + 8) = (long)local_z;
+	*(out_1 + (long)v_2 * 18 + 9) = (long)group_x;
+	*(out_1 + (long)v_2 * 18 + 10) = (long)group_y;
+	*(out_1 + (long)v_2 * 18 + 11) = (long)group_z;
+	*(out_1 + (long)v_2 * 18 + 12) = group_size_x;
+	*(out_1 + (long)v_2 * 18 + 13) = group_size_y;
+	*(out_1 + (long)v_2 * 18 + 14) = group_size_z;
+	*(out_1 + (long)v_2 * 18 + 15) = (long)computed50;
+	*(out_1 + (long)v_2 * 18 + 16) = (long)computed58;
+	*(out_1 + (long)v_2 * 18 + 17) = (long)computed66;
 done:;
 }
 
@@ -188,7 +179,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 {
 	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
 	record[1] = launch;
-	record[2] = x, record[2 + 1] = y, record[2 + 2] = z;
+	record[2] = x, record[3] = y, record[4] = z;
 	return true;
 }
 
@@ -246,17 +237,17 @@ kernel void k_locate_general(
 	*(out_1 + (long)v_1 * 18 + 16) = size_y / group_size_y;
 	*(out_1 + (long)v_1 * 18 + 17) = size_z / group_size_z;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_fold a9512832 name=fold module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_fold e7f304b7 name=fold module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=values
 //		link path=2 to=out
 //	node values size=4 direct read
 //	node out size=16 direct written
 //	input len(values) kind=length node=values
-//	input turns kind=scalar offset=24 size=4 signed
+//	input rounds kind=scalar offset=24 size=4 signed
 //	input group.y kind=group dim=1
 //	input group.x kind=group
 //	input group.z kind=group dim=2
@@ -274,7 +265,7 @@ done:;
 //	site kernels_test.go line=26 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = mul group.x group.y
 //	step %2 = mul group.z %1
-//	step %3 = below 0 turns
+//	step %3 = below 0 rounds
 //	step %4 = mul %3 0
 //	step %5 = add %2 %4
 //	step %6 = union %5 0
@@ -566,7 +557,7 @@ done:;
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=x size=4
-//		param value of=turns size=4
+//		param value of=rounds size=4
 //		param buffer of=values
 //		param offset of=values size=8
 //		param value of=group.y size=8
@@ -677,7 +668,7 @@ done:;
 //		param buffer of=out
 //		param offset of=out size=8
 //		param origin of=x size=8
-//		param value of=turns size=4
+//		param value of=rounds size=4
 //		param value of=len(values) size=8
 //		param buffer of=values
 //		param offset of=values size=8
@@ -717,7 +708,7 @@ typedef int __attribute__((may_alias)) go_aliased_int;
 typedef int4 __attribute__((may_alias)) go_aliased_int4;
 
 //gokernel:code go_opaque_int
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 int go_opaque_int(int x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -742,7 +733,7 @@ kernel void k_fold_fast(
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	int origin_x,
-	int turns_1,
+	int rounds_1,
 	global const uchar* values_1buffer,
 	ulong values_1offset,
 	long group_size_y,
@@ -1706,7 +1697,7 @@ b98:;
 	// kernels_test.go:31
 	*(global go_aliased_int4*)(out_1 + (long)item_x * 4) = (int4)(total_22, total_23, total_24, v_60);
 	int v_176 = rangeint_iter_11 + 1;
-	if (v_176 < go_opaque_int(turns_1)) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
+	if (v_176 < go_opaque_int(rounds_1)) { rangeint_iter_21 = v_176; v_99 = v_58; goto b202; }
 	goto b204;
 b99:;
 	// group.go:73
@@ -2367,7 +2358,7 @@ b197:;
 	*(out_1 + (long)item_x * 4 + 2) = total_42;
 	*(out_1 + (long)item_x * 4 + 3) = v_98;
 	int v_230 = rangeint_iter_20 + 1;
-	if (v_230 < go_opaque_int(turns_1)) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
+	if (v_230 < go_opaque_int(rounds_1)) { rangeint_iter_22 = v_230; v_100 = v_96; goto b207; }
 	goto b209;
 b198:;
 	// group.go:73
@@ -2375,8 +2366,8 @@ b198:;
 	bool aligned_1 = (((ulong)out_1) & 15UL) == 0UL;
 	if (!aligned_1) goto b206;
 	// kernels_test.go:26
-	int v_231 = *(values_1 + item_x);
-	if (!(0 < turns_1)) goto b204;
+	int v_231 = values_1[item_x];
+	if (!(0 < rounds_1)) goto b204;
 	rangeint_iter_21 = 0;
 	v_99 = v_231;
 b202:;
@@ -2438,8 +2429,8 @@ b205:;
 	goto b211;
 b206:;
 	// kernels_test.go:26
-	int v_239 = *(values_1 + item_x);
-	if (!(0 < turns_1)) goto b209;
+	int v_239 = values_1[item_x];
+	if (!(0 < rounds_1)) goto b209;
 	rangeint_iter_22 = 0;
 	v_100 = v_239;
 b207:;
@@ -2663,11 +2654,11 @@ b220:;
 	goto b1;
 b221:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code go_opaque_ulong
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 ulong go_opaque_ulong(ulong x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -2685,7 +2676,7 @@ kernel void k_fold_general(
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	long origin_x,
-	int turns_1,
+	int rounds_1,
 	long len_values_1,
 	global const uchar* values_1buffer,
 	ulong values_1offset,
@@ -3435,7 +3426,7 @@ b108:;
 	*(out_1 + (long)item_x * 4 + 2) = total_21;
 	*(out_1 + (long)item_x * 4 + 3) = v_56;
 	int v_120 = rangeint_iter_10 + 1;
-	if (v_120 < go_opaque_int(turns_1)) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
+	if (v_120 < go_opaque_int(rounds_1)) { rangeint_iter_11 = v_120; v_57 = v_53; v_58 = v_55; goto b115; }
 	goto b119;
 b110:;
 	fault_site = 6; fault_a = item_x; fault_b = len_out_1;
@@ -3446,8 +3437,8 @@ b111:;
 	// kernels_test.go:26
 	ulong v_121 = (ulong)item_x;
 	if (!(v_121 < ((ulong)len_values_1))) goto b122;
-	int v_122 = *(values_1 + item_x);
-	if (!(0 < turns_1)) goto b119;
+	int v_122 = values_1[item_x];
+	if (!(0 < rounds_1)) goto b119;
 	rangeint_iter_11 = 0;
 	v_57 = v_122;
 	v_58 = v_121;
@@ -3618,7 +3609,7 @@ b132:;
 	goto b1;
 b133:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_sumFloats 3ea5a707 name=sumFloats module=github.com/gokernel/gokernel grouped barriers seeks
@@ -3977,7 +3968,7 @@ b27:;
 	// group.go:73
 	if (!(state_1 == 0U)) goto b30;
 	// kernels_test.go:36
-	float v_31 = *(s_1 + item_x);
+	float v_31 = s_1[item_x];
 	// group.go:60
 	int v_32 = (int)group_size_y;
 	int v_33 = (int)group_size_x;
@@ -4051,7 +4042,7 @@ b38:;
 	goto b1;
 b39:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_sumFloats_general go_own go_aliased_uint go_aliased_float go_opaque_ulong go_gap go_claim
@@ -4244,7 +4235,7 @@ b28:;
 	if (!(state_1 == 0U)) goto b36;
 	// kernels_test.go:36
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b34;
-	float v_30 = *(s_1 + item_x);
+	float v_30 = s_1[item_x];
 	// group.go:60
 	long v_31 = (((local_z * group_size_y) + local_y) * group_size_x) + local_x;
 	long v_32 = (group_size_y * group_size_x) * group_size_z;
@@ -4335,7 +4326,7 @@ b44:;
 	goto b1;
 b45:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_broadcast f9a29fce name=broadcast module=github.com/gokernel/gokernel grouped barriers
@@ -4644,7 +4635,7 @@ b26:;
 	goto b1;
 b27:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_broadcast_general go_own go_aliased_int go_aliased_uint go_gap go_claim
@@ -4758,16 +4749,16 @@ b11:;
 b14:;
 	// kernels_test.go:41
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b20;
-	int v_14 = *(s_1 + item_x);
+	int v_14 = s_1[item_x];
 	// group.go:60
 	long v_15 = (((local_z * group_size_y) + local_y) * group_size_x) + local_x;
 	long v_16 = (group_size_y * group_size_x) * group_size_z;
 	// group.go:37
 	if (!(((ulong)v_15) < ((ulong)v_16))) goto b19;
-	uint v_17 = *(shared_2 + v_15);
+	uint v_17 = shared_2[v_15];
 	uint v_18 = v_17 + 1U;
 	// group.go:38
-	*(shared_2 + v_15) = v_18;
+	shared_2[v_15] = v_18;
 	// group.go:39
 	if (!(from_2 == v_15)) goto b18;
 	// group.go:40
@@ -4842,7 +4833,7 @@ b30:;
 	goto b1;
 b31:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_locals 348e6992 name=locals module=github.com/gokernel/gokernel grouped barriers
@@ -4926,40 +4917,40 @@ kernel void k_locals_fast(
 	bool v_1 = local_x == 0;
 	if (!v_1) goto b2;
 	// kernels_test.go:56
-	int v_2 = *(shared_1);
-	int v_3 = *(shared_2);
-	int v_4 = *(shared_3);
-	*(shared_1) = (int)((uint)v_2 + (uint)1);
-	*(shared_2) = (int)((uint)v_3 + (uint)10);
-	*(shared_3) = (int)((uint)v_4 + (uint)100);
+	int v_2 = shared_1[0];
+	int v_3 = shared_2[0];
+	int v_4 = shared_3[0];
+	shared_1[0] = (int)((uint)v_2 + (uint)1);
+	shared_2[0] = (int)((uint)v_3 + (uint)10);
+	shared_3[0] = (int)((uint)v_4 + (uint)100);
 b2:;
 	// kernels_test.go:55
 	if (!v_1) goto b4;
 	// kernels_test.go:56
-	int v_5 = *(shared_1);
-	int v_6 = *(shared_2);
-	int v_7 = *(shared_3);
-	*(shared_1) = (int)((uint)v_5 + (uint)1);
-	*(shared_2) = (int)((uint)v_6 + (uint)10);
-	*(shared_3) = (int)((uint)v_7 + (uint)100);
+	int v_5 = shared_1[0];
+	int v_6 = shared_2[0];
+	int v_7 = shared_3[0];
+	shared_1[0] = (int)((uint)v_5 + (uint)1);
+	shared_2[0] = (int)((uint)v_6 + (uint)10);
+	shared_3[0] = (int)((uint)v_7 + (uint)100);
 b4:;
 	// kernels_test.go:55
 	if (!v_1) goto b6;
 	// kernels_test.go:56
-	int v_8 = *(shared_1);
-	int v_9 = *(shared_2);
-	int v_10 = *(shared_3);
-	*(shared_1) = (int)((uint)v_8 + (uint)1);
-	*(shared_2) = (int)((uint)v_9 + (uint)10);
-	*(shared_3) = (int)((uint)v_10 + (uint)100);
+	int v_8 = shared_1[0];
+	int v_9 = shared_2[0];
+	int v_10 = shared_3[0];
+	shared_1[0] = (int)((uint)v_8 + (uint)1);
+	shared_2[0] = (int)((uint)v_9 + (uint)10);
+	shared_3[0] = (int)((uint)v_10 + (uint)100);
 b6:;
 	// kernels_test.go:60
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:61
-	int v_11 = *(shared_1);
-	int v_12 = *(shared_2);
-	int v_13 = *(shared_3);
-	int v_14 = *(shared_4);
+	int v_11 = shared_1[0];
+	int v_12 = shared_2[0];
+	int v_13 = shared_3[0];
+	int v_14 = shared_4[0];
 	*(out_1 + (long)item_x * 3) = v_11;
 	*(out_1 + (long)item_x * 3 + 1) = v_12;
 	*(out_1 + (long)item_x * 3 + 2) = (int)((uint)v_13 + (uint)v_14);
@@ -5018,32 +5009,32 @@ kernel void k_locals_general(
 	bool v_1 = local_x == 0L;
 	if (!v_1) goto b2;
 	// kernels_test.go:56
-	int v_2 = *(shared_1);
-	int v_3 = *(shared_2);
-	int v_4 = *(shared_3);
-	*(shared_1) = (int)((uint)v_2 + (uint)1);
-	*(shared_2) = (int)((uint)v_3 + (uint)10);
-	*(shared_3) = (int)((uint)v_4 + (uint)100);
+	int v_2 = shared_1[0];
+	int v_3 = shared_2[0];
+	int v_4 = shared_3[0];
+	shared_1[0] = (int)((uint)v_2 + (uint)1);
+	shared_2[0] = (int)((uint)v_3 + (uint)10);
+	shared_3[0] = (int)((uint)v_4 + (uint)100);
 b2:;
 	// kernels_test.go:55
 	if (!v_1) goto b4;
 	// kernels_test.go:56
-	int v_5 = *(shared_1);
-	int v_6 = *(shared_2);
-	int v_7 = *(shared_3);
-	*(shared_1) = (int)((uint)v_5 + (uint)1);
-	*(shared_2) = (int)((uint)v_6 + (uint)10);
-	*(shared_3) = (int)((uint)v_7 + (uint)100);
+	int v_5 = shared_1[0];
+	int v_6 = shared_2[0];
+	int v_7 = shared_3[0];
+	shared_1[0] = (int)((uint)v_5 + (uint)1);
+	shared_2[0] = (int)((uint)v_6 + (uint)10);
+	shared_3[0] = (int)((uint)v_7 + (uint)100);
 b4:;
 	// kernels_test.go:55
 	if (!v_1) goto b6;
 	// kernels_test.go:56
-	int v_8 = *(shared_1);
-	int v_9 = *(shared_2);
-	int v_10 = *(shared_3);
-	*(shared_1) = (int)((uint)v_8 + (uint)1);
-	*(shared_2) = (int)((uint)v_9 + (uint)10);
-	*(shared_3) = (int)((uint)v_10 + (uint)100);
+	int v_8 = shared_1[0];
+	int v_9 = shared_2[0];
+	int v_10 = shared_3[0];
+	shared_1[0] = (int)((uint)v_8 + (uint)1);
+	shared_2[0] = (int)((uint)v_9 + (uint)10);
+	shared_3[0] = (int)((uint)v_10 + (uint)100);
 b6:;
 	// kernels_test.go:59
 	if (!(0L <= spare_1)) goto b13;
@@ -5052,11 +5043,11 @@ b6:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// kernels_test.go:61
-	int v_11 = *(shared_1);
-	int v_12 = *(shared_2);
-	int v_13 = *(shared_3);
+	int v_11 = shared_1[0];
+	int v_12 = shared_2[0];
+	int v_13 = shared_3[0];
 	if (!(0UL < ((ulong)spare_1))) goto b11;
-	int v_14 = *(shared_4);
+	int v_14 = shared_4[0];
 	int v_15 = (int)((uint)v_13 + (uint)v_14);
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b10;
 	*(out_1 + (long)item_x * 3) = v_11;
@@ -5075,7 +5066,7 @@ b13:;
 	// kernels_test.go:59
 	fault_site = 2;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_diverge 94450560 name=diverge module=github.com/gokernel/gokernel grouped barriers
@@ -5172,7 +5163,7 @@ b9:;
 	// kernels_test.go:67
 	if (!(state_1 == 0U)) goto b14;
 	// kernels_test.go:66
-	int v_3 = *(s_1 + item_x);
+	int v_3 = s_1[item_x];
 	if (!(v_3 == 0)) goto b13;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
@@ -5215,7 +5206,7 @@ b22:;
 	goto b1;
 b23:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_diverge_general go_own go_gap go_claim
@@ -5277,7 +5268,7 @@ b9:;
 	if (!(state_1 == 0U)) goto b17;
 	// kernels_test.go:66
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b15;
-	int v_3 = *(s_1 + item_x);
+	int v_3 = s_1[item_x];
 	if (!(v_3 == 0)) goto b14;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
@@ -5325,7 +5316,7 @@ b25:;
 	goto b1;
 b26:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_hoard 68806dbf name=hoard module=github.com/gokernel/gokernel grouped barriers
@@ -5415,7 +5406,7 @@ b1:;
 	// kernels_test.go:79
 	if (!(state_1 == 3U)) goto b5;
 	// kernels_test.go:80
-	int v_4 = *(private_1 + local_x);
+	int v_4 = private_1[local_x];
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
 	v_3 = 0L;
@@ -5427,16 +5418,16 @@ b5:;
 b8:;
 	// kernels_test.go:77
 	if (!(v_2 < 16384)) goto b10;
-	*(private_1 + v_2) = 0;
+	private_1[v_2] = 0;
 	int v_5 = v_2 + 1;
 	v_2 = v_5;
 	goto b8;
 b10:;
 	// kernels_test.go:78
-	int v_6 = *(s_1 + item_x);
+	int v_6 = s_1[item_x];
 	long v_7 = (long)v_6;
 	if (!(((ulong)v_6) < 16384UL)) goto b12;
-	*(private_1 + v_6) = 7;
+	private_1[v_6] = 7;
 	reached_1 = 3U;
 	v_3 = (long)((ulong)0L + (ulong)item_x * 4);
 	goto b15;
@@ -5477,7 +5468,7 @@ b22:;
 	goto b1;
 b23:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_hoard_general go_own go_gap go_claim
@@ -5526,7 +5517,7 @@ b1:;
 	if (!(state_1 == 3U)) goto b7;
 	// kernels_test.go:80
 	if (!(((ulong)local_x) < 16384UL)) goto b6;
-	int v_4 = *(private_1 + local_x);
+	int v_4 = private_1[local_x];
 	*((global int*)((global uchar*)s_1 + v_1)) = v_4;
 	reached_1 = 1U;
 	v_3 = 0L;
@@ -5541,17 +5532,17 @@ b7:;
 b10:;
 	// kernels_test.go:77
 	if (!(v_2 < 16384L)) goto b12;
-	*(private_1 + v_2) = 0;
+	private_1[v_2] = 0;
 	long v_5 = v_2 + 1L;
 	v_2 = v_5;
 	goto b10;
 b12:;
 	// kernels_test.go:78
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b16;
-	int v_6 = *(s_1 + item_x);
+	int v_6 = s_1[item_x];
 	long v_7 = (long)v_6;
 	if (!(((ulong)v_6) < 16384UL)) goto b15;
-	*(private_1 + v_6) = 7;
+	private_1[v_6] = 7;
 	reached_1 = 3U;
 	v_3 = (long)((ulong)0L + (ulong)item_x * 4);
 	goto b19;
@@ -5596,10 +5587,10 @@ b26:;
 	goto b1;
 b27:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_contend 83a541f8 name=contend module=github.com/gokernel/gokernel
+//gokernel:kernel k_contend a83eb97c name=contend module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=e
 //		link path=1 to=sums
@@ -5622,7 +5613,7 @@ done:;
 //	step %6 = div grid.x 2
 //	step %7 = sub %2 %6
 //	step %8 = mul -1 %6
-//	step %9 = add %2 %8
+//	step %9 = add %8 %2
 //	step %10 = meet %7 %9
 //	variant fast entry=k_contend_fast dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
@@ -5750,7 +5741,7 @@ kernel void k_contend_fast(
 	(void)(go_add_global_double((global go_aliased_double*)e_1 + 5, (double)0.5));
 	// kernels_test.go:102
 	float v_5 = go_add_global_float((global go_aliased_float*)e_1 + 8, (float)1.0f);
-	*(sums_1 + item_x) = v_5 + 1.0f;
+	sums_1[item_x] = v_5 + 1.0f;
 }
 
 //gokernel:code k_contend_general go_aliased_int go_aliased_uint go_aliased_long go_atomics64 go_aliased_ulong go_float64 go_aliased_double go_add_global_double go_aliased_float go_add_global_float go_claim
@@ -5803,9 +5794,9 @@ kernel void k_contend_general(
 	// kernels_test.go:102
 	float v_6 = go_add_global_float((global go_aliased_float*)e_1 + 8, (float)1.0f);
 	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 2; fault_a = item_x; fault_b = len_sums_1; goto done; }
-	*(sums_1 + item_x) = v_6 + 1.0f;
+	sums_1[item_x] = v_6 + 1.0f;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_depositWithCompareAndSwap 31c0a50b name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
@@ -5960,7 +5951,7 @@ b1:;
 	long v_6 = rangeint_iter_1 + 1L;
 	if (v_6 < 2L) { rangeint_iter_1 = v_6; goto b1; }
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_depositWithSwap c5e3128a name=depositWithSwap module=github.com/gokernel/gokernel seeks
@@ -6115,7 +6106,7 @@ b1:;
 	long v_7 = rangeint_iter_1 + 1L;
 	if (v_7 < 2L) { rangeint_iter_1 = v_7; goto b1; }
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_depositWithTicket af678064 name=depositWithTicket module=github.com/gokernel/gokernel seeks
@@ -6271,7 +6262,7 @@ b2:;
 	long v_7 = rangeint_iter_1 + 1L;
 	if (v_7 < 2L) { rangeint_iter_1 = v_7; goto b1; }
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_depositInGroup 16824eb7 name=depositInGroup module=github.com/gokernel/gokernel grouped barriers seeks
@@ -6424,10 +6415,10 @@ b6:;
 	goto done;
 b7:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumInLastGroup 21971faa name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumInLastGroup 38cc73bf name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=parts
 //		link path=1 to=done
@@ -6480,17 +6471,17 @@ done:;
 //	step %30 = add %7 %29
 //	step %31 = meet %17 %30
 //	step %32 = min %20 2147483647
-//	step %33 = reciprocal %32 %32
-//	step %34 = union %33 1
-//	step %35 = log2 %32 %32
+//	step %33 = div grid.x %32
+//	step %34 = max %33 0
+//	step %35 = min %34 2147483647
+//	step %36 = sub %35 %35
+//	step %37 = union %36 0
 //	variant fast entry=k_sumInLastGroup_fast disjoint dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param buffer of=parts
 //		param offset of=parts size=8
 //		param origin of=x size=4
 //		param buffer of=done
 //		param offset of=done size=8
-//		param value of=grid.x size=8
-//		param computed of=%33 size=4
 //		param computed of=%35 size=4
 //		param value of=len(parts) size=8
 //		param buffer of=total
@@ -6510,7 +6501,7 @@ done:;
 //		require %26 in [-2147483648,2147483647]
 //		require %31 in [-2147483648,2147483647]
 //		require len(parts) in [-2147483648,2147483647]
-//		require %34 in [0,max]
+//		require %37 in 0
 //	variant general entry=k_sumInLastGroup_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param value of=notnil(done) size=1
 //		param buffer of=done
@@ -6539,9 +6530,7 @@ kernel void k_sumInLastGroup_fast(
 	int origin_x,
 	global uchar* done_1buffer,
 	ulong done_1offset,
-	long size_x,
-	uint computed61,
-	uint computed64,
+	int computed64,
 	long len_parts_1,
 	global uchar* total_1buffer,
 	ulong total_1offset,
@@ -6570,14 +6559,13 @@ kernel void k_sumInLastGroup_fast(
 	go_fence;
 	int v_2 = atomic_add(done_1, (int)1);
 	go_fence;
-	uint v_3 = ((uint)size_x) << 1L;
-	*(shared_1) = ((int)((uint)v_2 + (uint)1)) == ((int)(((uint)((ulong)v_3 * computed61 >> 32)) >> computed64));
+	shared_1[0] = ((int)((uint)v_2 + (uint)1)) == computed64;
 b2:;
 	// kernels_test.go:178
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	bool v_4 = *(shared_1);
-	if (!v_4) goto b5;
+	bool v_3 = shared_1[0];
+	if (!v_3) goto b5;
 	i_1 = local_x;
 b3:;
 	// kernels_test.go:179
@@ -6586,8 +6574,8 @@ b3:;
 	long delta_1 = *(volatile global long*)(parts_1 + i_1);
 	(void)(atom_add(total_1, (long)delta_1));
 	// kernels_test.go:179
-	int v_5 = i_1 + ((int)group_size_x);
-	i_1 = v_5;
+	int v_4 = i_1 + ((int)group_size_x);
+	i_1 = v_4;
 	goto b3;
 b5:;
 }
@@ -6650,7 +6638,7 @@ b1:;
 	go_fence;
 	int v_1 = atomic_add(done_1, (int)1);
 	go_fence;
-	*(shared_1) = (size_x / group_size_x) == ((long)((int)((uint)v_1 + (uint)1)));
+	shared_1[0] = (size_x / group_size_x) == ((long)((int)((uint)v_1 + (uint)1)));
 	goto b7;
 b6:;
 	fault_site = 1;
@@ -6662,7 +6650,7 @@ b8:;
 	// kernels_test.go:175
 	if (!(state_1 == 4U)) goto b17;
 	// kernels_test.go:178
-	bool v_2 = *(shared_1);
+	bool v_2 = shared_1[0];
 	if (!v_2) goto b15;
 	i_1 = local_x;
 b11:;
@@ -6730,10 +6718,10 @@ b31:;
 	goto b1;
 b32:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInBranches b928b8d0 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_barriersInBranches 8b53e639 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=8 direct written
@@ -6750,16 +6738,25 @@ done:;
 //	step %5 = div grid.x group.x
 //	step %6 = below [0,max] %5
 //	step %7 = shr %6 2
-//	step %8 = max group.x 1
-//	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
-//	step %12 = log2 %9 %9
+//	step %8 = div %7 4
+//	step %9 = mul %8 4
+//	step %10 = and %7 3
+//	step %11 = above %10 0
+//	step %12 = add %9 %11
+//	step %13 = meet %7 %12
+//	step %14 = mul %13 4
+//	step %15 = add %14 [0,3]
+//	step %16 = meet %6 %15
+//	step %17 = max group.x 1
+//	step %18 = min %17 2147483647
+//	step %19 = reciprocal %18 %18
+//	step %20 = union %19 1
+//	step %21 = log2 %18 %18
 //	variant fast entry=k_barriersInBranches_fast dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param origin of=x size=4
 //		param value of=group.x size=8
-//		param computed of=%10 size=4
-//		param computed of=%12 size=4
+//		param computed of=%19 size=4
+//		param computed of=%21 size=4
 //		param buffer of=out
 //		param offset of=out size=8
 //		require %4 in [0,max]
@@ -6768,7 +6765,8 @@ done:;
 //		require grid.z in [0,2130706432]
 //		require %7 in [-2147483648,2147483647]
 //		require %6 in [-2147483648,2147483647]
-//		require %11 in [0,max]
+//		require %16 in [-2147483648,2147483647]
+//		require %20 in [0,max]
 //		fill node=out count=grid.x
 //	variant general entry=k_barriersInBranches_general dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param origin of=x size=8
@@ -6789,8 +6787,8 @@ done:;
 kernel void k_barriersInBranches_fast(
 	int origin_x,
 	long group_size_x,
-	uint computed26,
-	uint computed29,
+	uint computed40,
+	uint computed43,
 	global uchar* out_1buffer,
 	ulong out_1offset)
 {
@@ -6832,7 +6830,7 @@ b2:;
 	// kernels_test.go:189
 	int v_9 = local_x + 1;
 	uint v_10 = ((uint)v_9) << 1L;
-	int v_11 = v_9 - (((int)group_size_x) * ((int)(((uint)((ulong)v_10 * computed26 >> 32)) >> computed29)));
+	int v_11 = v_9 - (((int)group_size_x) * ((int)(((uint)((ulong)v_10 * computed40 >> 32)) >> computed43)));
 	long v_12 = *(shared_1 + (v_11 & 3));
 	long v_13 = (long)((ulong)h_1 + (ulong)v_12);
 	// kernels_test.go:190
@@ -6855,7 +6853,7 @@ b5:;
 	// kernels_test.go:189
 	int v_14 = local_x + 1;
 	uint v_15 = ((uint)v_14) << 1L;
-	int v_16 = v_14 - (((int)group_size_x) * ((int)(((uint)((ulong)v_15 * computed26 >> 32)) >> computed29)));
+	int v_16 = v_14 - (((int)group_size_x) * ((int)(((uint)((ulong)v_15 * computed40 >> 32)) >> computed43)));
 	long v_17 = *(shared_1 + (v_16 & 3));
 	long v_18 = (long)((ulong)h_4 + (ulong)v_17);
 	// kernels_test.go:190
@@ -6882,12 +6880,12 @@ b11:;
 	// kernels_test.go:189
 	int v_20 = local_x + 1;
 	uint v_21 = ((uint)v_20) << 1L;
-	int v_22 = v_20 - (((int)group_size_x) * ((int)(((uint)((ulong)v_21 * computed26 >> 32)) >> computed29)));
+	int v_22 = v_20 - (((int)group_size_x) * ((int)(((uint)((ulong)v_21 * computed40 >> 32)) >> computed43)));
 	long v_23 = *(shared_1 + (v_22 & 3));
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels_test.go:207
-	*(out_1 + item_x) = (long)((ulong)h_3 + (ulong)v_23);
+	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_23);
 }
 
 //gokernel:code k_barriersInBranches_general go_own go_gap go_rejoin go_claim go_aliased_uint
@@ -6999,12 +6997,12 @@ b11:;
 	go_gap;
 	// kernels_test.go:207
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b13;
-	*(out_1 + item_x) = v_13;
+	out_1[item_x] = v_13;
 	goto done;
 b13:;
 	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_barriersAfterFallthrough 3dfb9cd2 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
@@ -7225,7 +7223,7 @@ b22:;
 	h_7 = v_31;
 b23:;
 	// kernels_test.go:242
-	*(out_1 + item_x) = h_7;
+	out_1[item_x] = h_7;
 	go_rejoin;
 b25:;
 }
@@ -7332,7 +7330,7 @@ b13:;
 	// kernels_test.go:224
 	long v_9 = item_x & 31L;
 	if (!has_in_1) goto b36;
-	long v_10 = *(in_1 + v_9);
+	long v_10 = in_1[v_9];
 	long v_11 = (long)((ulong)v_10 + (ulong)item_x);
 	// kernels_test.go:225
 	long v_12 = group_x & 3L;
@@ -7409,7 +7407,7 @@ b30:;
 b31:;
 	// kernels_test.go:242
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b35;
-	*(out_1 + item_x) = h_9;
+	out_1[item_x] = h_9;
 b33:;
 	reached_1 = 1U;
 	h_10 = 0L;
@@ -7474,7 +7472,7 @@ b46:;
 	goto b1;
 b47:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_barriersInSomeCases 678b21cb name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
@@ -7578,9 +7576,9 @@ kernel void k_barriersInSomeCases_fast(
 	// kernels_test.go:252
 	if (!(((int)(h_4 & 2L)) == 0)) goto b3;
 	// kernels_test.go:253
-	long v_5 = *(out_1 + item_x);
+	long v_5 = out_1[item_x];
 	long v_6 = *(in_1 + (h_4 & 31L));
-	*(out_1 + item_x) = (long)((ulong)v_5 + (ulong)v_6);
+	out_1[item_x] = (long)((ulong)v_5 + (ulong)v_6);
 b3:;
 	go_rejoin;
 	goto b6;
@@ -7627,8 +7625,8 @@ b11:;
 	h_3 = v_2;
 b12:;
 	// kernels_test.go:259
-	long v_16 = *(out_1 + item_x);
-	*(out_1 + item_x) = (long)((ulong)h_3 + (ulong)v_16);
+	long v_16 = out_1[item_x];
+	out_1[item_x] = (long)((ulong)h_3 + (ulong)v_16);
 }
 
 //gokernel:code k_barriersInSomeCases_general go_own go_gap go_claim go_aliased_uint
@@ -7704,7 +7702,7 @@ b7:;
 	// kernels_test.go:249
 	long v_5 = item_x & 31L;
 	if (!has_in_1) goto b24;
-	long v_6 = *(in_1 + v_5);
+	long v_6 = in_1[v_5];
 	long h_6 = (long)((ulong)v_6 + (ulong)item_x);
 	// kernels_test.go:250
 	long v_7 = group_x & 3L;
@@ -7714,9 +7712,9 @@ b7:;
 	if (!((h_6 & 2L) == 0L)) goto b16;
 	// kernels_test.go:253
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b14;
-	long v_8 = *(out_1 + item_x);
+	long v_8 = out_1[item_x];
 	long v_9 = *(in_1 + (h_6 & 31L));
-	*(out_1 + item_x) = (long)((ulong)v_8 + (ulong)v_9);
+	out_1[item_x] = (long)((ulong)v_8 + (ulong)v_9);
 	goto b16;
 b14:;
 	fault_site = 1; fault_a = item_x; fault_b = len_out_1;
@@ -7749,8 +7747,8 @@ b19:;
 b20:;
 	// kernels_test.go:259
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) goto b23;
-	long v_14 = *(out_1 + item_x);
-	*(out_1 + item_x) = (long)((ulong)h_4 + (ulong)v_14);
+	long v_14 = out_1[item_x];
+	out_1[item_x] = (long)((ulong)h_4 + (ulong)v_14);
 	reached_1 = 1U;
 	h_5 = 0L;
 	v_2 = 0L;
@@ -7802,7 +7800,7 @@ b34:;
 	goto b1;
 b35:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:?sources k_locate 812679ca
@@ -7810,9 +7808,9 @@ done:;
 //		decl locate file=kernels_test.go sum=1b6031d0ac0424f3
 //		decl place file=kernels_test.go sum=d2ad8c15f84d2f9a
 
-//gokernel:?sources k_fold b5a63072
+//gokernel:?sources k_fold f011061b
 //	package kernel_test module=github.com/gokernel/gokernel dir=kernel tests absent=int32
-//		decl fold file=kernels_test.go sum=d34d6894bbbde7ec
+//		decl fold file=kernels_test.go sum=da492dc9df2809dc
 //		decl folds file=kernels_test.go sum=e83d7b4f1094845e
 
 //gokernel:?sources k_sumFloats 0f57039c

@@ -23,8 +23,8 @@ func launchLocate(q *runtime.Queue, grid runtime.Grid, out []place) {
 // The results, or the error, come with the queue's next Wait.
 // It reads values.
 // It writes out.
-func launchFold(q *runtime.Queue, grid runtime.Grid, values []int32, turns int32, out []folds) {
-	_launchFold(q, grid, values, turns, out)
+func launchFold(q *runtime.Queue, grid runtime.Grid, values []int32, rounds int32, out []folds) {
+	_launchFold(q, grid, values, rounds, out)
 }
 
 // launchSumFloats queues sumFloats on q, once for each item of grid.
@@ -181,28 +181,28 @@ func _(out []place) {
 
 type _launchFold_args struct {
 	values []int32
-	turns  int32
+	rounds int32
 	out    []folds
 }
 
 var _launchFold_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_fold"+_gokernel_gen_kernels_test_generation, func(args *_launchFold_args, s *gen1.Span) {
 	values := args.values
-	turns := args.turns
+	rounds := args.rounds
 	out := args.out
 	for it := range s.Items {
-		fold(it, values, turns, out)
+		fold(it, values, rounds, out)
 	}
 })
 
-func _launchFold(q *runtime.Queue, grid runtime.Grid, values []int32, turns int32, out []folds) {
-	_launchFold_kernel.Launch(q, grid, _launchFold_args{values, turns, out})
+func _launchFold(q *runtime.Queue, grid runtime.Grid, values []int32, rounds int32, out []folds) {
+	_launchFold_kernel.Launch(q, grid, _launchFold_args{values, rounds, out})
 }
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32, int32, []folds) = fold
 
 // An error here means that a type has changed: run go generate.
-func _(values []int32, turns int32, out []folds) {
+func _(values []int32, rounds int32, out []folds) {
 	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof(out[0])^16)*wide]
@@ -555,4 +555,4 @@ func _(out []int, in *[32]int) {
 }
 
 // A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
-const _gokernel_gen_kernels_test_generation = "@7014f7315db1b254"
+const _gokernel_gen_kernels_test_generation = "@bb19fadde11b851e"

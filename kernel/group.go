@@ -33,14 +33,14 @@ func GroupScan[T Number](it Item, v T) T {
 // It panics if there is no such item, or if that item has returned.
 func GroupBroadcast[T any](it Item, v T, from int) T {
 	self, n := rank(it)
-	turns, sent := LocalSlice[uint32](it, n), Local[offer[T]](it)
-	turn := turns[self] + 1
-	turns[self] = turn
+	rounds, sent := LocalSlice[uint32](it, n), Local[offer[T]](it)
+	round := rounds[self] + 1
+	rounds[self] = round
 	if self == from {
-		sent.value, sent.turn = v, turn
+		sent.value, sent.round = v, round
 	}
 	it.Barrier()
-	v, ok := sent.value, sent.turn == turn
+	v, ok := sent.value, sent.round == round
 	it.Barrier()
 	if !ok {
 		panic("kernel.GroupBroadcast: the group has no running item of that number")
@@ -51,7 +51,7 @@ func GroupBroadcast[T any](it Item, v T, from int) T {
 // An offer is a value, and the number of the call that gave it. An item that has returned leaves an old number.
 type offer[T any] struct {
 	value T
-	turn  uint32
+	round  uint32
 }
 
 // rank returns the item's number in its group, and the number of items there.
@@ -68,24 +68,24 @@ const blockSize = 32
 func groupFold[T Number](it Item, v T, prefix bool, op func(a, b T) T) T {
 	self, n := rank(it)
 	items, blocks := LocalSlice[offer[T]](it, n), LocalSlice[offer[T]](it, (n+blockSize-1)/blockSize)
-	turn, block := items[self].turn+1, self/blockSize
-	items[self].value, items[self].turn = v, turn
+	round, block := items[self].round+1, self/blockSize
+	items[self].value, items[self].round = v, round
 	it.Barrier()
 
 	first := block * blockSize
-	for items[first].turn != turn {
+	for items[first].round != round {
 		first++
 	}
 	if first == self {
 		for i := self + 1; i < min(n, (block+1)*blockSize); i++ {
-			if items[i].turn == turn {
+			if items[i].round == round {
 				v = op(v, items[i].value)
 				if prefix {
 					items[i].value = v
 				}
 			}
 		}
-		blocks[block].value, blocks[block].turn = v, turn
+		blocks[block].value, blocks[block].round = v, round
 	}
 	it.Barrier()
 
@@ -96,7 +96,7 @@ func groupFold[T Number](it Item, v T, prefix bool, op func(a, b T) T) T {
 	var total T
 	found := false
 	for i := range end {
-		if blocks[i].turn == turn {
+		if blocks[i].round == round {
 			total, found = join(total, found, blocks[i].value, op), true
 		}
 	}

@@ -52,16 +52,16 @@ func TestDefaultGroupIsTheSameEverywhere(t *testing.T) {
 }
 
 func TestGroupFunctionsLeaveOutReturnedItems(t *testing.T) {
-	const group, turns = 100, 3
+	const group, rounds = 100, 3
 	r := rand.New(rand.NewPCG(1, 2))
 	values := rig.Fill(4*group, func(int) int32 { return r.Int32N(9) - 3 })
 	for i := range 40 {
-		values[group+i] = 1 // a whole block leaves after the first turn
+		values[group+i] = 1 // a whole block leaves after the first round
 	}
 	want := make([]folds, len(values))
-	for turn := range int32(turns) {
+	for round := range int32(rounds) {
 		running := func(s []int32) []int32 {
-			return slices.DeleteFunc(slices.Clone(s), func(v int32) bool { return v >= 0 && v <= turn })
+			return slices.DeleteFunc(slices.Clone(s), func(v int32) bool { return v >= 0 && v <= round })
 		}
 		sum := func(s []int32) (total int32) {
 			for _, v := range s {
@@ -78,7 +78,7 @@ func TestGroupFunctionsLeaveOutReturnedItems(t *testing.T) {
 	}
 	everywhere(t, func(t *testing.T, q *runtime.Queue) {
 		out := make([]folds, len(values))
-		launchFold(q, runtime.Range(len(values)).Group(group), values, turns, out)
+		launchFold(q, runtime.Range(len(values)).Group(group), values, rounds, out)
 		rig.Wait(t, q)
 		rig.Equal(t, out, want)
 	})

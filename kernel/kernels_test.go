@@ -19,13 +19,13 @@ func locate(it kernel.Item, out []place) {
 
 type folds struct{ sum, least, most, scan int32 }
 
-// fold runs for some turns. In each, the items whose value is that turn's number return first.
+// fold runs for some rounds. In each, the items whose value is that round's number return first.
 //
 //gokernel:kernel
-func fold(it kernel.Item, values []int32, turns int32, out []folds) {
+func fold(it kernel.Item, values []int32, rounds int32, out []folds) {
 	v := values[it.X()]
-	for turn := range turns {
-		if v == turn {
+	for round := range rounds {
+		if v == round {
 			return
 		}
 		out[it.X()] = folds{kernel.GroupSum(it, v), kernel.GroupMin(it, v), kernel.GroupMax(it, v), kernel.GroupScan(it, v)}

@@ -335,7 +335,7 @@ func boxedInLoop(a, b uint64) uint64 {
 	return last.plus(b)
 }
 
-// Each turn has a variable of its own, which starts as a copy of the last turn's.
+// Each iteration has a variable of its own, which starts as a copy of the last iteration's.
 func perTurn(a, b uint64) (r uint64) {
 	for i := uint64(0); i < a%9; i++ {
 		var seen [3]uint64

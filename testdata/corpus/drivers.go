@@ -33,7 +33,7 @@ func resumeInLoops(it kernel.Item, out []int64, data []uint8, rounds int, leave 
 //gokernel:kernel
 func gotoAfterBarrier(it kernel.Item, out []int, rounds int) {
 	it.Barrier()
-	sum, turns := it.X(), 0
+	sum, iterations := it.X(), 0
 	if sum&1 == 0 {
 		goto second
 	}
@@ -41,7 +41,7 @@ first:
 	sum = sum*5 + 1
 second:
 	sum ^= 9
-	if turns++; turns < rounds {
+	if iterations++; iterations < rounds {
 		goto first
 	}
 	out[it.X()] = sum

@@ -39,7 +39,7 @@ func foundCase(name string, a, b uint64) uint64 {
 		return other.Overwritten(a)
 	case "keptCopies":
 		return keptCopies(a, b)
-	case "noIteration": // a loop that makes no turn leaves its variables as they were
+	case "noIteration": // a loop that makes no iteration leaves its variables as they were
 		n := int64(a)
 		for digits := uint8(b) >> 9; digits > 0; digits /= 10 {
 			n += int64(digits)
@@ -182,21 +182,21 @@ func keptCopies(a, b uint64) (r uint64) {
 // The list's bound is known, though a cycle with two entries comes first.
 func listAfterGoto(a, b uint64) uint64 {
 	for range b % 3 {
-		turns := 0
+		iterations := 0
 		if a&1 == 0 {
 			goto second
 		}
 	first:
 		a = a*5 + 1
 	second:
-		if turns++; turns < 3 {
+		if iterations++; iterations < 3 {
 			goto first
 		}
 	}
 	return boundedList(a, b)
 }
 
-// A node that is filled by a copy points to an earlier turn's.
+// A node that is filled by a copy points to an earlier iteration's.
 func copiedNodes(a uint64) (n uint64) {
 	type node struct {
 		next *node
@@ -275,7 +275,7 @@ func emptyIsNotNil(it kernel.Item, out []bool, s []byte) {
 	out[it.X()] = s == nil
 }
 
-// The loop does not start from a negative counter, so it may not take several turns at a time as a signed one does.
+// The loop does not start from a negative counter, so it may not take several iterations at a time as a signed one does.
 //
 //gokernel:kernel
 func unsignedTest(it kernel.Item, out []int, from, to []int32, data []int) {
@@ -327,7 +327,7 @@ func carryLarge(it kernel.Item, out []uint64, steps []uint64) {
 	out[it.X()] = mix(last[:]...) - 3*mix(other[:]...)
 }
 
-// The loaded index decides the next turn, so its check cannot wait for the loop's end.
+// The loaded index decides the next iteration, so its check cannot wait for the loop's end.
 //
 //gokernel:kernel
 func decode(_ kernel.Item, out *int, kinds []int32, widths []int32) {

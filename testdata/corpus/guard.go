@@ -41,13 +41,13 @@ func triangular(it kernel.Item, p numbersIn, in []int32, out []int64) {
 func offsets(it kernel.Item, p numbersIn, in []int32, out []int64) {
 	from := p.big + it.X()*p.step
 	sum := int64(from >> 1)
-	for k, turns := from, 0; k <= from+p.n && turns < 50; k, turns = k+3, turns+1 {
+	for k, iterations := from, 0; k <= from+p.n && iterations < 50; k, iterations = k+3, iterations+1 {
 		sum += int64(in[k-p.near]) + int64(int32(k)/2)
 	}
 	out[it.Y()*it.Size().X+it.X()] = sum
 }
 
-// The loops of this one may make no turn, or fault in their first.
+// The loops of this one may make no iteration, or fault in their first.
 //
 //gokernel:kernel
 func idle(it kernel.Item, p numbersIn, in []int32, out []int64) {
@@ -72,11 +72,11 @@ func stalled(it kernel.Item, p numbersIn, in []int32, out []int64) {
 	for ; at < uint(max(p.n, 0)) && by != 0; at += 1 + 5%by {
 		out[it.Y()*it.Size().X+it.X()]++
 	}
-	turns := 0
-	for v := p.step; uint(v) > 0 && turns != 90; v >>= 1 {
-		turns++
+	iterations := 0
+	for v := p.step; uint(v) > 0 && iterations != 90; v >>= 1 {
+		iterations++
 	}
-	if turns > 80 {
+	if iterations > 80 {
 		out[it.Y()*it.Size().X+it.X()] += int64(in[at])
 	}
 	out[it.Y()*it.Size().X+it.X()] += int64(in[at])

@@ -96,7 +96,7 @@ func fill(r *rand.Rand, v reflect.Value) {
 	switch {
 	case v.Type() == reflect.TypeFor[image.Rectangle]():
 		v.Set(reflect.ValueOf(image.Rect(r.IntN(3)-1, r.IntN(3)-1, r.IntN(5), r.IntN(5))))
-	case v.Kind() == reflect.Int: // counts of turns, among others
+	case v.Kind() == reflect.Int: // counts of iterations, among others
 		v.SetInt([]int64{r.Int64N(3), r.Int64N(8) - 1, r.Int64N(200) - 60}[r.IntN(3)])
 	case v.CanInt():
 		v.SetInt([]int64{int64([]rune(text() + "a")[0]), r.Int64N(0x3000), int64(r.Uint64()) >> r.IntN(64)}[r.IntN(3)])

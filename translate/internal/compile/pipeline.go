@@ -64,11 +64,11 @@ var pipeline = []step{
 	{name: "freezing", on: kernel, stage: ir.Frozen, run: (*job).freeze},
 
 	{name: "sizing local slices", on: plain, stage: ir.Frozen, run: (*job).sizeLocalSlices},
-	// A guard reads inputs, and cannot read memory.
+	// A guard cannot read memory, so the fields that it is to prove things of must be inputs first.
 	{name: "lifting fields", on: guarded, stage: ir.Frozen, run: (*job).liftFields},
 	{name: "assuming the range", on: fused, stage: ir.Frozen, run: func(j *job) bool { return j.guard.AssumeInRange(j.Func) }},
 	{name: "proving", on: guarded, stage: ir.Frozen, run: func(j *job) bool { j.guard.Prove(j.Func); return true }},
-	// The proofs lean on the branches that this removes.
+	// This comes after the proofs, which take their facts from the branches that it removes.
 	{name: "assuming clamps", on: guarded, stage: ir.Frozen, run: func(j *job) bool { return j.guard.AssumeClamped(j.Func) }},
 	// A loop is versioned on bounds that are known before it, and pruning drops the copy's checks.
 	{name: "hoisting", on: guarded, stage: ir.Frozen, run: (*job).hoist},

@@ -1,6 +1,6 @@
 // Package hostmem is the graph of the host's memory that a kernel's arguments and package-level variables reach.
 //
-// The graph has two lives. While the kernel is lowered and optimised it is discovered: following a pointer adds a
+// The graph has two phases. While the kernel is lowered and optimised it is discovered: following a pointer adds a
 // node, and lifting one makes its node direct. [Graph.Freeze] then describes it to the runtime, once for all variants.
 // From there on nothing is added or changed, and [Memory.Verify] fails code that does more than was described.
 package hostmem

@@ -28,7 +28,9 @@ type Object struct {
 	Refs map[int64]*Object // Constant: the object of the pointer at each offset
 
 	Scratch bool // Local: it starts with no contents, and not with zeros
-	Shared  bool // it stands for memory that a Global object may lie in, so their addresses may prove equal
+
+	// HasOriginal says that it is a copy of host memory. A Global object may lie there, so their addresses may prove equal.
+	HasOriginal bool
 
 	Host     Host   // Global
 	ReadOnly Reason // why a kernel may not write it, if so; for Opaque, why it may not read it

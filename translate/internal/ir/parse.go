@@ -12,7 +12,7 @@ import (
 // Parse reads the text form of a function, as [Func.String] writes it. It neither simplifies nor verifies.
 //
 //	stage frozen                        // the default
-//	global a elem=4                     // also: fixed, indirect, shared, readonly="why", go=float32
+//	global a elem=4                     // also: fixed, indirect, hasoriginal, readonly="why", go=float32
 //	private tmp elem=4 count=8          // or local, tag, opaque
 //	constant s elem=8 count=1 data="\x00\x00\x00\x00\x00\x00\x00\x00" ref=0:tmp
 //	input n i64 length node=1           // or notnil, grid dim=1, group, scalar offset=8 size=4 signed

@@ -13,7 +13,7 @@ import (
 const everything = `stage inlining
 global a go=float32 elem=4
 global args go="struct{p *int}" elem=8 count=1 ref=0:a fixed indirect
-private tmp go="pkg.T" elem=4 count=8 shared
+private tmp go="pkg.T" elem=4 count=8 hasoriginal
 local o name="a tile" elem=4 count=-1
 constant s elem=1 count=3 data="a\x00\"" readonly="it is constant" does="writes it"
 tag f

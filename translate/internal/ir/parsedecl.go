@@ -58,8 +58,8 @@ func (p *parser) declareObject(space Space) {
 				o.Refs[p.integer(at)] = find(p, "object", p.objects, target)
 			case "scratch":
 				o.Scratch = true
-			case "shared":
-				o.Shared = true
+			case "hasoriginal":
+				o.HasOriginal = true
 			case "fixed":
 				host.fixed = true
 			case "indirect":

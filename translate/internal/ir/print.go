@@ -245,7 +245,7 @@ func (p *printer) declareObject(o *Object) string {
 		}
 	}
 	a.add(o.Scratch, "scratch")
-	a.add(o.Shared, "shared")
+	a.add(o.HasOriginal, "hasoriginal")
 	a.add(o.Host != nil && o.Host.Fixed(), "fixed")
 	a.add(o.Host != nil && !o.Host.Direct(), "indirect")
 	a.add(o.ReadOnly.Why != "", "readonly=%q", o.ReadOnly.Why)

@@ -10,7 +10,8 @@ import (
 
 // A big value goes round a loop as a pointer to where it lies, which costs nothing, but keeps each iteration's memory
 // in use into the next. If that has no bound, the kernel is lowered anew, with copies. Such a value then has one place,
-// to which each way into the loop's head copies it. The head takes a snapshot of that, so values may change places.
+// to which each way into the loop's head copies it. The head takes a snapshot of that, so that a, b = b, a
+// does not overwrite one before it is read.
 
 func (l *Lowering) isCarried(phi *ssa.Phi) bool {
 	return l.config.Hints.carry && l.layout(l.typeOf(phi)).Big && slices.ContainsFunc(phi.Block().Preds, phi.Block().Dominates)

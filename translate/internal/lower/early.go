@@ -11,8 +11,8 @@ import (
 // A launcher notes the value of a built-in variable in an initialiser of its own, and each launch compares with that.
 // So the launch sees every change, except by code that may run before the note.
 
-// earlyCode is the functions of a package that may run before a launcher notes its variables. It has too many, never
-// too few.
+// earlyCode is the functions of a package that may run before a launcher notes its variables. It is an
+// over-approximation.
 type earlyCode struct {
 	pkg       *ssa.Package
 	inits     bool // the init functions count: in the launcher's own package they run after the note

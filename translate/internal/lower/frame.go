@@ -86,7 +86,7 @@ func (l *Lowering) block(b *ssa.BasicBlock, caller *ir.Pos) {
 	if visible {
 		pos.At = firstPos(b)
 	}
-	for _, next := range l.schedule(b) {
+	for _, next := range l.inOrder(b) {
 		instr := next.Instruction
 		if l.stopped() {
 			return

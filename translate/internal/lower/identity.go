@@ -22,9 +22,9 @@ type original struct {
 
 // standsFor notes the original of o, and that the constants behind o have originals too.
 func (l *Lowering) standsFor(o *ir.Object, host original) {
-	o.Shared, l.constants.originals[o] = true, host
+	o.HasOriginal, l.constants.originals[o] = true, host
 	for _, part := range o.Refs {
-		if part.Space == ir.Constant && !part.Shared {
+		if part.Space == ir.Constant && !part.HasOriginal {
 			l.standsFor(part, original{typ: part.Go, name: host.name})
 		}
 	}
@@ -61,7 +61,7 @@ func (l *Lowering) MatchAddresses() bool {
 		v.Replace(l.Binary(v.Op, l.address(x), l.address(y)))
 	})
 	for o := range l.constants.originals {
-		o.Shared = false // what it is still compared with lies elsewhere
+		o.HasOriginal = false // what it is still compared with lies elsewhere
 	}
 	return true
 }

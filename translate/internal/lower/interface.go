@@ -39,7 +39,7 @@ func (l *Lowering) makeInterface(t types.Type, v val) val {
 	switch {
 	case heldItself(t):
 	case !l.layout(t).Big && !l.layout(t).Items && !slices.ContainsFunc(v, varies):
-		v = val{l.Ref(l.freeze("boxed", t, l.encode(t, v))), l.Int(0)}
+		v = val{l.Ref(l.constantOf("boxed", t, l.encode(t, v))), l.Int(0)}
 	default:
 		box := l.reserve(t, l.Int(1), "boxed")
 		l.store(box, t, v)

@@ -64,7 +64,7 @@ func (l *Lowering) encode(t types.Type, v val) datum {
 	return d
 }
 
-func (l *Lowering) freeze(name string, t types.Type, d datum) *ir.Object {
+func (l *Lowering) constantOf(name string, t types.Type, d datum) *ir.Object {
 	o := l.newConstant(name, t, d.bytes)
 	o.Refs = d.refs
 	return o
@@ -76,10 +76,11 @@ type evaluator struct {
 	l      *Lowering
 	name   string
 	values map[ssa.Value]datum
-	*shared
+	*evaluation
 }
 
-type shared struct {
+// An evaluation is what the evaluators of one variable share.
+type evaluation struct {
 	text  *ir.Object              // all the strings, so that a table of them is one object
 	deep  bool                    // some memory behind the value can be written
 	leaks bool                    // a called function hands a pointer to other code
@@ -98,7 +99,7 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 	defer maps.DeleteFunc(l.constants.objects, func(_ *ssa.Global, o *ir.Object) bool { return o == nil })
 
 	uses := slices.DeleteFunc(slices.Clone(l.usesOf(g)), func(use ssa.Instruction) bool { return !initialises(use) })
-	e := evaluator{l, g.Name(), map[ssa.Value]datum{}, &shared{text: l.newConstant(g.Name(), byteType, nil), order: map[ssa.Instruction]int{}}}
+	e := evaluator{l, g.Name(), map[ssa.Value]datum{}, &evaluation{text: l.newConstant(g.Name(), byteType, nil), order: map[ssa.Instruction]int{}}}
 	d := e.contents(g, uses)
 	switch {
 	case e.err != nil:
@@ -111,7 +112,7 @@ func (l *Lowering) initialValue(g *ssa.Global) (*ir.Object, error) {
 		return nil, errComputed
 	}
 	l.packages[g.Pkg.Pkg], l.reached.Constants[g] = true, true
-	o := l.freeze(g.Name(), element(g.Type()), d)
+	o := l.constantOf(g.Name(), element(g.Type()), d)
 	l.constants.objects[g] = o
 	if v := l.named(g); v != nil { // of any other, the watch has seen that no pointer leaves its package
 		l.standsFor(o, original{o.Go, qualified(g), v})
@@ -191,7 +192,7 @@ func (e evaluator) compute(v ssa.Value) datum {
 		return e.pointer(t, l.funcTag(v))
 	case *ssa.Alloc:
 		e.deep = e.deep || v.Parent().String() != "errors.New"
-		return e.pointer(t, l.freeze(e.name, element(t), e.contents(v, *v.Referrers())))
+		return e.pointer(t, l.constantOf(e.name, element(t), e.contents(v, *v.Referrers())))
 	case *ssa.Global:
 		if o := e.variable(v); o != nil {
 			e.deep = true
@@ -214,7 +215,7 @@ func (e evaluator) compute(v ssa.Value) datum {
 	case *ssa.MakeInterface:
 		d, held := e.pointer(t, l.typeTag(v.X.Type()), l.Ref(nil), l.Int(0)), e.value(v.X)
 		if !heldItself(v.X.Type()) {
-			held = e.pointer(types.NewPointer(t), l.freeze(e.name, v.X.Type(), held))
+			held = e.pointer(types.NewPointer(t), l.constantOf(e.name, v.X.Type(), held))
 		}
 		d.put(8, held)
 		return d
@@ -272,7 +273,7 @@ func (e evaluator) call(c *ssa.Call) datum {
 	if e.calls++; !ok || len(fn.Blocks) != 1 || fn.Signature.Results().Len() != 1 || e.calls > 1<<16 {
 		return e.fail(c.Type())
 	}
-	inner := evaluator{e.l, e.name, map[ssa.Value]datum{}, e.shared}
+	inner := evaluator{e.l, e.name, map[ssa.Value]datum{}, e.evaluation}
 	for i, p := range fn.Params {
 		inner.values[p] = e.value(c.Call.Args[i])
 	}

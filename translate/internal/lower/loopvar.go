@@ -9,9 +9,9 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// A for statement's variable is new in each iteration. If the instances outlive their iterations they lie in an array,
-// whose bound depends on the loop's count, which in iteration cannot be seen in that array. So the loop goes on with
-// the value that the iteration began with, unless the whole kernel shows that something writes an instance.
+// A for statement's variable is new in each iteration. If the instances outlive their iterations, they lie in an array
+// that needs a bound on the loop's count. The range analysis cannot follow a counter through memory, so a load of the
+// variable gives the value that the iteration began with, unless the whole kernel shows that something writes it.
 
 // A loopInstance is one iteration's instance of such a variable.
 type loopInstance struct {

@@ -53,7 +53,7 @@ type Lowering struct {
 	packages  map[*types.Package]bool
 	reached   source.Reached
 
-	schedules  map[*ssa.BasicBlock][]step
+	orders     map[*ssa.BasicBlock][]step
 	statements map[*ssa.Function][]token.Pos
 
 	constants constants
@@ -81,7 +81,7 @@ func Start(config Config) *Lowering {
 		constants:  newConstants(),
 		packages:   map[*types.Package]bool{},
 		reached:    source.Reached{Functions: map[*ssa.Function]bool{}, Constants: map[*ssa.Global]bool{}},
-		schedules:  map[*ssa.BasicBlock][]step{},
+		orders:     map[*ssa.BasicBlock][]step{},
 		statements: map[*ssa.Function][]token.Pos{},
 	}
 	if config.Func.Pkg != nil {

@@ -6,8 +6,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
-// Memory is only ever read and written in the types that Go gave it, one scalar at a time. So C's aliasing rules
-// hold, and the passes can tell accesses apart by type.
+// Memory is only ever read and written in the types that Go gave it, one scalar at a time. So the passes can tell
+// accesses to private memory apart by type. Arguments may be views of one memory, whatever their types.
 
 // field returns the pointer n bytes after p.
 func (l *Lowering) field(p val, n int64) val { return val{p[0], l.Field(p[1], n)} }

@@ -19,8 +19,8 @@ type step struct {
 	index int
 }
 
-// A scheduler holds back a statement's reads until a call needs them, or the statement ends.
-type scheduler struct {
+// A reorderer holds back a statement's reads until a call needs them, or the statement ends.
+type reorderer struct {
 	order     []step
 	waiting   []step
 	fresh     map[ssa.Value]bool // allocated by this statement, as for a composite literal
@@ -28,16 +28,16 @@ type scheduler struct {
 	statement int
 }
 
-// schedule returns the instructions to lower for a block, in order.
-func (l *Lowering) schedule(b *ssa.BasicBlock) []step {
-	if l.schedules[b] == nil {
-		l.scheduleFrom(b, scheduler{fresh: map[ssa.Value]bool{}, edges: l.statementEdges(b.Parent()), statement: -1})
+// inOrder returns the instructions to lower for a block, in order.
+func (l *Lowering) inOrder(b *ssa.BasicBlock) []step {
+	if l.orders[b] == nil {
+		l.reorderFrom(b, reorderer{fresh: map[ssa.Value]bool{}, edges: l.statementEdges(b.Parent()), statement: -1})
 	}
-	return l.schedules[b]
+	return l.orders[b]
 }
 
-// scheduleFrom schedules b, and the blocks in which its last statement goes on.
-func (l *Lowering) scheduleFrom(b *ssa.BasicBlock, s scheduler) {
+// reorderFrom orders b, and the blocks in which its last statement goes on.
+func (l *Lowering) reorderFrom(b *ssa.BasicBlock, s reorderer) {
 	for i, instr := range b.Instrs {
 		// A call that go/ssa made up, as for a range loop, has no place, and nothing waits for it.
 		here := s.statementOf(instr)
@@ -48,24 +48,24 @@ func (l *Lowering) scheduleFrom(b *ssa.BasicBlock, s scheduler) {
 		}
 		if _, branch := instr.(*ssa.If); branch {
 			if end := s.passLogical(b); end != nil {
-				l.schedules[b], s.order = append(s.order, step{instr, i}), nil
-				l.scheduleFrom(end, s)
+				l.orders[b], s.order = append(s.order, step{instr, i}), nil
+				l.reorderFrom(end, s)
 				return
 			}
 		}
 		s.add(step{instr, i})
 	}
-	l.schedules[b] = s.order
+	l.orders[b] = s.order
 }
 
-func (s *scheduler) statementOf(instr ssa.Instruction) int {
+func (s *reorderer) statementOf(instr ssa.Instruction) int {
 	n, _ := slices.BinarySearch(s.edges, instr.Pos()+1)
 	return n
 }
 
 // passLogical returns the block that takes the value of an && or || which starts at b's end, within the current
-// statement. The compiler evaluates those in turn with the calls, so only what they need stops waiting.
-func (s *scheduler) passLogical(b *ssa.BasicBlock) *ssa.BasicBlock {
+// statement. The compiler evaluates those in order with the calls, so only what they need stops waiting.
+func (s *reorderer) passLogical(b *ssa.BasicBlock) *ssa.BasicBlock {
 	i := slices.IndexFunc(b.Dominees(), func(d *ssa.BasicBlock) bool { return d.Comment == "binop.done" })
 	if i < 0 {
 		return nil
@@ -88,9 +88,9 @@ func (s *scheduler) passLogical(b *ssa.BasicBlock) *ssa.BasicBlock {
 	return end
 }
 
-func (s *scheduler) flush() { s.order, s.waiting = append(s.order, s.waiting...), nil }
+func (s *reorderer) flush() { s.order, s.waiting = append(s.order, s.waiting...), nil }
 
-func (s *scheduler) add(next step) {
+func (s *reorderer) add(next step) {
 	s.waiting = append(s.waiting, next)
 	switch instr := next.Instruction.(type) {
 	case *ssa.Alloc:
@@ -117,7 +117,7 @@ func (s *scheduler) add(next step) {
 
 // readTargetFirst serves `a[i] += b[j]`, which the compiler makes `a[i] = a[i] + b[j]`. go/ssa reads b[j] first, so it
 // would give the other fault where both indexes are out of range.
-func (s *scheduler) readTargetFirst(store *ssa.Store) {
+func (s *reorderer) readTargetFirst(store *ssa.Store) {
 	sum, ok := store.Val.(*ssa.BinOp)
 	if !ok {
 		return
@@ -131,7 +131,7 @@ func (s *scheduler) readTargetFirst(store *ssa.Store) {
 }
 
 // emit places the waiting instruction number i, after those that it needs.
-func (s *scheduler) emit(i int) {
+func (s *reorderer) emit(i int) {
 	next := s.waiting[i]
 	i = s.supply(next.Instruction, i)
 	s.order, s.waiting = append(s.order, next), slices.Delete(s.waiting, i, i+1)
@@ -139,7 +139,7 @@ func (s *scheduler) emit(i int) {
 
 // supply places what instr needs of the first n that wait: its operands, and the stores that fill them. It returns
 // how many of the n are left.
-func (s *scheduler) supply(instr ssa.Instruction, n int) int {
+func (s *reorderer) supply(instr ssa.Instruction, n int) int {
 	for _, operand := range instr.Operands(nil) {
 		for *operand != nil {
 			i := slices.IndexFunc(s.waiting[:n], func(w step) bool {

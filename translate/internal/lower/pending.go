@@ -8,7 +8,8 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
-// A pending is code that waits: a call, for dead code to go first, or a switch on a Ref, for its cases to be known.
+// A pending is code that is lowered in a later round. It is a call that is past the budget, and may yet prove dead, or
+// a switch on a Ref whose possible objects are not all known.
 type pending struct {
 	frame   *frame
 	lengths []int // of the operands

@@ -12,6 +12,15 @@ import (
 // ways. Unless that is ruled out, the kernel becomes a loop around a single barrier. An item runs to its next stop,
 // notes in local memory where that is, waits, and goes on from there. One that has finished keeps arriving, until
 // nobody notes a stop or somebody has faulted, and then the group leaves together.
+//
+//	if varying { return }          for state := starting; ; {
+//	a()                                switch state {
+//	barrier                  =>        case starting: if varying { state = finished } else { a(); state = stop }
+//	b()                                case stop: b(); state = finished
+//	                                   }
+//	                                   note(state); barrier
+//	                                   if no stop was noted { return }
+//	                               }
 
 // The states of an item. From firstStop on, it is at a barrier.
 const (

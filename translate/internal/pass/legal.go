@@ -8,6 +8,10 @@ import (
 )
 
 // Refusals returns what is left in f that no device can do.
+//
+//	refuse {"no maps" "reads one"}      // the lowering's, if it is still reachable
+//	store &table 0 1                    // a package-level variable is read-only
+//	store &out 0 pointer                // the host cannot follow a device's pointer
 func Refusals(f *ir.Func) (refusals []ir.Refusal) {
 	sets := alias.Analyze(f)
 	var fetches []ir.Refusal // of what cannot be followed; where it is then used, that is the better place to name

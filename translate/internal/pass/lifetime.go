@@ -8,6 +8,11 @@ import (
 )
 
 // Outlived returns the objects of which an earlier instance may still be in use when its Alloc or Snapshot runs again.
+//
+//	loop:
+//		old ref = phi entry:nil loop:new
+//		new ref = alloc 1 [node]        // outlived: old is read after it
+//		x i64 = load old 0
 func Outlived(f *ir.Func) []*ir.Object { return outlived(f, alias.Analyze(f)) }
 
 func outlived(f *ir.Func, sets *alias.Sets) (objects []*ir.Object) {
@@ -97,6 +102,10 @@ func heldAt(alloc, store, holder *ir.Value, loadsHolder func(*ir.Value) bool, ca
 
 // Settle gives each allocation its one place, once Outlived has found none. It also names the object of each
 // access that can have only one, and records the targets of the others.
+//
+//	p ref = alloc n [buffer]              reserve n [buffer]
+//	q ref = select c p nil         =>     q ref = select c &buffer nil
+//	store q 0 1                           store &buffer 0 1
 func Settle(f *ir.Func) {
 	sets := alias.Analyze(f)
 	recordTargets(f, sets)

@@ -76,6 +76,11 @@ func (u *usage) among(in map[kind]bool, o *ir.Object, t ir.Type) bool {
 
 // promote turns private scalars into SSA values, and removes the stores that nothing reads. Memory keeps Go's
 // types, so a computed address of one type leaves an object's scalars of other types free to go.
+//
+//	store &p 0 x
+//	store &p 8 y          =>     store &out 0 y
+//	z i64 = load &p 8
+//	store &out 0 z
 func promote(f *ir.Func) (changed bool) {
 	u := findUsage(f)
 	p := promoter{Builder: ir.Builder{Func: f}, variables: map[slot]*variable{}}

@@ -9,6 +9,10 @@ import (
 
 // ForwardSnapshots reads the original in place of each copy that cannot be told from it: the copy is not written,
 // and the original is not written before the copy's last read. It reports whether it removed any.
+//
+//	s ref = snapshot &a at 1 [copy]
+//	first i64 = start s                 =>     x i64 = load &a at
+//	x i64 = load s first
 func ForwardSnapshots(f *ir.Func) (changed bool) {
 	if !f.Has(ir.Snapshot) {
 		return false

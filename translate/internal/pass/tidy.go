@@ -28,8 +28,11 @@ func TidyInParts(f *ir.Func, after func(part string)) {
 	}
 }
 
-// lift takes what the host knows at the launch from there, rather than from memory. It runs after dead loads are
-// gone, since parameters are scarce, and gives pointers the first choice.
+// lift turns loads of what the host knows at the launch into inputs, which become parameters. Those are scarce, so it
+// runs after dead loads are gone, and takes pointers first.
+//
+//	n i64 = loadheader &arguments 8     =>     ok bool = lt i len(s)
+//	ok bool = lt i n
 func lift(f *ir.Func) (changed bool) {
 	b := &ir.Builder{Func: f}
 	for _, op := range []ir.Op{ir.LoadHeader, ir.Load} {

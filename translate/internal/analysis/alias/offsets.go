@@ -7,7 +7,7 @@ import (
 // anywhere is every offset.
 var anywhere = ir.Offsets{Step: 1}
 
-// Offsets wrap, and their remainders then change. A constant this large is in bounds only as part of a sum that wraps.
+// A constant offset above this can be in bounds only in a sum that wraps, which changes remainders. It counts as unknown.
 const maxOffset = 1 << 56
 
 // relevant returns, in order, the values that make, store or hand on pointers, and those that compute their offsets.

@@ -124,11 +124,11 @@ func (t *thread) address(in *instruction, ref, offset int64) (int64, taint) {
 	switch {
 	case o.Object == nil:
 		return offset, 0
-	case o.Space == ir.Global && o.argument == nil, o.Space != ir.Global && o.shared:
+	case o.Space == ir.Global && o.argument == nil, o.Space != ir.Global && o.hasOriginal:
 		return 0, open // it may yet prove to be the same as some argument
 	case o.Space == ir.Global:
 		t.expected(in, o)
-		if o.argument.Copied && !o.shared {
+		if o.argument.Copied && !o.hasOriginal {
 			offset += ref << offsetBits
 		}
 		return hostStart + o.argument.Base + offset, 0

@@ -57,11 +57,11 @@ type leaf struct {
 // An object is an [ir.Object] as it was when the function was loaded.
 type object struct {
 	*ir.Object
-	size     int64 // -1 while not known
-	shared   bool
-	data     []byte // of a constant, with its pointers filled in
-	named    bool   // some load names it directly, so its instances are all in one place
-	spacious bool   // an instance has room beyond what its Alloc asks for
+	size        int64 // -1 while not known
+	hasOriginal bool
+	data        []byte // of a constant, with its pointers filled in
+	named       bool   // some load names it directly, so its instances are all in one place
+	spacious    bool   // an instance has room beyond what its Alloc asks for
 }
 
 type loader struct {
@@ -134,7 +134,7 @@ func (l *loader) number(o *ir.Object) int64 {
 	}
 	n := int64(len(l.objects))
 	l.numbers[o] = n
-	l.objects = append(l.objects, object{Object: o, size: -1, shared: o.Shared, data: o.Data})
+	l.objects = append(l.objects, object{Object: o, size: -1, hasOriginal: o.HasOriginal, data: o.Data})
 	if o.Count >= 0 {
 		l.objects[n].size = o.Size()
 	}
