@@ -33,6 +33,7 @@ func sample() *Kernel {
 		Inputs: []Input{
 			{Name: "s.n", Kind: Scalar, Node: 1, Offset: 8, Size: 4, Signed: true}, {Name: "len(s)", Kind: Length, Node: 1},
 			{Name: "notnil(s)", Kind: NotNil, Node: 2}, {Name: "grid.x", Kind: GridSize}, {Name: "group.z", Kind: GroupSize, Dim: 2},
+			{Name: "scale", Kind: Scale}, {Name: "parts", Kind: Parts}, {Name: "pass", Kind: Pass},
 		},
 		Sites: []Site{{
 			File: "a b/k.go", Line: 3, Negative: []Part{{Text: "{int}\n//gokernel:code"}},
@@ -41,10 +42,12 @@ func sample() *Kernel {
 		Variants: []Variant{{
 			Name: "fast", Entry: "first", Guard: p, Disjoint: true, Current: []int{0, 3, 2}, Only: "gpu", Threads: 256,
 			Dims: [3]bool{true, false, true}, Per: [3]int{4, 1, 1}, Group: [3]int{32, 8, 1}, Local: 16, Private: 32,
-			Fills: []Fill{{Node: 1, Count: last}}, Worth: []int{last, 2}, Team: 64, Tile: [3]int{8, 16, 1},
+			Fills: []Fill{{Node: 1, Count: last}}, Worth: []int{last, 2},
+			Teamwork: Teamwork{Team: 64, Tile: [3]int{8, 16, 1}, Teams: 8, Scale: [3]int{0, 3, 0}, Trips: []int{2}, Reach: 512, Least: 1, Passes: 2, Partials: 64},
 			Params: []Param{
 				{Value, 1, 8}, {Computed, last, 4}, {Origin, 0, 4}, {Buffer, 0, 0}, {Offset, 2, 8}, {Kind: Arena}, {Kind: Table},
 				{Kind: Headers}, {HeadersOffset, 1, 8}, {LocalMemory, 0, 0}, {Kind: Faults}, {Launch, 0, 4}, {Kind: Prints},
+				{Kind: Partials},
 			},
 		}},
 	}
@@ -126,12 +129,12 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 		case v.Kind() == reflect.Struct:
 			names := map[string]bool{}
 			for _, f := range fieldsOf(v.Type()) { // it panics at a field without a tag
-				name := v.Type().Name() + "." + v.Type().Field(f.index).Name
+				name := v.Type().Name() + "." + v.Type().FieldByIndex(f.index).Name
 				if names[f.name] || (f.name == "") != f.leads() {
 					t.Errorf("%s needs a wire name of its own", name)
 				}
-				names[f.name], set[name] = true, set[name] || !v.Field(f.index).IsZero()
-				visit(v.Field(f.index))
+				names[f.name], set[name] = true, set[name] || !v.FieldByIndex(f.index).IsZero()
+				visit(v.FieldByIndex(f.index))
 			}
 		}
 	}
@@ -149,7 +152,7 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 			t.Errorf("the sample lacks the guard's operation %d", op)
 		}
 	}
-	if len(v.Params) != len(paramKinds) || len(k.Inputs) != len(inputKinds) || len(k.Sites[0].Parts) != len(partKinds) {
+	if len(v.Params) != len(paramKinds) || len(k.Inputs) != len(InputKinds) || len(k.Sites[0].Parts) != len(partKinds) {
 		t.Error("the sample lacks a kind")
 	}
 }
@@ -157,7 +160,8 @@ func TestSampleHasEveryFieldAndOperation(t *testing.T) {
 func TestFormat1IsPinned(t *testing.T) {
 	want := sample()
 	v := &want.Variants[0]
-	want.Deferred, v.Worth, v.Team, v.Tile = nil, nil, 0, [3]int{}
+	want.Deferred, v.Worth, v.Teamwork = nil, nil, Teamwork{}
+	want.Inputs, v.Params = want.Inputs[:5], v.Params[:len(v.Params)-1]
 	for i := range want.Inputs {
 		want.Inputs[i].Name = ""
 	}

@@ -99,9 +99,15 @@ const (
 	NotNil    InputKind = "notnil" // 1 unless Node is nil; 1 for a string that is not empty
 	GridSize  InputKind = "grid"   // in Dim; at least 1, since an empty launch runs nothing
 	GroupSize InputKind = "group"  // in Dim; only in a Grouped kernel
+
+	// Only a variant with a Team has these, and no guard reads them. See [Division].
+	Scale InputKind = "scale"
+	Parts InputKind = "parts"
+	Pass  InputKind = "pass"
 )
 
-var inputKinds = []InputKind{Scalar, Length, NotNil, GridSize, GroupSize}
+// InputKinds are all the kinds.
+var InputKinds = []InputKind{Scalar, Length, NotNil, GridSize, GroupSize, Scale, Parts, Pass}
 
 // VariantNames are the names that variants have.
 var VariantNames = []string{"general", "fast", "fused", "tiled", "spread", "split", "staged", "combined"}
@@ -113,7 +119,8 @@ var VariantNames = []string{"general", "fast", "fused", "tiled", "spread", "spli
 // A Grouped kernel is never rounded up.
 //
 // A variant with a Team has groups of just that many threads, in X. Each group covers a Tile of items, and shares them
-// among its threads as it sees fit. There are as many groups in each dimension as cover the range.
+// among its threads as it sees fit. There are as many groups in each dimension as cover the range. The runtime may
+// choose a larger tile, or several groups for one: see [Division].
 type Variant struct {
 	Name   string  `wire:",first"` // one of VariantNames
 	Entry  string  `wire:"entry"`  // the OpenCL kernel's name, and its section's
@@ -127,8 +134,7 @@ type Variant struct {
 	// Worth are steps of the guard. The variant pays only if each may be zero or more.
 	Worth []int `wire:"worth,step"`
 
-	Team int    `wire:"team"`
-	Tile [3]int `wire:"tile"`
+	Teamwork
 
 	// Current are the nodes whose host bytes the launch reads as inputs. They must not be kept, and no launch since
 	// the last Wait may write them, this one included.
@@ -175,14 +181,16 @@ const (
 	Headers       ParamKind = "headers"
 	HeadersOffset ParamKind = "headersoffset"
 
-	LocalMemory ParamKind = "local"  // as many bytes as that bound; an error if the step is empty or may be negative
-	Faults      ParamKind = "faults" // the fault record
-	Launch      ParamKind = "launch" // any number that tells the runtime which launch faulted or printed
-	Prints      ParamKind = "prints" // the print log
+	Partials    ParamKind = "partials" // MaxPartials bytes with no contents, if the launch has several passes
+	LocalMemory ParamKind = "local"    // as many bytes as that bound; an error if the step is empty or may be negative
+	Faults      ParamKind = "faults"   // the fault record
+	Launch      ParamKind = "launch"   // any number that tells the runtime which launch faulted or printed
+	Prints      ParamKind = "prints"   // the print log
 )
 
 // paramKinds has every kind, and what its Index counts.
 var paramKinds = map[ParamKind]space{
 	Value: inputs, Computed: steps, Origin: dimensions, Buffer: nodes, Offset: nodes, Arena: plain, Table: plain,
 	Headers: plain, HeadersOffset: nodes, LocalMemory: steps, Faults: plain, Launch: plain, Prints: plain,
+	Partials: plain,
 }

@@ -79,7 +79,7 @@ func (d *decoder) record(r *record, s reflect.Value) {
 		if i := strings.LastIndex(value, repeated); i >= 0 && fields[0].option == "label" {
 			value = value[:i]
 		}
-		d.value(value, s.Field(fields[0].index), plain)
+		d.value(value, s.FieldByIndex(fields[0].index), plain)
 		fields, attributes = fields[1:], attributes[min(1, len(attributes)):]
 	}
 	find := func(what, name string, nested bool) (field, bool) {
@@ -101,12 +101,12 @@ func (d *decoder) record(r *record, s reflect.Value) {
 			a = attribute{a.value, "true"}
 		}
 		if f, ok := find("attribute", a.name, false); ok {
-			d.value(a.value, s.Field(f.index), f.counts(s))
+			d.value(a.value, s.FieldByIndex(f.index), f.counts(s))
 		}
 	}
 	for _, child := range r.children {
 		if f, ok := find("record", child.word, true); ok {
-			d.child(child, s.Field(f.index))
+			d.child(child, s.FieldByIndex(f.index))
 		}
 	}
 	if variant != nil {
@@ -150,7 +150,7 @@ func (d *decoder) value(text string, v reflect.Value, counts space) {
 			d.fail(unknown("flag's value", text))
 		}
 	case *InputKind:
-		if *to = InputKind(text); !slices.Contains(inputKinds, *to) {
+		if *to = InputKind(text); !slices.Contains(InputKinds, *to) {
 			d.fail(unknown("kind of input", text))
 		}
 	case *ParamKind:

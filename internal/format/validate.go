@@ -28,7 +28,7 @@ func (k *Kernel) validate() error {
 		}
 	}
 	for _, in := range k.Inputs {
-		listed(slices.Contains(inputKinds, in.Kind), string(in.Kind))
+		listed(slices.Contains(InputKinds, in.Kind), string(in.Kind))
 		below("node", in.Node, len(k.Nodes))
 		below("dimension", in.Dim, 3)
 		below("size", in.Size, 9)
@@ -54,8 +54,11 @@ func (k *Kernel) validate() error {
 		for _, node := range v.Current {
 			below("node", node, len(k.Nodes))
 		}
-		for _, step := range v.Worth {
+		for _, step := range slices.Concat(v.Worth, v.Trips) {
 			below("step", step, len(v.Guard))
+		}
+		for _, doublings := range v.Scale {
+			below("scale", doublings, maxScale)
 		}
 		for _, f := range v.Fills {
 			below("node", f.Node, len(k.Nodes))

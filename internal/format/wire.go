@@ -23,7 +23,7 @@ const dimensionNames = "xyz"
 
 // A field is a struct's field, as its wire tag describes it.
 type field struct {
-	index        int
+	index        []int
 	name, option string
 	nested       bool // it is records, and not an attribute
 }
@@ -58,13 +58,15 @@ func fieldsOf(t reflect.Type) []field {
 		return cached.([]field)
 	}
 	var fields []field
-	for i := range t.NumField() {
-		declared := t.Field(i)
+	for _, declared := range reflect.VisibleFields(t) {
+		if declared.Anonymous {
+			continue
+		}
 		tag, ok := declared.Tag.Lookup("wire")
 		if !ok {
 			panic("format: " + t.Name() + "." + declared.Name + " has no wire tag")
 		}
-		f := field{index: i}
+		f := field{index: declared.Index}
 		f.name, f.option, _ = strings.Cut(tag, ",")
 		if t := declared.Type; t.Kind() == reflect.Slice && t != messageType {
 			f.nested = t == guardType || t == bytesType || t.Elem().Kind() == reflect.Struct || t.Elem().Kind() == reflect.String

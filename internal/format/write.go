@@ -52,6 +52,8 @@ func inputName(k *Kernel, in Input) string {
 		return "len(" + node + ")"
 	case in.Kind == GridSize || in.Kind == GroupSize:
 		return fmt.Sprintf("%s.%c", in.Kind, dimensionNames[in.Dim])
+	case in.Kind == Scale || in.Kind == Parts || in.Kind == Pass:
+		return string(in.Kind)
 	case in.Kind == Scalar:
 		return fmt.Sprintf("scalar(%s+%d)", node, in.Offset)
 	default:
@@ -67,7 +69,7 @@ func (e *encoder) record(word string, s reflect.Value, number int) *record {
 		requires = e.guard(v.Guard)
 	}
 	for _, f := range fieldsOf(s.Type()) {
-		v, counts := s.Field(f.index), f.counts(s)
+		v, counts := s.FieldByIndex(f.index), f.counts(s)
 		switch {
 		case f.option == "label":
 			r.add("", e.labels[labelled(s.Type())][number])

@@ -3,7 +3,7 @@
 //gokernel:format 2
 //gokernel:generation 1
 
-//gokernel:kernel first 3678fa9c name=first module=example.com/m fastmath grouped barriers seeks
+//gokernel:kernel first f513e01e name=first module=example.com/m fastmath grouped barriers seeks
 //	node arguments direct copied
 //		link path=0,-1 to=s
 //		link path=1 to=s#2
@@ -15,6 +15,9 @@
 //	input notnil(s) kind=notnil node=s#2
 //	input grid.x kind=grid
 //	input group.z kind=group dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
 //	site "a b/k.go" line=3 message="i={int}{{{uint}{bool}{float32}{float64}{complex64}{complex128}{string}" negative="{{int}\n//gokernel:code"
 //	need float64
 //	need "64-bit atomics"
@@ -44,8 +47,8 @@
 //	step %21 = ifnatural %20 s.n
 //	step %22 = log2 %21 s.n
 //	step %23 = reciprocal %22 s.n
-//	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=
-//+16 private=32
+//	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 teams=8 scale=0,3,0 trips=%1 reach=512 least=1 passes=2 partials=64 cur
+//+rent="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
 //		param value of=len(s) size=8
 //		param computed of=%23 size=4
 //		param origin of=x size=4
@@ -59,6 +62,7 @@
 //		param faults
 //		param launch size=4
 //		param prints
+//		param partials
 //		require %23 in [0,max]
 //		fill node=s count=%23
 

@@ -96,6 +96,10 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 			a.bits = uint64(s.mirrors[p.Index])
 		case format.LocalMemory:
 			a = localArgument(int(s.results[p.Index].Hi))
+		case format.Partials:
+			if a = bufferArgument(places.nothing); s.division.Parts > 0 {
+				a, err = s.work.partialsBuffer(stop)
+			}
 		case format.Faults:
 			a, records.mayFault = bufferArgument(records.faults), true
 		case format.Launch:
@@ -114,4 +118,13 @@ func (s *Stream) bind(launch *device.Launch, b *build, stop <-chan struct{}) err
 		s.arguments = append(s.arguments, a)
 	}
 	return nil
+}
+
+// bindValues takes up the inputs that have changed since bind.
+func (s *Stream) bindValues() {
+	for i, p := range s.variant.Params {
+		if p.Kind == format.Value {
+			s.arguments[i].bits = uint64(s.inputs[p.Index])
+		}
+	}
 }

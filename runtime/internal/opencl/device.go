@@ -23,7 +23,7 @@ type Device struct {
 	alignment uintptr // of a buffer's start
 	exact     bool    // buffers are not rounded up, since the device is there to find accesses past their ends
 
-	vectorAtomics bool // it has NVIDIA's atomic addition of four floats
+	macros []string // options that tell generated code of NVIDIA's instructions
 
 	mu      sync.Mutex
 	context cl.Context // set by open

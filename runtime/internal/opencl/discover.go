@@ -120,10 +120,18 @@ func (d *Device) describe() (err error) {
 		// It has no locks. Releasing a buffer, as the pool's timer does, frees tables that a running kernel is reading.
 		cl.Serialize()
 	}
-	// The instruction came with compute capability 9. Older drivers than this one are untried.
+	// Older drivers than this one are untried.
 	major, _, _ := strings.Cut(d.Info.Driver, ".")
 	driver, _ := strconv.Atoi(major) // 0 for another vendor's form
-	d.vectorAtomics = has("cl_nv_device_attribute_query") && number(cl.DeviceNVIDIAMajor) >= 9 && driver >= 580
+	if has("cl_nv_device_attribute_query") && driver >= 580 {
+		capability := number(cl.DeviceNVIDIAMajor)
+		if capability >= 8 {
+			d.macros = append(d.macros, "-DGO_NAN_EXTREMES")
+		}
+		if capability >= 9 {
+			d.macros = append(d.macros, "-DGO_VECTOR_ATOMICS")
+		}
+	}
 
 	requirements := []struct {
 		met  bool

@@ -72,7 +72,7 @@ func (s *Stream) Suits(launch *device.Launch, log *device.Log) bool {
 			bytes += int64(r.Size)
 		}
 	}
-	shape, err := d.shape(launch, p.variant, b.info.MaxGroup)
+	shape, err := d.shape(launch, p.variant, p.division, b.info.MaxGroup)
 	return err == nil && device.Volume(shape.group) <= int64(b.info.MaxGroup) && bytes <= d.Info.MaxAllocation/2
 }
 
@@ -102,12 +102,14 @@ func (s *Stream) prepare(set *args.Set, stop <-chan struct{}) error {
 // run enqueues the planned launch.
 func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) error {
 	places, set, v := &s.work.placer, &launch.Args, s.variant
-	shape, err := s.device.shape(launch, v, b.info.MaxGroup)
+	shape, err := s.device.shape(launch, v, s.division, b.info.MaxGroup)
 	if err != nil {
 		return err
 	}
+	first, last := v.PassRange(s.division)
+	s.startPass(launch.Kernel, first)
 	d := s.newDispatch(b, shape, stop)
-	if stop == atOnce && !d.whole() {
+	if stop == atOnce && (!d.whole() || first < last) {
 		return context.Canceled
 	}
 	if err := s.work.beforePlacing(s.regions, stop); err != nil {
@@ -129,6 +131,15 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 	} else if err != nil {
 		return s.device.blameGroup(&b.entry, launch.Grid, shape.group, err)
 	}
+	for pass := first + 1; pass <= last; pass++ {
+		s.startPass(launch.Kernel, pass)
+		d = s.newDispatch(b, shape, stop)
+		s.bindValues()
+		d.started = true
+		if err := d.run(); err != nil {
+			return err
+		}
+	}
 	s.log.Launches.Add(1)
 	if v != launch.Kernel.General() {
 		s.log.Fast.Add(1)
@@ -137,6 +148,18 @@ func (s *Stream) run(launch *device.Launch, b *build, stop <-chan struct{}) erro
 		s.log.Fused.Add(1)
 	}
 	return places.noteWrites(set)
+}
+
+// startPass sets the inputs that the launch's division decides.
+func (s *Stream) startPass(k *device.Kernel, pass int) {
+	if s.variant.Team == 0 {
+		return
+	}
+	for i, in := range k.Inputs {
+		if value, chosen := s.division.Input(in.Kind, pass); chosen {
+			s.inputs[i] = value
+		}
+	}
 }
 
 // eagerThreads is the size from which a launch is sure to start at once. A flush costs a fifth of a smaller one, which

@@ -89,8 +89,8 @@ func TestPiecesAreBoundedInItems(t *testing.T) {
 	}{
 		{format.Variant{}, 1},
 		{format.Variant{Per: [3]int{4, 2, 1}}, 8},
-		{format.Variant{Per: [3]int{1, 1, 1}, Team: 256, Tile: [3]int{128, 128, 1}}, 64},
-		{format.Variant{Team: 1024, Tile: [3]int{1, 1, 1}}, 1},
+		{format.Variant{Per: [3]int{1, 1, 1}, Teamwork: format.Teamwork{Team: 256, Tile: [3]int{128, 128, 1}}}, 64},
+		{format.Variant{Teamwork: format.Teamwork{Team: 1024, Tile: [3]int{1, 1, 1}}}, 1},
 	} {
 		var p pacer
 		p.init(gpu(), k, &c.variant, "")

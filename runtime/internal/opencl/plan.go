@@ -17,11 +17,12 @@ type planner struct {
 	prefer string
 
 	// Of the last plan:
-	variant *format.Variant
-	regions []args.Region
-	inputs  []int64
-	results []guard.Interval // of the variant's guard
-	local   int64            // bytes of the variant's LocalMemory parameters
+	variant  *format.Variant
+	division format.Division
+	regions  []args.Region
+	inputs   []int64
+	results  []guard.Interval // of the variant's guard
+	local    int64            // bytes of the variant's LocalMemory parameters
 }
 
 func (p *planner) plan(d *Device, l *device.Launch) error {
@@ -82,7 +83,7 @@ func (p *planner) choose(d *Device, l *device.Launch) bool {
 	}
 	for i := range variants {
 		v := &variants[i]
-		pays := d.suits(v) && float64(device.Volume(tiles(l.Grid.Size, v)))*float64(max(v.Team, 1)) >= float64(v.Threads*int64(d.Info.ComputeUnits))
+		pays := d.suits(v) && float64(device.Volume(tiles(l.Grid.Size, v, format.Division{})))*float64(max(v.Team, 1)) >= float64(v.Threads*int64(d.Info.ComputeUnits))
 		if (pays || v == l.Kernel.General()) && p.try(d, l, v) && p.worthwhile() {
 			return true
 		}
@@ -98,6 +99,9 @@ func (d *Device) suits(v *format.Variant) bool {
 	return v.Only == "" || (v.Only == "cpu") == (d.Kind == device.CPU)
 }
 
+// driverLocal is the local memory that a team leaves for a driver to use.
+const driverLocal = 256
+
 // try takes v, if it is right for the launch.
 func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 	if v.Disjoint && slices.ContainsFunc(p.regions, func(r args.Region) bool { return r.Written && r.Used > 1 }) {
@@ -108,11 +112,17 @@ func (p *planner) try(d *Device, l *device.Launch, v *format.Variant) bool {
 			return false
 		}
 	}
-	p.variant, p.results = v, slices.Grow(p.results[:0], len(v.Guard))[:len(v.Guard)]
+	p.variant, p.division, p.results = v, format.Division{}, slices.Grow(p.results[:0], len(v.Guard))[:len(v.Guard)]
 	if holds := v.Guard.Holds(p.inputs, p.results); !holds || v == l.Kernel.General() {
 		return holds
 	}
-	_, err := d.shape(l, v, d.Info.MaxGroup)
+	if v.Team > 0 {
+		if p.countLocal(d) != nil || p.local+v.Local > d.Info.LocalMemory-driverLocal {
+			return false
+		}
+		p.division = v.Divide(l.Grid.Size, p.results, d.Info.ComputeUnits)
+	}
+	_, err := d.shape(l, v, p.division, d.Info.MaxGroup)
 	return err == nil
 }
 

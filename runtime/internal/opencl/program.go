@@ -128,9 +128,7 @@ func (b *build) make(d *Device, k *device.Kernel, v *format.Variant) error {
 	if d.Info.ExactDivision && !k.FastMath {
 		options = append(options, cl.ExactDivision)
 	}
-	if d.vectorAtomics {
-		options = append(options, "-DGO_VECTOR_ATOMICS")
-	}
+	options = append(options, d.macros...)
 	if b.program, err = d.context.Build(d.id, source, strings.Join(options, " ")); err != nil {
 		return device.Unfitf("building its %s variant for %s: %w", v.Name, d.Name, errors.Join(err, poclCacheProblem(d.Platform.Name)))
 	}

@@ -40,9 +40,12 @@ func ceilDiv(a, b int) int { return (a-1)/b + 1 }
 
 // tiles returns how many threads cover a range, or how many teams if v has those. A team may have more threads than
 // items, and so more than an int can count.
-func tiles(size [3]int, v *format.Variant) [3]int {
+func tiles(size [3]int, v *format.Variant, division format.Division) [3]int {
+	if v.Team > 0 {
+		return v.Groups(size, division)
+	}
 	for d := range size {
-		size[d] = ceilDiv(size[d], max(v.Per[d], v.Tile[d], 1))
+		size[d] = ceilDiv(size[d], max(v.Per[d], 1))
 	}
 	return size
 }
@@ -57,20 +60,20 @@ func itemsPerThread(v *format.Variant) float64 {
 }
 
 // shape lays out a launch of v, whose groups may have that many threads unless the kernel sees them.
-func (d *Device) shape(l *device.Launch, v *format.Variant, limit int) (s shape, err error) {
+func (d *Device) shape(l *device.Launch, v *format.Variant, division format.Division, limit int) (s shape, err error) {
 	room, err := d.roomFor(v.Private)
 	if err != nil {
 		return s, err
 	}
-	want := tiles(l.Grid.Size, v)
+	want := tiles(l.Grid.Size, v, division)
 	switch {
 	case l.Kernel.Grouped:
 		if s.group = l.Grid.Group; device.Volume(s.group) > int64(room) {
 			return s, d.tooMuchPrivate(l.Grid, v.Private, room)
 		}
 	case v.Team > 0:
-		if s.group = [3]int{v.Team, 1, 1}; v.Team > min(room, d.Info.MaxGroupSize[0]) || v.Local > d.Info.LocalMemory {
-			return s, device.Unfitf("a team of %d threads with %d bytes of local memory is too large for %s", v.Team, v.Local, d.Name)
+		if s.group = [3]int{v.Team, 1, 1}; v.Team > min(room, d.Info.MaxGroupSize[0]) {
+			return s, device.Unfitf("a team of %d threads is too large for %s", v.Team, d.Name)
 		}
 	case d.Kind == device.CPU:
 		s.group = d.clamp(cpuGroup(want, v, d.Info.ComputeUnits), min(limit, room))

@@ -33,7 +33,7 @@ func TestGroupAdaptsToTheRange(t *testing.T) {
 		{[]int{1<<31 - 1}, all, [3]int{1, 1, 1}, 1024, [3][3]int{{256, 1, 1}, {1 << 23, 1, 1}, {1<<23 - 1, 1, 1}}},
 	} {
 		l := &device.Launch{Kernel: &device.Kernel{Kernel: new(format.Kernel)}, Grid: device.Range(c.size).Box()}
-		got, err := gpu().shape(l, &format.Variant{Dims: c.dims, Per: c.per, Group: [3]int{32, 8, 1}, Params: origins}, c.limit)
+		got, err := gpu().shape(l, &format.Variant{Dims: c.dims, Per: c.per, Group: [3]int{32, 8, 1}, Params: origins}, format.Division{}, c.limit)
 		if [...][3]int{got.group, got.groups, got.step} != c.want || err != nil {
 			t.Errorf("%v: got %v, %v; want %v", c.size, got, err, c.want)
 		}

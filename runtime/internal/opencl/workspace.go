@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/cl"
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/region"
 	"github.com/gokernel/gokernel/runtime/internal/args"
 	"github.com/gokernel/gokernel/runtime/internal/device"
@@ -16,6 +17,8 @@ type workspace struct {
 	queue   commandQueue
 	placer  placer
 	records records
+
+	partials *block // for launches of several passes; nil until the first
 }
 
 // newWorkspace takes over a command queue, or makes one if that is 0. It waits for the device.
@@ -43,7 +46,24 @@ func newWorkspace(d *Device, queue cl.Queue, timed bool) (_ *workspace, err erro
 	return w, nil
 }
 
+func (w *workspace) partialsBuffer(stop <-chan struct{}) (_ argument, err error) {
+	if w.partials == nil {
+		if w.partials, err = w.queue.device.allocate(format.MaxPartials, func() error { return nil }, stop); err != nil {
+			return argument{}, err
+		}
+	}
+	return bufferArgument(w.partials.Buffer), nil
+}
+
+func (w *workspace) freePartials() {
+	if w.partials != nil {
+		w.partials.Free()
+		w.partials = nil
+	}
+}
+
 func (w *workspace) destroy() error {
+	defer w.freePartials()
 	return errors.Join(w.queue.destroy(), w.records.destroy(), w.placer.nothing.Release())
 }
 
@@ -51,6 +71,7 @@ func (w *workspace) destroy() error {
 func (w *workspace) reset() error {
 	w.placer.reset()
 	w.records.reset()
+	w.freePartials()
 	return w.queue.free()
 }
 

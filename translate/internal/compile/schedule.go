@@ -38,7 +38,7 @@ func (j *job) applySchedule() bool {
 		Elements: func(o *ir.Object) *ir.Value { return j.memory.Elements(j.Func, o) },
 	})
 	if j.dropped = plan == nil; !j.dropped {
-		j.Only, j.Team, j.Tile, j.Threads, j.Worth = "gpu", plan.Team, plan.Tile, plan.Threads, plan.Worth
+		j.Only, j.Teamwork, j.Threads, j.Worth, j.Sized = "gpu", plan.Teamwork, plan.Threads, plan.Worth, plan.Sized
 	}
 	return true
 }

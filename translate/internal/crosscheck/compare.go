@@ -138,13 +138,13 @@ func (l *launch) check(f *form) error {
 	if run == nil {
 		return errNotChosen
 	}
-	if why := l.use(teamShape{f.variant.Team, f.variant.Tile}); why != nil {
+	if why := l.use(l.shapeOf(&f.variant)); why != nil {
 		return interp.Inconclusive(why.Error())
 	}
 	run.Steps = l.stepLimit()
 	l.machine.Start(f.program, run)
 	defer l.undo()
-	err := l.runAndCompare(f)
+	err := l.runAndCompare(f, run)
 	if l.team > 0 {
 		l.spent[f.variant.Name] += l.machine.Steps
 	}
@@ -158,21 +158,39 @@ func (l *launch) check(f *form) error {
 	return err
 }
 
-func (l *launch) runAndCompare(f *form) error {
+// runPass runs the sample's threads or teams, and compares their faults with Go's.
+func (l *launch) runPass(f *form, run *interp.Launch, pass int) error {
 	per := f.variant.Per
 	if l.team > 0 {
 		per = l.items
+		for i, in := range f.inputs {
+			if value, chosen := l.division.Input(in.Kind, pass); chosen {
+				run.Inputs[i] = value
+			}
+		}
+		l.machine.NextPass()
 	}
 	for first := range l.threads(l.tiles, per) {
-		thread := first
-		if l.team > 0 {
-			thread = [3]int{first[0] / per[0] * l.team, first[1] / per[1], first[2] / per[2]}
+		for part := range 1 << l.division.Parts {
+			thread := first
+			if l.team > 0 {
+				thread = [3]int{(first[0]/per[0]<<l.division.Parts + part) * l.team, first[1] / per[1], first[2] / per[2]}
+			}
+			fault, err := l.machine.Run(thread)
+			if err == nil {
+				err = l.compareFault(first, per, fault)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		fault, err := l.machine.Run(thread)
-		if err != nil {
-			return err
-		}
-		if err := l.compareFault(first, per, fault); err != nil {
+	}
+	return nil
+}
+
+func (l *launch) runAndCompare(f *form, run *interp.Launch) error {
+	for pass, last := f.variant.PassRange(l.division); pass <= last; pass++ {
+		if err := l.runPass(f, run, pass); err != nil {
 			return err
 		}
 	}

@@ -60,6 +60,8 @@ func (l *launch) input(in input) (value int64, known bool) {
 		return int64(l.Size[in.Dim]), true
 	case in.Kind == format.GroupSize:
 		return int64(l.Group[in.Dim]), l.Group[in.Dim] > 0
+	case in.Kind == format.Scale || in.Kind == format.Parts || in.Kind == format.Pass: // see runPass
+		return 0, true
 	case s == nil:
 		return 0, l.passed[in.object]
 	case in.Kind == format.Length:

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir/interp"
 )
 
@@ -33,8 +34,29 @@ const (
 
 // A teamShape is the threads of a team, and the items that they share. It is zero for a variant without teams.
 type teamShape struct {
-	team  int
-	items [3]int
+	team     int
+	items    [3]int
+	division format.Division
+}
+
+// shapeOf gives a variant another division in each launch. A device's own choice would need far larger ranges.
+func (l *launch) shapeOf(v *format.Variant) teamShape {
+	if v.Team == 0 {
+		return teamShape{}
+	}
+	choices := []format.Division{{}}
+	for d := (format.Division{Scale: 1}); d.Scale <= slices.Max(v.Scale[:]); d.Scale++ {
+		if tile := v.Items(d); d.Scale == 1 || tile[0]*tile[1]*tile[2] <= v.Team {
+			choices = append(choices, d)
+		}
+	}
+	for _, d := range []format.Division{{Parts: 1}, {Parts: 2}} {
+		if groups := v.Groups(l.Size, d); v.Passes > 1 && float64(groups[0])*float64(groups[1])*float64(groups[2])*float64(v.Partials) <= format.MaxPartials {
+			choices = append(choices, d)
+		}
+	}
+	d := choices[rand.New(rand.NewPCG(uint64(l.launches), uint64(l.Size[0]))).IntN(len(choices))]
+	return teamShape{v.Team, v.Items(d), d}
 }
 
 // A sample is some whole tiles of a launch, and what Go does with them.
@@ -65,7 +87,7 @@ func (l *launch) stepLimit() int64 {
 	if l.team == 0 {
 		return steps
 	}
-	return min(steps*int64(max(l.team, l.items[0]*l.items[1]*l.items[2])), endlessTeamSteps)
+	return min(steps*int64(max(l.team, l.items[0]*l.items[1]*l.items[2]))<<l.division.Parts, endlessTeamSteps)
 }
 
 // tileSize is a team's tile, a group, or as many items as the largest thread has.

@@ -127,7 +127,7 @@ func effect(v *ir.Value, i int) format.Node {
 	case v.Op == ir.LoadHeader:
 		return format.Node{Headers: true}
 	case v.Op.Accesses() && i == 0:
-		return format.Node{Read: v.Op != ir.Store && v.Op != ir.WideStore, Written: v.Writes()}
+		return format.Node{Read: !v.Op.IsStore(), Written: v.Writes()}
 	default:
 		return format.Node{Read: v.Op == ir.Check || v.Op == ir.Report || v.Op == ir.Print} // a string's bytes
 	}

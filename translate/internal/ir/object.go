@@ -9,6 +9,7 @@ type Space uint8
 const (
 	Private  Space = iota // an item's own
 	Local                 // a group's
+	Partials              // a launch's own, in which one of its passes leaves results for the next
 	Constant              // fixed at generation
 	Global                // a node of the launch's arguments
 	Tag                   // no memory: a dynamic type or a function

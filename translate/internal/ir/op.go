@@ -51,27 +51,29 @@ const (
 	Capacity // alloc: how many elements it has room for
 	Start    // snapshot: its offset
 	Result   // pending: its result number Int
-	Lane     // wide load: its element number Int
+	Lane     // wide or partial load: its element number Int
 
-	Load       // ref, offset
-	LoadHeader // ref, offset: a word of a pointer, slice, string, interface or function, which Aux, a *Header, names
-	Alloc      // count: a fresh instance of Obj, with that many elements, not zeroed
-	Snapshot   // ref, offset, count: a fresh instance of Obj that holds a copy
-	WideLoad   // ref, offset: Int adjacent elements
+	Load        // ref, offset
+	LoadHeader  // ref, offset: a word of a pointer, slice, string, interface or function, which Aux, a *Header, names
+	Alloc       // count: a fresh instance of Obj, with that many elements, not zeroed
+	Snapshot    // ref, offset, count: a fresh instance of Obj that holds a copy
+	WideLoad    // ref, offset: Int adjacent elements, which are aligned as a whole
+	PartialLoad // ref, offset, count: Int adjacent elements, at any element; those from count on are zero, and not read
 
-	Store     // ref, offset, x
-	WideStore // ref, offset, adjacent elements
-	WideAdd   // ref, offset, four float32s: each is added atomically to its element
-	Atomic    // ref, offset, operands; Int is one of AtomicLoad and its kin
-	Barrier   // Int is the same for the copies of one barrier of the source
-	Rejoin    // a barrier that orders nothing, for drivers that need the items of a group to meet there
-	Fence     // other items see the accesses before it first; Int is FenceGroup or FenceDevice
-	Reserve   // count: Obj, which has no Alloc, needs that many elements
-	Check     // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
-	Report    // as Check, but the item goes on after its fault, so that it can leave with its group
-	Print     // values for Aux, a *Site
-	Pending   // code that is not lowered yet; Aux is the lowering's
-	Refuse    // Aux, a Reason, says why the kernel is refused if this stays reachable
+	Store        // ref, offset, x
+	WideStore    // ref, offset, adjacent elements, which are aligned as a whole
+	PartialStore // ref, offset, count, adjacent elements, at any element; those from count on are not written
+	WideAdd      // ref, offset, four float32s: each is added atomically to its element
+	Atomic       // ref, offset, operands; Int is one of AtomicLoad and its kin
+	Barrier      // Int is the same for the copies of one barrier of the source
+	Rejoin       // a barrier that orders nothing, for drivers that need the items of a group to meet there
+	Fence        // other items see the accesses before it first; Int is FenceGroup or FenceDevice
+	Reserve      // count: Obj, which has no Alloc, needs that many elements
+	Check        // condition, values for Aux, a *Site, then Int coordinates of the item: it faults and ends unless the condition holds
+	Report       // as Check, but the item goes on after its fault, so that it can leave with its group
+	Print        // values for Aux, a *Site
+	Pending      // code that is not lowered yet; Aux is the lowering's
+	Refuse       // Aux, a Reason, says why the kernel is refused if this stays reachable
 
 	numOps
 )
@@ -92,6 +94,12 @@ func (op Op) IsCompare() bool { return Eq <= op && op <= Le }
 
 // IsLoad reports whether op reads one scalar from memory.
 func (op Op) IsLoad() bool { return op == Load || op == LoadHeader }
+
+// HasLanes reports whether op reads several elements, which a Lane takes from it.
+func (op Op) HasLanes() bool { return op == WideLoad || op == PartialLoad }
+
+// IsStore reports whether op writes memory, and reads none.
+func (op Op) IsStore() bool { return op == Store || op == WideStore || op == PartialStore }
 
 // Accesses reports whether op's first two arguments are memory that it touches.
 func (op Op) Accesses() bool { return ops[op].is&accesses != 0 }

@@ -89,7 +89,7 @@ func (p *parser) declareInput() {
 	if len(p.words) > 0 {
 		in = format.Input{Kind: format.InputKind(p.next())}
 	}
-	if !slices.Contains([]format.InputKind{format.Scalar, format.Length, format.NotNil, format.GridSize, format.GroupSize}, in.Kind) {
+	if !slices.Contains(format.InputKinds, in.Kind) {
 		p.fail("no kind of input is called %s", in.Kind)
 	}
 	for len(p.words) > 0 {

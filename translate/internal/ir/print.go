@@ -16,7 +16,7 @@ import (
 // This file writes the text form that [Parse] describes.
 
 var (
-	spaceNames  = []string{"private", "local", "constant", "global", "tag", "opaque"}
+	spaceNames  = []string{"private", "local", "partials", "constant", "global", "tag", "opaque"}
 	atomicNames = []string{"load", "swap", "cas", "add", "and", "or", "xor", "min", "max"}
 
 	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)

@@ -165,6 +165,14 @@ func (v *Value) Accessed() *Object {
 	return nil
 }
 
+// Moved returns the type of the elements that an access loads, stores or updates.
+func (v *Value) Moved() Type {
+	if v.Op == PartialLoad || len(v.Args) == 2 {
+		return v.Type
+	}
+	return v.Args[len(v.Args)-1].Type
+}
+
 // CanSpeculate reports whether v may run where its block would not have.
 func (v *Value) CanSpeculate() bool {
 	if (v.Op == Div || v.Op == Rem) && v.Type.IsInt() {
@@ -175,7 +183,7 @@ func (v *Value) CanSpeculate() bool {
 
 // Writes reports whether v may change the memory that it accesses.
 func (v *Value) Writes() bool {
-	return v.Op == Store || v.Op == WideStore || v.Op == WideAdd || v.Op == Atomic && v.Int != AtomicLoad
+	return v.Op.IsStore() || v.Op == WideAdd || v.Op == Atomic && v.Int != AtomicLoad
 }
 
 // Increments reports whether v adds one to x.

@@ -97,58 +97,85 @@ const (
 
 // Schedules for teams. Counts of threads, places and iterations are powers of two.
 const (
-	TeamLocalBytes   = 30 << 10 // OpenCL promises 32 KiB, of which a driver takes some
-	NearBytes        = 32       // accesses this close share a transaction
-	TeamUnrolling    = 8        // iterations whose loads are in flight together
-	UnrolledTeamSize = 160      // at most, for all of those
-	TileBytes        = 18 << 10 // for all of a loop's streams
-	LeastChunk       = 4        // iterations in a tile
+	TeamLocalBytes = 30 << 10 // OpenCL promises 32 KiB, of which a driver takes some
+	NearBytes      = 32       // accesses this close share a transaction
+	Warp           = 32       // threads that run in lockstep
+	Schedulers     = 4        // of warps, in a compute unit
+
+	RunSize       = 300 // of the adjacent iterations that share wide accesses
+	BatchSize     = 160 // of the runs whose loads are in flight together, if there are several
+	TeamUnrolling = 8   // iterations at a time, where they have no wide accesses
+
+	TileBytes    = 16 << 10 // for all of a loop's streams
+	LeastChunk   = 4        // iterations in a tile
+	RunsInFlight = 16       // that a thread has loaded for the next chunk
 )
 
 // The tiled variant.
 const (
-	TileSide        = 16  // threads
-	TileThreads     = 128 // for each compute unit, below which smaller tiles fill the device better
-	TileChunk       = 16
-	TileTrips       = 16
-	BlockSide       = 8 // items for each thread
-	BlockIterations = 32
-	BlockWords      = 64   // of registers, for what a block carries
-	BlockSize       = 1400 // of its loop
-	LeastBlock      = 4
+	TileSide      = 16  // threads
+	TileThreads   = 128 // for each compute unit, below which smaller tiles fill the device better
+	TileChunk     = 16
+	TileUnrolling = 1
+	TileTrips     = 16
+	BlockSide     = 8    // items for each thread
+	BlockWords    = 64   // of registers, for what a block carries
+	BlockSize     = 1400 // of its loop
+	LeastBlock    = 8
+
+	// Where the second operand goes with an outer loop.
+	OuterTeam        = 128
+	OuterThreads     = 32 // for each compute unit
+	OuterTileBytes   = 12 << 10
+	BlockIterations  = 4
+	SharedBlockWords = 32
 )
 
 // The split and spread variants.
 const (
-	SplitLanes        = 64
-	SplitTrips        = 256
-	SplitOutside      = 200 // the size of the code that every lane repeats
-	SplitSerial       = 6   // operations in each iteration that only one lane runs
-	SplitOrderedItems = 1 << 15
-	OrderedBytes      = 16 // of terms for each thread, in a chunk
+	SplitTeam    = 256
+	SplitTeams   = 16  // for each compute unit
+	SplitOutside = 200 // the size of the code that every lane repeats
+	SplitRuns    = 32  // a shorter row is better staged
+	SplitBatch   = 2
 
-	SpreadTeam        = 1024
-	SpreadTrips       = 4096
-	SpreadItems       = 2048
-	SpreadColumns     = 8 // adjacent items in a team
-	SpreadColumnItems = 1 << 14
+	// The work that a lane should have.
+	LaneRuns       = 8
+	CachedLaneRuns = 4
+	LeastLaneTrips = 8
+	ColumnTrips    = 32
+
+	SpreadTrips       = 1024
+	SpreadItems       = 1 << 13
+	SpreadColumnItems = 1 << 17
+
+	// Where the order must be kept.
+	SplitSerial    = 6  // operations in each iteration that only one lane runs
+	SerialRun      = 16 // of those, between loads of their terms
+	OrderedItems   = 1 << 13
+	OrderedTerms   = 8 // for each lane, in a chunk
+	OrderedBytes   = 16 << 10
+	OrderedTeam    = 1024
+	OrderedColumns = 8
 )
 
 // The staged variant.
 const (
-	StageTeam    = 128
-	StageThreads = 32 // for each compute unit
-	StageChunk   = 32
+	StageTeam    = 64
+	StageThreads = 32  // for each compute unit
+	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
 )
 
 // The combined variant.
 const (
 	CombinedTeam    = 256
-	CombinedWidth   = 64  // of a team, where items have a Y
-	CombinedItems   = 64  // for each thread
-	CombinedSize    = 200 // a larger kernel has one item for each thread
-	CombinedThreads = 8   // for each compute unit
+	CombinedTeams   = 8   // for each compute unit
+	CombinedWidth   = 32  // of a team, where items have a Y
+	CombinedRun     = 4   // adjacent items for a thread, at least
+	CombinedSize    = 400 // of all those
+	CombinedScale   = 6
+	CombinedThreads = 64 // for each compute unit
 	CombinedTotals  = 8
-	TableBytes      = 16 << 10
+	TableBytes      = 64 << 10
 )

@@ -135,10 +135,6 @@ func (p *printer) headers(o *ir.Object) *memory {
 }
 
 func (p *printer) store(v *ir.Value) {
-	if v.Op == ir.WideStore {
-		p.wideStore(v)
-		return
-	}
 	text := p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
 		return p.element(o, v.Args[1], v.Args[2].Type) + " = " + p.expression(v.Args[2])
 	})

@@ -16,7 +16,7 @@ var atomicForms = map[int64][2]string{
 }
 
 func (p *printer) atomic(v *ir.Value) string {
-	t := accessType(v)
+	t := v.Moved()
 	return p.among(v.Args[0], v.Pos, func(o *ir.Object) string {
 		m, op, operands := p.memory(o), v.Int, p.operands(v.Args[2:])
 		pointer := p.pointer(m, v.Args[1], t)

@@ -162,11 +162,13 @@ func (p *printer) copies(from, to *ir.Block) []string {
 
 func (p *printer) statement(v *ir.Value) {
 	switch v.Op {
-	case ir.Store, ir.WideStore:
+	case ir.Store:
 		p.store(v)
+	case ir.WideStore, ir.PartialStore:
+		p.wideStore(v)
 	case ir.WideAdd:
 		p.wideAdd(v)
-	case ir.WideLoad:
+	case ir.WideLoad, ir.PartialLoad:
 		p.wideLoad(v)
 	case ir.Barrier, ir.Rejoin:
 		p.barrier(v)

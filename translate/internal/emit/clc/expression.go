@@ -145,7 +145,7 @@ func (p *printer) compute(v *ir.Value) string {
 	case ir.Only:
 		return args[0]
 	case ir.Lane:
-		return fmt.Sprintf("%s.s%x", args[0], v.Int)
+		return p.lane(v)
 	default:
 	}
 	switch {
@@ -193,8 +193,18 @@ func (p *printer) floatArithmetic(v *ir.Value, args []string) string {
 		if v.Op == ir.Max {
 			name, beats, merge = "go_max_"+t, ">", "&"
 		}
+		native := ""
+		if v.Type == ir.F32 {
+			native = "#ifdef GO_NAN_EXTREMES\n\tasm(\"" + v.Op.String() + `.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+	return a;
+#endif
+`
+		}
 		return p.use(name, expand(`// Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-$0 $1($0 a, $0 b) { return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || !(a <= INFINITY) ? a : b; }
+$0 $1($0 a, $0 b)
+{
+`+native+`	return a == b ? as_$0(as_$4(a) $3 as_$4(b)) : a $2 b || !(a <= INFINITY) ? a : b;
+}
 `, t, name, beats, merge, ctypes[v.Type.Unsigned()])) + expand("($0, $1)", args...)
 	case ir.Div:
 		if v.Type == ir.F32 && !p.FastMath {

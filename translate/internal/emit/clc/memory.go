@@ -44,15 +44,8 @@ func (p *printer) planAccess(v *ir.Value) {
 	switch {
 	case v.Op == ir.LoadHeader && !slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return o.Host == nil }):
 	case v.Op.Accesses():
-		note(v.Args[0], accessType(v))
+		note(v.Args[0], v.Moved())
 	}
-}
-
-func accessType(v *ir.Value) ir.Type {
-	if len(v.Args) > 2 {
-		return v.Args[2].Type
-	}
-	return v.Type
 }
 
 func (p *printer) node(o *ir.Object) (int, format.Node) {
@@ -99,6 +92,9 @@ func (p *printer) memory(o *ir.Object) *memory {
 		p.declareConstant(o, m)
 	case ir.Local:
 		m.space = "local "
+	case ir.Partials:
+		m.space, m.declared = "global ", false
+		p.pointTo(m, p.buffer(format.Param{Kind: format.Partials}, "partials", true, false))
 	default:
 	}
 	p.objects = append(p.objects, o)

@@ -202,3 +202,23 @@ func (t *thread) wide(in *instruction, ref, offset int64) (int64, taint) {
 	}
 	return t.values[in.to], t.taints[in.to]
 }
+
+// partial runs an access to the first few of some adjacent elements.
+func (t *thread) partial(in *instruction, ref, offset int64) (int64, taint) {
+	t.rely(in, t.taints[in.z])
+	count, size := t.values[in.z], in.operand.Size()
+	if in.op == ir.PartialStore {
+		for i, r := range in.args[3:] {
+			if int64(i) < count {
+				t.store(in, ref, offset+int64(i)*size, in.operand, t.values[r], t.taints[r])
+			}
+		}
+		return 0, 0
+	}
+	for i := range int32(in.n) {
+		if t.values[in.to+i], t.taints[in.to+i] = 0, 0; int64(i) < count {
+			t.values[in.to+i], t.taints[in.to+i] = t.load(in, ref, offset+int64(i)*size, in.operand)
+		}
+	}
+	return t.values[in.to], t.taints[in.to]
+}

@@ -47,9 +47,9 @@ type Machine struct {
 	threads []*thread
 	ready   int // how many threads have this launch's leaves
 
-	local store
-	races detector
-	fault *Fault
+	local, partials store
+	races           detector
+	fault           *Fault
 }
 
 // A binding is an object in one launch.
@@ -101,7 +101,11 @@ func (m *Machine) Start(p *Program, l *Launch) {
 			m.places = append(m.places, v)
 		}
 	}
+	m.partials.reset(len(m.objects))
 }
+
+// NextPass orders all that has run before all that will, and reads the launch's inputs again.
+func (m *Machine) NextPass() { m.races.launch, m.ready = m.races.epoch+1, 0 }
 
 // Run runs the thread whose first item is at that place or, if items see their group, the group that begins there.
 // It returns the first fault. An error is a [*Trap], an [Inconclusive] or [ErrSteps].

@@ -117,7 +117,7 @@ func (l *loader) of(v *ir.Value) int32 {
 	}
 	r := int32(l.registers)
 	l.register[v.ID] = r
-	if l.registers++; v.Op == ir.WideLoad {
+	if l.registers++; v.Op.HasLanes() {
 		l.registers += int(v.Int) - 1
 	}
 	if v.Op == ir.Static {
@@ -159,13 +159,13 @@ func (l *loader) value(v *ir.Value) instruction {
 		in.n = l.number(v.Obj)
 	}
 	switch {
-	case v.Op.Accesses() && len(v.Args) > 2:
-		in.operand = v.Args[2].Type
-	case !v.Op.Accesses() && len(v.Args) > 0:
+	case v.Op.Accesses():
+		in.operand = v.Moved()
+	case len(v.Args) > 0:
 		in.operand = v.Args[0].Type
 	}
 	switch v.Op {
-	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.WideAdd, ir.Atomic:
+	case ir.Check, ir.Report, ir.Print, ir.Builtin, ir.Only, ir.WideStore, ir.PartialStore, ir.WideAdd, ir.Atomic:
 		in.extra = &extra{aux: v.Aux}
 		for _, a := range v.Args {
 			in.args, in.types = append(in.args, l.of(a)), append(in.types, a.Type)

@@ -50,7 +50,7 @@ func (d *detector) page(object, at int64) *page {
 // that the launch writes. No barrier orders two teams.
 func (t *thread) touch(in *instruction, ref, at, size int64, kind int) {
 	d, o := &t.races, t.object(ref)
-	if !t.launch.Team || !o.Scratch && !o.node.Written {
+	if !t.launch.Team || !o.Scratch && !o.node.Written && o.Space != ir.Partials {
 		return
 	}
 	if in.op == ir.Atomic || in.op == ir.WideAdd {

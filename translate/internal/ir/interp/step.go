@@ -159,6 +159,8 @@ func (t *thread) withMemory(in *instruction, x, y int64) (int64, taint) {
 		return t.atomic(in, x, y)
 	case ir.WideLoad, ir.WideStore, ir.WideAdd:
 		return t.wide(in, x, y)
+	case ir.PartialLoad, ir.PartialStore:
+		return t.partial(in, x, y)
 	default:
 		t.trap(in, "the interpreter does not know this operation")
 	}

@@ -142,6 +142,8 @@ func (t *thread) cells(in *instruction, o *binding, ref, offset, size int64) *ce
 		if c = t.local.place(ref).cells; !o.Scratch {
 			unwritten = 0
 		}
+	case o.Space == ir.Partials:
+		c = t.partials.place(ref).cells
 	case number == 0:
 		c = t.private.place(ref).cells
 	default:

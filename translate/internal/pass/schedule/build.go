@@ -28,6 +28,11 @@ func (b *builder) divide(x *ir.Value, n int) (quotient, remainder *ir.Value) {
 	return b.Convert(ir.I32, unsigned), b.Binary(ir.And, x, b.number(n-1))
 }
 
+// divideBy is divide, for 1 << doublings.
+func (b *builder) divideBy(x, doublings *ir.Value) (quotient, remainder *ir.Value) {
+	return b.exact(ir.Shr, x, doublings), b.Binary(ir.And, x, b.plus(b.exact(ir.Shl, b.number(1), doublings), b.number(-1)))
+}
+
 // polynomial computes p in 64 bits.
 func (b *builder) polynomial(p affine.Polynomial) *ir.Value {
 	sum := b.Int(0)
@@ -48,6 +53,37 @@ func (b *builder) load(t ir.Type, array, i *ir.Value) *ir.Value {
 }
 
 func (b *builder) store(array, i, x *ir.Value) { b.Op(ir.Store, ir.Void, array, b.at(array, i), x) }
+
+func (b *builder) lanesOf(wide *ir.Value) (list values) {
+	for lane := range wide.Int {
+		list = append(list, b.Emit(ir.Value{Op: ir.Lane, Type: wide.Type, Args: values{wide}, Int: lane}))
+	}
+	return list
+}
+
+// loadRun loads n elements of a local array. Their first is a multiple of n, or of as many as fill a wide access.
+func (b *builder) loadRun(t ir.Type, array, first *ir.Value, n int) (list values) {
+	for len(list) < n {
+		if i := b.plus(first, b.number(len(list))); n == 1 || !isNumber(t) {
+			list = append(list, b.load(t, array, i))
+		} else {
+			list = append(list, b.lanesOf(b.Emit(ir.Value{Op: ir.WideLoad, Type: t, Args: values{array, b.at(array, i)}, Int: int64(min(n, perAccess(t)))}))...)
+		}
+	}
+	return list
+}
+
+// storeRun is the reverse of loadRun.
+func (b *builder) storeRun(array, first *ir.Value, elements values) {
+	op, width := ir.WideStore, perAccess(elements[0].Type)
+	if len(elements) == 1 || !isNumber(elements[0].Type) {
+		op, width = ir.Store, 1
+	}
+	for part := range slices.Chunk(elements, width) {
+		b.Op(op, ir.Void, slices.Concat(values{array, b.at(array, first)}, part)...)
+		first = b.plus(first, b.number(width))
+	}
+}
 
 func (b *builder) barrier() { b.Op(ir.Barrier, ir.Void) }
 
@@ -77,6 +113,10 @@ type body func(i *ir.Value, carried values) values
 
 // repeat emits for i := start; i < limit; i += step. It returns the counter and the carried values at the end.
 func (b *builder) repeat(start, limit *ir.Value, step int, carried values, each body) (*ir.Value, values) {
+	return b.repeatBy(start, limit, b.number(step), carried, each)
+}
+
+func (b *builder) repeatBy(start, limit, step *ir.Value, carried values, each body) (*ir.Value, values) {
 	head := b.NewBlock()
 	b.Block.Link(head)
 	var phis values
@@ -87,7 +127,7 @@ func (b *builder) repeat(start, limit *ir.Value, step int, carried values, each 
 	inside, after := b.Branch(b.Binary(ir.Lt, phis[0], limit))
 	b.Block = inside
 	next := each(phis[0], slices.Clone(phis[1:]))
-	for i, v := range append(values{b.plus(phis[0], b.number(step))}, next...) {
+	for i, v := range append(values{b.plus(phis[0], step)}, next...) {
 		phis[i].Args = append(phis[i].Args, v)
 	}
 	b.Block.Link(head)
@@ -96,15 +136,23 @@ func (b *builder) repeat(start, limit *ir.Value, step int, carried values, each 
 }
 
 // unrolled is repeat with that many iterations at a time, so that their loads are in flight together.
-func (b *builder) unrolled(start, limit *ir.Value, step, copies int, carried values, each body) values {
+func (b *builder) unrolled(start, limit, step *ir.Value, copies int, carried values, each body) values {
 	if copies > 1 {
-		start, carried = b.repeat(start, b.plus(limit, b.number(-step*(copies-1))), step*copies, carried, func(i *ir.Value, carried values) values {
+		start, carried = b.repeatBy(start, b.exact(ir.Sub, limit, b.times(step, copies-1)), b.times(step, copies), carried, func(i *ir.Value, carried values) values {
 			for n := range copies {
-				carried = each(b.plus(i, b.number(n*step)), carried)
+				carried = each(b.plus(i, b.times(step, n)), carried)
 			}
 			return carried
 		})
 	}
-	_, carried = b.repeat(start, limit, step, carried, each)
+	_, carried = b.repeatBy(start, limit, step, carried, each)
 	return carried
+}
+
+// before emits code, which may have branches, at the end of the current block but before its way out.
+func (b *builder) before(emit func()) {
+	exit := b.NewBlock()
+	b.Block.MoveExit(exit)
+	emit()
+	exit.MoveExit(b.Block)
 }

@@ -29,51 +29,74 @@ func Combine(k Kernel) *Plan {
 	if len(totals) == 0 || !s.sizeTables(totals) {
 		return nil
 	}
-	items := tuning.CombinedItems
-	if len(k.Func.Flow().Loops) > 0 || k.Func.Size() > tuning.CombinedSize {
-		items = 1 // they are work enough, and there may be few of them
-	}
-	width := tuning.CombinedTeam
+	run, width, along := s.adjacentItems(), tuning.CombinedTeam, 0
 	if survey.Dims(k.Func)[1] {
-		width = tuning.CombinedWidth
+		width, along = tuning.CombinedWidth, 1
 	}
-	s.plan.Team, s.plan.Threads = tuning.CombinedTeam, tuning.CombinedThreads
-	along := 0 // a thread's items follow each other along this dimension
-	if s.plan.Tile[0] = width * items; width < s.plan.Team {
-		along, s.plan.Tile[0], s.plan.Tile[1] = 1, width, s.plan.Team/width*items
-	}
+	s.plan.Team, s.plan.Teams, s.plan.Threads = tuning.CombinedTeam, tuning.CombinedTeams, tuning.CombinedThreads
+	s.plan.Tile[0], s.plan.Tile[1], s.plan.Scale[along] = width*run, s.plan.Team/width, tuning.CombinedScale
 	s.redirect(totals)
 
-	// The thread's first item, and how many it has.
+	// In each round, the team takes a tile of the least size, and the thread a run of items in it.
 	var places [2]*ir.Value
-	apart := s.plan.Tile[along] / items
-	count := s.inEntry(func() *ir.Value {
+	var items *ir.Block
+	s.wrap(func(item func()) {
+		s.clear(totals)
 		row, column := s.divide(s.thread, width)
-		places = [2]*ir.Value{s.plus(s.first(0), column), s.plus(s.first(1), row)}
-		left, _ := s.divide(s.Binary(ir.Max, s.plus(s.exact(ir.Sub, s.size(along), places[along]), s.number(apart-1)), s.number(0)), apart)
-		return s.Select(s.Binary(ir.Lt, places[0], s.size(0)), s.Binary(ir.Min, left, s.number(items)), s.number(0))
+		places = [2]*ir.Value{s.plus(s.first(0), s.times(column, run)), s.plus(s.first(1), row)}
+		end := s.Binary(ir.Min, s.size(along), s.plus(s.first(along), s.exact(ir.Shl, s.number(s.plan.Tile[along]), s.scale(along))))
+		s.repeat(places[along], end, s.plan.Tile[along], nil, func(place *ir.Value, _ values) values {
+			places[along] = place
+			limit := s.Binary(ir.Min, s.size(0), s.plus(places[0], s.number(run)))
+			s.repeat(places[0], limit, 1, nil, func(x *ir.Value, _ values) values {
+				places[0], items = x, x.Block
+				item()
+				return nil
+			})
+			return nil
+		})
+		s.flush(totals)
 	})
-	s.eachItem(count, func(i *ir.Value) *ir.Value {
-		places[along] = s.plus(places[along], s.times(i, apart))
-		return s.Bool(true)
-	})
-	s.flush(totals)
-	s.Block = s.SplitEdge(s.entry, s.entry.Succs[0])
-	s.before(func() { s.clear(totals) })
 	for v := range s.Values() {
 		if v.Op == ir.Check {
 			v.Args, v.Int = append(v.Args, places[:]...), int64(len(places))
 		}
 	}
-	return s.finish(places[0], places[1])
+	plan := s.finish(places[0], places[1])
+	if run > 1 {
+		s.inRuns(items, run)
+	}
+	return plan
 }
 
-// before emits code, which may have branches, at the end of the current block but before its way out.
-func (s *scheduler) before(emit func()) {
-	exit := s.NewBlock()
-	s.Block.MoveExit(exit)
-	emit()
-	exit.MoveExit(s.Block)
+// adjacentItems returns how many adjacent items a thread should run together, for the sake of wide loads.
+func (s *scheduler) adjacentItems() int {
+	f, forms, run := s.Kernel.Func, affine.Analysis{}, 1
+	if len(f.Flow().Loops) > 0 {
+		return 1
+	}
+	for v := range f.Values() {
+		if s.unchanging(v) && v.Op == ir.Load {
+			_, across, ok := forms.Of(v.Args[1]).Linear(s.Leaf(ir.GlobalID, ir.I32, 0))
+			if n, constant := across.Constant(); ok && constant && n == v.Type.Size() {
+				run = max(run, perAccess(v.Type), tuning.CombinedRun)
+			}
+		}
+	}
+	return min(run, floorPower(tuning.CombinedSize/f.Size()))
+}
+
+// inRuns unrolls the loop over a thread's adjacent items.
+func (s *scheduler) inRuns(head *ir.Block, run int) {
+	s.Order()
+	s.separateLoops()
+	l := s.counted(s.flow.Loop(head))
+	if l == nil { // no item comes to its end
+		return
+	}
+	r := s.newRunner(l, func(*ir.Value) bool { return true })
+	r.length = run
+	s.replace(l, func() values { return r.emit(s.number(0), l.trips, s.number(0), s.number(1), nil) })
 }
 
 // A total is the atomic operations of one kind on one object, or on one address in it.
@@ -89,15 +112,13 @@ var combinable = map[int64]ir.Op{
 	ir.AtomicAdd: ir.Add, ir.AtomicAnd: ir.And, ir.AtomicOr: ir.Or, ir.AtomicXor: ir.Xor, ir.AtomicMin: ir.Min, ir.AtomicMax: ir.Max,
 }
 
-func (t *total) typ() ir.Type       { return moved(t.atomics[0]) }
+func (t *total) typ() ir.Type       { return t.atomics[0].Moved() }
 func (t *total) object() *ir.Object { return t.atomics[0].Accessed() }
 
 // totals groups the atomic operations that may wait until the team's end.
 func (s *scheduler) totals() (list []*total) {
 	forms, all := affine.Analysis{}, slices.Collect(s.Values())
-	if slices.ContainsFunc(all, func(v *ir.Value) bool {
-		return v.Op.Accesses() && v.Accessed() == nil && (v.Args[0].Targets == nil || slices.ContainsFunc(v.Args[0].Targets, s.written))
-	}) {
+	if slices.ContainsFunc(all, s.mayTouchWritten) {
 		return nil
 	}
 	for _, v := range all {
@@ -105,7 +126,7 @@ func (s *scheduler) totals() (list []*total) {
 		if v.Op != ir.Atomic || !s.shared(v) || !o.Host.Direct() || combinable[v.Int] == 0 {
 			continue
 		}
-		if moved(v).IsFloat() && !s.FastMath {
+		if v.Moved().IsFloat() && !s.FastMath {
 			s.Note(v.Pos, "these float additions are made one by one; fastmath would let them be combined")
 			continue
 		}
@@ -123,7 +144,7 @@ func (s *scheduler) totals() (list []*total) {
 		}
 		if i := slices.IndexFunc(list, func(t *total) bool {
 			w := t.atomics[0]
-			return w.Accessed() == o && w.Int == v.Int && moved(w) == moved(v) && t.fixed == fixed && (!fixed || len(offset.Minus(forms.Of(w.Args[1]))) == 0)
+			return w.Accessed() == o && w.Int == v.Int && w.Moved() == v.Moved() && t.fixed == fixed && (!fixed || len(offset.Minus(forms.Of(w.Args[1]))) == 0)
 		}); i >= 0 {
 			list[i].atomics = append(list[i].atomics, v)
 		} else {
@@ -147,24 +168,24 @@ func mayMeet(forms affine.Analysis, v, w *ir.Value) bool {
 		}
 		return at
 	}
-	return moved(v) == moved(w) && offsets(v).Meets(offsets(w))
+	return v.Moved() == w.Moved() && offsets(v).Meets(offsets(w))
 }
 
-// sizeTables shares the team's local memory among the tables. Each mirrors its whole object.
+// sizeTables gives each table as much local memory as its whole object has. The runtime sees whether that fits.
 func (s *scheduler) sizeTables(totals []*total) bool {
 	tables := slices.DeleteFunc(slices.Clone(totals), func(t *total) bool { return t.fixed })
-	for i, t := range tables {
-		room, o := tuning.TableBytes/int64(len(tables))&^7, t.object()
-		elements := s.Elements(o)
-		if elements.Op == ir.Const {
-			if elements.Int*o.Elem > room {
-				return false
-			}
-			room = elements.Int * o.Elem
+	s.plan.Sized = map[*ir.Object]int{}
+	for _, t := range tables {
+		o := t.object()
+		bytes := s.inEntry(func() *ir.Value { return s.Binary(ir.Mul, s.Elements(o), s.Int(o.Elem)) })
+		if bytes.Op == ir.Const && bytes.Int > tuning.TableBytes {
+			s.Note(t.atomics[0].Pos, "this table is too large for local memory, so its atomic operations are not combined")
+			return false
 		}
-		s.Guard.Require(s.Kernel.Func, elements, s.entry, guard.Interval{Lo: 0, Hi: room / o.Elem})
-		t.place = s.local("table", i, t.typ(), int(room/t.typ().Size()))
-		t.slots = s.inEntry(func() *ir.Value { return s.times(s.Convert(ir.I32, elements), int(o.Elem/t.typ().Size())) })
+		s.Guard.Require(s.Kernel.Func, bytes, s.entry, guard.Interval{Lo: 0, Hi: tuning.TableBytes})
+		table := s.NewObject(ir.Object{Space: ir.Local, Name: "table", Elem: t.typ().Size(), Count: -1, Scratch: true})
+		t.place, s.plan.Sized[table] = s.Ref(table), s.Guard.Excess(s.Kernel.Func, bytes, s.entry, 0)
+		t.slots = s.inEntry(func() *ir.Value { slots, _ := s.divide(s.Convert(ir.I32, bytes), int(table.Elem)); return slots })
 	}
 	return len(totals)-len(tables) <= tuning.CombinedTotals
 }
@@ -179,10 +200,27 @@ func (s *scheduler) redirect(totals []*total) {
 			if first := s.number(0); t.fixed {
 				s.store(t.place, first, s.Binary(t.op, s.load(t.typ(), t.place, first), v.Args[2]))
 			} else {
-				s.Emit(ir.Value{Op: ir.Atomic, Type: v.Type, Int: v.Int, Args: values{t.place, v.Args[1], v.Args[2]}})
+				s.inTable(t, v.Args[1], v.Args[2])
 			}
 		})
 	}
+}
+
+// inTable emits an atomic operation on a table. GPUs have only 32-bit ones there, and make wider ones of a slow loop.
+// Nobody reads the table yet, so its halves can be updated apart.
+func (s *scheduler) inTable(t *total, offset, x *ir.Value) {
+	atomic := func(offset, x *ir.Value) *ir.Value {
+		return s.Emit(ir.Value{Op: ir.Atomic, Type: x.Type, Int: t.atomics[0].Int, Args: values{t.place, offset, x}})
+	}
+	if x.Type.Size() != 8 || x.Type.IsFloat() || t.op == ir.Min || t.op == ir.Max {
+		atomic(offset, x)
+		return
+	}
+	low, high := s.Convert(ir.U32, x), s.Convert(ir.U32, s.Binary(ir.Shr, x, s.Int(32)))
+	if old := atomic(offset, low); t.op == ir.Add {
+		high = s.Binary(ir.Add, high, s.Select(s.Binary(ir.Lt, s.Binary(ir.Add, old, low), low), s.Const(ir.U32, 1), s.Const(ir.U32, 0)))
+	}
+	s.when(s.Binary(ir.Ne, high, s.identity(t.op, ir.U32)), func() { atomic(s.Field(offset, 4), high) })
 }
 
 func (s *scheduler) eachSlot(t *total, visit func(i *ir.Value)) {
@@ -221,7 +259,7 @@ func (s *scheduler) flush(totals []*total) {
 	if own == nil {
 		s.barrier()
 	} else {
-		own = s.allReduce(lanes{s.plan.Team, 1, s.thread, s.number(0)}, own, func(x, y values) (merged values) {
+		own = s.allReduce(s.wholeTeam(), own, func(x, y values) (merged values) {
 			for i, t := range fixed {
 				merged = append(merged, s.Binary(t.op, x[i], y[i]))
 			}

@@ -13,10 +13,12 @@ type copier struct {
 	differs    func(*ir.Value) bool // the others serve as they are
 	copies     map[*ir.Value]*ir.Value
 	iterations map[*loop]*ir.Value
+	made       values    // accesses that an iteration leaves out, since they are made for it
+	exists     *ir.Value // if not nil, whether there is such an item, and so whether it may load written memory
 }
 
 func (s *scheduler) copier(differs func(*ir.Value) bool) *copier {
-	return &copier{s, differs, map[*ir.Value]*ir.Value{}, map[*loop]*ir.Value{}}
+	return &copier{scheduler: s, differs: differs, copies: map[*ir.Value]*ir.Value{}, iterations: map[*loop]*ir.Value{}}
 }
 
 // of returns v's copy, and emits all that it needs.
@@ -29,9 +31,12 @@ func (c *copier) of(v *ir.Value) *ir.Value {
 		return v
 	}
 	var w *ir.Value
-	if v.Op == ir.Phi {
+	switch {
+	case v.Op == ir.Phi:
 		w = c.induction(v)
-	} else {
+	case c.exists != nil && c.shared(v):
+		w = c.accessIf(c.exists, c.like(v))
+	default:
 		w = c.Emit(c.like(v))
 	}
 	c.copies[v] = w
@@ -62,8 +67,8 @@ func (c *copier) induction(phi *ir.Value) *ir.Value {
 	panic("a schedule needs a copy of " + phi.Definition())
 }
 
-// iterate emits an iteration of a loop, and returns the next carried values. Instead sees each value first. It may
-// emit something else, or nothing, and reports whether it has done so.
+// iterate emits an iteration of a loop, and returns the next carried values. Instead, if not nil, sees each value
+// first. It may emit something else, or nothing, and reports whether it has done so.
 func (c *copier) iterate(l *loop, i *ir.Value, carried values, instead func(*ir.Value) bool) (next values) {
 	c.iterations[l] = i
 	for n, v := range carried {
@@ -79,7 +84,7 @@ func (c *copier) iterate(l *loop, i *ir.Value, carried values, instead func(*ir.
 		c.Block = starts[b]
 		for _, v := range b.Values {
 			switch {
-			case v.Op == ir.Phi && b == l.Head, instead(v):
+			case v.Op == ir.Phi && b == l.Head, slices.Contains(c.made, v), instead != nil && instead(v):
 			case v.Op == ir.Phi:
 				phi := c.NewPhi(c.Block, v.Type)
 				for _, from := range c.Block.Preds {
@@ -123,6 +128,7 @@ const (
 	onFirst     dependence = 1 << iota // the place along a tile's first axis
 	onSecond                           // and along its second
 	onIteration                        // of the loop that is being scheduled
+	onWritten                          // a load, before the loop, of memory that the item writes only after it
 	onOther                            // something that only the item itself can compute
 )
 
@@ -159,6 +165,8 @@ func (d *dependences) of(v *ir.Value) dependence {
 		on = onIteration | d.of(d.loop.start(v)) | d.of(d.loop.steps[v])
 	case d.outer != nil && d.outer.steps[v] != nil:
 		on = onSecond | d.of(d.outer.start(v)) | d.of(d.outer.steps[v])
+	case d.planar && v.Op == ir.Load && d.shared(v) && d.flow.Loop(v.Block) == nil && d.writtenLater(v.Accessed()):
+		on = onWritten | onFirst | onSecond | d.of(v.Args[1])
 	case !d.inOtherLoop(d.loop, v) && (v.Op.IsPure() || d.unchanging(v)):
 		for _, a := range v.Args {
 			on |= d.of(a)
@@ -168,6 +176,16 @@ func (d *dependences) of(v *ir.Value) dependence {
 	}
 	d.known[v] = on
 	return on
+}
+
+// writtenLater reports whether nothing writes an object until the loop is over.
+func (d *dependences) writtenLater(o *ir.Object) bool {
+	for v := range d.Values() {
+		if v.Writes() && v.Accessed() == o && ir.Reach(v.Block, nil)[d.loop.Head] {
+			return false
+		}
+	}
+	return true
 }
 
 // elsewhere returns a copier for another item: what depends on those axes, or lies in the loop, is computed anew.

@@ -53,8 +53,13 @@ func (s *scheduler) separateLoops() {
 // innermost returns the loops that hold no other. One that is not counted is nil.
 func (s *scheduler) innermost() (list []*loop) {
 	for _, l := range s.flow.Loops {
-		if !l.Inner {
-			list = append(list, s.counted(l))
+		if l.Inner {
+			continue
+		}
+		if list = append(list, s.counted(l)); list[len(list)-1] == nil {
+			if at := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Cond != nil }); at >= 0 {
+				s.Note(l.Blocks[at].Cond.Pos, "this loop's length is not known when it starts, so it runs as it is written")
+			}
 		}
 	}
 	return list
@@ -219,6 +224,23 @@ func (l *loop) stride(access *ir.Value) (slope affine.Polynomial, ok bool) {
 	offset := l.forms.Of(access.Args[1])
 	_, slope, ok = offset.Linear(l.iteration)
 	return slope, ok && !offset.Has(l.holds)
+}
+
+// contiguous reports whether an access moves to the next element in each iteration.
+func (l *loop) contiguous(access *ir.Value) bool {
+	stride, ok := l.stride(access)
+	n, constant := stride.Constant()
+	return ok && constant && n == access.Moved().Size()
+}
+
+// follows reports whether v can be computed for any iteration, without running the loop.
+func (l *loop) follows(v *ir.Value) bool {
+	known := map[*ir.Value]bool{}
+	unknown := func(a *ir.Value) bool { return l.holds(a) && !known[a] }
+	for _, w := range l.values() {
+		known[w] = l.steps[w] != nil || w.Op.IsPure() && !slices.ContainsFunc(w.Args, unknown)
+	}
+	return !unknown(v)
 }
 
 // replace puts what run emits in the loop's place. Run returns the carried values after the last iteration.

@@ -49,10 +49,10 @@ type Guard interface {
 
 // A Plan is how the runtime launches a scheduled variant: see [format.Variant].
 type Plan struct {
-	Team    int
-	Tile    [3]int
+	format.Teamwork
 	Threads int64
 	Worth   []int
+	Sized   map[*ir.Object]int // for local memory of a launch's own size, the guard's step that gives its bytes
 }
 
 // A scheduler is a kernel that is being rewritten.
@@ -70,7 +70,7 @@ type scheduler struct {
 
 func newScheduler(k Kernel) *scheduler {
 	s := &scheduler{
-		Kernel: k, builder: builder{ir.Builder{Func: k.Func}}, plan: Plan{Tile: [3]int{1, 1, 1}},
+		Kernel: k, builder: builder{ir.Builder{Func: k.Func}}, plan: Plan{Teamwork: format.Teamwork{Tile: [3]int{1, 1, 1}}},
 		thread: k.Func.Leaf(ir.LocalID, ir.I32, 0), handled: map[*ir.Value]bool{}, scratch: map[scratchKey]*ir.Object{},
 	}
 	f := k.Func
@@ -83,7 +83,6 @@ func newScheduler(k Kernel) *scheduler {
 // normalise brings out what a kernel's items have in common.
 func normalise(k Kernel) {
 	f := k.Func
-	pass.IfConvert(f)
 	// A narrowed input is a variable of polynomials, so there must be only one.
 	var inputs []*ir.Value
 	for _, b := range f.Blocks {
@@ -96,7 +95,8 @@ func normalise(k Kernel) {
 		})
 	}
 	f.Blocks[0].Values = append(inputs, f.Blocks[0].Values...)
-	for pass.Tidy(f); cancel(k); {
+	for changed := true; changed; changed = cancel(k) || forward(k) || keepInRegisters(k) {
+		pass.IfConvert(f)
 		pass.Tidy(f)
 	}
 }
@@ -195,14 +195,27 @@ func (s *scheduler) size(dim int) *ir.Value {
 	})
 }
 
+// chosen returns an input that the runtime chooses for the launch's division, or zero if the plan leaves no choice.
+func (s *scheduler) chosen(kind format.InputKind, open bool) *ir.Value {
+	if !open {
+		return s.number(0)
+	}
+	return s.Input(ir.I32, format.Input{Kind: kind})
+}
+
+func (s *scheduler) scale(dim int) *ir.Value { return s.chosen(format.Scale, s.plan.Scale[dim] > 0) }
+
 // first returns the place of the team's first item in a dimension.
 func (s *scheduler) first(dim int) *ir.Value {
-	return s.inEntry(func() *ir.Value { return s.times(s.Leaf(ir.GroupID, ir.I32, int64(dim)), s.plan.Tile[dim]) })
+	return s.inEntry(func() *ir.Value {
+		tile := s.exact(ir.Shr, s.Leaf(ir.GroupID, ir.I32, int64(dim)), s.chosen(format.Parts, dim == 0 && s.plan.Passes > 1))
+		return s.times(s.exact(ir.Shl, tile, s.scale(dim)), s.plan.Tile[dim])
+	})
 }
 
 // item returns the place of the team's item number i in a dimension, or the last in the range if it is past that.
 func (s *scheduler) item(dim int, i *ir.Value) (place, inRange *ir.Value) {
-	if s.plan.Tile[dim] == 1 {
+	if s.plan.Tile[dim] == 1 && s.plan.Scale[dim] == 0 {
 		return s.first(dim), s.Bool(true)
 	}
 	place = s.plus(s.first(dim), i)
@@ -268,22 +281,18 @@ func (s *scheduler) finish(x, y *ir.Value) *Plan {
 	return &s.plan
 }
 
-// eachItem makes the kernel's own code the body of a loop that runs n times. Before each, start gives its condition.
-// The builder is left after the loop.
-func (s *scheduler) eachItem(n *ir.Value, start func(i *ir.Value) (runs *ir.Value)) {
+// wrap emits code around the kernel's own, which must be run at one place in it. The builder is left at the end.
+func (s *scheduler) wrap(emit func(item func())) {
 	body, ends := s.entry.Succs[0], slices.DeleteFunc(slices.Clone(s.Blocks), func(b *ir.Block) bool { return len(b.Succs) > 0 })
 	s.entry.End()
 	s.Block = s.NewBlock()
 	s.entry.Link(s.Block)
-	s.repeat(s.number(0), n, 1, nil, func(i *ir.Value, _ values) values {
-		s.when(start(i), func() {
-			s.Block.Link(body)
-			s.Block = s.NewBlock()
-			for _, end := range ends {
-				end.Link(s.Block)
-			}
-		})
-		return nil
+	emit(func() {
+		s.Block.Link(body)
+		s.Block = s.NewBlock()
+		for _, end := range ends {
+			end.Link(s.Block)
+		}
 	})
 }
 

@@ -15,66 +15,70 @@ import (
 //	for i := range row { sum += row[i] }    =>    for i := lane; i < len(row); i += lanes { part += row[i] }
 //	                                              sum = the lanes' parts, merged in local memory
 //
-// Where the order must be kept, the lanes compute a chunk of terms, and the first adds them up.
+// The launch chooses how many lanes, from the loops' lengths. If one team is too few, see passes.go; for a loop whose
+// order must be kept, see ordered.go.
 
-// Split gives each item's row to a few threads, which read it side by side.
-func Split(k Kernel) *Plan { return split(k, false) }
+// Split is for loops along an item's own row, which its lanes read side by side.
+func Split(k Kernel) *Plan { return split(k, true) }
 
-// Spread gives each item a large team, for ranges that cannot fill a device.
-func Spread(k Kernel) *Plan { return split(k, true) }
+// Spread is for other long loops, such as those down a column, where the range alone cannot fill a device.
+func Spread(k Kernel) *Plan { return split(k, false) }
 
 // A splitLoop is a loop whose iterations can run apart, except for what it carries.
 type splitLoop struct {
 	*loop
+	runner     *runner
 	dependent  map[*ir.Value]bool
 	reductions []reduction
 	ordered    bool
 	terms      values // from which the dependent values of an ordered loop are computed
+	serial     int    // how many of those there are
+	inStep     bool   // all items make as many iterations
+	hazard     bool   // other lanes may later touch what it has
 }
+
+// synchronises reports whether the lanes meet at the loop's end.
+func (l *splitLoop) synchronises() bool { return l.hazard || len(l.carried) > 0 }
 
 type splitter struct {
 	*scheduler
 	lanes
+	loops          []*splitLoop
+	columns        bool
 	leader, active *ir.Value
+	partials       *ir.Value // if there can be passes
 }
 
-func split(k Kernel, few bool) *Plan {
+func split(k Kernel, rows bool) *Plan {
 	if normalise(k); !k.loopsCanMove() {
 		return nil
 	}
 	s := &splitter{scheduler: newScheduler(k)}
 	outside := k.Func.Size()
 	s.separateLoops()
-	var list []*splitLoop
-	for _, l := range s.innermost() {
-		if list = append(list, s.splittable(l)); list[len(list)-1] == nil {
+	for _, counted := range s.innermost() {
+		l := s.splittable(counted)
+		if l == nil {
 			return nil
 		}
-		outside -= len(l.values())
+		s.loops, outside = append(s.loops, l), outside-len(l.values())
 	}
-	if outside > tuning.SplitOutside || !s.arrange(list, few) {
+	if outside > tuning.SplitOutside || rows != s.walksRows() {
 		return nil
 	}
-	guarded := s.storesToOrder(list)
-	if d := s.divergence(true, false); s.items > 1 && (slices.ContainsFunc(list, func(l *splitLoop) bool { return d.Divergent(l.before) }) ||
-		slices.ContainsFunc(guarded, func(v *ir.Value) bool { return d.Divergent(v.Block) })) {
+	hazards := s.findHazards()
+	if !s.arrange(rows, s.inStep(hazards)) {
 		return nil
 	}
-	for _, l := range list {
+	for _, l := range s.loops {
 		s.require(l.loop)
 	}
-	x := s.inEntry(func() (x *ir.Value) {
-		s.lane, s.lanes.item = s.divide(s.thread, s.items)
-		x, s.active = s.scheduler.item(0, s.lanes.item)
-		s.leader = s.Binary(ir.And, s.active, s.Binary(ir.Eq, s.lane, s.number(0)))
-		return x
-	})
-	for _, l := range list {
-		s.replace(l.loop, func() values { return s.run(l) })
+	x := s.inEntry(s.placeLanes)
+	for i, l := range s.loops {
+		s.replace(l.loop, func() values { return s.run(i) })
 	}
-	s.Rebuild(func(v *ir.Value) bool { return slices.Contains(guarded, v) }, func(v *ir.Value) {
-		s.barrier()
-		s.accessIf(s.leader, *v)
+	s.Rebuild(func(v *ir.Value) bool { return slices.Contains(hazards, v) }, func(v *ir.Value) {
+		s.Block.Append(v)
 		s.barrier()
 	})
 	s.mask(func(v *ir.Value) *ir.Value {
@@ -89,43 +93,118 @@ func split(k Kernel, few bool) *Plan {
 	return s.finish(x, nil)
 }
 
-// arrange chooses the team, and the launches for which it pays. It reports false if there are none.
-func (s *splitter) arrange(list []*splitLoop, few bool) bool {
-	var rows, columns, ordered bool
-	for _, l := range list {
+// walksRows reports whether the loops walk the items' own rows, and no columns.
+func (s *splitter) walksRows() (rows bool) {
+	for _, l := range s.loops {
 		d := s.dependences(l.loop, nil, false)
 		for _, v := range l.values() {
 			if o := v.Accessed(); o != nil && o.Space == ir.Global {
-				rows = rows || l.walksRow(v) && d.of(v.Args[1])&onFirst != 0
-				columns = columns || l.walksColumn(v, s.Leaf(ir.GlobalID, ir.I32, 0))
+				column := l.walksColumn(v, s.Leaf(ir.GlobalID, ir.I32, 0))
+				s.columns = s.columns || column
+				rows = rows || l.walksRow(v) && !l.slides(v, s.Leaf(ir.GlobalID, ir.I32, 0)) && d.of(v.Args[1])&(onFirst|onOther) != 0
 			}
 		}
-		ordered = ordered || l.ordered
 	}
-	s.items = 1
-	trips := int64(tuning.SplitTrips)
+	return rows && !s.columns
+}
+
+func (s *splitter) inLoop(v *ir.Value) bool {
+	return slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.holds(v) })
+}
+
+// findHazards finds where a barrier must follow, since another lane may touch the same memory later. It marks the
+// loops, and returns the accesses outside them.
+func (s *splitter) findHazards() (hazards values) {
+	all := slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool { return !s.shared(v) })
+	for i, v := range all {
+		from := v.Block
+		at := slices.IndexFunc(s.loops, func(l *splitLoop) bool { return l.holds(v) })
+		if at >= 0 {
+			from = s.loops[at].after
+		}
+		later := ir.Reach(from, nil)
+		hazard := slices.ContainsFunc(all, func(w *ir.Value) bool {
+			byLeader := v.Writes() && w.Writes() && at < 0 && !s.inLoop(w)
+			follows := later[w.Block] || w.Block == from && slices.Index(all, w) > i
+			return follows && w.Accessed() == v.Accessed() && (v.Writes() || w.Writes()) && !byLeader
+		})
+		if hazard && at >= 0 {
+			s.loops[at].hazard = true
+		} else if hazard {
+			hazards = append(hazards, v)
+		}
+	}
+	return hazards
+}
+
+// inStep reports whether all items come to the same barriers, so that a team can have several.
+func (s *splitter) inStep(hazards values) bool {
+	d := s.divergence(true, false)
+	return !slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.synchronises() && d.Divergent(l.before) }) &&
+		!slices.ContainsFunc(hazards, func(v *ir.Value) bool { return d.Divergent(v.Block) })
+}
+
+// arrange chooses the team, and the launches for which it pays. It reports false if there are none.
+func (s *splitter) arrange(rows, inStep bool) bool {
+	ordered, run := false, 1
+	for _, l := range s.loops {
+		l.runner = s.newRunner(l.loop, func(*ir.Value) bool { return !s.columns })
+		l.runner.fit(tuning.SplitBatch)
+		ordered, run = ordered || l.ordered, max(run, l.runner.length)
+	}
+	s.plan.Team, s.plan.Teams = tuning.SplitTeam, tuning.SplitTeams
+	each, trips := tuning.LaneRuns*run, tuning.SpreadTrips
 	switch {
-	case !few && (!rows || columns):
+	case s.columns && !inStep:
 		return false
-	case !few:
-		if s.count = tuning.SplitLanes; ordered && len(list) == 1 {
-			s.worthFew(tuning.SplitOrderedItems) // more of them are better staged
-		}
-	case columns:
-		s.items, s.count = tuning.SpreadColumns, tuning.SpreadTeam/tuning.SpreadColumns
+	case s.columns && ordered:
+		s.plan.Team, s.plan.Tile[0] = tuning.OrderedTeam, tuning.OrderedColumns
+		s.worthFew(tuning.OrderedItems)
+	case s.columns:
+		s.plan.Tile[0], each, trips = s.plan.Team/frontLanes, tuning.ColumnTrips, tuning.ColumnTrips*frontLanes/2
 		s.worthFew(tuning.SpreadColumnItems)
-	default:
-		s.count, trips = tuning.SpreadTeam, tuning.SpreadTrips
+	case !rows:
 		s.worthFew(tuning.SpreadItems)
-	}
-	s.plan.Team, s.plan.Tile[0] = s.count*s.items, s.items
-	for _, l := range list {
-		if l.trips.Op == ir.Const && l.trips.Int < trips {
-			return false
+	case !inStep:
+		trips = s.plan.Team
+	case len(s.loops) > 1:
+		// Each lane has less, so that the rows in flight stay in the cache from one loop to the next.
+		each, trips = tuning.CachedLaneRuns*run, tuning.SplitRuns*run/2
+	default:
+		if trips = tuning.SplitRuns * run; ordered {
+			s.worthFew(tuning.OrderedItems) // more of them are better staged
 		}
-		s.worth(l.trips, l.before, trips)
 	}
-	return true
+	if !s.columns && inStep {
+		s.plan.Scale[0] = bits.Len(uint(s.plan.Team/frontLanes)) - 1
+	}
+	s.plan.Reach = int64(max(each, tuning.LeastLaneTrips) * s.plan.Team / s.plan.Tile[0])
+	longest := s.loops[0]
+	for _, l := range s.loops {
+		if s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Kernel.Func, l.trips, l.before, 0)); longest.trips.Op == ir.Const && l.trips.Op != ir.Const {
+			longest = l
+		}
+	}
+	s.worth(longest.trips, longest.before, int64(trips))
+	s.planPasses()
+	return longest.trips.Op != ir.Const || longest.trips.Int >= int64(trips)
+}
+
+// placeLanes finds the thread's lane, and returns its item's place.
+func (s *splitter) placeLanes() (x *ir.Value) {
+	if slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.ordered }) {
+		// The first threads do all that is serial. Those of different teams should not wait for the same scheduler.
+		_, turn := s.divide(s.Leaf(ir.GroupID, ir.I32, 0), tuning.Schedulers)
+		s.thread = s.Binary(ir.Xor, s.thread, s.times(turn, tuning.Warp))
+	}
+	if s.columns {
+		s.lanes = s.columnLanes(s.plan.Tile[0])
+	} else {
+		s.lanes = s.rowLanes(s.scale(0))
+	}
+	x, s.active = s.scheduler.item(0, s.lanes.item)
+	s.leader = s.Binary(ir.And, s.Binary(ir.And, s.active, s.Binary(ir.Eq, s.lane, s.number(0))), s.finishes())
+	return x
 }
 
 func near(stride affine.Polynomial, ok bool) bool {
@@ -136,11 +215,20 @@ func near(stride affine.Polynomial, ok bool) bool {
 // walksRow reports whether an access moves to nearby memory in each iteration.
 func (l *loop) walksRow(access *ir.Value) bool { return near(l.stride(access)) }
 
-// walksColumn reports whether an access is near that of the next place, and is not walking a row.
+// slides reports whether an access is near that of the next place, as in a sliding window.
+func (l *loop) slides(access, place *ir.Value) bool {
+	_, across, ok := l.forms.Of(access.Args[1]).Linear(place)
+	return near(across, ok)
+}
+
+// walksColumn reports whether an access is nearer to the next place's than to the next iteration's.
 func (l *loop) walksColumn(access, place *ir.Value) bool {
-	offset := l.forms.Of(access.Args[1])
-	_, across, ok := offset.Linear(place)
-	return near(across, ok) && !l.walksRow(access) && offset.Has(func(v *ir.Value) bool { return v == l.iteration || l.holds(v) })
+	moves := l.forms.Of(access.Args[1]).Has(func(v *ir.Value) bool { return v == l.iteration || l.holds(v) })
+	stride, _ := l.stride(access)
+	_, across, _ := l.forms.Of(access.Args[1]).Linear(place)
+	step, _ := stride.Constant()
+	gap, _ := across.Constant()
+	return l.slides(access, place) && moves && (!l.walksRow(access) || max(step, -step) > max(gap, -gap))
 }
 
 // splittable returns how l's iterations can be shared, or nil.
@@ -161,8 +249,7 @@ func (s *splitter) splittable(counted *loop) *splitLoop {
 	if l.reductions, reorders = s.reductions(l.loop, l.dependent); reorders {
 		return l
 	}
-	l.ordered = true
-	serial := 0
+	l.ordered, l.inStep = true, s.dependences(counted, nil, false).runsInStep(counted)
 	for _, v := range all {
 		operands := v.Args
 		switch {
@@ -173,7 +260,7 @@ func (s *splitter) splittable(counted *loop) *splitLoop {
 		case v.Op == ir.Phi || !s.always(l.loop, v):
 			return nil
 		default:
-			serial++
+			l.serial++
 		}
 		for _, a := range operands {
 			if l.holds(a) && !l.dependent[a] && !slices.Contains(l.terms, a) {
@@ -181,7 +268,7 @@ func (s *splitter) splittable(counted *loop) *splitLoop {
 			}
 		}
 	}
-	if serial > tuning.SplitSerial || len(l.terms) == 0 || slices.ContainsFunc(l.terms, func(v *ir.Value) bool { return v.Type == ir.Ref || v.Type == ir.Ptr }) {
+	if l.serial > tuning.SplitSerial || len(l.terms) == 0 || slices.ContainsFunc(l.terms, func(v *ir.Value) bool { return v.Type == ir.Ref || v.Type == ir.Ptr }) {
 		return nil
 	}
 	return l
@@ -202,7 +289,7 @@ func (s *scheduler) apart(l *loop, o *ir.Object) bool {
 		if !ok || max(at, -at) > maxTrips {
 			return false
 		}
-		low, high = min(low, at), max(high, at+moved(v).Size())
+		low, high = min(low, at), max(high, at+v.Moved().Size())
 	}
 	stride, ok := l.stride(first)
 	if n, constant := stride.Constant(); constant || !ok {
@@ -213,49 +300,22 @@ func (s *scheduler) apart(l *loop, o *ir.Object) bool {
 	return true
 }
 
-// moved returns the type that an access loads or stores.
-func moved(access *ir.Value) ir.Type {
-	if len(access.Args) > 2 {
-		return access.Args[2].Type
-	}
-	return access.Type
-}
-
-// storesToOrder returns the stores outside the loops to objects that other lanes may touch.
-func (s *splitter) storesToOrder(list []*splitLoop) (stores values) {
-	inLoop := func(v *ir.Value) bool {
-		return slices.ContainsFunc(list, func(l *splitLoop) bool { return l.holds(v) })
-	}
-	all := slices.Collect(s.Values())
-	for _, v := range all {
-		if s.shared(v) && v.Writes() && !inLoop(v) && slices.ContainsFunc(all, func(w *ir.Value) bool {
-			return w.Accessed() == v.Accessed() && (w.Op.IsLoad() || inLoop(w))
-		}) {
-			stores = append(stores, v)
-		}
-	}
-	return stores
-}
-
 // run emits a loop for the lanes, and returns what it carries at its end.
-func (s *splitter) run(l *splitLoop) (final values) {
-	touches := slices.ContainsFunc(l.values(), s.shared)
-	if touches {
-		s.barrier()
-	}
+func (s *splitter) run(number int) (final values) {
+	l := s.loops[number]
 	if l.ordered {
 		return s.inOrder(l)
 	}
-	own, wins := l.starts(), map[int]int{} // an extreme also carries the iteration that found it
+	own, found := l.starts(), map[int]int{} // an extreme also carries the iteration that found it
 	for i, r := range l.reductions {
 		if at := r.phis[0]; r.wins != nil {
-			wins[i], own = len(own), append(own, s.number(-1))
+			found[i], own = len(own), append(own, s.number(-1))
 		} else if r.op == ir.Add || r.op == ir.Mul || r.op == ir.Xor { // the start must count only once
-			own[at] = s.Select(s.Binary(ir.Eq, s.lane, s.number(0)), own[at], s.identity(r.op, own[at].Type))
+			once := s.Binary(ir.And, s.Binary(ir.Eq, s.lane, s.number(0)), s.Binary(ir.Lt, s.number(number), s.pass()))
+			own[at] = s.Select(once, own[at], s.identity(r.op, own[at].Type))
 		}
 	}
-	own = s.unrolled(s.lane, s.Select(s.active, l.trips, s.number(0)), s.count, s.copies(l.loop), own, func(i *ir.Value, own values) values {
-		c := s.copier(l.holds)
+	l.runner.iterate = func(c *copier, i *ir.Value, own values) values {
 		next := c.iterate(l.loop, i, own[:len(l.carried)], func(v *ir.Value) bool { return s.inLane(c, l, v) })
 		for _, r := range l.reductions {
 			if r.wins != nil {
@@ -263,12 +323,8 @@ func (s *splitter) run(l *splitLoop) (final values) {
 			}
 		}
 		return next
-	})
-	if len(own) == 0 {
-		s.barrier()
-		return nil
 	}
-	return s.allReduce(s.lanes, own, func(x, y values) values {
+	return s.inPasses(number, own, func(x, y values) values {
 		merged := slices.Clone(x)
 		for i, r := range l.reductions {
 			at := r.phis[0]
@@ -277,18 +333,13 @@ func (s *splitter) run(l *splitLoop) (final values) {
 				continue
 			}
 			// The later of the two is put to the loop's own test against the earlier.
-			second := s.Select(s.Binary(ir.Lt, x[wins[i]], y[wins[i]]), s.beats(l.loop, r, x[at], y[at]), s.Not(s.beats(l.loop, r, y[at], x[at])))
-			for _, at := range append(slices.Clone(r.phis), wins[i]) {
+			second := s.Select(s.Binary(ir.Lt, x[found[i]], y[found[i]]), s.beats(l.loop, r, x[at], y[at]), s.Not(s.beats(l.loop, r, y[at], x[at])))
+			for _, at := range append(slices.Clone(r.phis), found[i]) {
 				merged[at] = s.Select(second, y[at], x[at])
 			}
 		}
 		return merged
 	})
-}
-
-// copies returns how many iterations of a loop are emitted together.
-func (s *splitter) copies(l *loop) int {
-	return 1 << (bits.Len(uint(min(max(tuning.UnrolledTeamSize/len(l.values()), 1), tuning.TeamUnrolling))) - 1)
 }
 
 // inLane copies the values that are not as they were in one thread.
@@ -301,75 +352,4 @@ func (s *splitter) inLane(c *copier, l *splitLoop, v *ir.Value) bool {
 	c.copies[v] = s.Emit(w)
 	s.handled[c.copies[v]] = true
 	return true
-}
-
-// inOrder emits a loop that carries values from each iteration to the very next.
-func (s *splitter) inOrder(l *splitLoop) values {
-	bytes := 0
-	for _, v := range l.terms {
-		bytes += int(v.Type.Size()) * s.items
-	}
-	chunk := 1 << (bits.Len(uint(s.plan.Team*tuning.OrderedBytes/bytes)) - 1)
-	pitch := chunk + 4 // the items' terms then lie in different banks
-	slot := func(n int, i, first *ir.Value) (array, at *ir.Value) {
-		return s.local("terms", n, l.terms[n].Type, pitch*s.items), s.plus(s.times(s.lanes.item, pitch), s.exact(ir.Sub, i, first))
-	}
-	trips, most := s.Select(s.active, l.trips, s.number(0)), l.trips
-	if s.items > 1 { // every item of the team must pass the same barriers
-		most = s.uniformMax(trips)
-	}
-	_, final := s.repeat(s.number(0), most, chunk, l.starts(), func(first *ir.Value, carried values) values {
-		end := s.Binary(ir.Min, trips, s.plus(first, s.number(chunk)))
-		s.unrolled(s.plus(first, s.lane), end, s.count, s.copies(l.loop), nil, func(i *ir.Value, _ values) values {
-			c := s.copier(l.holds)
-			c.iterate(l.loop, i, nil, func(v *ir.Value) bool { return l.dependent[v] || s.inLane(c, l, v) })
-			for n, v := range l.terms {
-				array, at := slot(n, i, first)
-				s.store(array, at, c.of(v))
-			}
-			return nil
-		})
-		s.barrier()
-		carried = s.choose(s.leader, carried, func() values {
-			return s.unrolled(first, end, 1, tuning.TeamUnrolling, carried, func(i *ir.Value, carried values) (next values) {
-				c := s.copier(l.holds)
-				for n, v := range l.terms {
-					array, at := slot(n, i, first)
-					c.copies[v] = s.load(v.Type, array, at)
-				}
-				for n, phi := range l.carried {
-					c.copies[phi] = carried[n]
-				}
-				for _, phi := range l.carried {
-					next = append(next, c.of(l.next(phi)))
-				}
-				return next
-			})
-		})
-		s.barrier()
-		return carried
-	})
-	return s.broadcast(final)
-}
-
-// uniformMax returns the greatest of the team's values.
-func (s *splitter) uniformMax(v *ir.Value) *ir.Value {
-	return s.allReduce(lanes{s.plan.Team, 1, s.thread, s.number(0)}, values{v}, func(x, y values) values {
-		return values{s.Binary(ir.Max, x[0], y[0])}
-	})[0]
-}
-
-// broadcast gives every lane the first's values.
-func (s *splitter) broadcast(own values) (list values) {
-	s.barrier()
-	s.when(s.Binary(ir.Eq, s.lane, s.number(0)), func() {
-		for i, v := range own {
-			s.store(s.local("results", i, v.Type, s.items), s.lanes.item, v)
-		}
-	})
-	s.barrier()
-	for i, v := range own {
-		list = append(list, s.load(v.Type, s.local("results", i, v.Type, s.items), s.lanes.item))
-	}
-	return list
 }

@@ -54,17 +54,14 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	}
 	d, along := s.dependences(l, nil, false), s.rangeAxis(0)
 	streams := slices.DeleteFunc(d.streams(), func(t *stream) bool {
-		_, across, ok := l.forms.Of(t.accesses[0].Args[1]).Linear(along.variable)
-		return !l.walksRow(t.accesses[0]) || near(across, ok) // a sliding window is read well as it is
+		v := t.accesses[0]
+		return !l.walksRow(v) || l.slides(v, along.variable) // a sliding window is read well as it is
 	})
 	// What is written must be wholly in tiles, with an element of its own for each iteration.
-	staged := func(v *ir.Value) bool {
-		return slices.ContainsFunc(streams, func(t *stream) bool { return slices.Contains(t.accesses, v) })
-	}
 	var loose []*ir.Object
 	for _, v := range l.values() {
 		if v.Writes() && s.shared(v) && (!s.apart(l, v.Accessed()) ||
-			slices.ContainsFunc(l.values(), func(w *ir.Value) bool { return w.Accessed() == v.Accessed() && !staged(w) })) {
+			slices.ContainsFunc(l.values(), func(w *ir.Value) bool { return w.Accessed() == v.Accessed() && streamOf(streams, w) < 0 })) {
 			loose = append(loose, v.Accessed())
 		}
 	}
@@ -72,75 +69,108 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	if len(streams) == 0 || !d.runsInStep(l) {
 		return nil
 	}
-	return newMover(d, streams, []*axis{along}, tuning.StageChunk, 1)
+	m := &mover{d, streams, tuning.LeastChunk}
+	m.orient([]*axis{along}, wideBytes)
+	for _, t := range streams {
+		m.chunk = max(m.chunk, tuning.StageBytes/int(t.typ().Size()))
+	}
+	if !m.fit(tuning.TileBytes) {
+		return nil
+	}
+	for i, t := range streams {
+		// Rows that are an odd number of wide accesses apart lie in different banks.
+		t.pitch = max(m.chunk, perAccess(t.typ())) + perAccess(t.typ())
+		t.tile = s.local("tile", i, t.typ(), t.pitch*along.length)
+	}
+	return m
 }
 
-// stage emits the loop, a chunk at a time.
+// stage emits the loop, a chunk at a time. The next chunk is on its way from memory while this one is worked on, so
+// the first round works on nothing.
 func (m *mover) stage() values {
-	l := m.loop
-	// each visits the thread's elements, several at a time, so that their loads are in flight together.
-	each := func(t *stream, visit func(elements values)) {
-		together := min(m.share(t), tuning.TeamUnrolling)
-		m.repeat(m.number(0), m.number(m.share(t)), together, nil, func(n *ir.Value, _ values) values {
-			var elements values
-			for i := range together {
-				elements = append(elements, m.plus(n, m.number(i)))
-			}
-			visit(elements)
-			return nil
-		})
-	}
-	_, final := m.repeat(m.number(0), l.trips, m.chunk, l.starts(), func(first *ir.Value, carried values) values {
-		m.barrier()
-		for _, t := range m.streams {
-			if t.accesses[0].Op == ir.Load {
-				each(t, func(elements values) {
-					var fetched values
-					for _, n := range elements {
-						fetched = append(fetched, m.fetch(t, first, n))
-					}
-					for i, n := range elements {
-						m.deposit(t, n, fetched[i])
-					}
-				})
-			}
-		}
-		m.barrier()
-		_, carried = m.repeat(m.number(0), m.length(first), 1, carried, func(i *ir.Value, carried values) values {
-			c := m.copier(l.holds)
-			return c.iterate(l, m.plus(first, i), carried, func(v *ir.Value) bool { return m.inTile(c, v, i) })
-		})
-		written := slices.DeleteFunc(slices.Clone(m.streams), func(t *stream) bool { return !slices.ContainsFunc(t.accesses, (*ir.Value).Writes) })
-		if len(written) > 0 {
-			m.barrier()
-		}
-		for _, t := range written {
-			m.repeat(m.number(0), m.number(m.share(t)), 1, nil, func(n *ir.Value, _ values) values {
-				i, place := m.element(t, n)
-				v := m.load(t.typ(), t.tile, m.slot(t, i, place))
-				offset, exists := m.source(t, first, n)
-				m.accessIf(exists, ir.Value{Op: ir.Store, Args: values{t.accesses[0].Args[0], offset, v}})
-				return nil
-			})
-		}
-		return carried
-	})
+	l, zero := m.loop, m.number(0)
 	if slices.ContainsFunc(m.streams, func(t *stream) bool { return m.shared(t.accesses[0]) }) {
 		m.barrier()
 	}
+	each := func(wanted func(*ir.Value) bool, visit func(t *stream, i, place, slot *ir.Value)) {
+		for _, t := range m.streams {
+			for n := 0; n < m.share(t) && slices.ContainsFunc(t.accesses, wanted); n++ {
+				i, place := m.element(t, n)
+				visit(t, i, place, m.plus(m.times(place, t.pitch), i))
+			}
+		}
+	}
+	// A stream that starts with a store has no use for what was there.
+	read := func(v *ir.Value) bool { return v.Op == ir.Load && m.streams[streamOf(m.streams, v)].accesses[0] == v }
+	start := m.Select(m.Binary(ir.Lt, zero, l.trips), m.number(-m.chunk), zero)
+	_, final := m.repeat(start, l.trips, m.chunk, l.starts(), func(first *ir.Value, carried values) values {
+		var fetched []values
+		each(read, func(t *stream, i, place, _ *ir.Value) {
+			offset, count := m.source(t, m.plus(m.plus(first, m.number(m.chunk)), i), place)
+			fetched = append(fetched, m.loadSome(t.accesses[0], offset, count, t.run))
+		})
+		started := m.Binary(ir.Le, zero, first)
+		carried = m.choose(started, carried, func() values { return m.work(first, carried) })
+		m.barrier()
+		m.when(started, func() {
+			each((*ir.Value).Writes, func(t *stream, i, place, slot *ir.Value) {
+				offset, count := m.source(t, m.plus(first, i), place)
+				m.storeSome(t.accesses[0], offset, count, m.loadRun(t.typ(), t.tile, slot, t.run))
+			})
+		})
+		each(read, func(t *stream, _, _, slot *ir.Value) {
+			m.storeRun(t.tile, slot, fetched[0])
+			fetched = fetched[1:]
+		})
+		m.barrier()
+		return carried
+	})
 	return final
 }
 
-// inTile makes an access of a stream use the thread's element for the chunk's iteration i.
-func (m *mover) inTile(c *copier, v, i *ir.Value) bool {
-	n := slices.IndexFunc(m.streams, func(t *stream) bool { return slices.Contains(t.accesses, v) })
-	if n < 0 {
-		return false
+// work runs the chunk of iterations from first, on the thread's own row of each tile.
+func (m *mover) work(first *ir.Value, carried values) values {
+	l := m.loop
+	slot := func(t *stream, i *ir.Value) *ir.Value {
+		return m.plus(m.times(m.thread, t.pitch), m.exact(ir.Sub, i, first))
 	}
-	if t := m.streams[n]; v.Op == ir.Load {
-		c.copies[v] = m.load(v.Type, t.tile, m.slot(t, i, m.thread))
-	} else {
-		m.store(t.tile, m.slot(t, i, m.thread), c.of(v.Args[2]))
+	r := m.newRunner(l, func(v *ir.Value) bool { return m.unchanging(v) && streamOf(m.streams, v) < 0 })
+	for _, t := range m.streams {
+		r.length = max(r.length, perAccess(t.typ()))
 	}
-	return true
+	r.fit(1)
+	r.length, r.batch = min(r.length, m.chunk), 1
+	each := func(op ir.Op, visit func(t *stream, v *ir.Value)) {
+		for _, t := range m.streams {
+			for _, v := range t.accesses {
+				if v.Op == op && m.movable(l, v) {
+					visit(t, v)
+				}
+			}
+		}
+	}
+	r.before = func(i *ir.Value, run []*copier) {
+		each(ir.Load, func(t *stream, v *ir.Value) {
+			for n, element := range m.loadRun(v.Type, t.tile, slot(t, i), len(run)) {
+				run[n].copies[v] = element
+			}
+		})
+	}
+	r.after = func(i *ir.Value, run []*copier) {
+		each(ir.Store, func(t *stream, v *ir.Value) { m.storeRun(t.tile, slot(t, i), copiesOf(run, v.Args[2])) })
+	}
+	r.iterate = func(c *copier, i *ir.Value, carried values) values {
+		return c.iterate(l, i, carried, func(v *ir.Value) bool {
+			n := streamOf(m.streams, v)
+			switch {
+			case n < 0 || m.movable(l, v):
+			case v.Op == ir.Load:
+				c.copies[v] = m.load(v.Type, m.streams[n].tile, slot(m.streams[n], i))
+			default:
+				m.store(m.streams[n].tile, slot(m.streams[n], i), c.of(v.Args[2]))
+			}
+			return n >= 0
+		})
+	}
+	return r.emit(first, m.plus(first, m.length(first)), m.number(0), m.number(1), carried)
 }

@@ -12,18 +12,18 @@ type axis struct {
 	on     dependence
 	length int
 
-	// bind has a copier compute for place number i of the tile, or for the last that there is. It returns whether
-	// there is a place i.
-	bind func(c *copier, i *ir.Value) (inRange *ir.Value)
+	// bind has a copier compute for place number i of the tile, or for the last that there is. It returns how many
+	// places there are from i on, which may be none or less.
+	bind func(c *copier, i *ir.Value) (left *ir.Value)
 
 	variable *ir.Value // stands for the place in a loop's forms; nil for an outer loop
 }
 
 func (s *scheduler) rangeAxis(dim int) *axis {
 	a := &axis{on: onFirst << dim, length: s.plan.Tile[dim], variable: s.Leaf(ir.GlobalID, ir.I32, int64(dim))}
-	a.bind = func(c *copier, i *ir.Value) (inRange *ir.Value) {
-		c.copies[a.variable], inRange = s.item(dim, i)
-		return inRange
+	a.bind = func(c *copier, i *ir.Value) *ir.Value {
+		c.copies[a.variable], _ = s.item(dim, i)
+		return s.exact(ir.Sub, s.exact(ir.Sub, s.size(dim), s.first(dim)), i)
 	}
 	return a
 }
@@ -34,22 +34,28 @@ type stream struct {
 	accesses values
 	on       dependence
 	axis     *axis
-	tile     *ir.Value // iteration by iteration
+	across   bool // memory is read from place to place, and not from iteration to iteration
+	run      int  // adjacent elements that are moved at once
+	tile     *ir.Value
 	pitch    int
 }
 
-func (t *stream) typ() ir.Type { return moved(t.accesses[0]) }
+func (t *stream) typ() ir.Type { return t.accesses[0].Moved() }
+
+func streamOf(list []*stream, v *ir.Value) int {
+	return slices.IndexFunc(list, func(t *stream) bool { return slices.Contains(t.accesses, v) })
+}
 
 // streams groups the accesses that every iteration makes, and that any thread can find the address of.
 func (d *dependences) streams() (list []*stream) {
 	l := d.loop
 	for _, v := range l.values() {
-		if v.Op != ir.Load && v.Op != ir.Store || v.Accessed() == nil || v.Accessed().Space != ir.Global || moved(v) == ir.Ptr {
+		if v.Op != ir.Load && v.Op != ir.Store || v.Accessed() == nil || v.Accessed().Space != ir.Global || !isNumber(v.Moved()) {
 			continue
 		}
 		i := slices.IndexFunc(list, func(t *stream) bool {
 			w := t.accesses[0]
-			return w.Accessed() == v.Accessed() && moved(w) == moved(v) && len(l.forms.Of(w.Args[1]).Minus(l.forms.Of(v.Args[1]))) == 0
+			return w.Accessed() == v.Accessed() && w.Moved() == v.Moved() && len(l.forms.Of(w.Args[1]).Minus(l.forms.Of(v.Args[1]))) == 0
 		})
 		if on := d.of(v.Args[1]); i >= 0 {
 			list[i].accesses = append(list[i].accesses, v)
@@ -67,67 +73,74 @@ type mover struct {
 	chunk   int // iterations
 }
 
-// newMover gives each stream a tile, for as many iterations as the budget allows. It returns nil if that is too few.
-func newMover(d *dependences, streams []*stream, axes []*axis, most, padding int) *mover {
-	m, bytes := &mover{d, streams, most}, 0
-	for _, t := range streams {
+// orient finds the order in which each stream is moved, with runs of at most that many elements.
+func (m *mover) orient(axes []*axis, longest int) {
+	for _, t := range m.streams {
+		v := t.accesses[0]
 		t.axis = axes[slices.IndexFunc(axes, func(a *axis) bool { return a.on == t.on })]
-		// A row is written down a column of the tile, which the padding spreads over the banks.
-		t.pitch = t.axis.length + max(padding, 4/int(t.typ().Size()))
-		bytes += t.pitch * int(t.typ().Size())
-	}
-	for m.chunk*bytes > tuning.TileBytes {
-		m.chunk /= 2
-	}
-	for i, t := range streams {
-		if m.chunk < tuning.LeastChunk || m.chunk*t.axis.length < d.plan.Team {
-			return nil
+		t.across, t.run = !m.loop.walksRow(v), 1
+		if m.loop.contiguous(v) || t.across && m.adjacent(t) {
+			t.run = min(perAccess(t.typ()), longest)
 		}
-		t.tile = d.local("tile", i, t.typ(), m.chunk*t.pitch)
 	}
-	return m
 }
 
-// share is how many elements of a tile each thread moves.
-func (m *mover) share(t *stream) int { return m.chunk * t.axis.length / m.plan.Team }
-
-// element returns the iteration within the chunk, and the place, of the thread's element number n.
-func (m *mover) element(t *stream, n *ir.Value) (i, place *ir.Value) {
-	if t.axis.variable != nil && m.loop.walksColumn(t.accesses[0], t.axis.variable) {
-		i, place = m.divide(m.thread, t.axis.length)
-		return m.plus(i, m.times(n, m.plan.Team/t.axis.length)), place
+// adjacent reports whether a stream moves to the next element from each place to the next.
+func (m *mover) adjacent(t *stream) bool {
+	if t.axis.variable == nil {
+		return false
 	}
-	place, i = m.divide(m.thread, m.chunk)
-	return i, m.plus(place, m.times(n, m.plan.Team/m.chunk))
+	rest, across, ok := m.loop.forms.Of(t.accesses[0].Args[1]).Linear(t.axis.variable)
+	n, constant := across.Constant()
+	return ok && constant && n == t.typ().Size() && !rest.Has(func(v *ir.Value) bool { return v != m.loop.iteration && m.of(v)&t.on != 0 })
 }
 
-func (m *mover) slot(t *stream, i, place *ir.Value) *ir.Value {
-	return m.plus(m.times(i, t.pitch), place)
+// fit shortens the chunk until the tiles take at most that many bytes, and a thread's share of them fits in its
+// registers. It reports false if the chunk is then too short.
+func (m *mover) fit(bytes int) bool {
+	for ; m.chunk >= tuning.LeastChunk; m.chunk /= 2 {
+		size, runs := 0, 0
+		for _, t := range m.streams {
+			if t.run = min(t.run, m.chunk*t.axis.length/m.plan.Team, m.chunk); t.run == 0 {
+				return false
+			}
+			size, runs = size+m.chunk*t.axis.length*int(t.typ().Size()), runs+m.share(t)
+		}
+		if size <= bytes && (runs <= tuning.RunsInFlight || m.chunk == tuning.LeastChunk) {
+			return true
+		}
+	}
+	return false
 }
 
-// source returns the offset of the thread's element number n in the chunk from iteration first, and whether there is
-// such an element. If not, the offset is that of another.
-func (m *mover) source(t *stream, first, n *ir.Value) (offset, exists *ir.Value) {
-	i, place := m.element(t, n)
-	i = m.plus(first, i)
+// share is how many runs of a tile each thread moves.
+func (m *mover) share(t *stream) int { return m.chunk * t.axis.length / t.run / m.plan.Team }
+
+// element returns the iteration within the chunk, and the place, at which the thread's run number n starts.
+func (m *mover) element(t *stream, n int) (i, place *ir.Value) {
+	runs := m.chunk / t.run
+	if t.across {
+		runs = t.axis.length / t.run
+	}
+	line, within := m.divide(m.thread, runs)
+	line = m.plus(line, m.number(n*m.plan.Team/runs))
+	within = m.times(m.plus(within, m.number(n*m.plan.Team%runs)), t.run)
+	if t.across {
+		return line, within
+	}
+	return within, line
+}
+
+// source returns the offset of the run from an iteration and a place, and how many of its elements there are. If there
+// are none, the offset is that of some other.
+func (m *mover) source(t *stream, i, place *ir.Value) (offset, count *ir.Value) {
 	c := m.elsewhere(onFirst | onSecond)
-	exists = m.Binary(ir.And, t.axis.bind(c, place), m.Binary(ir.Lt, i, m.loop.trips))
+	places, iterations := t.axis.bind(c, place), m.exact(ir.Sub, m.loop.trips, i)
 	c.iterations[m.loop] = m.Binary(ir.Min, i, m.plus(m.loop.trips, m.number(-1)))
-	return c.of(t.accesses[0].Args[1]), exists
-}
-
-// fetch loads the thread's element number n.
-func (m *mover) fetch(t *stream, first, n *ir.Value) *ir.Value {
-	offset, _ := m.source(t, first, n)
-	v := m.Op(ir.Load, t.typ(), t.accesses[0].Args[0], offset)
-	m.handled[v] = true
-	return v
-}
-
-// deposit puts the thread's element number n in the tile.
-func (m *mover) deposit(t *stream, n, v *ir.Value) {
-	i, place := m.element(t, n)
-	m.store(t.tile, m.slot(t, i, place), v)
+	if t.across {
+		places, iterations = iterations, places
+	}
+	return c.of(t.accesses[0].Args[1]), m.Select(m.Binary(ir.Lt, m.number(0), places), iterations, m.number(0))
 }
 
 // length returns how many iterations there are in the chunk from first.

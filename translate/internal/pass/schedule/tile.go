@@ -44,6 +44,8 @@ func Tile(k Kernel) *Plan {
 	return nil
 }
 
+// A tiler lays its threads out in a rectangle. A thread's places along each axis are as far apart as that is wide, so
+// that adjacent threads store adjacent results. In a tile they lie side by side, for one wide load.
 type tiler struct {
 	*mover
 	threads [2]int // along each axis
@@ -64,16 +66,16 @@ func (s *scheduler) tiler(d *dependences) *tiler {
 		}) || slices.ContainsFunc(l.inputs(), func(v *ir.Value) bool { return d.of(v)&onOther != 0 }) {
 		return nil
 	}
-	return &tiler{mover: &mover{dependences: d, streams: streams}}
+	return &tiler{mover: &mover{d, streams, tuning.TileChunk}}
 }
 
-// shrink halves the block until its values fit in registers, and its code is not too long.
-func (t *tiler) shrink() {
+// shrink halves the block until its values fit in that many registers, and its code is not too long.
+func (t *tiler) shrink(registers int) {
 	words := 0
 	for _, phi := range t.loop.carried {
 		words += max(1, int(phi.Type.Size()/4))
 	}
-	for n := t.block[0] * t.block[1]; n > tuning.LeastBlock && (n*words > tuning.BlockWords || n*loops.Size(t.loop.Loop) > tuning.BlockSize); n /= 2 {
+	for n := t.pairs(); n > tuning.LeastBlock && (n*words > registers || n*loops.Size(t.loop.Loop) > tuning.BlockSize); n /= 2 {
 		if t.block[1] >= t.block[0] {
 			t.block[1] /= 2
 		} else {
@@ -82,10 +84,20 @@ func (t *tiler) shrink() {
 	}
 }
 
-// prepare gives the streams their tiles, and asks the guard for what the loop needs.
-func (t *tiler) prepare() bool {
-	if t.mover = newMover(t.dependences, t.streams, t.axes, tuning.TileChunk, run); t.mover == nil {
+func (t *tiler) pairs() int { return t.block[0] * t.block[1] }
+
+// operandRun is the most adjacent operands that a thread takes from a tile at once.
+const operandRun = 4
+
+// prepare gives the streams tiles of at most that many bytes, and asks the guard for what the loop needs.
+func (t *tiler) prepare(bytes int) bool {
+	if t.orient(t.axes, operandRun); !t.fit(bytes) {
 		return false
+	}
+	for i, s := range t.streams {
+		// A row is written down a column of the tile, which the padding spreads over the banks.
+		s.pitch = s.axis.length + operandRun
+		s.tile = t.local("tile", i, s.typ(), t.chunk*s.pitch)
 	}
 	t.require(t.loop)
 	t.worth(t.loop.trips, t.loop.before, tuning.TileTrips)
@@ -95,31 +107,67 @@ func (t *tiler) prepare() bool {
 // overPlane gives each thread a block of items along X and Y.
 func (t *tiler) overPlane() *Plan {
 	t.threads, t.block = [2]int{tuning.TileSide, tuning.TileSide}, [2]int{tuning.BlockSide, tuning.BlockSide}
-	t.shrink()
+	t.shrink(tuning.BlockWords)
 	t.plan.Team, t.plan.Threads = t.threads[0]*t.threads[1], tuning.TileThreads
 	for dim := range 2 {
 		t.plan.Tile[dim] = t.threads[dim] * t.block[dim]
 		t.axes = append(t.axes, t.rangeAxis(dim))
 		t.worth(t.size(dim), t.entry, int64(t.plan.Tile[dim]/2))
 	}
-	if !t.prepare() {
+	if !t.prepare(tuning.TileBytes) {
 		return nil
 	}
 	var pair, x, y, active *ir.Value
-	t.eachItem(t.number(t.block[0]*t.block[1]), func(i *ir.Value) *ir.Value {
-		var alongX, alongY *ir.Value
-		row, column := t.divide(i, t.block[0])
-		x, alongX = t.item(0, t.place(0, column))
-		y, alongY = t.item(1, t.place(1, row))
-		pair, active = i, t.Binary(ir.And, alongX, alongY)
-		return t.Bool(true)
+	t.wrap(func(item func()) {
+		t.repeat(t.number(0), t.number(t.pairs()), 1, nil, func(i *ir.Value, _ values) values {
+			var alongX, alongY *ir.Value
+			row, column := t.divide(i, t.block[0])
+			x, alongX = t.item(0, t.place(0, column))
+			y, alongY = t.item(1, t.place(1, row))
+			pair, active = i, t.Binary(ir.And, alongX, alongY)
+			item()
+			return nil
+		})
 	})
-	t.replace(t.loop, func() values { return t.results(pair) })
+	t.replace(t.loop, func() values { return t.keepInThread(pair) })
 	t.mask(func(*ir.Value) *ir.Value { return active })
 	return t.finish(x, y)
 }
 
-// overLoop gives each thread one item, and a block of the outer loop's iterations.
+// keepInThread returns the carried values at the loop's end for one pair of the thread's block.
+func (t *tiler) keepInThread(pair *ir.Value) (final values) {
+	var kept values
+	for _, phi := range t.loop.carried {
+		kept = append(kept, t.Ref(t.NewObject(ir.Object{Name: "results", Elem: phi.Type.Size(), Count: int64(t.pairs())})))
+	}
+	t.when(t.Binary(ir.Eq, pair, t.number(0)), func() {
+		// What differs for every pair is computed in a loop, to keep the code short.
+		starts := t.loop.starts()
+		own := func(i int) bool { return t.of(starts[i])&(onFirst|onSecond) == onFirst|onSecond }
+		for i := range starts {
+			if own(i) {
+				t.repeat(t.number(0), t.number(t.pairs()), 1, nil, func(pair *ir.Value, _ values) values {
+					t.store(kept[i], pair, t.copierFor(pair).of(starts[i]))
+					return nil
+				})
+			}
+		}
+		for n, v := range t.runBlock(func(c *copier, pair, i int) *ir.Value {
+			if own(i) {
+				c.copies[starts[i]] = t.load(starts[i].Type, kept[i], t.number(pair))
+			}
+			return c.of(starts[i])
+		}) {
+			t.store(kept[n%len(kept)], t.number(n/len(kept)), v)
+		}
+	})
+	for i, phi := range t.loop.carried {
+		final = append(final, t.load(phi.Type, kept[i], pair))
+	}
+	return final
+}
+
+// overLoop gives each thread one item, and has the team run a block of the outer loop's iterations for all of them.
 func (t *tiler) overLoop() *Plan {
 	outer := t.outer
 	// Every iteration of the outer loop must come to the inner one, if any does.
@@ -129,20 +177,20 @@ func (t *tiler) overLoop() *Plan {
 	}) {
 		return nil
 	}
-	t.threads, t.block = [2]int{tuning.StageTeam, 1}, [2]int{1, tuning.BlockIterations}
-	t.shrink()
-	t.plan.Team, t.plan.Tile[0], t.plan.Threads = t.threads[0], t.threads[0], tuning.StageThreads
+	t.block = [2]int{tuning.BlockSide, tuning.BlockIterations}
+	t.shrink(tuning.SharedBlockWords)
+	t.plan.Team, t.plan.Tile[0], t.plan.Threads = tuning.OuterTeam, tuning.OuterTeam, tuning.OuterThreads
+	t.threads = [2]int{t.plan.Team / t.block[0], t.block[0]}
 	iteration := t.NewValue(ir.Value{Op: ir.Phi, Type: ir.I32, Block: outer.Head}) // the outer loop's, from 0
-	var first *ir.Value
-	t.axes = []*axis{t.rangeAxis(0), {on: onSecond, length: t.block[1], bind: func(c *copier, i *ir.Value) *ir.Value {
-		c.iterations[outer] = t.Binary(ir.Min, t.plus(first, i), t.plus(outer.trips, t.number(-1)))
-		return t.Bool(true)
+	t.axes = []*axis{t.rangeAxis(0), {on: onSecond, length: t.pairs(), bind: func(c *copier, i *ir.Value) *ir.Value {
+		c.iterations[outer] = t.Binary(ir.Min, t.plus(iteration, i), t.plus(outer.trips, t.number(-1)))
+		return t.number(1)
 	}}}
-	if !t.prepare() {
+	if !t.prepare(tuning.OuterTileBytes) {
 		return nil
 	}
 	t.require(outer)
-	t.worth(outer.trips, outer.before, int64(t.block[1]/2))
+	t.worth(outer.trips, outer.before, int64(t.pairs()/4))
 
 	t.Block = outer.latch
 	iteration.Args = values{t.number(0), t.plus(iteration, t.number(1))}
@@ -156,109 +204,149 @@ func (t *tiler) overLoop() *Plan {
 		return x
 	})
 	t.replace(t.loop, func() values {
-		_, pair := t.divide(iteration, t.block[1])
-		first = iteration
-		return t.results(pair)
+		_, within := t.divide(iteration, t.pairs())
+		return t.keepInTeam(within)
 	})
 	t.mask(func(*ir.Value) *ir.Value { return active })
+	if t.localBytes() > tuning.TeamLocalBytes {
+		return nil
+	}
 	return t.finish(x, nil)
 }
 
-// A thread's places along an axis come in runs of this many, which one wide load takes from a tile.
-const run = 4
-
-// place returns the thread's place number n along an axis, within the tile.
-func (t *tiler) place(dim int, n *ir.Value) *ir.Value {
-	row, column := t.divide(t.thread, t.threads[0])
-	length := min(run, t.block[dim])
-	runs, within := t.divide(n, length)
-	return t.plus(t.plus(t.times(runs, length*t.threads[dim]), t.times(values{column, row}[dim], length)), within)
-}
-
-// results returns the carried values at the loop's end for one pair of the block.
-func (t *tiler) results(pair *ir.Value) (final values) {
-	pairs := t.block[0] * t.block[1]
-	var kept values
-	for _, phi := range t.loop.carried {
-		kept = append(kept, t.Ref(t.NewObject(ir.Object{Name: "results", Elem: phi.Type.Size(), Count: int64(pairs)})))
+// keepInTeam returns the carried values at the loop's end for the thread's item, in one iteration of the block.
+func (t *tiler) keepInTeam(iteration *ir.Value) (final values) {
+	carried := t.loop.carried
+	slot := func(n int, item, iteration *ir.Value) (array, at *ir.Value) {
+		return t.local("results", n, carried[n].Type, t.plan.Team*t.pairs()), t.plus(t.times(iteration, t.plan.Team), item)
 	}
-	t.when(t.Binary(ir.Eq, pair, t.number(0)), func() {
-		for i, v := range t.runBlock() {
-			t.store(kept[i%len(kept)], t.number(i/len(kept)), v)
+	t.when(t.Binary(ir.Eq, iteration, t.number(0)), func() {
+		starts := t.loop.starts()
+		results := t.runBlock(func(c *copier, _, i int) *ir.Value { return c.of(starts[i]) })
+		t.barrier()
+		for n, v := range results {
+			pair := n / len(carried)
+			array, at := slot(n%len(carried), t.place(0, t.number(pair%t.block[0])), t.place(1, t.number(pair/t.block[0])))
+			t.store(array, at, v)
 		}
+		t.barrier()
 	})
-	for i, phi := range t.loop.carried {
-		final = append(final, t.load(phi.Type, kept[i], pair))
+	for n, phi := range carried {
+		array, at := slot(n, t.thread, iteration)
+		final = append(final, t.load(phi.Type, array, at))
 	}
 	return final
 }
 
+// coordinate returns where the thread lies along an axis. Each four threads form a square, since a GPU serves a wide
+// load from local memory in half the time if neighbours ask for the same.
+func (t *tiler) coordinate(dim int) *ir.Value {
+	square, corner := t.divide(t.thread, 4)
+	row, column := t.divide(square, t.threads[0]/2)
+	lower, right := t.divide(corner, 2)
+	return t.plus(t.times(values{column, row}[dim], 2), values{right, lower}[dim])
+}
+
+// place returns the thread's place number n along an axis.
+func (t *tiler) place(dim int, n *ir.Value) *ir.Value {
+	return t.plus(t.coordinate(dim), t.times(n, t.threads[dim]))
+}
+
+// position returns where a tile holds place number n of the thread with that coordinate.
+func (t *tiler) position(dim int, coordinate, n *ir.Value) *ir.Value {
+	length := min(operandRun, t.block[dim])
+	runs, within := t.divide(n, length)
+	return t.plus(t.times(coordinate, length), t.plus(t.times(runs, length*t.threads[dim]), within))
+}
+
+// placeAt is the reverse of position.
+func (t *tiler) placeAt(dim int, position *ir.Value) *ir.Value {
+	length := min(operandRun, t.block[dim])
+	rest, within := t.divide(position, length)
+	runs, coordinate := t.divide(rest, t.threads[dim])
+	return t.plus(coordinate, t.times(t.plus(t.times(runs, length), within), t.threads[dim]))
+}
+
 // copierFor returns a copier for one pair of the thread's block.
-func (t *tiler) copierFor(pair int) *copier {
+func (t *tiler) copierFor(pair *ir.Value) *copier {
 	c := t.elsewhere(onFirst | onSecond)
-	t.axes[0].bind(c, t.place(0, t.number(pair%t.block[0])))
-	t.axes[1].bind(c, t.place(1, t.number(pair/t.block[0])))
+	row, column := t.divide(pair, t.block[0])
+	left := t.Binary(ir.Min, t.axes[0].bind(c, t.place(0, column)), t.axes[1].bind(c, t.place(1, row)))
+	c.exists = t.Binary(ir.Lt, t.number(0), left)
 	return c
 }
 
-// runBlock emits the loop for all the pairs, and returns their carried values, pair by pair.
-func (t *tiler) runBlock() values {
-	l, pairs := t.loop, t.block[0]*t.block[1]
+// runBlock emits the loop for all the pairs, and returns their carried values, pair by pair. Start gives the first
+// value of one.
+func (t *tiler) runBlock(start func(c *copier, pair, i int) *ir.Value) values {
+	l, zero := t.loop, t.number(0)
 	var starts values
-	var outside []map[*ir.Value]*ir.Value // for each pair, what the loop uses from before it
-	var iterations []map[*loop]*ir.Value
-	for pair := range pairs {
-		c := t.copierFor(pair)
-		for _, v := range l.starts() {
-			starts = append(starts, c.of(v))
+	var outside []*copier // for each pair, with what the loop uses from before it
+	for pair := range t.pairs() {
+		c := t.copierFor(t.number(pair))
+		for i := range l.carried {
+			starts = append(starts, start(c, pair, i))
 		}
 		for _, v := range l.inputs() {
 			c.of(v)
 		}
-		outside, iterations = append(outside, c.copies), append(iterations, c.iterations)
+		outside = append(outside, c)
 	}
-	fetchAll := func(first *ir.Value) (fetched values) {
-		for _, s := range t.streams {
-			for n := range t.share(s) {
-				fetched = append(fetched, t.fetch(s, first, t.number(n)))
-			}
-		}
-		return fetched
-	}
-	return t.choose(t.Binary(ir.Lt, t.number(0), l.trips), starts, func() values {
-		// The next chunk is on its way from memory while this one is worked on.
-		_, final := t.repeat(t.number(0), l.trips, t.chunk, slices.Concat(starts, fetchAll(t.number(0))), func(first *ir.Value, carried values) values {
-			carried, fetched := carried[:len(starts)], carried[len(starts):]
-			t.barrier()
-			for _, s := range t.streams {
-				for n := range t.share(s) {
-					t.deposit(s, t.number(n), fetched[0])
-					fetched = fetched[1:]
+	// The next chunk is on its way from memory while this one is worked on, so the first round works on nothing.
+	_, final := t.repeat(t.Select(t.Binary(ir.Lt, zero, l.trips), t.number(-t.chunk), zero), l.trips, t.chunk, starts, func(first *ir.Value, carried values) values {
+		deposit := t.fetch(t.plus(first, t.number(t.chunk)))
+		length := t.Select(t.Binary(ir.Lt, first, zero), zero, t.length(first))
+		carried = t.unrolled(zero, length, t.number(1), tuning.TileUnrolling, carried, func(i *ir.Value, carried values) (next values) {
+			operands := t.operands(i)
+			for pair, base := range outside {
+				c := t.elsewhere(onFirst | onSecond)
+				maps.Copy(c.copies, base.copies)
+				maps.Copy(c.iterations, base.iterations)
+				for n, s := range t.streams {
+					for _, v := range s.accesses {
+						c.copies[v], c.made = operands[n][[]int{pair % t.block[0], pair / t.block[0]}[slices.Index(t.axes, s.axis)]], append(c.made, v)
+					}
 				}
+				next = append(next, c.iterate(l, t.plus(first, i), carried[pair*len(l.carried):][:len(l.carried)], nil)...)
 			}
-			t.barrier()
-			fetched = fetchAll(t.plus(first, t.number(t.chunk)))
-			_, carried = t.repeat(t.number(0), t.length(first), 1, carried, func(i *ir.Value, carried values) (next values) {
-				operands := t.operands(i)
-				for pair := range pairs {
-					c := t.elsewhere(onFirst | onSecond)
-					maps.Copy(c.copies, outside[pair])
-					maps.Copy(c.iterations, iterations[pair])
-					own := carried[pair*len(l.carried):][:len(l.carried)]
-					next = append(next, c.iterate(l, t.plus(first, i), own, func(v *ir.Value) bool {
-						n := slices.IndexFunc(t.streams, func(s *stream) bool { return slices.Contains(s.accesses, v) })
-						if n >= 0 {
-							c.copies[v] = operands[n][[]int{pair % t.block[0], pair / t.block[0]}[slices.Index(t.axes, t.streams[n].axis)]]
-						}
-						return n >= 0
-					})...)
-				}
-				return next
-			})
-			return slices.Concat(carried, fetched)
+			return next
 		})
-		return final[:len(starts)]
+		t.barrier()
+		deposit()
+		t.barrier()
+		return carried
 	})
+	return final
+}
+
+// fetch loads the thread's share of the chunk from iteration first. It returns the function that puts that in the tiles.
+func (t *tiler) fetch(first *ir.Value) (deposit func()) {
+	var deposits []func()
+	for _, s := range t.streams {
+		dim := slices.Index(t.axes, s.axis)
+		for n := range t.share(s) {
+			i, place := t.element(s, n)
+			at, step := place, s.pitch
+			if s.across {
+				block, coordinate := t.divide(place, t.threads[dim])
+				at, step = t.position(dim, coordinate, block), min(operandRun, t.block[dim])
+			} else {
+				place = t.placeAt(dim, at)
+			}
+			offset, count := t.source(s, t.plus(first, i), place)
+			elements := t.loadSome(s.accesses[0], offset, count, s.run)
+			deposits = append(deposits, func() {
+				for k, v := range elements {
+					t.store(s.tile, t.plus(t.plus(t.times(i, s.pitch), at), t.number(k*step)), v)
+				}
+			})
+		}
+	}
+	return func() {
+		for _, deposit := range deposits {
+			deposit()
+		}
+	}
 }
 
 // operands loads, for each stream, the thread's elements for the chunk's iteration i.
@@ -266,16 +354,9 @@ func (t *tiler) operands(i *ir.Value) (all []values) {
 	for _, s := range t.streams {
 		dim := slices.Index(t.axes, s.axis)
 		var list values
-		for n := 0; n < t.block[dim]; n = len(list) {
-			at := t.slot(s, i, t.place(dim, t.number(n)))
-			if t.block[dim] < run || s.typ().Size() != 4 {
-				list = append(list, t.load(s.typ(), s.tile, at))
-				continue
-			}
-			wide := t.Emit(ir.Value{Op: ir.WideLoad, Type: s.typ(), Args: values{s.tile, t.at(s.tile, at)}, Int: run})
-			for lane := range int64(run) {
-				list = append(list, t.Emit(ir.Value{Op: ir.Lane, Type: s.typ(), Args: values{wide}, Int: lane}))
-			}
+		for len(list) < t.block[dim] {
+			at := t.plus(t.times(i, s.pitch), t.position(dim, t.coordinate(dim), t.number(len(list))))
+			list = append(list, t.loadRun(s.typ(), s.tile, at, min(operandRun, t.block[dim]))...)
 		}
 		all = append(all, list)
 	}
