@@ -23,6 +23,7 @@ type plan struct {
 	seed                     uint64
 	language, packed, single int
 	linked, grouped          int
+	scheduled                int
 	pack, size, jobs         int
 	binaries                 string
 	interpret                bool
@@ -65,6 +66,8 @@ func (p plan) programs() (programs []program) {
 	add(p.linked, max(p.pack/5, 1), random.Linked)
 	room = 0
 	add(p.grouped, 1, random.Group)
+	room = 0
+	add(p.scheduled, 1, random.Scheduled)
 	return programs
 }
 

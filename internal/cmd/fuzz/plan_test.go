@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+
+	"github.com/gokernel/gokernel/internal/format"
 )
 
 // TestRandomKernels is a short run. make fuzz is a long one.
@@ -28,6 +30,22 @@ func TestRandomKernelsAfterEveryPass(t *testing.T) {
 	}
 }
 
+func TestEverydayKernelsReachEverySchedule(t *testing.T) {
+	t.Setenv("GOKERNEL_DEVICE", "opencl")
+	if sum := mustAgree(t, plan{seed: 1, scheduled: 8, pack: 1, size: 50, jobs: 1}); sum("kernels that ran in teams") == 0 {
+		t.Error("no kernel ran in teams on the driver")
+	}
+	sum := mustAgree(t, plan{seed: 9, scheduled: 36, pack: 1, size: 50, jobs: 1, interpret: true})
+	for _, variant := range format.VariantNames {
+		if sum("interpreter: kernels that ran: "+variant) == 0 {
+			t.Errorf("no kernel ran in the %s variant", variant)
+		}
+	}
+	if unchecked := sum("interpreter: left out") + sum("interpreter: inconclusive at the end"); unchecked > 0 {
+		t.Errorf("%d launches went unchecked", unchecked)
+	}
+}
+
 // mustAgree runs a plan, and returns a function that adds up the counts whose names have a prefix.
 func mustAgree(t *testing.T, p plan) (sum func(prefix string) int) {
 	t.Helper()
@@ -44,7 +62,7 @@ func mustAgree(t *testing.T, p plan) (sum func(prefix string) int) {
 		}
 		return n
 	}
-	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped || sum("fault: ") == 0 {
+	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped+p.scheduled || sum("fault: ") == 0 {
 		t.Error("too little was tried")
 	}
 	return sum

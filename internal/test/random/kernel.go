@@ -9,9 +9,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+
+	"github.com/gokernel/gokernel/internal/test/trial"
 )
 
-// A Kernel is one random function of an item's place and a trial.Input.
+// A Kernel is one random function of an item's place, and of a trial.Input or its own parameters.
 type Kernel struct {
 	Seed       uint64
 	Source     string
@@ -20,6 +22,13 @@ type Kernel struct {
 	Grouped    bool           // it takes a kernel.Item in place of its coordinates
 	Linked     bool           // it reads Input.Host and package-level variables
 	Constructs map[string]int // how often each occurs
+
+	// For an everyday kernel, which is built alone:
+	Everyday     *trial.Everyday // less its Bind
+	Params       []Param
+	Declarations string
+	FastMath     bool
+	Measured     bool // it asks its item for the sizes of the range
 }
 
 // Name returns the name of the kernel's function.
@@ -41,11 +50,13 @@ func write(seed uint64, body func(*writer)) Kernel {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), Kernel: Kernel{Seed: seed, Constructs: map[string]int{}}}
 	w.indent++
 	body(w)
-	place := "x, y, z, w, h int"
-	if w.Grouped {
-		place = "it kernel.Item"
+	params := "x, y, z, w, h int, in trial.Input"
+	if own, _ := w.signature(); w.Everyday != nil {
+		params = "x, y, z, " + sizeParams + " int" + own
+	} else if w.Grouped {
+		params = "it kernel.Item, in trial.Input"
 	}
-	w.Source = fmt.Sprintf("func %s(%s, in trial.Input) {\n%s\n}\n", w.Name(), place, strings.Join(w.lines, "\n"))
+	w.Source = fmt.Sprintf("%sfunc %s(%s) {\n%s\n}\n", w.Declarations, w.Name(), params, strings.Join(w.lines, "\n"))
 	return w.Kernel
 }
 

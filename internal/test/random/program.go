@@ -23,6 +23,12 @@ func Program(packs [][]Kernel) string {
 	var source, table strings.Builder
 	source.WriteString(prelude)
 	for i, pack := range packs {
+		if pack[0].Everyday != nil {
+			text, row := pack[0].wrap(i)
+			source.WriteString(text)
+			table.WriteString(row)
+			continue
+		}
 		var calls []string
 		for which, k := range pack {
 			source.WriteString("\n" + k.Source)

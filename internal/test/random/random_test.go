@@ -16,7 +16,11 @@ func TestKernelsAreValidGo(t *testing.T) {
 	for seed := range uint64(300) {
 		pack = append(pack, Language(4*seed), Grid(4*seed+1), Group(4*seed+2), Linked(4*seed+3))
 	}
-	source, _, _ := strings.Cut(Program([][]Kernel{pack}), "func main()") // main names the launcher
+	packs := [][]Kernel{pack}
+	for seed := range uint64(300) {
+		packs = append(packs, []Kernel{Scheduled(2000 + seed)})
+	}
+	source, _, _ := strings.Cut(Program(packs), "func main()") // main names the launcher
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "main.go", source+"func tick() {}", 0)
 	if err != nil {

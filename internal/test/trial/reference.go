@@ -47,16 +47,16 @@ func (t tester) reference(k Kernel, s setup, w written, all bool) outcome {
 	for _, state := range s.states() {
 		if o.clean() {
 			t.change(state)
-			o.run(k, s, in, all)
+			o.run(s.grid, all, func(at kernel.Dim) { k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in) })
 		}
 	}
 	return o
 }
 
-func (o *outcome) run(k Kernel, s setup, in Input, all bool) {
+func (o *outcome) run(grid [3]int, all bool, item func(kernel.Dim)) {
 	fuel = 100_000
-	for i := range s.items() {
-		at := kernel.Dim{X: i % s.grid[0], Y: i / s.grid[0] % s.grid[1], Z: i / s.grid[0] / s.grid[1]}
+	for i := range grid[0] * grid[1] * grid[2] {
+		at := kernel.Dim{X: i % grid[0], Y: i / grid[0] % grid[1], Z: i / grid[0] / grid[1]}
 		func() {
 			defer func() {
 				if p := recover(); p != nil {
@@ -64,7 +64,7 @@ func (o *outcome) run(k Kernel, s setup, in Input, all bool) {
 					o.faults[at] = fault{panicLine(), strings.TrimPrefix(fmt.Sprint(p), "runtime error: ")}
 				}
 			}()
-			k.Func(at.X, at.Y, at.Z, s.grid[0], s.grid[1], in)
+			item(at)
 		}()
 		if o.endless || !all && !o.clean() {
 			break

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -30,6 +31,8 @@ type Kernel struct {
 	Launch      func(q *runtime.Queue, grid runtime.Grid, which int, in Input)
 	Symbol      string // of its build
 	Which       int
+
+	*Everyday // in place of Func and Launch
 }
 
 // Generated is the text of the program's gokernel_gen.cl, which says what variants each build has.
@@ -42,6 +45,7 @@ func Main(change func(state int), kernels []Kernel) {
 	shard := flag.Int("shard", 0, "try only this part of the kernels, counted from 0")
 	shards := flag.Int("shards", 1, "how many parts there are")
 	inGo := flag.Bool("go", false, "launch on the Go device, for a program that has the interpreter linked in")
+	threads := flag.Int("threads", 0, "leave out launches with more threads than this, for a simulator")
 	flag.Parse()
 	if *shard < 0 || *shard >= *shards {
 		flag.Usage()
@@ -57,20 +61,20 @@ func Main(change func(state int), kernels []Kernel) {
 			chosen = append(chosen, k)
 		}
 	}
-	if err := run(change, chosen, *inGo); err != nil {
+	if err := run(change, chosen, *inGo, *threads); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(change func(state int), kernels []Kernel, inGo bool) (err error) {
+func run(change func(state int), kernels []Kernel, inGo bool, threads int) (err error) {
 	// PoCL compiles a kernel again for each shape of group. That is only worth its time where there are barriers.
-	if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Func == nil }) {
+	if !slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Func == nil && k.Everyday == nil }) {
 		if err := os.Setenv("POCL_WORK_GROUP_SPECIALIZATION", "0"); err != nil {
 			return err
 		}
 	}
-	t := tester{change: change, counts: map[string]int{}, queues: map[string]*runtime.Queue{}, ran: map[string]bool{}}
+	t := tester{change: change, threads: threads, counts: map[string]int{}, queues: map[string]*runtime.Queue{}, ran: map[string]bool{}}
 	if t.file, err = format.Parse(Generated); err != nil {
 		return err
 	}
@@ -123,7 +127,9 @@ type tester struct {
 	queues map[string]*runtime.Queue
 	inGo   *runtime.Queue
 	file   *format.File
-	ran    map[string]bool // the variants that the present setup has run in
+
+	threads int             // in a launch, at most; 0 for any number
+	ran     map[string]bool // the variants that the present setup has run in
 }
 
 func (t tester) observe(e runtime.Event) {
@@ -132,38 +138,96 @@ func (t tester) observe(e runtime.Event) {
 	}
 }
 
+// An attempt is one launch, and what Go does with it.
+type attempt struct {
+	fmt.Stringer
+	grid  [3]int
+	group int
+	short bool // some slice of an everyday kernel is
+	want  outcome
+
+	// run returns how the results differ from Go's, and the launch's error.
+	run func(*runtime.Queue) (differ, err error)
+}
+
+func (t tester) attempts(k Kernel) iter.Seq[attempt] {
+	return func(yield func(attempt) bool) {
+		if k.Everyday != nil {
+			for _, m := range k.makers() {
+				if !yield(k.everyday(m)) {
+					return
+				}
+			}
+			return
+		}
+		for _, s := range t.setups(k) {
+			want := t.reference(k, s, newWritten(), true)
+			run := func(q *runtime.Queue) (differences, err error) {
+				got := newWritten()
+				err = t.launch(k, q, s, got)
+				return errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins)), err
+			}
+			if !want.endless && !yield(attempt{Stringer: s, grid: s.grid, group: s.group, want: want, run: run}) {
+				return
+			}
+		}
+	}
+}
+
+// thorough is how many everyday kernels there are for each that a driver builds in all its variants.
+const thorough = 8
+
+// toForce returns the variants to ask for. Builds take nearly all of a driver's time, so most everyday kernels run
+// only in their schedules, and not with a short slice, which would take the general variant.
+func (t tester) toForce(k Kernel, all []format.Variant, a attempt) []format.Variant {
+	if t.queues["general"].Device().Kind() == runtime.Go {
+		return all[len(all)-1:] // the interpreter runs them all
+	}
+	if k.Everyday != nil && k.Seed%thorough != 0 {
+		if a.short {
+			return nil
+		}
+		teams := slices.DeleteFunc(slices.Clone(all), func(v format.Variant) bool { return v.Team == 0 })
+		if all = all[:1]; len(teams) > 0 {
+			all = teams
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(v format.Variant) bool {
+		threads := max(v.Team, 1)
+		for dim, size := range a.grid {
+			threads *= (size-1)/max(v.Per[dim], v.Tile[dim], 1) + 1
+		}
+		return t.threads > 0 && threads > t.threads
+	})
+}
+
 func (t tester) try(k Kernel) error {
 	described, err := t.file.Kernel(k.Symbol)
 	if err != nil {
 		return err
 	}
-	variants := described.Variants
-	if t.queues["general"].Device().Kind() == runtime.Go {
-		variants = variants[len(variants)-1:] // the interpreter runs them all
-	}
 	took := map[string]bool{}
-	for _, s := range t.setups(k) {
-		want := t.reference(k, s, newWritten(), true)
-		if want.endless {
-			continue
-		}
+	for a := range t.attempts(k) {
 		clear(t.ran)
-		for _, v := range variants {
+		for _, v := range t.toForce(k, described.Variants, a) {
 			if t.ran[v.Name] { // in place of one that does not serve this launch
 				continue
 			}
-			if err := t.compare(k, s, want, t.queues[v.Name]); err != nil {
-				return fmt.Errorf("%s variant, %v: %w", v.Name, s, err)
+			if err := t.compare(a, t.queues[v.Name]); err != nil {
+				return fmt.Errorf("%s variant, %v: %w", v.Name, a, err)
 			}
 		}
-		for name := range t.ran {
-			t.counts["launches: "+name]++
-			took["kernels that ran: "+name] = true
+		for _, v := range described.Variants {
+			if t.ran[v.Name] {
+				t.counts["launches: "+v.Name]++
+				took["kernels that ran: "+v.Name] = true
+				took["kernels that ran in teams"] = took["kernels that ran in teams"] || v.Team > 0
+			}
 		}
-		if s.group > 0 {
-			took[fmt.Sprint("kernels that ran in groups of ", s.group)] = true
+		if a.group > 0 {
+			took[fmt.Sprint("kernels that ran in groups of ", a.group)] = true
 		}
-		took["kernels that ran to their end"] = took["kernels that ran to their end"] || want.clean()
+		took["kernels that ran to their end"] = took["kernels that ran to their end"] || a.want.clean()
 	}
 	for name, yes := range took {
 		if yes {
@@ -219,17 +283,21 @@ func (t tester) launch(k Kernel, q *runtime.Queue, s setup, w written) error {
 		t.change(state)
 		k.Launch(q, grid, k.Which, in)
 	}
+	return wait(q)
+}
+
+func wait(q *runtime.Queue) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute) // a hang is a find too
 	defer cancel()
 	return q.Wait(ctx)
 }
 
-func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) error {
-	got := newWritten()
-	err := t.launch(k, q, s, got)
+func (t tester) compare(a attempt, q *runtime.Queue) error {
+	differences, err := a.run(q)
+	want := a.want
 	var f *runtime.Fault
 	switch {
-	case errors.As(err, &f) && s.group > 0 && !want.clean(): // the Go device knows only one of the faults
+	case errors.As(err, &f) && a.group > 0 && !want.clean(): // the Go device knows only one of the faults
 		t.counts["fault: in a group"]++
 	case f != nil:
 		if expected, ok := want.faults[f.Item]; !ok || expected != (fault{f.Line, f.Message}) {
@@ -243,7 +311,7 @@ func (t tester) compare(k Kernel, s setup, want outcome, q *runtime.Queue) error
 			return fmt.Errorf("no fault; in Go item %v panics at line %d with %q", item, f.line, f.message)
 		}
 	default:
-		return errors.Join(differ("Out", got.cells, want.cells), differ("Bins", got.bins, want.bins))
+		return differences
 	}
 	return nil
 }

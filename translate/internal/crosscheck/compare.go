@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/probe"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/ir/interp"
@@ -73,12 +74,23 @@ func (l *launch) counted(p *pass) error {
 	case open:
 		l.counts[fmt.Sprint("inconclusive on the way: ", why)]++
 	case err == nil && p.final:
-		l.counts["agreed in the end: "+p.result().variant.Name]++
+		l.agreed(&p.result().variant)
 		fallthrough
 	case err == nil:
 		l.counts["agreed after: "+p.name]++
 	}
 	return err
+}
+
+// agreed counts a launch of a variant, and the kernel if it is the first.
+func (l *launch) agreed(v *format.Variant) {
+	l.counts["agreed in the end: "+v.Name]++
+	names := []string{"kernels that ran: " + v.Name, "kernels that ran in teams"}
+	for _, name := range names[:1+min(v.Team, 1)] {
+		if !l.noted[name] {
+			l.noted[name], l.counts[name] = true, 1
+		}
+	}
 }
 
 // everyPass returns an error that names the first pass after which the kernel is wrong. Until it is known to be

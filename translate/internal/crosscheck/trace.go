@@ -58,6 +58,7 @@ type trace struct {
 
 	launches int
 	spent    map[string]int64 // the steps that each variant's teams have taken
+	noted    map[string]bool  // the counts that this kernel is among
 }
 
 // A pass is what one pass made, and then each part of the tidying that followed it.
@@ -88,7 +89,10 @@ type input struct {
 }
 
 func newTrace(prog *source.Program, spec *source.Spec) (t *trace, err error) {
-	t = &trace{name: spec.Name, fset: prog.SSA.Fset, tile: [3]int{1, 1, 1}, marks: map[*ir.Object]format.Node{}, spent: map[string]int64{}}
+	t = &trace{
+		name: spec.Name, fset: prog.SSA.Fset, tile: [3]int{1, 1, 1},
+		marks: map[*ir.Object]format.Node{}, spent: map[string]int64{}, noted: map[string]bool{},
+	}
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("kernel %s: the compiler failed %v", spec.Name, p)
