@@ -25,9 +25,9 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func open(t testing.TB) *runtime.Queue {
+func open(t testing.TB, options ...runtime.Option) *runtime.Queue {
 	t.Helper()
-	q, err := runtime.Open()
+	q, err := runtime.Open(options...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/test/scratch"
 )
 
@@ -31,7 +32,11 @@ func interpret(t *testing.T, m scratch.Module) {
 			t.Errorf("%d launches went unchecked: %s", report.Counts[name], name)
 		}
 	}
-	for _, name := range []string{"agreed in the end: general", "agreed in the end: fast", "agreed in the end: fused", "fills honoured"} {
+	wanted := []string{"fills honoured"}
+	for _, variant := range format.VariantNames {
+		wanted = append(wanted, "agreed in the end: "+variant)
+	}
+	for _, name := range wanted {
 		if report.Counts[name] == 0 {
 			t.Errorf("no launch counts as %q", name)
 		}
