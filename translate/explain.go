@@ -23,6 +23,8 @@ type Kernel struct {
 
 	Proved int     // run-time checks that the fast variant drops
 	Checks []Check // and those that it keeps
+
+	Obstacles []Obstacle
 }
 
 // A Variant is one OpenCL form of a kernel. The first whose conditions hold at a launch runs.
@@ -32,6 +34,7 @@ type Variant struct {
 	Disjoint       bool   // it needs written memory to overlap no other
 	Only           string // "gpu" or "cpu", if it pays only there
 	ItemsPerThread int
+	Team           int   // threads that share their items, or 0
 	Local, Private int64 // bytes for each group and for each thread
 }
 
@@ -40,6 +43,12 @@ type Check struct {
 	Pos  token.Position
 	What string
 	Why  string
+}
+
+// An Obstacle is a line that keeps a kernel from a better schedule on a GPU.
+type Obstacle struct {
+	Pos token.Position
+	Why string
 }
 
 func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel {
@@ -69,12 +78,15 @@ func describe(u *load.Unit, k *load.Kernel, pass int, r *compile.Result) Kernel 
 	}
 	for i, v := range r.Kernel.Variants {
 		d.Variants = append(d.Variants, Variant{
-			Name: v.Name, Guarded: i < len(r.Kernel.Variants)-1, Disjoint: v.Disjoint, Only: v.Only,
+			Name: v.Name, Guarded: i < len(r.Kernel.Variants)-1, Disjoint: v.Disjoint, Only: v.Only, Team: v.Team,
 			ItemsPerThread: max(v.Per[0], 1) * max(v.Per[1], 1) * max(v.Per[2], 1), Local: v.Local, Private: v.Private,
 		})
 	}
 	for _, c := range r.Checks {
 		d.Checks = append(d.Checks, Check(c))
+	}
+	for _, o := range r.Obstacles {
+		d.Obstacles = append(d.Obstacles, Obstacle(o))
 	}
 	return d
 }

@@ -38,7 +38,20 @@ func explainKernel(r *report, k translate.Kernel) {
 	for _, check := range k.Checks {
 		fmt.Fprintf(r.stdout, "\t\t%s: %s: %s\n", translate.Place(check.Pos, r.dir), check.What, check.Why)
 	}
+	for _, o := range k.Obstacles {
+		row("slower", translate.Place(o.Pos, r.dir)+": "+o.Why)
+	}
 	fmt.Fprintln(r.stdout)
+}
+
+// schedules says what the teams of each variant do.
+var schedules = map[string]string{
+	"tiled":    "share the operands of a loop",
+	"spread":   "share the long loops of a few items",
+	"split":    "share each item's row",
+	"staged":   "move their items' rows together",
+	"combined": "combine their atomic operations",
+	"packed":   "move their items' records together",
 }
 
 func conditions(v translate.Variant) []string {
@@ -54,6 +67,9 @@ func conditions(v translate.Variant) []string {
 	}
 	if v.ItemsPerThread > 1 {
 		list = append(list, fmt.Sprintf("%d items per thread", v.ItemsPerThread))
+	}
+	if v.Team > 0 {
+		list = append(list, fmt.Sprintf("teams of %d threads %s", v.Team, schedules[v.Name]))
 	}
 	if v.Local > 0 {
 		list = append(list, fmt.Sprintf("%d bytes per group", v.Local))

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass/schedule"
 )
@@ -43,12 +44,16 @@ func (j *job) applySchedule() bool {
 	return true
 }
 
+// noteObstacle ignores what hinders a schedule that is worse than one that the kernel has.
 func (c *compilation) noteObstacle(pos *ir.Pos, why string) {
+	if slices.ContainsFunc(c.printer.Variants, func(v format.Variant) bool { return v.Team > 0 }) {
+		return
+	}
 	o := Obstacle{Pos: c.prog.SSA.Fset.Position(c.spec.Pos), Why: why}
 	if pos != nil {
 		o.Pos = c.prog.SSA.Fset.Position(pos.User)
 	}
-	if !slices.Contains(c.result.Obstacles, o) {
+	if !slices.ContainsFunc(c.result.Obstacles, func(known Obstacle) bool { return known.Pos == o.Pos }) {
 		c.result.Obstacles = append(c.result.Obstacles, o)
 	}
 }

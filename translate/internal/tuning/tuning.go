@@ -104,7 +104,7 @@ const (
 
 	RunSize       = 300 // of the adjacent iterations that share wide accesses
 	BatchSize     = 160 // of the runs whose loads are in flight together, if there are several
-	TeamUnrolling = 8   // iterations at a time, where they have no wide accesses
+	TeamUnrolling = 16  // iterations at a time, where they have no wide accesses
 
 	TileBytes    = 16 << 10 // for all of a loop's streams
 	LeastChunk   = 4        // iterations in a tile
@@ -113,15 +113,14 @@ const (
 
 // The tiled variant.
 const (
-	TileSide      = 16  // threads
-	TileThreads   = 128 // for each compute unit, below which smaller tiles fill the device better
-	TileChunk     = 16
-	TileUnrolling = 1
-	TileTrips     = 16
-	BlockSide     = 8    // items for each thread
-	BlockWords    = 64   // of registers, for what a block carries
-	BlockSize     = 1400 // of its loop
-	LeastBlock    = 8
+	TileSide    = 16  // threads
+	TileThreads = 128 // for each compute unit, below which smaller tiles fill the device better
+	TileChunk   = 16
+	TileTrips   = 16
+	BlockSide   = 8    // items for each thread
+	BlockWords  = 64   // of registers, for what a block carries
+	BlockSize   = 1400 // of its loop
+	LeastBlock  = 8
 
 	// Where the second operand goes with an outer loop.
 	OuterTeam        = 128
@@ -150,19 +149,22 @@ const (
 	SpreadColumnItems = 1 << 17
 
 	// Where the order must be kept.
-	SplitSerial    = 6  // operations in each iteration that only one lane runs
-	SerialRun      = 16 // of those, between loads of their terms
-	OrderedItems   = 1 << 13
-	OrderedTerms   = 8 // for each lane, in a chunk
-	OrderedBytes   = 16 << 10
-	OrderedTeam    = 1024
-	OrderedColumns = 8
+	SplitSerial        = 6  // operations in each iteration that only one lane runs
+	SerialRun          = 16 // of those, between loads of their terms
+	OrderedItems       = 1 << 15
+	OrderedTeams       = 3 // for each compute unit
+	OrderedColumns     = 8
+	OrderedBytes       = 16 << 10
+	OrderedTerms       = 16 // for each lane, in a chunk
+	OrderedScale       = 3  // doublings of a team's items
+	CachedOrderedTerms = 8
+	CachedOrderedScale = 2
 )
 
 // The staged variant.
 const (
 	StageTeam    = 64
-	StageThreads = 32  // for each compute unit
+	StageThreads = 4   // for each compute unit
 	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
 )
@@ -172,10 +174,9 @@ const (
 	CombinedTeam    = 256
 	CombinedTeams   = 8   // for each compute unit
 	CombinedWidth   = 32  // of a team, where items have a Y
-	CombinedRun     = 4   // adjacent items for a thread, at least
-	CombinedSize    = 400 // of all those
+	CombinedSize    = 400 // of the adjacent items that a thread runs together
 	CombinedScale   = 6
-	CombinedThreads = 64 // for each compute unit
+	CombinedThreads = 8 // for each compute unit
 	CombinedTotals  = 8
 	TableBytes      = 64 << 10
 )

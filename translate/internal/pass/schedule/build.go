@@ -156,3 +156,13 @@ func (b *builder) before(emit func()) {
 	emit()
 	exit.MoveExit(b.Block)
 }
+
+// endIf ends the thread if cond holds, after what it then does last.
+func (b *builder) endIf(cond *ir.Value, last func()) {
+	if !cond.Is(0) {
+		var rest *ir.Block
+		b.Block, rest = b.Branch(cond)
+		last()
+		b.Block = rest
+	}
+}

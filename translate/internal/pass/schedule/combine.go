@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
@@ -29,7 +30,8 @@ func Combine(k Kernel) *Plan {
 	if len(totals) == 0 || !s.sizeTables(totals) {
 		return nil
 	}
-	run, width, along := s.adjacentItems(), tuning.CombinedTeam, 0
+	looping := len(k.Func.Flow().Loops) > 0
+	run, width, along := s.adjacentItems(looping), tuning.CombinedTeam, 0
 	if survey.Dims(k.Func)[1] {
 		width, along = tuning.CombinedWidth, 1
 	}
@@ -57,33 +59,30 @@ func Combine(k Kernel) *Plan {
 		})
 		s.flush(totals)
 	})
-	for v := range s.Values() {
-		if v.Op == ir.Check {
-			v.Args, v.Int = append(v.Args, places[:]...), int64(len(places))
-		}
-	}
+	s.attributeChecks(s.Bool(true), places[:]...)
 	plan := s.finish(places[0], places[1])
-	if run > 1 {
+	if run > 1 && !looping {
 		s.inRuns(items, run)
 	}
 	return plan
 }
 
-// adjacentItems returns how many adjacent items a thread should run together, for the sake of wide loads.
-func (s *scheduler) adjacentItems() int {
-	f, forms, run := s.Kernel.Func, affine.Analysis{}, 1
-	if len(f.Flow().Loops) > 0 {
-		return 1
-	}
+// adjacentItems returns how many adjacent items a thread should run together, for the sake of wide loads. Items with
+// loops get none, and only take a whole word between them.
+func (s *scheduler) adjacentItems(looping bool) int {
+	f, forms, smallest := s.Kernel.Func, affine.Analysis{}, wideBytes
 	for v := range f.Values() {
 		if s.unchanging(v) && v.Op == ir.Load {
 			_, across, ok := forms.Of(v.Args[1]).Linear(s.Leaf(ir.GlobalID, ir.I32, 0))
 			if n, constant := across.Constant(); ok && constant && n == v.Type.Size() {
-				run = max(run, perAccess(v.Type), tuning.CombinedRun)
+				smallest = min(smallest, int(n))
 			}
 		}
 	}
-	return min(run, floorPower(tuning.CombinedSize/f.Size()))
+	if looping {
+		return max(4/smallest, 1)
+	}
+	return min(wideBytes/smallest, floorPower(tuning.CombinedSize/f.Size()))
 }
 
 // inRuns unrolls the loop over a thread's adjacent items.
@@ -97,6 +96,40 @@ func (s *scheduler) inRuns(head *ir.Block, run int) {
 	r := s.newRunner(l, func(*ir.Value) bool { return true })
 	r.length = run
 	s.replace(l, func() values { return r.emit(s.number(0), l.trips, s.number(0), s.number(1), nil) })
+}
+
+// commutes reports whether all accesses of an object are atomic operations whose order cannot matter. No atomic
+// operation's result is used.
+func (k Kernel) commutes(o *ir.Object) bool {
+	var first *ir.Value
+	for v := range k.Func.Values() {
+		if v.Accessed() != o {
+			continue
+		}
+		if first = cmp.Or(first, v); v.Op != ir.Atomic || v.Int != first.Int || combinable[v.Int] == 0 || v.Moved().IsFloat() && !k.FastMath {
+			return false
+		}
+	}
+	return true
+}
+
+// combineInTeam combines the atomic operations of a kernel that has its teams already. Tables would not pay for one
+// operation of each item.
+func (s *scheduler) combineInTeam() {
+	s.Order()
+	flow := s.Flow()
+	totals := slices.DeleteFunc(s.totals(), func(t *total) bool {
+		return !t.fixed && !slices.ContainsFunc(t.atomics, func(v *ir.Value) bool { return flow.Loop(v.Block) != nil })
+	})
+	if len(totals) == 0 || s.Has(ir.Check) || !s.sizeTables(totals) {
+		return
+	}
+	s.redirect(totals)
+	s.wrap(func(item func()) {
+		s.clear(totals)
+		item()
+		s.flush(totals)
+	})
 }
 
 // A total is the atomic operations of one kind on one object, or on one address in it.
@@ -174,20 +207,25 @@ func mayMeet(forms affine.Analysis, v, w *ir.Value) bool {
 // sizeTables gives each table as much local memory as its whole object has. The runtime sees whether that fits.
 func (s *scheduler) sizeTables(totals []*total) bool {
 	tables := slices.DeleteFunc(slices.Clone(totals), func(t *total) bool { return t.fixed })
+	size := func(t *total) *ir.Value {
+		return s.inEntry(func() *ir.Value { return s.Binary(ir.Mul, s.Elements(t.object()), s.Int(t.object().Elem)) })
+	}
+	if i := slices.IndexFunc(tables, func(t *total) bool { return size(t).Op == ir.Const && size(t).Int > tuning.TableBytes }); i >= 0 {
+		s.Note(tables[i].atomics[0].Pos, "this table is too large for local memory, so its atomic operations are not combined")
+		return false
+	}
+	if len(totals)-len(tables) > tuning.CombinedTotals {
+		return false
+	}
 	s.plan.Sized = map[*ir.Object]int{}
 	for _, t := range tables {
-		o := t.object()
-		bytes := s.inEntry(func() *ir.Value { return s.Binary(ir.Mul, s.Elements(o), s.Int(o.Elem)) })
-		if bytes.Op == ir.Const && bytes.Int > tuning.TableBytes {
-			s.Note(t.atomics[0].Pos, "this table is too large for local memory, so its atomic operations are not combined")
-			return false
-		}
+		bytes := size(t)
 		s.Guard.Require(s.Kernel.Func, bytes, s.entry, guard.Interval{Lo: 0, Hi: tuning.TableBytes})
 		table := s.NewObject(ir.Object{Space: ir.Local, Name: "table", Elem: t.typ().Size(), Count: -1, Scratch: true})
 		t.place, s.plan.Sized[table] = s.Ref(table), s.Guard.Excess(s.Kernel.Func, bytes, s.entry, 0)
 		t.slots = s.inEntry(func() *ir.Value { slots, _ := s.divide(s.Convert(ir.I32, bytes), int(table.Elem)); return slots })
 	}
-	return len(totals)-len(tables) <= tuning.CombinedTotals
+	return true
 }
 
 // redirect has the atomic operations work on the thread's own totals, and on the team's tables.

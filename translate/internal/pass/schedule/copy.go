@@ -21,6 +21,15 @@ func (s *scheduler) copier(differs func(*ir.Value) bool) *copier {
 	return &copier{scheduler: s, differs: differs, copies: map[*ir.Value]*ir.Value{}, iterations: map[*loop]*ir.Value{}}
 }
 
+// atStart returns a copier for a loop's first iteration.
+func (s *scheduler) atStart(l *loop) *copier {
+	c := s.copier(l.holds)
+	for _, phi := range l.Head.Phis() {
+		c.copies[phi] = l.start(phi)
+	}
+	return c
+}
+
 // of returns v's copy, and emits all that it needs.
 func (c *copier) of(v *ir.Value) *ir.Value {
 	v = v.Current()

@@ -7,9 +7,10 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
-// People use an element of the result as a variable. These two passes make it one, so that a loop which accumulates in
+// People use an element of the result as a variable. These passes make it one, so that a loop which accumulates in
 // memory gets the same schedules as one that accumulates in a variable.
 
 // plainlyWritten returns the arguments that the kernel writes, but only by name and never atomically.
@@ -168,11 +169,7 @@ func (k Kernel) keep(l *loop, flow *ir.Flow, elements []values) {
 	}
 	entered := s.Bool(true)
 	if !l.testsLast() {
-		c := s.copier(l.holds)
-		for _, phi := range l.Head.Phis() {
-			c.copies[phi] = l.start(phi)
-		}
-		entered = s.Binary(ir.Eq, c.of(l.test.Cond), s.Bool(l.test.Succs[1] == after))
+		entered = s.Binary(ir.Eq, s.atStart(l).of(l.test.Cond), s.Bool(l.test.Succs[1] == after))
 	}
 	variable := func(name string, first *ir.Value) *ir.Value {
 		ref := s.Ref(s.NewObject(ir.Object{Name: name, Elem: first.Type.Size(), Count: 1}))
@@ -204,4 +201,55 @@ func (k Kernel) keep(l *loop, flow *ir.Flow, elements []values) {
 			s.store(touched, s.number(0), s.Binary(ir.Or, s.load(ir.I32, touched, s.number(0)), s.number(1)))
 		})
 	}
+}
+
+// carry passes to the next iteration what it would load from where this one stores.
+//
+//	for i := 1; i < n; i++ { r[i] += r[i-1] }    =>    last := r[0]; for i := 1; i < n; i++ { last += r[i]; r[i] = last }
+func (s *scheduler) carry(l *loop) bool {
+	plain, all := s.plainlyWritten(), l.values()
+	for _, store := range all {
+		if store.Op != ir.Store || !plain[store.Accessed()] || !s.always(l, store) ||
+			slices.ContainsFunc(all, func(v *ir.Value) bool { return v != store && v.Writes() && v.Accessed() == store.Accessed() }) {
+			continue
+		}
+		stride, ok := l.stride(store)
+		at := slices.IndexFunc(all, func(v *ir.Value) bool {
+			return ok && v.Op == ir.Load && v.Accessed() == store.Accessed() && v.Type == store.Moved() && s.movable(l, v) &&
+				len(l.forms.Of(v.Args[1]).Plus(stride).Minus(l.forms.Of(store.Args[1]))) == 0
+		})
+		if at < 0 {
+			continue
+		}
+		s.require(l)
+		load, c := all[at], s.atStart(l)
+		var first *ir.Value
+		s.Block = l.before
+		s.before(func() {
+			first = s.choose(s.Binary(ir.Lt, s.number(0), l.trips), values{s.Const(load.Type, 0)}, func() values { return values{c.of(load)} })[0]
+		})
+		last := s.NewPhi(l.Head, load.Type, first, first)
+		last.Args[l.Head.PredIndex(l.latch)] = store.Args[2]
+		load.Replace(last)
+		s.Order()
+		s.Resolve()
+		return true
+	}
+	return false
+}
+
+// carryAll applies carry to the first loop that it suits.
+func carryAll(k Kernel) bool {
+	flow := k.Func.Flow()
+	if !slices.ContainsFunc(flow.Loops, func(l *ir.Loop) bool {
+		return loops.Has(l, func(v *ir.Value) bool { return v.Op == ir.Load && k.shared(v) })
+	}) {
+		return false
+	}
+	k.Note = func(*ir.Pos, string) {}
+	s := newScheduler(k)
+	s.separateLoops()
+	changed := slices.ContainsFunc(s.innermost(), func(l *loop) bool { return l != nil && s.carry(l) })
+	pass.Tidy(k.Func)
+	return changed
 }

@@ -11,7 +11,7 @@ type lanes struct {
 	lane, item   *ir.Value // the thread's
 
 	// The item's front lanes are the threads from base on, that far apart.
-	base  *ir.Value
+	base    *ir.Value
 	spacing int
 }
 

@@ -28,6 +28,8 @@ type loop struct {
 	results values // its values that are used after it
 	needs   []need
 
+	invariant map[*ir.Value]bool // its values that are the same in every iteration
+
 	iteration *ir.Value // a variable of the forms, which counts from 0
 	forms     affine.Analysis
 }
@@ -57,7 +59,7 @@ func (s *scheduler) innermost() (list []*loop) {
 			continue
 		}
 		if list = append(list, s.counted(l)); list[len(list)-1] == nil {
-			if at := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Cond != nil }); at >= 0 {
+			if at := slices.IndexFunc(l.Blocks, func(b *ir.Block) bool { return b.Cond != nil }); at >= 0 && loops.Has(l, s.readsArgument) {
 				s.Note(l.Blocks[at].Cond.Pos, "this loop's length is not known when it starts, so it runs as it is written")
 			}
 		}
@@ -65,7 +67,14 @@ func (s *scheduler) innermost() (list []*loop) {
 	return list
 }
 
+func (k Kernel) readsArgument(v *ir.Value) bool {
+	return v.Op.IsLoad() && v.Accessed() != nil && v.Accessed().Space == ir.Global
+}
+
 func (l *loop) holds(v *ir.Value) bool { return slices.Contains(l.Blocks, v.Block) }
+
+// varies reports whether v may change from one iteration to the next.
+func (l *loop) varies(v *ir.Value) bool { return l.holds(v) && !l.invariant[v] }
 
 func (l *loop) start(phi *ir.Value) *ir.Value { return phi.Args[l.Head.PredIndex(l.before)].Current() }
 func (l *loop) next(phi *ir.Value) *ir.Value  { return phi.Args[l.Head.PredIndex(l.latch)].Current() }
@@ -89,7 +98,7 @@ func (l *loop) testsLast() bool { return l.test == l.latch }
 
 // counted describes a loop and computes its trips, or returns nil.
 func (s *scheduler) counted(shape *ir.Loop) *loop {
-	l := &loop{Loop: shape, steps: map[*ir.Value]*ir.Value{}, forms: affine.Analysis{}}
+	l := &loop{Loop: shape, steps: map[*ir.Value]*ir.Value{}, invariant: map[*ir.Value]bool{}, forms: affine.Analysis{}}
 	if l.before, l.latch = loops.Edges(s.flow, shape); l.before == nil || !l.findExit() {
 		return nil
 	}
@@ -99,6 +108,9 @@ func (s *scheduler) counted(shape *ir.Loop) *loop {
 		if s.inOtherLoop(l, v) { // that loop may be replaced, and only its results will remain
 			l.forms[v] = affine.Variable(v)
 		}
+	}
+	for _, v := range l.values() {
+		l.invariant[v] = (v.Op.IsPure() || s.unchanging(v)) && !slices.ContainsFunc(v.Args, l.varies)
 	}
 	plain := maps.Clone(l.forms)
 	for _, phi := range l.Head.Phis() {
@@ -223,7 +235,7 @@ func (s *scheduler) always(l *loop, v *ir.Value) bool { return s.flow.Dominates(
 func (l *loop) stride(access *ir.Value) (slope affine.Polynomial, ok bool) {
 	offset := l.forms.Of(access.Args[1])
 	_, slope, ok = offset.Linear(l.iteration)
-	return slope, ok && !offset.Has(l.holds)
+	return slope, ok && !slope.Has(l.holds) && !offset.Has(l.varies)
 }
 
 // contiguous reports whether an access moves to the next element in each iteration.
@@ -238,7 +250,7 @@ func (l *loop) follows(v *ir.Value) bool {
 	known := map[*ir.Value]bool{}
 	unknown := func(a *ir.Value) bool { return l.holds(a) && !known[a] }
 	for _, w := range l.values() {
-		known[w] = l.steps[w] != nil || w.Op.IsPure() && !slices.ContainsFunc(w.Args, unknown)
+		known[w] = l.steps[w] != nil || l.invariant[w] || w.Op.IsPure() && !slices.ContainsFunc(w.Args, unknown)
 	}
 	return !unknown(v)
 }

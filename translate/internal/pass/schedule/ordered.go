@@ -17,7 +17,11 @@ func (s *splitter) inOrder(l *splitLoop) values {
 	for _, v := range l.terms {
 		bytes, padding = bytes+int(v.Type.Size()), max(padding, perAccess(v.Type))
 	}
-	each := max(floorPower(min(tuning.OrderedBytes/s.plan.Team/bytes, tuning.OrderedTerms)), padding/frontLanes)
+	each := tuning.OrderedTerms
+	if len(s.loops) > 1 { // local memory would take room from the cache
+		each = tuning.CachedOrderedTerms
+	}
+	each = max(floorPower(min(tuning.OrderedBytes/s.plan.Team/bytes, each)), padding/frontLanes)
 	chunk := s.times(s.count, each)
 	slot := func(n int, i *ir.Value) (array, at *ir.Value) {
 		// The padding puts the items' terms in different banks.

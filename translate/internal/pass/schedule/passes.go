@@ -24,7 +24,7 @@ func (s *splitter) planPasses() {
 	if slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.ordered || l.Parent != nil }) {
 		return
 	}
-	all := slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool { return !s.shared(v) })
+	all := slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool { return !s.shared(v) || s.commutes(v.Accessed()) })
 	for _, v := range all {
 		if s.inLoop(v) {
 			continue
@@ -73,16 +73,6 @@ func (s *splitter) parts() (count, own *ir.Value) {
 func (s *splitter) finishes() *ir.Value {
 	_, part := s.parts()
 	return s.Binary(ir.And, s.Binary(ir.Eq, s.pass(), s.number(len(s.loops))), s.Binary(ir.Eq, part, s.number(0)))
-}
-
-// endIf ends the team, after what it does last.
-func (s *splitter) endIf(cond *ir.Value, last func()) {
-	if !cond.Is(0) {
-		var rest *ir.Block
-		s.Block, rest = s.Branch(cond)
-		last()
-		s.Block = rest
-	}
 }
 
 // inPasses runs a loop whose order is free, from the lane's own first values, and returns those of all lanes merged.

@@ -17,11 +17,9 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format"
 	"github.com/gokernel/gokernel/internal/format/guard"
-	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
 // A Kernel is a variant to schedule. A schedule that does not apply leaves it fit for nothing.
@@ -80,47 +78,6 @@ func newScheduler(k Kernel) *scheduler {
 	return s
 }
 
-// normalise brings out what a kernel's items have in common.
-func normalise(k Kernel) {
-	f := k.Func
-	// A narrowed input is a variable of polynomials, so there must be only one.
-	var inputs []*ir.Value
-	for _, b := range f.Blocks {
-		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
-			if v.Op == ir.Convert && v.Args[0].Op == ir.Input {
-				v.Block, inputs = f.Blocks[0], append(inputs, v)
-				return true
-			}
-			return false
-		})
-	}
-	f.Blocks[0].Values = append(inputs, f.Blocks[0].Values...)
-	for changed := true; changed; changed = cancel(k) || forward(k) || keepInRegisters(k) {
-		pass.IfConvert(f)
-		pass.Tidy(f)
-	}
-}
-
-// cancel rewrites the comparisons from which the item's place cancels, as in the test for an empty row.
-//
-//	some bool = lt (mul w x) (mul w (add x 1))    =>    some bool = lt 0 w
-func cancel(k Kernel) (changed bool) {
-	d, forms := k.divergence(true, true), affine.Analysis{}
-	gaps := map[*ir.Value]affine.Polynomial{}
-	for v := range k.Func.Values() {
-		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && d.Varies(v) {
-			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
-				gaps[v] = gap
-			}
-		}
-	}
-	b := builder{ir.Builder{Func: k.Func}}
-	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
-		v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
-	})
-	return len(gaps) > 0
-}
-
 // divergence finds what differs between a team's items, which are apart along X, Y, both or neither.
 func (k Kernel) divergence(x, y bool) *uniform.Divergence {
 	return uniform.Analyze(k.Func, func(v *ir.Value) bool {
@@ -158,15 +115,8 @@ func (k Kernel) loopsCanMove() bool {
 		return false
 	}
 	for v := range f.Values() {
-		switch {
-		case v.Op == ir.Check:
-			// A later check may have been proved from this one, and an item must report its first fault.
-			k.Note(v.Pos, "this check stays, so each item's loops run in its own thread")
-			return false
-		case v.Op == ir.Atomic && flow.Loop(v.Block) != nil:
-			return false
-		case v.Op.Accesses() && v.Accessed() == nil &&
-			(v.Args[0].Targets == nil || slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return !k.Unwritten(o) })):
+		if v.Op.Accesses() && v.Accessed() == nil &&
+			(v.Args[0].Targets == nil || slices.ContainsFunc(v.Args[0].Targets, func(o *ir.Object) bool { return !k.Unwritten(o) })) {
 			return false
 		}
 	}
@@ -176,6 +126,35 @@ func (k Kernel) loopsCanMove() bool {
 		return b.Cond != nil && d.Varies(b.Cond) && slices.ContainsFunc(b.Succs, func(s *ir.Block) bool {
 			return flow.Loop(b) != nil && !flow.Contains(flow.Loop(b), s)
 		})
+	})
+}
+
+// checkBefore returns a check that an item may make before it comes to the end of a block, or nil.
+func (s *scheduler) checkBefore(b *ir.Block) *ir.Value {
+	for v := range s.Values() {
+		if v.Op == ir.Check && (v.Block == b || ir.Reach(v.Block, nil)[b]) {
+			return v
+		}
+	}
+	return nil
+}
+
+// unchecked reports whether no item can fault before a loop is over. The team loads for its items ahead of their
+// checks, from which those loads may have been proved.
+func (s *scheduler) unchecked(l *loop) bool {
+	v := s.checkBefore(l.latch)
+	if v != nil {
+		s.Note(v.Pos, "this check stays, so threads cannot share the loop's loads")
+	}
+	return v == nil
+}
+
+// attributeChecks has each check name the item at those places, and a thread that has no item end before it.
+func (s *scheduler) attributeChecks(active *ir.Value, places ...*ir.Value) {
+	s.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Check }, func(v *ir.Value) {
+		s.endIf(s.Not(active), func() {})
+		v.Args, v.Int = append(v.Args, places...), int64(len(places))
+		s.Block.Append(v)
 	})
 }
 
@@ -283,17 +262,23 @@ func (s *scheduler) finish(x, y *ir.Value) *Plan {
 
 // wrap emits code around the kernel's own, which must be run at one place in it. The builder is left at the end.
 func (s *scheduler) wrap(emit func(item func())) {
-	body, ends := s.entry.Succs[0], slices.DeleteFunc(slices.Clone(s.Blocks), func(b *ir.Block) bool { return len(b.Succs) > 0 })
+	s.Order()
+	body := slices.Clone(s.Blocks[1:])
 	s.entry.End()
 	s.Block = s.NewBlock()
 	s.entry.Link(s.Block)
-	emit(func() {
-		s.Block.Link(body)
-		s.Block = s.NewBlock()
-		for _, end := range ends {
-			end.Link(s.Block)
+	emit(func() { s.include(body) })
+}
+
+// include goes to the first of some blocks, and leaves the builder where they end.
+func (s *scheduler) include(blocks []*ir.Block) {
+	s.Block.Link(blocks[0])
+	s.Block = s.NewBlock()
+	for _, b := range blocks {
+		if len(b.Succs) == 0 {
+			b.Link(s.Block)
 		}
-	})
+	}
 }
 
 type scratchKey struct {

@@ -81,6 +81,7 @@ func split(k Kernel, rows bool) *Plan {
 		s.Block.Append(v)
 		s.barrier()
 	})
+	s.attributeChecks(s.active, x)
 	s.mask(func(v *ir.Value) *ir.Value {
 		if v.Writes() {
 			return s.leader
@@ -90,6 +91,7 @@ func split(k Kernel, rows bool) *Plan {
 	if s.localBytes() > tuning.TeamLocalBytes {
 		return nil
 	}
+	s.combineInTeam()
 	return s.finish(x, nil)
 }
 
@@ -115,7 +117,7 @@ func (s *splitter) inLoop(v *ir.Value) bool {
 // findHazards finds where a barrier must follow, since another lane may touch the same memory later. It marks the
 // loops, and returns the accesses outside them.
 func (s *splitter) findHazards() (hazards values) {
-	all := slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool { return !s.shared(v) })
+	all := slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool { return !s.shared(v) || s.commutes(v.Accessed()) })
 	for i, v := range all {
 		from := v.Block
 		at := slices.IndexFunc(s.loops, func(l *splitLoop) bool { return l.holds(v) })
@@ -140,8 +142,9 @@ func (s *splitter) findHazards() (hazards values) {
 // inStep reports whether all items come to the same barriers, so that a team can have several.
 func (s *splitter) inStep(hazards values) bool {
 	d := s.divergence(true, false)
-	return !slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.synchronises() && d.Divergent(l.before) }) &&
-		!slices.ContainsFunc(hazards, func(v *ir.Value) bool { return d.Divergent(v.Block) })
+	parted := func(b *ir.Block) bool { return d.Divergent(b) || s.checkBefore(b) != nil }
+	return !slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return l.synchronises() && parted(l.before) }) &&
+		!slices.ContainsFunc(hazards, func(v *ir.Value) bool { return parted(v.Block) })
 }
 
 // arrange chooses the team, and the launches for which it pays. It reports false if there are none.
@@ -158,7 +161,7 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 	case s.columns && !inStep:
 		return false
 	case s.columns && ordered:
-		s.plan.Team, s.plan.Tile[0] = tuning.OrderedTeam, tuning.OrderedColumns
+		s.plan.Tile[0] = tuning.OrderedColumns
 		s.worthFew(tuning.OrderedItems)
 	case s.columns:
 		s.plan.Tile[0], each, trips = s.plan.Team/frontLanes, tuning.ColumnTrips, tuning.ColumnTrips*frontLanes/2
@@ -177,6 +180,12 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 	}
 	if !s.columns && inStep {
 		s.plan.Scale[0] = bits.Len(uint(s.plan.Team/frontLanes)) - 1
+	}
+	// What is serial costs no more for several items of a team than for one.
+	if ordered && len(s.loops) > 1 {
+		s.plan.Least = tuning.CachedOrderedScale
+	} else if ordered {
+		s.plan.Least, s.plan.Teams = tuning.OrderedScale, tuning.OrderedTeams
 	}
 	s.plan.Reach = int64(max(each, tuning.LeastLaneTrips) * s.plan.Team / s.plan.Tile[0])
 	longest := s.loops[0]
@@ -223,7 +232,7 @@ func (l *loop) slides(access, place *ir.Value) bool {
 
 // walksColumn reports whether an access is nearer to the next place's than to the next iteration's.
 func (l *loop) walksColumn(access, place *ir.Value) bool {
-	moves := l.forms.Of(access.Args[1]).Has(func(v *ir.Value) bool { return v == l.iteration || l.holds(v) })
+	moves := l.forms.Of(access.Args[1]).Has(func(v *ir.Value) bool { return v == l.iteration || l.varies(v) })
 	stride, _ := l.stride(access)
 	_, across, _ := l.forms.Of(access.Args[1]).Linear(place)
 	step, _ := stride.Constant()
@@ -238,10 +247,14 @@ func (s *splitter) splittable(counted *loop) *splitLoop {
 	}
 	l := &splitLoop{loop: counted, dependent: counted.dependents()}
 	all := l.values()
+	if i := slices.IndexFunc(all, func(v *ir.Value) bool { return v.Op == ir.Check }); i >= 0 {
+		s.Note(all[i].Pos, "this check stays, and an item must report its first fault, so one thread runs the loop")
+		return nil
+	}
 	if slices.ContainsFunc(l.Blocks, func(b *ir.Block) bool { return l.dependent[b.Cond] }) ||
 		slices.ContainsFunc(all, func(v *ir.Value) bool {
 			return l.dependent[v] && (v.Op != ir.Phi && !v.Op.IsPure() || v.Type == ir.Ref || v.Type == ir.Ptr) ||
-				v.Writes() && (!s.shared(v) || !s.apart(l.loop, v.Accessed()))
+				v.Writes() && (!s.shared(v) || !s.commutes(v.Accessed()) && (v.Op == ir.Atomic || !s.apart(l.loop, v.Accessed())))
 		}) {
 		return nil
 	}

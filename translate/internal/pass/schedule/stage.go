@@ -43,7 +43,9 @@ func Stage(k Kernel) *Plan {
 	for _, m := range slices.Backward(movers) {
 		s.replace(m.loop, m.stage)
 	}
+	s.attributeChecks(active, x)
 	s.mask(func(*ir.Value) *ir.Value { return active })
+	s.combineInTeam()
 	return s.finish(x, nil)
 }
 
@@ -55,24 +57,35 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	d, along := s.dependences(l, nil, false), s.rangeAxis(0)
 	streams := slices.DeleteFunc(d.streams(), func(t *stream) bool {
 		v := t.accesses[0]
+		if t.on == 0 {
+			return !s.unchanging(v)
+		}
 		return !l.walksRow(v) || l.slides(v, along.variable) // a sliding window is read well as it is
 	})
 	// What is written must be wholly in tiles, with an element of its own for each iteration.
 	var loose []*ir.Object
 	for _, v := range l.values() {
-		if v.Writes() && s.shared(v) && (!s.apart(l, v.Accessed()) ||
+		if v.Writes() && s.shared(v) && (v.Op == ir.Atomic || !s.apart(l, v.Accessed()) ||
 			slices.ContainsFunc(l.values(), func(w *ir.Value) bool { return w.Accessed() == v.Accessed() && streamOf(streams, w) < 0 })) {
-			loose = append(loose, v.Accessed())
+			if loose = append(loose, v.Accessed()); streamOf(streams, v) >= 0 {
+				s.Note(v.Pos, "another iteration may touch what this stores, so the loop's rows are not moved together")
+			}
 		}
 	}
 	streams = slices.DeleteFunc(streams, func(t *stream) bool { return slices.Contains(loose, t.accesses[0].Accessed()) })
-	if len(streams) == 0 || !d.runsInStep(l) {
+	if !slices.ContainsFunc(streams, func(t *stream) bool { return t.on != 0 }) || !s.unchecked(l) {
+		return nil
+	}
+	if !d.runsInStep(l) {
+		s.Note(l.pos, "items do not all make as many iterations of this loop, so it is not staged")
 		return nil
 	}
 	m := &mover{d, streams, tuning.LeastChunk}
-	m.orient([]*axis{along}, wideBytes)
+	m.orient([]*axis{along, s.commonAxis()}, wideBytes)
 	for _, t := range streams {
-		m.chunk = max(m.chunk, tuning.StageBytes/int(t.typ().Size()))
+		if t.on != 0 {
+			m.chunk = max(m.chunk, tuning.StageBytes/int(t.typ().Size()))
+		}
 	}
 	if !m.fit(tuning.TileBytes) {
 		return nil
@@ -80,7 +93,11 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	for i, t := range streams {
 		// Rows that are an odd number of wide accesses apart lie in different banks.
 		t.pitch = max(m.chunk, perAccess(t.typ())) + perAccess(t.typ())
-		t.tile = s.local("tile", i, t.typ(), t.pitch*along.length)
+		size := t.pitch * along.length
+		if t.on == 0 { // the threads that it has no run for put zeros after it
+			t.pitch, size = m.chunk, m.share(t)*t.run*s.plan.Team
+		}
+		t.tile = s.local("tile", i, t.typ(), size)
 	}
 	return m
 }
@@ -132,9 +149,12 @@ func (m *mover) stage() values {
 func (m *mover) work(first *ir.Value, carried values) values {
 	l := m.loop
 	slot := func(t *stream, i *ir.Value) *ir.Value {
-		return m.plus(m.times(m.thread, t.pitch), m.exact(ir.Sub, i, first))
+		if i = m.exact(ir.Sub, i, first); t.on == 0 {
+			return i
+		}
+		return m.plus(m.times(m.thread, t.pitch), i)
 	}
-	r := m.newRunner(l, func(v *ir.Value) bool { return m.unchanging(v) && streamOf(m.streams, v) < 0 })
+	r := m.newRunner(l, func(*ir.Value) bool { return false })
 	for _, t := range m.streams {
 		r.length = max(r.length, perAccess(t.typ()))
 	}

@@ -28,11 +28,16 @@ func (s *scheduler) rangeAxis(dim int) *axis {
 	return a
 }
 
+// commonAxis is for the elements that all items share.
+func (s *scheduler) commonAxis() *axis {
+	return &axis{length: 1, bind: func(_ *copier, i *ir.Value) *ir.Value { return s.exact(ir.Sub, s.number(1), i) }}
+}
+
 // A stream is the accesses of a loop to one element for each iteration and each place along an axis. The team moves a
 // chunk of its iterations at a time between the argument and a tile in local memory, in the order that suits memory.
 type stream struct {
 	accesses values
-	on       dependence
+	on       dependence // 0 if all places have the same element
 	axis     *axis
 	across   bool // memory is read from place to place, and not from iteration to iteration
 	run      int  // adjacent elements that are moved at once
@@ -59,7 +64,7 @@ func (d *dependences) streams() (list []*stream) {
 		})
 		if on := d.of(v.Args[1]); i >= 0 {
 			list[i].accesses = append(list[i].accesses, v)
-		} else if d.always(l, v) && (on == onIteration|onFirst || on == onIteration|onSecond) {
+		} else if d.always(l, v) && (on == onIteration || on == onIteration|onFirst || on == onIteration|onSecond) {
 			list = append(list, &stream{accesses: values{v}, on: on &^ onIteration})
 		}
 	}
@@ -78,7 +83,7 @@ func (m *mover) orient(axes []*axis, longest int) {
 	for _, t := range m.streams {
 		v := t.accesses[0]
 		t.axis = axes[slices.IndexFunc(axes, func(a *axis) bool { return a.on == t.on })]
-		t.across, t.run = !m.loop.walksRow(v), 1
+		t.across, t.run = t.on != 0 && !m.loop.walksRow(v), 1
 		if m.loop.contiguous(v) || t.across && m.adjacent(t) {
 			t.run = min(perAccess(t.typ()), longest)
 		}
@@ -101,7 +106,10 @@ func (m *mover) fit(bytes int) bool {
 	for ; m.chunk >= tuning.LeastChunk; m.chunk /= 2 {
 		size, runs := 0, 0
 		for _, t := range m.streams {
-			if t.run = min(t.run, m.chunk*t.axis.length/m.plan.Team, m.chunk); t.run == 0 {
+			if t.run = min(t.run, m.chunk); t.on == 0 {
+				continue
+			}
+			if t.run = min(t.run, m.chunk*t.axis.length/m.plan.Team); t.run == 0 {
 				return false
 			}
 			size, runs = size+m.chunk*t.axis.length*int(t.typ().Size()), runs+m.share(t)
@@ -114,7 +122,7 @@ func (m *mover) fit(bytes int) bool {
 }
 
 // share is how many runs of a tile each thread moves.
-func (m *mover) share(t *stream) int { return m.chunk * t.axis.length / t.run / m.plan.Team }
+func (m *mover) share(t *stream) int { return max(m.chunk*t.axis.length/t.run/m.plan.Team, 1) }
 
 // element returns the iteration within the chunk, and the place, at which the thread's run number n starts.
 func (m *mover) element(t *stream, n int) (i, place *ir.Value) {

@@ -14,11 +14,11 @@ import (
 // one go along X. Those of the other go along Y, or with the iterations of an outer loop, as in a search for the
 // nearest of many centres.
 //
-// A thread runs the loop for a whole block of pairs at once, in registers, from tiles in local memory. It does so when
-// it first comes to the loop, and keeps the results. The rest of the kernel is as it was, and runs for each pair in turn.
+// A thread runs the loop for a whole block of pairs at once, in registers, from tiles in local memory, and keeps the
+// results. The rest of the kernel is as it was, and runs for one pair after another.
 //
-//	for k := range n { sum += a[y][k] * b[k][x] }    =>    if this is the block's first pair { results = all the sums }
-//	                                                       sum = results[pair]
+//	for k := range n { sum += a[y][k] * b[k][x] }    =>    results = all the block's sums
+//	c[y][x] = f(sum)                                       for each pair { c[y][x] = f(results[pair]) }
 func Tile(k Kernel) *Plan {
 	if normalise(k); !k.loopsCanMove() {
 		return nil
@@ -55,7 +55,7 @@ type tiler struct {
 
 // tiler returns a tiler for a loop that suits one, with its streams but no tiles yet.
 func (s *scheduler) tiler(d *dependences) *tiler {
-	l, streams := d.loop, d.streams()
+	l, streams := d.loop, slices.DeleteFunc(d.streams(), func(t *stream) bool { return t.on == 0 })
 	along := func(on dependence) bool {
 		return slices.ContainsFunc(streams, func(t *stream) bool { return t.on == on })
 	}
@@ -63,7 +63,7 @@ func (s *scheduler) tiler(d *dependences) *tiler {
 		slices.ContainsFunc(l.carried, func(phi *ir.Value) bool { return phi.Type == ir.Ref || phi.Type == ir.Ptr }) ||
 		slices.ContainsFunc(l.values(), func(v *ir.Value) bool {
 			return v.Op.HasEffect() || v.Op.Accesses() && (!s.unchanging(v) || d.of(v.Args[1]) == onFirst|onSecond|onIteration)
-		}) || slices.ContainsFunc(l.inputs(), func(v *ir.Value) bool { return d.of(v)&onOther != 0 }) {
+		}) || slices.ContainsFunc(l.inputs(), func(v *ir.Value) bool { return d.of(v)&onOther != 0 }) || !s.unchecked(l) {
 		return nil
 	}
 	return &tiler{mover: &mover{d, streams, tuning.TileChunk}}
@@ -117,54 +117,98 @@ func (t *tiler) overPlane() *Plan {
 	if !t.prepare(tuning.TileBytes) {
 		return nil
 	}
-	var pair, x, y, active *ir.Value
-	t.wrap(func(item func()) {
-		t.repeat(t.number(0), t.number(t.pairs()), 1, nil, func(i *ir.Value, _ values) values {
-			var alongX, alongY *ir.Value
-			row, column := t.divide(i, t.block[0])
-			x, alongX = t.item(0, t.place(0, column))
-			y, alongY = t.item(1, t.place(1, row))
-			pair, active = i, t.Binary(ir.And, alongX, alongY)
-			item()
-			return nil
-		})
-	})
-	t.replace(t.loop, func() values { return t.keepInThread(pair) })
-	t.mask(func(*ir.Value) *ir.Value { return active })
-	return t.finish(x, y)
-}
-
-// keepInThread returns the carried values at the loop's end for one pair of the thread's block.
-func (t *tiler) keepInThread(pair *ir.Value) (final values) {
 	var kept values
 	for _, phi := range t.loop.carried {
 		kept = append(kept, t.Ref(t.NewObject(ir.Object{Name: "results", Elem: phi.Type.Size(), Count: int64(t.pairs())})))
 	}
-	t.when(t.Binary(ir.Eq, pair, t.number(0)), func() {
-		// What differs for every pair is computed in a loop, to keep the code short.
-		starts := t.loop.starts()
-		own := func(i int) bool { return t.of(starts[i])&(onFirst|onSecond) == onFirst|onSecond }
-		for i := range starts {
-			if own(i) {
-				t.repeat(t.number(0), t.number(t.pairs()), 1, nil, func(pair *ir.Value, _ values) values {
-					t.store(kept[i], pair, t.copierFor(pair).of(starts[i]))
-					return nil
-				})
-			}
-		}
-		for n, v := range t.runBlock(func(c *copier, pair, i int) *ir.Value {
-			if own(i) {
-				c.copies[starts[i]] = t.load(starts[i].Type, kept[i], t.number(pair))
-			}
-			return c.of(starts[i])
-		}) {
-			t.store(kept[n%len(kept)], t.number(n/len(kept)), v)
-		}
-	})
-	for i, phi := range t.loop.carried {
-		final = append(final, t.load(phi.Type, kept[i], pair))
+	// The kernel's own code leads the team to the loop, and has no effect. A copy then runs for each pair.
+	own := slices.Clone(t.Blocks[1:])
+	clone := t.CloneBlocks(own)
+	var again []*ir.Block
+	for _, b := range own {
+		again = append(again, clone.Blocks[b])
 	}
-	return final
+	again[0].Preds = nil
+	t.entry.End()
+	t.Block = t.NewBlock()
+	t.entry.Link(t.Block)
+	t.include(own)
+	pairs := t.Block
+	pair := t.eachPair(again)
+	t.replace(t.loop, func() values {
+		t.keepBlock(kept)
+		t.Block.Link(pairs)
+		t.Block = t.NewBlock()
+		return t.loop.starts()
+	})
+	t.mask(func(*ir.Value) *ir.Value { return t.Bool(false) })
+	t.Rebuild(func(v *ir.Value) bool { return v.Op == ir.Check && v.Int == 0 }, func(*ir.Value) {
+		t.Block.Link(pairs) // the loop cannot follow a check
+		t.Block = t.NewBlock()
+	})
+
+	t.separateLoops()
+	t.replace(t.counted(t.flow.Loop(clone.Blocks[t.loop.Head])), func() (final values) {
+		for i, phi := range t.loop.carried {
+			final = append(final, t.load(phi.Type, kept[i], pair))
+		}
+		return final
+	})
+	return t.finish(nil, nil)
+}
+
+// eachPair runs a copy of the kernel's code for each pair of the thread's block, and returns the pair's number.
+func (t *tiler) eachPair(code []*ir.Block) (pair *ir.Value) {
+	var places [2]*ir.Value
+	along := func(dim int, each func(n *ir.Value)) {
+		t.repeat(t.number(0), t.number(t.block[dim]), 1, nil, func(n *ir.Value, _ values) values {
+			places[dim] = t.plus(t.first(dim), t.place(dim, n))
+			t.when(t.Binary(ir.Lt, places[dim], t.size(dim)), func() { each(n) })
+			return nil
+		})
+	}
+	along(1, func(row *ir.Value) {
+		along(0, func(column *ir.Value) {
+			pair = t.plus(t.times(row, t.block[0]), column)
+			t.include(code)
+		})
+	})
+	for _, b := range code {
+		for _, v := range b.Values {
+			for i, a := range v.Args {
+				if a.Op == ir.GlobalID && a.Int < 2 {
+					v.Args[i] = places[a.Int]
+				}
+			}
+			if t.handled[v] = true; v.Op == ir.Check {
+				v.Args, v.Int = append(v.Args, places[:]...), int64(len(places))
+			}
+		}
+	}
+	return pair
+}
+
+// keepBlock runs the loop for the thread's block, and stores the carried values at its end in private arrays.
+func (t *tiler) keepBlock(kept values) {
+	// What differs for every pair is computed in a loop, to keep the code short.
+	starts := t.loop.starts()
+	own := func(i int) bool { return t.of(starts[i])&(onFirst|onSecond) == onFirst|onSecond }
+	for i := range starts {
+		if own(i) {
+			t.repeat(t.number(0), t.number(t.pairs()), 1, nil, func(pair *ir.Value, _ values) values {
+				t.store(kept[i], pair, t.copierFor(pair).of(starts[i]))
+				return nil
+			})
+		}
+	}
+	for n, v := range t.runBlock(func(c *copier, pair, i int) *ir.Value {
+		if own(i) {
+			c.copies[starts[i]] = t.load(starts[i].Type, kept[i], t.number(pair))
+		}
+		return c.of(starts[i])
+	}) {
+		t.store(kept[n%len(kept)], t.number(n/len(kept)), v)
+	}
 }
 
 // overLoop gives each thread one item, and has the team run a block of the outer loop's iterations for all of them.
@@ -207,6 +251,7 @@ func (t *tiler) overLoop() *Plan {
 		_, within := t.divide(iteration, t.pairs())
 		return t.keepInTeam(within)
 	})
+	t.attributeChecks(active, x)
 	t.mask(func(*ir.Value) *ir.Value { return active })
 	if t.localBytes() > tuning.TeamLocalBytes {
 		return nil
@@ -296,7 +341,7 @@ func (t *tiler) runBlock(start func(c *copier, pair, i int) *ir.Value) values {
 	_, final := t.repeat(t.Select(t.Binary(ir.Lt, zero, l.trips), t.number(-t.chunk), zero), l.trips, t.chunk, starts, func(first *ir.Value, carried values) values {
 		deposit := t.fetch(t.plus(first, t.number(t.chunk)))
 		length := t.Select(t.Binary(ir.Lt, first, zero), zero, t.length(first))
-		carried = t.unrolled(zero, length, t.number(1), tuning.TileUnrolling, carried, func(i *ir.Value, carried values) (next values) {
+		_, carried = t.repeat(zero, length, 1, carried, func(i *ir.Value, carried values) (next values) {
 			operands := t.operands(i)
 			for pair, base := range outside {
 				c := t.elsewhere(onFirst | onSecond)

@@ -1,0 +1,87 @@
+package schedule
+
+import (
+	"slices"
+
+	"github.com/gokernel/gokernel/internal/format/guard"
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
+	"github.com/gokernel/gokernel/translate/internal/ir"
+	"github.com/gokernel/gokernel/translate/internal/pass"
+)
+
+// normalise brings out what a kernel's items have in common.
+func normalise(k Kernel) {
+	f := k.Func
+	// A narrowed input is a variable of polynomials, so there must be only one.
+	var inputs []*ir.Value
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *ir.Value) bool {
+			if v.Op == ir.Convert && v.Args[0].Op == ir.Input {
+				v.Block, inputs = f.Blocks[0], append(inputs, v)
+				return true
+			}
+			return false
+		})
+	}
+	f.Blocks[0].Values = append(inputs, f.Blocks[0].Values...)
+	for changed := true; changed; changed = cancel(k) || orderObjects(k) || forward(k) || keepInRegisters(k) || carryAll(k) {
+		pass.IfConvert(f)
+		pass.Tidy(f)
+	}
+}
+
+// cancel rewrites the comparisons from which the item's place cancels, as in the test for an empty row.
+//
+//	some bool = lt (mul w x) (mul w (add x 1))    =>    some bool = lt 0 w
+func cancel(k Kernel) (changed bool) {
+	d, forms := k.divergence(true, true), affine.Analysis{}
+	gaps := map[*ir.Value]affine.Polynomial{}
+	for v := range k.Func.Values() {
+		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && d.Varies(v) {
+			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
+				gaps[v] = gap
+			}
+		}
+	}
+	b := builder{ir.Builder{Func: k.Func}}
+	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
+		v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
+	})
+	return len(gaps) > 0
+}
+
+// orderObjects decides which of two disjoint arguments comes first, as copy asks to choose its direction. Go cannot
+// order pointers, so any answer serves.
+func orderObjects(k Kernel) bool {
+	f := k.Func
+	// argument returns the direct argument that an address is in, and whether that is not nil.
+	argument := func(address *ir.Value) (o *ir.Object, exists *ir.Value) {
+		if address.Op != ir.Address {
+			return nil, nil
+		}
+		ref, exists := address.Args[0], f.Bool(true)
+		if ref.Op == ir.Select && ref.Args[0].Op == ir.Input && ref.Args[2].Is(0) {
+			exists, ref = ref.Args[0], ref.Args[1]
+		}
+		if o = ref.Object(); o == nil || o.Space != ir.Global || !o.Host.Direct() {
+			return nil, nil
+		}
+		return o, exists
+	}
+	for v := range f.Values() {
+		if v.Op != ir.Lt {
+			continue
+		}
+		a, first := argument(v.Args[0])
+		b, second := argument(v.Args[1])
+		if a == nil || b == nil || a == b || k.Unwritten(a) && k.Unwritten(b) {
+			continue
+		}
+		k.Guard.Require(f, first, v.Block, guard.Point(1))
+		k.Guard.Require(f, second, v.Block, guard.Point(1))
+		v.Replace(f.Bool(a.ID < b.ID))
+		f.Resolve()
+		return true
+	}
+	return false
+}
