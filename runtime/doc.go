@@ -25,5 +25,5 @@
 //	GOKERNEL_CHECK    1: launching on a kept slice that the host has changed without Put is an error
 //	GOKERNEL_SERIAL   1: the Go device runs one item at a time, in the launcher's goroutine, for a debugger
 //	GOKERNEL_PROFILE  1: Close prints a table of times; a file name that ends in .json: a trace for Perfetto
-//	GOKERNEL_VARIANT  general, fast or fused: prefer that variant of each kernel, wherever it is right
+//	GOKERNEL_VARIANT  the name of a variant, such as general or fused: prefer it wherever it is right
 package runtime

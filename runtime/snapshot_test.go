@@ -38,7 +38,9 @@ func changeAndConsult(seed uint64, call func(out []int32, mine *setting), wait f
 		for range r.IntN(3) {
 			changes[r.IntN(len(changes))]()
 		}
-		if call(out[i:], either()); seed%3 == 0 && r.IntN(3) == 0 {
+		// What is only an argument may not change before Wait, so this is either behind the variable, or never changes.
+		mine := []*setting{chain, chain.another, new(setting)}[r.IntN(3)]
+		if call(out[i:], mine); seed%3 == 0 && r.IntN(3) == 0 {
 			call(second.counts[r.IntN(3):][:1+r.IntN(2)], nil)
 		}
 		if r.IntN(20) == 0 {

@@ -3,8 +3,8 @@
 // A [Device] holds what its queues share: the context, built programs, a pool of buffers, and queues for large copies.
 // A [Stream] is one queue's side. For each launch it picks a variant (plan.go), gives the arguments a place on the
 // device (place.go), and enqueues the kernel (launch.go), in pieces if it is long (pieces.go).
-// Apart from wrapped memory on a CPU, the driver sees host
-// memory only during a call, so that abandoned work can run out by itself.
+// Apart from wrapped memory on a CPU, the driver sees host memory only during a call, so that abandoned work can run
+// out by itself.
 package opencl
 
 import (
