@@ -97,4 +97,6 @@ func (s teamSize) data() teamData {
 	return d
 }
 
-func (d teamData) show() string { return fmt.Sprint(*d.totals, d.out[:min(len(d.out), 40)], d.bins, d.results) }
+func (d teamData) show() string {
+	return fmt.Sprint(*d.totals, d.out[:min(len(d.out), 40)], d.bins, d.results)
+}
