@@ -152,7 +152,7 @@ func (k Kernel) keep(l *loop, flow *ir.Flow, elements []values) {
 	f := k.Func
 	var always []bool
 	for _, accesses := range elements {
-		always = append(always, slices.ContainsFunc(accesses, func(v *ir.Value) bool { return flow.Dominates(v.Block, l.latch) }))
+		always = append(always, slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.Writes() && flow.Dominates(v.Block, l.latch) }))
 	}
 	s := &scheduler{Kernel: k, builder: builder{ir.Builder{Func: f}}}
 	l.before = f.SplitEdge(l.before, l.Head)
@@ -186,7 +186,7 @@ func (k Kernel) keep(l *loop, flow *ir.Flow, elements []values) {
 		if !slices.ContainsFunc(accesses, (*ir.Value).Writes) {
 			continue
 		}
-		// An element that the item has not even read may be another's to write.
+		// An element that the item has not written may be another's to write, as a flag is.
 		s.Block = after
 		store := entered
 		if !always[i] {

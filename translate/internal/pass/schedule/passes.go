@@ -69,6 +69,14 @@ func (s *splitter) parts() (count, own *ir.Value) {
 	return s.exact(ir.Shl, s.number(1), doublings), own
 }
 
+// teamNumber returns the team's number among all of a launch that has passes.
+func (s *splitter) teamNumber(parts *ir.Value) *ir.Value {
+	group := func(dim int64) *ir.Value { return s.Leaf(ir.GroupID, ir.I32, dim) }
+	tiles, _ := s.divide(s.plus(s.size(0), s.number(s.plan.Tile[0]-1)), s.plan.Tile[0])
+	row := s.plus(s.exact(ir.Mul, group(2), s.size(1)), group(1))
+	return s.plus(s.exact(ir.Mul, row, s.exact(ir.Mul, tiles, parts)), group(0))
+}
+
 // finishes returns whether this is the team that makes the stores outside the loops.
 func (s *splitter) finishes() *ir.Value {
 	_, part := s.parts()
@@ -87,7 +95,7 @@ func (s *splitter) inPasses(number int, own values, merge func(x, y values) valu
 	trips := s.Select(s.Binary(ir.And, s.active, s.Binary(ir.Or, alone, now)), l.trips, zero)
 	own = l.runner.emit(zero, trips, s.plus(s.exact(ir.Mul, part, s.count), s.lane), s.exact(ir.Mul, parts, s.count), own)
 	slot := func(of *ir.Value, i int) (array, at *ir.Value) {
-		item := s.plus(s.times(s.plus(s.exact(ir.Sub, s.Leaf(ir.GroupID, ir.I32, 0), part), of), s.plan.Tile[0]), s.lanes.item)
+		item := s.plus(s.times(s.plus(s.exact(ir.Sub, s.teamNumber(parts), part), of), s.plan.Tile[0]), s.lanes.item)
 		return s.partials, s.plus(s.times(item, s.slots(len(s.loops))), s.number(s.slots(number)+i))
 	}
 	if len(own) == 0 {
