@@ -62,7 +62,7 @@ func mustAgree(t *testing.T, p plan) (sum func(prefix string) int) {
 		}
 		return n
 	}
-	if sum("kernels that agree") != p.language+p.packed+p.single+p.linked+p.grouped+p.scheduled || sum("fault: ") == 0 {
+	if sum("kernels that agree")+sum("kernels left out") != p.language+p.packed+p.single+p.linked+p.grouped+p.scheduled || sum("fault: ") == 0 {
 		t.Error("too little was tried")
 	}
 	return sum

@@ -7,7 +7,6 @@ import (
 
 // atomics writes operations whose results are unused. Those that can meet at one address commute.
 func (e *everyday) atomics() {
-	e.Everyday.Exact = true
 	e.begin(pick(e.writer, 1, 1, 1, 2, 2, 3))
 	e.preface()
 	updates := func(operands ...term) {
@@ -67,7 +66,7 @@ func (e *everyday) atomicCall(typ string) (call string) {
 func (e *everyday) update(operands []term) {
 	typ := pick(e.writer, "int32", "uint32", "int64", "uint64", "int32", "uint32", "int64", "uintptr")
 	if e.oneIn(12) || e.FastMath && e.oneIn(2) {
-		typ = pick(e.writer, floats...)
+		typ, e.Everyday.Exact = pick(e.writer, floats...), true
 	}
 	apply := func(call, address string) {
 		text := fill(call, "$P", address, "$V", e.join(typ, operands...))

@@ -72,6 +72,7 @@ func (e *everyday) accumulator(p pass) (step, typ string, carried []term) {
 		choices = append(choices, choice{a.name, onlyIf(possible, a.weight), func() { step = a.step }})
 	}
 	e.choose(choices...)
+	inMemory := e.sometimes(10, "accumulator in memory")
 	for _, v := range [][2]string{{"$A", typ}, {"$B", typ}, {"$P", "int"}, {"$F", "bool"}} {
 		if !strings.Contains(step, v[0]) {
 			continue
@@ -88,10 +89,22 @@ func (e *everyday) accumulator(p pass) (step, typ string, carried []term) {
 			start = e.as(typ, first)
 		}
 		name := e.name("a")
-		e.line("var %s %s = %s; _ = %[1]s", name, v[1], start)
+		if !inMemory {
+			e.line("var %s %s = %s; _ = %[1]s", name, v[1], start)
+		} else if name = e.cellOf(v[1]); e.oneIn(2) || e.Everyday.Exact {
+			e.line("%s = %s", name, start)
+		}
 		step, carried = fill(step, v[0], name), append(carried, term{name, v[1], true})
 	}
 	return fill(step, "$T", typ, "$<", pick(e.writer, "<", ">", "<", ">", "<=", ">=")), typ, carried
+}
+
+// cellOf returns a number of the item's own in a new slice, which may be a part of an element.
+func (e *everyday) cellOf(typ string) string {
+	form := pick(e.writer, [2]string{"%s", "[cell]"}, [2]string{"%s", "[cell]"}, [2]string{"tagged[%s]", "[cell].value"}, [2]string{"[2]%s", "[cell][m&1]"})
+	cell := e.slice(fmt.Sprintf(form[0], typ), items) + form[1]
+	e.line("_ = &%s", cell) // Go leaves open whether this check or another of the same statement comes first
+	return cell
 }
 
 // pass writes a loop, and returns what it carries, which is then in scope.
@@ -137,6 +150,9 @@ func (e *everyday) complicate(p pass, i string, operands []term, leaves bool) []
 		choice{"continue", onlyIf(leaves, 3), func() { e.line("if %s { continue }", e.test(operands...)) }},
 		choice{"early exit", onlyIf(leaves, 3), func() {
 			e.line("if %s { %s }", pick(e.writer, i+" > 20 && "+e.test(operands...), i+" == x+m", i+" >= 19*m"), pick(e.writer, "break", "break", "return"))
+		}},
+		choice{"flag that all items set", 2, func() {
+			e.line("if %s { *%s = 7 }", e.test(operands...), e.param("*int32", "trial.Pointer[int32](k)"))
 		}},
 		choice{"check in a loop", 1, func() { operands = append(operands, e.gather(p.count, i)) }},
 	)

@@ -119,7 +119,7 @@ func (e *everyday) product() {
 	batch := axis{"z", "d"}
 	p.read = append([]operand{e.along(axis{"y", "h"}, batch), e.along(axis{"x", "w"}, pick(e.writer, batch, batch, alone))}, p.read...)
 	if e.sometimes(8, "sum in memory") {
-		out := e.slice(e.main, items) + "[cell]"
+		out := e.cellOf(e.main)
 		if e.oneIn(2) {
 			e.line("%s = 0", out)
 		}

@@ -79,11 +79,32 @@ func (f Family) sizes(r *rand.Rand, dims int) []Sizes {
 	return list
 }
 
+// large returns a launch that the runtime divides otherwise, on a device with that many compute units: so many items
+// that its teams take larger tiles, or loops so long that they take several passes.
+func (k Kernel) large(r *rand.Rand, units int) []Sizes {
+	odd := r.IntN(99)
+	switch {
+	case k.Family == Atomics && !k.Exact && r.IntN(2) == 0:
+		items := units << pick(r, 12, 14)
+		return []Sizes{{items>>(10*min(k.Dims-1, 1)) + odd, 1 << 10, 1, 1, 1 + r.IntN(40)}}
+	case k.Family != Rows && k.Family != Columns:
+		return nil
+	case r.IntN(2) == 0 || k.Fixed > 0:
+		return []Sizes{{units<<pick(r, 5, 6, 7) + odd, 1, 1, 1 + r.IntN(40), 1}}
+	}
+	return []Sizes{{1 + r.IntN(2), 2, 1, 1<<pick(r, 15, 16, 17) + odd, 1}}
+}
+
 // makers returns the launches of an everyday kernel: all its sizes, and then the first with each slice too short.
-func (k Kernel) makers() (list []*Maker) {
+// Without compute units there is no large one.
+func (k Kernel) makers(units int) (list []*Maker) {
 	r, dims := rand.New(rand.NewPCG(k.Seed, 2)), k.Dims
 	flavours := []flavour{varied, tied, special, faulty}
-	for i, s := range k.Family.sizes(r, dims) {
+	sizes := k.Family.sizes(r, dims)
+	if units > 0 {
+		sizes = append(sizes, k.large(r, units)...)
+	}
+	for i, s := range sizes {
 		if dims < 3 {
 			s.D = 1
 		}

@@ -104,9 +104,14 @@ func run(change func(state int), kernels []Kernel, inGo bool, threads int) (err 
 		return err
 	}
 	defer func() { err = errors.Join(err, t.inGo.Close()) }()
+	if !inGo && threads == 0 {
+		t.units = t.queues["general"].Device().Info().ComputeUnits
+	}
 	for _, k := range kernels {
 		fmt.Printf("random%d\n", k.Seed)
-		if failure := t.try(k); failure != nil {
+		if failure := t.try(k); errors.Is(failure, errNoSchedule) {
+			t.counts["kernels left out, which have no schedule"]++
+		} else if failure != nil {
 			t.counts["kernels that disagree"]++
 			fmt.Fprintf(os.Stderr, "random%d: %v\n", k.Seed, failure)
 			err = errors.New("some kernels disagree with Go")
@@ -129,6 +134,7 @@ type tester struct {
 	file   *format.File
 
 	threads int             // in a launch, at most; 0 for any number
+	units   int             // of a driver's device, if it can take large launches; the interpreter divides small ones in every way
 	ran     map[string]bool // the variants that the present setup has run in
 }
 
@@ -153,7 +159,7 @@ type attempt struct {
 func (t tester) attempts(k Kernel) iter.Seq[attempt] {
 	return func(yield func(attempt) bool) {
 		if k.Everyday != nil {
-			for _, m := range k.makers() {
+			for _, m := range k.makers(t.units) {
 				if !yield(k.everyday(m)) {
 					return
 				}
@@ -176,6 +182,8 @@ func (t tester) attempts(k Kernel) iter.Seq[attempt] {
 
 // thorough is how many everyday kernels there are for each that a driver builds in all its variants.
 const thorough = 8
+
+var errNoSchedule = errors.New("the kernel has only the fast and the general variant")
 
 // toForce returns the variants to ask for. Builds take nearly all of a driver's time, so most everyday kernels run
 // only in their schedules, and not with a short slice, which would take the general variant.
@@ -205,6 +213,9 @@ func (t tester) try(k Kernel) error {
 	described, err := t.file.Kernel(k.Symbol)
 	if err != nil {
 		return err
+	}
+	if k.Everyday != nil && k.Seed%thorough != 0 && described.Variants[0].Name == "fast" {
+		return errNoSchedule
 	}
 	took := map[string]bool{}
 	for a := range t.attempts(k) {

@@ -85,6 +85,11 @@ func (l *launch) counted(p *pass) error {
 // agreed counts a launch of a variant, and the kernel if it is the first.
 func (l *launch) agreed(v *format.Variant) {
 	l.counts["agreed in the end: "+v.Name]++
+	if l.division.Scale > 0 {
+		l.counts["agreed with a larger tile: "+v.Name]++
+	} else if l.division.Parts > 0 {
+		l.counts["agreed in several passes: "+v.Name]++
+	}
 	names := []string{"kernels that ran: " + v.Name, "kernels that ran in teams"}
 	for _, name := range names[:1+min(v.Team, 1)] {
 		if !l.noted[name] {
