@@ -69,3 +69,9 @@ soak:
 bench:
 	@scripts/need opencl
 	go run ./bench $(BENCH)
+
+# Plain kernels beside PyTorch, on a GPU. Options go in BENCH, as in: make bench-everyday BENCH='-run softmax'
+.PHONY: bench-everyday
+bench-everyday:
+	@scripts/need opencl
+	go run ./bench/everyday $(BENCH)

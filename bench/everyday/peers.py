@@ -1,0 +1,176 @@
+"""Times PyTorch at the jobs that standard input names, and prints a line for each: its name, seconds and form.
+
+A job's function returns its forms, of which the fastest counts. Where PyTorch has nothing fast, the form is a sum or
+a copy that moves as many bytes.
+"""
+
+import statistics
+import sys
+import time
+import traceback
+
+import torch
+import torch.nn.functional as F
+
+
+def median(call):
+    """Times a call in the same way as measure.go."""
+
+    def run(calls):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(calls):
+            call()
+        torch.cuda.synchronize()
+        return (time.perf_counter() - start) / calls
+
+    once = max(min(run(1), run(1), run(1)), 100e-6)
+    calls = max(1, int(4e-3 / once))
+    return statistics.median([run(calls) for _ in range(21 if once < 20e-3 else 3)])
+
+
+def floats(*shape):
+    return torch.rand(shape, device="cuda", dtype=torch.float32)
+
+
+def read(size):
+    x = floats(size // 4)
+    return {"a sum of as many bytes": lambda: x.sum()}
+
+
+def copy(size):
+    x = floats(size // 4)
+    y = torch.empty_like(x)
+    return {"a copy of as many bytes": lambda: y.copy_(x)}
+
+
+def rows_times_vector(rows, width):
+    m, v = floats(rows, width), floats(width)
+    return {"mv": lambda: torch.mv(m, v)}
+
+
+def search():
+    return rows_times_vector(262144, 768)
+
+
+def matVec():
+    return rows_times_vector(14336, 4096)
+
+
+def softmax():
+    x = floats(65536, 2048)
+    return {"softmax": lambda: torch.softmax(x, dim=1)}
+
+
+def layerNorm():
+    x, weights = floats(65536, 2048), floats(2048)
+    return {"layer_norm": lambda: F.layer_norm(x, [2048], weight=weights)}
+
+
+def linear():
+    x, weights = floats(4096, 4096), floats(4096, 4096)
+    return {"linear": lambda: F.linear(x, weights)}
+
+
+def product():
+    a, b = floats(4096, 4096), floats(4096, 4096)
+    return {"mm": lambda: torch.mm(a, b)}
+
+
+def columnSums():
+    table = floats(262144, 1024)
+    return {"sum": lambda: table.sum(dim=0)}
+
+
+def histogram():
+    return read(1 << 28)
+
+
+def filteredTotal():
+    return read(4 << 28)
+
+
+def move():
+    return copy(28 << 25)
+
+
+def heat():
+    return copy(4 * 512**3)
+
+
+def nearest():
+    points, centres = floats(131072, 128), floats(1024, 128)
+    return {"cdist, amin": lambda: torch.cdist(points, centres).amin(dim=1)}
+
+
+def hashRows():
+    return read(256 << 20)
+
+
+def drawdown():
+    return read(4 * 50000 * 2520)
+
+
+def lowPass():
+    return copy(4 * 32768 * 4000)
+
+
+def countKmers():
+    return read(250_000_000)
+
+
+def revenue():
+    return read(16 * 50_000_000)
+
+
+def nextToken():
+    logits = floats(512, 128256)
+    return {"argmax": lambda: logits.argmax(dim=1), "max": lambda: logits.max(dim=1)}
+
+
+def covariance():
+    samples = floats(10000, 2048)
+    return {"mm, div": lambda: torch.mm(samples.t(), samples).div_(9999)}
+
+
+def shortcuts():
+    a = floats(3000, 3000)
+    return {"mm of as many steps": lambda: torch.mm(a, a)}
+
+
+def edges():
+    return copy(4 * 8000 * 12000)
+
+
+def dailyHigh():
+    days = floats(3_000_000, 48)
+    return {"amax": lambda: days.amax(dim=1), **read(4 * 48 * 3_000_000)}
+
+
+def tanimoto():
+    return read(8 * 32 * 2_000_000)
+
+
+def sensorRanges():
+    readings = floats(400_000, 384)
+    return {"aminmax": lambda: torch.aminmax(readings, dim=0)}
+
+
+def placeMesh():
+    return copy(32 * 16_000_000)
+
+
+def main():
+    status = 0
+    for name in sys.stdin.read().split():
+        try:
+            seconds, form = min((median(call), form) for form, call in globals()[name]().items())
+            print(name, seconds, form, flush=True)
+        except Exception:
+            print(f"the peer of {name} failed:", file=sys.stderr)
+            traceback.print_exc()
+            status = 1
+    return status
+
+
+sys.exit(main())
