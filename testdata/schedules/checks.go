@@ -152,3 +152,30 @@ func tile(it kernel.Item, out []int32) {
 	fixed[it.Local().X] = 2                                 // guarded
 	out[it.X()] = sized[it.Local().X] + fixed[it.Local().X] // guarded
 }
+
+//gokernel:kernel
+func farApart(it kernel.Item, out, in []int32, hashes []uint32) {
+	sum := in[it.X()+65536]           // guarded
+	sum += in[it.X()*100_000]         // guarded
+	sum += in[len(in)-1<<20+it.X()]   // guarded
+	hash := hashes[it.X()]            // guarded
+	sum += in[hash&(1<<22-1)]         // guarded
+	out[it.X()] = sum + in[hash>>5+7] // kept: index
+}
+
+// Its guard must hold when its slices are just long enough.
+//
+//gokernel:kernel
+func spans(it kernel.Item, out, in, weights []int32, k int) {
+	i, sum := it.X(), int32(0)
+	for _, v := range in[max(0, i-k):min(len(in), i+k+1)] { // guarded
+		sum += v
+	}
+	for _, v := range in[i*len(in)/len(out) : (i+1)*len(in)/len(out)] { // guarded
+		sum += v
+	}
+	for j, row := i, 0; j < len(in); j, row = j+len(out), row+1 {
+		sum += in[j] * weights[row] // guarded
+	}
+	out[i] = sum // guarded
+}

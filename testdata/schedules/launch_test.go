@@ -129,3 +129,11 @@ func TestWhereFusedPays(t *testing.T) {
 		w.took(want, "a stream")
 	}
 }
+
+func TestSpansThatJustFit(t *testing.T) {
+	w := watch(t, "fast")
+	for weights, want := range map[int]string{10: "fast", 9: "fault"} {
+		launchSpans(w.Queue, runtime.Range(30), make([]int32, 30), counting(300), counting(weights), 7)
+		w.took(want, "a weight for each row")
+	}
+}

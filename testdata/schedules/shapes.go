@@ -95,3 +95,21 @@ func window(it kernel.Item, out, in []int32, from, base int) {
 		out[x] = in[from+x-base] // guarded
 	}
 }
+
+// Variants: fused 4x1 in 32x8x1 on a gpu, fast in 32x8x1.
+//
+//gokernel:kernel
+func smooth(it kernel.Item, out, in []float32, width, height int) {
+	x, y := it.X(), it.Y()
+	if i := y*width + x; x != 0 && y != 0 && x != width-1 && y != height-1 {
+		out[i] = (in[i-1] + in[i+1] + in[i-width] + in[i+width]) / 3 // guarded
+	}
+}
+
+// Variants: fused 1x4 in 128x2x1 on a gpu, fast in 32x8x1.
+//
+//gokernel:kernel
+func smoothDoubles(it kernel.Item, out, in []float64, width int) {
+	i := (it.Y()+1)*width + it.X()
+	out[i] = in[i-width] + in[i] + in[i+width] // guarded
+}

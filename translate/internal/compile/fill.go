@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
@@ -27,17 +28,14 @@ func (c *compilation) findFills(f *ir.Func) (list []fill) {
 		layout
 	}
 	var targets []target
+	forms := affine.Analysis{}
 	written := map[target]map[int64]int64{} // sizes, by offset in the element
 	for _, store := range survey.CertainStores(f) {
-		offset, at := store.Args[1], int64(0)
-		if offset.Op == ir.Elem && offset.Args[1].Op == ir.Const {
-			offset, at = offset.Args[0], offset.Args[1].Int*offset.Int
-		}
-		o := store.Args[0].Object()
-		if o == nil || offset.Op != ir.Elem || !offset.Args[0].Is(0) || offset.Int != o.Elem || at < 0 || at >= o.Elem {
+		o := store.Accessed()
+		if o == nil {
 			continue
 		}
-		own, ok := ownElement(f, offset.Args[1])
+		own, at, ok := layoutOf(forms.Of(store.Args[1]), o.Elem)
 		if !ok {
 			continue
 		}
@@ -67,19 +65,29 @@ type layout struct {
 	row   *ir.Value
 }
 
-// ownElement returns the layout of an index that is X, or one coordinate plus the other times an input.
-func ownElement(f *ir.Func, index *ir.Value) (layout, bool) {
-	place := func(dim int64) *ir.Value { return f.Leaf(ir.GlobalID, ir.I64, dim) }
-	other := func(v *ir.Value, op ir.Op, operand *ir.Value) *ir.Value {
-		if v == nil || v.Op != op || !slices.Contains(v.Args, operand) {
-			return nil
+// layoutOf reads an offset as a byte of the item's own element, whose index is X, or one coordinate plus the other
+// times an input.
+func layoutOf(offset affine.Polynomial, elem int64) (own layout, at int64, ok bool) {
+	var places []int64
+	var across *ir.Value
+	for _, t := range offset {
+		place := slices.IndexFunc(t.Factors, func(v *ir.Value) bool { return v.Op == ir.GlobalID })
+		switch {
+		case len(t.Factors) == 0:
+			at = t.Times
+		case t.Times != elem || place < 0:
+			return own, 0, false
+		case len(t.Factors) == 1:
+			places = append(places, t.Factors[0].Int)
+		case len(t.Factors) == 2 && t.Factors[1-place].Op == ir.Input && across == nil:
+			across, own.row = t.Factors[place], t.Factors[1-place]
+		default:
+			return own, 0, false
 		}
-		return v.Args[1-slices.Index(v.Args, operand)]
 	}
-	for along := range int64(2) {
-		if row := other(other(index, ir.Add, place(along)), ir.Mul, place(1-along)); row != nil && row.Op == ir.Input {
-			return layout{along, row}, true
-		}
+	if len(places) != 1 || at < 0 || at >= elem {
+		return own, 0, false
 	}
-	return layout{}, index == place(0)
+	own.along = places[0]
+	return own, at, across == nil && own.along == 0 || across != nil && own.along+across.Int == 1
 }

@@ -55,6 +55,7 @@ var pipeline = []step{
 	{name: "settling", on: kernel, stage: ir.Placed, run: always(pass.Settle)},
 	// Sizes come before unrolling, which would hide a loop's count, and again for those that only unrolling shows.
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(false) }},
+	{name: "joining latches", on: kernel, stage: ir.Placed, run: changes(pass.JoinLatches)},
 	{name: "unrolling", on: kernel, stage: ir.Placed, run: changes(pass.Unroll), again: true, then: &pruning},
 	{name: "pruning", on: kernel, stage: ir.Placed, run: pruning.run},
 	{name: "sizing", on: kernel, stage: ir.Placed, run: func(j *job) bool { return j.sizeMemory(true) }},

@@ -18,14 +18,16 @@ var schedules = []struct {
 	{"split", schedule.Split},
 	{"staged", schedule.Stage},
 	{"combined", schedule.Combine},
+	{"packed", schedule.Pack},
 }
 
 // fork copies the variant so far, once for each schedule.
 func (j *job) fork() bool {
+	list := schedules
 	if !j.Func.Has(ir.Atomic) && len(j.Func.Flow().Loops) == 0 {
-		return false
+		list = list[len(list)-1:] // the others need one or the other
 	}
-	for _, s := range schedules {
+	for _, s := range list {
 		branch := &job{compilation: j.compilation, Variant: j.Variant, scope: scheduled, guard: j.guard.Clone(), schedule: s.apply}
 		branch.Name, branch.Func = s.name, j.Func.Clone()
 		j.branches = append(j.branches, branch)

@@ -49,7 +49,7 @@ func (c *compilation) variants(f *ir.Func) {
 		name  string
 		scope scope
 	}{{"fused", fused}, {"fast", fast}, {"general", general}} {
-		if v.scope == fused && !c.worthCoarsening(f) {
+		if v.scope == fused && !c.mayFuse(f) {
 			continue
 		}
 		j := &job{compilation: c, scope: v.scope, guard: bounds.NewGuard()}

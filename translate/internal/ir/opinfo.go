@@ -112,7 +112,7 @@ var ops = [numOps]opInfo{
 	Fence:        {"fence", "", '-', hasEffect | hasInt, nil, Final, Final},
 	Reserve:      {"reserve", "o", '-', hasEffect | hasObj, nil, Inlining, Frozen},
 	Check:        {"check", "bx*", '-', hasEffect | hasInt, site, Inlining, Final},
-	Report:       {"report", "bx*", '-', hasEffect | hasInt, site, Final, Final},
+	Report:       {"report", "bx*", '-', hasEffect | hasInt, site, Frozen, Final},
 	Print:        {"print", "x*", '-', hasEffect, site, Inlining, Final},
 	Pending:      {"pending", "x*", '-', hasEffect, anyAux, Inlining, Inlining},
 	Refuse:       {"refuse", "", '-', hasEffect, reflect.TypeFor[Reason](), Inlining, Whole},

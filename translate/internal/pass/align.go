@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 )
 
@@ -17,11 +18,19 @@ type multiple struct {
 
 func (m multiple) isInput() bool { return m.v.Type != ir.Ref }
 
+// follows reports whether one of those asks at least as much.
+func (m multiple) follows(list []multiple) bool {
+	return slices.ContainsFunc(list, func(n multiple) bool { return n.v == m.v && n.of >= m.of })
+}
+
 // testMultiples emits whether all of them hold. Those of one power of two share a mask.
 func testMultiples(b *ir.Builder, list []multiple) *ir.Value {
 	zero := b.Const(ir.U64, 0)
 	merged := map[int64]*ir.Value{}
 	for _, m := range list {
+		if (multiple{m.v, 2 * m.of}).follows(list) {
+			continue
+		}
 		if !m.isInput() {
 			m.v = b.Op(ir.Address, ir.U64, m.v, b.Int(0))
 		}
@@ -38,56 +47,62 @@ func testMultiples(b *ir.Builder, list []multiple) *ir.Value {
 	return ok
 }
 
-// aligned reports whether v is a multiple of width, a power of two, given what it asks of the launch's inputs,
-// such as an image's stride. A thread has per items in each dimension.
-func aligned(v *ir.Value, per [3]int, width int64, depth int) (inputs []multiple, ok bool) {
-	all := func(values []*ir.Value, width int64) (inputs []multiple, ok bool) {
-		for _, a := range values {
-			more, ok := aligned(a, per, width, depth-1)
-			if !ok {
-				return nil, false
-			}
-			inputs = append(inputs, more...)
+// An alignment finds which integers are multiples of a power of two, where a thread has per items in each dimension.
+type alignment struct {
+	forms affine.Analysis
+	per   [3]int
+}
+
+// of reports whether p is a multiple of width, given what it asks of the launch's inputs, such as an image's stride.
+func (a alignment) of(p affine.Polynomial, width int64, depth int) (inputs []multiple, ok bool) {
+	var choices [][][]multiple // for each term, what each factor that can make it a multiple asks
+	for _, t := range p {
+		rest := width >> min(bits.TrailingZeros64(uint64(t.Times)), bits.TrailingZeros64(uint64(width)))
+		if rest == 1 {
+			continue
 		}
-		return inputs, true
+		var ways [][]multiple
+		for _, v := range t.Factors {
+			if more, ok := a.ofVariable(v, rest, depth); ok {
+				ways = append(ways, more)
+			}
+		}
+		if ways == nil {
+			return nil, false
+		}
+		choices = append(choices, ways)
 	}
-	times := func(x *ir.Value, k int64) ([]multiple, bool) {
-		return all([]*ir.Value{x}, width>>min(bits.TrailingZeros64(uint64(k)), bits.TrailingZeros64(uint64(width))))
+	// The terms with no choice go first, so that (y - top) * stride asks only of the stride.
+	slices.SortStableFunc(choices, func(a, b [][]multiple) int { return len(a) - len(b) })
+	fresh := func(way []multiple) int {
+		return len(slices.DeleteFunc(slices.Clone(way), func(m multiple) bool { return m.follows(inputs) }))
 	}
+	for _, ways := range choices {
+		inputs = append(inputs, slices.MinFunc(ways, func(a, b []multiple) int { return fresh(a) - fresh(b) })...)
+	}
+	return inputs, true
+}
+
+func (a alignment) ofVariable(v *ir.Value, width int64, depth int) (inputs []multiple, ok bool) {
+	var parts affine.Polynomial // all must be multiples
 	switch {
-	case width == 1 || v.Op == ir.Const:
-		return nil, v.Int%width == 0
 	case v.Op == ir.Input:
 		return []multiple{{v, width}}, true
 	case v.Op == ir.GlobalID:
-		return nil, int64(per[v.Int])%width == 0
-	case depth <= 0:
-	case v.Op == ir.Elem:
-		first, ok := all(v.Args[:1], width)
-		second, both := times(v.Args[1], v.Int)
-		return append(first, second...), ok && both
-	case v.Op == ir.Add || v.Op == ir.Sub || v.Op == ir.Min || v.Op == ir.Max, v.Op == ir.Convert && v.Args[0].Type.IsInt():
-		return all(v.Args, width)
-	case v.Op == ir.Mul && v.Args[1].Op == ir.Const:
-		return times(v.Args[0], v.Args[1].Int)
-	case v.Op == ir.Shl && v.Args[1].Op == ir.Const:
-		return times(v.Args[0], 1<<v.Args[1].Int)
-	case v.Op == ir.Mul || v.Op == ir.And:
-		first, ok := all(v.Args[:1], width)
-		second, other := all(v.Args[1:], width)
-		if ok && (!other || len(first) <= len(second)) {
-			return first, true
+		return nil, int64(a.per[v.Int])%width == 0
+	case depth == 0:
+		return nil, false
+	case v.Op == ir.And:
+		parts = affine.Polynomial{{Times: 1, Factors: v.Args}} // like a product, it has either operand's low zeros
+	case v.Op == ir.Min || v.Op == ir.Max || v.Op == ir.Phi:
+		for _, x := range v.Args {
+			// A counter keeps what its start and its step share.
+			parts = append(parts, slices.DeleteFunc(slices.Clone(a.forms.Low(x)), func(t affine.Term) bool { return slices.Contains(t.Factors, v) })...)
 		}
-		return second, other
-	case v.Op == ir.Phi:
-		parts := slices.Clone(v.Args)
-		for i, a := range parts {
-			if a.Op == ir.Add && slices.Contains(a.Args, v) {
-				parts[i] = a.Args[1-slices.Index(a.Args, v)] // a counter keeps what its start and its step share
-			}
+	default:
+		if parts = a.forms.Low(v); parts.Has(func(x *ir.Value) bool { return x == v }) {
+			return nil, false
 		}
-		depth--
-		return all(parts, width)
 	}
-	return nil, false
+	return a.of(parts, width, depth-1)
 }

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/survey"
@@ -25,6 +26,9 @@ type Coarsening struct {
 	unwritten func(*ir.Object) bool
 	along     [2]*uniform.Divergence // what differs between items along X, and along Y
 	regions   map[*ir.Block]*region
+	dims      [2]bool
+	borders   []border
+	plain     *ir.Func // with its branches at the borders, if it has any
 
 	Shared  [2]int // loads in loops that are the same for all items along X, along Y
 	Carried int    // values that each item carries round a loop
@@ -35,9 +39,9 @@ type Coarsening struct {
 // A region is blocks in which the items' paths may part. The first is its one way in, and the last its way out.
 type region struct{ blocks []*ir.Block }
 
-// PlanCoarsening prepares f, whose coordinates have 32 bits. It returns nil if its items cannot share a thread to
-// any gain.
-func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
+// PlanCoarsening prepares f, whose coordinates have 32 bits. A thread may get several items along X, Y or both.
+// It returns nil if they cannot share a thread to any gain.
+func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool, dims [2]bool) *Coarsening {
 	for o := range survey.Named(f) {
 		if o.Space == ir.Private {
 			return nil // each item would need a copy
@@ -45,6 +49,14 @@ func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
 	}
 	IfConvert(f)
 	Tidy(f)
+	c := &Coarsening{f: f, unwritten: unwritten, regions: map[*ir.Block]*region{}, dims: dims}
+	if borders, taken := findBorders(f, dims); borders != nil {
+		c.borders, c.plain = borders, f.Clone()
+		for b, side := range taken {
+			b.Cond = f.Bool(side == 0)
+		}
+		Tidy(f)
+	}
 	exit := f.NewBlock()
 	for _, b := range slices.Clone(f.Blocks) {
 		if b.Succs == nil && b != exit {
@@ -55,7 +67,6 @@ func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
 			b.Link(branch)
 		}
 	}
-	c := &Coarsening{f: f, unwritten: unwritten, regions: map[*ir.Block]*region{}}
 	c.analyse()
 	if !c.closeRegions() {
 		return nil
@@ -71,7 +82,7 @@ func PlanCoarsening(f *ir.Func, unwritten func(*ir.Object) bool) *Coarsening {
 func (c *Coarsening) analyse() {
 	for dim := range c.along {
 		c.along[dim] = uniform.Analyze(c.f, func(v *ir.Value) bool {
-			return v.Op == ir.GlobalID && v.Int == int64(dim) || v.Block != nil && c.regions[v.Block] != nil ||
+			return v.Op == ir.GlobalID && v.Int == int64(dim) && c.dims[dim] || v.Block != nil && c.regions[v.Block] != nil ||
 				v.Op.Accesses() && (!v.Op.IsLoad() || v.Accessed() == nil || !c.unwritten(v.Accessed()))
 		})
 	}
@@ -119,31 +130,10 @@ func (c *Coarsening) closeRegions() bool {
 		if next == nil || entries != 1 || len(first.Preds) != 1 {
 			return false // among these are the loops whose count differs between items
 		}
-		c.addExit(r, next)
+		last := joinEdges(c.f, r.blocks, next)
+		c.regions[last], r.blocks = r, append(r.blocks, last)
 	}
 	return true
-}
-
-// addExit sends the edges from a region to next through a new last block.
-func (c *Coarsening) addExit(r *region, next *ir.Block) {
-	last := c.f.NewBlock()
-	var phis []*ir.Value
-	for _, phi := range next.Phis() {
-		phis = append(phis, c.f.NewPhi(last, phi.Type))
-	}
-	for _, b := range r.blocks {
-		if edge := next.PredIndex(b); edge >= 0 {
-			for i, phi := range next.Phis() {
-				phis[i].Args = append(phis[i].Args, phi.Args[edge])
-			}
-			b.Redirect(next, last)
-		}
-	}
-	last.Link(next)
-	for i, phi := range next.Phis() {
-		phi.Args = append(phi.Args, phis[i])
-	}
-	c.regions[last], r.blocks = r, append(r.blocks, last)
 }
 
 // measure fills in the counts, and reports whether most accesses lie outside the regions, and all loops do.
@@ -182,23 +172,29 @@ func (c *Coarsening) measure() bool {
 // Apply gives each thread per items along X and Y, each a power of two. A check gains its item's coordinates as its
 // last Int arguments.
 //
-// A thread at the edge of the range runs the items that it has in a plain loop. Where the only gain is wide accesses,
+// A thread at the edge of the range, or at a [border], runs the items that it has in a plain loop. Where the only gain is wide accesses,
 // that loop also serves a slice that is not aligned for them, which is rare. But a loop that shares loads, or rows
 // whose length the launch decides, are worth an interleaved body for every alignment, so those are left to [Widen].
 func (c *Coarsening) Apply(per [3]int) {
 	f := c.f
 	place := []*ir.Value{f.Leaf(ir.GlobalID, ir.I32, 0)}
-	if survey.Dims(f)[1] {
+	if survey.Dims(cmp.Or(c.plain, f))[1] {
 		place = append(place, f.Leaf(ir.GlobalID, ir.I32, 1))
 	}
-	for v := range f.Values() {
-		if v.Op == ir.Check {
-			v.Int, v.Args = int64(len(place)), append(v.Args, place...)
+	single := c.plain
+	if single == nil {
+		single = f.Clone()
+	}
+	for _, body := range []*ir.Func{f, single} {
+		for v := range body.Values() {
+			if v.Op == ir.Check {
+				v.Int, v.Args = int64(len(place)), append(v.Args, place...)
+			}
 		}
 	}
-	single := f.Clone()
 	interleave(c, per)
 	Tidy(f) // shows which accesses are adjacent
+	shareLoads(f, c.unwritten)
 	var needs []multiple
 	if w := planWidening(f, c.unwritten, per); !c.Loops && !slices.ContainsFunc(w.needs, multiple.isInput) {
 		w.apply(f)
@@ -214,7 +210,7 @@ func (c *Coarsening) Apply(per [3]int) {
 			ok = b.Binary(ir.And, ok, b.Binary(ir.Lt, last, gridSize(b, dim)))
 		}
 	}
-	whole, other := b.Branch(ok)
+	whole, other := b.Branch(b.Binary(ir.And, ok, allInside(b, c.borders, per)))
 	whole.Link(interleaved)
 	b.Block = other
 	loopOverItems(b, single, per)

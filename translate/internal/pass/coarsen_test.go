@@ -31,7 +31,7 @@ func TestWiden(t *testing.T) {
 func coarsen(t *testing.T, c *irtest.Case, per [3]int) *Coarsening {
 	t.Helper()
 	before := c.Clone()
-	plan := PlanCoarsening(c.Func, fixed)
+	plan := PlanCoarsening(c.Func, fixed, [2]bool{true, true})
 	if plan == nil {
 		return nil
 	}

@@ -3,6 +3,7 @@ package pass
 import (
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -10,6 +11,7 @@ import (
 // An interleaver builds the interleaved copy of a function for [Coarsening.Apply].
 type interleaver struct {
 	*Coarsening
+	forms  affine.Analysis
 	counts [2]int
 	places [2][]*ir.Value // of the items
 	copies map[itemValue]*ir.Value
@@ -19,7 +21,7 @@ type interleaver struct {
 // interleave replaces the function by that copy, which is right for a thread whose items are all in range.
 func interleave(c *Coarsening, per [3]int) {
 	f, original := c.f, slices.Clone(c.f.Blocks)
-	w := &interleaver{Coarsening: c, counts: [2]int(per[:2]), copies: map[itemValue]*ir.Value{}, index: map[*ir.Value]bool{}}
+	w := &interleaver{Coarsening: c, forms: affine.Analysis{}, counts: [2]int(per[:2]), copies: map[itemValue]*ir.Value{}, index: map[*ir.Value]bool{}}
 	for v := range f.Values() {
 		if v.Op == ir.Elem {
 			w.index[v.Args[1]] = true
@@ -34,32 +36,23 @@ func interleave(c *Coarsening, per [3]int) {
 	entry.Block.Link(w.copyBlocks(original))
 }
 
-// slope returns by how much v grows from one item to the next in a dimension, if that is a small constant.
-func (w *interleaver) slope(v *ir.Value, dim, depth int) (int, bool) {
-	switch {
-	case !w.along[dim].Varies(v):
-		return 0, true
-	case v.Op == ir.GlobalID:
-		return 1, true
-	case depth == 0 || !v.NoWrap || v.Type != ir.I32 || v.Op > ir.Mul || w.regions[v.Block] != nil:
-		return 0, false
-	}
-	x, ok := w.slope(v.Args[0], dim, depth-1)
-	if c := v.Args[1]; v.Op == ir.Mul {
-		return x * int(c.Int), ok && c.Op == ir.Const && max(c.Int, -c.Int) <= tuning.SlopeFactor
-	}
-	y, both := w.slope(v.Args[1], dim, depth-1)
-	if v.Op == ir.Sub {
-		y = -y
-	}
-	return x + y, ok && both
+// step returns by how much v grows from one item to the next in a dimension, if that is a small constant.
+func (w *interleaver) step(v *ir.Value, dim int) (int, bool) {
+	p := w.forms.Of(v)
+	step, linear := p.Step(dim)
+	n, constant := step.Constant()
+	return int(n), linear && constant && max(n, -n) <= tuning.AdjacentStep &&
+		!p.Has(func(x *ir.Value) bool { return x.Op != ir.GlobalID && w.along[dim].Varies(x) })
 }
 
 // copyFor returns v's copy for an item. An index is written as a neighbour's plus a constant where it can be, which
 // shows that their elements are adjacent.
 func (w *interleaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished bool) {
+	if !w.index[v] || v.Type != ir.I32 || w.regions[v.Block] != nil {
+		return w.f.Duplicate(v), false
+	}
 	for dim := range it {
-		if by, ok := w.slope(v, dim, tuning.SlopeDepth); ok && it[dim] > 0 && w.index[v] {
+		if by, ok := w.step(v, dim); ok && it[dim] > 0 {
 			steps := it[dim]
 			it[dim] = 0
 			return w.f.NewValue(plus(w.f, w.of(v, it), by*steps)), true
@@ -70,9 +63,9 @@ func (w *interleaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished 
 
 // inOrder returns the items in the order in which v's copies go: for a store, those that are adjacent in memory together.
 func (w *interleaver) inOrder(v *ir.Value) []item {
-	items := w.items()
+	items := itemsOf(w.counts)
 	if v.Op == ir.Store && v.Args[1].Op == ir.Elem {
-		if _, across := w.slope(v.Args[1].Args[1], 0, tuning.SlopeDepth); !across {
+		if _, across := w.step(v.Args[1].Args[1], 0); !across {
 			slices.SortStableFunc(items, func(a, b item) int { return a[0] - b[0] })
 		}
 	}
@@ -92,9 +85,9 @@ type itemBlock struct {
 	of item
 }
 
-func (w *interleaver) items() (all []item) {
-	for y := range w.counts[1] {
-		for x := range w.counts[0] {
+func itemsOf(counts [2]int) (all []item) {
+	for y := range counts[1] {
+		for x := range counts[0] {
 			all = append(all, item{x, y})
 		}
 	}
@@ -123,7 +116,7 @@ func (w *interleaver) of(v *ir.Value, it item) *ir.Value {
 
 // copyBlocks returns the copy's entry. A block outside the regions has one copy, filed under the first item.
 func (w *interleaver) copyBlocks(original []*ir.Block) *ir.Block {
-	items := w.items()
+	items := itemsOf(w.counts)
 	blocks := map[itemBlock]*ir.Block{}
 	var order []itemBlock
 	block := func(b *ir.Block, it item) *ir.Block {

@@ -45,3 +45,5 @@ func TestVersionLoops(t *testing.T) {
 		}
 	})
 }
+
+func TestJoinLatches(t *testing.T) { transform(t, "latch", tidied(JoinLatches), nil) }

@@ -3,6 +3,7 @@ package pass
 import (
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -56,7 +57,7 @@ func closedPart(f *ir.Func, blocks []*ir.Block) []*ir.Block {
 // A widening is the accesses of a function that can be joined.
 type widening struct {
 	unwritten func(*ir.Object) bool
-	per       [3]int
+	aligned   alignment
 	uses      []int
 
 	blocks []*ir.Block        // those that have any
@@ -85,7 +86,7 @@ func lanesOf(t ir.Type) int64 { return min(4, 16/t.Size()) }
 func widthOf(t ir.Type) int64 { return lanesOf(t) * t.Size() }
 
 func planWidening(f *ir.Func, unwritten func(*ir.Object) bool, per [3]int) *widening {
-	w := &widening{unwritten: unwritten, per: per, uses: f.Uses(), joined: map[*ir.Value]*run{}}
+	w := &widening{unwritten: unwritten, aligned: alignment{affine.Analysis{}, per}, uses: f.Uses(), joined: map[*ir.Value]*run{}}
 	for _, b := range f.Blocks {
 		runs := w.findRuns(b)
 		if runs != nil {
@@ -95,7 +96,7 @@ func planWidening(f *ir.Func, unwritten func(*ir.Object) bool, per [3]int) *wide
 			for _, v := range r.lanes {
 				w.joined[v] = r
 			}
-			inputs, _ := aligned(r.base, per, widthOf(r.typ), tuning.AlignmentDepth)
+			inputs, _ := w.inputsFor(r.base, widthOf(r.typ))
 			for _, m := range append(inputs, multiple{f.Ref(r.obj), widthOf(r.typ)}) {
 				if !slices.Contains(w.needs, m) {
 					w.needs = append(w.needs, m)
@@ -104,6 +105,11 @@ func planWidening(f *ir.Func, unwritten func(*ir.Object) bool, per [3]int) *wide
 		}
 	}
 	return w
+}
+
+// inputsFor reports whether an offset can be a multiple of width, and what that asks of the inputs.
+func (w *widening) inputsFor(offset *ir.Value, width int64) ([]multiple, bool) {
+	return w.aligned.of(w.aligned.forms.Of(offset), width, tuning.AlignmentDepth)
 }
 
 func (w *widening) findRuns(b *ir.Block) (found []*run) {
@@ -150,7 +156,7 @@ func (w *widening) chunkOf(v *ir.Value) (chunk, int64) {
 	if base.Op == ir.Elem && base.Args[1].Op == ir.Const {
 		base, at = base.Args[0], base.Args[1].Int*base.Int
 	}
-	if _, ok := aligned(base, w.per, width, tuning.AlignmentDepth); !ok || base.Op != ir.Elem || at%t.Size() != 0 {
+	if _, ok := w.inputsFor(base, width); !ok || base.Op != ir.Elem || at%t.Size() != 0 {
 		return chunk{}, 0
 	}
 	return chunk{v.Op, o, t, base, at &^ (width - 1)}, at & (width - 1) / t.Size()

@@ -34,12 +34,10 @@ const (
 	VersionedSize = 300
 )
 
-// How many operations deep an index is followed, to find its alignment, or its step from one item to the next.
+// Adjacent accesses.
 const (
-	AlignmentDepth = 10
-	SlopeDepth     = 6
-
-	SlopeFactor = 8 // the largest constant factor that is followed for a step
+	AlignmentDepth = 6 // phis, clamps and conversions through which an index is followed to find its alignment
+	AdjacentStep   = 8 // the most elements from one item's index to the next's, for one to be written from the other
 )
 
 // The range analysis. Past any of these limits it knows less.
@@ -90,6 +88,10 @@ const (
 	FusedSize    = 3000 // for all of a thread's items
 	FusedCarried = 32   // values in registers from one iteration to the next, likewise
 
+	StencilPlaces = 3  // in one argument, from which an item loads
+	BorderSize    = 32 // of the test for a border
+	BorderPeriod  = 64 // items, below which a test that repeats is no border
+
 	// With fewer threads than these for each compute unit, a GPU is better served by one item in each.
 	FusedLoopThreads   = 256
 	FusedStreamThreads = 2048
@@ -97,6 +99,7 @@ const (
 
 // Schedules for teams. Counts of threads, places and iterations are powers of two.
 const (
+	ScheduledSize  = 10_000   // a larger kernel gets none, since each takes a copy
 	TeamLocalBytes = 30 << 10 // OpenCL promises 32 KiB, of which a driver takes some
 	NearBytes      = 32       // accesses this close share a transaction
 	Warp           = 32       // threads that run in lockstep
@@ -167,6 +170,17 @@ const (
 	StageThreads = 4   // for each compute unit
 	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
+)
+
+// The packed variant.
+const (
+	PackedTeam      = 128
+	LeastPackedTeam = 32
+	PackedThreads   = 256 // for each compute unit
+	PackedWork      = 16  // operations for each byte of an item's records, above which memory is not the limit
+	PackedTrips     = 256
+	LeastRecord     = 8  // bytes
+	WideBytes       = 16 // in one thread's access
 )
 
 // The combined variant.

@@ -11,6 +11,7 @@ package affine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -77,6 +78,18 @@ func (p Polynomial) Constant() (int64, bool) {
 	return p[0].Times, len(p) == 1 && len(p[0].Factors) == 0
 }
 
+// Key returns the same text for equal polynomials of one function, and for no others.
+func (p Polynomial) Key() string {
+	var key []byte
+	for _, t := range p {
+		key = fmt.Appendf(key, "%+d", t.Times)
+		for _, v := range t.Factors {
+			key = fmt.Appendf(key, "*%d", v.ID)
+		}
+	}
+	return string(key)
+}
+
 // Has reports whether some variable of p passes the test.
 func (p Polynomial) Has(test func(*ir.Value) bool) bool {
 	return slices.ContainsFunc(p, func(t Term) bool { return slices.ContainsFunc(t.Factors, test) })
@@ -106,7 +119,7 @@ type Analysis map[*ir.Value]Polynomial
 func (a Analysis) Of(v *ir.Value) Polynomial {
 	p, ok := a[v]
 	if !ok {
-		p = a.expand(v)
+		p = a.expand(v, v.Type.Size() == 8 || v.NoWrap && v.Type.IsSigned() && v.Op != ir.Shl)
 		if len(p) > maxTerms || slices.ContainsFunc(p, func(t Term) bool { return len(t.Factors) > maxDegree }) {
 			p = Variable(v)
 		}
@@ -115,14 +128,16 @@ func (a Analysis) Of(v *ir.Value) Polynomial {
 	return p
 }
 
-func (a Analysis) expand(v *ir.Value) Polynomial {
-	wide := v.Type.Size() == 8
-	switch exact := wide || v.NoWrap && v.Type.IsSigned(); {
+// Low returns a polynomial that has the same lowest byte as v. So it sees through one operation that may wrap.
+func (a Analysis) Low(v *ir.Value) Polynomial { return a.expand(v, true) }
+
+func (a Analysis) expand(v *ir.Value, exact bool) Polynomial {
+	switch {
 	case v.Op == ir.Const:
 		return Number(v.Int)
 	case v.Op == ir.Elem:
 		return a.Of(v.Args[0]).Plus(a.Of(v.Args[1]).Times(Number(v.Int)))
-	case v.Op == ir.Convert && v.Args[0].Type.IsInt() && (wide || v.Type.Holds(v.Args[0].Type)):
+	case v.Op == ir.Convert && v.Args[0].Type.IsInt() && (exact || v.Type.Holds(v.Args[0].Type)):
 		return a.Of(v.Args[0])
 	case v.Op == ir.Add && exact:
 		return a.Of(v.Args[0]).Plus(a.Of(v.Args[1]))
@@ -130,7 +145,7 @@ func (a Analysis) expand(v *ir.Value) Polynomial {
 		return a.Of(v.Args[0]).Minus(a.Of(v.Args[1]))
 	case v.Op == ir.Mul && exact:
 		return a.Of(v.Args[0]).Times(a.Of(v.Args[1]))
-	case v.Op == ir.Shl && wide && v.Args[1].Op == ir.Const:
+	case v.Op == ir.Shl && exact && v.Args[1].Op == ir.Const:
 		return a.Of(v.Args[0]).Times(Number(1 << uint64(v.Args[1].Int)))
 	}
 	return Variable(v)

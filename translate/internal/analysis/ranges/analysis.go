@@ -122,6 +122,9 @@ func (a *Analysis) IsCounter(v *ir.Value) bool {
 // Polynomial multiplies v out.
 func (a *Analysis) Polynomial(v *ir.Value) affine.Polynomial { return a.forms.Of(v) }
 
+// Evaluate returns a polynomial's range at a place that its variables dominate.
+func (a *Analysis) Evaluate(p affine.Polynomial, at Place) *Term { return a.root.evaluate(p, at.facts) }
+
 // Reserved returns, for each Reserve, the most elements that it can ask for in any launch, and whether the guard
 // can compute the number.
 func Reserved(f *ir.Func) (most map[*ir.Value]int64, computable map[*ir.Value]bool) {

@@ -1,9 +1,12 @@
 package survey
 
 import (
+	"math"
 	"slices"
 
+	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -15,7 +18,7 @@ func GroupShape(f *ir.Func) [3]int {
 		return [3]int{32, 4, 2}
 	case dims[2]:
 		return [3]int{32, 1, 8}
-	case dims[1] && Transposes(f):
+	case dims[1] && ByColumns(f, ir.Store):
 		return [3]int{8, 32, 1}
 	case dims[1]:
 		return [3]int{32, 8, 1}
@@ -38,19 +41,38 @@ func loopGathers(f *ir.Func) bool {
 	})
 }
 
-// Transposes reports whether f writes an argument in which neighbours along Y, and not along X, are adjacent.
-func Transposes(f *ir.Func) bool {
-	var adds func(v *ir.Value, dim int64, depth int) bool
-	adds = func(v *ir.Value, dim int64, depth int) bool {
-		if v.Op == ir.Elem || v.Op == ir.Add || v.Op == ir.Convert {
-			return depth > 0 && slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return adds(a, dim, depth-1) })
+// ByColumns reports whether some access of an argument, by that operation, is near that of the next item along Y and
+// far from that of the next along X.
+func ByColumns(f *ir.Func, op ir.Op) bool {
+	forms := affine.Analysis{}
+	distance := func(access *ir.Value, dim int) int64 {
+		step, linear := forms.Of(access.Args[1]).Step(dim)
+		if n, constant := step.Constant(); linear && constant {
+			return max(n, -n)
 		}
-		return v.Op == ir.GlobalID && v.Int == dim
+		return math.MaxInt64
 	}
 	for v := range f.Values() {
-		if v.Op == ir.Store && onArgument(v) && adds(v.Args[1], 1, tuning.SlopeDepth) && !adds(v.Args[1], 0, tuning.SlopeDepth) {
+		if v.Op == op && onArgument(v) && distance(v, 0) > tuning.NearBytes && distance(v, 1) > 0 && distance(v, 1) <= tuning.NearBytes {
 			return true
 		}
 	}
 	return false
+}
+
+// Stencil returns the size of an element of the argument that f loads at the most places, and how many those are.
+func Stencil(f *ir.Func) (elem int64, places int) {
+	forms, offsets := affine.Analysis{}, map[*ir.Object]map[string]bool{}
+	own := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID })
+	for v := range f.Values() {
+		if o := v.Accessed(); v.Op == ir.Load && onArgument(v) && own.Varies(v.Args[1]) {
+			if offsets[o] == nil {
+				offsets[o] = map[string]bool{}
+			}
+			if offsets[o][forms.Of(v.Args[1]).Key()] = true; len(offsets[o]) > places {
+				elem, places = o.Elem, len(offsets[o])
+			}
+		}
+	}
+	return elem, places
 }

@@ -19,7 +19,8 @@ func TestSurveys(t *testing.T) {
 			name string
 			test func(*ir.Func) bool
 		}{
-			{"grouped", survey.SeesGroup}, {"loops", survey.LoopsOverArguments}, {"seeks", survey.Seeks}, {"transposes", survey.Transposes},
+			{"grouped", survey.SeesGroup}, {"loops", survey.LoopsOverArguments}, {"seeks", survey.Seeks},
+			{"columns", func(f *ir.Func) bool { return survey.ByColumns(f, ir.Store) }},
 		} {
 			if s.test(c.Func) {
 				got = append(got, s.name)
