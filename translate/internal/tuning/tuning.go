@@ -100,6 +100,7 @@ const (
 // Schedules for teams. Counts of threads, places and iterations are powers of two.
 const (
 	ScheduledSize  = 10_000   // a larger kernel gets none, since each takes a copy
+	CancelRounds   = 3        // comparisons, each of which becomes uniform once the one before it is
 	TeamLocalBytes = 30 << 10 // OpenCL promises 32 KiB, of which a driver takes some
 	NearBytes      = 32       // accesses this close share a transaction
 	Warp           = 32       // threads that run in lockstep

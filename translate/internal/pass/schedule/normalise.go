@@ -7,6 +7,7 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
+	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
 
 // normalise brings out what a kernel's items have in common.
@@ -24,9 +25,18 @@ func normalise(k Kernel) {
 		})
 	}
 	f.Blocks[0].Values = append(inputs, f.Blocks[0].Values...)
-	for changed := true; changed; changed = cancel(k) || orderObjects(k) || forward(k) || keepInRegisters(k) || carryAll(k) {
+	tidy := func() {
 		pass.IfConvert(f)
 		pass.Tidy(f)
+	}
+	for round := 0; ; round++ {
+		tidy()
+		for n := 0; n < tuning.CancelRounds && cancel(k); n++ { // tidying may undo it
+			tidy()
+		}
+		if round == tuning.TidyRounds || !orderObjects(k) && !forward(k) && !keepInRegisters(k) && !carryAll(k) {
+			return
+		}
 	}
 }
 
@@ -37,7 +47,7 @@ func cancel(k Kernel) (changed bool) {
 	d, forms := k.divergence(true, true), affine.Analysis{}
 	gaps := map[*ir.Value]affine.Polynomial{}
 	for v := range k.Func.Values() {
-		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && d.Varies(v) {
+		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && slices.ContainsFunc(v.Args, d.Varies) {
 			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
 				gaps[v] = gap
 			}
