@@ -328,7 +328,7 @@ type _launchFillWords_0_args struct {
 	value uint8
 }
 
-var _launchFillWords_0_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint8", func(args *_launchFillWords_0_args, s *gen1.Span) {
+var _launchFillWords_0_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint8"+_gokernel_gen_generation, func(args *_launchFillWords_0_args, s *gen1.Span) {
 	dst := args.dst
 	value := args.value
 	for it := range s.Items {
@@ -348,7 +348,7 @@ type _launchFillWords_1_args struct {
 	value uint16
 }
 
-var _launchFillWords_1_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint16", func(args *_launchFillWords_1_args, s *gen1.Span) {
+var _launchFillWords_1_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint16"+_gokernel_gen_generation, func(args *_launchFillWords_1_args, s *gen1.Span) {
 	dst := args.dst
 	value := args.value
 	for it := range s.Items {
@@ -368,7 +368,7 @@ type _launchFillWords_2_args struct {
 	value uint32
 }
 
-var _launchFillWords_2_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint32", func(args *_launchFillWords_2_args, s *gen1.Span) {
+var _launchFillWords_2_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint32"+_gokernel_gen_generation, func(args *_launchFillWords_2_args, s *gen1.Span) {
 	dst := args.dst
 	value := args.value
 	for it := range s.Items {
@@ -388,7 +388,7 @@ type _launchFillWords_3_args struct {
 	value uint64
 }
 
-var _launchFillWords_3_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint64", func(args *_launchFillWords_3_args, s *gen1.Span) {
+var _launchFillWords_3_kernel = gen1.NewKernel(_gokernel_gen, "k_fillWords_uint64"+_gokernel_gen_generation, func(args *_launchFillWords_3_args, s *gen1.Span) {
 	dst := args.dst
 	value := args.value
 	for it := range s.Items {
@@ -408,7 +408,7 @@ type _launchCopyWords_0_args struct {
 	src []uint8
 }
 
-var _launchCopyWords_0_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint8", func(args *_launchCopyWords_0_args, s *gen1.Span) {
+var _launchCopyWords_0_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint8"+_gokernel_gen_generation, func(args *_launchCopyWords_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -428,7 +428,7 @@ type _launchCopyWords_1_args struct {
 	src []uint16
 }
 
-var _launchCopyWords_1_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint16", func(args *_launchCopyWords_1_args, s *gen1.Span) {
+var _launchCopyWords_1_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint16"+_gokernel_gen_generation, func(args *_launchCopyWords_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -448,7 +448,7 @@ type _launchCopyWords_2_args struct {
 	src []uint32
 }
 
-var _launchCopyWords_2_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint32", func(args *_launchCopyWords_2_args, s *gen1.Span) {
+var _launchCopyWords_2_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint32"+_gokernel_gen_generation, func(args *_launchCopyWords_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -468,7 +468,7 @@ type _launchCopyWords_3_args struct {
 	src []uint64
 }
 
-var _launchCopyWords_3_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint64", func(args *_launchCopyWords_3_args, s *gen1.Span) {
+var _launchCopyWords_3_kernel = gen1.NewKernel(_gokernel_gen, "k_copyWords_uint64"+_gokernel_gen_generation, func(args *_launchCopyWords_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -488,7 +488,7 @@ type _launchCopyBlocks_args struct {
 	src []uint8
 }
 
-var _launchCopyBlocks_kernel = gen1.NewKernel(_gokernel_gen, "k_copyBlocks", func(args *_launchCopyBlocks_args, s *gen1.Span) {
+var _launchCopyBlocks_kernel = gen1.NewKernel(_gokernel_gen, "k_copyBlocks"+_gokernel_gen_generation, func(args *_launchCopyBlocks_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -513,7 +513,7 @@ type _launchBinIntegers_0_args struct {
 	scale  ratio
 }
 
-var _launchBinIntegers_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint8", func(args *_launchBinIntegers_0_args, s *gen1.Span) {
+var _launchBinIntegers_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint8"+_gokernel_gen_generation, func(args *_launchBinIntegers_0_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -556,7 +556,7 @@ type _launchBinIntegers_1_args struct {
 	scale  ratio
 }
 
-var _launchBinIntegers_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint16", func(args *_launchBinIntegers_1_args, s *gen1.Span) {
+var _launchBinIntegers_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint16"+_gokernel_gen_generation, func(args *_launchBinIntegers_1_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -586,7 +586,7 @@ type _launchBinIntegers_2_args struct {
 	scale  ratio
 }
 
-var _launchBinIntegers_2_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint32", func(args *_launchBinIntegers_2_args, s *gen1.Span) {
+var _launchBinIntegers_2_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint32"+_gokernel_gen_generation, func(args *_launchBinIntegers_2_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -616,7 +616,7 @@ type _launchBinIntegers_3_args struct {
 	scale  ratio
 }
 
-var _launchBinIntegers_3_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint64", func(args *_launchBinIntegers_3_args, s *gen1.Span) {
+var _launchBinIntegers_3_kernel = gen1.NewKernel(_gokernel_gen, "k_binIntegers_uint64"+_gokernel_gen_generation, func(args *_launchBinIntegers_3_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -646,7 +646,7 @@ type _launchBinFloats_0_args struct {
 	width  float32
 }
 
-var _launchBinFloats_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float32", func(args *_launchBinFloats_0_args, s *gen1.Span) {
+var _launchBinFloats_0_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float32"+_gokernel_gen_generation, func(args *_launchBinFloats_0_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -676,7 +676,7 @@ type _launchBinFloats_1_args struct {
 	width  float64
 }
 
-var _launchBinFloats_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float64", func(args *_launchBinFloats_1_args, s *gen1.Span) {
+var _launchBinFloats_1_kernel = gen1.NewKernel(_gokernel_gen, "k_binFloats_float64"+_gokernel_gen_generation, func(args *_launchBinFloats_1_args, s *gen1.Span) {
 	counts := args.counts
 	src := args.src
 	span := args.span
@@ -702,7 +702,7 @@ type _launchSums_0_args struct {
 	span int
 }
 
-var _launchSums_0_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint8", func(args *_launchSums_0_args, s *gen1.Span) {
+var _launchSums_0_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint8"+_gokernel_gen_generation, func(args *_launchSums_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -724,7 +724,7 @@ type _launchSums_1_args struct {
 	span int
 }
 
-var _launchSums_1_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint16", func(args *_launchSums_1_args, s *gen1.Span) {
+var _launchSums_1_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint16"+_gokernel_gen_generation, func(args *_launchSums_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -746,7 +746,7 @@ type _launchSums_2_args struct {
 	span int
 }
 
-var _launchSums_2_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint32", func(args *_launchSums_2_args, s *gen1.Span) {
+var _launchSums_2_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint32"+_gokernel_gen_generation, func(args *_launchSums_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -768,7 +768,7 @@ type _launchSums_3_args struct {
 	span int
 }
 
-var _launchSums_3_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint64", func(args *_launchSums_3_args, s *gen1.Span) {
+var _launchSums_3_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_uint64"+_gokernel_gen_generation, func(args *_launchSums_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -790,7 +790,7 @@ type _launchSums_4_args struct {
 	span int
 }
 
-var _launchSums_4_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_float32", func(args *_launchSums_4_args, s *gen1.Span) {
+var _launchSums_4_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_float32"+_gokernel_gen_generation, func(args *_launchSums_4_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -812,7 +812,7 @@ type _launchSums_5_args struct {
 	span int
 }
 
-var _launchSums_5_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_float64", func(args *_launchSums_5_args, s *gen1.Span) {
+var _launchSums_5_kernel = gen1.NewKernel(_gokernel_gen, "k_sums_float64"+_gokernel_gen_generation, func(args *_launchSums_5_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -834,7 +834,7 @@ type _launchIntegerProducts_0_args struct {
 	span int
 }
 
-var _launchIntegerProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint8", func(args *_launchIntegerProducts_0_args, s *gen1.Span) {
+var _launchIntegerProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint8"+_gokernel_gen_generation, func(args *_launchIntegerProducts_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -856,7 +856,7 @@ type _launchIntegerProducts_1_args struct {
 	span int
 }
 
-var _launchIntegerProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint16", func(args *_launchIntegerProducts_1_args, s *gen1.Span) {
+var _launchIntegerProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint16"+_gokernel_gen_generation, func(args *_launchIntegerProducts_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -878,7 +878,7 @@ type _launchIntegerProducts_2_args struct {
 	span int
 }
 
-var _launchIntegerProducts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint32", func(args *_launchIntegerProducts_2_args, s *gen1.Span) {
+var _launchIntegerProducts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint32"+_gokernel_gen_generation, func(args *_launchIntegerProducts_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -900,7 +900,7 @@ type _launchIntegerProducts_3_args struct {
 	span int
 }
 
-var _launchIntegerProducts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint64", func(args *_launchIntegerProducts_3_args, s *gen1.Span) {
+var _launchIntegerProducts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_integerProducts_uint64"+_gokernel_gen_generation, func(args *_launchIntegerProducts_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -922,7 +922,7 @@ type _launchFloatProducts_0_args struct {
 	span int
 }
 
-var _launchFloatProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float32", func(args *_launchFloatProducts_0_args, s *gen1.Span) {
+var _launchFloatProducts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float32"+_gokernel_gen_generation, func(args *_launchFloatProducts_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -944,7 +944,7 @@ type _launchFloatProducts_1_args struct {
 	span int
 }
 
-var _launchFloatProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float64", func(args *_launchFloatProducts_1_args, s *gen1.Span) {
+var _launchFloatProducts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_floatProducts_float64"+_gokernel_gen_generation, func(args *_launchFloatProducts_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -967,7 +967,7 @@ type _launchDots_0_args struct {
 	span int
 }
 
-var _launchDots_0_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint8", func(args *_launchDots_0_args, s *gen1.Span) {
+var _launchDots_0_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint8"+_gokernel_gen_generation, func(args *_launchDots_0_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -991,7 +991,7 @@ type _launchDots_1_args struct {
 	span int
 }
 
-var _launchDots_1_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint16", func(args *_launchDots_1_args, s *gen1.Span) {
+var _launchDots_1_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint16"+_gokernel_gen_generation, func(args *_launchDots_1_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -1015,7 +1015,7 @@ type _launchDots_2_args struct {
 	span int
 }
 
-var _launchDots_2_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint32", func(args *_launchDots_2_args, s *gen1.Span) {
+var _launchDots_2_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint32"+_gokernel_gen_generation, func(args *_launchDots_2_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -1039,7 +1039,7 @@ type _launchDots_3_args struct {
 	span int
 }
 
-var _launchDots_3_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint64", func(args *_launchDots_3_args, s *gen1.Span) {
+var _launchDots_3_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_uint64"+_gokernel_gen_generation, func(args *_launchDots_3_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -1063,7 +1063,7 @@ type _launchDots_4_args struct {
 	span int
 }
 
-var _launchDots_4_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_float32", func(args *_launchDots_4_args, s *gen1.Span) {
+var _launchDots_4_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_float32"+_gokernel_gen_generation, func(args *_launchDots_4_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -1087,7 +1087,7 @@ type _launchDots_5_args struct {
 	span int
 }
 
-var _launchDots_5_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_float64", func(args *_launchDots_5_args, s *gen1.Span) {
+var _launchDots_5_kernel = gen1.NewKernel(_gokernel_gen, "k_dots_float64"+_gokernel_gen_generation, func(args *_launchDots_5_args, s *gen1.Span) {
 	dst := args.dst
 	x := args.x
 	y := args.y
@@ -1111,7 +1111,7 @@ type _launchFirsts_0_args struct {
 	by   order[uint8]
 }
 
-var _launchFirsts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint8", func(args *_launchFirsts_0_args, s *gen1.Span) {
+var _launchFirsts_0_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint8"+_gokernel_gen_generation, func(args *_launchFirsts_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -1152,7 +1152,7 @@ type _launchFirsts_1_args struct {
 	by   order[uint16]
 }
 
-var _launchFirsts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint16", func(args *_launchFirsts_1_args, s *gen1.Span) {
+var _launchFirsts_1_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint16"+_gokernel_gen_generation, func(args *_launchFirsts_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -1193,7 +1193,7 @@ type _launchFirsts_2_args struct {
 	by   order[uint32]
 }
 
-var _launchFirsts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint32", func(args *_launchFirsts_2_args, s *gen1.Span) {
+var _launchFirsts_2_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint32"+_gokernel_gen_generation, func(args *_launchFirsts_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -1234,7 +1234,7 @@ type _launchFirsts_3_args struct {
 	by   order[uint64]
 }
 
-var _launchFirsts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint64", func(args *_launchFirsts_3_args, s *gen1.Span) {
+var _launchFirsts_3_kernel = gen1.NewKernel(_gokernel_gen, "k_firsts_uint64"+_gokernel_gen_generation, func(args *_launchFirsts_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -1276,7 +1276,7 @@ type _launchScans_0_args struct {
 	exclusive bool
 }
 
-var _launchScans_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint8", func(args *_launchScans_0_args, s *gen1.Span) {
+var _launchScans_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint8"+_gokernel_gen_generation, func(args *_launchScans_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1302,7 +1302,7 @@ type _launchScans_1_args struct {
 	exclusive bool
 }
 
-var _launchScans_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint16", func(args *_launchScans_1_args, s *gen1.Span) {
+var _launchScans_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint16"+_gokernel_gen_generation, func(args *_launchScans_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1328,7 +1328,7 @@ type _launchScans_2_args struct {
 	exclusive bool
 }
 
-var _launchScans_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint32", func(args *_launchScans_2_args, s *gen1.Span) {
+var _launchScans_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint32"+_gokernel_gen_generation, func(args *_launchScans_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1354,7 +1354,7 @@ type _launchScans_3_args struct {
 	exclusive bool
 }
 
-var _launchScans_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint64", func(args *_launchScans_3_args, s *gen1.Span) {
+var _launchScans_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_uint64"+_gokernel_gen_generation, func(args *_launchScans_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1380,7 +1380,7 @@ type _launchScans_4_args struct {
 	exclusive bool
 }
 
-var _launchScans_4_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float32", func(args *_launchScans_4_args, s *gen1.Span) {
+var _launchScans_4_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float32"+_gokernel_gen_generation, func(args *_launchScans_4_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1406,7 +1406,7 @@ type _launchScans_5_args struct {
 	exclusive bool
 }
 
-var _launchScans_5_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float64", func(args *_launchScans_5_args, s *gen1.Span) {
+var _launchScans_5_kernel = gen1.NewKernel(_gokernel_gen, "k_scans_float64"+_gokernel_gen_generation, func(args *_launchScans_5_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -1434,7 +1434,7 @@ type _launchScatter_args struct {
 	whole  bool
 }
 
-var _launchScatter_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter", func(args *_launchScatter_args, s *gen1.Span) {
+var _launchScatter_kernel = gen1.NewKernel(_gokernel_gen, "k_scatter"+_gokernel_gen_generation, func(args *_launchScatter_args, s *gen1.Span) {
 	values := args.values
 	c := args.c
 	n := args.n
@@ -1527,7 +1527,7 @@ type _launchNarrow_args struct {
 	rank  uint64
 }
 
-var _launchNarrow_kernel = gen1.NewKernel(_gokernel_gen, "k_narrow", func(args *_launchNarrow_args, s_ *gen1.Span) {
+var _launchNarrow_kernel = gen1.NewKernel(_gokernel_gen, "k_narrow"+_gokernel_gen_generation, func(args *_launchNarrow_args, s_ *gen1.Span) {
 	s := args.s
 	ends := args.ends
 	shift := args.shift
@@ -1568,7 +1568,7 @@ type _launchCollect_args struct {
 	s    *selection
 }
 
-var _launchCollect_kernel = gen1.NewKernel(_gokernel_gen, "k_collect", func(args *_launchCollect_args, s_ *gen1.Span) {
+var _launchCollect_kernel = gen1.NewKernel(_gokernel_gen, "k_collect"+_gokernel_gen_generation, func(args *_launchCollect_args, s_ *gen1.Span) {
 	n := args.n
 	k := args.k
 	span := args.span
@@ -1632,7 +1632,7 @@ type _launchCountKept_args struct {
 	span   int
 }
 
-var _launchCountKept_kernel = gen1.NewKernel(_gokernel_gen, "k_countKept", func(args *_launchCountKept_args, s *gen1.Span) {
+var _launchCountKept_kernel = gen1.NewKernel(_gokernel_gen, "k_countKept"+_gokernel_gen_generation, func(args *_launchCountKept_args, s *gen1.Span) {
 	counts := args.counts
 	keep := args.keep
 	span := args.span
@@ -1656,7 +1656,7 @@ type _launchMoveKept_args struct {
 	span   int
 }
 
-var _launchMoveKept_kernel = gen1.NewKernel(_gokernel_gen, "k_moveKept", func(args *_launchMoveKept_args, s *gen1.Span) {
+var _launchMoveKept_kernel = gen1.NewKernel(_gokernel_gen, "k_moveKept"+_gokernel_gen_generation, func(args *_launchMoveKept_args, s *gen1.Span) {
 	values := args.values
 	n := args.n
 	keep := args.keep
@@ -1705,7 +1705,7 @@ type _launchCountDigits_0_args struct {
 	only  []selection
 }
 
-var _launchCountDigits_0_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint8", func(args *_launchCountDigits_0_args, s *gen1.Span) {
+var _launchCountDigits_0_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint8"+_gokernel_gen_generation, func(args *_launchCountDigits_0_args, s *gen1.Span) {
 	c := args.c
 	src := args.src
 	by := args.by
@@ -1748,7 +1748,7 @@ type _launchCountDigits_1_args struct {
 	only  []selection
 }
 
-var _launchCountDigits_1_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint16", func(args *_launchCountDigits_1_args, s *gen1.Span) {
+var _launchCountDigits_1_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint16"+_gokernel_gen_generation, func(args *_launchCountDigits_1_args, s *gen1.Span) {
 	c := args.c
 	src := args.src
 	by := args.by
@@ -1791,7 +1791,7 @@ type _launchCountDigits_2_args struct {
 	only  []selection
 }
 
-var _launchCountDigits_2_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint32", func(args *_launchCountDigits_2_args, s *gen1.Span) {
+var _launchCountDigits_2_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint32"+_gokernel_gen_generation, func(args *_launchCountDigits_2_args, s *gen1.Span) {
 	c := args.c
 	src := args.src
 	by := args.by
@@ -1834,7 +1834,7 @@ type _launchCountDigits_3_args struct {
 	only  []selection
 }
 
-var _launchCountDigits_3_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint64", func(args *_launchCountDigits_3_args, s *gen1.Span) {
+var _launchCountDigits_3_kernel = gen1.NewKernel(_gokernel_gen, "k_countDigits_uint64"+_gokernel_gen_generation, func(args *_launchCountDigits_3_args, s *gen1.Span) {
 	c := args.c
 	src := args.src
 	by := args.by
@@ -1879,7 +1879,7 @@ type _launchScatterAlone_0_args struct {
 	shift  uint
 }
 
-var _launchScatterAlone_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint8", func(args *_launchScatterAlone_0_args, s *gen1.Span) {
+var _launchScatterAlone_0_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint8"+_gokernel_gen_generation, func(args *_launchScatterAlone_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	values := args.values
@@ -1932,7 +1932,7 @@ type _launchScatterAlone_1_args struct {
 	shift  uint
 }
 
-var _launchScatterAlone_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint16", func(args *_launchScatterAlone_1_args, s *gen1.Span) {
+var _launchScatterAlone_1_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint16"+_gokernel_gen_generation, func(args *_launchScatterAlone_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	values := args.values
@@ -1985,7 +1985,7 @@ type _launchScatterAlone_2_args struct {
 	shift  uint
 }
 
-var _launchScatterAlone_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint32", func(args *_launchScatterAlone_2_args, s *gen1.Span) {
+var _launchScatterAlone_2_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint32"+_gokernel_gen_generation, func(args *_launchScatterAlone_2_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	values := args.values
@@ -2038,7 +2038,7 @@ type _launchScatterAlone_3_args struct {
 	shift  uint
 }
 
-var _launchScatterAlone_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint64", func(args *_launchScatterAlone_3_args, s *gen1.Span) {
+var _launchScatterAlone_3_kernel = gen1.NewKernel(_gokernel_gen, "k_scatterAlone_uint64"+_gokernel_gen_generation, func(args *_launchScatterAlone_3_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	values := args.values
@@ -2080,3 +2080,6 @@ func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by o
 	_ = same[(unsafe.Offsetof(values.bytes.width)^48)*wide]
 	_ = (*int)(&values.bytes.width)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@a5bffaea5d86fbe8"

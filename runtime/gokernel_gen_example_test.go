@@ -38,7 +38,7 @@ type _launchScale_args struct {
 	by float32
 }
 
-var _launchScale_kernel = gen1.NewKernel(_gokernel_gen_example_test, "k_scale", func(args *_launchScale_args, s_ *gen1.Span) {
+var _launchScale_kernel = gen1.NewKernel(_gokernel_gen_example_test, "k_scale"+_gokernel_gen_example_test_generation, func(args *_launchScale_args, s_ *gen1.Span) {
 	s := args.s
 	by := args.by
 	for it := range s_.Items {
@@ -58,7 +58,7 @@ type _launchSquare_args struct {
 	src []int32
 }
 
-var _launchSquare_kernel = gen1.NewKernel(_gokernel_gen_example_test, "k_square_foreach", func(args *_launchSquare_args, s *gen1.Span) {
+var _launchSquare_kernel = gen1.NewKernel(_gokernel_gen_example_test, "k_square_foreach"+_gokernel_gen_example_test_generation, func(args *_launchSquare_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -73,3 +73,6 @@ func _launchSquare(q *runtime.Queue, grid runtime.Grid, dst []int32, src []int32
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(int32) int32 = square
+
+// A launch fails unless gokernel_gen_example_test.cl is of the same generation.
+const _gokernel_gen_example_test_generation = "@df8ac3d6e758412e"

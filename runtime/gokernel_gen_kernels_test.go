@@ -138,7 +138,7 @@ type _launchAdd_args struct {
 	by int32
 }
 
-var _launchAdd_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_add", func(args *_launchAdd_args, s_ *gen1.Span) {
+var _launchAdd_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_add"+_gokernel_gen_kernels_test_generation, func(args *_launchAdd_args, s_ *gen1.Span) {
 	s := args.s
 	by := args.by
 	for it := range s_.Items {
@@ -158,7 +158,7 @@ type _launchAssign_args struct {
 	src []int32
 }
 
-var _launchAssign_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_assign", func(args *_launchAssign_args, s *gen1.Span) {
+var _launchAssign_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_assign"+_gokernel_gen_kernels_test_generation, func(args *_launchAssign_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -179,7 +179,7 @@ type _launchGather_args struct {
 	from []int32
 }
 
-var _launchGather_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_gather", func(args *_launchGather_args, s *gen1.Span) {
+var _launchGather_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_gather"+_gokernel_gen_kernels_test_generation, func(args *_launchGather_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	from := args.from
@@ -200,7 +200,7 @@ type _launchAddRows_args struct {
 	also []int32
 }
 
-var _launchAddRows_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_addRows", func(args *_launchAddRows_args, s *gen1.Span) {
+var _launchAddRows_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_addRows"+_gokernel_gen_kernels_test_generation, func(args *_launchAddRows_args, s *gen1.Span) {
 	rows := args.rows
 	also := args.also
 	for it := range s.Items {
@@ -219,7 +219,7 @@ type _launchNumber_args struct {
 	s []int32
 }
 
-var _launchNumber_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_number", func(args *_launchNumber_args, s_ *gen1.Span) {
+var _launchNumber_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_number"+_gokernel_gen_kernels_test_generation, func(args *_launchNumber_args, s_ *gen1.Span) {
 	s := args.s
 	for it := range s_.Items {
 		number(it, s)
@@ -237,7 +237,7 @@ type _launchLastOf_args struct {
 	out *int
 }
 
-var _launchLastOf_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_lastOf", func(args *_launchLastOf_args, s *gen1.Span) {
+var _launchLastOf_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_lastOf"+_gokernel_gen_kernels_test_generation, func(args *_launchLastOf_args, s *gen1.Span) {
 	out := args.out
 	for it := range s.Items {
 		lastOf(it, out)
@@ -257,7 +257,7 @@ type _launchChurn_args struct {
 	runs  *atomic.Int32
 }
 
-var _launchChurn_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_churn", func(args *_launchChurn_args, s_ *gen1.Span) {
+var _launchChurn_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_churn"+_gokernel_gen_kernels_test_generation, func(args *_launchChurn_args, s_ *gen1.Span) {
 	s := args.s
 	turns := args.turns
 	runs := args.runs
@@ -285,7 +285,7 @@ type _launchAudit_args struct {
 	steps int
 }
 
-var _launchAudit_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_audit", func(args *_launchAudit_args, s *gen1.Span) {
+var _launchAudit_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_audit"+_gokernel_gen_kernels_test_generation, func(args *_launchAudit_args, s *gen1.Span) {
 	a := args.a
 	steps := args.steps
 	for it := range s.Items {
@@ -327,7 +327,7 @@ type _launchLookUp_args struct {
 	dst []int32
 }
 
-var _launchLookUp_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_lookUp", func(args *_launchLookUp_args, s *gen1.Span) {
+var _launchLookUp_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_lookUp"+_gokernel_gen_kernels_test_generation, func(args *_launchLookUp_args, s *gen1.Span) {
 	dst := args.dst
 	for it := range s.Items {
 		lookUp(it, args.w, dst)
@@ -363,7 +363,7 @@ func _launchWeigh_with[V0, V1 interface{}](weights *V0, offsets *V1) func(q *run
 		offsets *V1
 	}
 
-	var _launchWeigh_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_weigh", func(args *_launchWeigh_args, s_ *gen1.Span) {
+	var _launchWeigh_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_weigh"+_gokernel_gen_kernels_test_generation, func(args *_launchWeigh_args, s_ *gen1.Span) {
 		s := args.s
 		for it := range s_.Items {
 			weigh(it, s)
@@ -391,7 +391,7 @@ type _launchSpeak_args struct {
 	word string
 }
 
-var _launchSpeak_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_speak", func(args *_launchSpeak_args, s *gen1.Span) {
+var _launchSpeak_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_speak"+_gokernel_gen_kernels_test_generation, func(args *_launchSpeak_args, s *gen1.Span) {
 	word := args.word
 	for it := range s.Items {
 		speak(it, word)
@@ -410,7 +410,7 @@ type _launchWalk_args struct {
 	next  []int32
 }
 
-var _launchWalk_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_walk", func(args *_launchWalk_args, s *gen1.Span) {
+var _launchWalk_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_walk"+_gokernel_gen_kernels_test_generation, func(args *_launchWalk_args, s *gen1.Span) {
 	steps := args.steps
 	next := args.next
 	for it := range s.Items {
@@ -432,7 +432,7 @@ type _launchPaint_args struct {
 	height  int
 }
 
-var _launchPaint_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_paint", func(args *_launchPaint_args, s *gen1.Span) {
+var _launchPaint_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_paint"+_gokernel_gen_kernels_test_generation, func(args *_launchPaint_args, s *gen1.Span) {
 	rows := args.rows
 	columns := args.columns
 	width := args.width
@@ -454,7 +454,7 @@ type _launchRepeat_args struct {
 	turns []int64
 }
 
-var _launchRepeat_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_repeat", func(args *_launchRepeat_args, s_ *gen1.Span) {
+var _launchRepeat_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_repeat"+_gokernel_gen_kernels_test_generation, func(args *_launchRepeat_args, s_ *gen1.Span) {
 	s := args.s
 	turns := args.turns
 	for it := range s_.Items {
@@ -474,7 +474,7 @@ type _launchIsHuge_args struct {
 	s    []struct{}
 }
 
-var _launchIsHuge_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_isHuge", func(args *_launchIsHuge_args, s_ *gen1.Span) {
+var _launchIsHuge_kernel = gen1.NewKernel(_gokernel_gen_kernels_test, "k_isHuge"+_gokernel_gen_kernels_test_generation, func(args *_launchIsHuge_args, s_ *gen1.Span) {
 	huge := args.huge
 	s := args.s
 	for it := range s_.Items {
@@ -495,3 +495,6 @@ func _(huge *bool, s []struct{}) {
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof(s[0])^0)*wide_]
 }
+
+// A launch fails unless gokernel_gen_kernels_test.cl is of the same generation.
+const _gokernel_gen_kernels_test_generation = "@007e234201ff6a7f"

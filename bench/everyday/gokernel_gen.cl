@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2ab8c5a3e0f8c985
+//gokernel:generation 21d460745e294199
 
 //gokernel:kernel k_drawdown ef1b6ef5 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1705,7 +1705,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_revenue 63950d58 name=revenue module=github.com/gokernel/gokernel
+//gokernel:kernel k_revenue 6418562e name=revenue module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byStore
 //		link path=1 to=sales
@@ -1753,6 +1753,25 @@ done:;
 //		require grid.z in [0,2130706432]
 //		require len(byStore) in [0,2147483647]
 //		require %6 in [0,65536]
+//	variant fused entry=k_revenue_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=sales
+//		param offset of=sales size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=since size=4
+//		param value of=len(byStore) size=8
+//		param buffer of=byStore
+//		param offset of=byStore size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
+//		param launch size=4
+//		require %4 in [0,max]
+//		require %5 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require len(byStore) in [0,2147483647]
 //	variant fast entry=k_revenue_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=sales
 //		param offset of=sales size=8
@@ -1983,11 +2002,140 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:code go_aliased_int
-typedef int __attribute__((may_alias)) go_aliased_int;
-
 //gokernel:code go_aliased_int4
 typedef int4 __attribute__((may_alias)) go_aliased_int4;
+
+//gokernel:code k_revenue_fused go_aliased_int4 go_atomics64 go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of revenue.
+kernel void k_revenue_fused(
+	global const uchar* restrict sales_1buffer,
+	ulong sales_1offset,
+	int origin_x,
+	long size_x,
+	int since_1,
+	long len_byStore_1,
+	global uchar* restrict byStore_1buffer,
+	ulong byStore_1offset,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults,
+	uint launch)
+{
+	global const int* sales_1 = (global const int*)(sales_1buffer + sales_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global long* byStore_1 = (global long*)(byStore_1buffer + byStore_1offset);
+	long fault_x = 0;
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int x_2;
+	bool aligned_1 = (((ulong)sales_1) & 15UL) == 0UL;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(aligned_1 & (v_1 < v_2))) goto b10;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
+	// further.go:69
+	int4 v_5 = *(global const go_aliased_int4*)(sales_1 + (long)item_x * 4);
+	int v_6 = v_5.s0;
+	int v_7 = v_5.s2;
+	int v_8 = v_5.s3;
+	int4 v_9 = *(global const go_aliased_int4*)(sales_1 + (long)item_x * 4 + 4);
+	int v_10 = v_9.s0;
+	int v_11 = v_9.s2;
+	int v_12 = v_9.s3;
+	int4 v_13 = *(global const go_aliased_int4*)(sales_1 + (long)item_x * 4 + 8);
+	int v_14 = v_13.s0;
+	int v_15 = v_13.s2;
+	int v_16 = v_13.s3;
+	int4 v_17 = *(global const go_aliased_int4*)(sales_1 + (long)item_x * 4 + 12);
+	int v_18 = v_17.s0;
+	int v_19 = v_17.s2;
+	int v_20 = v_17.s3;
+	bool v_21 = since_1 <= v_9.s1;
+	bool v_22 = since_1 <= v_13.s1;
+	bool v_23 = since_1 <= v_17.s1;
+	if (!(since_1 <= v_5.s1)) goto b3;
+	// further.go:70
+	long v_24 = (long)v_6;
+	if (!(((uint)v_6) < ((uint)len_byStore_1))) { fault_x = item_x; fault_site = 1; fault_a = v_24; fault_b = len_byStore_1; goto done; }
+	long v_25 = ((long)v_7) * ((long)v_8);
+	(void)(atom_add(byStore_1 + v_6, (long)v_25));
+b3:;
+	// further.go:69
+	if (!v_21) goto b5;
+	// further.go:70
+	long v_26 = (long)v_10;
+	if (!(((uint)v_10) < ((uint)len_byStore_1))) { fault_x = v_3; fault_site = 1; fault_a = v_26; fault_b = len_byStore_1; goto done; }
+	long v_27 = ((long)v_11) * ((long)v_12);
+	(void)(atom_add(byStore_1 + v_10, (long)v_27));
+b5:;
+	// further.go:69
+	if (!v_22) goto b7;
+	// further.go:70
+	long v_28 = (long)v_14;
+	if (!(((uint)v_14) < ((uint)len_byStore_1))) { fault_x = v_4; fault_site = 1; fault_a = v_28; fault_b = len_byStore_1; goto done; }
+	long v_29 = ((long)v_15) * ((long)v_16);
+	(void)(atom_add(byStore_1 + v_14, (long)v_29));
+b7:;
+	// further.go:69
+	if (!v_23) goto b9;
+	// further.go:70
+	long v_30 = (long)v_18;
+	if (!(((uint)v_18) < ((uint)len_byStore_1))) { fault_x = v_1; fault_site = 1; fault_a = v_30; fault_b = len_byStore_1; goto done; }
+	long v_31 = ((long)v_19) * ((long)v_20);
+	(void)(atom_add(byStore_1 + v_18, (long)v_31));
+b9:;
+	goto done;
+b10:;
+	if (!aligned_1) goto b16;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b12:;
+	// further.go:69
+	int4 v_32 = *(global const go_aliased_int4*)(sales_1 + (long)x_1 * 4);
+	int v_33 = v_32.s0;
+	int v_34 = v_32.s2;
+	int v_35 = v_32.s3;
+	if (!(since_1 <= v_32.s1)) goto b14;
+	// further.go:70
+	long v_36 = (long)v_33;
+	if (!(((uint)v_33) < ((uint)len_byStore_1))) { fault_x = x_1; fault_site = 1; fault_a = v_36; fault_b = len_byStore_1; goto done; }
+	long v_37 = ((long)v_34) * ((long)v_35);
+	(void)(atom_add(byStore_1 + v_33, (long)v_37));
+b14:;
+	int v_38 = x_1 + 1;
+	if (v_38 < end_1) { x_1 = v_38; goto b12; }
+	goto done;
+b16:;
+	int end_2 = min((int)v_2, (int)(item_x + 4));
+	x_2 = item_x;
+b17:;
+	// further.go:69
+	int v_39 = *(sales_1 + (long)x_2 * 4);
+	int v_40 = *(sales_1 + (long)x_2 * 4 + 1);
+	int v_41 = *(sales_1 + (long)x_2 * 4 + 2);
+	int v_42 = *(sales_1 + (long)x_2 * 4 + 3);
+	if (!(since_1 <= v_40)) goto b19;
+	// further.go:70
+	long v_43 = (long)v_39;
+	if (!(((uint)v_39) < ((uint)len_byStore_1))) { fault_x = x_2; fault_site = 1; fault_a = v_43; fault_b = len_byStore_1; goto done; }
+	long v_44 = ((long)v_41) * ((long)v_42);
+	(void)(atom_add(byStore_1 + v_39, (long)v_44));
+b19:;
+	int v_45 = x_2 + 1;
+	if (v_45 < end_2) { x_2 = v_45; goto b17; }
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:code go_aliased_int
+typedef int __attribute__((may_alias)) go_aliased_int;
 
 //gokernel:code k_revenue_fast go_aliased_int go_aliased_int4 go_aliased_long go_atomics64 go_claim
 #pragma OPENCL FP_CONTRACT OFF
@@ -2093,7 +2241,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_nextToken 4e8d16d7 name=nextToken module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_nextToken 392459a5 name=nextToken module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=tokens
 //		link path=1,0 to=logits.data
@@ -2168,21 +2316,25 @@ done:;
 //	step %54 = fit %53 %51
 //	step %55 = meet %54 [0,9223372036854775806]
 //	step %56 = meet %49 %55
-//	step %57 = fit logits.cols [-2147483648,2147483647]
-//	step %58 = meet %57 [-2147483648,2147483647]
-//	step %59 = max %58 0
-//	step %60 = sub %59 128
-//	step %61 = sub %59 16
-//	variant split entry=k_nextToken_split disjoint only=gpu worth=%60 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%59 reach=8192 passes=2 partials=24 dims=x per
-//+=1,1,1 local=6144
+//	step %57 = union %56 %41
+//	step %58 = fit logits.cols [-2147483648,2147483647]
+//	step %59 = meet %58 [-2147483648,2147483647]
+//	step %60 = max %59 0
+//	step %61 = sub %60 128
+//	step %62 = sub %60 16
+//	variant split entry=k_nextToken_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=8192 passes=2 partials=24 dims=xyz p
+//+er=1,1,1 local=6144
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=logits.cols size=8
 //		param buffer of=logits.data
 //		param offset of=logits.data size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param buffer of=tokens
 //		param offset of=tokens size=8
@@ -2202,9 +2354,10 @@ done:;
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
 //		require %56 in [-2147483648,2147483647]
-//		require %59 in [0,1073741824]
+//		require %57 in [-2147483648,2147483647]
+//		require %60 in [0,1073741824]
 //		fill node=tokens count=grid.x
-//	variant staged entry=k_nextToken_staged disjoint only=gpu threads=4 worth=%61 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//	variant staged entry=k_nextToken_staged disjoint only=gpu threads=4 worth=%62 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=logits.cols size=8
@@ -2228,7 +2381,8 @@ done:;
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
 //		require %56 in [-2147483648,2147483647]
-//		require %59 in [0,1073741824]
+//		require %57 in [-2147483648,2147483647]
+//		require %60 in [0,1073741824]
 //		fill node=tokens count=grid.x
 //	variant fast entry=k_nextToken_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=logits.cols size=8
@@ -2254,6 +2408,7 @@ done:;
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
 //		require %56 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
 //		fill node=tokens count=grid.x
 //	variant general entry=k_nextToken_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -2282,9 +2437,12 @@ kernel void k_nextToken_split(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long logits_cols_1,
 	global const uchar* restrict logits_data_1buffer,
 	ulong logits_data_1offset,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	global uchar* tokens_1buffer,
 	ulong tokens_1offset)
@@ -2292,6 +2450,8 @@ kernel void k_nextToken_split(
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* logits_data_1 = (global const float*)(logits_data_1buffer + logits_data_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global uchar* partials_1 = (global uchar*)(partials);
 	global int* tokens_1 = (global int*)(tokens_1buffer + tokens_1offset);
 	local int parts_1[256] __attribute__((aligned(16)));
@@ -2338,125 +2498,127 @@ kernel void k_nextToken_split(
 	int v_35 = group_x & (v_34 + (-1));
 	bool v_36 = pass == 1;
 	bool v_37 = (v_32 & v_33) & (v_36 & (v_35 == 0));
+	int v_38 = (int)size_y;
 	// further.go:21
-	int v_38 = (int)logits_cols_1;
-	int v_39 = v_38 * v_31;
+	int v_39 = (int)logits_cols_1;
+	int v_40 = v_39 * v_31;
 	// further.go:79
-	float v_40 = logits_data_1[v_39];
+	float v_41 = logits_data_1[v_40];
 	// further.go:78
-	int v_41 = (int)(max((long)((long)v_38), (long)0L));
-	bool v_42 = v_34 == 1;
-	bool v_43 = pass == 0;
+	int v_42 = (int)(max((long)((long)v_39), (long)0L));
+	bool v_43 = v_34 == 1;
+	bool v_44 = pass == 0;
 	if (!((pass < 0) | (v_36 & (v_35 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_44 = v_42 | v_43;
-	int v_45 = (v_32 & v_44) ? v_41 : 0;
-	int v_46 = v_27 + (v_26 * v_35);
-	int v_47 = v_26 * v_34;
-	int v_48 = v_45 & (-4);
-	int v_49 = v_47 * 4;
-	int v_50 = v_46 * 4;
-	int v_51 = v_47 * 8;
-	v_1 = v_50;
+	bool v_45 = v_43 | v_44;
+	int v_46 = (v_32 & v_45) ? v_42 : 0;
+	int v_47 = v_27 + (v_26 * v_35);
+	int v_48 = v_26 * v_34;
+	int v_49 = v_46 & (-4);
+	int v_50 = v_48 * 4;
+	int v_51 = v_47 * 4;
+	int v_52 = v_48 * 8;
+	v_1 = v_51;
 	v_2 = 0;
-	v_3 = v_40;
+	v_3 = v_41;
 	v_4 = -1;
 b3:;
-	if (!(v_1 < v_48)) goto b7;
+	if (!(v_1 < v_49)) goto b7;
 	// further.go:80
-	float4 v_52 = go_load_float4(logits_data_1 + v_39 + v_1, 4);
-	float v_53 = v_52.s0;
-	float v_54 = v_52.s1;
-	float v_55 = v_52.s2;
-	float v_56 = v_52.s3;
-	int v_57 = v_49 + v_1;
-	float4 v_58 = go_load_float4(logits_data_1 + v_39 + (min((int)v_57, (int)(v_48 + (-4)))), v_48 - v_57);
-	float v_59 = v_58.s0;
-	float v_60 = v_58.s1;
-	float v_61 = v_58.s2;
-	float v_62 = v_58.s3;
+	float4 v_53 = go_load_float4(logits_data_1 + v_40 + v_1, 4);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_50 + v_1;
+	float4 v_59 = go_load_float4(logits_data_1 + v_40 + (min((int)v_58, (int)(v_49 + (-4)))), v_49 - v_58);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
 	// further.go:81
-	bool v_63 = v_3 < v_53;
-	float v_64 = v_63 ? v_53 : v_3;
-	int v_65 = v_1 + 1;
-	bool v_66 = v_64 < v_54;
-	float v_67 = v_66 ? v_54 : v_64;
-	int v_68 = v_1 + 2;
-	bool v_69 = v_67 < v_55;
-	float v_70 = v_69 ? v_55 : v_67;
-	int v_71 = v_1 + 3;
-	bool v_72 = v_70 < v_56;
-	int v_73 = v_72 ? v_71 : (v_69 ? v_68 : (v_66 ? v_65 : (v_63 ? v_1 : v_2)));
-	float v_74 = v_72 ? v_56 : v_70;
-	int v_75 = v_72 ? v_71 : (v_69 ? v_68 : (v_66 ? v_65 : (v_63 ? v_1 : v_4)));
-	if (!(v_57 < v_48)) { v_5 = v_73; v_6 = v_74; v_7 = v_75; goto b6; }
-	bool v_76 = v_74 < v_59;
-	float v_77 = v_76 ? v_59 : v_74;
-	int v_78 = v_57 + 1;
-	bool v_79 = v_77 < v_60;
-	float v_80 = v_79 ? v_60 : v_77;
-	int v_81 = v_57 + 2;
-	bool v_82 = v_80 < v_61;
-	float v_83 = v_82 ? v_61 : v_80;
-	int v_84 = v_57 + 3;
-	bool v_85 = v_83 < v_62;
-	int v_86 = v_85 ? v_84 : (v_82 ? v_81 : (v_79 ? v_78 : (v_76 ? v_57 : v_73)));
-	float v_87 = v_85 ? v_62 : v_83;
-	int v_88 = v_85 ? v_84 : (v_82 ? v_81 : (v_79 ? v_78 : (v_76 ? v_57 : v_75)));
-	v_5 = v_86;
-	v_6 = v_87;
-	v_7 = v_88;
+	bool v_64 = v_3 < v_54;
+	float v_65 = v_64 ? v_54 : v_3;
+	int v_66 = v_1 + 1;
+	bool v_67 = v_65 < v_55;
+	float v_68 = v_67 ? v_55 : v_65;
+	int v_69 = v_1 + 2;
+	bool v_70 = v_68 < v_56;
+	float v_71 = v_70 ? v_56 : v_68;
+	int v_72 = v_1 + 3;
+	bool v_73 = v_71 < v_57;
+	int v_74 = v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_66 : (v_64 ? v_1 : v_2)));
+	float v_75 = v_73 ? v_57 : v_71;
+	int v_76 = v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_66 : (v_64 ? v_1 : v_4)));
+	if (!(v_58 < v_49)) { v_5 = v_74; v_6 = v_75; v_7 = v_76; goto b6; }
+	bool v_77 = v_75 < v_60;
+	float v_78 = v_77 ? v_60 : v_75;
+	int v_79 = v_58 + 1;
+	bool v_80 = v_78 < v_61;
+	float v_81 = v_80 ? v_61 : v_78;
+	int v_82 = v_58 + 2;
+	bool v_83 = v_81 < v_62;
+	float v_84 = v_83 ? v_62 : v_81;
+	int v_85 = v_58 + 3;
+	bool v_86 = v_84 < v_63;
+	int v_87 = v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_79 : (v_77 ? v_58 : v_74)));
+	float v_88 = v_86 ? v_63 : v_84;
+	int v_89 = v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_79 : (v_77 ? v_58 : v_76)));
+	v_5 = v_87;
+	v_6 = v_88;
+	v_7 = v_89;
 b6:;
-	int v_89 = v_51 + v_1;
-	v_1 = v_89;
+	int v_90 = v_52 + v_1;
+	v_1 = v_90;
 	v_2 = v_5;
 	v_3 = v_6;
 	v_4 = v_7;
 	goto b3;
 b7:;
-	int v_90 = v_46 + v_48;
-	v_8 = v_90;
+	int v_91 = v_47 + v_49;
+	v_8 = v_91;
 	v_9 = v_2;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(v_8 < v_45)) goto b10;
+	if (!(v_8 < v_46)) goto b10;
 	// further.go:80
-	float v_91 = *(logits_data_1 + v_39 + v_8);
+	float v_92 = *(logits_data_1 + v_40 + v_8);
 	// further.go:81
-	bool v_92 = v_10 < v_91;
-	int v_93 = v_92 ? v_8 : v_9;
-	float v_94 = v_92 ? v_91 : v_10;
-	int v_95 = v_92 ? v_8 : v_11;
-	int v_96 = v_47 + v_8;
-	v_8 = v_96;
-	v_9 = v_93;
-	v_10 = v_94;
-	v_11 = v_95;
+	bool v_93 = v_10 < v_92;
+	int v_94 = v_93 ? v_8 : v_9;
+	float v_95 = v_93 ? v_92 : v_10;
+	int v_96 = v_93 ? v_8 : v_11;
+	int v_97 = v_48 + v_8;
+	v_8 = v_97;
+	v_9 = v_94;
+	v_10 = v_95;
+	v_11 = v_96;
 	goto b8;
 b10:;
-	int v_97 = v_44 ? 0 : v_34;
+	int v_98 = v_45 ? 0 : v_34;
 	v_12 = v_27;
 	v_13 = v_9;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(v_12 < v_97)) goto b13;
-	int v_98 = (v_25 + (v_12 + (group_x - v_35))) * 3;
-	int v_99 = *((global int*)partials_1 + (long)v_98 * 2);
-	float v_100 = *((global float*)partials_1 + (long)v_98 * 2 + 2);
-	int v_101 = *((global int*)partials_1 + (long)v_98 * 2 + 4);
-	bool v_102 = (v_15 < v_101) ? (v_14 < v_100) : (!(v_100 < v_14));
-	float v_103 = v_102 ? v_100 : v_14;
-	int v_104 = v_102 ? v_99 : v_13;
-	int v_105 = v_102 ? v_101 : v_15;
-	int v_106 = v_26 + v_12;
-	v_12 = v_106;
-	v_13 = v_104;
-	v_14 = v_103;
-	v_15 = v_105;
+	if (!(v_12 < v_98)) goto b13;
+	int v_99 = (group_x + (((group_z * v_38) + group_y) * (v_30 * v_34))) - v_35;
+	int v_100 = (v_25 + (v_12 + v_99)) * 3;
+	int v_101 = *((global int*)partials_1 + (long)v_100 * 2);
+	float v_102 = *((global float*)partials_1 + (long)v_100 * 2 + 2);
+	int v_103 = *((global int*)partials_1 + (long)v_100 * 2 + 4);
+	bool v_104 = (v_15 < v_103) ? (v_14 < v_102) : (!(v_102 < v_14));
+	float v_105 = v_104 ? v_102 : v_14;
+	int v_106 = v_104 ? v_101 : v_13;
+	int v_107 = v_104 ? v_103 : v_15;
+	int v_108 = v_26 + v_12;
+	v_12 = v_108;
+	v_13 = v_106;
+	v_14 = v_105;
+	v_15 = v_107;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_13;
@@ -2464,27 +2626,27 @@ b13:;
 	parts_3[local_x] = v_15;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_107 = v_24 * 8;
-	if (!(local_x < v_107)) goto b18;
-	int v_108 = local_x + v_107;
-	v_16 = v_108;
+	int v_109 = v_24 * 8;
+	if (!(local_x < v_109)) goto b18;
+	int v_110 = local_x + v_109;
+	v_16 = v_110;
 	v_17 = v_13;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
 	if (!(v_16 < 256)) goto b17;
-	int v_109 = parts_1[v_16];
-	float v_110 = parts_2[v_16];
-	int v_111 = parts_3[v_16];
-	bool v_112 = (v_19 < v_111) ? (v_18 < v_110) : (!(v_110 < v_18));
-	float v_113 = v_112 ? v_110 : v_18;
-	int v_114 = v_112 ? v_109 : v_17;
-	int v_115 = v_112 ? v_111 : v_19;
-	int v_116 = v_107 + v_16;
-	v_16 = v_116;
-	v_17 = v_114;
-	v_18 = v_113;
-	v_19 = v_115;
+	int v_111 = parts_1[v_16];
+	float v_112 = parts_2[v_16];
+	int v_113 = parts_3[v_16];
+	bool v_114 = (v_19 < v_113) ? (v_18 < v_112) : (!(v_112 < v_18));
+	float v_115 = v_114 ? v_112 : v_18;
+	int v_116 = v_114 ? v_111 : v_17;
+	int v_117 = v_114 ? v_113 : v_19;
+	int v_118 = v_109 + v_16;
+	v_16 = v_118;
+	v_17 = v_116;
+	v_18 = v_115;
+	v_19 = v_117;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_17;
@@ -2492,38 +2654,39 @@ b17:;
 	totals_3[local_x] = v_19;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_117 = totals_1[v_28];
-	float v_118 = totals_2[v_28];
-	int v_119 = totals_3[v_28];
+	int v_119 = totals_1[v_28];
+	float v_120 = totals_2[v_28];
+	int v_121 = totals_3[v_28];
 	v_20 = 1;
-	best_1 = v_117;
-	v_21 = v_118;
-	v_22 = v_119;
+	best_1 = v_119;
+	v_21 = v_120;
+	v_22 = v_121;
 b19:;
 	if (!(v_20 < 8)) goto b21;
-	int v_120 = v_28 + v_20;
-	int v_121 = totals_1[v_120];
-	float v_122 = totals_2[v_120];
-	int v_123 = totals_3[v_120];
-	bool v_124 = (v_22 < v_123) ? (v_21 < v_122) : (!(v_122 < v_21));
-	float v_125 = v_124 ? v_122 : v_21;
-	int v_126 = v_124 ? v_121 : best_1;
-	int v_127 = v_124 ? v_123 : v_22;
-	int v_128 = v_20 + 1;
-	v_20 = v_128;
-	best_1 = v_126;
-	v_21 = v_125;
-	v_22 = v_127;
+	int v_122 = v_28 + v_20;
+	int v_123 = totals_1[v_122];
+	float v_124 = totals_2[v_122];
+	int v_125 = totals_3[v_122];
+	bool v_126 = (v_22 < v_125) ? (v_21 < v_124) : (!(v_124 < v_21));
+	float v_127 = v_126 ? v_124 : v_21;
+	int v_128 = v_126 ? v_123 : best_1;
+	int v_129 = v_126 ? v_125 : v_22;
+	int v_130 = v_20 + 1;
+	v_20 = v_130;
+	best_1 = v_128;
+	v_21 = v_127;
+	v_22 = v_129;
 	goto b19;
 b21:;
 	// further.go:78
-	if (!v_43) goto b25;
+	if (!v_44) goto b25;
 	if (!v_33) goto b24;
 	// further.go:81
-	int v_129 = (v_25 + group_x) * 3;
-	*((global int*)partials_1 + (long)v_129 * 2) = best_1;
-	*((global float*)partials_1 + (long)v_129 * 2 + 2) = v_21;
-	*((global int*)partials_1 + (long)v_129 * 2 + 4) = v_22;
+	int v_131 = v_25 + (group_x + ((group_y + (group_z * v_38)) * (v_30 * v_34)));
+	int v_132 = v_131 * 3;
+	*((global int*)partials_1 + (long)v_132 * 2) = best_1;
+	*((global float*)partials_1 + (long)v_132 * 2 + 2) = v_21;
+	*((global int*)partials_1 + (long)v_132 * 2 + 4) = v_22;
 b24:;
 	goto b28;
 b25:;
@@ -2733,26 +2896,33 @@ kernel void k_nextToken_fast(
 	int best_1;
 	float top_1;
 	int rangeindex_1;
+	int v_1;
+	float v_2;
 	// further.go:21
-	int v_1 = (int)logits_cols_1;
-	int v_2 = v_1 * item_x;
-	int v_3 = (v_1 * (item_x + 1)) - v_2;
+	int v_3 = (int)logits_cols_1;
+	int v_4 = v_3 * item_x;
+	int v_5 = (v_3 * (item_x + 1)) - v_4;
 	// further.go:79
-	float v_4 = logits_data_1[v_2];
+	float v_6 = logits_data_1[v_4];
 	best_1 = 0;
-	top_1 = v_4;
+	top_1 = v_6;
 	rangeindex_1 = -1;
 b1:;
 	// further.go:78
-	int v_5 = rangeindex_1 + 1;
-	if (!(v_5 < v_3)) goto b4;
+	int v_7 = rangeindex_1 + 1;
+	if (!(v_7 < v_5)) goto b5;
 	// further.go:80
-	float v_6 = *(logits_data_1 + v_2 + rangeindex_1 + 1);
+	float v_8 = *(logits_data_1 + v_4 + rangeindex_1 + 1);
 	// further.go:81
-	if (top_1 < v_6) { best_1 = v_5; top_1 = v_6; rangeindex_1 = v_5; goto b1; }
-	rangeindex_1 = v_5;
-	goto b1;
+	if (top_1 < v_8) { v_1 = v_7; v_2 = v_8; goto b4; }
+	v_1 = best_1;
+	v_2 = top_1;
 b4:;
+	best_1 = v_1;
+	top_1 = v_2;
+	rangeindex_1 = v_7;
+	goto b1;
+b5:;
 	// further.go:85
 	tokens_1[item_x] = best_1;
 }
@@ -2790,30 +2960,37 @@ kernel void k_nextToken_general(
 	long best_1;
 	float top_1;
 	long rangeindex_1;
+	long v_1;
+	float v_2;
 	// further.go:21
-	long v_1 = (long)((ulong)item_x * (ulong)logits_cols_1);
-	long v_2 = (long)((ulong)(item_x + 1L) * (ulong)logits_cols_1);
-	ulong v_3 = (ulong)v_2;
-	if (!(v_3 <= ((ulong)len_logits_data_1))) { fault_site = 1; fault_a = v_2; fault_b = len_logits_data_1; goto done; }
-	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
-	long v_4 = v_2 - v_1;
+	long v_3 = (long)((ulong)item_x * (ulong)logits_cols_1);
+	long v_4 = (long)((ulong)(item_x + 1L) * (ulong)logits_cols_1);
+	ulong v_5 = (ulong)v_4;
+	if (!(v_5 <= ((ulong)len_logits_data_1))) { fault_site = 1; fault_a = v_4; fault_b = len_logits_data_1; goto done; }
+	if (!(((ulong)v_3) <= v_5)) { fault_site = 2; fault_a = v_3; fault_b = v_4; goto done; }
+	long v_6 = v_4 - v_3;
 	// further.go:79
-	if (!(0UL < ((ulong)v_4))) { fault_site = 3; fault_a = 0L; fault_b = v_4; goto done; }
-	float v_5 = logits_data_1[v_1];
+	if (!(0UL < ((ulong)v_6))) { fault_site = 3; fault_a = 0L; fault_b = v_6; goto done; }
+	float v_7 = logits_data_1[v_3];
 	best_1 = 0L;
-	top_1 = v_5;
+	top_1 = v_7;
 	rangeindex_1 = -1L;
 b1:;
 	// further.go:78
-	long v_6 = rangeindex_1 + 1L;
-	if (!(v_6 < v_4)) goto b4;
+	long v_8 = rangeindex_1 + 1L;
+	if (!(v_8 < v_6)) goto b5;
 	// further.go:80
-	float v_7 = *(logits_data_1 + v_1 + rangeindex_1 + 1);
+	float v_9 = *(logits_data_1 + v_3 + rangeindex_1 + 1);
 	// further.go:81
-	if (top_1 < v_7) { best_1 = v_6; top_1 = v_7; rangeindex_1 = v_6; goto b1; }
-	rangeindex_1 = v_6;
-	goto b1;
+	if (top_1 < v_9) { v_1 = v_8; v_2 = v_9; goto b4; }
+	v_1 = best_1;
+	v_2 = top_1;
 b4:;
+	best_1 = v_1;
+	top_1 = v_2;
+	rangeindex_1 = v_8;
+	goto b1;
+b5:;
 	// further.go:85
 	if (!(((ulong)item_x) < ((ulong)len_tokens_1))) { fault_site = 4; fault_a = item_x; fault_b = len_tokens_1; goto done; }
 	tokens_1[item_x] = (int)best_1;
@@ -2821,7 +2998,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_covariance 7814b5c6 name=covariance module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_covariance b16e96a9 name=covariance module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=samples.data
@@ -2938,18 +3115,20 @@ done:;
 //		require %40 in [-2147483648,2147483647]
 //		require %52 in [0,1073741824]
 //		fill node=out.data count=%60
-//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%64,%65 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xy per=1,
-//+1,1 local=2048
+//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%64,%65 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xyz per=1
+//+,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=samples.cols size=8
 //		param value of=samples.rows size=8
 //		param value of=out.cols size=8
 //		param buffer of=samples.data
 //		param offset of=samples.data size=8
 //		param origin of=y size=4
+//		param origin of=z size=4
 //		param partials
 //		param buffer of=out.data
 //		param offset of=out.data size=8
@@ -3774,12 +3953,14 @@ kernel void k_covariance_spread(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long samples_cols_1,
 	long samples_rows_1,
 	long out_cols_1,
 	global const uchar* restrict samples_data_1buffer,
 	ulong samples_data_1offset,
 	int origin_y,
+	int origin_z,
 	global uchar* partials,
 	global uchar* out_data_1buffer,
 	ulong out_data_1offset)
@@ -3788,6 +3969,7 @@ kernel void k_covariance_spread(
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* samples_data_1 = (global const float*)(samples_data_1buffer + samples_data_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_z = origin_z + (int)get_group_id(2);
 	global float* partials_1 = (global float*)(partials);
 	global float* out_data_1 = (global float*)(out_data_1buffer + out_data_1offset);
 	local float parts_1[256] __attribute__((aligned(16)));
@@ -3815,131 +3997,136 @@ kernel void k_covariance_spread(
 	int v_20 = group_x & (v_19 + (-1));
 	bool v_21 = pass == 1;
 	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
+	int v_23 = (int)size_y;
 	// further.go:19
-	int v_23 = (int)samples_cols_1;
+	int v_24 = (int)samples_cols_1;
 	// further.go:95
-	int v_24 = (int)samples_rows_1;
+	int v_25 = (int)samples_rows_1;
 	// further.go:20
-	int v_25 = (int)out_cols_1;
+	int v_26 = (int)out_cols_1;
 	// further.go:94
 	if (!(0L < samples_rows_1)) { sum_1 = 0.0f; goto b26; }
 	go_rejoin;
 	// further.go:95
-	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_24) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	float v_27 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_28 = v_19 == 1;
-	bool v_29 = pass == 0;
+	int v_27 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	float v_28 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_29 = v_19 == 1;
+	bool v_30 = pass == 0;
 	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b4:;
 	go_rejoin;
-	bool v_30 = v_28 | v_29;
-	int v_31 = (v_17 & v_30) ? v_26 : 0;
-	int v_32 = v_12 + (v_20 * 8);
-	int v_33 = v_19 * 8;
-	int v_34 = v_19 * 56;
-	int v_35 = v_31 - v_34;
-	int v_36 = v_19 * 64;
-	v_1 = v_32;
-	v_2 = v_27;
+	bool v_31 = v_29 | v_30;
+	int v_32 = (v_17 & v_31) ? v_27 : 0;
+	int v_33 = v_12 + (v_20 * 8);
+	int v_34 = v_19 * 8;
+	int v_35 = v_19 * 56;
+	int v_36 = v_32 - v_35;
+	int v_37 = v_19 * 64;
+	v_1 = v_33;
+	v_2 = v_28;
 b5:;
-	if (!(v_1 < v_35)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (!(v_1 < v_36)) { v_3 = v_1; v_4 = v_2; goto b7; }
 	// further.go:19
-	int v_37 = v_23 * v_1;
-	float v_38 = *(samples_data_1 + (v_37 + group_y));
-	float v_39 = *(samples_data_1 + (v_16 + v_37));
-	int v_40 = v_23 * (v_33 + v_1);
-	float v_41 = *(samples_data_1 + (v_40 + group_y));
-	float v_42 = *(samples_data_1 + (v_16 + v_40));
-	int v_43 = v_23 * (v_1 + (v_19 * 16));
-	float v_44 = *(samples_data_1 + (v_43 + group_y));
-	float v_45 = *(samples_data_1 + (v_16 + v_43));
-	int v_46 = v_23 * (v_1 + (v_19 * 24));
-	float v_47 = *(samples_data_1 + (v_46 + group_y));
-	float v_48 = *(samples_data_1 + (v_16 + v_46));
+	int v_38 = v_24 * v_1;
+	float v_39 = *(samples_data_1 + (v_38 + group_y));
+	float v_40 = *(samples_data_1 + (v_16 + v_38));
+	int v_41 = v_24 * (v_34 + v_1);
+	float v_42 = *(samples_data_1 + (v_41 + group_y));
+	float v_43 = *(samples_data_1 + (v_16 + v_41));
+	int v_44 = v_24 * (v_1 + (v_19 * 16));
+	float v_45 = *(samples_data_1 + (v_44 + group_y));
+	float v_46 = *(samples_data_1 + (v_16 + v_44));
+	int v_47 = v_24 * (v_1 + (v_19 * 24));
+	float v_48 = *(samples_data_1 + (v_47 + group_y));
+	float v_49 = *(samples_data_1 + (v_16 + v_47));
 	// further.go:95
-	float v_49 = (((v_2 + (v_38 * v_39)) + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48);
+	float v_50 = (((v_2 + (v_39 * v_40)) + (v_42 * v_43)) + (v_45 * v_46)) + (v_48 * v_49);
 	// further.go:19
-	int v_50 = v_23 * (v_1 + (v_19 * 32));
-	float v_51 = *(samples_data_1 + (v_50 + group_y));
-	float v_52 = *(samples_data_1 + (v_16 + v_50));
-	int v_53 = v_23 * (v_1 + (v_19 * 40));
-	float v_54 = *(samples_data_1 + (v_53 + group_y));
-	float v_55 = *(samples_data_1 + (v_16 + v_53));
-	int v_56 = v_23 * (v_1 + (v_19 * 48));
-	float v_57 = *(samples_data_1 + (v_56 + group_y));
-	float v_58 = *(samples_data_1 + (v_16 + v_56));
-	int v_59 = v_23 * (v_34 + v_1);
-	float v_60 = *(samples_data_1 + (v_59 + group_y));
-	float v_61 = *(samples_data_1 + (v_16 + v_59));
+	int v_51 = v_24 * (v_1 + (v_19 * 32));
+	float v_52 = *(samples_data_1 + (v_51 + group_y));
+	float v_53 = *(samples_data_1 + (v_16 + v_51));
+	int v_54 = v_24 * (v_1 + (v_19 * 40));
+	float v_55 = *(samples_data_1 + (v_54 + group_y));
+	float v_56 = *(samples_data_1 + (v_16 + v_54));
+	int v_57 = v_24 * (v_1 + (v_19 * 48));
+	float v_58 = *(samples_data_1 + (v_57 + group_y));
+	float v_59 = *(samples_data_1 + (v_16 + v_57));
+	int v_60 = v_24 * (v_35 + v_1);
+	float v_61 = *(samples_data_1 + (v_60 + group_y));
+	float v_62 = *(samples_data_1 + (v_16 + v_60));
 	// further.go:95
-	float v_62 = (((v_49 + (v_51 * v_52)) + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61);
-	int v_63 = v_36 + v_1;
-	v_1 = v_63;
-	v_2 = v_62;
+	float v_63 = (((v_50 + (v_52 * v_53)) + (v_55 * v_56)) + (v_58 * v_59)) + (v_61 * v_62);
+	int v_64 = v_37 + v_1;
+	v_1 = v_64;
+	v_2 = v_63;
 	goto b5;
 b7:;
-	if (!(v_3 < v_31)) goto b9;
+	if (!(v_3 < v_32)) goto b9;
 	// further.go:19
-	int v_64 = v_23 * v_3;
-	float v_65 = *(samples_data_1 + (v_64 + group_y));
-	float v_66 = *(samples_data_1 + (v_16 + v_64));
+	int v_65 = v_24 * v_3;
+	float v_66 = *(samples_data_1 + (v_65 + group_y));
+	float v_67 = *(samples_data_1 + (v_16 + v_65));
 	// further.go:95
-	float v_67 = v_4 + (v_65 * v_66);
-	int v_68 = v_33 + v_3;
-	v_3 = v_68;
-	v_4 = v_67;
+	float v_68 = v_4 + (v_66 * v_67);
+	int v_69 = v_34 + v_3;
+	v_3 = v_69;
+	v_4 = v_68;
 	goto b7;
 b9:;
-	int v_69 = v_30 ? 0 : v_19;
+	int v_70 = v_31 ? 0 : v_19;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_69)) goto b12;
-	float v_70 = *(partials_1 + (long)(v_13 + ((v_5 + (group_x - v_20)) * 32)) * 2);
-	float v_71 = v_6 + v_70;
-	int v_72 = v_5 + 8;
-	v_5 = v_72;
-	v_6 = v_71;
+	if (!(v_5 < v_70)) goto b12;
+	int v_71 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_72 = (group_x + (((group_z * v_23) + group_y) * v_71)) - v_20;
+	float v_73 = *(partials_1 + (long)(v_13 + ((v_5 + v_72) * 32)) * 2);
+	float v_74 = v_6 + v_73;
+	int v_75 = v_5 + 8;
+	v_5 = v_75;
+	v_6 = v_74;
 	goto b10;
 b12:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b17;
-	int v_73 = local_x + 256;
-	v_7 = v_73;
+	int v_76 = local_x + 256;
+	v_7 = v_76;
 	v_8 = v_6;
 b14:;
 	if (!(v_7 < 256)) goto b16;
-	float v_74 = parts_1[v_7];
-	float v_75 = v_8 + v_74;
-	int v_76 = v_7 + 256;
-	v_7 = v_76;
-	v_8 = v_75;
+	float v_77 = parts_1[v_7];
+	float v_78 = v_8 + v_77;
+	int v_79 = v_7 + 256;
+	v_7 = v_79;
+	v_8 = v_78;
 	goto b14;
 b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_77 = totals_1[v_13];
+	float v_80 = totals_1[v_13];
 	v_9 = 1;
-	v_10 = v_77;
+	v_10 = v_80;
 b18:;
 	if (!(v_9 < 8)) goto b20;
-	float v_78 = *(totals_1 + (v_13 + (v_9 * 32)));
-	float v_79 = v_10 + v_78;
-	int v_80 = v_9 + 1;
-	v_9 = v_80;
-	v_10 = v_79;
+	float v_81 = *(totals_1 + (v_13 + (v_9 * 32)));
+	float v_82 = v_10 + v_81;
+	int v_83 = v_9 + 1;
+	v_9 = v_83;
+	v_10 = v_82;
 	goto b18;
 b20:;
-	if (!v_29) { v_11 = v_10; goto b25; }
+	if (!v_30) { v_11 = v_10; goto b25; }
 	go_rejoin;
 	if (!v_18) goto b23;
-	*(partials_1 + (long)(v_13 + (group_x * 32)) * 2) = v_10;
+	int v_84 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_85 = (group_x + ((group_y + (group_z * v_23)) * v_84)) * 32;
+	*(partials_1 + (long)(v_13 + v_85) * 2) = v_10;
 b23:;
 	go_rejoin;
 	goto done;
@@ -3949,11 +4136,11 @@ b25:;
 b26:;
 	go_rejoin;
 	// further.go:97
-	float v_81 = sum_1 / ((float)((long)((ulong)samples_rows_1 + (ulong)(-1L))));
+	float v_86 = sum_1 / ((float)((long)((ulong)samples_rows_1 + (ulong)(-1L))));
 	// further.go:20
-	int v_82 = (v_25 * group_y) + v_16;
+	int v_87 = (v_26 * group_y) + v_16;
 	if (!v_22) goto b28;
-	out_data_1[v_82] = v_81;
+	out_data_1[v_87] = v_86;
 b28:;
 	go_rejoin;
 done:;
@@ -4829,7 +5016,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_shortcuts 87fd374b name=shortcuts module=github.com/gokernel/gokernel
+//gokernel:kernel k_shortcuts d097c32e name=shortcuts module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=next.data
 //		link path=1,0 to=distance.data
@@ -4971,17 +5158,19 @@ done:;
 //		require %8 in [-2147483648,2147483647]
 //		require %73 in [0,1073741824]
 //		fill node=next.data count=%81
-//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%85,%86 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xy per=1,1
-//+,1 local=2048
+//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%85,%86 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xyz per=1,
+//+1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=distance.cols size=8
 //		param value of=next.cols size=8
 //		param origin of=y size=4
 //		param buffer of=distance.data
 //		param offset of=distance.data size=8
+//		param origin of=z size=4
 //		param partials
 //		param buffer of=next.data
 //		param offset of=next.data size=8
@@ -5854,11 +6043,13 @@ kernel void k_shortcuts_spread(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long distance_cols_1,
 	long next_cols_1,
 	int origin_y,
 	global const uchar* restrict distance_data_1buffer,
 	ulong distance_data_1offset,
+	int origin_z,
 	global uchar* partials,
 	global uchar* next_data_1buffer,
 	ulong next_data_1offset)
@@ -5867,6 +6058,7 @@ kernel void k_shortcuts_spread(
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
 	global const int* distance_data_1 = (global const int*)(distance_data_1buffer + distance_data_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
 	global int* partials_1 = (global int*)(partials);
 	global int* next_data_1 = (global int*)(next_data_1buffer + next_data_1offset);
 	local int parts_1[256] __attribute__((aligned(16)));
@@ -5892,153 +6084,158 @@ kernel void k_shortcuts_spread(
 	int v_18 = group_x & (v_17 + (-1));
 	bool v_19 = pass == 1;
 	bool v_20 = (v_15 & v_16) & (v_19 & (v_18 == 0));
+	int v_21 = (int)size_y;
 	// further.go:19
-	int v_21 = (int)distance_cols_1;
+	int v_22 = (int)distance_cols_1;
 	// further.go:20
-	int v_22 = (int)next_cols_1;
+	int v_23 = (int)next_cols_1;
 	// further.go:19
-	int v_23 = v_21 * group_y;
-	int v_24 = *(distance_data_1 + (v_23 + v_14));
+	int v_24 = v_22 * group_y;
+	int v_25 = *(distance_data_1 + (v_24 + v_14));
 	// further.go:104
-	int v_25 = (int)(max((long)((long)v_21), (long)0L));
-	bool v_26 = v_17 == 1;
-	bool v_27 = pass == 0;
+	int v_26 = (int)(max((long)((long)v_22), (long)0L));
+	bool v_27 = v_17 == 1;
+	bool v_28 = pass == 0;
 	if (!((pass < 0) | (v_19 & (v_18 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_28 = v_26 | v_27;
-	int v_29 = (v_15 & v_28) ? v_25 : 0;
-	int v_30 = v_10 + (v_18 * 8);
-	int v_31 = v_17 * 8;
-	int v_32 = v_17 * 56;
-	int v_33 = v_29 - v_32;
-	int v_34 = v_17 * 64;
-	v_1 = v_30;
-	v_2 = v_24;
+	bool v_29 = v_27 | v_28;
+	int v_30 = (v_15 & v_29) ? v_26 : 0;
+	int v_31 = v_10 + (v_18 * 8);
+	int v_32 = v_17 * 8;
+	int v_33 = v_17 * 56;
+	int v_34 = v_30 - v_33;
+	int v_35 = v_17 * 64;
+	v_1 = v_31;
+	v_2 = v_25;
 b3:;
-	if (!(v_1 < v_33)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(v_1 < v_34)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// further.go:106
-	int v_35 = *(distance_data_1 + v_23 + v_1);
+	int v_36 = *(distance_data_1 + v_24 + v_1);
 	// further.go:19
-	int v_36 = *(distance_data_1 + (v_14 + (v_21 * v_1)));
+	int v_37 = *(distance_data_1 + (v_14 + (v_22 * v_1)));
 	// further.go:107
-	int v_37 = v_31 + v_1;
+	int v_38 = v_32 + v_1;
 	// further.go:106
-	int v_38 = *(distance_data_1 + v_23 + v_37);
+	int v_39 = *(distance_data_1 + v_24 + v_38);
 	// further.go:19
-	int v_39 = *(distance_data_1 + (v_14 + (v_21 * v_37)));
+	int v_40 = *(distance_data_1 + (v_14 + (v_22 * v_38)));
 	// further.go:107
-	int v_40 = v_1 + (v_17 * 16);
+	int v_41 = v_1 + (v_17 * 16);
 	// further.go:106
-	int v_41 = *(distance_data_1 + v_23 + v_40);
+	int v_42 = *(distance_data_1 + v_24 + v_41);
 	// further.go:19
-	int v_42 = *(distance_data_1 + (v_14 + (v_21 * v_40)));
+	int v_43 = *(distance_data_1 + (v_14 + (v_22 * v_41)));
 	// further.go:107
-	int v_43 = v_1 + (v_17 * 24);
+	int v_44 = v_1 + (v_17 * 24);
 	// further.go:106
-	int v_44 = *(distance_data_1 + v_23 + v_43);
+	int v_45 = *(distance_data_1 + v_24 + v_44);
 	// further.go:19
-	int v_45 = *(distance_data_1 + (v_14 + (v_21 * v_43)));
+	int v_46 = *(distance_data_1 + (v_14 + (v_22 * v_44)));
 	// further.go:107
-	int v_46 = min((int)(min((int)(min((int)(min((int)v_2, (int)((int)((uint)v_35 + (uint)v_36)))), (int)((int)((uint)v_38 + (uint)v_39)))), (int)((int)((uint)v_41 + (uint)v_42)))), (int)((int)((uint)v_44 + (uint)v_45)));
-	int v_47 = v_1 + (v_17 * 32);
+	int v_47 = min((int)(min((int)(min((int)(min((int)v_2, (int)((int)((uint)v_36 + (uint)v_37)))), (int)((int)((uint)v_39 + (uint)v_40)))), (int)((int)((uint)v_42 + (uint)v_43)))), (int)((int)((uint)v_45 + (uint)v_46)));
+	int v_48 = v_1 + (v_17 * 32);
 	// further.go:106
-	int v_48 = *(distance_data_1 + v_23 + v_47);
+	int v_49 = *(distance_data_1 + v_24 + v_48);
 	// further.go:19
-	int v_49 = *(distance_data_1 + (v_14 + (v_21 * v_47)));
+	int v_50 = *(distance_data_1 + (v_14 + (v_22 * v_48)));
 	// further.go:107
-	int v_50 = v_1 + (v_17 * 40);
+	int v_51 = v_1 + (v_17 * 40);
 	// further.go:106
-	int v_51 = *(distance_data_1 + v_23 + v_50);
+	int v_52 = *(distance_data_1 + v_24 + v_51);
 	// further.go:19
-	int v_52 = *(distance_data_1 + (v_14 + (v_21 * v_50)));
+	int v_53 = *(distance_data_1 + (v_14 + (v_22 * v_51)));
 	// further.go:107
-	int v_53 = v_1 + (v_17 * 48);
+	int v_54 = v_1 + (v_17 * 48);
 	// further.go:106
-	int v_54 = *(distance_data_1 + v_23 + v_53);
+	int v_55 = *(distance_data_1 + v_24 + v_54);
 	// further.go:19
-	int v_55 = *(distance_data_1 + (v_14 + (v_21 * v_53)));
+	int v_56 = *(distance_data_1 + (v_14 + (v_22 * v_54)));
 	// further.go:107
-	int v_56 = v_32 + v_1;
+	int v_57 = v_33 + v_1;
 	// further.go:106
-	int v_57 = *(distance_data_1 + v_23 + v_56);
+	int v_58 = *(distance_data_1 + v_24 + v_57);
 	// further.go:19
-	int v_58 = *(distance_data_1 + (v_14 + (v_21 * v_56)));
+	int v_59 = *(distance_data_1 + (v_14 + (v_22 * v_57)));
 	// further.go:107
-	int v_59 = min((int)(min((int)(min((int)(min((int)v_46, (int)((int)((uint)v_48 + (uint)v_49)))), (int)((int)((uint)v_51 + (uint)v_52)))), (int)((int)((uint)v_54 + (uint)v_55)))), (int)((int)((uint)v_57 + (uint)v_58)));
-	int v_60 = v_34 + v_1;
-	v_1 = v_60;
-	v_2 = v_59;
+	int v_60 = min((int)(min((int)(min((int)(min((int)v_47, (int)((int)((uint)v_49 + (uint)v_50)))), (int)((int)((uint)v_52 + (uint)v_53)))), (int)((int)((uint)v_55 + (uint)v_56)))), (int)((int)((uint)v_58 + (uint)v_59)));
+	int v_61 = v_35 + v_1;
+	v_1 = v_61;
+	v_2 = v_60;
 	goto b3;
 b5:;
-	if (!(v_3 < v_29)) goto b7;
+	if (!(v_3 < v_30)) goto b7;
 	// further.go:106
-	int v_61 = *(distance_data_1 + v_23 + v_3);
+	int v_62 = *(distance_data_1 + v_24 + v_3);
 	// further.go:19
-	int v_62 = *(distance_data_1 + (v_14 + (v_21 * v_3)));
+	int v_63 = *(distance_data_1 + (v_14 + (v_22 * v_3)));
 	// further.go:107
-	int v_63 = min((int)v_4, (int)((int)((uint)v_61 + (uint)v_62)));
-	int v_64 = v_31 + v_3;
-	v_3 = v_64;
-	v_4 = v_63;
+	int v_64 = min((int)v_4, (int)((int)((uint)v_62 + (uint)v_63)));
+	int v_65 = v_32 + v_3;
+	v_3 = v_65;
+	v_4 = v_64;
 	goto b5;
 b7:;
-	int v_65 = v_28 ? 0 : v_17;
+	int v_66 = v_29 ? 0 : v_17;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_65)) goto b10;
-	int v_66 = *(partials_1 + (long)(v_11 + ((v_5 + (group_x - v_18)) * 32)) * 2);
-	int v_67 = min((int)v_6, (int)v_66);
-	int v_68 = v_5 + 8;
-	v_5 = v_68;
-	v_6 = v_67;
+	if (!(v_5 < v_66)) goto b10;
+	int v_67 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
+	int v_68 = (group_x + (((group_z * v_21) + group_y) * v_67)) - v_18;
+	int v_69 = *(partials_1 + (long)(v_11 + ((v_5 + v_68) * 32)) * 2);
+	int v_70 = min((int)v_6, (int)v_69);
+	int v_71 = v_5 + 8;
+	v_5 = v_71;
+	v_6 = v_70;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_69 = local_x + 256;
-	v_7 = v_69;
+	int v_72 = local_x + 256;
+	v_7 = v_72;
 	v_8 = v_6;
 b12:;
 	if (!(v_7 < 256)) goto b14;
-	int v_70 = parts_1[v_7];
-	int v_71 = min((int)v_8, (int)v_70);
-	int v_72 = v_7 + 256;
-	v_7 = v_72;
-	v_8 = v_71;
+	int v_73 = parts_1[v_7];
+	int v_74 = min((int)v_8, (int)v_73);
+	int v_75 = v_7 + 256;
+	v_7 = v_75;
+	v_8 = v_74;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_73 = totals_1[v_11];
+	int v_76 = totals_1[v_11];
 	v_9 = 1;
-	best_1 = v_73;
+	best_1 = v_76;
 b16:;
 	if (!(v_9 < 8)) goto b18;
-	int v_74 = *(totals_1 + (v_11 + (v_9 * 32)));
-	int v_75 = min((int)best_1, (int)v_74);
-	int v_76 = v_9 + 1;
-	v_9 = v_76;
-	best_1 = v_75;
+	int v_77 = *(totals_1 + (v_11 + (v_9 * 32)));
+	int v_78 = min((int)best_1, (int)v_77);
+	int v_79 = v_9 + 1;
+	v_9 = v_79;
+	best_1 = v_78;
 	goto b16;
 b18:;
 	// further.go:104
-	if (!v_27) goto b22;
+	if (!v_28) goto b22;
 	if (!v_16) goto b21;
 	// further.go:107
-	*(partials_1 + (long)(v_11 + (group_x * 32)) * 2) = best_1;
+	int v_80 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
+	int v_81 = (group_x + ((group_y + (group_z * v_21)) * v_80)) * 32;
+	*(partials_1 + (long)(v_11 + v_81) * 2) = best_1;
 b21:;
 	goto b25;
 b22:;
 	// further.go:20
-	int v_77 = (v_22 * group_y) + v_14;
+	int v_82 = (v_23 * group_y) + v_14;
 	if (!v_20) goto b24;
-	next_data_1[v_77] = best_1;
+	next_data_1[v_82] = best_1;
 b24:;
 b25:;
 	go_rejoin;
@@ -6213,7 +6410,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_edges 9d90c9d0 name=edges module=github.com/gokernel/gokernel
+//gokernel:kernel k_edges 82a6e79f name=edges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=strength
 //		link path=1,0 to=image.data
@@ -6379,6 +6576,60 @@ done:;
 //	step %148 = reciprocal %147 %147
 //	step %149 = union %148 1
 //	step %150 = log2 %147 %147
+//	variant fused entry=k_edges_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=strength
+//		param offset of=strength size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=image.cols size=8
+//		param computed of=%148 size=4
+//		param computed of=%150 size=4
+//		param value of=image.rows size=8
+//		param buffer of=image.data
+//		param offset of=image.data size=8
+//		require %4 in [0,max]
+//		require %21 in [0,max]
+//		require %26 in [0,max]
+//		require %32 in [0,max]
+//		require %46 in [0,max]
+//		require %58 in [0,max]
+//		require %70 in [0,max]
+//		require %85 in [0,max]
+//		require %97 in [0,max]
+//		require %122 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %133 in [-2147483648,2147483647]
+//		require %127 in [-2147483648,2147483647]
+//		require %132 in [-2147483648,2147483647]
+//		require %126 in [-2147483648,2147483647]
+//		require %123 in [0,2147483647]
+//		require %5 in [0,2147483647]
+//		require image.cols in [0,2147483647]
+//		require %131 in [-2147483648,2147483647]
+//		require image.cols in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %128 in [0,2147483647]
+//		require %135 in [-2147483648,2147483647]
+//		require %134 in [-2147483648,2147483647]
+//		require %138 in [-2147483648,2147483647]
+//		require %137 in [-2147483648,2147483647]
+//		require %136 in [-2147483648,2147483647]
+//		require %140 in [-2147483648,2147483647]
+//		require %139 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %143 in [-2147483648,2147483647]
+//		require %144 in [-2147483648,2147483647]
+//		require %123 in [-2147483648,2147483647]
+//		require %128 in [-2147483648,2147483647]
+//		require %124 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
+//		require image.rows in [-2147483648,2147483647]
+//		require %149 in [0,max]
 //	variant fast entry=k_edges_fast dims=x per=1,1,1 group=256,1,1
 //		param value of=image.cols size=8
 //		param origin of=x size=4
@@ -6448,6 +6699,172 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
+
+//gokernel:code k_edges_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of edges.
+kernel void k_edges_fused(
+	global uchar* restrict strength_1buffer,
+	ulong strength_1offset,
+	int origin_x,
+	long size_x,
+	long image_cols_1,
+	uint computed206,
+	uint computed209,
+	long image_rows_1,
+	global const uchar* restrict image_data_1buffer,
+	ulong image_data_1offset)
+{
+	global float* strength_1 = (global float*)(strength_1buffer + strength_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* image_data_1 = (global const float*)(image_data_1buffer + image_data_1offset);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	bool aligned_1 = (((ulong)strength_1) & 15UL) == 0UL;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = (int)image_cols_1;
+	uint v_4 = ((uint)item_x) << 1L;
+	int i_1 = (int)(((uint)((ulong)v_4 * computed206 >> 32)) >> computed209);
+	int v_5 = (int)((uint)v_3 * (uint)i_1);
+	int j_1 = (int)((uint)item_x - (uint)v_5);
+	int v_6 = item_x + 1;
+	uint v_7 = ((uint)v_6) << 1L;
+	int i_2 = (int)(((uint)((ulong)v_7 * computed206 >> 32)) >> computed209);
+	int j_2 = (int)((uint)v_6 - (uint)((int)((uint)v_3 * (uint)i_2)));
+	int v_8 = item_x + 2;
+	uint v_9 = ((uint)v_8) << 1L;
+	int i_3 = (int)(((uint)((ulong)v_9 * computed206 >> 32)) >> computed209);
+	int j_3 = (int)((uint)v_8 - (uint)((int)((uint)v_3 * (uint)i_3)));
+	uint v_10 = ((uint)v_1) << 1L;
+	int i_4 = (int)(((uint)((ulong)v_10 * computed206 >> 32)) >> computed209);
+	int j_4 = (int)((uint)v_1 - (uint)((int)((uint)v_3 * (uint)i_4)));
+	bool v_11 = ((((1 <= j_1) & (1 <= j_2)) & (1 <= j_3)) & (1 <= j_4)) & (1 <= i_1);
+	int v_12 = (int)((uint)v_3 + (uint)(-1));
+	bool v_13 = (((v_11 & (1 <= i_2)) & (1 <= i_3)) & (1 <= i_4)) & (j_1 < v_12);
+	int v_14 = (int)((uint)((int)image_rows_1) + (uint)(-1));
+	bool v_15 = (((v_13 & (j_2 < v_12)) & (j_3 < v_12)) & (j_4 < v_12)) & (i_1 < v_14);
+	bool v_16 = (aligned_1 & (v_1 < v_2)) & (((v_15 & (i_2 < v_14)) & (i_3 < v_14)) & (i_4 < v_14));
+	if (!v_16) goto b2;
+	// further.go:120
+	int i_5 = i_1 + (-1);
+	int j_5 = j_1 + 1;
+	// further.go:19
+	int v_17 = i_5 * v_3;
+	int v_18 = j_5 + v_17;
+	float v_19 = image_data_1[v_18];
+	float v_20 = *(image_data_1 + v_18 + 1);
+	float v_21 = *(image_data_1 + v_18 + 2);
+	float v_22 = *(image_data_1 + v_18 + 3);
+	int v_23 = j_5 + v_5;
+	float v_24 = image_data_1[v_23];
+	float v_25 = *(image_data_1 + v_23 + 1);
+	float v_26 = *(image_data_1 + v_23 + 2);
+	float v_27 = *(image_data_1 + v_23 + 3);
+	// further.go:120
+	int i_6 = i_1 + 1;
+	// further.go:19
+	int v_28 = i_6 * v_3;
+	int v_29 = j_5 + v_28;
+	float v_30 = image_data_1[v_29];
+	float v_31 = *(image_data_1 + v_29 + 1);
+	float v_32 = *(image_data_1 + v_29 + 2);
+	float v_33 = *(image_data_1 + v_29 + 3);
+	// further.go:120
+	int j_6 = j_1 + (-1);
+	// further.go:19
+	int v_34 = v_17 + j_6;
+	float v_35 = image_data_1[v_34];
+	float v_36 = *(image_data_1 + v_34 + 1);
+	int v_37 = j_6 + v_5;
+	float v_38 = image_data_1[v_37];
+	float v_39 = *(image_data_1 + v_37 + 1);
+	int v_40 = v_28 + j_6;
+	float v_41 = image_data_1[v_40];
+	float v_42 = *(image_data_1 + v_40 + 1);
+	// further.go:121
+	float v_43 = 2.0f * v_24;
+	float v_44 = 2.0f * v_25;
+	float v_45 = (((v_21 + (2.0f * v_26)) + v_32) - v_19) - v_43;
+	float v_46 = (((v_22 + (2.0f * v_27)) + v_33) - v_20) - v_44;
+	float x_2 = ((((v_19 + v_43) + v_30) - v_35) - (2.0f * v_38)) - v_41;
+	float x_3 = ((((v_20 + v_44) + v_31) - v_36) - (2.0f * v_39)) - v_42;
+	float x_4 = v_45 - v_30;
+	float x_5 = v_46 - v_31;
+	// further.go:122
+	float v_47 = (((v_41 + (2.0f * v_42)) + v_30) - v_35) - (2.0f * v_36);
+	float v_48 = (((v_42 + (2.0f * v_30)) + v_31) - v_36) - (2.0f * v_19);
+	float v_49 = (((v_30 + (2.0f * v_31)) + v_32) - v_19) - (2.0f * v_20);
+	float v_50 = (((v_31 + (2.0f * v_32)) + v_33) - v_20) - (2.0f * v_21);
+	float x_6 = v_47 - v_19;
+	float x_7 = v_48 - v_20;
+	float x_8 = v_49 - v_21;
+	float x_9 = v_50 - v_22;
+	// further.go:123
+	*(global go_aliased_float4*)(strength_1 + item_x) = (float4)((((float)(fabs(x_2))) + ((float)(fabs(x_6)))), (((float)(fabs(x_3))) + ((float)(fabs(x_7)))), (((float)(fabs(x_4))) + ((float)(fabs(x_8)))), (((float)(fabs(x_5))) + ((float)(fabs(x_9)))));
+	goto done;
+b2:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b3:;
+	// further.go:116
+	uint v_51 = ((uint)x_1) << 1L;
+	int i_7 = (int)(((uint)((ulong)v_51 * computed206 >> 32)) >> computed209);
+	int v_52 = v_3 * i_7;
+	int j_7 = x_1 - v_52;
+	// further.go:117
+	if (j_7 < 1) goto b7;
+	if (i_7 < 1) goto b7;
+	if (v_12 <= j_7) goto b7;
+	if (!(v_14 <= i_7)) goto b8;
+b7:;
+	goto b9;
+b8:;
+	// further.go:120
+	int i_8 = i_7 + (-1);
+	int j_8 = j_7 + 1;
+	// further.go:19
+	int v_53 = v_3 * i_8;
+	int v_54 = j_8 + v_53;
+	float v_55 = image_data_1[v_54];
+	float v_56 = *(image_data_1 + (v_52 + j_8));
+	// further.go:120
+	int i_9 = i_7 + 1;
+	// further.go:19
+	int v_57 = v_3 * i_9;
+	int v_58 = j_8 + v_57;
+	float v_59 = image_data_1[v_58];
+	// further.go:120
+	int j_9 = j_7 + (-1);
+	// further.go:19
+	int v_60 = v_53 + j_9;
+	float v_61 = image_data_1[v_60];
+	float v_62 = *(image_data_1 + (v_52 + j_9));
+	int v_63 = v_57 + j_9;
+	float v_64 = image_data_1[v_63];
+	// further.go:121
+	float v_65 = (((v_55 + (2.0f * v_56)) + v_59) - v_61) - (2.0f * v_62);
+	float x_10 = v_65 - v_64;
+	// further.go:19
+	float v_66 = image_data_1[v_63];
+	float v_67 = *(image_data_1 + (j_7 + v_57));
+	float v_68 = image_data_1[v_58];
+	float v_69 = image_data_1[v_60];
+	float v_70 = *(image_data_1 + (j_7 + v_53));
+	float v_71 = image_data_1[v_54];
+	// further.go:122
+	float v_72 = (((v_66 + (2.0f * v_67)) + v_68) - v_69) - (2.0f * v_70);
+	float x_11 = v_72 - v_71;
+	// further.go:123
+	strength_1[x_1] = ((float)(fabs(x_10))) + ((float)(fabs(x_11)));
+b9:;
+	int v_73 = x_1 + 1;
+	if (v_73 < end_1) { x_1 = v_73; goto b3; }
+done:;
+}
 
 //gokernel:code k_edges_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -6630,7 +7047,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_dailyHigh_foreach d2a682aa name=dailyHigh module=github.com/gokernel/gokernel
+//gokernel:kernel k_dailyHigh_foreach d261707f name=dailyHigh module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -6651,6 +7068,23 @@ done:;
 //	step %7 = sub len(dst) %6
 //	step %8 = sub %7 1
 //	step %9 = min %8 %6
+//	step %10 = fit grid.x [-2147483648,2147483647]
+//	step %11 = meet %10 [-2147483648,2147483647]
+//	step %12 = sub %11 128
+//	variant packed entry=k_dailyHigh_foreach_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=25088
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(src) size=8
+//		param buffer of=src
+//		param offset of=src size=8
+//		param buffer of=dst
+//		param offset of=dst size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=dst count=grid.x
 //	variant fused entry=k_dailyHigh_foreach_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -6691,6 +7125,205 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=dst count=grid.x
+
+//gokernel:code k_dailyHigh_foreach_packed go_gap go_max_float
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of dailyHigh.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_dailyHigh_foreach_packed(
+	long size_x,
+	int origin_x,
+	long len_src_1,
+	global const uchar* restrict src_1buffer,
+	ulong src_1offset,
+	global uchar* dst_1buffer,
+	ulong dst_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
+	local float records_1[6272] __attribute__((aligned(16)));
+	int v_1;
+	int v_2 = (int)size_x;
+	int v_3 = group_x * 128;
+	int v_4 = local_x + v_3;
+	int v_5 = min((int)v_4, (int)(v_2 + (-1)));
+	bool v_6 = v_4 < v_2;
+	long v_7 = min((long)((long)((ulong)((long)((ulong)len_src_1 * (ulong)192L)) - (ulong)((long)((ulong)((long)v_3) * (ulong)192L)))), (long)((long)((min((int)(v_2 - v_3), (int)128)) * 192)));
+	int v_8 = (int)(((uint)(max((long)v_7, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_8)) goto b3;
+	float v_9 = *(src_1 + (long)v_3 * 48 + v_1);
+	int v_10 = v_1 + 128;
+	int v_11 = (v_10 < v_8) ? v_10 : v_1;
+	float v_12 = *(src_1 + (long)v_3 * 48 + v_11);
+	int v_13 = v_1 + 256;
+	int v_14 = (v_13 < v_8) ? v_13 : v_1;
+	float v_15 = *(src_1 + (long)v_3 * 48 + v_14);
+	int v_16 = v_1 + 384;
+	int v_17 = (v_16 < v_8) ? v_16 : v_1;
+	float v_18 = *(src_1 + (long)v_3 * 48 + v_17);
+	int v_19 = v_1 + 512;
+	int v_20 = (v_19 < v_8) ? v_19 : v_1;
+	float v_21 = *(src_1 + (long)v_3 * 48 + v_20);
+	int v_22 = v_1 + 640;
+	int v_23 = (v_22 < v_8) ? v_22 : v_1;
+	float v_24 = *(src_1 + (long)v_3 * 48 + v_23);
+	int v_25 = v_1 + 768;
+	int v_26 = (v_25 < v_8) ? v_25 : v_1;
+	float v_27 = *(src_1 + (long)v_3 * 48 + v_26);
+	int v_28 = v_1 + 896;
+	int v_29 = (v_28 < v_8) ? v_28 : v_1;
+	float v_30 = *(src_1 + (long)v_3 * 48 + v_29);
+	int v_31 = v_1 + 1024;
+	int v_32 = (v_31 < v_8) ? v_31 : v_1;
+	float v_33 = *(src_1 + (long)v_3 * 48 + v_32);
+	int v_34 = v_1 + 1152;
+	int v_35 = (v_34 < v_8) ? v_34 : v_1;
+	float v_36 = *(src_1 + (long)v_3 * 48 + v_35);
+	int v_37 = v_1 + 1280;
+	int v_38 = (v_37 < v_8) ? v_37 : v_1;
+	float v_39 = *(src_1 + (long)v_3 * 48 + v_38);
+	int v_40 = v_1 + 1408;
+	int v_41 = (v_40 < v_8) ? v_40 : v_1;
+	float v_42 = *(src_1 + (long)v_3 * 48 + v_41);
+	int v_43 = v_1 + 1536;
+	int v_44 = (v_43 < v_8) ? v_43 : v_1;
+	float v_45 = *(src_1 + (long)v_3 * 48 + v_44);
+	int v_46 = v_1 + 1664;
+	int v_47 = (v_46 < v_8) ? v_46 : v_1;
+	float v_48 = *(src_1 + (long)v_3 * 48 + v_47);
+	int v_49 = v_1 + 1792;
+	int v_50 = (v_49 < v_8) ? v_49 : v_1;
+	float v_51 = *(src_1 + (long)v_3 * 48 + v_50);
+	int v_52 = v_1 + 1920;
+	int v_53 = (v_52 < v_8) ? v_52 : v_1;
+	float v_54 = *(src_1 + (long)v_3 * 48 + v_53);
+	*(records_1 + (v_1 + ((int)(((uint)v_1) / 48U)))) = v_9;
+	*(records_1 + (v_11 + ((int)(((uint)v_11) / 48U)))) = v_12;
+	*(records_1 + (v_14 + ((int)(((uint)v_14) / 48U)))) = v_15;
+	*(records_1 + (v_17 + ((int)(((uint)v_17) / 48U)))) = v_18;
+	*(records_1 + (v_20 + ((int)(((uint)v_20) / 48U)))) = v_21;
+	*(records_1 + (v_23 + ((int)(((uint)v_23) / 48U)))) = v_24;
+	*(records_1 + (v_26 + ((int)(((uint)v_26) / 48U)))) = v_27;
+	*(records_1 + (v_29 + ((int)(((uint)v_29) / 48U)))) = v_30;
+	*(records_1 + (v_32 + ((int)(((uint)v_32) / 48U)))) = v_33;
+	*(records_1 + (v_35 + ((int)(((uint)v_35) / 48U)))) = v_36;
+	*(records_1 + (v_38 + ((int)(((uint)v_38) / 48U)))) = v_39;
+	*(records_1 + (v_41 + ((int)(((uint)v_41) / 48U)))) = v_42;
+	*(records_1 + (v_44 + ((int)(((uint)v_44) / 48U)))) = v_45;
+	*(records_1 + (v_47 + ((int)(((uint)v_47) / 48U)))) = v_48;
+	*(records_1 + (v_50 + ((int)(((uint)v_50) / 48U)))) = v_51;
+	*(records_1 + (v_53 + ((int)(((uint)v_53) / 48U)))) = v_54;
+	int v_55 = v_1 + 2048;
+	v_1 = v_55;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_6) goto b5;
+	// further.go:130
+	float d_1 = *(records_1 + (long)local_x * 49);
+	float d_2 = *(records_1 + (long)local_x * 49 + 1);
+	float d_3 = *(records_1 + (long)local_x * 49 + 2);
+	float d_4 = *(records_1 + (long)local_x * 49 + 3);
+	float d_5 = *(records_1 + (long)local_x * 49 + 4);
+	float d_6 = *(records_1 + (long)local_x * 49 + 5);
+	float d_7 = *(records_1 + (long)local_x * 49 + 6);
+	float d_8 = *(records_1 + (long)local_x * 49 + 7);
+	float d_9 = *(records_1 + (long)local_x * 49 + 8);
+	float d_10 = *(records_1 + (long)local_x * 49 + 9);
+	float d_11 = *(records_1 + (long)local_x * 49 + 10);
+	float d_12 = *(records_1 + (long)local_x * 49 + 11);
+	float d_13 = *(records_1 + (long)local_x * 49 + 12);
+	float d_14 = *(records_1 + (long)local_x * 49 + 13);
+	float d_15 = *(records_1 + (long)local_x * 49 + 14);
+	float d_16 = *(records_1 + (long)local_x * 49 + 15);
+	float d_17 = *(records_1 + (long)local_x * 49 + 16);
+	float d_18 = *(records_1 + (long)local_x * 49 + 17);
+	float d_19 = *(records_1 + (long)local_x * 49 + 18);
+	float d_20 = *(records_1 + (long)local_x * 49 + 19);
+	float d_21 = *(records_1 + (long)local_x * 49 + 20);
+	float d_22 = *(records_1 + (long)local_x * 49 + 21);
+	float d_23 = *(records_1 + (long)local_x * 49 + 22);
+	float d_24 = *(records_1 + (long)local_x * 49 + 23);
+	float d_25 = *(records_1 + (long)local_x * 49 + 24);
+	float d_26 = *(records_1 + (long)local_x * 49 + 25);
+	float d_27 = *(records_1 + (long)local_x * 49 + 26);
+	float d_28 = *(records_1 + (long)local_x * 49 + 27);
+	float d_29 = *(records_1 + (long)local_x * 49 + 28);
+	float d_30 = *(records_1 + (long)local_x * 49 + 29);
+	float d_31 = *(records_1 + (long)local_x * 49 + 30);
+	float d_32 = *(records_1 + (long)local_x * 49 + 31);
+	float d_33 = *(records_1 + (long)local_x * 49 + 32);
+	float d_34 = *(records_1 + (long)local_x * 49 + 33);
+	float d_35 = *(records_1 + (long)local_x * 49 + 34);
+	float d_36 = *(records_1 + (long)local_x * 49 + 35);
+	float d_37 = *(records_1 + (long)local_x * 49 + 36);
+	float d_38 = *(records_1 + (long)local_x * 49 + 37);
+	float d_39 = *(records_1 + (long)local_x * 49 + 38);
+	float d_40 = *(records_1 + (long)local_x * 49 + 39);
+	float d_41 = *(records_1 + (long)local_x * 49 + 40);
+	float d_42 = *(records_1 + (long)local_x * 49 + 41);
+	float d_43 = *(records_1 + (long)local_x * 49 + 42);
+	float d_44 = *(records_1 + (long)local_x * 49 + 43);
+	float d_45 = *(records_1 + (long)local_x * 49 + 44);
+	float d_46 = *(records_1 + (long)local_x * 49 + 45);
+	float d_47 = *(records_1 + (long)local_x * 49 + 46);
+	float d_48 = *(records_1 + (long)local_x * 49 + 47);
+	float m_1 = go_max_float(d_1, d_2);
+	float m_2 = go_max_float(m_1, d_3);
+	float m_3 = go_max_float(m_2, d_4);
+	float m_4 = go_max_float(m_3, d_5);
+	float m_5 = go_max_float(m_4, d_6);
+	float m_6 = go_max_float(m_5, d_7);
+	float m_7 = go_max_float(m_6, d_8);
+	float m_8 = go_max_float(m_7, d_9);
+	float m_9 = go_max_float(m_8, d_10);
+	float m_10 = go_max_float(m_9, d_11);
+	float m_11 = go_max_float(m_10, d_12);
+	float m_12 = go_max_float(m_11, d_13);
+	float m_13 = go_max_float(m_12, d_14);
+	float m_14 = go_max_float(m_13, d_15);
+	float m_15 = go_max_float(m_14, d_16);
+	float m_16 = go_max_float(m_15, d_17);
+	float m_17 = go_max_float(m_16, d_18);
+	float m_18 = go_max_float(m_17, d_19);
+	float m_19 = go_max_float(m_18, d_20);
+	float m_20 = go_max_float(m_19, d_21);
+	float m_21 = go_max_float(m_20, d_22);
+	float m_22 = go_max_float(m_21, d_23);
+	float m_23 = go_max_float(m_22, d_24);
+	float m_24 = go_max_float(m_23, d_25);
+	float m_25 = go_max_float(m_24, d_26);
+	float m_26 = go_max_float(m_25, d_27);
+	float m_27 = go_max_float(m_26, d_28);
+	float m_28 = go_max_float(m_27, d_29);
+	float m_29 = go_max_float(m_28, d_30);
+	float m_30 = go_max_float(m_29, d_31);
+	float m_31 = go_max_float(m_30, d_32);
+	float m_32 = go_max_float(m_31, d_33);
+	float m_33 = go_max_float(m_32, d_34);
+	float m_34 = go_max_float(m_33, d_35);
+	float m_35 = go_max_float(m_34, d_36);
+	float m_36 = go_max_float(m_35, d_37);
+	float m_37 = go_max_float(m_36, d_38);
+	float m_38 = go_max_float(m_37, d_39);
+	float m_39 = go_max_float(m_38, d_40);
+	float m_40 = go_max_float(m_39, d_41);
+	float m_41 = go_max_float(m_40, d_42);
+	float m_42 = go_max_float(m_41, d_43);
+	float m_43 = go_max_float(m_42, d_44);
+	float m_44 = go_max_float(m_43, d_45);
+	float m_45 = go_max_float(m_44, d_46);
+	float m_46 = go_max_float(m_45, d_47);
+	float m_47 = go_max_float(m_46, d_48);
+	dst_1[v_5] = m_47;
+b5:;
+}
 
 //gokernel:code k_dailyHigh_foreach_fused go_aliased_float4 go_max_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -7729,7 +8362,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tanimoto a8d37b16 name=tanimoto module=github.com/gokernel/gokernel
+//gokernel:kernel k_tanimoto e9c16cc0 name=tanimoto module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=similarity
 //		link path=1,0 to=fingerprints.data
@@ -7814,18 +8447,21 @@ done:;
 //	step %60 = max %59 0
 //	step %61 = sub %60 64
 //	step %62 = sub %60 16
-//	variant split entry=k_tanimoto_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=4096 passes=2 partials=16 dims=x per=
-//+1,1,1 local=4096
+//	variant split entry=k_tanimoto_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=4096 passes=2 partials=16 dims=xyz pe
+//+r=1,1,1 local=4096
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=fingerprints.cols size=8
 //		param buffer of=fingerprints.data
 //		param offset of=fingerprints.data size=8
 //		param buffer of=query
 //		param offset of=query size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param buffer of=similarity
 //		param offset of=similarity size=8
@@ -7946,11 +8582,14 @@ kernel void k_tanimoto_split(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long fingerprints_cols_1,
 	global const uchar* restrict fingerprints_data_1buffer,
 	ulong fingerprints_data_1offset,
 	global const uchar* restrict query_1buffer,
 	ulong query_1offset,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	global uchar* similarity_1buffer,
 	ulong similarity_1offset)
@@ -7959,6 +8598,8 @@ kernel void k_tanimoto_split(
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const ulong* fingerprints_data_1 = (global const ulong*)(fingerprints_data_1buffer + fingerprints_data_1offset);
 	global const ulong* query_1 = (global const ulong*)(query_1buffer + query_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global int* partials_1 = (global int*)(partials);
 	global float* similarity_1 = (global float*)(similarity_1buffer + similarity_1offset);
 	local int parts_1[256] __attribute__((aligned(16)));
@@ -7997,179 +8638,182 @@ kernel void k_tanimoto_split(
 	int v_28 = group_x & (v_27 + (-1));
 	bool v_29 = pass == 1;
 	bool v_30 = (v_25 & v_26) & (v_29 & (v_28 == 0));
+	int v_31 = (int)size_y;
 	// further.go:21
-	int v_31 = (int)fingerprints_cols_1;
-	int v_32 = v_31 * v_24;
+	int v_32 = (int)fingerprints_cols_1;
+	int v_33 = v_32 * v_24;
 	// further.go:137
-	int v_33 = (int)(max((long)((long)v_31), (long)0L));
-	bool v_34 = v_27 == 1;
-	bool v_35 = pass == 0;
+	int v_34 = (int)(max((long)((long)v_32), (long)0L));
+	bool v_35 = v_27 == 1;
+	bool v_36 = pass == 0;
 	if (!((pass < 0) | (v_29 & (v_28 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_36 = v_34 | v_35;
-	int v_37 = (v_25 & v_36) ? v_33 : 0;
-	int v_38 = v_20 + (v_19 * v_28);
-	int v_39 = v_19 * v_27;
-	int v_40 = v_37 & (-2);
-	int v_41 = v_39 * 2;
-	int v_42 = v_38 * 2;
-	int v_43 = v_39 * 4;
-	v_1 = v_42;
+	bool v_37 = v_35 | v_36;
+	int v_38 = (v_25 & v_37) ? v_34 : 0;
+	int v_39 = v_20 + (v_19 * v_28);
+	int v_40 = v_19 * v_27;
+	int v_41 = v_38 & (-2);
+	int v_42 = v_40 * 2;
+	int v_43 = v_39 * 2;
+	int v_44 = v_40 * 4;
+	v_1 = v_43;
 	v_2 = 0;
 	v_3 = 0;
 b3:;
-	if (!(v_1 < v_40)) goto b7;
-	ulong2 v_44 = go_load_ulong2(fingerprints_data_1 + v_32 + v_1, 2);
-	ulong v_45 = v_44.s0;
-	ulong v_46 = v_44.s1;
+	if (!(v_1 < v_41)) goto b7;
+	ulong2 v_45 = go_load_ulong2(fingerprints_data_1 + v_33 + v_1, 2);
+	ulong v_46 = v_45.s0;
+	ulong v_47 = v_45.s1;
 	// further.go:138
-	ulong2 v_47 = go_load_ulong2(query_1 + v_1, 2);
-	// further.go:139
 	ulong2 v_48 = go_load_ulong2(query_1 + v_1, 2);
-	int v_49 = v_41 + v_1;
-	int v_50 = min((int)v_49, (int)(v_40 + (-2)));
-	int v_51 = v_40 - v_49;
+	// further.go:139
+	ulong2 v_49 = go_load_ulong2(query_1 + v_1, 2);
+	int v_50 = v_42 + v_1;
+	int v_51 = min((int)v_50, (int)(v_41 + (-2)));
+	int v_52 = v_41 - v_50;
 	// further.go:137
-	ulong2 v_52 = go_load_ulong2(fingerprints_data_1 + v_32 + v_50, v_51);
-	ulong v_53 = v_52.s0;
-	ulong v_54 = v_52.s1;
+	ulong2 v_53 = go_load_ulong2(fingerprints_data_1 + v_33 + v_51, v_52);
+	ulong v_54 = v_53.s0;
+	ulong v_55 = v_53.s1;
 	// further.go:138
-	ulong2 v_55 = go_load_ulong2(query_1 + v_50, v_51);
-	ulong v_56 = v_55.s0;
-	ulong v_57 = v_55.s1;
+	ulong2 v_56 = go_load_ulong2(query_1 + v_51, v_52);
+	ulong v_57 = v_56.s0;
+	ulong v_58 = v_56.s1;
 	// further.go:139
-	ulong2 v_58 = go_load_ulong2(query_1 + v_50, v_51);
-	ulong v_59 = v_58.s0;
-	ulong v_60 = v_58.s1;
+	ulong2 v_59 = go_load_ulong2(query_1 + v_51, v_52);
+	ulong v_60 = v_59.s0;
+	ulong v_61 = v_59.s1;
 	// further.go:138
-	ulong v_61 = v_45 & v_47.s0;
+	ulong v_62 = v_46 & v_48.s0;
 	// further.go:139
-	ulong v_62 = v_45 | v_48.s0;
+	ulong v_63 = v_46 | v_49.s0;
 	// further.go:138
-	ulong v_63 = v_46 & v_47.s1;
-	int v_64 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_61)))))) + (uint)((int)((long)((int)popcount((ulong)v_63)))));
+	ulong v_64 = v_47 & v_48.s1;
+	int v_65 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_62)))))) + (uint)((int)((long)((int)popcount((ulong)v_64)))));
 	// further.go:139
-	ulong v_65 = v_46 | v_48.s1;
-	int v_66 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_62)))))) + (uint)((int)((long)((int)popcount((ulong)v_65)))));
-	if (!(v_49 < v_40)) { v_4 = v_64; v_5 = v_66; goto b6; }
+	ulong v_66 = v_47 | v_49.s1;
+	int v_67 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_63)))))) + (uint)((int)((long)((int)popcount((ulong)v_66)))));
+	if (!(v_50 < v_41)) { v_4 = v_65; v_5 = v_67; goto b6; }
 	// further.go:138
-	ulong v_67 = v_53 & v_56;
+	ulong v_68 = v_54 & v_57;
 	// further.go:139
-	ulong v_68 = v_53 | v_59;
+	ulong v_69 = v_54 | v_60;
 	// further.go:138
-	ulong v_69 = v_54 & v_57;
-	int v_70 = (int)((uint)((int)((uint)v_64 + (uint)((int)((long)((int)popcount((ulong)v_67)))))) + (uint)((int)((long)((int)popcount((ulong)v_69)))));
+	ulong v_70 = v_55 & v_58;
+	int v_71 = (int)((uint)((int)((uint)v_65 + (uint)((int)((long)((int)popcount((ulong)v_68)))))) + (uint)((int)((long)((int)popcount((ulong)v_70)))));
 	// further.go:139
-	ulong v_71 = v_54 | v_60;
-	int v_72 = (int)((uint)((int)((uint)v_66 + (uint)((int)((long)((int)popcount((ulong)v_68)))))) + (uint)((int)((long)((int)popcount((ulong)v_71)))));
-	v_4 = v_70;
-	v_5 = v_72;
+	ulong v_72 = v_55 | v_61;
+	int v_73 = (int)((uint)((int)((uint)v_67 + (uint)((int)((long)((int)popcount((ulong)v_69)))))) + (uint)((int)((long)((int)popcount((ulong)v_72)))));
+	v_4 = v_71;
+	v_5 = v_73;
 b6:;
-	int v_73 = v_43 + v_1;
-	v_1 = v_73;
+	int v_74 = v_44 + v_1;
+	v_1 = v_74;
 	v_2 = v_4;
 	v_3 = v_5;
 	goto b3;
 b7:;
-	int v_74 = v_38 + v_40;
-	v_6 = v_74;
+	int v_75 = v_39 + v_41;
+	v_6 = v_75;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(v_6 < v_37)) goto b10;
+	if (!(v_6 < v_38)) goto b10;
 	// further.go:137
-	ulong v_75 = *(fingerprints_data_1 + v_32 + v_6);
+	ulong v_76 = *(fingerprints_data_1 + v_33 + v_6);
 	// further.go:138
-	ulong v_76 = query_1[v_6];
-	ulong v_77 = v_75 & v_76;
-	int v_78 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_77)))));
+	ulong v_77 = query_1[v_6];
+	ulong v_78 = v_76 & v_77;
+	int v_79 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_78)))));
 	// further.go:139
-	ulong v_79 = query_1[v_6];
-	ulong v_80 = v_75 | v_79;
-	int v_81 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_80)))));
-	int v_82 = v_39 + v_6;
-	v_6 = v_82;
-	v_7 = v_78;
-	v_8 = v_81;
+	ulong v_80 = query_1[v_6];
+	ulong v_81 = v_76 | v_80;
+	int v_82 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_81)))));
+	int v_83 = v_40 + v_6;
+	v_6 = v_83;
+	v_7 = v_79;
+	v_8 = v_82;
 	goto b8;
 b10:;
-	int v_83 = v_36 ? 0 : v_27;
+	int v_84 = v_37 ? 0 : v_27;
 	v_9 = v_20;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(v_9 < v_83)) goto b13;
-	int v_84 = (v_18 + (v_9 + (group_x - v_28))) * 2;
-	int v_85 = *(partials_1 + (long)v_84 * 2);
-	int v_86 = *(partials_1 + (long)v_84 * 2 + 2);
-	int v_87 = (int)((uint)v_10 + (uint)v_85);
-	int v_88 = (int)((uint)v_11 + (uint)v_86);
-	int v_89 = v_19 + v_9;
-	v_9 = v_89;
-	v_10 = v_87;
-	v_11 = v_88;
+	if (!(v_9 < v_84)) goto b13;
+	int v_85 = (group_x + (((group_z * v_31) + group_y) * (v_23 * v_27))) - v_28;
+	int v_86 = (v_18 + (v_9 + v_85)) * 2;
+	int v_87 = *(partials_1 + (long)v_86 * 2);
+	int v_88 = *(partials_1 + (long)v_86 * 2 + 2);
+	int v_89 = (int)((uint)v_10 + (uint)v_87);
+	int v_90 = (int)((uint)v_11 + (uint)v_88);
+	int v_91 = v_19 + v_9;
+	v_9 = v_91;
+	v_10 = v_89;
+	v_11 = v_90;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_10;
 	parts_2[local_x] = v_11;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_90 = v_17 * 8;
-	if (!(local_x < v_90)) goto b18;
-	int v_91 = local_x + v_90;
-	v_12 = v_91;
+	int v_92 = v_17 * 8;
+	if (!(local_x < v_92)) goto b18;
+	int v_93 = local_x + v_92;
+	v_12 = v_93;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
 	if (!(v_12 < 256)) goto b17;
-	int v_92 = parts_1[v_12];
-	int v_93 = parts_2[v_12];
-	int v_94 = (int)((uint)v_13 + (uint)v_92);
-	int v_95 = (int)((uint)v_14 + (uint)v_93);
-	int v_96 = v_90 + v_12;
-	v_12 = v_96;
-	v_13 = v_94;
-	v_14 = v_95;
+	int v_94 = parts_1[v_12];
+	int v_95 = parts_2[v_12];
+	int v_96 = (int)((uint)v_13 + (uint)v_94);
+	int v_97 = (int)((uint)v_14 + (uint)v_95);
+	int v_98 = v_92 + v_12;
+	v_12 = v_98;
+	v_13 = v_96;
+	v_14 = v_97;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_13;
 	totals_2[local_x] = v_14;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_97 = totals_1[v_21];
-	int v_98 = totals_2[v_21];
+	int v_99 = totals_1[v_21];
+	int v_100 = totals_2[v_21];
 	v_15 = 1;
-	both_1 = v_97;
-	either_1 = v_98;
+	both_1 = v_99;
+	either_1 = v_100;
 b19:;
 	if (!(v_15 < 8)) goto b21;
-	int v_99 = v_21 + v_15;
-	int v_100 = totals_1[v_99];
-	int v_101 = totals_2[v_99];
-	int v_102 = (int)((uint)both_1 + (uint)v_100);
-	int v_103 = (int)((uint)either_1 + (uint)v_101);
-	int v_104 = v_15 + 1;
-	v_15 = v_104;
-	both_1 = v_102;
-	either_1 = v_103;
+	int v_101 = v_21 + v_15;
+	int v_102 = totals_1[v_101];
+	int v_103 = totals_2[v_101];
+	int v_104 = (int)((uint)both_1 + (uint)v_102);
+	int v_105 = (int)((uint)either_1 + (uint)v_103);
+	int v_106 = v_15 + 1;
+	v_15 = v_106;
+	both_1 = v_104;
+	either_1 = v_105;
 	goto b19;
 b21:;
 	// further.go:137
-	if (!v_35) goto b25;
+	if (!v_36) goto b25;
 	if (!v_26) goto b24;
 	// further.go:139
-	int v_105 = (v_18 + group_x) * 2;
-	*(partials_1 + (long)v_105 * 2) = both_1;
-	*(partials_1 + (long)v_105 * 2 + 2) = either_1;
+	int v_107 = v_18 + (group_x + ((group_y + (group_z * v_31)) * (v_23 * v_27)));
+	int v_108 = v_107 * 2;
+	*(partials_1 + (long)v_108 * 2) = both_1;
+	*(partials_1 + (long)v_108 * 2 + 2) = either_1;
 b24:;
 	goto b28;
 b25:;
 	// further.go:141
-	float v_106 = ((float)both_1) / ((float)either_1);
+	float v_109 = ((float)both_1) / ((float)either_1);
 	if (!v_30) goto b27;
-	similarity_1[v_24] = v_106;
+	similarity_1[v_24] = v_109;
 b27:;
 b28:;
 	go_rejoin;
@@ -8527,7 +9171,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sensorRanges 3803108d name=sensorRanges module=github.com/gokernel/gokernel
+//gokernel:kernel k_sensorRanges 5abfe58c name=sensorRanges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=ranges
 //		link path=1 to=readings
@@ -8629,16 +9273,19 @@ done:;
 //	step %85 = fit %84 [-2147483648,2147483647]
 //	step %86 = meet %85 [-2147483648,2147483647]
 //	step %87 = sub %86 128
-//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%71,%87 team=256 tile=32,1,1 teams=16 trips=%86 reach=256 passes=2 partials=512 dims=x per=1
-//+,1,1 local=4096
+//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%71,%87 team=256 tile=32,1,1 teams=16 trips=%86 reach=256 passes=2 partials=512 dims=xyz per
+//+=1,1,1 local=4096
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=len(ranges) size=8
 //		param buffer of=readings
 //		param offset of=readings size=8
 //		param value of=len(readings) size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param buffer of=ranges
 //		param offset of=ranges size=8
@@ -8717,10 +9364,13 @@ kernel void k_sensorRanges_spread(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long len_ranges_1,
 	global const uchar* restrict readings_1buffer,
 	ulong readings_1offset,
 	long len_readings_1,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	global uchar* ranges_1buffer,
 	ulong ranges_1offset)
@@ -8728,6 +9378,8 @@ kernel void k_sensorRanges_spread(
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* readings_1 = (global const float*)(readings_1buffer + readings_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global float* partials_1 = (global float*)(partials);
 	global float* ranges_1 = (global float*)(ranges_1buffer + ranges_1offset);
 	local float parts_1[256] __attribute__((aligned(16)));
@@ -8760,174 +9412,177 @@ kernel void k_sensorRanges_spread(
 	int v_22 = group_x & (v_21 + (-1));
 	bool v_23 = pass == 1;
 	bool v_24 = (v_19 & v_20) & (v_23 & (v_22 == 0));
+	int v_25 = (int)size_y;
 	// further.go:152
-	int v_25 = (int)len_ranges_1;
+	int v_26 = (int)len_ranges_1;
 	// further.go:151
-	float v_26 = readings_1[v_18];
 	float v_27 = readings_1[v_18];
+	float v_28 = readings_1[v_18];
 	// further.go:152
-	int v_28 = v_25 + v_18;
-	long v_29 = (long)v_25;
-	long v_30 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)v_29 * (ulong)(-1L))) + (ulong)((long)((int)len_readings_1)))) + (ulong)((long)((ulong)((long)v_18) * (ulong)(-1L))))) + (ulong)((long)((ulong)v_29 + (ulong)(-1L))));
-	int v_31 = (int)(max((long)(go_div_long(v_30, (max((long)v_29, (long)1L)))), (long)0L));
-	bool v_32 = v_21 == 1;
-	bool v_33 = pass == 0;
+	int v_29 = v_26 + v_18;
+	long v_30 = (long)v_26;
+	long v_31 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)v_30 * (ulong)(-1L))) + (ulong)((long)((int)len_readings_1)))) + (ulong)((long)((ulong)((long)v_18) * (ulong)(-1L))))) + (ulong)((long)((ulong)v_30 + (ulong)(-1L))));
+	int v_32 = (int)(max((long)(go_div_long(v_31, (max((long)v_30, (long)1L)))), (long)0L));
+	bool v_33 = v_21 == 1;
+	bool v_34 = pass == 0;
 	if (!((pass < 0) | (v_23 & (v_22 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_34 = v_32 | v_33;
-	int v_35 = (v_19 & v_34) ? v_31 : 0;
-	int v_36 = v_14 + (v_22 * 8);
-	int v_37 = v_21 * 8;
-	int v_38 = v_21 * 120;
-	int v_39 = v_35 - v_38;
-	int v_40 = v_21 * 128;
-	v_1 = v_36;
-	v_2 = v_26;
-	v_3 = v_27;
+	bool v_35 = v_33 | v_34;
+	int v_36 = (v_19 & v_35) ? v_32 : 0;
+	int v_37 = v_14 + (v_22 * 8);
+	int v_38 = v_21 * 8;
+	int v_39 = v_21 * 120;
+	int v_40 = v_36 - v_39;
+	int v_41 = v_21 * 128;
+	v_1 = v_37;
+	v_2 = v_27;
+	v_3 = v_28;
 b3:;
-	if (!(v_1 < v_39)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
-	int v_41 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)v_1)));
+	if (!(v_1 < v_40)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
+	int v_42 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)v_1)));
 	// further.go:153
-	float v_42 = readings_1[v_41];
+	float v_43 = readings_1[v_42];
 	// further.go:154
-	float v_43 = readings_1[v_41];
+	float v_44 = readings_1[v_42];
 	// further.go:152
-	int v_44 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_37 + v_1))));
+	int v_45 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_38 + v_1))));
 	// further.go:153
-	float v_45 = readings_1[v_44];
+	float v_46 = readings_1[v_45];
 	// further.go:154
-	float v_46 = readings_1[v_44];
+	float v_47 = readings_1[v_45];
 	// further.go:152
-	int v_47 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 16)))));
+	int v_48 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 16)))));
 	// further.go:153
-	float v_48 = readings_1[v_47];
+	float v_49 = readings_1[v_48];
 	// further.go:154
-	float v_49 = readings_1[v_47];
+	float v_50 = readings_1[v_48];
 	// further.go:152
-	int v_50 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 24)))));
+	int v_51 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 24)))));
 	// further.go:153
-	float v_51 = readings_1[v_50];
+	float v_52 = readings_1[v_51];
 	// further.go:154
-	float v_52 = readings_1[v_50];
+	float v_53 = readings_1[v_51];
 	// further.go:152
-	int v_53 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 32)))));
+	int v_54 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 32)))));
 	// further.go:153
-	float v_54 = readings_1[v_53];
-	float v_55 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_2, v_42)), v_45)), v_48)), v_51)), v_54);
+	float v_55 = readings_1[v_54];
+	float v_56 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_2, v_43)), v_46)), v_49)), v_52)), v_55);
 	// further.go:154
-	float v_56 = readings_1[v_53];
-	float v_57 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_43)), v_46)), v_49)), v_52)), v_56);
+	float v_57 = readings_1[v_54];
+	float v_58 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_44)), v_47)), v_50)), v_53)), v_57);
 	// further.go:152
-	int v_58 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 40)))));
+	int v_59 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 40)))));
 	// further.go:153
-	float v_59 = readings_1[v_58];
+	float v_60 = readings_1[v_59];
 	// further.go:154
-	float v_60 = readings_1[v_58];
+	float v_61 = readings_1[v_59];
 	// further.go:152
-	int v_61 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 48)))));
+	int v_62 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 48)))));
 	// further.go:153
-	float v_62 = readings_1[v_61];
+	float v_63 = readings_1[v_62];
 	// further.go:154
-	float v_63 = readings_1[v_61];
+	float v_64 = readings_1[v_62];
 	// further.go:152
-	int v_64 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 56)))));
+	int v_65 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 56)))));
 	// further.go:153
-	float v_65 = readings_1[v_64];
+	float v_66 = readings_1[v_65];
 	// further.go:154
-	float v_66 = readings_1[v_64];
+	float v_67 = readings_1[v_65];
 	// further.go:152
-	int v_67 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 64)))));
+	int v_68 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 64)))));
 	// further.go:153
-	float v_68 = readings_1[v_67];
+	float v_69 = readings_1[v_68];
 	// further.go:154
-	float v_69 = readings_1[v_67];
+	float v_70 = readings_1[v_68];
 	// further.go:152
-	int v_70 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 72)))));
+	int v_71 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 72)))));
 	// further.go:153
-	float v_71 = readings_1[v_70];
-	float v_72 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_55, v_59)), v_62)), v_65)), v_68)), v_71);
+	float v_72 = readings_1[v_71];
+	float v_73 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_56, v_60)), v_63)), v_66)), v_69)), v_72);
 	// further.go:154
-	float v_73 = readings_1[v_70];
-	float v_74 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_57, v_60)), v_63)), v_66)), v_69)), v_73);
+	float v_74 = readings_1[v_71];
+	float v_75 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_58, v_61)), v_64)), v_67)), v_70)), v_74);
 	// further.go:152
-	int v_75 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 80)))));
+	int v_76 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 80)))));
 	// further.go:153
-	float v_76 = readings_1[v_75];
+	float v_77 = readings_1[v_76];
 	// further.go:154
-	float v_77 = readings_1[v_75];
+	float v_78 = readings_1[v_76];
 	// further.go:152
-	int v_78 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 88)))));
+	int v_79 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 88)))));
 	// further.go:153
-	float v_79 = readings_1[v_78];
+	float v_80 = readings_1[v_79];
 	// further.go:154
-	float v_80 = readings_1[v_78];
+	float v_81 = readings_1[v_79];
 	// further.go:152
-	int v_81 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 96)))));
+	int v_82 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 96)))));
 	// further.go:153
-	float v_82 = readings_1[v_81];
+	float v_83 = readings_1[v_82];
 	// further.go:154
-	float v_83 = readings_1[v_81];
+	float v_84 = readings_1[v_82];
 	// further.go:152
-	int v_84 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 104)))));
+	int v_85 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 104)))));
 	// further.go:153
-	float v_85 = readings_1[v_84];
+	float v_86 = readings_1[v_85];
 	// further.go:154
-	float v_86 = readings_1[v_84];
+	float v_87 = readings_1[v_85];
 	// further.go:152
-	int v_87 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_1 + (v_21 * 112)))));
+	int v_88 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 112)))));
 	// further.go:153
-	float v_88 = readings_1[v_87];
-	float v_89 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_72, v_76)), v_79)), v_82)), v_85)), v_88);
+	float v_89 = readings_1[v_88];
+	float v_90 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_73, v_77)), v_80)), v_83)), v_86)), v_89);
 	// further.go:154
-	float v_90 = readings_1[v_87];
-	float v_91 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_74, v_77)), v_80)), v_83)), v_86)), v_90);
+	float v_91 = readings_1[v_88];
+	float v_92 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_75, v_78)), v_81)), v_84)), v_87)), v_91);
 	// further.go:152
-	int v_92 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)(v_38 + v_1))));
+	int v_93 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_39 + v_1))));
 	// further.go:153
-	float v_93 = readings_1[v_92];
-	float v_94 = go_min_float(v_89, v_93);
+	float v_94 = readings_1[v_93];
+	float v_95 = go_min_float(v_90, v_94);
 	// further.go:154
-	float v_95 = readings_1[v_92];
-	float v_96 = go_max_float(v_91, v_95);
+	float v_96 = readings_1[v_93];
+	float v_97 = go_max_float(v_92, v_96);
 	// further.go:152
-	int v_97 = v_40 + v_1;
-	v_1 = v_97;
-	v_2 = v_94;
-	v_3 = v_96;
+	int v_98 = v_41 + v_1;
+	v_1 = v_98;
+	v_2 = v_95;
+	v_3 = v_97;
 	goto b3;
 b5:;
-	if (!(v_4 < v_35)) goto b7;
-	int v_98 = (int)((uint)v_28 + (uint)((int)((uint)v_25 * (uint)v_4)));
+	if (!(v_4 < v_36)) goto b7;
+	int v_99 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)v_4)));
 	// further.go:153
-	float v_99 = readings_1[v_98];
-	float v_100 = go_min_float(v_5, v_99);
+	float v_100 = readings_1[v_99];
+	float v_101 = go_min_float(v_5, v_100);
 	// further.go:154
-	float v_101 = readings_1[v_98];
-	float v_102 = go_max_float(v_6, v_101);
+	float v_102 = readings_1[v_99];
+	float v_103 = go_max_float(v_6, v_102);
 	// further.go:152
-	int v_103 = v_37 + v_4;
-	v_4 = v_103;
-	v_5 = v_100;
-	v_6 = v_102;
+	int v_104 = v_38 + v_4;
+	v_4 = v_104;
+	v_5 = v_101;
+	v_6 = v_103;
 	goto b5;
 b7:;
-	int v_104 = v_34 ? 0 : v_21;
+	int v_105 = v_35 ? 0 : v_21;
 	v_7 = v_14;
 	v_8 = v_5;
 	v_9 = v_6;
 b8:;
-	if (!(v_7 < v_104)) goto b10;
-	int v_105 = (v_15 + ((v_7 + (group_x - v_22)) * 32)) * 2;
-	float v_106 = *(partials_1 + (long)v_105 * 2);
-	float v_107 = *(partials_1 + (long)v_105 * 2 + 2);
-	float v_108 = go_min_float(v_8, v_106);
-	float v_109 = go_max_float(v_9, v_107);
-	int v_110 = v_7 + 8;
-	v_7 = v_110;
-	v_8 = v_108;
-	v_9 = v_109;
+	if (!(v_7 < v_105)) goto b10;
+	int v_106 = v_21 * ((int)(((uint)(v_17 + 31)) / 32U));
+	int v_107 = (group_x + (((group_z * v_25) + group_y) * v_106)) - v_22;
+	int v_108 = (v_15 + ((v_7 + v_107) * 32)) * 2;
+	float v_109 = *(partials_1 + (long)v_108 * 2);
+	float v_110 = *(partials_1 + (long)v_108 * 2 + 2);
+	float v_111 = go_min_float(v_8, v_109);
+	float v_112 = go_max_float(v_9, v_110);
+	int v_113 = v_7 + 8;
+	v_7 = v_113;
+	v_8 = v_111;
+	v_9 = v_112;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_8;
@@ -8935,49 +9590,51 @@ b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_111 = local_x + 256;
-	v_10 = v_111;
+	int v_114 = local_x + 256;
+	v_10 = v_114;
 	v_11 = v_8;
 	v_12 = v_9;
 b12:;
 	if (!(v_10 < 256)) goto b14;
-	float v_112 = parts_1[v_10];
-	float v_113 = parts_2[v_10];
-	float v_114 = go_min_float(v_11, v_112);
-	float v_115 = go_max_float(v_12, v_113);
-	int v_116 = v_10 + 256;
-	v_10 = v_116;
-	v_11 = v_114;
-	v_12 = v_115;
+	float v_115 = parts_1[v_10];
+	float v_116 = parts_2[v_10];
+	float v_117 = go_min_float(v_11, v_115);
+	float v_118 = go_max_float(v_12, v_116);
+	int v_119 = v_10 + 256;
+	v_10 = v_119;
+	v_11 = v_117;
+	v_12 = v_118;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_11;
 	totals_2[local_x] = v_12;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_117 = totals_1[v_15];
-	float v_118 = totals_2[v_15];
+	float v_120 = totals_1[v_15];
+	float v_121 = totals_2[v_15];
 	v_13 = 1;
-	r_1 = v_117;
-	r_2 = v_118;
+	r_1 = v_120;
+	r_2 = v_121;
 b16:;
 	if (!(v_13 < 8)) goto b18;
-	int v_119 = v_15 + (v_13 * 32);
-	float v_120 = totals_1[v_119];
-	float v_121 = totals_2[v_119];
-	float v_122 = go_min_float(r_1, v_120);
-	float v_123 = go_max_float(r_2, v_121);
-	int v_124 = v_13 + 1;
-	v_13 = v_124;
-	r_1 = v_122;
-	r_2 = v_123;
+	int v_122 = v_15 + (v_13 * 32);
+	float v_123 = totals_1[v_122];
+	float v_124 = totals_2[v_122];
+	float v_125 = go_min_float(r_1, v_123);
+	float v_126 = go_max_float(r_2, v_124);
+	int v_127 = v_13 + 1;
+	v_13 = v_127;
+	r_1 = v_125;
+	r_2 = v_126;
 	goto b16;
 b18:;
-	if (!v_33) goto b22;
+	if (!v_34) goto b22;
 	if (!v_20) goto b21;
-	int v_125 = (v_15 + (group_x * 32)) * 2;
-	*(partials_1 + (long)v_125 * 2) = r_1;
-	*(partials_1 + (long)v_125 * 2 + 2) = r_2;
+	int v_128 = v_21 * ((int)(((uint)(v_17 + 31)) / 32U));
+	int v_129 = (group_x + ((group_y + (group_z * v_25)) * v_128)) * 32;
+	int v_130 = (v_15 + v_129) * 2;
+	*(partials_1 + (long)v_130 * 2) = r_1;
+	*(partials_1 + (long)v_130 * 2 + 2) = r_2;
 b21:;
 	goto b27;
 b22:;
@@ -9108,7 +9765,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_placeMesh 46495350 name=placeMesh module=github.com/gokernel/gokernel
+//gokernel:kernel k_placeMesh dd64af23 name=placeMesh module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=world
 //		link path=1 to=model
@@ -9142,6 +9799,36 @@ done:;
 //	step %7 = sub len(world) %6
 //	step %8 = sub %7 1
 //	step %9 = min %8 %6
+//	step %10 = fit grid.x [-2147483648,2147483647]
+//	step %11 = meet %10 [-2147483648,2147483647]
+//	step %12 = sub %11 128
+//	variant packed entry=k_placeMesh_packed disjoint only=gpu threads=256 worth=%12 team=128 tile=128,1,1 dims=x per=1,1,1 local=9216
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(world) size=8
+//		param value of=len(model) size=8
+//		param buffer of=model
+//		param offset of=model size=8
+//		param value of=p.rotation size=4
+//		param value of=p.rotation#2 size=4
+//		param value of=p.rotation#3 size=4
+//		param value of=p.rotation#4 size=4
+//		param value of=p.rotation#5 size=4
+//		param value of=p.rotation#6 size=4
+//		param value of=p.rotation#7 size=4
+//		param value of=p.rotation#8 size=4
+//		param value of=p.rotation#9 size=4
+//		param value of=p.offset.x size=4
+//		param value of=p.offset.y size=4
+//		param value of=p.offset.z size=4
+//		param buffer of=world
+//		param offset of=world size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=world count=grid.x
 //	variant fused entry=k_placeMesh_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=model
 //		param offset of=model size=8
@@ -9218,6 +9905,125 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=world count=grid.x
+
+//gokernel:code k_placeMesh_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of placeMesh.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_placeMesh_packed(
+	long size_x,
+	int origin_x,
+	long len_world_1,
+	long len_model_1,
+	global const uchar* restrict model_1buffer,
+	ulong model_1offset,
+	float p_rotation_1,
+	float p_rotation_2,
+	float p_rotation_3,
+	float p_rotation_4,
+	float p_rotation_5,
+	float p_rotation_6,
+	float p_rotation_7,
+	float p_rotation_8,
+	float p_rotation_9,
+	float p_offset_x_1,
+	float p_offset_y_1,
+	float p_offset_z_1,
+	global uchar* world_1buffer,
+	ulong world_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* model_1 = (global const float*)(model_1buffer + model_1offset);
+	global float* world_1 = (global float*)(world_1buffer + world_1offset);
+	local float records_1[1152] __attribute__((aligned(16)));
+	local float records_2[1152] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = (long)((ulong)((long)v_4) * (ulong)32L);
+	long v_7 = (long)((min((int)(v_3 - v_4), (int)128)) * 32);
+	long v_8 = max((long)(min((long)v_7, (long)((long)((ulong)((long)((ulong)len_world_1 * (ulong)32L)) - (ulong)v_6)))), (long)0L);
+	uint v_9 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_model_1 * (ulong)32L)) - (ulong)v_6)), (long)v_7)), (long)0L));
+	int v_10 = (int)(v_9 / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_10)) goto b3;
+	float v_11 = *(model_1 + (long)v_4 * 8 + v_1);
+	int v_12 = v_1 + 128;
+	int v_13 = (v_12 < v_10) ? v_12 : v_1;
+	float v_14 = *(model_1 + (long)v_4 * 8 + v_13);
+	int v_15 = v_1 + 256;
+	int v_16 = (v_15 < v_10) ? v_15 : v_1;
+	float v_17 = *(model_1 + (long)v_4 * 8 + v_16);
+	int v_18 = v_1 + 384;
+	int v_19 = (v_18 < v_10) ? v_18 : v_1;
+	float v_20 = *(model_1 + (long)v_4 * 8 + v_19);
+	int v_21 = v_1 + 512;
+	int v_22 = (v_21 < v_10) ? v_21 : v_1;
+	float v_23 = *(model_1 + (long)v_4 * 8 + v_22);
+	int v_24 = v_1 + 640;
+	int v_25 = (v_24 < v_10) ? v_24 : v_1;
+	float v_26 = *(model_1 + (long)v_4 * 8 + v_25);
+	int v_27 = v_1 + 768;
+	int v_28 = (v_27 < v_10) ? v_27 : v_1;
+	float v_29 = *(model_1 + (long)v_4 * 8 + v_28);
+	int v_30 = v_1 + 896;
+	int v_31 = (v_30 < v_10) ? v_30 : v_1;
+	float v_32 = *(model_1 + (long)v_4 * 8 + v_31);
+	*(records_1 + (v_1 + ((int)(((uint)v_1) / 8U)))) = v_11;
+	*(records_1 + (v_13 + ((int)(((uint)v_13) / 8U)))) = v_14;
+	*(records_1 + (v_16 + ((int)(((uint)v_16) / 8U)))) = v_17;
+	*(records_1 + (v_19 + ((int)(((uint)v_19) / 8U)))) = v_20;
+	*(records_1 + (v_22 + ((int)(((uint)v_22) / 8U)))) = v_23;
+	*(records_1 + (v_25 + ((int)(((uint)v_25) / 8U)))) = v_26;
+	*(records_1 + (v_28 + ((int)(((uint)v_28) / 8U)))) = v_29;
+	*(records_1 + (v_31 + ((int)(((uint)v_31) / 8U)))) = v_32;
+	int v_33 = v_1 + 1024;
+	v_1 = v_33;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b5;
+	// further.go:178
+	float v_34 = *(records_1 + (long)local_x * 9);
+	float v_35 = *(records_1 + (long)local_x * 9 + 1);
+	float v_36 = *(records_1 + (long)local_x * 9 + 2);
+	// tuned.go:119
+	float v_37 = ((p_rotation_1 * v_34) + (p_rotation_2 * v_35)) + (p_rotation_3 * v_36);
+	float v_38 = ((p_rotation_4 * v_34) + (p_rotation_5 * v_35)) + (p_rotation_6 * v_36);
+	float v_39 = ((p_rotation_7 * v_34) + (p_rotation_8 * v_35)) + (p_rotation_9 * v_36);
+	// further.go:178
+	float v_40 = *(records_1 + (long)local_x * 9 + 3);
+	float v_41 = *(records_1 + (long)local_x * 9 + 4);
+	float v_42 = *(records_1 + (long)local_x * 9 + 5);
+	float v_43 = *(records_1 + (long)local_x * 9 + 6);
+	float v_44 = *(records_1 + (long)local_x * 9 + 7);
+	*(records_2 + (long)local_x * 9) = v_37 + p_offset_x_1;
+	*(records_2 + (long)local_x * 9 + 1) = v_38 + p_offset_y_1;
+	*(records_2 + (long)local_x * 9 + 2) = v_39 + p_offset_z_1;
+	*(records_2 + (long)local_x * 9 + 3) = ((p_rotation_1 * v_40) + (p_rotation_2 * v_41)) + (p_rotation_3 * v_42);
+	*(records_2 + (long)local_x * 9 + 4) = ((p_rotation_4 * v_40) + (p_rotation_5 * v_41)) + (p_rotation_6 * v_42);
+	*(records_2 + (long)local_x * 9 + 5) = ((p_rotation_7 * v_40) + (p_rotation_8 * v_41)) + (p_rotation_9 * v_42);
+	*(records_2 + (long)local_x * 9 + 6) = v_43;
+	*(records_2 + (long)local_x * 9 + 7) = v_44;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_45 = (int)(((uint)v_8) / 4U);
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_45)) goto b8;
+	float v_46 = *(records_2 + (v_2 + ((int)(((uint)v_2) / 8U))));
+	*(world_1 + (long)v_4 * 8 + v_2) = v_46;
+	int v_47 = v_2 + 128;
+	v_2 = v_47;
+	goto b6;
+b8:;
+}
 
 //gokernel:code k_placeMesh_fused go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
@@ -10296,7 +11102,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_matVec bdf72d3a name=matVec module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_matVec 47336a6c name=matVec module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=weights
@@ -10340,18 +11146,21 @@ done:;
 //	step %23 = max %22 0
 //	step %24 = sub %23 128
 //	step %25 = sub %23 16
-//	variant split entry=k_matVec_split disjoint only=gpu worth=%24 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%23 reach=8192 passes=2 partials=8 dims=x per=1,1
-//+,1 local=2048
+//	variant split entry=k_matVec_split disjoint only=gpu worth=%24 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%23 reach=8192 passes=2 partials=8 dims=xyz per=1
+//+,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=len(in) size=8
 //		param buffer of=in
 //		param offset of=in size=8
 //		param buffer of=weights
 //		param offset of=weights size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param buffer of=out
 //		param offset of=out size=8
@@ -10468,11 +11277,14 @@ kernel void k_matVec_split(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long len_in_1,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	global uchar* out_1buffer,
 	ulong out_1offset)
@@ -10481,6 +11293,8 @@ kernel void k_matVec_split(
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* in_1 = (global const float*)(in_1buffer + in_1offset);
 	global const float* weights_1 = (global const float*)(weights_1buffer + weights_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global float* partials_1 = (global float*)(partials);
 	global float* out_1 = (global float*)(out_1buffer + out_1offset);
 	local float parts_1[256] __attribute__((aligned(16)));
@@ -10511,123 +11325,126 @@ kernel void k_matVec_split(
 	int v_23 = group_x & (v_22 + (-1));
 	bool v_24 = pass == 1;
 	bool v_25 = (v_20 & v_21) & (v_24 & (v_23 == 0));
+	int v_26 = (int)size_y;
 	// tuned.go:27
-	int v_26 = (int)len_in_1;
-	int v_27 = (int)(max((long)((long)v_26), (long)0L));
-	float v_28 = (v_21 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_29 = v_22 == 1;
-	bool v_30 = pass == 0;
+	int v_27 = (int)len_in_1;
+	int v_28 = (int)(max((long)((long)v_27), (long)0L));
+	float v_29 = (v_21 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_30 = v_22 == 1;
+	bool v_31 = pass == 0;
 	if (!((pass < 0) | (v_24 & (v_23 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_31 = v_29 | v_30;
-	int v_32 = (v_20 & v_31) ? v_27 : 0;
-	int v_33 = v_15 + (v_14 * v_23);
-	int v_34 = v_14 * v_22;
-	int v_35 = v_32 & (-4);
-	int v_36 = v_34 * 4;
-	int v_37 = v_33 * 4;
-	int v_38 = v_34 * 8;
-	v_1 = v_37;
-	v_2 = v_28;
+	bool v_32 = v_30 | v_31;
+	int v_33 = (v_20 & v_32) ? v_28 : 0;
+	int v_34 = v_15 + (v_14 * v_23);
+	int v_35 = v_14 * v_22;
+	int v_36 = v_33 & (-4);
+	int v_37 = v_35 * 4;
+	int v_38 = v_34 * 4;
+	int v_39 = v_35 * 8;
+	v_1 = v_38;
+	v_2 = v_29;
 b3:;
-	if (!(v_1 < v_35)) goto b7;
+	if (!(v_1 < v_36)) goto b7;
 	// tuned.go:29
-	float4 v_39 = go_load_float4(in_1 + v_1, 4);
+	float4 v_40 = go_load_float4(in_1 + v_1, 4);
 	// tuned.go:30
-	int v_40 = v_26 * v_19;
-	float4 v_41 = go_load_float4(weights_1 + (v_1 + v_40), 4);
-	int v_42 = v_36 + v_1;
-	int v_43 = min((int)v_42, (int)(v_35 + (-4)));
-	int v_44 = v_35 - v_42;
+	int v_41 = v_27 * v_19;
+	float4 v_42 = go_load_float4(weights_1 + (v_1 + v_41), 4);
+	int v_43 = v_37 + v_1;
+	int v_44 = min((int)v_43, (int)(v_36 + (-4)));
+	int v_45 = v_36 - v_43;
 	// tuned.go:29
-	float4 v_45 = go_load_float4(in_1 + v_43, v_44);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
+	float4 v_46 = go_load_float4(in_1 + v_44, v_45);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
 	// tuned.go:30
-	float4 v_50 = go_load_float4(weights_1 + (v_40 + v_43), v_44);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	float v_55 = ((v_2 + (v_41.s0 * v_39.s0)) + (v_41.s1 * v_39.s1)) + (v_41.s2 * v_39.s2);
-	float v_56 = v_55 + (v_41.s3 * v_39.s3);
-	if (!(v_42 < v_35)) { v_3 = v_56; goto b6; }
-	float v_57 = (((v_56 + (v_51 * v_46)) + (v_52 * v_47)) + (v_53 * v_48)) + (v_54 * v_49);
-	v_3 = v_57;
+	float4 v_51 = go_load_float4(weights_1 + (v_41 + v_44), v_45);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	float v_56 = ((v_2 + (v_42.s0 * v_40.s0)) + (v_42.s1 * v_40.s1)) + (v_42.s2 * v_40.s2);
+	float v_57 = v_56 + (v_42.s3 * v_40.s3);
+	if (!(v_43 < v_36)) { v_3 = v_57; goto b6; }
+	float v_58 = (((v_57 + (v_52 * v_47)) + (v_53 * v_48)) + (v_54 * v_49)) + (v_55 * v_50);
+	v_3 = v_58;
 b6:;
-	int v_58 = v_38 + v_1;
-	v_1 = v_58;
+	int v_59 = v_39 + v_1;
+	v_1 = v_59;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_59 = v_33 + v_35;
-	v_4 = v_59;
+	int v_60 = v_34 + v_36;
+	v_4 = v_60;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_32)) goto b10;
+	if (!(v_4 < v_33)) goto b10;
 	// tuned.go:29
-	float v_60 = in_1[v_4];
+	float v_61 = in_1[v_4];
 	// tuned.go:30
-	float v_61 = *(weights_1 + (v_4 + (v_26 * v_19)));
-	float v_62 = v_5 + (v_61 * v_60);
-	int v_63 = v_34 + v_4;
-	v_4 = v_63;
-	v_5 = v_62;
+	float v_62 = *(weights_1 + (v_4 + (v_27 * v_19)));
+	float v_63 = v_5 + (v_62 * v_61);
+	int v_64 = v_35 + v_4;
+	v_4 = v_64;
+	v_5 = v_63;
 	goto b8;
 b10:;
-	int v_64 = v_31 ? 0 : v_22;
+	int v_65 = v_32 ? 0 : v_22;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_64)) goto b13;
-	float v_65 = *(partials_1 + (long)(v_13 + (v_6 + (group_x - v_23))) * 2);
-	float v_66 = v_7 + v_65;
-	int v_67 = v_14 + v_6;
-	v_6 = v_67;
-	v_7 = v_66;
+	if (!(v_6 < v_65)) goto b13;
+	int v_66 = (group_x + (((group_z * v_26) + group_y) * (v_18 * v_22))) - v_23;
+	float v_67 = *(partials_1 + (long)(v_13 + (v_6 + v_66)) * 2);
+	float v_68 = v_7 + v_67;
+	int v_69 = v_14 + v_6;
+	v_6 = v_69;
+	v_7 = v_68;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_68 = v_12 * 8;
-	if (!(local_x < v_68)) goto b18;
-	int v_69 = local_x + v_68;
-	v_8 = v_69;
+	int v_70 = v_12 * 8;
+	if (!(local_x < v_70)) goto b18;
+	int v_71 = local_x + v_70;
+	v_8 = v_71;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	float v_70 = parts_1[v_8];
-	float v_71 = v_9 + v_70;
-	int v_72 = v_68 + v_8;
-	v_8 = v_72;
-	v_9 = v_71;
+	float v_72 = parts_1[v_8];
+	float v_73 = v_9 + v_72;
+	int v_74 = v_70 + v_8;
+	v_8 = v_74;
+	v_9 = v_73;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_73 = totals_1[v_16];
+	float v_75 = totals_1[v_16];
 	v_10 = 1;
-	total_1 = v_73;
+	total_1 = v_75;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	float v_74 = *(totals_1 + (v_16 + v_10));
-	float v_75 = total_1 + v_74;
-	int v_76 = v_10 + 1;
-	v_10 = v_76;
-	total_1 = v_75;
+	float v_76 = *(totals_1 + (v_16 + v_10));
+	float v_77 = total_1 + v_76;
+	int v_78 = v_10 + 1;
+	v_10 = v_78;
+	total_1 = v_77;
 	goto b19;
 b21:;
 	// tuned.go:27
-	if (!v_30) goto b25;
+	if (!v_31) goto b25;
 	if (!v_21) goto b24;
 	// tuned.go:30
-	*(partials_1 + (long)(v_13 + group_x) * 2) = total_1;
+	int v_79 = v_13 + (group_x + ((group_y + (group_z * v_26)) * (v_18 * v_22)));
+	*(partials_1 + (long)v_79 * 2) = total_1;
 b24:;
 	goto b28;
 b25:;
@@ -12407,7 +13224,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_layerNorm b354da59 name=layerNorm module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_layerNorm 3032307d name=layerNorm module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -12505,15 +13322,18 @@ done:;
 //	step %76 = sub %60 16
 //	step %77 = sub %73 16
 //	variant split entry=k_layerNorm_split disjoint only=gpu worth=%74 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48,%60,%73 reach=4096 passes=4 partials=16 di
-//+ms=x per=1,1,1 local=2048
+//+ms=xyz per=1,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
+//		param value of=grid.y size=8
 //		param value of=len(weights) size=8
 //		param value of=pass size=4
 //		param buffer of=in
 //		param offset of=in size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param launch size=4
 //		param buffer of=weights
@@ -12638,10 +13458,13 @@ kernel void k_layerNorm_split(
 	int origin_x,
 	int parts,
 	long size_x,
+	long size_y,
 	long len_weights_1,
 	int pass,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	uint launch,
 	global const uchar* restrict weights_1buffer,
@@ -12652,6 +13475,8 @@ kernel void k_layerNorm_split(
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* in_1 = (global const float*)(in_1buffer + in_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global float* partials_1 = (global float*)(partials);
 	global const float* weights_1 = (global const float*)(weights_1buffer + weights_1offset);
 	global float* out_1 = (global float*)(out_1buffer + out_1offset);
@@ -12693,293 +13518,298 @@ kernel void k_layerNorm_split(
 	bool v_32 = v_27 == 0;
 	int v_33 = (int)((uint)1 << parts);
 	int v_34 = group_x & (v_33 + (-1));
+	int v_35 = (int)size_y;
 	// tuned.go:57
-	int v_35 = (int)len_weights_1;
+	int v_36 = (int)len_weights_1;
 	// tuned.go:63
-	float v_36 = (float)len_weights_1;
+	float v_37 = (float)len_weights_1;
 	// tuned.go:57
-	int v_37 = v_35 * (min((int)v_29, (int)(v_30 + (-1))));
+	int v_38 = v_36 * (min((int)v_29, (int)(v_30 + (-1))));
 	// tuned.go:56
-	int v_38 = (int)(max((long)((long)v_35), (long)0L));
-	float v_39 = (v_32 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_40 = v_33 == 1;
-	bool v_41 = pass == 0;
-	bool v_42 = (pass == 3) & (v_34 != 0);
-	if (!((pass < 0) | v_42)) goto b2;
+	int v_39 = (int)(max((long)((long)v_36), (long)0L));
+	float v_40 = (v_32 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_41 = v_33 == 1;
+	bool v_42 = pass == 0;
+	bool v_43 = (pass == 3) & (v_34 != 0);
+	if (!((pass < 0) | v_43)) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_43 = v_40 | v_41;
-	int v_44 = (v_31 & v_43) ? v_38 : 0;
-	int v_45 = v_27 + (v_26 * v_34);
-	int v_46 = v_26 * v_33;
-	int v_47 = v_44 & (-4);
-	int v_48 = v_46 * 4;
-	int v_49 = v_45 * 4;
-	int v_50 = v_46 * 8;
-	v_1 = v_49;
-	v_2 = v_39;
+	bool v_44 = v_41 | v_42;
+	int v_45 = (v_31 & v_44) ? v_39 : 0;
+	int v_46 = v_27 + (v_26 * v_34);
+	int v_47 = v_26 * v_33;
+	int v_48 = v_45 & (-4);
+	int v_49 = v_47 * 4;
+	int v_50 = v_46 * 4;
+	int v_51 = v_47 * 8;
+	v_1 = v_50;
+	v_2 = v_40;
 b3:;
-	if (!(v_1 < v_47)) goto b7;
+	if (!(v_1 < v_48)) goto b7;
 	// tuned.go:60
-	float4 v_51 = go_load_float4(in_1 + v_37 + v_1, 4);
-	int v_52 = v_48 + v_1;
-	float4 v_53 = go_load_float4(in_1 + v_37 + (min((int)v_52, (int)(v_47 + (-4)))), v_47 - v_52);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
+	float4 v_52 = go_load_float4(in_1 + v_38 + v_1, 4);
+	int v_53 = v_49 + v_1;
+	float4 v_54 = go_load_float4(in_1 + v_38 + (min((int)v_53, (int)(v_48 + (-4)))), v_48 - v_53);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
 	// tuned.go:61
-	float v_58 = (((v_2 + v_51.s0) + v_51.s1) + v_51.s2) + v_51.s3;
-	if (!(v_52 < v_47)) { v_3 = v_58; goto b6; }
-	float v_59 = (((v_58 + v_54) + v_55) + v_56) + v_57;
-	v_3 = v_59;
+	float v_59 = (((v_2 + v_52.s0) + v_52.s1) + v_52.s2) + v_52.s3;
+	if (!(v_53 < v_48)) { v_3 = v_59; goto b6; }
+	float v_60 = (((v_59 + v_55) + v_56) + v_57) + v_58;
+	v_3 = v_60;
 b6:;
-	int v_60 = v_50 + v_1;
-	v_1 = v_60;
+	int v_61 = v_51 + v_1;
+	v_1 = v_61;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_61 = v_45 + v_47;
-	v_4 = v_61;
+	int v_62 = v_46 + v_48;
+	v_4 = v_62;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_44)) goto b10;
+	if (!(v_4 < v_45)) goto b10;
 	// tuned.go:60
-	float v_62 = *(in_1 + v_37 + v_4);
+	float v_63 = *(in_1 + v_38 + v_4);
 	// tuned.go:61
-	float v_63 = v_5 + v_62;
-	int v_64 = v_46 + v_4;
-	v_4 = v_64;
-	v_5 = v_63;
+	float v_64 = v_5 + v_63;
+	int v_65 = v_47 + v_4;
+	v_4 = v_65;
+	v_5 = v_64;
 	goto b8;
 b10:;
-	int v_65 = v_43 ? 0 : v_33;
+	int v_66 = v_44 ? 0 : v_33;
 	v_6 = v_27;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_65)) goto b13;
-	float v_66 = *(partials_1 + (long)((v_25 + (v_6 + (group_x - v_34))) * 2) * 2);
-	float v_67 = v_7 + v_66;
-	int v_68 = v_26 + v_6;
-	v_6 = v_68;
-	v_7 = v_67;
+	if (!(v_6 < v_66)) goto b13;
+	int v_67 = (group_x + (((group_z * v_35) + group_y) * (v_30 * v_33))) - v_34;
+	float v_68 = *(partials_1 + (long)((v_25 + (v_6 + v_67)) * 2) * 2);
+	float v_69 = v_7 + v_68;
+	int v_70 = v_26 + v_6;
+	v_6 = v_70;
+	v_7 = v_69;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_69 = v_24 * 8;
-	bool v_70 = local_x < v_69;
-	if (!v_70) goto b18;
-	int v_71 = local_x + v_69;
-	v_8 = v_71;
+	int v_71 = v_24 * 8;
+	bool v_72 = local_x < v_71;
+	if (!v_72) goto b18;
+	int v_73 = local_x + v_71;
+	v_8 = v_73;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	float v_72 = parts_1[v_8];
-	float v_73 = v_9 + v_72;
-	int v_74 = v_69 + v_8;
-	v_8 = v_74;
-	v_9 = v_73;
+	float v_74 = parts_1[v_8];
+	float v_75 = v_9 + v_74;
+	int v_76 = v_71 + v_8;
+	v_8 = v_76;
+	v_9 = v_75;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_75 = totals_1[v_28];
+	float v_77 = totals_1[v_28];
 	v_10 = 1;
-	total_1 = v_75;
+	total_1 = v_77;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	float v_76 = *(totals_1 + (v_28 + v_10));
-	float v_77 = total_1 + v_76;
-	int v_78 = v_10 + 1;
-	v_10 = v_78;
-	total_1 = v_77;
+	float v_78 = *(totals_1 + (v_28 + v_10));
+	float v_79 = total_1 + v_78;
+	int v_80 = v_10 + 1;
+	v_10 = v_80;
+	total_1 = v_79;
 	goto b19;
 b21:;
 	// tuned.go:56
-	if (!v_41) goto b26;
+	if (!v_42) goto b26;
 	go_rejoin;
 	if (!v_32) goto b24;
 	// tuned.go:61
-	*(partials_1 + (long)((v_25 + group_x) * 2) * 2) = total_1;
+	int v_81 = v_25 + (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33)));
+	*(partials_1 + (long)(v_81 * 2) * 2) = total_1;
 b24:;
 	go_rejoin;
 	goto done;
 b26:;
 	go_rejoin;
 	// tuned.go:63
-	float v_79 = total_1 / v_36;
-	float v_80 = (v_32 & (1 < pass)) ? 0.0f : (-0.0f);
-	bool v_81 = pass == 1;
-	if (!(v_42 | (pass < 1))) goto b29;
+	float v_82 = total_1 / v_37;
+	float v_83 = (v_32 & (1 < pass)) ? 0.0f : (-0.0f);
+	bool v_84 = pass == 1;
+	if (!(v_43 | (pass < 1))) goto b29;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b29:;
 	go_rejoin;
-	bool v_82 = v_40 | v_81;
-	int v_83 = (v_31 & v_82) ? v_38 : 0;
-	int v_84 = v_83 & (-4);
-	v_11 = v_49;
-	v_12 = v_80;
+	bool v_85 = v_41 | v_84;
+	int v_86 = (v_31 & v_85) ? v_39 : 0;
+	int v_87 = v_86 & (-4);
+	v_11 = v_50;
+	v_12 = v_83;
 b30:;
-	if (!(v_11 < v_84)) goto b34;
+	if (!(v_11 < v_87)) goto b34;
 	// tuned.go:65
-	float4 v_85 = go_load_float4(in_1 + v_37 + v_11, 4);
-	int v_86 = v_48 + v_11;
-	float4 v_87 = go_load_float4(in_1 + v_37 + (min((int)v_86, (int)(v_84 + (-4)))), v_84 - v_86);
-	float v_88 = v_87.s0;
-	float v_89 = v_87.s1;
-	float v_90 = v_87.s2;
-	float v_91 = v_87.s3;
+	float4 v_88 = go_load_float4(in_1 + v_38 + v_11, 4);
+	int v_89 = v_49 + v_11;
+	float4 v_90 = go_load_float4(in_1 + v_38 + (min((int)v_89, (int)(v_87 + (-4)))), v_87 - v_89);
+	float v_91 = v_90.s0;
+	float v_92 = v_90.s1;
+	float v_93 = v_90.s2;
+	float v_94 = v_90.s3;
 	// tuned.go:66
-	float v_92 = v_85.s0 - v_79;
-	float v_93 = v_85.s1 - v_79;
-	float v_94 = v_85.s2 - v_79;
-	float v_95 = v_85.s3 - v_79;
+	float v_95 = v_88.s0 - v_82;
+	float v_96 = v_88.s1 - v_82;
+	float v_97 = v_88.s2 - v_82;
+	float v_98 = v_88.s3 - v_82;
 	// tuned.go:67
-	float v_96 = (((v_12 + (v_92 * v_92)) + (v_93 * v_93)) + (v_94 * v_94)) + (v_95 * v_95);
-	if (!(v_86 < v_84)) { v_13 = v_96; goto b33; }
+	float v_99 = (((v_12 + (v_95 * v_95)) + (v_96 * v_96)) + (v_97 * v_97)) + (v_98 * v_98);
+	if (!(v_89 < v_87)) { v_13 = v_99; goto b33; }
 	// tuned.go:66
-	float v_97 = v_88 - v_79;
-	float v_98 = v_89 - v_79;
-	float v_99 = v_90 - v_79;
-	float v_100 = v_91 - v_79;
+	float v_100 = v_91 - v_82;
+	float v_101 = v_92 - v_82;
+	float v_102 = v_93 - v_82;
+	float v_103 = v_94 - v_82;
 	// tuned.go:67
-	float v_101 = (((v_96 + (v_97 * v_97)) + (v_98 * v_98)) + (v_99 * v_99)) + (v_100 * v_100);
-	v_13 = v_101;
+	float v_104 = (((v_99 + (v_100 * v_100)) + (v_101 * v_101)) + (v_102 * v_102)) + (v_103 * v_103);
+	v_13 = v_104;
 b33:;
-	int v_102 = v_50 + v_11;
-	v_11 = v_102;
+	int v_105 = v_51 + v_11;
+	v_11 = v_105;
 	v_12 = v_13;
 	goto b30;
 b34:;
-	int v_103 = v_45 + v_84;
-	v_14 = v_103;
+	int v_106 = v_46 + v_87;
+	v_14 = v_106;
 	v_15 = v_12;
 b35:;
-	if (!(v_14 < v_83)) goto b37;
+	if (!(v_14 < v_86)) goto b37;
 	// tuned.go:65
-	float v_104 = *(in_1 + v_37 + v_14);
+	float v_107 = *(in_1 + v_38 + v_14);
 	// tuned.go:66
-	float v_105 = v_104 - v_79;
+	float v_108 = v_107 - v_82;
 	// tuned.go:67
-	float v_106 = v_15 + (v_105 * v_105);
-	int v_107 = v_46 + v_14;
-	v_14 = v_107;
-	v_15 = v_106;
+	float v_109 = v_15 + (v_108 * v_108);
+	int v_110 = v_47 + v_14;
+	v_14 = v_110;
+	v_15 = v_109;
 	goto b35;
 b37:;
-	int v_108 = v_82 ? 0 : v_33;
+	int v_111 = v_85 ? 0 : v_33;
 	v_16 = v_27;
 	v_17 = v_15;
 b38:;
-	if (!(v_16 < v_108)) goto b40;
-	float v_109 = *(partials_1 + (long)((v_25 + (v_16 + (group_x - v_34))) * 2) * 2 + 2);
-	float v_110 = v_17 + v_109;
-	int v_111 = v_26 + v_16;
-	v_16 = v_111;
-	v_17 = v_110;
+	if (!(v_16 < v_111)) goto b40;
+	int v_112 = (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33))) - v_34;
+	float v_113 = *(partials_1 + (long)((v_25 + (v_16 + v_112)) * 2) * 2 + 2);
+	float v_114 = v_17 + v_113;
+	int v_115 = v_26 + v_16;
+	v_16 = v_115;
+	v_17 = v_114;
 	goto b38;
 b40:;
 	parts_1[local_x] = v_17;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// tuned.go:61
-	if (!v_70) goto b45;
+	if (!v_72) goto b45;
 	// tuned.go:67
-	int v_112 = local_x + v_69;
-	v_18 = v_112;
+	int v_116 = local_x + v_71;
+	v_18 = v_116;
 	v_19 = v_17;
 b42:;
 	if (!(v_18 < 256)) goto b44;
-	float v_113 = parts_1[v_18];
-	float v_114 = v_19 + v_113;
-	int v_115 = v_69 + v_18;
-	v_18 = v_115;
-	v_19 = v_114;
+	float v_117 = parts_1[v_18];
+	float v_118 = v_19 + v_117;
+	int v_119 = v_71 + v_18;
+	v_18 = v_119;
+	v_19 = v_118;
 	goto b42;
 b44:;
 	totals_1[local_x] = v_19;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_116 = totals_1[v_28];
+	float v_120 = totals_1[v_28];
 	v_20 = 1;
-	squares_1 = v_116;
+	squares_1 = v_120;
 b46:;
 	if (!(v_20 < 8)) goto b48;
-	float v_117 = *(totals_1 + (v_28 + v_20));
-	float v_118 = squares_1 + v_117;
-	int v_119 = v_20 + 1;
-	v_20 = v_119;
-	squares_1 = v_118;
+	float v_121 = *(totals_1 + (v_28 + v_20));
+	float v_122 = squares_1 + v_121;
+	int v_123 = v_20 + 1;
+	v_20 = v_123;
+	squares_1 = v_122;
 	goto b46;
 b48:;
 	// tuned.go:63
-	if (!v_81) goto b52;
+	if (!v_84) goto b52;
 	if (!v_32) goto b51;
 	// tuned.go:67
-	*(partials_1 + (long)((v_25 + group_x) * 2) * 2 + 2) = squares_1;
+	int v_124 = v_25 + (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33)));
+	*(partials_1 + (long)(v_124 * 2) * 2 + 2) = squares_1;
 b51:;
 	goto b65;
 b52:;
 	// tuned.go:69
-	float v_120 = (squares_1 / v_36) + (1e-05f);
-	float v_121 = (float)((sizeof(go_unknown_float(v_120)) == 4 ? native_sqrt((float)go_unknown_float(v_120)) : sqrt(go_unknown_float(v_120))));
-	bool v_122 = pass == 2;
-	if (!(v_42 | (pass < 2))) goto b54;
+	float v_125 = (squares_1 / v_37) + (1e-05f);
+	float v_126 = (float)((sizeof(go_unknown_float(v_125)) == 4 ? native_sqrt((float)go_unknown_float(v_125)) : sqrt(go_unknown_float(v_125))));
+	bool v_127 = pass == 2;
+	if (!(v_43 | (pass < 2))) goto b54;
 	goto b65;
 b54:;
-	int v_123 = (v_31 & (v_40 | v_122)) ? v_38 : 0;
-	int v_124 = v_123 & (-4);
-	v_21 = v_49;
+	int v_128 = (v_31 & (v_41 | v_127)) ? v_39 : 0;
+	int v_129 = v_128 & (-4);
+	v_21 = v_50;
 b55:;
-	if (!(v_21 < v_124)) goto b59;
+	if (!(v_21 < v_129)) goto b59;
 	// tuned.go:70
-	float4 v_125 = go_load_float4(weights_1 + v_21, 4);
+	float4 v_130 = go_load_float4(weights_1 + v_21, 4);
 	// tuned.go:71
-	float4 v_126 = go_load_float4(in_1 + v_37 + v_21, 4);
-	int v_127 = v_48 + v_21;
-	int v_128 = min((int)v_127, (int)(v_124 + (-4)));
-	int v_129 = v_124 - v_127;
+	float4 v_131 = go_load_float4(in_1 + v_38 + v_21, 4);
+	int v_132 = v_49 + v_21;
+	int v_133 = min((int)v_132, (int)(v_129 + (-4)));
+	int v_134 = v_129 - v_132;
 	// tuned.go:70
-	float4 v_130 = go_load_float4(weights_1 + v_128, v_129);
-	float v_131 = v_130.s0;
-	float v_132 = v_130.s1;
-	float v_133 = v_130.s2;
-	float v_134 = v_130.s3;
-	// tuned.go:71
-	float4 v_135 = go_load_float4(in_1 + v_37 + v_128, v_129);
+	float4 v_135 = go_load_float4(weights_1 + v_133, v_134);
 	float v_136 = v_135.s0;
 	float v_137 = v_135.s1;
 	float v_138 = v_135.s2;
 	float v_139 = v_135.s3;
-	go_store_float4(out_1 + (v_37 + v_21), 4, (float4)(((v_125.s0 * (v_126.s0 - v_79)) / v_121), ((v_125.s1 * (v_126.s1 - v_79)) / v_121), ((v_125.s2 * (v_126.s2 - v_79)) / v_121), ((v_125.s3 * (v_126.s3 - v_79)) / v_121)));
-	if (!(v_127 < v_124)) goto b58;
-	go_store_float4(out_1 + (v_37 + v_127), 4, (float4)(((v_131 * (v_136 - v_79)) / v_121), ((v_132 * (v_137 - v_79)) / v_121), ((v_133 * (v_138 - v_79)) / v_121), ((v_134 * (v_139 - v_79)) / v_121)));
+	// tuned.go:71
+	float4 v_140 = go_load_float4(in_1 + v_38 + v_133, v_134);
+	float v_141 = v_140.s0;
+	float v_142 = v_140.s1;
+	float v_143 = v_140.s2;
+	float v_144 = v_140.s3;
+	go_store_float4(out_1 + (v_38 + v_21), 4, (float4)(((v_130.s0 * (v_131.s0 - v_82)) / v_126), ((v_130.s1 * (v_131.s1 - v_82)) / v_126), ((v_130.s2 * (v_131.s2 - v_82)) / v_126), ((v_130.s3 * (v_131.s3 - v_82)) / v_126)));
+	if (!(v_132 < v_129)) goto b58;
+	go_store_float4(out_1 + (v_38 + v_132), 4, (float4)(((v_136 * (v_141 - v_82)) / v_126), ((v_137 * (v_142 - v_82)) / v_126), ((v_138 * (v_143 - v_82)) / v_126), ((v_139 * (v_144 - v_82)) / v_126)));
 b58:;
-	int v_140 = v_50 + v_21;
-	v_21 = v_140;
+	int v_145 = v_51 + v_21;
+	v_21 = v_145;
 	goto b55;
 b59:;
-	int v_141 = v_45 + v_124;
-	v_22 = v_141;
+	int v_146 = v_46 + v_129;
+	v_22 = v_146;
 b60:;
-	if (!(v_22 < v_123)) goto b62;
+	if (!(v_22 < v_128)) goto b62;
 	// tuned.go:70
-	float v_142 = weights_1[v_22];
+	float v_147 = weights_1[v_22];
 	// tuned.go:71
-	float v_143 = *(in_1 + v_37 + v_22);
-	*(out_1 + (v_37 + v_22)) = (v_142 * (v_143 - v_79)) / v_121;
-	int v_144 = v_46 + v_22;
-	v_22 = v_144;
+	float v_148 = *(in_1 + v_38 + v_22);
+	*(out_1 + (v_38 + v_22)) = (v_147 * (v_148 - v_82)) / v_126;
+	int v_149 = v_47 + v_22;
+	v_22 = v_149;
 	goto b60;
 b62:;
 	// tuned.go:69
-	if (!v_122) goto b64;
+	if (!v_127) goto b64;
 	goto b65;
 b64:;
 b65:;
@@ -15764,7 +16594,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product 39a5b970 name=product module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_product 6bc4d5aa name=product module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -15864,18 +16694,20 @@ done:;
 //		require %24 in [-2147483648,2147483647]
 //		require %37 in [0,1073741824]
 //		fill node=c count=%45
-//	variant spread entry=k_product_spread disjoint only=gpu worth=%49,%50 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xy per=1,1,1
-//+ local=2048
+//	variant spread entry=k_product_spread disjoint only=gpu worth=%49,%50 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xyz per=1,1,
+//+1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=n size=8
 //		param origin of=y size=4
 //		param buffer of=a
 //		param offset of=a size=8
 //		param buffer of=b
 //		param offset of=b size=8
+//		param origin of=z size=4
 //		param partials
 //		param buffer of=c
 //		param offset of=c size=8
@@ -16676,12 +17508,14 @@ kernel void k_product_spread(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long n_1,
 	int origin_y,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
+	int origin_z,
 	global uchar* partials,
 	global uchar* c_1buffer,
 	ulong c_1offset)
@@ -16691,6 +17525,7 @@ kernel void k_product_spread(
 	const int group_y = origin_y + (int)get_group_id(1);
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
 	global float* partials_1 = (global float*)(partials);
 	global float* c_1 = (global float*)(c_1buffer + c_1offset);
 	local float parts_1[256] __attribute__((aligned(16)));
@@ -16716,138 +17551,143 @@ kernel void k_product_spread(
 	int v_18 = group_x & (v_17 + (-1));
 	bool v_19 = pass == 1;
 	bool v_20 = (v_15 & v_16) & (v_19 & (v_18 == 0));
+	int v_21 = (int)size_y;
 	// tuned.go:85
-	int v_21 = (int)n_1;
-	int v_22 = (int)(max((long)((long)v_21), (long)0L));
-	float v_23 = (v_16 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_24 = v_17 == 1;
-	bool v_25 = pass == 0;
+	int v_22 = (int)n_1;
+	int v_23 = (int)(max((long)((long)v_22), (long)0L));
+	float v_24 = (v_16 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_25 = v_17 == 1;
+	bool v_26 = pass == 0;
 	if (!((pass < 0) | (v_19 & (v_18 != 0)))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_26 = v_24 | v_25;
-	int v_27 = (v_15 & v_26) ? v_22 : 0;
-	int v_28 = v_10 + (v_18 * 8);
-	int v_29 = v_17 * 8;
-	int v_30 = v_17 * 56;
-	int v_31 = v_27 - v_30;
-	int v_32 = v_17 * 64;
-	v_1 = v_28;
-	v_2 = v_23;
+	bool v_27 = v_25 | v_26;
+	int v_28 = (v_15 & v_27) ? v_23 : 0;
+	int v_29 = v_10 + (v_18 * 8);
+	int v_30 = v_17 * 8;
+	int v_31 = v_17 * 56;
+	int v_32 = v_28 - v_31;
+	int v_33 = v_17 * 64;
+	v_1 = v_29;
+	v_2 = v_24;
 b3:;
-	if (!(v_1 < v_31)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(v_1 < v_32)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// tuned.go:86
-	int v_33 = v_21 * group_y;
-	float v_34 = *(a_1 + (v_1 + v_33));
-	float v_35 = *(b_1 + (v_14 + (v_21 * v_1)));
+	int v_34 = v_22 * group_y;
+	float v_35 = *(a_1 + (v_1 + v_34));
+	float v_36 = *(b_1 + (v_14 + (v_22 * v_1)));
 	// tuned.go:85
-	int v_36 = v_29 + v_1;
+	int v_37 = v_30 + v_1;
 	// tuned.go:86
-	float v_37 = *(a_1 + (v_33 + v_36));
-	float v_38 = *(b_1 + (v_14 + (v_21 * v_36)));
+	float v_38 = *(a_1 + (v_34 + v_37));
+	float v_39 = *(b_1 + (v_14 + (v_22 * v_37)));
 	// tuned.go:85
-	int v_39 = v_1 + (v_17 * 16);
+	int v_40 = v_1 + (v_17 * 16);
 	// tuned.go:86
-	float v_40 = *(a_1 + (v_33 + v_39));
-	float v_41 = *(b_1 + (v_14 + (v_21 * v_39)));
+	float v_41 = *(a_1 + (v_34 + v_40));
+	float v_42 = *(b_1 + (v_14 + (v_22 * v_40)));
 	// tuned.go:85
-	int v_42 = v_1 + (v_17 * 24);
+	int v_43 = v_1 + (v_17 * 24);
 	// tuned.go:86
-	float v_43 = *(a_1 + (v_33 + v_42));
-	float v_44 = *(b_1 + (v_14 + (v_21 * v_42)));
-	float v_45 = (((v_2 + (v_34 * v_35)) + (v_37 * v_38)) + (v_40 * v_41)) + (v_43 * v_44);
+	float v_44 = *(a_1 + (v_34 + v_43));
+	float v_45 = *(b_1 + (v_14 + (v_22 * v_43)));
+	float v_46 = (((v_2 + (v_35 * v_36)) + (v_38 * v_39)) + (v_41 * v_42)) + (v_44 * v_45);
 	// tuned.go:85
-	int v_46 = v_1 + (v_17 * 32);
+	int v_47 = v_1 + (v_17 * 32);
 	// tuned.go:86
-	float v_47 = *(a_1 + (v_33 + v_46));
-	float v_48 = *(b_1 + (v_14 + (v_21 * v_46)));
+	float v_48 = *(a_1 + (v_34 + v_47));
+	float v_49 = *(b_1 + (v_14 + (v_22 * v_47)));
 	// tuned.go:85
-	int v_49 = v_1 + (v_17 * 40);
+	int v_50 = v_1 + (v_17 * 40);
 	// tuned.go:86
-	float v_50 = *(a_1 + (v_33 + v_49));
-	float v_51 = *(b_1 + (v_14 + (v_21 * v_49)));
+	float v_51 = *(a_1 + (v_34 + v_50));
+	float v_52 = *(b_1 + (v_14 + (v_22 * v_50)));
 	// tuned.go:85
-	int v_52 = v_1 + (v_17 * 48);
+	int v_53 = v_1 + (v_17 * 48);
 	// tuned.go:86
-	float v_53 = *(a_1 + (v_33 + v_52));
-	float v_54 = *(b_1 + (v_14 + (v_21 * v_52)));
+	float v_54 = *(a_1 + (v_34 + v_53));
+	float v_55 = *(b_1 + (v_14 + (v_22 * v_53)));
 	// tuned.go:85
-	int v_55 = v_30 + v_1;
+	int v_56 = v_31 + v_1;
 	// tuned.go:86
-	float v_56 = *(a_1 + (v_33 + v_55));
-	float v_57 = *(b_1 + (v_14 + (v_21 * v_55)));
-	float v_58 = (((v_45 + (v_47 * v_48)) + (v_50 * v_51)) + (v_53 * v_54)) + (v_56 * v_57);
+	float v_57 = *(a_1 + (v_34 + v_56));
+	float v_58 = *(b_1 + (v_14 + (v_22 * v_56)));
+	float v_59 = (((v_46 + (v_48 * v_49)) + (v_51 * v_52)) + (v_54 * v_55)) + (v_57 * v_58);
 	// tuned.go:85
-	int v_59 = v_32 + v_1;
-	v_1 = v_59;
-	v_2 = v_58;
+	int v_60 = v_33 + v_1;
+	v_1 = v_60;
+	v_2 = v_59;
 	goto b3;
 b5:;
-	if (!(v_3 < v_27)) goto b7;
+	if (!(v_3 < v_28)) goto b7;
 	// tuned.go:86
-	float v_60 = *(a_1 + (v_3 + (v_21 * group_y)));
-	float v_61 = *(b_1 + (v_14 + (v_21 * v_3)));
-	float v_62 = v_4 + (v_60 * v_61);
+	float v_61 = *(a_1 + (v_3 + (v_22 * group_y)));
+	float v_62 = *(b_1 + (v_14 + (v_22 * v_3)));
+	float v_63 = v_4 + (v_61 * v_62);
 	// tuned.go:85
-	int v_63 = v_29 + v_3;
-	v_3 = v_63;
-	v_4 = v_62;
+	int v_64 = v_30 + v_3;
+	v_3 = v_64;
+	v_4 = v_63;
 	goto b5;
 b7:;
-	int v_64 = v_26 ? 0 : v_17;
+	int v_65 = v_27 ? 0 : v_17;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_64)) goto b10;
-	float v_65 = *(partials_1 + (long)(v_11 + ((v_5 + (group_x - v_18)) * 32)) * 2);
-	float v_66 = v_6 + v_65;
-	int v_67 = v_5 + 8;
-	v_5 = v_67;
-	v_6 = v_66;
+	if (!(v_5 < v_65)) goto b10;
+	int v_66 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
+	int v_67 = (group_x + (((group_z * v_21) + group_y) * v_66)) - v_18;
+	float v_68 = *(partials_1 + (long)(v_11 + ((v_5 + v_67) * 32)) * 2);
+	float v_69 = v_6 + v_68;
+	int v_70 = v_5 + 8;
+	v_5 = v_70;
+	v_6 = v_69;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_68 = local_x + 256;
-	v_7 = v_68;
+	int v_71 = local_x + 256;
+	v_7 = v_71;
 	v_8 = v_6;
 b12:;
 	if (!(v_7 < 256)) goto b14;
-	float v_69 = parts_1[v_7];
-	float v_70 = v_8 + v_69;
-	int v_71 = v_7 + 256;
-	v_7 = v_71;
-	v_8 = v_70;
+	float v_72 = parts_1[v_7];
+	float v_73 = v_8 + v_72;
+	int v_74 = v_7 + 256;
+	v_7 = v_74;
+	v_8 = v_73;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_72 = totals_1[v_11];
+	float v_75 = totals_1[v_11];
 	v_9 = 1;
-	total_1 = v_72;
+	total_1 = v_75;
 b16:;
 	if (!(v_9 < 8)) goto b18;
-	float v_73 = *(totals_1 + (v_11 + (v_9 * 32)));
-	float v_74 = total_1 + v_73;
-	int v_75 = v_9 + 1;
-	v_9 = v_75;
-	total_1 = v_74;
+	float v_76 = *(totals_1 + (v_11 + (v_9 * 32)));
+	float v_77 = total_1 + v_76;
+	int v_78 = v_9 + 1;
+	v_9 = v_78;
+	total_1 = v_77;
 	goto b16;
 b18:;
-	if (!v_25) goto b22;
+	if (!v_26) goto b22;
 	if (!v_16) goto b21;
-	*(partials_1 + (long)(v_11 + (group_x * 32)) * 2) = total_1;
+	int v_79 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
+	int v_80 = (group_x + ((group_y + (group_z * v_21)) * v_79)) * 32;
+	*(partials_1 + (long)(v_11 + v_80) * 2) = total_1;
 b21:;
 	goto b25;
 b22:;
 	// tuned.go:88
-	int v_76 = (v_21 * group_y) + v_14;
+	int v_81 = (v_22 * group_y) + v_14;
 	if (!v_20) goto b24;
-	c_1[v_76] = total_1;
+	c_1[v_81] = total_1;
 b24:;
 b25:;
 	go_rejoin;
@@ -17744,7 +18584,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums 0a882b26 name=columnSums module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_columnSums eb5732f2 name=columnSums module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=table
@@ -17801,16 +18641,19 @@ done:;
 //	step %39 = add %38 1
 //	step %40 = sub %39 128
 //	step %41 = add %39 %18
-//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%34,%40 team=256 tile=32,1,1 teams=16 trips=%39 reach=256 passes=2 partials=256 dims=x per=1,1
-//+,1 local=2048
+//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%34,%40 team=256 tile=32,1,1 teams=16 trips=%39 reach=256 passes=2 partials=256 dims=xyz per=1
+//+,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
 //		param value of=pass size=4
+//		param value of=grid.y size=8
 //		param value of=len(totals) size=8
 //		param value of=rows size=8
 //		param buffer of=table
 //		param offset of=table size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
 //		param partials
 //		param buffer of=totals
 //		param offset of=totals size=8
@@ -17876,10 +18719,13 @@ kernel void k_columnSums_spread(
 	int parts,
 	long size_x,
 	int pass,
+	long size_y,
 	long len_totals_1,
 	long rows_1,
 	global const uchar* restrict table_1buffer,
 	ulong table_1offset,
+	int origin_z,
+	int origin_y,
 	global uchar* partials,
 	global uchar* totals_2buffer,
 	ulong totals_2offset)
@@ -17887,6 +18733,8 @@ kernel void k_columnSums_spread(
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* table_1 = (global const float*)(table_1buffer + table_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
 	global float* partials_1 = (global float*)(partials);
 	global float* totals_2 = (global float*)(totals_2buffer + totals_2offset);
 	local float parts_1[256] __attribute__((aligned(16)));
@@ -17914,114 +18762,119 @@ kernel void k_columnSums_spread(
 	int v_20 = group_x & (v_19 + (-1));
 	bool v_21 = pass == 1;
 	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
+	int v_23 = (int)size_y;
 	// tuned.go:95
-	int v_23 = (int)len_totals_1;
-	int v_24 = (int)rows_1;
+	int v_24 = (int)len_totals_1;
+	int v_25 = (int)rows_1;
 	// tuned.go:92
 	if (!(0L < rows_1)) { total_1 = 0.0f; goto b26; }
 	go_rejoin;
 	// tuned.go:95
-	int v_25 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_24) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	float v_26 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_27 = v_19 == 1;
-	bool v_28 = pass == 0;
+	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	float v_27 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_28 = v_19 == 1;
+	bool v_29 = pass == 0;
 	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b4:;
 	go_rejoin;
-	bool v_29 = v_27 | v_28;
-	int v_30 = (v_17 & v_29) ? v_25 : 0;
-	int v_31 = v_12 + (v_20 * 8);
-	int v_32 = v_19 * 8;
-	int v_33 = v_19 * 120;
-	int v_34 = v_30 - v_33;
-	int v_35 = v_19 * 128;
-	v_1 = v_31;
-	v_2 = v_26;
+	bool v_30 = v_28 | v_29;
+	int v_31 = (v_17 & v_30) ? v_26 : 0;
+	int v_32 = v_12 + (v_20 * 8);
+	int v_33 = v_19 * 8;
+	int v_34 = v_19 * 120;
+	int v_35 = v_31 - v_34;
+	int v_36 = v_19 * 128;
+	v_1 = v_32;
+	v_2 = v_27;
 b5:;
-	if (!(v_1 < v_34)) { v_3 = v_1; v_4 = v_2; goto b7; }
-	float v_36 = *(table_1 + (v_16 + (v_23 * v_1)));
-	float v_37 = *(table_1 + (v_16 + (v_23 * (v_32 + v_1))));
-	float v_38 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 16)))));
-	float v_39 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 24)))));
-	float v_40 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 32)))));
-	float v_41 = ((((v_2 + v_36) + v_37) + v_38) + v_39) + v_40;
-	float v_42 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 40)))));
-	float v_43 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 48)))));
-	float v_44 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 56)))));
-	float v_45 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 64)))));
-	float v_46 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 72)))));
-	float v_47 = ((((v_41 + v_42) + v_43) + v_44) + v_45) + v_46;
-	float v_48 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 80)))));
-	float v_49 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 88)))));
-	float v_50 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 96)))));
-	float v_51 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 104)))));
-	float v_52 = *(table_1 + (v_16 + (v_23 * (v_1 + (v_19 * 112)))));
-	float v_53 = ((((v_47 + v_48) + v_49) + v_50) + v_51) + v_52;
-	float v_54 = *(table_1 + (v_16 + (v_23 * (v_33 + v_1))));
-	float v_55 = v_53 + v_54;
-	int v_56 = v_35 + v_1;
-	v_1 = v_56;
-	v_2 = v_55;
+	if (!(v_1 < v_35)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	float v_37 = *(table_1 + (v_16 + (v_24 * v_1)));
+	float v_38 = *(table_1 + (v_16 + (v_24 * (v_33 + v_1))));
+	float v_39 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 16)))));
+	float v_40 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 24)))));
+	float v_41 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 32)))));
+	float v_42 = ((((v_2 + v_37) + v_38) + v_39) + v_40) + v_41;
+	float v_43 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 40)))));
+	float v_44 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 48)))));
+	float v_45 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 56)))));
+	float v_46 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 64)))));
+	float v_47 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 72)))));
+	float v_48 = ((((v_42 + v_43) + v_44) + v_45) + v_46) + v_47;
+	float v_49 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 80)))));
+	float v_50 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 88)))));
+	float v_51 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 96)))));
+	float v_52 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 104)))));
+	float v_53 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 112)))));
+	float v_54 = ((((v_48 + v_49) + v_50) + v_51) + v_52) + v_53;
+	float v_55 = *(table_1 + (v_16 + (v_24 * (v_34 + v_1))));
+	float v_56 = v_54 + v_55;
+	int v_57 = v_36 + v_1;
+	v_1 = v_57;
+	v_2 = v_56;
 	goto b5;
 b7:;
-	if (!(v_3 < v_30)) goto b9;
-	float v_57 = *(table_1 + (v_16 + (v_23 * v_3)));
-	float v_58 = v_4 + v_57;
-	int v_59 = v_32 + v_3;
-	v_3 = v_59;
-	v_4 = v_58;
+	if (!(v_3 < v_31)) goto b9;
+	float v_58 = *(table_1 + (v_16 + (v_24 * v_3)));
+	float v_59 = v_4 + v_58;
+	int v_60 = v_33 + v_3;
+	v_3 = v_60;
+	v_4 = v_59;
 	goto b7;
 b9:;
-	int v_60 = v_29 ? 0 : v_19;
+	int v_61 = v_30 ? 0 : v_19;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_60)) goto b12;
-	float v_61 = *(partials_1 + (long)(v_13 + ((v_5 + (group_x - v_20)) * 32)) * 2);
-	float v_62 = v_6 + v_61;
-	int v_63 = v_5 + 8;
-	v_5 = v_63;
-	v_6 = v_62;
+	if (!(v_5 < v_61)) goto b12;
+	int v_62 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_63 = (group_x + (((group_z * v_23) + group_y) * v_62)) - v_20;
+	float v_64 = *(partials_1 + (long)(v_13 + ((v_5 + v_63) * 32)) * 2);
+	float v_65 = v_6 + v_64;
+	int v_66 = v_5 + 8;
+	v_5 = v_66;
+	v_6 = v_65;
 	goto b10;
 b12:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b17;
-	int v_64 = local_x + 256;
-	v_7 = v_64;
+	int v_67 = local_x + 256;
+	v_7 = v_67;
 	v_8 = v_6;
 b14:;
 	if (!(v_7 < 256)) goto b16;
-	float v_65 = parts_1[v_7];
-	float v_66 = v_8 + v_65;
-	int v_67 = v_7 + 256;
-	v_7 = v_67;
-	v_8 = v_66;
+	float v_68 = parts_1[v_7];
+	float v_69 = v_8 + v_68;
+	int v_70 = v_7 + 256;
+	v_7 = v_70;
+	v_8 = v_69;
 	goto b14;
 b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_68 = totals_1[v_13];
+	float v_71 = totals_1[v_13];
 	v_9 = 1;
-	v_10 = v_68;
+	v_10 = v_71;
 b18:;
 	if (!(v_9 < 8)) goto b20;
-	float v_69 = *(totals_1 + (v_13 + (v_9 * 32)));
-	float v_70 = v_10 + v_69;
-	int v_71 = v_9 + 1;
-	v_9 = v_71;
-	v_10 = v_70;
+	float v_72 = *(totals_1 + (v_13 + (v_9 * 32)));
+	float v_73 = v_10 + v_72;
+	int v_74 = v_9 + 1;
+	v_9 = v_74;
+	v_10 = v_73;
 	goto b18;
 b20:;
-	if (!v_28) { v_11 = v_10; goto b25; }
+	if (!v_29) { v_11 = v_10; goto b25; }
 	go_rejoin;
 	if (!v_18) goto b23;
-	*(partials_1 + (long)(v_13 + (group_x * 32)) * 2) = v_10;
+	int v_75 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_76 = (group_x + ((group_y + (group_z * v_23)) * v_75)) * 32;
+	*(partials_1 + (long)(v_13 + v_76) * 2) = v_10;
 b23:;
 	go_rejoin;
 	goto done;
@@ -18675,7 +19528,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_move 8f4d9cc3 name=move module=github.com/gokernel/gokernel
+//gokernel:kernel k_move 5db99305 name=move module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bodies
 //	node bodies size=28 direct read written
@@ -18689,6 +19542,20 @@ done:;
 //	step %2 = sub len(bodies) %1
 //	step %3 = sub %2 1
 //	step %4 = min %3 %1
+//	step %5 = fit grid.x [-2147483648,2147483647]
+//	step %6 = meet %5 [-2147483648,2147483647]
+//	step %7 = sub %6 128
+//	variant packed entry=k_move_packed disjoint only=gpu threads=256 worth=%7 team=128 tile=128,1,1 dims=x per=1,1,1 local=3584
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(bodies) size=8
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		param value of=dt size=4
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
 //	variant fused entry=k_move_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=bodies
 //		param offset of=bodies size=8
@@ -18720,6 +19587,101 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
+
+//gokernel:code k_move_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of move.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_move_packed(
+	long size_x,
+	int origin_x,
+	long len_bodies_1,
+	global uchar* bodies_1buffer,
+	ulong bodies_1offset,
+	float dt_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global float* bodies_1 = (global float*)(bodies_1buffer + bodies_1offset);
+	local float records_1[896] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_bodies_1 * (ulong)28L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)28L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 28)));
+	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_7)) goto b3;
+	float v_8 = *(bodies_1 + (long)v_4 * 7 + v_1);
+	int v_9 = v_1 + 128;
+	int v_10 = (v_9 < v_7) ? v_9 : v_1;
+	float v_11 = *(bodies_1 + (long)v_4 * 7 + v_10);
+	int v_12 = v_1 + 256;
+	int v_13 = (v_12 < v_7) ? v_12 : v_1;
+	float v_14 = *(bodies_1 + (long)v_4 * 7 + v_13);
+	int v_15 = v_1 + 384;
+	int v_16 = (v_15 < v_7) ? v_15 : v_1;
+	float v_17 = *(bodies_1 + (long)v_4 * 7 + v_16);
+	int v_18 = v_1 + 512;
+	int v_19 = (v_18 < v_7) ? v_18 : v_1;
+	float v_20 = *(bodies_1 + (long)v_4 * 7 + v_19);
+	int v_21 = v_1 + 640;
+	int v_22 = (v_21 < v_7) ? v_21 : v_1;
+	float v_23 = *(bodies_1 + (long)v_4 * 7 + v_22);
+	int v_24 = v_1 + 768;
+	int v_25 = (v_24 < v_7) ? v_24 : v_1;
+	float v_26 = *(bodies_1 + (long)v_4 * 7 + v_25);
+	records_1[v_1] = v_8;
+	records_1[v_10] = v_11;
+	records_1[v_13] = v_14;
+	records_1[v_16] = v_17;
+	records_1[v_19] = v_20;
+	records_1[v_22] = v_23;
+	records_1[v_25] = v_26;
+	int v_27 = v_1 + 896;
+	v_1 = v_27;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b5;
+	// tuned.go:128
+	float v_28 = *(records_1 + (long)local_x * 7);
+	float v_29 = *(records_1 + (long)local_x * 7 + 1);
+	float v_30 = *(records_1 + (long)local_x * 7 + 2);
+	float v_31 = *(records_1 + (long)local_x * 7 + 3);
+	float v_32 = *(records_1 + (long)local_x * 7 + 4);
+	float v_33 = *(records_1 + (long)local_x * 7 + 5);
+	float v_34 = *(records_1 + (long)local_x * 7 + 6);
+	// tuned.go:129
+	float v_35 = v_32 - (v_34 * dt_1);
+	// tuned.go:118
+	float w_1 = v_31 * dt_1;
+	float w_2 = v_35 * dt_1;
+	float w_3 = v_33 * dt_1;
+	// tuned.go:131
+	*(records_1 + (long)local_x * 7) = v_28 + w_1;
+	*(records_1 + (long)local_x * 7 + 1) = v_29 + w_2;
+	*(records_1 + (long)local_x * 7 + 2) = v_30 + w_3;
+	*(records_1 + (long)local_x * 7 + 3) = v_31;
+	*(records_1 + (long)local_x * 7 + 4) = v_35;
+	*(records_1 + (long)local_x * 7 + 5) = v_33;
+	*(records_1 + (long)local_x * 7 + 6) = v_34;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_7)) goto b8;
+	float v_36 = records_1[v_2];
+	*(bodies_1 + (long)v_4 * 7 + v_2) = v_36;
+	int v_37 = v_2 + 128;
+	v_2 = v_37;
+	goto b6;
+b8:;
+}
 
 //gokernel:code k_move_fused go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
@@ -18921,7 +19883,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_heat 2cfabf5c name=heat module=github.com/gokernel/gokernel
+//gokernel:kernel k_heat 1c46e4c4 name=heat module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=after
 //		link path=1 to=before
@@ -19025,6 +19987,49 @@ done:;
 //	step %87 = meet %86 %70
 //	step %88 = add %1 %31
 //	step %89 = above %2 0
+//	variant fused entry=k_heat_fused disjoint only=gpu threads=2048 dims=xyz per=4,1,1 group=32,4,2
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=side size=8
+//		param buffer of=before
+//		param offset of=before size=8
+//		param buffer of=after
+//		param offset of=after size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=grid.z size=8
+//		require %11 in [0,max]
+//		require %41 in [0,max]
+//		require %52 in [0,max]
+//		require %61 in [0,max]
+//		require %65 in [0,max]
+//		require %74 in [0,max]
+//		require %78 in [0,max]
+//		require %82 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %6 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %5 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require side in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require %84 in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %85 in [-2147483648,2147483647]
+//		require %87 in [-2147483648,2147483647]
+//		require %88 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require %89 in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
 //	variant fast entry=k_heat_fast dims=xyz per=1,1,1 group=32,4,2
 //		param value of=side size=8
 //		param origin of=z size=4
@@ -19084,6 +20089,198 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 //		param value of=grid.z size=8
+
+//gokernel:code k_heat_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of heat.
+kernel void k_heat_fused(
+	int origin_x,
+	long size_x,
+	long side_1,
+	global const uchar* restrict before_1buffer,
+	ulong before_1offset,
+	global uchar* restrict after_1buffer,
+	ulong after_1offset,
+	int origin_z,
+	int origin_y,
+	long size_y,
+	long size_z)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* before_1 = (global const float*)(before_1buffer + before_1offset);
+	global float* after_1 = (global float*)(after_1buffer + after_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int local_z = get_local_id(2);
+	const int item_z = group_z * (int)get_local_size(2) + local_z;
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	if (item_z >= (int)size_z) return;
+	float t_1;
+	float t_2;
+	float t_3;
+	float t_4;
+	float t_5;
+	float t_6;
+	float t_7;
+	float t_8;
+	int x_1;
+	float t_9;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
+	int v_5 = (int)side_1;
+	int v_6 = (int)((uint)v_5 + (uint)(-1));
+	bool v_7 = ((((0 < item_x) & (0 < v_3)) & (0 < v_4)) & (0 < v_1)) & (item_x < v_6);
+	bool v_8 = (v_1 < v_2) & (((v_7 & (v_3 < v_6)) & (v_4 < v_6)) & (v_1 < v_6));
+	if (!v_8) goto b14;
+	bool aligned_1 = ((((ulong)side_1) & 3UL) | ((((ulong)before_1) | ((ulong)after_1)) & 15UL)) == 0UL;
+	if (!aligned_1) goto b8;
+	// tuned.go:137
+	int v_9 = v_5 * v_5;
+	// tuned.go:138
+	int v_10 = item_x + ((item_z * v_9) + (item_y * v_5));
+	// tuned.go:139
+	float4 v_11 = *(global const go_aliased_float4*)(before_1 + v_10);
+	float v_12 = v_11.s0;
+	float v_13 = v_11.s1;
+	float v_14 = v_11.s2;
+	float v_15 = v_11.s3;
+	// tuned.go:140
+	if (!(0 < item_y)) { t_1 = v_12; t_2 = v_13; t_3 = v_14; t_4 = v_15; goto b7; }
+	if (!(item_y < v_6)) { t_1 = v_12; t_2 = v_13; t_3 = v_14; t_4 = v_15; goto b7; }
+	if (!(0 < item_z)) { t_1 = v_12; t_2 = v_13; t_3 = v_14; t_4 = v_15; goto b7; }
+	if (!(item_z < v_6)) { t_1 = v_12; t_2 = v_13; t_3 = v_14; t_4 = v_15; goto b7; }
+	// tuned.go:141
+	float v_16 = *(before_1 + v_10 + (-1));
+	float4 v_17 = *(global const go_aliased_float4*)(before_1 + v_10);
+	float v_18 = v_17.s1;
+	float v_19 = v_17.s2;
+	float v_20 = *(before_1 + v_10 + 4);
+	float4 v_21 = *(global const go_aliased_float4*)(before_1 + (v_10 - v_5));
+	float4 v_22 = *(global const go_aliased_float4*)(before_1 + (v_10 + v_5));
+	float4 v_23 = *(global const go_aliased_float4*)(before_1 + (v_10 - v_9));
+	float v_24 = (((v_17.s0 + v_19) + v_21.s1) + v_22.s1) + v_23.s1;
+	float v_25 = (((v_18 + v_17.s3) + v_21.s2) + v_22.s2) + v_23.s2;
+	float4 v_26 = *(global const go_aliased_float4*)(before_1 + (v_9 + v_10));
+	float v_27 = ((((v_16 + v_18) + v_21.s0) + v_22.s0) + v_23.s0) + v_26.s0;
+	float v_28 = ((((v_19 + v_20) + v_21.s3) + v_22.s3) + v_23.s3) + v_26.s3;
+	// tuned.go:142
+	float v_29 = v_12 + ((v_27 - (6.0f * v_12)) * 0.1f);
+	float v_30 = v_13 + (((v_24 + v_26.s1) - (6.0f * v_13)) * 0.1f);
+	float v_31 = v_14 + (((v_25 + v_26.s2) - (6.0f * v_14)) * 0.1f);
+	float v_32 = v_15 + ((v_28 - (6.0f * v_15)) * 0.1f);
+	t_1 = v_29;
+	t_2 = v_30;
+	t_3 = v_31;
+	t_4 = v_32;
+b7:;
+	// tuned.go:144
+	*(global go_aliased_float4*)(after_1 + v_10) = (float4)(t_1, t_2, t_3, t_4);
+	goto done;
+b8:;
+	// tuned.go:137
+	int v_33 = v_5 * v_5;
+	// tuned.go:138
+	int v_34 = item_x + ((item_z * v_33) + (item_y * v_5));
+	// tuned.go:139
+	float v_35 = before_1[v_34];
+	float v_36 = *(before_1 + v_34 + 1);
+	float v_37 = *(before_1 + v_34 + 2);
+	float v_38 = *(before_1 + v_34 + 3);
+	// tuned.go:140
+	if (!(0 < item_y)) { t_5 = v_35; t_6 = v_36; t_7 = v_37; t_8 = v_38; goto b13; }
+	if (!(item_y < v_6)) { t_5 = v_35; t_6 = v_36; t_7 = v_37; t_8 = v_38; goto b13; }
+	if (!(0 < item_z)) { t_5 = v_35; t_6 = v_36; t_7 = v_37; t_8 = v_38; goto b13; }
+	if (!(item_z < v_6)) { t_5 = v_35; t_6 = v_36; t_7 = v_37; t_8 = v_38; goto b13; }
+	// tuned.go:141
+	float v_39 = *(before_1 + v_34 + (-1));
+	float v_40 = before_1[v_34];
+	float v_41 = *(before_1 + v_34 + 1);
+	float v_42 = *(before_1 + v_34 + 2);
+	float v_43 = *(before_1 + v_34 + 3);
+	float v_44 = *(before_1 + v_34 + 4);
+	int v_45 = v_34 - v_5;
+	float v_46 = before_1[v_45];
+	float v_47 = *(before_1 + v_45 + 1);
+	float v_48 = *(before_1 + v_45 + 2);
+	float v_49 = *(before_1 + v_45 + 3);
+	int v_50 = v_5 + v_34;
+	float v_51 = before_1[v_50];
+	float v_52 = *(before_1 + v_50 + 1);
+	float v_53 = *(before_1 + v_50 + 2);
+	float v_54 = *(before_1 + v_50 + 3);
+	int v_55 = v_34 - v_33;
+	float v_56 = before_1[v_55];
+	float v_57 = *(before_1 + v_55 + 1);
+	float v_58 = *(before_1 + v_55 + 2);
+	float v_59 = *(before_1 + v_55 + 3);
+	int v_60 = v_33 + v_34;
+	float v_61 = before_1[v_60];
+	float v_62 = *(before_1 + v_60 + 1);
+	float v_63 = *(before_1 + v_60 + 2);
+	float v_64 = *(before_1 + v_60 + 3);
+	float v_65 = ((((v_39 + v_41) + v_46) + v_51) + v_56) + v_61;
+	float v_66 = ((((v_40 + v_42) + v_47) + v_52) + v_57) + v_62;
+	float v_67 = ((((v_41 + v_43) + v_48) + v_53) + v_58) + v_63;
+	float v_68 = ((((v_42 + v_44) + v_49) + v_54) + v_59) + v_64;
+	// tuned.go:142
+	float v_69 = v_35 + ((v_65 - (6.0f * v_35)) * 0.1f);
+	float v_70 = v_36 + ((v_66 - (6.0f * v_36)) * 0.1f);
+	float v_71 = v_37 + ((v_67 - (6.0f * v_37)) * 0.1f);
+	float v_72 = v_38 + ((v_68 - (6.0f * v_38)) * 0.1f);
+	t_5 = v_69;
+	t_6 = v_70;
+	t_7 = v_71;
+	t_8 = v_72;
+b13:;
+	// tuned.go:144
+	after_1[v_34] = t_5;
+	*(after_1 + v_34 + 1) = t_6;
+	*(after_1 + v_34 + 2) = t_7;
+	*(after_1 + v_34 + 3) = t_8;
+	goto done;
+b14:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b15:;
+	// tuned.go:137
+	int v_73 = v_5 * v_5;
+	// tuned.go:138
+	int v_74 = x_1 + ((item_z * v_73) + (item_y * v_5));
+	// tuned.go:139
+	float v_75 = before_1[v_74];
+	// tuned.go:140
+	if (!(0 < x_1)) { t_9 = v_75; goto b22; }
+	if (!(x_1 < v_6)) { t_9 = v_75; goto b22; }
+	if (!(0 < item_y)) { t_9 = v_75; goto b22; }
+	if (!(item_y < v_6)) { t_9 = v_75; goto b22; }
+	if (!(0 < item_z)) { t_9 = v_75; goto b22; }
+	if (!(item_z < v_6)) { t_9 = v_75; goto b22; }
+	// tuned.go:141
+	float v_76 = *(before_1 + v_74 + (-1));
+	float v_77 = *(before_1 + v_74 + 1);
+	float v_78 = *(before_1 + (v_74 - v_5));
+	float v_79 = *(before_1 + (v_5 + v_74));
+	float v_80 = *(before_1 + (v_74 - v_73));
+	float v_81 = *(before_1 + (v_73 + v_74));
+	float v_82 = ((((v_76 + v_77) + v_78) + v_79) + v_80) + v_81;
+	// tuned.go:142
+	float v_83 = v_75 + ((v_82 - (6.0f * v_75)) * 0.1f);
+	t_9 = v_83;
+b22:;
+	// tuned.go:144
+	after_1[v_74] = t_9;
+	int v_84 = x_1 + 1;
+	if (v_84 < end_1) { x_1 = v_84; goto b15; }
+done:;
+}
 
 //gokernel:code k_heat_fast
 #pragma OPENCL FP_CONTRACT OFF

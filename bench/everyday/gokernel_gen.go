@@ -947,4 +947,4 @@ func _launchHashRows(q *runtime.Queue, grid runtime.Grid, hashes []uint32, recor
 var _ func(kernel.Item, []uint32, []byte, int) = hashRows
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@2ab8c5a3e0f8c985"
+const _gokernel_gen_generation = "@21d460745e294199"

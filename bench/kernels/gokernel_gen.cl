@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 16a8a5a7363cea68
+//gokernel:generation b8c516383c094105
 
-//gokernel:kernel k_Advance 80af37d8 name=Advance module=github.com/gokernel/gokernel
+//gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=x
 //		link path=1 to=r
@@ -64,8 +64,8 @@
 //		param offset of=r size=8
 //		param buffer of=ap
 //		param offset of=ap size=8
-//		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=x size=4
 //		param buffer of=rr
 //		param offset of=rr size=8
 //		param buffer of=pap
@@ -137,22 +137,22 @@ typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
 // The fused variant of Advance.
 kernel void k_Advance_fused(
-	global uchar* restrict x_1buffer,
-	ulong x_1offset,
+	global uchar* restrict x_2buffer,
+	ulong x_2offset,
 	global const uchar* restrict p_1buffer,
 	ulong p_1offset,
 	global uchar* restrict r_1buffer,
 	ulong r_1offset,
 	global const uchar* restrict ap_1buffer,
 	ulong ap_1offset,
-	int origin_x,
 	long size_x,
+	int origin_x,
 	global const uchar* restrict rr_1buffer,
 	ulong rr_1offset,
 	global const uchar* restrict pap_1buffer,
 	ulong pap_1offset)
 {
-	global float* x_1 = (global float*)(x_1buffer + x_1offset);
+	global float* x_2 = (global float*)(x_2buffer + x_2offset);
 	global const float* p_1 = (global const float*)(p_1buffer + p_1offset);
 	global float* r_1 = (global float*)(r_1buffer + r_1offset);
 	global const float* ap_1 = (global const float*)(ap_1buffer + ap_1offset);
@@ -162,98 +162,42 @@ kernel void k_Advance_fused(
 	global const float* rr_1 = (global const float*)(rr_1buffer + rr_1offset);
 	global const float* pap_1 = (global const float*)(pap_1buffer + pap_1offset);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	ulong v_3 = ((((((ulong)x_1) + (ulong)0L) & 15UL) | ((((ulong)p_1) + (ulong)0L) & 15UL)) | ((((ulong)r_1) + (ulong)0L) & 15UL)) | ((((ulong)ap_1) + (ulong)0L) & 15UL);
-	if (!(v_3 == 0UL)) goto b7;
-	int v_4 = item_x & (-4);
-	int v_5 = (int)size_x;
-	if (!((v_4 + 3) < v_5)) { v_1 = 0; goto b3; }
+	int x_1;
+	ulong v_1 = (((((ulong)x_2) | ((ulong)p_1)) | ((ulong)r_1)) | ((ulong)ap_1)) & 15UL;
+	bool aligned_1 = v_1 == 0UL;
+	int v_2 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_2))) goto b2;
 	// jobs.go:14
-	float v_6 = *(rr_1);
-	float v_7 = *(pap_1);
-	float v_8 = v_6 / v_7;
+	float v_3 = rr_1[0];
+	float v_4 = pap_1[0];
+	float v_5 = v_3 / v_4;
 	// jobs.go:15
-	float4 v_9 = *(global go_aliased_float4*)(x_1 + v_4);
-	float4 v_10 = *(global const go_aliased_float4*)(p_1 + v_4);
-	*(global go_aliased_float4*)(x_1 + v_4) = (float4)((v_9.s0 + (v_8 * v_10.s0)), (v_9.s1 + (v_8 * v_10.s1)), (v_9.s2 + (v_8 * v_10.s2)), (v_9.s3 + (v_8 * v_10.s3)));
+	float4 v_6 = *(global go_aliased_float4*)(x_2 + item_x);
+	float4 v_7 = *(global const go_aliased_float4*)(p_1 + item_x);
+	*(global go_aliased_float4*)(x_2 + item_x) = (float4)((v_6.s0 + (v_5 * v_7.s0)), (v_6.s1 + (v_5 * v_7.s1)), (v_6.s2 + (v_5 * v_7.s2)), (v_6.s3 + (v_5 * v_7.s3)));
 	// jobs.go:16
-	float4 v_11 = *(global go_aliased_float4*)(r_1 + v_4);
-	float4 v_12 = *(global const go_aliased_float4*)(ap_1 + v_4);
-	*(global go_aliased_float4*)(r_1 + v_4) = (float4)((v_11.s0 - (v_8 * v_12.s0)), (v_11.s1 - (v_8 * v_12.s1)), (v_11.s2 - (v_8 * v_12.s2)), (v_11.s3 - (v_8 * v_12.s3)));
+	float4 v_8 = *(global go_aliased_float4*)(r_1 + item_x);
+	float4 v_9 = *(global const go_aliased_float4*)(ap_1 + item_x);
+	*(global go_aliased_float4*)(r_1 + item_x) = (float4)((v_8.s0 - (v_5 * v_9.s0)), (v_8.s1 - (v_5 * v_9.s1)), (v_8.s2 - (v_5 * v_9.s2)), (v_8.s3 - (v_5 * v_9.s3)));
 	goto done;
+b2:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
 b3:;
-	int v_13 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	if (!(v_13 < v_5)) goto b5;
 	// jobs.go:14
-	float v_14 = *(rr_1);
-	float v_15 = *(pap_1);
-	float v_16 = v_14 / v_15;
+	float v_10 = rr_1[0];
+	float v_11 = pap_1[0];
+	float v_12 = v_10 / v_11;
 	// jobs.go:15
-	float v_17 = *(x_1 + v_13);
-	float v_18 = *(p_1 + v_13);
-	*(x_1 + v_13) = v_17 + (v_16 * v_18);
+	float v_13 = x_2[x_1];
+	float v_14 = p_1[x_1];
+	x_2[x_1] = v_13 + (v_12 * v_14);
 	// jobs.go:16
-	float v_19 = *(r_1 + v_13);
-	float v_20 = *(ap_1 + v_13);
-	*(r_1 + v_13) = v_19 - (v_16 * v_20);
-b5:;
-	int v_21 = (int)((uint)v_1 + (uint)1);
-	if (v_21 < 4) { v_1 = v_21; goto b3; }
-	goto done;
-b7:;
-	int v_22 = item_x & (-4);
-	int v_23 = (int)size_x;
-	if (!((v_22 + 3) < v_23)) { v_2 = 0; goto b9; }
-	// jobs.go:14
-	float v_24 = *(rr_1);
-	float v_25 = *(pap_1);
-	float v_26 = v_24 / v_25;
-	// jobs.go:15
-	float v_27 = *(x_1 + v_22);
-	float v_28 = *(x_1 + v_22 + 1);
-	float v_29 = *(x_1 + v_22 + 2);
-	float v_30 = *(x_1 + v_22 + 3);
-	float v_31 = *(p_1 + v_22);
-	float v_32 = *(p_1 + v_22 + 1);
-	float v_33 = *(p_1 + v_22 + 2);
-	float v_34 = *(p_1 + v_22 + 3);
-	*(x_1 + v_22) = v_27 + (v_26 * v_31);
-	*(x_1 + v_22 + 1) = v_28 + (v_26 * v_32);
-	*(x_1 + v_22 + 2) = v_29 + (v_26 * v_33);
-	*(x_1 + v_22 + 3) = v_30 + (v_26 * v_34);
-	// jobs.go:16
-	float v_35 = *(r_1 + v_22);
-	float v_36 = *(r_1 + v_22 + 1);
-	float v_37 = *(r_1 + v_22 + 2);
-	float v_38 = *(r_1 + v_22 + 3);
-	float v_39 = *(ap_1 + v_22);
-	float v_40 = *(ap_1 + v_22 + 1);
-	float v_41 = *(ap_1 + v_22 + 2);
-	float v_42 = *(ap_1 + v_22 + 3);
-	*(r_1 + v_22) = v_35 - (v_26 * v_39);
-	*(r_1 + v_22 + 1) = v_36 - (v_26 * v_40);
-	*(r_1 + v_22 + 2) = v_37 - (v_26 * v_41);
-	*(r_1 + v_22 + 3) = v_38 - (v_26 * v_42);
-	goto done;
-b9:;
-	int v_43 = (int)((uint)v_22 + (uint)(v_2 % 4));
-	if (!(v_43 < v_23)) goto b11;
-	// jobs.go:14
-	float v_44 = *(rr_1);
-	float v_45 = *(pap_1);
-	float v_46 = v_44 / v_45;
-	// jobs.go:15
-	float v_47 = *(x_1 + v_43);
-	float v_48 = *(p_1 + v_43);
-	*(x_1 + v_43) = v_47 + (v_46 * v_48);
-	// jobs.go:16
-	float v_49 = *(r_1 + v_43);
-	float v_50 = *(ap_1 + v_43);
-	*(r_1 + v_43) = v_49 - (v_46 * v_50);
-b11:;
-	int v_51 = (int)((uint)v_2 + (uint)1);
-	if (v_51 < 4) { v_2 = v_51; goto b9; }
+	float v_15 = r_1[x_1];
+	float v_16 = ap_1[x_1];
+	r_1[x_1] = v_15 - (v_12 * v_16);
+	int v_17 = x_1 + 1;
+	if (v_17 < end_1) { x_1 = v_17; goto b3; }
 done:;
 }
 
@@ -288,17 +232,17 @@ kernel void k_Advance_fast(
 	global const float* ap_1 = (global const float*)(ap_1buffer + ap_1offset);
 	if (item_x >= (int)size_x) return;
 	// jobs.go:14
-	float v_1 = *(rr_1);
-	float v_2 = *(pap_1);
+	float v_1 = rr_1[0];
+	float v_2 = pap_1[0];
 	float v_3 = v_1 / v_2;
 	// jobs.go:15
-	float v_4 = *(x_1 + item_x);
-	float v_5 = *(p_1 + item_x);
-	*(x_1 + item_x) = v_4 + (v_3 * v_5);
+	float v_4 = x_1[item_x];
+	float v_5 = p_1[item_x];
+	x_1[item_x] = v_4 + (v_3 * v_5);
 	// jobs.go:16
-	float v_6 = *(r_1 + item_x);
-	float v_7 = *(ap_1 + item_x);
-	*(r_1 + item_x) = v_6 - (v_3 * v_7);
+	float v_6 = r_1[item_x];
+	float v_7 = ap_1[item_x];
+	r_1[item_x] = v_6 - (v_3 * v_7);
 }
 
 //gokernel:code go_claim
@@ -307,7 +251,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 {
 	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
 	record[1] = launch;
-	record[2] = x, record[2 + 1] = y, record[2 + 2] = z;
+	record[2] = x, record[3] = y, record[4] = z;
 	return true;
 }
 
@@ -355,28 +299,28 @@ kernel void k_Advance_general(
 	if (item_x >= size_x) return;
 	// jobs.go:14
 	if (!has_rr_1) { fault_site = 1; goto done; }
-	float v_1 = *(rr_1);
+	float v_1 = rr_1[0];
 	if (!has_pap_1) { fault_site = 1; goto done; }
-	float v_2 = *(pap_1);
+	float v_2 = pap_1[0];
 	float v_3 = v_1 / v_2;
 	// jobs.go:15
 	ulong v_4 = (ulong)item_x;
 	if (!(v_4 < ((ulong)len_x_1))) { fault_site = 2; fault_a = item_x; fault_b = len_x_1; goto done; }
-	float v_5 = *(x_1 + item_x);
+	float v_5 = x_1[item_x];
 	if (!(v_4 < ((ulong)len_p_1))) { fault_site = 2; fault_a = item_x; fault_b = len_p_1; goto done; }
-	float v_6 = *(p_1 + item_x);
-	*(x_1 + item_x) = v_5 + (v_3 * v_6);
+	float v_6 = p_1[item_x];
+	x_1[item_x] = v_5 + (v_3 * v_6);
 	// jobs.go:16
 	if (!(v_4 < ((ulong)len_r_1))) { fault_site = 3; fault_a = item_x; fault_b = len_r_1; goto done; }
-	float v_7 = *(r_1 + item_x);
+	float v_7 = r_1[item_x];
 	if (!(v_4 < ((ulong)len_ap_1))) { fault_site = 3; fault_a = item_x; fault_b = len_ap_1; goto done; }
-	float v_8 = *(ap_1 + item_x);
-	*(r_1 + item_x) = v_7 - (v_3 * v_8);
+	float v_8 = ap_1[item_x];
+	r_1[item_x] = v_7 - (v_3 * v_8);
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Turn b85f71cd name=Turn module=github.com/gokernel/gokernel
+//gokernel:kernel k_Turn f07dca4b name=Turn module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=p
 //		link path=1 to=r
@@ -403,8 +347,8 @@ done:;
 //		param offset of=r size=8
 //		param buffer of=p
 //		param offset of=p size=8
-//		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=x size=4
 //		param value of=beta size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
@@ -448,8 +392,8 @@ kernel void k_Turn_fused(
 	ulong r_1offset,
 	global uchar* restrict p_1buffer,
 	ulong p_1offset,
-	int origin_x,
 	long size_x,
+	int origin_x,
 	float beta_1)
 {
 	global const float* r_1 = (global const float*)(r_1buffer + r_1offset);
@@ -458,53 +402,24 @@ kernel void k_Turn_fused(
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	if (!((((((ulong)r_1) + (ulong)0L) & 15UL) | ((((ulong)p_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int v_3 = item_x & (-4);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
+	int x_1;
+	bool aligned_1 = ((((ulong)r_1) | ((ulong)p_1)) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
 	// jobs.go:24
-	float4 v_5 = *(global const go_aliased_float4*)(r_1 + v_3);
-	float4 v_6 = *(global go_aliased_float4*)(p_1 + v_3);
-	*(global go_aliased_float4*)(p_1 + v_3) = (float4)((v_5.s0 + (beta_1 * v_6.s0)), (v_5.s1 + (beta_1 * v_6.s1)), (v_5.s2 + (beta_1 * v_6.s2)), (v_5.s3 + (beta_1 * v_6.s3)));
+	float4 v_2 = *(global const go_aliased_float4*)(r_1 + item_x);
+	float4 v_3 = *(global go_aliased_float4*)(p_1 + item_x);
+	*(global go_aliased_float4*)(p_1 + item_x) = (float4)((v_2.s0 + (beta_1 * v_3.s0)), (v_2.s1 + (beta_1 * v_3.s1)), (v_2.s2 + (beta_1 * v_3.s2)), (v_2.s3 + (beta_1 * v_3.s3)));
 	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
 b3:;
-	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_7 < v_4)) goto b5;
-	float v_8 = *(r_1 + v_7);
-	float v_9 = *(p_1 + v_7);
-	*(p_1 + v_7) = v_8 + (beta_1 * v_9);
-b5:;
-	int v_10 = (int)((uint)v_1 + (uint)1);
-	if (v_10 < 4) { v_1 = v_10; goto b3; }
-	goto done;
-b7:;
-	int v_11 = item_x & (-4);
-	int v_12 = (int)size_x;
-	if (!((v_11 + 3) < v_12)) { v_2 = 0; goto b9; }
-	float v_13 = *(r_1 + v_11);
-	float v_14 = *(r_1 + v_11 + 1);
-	float v_15 = *(r_1 + v_11 + 2);
-	float v_16 = *(r_1 + v_11 + 3);
-	float v_17 = *(p_1 + v_11);
-	float v_18 = *(p_1 + v_11 + 1);
-	float v_19 = *(p_1 + v_11 + 2);
-	float v_20 = *(p_1 + v_11 + 3);
-	*(p_1 + v_11) = v_13 + (beta_1 * v_17);
-	*(p_1 + v_11 + 1) = v_14 + (beta_1 * v_18);
-	*(p_1 + v_11 + 2) = v_15 + (beta_1 * v_19);
-	*(p_1 + v_11 + 3) = v_16 + (beta_1 * v_20);
-	goto done;
-b9:;
-	int v_21 = (int)((uint)v_11 + (uint)(v_2 % 4));
-	if (!(v_21 < v_12)) goto b11;
-	float v_22 = *(r_1 + v_21);
-	float v_23 = *(p_1 + v_21);
-	*(p_1 + v_21) = v_22 + (beta_1 * v_23);
-b11:;
-	int v_24 = (int)((uint)v_2 + (uint)1);
-	if (v_24 < 4) { v_2 = v_24; goto b9; }
+	float v_4 = r_1[x_1];
+	float v_5 = p_1[x_1];
+	p_1[x_1] = v_4 + (beta_1 * v_5);
+	int v_6 = x_1 + 1;
+	if (v_6 < end_1) { x_1 = v_6; goto b3; }
 done:;
 }
 
@@ -528,9 +443,9 @@ kernel void k_Turn_fast(
 	global float* p_1 = (global float*)(p_1buffer + p_1offset);
 	if (item_x >= (int)size_x) return;
 	// jobs.go:24
-	float v_1 = *(r_1 + item_x);
-	float v_2 = *(p_1 + item_x);
-	*(p_1 + item_x) = v_1 + (beta_1 * v_2);
+	float v_1 = r_1[item_x];
+	float v_2 = p_1[item_x];
+	p_1[item_x] = v_1 + (beta_1 * v_2);
 }
 
 //gokernel:code k_Turn_general go_claim
@@ -563,15 +478,15 @@ kernel void k_Turn_general(
 	// jobs.go:24
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_r_1))) { fault_site = 1; fault_a = item_x; fault_b = len_r_1; goto done; }
-	float v_2 = *(r_1 + item_x);
+	float v_2 = r_1[item_x];
 	if (!(v_1 < ((ulong)len_p_1))) { fault_site = 1; fault_a = item_x; fault_b = len_p_1; goto done; }
-	float v_3 = *(p_1 + item_x);
-	*(p_1 + item_x) = v_2 + (beta_1 * v_3);
+	float v_3 = p_1[item_x];
+	p_1[item_x] = v_2 + (beta_1 * v_3);
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Assign a730fe81 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers seeks
+//gokernel:kernel k_Assign 4a4ed3a0 name=Assign module=github.com/gokernel/gokernel fastmath grouped barriers
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=counts
@@ -843,103 +758,112 @@ kernel void k_Assign_fast(
 	int nearest_1;
 	float least_1;
 	int rangeindex_1;
+	int v_1;
+	float v_2;
 	int i_2;
 	int nearest_2;
 	float least_2;
 	int rangeindex_2;
-	bool v_1 = ((((((ulong)centres_1) + (ulong)0L) & 15UL) | ((((ulong)points_1) + (ulong)0L) & 15UL)) | ((((ulong)sums_1) + (ulong)0L) & 15UL)) == 0UL;
-	if (!v_1) goto b14;
+	int v_3;
+	float v_4;
+	bool aligned_1 = (((((ulong)centres_1) | ((ulong)points_1)) | ((ulong)sums_1)) & 15UL) == 0UL;
+	if (!aligned_1) goto b15;
 	go_rejoin;
 	// jobs.go:41
-	bool v_2 = local_x < 64;
-	if (!v_2) goto b3;
+	bool v_5 = local_x < 64;
+	if (!v_5) goto b3;
 	// jobs.go:42
-	float4 v_3 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
-	float4 v_4 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8 + 4);
-	*(shared_1 + (long)local_x * 8) = v_3.s0;
-	*(shared_1 + (long)local_x * 8 + 1) = v_3.s1;
-	*(shared_1 + (long)local_x * 8 + 2) = v_3.s2;
-	*(shared_1 + (long)local_x * 8 + 3) = v_3.s3;
-	*(shared_1 + (long)local_x * 8 + 4) = v_4.s0;
-	*(shared_1 + (long)local_x * 8 + 5) = v_4.s1;
-	*(shared_1 + (long)local_x * 8 + 6) = v_4.s2;
-	*(shared_1 + (long)local_x * 8 + 7) = v_4.s3;
+	float4 v_6 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
+	float4 v_7 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8 + 4);
+	*(shared_1 + (long)local_x * 8) = v_6.s0;
+	*(shared_1 + (long)local_x * 8 + 1) = v_6.s1;
+	*(shared_1 + (long)local_x * 8 + 2) = v_6.s2;
+	*(shared_1 + (long)local_x * 8 + 3) = v_6.s3;
+	*(shared_1 + (long)local_x * 8 + 4) = v_7.s0;
+	*(shared_1 + (long)local_x * 8 + 5) = v_7.s1;
+	*(shared_1 + (long)local_x * 8 + 6) = v_7.s2;
+	*(shared_1 + (long)local_x * 8 + 7) = v_7.s3;
 	// jobs.go:43
-	float4 v_5 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
-	float v_6 = v_5.s0;
-	float v_7 = v_5.s1;
-	float v_8 = v_5.s2;
-	float v_9 = v_5.s3;
-	float4 v_10 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8 + 4);
-	float v_11 = v_10.s0;
-	float v_12 = v_10.s1;
-	float v_13 = v_10.s2;
-	float v_14 = v_10.s3;
+	float4 v_8 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8);
+	float v_9 = v_8.s0;
+	float v_10 = v_8.s1;
+	float v_11 = v_8.s2;
+	float v_12 = v_8.s3;
+	float4 v_13 = *(global const go_aliased_float4*)(centres_1 + (long)local_x * 8 + 4);
+	float v_14 = v_13.s0;
+	float v_15 = v_13.s1;
+	float v_16 = v_13.s2;
+	float v_17 = v_13.s3;
 	// jobs.go:44
-	float v_15 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_15 + ((v_6 * v_6) / 2.0f);
-	float v_16 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_16 + ((v_7 * v_7) / 2.0f);
-	float v_17 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_17 + ((v_8 * v_8) / 2.0f);
-	float v_18 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_18 + ((v_9 * v_9) / 2.0f);
-	float v_19 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_19 + ((v_11 * v_11) / 2.0f);
-	float v_20 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_20 + ((v_12 * v_12) / 2.0f);
-	float v_21 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_21 + ((v_13 * v_13) / 2.0f);
-	float v_22 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_22 + ((v_14 * v_14) / 2.0f);
+	float v_18 = shared_2[local_x];
+	shared_2[local_x] = v_18 + ((v_9 * v_9) / 2.0f);
+	float v_19 = shared_2[local_x];
+	shared_2[local_x] = v_19 + ((v_10 * v_10) / 2.0f);
+	float v_20 = shared_2[local_x];
+	shared_2[local_x] = v_20 + ((v_11 * v_11) / 2.0f);
+	float v_21 = shared_2[local_x];
+	shared_2[local_x] = v_21 + ((v_12 * v_12) / 2.0f);
+	float v_22 = shared_2[local_x];
+	shared_2[local_x] = v_22 + ((v_14 * v_14) / 2.0f);
+	float v_23 = shared_2[local_x];
+	shared_2[local_x] = v_23 + ((v_15 * v_15) / 2.0f);
+	float v_24 = shared_2[local_x];
+	shared_2[local_x] = v_24 + ((v_16 * v_16) / 2.0f);
+	float v_25 = shared_2[local_x];
+	shared_2[local_x] = v_25 + ((v_17 * v_17) / 2.0f);
 b3:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	i_1 = item_x;
 b4:;
 	// jobs.go:48
-	if (!(i_1 < ((int)len_points_1))) goto b10;
+	if (!(i_1 < ((int)len_points_1))) goto b11;
 	// jobs.go:49
-	float4 v_23 = *(global const go_aliased_float4*)(points_1 + (long)i_1 * 8);
-	float p_1 = v_23.s0;
-	float p_2 = v_23.s1;
-	float p_3 = v_23.s2;
-	float p_4 = v_23.s3;
-	float4 v_24 = *(global const go_aliased_float4*)(points_1 + (long)i_1 * 8 + 4);
-	float p_5 = v_24.s0;
-	float p_6 = v_24.s1;
-	float p_7 = v_24.s2;
-	float p_8 = v_24.s3;
+	float4 v_26 = *(global const go_aliased_float4*)(points_1 + (long)i_1 * 8);
+	float p_1 = v_26.s0;
+	float p_2 = v_26.s1;
+	float p_3 = v_26.s2;
+	float p_4 = v_26.s3;
+	float4 v_27 = *(global const go_aliased_float4*)(points_1 + (long)i_1 * 8 + 4);
+	float p_5 = v_27.s0;
+	float p_6 = v_27.s1;
+	float p_7 = v_27.s2;
+	float p_8 = v_27.s3;
 	nearest_1 = 0;
 	least_1 = 3.4028235e+38f;
 	rangeindex_1 = -1;
 b6:;
-	int v_25 = rangeindex_1 + 1;
-	if (!(v_25 < 64)) goto b9;
+	int v_28 = rangeindex_1 + 1;
+	if (!(v_28 < 64)) goto b10;
 	// jobs.go:53
 	float score_1 = *(shared_2 + rangeindex_1 + 1);
 	// jobs.go:55
-	float v_26 = *(shared_1 + (long)rangeindex_1 * 8 + 8);
-	float score_2 = score_1 - (p_1 * v_26);
-	float v_27 = *(shared_1 + (long)rangeindex_1 * 8 + 9);
-	float score_3 = score_2 - (p_2 * v_27);
-	float v_28 = *(shared_1 + (long)rangeindex_1 * 8 + 10);
-	float score_4 = score_3 - (p_3 * v_28);
-	float v_29 = *(shared_1 + (long)rangeindex_1 * 8 + 11);
-	float score_5 = score_4 - (p_4 * v_29);
-	float v_30 = *(shared_1 + (long)rangeindex_1 * 8 + 12);
-	float score_6 = score_5 - (p_5 * v_30);
-	float v_31 = *(shared_1 + (long)rangeindex_1 * 8 + 13);
-	float score_7 = score_6 - (p_6 * v_31);
-	float v_32 = *(shared_1 + (long)rangeindex_1 * 8 + 14);
-	float score_8 = score_7 - (p_7 * v_32);
-	float v_33 = *(shared_1 + (long)rangeindex_1 * 8 + 15);
-	float score_9 = score_8 - (p_8 * v_33);
+	float v_29 = *(shared_1 + (long)rangeindex_1 * 8 + 8);
+	float score_2 = score_1 - (p_1 * v_29);
+	float v_30 = *(shared_1 + (long)rangeindex_1 * 8 + 9);
+	float score_3 = score_2 - (p_2 * v_30);
+	float v_31 = *(shared_1 + (long)rangeindex_1 * 8 + 10);
+	float score_4 = score_3 - (p_3 * v_31);
+	float v_32 = *(shared_1 + (long)rangeindex_1 * 8 + 11);
+	float score_5 = score_4 - (p_4 * v_32);
+	float v_33 = *(shared_1 + (long)rangeindex_1 * 8 + 12);
+	float score_6 = score_5 - (p_5 * v_33);
+	float v_34 = *(shared_1 + (long)rangeindex_1 * 8 + 13);
+	float score_7 = score_6 - (p_6 * v_34);
+	float v_35 = *(shared_1 + (long)rangeindex_1 * 8 + 14);
+	float score_8 = score_7 - (p_7 * v_35);
+	float v_36 = *(shared_1 + (long)rangeindex_1 * 8 + 15);
+	float score_9 = score_8 - (p_8 * v_36);
 	// jobs.go:57
-	if (score_9 < least_1) { nearest_1 = v_25; least_1 = score_9; rangeindex_1 = v_25; goto b6; }
-	rangeindex_1 = v_25;
-	goto b6;
+	if (score_9 < least_1) { v_1 = v_28; v_2 = score_9; goto b9; }
+	v_1 = nearest_1;
+	v_2 = least_1;
 b9:;
+	nearest_1 = v_1;
+	least_1 = v_2;
+	rangeindex_1 = v_28;
+	goto b6;
+b10:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_1, (float)p_1));
 	(void)(go_add_local_float(shared_3 + nearest_1 + 64, (float)p_2));
@@ -952,87 +876,87 @@ b9:;
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_1, (int)1));
 	// jobs.go:48
-	int v_34 = i_1 + ((int)size_x);
-	i_1 = v_34;
+	int v_37 = i_1 + ((int)size_x);
+	i_1 = v_37;
 	goto b4;
-b10:;
+b11:;
 	// jobs.go:66
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// jobs.go:41
-	if (!v_2) goto b12;
+	if (!v_5) goto b13;
 	// jobs.go:69
-	float v_35 = *(shared_3 + local_x);
-	float v_36 = *(shared_3 + local_x + 64);
-	float v_37 = *(shared_3 + local_x + 128);
-	float v_38 = *(shared_3 + local_x + 192);
-	go_add_four(sums_1 + (long)local_x * 8, v_35, v_36, v_37, v_38);
-	float v_39 = *(shared_3 + local_x + 256);
-	float v_40 = *(shared_3 + local_x + 320);
-	float v_41 = *(shared_3 + local_x + 384);
-	float v_42 = *(shared_3 + local_x + 448);
-	go_add_four(sums_1 + (long)local_x * 8 + 4, v_39, v_40, v_41, v_42);
+	float v_38 = shared_3[local_x];
+	float v_39 = *(shared_3 + local_x + 64);
+	float v_40 = *(shared_3 + local_x + 128);
+	float v_41 = *(shared_3 + local_x + 192);
+	go_add_four(sums_1 + (long)local_x * 8, v_38, v_39, v_40, v_41);
+	float v_42 = *(shared_3 + local_x + 256);
+	float v_43 = *(shared_3 + local_x + 320);
+	float v_44 = *(shared_3 + local_x + 384);
+	float v_45 = *(shared_3 + local_x + 448);
+	go_add_four(sums_1 + (long)local_x * 8 + 4, v_42, v_43, v_44, v_45);
 	// jobs.go:71
-	int v_43 = *(shared_4 + local_x);
-	(void)(atomic_add(counts_1 + local_x, (int)v_43));
-b12:;
+	int v_46 = shared_4[local_x];
+	(void)(atomic_add(counts_1 + local_x, (int)v_46));
+b13:;
 	go_rejoin;
 	goto done;
-b14:;
+b15:;
 	go_rejoin;
 	// jobs.go:41
-	bool v_44 = local_x < 64;
-	if (!v_44) goto b16;
+	bool v_47 = local_x < 64;
+	if (!v_47) goto b17;
 	// jobs.go:42
-	float v_45 = *(centres_1 + (long)local_x * 8);
-	float v_46 = *(centres_1 + (long)local_x * 8 + 1);
-	float v_47 = *(centres_1 + (long)local_x * 8 + 2);
-	float v_48 = *(centres_1 + (long)local_x * 8 + 3);
-	float v_49 = *(centres_1 + (long)local_x * 8 + 4);
-	float v_50 = *(centres_1 + (long)local_x * 8 + 5);
-	float v_51 = *(centres_1 + (long)local_x * 8 + 6);
-	float v_52 = *(centres_1 + (long)local_x * 8 + 7);
-	*(shared_1 + (long)local_x * 8) = v_45;
-	*(shared_1 + (long)local_x * 8 + 1) = v_46;
-	*(shared_1 + (long)local_x * 8 + 2) = v_47;
-	*(shared_1 + (long)local_x * 8 + 3) = v_48;
-	*(shared_1 + (long)local_x * 8 + 4) = v_49;
-	*(shared_1 + (long)local_x * 8 + 5) = v_50;
-	*(shared_1 + (long)local_x * 8 + 6) = v_51;
-	*(shared_1 + (long)local_x * 8 + 7) = v_52;
+	float v_48 = *(centres_1 + (long)local_x * 8);
+	float v_49 = *(centres_1 + (long)local_x * 8 + 1);
+	float v_50 = *(centres_1 + (long)local_x * 8 + 2);
+	float v_51 = *(centres_1 + (long)local_x * 8 + 3);
+	float v_52 = *(centres_1 + (long)local_x * 8 + 4);
+	float v_53 = *(centres_1 + (long)local_x * 8 + 5);
+	float v_54 = *(centres_1 + (long)local_x * 8 + 6);
+	float v_55 = *(centres_1 + (long)local_x * 8 + 7);
+	*(shared_1 + (long)local_x * 8) = v_48;
+	*(shared_1 + (long)local_x * 8 + 1) = v_49;
+	*(shared_1 + (long)local_x * 8 + 2) = v_50;
+	*(shared_1 + (long)local_x * 8 + 3) = v_51;
+	*(shared_1 + (long)local_x * 8 + 4) = v_52;
+	*(shared_1 + (long)local_x * 8 + 5) = v_53;
+	*(shared_1 + (long)local_x * 8 + 6) = v_54;
+	*(shared_1 + (long)local_x * 8 + 7) = v_55;
 	// jobs.go:43
-	float v_53 = *(centres_1 + (long)local_x * 8);
-	float v_54 = *(centres_1 + (long)local_x * 8 + 1);
-	float v_55 = *(centres_1 + (long)local_x * 8 + 2);
-	float v_56 = *(centres_1 + (long)local_x * 8 + 3);
-	float v_57 = *(centres_1 + (long)local_x * 8 + 4);
-	float v_58 = *(centres_1 + (long)local_x * 8 + 5);
-	float v_59 = *(centres_1 + (long)local_x * 8 + 6);
-	float v_60 = *(centres_1 + (long)local_x * 8 + 7);
+	float v_56 = *(centres_1 + (long)local_x * 8);
+	float v_57 = *(centres_1 + (long)local_x * 8 + 1);
+	float v_58 = *(centres_1 + (long)local_x * 8 + 2);
+	float v_59 = *(centres_1 + (long)local_x * 8 + 3);
+	float v_60 = *(centres_1 + (long)local_x * 8 + 4);
+	float v_61 = *(centres_1 + (long)local_x * 8 + 5);
+	float v_62 = *(centres_1 + (long)local_x * 8 + 6);
+	float v_63 = *(centres_1 + (long)local_x * 8 + 7);
 	// jobs.go:44
-	float v_61 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_61 + ((v_53 * v_53) / 2.0f);
-	float v_62 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_62 + ((v_54 * v_54) / 2.0f);
-	float v_63 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_63 + ((v_55 * v_55) / 2.0f);
-	float v_64 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_64 + ((v_56 * v_56) / 2.0f);
-	float v_65 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_65 + ((v_57 * v_57) / 2.0f);
-	float v_66 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_66 + ((v_58 * v_58) / 2.0f);
-	float v_67 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_67 + ((v_59 * v_59) / 2.0f);
-	float v_68 = *(shared_2 + local_x);
-	*(shared_2 + local_x) = v_68 + ((v_60 * v_60) / 2.0f);
-b16:;
+	float v_64 = shared_2[local_x];
+	shared_2[local_x] = v_64 + ((v_56 * v_56) / 2.0f);
+	float v_65 = shared_2[local_x];
+	shared_2[local_x] = v_65 + ((v_57 * v_57) / 2.0f);
+	float v_66 = shared_2[local_x];
+	shared_2[local_x] = v_66 + ((v_58 * v_58) / 2.0f);
+	float v_67 = shared_2[local_x];
+	shared_2[local_x] = v_67 + ((v_59 * v_59) / 2.0f);
+	float v_68 = shared_2[local_x];
+	shared_2[local_x] = v_68 + ((v_60 * v_60) / 2.0f);
+	float v_69 = shared_2[local_x];
+	shared_2[local_x] = v_69 + ((v_61 * v_61) / 2.0f);
+	float v_70 = shared_2[local_x];
+	shared_2[local_x] = v_70 + ((v_62 * v_62) / 2.0f);
+	float v_71 = shared_2[local_x];
+	shared_2[local_x] = v_71 + ((v_63 * v_63) / 2.0f);
+b17:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	i_2 = item_x;
-b17:;
+b18:;
 	// jobs.go:48
-	if (!(i_2 < ((int)len_points_1))) goto b23;
+	if (!(i_2 < ((int)len_points_1))) goto b25;
 	// jobs.go:49
 	float p_9 = *(points_1 + (long)i_2 * 8);
 	float p_10 = *(points_1 + (long)i_2 * 8 + 1);
@@ -1045,33 +969,38 @@ b17:;
 	nearest_2 = 0;
 	least_2 = 3.4028235e+38f;
 	rangeindex_2 = -1;
-b19:;
-	int v_69 = rangeindex_2 + 1;
-	if (!(v_69 < 64)) goto b22;
+b20:;
+	int v_72 = rangeindex_2 + 1;
+	if (!(v_72 < 64)) goto b24;
 	// jobs.go:53
 	float score_10 = *(shared_2 + rangeindex_2 + 1);
 	// jobs.go:55
-	float v_70 = *(shared_1 + (long)rangeindex_2 * 8 + 8);
-	float score_11 = score_10 - (p_9 * v_70);
-	float v_71 = *(shared_1 + (long)rangeindex_2 * 8 + 9);
-	float score_12 = score_11 - (p_10 * v_71);
-	float v_72 = *(shared_1 + (long)rangeindex_2 * 8 + 10);
-	float score_13 = score_12 - (p_11 * v_72);
-	float v_73 = *(shared_1 + (long)rangeindex_2 * 8 + 11);
-	float score_14 = score_13 - (p_12 * v_73);
-	float v_74 = *(shared_1 + (long)rangeindex_2 * 8 + 12);
-	float score_15 = score_14 - (p_13 * v_74);
-	float v_75 = *(shared_1 + (long)rangeindex_2 * 8 + 13);
-	float score_16 = score_15 - (p_14 * v_75);
-	float v_76 = *(shared_1 + (long)rangeindex_2 * 8 + 14);
-	float score_17 = score_16 - (p_15 * v_76);
-	float v_77 = *(shared_1 + (long)rangeindex_2 * 8 + 15);
-	float score_18 = score_17 - (p_16 * v_77);
+	float v_73 = *(shared_1 + (long)rangeindex_2 * 8 + 8);
+	float score_11 = score_10 - (p_9 * v_73);
+	float v_74 = *(shared_1 + (long)rangeindex_2 * 8 + 9);
+	float score_12 = score_11 - (p_10 * v_74);
+	float v_75 = *(shared_1 + (long)rangeindex_2 * 8 + 10);
+	float score_13 = score_12 - (p_11 * v_75);
+	float v_76 = *(shared_1 + (long)rangeindex_2 * 8 + 11);
+	float score_14 = score_13 - (p_12 * v_76);
+	float v_77 = *(shared_1 + (long)rangeindex_2 * 8 + 12);
+	float score_15 = score_14 - (p_13 * v_77);
+	float v_78 = *(shared_1 + (long)rangeindex_2 * 8 + 13);
+	float score_16 = score_15 - (p_14 * v_78);
+	float v_79 = *(shared_1 + (long)rangeindex_2 * 8 + 14);
+	float score_17 = score_16 - (p_15 * v_79);
+	float v_80 = *(shared_1 + (long)rangeindex_2 * 8 + 15);
+	float score_18 = score_17 - (p_16 * v_80);
 	// jobs.go:57
-	if (score_18 < least_2) { nearest_2 = v_69; least_2 = score_18; rangeindex_2 = v_69; goto b19; }
-	rangeindex_2 = v_69;
-	goto b19;
-b22:;
+	if (score_18 < least_2) { v_3 = v_72; v_4 = score_18; goto b23; }
+	v_3 = nearest_2;
+	v_4 = least_2;
+b23:;
+	nearest_2 = v_3;
+	least_2 = v_4;
+	rangeindex_2 = v_72;
+	goto b20;
+b24:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_2, (float)p_9));
 	(void)(go_add_local_float(shared_3 + nearest_2 + 64, (float)p_10));
@@ -1084,36 +1013,36 @@ b22:;
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_2, (int)1));
 	// jobs.go:48
-	int v_78 = i_2 + ((int)size_x);
-	i_2 = v_78;
-	goto b17;
-b23:;
+	int v_81 = i_2 + ((int)size_x);
+	i_2 = v_81;
+	goto b18;
+b25:;
 	// jobs.go:66
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// jobs.go:41
-	if (!v_44) goto b25;
+	if (!v_47) goto b27;
 	// jobs.go:69
-	float v_79 = *(shared_3 + local_x);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_79));
-	float v_80 = *(shared_3 + local_x + 64);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_80));
-	float v_81 = *(shared_3 + local_x + 128);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_81));
-	float v_82 = *(shared_3 + local_x + 192);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_82));
-	float v_83 = *(shared_3 + local_x + 256);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_83));
-	float v_84 = *(shared_3 + local_x + 320);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_84));
-	float v_85 = *(shared_3 + local_x + 384);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_85));
-	float v_86 = *(shared_3 + local_x + 448);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_86));
+	float v_82 = shared_3[local_x];
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_82));
+	float v_83 = *(shared_3 + local_x + 64);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_83));
+	float v_84 = *(shared_3 + local_x + 128);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_84));
+	float v_85 = *(shared_3 + local_x + 192);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_85));
+	float v_86 = *(shared_3 + local_x + 256);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_86));
+	float v_87 = *(shared_3 + local_x + 320);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_87));
+	float v_88 = *(shared_3 + local_x + 384);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_88));
+	float v_89 = *(shared_3 + local_x + 448);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_89));
 	// jobs.go:71
-	int v_87 = *(shared_4 + local_x);
-	(void)(atomic_add(counts_1 + local_x, (int)v_87));
-b25:;
+	int v_90 = shared_4[local_x];
+	(void)(atomic_add(counts_1 + local_x, (int)v_90));
+b27:;
 	go_rejoin;
 done:;
 }
@@ -1187,20 +1116,22 @@ kernel void k_Assign_general(
 	go_own long nearest_1;
 	go_own float least_1;
 	go_own long rangeindex_1;
+	go_own long v_2;
+	go_own float v_3;
 	go_own uint reached_1;
-	go_own bool v_2;
+	go_own bool v_4;
 	state_1 = 0U;
 	round_1 = 1U;
 	v_1 = false;
 b1:;
 	// jobs.go:47
-	if (!(state_1 == 3U)) goto b13;
+	if (!(state_1 == 3U)) goto b14;
 	i_1 = item_x;
 b4:;
 	// jobs.go:48
-	if (!(i_1 < len_points_1)) goto b12;
+	if (!(i_1 < len_points_1)) goto b13;
 	// jobs.go:49
-	if (!(((ulong)i_1) < ((ulong)len_points_1))) goto b11;
+	if (!(((ulong)i_1) < ((ulong)len_points_1))) goto b12;
 	float p_1 = *(points_1 + (long)i_1 * 8);
 	float p_2 = *(points_1 + (long)i_1 * 8 + 1);
 	float p_3 = *(points_1 + (long)i_1 * 8 + 2);
@@ -1213,32 +1144,37 @@ b4:;
 	least_1 = 3.4028235e+38f;
 	rangeindex_1 = -1L;
 b7:;
-	long v_3 = rangeindex_1 + 1L;
-	if (!(v_3 < 64L)) goto b10;
+	long v_5 = rangeindex_1 + 1L;
+	if (!(v_5 < 64L)) goto b11;
 	// jobs.go:53
 	float score_1 = *(shared_1 + rangeindex_1 + 1);
 	// jobs.go:55
-	float v_4 = *(shared_2 + (long)rangeindex_1 * 8 + 8);
-	float score_2 = score_1 - (p_1 * v_4);
-	float v_5 = *(shared_2 + (long)rangeindex_1 * 8 + 9);
-	float score_3 = score_2 - (p_2 * v_5);
-	float v_6 = *(shared_2 + (long)rangeindex_1 * 8 + 10);
-	float score_4 = score_3 - (p_3 * v_6);
-	float v_7 = *(shared_2 + (long)rangeindex_1 * 8 + 11);
-	float score_5 = score_4 - (p_4 * v_7);
-	float v_8 = *(shared_2 + (long)rangeindex_1 * 8 + 12);
-	float score_6 = score_5 - (p_5 * v_8);
-	float v_9 = *(shared_2 + (long)rangeindex_1 * 8 + 13);
-	float score_7 = score_6 - (p_6 * v_9);
-	float v_10 = *(shared_2 + (long)rangeindex_1 * 8 + 14);
-	float score_8 = score_7 - (p_7 * v_10);
-	float v_11 = *(shared_2 + (long)rangeindex_1 * 8 + 15);
-	float score_9 = score_8 - (p_8 * v_11);
+	float v_6 = *(shared_2 + (long)rangeindex_1 * 8 + 8);
+	float score_2 = score_1 - (p_1 * v_6);
+	float v_7 = *(shared_2 + (long)rangeindex_1 * 8 + 9);
+	float score_3 = score_2 - (p_2 * v_7);
+	float v_8 = *(shared_2 + (long)rangeindex_1 * 8 + 10);
+	float score_4 = score_3 - (p_3 * v_8);
+	float v_9 = *(shared_2 + (long)rangeindex_1 * 8 + 11);
+	float score_5 = score_4 - (p_4 * v_9);
+	float v_10 = *(shared_2 + (long)rangeindex_1 * 8 + 12);
+	float score_6 = score_5 - (p_5 * v_10);
+	float v_11 = *(shared_2 + (long)rangeindex_1 * 8 + 13);
+	float score_7 = score_6 - (p_6 * v_11);
+	float v_12 = *(shared_2 + (long)rangeindex_1 * 8 + 14);
+	float score_8 = score_7 - (p_7 * v_12);
+	float v_13 = *(shared_2 + (long)rangeindex_1 * 8 + 15);
+	float score_9 = score_8 - (p_8 * v_13);
 	// jobs.go:57
-	if (score_9 < least_1) { nearest_1 = v_3; least_1 = score_9; rangeindex_1 = v_3; goto b7; }
-	rangeindex_1 = v_3;
-	goto b7;
+	if (score_9 < least_1) { v_2 = v_5; v_3 = score_9; goto b10; }
+	v_2 = nearest_1;
+	v_3 = least_1;
 b10:;
+	nearest_1 = v_2;
+	least_1 = v_3;
+	rangeindex_1 = v_5;
+	goto b7;
+b11:;
 	// jobs.go:62
 	(void)(go_add_local_float(shared_3 + nearest_1, (float)p_1));
 	(void)(go_add_local_float(shared_3 + nearest_1 + 64, (float)p_2));
@@ -1251,164 +1187,164 @@ b10:;
 	// jobs.go:64
 	(void)(atomic_add(shared_4 + nearest_1, (int)1));
 	// jobs.go:48
-	long v_12 = (long)((ulong)i_1 + (ulong)size_x);
-	i_1 = v_12;
+	long v_14 = (long)((ulong)i_1 + (ulong)size_x);
+	i_1 = v_14;
 	goto b4;
-b11:;
+b12:;
 	// jobs.go:49
 	fault_site = 1; fault_a = i_1; fault_b = len_points_1;
-	goto b33;
-b12:;
-	reached_1 = 4U;
-	v_2 = v_1;
-	goto b36;
+	goto b34;
 b13:;
+	reached_1 = 4U;
+	v_4 = v_1;
+	goto b37;
+b14:;
 	// jobs.go:47
-	if (!(state_1 == 4U)) goto b27;
-	if (!v_1) goto b25;
+	if (!(state_1 == 4U)) goto b28;
+	if (!v_1) goto b26;
 	// jobs.go:69
-	ulong v_13 = (ulong)local_x;
-	if (!(v_13 < ((ulong)len_sums_1))) goto b24;
-	float v_14 = *(shared_3 + local_x);
-	if (!has_sums_1) goto b23;
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_14));
-	float v_15 = *(shared_3 + local_x + 64);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_15));
-	float v_16 = *(shared_3 + local_x + 128);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_16));
-	float v_17 = *(shared_3 + local_x + 192);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_17));
-	float v_18 = *(shared_3 + local_x + 256);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_18));
-	float v_19 = *(shared_3 + local_x + 320);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_19));
-	float v_20 = *(shared_3 + local_x + 384);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_20));
-	float v_21 = *(shared_3 + local_x + 448);
-	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_21));
+	ulong v_15 = (ulong)local_x;
+	if (!(v_15 < ((ulong)len_sums_1))) goto b25;
+	float v_16 = shared_3[local_x];
+	if (!has_sums_1) goto b24;
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8, (float)v_16));
+	float v_17 = *(shared_3 + local_x + 64);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 1, (float)v_17));
+	float v_18 = *(shared_3 + local_x + 128);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 2, (float)v_18));
+	float v_19 = *(shared_3 + local_x + 192);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 3, (float)v_19));
+	float v_20 = *(shared_3 + local_x + 256);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 4, (float)v_20));
+	float v_21 = *(shared_3 + local_x + 320);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 5, (float)v_21));
+	float v_22 = *(shared_3 + local_x + 384);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 6, (float)v_22));
+	float v_23 = *(shared_3 + local_x + 448);
+	(void)(go_add_global_float(sums_1 + (long)local_x * 8 + 7, (float)v_23));
 	// jobs.go:71
-	if (!(v_13 < ((ulong)len_counts_1))) goto b22;
-	int v_22 = *(shared_4 + local_x);
-	if (!has_counts_1) goto b21;
-	(void)(atomic_add(counts_1 + local_x, (int)v_22));
-	goto b25;
-b21:;
-	fault_site = 2;
-	goto b33;
+	if (!(v_15 < ((ulong)len_counts_1))) goto b23;
+	int v_24 = shared_4[local_x];
+	if (!has_counts_1) goto b22;
+	(void)(atomic_add(counts_1 + local_x, (int)v_24));
+	goto b26;
 b22:;
-	fault_site = 3; fault_a = local_x; fault_b = len_counts_1;
-	goto b33;
+	fault_site = 2;
+	goto b34;
 b23:;
+	fault_site = 3; fault_a = local_x; fault_b = len_counts_1;
+	goto b34;
+b24:;
 	// jobs.go:69
 	fault_site = 4;
-	goto b33;
-b24:;
-	fault_site = 5; fault_a = local_x; fault_b = len_sums_1;
-	goto b33;
-b25:;
-	reached_1 = 1U;
-	v_2 = false;
-	goto b36;
-b27:;
-	// jobs.go:47
-	if (!(state_1 == 0U)) goto b35;
-	// jobs.go:41
-	bool v_23 = local_x < 64L;
-	if (!v_23) goto b34;
-	// jobs.go:42
-	if (!(((ulong)local_x) < ((ulong)len_centres_1))) goto b32;
-	float v_24 = *(centres_1 + (long)local_x * 8);
-	float v_25 = *(centres_1 + (long)local_x * 8 + 1);
-	float v_26 = *(centres_1 + (long)local_x * 8 + 2);
-	float v_27 = *(centres_1 + (long)local_x * 8 + 3);
-	float v_28 = *(centres_1 + (long)local_x * 8 + 4);
-	float v_29 = *(centres_1 + (long)local_x * 8 + 5);
-	float v_30 = *(centres_1 + (long)local_x * 8 + 6);
-	float v_31 = *(centres_1 + (long)local_x * 8 + 7);
-	*(shared_2 + (long)local_x * 8) = v_24;
-	*(shared_2 + (long)local_x * 8 + 1) = v_25;
-	*(shared_2 + (long)local_x * 8 + 2) = v_26;
-	*(shared_2 + (long)local_x * 8 + 3) = v_27;
-	*(shared_2 + (long)local_x * 8 + 4) = v_28;
-	*(shared_2 + (long)local_x * 8 + 5) = v_29;
-	*(shared_2 + (long)local_x * 8 + 6) = v_30;
-	*(shared_2 + (long)local_x * 8 + 7) = v_31;
-	// jobs.go:43
-	float v_32 = *(centres_1 + (long)local_x * 8);
-	float v_33 = *(centres_1 + (long)local_x * 8 + 1);
-	float v_34 = *(centres_1 + (long)local_x * 8 + 2);
-	float v_35 = *(centres_1 + (long)local_x * 8 + 3);
-	float v_36 = *(centres_1 + (long)local_x * 8 + 4);
-	float v_37 = *(centres_1 + (long)local_x * 8 + 5);
-	float v_38 = *(centres_1 + (long)local_x * 8 + 6);
-	float v_39 = *(centres_1 + (long)local_x * 8 + 7);
-	// jobs.go:44
-	float v_40 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_40 + ((v_32 * v_32) / 2.0f);
-	float v_41 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_41 + ((v_33 * v_33) / 2.0f);
-	float v_42 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_42 + ((v_34 * v_34) / 2.0f);
-	float v_43 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_43 + ((v_35 * v_35) / 2.0f);
-	float v_44 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_44 + ((v_36 * v_36) / 2.0f);
-	float v_45 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_45 + ((v_37 * v_37) / 2.0f);
-	float v_46 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_46 + ((v_38 * v_38) / 2.0f);
-	float v_47 = *(shared_1 + local_x);
-	*(shared_1 + local_x) = v_47 + ((v_39 * v_39) / 2.0f);
 	goto b34;
-b32:;
+b25:;
+	fault_site = 5; fault_a = local_x; fault_b = len_sums_1;
+	goto b34;
+b26:;
+	reached_1 = 1U;
+	v_4 = false;
+	goto b37;
+b28:;
+	// jobs.go:47
+	if (!(state_1 == 0U)) goto b36;
+	// jobs.go:41
+	bool v_25 = local_x < 64L;
+	if (!v_25) goto b35;
+	// jobs.go:42
+	if (!(((ulong)local_x) < ((ulong)len_centres_1))) goto b33;
+	float v_26 = *(centres_1 + (long)local_x * 8);
+	float v_27 = *(centres_1 + (long)local_x * 8 + 1);
+	float v_28 = *(centres_1 + (long)local_x * 8 + 2);
+	float v_29 = *(centres_1 + (long)local_x * 8 + 3);
+	float v_30 = *(centres_1 + (long)local_x * 8 + 4);
+	float v_31 = *(centres_1 + (long)local_x * 8 + 5);
+	float v_32 = *(centres_1 + (long)local_x * 8 + 6);
+	float v_33 = *(centres_1 + (long)local_x * 8 + 7);
+	*(shared_2 + (long)local_x * 8) = v_26;
+	*(shared_2 + (long)local_x * 8 + 1) = v_27;
+	*(shared_2 + (long)local_x * 8 + 2) = v_28;
+	*(shared_2 + (long)local_x * 8 + 3) = v_29;
+	*(shared_2 + (long)local_x * 8 + 4) = v_30;
+	*(shared_2 + (long)local_x * 8 + 5) = v_31;
+	*(shared_2 + (long)local_x * 8 + 6) = v_32;
+	*(shared_2 + (long)local_x * 8 + 7) = v_33;
+	// jobs.go:43
+	float v_34 = *(centres_1 + (long)local_x * 8);
+	float v_35 = *(centres_1 + (long)local_x * 8 + 1);
+	float v_36 = *(centres_1 + (long)local_x * 8 + 2);
+	float v_37 = *(centres_1 + (long)local_x * 8 + 3);
+	float v_38 = *(centres_1 + (long)local_x * 8 + 4);
+	float v_39 = *(centres_1 + (long)local_x * 8 + 5);
+	float v_40 = *(centres_1 + (long)local_x * 8 + 6);
+	float v_41 = *(centres_1 + (long)local_x * 8 + 7);
+	// jobs.go:44
+	float v_42 = shared_1[local_x];
+	shared_1[local_x] = v_42 + ((v_34 * v_34) / 2.0f);
+	float v_43 = shared_1[local_x];
+	shared_1[local_x] = v_43 + ((v_35 * v_35) / 2.0f);
+	float v_44 = shared_1[local_x];
+	shared_1[local_x] = v_44 + ((v_36 * v_36) / 2.0f);
+	float v_45 = shared_1[local_x];
+	shared_1[local_x] = v_45 + ((v_37 * v_37) / 2.0f);
+	float v_46 = shared_1[local_x];
+	shared_1[local_x] = v_46 + ((v_38 * v_38) / 2.0f);
+	float v_47 = shared_1[local_x];
+	shared_1[local_x] = v_47 + ((v_39 * v_39) / 2.0f);
+	float v_48 = shared_1[local_x];
+	shared_1[local_x] = v_48 + ((v_40 * v_40) / 2.0f);
+	float v_49 = shared_1[local_x];
+	shared_1[local_x] = v_49 + ((v_41 * v_41) / 2.0f);
+	goto b35;
+b33:;
 	// jobs.go:42
 	fault_site = 6; fault_a = local_x; fault_b = len_centres_1;
-b33:;
-	reached_1 = 2U;
-	v_2 = false;
-	goto b36;
 b34:;
-	reached_1 = 3U;
-	v_2 = v_23;
-	goto b36;
+	reached_1 = 2U;
+	v_4 = false;
+	goto b37;
 b35:;
-	reached_1 = state_1;
-	v_2 = v_1;
+	reached_1 = 3U;
+	v_4 = v_25;
+	goto b37;
 b36:;
+	reached_1 = state_1;
+	v_4 = v_1;
+b37:;
 	// jobs.go:47
-	uint v_48 = round_1 & 1U;
-	uint v_49 = round_1 << 16L;
-	uint v_50 = reached_1 | v_49;
-	bool v_51 = 3U <= reached_1;
-	if (!v_51) goto b38;
-	*(stops_1 + (long)v_48 * 2) = v_50;
-b38:;
-	if (!(reached_1 == 2U)) goto b40;
-	*(stops_1 + (long)v_48 * 2 + 1) = 1U;
-b40:;
+	uint v_50 = round_1 & 1U;
+	uint v_51 = round_1 << 16L;
+	uint v_52 = reached_1 | v_51;
+	bool v_53 = 3U <= reached_1;
+	if (!v_53) goto b39;
+	*(stops_1 + (long)v_50 * 2) = v_52;
+b39:;
+	if (!(reached_1 == 2U)) goto b41;
+	*(stops_1 + (long)v_50 * 2 + 1) = 1U;
+b41:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_52 = *(stops_1 + (long)v_48 * 2);
-	uint v_53 = *(stops_1 + (long)v_48 * 2 + 1);
-	if (!((v_49 == (v_52 & 4294901760U)) & (v_53 == 0U))) goto b44;
-	bool v_54 = v_51 & (v_50 != v_52);
-	if (!v_54) goto b43;
+	uint v_54 = *(stops_1 + (long)v_50 * 2);
+	uint v_55 = *(stops_1 + (long)v_50 * 2 + 1);
+	if (!((v_51 == (v_54 & 4294901760U)) & (v_55 == 0U))) goto b45;
+	bool v_56 = v_53 & (v_52 != v_54);
+	if (!v_56) goto b44;
 	if (!(reached_1 != 3U)) { fault_site = 7; }
 	// jobs.go:66
 	if (!(reached_1 != 4U)) { fault_site = 8; }
-b43:;
-	uint v_55 = v_54 ? 2U : reached_1;
-	uint v_56 = round_1 + 1U;
-	state_1 = v_55;
-	round_1 = v_56;
-	v_1 = v_2;
-	goto b1;
 b44:;
+	uint v_57 = v_56 ? 2U : reached_1;
+	uint v_58 = round_1 + 1U;
+	state_1 = v_57;
+	round_1 = v_58;
+	v_1 = v_4;
+	goto b1;
+b45:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Recentre 0b57aac6 name=Recentre module=github.com/gokernel/gokernel
+//gokernel:kernel k_Recentre c6323cfb name=Recentre module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=sums
@@ -1440,6 +1376,43 @@ done:;
 //	step %13 = sub len(next) %12
 //	step %14 = sub %13 1
 //	step %15 = min %14 %12
+//	step %16 = fit grid.x [-2147483648,2147483647]
+//	step %17 = meet %16 [-2147483648,2147483647]
+//	step %18 = sub %17 128
+//	variant packed entry=k_Recentre_packed disjoint only=gpu threads=256 worth=%18 team=128 tile=128,1,1 dims=x per=1,1,1 local=9216
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(next) size=8
+//		param value of=len(sums) size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param buffer of=counts
+//		param offset of=counts size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %15 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=next count=grid.x
+//	variant fused entry=k_Recentre_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param buffer of=counts
+//		param offset of=counts size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param buffer of=next
+//		param offset of=next size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require %15 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		fill node=next count=grid.x
 //	variant fast entry=k_Recentre_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=sums
 //		param offset of=sums size=8
@@ -1474,6 +1447,305 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=next count=grid.x
 
+//gokernel:code k_Recentre_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of Recentre.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_Recentre_packed(
+	long size_x,
+	int origin_x,
+	long len_next_1,
+	long len_sums_1,
+	global uchar* sums_1buffer,
+	ulong sums_1offset,
+	global uchar* counts_1buffer,
+	ulong counts_1offset,
+	global uchar* next_1buffer,
+	ulong next_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
+	global int* counts_1 = (global int*)(counts_1buffer + counts_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	local float records_1[1152] __attribute__((aligned(16)));
+	local float records_2[1152] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4 = (int)size_x;
+	int v_5 = group_x * 128;
+	int v_6 = local_x + v_5;
+	int v_7 = min((int)v_6, (int)(v_4 + (-1)));
+	bool v_8 = v_6 < v_4;
+	long v_9 = (long)((ulong)((long)v_5) * (ulong)32L);
+	long v_10 = (long)((min((int)(v_4 - v_5), (int)128)) * 32);
+	long v_11 = max((long)(min((long)v_10, (long)((long)((ulong)((long)((ulong)len_next_1 * (ulong)32L)) - (ulong)v_9)))), (long)0L);
+	uint v_12 = (uint)(max((long)(min((long)((long)((ulong)((long)((ulong)len_sums_1 * (ulong)32L)) - (ulong)v_9)), (long)v_10)), (long)0L));
+	int v_13 = (int)(v_12 / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_13)) goto b3;
+	float v_14 = *(sums_1 + (long)v_5 * 8 + v_1);
+	int v_15 = v_1 + 128;
+	int v_16 = (v_15 < v_13) ? v_15 : v_1;
+	float v_17 = *(sums_1 + (long)v_5 * 8 + v_16);
+	int v_18 = v_1 + 256;
+	int v_19 = (v_18 < v_13) ? v_18 : v_1;
+	float v_20 = *(sums_1 + (long)v_5 * 8 + v_19);
+	int v_21 = v_1 + 384;
+	int v_22 = (v_21 < v_13) ? v_21 : v_1;
+	float v_23 = *(sums_1 + (long)v_5 * 8 + v_22);
+	int v_24 = v_1 + 512;
+	int v_25 = (v_24 < v_13) ? v_24 : v_1;
+	float v_26 = *(sums_1 + (long)v_5 * 8 + v_25);
+	int v_27 = v_1 + 640;
+	int v_28 = (v_27 < v_13) ? v_27 : v_1;
+	float v_29 = *(sums_1 + (long)v_5 * 8 + v_28);
+	int v_30 = v_1 + 768;
+	int v_31 = (v_30 < v_13) ? v_30 : v_1;
+	float v_32 = *(sums_1 + (long)v_5 * 8 + v_31);
+	int v_33 = v_1 + 896;
+	int v_34 = (v_33 < v_13) ? v_33 : v_1;
+	float v_35 = *(sums_1 + (long)v_5 * 8 + v_34);
+	*(records_1 + (v_1 + ((int)(((uint)v_1) / 8U)))) = v_14;
+	*(records_1 + (v_16 + ((int)(((uint)v_16) / 8U)))) = v_17;
+	*(records_1 + (v_19 + ((int)(((uint)v_19) / 8U)))) = v_20;
+	*(records_1 + (v_22 + ((int)(((uint)v_22) / 8U)))) = v_23;
+	*(records_1 + (v_25 + ((int)(((uint)v_25) / 8U)))) = v_26;
+	*(records_1 + (v_28 + ((int)(((uint)v_28) / 8U)))) = v_29;
+	*(records_1 + (v_31 + ((int)(((uint)v_31) / 8U)))) = v_32;
+	*(records_1 + (v_34 + ((int)(((uint)v_34) / 8U)))) = v_35;
+	int v_36 = v_1 + 1024;
+	v_1 = v_36;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_8) goto b5;
+	// jobs.go:80
+	float v_37 = *(records_1 + (long)local_x * 9);
+	float v_38 = *(records_1 + (long)local_x * 9 + 1);
+	float v_39 = *(records_1 + (long)local_x * 9 + 2);
+	float v_40 = *(records_1 + (long)local_x * 9 + 3);
+	float v_41 = *(records_1 + (long)local_x * 9 + 4);
+	float v_42 = *(records_1 + (long)local_x * 9 + 5);
+	float v_43 = *(records_1 + (long)local_x * 9 + 6);
+	float v_44 = *(records_1 + (long)local_x * 9 + 7);
+	// jobs.go:81
+	int v_45 = counts_1[v_7];
+	float v_46 = (float)(max((int)v_45, (int)1));
+	*(records_2 + (long)local_x * 9) = v_37 / v_46;
+	*(records_2 + (long)local_x * 9 + 1) = v_38 / v_46;
+	*(records_2 + (long)local_x * 9 + 2) = v_39 / v_46;
+	*(records_2 + (long)local_x * 9 + 3) = v_40 / v_46;
+	*(records_2 + (long)local_x * 9 + 4) = v_41 / v_46;
+	*(records_2 + (long)local_x * 9 + 5) = v_42 / v_46;
+	*(records_2 + (long)local_x * 9 + 6) = v_43 / v_46;
+	*(records_2 + (long)local_x * 9 + 7) = v_44 / v_46;
+	// jobs.go:83
+	*(records_1 + (long)local_x * 9) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 1) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 2) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 3) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 4) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 5) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 6) = 0.0f;
+	*(records_1 + (long)local_x * 9 + 7) = 0.0f;
+	counts_1[v_7] = 0;
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_13)) goto b8;
+	float v_47 = *(records_1 + (v_2 + ((int)(((uint)v_2) / 8U))));
+	*(sums_1 + (long)v_5 * 8 + v_2) = v_47;
+	int v_48 = v_2 + 128;
+	v_2 = v_48;
+	goto b6;
+b8:;
+	int v_49 = (int)(((uint)v_11) / 4U);
+	v_3 = local_x;
+b9:;
+	if (!(v_3 < v_49)) goto b11;
+	float v_50 = *(records_2 + (v_3 + ((int)(((uint)v_3) / 8U))));
+	*(next_1 + (long)v_5 * 8 + v_3) = v_50;
+	int v_51 = v_3 + 128;
+	v_3 = v_51;
+	goto b9;
+b11:;
+}
+
+//gokernel:code go_aliased_int4
+typedef int4 __attribute__((may_alias)) go_aliased_int4;
+
+//gokernel:code k_Recentre_fused go_aliased_float4 go_aliased_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Recentre.
+kernel void k_Recentre_fused(
+	global uchar* restrict sums_1buffer,
+	ulong sums_1offset,
+	global uchar* restrict counts_1buffer,
+	ulong counts_1offset,
+	long size_x,
+	int origin_x,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset)
+{
+	global float* sums_1 = (global float*)(sums_1buffer + sums_1offset);
+	global int* counts_1 = (global int*)(counts_1buffer + counts_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int x_2;
+	ulong v_1 = (ulong)sums_1;
+	bool aligned_1 = ((v_1 | ((ulong)counts_1)) & 15UL) == 0UL;
+	int v_2 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_2))) goto b2;
+	// jobs.go:80
+	float4 v_3 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8);
+	float4 v_4 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 8);
+	float4 v_5 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 16);
+	float4 v_6 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 24);
+	float4 v_7 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4);
+	float4 v_8 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 12);
+	float4 v_9 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 20);
+	float4 v_10 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 28);
+	// jobs.go:81
+	int4 v_11 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8) = v_3.s0 / ((float)(max((int)v_11.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 8) = v_4.s0 / ((float)(max((int)v_11.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 16) = v_5.s0 / ((float)(max((int)v_11.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 24) = v_6.s0 / ((float)(max((int)v_11.s3, (int)1)));
+	int4 v_12 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 1) = v_3.s1 / ((float)(max((int)v_12.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 9) = v_4.s1 / ((float)(max((int)v_12.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 17) = v_5.s1 / ((float)(max((int)v_12.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 25) = v_6.s1 / ((float)(max((int)v_12.s3, (int)1)));
+	int4 v_13 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 2) = v_3.s2 / ((float)(max((int)v_13.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 10) = v_4.s2 / ((float)(max((int)v_13.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 18) = v_5.s2 / ((float)(max((int)v_13.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 26) = v_6.s2 / ((float)(max((int)v_13.s3, (int)1)));
+	int4 v_14 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 3) = v_3.s3 / ((float)(max((int)v_14.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 11) = v_4.s3 / ((float)(max((int)v_14.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 19) = v_5.s3 / ((float)(max((int)v_14.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 27) = v_6.s3 / ((float)(max((int)v_14.s3, (int)1)));
+	int4 v_15 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 4) = v_7.s0 / ((float)(max((int)v_15.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 12) = v_8.s0 / ((float)(max((int)v_15.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 20) = v_9.s0 / ((float)(max((int)v_15.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 28) = v_10.s0 / ((float)(max((int)v_15.s3, (int)1)));
+	int4 v_16 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 5) = v_7.s1 / ((float)(max((int)v_16.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 13) = v_8.s1 / ((float)(max((int)v_16.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 21) = v_9.s1 / ((float)(max((int)v_16.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 29) = v_10.s1 / ((float)(max((int)v_16.s3, (int)1)));
+	int4 v_17 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 6) = v_7.s2 / ((float)(max((int)v_17.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 14) = v_8.s2 / ((float)(max((int)v_17.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 22) = v_9.s2 / ((float)(max((int)v_17.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 30) = v_10.s2 / ((float)(max((int)v_17.s3, (int)1)));
+	int4 v_18 = *(global go_aliased_int4*)(counts_1 + item_x);
+	*(next_1 + (long)item_x * 8 + 7) = v_7.s3 / ((float)(max((int)v_18.s0, (int)1)));
+	*(next_1 + (long)item_x * 8 + 15) = v_8.s3 / ((float)(max((int)v_18.s1, (int)1)));
+	*(next_1 + (long)item_x * 8 + 23) = v_9.s3 / ((float)(max((int)v_18.s2, (int)1)));
+	*(next_1 + (long)item_x * 8 + 31) = v_10.s3 / ((float)(max((int)v_18.s3, (int)1)));
+	// jobs.go:83
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 16) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 24) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 12) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 20) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 28) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_int4*)(counts_1 + item_x) = (int4)(0, 0, 0, 0);
+	goto done;
+b2:;
+	bool aligned_2 = (v_1 & 15UL) == 0UL;
+	if (!aligned_2) goto b6;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b4:;
+	// jobs.go:80
+	float4 v_19 = *(global go_aliased_float4*)(sums_1 + (long)x_1 * 8);
+	float4 v_20 = *(global go_aliased_float4*)(sums_1 + (long)x_1 * 8 + 4);
+	// jobs.go:81
+	int v_21 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8) = v_19.s0 / ((float)(max((int)v_21, (int)1)));
+	int v_22 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 1) = v_19.s1 / ((float)(max((int)v_22, (int)1)));
+	int v_23 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 2) = v_19.s2 / ((float)(max((int)v_23, (int)1)));
+	int v_24 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 3) = v_19.s3 / ((float)(max((int)v_24, (int)1)));
+	int v_25 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 4) = v_20.s0 / ((float)(max((int)v_25, (int)1)));
+	int v_26 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 5) = v_20.s1 / ((float)(max((int)v_26, (int)1)));
+	int v_27 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 6) = v_20.s2 / ((float)(max((int)v_27, (int)1)));
+	int v_28 = counts_1[x_1];
+	*(next_1 + (long)x_1 * 8 + 7) = v_20.s3 / ((float)(max((int)v_28, (int)1)));
+	// jobs.go:83
+	*(global go_aliased_float4*)(sums_1 + (long)x_1 * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)x_1 * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	counts_1[x_1] = 0;
+	int v_29 = x_1 + 1;
+	if (v_29 < end_1) { x_1 = v_29; goto b4; }
+	goto done;
+b6:;
+	int end_2 = min((int)v_2, (int)(item_x + 4));
+	x_2 = item_x;
+b7:;
+	// jobs.go:80
+	float v_30 = *(sums_1 + (long)x_2 * 8);
+	float v_31 = *(sums_1 + (long)x_2 * 8 + 1);
+	float v_32 = *(sums_1 + (long)x_2 * 8 + 2);
+	float v_33 = *(sums_1 + (long)x_2 * 8 + 3);
+	float v_34 = *(sums_1 + (long)x_2 * 8 + 4);
+	float v_35 = *(sums_1 + (long)x_2 * 8 + 5);
+	float v_36 = *(sums_1 + (long)x_2 * 8 + 6);
+	float v_37 = *(sums_1 + (long)x_2 * 8 + 7);
+	// jobs.go:81
+	int v_38 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8) = v_30 / ((float)(max((int)v_38, (int)1)));
+	int v_39 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 1) = v_31 / ((float)(max((int)v_39, (int)1)));
+	int v_40 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 2) = v_32 / ((float)(max((int)v_40, (int)1)));
+	int v_41 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 3) = v_33 / ((float)(max((int)v_41, (int)1)));
+	int v_42 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 4) = v_34 / ((float)(max((int)v_42, (int)1)));
+	int v_43 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 5) = v_35 / ((float)(max((int)v_43, (int)1)));
+	int v_44 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 6) = v_36 / ((float)(max((int)v_44, (int)1)));
+	int v_45 = counts_1[x_2];
+	*(next_1 + (long)x_2 * 8 + 7) = v_37 / ((float)(max((int)v_45, (int)1)));
+	// jobs.go:83
+	*(sums_1 + (long)x_2 * 8) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 1) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 2) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 3) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 4) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 5) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 6) = 0.0f;
+	*(sums_1 + (long)x_2 * 8 + 7) = 0.0f;
+	counts_1[x_2] = 0;
+	int v_46 = x_2 + 1;
+	if (v_46 < end_2) { x_2 = v_46; goto b7; }
+done:;
+}
+
 //gokernel:code k_Recentre_fast go_aliased_float go_aliased_float4 go_aliased_int
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -1495,31 +1767,32 @@ kernel void k_Recentre_fast(
 	global go_aliased_int* counts_1 = (global go_aliased_int*)(counts_1buffer + counts_1offset);
 	global go_aliased_float* next_1 = (global go_aliased_float*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
-	if (!(((((ulong)sums_1) + (ulong)0L) & 15UL) == 0UL)) goto b2;
+	bool aligned_1 = (((ulong)sums_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b2;
 	// jobs.go:80
 	float4 v_1 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8);
 	float4 v_2 = *(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4);
 	// jobs.go:81
-	int v_3 = *(counts_1 + item_x);
+	int v_3 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8) = v_1.s0 / ((float)(max((int)v_3, (int)1)));
-	int v_4 = *(counts_1 + item_x);
+	int v_4 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 1) = v_1.s1 / ((float)(max((int)v_4, (int)1)));
-	int v_5 = *(counts_1 + item_x);
+	int v_5 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 2) = v_1.s2 / ((float)(max((int)v_5, (int)1)));
-	int v_6 = *(counts_1 + item_x);
+	int v_6 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 3) = v_1.s3 / ((float)(max((int)v_6, (int)1)));
-	int v_7 = *(counts_1 + item_x);
+	int v_7 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 4) = v_2.s0 / ((float)(max((int)v_7, (int)1)));
-	int v_8 = *(counts_1 + item_x);
+	int v_8 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 5) = v_2.s1 / ((float)(max((int)v_8, (int)1)));
-	int v_9 = *(counts_1 + item_x);
+	int v_9 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 6) = v_2.s2 / ((float)(max((int)v_9, (int)1)));
-	int v_10 = *(counts_1 + item_x);
+	int v_10 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 7) = v_2.s3 / ((float)(max((int)v_10, (int)1)));
 	// jobs.go:83
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
-	*(counts_1 + item_x) = 0;
+	counts_1[item_x] = 0;
 	goto done;
 b2:;
 	// jobs.go:80
@@ -1532,21 +1805,21 @@ b2:;
 	float v_17 = *(sums_1 + (long)item_x * 8 + 6);
 	float v_18 = *(sums_1 + (long)item_x * 8 + 7);
 	// jobs.go:81
-	int v_19 = *(counts_1 + item_x);
+	int v_19 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8) = v_11 / ((float)(max((int)v_19, (int)1)));
-	int v_20 = *(counts_1 + item_x);
+	int v_20 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 1) = v_12 / ((float)(max((int)v_20, (int)1)));
-	int v_21 = *(counts_1 + item_x);
+	int v_21 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 2) = v_13 / ((float)(max((int)v_21, (int)1)));
-	int v_22 = *(counts_1 + item_x);
+	int v_22 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 3) = v_14 / ((float)(max((int)v_22, (int)1)));
-	int v_23 = *(counts_1 + item_x);
+	int v_23 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 4) = v_15 / ((float)(max((int)v_23, (int)1)));
-	int v_24 = *(counts_1 + item_x);
+	int v_24 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 5) = v_16 / ((float)(max((int)v_24, (int)1)));
-	int v_25 = *(counts_1 + item_x);
+	int v_25 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 6) = v_17 / ((float)(max((int)v_25, (int)1)));
-	int v_26 = *(counts_1 + item_x);
+	int v_26 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 7) = v_18 / ((float)(max((int)v_26, (int)1)));
 	// jobs.go:83
 	*(sums_1 + (long)item_x * 8) = 0.0f;
@@ -1557,7 +1830,7 @@ b2:;
 	*(sums_1 + (long)item_x * 8 + 5) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 6) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 7) = 0.0f;
-	*(counts_1 + item_x) = 0;
+	counts_1[item_x] = 0;
 done:;
 }
 
@@ -1604,22 +1877,22 @@ kernel void k_Recentre_general(
 	float v_9 = *(sums_1 + (long)item_x * 8 + 7);
 	// jobs.go:81
 	if (!(v_1 < ((ulong)len_counts_1))) { fault_site = 2; fault_a = item_x; fault_b = len_counts_1; goto done; }
-	int v_10 = *(counts_1 + item_x);
+	int v_10 = counts_1[item_x];
 	if (!(v_1 < ((ulong)len_next_1))) { fault_site = 2; fault_a = item_x; fault_b = len_next_1; goto done; }
 	*(next_1 + (long)item_x * 8) = v_2 / ((float)(max((int)v_10, (int)1)));
-	int v_11 = *(counts_1 + item_x);
+	int v_11 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 1) = v_3 / ((float)(max((int)v_11, (int)1)));
-	int v_12 = *(counts_1 + item_x);
+	int v_12 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 2) = v_4 / ((float)(max((int)v_12, (int)1)));
-	int v_13 = *(counts_1 + item_x);
+	int v_13 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 3) = v_5 / ((float)(max((int)v_13, (int)1)));
-	int v_14 = *(counts_1 + item_x);
+	int v_14 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 4) = v_6 / ((float)(max((int)v_14, (int)1)));
-	int v_15 = *(counts_1 + item_x);
+	int v_15 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 5) = v_7 / ((float)(max((int)v_15, (int)1)));
-	int v_16 = *(counts_1 + item_x);
+	int v_16 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 6) = v_8 / ((float)(max((int)v_16, (int)1)));
-	int v_17 = *(counts_1 + item_x);
+	int v_17 = counts_1[item_x];
 	*(next_1 + (long)item_x * 8 + 7) = v_9 / ((float)(max((int)v_17, (int)1)));
 	// jobs.go:83
 	*(sums_1 + (long)item_x * 8) = 0.0f;
@@ -1630,12 +1903,12 @@ kernel void k_Recentre_general(
 	*(sums_1 + (long)item_x * 8 + 5) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 6) = 0.0f;
 	*(sums_1 + (long)item_x * 8 + 7) = 0.0f;
-	*(counts_1 + item_x) = 0;
+	counts_1[item_x] = 0;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Add 9a8b2dfa name=Add module=github.com/gokernel/gokernel
+//gokernel:kernel k_Add 3df2ad21 name=Add module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -1672,8 +1945,8 @@ done:;
 //		param offset of=b size=8
 //		param buffer of=c
 //		param offset of=c size=8
-//		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=x size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
 //		require %15 in [0,max]
@@ -1726,8 +1999,8 @@ kernel void k_Add_fused(
 	ulong b_1offset,
 	global uchar* restrict c_1buffer,
 	ulong c_1offset,
-	int origin_x,
-	long size_x)
+	long size_x,
+	int origin_x)
 {
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
@@ -1736,54 +2009,24 @@ kernel void k_Add_fused(
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	bool v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | ((((ulong)c_1) + (ulong)0L) & 15UL)) == 0UL;
-	if (!v_3) goto b7;
-	int v_4 = item_x & (-4);
-	int v_5 = (int)size_x;
-	if (!((v_4 + 3) < v_5)) { v_1 = 0; goto b3; }
+	int x_1;
+	bool aligned_1 = (((((ulong)a_1) | ((ulong)b_1)) | ((ulong)c_1)) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
 	// tuned.go:18
-	float4 v_6 = *(global const go_aliased_float4*)(a_1 + v_4);
-	float4 v_7 = *(global const go_aliased_float4*)(b_1 + v_4);
-	*(global go_aliased_float4*)(c_1 + v_4) = (float4)((v_6.s0 + v_7.s0), (v_6.s1 + v_7.s1), (v_6.s2 + v_7.s2), (v_6.s3 + v_7.s3));
+	float4 v_2 = *(global const go_aliased_float4*)(a_1 + item_x);
+	float4 v_3 = *(global const go_aliased_float4*)(b_1 + item_x);
+	*(global go_aliased_float4*)(c_1 + item_x) = (float4)((v_2.s0 + v_3.s0), (v_2.s1 + v_3.s1), (v_2.s2 + v_3.s2), (v_2.s3 + v_3.s3));
 	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
 b3:;
-	int v_8 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	if (!(v_8 < v_5)) goto b5;
-	float v_9 = *(a_1 + v_8);
-	float v_10 = *(b_1 + v_8);
-	*(c_1 + v_8) = v_9 + v_10;
-b5:;
-	int v_11 = (int)((uint)v_1 + (uint)1);
-	if (v_11 < 4) { v_1 = v_11; goto b3; }
-	goto done;
-b7:;
-	int v_12 = item_x & (-4);
-	int v_13 = (int)size_x;
-	if (!((v_12 + 3) < v_13)) { v_2 = 0; goto b9; }
-	float v_14 = *(a_1 + v_12);
-	float v_15 = *(a_1 + v_12 + 1);
-	float v_16 = *(a_1 + v_12 + 2);
-	float v_17 = *(a_1 + v_12 + 3);
-	float v_18 = *(b_1 + v_12);
-	float v_19 = *(b_1 + v_12 + 1);
-	float v_20 = *(b_1 + v_12 + 2);
-	float v_21 = *(b_1 + v_12 + 3);
-	*(c_1 + v_12) = v_14 + v_18;
-	*(c_1 + v_12 + 1) = v_15 + v_19;
-	*(c_1 + v_12 + 2) = v_16 + v_20;
-	*(c_1 + v_12 + 3) = v_17 + v_21;
-	goto done;
-b9:;
-	int v_22 = (int)((uint)v_12 + (uint)(v_2 % 4));
-	if (!(v_22 < v_13)) goto b11;
-	float v_23 = *(a_1 + v_22);
-	float v_24 = *(b_1 + v_22);
-	*(c_1 + v_22) = v_23 + v_24;
-b11:;
-	int v_25 = (int)((uint)v_2 + (uint)1);
-	if (v_25 < 4) { v_2 = v_25; goto b9; }
+	float v_4 = a_1[x_1];
+	float v_5 = b_1[x_1];
+	c_1[x_1] = v_4 + v_5;
+	int v_6 = x_1 + 1;
+	if (v_6 < end_1) { x_1 = v_6; goto b3; }
 done:;
 }
 
@@ -1809,9 +2052,9 @@ kernel void k_Add_fast(
 	global float* c_1 = (global float*)(c_1buffer + c_1offset);
 	if (item_x >= (int)size_x) return;
 	// tuned.go:18
-	float v_1 = *(a_1 + item_x);
-	float v_2 = *(b_1 + item_x);
-	*(c_1 + item_x) = v_1 + v_2;
+	float v_1 = a_1[item_x];
+	float v_2 = b_1[item_x];
+	c_1[item_x] = v_1 + v_2;
 }
 
 //gokernel:code k_Add_general go_claim
@@ -1847,16 +2090,16 @@ kernel void k_Add_general(
 	// tuned.go:18
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_a_1))) { fault_site = 1; fault_a = item_x; fault_b = len_a_1; goto done; }
-	float v_2 = *(a_1 + item_x);
+	float v_2 = a_1[item_x];
 	if (!(v_1 < ((ulong)len_b_1))) { fault_site = 1; fault_a = item_x; fault_b = len_b_1; goto done; }
-	float v_3 = *(b_1 + item_x);
+	float v_3 = b_1[item_x];
 	if (!(v_1 < ((ulong)len_c_1))) { fault_site = 1; fault_a = item_x; fault_b = len_c_1; goto done; }
-	*(c_1 + item_x) = v_2 + v_3;
+	c_1[item_x] = v_2 + v_3;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Saxpy 595651fb name=Saxpy module=github.com/gokernel/gokernel
+//gokernel:kernel k_Saxpy 7beaaea5 name=Saxpy module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1 to=x
@@ -1883,8 +2126,8 @@ done:;
 //		param offset of=y size=8
 //		param buffer of=x
 //		param offset of=x size=8
-//		param origin of=x size=4
 //		param value of=grid.x size=8
+//		param origin of=x size=4
 //		param value of=a size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
@@ -1926,65 +2169,36 @@ done:;
 kernel void k_Saxpy_fused(
 	global uchar* restrict y_1buffer,
 	ulong y_1offset,
-	global const uchar* restrict x_1buffer,
-	ulong x_1offset,
-	int origin_x,
+	global const uchar* restrict x_2buffer,
+	ulong x_2offset,
 	long size_x,
+	int origin_x,
 	float a_1)
 {
 	global float* y_1 = (global float*)(y_1buffer + y_1offset);
-	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global const float* x_2 = (global const float*)(x_2buffer + x_2offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
-	int v_1;
-	int v_2;
-	if (!((((((ulong)y_1) + (ulong)0L) & 15UL) | ((((ulong)x_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int v_3 = item_x & (-4);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b3; }
+	int x_1;
+	bool aligned_1 = ((((ulong)y_1) | ((ulong)x_2)) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
 	// tuned.go:26
-	float4 v_5 = *(global go_aliased_float4*)(y_1 + v_3);
-	float4 v_6 = *(global const go_aliased_float4*)(x_1 + v_3);
-	*(global go_aliased_float4*)(y_1 + v_3) = (float4)((v_5.s0 + (a_1 * v_6.s0)), (v_5.s1 + (a_1 * v_6.s1)), (v_5.s2 + (a_1 * v_6.s2)), (v_5.s3 + (a_1 * v_6.s3)));
+	float4 v_2 = *(global go_aliased_float4*)(y_1 + item_x);
+	float4 v_3 = *(global const go_aliased_float4*)(x_2 + item_x);
+	*(global go_aliased_float4*)(y_1 + item_x) = (float4)((v_2.s0 + (a_1 * v_3.s0)), (v_2.s1 + (a_1 * v_3.s1)), (v_2.s2 + (a_1 * v_3.s2)), (v_2.s3 + (a_1 * v_3.s3)));
 	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
 b3:;
-	int v_7 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_7 < v_4)) goto b5;
-	float v_8 = *(y_1 + v_7);
-	float v_9 = *(x_1 + v_7);
-	*(y_1 + v_7) = v_8 + (a_1 * v_9);
-b5:;
-	int v_10 = (int)((uint)v_1 + (uint)1);
-	if (v_10 < 4) { v_1 = v_10; goto b3; }
-	goto done;
-b7:;
-	int v_11 = item_x & (-4);
-	int v_12 = (int)size_x;
-	if (!((v_11 + 3) < v_12)) { v_2 = 0; goto b9; }
-	float v_13 = *(y_1 + v_11);
-	float v_14 = *(y_1 + v_11 + 1);
-	float v_15 = *(y_1 + v_11 + 2);
-	float v_16 = *(y_1 + v_11 + 3);
-	float v_17 = *(x_1 + v_11);
-	float v_18 = *(x_1 + v_11 + 1);
-	float v_19 = *(x_1 + v_11 + 2);
-	float v_20 = *(x_1 + v_11 + 3);
-	*(y_1 + v_11) = v_13 + (a_1 * v_17);
-	*(y_1 + v_11 + 1) = v_14 + (a_1 * v_18);
-	*(y_1 + v_11 + 2) = v_15 + (a_1 * v_19);
-	*(y_1 + v_11 + 3) = v_16 + (a_1 * v_20);
-	goto done;
-b9:;
-	int v_21 = (int)((uint)v_11 + (uint)(v_2 % 4));
-	if (!(v_21 < v_12)) goto b11;
-	float v_22 = *(y_1 + v_21);
-	float v_23 = *(x_1 + v_21);
-	*(y_1 + v_21) = v_22 + (a_1 * v_23);
-b11:;
-	int v_24 = (int)((uint)v_2 + (uint)1);
-	if (v_24 < 4) { v_2 = v_24; goto b9; }
+	float v_4 = y_1[x_1];
+	float v_5 = x_2[x_1];
+	y_1[x_1] = v_4 + (a_1 * v_5);
+	int v_6 = x_1 + 1;
+	if (v_6 < end_1) { x_1 = v_6; goto b3; }
 done:;
 }
 
@@ -2008,9 +2222,9 @@ kernel void k_Saxpy_fast(
 	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
 	if (item_x >= (int)size_x) return;
 	// tuned.go:26
-	float v_1 = *(y_1 + item_x);
-	float v_2 = *(x_1 + item_x);
-	*(y_1 + item_x) = v_1 + (a_1 * v_2);
+	float v_1 = y_1[item_x];
+	float v_2 = x_1[item_x];
+	y_1[item_x] = v_1 + (a_1 * v_2);
 }
 
 //gokernel:code k_Saxpy_general go_claim
@@ -2043,15 +2257,15 @@ kernel void k_Saxpy_general(
 	// tuned.go:26
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_y_1))) { fault_site = 1; fault_a = item_x; fault_b = len_y_1; goto done; }
-	float v_2 = *(y_1 + item_x);
+	float v_2 = y_1[item_x];
 	if (!(v_1 < ((ulong)len_x_1))) { fault_site = 1; fault_a = item_x; fault_b = len_x_1; goto done; }
-	float v_3 = *(x_1 + item_x);
-	*(y_1 + item_x) = v_2 + (a_1 * v_3);
+	float v_3 = x_1[item_x];
+	y_1[item_x] = v_2 + (a_1 * v_3);
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Product 048252b5 name=Product module=github.com/gokernel/gokernel
+//gokernel:kernel k_Product c028d6c6 name=Product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -2076,78 +2290,164 @@ done:;
 //	step %6 = below %5 %1
 //	step %7 = union 0 %6
 //	step %8 = fit %7 %4
-//	step %9 = meet %3 %8
-//	step %10 = below [0,max] grid.y
-//	step %11 = mul %1 %10
-//	step %12 = add %9 %11
-//	step %13 = sub len(a) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = below 0 n
-//	step %17 = mul %16 0
-//	step %18 = add %15 %17
-//	step %19 = mul %9 %1
-//	step %20 = below [0,max] grid.x
-//	step %21 = add %19 %20
-//	step %22 = sub len(b) %21
-//	step %23 = sub %22 1
-//	step %24 = min %23 %21
-//	step %25 = add %24 %17
-//	step %26 = mul n %10
-//	step %27 = add %26 %20
-//	step %28 = sub len(c) %27
-//	step %29 = sub %28 1
-//	step %30 = min %29 %27
-//	step %31 = add %12 %17
-//	step %32 = add %9 %17
-//	step %33 = add %11 %17
-//	step %34 = add %9 1
-//	step %35 = add %34 %17
-//	step %36 = add %1 %17
-//	step %37 = add %10 %17
-//	step %38 = add %21 %17
-//	step %39 = add %19 %17
-//	step %40 = add %20 %17
-//	step %41 = mul grid.x grid.y
-//	step %42 = sub n grid.x
-//	step %43 = sub grid.x n
-//	step %44 = max %42 %43
-//	step %45 = sub 1 %44
-//	step %46 = max %45 0
-//	step %47 = mul %41 %46
-//	variant fused entry=k_Product_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//	step %9 = meet %8 [0,9223372036854775806]
+//	step %10 = meet %3 %9
+//	step %11 = below [0,max] grid.y
+//	step %12 = mul %1 %11
+//	step %13 = add %10 %12
+//	step %14 = sub len(a) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below 0 n
+//	step %18 = mul %17 0
+//	step %19 = add %16 %18
+//	step %20 = mul %10 %1
+//	step %21 = below [0,max] grid.x
+//	step %22 = add %20 %21
+//	step %23 = sub len(b) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = add %25 %18
+//	step %27 = mul n %11
+//	step %28 = add %27 %21
+//	step %29 = sub len(c) %28
+//	step %30 = sub %29 1
+//	step %31 = min %30 %28
+//	step %32 = add %13 %18
+//	step %33 = add %10 %18
+//	step %34 = add %12 %18
+//	step %35 = add %10 1
+//	step %36 = add %35 %18
+//	step %37 = add %1 %18
+//	step %38 = add %11 %18
+//	step %39 = add %22 %18
+//	step %40 = add %20 %18
+//	step %41 = add %21 %18
+//	step %42 = fit grid.x [-2147483648,2147483647]
+//	step %43 = meet %42 [-2147483648,2147483647]
+//	step %44 = sub %43 64
+//	step %45 = fit grid.y [-2147483648,2147483647]
+//	step %46 = meet %45 [-2147483648,2147483647]
+//	step %47 = sub %46 64
+//	step %48 = fit n [-2147483648,2147483647]
+//	step %49 = meet %48 [-2147483648,2147483647]
+//	step %50 = add %49 -1
+//	step %51 = max %50 0
+//	step %52 = add %51 1
+//	step %53 = add %52 %18
+//	step %54 = sub %52 16
+//	step %55 = mul grid.x grid.y
+//	step %56 = sub n grid.x
+//	step %57 = sub grid.x n
+//	step %58 = max %56 %57
+//	step %59 = sub 1 %58
+//	step %60 = max %59 0
+//	step %61 = mul %55 %60
+//	step %62 = mul grid.x -1
+//	step %63 = mul %62 grid.y
+//	step %64 = mul %63 grid.z
+//	step %65 = sub %64 -32768
+//	step %66 = sub %52 1024
+//	variant tiled entry=k_Product_tiled disjoint only=gpu threads=128 worth=%44,%47,%54 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
+//		param value of=grid.x size=8
+//		param value of=grid.y size=8
+//		param origin of=y size=4
+//		param origin of=x size=4
+//		param value of=n size=8
 //		param buffer of=a
 //		param offset of=a size=8
-//		param value of=n size=8
 //		param buffer of=b
 //		param offset of=b size=8
 //		param buffer of=c
 //		param offset of=c size=8
-//		param origin of=x size=4
-//		param origin of=y size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
 //		require n in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%61
+//	variant spread entry=k_Product_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%52 reach=256 least=3 dims=xy per=1,1,1 local=17024
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=n size=8
+//		param origin of=y size=4
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %53 in [0,1073741824]
+//		fill node=c count=%61
+//	variant fused entry=k_Product_fused disjoint threads=256 dims=xy per=4,4,1 group=16,16,1
+//		param value of=n size=8
+//		param buffer of=b
+//		param offset of=b size=8
+//		param buffer of=a
+//		param offset of=a size=8
+//		param buffer of=c
+//		param offset of=c size=8
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param origin of=x size=4
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %32 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
+//		require %36 in [-2147483648,2147483647]
+//		require %37 in [-2147483648,2147483647]
+//		require %38 in [-2147483648,2147483647]
+//		require %39 in [-2147483648,2147483647]
+//		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		fill node=c count=%61
 //	variant fast entry=k_Product_fast disjoint dims=xy per=1,1,1 group=32,8,1
 //		param value of=n size=8
 //		param buffer of=a
@@ -2160,27 +2460,27 @@ done:;
 //		param offset of=c size=8
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		require %18 in [0,max]
-//		require %25 in [0,max]
-//		require %30 in [0,max]
+//		require %19 in [0,max]
+//		require %26 in [0,max]
+//		require %31 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %31 in [-2147483648,2147483647]
 //		require %32 in [-2147483648,2147483647]
 //		require %33 in [-2147483648,2147483647]
-//		require %35 in [-2147483648,2147483647]
+//		require %34 in [-2147483648,2147483647]
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require %38 in [-2147483648,2147483647]
 //		require %39 in [-2147483648,2147483647]
 //		require %40 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
-//		require %20 in [-2147483648,2147483647]
+//		require %21 in [-2147483648,2147483647]
 //		require n in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		fill node=c count=%47
+//		require %11 in [-2147483648,2147483647]
+//		fill node=c count=%61
 //	variant general entry=k_Product_general dims=xy per=1,1,1 group=32,8,1
 //		param value of=n size=8
 //		param origin of=y size=8
@@ -2199,34 +2499,909 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		fill node=c count=%47
+//		fill node=c count=%61
+
+//gokernel:code go_load_float4
+// The first n elements, and zeros for the rest.
+float4 go_load_float4(global const float* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_float4*)p;
+	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
+}
+
+//gokernel:code k_Product_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The tiled variant of Product.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Product_tiled(
+	long size_x,
+	long size_y,
+	int origin_y,
+	int origin_x,
+	long n_1,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
+	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global float* c_1 = (global float*)(c_1buffer + c_1offset);
+	local float tile_1[2112] __attribute__((aligned(16)));
+	local float tile_2[2112] __attribute__((aligned(16)));
+	float results_1[64] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	float v_5;
+	float v_6;
+	float v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	float v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	float v_15;
+	float v_16;
+	float v_17;
+	float v_18;
+	float v_19;
+	float v_20;
+	float v_21;
+	float v_22;
+	float v_23;
+	float v_24;
+	float v_25;
+	float v_26;
+	float v_27;
+	float v_28;
+	float v_29;
+	float v_30;
+	float v_31;
+	float v_32;
+	float v_33;
+	float v_34;
+	float v_35;
+	float v_36;
+	float v_37;
+	float v_38;
+	float v_39;
+	float v_40;
+	float v_41;
+	float v_42;
+	float v_43;
+	float v_44;
+	float v_45;
+	float v_46;
+	float v_47;
+	float v_48;
+	float v_49;
+	float v_50;
+	float v_51;
+	float v_52;
+	float v_53;
+	float v_54;
+	float v_55;
+	float v_56;
+	float v_57;
+	float v_58;
+	float v_59;
+	float v_60;
+	float v_61;
+	float v_62;
+	float v_63;
+	float v_64;
+	float v_65;
+	int v_66;
+	float v_67;
+	float v_68;
+	float v_69;
+	float v_70;
+	float v_71;
+	float v_72;
+	float v_73;
+	float v_74;
+	float v_75;
+	float v_76;
+	float v_77;
+	float v_78;
+	float v_79;
+	float v_80;
+	float v_81;
+	float v_82;
+	float v_83;
+	float v_84;
+	float v_85;
+	float v_86;
+	float v_87;
+	float v_88;
+	float v_89;
+	float v_90;
+	float v_91;
+	float v_92;
+	float v_93;
+	float v_94;
+	float v_95;
+	float v_96;
+	float v_97;
+	float v_98;
+	float v_99;
+	float v_100;
+	float v_101;
+	float v_102;
+	float v_103;
+	float v_104;
+	float v_105;
+	float v_106;
+	float v_107;
+	float v_108;
+	float v_109;
+	float v_110;
+	float v_111;
+	float v_112;
+	float v_113;
+	float v_114;
+	float v_115;
+	float v_116;
+	float v_117;
+	float v_118;
+	float v_119;
+	float v_120;
+	float v_121;
+	float v_122;
+	float v_123;
+	float v_124;
+	float v_125;
+	float v_126;
+	float v_127;
+	float v_128;
+	float v_129;
+	float v_130;
+	int v_131;
+	int v_132;
+	float sum_1;
+	int v_133 = (int)size_x;
+	int v_134 = (int)size_y;
+	int v_135 = group_y * 128;
+	int v_136 = group_x * 128;
+	// tuned.go:36
+	int v_137 = (int)n_1;
+	// tuned.go:33
+	bool v_138 = 0L < n_1;
+	if (!v_138) goto b9;
+	go_rejoin;
+	// tuned.go:36
+	int v_139 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_137) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	uint v_140 = (uint)local_x;
+	uint v_141 = v_140 / 4U;
+	int v_142 = (int)v_141;
+	int v_143 = local_x & 3;
+	int v_144 = (local_x & 1) + ((v_142 & 7) * 2);
+	int v_145 = v_133 + (-1);
+	int v_146 = v_133 - v_136;
+	int v_147 = ((int)(((uint)v_143) / 2U)) + (((int)(v_141 / 8U)) * 2);
+	int v_148 = v_134 + (-1);
+	int v_149 = v_134 - v_135;
+	int v_150 = (0 < v_139) ? (-16) : 0;
+	v_1 = v_150;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+	v_5 = 0.0f;
+	v_6 = 0.0f;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0.0f;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0.0f;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = 0.0f;
+	v_21 = 0.0f;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0.0f;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = 0.0f;
+	v_30 = 0.0f;
+	v_31 = 0.0f;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+	v_35 = 0.0f;
+	v_36 = 0.0f;
+	v_37 = 0.0f;
+	v_38 = 0.0f;
+	v_39 = 0.0f;
+	v_40 = 0.0f;
+	v_41 = 0.0f;
+	v_42 = 0.0f;
+	v_43 = 0.0f;
+	v_44 = 0.0f;
+	v_45 = 0.0f;
+	v_46 = 0.0f;
+	v_47 = 0.0f;
+	v_48 = 0.0f;
+	v_49 = 0.0f;
+	v_50 = 0.0f;
+	v_51 = 0.0f;
+	v_52 = 0.0f;
+	v_53 = 0.0f;
+	v_54 = 0.0f;
+	v_55 = 0.0f;
+	v_56 = 0.0f;
+	v_57 = 0.0f;
+	v_58 = 0.0f;
+	v_59 = 0.0f;
+	v_60 = 0.0f;
+	v_61 = 0.0f;
+	v_62 = 0.0f;
+	v_63 = 0.0f;
+	v_64 = 0.0f;
+	v_65 = 0.0f;
+b2:;
+	if (!(v_1 < v_139)) goto b7;
+	go_rejoin;
+	int v_151 = v_1 + 16;
+	uint v_152 = v_141 / 4U;
+	int v_153 = ((v_142 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
+	int v_154 = (((int)v_152) & 15) + v_153;
+	int v_155 = v_151 + (v_143 * 4);
+	int v_156 = v_139 - v_155;
+	int v_157 = v_139 + (-1);
+	int v_158 = min((int)v_155, (int)v_157);
+	float4 v_159 = go_load_float4(a_1 + (v_158 + (v_137 * (min((int)v_148, (int)(v_135 + v_154))))), (0 < (v_149 - v_154)) ? v_156 : 0);
+	float v_160 = v_159.s0;
+	float v_161 = v_159.s1;
+	float v_162 = v_159.s2;
+	float v_163 = v_159.s3;
+	int v_164 = v_142 + 64;
+	uint v_165 = ((uint)v_164) / 4U;
+	int v_166 = ((v_164 & 3) + (((int)(v_165 / 16U)) * 4)) * 16;
+	int v_167 = (((int)v_165) & 15) + v_166;
+	float4 v_168 = go_load_float4(a_1 + (v_158 + (v_137 * (min((int)v_148, (int)(v_135 + v_167))))), (0 < (v_149 - v_167)) ? v_156 : 0);
+	float v_169 = v_168.s0;
+	float v_170 = v_168.s1;
+	float v_171 = v_168.s2;
+	float v_172 = v_168.s3;
+	int v_173 = (int)(v_140 / 32U);
+	int v_174 = (local_x & 31) * 4;
+	uint v_175 = ((uint)v_174) / 16U;
+	int v_176 = ((v_174 & 15) * 4) + ((((int)v_175) & 3) + (((int)(v_175 / 4U)) * 64));
+	int v_177 = v_151 + v_173;
+	int v_178 = min((int)v_145, (int)(v_136 + v_174));
+	int v_179 = v_146 - v_174;
+	float4 v_180 = go_load_float4(b_1 + (v_178 + (v_137 * (min((int)v_157, (int)v_177)))), (0 < (v_139 - v_177)) ? v_179 : 0);
+	float v_181 = v_180.s0;
+	float v_182 = v_180.s1;
+	float v_183 = v_180.s2;
+	float v_184 = v_180.s3;
+	int v_185 = v_173 + 8;
+	int v_186 = v_177 + 8;
+	float4 v_187 = go_load_float4(b_1 + (v_178 + (v_137 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_179 : 0);
+	float v_188 = v_187.s0;
+	float v_189 = v_187.s1;
+	float v_190 = v_187.s2;
+	float v_191 = v_187.s3;
+	int v_192 = (v_1 < 0) ? 0 : (min((int)(v_139 - v_1), (int)16));
+	v_66 = 0;
+	v_67 = v_2;
+	v_68 = v_3;
+	v_69 = v_4;
+	v_70 = v_5;
+	v_71 = v_6;
+	v_72 = v_7;
+	v_73 = v_8;
+	v_74 = v_9;
+	v_75 = v_10;
+	v_76 = v_11;
+	v_77 = v_12;
+	v_78 = v_13;
+	v_79 = v_14;
+	v_80 = v_15;
+	v_81 = v_16;
+	v_82 = v_17;
+	v_83 = v_18;
+	v_84 = v_19;
+	v_85 = v_20;
+	v_86 = v_21;
+	v_87 = v_22;
+	v_88 = v_23;
+	v_89 = v_24;
+	v_90 = v_25;
+	v_91 = v_26;
+	v_92 = v_27;
+	v_93 = v_28;
+	v_94 = v_29;
+	v_95 = v_30;
+	v_96 = v_31;
+	v_97 = v_32;
+	v_98 = v_33;
+	v_99 = v_34;
+	v_100 = v_35;
+	v_101 = v_36;
+	v_102 = v_37;
+	v_103 = v_38;
+	v_104 = v_39;
+	v_105 = v_40;
+	v_106 = v_41;
+	v_107 = v_42;
+	v_108 = v_43;
+	v_109 = v_44;
+	v_110 = v_45;
+	v_111 = v_46;
+	v_112 = v_47;
+	v_113 = v_48;
+	v_114 = v_49;
+	v_115 = v_50;
+	v_116 = v_51;
+	v_117 = v_52;
+	v_118 = v_53;
+	v_119 = v_54;
+	v_120 = v_55;
+	v_121 = v_56;
+	v_122 = v_57;
+	v_123 = v_58;
+	v_124 = v_59;
+	v_125 = v_60;
+	v_126 = v_61;
+	v_127 = v_62;
+	v_128 = v_63;
+	v_129 = v_64;
+	v_130 = v_65;
+b4:;
+	if (!(v_66 < v_192)) goto b6;
+	int v_193 = v_66 * 132;
+	int v_194 = v_193 + (v_147 * 4);
+	float4 v_195 = *(local go_aliased_float4*)(tile_1 + v_194);
+	float v_196 = v_195.s0;
+	float v_197 = v_195.s1;
+	float v_198 = v_195.s2;
+	float v_199 = v_195.s3;
+	float4 v_200 = *(local go_aliased_float4*)(tile_1 + v_194 + 64);
+	float v_201 = v_200.s0;
+	float v_202 = v_200.s1;
+	float v_203 = v_200.s2;
+	float v_204 = v_200.s3;
+	int v_205 = v_193 + (v_144 * 4);
+	float4 v_206 = *(local go_aliased_float4*)(tile_2 + v_205);
+	float v_207 = v_206.s0;
+	float v_208 = v_206.s1;
+	float v_209 = v_206.s2;
+	float v_210 = v_206.s3;
+	float4 v_211 = *(local go_aliased_float4*)(tile_2 + v_205 + 64);
+	float v_212 = v_211.s0;
+	float v_213 = v_211.s1;
+	float v_214 = v_211.s2;
+	float v_215 = v_211.s3;
+	float v_216 = v_67 + (v_196 * v_207);
+	float v_217 = v_68 + (v_196 * v_208);
+	float v_218 = v_69 + (v_196 * v_209);
+	float v_219 = v_70 + (v_196 * v_210);
+	float v_220 = v_71 + (v_196 * v_212);
+	float v_221 = v_72 + (v_196 * v_213);
+	float v_222 = v_73 + (v_196 * v_214);
+	float v_223 = v_74 + (v_196 * v_215);
+	float v_224 = v_75 + (v_197 * v_207);
+	float v_225 = v_76 + (v_197 * v_208);
+	float v_226 = v_77 + (v_197 * v_209);
+	float v_227 = v_78 + (v_197 * v_210);
+	float v_228 = v_79 + (v_197 * v_212);
+	float v_229 = v_80 + (v_197 * v_213);
+	float v_230 = v_81 + (v_197 * v_214);
+	float v_231 = v_82 + (v_197 * v_215);
+	float v_232 = v_83 + (v_198 * v_207);
+	float v_233 = v_84 + (v_198 * v_208);
+	float v_234 = v_85 + (v_198 * v_209);
+	float v_235 = v_86 + (v_198 * v_210);
+	float v_236 = v_87 + (v_198 * v_212);
+	float v_237 = v_88 + (v_198 * v_213);
+	float v_238 = v_89 + (v_198 * v_214);
+	float v_239 = v_90 + (v_198 * v_215);
+	float v_240 = v_91 + (v_199 * v_207);
+	float v_241 = v_92 + (v_199 * v_208);
+	float v_242 = v_93 + (v_199 * v_209);
+	float v_243 = v_94 + (v_199 * v_210);
+	float v_244 = v_95 + (v_199 * v_212);
+	float v_245 = v_96 + (v_199 * v_213);
+	float v_246 = v_97 + (v_199 * v_214);
+	float v_247 = v_98 + (v_199 * v_215);
+	float v_248 = v_99 + (v_201 * v_207);
+	float v_249 = v_100 + (v_201 * v_208);
+	float v_250 = v_101 + (v_201 * v_209);
+	float v_251 = v_102 + (v_201 * v_210);
+	float v_252 = v_103 + (v_201 * v_212);
+	float v_253 = v_104 + (v_201 * v_213);
+	float v_254 = v_105 + (v_201 * v_214);
+	float v_255 = v_106 + (v_201 * v_215);
+	float v_256 = v_107 + (v_202 * v_207);
+	float v_257 = v_108 + (v_202 * v_208);
+	float v_258 = v_109 + (v_202 * v_209);
+	float v_259 = v_110 + (v_202 * v_210);
+	float v_260 = v_111 + (v_202 * v_212);
+	float v_261 = v_112 + (v_202 * v_213);
+	float v_262 = v_113 + (v_202 * v_214);
+	float v_263 = v_114 + (v_202 * v_215);
+	float v_264 = v_115 + (v_203 * v_207);
+	float v_265 = v_116 + (v_203 * v_208);
+	float v_266 = v_117 + (v_203 * v_209);
+	float v_267 = v_118 + (v_203 * v_210);
+	float v_268 = v_119 + (v_203 * v_212);
+	float v_269 = v_120 + (v_203 * v_213);
+	float v_270 = v_121 + (v_203 * v_214);
+	float v_271 = v_122 + (v_203 * v_215);
+	float v_272 = v_123 + (v_204 * v_207);
+	float v_273 = v_124 + (v_204 * v_208);
+	float v_274 = v_125 + (v_204 * v_209);
+	float v_275 = v_126 + (v_204 * v_210);
+	float v_276 = v_127 + (v_204 * v_212);
+	float v_277 = v_128 + (v_204 * v_213);
+	float v_278 = v_129 + (v_204 * v_214);
+	float v_279 = v_130 + (v_204 * v_215);
+	int v_280 = v_66 + 1;
+	v_66 = v_280;
+	v_67 = v_216;
+	v_68 = v_217;
+	v_69 = v_218;
+	v_70 = v_219;
+	v_71 = v_220;
+	v_72 = v_221;
+	v_73 = v_222;
+	v_74 = v_223;
+	v_75 = v_224;
+	v_76 = v_225;
+	v_77 = v_226;
+	v_78 = v_227;
+	v_79 = v_228;
+	v_80 = v_229;
+	v_81 = v_230;
+	v_82 = v_231;
+	v_83 = v_232;
+	v_84 = v_233;
+	v_85 = v_234;
+	v_86 = v_235;
+	v_87 = v_236;
+	v_88 = v_237;
+	v_89 = v_238;
+	v_90 = v_239;
+	v_91 = v_240;
+	v_92 = v_241;
+	v_93 = v_242;
+	v_94 = v_243;
+	v_95 = v_244;
+	v_96 = v_245;
+	v_97 = v_246;
+	v_98 = v_247;
+	v_99 = v_248;
+	v_100 = v_249;
+	v_101 = v_250;
+	v_102 = v_251;
+	v_103 = v_252;
+	v_104 = v_253;
+	v_105 = v_254;
+	v_106 = v_255;
+	v_107 = v_256;
+	v_108 = v_257;
+	v_109 = v_258;
+	v_110 = v_259;
+	v_111 = v_260;
+	v_112 = v_261;
+	v_113 = v_262;
+	v_114 = v_263;
+	v_115 = v_264;
+	v_116 = v_265;
+	v_117 = v_266;
+	v_118 = v_267;
+	v_119 = v_268;
+	v_120 = v_269;
+	v_121 = v_270;
+	v_122 = v_271;
+	v_123 = v_272;
+	v_124 = v_273;
+	v_125 = v_274;
+	v_126 = v_275;
+	v_127 = v_276;
+	v_128 = v_277;
+	v_129 = v_278;
+	v_130 = v_279;
+	goto b4;
+b6:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_281 = v_142 + (v_143 * 528);
+	tile_1[v_281] = v_160;
+	*(tile_1 + v_281 + 132) = v_161;
+	*(tile_1 + v_281 + 264) = v_162;
+	*(tile_1 + v_281 + 396) = v_163;
+	*(tile_1 + v_281 + 64) = v_169;
+	*(tile_1 + v_281 + 196) = v_170;
+	*(tile_1 + v_281 + 328) = v_171;
+	*(tile_1 + v_281 + 460) = v_172;
+	int v_282 = v_176 + (v_173 * 132);
+	tile_2[v_282] = v_181;
+	*(tile_2 + v_282 + 4) = v_182;
+	*(tile_2 + v_282 + 8) = v_183;
+	*(tile_2 + v_282 + 12) = v_184;
+	int v_283 = v_176 + (v_185 * 132);
+	tile_2[v_283] = v_188;
+	*(tile_2 + v_283 + 4) = v_189;
+	*(tile_2 + v_283 + 8) = v_190;
+	*(tile_2 + v_283 + 12) = v_191;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_151;
+	v_2 = v_67;
+	v_3 = v_68;
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+	v_7 = v_72;
+	v_8 = v_73;
+	v_9 = v_74;
+	v_10 = v_75;
+	v_11 = v_76;
+	v_12 = v_77;
+	v_13 = v_78;
+	v_14 = v_79;
+	v_15 = v_80;
+	v_16 = v_81;
+	v_17 = v_82;
+	v_18 = v_83;
+	v_19 = v_84;
+	v_20 = v_85;
+	v_21 = v_86;
+	v_22 = v_87;
+	v_23 = v_88;
+	v_24 = v_89;
+	v_25 = v_90;
+	v_26 = v_91;
+	v_27 = v_92;
+	v_28 = v_93;
+	v_29 = v_94;
+	v_30 = v_95;
+	v_31 = v_96;
+	v_32 = v_97;
+	v_33 = v_98;
+	v_34 = v_99;
+	v_35 = v_100;
+	v_36 = v_101;
+	v_37 = v_102;
+	v_38 = v_103;
+	v_39 = v_104;
+	v_40 = v_105;
+	v_41 = v_106;
+	v_42 = v_107;
+	v_43 = v_108;
+	v_44 = v_109;
+	v_45 = v_110;
+	v_46 = v_111;
+	v_47 = v_112;
+	v_48 = v_113;
+	v_49 = v_114;
+	v_50 = v_115;
+	v_51 = v_116;
+	v_52 = v_117;
+	v_53 = v_118;
+	v_54 = v_119;
+	v_55 = v_120;
+	v_56 = v_121;
+	v_57 = v_122;
+	v_58 = v_123;
+	v_59 = v_124;
+	v_60 = v_125;
+	v_61 = v_126;
+	v_62 = v_127;
+	v_63 = v_128;
+	v_64 = v_129;
+	v_65 = v_130;
+	goto b2;
+b7:;
+	results_1[0] = v_2;
+	results_1[1] = v_3;
+	results_1[2] = v_4;
+	results_1[3] = v_5;
+	results_1[4] = v_6;
+	results_1[5] = v_7;
+	results_1[6] = v_8;
+	results_1[7] = v_9;
+	results_1[8] = v_10;
+	results_1[9] = v_11;
+	results_1[10] = v_12;
+	results_1[11] = v_13;
+	results_1[12] = v_14;
+	results_1[13] = v_15;
+	results_1[14] = v_16;
+	results_1[15] = v_17;
+	results_1[16] = v_18;
+	results_1[17] = v_19;
+	results_1[18] = v_20;
+	results_1[19] = v_21;
+	results_1[20] = v_22;
+	results_1[21] = v_23;
+	results_1[22] = v_24;
+	results_1[23] = v_25;
+	results_1[24] = v_26;
+	results_1[25] = v_27;
+	results_1[26] = v_28;
+	results_1[27] = v_29;
+	results_1[28] = v_30;
+	results_1[29] = v_31;
+	results_1[30] = v_32;
+	results_1[31] = v_33;
+	results_1[32] = v_34;
+	results_1[33] = v_35;
+	results_1[34] = v_36;
+	results_1[35] = v_37;
+	results_1[36] = v_38;
+	results_1[37] = v_39;
+	results_1[38] = v_40;
+	results_1[39] = v_41;
+	results_1[40] = v_42;
+	results_1[41] = v_43;
+	results_1[42] = v_44;
+	results_1[43] = v_45;
+	results_1[44] = v_46;
+	results_1[45] = v_47;
+	results_1[46] = v_48;
+	results_1[47] = v_49;
+	results_1[48] = v_50;
+	results_1[49] = v_51;
+	results_1[50] = v_52;
+	results_1[51] = v_53;
+	results_1[52] = v_54;
+	results_1[53] = v_55;
+	results_1[54] = v_56;
+	results_1[55] = v_57;
+	results_1[56] = v_58;
+	results_1[57] = v_59;
+	results_1[58] = v_60;
+	results_1[59] = v_61;
+	results_1[60] = v_62;
+	results_1[61] = v_63;
+	results_1[62] = v_64;
+	results_1[63] = v_65;
+	go_rejoin;
+b9:;
+	v_131 = 0;
+b10:;
+	if (!(v_131 < 8)) goto b19;
+	uint v_284 = ((uint)local_x) / 4U;
+	int v_285 = ((int)v_284) & 7;
+	int v_286 = local_x & 1;
+	int v_287 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_284 / 8U)) * 2);
+	int v_288 = v_135 + (v_287 + (v_131 * 16));
+	if (!(v_288 < v_134)) goto b18;
+	v_132 = 0;
+b12:;
+	if (!(v_132 < 8)) goto b18;
+	int v_289 = v_136 + ((v_286 + (v_285 * 2)) + (v_132 * 16));
+	if (!(v_289 < v_133)) goto b17;
+	int v_290 = v_132 + (v_131 * 8);
+	// tuned.go:33
+	if (!v_138) { sum_1 = 0.0f; goto b16; }
+	// tuned.go:36
+	float v_291 = results_1[v_290];
+	sum_1 = v_291;
+b16:;
+	// tuned.go:38
+	*(c_1 + ((v_137 * v_288) + v_289)) = sum_1;
+b17:;
+	// tuned.go:36
+	int v_292 = v_132 + 1;
+	v_132 = v_292;
+	goto b12;
+b18:;
+	int v_293 = v_131 + 1;
+	v_131 = v_293;
+	goto b10;
+b19:;
+}
+
+//gokernel:code k_Product_spread go_gap go_rejoin go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of Product.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Product_spread(
+	int origin_x,
+	long size_x,
+	long n_1,
+	int origin_y,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
+	global const uchar* restrict b_1buffer,
+	ulong b_1offset,
+	global uchar* c_1buffer,
+	ulong c_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
+	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global float* c_1 = (global float*)(c_1buffer + c_1offset);
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	float v_9;
+	float sum_1;
+	int v_10 = local_x ^ ((group_x & 3) * 32);
+	int v_11 = (int)(((uint)v_10) / 8U);
+	int v_12 = v_10 & 7;
+	int v_13 = v_12 + (group_x * 8);
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	bool v_16 = v_13 < v_14;
+	bool v_17 = v_11 == 0;
+	bool v_18 = v_16 & v_17;
+	// tuned.go:36
+	int v_19 = (int)n_1;
+	// tuned.go:33
+	if (!(0L < n_1)) { sum_1 = 0.0f; goto b18; }
+	go_rejoin;
+	// tuned.go:36
+	int v_20 = v_19 * group_y;
+	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_22 = v_16 ? v_21 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+b2:;
+	if (!(v_1 < v_21)) goto b14;
+	go_rejoin;
+	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)512);
+	int v_24 = v_1 + v_23;
+	int v_25 = v_11 + v_1;
+	int v_26 = (int)((uint)v_24 + (uint)(-224));
+	v_3 = v_25;
+b4:;
+	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
+	int v_27 = v_20 + v_3;
+	float v_28 = a_1[v_27];
+	float v_29 = *(b_1 + (v_15 + (v_19 * v_3)));
+	int v_30 = v_12 * 516;
+	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
+	int v_31 = v_3 + 32;
+	float v_32 = *(a_1 + v_27 + 32);
+	float v_33 = *(b_1 + (v_15 + (v_19 * v_31)));
+	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
+	int v_34 = v_3 + 64;
+	float v_35 = *(a_1 + v_27 + 64);
+	float v_36 = *(b_1 + (v_15 + (v_19 * v_34)));
+	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
+	int v_37 = v_3 + 96;
+	float v_38 = *(a_1 + v_27 + 96);
+	float v_39 = *(b_1 + (v_15 + (v_19 * v_37)));
+	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
+	int v_40 = v_3 + 128;
+	float v_41 = *(a_1 + v_27 + 128);
+	float v_42 = *(b_1 + (v_15 + (v_19 * v_40)));
+	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
+	int v_43 = v_3 + 160;
+	float v_44 = *(a_1 + v_27 + 160);
+	float v_45 = *(b_1 + (v_15 + (v_19 * v_43)));
+	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
+	int v_46 = v_3 + 192;
+	float v_47 = *(a_1 + v_27 + 192);
+	float v_48 = *(b_1 + (v_15 + (v_19 * v_46)));
+	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
+	int v_49 = v_3 + 224;
+	float v_50 = *(a_1 + v_27 + 224);
+	float v_51 = *(b_1 + (v_15 + (v_19 * v_49)));
+	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
+	int v_52 = v_3 + 256;
+	v_3 = v_52;
+	goto b4;
+b6:;
+	if (!(v_4 < v_24)) goto b8;
+	float v_53 = *(a_1 + (v_20 + v_4));
+	float v_54 = *(b_1 + (v_15 + (v_19 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_53 * v_54;
+	int v_55 = v_4 + 32;
+	v_4 = v_55;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_56 = v_17 ? v_23 : 0;
+	int v_57 = v_56 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b9:;
+	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_58 = v_5 + (v_12 * 516);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
+	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
+	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
+	int v_67 = v_5 + 16;
+	v_5 = v_67;
+	v_6 = v_66;
+	goto b9;
+b11:;
+	if (!(v_7 < v_56)) goto b13;
+	float v_68 = *(terms_1 + (v_7 + (v_12 * 516)));
+	float v_69 = v_8 + v_68;
+	int v_70 = v_7 + 1;
+	v_7 = v_70;
+	v_8 = v_69;
+	goto b11;
+b13:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_71 = v_1 + 512;
+	v_1 = v_71;
+	v_2 = v_8;
+	goto b2;
+b14:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_17) goto b16;
+	results_1[v_12] = v_2;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	float v_72 = results_1[v_12];
+	v_9 = v_72;
+	go_rejoin;
+	sum_1 = v_9;
+b18:;
+	// tuned.go:38
+	int v_73 = (v_19 * group_y) + v_15;
+	if (!v_18) goto b20;
+	c_1[v_73] = sum_1;
+b20:;
+}
 
 //gokernel:code k_Product_fused go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Product.
 kernel void k_Product_fused(
-	global const uchar* restrict a_1buffer,
-	ulong a_1offset,
 	long n_1,
 	global const uchar* restrict b_1buffer,
 	ulong b_1offset,
+	global const uchar* restrict a_1buffer,
+	ulong a_1offset,
 	global uchar* restrict c_1buffer,
 	ulong c_1offset,
-	int origin_x,
-	int origin_y,
 	long size_x,
-	long size_y)
+	int origin_y,
+	long size_y,
+	int origin_x)
 {
-	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
+	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global float* c_1 = (global float*)(c_1buffer + c_1offset);
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	float sum_1;
@@ -2279,7 +3454,8 @@ kernel void k_Product_fused(
 	float sum_46;
 	float sum_47;
 	float sum_48;
-	int v_1;
+	int y_1;
+	int x_1;
 	float sum_49;
 	int rangeint_iter_3;
 	float sum_50;
@@ -2335,32 +3511,32 @@ kernel void k_Product_fused(
 	float sum_97;
 	float sum_98;
 	float sum_99;
-	int v_2;
+	int y_2;
+	int x_2;
 	float sum_100;
 	int rangeint_iter_7;
 	float sum_101;
 	int rangeint_iter_8;
 	float sum_102;
-	ulong v_3 = ((((((ulong)a_1) + (ulong)0L) & 15UL) | (((ulong)n_1) & 3UL)) | ((((ulong)b_1) + (ulong)0L) & 15UL)) | ((((ulong)c_1) + (ulong)0L) & 15UL);
-	if (!(v_3 == 0UL)) goto b17;
-	int v_4 = item_x & (-4);
-	int v_5 = item_y & (-4);
-	int v_6 = v_5 + 1;
-	int v_7 = v_5 + 2;
-	int v_8 = v_5 + 3;
-	int v_9 = (int)size_x;
-	int v_10 = (int)size_y;
-	if (!(((v_4 + 3) < v_9) & (v_8 < v_10))) { v_1 = 0; goto b8; }
+	ulong v_1 = (((ulong)n_1) & 3UL) | (((((ulong)b_1) | ((ulong)a_1)) | ((ulong)c_1)) & 15UL);
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b18;
+	int v_2 = (int)size_x;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	if (!(((item_x + 3) < v_2) & (v_3 < v_4))) goto b8;
+	int v_5 = item_y + 1;
+	int v_6 = item_y + 2;
 	// tuned.go:33
 	if (!(0L < n_1)) { sum_33 = 0.0f; sum_34 = 0.0f; sum_35 = 0.0f; sum_36 = 0.0f; sum_37 = 0.0f; sum_38 = 0.0f; sum_39 = 0.0f; sum_40 = 0.0f; sum_41 = 0.0f; sum_42 = 0.0f; sum_43 = 0.0f; sum_44 = 0.0f; sum_45 = 0.0f; sum_46 = 0.0f; sum_47 = 0.0f; sum_48 = 0.0f; goto b7; }
 	// tuned.go:36
-	int v_11 = (int)n_1;
-	int v_12 = v_5 * v_11;
-	int v_13 = v_6 * v_11;
-	int v_14 = v_7 * v_11;
-	int v_15 = v_8 * v_11;
+	int v_7 = (int)n_1;
+	int v_8 = item_y * v_7;
+	int v_9 = v_5 * v_7;
+	int v_10 = v_6 * v_7;
+	int v_11 = v_7 * v_3;
 	// tuned.go:33
-	int v_16 = (int)((uint)(max((int)v_11, (int)(-2147483644))) + (uint)(-4));
+	int v_12 = (int)((uint)(max((int)v_7, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
@@ -2379,251 +3555,253 @@ kernel void k_Product_fused(
 	sum_16 = 0.0f;
 	rangeint_iter_1 = 0;
 b4:;
-	if (!(rangeint_iter_1 < v_16)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
+	if (!(rangeint_iter_1 < v_12)) { sum_17 = sum_1; sum_18 = sum_2; sum_19 = sum_3; sum_20 = sum_4; sum_21 = sum_5; sum_22 = sum_6; sum_23 = sum_7; sum_24 = sum_8; sum_25 = sum_9; sum_26 = sum_10; sum_27 = sum_11; sum_28 = sum_12; sum_29 = sum_13; sum_30 = sum_14; sum_31 = sum_15; sum_32 = sum_16; rangeint_iter_2 = rangeint_iter_1; goto b6; }
 	// tuned.go:36
-	float4 v_17 = *(global const go_aliased_float4*)(a_1 + (v_12 + rangeint_iter_1));
-	float v_18 = v_17.s0;
-	float v_19 = v_17.s1;
-	float v_20 = v_17.s2;
-	float v_21 = v_17.s3;
-	float4 v_22 = *(global const go_aliased_float4*)(a_1 + (v_13 + rangeint_iter_1));
-	float v_23 = v_22.s0;
-	float v_24 = v_22.s1;
-	float v_25 = v_22.s2;
-	float v_26 = v_22.s3;
-	float4 v_27 = *(global const go_aliased_float4*)(a_1 + (v_14 + rangeint_iter_1));
-	float v_28 = v_27.s0;
-	float v_29 = v_27.s1;
-	float v_30 = v_27.s2;
-	float v_31 = v_27.s3;
-	float4 v_32 = *(global const go_aliased_float4*)(a_1 + (v_15 + rangeint_iter_1));
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	float4 v_37 = *(global const go_aliased_float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_1)));
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	float sum_103 = sum_1 + (v_18 * v_38);
-	float sum_104 = sum_2 + (v_18 * v_39);
-	float sum_105 = sum_3 + (v_18 * v_40);
-	float sum_106 = sum_4 + (v_18 * v_41);
-	float sum_107 = sum_5 + (v_23 * v_38);
-	float sum_108 = sum_6 + (v_23 * v_39);
-	float sum_109 = sum_7 + (v_23 * v_40);
-	float sum_110 = sum_8 + (v_23 * v_41);
-	float sum_111 = sum_9 + (v_28 * v_38);
-	float sum_112 = sum_10 + (v_28 * v_39);
-	float sum_113 = sum_11 + (v_28 * v_40);
-	float sum_114 = sum_12 + (v_28 * v_41);
-	float sum_115 = sum_13 + (v_33 * v_38);
-	float sum_116 = sum_14 + (v_33 * v_39);
-	float sum_117 = sum_15 + (v_33 * v_40);
-	float sum_118 = sum_16 + (v_33 * v_41);
+	float4 v_13 = *(global const go_aliased_float4*)(a_1 + (v_8 + rangeint_iter_1));
+	float v_14 = v_13.s0;
+	float v_15 = v_13.s1;
+	float v_16 = v_13.s2;
+	float v_17 = v_13.s3;
+	float4 v_18 = *(global const go_aliased_float4*)(a_1 + (v_9 + rangeint_iter_1));
+	float v_19 = v_18.s0;
+	float v_20 = v_18.s1;
+	float v_21 = v_18.s2;
+	float v_22 = v_18.s3;
+	float4 v_23 = *(global const go_aliased_float4*)(a_1 + (v_10 + rangeint_iter_1));
+	float v_24 = v_23.s0;
+	float v_25 = v_23.s1;
+	float v_26 = v_23.s2;
+	float v_27 = v_23.s3;
+	float4 v_28 = *(global const go_aliased_float4*)(a_1 + (v_11 + rangeint_iter_1));
+	float v_29 = v_28.s0;
+	float v_30 = v_28.s1;
+	float v_31 = v_28.s2;
+	float v_32 = v_28.s3;
+	float4 v_33 = *(global const go_aliased_float4*)(b_1 + (item_x + (v_7 * rangeint_iter_1)));
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	float sum_103 = sum_1 + (v_14 * v_34);
+	float sum_104 = sum_2 + (v_14 * v_35);
+	float sum_105 = sum_3 + (v_14 * v_36);
+	float sum_106 = sum_4 + (v_14 * v_37);
+	float sum_107 = sum_5 + (v_19 * v_34);
+	float sum_108 = sum_6 + (v_19 * v_35);
+	float sum_109 = sum_7 + (v_19 * v_36);
+	float sum_110 = sum_8 + (v_19 * v_37);
+	float sum_111 = sum_9 + (v_24 * v_34);
+	float sum_112 = sum_10 + (v_24 * v_35);
+	float sum_113 = sum_11 + (v_24 * v_36);
+	float sum_114 = sum_12 + (v_24 * v_37);
+	float sum_115 = sum_13 + (v_29 * v_34);
+	float sum_116 = sum_14 + (v_29 * v_35);
+	float sum_117 = sum_15 + (v_29 * v_36);
+	float sum_118 = sum_16 + (v_29 * v_37);
 	int rangeint_iter_9 = rangeint_iter_1 + 1;
-	float4 v_42 = *(global const go_aliased_float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_9)));
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	float sum_119 = sum_103 + (v_19 * v_43);
-	float sum_120 = sum_104 + (v_19 * v_44);
-	float sum_121 = sum_105 + (v_19 * v_45);
-	float sum_122 = sum_106 + (v_19 * v_46);
-	float sum_123 = sum_107 + (v_24 * v_43);
-	float sum_124 = sum_108 + (v_24 * v_44);
-	float sum_125 = sum_109 + (v_24 * v_45);
-	float sum_126 = sum_110 + (v_24 * v_46);
-	float sum_127 = sum_111 + (v_29 * v_43);
-	float sum_128 = sum_112 + (v_29 * v_44);
-	float sum_129 = sum_113 + (v_29 * v_45);
-	float sum_130 = sum_114 + (v_29 * v_46);
-	float sum_131 = sum_115 + (v_34 * v_43);
-	float sum_132 = sum_116 + (v_34 * v_44);
-	float sum_133 = sum_117 + (v_34 * v_45);
-	float sum_134 = sum_118 + (v_34 * v_46);
+	float4 v_38 = *(global const go_aliased_float4*)(b_1 + (item_x + (v_7 * rangeint_iter_9)));
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	float sum_119 = sum_103 + (v_15 * v_39);
+	float sum_120 = sum_104 + (v_15 * v_40);
+	float sum_121 = sum_105 + (v_15 * v_41);
+	float sum_122 = sum_106 + (v_15 * v_42);
+	float sum_123 = sum_107 + (v_20 * v_39);
+	float sum_124 = sum_108 + (v_20 * v_40);
+	float sum_125 = sum_109 + (v_20 * v_41);
+	float sum_126 = sum_110 + (v_20 * v_42);
+	float sum_127 = sum_111 + (v_25 * v_39);
+	float sum_128 = sum_112 + (v_25 * v_40);
+	float sum_129 = sum_113 + (v_25 * v_41);
+	float sum_130 = sum_114 + (v_25 * v_42);
+	float sum_131 = sum_115 + (v_30 * v_39);
+	float sum_132 = sum_116 + (v_30 * v_40);
+	float sum_133 = sum_117 + (v_30 * v_41);
+	float sum_134 = sum_118 + (v_30 * v_42);
 	int rangeint_iter_10 = rangeint_iter_1 + 2;
-	float4 v_47 = *(global const go_aliased_float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_10)));
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	float sum_135 = sum_119 + (v_20 * v_48);
-	float sum_136 = sum_120 + (v_20 * v_49);
-	float sum_137 = sum_121 + (v_20 * v_50);
-	float sum_138 = sum_122 + (v_20 * v_51);
-	float sum_139 = sum_123 + (v_25 * v_48);
-	float sum_140 = sum_124 + (v_25 * v_49);
-	float sum_141 = sum_125 + (v_25 * v_50);
-	float sum_142 = sum_126 + (v_25 * v_51);
-	float sum_143 = sum_127 + (v_30 * v_48);
-	float sum_144 = sum_128 + (v_30 * v_49);
-	float sum_145 = sum_129 + (v_30 * v_50);
-	float sum_146 = sum_130 + (v_30 * v_51);
-	float sum_147 = sum_131 + (v_35 * v_48);
-	float sum_148 = sum_132 + (v_35 * v_49);
-	float sum_149 = sum_133 + (v_35 * v_50);
-	float sum_150 = sum_134 + (v_35 * v_51);
+	float4 v_43 = *(global const go_aliased_float4*)(b_1 + (item_x + (v_7 * rangeint_iter_10)));
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	float sum_135 = sum_119 + (v_16 * v_44);
+	float sum_136 = sum_120 + (v_16 * v_45);
+	float sum_137 = sum_121 + (v_16 * v_46);
+	float sum_138 = sum_122 + (v_16 * v_47);
+	float sum_139 = sum_123 + (v_21 * v_44);
+	float sum_140 = sum_124 + (v_21 * v_45);
+	float sum_141 = sum_125 + (v_21 * v_46);
+	float sum_142 = sum_126 + (v_21 * v_47);
+	float sum_143 = sum_127 + (v_26 * v_44);
+	float sum_144 = sum_128 + (v_26 * v_45);
+	float sum_145 = sum_129 + (v_26 * v_46);
+	float sum_146 = sum_130 + (v_26 * v_47);
+	float sum_147 = sum_131 + (v_31 * v_44);
+	float sum_148 = sum_132 + (v_31 * v_45);
+	float sum_149 = sum_133 + (v_31 * v_46);
+	float sum_150 = sum_134 + (v_31 * v_47);
 	int rangeint_iter_11 = rangeint_iter_1 + 3;
-	float4 v_52 = *(global const go_aliased_float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_11)));
-	float v_53 = v_52.s0;
-	float v_54 = v_52.s1;
-	float v_55 = v_52.s2;
-	float v_56 = v_52.s3;
-	float v_57 = sum_135 + (v_21 * v_53);
-	float v_58 = sum_136 + (v_21 * v_54);
-	float v_59 = sum_137 + (v_21 * v_55);
-	float v_60 = sum_138 + (v_21 * v_56);
-	float v_61 = sum_139 + (v_26 * v_53);
-	float v_62 = sum_140 + (v_26 * v_54);
-	float v_63 = sum_141 + (v_26 * v_55);
-	float v_64 = sum_142 + (v_26 * v_56);
-	float v_65 = sum_143 + (v_31 * v_53);
-	float v_66 = sum_144 + (v_31 * v_54);
-	float v_67 = sum_145 + (v_31 * v_55);
-	float v_68 = sum_146 + (v_31 * v_56);
-	float v_69 = sum_147 + (v_36 * v_53);
-	float v_70 = sum_148 + (v_36 * v_54);
-	float v_71 = sum_149 + (v_36 * v_55);
-	float v_72 = sum_150 + (v_36 * v_56);
-	int v_73 = rangeint_iter_1 + 4;
-	sum_1 = v_57;
-	sum_2 = v_58;
-	sum_3 = v_59;
-	sum_4 = v_60;
-	sum_5 = v_61;
-	sum_6 = v_62;
-	sum_7 = v_63;
-	sum_8 = v_64;
-	sum_9 = v_65;
-	sum_10 = v_66;
-	sum_11 = v_67;
-	sum_12 = v_68;
-	sum_13 = v_69;
-	sum_14 = v_70;
-	sum_15 = v_71;
-	sum_16 = v_72;
-	rangeint_iter_1 = v_73;
+	float4 v_48 = *(global const go_aliased_float4*)(b_1 + (item_x + (v_7 * rangeint_iter_11)));
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	float v_53 = sum_135 + (v_17 * v_49);
+	float v_54 = sum_136 + (v_17 * v_50);
+	float v_55 = sum_137 + (v_17 * v_51);
+	float v_56 = sum_138 + (v_17 * v_52);
+	float v_57 = sum_139 + (v_22 * v_49);
+	float v_58 = sum_140 + (v_22 * v_50);
+	float v_59 = sum_141 + (v_22 * v_51);
+	float v_60 = sum_142 + (v_22 * v_52);
+	float v_61 = sum_143 + (v_27 * v_49);
+	float v_62 = sum_144 + (v_27 * v_50);
+	float v_63 = sum_145 + (v_27 * v_51);
+	float v_64 = sum_146 + (v_27 * v_52);
+	float v_65 = sum_147 + (v_32 * v_49);
+	float v_66 = sum_148 + (v_32 * v_50);
+	float v_67 = sum_149 + (v_32 * v_51);
+	float v_68 = sum_150 + (v_32 * v_52);
+	int v_69 = rangeint_iter_1 + 4;
+	sum_1 = v_53;
+	sum_2 = v_54;
+	sum_3 = v_55;
+	sum_4 = v_56;
+	sum_5 = v_57;
+	sum_6 = v_58;
+	sum_7 = v_59;
+	sum_8 = v_60;
+	sum_9 = v_61;
+	sum_10 = v_62;
+	sum_11 = v_63;
+	sum_12 = v_64;
+	sum_13 = v_65;
+	sum_14 = v_66;
+	sum_15 = v_67;
+	sum_16 = v_68;
+	rangeint_iter_1 = v_69;
 	goto b4;
 b6:;
-	float v_74 = *(a_1 + (v_12 + rangeint_iter_2));
-	float v_75 = *(a_1 + (v_13 + rangeint_iter_2));
-	float v_76 = *(a_1 + (v_14 + rangeint_iter_2));
-	float v_77 = *(a_1 + (v_15 + rangeint_iter_2));
-	float4 v_78 = *(global const go_aliased_float4*)(b_1 + (v_4 + (v_11 * rangeint_iter_2)));
-	float v_79 = v_78.s0;
-	float v_80 = v_78.s1;
-	float v_81 = v_78.s2;
-	float v_82 = v_78.s3;
-	float v_83 = sum_17 + (v_74 * v_79);
-	float v_84 = sum_18 + (v_74 * v_80);
-	float v_85 = sum_19 + (v_74 * v_81);
-	float v_86 = sum_20 + (v_74 * v_82);
-	float v_87 = sum_21 + (v_75 * v_79);
-	float v_88 = sum_22 + (v_75 * v_80);
-	float v_89 = sum_23 + (v_75 * v_81);
-	float v_90 = sum_24 + (v_75 * v_82);
-	float v_91 = sum_25 + (v_76 * v_79);
-	float v_92 = sum_26 + (v_76 * v_80);
-	float v_93 = sum_27 + (v_76 * v_81);
-	float v_94 = sum_28 + (v_76 * v_82);
-	float v_95 = sum_29 + (v_77 * v_79);
-	float v_96 = sum_30 + (v_77 * v_80);
-	float v_97 = sum_31 + (v_77 * v_81);
-	float v_98 = sum_32 + (v_77 * v_82);
-	int v_99 = rangeint_iter_2 + 1;
-	if (v_99 < v_11) { sum_17 = v_83; sum_18 = v_84; sum_19 = v_85; sum_20 = v_86; sum_21 = v_87; sum_22 = v_88; sum_23 = v_89; sum_24 = v_90; sum_25 = v_91; sum_26 = v_92; sum_27 = v_93; sum_28 = v_94; sum_29 = v_95; sum_30 = v_96; sum_31 = v_97; sum_32 = v_98; rangeint_iter_2 = v_99; goto b6; }
-	sum_33 = v_83;
-	sum_34 = v_84;
-	sum_35 = v_85;
-	sum_36 = v_86;
-	sum_37 = v_87;
-	sum_38 = v_88;
-	sum_39 = v_89;
-	sum_40 = v_90;
-	sum_41 = v_91;
-	sum_42 = v_92;
-	sum_43 = v_93;
-	sum_44 = v_94;
-	sum_45 = v_95;
-	sum_46 = v_96;
-	sum_47 = v_97;
-	sum_48 = v_98;
+	float v_70 = *(a_1 + (v_8 + rangeint_iter_2));
+	float v_71 = *(a_1 + (v_9 + rangeint_iter_2));
+	float v_72 = *(a_1 + (v_10 + rangeint_iter_2));
+	float v_73 = *(a_1 + (v_11 + rangeint_iter_2));
+	float4 v_74 = *(global const go_aliased_float4*)(b_1 + (item_x + (v_7 * rangeint_iter_2)));
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	float v_79 = sum_17 + (v_70 * v_75);
+	float v_80 = sum_18 + (v_70 * v_76);
+	float v_81 = sum_19 + (v_70 * v_77);
+	float v_82 = sum_20 + (v_70 * v_78);
+	float v_83 = sum_21 + (v_71 * v_75);
+	float v_84 = sum_22 + (v_71 * v_76);
+	float v_85 = sum_23 + (v_71 * v_77);
+	float v_86 = sum_24 + (v_71 * v_78);
+	float v_87 = sum_25 + (v_72 * v_75);
+	float v_88 = sum_26 + (v_72 * v_76);
+	float v_89 = sum_27 + (v_72 * v_77);
+	float v_90 = sum_28 + (v_72 * v_78);
+	float v_91 = sum_29 + (v_73 * v_75);
+	float v_92 = sum_30 + (v_73 * v_76);
+	float v_93 = sum_31 + (v_73 * v_77);
+	float v_94 = sum_32 + (v_73 * v_78);
+	int v_95 = rangeint_iter_2 + 1;
+	if (v_95 < v_7) { sum_17 = v_79; sum_18 = v_80; sum_19 = v_81; sum_20 = v_82; sum_21 = v_83; sum_22 = v_84; sum_23 = v_85; sum_24 = v_86; sum_25 = v_87; sum_26 = v_88; sum_27 = v_89; sum_28 = v_90; sum_29 = v_91; sum_30 = v_92; sum_31 = v_93; sum_32 = v_94; rangeint_iter_2 = v_95; goto b6; }
+	sum_33 = v_79;
+	sum_34 = v_80;
+	sum_35 = v_81;
+	sum_36 = v_82;
+	sum_37 = v_83;
+	sum_38 = v_84;
+	sum_39 = v_85;
+	sum_40 = v_86;
+	sum_41 = v_87;
+	sum_42 = v_88;
+	sum_43 = v_89;
+	sum_44 = v_90;
+	sum_45 = v_91;
+	sum_46 = v_92;
+	sum_47 = v_93;
+	sum_48 = v_94;
 b7:;
 	// tuned.go:38
-	int v_100 = (int)n_1;
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_5 * v_100))) = (float4)(sum_33, sum_34, sum_35, sum_36);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_6 * v_100))) = (float4)(sum_37, sum_38, sum_39, sum_40);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_7 * v_100))) = (float4)(sum_41, sum_42, sum_43, sum_44);
-	*(global go_aliased_float4*)(c_1 + (v_4 + (v_8 * v_100))) = (float4)(sum_45, sum_46, sum_47, sum_48);
+	int v_96 = (int)n_1;
+	*(global go_aliased_float4*)(c_1 + (item_x + (item_y * v_96))) = (float4)(sum_33, sum_34, sum_35, sum_36);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_5 * v_96))) = (float4)(sum_37, sum_38, sum_39, sum_40);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_6 * v_96))) = (float4)(sum_41, sum_42, sum_43, sum_44);
+	*(global go_aliased_float4*)(c_1 + (item_x + (v_96 * v_3))) = (float4)(sum_45, sum_46, sum_47, sum_48);
 	goto done;
 b8:;
-	int v_101 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	int v_102 = (int)((uint)v_5 + (uint)(v_1 / 4));
-	if (!((v_101 < v_9) & (v_102 < v_10))) goto b15;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
+b9:;
+	x_1 = item_x;
+b10:;
 	// tuned.go:33
-	if (!(0L < n_1)) { sum_51 = 0.0f; goto b14; }
+	if (!(0L < n_1)) { sum_51 = 0.0f; goto b15; }
 	// tuned.go:36
-	int v_103 = (int)n_1;
-	int v_104 = v_103 * v_102;
+	int v_97 = (int)n_1;
+	int v_98 = y_1 * v_97;
 	// tuned.go:33
-	int v_105 = (int)((uint)(max((int)v_103, (int)(-2147483644))) + (uint)(-4));
+	int v_99 = (int)((uint)(max((int)v_97, (int)(-2147483644))) + (uint)(-4));
 	sum_49 = 0.0f;
 	rangeint_iter_3 = 0;
-b11:;
-	if (!(rangeint_iter_3 < v_105)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b13; }
+b12:;
+	if (!(rangeint_iter_3 < v_99)) { sum_50 = sum_49; rangeint_iter_4 = rangeint_iter_3; goto b14; }
 	// tuned.go:36
-	float4 v_106 = *(global const go_aliased_float4*)(a_1 + (v_104 + rangeint_iter_3));
-	float v_107 = *(b_1 + ((v_103 * rangeint_iter_3) + v_101));
-	float sum_151 = sum_49 + (v_106.s0 * v_107);
+	float4 v_100 = *(global const go_aliased_float4*)(a_1 + (v_98 + rangeint_iter_3));
+	float v_101 = *(b_1 + (x_1 + (v_97 * rangeint_iter_3)));
+	float sum_151 = sum_49 + (v_100.s0 * v_101);
 	int rangeint_iter_12 = rangeint_iter_3 + 1;
-	float v_108 = *(b_1 + ((v_103 * rangeint_iter_12) + v_101));
-	float sum_152 = sum_151 + (v_106.s1 * v_108);
+	float v_102 = *(b_1 + (x_1 + (v_97 * rangeint_iter_12)));
+	float sum_152 = sum_151 + (v_100.s1 * v_102);
 	int rangeint_iter_13 = rangeint_iter_3 + 2;
-	float v_109 = *(b_1 + ((v_103 * rangeint_iter_13) + v_101));
-	float sum_153 = sum_152 + (v_106.s2 * v_109);
+	float v_103 = *(b_1 + (x_1 + (v_97 * rangeint_iter_13)));
+	float sum_153 = sum_152 + (v_100.s2 * v_103);
 	int rangeint_iter_14 = rangeint_iter_3 + 3;
-	float v_110 = *(b_1 + ((v_103 * rangeint_iter_14) + v_101));
-	float v_111 = sum_153 + (v_106.s3 * v_110);
-	int v_112 = rangeint_iter_3 + 4;
-	sum_49 = v_111;
-	rangeint_iter_3 = v_112;
-	goto b11;
-b13:;
-	float v_113 = *(a_1 + (v_104 + rangeint_iter_4));
-	float v_114 = *(b_1 + ((v_103 * rangeint_iter_4) + v_101));
-	float v_115 = sum_50 + (v_113 * v_114);
-	int v_116 = rangeint_iter_4 + 1;
-	if (v_116 < v_103) { sum_50 = v_115; rangeint_iter_4 = v_116; goto b13; }
-	sum_51 = v_115;
+	float v_104 = *(b_1 + (x_1 + (v_97 * rangeint_iter_14)));
+	float v_105 = sum_153 + (v_100.s3 * v_104);
+	int v_106 = rangeint_iter_3 + 4;
+	sum_49 = v_105;
+	rangeint_iter_3 = v_106;
+	goto b12;
 b14:;
-	// tuned.go:38
-	*(c_1 + ((((int)n_1) * v_102) + v_101)) = sum_51;
+	float v_107 = *(a_1 + (v_98 + rangeint_iter_4));
+	float v_108 = *(b_1 + (x_1 + (v_97 * rangeint_iter_4)));
+	float v_109 = sum_50 + (v_107 * v_108);
+	int v_110 = rangeint_iter_4 + 1;
+	if (v_110 < v_97) { sum_50 = v_109; rangeint_iter_4 = v_110; goto b14; }
+	sum_51 = v_109;
 b15:;
-	int v_117 = (int)((uint)v_1 + (uint)1);
-	if (v_117 < 16) { v_1 = v_117; goto b8; }
+	// tuned.go:38
+	*(c_1 + (x_1 + (y_1 * ((int)n_1)))) = sum_51;
+	int v_111 = x_1 + 1;
+	if (v_111 < end_1) { x_1 = v_111; goto b10; }
+	int v_112 = y_1 + 1;
+	if (v_112 < end_2) { y_1 = v_112; goto b9; }
 	goto done;
-b17:;
-	int v_118 = item_x & (-4);
-	int v_119 = item_y & (-4);
-	int v_120 = v_119 + 1;
-	int v_121 = v_119 + 2;
-	int v_122 = v_119 + 3;
-	int v_123 = (int)size_x;
-	int v_124 = (int)size_y;
-	if (!(((v_118 + 3) < v_123) & (v_122 < v_124))) { v_2 = 0; goto b24; }
+b18:;
+	int v_113 = (int)size_x;
+	int v_114 = item_y + 3;
+	int v_115 = (int)size_y;
+	if (!(((item_x + 3) < v_113) & (v_114 < v_115))) goto b25;
+	int v_116 = item_y + 1;
+	int v_117 = item_y + 2;
 	// tuned.go:33
-	if (!(0L < n_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b23; }
+	if (!(0L < n_1)) { sum_84 = 0.0f; sum_85 = 0.0f; sum_86 = 0.0f; sum_87 = 0.0f; sum_88 = 0.0f; sum_89 = 0.0f; sum_90 = 0.0f; sum_91 = 0.0f; sum_92 = 0.0f; sum_93 = 0.0f; sum_94 = 0.0f; sum_95 = 0.0f; sum_96 = 0.0f; sum_97 = 0.0f; sum_98 = 0.0f; sum_99 = 0.0f; goto b24; }
 	// tuned.go:36
-	int v_125 = (int)n_1;
-	int v_126 = v_119 * v_125;
-	int v_127 = v_120 * v_125;
-	int v_128 = v_121 * v_125;
-	int v_129 = v_122 * v_125;
+	int v_118 = (int)n_1;
+	int v_119 = item_y * v_118;
+	int v_120 = v_116 * v_118;
+	int v_121 = v_117 * v_118;
+	int v_122 = v_114 * v_118;
 	// tuned.go:33
-	int v_130 = (int)((uint)(max((int)v_125, (int)(-2147483644))) + (uint)(-4));
+	int v_123 = (int)((uint)(max((int)v_118, (int)(-2147483644))) + (uint)(-4));
 	sum_52 = 0.0f;
 	sum_53 = 0.0f;
 	sum_54 = 0.0f;
@@ -2641,252 +3819,256 @@ b17:;
 	sum_66 = 0.0f;
 	sum_67 = 0.0f;
 	rangeint_iter_5 = 0;
-b20:;
-	if (!(rangeint_iter_5 < v_130)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b22; }
+b21:;
+	if (!(rangeint_iter_5 < v_123)) { sum_68 = sum_52; sum_69 = sum_53; sum_70 = sum_54; sum_71 = sum_55; sum_72 = sum_56; sum_73 = sum_57; sum_74 = sum_58; sum_75 = sum_59; sum_76 = sum_60; sum_77 = sum_61; sum_78 = sum_62; sum_79 = sum_63; sum_80 = sum_64; sum_81 = sum_65; sum_82 = sum_66; sum_83 = sum_67; rangeint_iter_6 = rangeint_iter_5; goto b23; }
 	// tuned.go:36
-	int v_131 = v_126 + rangeint_iter_5;
-	int v_132 = v_127 + rangeint_iter_5;
-	int v_133 = v_128 + rangeint_iter_5;
-	int v_134 = v_129 + rangeint_iter_5;
-	float v_135 = *(a_1 + v_131);
-	float v_136 = *(a_1 + v_132);
-	float v_137 = *(a_1 + v_133);
-	float v_138 = *(a_1 + v_134);
-	int v_139 = v_118 + (v_125 * rangeint_iter_5);
-	float v_140 = *(b_1 + v_139);
-	float v_141 = *(b_1 + v_139 + 1);
-	float v_142 = *(b_1 + v_139 + 2);
-	float v_143 = *(b_1 + v_139 + 3);
-	float sum_154 = sum_52 + (v_135 * v_140);
-	float sum_155 = sum_53 + (v_135 * v_141);
-	float sum_156 = sum_54 + (v_135 * v_142);
-	float sum_157 = sum_55 + (v_135 * v_143);
-	float sum_158 = sum_56 + (v_136 * v_140);
-	float sum_159 = sum_57 + (v_136 * v_141);
-	float sum_160 = sum_58 + (v_136 * v_142);
-	float sum_161 = sum_59 + (v_136 * v_143);
-	float sum_162 = sum_60 + (v_137 * v_140);
-	float sum_163 = sum_61 + (v_137 * v_141);
-	float sum_164 = sum_62 + (v_137 * v_142);
-	float sum_165 = sum_63 + (v_137 * v_143);
-	float sum_166 = sum_64 + (v_138 * v_140);
-	float sum_167 = sum_65 + (v_138 * v_141);
-	float sum_168 = sum_66 + (v_138 * v_142);
-	float sum_169 = sum_67 + (v_138 * v_143);
+	int v_124 = v_119 + rangeint_iter_5;
+	int v_125 = v_120 + rangeint_iter_5;
+	int v_126 = v_121 + rangeint_iter_5;
+	int v_127 = v_122 + rangeint_iter_5;
+	float v_128 = a_1[v_124];
+	float v_129 = a_1[v_125];
+	float v_130 = a_1[v_126];
+	float v_131 = a_1[v_127];
+	int v_132 = item_x + (v_118 * rangeint_iter_5);
+	float v_133 = b_1[v_132];
+	float v_134 = *(b_1 + v_132 + 1);
+	float v_135 = *(b_1 + v_132 + 2);
+	float v_136 = *(b_1 + v_132 + 3);
+	float sum_154 = sum_52 + (v_128 * v_133);
+	float sum_155 = sum_53 + (v_128 * v_134);
+	float sum_156 = sum_54 + (v_128 * v_135);
+	float sum_157 = sum_55 + (v_128 * v_136);
+	float sum_158 = sum_56 + (v_129 * v_133);
+	float sum_159 = sum_57 + (v_129 * v_134);
+	float sum_160 = sum_58 + (v_129 * v_135);
+	float sum_161 = sum_59 + (v_129 * v_136);
+	float sum_162 = sum_60 + (v_130 * v_133);
+	float sum_163 = sum_61 + (v_130 * v_134);
+	float sum_164 = sum_62 + (v_130 * v_135);
+	float sum_165 = sum_63 + (v_130 * v_136);
+	float sum_166 = sum_64 + (v_131 * v_133);
+	float sum_167 = sum_65 + (v_131 * v_134);
+	float sum_168 = sum_66 + (v_131 * v_135);
+	float sum_169 = sum_67 + (v_131 * v_136);
 	int rangeint_iter_15 = rangeint_iter_5 + 1;
-	float v_144 = *(a_1 + v_131 + 1);
-	float v_145 = *(a_1 + v_132 + 1);
-	float v_146 = *(a_1 + v_133 + 1);
-	float v_147 = *(a_1 + v_134 + 1);
-	int v_148 = v_118 + (v_125 * rangeint_iter_15);
-	float v_149 = *(b_1 + v_148);
-	float v_150 = *(b_1 + v_148 + 1);
-	float v_151 = *(b_1 + v_148 + 2);
-	float v_152 = *(b_1 + v_148 + 3);
-	float sum_170 = sum_154 + (v_144 * v_149);
-	float sum_171 = sum_155 + (v_144 * v_150);
-	float sum_172 = sum_156 + (v_144 * v_151);
-	float sum_173 = sum_157 + (v_144 * v_152);
-	float sum_174 = sum_158 + (v_145 * v_149);
-	float sum_175 = sum_159 + (v_145 * v_150);
-	float sum_176 = sum_160 + (v_145 * v_151);
-	float sum_177 = sum_161 + (v_145 * v_152);
-	float sum_178 = sum_162 + (v_146 * v_149);
-	float sum_179 = sum_163 + (v_146 * v_150);
-	float sum_180 = sum_164 + (v_146 * v_151);
-	float sum_181 = sum_165 + (v_146 * v_152);
-	float sum_182 = sum_166 + (v_147 * v_149);
-	float sum_183 = sum_167 + (v_147 * v_150);
-	float sum_184 = sum_168 + (v_147 * v_151);
-	float sum_185 = sum_169 + (v_147 * v_152);
+	float v_137 = *(a_1 + v_124 + 1);
+	float v_138 = *(a_1 + v_125 + 1);
+	float v_139 = *(a_1 + v_126 + 1);
+	float v_140 = *(a_1 + v_127 + 1);
+	int v_141 = item_x + (v_118 * rangeint_iter_15);
+	float v_142 = b_1[v_141];
+	float v_143 = *(b_1 + v_141 + 1);
+	float v_144 = *(b_1 + v_141 + 2);
+	float v_145 = *(b_1 + v_141 + 3);
+	float sum_170 = sum_154 + (v_137 * v_142);
+	float sum_171 = sum_155 + (v_137 * v_143);
+	float sum_172 = sum_156 + (v_137 * v_144);
+	float sum_173 = sum_157 + (v_137 * v_145);
+	float sum_174 = sum_158 + (v_138 * v_142);
+	float sum_175 = sum_159 + (v_138 * v_143);
+	float sum_176 = sum_160 + (v_138 * v_144);
+	float sum_177 = sum_161 + (v_138 * v_145);
+	float sum_178 = sum_162 + (v_139 * v_142);
+	float sum_179 = sum_163 + (v_139 * v_143);
+	float sum_180 = sum_164 + (v_139 * v_144);
+	float sum_181 = sum_165 + (v_139 * v_145);
+	float sum_182 = sum_166 + (v_140 * v_142);
+	float sum_183 = sum_167 + (v_140 * v_143);
+	float sum_184 = sum_168 + (v_140 * v_144);
+	float sum_185 = sum_169 + (v_140 * v_145);
 	int rangeint_iter_16 = rangeint_iter_5 + 2;
-	float v_153 = *(a_1 + v_131 + 2);
-	float v_154 = *(a_1 + v_132 + 2);
-	float v_155 = *(a_1 + v_133 + 2);
-	float v_156 = *(a_1 + v_134 + 2);
-	int v_157 = v_118 + (v_125 * rangeint_iter_16);
-	float v_158 = *(b_1 + v_157);
-	float v_159 = *(b_1 + v_157 + 1);
-	float v_160 = *(b_1 + v_157 + 2);
-	float v_161 = *(b_1 + v_157 + 3);
-	float sum_186 = sum_170 + (v_153 * v_158);
-	float sum_187 = sum_171 + (v_153 * v_159);
-	float sum_188 = sum_172 + (v_153 * v_160);
-	float sum_189 = sum_173 + (v_153 * v_161);
-	float sum_190 = sum_174 + (v_154 * v_158);
-	float sum_191 = sum_175 + (v_154 * v_159);
-	float sum_192 = sum_176 + (v_154 * v_160);
-	float sum_193 = sum_177 + (v_154 * v_161);
-	float sum_194 = sum_178 + (v_155 * v_158);
-	float sum_195 = sum_179 + (v_155 * v_159);
-	float sum_196 = sum_180 + (v_155 * v_160);
-	float sum_197 = sum_181 + (v_155 * v_161);
-	float sum_198 = sum_182 + (v_156 * v_158);
-	float sum_199 = sum_183 + (v_156 * v_159);
-	float sum_200 = sum_184 + (v_156 * v_160);
-	float sum_201 = sum_185 + (v_156 * v_161);
+	float v_146 = *(a_1 + v_124 + 2);
+	float v_147 = *(a_1 + v_125 + 2);
+	float v_148 = *(a_1 + v_126 + 2);
+	float v_149 = *(a_1 + v_127 + 2);
+	int v_150 = item_x + (v_118 * rangeint_iter_16);
+	float v_151 = b_1[v_150];
+	float v_152 = *(b_1 + v_150 + 1);
+	float v_153 = *(b_1 + v_150 + 2);
+	float v_154 = *(b_1 + v_150 + 3);
+	float sum_186 = sum_170 + (v_146 * v_151);
+	float sum_187 = sum_171 + (v_146 * v_152);
+	float sum_188 = sum_172 + (v_146 * v_153);
+	float sum_189 = sum_173 + (v_146 * v_154);
+	float sum_190 = sum_174 + (v_147 * v_151);
+	float sum_191 = sum_175 + (v_147 * v_152);
+	float sum_192 = sum_176 + (v_147 * v_153);
+	float sum_193 = sum_177 + (v_147 * v_154);
+	float sum_194 = sum_178 + (v_148 * v_151);
+	float sum_195 = sum_179 + (v_148 * v_152);
+	float sum_196 = sum_180 + (v_148 * v_153);
+	float sum_197 = sum_181 + (v_148 * v_154);
+	float sum_198 = sum_182 + (v_149 * v_151);
+	float sum_199 = sum_183 + (v_149 * v_152);
+	float sum_200 = sum_184 + (v_149 * v_153);
+	float sum_201 = sum_185 + (v_149 * v_154);
 	int rangeint_iter_17 = rangeint_iter_5 + 3;
-	float v_162 = *(a_1 + v_131 + 3);
-	float v_163 = *(a_1 + v_132 + 3);
-	float v_164 = *(a_1 + v_133 + 3);
-	float v_165 = *(a_1 + v_134 + 3);
-	int v_166 = v_118 + (v_125 * rangeint_iter_17);
-	float v_167 = *(b_1 + v_166);
-	float v_168 = *(b_1 + v_166 + 1);
-	float v_169 = *(b_1 + v_166 + 2);
-	float v_170 = *(b_1 + v_166 + 3);
-	float v_171 = sum_186 + (v_162 * v_167);
-	float v_172 = sum_187 + (v_162 * v_168);
-	float v_173 = sum_188 + (v_162 * v_169);
-	float v_174 = sum_189 + (v_162 * v_170);
-	float v_175 = sum_190 + (v_163 * v_167);
-	float v_176 = sum_191 + (v_163 * v_168);
-	float v_177 = sum_192 + (v_163 * v_169);
-	float v_178 = sum_193 + (v_163 * v_170);
-	float v_179 = sum_194 + (v_164 * v_167);
-	float v_180 = sum_195 + (v_164 * v_168);
-	float v_181 = sum_196 + (v_164 * v_169);
-	float v_182 = sum_197 + (v_164 * v_170);
-	float v_183 = sum_198 + (v_165 * v_167);
-	float v_184 = sum_199 + (v_165 * v_168);
-	float v_185 = sum_200 + (v_165 * v_169);
-	float v_186 = sum_201 + (v_165 * v_170);
-	int v_187 = rangeint_iter_5 + 4;
-	sum_52 = v_171;
-	sum_53 = v_172;
-	sum_54 = v_173;
-	sum_55 = v_174;
-	sum_56 = v_175;
-	sum_57 = v_176;
-	sum_58 = v_177;
-	sum_59 = v_178;
-	sum_60 = v_179;
-	sum_61 = v_180;
-	sum_62 = v_181;
-	sum_63 = v_182;
-	sum_64 = v_183;
-	sum_65 = v_184;
-	sum_66 = v_185;
-	sum_67 = v_186;
-	rangeint_iter_5 = v_187;
-	goto b20;
-b22:;
-	float v_188 = *(a_1 + (v_126 + rangeint_iter_6));
-	float v_189 = *(a_1 + (v_127 + rangeint_iter_6));
-	float v_190 = *(a_1 + (v_128 + rangeint_iter_6));
-	float v_191 = *(a_1 + (v_129 + rangeint_iter_6));
-	int v_192 = v_118 + (v_125 * rangeint_iter_6);
-	float v_193 = *(b_1 + v_192);
-	float v_194 = *(b_1 + v_192 + 1);
-	float v_195 = *(b_1 + v_192 + 2);
-	float v_196 = *(b_1 + v_192 + 3);
-	float v_197 = sum_68 + (v_188 * v_193);
-	float v_198 = sum_69 + (v_188 * v_194);
-	float v_199 = sum_70 + (v_188 * v_195);
-	float v_200 = sum_71 + (v_188 * v_196);
-	float v_201 = sum_72 + (v_189 * v_193);
-	float v_202 = sum_73 + (v_189 * v_194);
-	float v_203 = sum_74 + (v_189 * v_195);
-	float v_204 = sum_75 + (v_189 * v_196);
-	float v_205 = sum_76 + (v_190 * v_193);
-	float v_206 = sum_77 + (v_190 * v_194);
-	float v_207 = sum_78 + (v_190 * v_195);
-	float v_208 = sum_79 + (v_190 * v_196);
-	float v_209 = sum_80 + (v_191 * v_193);
-	float v_210 = sum_81 + (v_191 * v_194);
-	float v_211 = sum_82 + (v_191 * v_195);
-	float v_212 = sum_83 + (v_191 * v_196);
-	int v_213 = rangeint_iter_6 + 1;
-	if (v_213 < v_125) { sum_68 = v_197; sum_69 = v_198; sum_70 = v_199; sum_71 = v_200; sum_72 = v_201; sum_73 = v_202; sum_74 = v_203; sum_75 = v_204; sum_76 = v_205; sum_77 = v_206; sum_78 = v_207; sum_79 = v_208; sum_80 = v_209; sum_81 = v_210; sum_82 = v_211; sum_83 = v_212; rangeint_iter_6 = v_213; goto b22; }
-	sum_84 = v_197;
-	sum_85 = v_198;
-	sum_86 = v_199;
-	sum_87 = v_200;
-	sum_88 = v_201;
-	sum_89 = v_202;
-	sum_90 = v_203;
-	sum_91 = v_204;
-	sum_92 = v_205;
-	sum_93 = v_206;
-	sum_94 = v_207;
-	sum_95 = v_208;
-	sum_96 = v_209;
-	sum_97 = v_210;
-	sum_98 = v_211;
-	sum_99 = v_212;
+	float v_155 = *(a_1 + v_124 + 3);
+	float v_156 = *(a_1 + v_125 + 3);
+	float v_157 = *(a_1 + v_126 + 3);
+	float v_158 = *(a_1 + v_127 + 3);
+	int v_159 = item_x + (v_118 * rangeint_iter_17);
+	float v_160 = b_1[v_159];
+	float v_161 = *(b_1 + v_159 + 1);
+	float v_162 = *(b_1 + v_159 + 2);
+	float v_163 = *(b_1 + v_159 + 3);
+	float v_164 = sum_186 + (v_155 * v_160);
+	float v_165 = sum_187 + (v_155 * v_161);
+	float v_166 = sum_188 + (v_155 * v_162);
+	float v_167 = sum_189 + (v_155 * v_163);
+	float v_168 = sum_190 + (v_156 * v_160);
+	float v_169 = sum_191 + (v_156 * v_161);
+	float v_170 = sum_192 + (v_156 * v_162);
+	float v_171 = sum_193 + (v_156 * v_163);
+	float v_172 = sum_194 + (v_157 * v_160);
+	float v_173 = sum_195 + (v_157 * v_161);
+	float v_174 = sum_196 + (v_157 * v_162);
+	float v_175 = sum_197 + (v_157 * v_163);
+	float v_176 = sum_198 + (v_158 * v_160);
+	float v_177 = sum_199 + (v_158 * v_161);
+	float v_178 = sum_200 + (v_158 * v_162);
+	float v_179 = sum_201 + (v_158 * v_163);
+	int v_180 = rangeint_iter_5 + 4;
+	sum_52 = v_164;
+	sum_53 = v_165;
+	sum_54 = v_166;
+	sum_55 = v_167;
+	sum_56 = v_168;
+	sum_57 = v_169;
+	sum_58 = v_170;
+	sum_59 = v_171;
+	sum_60 = v_172;
+	sum_61 = v_173;
+	sum_62 = v_174;
+	sum_63 = v_175;
+	sum_64 = v_176;
+	sum_65 = v_177;
+	sum_66 = v_178;
+	sum_67 = v_179;
+	rangeint_iter_5 = v_180;
+	goto b21;
 b23:;
-	// tuned.go:38
-	int v_214 = (int)n_1;
-	int v_215 = v_118 + (v_119 * v_214);
-	int v_216 = v_118 + (v_120 * v_214);
-	int v_217 = v_118 + (v_121 * v_214);
-	int v_218 = v_118 + (v_122 * v_214);
-	*(c_1 + v_215) = sum_84;
-	*(c_1 + v_215 + 1) = sum_85;
-	*(c_1 + v_215 + 2) = sum_86;
-	*(c_1 + v_215 + 3) = sum_87;
-	*(c_1 + v_216) = sum_88;
-	*(c_1 + v_216 + 1) = sum_89;
-	*(c_1 + v_216 + 2) = sum_90;
-	*(c_1 + v_216 + 3) = sum_91;
-	*(c_1 + v_217) = sum_92;
-	*(c_1 + v_217 + 1) = sum_93;
-	*(c_1 + v_217 + 2) = sum_94;
-	*(c_1 + v_217 + 3) = sum_95;
-	*(c_1 + v_218) = sum_96;
-	*(c_1 + v_218 + 1) = sum_97;
-	*(c_1 + v_218 + 2) = sum_98;
-	*(c_1 + v_218 + 3) = sum_99;
-	goto done;
+	float v_181 = *(a_1 + (v_119 + rangeint_iter_6));
+	float v_182 = *(a_1 + (v_120 + rangeint_iter_6));
+	float v_183 = *(a_1 + (v_121 + rangeint_iter_6));
+	float v_184 = *(a_1 + (v_122 + rangeint_iter_6));
+	int v_185 = item_x + (v_118 * rangeint_iter_6);
+	float v_186 = b_1[v_185];
+	float v_187 = *(b_1 + v_185 + 1);
+	float v_188 = *(b_1 + v_185 + 2);
+	float v_189 = *(b_1 + v_185 + 3);
+	float v_190 = sum_68 + (v_181 * v_186);
+	float v_191 = sum_69 + (v_181 * v_187);
+	float v_192 = sum_70 + (v_181 * v_188);
+	float v_193 = sum_71 + (v_181 * v_189);
+	float v_194 = sum_72 + (v_182 * v_186);
+	float v_195 = sum_73 + (v_182 * v_187);
+	float v_196 = sum_74 + (v_182 * v_188);
+	float v_197 = sum_75 + (v_182 * v_189);
+	float v_198 = sum_76 + (v_183 * v_186);
+	float v_199 = sum_77 + (v_183 * v_187);
+	float v_200 = sum_78 + (v_183 * v_188);
+	float v_201 = sum_79 + (v_183 * v_189);
+	float v_202 = sum_80 + (v_184 * v_186);
+	float v_203 = sum_81 + (v_184 * v_187);
+	float v_204 = sum_82 + (v_184 * v_188);
+	float v_205 = sum_83 + (v_184 * v_189);
+	int v_206 = rangeint_iter_6 + 1;
+	if (v_206 < v_118) { sum_68 = v_190; sum_69 = v_191; sum_70 = v_192; sum_71 = v_193; sum_72 = v_194; sum_73 = v_195; sum_74 = v_196; sum_75 = v_197; sum_76 = v_198; sum_77 = v_199; sum_78 = v_200; sum_79 = v_201; sum_80 = v_202; sum_81 = v_203; sum_82 = v_204; sum_83 = v_205; rangeint_iter_6 = v_206; goto b23; }
+	sum_84 = v_190;
+	sum_85 = v_191;
+	sum_86 = v_192;
+	sum_87 = v_193;
+	sum_88 = v_194;
+	sum_89 = v_195;
+	sum_90 = v_196;
+	sum_91 = v_197;
+	sum_92 = v_198;
+	sum_93 = v_199;
+	sum_94 = v_200;
+	sum_95 = v_201;
+	sum_96 = v_202;
+	sum_97 = v_203;
+	sum_98 = v_204;
+	sum_99 = v_205;
 b24:;
-	int v_219 = (int)((uint)v_118 + (uint)(v_2 % 4));
-	int v_220 = (int)((uint)v_119 + (uint)(v_2 / 4));
-	if (!((v_219 < v_123) & (v_220 < v_124))) goto b31;
+	// tuned.go:38
+	int v_207 = (int)n_1;
+	int v_208 = item_x + (item_y * v_207);
+	int v_209 = item_x + (v_116 * v_207);
+	int v_210 = item_x + (v_117 * v_207);
+	int v_211 = item_x + (v_114 * v_207);
+	c_1[v_208] = sum_84;
+	*(c_1 + v_208 + 1) = sum_85;
+	*(c_1 + v_208 + 2) = sum_86;
+	*(c_1 + v_208 + 3) = sum_87;
+	c_1[v_209] = sum_88;
+	*(c_1 + v_209 + 1) = sum_89;
+	*(c_1 + v_209 + 2) = sum_90;
+	*(c_1 + v_209 + 3) = sum_91;
+	c_1[v_210] = sum_92;
+	*(c_1 + v_210 + 1) = sum_93;
+	*(c_1 + v_210 + 2) = sum_94;
+	*(c_1 + v_210 + 3) = sum_95;
+	c_1[v_211] = sum_96;
+	*(c_1 + v_211 + 1) = sum_97;
+	*(c_1 + v_211 + 2) = sum_98;
+	*(c_1 + v_211 + 3) = sum_99;
+	goto done;
+b25:;
+	int end_3 = min((int)v_113, (int)(item_x + 4));
+	int end_4 = min((int)v_115, (int)(item_y + 4));
+	y_2 = item_y;
+b26:;
+	x_2 = item_x;
+b27:;
 	// tuned.go:33
-	if (!(0L < n_1)) { sum_102 = 0.0f; goto b30; }
+	if (!(0L < n_1)) { sum_102 = 0.0f; goto b32; }
 	// tuned.go:36
-	int v_221 = (int)n_1;
-	int v_222 = v_220 * v_221;
+	int v_212 = (int)n_1;
+	int v_213 = y_2 * v_212;
 	// tuned.go:33
-	int v_223 = (int)((uint)(max((int)v_221, (int)(-2147483644))) + (uint)(-4));
+	int v_214 = (int)((uint)(max((int)v_212, (int)(-2147483644))) + (uint)(-4));
 	sum_100 = 0.0f;
 	rangeint_iter_7 = 0;
-b27:;
-	if (!(rangeint_iter_7 < v_223)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b29; }
-	// tuned.go:36
-	int v_224 = v_222 + rangeint_iter_7;
-	float v_225 = *(a_1 + v_224);
-	float v_226 = *(b_1 + (v_219 + (v_221 * rangeint_iter_7)));
-	float sum_202 = sum_100 + (v_225 * v_226);
-	int rangeint_iter_18 = rangeint_iter_7 + 1;
-	float v_227 = *(a_1 + v_224 + 1);
-	float v_228 = *(b_1 + (v_219 + (v_221 * rangeint_iter_18)));
-	float sum_203 = sum_202 + (v_227 * v_228);
-	int rangeint_iter_19 = rangeint_iter_7 + 2;
-	float v_229 = *(a_1 + v_224 + 2);
-	float v_230 = *(b_1 + (v_219 + (v_221 * rangeint_iter_19)));
-	float sum_204 = sum_203 + (v_229 * v_230);
-	int rangeint_iter_20 = rangeint_iter_7 + 3;
-	float v_231 = *(a_1 + v_224 + 3);
-	float v_232 = *(b_1 + (v_219 + (v_221 * rangeint_iter_20)));
-	float v_233 = sum_204 + (v_231 * v_232);
-	int v_234 = rangeint_iter_7 + 4;
-	sum_100 = v_233;
-	rangeint_iter_7 = v_234;
-	goto b27;
 b29:;
-	float v_235 = *(a_1 + (v_222 + rangeint_iter_8));
-	float v_236 = *(b_1 + (v_219 + (v_221 * rangeint_iter_8)));
-	float v_237 = sum_101 + (v_235 * v_236);
-	int v_238 = rangeint_iter_8 + 1;
-	if (v_238 < v_221) { sum_101 = v_237; rangeint_iter_8 = v_238; goto b29; }
-	sum_102 = v_237;
-b30:;
-	// tuned.go:38
-	*(c_1 + (v_219 + (v_220 * ((int)n_1)))) = sum_102;
+	if (!(rangeint_iter_7 < v_214)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
+	// tuned.go:36
+	int v_215 = v_213 + rangeint_iter_7;
+	float v_216 = a_1[v_215];
+	float v_217 = *(b_1 + (x_2 + (v_212 * rangeint_iter_7)));
+	float sum_202 = sum_100 + (v_216 * v_217);
+	int rangeint_iter_18 = rangeint_iter_7 + 1;
+	float v_218 = *(a_1 + v_215 + 1);
+	float v_219 = *(b_1 + (x_2 + (v_212 * rangeint_iter_18)));
+	float sum_203 = sum_202 + (v_218 * v_219);
+	int rangeint_iter_19 = rangeint_iter_7 + 2;
+	float v_220 = *(a_1 + v_215 + 2);
+	float v_221 = *(b_1 + (x_2 + (v_212 * rangeint_iter_19)));
+	float sum_204 = sum_203 + (v_220 * v_221);
+	int rangeint_iter_20 = rangeint_iter_7 + 3;
+	float v_222 = *(a_1 + v_215 + 3);
+	float v_223 = *(b_1 + (x_2 + (v_212 * rangeint_iter_20)));
+	float v_224 = sum_204 + (v_222 * v_223);
+	int v_225 = rangeint_iter_7 + 4;
+	sum_100 = v_224;
+	rangeint_iter_7 = v_225;
+	goto b29;
 b31:;
-	int v_239 = (int)((uint)v_2 + (uint)1);
-	if (v_239 < 16) { v_2 = v_239; goto b24; }
+	float v_226 = *(a_1 + (v_213 + rangeint_iter_8));
+	float v_227 = *(b_1 + (x_2 + (v_212 * rangeint_iter_8)));
+	float v_228 = sum_101 + (v_226 * v_227);
+	int v_229 = rangeint_iter_8 + 1;
+	if (v_229 < v_212) { sum_101 = v_228; rangeint_iter_8 = v_229; goto b31; }
+	sum_102 = v_228;
+b32:;
+	// tuned.go:38
+	*(c_1 + (x_2 + (y_2 * ((int)n_1)))) = sum_102;
+	int v_230 = x_2 + 1;
+	if (v_230 < end_3) { x_2 = v_230; goto b27; }
+	int v_231 = y_2 + 1;
+	if (v_231 < end_4) { y_2 = v_231; goto b26; }
 done:;
 }
 
@@ -2928,7 +4110,8 @@ kernel void k_Product_fast(
 	float sum_5;
 	int rangeint_iter_4;
 	float sum_6;
-	if (!(((((ulong)n_1) & 3UL) | ((((ulong)a_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
+	bool aligned_1 = ((((ulong)n_1) & 3UL) | (((ulong)a_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
 	// tuned.go:33
 	if (!(0L < n_1)) { sum_3 = 0.0f; goto b6; }
 	// tuned.go:36
@@ -2982,7 +4165,7 @@ b9:;
 	if (!(rangeint_iter_3 < v_17)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
 	// tuned.go:36
 	int v_18 = v_16 + rangeint_iter_3;
-	float v_19 = *(a_1 + v_18);
+	float v_19 = a_1[v_18];
 	float v_20 = *(b_1 + (item_x + (v_15 * rangeint_iter_3)));
 	float sum_10 = sum_4 + (v_19 * v_20);
 	int rangeint_iter_8 = rangeint_iter_3 + 1;
@@ -3061,10 +4244,10 @@ b1:;
 	// tuned.go:36
 	long v_1 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)n_1 * (ulong)item_y)));
 	if (!(((ulong)v_1) < ((ulong)len_a_1))) { fault_site = 1; fault_a = v_1; fault_b = len_a_1; goto done; }
-	float v_2 = *(a_1 + v_1);
+	float v_2 = a_1[v_1];
 	long v_3 = (long)((ulong)((long)((ulong)rangeint_iter_1 * (ulong)n_1)) + (ulong)item_x);
 	if (!(((ulong)v_3) < ((ulong)len_b_1))) { fault_site = 1; fault_a = v_3; fault_b = len_b_1; goto done; }
-	float v_4 = *(b_1 + v_3);
+	float v_4 = b_1[v_3];
 	float v_5 = sum_1 + (v_2 * v_4);
 	long v_6 = rangeint_iter_1 + 1L;
 	if (v_6 < n_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b1; }
@@ -3073,9 +4256,9 @@ b2:;
 	// tuned.go:38
 	long v_7 = (long)((ulong)((long)((ulong)n_1 * (ulong)item_y)) + (ulong)item_x);
 	if (!(((ulong)v_7) < ((ulong)len_c_1))) { fault_site = 2; fault_a = v_7; fault_b = len_c_1; goto done; }
-	*(c_1 + v_7) = sum_2;
+	c_1[v_7] = sum_2;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_Tiled 5d8b0328 name=Tiled module=github.com/gokernel/gokernel grouped barriers
@@ -3280,7 +4463,7 @@ b1:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// tuned.go:53
 	float v_4 = *(shared_1 + (long)local_y * 16);
-	float v_5 = *(shared_2 + local_x);
+	float v_5 = shared_2[local_x];
 	float sum_2 = sum_1 + (v_4 * v_5);
 	float v_6 = *(shared_1 + (long)local_y * 16 + 1);
 	float v_7 = *(shared_2 + local_x + 16);
@@ -3340,7 +4523,7 @@ b3:;
 }
 
 //gokernel:code go_opaque_long
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 long go_opaque_long(long x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -3350,7 +4533,7 @@ long go_opaque_long(long x)
 }
 
 //gokernel:code go_opaque_ulong
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 ulong go_opaque_ulong(ulong x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -3427,7 +4610,7 @@ b1:;
 	if (!(state_1 == 3U)) goto b4;
 	// tuned.go:53
 	float v_3 = *((local float*)((local uchar*)shared_1 + v_1));
-	float v_4 = *(shared_2 + local_x);
+	float v_4 = shared_2[local_x];
 	float sum_6 = sum_1 + (v_3 * v_4);
 	float v_5 = *((local float*)((local uchar*)shared_1 + v_1 + 4));
 	float v_6 = *(shared_2 + local_x + 16);
@@ -3500,13 +4683,13 @@ b10:;
 	if (!(((ulong)local_y) < 16UL)) goto b19;
 	long v_36 = (long)((ulong)((long)((ulong)t_2 + (ulong)((long)((ulong)n_1 * (ulong)item_y)))) + (ulong)local_x);
 	if (!(((ulong)v_36) < go_opaque_ulong((ulong)len_a_1))) goto b18;
-	float v_37 = *(a_1 + v_36);
+	float v_37 = a_1[v_36];
 	if (!(((ulong)local_x) < 16UL)) goto b17;
 	*(shared_1 + (long)local_y * 16 + local_x) = v_37;
 	// tuned.go:50
 	long v_38 = (long)((ulong)((long)((ulong)((long)((ulong)t_2 + (ulong)local_y)) * (ulong)n_1)) + (ulong)item_x);
 	if (!(((ulong)v_38) < go_opaque_ulong((ulong)len_b_1))) goto b16;
-	float v_39 = *(b_1 + v_38);
+	float v_39 = b_1[v_38];
 	*(shared_2 + (long)local_y * 16 + local_x) = v_39;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)local_y * 64);
@@ -3531,7 +4714,7 @@ b20:;
 	// tuned.go:57
 	long v_40 = (long)((ulong)((long)((ulong)n_1 * (ulong)item_y)) + (ulong)item_x);
 	if (!(((ulong)v_40) < ((ulong)len_c_1))) goto b23;
-	*(c_1 + v_40) = sum_3;
+	c_1[v_40] = sum_3;
 	reached_1 = 1U;
 	v_2 = 0L;
 	sum_4 = 0.0f;
@@ -3587,10 +4770,10 @@ b33:;
 	goto b1;
 b34:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Transpose ad367637 name=Transpose module=github.com/gokernel/gokernel
+//gokernel:kernel k_Transpose 321d9509 name=Transpose module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -3624,16 +4807,16 @@ done:;
 //	step %18 = max %17 0
 //	step %19 = mul %13 %18
 //	variant fused entry=k_Transpose_fused disjoint only=gpu threads=2048 dims=xy per=4,4,1 group=8,32,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=w size=8
+//		param value of=h size=8
 //		param buffer of=src
 //		param offset of=src size=8
-//		param value of=w size=8
 //		param buffer of=dst
 //		param offset of=dst size=8
-//		param value of=h size=8
-//		param origin of=x size=4
-//		param origin of=y size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
 //		require %7 in [0,max]
 //		require %12 in [0,max]
 //		require grid.x in [0,2130706432]
@@ -3696,128 +4879,105 @@ done:;
 
 // The fused variant of Transpose.
 kernel void k_Transpose_fused(
+	int origin_x,
+	long size_x,
+	int origin_y,
+	long size_y,
+	long w_1,
+	long h_1,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
-	long w_1,
 	global uchar* restrict dst_1buffer,
-	ulong dst_1offset,
-	long h_1,
-	int origin_x,
-	int origin_y,
-	long size_x,
-	long size_y)
+	ulong dst_1offset)
 {
-	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
-	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
+	global float* dst_1 = (global float*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int v_1;
-	int v_2;
-	ulong v_3 = ((((((ulong)src_1) + (ulong)0L) & 15UL) | (((ulong)w_1) & 3UL)) | ((((ulong)dst_1) + (ulong)0L) & 15UL)) | (((ulong)h_1) & 3UL);
-	if (!(v_3 == 0UL)) goto b7;
-	int v_4 = item_x & (-4);
-	int v_5 = v_4 + 1;
-	int v_6 = v_4 + 2;
-	int v_7 = v_4 + 3;
-	int v_8 = item_y & (-4);
-	int v_9 = v_8 + 1;
-	int v_10 = v_8 + 2;
-	int v_11 = v_8 + 3;
-	int v_12 = (int)size_x;
-	int v_13 = (int)size_y;
-	if (!((v_7 < v_12) & (v_11 < v_13))) { v_1 = 0; goto b3; }
+	int y_1;
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = item_y + 3;
+	int v_4 = (int)size_y;
+	if (!((v_1 < v_2) & (v_3 < v_4))) goto b4;
+	bool aligned_1 = (((((ulong)w_1) | ((ulong)h_1)) & 3UL) | ((((ulong)src_1) | ((ulong)dst_1)) & 15UL)) == 0UL;
+	if (!aligned_1) goto b3;
 	// tuned.go:65
-	int v_14 = (int)h_1;
-	int v_15 = (int)w_1;
-	float4 v_16 = *(global const go_aliased_float4*)(src_1 + (v_4 + (v_8 * v_15)));
-	float4 v_17 = *(global const go_aliased_float4*)(src_1 + (v_4 + (v_9 * v_15)));
-	float4 v_18 = *(global const go_aliased_float4*)(src_1 + (v_4 + (v_10 * v_15)));
-	float4 v_19 = *(global const go_aliased_float4*)(src_1 + (v_4 + (v_11 * v_15)));
-	*(global go_aliased_float4*)(dst_1 + (v_8 + (v_4 * v_14))) = (float4)(v_16.s0, v_17.s0, v_18.s0, v_19.s0);
-	*(global go_aliased_float4*)(dst_1 + (v_8 + (v_5 * v_14))) = (float4)(v_16.s1, v_17.s1, v_18.s1, v_19.s1);
-	*(global go_aliased_float4*)(dst_1 + (v_8 + (v_6 * v_14))) = (float4)(v_16.s2, v_17.s2, v_18.s2, v_19.s2);
-	*(global go_aliased_float4*)(dst_1 + (v_8 + (v_7 * v_14))) = (float4)(v_16.s3, v_17.s3, v_18.s3, v_19.s3);
+	int v_5 = (int)h_1;
+	int v_6 = (int)w_1;
+	float4 v_7 = *(global const go_aliased_float4*)(src_1 + (item_x + (item_y * v_6)));
+	float4 v_8 = *(global const go_aliased_float4*)(src_1 + (item_x + ((item_y + 1) * v_6)));
+	float4 v_9 = *(global const go_aliased_float4*)(src_1 + (item_x + ((item_y + 2) * v_6)));
+	float4 v_10 = *(global const go_aliased_float4*)(src_1 + (item_x + (v_6 * v_3)));
+	*(global go_aliased_float4*)(dst_1 + (item_y + (item_x * v_5))) = (float4)(v_7.s0, v_8.s0, v_9.s0, v_10.s0);
+	*(global go_aliased_float4*)(dst_1 + (item_y + ((item_x + 1) * v_5))) = (float4)(v_7.s1, v_8.s1, v_9.s1, v_10.s1);
+	*(global go_aliased_float4*)(dst_1 + (item_y + ((item_x + 2) * v_5))) = (float4)(v_7.s2, v_8.s2, v_9.s2, v_10.s2);
+	*(global go_aliased_float4*)(dst_1 + (item_y + (v_5 * v_1))) = (float4)(v_7.s3, v_8.s3, v_9.s3, v_10.s3);
 	goto done;
 b3:;
-	int v_20 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	int v_21 = (int)((uint)v_8 + (uint)(v_1 / 4));
-	if (!((v_20 < v_12) & (v_21 < v_13))) goto b5;
-	float v_22 = *(src_1 + ((((int)w_1) * v_21) + v_20));
-	*(dst_1 + ((((int)h_1) * v_20) + v_21)) = v_22;
+	int v_11 = (int)h_1;
+	int v_12 = item_y + (item_x * v_11);
+	int v_13 = item_y + ((item_x + 1) * v_11);
+	int v_14 = item_y + ((item_x + 2) * v_11);
+	int v_15 = item_y + (v_1 * v_11);
+	int v_16 = (int)w_1;
+	int v_17 = item_x + (item_y * v_16);
+	int v_18 = item_x + ((item_y + 1) * v_16);
+	int v_19 = item_x + ((item_y + 2) * v_16);
+	int v_20 = item_x + (v_3 * v_16);
+	float v_21 = src_1[v_17];
+	float v_22 = *(src_1 + v_17 + 1);
+	float v_23 = *(src_1 + v_17 + 2);
+	float v_24 = *(src_1 + v_17 + 3);
+	float v_25 = src_1[v_18];
+	float v_26 = *(src_1 + v_18 + 1);
+	float v_27 = *(src_1 + v_18 + 2);
+	float v_28 = *(src_1 + v_18 + 3);
+	float v_29 = src_1[v_19];
+	float v_30 = *(src_1 + v_19 + 1);
+	float v_31 = *(src_1 + v_19 + 2);
+	float v_32 = *(src_1 + v_19 + 3);
+	float v_33 = src_1[v_20];
+	float v_34 = *(src_1 + v_20 + 1);
+	float v_35 = *(src_1 + v_20 + 2);
+	float v_36 = *(src_1 + v_20 + 3);
+	dst_1[v_12] = v_21;
+	*(dst_1 + v_12 + 1) = v_25;
+	*(dst_1 + v_12 + 2) = v_29;
+	*(dst_1 + v_12 + 3) = v_33;
+	dst_1[v_13] = v_22;
+	*(dst_1 + v_13 + 1) = v_26;
+	*(dst_1 + v_13 + 2) = v_30;
+	*(dst_1 + v_13 + 3) = v_34;
+	dst_1[v_14] = v_23;
+	*(dst_1 + v_14 + 1) = v_27;
+	*(dst_1 + v_14 + 2) = v_31;
+	*(dst_1 + v_14 + 3) = v_35;
+	dst_1[v_15] = v_24;
+	*(dst_1 + v_15 + 1) = v_28;
+	*(dst_1 + v_15 + 2) = v_32;
+	*(dst_1 + v_15 + 3) = v_36;
+	goto done;
+b4:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	int end_2 = min((int)v_4, (int)(item_y + 4));
+	y_1 = item_y;
 b5:;
-	int v_23 = (int)((uint)v_1 + (uint)1);
-	if (v_23 < 16) { v_1 = v_23; goto b3; }
-	goto done;
-b7:;
-	int v_24 = item_x & (-4);
-	int v_25 = v_24 + 1;
-	int v_26 = v_24 + 2;
-	int v_27 = v_24 + 3;
-	int v_28 = item_y & (-4);
-	int v_29 = v_28 + 1;
-	int v_30 = v_28 + 2;
-	int v_31 = v_28 + 3;
-	int v_32 = (int)size_x;
-	int v_33 = (int)size_y;
-	if (!((v_27 < v_32) & (v_31 < v_33))) { v_2 = 0; goto b9; }
-	int v_34 = (int)h_1;
-	int v_35 = v_28 + (v_24 * v_34);
-	int v_36 = v_28 + (v_25 * v_34);
-	int v_37 = v_28 + (v_26 * v_34);
-	int v_38 = v_28 + (v_27 * v_34);
-	int v_39 = (int)w_1;
-	int v_40 = v_24 + (v_28 * v_39);
-	int v_41 = v_24 + (v_29 * v_39);
-	int v_42 = v_24 + (v_30 * v_39);
-	int v_43 = v_24 + (v_31 * v_39);
-	float v_44 = *(src_1 + v_40);
-	float v_45 = *(src_1 + v_40 + 1);
-	float v_46 = *(src_1 + v_40 + 2);
-	float v_47 = *(src_1 + v_40 + 3);
-	float v_48 = *(src_1 + v_41);
-	float v_49 = *(src_1 + v_41 + 1);
-	float v_50 = *(src_1 + v_41 + 2);
-	float v_51 = *(src_1 + v_41 + 3);
-	float v_52 = *(src_1 + v_42);
-	float v_53 = *(src_1 + v_42 + 1);
-	float v_54 = *(src_1 + v_42 + 2);
-	float v_55 = *(src_1 + v_42 + 3);
-	float v_56 = *(src_1 + v_43);
-	float v_57 = *(src_1 + v_43 + 1);
-	float v_58 = *(src_1 + v_43 + 2);
-	float v_59 = *(src_1 + v_43 + 3);
-	*(dst_1 + v_35) = v_44;
-	*(dst_1 + v_35 + 1) = v_48;
-	*(dst_1 + v_35 + 2) = v_52;
-	*(dst_1 + v_35 + 3) = v_56;
-	*(dst_1 + v_36) = v_45;
-	*(dst_1 + v_36 + 1) = v_49;
-	*(dst_1 + v_36 + 2) = v_53;
-	*(dst_1 + v_36 + 3) = v_57;
-	*(dst_1 + v_37) = v_46;
-	*(dst_1 + v_37 + 1) = v_50;
-	*(dst_1 + v_37 + 2) = v_54;
-	*(dst_1 + v_37 + 3) = v_58;
-	*(dst_1 + v_38) = v_47;
-	*(dst_1 + v_38 + 1) = v_51;
-	*(dst_1 + v_38 + 2) = v_55;
-	*(dst_1 + v_38 + 3) = v_59;
-	goto done;
-b9:;
-	int v_60 = (int)((uint)v_24 + (uint)(v_2 % 4));
-	int v_61 = (int)((uint)v_28 + (uint)(v_2 / 4));
-	if (!((v_60 < v_32) & (v_61 < v_33))) goto b11;
-	float v_62 = *(src_1 + (v_60 + (v_61 * ((int)w_1))));
-	*(dst_1 + (v_61 + (v_60 * ((int)h_1)))) = v_62;
-b11:;
-	int v_63 = (int)((uint)v_2 + (uint)1);
-	if (v_63 < 16) { v_2 = v_63; goto b9; }
+	x_1 = item_x;
+b6:;
+	float v_37 = *(src_1 + (x_1 + (y_1 * ((int)w_1))));
+	*(dst_1 + (y_1 + (x_1 * ((int)h_1)))) = v_37;
+	int v_38 = x_1 + 1;
+	if (v_38 < end_1) { x_1 = v_38; goto b6; }
+	int v_39 = y_1 + 1;
+	if (v_39 < end_2) { y_1 = v_39; goto b5; }
 done:;
 }
 
@@ -3889,14 +5049,14 @@ kernel void k_Transpose_general(
 	long v_1 = (long)((ulong)((long)((ulong)item_x * (ulong)h_1)) + (ulong)item_y);
 	long v_2 = (long)((ulong)((long)((ulong)item_y * (ulong)w_1)) + (ulong)item_x);
 	if (!(((ulong)v_2) < ((ulong)len_src_1))) { fault_site = 1; fault_a = v_2; fault_b = len_src_1; goto done; }
-	float v_3 = *(src_1 + v_2);
+	float v_3 = src_1[v_2];
 	if (!(((ulong)v_1) < ((ulong)len_dst_1))) { fault_site = 1; fault_a = v_1; fault_b = len_dst_1; goto done; }
-	*(dst_1 + v_1) = v_3;
+	dst_1[v_1] = v_3;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Convolve 19f622ec name=Convolve module=github.com/gokernel/gokernel
+//gokernel:kernel k_Convolve 0d4320a8 name=Convolve module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -3964,10 +5124,10 @@ done:;
 //	step %29 = sub len(src.Pix) %28
 //	step %30 = mul -1 %9
 //	step %31 = mul %30 src.Stride
-//	step %32 = add len(src.Pix) %31
-//	step %33 = mul src.Rect.Min.Y src.Stride
+//	step %32 = add %31 len(src.Pix)
+//	step %33 = mul 4 src.Rect.Min.X
 //	step %34 = add %32 %33
-//	step %35 = mul 4 src.Rect.Min.X
+//	step %35 = mul src.Rect.Min.Y src.Stride
 //	step %36 = add %34 %35
 //	step %37 = mul -4 src.Rect.Max.X
 //	step %38 = add %36 %37
@@ -4174,12 +5334,12 @@ done:;
 //	step %239 = sub len(dst.Pix) %238
 //	step %240 = mul -1 %224
 //	step %241 = mul %240 dst.Stride
-//	step %242 = add len(dst.Pix) %241
-//	step %243 = mul dst.Rect.Min.Y dst.Stride
-//	step %244 = add %242 %243
-//	step %245 = mul 4 dst.Rect.Min.X
-//	step %246 = add %244 %245
-//	step %247 = add %246 -4
+//	step %242 = add -4 %241
+//	step %243 = add %242 len(dst.Pix)
+//	step %244 = mul 4 dst.Rect.Min.X
+//	step %245 = add %243 %244
+//	step %246 = mul dst.Rect.Min.Y dst.Stride
+//	step %247 = add %245 %246
 //	step %248 = mul -4 dst.Rect.Max.X
 //	step %249 = add %247 %248
 //	step %250 = sub dst.Rect.Max.X %231
@@ -4319,9 +5479,13 @@ done:;
 //		param buffer of=dst.Pix
 //		param offset of=dst.Pix size=8
 //		param origin of=x size=4
-//		param origin of=y size=4
 //		param value of=grid.x size=8
+//		param origin of=y size=4
 //		param value of=grid.y size=8
+//		param value of=dst.Rect.Min.X size=8
+//		param value of=dst.Rect.Max.X size=8
+//		param value of=dst.Rect.Min.Y size=8
+//		param value of=dst.Rect.Max.Y size=8
 //		param value of=src.Rect.Min.X size=8
 //		param value of=src.Rect.Max.X size=8
 //		param value of=src.Rect.Max.Y size=8
@@ -4329,10 +5493,6 @@ done:;
 //		param buffer of=weights
 //		param offset of=weights size=8
 //		param launch size=4
-//		param value of=dst.Rect.Min.X size=8
-//		param value of=dst.Rect.Max.X size=8
-//		param value of=dst.Rect.Min.Y size=8
-//		param value of=dst.Rect.Max.Y size=8
 //		require %1 in [0,max]
 //		require %50 in [0,max]
 //		require %58 in [0,max]
@@ -4586,20 +5746,20 @@ kernel void k_Convolve_fused(
 	global uchar* restrict dst_Pix_1buffer,
 	ulong dst_Pix_1offset,
 	int origin_x,
-	int origin_y,
 	long size_x,
+	int origin_y,
 	long size_y,
+	long dst_Rect_Min_X_1,
+	long dst_Rect_Max_X_1,
+	long dst_Rect_Min_Y_1,
+	long dst_Rect_Max_Y_1,
 	long src_Rect_Min_X_1,
 	long src_Rect_Max_X_1,
 	long src_Rect_Max_Y_1,
 	long src_Rect_Min_Y_1,
 	global const uchar* restrict weights_1buffer,
 	ulong weights_1offset,
-	uint launch,
-	long dst_Rect_Min_X_1,
-	long dst_Rect_Max_X_1,
-	long dst_Rect_Min_Y_1,
-	long dst_Rect_Max_Y_1)
+	uint launch)
 {
 	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
 	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
@@ -4645,7 +5805,8 @@ kernel void k_Convolve_fused(
 	float a_7;
 	float a_8;
 	int rangeint_iter_1;
-	int v_1;
+	int y_1;
+	int x_1;
 	float r_9;
 	float g_9;
 	float b_9;
@@ -4684,57 +5845,66 @@ kernel void k_Convolve_fused(
 	float a_16;
 	float a_17;
 	int rangeint_iter_3;
-	int v_2;
+	int y_2;
+	int x_2;
 	float r_18;
 	float g_18;
 	float b_18;
 	float a_18;
 	int rangeint_iter_4;
-	ulong v_3 = (((((ulong)src_Stride_1) & 3UL) | ((((ulong)src_Pix_1) + (ulong)0L) & 3UL)) | (((ulong)dst_Stride_1) & 3UL)) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL);
-	if (!(v_3 == 0UL)) goto b56;
-	int v_4 = item_x & (-4);
-	int v_5 = v_4 + 1;
-	int v_6 = v_4 + 2;
-	int v_7 = v_4 + 3;
-	int v_8 = item_y & (-2);
-	int v_9 = v_8 + 1;
-	int v_10 = (int)size_x;
-	int v_11 = (int)size_y;
-	if (!((v_7 < v_10) & (v_9 < v_11))) { v_1 = 0; goto b45; }
+	ulong v_1 = (((((ulong)src_Stride_1) | ((ulong)src_Pix_1)) | ((ulong)dst_Stride_1)) | ((ulong)dst_Pix_1)) & 3UL;
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b17;
+	int v_2 = item_x + 3;
+	int v_3 = (int)size_x;
+	int v_4 = item_y + 1;
+	int v_5 = (int)size_y;
+	int v_6 = (int)dst_Rect_Min_X_1;
+	int v_7 = item_x + 1;
+	int v_8 = item_x + 2;
+	int v_9 = (int)dst_Rect_Max_X_1;
+	bool v_10 = ((((v_6 <= item_x) & (v_6 <= v_7)) & (v_6 <= v_8)) & (v_6 <= v_2)) & (item_x < v_9);
+	int v_11 = (int)dst_Rect_Min_Y_1;
+	bool v_12 = (((v_10 & (v_7 < v_9)) & (v_8 < v_9)) & (v_2 < v_9)) & (v_11 <= item_y);
+	int v_13 = (int)dst_Rect_Max_Y_1;
+	bool v_14 = item_y < v_13;
+	bool v_15 = v_4 < v_13;
+	bool v_16 = ((v_2 < v_3) & (v_4 < v_5)) & (((v_12 & (v_11 <= v_4)) & v_14) & v_15);
+	if (!v_16) goto b5;
 	// tuned.go:76
-	int v_12 = (int)src_Rect_Min_X_1;
-	int v_13 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_1 = min((int)(max((int)(v_4 + (-2)), (int)v_12)), (int)v_13);
-	int x_2 = min((int)(max((int)v_12, (int)(v_4 + (-1)))), (int)v_13);
-	int x_3 = min((int)(max((int)v_4, (int)v_12)), (int)v_13);
-	int x_4 = min((int)(max((int)v_5, (int)v_12)), (int)v_13);
+	int v_17 = (int)src_Rect_Min_X_1;
+	int v_18 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_3 = min((int)(max((int)(item_x + (-2)), (int)v_17)), (int)v_18);
+	int x_4 = min((int)(max((int)v_17, (int)(item_x + (-1)))), (int)v_18);
+	int x_5 = min((int)(max((int)item_x, (int)v_17)), (int)v_18);
+	int x_6 = min((int)(max((int)v_17, (int)v_7)), (int)v_18);
 	// tuned.go:77
-	int v_14 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_19 = ((int)src_Rect_Max_Y_1) + (-1);
 	// tuned.go:78
-	int v_15 = (x_1 - v_12) * 4;
-	int v_16 = (x_2 - v_12) * 4;
-	int v_17 = (x_3 - v_12) * 4;
-	int v_18 = (x_4 - v_12) * 4;
+	int v_20 = (x_3 - v_17) * 4;
+	int v_21 = (x_4 - v_17) * 4;
+	int v_22 = (x_5 - v_17) * 4;
+	int v_23 = (x_6 - v_17) * 4;
 	// tuned.go:76
-	int x_5 = min((int)v_13, (int)(max((int)v_6, (int)v_12)));
+	int x_7 = min((int)v_18, (int)(max((int)v_17, (int)v_8)));
 	// tuned.go:78
-	int v_19 = (x_5 - v_12) * 4;
+	int v_24 = (x_7 - v_17) * 4;
 	// tuned.go:76
-	int x_6 = min((int)v_13, (int)(max((int)v_7, (int)v_12)));
+	int x_8 = min((int)v_18, (int)(max((int)v_17, (int)v_2)));
 	// tuned.go:78
-	int v_20 = (x_6 - v_12) * 4;
+	int v_25 = (x_8 - v_17) * 4;
 	// tuned.go:76
-	int x_7 = min((int)v_13, (int)(max((int)v_12, (int)(v_4 + 4))));
+	int x_9 = min((int)v_18, (int)(max((int)v_17, (int)(item_x + 4))));
 	// tuned.go:78
-	int v_21 = (x_7 - v_12) * 4;
+	int v_26 = (x_9 - v_17) * 4;
 	// tuned.go:76
-	int x_8 = min((int)v_13, (int)(max((int)v_12, (int)(v_4 + 5))));
+	int x_10 = min((int)v_18, (int)(max((int)v_17, (int)(item_x + 5))));
 	// tuned.go:78
-	int v_22 = (x_8 - v_12) * 4;
+	int v_27 = (x_10 - v_17) * 4;
 	// tuned.go:77
-	int v_23 = (int)src_Rect_Min_Y_1;
+	int v_28 = (int)src_Rect_Min_Y_1;
 	// tuned.go:78
-	int v_24 = (int)src_Stride_1;
+	int v_29 = (int)src_Stride_1;
 	r_1 = 0.0f;
 	r_2 = 0.0f;
 	r_3 = 0.0f;
@@ -4770,522 +5940,510 @@ kernel void k_Convolve_fused(
 	rangeint_iter_1 = 0;
 b3:;
 	// tuned.go:77
-	int v_25 = v_8 + rangeint_iter_1;
-	int y_1 = min((int)v_14, (int)(max((int)v_23, (int)(v_25 + (-2)))));
-	int y_2 = min((int)v_14, (int)(max((int)v_23, (int)(v_25 + (-1)))));
+	int v_30 = item_y + rangeint_iter_1;
+	int y_3 = min((int)v_19, (int)(max((int)v_28, (int)(v_30 + (-2)))));
+	int y_4 = min((int)v_19, (int)(max((int)v_28, (int)(v_30 + (-1)))));
 	// tuned.go:78
-	int v_26 = v_24 * (y_1 - v_23);
-	int v_27 = v_24 * (y_2 - v_23);
-	int v_28 = v_16 + v_26;
-	int v_29 = v_17 + v_26;
-	int v_30 = v_18 + v_26;
-	int v_31 = v_16 + v_27;
-	int v_32 = v_17 + v_27;
-	int v_33 = v_18 + v_27;
-	uchar4 v_34 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_15 + v_26));
-	uchar4 v_35 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_28);
-	uchar4 v_36 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_29);
-	uchar4 v_37 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_30);
-	uchar4 v_38 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_15 + v_27));
-	uchar4 v_39 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_31);
-	uchar4 v_40 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_32);
-	uchar4 v_41 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_33);
-	int v_42 = rangeint_iter_1 * 5;
-	float v_43 = *(weights_1 + v_42);
+	int v_31 = v_29 * (y_3 - v_28);
+	int v_32 = v_29 * (y_4 - v_28);
+	uchar4 v_33 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_20 + v_31));
+	uchar4 v_34 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_21 + v_31));
+	uchar4 v_35 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_22 + v_31));
+	uchar4 v_36 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_23 + v_31));
+	uchar4 v_37 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_20 + v_32));
+	uchar4 v_38 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_21 + v_32));
+	uchar4 v_39 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_22 + v_32));
+	uchar4 v_40 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_23 + v_32));
+	int v_41 = rangeint_iter_1 * 5;
+	float v_42 = weights_1[v_41];
 	// tuned.go:79
-	float r_19 = r_1 + (v_43 * ((float)v_34.s0));
-	float r_20 = r_2 + (v_43 * ((float)v_35.s0));
-	float r_21 = r_3 + (v_43 * ((float)v_36.s0));
-	float r_22 = r_4 + (v_43 * ((float)v_37.s0));
-	float r_23 = r_5 + (v_43 * ((float)v_38.s0));
-	float r_24 = r_6 + (v_43 * ((float)v_39.s0));
-	float r_25 = r_7 + (v_43 * ((float)v_40.s0));
-	float r_26 = r_8 + (v_43 * ((float)v_41.s0));
+	float v_43 = (float)v_34.s0;
+	float v_44 = (float)v_35.s0;
+	float v_45 = (float)v_36.s0;
+	float v_46 = (float)v_38.s0;
+	float v_47 = (float)v_39.s0;
+	float v_48 = (float)v_40.s0;
+	float r_19 = r_1 + (v_42 * ((float)v_33.s0));
+	float r_20 = r_2 + (v_42 * v_43);
+	float r_21 = r_3 + (v_42 * v_44);
+	float r_22 = r_4 + (v_42 * v_45);
+	float r_23 = r_5 + (v_42 * ((float)v_37.s0));
+	float r_24 = r_6 + (v_42 * v_46);
+	float r_25 = r_7 + (v_42 * v_47);
+	float r_26 = r_8 + (v_42 * v_48);
 	// tuned.go:80
-	float g_19 = g_1 + (v_43 * ((float)v_34.s1));
-	float g_20 = g_2 + (v_43 * ((float)v_35.s1));
-	float g_21 = g_3 + (v_43 * ((float)v_36.s1));
-	float g_22 = g_4 + (v_43 * ((float)v_37.s1));
-	float g_23 = g_5 + (v_43 * ((float)v_38.s1));
-	float g_24 = g_6 + (v_43 * ((float)v_39.s1));
-	float g_25 = g_7 + (v_43 * ((float)v_40.s1));
-	float g_26 = g_8 + (v_43 * ((float)v_41.s1));
+	float v_49 = (float)v_34.s1;
+	float v_50 = (float)v_35.s1;
+	float v_51 = (float)v_36.s1;
+	float v_52 = (float)v_38.s1;
+	float v_53 = (float)v_39.s1;
+	float v_54 = (float)v_40.s1;
+	float g_19 = g_1 + (v_42 * ((float)v_33.s1));
+	float g_20 = g_2 + (v_42 * v_49);
+	float g_21 = g_3 + (v_42 * v_50);
+	float g_22 = g_4 + (v_42 * v_51);
+	float g_23 = g_5 + (v_42 * ((float)v_37.s1));
+	float g_24 = g_6 + (v_42 * v_52);
+	float g_25 = g_7 + (v_42 * v_53);
+	float g_26 = g_8 + (v_42 * v_54);
 	// tuned.go:81
-	float b_19 = b_1 + (v_43 * ((float)v_34.s2));
-	float b_20 = b_2 + (v_43 * ((float)v_35.s2));
-	float b_21 = b_3 + (v_43 * ((float)v_36.s2));
-	float b_22 = b_4 + (v_43 * ((float)v_37.s2));
-	float b_23 = b_5 + (v_43 * ((float)v_38.s2));
-	float b_24 = b_6 + (v_43 * ((float)v_39.s2));
-	float b_25 = b_7 + (v_43 * ((float)v_40.s2));
-	float b_26 = b_8 + (v_43 * ((float)v_41.s2));
+	float v_55 = (float)v_34.s2;
+	float v_56 = (float)v_35.s2;
+	float v_57 = (float)v_36.s2;
+	float v_58 = (float)v_38.s2;
+	float v_59 = (float)v_39.s2;
+	float v_60 = (float)v_40.s2;
+	float b_19 = b_1 + (v_42 * ((float)v_33.s2));
+	float b_20 = b_2 + (v_42 * v_55);
+	float b_21 = b_3 + (v_42 * v_56);
+	float b_22 = b_4 + (v_42 * v_57);
+	float b_23 = b_5 + (v_42 * ((float)v_37.s2));
+	float b_24 = b_6 + (v_42 * v_58);
+	float b_25 = b_7 + (v_42 * v_59);
+	float b_26 = b_8 + (v_42 * v_60);
 	// tuned.go:82
-	float a_19 = a_1 + (v_43 * ((float)v_34.s3));
-	float a_20 = a_2 + (v_43 * ((float)v_35.s3));
-	float a_21 = a_3 + (v_43 * ((float)v_36.s3));
-	float a_22 = a_4 + (v_43 * ((float)v_37.s3));
-	float a_23 = a_5 + (v_43 * ((float)v_38.s3));
-	float a_24 = a_6 + (v_43 * ((float)v_39.s3));
-	float a_25 = a_7 + (v_43 * ((float)v_40.s3));
-	float a_26 = a_8 + (v_43 * ((float)v_41.s3));
+	float v_61 = (float)v_34.s3;
+	float v_62 = (float)v_35.s3;
+	float v_63 = (float)v_36.s3;
+	float v_64 = (float)v_38.s3;
+	float v_65 = (float)v_39.s3;
+	float v_66 = (float)v_40.s3;
+	float a_19 = a_1 + (v_42 * ((float)v_33.s3));
+	float a_20 = a_2 + (v_42 * v_61);
+	float a_21 = a_3 + (v_42 * v_62);
+	float a_22 = a_4 + (v_42 * v_63);
+	float a_23 = a_5 + (v_42 * ((float)v_37.s3));
+	float a_24 = a_6 + (v_42 * v_64);
+	float a_25 = a_7 + (v_42 * v_65);
+	float a_26 = a_8 + (v_42 * v_66);
 	// tuned.go:78
-	int v_44 = v_19 + v_26;
-	int v_45 = v_19 + v_27;
-	uchar4 v_46 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_28);
-	uchar4 v_47 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_29);
-	uchar4 v_48 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_30);
-	uchar4 v_49 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_44);
-	uchar4 v_50 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_31);
-	uchar4 v_51 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_32);
-	uchar4 v_52 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_33);
-	uchar4 v_53 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_45);
-	float v_54 = *(weights_1 + v_42 + 1);
+	uchar4 v_67 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_24 + v_31));
+	uchar4 v_68 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_24 + v_32));
+	float v_69 = *(weights_1 + v_41 + 1);
 	// tuned.go:79
-	float r_27 = r_19 + (v_54 * ((float)v_46.s0));
-	float r_28 = r_20 + (v_54 * ((float)v_47.s0));
-	float r_29 = r_21 + (v_54 * ((float)v_48.s0));
-	float r_30 = r_22 + (v_54 * ((float)v_49.s0));
-	float r_31 = r_23 + (v_54 * ((float)v_50.s0));
-	float r_32 = r_24 + (v_54 * ((float)v_51.s0));
-	float r_33 = r_25 + (v_54 * ((float)v_52.s0));
-	float r_34 = r_26 + (v_54 * ((float)v_53.s0));
+	float v_70 = (float)v_67.s0;
+	float v_71 = (float)v_68.s0;
+	float r_27 = r_19 + (v_69 * v_43);
+	float r_28 = r_20 + (v_69 * v_44);
+	float r_29 = r_21 + (v_69 * v_45);
+	float r_30 = r_22 + (v_69 * v_70);
+	float r_31 = r_23 + (v_69 * v_46);
+	float r_32 = r_24 + (v_69 * v_47);
+	float r_33 = r_25 + (v_69 * v_48);
+	float r_34 = r_26 + (v_69 * v_71);
 	// tuned.go:80
-	float g_27 = g_19 + (v_54 * ((float)v_46.s1));
-	float g_28 = g_20 + (v_54 * ((float)v_47.s1));
-	float g_29 = g_21 + (v_54 * ((float)v_48.s1));
-	float g_30 = g_22 + (v_54 * ((float)v_49.s1));
-	float g_31 = g_23 + (v_54 * ((float)v_50.s1));
-	float g_32 = g_24 + (v_54 * ((float)v_51.s1));
-	float g_33 = g_25 + (v_54 * ((float)v_52.s1));
-	float g_34 = g_26 + (v_54 * ((float)v_53.s1));
+	float v_72 = (float)v_67.s1;
+	float v_73 = (float)v_68.s1;
+	float g_27 = g_19 + (v_69 * v_49);
+	float g_28 = g_20 + (v_69 * v_50);
+	float g_29 = g_21 + (v_69 * v_51);
+	float g_30 = g_22 + (v_69 * v_72);
+	float g_31 = g_23 + (v_69 * v_52);
+	float g_32 = g_24 + (v_69 * v_53);
+	float g_33 = g_25 + (v_69 * v_54);
+	float g_34 = g_26 + (v_69 * v_73);
 	// tuned.go:81
-	float b_27 = b_19 + (v_54 * ((float)v_46.s2));
-	float b_28 = b_20 + (v_54 * ((float)v_47.s2));
-	float b_29 = b_21 + (v_54 * ((float)v_48.s2));
-	float b_30 = b_22 + (v_54 * ((float)v_49.s2));
-	float b_31 = b_23 + (v_54 * ((float)v_50.s2));
-	float b_32 = b_24 + (v_54 * ((float)v_51.s2));
-	float b_33 = b_25 + (v_54 * ((float)v_52.s2));
-	float b_34 = b_26 + (v_54 * ((float)v_53.s2));
+	float v_74 = (float)v_67.s2;
+	float v_75 = (float)v_68.s2;
+	float b_27 = b_19 + (v_69 * v_55);
+	float b_28 = b_20 + (v_69 * v_56);
+	float b_29 = b_21 + (v_69 * v_57);
+	float b_30 = b_22 + (v_69 * v_74);
+	float b_31 = b_23 + (v_69 * v_58);
+	float b_32 = b_24 + (v_69 * v_59);
+	float b_33 = b_25 + (v_69 * v_60);
+	float b_34 = b_26 + (v_69 * v_75);
 	// tuned.go:82
-	float a_27 = a_19 + (v_54 * ((float)v_46.s3));
-	float a_28 = a_20 + (v_54 * ((float)v_47.s3));
-	float a_29 = a_21 + (v_54 * ((float)v_48.s3));
-	float a_30 = a_22 + (v_54 * ((float)v_49.s3));
-	float a_31 = a_23 + (v_54 * ((float)v_50.s3));
-	float a_32 = a_24 + (v_54 * ((float)v_51.s3));
-	float a_33 = a_25 + (v_54 * ((float)v_52.s3));
-	float a_34 = a_26 + (v_54 * ((float)v_53.s3));
+	float v_76 = (float)v_67.s3;
+	float v_77 = (float)v_68.s3;
+	float a_27 = a_19 + (v_69 * v_61);
+	float a_28 = a_20 + (v_69 * v_62);
+	float a_29 = a_21 + (v_69 * v_63);
+	float a_30 = a_22 + (v_69 * v_76);
+	float a_31 = a_23 + (v_69 * v_64);
+	float a_32 = a_24 + (v_69 * v_65);
+	float a_33 = a_25 + (v_69 * v_66);
+	float a_34 = a_26 + (v_69 * v_77);
 	// tuned.go:78
-	int v_55 = v_20 + v_26;
-	int v_56 = v_20 + v_27;
-	uchar4 v_57 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_29);
-	uchar4 v_58 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_30);
-	uchar4 v_59 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_44);
-	uchar4 v_60 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_61 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_32);
-	uchar4 v_62 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_33);
-	uchar4 v_63 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_45);
-	uchar4 v_64 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_56);
-	float v_65 = *(weights_1 + v_42 + 2);
+	uchar4 v_78 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_25 + v_31));
+	uchar4 v_79 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_25 + v_32));
+	float v_80 = *(weights_1 + v_41 + 2);
 	// tuned.go:79
-	float r_35 = r_27 + (v_65 * ((float)v_57.s0));
-	float r_36 = r_28 + (v_65 * ((float)v_58.s0));
-	float r_37 = r_29 + (v_65 * ((float)v_59.s0));
-	float r_38 = r_30 + (v_65 * ((float)v_60.s0));
-	float r_39 = r_31 + (v_65 * ((float)v_61.s0));
-	float r_40 = r_32 + (v_65 * ((float)v_62.s0));
-	float r_41 = r_33 + (v_65 * ((float)v_63.s0));
-	float r_42 = r_34 + (v_65 * ((float)v_64.s0));
+	float v_81 = (float)v_78.s0;
+	float v_82 = (float)v_79.s0;
+	float r_35 = r_27 + (v_80 * v_44);
+	float r_36 = r_28 + (v_80 * v_45);
+	float r_37 = r_29 + (v_80 * v_70);
+	float r_38 = r_30 + (v_80 * v_81);
+	float r_39 = r_31 + (v_80 * v_47);
+	float r_40 = r_32 + (v_80 * v_48);
+	float r_41 = r_33 + (v_80 * v_71);
+	float r_42 = r_34 + (v_80 * v_82);
 	// tuned.go:80
-	float g_35 = g_27 + (v_65 * ((float)v_57.s1));
-	float g_36 = g_28 + (v_65 * ((float)v_58.s1));
-	float g_37 = g_29 + (v_65 * ((float)v_59.s1));
-	float g_38 = g_30 + (v_65 * ((float)v_60.s1));
-	float g_39 = g_31 + (v_65 * ((float)v_61.s1));
-	float g_40 = g_32 + (v_65 * ((float)v_62.s1));
-	float g_41 = g_33 + (v_65 * ((float)v_63.s1));
-	float g_42 = g_34 + (v_65 * ((float)v_64.s1));
+	float v_83 = (float)v_78.s1;
+	float v_84 = (float)v_79.s1;
+	float g_35 = g_27 + (v_80 * v_50);
+	float g_36 = g_28 + (v_80 * v_51);
+	float g_37 = g_29 + (v_80 * v_72);
+	float g_38 = g_30 + (v_80 * v_83);
+	float g_39 = g_31 + (v_80 * v_53);
+	float g_40 = g_32 + (v_80 * v_54);
+	float g_41 = g_33 + (v_80 * v_73);
+	float g_42 = g_34 + (v_80 * v_84);
 	// tuned.go:81
-	float b_35 = b_27 + (v_65 * ((float)v_57.s2));
-	float b_36 = b_28 + (v_65 * ((float)v_58.s2));
-	float b_37 = b_29 + (v_65 * ((float)v_59.s2));
-	float b_38 = b_30 + (v_65 * ((float)v_60.s2));
-	float b_39 = b_31 + (v_65 * ((float)v_61.s2));
-	float b_40 = b_32 + (v_65 * ((float)v_62.s2));
-	float b_41 = b_33 + (v_65 * ((float)v_63.s2));
-	float b_42 = b_34 + (v_65 * ((float)v_64.s2));
+	float v_85 = (float)v_78.s2;
+	float v_86 = (float)v_79.s2;
+	float b_35 = b_27 + (v_80 * v_56);
+	float b_36 = b_28 + (v_80 * v_57);
+	float b_37 = b_29 + (v_80 * v_74);
+	float b_38 = b_30 + (v_80 * v_85);
+	float b_39 = b_31 + (v_80 * v_59);
+	float b_40 = b_32 + (v_80 * v_60);
+	float b_41 = b_33 + (v_80 * v_75);
+	float b_42 = b_34 + (v_80 * v_86);
 	// tuned.go:82
-	float a_35 = a_27 + (v_65 * ((float)v_57.s3));
-	float a_36 = a_28 + (v_65 * ((float)v_58.s3));
-	float a_37 = a_29 + (v_65 * ((float)v_59.s3));
-	float a_38 = a_30 + (v_65 * ((float)v_60.s3));
-	float a_39 = a_31 + (v_65 * ((float)v_61.s3));
-	float a_40 = a_32 + (v_65 * ((float)v_62.s3));
-	float a_41 = a_33 + (v_65 * ((float)v_63.s3));
-	float a_42 = a_34 + (v_65 * ((float)v_64.s3));
+	float v_87 = (float)v_78.s3;
+	float v_88 = (float)v_79.s3;
+	float a_35 = a_27 + (v_80 * v_62);
+	float a_36 = a_28 + (v_80 * v_63);
+	float a_37 = a_29 + (v_80 * v_76);
+	float a_38 = a_30 + (v_80 * v_87);
+	float a_39 = a_31 + (v_80 * v_65);
+	float a_40 = a_32 + (v_80 * v_66);
+	float a_41 = a_33 + (v_80 * v_77);
+	float a_42 = a_34 + (v_80 * v_88);
 	// tuned.go:78
-	int v_66 = v_21 + v_26;
-	int v_67 = v_21 + v_27;
-	uchar4 v_68 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_30);
-	uchar4 v_69 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_44);
-	uchar4 v_70 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_71 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_66);
-	uchar4 v_72 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_33);
-	uchar4 v_73 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_45);
-	uchar4 v_74 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_56);
-	uchar4 v_75 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_67);
-	float v_76 = *(weights_1 + v_42 + 3);
+	uchar4 v_89 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_26 + v_31));
+	uchar4 v_90 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_26 + v_32));
+	float v_91 = *(weights_1 + v_41 + 3);
 	// tuned.go:79
-	float r_43 = r_35 + (v_76 * ((float)v_68.s0));
-	float r_44 = r_36 + (v_76 * ((float)v_69.s0));
-	float r_45 = r_37 + (v_76 * ((float)v_70.s0));
-	float r_46 = r_38 + (v_76 * ((float)v_71.s0));
-	float r_47 = r_39 + (v_76 * ((float)v_72.s0));
-	float r_48 = r_40 + (v_76 * ((float)v_73.s0));
-	float r_49 = r_41 + (v_76 * ((float)v_74.s0));
-	float r_50 = r_42 + (v_76 * ((float)v_75.s0));
+	float v_92 = (float)v_89.s0;
+	float v_93 = (float)v_90.s0;
+	float r_43 = r_35 + (v_91 * v_45);
+	float r_44 = r_36 + (v_91 * v_70);
+	float r_45 = r_37 + (v_91 * v_81);
+	float r_46 = r_38 + (v_91 * v_92);
+	float r_47 = r_39 + (v_91 * v_48);
+	float r_48 = r_40 + (v_91 * v_71);
+	float r_49 = r_41 + (v_91 * v_82);
+	float r_50 = r_42 + (v_91 * v_93);
 	// tuned.go:80
-	float g_43 = g_35 + (v_76 * ((float)v_68.s1));
-	float g_44 = g_36 + (v_76 * ((float)v_69.s1));
-	float g_45 = g_37 + (v_76 * ((float)v_70.s1));
-	float g_46 = g_38 + (v_76 * ((float)v_71.s1));
-	float g_47 = g_39 + (v_76 * ((float)v_72.s1));
-	float g_48 = g_40 + (v_76 * ((float)v_73.s1));
-	float g_49 = g_41 + (v_76 * ((float)v_74.s1));
-	float g_50 = g_42 + (v_76 * ((float)v_75.s1));
+	float v_94 = (float)v_89.s1;
+	float v_95 = (float)v_90.s1;
+	float g_43 = g_35 + (v_91 * v_51);
+	float g_44 = g_36 + (v_91 * v_72);
+	float g_45 = g_37 + (v_91 * v_83);
+	float g_46 = g_38 + (v_91 * v_94);
+	float g_47 = g_39 + (v_91 * v_54);
+	float g_48 = g_40 + (v_91 * v_73);
+	float g_49 = g_41 + (v_91 * v_84);
+	float g_50 = g_42 + (v_91 * v_95);
 	// tuned.go:81
-	float b_43 = b_35 + (v_76 * ((float)v_68.s2));
-	float b_44 = b_36 + (v_76 * ((float)v_69.s2));
-	float b_45 = b_37 + (v_76 * ((float)v_70.s2));
-	float b_46 = b_38 + (v_76 * ((float)v_71.s2));
-	float b_47 = b_39 + (v_76 * ((float)v_72.s2));
-	float b_48 = b_40 + (v_76 * ((float)v_73.s2));
-	float b_49 = b_41 + (v_76 * ((float)v_74.s2));
-	float b_50 = b_42 + (v_76 * ((float)v_75.s2));
+	float v_96 = (float)v_89.s2;
+	float v_97 = (float)v_90.s2;
+	float b_43 = b_35 + (v_91 * v_57);
+	float b_44 = b_36 + (v_91 * v_74);
+	float b_45 = b_37 + (v_91 * v_85);
+	float b_46 = b_38 + (v_91 * v_96);
+	float b_47 = b_39 + (v_91 * v_60);
+	float b_48 = b_40 + (v_91 * v_75);
+	float b_49 = b_41 + (v_91 * v_86);
+	float b_50 = b_42 + (v_91 * v_97);
 	// tuned.go:82
-	float a_43 = a_35 + (v_76 * ((float)v_68.s3));
-	float a_44 = a_36 + (v_76 * ((float)v_69.s3));
-	float a_45 = a_37 + (v_76 * ((float)v_70.s3));
-	float a_46 = a_38 + (v_76 * ((float)v_71.s3));
-	float a_47 = a_39 + (v_76 * ((float)v_72.s3));
-	float a_48 = a_40 + (v_76 * ((float)v_73.s3));
-	float a_49 = a_41 + (v_76 * ((float)v_74.s3));
-	float a_50 = a_42 + (v_76 * ((float)v_75.s3));
+	float v_98 = (float)v_89.s3;
+	float v_99 = (float)v_90.s3;
+	float a_43 = a_35 + (v_91 * v_63);
+	float a_44 = a_36 + (v_91 * v_76);
+	float a_45 = a_37 + (v_91 * v_87);
+	float a_46 = a_38 + (v_91 * v_98);
+	float a_47 = a_39 + (v_91 * v_66);
+	float a_48 = a_40 + (v_91 * v_77);
+	float a_49 = a_41 + (v_91 * v_88);
+	float a_50 = a_42 + (v_91 * v_99);
 	// tuned.go:78
-	uchar4 v_77 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_44);
-	uchar4 v_78 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_55);
-	uchar4 v_79 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_66);
-	uchar4 v_80 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_22 + v_26));
-	uchar4 v_81 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_45);
-	uchar4 v_82 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_56);
-	uchar4 v_83 = *(global const go_aliased_uchar4*)(src_Pix_1 + v_67);
-	uchar4 v_84 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_22 + v_27));
-	float v_85 = *(weights_1 + v_42 + 4);
+	uchar4 v_100 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_27 + v_31));
+	uchar4 v_101 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_27 + v_32));
+	float v_102 = *(weights_1 + v_41 + 4);
 	// tuned.go:79
-	float r_51 = r_43 + (v_85 * ((float)v_77.s0));
-	float r_52 = r_44 + (v_85 * ((float)v_78.s0));
-	float r_53 = r_45 + (v_85 * ((float)v_79.s0));
-	float r_54 = r_46 + (v_85 * ((float)v_80.s0));
-	float r_55 = r_47 + (v_85 * ((float)v_81.s0));
-	float r_56 = r_48 + (v_85 * ((float)v_82.s0));
-	float r_57 = r_49 + (v_85 * ((float)v_83.s0));
-	float r_58 = r_50 + (v_85 * ((float)v_84.s0));
+	float r_51 = r_43 + (v_102 * v_70);
+	float r_52 = r_44 + (v_102 * v_81);
+	float r_53 = r_45 + (v_102 * v_92);
+	float r_54 = r_46 + (v_102 * ((float)v_100.s0));
+	float r_55 = r_47 + (v_102 * v_71);
+	float r_56 = r_48 + (v_102 * v_82);
+	float r_57 = r_49 + (v_102 * v_93);
+	float r_58 = r_50 + (v_102 * ((float)v_101.s0));
 	// tuned.go:80
-	float g_51 = g_43 + (v_85 * ((float)v_77.s1));
-	float g_52 = g_44 + (v_85 * ((float)v_78.s1));
-	float g_53 = g_45 + (v_85 * ((float)v_79.s1));
-	float g_54 = g_46 + (v_85 * ((float)v_80.s1));
-	float g_55 = g_47 + (v_85 * ((float)v_81.s1));
-	float g_56 = g_48 + (v_85 * ((float)v_82.s1));
-	float g_57 = g_49 + (v_85 * ((float)v_83.s1));
-	float g_58 = g_50 + (v_85 * ((float)v_84.s1));
+	float g_51 = g_43 + (v_102 * v_72);
+	float g_52 = g_44 + (v_102 * v_83);
+	float g_53 = g_45 + (v_102 * v_94);
+	float g_54 = g_46 + (v_102 * ((float)v_100.s1));
+	float g_55 = g_47 + (v_102 * v_73);
+	float g_56 = g_48 + (v_102 * v_84);
+	float g_57 = g_49 + (v_102 * v_95);
+	float g_58 = g_50 + (v_102 * ((float)v_101.s1));
 	// tuned.go:81
-	float b_51 = b_43 + (v_85 * ((float)v_77.s2));
-	float b_52 = b_44 + (v_85 * ((float)v_78.s2));
-	float b_53 = b_45 + (v_85 * ((float)v_79.s2));
-	float b_54 = b_46 + (v_85 * ((float)v_80.s2));
-	float b_55 = b_47 + (v_85 * ((float)v_81.s2));
-	float b_56 = b_48 + (v_85 * ((float)v_82.s2));
-	float b_57 = b_49 + (v_85 * ((float)v_83.s2));
-	float b_58 = b_50 + (v_85 * ((float)v_84.s2));
+	float b_51 = b_43 + (v_102 * v_74);
+	float b_52 = b_44 + (v_102 * v_85);
+	float b_53 = b_45 + (v_102 * v_96);
+	float b_54 = b_46 + (v_102 * ((float)v_100.s2));
+	float b_55 = b_47 + (v_102 * v_75);
+	float b_56 = b_48 + (v_102 * v_86);
+	float b_57 = b_49 + (v_102 * v_97);
+	float b_58 = b_50 + (v_102 * ((float)v_101.s2));
 	// tuned.go:82
-	float a_51 = a_43 + (v_85 * ((float)v_77.s3));
-	float a_52 = a_44 + (v_85 * ((float)v_78.s3));
-	float a_53 = a_45 + (v_85 * ((float)v_79.s3));
-	float a_54 = a_46 + (v_85 * ((float)v_80.s3));
-	float a_55 = a_47 + (v_85 * ((float)v_81.s3));
-	float a_56 = a_48 + (v_85 * ((float)v_82.s3));
-	float a_57 = a_49 + (v_85 * ((float)v_83.s3));
-	float a_58 = a_50 + (v_85 * ((float)v_84.s3));
+	float a_51 = a_43 + (v_102 * v_76);
+	float a_52 = a_44 + (v_102 * v_87);
+	float a_53 = a_45 + (v_102 * v_98);
+	float a_54 = a_46 + (v_102 * ((float)v_100.s3));
+	float a_55 = a_47 + (v_102 * v_77);
+	float a_56 = a_48 + (v_102 * v_88);
+	float a_57 = a_49 + (v_102 * v_99);
+	float a_58 = a_50 + (v_102 * ((float)v_101.s3));
 	// tuned.go:72
-	int v_86 = rangeint_iter_1 + 1;
-	if (v_86 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_86; goto b3; }
+	int v_103 = rangeint_iter_1 + 1;
+	if (v_103 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_103; goto b3; }
 	// tuned.go:85
-	uchar c_1 = convert_uchar_sat(go_unknown_float(r_51));
-	uchar c_2 = convert_uchar_sat(go_unknown_float(r_52));
-	uchar c_3 = convert_uchar_sat(go_unknown_float(r_53));
-	uchar c_4 = convert_uchar_sat(go_unknown_float(r_54));
-	uchar c_5 = convert_uchar_sat(go_unknown_float(r_55));
-	uchar c_6 = convert_uchar_sat(go_unknown_float(r_56));
-	uchar c_7 = convert_uchar_sat(go_unknown_float(r_57));
-	uchar c_8 = convert_uchar_sat(go_unknown_float(r_58));
-	uchar c_9 = convert_uchar_sat(go_unknown_float(g_51));
-	uchar c_10 = convert_uchar_sat(go_unknown_float(g_52));
-	uchar c_11 = convert_uchar_sat(go_unknown_float(g_53));
-	uchar c_12 = convert_uchar_sat(go_unknown_float(g_54));
-	uchar c_13 = convert_uchar_sat(go_unknown_float(g_55));
-	uchar c_14 = convert_uchar_sat(go_unknown_float(g_56));
-	uchar c_15 = convert_uchar_sat(go_unknown_float(g_57));
-	uchar c_16 = convert_uchar_sat(go_unknown_float(g_58));
-	uchar c_17 = convert_uchar_sat(go_unknown_float(b_51));
-	uchar c_18 = convert_uchar_sat(go_unknown_float(b_52));
-	uchar c_19 = convert_uchar_sat(go_unknown_float(b_53));
-	uchar c_20 = convert_uchar_sat(go_unknown_float(b_54));
-	uchar c_21 = convert_uchar_sat(go_unknown_float(b_55));
-	uchar c_22 = convert_uchar_sat(go_unknown_float(b_56));
-	uchar c_23 = convert_uchar_sat(go_unknown_float(b_57));
-	uchar c_24 = convert_uchar_sat(go_unknown_float(b_58));
-	uchar c_25 = convert_uchar_sat(go_unknown_float(a_51));
-	uchar c_26 = convert_uchar_sat(go_unknown_float(a_52));
-	uchar c_27 = convert_uchar_sat(go_unknown_float(a_53));
-	uchar c_28 = convert_uchar_sat(go_unknown_float(a_54));
-	uchar c_29 = convert_uchar_sat(go_unknown_float(a_55));
-	uchar c_30 = convert_uchar_sat(go_unknown_float(a_56));
-	uchar c_31 = convert_uchar_sat(go_unknown_float(a_57));
-	uchar c_32 = convert_uchar_sat(go_unknown_float(a_58));
-	int v_87 = (int)dst_Rect_Min_X_1;
-	bool v_88 = v_87 <= v_4;
-	bool v_89 = v_87 <= v_5;
-	bool v_90 = v_87 <= v_6;
-	bool v_91 = v_87 <= v_7;
-	if (!v_88) goto b9;
-	if (!(v_4 < ((int)dst_Rect_Max_X_1))) goto b9;
-	int v_92 = (int)dst_Rect_Min_Y_1;
-	if (!(v_92 <= v_8)) goto b9;
-	bool v_93 = v_8 < ((int)dst_Rect_Max_Y_1);
-	if (!v_93) goto b9;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_8 - v_92) * ((int)dst_Stride_1)) + ((v_4 - v_87) * 4))) = (uchar4)(c_1, c_9, c_17, c_25);
-b9:;
-	if (!v_89) goto b14;
-	if (!(v_5 < ((int)dst_Rect_Max_X_1))) goto b14;
-	int v_94 = (int)dst_Rect_Min_Y_1;
-	if (!(v_94 <= v_8)) goto b14;
-	bool v_95 = v_8 < ((int)dst_Rect_Max_Y_1);
-	if (!v_95) goto b14;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_8 - v_94) * ((int)dst_Stride_1)) + ((v_5 - v_87) * 4))) = (uchar4)(c_2, c_10, c_18, c_26);
-b14:;
-	if (!v_90) goto b19;
-	if (!(v_6 < ((int)dst_Rect_Max_X_1))) goto b19;
-	int v_96 = (int)dst_Rect_Min_Y_1;
-	if (!(v_96 <= v_8)) goto b19;
-	bool v_97 = v_8 < ((int)dst_Rect_Max_Y_1);
-	if (!v_97) goto b19;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_8 - v_96) * ((int)dst_Stride_1)) + ((v_6 - v_87) * 4))) = (uchar4)(c_3, c_11, c_19, c_27);
-b19:;
-	if (!v_91) goto b24;
-	if (!(v_7 < ((int)dst_Rect_Max_X_1))) goto b24;
-	int v_98 = (int)dst_Rect_Min_Y_1;
-	if (!(v_98 <= v_8)) goto b24;
-	bool v_99 = v_8 < ((int)dst_Rect_Max_Y_1);
-	if (!v_99) goto b24;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_8 - v_98) * ((int)dst_Stride_1)) + ((v_7 - v_87) * 4))) = (uchar4)(c_4, c_12, c_20, c_28);
-b24:;
-	if (!v_88) goto b29;
-	if (!(v_4 < ((int)dst_Rect_Max_X_1))) goto b29;
-	int v_100 = (int)dst_Rect_Min_Y_1;
-	if (!(v_100 <= v_9)) goto b29;
-	bool v_101 = v_9 < ((int)dst_Rect_Max_Y_1);
-	if (!v_101) goto b29;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_9 - v_100) * ((int)dst_Stride_1)) + ((v_4 - v_87) * 4))) = (uchar4)(c_5, c_13, c_21, c_29);
-b29:;
-	if (!v_89) goto b34;
-	if (!(v_5 < ((int)dst_Rect_Max_X_1))) goto b34;
-	int v_102 = (int)dst_Rect_Min_Y_1;
-	if (!(v_102 <= v_9)) goto b34;
-	bool v_103 = v_9 < ((int)dst_Rect_Max_Y_1);
-	if (!v_103) goto b34;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_9 - v_102) * ((int)dst_Stride_1)) + ((v_5 - v_87) * 4))) = (uchar4)(c_6, c_14, c_22, c_30);
-b34:;
-	if (!v_90) goto b39;
-	if (!(v_6 < ((int)dst_Rect_Max_X_1))) goto b39;
-	int v_104 = (int)dst_Rect_Min_Y_1;
-	if (!(v_104 <= v_9)) goto b39;
-	bool v_105 = v_9 < ((int)dst_Rect_Max_Y_1);
-	if (!v_105) goto b39;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_9 - v_104) * ((int)dst_Stride_1)) + ((v_6 - v_87) * 4))) = (uchar4)(c_7, c_15, c_23, c_31);
-b39:;
-	if (!v_91) goto b44;
-	if (!(v_7 < ((int)dst_Rect_Max_X_1))) goto b44;
-	int v_106 = (int)dst_Rect_Min_Y_1;
-	if (!(v_106 <= v_9)) goto b44;
-	bool v_107 = v_9 < ((int)dst_Rect_Max_Y_1);
-	if (!v_107) goto b44;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_9 - v_106) * ((int)dst_Stride_1)) + ((v_7 - v_87) * 4))) = (uchar4)(c_8, c_16, c_24, c_32);
-b44:;
+	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_51)));
+	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(r_52)));
+	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(r_53)));
+	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(r_54)));
+	uchar c_5 = (uchar)(convert_int_sat(go_unknown_float(r_55)));
+	uchar c_6 = (uchar)(convert_int_sat(go_unknown_float(r_56)));
+	uchar c_7 = (uchar)(convert_int_sat(go_unknown_float(r_57)));
+	uchar c_8 = (uchar)(convert_int_sat(go_unknown_float(r_58)));
+	uchar c_9 = (uchar)(convert_int_sat(go_unknown_float(g_51)));
+	uchar c_10 = (uchar)(convert_int_sat(go_unknown_float(g_52)));
+	uchar c_11 = (uchar)(convert_int_sat(go_unknown_float(g_53)));
+	uchar c_12 = (uchar)(convert_int_sat(go_unknown_float(g_54)));
+	uchar c_13 = (uchar)(convert_int_sat(go_unknown_float(g_55)));
+	uchar c_14 = (uchar)(convert_int_sat(go_unknown_float(g_56)));
+	uchar c_15 = (uchar)(convert_int_sat(go_unknown_float(g_57)));
+	uchar c_16 = (uchar)(convert_int_sat(go_unknown_float(g_58)));
+	uchar c_17 = (uchar)(convert_int_sat(go_unknown_float(b_51)));
+	uchar c_18 = (uchar)(convert_int_sat(go_unknown_float(b_52)));
+	uchar c_19 = (uchar)(convert_int_sat(go_unknown_float(b_53)));
+	uchar c_20 = (uchar)(convert_int_sat(go_unknown_float(b_54)));
+	uchar c_21 = (uchar)(convert_int_sat(go_unknown_float(b_55)));
+	uchar c_22 = (uchar)(convert_int_sat(go_unknown_float(b_56)));
+	uchar c_23 = (uchar)(convert_int_sat(go_unknown_float(b_57)));
+	uchar c_24 = (uchar)(convert_int_sat(go_unknown_float(b_58)));
+	uchar c_25 = (uchar)(convert_int_sat(go_unknown_float(a_51)));
+	uchar c_26 = (uchar)(convert_int_sat(go_unknown_float(a_52)));
+	uchar c_27 = (uchar)(convert_int_sat(go_unknown_float(a_53)));
+	uchar c_28 = (uchar)(convert_int_sat(go_unknown_float(a_54)));
+	uchar c_29 = (uchar)(convert_int_sat(go_unknown_float(a_55)));
+	uchar c_30 = (uchar)(convert_int_sat(go_unknown_float(a_56)));
+	uchar c_31 = (uchar)(convert_int_sat(go_unknown_float(a_57)));
+	uchar c_32 = (uchar)(convert_int_sat(go_unknown_float(a_58)));
+	int v_104 = (int)dst_Stride_1;
+	int v_105 = (item_x - v_6) * 4;
+	int v_106 = ((item_y - v_11) * v_104) + v_105;
+	int v_107 = ((v_4 - v_11) * v_104) + v_105;
+	dst_Pix_1[v_106] = c_1;
+	*(dst_Pix_1 + v_106 + 4) = c_2;
+	*(dst_Pix_1 + v_106 + 8) = c_3;
+	*(dst_Pix_1 + v_106 + 12) = c_4;
+	dst_Pix_1[v_107] = c_5;
+	*(dst_Pix_1 + v_107 + 4) = c_6;
+	*(dst_Pix_1 + v_107 + 8) = c_7;
+	*(dst_Pix_1 + v_107 + 12) = c_8;
+	*(dst_Pix_1 + v_106 + 1) = c_9;
+	*(dst_Pix_1 + v_106 + 5) = c_10;
+	*(dst_Pix_1 + v_106 + 9) = c_11;
+	*(dst_Pix_1 + v_106 + 13) = c_12;
+	*(dst_Pix_1 + v_107 + 1) = c_13;
+	*(dst_Pix_1 + v_107 + 5) = c_14;
+	*(dst_Pix_1 + v_107 + 9) = c_15;
+	*(dst_Pix_1 + v_107 + 13) = c_16;
+	*(dst_Pix_1 + v_106 + 2) = c_17;
+	*(dst_Pix_1 + v_106 + 6) = c_18;
+	*(dst_Pix_1 + v_106 + 10) = c_19;
+	*(dst_Pix_1 + v_106 + 14) = c_20;
+	*(dst_Pix_1 + v_107 + 2) = c_21;
+	*(dst_Pix_1 + v_107 + 6) = c_22;
+	*(dst_Pix_1 + v_107 + 10) = c_23;
+	*(dst_Pix_1 + v_107 + 14) = c_24;
+	*(dst_Pix_1 + v_106 + 3) = c_25;
+	*(dst_Pix_1 + v_106 + 7) = c_26;
+	*(dst_Pix_1 + v_106 + 11) = c_27;
+	*(dst_Pix_1 + v_106 + 15) = c_28;
+	*(dst_Pix_1 + v_107 + 3) = c_29;
+	*(dst_Pix_1 + v_107 + 7) = c_30;
+	*(dst_Pix_1 + v_107 + 11) = c_31;
+	*(dst_Pix_1 + v_107 + 15) = c_32;
 	goto done;
-b45:;
-	int v_108 = (int)((uint)v_4 + (uint)(v_1 % 4));
-	int v_109 = (int)((uint)v_8 + (uint)(v_1 / 4));
-	if (!((v_108 < v_10) & (v_109 < v_11))) goto b54;
+b5:;
+	int end_1 = min((int)v_3, (int)(item_x + 4));
+	int end_2 = min((int)v_5, (int)(item_y + 2));
+	y_1 = item_y;
+b6:;
+	x_1 = item_x;
+b7:;
 	// tuned.go:76
-	int v_110 = (int)src_Rect_Min_X_1;
-	int v_111 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_9 = min((int)(max((int)(v_108 + (-2)), (int)v_110)), (int)v_111);
+	int v_108 = (int)src_Rect_Min_X_1;
+	int v_109 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_11 = min((int)(max((int)(x_1 + (-2)), (int)v_108)), (int)v_109);
 	// tuned.go:77
-	int v_112 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_110 = ((int)src_Rect_Max_Y_1) + (-1);
 	// tuned.go:78
-	int v_113 = (x_9 - v_110) * 4;
+	int v_111 = (x_11 - v_108) * 4;
 	// tuned.go:76
-	int x_10 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + (-1)))));
+	int x_12 = min((int)v_109, (int)(max((int)v_108, (int)(x_1 + (-1)))));
 	// tuned.go:78
-	int v_114 = (x_10 - v_110) * 4;
+	int v_112 = (x_12 - v_108) * 4;
 	// tuned.go:76
-	int x_11 = min((int)v_111, (int)(max((int)v_110, (int)v_108)));
+	int x_13 = min((int)v_109, (int)(max((int)x_1, (int)v_108)));
 	// tuned.go:78
-	int v_115 = (x_11 - v_110) * 4;
+	int v_113 = (x_13 - v_108) * 4;
 	// tuned.go:76
-	int x_12 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + 1))));
+	int v_114 = x_1 + 1;
+	int x_14 = min((int)v_109, (int)(max((int)v_108, (int)v_114)));
 	// tuned.go:78
-	int v_116 = (x_12 - v_110) * 4;
+	int v_115 = (x_14 - v_108) * 4;
 	// tuned.go:76
-	int x_13 = min((int)v_111, (int)(max((int)v_110, (int)(v_108 + 2))));
+	int x_15 = min((int)v_109, (int)(max((int)v_108, (int)(x_1 + 2))));
 	// tuned.go:78
-	int v_117 = (x_13 - v_110) * 4;
+	int v_116 = (x_15 - v_108) * 4;
 	// tuned.go:77
-	int v_118 = (int)src_Rect_Min_Y_1;
+	int v_117 = (int)src_Rect_Min_Y_1;
 	// tuned.go:78
-	int v_119 = (int)src_Stride_1;
+	int v_118 = (int)src_Stride_1;
 	r_9 = 0.0f;
 	g_9 = 0.0f;
 	b_9 = 0.0f;
 	a_9 = 0.0f;
 	rangeint_iter_2 = 0;
-b47:;
+b8:;
 	// tuned.go:77
-	int y_3 = min((int)v_112, (int)(max((int)((rangeint_iter_2 + v_109) + (-2)), (int)v_118)));
+	int y_5 = min((int)v_110, (int)(max((int)v_117, (int)((y_1 + rangeint_iter_2) + (-2)))));
 	// tuned.go:78
-	int v_120 = (y_3 - v_118) * v_119;
-	uchar4 v_121 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_113 + v_120));
-	int v_122 = rangeint_iter_2 * 5;
-	float v_123 = *(weights_1 + v_122);
+	int v_119 = v_118 * (y_5 - v_117);
+	uchar4 v_120 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_111 + v_119));
+	int v_121 = rangeint_iter_2 * 5;
+	float v_122 = weights_1[v_121];
 	// tuned.go:79
-	float r_59 = r_9 + (v_123 * ((float)v_121.s0));
+	float r_59 = r_9 + (v_122 * ((float)v_120.s0));
 	// tuned.go:80
-	float g_59 = g_9 + (v_123 * ((float)v_121.s1));
+	float g_59 = g_9 + (v_122 * ((float)v_120.s1));
 	// tuned.go:81
-	float b_59 = b_9 + (v_123 * ((float)v_121.s2));
+	float b_59 = b_9 + (v_122 * ((float)v_120.s2));
 	// tuned.go:82
-	float a_59 = a_9 + (v_123 * ((float)v_121.s3));
+	float a_59 = a_9 + (v_122 * ((float)v_120.s3));
 	// tuned.go:78
-	uchar4 v_124 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_114 + v_120));
-	float v_125 = *(weights_1 + v_122 + 1);
+	uchar4 v_123 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_112 + v_119));
+	float v_124 = *(weights_1 + v_121 + 1);
 	// tuned.go:79
-	float r_60 = r_59 + (v_125 * ((float)v_124.s0));
+	float r_60 = r_59 + (v_124 * ((float)v_123.s0));
 	// tuned.go:80
-	float g_60 = g_59 + (v_125 * ((float)v_124.s1));
+	float g_60 = g_59 + (v_124 * ((float)v_123.s1));
 	// tuned.go:81
-	float b_60 = b_59 + (v_125 * ((float)v_124.s2));
+	float b_60 = b_59 + (v_124 * ((float)v_123.s2));
 	// tuned.go:82
-	float a_60 = a_59 + (v_125 * ((float)v_124.s3));
+	float a_60 = a_59 + (v_124 * ((float)v_123.s3));
 	// tuned.go:78
-	uchar4 v_126 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_115 + v_120));
-	float v_127 = *(weights_1 + v_122 + 2);
+	uchar4 v_125 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_113 + v_119));
+	float v_126 = *(weights_1 + v_121 + 2);
 	// tuned.go:79
-	float r_61 = r_60 + (v_127 * ((float)v_126.s0));
+	float r_61 = r_60 + (v_126 * ((float)v_125.s0));
 	// tuned.go:80
-	float g_61 = g_60 + (v_127 * ((float)v_126.s1));
+	float g_61 = g_60 + (v_126 * ((float)v_125.s1));
 	// tuned.go:81
-	float b_61 = b_60 + (v_127 * ((float)v_126.s2));
+	float b_61 = b_60 + (v_126 * ((float)v_125.s2));
 	// tuned.go:82
-	float a_61 = a_60 + (v_127 * ((float)v_126.s3));
+	float a_61 = a_60 + (v_126 * ((float)v_125.s3));
 	// tuned.go:78
-	uchar4 v_128 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_116 + v_120));
-	float v_129 = *(weights_1 + v_122 + 3);
+	uchar4 v_127 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_115 + v_119));
+	float v_128 = *(weights_1 + v_121 + 3);
 	// tuned.go:79
-	float r_62 = r_61 + (v_129 * ((float)v_128.s0));
+	float r_62 = r_61 + (v_128 * ((float)v_127.s0));
 	// tuned.go:80
-	float g_62 = g_61 + (v_129 * ((float)v_128.s1));
+	float g_62 = g_61 + (v_128 * ((float)v_127.s1));
 	// tuned.go:81
-	float b_62 = b_61 + (v_129 * ((float)v_128.s2));
+	float b_62 = b_61 + (v_128 * ((float)v_127.s2));
 	// tuned.go:82
-	float a_62 = a_61 + (v_129 * ((float)v_128.s3));
+	float a_62 = a_61 + (v_128 * ((float)v_127.s3));
 	// tuned.go:78
-	uchar4 v_130 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_117 + v_120));
-	float v_131 = *(weights_1 + v_122 + 4);
+	uchar4 v_129 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_116 + v_119));
+	float v_130 = *(weights_1 + v_121 + 4);
 	// tuned.go:79
-	float r_63 = r_62 + (v_131 * ((float)v_130.s0));
+	float r_63 = r_62 + (v_130 * ((float)v_129.s0));
 	// tuned.go:80
-	float g_63 = g_62 + (v_131 * ((float)v_130.s1));
+	float g_63 = g_62 + (v_130 * ((float)v_129.s1));
 	// tuned.go:81
-	float b_63 = b_62 + (v_131 * ((float)v_130.s2));
+	float b_63 = b_62 + (v_130 * ((float)v_129.s2));
 	// tuned.go:82
-	float a_63 = a_62 + (v_131 * ((float)v_130.s3));
+	float a_63 = a_62 + (v_130 * ((float)v_129.s3));
 	// tuned.go:72
-	int v_132 = rangeint_iter_2 + 1;
-	if (v_132 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_132; goto b47; }
+	int v_131 = rangeint_iter_2 + 1;
+	if (v_131 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_131; goto b8; }
 	// tuned.go:85
-	uchar c_33 = convert_uchar_sat(go_unknown_float(r_63));
-	uchar c_34 = convert_uchar_sat(go_unknown_float(g_63));
-	uchar c_35 = convert_uchar_sat(go_unknown_float(b_63));
-	uchar c_36 = convert_uchar_sat(go_unknown_float(a_63));
-	int v_133 = (int)dst_Rect_Min_X_1;
-	if (!(v_133 <= v_108)) goto b53;
-	if (!(v_108 < ((int)dst_Rect_Max_X_1))) goto b53;
-	int v_134 = (int)dst_Rect_Min_Y_1;
-	if (!(v_134 <= v_109)) goto b53;
-	bool v_135 = v_109 < ((int)dst_Rect_Max_Y_1);
-	if (!v_135) goto b53;
-	*(global go_aliased_uchar4*)(dst_Pix_1 + (((v_109 - v_134) * ((int)dst_Stride_1)) + ((v_108 - v_133) * 4))) = (uchar4)(c_33, c_34, c_35, c_36);
-b53:;
-b54:;
-	int v_136 = (int)((uint)v_1 + (uint)1);
-	if (v_136 < 8) { v_1 = v_136; goto b45; }
+	uchar c_33 = (uchar)(convert_int_sat(go_unknown_float(r_63)));
+	uchar c_34 = (uchar)(convert_int_sat(go_unknown_float(g_63)));
+	uchar c_35 = (uchar)(convert_int_sat(go_unknown_float(b_63)));
+	uchar c_36 = (uchar)(convert_int_sat(go_unknown_float(a_63)));
+	if (!(v_6 <= x_1)) goto b14;
+	if (!(x_1 < v_9)) goto b14;
+	if (!(v_11 <= y_1)) goto b14;
+	bool v_132 = y_1 < v_13;
+	if (!v_132) goto b14;
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((y_1 - v_11) * ((int)dst_Stride_1)) + ((x_1 - v_6) * 4))) = (uchar4)(c_33, c_34, c_35, c_36);
+b14:;
+	if (v_114 < end_1) { x_1 = v_114; goto b7; }
+	int v_133 = y_1 + 1;
+	if (v_133 < end_2) { y_1 = v_133; goto b6; }
 	goto done;
-b56:;
-	int v_137 = item_x & (-4);
-	int v_138 = v_137 + 1;
-	int v_139 = v_137 + 2;
-	int v_140 = v_137 + 3;
-	int v_141 = item_y & (-2);
-	int v_142 = v_141 + 1;
-	int v_143 = (int)size_x;
-	int v_144 = (int)size_y;
-	if (!((v_140 < v_143) & (v_142 < v_144))) { v_2 = 0; goto b100; }
+b17:;
+	int v_134 = item_x + 3;
+	int v_135 = (int)size_x;
+	int v_136 = item_y + 1;
+	int v_137 = (int)size_y;
+	int v_138 = (int)dst_Rect_Min_X_1;
+	int v_139 = item_x + 1;
+	int v_140 = item_x + 2;
+	int v_141 = (int)dst_Rect_Max_X_1;
+	bool v_142 = ((((v_138 <= item_x) & (v_138 <= v_139)) & (v_138 <= v_140)) & (v_138 <= v_134)) & (item_x < v_141);
+	int v_143 = (int)dst_Rect_Min_Y_1;
+	bool v_144 = (((v_142 & (v_139 < v_141)) & (v_140 < v_141)) & (v_134 < v_141)) & (v_143 <= item_y);
+	int v_145 = (int)dst_Rect_Max_Y_1;
+	bool v_146 = item_y < v_145;
+	bool v_147 = v_136 < v_145;
+	bool v_148 = ((v_134 < v_135) & (v_136 < v_137)) & (((v_144 & (v_143 <= v_136)) & v_146) & v_147);
+	if (!v_148) goto b21;
 	// tuned.go:76
-	int v_145 = (int)src_Rect_Min_X_1;
-	int v_146 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_14 = min((int)(max((int)(v_137 + (-2)), (int)v_145)), (int)v_146);
-	int x_15 = min((int)(max((int)(v_137 + (-1)), (int)v_145)), (int)v_146);
-	int x_16 = min((int)(max((int)v_137, (int)v_145)), (int)v_146);
-	int x_17 = min((int)(max((int)v_138, (int)v_145)), (int)v_146);
+	int v_149 = (int)src_Rect_Min_X_1;
+	int v_150 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_16 = min((int)(max((int)(item_x + (-2)), (int)v_149)), (int)v_150);
+	int x_17 = min((int)(max((int)(item_x + (-1)), (int)v_149)), (int)v_150);
+	int x_18 = min((int)(max((int)item_x, (int)v_149)), (int)v_150);
+	int x_19 = min((int)(max((int)v_139, (int)v_149)), (int)v_150);
 	// tuned.go:77
-	int v_147 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_151 = ((int)src_Rect_Max_Y_1) + (-1);
 	// tuned.go:78
-	int v_148 = (x_14 - v_145) * 4;
-	int v_149 = (x_15 - v_145) * 4;
-	int v_150 = (x_16 - v_145) * 4;
-	int v_151 = (x_17 - v_145) * 4;
+	int v_152 = (x_16 - v_149) * 4;
+	int v_153 = (x_17 - v_149) * 4;
+	int v_154 = (x_18 - v_149) * 4;
+	int v_155 = (x_19 - v_149) * 4;
 	// tuned.go:76
-	int x_18 = min((int)v_146, (int)(max((int)v_139, (int)v_145)));
+	int x_20 = min((int)v_150, (int)(max((int)v_140, (int)v_149)));
 	// tuned.go:78
-	int v_152 = (x_18 - v_145) * 4;
+	int v_156 = (x_20 - v_149) * 4;
 	// tuned.go:76
-	int x_19 = min((int)v_146, (int)(max((int)v_140, (int)v_145)));
+	int x_21 = min((int)v_150, (int)(max((int)v_134, (int)v_149)));
 	// tuned.go:78
-	int v_153 = (x_19 - v_145) * 4;
+	int v_157 = (x_21 - v_149) * 4;
 	// tuned.go:76
-	int x_20 = min((int)v_146, (int)(max((int)v_145, (int)(v_137 + 4))));
+	int x_22 = min((int)v_150, (int)(max((int)v_149, (int)(item_x + 4))));
 	// tuned.go:78
-	int v_154 = (x_20 - v_145) * 4;
+	int v_158 = (x_22 - v_149) * 4;
 	// tuned.go:76
-	int x_21 = min((int)v_146, (int)(max((int)v_145, (int)(v_137 + 5))));
+	int x_23 = min((int)v_150, (int)(max((int)v_149, (int)(item_x + 5))));
 	// tuned.go:78
-	int v_155 = (x_21 - v_145) * 4;
+	int v_159 = (x_23 - v_149) * 4;
 	// tuned.go:77
-	int v_156 = (int)src_Rect_Min_Y_1;
+	int v_160 = (int)src_Rect_Min_Y_1;
 	// tuned.go:78
-	int v_157 = (int)src_Stride_1;
+	int v_161 = (int)src_Stride_1;
 	r_10 = 0.0f;
 	r_11 = 0.0f;
 	r_12 = 0.0f;
@@ -5319,659 +6477,548 @@ b56:;
 	a_16 = 0.0f;
 	a_17 = 0.0f;
 	rangeint_iter_3 = 0;
-b58:;
+b19:;
 	// tuned.go:77
-	int v_158 = v_141 + rangeint_iter_3;
-	int y_4 = min((int)v_147, (int)(max((int)v_156, (int)(v_158 + (-2)))));
-	int y_5 = min((int)v_147, (int)(max((int)v_156, (int)(v_158 + (-1)))));
+	int v_162 = item_y + rangeint_iter_3;
+	int y_6 = min((int)v_151, (int)(max((int)v_160, (int)(v_162 + (-2)))));
+	int y_7 = min((int)v_151, (int)(max((int)v_160, (int)(v_162 + (-1)))));
 	// tuned.go:78
-	int v_159 = v_157 * (y_4 - v_156);
-	int v_160 = v_157 * (y_5 - v_156);
-	int v_161 = v_148 + v_159;
-	int v_162 = v_149 + v_159;
-	int v_163 = v_150 + v_159;
-	int v_164 = v_151 + v_159;
-	int v_165 = v_148 + v_160;
-	int v_166 = v_149 + v_160;
-	int v_167 = v_150 + v_160;
-	int v_168 = v_151 + v_160;
-	uchar v_169 = *(src_Pix_1 + v_161);
-	uchar v_170 = *(src_Pix_1 + v_162);
-	uchar v_171 = *(src_Pix_1 + v_163);
-	uchar v_172 = *(src_Pix_1 + v_164);
-	uchar v_173 = *(src_Pix_1 + v_165);
-	uchar v_174 = *(src_Pix_1 + v_166);
-	uchar v_175 = *(src_Pix_1 + v_167);
-	uchar v_176 = *(src_Pix_1 + v_168);
-	uchar v_177 = *(src_Pix_1 + v_161 + 1);
-	uchar v_178 = *(src_Pix_1 + v_162 + 1);
-	uchar v_179 = *(src_Pix_1 + v_163 + 1);
-	uchar v_180 = *(src_Pix_1 + v_164 + 1);
+	int v_163 = v_161 * (y_6 - v_160);
+	int v_164 = v_161 * (y_7 - v_160);
+	int v_165 = v_152 + v_163;
+	int v_166 = v_153 + v_163;
+	int v_167 = v_154 + v_163;
+	int v_168 = v_155 + v_163;
+	int v_169 = v_152 + v_164;
+	int v_170 = v_153 + v_164;
+	int v_171 = v_154 + v_164;
+	int v_172 = v_155 + v_164;
+	uchar v_173 = src_Pix_1[v_165];
+	uchar v_174 = src_Pix_1[v_166];
+	uchar v_175 = src_Pix_1[v_167];
+	uchar v_176 = src_Pix_1[v_168];
+	uchar v_177 = src_Pix_1[v_169];
+	uchar v_178 = src_Pix_1[v_170];
+	uchar v_179 = src_Pix_1[v_171];
+	uchar v_180 = src_Pix_1[v_172];
 	uchar v_181 = *(src_Pix_1 + v_165 + 1);
 	uchar v_182 = *(src_Pix_1 + v_166 + 1);
 	uchar v_183 = *(src_Pix_1 + v_167 + 1);
 	uchar v_184 = *(src_Pix_1 + v_168 + 1);
-	uchar v_185 = *(src_Pix_1 + v_161 + 2);
-	uchar v_186 = *(src_Pix_1 + v_162 + 2);
-	uchar v_187 = *(src_Pix_1 + v_163 + 2);
-	uchar v_188 = *(src_Pix_1 + v_164 + 2);
+	uchar v_185 = *(src_Pix_1 + v_169 + 1);
+	uchar v_186 = *(src_Pix_1 + v_170 + 1);
+	uchar v_187 = *(src_Pix_1 + v_171 + 1);
+	uchar v_188 = *(src_Pix_1 + v_172 + 1);
 	uchar v_189 = *(src_Pix_1 + v_165 + 2);
 	uchar v_190 = *(src_Pix_1 + v_166 + 2);
 	uchar v_191 = *(src_Pix_1 + v_167 + 2);
 	uchar v_192 = *(src_Pix_1 + v_168 + 2);
-	uchar v_193 = *(src_Pix_1 + v_161 + 3);
-	uchar v_194 = *(src_Pix_1 + v_162 + 3);
-	uchar v_195 = *(src_Pix_1 + v_163 + 3);
-	uchar v_196 = *(src_Pix_1 + v_164 + 3);
+	uchar v_193 = *(src_Pix_1 + v_169 + 2);
+	uchar v_194 = *(src_Pix_1 + v_170 + 2);
+	uchar v_195 = *(src_Pix_1 + v_171 + 2);
+	uchar v_196 = *(src_Pix_1 + v_172 + 2);
 	uchar v_197 = *(src_Pix_1 + v_165 + 3);
 	uchar v_198 = *(src_Pix_1 + v_166 + 3);
 	uchar v_199 = *(src_Pix_1 + v_167 + 3);
 	uchar v_200 = *(src_Pix_1 + v_168 + 3);
-	int v_201 = rangeint_iter_3 * 5;
-	float v_202 = *(weights_1 + v_201);
+	uchar v_201 = *(src_Pix_1 + v_169 + 3);
+	uchar v_202 = *(src_Pix_1 + v_170 + 3);
+	uchar v_203 = *(src_Pix_1 + v_171 + 3);
+	uchar v_204 = *(src_Pix_1 + v_172 + 3);
+	int v_205 = rangeint_iter_3 * 5;
+	float v_206 = weights_1[v_205];
 	// tuned.go:79
-	float r_64 = r_10 + (v_202 * ((float)v_169));
-	float r_65 = r_11 + (v_202 * ((float)v_170));
-	float r_66 = r_12 + (v_202 * ((float)v_171));
-	float r_67 = r_13 + (v_202 * ((float)v_172));
-	float r_68 = r_14 + (v_202 * ((float)v_173));
-	float r_69 = r_15 + (v_202 * ((float)v_174));
-	float r_70 = r_16 + (v_202 * ((float)v_175));
-	float r_71 = r_17 + (v_202 * ((float)v_176));
+	float v_207 = (float)v_174;
+	float v_208 = (float)v_175;
+	float v_209 = (float)v_176;
+	float v_210 = (float)v_178;
+	float v_211 = (float)v_179;
+	float v_212 = (float)v_180;
+	float r_64 = r_10 + (v_206 * ((float)v_173));
+	float r_65 = r_11 + (v_206 * v_207);
+	float r_66 = r_12 + (v_206 * v_208);
+	float r_67 = r_13 + (v_206 * v_209);
+	float r_68 = r_14 + (v_206 * ((float)v_177));
+	float r_69 = r_15 + (v_206 * v_210);
+	float r_70 = r_16 + (v_206 * v_211);
+	float r_71 = r_17 + (v_206 * v_212);
 	// tuned.go:80
-	float g_64 = g_10 + (v_202 * ((float)v_177));
-	float g_65 = g_11 + (v_202 * ((float)v_178));
-	float g_66 = g_12 + (v_202 * ((float)v_179));
-	float g_67 = g_13 + (v_202 * ((float)v_180));
-	float g_68 = g_14 + (v_202 * ((float)v_181));
-	float g_69 = g_15 + (v_202 * ((float)v_182));
-	float g_70 = g_16 + (v_202 * ((float)v_183));
-	float g_71 = g_17 + (v_202 * ((float)v_184));
+	float v_213 = (float)v_182;
+	float v_214 = (float)v_183;
+	float v_215 = (float)v_184;
+	float v_216 = (float)v_186;
+	float v_217 = (float)v_187;
+	float v_218 = (float)v_188;
+	float g_64 = g_10 + (v_206 * ((float)v_181));
+	float g_65 = g_11 + (v_206 * v_213);
+	float g_66 = g_12 + (v_206 * v_214);
+	float g_67 = g_13 + (v_206 * v_215);
+	float g_68 = g_14 + (v_206 * ((float)v_185));
+	float g_69 = g_15 + (v_206 * v_216);
+	float g_70 = g_16 + (v_206 * v_217);
+	float g_71 = g_17 + (v_206 * v_218);
 	// tuned.go:81
-	float b_64 = b_10 + (v_202 * ((float)v_185));
-	float b_65 = b_11 + (v_202 * ((float)v_186));
-	float b_66 = b_12 + (v_202 * ((float)v_187));
-	float b_67 = b_13 + (v_202 * ((float)v_188));
-	float b_68 = b_14 + (v_202 * ((float)v_189));
-	float b_69 = b_15 + (v_202 * ((float)v_190));
-	float b_70 = b_16 + (v_202 * ((float)v_191));
-	float b_71 = b_17 + (v_202 * ((float)v_192));
+	float v_219 = (float)v_190;
+	float v_220 = (float)v_191;
+	float v_221 = (float)v_192;
+	float v_222 = (float)v_194;
+	float v_223 = (float)v_195;
+	float v_224 = (float)v_196;
+	float b_64 = b_10 + (v_206 * ((float)v_189));
+	float b_65 = b_11 + (v_206 * v_219);
+	float b_66 = b_12 + (v_206 * v_220);
+	float b_67 = b_13 + (v_206 * v_221);
+	float b_68 = b_14 + (v_206 * ((float)v_193));
+	float b_69 = b_15 + (v_206 * v_222);
+	float b_70 = b_16 + (v_206 * v_223);
+	float b_71 = b_17 + (v_206 * v_224);
 	// tuned.go:82
-	float a_64 = a_10 + (v_202 * ((float)v_193));
-	float a_65 = a_11 + (v_202 * ((float)v_194));
-	float a_66 = a_12 + (v_202 * ((float)v_195));
-	float a_67 = a_13 + (v_202 * ((float)v_196));
-	float a_68 = a_14 + (v_202 * ((float)v_197));
-	float a_69 = a_15 + (v_202 * ((float)v_198));
-	float a_70 = a_16 + (v_202 * ((float)v_199));
-	float a_71 = a_17 + (v_202 * ((float)v_200));
+	float v_225 = (float)v_198;
+	float v_226 = (float)v_199;
+	float v_227 = (float)v_200;
+	float v_228 = (float)v_202;
+	float v_229 = (float)v_203;
+	float v_230 = (float)v_204;
+	float a_64 = a_10 + (v_206 * ((float)v_197));
+	float a_65 = a_11 + (v_206 * v_225);
+	float a_66 = a_12 + (v_206 * v_226);
+	float a_67 = a_13 + (v_206 * v_227);
+	float a_68 = a_14 + (v_206 * ((float)v_201));
+	float a_69 = a_15 + (v_206 * v_228);
+	float a_70 = a_16 + (v_206 * v_229);
+	float a_71 = a_17 + (v_206 * v_230);
 	// tuned.go:78
-	int v_203 = v_152 + v_159;
-	int v_204 = v_152 + v_160;
-	uchar v_205 = *(src_Pix_1 + v_162);
-	uchar v_206 = *(src_Pix_1 + v_163);
-	uchar v_207 = *(src_Pix_1 + v_164);
-	uchar v_208 = *(src_Pix_1 + v_203);
-	uchar v_209 = *(src_Pix_1 + v_166);
-	uchar v_210 = *(src_Pix_1 + v_167);
-	uchar v_211 = *(src_Pix_1 + v_168);
-	uchar v_212 = *(src_Pix_1 + v_204);
-	uchar v_213 = *(src_Pix_1 + v_162 + 1);
-	uchar v_214 = *(src_Pix_1 + v_163 + 1);
-	uchar v_215 = *(src_Pix_1 + v_164 + 1);
-	uchar v_216 = *(src_Pix_1 + v_203 + 1);
-	uchar v_217 = *(src_Pix_1 + v_166 + 1);
-	uchar v_218 = *(src_Pix_1 + v_167 + 1);
-	uchar v_219 = *(src_Pix_1 + v_168 + 1);
-	uchar v_220 = *(src_Pix_1 + v_204 + 1);
-	uchar v_221 = *(src_Pix_1 + v_162 + 2);
-	uchar v_222 = *(src_Pix_1 + v_163 + 2);
-	uchar v_223 = *(src_Pix_1 + v_164 + 2);
-	uchar v_224 = *(src_Pix_1 + v_203 + 2);
-	uchar v_225 = *(src_Pix_1 + v_166 + 2);
-	uchar v_226 = *(src_Pix_1 + v_167 + 2);
-	uchar v_227 = *(src_Pix_1 + v_168 + 2);
-	uchar v_228 = *(src_Pix_1 + v_204 + 2);
-	uchar v_229 = *(src_Pix_1 + v_162 + 3);
-	uchar v_230 = *(src_Pix_1 + v_163 + 3);
-	uchar v_231 = *(src_Pix_1 + v_164 + 3);
-	uchar v_232 = *(src_Pix_1 + v_203 + 3);
-	uchar v_233 = *(src_Pix_1 + v_166 + 3);
-	uchar v_234 = *(src_Pix_1 + v_167 + 3);
-	uchar v_235 = *(src_Pix_1 + v_168 + 3);
-	uchar v_236 = *(src_Pix_1 + v_204 + 3);
-	float v_237 = *(weights_1 + v_201 + 1);
+	int v_231 = v_156 + v_163;
+	int v_232 = v_156 + v_164;
+	uchar v_233 = src_Pix_1[v_231];
+	uchar v_234 = src_Pix_1[v_232];
+	uchar v_235 = *(src_Pix_1 + v_231 + 1);
+	uchar v_236 = *(src_Pix_1 + v_232 + 1);
+	uchar v_237 = *(src_Pix_1 + v_231 + 2);
+	uchar v_238 = *(src_Pix_1 + v_232 + 2);
+	uchar v_239 = *(src_Pix_1 + v_231 + 3);
+	uchar v_240 = *(src_Pix_1 + v_232 + 3);
+	float v_241 = *(weights_1 + v_205 + 1);
 	// tuned.go:79
-	float r_72 = r_64 + (v_237 * ((float)v_205));
-	float r_73 = r_65 + (v_237 * ((float)v_206));
-	float r_74 = r_66 + (v_237 * ((float)v_207));
-	float r_75 = r_67 + (v_237 * ((float)v_208));
-	float r_76 = r_68 + (v_237 * ((float)v_209));
-	float r_77 = r_69 + (v_237 * ((float)v_210));
-	float r_78 = r_70 + (v_237 * ((float)v_211));
-	float r_79 = r_71 + (v_237 * ((float)v_212));
+	float v_242 = (float)v_233;
+	float v_243 = (float)v_234;
+	float r_72 = r_64 + (v_241 * v_207);
+	float r_73 = r_65 + (v_241 * v_208);
+	float r_74 = r_66 + (v_241 * v_209);
+	float r_75 = r_67 + (v_241 * v_242);
+	float r_76 = r_68 + (v_241 * v_210);
+	float r_77 = r_69 + (v_241 * v_211);
+	float r_78 = r_70 + (v_241 * v_212);
+	float r_79 = r_71 + (v_241 * v_243);
 	// tuned.go:80
-	float g_72 = g_64 + (v_237 * ((float)v_213));
-	float g_73 = g_65 + (v_237 * ((float)v_214));
-	float g_74 = g_66 + (v_237 * ((float)v_215));
-	float g_75 = g_67 + (v_237 * ((float)v_216));
-	float g_76 = g_68 + (v_237 * ((float)v_217));
-	float g_77 = g_69 + (v_237 * ((float)v_218));
-	float g_78 = g_70 + (v_237 * ((float)v_219));
-	float g_79 = g_71 + (v_237 * ((float)v_220));
+	float v_244 = (float)v_235;
+	float v_245 = (float)v_236;
+	float g_72 = g_64 + (v_241 * v_213);
+	float g_73 = g_65 + (v_241 * v_214);
+	float g_74 = g_66 + (v_241 * v_215);
+	float g_75 = g_67 + (v_241 * v_244);
+	float g_76 = g_68 + (v_241 * v_216);
+	float g_77 = g_69 + (v_241 * v_217);
+	float g_78 = g_70 + (v_241 * v_218);
+	float g_79 = g_71 + (v_241 * v_245);
 	// tuned.go:81
-	float b_72 = b_64 + (v_237 * ((float)v_221));
-	float b_73 = b_65 + (v_237 * ((float)v_222));
-	float b_74 = b_66 + (v_237 * ((float)v_223));
-	float b_75 = b_67 + (v_237 * ((float)v_224));
-	float b_76 = b_68 + (v_237 * ((float)v_225));
-	float b_77 = b_69 + (v_237 * ((float)v_226));
-	float b_78 = b_70 + (v_237 * ((float)v_227));
-	float b_79 = b_71 + (v_237 * ((float)v_228));
+	float v_246 = (float)v_237;
+	float v_247 = (float)v_238;
+	float b_72 = b_64 + (v_241 * v_219);
+	float b_73 = b_65 + (v_241 * v_220);
+	float b_74 = b_66 + (v_241 * v_221);
+	float b_75 = b_67 + (v_241 * v_246);
+	float b_76 = b_68 + (v_241 * v_222);
+	float b_77 = b_69 + (v_241 * v_223);
+	float b_78 = b_70 + (v_241 * v_224);
+	float b_79 = b_71 + (v_241 * v_247);
 	// tuned.go:82
-	float a_72 = a_64 + (v_237 * ((float)v_229));
-	float a_73 = a_65 + (v_237 * ((float)v_230));
-	float a_74 = a_66 + (v_237 * ((float)v_231));
-	float a_75 = a_67 + (v_237 * ((float)v_232));
-	float a_76 = a_68 + (v_237 * ((float)v_233));
-	float a_77 = a_69 + (v_237 * ((float)v_234));
-	float a_78 = a_70 + (v_237 * ((float)v_235));
-	float a_79 = a_71 + (v_237 * ((float)v_236));
+	float v_248 = (float)v_239;
+	float v_249 = (float)v_240;
+	float a_72 = a_64 + (v_241 * v_225);
+	float a_73 = a_65 + (v_241 * v_226);
+	float a_74 = a_66 + (v_241 * v_227);
+	float a_75 = a_67 + (v_241 * v_248);
+	float a_76 = a_68 + (v_241 * v_228);
+	float a_77 = a_69 + (v_241 * v_229);
+	float a_78 = a_70 + (v_241 * v_230);
+	float a_79 = a_71 + (v_241 * v_249);
 	// tuned.go:78
-	int v_238 = v_153 + v_159;
-	int v_239 = v_153 + v_160;
-	uchar v_240 = *(src_Pix_1 + v_163);
-	uchar v_241 = *(src_Pix_1 + v_164);
-	uchar v_242 = *(src_Pix_1 + v_203);
-	uchar v_243 = *(src_Pix_1 + v_238);
-	uchar v_244 = *(src_Pix_1 + v_167);
-	uchar v_245 = *(src_Pix_1 + v_168);
-	uchar v_246 = *(src_Pix_1 + v_204);
-	uchar v_247 = *(src_Pix_1 + v_239);
-	uchar v_248 = *(src_Pix_1 + v_163 + 1);
-	uchar v_249 = *(src_Pix_1 + v_164 + 1);
-	uchar v_250 = *(src_Pix_1 + v_203 + 1);
-	uchar v_251 = *(src_Pix_1 + v_238 + 1);
-	uchar v_252 = *(src_Pix_1 + v_167 + 1);
-	uchar v_253 = *(src_Pix_1 + v_168 + 1);
-	uchar v_254 = *(src_Pix_1 + v_204 + 1);
-	uchar v_255 = *(src_Pix_1 + v_239 + 1);
-	uchar v_256 = *(src_Pix_1 + v_163 + 2);
-	uchar v_257 = *(src_Pix_1 + v_164 + 2);
-	uchar v_258 = *(src_Pix_1 + v_203 + 2);
-	uchar v_259 = *(src_Pix_1 + v_238 + 2);
-	uchar v_260 = *(src_Pix_1 + v_167 + 2);
-	uchar v_261 = *(src_Pix_1 + v_168 + 2);
-	uchar v_262 = *(src_Pix_1 + v_204 + 2);
-	uchar v_263 = *(src_Pix_1 + v_239 + 2);
-	uchar v_264 = *(src_Pix_1 + v_163 + 3);
-	uchar v_265 = *(src_Pix_1 + v_164 + 3);
-	uchar v_266 = *(src_Pix_1 + v_203 + 3);
-	uchar v_267 = *(src_Pix_1 + v_238 + 3);
-	uchar v_268 = *(src_Pix_1 + v_167 + 3);
-	uchar v_269 = *(src_Pix_1 + v_168 + 3);
-	uchar v_270 = *(src_Pix_1 + v_204 + 3);
-	uchar v_271 = *(src_Pix_1 + v_239 + 3);
-	float v_272 = *(weights_1 + v_201 + 2);
+	int v_250 = v_157 + v_163;
+	int v_251 = v_157 + v_164;
+	uchar v_252 = src_Pix_1[v_250];
+	uchar v_253 = src_Pix_1[v_251];
+	uchar v_254 = *(src_Pix_1 + v_250 + 1);
+	uchar v_255 = *(src_Pix_1 + v_251 + 1);
+	uchar v_256 = *(src_Pix_1 + v_250 + 2);
+	uchar v_257 = *(src_Pix_1 + v_251 + 2);
+	uchar v_258 = *(src_Pix_1 + v_250 + 3);
+	uchar v_259 = *(src_Pix_1 + v_251 + 3);
+	float v_260 = *(weights_1 + v_205 + 2);
 	// tuned.go:79
-	float r_80 = r_72 + (v_272 * ((float)v_240));
-	float r_81 = r_73 + (v_272 * ((float)v_241));
-	float r_82 = r_74 + (v_272 * ((float)v_242));
-	float r_83 = r_75 + (v_272 * ((float)v_243));
-	float r_84 = r_76 + (v_272 * ((float)v_244));
-	float r_85 = r_77 + (v_272 * ((float)v_245));
-	float r_86 = r_78 + (v_272 * ((float)v_246));
-	float r_87 = r_79 + (v_272 * ((float)v_247));
+	float v_261 = (float)v_252;
+	float v_262 = (float)v_253;
+	float r_80 = r_72 + (v_260 * v_208);
+	float r_81 = r_73 + (v_260 * v_209);
+	float r_82 = r_74 + (v_260 * v_242);
+	float r_83 = r_75 + (v_260 * v_261);
+	float r_84 = r_76 + (v_260 * v_211);
+	float r_85 = r_77 + (v_260 * v_212);
+	float r_86 = r_78 + (v_260 * v_243);
+	float r_87 = r_79 + (v_260 * v_262);
 	// tuned.go:80
-	float g_80 = g_72 + (v_272 * ((float)v_248));
-	float g_81 = g_73 + (v_272 * ((float)v_249));
-	float g_82 = g_74 + (v_272 * ((float)v_250));
-	float g_83 = g_75 + (v_272 * ((float)v_251));
-	float g_84 = g_76 + (v_272 * ((float)v_252));
-	float g_85 = g_77 + (v_272 * ((float)v_253));
-	float g_86 = g_78 + (v_272 * ((float)v_254));
-	float g_87 = g_79 + (v_272 * ((float)v_255));
+	float v_263 = (float)v_254;
+	float v_264 = (float)v_255;
+	float g_80 = g_72 + (v_260 * v_214);
+	float g_81 = g_73 + (v_260 * v_215);
+	float g_82 = g_74 + (v_260 * v_244);
+	float g_83 = g_75 + (v_260 * v_263);
+	float g_84 = g_76 + (v_260 * v_217);
+	float g_85 = g_77 + (v_260 * v_218);
+	float g_86 = g_78 + (v_260 * v_245);
+	float g_87 = g_79 + (v_260 * v_264);
 	// tuned.go:81
-	float b_80 = b_72 + (v_272 * ((float)v_256));
-	float b_81 = b_73 + (v_272 * ((float)v_257));
-	float b_82 = b_74 + (v_272 * ((float)v_258));
-	float b_83 = b_75 + (v_272 * ((float)v_259));
-	float b_84 = b_76 + (v_272 * ((float)v_260));
-	float b_85 = b_77 + (v_272 * ((float)v_261));
-	float b_86 = b_78 + (v_272 * ((float)v_262));
-	float b_87 = b_79 + (v_272 * ((float)v_263));
+	float v_265 = (float)v_256;
+	float v_266 = (float)v_257;
+	float b_80 = b_72 + (v_260 * v_220);
+	float b_81 = b_73 + (v_260 * v_221);
+	float b_82 = b_74 + (v_260 * v_246);
+	float b_83 = b_75 + (v_260 * v_265);
+	float b_84 = b_76 + (v_260 * v_223);
+	float b_85 = b_77 + (v_260 * v_224);
+	float b_86 = b_78 + (v_260 * v_247);
+	float b_87 = b_79 + (v_260 * v_266);
 	// tuned.go:82
-	float a_80 = a_72 + (v_272 * ((float)v_264));
-	float a_81 = a_73 + (v_272 * ((float)v_265));
-	float a_82 = a_74 + (v_272 * ((float)v_266));
-	float a_83 = a_75 + (v_272 * ((float)v_267));
-	float a_84 = a_76 + (v_272 * ((float)v_268));
-	float a_85 = a_77 + (v_272 * ((float)v_269));
-	float a_86 = a_78 + (v_272 * ((float)v_270));
-	float a_87 = a_79 + (v_272 * ((float)v_271));
+	float v_267 = (float)v_258;
+	float v_268 = (float)v_259;
+	float a_80 = a_72 + (v_260 * v_226);
+	float a_81 = a_73 + (v_260 * v_227);
+	float a_82 = a_74 + (v_260 * v_248);
+	float a_83 = a_75 + (v_260 * v_267);
+	float a_84 = a_76 + (v_260 * v_229);
+	float a_85 = a_77 + (v_260 * v_230);
+	float a_86 = a_78 + (v_260 * v_249);
+	float a_87 = a_79 + (v_260 * v_268);
 	// tuned.go:78
-	int v_273 = v_154 + v_159;
-	int v_274 = v_154 + v_160;
-	uchar v_275 = *(src_Pix_1 + v_164);
-	uchar v_276 = *(src_Pix_1 + v_203);
-	uchar v_277 = *(src_Pix_1 + v_238);
-	uchar v_278 = *(src_Pix_1 + v_273);
-	uchar v_279 = *(src_Pix_1 + v_168);
-	uchar v_280 = *(src_Pix_1 + v_204);
-	uchar v_281 = *(src_Pix_1 + v_239);
-	uchar v_282 = *(src_Pix_1 + v_274);
-	uchar v_283 = *(src_Pix_1 + v_164 + 1);
-	uchar v_284 = *(src_Pix_1 + v_203 + 1);
-	uchar v_285 = *(src_Pix_1 + v_238 + 1);
-	uchar v_286 = *(src_Pix_1 + v_273 + 1);
-	uchar v_287 = *(src_Pix_1 + v_168 + 1);
-	uchar v_288 = *(src_Pix_1 + v_204 + 1);
-	uchar v_289 = *(src_Pix_1 + v_239 + 1);
-	uchar v_290 = *(src_Pix_1 + v_274 + 1);
-	uchar v_291 = *(src_Pix_1 + v_164 + 2);
-	uchar v_292 = *(src_Pix_1 + v_203 + 2);
-	uchar v_293 = *(src_Pix_1 + v_238 + 2);
-	uchar v_294 = *(src_Pix_1 + v_273 + 2);
-	uchar v_295 = *(src_Pix_1 + v_168 + 2);
-	uchar v_296 = *(src_Pix_1 + v_204 + 2);
-	uchar v_297 = *(src_Pix_1 + v_239 + 2);
-	uchar v_298 = *(src_Pix_1 + v_274 + 2);
-	uchar v_299 = *(src_Pix_1 + v_164 + 3);
-	uchar v_300 = *(src_Pix_1 + v_203 + 3);
-	uchar v_301 = *(src_Pix_1 + v_238 + 3);
-	uchar v_302 = *(src_Pix_1 + v_273 + 3);
-	uchar v_303 = *(src_Pix_1 + v_168 + 3);
-	uchar v_304 = *(src_Pix_1 + v_204 + 3);
-	uchar v_305 = *(src_Pix_1 + v_239 + 3);
-	uchar v_306 = *(src_Pix_1 + v_274 + 3);
-	float v_307 = *(weights_1 + v_201 + 3);
+	int v_269 = v_158 + v_163;
+	int v_270 = v_158 + v_164;
+	uchar v_271 = src_Pix_1[v_269];
+	uchar v_272 = src_Pix_1[v_270];
+	uchar v_273 = *(src_Pix_1 + v_269 + 1);
+	uchar v_274 = *(src_Pix_1 + v_270 + 1);
+	uchar v_275 = *(src_Pix_1 + v_269 + 2);
+	uchar v_276 = *(src_Pix_1 + v_270 + 2);
+	uchar v_277 = *(src_Pix_1 + v_269 + 3);
+	uchar v_278 = *(src_Pix_1 + v_270 + 3);
+	float v_279 = *(weights_1 + v_205 + 3);
 	// tuned.go:79
-	float r_88 = r_80 + (v_307 * ((float)v_275));
-	float r_89 = r_81 + (v_307 * ((float)v_276));
-	float r_90 = r_82 + (v_307 * ((float)v_277));
-	float r_91 = r_83 + (v_307 * ((float)v_278));
-	float r_92 = r_84 + (v_307 * ((float)v_279));
-	float r_93 = r_85 + (v_307 * ((float)v_280));
-	float r_94 = r_86 + (v_307 * ((float)v_281));
-	float r_95 = r_87 + (v_307 * ((float)v_282));
+	float v_280 = (float)v_271;
+	float v_281 = (float)v_272;
+	float r_88 = r_80 + (v_279 * v_209);
+	float r_89 = r_81 + (v_279 * v_242);
+	float r_90 = r_82 + (v_279 * v_261);
+	float r_91 = r_83 + (v_279 * v_280);
+	float r_92 = r_84 + (v_279 * v_212);
+	float r_93 = r_85 + (v_279 * v_243);
+	float r_94 = r_86 + (v_279 * v_262);
+	float r_95 = r_87 + (v_279 * v_281);
 	// tuned.go:80
-	float g_88 = g_80 + (v_307 * ((float)v_283));
-	float g_89 = g_81 + (v_307 * ((float)v_284));
-	float g_90 = g_82 + (v_307 * ((float)v_285));
-	float g_91 = g_83 + (v_307 * ((float)v_286));
-	float g_92 = g_84 + (v_307 * ((float)v_287));
-	float g_93 = g_85 + (v_307 * ((float)v_288));
-	float g_94 = g_86 + (v_307 * ((float)v_289));
-	float g_95 = g_87 + (v_307 * ((float)v_290));
+	float v_282 = (float)v_273;
+	float v_283 = (float)v_274;
+	float g_88 = g_80 + (v_279 * v_215);
+	float g_89 = g_81 + (v_279 * v_244);
+	float g_90 = g_82 + (v_279 * v_263);
+	float g_91 = g_83 + (v_279 * v_282);
+	float g_92 = g_84 + (v_279 * v_218);
+	float g_93 = g_85 + (v_279 * v_245);
+	float g_94 = g_86 + (v_279 * v_264);
+	float g_95 = g_87 + (v_279 * v_283);
 	// tuned.go:81
-	float b_88 = b_80 + (v_307 * ((float)v_291));
-	float b_89 = b_81 + (v_307 * ((float)v_292));
-	float b_90 = b_82 + (v_307 * ((float)v_293));
-	float b_91 = b_83 + (v_307 * ((float)v_294));
-	float b_92 = b_84 + (v_307 * ((float)v_295));
-	float b_93 = b_85 + (v_307 * ((float)v_296));
-	float b_94 = b_86 + (v_307 * ((float)v_297));
-	float b_95 = b_87 + (v_307 * ((float)v_298));
+	float v_284 = (float)v_275;
+	float v_285 = (float)v_276;
+	float b_88 = b_80 + (v_279 * v_221);
+	float b_89 = b_81 + (v_279 * v_246);
+	float b_90 = b_82 + (v_279 * v_265);
+	float b_91 = b_83 + (v_279 * v_284);
+	float b_92 = b_84 + (v_279 * v_224);
+	float b_93 = b_85 + (v_279 * v_247);
+	float b_94 = b_86 + (v_279 * v_266);
+	float b_95 = b_87 + (v_279 * v_285);
 	// tuned.go:82
-	float a_88 = a_80 + (v_307 * ((float)v_299));
-	float a_89 = a_81 + (v_307 * ((float)v_300));
-	float a_90 = a_82 + (v_307 * ((float)v_301));
-	float a_91 = a_83 + (v_307 * ((float)v_302));
-	float a_92 = a_84 + (v_307 * ((float)v_303));
-	float a_93 = a_85 + (v_307 * ((float)v_304));
-	float a_94 = a_86 + (v_307 * ((float)v_305));
-	float a_95 = a_87 + (v_307 * ((float)v_306));
+	float v_286 = (float)v_277;
+	float v_287 = (float)v_278;
+	float a_88 = a_80 + (v_279 * v_227);
+	float a_89 = a_81 + (v_279 * v_248);
+	float a_90 = a_82 + (v_279 * v_267);
+	float a_91 = a_83 + (v_279 * v_286);
+	float a_92 = a_84 + (v_279 * v_230);
+	float a_93 = a_85 + (v_279 * v_249);
+	float a_94 = a_86 + (v_279 * v_268);
+	float a_95 = a_87 + (v_279 * v_287);
 	// tuned.go:78
-	int v_308 = v_155 + v_159;
-	int v_309 = v_155 + v_160;
-	uchar v_310 = *(src_Pix_1 + v_203);
-	uchar v_311 = *(src_Pix_1 + v_238);
-	uchar v_312 = *(src_Pix_1 + v_273);
-	uchar v_313 = *(src_Pix_1 + v_308);
-	uchar v_314 = *(src_Pix_1 + v_204);
-	uchar v_315 = *(src_Pix_1 + v_239);
-	uchar v_316 = *(src_Pix_1 + v_274);
-	uchar v_317 = *(src_Pix_1 + v_309);
-	uchar v_318 = *(src_Pix_1 + v_203 + 1);
-	uchar v_319 = *(src_Pix_1 + v_238 + 1);
-	uchar v_320 = *(src_Pix_1 + v_273 + 1);
-	uchar v_321 = *(src_Pix_1 + v_308 + 1);
-	uchar v_322 = *(src_Pix_1 + v_204 + 1);
-	uchar v_323 = *(src_Pix_1 + v_239 + 1);
-	uchar v_324 = *(src_Pix_1 + v_274 + 1);
-	uchar v_325 = *(src_Pix_1 + v_309 + 1);
-	uchar v_326 = *(src_Pix_1 + v_203 + 2);
-	uchar v_327 = *(src_Pix_1 + v_238 + 2);
-	uchar v_328 = *(src_Pix_1 + v_273 + 2);
-	uchar v_329 = *(src_Pix_1 + v_308 + 2);
-	uchar v_330 = *(src_Pix_1 + v_204 + 2);
-	uchar v_331 = *(src_Pix_1 + v_239 + 2);
-	uchar v_332 = *(src_Pix_1 + v_274 + 2);
-	uchar v_333 = *(src_Pix_1 + v_309 + 2);
-	uchar v_334 = *(src_Pix_1 + v_203 + 3);
-	uchar v_335 = *(src_Pix_1 + v_238 + 3);
-	uchar v_336 = *(src_Pix_1 + v_273 + 3);
-	uchar v_337 = *(src_Pix_1 + v_308 + 3);
-	uchar v_338 = *(src_Pix_1 + v_204 + 3);
-	uchar v_339 = *(src_Pix_1 + v_239 + 3);
-	uchar v_340 = *(src_Pix_1 + v_274 + 3);
-	uchar v_341 = *(src_Pix_1 + v_309 + 3);
-	float v_342 = *(weights_1 + v_201 + 4);
+	int v_288 = v_159 + v_163;
+	int v_289 = v_159 + v_164;
+	uchar v_290 = src_Pix_1[v_288];
+	uchar v_291 = src_Pix_1[v_289];
+	uchar v_292 = *(src_Pix_1 + v_288 + 1);
+	uchar v_293 = *(src_Pix_1 + v_289 + 1);
+	uchar v_294 = *(src_Pix_1 + v_288 + 2);
+	uchar v_295 = *(src_Pix_1 + v_289 + 2);
+	uchar v_296 = *(src_Pix_1 + v_288 + 3);
+	uchar v_297 = *(src_Pix_1 + v_289 + 3);
+	float v_298 = *(weights_1 + v_205 + 4);
 	// tuned.go:79
-	float r_96 = r_88 + (v_342 * ((float)v_310));
-	float r_97 = r_89 + (v_342 * ((float)v_311));
-	float r_98 = r_90 + (v_342 * ((float)v_312));
-	float r_99 = r_91 + (v_342 * ((float)v_313));
-	float r_100 = r_92 + (v_342 * ((float)v_314));
-	float r_101 = r_93 + (v_342 * ((float)v_315));
-	float r_102 = r_94 + (v_342 * ((float)v_316));
-	float r_103 = r_95 + (v_342 * ((float)v_317));
+	float r_96 = r_88 + (v_298 * v_242);
+	float r_97 = r_89 + (v_298 * v_261);
+	float r_98 = r_90 + (v_298 * v_280);
+	float r_99 = r_91 + (v_298 * ((float)v_290));
+	float r_100 = r_92 + (v_298 * v_243);
+	float r_101 = r_93 + (v_298 * v_262);
+	float r_102 = r_94 + (v_298 * v_281);
+	float r_103 = r_95 + (v_298 * ((float)v_291));
 	// tuned.go:80
-	float g_96 = g_88 + (v_342 * ((float)v_318));
-	float g_97 = g_89 + (v_342 * ((float)v_319));
-	float g_98 = g_90 + (v_342 * ((float)v_320));
-	float g_99 = g_91 + (v_342 * ((float)v_321));
-	float g_100 = g_92 + (v_342 * ((float)v_322));
-	float g_101 = g_93 + (v_342 * ((float)v_323));
-	float g_102 = g_94 + (v_342 * ((float)v_324));
-	float g_103 = g_95 + (v_342 * ((float)v_325));
+	float g_96 = g_88 + (v_298 * v_244);
+	float g_97 = g_89 + (v_298 * v_263);
+	float g_98 = g_90 + (v_298 * v_282);
+	float g_99 = g_91 + (v_298 * ((float)v_292));
+	float g_100 = g_92 + (v_298 * v_245);
+	float g_101 = g_93 + (v_298 * v_264);
+	float g_102 = g_94 + (v_298 * v_283);
+	float g_103 = g_95 + (v_298 * ((float)v_293));
 	// tuned.go:81
-	float b_96 = b_88 + (v_342 * ((float)v_326));
-	float b_97 = b_89 + (v_342 * ((float)v_327));
-	float b_98 = b_90 + (v_342 * ((float)v_328));
-	float b_99 = b_91 + (v_342 * ((float)v_329));
-	float b_100 = b_92 + (v_342 * ((float)v_330));
-	float b_101 = b_93 + (v_342 * ((float)v_331));
-	float b_102 = b_94 + (v_342 * ((float)v_332));
-	float b_103 = b_95 + (v_342 * ((float)v_333));
+	float b_96 = b_88 + (v_298 * v_246);
+	float b_97 = b_89 + (v_298 * v_265);
+	float b_98 = b_90 + (v_298 * v_284);
+	float b_99 = b_91 + (v_298 * ((float)v_294));
+	float b_100 = b_92 + (v_298 * v_247);
+	float b_101 = b_93 + (v_298 * v_266);
+	float b_102 = b_94 + (v_298 * v_285);
+	float b_103 = b_95 + (v_298 * ((float)v_295));
 	// tuned.go:82
-	float a_96 = a_88 + (v_342 * ((float)v_334));
-	float a_97 = a_89 + (v_342 * ((float)v_335));
-	float a_98 = a_90 + (v_342 * ((float)v_336));
-	float a_99 = a_91 + (v_342 * ((float)v_337));
-	float a_100 = a_92 + (v_342 * ((float)v_338));
-	float a_101 = a_93 + (v_342 * ((float)v_339));
-	float a_102 = a_94 + (v_342 * ((float)v_340));
-	float a_103 = a_95 + (v_342 * ((float)v_341));
+	float a_96 = a_88 + (v_298 * v_248);
+	float a_97 = a_89 + (v_298 * v_267);
+	float a_98 = a_90 + (v_298 * v_286);
+	float a_99 = a_91 + (v_298 * ((float)v_296));
+	float a_100 = a_92 + (v_298 * v_249);
+	float a_101 = a_93 + (v_298 * v_268);
+	float a_102 = a_94 + (v_298 * v_287);
+	float a_103 = a_95 + (v_298 * ((float)v_297));
 	// tuned.go:72
-	int v_343 = rangeint_iter_3 + 1;
-	if (v_343 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_343; goto b58; }
+	int v_299 = rangeint_iter_3 + 1;
+	if (v_299 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_299; goto b19; }
 	// tuned.go:85
-	uchar c_37 = convert_uchar_sat(go_unknown_float(r_96));
-	uchar c_38 = convert_uchar_sat(go_unknown_float(r_97));
-	uchar c_39 = convert_uchar_sat(go_unknown_float(r_98));
-	uchar c_40 = convert_uchar_sat(go_unknown_float(r_99));
-	uchar c_41 = convert_uchar_sat(go_unknown_float(r_100));
-	uchar c_42 = convert_uchar_sat(go_unknown_float(r_101));
-	uchar c_43 = convert_uchar_sat(go_unknown_float(r_102));
-	uchar c_44 = convert_uchar_sat(go_unknown_float(r_103));
-	uchar c_45 = convert_uchar_sat(go_unknown_float(g_96));
-	uchar c_46 = convert_uchar_sat(go_unknown_float(g_97));
-	uchar c_47 = convert_uchar_sat(go_unknown_float(g_98));
-	uchar c_48 = convert_uchar_sat(go_unknown_float(g_99));
-	uchar c_49 = convert_uchar_sat(go_unknown_float(g_100));
-	uchar c_50 = convert_uchar_sat(go_unknown_float(g_101));
-	uchar c_51 = convert_uchar_sat(go_unknown_float(g_102));
-	uchar c_52 = convert_uchar_sat(go_unknown_float(g_103));
-	uchar c_53 = convert_uchar_sat(go_unknown_float(b_96));
-	uchar c_54 = convert_uchar_sat(go_unknown_float(b_97));
-	uchar c_55 = convert_uchar_sat(go_unknown_float(b_98));
-	uchar c_56 = convert_uchar_sat(go_unknown_float(b_99));
-	uchar c_57 = convert_uchar_sat(go_unknown_float(b_100));
-	uchar c_58 = convert_uchar_sat(go_unknown_float(b_101));
-	uchar c_59 = convert_uchar_sat(go_unknown_float(b_102));
-	uchar c_60 = convert_uchar_sat(go_unknown_float(b_103));
-	uchar c_61 = convert_uchar_sat(go_unknown_float(a_96));
-	uchar c_62 = convert_uchar_sat(go_unknown_float(a_97));
-	uchar c_63 = convert_uchar_sat(go_unknown_float(a_98));
-	uchar c_64 = convert_uchar_sat(go_unknown_float(a_99));
-	uchar c_65 = convert_uchar_sat(go_unknown_float(a_100));
-	uchar c_66 = convert_uchar_sat(go_unknown_float(a_101));
-	uchar c_67 = convert_uchar_sat(go_unknown_float(a_102));
-	uchar c_68 = convert_uchar_sat(go_unknown_float(a_103));
-	int v_344 = (int)dst_Rect_Min_X_1;
-	bool v_345 = v_344 <= v_137;
-	bool v_346 = v_344 <= v_138;
-	bool v_347 = v_344 <= v_139;
-	bool v_348 = v_344 <= v_140;
-	if (!v_345) goto b64;
-	if (!(v_137 < ((int)dst_Rect_Max_X_1))) goto b64;
-	int v_349 = (int)dst_Rect_Min_Y_1;
-	if (!(v_349 <= v_141)) goto b64;
-	bool v_350 = v_141 < ((int)dst_Rect_Max_Y_1);
-	if (!v_350) goto b64;
-	int v_351 = ((v_141 - v_349) * ((int)dst_Stride_1)) + ((v_137 - v_344) * 4);
-	*(dst_Pix_1 + v_351) = c_37;
-	*(dst_Pix_1 + v_351 + 1) = c_45;
-	*(dst_Pix_1 + v_351 + 2) = c_53;
-	*(dst_Pix_1 + v_351 + 3) = c_61;
-b64:;
-	if (!v_346) goto b69;
-	if (!(v_138 < ((int)dst_Rect_Max_X_1))) goto b69;
-	int v_352 = (int)dst_Rect_Min_Y_1;
-	if (!(v_352 <= v_141)) goto b69;
-	bool v_353 = v_141 < ((int)dst_Rect_Max_Y_1);
-	if (!v_353) goto b69;
-	int v_354 = ((v_141 - v_352) * ((int)dst_Stride_1)) + ((v_138 - v_344) * 4);
-	*(dst_Pix_1 + v_354) = c_38;
-	*(dst_Pix_1 + v_354 + 1) = c_46;
-	*(dst_Pix_1 + v_354 + 2) = c_54;
-	*(dst_Pix_1 + v_354 + 3) = c_62;
-b69:;
-	if (!v_347) goto b74;
-	if (!(v_139 < ((int)dst_Rect_Max_X_1))) goto b74;
-	int v_355 = (int)dst_Rect_Min_Y_1;
-	if (!(v_355 <= v_141)) goto b74;
-	bool v_356 = v_141 < ((int)dst_Rect_Max_Y_1);
-	if (!v_356) goto b74;
-	int v_357 = ((v_141 - v_355) * ((int)dst_Stride_1)) + ((v_139 - v_344) * 4);
-	*(dst_Pix_1 + v_357) = c_39;
-	*(dst_Pix_1 + v_357 + 1) = c_47;
-	*(dst_Pix_1 + v_357 + 2) = c_55;
-	*(dst_Pix_1 + v_357 + 3) = c_63;
-b74:;
-	if (!v_348) goto b79;
-	if (!(v_140 < ((int)dst_Rect_Max_X_1))) goto b79;
-	int v_358 = (int)dst_Rect_Min_Y_1;
-	if (!(v_358 <= v_141)) goto b79;
-	bool v_359 = v_141 < ((int)dst_Rect_Max_Y_1);
-	if (!v_359) goto b79;
-	int v_360 = ((v_141 - v_358) * ((int)dst_Stride_1)) + ((v_140 - v_344) * 4);
-	*(dst_Pix_1 + v_360) = c_40;
-	*(dst_Pix_1 + v_360 + 1) = c_48;
-	*(dst_Pix_1 + v_360 + 2) = c_56;
-	*(dst_Pix_1 + v_360 + 3) = c_64;
-b79:;
-	if (!v_345) goto b84;
-	if (!(v_137 < ((int)dst_Rect_Max_X_1))) goto b84;
-	int v_361 = (int)dst_Rect_Min_Y_1;
-	if (!(v_361 <= v_142)) goto b84;
-	bool v_362 = v_142 < ((int)dst_Rect_Max_Y_1);
-	if (!v_362) goto b84;
-	int v_363 = ((v_142 - v_361) * ((int)dst_Stride_1)) + ((v_137 - v_344) * 4);
-	*(dst_Pix_1 + v_363) = c_41;
-	*(dst_Pix_1 + v_363 + 1) = c_49;
-	*(dst_Pix_1 + v_363 + 2) = c_57;
-	*(dst_Pix_1 + v_363 + 3) = c_65;
-b84:;
-	if (!v_346) goto b89;
-	if (!(v_138 < ((int)dst_Rect_Max_X_1))) goto b89;
-	int v_364 = (int)dst_Rect_Min_Y_1;
-	if (!(v_364 <= v_142)) goto b89;
-	bool v_365 = v_142 < ((int)dst_Rect_Max_Y_1);
-	if (!v_365) goto b89;
-	int v_366 = ((v_142 - v_364) * ((int)dst_Stride_1)) + ((v_138 - v_344) * 4);
-	*(dst_Pix_1 + v_366) = c_42;
-	*(dst_Pix_1 + v_366 + 1) = c_50;
-	*(dst_Pix_1 + v_366 + 2) = c_58;
-	*(dst_Pix_1 + v_366 + 3) = c_66;
-b89:;
-	if (!v_347) goto b94;
-	if (!(v_139 < ((int)dst_Rect_Max_X_1))) goto b94;
-	int v_367 = (int)dst_Rect_Min_Y_1;
-	if (!(v_367 <= v_142)) goto b94;
-	bool v_368 = v_142 < ((int)dst_Rect_Max_Y_1);
-	if (!v_368) goto b94;
-	int v_369 = ((v_142 - v_367) * ((int)dst_Stride_1)) + ((v_139 - v_344) * 4);
-	*(dst_Pix_1 + v_369) = c_43;
-	*(dst_Pix_1 + v_369 + 1) = c_51;
-	*(dst_Pix_1 + v_369 + 2) = c_59;
-	*(dst_Pix_1 + v_369 + 3) = c_67;
-b94:;
-	if (!v_348) goto b99;
-	if (!(v_140 < ((int)dst_Rect_Max_X_1))) goto b99;
-	int v_370 = (int)dst_Rect_Min_Y_1;
-	if (!(v_370 <= v_142)) goto b99;
-	bool v_371 = v_142 < ((int)dst_Rect_Max_Y_1);
-	if (!v_371) goto b99;
-	int v_372 = ((v_142 - v_370) * ((int)dst_Stride_1)) + ((v_140 - v_344) * 4);
-	*(dst_Pix_1 + v_372) = c_44;
-	*(dst_Pix_1 + v_372 + 1) = c_52;
-	*(dst_Pix_1 + v_372 + 2) = c_60;
-	*(dst_Pix_1 + v_372 + 3) = c_68;
-b99:;
+	uchar c_37 = (uchar)(convert_int_sat(go_unknown_float(r_96)));
+	uchar c_38 = (uchar)(convert_int_sat(go_unknown_float(r_97)));
+	uchar c_39 = (uchar)(convert_int_sat(go_unknown_float(r_98)));
+	uchar c_40 = (uchar)(convert_int_sat(go_unknown_float(r_99)));
+	uchar c_41 = (uchar)(convert_int_sat(go_unknown_float(r_100)));
+	uchar c_42 = (uchar)(convert_int_sat(go_unknown_float(r_101)));
+	uchar c_43 = (uchar)(convert_int_sat(go_unknown_float(r_102)));
+	uchar c_44 = (uchar)(convert_int_sat(go_unknown_float(r_103)));
+	uchar c_45 = (uchar)(convert_int_sat(go_unknown_float(g_96)));
+	uchar c_46 = (uchar)(convert_int_sat(go_unknown_float(g_97)));
+	uchar c_47 = (uchar)(convert_int_sat(go_unknown_float(g_98)));
+	uchar c_48 = (uchar)(convert_int_sat(go_unknown_float(g_99)));
+	uchar c_49 = (uchar)(convert_int_sat(go_unknown_float(g_100)));
+	uchar c_50 = (uchar)(convert_int_sat(go_unknown_float(g_101)));
+	uchar c_51 = (uchar)(convert_int_sat(go_unknown_float(g_102)));
+	uchar c_52 = (uchar)(convert_int_sat(go_unknown_float(g_103)));
+	uchar c_53 = (uchar)(convert_int_sat(go_unknown_float(b_96)));
+	uchar c_54 = (uchar)(convert_int_sat(go_unknown_float(b_97)));
+	uchar c_55 = (uchar)(convert_int_sat(go_unknown_float(b_98)));
+	uchar c_56 = (uchar)(convert_int_sat(go_unknown_float(b_99)));
+	uchar c_57 = (uchar)(convert_int_sat(go_unknown_float(b_100)));
+	uchar c_58 = (uchar)(convert_int_sat(go_unknown_float(b_101)));
+	uchar c_59 = (uchar)(convert_int_sat(go_unknown_float(b_102)));
+	uchar c_60 = (uchar)(convert_int_sat(go_unknown_float(b_103)));
+	uchar c_61 = (uchar)(convert_int_sat(go_unknown_float(a_96)));
+	uchar c_62 = (uchar)(convert_int_sat(go_unknown_float(a_97)));
+	uchar c_63 = (uchar)(convert_int_sat(go_unknown_float(a_98)));
+	uchar c_64 = (uchar)(convert_int_sat(go_unknown_float(a_99)));
+	uchar c_65 = (uchar)(convert_int_sat(go_unknown_float(a_100)));
+	uchar c_66 = (uchar)(convert_int_sat(go_unknown_float(a_101)));
+	uchar c_67 = (uchar)(convert_int_sat(go_unknown_float(a_102)));
+	uchar c_68 = (uchar)(convert_int_sat(go_unknown_float(a_103)));
+	int v_300 = (int)dst_Stride_1;
+	int v_301 = (item_x - v_138) * 4;
+	int v_302 = ((item_y - v_143) * v_300) + v_301;
+	int v_303 = ((v_136 - v_143) * v_300) + v_301;
+	dst_Pix_1[v_302] = c_37;
+	*(dst_Pix_1 + v_302 + 4) = c_38;
+	*(dst_Pix_1 + v_302 + 8) = c_39;
+	*(dst_Pix_1 + v_302 + 12) = c_40;
+	dst_Pix_1[v_303] = c_41;
+	*(dst_Pix_1 + v_303 + 4) = c_42;
+	*(dst_Pix_1 + v_303 + 8) = c_43;
+	*(dst_Pix_1 + v_303 + 12) = c_44;
+	*(dst_Pix_1 + v_302 + 1) = c_45;
+	*(dst_Pix_1 + v_302 + 5) = c_46;
+	*(dst_Pix_1 + v_302 + 9) = c_47;
+	*(dst_Pix_1 + v_302 + 13) = c_48;
+	*(dst_Pix_1 + v_303 + 1) = c_49;
+	*(dst_Pix_1 + v_303 + 5) = c_50;
+	*(dst_Pix_1 + v_303 + 9) = c_51;
+	*(dst_Pix_1 + v_303 + 13) = c_52;
+	*(dst_Pix_1 + v_302 + 2) = c_53;
+	*(dst_Pix_1 + v_302 + 6) = c_54;
+	*(dst_Pix_1 + v_302 + 10) = c_55;
+	*(dst_Pix_1 + v_302 + 14) = c_56;
+	*(dst_Pix_1 + v_303 + 2) = c_57;
+	*(dst_Pix_1 + v_303 + 6) = c_58;
+	*(dst_Pix_1 + v_303 + 10) = c_59;
+	*(dst_Pix_1 + v_303 + 14) = c_60;
+	*(dst_Pix_1 + v_302 + 3) = c_61;
+	*(dst_Pix_1 + v_302 + 7) = c_62;
+	*(dst_Pix_1 + v_302 + 11) = c_63;
+	*(dst_Pix_1 + v_302 + 15) = c_64;
+	*(dst_Pix_1 + v_303 + 3) = c_65;
+	*(dst_Pix_1 + v_303 + 7) = c_66;
+	*(dst_Pix_1 + v_303 + 11) = c_67;
+	*(dst_Pix_1 + v_303 + 15) = c_68;
 	goto done;
-b100:;
-	int v_373 = (int)((uint)v_137 + (uint)(v_2 % 4));
-	int v_374 = (int)((uint)v_141 + (uint)(v_2 / 4));
-	if (!((v_373 < v_143) & (v_374 < v_144))) goto b109;
+b21:;
+	int end_3 = min((int)v_135, (int)(item_x + 4));
+	int end_4 = min((int)v_137, (int)(item_y + 2));
+	y_2 = item_y;
+b22:;
+	x_2 = item_x;
+b23:;
 	// tuned.go:76
-	int v_375 = (int)src_Rect_Min_X_1;
-	int v_376 = ((int)src_Rect_Max_X_1) + (-1);
-	int x_22 = min((int)(max((int)(v_373 + (-2)), (int)v_375)), (int)v_376);
+	int v_304 = (int)src_Rect_Min_X_1;
+	int v_305 = ((int)src_Rect_Max_X_1) + (-1);
+	int x_24 = min((int)(max((int)(x_2 + (-2)), (int)v_304)), (int)v_305);
 	// tuned.go:77
-	int v_377 = ((int)src_Rect_Max_Y_1) + (-1);
+	int v_306 = ((int)src_Rect_Max_Y_1) + (-1);
 	// tuned.go:78
-	int v_378 = (x_22 - v_375) * 4;
+	int v_307 = (x_24 - v_304) * 4;
 	// tuned.go:76
-	int x_23 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + (-1)))));
+	int x_25 = min((int)v_305, (int)(max((int)v_304, (int)(x_2 + (-1)))));
 	// tuned.go:78
-	int v_379 = (x_23 - v_375) * 4;
+	int v_308 = (x_25 - v_304) * 4;
 	// tuned.go:76
-	int x_24 = min((int)v_376, (int)(max((int)v_373, (int)v_375)));
+	int x_26 = min((int)v_305, (int)(max((int)x_2, (int)v_304)));
 	// tuned.go:78
-	int v_380 = (x_24 - v_375) * 4;
+	int v_309 = (x_26 - v_304) * 4;
 	// tuned.go:76
-	int x_25 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + 1))));
+	int v_310 = x_2 + 1;
+	int x_27 = min((int)v_305, (int)(max((int)v_304, (int)v_310)));
 	// tuned.go:78
-	int v_381 = (x_25 - v_375) * 4;
+	int v_311 = (x_27 - v_304) * 4;
 	// tuned.go:76
-	int x_26 = min((int)v_376, (int)(max((int)v_375, (int)(v_373 + 2))));
+	int x_28 = min((int)v_305, (int)(max((int)v_304, (int)(x_2 + 2))));
 	// tuned.go:78
-	int v_382 = (x_26 - v_375) * 4;
+	int v_312 = (x_28 - v_304) * 4;
 	// tuned.go:77
-	int v_383 = (int)src_Rect_Min_Y_1;
+	int v_313 = (int)src_Rect_Min_Y_1;
 	// tuned.go:78
-	int v_384 = (int)src_Stride_1;
+	int v_314 = (int)src_Stride_1;
 	r_18 = 0.0f;
 	g_18 = 0.0f;
 	b_18 = 0.0f;
 	a_18 = 0.0f;
 	rangeint_iter_4 = 0;
-b102:;
+b24:;
 	// tuned.go:77
-	int y_6 = min((int)v_377, (int)(max((int)v_383, (int)((v_374 + rangeint_iter_4) + (-2)))));
+	int y_8 = min((int)v_306, (int)(max((int)v_313, (int)((y_2 + rangeint_iter_4) + (-2)))));
 	// tuned.go:78
-	int v_385 = v_384 * (y_6 - v_383);
-	int v_386 = v_378 + v_385;
-	uchar v_387 = *(src_Pix_1 + v_386);
-	uchar v_388 = *(src_Pix_1 + v_386 + 1);
-	uchar v_389 = *(src_Pix_1 + v_386 + 2);
-	uchar v_390 = *(src_Pix_1 + v_386 + 3);
-	int v_391 = rangeint_iter_4 * 5;
-	float v_392 = *(weights_1 + v_391);
+	int v_315 = v_314 * (y_8 - v_313);
+	int v_316 = v_307 + v_315;
+	uchar v_317 = src_Pix_1[v_316];
+	uchar v_318 = *(src_Pix_1 + v_316 + 1);
+	uchar v_319 = *(src_Pix_1 + v_316 + 2);
+	uchar v_320 = *(src_Pix_1 + v_316 + 3);
+	int v_321 = rangeint_iter_4 * 5;
+	float v_322 = weights_1[v_321];
 	// tuned.go:79
-	float r_104 = r_18 + (v_392 * ((float)v_387));
+	float r_104 = r_18 + (v_322 * ((float)v_317));
 	// tuned.go:80
-	float g_104 = g_18 + (v_392 * ((float)v_388));
+	float g_104 = g_18 + (v_322 * ((float)v_318));
 	// tuned.go:81
-	float b_104 = b_18 + (v_392 * ((float)v_389));
+	float b_104 = b_18 + (v_322 * ((float)v_319));
 	// tuned.go:82
-	float a_104 = a_18 + (v_392 * ((float)v_390));
+	float a_104 = a_18 + (v_322 * ((float)v_320));
 	// tuned.go:78
-	int v_393 = v_379 + v_385;
-	uchar v_394 = *(src_Pix_1 + v_393);
-	uchar v_395 = *(src_Pix_1 + v_393 + 1);
-	uchar v_396 = *(src_Pix_1 + v_393 + 2);
-	uchar v_397 = *(src_Pix_1 + v_393 + 3);
-	float v_398 = *(weights_1 + v_391 + 1);
+	int v_323 = v_308 + v_315;
+	uchar v_324 = src_Pix_1[v_323];
+	uchar v_325 = *(src_Pix_1 + v_323 + 1);
+	uchar v_326 = *(src_Pix_1 + v_323 + 2);
+	uchar v_327 = *(src_Pix_1 + v_323 + 3);
+	float v_328 = *(weights_1 + v_321 + 1);
 	// tuned.go:79
-	float r_105 = r_104 + (v_398 * ((float)v_394));
+	float r_105 = r_104 + (v_328 * ((float)v_324));
 	// tuned.go:80
-	float g_105 = g_104 + (v_398 * ((float)v_395));
+	float g_105 = g_104 + (v_328 * ((float)v_325));
 	// tuned.go:81
-	float b_105 = b_104 + (v_398 * ((float)v_396));
+	float b_105 = b_104 + (v_328 * ((float)v_326));
 	// tuned.go:82
-	float a_105 = a_104 + (v_398 * ((float)v_397));
+	float a_105 = a_104 + (v_328 * ((float)v_327));
 	// tuned.go:78
-	int v_399 = v_380 + v_385;
-	uchar v_400 = *(src_Pix_1 + v_399);
-	uchar v_401 = *(src_Pix_1 + v_399 + 1);
-	uchar v_402 = *(src_Pix_1 + v_399 + 2);
-	uchar v_403 = *(src_Pix_1 + v_399 + 3);
-	float v_404 = *(weights_1 + v_391 + 2);
+	int v_329 = v_309 + v_315;
+	uchar v_330 = src_Pix_1[v_329];
+	uchar v_331 = *(src_Pix_1 + v_329 + 1);
+	uchar v_332 = *(src_Pix_1 + v_329 + 2);
+	uchar v_333 = *(src_Pix_1 + v_329 + 3);
+	float v_334 = *(weights_1 + v_321 + 2);
 	// tuned.go:79
-	float r_106 = r_105 + (v_404 * ((float)v_400));
+	float r_106 = r_105 + (v_334 * ((float)v_330));
 	// tuned.go:80
-	float g_106 = g_105 + (v_404 * ((float)v_401));
+	float g_106 = g_105 + (v_334 * ((float)v_331));
 	// tuned.go:81
-	float b_106 = b_105 + (v_404 * ((float)v_402));
+	float b_106 = b_105 + (v_334 * ((float)v_332));
 	// tuned.go:82
-	float a_106 = a_105 + (v_404 * ((float)v_403));
+	float a_106 = a_105 + (v_334 * ((float)v_333));
 	// tuned.go:78
-	int v_405 = v_381 + v_385;
-	uchar v_406 = *(src_Pix_1 + v_405);
-	uchar v_407 = *(src_Pix_1 + v_405 + 1);
-	uchar v_408 = *(src_Pix_1 + v_405 + 2);
-	uchar v_409 = *(src_Pix_1 + v_405 + 3);
-	float v_410 = *(weights_1 + v_391 + 3);
+	int v_335 = v_311 + v_315;
+	uchar v_336 = src_Pix_1[v_335];
+	uchar v_337 = *(src_Pix_1 + v_335 + 1);
+	uchar v_338 = *(src_Pix_1 + v_335 + 2);
+	uchar v_339 = *(src_Pix_1 + v_335 + 3);
+	float v_340 = *(weights_1 + v_321 + 3);
 	// tuned.go:79
-	float r_107 = r_106 + (v_410 * ((float)v_406));
+	float r_107 = r_106 + (v_340 * ((float)v_336));
 	// tuned.go:80
-	float g_107 = g_106 + (v_410 * ((float)v_407));
+	float g_107 = g_106 + (v_340 * ((float)v_337));
 	// tuned.go:81
-	float b_107 = b_106 + (v_410 * ((float)v_408));
+	float b_107 = b_106 + (v_340 * ((float)v_338));
 	// tuned.go:82
-	float a_107 = a_106 + (v_410 * ((float)v_409));
+	float a_107 = a_106 + (v_340 * ((float)v_339));
 	// tuned.go:78
-	int v_411 = v_382 + v_385;
-	uchar v_412 = *(src_Pix_1 + v_411);
-	uchar v_413 = *(src_Pix_1 + v_411 + 1);
-	uchar v_414 = *(src_Pix_1 + v_411 + 2);
-	uchar v_415 = *(src_Pix_1 + v_411 + 3);
-	float v_416 = *(weights_1 + v_391 + 4);
+	int v_341 = v_312 + v_315;
+	uchar v_342 = src_Pix_1[v_341];
+	uchar v_343 = *(src_Pix_1 + v_341 + 1);
+	uchar v_344 = *(src_Pix_1 + v_341 + 2);
+	uchar v_345 = *(src_Pix_1 + v_341 + 3);
+	float v_346 = *(weights_1 + v_321 + 4);
 	// tuned.go:79
-	float r_108 = r_107 + (v_416 * ((float)v_412));
+	float r_108 = r_107 + (v_346 * ((float)v_342));
 	// tuned.go:80
-	float g_108 = g_107 + (v_416 * ((float)v_413));
+	float g_108 = g_107 + (v_346 * ((float)v_343));
 	// tuned.go:81
-	float b_108 = b_107 + (v_416 * ((float)v_414));
+	float b_108 = b_107 + (v_346 * ((float)v_344));
 	// tuned.go:82
-	float a_108 = a_107 + (v_416 * ((float)v_415));
+	float a_108 = a_107 + (v_346 * ((float)v_345));
 	// tuned.go:72
-	int v_417 = rangeint_iter_4 + 1;
-	if (v_417 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_417; goto b102; }
+	int v_347 = rangeint_iter_4 + 1;
+	if (v_347 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_347; goto b24; }
 	// tuned.go:85
-	uchar c_69 = convert_uchar_sat(go_unknown_float(r_108));
-	uchar c_70 = convert_uchar_sat(go_unknown_float(g_108));
-	uchar c_71 = convert_uchar_sat(go_unknown_float(b_108));
-	uchar c_72 = convert_uchar_sat(go_unknown_float(a_108));
-	int v_418 = (int)dst_Rect_Min_X_1;
-	if (!(v_418 <= v_373)) goto b108;
-	if (!(v_373 < ((int)dst_Rect_Max_X_1))) goto b108;
-	int v_419 = (int)dst_Rect_Min_Y_1;
-	if (!(v_419 <= v_374)) goto b108;
-	bool v_420 = v_374 < ((int)dst_Rect_Max_Y_1);
-	if (!v_420) goto b108;
-	int v_421 = ((v_374 - v_419) * ((int)dst_Stride_1)) + ((v_373 - v_418) * 4);
-	*(dst_Pix_1 + v_421) = c_69;
-	*(dst_Pix_1 + v_421 + 1) = c_70;
-	*(dst_Pix_1 + v_421 + 2) = c_71;
-	*(dst_Pix_1 + v_421 + 3) = c_72;
-b108:;
-b109:;
-	int v_422 = (int)((uint)v_2 + (uint)1);
-	if (v_422 < 8) { v_2 = v_422; goto b100; }
+	uchar c_69 = (uchar)(convert_int_sat(go_unknown_float(r_108)));
+	uchar c_70 = (uchar)(convert_int_sat(go_unknown_float(g_108)));
+	uchar c_71 = (uchar)(convert_int_sat(go_unknown_float(b_108)));
+	uchar c_72 = (uchar)(convert_int_sat(go_unknown_float(a_108)));
+	if (!(v_138 <= x_2)) goto b30;
+	if (!(x_2 < v_141)) goto b30;
+	if (!(v_143 <= y_2)) goto b30;
+	bool v_348 = y_2 < v_145;
+	if (!v_348) goto b30;
+	int v_349 = ((y_2 - v_143) * ((int)dst_Stride_1)) + ((x_2 - v_138) * 4);
+	dst_Pix_1[v_349] = c_69;
+	*(dst_Pix_1 + v_349 + 1) = c_70;
+	*(dst_Pix_1 + v_349 + 2) = c_71;
+	*(dst_Pix_1 + v_349 + 3) = c_72;
+b30:;
+	if (v_310 < end_3) { x_2 = v_310; goto b23; }
+	int v_350 = y_2 + 1;
+	if (v_350 < end_4) { y_2 = v_350; goto b22; }
 done:;
 }
 
@@ -6023,8 +7070,9 @@ kernel void k_Convolve_fast(
 	float b_2;
 	float a_2;
 	int rangeint_iter_2;
-	ulong v_1 = (((((ulong)src_Stride_1) & 3UL) | ((((ulong)src_Pix_1) + (ulong)0L) & 3UL)) | (((ulong)dst_Stride_1) & 3UL)) | ((((ulong)dst_Pix_1) + (ulong)0L) & 3UL);
-	if (!(v_1 == 0UL)) goto b9;
+	ulong v_1 = (((((ulong)src_Stride_1) | ((ulong)src_Pix_1)) | ((ulong)dst_Stride_1)) | ((ulong)dst_Pix_1)) & 3UL;
+	bool aligned_1 = v_1 == 0UL;
+	if (!aligned_1) goto b9;
 	// tuned.go:76
 	int v_2 = (int)src_Rect_Min_X_1;
 	int v_3 = ((int)src_Rect_Max_X_1) + (-1);
@@ -6065,7 +7113,7 @@ b2:;
 	int v_12 = (y_1 - v_10) * v_11;
 	uchar4 v_13 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_5 + v_12));
 	int v_14 = rangeint_iter_1 * 5;
-	float v_15 = *(weights_1 + v_14);
+	float v_15 = weights_1[v_14];
 	// tuned.go:79
 	float r_3 = r_1 + (v_15 * ((float)v_13.s0));
 	// tuned.go:80
@@ -6122,10 +7170,10 @@ b2:;
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
 	// tuned.go:85
-	uchar c_1 = convert_uchar_sat(go_unknown_float(r_7));
-	uchar c_2 = convert_uchar_sat(go_unknown_float(g_7));
-	uchar c_3 = convert_uchar_sat(go_unknown_float(b_7));
-	uchar c_4 = convert_uchar_sat(go_unknown_float(a_7));
+	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_7)));
+	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(g_7)));
+	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(b_7)));
+	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(a_7)));
 	int v_25 = (int)dst_Rect_Min_X_1;
 	if (!(v_25 <= item_x)) goto b8;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b8;
@@ -6176,12 +7224,12 @@ b10:;
 	// tuned.go:78
 	int v_38 = v_37 * (y_2 - v_36);
 	int v_39 = v_31 + v_38;
-	uchar v_40 = *(src_Pix_1 + v_39);
+	uchar v_40 = src_Pix_1[v_39];
 	uchar v_41 = *(src_Pix_1 + v_39 + 1);
 	uchar v_42 = *(src_Pix_1 + v_39 + 2);
 	uchar v_43 = *(src_Pix_1 + v_39 + 3);
 	int v_44 = rangeint_iter_2 * 5;
-	float v_45 = *(weights_1 + v_44);
+	float v_45 = weights_1[v_44];
 	// tuned.go:79
 	float r_8 = r_2 + (v_45 * ((float)v_40));
 	// tuned.go:80
@@ -6192,7 +7240,7 @@ b10:;
 	float a_8 = a_2 + (v_45 * ((float)v_43));
 	// tuned.go:78
 	int v_46 = v_32 + v_38;
-	uchar v_47 = *(src_Pix_1 + v_46);
+	uchar v_47 = src_Pix_1[v_46];
 	uchar v_48 = *(src_Pix_1 + v_46 + 1);
 	uchar v_49 = *(src_Pix_1 + v_46 + 2);
 	uchar v_50 = *(src_Pix_1 + v_46 + 3);
@@ -6207,7 +7255,7 @@ b10:;
 	float a_9 = a_8 + (v_51 * ((float)v_50));
 	// tuned.go:78
 	int v_52 = v_33 + v_38;
-	uchar v_53 = *(src_Pix_1 + v_52);
+	uchar v_53 = src_Pix_1[v_52];
 	uchar v_54 = *(src_Pix_1 + v_52 + 1);
 	uchar v_55 = *(src_Pix_1 + v_52 + 2);
 	uchar v_56 = *(src_Pix_1 + v_52 + 3);
@@ -6222,7 +7270,7 @@ b10:;
 	float a_10 = a_9 + (v_57 * ((float)v_56));
 	// tuned.go:78
 	int v_58 = v_34 + v_38;
-	uchar v_59 = *(src_Pix_1 + v_58);
+	uchar v_59 = src_Pix_1[v_58];
 	uchar v_60 = *(src_Pix_1 + v_58 + 1);
 	uchar v_61 = *(src_Pix_1 + v_58 + 2);
 	uchar v_62 = *(src_Pix_1 + v_58 + 3);
@@ -6237,7 +7285,7 @@ b10:;
 	float a_11 = a_10 + (v_63 * ((float)v_62));
 	// tuned.go:78
 	int v_64 = v_35 + v_38;
-	uchar v_65 = *(src_Pix_1 + v_64);
+	uchar v_65 = src_Pix_1[v_64];
 	uchar v_66 = *(src_Pix_1 + v_64 + 1);
 	uchar v_67 = *(src_Pix_1 + v_64 + 2);
 	uchar v_68 = *(src_Pix_1 + v_64 + 3);
@@ -6254,10 +7302,10 @@ b10:;
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
 	// tuned.go:85
-	uchar c_5 = convert_uchar_sat(go_unknown_float(r_12));
-	uchar c_6 = convert_uchar_sat(go_unknown_float(g_12));
-	uchar c_7 = convert_uchar_sat(go_unknown_float(b_12));
-	uchar c_8 = convert_uchar_sat(go_unknown_float(a_12));
+	uchar c_5 = (uchar)(convert_int_sat(go_unknown_float(r_12)));
+	uchar c_6 = (uchar)(convert_int_sat(go_unknown_float(g_12)));
+	uchar c_7 = (uchar)(convert_int_sat(go_unknown_float(b_12)));
+	uchar c_8 = (uchar)(convert_int_sat(go_unknown_float(a_12)));
 	int v_71 = (int)dst_Rect_Min_X_1;
 	if (!(v_71 <= item_x)) goto b16;
 	if (!(item_x < ((int)dst_Rect_Max_X_1))) goto b16;
@@ -6266,7 +7314,7 @@ b10:;
 	bool v_73 = item_y < ((int)dst_Rect_Max_Y_1);
 	if (!v_73) goto b16;
 	int v_74 = ((item_y - v_72) * ((int)dst_Stride_1)) + ((item_x - v_71) * 4);
-	*(dst_Pix_1 + v_74) = c_5;
+	dst_Pix_1[v_74] = c_5;
 	*(dst_Pix_1 + v_74 + 1) = c_6;
 	*(dst_Pix_1 + v_74 + 2) = c_7;
 	*(dst_Pix_1 + v_74 + 3) = c_8;
@@ -6344,10 +7392,10 @@ kernel void k_Convolve_general(
 	uchar v_20;
 	// tuned.go:72
 	if (!has_src_1) { fault_site = 1; goto done; }
-	long bounds_1 = *(src_1 + 4);
-	long bounds_2 = *(src_1 + 5);
-	long bounds_3 = *(src_1 + 6);
-	long bounds_4 = *(src_1 + 7);
+	long bounds_1 = src_1[4];
+	long bounds_2 = src_1[5];
+	long bounds_3 = src_1[6];
+	long bounds_4 = src_1[7];
 	r_1 = 0.0f;
 	g_1 = 0.0f;
 	b_1 = 0.0f;
@@ -6360,24 +7408,24 @@ b1:;
 	// tuned.go:77
 	long y_1 = min((long)(max((long)bounds_2, (long)((long)((ulong)((long)((ulong)rangeint_iter_1 + (ulong)item_y)) + (ulong)(-2L))))), (long)((long)((ulong)bounds_4 + (ulong)(-1L))));
 	// tuned.go:78
-	long r_2 = *(src_1 + 4);
-	long r_3 = *(src_1 + 5);
-	long r_4 = *(src_1 + 6);
-	long r_5 = *(src_1 + 7);
+	long r_2 = src_1[4];
+	long r_3 = src_1[5];
+	long r_4 = src_1[6];
+	long r_5 = src_1[7];
 	if (!(r_2 <= x_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	if (!(x_1 < r_4)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	if (!(go_opaque_long(r_3) <= y_1)) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
 	bool v_22 = y_1 < go_opaque_long(r_5);
 	if (!v_22) { v_1 = (uchar)0; v_2 = (uchar)0; v_3 = (uchar)0; v_4 = (uchar)0; goto b6; }
-	long v_23 = *(src_1 + 5);
-	long v_24 = *(src_1 + 3);
-	long v_25 = *(src_1 + 4);
+	long v_23 = src_1[5];
+	long v_24 = src_1[3];
+	long v_25 = src_1[4];
 	long v_26 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_23)) * (ulong)v_24)) + (ulong)((long)((ulong)((long)((ulong)x_1 - (ulong)v_25)) * (ulong)4L)));
 	long v_27 = (long)((ulong)v_26 + (ulong)4L);
 	ulong v_28 = (ulong)v_27;
 	if (!(v_28 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_27; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_26) <= go_opaque_ulong(v_28))) { fault_site = 3; fault_a = v_26; fault_b = v_27; goto done; }
-	uchar v_29 = *(src_Pix_1 + v_26);
+	uchar v_29 = src_Pix_1[v_26];
 	uchar v_30 = *(src_Pix_1 + v_26 + 1);
 	uchar v_31 = *(src_Pix_1 + v_26 + 2);
 	uchar v_32 = *(src_Pix_1 + v_26 + 3);
@@ -6389,7 +7437,7 @@ b6:;
 	long v_33 = rangeint_iter_1 * 5L;
 	ulong v_34 = (ulong)len_weights_1;
 	if (!(((ulong)v_33) < v_34)) { fault_site = 4; fault_a = v_33; fault_b = len_weights_1; goto done; }
-	float v_35 = *(weights_1 + v_33);
+	float v_35 = weights_1[v_33];
 	// tuned.go:79
 	float r_6 = r_1 + (v_35 * ((float)v_1));
 	// tuned.go:80
@@ -6401,24 +7449,24 @@ b6:;
 	// tuned.go:76
 	long x_2 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + (-1L)))));
 	// tuned.go:78
-	long r_7 = *(src_1 + 4);
-	long r_8 = *(src_1 + 5);
-	long r_9 = *(src_1 + 6);
-	long r_10 = *(src_1 + 7);
+	long r_7 = src_1[4];
+	long r_8 = src_1[5];
+	long r_9 = src_1[6];
+	long r_10 = src_1[7];
 	if (!(r_7 <= x_2)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	if (!(x_2 < r_9)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	if (!(go_opaque_long(r_8) <= y_1)) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
 	bool v_36 = y_1 < go_opaque_long(r_10);
 	if (!v_36) { v_5 = (uchar)0; v_6 = (uchar)0; v_7 = (uchar)0; v_8 = (uchar)0; goto b11; }
-	long v_37 = *(src_1 + 5);
-	long v_38 = *(src_1 + 3);
-	long v_39 = *(src_1 + 4);
+	long v_37 = src_1[5];
+	long v_38 = src_1[3];
+	long v_39 = src_1[4];
 	long v_40 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_37)) * (ulong)v_38)) + (ulong)((long)((ulong)((long)((ulong)x_2 - (ulong)v_39)) * (ulong)4L)));
 	long v_41 = (long)((ulong)v_40 + (ulong)4L);
 	ulong v_42 = (ulong)v_41;
 	if (!(v_42 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_41; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_40) <= go_opaque_ulong(v_42))) { fault_site = 3; fault_a = v_40; fault_b = v_41; goto done; }
-	uchar v_43 = *(src_Pix_1 + v_40);
+	uchar v_43 = src_Pix_1[v_40];
 	uchar v_44 = *(src_Pix_1 + v_40 + 1);
 	uchar v_45 = *(src_Pix_1 + v_40 + 2);
 	uchar v_46 = *(src_Pix_1 + v_40 + 3);
@@ -6441,24 +7489,24 @@ b11:;
 	// tuned.go:76
 	long x_3 = min((long)v_21, (long)(max((long)bounds_1, (long)item_x)));
 	// tuned.go:78
-	long r_12 = *(src_1 + 4);
-	long r_13 = *(src_1 + 5);
-	long r_14 = *(src_1 + 6);
-	long r_15 = *(src_1 + 7);
+	long r_12 = src_1[4];
+	long r_13 = src_1[5];
+	long r_14 = src_1[6];
+	long r_15 = src_1[7];
 	if (!(r_12 <= x_3)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	if (!(x_3 < r_14)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	if (!(go_opaque_long(r_13) <= y_1)) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
 	bool v_49 = y_1 < go_opaque_long(r_15);
 	if (!v_49) { v_9 = (uchar)0; v_10 = (uchar)0; v_11 = (uchar)0; v_12 = (uchar)0; goto b16; }
-	long v_50 = *(src_1 + 5);
-	long v_51 = *(src_1 + 3);
-	long v_52 = *(src_1 + 4);
+	long v_50 = src_1[5];
+	long v_51 = src_1[3];
+	long v_52 = src_1[4];
 	long v_53 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_50)) * (ulong)v_51)) + (ulong)((long)((ulong)((long)((ulong)x_3 - (ulong)v_52)) * (ulong)4L)));
 	long v_54 = (long)((ulong)v_53 + (ulong)4L);
 	ulong v_55 = (ulong)v_54;
 	if (!(v_55 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_54; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_53) <= go_opaque_ulong(v_55))) { fault_site = 3; fault_a = v_53; fault_b = v_54; goto done; }
-	uchar v_56 = *(src_Pix_1 + v_53);
+	uchar v_56 = src_Pix_1[v_53];
 	uchar v_57 = *(src_Pix_1 + v_53 + 1);
 	uchar v_58 = *(src_Pix_1 + v_53 + 2);
 	uchar v_59 = *(src_Pix_1 + v_53 + 3);
@@ -6481,24 +7529,24 @@ b16:;
 	// tuned.go:76
 	long x_4 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + 1L))));
 	// tuned.go:78
-	long r_17 = *(src_1 + 4);
-	long r_18 = *(src_1 + 5);
-	long r_19 = *(src_1 + 6);
-	long r_20 = *(src_1 + 7);
+	long r_17 = src_1[4];
+	long r_18 = src_1[5];
+	long r_19 = src_1[6];
+	long r_20 = src_1[7];
 	if (!(r_17 <= x_4)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	if (!(x_4 < r_19)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	if (!(go_opaque_long(r_18) <= y_1)) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
 	bool v_62 = y_1 < go_opaque_long(r_20);
 	if (!v_62) { v_13 = (uchar)0; v_14 = (uchar)0; v_15 = (uchar)0; v_16 = (uchar)0; goto b21; }
-	long v_63 = *(src_1 + 5);
-	long v_64 = *(src_1 + 3);
-	long v_65 = *(src_1 + 4);
+	long v_63 = src_1[5];
+	long v_64 = src_1[3];
+	long v_65 = src_1[4];
 	long v_66 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_63)) * (ulong)v_64)) + (ulong)((long)((ulong)((long)((ulong)x_4 - (ulong)v_65)) * (ulong)4L)));
 	long v_67 = (long)((ulong)v_66 + (ulong)4L);
 	ulong v_68 = (ulong)v_67;
 	if (!(v_68 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_67; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_66) <= go_opaque_ulong(v_68))) { fault_site = 3; fault_a = v_66; fault_b = v_67; goto done; }
-	uchar v_69 = *(src_Pix_1 + v_66);
+	uchar v_69 = src_Pix_1[v_66];
 	uchar v_70 = *(src_Pix_1 + v_66 + 1);
 	uchar v_71 = *(src_Pix_1 + v_66 + 2);
 	uchar v_72 = *(src_Pix_1 + v_66 + 3);
@@ -6521,24 +7569,24 @@ b21:;
 	// tuned.go:76
 	long x_5 = min((long)v_21, (long)(max((long)bounds_1, (long)((long)((ulong)item_x + (ulong)2L)))));
 	// tuned.go:78
-	long r_22 = *(src_1 + 4);
-	long r_23 = *(src_1 + 5);
-	long r_24 = *(src_1 + 6);
-	long r_25 = *(src_1 + 7);
+	long r_22 = src_1[4];
+	long r_23 = src_1[5];
+	long r_24 = src_1[6];
+	long r_25 = src_1[7];
 	if (!(r_22 <= x_5)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	if (!(x_5 < r_24)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	if (!(go_opaque_long(r_23) <= y_1)) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
 	bool v_75 = y_1 < go_opaque_long(r_25);
 	if (!v_75) { v_17 = (uchar)0; v_18 = (uchar)0; v_19 = (uchar)0; v_20 = (uchar)0; goto b26; }
-	long v_76 = *(src_1 + 5);
-	long v_77 = *(src_1 + 3);
-	long v_78 = *(src_1 + 4);
+	long v_76 = src_1[5];
+	long v_77 = src_1[3];
+	long v_78 = src_1[4];
 	long v_79 = (long)((ulong)((long)((ulong)((long)((ulong)y_1 - (ulong)v_76)) * (ulong)v_77)) + (ulong)((long)((ulong)((long)((ulong)x_5 - (ulong)v_78)) * (ulong)4L)));
 	long v_80 = (long)((ulong)v_79 + (ulong)4L);
 	ulong v_81 = (ulong)v_80;
 	if (!(v_81 <= go_opaque_ulong((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_80; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_79) <= go_opaque_ulong(v_81))) { fault_site = 3; fault_a = v_79; fault_b = v_80; goto done; }
-	uchar v_82 = *(src_Pix_1 + v_79);
+	uchar v_82 = src_Pix_1[v_79];
 	uchar v_83 = *(src_Pix_1 + v_79 + 1);
 	uchar v_84 = *(src_Pix_1 + v_79 + 2);
 	uchar v_85 = *(src_Pix_1 + v_79 + 3);
@@ -6562,38 +7610,38 @@ b26:;
 	long v_88 = rangeint_iter_1 + 1L;
 	if (v_88 < 5L) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
 	// tuned.go:85
-	uchar c_1 = convert_uchar_sat(go_unknown_float(r_26));
-	uchar c_2 = convert_uchar_sat(go_unknown_float(g_6));
-	uchar c_3 = convert_uchar_sat(go_unknown_float(b_6));
-	uchar c_4 = convert_uchar_sat(go_unknown_float(a_6));
+	uchar c_1 = (uchar)(convert_int_sat(go_unknown_float(r_26)));
+	uchar c_2 = (uchar)(convert_int_sat(go_unknown_float(g_6)));
+	uchar c_3 = (uchar)(convert_int_sat(go_unknown_float(b_6)));
+	uchar c_4 = (uchar)(convert_int_sat(go_unknown_float(a_6)));
 	if (!has_dst_1) { fault_site = 5; goto done; }
-	long r_27 = *(dst_1 + 4);
-	long r_28 = *(dst_1 + 5);
-	long r_29 = *(dst_1 + 6);
-	long r_30 = *(dst_1 + 7);
+	long r_27 = dst_1[4];
+	long r_28 = dst_1[5];
+	long r_29 = dst_1[6];
+	long r_30 = dst_1[7];
 	if (!(r_27 <= item_x)) goto b32;
 	if (!(item_x < r_29)) goto b32;
 	if (!(r_28 <= item_y)) goto b32;
 	bool v_89 = item_y < r_30;
 	if (!v_89) goto b32;
-	long v_90 = *(dst_1 + 5);
-	long v_91 = *(dst_1 + 3);
-	long v_92 = *(dst_1 + 4);
+	long v_90 = dst_1[5];
+	long v_91 = dst_1[3];
+	long v_92 = dst_1[4];
 	long v_93 = (long)((ulong)((long)((ulong)((long)((ulong)item_y - (ulong)v_90)) * (ulong)v_91)) + (ulong)((long)((ulong)((long)((ulong)item_x - (ulong)v_92)) * (ulong)4L)));
 	long v_94 = (long)((ulong)v_93 + (ulong)4L);
 	ulong v_95 = (ulong)v_94;
 	if (!(v_95 <= ((ulong)len_dst_Pix_1))) { fault_site = 6; fault_a = v_94; fault_b = len_dst_Pix_1; goto done; }
 	if (!(((ulong)v_93) <= v_95)) { fault_site = 7; fault_a = v_93; fault_b = v_94; goto done; }
-	*(dst_Pix_1 + v_93) = c_1;
+	dst_Pix_1[v_93] = c_1;
 	*(dst_Pix_1 + v_93 + 1) = c_2;
 	*(dst_Pix_1 + v_93 + 2) = c_3;
 	*(dst_Pix_1 + v_93 + 3) = c_4;
 b32:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Life 84d383af name=Life module=github.com/gokernel/gokernel
+//gokernel:kernel k_Life e49e0d22 name=Life module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=cells
@@ -6718,9 +7766,8 @@ done:;
 //	variant fused entry=k_Life_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param origin of=y size=4
 //		param value of=h size=8
+//		param origin of=y size=4
 //		param computed of=%97 size=4
 //		param computed of=%99 size=4
 //		param value of=w size=8
@@ -6730,6 +7777,7 @@ done:;
 //		param offset of=cells size=8
 //		param buffer of=next
 //		param offset of=next size=8
+//		param value of=grid.y size=8
 //		require %4 in [0,max]
 //		require %8 in [0,max]
 //		require %23 in [0,max]
@@ -6897,9 +7945,8 @@ done:;
 kernel void k_Life_fused(
 	int origin_x,
 	long size_x,
-	long size_y,
-	int origin_y,
 	long h_1,
+	int origin_y,
 	uint computed173,
 	uint computed176,
 	long w_1,
@@ -6908,7 +7955,8 @@ kernel void k_Life_fused(
 	global const uchar* restrict cells_1buffer,
 	ulong cells_1offset,
 	global uchar* restrict next_1buffer,
-	ulong next_1offset)
+	ulong next_1offset,
+	long size_y)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -6920,232 +7968,215 @@ kernel void k_Life_fused(
 	global uchar* next_1 = (global uchar*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int v_1;
-	int v_2 = item_x & (-4);
-	int v_3 = v_2 + 1;
-	int v_4 = v_2 + 2;
-	int v_5 = v_2 + 3;
-	int v_6 = (int)size_x;
-	int v_7 = (int)size_y;
-	if (!((v_5 < v_6) & (item_y < v_7))) { v_1 = 0; goto b22; }
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(v_1 < v_2)) goto b22;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
 	// tuned.go:97
-	int v_8 = (int)h_1;
-	int v_9 = (item_y + (-1)) + v_8;
-	uint v_10 = ((uint)v_9) << 1L;
-	int v_11 = v_9 - (v_8 * ((int)(((uint)((ulong)v_10 * computed173 >> 32)) >> computed176)));
-	int v_12 = (int)w_1;
-	int v_13 = v_11 * v_12;
-	int v_14 = v_12 + (v_2 + (-1));
-	int v_15 = v_2 + v_12;
-	int v_16 = v_15 + 1;
-	int v_17 = v_15 + 2;
+	int v_5 = (int)h_1;
+	int v_6 = (item_y + (-1)) + v_5;
+	uint v_7 = ((uint)v_6) << 1L;
+	int v_8 = v_6 - (v_5 * ((int)(((uint)((ulong)v_7 * computed173 >> 32)) >> computed176)));
+	int v_9 = (int)w_1;
+	int v_10 = v_8 * v_9;
+	int v_11 = v_9 + (item_x + (-1));
+	int v_12 = item_x + v_9;
+	int v_13 = v_12 + 1;
+	int v_14 = v_12 + 2;
+	uint v_15 = ((uint)v_11) << 1L;
+	uint v_16 = ((uint)v_12) << 1L;
+	uint v_17 = ((uint)v_13) << 1L;
 	uint v_18 = ((uint)v_14) << 1L;
-	uint v_19 = ((uint)v_15) << 1L;
-	uint v_20 = ((uint)v_16) << 1L;
-	uint v_21 = ((uint)v_17) << 1L;
-	int v_22 = v_14 - (v_12 * ((int)(((uint)((ulong)v_18 * computed179 >> 32)) >> computed182)));
-	int v_23 = v_15 - (v_12 * ((int)(((uint)((ulong)v_19 * computed179 >> 32)) >> computed182)));
-	int v_24 = v_16 - (v_12 * ((int)(((uint)((ulong)v_20 * computed179 >> 32)) >> computed182)));
-	int v_25 = v_17 - (v_12 * ((int)(((uint)((ulong)v_21 * computed179 >> 32)) >> computed182)));
-	int v_26 = v_13 + v_23;
-	int v_27 = v_13 + v_24;
-	int v_28 = v_13 + v_25;
-	uchar v_29 = *(cells_1 + (v_13 + v_22));
-	uchar v_30 = *(cells_1 + v_26);
-	uchar v_31 = *(cells_1 + v_27);
-	uchar v_32 = *(cells_1 + v_28);
-	int v_33 = v_15 + 3;
-	uint v_34 = ((uint)v_33) << 1L;
-	int v_35 = v_33 - (v_12 * ((int)(((uint)((ulong)v_34 * computed179 >> 32)) >> computed182)));
-	int v_36 = v_13 + v_35;
-	uchar v_37 = *(cells_1 + v_26);
-	uchar v_38 = *(cells_1 + v_27);
-	uchar v_39 = *(cells_1 + v_28);
-	uchar v_40 = *(cells_1 + v_36);
-	int neighbours_1 = ((int)v_29) + ((int)v_37);
-	int neighbours_2 = ((int)v_30) + ((int)v_38);
-	int neighbours_3 = ((int)v_31) + ((int)v_39);
-	int neighbours_4 = ((int)v_32) + ((int)v_40);
-	int v_41 = v_15 + 4;
-	uint v_42 = ((uint)v_41) << 1L;
-	int v_43 = v_41 - (v_12 * ((int)(((uint)((ulong)v_42 * computed179 >> 32)) >> computed182)));
-	uchar v_44 = *(cells_1 + v_27);
-	uchar v_45 = *(cells_1 + v_28);
-	uchar v_46 = *(cells_1 + v_36);
-	uchar v_47 = *(cells_1 + (v_13 + v_43));
-	int neighbours_5 = neighbours_1 + ((int)v_44);
-	int neighbours_6 = neighbours_2 + ((int)v_45);
-	int neighbours_7 = neighbours_3 + ((int)v_46);
-	int neighbours_8 = neighbours_4 + ((int)v_47);
-	int v_48 = item_y + v_8;
-	uint v_49 = ((uint)v_48) << 1L;
-	int v_50 = v_48 - (v_8 * ((int)(((uint)((ulong)v_49 * computed173 >> 32)) >> computed176)));
-	int v_51 = v_12 * v_50;
-	int v_52 = v_24 + v_51;
-	int v_53 = v_25 + v_51;
-	uchar v_54 = *(cells_1 + (v_22 + v_51));
-	uchar v_55 = *(cells_1 + (v_23 + v_51));
-	uchar v_56 = *(cells_1 + v_52);
-	uchar v_57 = *(cells_1 + v_53);
-	int neighbours_9 = neighbours_5 + ((int)v_54);
-	int neighbours_10 = neighbours_6 + ((int)v_55);
-	int neighbours_11 = neighbours_7 + ((int)v_56);
-	int neighbours_12 = neighbours_8 + ((int)v_57);
-	uchar v_58 = *(cells_1 + v_52);
-	uchar v_59 = *(cells_1 + v_53);
-	uchar v_60 = *(cells_1 + (v_35 + v_51));
-	uchar v_61 = *(cells_1 + (v_43 + v_51));
-	int neighbours_13 = neighbours_9 + ((int)v_58);
-	int neighbours_14 = neighbours_10 + ((int)v_59);
-	int neighbours_15 = neighbours_11 + ((int)v_60);
-	int neighbours_16 = neighbours_12 + ((int)v_61);
-	int v_62 = v_48 + 1;
-	uint v_63 = ((uint)v_62) << 1L;
-	int v_64 = v_62 - (v_8 * ((int)(((uint)((ulong)v_63 * computed173 >> 32)) >> computed176)));
-	int v_65 = v_12 * v_64;
-	int v_66 = v_23 + v_65;
-	int v_67 = v_24 + v_65;
-	int v_68 = v_25 + v_65;
-	uchar v_69 = *(cells_1 + (v_22 + v_65));
-	uchar v_70 = *(cells_1 + v_66);
-	uchar v_71 = *(cells_1 + v_67);
-	uchar v_72 = *(cells_1 + v_68);
-	int neighbours_17 = neighbours_13 + ((int)v_69);
-	int neighbours_18 = neighbours_14 + ((int)v_70);
-	int neighbours_19 = neighbours_15 + ((int)v_71);
-	int neighbours_20 = neighbours_16 + ((int)v_72);
-	int v_73 = v_35 + v_65;
-	uchar v_74 = *(cells_1 + v_66);
-	uchar v_75 = *(cells_1 + v_67);
-	uchar v_76 = *(cells_1 + v_68);
-	uchar v_77 = *(cells_1 + v_73);
-	int neighbours_21 = neighbours_17 + ((int)v_74);
-	int neighbours_22 = neighbours_18 + ((int)v_75);
-	int neighbours_23 = neighbours_19 + ((int)v_76);
-	int neighbours_24 = neighbours_20 + ((int)v_77);
-	uchar v_78 = *(cells_1 + v_67);
-	uchar v_79 = *(cells_1 + v_68);
-	uchar v_80 = *(cells_1 + v_73);
-	uchar v_81 = *(cells_1 + (v_43 + v_65));
-	int neighbours_25 = neighbours_21 + ((int)v_78);
-	int neighbours_26 = neighbours_22 + ((int)v_79);
-	int neighbours_27 = neighbours_23 + ((int)v_80);
-	int neighbours_28 = neighbours_24 + ((int)v_81);
+	int v_19 = v_11 - (v_9 * ((int)(((uint)((ulong)v_15 * computed179 >> 32)) >> computed182)));
+	int v_20 = v_12 - (v_9 * ((int)(((uint)((ulong)v_16 * computed179 >> 32)) >> computed182)));
+	int v_21 = v_13 - (v_9 * ((int)(((uint)((ulong)v_17 * computed179 >> 32)) >> computed182)));
+	int v_22 = v_14 - (v_9 * ((int)(((uint)((ulong)v_18 * computed179 >> 32)) >> computed182)));
+	uchar v_23 = *(cells_1 + (v_10 + v_19));
+	uchar v_24 = *(cells_1 + (v_10 + v_20));
+	uchar v_25 = *(cells_1 + (v_10 + v_21));
+	uchar v_26 = *(cells_1 + (v_10 + v_22));
+	int v_27 = v_12 + 3;
+	uint v_28 = ((uint)v_27) << 1L;
+	int v_29 = v_27 - (v_9 * ((int)(((uint)((ulong)v_28 * computed179 >> 32)) >> computed182)));
+	uchar v_30 = *(cells_1 + (v_10 + v_29));
+	int v_31 = (int)v_24;
+	int v_32 = (int)v_25;
+	int v_33 = (int)v_26;
+	int v_34 = (int)v_30;
+	int neighbours_1 = ((int)v_23) + v_31;
+	int neighbours_2 = v_31 + v_32;
+	int neighbours_3 = v_32 + v_33;
+	int neighbours_4 = v_33 + v_34;
+	int v_35 = v_12 + 4;
+	uint v_36 = ((uint)v_35) << 1L;
+	int v_37 = v_35 - (v_9 * ((int)(((uint)((ulong)v_36 * computed179 >> 32)) >> computed182)));
+	uchar v_38 = *(cells_1 + (v_10 + v_37));
+	int neighbours_5 = v_32 + neighbours_1;
+	int neighbours_6 = v_33 + neighbours_2;
+	int neighbours_7 = v_34 + neighbours_3;
+	int neighbours_8 = neighbours_4 + ((int)v_38);
+	int v_39 = item_y + v_5;
+	uint v_40 = ((uint)v_39) << 1L;
+	int v_41 = v_39 - (v_5 * ((int)(((uint)((ulong)v_40 * computed173 >> 32)) >> computed176)));
+	int v_42 = v_9 * v_41;
+	uchar v_43 = *(cells_1 + (v_19 + v_42));
+	uchar v_44 = *(cells_1 + (v_20 + v_42));
+	uchar v_45 = *(cells_1 + (v_21 + v_42));
+	uchar v_46 = *(cells_1 + (v_22 + v_42));
+	int v_47 = (int)v_45;
+	int v_48 = (int)v_46;
+	int neighbours_9 = neighbours_5 + ((int)v_43);
+	int neighbours_10 = neighbours_6 + ((int)v_44);
+	int neighbours_11 = neighbours_7 + v_47;
+	int neighbours_12 = neighbours_8 + v_48;
+	uchar v_49 = *(cells_1 + (v_29 + v_42));
+	uchar v_50 = *(cells_1 + (v_37 + v_42));
+	int neighbours_13 = v_47 + neighbours_9;
+	int neighbours_14 = v_48 + neighbours_10;
+	int neighbours_15 = neighbours_11 + ((int)v_49);
+	int neighbours_16 = neighbours_12 + ((int)v_50);
+	int v_51 = v_39 + 1;
+	uint v_52 = ((uint)v_51) << 1L;
+	int v_53 = v_51 - (v_5 * ((int)(((uint)((ulong)v_52 * computed173 >> 32)) >> computed176)));
+	int v_54 = v_9 * v_53;
+	uchar v_55 = *(cells_1 + (v_19 + v_54));
+	uchar v_56 = *(cells_1 + (v_20 + v_54));
+	uchar v_57 = *(cells_1 + (v_21 + v_54));
+	uchar v_58 = *(cells_1 + (v_22 + v_54));
+	int v_59 = (int)v_56;
+	int v_60 = (int)v_57;
+	int v_61 = (int)v_58;
+	int neighbours_17 = neighbours_13 + ((int)v_55);
+	int neighbours_18 = neighbours_14 + v_59;
+	int neighbours_19 = neighbours_15 + v_60;
+	int neighbours_20 = neighbours_16 + v_61;
+	uchar v_62 = *(cells_1 + (v_29 + v_54));
+	int v_63 = (int)v_62;
+	int neighbours_21 = v_59 + neighbours_17;
+	int neighbours_22 = v_60 + neighbours_18;
+	int neighbours_23 = v_61 + neighbours_19;
+	int neighbours_24 = neighbours_20 + v_63;
+	uchar v_64 = *(cells_1 + (v_37 + v_54));
+	int neighbours_25 = v_60 + neighbours_21;
+	int neighbours_26 = v_61 + neighbours_22;
+	int neighbours_27 = v_63 + neighbours_23;
+	int neighbours_28 = neighbours_24 + ((int)v_64);
 	// tuned.go:101
-	bool v_82 = neighbours_26 == 3;
-	bool v_83 = neighbours_27 == 3;
-	bool v_84 = neighbours_28 == 3;
+	bool v_65 = neighbours_26 == 3;
+	bool v_66 = neighbours_27 == 3;
+	bool v_67 = neighbours_28 == 3;
 	if (neighbours_25 == 3) goto b4;
 	if (!(neighbours_25 == 2)) goto b5;
-	uchar v_85 = *(cells_1 + (v_2 + (item_y * v_12)));
-	if (!(v_85 == ((uchar)1))) goto b5;
+	uchar v_68 = *(cells_1 + (item_x + (item_y * v_9)));
+	if (!(v_68 == ((uchar)1))) goto b5;
 b4:;
 	// tuned.go:102
-	*(next_1 + (v_2 + (item_y * v_12))) = (uchar)1;
+	*(next_1 + (item_x + (item_y * v_9))) = (uchar)1;
 	goto b6;
 b5:;
 	// tuned.go:104
-	*(next_1 + (v_2 + (item_y * v_12))) = (uchar)0;
+	*(next_1 + (item_x + (item_y * v_9))) = (uchar)0;
 b6:;
 	// tuned.go:101
-	if (v_82) goto b9;
+	if (v_65) goto b9;
 	if (!(neighbours_26 == 2)) goto b10;
-	uchar v_86 = *(cells_1 + (v_3 + (item_y * v_12)));
-	if (!(v_86 == ((uchar)1))) goto b10;
+	uchar v_69 = *(cells_1 + (v_3 + (item_y * v_9)));
+	if (!(v_69 == ((uchar)1))) goto b10;
 b9:;
 	// tuned.go:102
-	*(next_1 + (v_3 + (item_y * v_12))) = (uchar)1;
+	*(next_1 + (v_3 + (item_y * v_9))) = (uchar)1;
 	goto b11;
 b10:;
 	// tuned.go:104
-	*(next_1 + (v_3 + (item_y * v_12))) = (uchar)0;
+	*(next_1 + (v_3 + (item_y * v_9))) = (uchar)0;
 b11:;
 	// tuned.go:101
-	if (v_83) goto b14;
+	if (v_66) goto b14;
 	if (!(neighbours_27 == 2)) goto b15;
-	uchar v_87 = *(cells_1 + (v_4 + (item_y * v_12)));
-	if (!(v_87 == ((uchar)1))) goto b15;
+	uchar v_70 = *(cells_1 + (v_4 + (item_y * v_9)));
+	if (!(v_70 == ((uchar)1))) goto b15;
 b14:;
 	// tuned.go:102
-	*(next_1 + (v_4 + (item_y * v_12))) = (uchar)1;
+	*(next_1 + (v_4 + (item_y * v_9))) = (uchar)1;
 	goto b16;
 b15:;
 	// tuned.go:104
-	*(next_1 + (v_4 + (item_y * v_12))) = (uchar)0;
+	*(next_1 + (v_4 + (item_y * v_9))) = (uchar)0;
 b16:;
 	// tuned.go:101
-	if (v_84) goto b19;
+	if (v_67) goto b19;
 	if (!(neighbours_28 == 2)) goto b20;
-	uchar v_88 = *(cells_1 + (v_5 + (item_y * v_12)));
-	if (!(v_88 == ((uchar)1))) goto b20;
+	uchar v_71 = *(cells_1 + ((item_y * v_9) + v_1));
+	if (!(v_71 == ((uchar)1))) goto b20;
 b19:;
 	// tuned.go:102
-	*(next_1 + (v_5 + (item_y * v_12))) = (uchar)1;
+	*(next_1 + ((item_y * v_9) + v_1)) = (uchar)1;
 	goto b21;
 b20:;
 	// tuned.go:104
-	*(next_1 + (v_5 + (item_y * v_12))) = (uchar)0;
+	*(next_1 + ((item_y * v_9) + v_1)) = (uchar)0;
 b21:;
 	goto done;
 b22:;
-	int v_89 = (int)((uint)v_2 + (uint)(v_1 % 4));
-	int v_90 = (int)((uint)item_y + (uint)(v_1 / 4));
-	if (!((v_89 < v_6) & (v_90 < v_7))) goto b29;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b23:;
 	// tuned.go:97
-	int v_91 = (int)h_1;
-	int v_92 = (v_90 + (-1)) + v_91;
-	uint v_93 = ((uint)v_92) << 1L;
-	int v_94 = v_92 - (v_91 * ((int)(((uint)((ulong)v_93 * computed173 >> 32)) >> computed176)));
-	int v_95 = (int)w_1;
-	int v_96 = v_94 * v_95;
-	int v_97 = v_95 + (v_89 + (-1));
-	uint v_98 = ((uint)v_97) << 1L;
-	int v_99 = v_97 - (v_95 * ((int)(((uint)((ulong)v_98 * computed179 >> 32)) >> computed182)));
-	uchar v_100 = *(cells_1 + (v_96 + v_99));
-	int v_101 = v_95 + v_89;
-	uint v_102 = ((uint)v_101) << 1L;
-	int v_103 = v_101 - (v_95 * ((int)(((uint)((ulong)v_102 * computed179 >> 32)) >> computed182)));
-	uchar v_104 = *(cells_1 + (v_96 + v_103));
-	int neighbours_29 = ((int)v_100) + ((int)v_104);
-	int v_105 = v_101 + 1;
-	uint v_106 = ((uint)v_105) << 1L;
-	int v_107 = v_105 - (v_95 * ((int)(((uint)((ulong)v_106 * computed179 >> 32)) >> computed182)));
-	uchar v_108 = *(cells_1 + (v_96 + v_107));
-	int neighbours_30 = neighbours_29 + ((int)v_108);
-	int v_109 = v_91 + v_90;
-	uint v_110 = ((uint)v_109) << 1L;
-	int v_111 = v_109 - (v_91 * ((int)(((uint)((ulong)v_110 * computed173 >> 32)) >> computed176)));
-	int v_112 = v_95 * v_111;
-	uchar v_113 = *(cells_1 + (v_99 + v_112));
-	int neighbours_31 = neighbours_30 + ((int)v_113);
-	uchar v_114 = *(cells_1 + (v_107 + v_112));
-	int neighbours_32 = neighbours_31 + ((int)v_114);
-	int v_115 = v_109 + 1;
-	uint v_116 = ((uint)v_115) << 1L;
-	int v_117 = v_115 - (v_91 * ((int)(((uint)((ulong)v_116 * computed173 >> 32)) >> computed176)));
-	int v_118 = v_95 * v_117;
-	uchar v_119 = *(cells_1 + (v_99 + v_118));
-	int neighbours_33 = neighbours_32 + ((int)v_119);
-	uchar v_120 = *(cells_1 + (v_103 + v_118));
-	int neighbours_34 = neighbours_33 + ((int)v_120);
-	uchar v_121 = *(cells_1 + (v_107 + v_118));
-	int neighbours_35 = neighbours_34 + ((int)v_121);
+	int v_72 = (int)h_1;
+	int v_73 = (item_y + (-1)) + v_72;
+	uint v_74 = ((uint)v_73) << 1L;
+	int v_75 = v_73 - (v_72 * ((int)(((uint)((ulong)v_74 * computed173 >> 32)) >> computed176)));
+	int v_76 = (int)w_1;
+	int v_77 = v_75 * v_76;
+	int v_78 = v_76 + (x_1 + (-1));
+	uint v_79 = ((uint)v_78) << 1L;
+	int v_80 = v_78 - (v_76 * ((int)(((uint)((ulong)v_79 * computed179 >> 32)) >> computed182)));
+	uchar v_81 = *(cells_1 + (v_77 + v_80));
+	int v_82 = x_1 + v_76;
+	uint v_83 = ((uint)v_82) << 1L;
+	int v_84 = v_82 - (v_76 * ((int)(((uint)((ulong)v_83 * computed179 >> 32)) >> computed182)));
+	uchar v_85 = *(cells_1 + (v_77 + v_84));
+	int neighbours_29 = ((int)v_81) + ((int)v_85);
+	int v_86 = v_82 + 1;
+	uint v_87 = ((uint)v_86) << 1L;
+	int v_88 = v_86 - (v_76 * ((int)(((uint)((ulong)v_87 * computed179 >> 32)) >> computed182)));
+	uchar v_89 = *(cells_1 + (v_77 + v_88));
+	int neighbours_30 = neighbours_29 + ((int)v_89);
+	int v_90 = item_y + v_72;
+	uint v_91 = ((uint)v_90) << 1L;
+	int v_92 = v_90 - (v_72 * ((int)(((uint)((ulong)v_91 * computed173 >> 32)) >> computed176)));
+	int v_93 = v_76 * v_92;
+	uchar v_94 = *(cells_1 + (v_80 + v_93));
+	int neighbours_31 = neighbours_30 + ((int)v_94);
+	uchar v_95 = *(cells_1 + (v_88 + v_93));
+	int neighbours_32 = neighbours_31 + ((int)v_95);
+	int v_96 = v_90 + 1;
+	uint v_97 = ((uint)v_96) << 1L;
+	int v_98 = v_96 - (v_72 * ((int)(((uint)((ulong)v_97 * computed173 >> 32)) >> computed176)));
+	int v_99 = v_76 * v_98;
+	uchar v_100 = *(cells_1 + (v_80 + v_99));
+	int neighbours_33 = neighbours_32 + ((int)v_100);
+	uchar v_101 = *(cells_1 + (v_84 + v_99));
+	int neighbours_34 = neighbours_33 + ((int)v_101);
+	uchar v_102 = *(cells_1 + (v_88 + v_99));
+	int neighbours_35 = neighbours_34 + ((int)v_102);
 	// tuned.go:101
 	if (neighbours_35 == 3) goto b26;
 	if (!(neighbours_35 == 2)) goto b27;
-	uchar v_122 = *(cells_1 + ((v_95 * v_90) + v_89));
-	if (!(v_122 == ((uchar)1))) goto b27;
+	uchar v_103 = *(cells_1 + (x_1 + (item_y * v_76)));
+	if (!(v_103 == ((uchar)1))) goto b27;
 b26:;
 	// tuned.go:102
-	*(next_1 + ((v_95 * v_90) + v_89)) = (uchar)1;
+	*(next_1 + (x_1 + (item_y * v_76))) = (uchar)1;
 	goto b28;
 b27:;
 	// tuned.go:104
-	*(next_1 + ((v_95 * v_90) + v_89)) = (uchar)0;
+	*(next_1 + (x_1 + (item_y * v_76))) = (uchar)0;
 b28:;
-b29:;
-	int v_123 = (int)((uint)v_1 + (uint)1);
-	if (v_123 < 4) { v_1 = v_123; goto b22; }
+	int v_104 = x_1 + 1;
+	if (v_104 < end_1) { x_1 = v_104; goto b23; }
 done:;
 }
 
@@ -7278,64 +8309,64 @@ kernel void k_Life_general(
 	long v_3 = (long)((ulong)v_1 + (ulong)v_2);
 	ulong v_4 = (ulong)len_cells_1;
 	if (!(((ulong)v_3) < v_4)) { fault_site = 2; fault_a = v_3; fault_b = len_cells_1; goto done; }
-	uchar v_5 = *(cells_1 + v_3);
+	uchar v_5 = cells_1[v_3];
 	long neighbours_1 = (long)v_5;
 	long v_6 = go_rem_long(((long)((ulong)w_1 + (ulong)item_x)), w_1);
 	long v_7 = (long)((ulong)v_1 + (ulong)v_6);
 	if (!(((ulong)v_7) < v_4)) { fault_site = 2; fault_a = v_7; fault_b = len_cells_1; goto done; }
-	uchar v_8 = *(cells_1 + v_7);
+	uchar v_8 = cells_1[v_7];
 	long neighbours_2 = neighbours_1 + ((long)v_8);
 	long v_9 = go_rem_long(((long)((ulong)(item_x + 1L) + (ulong)w_1)), w_1);
 	long v_10 = (long)((ulong)v_1 + (ulong)v_9);
 	if (!(((ulong)v_10) < v_4)) { fault_site = 2; fault_a = v_10; fault_b = len_cells_1; goto done; }
-	uchar v_11 = *(cells_1 + v_10);
+	uchar v_11 = cells_1[v_10];
 	long neighbours_3 = neighbours_2 + ((long)v_11);
 	long v_12 = (long)((ulong)(go_rem_long(((long)((ulong)item_y + (ulong)h_1)), h_1)) * (ulong)w_1);
 	long v_13 = (long)((ulong)v_2 + (ulong)v_12);
 	if (!(((ulong)v_13) < v_4)) { fault_site = 2; fault_a = v_13; fault_b = len_cells_1; goto done; }
-	uchar v_14 = *(cells_1 + v_13);
+	uchar v_14 = cells_1[v_13];
 	long neighbours_4 = neighbours_3 + ((long)v_14);
 	long v_15 = (long)((ulong)v_9 + (ulong)v_12);
 	if (!(((ulong)v_15) < v_4)) { fault_site = 2; fault_a = v_15; fault_b = len_cells_1; goto done; }
-	uchar v_16 = *(cells_1 + v_15);
+	uchar v_16 = cells_1[v_15];
 	long neighbours_5 = neighbours_4 + ((long)v_16);
 	long v_17 = (long)((ulong)(go_rem_long(((long)((ulong)(item_y + 1L) + (ulong)h_1)), h_1)) * (ulong)w_1);
 	long v_18 = (long)((ulong)v_2 + (ulong)v_17);
 	if (!(((ulong)v_18) < v_4)) { fault_site = 2; fault_a = v_18; fault_b = len_cells_1; goto done; }
-	uchar v_19 = *(cells_1 + v_18);
+	uchar v_19 = cells_1[v_18];
 	long neighbours_6 = neighbours_5 + ((long)v_19);
 	long v_20 = (long)((ulong)v_6 + (ulong)v_17);
 	if (!(((ulong)v_20) < v_4)) { fault_site = 2; fault_a = v_20; fault_b = len_cells_1; goto done; }
-	uchar v_21 = *(cells_1 + v_20);
+	uchar v_21 = cells_1[v_20];
 	long neighbours_7 = neighbours_6 + ((long)v_21);
 	long v_22 = (long)((ulong)v_9 + (ulong)v_17);
 	if (!(((ulong)v_22) < v_4)) { fault_site = 2; fault_a = v_22; fault_b = len_cells_1; goto done; }
-	uchar v_23 = *(cells_1 + v_22);
+	uchar v_23 = cells_1[v_22];
 	long neighbours_8 = neighbours_7 + ((long)v_23);
 	// tuned.go:101
 	if (neighbours_8 == 3L) goto b3;
 	if (!(neighbours_8 == 2L)) goto b4;
 	long v_24 = (long)((ulong)((long)((ulong)item_y * (ulong)w_1)) + (ulong)item_x);
 	if (!(((ulong)v_24) < v_4)) { fault_site = 3; fault_a = v_24; fault_b = len_cells_1; goto done; }
-	uchar v_25 = *(cells_1 + v_24);
+	uchar v_25 = cells_1[v_24];
 	if (!(v_25 == ((uchar)1))) goto b4;
 b3:;
 	// tuned.go:102
 	long v_26 = (long)((ulong)((long)((ulong)item_y * (ulong)w_1)) + (ulong)item_x);
 	if (!(((ulong)v_26) < ((ulong)len_next_1))) { fault_site = 4; fault_a = v_26; fault_b = len_next_1; goto done; }
-	*(next_1 + v_26) = (uchar)1;
+	next_1[v_26] = (uchar)1;
 	goto b5;
 b4:;
 	// tuned.go:104
 	long v_27 = (long)((ulong)((long)((ulong)item_y * (ulong)w_1)) + (ulong)item_x);
 	if (!(((ulong)v_27) < ((ulong)len_next_1))) { fault_site = 5; fault_a = v_27; fault_b = len_next_1; goto done; }
-	*(next_1 + v_27) = (uchar)0;
+	next_1[v_27] = (uchar)0;
 b5:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_NBody f2cac16f name=NBody module=github.com/gokernel/gokernel
+//gokernel:kernel k_NBody addf116c name=NBody module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=accelerations
 //		link path=1 to=bodies
@@ -7346,6 +8377,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site tuned.go line=115 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=125 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	need "exact float32 division"
@@ -7365,13 +8397,24 @@ done:;
 //	step %14 = below %13 len(bodies)
 //	step %15 = union -1 %14
 //	step %16 = fit %15 %12
-//	step %17 = meet %11 %16
-//	step %18 = add %17 1
-//	variant fused entry=k_NBody_fused disjoint only=cpu threads=256 dims=x per=2,1,1 group=256,1,1
+//	step %17 = meet %16 [-1,281474976710655]
+//	step %18 = meet %11 %17
+//	step %19 = add %18 1
+//	step %20 = mul grid.x -1
+//	step %21 = mul %20 grid.y
+//	step %22 = mul %21 grid.z
+//	step %23 = sub %22 -8192
+//	step %24 = fit len(bodies) [-2147483648,2147483647]
+//	step %25 = meet %24 [-2147483648,2147483647]
+//	step %26 = max %25 0
+//	step %27 = sub %26 1024
+//	variant spread entry=k_NBody_spread disjoint only=gpu worth=%23,%27 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%26 reach=2048 least=3 dims=x per=1,1,1 local
+//+=14208
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
 //		param buffer of=bodies
 //		param offset of=bodies size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
 //		param value of=len(bodies) size=8
 //		param buffer of=accelerations
 //		param offset of=accelerations size=8
@@ -7380,8 +8423,26 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %17 in [-2147483648,2147483647]
 //		require %18 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require len(bodies) in [-2147483648,2147483647]
+//		require %26 in [0,1073741824]
+//		fill node=accelerations count=grid.x
+//	variant fused entry=k_NBody_fused disjoint only=cpu threads=256 dims=x per=2,1,1 group=256,1,1
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(bodies) size=8
+//		param buffer of=accelerations
+//		param offset of=accelerations size=8
+//		require %4 in [0,max]
+//		require %9 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %18 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
 //		require len(bodies) in [-2147483648,2147483647]
 //		fill node=accelerations count=grid.x
 //	variant fast entry=k_NBody_fast disjoint dims=x per=1,1,1 group=256,1,1
@@ -7397,8 +8458,8 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %17 in [-2147483648,2147483647]
 //		require %18 in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
 //		require len(bodies) in [-2147483648,2147483647]
 //		fill node=accelerations count=grid.x
 //	variant general entry=k_NBody_general dims=x per=1,1,1 group=256,1,1
@@ -7433,6 +8494,262 @@ float go_inverse_root(float x)
 	return 1.0f / sqrt(x);
 }
 
+//gokernel:code k_NBody_spread go_gap go_rejoin go_inverse_root go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of NBody.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_NBody_spread(
+	int origin_x,
+	int scale,
+	long size_x,
+	global const uchar* restrict bodies_1buffer,
+	ulong bodies_1offset,
+	long len_bodies_1,
+	global uchar* accelerations_1buffer,
+	ulong accelerations_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* bodies_1 = (global const float*)(bodies_1buffer + bodies_1offset);
+	global float* accelerations_1 = (global float*)(accelerations_1buffer + accelerations_1offset);
+	local float terms_1[1152] __attribute__((aligned(16)));
+	local float terms_2[1152] __attribute__((aligned(16)));
+	local float terms_3[1152] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	local float results_2[32] __attribute__((aligned(16)));
+	local float results_3[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	float v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	float v_8;
+	float v_9;
+	float v_10;
+	int v_11;
+	float v_12;
+	float v_13;
+	float v_14;
+	int v_15 = local_x ^ ((group_x & 3) * 32);
+	int v_16 = (int)(((uint)v_15) / 8U);
+	int v_17 = v_16 & (((int)((uint)1 << scale)) + (-1));
+	int v_18 = 256 >> scale;
+	int v_19 = (v_15 & 7) + ((v_16 >> scale) * 8);
+	int v_20 = v_17 + ((int)((uint)group_x << scale));
+	int v_21 = (int)size_x;
+	int v_22 = min((int)v_20, (int)(v_21 + (-1)));
+	bool v_23 = v_20 < v_21;
+	bool v_24 = v_19 == 0;
+	bool v_25 = v_23 & v_24;
+	// tuned.go:115
+	float p_1 = *(bodies_1 + (long)v_22 * 4);
+	float p_2 = *(bodies_1 + (long)v_22 * 4 + 1);
+	float p_3 = *(bodies_1 + (long)v_22 * 4 + 2);
+	int v_26 = (int)(max((long)((long)((int)len_bodies_1)), (long)0L));
+	int v_27 = v_18 * 4;
+	int v_28 = v_23 ? v_26 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+b1:;
+	if (!(v_1 < v_26)) goto b13;
+	go_rejoin;
+	int v_29 = min((int)v_27, (int)(max((int)(v_28 - v_1), (int)0)));
+	int v_30 = v_1 + v_29;
+	int v_31 = v_19 + v_1;
+	int v_32 = v_18 * 3;
+	int v_33 = v_30 - v_32;
+	v_5 = v_31;
+b3:;
+	if (!(v_5 < v_33)) { v_6 = v_5; goto b5; }
+	// tuned.go:117
+	float v_34 = *(bodies_1 + (long)v_5 * 4);
+	float v_35 = *(bodies_1 + (long)v_5 * 4 + 1);
+	float v_36 = *(bodies_1 + (long)v_5 * 4 + 2);
+	float v_37 = *(bodies_1 + (long)v_5 * 4 + 3);
+	// tuned.go:118
+	float v_38 = v_34 - p_1;
+	float v_39 = v_35 - p_2;
+	float v_40 = v_36 - p_3;
+	// tuned.go:119
+	float v_41 = (((v_38 * v_38) + (v_39 * v_39)) + (v_40 * v_40)) + 0.01f;
+	float v_42 = go_inverse_root(v_41);
+	// tuned.go:120
+	float v_43 = ((v_37 * v_42) * v_42) * v_42;
+	// tuned.go:123
+	int v_44 = v_17 * (v_27 + 4);
+	int v_45 = (v_5 - v_1) + v_44;
+	terms_1[v_45] = v_38 * v_43;
+	terms_2[v_45] = v_39 * v_43;
+	terms_3[v_45] = v_40 * v_43;
+	int v_46 = v_18 + v_5;
+	// tuned.go:117
+	float v_47 = *(bodies_1 + (long)v_46 * 4);
+	float v_48 = *(bodies_1 + (long)v_46 * 4 + 1);
+	float v_49 = *(bodies_1 + (long)v_46 * 4 + 2);
+	float v_50 = *(bodies_1 + (long)v_46 * 4 + 3);
+	// tuned.go:118
+	float v_51 = v_47 - p_1;
+	float v_52 = v_48 - p_2;
+	float v_53 = v_49 - p_3;
+	// tuned.go:119
+	float v_54 = (((v_51 * v_51) + (v_52 * v_52)) + (v_53 * v_53)) + 0.01f;
+	float v_55 = go_inverse_root(v_54);
+	// tuned.go:120
+	float v_56 = ((v_50 * v_55) * v_55) * v_55;
+	// tuned.go:123
+	int v_57 = v_44 + (v_46 - v_1);
+	terms_1[v_57] = v_51 * v_56;
+	terms_2[v_57] = v_52 * v_56;
+	terms_3[v_57] = v_53 * v_56;
+	int v_58 = v_5 + (v_18 * 2);
+	// tuned.go:117
+	float v_59 = *(bodies_1 + (long)v_58 * 4);
+	float v_60 = *(bodies_1 + (long)v_58 * 4 + 1);
+	float v_61 = *(bodies_1 + (long)v_58 * 4 + 2);
+	float v_62 = *(bodies_1 + (long)v_58 * 4 + 3);
+	// tuned.go:118
+	float v_63 = v_59 - p_1;
+	float v_64 = v_60 - p_2;
+	float v_65 = v_61 - p_3;
+	// tuned.go:119
+	float v_66 = (((v_63 * v_63) + (v_64 * v_64)) + (v_65 * v_65)) + 0.01f;
+	float v_67 = go_inverse_root(v_66);
+	// tuned.go:120
+	float v_68 = ((v_62 * v_67) * v_67) * v_67;
+	// tuned.go:123
+	int v_69 = v_44 + (v_58 - v_1);
+	terms_1[v_69] = v_63 * v_68;
+	terms_2[v_69] = v_64 * v_68;
+	terms_3[v_69] = v_65 * v_68;
+	int v_70 = v_32 + v_5;
+	// tuned.go:117
+	float v_71 = *(bodies_1 + (long)v_70 * 4);
+	float v_72 = *(bodies_1 + (long)v_70 * 4 + 1);
+	float v_73 = *(bodies_1 + (long)v_70 * 4 + 2);
+	float v_74 = *(bodies_1 + (long)v_70 * 4 + 3);
+	// tuned.go:118
+	float v_75 = v_71 - p_1;
+	float v_76 = v_72 - p_2;
+	float v_77 = v_73 - p_3;
+	// tuned.go:119
+	float v_78 = (((v_75 * v_75) + (v_76 * v_76)) + (v_77 * v_77)) + 0.01f;
+	float v_79 = go_inverse_root(v_78);
+	// tuned.go:120
+	float v_80 = ((v_74 * v_79) * v_79) * v_79;
+	// tuned.go:123
+	int v_81 = v_44 + (v_70 - v_1);
+	terms_1[v_81] = v_75 * v_80;
+	terms_2[v_81] = v_76 * v_80;
+	terms_3[v_81] = v_77 * v_80;
+	int v_82 = v_27 + v_5;
+	v_5 = v_82;
+	goto b3;
+b5:;
+	if (!(v_6 < v_30)) goto b7;
+	// tuned.go:117
+	float v_83 = *(bodies_1 + (long)v_6 * 4);
+	float v_84 = *(bodies_1 + (long)v_6 * 4 + 1);
+	float v_85 = *(bodies_1 + (long)v_6 * 4 + 2);
+	float v_86 = *(bodies_1 + (long)v_6 * 4 + 3);
+	// tuned.go:118
+	float v_87 = v_83 - p_1;
+	float v_88 = v_84 - p_2;
+	float v_89 = v_85 - p_3;
+	// tuned.go:119
+	float v_90 = (((v_87 * v_87) + (v_88 * v_88)) + (v_89 * v_89)) + 0.01f;
+	float v_91 = go_inverse_root(v_90);
+	// tuned.go:120
+	float v_92 = ((v_86 * v_91) * v_91) * v_91;
+	// tuned.go:123
+	int v_93 = (v_6 - v_1) + (v_17 * (v_27 + 4));
+	terms_1[v_93] = v_87 * v_92;
+	terms_2[v_93] = v_88 * v_92;
+	terms_3[v_93] = v_89 * v_92;
+	int v_94 = v_18 + v_6;
+	v_6 = v_94;
+	goto b5;
+b7:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_95 = v_24 ? v_29 : 0;
+	int v_96 = v_95 + (-3);
+	v_7 = 0;
+	v_8 = v_2;
+	v_9 = v_3;
+	v_10 = v_4;
+b8:;
+	if (!(v_7 < v_96)) { v_11 = v_7; v_12 = v_8; v_13 = v_9; v_14 = v_10; goto b10; }
+	int v_97 = v_7 + (v_17 * (v_27 + 4));
+	float4 v_98 = *(local go_aliased_float4*)(terms_1 + v_97);
+	float4 v_99 = *(local go_aliased_float4*)(terms_2 + v_97);
+	float4 v_100 = *(local go_aliased_float4*)(terms_3 + v_97);
+	// tuned.go:121
+	float v_101 = (((v_8 + v_98.s0) + v_98.s1) + v_98.s2) + v_98.s3;
+	// tuned.go:122
+	float v_102 = (((v_9 + v_99.s0) + v_99.s1) + v_99.s2) + v_99.s3;
+	// tuned.go:123
+	float v_103 = (((v_10 + v_100.s0) + v_100.s1) + v_100.s2) + v_100.s3;
+	int v_104 = v_7 + 4;
+	v_7 = v_104;
+	v_8 = v_101;
+	v_9 = v_102;
+	v_10 = v_103;
+	goto b8;
+b10:;
+	if (!(v_11 < v_95)) goto b12;
+	int v_105 = v_11 + (v_17 * (v_27 + 4));
+	float v_106 = terms_1[v_105];
+	float v_107 = terms_2[v_105];
+	float v_108 = terms_3[v_105];
+	// tuned.go:121
+	float v_109 = v_12 + v_106;
+	// tuned.go:122
+	float v_110 = v_13 + v_107;
+	// tuned.go:123
+	float v_111 = v_14 + v_108;
+	int v_112 = v_11 + 1;
+	v_11 = v_112;
+	v_12 = v_109;
+	v_13 = v_110;
+	v_14 = v_111;
+	goto b10;
+b12:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_113 = v_27 + v_1;
+	v_1 = v_113;
+	v_2 = v_12;
+	v_3 = v_13;
+	v_4 = v_14;
+	goto b1;
+b13:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_24) goto b15;
+	results_1[v_17] = v_2;
+	results_2[v_17] = v_3;
+	results_3[v_17] = v_4;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float ax_1 = results_1[v_17];
+	float ay_1 = results_2[v_17];
+	float az_1 = results_3[v_17];
+	if (!v_25) goto b17;
+	// tuned.go:125
+	*(accelerations_1 + (long)v_22 * 3) = ax_1;
+b17:;
+	if (!v_25) goto b19;
+	*(accelerations_1 + (long)v_22 * 3 + 1) = ay_1;
+b19:;
+	if (!v_25) goto b21;
+	*(accelerations_1 + (long)v_22 * 3 + 2) = az_1;
+b21:;
+}
+
 //gokernel:code k_NBody_fused go_aliased_float4 go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -7440,8 +8757,8 @@ float go_inverse_root(float x)
 kernel void k_NBody_fused(
 	global const uchar* restrict bodies_1buffer,
 	ulong bodies_1offset,
-	int origin_x,
 	long size_x,
+	int origin_x,
 	long len_bodies_1,
 	global uchar* restrict accelerations_1buffer,
 	ulong accelerations_1offset)
@@ -7466,7 +8783,7 @@ kernel void k_NBody_fused(
 	float az_3;
 	float az_4;
 	int rangeindex_2;
-	int v_1;
+	int x_1;
 	float ax_5;
 	float ay_5;
 	float az_5;
@@ -7489,7 +8806,7 @@ kernel void k_NBody_fused(
 	float az_9;
 	float az_10;
 	int rangeindex_6;
-	int v_2;
+	int x_2;
 	float ax_11;
 	float ay_11;
 	float az_11;
@@ -7498,19 +8815,19 @@ kernel void k_NBody_fused(
 	float ay_12;
 	float az_12;
 	int rangeindex_8;
-	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
-	int v_3 = item_x & (-2);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 1) < v_4)) { v_1 = 0; goto b8; }
+	bool aligned_1 = (((ulong)bodies_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b16;
+	int v_1 = (int)size_x;
+	if (!((item_x + 1) < v_1)) goto b8;
 	// tuned.go:115
-	float p_1 = *(bodies_1 + (long)v_3 * 4);
-	float p_2 = *(bodies_1 + (long)v_3 * 4 + 4);
-	float p_3 = *(bodies_1 + (long)v_3 * 4 + 1);
-	float p_4 = *(bodies_1 + (long)v_3 * 4 + 5);
-	float p_5 = *(bodies_1 + (long)v_3 * 4 + 2);
-	float p_6 = *(bodies_1 + (long)v_3 * 4 + 6);
-	int v_5 = (int)len_bodies_1;
-	int v_6 = (int)((uint)(max((int)v_5, (int)(-2147483644))) + (uint)(-4));
+	float p_1 = *(bodies_1 + (long)item_x * 4);
+	float p_2 = *(bodies_1 + (long)item_x * 4 + 4);
+	float p_3 = *(bodies_1 + (long)item_x * 4 + 1);
+	float p_4 = *(bodies_1 + (long)item_x * 4 + 5);
+	float p_5 = *(bodies_1 + (long)item_x * 4 + 2);
+	float p_6 = *(bodies_1 + (long)item_x * 4 + 6);
+	int v_2 = (int)len_bodies_1;
+	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483644))) + (uint)(-4));
 	ax_1 = 0.0f;
 	ax_2 = 0.0f;
 	ay_1 = 0.0f;
@@ -7519,326 +8836,325 @@ kernel void k_NBody_fused(
 	az_2 = 0.0f;
 	rangeindex_1 = -1;
 b3:;
-	if (!(rangeindex_1 < v_6)) { ax_3 = ax_1; ax_4 = ax_2; ay_3 = ay_1; ay_4 = ay_2; az_3 = az_1; az_4 = az_2; rangeindex_2 = rangeindex_1; goto b5; }
+	if (!(rangeindex_1 < v_3)) { ax_3 = ax_1; ax_4 = ax_2; ay_3 = ay_1; ay_4 = ay_2; az_3 = az_1; az_4 = az_2; rangeindex_2 = rangeindex_1; goto b5; }
 	// tuned.go:117
-	float4 v_7 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
-	float v_8 = v_7.s0;
-	float v_9 = v_7.s1;
-	float v_10 = v_7.s2;
-	float v_11 = v_7.s3;
+	float4 v_4 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 4);
+	float v_5 = v_4.s0;
+	float v_6 = v_4.s1;
+	float v_7 = v_4.s2;
+	float v_8 = v_4.s3;
 	// tuned.go:118
-	float v_12 = v_8 - p_1;
-	float v_13 = v_8 - p_2;
-	float v_14 = v_9 - p_3;
-	float v_15 = v_9 - p_4;
-	float v_16 = v_10 - p_5;
-	float v_17 = v_10 - p_6;
+	float v_9 = v_5 - p_1;
+	float v_10 = v_5 - p_2;
+	float v_11 = v_6 - p_3;
+	float v_12 = v_6 - p_4;
+	float v_13 = v_7 - p_5;
+	float v_14 = v_7 - p_6;
 	// tuned.go:119
-	float v_18 = (((v_12 * v_12) + (v_14 * v_14)) + (v_16 * v_16)) + 0.01f;
-	float v_19 = (((v_13 * v_13) + (v_15 * v_15)) + (v_17 * v_17)) + 0.01f;
-	float v_20 = go_inverse_root(v_18);
-	float v_21 = go_inverse_root(v_19);
+	float v_15 = (((v_9 * v_9) + (v_11 * v_11)) + (v_13 * v_13)) + 0.01f;
+	float v_16 = (((v_10 * v_10) + (v_12 * v_12)) + (v_14 * v_14)) + 0.01f;
+	float v_17 = go_inverse_root(v_15);
+	float v_18 = go_inverse_root(v_16);
 	// tuned.go:120
-	float v_22 = ((v_11 * v_20) * v_20) * v_20;
-	float v_23 = ((v_11 * v_21) * v_21) * v_21;
+	float v_19 = ((v_8 * v_17) * v_17) * v_17;
+	float v_20 = ((v_8 * v_18) * v_18) * v_18;
 	// tuned.go:121
-	float ax_13 = ax_1 + (v_12 * v_22);
-	float ax_14 = ax_2 + (v_13 * v_23);
+	float ax_13 = ax_1 + (v_9 * v_19);
+	float ax_14 = ax_2 + (v_10 * v_20);
 	// tuned.go:122
-	float ay_13 = ay_1 + (v_14 * v_22);
-	float ay_14 = ay_2 + (v_15 * v_23);
+	float ay_13 = ay_1 + (v_11 * v_19);
+	float ay_14 = ay_2 + (v_12 * v_20);
 	// tuned.go:123
-	float az_13 = az_1 + (v_16 * v_22);
-	float az_14 = az_2 + (v_17 * v_23);
+	float az_13 = az_1 + (v_13 * v_19);
+	float az_14 = az_2 + (v_14 * v_20);
 	// tuned.go:117
-	float4 v_24 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 8);
-	float v_25 = v_24.s0;
-	float v_26 = v_24.s1;
-	float v_27 = v_24.s2;
-	float v_28 = v_24.s3;
+	float4 v_21 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 8);
+	float v_22 = v_21.s0;
+	float v_23 = v_21.s1;
+	float v_24 = v_21.s2;
+	float v_25 = v_21.s3;
 	// tuned.go:118
-	float v_29 = v_25 - p_1;
-	float v_30 = v_25 - p_2;
-	float v_31 = v_26 - p_3;
-	float v_32 = v_26 - p_4;
-	float v_33 = v_27 - p_5;
-	float v_34 = v_27 - p_6;
+	float v_26 = v_22 - p_1;
+	float v_27 = v_22 - p_2;
+	float v_28 = v_23 - p_3;
+	float v_29 = v_23 - p_4;
+	float v_30 = v_24 - p_5;
+	float v_31 = v_24 - p_6;
 	// tuned.go:119
-	float v_35 = (((v_29 * v_29) + (v_31 * v_31)) + (v_33 * v_33)) + 0.01f;
-	float v_36 = (((v_30 * v_30) + (v_32 * v_32)) + (v_34 * v_34)) + 0.01f;
-	float v_37 = go_inverse_root(v_35);
-	float v_38 = go_inverse_root(v_36);
+	float v_32 = (((v_26 * v_26) + (v_28 * v_28)) + (v_30 * v_30)) + 0.01f;
+	float v_33 = (((v_27 * v_27) + (v_29 * v_29)) + (v_31 * v_31)) + 0.01f;
+	float v_34 = go_inverse_root(v_32);
+	float v_35 = go_inverse_root(v_33);
 	// tuned.go:120
-	float v_39 = ((v_28 * v_37) * v_37) * v_37;
-	float v_40 = ((v_28 * v_38) * v_38) * v_38;
+	float v_36 = ((v_25 * v_34) * v_34) * v_34;
+	float v_37 = ((v_25 * v_35) * v_35) * v_35;
 	// tuned.go:121
-	float ax_15 = ax_13 + (v_29 * v_39);
-	float ax_16 = ax_14 + (v_30 * v_40);
+	float ax_15 = ax_13 + (v_26 * v_36);
+	float ax_16 = ax_14 + (v_27 * v_37);
 	// tuned.go:122
-	float ay_15 = ay_13 + (v_31 * v_39);
-	float ay_16 = ay_14 + (v_32 * v_40);
+	float ay_15 = ay_13 + (v_28 * v_36);
+	float ay_16 = ay_14 + (v_29 * v_37);
 	// tuned.go:123
-	float az_15 = az_13 + (v_33 * v_39);
-	float az_16 = az_14 + (v_34 * v_40);
+	float az_15 = az_13 + (v_30 * v_36);
+	float az_16 = az_14 + (v_31 * v_37);
 	// tuned.go:117
-	float4 v_41 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 12);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
+	float4 v_38 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 12);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
 	// tuned.go:118
-	float v_46 = v_42 - p_1;
-	float v_47 = v_42 - p_2;
-	float v_48 = v_43 - p_3;
-	float v_49 = v_43 - p_4;
-	float v_50 = v_44 - p_5;
-	float v_51 = v_44 - p_6;
+	float v_43 = v_39 - p_1;
+	float v_44 = v_39 - p_2;
+	float v_45 = v_40 - p_3;
+	float v_46 = v_40 - p_4;
+	float v_47 = v_41 - p_5;
+	float v_48 = v_41 - p_6;
 	// tuned.go:119
-	float v_52 = (((v_46 * v_46) + (v_48 * v_48)) + (v_50 * v_50)) + 0.01f;
-	float v_53 = (((v_47 * v_47) + (v_49 * v_49)) + (v_51 * v_51)) + 0.01f;
-	float v_54 = go_inverse_root(v_52);
-	float v_55 = go_inverse_root(v_53);
+	float v_49 = (((v_43 * v_43) + (v_45 * v_45)) + (v_47 * v_47)) + 0.01f;
+	float v_50 = (((v_44 * v_44) + (v_46 * v_46)) + (v_48 * v_48)) + 0.01f;
+	float v_51 = go_inverse_root(v_49);
+	float v_52 = go_inverse_root(v_50);
 	// tuned.go:120
-	float v_56 = ((v_45 * v_54) * v_54) * v_54;
-	float v_57 = ((v_45 * v_55) * v_55) * v_55;
+	float v_53 = ((v_42 * v_51) * v_51) * v_51;
+	float v_54 = ((v_42 * v_52) * v_52) * v_52;
 	// tuned.go:121
-	float ax_17 = ax_15 + (v_46 * v_56);
-	float ax_18 = ax_16 + (v_47 * v_57);
+	float ax_17 = ax_15 + (v_43 * v_53);
+	float ax_18 = ax_16 + (v_44 * v_54);
 	// tuned.go:122
-	float ay_17 = ay_15 + (v_48 * v_56);
-	float ay_18 = ay_16 + (v_49 * v_57);
+	float ay_17 = ay_15 + (v_45 * v_53);
+	float ay_18 = ay_16 + (v_46 * v_54);
 	// tuned.go:123
-	float az_17 = az_15 + (v_50 * v_56);
-	float az_18 = az_16 + (v_51 * v_57);
+	float az_17 = az_15 + (v_47 * v_53);
+	float az_18 = az_16 + (v_48 * v_54);
 	// tuned.go:115
-	int v_58 = rangeindex_1 + 4;
+	int v_55 = rangeindex_1 + 4;
 	// tuned.go:117
-	float4 v_59 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 16);
-	float v_60 = v_59.s0;
-	float v_61 = v_59.s1;
-	float v_62 = v_59.s2;
-	float v_63 = v_59.s3;
+	float4 v_56 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_1 * 4 + 16);
+	float v_57 = v_56.s0;
+	float v_58 = v_56.s1;
+	float v_59 = v_56.s2;
+	float v_60 = v_56.s3;
 	// tuned.go:118
-	float v_64 = v_60 - p_1;
-	float v_65 = v_60 - p_2;
-	float v_66 = v_61 - p_3;
-	float v_67 = v_61 - p_4;
-	float v_68 = v_62 - p_5;
-	float v_69 = v_62 - p_6;
+	float v_61 = v_57 - p_1;
+	float v_62 = v_57 - p_2;
+	float v_63 = v_58 - p_3;
+	float v_64 = v_58 - p_4;
+	float v_65 = v_59 - p_5;
+	float v_66 = v_59 - p_6;
 	// tuned.go:119
-	float v_70 = (((v_64 * v_64) + (v_66 * v_66)) + (v_68 * v_68)) + 0.01f;
-	float v_71 = (((v_65 * v_65) + (v_67 * v_67)) + (v_69 * v_69)) + 0.01f;
-	float v_72 = go_inverse_root(v_70);
-	float v_73 = go_inverse_root(v_71);
+	float v_67 = (((v_61 * v_61) + (v_63 * v_63)) + (v_65 * v_65)) + 0.01f;
+	float v_68 = (((v_62 * v_62) + (v_64 * v_64)) + (v_66 * v_66)) + 0.01f;
+	float v_69 = go_inverse_root(v_67);
+	float v_70 = go_inverse_root(v_68);
 	// tuned.go:120
-	float v_74 = ((v_63 * v_72) * v_72) * v_72;
-	float v_75 = ((v_63 * v_73) * v_73) * v_73;
+	float v_71 = ((v_60 * v_69) * v_69) * v_69;
+	float v_72 = ((v_60 * v_70) * v_70) * v_70;
 	// tuned.go:121
-	float v_76 = ax_17 + (v_64 * v_74);
-	float v_77 = ax_18 + (v_65 * v_75);
+	float v_73 = ax_17 + (v_61 * v_71);
+	float v_74 = ax_18 + (v_62 * v_72);
 	// tuned.go:122
-	float v_78 = ay_17 + (v_66 * v_74);
-	float v_79 = ay_18 + (v_67 * v_75);
+	float v_75 = ay_17 + (v_63 * v_71);
+	float v_76 = ay_18 + (v_64 * v_72);
 	// tuned.go:123
-	float v_80 = az_17 + (v_68 * v_74);
-	float v_81 = az_18 + (v_69 * v_75);
-	ax_1 = v_76;
-	ax_2 = v_77;
-	ay_1 = v_78;
-	ay_2 = v_79;
-	az_1 = v_80;
-	az_2 = v_81;
-	rangeindex_1 = v_58;
+	float v_77 = az_17 + (v_65 * v_71);
+	float v_78 = az_18 + (v_66 * v_72);
+	ax_1 = v_73;
+	ax_2 = v_74;
+	ay_1 = v_75;
+	ay_2 = v_76;
+	az_1 = v_77;
+	az_2 = v_78;
+	rangeindex_1 = v_55;
 	goto b3;
 b5:;
 	// tuned.go:115
-	int v_82 = rangeindex_2 + 1;
-	if (!(v_82 < v_5)) goto b7;
+	int v_79 = rangeindex_2 + 1;
+	if (!(v_79 < v_2)) goto b7;
 	// tuned.go:117
-	float4 v_83 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_2 * 4 + 4);
-	float v_84 = v_83.s0;
-	float v_85 = v_83.s1;
-	float v_86 = v_83.s2;
-	float v_87 = v_83.s3;
+	float4 v_80 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_2 * 4 + 4);
+	float v_81 = v_80.s0;
+	float v_82 = v_80.s1;
+	float v_83 = v_80.s2;
+	float v_84 = v_80.s3;
 	// tuned.go:118
-	float v_88 = v_84 - p_1;
-	float v_89 = v_84 - p_2;
-	float v_90 = v_85 - p_3;
-	float v_91 = v_85 - p_4;
-	float v_92 = v_86 - p_5;
-	float v_93 = v_86 - p_6;
+	float v_85 = v_81 - p_1;
+	float v_86 = v_81 - p_2;
+	float v_87 = v_82 - p_3;
+	float v_88 = v_82 - p_4;
+	float v_89 = v_83 - p_5;
+	float v_90 = v_83 - p_6;
 	// tuned.go:119
-	float v_94 = (((v_88 * v_88) + (v_90 * v_90)) + (v_92 * v_92)) + 0.01f;
-	float v_95 = (((v_89 * v_89) + (v_91 * v_91)) + (v_93 * v_93)) + 0.01f;
-	float v_96 = go_inverse_root(v_94);
-	float v_97 = go_inverse_root(v_95);
+	float v_91 = (((v_85 * v_85) + (v_87 * v_87)) + (v_89 * v_89)) + 0.01f;
+	float v_92 = (((v_86 * v_86) + (v_88 * v_88)) + (v_90 * v_90)) + 0.01f;
+	float v_93 = go_inverse_root(v_91);
+	float v_94 = go_inverse_root(v_92);
 	// tuned.go:120
-	float v_98 = ((v_87 * v_96) * v_96) * v_96;
-	float v_99 = ((v_87 * v_97) * v_97) * v_97;
+	float v_95 = ((v_84 * v_93) * v_93) * v_93;
+	float v_96 = ((v_84 * v_94) * v_94) * v_94;
 	// tuned.go:121
-	float v_100 = ax_3 + (v_88 * v_98);
-	float v_101 = ax_4 + (v_89 * v_99);
+	float v_97 = ax_3 + (v_85 * v_95);
+	float v_98 = ax_4 + (v_86 * v_96);
 	// tuned.go:122
-	float v_102 = ay_3 + (v_90 * v_98);
-	float v_103 = ay_4 + (v_91 * v_99);
+	float v_99 = ay_3 + (v_87 * v_95);
+	float v_100 = ay_4 + (v_88 * v_96);
 	// tuned.go:123
-	float v_104 = az_3 + (v_92 * v_98);
-	float v_105 = az_4 + (v_93 * v_99);
-	ax_3 = v_100;
-	ax_4 = v_101;
-	ay_3 = v_102;
-	ay_4 = v_103;
-	az_3 = v_104;
-	az_4 = v_105;
-	rangeindex_2 = v_82;
+	float v_101 = az_3 + (v_89 * v_95);
+	float v_102 = az_4 + (v_90 * v_96);
+	ax_3 = v_97;
+	ax_4 = v_98;
+	ay_3 = v_99;
+	ay_4 = v_100;
+	az_3 = v_101;
+	az_4 = v_102;
+	rangeindex_2 = v_79;
 	goto b5;
 b7:;
 	// tuned.go:125
-	*(accelerations_1 + (long)v_3 * 3) = ax_3;
-	*(accelerations_1 + (long)v_3 * 3 + 3) = ax_4;
-	*(accelerations_1 + (long)v_3 * 3 + 1) = ay_3;
-	*(accelerations_1 + (long)v_3 * 3 + 4) = ay_4;
-	*(accelerations_1 + (long)v_3 * 3 + 2) = az_3;
-	*(accelerations_1 + (long)v_3 * 3 + 5) = az_4;
+	*(accelerations_1 + (long)item_x * 3) = ax_3;
+	*(accelerations_1 + (long)item_x * 3 + 3) = ax_4;
+	*(accelerations_1 + (long)item_x * 3 + 1) = ay_3;
+	*(accelerations_1 + (long)item_x * 3 + 4) = ay_4;
+	*(accelerations_1 + (long)item_x * 3 + 2) = az_3;
+	*(accelerations_1 + (long)item_x * 3 + 5) = az_4;
 	goto done;
 b8:;
-	int v_106 = (int)((uint)v_3 + (uint)(v_1 % 2));
-	if (!(v_106 < v_4)) goto b15;
+	int end_1 = min((int)v_1, (int)(item_x + 2));
+	x_1 = item_x;
+b9:;
 	// tuned.go:115
-	float p_7 = *(bodies_1 + (long)v_106 * 4);
-	float p_8 = *(bodies_1 + (long)v_106 * 4 + 1);
-	float p_9 = *(bodies_1 + (long)v_106 * 4 + 2);
-	int v_107 = (int)len_bodies_1;
-	int v_108 = (int)((uint)(max((int)v_107, (int)(-2147483644))) + (uint)(-4));
+	float p_7 = *(bodies_1 + (long)x_1 * 4);
+	float p_8 = *(bodies_1 + (long)x_1 * 4 + 1);
+	float p_9 = *(bodies_1 + (long)x_1 * 4 + 2);
+	int v_103 = (int)len_bodies_1;
+	int v_104 = (int)((uint)(max((int)v_103, (int)(-2147483644))) + (uint)(-4));
 	ax_5 = 0.0f;
 	ay_5 = 0.0f;
 	az_5 = 0.0f;
 	rangeindex_3 = -1;
 b10:;
-	if (!(rangeindex_3 < v_108)) { ax_6 = ax_5; ay_6 = ay_5; az_6 = az_5; rangeindex_4 = rangeindex_3; goto b12; }
+	if (!(rangeindex_3 < v_104)) { ax_6 = ax_5; ay_6 = ay_5; az_6 = az_5; rangeindex_4 = rangeindex_3; goto b12; }
 	// tuned.go:117
-	float4 v_109 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 4);
+	float4 v_105 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 4);
 	// tuned.go:118
-	float v_110 = v_109.s0 - p_7;
-	float v_111 = v_109.s1 - p_8;
-	float v_112 = v_109.s2 - p_9;
+	float v_106 = v_105.s0 - p_7;
+	float v_107 = v_105.s1 - p_8;
+	float v_108 = v_105.s2 - p_9;
 	// tuned.go:119
-	float v_113 = (((v_110 * v_110) + (v_111 * v_111)) + (v_112 * v_112)) + 0.01f;
-	float v_114 = go_inverse_root(v_113);
+	float v_109 = (((v_106 * v_106) + (v_107 * v_107)) + (v_108 * v_108)) + 0.01f;
+	float v_110 = go_inverse_root(v_109);
 	// tuned.go:120
-	float v_115 = ((v_109.s3 * v_114) * v_114) * v_114;
+	float v_111 = ((v_105.s3 * v_110) * v_110) * v_110;
 	// tuned.go:121
-	float ax_19 = ax_5 + (v_110 * v_115);
+	float ax_19 = ax_5 + (v_106 * v_111);
 	// tuned.go:122
-	float ay_19 = ay_5 + (v_111 * v_115);
+	float ay_19 = ay_5 + (v_107 * v_111);
 	// tuned.go:123
-	float az_19 = az_5 + (v_112 * v_115);
+	float az_19 = az_5 + (v_108 * v_111);
 	// tuned.go:117
-	float4 v_116 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 8);
+	float4 v_112 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 8);
 	// tuned.go:118
-	float v_117 = v_116.s0 - p_7;
-	float v_118 = v_116.s1 - p_8;
-	float v_119 = v_116.s2 - p_9;
+	float v_113 = v_112.s0 - p_7;
+	float v_114 = v_112.s1 - p_8;
+	float v_115 = v_112.s2 - p_9;
 	// tuned.go:119
-	float v_120 = (((v_117 * v_117) + (v_118 * v_118)) + (v_119 * v_119)) + 0.01f;
-	float v_121 = go_inverse_root(v_120);
+	float v_116 = (((v_113 * v_113) + (v_114 * v_114)) + (v_115 * v_115)) + 0.01f;
+	float v_117 = go_inverse_root(v_116);
 	// tuned.go:120
-	float v_122 = ((v_116.s3 * v_121) * v_121) * v_121;
+	float v_118 = ((v_112.s3 * v_117) * v_117) * v_117;
 	// tuned.go:121
-	float ax_20 = ax_19 + (v_117 * v_122);
+	float ax_20 = ax_19 + (v_113 * v_118);
 	// tuned.go:122
-	float ay_20 = ay_19 + (v_118 * v_122);
+	float ay_20 = ay_19 + (v_114 * v_118);
 	// tuned.go:123
-	float az_20 = az_19 + (v_119 * v_122);
+	float az_20 = az_19 + (v_115 * v_118);
 	// tuned.go:117
-	float4 v_123 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 12);
+	float4 v_119 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 12);
 	// tuned.go:118
-	float v_124 = v_123.s0 - p_7;
-	float v_125 = v_123.s1 - p_8;
-	float v_126 = v_123.s2 - p_9;
+	float v_120 = v_119.s0 - p_7;
+	float v_121 = v_119.s1 - p_8;
+	float v_122 = v_119.s2 - p_9;
 	// tuned.go:119
-	float v_127 = (((v_124 * v_124) + (v_125 * v_125)) + (v_126 * v_126)) + 0.01f;
-	float v_128 = go_inverse_root(v_127);
+	float v_123 = (((v_120 * v_120) + (v_121 * v_121)) + (v_122 * v_122)) + 0.01f;
+	float v_124 = go_inverse_root(v_123);
 	// tuned.go:120
-	float v_129 = ((v_123.s3 * v_128) * v_128) * v_128;
+	float v_125 = ((v_119.s3 * v_124) * v_124) * v_124;
 	// tuned.go:121
-	float ax_21 = ax_20 + (v_124 * v_129);
+	float ax_21 = ax_20 + (v_120 * v_125);
 	// tuned.go:122
-	float ay_21 = ay_20 + (v_125 * v_129);
+	float ay_21 = ay_20 + (v_121 * v_125);
 	// tuned.go:123
-	float az_21 = az_20 + (v_126 * v_129);
+	float az_21 = az_20 + (v_122 * v_125);
 	// tuned.go:115
-	int v_130 = rangeindex_3 + 4;
+	int v_126 = rangeindex_3 + 4;
 	// tuned.go:117
-	float4 v_131 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 16);
+	float4 v_127 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_3 * 4 + 16);
 	// tuned.go:118
-	float v_132 = v_131.s0 - p_7;
-	float v_133 = v_131.s1 - p_8;
-	float v_134 = v_131.s2 - p_9;
+	float v_128 = v_127.s0 - p_7;
+	float v_129 = v_127.s1 - p_8;
+	float v_130 = v_127.s2 - p_9;
 	// tuned.go:119
-	float v_135 = (((v_132 * v_132) + (v_133 * v_133)) + (v_134 * v_134)) + 0.01f;
-	float v_136 = go_inverse_root(v_135);
+	float v_131 = (((v_128 * v_128) + (v_129 * v_129)) + (v_130 * v_130)) + 0.01f;
+	float v_132 = go_inverse_root(v_131);
 	// tuned.go:120
-	float v_137 = ((v_131.s3 * v_136) * v_136) * v_136;
+	float v_133 = ((v_127.s3 * v_132) * v_132) * v_132;
 	// tuned.go:121
-	float v_138 = ax_21 + (v_132 * v_137);
+	float v_134 = ax_21 + (v_128 * v_133);
 	// tuned.go:122
-	float v_139 = ay_21 + (v_133 * v_137);
+	float v_135 = ay_21 + (v_129 * v_133);
 	// tuned.go:123
-	float v_140 = az_21 + (v_134 * v_137);
-	ax_5 = v_138;
-	ay_5 = v_139;
-	az_5 = v_140;
-	rangeindex_3 = v_130;
+	float v_136 = az_21 + (v_130 * v_133);
+	ax_5 = v_134;
+	ay_5 = v_135;
+	az_5 = v_136;
+	rangeindex_3 = v_126;
 	goto b10;
 b12:;
 	// tuned.go:115
-	int v_141 = rangeindex_4 + 1;
-	if (!(v_141 < v_107)) goto b14;
+	int v_137 = rangeindex_4 + 1;
+	if (!(v_137 < v_103)) goto b14;
 	// tuned.go:117
-	float4 v_142 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_4 * 4 + 4);
+	float4 v_138 = *(global const go_aliased_float4*)(bodies_1 + (long)rangeindex_4 * 4 + 4);
 	// tuned.go:118
-	float v_143 = v_142.s0 - p_7;
-	float v_144 = v_142.s1 - p_8;
-	float v_145 = v_142.s2 - p_9;
+	float v_139 = v_138.s0 - p_7;
+	float v_140 = v_138.s1 - p_8;
+	float v_141 = v_138.s2 - p_9;
 	// tuned.go:119
-	float v_146 = (((v_143 * v_143) + (v_144 * v_144)) + (v_145 * v_145)) + 0.01f;
-	float v_147 = go_inverse_root(v_146);
+	float v_142 = (((v_139 * v_139) + (v_140 * v_140)) + (v_141 * v_141)) + 0.01f;
+	float v_143 = go_inverse_root(v_142);
 	// tuned.go:120
-	float v_148 = ((v_142.s3 * v_147) * v_147) * v_147;
+	float v_144 = ((v_138.s3 * v_143) * v_143) * v_143;
 	// tuned.go:121
-	float v_149 = ax_6 + (v_143 * v_148);
+	float v_145 = ax_6 + (v_139 * v_144);
 	// tuned.go:122
-	float v_150 = ay_6 + (v_144 * v_148);
+	float v_146 = ay_6 + (v_140 * v_144);
 	// tuned.go:123
-	float v_151 = az_6 + (v_145 * v_148);
-	ax_6 = v_149;
-	ay_6 = v_150;
-	az_6 = v_151;
-	rangeindex_4 = v_141;
+	float v_147 = az_6 + (v_141 * v_144);
+	ax_6 = v_145;
+	ay_6 = v_146;
+	az_6 = v_147;
+	rangeindex_4 = v_137;
 	goto b12;
 b14:;
 	// tuned.go:125
-	*(accelerations_1 + (long)v_106 * 3) = ax_6;
-	*(accelerations_1 + (long)v_106 * 3 + 1) = ay_6;
-	*(accelerations_1 + (long)v_106 * 3 + 2) = az_6;
-b15:;
-	int v_152 = (int)((uint)v_1 + (uint)1);
-	if (v_152 < 2) { v_1 = v_152; goto b8; }
+	*(accelerations_1 + (long)x_1 * 3) = ax_6;
+	*(accelerations_1 + (long)x_1 * 3 + 1) = ay_6;
+	*(accelerations_1 + (long)x_1 * 3 + 2) = az_6;
+	int v_148 = x_1 + 1;
+	if (v_148 < end_1) { x_1 = v_148; goto b9; }
 	goto done;
-b17:;
-	int v_153 = item_x & (-2);
-	int v_154 = (int)size_x;
-	if (!((v_153 + 1) < v_154)) { v_2 = 0; goto b24; }
+b16:;
+	int v_149 = (int)size_x;
+	if (!((item_x + 1) < v_149)) goto b23;
 	// tuned.go:115
-	float p_10 = *(bodies_1 + (long)v_153 * 4);
-	float p_11 = *(bodies_1 + (long)v_153 * 4 + 4);
-	float p_12 = *(bodies_1 + (long)v_153 * 4 + 1);
-	float p_13 = *(bodies_1 + (long)v_153 * 4 + 5);
-	float p_14 = *(bodies_1 + (long)v_153 * 4 + 2);
-	float p_15 = *(bodies_1 + (long)v_153 * 4 + 6);
-	int v_155 = (int)len_bodies_1;
-	int v_156 = (int)((uint)(max((int)v_155, (int)(-2147483644))) + (uint)(-4));
+	float p_10 = *(bodies_1 + (long)item_x * 4);
+	float p_11 = *(bodies_1 + (long)item_x * 4 + 4);
+	float p_12 = *(bodies_1 + (long)item_x * 4 + 1);
+	float p_13 = *(bodies_1 + (long)item_x * 4 + 5);
+	float p_14 = *(bodies_1 + (long)item_x * 4 + 2);
+	float p_15 = *(bodies_1 + (long)item_x * 4 + 6);
+	int v_150 = (int)len_bodies_1;
+	int v_151 = (int)((uint)(max((int)v_150, (int)(-2147483644))) + (uint)(-4));
 	ax_7 = 0.0f;
 	ax_8 = 0.0f;
 	ay_7 = 0.0f;
@@ -7846,323 +9162,323 @@ b17:;
 	az_7 = 0.0f;
 	az_8 = 0.0f;
 	rangeindex_5 = -1;
-b19:;
-	if (!(rangeindex_5 < v_156)) { ax_9 = ax_7; ax_10 = ax_8; ay_9 = ay_7; ay_10 = ay_8; az_9 = az_7; az_10 = az_8; rangeindex_6 = rangeindex_5; goto b21; }
+b18:;
+	if (!(rangeindex_5 < v_151)) { ax_9 = ax_7; ax_10 = ax_8; ay_9 = ay_7; ay_10 = ay_8; az_9 = az_7; az_10 = az_8; rangeindex_6 = rangeindex_5; goto b20; }
 	// tuned.go:117
-	float v_157 = *(bodies_1 + (long)rangeindex_5 * 4 + 4);
-	float v_158 = *(bodies_1 + (long)rangeindex_5 * 4 + 5);
-	float v_159 = *(bodies_1 + (long)rangeindex_5 * 4 + 6);
-	float v_160 = *(bodies_1 + (long)rangeindex_5 * 4 + 7);
+	float v_152 = *(bodies_1 + (long)rangeindex_5 * 4 + 4);
+	float v_153 = *(bodies_1 + (long)rangeindex_5 * 4 + 5);
+	float v_154 = *(bodies_1 + (long)rangeindex_5 * 4 + 6);
+	float v_155 = *(bodies_1 + (long)rangeindex_5 * 4 + 7);
 	// tuned.go:118
-	float v_161 = v_157 - p_10;
-	float v_162 = v_157 - p_11;
-	float v_163 = v_158 - p_12;
-	float v_164 = v_158 - p_13;
-	float v_165 = v_159 - p_14;
-	float v_166 = v_159 - p_15;
+	float v_156 = v_152 - p_10;
+	float v_157 = v_152 - p_11;
+	float v_158 = v_153 - p_12;
+	float v_159 = v_153 - p_13;
+	float v_160 = v_154 - p_14;
+	float v_161 = v_154 - p_15;
 	// tuned.go:119
-	float v_167 = (((v_161 * v_161) + (v_163 * v_163)) + (v_165 * v_165)) + 0.01f;
-	float v_168 = (((v_162 * v_162) + (v_164 * v_164)) + (v_166 * v_166)) + 0.01f;
-	float v_169 = go_inverse_root(v_167);
-	float v_170 = go_inverse_root(v_168);
+	float v_162 = (((v_156 * v_156) + (v_158 * v_158)) + (v_160 * v_160)) + 0.01f;
+	float v_163 = (((v_157 * v_157) + (v_159 * v_159)) + (v_161 * v_161)) + 0.01f;
+	float v_164 = go_inverse_root(v_162);
+	float v_165 = go_inverse_root(v_163);
 	// tuned.go:120
-	float v_171 = ((v_160 * v_169) * v_169) * v_169;
-	float v_172 = ((v_160 * v_170) * v_170) * v_170;
+	float v_166 = ((v_155 * v_164) * v_164) * v_164;
+	float v_167 = ((v_155 * v_165) * v_165) * v_165;
 	// tuned.go:121
-	float ax_22 = ax_7 + (v_161 * v_171);
-	float ax_23 = ax_8 + (v_162 * v_172);
+	float ax_22 = ax_7 + (v_156 * v_166);
+	float ax_23 = ax_8 + (v_157 * v_167);
 	// tuned.go:122
-	float ay_22 = ay_7 + (v_163 * v_171);
-	float ay_23 = ay_8 + (v_164 * v_172);
+	float ay_22 = ay_7 + (v_158 * v_166);
+	float ay_23 = ay_8 + (v_159 * v_167);
 	// tuned.go:123
-	float az_22 = az_7 + (v_165 * v_171);
-	float az_23 = az_8 + (v_166 * v_172);
+	float az_22 = az_7 + (v_160 * v_166);
+	float az_23 = az_8 + (v_161 * v_167);
 	// tuned.go:117
-	float v_173 = *(bodies_1 + (long)rangeindex_5 * 4 + 8);
-	float v_174 = *(bodies_1 + (long)rangeindex_5 * 4 + 9);
-	float v_175 = *(bodies_1 + (long)rangeindex_5 * 4 + 10);
-	float v_176 = *(bodies_1 + (long)rangeindex_5 * 4 + 11);
+	float v_168 = *(bodies_1 + (long)rangeindex_5 * 4 + 8);
+	float v_169 = *(bodies_1 + (long)rangeindex_5 * 4 + 9);
+	float v_170 = *(bodies_1 + (long)rangeindex_5 * 4 + 10);
+	float v_171 = *(bodies_1 + (long)rangeindex_5 * 4 + 11);
 	// tuned.go:118
-	float v_177 = v_173 - p_10;
-	float v_178 = v_173 - p_11;
-	float v_179 = v_174 - p_12;
-	float v_180 = v_174 - p_13;
-	float v_181 = v_175 - p_14;
-	float v_182 = v_175 - p_15;
+	float v_172 = v_168 - p_10;
+	float v_173 = v_168 - p_11;
+	float v_174 = v_169 - p_12;
+	float v_175 = v_169 - p_13;
+	float v_176 = v_170 - p_14;
+	float v_177 = v_170 - p_15;
 	// tuned.go:119
-	float v_183 = (((v_177 * v_177) + (v_179 * v_179)) + (v_181 * v_181)) + 0.01f;
-	float v_184 = (((v_178 * v_178) + (v_180 * v_180)) + (v_182 * v_182)) + 0.01f;
-	float v_185 = go_inverse_root(v_183);
-	float v_186 = go_inverse_root(v_184);
+	float v_178 = (((v_172 * v_172) + (v_174 * v_174)) + (v_176 * v_176)) + 0.01f;
+	float v_179 = (((v_173 * v_173) + (v_175 * v_175)) + (v_177 * v_177)) + 0.01f;
+	float v_180 = go_inverse_root(v_178);
+	float v_181 = go_inverse_root(v_179);
 	// tuned.go:120
-	float v_187 = ((v_176 * v_185) * v_185) * v_185;
-	float v_188 = ((v_176 * v_186) * v_186) * v_186;
+	float v_182 = ((v_171 * v_180) * v_180) * v_180;
+	float v_183 = ((v_171 * v_181) * v_181) * v_181;
 	// tuned.go:121
-	float ax_24 = ax_22 + (v_177 * v_187);
-	float ax_25 = ax_23 + (v_178 * v_188);
+	float ax_24 = ax_22 + (v_172 * v_182);
+	float ax_25 = ax_23 + (v_173 * v_183);
 	// tuned.go:122
-	float ay_24 = ay_22 + (v_179 * v_187);
-	float ay_25 = ay_23 + (v_180 * v_188);
+	float ay_24 = ay_22 + (v_174 * v_182);
+	float ay_25 = ay_23 + (v_175 * v_183);
 	// tuned.go:123
-	float az_24 = az_22 + (v_181 * v_187);
-	float az_25 = az_23 + (v_182 * v_188);
+	float az_24 = az_22 + (v_176 * v_182);
+	float az_25 = az_23 + (v_177 * v_183);
 	// tuned.go:117
-	float v_189 = *(bodies_1 + (long)rangeindex_5 * 4 + 12);
-	float v_190 = *(bodies_1 + (long)rangeindex_5 * 4 + 13);
-	float v_191 = *(bodies_1 + (long)rangeindex_5 * 4 + 14);
-	float v_192 = *(bodies_1 + (long)rangeindex_5 * 4 + 15);
+	float v_184 = *(bodies_1 + (long)rangeindex_5 * 4 + 12);
+	float v_185 = *(bodies_1 + (long)rangeindex_5 * 4 + 13);
+	float v_186 = *(bodies_1 + (long)rangeindex_5 * 4 + 14);
+	float v_187 = *(bodies_1 + (long)rangeindex_5 * 4 + 15);
 	// tuned.go:118
-	float v_193 = v_189 - p_10;
-	float v_194 = v_189 - p_11;
-	float v_195 = v_190 - p_12;
-	float v_196 = v_190 - p_13;
-	float v_197 = v_191 - p_14;
-	float v_198 = v_191 - p_15;
+	float v_188 = v_184 - p_10;
+	float v_189 = v_184 - p_11;
+	float v_190 = v_185 - p_12;
+	float v_191 = v_185 - p_13;
+	float v_192 = v_186 - p_14;
+	float v_193 = v_186 - p_15;
 	// tuned.go:119
-	float v_199 = (((v_193 * v_193) + (v_195 * v_195)) + (v_197 * v_197)) + 0.01f;
-	float v_200 = (((v_194 * v_194) + (v_196 * v_196)) + (v_198 * v_198)) + 0.01f;
-	float v_201 = go_inverse_root(v_199);
-	float v_202 = go_inverse_root(v_200);
+	float v_194 = (((v_188 * v_188) + (v_190 * v_190)) + (v_192 * v_192)) + 0.01f;
+	float v_195 = (((v_189 * v_189) + (v_191 * v_191)) + (v_193 * v_193)) + 0.01f;
+	float v_196 = go_inverse_root(v_194);
+	float v_197 = go_inverse_root(v_195);
 	// tuned.go:120
-	float v_203 = ((v_192 * v_201) * v_201) * v_201;
-	float v_204 = ((v_192 * v_202) * v_202) * v_202;
+	float v_198 = ((v_187 * v_196) * v_196) * v_196;
+	float v_199 = ((v_187 * v_197) * v_197) * v_197;
 	// tuned.go:121
-	float ax_26 = ax_24 + (v_193 * v_203);
-	float ax_27 = ax_25 + (v_194 * v_204);
+	float ax_26 = ax_24 + (v_188 * v_198);
+	float ax_27 = ax_25 + (v_189 * v_199);
 	// tuned.go:122
-	float ay_26 = ay_24 + (v_195 * v_203);
-	float ay_27 = ay_25 + (v_196 * v_204);
+	float ay_26 = ay_24 + (v_190 * v_198);
+	float ay_27 = ay_25 + (v_191 * v_199);
 	// tuned.go:123
-	float az_26 = az_24 + (v_197 * v_203);
-	float az_27 = az_25 + (v_198 * v_204);
+	float az_26 = az_24 + (v_192 * v_198);
+	float az_27 = az_25 + (v_193 * v_199);
 	// tuned.go:115
-	int v_205 = rangeindex_5 + 4;
+	int v_200 = rangeindex_5 + 4;
 	// tuned.go:117
-	float v_206 = *(bodies_1 + (long)rangeindex_5 * 4 + 16);
-	float v_207 = *(bodies_1 + (long)rangeindex_5 * 4 + 17);
-	float v_208 = *(bodies_1 + (long)rangeindex_5 * 4 + 18);
-	float v_209 = *(bodies_1 + (long)rangeindex_5 * 4 + 19);
+	float v_201 = *(bodies_1 + (long)rangeindex_5 * 4 + 16);
+	float v_202 = *(bodies_1 + (long)rangeindex_5 * 4 + 17);
+	float v_203 = *(bodies_1 + (long)rangeindex_5 * 4 + 18);
+	float v_204 = *(bodies_1 + (long)rangeindex_5 * 4 + 19);
 	// tuned.go:118
-	float v_210 = v_206 - p_10;
-	float v_211 = v_206 - p_11;
-	float v_212 = v_207 - p_12;
-	float v_213 = v_207 - p_13;
-	float v_214 = v_208 - p_14;
-	float v_215 = v_208 - p_15;
+	float v_205 = v_201 - p_10;
+	float v_206 = v_201 - p_11;
+	float v_207 = v_202 - p_12;
+	float v_208 = v_202 - p_13;
+	float v_209 = v_203 - p_14;
+	float v_210 = v_203 - p_15;
 	// tuned.go:119
-	float v_216 = (((v_210 * v_210) + (v_212 * v_212)) + (v_214 * v_214)) + 0.01f;
-	float v_217 = (((v_211 * v_211) + (v_213 * v_213)) + (v_215 * v_215)) + 0.01f;
-	float v_218 = go_inverse_root(v_216);
-	float v_219 = go_inverse_root(v_217);
+	float v_211 = (((v_205 * v_205) + (v_207 * v_207)) + (v_209 * v_209)) + 0.01f;
+	float v_212 = (((v_206 * v_206) + (v_208 * v_208)) + (v_210 * v_210)) + 0.01f;
+	float v_213 = go_inverse_root(v_211);
+	float v_214 = go_inverse_root(v_212);
 	// tuned.go:120
-	float v_220 = ((v_209 * v_218) * v_218) * v_218;
-	float v_221 = ((v_209 * v_219) * v_219) * v_219;
+	float v_215 = ((v_204 * v_213) * v_213) * v_213;
+	float v_216 = ((v_204 * v_214) * v_214) * v_214;
 	// tuned.go:121
-	float v_222 = ax_26 + (v_210 * v_220);
-	float v_223 = ax_27 + (v_211 * v_221);
+	float v_217 = ax_26 + (v_205 * v_215);
+	float v_218 = ax_27 + (v_206 * v_216);
 	// tuned.go:122
-	float v_224 = ay_26 + (v_212 * v_220);
-	float v_225 = ay_27 + (v_213 * v_221);
+	float v_219 = ay_26 + (v_207 * v_215);
+	float v_220 = ay_27 + (v_208 * v_216);
 	// tuned.go:123
-	float v_226 = az_26 + (v_214 * v_220);
-	float v_227 = az_27 + (v_215 * v_221);
-	ax_7 = v_222;
-	ax_8 = v_223;
-	ay_7 = v_224;
-	ay_8 = v_225;
-	az_7 = v_226;
-	az_8 = v_227;
-	rangeindex_5 = v_205;
-	goto b19;
-b21:;
+	float v_221 = az_26 + (v_209 * v_215);
+	float v_222 = az_27 + (v_210 * v_216);
+	ax_7 = v_217;
+	ax_8 = v_218;
+	ay_7 = v_219;
+	ay_8 = v_220;
+	az_7 = v_221;
+	az_8 = v_222;
+	rangeindex_5 = v_200;
+	goto b18;
+b20:;
 	// tuned.go:115
-	int v_228 = rangeindex_6 + 1;
-	if (!(v_228 < v_155)) goto b23;
+	int v_223 = rangeindex_6 + 1;
+	if (!(v_223 < v_150)) goto b22;
 	// tuned.go:117
-	float v_229 = *(bodies_1 + (long)rangeindex_6 * 4 + 4);
-	float v_230 = *(bodies_1 + (long)rangeindex_6 * 4 + 5);
-	float v_231 = *(bodies_1 + (long)rangeindex_6 * 4 + 6);
-	float v_232 = *(bodies_1 + (long)rangeindex_6 * 4 + 7);
+	float v_224 = *(bodies_1 + (long)rangeindex_6 * 4 + 4);
+	float v_225 = *(bodies_1 + (long)rangeindex_6 * 4 + 5);
+	float v_226 = *(bodies_1 + (long)rangeindex_6 * 4 + 6);
+	float v_227 = *(bodies_1 + (long)rangeindex_6 * 4 + 7);
 	// tuned.go:118
-	float v_233 = v_229 - p_10;
-	float v_234 = v_229 - p_11;
-	float v_235 = v_230 - p_12;
-	float v_236 = v_230 - p_13;
-	float v_237 = v_231 - p_14;
-	float v_238 = v_231 - p_15;
+	float v_228 = v_224 - p_10;
+	float v_229 = v_224 - p_11;
+	float v_230 = v_225 - p_12;
+	float v_231 = v_225 - p_13;
+	float v_232 = v_226 - p_14;
+	float v_233 = v_226 - p_15;
 	// tuned.go:119
-	float v_239 = (((v_233 * v_233) + (v_235 * v_235)) + (v_237 * v_237)) + 0.01f;
-	float v_240 = (((v_234 * v_234) + (v_236 * v_236)) + (v_238 * v_238)) + 0.01f;
-	float v_241 = go_inverse_root(v_239);
-	float v_242 = go_inverse_root(v_240);
+	float v_234 = (((v_228 * v_228) + (v_230 * v_230)) + (v_232 * v_232)) + 0.01f;
+	float v_235 = (((v_229 * v_229) + (v_231 * v_231)) + (v_233 * v_233)) + 0.01f;
+	float v_236 = go_inverse_root(v_234);
+	float v_237 = go_inverse_root(v_235);
 	// tuned.go:120
-	float v_243 = ((v_232 * v_241) * v_241) * v_241;
-	float v_244 = ((v_232 * v_242) * v_242) * v_242;
+	float v_238 = ((v_227 * v_236) * v_236) * v_236;
+	float v_239 = ((v_227 * v_237) * v_237) * v_237;
 	// tuned.go:121
-	float v_245 = ax_9 + (v_233 * v_243);
-	float v_246 = ax_10 + (v_234 * v_244);
+	float v_240 = ax_9 + (v_228 * v_238);
+	float v_241 = ax_10 + (v_229 * v_239);
 	// tuned.go:122
-	float v_247 = ay_9 + (v_235 * v_243);
-	float v_248 = ay_10 + (v_236 * v_244);
+	float v_242 = ay_9 + (v_230 * v_238);
+	float v_243 = ay_10 + (v_231 * v_239);
 	// tuned.go:123
-	float v_249 = az_9 + (v_237 * v_243);
-	float v_250 = az_10 + (v_238 * v_244);
-	ax_9 = v_245;
-	ax_10 = v_246;
-	ay_9 = v_247;
-	ay_10 = v_248;
-	az_9 = v_249;
-	az_10 = v_250;
-	rangeindex_6 = v_228;
-	goto b21;
-b23:;
+	float v_244 = az_9 + (v_232 * v_238);
+	float v_245 = az_10 + (v_233 * v_239);
+	ax_9 = v_240;
+	ax_10 = v_241;
+	ay_9 = v_242;
+	ay_10 = v_243;
+	az_9 = v_244;
+	az_10 = v_245;
+	rangeindex_6 = v_223;
+	goto b20;
+b22:;
 	// tuned.go:125
-	*(accelerations_1 + (long)v_153 * 3) = ax_9;
-	*(accelerations_1 + (long)v_153 * 3 + 3) = ax_10;
-	*(accelerations_1 + (long)v_153 * 3 + 1) = ay_9;
-	*(accelerations_1 + (long)v_153 * 3 + 4) = ay_10;
-	*(accelerations_1 + (long)v_153 * 3 + 2) = az_9;
-	*(accelerations_1 + (long)v_153 * 3 + 5) = az_10;
+	*(accelerations_1 + (long)item_x * 3) = ax_9;
+	*(accelerations_1 + (long)item_x * 3 + 3) = ax_10;
+	*(accelerations_1 + (long)item_x * 3 + 1) = ay_9;
+	*(accelerations_1 + (long)item_x * 3 + 4) = ay_10;
+	*(accelerations_1 + (long)item_x * 3 + 2) = az_9;
+	*(accelerations_1 + (long)item_x * 3 + 5) = az_10;
 	goto done;
+b23:;
+	int end_2 = min((int)v_149, (int)(item_x + 2));
+	x_2 = item_x;
 b24:;
-	int v_251 = (int)((uint)v_153 + (uint)(v_2 % 2));
-	if (!(v_251 < v_154)) goto b31;
 	// tuned.go:115
-	float p_16 = *(bodies_1 + (long)v_251 * 4);
-	float p_17 = *(bodies_1 + (long)v_251 * 4 + 1);
-	float p_18 = *(bodies_1 + (long)v_251 * 4 + 2);
-	int v_252 = (int)len_bodies_1;
-	int v_253 = (int)((uint)(max((int)v_252, (int)(-2147483644))) + (uint)(-4));
+	float p_16 = *(bodies_1 + (long)x_2 * 4);
+	float p_17 = *(bodies_1 + (long)x_2 * 4 + 1);
+	float p_18 = *(bodies_1 + (long)x_2 * 4 + 2);
+	int v_246 = (int)len_bodies_1;
+	int v_247 = (int)((uint)(max((int)v_246, (int)(-2147483644))) + (uint)(-4));
 	ax_11 = 0.0f;
 	ay_11 = 0.0f;
 	az_11 = 0.0f;
 	rangeindex_7 = -1;
-b26:;
-	if (!(rangeindex_7 < v_253)) { ax_12 = ax_11; ay_12 = ay_11; az_12 = az_11; rangeindex_8 = rangeindex_7; goto b28; }
+b25:;
+	if (!(rangeindex_7 < v_247)) { ax_12 = ax_11; ay_12 = ay_11; az_12 = az_11; rangeindex_8 = rangeindex_7; goto b27; }
 	// tuned.go:117
-	float v_254 = *(bodies_1 + (long)rangeindex_7 * 4 + 4);
-	float v_255 = *(bodies_1 + (long)rangeindex_7 * 4 + 5);
-	float v_256 = *(bodies_1 + (long)rangeindex_7 * 4 + 6);
-	float v_257 = *(bodies_1 + (long)rangeindex_7 * 4 + 7);
+	float v_248 = *(bodies_1 + (long)rangeindex_7 * 4 + 4);
+	float v_249 = *(bodies_1 + (long)rangeindex_7 * 4 + 5);
+	float v_250 = *(bodies_1 + (long)rangeindex_7 * 4 + 6);
+	float v_251 = *(bodies_1 + (long)rangeindex_7 * 4 + 7);
 	// tuned.go:118
-	float v_258 = v_254 - p_16;
-	float v_259 = v_255 - p_17;
-	float v_260 = v_256 - p_18;
+	float v_252 = v_248 - p_16;
+	float v_253 = v_249 - p_17;
+	float v_254 = v_250 - p_18;
 	// tuned.go:119
-	float v_261 = (((v_258 * v_258) + (v_259 * v_259)) + (v_260 * v_260)) + 0.01f;
-	float v_262 = go_inverse_root(v_261);
+	float v_255 = (((v_252 * v_252) + (v_253 * v_253)) + (v_254 * v_254)) + 0.01f;
+	float v_256 = go_inverse_root(v_255);
 	// tuned.go:120
-	float v_263 = ((v_257 * v_262) * v_262) * v_262;
+	float v_257 = ((v_251 * v_256) * v_256) * v_256;
 	// tuned.go:121
-	float ax_28 = ax_11 + (v_258 * v_263);
+	float ax_28 = ax_11 + (v_252 * v_257);
 	// tuned.go:122
-	float ay_28 = ay_11 + (v_259 * v_263);
+	float ay_28 = ay_11 + (v_253 * v_257);
 	// tuned.go:123
-	float az_28 = az_11 + (v_260 * v_263);
+	float az_28 = az_11 + (v_254 * v_257);
 	// tuned.go:117
-	float v_264 = *(bodies_1 + (long)rangeindex_7 * 4 + 8);
-	float v_265 = *(bodies_1 + (long)rangeindex_7 * 4 + 9);
-	float v_266 = *(bodies_1 + (long)rangeindex_7 * 4 + 10);
-	float v_267 = *(bodies_1 + (long)rangeindex_7 * 4 + 11);
+	float v_258 = *(bodies_1 + (long)rangeindex_7 * 4 + 8);
+	float v_259 = *(bodies_1 + (long)rangeindex_7 * 4 + 9);
+	float v_260 = *(bodies_1 + (long)rangeindex_7 * 4 + 10);
+	float v_261 = *(bodies_1 + (long)rangeindex_7 * 4 + 11);
 	// tuned.go:118
-	float v_268 = v_264 - p_16;
-	float v_269 = v_265 - p_17;
-	float v_270 = v_266 - p_18;
+	float v_262 = v_258 - p_16;
+	float v_263 = v_259 - p_17;
+	float v_264 = v_260 - p_18;
 	// tuned.go:119
-	float v_271 = (((v_268 * v_268) + (v_269 * v_269)) + (v_270 * v_270)) + 0.01f;
-	float v_272 = go_inverse_root(v_271);
+	float v_265 = (((v_262 * v_262) + (v_263 * v_263)) + (v_264 * v_264)) + 0.01f;
+	float v_266 = go_inverse_root(v_265);
 	// tuned.go:120
-	float v_273 = ((v_267 * v_272) * v_272) * v_272;
+	float v_267 = ((v_261 * v_266) * v_266) * v_266;
 	// tuned.go:121
-	float ax_29 = ax_28 + (v_268 * v_273);
+	float ax_29 = ax_28 + (v_262 * v_267);
 	// tuned.go:122
-	float ay_29 = ay_28 + (v_269 * v_273);
+	float ay_29 = ay_28 + (v_263 * v_267);
 	// tuned.go:123
-	float az_29 = az_28 + (v_270 * v_273);
+	float az_29 = az_28 + (v_264 * v_267);
 	// tuned.go:117
-	float v_274 = *(bodies_1 + (long)rangeindex_7 * 4 + 12);
-	float v_275 = *(bodies_1 + (long)rangeindex_7 * 4 + 13);
-	float v_276 = *(bodies_1 + (long)rangeindex_7 * 4 + 14);
-	float v_277 = *(bodies_1 + (long)rangeindex_7 * 4 + 15);
+	float v_268 = *(bodies_1 + (long)rangeindex_7 * 4 + 12);
+	float v_269 = *(bodies_1 + (long)rangeindex_7 * 4 + 13);
+	float v_270 = *(bodies_1 + (long)rangeindex_7 * 4 + 14);
+	float v_271 = *(bodies_1 + (long)rangeindex_7 * 4 + 15);
 	// tuned.go:118
-	float v_278 = v_274 - p_16;
-	float v_279 = v_275 - p_17;
-	float v_280 = v_276 - p_18;
+	float v_272 = v_268 - p_16;
+	float v_273 = v_269 - p_17;
+	float v_274 = v_270 - p_18;
 	// tuned.go:119
-	float v_281 = (((v_278 * v_278) + (v_279 * v_279)) + (v_280 * v_280)) + 0.01f;
-	float v_282 = go_inverse_root(v_281);
+	float v_275 = (((v_272 * v_272) + (v_273 * v_273)) + (v_274 * v_274)) + 0.01f;
+	float v_276 = go_inverse_root(v_275);
 	// tuned.go:120
-	float v_283 = ((v_277 * v_282) * v_282) * v_282;
+	float v_277 = ((v_271 * v_276) * v_276) * v_276;
 	// tuned.go:121
-	float ax_30 = ax_29 + (v_278 * v_283);
+	float ax_30 = ax_29 + (v_272 * v_277);
 	// tuned.go:122
-	float ay_30 = ay_29 + (v_279 * v_283);
+	float ay_30 = ay_29 + (v_273 * v_277);
 	// tuned.go:123
-	float az_30 = az_29 + (v_280 * v_283);
+	float az_30 = az_29 + (v_274 * v_277);
 	// tuned.go:115
-	int v_284 = rangeindex_7 + 4;
+	int v_278 = rangeindex_7 + 4;
 	// tuned.go:117
-	float v_285 = *(bodies_1 + (long)rangeindex_7 * 4 + 16);
-	float v_286 = *(bodies_1 + (long)rangeindex_7 * 4 + 17);
-	float v_287 = *(bodies_1 + (long)rangeindex_7 * 4 + 18);
-	float v_288 = *(bodies_1 + (long)rangeindex_7 * 4 + 19);
+	float v_279 = *(bodies_1 + (long)rangeindex_7 * 4 + 16);
+	float v_280 = *(bodies_1 + (long)rangeindex_7 * 4 + 17);
+	float v_281 = *(bodies_1 + (long)rangeindex_7 * 4 + 18);
+	float v_282 = *(bodies_1 + (long)rangeindex_7 * 4 + 19);
 	// tuned.go:118
-	float v_289 = v_285 - p_16;
-	float v_290 = v_286 - p_17;
-	float v_291 = v_287 - p_18;
+	float v_283 = v_279 - p_16;
+	float v_284 = v_280 - p_17;
+	float v_285 = v_281 - p_18;
 	// tuned.go:119
-	float v_292 = (((v_289 * v_289) + (v_290 * v_290)) + (v_291 * v_291)) + 0.01f;
-	float v_293 = go_inverse_root(v_292);
+	float v_286 = (((v_283 * v_283) + (v_284 * v_284)) + (v_285 * v_285)) + 0.01f;
+	float v_287 = go_inverse_root(v_286);
 	// tuned.go:120
-	float v_294 = ((v_288 * v_293) * v_293) * v_293;
+	float v_288 = ((v_282 * v_287) * v_287) * v_287;
 	// tuned.go:121
-	float v_295 = ax_30 + (v_289 * v_294);
+	float v_289 = ax_30 + (v_283 * v_288);
 	// tuned.go:122
-	float v_296 = ay_30 + (v_290 * v_294);
+	float v_290 = ay_30 + (v_284 * v_288);
 	// tuned.go:123
-	float v_297 = az_30 + (v_291 * v_294);
-	ax_11 = v_295;
-	ay_11 = v_296;
-	az_11 = v_297;
-	rangeindex_7 = v_284;
-	goto b26;
-b28:;
+	float v_291 = az_30 + (v_285 * v_288);
+	ax_11 = v_289;
+	ay_11 = v_290;
+	az_11 = v_291;
+	rangeindex_7 = v_278;
+	goto b25;
+b27:;
 	// tuned.go:115
-	int v_298 = rangeindex_8 + 1;
-	if (!(v_298 < v_252)) goto b30;
+	int v_292 = rangeindex_8 + 1;
+	if (!(v_292 < v_246)) goto b29;
 	// tuned.go:117
-	float v_299 = *(bodies_1 + (long)rangeindex_8 * 4 + 4);
-	float v_300 = *(bodies_1 + (long)rangeindex_8 * 4 + 5);
-	float v_301 = *(bodies_1 + (long)rangeindex_8 * 4 + 6);
-	float v_302 = *(bodies_1 + (long)rangeindex_8 * 4 + 7);
+	float v_293 = *(bodies_1 + (long)rangeindex_8 * 4 + 4);
+	float v_294 = *(bodies_1 + (long)rangeindex_8 * 4 + 5);
+	float v_295 = *(bodies_1 + (long)rangeindex_8 * 4 + 6);
+	float v_296 = *(bodies_1 + (long)rangeindex_8 * 4 + 7);
 	// tuned.go:118
-	float v_303 = v_299 - p_16;
-	float v_304 = v_300 - p_17;
-	float v_305 = v_301 - p_18;
+	float v_297 = v_293 - p_16;
+	float v_298 = v_294 - p_17;
+	float v_299 = v_295 - p_18;
 	// tuned.go:119
-	float v_306 = (((v_303 * v_303) + (v_304 * v_304)) + (v_305 * v_305)) + 0.01f;
-	float v_307 = go_inverse_root(v_306);
+	float v_300 = (((v_297 * v_297) + (v_298 * v_298)) + (v_299 * v_299)) + 0.01f;
+	float v_301 = go_inverse_root(v_300);
 	// tuned.go:120
-	float v_308 = ((v_302 * v_307) * v_307) * v_307;
+	float v_302 = ((v_296 * v_301) * v_301) * v_301;
 	// tuned.go:121
-	float v_309 = ax_12 + (v_303 * v_308);
+	float v_303 = ax_12 + (v_297 * v_302);
 	// tuned.go:122
-	float v_310 = ay_12 + (v_304 * v_308);
+	float v_304 = ay_12 + (v_298 * v_302);
 	// tuned.go:123
-	float v_311 = az_12 + (v_305 * v_308);
-	ax_12 = v_309;
-	ay_12 = v_310;
-	az_12 = v_311;
-	rangeindex_8 = v_298;
-	goto b28;
-b30:;
+	float v_305 = az_12 + (v_299 * v_302);
+	ax_12 = v_303;
+	ay_12 = v_304;
+	az_12 = v_305;
+	rangeindex_8 = v_292;
+	goto b27;
+b29:;
 	// tuned.go:125
-	*(accelerations_1 + (long)v_251 * 3) = ax_12;
-	*(accelerations_1 + (long)v_251 * 3 + 1) = ay_12;
-	*(accelerations_1 + (long)v_251 * 3 + 2) = az_12;
-b31:;
-	int v_312 = (int)((uint)v_2 + (uint)1);
-	if (v_312 < 2) { v_2 = v_312; goto b24; }
+	*(accelerations_1 + (long)x_2 * 3) = ax_12;
+	*(accelerations_1 + (long)x_2 * 3 + 1) = ay_12;
+	*(accelerations_1 + (long)x_2 * 3 + 2) = az_12;
+	int v_306 = x_2 + 1;
+	if (v_306 < end_2) { x_2 = v_306; goto b24; }
 done:;
 }
 
@@ -8201,7 +9517,8 @@ kernel void k_NBody_fast(
 	float ay_4;
 	float az_4;
 	int rangeindex_4;
-	if (!(((((ulong)bodies_1) + (ulong)0L) & 15UL) == 0UL)) goto b7;
+	bool aligned_1 = (((ulong)bodies_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b7;
 	// tuned.go:115
 	float p_1 = *(bodies_1 + (long)item_x * 4);
 	float p_2 = *(bodies_1 + (long)item_x * 4 + 1);
@@ -8533,7 +9850,7 @@ b3:;
 	*(accelerations_1 + (long)item_x * 3 + 1) = ay_1;
 	*(accelerations_1 + (long)item_x * 3 + 2) = az_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_BlackScholes 8356ff24 name=BlackScholes module=github.com/gokernel/gokernel
@@ -8667,13 +9984,13 @@ kernel void k_BlackScholes_fast(
 	double v_1;
 	double v_2;
 	// tuned.go:133
-	double v_3 = *(years_1 + item_x);
+	double v_3 = years_1[item_x];
 	double v_4 = volatility_1 * ((double)(sqrt(v_3)));
 	// tuned.go:134
-	double v_5 = *(spot_1 + item_x);
-	double v_6 = *(strike_1 + item_x);
+	double v_5 = spot_1[item_x];
+	double v_6 = strike_1[item_x];
 	double v_7 = v_5 / v_6;
-	double v_8 = *(years_1 + item_x);
+	double v_8 = years_1[item_x];
 	double v_9 = ((double)(log(go_unknown_double(v_7)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_8);
 	double d_1 = v_9 / v_4;
 	// tuned.go:140
@@ -8690,7 +10007,7 @@ kernel void k_BlackScholes_fast(
 	v_1 = v_14;
 b2:;
 	// tuned.go:135
-	double v_15 = *(years_1 + item_x);
+	double v_15 = years_1[item_x];
 	double v_16 = (-rate_1) * v_15;
 	double v_17 = (double)(exp(go_unknown_double(v_16)));
 	double d_2 = d_1 - v_4;
@@ -8708,9 +10025,9 @@ b2:;
 	v_2 = v_22;
 b4:;
 	// tuned.go:135
-	double v_23 = *(spot_1 + item_x);
-	double v_24 = *(strike_1 + item_x);
-	*(call_1 + item_x) = (v_23 * v_1) - ((v_24 * v_17) * v_2);
+	double v_23 = spot_1[item_x];
+	double v_24 = strike_1[item_x];
+	call_1[item_x] = (v_23 * v_1) - ((v_24 * v_17) * v_2);
 }
 
 //gokernel:code k_BlackScholes_general go_float64 go_unknown_double go_claim
@@ -8754,15 +10071,15 @@ kernel void k_BlackScholes_general(
 	// tuned.go:133
 	ulong v_3 = (ulong)item_x;
 	if (!(v_3 < ((ulong)len_years_1))) { fault_site = 1; fault_a = item_x; fault_b = len_years_1; goto done; }
-	double v_4 = *(years_1 + item_x);
+	double v_4 = years_1[item_x];
 	double v_5 = volatility_1 * ((double)(sqrt(v_4)));
 	// tuned.go:134
 	if (!(v_3 < ((ulong)len_spot_1))) { fault_site = 2; fault_a = item_x; fault_b = len_spot_1; goto done; }
-	double v_6 = *(spot_1 + item_x);
+	double v_6 = spot_1[item_x];
 	if (!(v_3 < ((ulong)len_strike_1))) { fault_site = 2; fault_a = item_x; fault_b = len_strike_1; goto done; }
-	double v_7 = *(strike_1 + item_x);
+	double v_7 = strike_1[item_x];
 	double v_8 = v_6 / v_7;
-	double v_9 = *(years_1 + item_x);
+	double v_9 = years_1[item_x];
 	double v_10 = ((double)(log(go_unknown_double(v_8)))) + ((rate_1 + ((volatility_1 * volatility_1) / 2.0)) * v_9);
 	double d_1 = v_10 / v_5;
 	// tuned.go:140
@@ -8779,7 +10096,7 @@ kernel void k_BlackScholes_general(
 	v_1 = v_15;
 b2:;
 	// tuned.go:135
-	double v_16 = *(years_1 + item_x);
+	double v_16 = years_1[item_x];
 	double v_17 = (-rate_1) * v_16;
 	double v_18 = (double)(exp(go_unknown_double(v_17)));
 	double d_2 = d_1 - v_5;
@@ -8797,15 +10114,15 @@ b2:;
 	v_2 = v_23;
 b4:;
 	// tuned.go:135
-	double v_24 = *(spot_1 + item_x);
-	double v_25 = *(strike_1 + item_x);
+	double v_24 = spot_1[item_x];
+	double v_25 = strike_1[item_x];
 	if (!(v_3 < ((ulong)len_call_1))) { fault_site = 3; fault_a = item_x; fault_b = len_call_1; goto done; }
-	*(call_1 + item_x) = (v_24 * v_1) - ((v_25 * v_18) * v_2);
+	call_1[item_x] = (v_24 * v_1) - ((v_25 * v_18) * v_2);
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Mandelbrot ab8e4a56 name=Mandelbrot module=github.com/gokernel/gokernel
+//gokernel:kernel k_Mandelbrot 40e670df name=Mandelbrot module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=steps
 //	node steps size=4 direct written
@@ -8832,16 +10149,17 @@ done:;
 //	step %13 = add %12 1
 //	step %14 = union 0 %13
 //	step %15 = fit %14 %11
-//	step %16 = meet %10 %15
-//	step %17 = below %16 limit
-//	step %18 = add %17 1
-//	step %19 = mul grid.x grid.y
-//	step %20 = sub n grid.x
-//	step %21 = sub grid.x n
-//	step %22 = max %20 %21
-//	step %23 = sub 1 %22
-//	step %24 = max %23 0
-//	step %25 = mul %19 %24
+//	step %16 = meet %15 [0,max]
+//	step %17 = meet %10 %16
+//	step %18 = below %17 limit
+//	step %19 = add %18 1
+//	step %20 = mul grid.x grid.y
+//	step %21 = sub n grid.x
+//	step %22 = sub grid.x n
+//	step %23 = max %21 %22
+//	step %24 = sub 1 %23
+//	step %25 = max %24 0
+//	step %26 = mul %20 %25
 //	variant fast entry=k_Mandelbrot_fast dims=xy per=1,1,1 group=32,8,1
 //		param origin of=x size=4
 //		param value of=scale size=4
@@ -8861,11 +10179,11 @@ done:;
 //		require %3 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require n in [-2147483648,2147483647]
-//		require %16 in [-2147483648,2147483647]
-//		require limit in [-2147483648,2147483647]
-//		require %18 in [-2147483648,2147483647]
 //		require %17 in [-2147483648,2147483647]
-//		fill node=steps count=%25
+//		require limit in [-2147483648,2147483647]
+//		require %19 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		fill node=steps count=%26
 //	variant general entry=k_Mandelbrot_general dims=xy per=1,1,1 group=32,8,1
 //		param origin of=x size=8
 //		param value of=scale size=4
@@ -8880,7 +10198,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		fill node=steps count=%25
+//		fill node=steps count=%26
 
 //gokernel:code k_Mandelbrot_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -8994,12 +10312,12 @@ b4:;
 	// tuned.go:159
 	long v_8 = (long)((ulong)((long)((ulong)item_y * (ulong)n_1)) + (ulong)item_x);
 	if (!(((ulong)v_8) < ((ulong)len_steps_1))) { fault_site = 1; fault_a = v_8; fault_b = len_steps_1; goto done; }
-	*(steps_1 + v_8) = (int)step_1;
+	steps_1[v_8] = (int)step_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Histogram 54aefccf name=Histogram module=github.com/gokernel/gokernel
+//gokernel:kernel k_Histogram 5a2563ec name=Histogram module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=bins
 //		link path=1 to=data
@@ -9011,6 +10329,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site tuned.go line=166 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=166 message="index out of range [{uint}] with length {int}"
 //	site tuned.go line=166 message="invalid memory address or nil pointer dereference"
@@ -9022,6 +10341,25 @@ done:;
 //	step %6 = sub %5 1
 //	step %7 = min %6 [0,255]
 //	step %8 = sub notnil(bins) 1
+//	step %9 = mul len(bins) 4
+//	variant combined entry=k_Histogram_combined disjoint only=gpu threads=8 team=256 tile=4096,1,1 teams=8 scale=6,0,0 dims=x per=1,1,1
+//		param value of=len(bins) size=8
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param buffer of=data
+//		param offset of=data size=8
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param local of=%9
+//		param computed of=%9 size=4
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,65536]
 //	variant fast entry=k_Histogram_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=data
 //		param offset of=data size=8
@@ -9050,6 +10388,130 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code go_aliased_uint4
+typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
+
+//gokernel:code go_load_uchar16
+// The first n elements, and zeros for the rest.
+uint4 go_load_uchar16(global const uchar* p, int n)
+{
+	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
+}
+
+//gokernel:code k_Histogram_combined go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of Histogram.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Histogram_combined(
+	long len_bins_1,
+	int origin_x,
+	int scale,
+	long size_x,
+	global const uchar* restrict data_1buffer,
+	ulong data_1offset,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	local ulong* table_1words,
+	uint computed25)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* data_1 = (global const uchar*)(data_1buffer + data_1offset);
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	local uint* table_1 = (local uint*)(table_1words);
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6 = (int)(((uint)((long)((ulong)len_bins_1 * (ulong)4L))) / 4U);
+	int v_7 = ((int)((uint)group_x << scale)) * 4096;
+	int v_8 = (int)size_x;
+	v_1 = local_x;
+b1:;
+	// tuned.go:166
+	if (!(v_1 < v_6)) goto b3;
+	table_1[v_1] = 0U;
+	int v_9 = v_1 + 256;
+	v_1 = v_9;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_10 = v_7 + ((local_x & 255) * 16);
+	int v_11 = min((int)v_8, (int)(v_7 + ((int)((uint)4096 << scale))));
+	v_2 = v_10;
+b4:;
+	if (!(v_2 < v_11)) goto b11;
+	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_8, (int)(v_2 + 16)))))), (long)0L);
+	int v_13 = (int)v_12;
+	int v_14 = v_13 & (-16);
+	v_3 = 0;
+b6:;
+	if (!(v_3 < v_14)) { v_4 = v_14; goto b8; }
+	uint4 v_15 = go_load_uchar16(data_1 + (v_2 + v_3), 16);
+	uchar v_16 = (uchar)(v_15.s0 >> 0);
+	uchar v_17 = (uchar)(v_15.s0 >> 8);
+	uchar v_18 = (uchar)(v_15.s0 >> 16);
+	uchar v_19 = (uchar)(v_15.s0 >> 24);
+	uchar v_20 = (uchar)(v_15.s1 >> 0);
+	uchar v_21 = (uchar)(v_15.s1 >> 8);
+	uchar v_22 = (uchar)(v_15.s1 >> 16);
+	uchar v_23 = (uchar)(v_15.s1 >> 24);
+	uchar v_24 = (uchar)(v_15.s2 >> 0);
+	uchar v_25 = (uchar)(v_15.s2 >> 8);
+	uchar v_26 = (uchar)(v_15.s2 >> 16);
+	uchar v_27 = (uchar)(v_15.s2 >> 24);
+	uchar v_28 = (uchar)(v_15.s3 >> 0);
+	uchar v_29 = (uchar)(v_15.s3 >> 8);
+	uchar v_30 = (uchar)(v_15.s3 >> 16);
+	uchar v_31 = (uchar)(v_15.s3 >> 24);
+	(void)(atomic_add(table_1 + v_16, (uint)1U));
+	(void)(atomic_add(table_1 + v_17, (uint)1U));
+	(void)(atomic_add(table_1 + v_18, (uint)1U));
+	(void)(atomic_add(table_1 + v_19, (uint)1U));
+	(void)(atomic_add(table_1 + v_20, (uint)1U));
+	(void)(atomic_add(table_1 + v_21, (uint)1U));
+	(void)(atomic_add(table_1 + v_22, (uint)1U));
+	(void)(atomic_add(table_1 + v_23, (uint)1U));
+	(void)(atomic_add(table_1 + v_24, (uint)1U));
+	(void)(atomic_add(table_1 + v_25, (uint)1U));
+	(void)(atomic_add(table_1 + v_26, (uint)1U));
+	(void)(atomic_add(table_1 + v_27, (uint)1U));
+	(void)(atomic_add(table_1 + v_28, (uint)1U));
+	(void)(atomic_add(table_1 + v_29, (uint)1U));
+	(void)(atomic_add(table_1 + v_30, (uint)1U));
+	(void)(atomic_add(table_1 + v_31, (uint)1U));
+	int v_32 = v_3 + 16;
+	v_3 = v_32;
+	goto b6;
+b8:;
+	if (!(v_4 < v_13)) goto b10;
+	uchar v_33 = *(data_1 + (v_2 + v_4));
+	(void)(atomic_add(table_1 + v_33, (uint)1U));
+	int v_34 = v_4 + 1;
+	v_4 = v_34;
+	goto b8;
+b10:;
+	int v_35 = v_2 + 4096;
+	v_2 = v_35;
+	goto b4;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_5 = local_x;
+b12:;
+	if (!(v_5 < v_6)) goto b16;
+	uint v_36 = table_1[v_5];
+	if (!((as_uint(v_36)) != 0U)) goto b15;
+	(void)(atomic_add(bins_1 + v_5, (uint)v_36));
+b15:;
+	int v_37 = v_5 + 256;
+	v_5 = v_37;
+	goto b12;
+b16:;
+}
+
 //gokernel:code k_Histogram_fast
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -9069,7 +10531,7 @@ kernel void k_Histogram_fast(
 	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
 	if (item_x >= (int)size_x) return;
 	// tuned.go:166
-	uchar v_1 = *(data_1 + item_x);
+	uchar v_1 = data_1[item_x];
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 }
 
@@ -9102,16 +10564,16 @@ kernel void k_Histogram_general(
 	if (item_x >= size_x) return;
 	// tuned.go:166
 	if (!(((ulong)item_x) < ((ulong)len_data_1))) { fault_site = 1; fault_a = item_x; fault_b = len_data_1; goto done; }
-	uchar v_1 = *(data_1 + item_x);
+	uchar v_1 = data_1[item_x];
 	long v_2 = (long)v_1;
 	if (!(((ulong)v_1) < ((ulong)len_bins_1))) { fault_site = 2; fault_a = v_2; fault_b = len_bins_1; goto done; }
 	if (!has_bins_1) { fault_site = 3; goto done; }
 	(void)(atomic_add(bins_1 + v_1, (uint)1U));
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_SparseProduct 24ef18d8 name=SparseProduct module=github.com/gokernel/gokernel
+//gokernel:kernel k_SparseProduct 78d8f06c name=SparseProduct module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1,0 to=m.Starts
@@ -9162,8 +10624,8 @@ done:;
 //	step %26 = min %25 %23
 //	step %27 = sub len(y) %6
 //	step %28 = mul -1 len(m.Starts)
-//	step %29 = add len(y) %28
-//	step %30 = add %29 1
+//	step %29 = add 1 %28
+//	step %30 = add %29 len(y)
 //	step %31 = meet %7 %5
 //	step %32 = sub len(m.Starts) %31
 //	step %33 = atleast %32 1
@@ -9273,7 +10735,7 @@ kernel void k_SparseProduct_fast(
 	int j_3;
 	float sum_4;
 	// tuned.go:181
-	int v_3 = *(m_Starts_1 + item_x);
+	int v_3 = m_Starts_1[item_x];
 	int v_4 = *(m_Starts_1 + item_x + 1);
 	if (!(((0 <= v_3) & (((long)v_4) <= len_m_Values_1)) & (0L < len_x_1))) { sum_3 = 0.0f; j_3 = v_3; goto b7; }
 	int v_5 = (int)((uint)(max((int)v_4, (int)(-2147483645))) + (uint)(-3));
@@ -9283,8 +10745,8 @@ kernel void k_SparseProduct_fast(
 b2:;
 	if (!(j_1 < v_5)) { sum_2 = sum_1; j_2 = j_1; v_2 = v_1; goto b4; }
 	// tuned.go:182
-	float v_6 = *(m_Values_1 + j_1);
-	int v_7 = *(m_Columns_1 + j_1);
+	float v_6 = m_Values_1[j_1];
+	int v_7 = m_Columns_1[j_1];
 	uint v_8 = (uint)len_x_1;
 	int v_9 = (((uint)v_1) < v_8) ? v_7 : v_1;
 	float v_10 = *(x_1 + ((((uint)v_7) < v_8) ? v_7 : 0));
@@ -9313,8 +10775,8 @@ b2:;
 b4:;
 	if (!(j_2 < v_4)) goto b6;
 	// tuned.go:182
-	float v_25 = *(m_Values_1 + j_2);
-	int v_26 = *(m_Columns_1 + j_2);
+	float v_25 = m_Values_1[j_2];
+	int v_26 = m_Columns_1[j_2];
 	uint v_27 = (uint)len_x_1;
 	int v_28 = (((uint)v_2) < v_27) ? v_26 : v_2;
 	float v_29 = *(x_1 + ((((uint)v_26) < v_27) ? v_26 : 0));
@@ -9337,11 +10799,11 @@ b7:;
 	// tuned.go:182
 	long v_33 = (long)j_3;
 	if (!(((uint)j_3) < ((uint)len_m_Values_1))) { fault_site = 1; fault_a = v_33; fault_b = len_m_Values_1; goto done; }
-	float v_34 = *(m_Values_1 + j_3);
-	int v_35 = *(m_Columns_1 + j_3);
+	float v_34 = m_Values_1[j_3];
+	int v_35 = m_Columns_1[j_3];
 	long v_36 = (long)v_35;
 	if (!(((uint)v_35) < ((uint)len_x_1))) { fault_site = 1; fault_a = v_36; fault_b = len_x_1; goto done; }
-	float v_37 = *(x_1 + v_35);
+	float v_37 = x_1[v_35];
 	float v_38 = sum_3 + (v_34 * v_37);
 	// tuned.go:181
 	int v_39 = j_3 + 1;
@@ -9350,9 +10812,9 @@ b7:;
 	goto b7;
 b9:;
 	// tuned.go:184
-	*(y_1 + item_x) = sum_4;
+	y_1[item_x] = sum_4;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_SparseProduct_general go_aliased_int go_aliased_float go_claim
@@ -9399,7 +10861,7 @@ kernel void k_SparseProduct_general(
 	ulong v_1 = (ulong)item_x;
 	ulong v_2 = (ulong)len_m_Starts_1;
 	if (!(v_1 < v_2)) { fault_site = 2; fault_a = item_x; fault_b = len_m_Starts_1; goto done; }
-	int v_3 = *(m_Starts_1 + item_x);
+	int v_3 = m_Starts_1[item_x];
 	sum_1 = 0.0f;
 	j_1 = v_3;
 b1:;
@@ -9411,12 +10873,12 @@ b1:;
 	long v_6 = (long)j_1;
 	ulong v_7 = (ulong)j_1;
 	if (!(v_7 < ((ulong)len_m_Values_1))) { fault_site = 1; fault_a = v_6; fault_b = len_m_Values_1; goto done; }
-	float v_8 = *(m_Values_1 + j_1);
+	float v_8 = m_Values_1[j_1];
 	if (!(v_7 < ((ulong)len_m_Columns_1))) { fault_site = 1; fault_a = v_6; fault_b = len_m_Columns_1; goto done; }
-	int v_9 = *(m_Columns_1 + j_1);
+	int v_9 = m_Columns_1[j_1];
 	long v_10 = (long)v_9;
 	if (!(((ulong)v_9) < ((ulong)len_x_1))) { fault_site = 1; fault_a = v_10; fault_b = len_x_1; goto done; }
-	float v_11 = *(x_1 + v_9);
+	float v_11 = x_1[v_9];
 	float v_12 = sum_1 + (v_8 * v_11);
 	// tuned.go:181
 	int v_13 = j_1 + 1;
@@ -9426,9 +10888,9 @@ b1:;
 b3:;
 	// tuned.go:184
 	if (!(v_1 < ((ulong)len_y_1))) { fault_site = 3; fault_a = item_x; fault_b = len_y_1; goto done; }
-	*(y_1 + item_x) = sum_1;
+	y_1[item_x] = sum_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_Hash 8ca1971c name=Hash module=github.com/gokernel/gokernel
@@ -9501,7 +10963,8 @@ kernel void k_Hash_fast(
 	if (item_x >= (int)size_x) return;
 	int v_1;
 	int v_2;
-	if (!((((((ulong)messages_1) + (ulong)0L) & 3UL) | ((((ulong)sums_1) + (ulong)0L) & 3UL)) == 0UL)) goto b5;
+	bool aligned_1 = ((((ulong)messages_1) | ((ulong)sums_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b5;
 	// tuned.go:191
 	uchar4 v_3 = *(global const go_aliased_uchar4*)(messages_1 + (long)item_x * 64);
 	uint v_4 = ((((uint)v_3.s0) << 24UL) | (((uint)v_3.s1) << 16UL)) | (((uint)v_3.s2) << 8UL);
@@ -9973,174 +11436,174 @@ kernel void k_Hash_fast(
 	v_1 = 0;
 b2:;
 	if (!(v_1 < 72)) goto b4;
-	*(tmp_1 + v_1) = (uchar)0;
+	tmp_1[v_1] = (uchar)0;
 	int v_334 = v_1 + 1;
 	v_1 = v_334;
 	goto b2;
 b4:;
-	*(tmp_1) = (uchar)128;
-	*(tmp_1 + 56) = (uchar)0;
-	*(tmp_1 + 57) = (uchar)0;
-	*(tmp_1 + 58) = (uchar)0;
-	*(tmp_1 + 59) = (uchar)0;
-	*(tmp_1 + 60) = (uchar)0;
-	*(tmp_1 + 61) = (uchar)0;
-	*(tmp_1 + 62) = (uchar)2;
-	*(tmp_1 + 63) = (uchar)0;
-	uchar v_335 = *(tmp_1);
-	uchar v_336 = *(tmp_1 + 1);
-	uchar v_337 = *(tmp_1 + 2);
-	uchar v_338 = *(tmp_1 + 3);
+	tmp_1[0] = (uchar)128;
+	tmp_1[56] = (uchar)0;
+	tmp_1[57] = (uchar)0;
+	tmp_1[58] = (uchar)0;
+	tmp_1[59] = (uchar)0;
+	tmp_1[60] = (uchar)0;
+	tmp_1[61] = (uchar)0;
+	tmp_1[62] = (uchar)2;
+	tmp_1[63] = (uchar)0;
+	uchar v_335 = tmp_1[0];
+	uchar v_336 = tmp_1[1];
+	uchar v_337 = tmp_1[2];
+	uchar v_338 = tmp_1[3];
 	uint v_339 = (((((uint)v_335) << 24UL) | (((uint)v_336) << 16UL)) | (((uint)v_337) << 8UL)) | ((uint)v_338);
 	uint v_340 = (h7_1 + (((uint)(rotate((uint)h4_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_1, (uint)((-11L) & 31))))))) + ((h4_1 & h5_1) ^ (h6_1 & (~h4_1)));
 	uint v_341 = v_339 + (v_340 + 1116352408U);
 	uint v_342 = h0_1 & h1_1;
 	uint e_65 = h3_1 + v_341;
 	uint a_65 = v_341 + ((((uint)(rotate((uint)h0_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_1, (uint)((-13L) & 31)))))) + ((v_342 ^ (h0_1 & h2_1)) ^ (h1_1 & h2_1)));
-	uchar v_343 = *(tmp_1 + 4);
-	uchar v_344 = *(tmp_1 + 5);
-	uchar v_345 = *(tmp_1 + 6);
-	uchar v_346 = *(tmp_1 + 7);
+	uchar v_343 = tmp_1[4];
+	uchar v_344 = tmp_1[5];
+	uchar v_345 = tmp_1[6];
+	uchar v_346 = tmp_1[7];
 	uint v_347 = (((((uint)v_343) << 24UL) | (((uint)v_344) << 16UL)) | (((uint)v_345) << 8UL)) | ((uint)v_346);
 	uint v_348 = (h6_1 + (((uint)(rotate((uint)e_65, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_65, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_65, (uint)((-11L) & 31))))))) + ((h4_1 & e_65) ^ (h5_1 & (~e_65)));
 	uint v_349 = v_347 + (v_348 + 1899447441U);
 	uint v_350 = h0_1 & a_65;
 	uint e_66 = h2_1 + v_349;
 	uint a_66 = v_349 + ((((uint)(rotate((uint)a_65, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_65, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_65, (uint)((-13L) & 31)))))) + (v_342 ^ (v_350 ^ (h1_1 & a_65))));
-	uchar v_351 = *(tmp_1 + 8);
-	uchar v_352 = *(tmp_1 + 9);
-	uchar v_353 = *(tmp_1 + 10);
-	uchar v_354 = *(tmp_1 + 11);
+	uchar v_351 = tmp_1[8];
+	uchar v_352 = tmp_1[9];
+	uchar v_353 = tmp_1[10];
+	uchar v_354 = tmp_1[11];
 	uint v_355 = (((((uint)v_351) << 24UL) | (((uint)v_352) << 16UL)) | (((uint)v_353) << 8UL)) | ((uint)v_354);
 	uint v_356 = (h5_1 + (((uint)(rotate((uint)e_66, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_66, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_66, (uint)((-11L) & 31))))))) + ((e_65 & e_66) ^ (h4_1 & (~e_66)));
 	uint v_357 = v_355 + (v_356 + 3049323471U);
 	uint v_358 = a_65 & a_66;
 	uint e_67 = h1_1 + v_357;
 	uint a_67 = v_357 + ((((uint)(rotate((uint)a_66, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_66, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_66, (uint)((-13L) & 31)))))) + (v_350 ^ (v_358 ^ (h0_1 & a_66))));
-	uchar v_359 = *(tmp_1 + 12);
-	uchar v_360 = *(tmp_1 + 13);
-	uchar v_361 = *(tmp_1 + 14);
-	uchar v_362 = *(tmp_1 + 15);
+	uchar v_359 = tmp_1[12];
+	uchar v_360 = tmp_1[13];
+	uchar v_361 = tmp_1[14];
+	uchar v_362 = tmp_1[15];
 	uint v_363 = (((((uint)v_359) << 24UL) | (((uint)v_360) << 16UL)) | (((uint)v_361) << 8UL)) | ((uint)v_362);
 	uint v_364 = (h4_1 + (((uint)(rotate((uint)e_67, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_67, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_67, (uint)((-11L) & 31))))))) + ((e_66 & e_67) ^ (e_65 & (~e_67)));
 	uint v_365 = v_363 + (v_364 + 3921009573U);
 	uint v_366 = a_66 & a_67;
 	uint e_68 = h0_1 + v_365;
 	uint a_68 = v_365 + ((((uint)(rotate((uint)a_67, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_67, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_67, (uint)((-13L) & 31)))))) + (v_358 ^ (v_366 ^ (a_65 & a_67))));
-	uchar v_367 = *(tmp_1 + 16);
-	uchar v_368 = *(tmp_1 + 17);
-	uchar v_369 = *(tmp_1 + 18);
-	uchar v_370 = *(tmp_1 + 19);
+	uchar v_367 = tmp_1[16];
+	uchar v_368 = tmp_1[17];
+	uchar v_369 = tmp_1[18];
+	uchar v_370 = tmp_1[19];
 	uint v_371 = (((((uint)v_367) << 24UL) | (((uint)v_368) << 16UL)) | (((uint)v_369) << 8UL)) | ((uint)v_370);
 	uint v_372 = (e_65 + (((uint)(rotate((uint)e_68, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_68, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_68, (uint)((-11L) & 31))))))) + ((e_67 & e_68) ^ (e_66 & (~e_68)));
 	uint v_373 = v_371 + (v_372 + 961987163U);
 	uint v_374 = a_67 & a_68;
 	uint e_69 = a_65 + v_373;
 	uint a_69 = v_373 + ((((uint)(rotate((uint)a_68, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_68, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_68, (uint)((-13L) & 31)))))) + (v_366 ^ (v_374 ^ (a_66 & a_68))));
-	uchar v_375 = *(tmp_1 + 20);
-	uchar v_376 = *(tmp_1 + 21);
-	uchar v_377 = *(tmp_1 + 22);
-	uchar v_378 = *(tmp_1 + 23);
+	uchar v_375 = tmp_1[20];
+	uchar v_376 = tmp_1[21];
+	uchar v_377 = tmp_1[22];
+	uchar v_378 = tmp_1[23];
 	uint v_379 = (((((uint)v_375) << 24UL) | (((uint)v_376) << 16UL)) | (((uint)v_377) << 8UL)) | ((uint)v_378);
 	uint v_380 = (e_66 + (((uint)(rotate((uint)e_69, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_69, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_69, (uint)((-11L) & 31))))))) + ((e_68 & e_69) ^ (e_67 & (~e_69)));
 	uint v_381 = v_379 + (v_380 + 1508970993U);
 	uint v_382 = a_68 & a_69;
 	uint e_70 = a_66 + v_381;
 	uint a_70 = v_381 + ((((uint)(rotate((uint)a_69, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_69, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_69, (uint)((-13L) & 31)))))) + (v_374 ^ (v_382 ^ (a_67 & a_69))));
-	uchar v_383 = *(tmp_1 + 24);
-	uchar v_384 = *(tmp_1 + 25);
-	uchar v_385 = *(tmp_1 + 26);
-	uchar v_386 = *(tmp_1 + 27);
+	uchar v_383 = tmp_1[24];
+	uchar v_384 = tmp_1[25];
+	uchar v_385 = tmp_1[26];
+	uchar v_386 = tmp_1[27];
 	uint v_387 = (((((uint)v_383) << 24UL) | (((uint)v_384) << 16UL)) | (((uint)v_385) << 8UL)) | ((uint)v_386);
 	uint v_388 = (e_67 + (((uint)(rotate((uint)e_70, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_70, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_70, (uint)((-11L) & 31))))))) + ((e_69 & e_70) ^ (e_68 & (~e_70)));
 	uint v_389 = v_387 + (v_388 + 2453635748U);
 	uint v_390 = a_69 & a_70;
 	uint e_71 = a_67 + v_389;
 	uint a_71 = v_389 + ((((uint)(rotate((uint)a_70, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_70, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_70, (uint)((-13L) & 31)))))) + (v_382 ^ (v_390 ^ (a_68 & a_70))));
-	uchar v_391 = *(tmp_1 + 28);
-	uchar v_392 = *(tmp_1 + 29);
-	uchar v_393 = *(tmp_1 + 30);
-	uchar v_394 = *(tmp_1 + 31);
+	uchar v_391 = tmp_1[28];
+	uchar v_392 = tmp_1[29];
+	uchar v_393 = tmp_1[30];
+	uchar v_394 = tmp_1[31];
 	uint v_395 = (((((uint)v_391) << 24UL) | (((uint)v_392) << 16UL)) | (((uint)v_393) << 8UL)) | ((uint)v_394);
 	uint v_396 = (e_68 + (((uint)(rotate((uint)e_71, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_71, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_71, (uint)((-11L) & 31))))))) + ((e_70 & e_71) ^ (e_69 & (~e_71)));
 	uint v_397 = v_395 + (v_396 + 2870763221U);
 	uint v_398 = a_70 & a_71;
 	uint e_72 = a_68 + v_397;
 	uint a_72 = v_397 + ((((uint)(rotate((uint)a_71, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_71, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_71, (uint)((-13L) & 31)))))) + (v_390 ^ (v_398 ^ (a_69 & a_71))));
-	uchar v_399 = *(tmp_1 + 32);
-	uchar v_400 = *(tmp_1 + 33);
-	uchar v_401 = *(tmp_1 + 34);
-	uchar v_402 = *(tmp_1 + 35);
+	uchar v_399 = tmp_1[32];
+	uchar v_400 = tmp_1[33];
+	uchar v_401 = tmp_1[34];
+	uchar v_402 = tmp_1[35];
 	uint v_403 = (((((uint)v_399) << 24UL) | (((uint)v_400) << 16UL)) | (((uint)v_401) << 8UL)) | ((uint)v_402);
 	uint v_404 = (e_69 + (((uint)(rotate((uint)e_72, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_72, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_72, (uint)((-11L) & 31))))))) + ((e_71 & e_72) ^ (e_70 & (~e_72)));
 	uint v_405 = v_403 + (v_404 + 3624381080U);
 	uint v_406 = a_71 & a_72;
 	uint e_73 = a_69 + v_405;
 	uint a_73 = v_405 + ((((uint)(rotate((uint)a_72, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_72, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_72, (uint)((-13L) & 31)))))) + (v_398 ^ (v_406 ^ (a_70 & a_72))));
-	uchar v_407 = *(tmp_1 + 36);
-	uchar v_408 = *(tmp_1 + 37);
-	uchar v_409 = *(tmp_1 + 38);
-	uchar v_410 = *(tmp_1 + 39);
+	uchar v_407 = tmp_1[36];
+	uchar v_408 = tmp_1[37];
+	uchar v_409 = tmp_1[38];
+	uchar v_410 = tmp_1[39];
 	uint v_411 = (((((uint)v_407) << 24UL) | (((uint)v_408) << 16UL)) | (((uint)v_409) << 8UL)) | ((uint)v_410);
 	uint v_412 = (e_70 + (((uint)(rotate((uint)e_73, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_73, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_73, (uint)((-11L) & 31))))))) + ((e_72 & e_73) ^ (e_71 & (~e_73)));
 	uint v_413 = v_411 + (v_412 + 310598401U);
 	uint v_414 = a_72 & a_73;
 	uint e_74 = a_70 + v_413;
 	uint a_74 = v_413 + ((((uint)(rotate((uint)a_73, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_73, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_73, (uint)((-13L) & 31)))))) + (v_406 ^ (v_414 ^ (a_71 & a_73))));
-	uchar v_415 = *(tmp_1 + 40);
-	uchar v_416 = *(tmp_1 + 41);
-	uchar v_417 = *(tmp_1 + 42);
-	uchar v_418 = *(tmp_1 + 43);
+	uchar v_415 = tmp_1[40];
+	uchar v_416 = tmp_1[41];
+	uchar v_417 = tmp_1[42];
+	uchar v_418 = tmp_1[43];
 	uint v_419 = (((((uint)v_415) << 24UL) | (((uint)v_416) << 16UL)) | (((uint)v_417) << 8UL)) | ((uint)v_418);
 	uint v_420 = (e_71 + (((uint)(rotate((uint)e_74, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_74, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_74, (uint)((-11L) & 31))))))) + ((e_73 & e_74) ^ (e_72 & (~e_74)));
 	uint v_421 = v_419 + (v_420 + 607225278U);
 	uint v_422 = a_73 & a_74;
 	uint e_75 = a_71 + v_421;
 	uint a_75 = v_421 + ((((uint)(rotate((uint)a_74, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_74, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_74, (uint)((-13L) & 31)))))) + (v_414 ^ (v_422 ^ (a_72 & a_74))));
-	uchar v_423 = *(tmp_1 + 44);
-	uchar v_424 = *(tmp_1 + 45);
-	uchar v_425 = *(tmp_1 + 46);
-	uchar v_426 = *(tmp_1 + 47);
+	uchar v_423 = tmp_1[44];
+	uchar v_424 = tmp_1[45];
+	uchar v_425 = tmp_1[46];
+	uchar v_426 = tmp_1[47];
 	uint v_427 = (((((uint)v_423) << 24UL) | (((uint)v_424) << 16UL)) | (((uint)v_425) << 8UL)) | ((uint)v_426);
 	uint v_428 = (e_72 + (((uint)(rotate((uint)e_75, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_75, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_75, (uint)((-11L) & 31))))))) + ((e_74 & e_75) ^ (e_73 & (~e_75)));
 	uint v_429 = v_427 + (v_428 + 1426881987U);
 	uint v_430 = a_74 & a_75;
 	uint e_76 = a_72 + v_429;
 	uint a_76 = v_429 + ((((uint)(rotate((uint)a_75, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_75, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_75, (uint)((-13L) & 31)))))) + (v_422 ^ (v_430 ^ (a_73 & a_75))));
-	uchar v_431 = *(tmp_1 + 48);
-	uchar v_432 = *(tmp_1 + 49);
-	uchar v_433 = *(tmp_1 + 50);
-	uchar v_434 = *(tmp_1 + 51);
+	uchar v_431 = tmp_1[48];
+	uchar v_432 = tmp_1[49];
+	uchar v_433 = tmp_1[50];
+	uchar v_434 = tmp_1[51];
 	uint v_435 = (((((uint)v_431) << 24UL) | (((uint)v_432) << 16UL)) | (((uint)v_433) << 8UL)) | ((uint)v_434);
 	uint v_436 = (e_73 + (((uint)(rotate((uint)e_76, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_76, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_76, (uint)((-11L) & 31))))))) + ((e_75 & e_76) ^ (e_74 & (~e_76)));
 	uint v_437 = v_435 + (v_436 + 1925078388U);
 	uint v_438 = a_75 & a_76;
 	uint e_77 = a_73 + v_437;
 	uint a_77 = v_437 + ((((uint)(rotate((uint)a_76, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_76, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_76, (uint)((-13L) & 31)))))) + (v_430 ^ (v_438 ^ (a_74 & a_76))));
-	uchar v_439 = *(tmp_1 + 52);
-	uchar v_440 = *(tmp_1 + 53);
-	uchar v_441 = *(tmp_1 + 54);
-	uchar v_442 = *(tmp_1 + 55);
+	uchar v_439 = tmp_1[52];
+	uchar v_440 = tmp_1[53];
+	uchar v_441 = tmp_1[54];
+	uchar v_442 = tmp_1[55];
 	uint v_443 = (((((uint)v_439) << 24UL) | (((uint)v_440) << 16UL)) | (((uint)v_441) << 8UL)) | ((uint)v_442);
 	uint v_444 = (e_74 + (((uint)(rotate((uint)e_77, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_77, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_77, (uint)((-11L) & 31))))))) + ((e_76 & e_77) ^ (e_75 & (~e_77)));
 	uint v_445 = v_443 + (v_444 + 2162078206U);
 	uint v_446 = a_76 & a_77;
 	uint e_78 = a_74 + v_445;
 	uint a_78 = v_445 + ((((uint)(rotate((uint)a_77, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_77, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_77, (uint)((-13L) & 31)))))) + (v_438 ^ (v_446 ^ (a_75 & a_77))));
-	uchar v_447 = *(tmp_1 + 56);
-	uchar v_448 = *(tmp_1 + 57);
-	uchar v_449 = *(tmp_1 + 58);
-	uchar v_450 = *(tmp_1 + 59);
+	uchar v_447 = tmp_1[56];
+	uchar v_448 = tmp_1[57];
+	uchar v_449 = tmp_1[58];
+	uchar v_450 = tmp_1[59];
 	uint v_451 = (((((uint)v_447) << 24UL) | (((uint)v_448) << 16UL)) | (((uint)v_449) << 8UL)) | ((uint)v_450);
 	uint v_452 = (e_75 + (((uint)(rotate((uint)e_78, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_78, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_78, (uint)((-11L) & 31))))))) + ((e_77 & e_78) ^ (e_76 & (~e_78)));
 	uint v_453 = v_451 + (v_452 + 2614888103U);
 	uint v_454 = a_77 & a_78;
 	uint e_79 = a_75 + v_453;
 	uint a_79 = v_453 + ((((uint)(rotate((uint)a_78, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_78, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_78, (uint)((-13L) & 31)))))) + (v_446 ^ (v_454 ^ (a_76 & a_78))));
-	uchar v_455 = *(tmp_1 + 60);
-	uchar v_456 = *(tmp_1 + 61);
-	uchar v_457 = *(tmp_1 + 62);
-	uchar v_458 = *(tmp_1 + 63);
+	uchar v_455 = tmp_1[60];
+	uchar v_456 = tmp_1[61];
+	uchar v_457 = tmp_1[62];
+	uchar v_458 = tmp_1[63];
 	uint v_459 = (((((uint)v_455) << 24UL) | (((uint)v_456) << 16UL)) | (((uint)v_457) << 8UL)) | ((uint)v_458);
 	uint v_460 = (e_76 + (((uint)(rotate((uint)e_79, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_79, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_79, (uint)((-11L) & 31))))))) + ((e_78 & e_79) ^ (e_77 & (~e_79)));
 	uint v_461 = v_459 + (v_460 + 3248222580U);
@@ -11032,174 +12495,174 @@ b5:;
 	v_2 = 0;
 b6:;
 	if (!(v_2 < 72)) goto b8;
-	*(tmp_1 + v_2) = (uchar)0;
+	tmp_1[v_2] = (uchar)0;
 	int v_1063 = v_2 + 1;
 	v_2 = v_1063;
 	goto b6;
 b8:;
-	*(tmp_1) = (uchar)128;
-	*(tmp_1 + 56) = (uchar)0;
-	*(tmp_1 + 57) = (uchar)0;
-	*(tmp_1 + 58) = (uchar)0;
-	*(tmp_1 + 59) = (uchar)0;
-	*(tmp_1 + 60) = (uchar)0;
-	*(tmp_1 + 61) = (uchar)0;
-	*(tmp_1 + 62) = (uchar)2;
-	*(tmp_1 + 63) = (uchar)0;
-	uchar v_1064 = *(tmp_1);
-	uchar v_1065 = *(tmp_1 + 1);
-	uchar v_1066 = *(tmp_1 + 2);
-	uchar v_1067 = *(tmp_1 + 3);
+	tmp_1[0] = (uchar)128;
+	tmp_1[56] = (uchar)0;
+	tmp_1[57] = (uchar)0;
+	tmp_1[58] = (uchar)0;
+	tmp_1[59] = (uchar)0;
+	tmp_1[60] = (uchar)0;
+	tmp_1[61] = (uchar)0;
+	tmp_1[62] = (uchar)2;
+	tmp_1[63] = (uchar)0;
+	uchar v_1064 = tmp_1[0];
+	uchar v_1065 = tmp_1[1];
+	uchar v_1066 = tmp_1[2];
+	uchar v_1067 = tmp_1[3];
 	uint v_1068 = (((((uint)v_1064) << 24UL) | (((uint)v_1065) << 16UL)) | (((uint)v_1066) << 8UL)) | ((uint)v_1067);
 	uint v_1069 = (h7_3 + (((uint)(rotate((uint)h4_3, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_3, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_3, (uint)((-11L) & 31))))))) + ((h4_3 & h5_3) ^ (h6_3 & (~h4_3)));
 	uint v_1070 = v_1068 + (v_1069 + 1116352408U);
 	uint v_1071 = h0_3 & h1_3;
 	uint e_193 = h3_3 + v_1070;
 	uint a_193 = v_1070 + ((((uint)(rotate((uint)h0_3, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_3, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_3, (uint)((-13L) & 31)))))) + ((v_1071 ^ (h0_3 & h2_3)) ^ (h1_3 & h2_3)));
-	uchar v_1072 = *(tmp_1 + 4);
-	uchar v_1073 = *(tmp_1 + 5);
-	uchar v_1074 = *(tmp_1 + 6);
-	uchar v_1075 = *(tmp_1 + 7);
+	uchar v_1072 = tmp_1[4];
+	uchar v_1073 = tmp_1[5];
+	uchar v_1074 = tmp_1[6];
+	uchar v_1075 = tmp_1[7];
 	uint v_1076 = (((((uint)v_1072) << 24UL) | (((uint)v_1073) << 16UL)) | (((uint)v_1074) << 8UL)) | ((uint)v_1075);
 	uint v_1077 = (h6_3 + (((uint)(rotate((uint)e_193, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_193, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_193, (uint)((-11L) & 31))))))) + ((h4_3 & e_193) ^ (h5_3 & (~e_193)));
 	uint v_1078 = v_1076 + (v_1077 + 1899447441U);
 	uint v_1079 = h0_3 & a_193;
 	uint e_194 = h2_3 + v_1078;
 	uint a_194 = v_1078 + ((((uint)(rotate((uint)a_193, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_193, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_193, (uint)((-13L) & 31)))))) + (v_1071 ^ (v_1079 ^ (h1_3 & a_193))));
-	uchar v_1080 = *(tmp_1 + 8);
-	uchar v_1081 = *(tmp_1 + 9);
-	uchar v_1082 = *(tmp_1 + 10);
-	uchar v_1083 = *(tmp_1 + 11);
+	uchar v_1080 = tmp_1[8];
+	uchar v_1081 = tmp_1[9];
+	uchar v_1082 = tmp_1[10];
+	uchar v_1083 = tmp_1[11];
 	uint v_1084 = (((((uint)v_1080) << 24UL) | (((uint)v_1081) << 16UL)) | (((uint)v_1082) << 8UL)) | ((uint)v_1083);
 	uint v_1085 = (h5_3 + (((uint)(rotate((uint)e_194, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_194, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_194, (uint)((-11L) & 31))))))) + ((e_193 & e_194) ^ (h4_3 & (~e_194)));
 	uint v_1086 = v_1084 + (v_1085 + 3049323471U);
 	uint v_1087 = a_193 & a_194;
 	uint e_195 = h1_3 + v_1086;
 	uint a_195 = v_1086 + ((((uint)(rotate((uint)a_194, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_194, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_194, (uint)((-13L) & 31)))))) + (v_1079 ^ (v_1087 ^ (h0_3 & a_194))));
-	uchar v_1088 = *(tmp_1 + 12);
-	uchar v_1089 = *(tmp_1 + 13);
-	uchar v_1090 = *(tmp_1 + 14);
-	uchar v_1091 = *(tmp_1 + 15);
+	uchar v_1088 = tmp_1[12];
+	uchar v_1089 = tmp_1[13];
+	uchar v_1090 = tmp_1[14];
+	uchar v_1091 = tmp_1[15];
 	uint v_1092 = (((((uint)v_1088) << 24UL) | (((uint)v_1089) << 16UL)) | (((uint)v_1090) << 8UL)) | ((uint)v_1091);
 	uint v_1093 = (h4_3 + (((uint)(rotate((uint)e_195, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_195, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_195, (uint)((-11L) & 31))))))) + ((e_194 & e_195) ^ (e_193 & (~e_195)));
 	uint v_1094 = v_1092 + (v_1093 + 3921009573U);
 	uint v_1095 = a_194 & a_195;
 	uint e_196 = h0_3 + v_1094;
 	uint a_196 = v_1094 + ((((uint)(rotate((uint)a_195, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_195, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_195, (uint)((-13L) & 31)))))) + (v_1087 ^ (v_1095 ^ (a_193 & a_195))));
-	uchar v_1096 = *(tmp_1 + 16);
-	uchar v_1097 = *(tmp_1 + 17);
-	uchar v_1098 = *(tmp_1 + 18);
-	uchar v_1099 = *(tmp_1 + 19);
+	uchar v_1096 = tmp_1[16];
+	uchar v_1097 = tmp_1[17];
+	uchar v_1098 = tmp_1[18];
+	uchar v_1099 = tmp_1[19];
 	uint v_1100 = (((((uint)v_1096) << 24UL) | (((uint)v_1097) << 16UL)) | (((uint)v_1098) << 8UL)) | ((uint)v_1099);
 	uint v_1101 = (e_193 + (((uint)(rotate((uint)e_196, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_196, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_196, (uint)((-11L) & 31))))))) + ((e_195 & e_196) ^ (e_194 & (~e_196)));
 	uint v_1102 = v_1100 + (v_1101 + 961987163U);
 	uint v_1103 = a_195 & a_196;
 	uint e_197 = a_193 + v_1102;
 	uint a_197 = v_1102 + ((((uint)(rotate((uint)a_196, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_196, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_196, (uint)((-13L) & 31)))))) + (v_1095 ^ (v_1103 ^ (a_194 & a_196))));
-	uchar v_1104 = *(tmp_1 + 20);
-	uchar v_1105 = *(tmp_1 + 21);
-	uchar v_1106 = *(tmp_1 + 22);
-	uchar v_1107 = *(tmp_1 + 23);
+	uchar v_1104 = tmp_1[20];
+	uchar v_1105 = tmp_1[21];
+	uchar v_1106 = tmp_1[22];
+	uchar v_1107 = tmp_1[23];
 	uint v_1108 = (((((uint)v_1104) << 24UL) | (((uint)v_1105) << 16UL)) | (((uint)v_1106) << 8UL)) | ((uint)v_1107);
 	uint v_1109 = (e_194 + (((uint)(rotate((uint)e_197, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_197, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_197, (uint)((-11L) & 31))))))) + ((e_196 & e_197) ^ (e_195 & (~e_197)));
 	uint v_1110 = v_1108 + (v_1109 + 1508970993U);
 	uint v_1111 = a_196 & a_197;
 	uint e_198 = a_194 + v_1110;
 	uint a_198 = v_1110 + ((((uint)(rotate((uint)a_197, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_197, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_197, (uint)((-13L) & 31)))))) + (v_1103 ^ (v_1111 ^ (a_195 & a_197))));
-	uchar v_1112 = *(tmp_1 + 24);
-	uchar v_1113 = *(tmp_1 + 25);
-	uchar v_1114 = *(tmp_1 + 26);
-	uchar v_1115 = *(tmp_1 + 27);
+	uchar v_1112 = tmp_1[24];
+	uchar v_1113 = tmp_1[25];
+	uchar v_1114 = tmp_1[26];
+	uchar v_1115 = tmp_1[27];
 	uint v_1116 = (((((uint)v_1112) << 24UL) | (((uint)v_1113) << 16UL)) | (((uint)v_1114) << 8UL)) | ((uint)v_1115);
 	uint v_1117 = (e_195 + (((uint)(rotate((uint)e_198, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_198, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_198, (uint)((-11L) & 31))))))) + ((e_197 & e_198) ^ (e_196 & (~e_198)));
 	uint v_1118 = v_1116 + (v_1117 + 2453635748U);
 	uint v_1119 = a_197 & a_198;
 	uint e_199 = a_195 + v_1118;
 	uint a_199 = v_1118 + ((((uint)(rotate((uint)a_198, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_198, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_198, (uint)((-13L) & 31)))))) + (v_1111 ^ (v_1119 ^ (a_196 & a_198))));
-	uchar v_1120 = *(tmp_1 + 28);
-	uchar v_1121 = *(tmp_1 + 29);
-	uchar v_1122 = *(tmp_1 + 30);
-	uchar v_1123 = *(tmp_1 + 31);
+	uchar v_1120 = tmp_1[28];
+	uchar v_1121 = tmp_1[29];
+	uchar v_1122 = tmp_1[30];
+	uchar v_1123 = tmp_1[31];
 	uint v_1124 = (((((uint)v_1120) << 24UL) | (((uint)v_1121) << 16UL)) | (((uint)v_1122) << 8UL)) | ((uint)v_1123);
 	uint v_1125 = (e_196 + (((uint)(rotate((uint)e_199, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_199, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_199, (uint)((-11L) & 31))))))) + ((e_198 & e_199) ^ (e_197 & (~e_199)));
 	uint v_1126 = v_1124 + (v_1125 + 2870763221U);
 	uint v_1127 = a_198 & a_199;
 	uint e_200 = a_196 + v_1126;
 	uint a_200 = v_1126 + ((((uint)(rotate((uint)a_199, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_199, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_199, (uint)((-13L) & 31)))))) + (v_1119 ^ (v_1127 ^ (a_197 & a_199))));
-	uchar v_1128 = *(tmp_1 + 32);
-	uchar v_1129 = *(tmp_1 + 33);
-	uchar v_1130 = *(tmp_1 + 34);
-	uchar v_1131 = *(tmp_1 + 35);
+	uchar v_1128 = tmp_1[32];
+	uchar v_1129 = tmp_1[33];
+	uchar v_1130 = tmp_1[34];
+	uchar v_1131 = tmp_1[35];
 	uint v_1132 = (((((uint)v_1128) << 24UL) | (((uint)v_1129) << 16UL)) | (((uint)v_1130) << 8UL)) | ((uint)v_1131);
 	uint v_1133 = (e_197 + (((uint)(rotate((uint)e_200, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_200, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_200, (uint)((-11L) & 31))))))) + ((e_199 & e_200) ^ (e_198 & (~e_200)));
 	uint v_1134 = v_1132 + (v_1133 + 3624381080U);
 	uint v_1135 = a_199 & a_200;
 	uint e_201 = a_197 + v_1134;
 	uint a_201 = v_1134 + ((((uint)(rotate((uint)a_200, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_200, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_200, (uint)((-13L) & 31)))))) + (v_1127 ^ (v_1135 ^ (a_198 & a_200))));
-	uchar v_1136 = *(tmp_1 + 36);
-	uchar v_1137 = *(tmp_1 + 37);
-	uchar v_1138 = *(tmp_1 + 38);
-	uchar v_1139 = *(tmp_1 + 39);
+	uchar v_1136 = tmp_1[36];
+	uchar v_1137 = tmp_1[37];
+	uchar v_1138 = tmp_1[38];
+	uchar v_1139 = tmp_1[39];
 	uint v_1140 = (((((uint)v_1136) << 24UL) | (((uint)v_1137) << 16UL)) | (((uint)v_1138) << 8UL)) | ((uint)v_1139);
 	uint v_1141 = (e_198 + (((uint)(rotate((uint)e_201, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_201, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_201, (uint)((-11L) & 31))))))) + ((e_200 & e_201) ^ (e_199 & (~e_201)));
 	uint v_1142 = v_1140 + (v_1141 + 310598401U);
 	uint v_1143 = a_200 & a_201;
 	uint e_202 = a_198 + v_1142;
 	uint a_202 = v_1142 + ((((uint)(rotate((uint)a_201, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_201, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_201, (uint)((-13L) & 31)))))) + (v_1135 ^ (v_1143 ^ (a_199 & a_201))));
-	uchar v_1144 = *(tmp_1 + 40);
-	uchar v_1145 = *(tmp_1 + 41);
-	uchar v_1146 = *(tmp_1 + 42);
-	uchar v_1147 = *(tmp_1 + 43);
+	uchar v_1144 = tmp_1[40];
+	uchar v_1145 = tmp_1[41];
+	uchar v_1146 = tmp_1[42];
+	uchar v_1147 = tmp_1[43];
 	uint v_1148 = (((((uint)v_1144) << 24UL) | (((uint)v_1145) << 16UL)) | (((uint)v_1146) << 8UL)) | ((uint)v_1147);
 	uint v_1149 = (e_199 + (((uint)(rotate((uint)e_202, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_202, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_202, (uint)((-11L) & 31))))))) + ((e_201 & e_202) ^ (e_200 & (~e_202)));
 	uint v_1150 = v_1148 + (v_1149 + 607225278U);
 	uint v_1151 = a_201 & a_202;
 	uint e_203 = a_199 + v_1150;
 	uint a_203 = v_1150 + ((((uint)(rotate((uint)a_202, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_202, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_202, (uint)((-13L) & 31)))))) + (v_1143 ^ (v_1151 ^ (a_200 & a_202))));
-	uchar v_1152 = *(tmp_1 + 44);
-	uchar v_1153 = *(tmp_1 + 45);
-	uchar v_1154 = *(tmp_1 + 46);
-	uchar v_1155 = *(tmp_1 + 47);
+	uchar v_1152 = tmp_1[44];
+	uchar v_1153 = tmp_1[45];
+	uchar v_1154 = tmp_1[46];
+	uchar v_1155 = tmp_1[47];
 	uint v_1156 = (((((uint)v_1152) << 24UL) | (((uint)v_1153) << 16UL)) | (((uint)v_1154) << 8UL)) | ((uint)v_1155);
 	uint v_1157 = (e_200 + (((uint)(rotate((uint)e_203, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_203, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_203, (uint)((-11L) & 31))))))) + ((e_202 & e_203) ^ (e_201 & (~e_203)));
 	uint v_1158 = v_1156 + (v_1157 + 1426881987U);
 	uint v_1159 = a_202 & a_203;
 	uint e_204 = a_200 + v_1158;
 	uint a_204 = v_1158 + ((((uint)(rotate((uint)a_203, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_203, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_203, (uint)((-13L) & 31)))))) + (v_1151 ^ (v_1159 ^ (a_201 & a_203))));
-	uchar v_1160 = *(tmp_1 + 48);
-	uchar v_1161 = *(tmp_1 + 49);
-	uchar v_1162 = *(tmp_1 + 50);
-	uchar v_1163 = *(tmp_1 + 51);
+	uchar v_1160 = tmp_1[48];
+	uchar v_1161 = tmp_1[49];
+	uchar v_1162 = tmp_1[50];
+	uchar v_1163 = tmp_1[51];
 	uint v_1164 = (((((uint)v_1160) << 24UL) | (((uint)v_1161) << 16UL)) | (((uint)v_1162) << 8UL)) | ((uint)v_1163);
 	uint v_1165 = (e_201 + (((uint)(rotate((uint)e_204, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_204, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_204, (uint)((-11L) & 31))))))) + ((e_203 & e_204) ^ (e_202 & (~e_204)));
 	uint v_1166 = v_1164 + (v_1165 + 1925078388U);
 	uint v_1167 = a_203 & a_204;
 	uint e_205 = a_201 + v_1166;
 	uint a_205 = v_1166 + ((((uint)(rotate((uint)a_204, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_204, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_204, (uint)((-13L) & 31)))))) + (v_1159 ^ (v_1167 ^ (a_202 & a_204))));
-	uchar v_1168 = *(tmp_1 + 52);
-	uchar v_1169 = *(tmp_1 + 53);
-	uchar v_1170 = *(tmp_1 + 54);
-	uchar v_1171 = *(tmp_1 + 55);
+	uchar v_1168 = tmp_1[52];
+	uchar v_1169 = tmp_1[53];
+	uchar v_1170 = tmp_1[54];
+	uchar v_1171 = tmp_1[55];
 	uint v_1172 = (((((uint)v_1168) << 24UL) | (((uint)v_1169) << 16UL)) | (((uint)v_1170) << 8UL)) | ((uint)v_1171);
 	uint v_1173 = (e_202 + (((uint)(rotate((uint)e_205, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_205, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_205, (uint)((-11L) & 31))))))) + ((e_204 & e_205) ^ (e_203 & (~e_205)));
 	uint v_1174 = v_1172 + (v_1173 + 2162078206U);
 	uint v_1175 = a_204 & a_205;
 	uint e_206 = a_202 + v_1174;
 	uint a_206 = v_1174 + ((((uint)(rotate((uint)a_205, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_205, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_205, (uint)((-13L) & 31)))))) + (v_1167 ^ (v_1175 ^ (a_203 & a_205))));
-	uchar v_1176 = *(tmp_1 + 56);
-	uchar v_1177 = *(tmp_1 + 57);
-	uchar v_1178 = *(tmp_1 + 58);
-	uchar v_1179 = *(tmp_1 + 59);
+	uchar v_1176 = tmp_1[56];
+	uchar v_1177 = tmp_1[57];
+	uchar v_1178 = tmp_1[58];
+	uchar v_1179 = tmp_1[59];
 	uint v_1180 = (((((uint)v_1176) << 24UL) | (((uint)v_1177) << 16UL)) | (((uint)v_1178) << 8UL)) | ((uint)v_1179);
 	uint v_1181 = (e_203 + (((uint)(rotate((uint)e_206, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_206, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_206, (uint)((-11L) & 31))))))) + ((e_205 & e_206) ^ (e_204 & (~e_206)));
 	uint v_1182 = v_1180 + (v_1181 + 2614888103U);
 	uint v_1183 = a_205 & a_206;
 	uint e_207 = a_203 + v_1182;
 	uint a_207 = v_1182 + ((((uint)(rotate((uint)a_206, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_206, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_206, (uint)((-13L) & 31)))))) + (v_1175 ^ (v_1183 ^ (a_204 & a_206))));
-	uchar v_1184 = *(tmp_1 + 60);
-	uchar v_1185 = *(tmp_1 + 61);
-	uchar v_1186 = *(tmp_1 + 62);
-	uchar v_1187 = *(tmp_1 + 63);
+	uchar v_1184 = tmp_1[60];
+	uchar v_1185 = tmp_1[61];
+	uchar v_1186 = tmp_1[62];
+	uchar v_1187 = tmp_1[63];
 	uint v_1188 = (((((uint)v_1184) << 24UL) | (((uint)v_1185) << 16UL)) | (((uint)v_1186) << 8UL)) | ((uint)v_1187);
 	uint v_1189 = (e_204 + (((uint)(rotate((uint)e_207, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_207, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_207, (uint)((-11L) & 31))))))) + ((e_206 & e_207) ^ (e_205 & (~e_207)));
 	uint v_1190 = v_1188 + (v_1189 + 3248222580U);
@@ -12147,174 +13610,174 @@ kernel void k_Hash_general(
 	v_1 = 0L;
 b1:;
 	if (!(v_1 < 72L)) goto b3;
-	*(tmp_1 + v_1) = (uchar)0;
+	tmp_1[v_1] = (uchar)0;
 	long v_366 = v_1 + 1L;
 	v_1 = v_366;
 	goto b1;
 b3:;
-	*(tmp_1) = (uchar)128;
-	*(tmp_1 + 56) = (uchar)0;
-	*(tmp_1 + 57) = (uchar)0;
-	*(tmp_1 + 58) = (uchar)0;
-	*(tmp_1 + 59) = (uchar)0;
-	*(tmp_1 + 60) = (uchar)0;
-	*(tmp_1 + 61) = (uchar)0;
-	*(tmp_1 + 62) = (uchar)2;
-	*(tmp_1 + 63) = (uchar)0;
-	uchar v_367 = *(tmp_1);
-	uchar v_368 = *(tmp_1 + 1);
-	uchar v_369 = *(tmp_1 + 2);
-	uchar v_370 = *(tmp_1 + 3);
+	tmp_1[0] = (uchar)128;
+	tmp_1[56] = (uchar)0;
+	tmp_1[57] = (uchar)0;
+	tmp_1[58] = (uchar)0;
+	tmp_1[59] = (uchar)0;
+	tmp_1[60] = (uchar)0;
+	tmp_1[61] = (uchar)0;
+	tmp_1[62] = (uchar)2;
+	tmp_1[63] = (uchar)0;
+	uchar v_367 = tmp_1[0];
+	uchar v_368 = tmp_1[1];
+	uchar v_369 = tmp_1[2];
+	uchar v_370 = tmp_1[3];
 	uint v_371 = (((((uint)v_367) << 24UL) | (((uint)v_368) << 16UL)) | (((uint)v_369) << 8UL)) | ((uint)v_370);
 	uint v_372 = (h7_1 + (((uint)(rotate((uint)h4_1, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)h4_1, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)h4_1, (uint)((-11L) & 31))))))) + ((h4_1 & h5_1) ^ (h6_1 & (~h4_1)));
 	uint v_373 = v_371 + (v_372 + 1116352408U);
 	uint v_374 = h0_1 & h1_1;
 	uint e_65 = h3_1 + v_373;
 	uint a_65 = v_373 + ((((uint)(rotate((uint)h0_1, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)h0_1, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)h0_1, (uint)((-13L) & 31)))))) + ((v_374 ^ (h0_1 & h2_1)) ^ (h1_1 & h2_1)));
-	uchar v_375 = *(tmp_1 + 4);
-	uchar v_376 = *(tmp_1 + 5);
-	uchar v_377 = *(tmp_1 + 6);
-	uchar v_378 = *(tmp_1 + 7);
+	uchar v_375 = tmp_1[4];
+	uchar v_376 = tmp_1[5];
+	uchar v_377 = tmp_1[6];
+	uchar v_378 = tmp_1[7];
 	uint v_379 = (((((uint)v_375) << 24UL) | (((uint)v_376) << 16UL)) | (((uint)v_377) << 8UL)) | ((uint)v_378);
 	uint v_380 = (h6_1 + (((uint)(rotate((uint)e_65, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_65, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_65, (uint)((-11L) & 31))))))) + ((h4_1 & e_65) ^ (h5_1 & (~e_65)));
 	uint v_381 = v_379 + (v_380 + 1899447441U);
 	uint v_382 = h0_1 & a_65;
 	uint e_66 = h2_1 + v_381;
 	uint a_66 = v_381 + ((((uint)(rotate((uint)a_65, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_65, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_65, (uint)((-13L) & 31)))))) + (v_374 ^ (v_382 ^ (h1_1 & a_65))));
-	uchar v_383 = *(tmp_1 + 8);
-	uchar v_384 = *(tmp_1 + 9);
-	uchar v_385 = *(tmp_1 + 10);
-	uchar v_386 = *(tmp_1 + 11);
+	uchar v_383 = tmp_1[8];
+	uchar v_384 = tmp_1[9];
+	uchar v_385 = tmp_1[10];
+	uchar v_386 = tmp_1[11];
 	uint v_387 = (((((uint)v_383) << 24UL) | (((uint)v_384) << 16UL)) | (((uint)v_385) << 8UL)) | ((uint)v_386);
 	uint v_388 = (h5_1 + (((uint)(rotate((uint)e_66, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_66, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_66, (uint)((-11L) & 31))))))) + ((e_65 & e_66) ^ (h4_1 & (~e_66)));
 	uint v_389 = v_387 + (v_388 + 3049323471U);
 	uint v_390 = a_65 & a_66;
 	uint e_67 = h1_1 + v_389;
 	uint a_67 = v_389 + ((((uint)(rotate((uint)a_66, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_66, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_66, (uint)((-13L) & 31)))))) + (v_382 ^ (v_390 ^ (h0_1 & a_66))));
-	uchar v_391 = *(tmp_1 + 12);
-	uchar v_392 = *(tmp_1 + 13);
-	uchar v_393 = *(tmp_1 + 14);
-	uchar v_394 = *(tmp_1 + 15);
+	uchar v_391 = tmp_1[12];
+	uchar v_392 = tmp_1[13];
+	uchar v_393 = tmp_1[14];
+	uchar v_394 = tmp_1[15];
 	uint v_395 = (((((uint)v_391) << 24UL) | (((uint)v_392) << 16UL)) | (((uint)v_393) << 8UL)) | ((uint)v_394);
 	uint v_396 = (h4_1 + (((uint)(rotate((uint)e_67, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_67, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_67, (uint)((-11L) & 31))))))) + ((e_66 & e_67) ^ (e_65 & (~e_67)));
 	uint v_397 = v_395 + (v_396 + 3921009573U);
 	uint v_398 = a_66 & a_67;
 	uint e_68 = h0_1 + v_397;
 	uint a_68 = v_397 + ((((uint)(rotate((uint)a_67, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_67, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_67, (uint)((-13L) & 31)))))) + (v_390 ^ (v_398 ^ (a_65 & a_67))));
-	uchar v_399 = *(tmp_1 + 16);
-	uchar v_400 = *(tmp_1 + 17);
-	uchar v_401 = *(tmp_1 + 18);
-	uchar v_402 = *(tmp_1 + 19);
+	uchar v_399 = tmp_1[16];
+	uchar v_400 = tmp_1[17];
+	uchar v_401 = tmp_1[18];
+	uchar v_402 = tmp_1[19];
 	uint v_403 = (((((uint)v_399) << 24UL) | (((uint)v_400) << 16UL)) | (((uint)v_401) << 8UL)) | ((uint)v_402);
 	uint v_404 = (e_65 + (((uint)(rotate((uint)e_68, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_68, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_68, (uint)((-11L) & 31))))))) + ((e_67 & e_68) ^ (e_66 & (~e_68)));
 	uint v_405 = v_403 + (v_404 + 961987163U);
 	uint v_406 = a_67 & a_68;
 	uint e_69 = a_65 + v_405;
 	uint a_69 = v_405 + ((((uint)(rotate((uint)a_68, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_68, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_68, (uint)((-13L) & 31)))))) + (v_398 ^ (v_406 ^ (a_66 & a_68))));
-	uchar v_407 = *(tmp_1 + 20);
-	uchar v_408 = *(tmp_1 + 21);
-	uchar v_409 = *(tmp_1 + 22);
-	uchar v_410 = *(tmp_1 + 23);
+	uchar v_407 = tmp_1[20];
+	uchar v_408 = tmp_1[21];
+	uchar v_409 = tmp_1[22];
+	uchar v_410 = tmp_1[23];
 	uint v_411 = (((((uint)v_407) << 24UL) | (((uint)v_408) << 16UL)) | (((uint)v_409) << 8UL)) | ((uint)v_410);
 	uint v_412 = (e_66 + (((uint)(rotate((uint)e_69, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_69, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_69, (uint)((-11L) & 31))))))) + ((e_68 & e_69) ^ (e_67 & (~e_69)));
 	uint v_413 = v_411 + (v_412 + 1508970993U);
 	uint v_414 = a_68 & a_69;
 	uint e_70 = a_66 + v_413;
 	uint a_70 = v_413 + ((((uint)(rotate((uint)a_69, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_69, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_69, (uint)((-13L) & 31)))))) + (v_406 ^ (v_414 ^ (a_67 & a_69))));
-	uchar v_415 = *(tmp_1 + 24);
-	uchar v_416 = *(tmp_1 + 25);
-	uchar v_417 = *(tmp_1 + 26);
-	uchar v_418 = *(tmp_1 + 27);
+	uchar v_415 = tmp_1[24];
+	uchar v_416 = tmp_1[25];
+	uchar v_417 = tmp_1[26];
+	uchar v_418 = tmp_1[27];
 	uint v_419 = (((((uint)v_415) << 24UL) | (((uint)v_416) << 16UL)) | (((uint)v_417) << 8UL)) | ((uint)v_418);
 	uint v_420 = (e_67 + (((uint)(rotate((uint)e_70, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_70, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_70, (uint)((-11L) & 31))))))) + ((e_69 & e_70) ^ (e_68 & (~e_70)));
 	uint v_421 = v_419 + (v_420 + 2453635748U);
 	uint v_422 = a_69 & a_70;
 	uint e_71 = a_67 + v_421;
 	uint a_71 = v_421 + ((((uint)(rotate((uint)a_70, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_70, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_70, (uint)((-13L) & 31)))))) + (v_414 ^ (v_422 ^ (a_68 & a_70))));
-	uchar v_423 = *(tmp_1 + 28);
-	uchar v_424 = *(tmp_1 + 29);
-	uchar v_425 = *(tmp_1 + 30);
-	uchar v_426 = *(tmp_1 + 31);
+	uchar v_423 = tmp_1[28];
+	uchar v_424 = tmp_1[29];
+	uchar v_425 = tmp_1[30];
+	uchar v_426 = tmp_1[31];
 	uint v_427 = (((((uint)v_423) << 24UL) | (((uint)v_424) << 16UL)) | (((uint)v_425) << 8UL)) | ((uint)v_426);
 	uint v_428 = (e_68 + (((uint)(rotate((uint)e_71, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_71, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_71, (uint)((-11L) & 31))))))) + ((e_70 & e_71) ^ (e_69 & (~e_71)));
 	uint v_429 = v_427 + (v_428 + 2870763221U);
 	uint v_430 = a_70 & a_71;
 	uint e_72 = a_68 + v_429;
 	uint a_72 = v_429 + ((((uint)(rotate((uint)a_71, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_71, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_71, (uint)((-13L) & 31)))))) + (v_422 ^ (v_430 ^ (a_69 & a_71))));
-	uchar v_431 = *(tmp_1 + 32);
-	uchar v_432 = *(tmp_1 + 33);
-	uchar v_433 = *(tmp_1 + 34);
-	uchar v_434 = *(tmp_1 + 35);
+	uchar v_431 = tmp_1[32];
+	uchar v_432 = tmp_1[33];
+	uchar v_433 = tmp_1[34];
+	uchar v_434 = tmp_1[35];
 	uint v_435 = (((((uint)v_431) << 24UL) | (((uint)v_432) << 16UL)) | (((uint)v_433) << 8UL)) | ((uint)v_434);
 	uint v_436 = (e_69 + (((uint)(rotate((uint)e_72, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_72, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_72, (uint)((-11L) & 31))))))) + ((e_71 & e_72) ^ (e_70 & (~e_72)));
 	uint v_437 = v_435 + (v_436 + 3624381080U);
 	uint v_438 = a_71 & a_72;
 	uint e_73 = a_69 + v_437;
 	uint a_73 = v_437 + ((((uint)(rotate((uint)a_72, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_72, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_72, (uint)((-13L) & 31)))))) + (v_430 ^ (v_438 ^ (a_70 & a_72))));
-	uchar v_439 = *(tmp_1 + 36);
-	uchar v_440 = *(tmp_1 + 37);
-	uchar v_441 = *(tmp_1 + 38);
-	uchar v_442 = *(tmp_1 + 39);
+	uchar v_439 = tmp_1[36];
+	uchar v_440 = tmp_1[37];
+	uchar v_441 = tmp_1[38];
+	uchar v_442 = tmp_1[39];
 	uint v_443 = (((((uint)v_439) << 24UL) | (((uint)v_440) << 16UL)) | (((uint)v_441) << 8UL)) | ((uint)v_442);
 	uint v_444 = (e_70 + (((uint)(rotate((uint)e_73, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_73, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_73, (uint)((-11L) & 31))))))) + ((e_72 & e_73) ^ (e_71 & (~e_73)));
 	uint v_445 = v_443 + (v_444 + 310598401U);
 	uint v_446 = a_72 & a_73;
 	uint e_74 = a_70 + v_445;
 	uint a_74 = v_445 + ((((uint)(rotate((uint)a_73, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_73, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_73, (uint)((-13L) & 31)))))) + (v_438 ^ (v_446 ^ (a_71 & a_73))));
-	uchar v_447 = *(tmp_1 + 40);
-	uchar v_448 = *(tmp_1 + 41);
-	uchar v_449 = *(tmp_1 + 42);
-	uchar v_450 = *(tmp_1 + 43);
+	uchar v_447 = tmp_1[40];
+	uchar v_448 = tmp_1[41];
+	uchar v_449 = tmp_1[42];
+	uchar v_450 = tmp_1[43];
 	uint v_451 = (((((uint)v_447) << 24UL) | (((uint)v_448) << 16UL)) | (((uint)v_449) << 8UL)) | ((uint)v_450);
 	uint v_452 = (e_71 + (((uint)(rotate((uint)e_74, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_74, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_74, (uint)((-11L) & 31))))))) + ((e_73 & e_74) ^ (e_72 & (~e_74)));
 	uint v_453 = v_451 + (v_452 + 607225278U);
 	uint v_454 = a_73 & a_74;
 	uint e_75 = a_71 + v_453;
 	uint a_75 = v_453 + ((((uint)(rotate((uint)a_74, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_74, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_74, (uint)((-13L) & 31)))))) + (v_446 ^ (v_454 ^ (a_72 & a_74))));
-	uchar v_455 = *(tmp_1 + 44);
-	uchar v_456 = *(tmp_1 + 45);
-	uchar v_457 = *(tmp_1 + 46);
-	uchar v_458 = *(tmp_1 + 47);
+	uchar v_455 = tmp_1[44];
+	uchar v_456 = tmp_1[45];
+	uchar v_457 = tmp_1[46];
+	uchar v_458 = tmp_1[47];
 	uint v_459 = (((((uint)v_455) << 24UL) | (((uint)v_456) << 16UL)) | (((uint)v_457) << 8UL)) | ((uint)v_458);
 	uint v_460 = (e_72 + (((uint)(rotate((uint)e_75, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_75, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_75, (uint)((-11L) & 31))))))) + ((e_74 & e_75) ^ (e_73 & (~e_75)));
 	uint v_461 = v_459 + (v_460 + 1426881987U);
 	uint v_462 = a_74 & a_75;
 	uint e_76 = a_72 + v_461;
 	uint a_76 = v_461 + ((((uint)(rotate((uint)a_75, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_75, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_75, (uint)((-13L) & 31)))))) + (v_454 ^ (v_462 ^ (a_73 & a_75))));
-	uchar v_463 = *(tmp_1 + 48);
-	uchar v_464 = *(tmp_1 + 49);
-	uchar v_465 = *(tmp_1 + 50);
-	uchar v_466 = *(tmp_1 + 51);
+	uchar v_463 = tmp_1[48];
+	uchar v_464 = tmp_1[49];
+	uchar v_465 = tmp_1[50];
+	uchar v_466 = tmp_1[51];
 	uint v_467 = (((((uint)v_463) << 24UL) | (((uint)v_464) << 16UL)) | (((uint)v_465) << 8UL)) | ((uint)v_466);
 	uint v_468 = (e_73 + (((uint)(rotate((uint)e_76, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_76, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_76, (uint)((-11L) & 31))))))) + ((e_75 & e_76) ^ (e_74 & (~e_76)));
 	uint v_469 = v_467 + (v_468 + 1925078388U);
 	uint v_470 = a_75 & a_76;
 	uint e_77 = a_73 + v_469;
 	uint a_77 = v_469 + ((((uint)(rotate((uint)a_76, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_76, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_76, (uint)((-13L) & 31)))))) + (v_462 ^ (v_470 ^ (a_74 & a_76))));
-	uchar v_471 = *(tmp_1 + 52);
-	uchar v_472 = *(tmp_1 + 53);
-	uchar v_473 = *(tmp_1 + 54);
-	uchar v_474 = *(tmp_1 + 55);
+	uchar v_471 = tmp_1[52];
+	uchar v_472 = tmp_1[53];
+	uchar v_473 = tmp_1[54];
+	uchar v_474 = tmp_1[55];
 	uint v_475 = (((((uint)v_471) << 24UL) | (((uint)v_472) << 16UL)) | (((uint)v_473) << 8UL)) | ((uint)v_474);
 	uint v_476 = (e_74 + (((uint)(rotate((uint)e_77, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_77, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_77, (uint)((-11L) & 31))))))) + ((e_76 & e_77) ^ (e_75 & (~e_77)));
 	uint v_477 = v_475 + (v_476 + 2162078206U);
 	uint v_478 = a_76 & a_77;
 	uint e_78 = a_74 + v_477;
 	uint a_78 = v_477 + ((((uint)(rotate((uint)a_77, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_77, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_77, (uint)((-13L) & 31)))))) + (v_470 ^ (v_478 ^ (a_75 & a_77))));
-	uchar v_479 = *(tmp_1 + 56);
-	uchar v_480 = *(tmp_1 + 57);
-	uchar v_481 = *(tmp_1 + 58);
-	uchar v_482 = *(tmp_1 + 59);
+	uchar v_479 = tmp_1[56];
+	uchar v_480 = tmp_1[57];
+	uchar v_481 = tmp_1[58];
+	uchar v_482 = tmp_1[59];
 	uint v_483 = (((((uint)v_479) << 24UL) | (((uint)v_480) << 16UL)) | (((uint)v_481) << 8UL)) | ((uint)v_482);
 	uint v_484 = (e_75 + (((uint)(rotate((uint)e_78, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_78, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_78, (uint)((-11L) & 31))))))) + ((e_77 & e_78) ^ (e_76 & (~e_78)));
 	uint v_485 = v_483 + (v_484 + 2614888103U);
 	uint v_486 = a_77 & a_78;
 	uint e_79 = a_75 + v_485;
 	uint a_79 = v_485 + ((((uint)(rotate((uint)a_78, (uint)((-22L) & 31)))) ^ (((uint)(rotate((uint)a_78, (uint)((-2L) & 31)))) ^ ((uint)(rotate((uint)a_78, (uint)((-13L) & 31)))))) + (v_478 ^ (v_486 ^ (a_76 & a_78))));
-	uchar v_487 = *(tmp_1 + 60);
-	uchar v_488 = *(tmp_1 + 61);
-	uchar v_489 = *(tmp_1 + 62);
-	uchar v_490 = *(tmp_1 + 63);
+	uchar v_487 = tmp_1[60];
+	uchar v_488 = tmp_1[61];
+	uchar v_489 = tmp_1[62];
+	uchar v_490 = tmp_1[63];
 	uint v_491 = (((((uint)v_487) << 24UL) | (((uint)v_488) << 16UL)) | (((uint)v_489) << 8UL)) | ((uint)v_490);
 	uint v_492 = (e_76 + (((uint)(rotate((uint)e_79, (uint)((-25L) & 31)))) ^ (((uint)(rotate((uint)e_79, (uint)((-6L) & 31)))) ^ ((uint)(rotate((uint)e_79, (uint)((-11L) & 31))))))) + ((e_78 & e_79) ^ (e_77 & (~e_79)));
 	uint v_493 = v_491 + (v_492 + 3248222580U);
@@ -12728,10 +14191,10 @@ b3:;
 	*(sums_1 + (long)item_x * 32 + 30) = digest_31;
 	*(sums_1 + (long)item_x * 32 + 31) = digest_32;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Plus_reduce 2d92f466 name=Plus module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_Plus_reduce 685a88cc name=Plus module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -12750,149 +14213,153 @@ done:;
 //	site tuned.go line=197 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site tuned.go line=197 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site tuned.go line=197 message="items of a group wait at different barriers"
-//	step %1 = max 0 group.x
-//	step %2 = mul %1 4
-//	step %3 = add %2 7
-//	step %4 = and %3 -8
-//	step %5 = div span 8
-//	step %6 = div grid.x group.x
-//	step %7 = below [0,max] %6
-//	step %8 = mul %5 %7
-//	step %9 = add %7 1
-//	step %10 = mul %9 %5
-//	step %11 = add len(src) 7
-//	step %12 = div %11 8
-//	step %13 = min %10 %12
-//	step %14 = below [min,max] %13
-//	step %15 = add %14 group.x
-//	step %16 = union %8 %15
-//	step %17 = atleast %16 %8
-//	step %18 = below %17 %13
-//	step %19 = add %18 group.x
-//	step %20 = union %8 %19
-//	step %21 = fit %20 %17
-//	step %22 = meet %16 %21
-//	step %23 = sub %22 %22
-//	step %24 = sub 0 group.x
-//	step %25 = max group.x %24
-//	step %26 = max %25 1
-//	step %27 = div %23 %26
-//	step %28 = atmost [0,max] %27
-//	step %29 = min %23 0
-//	step %30 = add %29 9223372036854775807
-//	step %31 = ifnatural %28 %30
-//	step %32 = add %22 group.x
-//	step %33 = min %32 0
-//	step %34 = add %33 9223372036854775807
-//	step %35 = min %22 0
+//	step %1 = union group.x 0
+//	step %2 = max 0 %1
+//	step %3 = mul %2 4
+//	step %4 = add %3 7
+//	step %5 = div %4 8
+//	step %6 = mul %5 8
+//	step %7 = div span 8
+//	step %8 = div grid.x group.x
+//	step %9 = below [0,max] %8
+//	step %10 = mul %7 %9
+//	step %11 = add %9 1
+//	step %12 = mul %11 %7
+//	step %13 = add len(src) 7
+//	step %14 = div %13 8
+//	step %15 = min %12 %14
+//	step %16 = below [min,max] %15
+//	step %17 = add %16 group.x
+//	step %18 = union %10 %17
+//	step %19 = atleast %18 %10
+//	step %20 = below %19 %15
+//	step %21 = add %20 group.x
+//	step %22 = union %10 %21
+//	step %23 = fit %22 %19
+//	step %24 = meet %18 %23
+//	step %25 = sub %24 %24
+//	step %26 = sub 0 group.x
+//	step %27 = max group.x %26
+//	step %28 = max %27 1
+//	step %29 = div %25 %28
+//	step %30 = atmost [0,max] %29
+//	step %31 = min %25 0
+//	step %32 = add %31 9223372036854775807
+//	step %33 = ifnatural %30 %32
+//	step %34 = add %24 group.x
+//	step %35 = min %34 0
 //	step %36 = add %35 9223372036854775807
-//	step %37 = min %34 %36
-//	step %38 = ifnatural %31 %37
-//	step %39 = union %38 0
-//	step %40 = union group.x 0
-//	step %41 = mul %39 %40
-//	step %42 = add %8 %41
-//	step %43 = ifnatural %42 %39
-//	step %44 = meet %22 %43
-//	step %45 = below %44 %13
-//	step %46 = sub %45 %8
-//	step %47 = max group.x 1
-//	step %48 = div %46 %47
-//	step %49 = mul %48 %47
-//	step %50 = add %8 %49
-//	step %51 = min %46 0
-//	step %52 = add %51 9223372036854775807
-//	step %53 = ifnatural %50 %52
-//	step %54 = ifnatural %53 %37
-//	step %55 = meet %45 %54
-//	step %56 = below [0,max] group.x
-//	step %57 = sub %44 %8
-//	step %58 = div %57 %47
-//	step %59 = mul %58 %47
-//	step %60 = add %8 %59
-//	step %61 = min %57 0
-//	step %62 = add %61 9223372036854775807
-//	step %63 = ifnatural %60 %62
-//	step %64 = ifnatural %63 %37
-//	step %65 = meet %44 %64
-//	step %66 = above %13 %65
-//	step %67 = sub %66 %55
-//	step %68 = mul -1 %55
-//	step %69 = add %66 %68
-//	step %70 = atleast %67 1
-//	step %71 = min %67 0
-//	step %72 = add %71 9223372036854775807
-//	step %73 = ifnatural %70 %72
-//	step %74 = meet %69 %73
-//	step %75 = meet %67 %74
-//	step %76 = min %75 group.x
-//	step %77 = below %56 %76
-//	step %78 = add %55 %77
-//	step %79 = mul %78 8
-//	step %80 = add len(src) -8
-//	step %81 = atmost %79 %80
-//	step %82 = add %81 8
-//	step %83 = sub len(src) %82
-//	step %84 = mul -8 %66
-//	step %85 = add %80 %84
-//	step %86 = above %76 %56
-//	step %87 = sub %86 %77
-//	step %88 = atleast %87 1
-//	step %89 = mul %88 8
-//	step %90 = sub %75 %86
-//	step %91 = atleast %90 0
-//	step %92 = min %90 0
-//	step %93 = add %92 9223372036854775807
-//	step %94 = ifnatural %91 %93
-//	step %95 = mul %94 8
-//	step %96 = add %89 %95
-//	step %97 = add %85 %96
-//	step %98 = min %83 0
-//	step %99 = add %98 9223372036854775807
-//	step %100 = ifnatural %97 %99
-//	step %101 = meet %83 %100
-//	step %102 = min %101 %82
-//	step %103 = atmost [0,max] len(src)
-//	step %104 = meet %82 %103
-//	step %105 = sub %104 %81
-//	step %106 = min %105 0
-//	step %107 = add %106 9223372036854775807
-//	step %108 = ifnatural 8 %107
-//	step %109 = meet %105 %108
-//	step %110 = min %109 %81
-//	step %111 = above %79 %80
-//	step %112 = below [0,max] len(src)
-//	step %113 = below %112 len(src)
-//	step %114 = add %113 1
-//	step %115 = union %111 %114
-//	step %116 = atleast %115 %111
-//	step %117 = meet %116 %112
-//	step %118 = below %117 len(src)
-//	step %119 = add %118 1
-//	step %120 = union %111 %119
-//	step %121 = fit %120 %116
-//	step %122 = meet %115 %121
-//	step %123 = below %122 len(src)
-//	step %124 = sub len(src) %123
-//	step %125 = atleast %124 1
-//	step %126 = meet %124 %125
-//	step %127 = sub %126 1
-//	step %128 = min %127 %123
-//	step %129 = sub len(out) %7
+//	step %37 = min %24 0
+//	step %38 = add %37 9223372036854775807
+//	step %39 = min %36 %38
+//	step %40 = ifnatural %33 %39
+//	step %41 = union %40 0
+//	step %42 = mul %41 %1
+//	step %43 = add %10 %42
+//	step %44 = ifnatural %43 %41
+//	step %45 = meet %24 %44
+//	step %46 = below %45 %15
+//	step %47 = sub %46 %10
+//	step %48 = max group.x 1
+//	step %49 = div %47 %48
+//	step %50 = mul %49 %48
+//	step %51 = add %10 %50
+//	step %52 = min %47 0
+//	step %53 = add %52 9223372036854775807
+//	step %54 = ifnatural %51 %53
+//	step %55 = ifnatural %54 %39
+//	step %56 = meet %46 %55
+//	step %57 = below [0,max] group.x
+//	step %58 = sub %45 %10
+//	step %59 = div %58 %48
+//	step %60 = mul %59 %48
+//	step %61 = add %10 %60
+//	step %62 = min %58 0
+//	step %63 = add %62 9223372036854775807
+//	step %64 = ifnatural %61 %63
+//	step %65 = ifnatural %64 %39
+//	step %66 = meet %45 %65
+//	step %67 = above %15 %66
+//	step %68 = sub %67 %56
+//	step %69 = mul -1 %56
+//	step %70 = add %67 %69
+//	step %71 = atleast %68 1
+//	step %72 = min %68 0
+//	step %73 = add %72 9223372036854775807
+//	step %74 = ifnatural %71 %73
+//	step %75 = meet %70 %74
+//	step %76 = meet %68 %75
+//	step %77 = min %76 group.x
+//	step %78 = below %57 %77
+//	step %79 = add %56 %78
+//	step %80 = mul %79 8
+//	step %81 = add len(src) -8
+//	step %82 = atmost %80 %81
+//	step %83 = add %82 8
+//	step %84 = sub len(src) %83
+//	step %85 = mul -8 %67
+//	step %86 = add -8 %85
+//	step %87 = add %86 len(src)
+//	step %88 = above %77 %57
+//	step %89 = sub %88 %78
+//	step %90 = atleast %89 1
+//	step %91 = mul %90 8
+//	step %92 = sub %76 %88
+//	step %93 = atleast %92 0
+//	step %94 = min %92 0
+//	step %95 = add %94 9223372036854775807
+//	step %96 = ifnatural %93 %95
+//	step %97 = mul %96 8
+//	step %98 = add %91 %97
+//	step %99 = add %87 %98
+//	step %100 = min %84 0
+//	step %101 = add %100 9223372036854775807
+//	step %102 = ifnatural %99 %101
+//	step %103 = meet %84 %102
+//	step %104 = min %103 %83
+//	step %105 = atmost [0,max] len(src)
+//	step %106 = meet %83 %105
+//	step %107 = sub %106 %82
+//	step %108 = min %107 0
+//	step %109 = add %108 9223372036854775807
+//	step %110 = ifnatural 8 %109
+//	step %111 = meet %107 %110
+//	step %112 = min %111 %82
+//	step %113 = above %80 %81
+//	step %114 = below [0,max] len(src)
+//	step %115 = below %114 len(src)
+//	step %116 = add %115 1
+//	step %117 = union %113 %116
+//	step %118 = atleast %117 %113
+//	step %119 = meet %118 %114
+//	step %120 = below %119 len(src)
+//	step %121 = add %120 1
+//	step %122 = union %113 %121
+//	step %123 = fit %122 %118
+//	step %124 = meet %123 [-7,max]
+//	step %125 = meet %117 %124
+//	step %126 = below %125 len(src)
+//	step %127 = sub len(src) %126
+//	step %128 = atleast %127 1
+//	step %129 = meet %127 %128
 //	step %130 = sub %129 1
-//	step %131 = min %130 %7
-//	step %132 = add %55 group.x
-//	step %133 = below [min,max] len(src)
-//	step %134 = add %133 1
-//	step %135 = union %111 %134
-//	step %136 = atleast %135 %111
-//	step %137 = below %136 len(src)
-//	step %138 = add %137 1
-//	step %139 = union %111 %138
-//	step %140 = fit %139 %136
-//	step %141 = meet %135 %140
-//	step %142 = below %141 len(src)
-//	step %143 = add %142 1
+//	step %131 = min %130 %126
+//	step %132 = sub len(out) %9
+//	step %133 = sub %132 1
+//	step %134 = min %133 %9
+//	step %135 = add %56 group.x
+//	step %136 = below [min,max] len(src)
+//	step %137 = add %136 1
+//	step %138 = union %113 %137
+//	step %139 = atleast %138 %113
+//	step %140 = below %139 len(src)
+//	step %141 = add %140 1
+//	step %142 = union %113 %141
+//	step %143 = fit %142 %139
+//	step %144 = meet %143 [-7,max]
+//	step %145 = meet %138 %144
+//	step %146 = below %145 len(src)
+//	step %147 = add %146 1
 //	variant fast entry=k_Plus_reduce_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -12904,42 +14371,42 @@ done:;
 //		param value of=group.x size=8
 //		param buffer of=out
 //		param offset of=out size=8
-//		param local of=%4
-//		param computed of=%4 size=4
-//		require %102 in [0,max]
-//		require %110 in [0,max]
-//		require %128 in [0,max]
+//		param local of=%6
+//		param computed of=%6 size=4
+//		require %104 in [0,max]
+//		require %112 in [0,max]
 //		require %131 in [0,max]
+//		require %134 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %79 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %55 in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %8 in [-2147483648,2147483647]
-//		require %5 in [-2147483648,2147483647]
-//		require %7 in [-2147483648,2147483647]
-//		require span in [-2147483648,2147483647]
-//		require %132 in [-2147483648,2147483647]
-//		require %141 in [-2147483648,2147483647]
-//		require %143 in [-2147483648,2147483647]
-//		require %142 in [-2147483648,2147483647]
-//		require %12 in [0,2147483647]
-//		require %11 in [0,2147483647]
-//		require %11 in [-2147483648,2147483647]
-//		require len(src) in [-2147483648,2147483647]
-//		require %65 in [-2147483648,2147483647]
-//		require %13 in [-2147483648,2147483647]
-//		require %10 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
-//		require %9 in [-2147483648,2147483647]
-//		require %76 in [-2147483648,2147483647]
-//		require %75 in [-2147483648,2147483647]
-//		require %66 in [-2147483648,2147483647]
 //		require %80 in [-2147483648,2147483647]
-//		require %111 in [-2147483648,2147483647]
-//		require %76 in [0,2147483647]
+//		require %79 in [-2147483648,2147483647]
+//		require %56 in [-2147483648,2147483647]
+//		require %45 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %7 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require span in [-2147483648,2147483647]
+//		require %135 in [-2147483648,2147483647]
+//		require %145 in [-2147483648,2147483647]
+//		require %147 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
+//		require %14 in [0,2147483647]
+//		require %13 in [0,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require len(src) in [-2147483648,2147483647]
+//		require %66 in [-2147483648,2147483647]
+//		require %15 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require %14 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %77 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
+//		require %67 in [-2147483648,2147483647]
+//		require %81 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
+//		require %77 in [0,2147483647]
 //	variant general entry=k_Plus_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
 //		param value of=span size=8
@@ -12956,8 +14423,8 @@ done:;
 //		param origin of=z size=8
 //		param faults
 //		param launch size=4
-//		param local of=%4
-//		param computed of=%4 size=4
+//		param local of=%6
+//		param computed of=%6 size=4
 
 //gokernel:code k_Plus_reduce_fast go_gap go_rejoin go_aliased_float4 go_aliased_uint
 #pragma OPENCL FP_CONTRACT OFF
@@ -12975,7 +14442,7 @@ kernel void k_Plus_reduce_fast(
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	global const float* src_1 = (global const float*)(src_1buffer + src_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -12984,7 +14451,7 @@ kernel void k_Plus_reduce_fast(
 	local float* shared_1 = (local float*)(shared_1words);
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	bool seeded_1;
 	float seed_1;
@@ -13008,7 +14475,8 @@ kernel void k_Plus_reduce_fast(
 	float v_6;
 	bool seeded_4;
 	float seed_4;
-	if (!(((((ulong)src_1) + (ulong)0L) & 15UL) == 0UL)) goto b27;
+	bool aligned_1 = (((ulong)src_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b27;
 	go_rejoin;
 	// tuned.go:197
 	int v_7 = ((int)span_1) / 8;
@@ -13048,7 +14516,7 @@ b2:;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
 	bool exists_1 = start_1 < i_1;
-	float x_1 = *(src_1 + i_1);
+	float x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	float v_15 = total_1 + x_1;
 	v_1 = v_15;
@@ -13058,7 +14526,7 @@ b9:;
 	i_1 = v_16;
 	goto b6;
 b10:;
-	*(shared_1 + local_x) = v_2;
+	shared_1[local_x] = v_2;
 b11:;
 	step_1 = 1;
 b12:;
@@ -13071,15 +14539,15 @@ b12:;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
 	if (!(v_17 < v_12)) goto b17;
 	if (!(v_17 < v_11)) goto b17;
-	float a_1 = *(shared_1 + local_x);
-	float b_8 = *(shared_1 + v_17);
-	*(shared_1 + local_x) = a_1 + b_8;
+	float a_1 = shared_1[local_x];
+	float b_8 = shared_1[v_17];
+	shared_1[local_x] = a_1 + b_8;
 b17:;
 	step_1 = v_18;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b22; }
-	float x_2 = *(shared_1);
+	float x_2 = shared_1[0];
 	if (!seeded_1) { v_3 = x_2; goto b21; }
 	float v_19 = seed_1 + x_2;
 	v_3 = v_19;
@@ -13095,7 +14563,7 @@ b22:;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
-	*(out_1 + group_x) = seed_1;
+	out_1[group_x] = seed_1;
 b25:;
 	go_rejoin;
 	goto done;
@@ -13116,7 +14584,7 @@ b28:;
 	if (!(local_x < v_26)) goto b37;
 	int start_2 = (local_x + first_2) * 8;
 	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0.0f; i_2 = start_2; goto b32; }
-	float total_11 = *(src_1 + start_2);
+	float total_11 = src_1[start_2];
 	float b_9 = *(src_1 + start_2 + 1);
 	float total_12 = total_11 + b_9;
 	float b_10 = *(src_1 + start_2 + 2);
@@ -13136,7 +14604,7 @@ b28:;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
 	bool exists_2 = start_2 < i_2;
-	float x_3 = *(src_1 + i_2);
+	float x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	float v_27 = total_2 + x_3;
 	v_4 = v_27;
@@ -13146,7 +14614,7 @@ b35:;
 	i_2 = v_28;
 	goto b32;
 b36:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b37:;
 	step_2 = 1;
 b38:;
@@ -13159,15 +14627,15 @@ b38:;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
 	if (!(v_29 < v_26)) goto b43;
 	if (!(v_29 < v_25)) goto b43;
-	float a_2 = *(shared_1 + local_x);
-	float b_16 = *(shared_1 + v_29);
-	*(shared_1 + local_x) = a_2 + b_16;
+	float a_2 = shared_1[local_x];
+	float b_16 = shared_1[v_29];
+	shared_1[local_x] = a_2 + b_16;
 b43:;
 	step_2 = v_30;
 	goto b38;
 b44:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b48; }
-	float x_4 = *(shared_1);
+	float x_4 = shared_1[0];
 	if (!seeded_3) { v_6 = x_4; goto b47; }
 	float v_31 = seed_3 + x_4;
 	v_6 = v_31;
@@ -13183,7 +14651,7 @@ b48:;
 	goto b28;
 b49:;
 	if (!(local_x == 0)) goto b51;
-	*(out_1 + group_x) = seed_3;
+	out_1[group_x] = seed_3;
 b51:;
 	go_rejoin;
 done:;
@@ -13210,7 +14678,7 @@ kernel void k_Plus_reduce_general(
 	global ulong* restrict faults,
 	uint launch,
 	local ulong* shared_1words,
-	uint computed8)
+	uint computed10)
 {
 	const long local_x = get_local_id(0);
 	const long group_x = origin_x + (long)get_group_id(0);
@@ -13229,7 +14697,7 @@ kernel void k_Plus_reduce_general(
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const long rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const long threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
-	for (uint i = rank; i < computed8 / 4; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
+	for (uint i = rank; i < computed10 / 4; i += threads) ((local go_aliased_uint*)shared_1)[i] = 0;
 	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
@@ -13287,9 +14755,9 @@ b1:;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)v_1))) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)group_size_x))) goto b7;
-	float a_1 = *(shared_1 + local_x);
-	float b_1 = *(shared_1 + v_11);
-	*(shared_1 + local_x) = a_1 + b_1;
+	float a_1 = shared_1[local_x];
+	float b_1 = shared_1[v_11];
+	shared_1[local_x] = a_1 + b_1;
 b7:;
 	step_2 = v_13;
 	v_6 = v_1;
@@ -13325,7 +14793,7 @@ b14:;
 	ulong v_20 = (ulong)v_19;
 	if (!(v_20 <= go_opaque_ulong((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
-	float total_2 = *(src_1 + start_1);
+	float total_2 = src_1[start_1];
 	float b_2 = *(src_1 + start_1 + 1);
 	float total_3 = total_2 + b_2;
 	float b_3 = *(src_1 + start_1 + 2);
@@ -13352,7 +14820,7 @@ b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
 	bool exists_1 = start_1 < go_opaque_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
-	float x_1 = *(src_1 + i_1);
+	float x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
 	float v_21 = total_1 + x_1;
 	v_4 = v_21;
@@ -13365,7 +14833,7 @@ b27:;
 	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
 	goto b41;
 b28:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b29:;
 	step_2 = 1L;
 	v_6 = v_18;
@@ -13387,7 +14855,7 @@ b30:;
 	goto b45;
 b32:;
 	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
-	float x_2 = *(shared_1);
+	float x_2 = shared_1[0];
 	if (!seeded_4) { v_8 = x_2; goto b35; }
 	float v_23 = seed_4 + x_2;
 	v_8 = v_23;
@@ -13408,7 +14876,7 @@ b36:;
 b37:;
 	if (!(local_x == 0L)) goto b42;
 	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b40;
-	*(out_1 + group_x) = seed_3;
+	out_1[group_x] = seed_3;
 	goto b42;
 b40:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
@@ -13480,10 +14948,10 @@ b52:;
 	goto b1;
 b53:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Stencil 27c69172 name=Stencil module=github.com/gokernel/gokernel
+//gokernel:kernel k_Stencil d746e7bc name=Stencil module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=heat
@@ -13496,8 +14964,8 @@ done:;
 //	input grid.y kind=grid dim=1
 //	input grid.x kind=grid
 //	input grid.z kind=grid dim=2
-//	site untuned.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site untuned.go line=21 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site untuned.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = below [0,max] grid.y
 //	step %2 = mul %1 w
 //	step %3 = below [0,max] grid.x
@@ -13513,72 +14981,99 @@ done:;
 //	step %13 = add h -1
 //	step %14 = except %1 %13
 //	step %15 = except %14 0
-//	step %16 = mul -1 %15
-//	step %17 = mul %16 w
-//	step %18 = add len(heat) %17
-//	step %19 = add w -1
-//	step %20 = except %3 %19
-//	step %21 = except %20 0
-//	step %22 = mul -1 %21
-//	step %23 = add %18 %22
-//	step %24 = min %5 0
-//	step %25 = add %24 9223372036854775807
-//	step %26 = ifnatural %23 %25
-//	step %27 = meet %5 %26
-//	step %28 = sub %27 1
-//	step %29 = min %28 %4
-//	step %30 = add %9 1
-//	step %31 = sub len(heat) %30
-//	step %32 = add %23 -1
-//	step %33 = meet %31 %32
-//	step %34 = add %9 -1
-//	step %35 = meet %34 %8
+//	step %16 = mul %15 w
+//	step %17 = meet %2 %16
+//	step %18 = add w -1
+//	step %19 = except %3 %18
+//	step %20 = except %19 0
+//	step %21 = add %17 %20
+//	step %22 = meet %4 %21
+//	step %23 = sub len(heat) %22
+//	step %24 = sub %23 1
+//	step %25 = min %24 %22
+//	step %26 = meet %9 %21
+//	step %27 = add %26 -1
+//	step %28 = sub len(heat) %27
+//	step %29 = sub len(heat) %26
+//	step %30 = atleast %29 1
+//	step %31 = add 1 %30
+//	step %32 = meet %28 %31
+//	step %33 = sub %32 1
+//	step %34 = min %33 %27
+//	step %35 = add %26 1
 //	step %36 = sub len(heat) %35
-//	step %37 = atleast %36 1
-//	step %38 = add -2 %37
-//	step %39 = meet %33 %38
-//	step %40 = sub len(heat) %9
-//	step %41 = atleast %40 1
-//	step %42 = add -1 %41
-//	step %43 = meet %39 %42
+//	step %37 = meet %27 %8
+//	step %38 = sub len(heat) %37
+//	step %39 = atleast %38 1
+//	step %40 = add -2 %39
+//	step %41 = meet %36 %40
+//	step %42 = add -1 %30
+//	step %43 = meet %41 %42
 //	step %44 = sub %43 1
-//	step %45 = min %44 %30
-//	step %46 = sub %9 w
-//	step %47 = mul %15 w
-//	step %48 = add %47 %21
-//	step %49 = mul -1 w
-//	step %50 = add %48 %49
-//	step %51 = meet %46 %50
-//	step %52 = sub len(heat) %51
-//	step %53 = sub %52 1
-//	step %54 = min %53 %51
-//	step %55 = add %9 w
-//	step %56 = sub len(heat) %55
-//	step %57 = add %23 %49
-//	step %58 = min %56 0
-//	step %59 = add %58 9223372036854775807
-//	step %60 = ifnatural %57 %59
-//	step %61 = meet %56 %60
-//	step %62 = sub %61 1
-//	step %63 = min %62 %55
-//	step %64 = add len(next) %17
-//	step %65 = add %64 %22
-//	step %66 = meet %10 %65
-//	step %67 = mul -1 len(heat)
-//	step %68 = add len(next) %67
-//	step %69 = add %68 1
-//	step %70 = meet %30 %8
-//	step %71 = sub len(heat) %70
-//	step %72 = atleast %71 1
-//	step %73 = add %69 %72
-//	step %74 = meet %66 %73
-//	step %75 = sub %74 1
-//	step %76 = min %75 %9
-//	step %77 = sub %4 w
-//	step %78 = meet %77 %50
-//	step %79 = add %4 w
-//	step %80 = except %3 0
-//	step %81 = except %1 0
+//	step %45 = min %44 %35
+//	step %46 = sub %26 w
+//	step %47 = mul -1 w
+//	step %48 = add %16 %47
+//	step %49 = add %48 %20
+//	step %50 = meet %46 %49
+//	step %51 = sub len(heat) %50
+//	step %52 = sub %51 1
+//	step %53 = min %52 %50
+//	step %54 = add %26 w
+//	step %55 = sub len(heat) %54
+//	step %56 = sub %55 1
+//	step %57 = min %56 %54
+//	step %58 = sub len(next) %26
+//	step %59 = mul -1 len(heat)
+//	step %60 = add 1 %59
+//	step %61 = add %60 len(next)
+//	step %62 = meet %35 %8
+//	step %63 = sub len(heat) %62
+//	step %64 = atleast %63 1
+//	step %65 = add %61 %64
+//	step %66 = meet %58 %65
+//	step %67 = sub %66 1
+//	step %68 = min %67 %26
+//	step %69 = sub %22 w
+//	step %70 = meet %69 %49
+//	step %71 = add %22 w
+//	step %72 = except %3 0
+//	step %73 = except %1 0
+//	variant fused entry=k_Stencil_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=w size=8
+//		param buffer of=heat
+//		param offset of=heat size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param origin of=y size=4
+//		param value of=h size=8
+//		param value of=grid.y size=8
+//		require %7 in [0,max]
+//		require %12 in [0,max]
+//		require %25 in [0,max]
+//		require %34 in [0,max]
+//		require %45 in [0,max]
+//		require %53 in [0,max]
+//		require %57 in [0,max]
+//		require %68 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %4 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require w in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %71 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %72 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %73 in [-2147483648,2147483647]
+//		require h in [-2147483648,2147483647]
 //	variant fast entry=k_Stencil_fast dims=xy per=1,1,1 group=32,8,1
 //		param value of=w size=8
 //		param origin of=y size=4
@@ -13588,19 +15083,16 @@ done:;
 //		param offset of=heat size=8
 //		param buffer of=next
 //		param offset of=next size=8
-//		param value of=len(heat) size=8
-//		param origin of=z size=4
-//		param faults
-//		param launch size=4
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 //		require %7 in [0,max]
 //		require %12 in [0,max]
-//		require %29 in [0,max]
+//		require %25 in [0,max]
+//		require %34 in [0,max]
 //		require %45 in [0,max]
-//		require %54 in [0,max]
-//		require %63 in [0,max]
-//		require %76 in [0,max]
+//		require %53 in [0,max]
+//		require %57 in [0,max]
+//		require %68 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -13609,12 +15101,13 @@ done:;
 //		require %3 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require w in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
-//		require %79 in [-2147483648,2147483647]
-//		require %19 in [-2147483648,2147483647]
-//		require %80 in [-2147483648,2147483647]
+//		require %70 in [-2147483648,2147483647]
+//		require %22 in [-2147483648,2147483647]
+//		require %71 in [-2147483648,2147483647]
+//		require %18 in [-2147483648,2147483647]
+//		require %72 in [-2147483648,2147483647]
 //		require %13 in [-2147483648,2147483647]
-//		require %81 in [-2147483648,2147483647]
+//		require %73 in [-2147483648,2147483647]
 //		require h in [-2147483648,2147483647]
 //	variant general entry=k_Stencil_general dims=xy per=1,1,1 group=32,8,1
 //		param origin of=y size=8
@@ -13633,7 +15126,149 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 
-//gokernel:code k_Stencil_fast go_claim
+//gokernel:code k_Stencil_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Stencil.
+kernel void k_Stencil_fused(
+	int origin_x,
+	long size_x,
+	long w_1,
+	global const uchar* restrict heat_1buffer,
+	ulong heat_1offset,
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	int origin_y,
+	long h_1,
+	long size_y)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	int x_1;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = item_x + 1;
+	int v_4 = item_x + 2;
+	int v_5 = (int)w_1;
+	int v_6 = (int)((uint)v_5 + (uint)(-1));
+	bool v_7 = ((((item_x != 0) & (v_3 != 0)) & (v_4 != 0)) & (v_1 != 0)) & (item_x != v_6);
+	bool v_8 = (v_1 < v_2) & (((v_7 & (v_3 != v_6)) & (v_4 != v_6)) & (v_1 != v_6));
+	if (!v_8) goto b12;
+	bool aligned_1 = ((((ulong)w_1) & 3UL) | ((((ulong)heat_1) | ((ulong)next_1)) & 15UL)) == 0UL;
+	if (!aligned_1) goto b7;
+	// untuned.go:19
+	int v_9 = item_x + (item_y * v_5);
+	// untuned.go:20
+	if (item_y == 0) goto b4;
+	if (!(item_y == (((int)h_1) + (-1)))) goto b5;
+b4:;
+	// untuned.go:21
+	float4 v_10 = *(global const go_aliased_float4*)(heat_1 + v_9);
+	*(global go_aliased_float4*)(next_1 + v_9) = v_10;
+	goto b6;
+b5:;
+	// untuned.go:24
+	float4 v_11 = *(global const go_aliased_float4*)(heat_1 + v_9);
+	float v_12 = v_11.s0;
+	float v_13 = v_11.s1;
+	float v_14 = v_11.s2;
+	float v_15 = v_11.s3;
+	float v_16 = *(heat_1 + v_9 + (-1));
+	float v_17 = *(heat_1 + v_9 + 4);
+	float4 v_18 = *(global const go_aliased_float4*)(heat_1 + (v_9 - v_5));
+	float4 v_19 = *(global const go_aliased_float4*)(heat_1 + (v_9 + v_5));
+	float v_20 = 0.2f * ((((v_12 + v_16) + v_13) + v_18.s0) + v_19.s0);
+	float v_21 = 0.2f * ((((v_13 + v_12) + v_14) + v_18.s1) + v_19.s1);
+	float v_22 = 0.2f * ((((v_14 + v_13) + v_15) + v_18.s2) + v_19.s2);
+	float v_23 = 0.2f * ((((v_15 + v_14) + v_17) + v_18.s3) + v_19.s3);
+	*(global go_aliased_float4*)(next_1 + v_9) = (float4)(v_20, v_21, v_22, v_23);
+b6:;
+	goto done;
+b7:;
+	// untuned.go:19
+	int v_24 = item_x + (item_y * v_5);
+	// untuned.go:20
+	if (item_y == 0) goto b9;
+	if (!(item_y == (((int)h_1) + (-1)))) goto b10;
+b9:;
+	// untuned.go:21
+	float v_25 = heat_1[v_24];
+	float v_26 = *(heat_1 + v_24 + 1);
+	float v_27 = *(heat_1 + v_24 + 2);
+	float v_28 = *(heat_1 + v_24 + 3);
+	next_1[v_24] = v_25;
+	*(next_1 + v_24 + 1) = v_26;
+	*(next_1 + v_24 + 2) = v_27;
+	*(next_1 + v_24 + 3) = v_28;
+	goto b11;
+b10:;
+	// untuned.go:24
+	float v_29 = heat_1[v_24];
+	float v_30 = *(heat_1 + v_24 + 1);
+	float v_31 = *(heat_1 + v_24 + 2);
+	float v_32 = *(heat_1 + v_24 + 3);
+	float v_33 = *(heat_1 + v_24 + (-1));
+	float v_34 = *(heat_1 + v_24 + 4);
+	int v_35 = v_24 - v_5;
+	float v_36 = heat_1[v_35];
+	float v_37 = *(heat_1 + v_35 + 1);
+	float v_38 = *(heat_1 + v_35 + 2);
+	float v_39 = *(heat_1 + v_35 + 3);
+	int v_40 = v_5 + v_24;
+	float v_41 = heat_1[v_40];
+	float v_42 = *(heat_1 + v_40 + 1);
+	float v_43 = *(heat_1 + v_40 + 2);
+	float v_44 = *(heat_1 + v_40 + 3);
+	float v_45 = 0.2f * ((((v_29 + v_33) + v_30) + v_36) + v_41);
+	float v_46 = 0.2f * ((((v_30 + v_29) + v_31) + v_37) + v_42);
+	float v_47 = 0.2f * ((((v_31 + v_30) + v_32) + v_38) + v_43);
+	float v_48 = 0.2f * ((((v_32 + v_31) + v_34) + v_39) + v_44);
+	next_1[v_24] = v_45;
+	*(next_1 + v_24 + 1) = v_46;
+	*(next_1 + v_24 + 2) = v_47;
+	*(next_1 + v_24 + 3) = v_48;
+b11:;
+	goto done;
+b12:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b13:;
+	// untuned.go:19
+	int v_49 = x_1 + (item_y * v_5);
+	// untuned.go:20
+	if (x_1 == 0) goto b17;
+	if (item_y == 0) goto b17;
+	if (v_6 == x_1) goto b17;
+	if (!(item_y == (((int)h_1) + (-1)))) goto b18;
+b17:;
+	// untuned.go:21
+	float v_50 = heat_1[v_49];
+	next_1[v_49] = v_50;
+	goto b19;
+b18:;
+	// untuned.go:24
+	float v_51 = heat_1[v_49];
+	float v_52 = *(heat_1 + v_49 + (-1));
+	float v_53 = *(heat_1 + v_49 + 1);
+	float v_54 = *(heat_1 + (v_49 - v_5));
+	float v_55 = *(heat_1 + (v_5 + v_49));
+	float v_56 = 0.2f * ((((v_51 + v_52) + v_53) + v_54) + v_55);
+	next_1[v_49] = v_56;
+b19:;
+	int v_57 = x_1 + 1;
+	if (v_57 < end_1) { x_1 = v_57; goto b13; }
+done:;
+}
+
+//gokernel:code k_Stencil_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Stencil.
@@ -13646,10 +15281,6 @@ kernel void k_Stencil_fast(
 	ulong heat_1offset,
 	global uchar* next_1buffer,
 	ulong next_1offset,
-	long len_heat_1,
-	int origin_z,
-	global ulong* restrict faults,
-	uint launch,
 	long size_x,
 	long size_y)
 {
@@ -13661,14 +15292,11 @@ kernel void k_Stencil_fast(
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
-	uint fault_site = 0;
-	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
 	// untuned.go:19
 	int v_1 = (int)w_1;
 	int v_2 = (v_1 * item_y) + item_x;
-	long v_3 = (long)v_2;
 	// untuned.go:20
 	if (item_x == 0) goto b4;
 	if (item_y == 0) goto b4;
@@ -13676,23 +15304,19 @@ kernel void k_Stencil_fast(
 	if (!((((int)h_1) + (-1)) == item_y)) goto b5;
 b4:;
 	// untuned.go:21
-	float v_4 = *(heat_1 + v_2);
-	*(next_1 + v_2) = v_4;
+	float v_3 = heat_1[v_2];
+	next_1[v_2] = v_3;
 	goto b6;
 b5:;
 	// untuned.go:24
-	float v_5 = *(heat_1 + v_2);
-	long v_6 = v_3 + (-1L);
-	if (!(((ulong)v_6) < ((ulong)len_heat_1))) { fault_site = 1; fault_a = v_6; fault_b = len_heat_1; goto done; }
-	float v_7 = *(heat_1 + v_2 + (-1));
-	float v_8 = *(heat_1 + v_2 + 1);
-	float v_9 = *(heat_1 + (v_2 - v_1));
-	float v_10 = *(heat_1 + (v_1 + v_2));
-	float v_11 = 0.2f * ((((v_5 + v_7) + v_8) + v_9) + v_10);
-	*(next_1 + v_2) = v_11;
+	float v_4 = heat_1[v_2];
+	float v_5 = *(heat_1 + v_2 + (-1));
+	float v_6 = *(heat_1 + v_2 + 1);
+	float v_7 = *(heat_1 + (v_2 - v_1));
+	float v_8 = *(heat_1 + (v_1 + v_2));
+	float v_9 = 0.2f * ((((v_4 + v_5) + v_6) + v_7) + v_8);
+	next_1[v_2] = v_9;
 b6:;
-done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
 }
 
 //gokernel:code k_Stencil_general go_claim
@@ -13738,38 +15362,38 @@ kernel void k_Stencil_general(
 b4:;
 	// untuned.go:21
 	ulong v_2 = (ulong)v_1;
-	if (!(v_2 < ((ulong)len_heat_1))) { fault_site = 2; fault_a = v_1; fault_b = len_heat_1; goto done; }
-	float v_3 = *(heat_1 + v_1);
-	if (!(v_2 < ((ulong)len_next_1))) { fault_site = 2; fault_a = v_1; fault_b = len_next_1; goto done; }
-	*(next_1 + v_1) = v_3;
+	if (!(v_2 < ((ulong)len_heat_1))) { fault_site = 1; fault_a = v_1; fault_b = len_heat_1; goto done; }
+	float v_3 = heat_1[v_1];
+	if (!(v_2 < ((ulong)len_next_1))) { fault_site = 1; fault_a = v_1; fault_b = len_next_1; goto done; }
+	next_1[v_1] = v_3;
 	goto b6;
 b5:;
 	// untuned.go:24
 	ulong v_4 = (ulong)v_1;
 	ulong v_5 = (ulong)len_heat_1;
-	if (!(v_4 < v_5)) { fault_site = 1; fault_a = v_1; fault_b = len_heat_1; goto done; }
-	float v_6 = *(heat_1 + v_1);
+	if (!(v_4 < v_5)) { fault_site = 2; fault_a = v_1; fault_b = len_heat_1; goto done; }
+	float v_6 = heat_1[v_1];
 	long v_7 = v_1 + (-1L);
-	if (!(((ulong)v_7) < v_5)) { fault_site = 1; fault_a = v_7; fault_b = len_heat_1; goto done; }
+	if (!(((ulong)v_7) < v_5)) { fault_site = 2; fault_a = v_7; fault_b = len_heat_1; goto done; }
 	float v_8 = *(heat_1 + v_1 + (-1));
 	long v_9 = v_1 + 1L;
-	if (!(((ulong)v_9) < v_5)) { fault_site = 1; fault_a = v_9; fault_b = len_heat_1; goto done; }
+	if (!(((ulong)v_9) < v_5)) { fault_site = 2; fault_a = v_9; fault_b = len_heat_1; goto done; }
 	float v_10 = *(heat_1 + v_1 + 1);
 	long v_11 = (long)((ulong)v_1 - (ulong)w_1);
-	if (!(((ulong)v_11) < v_5)) { fault_site = 1; fault_a = v_11; fault_b = len_heat_1; goto done; }
-	float v_12 = *(heat_1 + v_11);
+	if (!(((ulong)v_11) < v_5)) { fault_site = 2; fault_a = v_11; fault_b = len_heat_1; goto done; }
+	float v_12 = heat_1[v_11];
 	long v_13 = (long)((ulong)v_1 + (ulong)w_1);
-	if (!(((ulong)v_13) < v_5)) { fault_site = 1; fault_a = v_13; fault_b = len_heat_1; goto done; }
-	float v_14 = *(heat_1 + v_13);
+	if (!(((ulong)v_13) < v_5)) { fault_site = 2; fault_a = v_13; fault_b = len_heat_1; goto done; }
+	float v_14 = heat_1[v_13];
 	float v_15 = 0.2f * ((((v_6 + v_8) + v_10) + v_12) + v_14);
-	if (!(v_4 < ((ulong)len_next_1))) { fault_site = 1; fault_a = v_1; fault_b = len_next_1; goto done; }
-	*(next_1 + v_1) = v_15;
+	if (!(v_4 < ((ulong)len_next_1))) { fault_site = 2; fault_a = v_1; fault_b = len_next_1; goto done; }
+	next_1[v_1] = v_15;
 b6:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Clamped b8e507d9 name=Clamped module=github.com/gokernel/gokernel
+//gokernel:kernel k_Clamped c12759da name=Clamped module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=heat
@@ -13840,16 +15464,16 @@ done:;
 //	step %54 = max %53 0
 //	step %55 = mul %49 %54
 //	variant fused entry=k_Clamped_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
 //		param value of=w size=8
 //		param buffer of=next
 //		param offset of=next size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
-//		param origin of=y size=4
 //		param value of=h size=8
+//		param origin of=y size=4
 //		param buffer of=heat
 //		param offset of=heat size=8
+//		param value of=grid.y size=8
 //		require %13 in [0,max]
 //		require %20 in [0,max]
 //		require %27 in [0,max]
@@ -13968,224 +15592,161 @@ done:;
 
 // The fused variant of Clamped.
 kernel void k_Clamped_fused(
+	int origin_x,
+	long size_x,
 	long w_1,
 	global uchar* restrict next_1buffer,
 	ulong next_1offset,
-	int origin_x,
-	long size_x,
-	long size_y,
-	int origin_y,
 	long h_1,
+	int origin_y,
 	global const uchar* restrict heat_1buffer,
-	ulong heat_1offset)
+	ulong heat_1offset,
+	long size_y)
 {
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int v_1;
-	int v_2;
-	if (!(((((ulong)w_1) & 3UL) | ((((ulong)next_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int x_1 = item_x & (-4);
-	int x_2 = x_1 + 1;
-	int x_3 = x_1 + 2;
-	int x_4 = x_1 + 3;
-	int v_3 = (int)size_x;
-	int v_4 = (int)size_y;
-	if (!((x_4 < v_3) & (item_y < v_4))) { v_1 = 0; goto b3; }
+	int x_1;
+	int x_2 = item_x + 3;
+	int v_1 = (int)size_x;
+	if (!(x_2 < v_1)) goto b4;
+	bool aligned_1 = ((((ulong)w_1) & 3UL) | (((ulong)next_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b3;
+	int x_3 = item_x + 1;
+	int x_4 = item_x + 2;
 	// untuned.go:32
-	int v_5 = ((int)h_1) + (-1);
-	int v_6 = (int)w_1;
-	int v_7 = v_6 + (-1);
-	int v_8 = min((int)(max((int)x_1, (int)0)), (int)v_7);
-	int v_9 = min((int)(max((int)x_2, (int)0)), (int)v_7);
-	int v_10 = min((int)(max((int)x_3, (int)0)), (int)v_7);
-	int v_11 = min((int)(max((int)x_4, (int)0)), (int)v_7);
-	int v_12 = (min((int)(max((int)item_y, (int)0)), (int)v_5)) * v_6;
-	int v_13 = v_8 + v_12;
-	int v_14 = v_9 + v_12;
-	int v_15 = v_10 + v_12;
-	int v_16 = v_11 + v_12;
-	float v_17 = *(heat_1 + v_13);
-	float v_18 = *(heat_1 + v_14);
-	float v_19 = *(heat_1 + v_15);
-	float v_20 = *(heat_1 + v_16);
+	int v_2 = ((int)h_1) + (-1);
+	int v_3 = (int)w_1;
+	int v_4 = v_3 + (-1);
+	int v_5 = min((int)(max((int)item_x, (int)0)), (int)v_4);
+	int v_6 = min((int)(max((int)x_3, (int)0)), (int)v_4);
+	int v_7 = min((int)(max((int)x_4, (int)0)), (int)v_4);
+	int v_8 = min((int)(max((int)x_2, (int)0)), (int)v_4);
+	int v_9 = (min((int)(max((int)item_y, (int)0)), (int)v_2)) * v_3;
+	float v_10 = *(heat_1 + (v_5 + v_9));
+	float v_11 = *(heat_1 + (v_6 + v_9));
+	float v_12 = *(heat_1 + (v_7 + v_9));
+	float v_13 = *(heat_1 + (v_8 + v_9));
 	// untuned.go:33
-	int x_5 = x_1 + (-1);
+	int x_5 = item_x + (-1);
 	// untuned.go:32
-	float v_21 = *(heat_1 + (v_12 + (min((int)v_7, (int)(max((int)x_5, (int)0))))));
-	float v_22 = *(heat_1 + v_13);
-	float v_23 = *(heat_1 + v_14);
-	float v_24 = *(heat_1 + v_15);
+	float v_14 = *(heat_1 + (v_9 + (min((int)v_4, (int)(max((int)x_5, (int)0))))));
 	// untuned.go:33
-	int x_6 = x_1 + 4;
+	int x_6 = item_x + 4;
 	// untuned.go:32
-	float v_25 = *(heat_1 + v_14);
-	float v_26 = *(heat_1 + v_15);
-	float v_27 = *(heat_1 + v_16);
-	float v_28 = *(heat_1 + (v_12 + (min((int)v_7, (int)(max((int)x_6, (int)0))))));
+	float v_15 = *(heat_1 + (v_9 + (min((int)v_4, (int)(max((int)x_6, (int)0))))));
 	// untuned.go:33
 	int y_1 = item_y + (-1);
 	// untuned.go:32
-	int v_29 = v_6 * (min((int)v_5, (int)(max((int)y_1, (int)0))));
-	float v_30 = *(heat_1 + (v_8 + v_29));
-	float v_31 = *(heat_1 + (v_9 + v_29));
-	float v_32 = *(heat_1 + (v_10 + v_29));
-	float v_33 = *(heat_1 + (v_11 + v_29));
+	int v_16 = v_3 * (min((int)v_2, (int)(max((int)y_1, (int)0))));
+	float v_17 = *(heat_1 + (v_5 + v_16));
+	float v_18 = *(heat_1 + (v_6 + v_16));
+	float v_19 = *(heat_1 + (v_7 + v_16));
+	float v_20 = *(heat_1 + (v_8 + v_16));
 	// untuned.go:33
 	int y_2 = item_y + 1;
 	// untuned.go:32
-	int v_34 = v_6 * (min((int)v_5, (int)(max((int)y_2, (int)0))));
-	float v_35 = *(heat_1 + (v_8 + v_34));
-	float v_36 = *(heat_1 + (v_9 + v_34));
-	float v_37 = *(heat_1 + (v_10 + v_34));
-	float v_38 = *(heat_1 + (v_11 + v_34));
+	int v_21 = v_3 * (min((int)v_2, (int)(max((int)y_2, (int)0))));
+	float v_22 = *(heat_1 + (v_5 + v_21));
+	float v_23 = *(heat_1 + (v_6 + v_21));
+	float v_24 = *(heat_1 + (v_7 + v_21));
+	float v_25 = *(heat_1 + (v_8 + v_21));
 	// untuned.go:33
-	float v_39 = 0.2f * ((((v_17 + v_21) + v_25) + v_30) + v_35);
-	float v_40 = 0.2f * ((((v_18 + v_22) + v_26) + v_31) + v_36);
-	float v_41 = 0.2f * ((((v_19 + v_23) + v_27) + v_32) + v_37);
-	float v_42 = 0.2f * ((((v_20 + v_24) + v_28) + v_33) + v_38);
-	*(global go_aliased_float4*)(next_1 + (x_1 + (item_y * v_6))) = (float4)(v_39, v_40, v_41, v_42);
+	float v_26 = 0.2f * ((((v_10 + v_14) + v_11) + v_17) + v_22);
+	float v_27 = 0.2f * ((((v_11 + v_10) + v_12) + v_18) + v_23);
+	float v_28 = 0.2f * ((((v_12 + v_11) + v_13) + v_19) + v_24);
+	float v_29 = 0.2f * ((((v_13 + v_12) + v_15) + v_20) + v_25);
+	*(global go_aliased_float4*)(next_1 + (item_x + (item_y * v_3))) = (float4)(v_26, v_27, v_28, v_29);
 	goto done;
 b3:;
-	int v_43 = (int)((uint)x_1 + (uint)(v_1 % 4));
-	int v_44 = (int)((uint)item_y + (uint)(v_1 / 4));
-	if (!((v_43 < v_3) & (v_44 < v_4))) goto b5;
+	int x_7 = item_x + 1;
+	int x_8 = item_x + 2;
 	// untuned.go:32
-	int v_45 = ((int)h_1) + (-1);
-	int v_46 = (int)w_1;
-	int v_47 = v_46 + (-1);
-	int v_48 = min((int)(max((int)v_43, (int)0)), (int)v_47);
-	int v_49 = (min((int)(max((int)v_44, (int)0)), (int)v_45)) * v_46;
-	float v_50 = *(heat_1 + (v_48 + v_49));
+	int v_30 = ((int)h_1) + (-1);
+	int v_31 = (int)w_1;
+	int v_32 = v_31 + (-1);
+	int v_33 = min((int)(max((int)item_x, (int)0)), (int)v_32);
+	int v_34 = min((int)(max((int)x_7, (int)0)), (int)v_32);
+	int v_35 = min((int)(max((int)x_8, (int)0)), (int)v_32);
+	int v_36 = min((int)(max((int)x_2, (int)0)), (int)v_32);
+	int v_37 = (min((int)(max((int)item_y, (int)0)), (int)v_30)) * v_31;
+	float v_38 = *(heat_1 + (v_33 + v_37));
+	float v_39 = *(heat_1 + (v_34 + v_37));
+	float v_40 = *(heat_1 + (v_35 + v_37));
+	float v_41 = *(heat_1 + (v_36 + v_37));
 	// untuned.go:33
-	int x_7 = v_43 + (-1);
+	int x_9 = item_x + (-1);
 	// untuned.go:32
-	float v_51 = *(heat_1 + (v_49 + (min((int)v_47, (int)(max((int)x_7, (int)0))))));
+	float v_42 = *(heat_1 + (v_37 + (min((int)v_32, (int)(max((int)x_9, (int)0))))));
 	// untuned.go:33
-	int x_8 = v_43 + 1;
+	int x_10 = item_x + 4;
 	// untuned.go:32
-	float v_52 = *(heat_1 + (v_49 + (min((int)v_47, (int)(max((int)x_8, (int)0))))));
+	float v_43 = *(heat_1 + (v_37 + (min((int)v_32, (int)(max((int)x_10, (int)0))))));
 	// untuned.go:33
-	int y_3 = v_44 + (-1);
+	int y_3 = item_y + (-1);
 	// untuned.go:32
-	float v_53 = *(heat_1 + (v_48 + (v_46 * (min((int)v_45, (int)(max((int)y_3, (int)0)))))));
+	int v_44 = v_31 * (min((int)v_30, (int)(max((int)y_3, (int)0))));
+	float v_45 = *(heat_1 + (v_33 + v_44));
+	float v_46 = *(heat_1 + (v_34 + v_44));
+	float v_47 = *(heat_1 + (v_35 + v_44));
+	float v_48 = *(heat_1 + (v_36 + v_44));
 	// untuned.go:33
-	int y_4 = v_44 + 1;
+	int y_4 = item_y + 1;
 	// untuned.go:32
-	float v_54 = *(heat_1 + (v_48 + (v_46 * (min((int)v_45, (int)(max((int)y_4, (int)0)))))));
+	int v_49 = v_31 * (min((int)v_30, (int)(max((int)y_4, (int)0))));
+	float v_50 = *(heat_1 + (v_33 + v_49));
+	float v_51 = *(heat_1 + (v_34 + v_49));
+	float v_52 = *(heat_1 + (v_35 + v_49));
+	float v_53 = *(heat_1 + (v_36 + v_49));
 	// untuned.go:33
-	float v_55 = 0.2f * ((((v_50 + v_51) + v_52) + v_53) + v_54);
-	*(next_1 + ((v_46 * v_44) + v_43)) = v_55;
-b5:;
-	int v_56 = (int)((uint)v_1 + (uint)1);
-	if (v_56 < 4) { v_1 = v_56; goto b3; }
+	int v_54 = item_x + (item_y * v_31);
+	float v_55 = 0.2f * ((((v_38 + v_42) + v_39) + v_45) + v_50);
+	float v_56 = 0.2f * ((((v_39 + v_38) + v_40) + v_46) + v_51);
+	float v_57 = 0.2f * ((((v_40 + v_39) + v_41) + v_47) + v_52);
+	float v_58 = 0.2f * ((((v_41 + v_40) + v_43) + v_48) + v_53);
+	next_1[v_54] = v_55;
+	*(next_1 + v_54 + 1) = v_56;
+	*(next_1 + v_54 + 2) = v_57;
+	*(next_1 + v_54 + 3) = v_58;
 	goto done;
-b7:;
-	int x_9 = item_x & (-4);
-	int x_10 = x_9 + 1;
-	int x_11 = x_9 + 2;
-	int x_12 = x_9 + 3;
-	int v_57 = (int)size_x;
-	int v_58 = (int)size_y;
-	if (!((x_12 < v_57) & (item_y < v_58))) { v_2 = 0; goto b9; }
+b4:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b5:;
 	// untuned.go:32
 	int v_59 = ((int)h_1) + (-1);
 	int v_60 = (int)w_1;
 	int v_61 = v_60 + (-1);
-	int v_62 = min((int)(max((int)x_9, (int)0)), (int)v_61);
-	int v_63 = min((int)(max((int)x_10, (int)0)), (int)v_61);
-	int v_64 = min((int)(max((int)x_11, (int)0)), (int)v_61);
-	int v_65 = min((int)(max((int)x_12, (int)0)), (int)v_61);
-	int v_66 = (min((int)(max((int)item_y, (int)0)), (int)v_59)) * v_60;
-	int v_67 = v_62 + v_66;
-	int v_68 = v_63 + v_66;
-	int v_69 = v_64 + v_66;
-	int v_70 = v_65 + v_66;
-	float v_71 = *(heat_1 + v_67);
-	float v_72 = *(heat_1 + v_68);
-	float v_73 = *(heat_1 + v_69);
-	float v_74 = *(heat_1 + v_70);
+	int v_62 = min((int)(max((int)x_1, (int)0)), (int)v_61);
+	int v_63 = (min((int)(max((int)item_y, (int)0)), (int)v_59)) * v_60;
+	float v_64 = *(heat_1 + (v_62 + v_63));
 	// untuned.go:33
-	int x_13 = x_9 + (-1);
+	int x_11 = x_1 + (-1);
 	// untuned.go:32
-	float v_75 = *(heat_1 + (v_66 + (min((int)v_61, (int)(max((int)x_13, (int)0))))));
-	float v_76 = *(heat_1 + v_67);
-	float v_77 = *(heat_1 + v_68);
-	float v_78 = *(heat_1 + v_69);
+	float v_65 = *(heat_1 + (v_63 + (min((int)v_61, (int)(max((int)x_11, (int)0))))));
 	// untuned.go:33
-	int x_14 = x_9 + 4;
+	int x_12 = x_1 + 1;
 	// untuned.go:32
-	float v_79 = *(heat_1 + v_68);
-	float v_80 = *(heat_1 + v_69);
-	float v_81 = *(heat_1 + v_70);
-	float v_82 = *(heat_1 + (v_66 + (min((int)v_61, (int)(max((int)x_14, (int)0))))));
+	float v_66 = *(heat_1 + (v_63 + (min((int)v_61, (int)(max((int)x_12, (int)0))))));
 	// untuned.go:33
 	int y_5 = item_y + (-1);
 	// untuned.go:32
-	int v_83 = v_60 * (min((int)v_59, (int)(max((int)y_5, (int)0))));
-	float v_84 = *(heat_1 + (v_62 + v_83));
-	float v_85 = *(heat_1 + (v_63 + v_83));
-	float v_86 = *(heat_1 + (v_64 + v_83));
-	float v_87 = *(heat_1 + (v_65 + v_83));
+	float v_67 = *(heat_1 + (v_62 + (v_60 * (min((int)v_59, (int)(max((int)y_5, (int)0)))))));
 	// untuned.go:33
 	int y_6 = item_y + 1;
 	// untuned.go:32
-	int v_88 = v_60 * (min((int)v_59, (int)(max((int)y_6, (int)0))));
-	float v_89 = *(heat_1 + (v_62 + v_88));
-	float v_90 = *(heat_1 + (v_63 + v_88));
-	float v_91 = *(heat_1 + (v_64 + v_88));
-	float v_92 = *(heat_1 + (v_65 + v_88));
+	float v_68 = *(heat_1 + (v_62 + (v_60 * (min((int)v_59, (int)(max((int)y_6, (int)0)))))));
 	// untuned.go:33
-	int v_93 = x_9 + (item_y * v_60);
-	float v_94 = 0.2f * ((((v_71 + v_75) + v_79) + v_84) + v_89);
-	float v_95 = 0.2f * ((((v_72 + v_76) + v_80) + v_85) + v_90);
-	float v_96 = 0.2f * ((((v_73 + v_77) + v_81) + v_86) + v_91);
-	float v_97 = 0.2f * ((((v_74 + v_78) + v_82) + v_87) + v_92);
-	*(next_1 + v_93) = v_94;
-	*(next_1 + v_93 + 1) = v_95;
-	*(next_1 + v_93 + 2) = v_96;
-	*(next_1 + v_93 + 3) = v_97;
-	goto done;
-b9:;
-	int v_98 = (int)((uint)x_9 + (uint)(v_2 % 4));
-	int v_99 = (int)((uint)item_y + (uint)(v_2 / 4));
-	if (!((v_98 < v_57) & (v_99 < v_58))) goto b11;
-	// untuned.go:32
-	int v_100 = ((int)h_1) + (-1);
-	int v_101 = (int)w_1;
-	int v_102 = v_101 + (-1);
-	int v_103 = min((int)(max((int)v_98, (int)0)), (int)v_102);
-	int v_104 = (min((int)(max((int)v_99, (int)0)), (int)v_100)) * v_101;
-	float v_105 = *(heat_1 + (v_103 + v_104));
-	// untuned.go:33
-	int x_15 = v_98 + (-1);
-	// untuned.go:32
-	float v_106 = *(heat_1 + (v_104 + (min((int)v_102, (int)(max((int)x_15, (int)0))))));
-	// untuned.go:33
-	int x_16 = v_98 + 1;
-	// untuned.go:32
-	float v_107 = *(heat_1 + (v_104 + (min((int)v_102, (int)(max((int)x_16, (int)0))))));
-	// untuned.go:33
-	int y_7 = v_99 + (-1);
-	// untuned.go:32
-	float v_108 = *(heat_1 + (v_103 + (v_101 * (min((int)v_100, (int)(max((int)y_7, (int)0)))))));
-	// untuned.go:33
-	int y_8 = v_99 + 1;
-	// untuned.go:32
-	float v_109 = *(heat_1 + (v_103 + (v_101 * (min((int)v_100, (int)(max((int)y_8, (int)0)))))));
-	// untuned.go:33
-	float v_110 = 0.2f * ((((v_105 + v_106) + v_107) + v_108) + v_109);
-	*(next_1 + (v_98 + (v_99 * v_101))) = v_110;
-b11:;
-	int v_111 = (int)((uint)v_2 + (uint)1);
-	if (v_111 < 4) { v_2 = v_111; goto b9; }
+	float v_69 = 0.2f * ((((v_64 + v_65) + v_66) + v_67) + v_68);
+	*(next_1 + (x_1 + (item_y * v_60))) = v_69;
+	if (x_12 < end_1) { x_1 = x_12; goto b5; }
 done:;
 }
 
@@ -14284,41 +15845,41 @@ kernel void k_Clamped_general(
 	long v_5 = (long)((ulong)v_3 + (ulong)v_4);
 	ulong v_6 = (ulong)len_heat_1;
 	if (!(((ulong)v_5) < v_6)) { fault_site = 1; fault_a = v_5; fault_b = len_heat_1; goto done; }
-	float v_7 = *(heat_1 + v_5);
+	float v_7 = heat_1[v_5];
 	// untuned.go:33
 	long x_1 = item_x + (-1L);
 	// untuned.go:32
 	long v_8 = (long)((ulong)v_4 + (ulong)(min((long)v_2, (long)(max((long)x_1, (long)0L)))));
 	if (!(((ulong)v_8) < v_6)) { fault_site = 1; fault_a = v_8; fault_b = len_heat_1; goto done; }
-	float v_9 = *(heat_1 + v_8);
+	float v_9 = heat_1[v_8];
 	// untuned.go:33
 	long x_2 = item_x + 1L;
 	// untuned.go:32
 	long v_10 = (long)((ulong)v_4 + (ulong)(min((long)v_2, (long)(max((long)x_2, (long)0L)))));
 	if (!(((ulong)v_10) < v_6)) { fault_site = 1; fault_a = v_10; fault_b = len_heat_1; goto done; }
-	float v_11 = *(heat_1 + v_10);
+	float v_11 = heat_1[v_10];
 	// untuned.go:33
 	long y_1 = item_y + (-1L);
 	// untuned.go:32
 	long v_12 = (long)((ulong)v_3 + (ulong)((long)((ulong)(min((long)v_1, (long)(max((long)y_1, (long)0L)))) * (ulong)w_1)));
 	if (!(((ulong)v_12) < v_6)) { fault_site = 1; fault_a = v_12; fault_b = len_heat_1; goto done; }
-	float v_13 = *(heat_1 + v_12);
+	float v_13 = heat_1[v_12];
 	// untuned.go:33
 	long y_2 = item_y + 1L;
 	// untuned.go:32
 	long v_14 = (long)((ulong)v_3 + (ulong)((long)((ulong)(min((long)v_1, (long)(max((long)y_2, (long)0L)))) * (ulong)w_1)));
 	if (!(((ulong)v_14) < v_6)) { fault_site = 1; fault_a = v_14; fault_b = len_heat_1; goto done; }
-	float v_15 = *(heat_1 + v_14);
+	float v_15 = heat_1[v_14];
 	// untuned.go:33
 	long v_16 = (long)((ulong)((long)((ulong)item_y * (ulong)w_1)) + (ulong)item_x);
 	float v_17 = 0.2f * ((((v_7 + v_9) + v_11) + v_13) + v_15);
 	if (!(((ulong)v_16) < ((ulong)len_next_1))) { fault_site = 2; fault_a = v_16; fault_b = len_next_1; goto done; }
-	*(next_1 + v_16) = v_17;
+	next_1[v_16] = v_17;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Interior 1d52abe5 name=Interior module=github.com/gokernel/gokernel
+//gokernel:kernel k_Interior 83e4edf4 name=Interior module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=heat
@@ -14365,8 +15926,8 @@ done:;
 //	step %32 = min %31 %23
 //	step %33 = sub %12 w
 //	step %34 = mul %1 w
-//	step %35 = add %34 %4
-//	step %36 = add %35 1
+//	step %35 = add 1 %34
+//	step %36 = add %35 %4
 //	step %37 = meet %33 %36
 //	step %38 = sub len(heat) %37
 //	step %39 = sub %38 1
@@ -14376,9 +15937,9 @@ done:;
 //	step %43 = sub %42 1
 //	step %44 = min %43 %41
 //	step %45 = sub len(next) %12
-//	step %46 = add len(next) 1
-//	step %47 = mul -1 len(heat)
-//	step %48 = add %46 %47
+//	step %46 = mul -1 len(heat)
+//	step %47 = add 1 %46
+//	step %48 = add %47 len(next)
 //	step %49 = meet %23 %11
 //	step %50 = sub len(heat) %49
 //	step %51 = atleast %50 1
@@ -14390,15 +15951,15 @@ done:;
 //	step %57 = meet %56 %36
 //	step %58 = add %6 w
 //	variant fused entry=k_Interior_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
+//		param value of=grid.x size=8
+//		param origin of=x size=4
 //		param value of=w size=8
 //		param buffer of=heat
 //		param offset of=heat size=8
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=grid.y size=8
 //		param origin of=y size=4
 //		param buffer of=next
 //		param offset of=next size=8
+//		param value of=grid.y size=8
 //		require %9 in [0,max]
 //		require %21 in [0,max]
 //		require %32 in [0,max]
@@ -14466,146 +16027,110 @@ done:;
 
 // The fused variant of Interior.
 kernel void k_Interior_fused(
+	long size_x,
+	int origin_x,
 	long w_1,
 	global const uchar* restrict heat_1buffer,
 	ulong heat_1offset,
-	int origin_x,
-	long size_x,
-	long size_y,
 	int origin_y,
 	global uchar* restrict next_1buffer,
-	ulong next_1offset)
+	ulong next_1offset,
+	long size_y)
 {
-	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
 	const int item_y = group_y * (int)get_local_size(1) + local_y;
 	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int v_1;
-	int v_2;
-	if (!(((((ulong)w_1) & 3UL) | ((((ulong)heat_1) + (ulong)0L) & 15UL)) == 0UL)) goto b7;
-	int v_3 = item_x & (-4);
-	int v_4 = (int)size_x;
-	int v_5 = (int)size_y;
-	if (!(((v_3 + 3) < v_4) & (item_y < v_5))) { v_1 = 0; goto b3; }
+	int x_1;
+	int v_1 = (int)size_x;
+	if (!((item_x + 3) < v_1)) goto b4;
+	bool aligned_1 = ((((ulong)w_1) & 3UL) | (((ulong)heat_1) & 15UL)) == 0UL;
+	if (!aligned_1) goto b3;
 	// untuned.go:40
-	int v_6 = (int)w_1;
-	int v_7 = v_3 + ((item_y + 1) * v_6);
-	int v_8 = v_7 + 1;
+	int v_2 = (int)w_1;
+	int v_3 = item_x + ((item_y + 1) * v_2);
+	int v_4 = v_3 + 1;
 	// untuned.go:41
-	float4 v_9 = *(global const go_aliased_float4*)(heat_1 + v_7);
-	float v_10 = *(heat_1 + v_7 + 4);
-	float v_11 = *(heat_1 + v_7 + 1);
-	float v_12 = *(heat_1 + v_7 + 2);
-	float v_13 = *(heat_1 + v_7 + 3);
-	float v_14 = *(heat_1 + v_7 + 2);
-	float v_15 = *(heat_1 + v_7 + 3);
-	float v_16 = *(heat_1 + v_7 + 4);
-	float v_17 = *(heat_1 + v_7 + 5);
-	int v_18 = v_8 - v_6;
-	float v_19 = *(heat_1 + v_18);
-	float v_20 = *(heat_1 + v_18 + 1);
-	float v_21 = *(heat_1 + v_18 + 2);
-	float v_22 = *(heat_1 + v_18 + 3);
-	int v_23 = v_6 + v_8;
-	float v_24 = *(heat_1 + v_23);
-	float v_25 = *(heat_1 + v_23 + 1);
-	float v_26 = *(heat_1 + v_23 + 2);
-	float v_27 = *(heat_1 + v_23 + 3);
-	float v_28 = (((v_9.s1 + v_9.s0) + v_14) + v_19) + v_24;
-	float v_29 = (((v_9.s2 + v_11) + v_15) + v_20) + v_25;
-	float v_30 = (((v_9.s3 + v_12) + v_16) + v_21) + v_26;
-	float v_31 = 0.2f * ((((v_10 + v_13) + v_17) + v_22) + v_27);
-	*(next_1 + v_7 + 1) = 0.2f * v_28;
-	*(next_1 + v_7 + 2) = 0.2f * v_29;
-	*(next_1 + v_7 + 3) = 0.2f * v_30;
-	*(next_1 + v_7 + 4) = v_31;
+	float4 v_5 = *(global const go_aliased_float4*)(heat_1 + v_3);
+	float v_6 = v_5.s1;
+	float v_7 = v_5.s2;
+	float v_8 = v_5.s3;
+	float v_9 = *(heat_1 + v_3 + 4);
+	float v_10 = *(heat_1 + v_3 + 5);
+	int v_11 = v_4 - v_2;
+	float v_12 = heat_1[v_11];
+	float v_13 = *(heat_1 + v_11 + 1);
+	float v_14 = *(heat_1 + v_11 + 2);
+	float v_15 = *(heat_1 + v_11 + 3);
+	int v_16 = v_2 + v_4;
+	float v_17 = heat_1[v_16];
+	float v_18 = *(heat_1 + v_16 + 1);
+	float v_19 = *(heat_1 + v_16 + 2);
+	float v_20 = *(heat_1 + v_16 + 3);
+	float v_21 = (((v_6 + v_5.s0) + v_7) + v_12) + v_17;
+	float v_22 = 0.2f * ((((v_7 + v_6) + v_8) + v_13) + v_18);
+	float v_23 = 0.2f * ((((v_8 + v_7) + v_9) + v_14) + v_19);
+	float v_24 = 0.2f * ((((v_9 + v_8) + v_10) + v_15) + v_20);
+	*(next_1 + v_3 + 1) = 0.2f * v_21;
+	*(next_1 + v_3 + 2) = v_22;
+	*(next_1 + v_3 + 3) = v_23;
+	*(next_1 + v_3 + 4) = v_24;
 	goto done;
 b3:;
-	int v_32 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	int v_33 = (int)((uint)item_y + (uint)(v_1 / 4));
-	if (!((v_32 < v_4) & (v_33 < v_5))) goto b5;
 	// untuned.go:40
-	int v_34 = (int)w_1;
-	int v_35 = ((v_33 + 1) * v_34) + v_32;
-	int v_36 = v_35 + 1;
+	int v_25 = (int)w_1;
+	int v_26 = item_x + ((item_y + 1) * v_25);
+	int v_27 = v_26 + 1;
 	// untuned.go:41
-	float v_37 = *(heat_1 + v_35 + 1);
-	float v_38 = *(heat_1 + v_35);
-	float v_39 = *(heat_1 + v_35 + 2);
-	float v_40 = *(heat_1 + (v_36 - v_34));
-	float v_41 = *(heat_1 + (v_34 + v_36));
-	float v_42 = 0.2f * ((((v_37 + v_38) + v_39) + v_40) + v_41);
-	*(next_1 + v_35 + 1) = v_42;
+	float v_28 = *(heat_1 + v_26 + 1);
+	float v_29 = *(heat_1 + v_26 + 2);
+	float v_30 = *(heat_1 + v_26 + 3);
+	float v_31 = *(heat_1 + v_26 + 4);
+	float v_32 = heat_1[v_26];
+	float v_33 = *(heat_1 + v_26 + 5);
+	int v_34 = v_27 - v_25;
+	float v_35 = heat_1[v_34];
+	float v_36 = *(heat_1 + v_34 + 1);
+	float v_37 = *(heat_1 + v_34 + 2);
+	float v_38 = *(heat_1 + v_34 + 3);
+	int v_39 = v_25 + v_27;
+	float v_40 = heat_1[v_39];
+	float v_41 = *(heat_1 + v_39 + 1);
+	float v_42 = *(heat_1 + v_39 + 2);
+	float v_43 = *(heat_1 + v_39 + 3);
+	float v_44 = 0.2f * ((((v_28 + v_32) + v_29) + v_35) + v_40);
+	float v_45 = 0.2f * ((((v_29 + v_28) + v_30) + v_36) + v_41);
+	float v_46 = 0.2f * ((((v_30 + v_29) + v_31) + v_37) + v_42);
+	float v_47 = 0.2f * ((((v_31 + v_30) + v_33) + v_38) + v_43);
+	*(next_1 + v_26 + 1) = v_44;
+	*(next_1 + v_26 + 2) = v_45;
+	*(next_1 + v_26 + 3) = v_46;
+	*(next_1 + v_26 + 4) = v_47;
+	goto done;
+b4:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
 b5:;
-	int v_43 = (int)((uint)v_1 + (uint)1);
-	if (v_43 < 4) { v_1 = v_43; goto b3; }
-	goto done;
-b7:;
-	int v_44 = item_x & (-4);
-	int v_45 = (int)size_x;
-	int v_46 = (int)size_y;
-	if (!(((v_44 + 3) < v_45) & (item_y < v_46))) { v_2 = 0; goto b9; }
 	// untuned.go:40
-	int v_47 = (int)w_1;
-	int v_48 = v_44 + ((item_y + 1) * v_47);
-	int v_49 = v_48 + 1;
+	int v_48 = (int)w_1;
+	int v_49 = x_1 + ((item_y + 1) * v_48);
+	int v_50 = v_49 + 1;
 	// untuned.go:41
-	float v_50 = *(heat_1 + v_48 + 1);
-	float v_51 = *(heat_1 + v_48 + 2);
-	float v_52 = *(heat_1 + v_48 + 3);
-	float v_53 = *(heat_1 + v_48 + 4);
-	float v_54 = *(heat_1 + v_48);
-	float v_55 = *(heat_1 + v_48 + 1);
-	float v_56 = *(heat_1 + v_48 + 2);
-	float v_57 = *(heat_1 + v_48 + 3);
-	float v_58 = *(heat_1 + v_48 + 2);
-	float v_59 = *(heat_1 + v_48 + 3);
-	float v_60 = *(heat_1 + v_48 + 4);
-	float v_61 = *(heat_1 + v_48 + 5);
-	int v_62 = v_49 - v_47;
-	float v_63 = *(heat_1 + v_62);
-	float v_64 = *(heat_1 + v_62 + 1);
-	float v_65 = *(heat_1 + v_62 + 2);
-	float v_66 = *(heat_1 + v_62 + 3);
-	int v_67 = v_47 + v_49;
-	float v_68 = *(heat_1 + v_67);
-	float v_69 = *(heat_1 + v_67 + 1);
-	float v_70 = *(heat_1 + v_67 + 2);
-	float v_71 = *(heat_1 + v_67 + 3);
-	float v_72 = 0.2f * ((((v_50 + v_54) + v_58) + v_63) + v_68);
-	float v_73 = 0.2f * ((((v_51 + v_55) + v_59) + v_64) + v_69);
-	float v_74 = 0.2f * ((((v_52 + v_56) + v_60) + v_65) + v_70);
-	float v_75 = 0.2f * ((((v_53 + v_57) + v_61) + v_66) + v_71);
-	*(next_1 + v_48 + 1) = v_72;
-	*(next_1 + v_48 + 2) = v_73;
-	*(next_1 + v_48 + 3) = v_74;
-	*(next_1 + v_48 + 4) = v_75;
-	goto done;
-b9:;
-	int v_76 = (int)((uint)v_44 + (uint)(v_2 % 4));
-	int v_77 = (int)((uint)item_y + (uint)(v_2 / 4));
-	if (!((v_76 < v_45) & (v_77 < v_46))) goto b11;
-	// untuned.go:40
-	int v_78 = (int)w_1;
-	int v_79 = v_76 + ((v_77 + 1) * v_78);
-	int v_80 = v_79 + 1;
-	// untuned.go:41
-	float v_81 = *(heat_1 + v_79 + 1);
-	float v_82 = *(heat_1 + v_79);
-	float v_83 = *(heat_1 + v_79 + 2);
-	float v_84 = *(heat_1 + (v_80 - v_78));
-	float v_85 = *(heat_1 + (v_78 + v_80));
-	float v_86 = 0.2f * ((((v_81 + v_82) + v_83) + v_84) + v_85);
-	*(next_1 + v_79 + 1) = v_86;
-b11:;
-	int v_87 = (int)((uint)v_2 + (uint)1);
-	if (v_87 < 4) { v_2 = v_87; goto b9; }
+	float v_51 = *(heat_1 + v_49 + 1);
+	float v_52 = heat_1[v_49];
+	float v_53 = *(heat_1 + v_49 + 2);
+	float v_54 = *(heat_1 + (v_50 - v_48));
+	float v_55 = *(heat_1 + (v_48 + v_50));
+	float v_56 = 0.2f * ((((v_51 + v_52) + v_53) + v_54) + v_55);
+	*(next_1 + v_49 + 1) = v_56;
+	int v_57 = x_1 + 1;
+	if (v_57 < end_1) { x_1 = v_57; goto b5; }
 done:;
 }
 
@@ -14640,7 +16165,7 @@ kernel void k_Interior_fast(
 	int v_3 = v_2 + 1;
 	// untuned.go:41
 	float v_4 = *(heat_1 + v_2 + 1);
-	float v_5 = *(heat_1 + v_2);
+	float v_5 = heat_1[v_2];
 	float v_6 = *(heat_1 + v_2 + 2);
 	float v_7 = *(heat_1 + (v_3 - v_1));
 	float v_8 = *(heat_1 + (v_1 + v_3));
@@ -14689,24 +16214,24 @@ kernel void k_Interior_general(
 	if (!(v_3 < v_4)) { fault_site = 1; fault_a = v_2; fault_b = len_heat_1; goto done; }
 	float v_5 = *(heat_1 + v_1 + 1);
 	if (!(((ulong)v_1) < v_4)) { fault_site = 1; fault_a = v_1; fault_b = len_heat_1; goto done; }
-	float v_6 = *(heat_1 + v_1);
+	float v_6 = heat_1[v_1];
 	long v_7 = v_1 + 2L;
 	if (!(((ulong)v_7) < v_4)) { fault_site = 1; fault_a = v_7; fault_b = len_heat_1; goto done; }
 	float v_8 = *(heat_1 + v_1 + 2);
 	long v_9 = (long)((ulong)v_2 - (ulong)w_1);
 	if (!(((ulong)v_9) < v_4)) { fault_site = 1; fault_a = v_9; fault_b = len_heat_1; goto done; }
-	float v_10 = *(heat_1 + v_9);
+	float v_10 = heat_1[v_9];
 	long v_11 = (long)((ulong)v_2 + (ulong)w_1);
 	if (!(((ulong)v_11) < v_4)) { fault_site = 1; fault_a = v_11; fault_b = len_heat_1; goto done; }
-	float v_12 = *(heat_1 + v_11);
+	float v_12 = heat_1[v_11];
 	float v_13 = 0.2f * ((((v_5 + v_6) + v_8) + v_10) + v_12);
 	if (!(v_3 < ((ulong)len_next_1))) { fault_site = 1; fault_a = v_2; fault_b = len_next_1; goto done; }
 	*(next_1 + v_1 + 1) = v_13;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Rows d5418cbd name=Rows module=github.com/gokernel/gokernel
+//gokernel:kernel k_Rows 7f97e103 name=Rows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1 to=m
@@ -14720,6 +16245,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site untuned.go line=48 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site untuned.go line=48 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site untuned.go line=53 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
@@ -14732,7 +16258,7 @@ done:;
 //	step %7 = sub len(m) %6
 //	step %8 = mul -1 %1
 //	step %9 = mul %8 len(x)
-//	step %10 = add len(m) %9
+//	step %10 = add %9 len(m)
 //	step %11 = atleast %7 0
 //	step %12 = meet %10 %11
 //	step %13 = meet %7 %12
@@ -14748,18 +16274,30 @@ done:;
 //	step %23 = below %22 len(x)
 //	step %24 = union -1 %23
 //	step %25 = fit %24 %21
-//	step %26 = meet %20 %25
-//	step %27 = add %26 1
-//	variant fused entry=k_Rows_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
-//		param buffer of=y
-//		param offset of=y size=8
+//	step %26 = meet %25 [-1,281474976710655]
+//	step %27 = meet %20 %26
+//	step %28 = add %27 1
+//	step %29 = mul grid.x -1
+//	step %30 = mul %29 grid.y
+//	step %31 = mul %30 grid.z
+//	step %32 = sub %31 -32768
+//	step %33 = fit len(x) [-2147483648,2147483647]
+//	step %34 = meet %33 [-2147483648,2147483647]
+//	step %35 = max %34 0
+//	step %36 = sub %35 128
+//	step %37 = sub %35 16
+//	variant split entry=k_Rows_split disjoint only=gpu worth=%32,%36 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%35 reach=8192 least=3 dims=x per=1,1,1 local=17
+//+024
 //		param origin of=x size=4
+//		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=len(x) size=8
 //		param buffer of=m
 //		param offset of=m size=8
 //		param buffer of=x
 //		param offset of=x size=8
+//		param buffer of=y
+//		param offset of=y size=8
 //		require %4 in [0,max]
 //		require %15 in [0,max]
 //		require %18 in [0,max]
@@ -14769,8 +16307,54 @@ done:;
 //		require %2 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require len(x) in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %35 in [0,1073741824]
+//		fill node=y count=grid.x
+//	variant staged entry=k_Rows_staged disjoint only=gpu threads=4 worth=%37 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(x) size=8
+//		param buffer of=m
+//		param offset of=m size=8
+//		param buffer of=x
+//		param offset of=x size=8
+//		param buffer of=y
+//		param offset of=y size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %18 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require len(x) in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
+//		require %35 in [0,1073741824]
+//		fill node=y count=grid.x
+//	variant fused entry=k_Rows_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=len(x) size=8
+//		param buffer of=m
+//		param offset of=m size=8
+//		param buffer of=x
+//		param offset of=x size=8
+//		param buffer of=y
+//		param offset of=y size=8
+//		require %4 in [0,max]
+//		require %15 in [0,max]
+//		require %18 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require len(x) in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		fill node=y count=grid.x
 //	variant fast entry=k_Rows_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=len(x) size=8
@@ -14791,8 +16375,8 @@ done:;
 //		require %2 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require len(x) in [-2147483648,2147483647]
-//		require %26 in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
+//		require %28 in [-2147483648,2147483647]
 //		fill node=y count=grid.x
 //	variant general entry=k_Rows_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -14812,27 +16396,345 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=y count=grid.x
 
-//gokernel:code k_Rows_fused go_aliased_float4
+//gokernel:code k_Rows_split go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
-// The fused variant of Rows.
-kernel void k_Rows_fused(
-	global uchar* restrict y_1buffer,
-	ulong y_1offset,
+// The split variant of Rows.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Rows_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long len_x_1,
+	global const uchar* restrict m_1buffer,
+	ulong m_1offset,
+	global const uchar* restrict x_1buffer,
+	ulong x_1offset,
+	global uchar* y_1buffer,
+	ulong y_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* m_1 = (global const float*)(m_1buffer + m_1offset);
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	int v_9 = local_x ^ ((group_x & 3) * 32);
+	int v_10 = (int)(((uint)v_9) / 8U);
+	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
+	int v_12 = 256 >> scale;
+	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
+	int v_14 = v_11 + ((int)((uint)group_x << scale));
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	bool v_18 = v_13 == 0;
+	bool v_19 = v_17 & v_18;
+	// untuned.go:48
+	int v_20 = (int)len_x_1;
+	int v_21 = v_20 * v_16;
+	int v_22 = (int)(max((long)((long)v_20), (long)0L));
+	int v_23 = v_12 * 16;
+	int v_24 = v_17 ? v_22 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+b1:;
+	if (!(v_1 < v_22)) goto b16;
+	go_rejoin;
+	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
+	int v_26 = v_1 + v_25;
+	int v_27 = v_1 + (v_25 & (-4));
+	int v_28 = v_12 * 4;
+	int v_29 = v_1 + (v_13 * 4);
+	int v_30 = v_12 * 8;
+	v_3 = v_29;
+b3:;
+	if (!(v_3 < v_27)) goto b7;
+	// untuned.go:50
+	float4 v_31 = go_load_float4(m_1 + v_21 + v_3, 4);
+	// untuned.go:51
+	float4 v_32 = go_load_float4(x_1 + v_3, 4);
+	int v_33 = v_28 + v_3;
+	int v_34 = min((int)v_33, (int)(v_27 + (-4)));
+	int v_35 = v_27 - v_33;
+	// untuned.go:50
+	float4 v_36 = go_load_float4(m_1 + v_21 + v_34, v_35);
+	float v_37 = v_36.s0;
+	float v_38 = v_36.s1;
+	float v_39 = v_36.s2;
+	float v_40 = v_36.s3;
+	// untuned.go:51
+	float4 v_41 = go_load_float4(x_1 + v_34, v_35);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_11 * (v_23 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_46)) = (float4)((v_31.s0 * v_32.s0), (v_31.s1 * v_32.s1), (v_31.s2 * v_32.s2), (v_31.s3 * v_32.s3));
+	if (!(v_33 < v_27)) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_46 + (v_33 - v_1))) = (float4)((v_37 * v_42), (v_38 * v_43), (v_39 * v_44), (v_40 * v_45));
+b6:;
+	int v_47 = v_30 + v_3;
+	v_3 = v_47;
+	goto b3;
+b7:;
+	int v_48 = v_13 + v_27;
+	v_4 = v_48;
+b8:;
+	if (!(v_4 < v_26)) goto b10;
+	// untuned.go:50
+	float v_49 = *(m_1 + v_21 + v_4);
+	// untuned.go:51
+	float v_50 = x_1[v_4];
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_23 + 4)))) = v_49 * v_50;
+	int v_51 = v_12 + v_4;
+	v_4 = v_51;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_52 = v_18 ? v_25 : 0;
+	int v_53 = v_52 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b11:;
+	if (!(v_5 < v_53)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_54 = v_5 + (v_11 * (v_23 + 4));
+	float4 v_55 = *(local go_aliased_float4*)(terms_1 + v_54);
+	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_54 + 4);
+	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_54 + 8);
+	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_54 + 12);
+	float v_59 = (((v_6 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
+	float v_60 = (((v_59 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
+	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
+	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
+	int v_63 = v_5 + 16;
+	v_5 = v_63;
+	v_6 = v_62;
+	goto b11;
+b13:;
+	if (!(v_7 < v_52)) goto b15;
+	float v_64 = *(terms_1 + (v_7 + (v_11 * (v_23 + 4))));
+	float v_65 = v_8 + v_64;
+	int v_66 = v_7 + 1;
+	v_7 = v_66;
+	v_8 = v_65;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_67 = v_23 + v_1;
+	v_1 = v_67;
+	v_2 = v_8;
+	goto b1;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_18) goto b18;
+	results_1[v_11] = v_2;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float sum_1 = results_1[v_11];
+	if (!v_19) goto b20;
+	// untuned.go:53
+	y_1[v_16] = sum_1;
+b20:;
+}
+
+//gokernel:code k_Rows_staged go_gap go_rejoin go_aliased_float4 go_load_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of Rows.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_Rows_staged(
 	int origin_x,
 	long size_x,
 	long len_x_1,
 	global const uchar* restrict m_1buffer,
 	ulong m_1offset,
 	global const uchar* restrict x_1buffer,
-	ulong x_1offset)
+	ulong x_1offset,
+	global uchar* y_1buffer,
+	ulong y_1offset)
 {
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const float* m_1 = (global const float*)(m_1buffer + m_1offset);
+	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
 	global float* y_1 = (global float*)(y_1buffer + y_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[256] __attribute__((aligned(16)));
+	int v_1;
+	float sum_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// untuned.go:48
+	int v_13 = (int)len_x_1;
+	int v_14 = (int)(max((long)((long)v_13), (long)0L));
+	int v_15 = (0 < v_14) ? (-32) : 0;
+	v_1 = v_15;
+	sum_1 = 0.0f;
+b1:;
+	if (!(v_1 < v_14)) goto b9;
+	go_rejoin;
+	int v_16 = (int)(((uint)local_x) / 8U);
+	int v_17 = (local_x & 7) * 4;
+	int v_18 = v_17 + (v_16 * 36);
+	int v_19 = v_1 + 32;
+	int v_20 = v_17 + v_19;
+	int v_21 = v_7 + v_16;
+	int v_22 = v_9 - v_7;
+	int v_23 = v_14 - v_20;
+	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
+	// untuned.go:50
+	float4 v_25 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
+	float v_26 = v_25.s0;
+	float v_27 = v_25.s1;
+	float v_28 = v_25.s2;
+	float v_29 = v_25.s3;
+	int v_30 = v_16 + 8;
+	int v_31 = v_17 + (v_30 * 36);
+	float4 v_32 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_30)) ? v_23 : 0);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_16 + 16;
+	int v_38 = v_17 + (v_37 * 36);
+	float4 v_39 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_37)) ? v_23 : 0);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_16 + 24;
+	int v_45 = v_17 + (v_44 * 36);
+	float4 v_46 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_44)) ? v_23 : 0);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	int v_51 = v_16 + 32;
+	int v_52 = v_17 + (v_51 * 36);
+	float4 v_53 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_51)) ? v_23 : 0);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_16 + 40;
+	int v_59 = v_17 + (v_58 * 36);
+	float4 v_60 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_58)) ? v_23 : 0);
+	float v_61 = v_60.s0;
+	float v_62 = v_60.s1;
+	float v_63 = v_60.s2;
+	float v_64 = v_60.s3;
+	int v_65 = v_16 + 48;
+	int v_66 = v_17 + (v_65 * 36);
+	float4 v_67 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_65)) ? v_23 : 0);
+	float v_68 = v_67.s0;
+	float v_69 = v_67.s1;
+	float v_70 = v_67.s2;
+	float v_71 = v_67.s3;
+	int v_72 = v_16 + 56;
+	int v_73 = v_17 + (v_72 * 36);
+	float4 v_74 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_72)) ? v_23 : 0);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
+	int v_79 = v_17 + (v_16 * 32);
+	// untuned.go:51
+	float4 v_80 = go_load_float4(x_1 + v_24, (0 < (1 - v_16)) ? v_23 : 0);
+	float v_81 = v_80.s0;
+	float v_82 = v_80.s1;
+	float v_83 = v_80.s2;
+	float v_84 = v_80.s3;
+	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
+	int v_85 = min((int)(v_14 - v_1), (int)32);
+	int v_86 = v_1 + v_85;
+	int v_87 = v_1 + (v_85 & (-4));
+	v_2 = v_1;
+	v_3 = sum_1;
+b4:;
+	if (!(v_2 < v_87)) { v_4 = v_87; v_5 = v_3; goto b6; }
+	int v_88 = v_2 - v_1;
+	float4 v_89 = *(local go_aliased_float4*)(tile_1 + (v_88 + (local_x * 36)));
+	float4 v_90 = *(local go_aliased_float4*)(tile_2 + v_88);
+	float v_91 = ((v_3 + (v_89.s0 * v_90.s0)) + (v_89.s1 * v_90.s1)) + (v_89.s2 * v_90.s2);
+	float v_92 = v_91 + (v_89.s3 * v_90.s3);
+	int v_93 = v_2 + 4;
+	v_2 = v_93;
+	v_3 = v_92;
+	goto b4;
+b6:;
+	if (!(v_4 < v_86)) { v_6 = v_5; goto b8; }
+	int v_94 = v_4 - v_1;
+	float v_95 = *(tile_1 + (v_94 + (local_x * 36)));
+	float v_96 = tile_2[v_94];
+	float v_97 = v_5 + (v_95 * v_96);
+	int v_98 = v_4 + 1;
+	v_4 = v_98;
+	v_5 = v_97;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_18) = v_25;
+	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
+	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
+	*(local go_aliased_float4*)(tile_1 + v_73) = v_74;
+	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_19;
+	sum_1 = v_6;
+	goto b1;
+b9:;
+	if (!v_12) goto b11;
+	// untuned.go:53
+	y_1[v_11] = sum_1;
+b11:;
+}
+
+//gokernel:code k_Rows_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Rows.
+kernel void k_Rows_fused(
+	int origin_x,
+	long size_x,
+	long len_x_1,
+	global const uchar* restrict m_1buffer,
+	ulong m_1offset,
+	global const uchar* restrict x_2buffer,
+	ulong x_2offset,
+	global uchar* restrict y_1buffer,
+	ulong y_1offset)
+{
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global const float* m_1 = (global const float*)(m_1buffer + m_1offset);
-	global const float* x_1 = (global const float*)(x_1buffer + x_1offset);
+	global const float* x_2 = (global const float*)(x_2buffer + x_2offset);
+	global float* y_1 = (global float*)(y_1buffer + y_1offset);
 	if (item_x >= (int)size_x) return;
 	float sum_1;
 	float sum_2;
@@ -14844,334 +16746,167 @@ kernel void k_Rows_fused(
 	float sum_7;
 	float sum_8;
 	int rangeindex_2;
-	int v_1;
+	int x_1;
 	float sum_9;
 	int rangeindex_3;
 	float sum_10;
 	int rangeindex_4;
-	float sum_11;
-	float sum_12;
-	float sum_13;
-	float sum_14;
-	int rangeindex_5;
-	float sum_15;
-	float sum_16;
-	float sum_17;
-	float sum_18;
-	int rangeindex_6;
-	int v_2;
-	float sum_19;
-	int rangeindex_7;
-	float sum_20;
-	int rangeindex_8;
-	if (!(((((ulong)y_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
-	int v_3 = item_x & (-4);
-	int v_4 = v_3 + 1;
-	int v_5 = v_3 + 2;
-	int v_6 = v_3 + 3;
-	int v_7 = (int)size_x;
-	if (!(v_6 < v_7)) { v_1 = 0; goto b8; }
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	if (!(v_1 < v_2)) goto b9;
 	// untuned.go:48
-	int v_8 = (int)len_x_1;
-	int v_9 = v_3 * v_8;
-	int v_10 = v_4 * v_8;
-	int v_11 = v_5 * v_8;
-	int v_12 = v_6 * v_8;
-	int v_13 = (int)((uint)(max((int)v_8, (int)(-2147483644))) + (uint)(-4));
+	int v_3 = (int)len_x_1;
+	int v_4 = item_x * v_3;
+	int v_5 = (item_x + 1) * v_3;
+	int v_6 = (item_x + 2) * v_3;
+	int v_7 = v_3 * v_1;
+	int v_8 = (int)((uint)(max((int)v_3, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
 	sum_4 = 0.0f;
 	rangeindex_1 = -1;
-b3:;
-	if (!(rangeindex_1 < v_13)) { sum_5 = sum_1; sum_6 = sum_2; sum_7 = sum_3; sum_8 = sum_4; rangeindex_2 = rangeindex_1; goto b5; }
+b2:;
+	if (!(rangeindex_1 < v_8)) { sum_5 = sum_1; sum_6 = sum_2; sum_7 = sum_3; sum_8 = sum_4; rangeindex_2 = rangeindex_1; goto b4; }
 	// untuned.go:50
-	float v_14 = *(m_1 + v_9 + rangeindex_1 + 1);
-	float v_15 = *(m_1 + v_10 + rangeindex_1 + 1);
-	float v_16 = *(m_1 + v_11 + rangeindex_1 + 1);
-	float v_17 = *(m_1 + v_12 + rangeindex_1 + 1);
+	float v_9 = *(m_1 + v_4 + rangeindex_1 + 1);
+	float v_10 = *(m_1 + v_5 + rangeindex_1 + 1);
+	float v_11 = *(m_1 + v_6 + rangeindex_1 + 1);
+	float v_12 = *(m_1 + v_7 + rangeindex_1 + 1);
 	// untuned.go:51
-	float v_18 = *(x_1 + rangeindex_1 + 1);
-	float sum_21 = sum_1 + (v_14 * v_18);
-	float sum_22 = sum_2 + (v_15 * v_18);
-	float sum_23 = sum_3 + (v_16 * v_18);
-	float sum_24 = sum_4 + (v_17 * v_18);
+	float v_13 = *(x_2 + rangeindex_1 + 1);
+	float sum_11 = sum_1 + (v_9 * v_13);
+	float sum_12 = sum_2 + (v_10 * v_13);
+	float sum_13 = sum_3 + (v_11 * v_13);
+	float sum_14 = sum_4 + (v_12 * v_13);
 	// untuned.go:50
-	float v_19 = *(m_1 + v_9 + rangeindex_1 + 2);
-	float v_20 = *(m_1 + v_10 + rangeindex_1 + 2);
-	float v_21 = *(m_1 + v_11 + rangeindex_1 + 2);
-	float v_22 = *(m_1 + v_12 + rangeindex_1 + 2);
+	float v_14 = *(m_1 + v_4 + rangeindex_1 + 2);
+	float v_15 = *(m_1 + v_5 + rangeindex_1 + 2);
+	float v_16 = *(m_1 + v_6 + rangeindex_1 + 2);
+	float v_17 = *(m_1 + v_7 + rangeindex_1 + 2);
 	// untuned.go:51
-	float v_23 = *(x_1 + rangeindex_1 + 2);
-	float sum_25 = sum_21 + (v_19 * v_23);
-	float sum_26 = sum_22 + (v_20 * v_23);
-	float sum_27 = sum_23 + (v_21 * v_23);
-	float sum_28 = sum_24 + (v_22 * v_23);
+	float v_18 = *(x_2 + rangeindex_1 + 2);
+	float sum_15 = sum_11 + (v_14 * v_18);
+	float sum_16 = sum_12 + (v_15 * v_18);
+	float sum_17 = sum_13 + (v_16 * v_18);
+	float sum_18 = sum_14 + (v_17 * v_18);
 	// untuned.go:50
-	float v_24 = *(m_1 + v_9 + rangeindex_1 + 3);
-	float v_25 = *(m_1 + v_10 + rangeindex_1 + 3);
-	float v_26 = *(m_1 + v_11 + rangeindex_1 + 3);
-	float v_27 = *(m_1 + v_12 + rangeindex_1 + 3);
+	float v_19 = *(m_1 + v_4 + rangeindex_1 + 3);
+	float v_20 = *(m_1 + v_5 + rangeindex_1 + 3);
+	float v_21 = *(m_1 + v_6 + rangeindex_1 + 3);
+	float v_22 = *(m_1 + v_7 + rangeindex_1 + 3);
 	// untuned.go:51
-	float v_28 = *(x_1 + rangeindex_1 + 3);
-	float sum_29 = sum_25 + (v_24 * v_28);
-	float sum_30 = sum_26 + (v_25 * v_28);
-	float sum_31 = sum_27 + (v_26 * v_28);
-	float sum_32 = sum_28 + (v_27 * v_28);
+	float v_23 = *(x_2 + rangeindex_1 + 3);
+	float sum_19 = sum_15 + (v_19 * v_23);
+	float sum_20 = sum_16 + (v_20 * v_23);
+	float sum_21 = sum_17 + (v_21 * v_23);
+	float sum_22 = sum_18 + (v_22 * v_23);
 	// untuned.go:48
-	int v_29 = rangeindex_1 + 4;
+	int v_24 = rangeindex_1 + 4;
 	// untuned.go:50
-	float v_30 = *(m_1 + v_9 + rangeindex_1 + 4);
-	float v_31 = *(m_1 + v_10 + rangeindex_1 + 4);
-	float v_32 = *(m_1 + v_11 + rangeindex_1 + 4);
-	float v_33 = *(m_1 + v_12 + rangeindex_1 + 4);
+	float v_25 = *(m_1 + v_4 + rangeindex_1 + 4);
+	float v_26 = *(m_1 + v_5 + rangeindex_1 + 4);
+	float v_27 = *(m_1 + v_6 + rangeindex_1 + 4);
+	float v_28 = *(m_1 + v_7 + rangeindex_1 + 4);
 	// untuned.go:51
-	float v_34 = *(x_1 + rangeindex_1 + 4);
-	float v_35 = sum_29 + (v_30 * v_34);
-	float v_36 = sum_30 + (v_31 * v_34);
-	float v_37 = sum_31 + (v_32 * v_34);
-	float v_38 = sum_32 + (v_33 * v_34);
-	sum_1 = v_35;
-	sum_2 = v_36;
-	sum_3 = v_37;
-	sum_4 = v_38;
-	rangeindex_1 = v_29;
-	goto b3;
-b5:;
+	float v_29 = *(x_2 + rangeindex_1 + 4);
+	float v_30 = sum_19 + (v_25 * v_29);
+	float v_31 = sum_20 + (v_26 * v_29);
+	float v_32 = sum_21 + (v_27 * v_29);
+	float v_33 = sum_22 + (v_28 * v_29);
+	sum_1 = v_30;
+	sum_2 = v_31;
+	sum_3 = v_32;
+	sum_4 = v_33;
+	rangeindex_1 = v_24;
+	goto b2;
+b4:;
 	// untuned.go:48
-	int v_39 = rangeindex_2 + 1;
-	if (!(v_39 < v_8)) goto b7;
+	int v_34 = rangeindex_2 + 1;
+	if (!(v_34 < v_3)) goto b6;
 	// untuned.go:50
-	float v_40 = *(m_1 + v_9 + rangeindex_2 + 1);
-	float v_41 = *(m_1 + v_10 + rangeindex_2 + 1);
-	float v_42 = *(m_1 + v_11 + rangeindex_2 + 1);
-	float v_43 = *(m_1 + v_12 + rangeindex_2 + 1);
+	float v_35 = *(m_1 + v_4 + rangeindex_2 + 1);
+	float v_36 = *(m_1 + v_5 + rangeindex_2 + 1);
+	float v_37 = *(m_1 + v_6 + rangeindex_2 + 1);
+	float v_38 = *(m_1 + v_7 + rangeindex_2 + 1);
 	// untuned.go:51
-	float v_44 = *(x_1 + rangeindex_2 + 1);
-	float v_45 = sum_5 + (v_40 * v_44);
-	float v_46 = sum_6 + (v_41 * v_44);
-	float v_47 = sum_7 + (v_42 * v_44);
-	float v_48 = sum_8 + (v_43 * v_44);
-	sum_5 = v_45;
-	sum_6 = v_46;
-	sum_7 = v_47;
-	sum_8 = v_48;
-	rangeindex_2 = v_39;
-	goto b5;
-b7:;
+	float v_39 = *(x_2 + rangeindex_2 + 1);
+	float v_40 = sum_5 + (v_35 * v_39);
+	float v_41 = sum_6 + (v_36 * v_39);
+	float v_42 = sum_7 + (v_37 * v_39);
+	float v_43 = sum_8 + (v_38 * v_39);
+	sum_5 = v_40;
+	sum_6 = v_41;
+	sum_7 = v_42;
+	sum_8 = v_43;
+	rangeindex_2 = v_34;
+	goto b4;
+b6:;
+	bool aligned_1 = (((ulong)y_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b8;
 	// untuned.go:53
-	*(global go_aliased_float4*)(y_1 + v_3) = (float4)(sum_5, sum_6, sum_7, sum_8);
+	*(global go_aliased_float4*)(y_1 + item_x) = (float4)(sum_5, sum_6, sum_7, sum_8);
 	goto done;
 b8:;
-	int v_49 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_49 < v_7)) goto b15;
+	y_1[item_x] = sum_5;
+	*(y_1 + item_x + 1) = sum_6;
+	*(y_1 + item_x + 2) = sum_7;
+	*(y_1 + item_x + 3) = sum_8;
+	goto done;
+b9:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b10:;
 	// untuned.go:48
-	int v_50 = (int)len_x_1;
-	int v_51 = v_50 * v_49;
-	int v_52 = (int)((uint)(max((int)v_50, (int)(-2147483644))) + (uint)(-4));
+	int v_44 = (int)len_x_1;
+	int v_45 = x_1 * v_44;
+	int v_46 = (int)((uint)(max((int)v_44, (int)(-2147483644))) + (uint)(-4));
 	sum_9 = 0.0f;
 	rangeindex_3 = -1;
-b10:;
-	if (!(rangeindex_3 < v_52)) { sum_10 = sum_9; rangeindex_4 = rangeindex_3; goto b12; }
+b11:;
+	if (!(rangeindex_3 < v_46)) { sum_10 = sum_9; rangeindex_4 = rangeindex_3; goto b13; }
 	// untuned.go:50
-	float v_53 = *(m_1 + v_51 + rangeindex_3 + 1);
+	float v_47 = *(m_1 + v_45 + rangeindex_3 + 1);
 	// untuned.go:51
-	float v_54 = *(x_1 + rangeindex_3 + 1);
-	float sum_33 = sum_9 + (v_53 * v_54);
+	float v_48 = *(x_2 + rangeindex_3 + 1);
+	float sum_23 = sum_9 + (v_47 * v_48);
 	// untuned.go:50
-	float v_55 = *(m_1 + v_51 + rangeindex_3 + 2);
+	float v_49 = *(m_1 + v_45 + rangeindex_3 + 2);
 	// untuned.go:51
-	float v_56 = *(x_1 + rangeindex_3 + 2);
-	float sum_34 = sum_33 + (v_55 * v_56);
+	float v_50 = *(x_2 + rangeindex_3 + 2);
+	float sum_24 = sum_23 + (v_49 * v_50);
 	// untuned.go:50
-	float v_57 = *(m_1 + v_51 + rangeindex_3 + 3);
+	float v_51 = *(m_1 + v_45 + rangeindex_3 + 3);
 	// untuned.go:51
-	float v_58 = *(x_1 + rangeindex_3 + 3);
-	float sum_35 = sum_34 + (v_57 * v_58);
+	float v_52 = *(x_2 + rangeindex_3 + 3);
+	float sum_25 = sum_24 + (v_51 * v_52);
 	// untuned.go:48
-	int v_59 = rangeindex_3 + 4;
+	int v_53 = rangeindex_3 + 4;
 	// untuned.go:50
-	float v_60 = *(m_1 + v_51 + rangeindex_3 + 4);
+	float v_54 = *(m_1 + v_45 + rangeindex_3 + 4);
 	// untuned.go:51
-	float v_61 = *(x_1 + rangeindex_3 + 4);
-	float v_62 = sum_35 + (v_60 * v_61);
-	sum_9 = v_62;
-	rangeindex_3 = v_59;
-	goto b10;
-b12:;
+	float v_55 = *(x_2 + rangeindex_3 + 4);
+	float v_56 = sum_25 + (v_54 * v_55);
+	sum_9 = v_56;
+	rangeindex_3 = v_53;
+	goto b11;
+b13:;
 	// untuned.go:48
-	int v_63 = rangeindex_4 + 1;
-	if (!(v_63 < v_50)) goto b14;
+	int v_57 = rangeindex_4 + 1;
+	if (!(v_57 < v_44)) goto b15;
 	// untuned.go:50
-	float v_64 = *(m_1 + v_51 + rangeindex_4 + 1);
+	float v_58 = *(m_1 + v_45 + rangeindex_4 + 1);
 	// untuned.go:51
-	float v_65 = *(x_1 + rangeindex_4 + 1);
-	float v_66 = sum_10 + (v_64 * v_65);
-	sum_10 = v_66;
-	rangeindex_4 = v_63;
-	goto b12;
-b14:;
-	// untuned.go:53
-	*(y_1 + v_49) = sum_10;
+	float v_59 = *(x_2 + rangeindex_4 + 1);
+	float v_60 = sum_10 + (v_58 * v_59);
+	sum_10 = v_60;
+	rangeindex_4 = v_57;
+	goto b13;
 b15:;
-	int v_67 = (int)((uint)v_1 + (uint)1);
-	if (v_67 < 4) { v_1 = v_67; goto b8; }
-	goto done;
-b17:;
-	int v_68 = item_x & (-4);
-	int v_69 = v_68 + 1;
-	int v_70 = v_68 + 2;
-	int v_71 = v_68 + 3;
-	int v_72 = (int)size_x;
-	if (!(v_71 < v_72)) { v_2 = 0; goto b24; }
-	// untuned.go:48
-	int v_73 = (int)len_x_1;
-	int v_74 = v_68 * v_73;
-	int v_75 = v_69 * v_73;
-	int v_76 = v_70 * v_73;
-	int v_77 = v_71 * v_73;
-	int v_78 = (int)((uint)(max((int)v_73, (int)(-2147483644))) + (uint)(-4));
-	sum_11 = 0.0f;
-	sum_12 = 0.0f;
-	sum_13 = 0.0f;
-	sum_14 = 0.0f;
-	rangeindex_5 = -1;
-b19:;
-	if (!(rangeindex_5 < v_78)) { sum_15 = sum_11; sum_16 = sum_12; sum_17 = sum_13; sum_18 = sum_14; rangeindex_6 = rangeindex_5; goto b21; }
-	// untuned.go:50
-	float v_79 = *(m_1 + v_74 + rangeindex_5 + 1);
-	float v_80 = *(m_1 + v_75 + rangeindex_5 + 1);
-	float v_81 = *(m_1 + v_76 + rangeindex_5 + 1);
-	float v_82 = *(m_1 + v_77 + rangeindex_5 + 1);
-	// untuned.go:51
-	float v_83 = *(x_1 + rangeindex_5 + 1);
-	float sum_36 = sum_11 + (v_79 * v_83);
-	float sum_37 = sum_12 + (v_80 * v_83);
-	float sum_38 = sum_13 + (v_81 * v_83);
-	float sum_39 = sum_14 + (v_82 * v_83);
-	// untuned.go:50
-	float v_84 = *(m_1 + v_74 + rangeindex_5 + 2);
-	float v_85 = *(m_1 + v_75 + rangeindex_5 + 2);
-	float v_86 = *(m_1 + v_76 + rangeindex_5 + 2);
-	float v_87 = *(m_1 + v_77 + rangeindex_5 + 2);
-	// untuned.go:51
-	float v_88 = *(x_1 + rangeindex_5 + 2);
-	float sum_40 = sum_36 + (v_84 * v_88);
-	float sum_41 = sum_37 + (v_85 * v_88);
-	float sum_42 = sum_38 + (v_86 * v_88);
-	float sum_43 = sum_39 + (v_87 * v_88);
-	// untuned.go:50
-	float v_89 = *(m_1 + v_74 + rangeindex_5 + 3);
-	float v_90 = *(m_1 + v_75 + rangeindex_5 + 3);
-	float v_91 = *(m_1 + v_76 + rangeindex_5 + 3);
-	float v_92 = *(m_1 + v_77 + rangeindex_5 + 3);
-	// untuned.go:51
-	float v_93 = *(x_1 + rangeindex_5 + 3);
-	float sum_44 = sum_40 + (v_89 * v_93);
-	float sum_45 = sum_41 + (v_90 * v_93);
-	float sum_46 = sum_42 + (v_91 * v_93);
-	float sum_47 = sum_43 + (v_92 * v_93);
-	// untuned.go:48
-	int v_94 = rangeindex_5 + 4;
-	// untuned.go:50
-	float v_95 = *(m_1 + v_74 + rangeindex_5 + 4);
-	float v_96 = *(m_1 + v_75 + rangeindex_5 + 4);
-	float v_97 = *(m_1 + v_76 + rangeindex_5 + 4);
-	float v_98 = *(m_1 + v_77 + rangeindex_5 + 4);
-	// untuned.go:51
-	float v_99 = *(x_1 + rangeindex_5 + 4);
-	float v_100 = sum_44 + (v_95 * v_99);
-	float v_101 = sum_45 + (v_96 * v_99);
-	float v_102 = sum_46 + (v_97 * v_99);
-	float v_103 = sum_47 + (v_98 * v_99);
-	sum_11 = v_100;
-	sum_12 = v_101;
-	sum_13 = v_102;
-	sum_14 = v_103;
-	rangeindex_5 = v_94;
-	goto b19;
-b21:;
-	// untuned.go:48
-	int v_104 = rangeindex_6 + 1;
-	if (!(v_104 < v_73)) goto b23;
-	// untuned.go:50
-	float v_105 = *(m_1 + v_74 + rangeindex_6 + 1);
-	float v_106 = *(m_1 + v_75 + rangeindex_6 + 1);
-	float v_107 = *(m_1 + v_76 + rangeindex_6 + 1);
-	float v_108 = *(m_1 + v_77 + rangeindex_6 + 1);
-	// untuned.go:51
-	float v_109 = *(x_1 + rangeindex_6 + 1);
-	float v_110 = sum_15 + (v_105 * v_109);
-	float v_111 = sum_16 + (v_106 * v_109);
-	float v_112 = sum_17 + (v_107 * v_109);
-	float v_113 = sum_18 + (v_108 * v_109);
-	sum_15 = v_110;
-	sum_16 = v_111;
-	sum_17 = v_112;
-	sum_18 = v_113;
-	rangeindex_6 = v_104;
-	goto b21;
-b23:;
 	// untuned.go:53
-	*(y_1 + v_68) = sum_15;
-	*(y_1 + v_68 + 1) = sum_16;
-	*(y_1 + v_68 + 2) = sum_17;
-	*(y_1 + v_68 + 3) = sum_18;
-	goto done;
-b24:;
-	int v_114 = (int)((uint)v_68 + (uint)(v_2 % 4));
-	if (!(v_114 < v_72)) goto b31;
-	// untuned.go:48
-	int v_115 = (int)len_x_1;
-	int v_116 = v_114 * v_115;
-	int v_117 = (int)((uint)(max((int)v_115, (int)(-2147483644))) + (uint)(-4));
-	sum_19 = 0.0f;
-	rangeindex_7 = -1;
-b26:;
-	if (!(rangeindex_7 < v_117)) { sum_20 = sum_19; rangeindex_8 = rangeindex_7; goto b28; }
-	// untuned.go:50
-	float v_118 = *(m_1 + v_116 + rangeindex_7 + 1);
-	// untuned.go:51
-	float v_119 = *(x_1 + rangeindex_7 + 1);
-	float sum_48 = sum_19 + (v_118 * v_119);
-	// untuned.go:50
-	float v_120 = *(m_1 + v_116 + rangeindex_7 + 2);
-	// untuned.go:51
-	float v_121 = *(x_1 + rangeindex_7 + 2);
-	float sum_49 = sum_48 + (v_120 * v_121);
-	// untuned.go:50
-	float v_122 = *(m_1 + v_116 + rangeindex_7 + 3);
-	// untuned.go:51
-	float v_123 = *(x_1 + rangeindex_7 + 3);
-	float sum_50 = sum_49 + (v_122 * v_123);
-	// untuned.go:48
-	int v_124 = rangeindex_7 + 4;
-	// untuned.go:50
-	float v_125 = *(m_1 + v_116 + rangeindex_7 + 4);
-	// untuned.go:51
-	float v_126 = *(x_1 + rangeindex_7 + 4);
-	float v_127 = sum_50 + (v_125 * v_126);
-	sum_19 = v_127;
-	rangeindex_7 = v_124;
-	goto b26;
-b28:;
-	// untuned.go:48
-	int v_128 = rangeindex_8 + 1;
-	if (!(v_128 < v_115)) goto b30;
-	// untuned.go:50
-	float v_129 = *(m_1 + v_116 + rangeindex_8 + 1);
-	// untuned.go:51
-	float v_130 = *(x_1 + rangeindex_8 + 1);
-	float v_131 = sum_20 + (v_129 * v_130);
-	sum_20 = v_131;
-	rangeindex_8 = v_128;
-	goto b28;
-b30:;
-	// untuned.go:53
-	*(y_1 + v_114) = sum_20;
-b31:;
-	int v_132 = (int)((uint)v_2 + (uint)1);
-	if (v_132 < 4) { v_2 = v_132; goto b24; }
+	y_1[x_1] = sum_10;
+	int v_61 = x_1 + 1;
+	if (v_61 < end_1) { x_1 = v_61; goto b10; }
 done:;
 }
 
@@ -15248,7 +16983,7 @@ b3:;
 	goto b3;
 b5:;
 	// untuned.go:53
-	*(y_1 + item_x) = sum_2;
+	y_1[item_x] = sum_2;
 }
 
 //gokernel:code k_Rows_general go_claim
@@ -15304,12 +17039,12 @@ b1:;
 b3:;
 	// untuned.go:53
 	if (!(((ulong)item_x) < ((ulong)len_y_1))) { fault_site = 3; fault_a = item_x; fault_b = len_y_1; goto done; }
-	*(y_1 + item_x) = sum_1;
+	y_1[item_x] = sum_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Softmax f4d21da6 name=Softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_Softmax 860c562c name=Softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=scores
@@ -15321,6 +17056,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site untuned.go line=61 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site untuned.go line=61 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site untuned.go line=62 message="slices.Max: empty list"
@@ -15354,17 +17090,108 @@ done:;
 //	step %27 = add %26 1
 //	step %28 = union 1 %27
 //	step %29 = fit %28 %25
-//	step %30 = meet %24 %29
-//	step %31 = below %30 n
-//	step %32 = add %31 1
-//	step %33 = union -1 %22
-//	step %34 = atleast %33 -1
-//	step %35 = add %34 1
-//	step %36 = below %35 n
-//	step %37 = union -1 %36
-//	step %38 = fit %37 %34
-//	step %39 = meet %33 %38
-//	step %40 = add %39 1
+//	step %30 = meet %29 [1,max]
+//	step %31 = meet %24 %30
+//	step %32 = below %31 n
+//	step %33 = add %32 1
+//	step %34 = union -1 %22
+//	step %35 = atleast %34 -1
+//	step %36 = add %35 1
+//	step %37 = below %36 n
+//	step %38 = union -1 %37
+//	step %39 = fit %38 %35
+//	step %40 = meet %39 [-1,9223372036854775806]
+//	step %41 = meet %34 %40
+//	step %42 = add %41 1
+//	step %43 = fit n [-2147483648,2147483647]
+//	step %44 = meet %43 [-2147483648,2147483647]
+//	step %45 = add %44 -1
+//	step %46 = max %45 0
+//	step %47 = below [-2147483648,2147483647] %44
+//	step %48 = add %47 1
+//	step %49 = union 1 %48
+//	step %50 = atleast %49 1
+//	step %51 = below %50 %44
+//	step %52 = add %51 1
+//	step %53 = union 1 %52
+//	step %54 = fit %53 %50
+//	step %55 = meet %54 [1,2147483647]
+//	step %56 = meet %49 %55
+//	step %57 = atmost %44 %56
+//	step %58 = max %57 0
+//	step %59 = below [-2147483648,2147483647] %57
+//	step %60 = union -1 %59
+//	step %61 = atleast %60 -1
+//	step %62 = add %61 1
+//	step %63 = below %62 %57
+//	step %64 = union -1 %63
+//	step %65 = fit %64 %61
+//	step %66 = meet %65 [-1,2147483646]
+//	step %67 = meet %60 %66
+//	step %68 = add %67 1
+//	step %69 = atmost %44 %68
+//	step %70 = atmost %69 %56
+//	step %71 = max %70 0
+//	step %72 = sub %46 64
+//	step %73 = sub %46 16
+//	step %74 = sub %58 16
+//	step %75 = sub %71 16
+//	variant split entry=k_Softmax_split disjoint only=gpu worth=%72 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%46,%58,%71 reach=4096 least=2 dims=x per=1,1,1
+//+ local=10880
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param value of=n size=8
+//		param buffer of=scores
+//		param offset of=scores size=8
+//		param launch size=4
+//		param buffer of=out
+//		param offset of=out size=8
+//		require %5 in [0,max]
+//		require %13 in [0,max]
+//		require %20 in [0,max]
+//		require %21 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %46 in [0,1073741824]
+//		require %58 in [0,1073741824]
+//		require %71 in [0,1073741824]
+//	variant staged entry=k_Softmax_staged disjoint only=gpu threads=4 worth=%73,%74,%75 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=n size=8
+//		param buffer of=scores
+//		param offset of=scores size=8
+//		param launch size=4
+//		param buffer of=out
+//		param offset of=out size=8
+//		require %5 in [0,max]
+//		require %13 in [0,max]
+//		require %20 in [0,max]
+//		require %21 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %2 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require n in [-2147483648,2147483647]
+//		require %31 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
+//		require %46 in [0,1073741824]
+//		require %58 in [0,1073741824]
+//		require %71 in [0,1073741824]
 //	variant fast entry=k_Softmax_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=n size=8
 //		param origin of=x size=4
@@ -15384,11 +17211,11 @@ done:;
 //		require %2 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require n in [-2147483648,2147483647]
-//		require %30 in [-2147483648,2147483647]
-//		require %32 in [-2147483648,2147483647]
 //		require %31 in [-2147483648,2147483647]
-//		require %39 in [-2147483648,2147483647]
-//		require %40 in [-2147483648,2147483647]
+//		require %33 in [-2147483648,2147483647]
+//		require %32 in [-2147483648,2147483647]
+//		require %41 in [-2147483648,2147483647]
+//		require %42 in [-2147483648,2147483647]
 //	variant general entry=k_Softmax_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
 //		param value of=n size=8
@@ -15406,7 +17233,814 @@ done:;
 
 //gokernel:code go_max_float
 // Go gives NaN if either is NaN, and orders -0 below +0. OpenCL does neither.
-float go_max_float(float a, float b) { return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b; }
+float go_max_float(float a, float b)
+{
+#ifdef GO_NAN_EXTREMES
+	asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+	return a;
+#endif
+	return a == b ? as_float(as_uint(a) & as_uint(b)) : a > b || !(a <= INFINITY) ? a : b;
+}
+
+//gokernel:code go_store_float4
+// Only the first n elements are stored.
+void go_store_float4(global float* p, int n, float4 v)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) {
+		*(global go_aliased_float4*)p = v;
+		return;
+	}
+	if (n > 0) p[0] = v.s0;
+	if (n > 1) p[1] = v.s1;
+	if (n > 2) p[2] = v.s2;
+	if (n > 3) p[3] = v.s3;
+}
+
+//gokernel:code k_Softmax_split go_aliased_float4 go_load_float4 go_max_float go_gap go_rejoin go_unknown_float go_store_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of Softmax.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Softmax_split(
+	int origin_x,
+	int scale,
+	long size_x,
+	long n_1,
+	global const uchar* restrict scores_1buffer,
+	ulong scores_1offset,
+	uint launch,
+	global uchar* out_1buffer,
+	ulong out_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* scores_1 = (global const float*)(scores_1buffer + scores_1offset);
+	global float* out_1 = (global float*)(out_1buffer + out_1offset);
+	local float parts_1[256] __attribute__((aligned(16)));
+	local float totals_1[256] __attribute__((aligned(16)));
+	local float terms_1[2176] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
+	float v_7;
+	int v_8;
+	float m_1;
+	int v_9;
+	float v_10;
+	int v_11;
+	int v_12;
+	int v_13;
+	float v_14;
+	int v_15;
+	float v_16;
+	int v_17;
+	int v_18;
+	int v_19 = local_x ^ ((group_x & 3) * 32);
+	int v_20 = (int)(((uint)v_19) / 8U);
+	int v_21 = (int)((uint)1 << scale);
+	int v_22 = v_20 & (v_21 + (-1));
+	int v_23 = 256 >> scale;
+	int v_24 = (v_19 & 7) + ((v_20 >> scale) * 8);
+	int v_25 = v_22 * 8;
+	int v_26 = v_22 + ((int)((uint)group_x << scale));
+	int v_27 = (int)size_x;
+	bool v_28 = v_26 < v_27;
+	bool v_29 = v_24 == 0;
+	// untuned.go:60
+	int v_30 = (int)n_1;
+	int v_31 = v_30 * (min((int)v_26, (int)(v_27 + (-1))));
+	// untuned.go:62
+	float v_32 = scores_1[v_31];
+	long v_33 = (long)v_30;
+	int v_34 = v_28 ? ((int)(max((long)((long)((ulong)v_33 + (ulong)(-1L))), (long)0L))) : 0;
+	int v_35 = v_34 & (-4);
+	int v_36 = v_23 * 4;
+	int v_37 = v_24 * 4;
+	int v_38 = v_23 * 8;
+	v_1 = v_37;
+	v_2 = v_32;
+b1:;
+	if (!(v_1 < v_35)) goto b5;
+	float4 v_39 = go_load_float4(scores_1 + v_31 + v_1 + 1, 4);
+	int v_40 = v_36 + v_1;
+	float4 v_41 = go_load_float4(scores_1 + v_31 + (min((int)v_40, (int)(v_35 + (-4)))) + 1, v_35 - v_40);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	float v_46 = go_max_float((go_max_float((go_max_float((go_max_float(v_2, v_39.s0)), v_39.s1)), v_39.s2)), v_39.s3);
+	if (!(v_40 < v_35)) { v_3 = v_46; goto b4; }
+	float v_47 = go_max_float((go_max_float((go_max_float((go_max_float(v_46, v_42)), v_43)), v_44)), v_45);
+	v_3 = v_47;
+b4:;
+	int v_48 = v_38 + v_1;
+	v_1 = v_48;
+	v_2 = v_3;
+	goto b1;
+b5:;
+	int v_49 = v_24 + v_35;
+	v_4 = v_49;
+	v_5 = v_2;
+b6:;
+	if (!(v_4 < v_34)) goto b8;
+	float v_50 = *(scores_1 + v_31 + v_4 + 1);
+	float v_51 = go_max_float(v_5, v_50);
+	int v_52 = v_23 + v_4;
+	v_4 = v_52;
+	v_5 = v_51;
+	goto b6;
+b8:;
+	parts_1[v_19] = v_5;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_53 = v_21 * 8;
+	if (!(v_19 < v_53)) goto b13;
+	int v_54 = v_19 + v_53;
+	v_6 = v_54;
+	v_7 = v_5;
+b10:;
+	if (!(v_6 < 256)) goto b12;
+	float v_55 = parts_1[v_6];
+	float v_56 = go_max_float(v_7, v_55);
+	int v_57 = v_53 + v_6;
+	v_6 = v_57;
+	v_7 = v_56;
+	goto b10;
+b12:;
+	totals_1[v_19] = v_7;
+b13:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	float v_58 = totals_1[v_25];
+	v_8 = 1;
+	m_1 = v_58;
+b14:;
+	if (!(v_8 < 8)) goto b16;
+	float v_59 = *(totals_1 + (v_25 + v_8));
+	float v_60 = go_max_float(m_1, v_59);
+	int v_61 = v_8 + 1;
+	v_8 = v_61;
+	m_1 = v_60;
+	goto b14;
+b16:;
+	// untuned.go:60
+	int v_62 = (int)(max((long)v_33, (long)0L));
+	int v_63 = v_28 ? v_62 : 0;
+	v_9 = 0;
+	v_10 = 0.0f;
+b17:;
+	if (!(v_9 < v_62)) goto b32;
+	go_rejoin;
+	int v_64 = min((int)v_38, (int)(max((int)(v_63 - v_9), (int)0)));
+	int v_65 = v_9 + v_64;
+	int v_66 = v_9 + (v_64 & (-4));
+	int v_67 = v_37 + v_9;
+	v_11 = v_67;
+b19:;
+	if (!(v_11 < v_66)) goto b23;
+	// untuned.go:64
+	float4 v_68 = go_load_float4(scores_1 + v_31 + v_11, 4);
+	int v_69 = v_36 + v_11;
+	float4 v_70 = go_load_float4(scores_1 + v_31 + (min((int)v_69, (int)(v_66 + (-4)))), v_66 - v_69);
+	float v_71 = v_70.s0;
+	float v_72 = v_70.s1;
+	float v_73 = v_70.s2;
+	float v_74 = v_70.s3;
+	// untuned.go:65
+	float v_75 = v_68.s0 - m_1;
+	float v_76 = (float)(exp(go_unknown_float(v_75)));
+	float v_77 = v_68.s1 - m_1;
+	float v_78 = (float)(exp(go_unknown_float(v_77)));
+	float v_79 = v_68.s2 - m_1;
+	float v_80 = (float)(exp(go_unknown_float(v_79)));
+	float v_81 = v_68.s3 - m_1;
+	float v_82 = (float)(exp(go_unknown_float(v_81)));
+	go_store_float4(out_1 + v_31 + v_11, 4, (float4)(v_76, v_78, v_80, v_82));
+	int v_83 = v_22 * (v_38 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_11 - v_9) + v_83)) = (float4)(v_76, v_78, v_80, v_82);
+	if (!(v_69 < v_66)) goto b22;
+	float v_84 = v_71 - m_1;
+	float v_85 = (float)(exp(go_unknown_float(v_84)));
+	float v_86 = v_72 - m_1;
+	float v_87 = (float)(exp(go_unknown_float(v_86)));
+	float v_88 = v_73 - m_1;
+	float v_89 = (float)(exp(go_unknown_float(v_88)));
+	float v_90 = v_74 - m_1;
+	float v_91 = (float)(exp(go_unknown_float(v_90)));
+	go_store_float4(out_1 + v_31 + v_69, 4, (float4)(v_85, v_87, v_89, v_91));
+	*(local go_aliased_float4*)(terms_1 + (v_83 + (v_69 - v_9))) = (float4)(v_85, v_87, v_89, v_91);
+b22:;
+	int v_92 = v_38 + v_11;
+	v_11 = v_92;
+	goto b19;
+b23:;
+	int v_93 = v_24 + v_66;
+	v_12 = v_93;
+b24:;
+	if (!(v_12 < v_65)) goto b26;
+	// untuned.go:64
+	float v_94 = *(scores_1 + v_31 + v_12);
+	// untuned.go:65
+	float v_95 = v_94 - m_1;
+	float v_96 = (float)(exp(go_unknown_float(v_95)));
+	*(out_1 + v_31 + v_12) = v_96;
+	*(terms_1 + ((v_12 - v_9) + (v_22 * (v_38 + 4)))) = v_96;
+	int v_97 = v_23 + v_12;
+	v_12 = v_97;
+	goto b24;
+b26:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_98 = v_29 ? v_64 : 0;
+	int v_99 = v_98 + (-15);
+	v_13 = 0;
+	v_14 = v_10;
+b27:;
+	if (!(v_13 < v_99)) { v_15 = v_13; v_16 = v_14; goto b29; }
+	int v_100 = v_13 + (v_22 * (v_38 + 4));
+	float4 v_101 = *(local go_aliased_float4*)(terms_1 + v_100);
+	float4 v_102 = *(local go_aliased_float4*)(terms_1 + v_100 + 4);
+	float4 v_103 = *(local go_aliased_float4*)(terms_1 + v_100 + 8);
+	float4 v_104 = *(local go_aliased_float4*)(terms_1 + v_100 + 12);
+	// untuned.go:66
+	float v_105 = (((v_14 + v_101.s0) + v_101.s1) + v_101.s2) + v_101.s3;
+	float v_106 = (((v_105 + v_102.s0) + v_102.s1) + v_102.s2) + v_102.s3;
+	float v_107 = (((v_106 + v_103.s0) + v_103.s1) + v_103.s2) + v_103.s3;
+	float v_108 = (((v_107 + v_104.s0) + v_104.s1) + v_104.s2) + v_104.s3;
+	int v_109 = v_13 + 16;
+	v_13 = v_109;
+	v_14 = v_108;
+	goto b27;
+b29:;
+	if (!(v_15 < v_98)) goto b31;
+	float v_110 = *(terms_1 + (v_15 + (v_22 * (v_38 + 4))));
+	float v_111 = v_16 + v_110;
+	int v_112 = v_15 + 1;
+	v_15 = v_112;
+	v_16 = v_111;
+	goto b29;
+b31:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_113 = v_38 + v_9;
+	v_9 = v_113;
+	v_10 = v_16;
+	goto b17;
+b32:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_29) goto b34;
+	results_1[v_22] = v_10;
+b34:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	float sum_1 = results_1[v_22];
+	// untuned.go:60
+	int v_114 = v_63 & (-4);
+	v_17 = v_37;
+b35:;
+	if (!(v_17 < v_114)) goto b39;
+	// untuned.go:69
+	float4 v_115 = go_load_float4(out_1 + v_31 + v_17, 4);
+	int v_116 = v_36 + v_17;
+	float4 v_117 = go_load_float4(out_1 + v_31 + (min((int)v_116, (int)(v_114 + (-4)))), v_114 - v_116);
+	float v_118 = v_117.s0;
+	float v_119 = v_117.s1;
+	float v_120 = v_117.s2;
+	float v_121 = v_117.s3;
+	go_store_float4(out_1 + v_31 + v_17, 4, (float4)((v_115.s0 / sum_1), (v_115.s1 / sum_1), (v_115.s2 / sum_1), (v_115.s3 / sum_1)));
+	if (!(v_116 < v_114)) goto b38;
+	go_store_float4(out_1 + v_31 + v_116, 4, (float4)((v_118 / sum_1), (v_119 / sum_1), (v_120 / sum_1), (v_121 / sum_1)));
+b38:;
+	int v_122 = v_38 + v_17;
+	v_17 = v_122;
+	goto b35;
+b39:;
+	int v_123 = v_24 + v_114;
+	v_18 = v_123;
+b40:;
+	if (!(v_18 < v_63)) goto b42;
+	float v_124 = *(out_1 + v_31 + v_18);
+	*(out_1 + v_31 + v_18) = v_124 / sum_1;
+	int v_125 = v_23 + v_18;
+	v_18 = v_125;
+	goto b40;
+b42:;
+}
+
+//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of Softmax.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_Softmax_staged(
+	int origin_x,
+	long size_x,
+	long n_1,
+	global const uchar* restrict scores_1buffer,
+	ulong scores_1offset,
+	uint launch,
+	global uchar* out_1buffer,
+	ulong out_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* scores_1 = (global const float*)(scores_1buffer + scores_1offset);
+	const int local_x = get_local_id(0);
+	global float* out_1 = (global float*)(out_1buffer + out_1offset);
+	local float tile_1[2304] __attribute__((aligned(16)));
+	local float tile_2[2304] __attribute__((aligned(16)));
+	int v_1;
+	float m_1;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	float v_6;
+	int v_7;
+	float sum_1;
+	int v_8;
+	float v_9;
+	int v_10;
+	float v_11;
+	float v_12;
+	int v_13;
+	int v_14;
+	int v_15;
+	int v_16 = group_x * 64;
+	int v_17 = (int)size_x;
+	int v_18 = v_17 + (-1);
+	// untuned.go:60
+	int v_19 = (int)n_1;
+	// untuned.go:62
+	float v_20 = *(scores_1 + (v_19 * (min((int)(local_x + v_16), (int)v_18))));
+	long v_21 = (long)v_19;
+	int v_22 = (int)(max((long)((long)((ulong)v_21 + (ulong)(-1L))), (long)0L));
+	int v_23 = (0 < v_22) ? (-32) : 0;
+	v_1 = v_23;
+	m_1 = v_20;
+b1:;
+	if (!(v_1 < v_22)) goto b9;
+	go_rejoin;
+	int v_24 = (int)(((uint)local_x) / 8U);
+	int v_25 = (local_x & 7) * 4;
+	int v_26 = v_25 + (v_24 * 36);
+	int v_27 = v_1 + 32;
+	int v_28 = v_25 + v_27;
+	int v_29 = v_16 + v_24;
+	int v_30 = v_17 - v_16;
+	int v_31 = v_22 - v_28;
+	int v_32 = min((int)v_28, (int)(v_22 + (-1)));
+	float4 v_33 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)v_29))) + v_32 + 1, (0 < (v_30 - v_24)) ? v_31 : 0);
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	int v_38 = v_24 + 8;
+	int v_39 = v_25 + (v_38 * 36);
+	float4 v_40 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 8)))) + v_32 + 1, (0 < (v_30 - v_38)) ? v_31 : 0);
+	float v_41 = v_40.s0;
+	float v_42 = v_40.s1;
+	float v_43 = v_40.s2;
+	float v_44 = v_40.s3;
+	int v_45 = v_24 + 16;
+	int v_46 = v_25 + (v_45 * 36);
+	float4 v_47 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 16)))) + v_32 + 1, (0 < (v_30 - v_45)) ? v_31 : 0);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_24 + 24;
+	int v_53 = v_25 + (v_52 * 36);
+	float4 v_54 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 24)))) + v_32 + 1, (0 < (v_30 - v_52)) ? v_31 : 0);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	int v_59 = v_24 + 32;
+	int v_60 = v_25 + (v_59 * 36);
+	float4 v_61 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 32)))) + v_32 + 1, (0 < (v_30 - v_59)) ? v_31 : 0);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	int v_66 = v_24 + 40;
+	int v_67 = v_25 + (v_66 * 36);
+	float4 v_68 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 40)))) + v_32 + 1, (0 < (v_30 - v_66)) ? v_31 : 0);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_24 + 48;
+	int v_74 = v_25 + (v_73 * 36);
+	float4 v_75 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 48)))) + v_32 + 1, (0 < (v_30 - v_73)) ? v_31 : 0);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	int v_80 = v_24 + 56;
+	int v_81 = v_25 + (v_80 * 36);
+	float4 v_82 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 56)))) + v_32 + 1, (0 < (v_30 - v_80)) ? v_31 : 0);
+	float v_83 = v_82.s0;
+	float v_84 = v_82.s1;
+	float v_85 = v_82.s2;
+	float v_86 = v_82.s3;
+	if (!(0 <= v_1)) { v_6 = m_1; goto b8; }
+	int v_87 = min((int)(v_22 - v_1), (int)32);
+	int v_88 = v_1 + v_87;
+	int v_89 = v_1 + (v_87 & (-4));
+	v_2 = v_1;
+	v_3 = m_1;
+b4:;
+	if (!(v_2 < v_89)) { v_4 = v_89; v_5 = v_3; goto b6; }
+	float4 v_90 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	int v_91 = v_2 + 4;
+	float v_92 = go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_90.s0)), v_90.s1)), v_90.s2)), v_90.s3);
+	v_2 = v_91;
+	v_3 = v_92;
+	goto b4;
+b6:;
+	if (!(v_4 < v_88)) { v_6 = v_5; goto b8; }
+	float v_93 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	int v_94 = v_4 + 1;
+	float v_95 = go_max_float(v_5, v_93);
+	v_4 = v_94;
+	v_5 = v_95;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_float4*)(tile_1 + v_26) = v_33;
+	*(local go_aliased_float4*)(tile_1 + v_39) = v_40;
+	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_53) = v_54;
+	*(local go_aliased_float4*)(tile_1 + v_60) = v_61;
+	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
+	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
+	*(local go_aliased_float4*)(tile_1 + v_81) = v_82;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_27;
+	m_1 = v_6;
+	goto b1;
+b9:;
+	// untuned.go:60
+	int v_96 = (int)(max((long)v_21, (long)0L));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_97 = (0 < v_96) ? (-32) : 0;
+	v_7 = v_97;
+	sum_1 = 0.0f;
+b10:;
+	if (!(v_7 < v_96)) goto b20;
+	go_rejoin;
+	int v_98 = (int)(((uint)local_x) / 8U);
+	int v_99 = (local_x & 7) * 4;
+	int v_100 = v_99 + (v_98 * 36);
+	int v_101 = v_7 + 32;
+	int v_102 = v_99 + v_101;
+	int v_103 = v_16 + v_98;
+	int v_104 = v_17 - v_16;
+	int v_105 = v_96 - v_102;
+	int v_106 = v_96 + (-1);
+	int v_107 = min((int)v_102, (int)v_106);
+	int v_108 = v_19 * (min((int)v_18, (int)v_103));
+	// untuned.go:64
+	bool v_109 = 0 < (v_104 - v_98);
+	float4 v_110 = go_load_float4(scores_1 + v_108 + v_107, v_109 ? v_105 : 0);
+	float v_111 = v_110.s0;
+	float v_112 = v_110.s1;
+	float v_113 = v_110.s2;
+	float v_114 = v_110.s3;
+	int v_115 = v_98 + 8;
+	int v_116 = v_99 + (v_115 * 36);
+	// untuned.go:60
+	int v_117 = v_19 * (min((int)v_18, (int)(v_103 + 8)));
+	// untuned.go:64
+	bool v_118 = 0 < (v_104 - v_115);
+	float4 v_119 = go_load_float4(scores_1 + v_117 + v_107, v_118 ? v_105 : 0);
+	float v_120 = v_119.s0;
+	float v_121 = v_119.s1;
+	float v_122 = v_119.s2;
+	float v_123 = v_119.s3;
+	int v_124 = v_98 + 16;
+	int v_125 = v_99 + (v_124 * 36);
+	// untuned.go:60
+	int v_126 = v_19 * (min((int)v_18, (int)(v_103 + 16)));
+	// untuned.go:64
+	bool v_127 = 0 < (v_104 - v_124);
+	float4 v_128 = go_load_float4(scores_1 + v_126 + v_107, v_127 ? v_105 : 0);
+	float v_129 = v_128.s0;
+	float v_130 = v_128.s1;
+	float v_131 = v_128.s2;
+	float v_132 = v_128.s3;
+	int v_133 = v_98 + 24;
+	int v_134 = v_99 + (v_133 * 36);
+	// untuned.go:60
+	int v_135 = v_19 * (min((int)v_18, (int)(v_103 + 24)));
+	// untuned.go:64
+	bool v_136 = 0 < (v_104 - v_133);
+	float4 v_137 = go_load_float4(scores_1 + v_135 + v_107, v_136 ? v_105 : 0);
+	float v_138 = v_137.s0;
+	float v_139 = v_137.s1;
+	float v_140 = v_137.s2;
+	float v_141 = v_137.s3;
+	int v_142 = v_98 + 32;
+	int v_143 = v_99 + (v_142 * 36);
+	// untuned.go:60
+	int v_144 = v_19 * (min((int)v_18, (int)(v_103 + 32)));
+	// untuned.go:64
+	bool v_145 = 0 < (v_104 - v_142);
+	float4 v_146 = go_load_float4(scores_1 + v_144 + v_107, v_145 ? v_105 : 0);
+	float v_147 = v_146.s0;
+	float v_148 = v_146.s1;
+	float v_149 = v_146.s2;
+	float v_150 = v_146.s3;
+	int v_151 = v_98 + 40;
+	int v_152 = v_99 + (v_151 * 36);
+	// untuned.go:60
+	int v_153 = v_19 * (min((int)v_18, (int)(v_103 + 40)));
+	// untuned.go:64
+	bool v_154 = 0 < (v_104 - v_151);
+	float4 v_155 = go_load_float4(scores_1 + v_153 + v_107, v_154 ? v_105 : 0);
+	float v_156 = v_155.s0;
+	float v_157 = v_155.s1;
+	float v_158 = v_155.s2;
+	float v_159 = v_155.s3;
+	int v_160 = v_98 + 48;
+	int v_161 = v_99 + (v_160 * 36);
+	// untuned.go:60
+	int v_162 = v_19 * (min((int)v_18, (int)(v_103 + 48)));
+	// untuned.go:64
+	bool v_163 = 0 < (v_104 - v_160);
+	float4 v_164 = go_load_float4(scores_1 + v_162 + v_107, v_163 ? v_105 : 0);
+	float v_165 = v_164.s0;
+	float v_166 = v_164.s1;
+	float v_167 = v_164.s2;
+	float v_168 = v_164.s3;
+	int v_169 = v_98 + 56;
+	int v_170 = v_99 + (v_169 * 36);
+	// untuned.go:60
+	int v_171 = v_19 * (min((int)v_18, (int)(v_103 + 56)));
+	// untuned.go:64
+	bool v_172 = 0 < (v_104 - v_169);
+	float4 v_173 = go_load_float4(scores_1 + v_171 + v_107, v_172 ? v_105 : 0);
+	float v_174 = v_173.s0;
+	float v_175 = v_173.s1;
+	float v_176 = v_173.s2;
+	float v_177 = v_173.s3;
+	bool v_178 = 0 <= v_7;
+	if (!v_178) { v_12 = sum_1; goto b17; }
+	int v_179 = min((int)(v_96 - v_7), (int)32);
+	int v_180 = v_7 + v_179;
+	int v_181 = v_7 + (v_179 & (-4));
+	v_8 = v_7;
+	v_9 = sum_1;
+b13:;
+	if (!(v_8 < v_181)) { v_10 = v_181; v_11 = v_9; goto b15; }
+	int v_182 = (v_8 - v_7) + (local_x * 36);
+	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_182);
+	// untuned.go:65
+	float v_184 = v_183.s0 - m_1;
+	float v_185 = (float)(exp(go_unknown_float(v_184)));
+	float v_186 = v_183.s1 - m_1;
+	float v_187 = (float)(exp(go_unknown_float(v_186)));
+	float v_188 = v_183.s2 - m_1;
+	float v_189 = (float)(exp(go_unknown_float(v_188)));
+	float v_190 = v_183.s3 - m_1;
+	float v_191 = (float)(exp(go_unknown_float(v_190)));
+	// untuned.go:66
+	float v_192 = (((v_9 + v_185) + v_187) + v_189) + v_191;
+	*(local go_aliased_float4*)(tile_2 + v_182) = (float4)(v_185, v_187, v_189, v_191);
+	int v_193 = v_8 + 4;
+	v_8 = v_193;
+	v_9 = v_192;
+	goto b13;
+b15:;
+	if (!(v_10 < v_180)) { v_12 = v_11; goto b17; }
+	int v_194 = (v_10 - v_7) + (local_x * 36);
+	float v_195 = tile_1[v_194];
+	// untuned.go:65
+	float v_196 = v_195 - m_1;
+	float v_197 = (float)(exp(go_unknown_float(v_196)));
+	// untuned.go:66
+	float v_198 = v_11 + v_197;
+	tile_2[v_194] = v_197;
+	int v_199 = v_10 + 1;
+	v_10 = v_199;
+	v_11 = v_198;
+	goto b15;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	// untuned.go:64
+	if (!v_178) goto b19;
+	// untuned.go:66
+	int v_200 = v_7 + v_99;
+	int v_201 = v_96 - v_200;
+	int v_202 = min((int)v_106, (int)v_200);
+	// untuned.go:64
+	float4 v_203 = *(local go_aliased_float4*)(tile_2 + v_100);
+	// untuned.go:65
+	go_store_float4(out_1 + v_108 + v_202, v_109 ? v_201 : 0, v_203);
+	// untuned.go:64
+	float4 v_204 = *(local go_aliased_float4*)(tile_2 + v_116);
+	// untuned.go:65
+	go_store_float4(out_1 + v_117 + v_202, v_118 ? v_201 : 0, v_204);
+	// untuned.go:64
+	float4 v_205 = *(local go_aliased_float4*)(tile_2 + v_125);
+	// untuned.go:65
+	go_store_float4(out_1 + v_126 + v_202, v_127 ? v_201 : 0, v_205);
+	// untuned.go:64
+	float4 v_206 = *(local go_aliased_float4*)(tile_2 + v_134);
+	// untuned.go:65
+	go_store_float4(out_1 + v_135 + v_202, v_136 ? v_201 : 0, v_206);
+	// untuned.go:64
+	float4 v_207 = *(local go_aliased_float4*)(tile_2 + v_143);
+	// untuned.go:65
+	go_store_float4(out_1 + v_144 + v_202, v_145 ? v_201 : 0, v_207);
+	// untuned.go:64
+	float4 v_208 = *(local go_aliased_float4*)(tile_2 + v_152);
+	// untuned.go:65
+	go_store_float4(out_1 + v_153 + v_202, v_154 ? v_201 : 0, v_208);
+	// untuned.go:64
+	float4 v_209 = *(local go_aliased_float4*)(tile_2 + v_161);
+	// untuned.go:65
+	go_store_float4(out_1 + v_162 + v_202, v_163 ? v_201 : 0, v_209);
+	// untuned.go:64
+	float4 v_210 = *(local go_aliased_float4*)(tile_2 + v_170);
+	// untuned.go:65
+	go_store_float4(out_1 + v_171 + v_202, v_172 ? v_201 : 0, v_210);
+b19:;
+	*(local go_aliased_float4*)(tile_1 + v_100) = v_110;
+	*(local go_aliased_float4*)(tile_1 + v_116) = v_119;
+	*(local go_aliased_float4*)(tile_1 + v_125) = v_128;
+	*(local go_aliased_float4*)(tile_1 + v_134) = v_137;
+	*(local go_aliased_float4*)(tile_1 + v_143) = v_146;
+	*(local go_aliased_float4*)(tile_1 + v_152) = v_155;
+	*(local go_aliased_float4*)(tile_1 + v_161) = v_164;
+	*(local go_aliased_float4*)(tile_1 + v_170) = v_173;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_7 = v_101;
+	sum_1 = v_12;
+	goto b10;
+b20:;
+	// untuned.go:60
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_13 = v_97;
+b21:;
+	if (!(v_13 < v_96)) goto b31;
+	go_rejoin;
+	int v_211 = (int)(((uint)local_x) / 8U);
+	int v_212 = (local_x & 7) * 4;
+	int v_213 = v_212 + (v_211 * 36);
+	int v_214 = v_13 + 32;
+	int v_215 = v_212 + v_214;
+	int v_216 = v_16 + v_211;
+	int v_217 = v_17 - v_16;
+	int v_218 = v_96 - v_215;
+	int v_219 = v_96 + (-1);
+	int v_220 = min((int)v_215, (int)v_219);
+	int v_221 = v_19 * (min((int)v_18, (int)v_216));
+	// untuned.go:69
+	bool v_222 = 0 < (v_217 - v_211);
+	float4 v_223 = go_load_float4(out_1 + v_221 + v_220, v_222 ? v_218 : 0);
+	float v_224 = v_223.s0;
+	float v_225 = v_223.s1;
+	float v_226 = v_223.s2;
+	float v_227 = v_223.s3;
+	int v_228 = v_211 + 8;
+	int v_229 = v_212 + (v_228 * 36);
+	// untuned.go:60
+	int v_230 = v_19 * (min((int)v_18, (int)(v_216 + 8)));
+	// untuned.go:69
+	bool v_231 = 0 < (v_217 - v_228);
+	float4 v_232 = go_load_float4(out_1 + v_230 + v_220, v_231 ? v_218 : 0);
+	float v_233 = v_232.s0;
+	float v_234 = v_232.s1;
+	float v_235 = v_232.s2;
+	float v_236 = v_232.s3;
+	int v_237 = v_211 + 16;
+	int v_238 = v_212 + (v_237 * 36);
+	// untuned.go:60
+	int v_239 = v_19 * (min((int)v_18, (int)(v_216 + 16)));
+	// untuned.go:69
+	bool v_240 = 0 < (v_217 - v_237);
+	float4 v_241 = go_load_float4(out_1 + v_239 + v_220, v_240 ? v_218 : 0);
+	float v_242 = v_241.s0;
+	float v_243 = v_241.s1;
+	float v_244 = v_241.s2;
+	float v_245 = v_241.s3;
+	int v_246 = v_211 + 24;
+	int v_247 = v_212 + (v_246 * 36);
+	// untuned.go:60
+	int v_248 = v_19 * (min((int)v_18, (int)(v_216 + 24)));
+	// untuned.go:69
+	bool v_249 = 0 < (v_217 - v_246);
+	float4 v_250 = go_load_float4(out_1 + v_248 + v_220, v_249 ? v_218 : 0);
+	float v_251 = v_250.s0;
+	float v_252 = v_250.s1;
+	float v_253 = v_250.s2;
+	float v_254 = v_250.s3;
+	int v_255 = v_211 + 32;
+	int v_256 = v_212 + (v_255 * 36);
+	// untuned.go:60
+	int v_257 = v_19 * (min((int)v_18, (int)(v_216 + 32)));
+	// untuned.go:69
+	bool v_258 = 0 < (v_217 - v_255);
+	float4 v_259 = go_load_float4(out_1 + v_257 + v_220, v_258 ? v_218 : 0);
+	float v_260 = v_259.s0;
+	float v_261 = v_259.s1;
+	float v_262 = v_259.s2;
+	float v_263 = v_259.s3;
+	int v_264 = v_211 + 40;
+	int v_265 = v_212 + (v_264 * 36);
+	// untuned.go:60
+	int v_266 = v_19 * (min((int)v_18, (int)(v_216 + 40)));
+	// untuned.go:69
+	bool v_267 = 0 < (v_217 - v_264);
+	float4 v_268 = go_load_float4(out_1 + v_266 + v_220, v_267 ? v_218 : 0);
+	float v_269 = v_268.s0;
+	float v_270 = v_268.s1;
+	float v_271 = v_268.s2;
+	float v_272 = v_268.s3;
+	int v_273 = v_211 + 48;
+	int v_274 = v_212 + (v_273 * 36);
+	// untuned.go:60
+	int v_275 = v_19 * (min((int)v_18, (int)(v_216 + 48)));
+	// untuned.go:69
+	bool v_276 = 0 < (v_217 - v_273);
+	float4 v_277 = go_load_float4(out_1 + v_275 + v_220, v_276 ? v_218 : 0);
+	float v_278 = v_277.s0;
+	float v_279 = v_277.s1;
+	float v_280 = v_277.s2;
+	float v_281 = v_277.s3;
+	int v_282 = v_211 + 56;
+	int v_283 = v_212 + (v_282 * 36);
+	// untuned.go:60
+	int v_284 = v_19 * (min((int)v_18, (int)(v_216 + 56)));
+	// untuned.go:69
+	bool v_285 = 0 < (v_217 - v_282);
+	float4 v_286 = go_load_float4(out_1 + v_284 + v_220, v_285 ? v_218 : 0);
+	float v_287 = v_286.s0;
+	float v_288 = v_286.s1;
+	float v_289 = v_286.s2;
+	float v_290 = v_286.s3;
+	bool v_291 = 0 <= v_13;
+	if (!v_291) goto b28;
+	int v_292 = min((int)(v_96 - v_13), (int)32);
+	int v_293 = v_13 + v_292;
+	int v_294 = v_13 + (v_292 & (-4));
+	v_14 = v_13;
+b24:;
+	if (!(v_14 < v_294)) { v_15 = v_294; goto b26; }
+	int v_295 = (v_14 - v_13) + (local_x * 36);
+	float4 v_296 = *(local go_aliased_float4*)(tile_1 + v_295);
+	*(local go_aliased_float4*)(tile_1 + v_295) = (float4)((v_296.s0 / sum_1), (v_296.s1 / sum_1), (v_296.s2 / sum_1), (v_296.s3 / sum_1));
+	int v_297 = v_14 + 4;
+	v_14 = v_297;
+	goto b24;
+b26:;
+	if (!(v_15 < v_293)) goto b28;
+	int v_298 = (v_15 - v_13) + (local_x * 36);
+	float v_299 = tile_1[v_298];
+	tile_1[v_298] = v_299 / sum_1;
+	int v_300 = v_15 + 1;
+	v_15 = v_300;
+	goto b26;
+b28:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_291) goto b30;
+	int v_301 = v_13 + v_212;
+	int v_302 = v_96 - v_301;
+	int v_303 = min((int)v_219, (int)v_301);
+	float4 v_304 = *(local go_aliased_float4*)(tile_1 + v_213);
+	go_store_float4(out_1 + v_221 + v_303, v_222 ? v_302 : 0, v_304);
+	float4 v_305 = *(local go_aliased_float4*)(tile_1 + v_229);
+	go_store_float4(out_1 + v_230 + v_303, v_231 ? v_302 : 0, v_305);
+	float4 v_306 = *(local go_aliased_float4*)(tile_1 + v_238);
+	go_store_float4(out_1 + v_239 + v_303, v_240 ? v_302 : 0, v_306);
+	float4 v_307 = *(local go_aliased_float4*)(tile_1 + v_247);
+	go_store_float4(out_1 + v_248 + v_303, v_249 ? v_302 : 0, v_307);
+	float4 v_308 = *(local go_aliased_float4*)(tile_1 + v_256);
+	go_store_float4(out_1 + v_257 + v_303, v_258 ? v_302 : 0, v_308);
+	float4 v_309 = *(local go_aliased_float4*)(tile_1 + v_265);
+	go_store_float4(out_1 + v_266 + v_303, v_267 ? v_302 : 0, v_309);
+	float4 v_310 = *(local go_aliased_float4*)(tile_1 + v_274);
+	go_store_float4(out_1 + v_275 + v_303, v_276 ? v_302 : 0, v_310);
+	float4 v_311 = *(local go_aliased_float4*)(tile_1 + v_283);
+	go_store_float4(out_1 + v_284 + v_303, v_285 ? v_302 : 0, v_311);
+b30:;
+	*(local go_aliased_float4*)(tile_1 + v_213) = v_223;
+	*(local go_aliased_float4*)(tile_1 + v_229) = v_232;
+	*(local go_aliased_float4*)(tile_1 + v_238) = v_241;
+	*(local go_aliased_float4*)(tile_1 + v_247) = v_250;
+	*(local go_aliased_float4*)(tile_1 + v_256) = v_259;
+	*(local go_aliased_float4*)(tile_1 + v_265) = v_268;
+	*(local go_aliased_float4*)(tile_1 + v_274) = v_277;
+	*(local go_aliased_float4*)(tile_1 + v_283) = v_286;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_13 = v_214;
+	goto b21;
+b31:;
+}
 
 //gokernel:code k_Softmax_fast go_max_float go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
@@ -15439,7 +18073,7 @@ kernel void k_Softmax_fast(
 	int v_1 = (int)n_1;
 	int v_2 = v_1 * item_x;
 	// untuned.go:62
-	float v_3 = *(scores_1 + v_2);
+	float v_3 = scores_1[v_2];
 	int v_4 = (int)((uint)(max((int)v_1, (int)(-2147483645))) + (uint)(-3));
 	m_1 = v_3;
 	i_1 = 1;
@@ -15534,7 +18168,7 @@ kernel void k_Softmax_general(
 	if (!(v_3 <= ((ulong)len_out_1))) { fault_site = 1; fault_a = v_2; fault_b = len_out_1; goto done; }
 	// untuned.go:62
 	if (!(1L <= n_1)) { fault_site = 3; goto done; }
-	float v_4 = *(scores_1 + v_1);
+	float v_4 = scores_1[v_1];
 	m_1 = v_4;
 	i_1 = 1L;
 b1:;
@@ -15571,10 +18205,10 @@ b5:;
 	goto b5;
 b7:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Filter 9328750c name=Filter module=github.com/gokernel/gokernel
+//gokernel:kernel k_Filter bd8b7ce1 name=Filter module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=signal
@@ -15588,6 +18222,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site untuned.go line=79 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	site untuned.go line=81 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
 //	step %1 = below [min,max] len(taps)
@@ -15597,37 +18232,71 @@ done:;
 //	step %5 = below %4 len(taps)
 //	step %6 = union -1 %5
 //	step %7 = fit %6 %3
-//	step %8 = meet %2 %7
-//	step %9 = add %8 1
-//	step %10 = below %9 len(taps)
-//	step %11 = below [0,max] grid.x
-//	step %12 = add %10 %11
-//	step %13 = sub len(signal) %12
-//	step %14 = sub %13 1
-//	step %15 = min %14 %12
-//	step %16 = sub len(out) %11
-//	step %17 = sub %16 1
-//	step %18 = min %17 %11
-//	variant fused entry=k_Filter_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
-//		param buffer of=out
-//		param offset of=out size=8
+//	step %8 = meet %7 [-1,281474976710655]
+//	step %9 = meet %2 %8
+//	step %10 = add %9 1
+//	step %11 = below %10 len(taps)
+//	step %12 = below [0,max] grid.x
+//	step %13 = add %11 %12
+//	step %14 = sub len(signal) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = sub len(out) %12
+//	step %18 = sub %17 1
+//	step %19 = min %18 %12
+//	step %20 = mul grid.x -1
+//	step %21 = mul %20 grid.y
+//	step %22 = mul %21 grid.z
+//	step %23 = sub %22 -8192
+//	step %24 = fit len(taps) [-2147483648,2147483647]
+//	step %25 = meet %24 [-2147483648,2147483647]
+//	step %26 = max %25 0
+//	step %27 = sub %26 1024
+//	variant spread entry=k_Filter_spread disjoint only=gpu worth=%23,%27 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%26 reach=8192 least=3 dims=x per=1,1,1 loca
+//+l=17024
 //		param origin of=x size=4
+//		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param value of=len(taps) size=8
 //		param buffer of=taps
 //		param offset of=taps size=8
 //		param buffer of=signal
 //		param offset of=signal size=8
-//		require %15 in [0,max]
-//		require %18 in [0,max]
+//		param buffer of=out
+//		param offset of=out size=8
+//		require %16 in [0,max]
+//		require %19 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
 //		require %9 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
 //		require %10 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
 //		require %11 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require len(taps) in [-2147483648,2147483647]
+//		require %26 in [0,1073741824]
+//		fill node=out count=grid.x
+//	variant fused entry=k_Filter_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(taps) size=8
+//		param buffer of=taps
+//		param offset of=taps size=8
+//		param buffer of=signal
+//		param offset of=signal size=8
+//		param buffer of=out
+//		param offset of=out size=8
+//		require %16 in [0,max]
+//		require %19 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
+//		require %11 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
 //		require len(taps) in [-2147483648,2147483647]
 //		fill node=out count=grid.x
 //	variant fast entry=k_Filter_fast disjoint dims=x per=1,1,1 group=256,1,1
@@ -15640,16 +18309,16 @@ done:;
 //		param buffer of=out
 //		param offset of=out size=8
 //		param value of=grid.x size=8
-//		require %15 in [0,max]
-//		require %18 in [0,max]
+//		require %16 in [0,max]
+//		require %19 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %8 in [-2147483648,2147483647]
 //		require %9 in [-2147483648,2147483647]
-//		require %12 in [-2147483648,2147483647]
 //		require %10 in [-2147483648,2147483647]
+//		require %13 in [-2147483648,2147483647]
 //		require %11 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
 //		require len(taps) in [-2147483648,2147483647]
 //		fill node=out count=grid.x
 //	variant general entry=k_Filter_general dims=x per=1,1,1 group=256,1,1
@@ -15670,27 +18339,178 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=out count=grid.x
 
-//gokernel:code k_Filter_fused go_aliased_float4
+//gokernel:code k_Filter_spread go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
-// The fused variant of Filter.
-kernel void k_Filter_fused(
-	global uchar* restrict out_1buffer,
-	ulong out_1offset,
+// The spread variant of Filter.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_Filter_spread(
 	int origin_x,
+	int scale,
 	long size_x,
 	long len_taps_1,
 	global const uchar* restrict taps_1buffer,
 	ulong taps_1offset,
 	global const uchar* restrict signal_1buffer,
-	ulong signal_1offset)
+	ulong signal_1offset,
+	global uchar* out_1buffer,
+	ulong out_1offset)
 {
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const float* taps_1 = (global const float*)(taps_1buffer + taps_1offset);
+	global const float* signal_1 = (global const float*)(signal_1buffer + signal_1offset);
 	global float* out_1 = (global float*)(out_1buffer + out_1offset);
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
+	int v_1;
+	float v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	float v_6;
+	int v_7;
+	float v_8;
+	int v_9 = local_x ^ ((group_x & 3) * 32);
+	int v_10 = (int)(((uint)v_9) / 8U);
+	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
+	int v_12 = 256 >> scale;
+	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
+	int v_14 = v_11 + ((int)((uint)group_x << scale));
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	bool v_18 = v_13 == 0;
+	bool v_19 = v_17 & v_18;
+	// untuned.go:76
+	int v_20 = (int)(max((long)((long)((int)len_taps_1)), (long)0L));
+	int v_21 = v_12 * 16;
+	int v_22 = v_17 ? v_20 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+b1:;
+	if (!(v_1 < v_20)) goto b16;
+	go_rejoin;
+	int v_23 = min((int)v_21, (int)(max((int)(v_22 - v_1), (int)0)));
+	int v_24 = v_1 + v_23;
+	int v_25 = v_1 + (v_23 & (-4));
+	int v_26 = v_12 * 4;
+	int v_27 = v_1 + (v_13 * 4);
+	int v_28 = v_12 * 8;
+	v_3 = v_27;
+b3:;
+	if (!(v_3 < v_25)) goto b7;
+	// untuned.go:78
+	float4 v_29 = go_load_float4(taps_1 + v_3, 4);
+	// untuned.go:79
+	float4 v_30 = go_load_float4(signal_1 + (v_16 + v_3), 4);
+	int v_31 = v_26 + v_3;
+	int v_32 = min((int)v_31, (int)(v_25 + (-4)));
+	int v_33 = v_25 - v_31;
+	// untuned.go:78
+	float4 v_34 = go_load_float4(taps_1 + v_32, v_33);
+	float v_35 = v_34.s0;
+	float v_36 = v_34.s1;
+	float v_37 = v_34.s2;
+	float v_38 = v_34.s3;
+	// untuned.go:79
+	float4 v_39 = go_load_float4(signal_1 + (v_16 + v_32), v_33);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_11 * (v_21 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_44)) = (float4)((v_29.s0 * v_30.s0), (v_29.s1 * v_30.s1), (v_29.s2 * v_30.s2), (v_29.s3 * v_30.s3));
+	if (!(v_31 < v_25)) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_44 + (v_31 - v_1))) = (float4)((v_35 * v_40), (v_36 * v_41), (v_37 * v_42), (v_38 * v_43));
+b6:;
+	int v_45 = v_28 + v_3;
+	v_3 = v_45;
+	goto b3;
+b7:;
+	int v_46 = v_13 + v_25;
+	v_4 = v_46;
+b8:;
+	if (!(v_4 < v_24)) goto b10;
+	// untuned.go:78
+	float v_47 = taps_1[v_4];
+	// untuned.go:79
+	float v_48 = *(signal_1 + (v_16 + v_4));
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_21 + 4)))) = v_47 * v_48;
+	int v_49 = v_12 + v_4;
+	v_4 = v_49;
+	goto b8;
+b10:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_50 = v_18 ? v_23 : 0;
+	int v_51 = v_50 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b11:;
+	if (!(v_5 < v_51)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_52 = v_5 + (v_11 * (v_21 + 4));
+	float4 v_53 = *(local go_aliased_float4*)(terms_1 + v_52);
+	float4 v_54 = *(local go_aliased_float4*)(terms_1 + v_52 + 4);
+	float4 v_55 = *(local go_aliased_float4*)(terms_1 + v_52 + 8);
+	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_52 + 12);
+	float v_57 = (((v_6 + v_53.s0) + v_53.s1) + v_53.s2) + v_53.s3;
+	float v_58 = (((v_57 + v_54.s0) + v_54.s1) + v_54.s2) + v_54.s3;
+	float v_59 = (((v_58 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
+	float v_60 = (((v_59 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
+	int v_61 = v_5 + 16;
+	v_5 = v_61;
+	v_6 = v_60;
+	goto b11;
+b13:;
+	if (!(v_7 < v_50)) goto b15;
+	float v_62 = *(terms_1 + (v_7 + (v_11 * (v_21 + 4))));
+	float v_63 = v_8 + v_62;
+	int v_64 = v_7 + 1;
+	v_7 = v_64;
+	v_8 = v_63;
+	goto b13;
+b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_65 = v_21 + v_1;
+	v_1 = v_65;
+	v_2 = v_8;
+	goto b1;
+b16:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_18) goto b18;
+	results_1[v_11] = v_2;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	float sum_1 = results_1[v_11];
+	if (!v_19) goto b20;
+	// untuned.go:81
+	out_1[v_16] = sum_1;
+b20:;
+}
+
+//gokernel:code k_Filter_fused go_aliased_float4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Filter.
+kernel void k_Filter_fused(
+	long size_x,
+	int origin_x,
+	long len_taps_1,
+	global const uchar* restrict taps_1buffer,
+	ulong taps_1offset,
+	global const uchar* restrict signal_1buffer,
+	ulong signal_1offset,
+	global uchar* restrict out_1buffer,
+	ulong out_1offset)
+{
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
 	global const float* taps_1 = (global const float*)(taps_1buffer + taps_1offset);
 	global const float* signal_1 = (global const float*)(signal_1buffer + signal_1offset);
+	global float* out_1 = (global float*)(out_1buffer + out_1offset);
 	if (item_x >= (int)size_x) return;
 	float sum_1;
 	float sum_2;
@@ -15702,348 +18522,164 @@ kernel void k_Filter_fused(
 	float sum_7;
 	float sum_8;
 	int rangeindex_2;
-	int v_1;
+	int x_1;
 	float sum_9;
 	int rangeindex_3;
 	float sum_10;
 	int rangeindex_4;
-	float sum_11;
-	float sum_12;
-	float sum_13;
-	float sum_14;
-	int rangeindex_5;
-	float sum_15;
-	float sum_16;
-	float sum_17;
-	float sum_18;
-	int rangeindex_6;
-	int v_2;
-	float sum_19;
-	int rangeindex_7;
-	float sum_20;
-	int rangeindex_8;
-	if (!(((((ulong)out_1) + (ulong)0L) & 15UL) == 0UL)) goto b17;
-	int v_3 = item_x & (-4);
-	int v_4 = (int)size_x;
-	if (!((v_3 + 3) < v_4)) { v_1 = 0; goto b8; }
+	int v_1 = (int)size_x;
+	if (!((item_x + 3) < v_1)) goto b9;
 	// untuned.go:76
-	int v_5 = (int)len_taps_1;
-	int v_6 = (int)((uint)(max((int)v_5, (int)(-2147483644))) + (uint)(-4));
+	int v_2 = (int)len_taps_1;
+	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483644))) + (uint)(-4));
 	sum_1 = 0.0f;
 	sum_2 = 0.0f;
 	sum_3 = 0.0f;
 	sum_4 = 0.0f;
 	rangeindex_1 = -1;
-b3:;
-	if (!(rangeindex_1 < v_6)) { sum_5 = sum_1; sum_6 = sum_2; sum_7 = sum_3; sum_8 = sum_4; rangeindex_2 = rangeindex_1; goto b5; }
-	int rangeindex_9 = rangeindex_1 + 1;
+b2:;
+	if (!(rangeindex_1 < v_3)) { sum_5 = sum_1; sum_6 = sum_2; sum_7 = sum_3; sum_8 = sum_4; rangeindex_2 = rangeindex_1; goto b4; }
+	int rangeindex_5 = rangeindex_1 + 1;
 	// untuned.go:78
-	float v_7 = *(taps_1 + rangeindex_1 + 1);
+	float v_4 = *(taps_1 + rangeindex_1 + 1);
 	// untuned.go:79
-	int v_8 = v_3 + rangeindex_9;
-	float v_9 = *(signal_1 + v_8);
-	float v_10 = *(signal_1 + v_8 + 1);
-	float v_11 = *(signal_1 + v_8 + 2);
-	float v_12 = *(signal_1 + v_8 + 3);
-	float sum_21 = sum_1 + (v_7 * v_9);
-	float sum_22 = sum_2 + (v_7 * v_10);
-	float sum_23 = sum_3 + (v_7 * v_11);
-	float sum_24 = sum_4 + (v_7 * v_12);
+	int v_5 = item_x + rangeindex_5;
+	float v_6 = signal_1[v_5];
+	float v_7 = *(signal_1 + v_5 + 1);
+	float v_8 = *(signal_1 + v_5 + 2);
+	float v_9 = *(signal_1 + v_5 + 3);
+	float sum_11 = sum_1 + (v_4 * v_6);
+	float sum_12 = sum_2 + (v_4 * v_7);
+	float sum_13 = sum_3 + (v_4 * v_8);
+	float sum_14 = sum_4 + (v_4 * v_9);
 	// untuned.go:76
-	int rangeindex_10 = rangeindex_1 + 2;
+	int rangeindex_6 = rangeindex_1 + 2;
 	// untuned.go:78
-	float v_13 = *(taps_1 + rangeindex_1 + 2);
+	float v_10 = *(taps_1 + rangeindex_1 + 2);
 	// untuned.go:79
-	int v_14 = v_3 + rangeindex_10;
-	float v_15 = *(signal_1 + v_14);
-	float v_16 = *(signal_1 + v_14 + 1);
-	float v_17 = *(signal_1 + v_14 + 2);
-	float v_18 = *(signal_1 + v_14 + 3);
-	float sum_25 = sum_21 + (v_13 * v_15);
-	float sum_26 = sum_22 + (v_13 * v_16);
-	float sum_27 = sum_23 + (v_13 * v_17);
-	float sum_28 = sum_24 + (v_13 * v_18);
+	float v_11 = *(signal_1 + (item_x + rangeindex_6) + 3);
+	float sum_15 = sum_11 + (v_10 * v_7);
+	float sum_16 = sum_12 + (v_10 * v_8);
+	float sum_17 = sum_13 + (v_10 * v_9);
+	float sum_18 = sum_14 + (v_10 * v_11);
 	// untuned.go:76
-	int rangeindex_11 = rangeindex_1 + 3;
+	int rangeindex_7 = rangeindex_1 + 3;
 	// untuned.go:78
-	float v_19 = *(taps_1 + rangeindex_1 + 3);
+	float v_12 = *(taps_1 + rangeindex_1 + 3);
 	// untuned.go:79
-	int v_20 = v_3 + rangeindex_11;
-	float v_21 = *(signal_1 + v_20);
-	float v_22 = *(signal_1 + v_20 + 1);
-	float v_23 = *(signal_1 + v_20 + 2);
-	float v_24 = *(signal_1 + v_20 + 3);
-	float sum_29 = sum_25 + (v_19 * v_21);
-	float sum_30 = sum_26 + (v_19 * v_22);
-	float sum_31 = sum_27 + (v_19 * v_23);
-	float sum_32 = sum_28 + (v_19 * v_24);
+	float v_13 = *(signal_1 + (item_x + rangeindex_7) + 3);
+	float sum_19 = sum_15 + (v_12 * v_8);
+	float sum_20 = sum_16 + (v_12 * v_9);
+	float sum_21 = sum_17 + (v_12 * v_11);
+	float sum_22 = sum_18 + (v_12 * v_13);
 	// untuned.go:76
-	int v_25 = rangeindex_1 + 4;
+	int v_14 = rangeindex_1 + 4;
 	// untuned.go:78
-	float v_26 = *(taps_1 + rangeindex_1 + 4);
+	float v_15 = *(taps_1 + rangeindex_1 + 4);
 	// untuned.go:79
-	int v_27 = v_3 + v_25;
-	float v_28 = *(signal_1 + v_27);
-	float v_29 = *(signal_1 + v_27 + 1);
-	float v_30 = *(signal_1 + v_27 + 2);
-	float v_31 = *(signal_1 + v_27 + 3);
-	float v_32 = sum_29 + (v_26 * v_28);
-	float v_33 = sum_30 + (v_26 * v_29);
-	float v_34 = sum_31 + (v_26 * v_30);
-	float v_35 = sum_32 + (v_26 * v_31);
-	sum_1 = v_32;
-	sum_2 = v_33;
-	sum_3 = v_34;
-	sum_4 = v_35;
-	rangeindex_1 = v_25;
-	goto b3;
-b5:;
+	float v_16 = *(signal_1 + (item_x + v_14) + 3);
+	float v_17 = sum_19 + (v_15 * v_9);
+	float v_18 = sum_20 + (v_15 * v_11);
+	float v_19 = sum_21 + (v_15 * v_13);
+	float v_20 = sum_22 + (v_15 * v_16);
+	sum_1 = v_17;
+	sum_2 = v_18;
+	sum_3 = v_19;
+	sum_4 = v_20;
+	rangeindex_1 = v_14;
+	goto b2;
+b4:;
 	// untuned.go:76
-	int v_36 = rangeindex_2 + 1;
-	if (!(v_36 < v_5)) goto b7;
+	int v_21 = rangeindex_2 + 1;
+	if (!(v_21 < v_2)) goto b6;
 	// untuned.go:78
-	float v_37 = *(taps_1 + rangeindex_2 + 1);
+	float v_22 = *(taps_1 + rangeindex_2 + 1);
 	// untuned.go:79
-	int v_38 = v_3 + v_36;
-	float v_39 = *(signal_1 + v_38);
-	float v_40 = *(signal_1 + v_38 + 1);
-	float v_41 = *(signal_1 + v_38 + 2);
-	float v_42 = *(signal_1 + v_38 + 3);
-	float v_43 = sum_5 + (v_37 * v_39);
-	float v_44 = sum_6 + (v_37 * v_40);
-	float v_45 = sum_7 + (v_37 * v_41);
-	float v_46 = sum_8 + (v_37 * v_42);
-	sum_5 = v_43;
-	sum_6 = v_44;
-	sum_7 = v_45;
-	sum_8 = v_46;
-	rangeindex_2 = v_36;
-	goto b5;
-b7:;
+	int v_23 = item_x + v_21;
+	float v_24 = signal_1[v_23];
+	float v_25 = *(signal_1 + v_23 + 1);
+	float v_26 = *(signal_1 + v_23 + 2);
+	float v_27 = *(signal_1 + v_23 + 3);
+	float v_28 = sum_5 + (v_22 * v_24);
+	float v_29 = sum_6 + (v_22 * v_25);
+	float v_30 = sum_7 + (v_22 * v_26);
+	float v_31 = sum_8 + (v_22 * v_27);
+	sum_5 = v_28;
+	sum_6 = v_29;
+	sum_7 = v_30;
+	sum_8 = v_31;
+	rangeindex_2 = v_21;
+	goto b4;
+b6:;
+	bool aligned_1 = (((ulong)out_1) & 15UL) == 0UL;
+	if (!aligned_1) goto b8;
 	// untuned.go:81
-	*(global go_aliased_float4*)(out_1 + v_3) = (float4)(sum_5, sum_6, sum_7, sum_8);
+	*(global go_aliased_float4*)(out_1 + item_x) = (float4)(sum_5, sum_6, sum_7, sum_8);
 	goto done;
 b8:;
-	int v_47 = (int)((uint)v_3 + (uint)(v_1 % 4));
-	if (!(v_47 < v_4)) goto b15;
+	out_1[item_x] = sum_5;
+	*(out_1 + item_x + 1) = sum_6;
+	*(out_1 + item_x + 2) = sum_7;
+	*(out_1 + item_x + 3) = sum_8;
+	goto done;
+b9:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b10:;
 	// untuned.go:76
-	int v_48 = (int)len_taps_1;
-	int v_49 = (int)((uint)(max((int)v_48, (int)(-2147483644))) + (uint)(-4));
+	int v_32 = (int)len_taps_1;
+	int v_33 = (int)((uint)(max((int)v_32, (int)(-2147483644))) + (uint)(-4));
 	sum_9 = 0.0f;
 	rangeindex_3 = -1;
-b10:;
-	if (!(rangeindex_3 < v_49)) { sum_10 = sum_9; rangeindex_4 = rangeindex_3; goto b12; }
-	int rangeindex_12 = rangeindex_3 + 1;
+b11:;
+	if (!(rangeindex_3 < v_33)) { sum_10 = sum_9; rangeindex_4 = rangeindex_3; goto b13; }
+	int rangeindex_8 = rangeindex_3 + 1;
 	// untuned.go:78
-	float v_50 = *(taps_1 + rangeindex_3 + 1);
+	float v_34 = *(taps_1 + rangeindex_3 + 1);
 	// untuned.go:79
-	float v_51 = *(signal_1 + (rangeindex_12 + v_47));
-	float sum_33 = sum_9 + (v_50 * v_51);
+	float v_35 = *(signal_1 + (x_1 + rangeindex_8));
+	float sum_23 = sum_9 + (v_34 * v_35);
 	// untuned.go:76
-	int rangeindex_13 = rangeindex_3 + 2;
+	int rangeindex_9 = rangeindex_3 + 2;
 	// untuned.go:78
-	float v_52 = *(taps_1 + rangeindex_3 + 2);
+	float v_36 = *(taps_1 + rangeindex_3 + 2);
 	// untuned.go:79
-	float v_53 = *(signal_1 + (rangeindex_13 + v_47));
-	float sum_34 = sum_33 + (v_52 * v_53);
+	float v_37 = *(signal_1 + (x_1 + rangeindex_9));
+	float sum_24 = sum_23 + (v_36 * v_37);
 	// untuned.go:76
-	int rangeindex_14 = rangeindex_3 + 3;
+	int rangeindex_10 = rangeindex_3 + 3;
 	// untuned.go:78
-	float v_54 = *(taps_1 + rangeindex_3 + 3);
+	float v_38 = *(taps_1 + rangeindex_3 + 3);
 	// untuned.go:79
-	float v_55 = *(signal_1 + (rangeindex_14 + v_47));
-	float sum_35 = sum_34 + (v_54 * v_55);
+	float v_39 = *(signal_1 + (x_1 + rangeindex_10));
+	float sum_25 = sum_24 + (v_38 * v_39);
 	// untuned.go:76
-	int v_56 = rangeindex_3 + 4;
+	int v_40 = rangeindex_3 + 4;
 	// untuned.go:78
-	float v_57 = *(taps_1 + rangeindex_3 + 4);
+	float v_41 = *(taps_1 + rangeindex_3 + 4);
 	// untuned.go:79
-	float v_58 = *(signal_1 + (v_56 + v_47));
-	float v_59 = sum_35 + (v_57 * v_58);
-	sum_9 = v_59;
-	rangeindex_3 = v_56;
-	goto b10;
-b12:;
+	float v_42 = *(signal_1 + (x_1 + v_40));
+	float v_43 = sum_25 + (v_41 * v_42);
+	sum_9 = v_43;
+	rangeindex_3 = v_40;
+	goto b11;
+b13:;
 	// untuned.go:76
-	int v_60 = rangeindex_4 + 1;
-	if (!(v_60 < v_48)) goto b14;
+	int v_44 = rangeindex_4 + 1;
+	if (!(v_44 < v_32)) goto b15;
 	// untuned.go:78
-	float v_61 = *(taps_1 + rangeindex_4 + 1);
+	float v_45 = *(taps_1 + rangeindex_4 + 1);
 	// untuned.go:79
-	float v_62 = *(signal_1 + (v_60 + v_47));
-	float v_63 = sum_10 + (v_61 * v_62);
-	sum_10 = v_63;
-	rangeindex_4 = v_60;
-	goto b12;
-b14:;
-	// untuned.go:81
-	*(out_1 + v_47) = sum_10;
+	float v_46 = *(signal_1 + (x_1 + v_44));
+	float v_47 = sum_10 + (v_45 * v_46);
+	sum_10 = v_47;
+	rangeindex_4 = v_44;
+	goto b13;
 b15:;
-	int v_64 = (int)((uint)v_1 + (uint)1);
-	if (v_64 < 4) { v_1 = v_64; goto b8; }
-	goto done;
-b17:;
-	int v_65 = item_x & (-4);
-	int v_66 = (int)size_x;
-	if (!((v_65 + 3) < v_66)) { v_2 = 0; goto b24; }
-	// untuned.go:76
-	int v_67 = (int)len_taps_1;
-	int v_68 = (int)((uint)(max((int)v_67, (int)(-2147483644))) + (uint)(-4));
-	sum_11 = 0.0f;
-	sum_12 = 0.0f;
-	sum_13 = 0.0f;
-	sum_14 = 0.0f;
-	rangeindex_5 = -1;
-b19:;
-	if (!(rangeindex_5 < v_68)) { sum_15 = sum_11; sum_16 = sum_12; sum_17 = sum_13; sum_18 = sum_14; rangeindex_6 = rangeindex_5; goto b21; }
-	int rangeindex_15 = rangeindex_5 + 1;
-	// untuned.go:78
-	float v_69 = *(taps_1 + rangeindex_5 + 1);
-	// untuned.go:79
-	int v_70 = v_65 + rangeindex_15;
-	float v_71 = *(signal_1 + v_70);
-	float v_72 = *(signal_1 + v_70 + 1);
-	float v_73 = *(signal_1 + v_70 + 2);
-	float v_74 = *(signal_1 + v_70 + 3);
-	float sum_36 = sum_11 + (v_69 * v_71);
-	float sum_37 = sum_12 + (v_69 * v_72);
-	float sum_38 = sum_13 + (v_69 * v_73);
-	float sum_39 = sum_14 + (v_69 * v_74);
-	// untuned.go:76
-	int rangeindex_16 = rangeindex_5 + 2;
-	// untuned.go:78
-	float v_75 = *(taps_1 + rangeindex_5 + 2);
-	// untuned.go:79
-	int v_76 = v_65 + rangeindex_16;
-	float v_77 = *(signal_1 + v_76);
-	float v_78 = *(signal_1 + v_76 + 1);
-	float v_79 = *(signal_1 + v_76 + 2);
-	float v_80 = *(signal_1 + v_76 + 3);
-	float sum_40 = sum_36 + (v_75 * v_77);
-	float sum_41 = sum_37 + (v_75 * v_78);
-	float sum_42 = sum_38 + (v_75 * v_79);
-	float sum_43 = sum_39 + (v_75 * v_80);
-	// untuned.go:76
-	int rangeindex_17 = rangeindex_5 + 3;
-	// untuned.go:78
-	float v_81 = *(taps_1 + rangeindex_5 + 3);
-	// untuned.go:79
-	int v_82 = v_65 + rangeindex_17;
-	float v_83 = *(signal_1 + v_82);
-	float v_84 = *(signal_1 + v_82 + 1);
-	float v_85 = *(signal_1 + v_82 + 2);
-	float v_86 = *(signal_1 + v_82 + 3);
-	float sum_44 = sum_40 + (v_81 * v_83);
-	float sum_45 = sum_41 + (v_81 * v_84);
-	float sum_46 = sum_42 + (v_81 * v_85);
-	float sum_47 = sum_43 + (v_81 * v_86);
-	// untuned.go:76
-	int v_87 = rangeindex_5 + 4;
-	// untuned.go:78
-	float v_88 = *(taps_1 + rangeindex_5 + 4);
-	// untuned.go:79
-	int v_89 = v_65 + v_87;
-	float v_90 = *(signal_1 + v_89);
-	float v_91 = *(signal_1 + v_89 + 1);
-	float v_92 = *(signal_1 + v_89 + 2);
-	float v_93 = *(signal_1 + v_89 + 3);
-	float v_94 = sum_44 + (v_88 * v_90);
-	float v_95 = sum_45 + (v_88 * v_91);
-	float v_96 = sum_46 + (v_88 * v_92);
-	float v_97 = sum_47 + (v_88 * v_93);
-	sum_11 = v_94;
-	sum_12 = v_95;
-	sum_13 = v_96;
-	sum_14 = v_97;
-	rangeindex_5 = v_87;
-	goto b19;
-b21:;
-	// untuned.go:76
-	int v_98 = rangeindex_6 + 1;
-	if (!(v_98 < v_67)) goto b23;
-	// untuned.go:78
-	float v_99 = *(taps_1 + rangeindex_6 + 1);
-	// untuned.go:79
-	int v_100 = v_65 + v_98;
-	float v_101 = *(signal_1 + v_100);
-	float v_102 = *(signal_1 + v_100 + 1);
-	float v_103 = *(signal_1 + v_100 + 2);
-	float v_104 = *(signal_1 + v_100 + 3);
-	float v_105 = sum_15 + (v_99 * v_101);
-	float v_106 = sum_16 + (v_99 * v_102);
-	float v_107 = sum_17 + (v_99 * v_103);
-	float v_108 = sum_18 + (v_99 * v_104);
-	sum_15 = v_105;
-	sum_16 = v_106;
-	sum_17 = v_107;
-	sum_18 = v_108;
-	rangeindex_6 = v_98;
-	goto b21;
-b23:;
 	// untuned.go:81
-	*(out_1 + v_65) = sum_15;
-	*(out_1 + v_65 + 1) = sum_16;
-	*(out_1 + v_65 + 2) = sum_17;
-	*(out_1 + v_65 + 3) = sum_18;
-	goto done;
-b24:;
-	int v_109 = (int)((uint)v_65 + (uint)(v_2 % 4));
-	if (!(v_109 < v_66)) goto b31;
-	// untuned.go:76
-	int v_110 = (int)len_taps_1;
-	int v_111 = (int)((uint)(max((int)v_110, (int)(-2147483644))) + (uint)(-4));
-	sum_19 = 0.0f;
-	rangeindex_7 = -1;
-b26:;
-	if (!(rangeindex_7 < v_111)) { sum_20 = sum_19; rangeindex_8 = rangeindex_7; goto b28; }
-	int rangeindex_18 = rangeindex_7 + 1;
-	// untuned.go:78
-	float v_112 = *(taps_1 + rangeindex_7 + 1);
-	// untuned.go:79
-	float v_113 = *(signal_1 + (v_109 + rangeindex_18));
-	float sum_48 = sum_19 + (v_112 * v_113);
-	// untuned.go:76
-	int rangeindex_19 = rangeindex_7 + 2;
-	// untuned.go:78
-	float v_114 = *(taps_1 + rangeindex_7 + 2);
-	// untuned.go:79
-	float v_115 = *(signal_1 + (v_109 + rangeindex_19));
-	float sum_49 = sum_48 + (v_114 * v_115);
-	// untuned.go:76
-	int rangeindex_20 = rangeindex_7 + 3;
-	// untuned.go:78
-	float v_116 = *(taps_1 + rangeindex_7 + 3);
-	// untuned.go:79
-	float v_117 = *(signal_1 + (v_109 + rangeindex_20));
-	float sum_50 = sum_49 + (v_116 * v_117);
-	// untuned.go:76
-	int v_118 = rangeindex_7 + 4;
-	// untuned.go:78
-	float v_119 = *(taps_1 + rangeindex_7 + 4);
-	// untuned.go:79
-	float v_120 = *(signal_1 + (v_109 + v_118));
-	float v_121 = sum_50 + (v_119 * v_120);
-	sum_19 = v_121;
-	rangeindex_7 = v_118;
-	goto b26;
-b28:;
-	// untuned.go:76
-	int v_122 = rangeindex_8 + 1;
-	if (!(v_122 < v_110)) goto b30;
-	// untuned.go:78
-	float v_123 = *(taps_1 + rangeindex_8 + 1);
-	// untuned.go:79
-	float v_124 = *(signal_1 + (v_109 + v_122));
-	float v_125 = sum_20 + (v_123 * v_124);
-	sum_20 = v_125;
-	rangeindex_8 = v_122;
-	goto b28;
-b30:;
-	// untuned.go:81
-	*(out_1 + v_109) = sum_20;
-b31:;
-	int v_126 = (int)((uint)v_2 + (uint)1);
-	if (v_126 < 4) { v_2 = v_126; goto b24; }
+	out_1[x_1] = sum_10;
+	int v_48 = x_1 + 1;
+	if (v_48 < end_1) { x_1 = v_48; goto b10; }
 done:;
 }
 
@@ -16124,7 +18760,7 @@ b3:;
 	goto b3;
 b5:;
 	// untuned.go:81
-	*(out_1 + item_x) = sum_2;
+	out_1[item_x] = sum_2;
 }
 
 //gokernel:code k_Filter_general go_claim
@@ -16170,7 +18806,7 @@ b1:;
 	// untuned.go:79
 	long v_3 = (long)((ulong)v_1 + (ulong)item_x);
 	if (!(((ulong)v_3) < ((ulong)len_signal_1))) { fault_site = 1; fault_a = v_3; fault_b = len_signal_1; goto done; }
-	float v_4 = *(signal_1 + v_3);
+	float v_4 = signal_1[v_3];
 	float v_5 = sum_1 + (v_2 * v_4);
 	sum_1 = v_5;
 	rangeindex_1 = v_1;
@@ -16178,12 +18814,12 @@ b1:;
 b3:;
 	// untuned.go:81
 	if (!(((ulong)item_x) < ((ulong)len_out_1))) { fault_site = 2; fault_a = item_x; fault_b = len_out_1; goto done; }
-	*(out_1 + item_x) = sum_1;
+	out_1[item_x] = sum_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Search 6629701b name=Search module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_Search 8c699eee name=Search module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=places
 //		link path=1 to=keys
@@ -16219,104 +18855,79 @@ done:;
 //	step %18 = union %17 %10
 //	step %19 = union 0 %18
 //	step %20 = fit %19 %9
-//	step %21 = meet %8 %20
-//	step %22 = union %6 0
-//	step %23 = union 0 %22
-//	step %24 = below %23 [min,max]
-//	step %25 = above [min,max] %23
-//	step %26 = add %24 %25
-//	step %27 = shr %26 1
-//	step %28 = ifnatural %27 %26
-//	step %29 = meet %28 [0,max]
-//	step %30 = meet %29 %5
-//	step %31 = add %30 1
-//	step %32 = union %31 %24
-//	step %33 = union 0 %32
-//	step %34 = fit %33 %23
-//	step %35 = meet %21 %34
-//	step %36 = union [-9223372036854775807,max] %5
-//	step %37 = union len(table) %36
-//	step %38 = atleast %37 len(table)
-//	step %39 = above %38 [min,max]
-//	step %40 = below [min,max] %38
-//	step %41 = add %40 %39
-//	step %42 = shr %41 1
-//	step %43 = ifnatural %42 %41
-//	step %44 = meet %43 [0,max]
-//	step %45 = meet %44 %5
-//	step %46 = union %39 %45
-//	step %47 = union len(table) %46
-//	step %48 = fit %47 %38
-//	step %49 = meet %37 %48
-//	step %50 = atmost %37 len(table)
-//	step %51 = above %50 [min,max]
-//	step %52 = below [min,max] %50
-//	step %53 = add %52 %51
-//	step %54 = shr %53 1
-//	step %55 = ifnatural %54 %53
-//	step %56 = meet %55 [0,max]
-//	step %57 = meet %56 %5
-//	step %58 = union %51 %57
-//	step %59 = union len(table) %58
-//	step %60 = fit %59 %50
-//	step %61 = meet %49 %60
-//	step %62 = union len(table) 0
-//	step %63 = meet %37 %62
-//	step %64 = above %63 [min,max]
-//	step %65 = below [min,max] %63
-//	step %66 = add %65 %64
-//	step %67 = shr %66 1
-//	step %68 = ifnatural %67 %66
-//	step %69 = meet %68 [0,max]
-//	step %70 = meet %69 %5
-//	step %71 = union %64 %70
-//	step %72 = union len(table) %71
-//	step %73 = fit %72 %63
-//	step %74 = meet %61 %73
-//	step %75 = below %35 %74
-//	step %76 = above %74 %35
-//	step %77 = add %75 %76
-//	step %78 = shr %77 1
-//	step %79 = sub len(table) %78
-//	step %80 = sub %79 1
-//	step %81 = min %80 %78
-//	step %82 = below [0,max] len(keys)
-//	step %83 = meet %1 %82
-//	step %84 = sub len(places) %83
-//	step %85 = sub %84 1
-//	step %86 = min %85 %83
-//	step %87 = below [min,max] len(table)
-//	step %88 = union len(table) [-9223372036854775807,max]
-//	step %89 = atleast %88 len(table)
-//	step %90 = above %89 [min,max]
-//	step %91 = below [min,max] %89
-//	step %92 = add %91 %90
-//	step %93 = shr %92 1
-//	step %94 = ifnatural %93 %92
-//	step %95 = meet %94 [0,max]
-//	step %96 = union %90 %95
-//	step %97 = union len(table) %96
-//	step %98 = fit %97 %89
-//	step %99 = meet %88 %98
-//	step %100 = above len(table) [min,max]
-//	step %101 = add %87 %100
-//	step %102 = shr %101 1
-//	step %103 = ifnatural %102 %101
-//	step %104 = meet %103 [0,max]
-//	step %105 = union %100 %104
-//	step %106 = union len(table) %105
-//	step %107 = above %106 [min,max]
-//	step %108 = below [min,max] %106
-//	step %109 = add %108 %107
-//	step %110 = shr %109 1
-//	step %111 = ifnatural %110 %109
-//	step %112 = meet %111 [0,max]
-//	step %113 = union %107 %112
-//	step %114 = union len(table) %113
-//	step %115 = fit %114 %106
-//	step %116 = meet %99 %115
-//	step %117 = atleast %87 %116
-//	step %118 = union -1 %117
+//	step %21 = meet %20 [0,9223372036854775806]
+//	step %22 = meet %8 %21
+//	step %23 = union %6 0
+//	step %24 = union 0 %23
+//	step %25 = below %24 [min,max]
+//	step %26 = above [min,max] %24
+//	step %27 = add %25 %26
+//	step %28 = shr %27 1
+//	step %29 = ifnatural %28 %27
+//	step %30 = meet %29 [0,max]
+//	step %31 = meet %30 %5
+//	step %32 = add %31 1
+//	step %33 = union %32 %25
+//	step %34 = union 0 %33
+//	step %35 = fit %34 %24
+//	step %36 = meet %35 [0,281474976710656]
+//	step %37 = meet %22 %36
+//	step %38 = union [-9223372036854775807,max] %5
+//	step %39 = union len(table) %38
+//	step %40 = atleast %39 len(table)
+//	step %41 = above %40 [min,max]
+//	step %42 = below [min,max] %40
+//	step %43 = add %42 %41
+//	step %44 = shr %43 1
+//	step %45 = ifnatural %44 %43
+//	step %46 = meet %45 [0,max]
+//	step %47 = meet %46 %5
+//	step %48 = union %41 %47
+//	step %49 = union len(table) %48
+//	step %50 = fit %49 %40
+//	step %51 = meet %50 [0,max]
+//	step %52 = meet %39 %51
+//	step %53 = atmost %39 len(table)
+//	step %54 = above %53 [min,max]
+//	step %55 = below [min,max] %53
+//	step %56 = add %55 %54
+//	step %57 = shr %56 1
+//	step %58 = ifnatural %57 %56
+//	step %59 = meet %58 [0,max]
+//	step %60 = meet %59 %5
+//	step %61 = union %54 %60
+//	step %62 = union len(table) %61
+//	step %63 = fit %62 %53
+//	step %64 = meet %63 [-9223372036854775807,281474976710656]
+//	step %65 = meet %52 %64
+//	step %66 = below %37 %65
+//	step %67 = above %65 %37
+//	step %68 = add %66 %67
+//	step %69 = shr %68 1
+//	step %70 = sub len(table) %69
+//	step %71 = sub %70 1
+//	step %72 = min %71 %69
+//	step %73 = below [0,max] len(keys)
+//	step %74 = meet %1 %73
+//	step %75 = sub len(places) %74
+//	step %76 = sub %75 1
+//	step %77 = min %76 %74
+//	step %78 = below [min,max] len(table)
+//	step %79 = union len(table) [-9223372036854775807,max]
+//	step %80 = atleast %79 len(table)
+//	step %81 = above %80 [min,max]
+//	step %82 = below [min,max] %80
+//	step %83 = add %82 %81
+//	step %84 = shr %83 1
+//	step %85 = ifnatural %84 %83
+//	step %86 = meet %85 [0,max]
+//	step %87 = union %81 %86
+//	step %88 = union len(table) %87
+//	step %89 = fit %88 %80
+//	step %90 = meet %89 [0,max]
+//	step %91 = meet %79 %90
+//	step %92 = atleast %78 %91
+//	step %93 = union -1 %92
 //	variant fast entry=k_Search_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param buffer of=keys
 //		param offset of=keys size=8
@@ -16328,12 +18939,12 @@ done:;
 //		param offset of=places size=8
 //		param value of=grid.x size=8
 //		require %4 in [0,max]
-//		require %81 in [0,max]
-//		require %86 in [0,max]
+//		require %72 in [0,max]
+//		require %77 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
-//		require %118 in [-2147483648,2147483647]
+//		require %93 in [-2147483648,2147483647]
 //		fill node=places count=grid.x
 //	variant general entry=k_Search_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -16379,14 +18990,14 @@ kernel void k_Search_fast(
 	long j_1;
 	int place_1;
 	// untuned.go:88
-	uint target_1 = *(keys_1 + item_x);
+	uint target_1 = keys_1[item_x];
 	i_1 = 0L;
 	j_1 = len_table_1;
 b1:;
 	if (!(i_1 < j_1)) goto b4;
 	ulong v_1 = ((ulong)(i_1 + j_1)) >> 1UL;
 	long v_2 = (long)v_1;
-	uint x_1 = *(table_1 + v_1);
+	uint x_1 = table_1[v_1];
 	bool v_3 = x_1 < target_1;
 	if (!v_3) { j_1 = v_2; goto b1; }
 	long v_4 = v_2 + 1L;
@@ -16394,14 +19005,14 @@ b1:;
 	goto b1;
 b4:;
 	if (!(i_1 < len_table_1)) goto b6;
-	uint v_5 = *(table_1 + i_1);
+	uint v_5 = table_1[i_1];
 	int v_6 = (int)i_1;
 	if (target_1 == v_5) { place_1 = v_6; goto b7; }
 b6:;
 	place_1 = -1;
 b7:;
 	// untuned.go:92
-	*(places_1 + item_x) = place_1;
+	places_1[item_x] = place_1;
 }
 
 //gokernel:code k_Search_general go_claim
@@ -16440,7 +19051,7 @@ kernel void k_Search_general(
 	// untuned.go:88
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_keys_1))) { fault_site = 1; fault_a = item_x; fault_b = len_keys_1; goto done; }
-	uint target_1 = *(keys_1 + item_x);
+	uint target_1 = keys_1[item_x];
 	i_1 = 0L;
 	j_1 = len_table_1;
 b1:;
@@ -16448,7 +19059,7 @@ b1:;
 	ulong v_2 = ((ulong)(i_1 + j_1)) >> 1UL;
 	long v_3 = (long)v_2;
 	if (!(v_2 < ((ulong)len_table_1))) { fault_site = 1; fault_a = v_3; fault_b = len_table_1; goto done; }
-	uint x_1 = *(table_1 + v_2);
+	uint x_1 = table_1[v_2];
 	bool v_4 = x_1 < target_1;
 	if (!v_4) { j_1 = v_3; goto b1; }
 	long v_5 = v_3 + 1L;
@@ -16456,19 +19067,19 @@ b1:;
 	goto b1;
 b4:;
 	if (!(i_1 < len_table_1)) goto b6;
-	uint v_6 = *(table_1 + i_1);
+	uint v_6 = table_1[i_1];
 	if (target_1 == v_6) { place_1 = i_1; goto b7; }
 b6:;
 	place_1 = -1L;
 b7:;
 	// untuned.go:92
 	if (!(v_1 < ((ulong)len_places_1))) { fault_site = 2; fault_a = item_x; fault_b = len_places_1; goto done; }
-	*(places_1 + item_x) = (int)place_1;
+	places_1[item_x] = (int)place_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Move 58c5bb24 name=Move module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_Move 0a69770b name=Move module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=particles
 //	node particles size=24 direct read written
@@ -16482,7 +19093,31 @@ done:;
 //	step %2 = sub len(particles) %1
 //	step %3 = sub %2 1
 //	step %4 = min %3 %1
-//	variant fast entry=k_Move_fast disjoint dims=x per=1,1,1 group=256,1,1
+//	step %5 = fit grid.x [-2147483648,2147483647]
+//	step %6 = meet %5 [-2147483648,2147483647]
+//	step %7 = sub %6 128
+//	variant packed entry=k_Move_packed disjoint only=gpu threads=256 worth=%7 team=128 tile=128,1,1 dims=x per=1,1,1 local=3584
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(particles) size=8
+//		param buffer of=particles
+//		param offset of=particles size=8
+//		param value of=dt size=4
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fused entry=k_Move_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param buffer of=particles
+//		param offset of=particles size=8
+//		param value of=dt size=4
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_Move_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=particles
 //		param offset of=particles size=8
 //		param origin of=x size=4
@@ -16504,12 +19139,372 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code k_Move_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of Move.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_Move_packed(
+	long size_x,
+	int origin_x,
+	long len_particles_1,
+	global uchar* particles_1buffer,
+	ulong particles_1offset,
+	float dt_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global float* particles_1 = (global float*)(particles_1buffer + particles_1offset);
+	local float records_1[896] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_particles_1 * (ulong)24L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)24L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 24)));
+	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_7)) goto b3;
+	float v_8 = *(particles_1 + (long)v_4 * 6 + v_1);
+	int v_9 = v_1 + 128;
+	int v_10 = (v_9 < v_7) ? v_9 : v_1;
+	float v_11 = *(particles_1 + (long)v_4 * 6 + v_10);
+	int v_12 = v_1 + 256;
+	int v_13 = (v_12 < v_7) ? v_12 : v_1;
+	float v_14 = *(particles_1 + (long)v_4 * 6 + v_13);
+	int v_15 = v_1 + 384;
+	int v_16 = (v_15 < v_7) ? v_15 : v_1;
+	float v_17 = *(particles_1 + (long)v_4 * 6 + v_16);
+	int v_18 = v_1 + 512;
+	int v_19 = (v_18 < v_7) ? v_18 : v_1;
+	float v_20 = *(particles_1 + (long)v_4 * 6 + v_19);
+	int v_21 = v_1 + 640;
+	int v_22 = (v_21 < v_7) ? v_21 : v_1;
+	float v_23 = *(particles_1 + (long)v_4 * 6 + v_22);
+	*(records_1 + (v_1 + ((int)(((uint)v_1) / 6U)))) = v_8;
+	*(records_1 + (v_10 + ((int)(((uint)v_10) / 6U)))) = v_11;
+	*(records_1 + (v_13 + ((int)(((uint)v_13) / 6U)))) = v_14;
+	*(records_1 + (v_16 + ((int)(((uint)v_16) / 6U)))) = v_17;
+	*(records_1 + (v_19 + ((int)(((uint)v_19) / 6U)))) = v_20;
+	*(records_1 + (v_22 + ((int)(((uint)v_22) / 6U)))) = v_23;
+	int v_24 = v_1 + 768;
+	v_1 = v_24;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b14;
+	// untuned.go:103
+	float v_25 = *(records_1 + (long)local_x * 7 + 5);
+	float v_26 = v_25 - (9.8f * dt_1);
+	*(records_1 + (long)local_x * 7 + 5) = v_26;
+	// untuned.go:105
+	float v_27 = *(records_1 + (long)local_x * 7);
+	float v_28 = *(records_1 + (long)local_x * 7 + 3);
+	float v_29 = v_27 + (v_28 * dt_1);
+	*(records_1 + (long)local_x * 7) = v_29;
+	// untuned.go:106
+	if (v_29 < 0.0f) goto b6;
+	if (!(1.0f < v_29)) goto b7;
+b6:;
+	// untuned.go:107
+	*(records_1 + (long)local_x * 7 + 3) = -v_28;
+b7:;
+	// untuned.go:105
+	float v_30 = *(records_1 + (long)local_x * 7 + 1);
+	float v_31 = *(records_1 + (long)local_x * 7 + 4);
+	float v_32 = v_30 + (v_31 * dt_1);
+	*(records_1 + (long)local_x * 7 + 1) = v_32;
+	// untuned.go:106
+	if (v_32 < 0.0f) goto b9;
+	if (!(1.0f < v_32)) goto b10;
+b9:;
+	// untuned.go:107
+	*(records_1 + (long)local_x * 7 + 4) = -v_31;
+b10:;
+	// untuned.go:105
+	float v_33 = *(records_1 + (long)local_x * 7 + 2);
+	float v_34 = v_33 + (v_26 * dt_1);
+	*(records_1 + (long)local_x * 7 + 2) = v_34;
+	// untuned.go:106
+	if (v_34 < 0.0f) goto b12;
+	if (!(1.0f < v_34)) goto b13;
+b12:;
+	// untuned.go:107
+	*(records_1 + (long)local_x * 7 + 5) = -v_26;
+b13:;
+b14:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = local_x;
+b15:;
+	if (!(v_2 < v_7)) goto b17;
+	float v_35 = *(records_1 + (v_2 + ((int)(((uint)v_2) / 6U))));
+	*(particles_1 + (long)v_4 * 6 + v_2) = v_35;
+	int v_36 = v_2 + 128;
+	v_2 = v_36;
+	goto b15;
+b17:;
+}
+
+//gokernel:code k_Move_fused
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Move.
+kernel void k_Move_fused(
+	long size_x,
+	int origin_x,
+	global uchar* restrict particles_1buffer,
+	ulong particles_1offset,
+	float dt_1)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global float* particles_1 = (global float*)(particles_1buffer + particles_1offset);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	int v_1 = (int)size_x;
+	if (!((item_x + 3) < v_1)) goto b38;
+	// untuned.go:103
+	float v_2 = *(particles_1 + (long)item_x * 6 + 5);
+	float v_3 = *(particles_1 + (long)item_x * 6 + 11);
+	float v_4 = *(particles_1 + (long)item_x * 6 + 17);
+	float v_5 = *(particles_1 + (long)item_x * 6 + 23);
+	float v_6 = 9.8f * dt_1;
+	*(particles_1 + (long)item_x * 6 + 5) = v_2 - v_6;
+	*(particles_1 + (long)item_x * 6 + 11) = v_3 - v_6;
+	*(particles_1 + (long)item_x * 6 + 17) = v_4 - v_6;
+	*(particles_1 + (long)item_x * 6 + 23) = v_5 - v_6;
+	// untuned.go:105
+	float v_7 = *(particles_1 + (long)item_x * 6);
+	float v_8 = *(particles_1 + (long)item_x * 6 + 6);
+	float v_9 = *(particles_1 + (long)item_x * 6 + 12);
+	float v_10 = *(particles_1 + (long)item_x * 6 + 18);
+	float v_11 = *(particles_1 + (long)item_x * 6 + 3);
+	float v_12 = *(particles_1 + (long)item_x * 6 + 9);
+	float v_13 = *(particles_1 + (long)item_x * 6 + 15);
+	float v_14 = *(particles_1 + (long)item_x * 6 + 21);
+	*(particles_1 + (long)item_x * 6) = v_7 + (v_11 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 6) = v_8 + (v_12 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 12) = v_9 + (v_13 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 18) = v_10 + (v_14 * dt_1);
+	// untuned.go:106
+	float v_15 = *(particles_1 + (long)item_x * 6);
+	float v_16 = *(particles_1 + (long)item_x * 6 + 6);
+	float v_17 = *(particles_1 + (long)item_x * 6 + 12);
+	float v_18 = *(particles_1 + (long)item_x * 6 + 18);
+	bool v_19 = v_16 < 0.0f;
+	bool v_20 = v_17 < 0.0f;
+	bool v_21 = v_18 < 0.0f;
+	if (v_15 < 0.0f) goto b3;
+	float v_22 = *(particles_1 + (long)item_x * 6);
+	if (!(1.0f < v_22)) goto b4;
+b3:;
+	// untuned.go:107
+	float v_23 = *(particles_1 + (long)item_x * 6 + 3);
+	*(particles_1 + (long)item_x * 6 + 3) = -v_23;
+b4:;
+	// untuned.go:106
+	if (v_19) goto b6;
+	float v_24 = *(particles_1 + (long)item_x * 6 + 6);
+	if (!(1.0f < v_24)) goto b7;
+b6:;
+	// untuned.go:107
+	float v_25 = *(particles_1 + (long)item_x * 6 + 9);
+	*(particles_1 + (long)item_x * 6 + 9) = -v_25;
+b7:;
+	// untuned.go:106
+	if (v_20) goto b9;
+	float v_26 = *(particles_1 + (long)item_x * 6 + 12);
+	if (!(1.0f < v_26)) goto b10;
+b9:;
+	// untuned.go:107
+	float v_27 = *(particles_1 + (long)item_x * 6 + 15);
+	*(particles_1 + (long)item_x * 6 + 15) = -v_27;
+b10:;
+	// untuned.go:106
+	if (v_21) goto b12;
+	float v_28 = *(particles_1 + (long)item_x * 6 + 18);
+	if (!(1.0f < v_28)) goto b13;
+b12:;
+	// untuned.go:107
+	float v_29 = *(particles_1 + (long)item_x * 6 + 21);
+	*(particles_1 + (long)item_x * 6 + 21) = -v_29;
+b13:;
+	// untuned.go:105
+	float v_30 = *(particles_1 + (long)item_x * 6 + 1);
+	float v_31 = *(particles_1 + (long)item_x * 6 + 7);
+	float v_32 = *(particles_1 + (long)item_x * 6 + 13);
+	float v_33 = *(particles_1 + (long)item_x * 6 + 19);
+	float v_34 = *(particles_1 + (long)item_x * 6 + 4);
+	float v_35 = *(particles_1 + (long)item_x * 6 + 10);
+	float v_36 = *(particles_1 + (long)item_x * 6 + 16);
+	float v_37 = *(particles_1 + (long)item_x * 6 + 22);
+	*(particles_1 + (long)item_x * 6 + 1) = v_30 + (v_34 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 7) = v_31 + (v_35 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 13) = v_32 + (v_36 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 19) = v_33 + (v_37 * dt_1);
+	// untuned.go:106
+	float v_38 = *(particles_1 + (long)item_x * 6 + 1);
+	float v_39 = *(particles_1 + (long)item_x * 6 + 7);
+	float v_40 = *(particles_1 + (long)item_x * 6 + 13);
+	float v_41 = *(particles_1 + (long)item_x * 6 + 19);
+	bool v_42 = v_39 < 0.0f;
+	bool v_43 = v_40 < 0.0f;
+	bool v_44 = v_41 < 0.0f;
+	if (v_38 < 0.0f) goto b15;
+	float v_45 = *(particles_1 + (long)item_x * 6 + 1);
+	if (!(1.0f < v_45)) goto b16;
+b15:;
+	// untuned.go:107
+	float v_46 = *(particles_1 + (long)item_x * 6 + 4);
+	*(particles_1 + (long)item_x * 6 + 4) = -v_46;
+b16:;
+	// untuned.go:106
+	if (v_42) goto b18;
+	float v_47 = *(particles_1 + (long)item_x * 6 + 7);
+	if (!(1.0f < v_47)) goto b19;
+b18:;
+	// untuned.go:107
+	float v_48 = *(particles_1 + (long)item_x * 6 + 10);
+	*(particles_1 + (long)item_x * 6 + 10) = -v_48;
+b19:;
+	// untuned.go:106
+	if (v_43) goto b21;
+	float v_49 = *(particles_1 + (long)item_x * 6 + 13);
+	if (!(1.0f < v_49)) goto b22;
+b21:;
+	// untuned.go:107
+	float v_50 = *(particles_1 + (long)item_x * 6 + 16);
+	*(particles_1 + (long)item_x * 6 + 16) = -v_50;
+b22:;
+	// untuned.go:106
+	if (v_44) goto b24;
+	float v_51 = *(particles_1 + (long)item_x * 6 + 19);
+	if (!(1.0f < v_51)) goto b25;
+b24:;
+	// untuned.go:107
+	float v_52 = *(particles_1 + (long)item_x * 6 + 22);
+	*(particles_1 + (long)item_x * 6 + 22) = -v_52;
+b25:;
+	// untuned.go:105
+	float v_53 = *(particles_1 + (long)item_x * 6 + 2);
+	float v_54 = *(particles_1 + (long)item_x * 6 + 8);
+	float v_55 = *(particles_1 + (long)item_x * 6 + 14);
+	float v_56 = *(particles_1 + (long)item_x * 6 + 20);
+	float v_57 = *(particles_1 + (long)item_x * 6 + 5);
+	float v_58 = *(particles_1 + (long)item_x * 6 + 11);
+	float v_59 = *(particles_1 + (long)item_x * 6 + 17);
+	float v_60 = *(particles_1 + (long)item_x * 6 + 23);
+	*(particles_1 + (long)item_x * 6 + 2) = v_53 + (v_57 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 8) = v_54 + (v_58 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 14) = v_55 + (v_59 * dt_1);
+	*(particles_1 + (long)item_x * 6 + 20) = v_56 + (v_60 * dt_1);
+	// untuned.go:106
+	float v_61 = *(particles_1 + (long)item_x * 6 + 2);
+	float v_62 = *(particles_1 + (long)item_x * 6 + 8);
+	float v_63 = *(particles_1 + (long)item_x * 6 + 14);
+	float v_64 = *(particles_1 + (long)item_x * 6 + 20);
+	bool v_65 = v_62 < 0.0f;
+	bool v_66 = v_63 < 0.0f;
+	bool v_67 = v_64 < 0.0f;
+	if (v_61 < 0.0f) goto b27;
+	float v_68 = *(particles_1 + (long)item_x * 6 + 2);
+	if (!(1.0f < v_68)) goto b28;
+b27:;
+	// untuned.go:107
+	float v_69 = *(particles_1 + (long)item_x * 6 + 5);
+	*(particles_1 + (long)item_x * 6 + 5) = -v_69;
+b28:;
+	// untuned.go:106
+	if (v_65) goto b30;
+	float v_70 = *(particles_1 + (long)item_x * 6 + 8);
+	if (!(1.0f < v_70)) goto b31;
+b30:;
+	// untuned.go:107
+	float v_71 = *(particles_1 + (long)item_x * 6 + 11);
+	*(particles_1 + (long)item_x * 6 + 11) = -v_71;
+b31:;
+	// untuned.go:106
+	if (v_66) goto b33;
+	float v_72 = *(particles_1 + (long)item_x * 6 + 14);
+	if (!(1.0f < v_72)) goto b34;
+b33:;
+	// untuned.go:107
+	float v_73 = *(particles_1 + (long)item_x * 6 + 17);
+	*(particles_1 + (long)item_x * 6 + 17) = -v_73;
+b34:;
+	// untuned.go:106
+	if (v_67) goto b36;
+	float v_74 = *(particles_1 + (long)item_x * 6 + 20);
+	if (!(1.0f < v_74)) goto b37;
+b36:;
+	// untuned.go:107
+	float v_75 = *(particles_1 + (long)item_x * 6 + 23);
+	*(particles_1 + (long)item_x * 6 + 23) = -v_75;
+b37:;
+	goto done;
+b38:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b39:;
+	// untuned.go:103
+	float v_76 = *(particles_1 + (long)x_1 * 6 + 5);
+	*(particles_1 + (long)x_1 * 6 + 5) = v_76 - (9.8f * dt_1);
+	// untuned.go:105
+	float v_77 = *(particles_1 + (long)x_1 * 6);
+	float v_78 = *(particles_1 + (long)x_1 * 6 + 3);
+	*(particles_1 + (long)x_1 * 6) = v_77 + (v_78 * dt_1);
+	// untuned.go:106
+	float v_79 = *(particles_1 + (long)x_1 * 6);
+	if (v_79 < 0.0f) goto b41;
+	float v_80 = *(particles_1 + (long)x_1 * 6);
+	if (!(1.0f < v_80)) goto b42;
+b41:;
+	// untuned.go:107
+	float v_81 = *(particles_1 + (long)x_1 * 6 + 3);
+	*(particles_1 + (long)x_1 * 6 + 3) = -v_81;
+b42:;
+	// untuned.go:105
+	float v_82 = *(particles_1 + (long)x_1 * 6 + 1);
+	float v_83 = *(particles_1 + (long)x_1 * 6 + 4);
+	*(particles_1 + (long)x_1 * 6 + 1) = v_82 + (v_83 * dt_1);
+	// untuned.go:106
+	float v_84 = *(particles_1 + (long)x_1 * 6 + 1);
+	if (v_84 < 0.0f) goto b44;
+	float v_85 = *(particles_1 + (long)x_1 * 6 + 1);
+	if (!(1.0f < v_85)) goto b45;
+b44:;
+	// untuned.go:107
+	float v_86 = *(particles_1 + (long)x_1 * 6 + 4);
+	*(particles_1 + (long)x_1 * 6 + 4) = -v_86;
+b45:;
+	// untuned.go:105
+	float v_87 = *(particles_1 + (long)x_1 * 6 + 2);
+	float v_88 = *(particles_1 + (long)x_1 * 6 + 5);
+	*(particles_1 + (long)x_1 * 6 + 2) = v_87 + (v_88 * dt_1);
+	// untuned.go:106
+	float v_89 = *(particles_1 + (long)x_1 * 6 + 2);
+	if (v_89 < 0.0f) goto b47;
+	float v_90 = *(particles_1 + (long)x_1 * 6 + 2);
+	if (!(1.0f < v_90)) goto b48;
+b47:;
+	// untuned.go:107
+	float v_91 = *(particles_1 + (long)x_1 * 6 + 5);
+	*(particles_1 + (long)x_1 * 6 + 5) = -v_91;
+b48:;
+	int v_92 = x_1 + 1;
+	if (v_92 < end_1) { x_1 = v_92; goto b39; }
+done:;
+}
+
 //gokernel:code k_Move_fast
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Move.
 kernel void k_Move_fast(
-	global uchar* restrict particles_1buffer,
+	global uchar* particles_1buffer,
 	ulong particles_1offset,
 	int origin_x,
 	float dt_1,
@@ -16520,31 +19515,51 @@ kernel void k_Move_fast(
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
-	int rangeindex_1;
 	// untuned.go:103
 	float v_1 = *(particles_1 + (long)item_x * 6 + 5);
 	*(particles_1 + (long)item_x * 6 + 5) = v_1 - (9.8f * dt_1);
-	rangeindex_1 = -1;
-b1:;
-	// untuned.go:102
-	int v_2 = rangeindex_1 + 1;
-	if (!(v_2 < 3)) goto b5;
 	// untuned.go:105
-	float v_3 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	float v_4 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 4);
-	*(particles_1 + (long)item_x * 6 + rangeindex_1 + 1) = v_3 + (v_4 * dt_1);
+	float v_2 = *(particles_1 + (long)item_x * 6);
+	float v_3 = *(particles_1 + (long)item_x * 6 + 3);
+	*(particles_1 + (long)item_x * 6) = v_2 + (v_3 * dt_1);
 	// untuned.go:106
-	float v_5 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	if (v_5 < 0.0f) goto b4;
-	float v_6 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	if (!(1.0f < v_6)) { rangeindex_1 = v_2; goto b1; }
-b4:;
+	float v_4 = *(particles_1 + (long)item_x * 6);
+	if (v_4 < 0.0f) goto b2;
+	float v_5 = *(particles_1 + (long)item_x * 6);
+	if (!(1.0f < v_5)) goto b3;
+b2:;
 	// untuned.go:107
-	float v_7 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 4);
-	*(particles_1 + (long)item_x * 6 + rangeindex_1 + 4) = -v_7;
-	rangeindex_1 = v_2;
-	goto b1;
+	float v_6 = *(particles_1 + (long)item_x * 6 + 3);
+	*(particles_1 + (long)item_x * 6 + 3) = -v_6;
+b3:;
+	// untuned.go:105
+	float v_7 = *(particles_1 + (long)item_x * 6 + 1);
+	float v_8 = *(particles_1 + (long)item_x * 6 + 4);
+	*(particles_1 + (long)item_x * 6 + 1) = v_7 + (v_8 * dt_1);
+	// untuned.go:106
+	float v_9 = *(particles_1 + (long)item_x * 6 + 1);
+	if (v_9 < 0.0f) goto b5;
+	float v_10 = *(particles_1 + (long)item_x * 6 + 1);
+	if (!(1.0f < v_10)) goto b6;
 b5:;
+	// untuned.go:107
+	float v_11 = *(particles_1 + (long)item_x * 6 + 4);
+	*(particles_1 + (long)item_x * 6 + 4) = -v_11;
+b6:;
+	// untuned.go:105
+	float v_12 = *(particles_1 + (long)item_x * 6 + 2);
+	float v_13 = *(particles_1 + (long)item_x * 6 + 5);
+	*(particles_1 + (long)item_x * 6 + 2) = v_12 + (v_13 * dt_1);
+	// untuned.go:106
+	float v_14 = *(particles_1 + (long)item_x * 6 + 2);
+	if (v_14 < 0.0f) goto b8;
+	float v_15 = *(particles_1 + (long)item_x * 6 + 2);
+	if (!(1.0f < v_15)) goto b9;
+b8:;
+	// untuned.go:107
+	float v_16 = *(particles_1 + (long)item_x * 6 + 5);
+	*(particles_1 + (long)item_x * 6 + 5) = -v_16;
+b9:;
 }
 
 //gokernel:code k_Move_general go_claim
@@ -16570,38 +19585,58 @@ kernel void k_Move_general(
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	long rangeindex_1;
 	// untuned.go:102
 	if (!(((ulong)item_x) < ((ulong)len_particles_1))) { fault_site = 1; fault_a = item_x; fault_b = len_particles_1; goto done; }
 	// untuned.go:103
 	float v_1 = *(particles_1 + (long)item_x * 6 + 5);
 	*(particles_1 + (long)item_x * 6 + 5) = v_1 - (9.8f * dt_1);
-	rangeindex_1 = -1L;
-b1:;
-	// untuned.go:102
-	long v_2 = rangeindex_1 + 1L;
-	if (!(v_2 < 3L)) goto b5;
 	// untuned.go:105
-	float v_3 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	float v_4 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 4);
-	*(particles_1 + (long)item_x * 6 + rangeindex_1 + 1) = v_3 + (v_4 * dt_1);
+	float v_2 = *(particles_1 + (long)item_x * 6);
+	float v_3 = *(particles_1 + (long)item_x * 6 + 3);
+	*(particles_1 + (long)item_x * 6) = v_2 + (v_3 * dt_1);
 	// untuned.go:106
-	float v_5 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	if (v_5 < 0.0f) goto b4;
-	float v_6 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 1);
-	if (!(1.0f < v_6)) { rangeindex_1 = v_2; goto b1; }
-b4:;
+	float v_4 = *(particles_1 + (long)item_x * 6);
+	if (v_4 < 0.0f) goto b2;
+	float v_5 = *(particles_1 + (long)item_x * 6);
+	if (!(1.0f < v_5)) goto b3;
+b2:;
 	// untuned.go:107
-	float v_7 = *(particles_1 + (long)item_x * 6 + rangeindex_1 + 4);
-	*(particles_1 + (long)item_x * 6 + rangeindex_1 + 4) = -v_7;
-	rangeindex_1 = v_2;
-	goto b1;
+	float v_6 = *(particles_1 + (long)item_x * 6 + 3);
+	*(particles_1 + (long)item_x * 6 + 3) = -v_6;
+b3:;
+	// untuned.go:105
+	float v_7 = *(particles_1 + (long)item_x * 6 + 1);
+	float v_8 = *(particles_1 + (long)item_x * 6 + 4);
+	*(particles_1 + (long)item_x * 6 + 1) = v_7 + (v_8 * dt_1);
+	// untuned.go:106
+	float v_9 = *(particles_1 + (long)item_x * 6 + 1);
+	if (v_9 < 0.0f) goto b5;
+	float v_10 = *(particles_1 + (long)item_x * 6 + 1);
+	if (!(1.0f < v_10)) goto b6;
 b5:;
+	// untuned.go:107
+	float v_11 = *(particles_1 + (long)item_x * 6 + 4);
+	*(particles_1 + (long)item_x * 6 + 4) = -v_11;
+b6:;
+	// untuned.go:105
+	float v_12 = *(particles_1 + (long)item_x * 6 + 2);
+	float v_13 = *(particles_1 + (long)item_x * 6 + 5);
+	*(particles_1 + (long)item_x * 6 + 2) = v_12 + (v_13 * dt_1);
+	// untuned.go:106
+	float v_14 = *(particles_1 + (long)item_x * 6 + 2);
+	if (v_14 < 0.0f) goto b8;
+	float v_15 = *(particles_1 + (long)item_x * 6 + 2);
+	if (!(1.0f < v_15)) goto b9;
+b8:;
+	// untuned.go:107
+	float v_16 = *(particles_1 + (long)item_x * 6 + 5);
+	*(particles_1 + (long)item_x * 6 + 5) = -v_16;
+b9:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Gray f972a291 name=Gray module=github.com/gokernel/gokernel
+//gokernel:kernel k_Gray 0f1843f6 name=Gray module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -16654,12 +19689,12 @@ done:;
 //	step %20 = sub len(src.Pix) %19
 //	step %21 = mul -1 %4
 //	step %22 = mul %21 src.Stride
-//	step %23 = add len(src.Pix) %22
-//	step %24 = mul src.Rect.Min.Y src.Stride
-//	step %25 = add %23 %24
-//	step %26 = mul 4 src.Rect.Min.X
-//	step %27 = add %25 %26
-//	step %28 = add %27 -4
+//	step %23 = add -4 %22
+//	step %24 = add %23 len(src.Pix)
+//	step %25 = mul 4 src.Rect.Min.X
+//	step %26 = add %24 %25
+//	step %27 = mul src.Rect.Min.Y src.Stride
+//	step %28 = add %26 %27
 //	step %29 = mul -4 src.Rect.Max.X
 //	step %30 = add %28 %29
 //	step %31 = sub src.Rect.Max.X %12
@@ -16700,10 +19735,10 @@ done:;
 //	step %66 = sub len(dst.Pix) %65
 //	step %67 = mul -1 %53
 //	step %68 = mul %67 dst.Stride
-//	step %69 = add len(dst.Pix) %68
-//	step %70 = mul dst.Rect.Min.Y dst.Stride
-//	step %71 = add %69 %70
-//	step %72 = add %71 dst.Rect.Min.X
+//	step %69 = add %68 len(dst.Pix)
+//	step %70 = add %69 dst.Rect.Min.X
+//	step %71 = mul dst.Rect.Min.Y dst.Stride
+//	step %72 = add %70 %71
 //	step %73 = mul -1 dst.Rect.Max.X
 //	step %74 = add %72 %73
 //	step %75 = sub dst.Rect.Max.X %60
@@ -16722,6 +19757,62 @@ done:;
 //	step %88 = atleast %2 src.Rect.Min.Y
 //	step %89 = atleast %10 dst.Rect.Min.X
 //	step %90 = atleast %2 dst.Rect.Min.Y
+//	variant fused entry=k_Gray_fused disjoint only=gpu threads=2048 current=src,dst dims=xy per=4,1,1 group=32,8,1
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=src.Rect.Min.X size=8
+//		param value of=src.Rect.Max.X size=8
+//		param value of=dst.Rect.Min.X size=8
+//		param value of=dst.Rect.Max.X size=8
+//		param value of=dst.Stride size=8
+//		param buffer of=dst.Pix
+//		param offset of=dst.Pix size=8
+//		param value of=src.Rect.Min.Y size=8
+//		param origin of=y size=4
+//		param value of=src.Rect.Max.Y size=8
+//		param value of=src.Stride size=8
+//		param buffer of=src.Pix
+//		param offset of=src.Pix size=8
+//		param value of=dst.Rect.Min.Y size=8
+//		param value of=dst.Rect.Max.Y size=8
+//		param value of=grid.y size=8
+//		require %1 in [0,max]
+//		require %42 in [0,max]
+//		require %50 in [0,max]
+//		require %51 in [0,max]
+//		require %86 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %18 in [-2147483648,2147483647]
+//		require %9 in [-2147483648,2147483647]
+//		require %17 in [-2147483648,2147483647]
+//		require %8 in [-2147483648,2147483647]
+//		require src.Stride in [-2147483648,2147483647]
+//		require %4 in [-2147483648,2147483647]
+//		require src.Rect.Min.Y in [-2147483648,2147483647]
+//		require %16 in [-2147483648,2147483647]
+//		require %12 in [-2147483648,2147483647]
+//		require src.Rect.Min.X in [-2147483648,2147483647]
+//		require %65 in [-2147483648,2147483647]
+//		require %58 in [-2147483648,2147483647]
+//		require %64 in [-2147483648,2147483647]
+//		require %57 in [-2147483648,2147483647]
+//		require dst.Stride in [-2147483648,2147483647]
+//		require %53 in [-2147483648,2147483647]
+//		require dst.Rect.Min.Y in [-2147483648,2147483647]
+//		require %60 in [-2147483648,2147483647]
+//		require dst.Rect.Min.X in [-2147483648,2147483647]
+//		require %10 in [-2147483648,2147483647]
+//		require %87 in [-2147483648,2147483647]
+//		require src.Rect.Max.X in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %88 in [-2147483648,2147483647]
+//		require src.Rect.Max.Y in [-2147483648,2147483647]
+//		require %89 in [-2147483648,2147483647]
+//		require dst.Rect.Max.X in [-2147483648,2147483647]
+//		require %90 in [-2147483648,2147483647]
+//		require dst.Rect.Max.Y in [-2147483648,2147483647]
 //	variant fast entry=k_Gray_fast current=src,dst dims=xy per=1,1,1 group=32,8,1
 //		param value of=src.Rect.Min.X size=8
 //		param origin of=x size=4
@@ -16799,6 +19890,239 @@ done:;
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
 
+//gokernel:code k_Gray_fused go_aliased_uchar4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of Gray.
+kernel void k_Gray_fused(
+	int origin_x,
+	long size_x,
+	long src_Rect_Min_X_1,
+	long src_Rect_Max_X_1,
+	long dst_Rect_Min_X_1,
+	long dst_Rect_Max_X_1,
+	long dst_Stride_1,
+	global uchar* restrict dst_Pix_1buffer,
+	ulong dst_Pix_1offset,
+	long src_Rect_Min_Y_1,
+	int origin_y,
+	long src_Rect_Max_Y_1,
+	long src_Stride_1,
+	global const uchar* restrict src_Pix_1buffer,
+	ulong src_Pix_1offset,
+	long dst_Rect_Min_Y_1,
+	long dst_Rect_Max_Y_1,
+	long size_y)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	global uchar* dst_Pix_1 = (global uchar*)(dst_Pix_1buffer + dst_Pix_1offset);
+	const int group_y = origin_y + (int)get_group_id(1);
+	const int local_y = get_local_id(1);
+	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	global const uchar* src_Pix_1 = (global const uchar*)(src_Pix_1buffer + src_Pix_1offset);
+	if (item_x >= (int)size_x) return;
+	if (item_y >= (int)size_y) return;
+	uchar c_1;
+	uchar c_2;
+	uchar c_3;
+	uchar c_4;
+	uchar c_5;
+	uchar c_6;
+	uchar c_7;
+	uchar c_8;
+	uchar c_9;
+	uchar c_10;
+	uchar c_11;
+	uchar c_12;
+	uchar c_13;
+	uchar c_14;
+	uchar c_15;
+	uchar c_16;
+	uchar c_17;
+	uchar c_18;
+	uchar c_19;
+	uchar c_20;
+	uchar c_21;
+	uchar c_22;
+	uchar c_23;
+	uchar c_24;
+	int x_1;
+	uchar c_25;
+	uchar c_26;
+	uchar c_27;
+	int v_1 = item_x + 3;
+	int v_2 = (int)size_x;
+	int v_3 = (int)src_Rect_Min_X_1;
+	int v_4 = item_x + 1;
+	int v_5 = item_x + 2;
+	int v_6 = (int)src_Rect_Max_X_1;
+	bool v_7 = ((((v_3 <= item_x) & (v_3 <= v_4)) & (v_3 <= v_5)) & (v_3 <= v_1)) & (item_x < v_6);
+	int v_8 = (int)dst_Rect_Min_X_1;
+	bool v_9 = (((v_7 & (v_4 < v_6)) & (v_5 < v_6)) & (v_1 < v_6)) & (v_8 <= item_x);
+	int v_10 = (int)dst_Rect_Max_X_1;
+	bool v_11 = (((v_9 & (v_8 <= v_4)) & (v_8 <= v_5)) & (v_8 <= v_1)) & (item_x < v_10);
+	bool v_12 = (v_1 < v_2) & (((v_11 & (v_4 < v_10)) & (v_5 < v_10)) & (v_1 < v_10));
+	if (!v_12) goto b16;
+	bool aligned_1 = (((((ulong)dst_Stride_1) | ((ulong)dst_Rect_Min_X_1)) | ((ulong)dst_Pix_1)) & 3UL) == 0UL;
+	if (!aligned_1) goto b9;
+	// untuned.go:117
+	int v_13 = (int)src_Rect_Min_Y_1;
+	if (!(v_13 <= item_y)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
+	bool v_14 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_14) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; c_4 = (uchar)0; c_5 = (uchar)0; c_6 = (uchar)0; c_7 = (uchar)0; c_8 = (uchar)0; c_9 = (uchar)0; c_10 = (uchar)0; c_11 = (uchar)0; c_12 = (uchar)0; goto b5; }
+	int v_15 = ((item_y - v_13) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
+	uchar v_16 = src_Pix_1[v_15];
+	uchar v_17 = *(src_Pix_1 + v_15 + 4);
+	uchar v_18 = *(src_Pix_1 + v_15 + 8);
+	uchar v_19 = *(src_Pix_1 + v_15 + 12);
+	uchar v_20 = *(src_Pix_1 + v_15 + 1);
+	uchar v_21 = *(src_Pix_1 + v_15 + 5);
+	uchar v_22 = *(src_Pix_1 + v_15 + 9);
+	uchar v_23 = *(src_Pix_1 + v_15 + 13);
+	uchar v_24 = *(src_Pix_1 + v_15 + 2);
+	uchar v_25 = *(src_Pix_1 + v_15 + 6);
+	uchar v_26 = *(src_Pix_1 + v_15 + 10);
+	uchar v_27 = *(src_Pix_1 + v_15 + 14);
+	c_1 = v_16;
+	c_2 = v_17;
+	c_3 = v_18;
+	c_4 = v_19;
+	c_5 = v_20;
+	c_6 = v_21;
+	c_7 = v_22;
+	c_8 = v_23;
+	c_9 = v_24;
+	c_10 = v_25;
+	c_11 = v_26;
+	c_12 = v_27;
+b5:;
+	uint v_28 = (uint)c_1;
+	uint v_29 = (uint)c_2;
+	uint v_30 = (uint)c_3;
+	uint v_31 = (uint)c_4;
+	uint v_32 = (uint)c_5;
+	uint v_33 = (uint)c_6;
+	uint v_34 = (uint)c_7;
+	uint v_35 = (uint)c_8;
+	uint v_36 = (uint)c_9;
+	uint v_37 = (uint)c_10;
+	uint v_38 = (uint)c_11;
+	uint v_39 = (uint)c_12;
+	uint v_40 = (((v_28 | (v_28 << 8UL)) * 19595U) + ((v_32 | (v_32 << 8UL)) * 38470U)) + ((v_36 | (v_36 << 8UL)) * 7471U);
+	uint v_41 = (((v_29 | (v_29 << 8UL)) * 19595U) + ((v_33 | (v_33 << 8UL)) * 38470U)) + ((v_37 | (v_37 << 8UL)) * 7471U);
+	uint v_42 = (((v_30 | (v_30 << 8UL)) * 19595U) + ((v_34 | (v_34 << 8UL)) * 38470U)) + ((v_38 | (v_38 << 8UL)) * 7471U);
+	uint v_43 = (((v_31 | (v_31 << 8UL)) * 19595U) + ((v_35 | (v_35 << 8UL)) * 38470U)) + ((v_39 | (v_39 << 8UL)) * 7471U);
+	uchar c_28 = (uchar)((v_40 + 32768U) >> 24UL);
+	uchar c_29 = (uchar)((v_41 + 32768U) >> 24UL);
+	uchar c_30 = (uchar)((v_42 + 32768U) >> 24UL);
+	uchar c_31 = (uchar)((v_43 + 32768U) >> 24UL);
+	int v_44 = (int)dst_Rect_Min_Y_1;
+	if (!(v_44 <= item_y)) goto b8;
+	bool v_45 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_45) goto b8;
+	*(global go_aliased_uchar4*)(dst_Pix_1 + (((item_y - v_44) * ((int)dst_Stride_1)) + (item_x - v_8))) = (uchar4)(c_28, c_29, c_30, c_31);
+b8:;
+	goto done;
+b9:;
+	int v_46 = (int)src_Rect_Min_Y_1;
+	if (!(v_46 <= item_y)) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
+	bool v_47 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_47) { c_13 = (uchar)0; c_14 = (uchar)0; c_15 = (uchar)0; c_16 = (uchar)0; c_17 = (uchar)0; c_18 = (uchar)0; c_19 = (uchar)0; c_20 = (uchar)0; c_21 = (uchar)0; c_22 = (uchar)0; c_23 = (uchar)0; c_24 = (uchar)0; goto b12; }
+	int v_48 = ((item_y - v_46) * ((int)src_Stride_1)) + ((item_x - v_3) * 4);
+	uchar v_49 = src_Pix_1[v_48];
+	uchar v_50 = *(src_Pix_1 + v_48 + 4);
+	uchar v_51 = *(src_Pix_1 + v_48 + 8);
+	uchar v_52 = *(src_Pix_1 + v_48 + 12);
+	uchar v_53 = *(src_Pix_1 + v_48 + 1);
+	uchar v_54 = *(src_Pix_1 + v_48 + 5);
+	uchar v_55 = *(src_Pix_1 + v_48 + 9);
+	uchar v_56 = *(src_Pix_1 + v_48 + 13);
+	uchar v_57 = *(src_Pix_1 + v_48 + 2);
+	uchar v_58 = *(src_Pix_1 + v_48 + 6);
+	uchar v_59 = *(src_Pix_1 + v_48 + 10);
+	uchar v_60 = *(src_Pix_1 + v_48 + 14);
+	c_13 = v_49;
+	c_14 = v_50;
+	c_15 = v_51;
+	c_16 = v_52;
+	c_17 = v_53;
+	c_18 = v_54;
+	c_19 = v_55;
+	c_20 = v_56;
+	c_21 = v_57;
+	c_22 = v_58;
+	c_23 = v_59;
+	c_24 = v_60;
+b12:;
+	uint v_61 = (uint)c_13;
+	uint v_62 = (uint)c_14;
+	uint v_63 = (uint)c_15;
+	uint v_64 = (uint)c_16;
+	uint v_65 = (uint)c_17;
+	uint v_66 = (uint)c_18;
+	uint v_67 = (uint)c_19;
+	uint v_68 = (uint)c_20;
+	uint v_69 = (uint)c_21;
+	uint v_70 = (uint)c_22;
+	uint v_71 = (uint)c_23;
+	uint v_72 = (uint)c_24;
+	uint v_73 = (((v_61 | (v_61 << 8UL)) * 19595U) + ((v_65 | (v_65 << 8UL)) * 38470U)) + ((v_69 | (v_69 << 8UL)) * 7471U);
+	uint v_74 = (((v_62 | (v_62 << 8UL)) * 19595U) + ((v_66 | (v_66 << 8UL)) * 38470U)) + ((v_70 | (v_70 << 8UL)) * 7471U);
+	uint v_75 = (((v_63 | (v_63 << 8UL)) * 19595U) + ((v_67 | (v_67 << 8UL)) * 38470U)) + ((v_71 | (v_71 << 8UL)) * 7471U);
+	uint v_76 = (((v_64 | (v_64 << 8UL)) * 19595U) + ((v_68 | (v_68 << 8UL)) * 38470U)) + ((v_72 | (v_72 << 8UL)) * 7471U);
+	uchar c_32 = (uchar)((v_73 + 32768U) >> 24UL);
+	uchar c_33 = (uchar)((v_74 + 32768U) >> 24UL);
+	uchar c_34 = (uchar)((v_75 + 32768U) >> 24UL);
+	uchar c_35 = (uchar)((v_76 + 32768U) >> 24UL);
+	int v_77 = (int)dst_Rect_Min_Y_1;
+	if (!(v_77 <= item_y)) goto b15;
+	bool v_78 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_78) goto b15;
+	int v_79 = ((item_y - v_77) * ((int)dst_Stride_1)) + (item_x - v_8);
+	dst_Pix_1[v_79] = c_32;
+	*(dst_Pix_1 + v_79 + 1) = c_33;
+	*(dst_Pix_1 + v_79 + 2) = c_34;
+	*(dst_Pix_1 + v_79 + 3) = c_35;
+b15:;
+	goto done;
+b16:;
+	int end_1 = min((int)v_2, (int)(item_x + 4));
+	x_1 = item_x;
+b17:;
+	if (!(v_3 <= x_1)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	if (!(x_1 < v_6)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	int v_80 = (int)src_Rect_Min_Y_1;
+	if (!(v_80 <= item_y)) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	bool v_81 = item_y < ((int)src_Rect_Max_Y_1);
+	if (!v_81) { c_25 = (uchar)0; c_26 = (uchar)0; c_27 = (uchar)0; goto b22; }
+	int v_82 = ((item_y - v_80) * ((int)src_Stride_1)) + ((x_1 - v_3) * 4);
+	uchar v_83 = src_Pix_1[v_82];
+	uchar v_84 = *(src_Pix_1 + v_82 + 1);
+	uchar v_85 = *(src_Pix_1 + v_82 + 2);
+	c_25 = v_83;
+	c_26 = v_84;
+	c_27 = v_85;
+b22:;
+	uint v_86 = (uint)c_25;
+	uint v_87 = (uint)c_26;
+	uint v_88 = (uint)c_27;
+	uint v_89 = (((v_86 | (v_86 << 8UL)) * 19595U) + ((v_87 | (v_87 << 8UL)) * 38470U)) + ((v_88 | (v_88 << 8UL)) * 7471U);
+	uchar c_36 = (uchar)((v_89 + 32768U) >> 24UL);
+	if (!(v_8 <= x_1)) goto b27;
+	if (!(x_1 < v_10)) goto b27;
+	int v_90 = (int)dst_Rect_Min_Y_1;
+	if (!(v_90 <= item_y)) goto b27;
+	bool v_91 = item_y < ((int)dst_Rect_Max_Y_1);
+	if (!v_91) goto b27;
+	*(dst_Pix_1 + (((item_y - v_90) * ((int)dst_Stride_1)) + (x_1 - v_8))) = c_36;
+b27:;
+	int v_92 = x_1 + 1;
+	if (v_92 < end_1) { x_1 = v_92; goto b17; }
+done:;
+}
+
 //gokernel:code k_Gray_fast
 #pragma OPENCL FP_CONTRACT OFF
 
@@ -16845,7 +20169,7 @@ kernel void k_Gray_fast(
 	bool v_3 = item_y < ((int)src_Rect_Max_Y_1);
 	if (!v_3) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b5; }
 	int v_4 = ((item_y - v_2) * ((int)src_Stride_1)) + ((item_x - v_1) * 4);
-	uchar v_5 = *(src_Pix_1 + v_4);
+	uchar v_5 = src_Pix_1[v_4];
 	uchar v_6 = *(src_Pix_1 + v_4 + 1);
 	uchar v_7 = *(src_Pix_1 + v_4 + 2);
 	c_1 = v_5;
@@ -16912,24 +20236,24 @@ kernel void k_Gray_general(
 	uchar c_3;
 	// untuned.go:117
 	if (!has_src_1) { fault_site = 1; goto done; }
-	long r_1 = *(src_1 + 4);
-	long r_2 = *(src_1 + 5);
-	long r_3 = *(src_1 + 6);
-	long r_4 = *(src_1 + 7);
+	long r_1 = src_1[4];
+	long r_2 = src_1[5];
+	long r_3 = src_1[6];
+	long r_4 = src_1[7];
 	if (!(r_1 <= item_x)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b5; }
 	if (!(item_x < r_3)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b5; }
 	if (!(r_2 <= item_y)) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b5; }
 	bool v_1 = item_y < r_4;
 	if (!v_1) { c_1 = (uchar)0; c_2 = (uchar)0; c_3 = (uchar)0; goto b5; }
-	long v_2 = *(src_1 + 5);
-	long v_3 = *(src_1 + 3);
-	long v_4 = *(src_1 + 4);
+	long v_2 = src_1[5];
+	long v_3 = src_1[3];
+	long v_4 = src_1[4];
 	long v_5 = (long)((ulong)((long)((ulong)((long)((ulong)item_y - (ulong)v_2)) * (ulong)v_3)) + (ulong)((long)((ulong)((long)((ulong)item_x - (ulong)v_4)) * (ulong)4L)));
 	long v_6 = (long)((ulong)v_5 + (ulong)4L);
 	ulong v_7 = (ulong)v_6;
 	if (!(v_7 <= ((ulong)len_src_Pix_1))) { fault_site = 2; fault_a = v_6; fault_b = len_src_Pix_1; goto done; }
 	if (!(((ulong)v_5) <= v_7)) { fault_site = 3; fault_a = v_5; fault_b = v_6; goto done; }
-	uchar v_8 = *(src_Pix_1 + v_5);
+	uchar v_8 = src_Pix_1[v_5];
 	uchar v_9 = *(src_Pix_1 + v_5 + 1);
 	uchar v_10 = *(src_Pix_1 + v_5 + 2);
 	c_1 = v_8;
@@ -16942,24 +20266,24 @@ b5:;
 	uint v_14 = (((v_11 | (v_11 << 8UL)) * 19595U) + ((v_12 | (v_12 << 8UL)) * 38470U)) + ((v_13 | (v_13 << 8UL)) * 7471U);
 	uchar c_4 = (uchar)((v_14 + 32768U) >> 24UL);
 	if (!has_dst_1) { fault_site = 1; goto done; }
-	long r_5 = *(dst_1 + 4);
-	long r_6 = *(dst_1 + 5);
-	long r_7 = *(dst_1 + 6);
-	long r_8 = *(dst_1 + 7);
+	long r_5 = dst_1[4];
+	long r_6 = dst_1[5];
+	long r_7 = dst_1[6];
+	long r_8 = dst_1[7];
 	if (!(r_5 <= item_x)) goto b10;
 	if (!(item_x < r_7)) goto b10;
 	if (!(r_6 <= item_y)) goto b10;
 	bool v_15 = item_y < r_8;
 	if (!v_15) goto b10;
-	long v_16 = *(dst_1 + 5);
-	long v_17 = *(dst_1 + 3);
-	long v_18 = *(dst_1 + 4);
+	long v_16 = dst_1[5];
+	long v_17 = dst_1[3];
+	long v_18 = dst_1[4];
 	long v_19 = (long)((ulong)((long)((ulong)((long)((ulong)item_y - (ulong)v_16)) * (ulong)v_17)) + (ulong)((long)((ulong)item_x - (ulong)v_18)));
 	if (!(((ulong)v_19) < ((ulong)len_dst_Pix_1))) { fault_site = 4; fault_a = v_19; fault_b = len_dst_Pix_1; goto done; }
-	*(dst_Pix_1 + v_19) = c_4;
+	dst_Pix_1[v_19] = c_4;
 b10:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_Distance cf3213e8 name=Distance module=github.com/gokernel/gokernel
@@ -17556,7 +20880,8 @@ kernel void k_Distance_fast(
 	int cost_510;
 	int cost_511;
 	int cost_512;
-	if (!(((((ulong)words_1) + (ulong)0L) & 3UL) == 0UL)) goto b514;
+	bool aligned_1 = (((ulong)words_1) & 3UL) == 0UL;
+	if (!aligned_1) goto b514;
 	// untuned.go:131
 	uchar4 v_1 = *(global const go_aliased_uchar4*)(words_1 + (long)item_x * 16);
 	uchar v_2 = v_1.s0;
@@ -17579,7 +20904,7 @@ kernel void k_Distance_fast(
 	uchar v_19 = v_16.s2;
 	uchar v_20 = v_16.s3;
 	// untuned.go:134
-	uchar v_21 = *(query_1);
+	uchar v_21 = query_1[0];
 	// untuned.go:136
 	if (v_21 == v_2) { cost_1 = 0; goto b3; }
 	cost_1 = 1;
@@ -17587,7 +20912,7 @@ b3:;
 	// untuned.go:139
 	int row_1 = min((int)cost_1, (int)2);
 	// untuned.go:134
-	uchar v_22 = *(query_1 + 1);
+	uchar v_22 = query_1[1];
 	// untuned.go:136
 	if (v_22 == v_2) { cost_2 = 0; goto b5; }
 	cost_2 = 1;
@@ -17596,7 +20921,7 @@ b5:;
 	int v_23 = min((int)(row_1 + 1), (int)3);
 	int row_2 = min((int)(cost_2 + 1), (int)v_23);
 	// untuned.go:134
-	uchar v_24 = *(query_1 + 2);
+	uchar v_24 = query_1[2];
 	// untuned.go:136
 	if (v_24 == v_2) { cost_3 = 0; goto b7; }
 	cost_3 = 1;
@@ -17605,7 +20930,7 @@ b7:;
 	int v_25 = row_2 + 1;
 	int row_3 = min((int)(cost_3 + 2), (int)(min((int)v_25, (int)4)));
 	// untuned.go:134
-	uchar v_26 = *(query_1 + 3);
+	uchar v_26 = query_1[3];
 	// untuned.go:136
 	if (v_26 == v_2) { cost_4 = 0; goto b9; }
 	cost_4 = 1;
@@ -17614,7 +20939,7 @@ b9:;
 	int v_27 = row_3 + 1;
 	int row_4 = min((int)(cost_4 + 3), (int)(min((int)v_27, (int)5)));
 	// untuned.go:134
-	uchar v_28 = *(query_1 + 4);
+	uchar v_28 = query_1[4];
 	// untuned.go:136
 	if (v_28 == v_2) { cost_5 = 0; goto b11; }
 	cost_5 = 1;
@@ -17623,7 +20948,7 @@ b11:;
 	int v_29 = row_4 + 1;
 	int row_5 = min((int)(cost_5 + 4), (int)(min((int)v_29, (int)6)));
 	// untuned.go:134
-	uchar v_30 = *(query_1 + 5);
+	uchar v_30 = query_1[5];
 	// untuned.go:136
 	if (v_30 == v_2) { cost_6 = 0; goto b13; }
 	cost_6 = 1;
@@ -17632,7 +20957,7 @@ b13:;
 	int v_31 = row_5 + 1;
 	int row_6 = min((int)(cost_6 + 5), (int)(min((int)v_31, (int)7)));
 	// untuned.go:134
-	uchar v_32 = *(query_1 + 6);
+	uchar v_32 = query_1[6];
 	// untuned.go:136
 	if (v_32 == v_2) { cost_7 = 0; goto b15; }
 	cost_7 = 1;
@@ -17641,7 +20966,7 @@ b15:;
 	int v_33 = row_6 + 1;
 	int row_7 = min((int)(cost_7 + 6), (int)(min((int)v_33, (int)8)));
 	// untuned.go:134
-	uchar v_34 = *(query_1 + 7);
+	uchar v_34 = query_1[7];
 	// untuned.go:136
 	if (v_34 == v_2) { cost_8 = 0; goto b17; }
 	cost_8 = 1;
@@ -17650,7 +20975,7 @@ b17:;
 	int v_35 = row_7 + 1;
 	int row_8 = min((int)(cost_8 + 7), (int)(min((int)v_35, (int)9)));
 	// untuned.go:134
-	uchar v_36 = *(query_1 + 8);
+	uchar v_36 = query_1[8];
 	// untuned.go:136
 	if (v_36 == v_2) { cost_9 = 0; goto b19; }
 	cost_9 = 1;
@@ -17659,7 +20984,7 @@ b19:;
 	int v_37 = row_8 + 1;
 	int row_9 = min((int)(cost_9 + 8), (int)(min((int)v_37, (int)10)));
 	// untuned.go:134
-	uchar v_38 = *(query_1 + 9);
+	uchar v_38 = query_1[9];
 	// untuned.go:136
 	if (v_38 == v_2) { cost_10 = 0; goto b21; }
 	cost_10 = 1;
@@ -17668,7 +20993,7 @@ b21:;
 	int v_39 = row_9 + 1;
 	int row_10 = min((int)(cost_10 + 9), (int)(min((int)v_39, (int)11)));
 	// untuned.go:134
-	uchar v_40 = *(query_1 + 10);
+	uchar v_40 = query_1[10];
 	// untuned.go:136
 	if (v_40 == v_2) { cost_11 = 0; goto b23; }
 	cost_11 = 1;
@@ -17677,7 +21002,7 @@ b23:;
 	int v_41 = row_10 + 1;
 	int row_11 = min((int)(cost_11 + 10), (int)(min((int)v_41, (int)12)));
 	// untuned.go:134
-	uchar v_42 = *(query_1 + 11);
+	uchar v_42 = query_1[11];
 	// untuned.go:136
 	if (v_42 == v_2) { cost_12 = 0; goto b25; }
 	cost_12 = 1;
@@ -17686,7 +21011,7 @@ b25:;
 	int v_43 = row_11 + 1;
 	int row_12 = min((int)(cost_12 + 11), (int)(min((int)v_43, (int)13)));
 	// untuned.go:134
-	uchar v_44 = *(query_1 + 12);
+	uchar v_44 = query_1[12];
 	// untuned.go:136
 	if (v_44 == v_2) { cost_13 = 0; goto b27; }
 	cost_13 = 1;
@@ -17695,7 +21020,7 @@ b27:;
 	int v_45 = row_12 + 1;
 	int row_13 = min((int)(cost_13 + 12), (int)(min((int)v_45, (int)14)));
 	// untuned.go:134
-	uchar v_46 = *(query_1 + 13);
+	uchar v_46 = query_1[13];
 	// untuned.go:136
 	if (v_46 == v_2) { cost_14 = 0; goto b29; }
 	cost_14 = 1;
@@ -17704,7 +21029,7 @@ b29:;
 	int v_47 = row_13 + 1;
 	int row_14 = min((int)(cost_14 + 13), (int)(min((int)v_47, (int)15)));
 	// untuned.go:134
-	uchar v_48 = *(query_1 + 14);
+	uchar v_48 = query_1[14];
 	// untuned.go:136
 	if (v_48 == v_2) { cost_15 = 0; goto b31; }
 	cost_15 = 1;
@@ -17713,7 +21038,7 @@ b31:;
 	int v_49 = row_14 + 1;
 	int row_15 = min((int)(cost_15 + 14), (int)(min((int)v_49, (int)16)));
 	// untuned.go:134
-	uchar v_50 = *(query_1 + 15);
+	uchar v_50 = query_1[15];
 	// untuned.go:136
 	if (v_50 == v_2) { cost_16 = 0; goto b33; }
 	cost_16 = 1;
@@ -17722,7 +21047,7 @@ b33:;
 	int v_51 = row_15 + 1;
 	int row_16 = min((int)(cost_16 + 15), (int)(min((int)v_51, (int)17)));
 	// untuned.go:134
-	uchar v_52 = *(query_1);
+	uchar v_52 = query_1[0];
 	// untuned.go:136
 	if (v_52 == v_3) { cost_17 = 0; goto b35; }
 	cost_17 = 1;
@@ -17730,7 +21055,7 @@ b35:;
 	// untuned.go:139
 	int row_17 = min((int)v_23, (int)(cost_17 + 1));
 	// untuned.go:134
-	uchar v_53 = *(query_1 + 1);
+	uchar v_53 = query_1[1];
 	// untuned.go:136
 	if (v_53 == v_3) { cost_18 = 0; goto b37; }
 	cost_18 = 1;
@@ -17739,7 +21064,7 @@ b37:;
 	int v_54 = row_17 + 1;
 	int row_18 = min((int)(row_1 + cost_18), (int)(min((int)v_25, (int)v_54)));
 	// untuned.go:134
-	uchar v_55 = *(query_1 + 2);
+	uchar v_55 = query_1[2];
 	// untuned.go:136
 	if (v_55 == v_3) { cost_19 = 0; goto b39; }
 	cost_19 = 1;
@@ -17748,7 +21073,7 @@ b39:;
 	int v_56 = row_18 + 1;
 	int row_19 = min((int)(row_2 + cost_19), (int)(min((int)v_27, (int)v_56)));
 	// untuned.go:134
-	uchar v_57 = *(query_1 + 3);
+	uchar v_57 = query_1[3];
 	// untuned.go:136
 	if (v_57 == v_3) { cost_20 = 0; goto b41; }
 	cost_20 = 1;
@@ -17757,7 +21082,7 @@ b41:;
 	int v_58 = row_19 + 1;
 	int row_20 = min((int)(row_3 + cost_20), (int)(min((int)v_29, (int)v_58)));
 	// untuned.go:134
-	uchar v_59 = *(query_1 + 4);
+	uchar v_59 = query_1[4];
 	// untuned.go:136
 	if (v_59 == v_3) { cost_21 = 0; goto b43; }
 	cost_21 = 1;
@@ -17766,7 +21091,7 @@ b43:;
 	int v_60 = row_20 + 1;
 	int row_21 = min((int)(row_4 + cost_21), (int)(min((int)v_31, (int)v_60)));
 	// untuned.go:134
-	uchar v_61 = *(query_1 + 5);
+	uchar v_61 = query_1[5];
 	// untuned.go:136
 	if (v_61 == v_3) { cost_22 = 0; goto b45; }
 	cost_22 = 1;
@@ -17775,7 +21100,7 @@ b45:;
 	int v_62 = row_21 + 1;
 	int row_22 = min((int)(row_5 + cost_22), (int)(min((int)v_33, (int)v_62)));
 	// untuned.go:134
-	uchar v_63 = *(query_1 + 6);
+	uchar v_63 = query_1[6];
 	// untuned.go:136
 	if (v_63 == v_3) { cost_23 = 0; goto b47; }
 	cost_23 = 1;
@@ -17784,7 +21109,7 @@ b47:;
 	int v_64 = row_22 + 1;
 	int row_23 = min((int)(row_6 + cost_23), (int)(min((int)v_35, (int)v_64)));
 	// untuned.go:134
-	uchar v_65 = *(query_1 + 7);
+	uchar v_65 = query_1[7];
 	// untuned.go:136
 	if (v_65 == v_3) { cost_24 = 0; goto b49; }
 	cost_24 = 1;
@@ -17793,7 +21118,7 @@ b49:;
 	int v_66 = row_23 + 1;
 	int row_24 = min((int)(row_7 + cost_24), (int)(min((int)v_37, (int)v_66)));
 	// untuned.go:134
-	uchar v_67 = *(query_1 + 8);
+	uchar v_67 = query_1[8];
 	// untuned.go:136
 	if (v_67 == v_3) { cost_25 = 0; goto b51; }
 	cost_25 = 1;
@@ -17802,7 +21127,7 @@ b51:;
 	int v_68 = row_24 + 1;
 	int row_25 = min((int)(row_8 + cost_25), (int)(min((int)v_39, (int)v_68)));
 	// untuned.go:134
-	uchar v_69 = *(query_1 + 9);
+	uchar v_69 = query_1[9];
 	// untuned.go:136
 	if (v_69 == v_3) { cost_26 = 0; goto b53; }
 	cost_26 = 1;
@@ -17811,7 +21136,7 @@ b53:;
 	int v_70 = row_25 + 1;
 	int row_26 = min((int)(row_9 + cost_26), (int)(min((int)v_41, (int)v_70)));
 	// untuned.go:134
-	uchar v_71 = *(query_1 + 10);
+	uchar v_71 = query_1[10];
 	// untuned.go:136
 	if (v_71 == v_3) { cost_27 = 0; goto b55; }
 	cost_27 = 1;
@@ -17820,7 +21145,7 @@ b55:;
 	int v_72 = row_26 + 1;
 	int row_27 = min((int)(row_10 + cost_27), (int)(min((int)v_43, (int)v_72)));
 	// untuned.go:134
-	uchar v_73 = *(query_1 + 11);
+	uchar v_73 = query_1[11];
 	// untuned.go:136
 	if (v_73 == v_3) { cost_28 = 0; goto b57; }
 	cost_28 = 1;
@@ -17829,7 +21154,7 @@ b57:;
 	int v_74 = row_27 + 1;
 	int row_28 = min((int)(row_11 + cost_28), (int)(min((int)v_45, (int)v_74)));
 	// untuned.go:134
-	uchar v_75 = *(query_1 + 12);
+	uchar v_75 = query_1[12];
 	// untuned.go:136
 	if (v_75 == v_3) { cost_29 = 0; goto b59; }
 	cost_29 = 1;
@@ -17838,7 +21163,7 @@ b59:;
 	int v_76 = row_28 + 1;
 	int row_29 = min((int)(row_12 + cost_29), (int)(min((int)v_47, (int)v_76)));
 	// untuned.go:134
-	uchar v_77 = *(query_1 + 13);
+	uchar v_77 = query_1[13];
 	// untuned.go:136
 	if (v_77 == v_3) { cost_30 = 0; goto b61; }
 	cost_30 = 1;
@@ -17847,7 +21172,7 @@ b61:;
 	int v_78 = row_29 + 1;
 	int row_30 = min((int)(row_13 + cost_30), (int)(min((int)v_49, (int)v_78)));
 	// untuned.go:134
-	uchar v_79 = *(query_1 + 14);
+	uchar v_79 = query_1[14];
 	// untuned.go:136
 	if (v_79 == v_3) { cost_31 = 0; goto b63; }
 	cost_31 = 1;
@@ -17856,7 +21181,7 @@ b63:;
 	int v_80 = row_30 + 1;
 	int row_31 = min((int)(row_14 + cost_31), (int)(min((int)v_51, (int)v_80)));
 	// untuned.go:134
-	uchar v_81 = *(query_1 + 15);
+	uchar v_81 = query_1[15];
 	// untuned.go:136
 	if (v_81 == v_3) { cost_32 = 0; goto b65; }
 	cost_32 = 1;
@@ -17865,7 +21190,7 @@ b65:;
 	int v_82 = row_31 + 1;
 	int row_32 = min((int)(row_15 + cost_32), (int)(min((int)(row_16 + 1), (int)v_82)));
 	// untuned.go:134
-	uchar v_83 = *(query_1);
+	uchar v_83 = query_1[0];
 	// untuned.go:136
 	if (v_83 == v_4) { cost_33 = 0; goto b67; }
 	cost_33 = 1;
@@ -17873,7 +21198,7 @@ b67:;
 	// untuned.go:139
 	int row_33 = min((int)(cost_33 + 2), (int)(min((int)v_54, (int)4)));
 	// untuned.go:134
-	uchar v_84 = *(query_1 + 1);
+	uchar v_84 = query_1[1];
 	// untuned.go:136
 	if (v_84 == v_4) { cost_34 = 0; goto b69; }
 	cost_34 = 1;
@@ -17882,7 +21207,7 @@ b69:;
 	int v_85 = row_33 + 1;
 	int row_34 = min((int)(row_17 + cost_34), (int)(min((int)v_56, (int)v_85)));
 	// untuned.go:134
-	uchar v_86 = *(query_1 + 2);
+	uchar v_86 = query_1[2];
 	// untuned.go:136
 	if (v_86 == v_4) { cost_35 = 0; goto b71; }
 	cost_35 = 1;
@@ -17891,7 +21216,7 @@ b71:;
 	int v_87 = row_34 + 1;
 	int row_35 = min((int)(row_18 + cost_35), (int)(min((int)v_58, (int)v_87)));
 	// untuned.go:134
-	uchar v_88 = *(query_1 + 3);
+	uchar v_88 = query_1[3];
 	// untuned.go:136
 	if (v_88 == v_4) { cost_36 = 0; goto b73; }
 	cost_36 = 1;
@@ -17900,7 +21225,7 @@ b73:;
 	int v_89 = row_35 + 1;
 	int row_36 = min((int)(row_19 + cost_36), (int)(min((int)v_60, (int)v_89)));
 	// untuned.go:134
-	uchar v_90 = *(query_1 + 4);
+	uchar v_90 = query_1[4];
 	// untuned.go:136
 	if (v_90 == v_4) { cost_37 = 0; goto b75; }
 	cost_37 = 1;
@@ -17909,7 +21234,7 @@ b75:;
 	int v_91 = row_36 + 1;
 	int row_37 = min((int)(row_20 + cost_37), (int)(min((int)v_62, (int)v_91)));
 	// untuned.go:134
-	uchar v_92 = *(query_1 + 5);
+	uchar v_92 = query_1[5];
 	// untuned.go:136
 	if (v_92 == v_4) { cost_38 = 0; goto b77; }
 	cost_38 = 1;
@@ -17918,7 +21243,7 @@ b77:;
 	int v_93 = row_37 + 1;
 	int row_38 = min((int)(row_21 + cost_38), (int)(min((int)v_64, (int)v_93)));
 	// untuned.go:134
-	uchar v_94 = *(query_1 + 6);
+	uchar v_94 = query_1[6];
 	// untuned.go:136
 	if (v_94 == v_4) { cost_39 = 0; goto b79; }
 	cost_39 = 1;
@@ -17927,7 +21252,7 @@ b79:;
 	int v_95 = row_38 + 1;
 	int row_39 = min((int)(row_22 + cost_39), (int)(min((int)v_66, (int)v_95)));
 	// untuned.go:134
-	uchar v_96 = *(query_1 + 7);
+	uchar v_96 = query_1[7];
 	// untuned.go:136
 	if (v_96 == v_4) { cost_40 = 0; goto b81; }
 	cost_40 = 1;
@@ -17936,7 +21261,7 @@ b81:;
 	int v_97 = row_39 + 1;
 	int row_40 = min((int)(row_23 + cost_40), (int)(min((int)v_68, (int)v_97)));
 	// untuned.go:134
-	uchar v_98 = *(query_1 + 8);
+	uchar v_98 = query_1[8];
 	// untuned.go:136
 	if (v_98 == v_4) { cost_41 = 0; goto b83; }
 	cost_41 = 1;
@@ -17945,7 +21270,7 @@ b83:;
 	int v_99 = row_40 + 1;
 	int row_41 = min((int)(row_24 + cost_41), (int)(min((int)v_70, (int)v_99)));
 	// untuned.go:134
-	uchar v_100 = *(query_1 + 9);
+	uchar v_100 = query_1[9];
 	// untuned.go:136
 	if (v_100 == v_4) { cost_42 = 0; goto b85; }
 	cost_42 = 1;
@@ -17954,7 +21279,7 @@ b85:;
 	int v_101 = row_41 + 1;
 	int row_42 = min((int)(row_25 + cost_42), (int)(min((int)v_72, (int)v_101)));
 	// untuned.go:134
-	uchar v_102 = *(query_1 + 10);
+	uchar v_102 = query_1[10];
 	// untuned.go:136
 	if (v_102 == v_4) { cost_43 = 0; goto b87; }
 	cost_43 = 1;
@@ -17963,7 +21288,7 @@ b87:;
 	int v_103 = row_42 + 1;
 	int row_43 = min((int)(row_26 + cost_43), (int)(min((int)v_74, (int)v_103)));
 	// untuned.go:134
-	uchar v_104 = *(query_1 + 11);
+	uchar v_104 = query_1[11];
 	// untuned.go:136
 	if (v_104 == v_4) { cost_44 = 0; goto b89; }
 	cost_44 = 1;
@@ -17972,7 +21297,7 @@ b89:;
 	int v_105 = row_43 + 1;
 	int row_44 = min((int)(row_27 + cost_44), (int)(min((int)v_76, (int)v_105)));
 	// untuned.go:134
-	uchar v_106 = *(query_1 + 12);
+	uchar v_106 = query_1[12];
 	// untuned.go:136
 	if (v_106 == v_4) { cost_45 = 0; goto b91; }
 	cost_45 = 1;
@@ -17981,7 +21306,7 @@ b91:;
 	int v_107 = row_44 + 1;
 	int row_45 = min((int)(row_28 + cost_45), (int)(min((int)v_78, (int)v_107)));
 	// untuned.go:134
-	uchar v_108 = *(query_1 + 13);
+	uchar v_108 = query_1[13];
 	// untuned.go:136
 	if (v_108 == v_4) { cost_46 = 0; goto b93; }
 	cost_46 = 1;
@@ -17990,7 +21315,7 @@ b93:;
 	int v_109 = row_45 + 1;
 	int row_46 = min((int)(row_29 + cost_46), (int)(min((int)v_80, (int)v_109)));
 	// untuned.go:134
-	uchar v_110 = *(query_1 + 14);
+	uchar v_110 = query_1[14];
 	// untuned.go:136
 	if (v_110 == v_4) { cost_47 = 0; goto b95; }
 	cost_47 = 1;
@@ -17999,7 +21324,7 @@ b95:;
 	int v_111 = row_46 + 1;
 	int row_47 = min((int)(row_30 + cost_47), (int)(min((int)v_82, (int)v_111)));
 	// untuned.go:134
-	uchar v_112 = *(query_1 + 15);
+	uchar v_112 = query_1[15];
 	// untuned.go:136
 	if (v_112 == v_4) { cost_48 = 0; goto b97; }
 	cost_48 = 1;
@@ -18008,7 +21333,7 @@ b97:;
 	int v_113 = row_47 + 1;
 	int row_48 = min((int)(row_31 + cost_48), (int)(min((int)(row_32 + 1), (int)v_113)));
 	// untuned.go:134
-	uchar v_114 = *(query_1);
+	uchar v_114 = query_1[0];
 	// untuned.go:136
 	if (v_114 == v_5) { cost_49 = 0; goto b99; }
 	cost_49 = 1;
@@ -18016,7 +21341,7 @@ b99:;
 	// untuned.go:139
 	int row_49 = min((int)(cost_49 + 3), (int)(min((int)v_85, (int)5)));
 	// untuned.go:134
-	uchar v_115 = *(query_1 + 1);
+	uchar v_115 = query_1[1];
 	// untuned.go:136
 	if (v_115 == v_5) { cost_50 = 0; goto b101; }
 	cost_50 = 1;
@@ -18025,7 +21350,7 @@ b101:;
 	int v_116 = row_49 + 1;
 	int row_50 = min((int)(row_33 + cost_50), (int)(min((int)v_87, (int)v_116)));
 	// untuned.go:134
-	uchar v_117 = *(query_1 + 2);
+	uchar v_117 = query_1[2];
 	// untuned.go:136
 	if (v_117 == v_5) { cost_51 = 0; goto b103; }
 	cost_51 = 1;
@@ -18034,7 +21359,7 @@ b103:;
 	int v_118 = row_50 + 1;
 	int row_51 = min((int)(row_34 + cost_51), (int)(min((int)v_89, (int)v_118)));
 	// untuned.go:134
-	uchar v_119 = *(query_1 + 3);
+	uchar v_119 = query_1[3];
 	// untuned.go:136
 	if (v_119 == v_5) { cost_52 = 0; goto b105; }
 	cost_52 = 1;
@@ -18043,7 +21368,7 @@ b105:;
 	int v_120 = row_51 + 1;
 	int row_52 = min((int)(row_35 + cost_52), (int)(min((int)v_91, (int)v_120)));
 	// untuned.go:134
-	uchar v_121 = *(query_1 + 4);
+	uchar v_121 = query_1[4];
 	// untuned.go:136
 	if (v_121 == v_5) { cost_53 = 0; goto b107; }
 	cost_53 = 1;
@@ -18052,7 +21377,7 @@ b107:;
 	int v_122 = row_52 + 1;
 	int row_53 = min((int)(row_36 + cost_53), (int)(min((int)v_93, (int)v_122)));
 	// untuned.go:134
-	uchar v_123 = *(query_1 + 5);
+	uchar v_123 = query_1[5];
 	// untuned.go:136
 	if (v_123 == v_5) { cost_54 = 0; goto b109; }
 	cost_54 = 1;
@@ -18061,7 +21386,7 @@ b109:;
 	int v_124 = row_53 + 1;
 	int row_54 = min((int)(row_37 + cost_54), (int)(min((int)v_95, (int)v_124)));
 	// untuned.go:134
-	uchar v_125 = *(query_1 + 6);
+	uchar v_125 = query_1[6];
 	// untuned.go:136
 	if (v_125 == v_5) { cost_55 = 0; goto b111; }
 	cost_55 = 1;
@@ -18070,7 +21395,7 @@ b111:;
 	int v_126 = row_54 + 1;
 	int row_55 = min((int)(row_38 + cost_55), (int)(min((int)v_97, (int)v_126)));
 	// untuned.go:134
-	uchar v_127 = *(query_1 + 7);
+	uchar v_127 = query_1[7];
 	// untuned.go:136
 	if (v_127 == v_5) { cost_56 = 0; goto b113; }
 	cost_56 = 1;
@@ -18079,7 +21404,7 @@ b113:;
 	int v_128 = row_55 + 1;
 	int row_56 = min((int)(row_39 + cost_56), (int)(min((int)v_99, (int)v_128)));
 	// untuned.go:134
-	uchar v_129 = *(query_1 + 8);
+	uchar v_129 = query_1[8];
 	// untuned.go:136
 	if (v_129 == v_5) { cost_57 = 0; goto b115; }
 	cost_57 = 1;
@@ -18088,7 +21413,7 @@ b115:;
 	int v_130 = row_56 + 1;
 	int row_57 = min((int)(row_40 + cost_57), (int)(min((int)v_101, (int)v_130)));
 	// untuned.go:134
-	uchar v_131 = *(query_1 + 9);
+	uchar v_131 = query_1[9];
 	// untuned.go:136
 	if (v_131 == v_5) { cost_58 = 0; goto b117; }
 	cost_58 = 1;
@@ -18097,7 +21422,7 @@ b117:;
 	int v_132 = row_57 + 1;
 	int row_58 = min((int)(row_41 + cost_58), (int)(min((int)v_103, (int)v_132)));
 	// untuned.go:134
-	uchar v_133 = *(query_1 + 10);
+	uchar v_133 = query_1[10];
 	// untuned.go:136
 	if (v_133 == v_5) { cost_59 = 0; goto b119; }
 	cost_59 = 1;
@@ -18106,7 +21431,7 @@ b119:;
 	int v_134 = row_58 + 1;
 	int row_59 = min((int)(row_42 + cost_59), (int)(min((int)v_105, (int)v_134)));
 	// untuned.go:134
-	uchar v_135 = *(query_1 + 11);
+	uchar v_135 = query_1[11];
 	// untuned.go:136
 	if (v_135 == v_5) { cost_60 = 0; goto b121; }
 	cost_60 = 1;
@@ -18115,7 +21440,7 @@ b121:;
 	int v_136 = row_59 + 1;
 	int row_60 = min((int)(row_43 + cost_60), (int)(min((int)v_107, (int)v_136)));
 	// untuned.go:134
-	uchar v_137 = *(query_1 + 12);
+	uchar v_137 = query_1[12];
 	// untuned.go:136
 	if (v_137 == v_5) { cost_61 = 0; goto b123; }
 	cost_61 = 1;
@@ -18124,7 +21449,7 @@ b123:;
 	int v_138 = row_60 + 1;
 	int row_61 = min((int)(row_44 + cost_61), (int)(min((int)v_109, (int)v_138)));
 	// untuned.go:134
-	uchar v_139 = *(query_1 + 13);
+	uchar v_139 = query_1[13];
 	// untuned.go:136
 	if (v_139 == v_5) { cost_62 = 0; goto b125; }
 	cost_62 = 1;
@@ -18133,7 +21458,7 @@ b125:;
 	int v_140 = row_61 + 1;
 	int row_62 = min((int)(row_45 + cost_62), (int)(min((int)v_111, (int)v_140)));
 	// untuned.go:134
-	uchar v_141 = *(query_1 + 14);
+	uchar v_141 = query_1[14];
 	// untuned.go:136
 	if (v_141 == v_5) { cost_63 = 0; goto b127; }
 	cost_63 = 1;
@@ -18142,7 +21467,7 @@ b127:;
 	int v_142 = row_62 + 1;
 	int row_63 = min((int)(row_46 + cost_63), (int)(min((int)v_113, (int)v_142)));
 	// untuned.go:134
-	uchar v_143 = *(query_1 + 15);
+	uchar v_143 = query_1[15];
 	// untuned.go:136
 	if (v_143 == v_5) { cost_64 = 0; goto b129; }
 	cost_64 = 1;
@@ -18151,7 +21476,7 @@ b129:;
 	int v_144 = row_63 + 1;
 	int row_64 = min((int)(row_47 + cost_64), (int)(min((int)(row_48 + 1), (int)v_144)));
 	// untuned.go:134
-	uchar v_145 = *(query_1);
+	uchar v_145 = query_1[0];
 	// untuned.go:136
 	if (v_145 == v_7) { cost_65 = 0; goto b131; }
 	cost_65 = 1;
@@ -18159,7 +21484,7 @@ b131:;
 	// untuned.go:139
 	int row_65 = min((int)(cost_65 + 4), (int)(min((int)v_116, (int)6)));
 	// untuned.go:134
-	uchar v_146 = *(query_1 + 1);
+	uchar v_146 = query_1[1];
 	// untuned.go:136
 	if (v_146 == v_7) { cost_66 = 0; goto b133; }
 	cost_66 = 1;
@@ -18168,7 +21493,7 @@ b133:;
 	int v_147 = row_65 + 1;
 	int row_66 = min((int)(row_49 + cost_66), (int)(min((int)v_118, (int)v_147)));
 	// untuned.go:134
-	uchar v_148 = *(query_1 + 2);
+	uchar v_148 = query_1[2];
 	// untuned.go:136
 	if (v_148 == v_7) { cost_67 = 0; goto b135; }
 	cost_67 = 1;
@@ -18177,7 +21502,7 @@ b135:;
 	int v_149 = row_66 + 1;
 	int row_67 = min((int)(row_50 + cost_67), (int)(min((int)v_120, (int)v_149)));
 	// untuned.go:134
-	uchar v_150 = *(query_1 + 3);
+	uchar v_150 = query_1[3];
 	// untuned.go:136
 	if (v_150 == v_7) { cost_68 = 0; goto b137; }
 	cost_68 = 1;
@@ -18186,7 +21511,7 @@ b137:;
 	int v_151 = row_67 + 1;
 	int row_68 = min((int)(row_51 + cost_68), (int)(min((int)v_122, (int)v_151)));
 	// untuned.go:134
-	uchar v_152 = *(query_1 + 4);
+	uchar v_152 = query_1[4];
 	// untuned.go:136
 	if (v_152 == v_7) { cost_69 = 0; goto b139; }
 	cost_69 = 1;
@@ -18195,7 +21520,7 @@ b139:;
 	int v_153 = row_68 + 1;
 	int row_69 = min((int)(row_52 + cost_69), (int)(min((int)v_124, (int)v_153)));
 	// untuned.go:134
-	uchar v_154 = *(query_1 + 5);
+	uchar v_154 = query_1[5];
 	// untuned.go:136
 	if (v_154 == v_7) { cost_70 = 0; goto b141; }
 	cost_70 = 1;
@@ -18204,7 +21529,7 @@ b141:;
 	int v_155 = row_69 + 1;
 	int row_70 = min((int)(row_53 + cost_70), (int)(min((int)v_126, (int)v_155)));
 	// untuned.go:134
-	uchar v_156 = *(query_1 + 6);
+	uchar v_156 = query_1[6];
 	// untuned.go:136
 	if (v_156 == v_7) { cost_71 = 0; goto b143; }
 	cost_71 = 1;
@@ -18213,7 +21538,7 @@ b143:;
 	int v_157 = row_70 + 1;
 	int row_71 = min((int)(row_54 + cost_71), (int)(min((int)v_128, (int)v_157)));
 	// untuned.go:134
-	uchar v_158 = *(query_1 + 7);
+	uchar v_158 = query_1[7];
 	// untuned.go:136
 	if (v_158 == v_7) { cost_72 = 0; goto b145; }
 	cost_72 = 1;
@@ -18222,7 +21547,7 @@ b145:;
 	int v_159 = row_71 + 1;
 	int row_72 = min((int)(row_55 + cost_72), (int)(min((int)v_130, (int)v_159)));
 	// untuned.go:134
-	uchar v_160 = *(query_1 + 8);
+	uchar v_160 = query_1[8];
 	// untuned.go:136
 	if (v_160 == v_7) { cost_73 = 0; goto b147; }
 	cost_73 = 1;
@@ -18231,7 +21556,7 @@ b147:;
 	int v_161 = row_72 + 1;
 	int row_73 = min((int)(row_56 + cost_73), (int)(min((int)v_132, (int)v_161)));
 	// untuned.go:134
-	uchar v_162 = *(query_1 + 9);
+	uchar v_162 = query_1[9];
 	// untuned.go:136
 	if (v_162 == v_7) { cost_74 = 0; goto b149; }
 	cost_74 = 1;
@@ -18240,7 +21565,7 @@ b149:;
 	int v_163 = row_73 + 1;
 	int row_74 = min((int)(row_57 + cost_74), (int)(min((int)v_134, (int)v_163)));
 	// untuned.go:134
-	uchar v_164 = *(query_1 + 10);
+	uchar v_164 = query_1[10];
 	// untuned.go:136
 	if (v_164 == v_7) { cost_75 = 0; goto b151; }
 	cost_75 = 1;
@@ -18249,7 +21574,7 @@ b151:;
 	int v_165 = row_74 + 1;
 	int row_75 = min((int)(row_58 + cost_75), (int)(min((int)v_136, (int)v_165)));
 	// untuned.go:134
-	uchar v_166 = *(query_1 + 11);
+	uchar v_166 = query_1[11];
 	// untuned.go:136
 	if (v_166 == v_7) { cost_76 = 0; goto b153; }
 	cost_76 = 1;
@@ -18258,7 +21583,7 @@ b153:;
 	int v_167 = row_75 + 1;
 	int row_76 = min((int)(row_59 + cost_76), (int)(min((int)v_138, (int)v_167)));
 	// untuned.go:134
-	uchar v_168 = *(query_1 + 12);
+	uchar v_168 = query_1[12];
 	// untuned.go:136
 	if (v_168 == v_7) { cost_77 = 0; goto b155; }
 	cost_77 = 1;
@@ -18267,7 +21592,7 @@ b155:;
 	int v_169 = row_76 + 1;
 	int row_77 = min((int)(row_60 + cost_77), (int)(min((int)v_140, (int)v_169)));
 	// untuned.go:134
-	uchar v_170 = *(query_1 + 13);
+	uchar v_170 = query_1[13];
 	// untuned.go:136
 	if (v_170 == v_7) { cost_78 = 0; goto b157; }
 	cost_78 = 1;
@@ -18276,7 +21601,7 @@ b157:;
 	int v_171 = row_77 + 1;
 	int row_78 = min((int)(row_61 + cost_78), (int)(min((int)v_142, (int)v_171)));
 	// untuned.go:134
-	uchar v_172 = *(query_1 + 14);
+	uchar v_172 = query_1[14];
 	// untuned.go:136
 	if (v_172 == v_7) { cost_79 = 0; goto b159; }
 	cost_79 = 1;
@@ -18285,7 +21610,7 @@ b159:;
 	int v_173 = row_78 + 1;
 	int row_79 = min((int)(row_62 + cost_79), (int)(min((int)v_144, (int)v_173)));
 	// untuned.go:134
-	uchar v_174 = *(query_1 + 15);
+	uchar v_174 = query_1[15];
 	// untuned.go:136
 	if (v_174 == v_7) { cost_80 = 0; goto b161; }
 	cost_80 = 1;
@@ -18294,7 +21619,7 @@ b161:;
 	int v_175 = row_79 + 1;
 	int row_80 = min((int)(row_63 + cost_80), (int)(min((int)(row_64 + 1), (int)v_175)));
 	// untuned.go:134
-	uchar v_176 = *(query_1);
+	uchar v_176 = query_1[0];
 	// untuned.go:136
 	if (v_176 == v_8) { cost_81 = 0; goto b163; }
 	cost_81 = 1;
@@ -18302,7 +21627,7 @@ b163:;
 	// untuned.go:139
 	int row_81 = min((int)(cost_81 + 5), (int)(min((int)v_147, (int)7)));
 	// untuned.go:134
-	uchar v_177 = *(query_1 + 1);
+	uchar v_177 = query_1[1];
 	// untuned.go:136
 	if (v_177 == v_8) { cost_82 = 0; goto b165; }
 	cost_82 = 1;
@@ -18311,7 +21636,7 @@ b165:;
 	int v_178 = row_81 + 1;
 	int row_82 = min((int)(row_65 + cost_82), (int)(min((int)v_149, (int)v_178)));
 	// untuned.go:134
-	uchar v_179 = *(query_1 + 2);
+	uchar v_179 = query_1[2];
 	// untuned.go:136
 	if (v_179 == v_8) { cost_83 = 0; goto b167; }
 	cost_83 = 1;
@@ -18320,7 +21645,7 @@ b167:;
 	int v_180 = row_82 + 1;
 	int row_83 = min((int)(row_66 + cost_83), (int)(min((int)v_151, (int)v_180)));
 	// untuned.go:134
-	uchar v_181 = *(query_1 + 3);
+	uchar v_181 = query_1[3];
 	// untuned.go:136
 	if (v_181 == v_8) { cost_84 = 0; goto b169; }
 	cost_84 = 1;
@@ -18329,7 +21654,7 @@ b169:;
 	int v_182 = row_83 + 1;
 	int row_84 = min((int)(row_67 + cost_84), (int)(min((int)v_153, (int)v_182)));
 	// untuned.go:134
-	uchar v_183 = *(query_1 + 4);
+	uchar v_183 = query_1[4];
 	// untuned.go:136
 	if (v_183 == v_8) { cost_85 = 0; goto b171; }
 	cost_85 = 1;
@@ -18338,7 +21663,7 @@ b171:;
 	int v_184 = row_84 + 1;
 	int row_85 = min((int)(row_68 + cost_85), (int)(min((int)v_155, (int)v_184)));
 	// untuned.go:134
-	uchar v_185 = *(query_1 + 5);
+	uchar v_185 = query_1[5];
 	// untuned.go:136
 	if (v_185 == v_8) { cost_86 = 0; goto b173; }
 	cost_86 = 1;
@@ -18347,7 +21672,7 @@ b173:;
 	int v_186 = row_85 + 1;
 	int row_86 = min((int)(row_69 + cost_86), (int)(min((int)v_157, (int)v_186)));
 	// untuned.go:134
-	uchar v_187 = *(query_1 + 6);
+	uchar v_187 = query_1[6];
 	// untuned.go:136
 	if (v_187 == v_8) { cost_87 = 0; goto b175; }
 	cost_87 = 1;
@@ -18356,7 +21681,7 @@ b175:;
 	int v_188 = row_86 + 1;
 	int row_87 = min((int)(row_70 + cost_87), (int)(min((int)v_159, (int)v_188)));
 	// untuned.go:134
-	uchar v_189 = *(query_1 + 7);
+	uchar v_189 = query_1[7];
 	// untuned.go:136
 	if (v_189 == v_8) { cost_88 = 0; goto b177; }
 	cost_88 = 1;
@@ -18365,7 +21690,7 @@ b177:;
 	int v_190 = row_87 + 1;
 	int row_88 = min((int)(row_71 + cost_88), (int)(min((int)v_161, (int)v_190)));
 	// untuned.go:134
-	uchar v_191 = *(query_1 + 8);
+	uchar v_191 = query_1[8];
 	// untuned.go:136
 	if (v_191 == v_8) { cost_89 = 0; goto b179; }
 	cost_89 = 1;
@@ -18374,7 +21699,7 @@ b179:;
 	int v_192 = row_88 + 1;
 	int row_89 = min((int)(row_72 + cost_89), (int)(min((int)v_163, (int)v_192)));
 	// untuned.go:134
-	uchar v_193 = *(query_1 + 9);
+	uchar v_193 = query_1[9];
 	// untuned.go:136
 	if (v_193 == v_8) { cost_90 = 0; goto b181; }
 	cost_90 = 1;
@@ -18383,7 +21708,7 @@ b181:;
 	int v_194 = row_89 + 1;
 	int row_90 = min((int)(row_73 + cost_90), (int)(min((int)v_165, (int)v_194)));
 	// untuned.go:134
-	uchar v_195 = *(query_1 + 10);
+	uchar v_195 = query_1[10];
 	// untuned.go:136
 	if (v_195 == v_8) { cost_91 = 0; goto b183; }
 	cost_91 = 1;
@@ -18392,7 +21717,7 @@ b183:;
 	int v_196 = row_90 + 1;
 	int row_91 = min((int)(row_74 + cost_91), (int)(min((int)v_167, (int)v_196)));
 	// untuned.go:134
-	uchar v_197 = *(query_1 + 11);
+	uchar v_197 = query_1[11];
 	// untuned.go:136
 	if (v_197 == v_8) { cost_92 = 0; goto b185; }
 	cost_92 = 1;
@@ -18401,7 +21726,7 @@ b185:;
 	int v_198 = row_91 + 1;
 	int row_92 = min((int)(row_75 + cost_92), (int)(min((int)v_169, (int)v_198)));
 	// untuned.go:134
-	uchar v_199 = *(query_1 + 12);
+	uchar v_199 = query_1[12];
 	// untuned.go:136
 	if (v_199 == v_8) { cost_93 = 0; goto b187; }
 	cost_93 = 1;
@@ -18410,7 +21735,7 @@ b187:;
 	int v_200 = row_92 + 1;
 	int row_93 = min((int)(row_76 + cost_93), (int)(min((int)v_171, (int)v_200)));
 	// untuned.go:134
-	uchar v_201 = *(query_1 + 13);
+	uchar v_201 = query_1[13];
 	// untuned.go:136
 	if (v_201 == v_8) { cost_94 = 0; goto b189; }
 	cost_94 = 1;
@@ -18419,7 +21744,7 @@ b189:;
 	int v_202 = row_93 + 1;
 	int row_94 = min((int)(row_77 + cost_94), (int)(min((int)v_173, (int)v_202)));
 	// untuned.go:134
-	uchar v_203 = *(query_1 + 14);
+	uchar v_203 = query_1[14];
 	// untuned.go:136
 	if (v_203 == v_8) { cost_95 = 0; goto b191; }
 	cost_95 = 1;
@@ -18428,7 +21753,7 @@ b191:;
 	int v_204 = row_94 + 1;
 	int row_95 = min((int)(row_78 + cost_95), (int)(min((int)v_175, (int)v_204)));
 	// untuned.go:134
-	uchar v_205 = *(query_1 + 15);
+	uchar v_205 = query_1[15];
 	// untuned.go:136
 	if (v_205 == v_8) { cost_96 = 0; goto b193; }
 	cost_96 = 1;
@@ -18437,7 +21762,7 @@ b193:;
 	int v_206 = row_95 + 1;
 	int row_96 = min((int)(row_79 + cost_96), (int)(min((int)(row_80 + 1), (int)v_206)));
 	// untuned.go:134
-	uchar v_207 = *(query_1);
+	uchar v_207 = query_1[0];
 	// untuned.go:136
 	if (v_207 == v_9) { cost_97 = 0; goto b195; }
 	cost_97 = 1;
@@ -18445,7 +21770,7 @@ b195:;
 	// untuned.go:139
 	int row_97 = min((int)(cost_97 + 6), (int)(min((int)v_178, (int)8)));
 	// untuned.go:134
-	uchar v_208 = *(query_1 + 1);
+	uchar v_208 = query_1[1];
 	// untuned.go:136
 	if (v_208 == v_9) { cost_98 = 0; goto b197; }
 	cost_98 = 1;
@@ -18454,7 +21779,7 @@ b197:;
 	int v_209 = row_97 + 1;
 	int row_98 = min((int)(row_81 + cost_98), (int)(min((int)v_180, (int)v_209)));
 	// untuned.go:134
-	uchar v_210 = *(query_1 + 2);
+	uchar v_210 = query_1[2];
 	// untuned.go:136
 	if (v_210 == v_9) { cost_99 = 0; goto b199; }
 	cost_99 = 1;
@@ -18463,7 +21788,7 @@ b199:;
 	int v_211 = row_98 + 1;
 	int row_99 = min((int)(row_82 + cost_99), (int)(min((int)v_182, (int)v_211)));
 	// untuned.go:134
-	uchar v_212 = *(query_1 + 3);
+	uchar v_212 = query_1[3];
 	// untuned.go:136
 	if (v_212 == v_9) { cost_100 = 0; goto b201; }
 	cost_100 = 1;
@@ -18472,7 +21797,7 @@ b201:;
 	int v_213 = row_99 + 1;
 	int row_100 = min((int)(row_83 + cost_100), (int)(min((int)v_184, (int)v_213)));
 	// untuned.go:134
-	uchar v_214 = *(query_1 + 4);
+	uchar v_214 = query_1[4];
 	// untuned.go:136
 	if (v_214 == v_9) { cost_101 = 0; goto b203; }
 	cost_101 = 1;
@@ -18481,7 +21806,7 @@ b203:;
 	int v_215 = row_100 + 1;
 	int row_101 = min((int)(row_84 + cost_101), (int)(min((int)v_186, (int)v_215)));
 	// untuned.go:134
-	uchar v_216 = *(query_1 + 5);
+	uchar v_216 = query_1[5];
 	// untuned.go:136
 	if (v_216 == v_9) { cost_102 = 0; goto b205; }
 	cost_102 = 1;
@@ -18490,7 +21815,7 @@ b205:;
 	int v_217 = row_101 + 1;
 	int row_102 = min((int)(row_85 + cost_102), (int)(min((int)v_188, (int)v_217)));
 	// untuned.go:134
-	uchar v_218 = *(query_1 + 6);
+	uchar v_218 = query_1[6];
 	// untuned.go:136
 	if (v_218 == v_9) { cost_103 = 0; goto b207; }
 	cost_103 = 1;
@@ -18499,7 +21824,7 @@ b207:;
 	int v_219 = row_102 + 1;
 	int row_103 = min((int)(row_86 + cost_103), (int)(min((int)v_190, (int)v_219)));
 	// untuned.go:134
-	uchar v_220 = *(query_1 + 7);
+	uchar v_220 = query_1[7];
 	// untuned.go:136
 	if (v_220 == v_9) { cost_104 = 0; goto b209; }
 	cost_104 = 1;
@@ -18508,7 +21833,7 @@ b209:;
 	int v_221 = row_103 + 1;
 	int row_104 = min((int)(row_87 + cost_104), (int)(min((int)v_192, (int)v_221)));
 	// untuned.go:134
-	uchar v_222 = *(query_1 + 8);
+	uchar v_222 = query_1[8];
 	// untuned.go:136
 	if (v_222 == v_9) { cost_105 = 0; goto b211; }
 	cost_105 = 1;
@@ -18517,7 +21842,7 @@ b211:;
 	int v_223 = row_104 + 1;
 	int row_105 = min((int)(row_88 + cost_105), (int)(min((int)v_194, (int)v_223)));
 	// untuned.go:134
-	uchar v_224 = *(query_1 + 9);
+	uchar v_224 = query_1[9];
 	// untuned.go:136
 	if (v_224 == v_9) { cost_106 = 0; goto b213; }
 	cost_106 = 1;
@@ -18526,7 +21851,7 @@ b213:;
 	int v_225 = row_105 + 1;
 	int row_106 = min((int)(row_89 + cost_106), (int)(min((int)v_196, (int)v_225)));
 	// untuned.go:134
-	uchar v_226 = *(query_1 + 10);
+	uchar v_226 = query_1[10];
 	// untuned.go:136
 	if (v_226 == v_9) { cost_107 = 0; goto b215; }
 	cost_107 = 1;
@@ -18535,7 +21860,7 @@ b215:;
 	int v_227 = row_106 + 1;
 	int row_107 = min((int)(row_90 + cost_107), (int)(min((int)v_198, (int)v_227)));
 	// untuned.go:134
-	uchar v_228 = *(query_1 + 11);
+	uchar v_228 = query_1[11];
 	// untuned.go:136
 	if (v_228 == v_9) { cost_108 = 0; goto b217; }
 	cost_108 = 1;
@@ -18544,7 +21869,7 @@ b217:;
 	int v_229 = row_107 + 1;
 	int row_108 = min((int)(row_91 + cost_108), (int)(min((int)v_200, (int)v_229)));
 	// untuned.go:134
-	uchar v_230 = *(query_1 + 12);
+	uchar v_230 = query_1[12];
 	// untuned.go:136
 	if (v_230 == v_9) { cost_109 = 0; goto b219; }
 	cost_109 = 1;
@@ -18553,7 +21878,7 @@ b219:;
 	int v_231 = row_108 + 1;
 	int row_109 = min((int)(row_92 + cost_109), (int)(min((int)v_202, (int)v_231)));
 	// untuned.go:134
-	uchar v_232 = *(query_1 + 13);
+	uchar v_232 = query_1[13];
 	// untuned.go:136
 	if (v_232 == v_9) { cost_110 = 0; goto b221; }
 	cost_110 = 1;
@@ -18562,7 +21887,7 @@ b221:;
 	int v_233 = row_109 + 1;
 	int row_110 = min((int)(row_93 + cost_110), (int)(min((int)v_204, (int)v_233)));
 	// untuned.go:134
-	uchar v_234 = *(query_1 + 14);
+	uchar v_234 = query_1[14];
 	// untuned.go:136
 	if (v_234 == v_9) { cost_111 = 0; goto b223; }
 	cost_111 = 1;
@@ -18571,7 +21896,7 @@ b223:;
 	int v_235 = row_110 + 1;
 	int row_111 = min((int)(row_94 + cost_111), (int)(min((int)v_206, (int)v_235)));
 	// untuned.go:134
-	uchar v_236 = *(query_1 + 15);
+	uchar v_236 = query_1[15];
 	// untuned.go:136
 	if (v_236 == v_9) { cost_112 = 0; goto b225; }
 	cost_112 = 1;
@@ -18580,7 +21905,7 @@ b225:;
 	int v_237 = row_111 + 1;
 	int row_112 = min((int)(row_95 + cost_112), (int)(min((int)(row_96 + 1), (int)v_237)));
 	// untuned.go:134
-	uchar v_238 = *(query_1);
+	uchar v_238 = query_1[0];
 	// untuned.go:136
 	if (v_238 == v_10) { cost_113 = 0; goto b227; }
 	cost_113 = 1;
@@ -18588,7 +21913,7 @@ b227:;
 	// untuned.go:139
 	int row_113 = min((int)(cost_113 + 7), (int)(min((int)v_209, (int)9)));
 	// untuned.go:134
-	uchar v_239 = *(query_1 + 1);
+	uchar v_239 = query_1[1];
 	// untuned.go:136
 	if (v_239 == v_10) { cost_114 = 0; goto b229; }
 	cost_114 = 1;
@@ -18597,7 +21922,7 @@ b229:;
 	int v_240 = row_113 + 1;
 	int row_114 = min((int)(row_97 + cost_114), (int)(min((int)v_211, (int)v_240)));
 	// untuned.go:134
-	uchar v_241 = *(query_1 + 2);
+	uchar v_241 = query_1[2];
 	// untuned.go:136
 	if (v_241 == v_10) { cost_115 = 0; goto b231; }
 	cost_115 = 1;
@@ -18606,7 +21931,7 @@ b231:;
 	int v_242 = row_114 + 1;
 	int row_115 = min((int)(row_98 + cost_115), (int)(min((int)v_213, (int)v_242)));
 	// untuned.go:134
-	uchar v_243 = *(query_1 + 3);
+	uchar v_243 = query_1[3];
 	// untuned.go:136
 	if (v_243 == v_10) { cost_116 = 0; goto b233; }
 	cost_116 = 1;
@@ -18615,7 +21940,7 @@ b233:;
 	int v_244 = row_115 + 1;
 	int row_116 = min((int)(row_99 + cost_116), (int)(min((int)v_215, (int)v_244)));
 	// untuned.go:134
-	uchar v_245 = *(query_1 + 4);
+	uchar v_245 = query_1[4];
 	// untuned.go:136
 	if (v_245 == v_10) { cost_117 = 0; goto b235; }
 	cost_117 = 1;
@@ -18624,7 +21949,7 @@ b235:;
 	int v_246 = row_116 + 1;
 	int row_117 = min((int)(row_100 + cost_117), (int)(min((int)v_217, (int)v_246)));
 	// untuned.go:134
-	uchar v_247 = *(query_1 + 5);
+	uchar v_247 = query_1[5];
 	// untuned.go:136
 	if (v_247 == v_10) { cost_118 = 0; goto b237; }
 	cost_118 = 1;
@@ -18633,7 +21958,7 @@ b237:;
 	int v_248 = row_117 + 1;
 	int row_118 = min((int)(row_101 + cost_118), (int)(min((int)v_219, (int)v_248)));
 	// untuned.go:134
-	uchar v_249 = *(query_1 + 6);
+	uchar v_249 = query_1[6];
 	// untuned.go:136
 	if (v_249 == v_10) { cost_119 = 0; goto b239; }
 	cost_119 = 1;
@@ -18642,7 +21967,7 @@ b239:;
 	int v_250 = row_118 + 1;
 	int row_119 = min((int)(row_102 + cost_119), (int)(min((int)v_221, (int)v_250)));
 	// untuned.go:134
-	uchar v_251 = *(query_1 + 7);
+	uchar v_251 = query_1[7];
 	// untuned.go:136
 	if (v_251 == v_10) { cost_120 = 0; goto b241; }
 	cost_120 = 1;
@@ -18651,7 +21976,7 @@ b241:;
 	int v_252 = row_119 + 1;
 	int row_120 = min((int)(row_103 + cost_120), (int)(min((int)v_223, (int)v_252)));
 	// untuned.go:134
-	uchar v_253 = *(query_1 + 8);
+	uchar v_253 = query_1[8];
 	// untuned.go:136
 	if (v_253 == v_10) { cost_121 = 0; goto b243; }
 	cost_121 = 1;
@@ -18660,7 +21985,7 @@ b243:;
 	int v_254 = row_120 + 1;
 	int row_121 = min((int)(row_104 + cost_121), (int)(min((int)v_225, (int)v_254)));
 	// untuned.go:134
-	uchar v_255 = *(query_1 + 9);
+	uchar v_255 = query_1[9];
 	// untuned.go:136
 	if (v_255 == v_10) { cost_122 = 0; goto b245; }
 	cost_122 = 1;
@@ -18669,7 +21994,7 @@ b245:;
 	int v_256 = row_121 + 1;
 	int row_122 = min((int)(row_105 + cost_122), (int)(min((int)v_227, (int)v_256)));
 	// untuned.go:134
-	uchar v_257 = *(query_1 + 10);
+	uchar v_257 = query_1[10];
 	// untuned.go:136
 	if (v_257 == v_10) { cost_123 = 0; goto b247; }
 	cost_123 = 1;
@@ -18678,7 +22003,7 @@ b247:;
 	int v_258 = row_122 + 1;
 	int row_123 = min((int)(row_106 + cost_123), (int)(min((int)v_229, (int)v_258)));
 	// untuned.go:134
-	uchar v_259 = *(query_1 + 11);
+	uchar v_259 = query_1[11];
 	// untuned.go:136
 	if (v_259 == v_10) { cost_124 = 0; goto b249; }
 	cost_124 = 1;
@@ -18687,7 +22012,7 @@ b249:;
 	int v_260 = row_123 + 1;
 	int row_124 = min((int)(row_107 + cost_124), (int)(min((int)v_231, (int)v_260)));
 	// untuned.go:134
-	uchar v_261 = *(query_1 + 12);
+	uchar v_261 = query_1[12];
 	// untuned.go:136
 	if (v_261 == v_10) { cost_125 = 0; goto b251; }
 	cost_125 = 1;
@@ -18696,7 +22021,7 @@ b251:;
 	int v_262 = row_124 + 1;
 	int row_125 = min((int)(row_108 + cost_125), (int)(min((int)v_233, (int)v_262)));
 	// untuned.go:134
-	uchar v_263 = *(query_1 + 13);
+	uchar v_263 = query_1[13];
 	// untuned.go:136
 	if (v_263 == v_10) { cost_126 = 0; goto b253; }
 	cost_126 = 1;
@@ -18705,7 +22030,7 @@ b253:;
 	int v_264 = row_125 + 1;
 	int row_126 = min((int)(row_109 + cost_126), (int)(min((int)v_235, (int)v_264)));
 	// untuned.go:134
-	uchar v_265 = *(query_1 + 14);
+	uchar v_265 = query_1[14];
 	// untuned.go:136
 	if (v_265 == v_10) { cost_127 = 0; goto b255; }
 	cost_127 = 1;
@@ -18714,7 +22039,7 @@ b255:;
 	int v_266 = row_126 + 1;
 	int row_127 = min((int)(row_110 + cost_127), (int)(min((int)v_237, (int)v_266)));
 	// untuned.go:134
-	uchar v_267 = *(query_1 + 15);
+	uchar v_267 = query_1[15];
 	// untuned.go:136
 	if (v_267 == v_10) { cost_128 = 0; goto b257; }
 	cost_128 = 1;
@@ -18723,7 +22048,7 @@ b257:;
 	int v_268 = row_127 + 1;
 	int row_128 = min((int)(row_111 + cost_128), (int)(min((int)(row_112 + 1), (int)v_268)));
 	// untuned.go:134
-	uchar v_269 = *(query_1);
+	uchar v_269 = query_1[0];
 	// untuned.go:136
 	if (v_269 == v_12) { cost_129 = 0; goto b259; }
 	cost_129 = 1;
@@ -18731,7 +22056,7 @@ b259:;
 	// untuned.go:139
 	int row_129 = min((int)(cost_129 + 8), (int)(min((int)v_240, (int)10)));
 	// untuned.go:134
-	uchar v_270 = *(query_1 + 1);
+	uchar v_270 = query_1[1];
 	// untuned.go:136
 	if (v_270 == v_12) { cost_130 = 0; goto b261; }
 	cost_130 = 1;
@@ -18740,7 +22065,7 @@ b261:;
 	int v_271 = row_129 + 1;
 	int row_130 = min((int)(row_113 + cost_130), (int)(min((int)v_242, (int)v_271)));
 	// untuned.go:134
-	uchar v_272 = *(query_1 + 2);
+	uchar v_272 = query_1[2];
 	// untuned.go:136
 	if (v_272 == v_12) { cost_131 = 0; goto b263; }
 	cost_131 = 1;
@@ -18749,7 +22074,7 @@ b263:;
 	int v_273 = row_130 + 1;
 	int row_131 = min((int)(row_114 + cost_131), (int)(min((int)v_244, (int)v_273)));
 	// untuned.go:134
-	uchar v_274 = *(query_1 + 3);
+	uchar v_274 = query_1[3];
 	// untuned.go:136
 	if (v_274 == v_12) { cost_132 = 0; goto b265; }
 	cost_132 = 1;
@@ -18758,7 +22083,7 @@ b265:;
 	int v_275 = row_131 + 1;
 	int row_132 = min((int)(row_115 + cost_132), (int)(min((int)v_246, (int)v_275)));
 	// untuned.go:134
-	uchar v_276 = *(query_1 + 4);
+	uchar v_276 = query_1[4];
 	// untuned.go:136
 	if (v_276 == v_12) { cost_133 = 0; goto b267; }
 	cost_133 = 1;
@@ -18767,7 +22092,7 @@ b267:;
 	int v_277 = row_132 + 1;
 	int row_133 = min((int)(row_116 + cost_133), (int)(min((int)v_248, (int)v_277)));
 	// untuned.go:134
-	uchar v_278 = *(query_1 + 5);
+	uchar v_278 = query_1[5];
 	// untuned.go:136
 	if (v_278 == v_12) { cost_134 = 0; goto b269; }
 	cost_134 = 1;
@@ -18776,7 +22101,7 @@ b269:;
 	int v_279 = row_133 + 1;
 	int row_134 = min((int)(row_117 + cost_134), (int)(min((int)v_250, (int)v_279)));
 	// untuned.go:134
-	uchar v_280 = *(query_1 + 6);
+	uchar v_280 = query_1[6];
 	// untuned.go:136
 	if (v_280 == v_12) { cost_135 = 0; goto b271; }
 	cost_135 = 1;
@@ -18785,7 +22110,7 @@ b271:;
 	int v_281 = row_134 + 1;
 	int row_135 = min((int)(row_118 + cost_135), (int)(min((int)v_252, (int)v_281)));
 	// untuned.go:134
-	uchar v_282 = *(query_1 + 7);
+	uchar v_282 = query_1[7];
 	// untuned.go:136
 	if (v_282 == v_12) { cost_136 = 0; goto b273; }
 	cost_136 = 1;
@@ -18794,7 +22119,7 @@ b273:;
 	int v_283 = row_135 + 1;
 	int row_136 = min((int)(row_119 + cost_136), (int)(min((int)v_254, (int)v_283)));
 	// untuned.go:134
-	uchar v_284 = *(query_1 + 8);
+	uchar v_284 = query_1[8];
 	// untuned.go:136
 	if (v_284 == v_12) { cost_137 = 0; goto b275; }
 	cost_137 = 1;
@@ -18803,7 +22128,7 @@ b275:;
 	int v_285 = row_136 + 1;
 	int row_137 = min((int)(row_120 + cost_137), (int)(min((int)v_256, (int)v_285)));
 	// untuned.go:134
-	uchar v_286 = *(query_1 + 9);
+	uchar v_286 = query_1[9];
 	// untuned.go:136
 	if (v_286 == v_12) { cost_138 = 0; goto b277; }
 	cost_138 = 1;
@@ -18812,7 +22137,7 @@ b277:;
 	int v_287 = row_137 + 1;
 	int row_138 = min((int)(row_121 + cost_138), (int)(min((int)v_258, (int)v_287)));
 	// untuned.go:134
-	uchar v_288 = *(query_1 + 10);
+	uchar v_288 = query_1[10];
 	// untuned.go:136
 	if (v_288 == v_12) { cost_139 = 0; goto b279; }
 	cost_139 = 1;
@@ -18821,7 +22146,7 @@ b279:;
 	int v_289 = row_138 + 1;
 	int row_139 = min((int)(row_122 + cost_139), (int)(min((int)v_260, (int)v_289)));
 	// untuned.go:134
-	uchar v_290 = *(query_1 + 11);
+	uchar v_290 = query_1[11];
 	// untuned.go:136
 	if (v_290 == v_12) { cost_140 = 0; goto b281; }
 	cost_140 = 1;
@@ -18830,7 +22155,7 @@ b281:;
 	int v_291 = row_139 + 1;
 	int row_140 = min((int)(row_123 + cost_140), (int)(min((int)v_262, (int)v_291)));
 	// untuned.go:134
-	uchar v_292 = *(query_1 + 12);
+	uchar v_292 = query_1[12];
 	// untuned.go:136
 	if (v_292 == v_12) { cost_141 = 0; goto b283; }
 	cost_141 = 1;
@@ -18839,7 +22164,7 @@ b283:;
 	int v_293 = row_140 + 1;
 	int row_141 = min((int)(row_124 + cost_141), (int)(min((int)v_264, (int)v_293)));
 	// untuned.go:134
-	uchar v_294 = *(query_1 + 13);
+	uchar v_294 = query_1[13];
 	// untuned.go:136
 	if (v_294 == v_12) { cost_142 = 0; goto b285; }
 	cost_142 = 1;
@@ -18848,7 +22173,7 @@ b285:;
 	int v_295 = row_141 + 1;
 	int row_142 = min((int)(row_125 + cost_142), (int)(min((int)v_266, (int)v_295)));
 	// untuned.go:134
-	uchar v_296 = *(query_1 + 14);
+	uchar v_296 = query_1[14];
 	// untuned.go:136
 	if (v_296 == v_12) { cost_143 = 0; goto b287; }
 	cost_143 = 1;
@@ -18857,7 +22182,7 @@ b287:;
 	int v_297 = row_142 + 1;
 	int row_143 = min((int)(row_126 + cost_143), (int)(min((int)v_268, (int)v_297)));
 	// untuned.go:134
-	uchar v_298 = *(query_1 + 15);
+	uchar v_298 = query_1[15];
 	// untuned.go:136
 	if (v_298 == v_12) { cost_144 = 0; goto b289; }
 	cost_144 = 1;
@@ -18866,7 +22191,7 @@ b289:;
 	int v_299 = row_143 + 1;
 	int row_144 = min((int)(row_127 + cost_144), (int)(min((int)(row_128 + 1), (int)v_299)));
 	// untuned.go:134
-	uchar v_300 = *(query_1);
+	uchar v_300 = query_1[0];
 	// untuned.go:136
 	if (v_300 == v_13) { cost_145 = 0; goto b291; }
 	cost_145 = 1;
@@ -18874,7 +22199,7 @@ b291:;
 	// untuned.go:139
 	int row_145 = min((int)(cost_145 + 9), (int)(min((int)v_271, (int)11)));
 	// untuned.go:134
-	uchar v_301 = *(query_1 + 1);
+	uchar v_301 = query_1[1];
 	// untuned.go:136
 	if (v_301 == v_13) { cost_146 = 0; goto b293; }
 	cost_146 = 1;
@@ -18883,7 +22208,7 @@ b293:;
 	int v_302 = row_145 + 1;
 	int row_146 = min((int)(row_129 + cost_146), (int)(min((int)v_273, (int)v_302)));
 	// untuned.go:134
-	uchar v_303 = *(query_1 + 2);
+	uchar v_303 = query_1[2];
 	// untuned.go:136
 	if (v_303 == v_13) { cost_147 = 0; goto b295; }
 	cost_147 = 1;
@@ -18892,7 +22217,7 @@ b295:;
 	int v_304 = row_146 + 1;
 	int row_147 = min((int)(row_130 + cost_147), (int)(min((int)v_275, (int)v_304)));
 	// untuned.go:134
-	uchar v_305 = *(query_1 + 3);
+	uchar v_305 = query_1[3];
 	// untuned.go:136
 	if (v_305 == v_13) { cost_148 = 0; goto b297; }
 	cost_148 = 1;
@@ -18901,7 +22226,7 @@ b297:;
 	int v_306 = row_147 + 1;
 	int row_148 = min((int)(row_131 + cost_148), (int)(min((int)v_277, (int)v_306)));
 	// untuned.go:134
-	uchar v_307 = *(query_1 + 4);
+	uchar v_307 = query_1[4];
 	// untuned.go:136
 	if (v_307 == v_13) { cost_149 = 0; goto b299; }
 	cost_149 = 1;
@@ -18910,7 +22235,7 @@ b299:;
 	int v_308 = row_148 + 1;
 	int row_149 = min((int)(row_132 + cost_149), (int)(min((int)v_279, (int)v_308)));
 	// untuned.go:134
-	uchar v_309 = *(query_1 + 5);
+	uchar v_309 = query_1[5];
 	// untuned.go:136
 	if (v_309 == v_13) { cost_150 = 0; goto b301; }
 	cost_150 = 1;
@@ -18919,7 +22244,7 @@ b301:;
 	int v_310 = row_149 + 1;
 	int row_150 = min((int)(row_133 + cost_150), (int)(min((int)v_281, (int)v_310)));
 	// untuned.go:134
-	uchar v_311 = *(query_1 + 6);
+	uchar v_311 = query_1[6];
 	// untuned.go:136
 	if (v_311 == v_13) { cost_151 = 0; goto b303; }
 	cost_151 = 1;
@@ -18928,7 +22253,7 @@ b303:;
 	int v_312 = row_150 + 1;
 	int row_151 = min((int)(row_134 + cost_151), (int)(min((int)v_283, (int)v_312)));
 	// untuned.go:134
-	uchar v_313 = *(query_1 + 7);
+	uchar v_313 = query_1[7];
 	// untuned.go:136
 	if (v_313 == v_13) { cost_152 = 0; goto b305; }
 	cost_152 = 1;
@@ -18937,7 +22262,7 @@ b305:;
 	int v_314 = row_151 + 1;
 	int row_152 = min((int)(row_135 + cost_152), (int)(min((int)v_285, (int)v_314)));
 	// untuned.go:134
-	uchar v_315 = *(query_1 + 8);
+	uchar v_315 = query_1[8];
 	// untuned.go:136
 	if (v_315 == v_13) { cost_153 = 0; goto b307; }
 	cost_153 = 1;
@@ -18946,7 +22271,7 @@ b307:;
 	int v_316 = row_152 + 1;
 	int row_153 = min((int)(row_136 + cost_153), (int)(min((int)v_287, (int)v_316)));
 	// untuned.go:134
-	uchar v_317 = *(query_1 + 9);
+	uchar v_317 = query_1[9];
 	// untuned.go:136
 	if (v_317 == v_13) { cost_154 = 0; goto b309; }
 	cost_154 = 1;
@@ -18955,7 +22280,7 @@ b309:;
 	int v_318 = row_153 + 1;
 	int row_154 = min((int)(row_137 + cost_154), (int)(min((int)v_289, (int)v_318)));
 	// untuned.go:134
-	uchar v_319 = *(query_1 + 10);
+	uchar v_319 = query_1[10];
 	// untuned.go:136
 	if (v_319 == v_13) { cost_155 = 0; goto b311; }
 	cost_155 = 1;
@@ -18964,7 +22289,7 @@ b311:;
 	int v_320 = row_154 + 1;
 	int row_155 = min((int)(row_138 + cost_155), (int)(min((int)v_291, (int)v_320)));
 	// untuned.go:134
-	uchar v_321 = *(query_1 + 11);
+	uchar v_321 = query_1[11];
 	// untuned.go:136
 	if (v_321 == v_13) { cost_156 = 0; goto b313; }
 	cost_156 = 1;
@@ -18973,7 +22298,7 @@ b313:;
 	int v_322 = row_155 + 1;
 	int row_156 = min((int)(row_139 + cost_156), (int)(min((int)v_293, (int)v_322)));
 	// untuned.go:134
-	uchar v_323 = *(query_1 + 12);
+	uchar v_323 = query_1[12];
 	// untuned.go:136
 	if (v_323 == v_13) { cost_157 = 0; goto b315; }
 	cost_157 = 1;
@@ -18982,7 +22307,7 @@ b315:;
 	int v_324 = row_156 + 1;
 	int row_157 = min((int)(row_140 + cost_157), (int)(min((int)v_295, (int)v_324)));
 	// untuned.go:134
-	uchar v_325 = *(query_1 + 13);
+	uchar v_325 = query_1[13];
 	// untuned.go:136
 	if (v_325 == v_13) { cost_158 = 0; goto b317; }
 	cost_158 = 1;
@@ -18991,7 +22316,7 @@ b317:;
 	int v_326 = row_157 + 1;
 	int row_158 = min((int)(row_141 + cost_158), (int)(min((int)v_297, (int)v_326)));
 	// untuned.go:134
-	uchar v_327 = *(query_1 + 14);
+	uchar v_327 = query_1[14];
 	// untuned.go:136
 	if (v_327 == v_13) { cost_159 = 0; goto b319; }
 	cost_159 = 1;
@@ -19000,7 +22325,7 @@ b319:;
 	int v_328 = row_158 + 1;
 	int row_159 = min((int)(row_142 + cost_159), (int)(min((int)v_299, (int)v_328)));
 	// untuned.go:134
-	uchar v_329 = *(query_1 + 15);
+	uchar v_329 = query_1[15];
 	// untuned.go:136
 	if (v_329 == v_13) { cost_160 = 0; goto b321; }
 	cost_160 = 1;
@@ -19009,7 +22334,7 @@ b321:;
 	int v_330 = row_159 + 1;
 	int row_160 = min((int)(row_143 + cost_160), (int)(min((int)(row_144 + 1), (int)v_330)));
 	// untuned.go:134
-	uchar v_331 = *(query_1);
+	uchar v_331 = query_1[0];
 	// untuned.go:136
 	if (v_331 == v_14) { cost_161 = 0; goto b323; }
 	cost_161 = 1;
@@ -19017,7 +22342,7 @@ b323:;
 	// untuned.go:139
 	int row_161 = min((int)(cost_161 + 10), (int)(min((int)v_302, (int)12)));
 	// untuned.go:134
-	uchar v_332 = *(query_1 + 1);
+	uchar v_332 = query_1[1];
 	// untuned.go:136
 	if (v_332 == v_14) { cost_162 = 0; goto b325; }
 	cost_162 = 1;
@@ -19026,7 +22351,7 @@ b325:;
 	int v_333 = row_161 + 1;
 	int row_162 = min((int)(row_145 + cost_162), (int)(min((int)v_304, (int)v_333)));
 	// untuned.go:134
-	uchar v_334 = *(query_1 + 2);
+	uchar v_334 = query_1[2];
 	// untuned.go:136
 	if (v_334 == v_14) { cost_163 = 0; goto b327; }
 	cost_163 = 1;
@@ -19035,7 +22360,7 @@ b327:;
 	int v_335 = row_162 + 1;
 	int row_163 = min((int)(row_146 + cost_163), (int)(min((int)v_306, (int)v_335)));
 	// untuned.go:134
-	uchar v_336 = *(query_1 + 3);
+	uchar v_336 = query_1[3];
 	// untuned.go:136
 	if (v_336 == v_14) { cost_164 = 0; goto b329; }
 	cost_164 = 1;
@@ -19044,7 +22369,7 @@ b329:;
 	int v_337 = row_163 + 1;
 	int row_164 = min((int)(row_147 + cost_164), (int)(min((int)v_308, (int)v_337)));
 	// untuned.go:134
-	uchar v_338 = *(query_1 + 4);
+	uchar v_338 = query_1[4];
 	// untuned.go:136
 	if (v_338 == v_14) { cost_165 = 0; goto b331; }
 	cost_165 = 1;
@@ -19053,7 +22378,7 @@ b331:;
 	int v_339 = row_164 + 1;
 	int row_165 = min((int)(row_148 + cost_165), (int)(min((int)v_310, (int)v_339)));
 	// untuned.go:134
-	uchar v_340 = *(query_1 + 5);
+	uchar v_340 = query_1[5];
 	// untuned.go:136
 	if (v_340 == v_14) { cost_166 = 0; goto b333; }
 	cost_166 = 1;
@@ -19062,7 +22387,7 @@ b333:;
 	int v_341 = row_165 + 1;
 	int row_166 = min((int)(row_149 + cost_166), (int)(min((int)v_312, (int)v_341)));
 	// untuned.go:134
-	uchar v_342 = *(query_1 + 6);
+	uchar v_342 = query_1[6];
 	// untuned.go:136
 	if (v_342 == v_14) { cost_167 = 0; goto b335; }
 	cost_167 = 1;
@@ -19071,7 +22396,7 @@ b335:;
 	int v_343 = row_166 + 1;
 	int row_167 = min((int)(row_150 + cost_167), (int)(min((int)v_314, (int)v_343)));
 	// untuned.go:134
-	uchar v_344 = *(query_1 + 7);
+	uchar v_344 = query_1[7];
 	// untuned.go:136
 	if (v_344 == v_14) { cost_168 = 0; goto b337; }
 	cost_168 = 1;
@@ -19080,7 +22405,7 @@ b337:;
 	int v_345 = row_167 + 1;
 	int row_168 = min((int)(row_151 + cost_168), (int)(min((int)v_316, (int)v_345)));
 	// untuned.go:134
-	uchar v_346 = *(query_1 + 8);
+	uchar v_346 = query_1[8];
 	// untuned.go:136
 	if (v_346 == v_14) { cost_169 = 0; goto b339; }
 	cost_169 = 1;
@@ -19089,7 +22414,7 @@ b339:;
 	int v_347 = row_168 + 1;
 	int row_169 = min((int)(row_152 + cost_169), (int)(min((int)v_318, (int)v_347)));
 	// untuned.go:134
-	uchar v_348 = *(query_1 + 9);
+	uchar v_348 = query_1[9];
 	// untuned.go:136
 	if (v_348 == v_14) { cost_170 = 0; goto b341; }
 	cost_170 = 1;
@@ -19098,7 +22423,7 @@ b341:;
 	int v_349 = row_169 + 1;
 	int row_170 = min((int)(row_153 + cost_170), (int)(min((int)v_320, (int)v_349)));
 	// untuned.go:134
-	uchar v_350 = *(query_1 + 10);
+	uchar v_350 = query_1[10];
 	// untuned.go:136
 	if (v_350 == v_14) { cost_171 = 0; goto b343; }
 	cost_171 = 1;
@@ -19107,7 +22432,7 @@ b343:;
 	int v_351 = row_170 + 1;
 	int row_171 = min((int)(row_154 + cost_171), (int)(min((int)v_322, (int)v_351)));
 	// untuned.go:134
-	uchar v_352 = *(query_1 + 11);
+	uchar v_352 = query_1[11];
 	// untuned.go:136
 	if (v_352 == v_14) { cost_172 = 0; goto b345; }
 	cost_172 = 1;
@@ -19116,7 +22441,7 @@ b345:;
 	int v_353 = row_171 + 1;
 	int row_172 = min((int)(row_155 + cost_172), (int)(min((int)v_324, (int)v_353)));
 	// untuned.go:134
-	uchar v_354 = *(query_1 + 12);
+	uchar v_354 = query_1[12];
 	// untuned.go:136
 	if (v_354 == v_14) { cost_173 = 0; goto b347; }
 	cost_173 = 1;
@@ -19125,7 +22450,7 @@ b347:;
 	int v_355 = row_172 + 1;
 	int row_173 = min((int)(row_156 + cost_173), (int)(min((int)v_326, (int)v_355)));
 	// untuned.go:134
-	uchar v_356 = *(query_1 + 13);
+	uchar v_356 = query_1[13];
 	// untuned.go:136
 	if (v_356 == v_14) { cost_174 = 0; goto b349; }
 	cost_174 = 1;
@@ -19134,7 +22459,7 @@ b349:;
 	int v_357 = row_173 + 1;
 	int row_174 = min((int)(row_157 + cost_174), (int)(min((int)v_328, (int)v_357)));
 	// untuned.go:134
-	uchar v_358 = *(query_1 + 14);
+	uchar v_358 = query_1[14];
 	// untuned.go:136
 	if (v_358 == v_14) { cost_175 = 0; goto b351; }
 	cost_175 = 1;
@@ -19143,7 +22468,7 @@ b351:;
 	int v_359 = row_174 + 1;
 	int row_175 = min((int)(row_158 + cost_175), (int)(min((int)v_330, (int)v_359)));
 	// untuned.go:134
-	uchar v_360 = *(query_1 + 15);
+	uchar v_360 = query_1[15];
 	// untuned.go:136
 	if (v_360 == v_14) { cost_176 = 0; goto b353; }
 	cost_176 = 1;
@@ -19152,7 +22477,7 @@ b353:;
 	int v_361 = row_175 + 1;
 	int row_176 = min((int)(row_159 + cost_176), (int)(min((int)(row_160 + 1), (int)v_361)));
 	// untuned.go:134
-	uchar v_362 = *(query_1);
+	uchar v_362 = query_1[0];
 	// untuned.go:136
 	if (v_362 == v_15) { cost_177 = 0; goto b355; }
 	cost_177 = 1;
@@ -19160,7 +22485,7 @@ b355:;
 	// untuned.go:139
 	int row_177 = min((int)(cost_177 + 11), (int)(min((int)v_333, (int)13)));
 	// untuned.go:134
-	uchar v_363 = *(query_1 + 1);
+	uchar v_363 = query_1[1];
 	// untuned.go:136
 	if (v_363 == v_15) { cost_178 = 0; goto b357; }
 	cost_178 = 1;
@@ -19169,7 +22494,7 @@ b357:;
 	int v_364 = row_177 + 1;
 	int row_178 = min((int)(row_161 + cost_178), (int)(min((int)v_335, (int)v_364)));
 	// untuned.go:134
-	uchar v_365 = *(query_1 + 2);
+	uchar v_365 = query_1[2];
 	// untuned.go:136
 	if (v_365 == v_15) { cost_179 = 0; goto b359; }
 	cost_179 = 1;
@@ -19178,7 +22503,7 @@ b359:;
 	int v_366 = row_178 + 1;
 	int row_179 = min((int)(row_162 + cost_179), (int)(min((int)v_337, (int)v_366)));
 	// untuned.go:134
-	uchar v_367 = *(query_1 + 3);
+	uchar v_367 = query_1[3];
 	// untuned.go:136
 	if (v_367 == v_15) { cost_180 = 0; goto b361; }
 	cost_180 = 1;
@@ -19187,7 +22512,7 @@ b361:;
 	int v_368 = row_179 + 1;
 	int row_180 = min((int)(row_163 + cost_180), (int)(min((int)v_339, (int)v_368)));
 	// untuned.go:134
-	uchar v_369 = *(query_1 + 4);
+	uchar v_369 = query_1[4];
 	// untuned.go:136
 	if (v_369 == v_15) { cost_181 = 0; goto b363; }
 	cost_181 = 1;
@@ -19196,7 +22521,7 @@ b363:;
 	int v_370 = row_180 + 1;
 	int row_181 = min((int)(row_164 + cost_181), (int)(min((int)v_341, (int)v_370)));
 	// untuned.go:134
-	uchar v_371 = *(query_1 + 5);
+	uchar v_371 = query_1[5];
 	// untuned.go:136
 	if (v_371 == v_15) { cost_182 = 0; goto b365; }
 	cost_182 = 1;
@@ -19205,7 +22530,7 @@ b365:;
 	int v_372 = row_181 + 1;
 	int row_182 = min((int)(row_165 + cost_182), (int)(min((int)v_343, (int)v_372)));
 	// untuned.go:134
-	uchar v_373 = *(query_1 + 6);
+	uchar v_373 = query_1[6];
 	// untuned.go:136
 	if (v_373 == v_15) { cost_183 = 0; goto b367; }
 	cost_183 = 1;
@@ -19214,7 +22539,7 @@ b367:;
 	int v_374 = row_182 + 1;
 	int row_183 = min((int)(row_166 + cost_183), (int)(min((int)v_345, (int)v_374)));
 	// untuned.go:134
-	uchar v_375 = *(query_1 + 7);
+	uchar v_375 = query_1[7];
 	// untuned.go:136
 	if (v_375 == v_15) { cost_184 = 0; goto b369; }
 	cost_184 = 1;
@@ -19223,7 +22548,7 @@ b369:;
 	int v_376 = row_183 + 1;
 	int row_184 = min((int)(row_167 + cost_184), (int)(min((int)v_347, (int)v_376)));
 	// untuned.go:134
-	uchar v_377 = *(query_1 + 8);
+	uchar v_377 = query_1[8];
 	// untuned.go:136
 	if (v_377 == v_15) { cost_185 = 0; goto b371; }
 	cost_185 = 1;
@@ -19232,7 +22557,7 @@ b371:;
 	int v_378 = row_184 + 1;
 	int row_185 = min((int)(row_168 + cost_185), (int)(min((int)v_349, (int)v_378)));
 	// untuned.go:134
-	uchar v_379 = *(query_1 + 9);
+	uchar v_379 = query_1[9];
 	// untuned.go:136
 	if (v_379 == v_15) { cost_186 = 0; goto b373; }
 	cost_186 = 1;
@@ -19241,7 +22566,7 @@ b373:;
 	int v_380 = row_185 + 1;
 	int row_186 = min((int)(row_169 + cost_186), (int)(min((int)v_351, (int)v_380)));
 	// untuned.go:134
-	uchar v_381 = *(query_1 + 10);
+	uchar v_381 = query_1[10];
 	// untuned.go:136
 	if (v_381 == v_15) { cost_187 = 0; goto b375; }
 	cost_187 = 1;
@@ -19250,7 +22575,7 @@ b375:;
 	int v_382 = row_186 + 1;
 	int row_187 = min((int)(row_170 + cost_187), (int)(min((int)v_353, (int)v_382)));
 	// untuned.go:134
-	uchar v_383 = *(query_1 + 11);
+	uchar v_383 = query_1[11];
 	// untuned.go:136
 	if (v_383 == v_15) { cost_188 = 0; goto b377; }
 	cost_188 = 1;
@@ -19259,7 +22584,7 @@ b377:;
 	int v_384 = row_187 + 1;
 	int row_188 = min((int)(row_171 + cost_188), (int)(min((int)v_355, (int)v_384)));
 	// untuned.go:134
-	uchar v_385 = *(query_1 + 12);
+	uchar v_385 = query_1[12];
 	// untuned.go:136
 	if (v_385 == v_15) { cost_189 = 0; goto b379; }
 	cost_189 = 1;
@@ -19268,7 +22593,7 @@ b379:;
 	int v_386 = row_188 + 1;
 	int row_189 = min((int)(row_172 + cost_189), (int)(min((int)v_357, (int)v_386)));
 	// untuned.go:134
-	uchar v_387 = *(query_1 + 13);
+	uchar v_387 = query_1[13];
 	// untuned.go:136
 	if (v_387 == v_15) { cost_190 = 0; goto b381; }
 	cost_190 = 1;
@@ -19277,7 +22602,7 @@ b381:;
 	int v_388 = row_189 + 1;
 	int row_190 = min((int)(row_173 + cost_190), (int)(min((int)v_359, (int)v_388)));
 	// untuned.go:134
-	uchar v_389 = *(query_1 + 14);
+	uchar v_389 = query_1[14];
 	// untuned.go:136
 	if (v_389 == v_15) { cost_191 = 0; goto b383; }
 	cost_191 = 1;
@@ -19286,7 +22611,7 @@ b383:;
 	int v_390 = row_190 + 1;
 	int row_191 = min((int)(row_174 + cost_191), (int)(min((int)v_361, (int)v_390)));
 	// untuned.go:134
-	uchar v_391 = *(query_1 + 15);
+	uchar v_391 = query_1[15];
 	// untuned.go:136
 	if (v_391 == v_15) { cost_192 = 0; goto b385; }
 	cost_192 = 1;
@@ -19295,7 +22620,7 @@ b385:;
 	int v_392 = row_191 + 1;
 	int row_192 = min((int)(row_175 + cost_192), (int)(min((int)(row_176 + 1), (int)v_392)));
 	// untuned.go:134
-	uchar v_393 = *(query_1);
+	uchar v_393 = query_1[0];
 	// untuned.go:136
 	if (v_393 == v_17) { cost_193 = 0; goto b387; }
 	cost_193 = 1;
@@ -19303,7 +22628,7 @@ b387:;
 	// untuned.go:139
 	int row_193 = min((int)(cost_193 + 12), (int)(min((int)v_364, (int)14)));
 	// untuned.go:134
-	uchar v_394 = *(query_1 + 1);
+	uchar v_394 = query_1[1];
 	// untuned.go:136
 	if (v_394 == v_17) { cost_194 = 0; goto b389; }
 	cost_194 = 1;
@@ -19312,7 +22637,7 @@ b389:;
 	int v_395 = row_193 + 1;
 	int row_194 = min((int)(row_177 + cost_194), (int)(min((int)v_366, (int)v_395)));
 	// untuned.go:134
-	uchar v_396 = *(query_1 + 2);
+	uchar v_396 = query_1[2];
 	// untuned.go:136
 	if (v_396 == v_17) { cost_195 = 0; goto b391; }
 	cost_195 = 1;
@@ -19321,7 +22646,7 @@ b391:;
 	int v_397 = row_194 + 1;
 	int row_195 = min((int)(row_178 + cost_195), (int)(min((int)v_368, (int)v_397)));
 	// untuned.go:134
-	uchar v_398 = *(query_1 + 3);
+	uchar v_398 = query_1[3];
 	// untuned.go:136
 	if (v_398 == v_17) { cost_196 = 0; goto b393; }
 	cost_196 = 1;
@@ -19330,7 +22655,7 @@ b393:;
 	int v_399 = row_195 + 1;
 	int row_196 = min((int)(row_179 + cost_196), (int)(min((int)v_370, (int)v_399)));
 	// untuned.go:134
-	uchar v_400 = *(query_1 + 4);
+	uchar v_400 = query_1[4];
 	// untuned.go:136
 	if (v_400 == v_17) { cost_197 = 0; goto b395; }
 	cost_197 = 1;
@@ -19339,7 +22664,7 @@ b395:;
 	int v_401 = row_196 + 1;
 	int row_197 = min((int)(row_180 + cost_197), (int)(min((int)v_372, (int)v_401)));
 	// untuned.go:134
-	uchar v_402 = *(query_1 + 5);
+	uchar v_402 = query_1[5];
 	// untuned.go:136
 	if (v_402 == v_17) { cost_198 = 0; goto b397; }
 	cost_198 = 1;
@@ -19348,7 +22673,7 @@ b397:;
 	int v_403 = row_197 + 1;
 	int row_198 = min((int)(row_181 + cost_198), (int)(min((int)v_374, (int)v_403)));
 	// untuned.go:134
-	uchar v_404 = *(query_1 + 6);
+	uchar v_404 = query_1[6];
 	// untuned.go:136
 	if (v_404 == v_17) { cost_199 = 0; goto b399; }
 	cost_199 = 1;
@@ -19357,7 +22682,7 @@ b399:;
 	int v_405 = row_198 + 1;
 	int row_199 = min((int)(row_182 + cost_199), (int)(min((int)v_376, (int)v_405)));
 	// untuned.go:134
-	uchar v_406 = *(query_1 + 7);
+	uchar v_406 = query_1[7];
 	// untuned.go:136
 	if (v_406 == v_17) { cost_200 = 0; goto b401; }
 	cost_200 = 1;
@@ -19366,7 +22691,7 @@ b401:;
 	int v_407 = row_199 + 1;
 	int row_200 = min((int)(row_183 + cost_200), (int)(min((int)v_378, (int)v_407)));
 	// untuned.go:134
-	uchar v_408 = *(query_1 + 8);
+	uchar v_408 = query_1[8];
 	// untuned.go:136
 	if (v_408 == v_17) { cost_201 = 0; goto b403; }
 	cost_201 = 1;
@@ -19375,7 +22700,7 @@ b403:;
 	int v_409 = row_200 + 1;
 	int row_201 = min((int)(row_184 + cost_201), (int)(min((int)v_380, (int)v_409)));
 	// untuned.go:134
-	uchar v_410 = *(query_1 + 9);
+	uchar v_410 = query_1[9];
 	// untuned.go:136
 	if (v_410 == v_17) { cost_202 = 0; goto b405; }
 	cost_202 = 1;
@@ -19384,7 +22709,7 @@ b405:;
 	int v_411 = row_201 + 1;
 	int row_202 = min((int)(row_185 + cost_202), (int)(min((int)v_382, (int)v_411)));
 	// untuned.go:134
-	uchar v_412 = *(query_1 + 10);
+	uchar v_412 = query_1[10];
 	// untuned.go:136
 	if (v_412 == v_17) { cost_203 = 0; goto b407; }
 	cost_203 = 1;
@@ -19393,7 +22718,7 @@ b407:;
 	int v_413 = row_202 + 1;
 	int row_203 = min((int)(row_186 + cost_203), (int)(min((int)v_384, (int)v_413)));
 	// untuned.go:134
-	uchar v_414 = *(query_1 + 11);
+	uchar v_414 = query_1[11];
 	// untuned.go:136
 	if (v_414 == v_17) { cost_204 = 0; goto b409; }
 	cost_204 = 1;
@@ -19402,7 +22727,7 @@ b409:;
 	int v_415 = row_203 + 1;
 	int row_204 = min((int)(row_187 + cost_204), (int)(min((int)v_386, (int)v_415)));
 	// untuned.go:134
-	uchar v_416 = *(query_1 + 12);
+	uchar v_416 = query_1[12];
 	// untuned.go:136
 	if (v_416 == v_17) { cost_205 = 0; goto b411; }
 	cost_205 = 1;
@@ -19411,7 +22736,7 @@ b411:;
 	int v_417 = row_204 + 1;
 	int row_205 = min((int)(row_188 + cost_205), (int)(min((int)v_388, (int)v_417)));
 	// untuned.go:134
-	uchar v_418 = *(query_1 + 13);
+	uchar v_418 = query_1[13];
 	// untuned.go:136
 	if (v_418 == v_17) { cost_206 = 0; goto b413; }
 	cost_206 = 1;
@@ -19420,7 +22745,7 @@ b413:;
 	int v_419 = row_205 + 1;
 	int row_206 = min((int)(row_189 + cost_206), (int)(min((int)v_390, (int)v_419)));
 	// untuned.go:134
-	uchar v_420 = *(query_1 + 14);
+	uchar v_420 = query_1[14];
 	// untuned.go:136
 	if (v_420 == v_17) { cost_207 = 0; goto b415; }
 	cost_207 = 1;
@@ -19429,7 +22754,7 @@ b415:;
 	int v_421 = row_206 + 1;
 	int row_207 = min((int)(row_190 + cost_207), (int)(min((int)v_392, (int)v_421)));
 	// untuned.go:134
-	uchar v_422 = *(query_1 + 15);
+	uchar v_422 = query_1[15];
 	// untuned.go:136
 	if (v_422 == v_17) { cost_208 = 0; goto b417; }
 	cost_208 = 1;
@@ -19438,7 +22763,7 @@ b417:;
 	int v_423 = row_207 + 1;
 	int row_208 = min((int)(row_191 + cost_208), (int)(min((int)(row_192 + 1), (int)v_423)));
 	// untuned.go:134
-	uchar v_424 = *(query_1);
+	uchar v_424 = query_1[0];
 	// untuned.go:136
 	if (v_424 == v_18) { cost_209 = 0; goto b419; }
 	cost_209 = 1;
@@ -19446,7 +22771,7 @@ b419:;
 	// untuned.go:139
 	int row_209 = min((int)(cost_209 + 13), (int)(min((int)v_395, (int)15)));
 	// untuned.go:134
-	uchar v_425 = *(query_1 + 1);
+	uchar v_425 = query_1[1];
 	// untuned.go:136
 	if (v_425 == v_18) { cost_210 = 0; goto b421; }
 	cost_210 = 1;
@@ -19455,7 +22780,7 @@ b421:;
 	int v_426 = row_209 + 1;
 	int row_210 = min((int)(row_193 + cost_210), (int)(min((int)v_397, (int)v_426)));
 	// untuned.go:134
-	uchar v_427 = *(query_1 + 2);
+	uchar v_427 = query_1[2];
 	// untuned.go:136
 	if (v_427 == v_18) { cost_211 = 0; goto b423; }
 	cost_211 = 1;
@@ -19464,7 +22789,7 @@ b423:;
 	int v_428 = row_210 + 1;
 	int row_211 = min((int)(row_194 + cost_211), (int)(min((int)v_399, (int)v_428)));
 	// untuned.go:134
-	uchar v_429 = *(query_1 + 3);
+	uchar v_429 = query_1[3];
 	// untuned.go:136
 	if (v_429 == v_18) { cost_212 = 0; goto b425; }
 	cost_212 = 1;
@@ -19473,7 +22798,7 @@ b425:;
 	int v_430 = row_211 + 1;
 	int row_212 = min((int)(row_195 + cost_212), (int)(min((int)v_401, (int)v_430)));
 	// untuned.go:134
-	uchar v_431 = *(query_1 + 4);
+	uchar v_431 = query_1[4];
 	// untuned.go:136
 	if (v_431 == v_18) { cost_213 = 0; goto b427; }
 	cost_213 = 1;
@@ -19482,7 +22807,7 @@ b427:;
 	int v_432 = row_212 + 1;
 	int row_213 = min((int)(row_196 + cost_213), (int)(min((int)v_403, (int)v_432)));
 	// untuned.go:134
-	uchar v_433 = *(query_1 + 5);
+	uchar v_433 = query_1[5];
 	// untuned.go:136
 	if (v_433 == v_18) { cost_214 = 0; goto b429; }
 	cost_214 = 1;
@@ -19491,7 +22816,7 @@ b429:;
 	int v_434 = row_213 + 1;
 	int row_214 = min((int)(row_197 + cost_214), (int)(min((int)v_405, (int)v_434)));
 	// untuned.go:134
-	uchar v_435 = *(query_1 + 6);
+	uchar v_435 = query_1[6];
 	// untuned.go:136
 	if (v_435 == v_18) { cost_215 = 0; goto b431; }
 	cost_215 = 1;
@@ -19500,7 +22825,7 @@ b431:;
 	int v_436 = row_214 + 1;
 	int row_215 = min((int)(row_198 + cost_215), (int)(min((int)v_407, (int)v_436)));
 	// untuned.go:134
-	uchar v_437 = *(query_1 + 7);
+	uchar v_437 = query_1[7];
 	// untuned.go:136
 	if (v_437 == v_18) { cost_216 = 0; goto b433; }
 	cost_216 = 1;
@@ -19509,7 +22834,7 @@ b433:;
 	int v_438 = row_215 + 1;
 	int row_216 = min((int)(row_199 + cost_216), (int)(min((int)v_409, (int)v_438)));
 	// untuned.go:134
-	uchar v_439 = *(query_1 + 8);
+	uchar v_439 = query_1[8];
 	// untuned.go:136
 	if (v_439 == v_18) { cost_217 = 0; goto b435; }
 	cost_217 = 1;
@@ -19518,7 +22843,7 @@ b435:;
 	int v_440 = row_216 + 1;
 	int row_217 = min((int)(row_200 + cost_217), (int)(min((int)v_411, (int)v_440)));
 	// untuned.go:134
-	uchar v_441 = *(query_1 + 9);
+	uchar v_441 = query_1[9];
 	// untuned.go:136
 	if (v_441 == v_18) { cost_218 = 0; goto b437; }
 	cost_218 = 1;
@@ -19527,7 +22852,7 @@ b437:;
 	int v_442 = row_217 + 1;
 	int row_218 = min((int)(row_201 + cost_218), (int)(min((int)v_413, (int)v_442)));
 	// untuned.go:134
-	uchar v_443 = *(query_1 + 10);
+	uchar v_443 = query_1[10];
 	// untuned.go:136
 	if (v_443 == v_18) { cost_219 = 0; goto b439; }
 	cost_219 = 1;
@@ -19536,7 +22861,7 @@ b439:;
 	int v_444 = row_218 + 1;
 	int row_219 = min((int)(row_202 + cost_219), (int)(min((int)v_415, (int)v_444)));
 	// untuned.go:134
-	uchar v_445 = *(query_1 + 11);
+	uchar v_445 = query_1[11];
 	// untuned.go:136
 	if (v_445 == v_18) { cost_220 = 0; goto b441; }
 	cost_220 = 1;
@@ -19545,7 +22870,7 @@ b441:;
 	int v_446 = row_219 + 1;
 	int row_220 = min((int)(row_203 + cost_220), (int)(min((int)v_417, (int)v_446)));
 	// untuned.go:134
-	uchar v_447 = *(query_1 + 12);
+	uchar v_447 = query_1[12];
 	// untuned.go:136
 	if (v_447 == v_18) { cost_221 = 0; goto b443; }
 	cost_221 = 1;
@@ -19554,7 +22879,7 @@ b443:;
 	int v_448 = row_220 + 1;
 	int row_221 = min((int)(row_204 + cost_221), (int)(min((int)v_419, (int)v_448)));
 	// untuned.go:134
-	uchar v_449 = *(query_1 + 13);
+	uchar v_449 = query_1[13];
 	// untuned.go:136
 	if (v_449 == v_18) { cost_222 = 0; goto b445; }
 	cost_222 = 1;
@@ -19563,7 +22888,7 @@ b445:;
 	int v_450 = row_221 + 1;
 	int row_222 = min((int)(row_205 + cost_222), (int)(min((int)v_421, (int)v_450)));
 	// untuned.go:134
-	uchar v_451 = *(query_1 + 14);
+	uchar v_451 = query_1[14];
 	// untuned.go:136
 	if (v_451 == v_18) { cost_223 = 0; goto b447; }
 	cost_223 = 1;
@@ -19572,7 +22897,7 @@ b447:;
 	int v_452 = row_222 + 1;
 	int row_223 = min((int)(row_206 + cost_223), (int)(min((int)v_423, (int)v_452)));
 	// untuned.go:134
-	uchar v_453 = *(query_1 + 15);
+	uchar v_453 = query_1[15];
 	// untuned.go:136
 	if (v_453 == v_18) { cost_224 = 0; goto b449; }
 	cost_224 = 1;
@@ -19581,7 +22906,7 @@ b449:;
 	int v_454 = row_223 + 1;
 	int row_224 = min((int)(row_207 + cost_224), (int)(min((int)(row_208 + 1), (int)v_454)));
 	// untuned.go:134
-	uchar v_455 = *(query_1);
+	uchar v_455 = query_1[0];
 	// untuned.go:136
 	if (v_455 == v_19) { cost_225 = 0; goto b451; }
 	cost_225 = 1;
@@ -19589,7 +22914,7 @@ b451:;
 	// untuned.go:139
 	int row_225 = min((int)(cost_225 + 14), (int)(min((int)v_426, (int)16)));
 	// untuned.go:134
-	uchar v_456 = *(query_1 + 1);
+	uchar v_456 = query_1[1];
 	// untuned.go:136
 	if (v_456 == v_19) { cost_226 = 0; goto b453; }
 	cost_226 = 1;
@@ -19598,7 +22923,7 @@ b453:;
 	int v_457 = row_225 + 1;
 	int row_226 = min((int)(row_209 + cost_226), (int)(min((int)v_428, (int)v_457)));
 	// untuned.go:134
-	uchar v_458 = *(query_1 + 2);
+	uchar v_458 = query_1[2];
 	// untuned.go:136
 	if (v_458 == v_19) { cost_227 = 0; goto b455; }
 	cost_227 = 1;
@@ -19607,7 +22932,7 @@ b455:;
 	int v_459 = row_226 + 1;
 	int row_227 = min((int)(row_210 + cost_227), (int)(min((int)v_430, (int)v_459)));
 	// untuned.go:134
-	uchar v_460 = *(query_1 + 3);
+	uchar v_460 = query_1[3];
 	// untuned.go:136
 	if (v_460 == v_19) { cost_228 = 0; goto b457; }
 	cost_228 = 1;
@@ -19616,7 +22941,7 @@ b457:;
 	int v_461 = row_227 + 1;
 	int row_228 = min((int)(row_211 + cost_228), (int)(min((int)v_432, (int)v_461)));
 	// untuned.go:134
-	uchar v_462 = *(query_1 + 4);
+	uchar v_462 = query_1[4];
 	// untuned.go:136
 	if (v_462 == v_19) { cost_229 = 0; goto b459; }
 	cost_229 = 1;
@@ -19625,7 +22950,7 @@ b459:;
 	int v_463 = row_228 + 1;
 	int row_229 = min((int)(row_212 + cost_229), (int)(min((int)v_434, (int)v_463)));
 	// untuned.go:134
-	uchar v_464 = *(query_1 + 5);
+	uchar v_464 = query_1[5];
 	// untuned.go:136
 	if (v_464 == v_19) { cost_230 = 0; goto b461; }
 	cost_230 = 1;
@@ -19634,7 +22959,7 @@ b461:;
 	int v_465 = row_229 + 1;
 	int row_230 = min((int)(row_213 + cost_230), (int)(min((int)v_436, (int)v_465)));
 	// untuned.go:134
-	uchar v_466 = *(query_1 + 6);
+	uchar v_466 = query_1[6];
 	// untuned.go:136
 	if (v_466 == v_19) { cost_231 = 0; goto b463; }
 	cost_231 = 1;
@@ -19643,7 +22968,7 @@ b463:;
 	int v_467 = row_230 + 1;
 	int row_231 = min((int)(row_214 + cost_231), (int)(min((int)v_438, (int)v_467)));
 	// untuned.go:134
-	uchar v_468 = *(query_1 + 7);
+	uchar v_468 = query_1[7];
 	// untuned.go:136
 	if (v_468 == v_19) { cost_232 = 0; goto b465; }
 	cost_232 = 1;
@@ -19652,7 +22977,7 @@ b465:;
 	int v_469 = row_231 + 1;
 	int row_232 = min((int)(row_215 + cost_232), (int)(min((int)v_440, (int)v_469)));
 	// untuned.go:134
-	uchar v_470 = *(query_1 + 8);
+	uchar v_470 = query_1[8];
 	// untuned.go:136
 	if (v_470 == v_19) { cost_233 = 0; goto b467; }
 	cost_233 = 1;
@@ -19661,7 +22986,7 @@ b467:;
 	int v_471 = row_232 + 1;
 	int row_233 = min((int)(row_216 + cost_233), (int)(min((int)v_442, (int)v_471)));
 	// untuned.go:134
-	uchar v_472 = *(query_1 + 9);
+	uchar v_472 = query_1[9];
 	// untuned.go:136
 	if (v_472 == v_19) { cost_234 = 0; goto b469; }
 	cost_234 = 1;
@@ -19670,7 +22995,7 @@ b469:;
 	int v_473 = row_233 + 1;
 	int row_234 = min((int)(row_217 + cost_234), (int)(min((int)v_444, (int)v_473)));
 	// untuned.go:134
-	uchar v_474 = *(query_1 + 10);
+	uchar v_474 = query_1[10];
 	// untuned.go:136
 	if (v_474 == v_19) { cost_235 = 0; goto b471; }
 	cost_235 = 1;
@@ -19679,7 +23004,7 @@ b471:;
 	int v_475 = row_234 + 1;
 	int row_235 = min((int)(row_218 + cost_235), (int)(min((int)v_446, (int)v_475)));
 	// untuned.go:134
-	uchar v_476 = *(query_1 + 11);
+	uchar v_476 = query_1[11];
 	// untuned.go:136
 	if (v_476 == v_19) { cost_236 = 0; goto b473; }
 	cost_236 = 1;
@@ -19688,7 +23013,7 @@ b473:;
 	int v_477 = row_235 + 1;
 	int row_236 = min((int)(row_219 + cost_236), (int)(min((int)v_448, (int)v_477)));
 	// untuned.go:134
-	uchar v_478 = *(query_1 + 12);
+	uchar v_478 = query_1[12];
 	// untuned.go:136
 	if (v_478 == v_19) { cost_237 = 0; goto b475; }
 	cost_237 = 1;
@@ -19697,7 +23022,7 @@ b475:;
 	int v_479 = row_236 + 1;
 	int row_237 = min((int)(row_220 + cost_237), (int)(min((int)v_450, (int)v_479)));
 	// untuned.go:134
-	uchar v_480 = *(query_1 + 13);
+	uchar v_480 = query_1[13];
 	// untuned.go:136
 	if (v_480 == v_19) { cost_238 = 0; goto b477; }
 	cost_238 = 1;
@@ -19706,7 +23031,7 @@ b477:;
 	int v_481 = row_237 + 1;
 	int row_238 = min((int)(row_221 + cost_238), (int)(min((int)v_452, (int)v_481)));
 	// untuned.go:134
-	uchar v_482 = *(query_1 + 14);
+	uchar v_482 = query_1[14];
 	// untuned.go:136
 	if (v_482 == v_19) { cost_239 = 0; goto b479; }
 	cost_239 = 1;
@@ -19715,7 +23040,7 @@ b479:;
 	int v_483 = row_238 + 1;
 	int row_239 = min((int)(row_222 + cost_239), (int)(min((int)v_454, (int)v_483)));
 	// untuned.go:134
-	uchar v_484 = *(query_1 + 15);
+	uchar v_484 = query_1[15];
 	// untuned.go:136
 	if (v_484 == v_19) { cost_240 = 0; goto b481; }
 	cost_240 = 1;
@@ -19724,7 +23049,7 @@ b481:;
 	int v_485 = row_239 + 1;
 	int row_240 = min((int)(row_223 + cost_240), (int)(min((int)(row_224 + 1), (int)v_485)));
 	// untuned.go:134
-	uchar v_486 = *(query_1);
+	uchar v_486 = query_1[0];
 	// untuned.go:136
 	if (v_486 == v_20) { cost_241 = 0; goto b483; }
 	cost_241 = 1;
@@ -19732,7 +23057,7 @@ b483:;
 	// untuned.go:139
 	int row_241 = min((int)(cost_241 + 15), (int)(min((int)v_457, (int)17)));
 	// untuned.go:134
-	uchar v_487 = *(query_1 + 1);
+	uchar v_487 = query_1[1];
 	// untuned.go:136
 	if (v_487 == v_20) { cost_242 = 0; goto b485; }
 	cost_242 = 1;
@@ -19740,7 +23065,7 @@ b485:;
 	// untuned.go:139
 	int row_242 = min((int)(row_225 + cost_242), (int)(min((int)v_459, (int)(row_241 + 1))));
 	// untuned.go:134
-	uchar v_488 = *(query_1 + 2);
+	uchar v_488 = query_1[2];
 	// untuned.go:136
 	if (v_488 == v_20) { cost_243 = 0; goto b487; }
 	cost_243 = 1;
@@ -19748,7 +23073,7 @@ b487:;
 	// untuned.go:139
 	int row_243 = min((int)(row_226 + cost_243), (int)(min((int)v_461, (int)(row_242 + 1))));
 	// untuned.go:134
-	uchar v_489 = *(query_1 + 3);
+	uchar v_489 = query_1[3];
 	// untuned.go:136
 	if (v_489 == v_20) { cost_244 = 0; goto b489; }
 	cost_244 = 1;
@@ -19756,7 +23081,7 @@ b489:;
 	// untuned.go:139
 	int row_244 = min((int)(row_227 + cost_244), (int)(min((int)v_463, (int)(row_243 + 1))));
 	// untuned.go:134
-	uchar v_490 = *(query_1 + 4);
+	uchar v_490 = query_1[4];
 	// untuned.go:136
 	if (v_490 == v_20) { cost_245 = 0; goto b491; }
 	cost_245 = 1;
@@ -19764,7 +23089,7 @@ b491:;
 	// untuned.go:139
 	int row_245 = min((int)(row_228 + cost_245), (int)(min((int)v_465, (int)(row_244 + 1))));
 	// untuned.go:134
-	uchar v_491 = *(query_1 + 5);
+	uchar v_491 = query_1[5];
 	// untuned.go:136
 	if (v_491 == v_20) { cost_246 = 0; goto b493; }
 	cost_246 = 1;
@@ -19772,7 +23097,7 @@ b493:;
 	// untuned.go:139
 	int row_246 = min((int)(row_229 + cost_246), (int)(min((int)v_467, (int)(row_245 + 1))));
 	// untuned.go:134
-	uchar v_492 = *(query_1 + 6);
+	uchar v_492 = query_1[6];
 	// untuned.go:136
 	if (v_492 == v_20) { cost_247 = 0; goto b495; }
 	cost_247 = 1;
@@ -19780,7 +23105,7 @@ b495:;
 	// untuned.go:139
 	int row_247 = min((int)(row_230 + cost_247), (int)(min((int)v_469, (int)(row_246 + 1))));
 	// untuned.go:134
-	uchar v_493 = *(query_1 + 7);
+	uchar v_493 = query_1[7];
 	// untuned.go:136
 	if (v_493 == v_20) { cost_248 = 0; goto b497; }
 	cost_248 = 1;
@@ -19788,7 +23113,7 @@ b497:;
 	// untuned.go:139
 	int row_248 = min((int)(row_231 + cost_248), (int)(min((int)v_471, (int)(row_247 + 1))));
 	// untuned.go:134
-	uchar v_494 = *(query_1 + 8);
+	uchar v_494 = query_1[8];
 	// untuned.go:136
 	if (v_494 == v_20) { cost_249 = 0; goto b499; }
 	cost_249 = 1;
@@ -19796,7 +23121,7 @@ b499:;
 	// untuned.go:139
 	int row_249 = min((int)(row_232 + cost_249), (int)(min((int)v_473, (int)(row_248 + 1))));
 	// untuned.go:134
-	uchar v_495 = *(query_1 + 9);
+	uchar v_495 = query_1[9];
 	// untuned.go:136
 	if (v_495 == v_20) { cost_250 = 0; goto b501; }
 	cost_250 = 1;
@@ -19804,7 +23129,7 @@ b501:;
 	// untuned.go:139
 	int row_250 = min((int)(row_233 + cost_250), (int)(min((int)v_475, (int)(row_249 + 1))));
 	// untuned.go:134
-	uchar v_496 = *(query_1 + 10);
+	uchar v_496 = query_1[10];
 	// untuned.go:136
 	if (v_496 == v_20) { cost_251 = 0; goto b503; }
 	cost_251 = 1;
@@ -19812,7 +23137,7 @@ b503:;
 	// untuned.go:139
 	int row_251 = min((int)(row_234 + cost_251), (int)(min((int)v_477, (int)(row_250 + 1))));
 	// untuned.go:134
-	uchar v_497 = *(query_1 + 11);
+	uchar v_497 = query_1[11];
 	// untuned.go:136
 	if (v_497 == v_20) { cost_252 = 0; goto b505; }
 	cost_252 = 1;
@@ -19820,7 +23145,7 @@ b505:;
 	// untuned.go:139
 	int row_252 = min((int)(row_235 + cost_252), (int)(min((int)v_479, (int)(row_251 + 1))));
 	// untuned.go:134
-	uchar v_498 = *(query_1 + 12);
+	uchar v_498 = query_1[12];
 	// untuned.go:136
 	if (v_498 == v_20) { cost_253 = 0; goto b507; }
 	cost_253 = 1;
@@ -19828,7 +23153,7 @@ b507:;
 	// untuned.go:139
 	int row_253 = min((int)(row_236 + cost_253), (int)(min((int)v_481, (int)(row_252 + 1))));
 	// untuned.go:134
-	uchar v_499 = *(query_1 + 13);
+	uchar v_499 = query_1[13];
 	// untuned.go:136
 	if (v_499 == v_20) { cost_254 = 0; goto b509; }
 	cost_254 = 1;
@@ -19836,7 +23161,7 @@ b509:;
 	// untuned.go:139
 	int row_254 = min((int)(row_237 + cost_254), (int)(min((int)v_483, (int)(row_253 + 1))));
 	// untuned.go:134
-	uchar v_500 = *(query_1 + 14);
+	uchar v_500 = query_1[14];
 	// untuned.go:136
 	if (v_500 == v_20) { cost_255 = 0; goto b511; }
 	cost_255 = 1;
@@ -19844,7 +23169,7 @@ b511:;
 	// untuned.go:139
 	int row_255 = min((int)(row_238 + cost_255), (int)(min((int)v_485, (int)(row_254 + 1))));
 	// untuned.go:134
-	uchar v_501 = *(query_1 + 15);
+	uchar v_501 = query_1[15];
 	// untuned.go:136
 	if (v_501 == v_20) { cost_256 = 0; goto b513; }
 	cost_256 = 1;
@@ -19852,7 +23177,7 @@ b513:;
 	// untuned.go:139
 	int row_256 = min((int)(row_239 + cost_256), (int)(min((int)(row_240 + 1), (int)(row_255 + 1))));
 	// untuned.go:142
-	*(distances_1 + item_x) = row_256;
+	distances_1[item_x] = row_256;
 	goto done;
 b514:;
 	// untuned.go:131
@@ -19873,7 +23198,7 @@ b514:;
 	uchar v_516 = *(words_1 + (long)item_x * 16 + 14);
 	uchar v_517 = *(words_1 + (long)item_x * 16 + 15);
 	// untuned.go:134
-	uchar v_518 = *(query_1);
+	uchar v_518 = query_1[0];
 	// untuned.go:136
 	if (v_502 == v_518) { cost_257 = 0; goto b516; }
 	cost_257 = 1;
@@ -19881,7 +23206,7 @@ b516:;
 	// untuned.go:139
 	int row_257 = min((int)cost_257, (int)2);
 	// untuned.go:134
-	uchar v_519 = *(query_1 + 1);
+	uchar v_519 = query_1[1];
 	// untuned.go:136
 	if (v_502 == v_519) { cost_258 = 0; goto b518; }
 	cost_258 = 1;
@@ -19890,7 +23215,7 @@ b518:;
 	int v_520 = min((int)(row_257 + 1), (int)3);
 	int row_258 = min((int)(cost_258 + 1), (int)v_520);
 	// untuned.go:134
-	uchar v_521 = *(query_1 + 2);
+	uchar v_521 = query_1[2];
 	// untuned.go:136
 	if (v_502 == v_521) { cost_259 = 0; goto b520; }
 	cost_259 = 1;
@@ -19899,7 +23224,7 @@ b520:;
 	int v_522 = row_258 + 1;
 	int row_259 = min((int)(cost_259 + 2), (int)(min((int)v_522, (int)4)));
 	// untuned.go:134
-	uchar v_523 = *(query_1 + 3);
+	uchar v_523 = query_1[3];
 	// untuned.go:136
 	if (v_502 == v_523) { cost_260 = 0; goto b522; }
 	cost_260 = 1;
@@ -19908,7 +23233,7 @@ b522:;
 	int v_524 = row_259 + 1;
 	int row_260 = min((int)(cost_260 + 3), (int)(min((int)v_524, (int)5)));
 	// untuned.go:134
-	uchar v_525 = *(query_1 + 4);
+	uchar v_525 = query_1[4];
 	// untuned.go:136
 	if (v_502 == v_525) { cost_261 = 0; goto b524; }
 	cost_261 = 1;
@@ -19917,7 +23242,7 @@ b524:;
 	int v_526 = row_260 + 1;
 	int row_261 = min((int)(cost_261 + 4), (int)(min((int)v_526, (int)6)));
 	// untuned.go:134
-	uchar v_527 = *(query_1 + 5);
+	uchar v_527 = query_1[5];
 	// untuned.go:136
 	if (v_502 == v_527) { cost_262 = 0; goto b526; }
 	cost_262 = 1;
@@ -19926,7 +23251,7 @@ b526:;
 	int v_528 = row_261 + 1;
 	int row_262 = min((int)(cost_262 + 5), (int)(min((int)v_528, (int)7)));
 	// untuned.go:134
-	uchar v_529 = *(query_1 + 6);
+	uchar v_529 = query_1[6];
 	// untuned.go:136
 	if (v_502 == v_529) { cost_263 = 0; goto b528; }
 	cost_263 = 1;
@@ -19935,7 +23260,7 @@ b528:;
 	int v_530 = row_262 + 1;
 	int row_263 = min((int)(cost_263 + 6), (int)(min((int)v_530, (int)8)));
 	// untuned.go:134
-	uchar v_531 = *(query_1 + 7);
+	uchar v_531 = query_1[7];
 	// untuned.go:136
 	if (v_502 == v_531) { cost_264 = 0; goto b530; }
 	cost_264 = 1;
@@ -19944,7 +23269,7 @@ b530:;
 	int v_532 = row_263 + 1;
 	int row_264 = min((int)(cost_264 + 7), (int)(min((int)v_532, (int)9)));
 	// untuned.go:134
-	uchar v_533 = *(query_1 + 8);
+	uchar v_533 = query_1[8];
 	// untuned.go:136
 	if (v_502 == v_533) { cost_265 = 0; goto b532; }
 	cost_265 = 1;
@@ -19953,7 +23278,7 @@ b532:;
 	int v_534 = row_264 + 1;
 	int row_265 = min((int)(cost_265 + 8), (int)(min((int)v_534, (int)10)));
 	// untuned.go:134
-	uchar v_535 = *(query_1 + 9);
+	uchar v_535 = query_1[9];
 	// untuned.go:136
 	if (v_502 == v_535) { cost_266 = 0; goto b534; }
 	cost_266 = 1;
@@ -19962,7 +23287,7 @@ b534:;
 	int v_536 = row_265 + 1;
 	int row_266 = min((int)(cost_266 + 9), (int)(min((int)v_536, (int)11)));
 	// untuned.go:134
-	uchar v_537 = *(query_1 + 10);
+	uchar v_537 = query_1[10];
 	// untuned.go:136
 	if (v_502 == v_537) { cost_267 = 0; goto b536; }
 	cost_267 = 1;
@@ -19971,7 +23296,7 @@ b536:;
 	int v_538 = row_266 + 1;
 	int row_267 = min((int)(cost_267 + 10), (int)(min((int)v_538, (int)12)));
 	// untuned.go:134
-	uchar v_539 = *(query_1 + 11);
+	uchar v_539 = query_1[11];
 	// untuned.go:136
 	if (v_502 == v_539) { cost_268 = 0; goto b538; }
 	cost_268 = 1;
@@ -19980,7 +23305,7 @@ b538:;
 	int v_540 = row_267 + 1;
 	int row_268 = min((int)(cost_268 + 11), (int)(min((int)v_540, (int)13)));
 	// untuned.go:134
-	uchar v_541 = *(query_1 + 12);
+	uchar v_541 = query_1[12];
 	// untuned.go:136
 	if (v_502 == v_541) { cost_269 = 0; goto b540; }
 	cost_269 = 1;
@@ -19989,7 +23314,7 @@ b540:;
 	int v_542 = row_268 + 1;
 	int row_269 = min((int)(cost_269 + 12), (int)(min((int)v_542, (int)14)));
 	// untuned.go:134
-	uchar v_543 = *(query_1 + 13);
+	uchar v_543 = query_1[13];
 	// untuned.go:136
 	if (v_502 == v_543) { cost_270 = 0; goto b542; }
 	cost_270 = 1;
@@ -19998,7 +23323,7 @@ b542:;
 	int v_544 = row_269 + 1;
 	int row_270 = min((int)(cost_270 + 13), (int)(min((int)v_544, (int)15)));
 	// untuned.go:134
-	uchar v_545 = *(query_1 + 14);
+	uchar v_545 = query_1[14];
 	// untuned.go:136
 	if (v_502 == v_545) { cost_271 = 0; goto b544; }
 	cost_271 = 1;
@@ -20007,7 +23332,7 @@ b544:;
 	int v_546 = row_270 + 1;
 	int row_271 = min((int)(cost_271 + 14), (int)(min((int)v_546, (int)16)));
 	// untuned.go:134
-	uchar v_547 = *(query_1 + 15);
+	uchar v_547 = query_1[15];
 	// untuned.go:136
 	if (v_502 == v_547) { cost_272 = 0; goto b546; }
 	cost_272 = 1;
@@ -20016,7 +23341,7 @@ b546:;
 	int v_548 = row_271 + 1;
 	int row_272 = min((int)(cost_272 + 15), (int)(min((int)v_548, (int)17)));
 	// untuned.go:134
-	uchar v_549 = *(query_1);
+	uchar v_549 = query_1[0];
 	// untuned.go:136
 	if (v_503 == v_549) { cost_273 = 0; goto b548; }
 	cost_273 = 1;
@@ -20024,7 +23349,7 @@ b548:;
 	// untuned.go:139
 	int row_273 = min((int)v_520, (int)(cost_273 + 1));
 	// untuned.go:134
-	uchar v_550 = *(query_1 + 1);
+	uchar v_550 = query_1[1];
 	// untuned.go:136
 	if (v_503 == v_550) { cost_274 = 0; goto b550; }
 	cost_274 = 1;
@@ -20033,7 +23358,7 @@ b550:;
 	int v_551 = row_273 + 1;
 	int row_274 = min((int)(row_257 + cost_274), (int)(min((int)v_522, (int)v_551)));
 	// untuned.go:134
-	uchar v_552 = *(query_1 + 2);
+	uchar v_552 = query_1[2];
 	// untuned.go:136
 	if (v_503 == v_552) { cost_275 = 0; goto b552; }
 	cost_275 = 1;
@@ -20042,7 +23367,7 @@ b552:;
 	int v_553 = row_274 + 1;
 	int row_275 = min((int)(row_258 + cost_275), (int)(min((int)v_524, (int)v_553)));
 	// untuned.go:134
-	uchar v_554 = *(query_1 + 3);
+	uchar v_554 = query_1[3];
 	// untuned.go:136
 	if (v_503 == v_554) { cost_276 = 0; goto b554; }
 	cost_276 = 1;
@@ -20051,7 +23376,7 @@ b554:;
 	int v_555 = row_275 + 1;
 	int row_276 = min((int)(row_259 + cost_276), (int)(min((int)v_526, (int)v_555)));
 	// untuned.go:134
-	uchar v_556 = *(query_1 + 4);
+	uchar v_556 = query_1[4];
 	// untuned.go:136
 	if (v_503 == v_556) { cost_277 = 0; goto b556; }
 	cost_277 = 1;
@@ -20060,7 +23385,7 @@ b556:;
 	int v_557 = row_276 + 1;
 	int row_277 = min((int)(row_260 + cost_277), (int)(min((int)v_528, (int)v_557)));
 	// untuned.go:134
-	uchar v_558 = *(query_1 + 5);
+	uchar v_558 = query_1[5];
 	// untuned.go:136
 	if (v_503 == v_558) { cost_278 = 0; goto b558; }
 	cost_278 = 1;
@@ -20069,7 +23394,7 @@ b558:;
 	int v_559 = row_277 + 1;
 	int row_278 = min((int)(row_261 + cost_278), (int)(min((int)v_530, (int)v_559)));
 	// untuned.go:134
-	uchar v_560 = *(query_1 + 6);
+	uchar v_560 = query_1[6];
 	// untuned.go:136
 	if (v_503 == v_560) { cost_279 = 0; goto b560; }
 	cost_279 = 1;
@@ -20078,7 +23403,7 @@ b560:;
 	int v_561 = row_278 + 1;
 	int row_279 = min((int)(row_262 + cost_279), (int)(min((int)v_532, (int)v_561)));
 	// untuned.go:134
-	uchar v_562 = *(query_1 + 7);
+	uchar v_562 = query_1[7];
 	// untuned.go:136
 	if (v_503 == v_562) { cost_280 = 0; goto b562; }
 	cost_280 = 1;
@@ -20087,7 +23412,7 @@ b562:;
 	int v_563 = row_279 + 1;
 	int row_280 = min((int)(row_263 + cost_280), (int)(min((int)v_534, (int)v_563)));
 	// untuned.go:134
-	uchar v_564 = *(query_1 + 8);
+	uchar v_564 = query_1[8];
 	// untuned.go:136
 	if (v_503 == v_564) { cost_281 = 0; goto b564; }
 	cost_281 = 1;
@@ -20096,7 +23421,7 @@ b564:;
 	int v_565 = row_280 + 1;
 	int row_281 = min((int)(row_264 + cost_281), (int)(min((int)v_536, (int)v_565)));
 	// untuned.go:134
-	uchar v_566 = *(query_1 + 9);
+	uchar v_566 = query_1[9];
 	// untuned.go:136
 	if (v_503 == v_566) { cost_282 = 0; goto b566; }
 	cost_282 = 1;
@@ -20105,7 +23430,7 @@ b566:;
 	int v_567 = row_281 + 1;
 	int row_282 = min((int)(row_265 + cost_282), (int)(min((int)v_538, (int)v_567)));
 	// untuned.go:134
-	uchar v_568 = *(query_1 + 10);
+	uchar v_568 = query_1[10];
 	// untuned.go:136
 	if (v_503 == v_568) { cost_283 = 0; goto b568; }
 	cost_283 = 1;
@@ -20114,7 +23439,7 @@ b568:;
 	int v_569 = row_282 + 1;
 	int row_283 = min((int)(row_266 + cost_283), (int)(min((int)v_540, (int)v_569)));
 	// untuned.go:134
-	uchar v_570 = *(query_1 + 11);
+	uchar v_570 = query_1[11];
 	// untuned.go:136
 	if (v_503 == v_570) { cost_284 = 0; goto b570; }
 	cost_284 = 1;
@@ -20123,7 +23448,7 @@ b570:;
 	int v_571 = row_283 + 1;
 	int row_284 = min((int)(row_267 + cost_284), (int)(min((int)v_542, (int)v_571)));
 	// untuned.go:134
-	uchar v_572 = *(query_1 + 12);
+	uchar v_572 = query_1[12];
 	// untuned.go:136
 	if (v_503 == v_572) { cost_285 = 0; goto b572; }
 	cost_285 = 1;
@@ -20132,7 +23457,7 @@ b572:;
 	int v_573 = row_284 + 1;
 	int row_285 = min((int)(row_268 + cost_285), (int)(min((int)v_544, (int)v_573)));
 	// untuned.go:134
-	uchar v_574 = *(query_1 + 13);
+	uchar v_574 = query_1[13];
 	// untuned.go:136
 	if (v_503 == v_574) { cost_286 = 0; goto b574; }
 	cost_286 = 1;
@@ -20141,7 +23466,7 @@ b574:;
 	int v_575 = row_285 + 1;
 	int row_286 = min((int)(row_269 + cost_286), (int)(min((int)v_546, (int)v_575)));
 	// untuned.go:134
-	uchar v_576 = *(query_1 + 14);
+	uchar v_576 = query_1[14];
 	// untuned.go:136
 	if (v_503 == v_576) { cost_287 = 0; goto b576; }
 	cost_287 = 1;
@@ -20150,7 +23475,7 @@ b576:;
 	int v_577 = row_286 + 1;
 	int row_287 = min((int)(row_270 + cost_287), (int)(min((int)v_548, (int)v_577)));
 	// untuned.go:134
-	uchar v_578 = *(query_1 + 15);
+	uchar v_578 = query_1[15];
 	// untuned.go:136
 	if (v_503 == v_578) { cost_288 = 0; goto b578; }
 	cost_288 = 1;
@@ -20159,7 +23484,7 @@ b578:;
 	int v_579 = row_287 + 1;
 	int row_288 = min((int)(row_271 + cost_288), (int)(min((int)(row_272 + 1), (int)v_579)));
 	// untuned.go:134
-	uchar v_580 = *(query_1);
+	uchar v_580 = query_1[0];
 	// untuned.go:136
 	if (v_504 == v_580) { cost_289 = 0; goto b580; }
 	cost_289 = 1;
@@ -20167,7 +23492,7 @@ b580:;
 	// untuned.go:139
 	int row_289 = min((int)(cost_289 + 2), (int)(min((int)v_551, (int)4)));
 	// untuned.go:134
-	uchar v_581 = *(query_1 + 1);
+	uchar v_581 = query_1[1];
 	// untuned.go:136
 	if (v_504 == v_581) { cost_290 = 0; goto b582; }
 	cost_290 = 1;
@@ -20176,7 +23501,7 @@ b582:;
 	int v_582 = row_289 + 1;
 	int row_290 = min((int)(row_273 + cost_290), (int)(min((int)v_553, (int)v_582)));
 	// untuned.go:134
-	uchar v_583 = *(query_1 + 2);
+	uchar v_583 = query_1[2];
 	// untuned.go:136
 	if (v_504 == v_583) { cost_291 = 0; goto b584; }
 	cost_291 = 1;
@@ -20185,7 +23510,7 @@ b584:;
 	int v_584 = row_290 + 1;
 	int row_291 = min((int)(row_274 + cost_291), (int)(min((int)v_555, (int)v_584)));
 	// untuned.go:134
-	uchar v_585 = *(query_1 + 3);
+	uchar v_585 = query_1[3];
 	// untuned.go:136
 	if (v_504 == v_585) { cost_292 = 0; goto b586; }
 	cost_292 = 1;
@@ -20194,7 +23519,7 @@ b586:;
 	int v_586 = row_291 + 1;
 	int row_292 = min((int)(row_275 + cost_292), (int)(min((int)v_557, (int)v_586)));
 	// untuned.go:134
-	uchar v_587 = *(query_1 + 4);
+	uchar v_587 = query_1[4];
 	// untuned.go:136
 	if (v_504 == v_587) { cost_293 = 0; goto b588; }
 	cost_293 = 1;
@@ -20203,7 +23528,7 @@ b588:;
 	int v_588 = row_292 + 1;
 	int row_293 = min((int)(row_276 + cost_293), (int)(min((int)v_559, (int)v_588)));
 	// untuned.go:134
-	uchar v_589 = *(query_1 + 5);
+	uchar v_589 = query_1[5];
 	// untuned.go:136
 	if (v_504 == v_589) { cost_294 = 0; goto b590; }
 	cost_294 = 1;
@@ -20212,7 +23537,7 @@ b590:;
 	int v_590 = row_293 + 1;
 	int row_294 = min((int)(row_277 + cost_294), (int)(min((int)v_561, (int)v_590)));
 	// untuned.go:134
-	uchar v_591 = *(query_1 + 6);
+	uchar v_591 = query_1[6];
 	// untuned.go:136
 	if (v_504 == v_591) { cost_295 = 0; goto b592; }
 	cost_295 = 1;
@@ -20221,7 +23546,7 @@ b592:;
 	int v_592 = row_294 + 1;
 	int row_295 = min((int)(row_278 + cost_295), (int)(min((int)v_563, (int)v_592)));
 	// untuned.go:134
-	uchar v_593 = *(query_1 + 7);
+	uchar v_593 = query_1[7];
 	// untuned.go:136
 	if (v_504 == v_593) { cost_296 = 0; goto b594; }
 	cost_296 = 1;
@@ -20230,7 +23555,7 @@ b594:;
 	int v_594 = row_295 + 1;
 	int row_296 = min((int)(row_279 + cost_296), (int)(min((int)v_565, (int)v_594)));
 	// untuned.go:134
-	uchar v_595 = *(query_1 + 8);
+	uchar v_595 = query_1[8];
 	// untuned.go:136
 	if (v_504 == v_595) { cost_297 = 0; goto b596; }
 	cost_297 = 1;
@@ -20239,7 +23564,7 @@ b596:;
 	int v_596 = row_296 + 1;
 	int row_297 = min((int)(row_280 + cost_297), (int)(min((int)v_567, (int)v_596)));
 	// untuned.go:134
-	uchar v_597 = *(query_1 + 9);
+	uchar v_597 = query_1[9];
 	// untuned.go:136
 	if (v_504 == v_597) { cost_298 = 0; goto b598; }
 	cost_298 = 1;
@@ -20248,7 +23573,7 @@ b598:;
 	int v_598 = row_297 + 1;
 	int row_298 = min((int)(row_281 + cost_298), (int)(min((int)v_569, (int)v_598)));
 	// untuned.go:134
-	uchar v_599 = *(query_1 + 10);
+	uchar v_599 = query_1[10];
 	// untuned.go:136
 	if (v_504 == v_599) { cost_299 = 0; goto b600; }
 	cost_299 = 1;
@@ -20257,7 +23582,7 @@ b600:;
 	int v_600 = row_298 + 1;
 	int row_299 = min((int)(row_282 + cost_299), (int)(min((int)v_571, (int)v_600)));
 	// untuned.go:134
-	uchar v_601 = *(query_1 + 11);
+	uchar v_601 = query_1[11];
 	// untuned.go:136
 	if (v_504 == v_601) { cost_300 = 0; goto b602; }
 	cost_300 = 1;
@@ -20266,7 +23591,7 @@ b602:;
 	int v_602 = row_299 + 1;
 	int row_300 = min((int)(row_283 + cost_300), (int)(min((int)v_573, (int)v_602)));
 	// untuned.go:134
-	uchar v_603 = *(query_1 + 12);
+	uchar v_603 = query_1[12];
 	// untuned.go:136
 	if (v_504 == v_603) { cost_301 = 0; goto b604; }
 	cost_301 = 1;
@@ -20275,7 +23600,7 @@ b604:;
 	int v_604 = row_300 + 1;
 	int row_301 = min((int)(row_284 + cost_301), (int)(min((int)v_575, (int)v_604)));
 	// untuned.go:134
-	uchar v_605 = *(query_1 + 13);
+	uchar v_605 = query_1[13];
 	// untuned.go:136
 	if (v_504 == v_605) { cost_302 = 0; goto b606; }
 	cost_302 = 1;
@@ -20284,7 +23609,7 @@ b606:;
 	int v_606 = row_301 + 1;
 	int row_302 = min((int)(row_285 + cost_302), (int)(min((int)v_577, (int)v_606)));
 	// untuned.go:134
-	uchar v_607 = *(query_1 + 14);
+	uchar v_607 = query_1[14];
 	// untuned.go:136
 	if (v_504 == v_607) { cost_303 = 0; goto b608; }
 	cost_303 = 1;
@@ -20293,7 +23618,7 @@ b608:;
 	int v_608 = row_302 + 1;
 	int row_303 = min((int)(row_286 + cost_303), (int)(min((int)v_579, (int)v_608)));
 	// untuned.go:134
-	uchar v_609 = *(query_1 + 15);
+	uchar v_609 = query_1[15];
 	// untuned.go:136
 	if (v_504 == v_609) { cost_304 = 0; goto b610; }
 	cost_304 = 1;
@@ -20302,7 +23627,7 @@ b610:;
 	int v_610 = row_303 + 1;
 	int row_304 = min((int)(row_287 + cost_304), (int)(min((int)(row_288 + 1), (int)v_610)));
 	// untuned.go:134
-	uchar v_611 = *(query_1);
+	uchar v_611 = query_1[0];
 	// untuned.go:136
 	if (v_505 == v_611) { cost_305 = 0; goto b612; }
 	cost_305 = 1;
@@ -20310,7 +23635,7 @@ b612:;
 	// untuned.go:139
 	int row_305 = min((int)(cost_305 + 3), (int)(min((int)v_582, (int)5)));
 	// untuned.go:134
-	uchar v_612 = *(query_1 + 1);
+	uchar v_612 = query_1[1];
 	// untuned.go:136
 	if (v_505 == v_612) { cost_306 = 0; goto b614; }
 	cost_306 = 1;
@@ -20319,7 +23644,7 @@ b614:;
 	int v_613 = row_305 + 1;
 	int row_306 = min((int)(row_289 + cost_306), (int)(min((int)v_584, (int)v_613)));
 	// untuned.go:134
-	uchar v_614 = *(query_1 + 2);
+	uchar v_614 = query_1[2];
 	// untuned.go:136
 	if (v_505 == v_614) { cost_307 = 0; goto b616; }
 	cost_307 = 1;
@@ -20328,7 +23653,7 @@ b616:;
 	int v_615 = row_306 + 1;
 	int row_307 = min((int)(row_290 + cost_307), (int)(min((int)v_586, (int)v_615)));
 	// untuned.go:134
-	uchar v_616 = *(query_1 + 3);
+	uchar v_616 = query_1[3];
 	// untuned.go:136
 	if (v_505 == v_616) { cost_308 = 0; goto b618; }
 	cost_308 = 1;
@@ -20337,7 +23662,7 @@ b618:;
 	int v_617 = row_307 + 1;
 	int row_308 = min((int)(row_291 + cost_308), (int)(min((int)v_588, (int)v_617)));
 	// untuned.go:134
-	uchar v_618 = *(query_1 + 4);
+	uchar v_618 = query_1[4];
 	// untuned.go:136
 	if (v_505 == v_618) { cost_309 = 0; goto b620; }
 	cost_309 = 1;
@@ -20346,7 +23671,7 @@ b620:;
 	int v_619 = row_308 + 1;
 	int row_309 = min((int)(row_292 + cost_309), (int)(min((int)v_590, (int)v_619)));
 	// untuned.go:134
-	uchar v_620 = *(query_1 + 5);
+	uchar v_620 = query_1[5];
 	// untuned.go:136
 	if (v_505 == v_620) { cost_310 = 0; goto b622; }
 	cost_310 = 1;
@@ -20355,7 +23680,7 @@ b622:;
 	int v_621 = row_309 + 1;
 	int row_310 = min((int)(row_293 + cost_310), (int)(min((int)v_592, (int)v_621)));
 	// untuned.go:134
-	uchar v_622 = *(query_1 + 6);
+	uchar v_622 = query_1[6];
 	// untuned.go:136
 	if (v_505 == v_622) { cost_311 = 0; goto b624; }
 	cost_311 = 1;
@@ -20364,7 +23689,7 @@ b624:;
 	int v_623 = row_310 + 1;
 	int row_311 = min((int)(row_294 + cost_311), (int)(min((int)v_594, (int)v_623)));
 	// untuned.go:134
-	uchar v_624 = *(query_1 + 7);
+	uchar v_624 = query_1[7];
 	// untuned.go:136
 	if (v_505 == v_624) { cost_312 = 0; goto b626; }
 	cost_312 = 1;
@@ -20373,7 +23698,7 @@ b626:;
 	int v_625 = row_311 + 1;
 	int row_312 = min((int)(row_295 + cost_312), (int)(min((int)v_596, (int)v_625)));
 	// untuned.go:134
-	uchar v_626 = *(query_1 + 8);
+	uchar v_626 = query_1[8];
 	// untuned.go:136
 	if (v_505 == v_626) { cost_313 = 0; goto b628; }
 	cost_313 = 1;
@@ -20382,7 +23707,7 @@ b628:;
 	int v_627 = row_312 + 1;
 	int row_313 = min((int)(row_296 + cost_313), (int)(min((int)v_598, (int)v_627)));
 	// untuned.go:134
-	uchar v_628 = *(query_1 + 9);
+	uchar v_628 = query_1[9];
 	// untuned.go:136
 	if (v_505 == v_628) { cost_314 = 0; goto b630; }
 	cost_314 = 1;
@@ -20391,7 +23716,7 @@ b630:;
 	int v_629 = row_313 + 1;
 	int row_314 = min((int)(row_297 + cost_314), (int)(min((int)v_600, (int)v_629)));
 	// untuned.go:134
-	uchar v_630 = *(query_1 + 10);
+	uchar v_630 = query_1[10];
 	// untuned.go:136
 	if (v_505 == v_630) { cost_315 = 0; goto b632; }
 	cost_315 = 1;
@@ -20400,7 +23725,7 @@ b632:;
 	int v_631 = row_314 + 1;
 	int row_315 = min((int)(row_298 + cost_315), (int)(min((int)v_602, (int)v_631)));
 	// untuned.go:134
-	uchar v_632 = *(query_1 + 11);
+	uchar v_632 = query_1[11];
 	// untuned.go:136
 	if (v_505 == v_632) { cost_316 = 0; goto b634; }
 	cost_316 = 1;
@@ -20409,7 +23734,7 @@ b634:;
 	int v_633 = row_315 + 1;
 	int row_316 = min((int)(row_299 + cost_316), (int)(min((int)v_604, (int)v_633)));
 	// untuned.go:134
-	uchar v_634 = *(query_1 + 12);
+	uchar v_634 = query_1[12];
 	// untuned.go:136
 	if (v_505 == v_634) { cost_317 = 0; goto b636; }
 	cost_317 = 1;
@@ -20418,7 +23743,7 @@ b636:;
 	int v_635 = row_316 + 1;
 	int row_317 = min((int)(row_300 + cost_317), (int)(min((int)v_606, (int)v_635)));
 	// untuned.go:134
-	uchar v_636 = *(query_1 + 13);
+	uchar v_636 = query_1[13];
 	// untuned.go:136
 	if (v_505 == v_636) { cost_318 = 0; goto b638; }
 	cost_318 = 1;
@@ -20427,7 +23752,7 @@ b638:;
 	int v_637 = row_317 + 1;
 	int row_318 = min((int)(row_301 + cost_318), (int)(min((int)v_608, (int)v_637)));
 	// untuned.go:134
-	uchar v_638 = *(query_1 + 14);
+	uchar v_638 = query_1[14];
 	// untuned.go:136
 	if (v_505 == v_638) { cost_319 = 0; goto b640; }
 	cost_319 = 1;
@@ -20436,7 +23761,7 @@ b640:;
 	int v_639 = row_318 + 1;
 	int row_319 = min((int)(row_302 + cost_319), (int)(min((int)v_610, (int)v_639)));
 	// untuned.go:134
-	uchar v_640 = *(query_1 + 15);
+	uchar v_640 = query_1[15];
 	// untuned.go:136
 	if (v_505 == v_640) { cost_320 = 0; goto b642; }
 	cost_320 = 1;
@@ -20445,7 +23770,7 @@ b642:;
 	int v_641 = row_319 + 1;
 	int row_320 = min((int)(row_303 + cost_320), (int)(min((int)(row_304 + 1), (int)v_641)));
 	// untuned.go:134
-	uchar v_642 = *(query_1);
+	uchar v_642 = query_1[0];
 	// untuned.go:136
 	if (v_506 == v_642) { cost_321 = 0; goto b644; }
 	cost_321 = 1;
@@ -20453,7 +23778,7 @@ b644:;
 	// untuned.go:139
 	int row_321 = min((int)(cost_321 + 4), (int)(min((int)v_613, (int)6)));
 	// untuned.go:134
-	uchar v_643 = *(query_1 + 1);
+	uchar v_643 = query_1[1];
 	// untuned.go:136
 	if (v_506 == v_643) { cost_322 = 0; goto b646; }
 	cost_322 = 1;
@@ -20462,7 +23787,7 @@ b646:;
 	int v_644 = row_321 + 1;
 	int row_322 = min((int)(row_305 + cost_322), (int)(min((int)v_615, (int)v_644)));
 	// untuned.go:134
-	uchar v_645 = *(query_1 + 2);
+	uchar v_645 = query_1[2];
 	// untuned.go:136
 	if (v_506 == v_645) { cost_323 = 0; goto b648; }
 	cost_323 = 1;
@@ -20471,7 +23796,7 @@ b648:;
 	int v_646 = row_322 + 1;
 	int row_323 = min((int)(row_306 + cost_323), (int)(min((int)v_617, (int)v_646)));
 	// untuned.go:134
-	uchar v_647 = *(query_1 + 3);
+	uchar v_647 = query_1[3];
 	// untuned.go:136
 	if (v_506 == v_647) { cost_324 = 0; goto b650; }
 	cost_324 = 1;
@@ -20480,7 +23805,7 @@ b650:;
 	int v_648 = row_323 + 1;
 	int row_324 = min((int)(row_307 + cost_324), (int)(min((int)v_619, (int)v_648)));
 	// untuned.go:134
-	uchar v_649 = *(query_1 + 4);
+	uchar v_649 = query_1[4];
 	// untuned.go:136
 	if (v_506 == v_649) { cost_325 = 0; goto b652; }
 	cost_325 = 1;
@@ -20489,7 +23814,7 @@ b652:;
 	int v_650 = row_324 + 1;
 	int row_325 = min((int)(row_308 + cost_325), (int)(min((int)v_621, (int)v_650)));
 	// untuned.go:134
-	uchar v_651 = *(query_1 + 5);
+	uchar v_651 = query_1[5];
 	// untuned.go:136
 	if (v_506 == v_651) { cost_326 = 0; goto b654; }
 	cost_326 = 1;
@@ -20498,7 +23823,7 @@ b654:;
 	int v_652 = row_325 + 1;
 	int row_326 = min((int)(row_309 + cost_326), (int)(min((int)v_623, (int)v_652)));
 	// untuned.go:134
-	uchar v_653 = *(query_1 + 6);
+	uchar v_653 = query_1[6];
 	// untuned.go:136
 	if (v_506 == v_653) { cost_327 = 0; goto b656; }
 	cost_327 = 1;
@@ -20507,7 +23832,7 @@ b656:;
 	int v_654 = row_326 + 1;
 	int row_327 = min((int)(row_310 + cost_327), (int)(min((int)v_625, (int)v_654)));
 	// untuned.go:134
-	uchar v_655 = *(query_1 + 7);
+	uchar v_655 = query_1[7];
 	// untuned.go:136
 	if (v_506 == v_655) { cost_328 = 0; goto b658; }
 	cost_328 = 1;
@@ -20516,7 +23841,7 @@ b658:;
 	int v_656 = row_327 + 1;
 	int row_328 = min((int)(row_311 + cost_328), (int)(min((int)v_627, (int)v_656)));
 	// untuned.go:134
-	uchar v_657 = *(query_1 + 8);
+	uchar v_657 = query_1[8];
 	// untuned.go:136
 	if (v_506 == v_657) { cost_329 = 0; goto b660; }
 	cost_329 = 1;
@@ -20525,7 +23850,7 @@ b660:;
 	int v_658 = row_328 + 1;
 	int row_329 = min((int)(row_312 + cost_329), (int)(min((int)v_629, (int)v_658)));
 	// untuned.go:134
-	uchar v_659 = *(query_1 + 9);
+	uchar v_659 = query_1[9];
 	// untuned.go:136
 	if (v_506 == v_659) { cost_330 = 0; goto b662; }
 	cost_330 = 1;
@@ -20534,7 +23859,7 @@ b662:;
 	int v_660 = row_329 + 1;
 	int row_330 = min((int)(row_313 + cost_330), (int)(min((int)v_631, (int)v_660)));
 	// untuned.go:134
-	uchar v_661 = *(query_1 + 10);
+	uchar v_661 = query_1[10];
 	// untuned.go:136
 	if (v_506 == v_661) { cost_331 = 0; goto b664; }
 	cost_331 = 1;
@@ -20543,7 +23868,7 @@ b664:;
 	int v_662 = row_330 + 1;
 	int row_331 = min((int)(row_314 + cost_331), (int)(min((int)v_633, (int)v_662)));
 	// untuned.go:134
-	uchar v_663 = *(query_1 + 11);
+	uchar v_663 = query_1[11];
 	// untuned.go:136
 	if (v_506 == v_663) { cost_332 = 0; goto b666; }
 	cost_332 = 1;
@@ -20552,7 +23877,7 @@ b666:;
 	int v_664 = row_331 + 1;
 	int row_332 = min((int)(row_315 + cost_332), (int)(min((int)v_635, (int)v_664)));
 	// untuned.go:134
-	uchar v_665 = *(query_1 + 12);
+	uchar v_665 = query_1[12];
 	// untuned.go:136
 	if (v_506 == v_665) { cost_333 = 0; goto b668; }
 	cost_333 = 1;
@@ -20561,7 +23886,7 @@ b668:;
 	int v_666 = row_332 + 1;
 	int row_333 = min((int)(row_316 + cost_333), (int)(min((int)v_637, (int)v_666)));
 	// untuned.go:134
-	uchar v_667 = *(query_1 + 13);
+	uchar v_667 = query_1[13];
 	// untuned.go:136
 	if (v_506 == v_667) { cost_334 = 0; goto b670; }
 	cost_334 = 1;
@@ -20570,7 +23895,7 @@ b670:;
 	int v_668 = row_333 + 1;
 	int row_334 = min((int)(row_317 + cost_334), (int)(min((int)v_639, (int)v_668)));
 	// untuned.go:134
-	uchar v_669 = *(query_1 + 14);
+	uchar v_669 = query_1[14];
 	// untuned.go:136
 	if (v_506 == v_669) { cost_335 = 0; goto b672; }
 	cost_335 = 1;
@@ -20579,7 +23904,7 @@ b672:;
 	int v_670 = row_334 + 1;
 	int row_335 = min((int)(row_318 + cost_335), (int)(min((int)v_641, (int)v_670)));
 	// untuned.go:134
-	uchar v_671 = *(query_1 + 15);
+	uchar v_671 = query_1[15];
 	// untuned.go:136
 	if (v_506 == v_671) { cost_336 = 0; goto b674; }
 	cost_336 = 1;
@@ -20588,7 +23913,7 @@ b674:;
 	int v_672 = row_335 + 1;
 	int row_336 = min((int)(row_319 + cost_336), (int)(min((int)(row_320 + 1), (int)v_672)));
 	// untuned.go:134
-	uchar v_673 = *(query_1);
+	uchar v_673 = query_1[0];
 	// untuned.go:136
 	if (v_507 == v_673) { cost_337 = 0; goto b676; }
 	cost_337 = 1;
@@ -20596,7 +23921,7 @@ b676:;
 	// untuned.go:139
 	int row_337 = min((int)(cost_337 + 5), (int)(min((int)v_644, (int)7)));
 	// untuned.go:134
-	uchar v_674 = *(query_1 + 1);
+	uchar v_674 = query_1[1];
 	// untuned.go:136
 	if (v_507 == v_674) { cost_338 = 0; goto b678; }
 	cost_338 = 1;
@@ -20605,7 +23930,7 @@ b678:;
 	int v_675 = row_337 + 1;
 	int row_338 = min((int)(row_321 + cost_338), (int)(min((int)v_646, (int)v_675)));
 	// untuned.go:134
-	uchar v_676 = *(query_1 + 2);
+	uchar v_676 = query_1[2];
 	// untuned.go:136
 	if (v_507 == v_676) { cost_339 = 0; goto b680; }
 	cost_339 = 1;
@@ -20614,7 +23939,7 @@ b680:;
 	int v_677 = row_338 + 1;
 	int row_339 = min((int)(row_322 + cost_339), (int)(min((int)v_648, (int)v_677)));
 	// untuned.go:134
-	uchar v_678 = *(query_1 + 3);
+	uchar v_678 = query_1[3];
 	// untuned.go:136
 	if (v_507 == v_678) { cost_340 = 0; goto b682; }
 	cost_340 = 1;
@@ -20623,7 +23948,7 @@ b682:;
 	int v_679 = row_339 + 1;
 	int row_340 = min((int)(row_323 + cost_340), (int)(min((int)v_650, (int)v_679)));
 	// untuned.go:134
-	uchar v_680 = *(query_1 + 4);
+	uchar v_680 = query_1[4];
 	// untuned.go:136
 	if (v_507 == v_680) { cost_341 = 0; goto b684; }
 	cost_341 = 1;
@@ -20632,7 +23957,7 @@ b684:;
 	int v_681 = row_340 + 1;
 	int row_341 = min((int)(row_324 + cost_341), (int)(min((int)v_652, (int)v_681)));
 	// untuned.go:134
-	uchar v_682 = *(query_1 + 5);
+	uchar v_682 = query_1[5];
 	// untuned.go:136
 	if (v_507 == v_682) { cost_342 = 0; goto b686; }
 	cost_342 = 1;
@@ -20641,7 +23966,7 @@ b686:;
 	int v_683 = row_341 + 1;
 	int row_342 = min((int)(row_325 + cost_342), (int)(min((int)v_654, (int)v_683)));
 	// untuned.go:134
-	uchar v_684 = *(query_1 + 6);
+	uchar v_684 = query_1[6];
 	// untuned.go:136
 	if (v_507 == v_684) { cost_343 = 0; goto b688; }
 	cost_343 = 1;
@@ -20650,7 +23975,7 @@ b688:;
 	int v_685 = row_342 + 1;
 	int row_343 = min((int)(row_326 + cost_343), (int)(min((int)v_656, (int)v_685)));
 	// untuned.go:134
-	uchar v_686 = *(query_1 + 7);
+	uchar v_686 = query_1[7];
 	// untuned.go:136
 	if (v_507 == v_686) { cost_344 = 0; goto b690; }
 	cost_344 = 1;
@@ -20659,7 +23984,7 @@ b690:;
 	int v_687 = row_343 + 1;
 	int row_344 = min((int)(row_327 + cost_344), (int)(min((int)v_658, (int)v_687)));
 	// untuned.go:134
-	uchar v_688 = *(query_1 + 8);
+	uchar v_688 = query_1[8];
 	// untuned.go:136
 	if (v_507 == v_688) { cost_345 = 0; goto b692; }
 	cost_345 = 1;
@@ -20668,7 +23993,7 @@ b692:;
 	int v_689 = row_344 + 1;
 	int row_345 = min((int)(row_328 + cost_345), (int)(min((int)v_660, (int)v_689)));
 	// untuned.go:134
-	uchar v_690 = *(query_1 + 9);
+	uchar v_690 = query_1[9];
 	// untuned.go:136
 	if (v_507 == v_690) { cost_346 = 0; goto b694; }
 	cost_346 = 1;
@@ -20677,7 +24002,7 @@ b694:;
 	int v_691 = row_345 + 1;
 	int row_346 = min((int)(row_329 + cost_346), (int)(min((int)v_662, (int)v_691)));
 	// untuned.go:134
-	uchar v_692 = *(query_1 + 10);
+	uchar v_692 = query_1[10];
 	// untuned.go:136
 	if (v_507 == v_692) { cost_347 = 0; goto b696; }
 	cost_347 = 1;
@@ -20686,7 +24011,7 @@ b696:;
 	int v_693 = row_346 + 1;
 	int row_347 = min((int)(row_330 + cost_347), (int)(min((int)v_664, (int)v_693)));
 	// untuned.go:134
-	uchar v_694 = *(query_1 + 11);
+	uchar v_694 = query_1[11];
 	// untuned.go:136
 	if (v_507 == v_694) { cost_348 = 0; goto b698; }
 	cost_348 = 1;
@@ -20695,7 +24020,7 @@ b698:;
 	int v_695 = row_347 + 1;
 	int row_348 = min((int)(row_331 + cost_348), (int)(min((int)v_666, (int)v_695)));
 	// untuned.go:134
-	uchar v_696 = *(query_1 + 12);
+	uchar v_696 = query_1[12];
 	// untuned.go:136
 	if (v_507 == v_696) { cost_349 = 0; goto b700; }
 	cost_349 = 1;
@@ -20704,7 +24029,7 @@ b700:;
 	int v_697 = row_348 + 1;
 	int row_349 = min((int)(row_332 + cost_349), (int)(min((int)v_668, (int)v_697)));
 	// untuned.go:134
-	uchar v_698 = *(query_1 + 13);
+	uchar v_698 = query_1[13];
 	// untuned.go:136
 	if (v_507 == v_698) { cost_350 = 0; goto b702; }
 	cost_350 = 1;
@@ -20713,7 +24038,7 @@ b702:;
 	int v_699 = row_349 + 1;
 	int row_350 = min((int)(row_333 + cost_350), (int)(min((int)v_670, (int)v_699)));
 	// untuned.go:134
-	uchar v_700 = *(query_1 + 14);
+	uchar v_700 = query_1[14];
 	// untuned.go:136
 	if (v_507 == v_700) { cost_351 = 0; goto b704; }
 	cost_351 = 1;
@@ -20722,7 +24047,7 @@ b704:;
 	int v_701 = row_350 + 1;
 	int row_351 = min((int)(row_334 + cost_351), (int)(min((int)v_672, (int)v_701)));
 	// untuned.go:134
-	uchar v_702 = *(query_1 + 15);
+	uchar v_702 = query_1[15];
 	// untuned.go:136
 	if (v_507 == v_702) { cost_352 = 0; goto b706; }
 	cost_352 = 1;
@@ -20731,7 +24056,7 @@ b706:;
 	int v_703 = row_351 + 1;
 	int row_352 = min((int)(row_335 + cost_352), (int)(min((int)(row_336 + 1), (int)v_703)));
 	// untuned.go:134
-	uchar v_704 = *(query_1);
+	uchar v_704 = query_1[0];
 	// untuned.go:136
 	if (v_508 == v_704) { cost_353 = 0; goto b708; }
 	cost_353 = 1;
@@ -20739,7 +24064,7 @@ b708:;
 	// untuned.go:139
 	int row_353 = min((int)(cost_353 + 6), (int)(min((int)v_675, (int)8)));
 	// untuned.go:134
-	uchar v_705 = *(query_1 + 1);
+	uchar v_705 = query_1[1];
 	// untuned.go:136
 	if (v_508 == v_705) { cost_354 = 0; goto b710; }
 	cost_354 = 1;
@@ -20748,7 +24073,7 @@ b710:;
 	int v_706 = row_353 + 1;
 	int row_354 = min((int)(row_337 + cost_354), (int)(min((int)v_677, (int)v_706)));
 	// untuned.go:134
-	uchar v_707 = *(query_1 + 2);
+	uchar v_707 = query_1[2];
 	// untuned.go:136
 	if (v_508 == v_707) { cost_355 = 0; goto b712; }
 	cost_355 = 1;
@@ -20757,7 +24082,7 @@ b712:;
 	int v_708 = row_354 + 1;
 	int row_355 = min((int)(row_338 + cost_355), (int)(min((int)v_679, (int)v_708)));
 	// untuned.go:134
-	uchar v_709 = *(query_1 + 3);
+	uchar v_709 = query_1[3];
 	// untuned.go:136
 	if (v_508 == v_709) { cost_356 = 0; goto b714; }
 	cost_356 = 1;
@@ -20766,7 +24091,7 @@ b714:;
 	int v_710 = row_355 + 1;
 	int row_356 = min((int)(row_339 + cost_356), (int)(min((int)v_681, (int)v_710)));
 	// untuned.go:134
-	uchar v_711 = *(query_1 + 4);
+	uchar v_711 = query_1[4];
 	// untuned.go:136
 	if (v_508 == v_711) { cost_357 = 0; goto b716; }
 	cost_357 = 1;
@@ -20775,7 +24100,7 @@ b716:;
 	int v_712 = row_356 + 1;
 	int row_357 = min((int)(row_340 + cost_357), (int)(min((int)v_683, (int)v_712)));
 	// untuned.go:134
-	uchar v_713 = *(query_1 + 5);
+	uchar v_713 = query_1[5];
 	// untuned.go:136
 	if (v_508 == v_713) { cost_358 = 0; goto b718; }
 	cost_358 = 1;
@@ -20784,7 +24109,7 @@ b718:;
 	int v_714 = row_357 + 1;
 	int row_358 = min((int)(row_341 + cost_358), (int)(min((int)v_685, (int)v_714)));
 	// untuned.go:134
-	uchar v_715 = *(query_1 + 6);
+	uchar v_715 = query_1[6];
 	// untuned.go:136
 	if (v_508 == v_715) { cost_359 = 0; goto b720; }
 	cost_359 = 1;
@@ -20793,7 +24118,7 @@ b720:;
 	int v_716 = row_358 + 1;
 	int row_359 = min((int)(row_342 + cost_359), (int)(min((int)v_687, (int)v_716)));
 	// untuned.go:134
-	uchar v_717 = *(query_1 + 7);
+	uchar v_717 = query_1[7];
 	// untuned.go:136
 	if (v_508 == v_717) { cost_360 = 0; goto b722; }
 	cost_360 = 1;
@@ -20802,7 +24127,7 @@ b722:;
 	int v_718 = row_359 + 1;
 	int row_360 = min((int)(row_343 + cost_360), (int)(min((int)v_689, (int)v_718)));
 	// untuned.go:134
-	uchar v_719 = *(query_1 + 8);
+	uchar v_719 = query_1[8];
 	// untuned.go:136
 	if (v_508 == v_719) { cost_361 = 0; goto b724; }
 	cost_361 = 1;
@@ -20811,7 +24136,7 @@ b724:;
 	int v_720 = row_360 + 1;
 	int row_361 = min((int)(row_344 + cost_361), (int)(min((int)v_691, (int)v_720)));
 	// untuned.go:134
-	uchar v_721 = *(query_1 + 9);
+	uchar v_721 = query_1[9];
 	// untuned.go:136
 	if (v_508 == v_721) { cost_362 = 0; goto b726; }
 	cost_362 = 1;
@@ -20820,7 +24145,7 @@ b726:;
 	int v_722 = row_361 + 1;
 	int row_362 = min((int)(row_345 + cost_362), (int)(min((int)v_693, (int)v_722)));
 	// untuned.go:134
-	uchar v_723 = *(query_1 + 10);
+	uchar v_723 = query_1[10];
 	// untuned.go:136
 	if (v_508 == v_723) { cost_363 = 0; goto b728; }
 	cost_363 = 1;
@@ -20829,7 +24154,7 @@ b728:;
 	int v_724 = row_362 + 1;
 	int row_363 = min((int)(row_346 + cost_363), (int)(min((int)v_695, (int)v_724)));
 	// untuned.go:134
-	uchar v_725 = *(query_1 + 11);
+	uchar v_725 = query_1[11];
 	// untuned.go:136
 	if (v_508 == v_725) { cost_364 = 0; goto b730; }
 	cost_364 = 1;
@@ -20838,7 +24163,7 @@ b730:;
 	int v_726 = row_363 + 1;
 	int row_364 = min((int)(row_347 + cost_364), (int)(min((int)v_697, (int)v_726)));
 	// untuned.go:134
-	uchar v_727 = *(query_1 + 12);
+	uchar v_727 = query_1[12];
 	// untuned.go:136
 	if (v_508 == v_727) { cost_365 = 0; goto b732; }
 	cost_365 = 1;
@@ -20847,7 +24172,7 @@ b732:;
 	int v_728 = row_364 + 1;
 	int row_365 = min((int)(row_348 + cost_365), (int)(min((int)v_699, (int)v_728)));
 	// untuned.go:134
-	uchar v_729 = *(query_1 + 13);
+	uchar v_729 = query_1[13];
 	// untuned.go:136
 	if (v_508 == v_729) { cost_366 = 0; goto b734; }
 	cost_366 = 1;
@@ -20856,7 +24181,7 @@ b734:;
 	int v_730 = row_365 + 1;
 	int row_366 = min((int)(row_349 + cost_366), (int)(min((int)v_701, (int)v_730)));
 	// untuned.go:134
-	uchar v_731 = *(query_1 + 14);
+	uchar v_731 = query_1[14];
 	// untuned.go:136
 	if (v_508 == v_731) { cost_367 = 0; goto b736; }
 	cost_367 = 1;
@@ -20865,7 +24190,7 @@ b736:;
 	int v_732 = row_366 + 1;
 	int row_367 = min((int)(row_350 + cost_367), (int)(min((int)v_703, (int)v_732)));
 	// untuned.go:134
-	uchar v_733 = *(query_1 + 15);
+	uchar v_733 = query_1[15];
 	// untuned.go:136
 	if (v_508 == v_733) { cost_368 = 0; goto b738; }
 	cost_368 = 1;
@@ -20874,7 +24199,7 @@ b738:;
 	int v_734 = row_367 + 1;
 	int row_368 = min((int)(row_351 + cost_368), (int)(min((int)(row_352 + 1), (int)v_734)));
 	// untuned.go:134
-	uchar v_735 = *(query_1);
+	uchar v_735 = query_1[0];
 	// untuned.go:136
 	if (v_509 == v_735) { cost_369 = 0; goto b740; }
 	cost_369 = 1;
@@ -20882,7 +24207,7 @@ b740:;
 	// untuned.go:139
 	int row_369 = min((int)(cost_369 + 7), (int)(min((int)v_706, (int)9)));
 	// untuned.go:134
-	uchar v_736 = *(query_1 + 1);
+	uchar v_736 = query_1[1];
 	// untuned.go:136
 	if (v_509 == v_736) { cost_370 = 0; goto b742; }
 	cost_370 = 1;
@@ -20891,7 +24216,7 @@ b742:;
 	int v_737 = row_369 + 1;
 	int row_370 = min((int)(row_353 + cost_370), (int)(min((int)v_708, (int)v_737)));
 	// untuned.go:134
-	uchar v_738 = *(query_1 + 2);
+	uchar v_738 = query_1[2];
 	// untuned.go:136
 	if (v_509 == v_738) { cost_371 = 0; goto b744; }
 	cost_371 = 1;
@@ -20900,7 +24225,7 @@ b744:;
 	int v_739 = row_370 + 1;
 	int row_371 = min((int)(row_354 + cost_371), (int)(min((int)v_710, (int)v_739)));
 	// untuned.go:134
-	uchar v_740 = *(query_1 + 3);
+	uchar v_740 = query_1[3];
 	// untuned.go:136
 	if (v_509 == v_740) { cost_372 = 0; goto b746; }
 	cost_372 = 1;
@@ -20909,7 +24234,7 @@ b746:;
 	int v_741 = row_371 + 1;
 	int row_372 = min((int)(row_355 + cost_372), (int)(min((int)v_712, (int)v_741)));
 	// untuned.go:134
-	uchar v_742 = *(query_1 + 4);
+	uchar v_742 = query_1[4];
 	// untuned.go:136
 	if (v_509 == v_742) { cost_373 = 0; goto b748; }
 	cost_373 = 1;
@@ -20918,7 +24243,7 @@ b748:;
 	int v_743 = row_372 + 1;
 	int row_373 = min((int)(row_356 + cost_373), (int)(min((int)v_714, (int)v_743)));
 	// untuned.go:134
-	uchar v_744 = *(query_1 + 5);
+	uchar v_744 = query_1[5];
 	// untuned.go:136
 	if (v_509 == v_744) { cost_374 = 0; goto b750; }
 	cost_374 = 1;
@@ -20927,7 +24252,7 @@ b750:;
 	int v_745 = row_373 + 1;
 	int row_374 = min((int)(row_357 + cost_374), (int)(min((int)v_716, (int)v_745)));
 	// untuned.go:134
-	uchar v_746 = *(query_1 + 6);
+	uchar v_746 = query_1[6];
 	// untuned.go:136
 	if (v_509 == v_746) { cost_375 = 0; goto b752; }
 	cost_375 = 1;
@@ -20936,7 +24261,7 @@ b752:;
 	int v_747 = row_374 + 1;
 	int row_375 = min((int)(row_358 + cost_375), (int)(min((int)v_718, (int)v_747)));
 	// untuned.go:134
-	uchar v_748 = *(query_1 + 7);
+	uchar v_748 = query_1[7];
 	// untuned.go:136
 	if (v_509 == v_748) { cost_376 = 0; goto b754; }
 	cost_376 = 1;
@@ -20945,7 +24270,7 @@ b754:;
 	int v_749 = row_375 + 1;
 	int row_376 = min((int)(row_359 + cost_376), (int)(min((int)v_720, (int)v_749)));
 	// untuned.go:134
-	uchar v_750 = *(query_1 + 8);
+	uchar v_750 = query_1[8];
 	// untuned.go:136
 	if (v_509 == v_750) { cost_377 = 0; goto b756; }
 	cost_377 = 1;
@@ -20954,7 +24279,7 @@ b756:;
 	int v_751 = row_376 + 1;
 	int row_377 = min((int)(row_360 + cost_377), (int)(min((int)v_722, (int)v_751)));
 	// untuned.go:134
-	uchar v_752 = *(query_1 + 9);
+	uchar v_752 = query_1[9];
 	// untuned.go:136
 	if (v_509 == v_752) { cost_378 = 0; goto b758; }
 	cost_378 = 1;
@@ -20963,7 +24288,7 @@ b758:;
 	int v_753 = row_377 + 1;
 	int row_378 = min((int)(row_361 + cost_378), (int)(min((int)v_724, (int)v_753)));
 	// untuned.go:134
-	uchar v_754 = *(query_1 + 10);
+	uchar v_754 = query_1[10];
 	// untuned.go:136
 	if (v_509 == v_754) { cost_379 = 0; goto b760; }
 	cost_379 = 1;
@@ -20972,7 +24297,7 @@ b760:;
 	int v_755 = row_378 + 1;
 	int row_379 = min((int)(row_362 + cost_379), (int)(min((int)v_726, (int)v_755)));
 	// untuned.go:134
-	uchar v_756 = *(query_1 + 11);
+	uchar v_756 = query_1[11];
 	// untuned.go:136
 	if (v_509 == v_756) { cost_380 = 0; goto b762; }
 	cost_380 = 1;
@@ -20981,7 +24306,7 @@ b762:;
 	int v_757 = row_379 + 1;
 	int row_380 = min((int)(row_363 + cost_380), (int)(min((int)v_728, (int)v_757)));
 	// untuned.go:134
-	uchar v_758 = *(query_1 + 12);
+	uchar v_758 = query_1[12];
 	// untuned.go:136
 	if (v_509 == v_758) { cost_381 = 0; goto b764; }
 	cost_381 = 1;
@@ -20990,7 +24315,7 @@ b764:;
 	int v_759 = row_380 + 1;
 	int row_381 = min((int)(row_364 + cost_381), (int)(min((int)v_730, (int)v_759)));
 	// untuned.go:134
-	uchar v_760 = *(query_1 + 13);
+	uchar v_760 = query_1[13];
 	// untuned.go:136
 	if (v_509 == v_760) { cost_382 = 0; goto b766; }
 	cost_382 = 1;
@@ -20999,7 +24324,7 @@ b766:;
 	int v_761 = row_381 + 1;
 	int row_382 = min((int)(row_365 + cost_382), (int)(min((int)v_732, (int)v_761)));
 	// untuned.go:134
-	uchar v_762 = *(query_1 + 14);
+	uchar v_762 = query_1[14];
 	// untuned.go:136
 	if (v_509 == v_762) { cost_383 = 0; goto b768; }
 	cost_383 = 1;
@@ -21008,7 +24333,7 @@ b768:;
 	int v_763 = row_382 + 1;
 	int row_383 = min((int)(row_366 + cost_383), (int)(min((int)v_734, (int)v_763)));
 	// untuned.go:134
-	uchar v_764 = *(query_1 + 15);
+	uchar v_764 = query_1[15];
 	// untuned.go:136
 	if (v_509 == v_764) { cost_384 = 0; goto b770; }
 	cost_384 = 1;
@@ -21017,7 +24342,7 @@ b770:;
 	int v_765 = row_383 + 1;
 	int row_384 = min((int)(row_367 + cost_384), (int)(min((int)(row_368 + 1), (int)v_765)));
 	// untuned.go:134
-	uchar v_766 = *(query_1);
+	uchar v_766 = query_1[0];
 	// untuned.go:136
 	if (v_510 == v_766) { cost_385 = 0; goto b772; }
 	cost_385 = 1;
@@ -21025,7 +24350,7 @@ b772:;
 	// untuned.go:139
 	int row_385 = min((int)(cost_385 + 8), (int)(min((int)v_737, (int)10)));
 	// untuned.go:134
-	uchar v_767 = *(query_1 + 1);
+	uchar v_767 = query_1[1];
 	// untuned.go:136
 	if (v_510 == v_767) { cost_386 = 0; goto b774; }
 	cost_386 = 1;
@@ -21034,7 +24359,7 @@ b774:;
 	int v_768 = row_385 + 1;
 	int row_386 = min((int)(row_369 + cost_386), (int)(min((int)v_739, (int)v_768)));
 	// untuned.go:134
-	uchar v_769 = *(query_1 + 2);
+	uchar v_769 = query_1[2];
 	// untuned.go:136
 	if (v_510 == v_769) { cost_387 = 0; goto b776; }
 	cost_387 = 1;
@@ -21043,7 +24368,7 @@ b776:;
 	int v_770 = row_386 + 1;
 	int row_387 = min((int)(row_370 + cost_387), (int)(min((int)v_741, (int)v_770)));
 	// untuned.go:134
-	uchar v_771 = *(query_1 + 3);
+	uchar v_771 = query_1[3];
 	// untuned.go:136
 	if (v_510 == v_771) { cost_388 = 0; goto b778; }
 	cost_388 = 1;
@@ -21052,7 +24377,7 @@ b778:;
 	int v_772 = row_387 + 1;
 	int row_388 = min((int)(row_371 + cost_388), (int)(min((int)v_743, (int)v_772)));
 	// untuned.go:134
-	uchar v_773 = *(query_1 + 4);
+	uchar v_773 = query_1[4];
 	// untuned.go:136
 	if (v_510 == v_773) { cost_389 = 0; goto b780; }
 	cost_389 = 1;
@@ -21061,7 +24386,7 @@ b780:;
 	int v_774 = row_388 + 1;
 	int row_389 = min((int)(row_372 + cost_389), (int)(min((int)v_745, (int)v_774)));
 	// untuned.go:134
-	uchar v_775 = *(query_1 + 5);
+	uchar v_775 = query_1[5];
 	// untuned.go:136
 	if (v_510 == v_775) { cost_390 = 0; goto b782; }
 	cost_390 = 1;
@@ -21070,7 +24395,7 @@ b782:;
 	int v_776 = row_389 + 1;
 	int row_390 = min((int)(row_373 + cost_390), (int)(min((int)v_747, (int)v_776)));
 	// untuned.go:134
-	uchar v_777 = *(query_1 + 6);
+	uchar v_777 = query_1[6];
 	// untuned.go:136
 	if (v_510 == v_777) { cost_391 = 0; goto b784; }
 	cost_391 = 1;
@@ -21079,7 +24404,7 @@ b784:;
 	int v_778 = row_390 + 1;
 	int row_391 = min((int)(row_374 + cost_391), (int)(min((int)v_749, (int)v_778)));
 	// untuned.go:134
-	uchar v_779 = *(query_1 + 7);
+	uchar v_779 = query_1[7];
 	// untuned.go:136
 	if (v_510 == v_779) { cost_392 = 0; goto b786; }
 	cost_392 = 1;
@@ -21088,7 +24413,7 @@ b786:;
 	int v_780 = row_391 + 1;
 	int row_392 = min((int)(row_375 + cost_392), (int)(min((int)v_751, (int)v_780)));
 	// untuned.go:134
-	uchar v_781 = *(query_1 + 8);
+	uchar v_781 = query_1[8];
 	// untuned.go:136
 	if (v_510 == v_781) { cost_393 = 0; goto b788; }
 	cost_393 = 1;
@@ -21097,7 +24422,7 @@ b788:;
 	int v_782 = row_392 + 1;
 	int row_393 = min((int)(row_376 + cost_393), (int)(min((int)v_753, (int)v_782)));
 	// untuned.go:134
-	uchar v_783 = *(query_1 + 9);
+	uchar v_783 = query_1[9];
 	// untuned.go:136
 	if (v_510 == v_783) { cost_394 = 0; goto b790; }
 	cost_394 = 1;
@@ -21106,7 +24431,7 @@ b790:;
 	int v_784 = row_393 + 1;
 	int row_394 = min((int)(row_377 + cost_394), (int)(min((int)v_755, (int)v_784)));
 	// untuned.go:134
-	uchar v_785 = *(query_1 + 10);
+	uchar v_785 = query_1[10];
 	// untuned.go:136
 	if (v_510 == v_785) { cost_395 = 0; goto b792; }
 	cost_395 = 1;
@@ -21115,7 +24440,7 @@ b792:;
 	int v_786 = row_394 + 1;
 	int row_395 = min((int)(row_378 + cost_395), (int)(min((int)v_757, (int)v_786)));
 	// untuned.go:134
-	uchar v_787 = *(query_1 + 11);
+	uchar v_787 = query_1[11];
 	// untuned.go:136
 	if (v_510 == v_787) { cost_396 = 0; goto b794; }
 	cost_396 = 1;
@@ -21124,7 +24449,7 @@ b794:;
 	int v_788 = row_395 + 1;
 	int row_396 = min((int)(row_379 + cost_396), (int)(min((int)v_759, (int)v_788)));
 	// untuned.go:134
-	uchar v_789 = *(query_1 + 12);
+	uchar v_789 = query_1[12];
 	// untuned.go:136
 	if (v_510 == v_789) { cost_397 = 0; goto b796; }
 	cost_397 = 1;
@@ -21133,7 +24458,7 @@ b796:;
 	int v_790 = row_396 + 1;
 	int row_397 = min((int)(row_380 + cost_397), (int)(min((int)v_761, (int)v_790)));
 	// untuned.go:134
-	uchar v_791 = *(query_1 + 13);
+	uchar v_791 = query_1[13];
 	// untuned.go:136
 	if (v_510 == v_791) { cost_398 = 0; goto b798; }
 	cost_398 = 1;
@@ -21142,7 +24467,7 @@ b798:;
 	int v_792 = row_397 + 1;
 	int row_398 = min((int)(row_381 + cost_398), (int)(min((int)v_763, (int)v_792)));
 	// untuned.go:134
-	uchar v_793 = *(query_1 + 14);
+	uchar v_793 = query_1[14];
 	// untuned.go:136
 	if (v_510 == v_793) { cost_399 = 0; goto b800; }
 	cost_399 = 1;
@@ -21151,7 +24476,7 @@ b800:;
 	int v_794 = row_398 + 1;
 	int row_399 = min((int)(row_382 + cost_399), (int)(min((int)v_765, (int)v_794)));
 	// untuned.go:134
-	uchar v_795 = *(query_1 + 15);
+	uchar v_795 = query_1[15];
 	// untuned.go:136
 	if (v_510 == v_795) { cost_400 = 0; goto b802; }
 	cost_400 = 1;
@@ -21160,7 +24485,7 @@ b802:;
 	int v_796 = row_399 + 1;
 	int row_400 = min((int)(row_383 + cost_400), (int)(min((int)(row_384 + 1), (int)v_796)));
 	// untuned.go:134
-	uchar v_797 = *(query_1);
+	uchar v_797 = query_1[0];
 	// untuned.go:136
 	if (v_511 == v_797) { cost_401 = 0; goto b804; }
 	cost_401 = 1;
@@ -21168,7 +24493,7 @@ b804:;
 	// untuned.go:139
 	int row_401 = min((int)(cost_401 + 9), (int)(min((int)v_768, (int)11)));
 	// untuned.go:134
-	uchar v_798 = *(query_1 + 1);
+	uchar v_798 = query_1[1];
 	// untuned.go:136
 	if (v_511 == v_798) { cost_402 = 0; goto b806; }
 	cost_402 = 1;
@@ -21177,7 +24502,7 @@ b806:;
 	int v_799 = row_401 + 1;
 	int row_402 = min((int)(row_385 + cost_402), (int)(min((int)v_770, (int)v_799)));
 	// untuned.go:134
-	uchar v_800 = *(query_1 + 2);
+	uchar v_800 = query_1[2];
 	// untuned.go:136
 	if (v_511 == v_800) { cost_403 = 0; goto b808; }
 	cost_403 = 1;
@@ -21186,7 +24511,7 @@ b808:;
 	int v_801 = row_402 + 1;
 	int row_403 = min((int)(row_386 + cost_403), (int)(min((int)v_772, (int)v_801)));
 	// untuned.go:134
-	uchar v_802 = *(query_1 + 3);
+	uchar v_802 = query_1[3];
 	// untuned.go:136
 	if (v_511 == v_802) { cost_404 = 0; goto b810; }
 	cost_404 = 1;
@@ -21195,7 +24520,7 @@ b810:;
 	int v_803 = row_403 + 1;
 	int row_404 = min((int)(row_387 + cost_404), (int)(min((int)v_774, (int)v_803)));
 	// untuned.go:134
-	uchar v_804 = *(query_1 + 4);
+	uchar v_804 = query_1[4];
 	// untuned.go:136
 	if (v_511 == v_804) { cost_405 = 0; goto b812; }
 	cost_405 = 1;
@@ -21204,7 +24529,7 @@ b812:;
 	int v_805 = row_404 + 1;
 	int row_405 = min((int)(row_388 + cost_405), (int)(min((int)v_776, (int)v_805)));
 	// untuned.go:134
-	uchar v_806 = *(query_1 + 5);
+	uchar v_806 = query_1[5];
 	// untuned.go:136
 	if (v_511 == v_806) { cost_406 = 0; goto b814; }
 	cost_406 = 1;
@@ -21213,7 +24538,7 @@ b814:;
 	int v_807 = row_405 + 1;
 	int row_406 = min((int)(row_389 + cost_406), (int)(min((int)v_778, (int)v_807)));
 	// untuned.go:134
-	uchar v_808 = *(query_1 + 6);
+	uchar v_808 = query_1[6];
 	// untuned.go:136
 	if (v_511 == v_808) { cost_407 = 0; goto b816; }
 	cost_407 = 1;
@@ -21222,7 +24547,7 @@ b816:;
 	int v_809 = row_406 + 1;
 	int row_407 = min((int)(row_390 + cost_407), (int)(min((int)v_780, (int)v_809)));
 	// untuned.go:134
-	uchar v_810 = *(query_1 + 7);
+	uchar v_810 = query_1[7];
 	// untuned.go:136
 	if (v_511 == v_810) { cost_408 = 0; goto b818; }
 	cost_408 = 1;
@@ -21231,7 +24556,7 @@ b818:;
 	int v_811 = row_407 + 1;
 	int row_408 = min((int)(row_391 + cost_408), (int)(min((int)v_782, (int)v_811)));
 	// untuned.go:134
-	uchar v_812 = *(query_1 + 8);
+	uchar v_812 = query_1[8];
 	// untuned.go:136
 	if (v_511 == v_812) { cost_409 = 0; goto b820; }
 	cost_409 = 1;
@@ -21240,7 +24565,7 @@ b820:;
 	int v_813 = row_408 + 1;
 	int row_409 = min((int)(row_392 + cost_409), (int)(min((int)v_784, (int)v_813)));
 	// untuned.go:134
-	uchar v_814 = *(query_1 + 9);
+	uchar v_814 = query_1[9];
 	// untuned.go:136
 	if (v_511 == v_814) { cost_410 = 0; goto b822; }
 	cost_410 = 1;
@@ -21249,7 +24574,7 @@ b822:;
 	int v_815 = row_409 + 1;
 	int row_410 = min((int)(row_393 + cost_410), (int)(min((int)v_786, (int)v_815)));
 	// untuned.go:134
-	uchar v_816 = *(query_1 + 10);
+	uchar v_816 = query_1[10];
 	// untuned.go:136
 	if (v_511 == v_816) { cost_411 = 0; goto b824; }
 	cost_411 = 1;
@@ -21258,7 +24583,7 @@ b824:;
 	int v_817 = row_410 + 1;
 	int row_411 = min((int)(row_394 + cost_411), (int)(min((int)v_788, (int)v_817)));
 	// untuned.go:134
-	uchar v_818 = *(query_1 + 11);
+	uchar v_818 = query_1[11];
 	// untuned.go:136
 	if (v_511 == v_818) { cost_412 = 0; goto b826; }
 	cost_412 = 1;
@@ -21267,7 +24592,7 @@ b826:;
 	int v_819 = row_411 + 1;
 	int row_412 = min((int)(row_395 + cost_412), (int)(min((int)v_790, (int)v_819)));
 	// untuned.go:134
-	uchar v_820 = *(query_1 + 12);
+	uchar v_820 = query_1[12];
 	// untuned.go:136
 	if (v_511 == v_820) { cost_413 = 0; goto b828; }
 	cost_413 = 1;
@@ -21276,7 +24601,7 @@ b828:;
 	int v_821 = row_412 + 1;
 	int row_413 = min((int)(row_396 + cost_413), (int)(min((int)v_792, (int)v_821)));
 	// untuned.go:134
-	uchar v_822 = *(query_1 + 13);
+	uchar v_822 = query_1[13];
 	// untuned.go:136
 	if (v_511 == v_822) { cost_414 = 0; goto b830; }
 	cost_414 = 1;
@@ -21285,7 +24610,7 @@ b830:;
 	int v_823 = row_413 + 1;
 	int row_414 = min((int)(row_397 + cost_414), (int)(min((int)v_794, (int)v_823)));
 	// untuned.go:134
-	uchar v_824 = *(query_1 + 14);
+	uchar v_824 = query_1[14];
 	// untuned.go:136
 	if (v_511 == v_824) { cost_415 = 0; goto b832; }
 	cost_415 = 1;
@@ -21294,7 +24619,7 @@ b832:;
 	int v_825 = row_414 + 1;
 	int row_415 = min((int)(row_398 + cost_415), (int)(min((int)v_796, (int)v_825)));
 	// untuned.go:134
-	uchar v_826 = *(query_1 + 15);
+	uchar v_826 = query_1[15];
 	// untuned.go:136
 	if (v_511 == v_826) { cost_416 = 0; goto b834; }
 	cost_416 = 1;
@@ -21303,7 +24628,7 @@ b834:;
 	int v_827 = row_415 + 1;
 	int row_416 = min((int)(row_399 + cost_416), (int)(min((int)(row_400 + 1), (int)v_827)));
 	// untuned.go:134
-	uchar v_828 = *(query_1);
+	uchar v_828 = query_1[0];
 	// untuned.go:136
 	if (v_512 == v_828) { cost_417 = 0; goto b836; }
 	cost_417 = 1;
@@ -21311,7 +24636,7 @@ b836:;
 	// untuned.go:139
 	int row_417 = min((int)(cost_417 + 10), (int)(min((int)v_799, (int)12)));
 	// untuned.go:134
-	uchar v_829 = *(query_1 + 1);
+	uchar v_829 = query_1[1];
 	// untuned.go:136
 	if (v_512 == v_829) { cost_418 = 0; goto b838; }
 	cost_418 = 1;
@@ -21320,7 +24645,7 @@ b838:;
 	int v_830 = row_417 + 1;
 	int row_418 = min((int)(row_401 + cost_418), (int)(min((int)v_801, (int)v_830)));
 	// untuned.go:134
-	uchar v_831 = *(query_1 + 2);
+	uchar v_831 = query_1[2];
 	// untuned.go:136
 	if (v_512 == v_831) { cost_419 = 0; goto b840; }
 	cost_419 = 1;
@@ -21329,7 +24654,7 @@ b840:;
 	int v_832 = row_418 + 1;
 	int row_419 = min((int)(row_402 + cost_419), (int)(min((int)v_803, (int)v_832)));
 	// untuned.go:134
-	uchar v_833 = *(query_1 + 3);
+	uchar v_833 = query_1[3];
 	// untuned.go:136
 	if (v_512 == v_833) { cost_420 = 0; goto b842; }
 	cost_420 = 1;
@@ -21338,7 +24663,7 @@ b842:;
 	int v_834 = row_419 + 1;
 	int row_420 = min((int)(row_403 + cost_420), (int)(min((int)v_805, (int)v_834)));
 	// untuned.go:134
-	uchar v_835 = *(query_1 + 4);
+	uchar v_835 = query_1[4];
 	// untuned.go:136
 	if (v_512 == v_835) { cost_421 = 0; goto b844; }
 	cost_421 = 1;
@@ -21347,7 +24672,7 @@ b844:;
 	int v_836 = row_420 + 1;
 	int row_421 = min((int)(row_404 + cost_421), (int)(min((int)v_807, (int)v_836)));
 	// untuned.go:134
-	uchar v_837 = *(query_1 + 5);
+	uchar v_837 = query_1[5];
 	// untuned.go:136
 	if (v_512 == v_837) { cost_422 = 0; goto b846; }
 	cost_422 = 1;
@@ -21356,7 +24681,7 @@ b846:;
 	int v_838 = row_421 + 1;
 	int row_422 = min((int)(row_405 + cost_422), (int)(min((int)v_809, (int)v_838)));
 	// untuned.go:134
-	uchar v_839 = *(query_1 + 6);
+	uchar v_839 = query_1[6];
 	// untuned.go:136
 	if (v_512 == v_839) { cost_423 = 0; goto b848; }
 	cost_423 = 1;
@@ -21365,7 +24690,7 @@ b848:;
 	int v_840 = row_422 + 1;
 	int row_423 = min((int)(row_406 + cost_423), (int)(min((int)v_811, (int)v_840)));
 	// untuned.go:134
-	uchar v_841 = *(query_1 + 7);
+	uchar v_841 = query_1[7];
 	// untuned.go:136
 	if (v_512 == v_841) { cost_424 = 0; goto b850; }
 	cost_424 = 1;
@@ -21374,7 +24699,7 @@ b850:;
 	int v_842 = row_423 + 1;
 	int row_424 = min((int)(row_407 + cost_424), (int)(min((int)v_813, (int)v_842)));
 	// untuned.go:134
-	uchar v_843 = *(query_1 + 8);
+	uchar v_843 = query_1[8];
 	// untuned.go:136
 	if (v_512 == v_843) { cost_425 = 0; goto b852; }
 	cost_425 = 1;
@@ -21383,7 +24708,7 @@ b852:;
 	int v_844 = row_424 + 1;
 	int row_425 = min((int)(row_408 + cost_425), (int)(min((int)v_815, (int)v_844)));
 	// untuned.go:134
-	uchar v_845 = *(query_1 + 9);
+	uchar v_845 = query_1[9];
 	// untuned.go:136
 	if (v_512 == v_845) { cost_426 = 0; goto b854; }
 	cost_426 = 1;
@@ -21392,7 +24717,7 @@ b854:;
 	int v_846 = row_425 + 1;
 	int row_426 = min((int)(row_409 + cost_426), (int)(min((int)v_817, (int)v_846)));
 	// untuned.go:134
-	uchar v_847 = *(query_1 + 10);
+	uchar v_847 = query_1[10];
 	// untuned.go:136
 	if (v_512 == v_847) { cost_427 = 0; goto b856; }
 	cost_427 = 1;
@@ -21401,7 +24726,7 @@ b856:;
 	int v_848 = row_426 + 1;
 	int row_427 = min((int)(row_410 + cost_427), (int)(min((int)v_819, (int)v_848)));
 	// untuned.go:134
-	uchar v_849 = *(query_1 + 11);
+	uchar v_849 = query_1[11];
 	// untuned.go:136
 	if (v_512 == v_849) { cost_428 = 0; goto b858; }
 	cost_428 = 1;
@@ -21410,7 +24735,7 @@ b858:;
 	int v_850 = row_427 + 1;
 	int row_428 = min((int)(row_411 + cost_428), (int)(min((int)v_821, (int)v_850)));
 	// untuned.go:134
-	uchar v_851 = *(query_1 + 12);
+	uchar v_851 = query_1[12];
 	// untuned.go:136
 	if (v_512 == v_851) { cost_429 = 0; goto b860; }
 	cost_429 = 1;
@@ -21419,7 +24744,7 @@ b860:;
 	int v_852 = row_428 + 1;
 	int row_429 = min((int)(row_412 + cost_429), (int)(min((int)v_823, (int)v_852)));
 	// untuned.go:134
-	uchar v_853 = *(query_1 + 13);
+	uchar v_853 = query_1[13];
 	// untuned.go:136
 	if (v_512 == v_853) { cost_430 = 0; goto b862; }
 	cost_430 = 1;
@@ -21428,7 +24753,7 @@ b862:;
 	int v_854 = row_429 + 1;
 	int row_430 = min((int)(row_413 + cost_430), (int)(min((int)v_825, (int)v_854)));
 	// untuned.go:134
-	uchar v_855 = *(query_1 + 14);
+	uchar v_855 = query_1[14];
 	// untuned.go:136
 	if (v_512 == v_855) { cost_431 = 0; goto b864; }
 	cost_431 = 1;
@@ -21437,7 +24762,7 @@ b864:;
 	int v_856 = row_430 + 1;
 	int row_431 = min((int)(row_414 + cost_431), (int)(min((int)v_827, (int)v_856)));
 	// untuned.go:134
-	uchar v_857 = *(query_1 + 15);
+	uchar v_857 = query_1[15];
 	// untuned.go:136
 	if (v_512 == v_857) { cost_432 = 0; goto b866; }
 	cost_432 = 1;
@@ -21446,7 +24771,7 @@ b866:;
 	int v_858 = row_431 + 1;
 	int row_432 = min((int)(row_415 + cost_432), (int)(min((int)(row_416 + 1), (int)v_858)));
 	// untuned.go:134
-	uchar v_859 = *(query_1);
+	uchar v_859 = query_1[0];
 	// untuned.go:136
 	if (v_513 == v_859) { cost_433 = 0; goto b868; }
 	cost_433 = 1;
@@ -21454,7 +24779,7 @@ b868:;
 	// untuned.go:139
 	int row_433 = min((int)(cost_433 + 11), (int)(min((int)v_830, (int)13)));
 	// untuned.go:134
-	uchar v_860 = *(query_1 + 1);
+	uchar v_860 = query_1[1];
 	// untuned.go:136
 	if (v_513 == v_860) { cost_434 = 0; goto b870; }
 	cost_434 = 1;
@@ -21463,7 +24788,7 @@ b870:;
 	int v_861 = row_433 + 1;
 	int row_434 = min((int)(row_417 + cost_434), (int)(min((int)v_832, (int)v_861)));
 	// untuned.go:134
-	uchar v_862 = *(query_1 + 2);
+	uchar v_862 = query_1[2];
 	// untuned.go:136
 	if (v_513 == v_862) { cost_435 = 0; goto b872; }
 	cost_435 = 1;
@@ -21472,7 +24797,7 @@ b872:;
 	int v_863 = row_434 + 1;
 	int row_435 = min((int)(row_418 + cost_435), (int)(min((int)v_834, (int)v_863)));
 	// untuned.go:134
-	uchar v_864 = *(query_1 + 3);
+	uchar v_864 = query_1[3];
 	// untuned.go:136
 	if (v_513 == v_864) { cost_436 = 0; goto b874; }
 	cost_436 = 1;
@@ -21481,7 +24806,7 @@ b874:;
 	int v_865 = row_435 + 1;
 	int row_436 = min((int)(row_419 + cost_436), (int)(min((int)v_836, (int)v_865)));
 	// untuned.go:134
-	uchar v_866 = *(query_1 + 4);
+	uchar v_866 = query_1[4];
 	// untuned.go:136
 	if (v_513 == v_866) { cost_437 = 0; goto b876; }
 	cost_437 = 1;
@@ -21490,7 +24815,7 @@ b876:;
 	int v_867 = row_436 + 1;
 	int row_437 = min((int)(row_420 + cost_437), (int)(min((int)v_838, (int)v_867)));
 	// untuned.go:134
-	uchar v_868 = *(query_1 + 5);
+	uchar v_868 = query_1[5];
 	// untuned.go:136
 	if (v_513 == v_868) { cost_438 = 0; goto b878; }
 	cost_438 = 1;
@@ -21499,7 +24824,7 @@ b878:;
 	int v_869 = row_437 + 1;
 	int row_438 = min((int)(row_421 + cost_438), (int)(min((int)v_840, (int)v_869)));
 	// untuned.go:134
-	uchar v_870 = *(query_1 + 6);
+	uchar v_870 = query_1[6];
 	// untuned.go:136
 	if (v_513 == v_870) { cost_439 = 0; goto b880; }
 	cost_439 = 1;
@@ -21508,7 +24833,7 @@ b880:;
 	int v_871 = row_438 + 1;
 	int row_439 = min((int)(row_422 + cost_439), (int)(min((int)v_842, (int)v_871)));
 	// untuned.go:134
-	uchar v_872 = *(query_1 + 7);
+	uchar v_872 = query_1[7];
 	// untuned.go:136
 	if (v_513 == v_872) { cost_440 = 0; goto b882; }
 	cost_440 = 1;
@@ -21517,7 +24842,7 @@ b882:;
 	int v_873 = row_439 + 1;
 	int row_440 = min((int)(row_423 + cost_440), (int)(min((int)v_844, (int)v_873)));
 	// untuned.go:134
-	uchar v_874 = *(query_1 + 8);
+	uchar v_874 = query_1[8];
 	// untuned.go:136
 	if (v_513 == v_874) { cost_441 = 0; goto b884; }
 	cost_441 = 1;
@@ -21526,7 +24851,7 @@ b884:;
 	int v_875 = row_440 + 1;
 	int row_441 = min((int)(row_424 + cost_441), (int)(min((int)v_846, (int)v_875)));
 	// untuned.go:134
-	uchar v_876 = *(query_1 + 9);
+	uchar v_876 = query_1[9];
 	// untuned.go:136
 	if (v_513 == v_876) { cost_442 = 0; goto b886; }
 	cost_442 = 1;
@@ -21535,7 +24860,7 @@ b886:;
 	int v_877 = row_441 + 1;
 	int row_442 = min((int)(row_425 + cost_442), (int)(min((int)v_848, (int)v_877)));
 	// untuned.go:134
-	uchar v_878 = *(query_1 + 10);
+	uchar v_878 = query_1[10];
 	// untuned.go:136
 	if (v_513 == v_878) { cost_443 = 0; goto b888; }
 	cost_443 = 1;
@@ -21544,7 +24869,7 @@ b888:;
 	int v_879 = row_442 + 1;
 	int row_443 = min((int)(row_426 + cost_443), (int)(min((int)v_850, (int)v_879)));
 	// untuned.go:134
-	uchar v_880 = *(query_1 + 11);
+	uchar v_880 = query_1[11];
 	// untuned.go:136
 	if (v_513 == v_880) { cost_444 = 0; goto b890; }
 	cost_444 = 1;
@@ -21553,7 +24878,7 @@ b890:;
 	int v_881 = row_443 + 1;
 	int row_444 = min((int)(row_427 + cost_444), (int)(min((int)v_852, (int)v_881)));
 	// untuned.go:134
-	uchar v_882 = *(query_1 + 12);
+	uchar v_882 = query_1[12];
 	// untuned.go:136
 	if (v_513 == v_882) { cost_445 = 0; goto b892; }
 	cost_445 = 1;
@@ -21562,7 +24887,7 @@ b892:;
 	int v_883 = row_444 + 1;
 	int row_445 = min((int)(row_428 + cost_445), (int)(min((int)v_854, (int)v_883)));
 	// untuned.go:134
-	uchar v_884 = *(query_1 + 13);
+	uchar v_884 = query_1[13];
 	// untuned.go:136
 	if (v_513 == v_884) { cost_446 = 0; goto b894; }
 	cost_446 = 1;
@@ -21571,7 +24896,7 @@ b894:;
 	int v_885 = row_445 + 1;
 	int row_446 = min((int)(row_429 + cost_446), (int)(min((int)v_856, (int)v_885)));
 	// untuned.go:134
-	uchar v_886 = *(query_1 + 14);
+	uchar v_886 = query_1[14];
 	// untuned.go:136
 	if (v_513 == v_886) { cost_447 = 0; goto b896; }
 	cost_447 = 1;
@@ -21580,7 +24905,7 @@ b896:;
 	int v_887 = row_446 + 1;
 	int row_447 = min((int)(row_430 + cost_447), (int)(min((int)v_858, (int)v_887)));
 	// untuned.go:134
-	uchar v_888 = *(query_1 + 15);
+	uchar v_888 = query_1[15];
 	// untuned.go:136
 	if (v_513 == v_888) { cost_448 = 0; goto b898; }
 	cost_448 = 1;
@@ -21589,7 +24914,7 @@ b898:;
 	int v_889 = row_447 + 1;
 	int row_448 = min((int)(row_431 + cost_448), (int)(min((int)(row_432 + 1), (int)v_889)));
 	// untuned.go:134
-	uchar v_890 = *(query_1);
+	uchar v_890 = query_1[0];
 	// untuned.go:136
 	if (v_514 == v_890) { cost_449 = 0; goto b900; }
 	cost_449 = 1;
@@ -21597,7 +24922,7 @@ b900:;
 	// untuned.go:139
 	int row_449 = min((int)(cost_449 + 12), (int)(min((int)v_861, (int)14)));
 	// untuned.go:134
-	uchar v_891 = *(query_1 + 1);
+	uchar v_891 = query_1[1];
 	// untuned.go:136
 	if (v_514 == v_891) { cost_450 = 0; goto b902; }
 	cost_450 = 1;
@@ -21606,7 +24931,7 @@ b902:;
 	int v_892 = row_449 + 1;
 	int row_450 = min((int)(row_433 + cost_450), (int)(min((int)v_863, (int)v_892)));
 	// untuned.go:134
-	uchar v_893 = *(query_1 + 2);
+	uchar v_893 = query_1[2];
 	// untuned.go:136
 	if (v_514 == v_893) { cost_451 = 0; goto b904; }
 	cost_451 = 1;
@@ -21615,7 +24940,7 @@ b904:;
 	int v_894 = row_450 + 1;
 	int row_451 = min((int)(row_434 + cost_451), (int)(min((int)v_865, (int)v_894)));
 	// untuned.go:134
-	uchar v_895 = *(query_1 + 3);
+	uchar v_895 = query_1[3];
 	// untuned.go:136
 	if (v_514 == v_895) { cost_452 = 0; goto b906; }
 	cost_452 = 1;
@@ -21624,7 +24949,7 @@ b906:;
 	int v_896 = row_451 + 1;
 	int row_452 = min((int)(row_435 + cost_452), (int)(min((int)v_867, (int)v_896)));
 	// untuned.go:134
-	uchar v_897 = *(query_1 + 4);
+	uchar v_897 = query_1[4];
 	// untuned.go:136
 	if (v_514 == v_897) { cost_453 = 0; goto b908; }
 	cost_453 = 1;
@@ -21633,7 +24958,7 @@ b908:;
 	int v_898 = row_452 + 1;
 	int row_453 = min((int)(row_436 + cost_453), (int)(min((int)v_869, (int)v_898)));
 	// untuned.go:134
-	uchar v_899 = *(query_1 + 5);
+	uchar v_899 = query_1[5];
 	// untuned.go:136
 	if (v_514 == v_899) { cost_454 = 0; goto b910; }
 	cost_454 = 1;
@@ -21642,7 +24967,7 @@ b910:;
 	int v_900 = row_453 + 1;
 	int row_454 = min((int)(row_437 + cost_454), (int)(min((int)v_871, (int)v_900)));
 	// untuned.go:134
-	uchar v_901 = *(query_1 + 6);
+	uchar v_901 = query_1[6];
 	// untuned.go:136
 	if (v_514 == v_901) { cost_455 = 0; goto b912; }
 	cost_455 = 1;
@@ -21651,7 +24976,7 @@ b912:;
 	int v_902 = row_454 + 1;
 	int row_455 = min((int)(row_438 + cost_455), (int)(min((int)v_873, (int)v_902)));
 	// untuned.go:134
-	uchar v_903 = *(query_1 + 7);
+	uchar v_903 = query_1[7];
 	// untuned.go:136
 	if (v_514 == v_903) { cost_456 = 0; goto b914; }
 	cost_456 = 1;
@@ -21660,7 +24985,7 @@ b914:;
 	int v_904 = row_455 + 1;
 	int row_456 = min((int)(row_439 + cost_456), (int)(min((int)v_875, (int)v_904)));
 	// untuned.go:134
-	uchar v_905 = *(query_1 + 8);
+	uchar v_905 = query_1[8];
 	// untuned.go:136
 	if (v_514 == v_905) { cost_457 = 0; goto b916; }
 	cost_457 = 1;
@@ -21669,7 +24994,7 @@ b916:;
 	int v_906 = row_456 + 1;
 	int row_457 = min((int)(row_440 + cost_457), (int)(min((int)v_877, (int)v_906)));
 	// untuned.go:134
-	uchar v_907 = *(query_1 + 9);
+	uchar v_907 = query_1[9];
 	// untuned.go:136
 	if (v_514 == v_907) { cost_458 = 0; goto b918; }
 	cost_458 = 1;
@@ -21678,7 +25003,7 @@ b918:;
 	int v_908 = row_457 + 1;
 	int row_458 = min((int)(row_441 + cost_458), (int)(min((int)v_879, (int)v_908)));
 	// untuned.go:134
-	uchar v_909 = *(query_1 + 10);
+	uchar v_909 = query_1[10];
 	// untuned.go:136
 	if (v_514 == v_909) { cost_459 = 0; goto b920; }
 	cost_459 = 1;
@@ -21687,7 +25012,7 @@ b920:;
 	int v_910 = row_458 + 1;
 	int row_459 = min((int)(row_442 + cost_459), (int)(min((int)v_881, (int)v_910)));
 	// untuned.go:134
-	uchar v_911 = *(query_1 + 11);
+	uchar v_911 = query_1[11];
 	// untuned.go:136
 	if (v_514 == v_911) { cost_460 = 0; goto b922; }
 	cost_460 = 1;
@@ -21696,7 +25021,7 @@ b922:;
 	int v_912 = row_459 + 1;
 	int row_460 = min((int)(row_443 + cost_460), (int)(min((int)v_883, (int)v_912)));
 	// untuned.go:134
-	uchar v_913 = *(query_1 + 12);
+	uchar v_913 = query_1[12];
 	// untuned.go:136
 	if (v_514 == v_913) { cost_461 = 0; goto b924; }
 	cost_461 = 1;
@@ -21705,7 +25030,7 @@ b924:;
 	int v_914 = row_460 + 1;
 	int row_461 = min((int)(row_444 + cost_461), (int)(min((int)v_885, (int)v_914)));
 	// untuned.go:134
-	uchar v_915 = *(query_1 + 13);
+	uchar v_915 = query_1[13];
 	// untuned.go:136
 	if (v_514 == v_915) { cost_462 = 0; goto b926; }
 	cost_462 = 1;
@@ -21714,7 +25039,7 @@ b926:;
 	int v_916 = row_461 + 1;
 	int row_462 = min((int)(row_445 + cost_462), (int)(min((int)v_887, (int)v_916)));
 	// untuned.go:134
-	uchar v_917 = *(query_1 + 14);
+	uchar v_917 = query_1[14];
 	// untuned.go:136
 	if (v_514 == v_917) { cost_463 = 0; goto b928; }
 	cost_463 = 1;
@@ -21723,7 +25048,7 @@ b928:;
 	int v_918 = row_462 + 1;
 	int row_463 = min((int)(row_446 + cost_463), (int)(min((int)v_889, (int)v_918)));
 	// untuned.go:134
-	uchar v_919 = *(query_1 + 15);
+	uchar v_919 = query_1[15];
 	// untuned.go:136
 	if (v_514 == v_919) { cost_464 = 0; goto b930; }
 	cost_464 = 1;
@@ -21732,7 +25057,7 @@ b930:;
 	int v_920 = row_463 + 1;
 	int row_464 = min((int)(row_447 + cost_464), (int)(min((int)(row_448 + 1), (int)v_920)));
 	// untuned.go:134
-	uchar v_921 = *(query_1);
+	uchar v_921 = query_1[0];
 	// untuned.go:136
 	if (v_515 == v_921) { cost_465 = 0; goto b932; }
 	cost_465 = 1;
@@ -21740,7 +25065,7 @@ b932:;
 	// untuned.go:139
 	int row_465 = min((int)(cost_465 + 13), (int)(min((int)v_892, (int)15)));
 	// untuned.go:134
-	uchar v_922 = *(query_1 + 1);
+	uchar v_922 = query_1[1];
 	// untuned.go:136
 	if (v_515 == v_922) { cost_466 = 0; goto b934; }
 	cost_466 = 1;
@@ -21749,7 +25074,7 @@ b934:;
 	int v_923 = row_465 + 1;
 	int row_466 = min((int)(row_449 + cost_466), (int)(min((int)v_894, (int)v_923)));
 	// untuned.go:134
-	uchar v_924 = *(query_1 + 2);
+	uchar v_924 = query_1[2];
 	// untuned.go:136
 	if (v_515 == v_924) { cost_467 = 0; goto b936; }
 	cost_467 = 1;
@@ -21758,7 +25083,7 @@ b936:;
 	int v_925 = row_466 + 1;
 	int row_467 = min((int)(row_450 + cost_467), (int)(min((int)v_896, (int)v_925)));
 	// untuned.go:134
-	uchar v_926 = *(query_1 + 3);
+	uchar v_926 = query_1[3];
 	// untuned.go:136
 	if (v_515 == v_926) { cost_468 = 0; goto b938; }
 	cost_468 = 1;
@@ -21767,7 +25092,7 @@ b938:;
 	int v_927 = row_467 + 1;
 	int row_468 = min((int)(row_451 + cost_468), (int)(min((int)v_898, (int)v_927)));
 	// untuned.go:134
-	uchar v_928 = *(query_1 + 4);
+	uchar v_928 = query_1[4];
 	// untuned.go:136
 	if (v_515 == v_928) { cost_469 = 0; goto b940; }
 	cost_469 = 1;
@@ -21776,7 +25101,7 @@ b940:;
 	int v_929 = row_468 + 1;
 	int row_469 = min((int)(row_452 + cost_469), (int)(min((int)v_900, (int)v_929)));
 	// untuned.go:134
-	uchar v_930 = *(query_1 + 5);
+	uchar v_930 = query_1[5];
 	// untuned.go:136
 	if (v_515 == v_930) { cost_470 = 0; goto b942; }
 	cost_470 = 1;
@@ -21785,7 +25110,7 @@ b942:;
 	int v_931 = row_469 + 1;
 	int row_470 = min((int)(row_453 + cost_470), (int)(min((int)v_902, (int)v_931)));
 	// untuned.go:134
-	uchar v_932 = *(query_1 + 6);
+	uchar v_932 = query_1[6];
 	// untuned.go:136
 	if (v_515 == v_932) { cost_471 = 0; goto b944; }
 	cost_471 = 1;
@@ -21794,7 +25119,7 @@ b944:;
 	int v_933 = row_470 + 1;
 	int row_471 = min((int)(row_454 + cost_471), (int)(min((int)v_904, (int)v_933)));
 	// untuned.go:134
-	uchar v_934 = *(query_1 + 7);
+	uchar v_934 = query_1[7];
 	// untuned.go:136
 	if (v_515 == v_934) { cost_472 = 0; goto b946; }
 	cost_472 = 1;
@@ -21803,7 +25128,7 @@ b946:;
 	int v_935 = row_471 + 1;
 	int row_472 = min((int)(row_455 + cost_472), (int)(min((int)v_906, (int)v_935)));
 	// untuned.go:134
-	uchar v_936 = *(query_1 + 8);
+	uchar v_936 = query_1[8];
 	// untuned.go:136
 	if (v_515 == v_936) { cost_473 = 0; goto b948; }
 	cost_473 = 1;
@@ -21812,7 +25137,7 @@ b948:;
 	int v_937 = row_472 + 1;
 	int row_473 = min((int)(row_456 + cost_473), (int)(min((int)v_908, (int)v_937)));
 	// untuned.go:134
-	uchar v_938 = *(query_1 + 9);
+	uchar v_938 = query_1[9];
 	// untuned.go:136
 	if (v_515 == v_938) { cost_474 = 0; goto b950; }
 	cost_474 = 1;
@@ -21821,7 +25146,7 @@ b950:;
 	int v_939 = row_473 + 1;
 	int row_474 = min((int)(row_457 + cost_474), (int)(min((int)v_910, (int)v_939)));
 	// untuned.go:134
-	uchar v_940 = *(query_1 + 10);
+	uchar v_940 = query_1[10];
 	// untuned.go:136
 	if (v_515 == v_940) { cost_475 = 0; goto b952; }
 	cost_475 = 1;
@@ -21830,7 +25155,7 @@ b952:;
 	int v_941 = row_474 + 1;
 	int row_475 = min((int)(row_458 + cost_475), (int)(min((int)v_912, (int)v_941)));
 	// untuned.go:134
-	uchar v_942 = *(query_1 + 11);
+	uchar v_942 = query_1[11];
 	// untuned.go:136
 	if (v_515 == v_942) { cost_476 = 0; goto b954; }
 	cost_476 = 1;
@@ -21839,7 +25164,7 @@ b954:;
 	int v_943 = row_475 + 1;
 	int row_476 = min((int)(row_459 + cost_476), (int)(min((int)v_914, (int)v_943)));
 	// untuned.go:134
-	uchar v_944 = *(query_1 + 12);
+	uchar v_944 = query_1[12];
 	// untuned.go:136
 	if (v_515 == v_944) { cost_477 = 0; goto b956; }
 	cost_477 = 1;
@@ -21848,7 +25173,7 @@ b956:;
 	int v_945 = row_476 + 1;
 	int row_477 = min((int)(row_460 + cost_477), (int)(min((int)v_916, (int)v_945)));
 	// untuned.go:134
-	uchar v_946 = *(query_1 + 13);
+	uchar v_946 = query_1[13];
 	// untuned.go:136
 	if (v_515 == v_946) { cost_478 = 0; goto b958; }
 	cost_478 = 1;
@@ -21857,7 +25182,7 @@ b958:;
 	int v_947 = row_477 + 1;
 	int row_478 = min((int)(row_461 + cost_478), (int)(min((int)v_918, (int)v_947)));
 	// untuned.go:134
-	uchar v_948 = *(query_1 + 14);
+	uchar v_948 = query_1[14];
 	// untuned.go:136
 	if (v_515 == v_948) { cost_479 = 0; goto b960; }
 	cost_479 = 1;
@@ -21866,7 +25191,7 @@ b960:;
 	int v_949 = row_478 + 1;
 	int row_479 = min((int)(row_462 + cost_479), (int)(min((int)v_920, (int)v_949)));
 	// untuned.go:134
-	uchar v_950 = *(query_1 + 15);
+	uchar v_950 = query_1[15];
 	// untuned.go:136
 	if (v_515 == v_950) { cost_480 = 0; goto b962; }
 	cost_480 = 1;
@@ -21875,7 +25200,7 @@ b962:;
 	int v_951 = row_479 + 1;
 	int row_480 = min((int)(row_463 + cost_480), (int)(min((int)(row_464 + 1), (int)v_951)));
 	// untuned.go:134
-	uchar v_952 = *(query_1);
+	uchar v_952 = query_1[0];
 	// untuned.go:136
 	if (v_516 == v_952) { cost_481 = 0; goto b964; }
 	cost_481 = 1;
@@ -21883,7 +25208,7 @@ b964:;
 	// untuned.go:139
 	int row_481 = min((int)(cost_481 + 14), (int)(min((int)v_923, (int)16)));
 	// untuned.go:134
-	uchar v_953 = *(query_1 + 1);
+	uchar v_953 = query_1[1];
 	// untuned.go:136
 	if (v_516 == v_953) { cost_482 = 0; goto b966; }
 	cost_482 = 1;
@@ -21892,7 +25217,7 @@ b966:;
 	int v_954 = row_481 + 1;
 	int row_482 = min((int)(row_465 + cost_482), (int)(min((int)v_925, (int)v_954)));
 	// untuned.go:134
-	uchar v_955 = *(query_1 + 2);
+	uchar v_955 = query_1[2];
 	// untuned.go:136
 	if (v_516 == v_955) { cost_483 = 0; goto b968; }
 	cost_483 = 1;
@@ -21901,7 +25226,7 @@ b968:;
 	int v_956 = row_482 + 1;
 	int row_483 = min((int)(row_466 + cost_483), (int)(min((int)v_927, (int)v_956)));
 	// untuned.go:134
-	uchar v_957 = *(query_1 + 3);
+	uchar v_957 = query_1[3];
 	// untuned.go:136
 	if (v_516 == v_957) { cost_484 = 0; goto b970; }
 	cost_484 = 1;
@@ -21910,7 +25235,7 @@ b970:;
 	int v_958 = row_483 + 1;
 	int row_484 = min((int)(row_467 + cost_484), (int)(min((int)v_929, (int)v_958)));
 	// untuned.go:134
-	uchar v_959 = *(query_1 + 4);
+	uchar v_959 = query_1[4];
 	// untuned.go:136
 	if (v_516 == v_959) { cost_485 = 0; goto b972; }
 	cost_485 = 1;
@@ -21919,7 +25244,7 @@ b972:;
 	int v_960 = row_484 + 1;
 	int row_485 = min((int)(row_468 + cost_485), (int)(min((int)v_931, (int)v_960)));
 	// untuned.go:134
-	uchar v_961 = *(query_1 + 5);
+	uchar v_961 = query_1[5];
 	// untuned.go:136
 	if (v_516 == v_961) { cost_486 = 0; goto b974; }
 	cost_486 = 1;
@@ -21928,7 +25253,7 @@ b974:;
 	int v_962 = row_485 + 1;
 	int row_486 = min((int)(row_469 + cost_486), (int)(min((int)v_933, (int)v_962)));
 	// untuned.go:134
-	uchar v_963 = *(query_1 + 6);
+	uchar v_963 = query_1[6];
 	// untuned.go:136
 	if (v_516 == v_963) { cost_487 = 0; goto b976; }
 	cost_487 = 1;
@@ -21937,7 +25262,7 @@ b976:;
 	int v_964 = row_486 + 1;
 	int row_487 = min((int)(row_470 + cost_487), (int)(min((int)v_935, (int)v_964)));
 	// untuned.go:134
-	uchar v_965 = *(query_1 + 7);
+	uchar v_965 = query_1[7];
 	// untuned.go:136
 	if (v_516 == v_965) { cost_488 = 0; goto b978; }
 	cost_488 = 1;
@@ -21946,7 +25271,7 @@ b978:;
 	int v_966 = row_487 + 1;
 	int row_488 = min((int)(row_471 + cost_488), (int)(min((int)v_937, (int)v_966)));
 	// untuned.go:134
-	uchar v_967 = *(query_1 + 8);
+	uchar v_967 = query_1[8];
 	// untuned.go:136
 	if (v_516 == v_967) { cost_489 = 0; goto b980; }
 	cost_489 = 1;
@@ -21955,7 +25280,7 @@ b980:;
 	int v_968 = row_488 + 1;
 	int row_489 = min((int)(row_472 + cost_489), (int)(min((int)v_939, (int)v_968)));
 	// untuned.go:134
-	uchar v_969 = *(query_1 + 9);
+	uchar v_969 = query_1[9];
 	// untuned.go:136
 	if (v_516 == v_969) { cost_490 = 0; goto b982; }
 	cost_490 = 1;
@@ -21964,7 +25289,7 @@ b982:;
 	int v_970 = row_489 + 1;
 	int row_490 = min((int)(row_473 + cost_490), (int)(min((int)v_941, (int)v_970)));
 	// untuned.go:134
-	uchar v_971 = *(query_1 + 10);
+	uchar v_971 = query_1[10];
 	// untuned.go:136
 	if (v_516 == v_971) { cost_491 = 0; goto b984; }
 	cost_491 = 1;
@@ -21973,7 +25298,7 @@ b984:;
 	int v_972 = row_490 + 1;
 	int row_491 = min((int)(row_474 + cost_491), (int)(min((int)v_943, (int)v_972)));
 	// untuned.go:134
-	uchar v_973 = *(query_1 + 11);
+	uchar v_973 = query_1[11];
 	// untuned.go:136
 	if (v_516 == v_973) { cost_492 = 0; goto b986; }
 	cost_492 = 1;
@@ -21982,7 +25307,7 @@ b986:;
 	int v_974 = row_491 + 1;
 	int row_492 = min((int)(row_475 + cost_492), (int)(min((int)v_945, (int)v_974)));
 	// untuned.go:134
-	uchar v_975 = *(query_1 + 12);
+	uchar v_975 = query_1[12];
 	// untuned.go:136
 	if (v_516 == v_975) { cost_493 = 0; goto b988; }
 	cost_493 = 1;
@@ -21991,7 +25316,7 @@ b988:;
 	int v_976 = row_492 + 1;
 	int row_493 = min((int)(row_476 + cost_493), (int)(min((int)v_947, (int)v_976)));
 	// untuned.go:134
-	uchar v_977 = *(query_1 + 13);
+	uchar v_977 = query_1[13];
 	// untuned.go:136
 	if (v_516 == v_977) { cost_494 = 0; goto b990; }
 	cost_494 = 1;
@@ -22000,7 +25325,7 @@ b990:;
 	int v_978 = row_493 + 1;
 	int row_494 = min((int)(row_477 + cost_494), (int)(min((int)v_949, (int)v_978)));
 	// untuned.go:134
-	uchar v_979 = *(query_1 + 14);
+	uchar v_979 = query_1[14];
 	// untuned.go:136
 	if (v_516 == v_979) { cost_495 = 0; goto b992; }
 	cost_495 = 1;
@@ -22009,7 +25334,7 @@ b992:;
 	int v_980 = row_494 + 1;
 	int row_495 = min((int)(row_478 + cost_495), (int)(min((int)v_951, (int)v_980)));
 	// untuned.go:134
-	uchar v_981 = *(query_1 + 15);
+	uchar v_981 = query_1[15];
 	// untuned.go:136
 	if (v_516 == v_981) { cost_496 = 0; goto b994; }
 	cost_496 = 1;
@@ -22018,7 +25343,7 @@ b994:;
 	int v_982 = row_495 + 1;
 	int row_496 = min((int)(row_479 + cost_496), (int)(min((int)(row_480 + 1), (int)v_982)));
 	// untuned.go:134
-	uchar v_983 = *(query_1);
+	uchar v_983 = query_1[0];
 	// untuned.go:136
 	if (v_517 == v_983) { cost_497 = 0; goto b996; }
 	cost_497 = 1;
@@ -22026,7 +25351,7 @@ b996:;
 	// untuned.go:139
 	int row_497 = min((int)(cost_497 + 15), (int)(min((int)v_954, (int)17)));
 	// untuned.go:134
-	uchar v_984 = *(query_1 + 1);
+	uchar v_984 = query_1[1];
 	// untuned.go:136
 	if (v_517 == v_984) { cost_498 = 0; goto b998; }
 	cost_498 = 1;
@@ -22034,7 +25359,7 @@ b998:;
 	// untuned.go:139
 	int row_498 = min((int)(row_481 + cost_498), (int)(min((int)v_956, (int)(row_497 + 1))));
 	// untuned.go:134
-	uchar v_985 = *(query_1 + 2);
+	uchar v_985 = query_1[2];
 	// untuned.go:136
 	if (v_517 == v_985) { cost_499 = 0; goto b1000; }
 	cost_499 = 1;
@@ -22042,7 +25367,7 @@ b1000:;
 	// untuned.go:139
 	int row_499 = min((int)(row_482 + cost_499), (int)(min((int)v_958, (int)(row_498 + 1))));
 	// untuned.go:134
-	uchar v_986 = *(query_1 + 3);
+	uchar v_986 = query_1[3];
 	// untuned.go:136
 	if (v_517 == v_986) { cost_500 = 0; goto b1002; }
 	cost_500 = 1;
@@ -22050,7 +25375,7 @@ b1002:;
 	// untuned.go:139
 	int row_500 = min((int)(row_483 + cost_500), (int)(min((int)v_960, (int)(row_499 + 1))));
 	// untuned.go:134
-	uchar v_987 = *(query_1 + 4);
+	uchar v_987 = query_1[4];
 	// untuned.go:136
 	if (v_517 == v_987) { cost_501 = 0; goto b1004; }
 	cost_501 = 1;
@@ -22058,7 +25383,7 @@ b1004:;
 	// untuned.go:139
 	int row_501 = min((int)(row_484 + cost_501), (int)(min((int)v_962, (int)(row_500 + 1))));
 	// untuned.go:134
-	uchar v_988 = *(query_1 + 5);
+	uchar v_988 = query_1[5];
 	// untuned.go:136
 	if (v_517 == v_988) { cost_502 = 0; goto b1006; }
 	cost_502 = 1;
@@ -22066,7 +25391,7 @@ b1006:;
 	// untuned.go:139
 	int row_502 = min((int)(row_485 + cost_502), (int)(min((int)v_964, (int)(row_501 + 1))));
 	// untuned.go:134
-	uchar v_989 = *(query_1 + 6);
+	uchar v_989 = query_1[6];
 	// untuned.go:136
 	if (v_517 == v_989) { cost_503 = 0; goto b1008; }
 	cost_503 = 1;
@@ -22074,7 +25399,7 @@ b1008:;
 	// untuned.go:139
 	int row_503 = min((int)(row_486 + cost_503), (int)(min((int)v_966, (int)(row_502 + 1))));
 	// untuned.go:134
-	uchar v_990 = *(query_1 + 7);
+	uchar v_990 = query_1[7];
 	// untuned.go:136
 	if (v_517 == v_990) { cost_504 = 0; goto b1010; }
 	cost_504 = 1;
@@ -22082,7 +25407,7 @@ b1010:;
 	// untuned.go:139
 	int row_504 = min((int)(row_487 + cost_504), (int)(min((int)v_968, (int)(row_503 + 1))));
 	// untuned.go:134
-	uchar v_991 = *(query_1 + 8);
+	uchar v_991 = query_1[8];
 	// untuned.go:136
 	if (v_517 == v_991) { cost_505 = 0; goto b1012; }
 	cost_505 = 1;
@@ -22090,7 +25415,7 @@ b1012:;
 	// untuned.go:139
 	int row_505 = min((int)(row_488 + cost_505), (int)(min((int)v_970, (int)(row_504 + 1))));
 	// untuned.go:134
-	uchar v_992 = *(query_1 + 9);
+	uchar v_992 = query_1[9];
 	// untuned.go:136
 	if (v_517 == v_992) { cost_506 = 0; goto b1014; }
 	cost_506 = 1;
@@ -22098,7 +25423,7 @@ b1014:;
 	// untuned.go:139
 	int row_506 = min((int)(row_489 + cost_506), (int)(min((int)v_972, (int)(row_505 + 1))));
 	// untuned.go:134
-	uchar v_993 = *(query_1 + 10);
+	uchar v_993 = query_1[10];
 	// untuned.go:136
 	if (v_517 == v_993) { cost_507 = 0; goto b1016; }
 	cost_507 = 1;
@@ -22106,7 +25431,7 @@ b1016:;
 	// untuned.go:139
 	int row_507 = min((int)(row_490 + cost_507), (int)(min((int)v_974, (int)(row_506 + 1))));
 	// untuned.go:134
-	uchar v_994 = *(query_1 + 11);
+	uchar v_994 = query_1[11];
 	// untuned.go:136
 	if (v_517 == v_994) { cost_508 = 0; goto b1018; }
 	cost_508 = 1;
@@ -22114,7 +25439,7 @@ b1018:;
 	// untuned.go:139
 	int row_508 = min((int)(row_491 + cost_508), (int)(min((int)v_976, (int)(row_507 + 1))));
 	// untuned.go:134
-	uchar v_995 = *(query_1 + 12);
+	uchar v_995 = query_1[12];
 	// untuned.go:136
 	if (v_517 == v_995) { cost_509 = 0; goto b1020; }
 	cost_509 = 1;
@@ -22122,7 +25447,7 @@ b1020:;
 	// untuned.go:139
 	int row_509 = min((int)(row_492 + cost_509), (int)(min((int)v_978, (int)(row_508 + 1))));
 	// untuned.go:134
-	uchar v_996 = *(query_1 + 13);
+	uchar v_996 = query_1[13];
 	// untuned.go:136
 	if (v_517 == v_996) { cost_510 = 0; goto b1022; }
 	cost_510 = 1;
@@ -22130,7 +25455,7 @@ b1022:;
 	// untuned.go:139
 	int row_510 = min((int)(row_493 + cost_510), (int)(min((int)v_980, (int)(row_509 + 1))));
 	// untuned.go:134
-	uchar v_997 = *(query_1 + 14);
+	uchar v_997 = query_1[14];
 	// untuned.go:136
 	if (v_517 == v_997) { cost_511 = 0; goto b1024; }
 	cost_511 = 1;
@@ -22138,7 +25463,7 @@ b1024:;
 	// untuned.go:139
 	int row_511 = min((int)(row_494 + cost_511), (int)(min((int)v_982, (int)(row_510 + 1))));
 	// untuned.go:134
-	uchar v_998 = *(query_1 + 15);
+	uchar v_998 = query_1[15];
 	// untuned.go:136
 	if (v_517 == v_998) { cost_512 = 0; goto b1026; }
 	cost_512 = 1;
@@ -22146,7 +25471,7 @@ b1026:;
 	// untuned.go:139
 	int row_512 = min((int)(row_495 + cost_512), (int)(min((int)(row_496 + 1), (int)(row_511 + 1))));
 	// untuned.go:142
-	*(distances_1 + item_x) = row_512;
+	distances_1[item_x] = row_512;
 done:;
 }
 
@@ -22457,7 +25782,7 @@ kernel void k_Distance_general(
 	uchar v_17 = *(words_1 + (long)item_x * 16 + 15);
 	// untuned.go:134
 	if (!has_query_1) { fault_site = 2; goto done; }
-	uchar v_18 = *(query_1);
+	uchar v_18 = query_1[0];
 	// untuned.go:136
 	if (v_2 == v_18) { cost_1 = 0L; goto b2; }
 	cost_1 = 1L;
@@ -22465,7 +25790,7 @@ b2:;
 	// untuned.go:139
 	long row_1 = min((long)cost_1, (long)2L);
 	// untuned.go:134
-	uchar v_19 = *(query_1 + 1);
+	uchar v_19 = query_1[1];
 	// untuned.go:136
 	if (v_2 == v_19) { cost_2 = 0L; goto b4; }
 	cost_2 = 1L;
@@ -22474,7 +25799,7 @@ b4:;
 	long v_20 = min((long)(row_1 + 1L), (long)3L);
 	long row_2 = min((long)(cost_2 + 1L), (long)v_20);
 	// untuned.go:134
-	uchar v_21 = *(query_1 + 2);
+	uchar v_21 = query_1[2];
 	// untuned.go:136
 	if (v_2 == v_21) { cost_3 = 0L; goto b6; }
 	cost_3 = 1L;
@@ -22483,7 +25808,7 @@ b6:;
 	long v_22 = row_2 + 1L;
 	long row_3 = min((long)(cost_3 + 2L), (long)(min((long)v_22, (long)4L)));
 	// untuned.go:134
-	uchar v_23 = *(query_1 + 3);
+	uchar v_23 = query_1[3];
 	// untuned.go:136
 	if (v_2 == v_23) { cost_4 = 0L; goto b8; }
 	cost_4 = 1L;
@@ -22492,7 +25817,7 @@ b8:;
 	long v_24 = row_3 + 1L;
 	long row_4 = min((long)(cost_4 + 3L), (long)(min((long)v_24, (long)5L)));
 	// untuned.go:134
-	uchar v_25 = *(query_1 + 4);
+	uchar v_25 = query_1[4];
 	// untuned.go:136
 	if (v_2 == v_25) { cost_5 = 0L; goto b10; }
 	cost_5 = 1L;
@@ -22501,7 +25826,7 @@ b10:;
 	long v_26 = row_4 + 1L;
 	long row_5 = min((long)(cost_5 + 4L), (long)(min((long)v_26, (long)6L)));
 	// untuned.go:134
-	uchar v_27 = *(query_1 + 5);
+	uchar v_27 = query_1[5];
 	// untuned.go:136
 	if (v_2 == v_27) { cost_6 = 0L; goto b12; }
 	cost_6 = 1L;
@@ -22510,7 +25835,7 @@ b12:;
 	long v_28 = row_5 + 1L;
 	long row_6 = min((long)(cost_6 + 5L), (long)(min((long)v_28, (long)7L)));
 	// untuned.go:134
-	uchar v_29 = *(query_1 + 6);
+	uchar v_29 = query_1[6];
 	// untuned.go:136
 	if (v_2 == v_29) { cost_7 = 0L; goto b14; }
 	cost_7 = 1L;
@@ -22519,7 +25844,7 @@ b14:;
 	long v_30 = row_6 + 1L;
 	long row_7 = min((long)(cost_7 + 6L), (long)(min((long)v_30, (long)8L)));
 	// untuned.go:134
-	uchar v_31 = *(query_1 + 7);
+	uchar v_31 = query_1[7];
 	// untuned.go:136
 	if (v_2 == v_31) { cost_8 = 0L; goto b16; }
 	cost_8 = 1L;
@@ -22528,7 +25853,7 @@ b16:;
 	long v_32 = row_7 + 1L;
 	long row_8 = min((long)(cost_8 + 7L), (long)(min((long)v_32, (long)9L)));
 	// untuned.go:134
-	uchar v_33 = *(query_1 + 8);
+	uchar v_33 = query_1[8];
 	// untuned.go:136
 	if (v_2 == v_33) { cost_9 = 0L; goto b18; }
 	cost_9 = 1L;
@@ -22537,7 +25862,7 @@ b18:;
 	long v_34 = row_8 + 1L;
 	long row_9 = min((long)(cost_9 + 8L), (long)(min((long)v_34, (long)10L)));
 	// untuned.go:134
-	uchar v_35 = *(query_1 + 9);
+	uchar v_35 = query_1[9];
 	// untuned.go:136
 	if (v_2 == v_35) { cost_10 = 0L; goto b20; }
 	cost_10 = 1L;
@@ -22546,7 +25871,7 @@ b20:;
 	long v_36 = row_9 + 1L;
 	long row_10 = min((long)(cost_10 + 9L), (long)(min((long)v_36, (long)11L)));
 	// untuned.go:134
-	uchar v_37 = *(query_1 + 10);
+	uchar v_37 = query_1[10];
 	// untuned.go:136
 	if (v_2 == v_37) { cost_11 = 0L; goto b22; }
 	cost_11 = 1L;
@@ -22555,7 +25880,7 @@ b22:;
 	long v_38 = row_10 + 1L;
 	long row_11 = min((long)(cost_11 + 10L), (long)(min((long)v_38, (long)12L)));
 	// untuned.go:134
-	uchar v_39 = *(query_1 + 11);
+	uchar v_39 = query_1[11];
 	// untuned.go:136
 	if (v_2 == v_39) { cost_12 = 0L; goto b24; }
 	cost_12 = 1L;
@@ -22564,7 +25889,7 @@ b24:;
 	long v_40 = row_11 + 1L;
 	long row_12 = min((long)(cost_12 + 11L), (long)(min((long)v_40, (long)13L)));
 	// untuned.go:134
-	uchar v_41 = *(query_1 + 12);
+	uchar v_41 = query_1[12];
 	// untuned.go:136
 	if (v_2 == v_41) { cost_13 = 0L; goto b26; }
 	cost_13 = 1L;
@@ -22573,7 +25898,7 @@ b26:;
 	long v_42 = row_12 + 1L;
 	long row_13 = min((long)(cost_13 + 12L), (long)(min((long)v_42, (long)14L)));
 	// untuned.go:134
-	uchar v_43 = *(query_1 + 13);
+	uchar v_43 = query_1[13];
 	// untuned.go:136
 	if (v_2 == v_43) { cost_14 = 0L; goto b28; }
 	cost_14 = 1L;
@@ -22582,7 +25907,7 @@ b28:;
 	long v_44 = row_13 + 1L;
 	long row_14 = min((long)(cost_14 + 13L), (long)(min((long)v_44, (long)15L)));
 	// untuned.go:134
-	uchar v_45 = *(query_1 + 14);
+	uchar v_45 = query_1[14];
 	// untuned.go:136
 	if (v_2 == v_45) { cost_15 = 0L; goto b30; }
 	cost_15 = 1L;
@@ -22591,7 +25916,7 @@ b30:;
 	long v_46 = row_14 + 1L;
 	long row_15 = min((long)(cost_15 + 14L), (long)(min((long)v_46, (long)16L)));
 	// untuned.go:134
-	uchar v_47 = *(query_1 + 15);
+	uchar v_47 = query_1[15];
 	// untuned.go:136
 	if (v_2 == v_47) { cost_16 = 0L; goto b32; }
 	cost_16 = 1L;
@@ -22600,7 +25925,7 @@ b32:;
 	long v_48 = row_15 + 1L;
 	long row_16 = min((long)(cost_16 + 15L), (long)(min((long)v_48, (long)17L)));
 	// untuned.go:134
-	uchar v_49 = *(query_1);
+	uchar v_49 = query_1[0];
 	// untuned.go:136
 	if (v_3 == v_49) { cost_17 = 0L; goto b34; }
 	cost_17 = 1L;
@@ -22608,7 +25933,7 @@ b34:;
 	// untuned.go:139
 	long row_17 = min((long)v_20, (long)(cost_17 + 1L));
 	// untuned.go:134
-	uchar v_50 = *(query_1 + 1);
+	uchar v_50 = query_1[1];
 	// untuned.go:136
 	if (v_3 == v_50) { cost_18 = 0L; goto b36; }
 	cost_18 = 1L;
@@ -22617,7 +25942,7 @@ b36:;
 	long v_51 = row_17 + 1L;
 	long row_18 = min((long)(row_1 + cost_18), (long)(min((long)v_22, (long)v_51)));
 	// untuned.go:134
-	uchar v_52 = *(query_1 + 2);
+	uchar v_52 = query_1[2];
 	// untuned.go:136
 	if (v_3 == v_52) { cost_19 = 0L; goto b38; }
 	cost_19 = 1L;
@@ -22626,7 +25951,7 @@ b38:;
 	long v_53 = row_18 + 1L;
 	long row_19 = min((long)(row_2 + cost_19), (long)(min((long)v_24, (long)v_53)));
 	// untuned.go:134
-	uchar v_54 = *(query_1 + 3);
+	uchar v_54 = query_1[3];
 	// untuned.go:136
 	if (v_3 == v_54) { cost_20 = 0L; goto b40; }
 	cost_20 = 1L;
@@ -22635,7 +25960,7 @@ b40:;
 	long v_55 = row_19 + 1L;
 	long row_20 = min((long)(row_3 + cost_20), (long)(min((long)v_26, (long)v_55)));
 	// untuned.go:134
-	uchar v_56 = *(query_1 + 4);
+	uchar v_56 = query_1[4];
 	// untuned.go:136
 	if (v_3 == v_56) { cost_21 = 0L; goto b42; }
 	cost_21 = 1L;
@@ -22644,7 +25969,7 @@ b42:;
 	long v_57 = row_20 + 1L;
 	long row_21 = min((long)(row_4 + cost_21), (long)(min((long)v_28, (long)v_57)));
 	// untuned.go:134
-	uchar v_58 = *(query_1 + 5);
+	uchar v_58 = query_1[5];
 	// untuned.go:136
 	if (v_3 == v_58) { cost_22 = 0L; goto b44; }
 	cost_22 = 1L;
@@ -22653,7 +25978,7 @@ b44:;
 	long v_59 = row_21 + 1L;
 	long row_22 = min((long)(row_5 + cost_22), (long)(min((long)v_30, (long)v_59)));
 	// untuned.go:134
-	uchar v_60 = *(query_1 + 6);
+	uchar v_60 = query_1[6];
 	// untuned.go:136
 	if (v_3 == v_60) { cost_23 = 0L; goto b46; }
 	cost_23 = 1L;
@@ -22662,7 +25987,7 @@ b46:;
 	long v_61 = row_22 + 1L;
 	long row_23 = min((long)(row_6 + cost_23), (long)(min((long)v_32, (long)v_61)));
 	// untuned.go:134
-	uchar v_62 = *(query_1 + 7);
+	uchar v_62 = query_1[7];
 	// untuned.go:136
 	if (v_3 == v_62) { cost_24 = 0L; goto b48; }
 	cost_24 = 1L;
@@ -22671,7 +25996,7 @@ b48:;
 	long v_63 = row_23 + 1L;
 	long row_24 = min((long)(row_7 + cost_24), (long)(min((long)v_34, (long)v_63)));
 	// untuned.go:134
-	uchar v_64 = *(query_1 + 8);
+	uchar v_64 = query_1[8];
 	// untuned.go:136
 	if (v_3 == v_64) { cost_25 = 0L; goto b50; }
 	cost_25 = 1L;
@@ -22680,7 +26005,7 @@ b50:;
 	long v_65 = row_24 + 1L;
 	long row_25 = min((long)(row_8 + cost_25), (long)(min((long)v_36, (long)v_65)));
 	// untuned.go:134
-	uchar v_66 = *(query_1 + 9);
+	uchar v_66 = query_1[9];
 	// untuned.go:136
 	if (v_3 == v_66) { cost_26 = 0L; goto b52; }
 	cost_26 = 1L;
@@ -22689,7 +26014,7 @@ b52:;
 	long v_67 = row_25 + 1L;
 	long row_26 = min((long)(row_9 + cost_26), (long)(min((long)v_38, (long)v_67)));
 	// untuned.go:134
-	uchar v_68 = *(query_1 + 10);
+	uchar v_68 = query_1[10];
 	// untuned.go:136
 	if (v_3 == v_68) { cost_27 = 0L; goto b54; }
 	cost_27 = 1L;
@@ -22698,7 +26023,7 @@ b54:;
 	long v_69 = row_26 + 1L;
 	long row_27 = min((long)(row_10 + cost_27), (long)(min((long)v_40, (long)v_69)));
 	// untuned.go:134
-	uchar v_70 = *(query_1 + 11);
+	uchar v_70 = query_1[11];
 	// untuned.go:136
 	if (v_3 == v_70) { cost_28 = 0L; goto b56; }
 	cost_28 = 1L;
@@ -22707,7 +26032,7 @@ b56:;
 	long v_71 = row_27 + 1L;
 	long row_28 = min((long)(row_11 + cost_28), (long)(min((long)v_42, (long)v_71)));
 	// untuned.go:134
-	uchar v_72 = *(query_1 + 12);
+	uchar v_72 = query_1[12];
 	// untuned.go:136
 	if (v_3 == v_72) { cost_29 = 0L; goto b58; }
 	cost_29 = 1L;
@@ -22716,7 +26041,7 @@ b58:;
 	long v_73 = row_28 + 1L;
 	long row_29 = min((long)(row_12 + cost_29), (long)(min((long)v_44, (long)v_73)));
 	// untuned.go:134
-	uchar v_74 = *(query_1 + 13);
+	uchar v_74 = query_1[13];
 	// untuned.go:136
 	if (v_3 == v_74) { cost_30 = 0L; goto b60; }
 	cost_30 = 1L;
@@ -22725,7 +26050,7 @@ b60:;
 	long v_75 = row_29 + 1L;
 	long row_30 = min((long)(row_13 + cost_30), (long)(min((long)v_46, (long)v_75)));
 	// untuned.go:134
-	uchar v_76 = *(query_1 + 14);
+	uchar v_76 = query_1[14];
 	// untuned.go:136
 	if (v_3 == v_76) { cost_31 = 0L; goto b62; }
 	cost_31 = 1L;
@@ -22734,7 +26059,7 @@ b62:;
 	long v_77 = row_30 + 1L;
 	long row_31 = min((long)(row_14 + cost_31), (long)(min((long)v_48, (long)v_77)));
 	// untuned.go:134
-	uchar v_78 = *(query_1 + 15);
+	uchar v_78 = query_1[15];
 	// untuned.go:136
 	if (v_3 == v_78) { cost_32 = 0L; goto b64; }
 	cost_32 = 1L;
@@ -22743,7 +26068,7 @@ b64:;
 	long v_79 = row_31 + 1L;
 	long row_32 = min((long)(row_15 + cost_32), (long)(min((long)(row_16 + 1L), (long)v_79)));
 	// untuned.go:134
-	uchar v_80 = *(query_1);
+	uchar v_80 = query_1[0];
 	// untuned.go:136
 	if (v_4 == v_80) { cost_33 = 0L; goto b66; }
 	cost_33 = 1L;
@@ -22751,7 +26076,7 @@ b66:;
 	// untuned.go:139
 	long row_33 = min((long)(cost_33 + 2L), (long)(min((long)v_51, (long)4L)));
 	// untuned.go:134
-	uchar v_81 = *(query_1 + 1);
+	uchar v_81 = query_1[1];
 	// untuned.go:136
 	if (v_4 == v_81) { cost_34 = 0L; goto b68; }
 	cost_34 = 1L;
@@ -22760,7 +26085,7 @@ b68:;
 	long v_82 = row_33 + 1L;
 	long row_34 = min((long)(row_17 + cost_34), (long)(min((long)v_53, (long)v_82)));
 	// untuned.go:134
-	uchar v_83 = *(query_1 + 2);
+	uchar v_83 = query_1[2];
 	// untuned.go:136
 	if (v_4 == v_83) { cost_35 = 0L; goto b70; }
 	cost_35 = 1L;
@@ -22769,7 +26094,7 @@ b70:;
 	long v_84 = row_34 + 1L;
 	long row_35 = min((long)(row_18 + cost_35), (long)(min((long)v_55, (long)v_84)));
 	// untuned.go:134
-	uchar v_85 = *(query_1 + 3);
+	uchar v_85 = query_1[3];
 	// untuned.go:136
 	if (v_4 == v_85) { cost_36 = 0L; goto b72; }
 	cost_36 = 1L;
@@ -22778,7 +26103,7 @@ b72:;
 	long v_86 = row_35 + 1L;
 	long row_36 = min((long)(row_19 + cost_36), (long)(min((long)v_57, (long)v_86)));
 	// untuned.go:134
-	uchar v_87 = *(query_1 + 4);
+	uchar v_87 = query_1[4];
 	// untuned.go:136
 	if (v_4 == v_87) { cost_37 = 0L; goto b74; }
 	cost_37 = 1L;
@@ -22787,7 +26112,7 @@ b74:;
 	long v_88 = row_36 + 1L;
 	long row_37 = min((long)(row_20 + cost_37), (long)(min((long)v_59, (long)v_88)));
 	// untuned.go:134
-	uchar v_89 = *(query_1 + 5);
+	uchar v_89 = query_1[5];
 	// untuned.go:136
 	if (v_4 == v_89) { cost_38 = 0L; goto b76; }
 	cost_38 = 1L;
@@ -22796,7 +26121,7 @@ b76:;
 	long v_90 = row_37 + 1L;
 	long row_38 = min((long)(row_21 + cost_38), (long)(min((long)v_61, (long)v_90)));
 	// untuned.go:134
-	uchar v_91 = *(query_1 + 6);
+	uchar v_91 = query_1[6];
 	// untuned.go:136
 	if (v_4 == v_91) { cost_39 = 0L; goto b78; }
 	cost_39 = 1L;
@@ -22805,7 +26130,7 @@ b78:;
 	long v_92 = row_38 + 1L;
 	long row_39 = min((long)(row_22 + cost_39), (long)(min((long)v_63, (long)v_92)));
 	// untuned.go:134
-	uchar v_93 = *(query_1 + 7);
+	uchar v_93 = query_1[7];
 	// untuned.go:136
 	if (v_4 == v_93) { cost_40 = 0L; goto b80; }
 	cost_40 = 1L;
@@ -22814,7 +26139,7 @@ b80:;
 	long v_94 = row_39 + 1L;
 	long row_40 = min((long)(row_23 + cost_40), (long)(min((long)v_65, (long)v_94)));
 	// untuned.go:134
-	uchar v_95 = *(query_1 + 8);
+	uchar v_95 = query_1[8];
 	// untuned.go:136
 	if (v_4 == v_95) { cost_41 = 0L; goto b82; }
 	cost_41 = 1L;
@@ -22823,7 +26148,7 @@ b82:;
 	long v_96 = row_40 + 1L;
 	long row_41 = min((long)(row_24 + cost_41), (long)(min((long)v_67, (long)v_96)));
 	// untuned.go:134
-	uchar v_97 = *(query_1 + 9);
+	uchar v_97 = query_1[9];
 	// untuned.go:136
 	if (v_4 == v_97) { cost_42 = 0L; goto b84; }
 	cost_42 = 1L;
@@ -22832,7 +26157,7 @@ b84:;
 	long v_98 = row_41 + 1L;
 	long row_42 = min((long)(row_25 + cost_42), (long)(min((long)v_69, (long)v_98)));
 	// untuned.go:134
-	uchar v_99 = *(query_1 + 10);
+	uchar v_99 = query_1[10];
 	// untuned.go:136
 	if (v_4 == v_99) { cost_43 = 0L; goto b86; }
 	cost_43 = 1L;
@@ -22841,7 +26166,7 @@ b86:;
 	long v_100 = row_42 + 1L;
 	long row_43 = min((long)(row_26 + cost_43), (long)(min((long)v_71, (long)v_100)));
 	// untuned.go:134
-	uchar v_101 = *(query_1 + 11);
+	uchar v_101 = query_1[11];
 	// untuned.go:136
 	if (v_4 == v_101) { cost_44 = 0L; goto b88; }
 	cost_44 = 1L;
@@ -22850,7 +26175,7 @@ b88:;
 	long v_102 = row_43 + 1L;
 	long row_44 = min((long)(row_27 + cost_44), (long)(min((long)v_73, (long)v_102)));
 	// untuned.go:134
-	uchar v_103 = *(query_1 + 12);
+	uchar v_103 = query_1[12];
 	// untuned.go:136
 	if (v_4 == v_103) { cost_45 = 0L; goto b90; }
 	cost_45 = 1L;
@@ -22859,7 +26184,7 @@ b90:;
 	long v_104 = row_44 + 1L;
 	long row_45 = min((long)(row_28 + cost_45), (long)(min((long)v_75, (long)v_104)));
 	// untuned.go:134
-	uchar v_105 = *(query_1 + 13);
+	uchar v_105 = query_1[13];
 	// untuned.go:136
 	if (v_4 == v_105) { cost_46 = 0L; goto b92; }
 	cost_46 = 1L;
@@ -22868,7 +26193,7 @@ b92:;
 	long v_106 = row_45 + 1L;
 	long row_46 = min((long)(row_29 + cost_46), (long)(min((long)v_77, (long)v_106)));
 	// untuned.go:134
-	uchar v_107 = *(query_1 + 14);
+	uchar v_107 = query_1[14];
 	// untuned.go:136
 	if (v_4 == v_107) { cost_47 = 0L; goto b94; }
 	cost_47 = 1L;
@@ -22877,7 +26202,7 @@ b94:;
 	long v_108 = row_46 + 1L;
 	long row_47 = min((long)(row_30 + cost_47), (long)(min((long)v_79, (long)v_108)));
 	// untuned.go:134
-	uchar v_109 = *(query_1 + 15);
+	uchar v_109 = query_1[15];
 	// untuned.go:136
 	if (v_4 == v_109) { cost_48 = 0L; goto b96; }
 	cost_48 = 1L;
@@ -22886,7 +26211,7 @@ b96:;
 	long v_110 = row_47 + 1L;
 	long row_48 = min((long)(row_31 + cost_48), (long)(min((long)(row_32 + 1L), (long)v_110)));
 	// untuned.go:134
-	uchar v_111 = *(query_1);
+	uchar v_111 = query_1[0];
 	// untuned.go:136
 	if (v_5 == v_111) { cost_49 = 0L; goto b98; }
 	cost_49 = 1L;
@@ -22894,7 +26219,7 @@ b98:;
 	// untuned.go:139
 	long row_49 = min((long)(cost_49 + 3L), (long)(min((long)v_82, (long)5L)));
 	// untuned.go:134
-	uchar v_112 = *(query_1 + 1);
+	uchar v_112 = query_1[1];
 	// untuned.go:136
 	if (v_5 == v_112) { cost_50 = 0L; goto b100; }
 	cost_50 = 1L;
@@ -22903,7 +26228,7 @@ b100:;
 	long v_113 = row_49 + 1L;
 	long row_50 = min((long)(row_33 + cost_50), (long)(min((long)v_84, (long)v_113)));
 	// untuned.go:134
-	uchar v_114 = *(query_1 + 2);
+	uchar v_114 = query_1[2];
 	// untuned.go:136
 	if (v_5 == v_114) { cost_51 = 0L; goto b102; }
 	cost_51 = 1L;
@@ -22912,7 +26237,7 @@ b102:;
 	long v_115 = row_50 + 1L;
 	long row_51 = min((long)(row_34 + cost_51), (long)(min((long)v_86, (long)v_115)));
 	// untuned.go:134
-	uchar v_116 = *(query_1 + 3);
+	uchar v_116 = query_1[3];
 	// untuned.go:136
 	if (v_5 == v_116) { cost_52 = 0L; goto b104; }
 	cost_52 = 1L;
@@ -22921,7 +26246,7 @@ b104:;
 	long v_117 = row_51 + 1L;
 	long row_52 = min((long)(row_35 + cost_52), (long)(min((long)v_88, (long)v_117)));
 	// untuned.go:134
-	uchar v_118 = *(query_1 + 4);
+	uchar v_118 = query_1[4];
 	// untuned.go:136
 	if (v_5 == v_118) { cost_53 = 0L; goto b106; }
 	cost_53 = 1L;
@@ -22930,7 +26255,7 @@ b106:;
 	long v_119 = row_52 + 1L;
 	long row_53 = min((long)(row_36 + cost_53), (long)(min((long)v_90, (long)v_119)));
 	// untuned.go:134
-	uchar v_120 = *(query_1 + 5);
+	uchar v_120 = query_1[5];
 	// untuned.go:136
 	if (v_5 == v_120) { cost_54 = 0L; goto b108; }
 	cost_54 = 1L;
@@ -22939,7 +26264,7 @@ b108:;
 	long v_121 = row_53 + 1L;
 	long row_54 = min((long)(row_37 + cost_54), (long)(min((long)v_92, (long)v_121)));
 	// untuned.go:134
-	uchar v_122 = *(query_1 + 6);
+	uchar v_122 = query_1[6];
 	// untuned.go:136
 	if (v_5 == v_122) { cost_55 = 0L; goto b110; }
 	cost_55 = 1L;
@@ -22948,7 +26273,7 @@ b110:;
 	long v_123 = row_54 + 1L;
 	long row_55 = min((long)(row_38 + cost_55), (long)(min((long)v_94, (long)v_123)));
 	// untuned.go:134
-	uchar v_124 = *(query_1 + 7);
+	uchar v_124 = query_1[7];
 	// untuned.go:136
 	if (v_5 == v_124) { cost_56 = 0L; goto b112; }
 	cost_56 = 1L;
@@ -22957,7 +26282,7 @@ b112:;
 	long v_125 = row_55 + 1L;
 	long row_56 = min((long)(row_39 + cost_56), (long)(min((long)v_96, (long)v_125)));
 	// untuned.go:134
-	uchar v_126 = *(query_1 + 8);
+	uchar v_126 = query_1[8];
 	// untuned.go:136
 	if (v_5 == v_126) { cost_57 = 0L; goto b114; }
 	cost_57 = 1L;
@@ -22966,7 +26291,7 @@ b114:;
 	long v_127 = row_56 + 1L;
 	long row_57 = min((long)(row_40 + cost_57), (long)(min((long)v_98, (long)v_127)));
 	// untuned.go:134
-	uchar v_128 = *(query_1 + 9);
+	uchar v_128 = query_1[9];
 	// untuned.go:136
 	if (v_5 == v_128) { cost_58 = 0L; goto b116; }
 	cost_58 = 1L;
@@ -22975,7 +26300,7 @@ b116:;
 	long v_129 = row_57 + 1L;
 	long row_58 = min((long)(row_41 + cost_58), (long)(min((long)v_100, (long)v_129)));
 	// untuned.go:134
-	uchar v_130 = *(query_1 + 10);
+	uchar v_130 = query_1[10];
 	// untuned.go:136
 	if (v_5 == v_130) { cost_59 = 0L; goto b118; }
 	cost_59 = 1L;
@@ -22984,7 +26309,7 @@ b118:;
 	long v_131 = row_58 + 1L;
 	long row_59 = min((long)(row_42 + cost_59), (long)(min((long)v_102, (long)v_131)));
 	// untuned.go:134
-	uchar v_132 = *(query_1 + 11);
+	uchar v_132 = query_1[11];
 	// untuned.go:136
 	if (v_5 == v_132) { cost_60 = 0L; goto b120; }
 	cost_60 = 1L;
@@ -22993,7 +26318,7 @@ b120:;
 	long v_133 = row_59 + 1L;
 	long row_60 = min((long)(row_43 + cost_60), (long)(min((long)v_104, (long)v_133)));
 	// untuned.go:134
-	uchar v_134 = *(query_1 + 12);
+	uchar v_134 = query_1[12];
 	// untuned.go:136
 	if (v_5 == v_134) { cost_61 = 0L; goto b122; }
 	cost_61 = 1L;
@@ -23002,7 +26327,7 @@ b122:;
 	long v_135 = row_60 + 1L;
 	long row_61 = min((long)(row_44 + cost_61), (long)(min((long)v_106, (long)v_135)));
 	// untuned.go:134
-	uchar v_136 = *(query_1 + 13);
+	uchar v_136 = query_1[13];
 	// untuned.go:136
 	if (v_5 == v_136) { cost_62 = 0L; goto b124; }
 	cost_62 = 1L;
@@ -23011,7 +26336,7 @@ b124:;
 	long v_137 = row_61 + 1L;
 	long row_62 = min((long)(row_45 + cost_62), (long)(min((long)v_108, (long)v_137)));
 	// untuned.go:134
-	uchar v_138 = *(query_1 + 14);
+	uchar v_138 = query_1[14];
 	// untuned.go:136
 	if (v_5 == v_138) { cost_63 = 0L; goto b126; }
 	cost_63 = 1L;
@@ -23020,7 +26345,7 @@ b126:;
 	long v_139 = row_62 + 1L;
 	long row_63 = min((long)(row_46 + cost_63), (long)(min((long)v_110, (long)v_139)));
 	// untuned.go:134
-	uchar v_140 = *(query_1 + 15);
+	uchar v_140 = query_1[15];
 	// untuned.go:136
 	if (v_5 == v_140) { cost_64 = 0L; goto b128; }
 	cost_64 = 1L;
@@ -23029,7 +26354,7 @@ b128:;
 	long v_141 = row_63 + 1L;
 	long row_64 = min((long)(row_47 + cost_64), (long)(min((long)(row_48 + 1L), (long)v_141)));
 	// untuned.go:134
-	uchar v_142 = *(query_1);
+	uchar v_142 = query_1[0];
 	// untuned.go:136
 	if (v_6 == v_142) { cost_65 = 0L; goto b130; }
 	cost_65 = 1L;
@@ -23037,7 +26362,7 @@ b130:;
 	// untuned.go:139
 	long row_65 = min((long)(cost_65 + 4L), (long)(min((long)v_113, (long)6L)));
 	// untuned.go:134
-	uchar v_143 = *(query_1 + 1);
+	uchar v_143 = query_1[1];
 	// untuned.go:136
 	if (v_6 == v_143) { cost_66 = 0L; goto b132; }
 	cost_66 = 1L;
@@ -23046,7 +26371,7 @@ b132:;
 	long v_144 = row_65 + 1L;
 	long row_66 = min((long)(row_49 + cost_66), (long)(min((long)v_115, (long)v_144)));
 	// untuned.go:134
-	uchar v_145 = *(query_1 + 2);
+	uchar v_145 = query_1[2];
 	// untuned.go:136
 	if (v_6 == v_145) { cost_67 = 0L; goto b134; }
 	cost_67 = 1L;
@@ -23055,7 +26380,7 @@ b134:;
 	long v_146 = row_66 + 1L;
 	long row_67 = min((long)(row_50 + cost_67), (long)(min((long)v_117, (long)v_146)));
 	// untuned.go:134
-	uchar v_147 = *(query_1 + 3);
+	uchar v_147 = query_1[3];
 	// untuned.go:136
 	if (v_6 == v_147) { cost_68 = 0L; goto b136; }
 	cost_68 = 1L;
@@ -23064,7 +26389,7 @@ b136:;
 	long v_148 = row_67 + 1L;
 	long row_68 = min((long)(row_51 + cost_68), (long)(min((long)v_119, (long)v_148)));
 	// untuned.go:134
-	uchar v_149 = *(query_1 + 4);
+	uchar v_149 = query_1[4];
 	// untuned.go:136
 	if (v_6 == v_149) { cost_69 = 0L; goto b138; }
 	cost_69 = 1L;
@@ -23073,7 +26398,7 @@ b138:;
 	long v_150 = row_68 + 1L;
 	long row_69 = min((long)(row_52 + cost_69), (long)(min((long)v_121, (long)v_150)));
 	// untuned.go:134
-	uchar v_151 = *(query_1 + 5);
+	uchar v_151 = query_1[5];
 	// untuned.go:136
 	if (v_6 == v_151) { cost_70 = 0L; goto b140; }
 	cost_70 = 1L;
@@ -23082,7 +26407,7 @@ b140:;
 	long v_152 = row_69 + 1L;
 	long row_70 = min((long)(row_53 + cost_70), (long)(min((long)v_123, (long)v_152)));
 	// untuned.go:134
-	uchar v_153 = *(query_1 + 6);
+	uchar v_153 = query_1[6];
 	// untuned.go:136
 	if (v_6 == v_153) { cost_71 = 0L; goto b142; }
 	cost_71 = 1L;
@@ -23091,7 +26416,7 @@ b142:;
 	long v_154 = row_70 + 1L;
 	long row_71 = min((long)(row_54 + cost_71), (long)(min((long)v_125, (long)v_154)));
 	// untuned.go:134
-	uchar v_155 = *(query_1 + 7);
+	uchar v_155 = query_1[7];
 	// untuned.go:136
 	if (v_6 == v_155) { cost_72 = 0L; goto b144; }
 	cost_72 = 1L;
@@ -23100,7 +26425,7 @@ b144:;
 	long v_156 = row_71 + 1L;
 	long row_72 = min((long)(row_55 + cost_72), (long)(min((long)v_127, (long)v_156)));
 	// untuned.go:134
-	uchar v_157 = *(query_1 + 8);
+	uchar v_157 = query_1[8];
 	// untuned.go:136
 	if (v_6 == v_157) { cost_73 = 0L; goto b146; }
 	cost_73 = 1L;
@@ -23109,7 +26434,7 @@ b146:;
 	long v_158 = row_72 + 1L;
 	long row_73 = min((long)(row_56 + cost_73), (long)(min((long)v_129, (long)v_158)));
 	// untuned.go:134
-	uchar v_159 = *(query_1 + 9);
+	uchar v_159 = query_1[9];
 	// untuned.go:136
 	if (v_6 == v_159) { cost_74 = 0L; goto b148; }
 	cost_74 = 1L;
@@ -23118,7 +26443,7 @@ b148:;
 	long v_160 = row_73 + 1L;
 	long row_74 = min((long)(row_57 + cost_74), (long)(min((long)v_131, (long)v_160)));
 	// untuned.go:134
-	uchar v_161 = *(query_1 + 10);
+	uchar v_161 = query_1[10];
 	// untuned.go:136
 	if (v_6 == v_161) { cost_75 = 0L; goto b150; }
 	cost_75 = 1L;
@@ -23127,7 +26452,7 @@ b150:;
 	long v_162 = row_74 + 1L;
 	long row_75 = min((long)(row_58 + cost_75), (long)(min((long)v_133, (long)v_162)));
 	// untuned.go:134
-	uchar v_163 = *(query_1 + 11);
+	uchar v_163 = query_1[11];
 	// untuned.go:136
 	if (v_6 == v_163) { cost_76 = 0L; goto b152; }
 	cost_76 = 1L;
@@ -23136,7 +26461,7 @@ b152:;
 	long v_164 = row_75 + 1L;
 	long row_76 = min((long)(row_59 + cost_76), (long)(min((long)v_135, (long)v_164)));
 	// untuned.go:134
-	uchar v_165 = *(query_1 + 12);
+	uchar v_165 = query_1[12];
 	// untuned.go:136
 	if (v_6 == v_165) { cost_77 = 0L; goto b154; }
 	cost_77 = 1L;
@@ -23145,7 +26470,7 @@ b154:;
 	long v_166 = row_76 + 1L;
 	long row_77 = min((long)(row_60 + cost_77), (long)(min((long)v_137, (long)v_166)));
 	// untuned.go:134
-	uchar v_167 = *(query_1 + 13);
+	uchar v_167 = query_1[13];
 	// untuned.go:136
 	if (v_6 == v_167) { cost_78 = 0L; goto b156; }
 	cost_78 = 1L;
@@ -23154,7 +26479,7 @@ b156:;
 	long v_168 = row_77 + 1L;
 	long row_78 = min((long)(row_61 + cost_78), (long)(min((long)v_139, (long)v_168)));
 	// untuned.go:134
-	uchar v_169 = *(query_1 + 14);
+	uchar v_169 = query_1[14];
 	// untuned.go:136
 	if (v_6 == v_169) { cost_79 = 0L; goto b158; }
 	cost_79 = 1L;
@@ -23163,7 +26488,7 @@ b158:;
 	long v_170 = row_78 + 1L;
 	long row_79 = min((long)(row_62 + cost_79), (long)(min((long)v_141, (long)v_170)));
 	// untuned.go:134
-	uchar v_171 = *(query_1 + 15);
+	uchar v_171 = query_1[15];
 	// untuned.go:136
 	if (v_6 == v_171) { cost_80 = 0L; goto b160; }
 	cost_80 = 1L;
@@ -23172,7 +26497,7 @@ b160:;
 	long v_172 = row_79 + 1L;
 	long row_80 = min((long)(row_63 + cost_80), (long)(min((long)(row_64 + 1L), (long)v_172)));
 	// untuned.go:134
-	uchar v_173 = *(query_1);
+	uchar v_173 = query_1[0];
 	// untuned.go:136
 	if (v_7 == v_173) { cost_81 = 0L; goto b162; }
 	cost_81 = 1L;
@@ -23180,7 +26505,7 @@ b162:;
 	// untuned.go:139
 	long row_81 = min((long)(cost_81 + 5L), (long)(min((long)v_144, (long)7L)));
 	// untuned.go:134
-	uchar v_174 = *(query_1 + 1);
+	uchar v_174 = query_1[1];
 	// untuned.go:136
 	if (v_7 == v_174) { cost_82 = 0L; goto b164; }
 	cost_82 = 1L;
@@ -23189,7 +26514,7 @@ b164:;
 	long v_175 = row_81 + 1L;
 	long row_82 = min((long)(row_65 + cost_82), (long)(min((long)v_146, (long)v_175)));
 	// untuned.go:134
-	uchar v_176 = *(query_1 + 2);
+	uchar v_176 = query_1[2];
 	// untuned.go:136
 	if (v_7 == v_176) { cost_83 = 0L; goto b166; }
 	cost_83 = 1L;
@@ -23198,7 +26523,7 @@ b166:;
 	long v_177 = row_82 + 1L;
 	long row_83 = min((long)(row_66 + cost_83), (long)(min((long)v_148, (long)v_177)));
 	// untuned.go:134
-	uchar v_178 = *(query_1 + 3);
+	uchar v_178 = query_1[3];
 	// untuned.go:136
 	if (v_7 == v_178) { cost_84 = 0L; goto b168; }
 	cost_84 = 1L;
@@ -23207,7 +26532,7 @@ b168:;
 	long v_179 = row_83 + 1L;
 	long row_84 = min((long)(row_67 + cost_84), (long)(min((long)v_150, (long)v_179)));
 	// untuned.go:134
-	uchar v_180 = *(query_1 + 4);
+	uchar v_180 = query_1[4];
 	// untuned.go:136
 	if (v_7 == v_180) { cost_85 = 0L; goto b170; }
 	cost_85 = 1L;
@@ -23216,7 +26541,7 @@ b170:;
 	long v_181 = row_84 + 1L;
 	long row_85 = min((long)(row_68 + cost_85), (long)(min((long)v_152, (long)v_181)));
 	// untuned.go:134
-	uchar v_182 = *(query_1 + 5);
+	uchar v_182 = query_1[5];
 	// untuned.go:136
 	if (v_7 == v_182) { cost_86 = 0L; goto b172; }
 	cost_86 = 1L;
@@ -23225,7 +26550,7 @@ b172:;
 	long v_183 = row_85 + 1L;
 	long row_86 = min((long)(row_69 + cost_86), (long)(min((long)v_154, (long)v_183)));
 	// untuned.go:134
-	uchar v_184 = *(query_1 + 6);
+	uchar v_184 = query_1[6];
 	// untuned.go:136
 	if (v_7 == v_184) { cost_87 = 0L; goto b174; }
 	cost_87 = 1L;
@@ -23234,7 +26559,7 @@ b174:;
 	long v_185 = row_86 + 1L;
 	long row_87 = min((long)(row_70 + cost_87), (long)(min((long)v_156, (long)v_185)));
 	// untuned.go:134
-	uchar v_186 = *(query_1 + 7);
+	uchar v_186 = query_1[7];
 	// untuned.go:136
 	if (v_7 == v_186) { cost_88 = 0L; goto b176; }
 	cost_88 = 1L;
@@ -23243,7 +26568,7 @@ b176:;
 	long v_187 = row_87 + 1L;
 	long row_88 = min((long)(row_71 + cost_88), (long)(min((long)v_158, (long)v_187)));
 	// untuned.go:134
-	uchar v_188 = *(query_1 + 8);
+	uchar v_188 = query_1[8];
 	// untuned.go:136
 	if (v_7 == v_188) { cost_89 = 0L; goto b178; }
 	cost_89 = 1L;
@@ -23252,7 +26577,7 @@ b178:;
 	long v_189 = row_88 + 1L;
 	long row_89 = min((long)(row_72 + cost_89), (long)(min((long)v_160, (long)v_189)));
 	// untuned.go:134
-	uchar v_190 = *(query_1 + 9);
+	uchar v_190 = query_1[9];
 	// untuned.go:136
 	if (v_7 == v_190) { cost_90 = 0L; goto b180; }
 	cost_90 = 1L;
@@ -23261,7 +26586,7 @@ b180:;
 	long v_191 = row_89 + 1L;
 	long row_90 = min((long)(row_73 + cost_90), (long)(min((long)v_162, (long)v_191)));
 	// untuned.go:134
-	uchar v_192 = *(query_1 + 10);
+	uchar v_192 = query_1[10];
 	// untuned.go:136
 	if (v_7 == v_192) { cost_91 = 0L; goto b182; }
 	cost_91 = 1L;
@@ -23270,7 +26595,7 @@ b182:;
 	long v_193 = row_90 + 1L;
 	long row_91 = min((long)(row_74 + cost_91), (long)(min((long)v_164, (long)v_193)));
 	// untuned.go:134
-	uchar v_194 = *(query_1 + 11);
+	uchar v_194 = query_1[11];
 	// untuned.go:136
 	if (v_7 == v_194) { cost_92 = 0L; goto b184; }
 	cost_92 = 1L;
@@ -23279,7 +26604,7 @@ b184:;
 	long v_195 = row_91 + 1L;
 	long row_92 = min((long)(row_75 + cost_92), (long)(min((long)v_166, (long)v_195)));
 	// untuned.go:134
-	uchar v_196 = *(query_1 + 12);
+	uchar v_196 = query_1[12];
 	// untuned.go:136
 	if (v_7 == v_196) { cost_93 = 0L; goto b186; }
 	cost_93 = 1L;
@@ -23288,7 +26613,7 @@ b186:;
 	long v_197 = row_92 + 1L;
 	long row_93 = min((long)(row_76 + cost_93), (long)(min((long)v_168, (long)v_197)));
 	// untuned.go:134
-	uchar v_198 = *(query_1 + 13);
+	uchar v_198 = query_1[13];
 	// untuned.go:136
 	if (v_7 == v_198) { cost_94 = 0L; goto b188; }
 	cost_94 = 1L;
@@ -23297,7 +26622,7 @@ b188:;
 	long v_199 = row_93 + 1L;
 	long row_94 = min((long)(row_77 + cost_94), (long)(min((long)v_170, (long)v_199)));
 	// untuned.go:134
-	uchar v_200 = *(query_1 + 14);
+	uchar v_200 = query_1[14];
 	// untuned.go:136
 	if (v_7 == v_200) { cost_95 = 0L; goto b190; }
 	cost_95 = 1L;
@@ -23306,7 +26631,7 @@ b190:;
 	long v_201 = row_94 + 1L;
 	long row_95 = min((long)(row_78 + cost_95), (long)(min((long)v_172, (long)v_201)));
 	// untuned.go:134
-	uchar v_202 = *(query_1 + 15);
+	uchar v_202 = query_1[15];
 	// untuned.go:136
 	if (v_7 == v_202) { cost_96 = 0L; goto b192; }
 	cost_96 = 1L;
@@ -23315,7 +26640,7 @@ b192:;
 	long v_203 = row_95 + 1L;
 	long row_96 = min((long)(row_79 + cost_96), (long)(min((long)(row_80 + 1L), (long)v_203)));
 	// untuned.go:134
-	uchar v_204 = *(query_1);
+	uchar v_204 = query_1[0];
 	// untuned.go:136
 	if (v_8 == v_204) { cost_97 = 0L; goto b194; }
 	cost_97 = 1L;
@@ -23323,7 +26648,7 @@ b194:;
 	// untuned.go:139
 	long row_97 = min((long)(cost_97 + 6L), (long)(min((long)v_175, (long)8L)));
 	// untuned.go:134
-	uchar v_205 = *(query_1 + 1);
+	uchar v_205 = query_1[1];
 	// untuned.go:136
 	if (v_8 == v_205) { cost_98 = 0L; goto b196; }
 	cost_98 = 1L;
@@ -23332,7 +26657,7 @@ b196:;
 	long v_206 = row_97 + 1L;
 	long row_98 = min((long)(row_81 + cost_98), (long)(min((long)v_177, (long)v_206)));
 	// untuned.go:134
-	uchar v_207 = *(query_1 + 2);
+	uchar v_207 = query_1[2];
 	// untuned.go:136
 	if (v_8 == v_207) { cost_99 = 0L; goto b198; }
 	cost_99 = 1L;
@@ -23341,7 +26666,7 @@ b198:;
 	long v_208 = row_98 + 1L;
 	long row_99 = min((long)(row_82 + cost_99), (long)(min((long)v_179, (long)v_208)));
 	// untuned.go:134
-	uchar v_209 = *(query_1 + 3);
+	uchar v_209 = query_1[3];
 	// untuned.go:136
 	if (v_8 == v_209) { cost_100 = 0L; goto b200; }
 	cost_100 = 1L;
@@ -23350,7 +26675,7 @@ b200:;
 	long v_210 = row_99 + 1L;
 	long row_100 = min((long)(row_83 + cost_100), (long)(min((long)v_181, (long)v_210)));
 	// untuned.go:134
-	uchar v_211 = *(query_1 + 4);
+	uchar v_211 = query_1[4];
 	// untuned.go:136
 	if (v_8 == v_211) { cost_101 = 0L; goto b202; }
 	cost_101 = 1L;
@@ -23359,7 +26684,7 @@ b202:;
 	long v_212 = row_100 + 1L;
 	long row_101 = min((long)(row_84 + cost_101), (long)(min((long)v_183, (long)v_212)));
 	// untuned.go:134
-	uchar v_213 = *(query_1 + 5);
+	uchar v_213 = query_1[5];
 	// untuned.go:136
 	if (v_8 == v_213) { cost_102 = 0L; goto b204; }
 	cost_102 = 1L;
@@ -23368,7 +26693,7 @@ b204:;
 	long v_214 = row_101 + 1L;
 	long row_102 = min((long)(row_85 + cost_102), (long)(min((long)v_185, (long)v_214)));
 	// untuned.go:134
-	uchar v_215 = *(query_1 + 6);
+	uchar v_215 = query_1[6];
 	// untuned.go:136
 	if (v_8 == v_215) { cost_103 = 0L; goto b206; }
 	cost_103 = 1L;
@@ -23377,7 +26702,7 @@ b206:;
 	long v_216 = row_102 + 1L;
 	long row_103 = min((long)(row_86 + cost_103), (long)(min((long)v_187, (long)v_216)));
 	// untuned.go:134
-	uchar v_217 = *(query_1 + 7);
+	uchar v_217 = query_1[7];
 	// untuned.go:136
 	if (v_8 == v_217) { cost_104 = 0L; goto b208; }
 	cost_104 = 1L;
@@ -23386,7 +26711,7 @@ b208:;
 	long v_218 = row_103 + 1L;
 	long row_104 = min((long)(row_87 + cost_104), (long)(min((long)v_189, (long)v_218)));
 	// untuned.go:134
-	uchar v_219 = *(query_1 + 8);
+	uchar v_219 = query_1[8];
 	// untuned.go:136
 	if (v_8 == v_219) { cost_105 = 0L; goto b210; }
 	cost_105 = 1L;
@@ -23395,7 +26720,7 @@ b210:;
 	long v_220 = row_104 + 1L;
 	long row_105 = min((long)(row_88 + cost_105), (long)(min((long)v_191, (long)v_220)));
 	// untuned.go:134
-	uchar v_221 = *(query_1 + 9);
+	uchar v_221 = query_1[9];
 	// untuned.go:136
 	if (v_8 == v_221) { cost_106 = 0L; goto b212; }
 	cost_106 = 1L;
@@ -23404,7 +26729,7 @@ b212:;
 	long v_222 = row_105 + 1L;
 	long row_106 = min((long)(row_89 + cost_106), (long)(min((long)v_193, (long)v_222)));
 	// untuned.go:134
-	uchar v_223 = *(query_1 + 10);
+	uchar v_223 = query_1[10];
 	// untuned.go:136
 	if (v_8 == v_223) { cost_107 = 0L; goto b214; }
 	cost_107 = 1L;
@@ -23413,7 +26738,7 @@ b214:;
 	long v_224 = row_106 + 1L;
 	long row_107 = min((long)(row_90 + cost_107), (long)(min((long)v_195, (long)v_224)));
 	// untuned.go:134
-	uchar v_225 = *(query_1 + 11);
+	uchar v_225 = query_1[11];
 	// untuned.go:136
 	if (v_8 == v_225) { cost_108 = 0L; goto b216; }
 	cost_108 = 1L;
@@ -23422,7 +26747,7 @@ b216:;
 	long v_226 = row_107 + 1L;
 	long row_108 = min((long)(row_91 + cost_108), (long)(min((long)v_197, (long)v_226)));
 	// untuned.go:134
-	uchar v_227 = *(query_1 + 12);
+	uchar v_227 = query_1[12];
 	// untuned.go:136
 	if (v_8 == v_227) { cost_109 = 0L; goto b218; }
 	cost_109 = 1L;
@@ -23431,7 +26756,7 @@ b218:;
 	long v_228 = row_108 + 1L;
 	long row_109 = min((long)(row_92 + cost_109), (long)(min((long)v_199, (long)v_228)));
 	// untuned.go:134
-	uchar v_229 = *(query_1 + 13);
+	uchar v_229 = query_1[13];
 	// untuned.go:136
 	if (v_8 == v_229) { cost_110 = 0L; goto b220; }
 	cost_110 = 1L;
@@ -23440,7 +26765,7 @@ b220:;
 	long v_230 = row_109 + 1L;
 	long row_110 = min((long)(row_93 + cost_110), (long)(min((long)v_201, (long)v_230)));
 	// untuned.go:134
-	uchar v_231 = *(query_1 + 14);
+	uchar v_231 = query_1[14];
 	// untuned.go:136
 	if (v_8 == v_231) { cost_111 = 0L; goto b222; }
 	cost_111 = 1L;
@@ -23449,7 +26774,7 @@ b222:;
 	long v_232 = row_110 + 1L;
 	long row_111 = min((long)(row_94 + cost_111), (long)(min((long)v_203, (long)v_232)));
 	// untuned.go:134
-	uchar v_233 = *(query_1 + 15);
+	uchar v_233 = query_1[15];
 	// untuned.go:136
 	if (v_8 == v_233) { cost_112 = 0L; goto b224; }
 	cost_112 = 1L;
@@ -23458,7 +26783,7 @@ b224:;
 	long v_234 = row_111 + 1L;
 	long row_112 = min((long)(row_95 + cost_112), (long)(min((long)(row_96 + 1L), (long)v_234)));
 	// untuned.go:134
-	uchar v_235 = *(query_1);
+	uchar v_235 = query_1[0];
 	// untuned.go:136
 	if (v_9 == v_235) { cost_113 = 0L; goto b226; }
 	cost_113 = 1L;
@@ -23466,7 +26791,7 @@ b226:;
 	// untuned.go:139
 	long row_113 = min((long)(cost_113 + 7L), (long)(min((long)v_206, (long)9L)));
 	// untuned.go:134
-	uchar v_236 = *(query_1 + 1);
+	uchar v_236 = query_1[1];
 	// untuned.go:136
 	if (v_9 == v_236) { cost_114 = 0L; goto b228; }
 	cost_114 = 1L;
@@ -23475,7 +26800,7 @@ b228:;
 	long v_237 = row_113 + 1L;
 	long row_114 = min((long)(row_97 + cost_114), (long)(min((long)v_208, (long)v_237)));
 	// untuned.go:134
-	uchar v_238 = *(query_1 + 2);
+	uchar v_238 = query_1[2];
 	// untuned.go:136
 	if (v_9 == v_238) { cost_115 = 0L; goto b230; }
 	cost_115 = 1L;
@@ -23484,7 +26809,7 @@ b230:;
 	long v_239 = row_114 + 1L;
 	long row_115 = min((long)(row_98 + cost_115), (long)(min((long)v_210, (long)v_239)));
 	// untuned.go:134
-	uchar v_240 = *(query_1 + 3);
+	uchar v_240 = query_1[3];
 	// untuned.go:136
 	if (v_9 == v_240) { cost_116 = 0L; goto b232; }
 	cost_116 = 1L;
@@ -23493,7 +26818,7 @@ b232:;
 	long v_241 = row_115 + 1L;
 	long row_116 = min((long)(row_99 + cost_116), (long)(min((long)v_212, (long)v_241)));
 	// untuned.go:134
-	uchar v_242 = *(query_1 + 4);
+	uchar v_242 = query_1[4];
 	// untuned.go:136
 	if (v_9 == v_242) { cost_117 = 0L; goto b234; }
 	cost_117 = 1L;
@@ -23502,7 +26827,7 @@ b234:;
 	long v_243 = row_116 + 1L;
 	long row_117 = min((long)(row_100 + cost_117), (long)(min((long)v_214, (long)v_243)));
 	// untuned.go:134
-	uchar v_244 = *(query_1 + 5);
+	uchar v_244 = query_1[5];
 	// untuned.go:136
 	if (v_9 == v_244) { cost_118 = 0L; goto b236; }
 	cost_118 = 1L;
@@ -23511,7 +26836,7 @@ b236:;
 	long v_245 = row_117 + 1L;
 	long row_118 = min((long)(row_101 + cost_118), (long)(min((long)v_216, (long)v_245)));
 	// untuned.go:134
-	uchar v_246 = *(query_1 + 6);
+	uchar v_246 = query_1[6];
 	// untuned.go:136
 	if (v_9 == v_246) { cost_119 = 0L; goto b238; }
 	cost_119 = 1L;
@@ -23520,7 +26845,7 @@ b238:;
 	long v_247 = row_118 + 1L;
 	long row_119 = min((long)(row_102 + cost_119), (long)(min((long)v_218, (long)v_247)));
 	// untuned.go:134
-	uchar v_248 = *(query_1 + 7);
+	uchar v_248 = query_1[7];
 	// untuned.go:136
 	if (v_9 == v_248) { cost_120 = 0L; goto b240; }
 	cost_120 = 1L;
@@ -23529,7 +26854,7 @@ b240:;
 	long v_249 = row_119 + 1L;
 	long row_120 = min((long)(row_103 + cost_120), (long)(min((long)v_220, (long)v_249)));
 	// untuned.go:134
-	uchar v_250 = *(query_1 + 8);
+	uchar v_250 = query_1[8];
 	// untuned.go:136
 	if (v_9 == v_250) { cost_121 = 0L; goto b242; }
 	cost_121 = 1L;
@@ -23538,7 +26863,7 @@ b242:;
 	long v_251 = row_120 + 1L;
 	long row_121 = min((long)(row_104 + cost_121), (long)(min((long)v_222, (long)v_251)));
 	// untuned.go:134
-	uchar v_252 = *(query_1 + 9);
+	uchar v_252 = query_1[9];
 	// untuned.go:136
 	if (v_9 == v_252) { cost_122 = 0L; goto b244; }
 	cost_122 = 1L;
@@ -23547,7 +26872,7 @@ b244:;
 	long v_253 = row_121 + 1L;
 	long row_122 = min((long)(row_105 + cost_122), (long)(min((long)v_224, (long)v_253)));
 	// untuned.go:134
-	uchar v_254 = *(query_1 + 10);
+	uchar v_254 = query_1[10];
 	// untuned.go:136
 	if (v_9 == v_254) { cost_123 = 0L; goto b246; }
 	cost_123 = 1L;
@@ -23556,7 +26881,7 @@ b246:;
 	long v_255 = row_122 + 1L;
 	long row_123 = min((long)(row_106 + cost_123), (long)(min((long)v_226, (long)v_255)));
 	// untuned.go:134
-	uchar v_256 = *(query_1 + 11);
+	uchar v_256 = query_1[11];
 	// untuned.go:136
 	if (v_9 == v_256) { cost_124 = 0L; goto b248; }
 	cost_124 = 1L;
@@ -23565,7 +26890,7 @@ b248:;
 	long v_257 = row_123 + 1L;
 	long row_124 = min((long)(row_107 + cost_124), (long)(min((long)v_228, (long)v_257)));
 	// untuned.go:134
-	uchar v_258 = *(query_1 + 12);
+	uchar v_258 = query_1[12];
 	// untuned.go:136
 	if (v_9 == v_258) { cost_125 = 0L; goto b250; }
 	cost_125 = 1L;
@@ -23574,7 +26899,7 @@ b250:;
 	long v_259 = row_124 + 1L;
 	long row_125 = min((long)(row_108 + cost_125), (long)(min((long)v_230, (long)v_259)));
 	// untuned.go:134
-	uchar v_260 = *(query_1 + 13);
+	uchar v_260 = query_1[13];
 	// untuned.go:136
 	if (v_9 == v_260) { cost_126 = 0L; goto b252; }
 	cost_126 = 1L;
@@ -23583,7 +26908,7 @@ b252:;
 	long v_261 = row_125 + 1L;
 	long row_126 = min((long)(row_109 + cost_126), (long)(min((long)v_232, (long)v_261)));
 	// untuned.go:134
-	uchar v_262 = *(query_1 + 14);
+	uchar v_262 = query_1[14];
 	// untuned.go:136
 	if (v_9 == v_262) { cost_127 = 0L; goto b254; }
 	cost_127 = 1L;
@@ -23592,7 +26917,7 @@ b254:;
 	long v_263 = row_126 + 1L;
 	long row_127 = min((long)(row_110 + cost_127), (long)(min((long)v_234, (long)v_263)));
 	// untuned.go:134
-	uchar v_264 = *(query_1 + 15);
+	uchar v_264 = query_1[15];
 	// untuned.go:136
 	if (v_9 == v_264) { cost_128 = 0L; goto b256; }
 	cost_128 = 1L;
@@ -23601,7 +26926,7 @@ b256:;
 	long v_265 = row_127 + 1L;
 	long row_128 = min((long)(row_111 + cost_128), (long)(min((long)(row_112 + 1L), (long)v_265)));
 	// untuned.go:134
-	uchar v_266 = *(query_1);
+	uchar v_266 = query_1[0];
 	// untuned.go:136
 	if (v_10 == v_266) { cost_129 = 0L; goto b258; }
 	cost_129 = 1L;
@@ -23609,7 +26934,7 @@ b258:;
 	// untuned.go:139
 	long row_129 = min((long)(cost_129 + 8L), (long)(min((long)v_237, (long)10L)));
 	// untuned.go:134
-	uchar v_267 = *(query_1 + 1);
+	uchar v_267 = query_1[1];
 	// untuned.go:136
 	if (v_10 == v_267) { cost_130 = 0L; goto b260; }
 	cost_130 = 1L;
@@ -23618,7 +26943,7 @@ b260:;
 	long v_268 = row_129 + 1L;
 	long row_130 = min((long)(row_113 + cost_130), (long)(min((long)v_239, (long)v_268)));
 	// untuned.go:134
-	uchar v_269 = *(query_1 + 2);
+	uchar v_269 = query_1[2];
 	// untuned.go:136
 	if (v_10 == v_269) { cost_131 = 0L; goto b262; }
 	cost_131 = 1L;
@@ -23627,7 +26952,7 @@ b262:;
 	long v_270 = row_130 + 1L;
 	long row_131 = min((long)(row_114 + cost_131), (long)(min((long)v_241, (long)v_270)));
 	// untuned.go:134
-	uchar v_271 = *(query_1 + 3);
+	uchar v_271 = query_1[3];
 	// untuned.go:136
 	if (v_10 == v_271) { cost_132 = 0L; goto b264; }
 	cost_132 = 1L;
@@ -23636,7 +26961,7 @@ b264:;
 	long v_272 = row_131 + 1L;
 	long row_132 = min((long)(row_115 + cost_132), (long)(min((long)v_243, (long)v_272)));
 	// untuned.go:134
-	uchar v_273 = *(query_1 + 4);
+	uchar v_273 = query_1[4];
 	// untuned.go:136
 	if (v_10 == v_273) { cost_133 = 0L; goto b266; }
 	cost_133 = 1L;
@@ -23645,7 +26970,7 @@ b266:;
 	long v_274 = row_132 + 1L;
 	long row_133 = min((long)(row_116 + cost_133), (long)(min((long)v_245, (long)v_274)));
 	// untuned.go:134
-	uchar v_275 = *(query_1 + 5);
+	uchar v_275 = query_1[5];
 	// untuned.go:136
 	if (v_10 == v_275) { cost_134 = 0L; goto b268; }
 	cost_134 = 1L;
@@ -23654,7 +26979,7 @@ b268:;
 	long v_276 = row_133 + 1L;
 	long row_134 = min((long)(row_117 + cost_134), (long)(min((long)v_247, (long)v_276)));
 	// untuned.go:134
-	uchar v_277 = *(query_1 + 6);
+	uchar v_277 = query_1[6];
 	// untuned.go:136
 	if (v_10 == v_277) { cost_135 = 0L; goto b270; }
 	cost_135 = 1L;
@@ -23663,7 +26988,7 @@ b270:;
 	long v_278 = row_134 + 1L;
 	long row_135 = min((long)(row_118 + cost_135), (long)(min((long)v_249, (long)v_278)));
 	// untuned.go:134
-	uchar v_279 = *(query_1 + 7);
+	uchar v_279 = query_1[7];
 	// untuned.go:136
 	if (v_10 == v_279) { cost_136 = 0L; goto b272; }
 	cost_136 = 1L;
@@ -23672,7 +26997,7 @@ b272:;
 	long v_280 = row_135 + 1L;
 	long row_136 = min((long)(row_119 + cost_136), (long)(min((long)v_251, (long)v_280)));
 	// untuned.go:134
-	uchar v_281 = *(query_1 + 8);
+	uchar v_281 = query_1[8];
 	// untuned.go:136
 	if (v_10 == v_281) { cost_137 = 0L; goto b274; }
 	cost_137 = 1L;
@@ -23681,7 +27006,7 @@ b274:;
 	long v_282 = row_136 + 1L;
 	long row_137 = min((long)(row_120 + cost_137), (long)(min((long)v_253, (long)v_282)));
 	// untuned.go:134
-	uchar v_283 = *(query_1 + 9);
+	uchar v_283 = query_1[9];
 	// untuned.go:136
 	if (v_10 == v_283) { cost_138 = 0L; goto b276; }
 	cost_138 = 1L;
@@ -23690,7 +27015,7 @@ b276:;
 	long v_284 = row_137 + 1L;
 	long row_138 = min((long)(row_121 + cost_138), (long)(min((long)v_255, (long)v_284)));
 	// untuned.go:134
-	uchar v_285 = *(query_1 + 10);
+	uchar v_285 = query_1[10];
 	// untuned.go:136
 	if (v_10 == v_285) { cost_139 = 0L; goto b278; }
 	cost_139 = 1L;
@@ -23699,7 +27024,7 @@ b278:;
 	long v_286 = row_138 + 1L;
 	long row_139 = min((long)(row_122 + cost_139), (long)(min((long)v_257, (long)v_286)));
 	// untuned.go:134
-	uchar v_287 = *(query_1 + 11);
+	uchar v_287 = query_1[11];
 	// untuned.go:136
 	if (v_10 == v_287) { cost_140 = 0L; goto b280; }
 	cost_140 = 1L;
@@ -23708,7 +27033,7 @@ b280:;
 	long v_288 = row_139 + 1L;
 	long row_140 = min((long)(row_123 + cost_140), (long)(min((long)v_259, (long)v_288)));
 	// untuned.go:134
-	uchar v_289 = *(query_1 + 12);
+	uchar v_289 = query_1[12];
 	// untuned.go:136
 	if (v_10 == v_289) { cost_141 = 0L; goto b282; }
 	cost_141 = 1L;
@@ -23717,7 +27042,7 @@ b282:;
 	long v_290 = row_140 + 1L;
 	long row_141 = min((long)(row_124 + cost_141), (long)(min((long)v_261, (long)v_290)));
 	// untuned.go:134
-	uchar v_291 = *(query_1 + 13);
+	uchar v_291 = query_1[13];
 	// untuned.go:136
 	if (v_10 == v_291) { cost_142 = 0L; goto b284; }
 	cost_142 = 1L;
@@ -23726,7 +27051,7 @@ b284:;
 	long v_292 = row_141 + 1L;
 	long row_142 = min((long)(row_125 + cost_142), (long)(min((long)v_263, (long)v_292)));
 	// untuned.go:134
-	uchar v_293 = *(query_1 + 14);
+	uchar v_293 = query_1[14];
 	// untuned.go:136
 	if (v_10 == v_293) { cost_143 = 0L; goto b286; }
 	cost_143 = 1L;
@@ -23735,7 +27060,7 @@ b286:;
 	long v_294 = row_142 + 1L;
 	long row_143 = min((long)(row_126 + cost_143), (long)(min((long)v_265, (long)v_294)));
 	// untuned.go:134
-	uchar v_295 = *(query_1 + 15);
+	uchar v_295 = query_1[15];
 	// untuned.go:136
 	if (v_10 == v_295) { cost_144 = 0L; goto b288; }
 	cost_144 = 1L;
@@ -23744,7 +27069,7 @@ b288:;
 	long v_296 = row_143 + 1L;
 	long row_144 = min((long)(row_127 + cost_144), (long)(min((long)(row_128 + 1L), (long)v_296)));
 	// untuned.go:134
-	uchar v_297 = *(query_1);
+	uchar v_297 = query_1[0];
 	// untuned.go:136
 	if (v_11 == v_297) { cost_145 = 0L; goto b290; }
 	cost_145 = 1L;
@@ -23752,7 +27077,7 @@ b290:;
 	// untuned.go:139
 	long row_145 = min((long)(cost_145 + 9L), (long)(min((long)v_268, (long)11L)));
 	// untuned.go:134
-	uchar v_298 = *(query_1 + 1);
+	uchar v_298 = query_1[1];
 	// untuned.go:136
 	if (v_11 == v_298) { cost_146 = 0L; goto b292; }
 	cost_146 = 1L;
@@ -23761,7 +27086,7 @@ b292:;
 	long v_299 = row_145 + 1L;
 	long row_146 = min((long)(row_129 + cost_146), (long)(min((long)v_270, (long)v_299)));
 	// untuned.go:134
-	uchar v_300 = *(query_1 + 2);
+	uchar v_300 = query_1[2];
 	// untuned.go:136
 	if (v_11 == v_300) { cost_147 = 0L; goto b294; }
 	cost_147 = 1L;
@@ -23770,7 +27095,7 @@ b294:;
 	long v_301 = row_146 + 1L;
 	long row_147 = min((long)(row_130 + cost_147), (long)(min((long)v_272, (long)v_301)));
 	// untuned.go:134
-	uchar v_302 = *(query_1 + 3);
+	uchar v_302 = query_1[3];
 	// untuned.go:136
 	if (v_11 == v_302) { cost_148 = 0L; goto b296; }
 	cost_148 = 1L;
@@ -23779,7 +27104,7 @@ b296:;
 	long v_303 = row_147 + 1L;
 	long row_148 = min((long)(row_131 + cost_148), (long)(min((long)v_274, (long)v_303)));
 	// untuned.go:134
-	uchar v_304 = *(query_1 + 4);
+	uchar v_304 = query_1[4];
 	// untuned.go:136
 	if (v_11 == v_304) { cost_149 = 0L; goto b298; }
 	cost_149 = 1L;
@@ -23788,7 +27113,7 @@ b298:;
 	long v_305 = row_148 + 1L;
 	long row_149 = min((long)(row_132 + cost_149), (long)(min((long)v_276, (long)v_305)));
 	// untuned.go:134
-	uchar v_306 = *(query_1 + 5);
+	uchar v_306 = query_1[5];
 	// untuned.go:136
 	if (v_11 == v_306) { cost_150 = 0L; goto b300; }
 	cost_150 = 1L;
@@ -23797,7 +27122,7 @@ b300:;
 	long v_307 = row_149 + 1L;
 	long row_150 = min((long)(row_133 + cost_150), (long)(min((long)v_278, (long)v_307)));
 	// untuned.go:134
-	uchar v_308 = *(query_1 + 6);
+	uchar v_308 = query_1[6];
 	// untuned.go:136
 	if (v_11 == v_308) { cost_151 = 0L; goto b302; }
 	cost_151 = 1L;
@@ -23806,7 +27131,7 @@ b302:;
 	long v_309 = row_150 + 1L;
 	long row_151 = min((long)(row_134 + cost_151), (long)(min((long)v_280, (long)v_309)));
 	// untuned.go:134
-	uchar v_310 = *(query_1 + 7);
+	uchar v_310 = query_1[7];
 	// untuned.go:136
 	if (v_11 == v_310) { cost_152 = 0L; goto b304; }
 	cost_152 = 1L;
@@ -23815,7 +27140,7 @@ b304:;
 	long v_311 = row_151 + 1L;
 	long row_152 = min((long)(row_135 + cost_152), (long)(min((long)v_282, (long)v_311)));
 	// untuned.go:134
-	uchar v_312 = *(query_1 + 8);
+	uchar v_312 = query_1[8];
 	// untuned.go:136
 	if (v_11 == v_312) { cost_153 = 0L; goto b306; }
 	cost_153 = 1L;
@@ -23824,7 +27149,7 @@ b306:;
 	long v_313 = row_152 + 1L;
 	long row_153 = min((long)(row_136 + cost_153), (long)(min((long)v_284, (long)v_313)));
 	// untuned.go:134
-	uchar v_314 = *(query_1 + 9);
+	uchar v_314 = query_1[9];
 	// untuned.go:136
 	if (v_11 == v_314) { cost_154 = 0L; goto b308; }
 	cost_154 = 1L;
@@ -23833,7 +27158,7 @@ b308:;
 	long v_315 = row_153 + 1L;
 	long row_154 = min((long)(row_137 + cost_154), (long)(min((long)v_286, (long)v_315)));
 	// untuned.go:134
-	uchar v_316 = *(query_1 + 10);
+	uchar v_316 = query_1[10];
 	// untuned.go:136
 	if (v_11 == v_316) { cost_155 = 0L; goto b310; }
 	cost_155 = 1L;
@@ -23842,7 +27167,7 @@ b310:;
 	long v_317 = row_154 + 1L;
 	long row_155 = min((long)(row_138 + cost_155), (long)(min((long)v_288, (long)v_317)));
 	// untuned.go:134
-	uchar v_318 = *(query_1 + 11);
+	uchar v_318 = query_1[11];
 	// untuned.go:136
 	if (v_11 == v_318) { cost_156 = 0L; goto b312; }
 	cost_156 = 1L;
@@ -23851,7 +27176,7 @@ b312:;
 	long v_319 = row_155 + 1L;
 	long row_156 = min((long)(row_139 + cost_156), (long)(min((long)v_290, (long)v_319)));
 	// untuned.go:134
-	uchar v_320 = *(query_1 + 12);
+	uchar v_320 = query_1[12];
 	// untuned.go:136
 	if (v_11 == v_320) { cost_157 = 0L; goto b314; }
 	cost_157 = 1L;
@@ -23860,7 +27185,7 @@ b314:;
 	long v_321 = row_156 + 1L;
 	long row_157 = min((long)(row_140 + cost_157), (long)(min((long)v_292, (long)v_321)));
 	// untuned.go:134
-	uchar v_322 = *(query_1 + 13);
+	uchar v_322 = query_1[13];
 	// untuned.go:136
 	if (v_11 == v_322) { cost_158 = 0L; goto b316; }
 	cost_158 = 1L;
@@ -23869,7 +27194,7 @@ b316:;
 	long v_323 = row_157 + 1L;
 	long row_158 = min((long)(row_141 + cost_158), (long)(min((long)v_294, (long)v_323)));
 	// untuned.go:134
-	uchar v_324 = *(query_1 + 14);
+	uchar v_324 = query_1[14];
 	// untuned.go:136
 	if (v_11 == v_324) { cost_159 = 0L; goto b318; }
 	cost_159 = 1L;
@@ -23878,7 +27203,7 @@ b318:;
 	long v_325 = row_158 + 1L;
 	long row_159 = min((long)(row_142 + cost_159), (long)(min((long)v_296, (long)v_325)));
 	// untuned.go:134
-	uchar v_326 = *(query_1 + 15);
+	uchar v_326 = query_1[15];
 	// untuned.go:136
 	if (v_11 == v_326) { cost_160 = 0L; goto b320; }
 	cost_160 = 1L;
@@ -23887,7 +27212,7 @@ b320:;
 	long v_327 = row_159 + 1L;
 	long row_160 = min((long)(row_143 + cost_160), (long)(min((long)(row_144 + 1L), (long)v_327)));
 	// untuned.go:134
-	uchar v_328 = *(query_1);
+	uchar v_328 = query_1[0];
 	// untuned.go:136
 	if (v_12 == v_328) { cost_161 = 0L; goto b322; }
 	cost_161 = 1L;
@@ -23895,7 +27220,7 @@ b322:;
 	// untuned.go:139
 	long row_161 = min((long)(cost_161 + 10L), (long)(min((long)v_299, (long)12L)));
 	// untuned.go:134
-	uchar v_329 = *(query_1 + 1);
+	uchar v_329 = query_1[1];
 	// untuned.go:136
 	if (v_12 == v_329) { cost_162 = 0L; goto b324; }
 	cost_162 = 1L;
@@ -23904,7 +27229,7 @@ b324:;
 	long v_330 = row_161 + 1L;
 	long row_162 = min((long)(row_145 + cost_162), (long)(min((long)v_301, (long)v_330)));
 	// untuned.go:134
-	uchar v_331 = *(query_1 + 2);
+	uchar v_331 = query_1[2];
 	// untuned.go:136
 	if (v_12 == v_331) { cost_163 = 0L; goto b326; }
 	cost_163 = 1L;
@@ -23913,7 +27238,7 @@ b326:;
 	long v_332 = row_162 + 1L;
 	long row_163 = min((long)(row_146 + cost_163), (long)(min((long)v_303, (long)v_332)));
 	// untuned.go:134
-	uchar v_333 = *(query_1 + 3);
+	uchar v_333 = query_1[3];
 	// untuned.go:136
 	if (v_12 == v_333) { cost_164 = 0L; goto b328; }
 	cost_164 = 1L;
@@ -23922,7 +27247,7 @@ b328:;
 	long v_334 = row_163 + 1L;
 	long row_164 = min((long)(row_147 + cost_164), (long)(min((long)v_305, (long)v_334)));
 	// untuned.go:134
-	uchar v_335 = *(query_1 + 4);
+	uchar v_335 = query_1[4];
 	// untuned.go:136
 	if (v_12 == v_335) { cost_165 = 0L; goto b330; }
 	cost_165 = 1L;
@@ -23931,7 +27256,7 @@ b330:;
 	long v_336 = row_164 + 1L;
 	long row_165 = min((long)(row_148 + cost_165), (long)(min((long)v_307, (long)v_336)));
 	// untuned.go:134
-	uchar v_337 = *(query_1 + 5);
+	uchar v_337 = query_1[5];
 	// untuned.go:136
 	if (v_12 == v_337) { cost_166 = 0L; goto b332; }
 	cost_166 = 1L;
@@ -23940,7 +27265,7 @@ b332:;
 	long v_338 = row_165 + 1L;
 	long row_166 = min((long)(row_149 + cost_166), (long)(min((long)v_309, (long)v_338)));
 	// untuned.go:134
-	uchar v_339 = *(query_1 + 6);
+	uchar v_339 = query_1[6];
 	// untuned.go:136
 	if (v_12 == v_339) { cost_167 = 0L; goto b334; }
 	cost_167 = 1L;
@@ -23949,7 +27274,7 @@ b334:;
 	long v_340 = row_166 + 1L;
 	long row_167 = min((long)(row_150 + cost_167), (long)(min((long)v_311, (long)v_340)));
 	// untuned.go:134
-	uchar v_341 = *(query_1 + 7);
+	uchar v_341 = query_1[7];
 	// untuned.go:136
 	if (v_12 == v_341) { cost_168 = 0L; goto b336; }
 	cost_168 = 1L;
@@ -23958,7 +27283,7 @@ b336:;
 	long v_342 = row_167 + 1L;
 	long row_168 = min((long)(row_151 + cost_168), (long)(min((long)v_313, (long)v_342)));
 	// untuned.go:134
-	uchar v_343 = *(query_1 + 8);
+	uchar v_343 = query_1[8];
 	// untuned.go:136
 	if (v_12 == v_343) { cost_169 = 0L; goto b338; }
 	cost_169 = 1L;
@@ -23967,7 +27292,7 @@ b338:;
 	long v_344 = row_168 + 1L;
 	long row_169 = min((long)(row_152 + cost_169), (long)(min((long)v_315, (long)v_344)));
 	// untuned.go:134
-	uchar v_345 = *(query_1 + 9);
+	uchar v_345 = query_1[9];
 	// untuned.go:136
 	if (v_12 == v_345) { cost_170 = 0L; goto b340; }
 	cost_170 = 1L;
@@ -23976,7 +27301,7 @@ b340:;
 	long v_346 = row_169 + 1L;
 	long row_170 = min((long)(row_153 + cost_170), (long)(min((long)v_317, (long)v_346)));
 	// untuned.go:134
-	uchar v_347 = *(query_1 + 10);
+	uchar v_347 = query_1[10];
 	// untuned.go:136
 	if (v_12 == v_347) { cost_171 = 0L; goto b342; }
 	cost_171 = 1L;
@@ -23985,7 +27310,7 @@ b342:;
 	long v_348 = row_170 + 1L;
 	long row_171 = min((long)(row_154 + cost_171), (long)(min((long)v_319, (long)v_348)));
 	// untuned.go:134
-	uchar v_349 = *(query_1 + 11);
+	uchar v_349 = query_1[11];
 	// untuned.go:136
 	if (v_12 == v_349) { cost_172 = 0L; goto b344; }
 	cost_172 = 1L;
@@ -23994,7 +27319,7 @@ b344:;
 	long v_350 = row_171 + 1L;
 	long row_172 = min((long)(row_155 + cost_172), (long)(min((long)v_321, (long)v_350)));
 	// untuned.go:134
-	uchar v_351 = *(query_1 + 12);
+	uchar v_351 = query_1[12];
 	// untuned.go:136
 	if (v_12 == v_351) { cost_173 = 0L; goto b346; }
 	cost_173 = 1L;
@@ -24003,7 +27328,7 @@ b346:;
 	long v_352 = row_172 + 1L;
 	long row_173 = min((long)(row_156 + cost_173), (long)(min((long)v_323, (long)v_352)));
 	// untuned.go:134
-	uchar v_353 = *(query_1 + 13);
+	uchar v_353 = query_1[13];
 	// untuned.go:136
 	if (v_12 == v_353) { cost_174 = 0L; goto b348; }
 	cost_174 = 1L;
@@ -24012,7 +27337,7 @@ b348:;
 	long v_354 = row_173 + 1L;
 	long row_174 = min((long)(row_157 + cost_174), (long)(min((long)v_325, (long)v_354)));
 	// untuned.go:134
-	uchar v_355 = *(query_1 + 14);
+	uchar v_355 = query_1[14];
 	// untuned.go:136
 	if (v_12 == v_355) { cost_175 = 0L; goto b350; }
 	cost_175 = 1L;
@@ -24021,7 +27346,7 @@ b350:;
 	long v_356 = row_174 + 1L;
 	long row_175 = min((long)(row_158 + cost_175), (long)(min((long)v_327, (long)v_356)));
 	// untuned.go:134
-	uchar v_357 = *(query_1 + 15);
+	uchar v_357 = query_1[15];
 	// untuned.go:136
 	if (v_12 == v_357) { cost_176 = 0L; goto b352; }
 	cost_176 = 1L;
@@ -24030,7 +27355,7 @@ b352:;
 	long v_358 = row_175 + 1L;
 	long row_176 = min((long)(row_159 + cost_176), (long)(min((long)(row_160 + 1L), (long)v_358)));
 	// untuned.go:134
-	uchar v_359 = *(query_1);
+	uchar v_359 = query_1[0];
 	// untuned.go:136
 	if (v_13 == v_359) { cost_177 = 0L; goto b354; }
 	cost_177 = 1L;
@@ -24038,7 +27363,7 @@ b354:;
 	// untuned.go:139
 	long row_177 = min((long)(cost_177 + 11L), (long)(min((long)v_330, (long)13L)));
 	// untuned.go:134
-	uchar v_360 = *(query_1 + 1);
+	uchar v_360 = query_1[1];
 	// untuned.go:136
 	if (v_13 == v_360) { cost_178 = 0L; goto b356; }
 	cost_178 = 1L;
@@ -24047,7 +27372,7 @@ b356:;
 	long v_361 = row_177 + 1L;
 	long row_178 = min((long)(row_161 + cost_178), (long)(min((long)v_332, (long)v_361)));
 	// untuned.go:134
-	uchar v_362 = *(query_1 + 2);
+	uchar v_362 = query_1[2];
 	// untuned.go:136
 	if (v_13 == v_362) { cost_179 = 0L; goto b358; }
 	cost_179 = 1L;
@@ -24056,7 +27381,7 @@ b358:;
 	long v_363 = row_178 + 1L;
 	long row_179 = min((long)(row_162 + cost_179), (long)(min((long)v_334, (long)v_363)));
 	// untuned.go:134
-	uchar v_364 = *(query_1 + 3);
+	uchar v_364 = query_1[3];
 	// untuned.go:136
 	if (v_13 == v_364) { cost_180 = 0L; goto b360; }
 	cost_180 = 1L;
@@ -24065,7 +27390,7 @@ b360:;
 	long v_365 = row_179 + 1L;
 	long row_180 = min((long)(row_163 + cost_180), (long)(min((long)v_336, (long)v_365)));
 	// untuned.go:134
-	uchar v_366 = *(query_1 + 4);
+	uchar v_366 = query_1[4];
 	// untuned.go:136
 	if (v_13 == v_366) { cost_181 = 0L; goto b362; }
 	cost_181 = 1L;
@@ -24074,7 +27399,7 @@ b362:;
 	long v_367 = row_180 + 1L;
 	long row_181 = min((long)(row_164 + cost_181), (long)(min((long)v_338, (long)v_367)));
 	// untuned.go:134
-	uchar v_368 = *(query_1 + 5);
+	uchar v_368 = query_1[5];
 	// untuned.go:136
 	if (v_13 == v_368) { cost_182 = 0L; goto b364; }
 	cost_182 = 1L;
@@ -24083,7 +27408,7 @@ b364:;
 	long v_369 = row_181 + 1L;
 	long row_182 = min((long)(row_165 + cost_182), (long)(min((long)v_340, (long)v_369)));
 	// untuned.go:134
-	uchar v_370 = *(query_1 + 6);
+	uchar v_370 = query_1[6];
 	// untuned.go:136
 	if (v_13 == v_370) { cost_183 = 0L; goto b366; }
 	cost_183 = 1L;
@@ -24092,7 +27417,7 @@ b366:;
 	long v_371 = row_182 + 1L;
 	long row_183 = min((long)(row_166 + cost_183), (long)(min((long)v_342, (long)v_371)));
 	// untuned.go:134
-	uchar v_372 = *(query_1 + 7);
+	uchar v_372 = query_1[7];
 	// untuned.go:136
 	if (v_13 == v_372) { cost_184 = 0L; goto b368; }
 	cost_184 = 1L;
@@ -24101,7 +27426,7 @@ b368:;
 	long v_373 = row_183 + 1L;
 	long row_184 = min((long)(row_167 + cost_184), (long)(min((long)v_344, (long)v_373)));
 	// untuned.go:134
-	uchar v_374 = *(query_1 + 8);
+	uchar v_374 = query_1[8];
 	// untuned.go:136
 	if (v_13 == v_374) { cost_185 = 0L; goto b370; }
 	cost_185 = 1L;
@@ -24110,7 +27435,7 @@ b370:;
 	long v_375 = row_184 + 1L;
 	long row_185 = min((long)(row_168 + cost_185), (long)(min((long)v_346, (long)v_375)));
 	// untuned.go:134
-	uchar v_376 = *(query_1 + 9);
+	uchar v_376 = query_1[9];
 	// untuned.go:136
 	if (v_13 == v_376) { cost_186 = 0L; goto b372; }
 	cost_186 = 1L;
@@ -24119,7 +27444,7 @@ b372:;
 	long v_377 = row_185 + 1L;
 	long row_186 = min((long)(row_169 + cost_186), (long)(min((long)v_348, (long)v_377)));
 	// untuned.go:134
-	uchar v_378 = *(query_1 + 10);
+	uchar v_378 = query_1[10];
 	// untuned.go:136
 	if (v_13 == v_378) { cost_187 = 0L; goto b374; }
 	cost_187 = 1L;
@@ -24128,7 +27453,7 @@ b374:;
 	long v_379 = row_186 + 1L;
 	long row_187 = min((long)(row_170 + cost_187), (long)(min((long)v_350, (long)v_379)));
 	// untuned.go:134
-	uchar v_380 = *(query_1 + 11);
+	uchar v_380 = query_1[11];
 	// untuned.go:136
 	if (v_13 == v_380) { cost_188 = 0L; goto b376; }
 	cost_188 = 1L;
@@ -24137,7 +27462,7 @@ b376:;
 	long v_381 = row_187 + 1L;
 	long row_188 = min((long)(row_171 + cost_188), (long)(min((long)v_352, (long)v_381)));
 	// untuned.go:134
-	uchar v_382 = *(query_1 + 12);
+	uchar v_382 = query_1[12];
 	// untuned.go:136
 	if (v_13 == v_382) { cost_189 = 0L; goto b378; }
 	cost_189 = 1L;
@@ -24146,7 +27471,7 @@ b378:;
 	long v_383 = row_188 + 1L;
 	long row_189 = min((long)(row_172 + cost_189), (long)(min((long)v_354, (long)v_383)));
 	// untuned.go:134
-	uchar v_384 = *(query_1 + 13);
+	uchar v_384 = query_1[13];
 	// untuned.go:136
 	if (v_13 == v_384) { cost_190 = 0L; goto b380; }
 	cost_190 = 1L;
@@ -24155,7 +27480,7 @@ b380:;
 	long v_385 = row_189 + 1L;
 	long row_190 = min((long)(row_173 + cost_190), (long)(min((long)v_356, (long)v_385)));
 	// untuned.go:134
-	uchar v_386 = *(query_1 + 14);
+	uchar v_386 = query_1[14];
 	// untuned.go:136
 	if (v_13 == v_386) { cost_191 = 0L; goto b382; }
 	cost_191 = 1L;
@@ -24164,7 +27489,7 @@ b382:;
 	long v_387 = row_190 + 1L;
 	long row_191 = min((long)(row_174 + cost_191), (long)(min((long)v_358, (long)v_387)));
 	// untuned.go:134
-	uchar v_388 = *(query_1 + 15);
+	uchar v_388 = query_1[15];
 	// untuned.go:136
 	if (v_13 == v_388) { cost_192 = 0L; goto b384; }
 	cost_192 = 1L;
@@ -24173,7 +27498,7 @@ b384:;
 	long v_389 = row_191 + 1L;
 	long row_192 = min((long)(row_175 + cost_192), (long)(min((long)(row_176 + 1L), (long)v_389)));
 	// untuned.go:134
-	uchar v_390 = *(query_1);
+	uchar v_390 = query_1[0];
 	// untuned.go:136
 	if (v_14 == v_390) { cost_193 = 0L; goto b386; }
 	cost_193 = 1L;
@@ -24181,7 +27506,7 @@ b386:;
 	// untuned.go:139
 	long row_193 = min((long)(cost_193 + 12L), (long)(min((long)v_361, (long)14L)));
 	// untuned.go:134
-	uchar v_391 = *(query_1 + 1);
+	uchar v_391 = query_1[1];
 	// untuned.go:136
 	if (v_14 == v_391) { cost_194 = 0L; goto b388; }
 	cost_194 = 1L;
@@ -24190,7 +27515,7 @@ b388:;
 	long v_392 = row_193 + 1L;
 	long row_194 = min((long)(row_177 + cost_194), (long)(min((long)v_363, (long)v_392)));
 	// untuned.go:134
-	uchar v_393 = *(query_1 + 2);
+	uchar v_393 = query_1[2];
 	// untuned.go:136
 	if (v_14 == v_393) { cost_195 = 0L; goto b390; }
 	cost_195 = 1L;
@@ -24199,7 +27524,7 @@ b390:;
 	long v_394 = row_194 + 1L;
 	long row_195 = min((long)(row_178 + cost_195), (long)(min((long)v_365, (long)v_394)));
 	// untuned.go:134
-	uchar v_395 = *(query_1 + 3);
+	uchar v_395 = query_1[3];
 	// untuned.go:136
 	if (v_14 == v_395) { cost_196 = 0L; goto b392; }
 	cost_196 = 1L;
@@ -24208,7 +27533,7 @@ b392:;
 	long v_396 = row_195 + 1L;
 	long row_196 = min((long)(row_179 + cost_196), (long)(min((long)v_367, (long)v_396)));
 	// untuned.go:134
-	uchar v_397 = *(query_1 + 4);
+	uchar v_397 = query_1[4];
 	// untuned.go:136
 	if (v_14 == v_397) { cost_197 = 0L; goto b394; }
 	cost_197 = 1L;
@@ -24217,7 +27542,7 @@ b394:;
 	long v_398 = row_196 + 1L;
 	long row_197 = min((long)(row_180 + cost_197), (long)(min((long)v_369, (long)v_398)));
 	// untuned.go:134
-	uchar v_399 = *(query_1 + 5);
+	uchar v_399 = query_1[5];
 	// untuned.go:136
 	if (v_14 == v_399) { cost_198 = 0L; goto b396; }
 	cost_198 = 1L;
@@ -24226,7 +27551,7 @@ b396:;
 	long v_400 = row_197 + 1L;
 	long row_198 = min((long)(row_181 + cost_198), (long)(min((long)v_371, (long)v_400)));
 	// untuned.go:134
-	uchar v_401 = *(query_1 + 6);
+	uchar v_401 = query_1[6];
 	// untuned.go:136
 	if (v_14 == v_401) { cost_199 = 0L; goto b398; }
 	cost_199 = 1L;
@@ -24235,7 +27560,7 @@ b398:;
 	long v_402 = row_198 + 1L;
 	long row_199 = min((long)(row_182 + cost_199), (long)(min((long)v_373, (long)v_402)));
 	// untuned.go:134
-	uchar v_403 = *(query_1 + 7);
+	uchar v_403 = query_1[7];
 	// untuned.go:136
 	if (v_14 == v_403) { cost_200 = 0L; goto b400; }
 	cost_200 = 1L;
@@ -24244,7 +27569,7 @@ b400:;
 	long v_404 = row_199 + 1L;
 	long row_200 = min((long)(row_183 + cost_200), (long)(min((long)v_375, (long)v_404)));
 	// untuned.go:134
-	uchar v_405 = *(query_1 + 8);
+	uchar v_405 = query_1[8];
 	// untuned.go:136
 	if (v_14 == v_405) { cost_201 = 0L; goto b402; }
 	cost_201 = 1L;
@@ -24253,7 +27578,7 @@ b402:;
 	long v_406 = row_200 + 1L;
 	long row_201 = min((long)(row_184 + cost_201), (long)(min((long)v_377, (long)v_406)));
 	// untuned.go:134
-	uchar v_407 = *(query_1 + 9);
+	uchar v_407 = query_1[9];
 	// untuned.go:136
 	if (v_14 == v_407) { cost_202 = 0L; goto b404; }
 	cost_202 = 1L;
@@ -24262,7 +27587,7 @@ b404:;
 	long v_408 = row_201 + 1L;
 	long row_202 = min((long)(row_185 + cost_202), (long)(min((long)v_379, (long)v_408)));
 	// untuned.go:134
-	uchar v_409 = *(query_1 + 10);
+	uchar v_409 = query_1[10];
 	// untuned.go:136
 	if (v_14 == v_409) { cost_203 = 0L; goto b406; }
 	cost_203 = 1L;
@@ -24271,7 +27596,7 @@ b406:;
 	long v_410 = row_202 + 1L;
 	long row_203 = min((long)(row_186 + cost_203), (long)(min((long)v_381, (long)v_410)));
 	// untuned.go:134
-	uchar v_411 = *(query_1 + 11);
+	uchar v_411 = query_1[11];
 	// untuned.go:136
 	if (v_14 == v_411) { cost_204 = 0L; goto b408; }
 	cost_204 = 1L;
@@ -24280,7 +27605,7 @@ b408:;
 	long v_412 = row_203 + 1L;
 	long row_204 = min((long)(row_187 + cost_204), (long)(min((long)v_383, (long)v_412)));
 	// untuned.go:134
-	uchar v_413 = *(query_1 + 12);
+	uchar v_413 = query_1[12];
 	// untuned.go:136
 	if (v_14 == v_413) { cost_205 = 0L; goto b410; }
 	cost_205 = 1L;
@@ -24289,7 +27614,7 @@ b410:;
 	long v_414 = row_204 + 1L;
 	long row_205 = min((long)(row_188 + cost_205), (long)(min((long)v_385, (long)v_414)));
 	// untuned.go:134
-	uchar v_415 = *(query_1 + 13);
+	uchar v_415 = query_1[13];
 	// untuned.go:136
 	if (v_14 == v_415) { cost_206 = 0L; goto b412; }
 	cost_206 = 1L;
@@ -24298,7 +27623,7 @@ b412:;
 	long v_416 = row_205 + 1L;
 	long row_206 = min((long)(row_189 + cost_206), (long)(min((long)v_387, (long)v_416)));
 	// untuned.go:134
-	uchar v_417 = *(query_1 + 14);
+	uchar v_417 = query_1[14];
 	// untuned.go:136
 	if (v_14 == v_417) { cost_207 = 0L; goto b414; }
 	cost_207 = 1L;
@@ -24307,7 +27632,7 @@ b414:;
 	long v_418 = row_206 + 1L;
 	long row_207 = min((long)(row_190 + cost_207), (long)(min((long)v_389, (long)v_418)));
 	// untuned.go:134
-	uchar v_419 = *(query_1 + 15);
+	uchar v_419 = query_1[15];
 	// untuned.go:136
 	if (v_14 == v_419) { cost_208 = 0L; goto b416; }
 	cost_208 = 1L;
@@ -24316,7 +27641,7 @@ b416:;
 	long v_420 = row_207 + 1L;
 	long row_208 = min((long)(row_191 + cost_208), (long)(min((long)(row_192 + 1L), (long)v_420)));
 	// untuned.go:134
-	uchar v_421 = *(query_1);
+	uchar v_421 = query_1[0];
 	// untuned.go:136
 	if (v_15 == v_421) { cost_209 = 0L; goto b418; }
 	cost_209 = 1L;
@@ -24324,7 +27649,7 @@ b418:;
 	// untuned.go:139
 	long row_209 = min((long)(cost_209 + 13L), (long)(min((long)v_392, (long)15L)));
 	// untuned.go:134
-	uchar v_422 = *(query_1 + 1);
+	uchar v_422 = query_1[1];
 	// untuned.go:136
 	if (v_15 == v_422) { cost_210 = 0L; goto b420; }
 	cost_210 = 1L;
@@ -24333,7 +27658,7 @@ b420:;
 	long v_423 = row_209 + 1L;
 	long row_210 = min((long)(row_193 + cost_210), (long)(min((long)v_394, (long)v_423)));
 	// untuned.go:134
-	uchar v_424 = *(query_1 + 2);
+	uchar v_424 = query_1[2];
 	// untuned.go:136
 	if (v_15 == v_424) { cost_211 = 0L; goto b422; }
 	cost_211 = 1L;
@@ -24342,7 +27667,7 @@ b422:;
 	long v_425 = row_210 + 1L;
 	long row_211 = min((long)(row_194 + cost_211), (long)(min((long)v_396, (long)v_425)));
 	// untuned.go:134
-	uchar v_426 = *(query_1 + 3);
+	uchar v_426 = query_1[3];
 	// untuned.go:136
 	if (v_15 == v_426) { cost_212 = 0L; goto b424; }
 	cost_212 = 1L;
@@ -24351,7 +27676,7 @@ b424:;
 	long v_427 = row_211 + 1L;
 	long row_212 = min((long)(row_195 + cost_212), (long)(min((long)v_398, (long)v_427)));
 	// untuned.go:134
-	uchar v_428 = *(query_1 + 4);
+	uchar v_428 = query_1[4];
 	// untuned.go:136
 	if (v_15 == v_428) { cost_213 = 0L; goto b426; }
 	cost_213 = 1L;
@@ -24360,7 +27685,7 @@ b426:;
 	long v_429 = row_212 + 1L;
 	long row_213 = min((long)(row_196 + cost_213), (long)(min((long)v_400, (long)v_429)));
 	// untuned.go:134
-	uchar v_430 = *(query_1 + 5);
+	uchar v_430 = query_1[5];
 	// untuned.go:136
 	if (v_15 == v_430) { cost_214 = 0L; goto b428; }
 	cost_214 = 1L;
@@ -24369,7 +27694,7 @@ b428:;
 	long v_431 = row_213 + 1L;
 	long row_214 = min((long)(row_197 + cost_214), (long)(min((long)v_402, (long)v_431)));
 	// untuned.go:134
-	uchar v_432 = *(query_1 + 6);
+	uchar v_432 = query_1[6];
 	// untuned.go:136
 	if (v_15 == v_432) { cost_215 = 0L; goto b430; }
 	cost_215 = 1L;
@@ -24378,7 +27703,7 @@ b430:;
 	long v_433 = row_214 + 1L;
 	long row_215 = min((long)(row_198 + cost_215), (long)(min((long)v_404, (long)v_433)));
 	// untuned.go:134
-	uchar v_434 = *(query_1 + 7);
+	uchar v_434 = query_1[7];
 	// untuned.go:136
 	if (v_15 == v_434) { cost_216 = 0L; goto b432; }
 	cost_216 = 1L;
@@ -24387,7 +27712,7 @@ b432:;
 	long v_435 = row_215 + 1L;
 	long row_216 = min((long)(row_199 + cost_216), (long)(min((long)v_406, (long)v_435)));
 	// untuned.go:134
-	uchar v_436 = *(query_1 + 8);
+	uchar v_436 = query_1[8];
 	// untuned.go:136
 	if (v_15 == v_436) { cost_217 = 0L; goto b434; }
 	cost_217 = 1L;
@@ -24396,7 +27721,7 @@ b434:;
 	long v_437 = row_216 + 1L;
 	long row_217 = min((long)(row_200 + cost_217), (long)(min((long)v_408, (long)v_437)));
 	// untuned.go:134
-	uchar v_438 = *(query_1 + 9);
+	uchar v_438 = query_1[9];
 	// untuned.go:136
 	if (v_15 == v_438) { cost_218 = 0L; goto b436; }
 	cost_218 = 1L;
@@ -24405,7 +27730,7 @@ b436:;
 	long v_439 = row_217 + 1L;
 	long row_218 = min((long)(row_201 + cost_218), (long)(min((long)v_410, (long)v_439)));
 	// untuned.go:134
-	uchar v_440 = *(query_1 + 10);
+	uchar v_440 = query_1[10];
 	// untuned.go:136
 	if (v_15 == v_440) { cost_219 = 0L; goto b438; }
 	cost_219 = 1L;
@@ -24414,7 +27739,7 @@ b438:;
 	long v_441 = row_218 + 1L;
 	long row_219 = min((long)(row_202 + cost_219), (long)(min((long)v_412, (long)v_441)));
 	// untuned.go:134
-	uchar v_442 = *(query_1 + 11);
+	uchar v_442 = query_1[11];
 	// untuned.go:136
 	if (v_15 == v_442) { cost_220 = 0L; goto b440; }
 	cost_220 = 1L;
@@ -24423,7 +27748,7 @@ b440:;
 	long v_443 = row_219 + 1L;
 	long row_220 = min((long)(row_203 + cost_220), (long)(min((long)v_414, (long)v_443)));
 	// untuned.go:134
-	uchar v_444 = *(query_1 + 12);
+	uchar v_444 = query_1[12];
 	// untuned.go:136
 	if (v_15 == v_444) { cost_221 = 0L; goto b442; }
 	cost_221 = 1L;
@@ -24432,7 +27757,7 @@ b442:;
 	long v_445 = row_220 + 1L;
 	long row_221 = min((long)(row_204 + cost_221), (long)(min((long)v_416, (long)v_445)));
 	// untuned.go:134
-	uchar v_446 = *(query_1 + 13);
+	uchar v_446 = query_1[13];
 	// untuned.go:136
 	if (v_15 == v_446) { cost_222 = 0L; goto b444; }
 	cost_222 = 1L;
@@ -24441,7 +27766,7 @@ b444:;
 	long v_447 = row_221 + 1L;
 	long row_222 = min((long)(row_205 + cost_222), (long)(min((long)v_418, (long)v_447)));
 	// untuned.go:134
-	uchar v_448 = *(query_1 + 14);
+	uchar v_448 = query_1[14];
 	// untuned.go:136
 	if (v_15 == v_448) { cost_223 = 0L; goto b446; }
 	cost_223 = 1L;
@@ -24450,7 +27775,7 @@ b446:;
 	long v_449 = row_222 + 1L;
 	long row_223 = min((long)(row_206 + cost_223), (long)(min((long)v_420, (long)v_449)));
 	// untuned.go:134
-	uchar v_450 = *(query_1 + 15);
+	uchar v_450 = query_1[15];
 	// untuned.go:136
 	if (v_15 == v_450) { cost_224 = 0L; goto b448; }
 	cost_224 = 1L;
@@ -24459,7 +27784,7 @@ b448:;
 	long v_451 = row_223 + 1L;
 	long row_224 = min((long)(row_207 + cost_224), (long)(min((long)(row_208 + 1L), (long)v_451)));
 	// untuned.go:134
-	uchar v_452 = *(query_1);
+	uchar v_452 = query_1[0];
 	// untuned.go:136
 	if (v_16 == v_452) { cost_225 = 0L; goto b450; }
 	cost_225 = 1L;
@@ -24467,7 +27792,7 @@ b450:;
 	// untuned.go:139
 	long row_225 = min((long)(cost_225 + 14L), (long)(min((long)v_423, (long)16L)));
 	// untuned.go:134
-	uchar v_453 = *(query_1 + 1);
+	uchar v_453 = query_1[1];
 	// untuned.go:136
 	if (v_16 == v_453) { cost_226 = 0L; goto b452; }
 	cost_226 = 1L;
@@ -24476,7 +27801,7 @@ b452:;
 	long v_454 = row_225 + 1L;
 	long row_226 = min((long)(row_209 + cost_226), (long)(min((long)v_425, (long)v_454)));
 	// untuned.go:134
-	uchar v_455 = *(query_1 + 2);
+	uchar v_455 = query_1[2];
 	// untuned.go:136
 	if (v_16 == v_455) { cost_227 = 0L; goto b454; }
 	cost_227 = 1L;
@@ -24485,7 +27810,7 @@ b454:;
 	long v_456 = row_226 + 1L;
 	long row_227 = min((long)(row_210 + cost_227), (long)(min((long)v_427, (long)v_456)));
 	// untuned.go:134
-	uchar v_457 = *(query_1 + 3);
+	uchar v_457 = query_1[3];
 	// untuned.go:136
 	if (v_16 == v_457) { cost_228 = 0L; goto b456; }
 	cost_228 = 1L;
@@ -24494,7 +27819,7 @@ b456:;
 	long v_458 = row_227 + 1L;
 	long row_228 = min((long)(row_211 + cost_228), (long)(min((long)v_429, (long)v_458)));
 	// untuned.go:134
-	uchar v_459 = *(query_1 + 4);
+	uchar v_459 = query_1[4];
 	// untuned.go:136
 	if (v_16 == v_459) { cost_229 = 0L; goto b458; }
 	cost_229 = 1L;
@@ -24503,7 +27828,7 @@ b458:;
 	long v_460 = row_228 + 1L;
 	long row_229 = min((long)(row_212 + cost_229), (long)(min((long)v_431, (long)v_460)));
 	// untuned.go:134
-	uchar v_461 = *(query_1 + 5);
+	uchar v_461 = query_1[5];
 	// untuned.go:136
 	if (v_16 == v_461) { cost_230 = 0L; goto b460; }
 	cost_230 = 1L;
@@ -24512,7 +27837,7 @@ b460:;
 	long v_462 = row_229 + 1L;
 	long row_230 = min((long)(row_213 + cost_230), (long)(min((long)v_433, (long)v_462)));
 	// untuned.go:134
-	uchar v_463 = *(query_1 + 6);
+	uchar v_463 = query_1[6];
 	// untuned.go:136
 	if (v_16 == v_463) { cost_231 = 0L; goto b462; }
 	cost_231 = 1L;
@@ -24521,7 +27846,7 @@ b462:;
 	long v_464 = row_230 + 1L;
 	long row_231 = min((long)(row_214 + cost_231), (long)(min((long)v_435, (long)v_464)));
 	// untuned.go:134
-	uchar v_465 = *(query_1 + 7);
+	uchar v_465 = query_1[7];
 	// untuned.go:136
 	if (v_16 == v_465) { cost_232 = 0L; goto b464; }
 	cost_232 = 1L;
@@ -24530,7 +27855,7 @@ b464:;
 	long v_466 = row_231 + 1L;
 	long row_232 = min((long)(row_215 + cost_232), (long)(min((long)v_437, (long)v_466)));
 	// untuned.go:134
-	uchar v_467 = *(query_1 + 8);
+	uchar v_467 = query_1[8];
 	// untuned.go:136
 	if (v_16 == v_467) { cost_233 = 0L; goto b466; }
 	cost_233 = 1L;
@@ -24539,7 +27864,7 @@ b466:;
 	long v_468 = row_232 + 1L;
 	long row_233 = min((long)(row_216 + cost_233), (long)(min((long)v_439, (long)v_468)));
 	// untuned.go:134
-	uchar v_469 = *(query_1 + 9);
+	uchar v_469 = query_1[9];
 	// untuned.go:136
 	if (v_16 == v_469) { cost_234 = 0L; goto b468; }
 	cost_234 = 1L;
@@ -24548,7 +27873,7 @@ b468:;
 	long v_470 = row_233 + 1L;
 	long row_234 = min((long)(row_217 + cost_234), (long)(min((long)v_441, (long)v_470)));
 	// untuned.go:134
-	uchar v_471 = *(query_1 + 10);
+	uchar v_471 = query_1[10];
 	// untuned.go:136
 	if (v_16 == v_471) { cost_235 = 0L; goto b470; }
 	cost_235 = 1L;
@@ -24557,7 +27882,7 @@ b470:;
 	long v_472 = row_234 + 1L;
 	long row_235 = min((long)(row_218 + cost_235), (long)(min((long)v_443, (long)v_472)));
 	// untuned.go:134
-	uchar v_473 = *(query_1 + 11);
+	uchar v_473 = query_1[11];
 	// untuned.go:136
 	if (v_16 == v_473) { cost_236 = 0L; goto b472; }
 	cost_236 = 1L;
@@ -24566,7 +27891,7 @@ b472:;
 	long v_474 = row_235 + 1L;
 	long row_236 = min((long)(row_219 + cost_236), (long)(min((long)v_445, (long)v_474)));
 	// untuned.go:134
-	uchar v_475 = *(query_1 + 12);
+	uchar v_475 = query_1[12];
 	// untuned.go:136
 	if (v_16 == v_475) { cost_237 = 0L; goto b474; }
 	cost_237 = 1L;
@@ -24575,7 +27900,7 @@ b474:;
 	long v_476 = row_236 + 1L;
 	long row_237 = min((long)(row_220 + cost_237), (long)(min((long)v_447, (long)v_476)));
 	// untuned.go:134
-	uchar v_477 = *(query_1 + 13);
+	uchar v_477 = query_1[13];
 	// untuned.go:136
 	if (v_16 == v_477) { cost_238 = 0L; goto b476; }
 	cost_238 = 1L;
@@ -24584,7 +27909,7 @@ b476:;
 	long v_478 = row_237 + 1L;
 	long row_238 = min((long)(row_221 + cost_238), (long)(min((long)v_449, (long)v_478)));
 	// untuned.go:134
-	uchar v_479 = *(query_1 + 14);
+	uchar v_479 = query_1[14];
 	// untuned.go:136
 	if (v_16 == v_479) { cost_239 = 0L; goto b478; }
 	cost_239 = 1L;
@@ -24593,7 +27918,7 @@ b478:;
 	long v_480 = row_238 + 1L;
 	long row_239 = min((long)(row_222 + cost_239), (long)(min((long)v_451, (long)v_480)));
 	// untuned.go:134
-	uchar v_481 = *(query_1 + 15);
+	uchar v_481 = query_1[15];
 	// untuned.go:136
 	if (v_16 == v_481) { cost_240 = 0L; goto b480; }
 	cost_240 = 1L;
@@ -24602,7 +27927,7 @@ b480:;
 	long v_482 = row_239 + 1L;
 	long row_240 = min((long)(row_223 + cost_240), (long)(min((long)(row_224 + 1L), (long)v_482)));
 	// untuned.go:134
-	uchar v_483 = *(query_1);
+	uchar v_483 = query_1[0];
 	// untuned.go:136
 	if (v_17 == v_483) { cost_241 = 0L; goto b482; }
 	cost_241 = 1L;
@@ -24610,7 +27935,7 @@ b482:;
 	// untuned.go:139
 	long row_241 = min((long)(cost_241 + 15L), (long)(min((long)v_454, (long)17L)));
 	// untuned.go:134
-	uchar v_484 = *(query_1 + 1);
+	uchar v_484 = query_1[1];
 	// untuned.go:136
 	if (v_17 == v_484) { cost_242 = 0L; goto b484; }
 	cost_242 = 1L;
@@ -24618,7 +27943,7 @@ b484:;
 	// untuned.go:139
 	long row_242 = min((long)(row_225 + cost_242), (long)(min((long)v_456, (long)(row_241 + 1L))));
 	// untuned.go:134
-	uchar v_485 = *(query_1 + 2);
+	uchar v_485 = query_1[2];
 	// untuned.go:136
 	if (v_17 == v_485) { cost_243 = 0L; goto b486; }
 	cost_243 = 1L;
@@ -24626,7 +27951,7 @@ b486:;
 	// untuned.go:139
 	long row_243 = min((long)(row_226 + cost_243), (long)(min((long)v_458, (long)(row_242 + 1L))));
 	// untuned.go:134
-	uchar v_486 = *(query_1 + 3);
+	uchar v_486 = query_1[3];
 	// untuned.go:136
 	if (v_17 == v_486) { cost_244 = 0L; goto b488; }
 	cost_244 = 1L;
@@ -24634,7 +27959,7 @@ b488:;
 	// untuned.go:139
 	long row_244 = min((long)(row_227 + cost_244), (long)(min((long)v_460, (long)(row_243 + 1L))));
 	// untuned.go:134
-	uchar v_487 = *(query_1 + 4);
+	uchar v_487 = query_1[4];
 	// untuned.go:136
 	if (v_17 == v_487) { cost_245 = 0L; goto b490; }
 	cost_245 = 1L;
@@ -24642,7 +27967,7 @@ b490:;
 	// untuned.go:139
 	long row_245 = min((long)(row_228 + cost_245), (long)(min((long)v_462, (long)(row_244 + 1L))));
 	// untuned.go:134
-	uchar v_488 = *(query_1 + 5);
+	uchar v_488 = query_1[5];
 	// untuned.go:136
 	if (v_17 == v_488) { cost_246 = 0L; goto b492; }
 	cost_246 = 1L;
@@ -24650,7 +27975,7 @@ b492:;
 	// untuned.go:139
 	long row_246 = min((long)(row_229 + cost_246), (long)(min((long)v_464, (long)(row_245 + 1L))));
 	// untuned.go:134
-	uchar v_489 = *(query_1 + 6);
+	uchar v_489 = query_1[6];
 	// untuned.go:136
 	if (v_17 == v_489) { cost_247 = 0L; goto b494; }
 	cost_247 = 1L;
@@ -24658,7 +27983,7 @@ b494:;
 	// untuned.go:139
 	long row_247 = min((long)(row_230 + cost_247), (long)(min((long)v_466, (long)(row_246 + 1L))));
 	// untuned.go:134
-	uchar v_490 = *(query_1 + 7);
+	uchar v_490 = query_1[7];
 	// untuned.go:136
 	if (v_17 == v_490) { cost_248 = 0L; goto b496; }
 	cost_248 = 1L;
@@ -24666,7 +27991,7 @@ b496:;
 	// untuned.go:139
 	long row_248 = min((long)(row_231 + cost_248), (long)(min((long)v_468, (long)(row_247 + 1L))));
 	// untuned.go:134
-	uchar v_491 = *(query_1 + 8);
+	uchar v_491 = query_1[8];
 	// untuned.go:136
 	if (v_17 == v_491) { cost_249 = 0L; goto b498; }
 	cost_249 = 1L;
@@ -24674,7 +27999,7 @@ b498:;
 	// untuned.go:139
 	long row_249 = min((long)(row_232 + cost_249), (long)(min((long)v_470, (long)(row_248 + 1L))));
 	// untuned.go:134
-	uchar v_492 = *(query_1 + 9);
+	uchar v_492 = query_1[9];
 	// untuned.go:136
 	if (v_17 == v_492) { cost_250 = 0L; goto b500; }
 	cost_250 = 1L;
@@ -24682,7 +28007,7 @@ b500:;
 	// untuned.go:139
 	long row_250 = min((long)(row_233 + cost_250), (long)(min((long)v_472, (long)(row_249 + 1L))));
 	// untuned.go:134
-	uchar v_493 = *(query_1 + 10);
+	uchar v_493 = query_1[10];
 	// untuned.go:136
 	if (v_17 == v_493) { cost_251 = 0L; goto b502; }
 	cost_251 = 1L;
@@ -24690,7 +28015,7 @@ b502:;
 	// untuned.go:139
 	long row_251 = min((long)(row_234 + cost_251), (long)(min((long)v_474, (long)(row_250 + 1L))));
 	// untuned.go:134
-	uchar v_494 = *(query_1 + 11);
+	uchar v_494 = query_1[11];
 	// untuned.go:136
 	if (v_17 == v_494) { cost_252 = 0L; goto b504; }
 	cost_252 = 1L;
@@ -24698,7 +28023,7 @@ b504:;
 	// untuned.go:139
 	long row_252 = min((long)(row_235 + cost_252), (long)(min((long)v_476, (long)(row_251 + 1L))));
 	// untuned.go:134
-	uchar v_495 = *(query_1 + 12);
+	uchar v_495 = query_1[12];
 	// untuned.go:136
 	if (v_17 == v_495) { cost_253 = 0L; goto b506; }
 	cost_253 = 1L;
@@ -24706,7 +28031,7 @@ b506:;
 	// untuned.go:139
 	long row_253 = min((long)(row_236 + cost_253), (long)(min((long)v_478, (long)(row_252 + 1L))));
 	// untuned.go:134
-	uchar v_496 = *(query_1 + 13);
+	uchar v_496 = query_1[13];
 	// untuned.go:136
 	if (v_17 == v_496) { cost_254 = 0L; goto b508; }
 	cost_254 = 1L;
@@ -24714,7 +28039,7 @@ b508:;
 	// untuned.go:139
 	long row_254 = min((long)(row_237 + cost_254), (long)(min((long)v_480, (long)(row_253 + 1L))));
 	// untuned.go:134
-	uchar v_497 = *(query_1 + 14);
+	uchar v_497 = query_1[14];
 	// untuned.go:136
 	if (v_17 == v_497) { cost_255 = 0L; goto b510; }
 	cost_255 = 1L;
@@ -24722,7 +28047,7 @@ b510:;
 	// untuned.go:139
 	long row_255 = min((long)(row_238 + cost_255), (long)(min((long)v_482, (long)(row_254 + 1L))));
 	// untuned.go:134
-	uchar v_498 = *(query_1 + 15);
+	uchar v_498 = query_1[15];
 	// untuned.go:136
 	if (v_17 == v_498) { cost_256 = 0L; goto b512; }
 	cost_256 = 1L;
@@ -24731,9 +28056,9 @@ b512:;
 	long row_256 = min((long)(row_239 + cost_256), (long)(min((long)(row_240 + 1L), (long)(row_255 + 1L))));
 	// untuned.go:142
 	if (!(v_1 < ((ulong)len_distances_1))) { fault_site = 3; fault_a = item_x; fault_b = len_distances_1; goto done; }
-	*(distances_1 + item_x) = (int)row_256;
+	distances_1[item_x] = (int)row_256;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:?sources k_Advance 48d27907

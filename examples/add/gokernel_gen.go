@@ -29,7 +29,7 @@ type _launchAdd_args struct {
 	b   []float32
 }
 
-var _launchAdd_kernel = gen1.NewKernel(_gokernel_gen, "k_add", func(args *_launchAdd_args, s *gen1.Span) {
+var _launchAdd_kernel = gen1.NewKernel(_gokernel_gen, "k_add"+_gokernel_gen_generation, func(args *_launchAdd_args, s *gen1.Span) {
 	sum := args.sum
 	a := args.a
 	b := args.b
@@ -44,3 +44,6 @@ func _launchAdd(q *runtime.Queue, grid runtime.Grid, sum []float32, a []float32,
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []float32, []float32, []float32) = add
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@1707fdf9ecea8445"

@@ -29,7 +29,7 @@ type _launchSteps_args struct {
 	src []int64
 }
 
-var _launchSteps_kernel = gen1.NewKernel(_gokernel_gen, "k_steps_foreach", func(args *_launchSteps_args, s *gen1.Span) {
+var _launchSteps_kernel = gen1.NewKernel(_gokernel_gen, "k_steps_foreach"+_gokernel_gen_generation, func(args *_launchSteps_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -44,3 +44,6 @@ func _launchSteps(q *runtime.Queue, grid runtime.Grid, dst []int32, src []int64)
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(int64) int32 = steps
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@b16d3b662ecf847c"

@@ -32,7 +32,7 @@ type _launchPrice_args struct {
 	volatility float64
 }
 
-var _launchPrice_kernel = gen1.NewKernel(_gokernel_gen, "k_price_foreach", func(args *_launchPrice_args, s *gen1.Span) {
+var _launchPrice_kernel = gen1.NewKernel(_gokernel_gen, "k_price_foreach"+_gokernel_gen_generation, func(args *_launchPrice_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	rate := args.rate
@@ -67,3 +67,6 @@ func _(dst []prices, src []option, rate float64, volatility float64) {
 	_ = same[(unsafe.Offsetof(src[0].years)^16)*wide]
 	_ = (*float64)(&src[0].years)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@6f2f30b4e7d327a9"

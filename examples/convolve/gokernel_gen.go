@@ -31,7 +31,7 @@ type _filter_launchApply_args struct {
 	src *image.RGBA
 }
 
-var _filter_launchApply_kernel = gen1.NewKernel(_gokernel_gen, "k_filter_apply", func(args *_filter_launchApply_args, s *gen1.Span) {
+var _filter_launchApply_kernel = gen1.NewKernel(_gokernel_gen, "k_filter_apply"+_gokernel_gen_generation, func(args *_filter_launchApply_args, s *gen1.Span) {
 	f := args.f
 	dst := args.dst
 	src := args.src
@@ -79,3 +79,6 @@ func _(f filter, dst *image.RGBA, src *image.RGBA) {
 	_ = (*int)(&(*src).Stride)
 	_ = same[(unsafe.Offsetof((*src).Rect)^32)*wide]
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@cbe2d102416730c0"

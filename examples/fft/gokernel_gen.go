@@ -36,7 +36,7 @@ type _launchReorder_args struct {
 	src []complex128
 }
 
-var _launchReorder_kernel = gen1.NewKernel(_gokernel_gen, "k_reorder", func(args *_launchReorder_args, s *gen1.Span) {
+var _launchReorder_kernel = gen1.NewKernel(_gokernel_gen, "k_reorder"+_gokernel_gen_generation, func(args *_launchReorder_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -56,7 +56,7 @@ type _launchButterfly_args struct {
 	half int
 }
 
-var _launchButterfly_kernel = gen1.NewKernel(_gokernel_gen, "k_butterfly", func(args *_launchButterfly_args, s_ *gen1.Span) {
+var _launchButterfly_kernel = gen1.NewKernel(_gokernel_gen, "k_butterfly"+_gokernel_gen_generation, func(args *_launchButterfly_args, s_ *gen1.Span) {
 	s := args.s
 	half := args.half
 	for it := range s_.Items {
@@ -70,3 +70,6 @@ func _launchButterfly(q *runtime.Queue, grid runtime.Grid, s []complex128, half 
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []complex128, int) = butterfly
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@afcc68fb57f8537a"

@@ -29,7 +29,7 @@ type _launchCount_args struct {
 	data []byte
 }
 
-var _launchCount_kernel = gen1.NewKernel(_gokernel_gen, "k_count", func(args *_launchCount_args, s *gen1.Span) {
+var _launchCount_kernel = gen1.NewKernel(_gokernel_gen, "k_count"+_gokernel_gen_generation, func(args *_launchCount_args, s *gen1.Span) {
 	bins := args.bins
 	data := args.data
 	for it := range s.Items {
@@ -50,3 +50,6 @@ func _(bins *[256]uint32, data []byte) {
 	var same [1]struct{}
 	_ = same[(unsafe.Sizeof((*bins))^1024)*wide]
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@9df2ea7388b242c4"

@@ -32,7 +32,7 @@ type _launchFraction_args struct {
 	of  *vec.Range
 }
 
-var _launchFraction_kernel = gen1.NewKernel(_gokernel_gen, "k_fraction_foreach", func(args *_launchFraction_args, s *gen1.Span) {
+var _launchFraction_kernel = gen1.NewKernel(_gokernel_gen, "k_fraction_foreach"+_gokernel_gen_generation, func(args *_launchFraction_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	of := args.of
@@ -59,3 +59,6 @@ func _(dst []float32, src []float32, of *vec.Range) {
 	_ = same[(unsafe.Offsetof((*of).High)^4)*wide]
 	_ = (*float32)(&(*of).High)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@fec066d8b984cad7"

@@ -28,7 +28,7 @@ type _launchStep_args struct {
 	board []uint8
 }
 
-var _launchStep_kernel = gen1.NewKernel(_gokernel_gen, "k_step", func(args *_launchStep_args, s *gen1.Span) {
+var _launchStep_kernel = gen1.NewKernel(_gokernel_gen, "k_step"+_gokernel_gen_generation, func(args *_launchStep_args, s *gen1.Span) {
 	next := args.next
 	board := args.board
 	for it := range s.Items {
@@ -42,3 +42,6 @@ func _launchStep(q *runtime.Queue, grid runtime.Grid, next []uint8, board []uint
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []uint8, []uint8) = step
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@1fee8c80af6fe35c"

@@ -30,7 +30,7 @@ type _launchMandelbrot_args struct {
 	v view
 }
 
-var _launchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_mandelbrot", func(args *_launchMandelbrot_args, s *gen1.Span) {
+var _launchMandelbrot_kernel = gen1.NewKernel(_gokernel_gen, "k_mandelbrot"+_gokernel_gen_generation, func(args *_launchMandelbrot_args, s *gen1.Span) {
 	m := args.m
 	v := args.v
 	for it := range s.Items {
@@ -71,3 +71,6 @@ func _(m *image.RGBA, v view) {
 	_ = same[(unsafe.Offsetof(v.pixel)^16)*wide]
 	_ = (*float64)(&v.pixel)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@84ff5e70bd6933c2"

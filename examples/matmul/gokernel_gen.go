@@ -30,7 +30,7 @@ type _launchMultiply_args struct {
 	b matrix
 }
 
-var _launchMultiply_kernel = gen1.NewKernel(_gokernel_gen, "k_multiply", func(args *_launchMultiply_args, s *gen1.Span) {
+var _launchMultiply_kernel = gen1.NewKernel(_gokernel_gen, "k_multiply"+_gokernel_gen_generation, func(args *_launchMultiply_args, s *gen1.Span) {
 	c := args.c
 	a := args.a
 	b := args.b
@@ -72,3 +72,6 @@ func _(c matrix, a matrix, b matrix) {
 	_ = same[(unsafe.Offsetof(b.data)^16)*wide]
 	_ = (*float32)(&b.data[0])
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@ba00993e64ce6312"

@@ -29,7 +29,7 @@ type _launchMove_args struct {
 	bodies []body
 }
 
-var _launchMove_kernel = gen1.NewKernel(_gokernel_gen, "k_move", func(args *_launchMove_args, s *gen1.Span) {
+var _launchMove_kernel = gen1.NewKernel(_gokernel_gen, "k_move"+_gokernel_gen_generation, func(args *_launchMove_args, s *gen1.Span) {
 	next := args.next
 	bodies := args.bodies
 	for it := range s.Items {
@@ -58,3 +58,6 @@ func _(next []body, bodies []body) {
 	_ = same[(unsafe.Offsetof(next[0].vy)^12)*wide]
 	_ = (*float32)(&next[0].vy)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@9603d1aaa0e65249"

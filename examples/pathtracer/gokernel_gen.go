@@ -30,7 +30,7 @@ type _launchTrace_args struct {
 	pass  int
 }
 
-var _launchTrace_kernel = gen1.NewKernel(_gokernel_gen, "k_trace", func(args *_launchTrace_args, s *gen1.Span) {
+var _launchTrace_kernel = gen1.NewKernel(_gokernel_gen, "k_trace"+_gokernel_gen_generation, func(args *_launchTrace_args, s *gen1.Span) {
 	sums := args.sums
 	scene := args.scene
 	pass := args.pass
@@ -67,3 +67,6 @@ func _(sums []vec, scene []sphere, pass int) {
 	_ = same[(unsafe.Offsetof(scene[0].refracts)^32)*wide]
 	_ = (*float32)(&scene[0].refracts)
 }
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@894ae6ccd54d7565"

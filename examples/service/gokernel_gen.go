@@ -38,7 +38,7 @@ type _launchMeasure_args struct {
 	from    point
 }
 
-var _launchMeasure_kernel = gen1.NewKernel(_gokernel_gen, "k_measure", func(args *_launchMeasure_args, s *gen1.Span) {
+var _launchMeasure_kernel = gen1.NewKernel(_gokernel_gen, "k_measure"+_gokernel_gen_generation, func(args *_launchMeasure_args, s *gen1.Span) {
 	matches := args.matches
 	points := args.points
 	from := args.from
@@ -78,7 +78,7 @@ type _launchNearer_args struct {
 	seed   match
 }
 
-var _launchNearer_kernel = gen1.NewKernel(_gokernel_gen, "k_nearer_reduce", func(args *_launchNearer_args, s *gen1.Span) {
+var _launchNearer_kernel = gen1.NewKernel(_gokernel_gen, "k_nearer_reduce"+_gokernel_gen_generation, func(args *_launchNearer_args, s *gen1.Span) {
 	out := args.out
 	src := args.src
 	span := args.span
@@ -105,3 +105,6 @@ func _launchNearer(q *runtime.Queue, grid runtime.Grid, out []match, src []match
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(match, match) match = nearer
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@917d794c18e81c35"

@@ -65,7 +65,7 @@ type _launchCompose_args struct {
 	seed   affine
 }
 
-var _launchCompose_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_compose_reduce", func(args *_launchCompose_args, s *gen1.Span) {
+var _launchCompose_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_compose_reduce"+_gokernel_gen_operators_test_generation, func(args *_launchCompose_args, s *gen1.Span) {
 	out := args.out
 	src := args.src
 	span := args.span
@@ -112,7 +112,7 @@ type _launchComposeAll_0_args struct {
 	seed   affine
 }
 
-var _launchComposeAll_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_composeAll_reduce", func(args *_launchComposeAll_0_args, s *gen1.Span) {
+var _launchComposeAll_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_composeAll_reduce"+_gokernel_gen_operators_test_generation, func(args *_launchComposeAll_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -147,7 +147,7 @@ type _launchComposeAll_1_args struct {
 	span    int
 }
 
-var _launchComposeAll_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_composeAll_scan", func(args *_launchComposeAll_1_args, s *gen1.Span) {
+var _launchComposeAll_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_composeAll_scan"+_gokernel_gen_operators_test_generation, func(args *_launchComposeAll_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -186,7 +186,7 @@ type _launchJoin_0_args struct {
 	seed   stretch
 }
 
-var _launchJoin_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_join_reduce", func(args *_launchJoin_0_args, s *gen1.Span) {
+var _launchJoin_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_join_reduce"+_gokernel_gen_operators_test_generation, func(args *_launchJoin_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -237,7 +237,7 @@ type _launchJoin_1_args struct {
 	span    int
 }
 
-var _launchJoin_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_join_scan", func(args *_launchJoin_1_args, s *gen1.Span) {
+var _launchJoin_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_join_scan"+_gokernel_gen_operators_test_generation, func(args *_launchJoin_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -274,7 +274,7 @@ type _launchScaled_args struct {
 	by  float32
 }
 
-var _launchScaled_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_scaled_foreach", func(args *_launchScaled_args, s *gen1.Span) {
+var _launchScaled_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_scaled_foreach"+_gokernel_gen_operators_test_generation, func(args *_launchScaled_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	by := args.by
@@ -299,7 +299,7 @@ type _launchMerge_0_args struct {
 	seed   tally
 }
 
-var _launchMerge_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_reduce", func(args *_launchMerge_0_args, s *gen1.Span) {
+var _launchMerge_0_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_reduce"+_gokernel_gen_operators_test_generation, func(args *_launchMerge_0_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	span := args.span
@@ -346,7 +346,7 @@ type _launchMerge_1_args struct {
 	span    int
 }
 
-var _launchMerge_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_scan", func(args *_launchMerge_1_args, s *gen1.Span) {
+var _launchMerge_1_kernel = gen1.NewKernel(_gokernel_gen_operators_test, "k_merge_scan"+_gokernel_gen_operators_test_generation, func(args *_launchMerge_1_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	carries := args.carries
@@ -388,3 +388,6 @@ func _(dst []tally, src []tally, carries []tally, span int) {
 	_ = same[(unsafe.Sizeof(carries[0])^400)*wide]
 	_ = (*int32)(&carries[0][0])
 }
+
+// A launch fails unless gokernel_gen_operators_test.cl is of the same generation.
+const _gokernel_gen_operators_test_generation = "@eebf6abb80881c56"

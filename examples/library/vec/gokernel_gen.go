@@ -53,7 +53,7 @@ type _LaunchScale_0_args struct {
 	by float32
 }
 
-var _LaunchScale_0_kernel = gen1.NewKernel(_gokernel_gen, "k_Scale_float32", func(args *_LaunchScale_0_args, s_ *gen1.Span) {
+var _LaunchScale_0_kernel = gen1.NewKernel(_gokernel_gen, "k_Scale_float32"+_gokernel_gen_generation, func(args *_LaunchScale_0_args, s_ *gen1.Span) {
 	s := args.s
 	by := args.by
 	for it := range s_.Items {
@@ -73,7 +73,7 @@ type _LaunchScale_1_args struct {
 	by float64
 }
 
-var _LaunchScale_1_kernel = gen1.NewKernel(_gokernel_gen, "k_Scale_float64", func(args *_LaunchScale_1_args, s_ *gen1.Span) {
+var _LaunchScale_1_kernel = gen1.NewKernel(_gokernel_gen, "k_Scale_float64"+_gokernel_gen_generation, func(args *_LaunchScale_1_args, s_ *gen1.Span) {
 	s := args.s
 	by := args.by
 	for it := range s_.Items {
@@ -93,7 +93,7 @@ type _LaunchPoint_args struct {
 	src []float32
 }
 
-var _LaunchPoint_kernel = gen1.NewKernel(_gokernel_gen, "k_Point_foreach", func(args *_LaunchPoint_args, s *gen1.Span) {
+var _LaunchPoint_kernel = gen1.NewKernel(_gokernel_gen, "k_Point_foreach"+_gokernel_gen_generation, func(args *_LaunchPoint_args, s *gen1.Span) {
 	dst := args.dst
 	src := args.src
 	for it := range s.Items {
@@ -128,7 +128,7 @@ type _LaunchJoin_args struct {
 	seed   Range
 }
 
-var _LaunchJoin_kernel = gen1.NewKernel(_gokernel_gen, "k_Join_reduce", func(args *_LaunchJoin_args, s *gen1.Span) {
+var _LaunchJoin_kernel = gen1.NewKernel(_gokernel_gen, "k_Join_reduce"+_gokernel_gen_generation, func(args *_LaunchJoin_args, s *gen1.Span) {
 	out := args.out
 	src := args.src
 	span := args.span
@@ -155,3 +155,6 @@ func _LaunchJoin(q *runtime.Queue, grid runtime.Grid, out []Range, src []Range, 
 
 // An error here means that the kernel has changed: run go generate.
 var _ func(Range, Range) Range = Join
+
+// A launch fails unless gokernel_gen.cl is of the same generation.
+const _gokernel_gen_generation = "@206559baf5da89ff"
