@@ -46,6 +46,11 @@ func input[T any](d *data, n int, element func(*source) T) []T {
 
 func (d *data) floats(n int) []float32 { return input(d, n, (*source).float) }
 
+// signed returns n floats between -limit and limit.
+func (d *data) signed(n int, limit float32) []float32 {
+	return input(d, n, func(s *source) float32 { return limit * (2*s.float() - 1) })
+}
+
 func (d *data) matrix(rows, cols int) matrix[float32] {
 	return matrix[float32]{d.floats(rows * cols), rows, cols}
 }

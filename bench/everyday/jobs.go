@@ -17,7 +17,7 @@ type set struct {
 	jobs []job
 }
 
-var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}}
+var sets = []set{{"tuned", tunedJobs}, {"further", furtherJobs}, {"untuned", untunedJobs}}
 
 var tunedJobs = []job{
 	{"search", exact, func(d *data) launcher {
@@ -159,5 +159,104 @@ var furtherJobs = []job{
 		model := input(d, n, func(s *source) vertex { return vertex{s.vector(), s.vector(), [2]float32{s.float(), s.float()}} })
 		p := pose{[3]vector{{0.36, 0.48, -0.8}, {-0.8, 0.6, 0}, {0.48, 0.64, 0.6}}, vector{1, 2, 3}}
 		return func(q *runtime.Queue) { launchPlaceMesh(q, runtime.Range(n), world, model, p) }
+	}},
+}
+
+var untunedJobs = []job{
+	{"checksum", exact, func(d *data) launcher {
+		n, length := d.size(500_000, 523), d.size(1500, 187)
+		sums, packets := output[uint32](d, n), input(d, n*length, (*source).byte)
+		return func(q *runtime.Queue) { launchChecksum(q, runtime.Range(n), sums, packets, length) }
+	}},
+	{"stockLevels", exact, func(d *data) launcher {
+		n, days := d.size(200_000, 523), d.size(365, 101)
+		units := func(s *source) int32 { return s.below(50) }
+		levels, opening := output[int32](d, n*days), input(d, n, units)
+		delivered, demand := input(d, n*days, units), input(d, n*days, units)
+		return func(q *runtime.Queue) {
+			launchStockLevels(q, runtime.Range(n), levels, opening, delivered, demand, days)
+		}
+	}},
+	{"loudness", fastmath, func(d *data) launcher {
+		n, samples := d.size(320, 11), d.size(441_000, 9001)
+		rms, tracks := output[float32](d, n), d.signed(n*samples, 1)
+		return func(q *runtime.Queue) { launchLoudness(q, runtime.Range(n), rms, tracks) }
+	}},
+	{"gcContent", exact, func(d *data) launcher {
+		n, window := d.size(1500, 13), d.size(500_000, 9001)
+		shares := output[float32](d, n)
+		genome := input(d, n*window, func(s *source) byte { return "ACGTACGTACGTAATTN"[s.below(17)] })
+		return func(q *runtime.Queue) { launchGcContent(q, runtime.Range(n), shares, genome, window) }
+	}},
+	{"triage", fastmath, func(d *data) launcher {
+		n, inputs, units := d.size(200_000, 523), d.size(120, 29), d.size(384, 43)
+		risks, patients := output[float32](d, n), d.floats(n*inputs)
+		model := network{inputs, d.signed(units*inputs, 0.2), d.signed(units, 0.2), d.signed(units, 0.2)}
+		return func(q *runtime.Queue) { launchTriage(q, runtime.Range(n), risks, patients, model) }
+	}},
+	{"beamform", fastmath, func(d *data) launcher {
+		bands, beams, sensors, times := d.size(48, 3), d.size(360, 67), d.size(256, 37), d.size(4000, 139)
+		power := output[float32](d, bands*beams*times)
+		steering, signals := d.signed(bands*beams*sensors, 1), d.signed(bands*sensors*times, 1)
+		return func(q *runtime.Queue) {
+			launchBeamform(q, runtime.Range(times, beams, bands), power, steering, signals, beams, sensors, times)
+		}
+	}},
+	{"countTraffic", exact, func(d *data) launcher {
+		n := d.size(60_000_000, 30011)
+		byProtocol := output[[256]traffic](d, 1)
+		protocols := []uint8{6, 6, 6, 6, 6, 6, 17, 17, 17, 1, 47, 50} // mostly TCP and UDP
+		headers := input(d, n, func(s *source) header {
+			return header{uint32(s.bits()), uint32(s.bits()), uint16(40 + s.below(1461)), protocols[s.below(len(protocols))], s.byte()}
+		})
+		return func(q *runtime.Queue) { launchCountTraffic(q, runtime.Range(n), &byProtocol[0], headers) }
+	}},
+	{"strongestGusts", exact, func(d *data) launcher {
+		n, count := d.size(150_000_000, 30011), d.size(2400, 211)
+		strongest := output[int32](d, count)
+		stations := input(d, n, func(s *source) uint16 { return uint16(s.below(count)) })
+		speeds := input(d, n, func(s *source) int16 { return int16(s.below(80)*s.below(80) - 1) })
+		return func(q *runtime.Queue) { launchStrongestGusts(q, runtime.Range(n), strongest, stations, speeds) }
+	}},
+	{"tick", exact, func(d *data) launcher {
+		n := d.size(12_000_000, 10007)
+		creatures := updated(d, n, func(s *source) creature {
+			c := creature{health: s.below(1000), maxHealth: 1000, poison: max(s.below(20)-14, 0), mana: 100 * s.float()}
+			for spell := range c.cooldowns {
+				c.cooldowns[spell] = 30 * s.float()
+			}
+			return c
+		})
+		return func(q *runtime.Queue) { launchTick(q, runtime.Range(n), creatures, 1.0/60) }
+	}},
+	{"vonMises", exact, func(d *data) launcher {
+		n := d.size(20_000_000, 10007)
+		equivalent := output[float32](d, n)
+		stresses := input(d, n, func(s *source) tensor {
+			normal, shear := s.vector(), s.vector()
+			return tensor{{normal.x, shear.z, shear.y}, {shear.z, normal.y, shear.x}, {shear.y, shear.x, normal.z}}
+		})
+		return func(q *runtime.Queue) { launchVonMises(q, equivalent, stresses) }
+	}},
+	{"smoothSky", fastmath, func(d *data) launcher {
+		width, height := d.size(9576, 149), d.size(6388, 67)
+		smooth, exposure := output[float32](d, width*height), d.floats(width*height)
+		var spread [5][5]float32
+		for y := range spread {
+			for x := range spread[y] {
+				spread[y][x] = 0.1 / float32(1+(x-2)*(x-2)+(y-2)*(y-2))
+			}
+		}
+		return func(q *runtime.Queue) {
+			launchSmoothSky(q, runtime.Range(width, height), smooth, exposure, width, height, spread)
+		}
+	}},
+	{"advect", exact, func(d *data) launcher {
+		g := globe{d.size(10800, 149), d.size(5401, 67)}
+		n := g.longitudes * g.latitudes
+		next, moisture, eastward, northward := output[float32](d, n), d.floats(n), d.signed(n, 1), d.signed(n, 1)
+		return func(q *runtime.Queue) {
+			launchAdvect(q, runtime.Range(g.longitudes, g.latitudes), next, moisture, eastward, northward, g, 0.25)
+		}
 	}},
 }

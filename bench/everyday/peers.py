@@ -160,7 +160,68 @@ def placeMesh():
     return copy(32 * 16_000_000)
 
 
+def checksum():
+    return read(1500 * 500_000)
+
+
+def stockLevels():
+    # Two tables are read and one is written, and a copy moves its size twice.
+    return copy(3 * 4 * 200_000 * 365 // 2)
+
+
+def loudness():
+    tracks = floats(320, 441_000)
+    return {"vector_norm, div": lambda: torch.linalg.vector_norm(tracks, dim=1).div_(441_000**0.5)}
+
+
+def gcContent():
+    return read(1500 * 500_000)
+
+
+def triage():
+    patients, weights, biases, votes = floats(200_000, 120), floats(384, 120), floats(384), floats(384)
+
+    def score(hidden):
+        return torch.mv(hidden, votes).sigmoid_()
+
+    forms = {"linear, relu, mv, sigmoid": lambda: score(F.linear(patients, weights, biases).relu_())}
+    if hasattr(torch, "_addmm_activation"):  # private, but it saves a pass over the hidden layer
+        forms["addmm with relu, mv, sigmoid"] = lambda: score(torch._addmm_activation(biases, patients, weights.t()))
+    return forms
+
+
+def beamform():
+    steering, signals = floats(48, 360, 256), floats(48, 256, 4000)
+    return {"bmm, square": lambda: torch.bmm(steering, signals).square_()}
+
+
+def countTraffic():
+    return read(12 * 60_000_000)
+
+
+def strongestGusts():
+    return read((2 + 2) * 150_000_000)
+
+
+def tick():
+    return copy(36 * 12_000_000)
+
+
+def vonMises():
+    return read((36 + 4) * 20_000_000)
+
+
+def smoothSky():
+    return copy(4 * 9576 * 6388)
+
+
+def advect():
+    # Three grids are read and one is written, and a copy moves its size twice.
+    return copy(4 * 4 * 10800 * 5401 // 2)
+
+
 def main():
+    torch.backends.cuda.matmul.allow_tf32 = False
     status = 0
     for name in sys.stdin.read().split():
         try:
