@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation f450f2bc9b551dba
+//gokernel:generation 790600d2e4f17aa6
 
-//gokernel:kernel k_product_float32 b8a42819 name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float32 6105ce1e name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -85,13 +85,13 @@
 //	step %62 = mul grid.x -1
 //	step %63 = mul %62 grid.y
 //	step %64 = mul %63 grid.z
-//	step %65 = sub %64 -16384
-//	step %66 = sub %53 256
+//	step %65 = sub %64 -32768
+//	step %66 = sub %53 1024
 //	variant tiled entry=k_product_float32_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		param origin of=x size=4
 //		param origin of=y size=4
+//		param origin of=x size=4
 //		param value of=inner size=8
 //		param buffer of=a
 //		param offset of=a size=8
@@ -122,7 +122,8 @@
 //		require grid.x in [-2147483648,2147483647]
 //		require %54 in [0,1073741824]
 //		fill node=c count=%61
-//	variant spread entry=k_product_float32_spread disjoint only=gpu worth=%65,%66 team=1024 tile=8,1,1 dims=xy per=1,1,1 local=20768
+//	variant spread entry=k_product_float32_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1 local=1
+//+7024
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=inner size=8
@@ -264,7 +265,15 @@
 //gokernel:code go_aliased_float4
 typedef float4 __attribute__((may_alias)) go_aliased_float4;
 
-//gokernel:code k_product_float32_tiled go_gap go_rejoin go_aliased_float4
+//gokernel:code go_load_float4
+// The first n elements, and zeros for the rest.
+float4 go_load_float4(global const float* p, int n)
+{
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_float4*)p;
+	return (float4)(n > 0 ? p[0] : (float)0, n > 1 ? p[1] : (float)0, n > 2 ? p[2] : (float)0, n > 3 ? p[3] : (float)0);
+}
+
+//gokernel:code k_product_float32_tiled go_gap go_rejoin go_aliased_float4 go_load_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The tiled variant of product.
@@ -272,8 +281,8 @@ __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_product_float32_tiled(
 	long size_x,
 	long size_y,
-	int origin_x,
 	int origin_y,
+	int origin_x,
 	long inner_1,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
@@ -282,8 +291,8 @@ kernel void k_product_float32_tiled(
 	global uchar* c_1buffer,
 	ulong c_1offset)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
@@ -292,7 +301,7 @@ kernel void k_product_float32_tiled(
 	local float tile_2[2112] __attribute__((aligned(16)));
 	float results_1[64] __attribute__((aligned(16)));
 	int v_1;
-	int v_2;
+	float v_2;
 	float v_3;
 	float v_4;
 	float v_5;
@@ -356,7 +365,7 @@ kernel void k_product_float32_tiled(
 	float v_63;
 	float v_64;
 	float v_65;
-	float v_66;
+	int v_66;
 	float v_67;
 	float v_68;
 	float v_69;
@@ -373,7 +382,7 @@ kernel void k_product_float32_tiled(
 	float v_80;
 	float v_81;
 	float v_82;
-	int v_83;
+	float v_83;
 	float v_84;
 	float v_85;
 	float v_86;
@@ -421,225 +430,34 @@ kernel void k_product_float32_tiled(
 	float v_128;
 	float v_129;
 	float v_130;
-	float v_131;
-	float v_132;
-	float v_133;
-	float v_134;
-	float v_135;
-	float v_136;
-	float v_137;
-	float v_138;
-	float v_139;
-	float v_140;
-	float v_141;
-	float v_142;
-	float v_143;
-	float v_144;
-	float v_145;
-	float v_146;
-	float v_147;
-	float v_148;
-	float v_149;
-	float v_150;
-	float v_151;
-	float v_152;
-	float v_153;
-	float v_154;
-	float v_155;
-	float v_156;
-	float v_157;
-	float v_158;
-	float v_159;
-	float v_160;
-	float v_161;
-	float v_162;
-	float v_163;
-	float v_164;
-	float v_165;
-	float v_166;
-	float v_167;
-	float v_168;
-	float v_169;
-	float v_170;
-	float v_171;
-	float v_172;
-	float v_173;
-	float v_174;
-	float v_175;
-	float v_176;
-	float v_177;
-	float v_178;
-	float v_179;
-	float v_180;
-	float v_181;
-	float v_182;
-	float v_183;
-	float v_184;
-	float v_185;
-	float v_186;
-	float v_187;
-	float v_188;
-	float v_189;
-	float v_190;
-	float v_191;
-	float v_192;
-	float v_193;
-	float v_194;
-	float v_195;
-	float v_196;
-	float v_197;
-	float v_198;
-	float v_199;
-	float v_200;
-	float v_201;
-	float v_202;
-	float v_203;
-	float v_204;
-	float v_205;
-	float v_206;
-	float v_207;
-	float v_208;
-	float v_209;
-	float v_210;
-	float v_211;
-	float v_212;
-	float v_213;
-	float v_214;
-	float v_215;
-	float v_216;
-	float v_217;
-	float v_218;
-	float v_219;
-	float v_220;
-	float v_221;
-	float v_222;
-	float v_223;
-	float v_224;
-	float v_225;
-	float v_226;
-	float v_227;
-	float v_228;
-	float v_229;
-	float v_230;
-	float v_231;
-	float v_232;
-	float v_233;
-	float v_234;
-	float v_235;
-	float v_236;
-	float v_237;
-	float v_238;
-	float v_239;
-	float v_240;
-	float v_241;
-	float v_242;
-	float v_243;
-	float v_244;
-	float v_245;
-	float v_246;
-	float v_247;
-	float v_248;
-	float v_249;
-	float v_250;
-	float v_251;
-	float v_252;
-	float v_253;
-	float v_254;
-	float v_255;
-	float v_256;
-	float v_257;
-	float v_258;
-	float v_259;
-	float v_260;
-	float v_261;
-	float v_262;
-	float v_263;
-	float v_264;
-	float v_265;
-	float v_266;
-	float v_267;
-	float v_268;
-	float v_269;
-	float v_270;
-	float v_271;
-	float v_272;
-	float v_273;
-	float v_274;
-	float v_275;
-	float v_276;
+	int v_131;
+	int v_132;
 	float sum_1;
-	int v_277 = (int)size_x;
-	int v_278 = (int)size_y;
-	int v_279 = group_x * 128;
-	int v_280 = group_y * 128;
-	v_1 = 0;
-b1:;
+	int v_133 = (int)size_x;
+	int v_134 = (int)size_y;
+	int v_135 = group_y * 128;
+	int v_136 = group_x * 128;
 	// kernels.go:17
-	if (!(v_1 < 64)) goto b18;
-	go_rejoin;
-	uint v_281 = ((uint)v_1) / 8U;
-	uint v_282 = (uint)local_x;
-	int v_283 = (int)(v_282 / 16U);
-	int v_284 = local_x & 15;
-	int v_285 = ((int)(((uint)(v_1 & 7)) / 4U)) * 64;
-	int v_286 = v_284 * 4;
-	int v_287 = ((v_1 & 3) + (v_285 + v_286)) + v_279;
-	int v_288 = v_277 + (-1);
-	int v_289 = min((int)v_287, (int)v_288);
-	int v_290 = v_283 * 4;
-	int v_291 = (((int)v_281) & 3) + ((((int)(v_281 / 4U)) * 64) + v_290);
-	int v_292 = v_291 + v_280;
-	int v_293 = v_278 + (-1);
-	int v_294 = min((int)v_292, (int)v_293);
-	bool v_295 = (v_287 < v_277) & (v_292 < v_278);
-	int v_296 = (int)inner_1;
+	int v_137 = (int)inner_1;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b15; }
+	bool v_138 = 0L < inner_1;
+	if (!v_138) goto b9;
 	go_rejoin;
 	// kernels.go:17
-	int v_297 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_296) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	if (!(v_1 == 0)) goto b13;
-	go_rejoin;
-	if (!(0 < v_297)) { v_212 = 0.0f; v_213 = 0.0f; v_214 = 0.0f; v_215 = 0.0f; v_216 = 0.0f; v_217 = 0.0f; v_218 = 0.0f; v_219 = 0.0f; v_220 = 0.0f; v_221 = 0.0f; v_222 = 0.0f; v_223 = 0.0f; v_224 = 0.0f; v_225 = 0.0f; v_226 = 0.0f; v_227 = 0.0f; v_228 = 0.0f; v_229 = 0.0f; v_230 = 0.0f; v_231 = 0.0f; v_232 = 0.0f; v_233 = 0.0f; v_234 = 0.0f; v_235 = 0.0f; v_236 = 0.0f; v_237 = 0.0f; v_238 = 0.0f; v_239 = 0.0f; v_240 = 0.0f; v_241 = 0.0f; v_242 = 0.0f; v_243 = 0.0f; v_244 = 0.0f; v_245 = 0.0f; v_246 = 0.0f; v_247 = 0.0f; v_248 = 0.0f; v_249 = 0.0f; v_250 = 0.0f; v_251 = 0.0f; v_252 = 0.0f; v_253 = 0.0f; v_254 = 0.0f; v_255 = 0.0f; v_256 = 0.0f; v_257 = 0.0f; v_258 = 0.0f; v_259 = 0.0f; v_260 = 0.0f; v_261 = 0.0f; v_262 = 0.0f; v_263 = 0.0f; v_264 = 0.0f; v_265 = 0.0f; v_266 = 0.0f; v_267 = 0.0f; v_268 = 0.0f; v_269 = 0.0f; v_270 = 0.0f; v_271 = 0.0f; v_272 = 0.0f; v_273 = 0.0f; v_274 = 0.0f; v_275 = 0.0f; goto b11; }
-	go_rejoin;
-	int v_298 = v_283 + v_280;
-	int v_299 = v_297 + (-1);
-	int v_300 = min((int)v_284, (int)v_299);
-	int v_301 = v_296 * (min((int)v_293, (int)v_298));
-	float v_302 = *(a_1 + (v_300 + v_301));
-	int v_303 = v_296 * (min((int)v_293, (int)(v_298 + 16)));
-	float v_304 = *(a_1 + (v_300 + v_303));
-	int v_305 = v_296 * (min((int)v_293, (int)(v_298 + 32)));
-	float v_306 = *(a_1 + (v_300 + v_305));
-	int v_307 = v_296 * (min((int)v_293, (int)(v_298 + 48)));
-	float v_308 = *(a_1 + (v_300 + v_307));
-	int v_309 = v_296 * (min((int)v_293, (int)(v_298 + 64)));
-	float v_310 = *(a_1 + (v_300 + v_309));
-	int v_311 = v_296 * (min((int)v_293, (int)(v_298 + 80)));
-	float v_312 = *(a_1 + (v_300 + v_311));
-	int v_313 = v_296 * (min((int)v_293, (int)(v_298 + 96)));
-	float v_314 = *(a_1 + (v_300 + v_313));
-	int v_315 = v_296 * (min((int)v_293, (int)(v_298 + 112)));
-	float v_316 = *(a_1 + (v_300 + v_315));
-	int v_317 = (int)(v_282 / 128U);
-	int v_318 = local_x & 127;
-	int v_319 = min((int)v_288, (int)(v_279 + v_318));
-	float v_320 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_317)))));
-	int v_321 = v_317 + 2;
-	float v_322 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_321)))));
-	int v_323 = v_317 + 4;
-	float v_324 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_323)))));
-	int v_325 = v_317 + 6;
-	float v_326 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_325)))));
-	int v_327 = v_317 + 8;
-	float v_328 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_327)))));
-	int v_329 = v_317 + 10;
-	float v_330 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_329)))));
-	int v_331 = v_317 + 12;
-	float v_332 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_331)))));
-	int v_333 = v_317 + 14;
-	float v_334 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_333)))));
-	v_2 = 0;
+	int v_139 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_137) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	uint v_140 = (uint)local_x;
+	uint v_141 = v_140 / 4U;
+	int v_142 = (int)v_141;
+	int v_143 = local_x & 3;
+	int v_144 = (local_x & 1) + ((v_142 & 7) * 2);
+	int v_145 = v_133 + (-1);
+	int v_146 = v_133 - v_136;
+	int v_147 = ((int)(((uint)v_143) / 2U)) + (((int)(v_141 / 8U)) * 2);
+	int v_148 = v_134 + (-1);
+	int v_149 = v_134 - v_135;
+	int v_150 = (0 < v_139) ? (-16) : 0;
+	v_1 = v_150;
+	v_2 = 0.0f;
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 	v_5 = 0.0f;
@@ -703,443 +521,467 @@ b1:;
 	v_63 = 0.0f;
 	v_64 = 0.0f;
 	v_65 = 0.0f;
-	v_66 = 0.0f;
-	v_67 = v_302;
-	v_68 = v_304;
-	v_69 = v_306;
-	v_70 = v_308;
-	v_71 = v_310;
-	v_72 = v_312;
-	v_73 = v_314;
-	v_74 = v_316;
-	v_75 = v_320;
-	v_76 = v_322;
-	v_77 = v_324;
-	v_78 = v_326;
-	v_79 = v_328;
-	v_80 = v_330;
-	v_81 = v_332;
-	v_82 = v_334;
+b2:;
+	if (!(v_1 < v_139)) goto b7;
+	go_rejoin;
+	int v_151 = v_1 + 16;
+	uint v_152 = v_141 / 4U;
+	int v_153 = ((v_142 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
+	int v_154 = (((int)v_152) & 15) + v_153;
+	int v_155 = v_151 + (v_143 * 4);
+	int v_156 = v_139 - v_155;
+	int v_157 = v_139 + (-1);
+	int v_158 = min((int)v_155, (int)v_157);
+	float4 v_159 = go_load_float4(a_1 + (v_158 + (v_137 * (min((int)v_148, (int)(v_135 + v_154))))), (0 < (v_149 - v_154)) ? v_156 : 0);
+	float v_160 = v_159.s0;
+	float v_161 = v_159.s1;
+	float v_162 = v_159.s2;
+	float v_163 = v_159.s3;
+	int v_164 = v_142 + 64;
+	uint v_165 = ((uint)v_164) / 4U;
+	int v_166 = ((v_164 & 3) + (((int)(v_165 / 16U)) * 4)) * 16;
+	int v_167 = (((int)v_165) & 15) + v_166;
+	float4 v_168 = go_load_float4(a_1 + (v_158 + (v_137 * (min((int)v_148, (int)(v_135 + v_167))))), (0 < (v_149 - v_167)) ? v_156 : 0);
+	float v_169 = v_168.s0;
+	float v_170 = v_168.s1;
+	float v_171 = v_168.s2;
+	float v_172 = v_168.s3;
+	int v_173 = (int)(v_140 / 32U);
+	int v_174 = (local_x & 31) * 4;
+	uint v_175 = ((uint)v_174) / 16U;
+	int v_176 = ((v_174 & 15) * 4) + ((((int)v_175) & 3) + (((int)(v_175 / 4U)) * 64));
+	int v_177 = v_151 + v_173;
+	int v_178 = min((int)v_145, (int)(v_136 + v_174));
+	int v_179 = v_146 - v_174;
+	float4 v_180 = go_load_float4(b_1 + (v_178 + (v_133 * (min((int)v_157, (int)v_177)))), (0 < (v_139 - v_177)) ? v_179 : 0);
+	float v_181 = v_180.s0;
+	float v_182 = v_180.s1;
+	float v_183 = v_180.s2;
+	float v_184 = v_180.s3;
+	int v_185 = v_173 + 8;
+	int v_186 = v_177 + 8;
+	float4 v_187 = go_load_float4(b_1 + (v_178 + (v_133 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_179 : 0);
+	float v_188 = v_187.s0;
+	float v_189 = v_187.s1;
+	float v_190 = v_187.s2;
+	float v_191 = v_187.s3;
+	int v_192 = (v_1 < 0) ? 0 : (min((int)(v_139 - v_1), (int)16));
+	v_66 = 0;
+	v_67 = v_2;
+	v_68 = v_3;
+	v_69 = v_4;
+	v_70 = v_5;
+	v_71 = v_6;
+	v_72 = v_7;
+	v_73 = v_8;
+	v_74 = v_9;
+	v_75 = v_10;
+	v_76 = v_11;
+	v_77 = v_12;
+	v_78 = v_13;
+	v_79 = v_14;
+	v_80 = v_15;
+	v_81 = v_16;
+	v_82 = v_17;
+	v_83 = v_18;
+	v_84 = v_19;
+	v_85 = v_20;
+	v_86 = v_21;
+	v_87 = v_22;
+	v_88 = v_23;
+	v_89 = v_24;
+	v_90 = v_25;
+	v_91 = v_26;
+	v_92 = v_27;
+	v_93 = v_28;
+	v_94 = v_29;
+	v_95 = v_30;
+	v_96 = v_31;
+	v_97 = v_32;
+	v_98 = v_33;
+	v_99 = v_34;
+	v_100 = v_35;
+	v_101 = v_36;
+	v_102 = v_37;
+	v_103 = v_38;
+	v_104 = v_39;
+	v_105 = v_40;
+	v_106 = v_41;
+	v_107 = v_42;
+	v_108 = v_43;
+	v_109 = v_44;
+	v_110 = v_45;
+	v_111 = v_46;
+	v_112 = v_47;
+	v_113 = v_48;
+	v_114 = v_49;
+	v_115 = v_50;
+	v_116 = v_51;
+	v_117 = v_52;
+	v_118 = v_53;
+	v_119 = v_54;
+	v_120 = v_55;
+	v_121 = v_56;
+	v_122 = v_57;
+	v_123 = v_58;
+	v_124 = v_59;
+	v_125 = v_60;
+	v_126 = v_61;
+	v_127 = v_62;
+	v_128 = v_63;
+	v_129 = v_64;
+	v_130 = v_65;
+b4:;
+	if (!(v_66 < v_192)) goto b6;
+	int v_193 = v_66 * 132;
+	int v_194 = v_193 + (v_147 * 4);
+	float4 v_195 = *(local go_aliased_float4*)(tile_1 + v_194);
+	float v_196 = v_195.s0;
+	float v_197 = v_195.s1;
+	float v_198 = v_195.s2;
+	float v_199 = v_195.s3;
+	float4 v_200 = *(local go_aliased_float4*)(tile_1 + v_194 + 64);
+	float v_201 = v_200.s0;
+	float v_202 = v_200.s1;
+	float v_203 = v_200.s2;
+	float v_204 = v_200.s3;
+	int v_205 = v_193 + (v_144 * 4);
+	float4 v_206 = *(local go_aliased_float4*)(tile_2 + v_205);
+	float v_207 = v_206.s0;
+	float v_208 = v_206.s1;
+	float v_209 = v_206.s2;
+	float v_210 = v_206.s3;
+	float4 v_211 = *(local go_aliased_float4*)(tile_2 + v_205 + 64);
+	float v_212 = v_211.s0;
+	float v_213 = v_211.s1;
+	float v_214 = v_211.s2;
+	float v_215 = v_211.s3;
+	float v_216 = v_67 + (v_196 * v_207);
+	float v_217 = v_68 + (v_196 * v_208);
+	float v_218 = v_69 + (v_196 * v_209);
+	float v_219 = v_70 + (v_196 * v_210);
+	float v_220 = v_71 + (v_196 * v_212);
+	float v_221 = v_72 + (v_196 * v_213);
+	float v_222 = v_73 + (v_196 * v_214);
+	float v_223 = v_74 + (v_196 * v_215);
+	float v_224 = v_75 + (v_197 * v_207);
+	float v_225 = v_76 + (v_197 * v_208);
+	float v_226 = v_77 + (v_197 * v_209);
+	float v_227 = v_78 + (v_197 * v_210);
+	float v_228 = v_79 + (v_197 * v_212);
+	float v_229 = v_80 + (v_197 * v_213);
+	float v_230 = v_81 + (v_197 * v_214);
+	float v_231 = v_82 + (v_197 * v_215);
+	float v_232 = v_83 + (v_198 * v_207);
+	float v_233 = v_84 + (v_198 * v_208);
+	float v_234 = v_85 + (v_198 * v_209);
+	float v_235 = v_86 + (v_198 * v_210);
+	float v_236 = v_87 + (v_198 * v_212);
+	float v_237 = v_88 + (v_198 * v_213);
+	float v_238 = v_89 + (v_198 * v_214);
+	float v_239 = v_90 + (v_198 * v_215);
+	float v_240 = v_91 + (v_199 * v_207);
+	float v_241 = v_92 + (v_199 * v_208);
+	float v_242 = v_93 + (v_199 * v_209);
+	float v_243 = v_94 + (v_199 * v_210);
+	float v_244 = v_95 + (v_199 * v_212);
+	float v_245 = v_96 + (v_199 * v_213);
+	float v_246 = v_97 + (v_199 * v_214);
+	float v_247 = v_98 + (v_199 * v_215);
+	float v_248 = v_99 + (v_201 * v_207);
+	float v_249 = v_100 + (v_201 * v_208);
+	float v_250 = v_101 + (v_201 * v_209);
+	float v_251 = v_102 + (v_201 * v_210);
+	float v_252 = v_103 + (v_201 * v_212);
+	float v_253 = v_104 + (v_201 * v_213);
+	float v_254 = v_105 + (v_201 * v_214);
+	float v_255 = v_106 + (v_201 * v_215);
+	float v_256 = v_107 + (v_202 * v_207);
+	float v_257 = v_108 + (v_202 * v_208);
+	float v_258 = v_109 + (v_202 * v_209);
+	float v_259 = v_110 + (v_202 * v_210);
+	float v_260 = v_111 + (v_202 * v_212);
+	float v_261 = v_112 + (v_202 * v_213);
+	float v_262 = v_113 + (v_202 * v_214);
+	float v_263 = v_114 + (v_202 * v_215);
+	float v_264 = v_115 + (v_203 * v_207);
+	float v_265 = v_116 + (v_203 * v_208);
+	float v_266 = v_117 + (v_203 * v_209);
+	float v_267 = v_118 + (v_203 * v_210);
+	float v_268 = v_119 + (v_203 * v_212);
+	float v_269 = v_120 + (v_203 * v_213);
+	float v_270 = v_121 + (v_203 * v_214);
+	float v_271 = v_122 + (v_203 * v_215);
+	float v_272 = v_123 + (v_204 * v_207);
+	float v_273 = v_124 + (v_204 * v_208);
+	float v_274 = v_125 + (v_204 * v_209);
+	float v_275 = v_126 + (v_204 * v_210);
+	float v_276 = v_127 + (v_204 * v_212);
+	float v_277 = v_128 + (v_204 * v_213);
+	float v_278 = v_129 + (v_204 * v_214);
+	float v_279 = v_130 + (v_204 * v_215);
+	int v_280 = v_66 + 1;
+	v_66 = v_280;
+	v_67 = v_216;
+	v_68 = v_217;
+	v_69 = v_218;
+	v_70 = v_219;
+	v_71 = v_220;
+	v_72 = v_221;
+	v_73 = v_222;
+	v_74 = v_223;
+	v_75 = v_224;
+	v_76 = v_225;
+	v_77 = v_226;
+	v_78 = v_227;
+	v_79 = v_228;
+	v_80 = v_229;
+	v_81 = v_230;
+	v_82 = v_231;
+	v_83 = v_232;
+	v_84 = v_233;
+	v_85 = v_234;
+	v_86 = v_235;
+	v_87 = v_236;
+	v_88 = v_237;
+	v_89 = v_238;
+	v_90 = v_239;
+	v_91 = v_240;
+	v_92 = v_241;
+	v_93 = v_242;
+	v_94 = v_243;
+	v_95 = v_244;
+	v_96 = v_245;
+	v_97 = v_246;
+	v_98 = v_247;
+	v_99 = v_248;
+	v_100 = v_249;
+	v_101 = v_250;
+	v_102 = v_251;
+	v_103 = v_252;
+	v_104 = v_253;
+	v_105 = v_254;
+	v_106 = v_255;
+	v_107 = v_256;
+	v_108 = v_257;
+	v_109 = v_258;
+	v_110 = v_259;
+	v_111 = v_260;
+	v_112 = v_261;
+	v_113 = v_262;
+	v_114 = v_263;
+	v_115 = v_264;
+	v_116 = v_265;
+	v_117 = v_266;
+	v_118 = v_267;
+	v_119 = v_268;
+	v_120 = v_269;
+	v_121 = v_270;
+	v_122 = v_271;
+	v_123 = v_272;
+	v_124 = v_273;
+	v_125 = v_274;
+	v_126 = v_275;
+	v_127 = v_276;
+	v_128 = v_277;
+	v_129 = v_278;
+	v_130 = v_279;
+	goto b4;
 b6:;
-	if (!(v_2 < v_297)) { v_148 = v_3; v_149 = v_4; v_150 = v_5; v_151 = v_6; v_152 = v_7; v_153 = v_8; v_154 = v_9; v_155 = v_10; v_156 = v_11; v_157 = v_12; v_158 = v_13; v_159 = v_14; v_160 = v_15; v_161 = v_16; v_162 = v_17; v_163 = v_18; v_164 = v_19; v_165 = v_20; v_166 = v_21; v_167 = v_22; v_168 = v_23; v_169 = v_24; v_170 = v_25; v_171 = v_26; v_172 = v_27; v_173 = v_28; v_174 = v_29; v_175 = v_30; v_176 = v_31; v_177 = v_32; v_178 = v_33; v_179 = v_34; v_180 = v_35; v_181 = v_36; v_182 = v_37; v_183 = v_38; v_184 = v_39; v_185 = v_40; v_186 = v_41; v_187 = v_42; v_188 = v_43; v_189 = v_44; v_190 = v_45; v_191 = v_46; v_192 = v_47; v_193 = v_48; v_194 = v_49; v_195 = v_50; v_196 = v_51; v_197 = v_52; v_198 = v_53; v_199 = v_54; v_200 = v_55; v_201 = v_56; v_202 = v_57; v_203 = v_58; v_204 = v_59; v_205 = v_60; v_206 = v_61; v_207 = v_62; v_208 = v_63; v_209 = v_64; v_210 = v_65; v_211 = v_66; goto b10; }
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_281 = v_142 + (v_143 * 528);
+	tile_1[v_281] = v_160;
+	*(tile_1 + v_281 + 132) = v_161;
+	*(tile_1 + v_281 + 264) = v_162;
+	*(tile_1 + v_281 + 396) = v_163;
+	*(tile_1 + v_281 + 64) = v_169;
+	*(tile_1 + v_281 + 196) = v_170;
+	*(tile_1 + v_281 + 328) = v_171;
+	*(tile_1 + v_281 + 460) = v_172;
+	int v_282 = v_176 + (v_173 * 132);
+	tile_2[v_282] = v_181;
+	*(tile_2 + v_282 + 4) = v_182;
+	*(tile_2 + v_282 + 8) = v_183;
+	*(tile_2 + v_282 + 12) = v_184;
+	int v_283 = v_176 + (v_185 * 132);
+	tile_2[v_283] = v_188;
+	*(tile_2 + v_283 + 4) = v_189;
+	*(tile_2 + v_283 + 8) = v_190;
+	*(tile_2 + v_283 + 12) = v_191;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_151;
+	v_2 = v_67;
+	v_3 = v_68;
+	v_4 = v_69;
+	v_5 = v_70;
+	v_6 = v_71;
+	v_7 = v_72;
+	v_8 = v_73;
+	v_9 = v_74;
+	v_10 = v_75;
+	v_11 = v_76;
+	v_12 = v_77;
+	v_13 = v_78;
+	v_14 = v_79;
+	v_15 = v_80;
+	v_16 = v_81;
+	v_17 = v_82;
+	v_18 = v_83;
+	v_19 = v_84;
+	v_20 = v_85;
+	v_21 = v_86;
+	v_22 = v_87;
+	v_23 = v_88;
+	v_24 = v_89;
+	v_25 = v_90;
+	v_26 = v_91;
+	v_27 = v_92;
+	v_28 = v_93;
+	v_29 = v_94;
+	v_30 = v_95;
+	v_31 = v_96;
+	v_32 = v_97;
+	v_33 = v_98;
+	v_34 = v_99;
+	v_35 = v_100;
+	v_36 = v_101;
+	v_37 = v_102;
+	v_38 = v_103;
+	v_39 = v_104;
+	v_40 = v_105;
+	v_41 = v_106;
+	v_42 = v_107;
+	v_43 = v_108;
+	v_44 = v_109;
+	v_45 = v_110;
+	v_46 = v_111;
+	v_47 = v_112;
+	v_48 = v_113;
+	v_49 = v_114;
+	v_50 = v_115;
+	v_51 = v_116;
+	v_52 = v_117;
+	v_53 = v_118;
+	v_54 = v_119;
+	v_55 = v_120;
+	v_56 = v_121;
+	v_57 = v_122;
+	v_58 = v_123;
+	v_59 = v_124;
+	v_60 = v_125;
+	v_61 = v_126;
+	v_62 = v_127;
+	v_63 = v_128;
+	v_64 = v_129;
+	v_65 = v_130;
+	goto b2;
+b7:;
+	results_1[0] = v_2;
+	results_1[1] = v_3;
+	results_1[2] = v_4;
+	results_1[3] = v_5;
+	results_1[4] = v_6;
+	results_1[5] = v_7;
+	results_1[6] = v_8;
+	results_1[7] = v_9;
+	results_1[8] = v_10;
+	results_1[9] = v_11;
+	results_1[10] = v_12;
+	results_1[11] = v_13;
+	results_1[12] = v_14;
+	results_1[13] = v_15;
+	results_1[14] = v_16;
+	results_1[15] = v_17;
+	results_1[16] = v_18;
+	results_1[17] = v_19;
+	results_1[18] = v_20;
+	results_1[19] = v_21;
+	results_1[20] = v_22;
+	results_1[21] = v_23;
+	results_1[22] = v_24;
+	results_1[23] = v_25;
+	results_1[24] = v_26;
+	results_1[25] = v_27;
+	results_1[26] = v_28;
+	results_1[27] = v_29;
+	results_1[28] = v_30;
+	results_1[29] = v_31;
+	results_1[30] = v_32;
+	results_1[31] = v_33;
+	results_1[32] = v_34;
+	results_1[33] = v_35;
+	results_1[34] = v_36;
+	results_1[35] = v_37;
+	results_1[36] = v_38;
+	results_1[37] = v_39;
+	results_1[38] = v_40;
+	results_1[39] = v_41;
+	results_1[40] = v_42;
+	results_1[41] = v_43;
+	results_1[42] = v_44;
+	results_1[43] = v_45;
+	results_1[44] = v_46;
+	results_1[45] = v_47;
+	results_1[46] = v_48;
+	results_1[47] = v_49;
+	results_1[48] = v_50;
+	results_1[49] = v_51;
+	results_1[50] = v_52;
+	results_1[51] = v_53;
+	results_1[52] = v_54;
+	results_1[53] = v_55;
+	results_1[54] = v_56;
+	results_1[55] = v_57;
+	results_1[56] = v_58;
+	results_1[57] = v_59;
+	results_1[58] = v_60;
+	results_1[59] = v_61;
+	results_1[60] = v_62;
+	results_1[61] = v_63;
+	results_1[62] = v_64;
+	results_1[63] = v_65;
 	go_rejoin;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_335 = v_283 + (v_284 * 132);
-	*(tile_1 + v_335) = v_67;
-	*(tile_1 + v_335 + 16) = v_68;
-	*(tile_1 + v_335 + 32) = v_69;
-	*(tile_1 + v_335 + 48) = v_70;
-	*(tile_1 + v_335 + 64) = v_71;
-	*(tile_1 + v_335 + 80) = v_72;
-	*(tile_1 + v_335 + 96) = v_73;
-	*(tile_1 + v_335 + 112) = v_74;
-	*(tile_2 + (v_318 + (v_317 * 132))) = v_75;
-	*(tile_2 + (v_318 + (v_321 * 132))) = v_76;
-	*(tile_2 + (v_318 + (v_323 * 132))) = v_77;
-	*(tile_2 + (v_318 + (v_325 * 132))) = v_78;
-	*(tile_2 + (v_318 + (v_327 * 132))) = v_79;
-	*(tile_2 + (v_318 + (v_329 * 132))) = v_80;
-	*(tile_2 + (v_318 + (v_331 * 132))) = v_81;
-	*(tile_2 + (v_318 + (v_333 * 132))) = v_82;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_336 = v_2 + 16;
-	int v_337 = min((int)v_299, (int)(v_284 + v_336));
-	float v_338 = *(a_1 + (v_301 + v_337));
-	float v_339 = *(a_1 + (v_303 + v_337));
-	float v_340 = *(a_1 + (v_305 + v_337));
-	float v_341 = *(a_1 + (v_307 + v_337));
-	float v_342 = *(a_1 + (v_309 + v_337));
-	float v_343 = *(a_1 + (v_311 + v_337));
-	float v_344 = *(a_1 + (v_313 + v_337));
-	float v_345 = *(a_1 + (v_315 + v_337));
-	int v_346 = v_317 + v_336;
-	float v_347 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)v_346)))));
-	float v_348 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 2))))));
-	float v_349 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 4))))));
-	float v_350 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 6))))));
-	float v_351 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 8))))));
-	float v_352 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 10))))));
-	float v_353 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 12))))));
-	float v_354 = *(b_1 + (v_319 + (v_277 * (min((int)v_299, (int)(v_346 + 14))))));
-	int v_355 = min((int)(v_297 - v_2), (int)16);
-	v_83 = 0;
-	v_84 = v_3;
-	v_85 = v_4;
-	v_86 = v_5;
-	v_87 = v_6;
-	v_88 = v_7;
-	v_89 = v_8;
-	v_90 = v_9;
-	v_91 = v_10;
-	v_92 = v_11;
-	v_93 = v_12;
-	v_94 = v_13;
-	v_95 = v_14;
-	v_96 = v_15;
-	v_97 = v_16;
-	v_98 = v_17;
-	v_99 = v_18;
-	v_100 = v_19;
-	v_101 = v_20;
-	v_102 = v_21;
-	v_103 = v_22;
-	v_104 = v_23;
-	v_105 = v_24;
-	v_106 = v_25;
-	v_107 = v_26;
-	v_108 = v_27;
-	v_109 = v_28;
-	v_110 = v_29;
-	v_111 = v_30;
-	v_112 = v_31;
-	v_113 = v_32;
-	v_114 = v_33;
-	v_115 = v_34;
-	v_116 = v_35;
-	v_117 = v_36;
-	v_118 = v_37;
-	v_119 = v_38;
-	v_120 = v_39;
-	v_121 = v_40;
-	v_122 = v_41;
-	v_123 = v_42;
-	v_124 = v_43;
-	v_125 = v_44;
-	v_126 = v_45;
-	v_127 = v_46;
-	v_128 = v_47;
-	v_129 = v_48;
-	v_130 = v_49;
-	v_131 = v_50;
-	v_132 = v_51;
-	v_133 = v_52;
-	v_134 = v_53;
-	v_135 = v_54;
-	v_136 = v_55;
-	v_137 = v_56;
-	v_138 = v_57;
-	v_139 = v_58;
-	v_140 = v_59;
-	v_141 = v_60;
-	v_142 = v_61;
-	v_143 = v_62;
-	v_144 = v_63;
-	v_145 = v_64;
-	v_146 = v_65;
-	v_147 = v_66;
-b8:;
-	if (!(v_83 < v_355)) { v_2 = v_336; v_3 = v_84; v_4 = v_85; v_5 = v_86; v_6 = v_87; v_7 = v_88; v_8 = v_89; v_9 = v_90; v_10 = v_91; v_11 = v_92; v_12 = v_93; v_13 = v_94; v_14 = v_95; v_15 = v_96; v_16 = v_97; v_17 = v_98; v_18 = v_99; v_19 = v_100; v_20 = v_101; v_21 = v_102; v_22 = v_103; v_23 = v_104; v_24 = v_105; v_25 = v_106; v_26 = v_107; v_27 = v_108; v_28 = v_109; v_29 = v_110; v_30 = v_111; v_31 = v_112; v_32 = v_113; v_33 = v_114; v_34 = v_115; v_35 = v_116; v_36 = v_117; v_37 = v_118; v_38 = v_119; v_39 = v_120; v_40 = v_121; v_41 = v_122; v_42 = v_123; v_43 = v_124; v_44 = v_125; v_45 = v_126; v_46 = v_127; v_47 = v_128; v_48 = v_129; v_49 = v_130; v_50 = v_131; v_51 = v_132; v_52 = v_133; v_53 = v_134; v_54 = v_135; v_55 = v_136; v_56 = v_137; v_57 = v_138; v_58 = v_139; v_59 = v_140; v_60 = v_141; v_61 = v_142; v_62 = v_143; v_63 = v_144; v_64 = v_145; v_65 = v_146; v_66 = v_147; v_67 = v_338; v_68 = v_339; v_69 = v_340; v_70 = v_341; v_71 = v_342; v_72 = v_343; v_73 = v_344; v_74 = v_345; v_75 = v_347; v_76 = v_348; v_77 = v_349; v_78 = v_350; v_79 = v_351; v_80 = v_352; v_81 = v_353; v_82 = v_354; goto b6; }
-	int v_356 = v_83 * 132;
-	int v_357 = v_290 + v_356;
-	float4 v_358 = *(local go_aliased_float4*)(tile_1 + v_357);
-	float v_359 = v_358.s0;
-	float v_360 = v_358.s1;
-	float v_361 = v_358.s2;
-	float v_362 = v_358.s3;
-	float4 v_363 = *(local go_aliased_float4*)(tile_1 + v_357 + 64);
-	float v_364 = v_363.s0;
-	float v_365 = v_363.s1;
-	float v_366 = v_363.s2;
-	float v_367 = v_363.s3;
-	int v_368 = v_286 + v_356;
-	float4 v_369 = *(local go_aliased_float4*)(tile_2 + v_368);
-	float v_370 = v_369.s0;
-	float v_371 = v_369.s1;
-	float v_372 = v_369.s2;
-	float v_373 = v_369.s3;
-	float4 v_374 = *(local go_aliased_float4*)(tile_2 + v_368 + 64);
-	float v_375 = v_374.s0;
-	float v_376 = v_374.s1;
-	float v_377 = v_374.s2;
-	float v_378 = v_374.s3;
-	float v_379 = v_84 + (v_359 * v_370);
-	float v_380 = v_85 + (v_359 * v_371);
-	float v_381 = v_86 + (v_359 * v_372);
-	float v_382 = v_87 + (v_359 * v_373);
-	float v_383 = v_88 + (v_359 * v_375);
-	float v_384 = v_89 + (v_359 * v_376);
-	float v_385 = v_90 + (v_359 * v_377);
-	float v_386 = v_91 + (v_359 * v_378);
-	float v_387 = v_92 + (v_360 * v_370);
-	float v_388 = v_93 + (v_360 * v_371);
-	float v_389 = v_94 + (v_360 * v_372);
-	float v_390 = v_95 + (v_360 * v_373);
-	float v_391 = v_96 + (v_360 * v_375);
-	float v_392 = v_97 + (v_360 * v_376);
-	float v_393 = v_98 + (v_360 * v_377);
-	float v_394 = v_99 + (v_360 * v_378);
-	float v_395 = v_100 + (v_361 * v_370);
-	float v_396 = v_101 + (v_361 * v_371);
-	float v_397 = v_102 + (v_361 * v_372);
-	float v_398 = v_103 + (v_361 * v_373);
-	float v_399 = v_104 + (v_361 * v_375);
-	float v_400 = v_105 + (v_361 * v_376);
-	float v_401 = v_106 + (v_361 * v_377);
-	float v_402 = v_107 + (v_361 * v_378);
-	float v_403 = v_108 + (v_362 * v_370);
-	float v_404 = v_109 + (v_362 * v_371);
-	float v_405 = v_110 + (v_362 * v_372);
-	float v_406 = v_111 + (v_362 * v_373);
-	float v_407 = v_112 + (v_362 * v_375);
-	float v_408 = v_113 + (v_362 * v_376);
-	float v_409 = v_114 + (v_362 * v_377);
-	float v_410 = v_115 + (v_362 * v_378);
-	float v_411 = v_116 + (v_364 * v_370);
-	float v_412 = v_117 + (v_364 * v_371);
-	float v_413 = v_118 + (v_364 * v_372);
-	float v_414 = v_119 + (v_364 * v_373);
-	float v_415 = v_120 + (v_364 * v_375);
-	float v_416 = v_121 + (v_364 * v_376);
-	float v_417 = v_122 + (v_364 * v_377);
-	float v_418 = v_123 + (v_364 * v_378);
-	float v_419 = v_124 + (v_365 * v_370);
-	float v_420 = v_125 + (v_365 * v_371);
-	float v_421 = v_126 + (v_365 * v_372);
-	float v_422 = v_127 + (v_365 * v_373);
-	float v_423 = v_128 + (v_365 * v_375);
-	float v_424 = v_129 + (v_365 * v_376);
-	float v_425 = v_130 + (v_365 * v_377);
-	float v_426 = v_131 + (v_365 * v_378);
-	float v_427 = v_132 + (v_366 * v_370);
-	float v_428 = v_133 + (v_366 * v_371);
-	float v_429 = v_134 + (v_366 * v_372);
-	float v_430 = v_135 + (v_366 * v_373);
-	float v_431 = v_136 + (v_366 * v_375);
-	float v_432 = v_137 + (v_366 * v_376);
-	float v_433 = v_138 + (v_366 * v_377);
-	float v_434 = v_139 + (v_366 * v_378);
-	float v_435 = v_140 + (v_367 * v_370);
-	float v_436 = v_141 + (v_367 * v_371);
-	float v_437 = v_142 + (v_367 * v_372);
-	float v_438 = v_143 + (v_367 * v_373);
-	float v_439 = v_144 + (v_367 * v_375);
-	float v_440 = v_145 + (v_367 * v_376);
-	float v_441 = v_146 + (v_367 * v_377);
-	float v_442 = v_147 + (v_367 * v_378);
-	int v_443 = v_83 + 1;
-	v_83 = v_443;
-	v_84 = v_379;
-	v_85 = v_380;
-	v_86 = v_381;
-	v_87 = v_382;
-	v_88 = v_383;
-	v_89 = v_384;
-	v_90 = v_385;
-	v_91 = v_386;
-	v_92 = v_387;
-	v_93 = v_388;
-	v_94 = v_389;
-	v_95 = v_390;
-	v_96 = v_391;
-	v_97 = v_392;
-	v_98 = v_393;
-	v_99 = v_394;
-	v_100 = v_395;
-	v_101 = v_396;
-	v_102 = v_397;
-	v_103 = v_398;
-	v_104 = v_399;
-	v_105 = v_400;
-	v_106 = v_401;
-	v_107 = v_402;
-	v_108 = v_403;
-	v_109 = v_404;
-	v_110 = v_405;
-	v_111 = v_406;
-	v_112 = v_407;
-	v_113 = v_408;
-	v_114 = v_409;
-	v_115 = v_410;
-	v_116 = v_411;
-	v_117 = v_412;
-	v_118 = v_413;
-	v_119 = v_414;
-	v_120 = v_415;
-	v_121 = v_416;
-	v_122 = v_417;
-	v_123 = v_418;
-	v_124 = v_419;
-	v_125 = v_420;
-	v_126 = v_421;
-	v_127 = v_422;
-	v_128 = v_423;
-	v_129 = v_424;
-	v_130 = v_425;
-	v_131 = v_426;
-	v_132 = v_427;
-	v_133 = v_428;
-	v_134 = v_429;
-	v_135 = v_430;
-	v_136 = v_431;
-	v_137 = v_432;
-	v_138 = v_433;
-	v_139 = v_434;
-	v_140 = v_435;
-	v_141 = v_436;
-	v_142 = v_437;
-	v_143 = v_438;
-	v_144 = v_439;
-	v_145 = v_440;
-	v_146 = v_441;
-	v_147 = v_442;
-	goto b8;
+b9:;
+	v_131 = 0;
 b10:;
-	go_rejoin;
-	v_212 = v_148;
-	v_213 = v_149;
-	v_214 = v_150;
-	v_215 = v_151;
-	v_216 = v_152;
-	v_217 = v_153;
-	v_218 = v_154;
-	v_219 = v_155;
-	v_220 = v_156;
-	v_221 = v_157;
-	v_222 = v_158;
-	v_223 = v_159;
-	v_224 = v_160;
-	v_225 = v_161;
-	v_226 = v_162;
-	v_227 = v_163;
-	v_228 = v_164;
-	v_229 = v_165;
-	v_230 = v_166;
-	v_231 = v_167;
-	v_232 = v_168;
-	v_233 = v_169;
-	v_234 = v_170;
-	v_235 = v_171;
-	v_236 = v_172;
-	v_237 = v_173;
-	v_238 = v_174;
-	v_239 = v_175;
-	v_240 = v_176;
-	v_241 = v_177;
-	v_242 = v_178;
-	v_243 = v_179;
-	v_244 = v_180;
-	v_245 = v_181;
-	v_246 = v_182;
-	v_247 = v_183;
-	v_248 = v_184;
-	v_249 = v_185;
-	v_250 = v_186;
-	v_251 = v_187;
-	v_252 = v_188;
-	v_253 = v_189;
-	v_254 = v_190;
-	v_255 = v_191;
-	v_256 = v_192;
-	v_257 = v_193;
-	v_258 = v_194;
-	v_259 = v_195;
-	v_260 = v_196;
-	v_261 = v_197;
-	v_262 = v_198;
-	v_263 = v_199;
-	v_264 = v_200;
-	v_265 = v_201;
-	v_266 = v_202;
-	v_267 = v_203;
-	v_268 = v_204;
-	v_269 = v_205;
-	v_270 = v_206;
-	v_271 = v_207;
-	v_272 = v_208;
-	v_273 = v_209;
-	v_274 = v_210;
-	v_275 = v_211;
-b11:;
-	*(results_1) = v_212;
-	*(results_1 + 1) = v_213;
-	*(results_1 + 2) = v_214;
-	*(results_1 + 3) = v_215;
-	*(results_1 + 4) = v_216;
-	*(results_1 + 5) = v_217;
-	*(results_1 + 6) = v_218;
-	*(results_1 + 7) = v_219;
-	*(results_1 + 8) = v_220;
-	*(results_1 + 9) = v_221;
-	*(results_1 + 10) = v_222;
-	*(results_1 + 11) = v_223;
-	*(results_1 + 12) = v_224;
-	*(results_1 + 13) = v_225;
-	*(results_1 + 14) = v_226;
-	*(results_1 + 15) = v_227;
-	*(results_1 + 16) = v_228;
-	*(results_1 + 17) = v_229;
-	*(results_1 + 18) = v_230;
-	*(results_1 + 19) = v_231;
-	*(results_1 + 20) = v_232;
-	*(results_1 + 21) = v_233;
-	*(results_1 + 22) = v_234;
-	*(results_1 + 23) = v_235;
-	*(results_1 + 24) = v_236;
-	*(results_1 + 25) = v_237;
-	*(results_1 + 26) = v_238;
-	*(results_1 + 27) = v_239;
-	*(results_1 + 28) = v_240;
-	*(results_1 + 29) = v_241;
-	*(results_1 + 30) = v_242;
-	*(results_1 + 31) = v_243;
-	*(results_1 + 32) = v_244;
-	*(results_1 + 33) = v_245;
-	*(results_1 + 34) = v_246;
-	*(results_1 + 35) = v_247;
-	*(results_1 + 36) = v_248;
-	*(results_1 + 37) = v_249;
-	*(results_1 + 38) = v_250;
-	*(results_1 + 39) = v_251;
-	*(results_1 + 40) = v_252;
-	*(results_1 + 41) = v_253;
-	*(results_1 + 42) = v_254;
-	*(results_1 + 43) = v_255;
-	*(results_1 + 44) = v_256;
-	*(results_1 + 45) = v_257;
-	*(results_1 + 46) = v_258;
-	*(results_1 + 47) = v_259;
-	*(results_1 + 48) = v_260;
-	*(results_1 + 49) = v_261;
-	*(results_1 + 50) = v_262;
-	*(results_1 + 51) = v_263;
-	*(results_1 + 52) = v_264;
-	*(results_1 + 53) = v_265;
-	*(results_1 + 54) = v_266;
-	*(results_1 + 55) = v_267;
-	*(results_1 + 56) = v_268;
-	*(results_1 + 57) = v_269;
-	*(results_1 + 58) = v_270;
-	*(results_1 + 59) = v_271;
-	*(results_1 + 60) = v_272;
-	*(results_1 + 61) = v_273;
-	*(results_1 + 62) = v_274;
-	*(results_1 + 63) = v_275;
-	go_rejoin;
-b13:;
-	float v_444 = *(results_1 + v_1);
-	v_276 = v_444;
-	go_rejoin;
-	sum_1 = v_276;
-b15:;
-	// kernels.go:19
-	int v_445 = (v_277 * v_294) + v_289;
+	if (!(v_131 < 8)) goto b19;
+	uint v_284 = ((uint)local_x) / 4U;
+	int v_285 = ((int)v_284) & 7;
+	int v_286 = local_x & 1;
+	int v_287 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_284 / 8U)) * 2);
+	int v_288 = v_135 + (v_287 + (v_131 * 16));
+	if (!(v_288 < v_134)) goto b18;
+	v_132 = 0;
+b12:;
+	if (!(v_132 < 8)) goto b18;
+	int v_289 = v_136 + ((v_286 + (v_285 * 2)) + (v_132 * 16));
+	if (!(v_289 < v_133)) goto b17;
+	int v_290 = v_132 + (v_131 * 8);
+	// kernels.go:14
+	if (!v_138) { sum_1 = 0.0f; goto b16; }
 	// kernels.go:17
-	if (!v_295) goto b17;
+	float v_291 = results_1[v_290];
+	sum_1 = v_291;
+b16:;
 	// kernels.go:19
-	*(c_1 + v_445) = sum_1;
+	*(c_1 + ((v_133 * v_288) + v_289)) = sum_1;
 b17:;
 	// kernels.go:17
-	int v_446 = v_1 + 1;
-	v_1 = v_446;
-	goto b1;
+	int v_292 = v_132 + 1;
+	v_132 = v_292;
+	goto b12;
 b18:;
+	int v_293 = v_131 + 1;
+	v_131 = v_293;
+	goto b10;
+b19:;
 }
 
-//gokernel:code k_product_float32_spread go_gap go_rejoin
+//gokernel:code k_product_float32_spread go_gap go_rejoin go_aliased_float4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of product.
-__attribute__((reqd_work_group_size(1024, 1, 1)))
+__attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_product_float32_spread(
 	int origin_x,
 	long size_x,
@@ -1158,180 +1000,144 @@ kernel void k_product_float32_spread(
 	global const float* a_1 = (global const float*)(a_1buffer + a_1offset);
 	global const float* b_1 = (global const float*)(b_1buffer + b_1offset);
 	global float* c_1 = (global float*)(c_1buffer + c_1offset);
-	local int parts_1[1024] __attribute__((aligned(16)));
-	local int totals_1[32] __attribute__((aligned(16)));
-	local float terms_1[4128] __attribute__((aligned(16)));
-	local float results_1[8] __attribute__((aligned(16)));
+	local float terms_1[4224] __attribute__((aligned(16)));
+	local float results_1[32] __attribute__((aligned(16)));
 	int v_1;
-	int v_2;
+	float v_2;
 	int v_3;
 	int v_4;
 	int v_5;
 	float v_6;
 	int v_7;
-	int v_8;
-	int v_9;
-	float v_10;
-	int v_11;
-	float v_12;
-	float v_13;
-	float v_14;
+	float v_8;
+	float v_9;
 	float sum_1;
-	int v_15 = (int)(((uint)local_x) / 8U);
-	int v_16 = local_x & 7;
-	int v_17 = v_16 + (group_x * 8);
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_15 == 0;
-	bool v_22 = v_20 & v_21;
+	int v_10 = local_x ^ ((group_x & 3) * 32);
+	int v_11 = (int)(((uint)v_10) / 8U);
+	int v_12 = v_10 & 7;
+	int v_13 = v_12 + (group_x * 8);
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	bool v_16 = v_13 < v_14;
+	bool v_17 = v_11 == 0;
+	bool v_18 = v_16 & v_17;
 	// kernels.go:17
-	int v_23 = (int)inner_1;
+	int v_19 = (int)inner_1;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b26; }
+	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b18; }
 	go_rejoin;
 	// kernels.go:17
-	int v_24 = v_23 * group_y;
-	int v_25 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_26 = v_20 ? v_25 : 0;
-	*(parts_1 + local_x) = v_26;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!(local_x < 32)) goto b6;
-	int v_27 = *(parts_1 + local_x);
-	v_1 = 32;
-	v_2 = v_27;
-b3:;
-	if (!(v_1 < 1024)) goto b5;
-	int v_28 = *(parts_1 + (local_x + v_1));
-	int v_29 = max((int)v_2, (int)v_28);
-	int v_30 = v_1 + 32;
-	v_1 = v_30;
-	v_2 = v_29;
-	goto b3;
-b5:;
-	*(totals_1 + local_x) = v_2;
-b6:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_31 = *(totals_1);
-	v_3 = 1;
-	v_4 = v_31;
-b7:;
-	if (!(v_3 < 32)) { v_5 = 0; v_6 = 0.0f; goto b9; }
-	int v_32 = *(totals_1 + v_3);
-	int v_33 = max((int)v_4, (int)v_32);
-	int v_34 = v_3 + 1;
-	v_3 = v_34;
-	v_4 = v_33;
-	goto b7;
-b9:;
-	if (!(v_5 < v_4)) goto b22;
+	int v_20 = v_19 * group_y;
+	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_22 = v_16 ? v_21 : 0;
+	v_1 = 0;
+	v_2 = 0.0f;
+b2:;
+	if (!(v_1 < v_21)) goto b14;
 	go_rejoin;
-	int v_35 = v_5 + 512;
-	int v_36 = min((int)v_26, (int)v_35);
-	int v_37 = v_15 + v_5;
-	int v_38 = v_36 + (-896);
-	v_7 = v_37;
+	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)512);
+	int v_24 = v_1 + v_23;
+	int v_25 = v_11 + v_1;
+	int v_26 = (int)((uint)v_24 + (uint)(-224));
+	v_3 = v_25;
+b4:;
+	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
+	int v_27 = v_20 + v_3;
+	float v_28 = a_1[v_27];
+	float v_29 = *(b_1 + (v_15 + (v_14 * v_3)));
+	int v_30 = v_12 * 516;
+	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
+	int v_31 = v_3 + 32;
+	float v_32 = *(a_1 + v_27 + 32);
+	float v_33 = *(b_1 + (v_15 + (v_14 * v_31)));
+	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
+	int v_34 = v_3 + 64;
+	float v_35 = *(a_1 + v_27 + 64);
+	float v_36 = *(b_1 + (v_15 + (v_14 * v_34)));
+	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
+	int v_37 = v_3 + 96;
+	float v_38 = *(a_1 + v_27 + 96);
+	float v_39 = *(b_1 + (v_15 + (v_14 * v_37)));
+	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
+	int v_40 = v_3 + 128;
+	float v_41 = *(a_1 + v_27 + 128);
+	float v_42 = *(b_1 + (v_15 + (v_14 * v_40)));
+	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
+	int v_43 = v_3 + 160;
+	float v_44 = *(a_1 + v_27 + 160);
+	float v_45 = *(b_1 + (v_15 + (v_14 * v_43)));
+	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
+	int v_46 = v_3 + 192;
+	float v_47 = *(a_1 + v_27 + 192);
+	float v_48 = *(b_1 + (v_15 + (v_14 * v_46)));
+	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
+	int v_49 = v_3 + 224;
+	float v_50 = *(a_1 + v_27 + 224);
+	float v_51 = *(b_1 + (v_15 + (v_14 * v_49)));
+	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
+	int v_52 = v_3 + 256;
+	v_3 = v_52;
+	goto b4;
+b6:;
+	if (!(v_4 < v_24)) goto b8;
+	float v_53 = *(a_1 + (v_20 + v_4));
+	float v_54 = *(b_1 + (v_15 + (v_14 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_53 * v_54;
+	int v_55 = v_4 + 32;
+	v_4 = v_55;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_56 = v_17 ? v_23 : 0;
+	int v_57 = v_56 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b9:;
+	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_58 = v_5 + (v_12 * 516);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
+	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
+	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
+	int v_67 = v_5 + 16;
+	v_5 = v_67;
+	v_6 = v_66;
+	goto b9;
 b11:;
-	if (!(v_7 < v_38)) { v_8 = v_7; goto b13; }
-	int v_39 = v_24 + v_7;
-	float v_40 = *(a_1 + v_39);
-	float v_41 = *(b_1 + (v_19 + (v_18 * v_7)));
-	int v_42 = v_16 * 516;
-	*(terms_1 + (v_42 + (v_7 - v_5))) = v_40 * v_41;
-	int v_43 = v_7 + 128;
-	float v_44 = *(a_1 + v_39 + 128);
-	float v_45 = *(b_1 + (v_19 + (v_18 * v_43)));
-	*(terms_1 + (v_42 + (v_43 - v_5))) = v_44 * v_45;
-	int v_46 = v_7 + 256;
-	float v_47 = *(a_1 + v_39 + 256);
-	float v_48 = *(b_1 + (v_19 + (v_18 * v_46)));
-	*(terms_1 + (v_42 + (v_46 - v_5))) = v_47 * v_48;
-	int v_49 = v_7 + 384;
-	float v_50 = *(a_1 + v_39 + 384);
-	float v_51 = *(b_1 + (v_19 + (v_18 * v_49)));
-	*(terms_1 + (v_42 + (v_49 - v_5))) = v_50 * v_51;
-	int v_52 = v_7 + 512;
-	float v_53 = *(a_1 + v_39 + 512);
-	float v_54 = *(b_1 + (v_19 + (v_18 * v_52)));
-	*(terms_1 + (v_42 + (v_52 - v_5))) = v_53 * v_54;
-	int v_55 = v_7 + 640;
-	float v_56 = *(a_1 + v_39 + 640);
-	float v_57 = *(b_1 + (v_19 + (v_18 * v_55)));
-	*(terms_1 + (v_42 + (v_55 - v_5))) = v_56 * v_57;
-	int v_58 = v_7 + 768;
-	float v_59 = *(a_1 + v_39 + 768);
-	float v_60 = *(b_1 + (v_19 + (v_18 * v_58)));
-	*(terms_1 + (v_42 + (v_58 - v_5))) = v_59 * v_60;
-	int v_61 = v_7 + 896;
-	float v_62 = *(a_1 + v_39 + 896);
-	float v_63 = *(b_1 + (v_19 + (v_18 * v_61)));
-	*(terms_1 + (v_42 + (v_61 - v_5))) = v_62 * v_63;
-	int v_64 = v_7 + 1024;
-	v_7 = v_64;
+	if (!(v_7 < v_56)) goto b13;
+	float v_68 = *(terms_1 + (v_7 + (v_12 * 516)));
+	float v_69 = v_8 + v_68;
+	int v_70 = v_7 + 1;
+	v_7 = v_70;
+	v_8 = v_69;
 	goto b11;
 b13:;
-	if (!(v_8 < v_36)) goto b15;
-	float v_65 = *(a_1 + (v_24 + v_8));
-	float v_66 = *(b_1 + (v_19 + (v_18 * v_8)));
-	*(terms_1 + ((v_16 * 516) + (v_8 - v_5))) = v_65 * v_66;
-	int v_67 = v_8 + 128;
-	v_8 = v_67;
-	goto b13;
-b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_71 = v_1 + 512;
+	v_1 = v_71;
+	v_2 = v_8;
+	goto b2;
+b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_22) { v_13 = v_6; goto b21; }
-	int v_68 = v_36 + (-7);
-	v_9 = v_5;
-	v_10 = v_6;
-b17:;
-	if (!(v_9 < v_68)) { v_11 = v_9; v_12 = v_10; goto b19; }
-	int v_69 = v_16 * 516;
-	float v_70 = *(terms_1 + (v_69 + (v_9 - v_5)));
-	float v_71 = *(terms_1 + (v_69 + ((v_9 + 1) - v_5)));
-	float v_72 = *(terms_1 + (v_69 + ((v_9 + 2) - v_5)));
-	float v_73 = *(terms_1 + (v_69 + ((v_9 + 3) - v_5)));
-	float v_74 = *(terms_1 + (v_69 + ((v_9 + 4) - v_5)));
-	float v_75 = ((((v_10 + v_70) + v_71) + v_72) + v_73) + v_74;
-	float v_76 = *(terms_1 + (v_69 + ((v_9 + 5) - v_5)));
-	float v_77 = *(terms_1 + (v_69 + ((v_9 + 6) - v_5)));
-	float v_78 = *(terms_1 + (v_69 + ((v_9 + 7) - v_5)));
-	float v_79 = ((v_75 + v_76) + v_77) + v_78;
-	int v_80 = v_9 + 8;
-	v_9 = v_80;
-	v_10 = v_79;
-	goto b17;
-b19:;
-	if (!(v_11 < v_36)) { v_13 = v_12; goto b21; }
-	float v_81 = *(terms_1 + ((v_16 * 516) + (v_11 - v_5)));
-	float v_82 = v_12 + v_81;
-	int v_83 = v_11 + 1;
-	v_11 = v_83;
-	v_12 = v_82;
-	goto b19;
-b21:;
+	if (!v_17) goto b16;
+	results_1[v_12] = v_2;
+b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_5 = v_35;
-	v_6 = v_13;
-	goto b9;
-b22:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_21) goto b24;
-	*(results_1 + v_16) = v_6;
-b24:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_84 = *(results_1 + v_16);
-	v_14 = v_84;
+	float v_72 = results_1[v_12];
+	v_9 = v_72;
 	go_rejoin;
-	sum_1 = v_14;
-b26:;
+	sum_1 = v_9;
+b18:;
 	// kernels.go:19
-	int v_85 = (v_18 * group_y) + v_19;
-	if (!v_22) goto b28;
-	*(c_1 + v_85) = sum_1;
-b28:;
+	int v_73 = (v_14 * group_y) + v_15;
+	if (!v_18) goto b20;
+	c_1[v_73] = sum_1;
+b20:;
 }
 
 //gokernel:code k_product_float32_fused go_aliased_float4
@@ -1783,12 +1589,12 @@ b21:;
 	int v_124 = v_119 + rangeint_iter_5;
 	int v_125 = v_120 + rangeint_iter_5;
 	int v_126 = v_121 + rangeint_iter_5;
-	float v_127 = *(a_1 + v_123);
-	float v_128 = *(a_1 + v_124);
-	float v_129 = *(a_1 + v_125);
-	float v_130 = *(a_1 + v_126);
+	float v_127 = a_1[v_123];
+	float v_128 = a_1[v_124];
+	float v_129 = a_1[v_125];
+	float v_130 = a_1[v_126];
 	int v_131 = item_x + (v_112 * rangeint_iter_5);
-	float v_132 = *(b_1 + v_131);
+	float v_132 = b_1[v_131];
 	float v_133 = *(b_1 + v_131 + 1);
 	float v_134 = *(b_1 + v_131 + 2);
 	float v_135 = *(b_1 + v_131 + 3);
@@ -1814,7 +1620,7 @@ b21:;
 	float v_138 = *(a_1 + v_125 + 1);
 	float v_139 = *(a_1 + v_126 + 1);
 	int v_140 = item_x + (v_112 * rangeint_iter_15);
-	float v_141 = *(b_1 + v_140);
+	float v_141 = b_1[v_140];
 	float v_142 = *(b_1 + v_140 + 1);
 	float v_143 = *(b_1 + v_140 + 2);
 	float v_144 = *(b_1 + v_140 + 3);
@@ -1840,7 +1646,7 @@ b21:;
 	float v_147 = *(a_1 + v_125 + 2);
 	float v_148 = *(a_1 + v_126 + 2);
 	int v_149 = item_x + (v_112 * rangeint_iter_16);
-	float v_150 = *(b_1 + v_149);
+	float v_150 = b_1[v_149];
 	float v_151 = *(b_1 + v_149 + 1);
 	float v_152 = *(b_1 + v_149 + 2);
 	float v_153 = *(b_1 + v_149 + 3);
@@ -1866,7 +1672,7 @@ b21:;
 	float v_156 = *(a_1 + v_125 + 3);
 	float v_157 = *(a_1 + v_126 + 3);
 	int v_158 = item_x + (v_112 * rangeint_iter_17);
-	float v_159 = *(b_1 + v_158);
+	float v_159 = b_1[v_158];
 	float v_160 = *(b_1 + v_158 + 1);
 	float v_161 = *(b_1 + v_158 + 2);
 	float v_162 = *(b_1 + v_158 + 3);
@@ -1911,7 +1717,7 @@ b23:;
 	float v_182 = *(a_1 + (v_120 + rangeint_iter_6));
 	float v_183 = *(a_1 + (v_121 + rangeint_iter_6));
 	int v_184 = item_x + (v_112 * rangeint_iter_6);
-	float v_185 = *(b_1 + v_184);
+	float v_185 = b_1[v_184];
 	float v_186 = *(b_1 + v_184 + 1);
 	float v_187 = *(b_1 + v_184 + 2);
 	float v_188 = *(b_1 + v_184 + 3);
@@ -1955,19 +1761,19 @@ b24:;
 	int v_207 = item_x + (v_112 * v_115);
 	int v_208 = item_x + (v_112 * v_116);
 	int v_209 = item_x + (v_112 * v_113);
-	*(c_1 + v_206) = sum_84;
+	c_1[v_206] = sum_84;
 	*(c_1 + v_206 + 1) = sum_85;
 	*(c_1 + v_206 + 2) = sum_86;
 	*(c_1 + v_206 + 3) = sum_87;
-	*(c_1 + v_207) = sum_88;
+	c_1[v_207] = sum_88;
 	*(c_1 + v_207 + 1) = sum_89;
 	*(c_1 + v_207 + 2) = sum_90;
 	*(c_1 + v_207 + 3) = sum_91;
-	*(c_1 + v_208) = sum_92;
+	c_1[v_208] = sum_92;
 	*(c_1 + v_208 + 1) = sum_93;
 	*(c_1 + v_208 + 2) = sum_94;
 	*(c_1 + v_208 + 3) = sum_95;
-	*(c_1 + v_209) = sum_96;
+	c_1[v_209] = sum_96;
 	*(c_1 + v_209 + 1) = sum_97;
 	*(c_1 + v_209 + 2) = sum_98;
 	*(c_1 + v_209 + 3) = sum_99;
@@ -1992,7 +1798,7 @@ b29:;
 	if (!(rangeint_iter_7 < v_212)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
 	// kernels.go:17
 	int v_213 = v_211 + rangeint_iter_7;
-	float v_214 = *(a_1 + v_213);
+	float v_214 = a_1[v_213];
 	float v_215 = *(b_1 + (x_2 + (v_112 * rangeint_iter_7)));
 	float sum_202 = sum_100 + (v_214 * v_215);
 	int rangeint_iter_18 = rangeint_iter_7 + 1;
@@ -2123,7 +1929,7 @@ b9:;
 	if (!(rangeint_iter_3 < v_19)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
 	// kernels.go:17
 	int v_20 = v_17 + rangeint_iter_3;
-	float v_21 = *(a_1 + v_20);
+	float v_21 = a_1[v_20];
 	float v_22 = *(b_1 + (item_x + (v_18 * rangeint_iter_3)));
 	float sum_10 = sum_4 + (v_21 * v_22);
 	int rangeint_iter_8 = rangeint_iter_3 + 1;
@@ -2161,7 +1967,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 {
 	if (atomic_cmpxchg((volatile global uint*)record, 0, site) != 0) return false;
 	record[1] = launch;
-	record[2] = x, record[2 + 1] = y, record[2 + 2] = z;
+	record[2] = x, record[3] = y, record[4] = z;
 	return true;
 }
 
@@ -2212,10 +2018,10 @@ b1:;
 	// kernels.go:17
 	long v_1 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)inner_1 * (ulong)item_y)));
 	if (!(((ulong)v_1) < ((ulong)len_a_1))) { fault_site = 1; fault_a = v_1; fault_b = len_a_1; goto done; }
-	float v_2 = *(a_1 + v_1);
+	float v_2 = a_1[v_1];
 	long v_3 = (long)((ulong)((long)((ulong)rangeint_iter_1 * (ulong)size_x)) + (ulong)item_x);
 	if (!(((ulong)v_3) < ((ulong)len_b_1))) { fault_site = 1; fault_a = v_3; fault_b = len_b_1; goto done; }
-	float v_4 = *(b_1 + v_3);
+	float v_4 = b_1[v_3];
 	float v_5 = sum_1 + (v_2 * v_4);
 	long v_6 = rangeint_iter_1 + 1L;
 	if (v_6 < inner_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b1; }
@@ -2224,12 +2030,12 @@ b2:;
 	// kernels.go:19
 	long v_7 = (long)((ulong)((long)((ulong)item_y * (ulong)size_x)) + (ulong)item_x);
 	if (!(((ulong)v_7) < ((ulong)len_c_1))) { fault_site = 2; fault_a = v_7; fault_b = len_c_1; goto done; }
-	*(c_1 + v_7) = sum_2;
+	c_1[v_7] = sum_2;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product_float64 f033faee name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float64 3447dd77 name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -2311,13 +2117,13 @@ done:;
 //	step %62 = mul grid.x -1
 //	step %63 = mul %62 grid.y
 //	step %64 = mul %63 grid.z
-//	step %65 = sub %64 -16384
-//	step %66 = sub %53 256
+//	step %65 = sub %64 -32768
+//	step %66 = sub %53 1024
 //	variant tiled entry=k_product_float64_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,64,1 dims=xy per=1,1,1 local=12800 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
-//		param origin of=x size=4
 //		param origin of=y size=4
+//		param origin of=x size=4
 //		param value of=inner size=8
 //		param buffer of=a
 //		param offset of=a size=8
@@ -2348,7 +2154,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require %54 in [0,1073741824]
 //		fill node=c count=%61
-//	variant spread entry=k_product_float64_spread disjoint only=gpu worth=%65,%66 team=1024 tile=8,1,1 dims=xy per=1,1,1 local=20928
+//	variant spread entry=k_product_float64_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1 local=1
+//+7152
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=inner size=8
@@ -2473,7 +2280,18 @@ done:;
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-//gokernel:code k_product_float64_tiled go_float64 go_gap go_rejoin
+//gokernel:code go_aliased_double2
+typedef double2 __attribute__((may_alias)) go_aliased_double2;
+
+//gokernel:code go_load_double2
+// The first n elements, and zeros for the rest.
+double2 go_load_double2(global const double* p, int n)
+{
+	if (n >= 2 && (size_t)p % 16 == 0) return *(global const go_aliased_double2*)p;
+	return (double2)(n > 0 ? p[0] : (double)0, n > 1 ? p[1] : (double)0);
+}
+
+//gokernel:code k_product_float64_tiled go_float64 go_gap go_rejoin go_aliased_double2 go_load_double2
 #pragma OPENCL FP_CONTRACT OFF
 
 // The tiled variant of product.
@@ -2481,8 +2299,8 @@ __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_product_float64_tiled(
 	long size_x,
 	long size_y,
-	int origin_x,
 	int origin_y,
+	int origin_x,
 	long inner_1,
 	global const uchar* restrict a_1buffer,
 	ulong a_1offset,
@@ -2491,8 +2309,8 @@ kernel void k_product_float64_tiled(
 	global uchar* c_1buffer,
 	ulong c_1offset)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	const int group_y = origin_y + (int)get_group_id(1);
+	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
 	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
 	global const double* b_1 = (global const double*)(b_1buffer + b_1offset);
@@ -2501,7 +2319,7 @@ kernel void k_product_float64_tiled(
 	local double tile_2[1056] __attribute__((aligned(16)));
 	double results_1[32] __attribute__((aligned(16)));
 	int v_1;
-	int v_2;
+	double v_2;
 	double v_3;
 	double v_4;
 	double v_5;
@@ -2533,14 +2351,14 @@ kernel void k_product_float64_tiled(
 	double v_31;
 	double v_32;
 	double v_33;
-	double v_34;
+	int v_34;
 	double v_35;
 	double v_36;
 	double v_37;
 	double v_38;
 	double v_39;
 	double v_40;
-	int v_41;
+	double v_41;
 	double v_42;
 	double v_43;
 	double v_44;
@@ -2566,131 +2384,34 @@ kernel void k_product_float64_tiled(
 	double v_64;
 	double v_65;
 	double v_66;
-	double v_67;
-	double v_68;
-	double v_69;
-	double v_70;
-	double v_71;
-	double v_72;
-	double v_73;
-	double v_74;
-	double v_75;
-	double v_76;
-	double v_77;
-	double v_78;
-	double v_79;
-	double v_80;
-	double v_81;
-	double v_82;
-	double v_83;
-	double v_84;
-	double v_85;
-	double v_86;
-	double v_87;
-	double v_88;
-	double v_89;
-	double v_90;
-	double v_91;
-	double v_92;
-	double v_93;
-	double v_94;
-	double v_95;
-	double v_96;
-	double v_97;
-	double v_98;
-	double v_99;
-	double v_100;
-	double v_101;
-	double v_102;
-	double v_103;
-	double v_104;
-	double v_105;
-	double v_106;
-	double v_107;
-	double v_108;
-	double v_109;
-	double v_110;
-	double v_111;
-	double v_112;
-	double v_113;
-	double v_114;
-	double v_115;
-	double v_116;
-	double v_117;
-	double v_118;
-	double v_119;
-	double v_120;
-	double v_121;
-	double v_122;
-	double v_123;
-	double v_124;
-	double v_125;
-	double v_126;
-	double v_127;
-	double v_128;
-	double v_129;
-	double v_130;
-	double v_131;
-	double v_132;
-	double v_133;
-	double v_134;
-	double v_135;
-	double v_136;
-	double v_137;
-	double v_138;
+	int v_67;
+	int v_68;
 	double sum_1;
-	int v_139 = (int)size_x;
-	int v_140 = (int)size_y;
-	int v_141 = group_x * 128;
-	int v_142 = group_y * 64;
-	v_1 = 0;
-b1:;
+	int v_69 = (int)size_x;
+	int v_70 = (int)size_y;
+	int v_71 = group_y * 64;
+	int v_72 = group_x * 128;
 	// kernels.go:17
-	if (!(v_1 < 32)) goto b18;
-	go_rejoin;
-	uint v_143 = ((uint)v_1) / 8U;
-	uint v_144 = (uint)local_x;
-	int v_145 = ((int)(((uint)(v_1 & 7)) / 4U)) * 64;
-	int v_146 = (local_x & 15) * 4;
-	int v_147 = ((v_1 & 3) + (v_145 + v_146)) + v_141;
-	int v_148 = v_139 + (-1);
-	int v_149 = min((int)v_147, (int)v_148);
-	int v_150 = ((int)(v_144 / 16U)) * 4;
-	int v_151 = (((int)v_143) & 3) + ((((int)(v_143 / 4U)) * 64) + v_150);
-	int v_152 = v_151 + v_142;
-	int v_153 = v_140 + (-1);
-	int v_154 = min((int)v_152, (int)v_153);
-	bool v_155 = (v_147 < v_139) & (v_152 < v_140);
-	int v_156 = (int)inner_1;
+	int v_73 = (int)inner_1;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_1 = 0.0; goto b15; }
+	bool v_74 = 0L < inner_1;
+	if (!v_74) goto b9;
 	go_rejoin;
 	// kernels.go:17
-	int v_157 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_156) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	if (!(v_1 == 0)) goto b13;
-	go_rejoin;
-	if (!(0 < v_157)) { v_106 = 0.0; v_107 = 0.0; v_108 = 0.0; v_109 = 0.0; v_110 = 0.0; v_111 = 0.0; v_112 = 0.0; v_113 = 0.0; v_114 = 0.0; v_115 = 0.0; v_116 = 0.0; v_117 = 0.0; v_118 = 0.0; v_119 = 0.0; v_120 = 0.0; v_121 = 0.0; v_122 = 0.0; v_123 = 0.0; v_124 = 0.0; v_125 = 0.0; v_126 = 0.0; v_127 = 0.0; v_128 = 0.0; v_129 = 0.0; v_130 = 0.0; v_131 = 0.0; v_132 = 0.0; v_133 = 0.0; v_134 = 0.0; v_135 = 0.0; v_136 = 0.0; v_137 = 0.0; goto b11; }
-	go_rejoin;
-	int v_158 = (int)(v_144 / 8U);
-	int v_159 = local_x & 7;
-	int v_160 = v_142 + v_158;
-	int v_161 = v_157 + (-1);
-	int v_162 = min((int)v_159, (int)v_161);
-	int v_163 = v_156 * (min((int)v_153, (int)v_160));
-	double v_164 = *(a_1 + (v_162 + v_163));
-	int v_165 = v_156 * (min((int)v_153, (int)(v_160 + 32)));
-	double v_166 = *(a_1 + (v_162 + v_165));
-	int v_167 = (int)(v_144 / 128U);
-	int v_168 = local_x & 127;
-	int v_169 = min((int)v_148, (int)(v_141 + v_168));
-	double v_170 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_167)))));
-	int v_171 = v_167 + 2;
-	double v_172 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_171)))));
-	int v_173 = v_167 + 4;
-	double v_174 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_173)))));
-	int v_175 = v_167 + 6;
-	double v_176 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_175)))));
-	v_2 = 0;
+	int v_75 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_73) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	uint v_76 = (uint)local_x;
+	uint v_77 = v_76 / 4U;
+	int v_78 = (int)v_77;
+	int v_79 = local_x & 3;
+	int v_80 = (local_x & 1) + ((v_78 & 7) * 2);
+	int v_81 = v_69 + (-1);
+	int v_82 = v_69 - v_72;
+	int v_83 = ((int)(((uint)v_79) / 2U)) + (((int)(v_77 / 8U)) * 2);
+	int v_84 = v_70 + (-1);
+	int v_85 = v_70 - v_71;
+	int v_86 = (0 < v_75) ? (-8) : 0;
+	v_1 = v_86;
+	v_2 = 0.0;
 	v_3 = 0.0;
 	v_4 = 0.0;
 	v_5 = 0.0;
@@ -2722,244 +2443,277 @@ b1:;
 	v_31 = 0.0;
 	v_32 = 0.0;
 	v_33 = 0.0;
-	v_34 = 0.0;
-	v_35 = v_164;
-	v_36 = v_166;
-	v_37 = v_170;
-	v_38 = v_172;
-	v_39 = v_174;
-	v_40 = v_176;
+b2:;
+	if (!(v_1 < v_75)) goto b7;
+	go_rejoin;
+	int v_87 = v_1 + 8;
+	uint v_88 = v_77 / 4U;
+	int v_89 = ((v_78 & 3) + (((int)(v_88 / 16U)) * 4)) * 16;
+	int v_90 = (((int)v_88) & 15) + v_89;
+	int v_91 = v_87 + (v_79 * 2);
+	int v_92 = v_75 + (-1);
+	double2 v_93 = go_load_double2(a_1 + ((min((int)v_91, (int)v_92)) + (v_73 * (min((int)v_84, (int)(v_71 + v_90))))), (0 < (v_85 - v_90)) ? (v_75 - v_91) : 0);
+	double v_94 = v_93.s0;
+	double v_95 = v_93.s1;
+	int v_96 = (int)(v_76 / 64U);
+	int v_97 = (local_x & 63) * 2;
+	uint v_98 = ((uint)v_97) / 16U;
+	int v_99 = ((v_97 & 15) * 4) + ((((int)v_98) & 3) + (((int)(v_98 / 4U)) * 64));
+	int v_100 = v_87 + v_96;
+	int v_101 = min((int)v_81, (int)(v_72 + v_97));
+	int v_102 = v_82 - v_97;
+	double2 v_103 = go_load_double2(b_1 + (v_101 + (v_69 * (min((int)v_92, (int)v_100)))), (0 < (v_75 - v_100)) ? v_102 : 0);
+	double v_104 = v_103.s0;
+	double v_105 = v_103.s1;
+	int v_106 = v_96 + 4;
+	int v_107 = v_100 + 4;
+	double2 v_108 = go_load_double2(b_1 + (v_101 + (v_69 * (min((int)v_92, (int)v_107)))), (0 < (v_75 - v_107)) ? v_102 : 0);
+	double v_109 = v_108.s0;
+	double v_110 = v_108.s1;
+	int v_111 = (v_1 < 0) ? 0 : (min((int)(v_75 - v_1), (int)8));
+	v_34 = 0;
+	v_35 = v_2;
+	v_36 = v_3;
+	v_37 = v_4;
+	v_38 = v_5;
+	v_39 = v_6;
+	v_40 = v_7;
+	v_41 = v_8;
+	v_42 = v_9;
+	v_43 = v_10;
+	v_44 = v_11;
+	v_45 = v_12;
+	v_46 = v_13;
+	v_47 = v_14;
+	v_48 = v_15;
+	v_49 = v_16;
+	v_50 = v_17;
+	v_51 = v_18;
+	v_52 = v_19;
+	v_53 = v_20;
+	v_54 = v_21;
+	v_55 = v_22;
+	v_56 = v_23;
+	v_57 = v_24;
+	v_58 = v_25;
+	v_59 = v_26;
+	v_60 = v_27;
+	v_61 = v_28;
+	v_62 = v_29;
+	v_63 = v_30;
+	v_64 = v_31;
+	v_65 = v_32;
+	v_66 = v_33;
+b4:;
+	if (!(v_34 < v_111)) goto b6;
+	int v_112 = (v_34 * 68) + (v_83 * 4);
+	double2 v_113 = *(local go_aliased_double2*)(tile_1 + v_112);
+	double v_114 = v_113.s0;
+	double v_115 = v_113.s1;
+	double2 v_116 = *(local go_aliased_double2*)(tile_1 + v_112 + 2);
+	double v_117 = v_116.s0;
+	double v_118 = v_116.s1;
+	int v_119 = (v_34 * 132) + (v_80 * 4);
+	double2 v_120 = *(local go_aliased_double2*)(tile_2 + v_119);
+	double v_121 = v_120.s0;
+	double v_122 = v_120.s1;
+	double2 v_123 = *(local go_aliased_double2*)(tile_2 + v_119 + 2);
+	double v_124 = v_123.s0;
+	double v_125 = v_123.s1;
+	double2 v_126 = *(local go_aliased_double2*)(tile_2 + v_119 + 64);
+	double v_127 = v_126.s0;
+	double v_128 = v_126.s1;
+	double2 v_129 = *(local go_aliased_double2*)(tile_2 + v_119 + 66);
+	double v_130 = v_129.s0;
+	double v_131 = v_129.s1;
+	double v_132 = v_35 + (v_114 * v_121);
+	double v_133 = v_36 + (v_114 * v_122);
+	double v_134 = v_37 + (v_114 * v_124);
+	double v_135 = v_38 + (v_114 * v_125);
+	double v_136 = v_39 + (v_114 * v_127);
+	double v_137 = v_40 + (v_114 * v_128);
+	double v_138 = v_41 + (v_114 * v_130);
+	double v_139 = v_42 + (v_114 * v_131);
+	double v_140 = v_43 + (v_115 * v_121);
+	double v_141 = v_44 + (v_115 * v_122);
+	double v_142 = v_45 + (v_115 * v_124);
+	double v_143 = v_46 + (v_115 * v_125);
+	double v_144 = v_47 + (v_115 * v_127);
+	double v_145 = v_48 + (v_115 * v_128);
+	double v_146 = v_49 + (v_115 * v_130);
+	double v_147 = v_50 + (v_115 * v_131);
+	double v_148 = v_51 + (v_117 * v_121);
+	double v_149 = v_52 + (v_117 * v_122);
+	double v_150 = v_53 + (v_117 * v_124);
+	double v_151 = v_54 + (v_117 * v_125);
+	double v_152 = v_55 + (v_117 * v_127);
+	double v_153 = v_56 + (v_117 * v_128);
+	double v_154 = v_57 + (v_117 * v_130);
+	double v_155 = v_58 + (v_117 * v_131);
+	double v_156 = v_59 + (v_118 * v_121);
+	double v_157 = v_60 + (v_118 * v_122);
+	double v_158 = v_61 + (v_118 * v_124);
+	double v_159 = v_62 + (v_118 * v_125);
+	double v_160 = v_63 + (v_118 * v_127);
+	double v_161 = v_64 + (v_118 * v_128);
+	double v_162 = v_65 + (v_118 * v_130);
+	double v_163 = v_66 + (v_118 * v_131);
+	int v_164 = v_34 + 1;
+	v_34 = v_164;
+	v_35 = v_132;
+	v_36 = v_133;
+	v_37 = v_134;
+	v_38 = v_135;
+	v_39 = v_136;
+	v_40 = v_137;
+	v_41 = v_138;
+	v_42 = v_139;
+	v_43 = v_140;
+	v_44 = v_141;
+	v_45 = v_142;
+	v_46 = v_143;
+	v_47 = v_144;
+	v_48 = v_145;
+	v_49 = v_146;
+	v_50 = v_147;
+	v_51 = v_148;
+	v_52 = v_149;
+	v_53 = v_150;
+	v_54 = v_151;
+	v_55 = v_152;
+	v_56 = v_153;
+	v_57 = v_154;
+	v_58 = v_155;
+	v_59 = v_156;
+	v_60 = v_157;
+	v_61 = v_158;
+	v_62 = v_159;
+	v_63 = v_160;
+	v_64 = v_161;
+	v_65 = v_162;
+	v_66 = v_163;
+	goto b4;
 b6:;
-	if (!(v_2 < v_157)) { v_74 = v_3; v_75 = v_4; v_76 = v_5; v_77 = v_6; v_78 = v_7; v_79 = v_8; v_80 = v_9; v_81 = v_10; v_82 = v_11; v_83 = v_12; v_84 = v_13; v_85 = v_14; v_86 = v_15; v_87 = v_16; v_88 = v_17; v_89 = v_18; v_90 = v_19; v_91 = v_20; v_92 = v_21; v_93 = v_22; v_94 = v_23; v_95 = v_24; v_96 = v_25; v_97 = v_26; v_98 = v_27; v_99 = v_28; v_100 = v_29; v_101 = v_30; v_102 = v_31; v_103 = v_32; v_104 = v_33; v_105 = v_34; goto b10; }
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_165 = v_78 + (v_79 * 136);
+	tile_1[v_165] = v_94;
+	*(tile_1 + v_165 + 68) = v_95;
+	int v_166 = v_99 + (v_96 * 132);
+	tile_2[v_166] = v_104;
+	*(tile_2 + v_166 + 4) = v_105;
+	int v_167 = v_99 + (v_106 * 132);
+	tile_2[v_167] = v_109;
+	*(tile_2 + v_167 + 4) = v_110;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_87;
+	v_2 = v_35;
+	v_3 = v_36;
+	v_4 = v_37;
+	v_5 = v_38;
+	v_6 = v_39;
+	v_7 = v_40;
+	v_8 = v_41;
+	v_9 = v_42;
+	v_10 = v_43;
+	v_11 = v_44;
+	v_12 = v_45;
+	v_13 = v_46;
+	v_14 = v_47;
+	v_15 = v_48;
+	v_16 = v_49;
+	v_17 = v_50;
+	v_18 = v_51;
+	v_19 = v_52;
+	v_20 = v_53;
+	v_21 = v_54;
+	v_22 = v_55;
+	v_23 = v_56;
+	v_24 = v_57;
+	v_25 = v_58;
+	v_26 = v_59;
+	v_27 = v_60;
+	v_28 = v_61;
+	v_29 = v_62;
+	v_30 = v_63;
+	v_31 = v_64;
+	v_32 = v_65;
+	v_33 = v_66;
+	goto b2;
+b7:;
+	results_1[0] = v_2;
+	results_1[1] = v_3;
+	results_1[2] = v_4;
+	results_1[3] = v_5;
+	results_1[4] = v_6;
+	results_1[5] = v_7;
+	results_1[6] = v_8;
+	results_1[7] = v_9;
+	results_1[8] = v_10;
+	results_1[9] = v_11;
+	results_1[10] = v_12;
+	results_1[11] = v_13;
+	results_1[12] = v_14;
+	results_1[13] = v_15;
+	results_1[14] = v_16;
+	results_1[15] = v_17;
+	results_1[16] = v_18;
+	results_1[17] = v_19;
+	results_1[18] = v_20;
+	results_1[19] = v_21;
+	results_1[20] = v_22;
+	results_1[21] = v_23;
+	results_1[22] = v_24;
+	results_1[23] = v_25;
+	results_1[24] = v_26;
+	results_1[25] = v_27;
+	results_1[26] = v_28;
+	results_1[27] = v_29;
+	results_1[28] = v_30;
+	results_1[29] = v_31;
+	results_1[30] = v_32;
+	results_1[31] = v_33;
 	go_rejoin;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_177 = v_158 + (v_159 * 68);
-	*(tile_1 + v_177) = v_35;
-	*(tile_1 + v_177 + 32) = v_36;
-	*(tile_2 + (v_168 + (v_167 * 132))) = v_37;
-	*(tile_2 + (v_168 + (v_171 * 132))) = v_38;
-	*(tile_2 + (v_168 + (v_173 * 132))) = v_39;
-	*(tile_2 + (v_168 + (v_175 * 132))) = v_40;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_178 = v_2 + 8;
-	int v_179 = min((int)v_161, (int)(v_159 + v_178));
-	double v_180 = *(a_1 + (v_163 + v_179));
-	double v_181 = *(a_1 + (v_165 + v_179));
-	int v_182 = v_167 + v_178;
-	double v_183 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)v_182)))));
-	double v_184 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 2))))));
-	double v_185 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 4))))));
-	double v_186 = *(b_1 + (v_169 + (v_139 * (min((int)v_161, (int)(v_182 + 6))))));
-	int v_187 = min((int)(v_157 - v_2), (int)8);
-	v_41 = 0;
-	v_42 = v_3;
-	v_43 = v_4;
-	v_44 = v_5;
-	v_45 = v_6;
-	v_46 = v_7;
-	v_47 = v_8;
-	v_48 = v_9;
-	v_49 = v_10;
-	v_50 = v_11;
-	v_51 = v_12;
-	v_52 = v_13;
-	v_53 = v_14;
-	v_54 = v_15;
-	v_55 = v_16;
-	v_56 = v_17;
-	v_57 = v_18;
-	v_58 = v_19;
-	v_59 = v_20;
-	v_60 = v_21;
-	v_61 = v_22;
-	v_62 = v_23;
-	v_63 = v_24;
-	v_64 = v_25;
-	v_65 = v_26;
-	v_66 = v_27;
-	v_67 = v_28;
-	v_68 = v_29;
-	v_69 = v_30;
-	v_70 = v_31;
-	v_71 = v_32;
-	v_72 = v_33;
-	v_73 = v_34;
-b8:;
-	if (!(v_41 < v_187)) { v_2 = v_178; v_3 = v_42; v_4 = v_43; v_5 = v_44; v_6 = v_45; v_7 = v_46; v_8 = v_47; v_9 = v_48; v_10 = v_49; v_11 = v_50; v_12 = v_51; v_13 = v_52; v_14 = v_53; v_15 = v_54; v_16 = v_55; v_17 = v_56; v_18 = v_57; v_19 = v_58; v_20 = v_59; v_21 = v_60; v_22 = v_61; v_23 = v_62; v_24 = v_63; v_25 = v_64; v_26 = v_65; v_27 = v_66; v_28 = v_67; v_29 = v_68; v_30 = v_69; v_31 = v_70; v_32 = v_71; v_33 = v_72; v_34 = v_73; v_35 = v_180; v_36 = v_181; v_37 = v_183; v_38 = v_184; v_39 = v_185; v_40 = v_186; goto b6; }
-	int v_188 = v_150 + (v_41 * 68);
-	double v_189 = *(tile_1 + v_188);
-	double v_190 = *(tile_1 + v_188 + 1);
-	double v_191 = *(tile_1 + v_188 + 2);
-	double v_192 = *(tile_1 + v_188 + 3);
-	int v_193 = v_146 + (v_41 * 132);
-	double v_194 = *(tile_2 + v_193);
-	double v_195 = *(tile_2 + v_193 + 1);
-	double v_196 = *(tile_2 + v_193 + 2);
-	double v_197 = *(tile_2 + v_193 + 3);
-	double v_198 = *(tile_2 + v_193 + 64);
-	double v_199 = *(tile_2 + v_193 + 65);
-	double v_200 = *(tile_2 + v_193 + 66);
-	double v_201 = *(tile_2 + v_193 + 67);
-	double v_202 = v_42 + (v_189 * v_194);
-	double v_203 = v_43 + (v_189 * v_195);
-	double v_204 = v_44 + (v_189 * v_196);
-	double v_205 = v_45 + (v_189 * v_197);
-	double v_206 = v_46 + (v_189 * v_198);
-	double v_207 = v_47 + (v_189 * v_199);
-	double v_208 = v_48 + (v_189 * v_200);
-	double v_209 = v_49 + (v_189 * v_201);
-	double v_210 = v_50 + (v_190 * v_194);
-	double v_211 = v_51 + (v_190 * v_195);
-	double v_212 = v_52 + (v_190 * v_196);
-	double v_213 = v_53 + (v_190 * v_197);
-	double v_214 = v_54 + (v_190 * v_198);
-	double v_215 = v_55 + (v_190 * v_199);
-	double v_216 = v_56 + (v_190 * v_200);
-	double v_217 = v_57 + (v_190 * v_201);
-	double v_218 = v_58 + (v_191 * v_194);
-	double v_219 = v_59 + (v_191 * v_195);
-	double v_220 = v_60 + (v_191 * v_196);
-	double v_221 = v_61 + (v_191 * v_197);
-	double v_222 = v_62 + (v_191 * v_198);
-	double v_223 = v_63 + (v_191 * v_199);
-	double v_224 = v_64 + (v_191 * v_200);
-	double v_225 = v_65 + (v_191 * v_201);
-	double v_226 = v_66 + (v_192 * v_194);
-	double v_227 = v_67 + (v_192 * v_195);
-	double v_228 = v_68 + (v_192 * v_196);
-	double v_229 = v_69 + (v_192 * v_197);
-	double v_230 = v_70 + (v_192 * v_198);
-	double v_231 = v_71 + (v_192 * v_199);
-	double v_232 = v_72 + (v_192 * v_200);
-	double v_233 = v_73 + (v_192 * v_201);
-	int v_234 = v_41 + 1;
-	v_41 = v_234;
-	v_42 = v_202;
-	v_43 = v_203;
-	v_44 = v_204;
-	v_45 = v_205;
-	v_46 = v_206;
-	v_47 = v_207;
-	v_48 = v_208;
-	v_49 = v_209;
-	v_50 = v_210;
-	v_51 = v_211;
-	v_52 = v_212;
-	v_53 = v_213;
-	v_54 = v_214;
-	v_55 = v_215;
-	v_56 = v_216;
-	v_57 = v_217;
-	v_58 = v_218;
-	v_59 = v_219;
-	v_60 = v_220;
-	v_61 = v_221;
-	v_62 = v_222;
-	v_63 = v_223;
-	v_64 = v_224;
-	v_65 = v_225;
-	v_66 = v_226;
-	v_67 = v_227;
-	v_68 = v_228;
-	v_69 = v_229;
-	v_70 = v_230;
-	v_71 = v_231;
-	v_72 = v_232;
-	v_73 = v_233;
-	goto b8;
+b9:;
+	v_67 = 0;
 b10:;
-	go_rejoin;
-	v_106 = v_74;
-	v_107 = v_75;
-	v_108 = v_76;
-	v_109 = v_77;
-	v_110 = v_78;
-	v_111 = v_79;
-	v_112 = v_80;
-	v_113 = v_81;
-	v_114 = v_82;
-	v_115 = v_83;
-	v_116 = v_84;
-	v_117 = v_85;
-	v_118 = v_86;
-	v_119 = v_87;
-	v_120 = v_88;
-	v_121 = v_89;
-	v_122 = v_90;
-	v_123 = v_91;
-	v_124 = v_92;
-	v_125 = v_93;
-	v_126 = v_94;
-	v_127 = v_95;
-	v_128 = v_96;
-	v_129 = v_97;
-	v_130 = v_98;
-	v_131 = v_99;
-	v_132 = v_100;
-	v_133 = v_101;
-	v_134 = v_102;
-	v_135 = v_103;
-	v_136 = v_104;
-	v_137 = v_105;
-b11:;
-	*(results_1) = v_106;
-	*(results_1 + 1) = v_107;
-	*(results_1 + 2) = v_108;
-	*(results_1 + 3) = v_109;
-	*(results_1 + 4) = v_110;
-	*(results_1 + 5) = v_111;
-	*(results_1 + 6) = v_112;
-	*(results_1 + 7) = v_113;
-	*(results_1 + 8) = v_114;
-	*(results_1 + 9) = v_115;
-	*(results_1 + 10) = v_116;
-	*(results_1 + 11) = v_117;
-	*(results_1 + 12) = v_118;
-	*(results_1 + 13) = v_119;
-	*(results_1 + 14) = v_120;
-	*(results_1 + 15) = v_121;
-	*(results_1 + 16) = v_122;
-	*(results_1 + 17) = v_123;
-	*(results_1 + 18) = v_124;
-	*(results_1 + 19) = v_125;
-	*(results_1 + 20) = v_126;
-	*(results_1 + 21) = v_127;
-	*(results_1 + 22) = v_128;
-	*(results_1 + 23) = v_129;
-	*(results_1 + 24) = v_130;
-	*(results_1 + 25) = v_131;
-	*(results_1 + 26) = v_132;
-	*(results_1 + 27) = v_133;
-	*(results_1 + 28) = v_134;
-	*(results_1 + 29) = v_135;
-	*(results_1 + 30) = v_136;
-	*(results_1 + 31) = v_137;
-	go_rejoin;
-b13:;
-	double v_235 = *(results_1 + v_1);
-	v_138 = v_235;
-	go_rejoin;
-	sum_1 = v_138;
-b15:;
-	// kernels.go:19
-	int v_236 = (v_139 * v_154) + v_149;
+	if (!(v_67 < 4)) goto b19;
+	uint v_168 = ((uint)local_x) / 4U;
+	int v_169 = ((int)v_168) & 7;
+	int v_170 = local_x & 1;
+	int v_171 = ((int)(((uint)(local_x & 3)) / 2U)) + (((int)(v_168 / 8U)) * 2);
+	int v_172 = v_71 + (v_171 + (v_67 * 16));
+	if (!(v_172 < v_70)) goto b18;
+	v_68 = 0;
+b12:;
+	if (!(v_68 < 8)) goto b18;
+	int v_173 = v_72 + ((v_170 + (v_169 * 2)) + (v_68 * 16));
+	if (!(v_173 < v_69)) goto b17;
+	int v_174 = v_68 + (v_67 * 8);
+	// kernels.go:14
+	if (!v_74) { sum_1 = 0.0; goto b16; }
 	// kernels.go:17
-	if (!v_155) goto b17;
+	double v_175 = results_1[v_174];
+	sum_1 = v_175;
+b16:;
 	// kernels.go:19
-	*(c_1 + v_236) = sum_1;
+	*(c_1 + ((v_69 * v_172) + v_173)) = sum_1;
 b17:;
 	// kernels.go:17
-	int v_237 = v_1 + 1;
-	v_1 = v_237;
-	goto b1;
+	int v_176 = v_68 + 1;
+	v_68 = v_176;
+	goto b12;
 b18:;
+	int v_177 = v_67 + 1;
+	v_67 = v_177;
+	goto b10;
+b19:;
 }
 
-//gokernel:code k_product_float64_spread go_float64 go_gap go_rejoin
+//gokernel:code k_product_float64_spread go_float64 go_gap go_rejoin go_aliased_double2
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of product.
-__attribute__((reqd_work_group_size(1024, 1, 1)))
+__attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_product_float64_spread(
 	int origin_x,
 	long size_x,
@@ -2978,184 +2732,149 @@ kernel void k_product_float64_spread(
 	global const double* a_1 = (global const double*)(a_1buffer + a_1offset);
 	global const double* b_1 = (global const double*)(b_1buffer + b_1offset);
 	global double* c_1 = (global double*)(c_1buffer + c_1offset);
-	local int parts_1[1024] __attribute__((aligned(16)));
-	local int totals_1[32] __attribute__((aligned(16)));
-	local double terms_1[2080] __attribute__((aligned(16)));
-	local double results_1[8] __attribute__((aligned(16)));
+	local double terms_1[2112] __attribute__((aligned(16)));
+	local double results_1[32] __attribute__((aligned(16)));
 	int v_1;
-	int v_2;
+	double v_2;
 	int v_3;
 	int v_4;
 	int v_5;
 	double v_6;
 	int v_7;
-	int v_8;
-	int v_9;
-	double v_10;
-	int v_11;
-	double v_12;
-	double v_13;
-	double v_14;
+	double v_8;
+	double v_9;
 	double sum_1;
-	int v_15 = (int)(((uint)local_x) / 8U);
-	int v_16 = local_x & 7;
-	int v_17 = v_16 + (group_x * 8);
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_15 == 0;
-	bool v_22 = v_20 & v_21;
+	int v_10 = local_x ^ ((group_x & 3) * 32);
+	int v_11 = (int)(((uint)v_10) / 8U);
+	int v_12 = v_10 & 7;
+	int v_13 = v_12 + (group_x * 8);
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	bool v_16 = v_13 < v_14;
+	bool v_17 = v_11 == 0;
+	bool v_18 = v_16 & v_17;
 	// kernels.go:17
-	int v_23 = (int)inner_1;
+	int v_19 = (int)inner_1;
 	// kernels.go:14
-	if (!(0L < inner_1)) { sum_1 = 0.0; goto b26; }
+	if (!(0L < inner_1)) { sum_1 = 0.0; goto b18; }
 	go_rejoin;
 	// kernels.go:17
-	int v_24 = v_23 * group_y;
-	int v_25 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_26 = v_20 ? v_25 : 0;
-	*(parts_1 + local_x) = v_26;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!(local_x < 32)) goto b6;
-	int v_27 = *(parts_1 + local_x);
-	v_1 = 32;
-	v_2 = v_27;
-b3:;
-	if (!(v_1 < 1024)) goto b5;
-	int v_28 = *(parts_1 + (local_x + v_1));
-	int v_29 = max((int)v_2, (int)v_28);
-	int v_30 = v_1 + 32;
-	v_1 = v_30;
-	v_2 = v_29;
-	goto b3;
-b5:;
-	*(totals_1 + local_x) = v_2;
-b6:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_31 = *(totals_1);
-	v_3 = 1;
-	v_4 = v_31;
-b7:;
-	if (!(v_3 < 32)) { v_5 = 0; v_6 = 0.0; goto b9; }
-	int v_32 = *(totals_1 + v_3);
-	int v_33 = max((int)v_4, (int)v_32);
-	int v_34 = v_3 + 1;
-	v_3 = v_34;
-	v_4 = v_33;
-	goto b7;
-b9:;
-	if (!(v_5 < v_4)) goto b22;
+	int v_20 = v_19 * group_y;
+	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_22 = v_16 ? v_21 : 0;
+	v_1 = 0;
+	v_2 = 0.0;
+b2:;
+	if (!(v_1 < v_21)) goto b14;
 	go_rejoin;
-	int v_35 = v_5 + 256;
-	int v_36 = min((int)v_26, (int)v_35);
-	int v_37 = v_15 + v_5;
-	int v_38 = v_36 + (-896);
-	v_7 = v_37;
+	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)256);
+	int v_24 = v_1 + v_23;
+	int v_25 = v_11 + v_1;
+	int v_26 = (int)((uint)v_24 + (uint)(-224));
+	v_3 = v_25;
+b4:;
+	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
+	int v_27 = v_20 + v_3;
+	double v_28 = a_1[v_27];
+	double v_29 = *(b_1 + (v_15 + (v_14 * v_3)));
+	int v_30 = v_12 * 258;
+	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
+	int v_31 = v_3 + 32;
+	double v_32 = *(a_1 + v_27 + 32);
+	double v_33 = *(b_1 + (v_15 + (v_14 * v_31)));
+	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
+	int v_34 = v_3 + 64;
+	double v_35 = *(a_1 + v_27 + 64);
+	double v_36 = *(b_1 + (v_15 + (v_14 * v_34)));
+	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
+	int v_37 = v_3 + 96;
+	double v_38 = *(a_1 + v_27 + 96);
+	double v_39 = *(b_1 + (v_15 + (v_14 * v_37)));
+	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
+	int v_40 = v_3 + 128;
+	double v_41 = *(a_1 + v_27 + 128);
+	double v_42 = *(b_1 + (v_15 + (v_14 * v_40)));
+	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
+	int v_43 = v_3 + 160;
+	double v_44 = *(a_1 + v_27 + 160);
+	double v_45 = *(b_1 + (v_15 + (v_14 * v_43)));
+	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
+	int v_46 = v_3 + 192;
+	double v_47 = *(a_1 + v_27 + 192);
+	double v_48 = *(b_1 + (v_15 + (v_14 * v_46)));
+	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
+	int v_49 = v_3 + 224;
+	double v_50 = *(a_1 + v_27 + 224);
+	double v_51 = *(b_1 + (v_15 + (v_14 * v_49)));
+	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
+	int v_52 = v_3 + 256;
+	v_3 = v_52;
+	goto b4;
+b6:;
+	if (!(v_4 < v_24)) goto b8;
+	double v_53 = *(a_1 + (v_20 + v_4));
+	double v_54 = *(b_1 + (v_15 + (v_14 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 258))) = v_53 * v_54;
+	int v_55 = v_4 + 32;
+	v_4 = v_55;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_56 = v_17 ? v_23 : 0;
+	int v_57 = v_56 + (-15);
+	v_5 = 0;
+	v_6 = v_2;
+b9:;
+	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_58 = v_5 + (v_12 * 258);
+	double2 v_59 = *(local go_aliased_double2*)(terms_1 + v_58);
+	double2 v_60 = *(local go_aliased_double2*)(terms_1 + v_58 + 2);
+	double2 v_61 = *(local go_aliased_double2*)(terms_1 + v_58 + 4);
+	double2 v_62 = *(local go_aliased_double2*)(terms_1 + v_58 + 6);
+	double2 v_63 = *(local go_aliased_double2*)(terms_1 + v_58 + 8);
+	double2 v_64 = *(local go_aliased_double2*)(terms_1 + v_58 + 10);
+	double2 v_65 = *(local go_aliased_double2*)(terms_1 + v_58 + 12);
+	double2 v_66 = *(local go_aliased_double2*)(terms_1 + v_58 + 14);
+	double v_67 = (((v_6 + v_59.s0) + v_59.s1) + v_60.s0) + v_60.s1;
+	double v_68 = (((v_67 + v_61.s0) + v_61.s1) + v_62.s0) + v_62.s1;
+	double v_69 = (((v_68 + v_63.s0) + v_63.s1) + v_64.s0) + v_64.s1;
+	double v_70 = (((v_69 + v_65.s0) + v_65.s1) + v_66.s0) + v_66.s1;
+	int v_71 = v_5 + 16;
+	v_5 = v_71;
+	v_6 = v_70;
+	goto b9;
 b11:;
-	if (!(v_7 < v_38)) { v_8 = v_7; goto b13; }
-	int v_39 = v_24 + v_7;
-	double v_40 = *(a_1 + v_39);
-	double v_41 = *(b_1 + (v_19 + (v_18 * v_7)));
-	int v_42 = v_16 * 260;
-	*(terms_1 + (v_42 + (v_7 - v_5))) = v_40 * v_41;
-	int v_43 = v_7 + 128;
-	double v_44 = *(a_1 + v_39 + 128);
-	double v_45 = *(b_1 + (v_19 + (v_18 * v_43)));
-	*(terms_1 + (v_42 + (v_43 - v_5))) = v_44 * v_45;
-	int v_46 = v_7 + 256;
-	double v_47 = *(a_1 + v_39 + 256);
-	double v_48 = *(b_1 + (v_19 + (v_18 * v_46)));
-	*(terms_1 + (v_42 + (v_46 - v_5))) = v_47 * v_48;
-	int v_49 = v_7 + 384;
-	double v_50 = *(a_1 + v_39 + 384);
-	double v_51 = *(b_1 + (v_19 + (v_18 * v_49)));
-	*(terms_1 + (v_42 + (v_49 - v_5))) = v_50 * v_51;
-	int v_52 = v_7 + 512;
-	double v_53 = *(a_1 + v_39 + 512);
-	double v_54 = *(b_1 + (v_19 + (v_18 * v_52)));
-	*(terms_1 + (v_42 + (v_52 - v_5))) = v_53 * v_54;
-	int v_55 = v_7 + 640;
-	double v_56 = *(a_1 + v_39 + 640);
-	double v_57 = *(b_1 + (v_19 + (v_18 * v_55)));
-	*(terms_1 + (v_42 + (v_55 - v_5))) = v_56 * v_57;
-	int v_58 = v_7 + 768;
-	double v_59 = *(a_1 + v_39 + 768);
-	double v_60 = *(b_1 + (v_19 + (v_18 * v_58)));
-	*(terms_1 + (v_42 + (v_58 - v_5))) = v_59 * v_60;
-	int v_61 = v_7 + 896;
-	double v_62 = *(a_1 + v_39 + 896);
-	double v_63 = *(b_1 + (v_19 + (v_18 * v_61)));
-	*(terms_1 + (v_42 + (v_61 - v_5))) = v_62 * v_63;
-	int v_64 = v_7 + 1024;
-	v_7 = v_64;
+	if (!(v_7 < v_56)) goto b13;
+	double v_72 = *(terms_1 + (v_7 + (v_12 * 258)));
+	double v_73 = v_8 + v_72;
+	int v_74 = v_7 + 1;
+	v_7 = v_74;
+	v_8 = v_73;
 	goto b11;
 b13:;
-	if (!(v_8 < v_36)) goto b15;
-	double v_65 = *(a_1 + (v_24 + v_8));
-	double v_66 = *(b_1 + (v_19 + (v_18 * v_8)));
-	*(terms_1 + ((v_16 * 260) + (v_8 - v_5))) = v_65 * v_66;
-	int v_67 = v_8 + 128;
-	v_8 = v_67;
-	goto b13;
-b15:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_75 = v_1 + 256;
+	v_1 = v_75;
+	v_2 = v_8;
+	goto b2;
+b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_22) { v_13 = v_6; goto b21; }
-	int v_68 = v_36 + (-7);
-	v_9 = v_5;
-	v_10 = v_6;
-b17:;
-	if (!(v_9 < v_68)) { v_11 = v_9; v_12 = v_10; goto b19; }
-	int v_69 = v_16 * 260;
-	double v_70 = *(terms_1 + (v_69 + (v_9 - v_5)));
-	double v_71 = *(terms_1 + (v_69 + ((v_9 + 1) - v_5)));
-	double v_72 = *(terms_1 + (v_69 + ((v_9 + 2) - v_5)));
-	double v_73 = *(terms_1 + (v_69 + ((v_9 + 3) - v_5)));
-	double v_74 = *(terms_1 + (v_69 + ((v_9 + 4) - v_5)));
-	double v_75 = ((((v_10 + v_70) + v_71) + v_72) + v_73) + v_74;
-	double v_76 = *(terms_1 + (v_69 + ((v_9 + 5) - v_5)));
-	double v_77 = *(terms_1 + (v_69 + ((v_9 + 6) - v_5)));
-	double v_78 = *(terms_1 + (v_69 + ((v_9 + 7) - v_5)));
-	double v_79 = ((v_75 + v_76) + v_77) + v_78;
-	int v_80 = v_9 + 8;
-	v_9 = v_80;
-	v_10 = v_79;
-	goto b17;
-b19:;
-	if (!(v_11 < v_36)) { v_13 = v_12; goto b21; }
-	double v_81 = *(terms_1 + ((v_16 * 260) + (v_11 - v_5)));
-	double v_82 = v_12 + v_81;
-	int v_83 = v_11 + 1;
-	v_11 = v_83;
-	v_12 = v_82;
-	goto b19;
-b21:;
+	if (!v_17) goto b16;
+	results_1[v_12] = v_2;
+b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_5 = v_35;
-	v_6 = v_13;
-	goto b9;
-b22:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!v_21) goto b24;
-	*(results_1 + v_16) = v_6;
-b24:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	double v_84 = *(results_1 + v_16);
-	v_14 = v_84;
+	double v_76 = results_1[v_12];
+	v_9 = v_76;
 	go_rejoin;
-	sum_1 = v_14;
-b26:;
+	sum_1 = v_9;
+b18:;
 	// kernels.go:19
-	int v_85 = (v_18 * group_y) + v_19;
-	if (!v_22) goto b28;
-	*(c_1 + v_85) = sum_1;
-b28:;
+	int v_77 = (v_14 * group_y) + v_15;
+	if (!v_18) goto b20;
+	c_1[v_77] = sum_1;
+b20:;
 }
-
-//gokernel:code go_aliased_double2
-typedef double2 __attribute__((may_alias)) go_aliased_double2;
 
 //gokernel:code k_product_float64_fused go_float64 go_aliased_double2
 #pragma OPENCL FP_CONTRACT OFF
@@ -3634,12 +3353,12 @@ b21:;
 	int v_148 = v_143 + rangeint_iter_5;
 	int v_149 = v_144 + rangeint_iter_5;
 	int v_150 = v_145 + rangeint_iter_5;
-	double v_151 = *(a_1 + v_147);
-	double v_152 = *(a_1 + v_148);
-	double v_153 = *(a_1 + v_149);
-	double v_154 = *(a_1 + v_150);
+	double v_151 = a_1[v_147];
+	double v_152 = a_1[v_148];
+	double v_153 = a_1[v_149];
+	double v_154 = a_1[v_150];
 	int v_155 = item_x + (v_136 * rangeint_iter_5);
-	double v_156 = *(b_1 + v_155);
+	double v_156 = b_1[v_155];
 	double v_157 = *(b_1 + v_155 + 1);
 	double v_158 = *(b_1 + v_155 + 2);
 	double v_159 = *(b_1 + v_155 + 3);
@@ -3665,7 +3384,7 @@ b21:;
 	double v_162 = *(a_1 + v_149 + 1);
 	double v_163 = *(a_1 + v_150 + 1);
 	int v_164 = item_x + (v_136 * rangeint_iter_15);
-	double v_165 = *(b_1 + v_164);
+	double v_165 = b_1[v_164];
 	double v_166 = *(b_1 + v_164 + 1);
 	double v_167 = *(b_1 + v_164 + 2);
 	double v_168 = *(b_1 + v_164 + 3);
@@ -3691,7 +3410,7 @@ b21:;
 	double v_171 = *(a_1 + v_149 + 2);
 	double v_172 = *(a_1 + v_150 + 2);
 	int v_173 = item_x + (v_136 * rangeint_iter_16);
-	double v_174 = *(b_1 + v_173);
+	double v_174 = b_1[v_173];
 	double v_175 = *(b_1 + v_173 + 1);
 	double v_176 = *(b_1 + v_173 + 2);
 	double v_177 = *(b_1 + v_173 + 3);
@@ -3717,7 +3436,7 @@ b21:;
 	double v_180 = *(a_1 + v_149 + 3);
 	double v_181 = *(a_1 + v_150 + 3);
 	int v_182 = item_x + (v_136 * rangeint_iter_17);
-	double v_183 = *(b_1 + v_182);
+	double v_183 = b_1[v_182];
 	double v_184 = *(b_1 + v_182 + 1);
 	double v_185 = *(b_1 + v_182 + 2);
 	double v_186 = *(b_1 + v_182 + 3);
@@ -3762,7 +3481,7 @@ b23:;
 	double v_206 = *(a_1 + (v_144 + rangeint_iter_6));
 	double v_207 = *(a_1 + (v_145 + rangeint_iter_6));
 	int v_208 = item_x + (v_136 * rangeint_iter_6);
-	double v_209 = *(b_1 + v_208);
+	double v_209 = b_1[v_208];
 	double v_210 = *(b_1 + v_208 + 1);
 	double v_211 = *(b_1 + v_208 + 2);
 	double v_212 = *(b_1 + v_208 + 3);
@@ -3806,19 +3525,19 @@ b24:;
 	int v_231 = item_x + (v_136 * v_139);
 	int v_232 = item_x + (v_136 * v_140);
 	int v_233 = item_x + (v_136 * v_137);
-	*(c_1 + v_230) = sum_84;
+	c_1[v_230] = sum_84;
 	*(c_1 + v_230 + 1) = sum_85;
 	*(c_1 + v_230 + 2) = sum_86;
 	*(c_1 + v_230 + 3) = sum_87;
-	*(c_1 + v_231) = sum_88;
+	c_1[v_231] = sum_88;
 	*(c_1 + v_231 + 1) = sum_89;
 	*(c_1 + v_231 + 2) = sum_90;
 	*(c_1 + v_231 + 3) = sum_91;
-	*(c_1 + v_232) = sum_92;
+	c_1[v_232] = sum_92;
 	*(c_1 + v_232 + 1) = sum_93;
 	*(c_1 + v_232 + 2) = sum_94;
 	*(c_1 + v_232 + 3) = sum_95;
-	*(c_1 + v_233) = sum_96;
+	c_1[v_233] = sum_96;
 	*(c_1 + v_233 + 1) = sum_97;
 	*(c_1 + v_233 + 2) = sum_98;
 	*(c_1 + v_233 + 3) = sum_99;
@@ -3843,7 +3562,7 @@ b29:;
 	if (!(rangeint_iter_7 < v_236)) { sum_101 = sum_100; rangeint_iter_8 = rangeint_iter_7; goto b31; }
 	// kernels.go:17
 	int v_237 = v_235 + rangeint_iter_7;
-	double v_238 = *(a_1 + v_237);
+	double v_238 = a_1[v_237];
 	double v_239 = *(b_1 + (x_2 + (v_136 * rangeint_iter_7)));
 	double sum_202 = sum_100 + (v_238 * v_239);
 	int rangeint_iter_18 = rangeint_iter_7 + 1;
@@ -3976,7 +3695,7 @@ b9:;
 	if (!(rangeint_iter_3 < v_21)) { sum_5 = sum_4; rangeint_iter_4 = rangeint_iter_3; goto b11; }
 	// kernels.go:17
 	int v_22 = v_19 + rangeint_iter_3;
-	double v_23 = *(a_1 + v_22);
+	double v_23 = a_1[v_22];
 	double v_24 = *(b_1 + (item_x + (v_20 * rangeint_iter_3)));
 	double sum_10 = sum_4 + (v_23 * v_24);
 	int rangeint_iter_8 = rangeint_iter_3 + 1;
@@ -4055,10 +3774,10 @@ b1:;
 	// kernels.go:17
 	long v_1 = (long)((ulong)rangeint_iter_1 + (ulong)((long)((ulong)inner_1 * (ulong)item_y)));
 	if (!(((ulong)v_1) < ((ulong)len_a_1))) { fault_site = 1; fault_a = v_1; fault_b = len_a_1; goto done; }
-	double v_2 = *(a_1 + v_1);
+	double v_2 = a_1[v_1];
 	long v_3 = (long)((ulong)((long)((ulong)rangeint_iter_1 * (ulong)size_x)) + (ulong)item_x);
 	if (!(((ulong)v_3) < ((ulong)len_b_1))) { fault_site = 1; fault_a = v_3; fault_b = len_b_1; goto done; }
-	double v_4 = *(b_1 + v_3);
+	double v_4 = b_1[v_3];
 	double v_5 = sum_1 + (v_2 * v_4);
 	long v_6 = rangeint_iter_1 + 1L;
 	if (v_6 < inner_1) { sum_1 = v_5; rangeint_iter_1 = v_6; goto b1; }
@@ -4067,12 +3786,12 @@ b2:;
 	// kernels.go:19
 	long v_7 = (long)((ulong)((long)((ulong)item_y * (ulong)size_x)) + (ulong)item_x);
 	if (!(((ulong)v_7) < ((ulong)len_c_1))) { fault_site = 2; fault_a = v_7; fault_b = len_c_1; goto done; }
-	*(c_1 + v_7) = sum_2;
+	c_1[v_7] = sum_2;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_text_count 9f0f78c0 name=text.count module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_text_count 756b45c6 name=text.count module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=t
 //		link path=1 to=total
@@ -4106,6 +3825,7 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
 //	site kernels.go line=42 message="integer divide by zero"
 //	site kernels.go line=44 message="items of a group wait at different barriers"
 //	site kernels.go line=38 message="invalid memory address or nil pointer dereference"
@@ -4311,12 +4031,14 @@ done:;
 //	step %192 = add %25 %18
 //	step %193 = add len(Letter.R16) %18
 //	step %194 = add Letter.LatinOffset %18
-//	variant combined entry=k_text_count_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 current=Letter#5 dims=xy per=1,1,1 local=2192
+//	variant combined entry=k_text_count_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 current=Letter#5 dims=xy per=1,1,1 local=411
+//+2
 //		param buffer of=total
 //		param offset of=total size=8
 //		param origin of=x size=4
-//		param origin of=y size=4
+//		param value of=scale size=4
 //		param value of=grid.x size=8
+//		param origin of=y size=4
 //		param value of=len(Letter.R16) size=8
 //		param value of=Letter.LatinOffset size=8
 //		param value of=len(Letter.R32) size=8
@@ -4431,7 +4153,7 @@ done:;
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
 //gokernel:code go_opaque_long
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 long go_opaque_long(long x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -4441,7 +4163,7 @@ long go_opaque_long(long x)
 }
 
 //gokernel:code go_opaque_int
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 int go_opaque_int(int x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -4487,7 +4209,7 @@ constant uchar k_text_count_combined_properties_1[] __attribute__((aligned(8))) 
 };
 
 //gokernel:code go_opaque_uint
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 uint go_opaque_uint(uint x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -4505,8 +4227,9 @@ kernel void k_text_count_combined(
 	global uchar* total_1buffer,
 	ulong total_1offset,
 	int origin_x,
-	int origin_y,
+	int scale,
 	long size_x,
+	int origin_y,
 	long len_Letter_R16_1,
 	long vLetter_LatinOffset_1,
 	long len_Letter_R32_1,
@@ -4540,7 +4263,7 @@ kernel void k_text_count_combined(
 	go_own uint fault_site = 0;
 	go_own ulong fault_a = 0, fault_b = 0;
 	local long parts_1[256] __attribute__((aligned(16)));
-	local long totals_1[16] __attribute__((aligned(16)));
+	local long totals_1[256] __attribute__((aligned(16)));
 	local uint stops_1[4] __attribute__((aligned(16)));
 	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
 	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
@@ -4548,76 +4271,82 @@ kernel void k_text_count_combined(
 	barrier(CLK_LOCAL_MEM_FENCE);
 	go_own uint state_1;
 	go_own uint round_1;
+	go_own long own_1;
 	go_own long v_1;
 	go_own int v_2;
 	go_own long v_3;
 	go_own int v_4;
 	go_own long v_5;
 	go_own int v_6;
-	go_own long own_1;
-	go_own long cell_1;
 	go_own long own_2;
+	go_own int v_7;
+	go_own long own_3;
+	go_own long cell_1;
+	go_own long own_4;
 	go_own int r_1;
 	go_own int width_1;
 	go_own int least_1;
 	go_own int r_2;
 	go_own int i_1;
-	go_own int v_7;
-	go_own long v_8;
+	go_own int v_8;
+	go_own long v_9;
 	go_own int r_3;
 	go_own long cell_2;
 	go_own int rangeindex_1;
-	go_own bool v_9;
+	go_own bool v_10;
 	go_own long lo_1;
 	go_own long hi_1;
-	go_own bool v_10;
 	go_own bool v_11;
-	go_own int rangeindex_2;
 	go_own bool v_12;
+	go_own int rangeindex_2;
+	go_own bool v_13;
 	go_own long lo_2;
 	go_own long hi_2;
-	go_own bool v_13;
 	go_own bool v_14;
 	go_own bool v_15;
 	go_own bool v_16;
+	go_own bool v_17;
 	go_own uint reached_1;
-	go_own long v_17;
+	go_own long own_5;
+	go_own long v_18;
 	state_1 = 0U;
 	round_1 = 1U;
+	own_1 = 0L;
 	v_1 = 0L;
 b1:;
 	// kernels.go:44
 	if (!(state_1 == 3U)) goto b9;
-	if (!(local_x < 16)) goto b8;
-	long v_18 = *((local long*)((local uchar*)parts_1 + v_1));
-	v_2 = 16;
-	v_3 = v_18;
+	if (!(local_x < 8)) goto b8;
+	int v_19 = local_x + 8;
+	v_2 = v_19;
+	v_3 = own_1;
 b5:;
 	if (!(v_2 < 256)) goto b7;
-	long v_19 = *(parts_1 + (local_x + v_2));
-	long v_20 = (long)((ulong)v_3 + (ulong)v_19);
-	int v_21 = v_2 + 16;
-	v_2 = v_21;
-	v_3 = v_20;
+	long v_20 = parts_1[v_2];
+	long v_21 = (long)((ulong)v_3 + (ulong)v_20);
+	int v_22 = v_2 + 8;
+	v_2 = v_22;
+	v_3 = v_21;
 	goto b5;
 b7:;
 	*((local long*)((local uchar*)totals_1 + v_1)) = v_3;
 b8:;
 	reached_1 = 65539U;
-	v_17 = 0L;
-	goto b102;
+	own_5 = 0L;
+	v_18 = 0L;
+	goto b105;
 b9:;
 	if (!(state_1 == 65539U)) goto b20;
-	long v_22 = *(totals_1);
+	long v_23 = totals_1[0];
 	v_4 = 1;
-	v_5 = v_22;
+	v_5 = v_23;
 b12:;
-	if (!(v_4 < 16)) goto b14;
-	long v_23 = *(totals_1 + v_4);
-	long v_24 = (long)((ulong)v_5 + (ulong)v_23);
-	int v_25 = v_4 + 1;
-	v_4 = v_25;
-	v_5 = v_24;
+	if (!(v_4 < 8)) goto b14;
+	long v_24 = totals_1[v_4];
+	long v_25 = (long)((ulong)v_5 + (ulong)v_24);
+	int v_26 = v_4 + 1;
+	v_4 = v_26;
+	v_5 = v_25;
 	goto b12;
 b14:;
 	if (!(local_x == 0)) goto b18;
@@ -4626,288 +4355,302 @@ b14:;
 b17:;
 b18:;
 	reached_1 = 1U;
-	v_17 = 0L;
-	goto b102;
+	own_5 = 0L;
+	v_18 = 0L;
+	goto b105;
 b20:;
-	if (!(state_1 == 0U)) goto b101;
-	int v_26 = (local_x & 255) + (group_x * 256);
-	int v_27 = ((int)(((uint)local_x) / 256U)) + group_y;
+	if (!(state_1 == 0U)) goto b104;
+	int v_27 = ((int)((uint)group_x << scale)) * 256;
 	int v_28 = (int)size_x;
-	uint v_29 = ((uint)(max((int)((v_28 - v_26) + 255), (int)0))) / 256U;
-	int v_30 = (v_26 < v_28) ? (min((int)((int)v_29), (int)1)) : 0;
-	v_6 = 0;
-	own_1 = 0L;
+	int v_29 = (local_x & 255) + v_27;
+	int v_30 = ((int)(((uint)local_x) / 256U)) + group_y;
+	int v_31 = min((int)v_28, (int)(v_27 + ((int)((uint)256 << scale))));
+	v_6 = v_29;
+	own_2 = 0L;
 b23:;
-	if (!(v_6 < v_30)) goto b100;
-	int v_31 = v_26 + (v_6 * 256);
+	if (!(v_6 < v_31)) goto b103;
+	int v_32 = min((int)v_28, (int)(v_6 + 1));
+	v_7 = v_6;
+	own_3 = own_2;
+b25:;
+	if (!(v_7 < v_32)) goto b102;
 	// kernels.go:42
-	int v_32 = (int)len_Letter_R16_1;
-	int v_33 = (int)vLetter_LatinOffset_1;
-	int v_34 = (int)len_Letter_R32_1;
+	int v_33 = (int)len_Letter_R16_1;
+	int v_34 = (int)vLetter_LatinOffset_1;
+	int v_35 = (int)len_Letter_R32_1;
 	// kernels.go:38
-	long line_1 = *((global const long*)(headers + headers6) + (long)v_31 * 2 + 1);
+	long line_1 = *((global const long*)(headers + headers6) + (long)v_7 * 2 + 1);
 	// kernels.go:30
-	if (line_1 != 0L) goto b26;
+	if (line_1 != 0L) goto b28;
 	// kernels.go:39
-	*(t_letters_1 + v_31) = -1;
-b26:;
+	t_letters_1[v_7] = -1;
+b28:;
 	// kernels.go:41
-	ulong v_35 = *((global const ulong*)(headers + headers6) + (long)v_31 * 2);
-	long v_36 = (long)(v_35 & 0xffffffffffffUL);
+	ulong v_36 = *((global const ulong*)(headers + headers6) + (long)v_7 * 2);
+	long v_37 = (long)(v_36 & 0xffffffffffffUL);
 	cell_1 = 0L;
-	own_2 = own_1;
-b27:;
-	bool v_37 = cell_1 < go_opaque_long(line_1);
-	if (!v_37) { r_3 = 0; cell_2 = cell_1; goto b47; }
+	own_4 = own_3;
+b29:;
+	bool v_38 = cell_1 < go_opaque_long(line_1);
+	if (!v_38) { r_3 = 0; cell_2 = cell_1; goto b49; }
 	long s_1 = line_1 - cell_1;
-	uchar v_38 = *(t_lines_1 + v_36 + cell_1);
-	int v_39 = (int)v_38;
-	if (v_38 < ((uchar)128)) { v_7 = v_39; v_8 = 1L; goto b46; }
-	if (!((v_39 & 224) == 192)) goto b31;
-	int v_40 = v_39 & 31;
-	r_1 = v_40;
+	uchar v_39 = *(t_lines_1 + v_37 + cell_1);
+	int v_40 = (int)v_39;
+	if (v_39 < ((uchar)128)) { v_8 = v_40; v_9 = 1L; goto b48; }
+	if (!((v_40 & 224) == 192)) goto b33;
+	int v_41 = v_40 & 31;
+	r_1 = v_41;
 	width_1 = 2;
 	least_1 = 128;
-	goto b35;
-b31:;
-	if (!((v_39 & 240) == 224)) goto b33;
-	int v_41 = v_39 & 15;
-	r_1 = v_41;
+	goto b37;
+b33:;
+	if (!((v_40 & 240) == 224)) goto b35;
+	int v_42 = v_40 & 15;
+	r_1 = v_42;
 	width_1 = 3;
 	least_1 = 2048;
-	goto b35;
-b33:;
-	if (!((v_39 & 248) == 240)) { v_7 = 65533; v_8 = 1L; goto b46; }
-	int v_42 = v_39 & 7;
-	r_1 = v_42;
+	goto b37;
+b35:;
+	if (!((v_40 & 248) == 240)) { v_8 = 65533; v_9 = 1L; goto b48; }
+	int v_43 = v_40 & 7;
+	r_1 = v_43;
 	width_1 = 4;
 	least_1 = 65536;
-b35:;
+b37:;
 	long width_2 = (long)width_1;
 	r_2 = r_1;
 	i_1 = 1;
-b36:;
+b38:;
 	long i_2 = (long)i_1;
-	if (!(i_1 < width_1)) goto b41;
-	if (s_1 <= i_2) goto b39;
-	uchar v_43 = *(t_lines_1 + v_36 + cell_1 + i_1);
-	if (!(((uchar)(v_43 & ((uchar)192))) != ((uchar)128))) goto b40;
-b39:;
-	v_7 = 65533;
-	v_8 = 1L;
-	goto b46;
-b40:;
-	uchar v_44 = *(t_lines_1 + v_36 + cell_1 + i_1);
-	int v_45 = ((int)((uint)r_2 << 6UL)) | ((int)((uchar)(v_44 & ((uchar)63))));
-	int v_46 = i_1 + 1;
-	r_2 = v_45;
-	i_1 = v_46;
-	goto b36;
+	if (!(i_1 < width_1)) goto b43;
+	if (s_1 <= i_2) goto b41;
+	uchar v_44 = *(t_lines_1 + v_37 + cell_1 + i_1);
+	if (!(((uchar)(v_44 & ((uchar)192))) != ((uchar)128))) goto b42;
 b41:;
-	if (r_2 < go_opaque_int(least_1)) goto b45;
-	if (r_2 < 55296) { v_7 = r_2; v_8 = width_2; goto b46; }
-	if (!(57343 < r_2)) goto b45;
-	bool v_47 = r_2 <= 1114111;
-	if (v_47) { v_7 = r_2; v_8 = width_2; goto b46; }
-b45:;
-	v_7 = 65533;
-	v_8 = 1L;
-b46:;
-	long v_48 = cell_1 + v_8;
-	r_3 = v_7;
-	cell_2 = v_48;
+	v_8 = 65533;
+	v_9 = 1L;
+	goto b48;
+b42:;
+	uchar v_45 = *(t_lines_1 + v_37 + cell_1 + i_1);
+	int v_46 = ((int)((uint)r_2 << 6UL)) | ((int)((uchar)(v_45 & ((uchar)63))));
+	int v_47 = i_1 + 1;
+	r_2 = v_46;
+	i_1 = v_47;
+	goto b38;
+b43:;
+	if (r_2 < go_opaque_int(least_1)) goto b47;
+	if (r_2 < 55296) { v_8 = r_2; v_9 = width_2; goto b48; }
+	if (!(57343 < r_2)) goto b47;
+	bool v_48 = r_2 <= 1114111;
+	if (v_48) { v_8 = r_2; v_9 = width_2; goto b48; }
 b47:;
-	if (!v_37) goto b99;
+	v_8 = 65533;
+	v_9 = 1L;
+b48:;
+	long v_49 = cell_1 + v_9;
+	r_3 = v_8;
+	cell_2 = v_49;
+b49:;
+	if (!v_38) goto b101;
 	// kernels.go:42
 	uint r_4 = (uint)r_3;
-	if (!(r_4 <= 255U)) goto b50;
-	uchar v_49 = *(k_text_count_combined_properties_1 + ((uchar)r_3));
-	bool v_50 = ((uchar)(v_49 & ((uchar)96))) != ((uchar)0);
-	v_16 = v_50;
-	goto b97;
-b50:;
-	if (!(vLetter_LatinOffset_1 < len_Letter_R16_1)) goto b73;
-	ushort v_51 = *(vLetter_R16_1 + (long)len_Letter_R16_1 * 3 + (-2));
-	if (!(r_4 <= go_opaque_uint((uint)v_51))) goto b73;
-	int ranges_1 = v_32 - v_33;
+	if (!(r_4 <= 255U)) goto b52;
+	uchar v_50 = *(k_text_count_combined_properties_1 + ((uchar)r_3));
+	bool v_51 = ((uchar)(v_50 & ((uchar)96))) != ((uchar)0);
+	v_17 = v_51;
+	goto b99;
+b52:;
+	if (!(vLetter_LatinOffset_1 < len_Letter_R16_1)) goto b75;
+	ushort v_52 = *(vLetter_R16_1 + (long)len_Letter_R16_1 * 3 + (-2));
+	if (!(r_4 <= go_opaque_uint((uint)v_52))) goto b75;
+	int ranges_1 = v_33 - v_34;
 	long ranges_2 = (long)ranges_1;
 	ushort r_5 = (ushort)r_3;
-	bool v_52 = 0L <= ((long)((ulong)((long)((ulong)((long)((ulong)((long)v_32) * (ulong)(-1L))) + (ulong)18L)) + (ulong)((long)v_33)));
-	if (v_52) goto b54;
-	if (!(r_5 <= ((ushort)255))) { lo_1 = 0L; hi_1 = ranges_2; goto b63; }
-b54:;
+	bool v_53 = 0L <= ((long)((ulong)((long)((ulong)((long)((ulong)((long)v_33) * (ulong)(-1L))) + (ulong)18L)) + (ulong)((long)v_34)));
+	if (v_53) goto b56;
+	if (!(r_5 <= ((ushort)255))) { lo_1 = 0L; hi_1 = ranges_2; goto b65; }
+b56:;
 	rangeindex_1 = -1;
-b55:;
-	int v_53 = rangeindex_1 + 1;
-	if (!(v_53 < ranges_1)) { v_11 = false; goto b72; }
-	ushort v_54 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
-	if (r_5 < go_opaque_int(v_54)) { v_11 = false; goto b72; }
-	ushort v_55 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 4);
-	if (!(r_5 <= v_55)) { rangeindex_1 = v_53; goto b55; }
-	ushort v_56 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
-	if (v_56 == ((ushort)1)) { v_9 = true; goto b61; }
-	ushort v_57 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
-	ushort v_58 = (ushort)((uint)r_5 - (uint)v_57);
-	ushort v_59 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
-	if (!(v_59 != ((ushort)0))) goto b62;
-	bool v_60 = ((ushort)(v_58 % v_59)) == ((ushort)0);
-	v_9 = v_60;
-b61:;
-	v_11 = v_9;
-	goto b72;
-b62:;
-	fault_x = v_31; fault_y = v_27; fault_site = 1;
-	goto b92;
+b57:;
+	int v_54 = rangeindex_1 + 1;
+	if (!(v_54 < ranges_1)) { v_12 = false; goto b74; }
+	ushort v_55 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
+	if (r_5 < go_opaque_int(v_55)) { v_12 = false; goto b74; }
+	ushort v_56 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 4);
+	if (!(r_5 <= v_56)) { rangeindex_1 = v_54; goto b57; }
+	ushort v_57 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
+	if (v_57 == ((ushort)1)) { v_10 = true; goto b63; }
+	ushort v_58 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 3);
+	ushort v_59 = (ushort)((uint)r_5 - (uint)v_58);
+	ushort v_60 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)rangeindex_1 * 3 + 5);
+	if (!(v_60 != ((ushort)0))) goto b64;
+	bool v_61 = ((ushort)(v_59 % v_60)) == ((ushort)0);
+	v_10 = v_61;
 b63:;
-	if (!(lo_1 < hi_1)) { v_11 = false; goto b72; }
-	ulong v_61 = ((ulong)(lo_1 + hi_1)) >> 1UL;
-	long v_62 = (long)v_61;
-	ushort v_63 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
-	if (!(go_opaque_int(v_63) <= r_5)) goto b71;
-	ushort v_64 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 1);
-	if (!(r_5 <= v_64)) goto b71;
-	ushort v_65 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 2);
-	if (v_65 == ((ushort)1)) { v_10 = true; goto b69; }
-	ushort v_66 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
-	ushort v_67 = (ushort)((uint)r_5 - (uint)v_66);
-	ushort v_68 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3 + 2);
-	if (!(v_68 != ((ushort)0))) goto b70;
-	bool v_69 = ((ushort)(v_67 % v_68)) == ((ushort)0);
-	v_10 = v_69;
-b69:;
-	v_11 = v_10;
-	goto b72;
-b70:;
-	fault_x = v_31; fault_y = v_27; fault_site = 1;
-	goto b92;
+	v_12 = v_10;
+	goto b74;
+b64:;
+	fault_x = v_7; fault_y = v_30; fault_site = 1;
+	goto b94;
+b65:;
+	if (!(lo_1 < hi_1)) { v_12 = false; goto b74; }
+	ulong v_62 = ((ulong)(lo_1 + hi_1)) >> 1UL;
+	long v_63 = (long)v_62;
+	ushort v_64 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3);
+	if (!(go_opaque_int(v_64) <= r_5)) goto b73;
+	ushort v_65 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3 + 1);
+	if (!(r_5 <= v_65)) goto b73;
+	ushort v_66 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3 + 2);
+	if (v_66 == ((ushort)1)) { v_11 = true; goto b71; }
+	ushort v_67 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3);
+	ushort v_68 = (ushort)((uint)r_5 - (uint)v_67);
+	ushort v_69 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3 + 2);
+	if (!(v_69 != ((ushort)0))) goto b72;
+	bool v_70 = ((ushort)(v_68 % v_69)) == ((ushort)0);
+	v_11 = v_70;
 b71:;
-	ushort v_70 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_61 * 3);
-	bool v_71 = r_5 < go_opaque_int(v_70);
-	long v_72 = v_71 ? lo_1 : ((long)((ulong)v_62 + (ulong)1L));
-	long v_73 = v_71 ? v_62 : hi_1;
-	lo_1 = v_72;
-	hi_1 = v_73;
-	goto b63;
+	v_12 = v_11;
+	goto b74;
 b72:;
-	v_15 = v_11;
-	goto b96;
+	fault_x = v_7; fault_y = v_30; fault_site = 1;
+	goto b94;
 b73:;
-	if (!(0L < len_Letter_R32_1)) goto b95;
-	uint v_74 = *(vLetter_R32_1);
-	if (!(go_opaque_int((int)v_74) <= r_3)) goto b95;
-	if (!(len_Letter_R32_1 <= 18L)) { lo_2 = 0L; hi_2 = len_Letter_R32_1; goto b84; }
+	ushort v_71 = *(vLetter_R16_1 + (long)vLetter_LatinOffset_1 * 3 + (long)v_62 * 3);
+	bool v_72 = r_5 < go_opaque_int(v_71);
+	long v_73 = v_72 ? lo_1 : ((long)((ulong)v_63 + (ulong)1L));
+	long v_74 = v_72 ? v_63 : hi_1;
+	lo_1 = v_73;
+	hi_1 = v_74;
+	goto b65;
+b74:;
+	v_16 = v_12;
+	goto b98;
+b75:;
+	if (!(0L < len_Letter_R32_1)) goto b97;
+	uint v_75 = vLetter_R32_1[0];
+	if (!(go_opaque_int((int)v_75) <= r_3)) goto b97;
+	if (!(len_Letter_R32_1 <= 18L)) { lo_2 = 0L; hi_2 = len_Letter_R32_1; goto b86; }
 	rangeindex_2 = -1;
-b76:;
-	int v_75 = rangeindex_2 + 1;
-	if (!(v_75 < v_34)) { v_14 = false; goto b94; }
-	uint v_76 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
-	if (r_4 < go_opaque_uint(v_76)) { v_14 = false; goto b94; }
-	uint v_77 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 4);
-	if (!(r_4 <= v_77)) { rangeindex_2 = v_75; goto b76; }
-	uint v_78 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
-	if (v_78 == 1U) { v_12 = true; goto b82; }
-	uint v_79 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
-	uint v_80 = r_4 - v_79;
-	uint v_81 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
-	if (!(v_81 != 0U)) goto b83;
-	bool v_82 = (v_80 % v_81) == 0U;
-	v_12 = v_82;
-b82:;
-	v_14 = v_12;
-	goto b94;
-b83:;
-	fault_x = v_31; fault_y = v_27; fault_site = 1;
-	goto b92;
+b78:;
+	int v_76 = rangeindex_2 + 1;
+	if (!(v_76 < v_35)) { v_15 = false; goto b96; }
+	uint v_77 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
+	if (r_4 < go_opaque_uint(v_77)) { v_15 = false; goto b96; }
+	uint v_78 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 4);
+	if (!(r_4 <= v_78)) { rangeindex_2 = v_76; goto b78; }
+	uint v_79 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
+	if (v_79 == 1U) { v_13 = true; goto b84; }
+	uint v_80 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 3);
+	uint v_81 = r_4 - v_80;
+	uint v_82 = *(vLetter_R32_1 + (long)rangeindex_2 * 3 + 5);
+	if (!(v_82 != 0U)) goto b85;
+	bool v_83 = (v_81 % v_82) == 0U;
+	v_13 = v_83;
 b84:;
-	if (!(lo_2 < hi_2)) { v_14 = false; goto b94; }
-	ulong v_83 = ((ulong)(lo_2 + hi_2)) >> 1UL;
-	long v_84 = (long)v_83;
-	uint range_1 = *(vLetter_R32_1 + (long)v_83 * 3);
-	uint v_85 = *(vLetter_R32_1 + (long)v_83 * 3 + 1);
-	uint v_86 = *(vLetter_R32_1 + (long)v_83 * 3 + 2);
-	if (!(go_opaque_uint(range_1) <= r_4)) goto b93;
-	if (!(r_4 <= v_85)) goto b93;
-	if (v_86 == 1U) { v_13 = true; goto b90; }
-	uint v_87 = r_4 - range_1;
-	if (!(v_86 != 0U)) goto b91;
-	bool v_88 = (v_87 % v_86) == 0U;
-	v_13 = v_88;
-b90:;
-	v_14 = v_13;
+	v_15 = v_13;
+	goto b96;
+b85:;
+	fault_x = v_7; fault_y = v_30; fault_site = 1;
 	goto b94;
-b91:;
-	fault_x = v_31; fault_y = v_27; fault_site = 1;
+b86:;
+	if (!(lo_2 < hi_2)) { v_15 = false; goto b96; }
+	ulong v_84 = ((ulong)(lo_2 + hi_2)) >> 1UL;
+	long v_85 = (long)v_84;
+	uint range_1 = *(vLetter_R32_1 + (long)v_84 * 3);
+	uint v_86 = *(vLetter_R32_1 + (long)v_84 * 3 + 1);
+	uint v_87 = *(vLetter_R32_1 + (long)v_84 * 3 + 2);
+	if (!(go_opaque_uint(range_1) <= r_4)) goto b95;
+	if (!(r_4 <= v_86)) goto b95;
+	if (v_87 == 1U) { v_14 = true; goto b92; }
+	uint v_88 = r_4 - range_1;
+	if (!(v_87 != 0U)) goto b93;
+	bool v_89 = (v_88 % v_87) == 0U;
+	v_14 = v_89;
 b92:;
-	reached_1 = 2U;
-	v_17 = 0L;
-	goto b102;
-b93:;
-	bool v_89 = r_4 < go_opaque_uint(range_1);
-	long v_90 = v_89 ? lo_2 : ((long)((ulong)v_84 + (ulong)1L));
-	long v_91 = v_89 ? v_84 : hi_2;
-	lo_2 = v_90;
-	hi_2 = v_91;
-	goto b84;
-b94:;
 	v_15 = v_14;
 	goto b96;
+b93:;
+	fault_x = v_7; fault_y = v_30; fault_site = 1;
+b94:;
+	reached_1 = 2U;
+	own_5 = 0L;
+	v_18 = 0L;
+	goto b105;
 b95:;
-	v_15 = false;
+	bool v_90 = r_4 < go_opaque_uint(range_1);
+	long v_91 = v_90 ? lo_2 : ((long)((ulong)v_85 + (ulong)1L));
+	long v_92 = v_90 ? v_85 : hi_2;
+	lo_2 = v_91;
+	hi_2 = v_92;
+	goto b86;
 b96:;
 	v_16 = v_15;
+	goto b98;
 b97:;
-	if (!v_16) { cell_1 = cell_2; goto b27; }
-	// kernels.go:43
-	int v_92 = *(t_letters_1 + v_31);
-	*(t_letters_1 + v_31) = (int)((uint)v_92 + (uint)weight_1);
-	// kernels.go:44
-	long v_93 = (long)((ulong)own_2 + (ulong)1L);
-	cell_1 = cell_2;
-	own_2 = v_93;
-	goto b27;
+	v_16 = false;
+b98:;
+	v_17 = v_16;
 b99:;
-	int v_94 = v_6 + 1;
-	v_6 = v_94;
-	own_1 = own_2;
-	goto b23;
-b100:;
-	*(parts_1 + local_x) = own_1;
-	reached_1 = 3U;
-	v_17 = (long)((ulong)0L + (ulong)local_x * 8);
-	goto b102;
+	if (!v_17) { cell_1 = cell_2; goto b29; }
+	// kernels.go:43
+	int v_93 = t_letters_1[v_7];
+	t_letters_1[v_7] = (int)((uint)v_93 + (uint)weight_1);
+	// kernels.go:44
+	long v_94 = (long)((ulong)own_4 + (ulong)1L);
+	cell_1 = cell_2;
+	own_4 = v_94;
+	goto b29;
 b101:;
-	reached_1 = state_1;
-	v_17 = v_1;
+	int v_95 = v_7 + 1;
+	v_7 = v_95;
+	own_3 = own_4;
+	goto b25;
 b102:;
-	uint v_95 = round_1 & 1U;
-	uint v_96 = round_1 << 16L;
-	uint v_97 = v_96 | (reached_1 & 65535U);
-	bool v_98 = 3U <= reached_1;
-	if (!v_98) goto b104;
-	*(stops_1 + (long)v_95 * 2) = v_97;
+	int v_96 = v_6 + 256;
+	v_6 = v_96;
+	own_2 = own_3;
+	goto b23;
+b103:;
+	parts_1[local_x] = own_2;
+	reached_1 = 3U;
+	own_5 = own_2;
+	v_18 = (long)((ulong)0L + (ulong)local_x * 8);
+	goto b105;
 b104:;
-	if (!(reached_1 == 2U)) goto b106;
-	*(stops_1 + (long)v_95 * 2 + 1) = 1U;
-b106:;
+	reached_1 = state_1;
+	own_5 = own_1;
+	v_18 = v_1;
+b105:;
+	uint v_97 = round_1 & 1U;
+	uint v_98 = round_1 << 16L;
+	uint v_99 = v_98 | (reached_1 & 65535U);
+	bool v_100 = 3U <= reached_1;
+	if (!v_100) goto b107;
+	*(stops_1 + (long)v_97 * 2) = v_99;
+b107:;
+	if (!(reached_1 == 2U)) goto b109;
+	*(stops_1 + (long)v_97 * 2 + 1) = 1U;
+b109:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint v_99 = *(stops_1 + (long)v_95 * 2);
-	uint v_100 = *(stops_1 + (long)v_95 * 2 + 1);
-	if (!((v_96 == (v_99 & 4294901760U)) & (v_100 == 0U))) goto b110;
-	bool v_101 = v_98 & (v_97 != v_99);
-	if (!v_101) goto b109;
+	uint v_101 = *(stops_1 + (long)v_97 * 2);
+	uint v_102 = *(stops_1 + (long)v_97 * 2 + 1);
+	if (!((v_98 == (v_101 & 4294901760U)) & (v_102 == 0U))) goto b113;
+	bool v_103 = v_100 & (v_99 != v_101);
+	if (!v_103) goto b112;
 	if (!(reached_1 != 3U)) { fault_site = 2; }
 	if (!(reached_1 != 65539U)) { fault_site = 2; }
-b109:;
-	uint v_102 = v_101 ? 2U : reached_1;
-	uint v_103 = round_1 + 1U;
-	state_1 = v_102;
-	round_1 = v_103;
-	v_1 = v_17;
+b112:;
+	uint v_104 = v_103 ? 2U : reached_1;
+	uint v_105 = round_1 + 1U;
+	state_1 = v_104;
+	round_1 = v_105;
+	own_1 = own_5;
+	v_1 = v_18;
 	goto b1;
-b110:;
+b113:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, fault_y, origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_text_count_fast_properties_1
@@ -5013,7 +4756,7 @@ kernel void k_text_count_fast(
 	// kernels.go:30
 	if (line_1 != 0L) goto b2;
 	// kernels.go:39
-	*(t_letters_1 + item_x) = -1;
+	t_letters_1[item_x] = -1;
 b2:;
 	// kernels.go:41
 	ulong v_11 = *((global const ulong*)(headers + headers6) + (long)item_x * 2);
@@ -5145,7 +4888,7 @@ b45:;
 	goto b66;
 b46:;
 	if (!(0L < len_Letter_R32_1)) goto b65;
-	uint v_45 = *(vLetter_R32_1);
+	uint v_45 = vLetter_R32_1[0];
 	if (!(go_opaque_int((int)v_45) <= r_3)) goto b65;
 	if (!(len_Letter_R32_1 <= 18L)) { lo_2 = 0L; hi_2 = len_Letter_R32_1; goto b56; }
 	int v_46 = (int)len_Letter_R32_1;
@@ -5198,15 +4941,15 @@ b66:;
 b67:;
 	if (!v_10) { cell_1 = cell_2; goto b3; }
 	// kernels.go:43
-	int v_60 = *(t_letters_1 + item_x);
-	*(t_letters_1 + item_x) = (int)((uint)v_60 + (uint)weight_1);
+	int v_60 = t_letters_1[item_x];
+	t_letters_1[item_x] = (int)((uint)v_60 + (uint)weight_1);
 	// kernels.go:44
 	(void)(atom_add(total_1, (long)1L));
 	cell_1 = cell_2;
 	goto b3;
 b69:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code go_aliased_int
@@ -5335,7 +5078,7 @@ kernel void k_text_count_general(
 	if (line_1 != 0L) goto b2;
 	// kernels.go:39
 	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 5; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
-	*(t_letters_1 + item_x) = -1;
+	t_letters_1[item_x] = -1;
 b2:;
 	// kernels.go:41
 	ulong v_12 = *((global const ulong*)(headers + headers6) + (long)item_x * 2);
@@ -5410,7 +5153,7 @@ b23:;
 	goto b66;
 b26:;
 	if (!has_Letter_1) { fault_site = 6; goto done; }
-	long v_28 = *(vLetter_1 + 6);
+	long v_28 = vLetter_1[6];
 	if (!(v_28 < len_Letter_R16_1)) goto b46;
 	long v_29 = len_Letter_R16_1 + (-1L);
 	ulong v_30 = (ulong)len_Letter_R16_1;
@@ -5472,7 +5215,7 @@ b45:;
 b46:;
 	if (!(0L < len_Letter_R32_1)) goto b64;
 	ulong v_49 = (ulong)len_Letter_R32_1;
-	uint v_50 = *(vLetter_R32_1);
+	uint v_50 = vLetter_R32_1[0];
 	if (!(go_opaque_int((int)v_50) <= r_3)) goto b64;
 	if (!(len_Letter_R32_1 <= 18L)) { lo_2 = 0L; hi_2 = len_Letter_R32_1; goto b55; }
 	rangeindex_2 = -1L;
@@ -5526,8 +5269,8 @@ b66:;
 	if (!v_10) { cell_1 = cell_2; goto b3; }
 	// kernels.go:43
 	if (!(v_11 < ((ulong)len_t_letters_1))) { fault_site = 9; fault_a = item_x; fault_b = len_t_letters_1; goto done; }
-	int v_64 = *(t_letters_1 + item_x);
-	*(t_letters_1 + item_x) = (int)((uint)v_64 + (uint)weight_1);
+	int v_64 = t_letters_1[item_x];
+	t_letters_1[item_x] = (int)((uint)v_64 + (uint)weight_1);
 	// kernels.go:44
 	if (!has_total_1) { fault_site = 10; goto done; }
 	(void)(atom_add(total_1, (long)1L));
@@ -5535,7 +5278,7 @@ b66:;
 	goto b3;
 b68:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_reverse 828be55f name=reverse module=github.com/gokernel/gokernel grouped barriers
@@ -5610,13 +5353,13 @@ kernel void k_reverse_fast(
 	for (uint i = rank; i < computed10 / 4; i += threads) ((local uint*)shared_1)[i] = 0;
 	barrier(CLK_LOCAL_MEM_FENCE);
 	// kernels.go:52
-	int v_1 = *(s_1 + item_x);
-	*(shared_1 + local_x) = v_1;
+	int v_1 = s_1[item_x];
+	shared_1[local_x] = v_1;
 	// kernels.go:53
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	// kernels.go:54
 	int v_2 = *(shared_1 + ((((int)group_size_x) + (-1)) - local_x));
-	*(s_1 + item_x) = v_2;
+	s_1[item_x] = v_2;
 }
 
 //gokernel:code k_reverse_general go_own go_gap go_claim
@@ -5677,9 +5420,9 @@ b5:;
 	if (!(state_1 == 0U)) goto b13;
 	// kernels.go:52
 	if (!(((ulong)item_x) < ((ulong)len_s_1))) goto b11;
-	int v_4 = *(s_1 + item_x);
+	int v_4 = s_1[item_x];
 	if (!(((ulong)local_x) < ((ulong)group_size_x))) goto b10;
-	*(shared_1 + local_x) = v_4;
+	shared_1[local_x] = v_4;
 	reached_1 = 3U;
 	v_2 = (long)((ulong)0L + (ulong)item_x * 4);
 	goto b14;
@@ -5724,7 +5467,7 @@ b21:;
 	goto b1;
 b22:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_divide_foreach 1e669dd4 name=divide module=github.com/gokernel/gokernel
@@ -5842,8 +5585,8 @@ b2:;
 	int end_1 = min((int)v_1, (int)(item_x + 4));
 	x_1 = item_x;
 b3:;
-	int x_6 = *(src_1 + x_1);
-	*(dst_1 + x_1) = go_div_int(x_6, by_1);
+	int x_6 = src_1[x_1];
+	dst_1[x_1] = go_div_int(x_6, by_1);
 	int v_3 = x_1 + 1;
 	if (v_3 < end_1) { x_1 = v_3; goto b3; }
 done:;
@@ -5869,8 +5612,8 @@ kernel void k_divide_foreach_fast(
 	global int* dst_1 = (global int*)(dst_1buffer + dst_1offset);
 	if (item_x >= (int)size_x) return;
 	// kernels.go:58
-	int x_1 = *(src_1 + item_x);
-	*(dst_1 + item_x) = go_div_int(x_1, by_1);
+	int x_1 = src_1[item_x];
+	dst_1[item_x] = go_div_int(x_1, by_1);
 }
 
 //gokernel:code k_divide_foreach_general go_div_int go_claim
@@ -5903,15 +5646,15 @@ kernel void k_divide_foreach_general(
 	// kernels.go:58
 	ulong v_1 = (ulong)item_x;
 	if (!(v_1 < ((ulong)len_src_1))) { fault_site = 1; fault_a = item_x; fault_b = len_src_1; goto done; }
-	int x_1 = *(src_1 + item_x);
+	int x_1 = src_1[item_x];
 	if (!(by_1 != 0)) { fault_site = 2; goto done; }
 	if (!(v_1 < ((ulong)len_dst_1))) { fault_site = 1; fault_a = item_x; fault_b = len_dst_1; goto done; }
-	*(dst_1 + item_x) = go_div_int(x_1, by_1);
+	dst_1[item_x] = go_div_int(x_1, by_1);
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_add_reduce 2774738a name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_reduce 1ec3bad4 name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -6015,67 +5758,68 @@ done:;
 //	step %83 = add %82 8
 //	step %84 = sub len(src) %83
 //	step %85 = mul -8 %67
-//	step %86 = add %81 %85
-//	step %87 = above %77 %57
-//	step %88 = sub %87 %78
-//	step %89 = atleast %88 1
-//	step %90 = mul %89 8
-//	step %91 = sub %76 %87
-//	step %92 = atleast %91 0
-//	step %93 = min %91 0
-//	step %94 = add %93 9223372036854775807
-//	step %95 = ifnatural %92 %94
-//	step %96 = mul %95 8
-//	step %97 = add %90 %96
-//	step %98 = add %86 %97
-//	step %99 = min %84 0
-//	step %100 = add %99 9223372036854775807
-//	step %101 = ifnatural %98 %100
-//	step %102 = meet %84 %101
-//	step %103 = min %102 %83
-//	step %104 = atmost [0,max] len(src)
-//	step %105 = meet %83 %104
-//	step %106 = sub %105 %82
-//	step %107 = min %106 0
-//	step %108 = add %107 9223372036854775807
-//	step %109 = ifnatural 8 %108
-//	step %110 = meet %106 %109
-//	step %111 = min %110 %82
-//	step %112 = above %80 %81
-//	step %113 = below [0,max] len(src)
-//	step %114 = below %113 len(src)
-//	step %115 = add %114 1
-//	step %116 = union %112 %115
-//	step %117 = atleast %116 %112
-//	step %118 = meet %117 %113
-//	step %119 = below %118 len(src)
-//	step %120 = add %119 1
-//	step %121 = union %112 %120
-//	step %122 = fit %121 %117
-//	step %123 = meet %122 [-7,max]
-//	step %124 = meet %116 %123
-//	step %125 = below %124 len(src)
-//	step %126 = sub len(src) %125
-//	step %127 = atleast %126 1
-//	step %128 = meet %126 %127
-//	step %129 = sub %128 1
-//	step %130 = min %129 %125
-//	step %131 = sub len(dst) %9
-//	step %132 = sub %131 1
-//	step %133 = min %132 %9
-//	step %134 = add %56 group.x
-//	step %135 = below [min,max] len(src)
-//	step %136 = add %135 1
-//	step %137 = union %112 %136
-//	step %138 = atleast %137 %112
-//	step %139 = below %138 len(src)
-//	step %140 = add %139 1
-//	step %141 = union %112 %140
-//	step %142 = fit %141 %138
-//	step %143 = meet %142 [-7,max]
-//	step %144 = meet %137 %143
-//	step %145 = below %144 len(src)
-//	step %146 = add %145 1
+//	step %86 = add -8 %85
+//	step %87 = add %86 len(src)
+//	step %88 = above %77 %57
+//	step %89 = sub %88 %78
+//	step %90 = atleast %89 1
+//	step %91 = mul %90 8
+//	step %92 = sub %76 %88
+//	step %93 = atleast %92 0
+//	step %94 = min %92 0
+//	step %95 = add %94 9223372036854775807
+//	step %96 = ifnatural %93 %95
+//	step %97 = mul %96 8
+//	step %98 = add %91 %97
+//	step %99 = add %87 %98
+//	step %100 = min %84 0
+//	step %101 = add %100 9223372036854775807
+//	step %102 = ifnatural %99 %101
+//	step %103 = meet %84 %102
+//	step %104 = min %103 %83
+//	step %105 = atmost [0,max] len(src)
+//	step %106 = meet %83 %105
+//	step %107 = sub %106 %82
+//	step %108 = min %107 0
+//	step %109 = add %108 9223372036854775807
+//	step %110 = ifnatural 8 %109
+//	step %111 = meet %107 %110
+//	step %112 = min %111 %82
+//	step %113 = above %80 %81
+//	step %114 = below [0,max] len(src)
+//	step %115 = below %114 len(src)
+//	step %116 = add %115 1
+//	step %117 = union %113 %116
+//	step %118 = atleast %117 %113
+//	step %119 = meet %118 %114
+//	step %120 = below %119 len(src)
+//	step %121 = add %120 1
+//	step %122 = union %113 %121
+//	step %123 = fit %122 %118
+//	step %124 = meet %123 [-7,max]
+//	step %125 = meet %117 %124
+//	step %126 = below %125 len(src)
+//	step %127 = sub len(src) %126
+//	step %128 = atleast %127 1
+//	step %129 = meet %127 %128
+//	step %130 = sub %129 1
+//	step %131 = min %130 %126
+//	step %132 = sub len(dst) %9
+//	step %133 = sub %132 1
+//	step %134 = min %133 %9
+//	step %135 = add %56 group.x
+//	step %136 = below [min,max] len(src)
+//	step %137 = add %136 1
+//	step %138 = union %113 %137
+//	step %139 = atleast %138 %113
+//	step %140 = below %139 len(src)
+//	step %141 = add %140 1
+//	step %142 = union %113 %141
+//	step %143 = fit %142 %139
+//	step %144 = meet %143 [-7,max]
+//	step %145 = meet %138 %144
+//	step %146 = below %145 len(src)
+//	step %147 = add %146 1
 //	variant fast entry=k_add_reduce_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -6089,10 +5833,10 @@ done:;
 //		param offset of=dst size=8
 //		param local of=%6
 //		param computed of=%6 size=4
-//		require %103 in [0,max]
-//		require %111 in [0,max]
-//		require %130 in [0,max]
-//		require %133 in [0,max]
+//		require %104 in [0,max]
+//		require %112 in [0,max]
+//		require %131 in [0,max]
+//		require %134 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -6104,10 +5848,10 @@ done:;
 //		require %7 in [-2147483648,2147483647]
 //		require %9 in [-2147483648,2147483647]
 //		require span in [-2147483648,2147483647]
-//		require %134 in [-2147483648,2147483647]
-//		require %144 in [-2147483648,2147483647]
-//		require %146 in [-2147483648,2147483647]
+//		require %135 in [-2147483648,2147483647]
 //		require %145 in [-2147483648,2147483647]
+//		require %147 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
 //		require %14 in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require %13 in [-2147483648,2147483647]
@@ -6121,7 +5865,7 @@ done:;
 //		require %76 in [-2147483648,2147483647]
 //		require %67 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
 //		require %77 in [0,2147483647]
 //	variant general entry=k_add_reduce_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
@@ -6232,7 +5976,7 @@ b2:;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
 	bool exists_1 = start_1 < i_1;
-	int x_1 = *(src_1 + i_1);
+	int x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	int v_15 = (int)((uint)total_1 + (uint)x_1);
 	v_1 = v_15;
@@ -6242,7 +5986,7 @@ b9:;
 	i_1 = v_16;
 	goto b6;
 b10:;
-	*(shared_1 + local_x) = v_2;
+	shared_1[local_x] = v_2;
 b11:;
 	step_1 = 1;
 b12:;
@@ -6255,15 +5999,15 @@ b12:;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
 	if (!(v_17 < v_12)) goto b17;
 	if (!(v_17 < v_11)) goto b17;
-	int a_1 = *(shared_1 + local_x);
-	int b_8 = *(shared_1 + v_17);
-	*(shared_1 + local_x) = (int)((uint)a_1 + (uint)b_8);
+	int a_1 = shared_1[local_x];
+	int b_8 = shared_1[v_17];
+	shared_1[local_x] = (int)((uint)a_1 + (uint)b_8);
 b17:;
 	step_1 = v_18;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b22; }
-	int x_2 = *(shared_1);
+	int x_2 = shared_1[0];
 	if (!seeded_1) { v_3 = x_2; goto b21; }
 	int v_19 = (int)((uint)seed_1 + (uint)x_2);
 	v_3 = v_19;
@@ -6279,7 +6023,7 @@ b22:;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
-	*(dst_1 + group_x) = seed_1;
+	dst_1[group_x] = seed_1;
 b25:;
 	go_rejoin;
 	goto done;
@@ -6300,7 +6044,7 @@ b28:;
 	if (!(local_x < v_26)) goto b37;
 	int start_2 = (local_x + first_2) * 8;
 	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0; i_2 = start_2; goto b32; }
-	int total_11 = *(src_1 + start_2);
+	int total_11 = src_1[start_2];
 	int b_9 = *(src_1 + start_2 + 1);
 	int total_12 = (int)((uint)total_11 + (uint)b_9);
 	int b_10 = *(src_1 + start_2 + 2);
@@ -6320,7 +6064,7 @@ b28:;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
 	bool exists_2 = start_2 < i_2;
-	int x_3 = *(src_1 + i_2);
+	int x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	int v_27 = (int)((uint)total_2 + (uint)x_3);
 	v_4 = v_27;
@@ -6330,7 +6074,7 @@ b35:;
 	i_2 = v_28;
 	goto b32;
 b36:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b37:;
 	step_2 = 1;
 b38:;
@@ -6343,15 +6087,15 @@ b38:;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
 	if (!(v_29 < v_26)) goto b43;
 	if (!(v_29 < v_25)) goto b43;
-	int a_2 = *(shared_1 + local_x);
-	int b_16 = *(shared_1 + v_29);
-	*(shared_1 + local_x) = (int)((uint)a_2 + (uint)b_16);
+	int a_2 = shared_1[local_x];
+	int b_16 = shared_1[v_29];
+	shared_1[local_x] = (int)((uint)a_2 + (uint)b_16);
 b43:;
 	step_2 = v_30;
 	goto b38;
 b44:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b48; }
-	int x_4 = *(shared_1);
+	int x_4 = shared_1[0];
 	if (!seeded_3) { v_6 = x_4; goto b47; }
 	int v_31 = (int)((uint)seed_3 + (uint)x_4);
 	v_6 = v_31;
@@ -6367,14 +6111,14 @@ b48:;
 	goto b28;
 b49:;
 	if (!(local_x == 0)) goto b51;
-	*(dst_1 + group_x) = seed_3;
+	dst_1[group_x] = seed_3;
 b51:;
 	go_rejoin;
 done:;
 }
 
 //gokernel:code go_opaque_ulong
-// An optimisation barrier. NVIDIA's compiler gets some comparisons wrong, unless it knows nothing of one side.
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
 ulong go_opaque_ulong(ulong x)
 {
 #ifdef __NV_CL_C_VERSION
@@ -6481,9 +6225,9 @@ b1:;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)v_1))) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)group_size_x))) goto b7;
-	int a_1 = *(shared_1 + local_x);
-	int b_1 = *(shared_1 + v_11);
-	*(shared_1 + local_x) = (int)((uint)a_1 + (uint)b_1);
+	int a_1 = shared_1[local_x];
+	int b_1 = shared_1[v_11];
+	shared_1[local_x] = (int)((uint)a_1 + (uint)b_1);
 b7:;
 	step_2 = v_13;
 	v_6 = v_1;
@@ -6519,7 +6263,7 @@ b14:;
 	ulong v_20 = (ulong)v_19;
 	if (!(v_20 <= go_opaque_ulong((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
-	int total_2 = *(src_1 + start_1);
+	int total_2 = src_1[start_1];
 	int b_2 = *(src_1 + start_1 + 1);
 	int total_3 = (int)((uint)total_2 + (uint)b_2);
 	int b_3 = *(src_1 + start_1 + 2);
@@ -6546,7 +6290,7 @@ b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
 	bool exists_1 = start_1 < go_opaque_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
-	int x_1 = *(src_1 + i_1);
+	int x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
 	int v_21 = (int)((uint)total_1 + (uint)x_1);
 	v_4 = v_21;
@@ -6559,7 +6303,7 @@ b27:;
 	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
 	goto b41;
 b28:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b29:;
 	step_2 = 1L;
 	v_6 = v_18;
@@ -6581,7 +6325,7 @@ b30:;
 	goto b45;
 b32:;
 	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
-	int x_2 = *(shared_1);
+	int x_2 = shared_1[0];
 	if (!seeded_4) { v_8 = x_2; goto b35; }
 	int v_23 = (int)((uint)seed_4 + (uint)x_2);
 	v_8 = v_23;
@@ -6602,7 +6346,7 @@ b36:;
 b37:;
 	if (!(local_x == 0L)) goto b42;
 	if (!(((ulong)group_x) < ((ulong)len_dst_1))) goto b40;
-	*(dst_1 + group_x) = seed_3;
+	dst_1[group_x] = seed_3;
 	goto b42;
 b40:;
 	fault_site = 3; fault_a = group_x; fault_b = len_dst_1;
@@ -6674,10 +6418,10 @@ b52:;
 	goto b1;
 b53:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_add_scan cc2e3c26 name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_scan 2b5b6524 name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -6764,144 +6508,158 @@ done:;
 //	step %64 = mul %63 8
 //	step %65 = add len(src) -8
 //	step %66 = atmost %64 %65
-//	step %67 = add %66 8
-//	step %68 = sub len(src) %67
-//	step %69 = sub %50 %15
-//	step %70 = div %69 %53
-//	step %71 = mul %70 %53
-//	step %72 = add %15 %71
-//	step %73 = min %69 0
-//	step %74 = add %73 9223372036854775807
-//	step %75 = ifnatural %72 %74
-//	step %76 = ifnatural %75 %44
-//	step %77 = meet %50 %76
-//	step %78 = above %20 %77
-//	step %79 = mul -8 %78
-//	step %80 = add %65 %79
-//	step %81 = sub %78 %61
-//	step %82 = mul -1 %61
-//	step %83 = add %78 %82
-//	step %84 = atleast %81 1
-//	step %85 = min %81 0
-//	step %86 = add %85 9223372036854775807
-//	step %87 = ifnatural %84 %86
-//	step %88 = meet %83 %87
-//	step %89 = meet %81 %88
-//	step %90 = min %89 group.x
-//	step %91 = above %90 %62
-//	step %92 = below %62 %90
-//	step %93 = sub %91 %92
-//	step %94 = atleast %93 1
-//	step %95 = mul %94 8
-//	step %96 = sub %89 %91
-//	step %97 = atleast %96 0
-//	step %98 = min %96 0
-//	step %99 = add %98 9223372036854775807
-//	step %100 = ifnatural %97 %99
-//	step %101 = mul %100 8
-//	step %102 = add %95 %101
-//	step %103 = add %80 %102
-//	step %104 = min %68 0
-//	step %105 = add %104 9223372036854775807
-//	step %106 = ifnatural %103 %105
-//	step %107 = meet %68 %106
-//	step %108 = min %107 %67
-//	step %109 = atmost [0,max] len(src)
-//	step %110 = meet %67 %109
-//	step %111 = sub %110 %66
-//	step %112 = min %111 0
-//	step %113 = add %112 9223372036854775807
-//	step %114 = ifnatural 8 %113
-//	step %115 = meet %111 %114
-//	step %116 = min %115 %66
-//	step %117 = above %64 %65
-//	step %118 = below [0,max] len(src)
-//	step %119 = below %118 len(src)
-//	step %120 = add %119 1
-//	step %121 = union %117 %120
-//	step %122 = atleast %121 %117
-//	step %123 = meet %122 %118
-//	step %124 = below %123 len(src)
-//	step %125 = add %124 1
-//	step %126 = union %117 %125
-//	step %127 = fit %126 %122
-//	step %128 = meet %127 [-7,max]
-//	step %129 = meet %121 %128
+//	step %67 = sub %50 %15
+//	step %68 = div %67 %53
+//	step %69 = mul %68 %53
+//	step %70 = add %15 %69
+//	step %71 = min %67 0
+//	step %72 = add %71 9223372036854775807
+//	step %73 = ifnatural %70 %72
+//	step %74 = ifnatural %73 %44
+//	step %75 = meet %50 %74
+//	step %76 = above %20 %75
+//	step %77 = sub %76 %61
+//	step %78 = mul -1 %61
+//	step %79 = add %76 %78
+//	step %80 = atleast %77 1
+//	step %81 = min %77 0
+//	step %82 = add %81 9223372036854775807
+//	step %83 = ifnatural %80 %82
+//	step %84 = meet %79 %83
+//	step %85 = meet %77 %84
+//	step %86 = min %85 group.x
+//	step %87 = below %62 %86
+//	step %88 = add %61 %87
+//	step %89 = meet %63 %88
+//	step %90 = mul %89 8
+//	step %91 = meet %66 %90
+//	step %92 = add %91 8
+//	step %93 = sub len(src) %92
+//	step %94 = mul -8 %76
+//	step %95 = add -8 %94
+//	step %96 = add %95 len(src)
+//	step %97 = above %86 %62
+//	step %98 = sub %97 %87
+//	step %99 = atleast %98 1
+//	step %100 = mul %99 8
+//	step %101 = sub %85 %97
+//	step %102 = atleast %101 0
+//	step %103 = min %101 0
+//	step %104 = add %103 9223372036854775807
+//	step %105 = ifnatural %102 %104
+//	step %106 = mul %105 8
+//	step %107 = add %100 %106
+//	step %108 = add %96 %107
+//	step %109 = min %93 0
+//	step %110 = add %109 9223372036854775807
+//	step %111 = ifnatural %108 %110
+//	step %112 = meet %93 %111
+//	step %113 = min %112 %92
+//	step %114 = atmost [0,max] len(src)
+//	step %115 = meet %92 %114
+//	step %116 = sub %115 %91
+//	step %117 = min %116 0
+//	step %118 = add %117 9223372036854775807
+//	step %119 = ifnatural 8 %118
+//	step %120 = meet %116 %119
+//	step %121 = min %120 %91
+//	step %122 = above %64 %65
+//	step %123 = meet %122 %90
+//	step %124 = below [0,max] len(src)
+//	step %125 = below %124 len(src)
+//	step %126 = add %125 1
+//	step %127 = union %123 %126
+//	step %128 = atleast %127 %123
+//	step %129 = meet %128 %124
 //	step %130 = below %129 len(src)
-//	step %131 = sub len(src) %130
-//	step %132 = atleast %131 1
-//	step %133 = meet %131 %132
-//	step %134 = sub %133 1
-//	step %135 = min %134 %130
-//	step %136 = sub group.x %62
-//	step %137 = sub %136 1
-//	step %138 = min %137 %62
-//	step %139 = above %66 0
-//	step %140 = add %139 8
-//	step %141 = sub len(dst) %140
-//	step %142 = add len(dst) -8
-//	step %143 = add %142 %79
-//	step %144 = meet %92 %62
-//	step %145 = sub %91 %144
-//	step %146 = atleast %145 1
-//	step %147 = mul %146 8
-//	step %148 = add %147 %101
-//	step %149 = add %143 %148
-//	step %150 = meet %141 %149
-//	step %151 = min %150 %140
-//	step %152 = below [0,max] len(dst)
-//	step %153 = meet %152 %118
-//	step %154 = add %64 8
-//	step %155 = min %154 len(src)
-//	step %156 = below %153 %155
-//	step %157 = add %156 1
-//	step %158 = union %64 %157
-//	step %159 = below %158 %155
-//	step %160 = sub len(src) %159
-//	step %161 = sub %160 1
-//	step %162 = min %161 %159
-//	step %163 = meet %158 %118
-//	step %164 = below %163 %155
-//	step %165 = sub len(dst) %164
-//	step %166 = sub %165 1
-//	step %167 = min %166 %164
-//	step %168 = add %90 -1
-//	step %169 = add group.x -1
-//	step %170 = min %168 %169
-//	step %171 = ifnatural %170 %168
-//	step %172 = atmost [0,max] %168
-//	step %173 = ifnatural %172 %168
-//	step %174 = atmost [0,max] %169
-//	step %175 = meet %173 %174
-//	step %176 = meet %171 %175
-//	step %177 = sub group.x %176
-//	step %178 = sub %177 1
-//	step %179 = min %178 %176
-//	step %180 = add %61 group.x
-//	step %181 = below [min,max] len(src)
-//	step %182 = add %181 1
-//	step %183 = union %117 %182
-//	step %184 = atleast %183 %117
-//	step %185 = below %184 len(src)
-//	step %186 = add %185 1
-//	step %187 = union %117 %186
-//	step %188 = fit %187 %184
-//	step %189 = meet %188 [-7,max]
-//	step %190 = meet %183 %189
-//	step %191 = below %190 len(src)
+//	step %131 = add %130 1
+//	step %132 = union %123 %131
+//	step %133 = fit %132 %128
+//	step %134 = meet %133 [-7,max]
+//	step %135 = meet %127 %134
+//	step %136 = below %135 len(src)
+//	step %137 = sub len(src) %136
+//	step %138 = atleast %137 1
+//	step %139 = meet %137 %138
+//	step %140 = sub %139 1
+//	step %141 = min %140 %136
+//	step %142 = sub group.x %62
+//	step %143 = sub %142 1
+//	step %144 = min %143 %62
+//	step %145 = above %66 0
+//	step %146 = meet %87 %62
+//	step %147 = add %61 %146
+//	step %148 = meet %63 %147
+//	step %149 = mul %148 8
+//	step %150 = meet %145 %149
+//	step %151 = add %150 8
+//	step %152 = sub len(dst) %151
+//	step %153 = add %95 len(dst)
+//	step %154 = sub %97 %146
+//	step %155 = atleast %154 1
+//	step %156 = mul %155 8
+//	step %157 = add %156 %106
+//	step %158 = add %153 %157
+//	step %159 = meet %152 %158
+//	step %160 = min %159 %151
+//	step %161 = meet %64 %149
+//	step %162 = below [0,max] len(dst)
+//	step %163 = meet %162 %124
+//	step %164 = add %161 8
+//	step %165 = min %164 len(src)
+//	step %166 = below %163 %165
+//	step %167 = add %166 1
+//	step %168 = union %161 %167
+//	step %169 = below %168 %165
+//	step %170 = sub len(src) %169
+//	step %171 = sub %170 1
+//	step %172 = min %171 %169
+//	step %173 = meet %168 %124
+//	step %174 = below %173 %165
+//	step %175 = sub len(dst) %174
+//	step %176 = sub %175 1
+//	step %177 = min %176 %174
+//	step %178 = add %86 -1
+//	step %179 = add group.x -1
+//	step %180 = min %178 %179
+//	step %181 = ifnatural %180 %178
+//	step %182 = atmost [0,max] %178
+//	step %183 = ifnatural %182 %178
+//	step %184 = atmost [0,max] %179
+//	step %185 = meet %183 %184
+//	step %186 = meet %181 %185
+//	step %187 = sub group.x %186
+//	step %188 = sub %187 1
+//	step %189 = min %188 %186
+//	step %190 = add %61 group.x
+//	step %191 = below [min,max] len(src)
 //	step %192 = add %191 1
-//	step %193 = below [min,max] %155
-//	step %194 = add %193 1
-//	step %195 = union %64 %194
-//	step %196 = atleast %195 %64
-//	step %197 = below %196 %155
-//	step %198 = add %197 1
-//	step %199 = union %64 %198
-//	step %200 = fit %199 %196
-//	step %201 = meet %195 %200
-//	step %202 = below %201 %155
-//	step %203 = add %202 1
-//	step %204 = above %64 0
+//	step %193 = union %123 %192
+//	step %194 = atleast %193 %123
+//	step %195 = below %194 len(src)
+//	step %196 = add %195 1
+//	step %197 = union %123 %196
+//	step %198 = fit %197 %194
+//	step %199 = meet %198 [-7,max]
+//	step %200 = meet %193 %199
+//	step %201 = below %200 len(src)
+//	step %202 = add %201 1
+//	step %203 = meet %64 %90
+//	step %204 = add %203 8
+//	step %205 = min %204 len(src)
+//	step %206 = below [min,max] %205
+//	step %207 = add %206 1
+//	step %208 = union %203 %207
+//	step %209 = atleast %208 %203
+//	step %210 = below %209 %205
+//	step %211 = add %210 1
+//	step %212 = union %203 %211
+//	step %213 = fit %212 %209
+//	step %214 = meet %208 %213
+//	step %215 = below %214 %205
+//	step %216 = add %215 1
+//	step %217 = above %64 0
+//	step %218 = meet %217 %90
 //	variant fast entry=k_add_scan_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -6916,14 +6674,14 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 //		require %13 in [0,max]
-//		require %108 in [0,max]
-//		require %116 in [0,max]
-//		require %135 in [0,max]
-//		require %138 in [0,max]
-//		require %151 in [0,max]
-//		require %162 in [0,max]
-//		require %167 in [0,max]
-//		require %179 in [0,max]
+//		require %113 in [0,max]
+//		require %121 in [0,max]
+//		require %141 in [0,max]
+//		require %144 in [0,max]
+//		require %160 in [0,max]
+//		require %172 in [0,max]
+//		require %177 in [0,max]
+//		require %189 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -6935,18 +6693,18 @@ done:;
 //		require %14 in [-2147483648,2147483647]
 //		require %8 in [-2147483648,2147483647]
 //		require span in [-2147483648,2147483647]
-//		require %180 in [-2147483648,2147483647]
 //		require %190 in [-2147483648,2147483647]
-//		require %192 in [-2147483648,2147483647]
-//		require %191 in [-2147483648,2147483647]
-//		require %201 in [-2147483648,2147483647]
-//		require %203 in [-2147483648,2147483647]
+//		require %200 in [-2147483648,2147483647]
 //		require %202 in [-2147483648,2147483647]
-//		require %168 in [0,2147483647]
-//		require %168 in [-2147483648,2147483647]
-//		require %90 in [-2147483648,2147483647]
-//		require %89 in [-2147483648,2147483647]
-//		require %78 in [-2147483648,2147483647]
+//		require %201 in [-2147483648,2147483647]
+//		require %214 in [-2147483648,2147483647]
+//		require %216 in [-2147483648,2147483647]
+//		require %215 in [-2147483648,2147483647]
+//		require %178 in [0,2147483647]
+//		require %178 in [-2147483648,2147483647]
+//		require %86 in [-2147483648,2147483647]
+//		require %85 in [-2147483648,2147483647]
+//		require %76 in [-2147483648,2147483647]
 //		require %20 in [-2147483648,2147483647]
 //		require %17 in [-2147483648,2147483647]
 //		require %19 in [-2147483648,2147483647]
@@ -6955,12 +6713,13 @@ done:;
 //		require %18 in [0,2147483647]
 //		require %18 in [-2147483648,2147483647]
 //		require len(src) in [-2147483648,2147483647]
-//		require %77 in [-2147483648,2147483647]
+//		require %75 in [-2147483648,2147483647]
+//		require %203 in [-2147483648,2147483647]
 //		require %65 in [-2147483648,2147483647]
-//		require %117 in [-2147483648,2147483647]
+//		require %123 in [-2147483648,2147483647]
+//		require %218 in [-2147483648,2147483647]
+//		require %205 in [-2147483648,2147483647]
 //		require %204 in [-2147483648,2147483647]
-//		require %155 in [-2147483648,2147483647]
-//		require %154 in [-2147483648,2147483647]
 //	variant general entry=k_add_scan_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
 //		param value of=len(src) size=8
@@ -7092,7 +6851,7 @@ b8:;
 b10:;
 	if (!(i_1 < v_9)) { x_1 = total_1; goto b14; }
 	bool exists_1 = start_1 < i_1;
-	int x_3 = *(src_1 + i_1);
+	int x_3 = src_1[i_1];
 	if (!exists_1) { v_2 = x_3; goto b13; }
 	int v_17 = (int)((uint)total_1 + (uint)x_3);
 	v_2 = v_17;
@@ -7109,7 +6868,7 @@ b16:;
 	total_2 = v_3;
 b17:;
 	ulong v_20 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_2;
+	shared_1[local_x] = total_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_1 = total_2;
 	step_1 = 1;
@@ -7119,12 +6878,12 @@ b18:;
 	int v_21 = local_x - step_1;
 	if (!(((ulong)v_21) < v_20)) { value_2 = value_1; goto b22; }
 	if (!v_13) { value_2 = value_1; goto b22; }
-	int a_1 = *(shared_1 + v_21);
+	int a_1 = shared_1[v_21];
 	int v_22 = (int)((uint)value_1 + (uint)a_1);
 	value_2 = v_22;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_2;
+	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_23 = step_1 * 2;
 	value_1 = value_2;
@@ -7166,12 +6925,12 @@ b29:;
 b31:;
 	if (!(i_2 < v_27)) goto b35;
 	bool exists_2 = 0 < i_2;
-	int x_4 = *(src_1 + i_2);
+	int x_4 = src_1[i_2];
 	if (!exists_2) { b_1 = x_4; goto b34; }
 	int v_28 = (int)((uint)carry_4 + (uint)x_4);
 	b_1 = v_28;
 b34:;
-	*(dst_1 + i_2) = b_1;
+	dst_1[i_2] = b_1;
 	int v_29 = i_2 + 1;
 	carry_4 = b_1;
 	i_2 = v_29;
@@ -7211,7 +6970,7 @@ b41:;
 	v_4 = v_39;
 b45:;
 	if (!(start_2 <= (v_34 + (-8)))) { total_3 = 0; i_3 = start_2; goto b47; }
-	int total_13 = *(src_1 + start_2);
+	int total_13 = src_1[start_2];
 	int b_18 = *(src_1 + start_2 + 1);
 	int total_14 = (int)((uint)total_13 + (uint)b_18);
 	int b_19 = *(src_1 + start_2 + 2);
@@ -7231,7 +6990,7 @@ b45:;
 b47:;
 	if (!(i_3 < v_34)) { x_2 = total_3; goto b51; }
 	bool exists_3 = start_2 < i_3;
-	int x_5 = *(src_1 + i_3);
+	int x_5 = src_1[i_3];
 	if (!exists_3) { v_5 = x_5; goto b50; }
 	int v_40 = (int)((uint)total_3 + (uint)x_5);
 	v_5 = v_40;
@@ -7248,7 +7007,7 @@ b53:;
 	total_4 = v_6;
 b54:;
 	ulong v_43 = (ulong)group_size_x;
-	*(shared_1 + local_x) = total_4;
+	shared_1[local_x] = total_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	value_3 = total_4;
 	step_2 = 1;
@@ -7258,12 +7017,12 @@ b55:;
 	int v_44 = local_x - step_2;
 	if (!(((ulong)v_44) < v_43)) { value_4 = value_3; goto b59; }
 	if (!v_38) { value_4 = value_3; goto b59; }
-	int a_9 = *(shared_1 + v_44);
+	int a_9 = shared_1[v_44];
 	int v_45 = (int)((uint)value_3 + (uint)a_9);
 	value_4 = v_45;
 b59:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(shared_1 + local_x) = value_4;
+	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	int v_46 = step_2 * 2;
 	value_3 = value_4;
@@ -7277,7 +7036,7 @@ b62:;
 	if (!v_38) goto b66;
 	if (!(0 < start_2)) goto b66;
 	if (!(start_2 <= (v_34 + (-8)))) goto b66;
-	int b_25 = *(src_1 + start_2);
+	int b_25 = src_1[start_2];
 	int a_10 = (int)((uint)carry_7 + (uint)b_25);
 	int b_26 = *(src_1 + start_2 + 1);
 	int a_11 = (int)((uint)a_10 + (uint)b_26);
@@ -7292,7 +7051,7 @@ b62:;
 	int b_31 = *(src_1 + start_2 + 6);
 	int a_16 = (int)((uint)a_15 + (uint)b_31);
 	int b_32 = *(src_1 + start_2 + 7);
-	*(dst_1 + start_2) = a_10;
+	dst_1[start_2] = a_10;
 	*(dst_1 + start_2 + 1) = a_11;
 	*(dst_1 + start_2 + 2) = a_12;
 	*(dst_1 + start_2 + 3) = a_13;
@@ -7309,12 +7068,12 @@ b66:;
 b68:;
 	if (!(i_4 < v_48)) goto b72;
 	bool exists_4 = 0 < i_4;
-	int x_6 = *(src_1 + i_4);
+	int x_6 = src_1[i_4];
 	if (!exists_4) { b_2 = x_6; goto b71; }
 	int v_49 = (int)((uint)carry_8 + (uint)x_6);
 	b_2 = v_49;
 b71:;
-	*(dst_1 + i_4) = b_2;
+	dst_1[i_4] = b_2;
 	int v_50 = i_4 + 1;
 	carry_8 = b_2;
 	i_4 = v_50;
@@ -7468,7 +7227,7 @@ b10:;
 	long v_16 = local_x - step_2;
 	if (!(((ulong)v_16) < go_opaque_ulong(v_2))) { value_3 = value_2; goto b14; }
 	if (!v_5) { value_3 = value_2; goto b14; }
-	int a_1 = *(shared_1 + v_16);
+	int a_1 = shared_1[v_16];
 	int v_17 = (int)((uint)value_2 + (uint)a_1);
 	value_3 = v_17;
 b14:;
@@ -7496,7 +7255,7 @@ b17:;
 	if (!(start_1 <= go_opaque_long(len_src_1 + (-8L)))) goto b23;
 	long v_19 = start_1 + 8L;
 	if (!(((ulong)v_19) <= go_opaque_ulong((ulong)len_dst_1))) goto b22;
-	int b_2 = *(src_1 + start_1);
+	int b_2 = src_1[start_1];
 	int a_2 = (int)((uint)carry_2 + (uint)b_2);
 	int b_3 = *(src_1 + start_1 + 1);
 	int a_3 = (int)((uint)a_2 + (uint)b_3);
@@ -7511,7 +7270,7 @@ b17:;
 	int b_8 = *(src_1 + start_1 + 6);
 	int a_8 = (int)((uint)a_7 + (uint)b_8);
 	int b_9 = *(src_1 + start_1 + 7);
-	*(dst_1 + start_1) = a_2;
+	dst_1[start_1] = a_2;
 	*(dst_1 + start_1 + 1) = a_3;
 	*(dst_1 + start_1 + 2) = a_4;
 	*(dst_1 + start_1 + 3) = a_5;
@@ -7532,13 +7291,13 @@ b24:;
 	bool exists_1 = 0L < i_1;
 	ulong v_20 = (ulong)i_1;
 	if (!(v_20 < ((ulong)len_src_1))) goto b31;
-	int x_2 = *(src_1 + i_1);
+	int x_2 = src_1[i_1];
 	if (!exists_1) { b_1 = x_2; goto b28; }
 	int v_21 = (int)((uint)carry_3 + (uint)x_2);
 	b_1 = v_21;
 b28:;
 	if (!(v_20 < ((ulong)len_dst_1))) goto b30;
-	*(dst_1 + i_1) = b_1;
+	dst_1[i_1] = b_1;
 	long v_22 = i_1 + 1L;
 	carry_3 = b_1;
 	i_1 = v_22;
@@ -7553,7 +7312,7 @@ b32:;
 	ulong v_23 = min((ulong)((ulong)((long)((ulong)active_1 + (ulong)(-1L)))), (ulong)((ulong)(group_size_x + (-1L))));
 	long v_24 = (long)v_23;
 	if (!(v_23 < go_opaque_ulong(v_2))) goto b34;
-	int v_25 = *(shared_1 + v_23);
+	int v_25 = shared_1[v_23];
 	reached_1 = 6U;
 	v_10 = 0L;
 	value_4 = 0;
@@ -7611,7 +7370,7 @@ b49:;
 	ulong v_35 = (ulong)v_34;
 	if (!(v_35 <= go_opaque_ulong((ulong)len_src_1))) goto b54;
 	if (!(((ulong)start_3) <= go_opaque_ulong(v_35))) goto b53;
-	int total_5 = *(src_1 + start_3);
+	int total_5 = src_1[start_3];
 	int b_10 = *(src_1 + start_3 + 1);
 	int total_6 = (int)((uint)total_5 + (uint)b_10);
 	int b_11 = *(src_1 + start_3 + 2);
@@ -7638,7 +7397,7 @@ b55:;
 	if (!(i_2 < len_src_1)) { x_1 = total_2; goto b61; }
 	bool exists_2 = start_3 < go_opaque_long(i_2);
 	if (!(((ulong)i_2) < ((ulong)len_src_1))) goto b60;
-	int x_3 = *(src_1 + i_2);
+	int x_3 = src_1[i_2];
 	if (!exists_2) { v_8 = x_3; goto b59; }
 	int v_36 = (int)((uint)total_2 + (uint)x_3);
 	v_8 = v_36;
@@ -7659,7 +7418,7 @@ b63:;
 b64:;
 	ulong v_39 = (ulong)group_size_x;
 	if (!(((ulong)local_x) < v_39)) goto b66;
-	*(shared_1 + local_x) = total_3;
+	shared_1[local_x] = total_3;
 	reached_1 = 3U;
 	v_10 = (long)((ulong)0L + (ulong)local_x * 4);
 	value_4 = 0;
@@ -7762,10 +7521,10 @@ b78:;
 	goto b1;
 b79:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_add_reduce2 50396a2c name=add module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_add_reduce2 0a85e098 name=add module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=src
@@ -7869,67 +7628,68 @@ done:;
 //	step %83 = add %82 8
 //	step %84 = sub len(src) %83
 //	step %85 = mul -8 %67
-//	step %86 = add %81 %85
-//	step %87 = above %77 %57
-//	step %88 = sub %87 %78
-//	step %89 = atleast %88 1
-//	step %90 = mul %89 8
-//	step %91 = sub %76 %87
-//	step %92 = atleast %91 0
-//	step %93 = min %91 0
-//	step %94 = add %93 9223372036854775807
-//	step %95 = ifnatural %92 %94
-//	step %96 = mul %95 8
-//	step %97 = add %90 %96
-//	step %98 = add %86 %97
-//	step %99 = min %84 0
-//	step %100 = add %99 9223372036854775807
-//	step %101 = ifnatural %98 %100
-//	step %102 = meet %84 %101
-//	step %103 = min %102 %83
-//	step %104 = atmost [0,max] len(src)
-//	step %105 = meet %83 %104
-//	step %106 = sub %105 %82
-//	step %107 = min %106 0
-//	step %108 = add %107 9223372036854775807
-//	step %109 = ifnatural 8 %108
-//	step %110 = meet %106 %109
-//	step %111 = min %110 %82
-//	step %112 = above %80 %81
-//	step %113 = below [0,max] len(src)
-//	step %114 = below %113 len(src)
-//	step %115 = add %114 1
-//	step %116 = union %112 %115
-//	step %117 = atleast %116 %112
-//	step %118 = meet %117 %113
-//	step %119 = below %118 len(src)
-//	step %120 = add %119 1
-//	step %121 = union %112 %120
-//	step %122 = fit %121 %117
-//	step %123 = meet %122 [-7,max]
-//	step %124 = meet %116 %123
-//	step %125 = below %124 len(src)
-//	step %126 = sub len(src) %125
-//	step %127 = atleast %126 1
-//	step %128 = meet %126 %127
-//	step %129 = sub %128 1
-//	step %130 = min %129 %125
-//	step %131 = sub len(out) %9
-//	step %132 = sub %131 1
-//	step %133 = min %132 %9
-//	step %134 = add %56 group.x
-//	step %135 = below [min,max] len(src)
-//	step %136 = add %135 1
-//	step %137 = union %112 %136
-//	step %138 = atleast %137 %112
-//	step %139 = below %138 len(src)
-//	step %140 = add %139 1
-//	step %141 = union %112 %140
-//	step %142 = fit %141 %138
-//	step %143 = meet %142 [-7,max]
-//	step %144 = meet %137 %143
-//	step %145 = below %144 len(src)
-//	step %146 = add %145 1
+//	step %86 = add -8 %85
+//	step %87 = add %86 len(src)
+//	step %88 = above %77 %57
+//	step %89 = sub %88 %78
+//	step %90 = atleast %89 1
+//	step %91 = mul %90 8
+//	step %92 = sub %76 %88
+//	step %93 = atleast %92 0
+//	step %94 = min %92 0
+//	step %95 = add %94 9223372036854775807
+//	step %96 = ifnatural %93 %95
+//	step %97 = mul %96 8
+//	step %98 = add %91 %97
+//	step %99 = add %87 %98
+//	step %100 = min %84 0
+//	step %101 = add %100 9223372036854775807
+//	step %102 = ifnatural %99 %101
+//	step %103 = meet %84 %102
+//	step %104 = min %103 %83
+//	step %105 = atmost [0,max] len(src)
+//	step %106 = meet %83 %105
+//	step %107 = sub %106 %82
+//	step %108 = min %107 0
+//	step %109 = add %108 9223372036854775807
+//	step %110 = ifnatural 8 %109
+//	step %111 = meet %107 %110
+//	step %112 = min %111 %82
+//	step %113 = above %80 %81
+//	step %114 = below [0,max] len(src)
+//	step %115 = below %114 len(src)
+//	step %116 = add %115 1
+//	step %117 = union %113 %116
+//	step %118 = atleast %117 %113
+//	step %119 = meet %118 %114
+//	step %120 = below %119 len(src)
+//	step %121 = add %120 1
+//	step %122 = union %113 %121
+//	step %123 = fit %122 %118
+//	step %124 = meet %123 [-7,max]
+//	step %125 = meet %117 %124
+//	step %126 = below %125 len(src)
+//	step %127 = sub len(src) %126
+//	step %128 = atleast %127 1
+//	step %129 = meet %127 %128
+//	step %130 = sub %129 1
+//	step %131 = min %130 %126
+//	step %132 = sub len(out) %9
+//	step %133 = sub %132 1
+//	step %134 = min %133 %9
+//	step %135 = add %56 group.x
+//	step %136 = below [min,max] len(src)
+//	step %137 = add %136 1
+//	step %138 = union %113 %137
+//	step %139 = atleast %138 %113
+//	step %140 = below %139 len(src)
+//	step %141 = add %140 1
+//	step %142 = union %113 %141
+//	step %143 = fit %142 %139
+//	step %144 = meet %143 [-7,max]
+//	step %145 = meet %138 %144
+//	step %146 = below %145 len(src)
+//	step %147 = add %146 1
 //	variant fast entry=k_add_reduce2_fast dims=xyz per=1,1,1 group=256,1,1
 //		param buffer of=src
 //		param offset of=src size=8
@@ -7943,10 +7703,10 @@ done:;
 //		param offset of=out size=8
 //		param local of=%6
 //		param computed of=%6 size=4
-//		require %103 in [0,max]
-//		require %111 in [0,max]
-//		require %130 in [0,max]
-//		require %133 in [0,max]
+//		require %104 in [0,max]
+//		require %112 in [0,max]
+//		require %131 in [0,max]
+//		require %134 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
@@ -7958,10 +7718,10 @@ done:;
 //		require %7 in [-2147483648,2147483647]
 //		require %9 in [-2147483648,2147483647]
 //		require span in [-2147483648,2147483647]
-//		require %134 in [-2147483648,2147483647]
-//		require %144 in [-2147483648,2147483647]
-//		require %146 in [-2147483648,2147483647]
+//		require %135 in [-2147483648,2147483647]
 //		require %145 in [-2147483648,2147483647]
+//		require %147 in [-2147483648,2147483647]
+//		require %146 in [-2147483648,2147483647]
 //		require %14 in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require %13 in [-2147483648,2147483647]
@@ -7975,7 +7735,7 @@ done:;
 //		require %76 in [-2147483648,2147483647]
 //		require %67 in [-2147483648,2147483647]
 //		require %81 in [-2147483648,2147483647]
-//		require %112 in [-2147483648,2147483647]
+//		require %113 in [-2147483648,2147483647]
 //		require %77 in [0,2147483647]
 //	variant general entry=k_add_reduce2_general dims=xyz per=1,1,1 group=256,1,1 local=16
 //		param value of=group.x size=8
@@ -8086,7 +7846,7 @@ b2:;
 b6:;
 	if (!(i_1 < v_8)) { v_2 = total_1; goto b10; }
 	bool exists_1 = start_1 < i_1;
-	int x_1 = *(src_1 + i_1);
+	int x_1 = src_1[i_1];
 	if (!exists_1) { v_1 = x_1; goto b9; }
 	int v_15 = (int)((uint)total_1 + (uint)x_1);
 	v_1 = v_15;
@@ -8096,7 +7856,7 @@ b9:;
 	i_1 = v_16;
 	goto b6;
 b10:;
-	*(shared_1 + local_x) = v_2;
+	shared_1[local_x] = v_2;
 b11:;
 	step_1 = 1;
 b12:;
@@ -8109,15 +7869,15 @@ b12:;
 	if (!(((v_18 + (-1)) & local_x) == 0)) goto b17;
 	if (!(v_17 < v_12)) goto b17;
 	if (!(v_17 < v_11)) goto b17;
-	int a_1 = *(shared_1 + local_x);
-	int b_8 = *(shared_1 + v_17);
-	*(shared_1 + local_x) = (int)((uint)a_1 + (uint)b_8);
+	int a_1 = shared_1[local_x];
+	int b_8 = shared_1[v_17];
+	shared_1[local_x] = (int)((uint)a_1 + (uint)b_8);
 b17:;
 	step_1 = v_18;
 	goto b12;
 b18:;
 	if (!(local_x == 0)) { seeded_2 = seeded_1; seed_2 = seed_1; goto b22; }
-	int x_2 = *(shared_1);
+	int x_2 = shared_1[0];
 	if (!seeded_1) { v_3 = x_2; goto b21; }
 	int v_19 = (int)((uint)seed_1 + (uint)x_2);
 	v_3 = v_19;
@@ -8133,7 +7893,7 @@ b22:;
 	goto b2;
 b23:;
 	if (!(local_x == 0)) goto b25;
-	*(out_1 + group_x) = seed_1;
+	out_1[group_x] = seed_1;
 b25:;
 	go_rejoin;
 	goto done;
@@ -8154,7 +7914,7 @@ b28:;
 	if (!(local_x < v_26)) goto b37;
 	int start_2 = (local_x + first_2) * 8;
 	if (!(start_2 <= (v_22 + (-8)))) { total_2 = 0; i_2 = start_2; goto b32; }
-	int total_11 = *(src_1 + start_2);
+	int total_11 = src_1[start_2];
 	int b_9 = *(src_1 + start_2 + 1);
 	int total_12 = (int)((uint)total_11 + (uint)b_9);
 	int b_10 = *(src_1 + start_2 + 2);
@@ -8174,7 +7934,7 @@ b28:;
 b32:;
 	if (!(i_2 < v_22)) { v_5 = total_2; goto b36; }
 	bool exists_2 = start_2 < i_2;
-	int x_3 = *(src_1 + i_2);
+	int x_3 = src_1[i_2];
 	if (!exists_2) { v_4 = x_3; goto b35; }
 	int v_27 = (int)((uint)total_2 + (uint)x_3);
 	v_4 = v_27;
@@ -8184,7 +7944,7 @@ b35:;
 	i_2 = v_28;
 	goto b32;
 b36:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b37:;
 	step_2 = 1;
 b38:;
@@ -8197,15 +7957,15 @@ b38:;
 	if (!((local_x & (v_30 + (-1))) == 0)) goto b43;
 	if (!(v_29 < v_26)) goto b43;
 	if (!(v_29 < v_25)) goto b43;
-	int a_2 = *(shared_1 + local_x);
-	int b_16 = *(shared_1 + v_29);
-	*(shared_1 + local_x) = (int)((uint)a_2 + (uint)b_16);
+	int a_2 = shared_1[local_x];
+	int b_16 = shared_1[v_29];
+	shared_1[local_x] = (int)((uint)a_2 + (uint)b_16);
 b43:;
 	step_2 = v_30;
 	goto b38;
 b44:;
 	if (!(local_x == 0)) { seeded_4 = seeded_3; seed_4 = seed_3; goto b48; }
-	int x_4 = *(shared_1);
+	int x_4 = shared_1[0];
 	if (!seeded_3) { v_6 = x_4; goto b47; }
 	int v_31 = (int)((uint)seed_3 + (uint)x_4);
 	v_6 = v_31;
@@ -8221,7 +7981,7 @@ b48:;
 	goto b28;
 b49:;
 	if (!(local_x == 0)) goto b51;
-	*(out_1 + group_x) = seed_3;
+	out_1[group_x] = seed_3;
 b51:;
 	go_rejoin;
 done:;
@@ -8325,9 +8085,9 @@ b1:;
 	if (!(((v_13 + (-1L)) & local_x) == 0L)) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)v_1))) goto b7;
 	if (!(v_12 < go_opaque_ulong((ulong)group_size_x))) goto b7;
-	int a_1 = *(shared_1 + local_x);
-	int b_1 = *(shared_1 + v_11);
-	*(shared_1 + local_x) = (int)((uint)a_1 + (uint)b_1);
+	int a_1 = shared_1[local_x];
+	int b_1 = shared_1[v_11];
+	shared_1[local_x] = (int)((uint)a_1 + (uint)b_1);
 b7:;
 	step_2 = v_13;
 	v_6 = v_1;
@@ -8363,7 +8123,7 @@ b14:;
 	ulong v_20 = (ulong)v_19;
 	if (!(v_20 <= go_opaque_ulong((ulong)len_src_1))) goto b21;
 	if (!(((ulong)start_1) <= go_opaque_ulong(v_20))) goto b20;
-	int total_2 = *(src_1 + start_1);
+	int total_2 = src_1[start_1];
 	int b_2 = *(src_1 + start_1 + 1);
 	int total_3 = (int)((uint)total_2 + (uint)b_2);
 	int b_3 = *(src_1 + start_1 + 2);
@@ -8390,7 +8150,7 @@ b22:;
 	if (!(i_1 < len_src_1)) { v_5 = total_1; goto b28; }
 	bool exists_1 = start_1 < go_opaque_long(i_1);
 	if (!(((ulong)i_1) < ((ulong)len_src_1))) goto b27;
-	int x_1 = *(src_1 + i_1);
+	int x_1 = src_1[i_1];
 	if (!exists_1) { v_4 = x_1; goto b26; }
 	int v_21 = (int)((uint)total_1 + (uint)x_1);
 	v_4 = v_21;
@@ -8403,7 +8163,7 @@ b27:;
 	fault_site = 3; fault_a = i_1; fault_b = len_src_1;
 	goto b41;
 b28:;
-	*(shared_1 + local_x) = v_5;
+	shared_1[local_x] = v_5;
 b29:;
 	step_2 = 1L;
 	v_6 = v_18;
@@ -8425,7 +8185,7 @@ b30:;
 	goto b45;
 b32:;
 	if (!(local_x == 0L)) { seeded_5 = seeded_4; seed_5 = seed_4; goto b36; }
-	int x_2 = *(shared_1);
+	int x_2 = shared_1[0];
 	if (!seeded_4) { v_8 = x_2; goto b35; }
 	int v_23 = (int)((uint)seed_4 + (uint)x_2);
 	v_8 = v_23;
@@ -8446,7 +8206,7 @@ b36:;
 b37:;
 	if (!(local_x == 0L)) goto b42;
 	if (!(((ulong)group_x) < ((ulong)len_out_1))) goto b40;
-	*(out_1 + group_x) = seed_3;
+	out_1[group_x] = seed_3;
 	goto b42;
 b40:;
 	fault_site = 3; fault_a = group_x; fault_b = len_out_1;
@@ -8518,7 +8278,7 @@ b52:;
 	goto b1;
 b53:;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_paint 5971225b name=paint module=github.com/gokernel/gokernel
@@ -8780,13 +8540,13 @@ kernel void k_paint_general(
 	// more.go:15
 	if (!has_p_1) { fault_site = 1; goto done; }
 	if (!(rows_1 != 0L)) { fault_site = 2; goto done; }
-	long v_2 = *(p_1 + 4);
+	long v_2 = p_1[4];
 	long v_3 = (long)((ulong)((long)((ulong)(go_div_long(item_x, rows_1)) * (ulong)v_2)) + (ulong)(go_rem_long(item_x, rows_1)));
-	long v_4 = *(p_1 + 3);
+	long v_4 = p_1[3];
 	if (!(((ulong)v_3) < ((ulong)len_p_pixels_1))) { fault_site = 3; fault_a = v_3; fault_b = len_p_pixels_1; goto done; }
-	*(p_pixels_1 + v_3) = (int)((uint)v_1 * (uint)((int)v_4));
+	p_pixels_1[v_3] = (int)((uint)v_1 * (uint)((int)v_4));
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:kernel k_complain 5c6a13de name=complain module=github.com/gokernel/gokernel
@@ -8858,7 +8618,7 @@ kernel void k_complain_fast(
 	// more.go:23
 	fault_site = 2; goto done;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_complain_general go_log go_claim
@@ -8889,10 +8649,10 @@ kernel void k_complain_general(
 	// more.go:23
 	fault_site = 2; goto done;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumRows 25383a90 name=sumRows module=github.com/gokernel/gokernel
+//gokernel:kernel k_sumRows 023f7d96 name=sumRows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=rows
@@ -8904,6 +8664,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
 //	site teams.go line=12 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site teams.go line=12 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site teams.go line=12 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
@@ -8917,7 +8680,7 @@ done:;
 //	step %7 = sub len(rows) %6
 //	step %8 = mul -1 %1
 //	step %9 = mul %8 width
-//	step %10 = add len(rows) %9
+//	step %10 = add %9 len(rows)
 //	step %11 = atleast %7 0
 //	step %12 = meet %10 %11
 //	step %13 = meet %7 %12
@@ -8953,21 +8716,25 @@ done:;
 //	step %43 = meet %42 [-1,9223372036854775806]
 //	step %44 = meet %37 %43
 //	step %45 = add %44 1
-//	step %46 = mul grid.x -1
-//	step %47 = mul %46 grid.y
-//	step %48 = mul %47 grid.z
-//	step %49 = sub %48 -2048
-//	step %50 = fit width [-2147483648,2147483647]
-//	step %51 = meet %50 [-2147483648,2147483647]
-//	step %52 = max %51 0
-//	step %53 = sub %52 4096
-//	step %54 = sub %52 256
-//	step %55 = sub %52 16
-//	variant spread entry=k_sumRows_spread disjoint only=gpu worth=%49,%53 team=1024 tile=1,1,1 dims=x per=1,1,1 local=4224
-//		param value of=width size=8
+//	step %46 = fit width [-2147483648,2147483647]
+//	step %47 = meet %46 [-2147483648,2147483647]
+//	step %48 = max %47 0
+//	step %49 = sub %48 128
+//	step %50 = sub %48 16
+//	variant split entry=k_sumRows_split disjoint only=gpu worth=%49 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48 reach=8192 passes=2 partials=8 dims=xyz per=
+//+1,1,1 local=2048
+//		param value of=scale size=4
 //		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=width size=8
 //		param buffer of=rows
 //		param offset of=rows size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
 //		param buffer of=sums
 //		param offset of=sums size=8
 //		require %4 in [0,max]
@@ -8982,30 +8749,9 @@ done:;
 //		require width in [-2147483648,2147483647]
 //		require %44 in [-2147483648,2147483647]
 //		require %45 in [-2147483648,2147483647]
-//		require %52 in [0,1073741824]
+//		require %48 in [0,1073741824]
 //		fill node=sums count=grid.x
-//	variant split entry=k_sumRows_split disjoint only=gpu worth=%54 team=64 tile=1,1,1 dims=x per=1,1,1 local=288
-//		param value of=width size=8
-//		param origin of=x size=4
-//		param buffer of=rows
-//		param offset of=rows size=8
-//		param buffer of=sums
-//		param offset of=sums size=8
-//		require %4 in [0,max]
-//		require %15 in [0,max]
-//		require %32 in [0,max]
-//		require %35 in [0,max]
-//		require grid.x in [0,2130706432]
-//		require grid.y in [0,2130706432]
-//		require grid.z in [0,2130706432]
-//		require %2 in [-2147483648,2147483647]
-//		require %1 in [-2147483648,2147483647]
-//		require width in [-2147483648,2147483647]
-//		require %44 in [-2147483648,2147483647]
-//		require %45 in [-2147483648,2147483647]
-//		require %52 in [0,1073741824]
-//		fill node=sums count=grid.x
-//	variant staged entry=k_sumRows_staged disjoint only=gpu threads=32 worth=%55 team=128 tile=128,1,1 dims=x per=1,1,1 local=16512
+//	variant staged entry=k_sumRows_staged disjoint only=gpu threads=4 worth=%50 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=width size=8
@@ -9025,7 +8771,7 @@ done:;
 //		require width in [-2147483648,2147483647]
 //		require %44 in [-2147483648,2147483647]
 //		require %45 in [-2147483648,2147483647]
-//		require %52 in [0,1073741824]
+//		require %48 in [0,1073741824]
 //		fill node=sums count=grid.x
 //	variant fast entry=k_sumRows_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=width size=8
@@ -9064,127 +8810,44 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
 
-//gokernel:code k_sumRows_spread go_gap
-#pragma OPENCL FP_CONTRACT OFF
-
-// The spread variant of sumRows.
-__attribute__((reqd_work_group_size(1024, 1, 1)))
-kernel void k_sumRows_spread(
-	long width_1,
-	int origin_x,
-	global const uchar* restrict rows_1buffer,
-	ulong rows_1offset,
-	global uchar* sums_1buffer,
-	ulong sums_1offset)
+//gokernel:code go_load_int4
+// The first n elements, and zeros for the rest.
+int4 go_load_int4(global const int* p, int n)
 {
-	const int local_x = get_local_id(0);
-	const int group_x = origin_x + (int)get_group_id(0);
-	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
-	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
-	local int parts_1[1024] __attribute__((aligned(16)));
-	local int totals_1[32] __attribute__((aligned(16)));
-	int v_1;
-	int v_2;
-	int v_3;
-	int v_4;
-	int v_5;
-	int v_6;
-	int v_7;
-	int sum_1;
-	bool v_8 = local_x == 0;
-	// teams.go:12
-	int v_9 = (int)width_1;
-	int v_10 = v_9 * group_x;
-	int v_11 = (int)(max((long)((long)v_9), (long)0L));
-	int v_12 = v_11 + (-7168);
-	v_1 = local_x;
-	v_2 = 0;
-b1:;
-	if (!(v_1 < v_12)) { v_3 = v_1; v_4 = v_2; goto b3; }
-	int v_13 = *(rows_1 + v_10 + v_1);
-	int v_14 = *(rows_1 + v_10 + v_1 + 1024);
-	int v_15 = *(rows_1 + v_10 + v_1 + 2048);
-	int v_16 = *(rows_1 + v_10 + v_1 + 3072);
-	int v_17 = *(rows_1 + v_10 + v_1 + 4096);
-	// teams.go:13
-	int v_18 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_13)) + (uint)v_14)) + (uint)v_15)) + (uint)v_16)) + (uint)v_17);
-	// teams.go:12
-	int v_19 = *(rows_1 + v_10 + v_1 + 5120);
-	int v_20 = *(rows_1 + v_10 + v_1 + 6144);
-	int v_21 = *(rows_1 + v_10 + v_1 + 7168);
-	// teams.go:13
-	int v_22 = (int)((uint)((int)((uint)((int)((uint)v_18 + (uint)v_19)) + (uint)v_20)) + (uint)v_21);
-	int v_23 = v_1 + 8192;
-	v_1 = v_23;
-	v_2 = v_22;
-	goto b1;
-b3:;
-	if (!(v_3 < v_11)) goto b5;
-	// teams.go:12
-	int v_24 = *(rows_1 + v_10 + v_3);
-	// teams.go:13
-	int v_25 = (int)((uint)v_4 + (uint)v_24);
-	int v_26 = v_3 + 1024;
-	v_3 = v_26;
-	v_4 = v_25;
-	goto b3;
-b5:;
-	*(parts_1 + local_x) = v_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!(local_x < 32)) goto b10;
-	int v_27 = *(parts_1 + local_x);
-	v_5 = 32;
-	v_6 = v_27;
-b7:;
-	if (!(v_5 < 1024)) goto b9;
-	int v_28 = *(parts_1 + (local_x + v_5));
-	int v_29 = (int)((uint)v_6 + (uint)v_28);
-	int v_30 = v_5 + 32;
-	v_5 = v_30;
-	v_6 = v_29;
-	goto b7;
-b9:;
-	*(totals_1 + local_x) = v_6;
-b10:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_31 = *(totals_1);
-	v_7 = 1;
-	sum_1 = v_31;
-b11:;
-	if (!(v_7 < 32)) goto b13;
-	int v_32 = *(totals_1 + v_7);
-	int v_33 = (int)((uint)sum_1 + (uint)v_32);
-	int v_34 = v_7 + 1;
-	v_7 = v_34;
-	sum_1 = v_33;
-	goto b11;
-b13:;
-	if (!v_8) goto b15;
-	// teams.go:15
-	*(sums_1 + group_x) = sum_1;
-b15:;
+	if (n >= 4 && (size_t)p % 16 == 0) return *(global const go_aliased_int4*)p;
+	return (int4)(n > 0 ? p[0] : (int)0, n > 1 ? p[1] : (int)0, n > 2 ? p[2] : (int)0, n > 3 ? p[3] : (int)0);
 }
 
-//gokernel:code k_sumRows_split go_gap
+//gokernel:code k_sumRows_split go_gap go_rejoin go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of sumRows.
-__attribute__((reqd_work_group_size(64, 1, 1)))
+__attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_sumRows_split(
-	long width_1,
+	int scale,
 	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long width_1,
 	global const uchar* restrict rows_1buffer,
 	ulong rows_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
 	global uchar* sums_1buffer,
 	ulong sums_1offset)
 {
 	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
 	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
 	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
-	local int parts_1[64] __attribute__((aligned(16)));
-	local int totals_1[8] __attribute__((aligned(16)));
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
 	int v_1;
 	int v_2;
 	int v_3;
@@ -9192,87 +8855,148 @@ kernel void k_sumRows_split(
 	int v_5;
 	int v_6;
 	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
 	int sum_1;
-	bool v_8 = local_x == 0;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = v_11 & (v_12 + (-1));
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_16 = v_13 * 8;
+	int v_17 = v_13 + ((int)((uint)(group_x >> parts) << scale));
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	bool v_20 = v_17 < v_18;
+	bool v_21 = v_15 == 0;
+	int v_22 = (int)((uint)1 << parts);
+	int v_23 = group_x & (v_22 + (-1));
+	bool v_24 = pass == 1;
+	bool v_25 = (v_20 & v_21) & (v_24 & (v_23 == 0));
+	int v_26 = (int)size_y;
 	// teams.go:12
-	int v_9 = (int)width_1;
-	int v_10 = v_9 * group_x;
-	int v_11 = (int)(max((long)((long)v_9), (long)0L));
-	int v_12 = v_11 + (-448);
-	v_1 = local_x;
+	int v_27 = (int)width_1;
+	int v_28 = v_27 * v_19;
+	int v_29 = (int)(max((long)((long)v_27), (long)0L));
+	bool v_30 = v_22 == 1;
+	bool v_31 = pass == 0;
+	if (!((pass < 0) | (v_24 & (v_23 != 0)))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_32 = v_30 | v_31;
+	int v_33 = (v_20 & v_32) ? v_29 : 0;
+	int v_34 = v_15 + (v_14 * v_23);
+	int v_35 = v_14 * v_22;
+	int v_36 = v_33 & (-4);
+	int v_37 = v_35 * 4;
+	int v_38 = v_34 * 4;
+	int v_39 = v_35 * 8;
+	v_1 = v_38;
 	v_2 = 0;
-b1:;
-	if (!(v_1 < v_12)) { v_3 = v_1; v_4 = v_2; goto b3; }
-	int v_13 = *(rows_1 + v_10 + v_1);
-	int v_14 = *(rows_1 + v_10 + v_1 + 64);
-	int v_15 = *(rows_1 + v_10 + v_1 + 128);
-	int v_16 = *(rows_1 + v_10 + v_1 + 192);
-	int v_17 = *(rows_1 + v_10 + v_1 + 256);
-	// teams.go:13
-	int v_18 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_13)) + (uint)v_14)) + (uint)v_15)) + (uint)v_16)) + (uint)v_17);
-	// teams.go:12
-	int v_19 = *(rows_1 + v_10 + v_1 + 320);
-	int v_20 = *(rows_1 + v_10 + v_1 + 384);
-	int v_21 = *(rows_1 + v_10 + v_1 + 448);
-	// teams.go:13
-	int v_22 = (int)((uint)((int)((uint)((int)((uint)v_18 + (uint)v_19)) + (uint)v_20)) + (uint)v_21);
-	int v_23 = v_1 + 512;
-	v_1 = v_23;
-	v_2 = v_22;
-	goto b1;
 b3:;
-	if (!(v_3 < v_11)) goto b5;
-	// teams.go:12
-	int v_24 = *(rows_1 + v_10 + v_3);
+	if (!(v_1 < v_36)) goto b7;
+	int4 v_40 = go_load_int4(rows_1 + v_28 + v_1, 4);
+	int v_41 = v_37 + v_1;
+	int4 v_42 = go_load_int4(rows_1 + v_28 + (min((int)v_41, (int)(v_36 + (-4)))), v_36 - v_41);
+	int v_43 = v_42.s0;
+	int v_44 = v_42.s1;
+	int v_45 = v_42.s2;
+	int v_46 = v_42.s3;
 	// teams.go:13
-	int v_25 = (int)((uint)v_4 + (uint)v_24);
-	int v_26 = v_3 + 64;
-	v_3 = v_26;
-	v_4 = v_25;
+	int v_47 = (int)((uint)v_40.s3 + (uint)((int)((uint)v_40.s2 + (uint)((int)((uint)v_40.s1 + (uint)((int)((uint)v_2 + (uint)v_40.s0)))))));
+	if (!(v_41 < v_36)) { v_3 = v_47; goto b6; }
+	int v_48 = (int)((uint)v_46 + (uint)((int)((uint)v_45 + (uint)((int)((uint)v_44 + (uint)((int)((uint)v_43 + (uint)v_47)))))));
+	v_3 = v_48;
+b6:;
+	int v_49 = v_39 + v_1;
+	v_1 = v_49;
+	v_2 = v_3;
 	goto b3;
-b5:;
-	*(parts_1 + local_x) = v_4;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
-	if (!(local_x < 8)) goto b10;
-	int v_27 = *(parts_1 + local_x);
-	v_5 = 8;
-	v_6 = v_27;
 b7:;
-	if (!(v_5 < 64)) goto b9;
-	int v_28 = *(parts_1 + (local_x + v_5));
-	int v_29 = (int)((uint)v_6 + (uint)v_28);
-	int v_30 = v_5 + 8;
-	v_5 = v_30;
-	v_6 = v_29;
-	goto b7;
-b9:;
-	*(totals_1 + local_x) = v_6;
+	int v_50 = v_34 + v_36;
+	v_4 = v_50;
+	v_5 = v_2;
+b8:;
+	if (!(v_4 < v_33)) goto b10;
+	// teams.go:12
+	int v_51 = *(rows_1 + v_28 + v_4);
+	// teams.go:13
+	int v_52 = (int)((uint)v_5 + (uint)v_51);
+	int v_53 = v_35 + v_4;
+	v_4 = v_53;
+	v_5 = v_52;
+	goto b8;
 b10:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_31 = *(totals_1);
-	v_7 = 1;
-	sum_1 = v_31;
+	int v_54 = v_32 ? 0 : v_22;
+	v_6 = v_15;
+	v_7 = v_5;
 b11:;
-	if (!(v_7 < 8)) goto b13;
-	int v_32 = *(totals_1 + v_7);
-	int v_33 = (int)((uint)sum_1 + (uint)v_32);
-	int v_34 = v_7 + 1;
-	v_7 = v_34;
-	sum_1 = v_33;
+	if (!(v_6 < v_54)) goto b13;
+	int v_55 = (group_x + (((group_z * v_26) + group_y) * (v_18 * v_22))) - v_23;
+	int v_56 = *(partials_1 + (long)(v_13 + (v_6 + v_55)) * 2);
+	int v_57 = (int)((uint)v_7 + (uint)v_56);
+	int v_58 = v_14 + v_6;
+	v_6 = v_58;
+	v_7 = v_57;
 	goto b11;
 b13:;
-	if (!v_8) goto b15;
-	// teams.go:15
-	*(sums_1 + group_x) = sum_1;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_59 = v_12 * 8;
+	if (!(local_x < v_59)) goto b18;
+	int v_60 = local_x + v_59;
+	v_8 = v_60;
+	v_9 = v_7;
 b15:;
+	if (!(v_8 < 256)) goto b17;
+	int v_61 = parts_1[v_8];
+	int v_62 = (int)((uint)v_9 + (uint)v_61);
+	int v_63 = v_59 + v_8;
+	v_8 = v_63;
+	v_9 = v_62;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_9;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_64 = totals_1[v_16];
+	v_10 = 1;
+	sum_1 = v_64;
+b19:;
+	if (!(v_10 < 8)) goto b21;
+	int v_65 = *(totals_1 + (v_16 + v_10));
+	int v_66 = (int)((uint)sum_1 + (uint)v_65);
+	int v_67 = v_10 + 1;
+	v_10 = v_67;
+	sum_1 = v_66;
+	goto b19;
+b21:;
+	// teams.go:12
+	if (!v_31) goto b25;
+	if (!v_21) goto b24;
+	// teams.go:13
+	int v_68 = v_13 + (group_x + ((group_y + (group_z * v_26)) * (v_18 * v_22)));
+	*(partials_1 + (long)v_68 * 2) = sum_1;
+b24:;
+	goto b28;
+b25:;
+	if (!v_25) goto b27;
+	// teams.go:15
+	sums_1[v_19] = sum_1;
+b27:;
+b28:;
+	go_rejoin;
+done:;
 }
 
-//gokernel:code k_sumRows_staged go_gap go_rejoin
+//gokernel:code k_sumRows_staged go_gap go_rejoin go_aliased_int4 go_load_int4
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of sumRows.
-__attribute__((reqd_work_group_size(128, 1, 1)))
+__attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_sumRows_staged(
 	int origin_x,
 	long size_x,
@@ -9286,84 +9010,133 @@ kernel void k_sumRows_staged(
 	const int local_x = get_local_id(0);
 	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
 	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
-	local int tile_1[4128] __attribute__((aligned(16)));
+	local int tile_1[2304] __attribute__((aligned(16)));
 	int v_1;
 	int sum_1;
 	int v_2;
 	int v_3;
 	int v_4;
-	int v_5 = group_x * 128;
-	int v_6 = local_x + v_5;
-	int v_7 = (int)size_x;
-	int v_8 = v_7 + (-1);
-	int v_9 = min((int)v_6, (int)v_8);
-	bool v_10 = v_6 < v_7;
+	int v_5;
+	int v_6;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
 	// teams.go:12
-	int v_11 = (int)width_1;
-	int v_12 = (int)(max((long)((long)v_11), (long)0L));
-	v_1 = 0;
+	int v_13 = (int)width_1;
+	int v_14 = (int)(max((long)((long)v_13), (long)0L));
+	int v_15 = (0 < v_14) ? (-32) : 0;
+	v_1 = v_15;
 	sum_1 = 0;
 b1:;
-	if (!(v_1 < v_12)) goto b9;
+	if (!(v_1 < v_14)) goto b9;
 	go_rejoin;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_2 = 0;
-b3:;
-	if (!(v_2 < 32)) goto b5;
-	int v_13 = (int)(((uint)local_x) / 32U);
-	int v_14 = local_x & 31;
-	int v_15 = v_13 + (v_2 * 4);
-	int v_16 = min((int)(v_1 + v_14), (int)(v_12 + (-1)));
-	int v_17 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_15)))) + v_16);
-	int v_18 = v_13 + ((v_2 + 1) * 4);
-	int v_19 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_18)))) + v_16);
-	int v_20 = v_13 + ((v_2 + 2) * 4);
-	int v_21 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_20)))) + v_16);
-	int v_22 = v_13 + ((v_2 + 3) * 4);
-	int v_23 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_22)))) + v_16);
-	int v_24 = v_13 + ((v_2 + 4) * 4);
-	int v_25 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_24)))) + v_16);
-	int v_26 = v_13 + ((v_2 + 5) * 4);
-	int v_27 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_26)))) + v_16);
-	int v_28 = v_13 + ((v_2 + 6) * 4);
-	int v_29 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_28)))) + v_16);
-	int v_30 = v_13 + ((v_2 + 7) * 4);
-	int v_31 = *(rows_1 + (v_11 * (min((int)v_8, (int)(v_5 + v_30)))) + v_16);
-	int v_32 = v_14 * 129;
-	*(tile_1 + (v_15 + v_32)) = v_17;
-	*(tile_1 + (v_18 + v_32)) = v_19;
-	*(tile_1 + (v_20 + v_32)) = v_21;
-	*(tile_1 + (v_22 + v_32)) = v_23;
-	*(tile_1 + (v_24 + v_32)) = v_25;
-	*(tile_1 + (v_26 + v_32)) = v_27;
-	*(tile_1 + (v_28 + v_32)) = v_29;
-	*(tile_1 + (v_30 + v_32)) = v_31;
-	int v_33 = v_2 + 8;
-	v_2 = v_33;
-	goto b3;
-b5:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_34 = min((int)(v_12 - v_1), (int)32);
-	v_3 = 0;
-	v_4 = sum_1;
-b6:;
-	if (!(v_3 < v_34)) goto b8;
-	int v_35 = *(tile_1 + (local_x + (v_3 * 129)));
+	int v_16 = (int)(((uint)local_x) / 8U);
+	int v_17 = (local_x & 7) * 4;
+	int v_18 = v_17 + (v_16 * 36);
+	int v_19 = v_1 + 32;
+	int v_20 = v_17 + v_19;
+	int v_21 = v_7 + v_16;
+	int v_22 = v_9 - v_7;
+	int v_23 = v_14 - v_20;
+	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
+	int4 v_25 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
+	int v_26 = v_25.s0;
+	int v_27 = v_25.s1;
+	int v_28 = v_25.s2;
+	int v_29 = v_25.s3;
+	int v_30 = v_16 + 8;
+	int v_31 = v_17 + (v_30 * 36);
+	int4 v_32 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_30)) ? v_23 : 0);
+	int v_33 = v_32.s0;
+	int v_34 = v_32.s1;
+	int v_35 = v_32.s2;
+	int v_36 = v_32.s3;
+	int v_37 = v_16 + 16;
+	int v_38 = v_17 + (v_37 * 36);
+	int4 v_39 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_37)) ? v_23 : 0);
+	int v_40 = v_39.s0;
+	int v_41 = v_39.s1;
+	int v_42 = v_39.s2;
+	int v_43 = v_39.s3;
+	int v_44 = v_16 + 24;
+	int v_45 = v_17 + (v_44 * 36);
+	int4 v_46 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_44)) ? v_23 : 0);
+	int v_47 = v_46.s0;
+	int v_48 = v_46.s1;
+	int v_49 = v_46.s2;
+	int v_50 = v_46.s3;
+	int v_51 = v_16 + 32;
+	int v_52 = v_17 + (v_51 * 36);
+	int4 v_53 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_51)) ? v_23 : 0);
+	int v_54 = v_53.s0;
+	int v_55 = v_53.s1;
+	int v_56 = v_53.s2;
+	int v_57 = v_53.s3;
+	int v_58 = v_16 + 40;
+	int v_59 = v_17 + (v_58 * 36);
+	int4 v_60 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_58)) ? v_23 : 0);
+	int v_61 = v_60.s0;
+	int v_62 = v_60.s1;
+	int v_63 = v_60.s2;
+	int v_64 = v_60.s3;
+	int v_65 = v_16 + 48;
+	int v_66 = v_17 + (v_65 * 36);
+	int4 v_67 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_65)) ? v_23 : 0);
+	int v_68 = v_67.s0;
+	int v_69 = v_67.s1;
+	int v_70 = v_67.s2;
+	int v_71 = v_67.s3;
+	int v_72 = v_16 + 56;
+	int v_73 = v_17 + (v_72 * 36);
+	int4 v_74 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_72)) ? v_23 : 0);
+	int v_75 = v_74.s0;
+	int v_76 = v_74.s1;
+	int v_77 = v_74.s2;
+	int v_78 = v_74.s3;
+	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
+	int v_79 = min((int)(v_14 - v_1), (int)32);
+	int v_80 = v_1 + v_79;
+	int v_81 = v_1 + (v_79 & (-4));
+	v_2 = v_1;
+	v_3 = sum_1;
+b4:;
+	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b6; }
+	int4 v_82 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	// teams.go:13
-	int v_36 = (int)((uint)v_4 + (uint)v_35);
-	int v_37 = v_3 + 1;
-	v_3 = v_37;
-	v_4 = v_36;
+	int v_83 = (int)((uint)v_82.s3 + (uint)((int)((uint)v_82.s2 + (uint)((int)((uint)v_82.s1 + (uint)((int)((uint)v_3 + (uint)v_82.s0)))))));
+	int v_84 = v_2 + 4;
+	v_2 = v_84;
+	v_3 = v_83;
+	goto b4;
+b6:;
+	if (!(v_4 < v_80)) { v_6 = v_5; goto b8; }
+	int v_85 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	int v_86 = (int)((uint)v_5 + (uint)v_85);
+	int v_87 = v_4 + 1;
+	v_4 = v_87;
+	v_5 = v_86;
 	goto b6;
 b8:;
-	int v_38 = v_1 + 32;
-	v_1 = v_38;
-	sum_1 = v_4;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_int4*)(tile_1 + v_18) = v_25;
+	*(local go_aliased_int4*)(tile_1 + v_31) = v_32;
+	*(local go_aliased_int4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_int4*)(tile_1 + v_45) = v_46;
+	*(local go_aliased_int4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_int4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_int4*)(tile_1 + v_66) = v_67;
+	*(local go_aliased_int4*)(tile_1 + v_73) = v_74;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_19;
+	sum_1 = v_6;
 	goto b1;
 b9:;
-	if (!v_10) goto b11;
+	if (!v_12) goto b11;
 	// teams.go:15
-	*(sums_1 + v_9) = sum_1;
+	sums_1[v_11] = sum_1;
 b11:;
 }
 
@@ -9429,7 +9202,7 @@ b3:;
 	goto b3;
 b5:;
 	// teams.go:15
-	*(sums_1 + item_x) = sum_2;
+	sums_1[item_x] = sum_2;
 }
 
 //gokernel:code k_sumRows_general go_claim
@@ -9482,12 +9255,432 @@ b1:;
 b3:;
 	// teams.go:15
 	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 4; fault_a = item_x; fault_b = len_sums_1; goto done; }
-	*(sums_1 + item_x) = sum_1;
+	sums_1[item_x] = sum_1;
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_tally 56e5c309 name=tally module=github.com/gokernel/gokernel
+//gokernel:kernel k_sumColumns ae214dfb name=sumColumns module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=sums
+//		link path=1 to=rows
+//	node sums size=4 direct written
+//	node rows size=4 direct read
+//	input height kind=scalar offset=48 size=8 signed
+//	input len(sums) kind=length node=sums
+//	input len(rows) kind=length node=rows
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input parts kind=parts
+//	input pass kind=pass
+//	site teams.go line=22 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site teams.go line=24 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = above height 0
+//	step %2 = below [min,max] %1
+//	step %3 = union 0 %2
+//	step %4 = atleast %3 0
+//	step %5 = add %4 1
+//	step %6 = below %5 %1
+//	step %7 = union 0 %6
+//	step %8 = fit %7 %4
+//	step %9 = meet %8 [0,9223372036854775806]
+//	step %10 = meet %3 %9
+//	step %11 = mul %10 len(sums)
+//	step %12 = below [0,max] grid.x
+//	step %13 = add %11 %12
+//	step %14 = sub len(rows) %13
+//	step %15 = sub %14 1
+//	step %16 = min %15 %13
+//	step %17 = below 0 height
+//	step %18 = mul %17 0
+//	step %19 = add %16 %18
+//	step %20 = sub len(sums) %12
+//	step %21 = sub %20 1
+//	step %22 = min %21 %12
+//	step %23 = add %13 %18
+//	step %24 = add %11 %18
+//	step %25 = add %12 %18
+//	step %26 = add %10 %18
+//	step %27 = add len(sums) %18
+//	step %28 = add %10 1
+//	step %29 = add %28 %18
+//	step %30 = add %1 %18
+//	step %31 = mul grid.x -1
+//	step %32 = mul %31 grid.y
+//	step %33 = mul %32 grid.z
+//	step %34 = sub %33 -131072
+//	step %35 = fit height [-2147483648,2147483647]
+//	step %36 = meet %35 [-2147483648,2147483647]
+//	step %37 = add %36 -1
+//	step %38 = max %37 0
+//	step %39 = add %38 1
+//	step %40 = sub %39 128
+//	step %41 = add %39 %18
+//	variant spread entry=k_sumColumns_spread disjoint only=gpu worth=%34,%40 team=256 tile=32,1,1 teams=16 trips=%39 reach=256 passes=2 partials=256 dims=xyz per=1
+//+,1,1 local=2048
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=len(sums) size=8
+//		param value of=height size=8
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %23 in [-2147483648,2147483647]
+//		require %24 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		require %41 in [0,1073741824]
+//		fill node=sums count=grid.x
+//	variant fast entry=k_sumColumns_fast disjoint dims=x per=1,1,1 group=256,1,1
+//		param value of=height size=8
+//		param value of=len(sums) size=8
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param origin of=x size=4
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param value of=grid.x size=8
+//		require %19 in [0,max]
+//		require %22 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %23 in [-2147483648,2147483647]
+//		require %24 in [-2147483648,2147483647]
+//		require %25 in [-2147483648,2147483647]
+//		require %26 in [-2147483648,2147483647]
+//		require %27 in [-2147483648,2147483647]
+//		require %29 in [-2147483648,2147483647]
+//		require %30 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant general entry=k_sumColumns_general dims=x per=1,1,1 group=256,1,1
+//		param value of=height size=8
+//		param value of=len(sums) size=8
+//		param origin of=x size=8
+//		param value of=len(rows) size=8
+//		param buffer of=rows
+//		param offset of=rows size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+//		fill node=sums count=grid.x
+
+//gokernel:code k_sumColumns_spread go_gap go_rejoin
+#pragma OPENCL FP_CONTRACT OFF
+
+// The spread variant of sumColumns.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_sumColumns_spread(
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long len_sums_1,
+	long height_1,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global int* partials_1 = (global int*)(partials);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	local int parts_1[256] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6;
+	int v_7;
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11;
+	int sum_1;
+	int v_12 = (int)(((uint)local_x) / 32U);
+	int v_13 = local_x & 31;
+	int v_14 = v_13 + ((group_x >> parts) * 32);
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	bool v_18 = v_12 == 0;
+	int v_19 = (int)((uint)1 << parts);
+	int v_20 = group_x & (v_19 + (-1));
+	bool v_21 = pass == 1;
+	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
+	int v_23 = (int)size_y;
+	// teams.go:22
+	int v_24 = (int)len_sums_1;
+	int v_25 = (int)height_1;
+	// teams.go:19
+	if (!(0L < height_1)) { sum_1 = 0; goto b26; }
+	go_rejoin;
+	// teams.go:22
+	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	bool v_27 = v_19 == 1;
+	bool v_28 = pass == 0;
+	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
+	go_rejoin;
+	go_rejoin;
+	goto done;
+b4:;
+	go_rejoin;
+	bool v_29 = v_27 | v_28;
+	int v_30 = (v_17 & v_29) ? v_26 : 0;
+	int v_31 = v_12 + (v_20 * 8);
+	int v_32 = v_19 * 8;
+	int v_33 = v_19 * 120;
+	int v_34 = v_30 - v_33;
+	int v_35 = v_19 * 128;
+	v_1 = v_31;
+	v_2 = 0;
+b5:;
+	if (!(v_1 < v_34)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	int v_36 = *(rows_1 + (v_16 + (v_24 * v_1)));
+	int v_37 = *(rows_1 + (v_16 + (v_24 * (v_32 + v_1))));
+	int v_38 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 16)))));
+	int v_39 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 24)))));
+	int v_40 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 32)))));
+	int v_41 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_36)) + (uint)v_37)) + (uint)v_38)) + (uint)v_39)) + (uint)v_40);
+	int v_42 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 40)))));
+	int v_43 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 48)))));
+	int v_44 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 56)))));
+	int v_45 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 64)))));
+	int v_46 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 72)))));
+	int v_47 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_41 + (uint)v_42)) + (uint)v_43)) + (uint)v_44)) + (uint)v_45)) + (uint)v_46);
+	int v_48 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 80)))));
+	int v_49 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 88)))));
+	int v_50 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 96)))));
+	int v_51 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 104)))));
+	int v_52 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 112)))));
+	int v_53 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_47 + (uint)v_48)) + (uint)v_49)) + (uint)v_50)) + (uint)v_51)) + (uint)v_52);
+	int v_54 = *(rows_1 + (v_16 + (v_24 * (v_33 + v_1))));
+	int v_55 = (int)((uint)v_53 + (uint)v_54);
+	int v_56 = v_35 + v_1;
+	v_1 = v_56;
+	v_2 = v_55;
+	goto b5;
+b7:;
+	if (!(v_3 < v_30)) goto b9;
+	int v_57 = *(rows_1 + (v_16 + (v_24 * v_3)));
+	int v_58 = (int)((uint)v_4 + (uint)v_57);
+	int v_59 = v_32 + v_3;
+	v_3 = v_59;
+	v_4 = v_58;
+	goto b7;
+b9:;
+	int v_60 = v_29 ? 0 : v_19;
+	v_5 = v_12;
+	v_6 = v_4;
+b10:;
+	if (!(v_5 < v_60)) goto b12;
+	int v_61 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_62 = (group_x + (((group_z * v_23) + group_y) * v_61)) - v_20;
+	int v_63 = *(partials_1 + (long)(v_13 + ((v_5 + v_62) * 32)) * 2);
+	int v_64 = (int)((uint)v_6 + (uint)v_63);
+	int v_65 = v_5 + 8;
+	v_5 = v_65;
+	v_6 = v_64;
+	goto b10;
+b12:;
+	parts_1[local_x] = v_6;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!(local_x < 256)) goto b17;
+	int v_66 = local_x + 256;
+	v_7 = v_66;
+	v_8 = v_6;
+b14:;
+	if (!(v_7 < 256)) goto b16;
+	int v_67 = parts_1[v_7];
+	int v_68 = (int)((uint)v_8 + (uint)v_67);
+	int v_69 = v_7 + 256;
+	v_7 = v_69;
+	v_8 = v_68;
+	goto b14;
+b16:;
+	totals_1[local_x] = v_8;
+b17:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_70 = totals_1[v_13];
+	v_9 = 1;
+	v_10 = v_70;
+b18:;
+	if (!(v_9 < 8)) goto b20;
+	int v_71 = *(totals_1 + (v_13 + (v_9 * 32)));
+	int v_72 = (int)((uint)v_10 + (uint)v_71);
+	int v_73 = v_9 + 1;
+	v_9 = v_73;
+	v_10 = v_72;
+	goto b18;
+b20:;
+	if (!v_28) { v_11 = v_10; goto b25; }
+	go_rejoin;
+	if (!v_18) goto b23;
+	int v_74 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
+	int v_75 = (group_x + ((group_y + (group_z * v_23)) * v_74)) * 32;
+	*(partials_1 + (long)(v_13 + v_75) * 2) = v_10;
+b23:;
+	go_rejoin;
+	goto done;
+b25:;
+	go_rejoin;
+	sum_1 = v_11;
+b26:;
+	go_rejoin;
+	if (!v_22) goto b28;
+	// teams.go:24
+	sums_1[v_16] = sum_1;
+b28:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code k_sumColumns_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of sumColumns.
+kernel void k_sumColumns_fast(
+	long height_1,
+	long len_sums_1,
+	global const uchar* restrict rows_1buffer,
+	ulong rows_1offset,
+	int origin_x,
+	global uchar* restrict sums_1buffer,
+	ulong sums_1offset,
+	long size_x)
+{
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	if (item_x >= (int)size_x) return;
+	int sum_1;
+	int rangeint_iter_1;
+	int sum_2;
+	int rangeint_iter_2;
+	int sum_3;
+	// teams.go:19
+	if (!(0L < height_1)) { sum_3 = 0; goto b5; }
+	// teams.go:22
+	int v_1 = (int)len_sums_1;
+	int v_2 = (int)height_1;
+	// teams.go:19
+	int v_3 = (int)((uint)(max((int)v_2, (int)(-2147483644))) + (uint)(-4));
+	sum_1 = 0;
+	rangeint_iter_1 = 0;
+b2:;
+	if (!(rangeint_iter_1 < v_3)) { sum_2 = sum_1; rangeint_iter_2 = rangeint_iter_1; goto b4; }
+	// teams.go:22
+	int v_4 = *(rows_1 + (item_x + (v_1 * rangeint_iter_1)));
+	int sum_4 = (int)((uint)sum_1 + (uint)v_4);
+	int rangeint_iter_3 = rangeint_iter_1 + 1;
+	int v_5 = *(rows_1 + (item_x + (v_1 * rangeint_iter_3)));
+	int sum_5 = (int)((uint)sum_4 + (uint)v_5);
+	int rangeint_iter_4 = rangeint_iter_1 + 2;
+	int v_6 = *(rows_1 + (item_x + (v_1 * rangeint_iter_4)));
+	int sum_6 = (int)((uint)sum_5 + (uint)v_6);
+	int rangeint_iter_5 = rangeint_iter_1 + 3;
+	int v_7 = *(rows_1 + (item_x + (v_1 * rangeint_iter_5)));
+	int v_8 = (int)((uint)sum_6 + (uint)v_7);
+	int v_9 = rangeint_iter_1 + 4;
+	sum_1 = v_8;
+	rangeint_iter_1 = v_9;
+	goto b2;
+b4:;
+	int v_10 = *(rows_1 + ((rangeint_iter_2 * v_1) + item_x));
+	int v_11 = (int)((uint)sum_2 + (uint)v_10);
+	int v_12 = rangeint_iter_2 + 1;
+	if (v_12 < v_2) { sum_2 = v_11; rangeint_iter_2 = v_12; goto b4; }
+	sum_3 = v_11;
+b5:;
+	// teams.go:24
+	sums_1[item_x] = sum_3;
+}
+
+//gokernel:code k_sumColumns_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of sumColumns.
+kernel void k_sumColumns_general(
+	long height_1,
+	long len_sums_1,
+	long origin_x,
+	long len_rows_1,
+	global const uchar* rows_1buffer,
+	ulong rows_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const int* rows_1 = (global const int*)(rows_1buffer + rows_1offset);
+	global int* sums_1 = (global int*)(sums_1buffer + sums_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	int sum_1;
+	long rangeint_iter_1;
+	int sum_2;
+	// teams.go:19
+	if (!(0L < height_1)) { sum_2 = 0; goto b2; }
+	sum_1 = 0;
+	rangeint_iter_1 = 0L;
+b1:;
+	// teams.go:22
+	long v_1 = (long)((ulong)((long)((ulong)rangeint_iter_1 * (ulong)len_sums_1)) + (ulong)item_x);
+	if (!(((ulong)v_1) < ((ulong)len_rows_1))) { fault_site = 1; fault_a = v_1; fault_b = len_rows_1; goto done; }
+	int v_2 = rows_1[v_1];
+	int v_3 = (int)((uint)sum_1 + (uint)v_2);
+	long v_4 = rangeint_iter_1 + 1L;
+	if (v_4 < height_1) { sum_1 = v_3; rangeint_iter_1 = v_4; goto b1; }
+	sum_2 = v_3;
+b2:;
+	// teams.go:24
+	if (!(((ulong)item_x) < ((ulong)len_sums_1))) { fault_site = 2; fault_a = item_x; fault_b = len_sums_1; goto done; }
+	sums_1[item_x] = sum_2;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_tally acfbb02b name=tally module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=total
 //	node total size=4 direct read written
@@ -9495,11 +9688,13 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
-//	site teams.go line=19 message="invalid memory address or nil pointer dereference"
+//	input scale kind=scale
+//	site teams.go line=28 message="invalid memory address or nil pointer dereference"
 //	step %1 = sub notnil(total) 1
 //	step %2 = below [0,max] grid.x
-//	variant combined entry=k_tally_combined disjoint only=gpu threads=8 team=256 tile=16384,1,1 dims=x per=1,1,1 local=1088
+//	variant combined entry=k_tally_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 dims=x per=1,1,1 local=2048
 //		param origin of=x size=4
+//		param value of=scale size=4
 //		param value of=grid.x size=8
 //		param buffer of=total
 //		param offset of=total size=8
@@ -9536,72 +9731,85 @@ done:;
 __attribute__((reqd_work_group_size(256, 1, 1)))
 kernel void k_tally_combined(
 	int origin_x,
+	int scale,
 	long size_x,
 	global uchar* total_1buffer,
 	ulong total_1offset)
 {
-	const int local_x = get_local_id(0);
 	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
 	global int* total_1 = (global int*)(total_1buffer + total_1offset);
 	local int parts_1[256] __attribute__((aligned(16)));
-	local int totals_1[16] __attribute__((aligned(16)));
+	local int totals_1[256] __attribute__((aligned(16)));
 	int v_1;
 	int own_1;
 	int v_2;
+	int own_2;
 	int v_3;
 	int v_4;
 	int v_5;
-	int v_6 = (local_x & 255) + (group_x * 16384);
-	int v_7 = (int)size_x;
-	uint v_8 = ((uint)(max((int)((v_7 - v_6) + 255), (int)0))) / 256U;
-	int v_9 = (v_6 < v_7) ? (min((int)((int)v_8), (int)64)) : 0;
-	v_1 = 0;
+	int v_6;
+	int v_7 = ((int)((uint)group_x << scale)) * 256;
+	int v_8 = (int)size_x;
+	// teams.go:28
+	int v_9 = (local_x & 255) + v_7;
+	int v_10 = min((int)v_8, (int)(v_7 + ((int)((uint)256 << scale))));
+	v_1 = v_9;
 	own_1 = 0;
 b1:;
-	// teams.go:19
-	if (!(v_1 < v_9)) goto b3;
-	int v_10 = (int)((uint)(v_6 + (v_1 * 256)) + (uint)own_1);
-	int v_11 = v_1 + 1;
-	v_1 = v_11;
-	own_1 = v_10;
-	goto b1;
+	if (!(v_1 < v_10)) goto b6;
+	int v_11 = min((int)v_8, (int)(v_1 + 1));
+	v_2 = v_1;
+	own_2 = own_1;
 b3:;
-	*(parts_1 + local_x) = own_1;
+	if (!(v_2 < v_11)) goto b5;
+	int v_12 = (int)((uint)v_2 + (uint)own_2);
+	int v_13 = v_2 + 1;
+	v_2 = v_13;
+	own_2 = v_12;
+	goto b3;
+b5:;
+	int v_14 = v_1 + 256;
+	v_1 = v_14;
+	own_1 = own_2;
+	goto b1;
+b6:;
+	parts_1[local_x] = own_1;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!(local_x < 16)) goto b8;
-	int v_12 = *(parts_1 + local_x);
-	v_2 = 16;
-	v_3 = v_12;
-b5:;
-	if (!(v_2 < 256)) goto b7;
-	int v_13 = *(parts_1 + (local_x + v_2));
-	int v_14 = (int)((uint)v_3 + (uint)v_13);
-	int v_15 = v_2 + 16;
-	v_2 = v_15;
-	v_3 = v_14;
-	goto b5;
-b7:;
-	*(totals_1 + local_x) = v_3;
+	if (!(local_x < 8)) goto b11;
+	int v_15 = local_x + 8;
+	v_3 = v_15;
+	v_4 = own_1;
 b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_16 = *(totals_1);
-	v_4 = 1;
-	v_5 = v_16;
-b9:;
-	if (!(v_4 < 16)) goto b11;
-	int v_17 = *(totals_1 + v_4);
-	int v_18 = (int)((uint)v_5 + (uint)v_17);
-	int v_19 = v_4 + 1;
-	v_4 = v_19;
-	v_5 = v_18;
-	goto b9;
+	if (!(v_3 < 256)) goto b10;
+	int v_16 = parts_1[v_3];
+	int v_17 = (int)((uint)v_4 + (uint)v_16);
+	int v_18 = v_3 + 8;
+	v_3 = v_18;
+	v_4 = v_17;
+	goto b8;
+b10:;
+	totals_1[local_x] = v_4;
 b11:;
-	if (!(local_x == 0)) goto b15;
-	if (!((as_uint(v_5)) != 0U)) goto b14;
-	(void)(atomic_add(total_1, (int)v_5));
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_19 = totals_1[0];
+	v_5 = 1;
+	v_6 = v_19;
+b12:;
+	if (!(v_5 < 8)) goto b14;
+	int v_20 = totals_1[v_5];
+	int v_21 = (int)((uint)v_6 + (uint)v_20);
+	int v_22 = v_5 + 1;
+	v_5 = v_22;
+	v_6 = v_21;
+	goto b12;
 b14:;
-b15:;
+	if (!(local_x == 0)) goto b18;
+	if (!((as_uint(v_6)) != 0U)) goto b17;
+	(void)(atomic_add(total_1, (int)v_6));
+b17:;
+b18:;
 }
 
 //gokernel:code k_tally_fast
@@ -9619,7 +9827,7 @@ kernel void k_tally_fast(
 	const int local_x = get_local_id(0);
 	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	if (item_x >= (int)size_x) return;
-	// teams.go:19
+	// teams.go:28
 	(void)(atomic_add(total_1, (int)item_x));
 }
 
@@ -9645,12 +9853,564 @@ kernel void k_tally_general(
 	uint fault_site = 0;
 	ulong fault_a = 0, fault_b = 0;
 	if (item_x >= size_x) return;
-	// teams.go:19
+	// teams.go:28
 	int v_1 = (int)item_x;
 	if (!has_total_1) { fault_site = 1; goto done; }
 	(void)(atomic_add(total_1, (int)v_1));
 done:;
-	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[5 + 1] = fault_b;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_histogram 797ec2f0 name=histogram module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=bins
+//		link path=1 to=keys
+//	node bins size=4 direct read written
+//	node keys size=1 direct read
+//	input len(keys) kind=length node=keys
+//	input len(bins) kind=length node=bins
+//	input notnil(bins) kind=notnil node=bins
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	site teams.go line=31 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	site teams.go line=31 message="index out of range [{uint}] with length {int}"
+//	site teams.go line=31 message="invalid memory address or nil pointer dereference"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(keys) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = sub len(bins) [0,255]
+//	step %6 = sub %5 1
+//	step %7 = min %6 [0,255]
+//	step %8 = sub notnil(bins) 1
+//	step %9 = mul len(bins) 4
+//	variant combined entry=k_histogram_combined disjoint only=gpu threads=8 team=256 tile=4096,1,1 teams=8 scale=6,0,0 dims=x per=1,1,1
+//		param value of=len(bins) size=8
+//		param origin of=x size=4
+//		param value of=scale size=4
+//		param value of=grid.x size=8
+//		param buffer of=keys
+//		param offset of=keys size=8
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param local of=%9
+//		param computed of=%9 size=4
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %9 in [0,65536]
+//	variant fast entry=k_histogram_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=keys
+//		param offset of=keys size=8
+//		param origin of=x size=4
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require %7 in [0,max]
+//		require %8 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_histogram_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(keys) size=8
+//		param buffer of=keys
+//		param offset of=keys size=8
+//		param value of=len(bins) size=8
+//		param value of=notnil(bins) size=1
+//		param buffer of=bins
+//		param offset of=bins size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code go_aliased_uint4
+typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
+
+//gokernel:code go_load_uchar16
+// The first n elements, and zeros for the rest.
+uint4 go_load_uchar16(global const uchar* p, int n)
+{
+	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
+}
+
+//gokernel:code k_histogram_combined go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The combined variant of histogram.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_histogram_combined(
+	long len_bins_1,
+	int origin_x,
+	int scale,
+	long size_x,
+	global const uchar* restrict keys_1buffer,
+	ulong keys_1offset,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	local ulong* table_1words,
+	uint computed25)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* keys_1 = (global const uchar*)(keys_1buffer + keys_1offset);
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	local uint* table_1 = (local uint*)(table_1words);
+	int v_1;
+	int v_2;
+	int v_3;
+	int v_4;
+	int v_5;
+	int v_6 = (int)(((uint)((long)((ulong)len_bins_1 * (ulong)4L))) / 4U);
+	int v_7 = ((int)((uint)group_x << scale)) * 4096;
+	int v_8 = (int)size_x;
+	v_1 = local_x;
+b1:;
+	// teams.go:31
+	if (!(v_1 < v_6)) goto b3;
+	table_1[v_1] = 0U;
+	int v_9 = v_1 + 256;
+	v_1 = v_9;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_10 = v_7 + ((local_x & 255) * 16);
+	int v_11 = min((int)v_8, (int)(v_7 + ((int)((uint)4096 << scale))));
+	v_2 = v_10;
+b4:;
+	if (!(v_2 < v_11)) goto b11;
+	long v_12 = max((long)((long)((ulong)((long)((ulong)((long)v_2) * (ulong)(-1L))) + (ulong)((long)(min((int)v_8, (int)(v_2 + 16)))))), (long)0L);
+	int v_13 = (int)v_12;
+	int v_14 = v_13 & (-16);
+	v_3 = 0;
+b6:;
+	if (!(v_3 < v_14)) { v_4 = v_14; goto b8; }
+	uint4 v_15 = go_load_uchar16(keys_1 + (v_2 + v_3), 16);
+	uchar v_16 = (uchar)(v_15.s0 >> 0);
+	uchar v_17 = (uchar)(v_15.s0 >> 8);
+	uchar v_18 = (uchar)(v_15.s0 >> 16);
+	uchar v_19 = (uchar)(v_15.s0 >> 24);
+	uchar v_20 = (uchar)(v_15.s1 >> 0);
+	uchar v_21 = (uchar)(v_15.s1 >> 8);
+	uchar v_22 = (uchar)(v_15.s1 >> 16);
+	uchar v_23 = (uchar)(v_15.s1 >> 24);
+	uchar v_24 = (uchar)(v_15.s2 >> 0);
+	uchar v_25 = (uchar)(v_15.s2 >> 8);
+	uchar v_26 = (uchar)(v_15.s2 >> 16);
+	uchar v_27 = (uchar)(v_15.s2 >> 24);
+	uchar v_28 = (uchar)(v_15.s3 >> 0);
+	uchar v_29 = (uchar)(v_15.s3 >> 8);
+	uchar v_30 = (uchar)(v_15.s3 >> 16);
+	uchar v_31 = (uchar)(v_15.s3 >> 24);
+	(void)(atomic_add(table_1 + v_16, (uint)1U));
+	(void)(atomic_add(table_1 + v_17, (uint)1U));
+	(void)(atomic_add(table_1 + v_18, (uint)1U));
+	(void)(atomic_add(table_1 + v_19, (uint)1U));
+	(void)(atomic_add(table_1 + v_20, (uint)1U));
+	(void)(atomic_add(table_1 + v_21, (uint)1U));
+	(void)(atomic_add(table_1 + v_22, (uint)1U));
+	(void)(atomic_add(table_1 + v_23, (uint)1U));
+	(void)(atomic_add(table_1 + v_24, (uint)1U));
+	(void)(atomic_add(table_1 + v_25, (uint)1U));
+	(void)(atomic_add(table_1 + v_26, (uint)1U));
+	(void)(atomic_add(table_1 + v_27, (uint)1U));
+	(void)(atomic_add(table_1 + v_28, (uint)1U));
+	(void)(atomic_add(table_1 + v_29, (uint)1U));
+	(void)(atomic_add(table_1 + v_30, (uint)1U));
+	(void)(atomic_add(table_1 + v_31, (uint)1U));
+	int v_32 = v_3 + 16;
+	v_3 = v_32;
+	goto b6;
+b8:;
+	if (!(v_4 < v_13)) goto b10;
+	uchar v_33 = *(keys_1 + (v_2 + v_4));
+	(void)(atomic_add(table_1 + v_33, (uint)1U));
+	int v_34 = v_4 + 1;
+	v_4 = v_34;
+	goto b8;
+b10:;
+	int v_35 = v_2 + 4096;
+	v_2 = v_35;
+	goto b4;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_5 = local_x;
+b12:;
+	if (!(v_5 < v_6)) goto b16;
+	uint v_36 = table_1[v_5];
+	if (!((as_uint(v_36)) != 0U)) goto b15;
+	(void)(atomic_add(bins_1 + v_5, (uint)v_36));
+b15:;
+	int v_37 = v_5 + 256;
+	v_5 = v_37;
+	goto b12;
+b16:;
+}
+
+//gokernel:code k_histogram_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of histogram.
+kernel void k_histogram_fast(
+	global const uchar* keys_1buffer,
+	ulong keys_1offset,
+	int origin_x,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	long size_x)
+{
+	global const uchar* keys_1 = (global const uchar*)(keys_1buffer + keys_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	if (item_x >= (int)size_x) return;
+	// teams.go:31
+	uchar v_1 = keys_1[item_x];
+	(void)(atomic_add(bins_1 + v_1, (uint)1U));
+}
+
+//gokernel:code k_histogram_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of histogram.
+kernel void k_histogram_general(
+	long origin_x,
+	long len_keys_1,
+	global const uchar* keys_1buffer,
+	ulong keys_1offset,
+	long len_bins_1,
+	uchar has_bins_1,
+	global uchar* bins_1buffer,
+	ulong bins_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global const uchar* keys_1 = (global const uchar*)(keys_1buffer + keys_1offset);
+	global uint* bins_1 = (global uint*)(bins_1buffer + bins_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// teams.go:31
+	if (!(((ulong)item_x) < ((ulong)len_keys_1))) { fault_site = 1; fault_a = item_x; fault_b = len_keys_1; goto done; }
+	uchar v_1 = keys_1[item_x];
+	long v_2 = (long)v_1;
+	if (!(((ulong)v_1) < ((ulong)len_bins_1))) { fault_site = 2; fault_a = v_2; fault_b = len_bins_1; goto done; }
+	if (!has_bins_1) { fault_site = 3; goto done; }
+	(void)(atomic_add(bins_1 + v_1, (uint)1U));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
+}
+
+//gokernel:kernel k_drift c09b14b4 name=drift module=github.com/gokernel/gokernel
+//	node arguments direct copied
+//		link path=0 to=bodies
+//	node bodies size=28 direct read written
+//	input len(bodies) kind=length node=bodies
+//	input grid.x kind=grid
+//	input grid.y kind=grid dim=1
+//	input grid.z kind=grid dim=2
+//	site teams.go line=40 message="index out of range [{int}] with length {int}" negative="index out of range [{int}]"
+//	step %1 = below [0,max] grid.x
+//	step %2 = sub len(bodies) %1
+//	step %3 = sub %2 1
+//	step %4 = min %3 %1
+//	step %5 = fit grid.x [-2147483648,2147483647]
+//	step %6 = meet %5 [-2147483648,2147483647]
+//	step %7 = sub %6 128
+//	variant packed entry=k_drift_packed disjoint only=gpu threads=256 worth=%7 team=128 tile=128,1,1 dims=x per=1,1,1 local=3584
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		param value of=len(bodies) size=8
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fused entry=k_drift_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		param value of=grid.x size=8
+//		param origin of=x size=4
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant fast entry=k_drift_fast dims=x per=1,1,1 group=256,1,1
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		require %4 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//	variant general entry=k_drift_general dims=x per=1,1,1 group=256,1,1
+//		param origin of=x size=8
+//		param value of=len(bodies) size=8
+//		param buffer of=bodies
+//		param offset of=bodies size=8
+//		param origin of=y size=8
+//		param origin of=z size=8
+//		param faults
+//		param launch size=4
+//		param value of=grid.x size=8
+
+//gokernel:code k_drift_packed go_gap
+#pragma OPENCL FP_CONTRACT OFF
+
+// The packed variant of drift.
+__attribute__((reqd_work_group_size(128, 1, 1)))
+kernel void k_drift_packed(
+	long size_x,
+	int origin_x,
+	long len_bodies_1,
+	global uchar* bodies_1buffer,
+	ulong bodies_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global int* bodies_1 = (global int*)(bodies_1buffer + bodies_1offset);
+	local int records_1[896] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	int v_3 = (int)size_x;
+	int v_4 = group_x * 128;
+	bool v_5 = (local_x + v_4) < v_3;
+	long v_6 = min((long)((long)((ulong)((long)((ulong)len_bodies_1 * (ulong)28L)) - (ulong)((long)((ulong)((long)v_4) * (ulong)28L)))), (long)((long)((min((int)(v_3 - v_4), (int)128)) * 28)));
+	int v_7 = (int)(((uint)(max((long)v_6, (long)0L))) / 4U);
+	v_1 = local_x;
+b1:;
+	if (!(v_1 < v_7)) goto b3;
+	int v_8 = *(bodies_1 + (long)v_4 * 7 + v_1);
+	int v_9 = v_1 + 128;
+	int v_10 = (v_9 < v_7) ? v_9 : v_1;
+	int v_11 = *(bodies_1 + (long)v_4 * 7 + v_10);
+	int v_12 = v_1 + 256;
+	int v_13 = (v_12 < v_7) ? v_12 : v_1;
+	int v_14 = *(bodies_1 + (long)v_4 * 7 + v_13);
+	int v_15 = v_1 + 384;
+	int v_16 = (v_15 < v_7) ? v_15 : v_1;
+	int v_17 = *(bodies_1 + (long)v_4 * 7 + v_16);
+	int v_18 = v_1 + 512;
+	int v_19 = (v_18 < v_7) ? v_18 : v_1;
+	int v_20 = *(bodies_1 + (long)v_4 * 7 + v_19);
+	int v_21 = v_1 + 640;
+	int v_22 = (v_21 < v_7) ? v_21 : v_1;
+	int v_23 = *(bodies_1 + (long)v_4 * 7 + v_22);
+	int v_24 = v_1 + 768;
+	int v_25 = (v_24 < v_7) ? v_24 : v_1;
+	int v_26 = *(bodies_1 + (long)v_4 * 7 + v_25);
+	records_1[v_1] = v_8;
+	records_1[v_10] = v_11;
+	records_1[v_13] = v_14;
+	records_1[v_16] = v_17;
+	records_1[v_19] = v_20;
+	records_1[v_22] = v_23;
+	records_1[v_25] = v_26;
+	int v_27 = v_1 + 896;
+	v_1 = v_27;
+	goto b1;
+b3:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	if (!v_5) goto b5;
+	// teams.go:42
+	int v_28 = *(records_1 + (long)local_x * 7);
+	int v_29 = *(records_1 + (long)local_x * 7 + 6);
+	int v_30 = *(records_1 + (long)local_x * 7 + 3);
+	*(records_1 + (long)local_x * 7) = (int)((uint)((int)((uint)v_29 * (uint)v_30)) + (uint)v_28);
+	int v_31 = *(records_1 + (long)local_x * 7 + 1);
+	int v_32 = *(records_1 + (long)local_x * 7 + 4);
+	*(records_1 + (long)local_x * 7 + 1) = (int)((uint)((int)((uint)v_29 * (uint)v_32)) + (uint)v_31);
+	int v_33 = *(records_1 + (long)local_x * 7 + 2);
+	int v_34 = *(records_1 + (long)local_x * 7 + 5);
+	*(records_1 + (long)local_x * 7 + 2) = (int)((uint)((int)((uint)v_29 * (uint)v_34)) + (uint)v_33);
+b5:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_2 = local_x;
+b6:;
+	if (!(v_2 < v_7)) goto b8;
+	int v_35 = records_1[v_2];
+	*(bodies_1 + (long)v_4 * 7 + v_2) = v_35;
+	int v_36 = v_2 + 128;
+	v_2 = v_36;
+	goto b6;
+b8:;
+}
+
+//gokernel:code k_drift_fused go_aliased_int4
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fused variant of drift.
+kernel void k_drift_fused(
+	global uchar* restrict bodies_1buffer,
+	ulong bodies_1offset,
+	long size_x,
+	int origin_x)
+{
+	global int* bodies_1 = (global int*)(bodies_1buffer + bodies_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
+	if (item_x >= (int)size_x) return;
+	int x_1;
+	bool aligned_1 = (((ulong)bodies_1) & 15UL) == 0UL;
+	int v_1 = (int)size_x;
+	if (!(aligned_1 & ((item_x + 3) < v_1))) goto b2;
+	// teams.go:42
+	int v_2 = *(bodies_1 + (long)item_x * 7);
+	int v_3 = *(bodies_1 + (long)item_x * 7 + 7);
+	int v_4 = *(bodies_1 + (long)item_x * 7 + 14);
+	int v_5 = *(bodies_1 + (long)item_x * 7 + 21);
+	int v_6 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_7 = *(bodies_1 + (long)item_x * 7 + 13);
+	int v_8 = *(bodies_1 + (long)item_x * 7 + 20);
+	int v_9 = *(bodies_1 + (long)item_x * 7 + 27);
+	int v_10 = *(bodies_1 + (long)item_x * 7 + 3);
+	int v_11 = *(bodies_1 + (long)item_x * 7 + 10);
+	int4 v_12 = *(global go_aliased_int4*)(bodies_1 + (long)item_x * 7 + 16);
+	int v_13 = *(bodies_1 + (long)item_x * 7 + 24);
+	*(bodies_1 + (long)item_x * 7) = (int)((uint)v_2 + (uint)((int)((uint)v_6 * (uint)v_10)));
+	*(bodies_1 + (long)item_x * 7 + 7) = (int)((uint)v_3 + (uint)((int)((uint)v_7 * (uint)v_11)));
+	*(bodies_1 + (long)item_x * 7 + 14) = (int)((uint)v_4 + (uint)((int)((uint)v_8 * (uint)v_12.s1)));
+	*(bodies_1 + (long)item_x * 7 + 21) = (int)((uint)v_5 + (uint)((int)((uint)v_9 * (uint)v_13)));
+	int v_14 = *(bodies_1 + (long)item_x * 7 + 1);
+	int v_15 = *(bodies_1 + (long)item_x * 7 + 8);
+	int v_16 = *(bodies_1 + (long)item_x * 7 + 15);
+	int v_17 = *(bodies_1 + (long)item_x * 7 + 22);
+	int v_18 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_19 = *(bodies_1 + (long)item_x * 7 + 13);
+	int v_20 = *(bodies_1 + (long)item_x * 7 + 20);
+	int v_21 = *(bodies_1 + (long)item_x * 7 + 27);
+	int v_22 = *(bodies_1 + (long)item_x * 7 + 4);
+	int v_23 = *(bodies_1 + (long)item_x * 7 + 11);
+	int v_24 = *(bodies_1 + (long)item_x * 7 + 25);
+	*(bodies_1 + (long)item_x * 7 + 1) = (int)((uint)v_14 + (uint)((int)((uint)v_18 * (uint)v_22)));
+	*(bodies_1 + (long)item_x * 7 + 8) = (int)((uint)v_15 + (uint)((int)((uint)v_19 * (uint)v_23)));
+	*(bodies_1 + (long)item_x * 7 + 15) = (int)((uint)v_16 + (uint)((int)((uint)v_20 * (uint)v_12.s2)));
+	*(bodies_1 + (long)item_x * 7 + 22) = (int)((uint)v_17 + (uint)((int)((uint)v_21 * (uint)v_24)));
+	int v_25 = *(bodies_1 + (long)item_x * 7 + 2);
+	int v_26 = *(bodies_1 + (long)item_x * 7 + 9);
+	int v_27 = *(bodies_1 + (long)item_x * 7 + 23);
+	int v_28 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_29 = *(bodies_1 + (long)item_x * 7 + 13);
+	int v_30 = *(bodies_1 + (long)item_x * 7 + 20);
+	int v_31 = *(bodies_1 + (long)item_x * 7 + 27);
+	int v_32 = *(bodies_1 + (long)item_x * 7 + 5);
+	int v_33 = *(bodies_1 + (long)item_x * 7 + 12);
+	int v_34 = *(bodies_1 + (long)item_x * 7 + 26);
+	*(bodies_1 + (long)item_x * 7 + 2) = (int)((uint)v_25 + (uint)((int)((uint)v_28 * (uint)v_32)));
+	*(bodies_1 + (long)item_x * 7 + 9) = (int)((uint)v_26 + (uint)((int)((uint)v_29 * (uint)v_33)));
+	*(bodies_1 + (long)item_x * 7 + 16) = (int)((uint)((int)((uint)v_30 * (uint)v_12.s3)) + (uint)v_12.s0);
+	*(bodies_1 + (long)item_x * 7 + 23) = (int)((uint)v_27 + (uint)((int)((uint)v_31 * (uint)v_34)));
+	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_x + 4));
+	x_1 = item_x;
+b3:;
+	int v_35 = *(bodies_1 + (long)x_1 * 7);
+	int v_36 = *(bodies_1 + (long)x_1 * 7 + 6);
+	int v_37 = *(bodies_1 + (long)x_1 * 7 + 3);
+	*(bodies_1 + (long)x_1 * 7) = (int)((uint)v_35 + (uint)((int)((uint)v_36 * (uint)v_37)));
+	int v_38 = *(bodies_1 + (long)x_1 * 7 + 1);
+	int v_39 = *(bodies_1 + (long)x_1 * 7 + 6);
+	int v_40 = *(bodies_1 + (long)x_1 * 7 + 4);
+	*(bodies_1 + (long)x_1 * 7 + 1) = (int)((uint)v_38 + (uint)((int)((uint)v_39 * (uint)v_40)));
+	int v_41 = *(bodies_1 + (long)x_1 * 7 + 2);
+	int v_42 = *(bodies_1 + (long)x_1 * 7 + 6);
+	int v_43 = *(bodies_1 + (long)x_1 * 7 + 5);
+	*(bodies_1 + (long)x_1 * 7 + 2) = (int)((uint)v_41 + (uint)((int)((uint)v_42 * (uint)v_43)));
+	int v_44 = x_1 + 1;
+	if (v_44 < end_1) { x_1 = v_44; goto b3; }
+done:;
+}
+
+//gokernel:code k_drift_fast
+#pragma OPENCL FP_CONTRACT OFF
+
+// The fast variant of drift.
+kernel void k_drift_fast(
+	global uchar* bodies_1buffer,
+	ulong bodies_1offset,
+	int origin_x,
+	long size_x)
+{
+	global int* bodies_1 = (global int*)(bodies_1buffer + bodies_1offset);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	if (item_x >= (int)size_x) return;
+	// teams.go:42
+	int v_1 = *(bodies_1 + (long)item_x * 7);
+	int v_2 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_3 = *(bodies_1 + (long)item_x * 7 + 3);
+	*(bodies_1 + (long)item_x * 7) = (int)((uint)v_1 + (uint)((int)((uint)v_2 * (uint)v_3)));
+	int v_4 = *(bodies_1 + (long)item_x * 7 + 1);
+	int v_5 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_6 = *(bodies_1 + (long)item_x * 7 + 4);
+	*(bodies_1 + (long)item_x * 7 + 1) = (int)((uint)v_4 + (uint)((int)((uint)v_5 * (uint)v_6)));
+	int v_7 = *(bodies_1 + (long)item_x * 7 + 2);
+	int v_8 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_9 = *(bodies_1 + (long)item_x * 7 + 5);
+	*(bodies_1 + (long)item_x * 7 + 2) = (int)((uint)v_7 + (uint)((int)((uint)v_8 * (uint)v_9)));
+}
+
+//gokernel:code k_drift_general go_claim
+#pragma OPENCL FP_CONTRACT OFF
+
+// The general variant of drift.
+kernel void k_drift_general(
+	long origin_x,
+	long len_bodies_1,
+	global uchar* bodies_1buffer,
+	ulong bodies_1offset,
+	long origin_y,
+	long origin_z,
+	global ulong* restrict faults,
+	uint launch,
+	long size_x)
+{
+	const long group_x = origin_x + (long)get_group_id(0);
+	const long local_x = get_local_id(0);
+	const long item_x = group_x * (long)get_local_size(0) + local_x;
+	global int* bodies_1 = (global int*)(bodies_1buffer + bodies_1offset);
+	uint fault_site = 0;
+	ulong fault_a = 0, fault_b = 0;
+	if (item_x >= size_x) return;
+	// teams.go:40
+	if (!(((ulong)item_x) < ((ulong)len_bodies_1))) { fault_site = 1; fault_a = item_x; fault_b = len_bodies_1; goto done; }
+	// teams.go:42
+	int v_1 = *(bodies_1 + (long)item_x * 7);
+	int v_2 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_3 = *(bodies_1 + (long)item_x * 7 + 3);
+	*(bodies_1 + (long)item_x * 7) = (int)((uint)v_1 + (uint)((int)((uint)v_2 * (uint)v_3)));
+	int v_4 = *(bodies_1 + (long)item_x * 7 + 1);
+	int v_5 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_6 = *(bodies_1 + (long)item_x * 7 + 4);
+	*(bodies_1 + (long)item_x * 7 + 1) = (int)((uint)v_4 + (uint)((int)((uint)v_5 * (uint)v_6)));
+	int v_7 = *(bodies_1 + (long)item_x * 7 + 2);
+	int v_8 = *(bodies_1 + (long)item_x * 7 + 6);
+	int v_9 = *(bodies_1 + (long)item_x * 7 + 5);
+	*(bodies_1 + (long)item_x * 7 + 2) = (int)((uint)v_7 + (uint)((int)((uint)v_8 * (uint)v_9)));
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:?sources k_product_float32 8586cbaa
@@ -9711,9 +10471,23 @@ done:;
 //	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="int int32"
 //		decl sumRows file=teams.go sum=02def11039894fcb
 
+//gokernel:?sources k_sumColumns 6e151232
+//	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="int int32 len"
+//		decl sumColumns file=teams.go sum=3642d6bcfe753caf
+
 //gokernel:?sources k_tally d668b19b
 //	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent=int32
 //		decl tally file=teams.go sum=1b27beb5a2cf98f7
 //			import atomic path=sync/atomic
+
+//gokernel:?sources k_histogram 7c508ece
+//	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="byte uint32"
+//		decl histogram file=teams.go sum=569b24ee3278c045
+//			import atomic path=sync/atomic
+
+//gokernel:?sources k_drift f4461317
+//	package format2 module=github.com/gokernel/gokernel dir=cmd/gokernel/testdata/format2 absent="int32 nil"
+//		decl body file=teams.go sum=613f84972137b966
+//		decl drift file=teams.go sum=afca85b8da97431e
 
 //gokernel:end

@@ -95,12 +95,36 @@ func launchSumRows(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []int
 	_launchSumRows(q, grid, sums, rows, width)
 }
 
+// launchSumColumns queues sumColumns on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads rows.
+// It writes sums.
+func launchSumColumns(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []int32, height int) {
+	_launchSumColumns(q, grid, sums, rows, height)
+}
+
 // launchTally queues tally on q, once for each item of grid.
 // The results, or the error, come with the queue's next Wait.
 // It reads total.
 // It writes total.
 func launchTally(q *runtime.Queue, grid runtime.Grid, total *int32) {
 	_launchTally(q, grid, total)
+}
+
+// launchHistogram queues histogram on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads bins, keys.
+// It writes bins.
+func launchHistogram(q *runtime.Queue, grid runtime.Grid, bins []uint32, keys []byte) {
+	_launchHistogram(q, grid, bins, keys)
+}
+
+// launchDrift queues drift on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It reads bodies.
+// It writes bodies.
+func launchDrift(q *runtime.Queue, grid runtime.Grid, bodies []body) {
+	_launchDrift(q, grid, bodies)
 }
 
 //go:embed gokernel_gen.cl
@@ -440,6 +464,28 @@ func _launchSumRows(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []in
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32, []int32, int) = sumRows
 
+type _launchSumColumns_args struct {
+	sums   []int32
+	rows   []int32
+	height int
+}
+
+var _launchSumColumns_kernel = gen1.NewKernel(_gokernel_gen, "k_sumColumns"+_gokernel_gen_generation, func(args *_launchSumColumns_args, s *gen1.Span) {
+	sums := args.sums
+	rows := args.rows
+	height := args.height
+	for it := range s.Items {
+		sumColumns(it, sums, rows, height)
+	}
+})
+
+func _launchSumColumns(q *runtime.Queue, grid runtime.Grid, sums []int32, rows []int32, height int) {
+	_launchSumColumns_kernel.Launch(q, grid, _launchSumColumns_args{sums, rows, height})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32, []int32, int) = sumColumns
+
 type _launchTally_args struct {
 	total *int32
 }
@@ -458,5 +504,58 @@ func _launchTally(q *runtime.Queue, grid runtime.Grid, total *int32) {
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, *int32) = tally
 
+type _launchHistogram_args struct {
+	bins []uint32
+	keys []byte
+}
+
+var _launchHistogram_kernel = gen1.NewKernel(_gokernel_gen, "k_histogram"+_gokernel_gen_generation, func(args *_launchHistogram_args, s *gen1.Span) {
+	bins := args.bins
+	keys := args.keys
+	for it := range s.Items {
+		histogram(it, bins, keys)
+	}
+})
+
+func _launchHistogram(q *runtime.Queue, grid runtime.Grid, bins []uint32, keys []byte) {
+	_launchHistogram_kernel.Launch(q, grid, _launchHistogram_args{bins, keys})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []uint32, []byte) = histogram
+
+type _launchDrift_args struct {
+	bodies []body
+}
+
+var _launchDrift_kernel = gen1.NewKernel(_gokernel_gen, "k_drift"+_gokernel_gen_generation, func(args *_launchDrift_args, s *gen1.Span) {
+	bodies := args.bodies
+	for it := range s.Items {
+		drift(it, bodies)
+	}
+})
+
+func _launchDrift(q *runtime.Queue, grid runtime.Grid, bodies []body) {
+	_launchDrift_kernel.Launch(q, grid, _launchDrift_args{bodies})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []body) = drift
+
+// An error here means that a type has changed: run go generate.
+func _(bodies []body) {
+	const wide = unsafe.Sizeof(unsafe.Pointer(nil)) / 8 // 32-bit hosts have only the Go device
+	var same [1]struct{}
+	_ = same[(unsafe.Sizeof(bodies[0])^28)*wide]
+	_ = same[(unsafe.Offsetof(bodies[0].at)^0)*wide]
+	_ = same[(unsafe.Sizeof(bodies[0].at)^12)*wide]
+	_ = (*int32)(&bodies[0].at[0])
+	_ = same[(unsafe.Offsetof(bodies[0].speed)^12)*wide]
+	_ = same[(unsafe.Sizeof(bodies[0].speed)^12)*wide]
+	_ = (*int32)(&bodies[0].speed[0])
+	_ = same[(unsafe.Offsetof(bodies[0].mass)^24)*wide]
+	_ = (*int32)(&bodies[0].mass)
+}
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@f450f2bc9b551dba"
+const _gokernel_gen_generation = "@790600d2e4f17aa6"
