@@ -90,46 +90,77 @@ type pupil kernel.Item
 
 func (p pupil) answer() int32 { return rollCall(kernel.Item(p)) }
 
+// The ways in which the items of meet come to one barrier.
+const (
+	meetDeferredBarrier = iota
+	meetDeferredLocal
+	meetTwoDefers
+	meetDeferredMethodValue
+	meetInlinedLiteral
+	meetGenericInstances
+	meetMethodWrappers
+	meetRangeOverFunction
+	meetJumpThreading
+	meetUnrolling
+	meetLoopVersioning
+	meetTwoOnALine
+	meetFunctionCalledWrapper
+	meetTypeDeclaredAsItem
+	meetTwoRanges
+)
+
 var meetings = []string{
-	"deferred barrier", "deferred Local", "two defers", "deferred method value", "inlined literal", "generic instances",
-	"method wrappers", "range over a function", "jump threading", "unrolling", "loop versioning", "two on a line",
-	"a function called wrapper", "a type declared as Item", "two ranges over one function",
+	meetDeferredBarrier:       "deferred barrier",
+	meetDeferredLocal:         "deferred Local",
+	meetTwoDefers:             "two defers",
+	meetDeferredMethodValue:   "deferred method value",
+	meetInlinedLiteral:        "inlined literal",
+	meetGenericInstances:      "generic instances",
+	meetMethodWrappers:        "method wrappers",
+	meetRangeOverFunction:     "range over a function",
+	meetJumpThreading:         "jump threading",
+	meetUnrolling:             "unrolling",
+	meetLoopVersioning:        "loop versioning",
+	meetTwoOnALine:            "two on a line",
+	meetFunctionCalledWrapper: "a function called wrapper",
+	meetTypeDeclaredAsItem:    "a type declared as Item",
+	meetTwoRanges:             "two ranges over one function",
 }
 
 //gokernel:kernel
 func meet(it kernel.Item, out []int32, rows []int32, which int) {
 	l, got := it.Local().X, int32(0)
 	switch which {
-	case 0:
+	case meetDeferredBarrier:
 		n := kernel.Local[int32](it)
 		signAndLeave(it, n)
 		got = *n
-	case 1:
+	case meetDeferredLocal:
 		got = countOnLeaving(it)
-	case 2:
+	case meetTwoDefers:
 		got = countTwiceOnLeaving(it)
-	case 3:
+	case meetDeferredMethodValue:
 		n := kernel.Local[int32](it)
 		waitThroughValue(it, n)
 		got = *n
-	case 4:
+	case meetInlinedLiteral:
 		f := roller(0)
 		if l&1 == 1 {
 			f = roller(rows[0])
 		}
 		got = f(it)
-	case 5:
+	case meetGenericInstances:
 		got = [2]func(kernel.Item) int32{rollAs[int8], rollAs[float64]}[l&1](it)
-	case 6:
+	case meetMethodWrappers:
 		got = [3]caller{monitor{}, &monitor{}, headOfYear{}}[l%3].call(it)
-	case 7:
+	case meetRangeOverFunction:
 		for i := range upTo(3) {
 			if i == l%3 {
 				got = rollCall(it)
 				break
 			}
 		}
-	case 8:
+	case meetJumpThreading:
 		odd := false
 		if l&1 == 1 {
 			odd = true
@@ -138,31 +169,31 @@ func meet(it kernel.Item, out []int32, rows []int32, which int) {
 			got++
 		}
 		got += rollCall(it) - int32(l&1)
-	case 9:
+	case meetUnrolling:
 		for i := range 4 { // each item waits once, in an iteration of its own
 			if i == l&3 {
 				got = rollCall(it)
 			}
 		}
-	case 10:
+	case meetLoopVersioning:
 		for i := rows[l&1]; i < rows[2+l&1]; i++ {
 			got += rows[i] >> 8
 			if i == rows[l&1] {
 				got += rollCall(it)
 			}
 		}
-	case 11:
+	case meetTwoOnALine:
 		a, b := kernel.Local[int32](it), kernel.Local[int32](it)
 		atomic.AddInt32(a, 2)
 		atomic.AddInt32(b, 1)
 		it.Barrier()
 		got = *a - *b
-	case 12:
+	case meetFunctionCalledWrapper:
 		got = wrapper[int32](it)
-	case 13:
+	case meetTypeDeclaredAsItem:
 		pupils := [2]pupil{pupil(it), pupil(it)}
 		got = pupils[l&1].answer()
-	case 14:
+	case meetTwoRanges:
 		registers := func(yield func(*int32) bool) { yield(kernel.Local[int32](it)) }
 		var first, twice, once *int32
 		for first = range registers {
