@@ -29,7 +29,8 @@ func AtomicXor[T Word](p *T, v T) (old T) {
 }
 
 // AtomicAdd atomically adds v to *p, and returns the new value, as [atomic.AddInt32] does. Items add in any order,
-// so the sum's rounding differs from run to run.
+// so the sum's rounding differs from run to run. In a kernel with the fastmath option, a GPU may first add up those
+// whose results are unused, which is much faster on a few addresses.
 func AtomicAdd[T ~float32 | ~float64](p *T, v T) T {
 	_, sum := update(p, func(x T) T { return x + v })
 	return sum

@@ -19,7 +19,8 @@
 //
 // The launch gives the size, which must divide the grid's, as in runtime.Range(1024).Group(64). Without one, it is a
 // size of up to 256 items that does divide it, the same on every device: so a prime length above 256 has groups of one
-// item. A kernel that never asks about its group is not affected.
+// item. A kernel that never asks about its group is not affected, and only in such a kernel can the translator share
+// out the items' work among threads as it sees fit.
 //
 // # Devices
 //

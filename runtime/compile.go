@@ -13,7 +13,7 @@ import (
 // KernelInfo describes a kernel, as a driver has compiled it.
 type KernelInfo struct {
 	Name    string
-	Variant string // of a generated kernel: "general", "fast" or "fused"
+	Variant string // of a generated kernel, such as "general"; the package's comment lists them
 
 	MaxGroup      int // items
 	GroupMultiple int // the driver prefers groups whose size is a multiple of this

@@ -17,6 +17,24 @@
 //
 // Importing this package, or a package of kernels, loads no driver.
 //
+// # Variants
+//
+// A kernel has several forms in OpenCL. A launch takes the best that is right for its arguments, and that pays on its
+// device. All compute the same, but for what the fastmath option allows. "gokernel explain" lists a kernel's.
+//
+//	general   serves any launch
+//	fast      drops the checks that the launch's own numbers prove, as all below do too
+//	fused     runs several items in each thread
+//
+// In the rest, which are for GPUs, a team of threads shares its items:
+//
+//	tiled     shares the operands of a loop
+//	spread    shares the long loops of a few items
+//	split     shares each item's row
+//	staged    moves its items' rows together
+//	combined  combines its atomic operations
+//	packed    moves its items' records together
+//
 // # Environment
 //
 // Open reads these variables:
@@ -25,5 +43,5 @@
 //	GOKERNEL_CHECK    1: launching on a kept slice that the host has changed without Put is an error
 //	GOKERNEL_SERIAL   1: the Go device runs one item at a time, in the launcher's goroutine, for a debugger
 //	GOKERNEL_PROFILE  1: Close prints a table of times; a file name that ends in .json: a trace for Perfetto
-//	GOKERNEL_VARIANT  the name of a variant, such as general or fused: prefer it wherever it is right
+//	GOKERNEL_VARIANT  the name of a variant: prefer it wherever it is right, even where it does not pay
 package runtime

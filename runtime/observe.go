@@ -15,7 +15,7 @@ type Event struct {
 	Kind    EventKind
 	Device  *Device
 	Kernel  string // of a build or launch
-	Variant string // of the kernel: "general", "fast" or "fused"
+	Variant string // of the kernel, such as "general"; the package's comment lists them
 	Bytes   int64  // of a copy
 
 	// Launches and small copies on an OpenCL device are timed by its own clock, and the rest by the host's.

@@ -107,8 +107,8 @@ func (q *Queue) Device() *Device { return (*Device)(q.core().Device()) }
 // Stats counts what a queue has done since it was opened.
 type Stats struct {
 	Launches int64
-	Fast     int64 // of those, how many took a fast variant, whose checks the host had proved
-	Fused    int64 // of the fast ones, how many ran several items in each thread
+	Fast     int64 // of those, how many took any variant but the general one, since the host had proved its checks
+	Fused    int64 // of the fast ones, how many took the variant "fused"; [Observe] names every launch's
 
 	// Memory that the device works on in place is not copied, and not counted.
 	BytesUp, BytesDown int64

@@ -24,12 +24,12 @@ type Kernel struct {
 	Proved int     // run-time checks that the fast variant drops
 	Checks []Check // and those that it keeps
 
-	Obstacles []Obstacle
+	Obstacles []Obstacle // to a better schedule
 }
 
-// A Variant is one OpenCL form of a kernel. The first whose conditions hold at a launch runs.
+// A Variant is one OpenCL form of a kernel. A launch takes the first whose conditions hold, and that pays at its size.
 type Variant struct {
-	Name           string
+	Name           string // such as "general" or "tiled"; package runtime lists them
 	Guarded        bool   // it needs the launch's numbers to be in range
 	Disjoint       bool   // it needs written memory to overlap no other
 	Only           string // "gpu" or "cpu", if it pays only there

@@ -33,7 +33,8 @@ So it also finds a change in a function that a kernel calls, in any package. Run
 	{
 		name: "explain", summary: "tell what each kernel reads, writes, needs and still checks", packages: true, run: explain,
 		details: `Explain prints, for each kernel, the memory that it reads and writes, what it needs of a device, its
-variants, and each run-time check that its fast variant keeps, with the line and the reason.`,
+variants, each run-time check that its fast variant keeps, and what prevents a better schedule on a
+GPU. The last two come with the line and the reason.`,
 		example: "go tool gokernel explain ./blur",
 	},
 	{
