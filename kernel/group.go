@@ -51,7 +51,7 @@ func GroupBroadcast[T any](it Item, v T, from int) T {
 // An offer is a value, and the number of the call that gave it. An item that has returned leaves an old number.
 type offer[T any] struct {
 	value T
-	round  uint32
+	round uint32
 }
 
 // rank returns the item's number in its group, and the number of items there.
