@@ -106,6 +106,7 @@ const (
 	Warp           = 32       // threads that run in lockstep
 	Schedulers     = 4        // of warps, in a compute unit
 
+	BundleBytes   = 64  // of adjacent elements, in one iteration
 	RunSize       = 300 // of the adjacent iterations that share wide accesses
 	BatchSize     = 160 // of the runs whose loads are in flight together, if there are several
 	TeamUnrolling = 16  // iterations at a time, where they have no wide accesses
@@ -171,6 +172,8 @@ const (
 	StageThreads = 4   // for each compute unit
 	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
+
+	StageTileBytes = 24 << 10 // for all of a loop's streams
 )
 
 // The packed variant.

@@ -63,6 +63,8 @@ func (s *scope) phi(v *ir.Value) *Term {
 	return r
 }
 
+var halfway = guard.Interval{Lo: -1 << 62, Hi: 1 << 62}
+
 // induction returns the range of a phi at the head of l.
 func (s *scope) induction(v *ir.Value, l *ir.Loop) *Term {
 	if s.inductions[v] != nil {
@@ -89,6 +91,13 @@ func (s *scope) induction(v *ir.Value, l *ir.Loop) *Term {
 		guesses = append(guesses, s.Op(guard.Meet, r, s.Op(guard.Union, first, s.Point(0))), round(first))
 	}
 	for _, guess := range guesses {
+		if held := s.Op(guard.Fit, round(guess), guess); improves(held, r) {
+			r = s.Op(guard.Meet, r, held)
+		}
+	}
+	// A test of the counter plus something bounds it only if that sum cannot wrap.
+	if s.step(v, l) != nil && v.Type == ir.I64 && !r.In(Usual).Within(halfway) {
+		guess := s.Op(guard.Meet, guesses[0], s.Interval(halfway))
 		if held := s.Op(guard.Fit, round(guess), guess); improves(held, r) {
 			r = s.Op(guard.Meet, r, held)
 		}

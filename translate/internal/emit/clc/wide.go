@@ -116,8 +116,20 @@ func copied(elements []*ir.Value) *ir.Value {
 func (p *printer) partialHelper(verb string, x vector, code, rest string) string {
 	name, ctype := fmt.Sprint("go_", verb, "_", p.ctype(x.elem), x.lanes), p.vectorType(x.word, x.words)
 	aliased := p.aliased(ctype)
-	test := fmt.Sprintf("n >= %d && (size_t)p %% %d == 0", x.lanes, int64(x.lanes)*x.elem.Size())
-	return p.use(name, expand(code, name, p.ctype(x.elem), ctype, aliased, test, rest))
+	return p.use(name, expand(code, name, p.ctype(x.elem), ctype, aliased, x.aligned(int64(x.lanes)*x.elem.Size()), rest))
+}
+
+// aligned returns a helper's test for a whole vector at a multiple of that many bytes.
+func (x vector) aligned(bytes int64) string {
+	return fmt.Sprintf("n >= %d && (size_t)p %% %d == 0", x.lanes, bytes)
+}
+
+// words returns a helper's memory word by word, if the vector packs small elements into several.
+func (p *printer) words(x vector, qualifier string) (list []string) {
+	for i := 0; i < x.words && x.words > 1 && x.word != x.elem; i++ {
+		list = append(list, fmt.Sprintf("((global %s%s*)p)[%d]", qualifier, p.aliased(p.ctype(x.word)), i))
+	}
+	return list
 }
 
 func (p *printer) partialLoad(x vector) string {
@@ -125,17 +137,27 @@ func (p *printer) partialLoad(x vector) string {
 	for i := range x.lanes {
 		elements = append(elements, fmt.Sprintf("n > %d ? p[%[1]d] : (%s)0", i, p.ctype(x.elem)))
 	}
+	var rest string
+	if words := p.words(x, "const "); words != nil {
+		rest = expand("\tif ($0) return ($1)($2);\n", x.aligned(x.word.Size()), p.vectorType(x.word, x.words), strings.Join(words, ", "))
+	}
 	return p.partialHelper("load", x, `// The first n elements, and zeros for the rest.
 $2 $0(global const $1* p, int n)
 {
 	if ($4) return *(global const $3*)p;
-	return $5;
-}
-`, p.compose(x, elements))
+$5}
+`, rest+"\treturn "+p.compose(x, elements)+";\n")
 }
 
 func (p *printer) partialStore(x vector) string {
 	var rest strings.Builder
+	if words := p.words(x, ""); words != nil {
+		fmt.Fprintf(&rest, "\tif (%s) {\n", x.aligned(x.word.Size()))
+		for i, word := range words {
+			fmt.Fprintf(&rest, "\t\t%s = v.s%x;\n", word, i)
+		}
+		rest.WriteString("\t\treturn;\n\t}\n")
+	}
 	for i := range x.lanes {
 		fmt.Fprintf(&rest, "\tif (n > %d) p[%[1]d] = %s;\n", i, x.element("v", i))
 	}

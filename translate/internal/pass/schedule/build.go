@@ -22,10 +22,13 @@ func (b *builder) plus(x, y *ir.Value) *ir.Value { return b.exact(ir.Add, x, y) 
 
 func (b *builder) times(x *ir.Value, n int) *ir.Value { return b.exact(ir.Mul, x, b.number(n)) }
 
-// divide returns the quotient and the remainder of a natural number by a power of two.
+// divide returns the quotient and the remainder of a natural number.
 func (b *builder) divide(x *ir.Value, n int) (quotient, remainder *ir.Value) {
-	unsigned := b.Binary(ir.Div, b.Convert(ir.U32, x), b.Const(ir.U32, int64(n)))
-	return b.Convert(ir.I32, unsigned), b.Binary(ir.And, x, b.number(n-1))
+	quotient = b.Convert(ir.I32, b.Binary(ir.Div, b.Convert(ir.U32, x), b.Const(ir.U32, int64(n))))
+	if n != floorPower(n) {
+		return quotient, b.exact(ir.Sub, x, b.times(quotient, n))
+	}
+	return quotient, b.Binary(ir.And, x, b.number(n-1))
 }
 
 // divideBy is divide, for 1 << doublings.
@@ -61,13 +64,13 @@ func (b *builder) lanesOf(wide *ir.Value) (list values) {
 	return list
 }
 
-// loadRun loads n elements of a local array. Their first is a multiple of n, or of as many as fill a wide access.
+// loadRun loads n elements of a local array. Their first is a multiple of [lanesFor] them.
 func (b *builder) loadRun(t ir.Type, array, first *ir.Value, n int) (list values) {
 	for len(list) < n {
-		if i := b.plus(first, b.number(len(list))); n == 1 || !isNumber(t) {
+		if i := b.plus(first, b.number(len(list))); n%2 == 1 || !isNumber(t) {
 			list = append(list, b.load(t, array, i))
 		} else {
-			list = append(list, b.lanesOf(b.Emit(ir.Value{Op: ir.WideLoad, Type: t, Args: values{array, b.at(array, i)}, Int: int64(min(n, perAccess(t)))}))...)
+			list = append(list, b.lanesOf(b.Emit(ir.Value{Op: ir.WideLoad, Type: t, Args: values{array, b.at(array, i)}, Int: int64(lanesFor(t, n))}))...)
 		}
 	}
 	return list
@@ -75,8 +78,8 @@ func (b *builder) loadRun(t ir.Type, array, first *ir.Value, n int) (list values
 
 // storeRun is the reverse of loadRun.
 func (b *builder) storeRun(array, first *ir.Value, elements values) {
-	op, width := ir.WideStore, perAccess(elements[0].Type)
-	if len(elements) == 1 || !isNumber(elements[0].Type) {
+	op, width := ir.WideStore, lanesFor(elements[0].Type, len(elements))
+	if width == 1 || !isNumber(elements[0].Type) {
 		op, width = ir.Store, 1
 	}
 	for part := range slices.Chunk(elements, width) {

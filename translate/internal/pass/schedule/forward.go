@@ -3,7 +3,6 @@ package schedule
 import (
 	"slices"
 
-	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
@@ -160,11 +159,8 @@ func (k Kernel) keep(l *loop, flow *ir.Flow, elements []values) {
 	s.Block, s.Pos = l.before, elements[0][0].Pos
 	var offsets values
 	for _, accesses := range elements {
-		v := accesses[0]
-		offset, o := s.polynomial(l.forms.Of(v.Args[1])), v.Accessed()
-		beyond := s.Binary(ir.Sub, s.Binary(ir.Mul, k.Elements(o), s.Int(o.Elem)), offset)
-		k.Guard.Require(f, offset, l.before, guard.Interval{Lo: 0, Hi: 1 << 62})
-		k.Guard.Require(f, beyond, l.before, guard.Interval{Lo: v.Type.Size(), Hi: 1 << 62})
+		offset := s.polynomial(l.forms.Of(accesses[0].Args[1]))
+		k.requireElement(&s.builder, accesses[0], offset)
 		offsets = append(offsets, offset)
 	}
 	entered := s.Bool(true)

@@ -9,10 +9,10 @@ const frontLanes = 8
 type lanes struct {
 	count, items *ir.Value // lanes of an item, and items of the team
 	lane, item   *ir.Value // the thread's
+	source       *ir.Value // the item whose results the thread takes
 
-	// The item's front lanes are the threads from base on, that far apart.
-	base    *ir.Value
-	spacing int
+	// The threads from one item's first lane to the next item's, and from each of its front lanes to the next.
+	pitch, spacing int
 }
 
 // rowLanes puts an item's lanes side by side, so that they read a row together. The team has 1 << scale items.
@@ -21,14 +21,14 @@ func (s *scheduler) rowLanes(scale *ir.Value) (t lanes) {
 	high, item := s.divideBy(rest, scale)
 	return lanes{
 		count: s.exact(ir.Shr, s.number(s.plan.Team), scale), items: s.exact(ir.Shl, s.number(1), scale),
-		lane: s.plus(s.times(high, frontLanes), low), item: item, base: s.times(item, frontLanes), spacing: 1,
+		lane: s.plus(s.times(high, frontLanes), low), item: item, source: item, pitch: frontLanes, spacing: 1,
 	}
 }
 
 // columnLanes puts the items side by side, so that they read adjacent columns together.
 func (s *scheduler) columnLanes(items int) lanes {
 	lane, item := s.divide(s.thread, items)
-	return lanes{count: s.number(s.plan.Team / items), items: s.number(items), lane: lane, item: item, base: item, spacing: items}
+	return lanes{count: s.number(s.plan.Team / items), items: s.number(items), lane: lane, item: item, source: item, pitch: 1, spacing: items}
 }
 
 // wholeTeam makes the team the lanes of one item.
@@ -58,8 +58,9 @@ func (s *scheduler) allReduce(t lanes, own values, merge func(x, y values) value
 		put("totals", merged)
 	})
 	s.barrier()
-	_, merged := s.repeat(s.number(1), s.number(frontLanes), 1, get("totals", t.base), func(i *ir.Value, sum values) values {
-		return merge(sum, get("totals", s.plus(t.base, s.times(i, t.spacing))))
+	base := s.times(t.source, t.pitch)
+	_, merged := s.repeat(s.number(1), s.number(frontLanes), 1, get("totals", base), func(i *ir.Value, sum values) values {
+		return merge(sum, get("totals", s.plus(base, s.times(i, t.spacing))))
 	})
 	return merged
 }
@@ -75,7 +76,7 @@ func (s *scheduler) broadcast(t lanes, own values) (list values) {
 	})
 	s.barrier()
 	for i, v := range own {
-		list = append(list, s.load(v.Type, array(i), t.item))
+		list = append(list, s.load(v.Type, array(i), t.source))
 	}
 	return list
 }

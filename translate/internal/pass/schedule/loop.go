@@ -52,10 +52,10 @@ func (s *scheduler) separateLoops() {
 	s.flow = f.Flow()
 }
 
-// innermost returns the loops that hold no other. One that is not counted is nil.
+// innermost returns the loops that hold no other, and access an argument. One that is not counted is nil.
 func (s *scheduler) innermost() (list []*loop) {
 	for _, l := range s.flow.Loops {
-		if l.Inner {
+		if l.Inner || !loops.Has(l, touchesArgument) {
 			continue
 		}
 		if list = append(list, s.counted(l)); list[len(list)-1] == nil {
@@ -65,6 +65,10 @@ func (s *scheduler) innermost() (list []*loop) {
 		}
 	}
 	return list
+}
+
+func touchesArgument(v *ir.Value) bool {
+	return v.Op.Accesses() && (v.Accessed() == nil || v.Accessed().Space == ir.Global)
 }
 
 func (k Kernel) readsArgument(v *ir.Value) bool {

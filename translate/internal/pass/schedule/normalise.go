@@ -34,7 +34,7 @@ func normalise(k Kernel) {
 		for n := 0; n < tuning.CancelRounds && cancel(k); n++ { // tidying may undo it
 			tidy()
 		}
-		if round == tuning.TidyRounds || !orderObjects(k) && !forward(k) && !keepInRegisters(k) && !carryAll(k) {
+		if round == tuning.TidyRounds || !orderObjects(k) && !forward(k) && !keepInRegisters(k) && !carryAll(k) && !speculate(k) {
 			return
 		}
 	}

@@ -77,10 +77,12 @@ func (s *splitter) teamNumber(parts *ir.Value) *ir.Value {
 	return s.plus(s.exact(ir.Mul, row, s.exact(ir.Mul, tiles, parts)), group(0))
 }
 
-// finishes returns whether this is the team that makes the stores outside the loops.
-func (s *splitter) finishes() *ir.Value {
+func (s *splitter) inLastPass() *ir.Value { return s.Binary(ir.Eq, s.pass(), s.number(len(s.loops))) }
+
+// spare returns whether the team has no work, since the last pass needs only one for each tile.
+func (s *splitter) spare() *ir.Value {
 	_, part := s.parts()
-	return s.Binary(ir.And, s.Binary(ir.Eq, s.pass(), s.number(len(s.loops))), s.Binary(ir.Eq, part, s.number(0)))
+	return s.Binary(ir.And, s.inLastPass(), s.Binary(ir.Ne, part, s.number(0)))
 }
 
 // inPasses runs a loop whose order is free, from the lane's own first values, and returns those of all lanes merged.
@@ -88,9 +90,8 @@ func (s *splitter) inPasses(number int, own values, merge func(x, y values) valu
 	l, zero := s.loops[number], s.number(0)
 	parts, part := s.parts()
 	alone, now := s.Binary(ir.Eq, parts, s.number(1)), s.Binary(ir.Eq, s.pass(), s.number(number))
-	last := s.Binary(ir.Eq, s.pass(), s.number(len(s.loops)))
 	// An item may have passed by this pass's loop.
-	s.endIf(s.Binary(ir.Or, s.Binary(ir.Lt, s.pass(), s.number(number)), s.Binary(ir.And, last, s.Binary(ir.Ne, part, zero))), func() {})
+	s.endIf(s.Binary(ir.Or, s.Binary(ir.Lt, s.pass(), s.number(number)), s.spare()), func() {})
 
 	trips := s.Select(s.Binary(ir.And, s.active, s.Binary(ir.Or, alone, now)), l.trips, zero)
 	own = l.runner.emit(zero, trips, s.plus(s.exact(ir.Mul, part, s.count), s.lane), s.exact(ir.Mul, parts, s.count), own)

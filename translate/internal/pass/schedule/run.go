@@ -27,9 +27,9 @@ func isNumber(t ir.Type) bool { return t.IsInt() || t.IsFloat() }
 type runner struct {
 	*scheduler
 	loop   *loop
-	length int    // of a run
-	batch  int    // runs whose loads are in flight together
-	joined values // the loads that are made before a run, and the stores that are made after it
+	length int      // of a run
+	batch  int      // runs whose loads are in flight together
+	joined []bundle // the loads that are made before a run, and the stores that are made after it
 
 	// iterate emits one iteration. Before and after, if not nil, see the copiers of a run from iteration i.
 	iterate       func(c *copier, i *ir.Value, carried values) values
@@ -41,10 +41,9 @@ type runner struct {
 func (s *scheduler) newRunner(l *loop, accesses func(*ir.Value) bool) *runner {
 	r := &runner{scheduler: s, loop: l, length: 1, batch: 1}
 	r.iterate = func(c *copier, i *ir.Value, carried values) values { return c.iterate(l, i, carried, nil) }
-	for _, v := range l.values() {
-		if s.movable(l, v) && l.contiguous(v) && accesses(v) {
-			r.joined, r.length = append(r.joined, v), max(r.length, perAccess(v.Moved()))
-		}
+	r.joined = l.bundles(slices.DeleteFunc(l.values(), func(v *ir.Value) bool { return !s.movable(l, v) || !accesses(v) }))
+	for _, b := range r.joined {
+		r.length = max(r.length, b.filling())
 	}
 	return r
 }
@@ -68,27 +67,34 @@ func (s *scheduler) movable(l *loop, v *ir.Value) bool {
 	}
 	all := l.values()
 	at := slices.Index(all, v)
+	meets := func(w *ir.Value) bool {
+		if w.Accessed() != o {
+			return false
+		}
+		_, apart := compare(l.forms, v, w)
+		return !apart
+	}
 	if v.Op == ir.Store {
-		return !slices.ContainsFunc(all[at+1:], func(w *ir.Value) bool { return w.Accessed() == o })
+		return !slices.ContainsFunc(all[at+1:], meets)
 	}
 	// The load may have been proved from a check.
-	return !slices.ContainsFunc(all[:at], func(w *ir.Value) bool { return w.Op == ir.Check || w.Writes() && w.Accessed() == o })
+	return !slices.ContainsFunc(all[:at], func(w *ir.Value) bool { return w.Op == ir.Check || w.Writes() && meets(w) })
 }
 
 // emit runs a lane's share of the iterations from first to limit, and returns the carried values at its end.
 func (r *runner) emit(first, limit, lane, lanes *ir.Value, carried values) values {
 	single := func(i *ir.Value, carried values) values { return r.run(i, []*copier{r.copier(r.loop.holds)}, carried) }
-	if r.length == 1 {
+	if r.length == 1 && !slices.ContainsFunc(r.joined, func(b bundle) bool { return len(b)%2 == 0 }) {
 		return r.unrolled(r.plus(first, lane), limit, lanes, r.batch, carried, single)
 	}
 	whole := r.plus(first, r.Binary(ir.And, r.exact(ir.Sub, limit, first), r.number(-r.length)))
 	step := r.times(lanes, r.length)
 	_, carried = r.repeatBy(r.plus(first, r.times(lane, r.length)), whole, r.times(step, r.batch), carried, func(i *ir.Value, carried values) values {
-		starts, runs := values{i}, [][]*copier{r.fetch(i, r.number(r.length))}
+		starts, runs := values{i}, [][]*copier{r.fetch(i, r.Bool(true))}
 		for len(runs) < r.batch {
 			i = r.plus(i, step)
 			starts = append(starts, i)
-			runs = append(runs, r.fetch(r.Binary(ir.Min, i, r.plus(whole, r.number(-r.length))), r.exact(ir.Sub, whole, i)))
+			runs = append(runs, r.fetch(r.Binary(ir.Min, i, r.plus(whole, r.number(-r.length))), r.Binary(ir.Lt, i, whole)))
 		}
 		for n, i := range starts {
 			exists := r.Bool(true)
@@ -99,7 +105,9 @@ func (r *runner) emit(first, limit, lane, lanes *ir.Value, carried values) value
 		}
 		return carried
 	})
-	_, carried = r.repeatBy(r.plus(whole, lane), limit, lanes, carried, single)
+	if r.length > 1 {
+		_, carried = r.repeatBy(r.plus(whole, lane), limit, lanes, carried, single)
+	}
 	return carried
 }
 
@@ -110,24 +118,28 @@ func (r *runner) offset(access, i *ir.Value) *ir.Value {
 	return c.of(access.Args[1])
 }
 
-// fetch loads what is joined for the run from iteration i, and returns a copier for each of its iterations. The count
-// is at least the run's length, or else at most zero.
-func (r *runner) fetch(i, count *ir.Value) (run []*copier) {
+// fetch loads what is joined for the run from iteration i, if that exists, and returns a copier for each of its
+// iterations.
+func (r *runner) fetch(i, exists *ir.Value) (run []*copier) {
 	for range r.length {
 		c := r.copier(r.loop.holds)
-		c.made = slices.Clone(r.joined)
+		for _, b := range r.joined {
+			c.made = append(c.made, b...)
+		}
 		run = append(run, c)
 	}
-	for _, v := range r.joined {
+	for _, b := range r.joined {
+		v := b[0]
 		if v.Op != ir.Load {
 			continue
 		}
-		offset, lanes := r.offset(v, i), min(r.length, perAccess(v.Type))
-		for n := 0; n < r.length; n += lanes {
-			for k, element := range r.loadSome(v, r.Field(offset, int64(n)*v.Type.Size()), count, lanes) {
-				run[n+k].copies[v] = element
-			}
+		var elements values
+		offset, lanes := r.offset(v, i), lanesFor(v.Type, r.length*len(b))
+		for len(elements) < r.length*len(b) {
+			at := r.Field(offset, int64(len(elements))*v.Type.Size())
+			elements = append(elements, r.loadSome(v, at, r.Select(exists, r.number(lanes), r.number(0)), lanes)...)
 		}
+		b.deal(run, elements)
 	}
 	return run
 }
@@ -140,12 +152,13 @@ func (r *runner) run(i *ir.Value, run []*copier, carried values) values {
 	for n, c := range run {
 		carried = r.iterate(c, r.plus(i, r.number(n)), carried)
 	}
-	for _, v := range r.joined {
-		if v.Op != ir.Store || len(run) == 1 {
+	for _, b := range r.joined {
+		v := b[0]
+		if v.Op != ir.Store || run[0].made == nil {
 			continue
 		}
 		offset, n := r.offset(v, i), 0
-		for part := range slices.Chunk(copiesOf(run, v.Args[2]), perAccess(v.Moved())) {
+		for part := range slices.Chunk(b.collect(run), lanesFor(v.Moved(), len(run)*len(b))) {
 			r.storeSome(v, r.Field(offset, int64(n)*v.Moved().Size()), r.number(len(part)), part)
 			n += len(part)
 		}

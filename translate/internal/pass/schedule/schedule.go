@@ -201,6 +201,10 @@ func (s *scheduler) item(dim int, i *ir.Value) (place, inRange *ir.Value) {
 	return s.Binary(ir.Min, place, s.plus(s.size(dim), s.number(-1))), s.Binary(ir.Lt, place, s.size(dim))
 }
 
+// standIn returns the number in the team of its item at that place along X. A thread past the range must take the last
+// item's results from the team, since what follows may have been proved from them, or may end only with them.
+func (s *scheduler) standIn(x *ir.Value) *ir.Value { return s.exact(ir.Sub, x, s.first(0)) }
+
 // worth asks for launches in which v, at the end of a block, can be at least that.
 func (s *scheduler) worth(v *ir.Value, at *ir.Block, least int64) {
 	s.plan.Worth = append(s.plan.Worth, s.Guard.Excess(s.Kernel.Func, v, at, least))

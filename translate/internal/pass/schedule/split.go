@@ -56,14 +56,14 @@ func split(k Kernel, rows bool) *Plan {
 	s := &splitter{scheduler: newScheduler(k)}
 	outside := k.Func.Size()
 	s.separateLoops()
-	for _, counted := range s.innermost() {
+	for _, counted := range s.innermost() { // every lane runs the others
 		l := s.splittable(counted)
 		if l == nil {
 			return nil
 		}
 		s.loops, outside = append(s.loops, l), outside-len(l.values())
 	}
-	if outside > tuning.SplitOutside || rows != s.walksRows() {
+	if s.loops == nil || outside > tuning.SplitOutside || rows != s.walksRows() {
 		return nil
 	}
 	hazards := s.findHazards()
@@ -212,7 +212,8 @@ func (s *splitter) placeLanes() (x *ir.Value) {
 		s.lanes = s.rowLanes(s.scale(0))
 	}
 	x, s.active = s.scheduler.item(0, s.lanes.item)
-	s.leader = s.Binary(ir.And, s.Binary(ir.And, s.active, s.Binary(ir.Eq, s.lane, s.number(0))), s.finishes())
+	s.source, s.active = s.standIn(x), s.Binary(ir.And, s.active, s.Not(s.spare()))
+	s.leader = s.Binary(ir.And, s.Binary(ir.And, s.active, s.Binary(ir.Eq, s.lane, s.number(0))), s.inLastPass())
 	return x
 }
 

@@ -55,12 +55,12 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		return nil
 	}
 	d, along := s.dependences(l, nil, false), s.rangeAxis(0)
-	streams := slices.DeleteFunc(d.streams(), func(t *stream) bool {
+	streams := slices.DeleteFunc(l.join(d.streams()), func(t *stream) bool {
 		v := t.accesses[0]
 		if t.on == 0 {
 			return !s.unchanging(v)
 		}
-		return !l.walksRow(v) || l.slides(v, along.variable) // a sliding window is read well as it is
+		return t.width() == 1 && !l.walksRow(v) || l.slides(v, along.variable) // a sliding window is read well as it is
 	})
 	// What is written must be wholly in tiles, with an element of its own for each iteration.
 	var loose []*ir.Object
@@ -84,18 +84,19 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	m.orient([]*axis{along, s.commonAxis()}, wideBytes)
 	for _, t := range streams {
 		if t.on != 0 {
-			m.chunk = max(m.chunk, tuning.StageBytes/int(t.typ().Size()))
+			m.chunk = max(m.chunk, floorPower(tuning.StageBytes/int(t.typ().Size())/floorPower(t.width())))
 		}
 	}
-	if !m.fit(tuning.TileBytes) {
+	if !m.fit(tuning.StageTileBytes) {
 		return nil
 	}
 	for i, t := range streams {
 		// Rows that are an odd number of wide accesses apart lie in different banks.
-		t.pitch = max(m.chunk, perAccess(t.typ())) + perAccess(t.typ())
+		wide := perAccess(t.typ())
+		t.pitch = ((m.chunk*t.width()+wide-1)/wide | 1) * wide
 		size := t.pitch * along.length
 		if t.on == 0 { // the threads that it has no run for put zeros after it
-			t.pitch, size = m.chunk, m.share(t)*t.run*s.plan.Team
+			t.pitch, size = m.chunk*t.width(), m.share(t)*t.run*s.plan.Team
 		}
 		t.tile = s.local("tile", i, t.typ(), size)
 	}
@@ -123,7 +124,7 @@ func (m *mover) stage() values {
 	_, final := m.repeat(start, l.trips, m.chunk, l.starts(), func(first *ir.Value, carried values) values {
 		var fetched []values
 		each(read, func(t *stream, i, place, _ *ir.Value) {
-			offset, count := m.source(t, m.plus(m.plus(first, m.number(m.chunk)), i), place)
+			offset, count := m.source(t, m.plus(first, m.number(m.chunk)), i, place, t.on != 0)
 			fetched = append(fetched, m.loadSome(t.accesses[0], offset, count, t.run))
 		})
 		started := m.Binary(ir.Le, zero, first)
@@ -131,7 +132,7 @@ func (m *mover) stage() values {
 		m.barrier()
 		m.when(started, func() {
 			each((*ir.Value).Writes, func(t *stream, i, place, slot *ir.Value) {
-				offset, count := m.source(t, m.plus(first, i), place)
+				offset, count := m.source(t, first, i, place, false)
 				m.storeSome(t.accesses[0], offset, count, m.loadRun(t.typ(), t.tile, slot, t.run))
 			})
 		})
@@ -148,48 +149,47 @@ func (m *mover) stage() values {
 // work runs the chunk of iterations from first, on the thread's own row of each tile.
 func (m *mover) work(first *ir.Value, carried values) values {
 	l := m.loop
-	slot := func(t *stream, i *ir.Value) *ir.Value {
-		if i = m.exact(ir.Sub, i, first); t.on == 0 {
-			return i
+	slot := func(v, i *ir.Value) (tile, at *ir.Value) {
+		t := m.streams[streamOf(m.streams, v)]
+		if at = m.plus(m.times(m.exact(ir.Sub, i, first), t.width()), m.number(t.member(v))); t.on != 0 {
+			at = m.plus(m.times(m.thread, t.pitch), at)
 		}
-		return m.plus(m.times(m.thread, t.pitch), i)
+		return t.tile, at
 	}
+	var joined []bundle
 	r := m.newRunner(l, func(*ir.Value) bool { return false })
 	for _, t := range m.streams {
-		r.length = max(r.length, perAccess(t.typ()))
+		for _, b := range t.bundles(func(v *ir.Value) bool { return m.movable(l, v) }) {
+			joined, r.length = append(joined, b), max(r.length, b.filling())
+		}
 	}
 	r.fit(1)
 	r.length, r.batch = min(r.length, m.chunk), 1
-	each := func(op ir.Op, visit func(t *stream, v *ir.Value)) {
-		for _, t := range m.streams {
-			for _, v := range t.accesses {
-				if v.Op == op && m.movable(l, v) {
-					visit(t, v)
-				}
+	r.before = func(i *ir.Value, run []*copier) {
+		for _, b := range joined {
+			if tile, at := slot(b[0], i); b[0].Op == ir.Load {
+				b.deal(run, m.loadRun(b[0].Type, tile, at, len(run)*len(b)))
 			}
 		}
 	}
-	r.before = func(i *ir.Value, run []*copier) {
-		each(ir.Load, func(t *stream, v *ir.Value) {
-			for n, element := range m.loadRun(v.Type, t.tile, slot(t, i), len(run)) {
-				run[n].copies[v] = element
-			}
-		})
-	}
 	r.after = func(i *ir.Value, run []*copier) {
-		each(ir.Store, func(t *stream, v *ir.Value) { m.storeRun(t.tile, slot(t, i), copiesOf(run, v.Args[2])) })
+		for _, b := range joined {
+			if tile, at := slot(b[0], i); b[0].Op == ir.Store {
+				m.storeRun(tile, at, b.collect(run))
+			}
+		}
 	}
 	r.iterate = func(c *copier, i *ir.Value, carried values) values {
 		return c.iterate(l, i, carried, func(v *ir.Value) bool {
-			n := streamOf(m.streams, v)
-			switch {
-			case n < 0 || m.movable(l, v):
-			case v.Op == ir.Load:
-				c.copies[v] = m.load(v.Type, m.streams[n].tile, slot(m.streams[n], i))
-			default:
-				m.store(m.streams[n].tile, slot(m.streams[n], i), c.of(v.Args[2]))
+			staged := streamOf(m.streams, v) >= 0
+			if staged && !slices.ContainsFunc(joined, func(b bundle) bool { return slices.Contains(b, v) }) {
+				if tile, at := slot(v, i); v.Op == ir.Load {
+					c.copies[v] = m.load(v.Type, tile, at)
+				} else {
+					m.store(tile, at, c.of(v.Args[2]))
+				}
 			}
-			return n >= 0
+			return staged
 		})
 	}
 	return r.emit(first, m.plus(first, m.length(first)), m.number(0), m.number(1), carried)

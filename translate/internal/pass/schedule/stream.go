@@ -37,6 +37,7 @@ func (s *scheduler) commonAxis() *axis {
 // chunk of its iterations at a time between the argument and a tile in local memory, in the order that suits memory.
 type stream struct {
 	accesses values
+	members  []values   // if an iteration has several adjacent elements, the accesses of each
 	on       dependence // 0 if all places have the same element
 	axis     *axis
 	across   bool // memory is read from place to place, and not from iteration to iteration
@@ -46,6 +47,30 @@ type stream struct {
 }
 
 func (t *stream) typ() ir.Type { return t.accesses[0].Moved() }
+
+// width returns how many elements an iteration has.
+func (t *stream) width() int { return max(len(t.members), 1) }
+
+// member returns which of those an access is of.
+func (t *stream) member(v *ir.Value) int {
+	return max(slices.IndexFunc(t.members, func(list values) bool { return slices.Contains(list, v) }), 0)
+}
+
+// bundles returns a bundle of loads and one of stores, where each of an iteration's elements has a wanted one.
+func (t *stream) bundles(wanted func(*ir.Value) bool) (list []bundle) {
+	for _, op := range []ir.Op{ir.Load, ir.Store} {
+		b := make(bundle, t.width())
+		for _, v := range t.accesses {
+			if v.Op == op && wanted(v) {
+				b[t.member(v)] = v
+			}
+		}
+		if !slices.Contains(b, nil) {
+			list = append(list, b)
+		}
+	}
+	return list
+}
 
 func streamOf(list []*stream, v *ir.Value) int {
 	return slices.IndexFunc(list, func(t *stream) bool { return slices.Contains(t.accesses, v) })
@@ -71,6 +96,31 @@ func (d *dependences) streams() (list []*stream) {
 	return list
 }
 
+// join makes one stream of those whose first accesses form a bundle.
+func (l *loop) join(streams []*stream) []*stream {
+	var firsts values
+	for _, t := range streams {
+		firsts = append(firsts, t.accesses[0])
+	}
+	for _, b := range l.bundles(firsts) {
+		var parts []*stream
+		for _, v := range b {
+			parts = append(parts, streams[streamOf(streams, v)])
+		}
+		// A stream that is written is stored whole, so the item must be free to write all of it.
+		written := func(t *stream) bool { return slices.ContainsFunc(t.accesses, (*ir.Value).Writes) }
+		if len(b) == 1 || slices.ContainsFunc(parts, func(t *stream) bool { return t.on != parts[0].on || written(t) != written(parts[0]) }) {
+			continue
+		}
+		whole := &stream{on: parts[0].on}
+		for _, t := range parts {
+			whole.accesses, whole.members = append(whole.accesses, t.accesses...), append(whole.members, t.accesses)
+		}
+		streams = append(slices.DeleteFunc(streams, func(t *stream) bool { return slices.Contains(parts, t) }), whole)
+	}
+	return streams
+}
+
 // A mover moves the streams of one loop.
 type mover struct {
 	*dependences
@@ -83,8 +133,8 @@ func (m *mover) orient(axes []*axis, longest int) {
 	for _, t := range m.streams {
 		v := t.accesses[0]
 		t.axis = axes[slices.IndexFunc(axes, func(a *axis) bool { return a.on == t.on })]
-		t.across, t.run = t.on != 0 && !m.loop.walksRow(v), 1
-		if m.loop.contiguous(v) || t.across && m.adjacent(t) {
+		t.across, t.run = t.on != 0 && t.width() == 1 && !m.loop.walksRow(v), 1
+		if t.width() > 1 || m.loop.contiguous(v) || t.across && m.adjacent(t) {
 			t.run = min(perAccess(t.typ()), longest)
 		}
 	}
@@ -106,13 +156,14 @@ func (m *mover) fit(bytes int) bool {
 	for ; m.chunk >= tuning.LeastChunk; m.chunk /= 2 {
 		size, runs := 0, 0
 		for _, t := range m.streams {
-			if t.run = min(t.run, m.chunk); t.on == 0 {
+			length := m.chunk * t.width()
+			if t.run = min(t.run, length&-length); t.on == 0 {
 				continue
 			}
-			if t.run = min(t.run, m.chunk*t.axis.length/m.plan.Team); t.run == 0 {
+			if t.run = min(t.run, length*t.axis.length/m.plan.Team); t.run == 0 {
 				return false
 			}
-			size, runs = size+m.chunk*t.axis.length*int(t.typ().Size()), runs+m.share(t)
+			size, runs = size+length*t.axis.length*int(t.typ().Size()), runs+m.share(t)
 		}
 		if size <= bytes && (runs <= tuning.RunsInFlight || m.chunk == tuning.LeastChunk) {
 			return true
@@ -122,33 +173,50 @@ func (m *mover) fit(bytes int) bool {
 }
 
 // share is how many runs of a tile each thread moves.
-func (m *mover) share(t *stream) int { return max(m.chunk*t.axis.length/t.run/m.plan.Team, 1) }
+func (m *mover) share(t *stream) int {
+	return (m.chunk*t.width()*t.axis.length/t.run-1)/m.plan.Team + 1
+}
 
-// element returns the iteration within the chunk, and the place, at which the thread's run number n starts.
+// element returns the element within a place's chunk, and the place, at which the thread's run number n starts.
 func (m *mover) element(t *stream, n int) (i, place *ir.Value) {
-	runs := m.chunk / t.run
+	runs := m.chunk * t.width() / t.run
 	if t.across {
 		runs = t.axis.length / t.run
 	}
-	line, within := m.divide(m.thread, runs)
-	line = m.plus(line, m.number(n*m.plan.Team/runs))
-	within = m.times(m.plus(within, m.number(n*m.plan.Team%runs)), t.run)
+	thread, before := m.thread, n*m.plan.Team
+	if runs != floorPower(runs) {
+		thread, before = m.plus(thread, m.number(before)), 0
+	}
+	line, within := m.divide(thread, runs)
+	line = m.plus(line, m.number(before/runs))
+	within = m.times(m.plus(within, m.number(before%runs)), t.run)
 	if t.across {
 		return line, within
 	}
 	return within, line
 }
 
-// source returns the offset of the run from an iteration and a place, and how many of its elements there are. If there
-// are none, the offset is that of some other.
-func (m *mover) source(t *stream, i, place *ir.Value) (offset, count *ir.Value) {
+// source returns the offset of the run at element i of a place's chunk from iteration first, and how many of its
+// elements there are. If there are none, the offset is that of some other. With standIns, a place past the range has
+// the last one's elements.
+func (m *mover) source(t *stream, first, i, place *ir.Value, standIns bool) (offset, count *ir.Value) {
 	c := m.elsewhere(onFirst | onSecond)
-	places, iterations := t.axis.bind(c, place), m.exact(ir.Sub, m.loop.trips, i)
-	c.iterations[m.loop] = m.Binary(ir.Min, i, m.plus(m.loop.trips, m.number(-1)))
-	if t.across {
-		places, iterations = iterations, places
+	places, iteration := t.axis.bind(c, place), m.plus(first, i)
+	count = m.exact(ir.Sub, m.loop.trips, iteration)
+	if t.width() > 1 {
+		iteration, count = first, m.exact(ir.Sub, m.times(m.length(first), t.width()), i)
 	}
-	return c.of(t.accesses[0].Args[1]), m.Select(m.Binary(ir.Lt, m.number(0), places), iterations, m.number(0))
+	c.iterations[m.loop] = m.Binary(ir.Min, iteration, m.plus(m.loop.trips, m.number(-1)))
+	if offset = c.of(t.accesses[0].Args[1]); t.width() > 1 {
+		offset = m.Elem(offset, i, t.typ().Size())
+	}
+	if t.across {
+		places, count = count, places
+	}
+	if standIns {
+		return offset, count
+	}
+	return offset, m.Select(m.Binary(ir.Lt, m.number(0), places), count, m.number(0))
 }
 
 // length returns how many iterations there are in the chunk from first.

@@ -249,7 +249,7 @@ func (t *tiler) overLoop() *Plan {
 	})
 	t.replace(t.loop, func() values {
 		_, within := t.divide(iteration, t.pairs())
-		return t.keepInTeam(within)
+		return t.keepInTeam(t.standIn(x), within)
 	})
 	t.attributeChecks(active, x)
 	t.mask(func(*ir.Value) *ir.Value { return active })
@@ -259,8 +259,8 @@ func (t *tiler) overLoop() *Plan {
 	return t.finish(x, nil)
 }
 
-// keepInTeam returns the carried values at the loop's end for the thread's item, in one iteration of the block.
-func (t *tiler) keepInTeam(iteration *ir.Value) (final values) {
+// keepInTeam returns the carried values at the loop's end for an item of the team, in one iteration of the block.
+func (t *tiler) keepInTeam(item, iteration *ir.Value) (final values) {
 	carried := t.loop.carried
 	slot := func(n int, item, iteration *ir.Value) (array, at *ir.Value) {
 		return t.local("results", n, carried[n].Type, t.plan.Team*t.pairs()), t.plus(t.times(iteration, t.plan.Team), item)
@@ -277,7 +277,7 @@ func (t *tiler) keepInTeam(iteration *ir.Value) (final values) {
 		t.barrier()
 	})
 	for n, phi := range carried {
-		array, at := slot(n, t.thread, iteration)
+		array, at := slot(n, item, iteration)
 		final = append(final, t.load(phi.Type, array, at))
 	}
 	return final
@@ -378,7 +378,7 @@ func (t *tiler) fetch(first *ir.Value) (deposit func()) {
 			} else {
 				place = t.placeAt(dim, at)
 			}
-			offset, count := t.source(s, t.plus(first, i), place)
+			offset, count := t.source(s, first, i, place, false)
 			elements := t.loadSome(s.accesses[0], offset, count, s.run)
 			deposits = append(deposits, func() {
 				for k, v := range elements {
