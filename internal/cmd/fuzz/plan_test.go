@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gokernel/gokernel/internal/format"
+	"github.com/gokernel/gokernel/internal/test/random"
 )
 
 // TestRandomKernels is a short run. make fuzz is a long one.
@@ -43,6 +44,27 @@ func TestEverydayKernelsReachEverySchedule(t *testing.T) {
 	}
 	if unchecked := sum("interpreter: left out") + sum("interpreter: inconclusive at the end"); unchecked > 0 {
 		t.Errorf("%d launches went unchecked", unchecked)
+	}
+}
+
+// Most kernels without a loop are fused, so the count of all says nothing of those with a branch at a border.
+func TestStencilsWithABorderAreFused(t *testing.T) {
+	for _, construct := range []string{"return at the edge", "branch to the inside"} {
+		var packs program
+		for seed := uint64(1); len(packs) < 4; seed++ {
+			if k := random.Scheduled(seed); k.Constructs[construct] > 0 {
+				packs = append(packs, []random.Kernel{k})
+			} else if seed > 1000 {
+				t.Fatalf("too few kernels have a %s", construct)
+			}
+		}
+		report, err := plan{interpret: true}.try(t.Context(), packs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(report, "interpreter: kernels that ran: fused") {
+			t.Errorf("no kernel with a %s ran in the fused variant:\n%s", construct, report)
+		}
 	}
 }
 

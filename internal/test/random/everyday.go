@@ -22,7 +22,7 @@ func Scheduled(seed uint64) Kernel {
 		w.choose(
 			family(trial.Rows, 30, e.rows), family(trial.Columns, 10, e.columns), family(trial.Products, 16, e.product),
 			family(trial.Searches, 8, e.search), family(trial.Atomics, 22, e.atomics),
-			family(trial.Structs, 7, e.structs), family(trial.Stencils, 7, e.stencil),
+			family(trial.Structs, 11, e.structs), family(trial.Structs, 7, e.runs), family(trial.Stencils, 16, e.stencil),
 		)
 	})
 }

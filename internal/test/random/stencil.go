@@ -8,7 +8,7 @@ import (
 // stencil writes a weighted sum, or an extreme, of an item's neighbours.
 func (e *everyday) stencil() {
 	dims, radius := pick(e.writer, 1, 2, 2, 3), pick(e.writer, 1, 1, 2)
-	if e.Everyday.Flat = dims > 1 && e.sometimes(3, "coordinates from a flat index"); e.Everyday.Flat {
+	if e.Everyday.Flat = dims > 1 && e.sometimes(2, "coordinates from a flat index"); e.Everyday.Flat {
 		e.line("x, y, z = %s", pick(e.writer, "x%w, x/w%h, x/(w*h)", "x-x/w*w, x/w%h, x/w/h", []string{"x%w, x/w, 0", "x%w, x%(w*h)/w, x/(w*h)"}[dims-2]))
 	}
 	e.begin(dims)
@@ -21,15 +21,22 @@ func (e *everyday) stencil() {
 		}
 		return list
 	}
-	coordinate, inside := "($C+$O)", ""
+	coordinate, inside, closing := "($C+$O)", "", ""
+	copyEdge := func() string { return out + " = " + e.as(e.main, term{text: in + "[cell]", typ: typ}) }
 	e.choose(
 		choice{"return at the edge", 5, func() {
 			e.block("if "+strings.Join(each("$C < $R || $C >= $S-$R", [3]string{}), " || "), func() {
 				if e.oneIn(2) {
-					e.line("%s = %s", out, e.as(e.main, term{text: in + "[cell]", typ: typ}))
+					e.line("%s", copyEdge())
 				}
 				e.line("return")
 			})
+		}},
+		choice{"branch to the inside", 3, func() {
+			e.line("if %s {", strings.Join(each(pick(e.writer, "$C >= $R && $C < $S-$R", "$C-$R >= 0 && $C+$R < $S"), [3]string{}), " && "))
+			if closing = "}"; e.oneIn(2) {
+				closing = fmt.Sprintf("} else { %s }", copyEdge())
+			}
 		}},
 		choice{"clamp at the edge", 3, func() { coordinate = "min(max($C+$O, 0), $S-1)" }},
 		choice{"wrap at the edge", 1, func() { coordinate = "(($C+$O+$R*$S)%$S)" }},
@@ -69,5 +76,9 @@ func (e *everyday) stencil() {
 			tap(offsets)
 		}
 	}
+	if e.sometimes(8, "check in a stencil") {
+		e.gather(items, "cell")
+	}
 	e.line("%s = %s", out, e.join(e.main, term{"sum", e.main, true}))
+	e.line("%s", closing)
 }
