@@ -38,12 +38,22 @@ func (j *job) fork() bool {
 func (j *job) applySchedule() bool {
 	plan := j.schedule(schedule.Kernel{
 		Func: j.Func, Guard: j.guard, FastMath: j.spec.FastMath, Unwritten: j.unwritten, Note: j.noteObstacle,
-		Elements: func(o *ir.Object) *ir.Value { return j.memory.Elements(j.Func, o) },
+		Elements: j.elements,
 	})
 	if j.dropped = plan == nil; !j.dropped {
 		j.Only, j.Teamwork, j.Threads, j.Worth, j.Sized = "gpu", plan.Teamwork, plan.Threads, plan.Worth, plan.Sized
 	}
 	return true
+}
+
+// elements returns how many a direct argument has. A schedule may access them all, whether or not any item would, so
+// the variant does not serve a launch that passes a nil pointer there.
+func (j *job) elements(o *ir.Object) *ir.Value {
+	count, notNil := j.memory.Elements(j.Func, o)
+	if notNil != nil {
+		j.guard.RequireTrue(j.Func, notNil)
+	}
+	return count
 }
 
 // noteObstacle ignores what hinders a schedule that is worse than one that the kernel has.

@@ -104,14 +104,17 @@ func (m *Memory) LiftFields(f *ir.Func) (nodes []int) {
 	return nodes
 }
 
-// Elements returns how many a direct node has: its length, or one behind a pointer.
-func (m *Memory) Elements(f *ir.Func, o *ir.Object) *ir.Value {
-	if n, _ := o.Host.(*Node); n.via != nil {
-		if _, pointer := n.via.Underlying().(*types.Pointer); !pointer {
-			return f.Input(ir.I64, format.Input{Kind: format.Length, Node: n.number})
-		}
+// Elements returns how many a direct node has: its length, or one behind a pointer. That holds only if notNil, an
+// input, is true. It is nil for any other node.
+func (m *Memory) Elements(f *ir.Func, o *ir.Object) (count, notNil *ir.Value) {
+	n, _ := o.Host.(*Node)
+	if n.via == nil {
+		return f.Int(1), nil
 	}
-	return f.Int(1)
+	if _, pointer := n.via.Underlying().(*types.Pointer); pointer {
+		return f.Int(1), f.Input(ir.Bool, format.Input{Kind: format.NotNil, Node: n.number})
+	}
+	return f.Input(ir.I64, format.Input{Kind: format.Length, Node: n.number}), nil
 }
 
 // ScalarName returns the Go name of a Scalar input, such as "m.Rect.Min.X".

@@ -33,6 +33,11 @@ func (g *Guard) Require(f *ir.Func, v *ir.Value, at *ir.Block, within guard.Inte
 	p.require(p.At(v, p.End(at)), within, p.End(at))
 }
 
+// RequireTrue makes the guard fail unless a bool input is true.
+func (g *Guard) RequireTrue(f *ir.Func, input *ir.Value) {
+	g.program.Require(g.terms.Input(f.Inputs[input.Int], ir.Bool), g.terms.Point(1), inputsOf(f))
+}
+
 // Excess returns the step that gives v, at the end of a block, less an amount.
 func (g *Guard) Excess(f *ir.Func, v *ir.Value, at *ir.Block, amount int64) int {
 	p := g.prover(f)

@@ -226,7 +226,7 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 			continue
 		}
 		if n.divisors[d] = true; whole {
-			n.require(n.Op(guard.Union, n.Op(guard.Sub, d, d), n.Point(0)), guard.Point(0), ranges.Place{}) // it is one number
+			n.requireOneNumber(d)
 			found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.I32, n.step(d))}
 			n.NoteStep(n.step(d), d)
 			continue
@@ -236,6 +236,14 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.step(n.Op(guard.Log2, d, d)))}
 	}
 	return found
+}
+
+// requireOneNumber makes the guard fail unless t has just one value. A leaf may be used anywhere, so its range must not
+// be empty, as it is if an operand divides by zero: that would meet every requirement, in code that does run.
+func (n *narrower) requireOneNumber(t *ranges.Term) {
+	spread := n.Op(guard.Sub, t, t)
+	n.require(spread, guard.Point(0), ranges.Place{})
+	n.guard.program.Require(n.Point(0), spread, inputsOf(n.f))
 }
 
 var highProduct = &ir.Function{Name: "high product", C: "(ulong)$0 * $1 >> 32"} // PoCL's mul_hi is slow
