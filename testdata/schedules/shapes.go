@@ -52,7 +52,7 @@ func distances(it kernel.Item, out, at []float32) {
 	out[it.X()] = sum // guarded
 }
 
-// A loop that gathers runs in small groups, which evict less of each other's rows from the cache.
+// A loop along a ragged row runs in small groups, which evict less of each other's rows from the cache.
 //
 // Variants: fast in 32x1x1.
 //

@@ -2,7 +2,6 @@ package survey
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
@@ -22,23 +21,33 @@ func GroupShape(f *ir.Func) [3]int {
 		return [3]int{8, 32, 1}
 	case dims[1]:
 		return [3]int{32, 8, 1}
-	case loopGathers(f):
+	case walksRaggedRows(f):
 		return [3]int{32, 1, 1} // fewer threads then run at once, and evict less of each other's rows from the cache
 	}
 	return [3]int{256, 1, 1}
 }
 
-// loopGathers reports whether a loop loads from an argument at indexes that it has loaded, as a sparse product does.
-func loopGathers(f *ir.Func) bool {
-	fromArgument := func(v *ir.Value) bool { return v.Op == ir.Load && onArgument(v) }
-	return slices.ContainsFunc(f.Flow().Loops, func(l *ir.Loop) bool {
-		loaded := map[*ir.Value]bool{}
-		return loops.Has(l, func(v *ir.Value) bool {
-			derived := slices.ContainsFunc(v.Args, func(a *ir.Value) bool { return loaded[a] })
-			loaded[v] = derived && v.Op.IsPure() || fromArgument(v) && v.Type.Size() >= 4 // a small table stays cached
-			return derived && fromArgument(v)
-		})
-	})
+// walksRaggedRows reports whether a loop reads along an argument from a place that each item loads for itself. No
+// schedule can stage such rows, so they stay in the cache or are fetched again.
+func walksRaggedRows(f *ir.Func) bool {
+	flow, forms := f.Flow(), affine.Analysis{}
+	own := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID })
+	for _, l := range flow.Loops {
+		loaded := func(v *ir.Value) bool { return v.Op == ir.Load && own.Varies(v) && !flow.Contains(l, v.Block) }
+		for _, c := range loops.Counters(flow, l) {
+			if loops.Has(l, func(v *ir.Value) bool {
+				if v.Op != ir.Load || !onArgument(v) {
+					return false
+				}
+				rest, slope, _ := forms.Of(v.Args[1]).Linear(c.Phi)
+				bytes, constant := slope.Constant()
+				return constant && bytes > 0 && bytes <= tuning.NearBytes && (rest.Has(loaded) || forms.Of(c.Start).Has(loaded))
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // ByColumns reports whether some access of an argument, by that operation, is near that of the next item along Y and
