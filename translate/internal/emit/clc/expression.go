@@ -210,9 +210,6 @@ $0 $1($0 a, $0 b)
 		if v.Type == ir.F32 && !p.FastMath {
 			p.need(format.ExactDivision)
 		}
-		if x, root := v.Args[0], v.Args[1]; x.Op == ir.Const && x.Float() == 1 && p.exactRoot(root) && p.uses[root.ID] == 1 {
-			return p.inverseRoot(root.Args[0])
-		}
 	default:
 	}
 	return args[0] + " " + operators[v.Op] + " " + args[1]
@@ -273,3 +270,9 @@ const (
 	shiftNote    = "// Go shifts every bit out when the count reaches the width; OpenCL masks the count.\n"
 	divisionNote = "// The least integer divided by -1 wraps in Go, and is undefined in C.\n"
 )
+
+// exactRoot reports whether v is a correctly rounded float32 square root.
+func (p *printer) exactRoot(v *ir.Value) bool {
+	f, ok := v.Aux.(*ir.Function)
+	return ok && v.Type == ir.F32 && f.C == "sqrt($0)" && !p.FastMath
+}
