@@ -225,21 +225,20 @@ func (n *narrower) reciprocals() map[*ir.Value][2]*ir.Value {
 		if !n.divisors[d] && len(n.divisors) == tuning.Divisors {
 			continue
 		}
-		if n.divisors[d] = true; whole {
-			n.requireOneNumber(d)
+		n.divisors[d] = true
+		if n.requireOneNumber(d); whole {
 			found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.I32, n.step(d))}
 			n.NoteStep(n.step(d), d)
 			continue
 		}
 		m := n.Op(guard.Reciprocal, d, d)
-		n.require(n.Op(guard.Union, m, n.Point(1)), ranges.Natural, ranges.Place{})
 		found[v] = [2]*ir.Value{n.f.Leaf(ir.Computed, ir.U32, n.step(m)), n.f.Leaf(ir.Computed, ir.U32, n.step(n.Op(guard.Log2, d, d)))}
 	}
 	return found
 }
 
-// requireOneNumber makes the guard fail unless t has just one value. A leaf may be used anywhere, so its range must not
-// be empty, as it is if an operand divides by zero: that would meet every requirement, in code that does run.
+// requireOneNumber makes the guard fail unless t has just one value. A leaf that is computed from it may be used
+// anywhere, so it must not be empty, as it is if an operand divides by zero: that would meet every requirement.
 func (n *narrower) requireOneNumber(t *ranges.Term) {
 	spread := n.Op(guard.Sub, t, t)
 	n.require(spread, guard.Point(0), ranges.Place{})
