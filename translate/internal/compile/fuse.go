@@ -34,14 +34,15 @@ func (j *job) coarsen() bool {
 // streamItems returns the items for each thread of a kernel without loops, and whether each loads several elements
 // of one argument.
 func (j *job) streamItems() (per [2]int, stencil bool) {
-	elem, places := survey.Stencil(j.Func)
+	elem, places, adjacent := survey.Stencil(j.Func)
 	switch stencil = places >= tuning.StencilPlaces; {
 	case !survey.Dims(j.Func)[1]:
 	case survey.ByColumns(j.Func, ir.Store) || survey.ByColumns(j.Func, ir.Load):
 		j.Group = [3]int{8, 32, 1}
 		return [2]int{4, 4}, stencil
-	case stencil && 4*elem > tuning.WideBytes:
-		// Four of these along X are too long for one access. Along Y, every access stays coalesced.
+	case stencil && (4*elem > tuning.WideBytes || 4*elem == tuning.WideBytes && 2*adjacent < places):
+		// Four of these along X are too long for one access, or are clamped or wrapped apart.
+		// Along Y, every access stays coalesced.
 		j.Group = [3]int{128, 2, 1}
 		return [2]int{1, 4}, stencil
 	}

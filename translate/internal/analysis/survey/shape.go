@@ -69,8 +69,10 @@ func ByColumns(f *ir.Func, op ir.Op) bool {
 	return false
 }
 
-// Stencil returns the size of an element of the argument that f loads at the most places, and how many those are.
-func Stencil(f *ir.Func) (elem int64, places int) {
+// Stencil returns the size of an element of the argument that f loads at the most places, how many those are, and how
+// many of them are next to those of the next item along X.
+func Stencil(f *ir.Func) (elem int64, places, adjacent int) {
+	near := map[*ir.Object]int{}
 	forms, offsets := affine.Analysis{}, map[*ir.Object]map[string]bool{}
 	own := uniform.Analyze(f, func(v *ir.Value) bool { return v.Op == ir.GlobalID })
 	for v := range f.Values() {
@@ -78,10 +80,15 @@ func Stencil(f *ir.Func) (elem int64, places int) {
 			if offsets[o] == nil {
 				offsets[o] = map[string]bool{}
 			}
-			if offsets[o][forms.Of(v.Args[1]).Key()] = true; len(offsets[o]) > places {
-				elem, places = o.Elem, len(offsets[o])
+			offset := forms.Of(v.Args[1])
+			step, _ := offset.Step(0)
+			if n, constant := step.Constant(); constant && n == o.Elem && !offsets[o][offset.Key()] {
+				near[o]++
+			}
+			if offsets[o][offset.Key()] = true; len(offsets[o]) > places {
+				elem, places, adjacent = o.Elem, len(offsets[o]), near[o]
 			}
 		}
 	}
-	return elem, places
+	return elem, places, adjacent
 }
