@@ -80,6 +80,9 @@ func wrap(line string) string {
 		for !utf8.RuneStart(line[n]) || line[n-1] == ' ' {
 			n--
 		}
+		if space := strings.LastIndexByte(line[:n+1], ' '); space > lineWidth/2 && line[space-1] != ' ' {
+			n = space
+		}
 		text.WriteString(line[:n] + "\n" + continued)
 		line = line[n:]
 	}

@@ -122,3 +122,62 @@ func gatherTotals(it kernel.Item, d teamData) {
 	kernel.AtomicMax(&d.totals.most, v)
 	atomic.OrUint64(&d.totals.bits, 1<<uint32(v))
 }
+
+// The last loop ends only for a sum that an item has, and not for that of a thread past the range.
+//
+//gokernel:kernel
+func oddPart(it kernel.Item, d teamData) {
+	var sum uint32
+	for _, v := range rowAt(d.ints, it.X(), d.n) {
+		sum += uint32(v & 0xff)
+	}
+	for sum%2 == 0 {
+		sum /= 2
+	}
+	d.out[it.X()] = int32(sum)
+}
+
+//gokernel:kernel
+func fourSums(it kernel.Item, d teamData) {
+	row, i := rowAt(d.floats, it.X(), d.n), 0
+	var a, b, c, e float32
+	for ; i+3 < len(row); i += 4 {
+		a, b, c, e = a+row[i], b+row[i+1], c+row[i+2], e+row[i+3]
+	}
+	for ; i < len(row); i++ {
+		a += row[i]
+	}
+	d.results[it.X()] = a + b + c + e
+}
+
+//gokernel:kernel
+func rotateTriples(it kernel.Item, d teamData) {
+	row := rowAt(d.out, it.X(), d.n)
+	for i := range len(row) / 3 {
+		row[3*i], row[3*i+1], row[3*i+2] = row[3*i+1], row[3*i+2], row[3*i]+int32(i)
+	}
+}
+
+//gokernel:kernel
+func maskedImageSum(it kernel.Item, d teamData) {
+	var sum int32
+	width := d.n / d.m
+	for y := range d.m {
+		for x := range width {
+			if at := it.X()*d.n + y*width + x; d.floats[at] > 0 {
+				sum += d.ints[at]
+			}
+		}
+	}
+	d.out[it.X()] = sum
+}
+
+//gokernel:kernel
+func rowAngles(it kernel.Item, d teamData) {
+	var both, first, second int32
+	other := rowAt(d.ints, it.X(), d.n)
+	for i, v := range rowAt(d.ints, it.Y(), d.n) {
+		both, first, second = both+v*other[i], first+v*v, second^other[i]
+	}
+	d.out[it.Y()*it.Size().X+it.X()] = both - 3*first + 5*second
+}

@@ -47,8 +47,8 @@
 //	step %21 = ifnatural %20 s.n
 //	step %22 = log2 %21 s.n
 //	step %23 = reciprocal %22 s.n
-//	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 teams=8 scale=0,3,0 trips=%1 reach=512 least=1 passes=2 partials=64 cur
-//+rent="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
+//	variant fast entry=first disjoint only=gpu threads=256 worth=%23,%1 team=64 tile=8,16,1 teams=8 scale=0,3,0 trips=%1 reach=512 least=1 passes=2 partials=64
+//+ current="arguments,a,, b#1#3,s#2" dims=xz per=4,1,1 group=32,8,1 local=16 private=32
 //		param value of=len(s) size=8
 //		param computed of=%23 size=4
 //		param origin of=x size=4

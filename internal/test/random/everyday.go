@@ -198,6 +198,9 @@ func (e *everyday) keep(t term) {
 		e.line("%s += %s", out, t.text)
 	case e.sometimes(8, "result under a condition"):
 		e.line("if %s { %s = %s }", e.test(), out, t.text)
+	case e.sometimes(12, "loop on a result"):
+		e.line("{ digits := %s; for digits > 9 { digits = digits/10 + digits%%10 }; %s[cell] = digits }", e.as("uint32", t), e.slice("uint32", items))
+		e.line("%s = %s", out, t.text)
 	case e.sometimes(6, "arithmetic after the loop"):
 		e.line("%s = %s", out, e.join(t.typ, t, t))
 		e.line("%s[cell] = %s", e.slice(t.typ, items), t.text)

@@ -7,6 +7,7 @@ type operand struct {
 	term                          // less its text
 	element func(i string) string // can be assigned to, unless the operand is read-only
 	field   string                // makes the number of an element, as a format
+	width   int                   // if not zero, an element is an array whose numbers are all used
 	row     string                // a slice of just those elements, if there is one
 }
 
@@ -25,6 +26,15 @@ func (e *everyday) newOperand(written bool) (o operand, elem string) {
 		choice{"elements that are structs", 2, func() { elem, o.field = "tagged["+o.typ+"]", "%s.value" }},
 		choice{"elements that are arrays", 2, func() {
 			elem, o.field = fmt.Sprintf("[%d]%s", 2+e.IntN(3), o.typ), fmt.Sprintf("%%s[%d]", e.IntN(2))
+		}},
+		choice{"elements whose numbers are all used", 5, func() {
+			o.width = pick(e.writer, 2, 2, 3, 3, 4, 4, 5, 6, 8)
+			if elem, o.field = fmt.Sprintf("[%d]%s", o.width, o.typ), "%[1]s[0]"; !written {
+				for n := 1; n < o.width; n++ {
+					o.field = fmt.Sprintf(pick(e.writer, "max(%s, %%[1]s[%d])", "(%s - %%[1]s[%d])"), o.field, n)
+				}
+				o.large = true
+			}
 		}},
 		choice{"elements that are complex", onlyIf(!written, 1), func() { o.typ, elem, o.field = "float32", "complex64", "imag(%s)" }},
 	)

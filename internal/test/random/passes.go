@@ -59,6 +59,7 @@ var accumulations = []accumulation{
 type pass struct {
 	count         string
 	read, written []operand
+	optional      []operand             // read only where the others' values say
 	steps         int                   // of accumulation
 	inner         func(i string) []term // writes the start of an iteration, and returns more operands
 }
@@ -119,7 +120,16 @@ func (e *everyday) pass(p pass) (results []term) {
 			operands = append(operands, p.inner(i)...)
 		}
 		operands = e.complicate(p, i, operands, leaves)
-		for _, s := range steps {
+		for _, o := range p.optional {
+			v := e.let(term{e.as(o.typ, term{text: "m", typ: "int"}), o.typ, o.large})
+			e.line("if %s { %s = %s }", e.test(operands...), v.text, o.at(i))
+			operands = append(slices.Clip(operands), v)
+		}
+		for n, s := range steps {
+			operands := operands
+			if n > 0 && len(operands) > 1 && e.sometimes(2, "step on one operand") {
+				operands = []term{pick(e.writer, operands...)}
+			}
 			condition := pick(e.writer, e.test(operands...), e.test(operands...), e.test(operands...), "("+i+"%3 != 1)", "("+i+" != x)")
 			e.line("%s", fill(s[0], "$V", e.join(s[1], operands...), "$U", e.join(s[1], operands...), "$C", condition, "$I", i))
 		}
@@ -165,6 +175,20 @@ func (e *everyday) assign(o operand, i string, operands []term) {
 	number := o.typ != "bool"
 	e.choose(
 		choice{"store in a loop", 12, func() { e.line("%s = %s", to, v) }},
+		choice{"store of a whole element", onlyIf(o.width > 0, 60), func() {
+			var from term
+			if e.oneIn(2) {
+				from = e.let(term{text: o.element(i)})
+				e.values = e.values[:len(e.values)-1]
+			}
+			for n := range o.width {
+				terms := slices.Clip(operands)
+				if from.text != "" {
+					terms = append(terms, term{fmt.Sprintf("%s[%d]", from.text, o.width-1-n), o.typ, true})
+				}
+				e.line("%s[%d] = %s", o.element(i), n, e.join(o.typ, terms...))
+			}
+		}},
 		choice{"update in a loop", onlyIf(number, 4), func() { e.line("%s += %s", to, v) }},
 		choice{"store under a condition", 2, func() { e.line("if %s { %s = %s }", e.test(operands...), to, v) }},
 		choice{"store that is read back", onlyIf(number, 2), func() { e.line("%s = %s; if %[1]s > 2 { %[1]s-- }", to, v) }},
@@ -190,6 +214,8 @@ func (e *everyday) iterate(p pass, body func(i string, operands []term, leaves b
 			}
 			if strings.Contains(header, "func(") {
 				footer, leaves = "})", false
+			} else if strings.Count(header, "for ") == 2 {
+				footer = "}}"
 			}
 			e.line("%s", fill(header, "$I", i, "$N", p.count, "$R", row, "$E", element))
 		}}
@@ -207,6 +233,9 @@ func (e *everyday) iterate(p pass, body func(i string, operands []term, leaves b
 		spell("loop in steps of a launch's own", 1, "for $I := 0; $I < $N; $I += max(m, 1) {"),
 		spell("loop over offsets", 2, "for at := cell * $N; at < (cell+1)*$N; at++ { $I := at - cell*$N"),
 		spell("loop with a narrow counter", 1, "for c := int32(0); c < int32($N); c++ { $I := int(c)"),
+		spell("loop over rows and columns", 4, "for r := range min(m, 3) { for c := range $N/3 { $I := r*($N/3) + c"),
+		spell("loop over padded rows and columns", 1, "for r := 0; r < min(m, 3); r++ { for c := m & 1; c < $N/3; c++ { $I := r*($N/3) + c"),
+		spell("loop that looks ahead", 1, "for $I := 0; $I+1 < $N; $I += 2 {"),
 		spell("loop until equal", 1, "for $I := 0; $I != $N; $I++ {"),
 		spell("loop that tests last", 1, "for c, more := 0, $N > 0; more; c, more = c+1, c+1 < $N { $I := c"),
 		spell("loop whose count is the item's own", 2, "for $I := range min($N, 1+x*x*m) {"),

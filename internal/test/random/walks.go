@@ -46,9 +46,13 @@ func (e *everyday) walk(own func(written bool) operand) {
 	if e.sometimes(5, "second operand") {
 		sources = append(sources, own(false))
 	}
+	var optional []operand
+	if e.sometimes(8, "operand under a condition") {
+		optional = append(optional, own(false))
+	}
 	passes := func() {
 		for n := range pick(e.writer, 1, 1, 1, 2, 2, 3) {
-			p := pass{count: "n", read: append(sources, shared...), steps: pick(e.writer, 1, 1, 1, 2, 3)}
+			p := pass{count: "n", read: append(sources, shared...), optional: optional, steps: pick(e.writer, 1, 1, 1, 2, 3)}
 			if n > 0 && written != nil && e.sometimes(2, "pass over what was written") {
 				p.read = written
 			}

@@ -194,7 +194,8 @@ func (l *launch) runPass(f *form, run *interp.Launch, pass int) error {
 				thread = [3]int{(first[0]/per[0]<<l.division.Parts + part) * l.team, first[1] / per[1], first[2] / per[2]}
 			}
 			fault, err := l.machine.Run(thread)
-			if err == nil {
+			// Only a tile's first team, in the last pass, must come to every check.
+			if whole := part == 0 && pass >= f.variant.Passes-1; err == nil && (whole || fault != nil) {
 				err = l.compareFault(first, per, fault)
 			}
 			if err != nil {

@@ -38,15 +38,30 @@ func (b *builder) divideBy(x, doublings *ir.Value) (quotient, remainder *ir.Valu
 
 // polynomial computes p in 64 bits.
 func (b *builder) polynomial(p affine.Polynomial) *ir.Value {
+	return b.polynomialOf(p, (*ir.Value).Current)
+}
+
+// polynomialOf is polynomial, with other values for the variables.
+func (b *builder) polynomialOf(p affine.Polynomial, value func(*ir.Value) *ir.Value) *ir.Value {
 	sum := b.Int(0)
 	for _, t := range p {
 		product := b.Int(t.Times)
 		for _, v := range t.Factors {
-			product = b.Binary(ir.Mul, product, b.Convert(ir.I64, v.Current()))
+			product = b.Binary(ir.Mul, product, b.Convert(ir.I64, value(v)))
 		}
 		sum = b.Binary(ir.Add, sum, product)
 	}
 	return sum
+}
+
+// isMultiple reports whether p is a small multiple of one 32-bit variable.
+func isMultiple(p affine.Polynomial) bool {
+	return len(p) == 1 && len(p[0].Factors) == 1 && p[0].Factors[0].Type == ir.I32 && p[0].Times == int64(int32(p[0].Times))
+}
+
+// narrow computes such a multiple, which is known to fit in 32 bits.
+func (b *builder) narrow(p affine.Polynomial) *ir.Value {
+	return b.times(p[0].Factors[0].Current(), int(p[0].Times))
 }
 
 func (b *builder) at(array, i *ir.Value) *ir.Value { return b.Elem(b.Int(0), i, array.Obj.Elem) }

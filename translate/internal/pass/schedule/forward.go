@@ -6,7 +6,6 @@ import (
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
-	"github.com/gokernel/gokernel/translate/internal/pass"
 )
 
 // People use an element of the result as a variable. These passes make it one, so that a loop which accumulates in
@@ -232,20 +231,4 @@ func (s *scheduler) carry(l *loop) bool {
 		return true
 	}
 	return false
-}
-
-// carryAll applies carry to the first loop that it suits.
-func carryAll(k Kernel) bool {
-	flow := k.Func.Flow()
-	if !slices.ContainsFunc(flow.Loops, func(l *ir.Loop) bool {
-		return loops.Has(l, func(v *ir.Value) bool { return v.Op == ir.Load && k.shared(v) })
-	}) {
-		return false
-	}
-	k.Note = func(*ir.Pos, string) {}
-	s := newScheduler(k)
-	s.separateLoops()
-	changed := slices.ContainsFunc(s.innermost(), func(l *loop) bool { return l != nil && s.carry(l) })
-	pass.Tidy(k.Func)
-	return changed
 }

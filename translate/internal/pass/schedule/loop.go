@@ -23,6 +23,7 @@ type loop struct {
 
 	trips   *ir.Value         // an I32, in before
 	count   affine.Polynomial // has the variables that trips depends on
+	exactly affine.Polynomial // is trips wherever it is positive; nil if there is none such
 	steps   map[*ir.Value]*ir.Value
 	carried values // the head's phis that have no step
 	results values // its values that are used after it
@@ -179,6 +180,11 @@ func (s *scheduler) countTrips(l *loop) bool {
 		trips = s.Binary(ir.Add, trips, s.Int(1))
 	}
 	l.trips, l.count = s.Convert(ir.I32, trips), slices.Concat(first, slope)
+	if closing.Is(1) {
+		if l.exactly = first; l.testsLast() {
+			l.exactly = first.Plus(affine.Number(1))
+		}
+	}
 	l.needs = []need{{closing, guard.Interval{Lo: 1, Hi: 1 << 32}}, {trips, guard.Interval{Lo: 0, Hi: maxTrips}}}
 	return true
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
+	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -34,28 +35,63 @@ func normalise(k Kernel) {
 		for n := 0; n < tuning.CancelRounds && cancel(k); n++ { // tidying may undo it
 			tidy()
 		}
-		if round == tuning.TidyRounds || !orderObjects(k) && !forward(k) && !keepInRegisters(k) && !carryAll(k) && !speculate(k) {
+		if round == tuning.TidyRounds || !orderObjects(k) && !forward(k) && !keepInRegisters(k) && !speculate(k) && !loadFlags(k) && !rewriteLoop(k) {
 			return
 		}
 	}
 }
 
-// cancel rewrites the comparisons from which the item's place cancels, as in the test for an empty row.
+// rewriteLoop carries or collapses the first loop that suits either.
+func rewriteLoop(k Kernel) bool {
+	if !slices.ContainsFunc(k.Func.Flow().Loops, func(l *ir.Loop) bool {
+		return l.Parent != nil || loops.Has(l, func(v *ir.Value) bool { return v.Op == ir.Load && k.shared(v) })
+	}) {
+		return false
+	}
+	k.Note = func(*ir.Pos, string) {}
+	s := newScheduler(k)
+	s.separateLoops()
+	changed := slices.ContainsFunc(s.innermost(), func(l *loop) bool { return l != nil && (s.carry(l) || s.collapse(l)) })
+	pass.Tidy(k.Func)
+	return changed
+}
+
+// loadFlags has loops move their arguments' bools as bytes, which can be joined.
+func loadFlags(k Kernel) (changed bool) {
+	flow, b := k.Func.Flow(), builder{ir.Builder{Func: k.Func}}
+	b.Rebuild(func(v *ir.Value) bool {
+		return (v.Op == ir.Load || v.Op == ir.Store) && v.Moved() == ir.Bool && touchesArgument(v) && v.Accessed() != nil && flow.Loop(v.Block) != nil
+	}, func(v *ir.Value) {
+		zero := b.Const(ir.U8, 0)
+		if changed = true; v.Op == ir.Load {
+			v.Replace(b.Binary(ir.Ne, b.Op(ir.Load, ir.U8, v.Args...), zero))
+		} else {
+			b.Op(ir.Store, ir.Void, v.Args[0], v.Args[1], b.Select(v.Args[2], b.Const(ir.U8, 1), zero))
+		}
+	})
+	return changed
+}
+
+// cancel rewrites the differences and comparisons from which the item's place cancels, as in the length of a row.
 //
 //	some bool = lt (mul w x) (mul w (add x 1))    =>    some bool = lt 0 w
 func cancel(k Kernel) (changed bool) {
 	d, forms := k.divergence(true, true), affine.Analysis{}
 	gaps := map[*ir.Value]affine.Polynomial{}
 	for v := range k.Func.Values() {
-		if v.Op.IsCompare() && v.Args[0].Type == ir.I32 && slices.ContainsFunc(v.Args, d.Varies) {
-			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) {
+		if (v.Op.IsCompare() || v.Op == ir.Sub && v.NoWrap) && v.Args[0].Type == ir.I32 && slices.ContainsFunc(v.Args, d.Varies) {
+			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) && (v.Op != ir.Sub || isMultiple(affine.Number(0).Minus(gap))) {
 				gaps[v] = gap
 			}
 		}
 	}
 	b := builder{ir.Builder{Func: k.Func}}
 	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
-		v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
+		if v.Op == ir.Sub {
+			v.Replace(b.narrow(affine.Number(0).Minus(gaps[v])))
+		} else {
+			v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
+		}
 	})
 	return len(gaps) > 0
 }

@@ -18,7 +18,7 @@ func (s *splitter) inOrder(l *splitLoop) values {
 		bytes, padding = bytes+int(v.Type.Size()), max(padding, perAccess(v.Type))
 	}
 	each := tuning.OrderedTerms
-	if len(s.loops) > 1 { // local memory would take room from the cache
+	if len(s.loops) > 1 { // local memory would take room from the cache, and from the others
 		each = tuning.CachedOrderedTerms
 	}
 	each = max(floorPower(min(tuning.OrderedBytes/s.plan.Team/bytes, each)), padding/frontLanes)

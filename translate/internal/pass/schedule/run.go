@@ -27,9 +27,10 @@ func isNumber(t ir.Type) bool { return t.IsInt() || t.IsFloat() }
 type runner struct {
 	*scheduler
 	loop   *loop
-	length int      // of a run
-	batch  int      // runs whose loads are in flight together
-	joined []bundle // the loads that are made before a run, and the stores that are made after it
+	length int       // of a run
+	batch  int       // runs whose loads are in flight together
+	joined []bundle  // the loads that are made before a run, and the stores that are made after it
+	lead   *ir.Value // if not nil, the access that the runs are aligned for; the iterations before them then come last
 
 	// iterate emits one iteration. Before and after, if not nil, see the copiers of a run from iteration i.
 	iterate       func(c *copier, i *ir.Value, carried values) values
@@ -87,6 +88,13 @@ func (r *runner) emit(first, limit, lane, lanes *ir.Value, carried values) value
 	if r.length == 1 && !slices.ContainsFunc(r.joined, func(b bundle) bool { return len(b)%2 == 0 }) {
 		return r.unrolled(r.plus(first, lane), limit, lanes, r.batch, carried, single)
 	}
+	skew := r.number(0)
+	if r.lead != nil && r.length > 1 {
+		skew = r.choose(r.Binary(ir.Lt, first, limit), values{skew}, func() values {
+			return values{r.copier(r.loop.holds).skew(r.loop, r.lead)}
+		})[0]
+	}
+	first = r.plus(first, skew)
 	whole := r.plus(first, r.Binary(ir.And, r.exact(ir.Sub, limit, first), r.number(-r.length)))
 	step := r.times(lanes, r.length)
 	_, carried = r.repeatBy(r.plus(first, r.times(lane, r.length)), whole, r.times(step, r.batch), carried, func(i *ir.Value, carried values) values {
@@ -106,7 +114,12 @@ func (r *runner) emit(first, limit, lane, lanes *ir.Value, carried values) value
 		return carried
 	})
 	if r.length > 1 {
-		_, carried = r.repeatBy(r.plus(whole, lane), limit, lanes, carried, single)
+		_, carried = r.repeatBy(r.plus(whole, lane), r.plus(limit, skew), lanes, carried, func(i *ir.Value, carried values) values {
+			if !skew.Is(0) {
+				i = r.Select(r.Binary(ir.Lt, i, limit), i, r.exact(ir.Sub, i, limit))
+			}
+			return single(i, carried)
+		})
 	}
 	return carried
 }

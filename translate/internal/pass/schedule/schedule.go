@@ -212,13 +212,16 @@ func (s *scheduler) worth(v *ir.Value, at *ir.Block, least int64) {
 
 // worthFew asks for launches of at most that many items.
 func (s *scheduler) worthFew(most int64) {
-	s.worth(s.inEntry(func() *ir.Value {
-		items := s.Int(-1)
-		for dim := range 3 {
-			items = s.Binary(ir.Mul, items, s.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))
-		}
-		return items
-	}), s.entry, -most)
+	s.worth(s.inEntry(func() *ir.Value { return s.Binary(ir.Sub, s.Int(0), s.allItems()) }), s.entry, -most)
+}
+
+// allItems returns how many the range has.
+func (s *scheduler) allItems() *ir.Value {
+	items := s.Int(1)
+	for dim := range 3 {
+		items = s.Binary(ir.Mul, items, s.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))
+	}
+	return items
 }
 
 // mask runs each access of written memory that is not handled yet only if a condition holds.

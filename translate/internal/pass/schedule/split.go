@@ -6,6 +6,7 @@ import (
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
 )
@@ -45,6 +46,7 @@ type splitter struct {
 	lanes
 	loops          []*splitLoop
 	columns        bool
+	cached         bool // see rereads
 	leader, active *ir.Value
 	partials       *ir.Value // if there can be passes
 }
@@ -67,6 +69,7 @@ func split(k Kernel, rows bool) *Plan {
 		return nil
 	}
 	hazards := s.findHazards()
+	s.cached = s.rereads()
 	if !s.arrange(rows, s.inStep(hazards)) {
 		return nil
 	}
@@ -103,7 +106,8 @@ func (s *splitter) walksRows() (rows bool) {
 			if o := v.Accessed(); o != nil && o.Space == ir.Global {
 				column := l.walksColumn(v, s.Leaf(ir.GlobalID, ir.I32, 0))
 				s.columns = s.columns || column
-				rows = rows || l.walksRow(v) && !l.slides(v, s.Leaf(ir.GlobalID, ir.I32, 0)) && d.of(v.Args[1])&(onFirst|onOther) != 0
+				rows = rows || l.walksRow(v) && !l.slides(v, s.Leaf(ir.GlobalID, ir.I32, 0)) &&
+					d.of(v.Args[1])&(onFirst|onOther) != 0 && !d.neighboursShare(v)
 			}
 		}
 	}
@@ -170,7 +174,7 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 		s.worthFew(tuning.SpreadItems)
 	case !inStep:
 		trips = s.plan.Team
-	case len(s.loops) > 1:
+	case s.cached:
 		// Each lane has less, so that the rows in flight stay in the cache from one loop to the next.
 		each, trips = tuning.CachedLaneRuns*run, tuning.SplitRuns*run/2
 	default:
@@ -182,21 +186,61 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 		s.plan.Scale[0] = bits.Len(uint(s.plan.Team/frontLanes)) - 1
 	}
 	// What is serial costs no more for several items of a team than for one.
-	if ordered && len(s.loops) > 1 {
+	if ordered && s.cached {
 		s.plan.Least = tuning.CachedOrderedScale
 	} else if ordered {
 		s.plan.Least, s.plan.Teams = tuning.OrderedScale, tuning.OrderedTeams
 	}
 	s.plan.Reach = int64(max(each, tuning.LeastLaneTrips) * s.plan.Team / s.plan.Tile[0])
-	longest := s.loops[0]
+	var longest *ir.Value
+	var at *ir.Block
 	for _, l := range s.loops {
-		if s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Kernel.Func, l.trips, l.before, 0)); longest.trips.Op == ir.Const && l.trips.Op != ir.Const {
-			longest = l
+		typical := s.typicalTrips(l.loop)
+		s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Kernel.Func, typical, l.before, 0))
+		if longest == nil || longest.Op == ir.Const && typical.Op != ir.Const {
+			longest, at = typical, l.before
 		}
 	}
-	s.worth(longest.trips, longest.before, int64(trips))
+	s.worth(longest, at, int64(trips))
 	s.planPasses()
-	return longest.trips.Op != ir.Const || longest.trips.Int >= int64(trips)
+	return longest.Op != ir.Const || longest.Int >= int64(trips)
+}
+
+// rereads reports whether one loop starts at memory that an earlier one has had, and does not merely go on after it.
+func (s *splitter) rereads() bool {
+	type row struct {
+		object *ir.Object
+		start  string
+	}
+	first := map[row]*splitLoop{}
+	for _, l := range s.loops {
+		for _, v := range l.values() {
+			if v.Accessed() == nil || !touchesArgument(v) {
+				continue
+			}
+			start, _, _ := l.forms.Of(v.Args[1]).Linear(l.iteration)
+			r := row{v.Accessed(), slices.DeleteFunc(start, func(t affine.Term) bool { return len(t.Factors) == 0 }).Key()}
+			if first[r] != nil && first[r] != l {
+				return true
+			}
+			first[r] = l
+		}
+	}
+	return false
+}
+
+// typicalTrips returns how long a loop is likely to be. Of a length that is loaded, the guard knows only the type, but
+// the items' rows probably share out their argument.
+func (s *splitter) typicalTrips(l *loop) *ir.Value {
+	loaded := uniform.Analyze(s.Kernel.Func, func(v *ir.Value) bool { return v.Op.IsLoad() })
+	all := l.values()
+	i := slices.IndexFunc(all, func(v *ir.Value) bool { return s.readsArgument(v) && v.Accessed().Host.Direct() && l.walksRow(v) })
+	if i < 0 || !l.count.Has(loaded.Varies) {
+		return l.trips
+	}
+	return s.inEntry(func() *ir.Value {
+		return s.Binary(ir.Div, s.Elements(all[i].Accessed()), s.Binary(ir.Max, s.allItems(), s.Int(1)))
+	})
 }
 
 // placeLanes finds the thread's lane, and returns its item's place.
@@ -229,6 +273,16 @@ func (l *loop) walksRow(access *ir.Value) bool { return near(l.stride(access)) }
 func (l *loop) slides(access, place *ir.Value) bool {
 	_, across, ok := l.forms.Of(access.Args[1]).Linear(place)
 	return near(across, ok)
+}
+
+// neighboursShare reports whether an access depends on the item's place only through quotients of it.
+func (d *dependences) neighboursShare(access *ir.Value) bool {
+	return d.of(access.Args[1])&onOther == 0 && !d.loop.forms.Of(access.Args[1]).Has(func(v *ir.Value) bool {
+		for v.Op == ir.Convert {
+			v = v.Args[0]
+		}
+		return v != d.loop.iteration && d.of(v)&onFirst != 0 && v.Op != ir.Shr && v.Op != ir.Div
+	})
 }
 
 // walksColumn reports whether an access is nearer to the next place's than to the next iteration's.
@@ -328,6 +382,9 @@ func (s *splitter) run(number int) (final values) {
 			once := s.Binary(ir.And, s.Binary(ir.Eq, s.lane, s.number(0)), s.Binary(ir.Lt, s.number(number), s.pass()))
 			own[at] = s.Select(once, own[at], s.identity(r.op, own[at].Type))
 		}
+	}
+	if len(found) == 0 { // a lane finds the first extreme only if its iterations are in order
+		l.runner.lead = l.leading(l.runner.joined)
 	}
 	l.runner.iterate = func(c *copier, i *ir.Value, own values) values {
 		next := c.iterate(l.loop, i, own[:len(l.carried)], func(v *ir.Value) bool { return s.inLane(c, l, v) })

@@ -60,6 +60,10 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		if t.on == 0 {
 			return !s.unchanging(v)
 		}
+		if l.walksRow(v) && d.neighboursShare(v) {
+			s.Note(v.Pos, "many items share this row; they could be tiled if each operand had a dimension of the range")
+			return true
+		}
 		return t.width() == 1 && !l.walksRow(v) || l.slides(v, along.variable) // a sliding window is read well as it is
 	})
 	// What is written must be wholly in tiles, with an element of its own for each iteration.
@@ -80,7 +84,7 @@ func (s *scheduler) rowMover(l *loop) *mover {
 		s.Note(l.pos, "items do not all make as many iterations of this loop, so it is not staged")
 		return nil
 	}
-	m := &mover{d, streams, tuning.LeastChunk}
+	m := &mover{dependences: d, streams: streams, chunk: tuning.LeastChunk}
 	m.orient([]*axis{along, s.commonAxis()}, wideBytes)
 	for _, t := range streams {
 		if t.on != 0 {
@@ -89,6 +93,13 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	}
 	if !m.fit(tuning.StageTileBytes) {
 		return nil
+	}
+	if !slices.ContainsFunc(streams, func(t *stream) bool { return t.on == 0 }) { // all rows must be at the same element of those
+		var all []bundle
+		for _, t := range streams {
+			all = append(all, t.bundles(func(v *ir.Value) bool { return s.always(l, v) })...)
+		}
+		m.lead = l.leading(all)
 	}
 	for i, t := range streams {
 		// Rows that are an odd number of wide accesses apart lie in different banks.
@@ -120,15 +131,21 @@ func (m *mover) stage() values {
 	}
 	// A stream that starts with a store has no use for what was there.
 	read := func(v *ir.Value) bool { return v.Op == ir.Load && m.streams[streamOf(m.streams, v)].accesses[0] == v }
-	start := m.Select(m.Binary(ir.Lt, zero, l.trips), m.number(-m.chunk), zero)
-	_, final := m.repeat(start, l.trips, m.chunk, l.starts(), func(first *ir.Value, carried values) values {
+	some, skew, starts := m.Binary(ir.Lt, zero, l.trips), zero, l.starts()
+	if m.lead != nil {
+		skew = m.choose(some, values{zero}, func() values { return values{m.skewAt(m.streams[0].axis, m.thread)} })[0]
+		_, starts = m.repeat(zero, skew, 1, starts, func(i *ir.Value, carried values) values {
+			return m.copier(l.holds).iterate(l, i, carried, nil)
+		})
+	}
+	_, final := m.repeat(m.Select(some, m.number(-m.chunk), zero), l.trips, m.chunk, starts, func(first *ir.Value, carried values) values {
 		var fetched []values
 		each(read, func(t *stream, i, place, _ *ir.Value) {
 			offset, count := m.source(t, m.plus(first, m.number(m.chunk)), i, place, t.on != 0)
 			fetched = append(fetched, m.loadSome(t.accesses[0], offset, count, t.run))
 		})
 		started := m.Binary(ir.Le, zero, first)
-		carried = m.choose(started, carried, func() values { return m.work(first, carried) })
+		carried = m.choose(started, carried, func() values { return m.work(m.plus(first, skew), carried) })
 		m.barrier()
 		m.when(started, func() {
 			each((*ir.Value).Writes, func(t *stream, i, place, slot *ir.Value) {
@@ -192,5 +209,5 @@ func (m *mover) work(first *ir.Value, carried values) values {
 			return staged
 		})
 	}
-	return r.emit(first, m.plus(first, m.length(first)), m.number(0), m.number(1), carried)
+	return r.emit(first, m.plus(first, m.Binary(ir.Max, m.length(first), m.number(0))), m.number(0), m.number(1), carried)
 }

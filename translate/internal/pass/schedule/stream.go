@@ -125,7 +125,8 @@ func (l *loop) join(streams []*stream) []*stream {
 type mover struct {
 	*dependences
 	streams []*stream
-	chunk   int // iterations
+	chunk   int       // iterations
+	lead    *ir.Value // if not nil, each place's chunks start where this access is aligned
 }
 
 // orient finds the order in which each stream is moved, with runs of at most that many elements.
@@ -163,7 +164,9 @@ func (m *mover) fit(bytes int) bool {
 			if t.run = min(t.run, length*t.axis.length/m.plan.Team); t.run == 0 {
 				return false
 			}
-			size, runs = size+length*t.axis.length*int(t.typ().Size()), runs+m.share(t)
+			if size += length * t.axis.length * int(t.typ().Size()); t.accesses[0].Op == ir.Load {
+				runs += m.share(t)
+			}
 		}
 		if size <= bytes && (runs <= tuning.RunsInFlight || m.chunk == tuning.LeastChunk) {
 			return true
@@ -200,7 +203,7 @@ func (m *mover) element(t *stream, n int) (i, place *ir.Value) {
 // elements there are. If there are none, the offset is that of some other. With standIns, a place past the range has
 // the last one's elements.
 func (m *mover) source(t *stream, first, i, place *ir.Value, standIns bool) (offset, count *ir.Value) {
-	c := m.elsewhere(onFirst | onSecond)
+	c, first := m.elsewhere(onFirst|onSecond), m.plus(first, m.skewAt(t.axis, place))
 	places, iteration := t.axis.bind(c, place), m.plus(first, i)
 	count = m.exact(ir.Sub, m.loop.trips, iteration)
 	if t.width() > 1 {
@@ -217,6 +220,16 @@ func (m *mover) source(t *stream, first, i, place *ir.Value, standIns bool) (off
 		return offset, count
 	}
 	return offset, m.Select(m.Binary(ir.Lt, m.number(0), places), count, m.number(0))
+}
+
+// skewAt returns how many of a place's iterations come before its first chunk.
+func (m *mover) skewAt(a *axis, place *ir.Value) *ir.Value {
+	if m.lead == nil {
+		return m.number(0)
+	}
+	c := m.elsewhere(onFirst)
+	a.bind(c, place)
+	return c.skew(m.loop, m.lead)
 }
 
 // length returns how many iterations there are in the chunk from first.

@@ -51,6 +51,7 @@ type tiler struct {
 	threads [2]int // along each axis
 	block   [2]int // places for each thread
 	axes    []*axis
+	spans   []dependence // the axes along which each carried value differs
 }
 
 // tiler returns a tiler for a loop that suits one, with its streams but no tiles yet.
@@ -66,14 +67,65 @@ func (s *scheduler) tiler(d *dependences) *tiler {
 		}) || slices.ContainsFunc(l.inputs(), func(v *ir.Value) bool { return d.of(v)&onOther != 0 }) || !s.unchecked(l) {
 		return nil
 	}
-	return &tiler{mover: &mover{d, streams, tuning.TileChunk}}
+	return &tiler{mover: &mover{dependences: d, streams: streams, chunk: tuning.TileChunk}, spans: d.spans()}
+}
+
+// spans finds the axes on which each carried value depends. One operand's norm, say, depends on only one.
+func (d *dependences) spans() (list []dependence) {
+	const both = onFirst | onSecond
+	l, on := d.loop, map[*ir.Value]dependence{}
+	dependent := l.dependents()
+	of := func(v *ir.Value) dependence {
+		if dependent[v] {
+			return on[v]
+		}
+		if d.of(v)&onOther != 0 {
+			return both
+		}
+		return d.of(v) & both
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, v := range l.values() {
+			was := on[v]
+			if v.Op == ir.Phi && v.Block != l.Head { // it depends on a branch too
+				on[v] = both
+			}
+			for _, a := range v.Args {
+				on[v] |= of(a)
+			}
+			changed = changed || on[v] != was
+		}
+	}
+	for _, phi := range l.carried {
+		list = append(list, on[phi])
+	}
+	return list
+}
+
+// shareCarried gives each pair the first pair's carried values, along an axis on which they do not depend.
+func (t *tiler) shareCarried(carried values) (shared values) {
+	for n := range carried {
+		i, pair := n%len(t.spans), n/len(t.spans)
+		row, column := pair/t.block[0], pair%t.block[0]
+		if t.spans[i]&onFirst == 0 {
+			column = 0
+		}
+		if t.spans[i]&onSecond == 0 {
+			row = 0
+		}
+		shared = append(shared, carried[(row*t.block[0]+column)*len(t.spans)+i])
+	}
+	return shared
 }
 
 // shrink halves the block until its values fit in that many registers, and its code is not too long.
 func (t *tiler) shrink(registers int) {
 	words := 0
-	for _, phi := range t.loop.carried {
-		words += max(1, int(phi.Type.Size()/4))
+	for i, phi := range t.loop.carried {
+		if t.spans[i] == onFirst|onSecond {
+			words += max(1, int(phi.Type.Size()/4))
+		}
 	}
 	for n := t.pairs(); n > tuning.LeastBlock && (n*words > registers || n*loops.Size(t.loop.Loop) > tuning.BlockSize); n /= 2 {
 		if t.block[1] >= t.block[0] {
@@ -342,7 +394,7 @@ func (t *tiler) runBlock(start func(c *copier, pair, i int) *ir.Value) values {
 		deposit := t.fetch(t.plus(first, t.number(t.chunk)))
 		length := t.Select(t.Binary(ir.Lt, first, zero), zero, t.length(first))
 		_, carried = t.repeat(zero, length, 1, carried, func(i *ir.Value, carried values) (next values) {
-			operands := t.operands(i)
+			operands, carried := t.operands(i), t.shareCarried(carried)
 			for pair, base := range outside {
 				c := t.elsewhere(onFirst | onSecond)
 				maps.Copy(c.copies, base.copies)
@@ -361,7 +413,7 @@ func (t *tiler) runBlock(start func(c *copier, pair, i int) *ir.Value) values {
 		t.barrier()
 		return carried
 	})
-	return final
+	return t.shareCarried(final)
 }
 
 // fetch loads the thread's share of the chunk from iteration first. It returns the function that puts that in the tiles.
