@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"math"
+	"sync/atomic"
 
 	"github.com/gokernel/gokernel/kernel"
 )
@@ -251,4 +252,15 @@ func kernelRow[T kernel.Float](name string, x, y, z T) T {
 		return kernel.Trunc(x)
 	}
 	panic(noSuchCase)
+}
+
+// inverseRoots counts the floats for which 1/sqrt, which has a short form, differs from a division of a root.
+//
+//gokernel:kernel
+func inverseRoots(it kernel.Item, step int, one float32, wrong *uint32) {
+	x := math.Float32frombits(uint32(it.X() * step))
+	short, long := 1/kernel.Sqrt(x), one/kernel.Sqrt(x*one)
+	if math.Float32bits(short) != math.Float32bits(long) && (short == short || long == long) {
+		atomic.AddUint32(wrong, 1)
+	}
 }

@@ -202,3 +202,14 @@ func TestWholeResults(t *testing.T) {
 		}
 	}
 }
+
+func TestInverseRootMath(t *testing.T) {
+	q, step, wrong := open(t), 1<<16, uint32(0)
+	if q.Device().Kind() == runtime.GPU {
+		step = 1 // every float32
+	}
+	launchInverseRoots(q, runtime.Range(1<<32/step), step, 1, &wrong)
+	if wait(t, q); wrong != 0 {
+		t.Errorf("%d results differ", wrong)
+	}
+}

@@ -86,6 +86,7 @@ var pipeline = []step{
 	// Coarsening puts adjacent accesses side by side, for widening to join.
 	{name: "coarsening", on: fused, stage: ir.Frozen, run: (*job).coarsen},
 	{name: "widening", on: guarded, stage: ir.Frozen, run: func(j *job) bool { return pass.Widen(j.Func, j.unwritten, j.Per) }},
+	{name: "joining roots", on: variants, stage: ir.Frozen, run: func(j *job) bool { return !j.spec.FastMath && pass.JoinRoots(j.Func) }},
 
 	// Nothing is tidied from here, since that would undo what is done for the drivers' sake.
 	{name: "annotating", on: variants, stage: ir.Final, run: (*job).annotate},

@@ -82,6 +82,15 @@ type Function struct {
 
 func (f *Function) String() string { return f.Name }
 
+// InverseRoot is 1/sqrt in float32, with both of Go's roundings.
+var InverseRoot = &Function{Name: "inverse root", C: "1.0f / sqrt($0)"}
+
+// IsSingleRoot reports whether v is a float32 square root.
+func (v *Value) IsSingleRoot() bool {
+	f, ok := v.Aux.(*Function)
+	return ok && v.Type == F32 && f.C == "sqrt($0)"
+}
+
 // A Header is one word of a pointer, slice, string, interface or function.
 type Header struct {
 	Go   types.Type

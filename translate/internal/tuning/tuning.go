@@ -173,7 +173,8 @@ const (
 	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
 
-	StageTileBytes = 24 << 10 // for all of a loop's streams
+	WrittenStageTrips = 8
+	StageTileBytes    = 24 << 10 // for all of a loop's streams
 )
 
 // The packed variant.

@@ -164,8 +164,11 @@ func (p *printer) compute(v *ir.Value) string {
 
 func (p *printer) builtin(v *ir.Value, args []string) string {
 	f, _ := v.Aux.(*ir.Function)
-	if p.exactRoot(v) {
+	if (v.IsSingleRoot() || f == ir.InverseRoot) && !p.FastMath {
 		p.need(format.ExactDivision)
+	}
+	if f == ir.InverseRoot {
+		return p.inverseRoot(v.Args[0])
 	}
 	for i, a := range v.Args {
 		if p.ctype(a.Type); a.Type.IsFloat() && quirk.CallsLibrary(f.C) {
@@ -270,9 +273,3 @@ const (
 	shiftNote    = "// Go shifts every bit out when the count reaches the width; OpenCL masks the count.\n"
 	divisionNote = "// The least integer divided by -1 wraps in Go, and is undefined in C.\n"
 )
-
-// exactRoot reports whether v is a correctly rounded float32 square root.
-func (p *printer) exactRoot(v *ir.Value) bool {
-	f, ok := v.Aux.(*ir.Function)
-	return ok && v.Type == ir.F32 && f.C == "sqrt($0)" && !p.FastMath
-}

@@ -39,7 +39,8 @@ func floatBuiltins[T kernel.Float](value func(int64) T, register func(T) int64) 
 		"Log": kernel.Log[T], "Log2": kernel.Log2[T], "Log10": kernel.Log10[T], "Log1p": kernel.Log1p[T],
 		"Cbrt": kernel.Cbrt[T], "Sqrt": kernel.Sqrt[T], "Rsqrt": kernel.Rsqrt[T], "Erf": kernel.Erf[T], "Erfc": kernel.Erfc[T],
 		"Ceil": kernel.Ceil[T], "Floor": kernel.Floor[T], "Trunc": kernel.Trunc[T],
-		"Round": kernel.Round[T], "RoundToEven": kernel.RoundToEven[T],
+		ir.InverseRoot.Name: func(x T) T { return 1 / kernel.Sqrt(x) },
+		"Round":             kernel.Round[T], "RoundToEven": kernel.RoundToEven[T],
 	} {
 		all[name] = func(x, _, _ int64) int64 { return register(f(value(x))) }
 	}

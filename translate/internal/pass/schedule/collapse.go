@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
@@ -33,11 +34,17 @@ func (s *scheduler) collapse(inner *loop) bool {
 	trips := s.Binary(ir.Mul, s.Convert(ir.I64, n.outer.trips), length)
 	n.outer.needs = append(n.outer.needs, need{length, guard.Interval{Lo: 1, Hi: maxTrips}}, need{trips, guard.Interval{Lo: 0, Hi: maxTrips}})
 	for _, cond := range n.entries {
-		n.outer.needs = append(n.outer.needs, need{s.atStart(n.outer).of(cond), guard.Point(1)})
+		limit := n.ahead(affine.Variable(cond.Args[1]))
+		n.outer.needs = append(n.outer.needs, need{limit, guard.Interval{Lo: cond.Args[0].Int + 1, Hi: math.MaxInt64}})
 	}
 	s.require(n.outer)
 	s.replace(n.outer, func() values { return n.run(s.Convert(ir.I32, trips)) })
 	return true
+}
+
+// isAbove reports whether a condition is that a signed integer is above a constant, as the test for an empty loop is.
+func isAbove(cond *ir.Value) bool {
+	return cond.Op == ir.Lt && cond.Args[0].Type.IsSigned() && cond.Args[0].Op == ir.Const && cond.Args[0].Int < math.MaxInt64
 }
 
 // given reports whether the launch alone decides v, and it can be computed before the nest.
@@ -66,7 +73,7 @@ func (n *nest) onlyRepeats() bool {
 			return false
 		}
 		if b.Cond != nil && b != outer.test {
-			if !n.given(b.Cond) || len(b.Succs[0].Preds) != 1 || !n.flow.Dominates(b.Succs[0], inner.Head) {
+			if !isAbove(b.Cond) || !n.given(b.Cond) || len(b.Succs[0].Preds) != 1 || !n.flow.Dominates(b.Succs[0], inner.Head) {
 				return false
 			}
 			n.entries = append(n.entries, b.Cond)

@@ -32,8 +32,9 @@ func Stage(k Kernel) *Plan {
 	}
 	for _, m := range movers {
 		s.require(m.loop)
-		s.worth(m.loop.trips, m.loop.before, tuning.StageTrips)
 	}
+	// A later loop may be only the remainder of the first.
+	s.worth(movers[0].loop.trips, movers[0].loop.before, int64(leastTrips(movers)))
 	var active *ir.Value
 	x := s.inEntry(func() (x *ir.Value) {
 		x, active = s.item(0, s.thread)
@@ -47,6 +48,16 @@ func Stage(k Kernel) *Plan {
 	s.mask(func(*ir.Value) *ir.Value { return active })
 	s.combineInTeam()
 	return s.finish(x, nil)
+}
+
+// leastTrips returns the shortest rows that are worth staging. A cache joins the loads of short rows, but not the stores.
+func leastTrips(movers []*mover) int {
+	for _, m := range movers {
+		if slices.ContainsFunc(m.streams, (*stream).written) {
+			return tuning.WrittenStageTrips
+		}
+	}
+	return tuning.StageTrips
 }
 
 // rowMover returns a mover for the rows that a loop walks, or nil.
@@ -97,7 +108,7 @@ func (s *scheduler) rowMover(l *loop) *mover {
 	if !slices.ContainsFunc(streams, func(t *stream) bool { return t.on == 0 }) { // all rows must be at the same element of those
 		var all []bundle
 		for _, t := range streams {
-			all = append(all, t.bundles(func(v *ir.Value) bool { return s.always(l, v) })...)
+			all = append(all, t.bundles(func(v *ir.Value) bool { return v.Writes() && s.always(l, v) })...)
 		}
 		m.lead = l.leading(all)
 	}

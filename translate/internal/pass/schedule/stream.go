@@ -48,6 +48,8 @@ type stream struct {
 
 func (t *stream) typ() ir.Type { return t.accesses[0].Moved() }
 
+func (t *stream) written() bool { return slices.ContainsFunc(t.accesses, (*ir.Value).Writes) }
+
 // width returns how many elements an iteration has.
 func (t *stream) width() int { return max(len(t.members), 1) }
 
@@ -108,8 +110,7 @@ func (l *loop) join(streams []*stream) []*stream {
 			parts = append(parts, streams[streamOf(streams, v)])
 		}
 		// A stream that is written is stored whole, so the item must be free to write all of it.
-		written := func(t *stream) bool { return slices.ContainsFunc(t.accesses, (*ir.Value).Writes) }
-		if len(b) == 1 || slices.ContainsFunc(parts, func(t *stream) bool { return t.on != parts[0].on || written(t) != written(parts[0]) }) {
+		if len(b) == 1 || slices.ContainsFunc(parts, func(t *stream) bool { return t.on != parts[0].on || t.written() != parts[0].written() }) {
 			continue
 		}
 		whole := &stream{on: parts[0].on}
