@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation bb19fadde11b851e
+//gokernel:generation 51b3b6292196066a
 
-//gokernel:kernel k_locate ab729a32 name=locate module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_locate 845c907b name=locate module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=144 direct written
@@ -35,21 +35,18 @@
 //	step %17 = max %16 0
 //	step %18 = min %17 2147483647
 //	step %19 = sub %18 %18
-//	step %20 = union %19 0
-//	step %21 = max group.y 1
-//	step %22 = min %21 2147483647
-//	step %23 = div grid.y %22
-//	step %24 = max %23 0
-//	step %25 = min %24 2147483647
-//	step %26 = sub %25 %25
-//	step %27 = union %26 0
-//	step %28 = max group.z 1
-//	step %29 = min %28 2147483647
-//	step %30 = div grid.z %29
-//	step %31 = max %30 0
-//	step %32 = min %31 2147483647
-//	step %33 = sub %32 %32
-//	step %34 = union %33 0
+//	step %20 = max group.y 1
+//	step %21 = min %20 2147483647
+//	step %22 = div grid.y %21
+//	step %23 = max %22 0
+//	step %24 = min %23 2147483647
+//	step %25 = sub %24 %24
+//	step %26 = max group.z 1
+//	step %27 = min %26 2147483647
+//	step %28 = div grid.z %27
+//	step %29 = max %28 0
+//	step %30 = min %29 2147483647
+//	step %31 = sub %30 %30
 //	variant fast entry=k_locate_fast dims=xyz per=1,1,1 group=32,4,2
 //		param buffer of=out
 //		param offset of=out size=8
@@ -63,8 +60,8 @@
 //		param value of=group.y size=8
 //		param value of=group.z size=8
 //		param computed of=%18 size=4
-//		param computed of=%25 size=4
-//		param computed of=%32 size=4
+//		param computed of=%24 size=4
+//		param computed of=%30 size=4
 //		require %10 in [0,max]
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
@@ -84,9 +81,12 @@
 //		require grid.y in [0,2147483647]
 //		require %13 in [0,2147483647]
 //		require grid.z in [0,2147483647]
-//		require %20 in 0
-//		require %27 in 0
-//		require %34 in 0
+//		require %19 in 0
+//		require 0 in %19
+//		require %25 in 0
+//		require 0 in %25
+//		require %31 in 0
+//		require 0 in %31
 //	variant general entry=k_locate_general dims=xyz per=1,1,1 group=32,4,2
 //		param value of=grid.y size=8
 //		param origin of=z size=8
@@ -5799,7 +5799,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithCompareAndSwap 31c0a50b name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithCompareAndSwap 6ad93186 name=depositWithCompareAndSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -5820,13 +5820,13 @@ done:;
 //	step %7 = rem %6 len(accounts)
 //	step %8 = max len(accounts) 1
 //	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
+//	step %10 = sub %9 %9
+//	step %11 = reciprocal %9 %9
 //	step %12 = log2 %9 %9
 //	variant fast entry=k_depositWithCompareAndSwap_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(accounts) size=8
-//		param computed of=%10 size=4
+//		param computed of=%11 size=4
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
@@ -5839,7 +5839,8 @@ done:;
 //		require %7 in [0,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(accounts) in [0,2147483647]
-//		require %11 in [0,max]
+//		require %10 in 0
+//		require 0 in %10
 //	variant general entry=k_depositWithCompareAndSwap_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
@@ -5867,8 +5868,8 @@ done:;
 kernel void k_depositWithCompareAndSwap_fast(
 	int origin_x,
 	long len_accounts_1,
-	uint computed28,
 	uint computed31,
+	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
 	long size_x)
@@ -5881,7 +5882,7 @@ kernel void k_depositWithCompareAndSwap_fast(
 	int rangeint_iter_1;
 	// kernels_test.go:123
 	uint v_1 = ((uint)item_x) << 1L;
-	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed28 >> 32)) >> computed31)));
+	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed31 >> 32)) >> computed32)));
 	rangeint_iter_1 = 0;
 b1:;
 	// kernels_test.go:125
@@ -5954,7 +5955,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithSwap c5e3128a name=depositWithSwap module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithSwap c16742b3 name=depositWithSwap module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -5975,13 +5976,13 @@ done:;
 //	step %7 = rem %6 len(accounts)
 //	step %8 = max len(accounts) 1
 //	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
+//	step %10 = sub %9 %9
+//	step %11 = reciprocal %9 %9
 //	step %12 = log2 %9 %9
 //	variant fast entry=k_depositWithSwap_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(accounts) size=8
-//		param computed of=%10 size=4
+//		param computed of=%11 size=4
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
@@ -5994,7 +5995,8 @@ done:;
 //		require %7 in [0,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(accounts) in [0,2147483647]
-//		require %11 in [0,max]
+//		require %10 in 0
+//		require 0 in %10
 //	variant general entry=k_depositWithSwap_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
@@ -6014,8 +6016,8 @@ done:;
 kernel void k_depositWithSwap_fast(
 	int origin_x,
 	long len_accounts_1,
-	uint computed28,
 	uint computed31,
+	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
 	long size_x)
@@ -6028,7 +6030,7 @@ kernel void k_depositWithSwap_fast(
 	int rangeint_iter_1;
 	// kernels_test.go:134
 	uint v_1 = ((uint)item_x) << 1L;
-	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed28 >> 32)) >> computed31)));
+	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed31 >> 32)) >> computed32)));
 	rangeint_iter_1 = 0;
 b1:;
 	// kernels_test.go:136
@@ -6109,7 +6111,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_depositWithTicket af678064 name=depositWithTicket module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_depositWithTicket 599b90a5 name=depositWithTicket module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=accounts
 //	node accounts size=360 direct read written
@@ -6131,13 +6133,13 @@ done:;
 //	step %7 = rem %6 len(accounts)
 //	step %8 = max len(accounts) 1
 //	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
+//	step %10 = sub %9 %9
+//	step %11 = reciprocal %9 %9
 //	step %12 = log2 %9 %9
 //	variant fast entry=k_depositWithTicket_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=len(accounts) size=8
-//		param computed of=%10 size=4
+//		param computed of=%11 size=4
 //		param computed of=%12 size=4
 //		param buffer of=accounts
 //		param offset of=accounts size=8
@@ -6150,7 +6152,8 @@ done:;
 //		require %7 in [0,2147483647]
 //		require %6 in [0,2147483647]
 //		require len(accounts) in [0,2147483647]
-//		require %11 in [0,max]
+//		require %10 in 0
+//		require 0 in %10
 //	variant general entry=k_depositWithTicket_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(accounts) size=8
 //		param origin of=x size=8
@@ -6170,8 +6173,8 @@ done:;
 kernel void k_depositWithTicket_fast(
 	int origin_x,
 	long len_accounts_1,
-	uint computed28,
 	uint computed31,
+	uint computed32,
 	global uchar* accounts_1buffer,
 	ulong accounts_1offset,
 	long size_x)
@@ -6184,7 +6187,7 @@ kernel void k_depositWithTicket_fast(
 	int rangeint_iter_1;
 	// kernels_test.go:145
 	uint v_1 = ((uint)item_x) << 1L;
-	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed28 >> 32)) >> computed31)));
+	int v_2 = item_x - (((int)len_accounts_1) * ((int)(((uint)((ulong)v_1 * computed31 >> 32)) >> computed32)));
 	rangeint_iter_1 = 0;
 b1:;
 	// kernels_test.go:147
@@ -6418,7 +6421,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumInLastGroup 38cc73bf name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_sumInLastGroup 6332a80b name=sumInLastGroup module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=parts
 //		link path=1 to=done
@@ -6475,7 +6478,6 @@ done:;
 //	step %34 = max %33 0
 //	step %35 = min %34 2147483647
 //	step %36 = sub %35 %35
-//	step %37 = union %36 0
 //	variant fast entry=k_sumInLastGroup_fast disjoint dims=xyz per=1,1,1 group=256,1,1 local=8
 //		param buffer of=parts
 //		param offset of=parts size=8
@@ -6501,7 +6503,8 @@ done:;
 //		require %26 in [-2147483648,2147483647]
 //		require %31 in [-2147483648,2147483647]
 //		require len(parts) in [-2147483648,2147483647]
-//		require %37 in 0
+//		require %36 in 0
+//		require 0 in %36
 //	variant general entry=k_sumInLastGroup_general dims=xyz per=1,1,1 group=256,1,1 local=24
 //		param value of=notnil(done) size=1
 //		param buffer of=done
@@ -6721,7 +6724,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInBranches 8b53e639 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_barriersInBranches 12406ac3 name=barriersInBranches module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0 to=out
 //	node out size=8 direct written
@@ -6749,13 +6752,13 @@ done:;
 //	step %16 = meet %6 %15
 //	step %17 = max group.x 1
 //	step %18 = min %17 2147483647
-//	step %19 = reciprocal %18 %18
-//	step %20 = union %19 1
+//	step %19 = sub %18 %18
+//	step %20 = reciprocal %18 %18
 //	step %21 = log2 %18 %18
 //	variant fast entry=k_barriersInBranches_fast dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param origin of=x size=4
 //		param value of=group.x size=8
-//		param computed of=%19 size=4
+//		param computed of=%20 size=4
 //		param computed of=%21 size=4
 //		param buffer of=out
 //		param offset of=out size=8
@@ -6766,7 +6769,8 @@ done:;
 //		require %7 in [-2147483648,2147483647]
 //		require %6 in [-2147483648,2147483647]
 //		require %16 in [-2147483648,2147483647]
-//		require %20 in [0,max]
+//		require %19 in 0
+//		require 0 in %19
 //		fill node=out count=grid.x
 //	variant general entry=k_barriersInBranches_general dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param origin of=x size=8
@@ -6787,8 +6791,8 @@ done:;
 kernel void k_barriersInBranches_fast(
 	int origin_x,
 	long group_size_x,
-	uint computed40,
 	uint computed43,
+	uint computed44,
 	global uchar* out_1buffer,
 	ulong out_1offset)
 {
@@ -6830,7 +6834,7 @@ b2:;
 	// kernels_test.go:189
 	int v_9 = local_x + 1;
 	uint v_10 = ((uint)v_9) << 1L;
-	int v_11 = v_9 - (((int)group_size_x) * ((int)(((uint)((ulong)v_10 * computed40 >> 32)) >> computed43)));
+	int v_11 = v_9 - (((int)group_size_x) * ((int)(((uint)((ulong)v_10 * computed43 >> 32)) >> computed44)));
 	long v_12 = *(shared_1 + (v_11 & 3));
 	long v_13 = (long)((ulong)h_1 + (ulong)v_12);
 	// kernels_test.go:190
@@ -6853,7 +6857,7 @@ b5:;
 	// kernels_test.go:189
 	int v_14 = local_x + 1;
 	uint v_15 = ((uint)v_14) << 1L;
-	int v_16 = v_14 - (((int)group_size_x) * ((int)(((uint)((ulong)v_15 * computed40 >> 32)) >> computed43)));
+	int v_16 = v_14 - (((int)group_size_x) * ((int)(((uint)((ulong)v_15 * computed43 >> 32)) >> computed44)));
 	long v_17 = *(shared_1 + (v_16 & 3));
 	long v_18 = (long)((ulong)h_4 + (ulong)v_17);
 	// kernels_test.go:190
@@ -6880,7 +6884,7 @@ b11:;
 	// kernels_test.go:189
 	int v_20 = local_x + 1;
 	uint v_21 = ((uint)v_20) << 1L;
-	int v_22 = v_20 - (((int)group_size_x) * ((int)(((uint)((ulong)v_21 * computed40 >> 32)) >> computed43)));
+	int v_22 = v_20 - (((int)group_size_x) * ((int)(((uint)((ulong)v_21 * computed43 >> 32)) >> computed44)));
 	long v_23 = *(shared_1 + (v_22 & 3));
 	// kernels_test.go:190
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -7005,7 +7009,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersAfterFallthrough 3dfb9cd2 name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersAfterFallthrough 4244e46a name=barriersAfterFallthrough module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7031,15 +7035,15 @@ done:;
 //	step %8 = shr %7 2
 //	step %9 = max group.x 1
 //	step %10 = min %9 2147483647
-//	step %11 = reciprocal %10 %10
-//	step %12 = union %11 1
+//	step %11 = sub %10 %10
+//	step %12 = reciprocal %10 %10
 //	step %13 = log2 %10 %10
 //	variant fast entry=k_barriersAfterFallthrough_fast dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param buffer of=in
 //		param offset of=in size=8
 //		param origin of=x size=4
 //		param value of=group.x size=8
-//		param computed of=%11 size=4
+//		param computed of=%12 size=4
 //		param computed of=%13 size=4
 //		param buffer of=out
 //		param offset of=out size=8
@@ -7051,8 +7055,9 @@ done:;
 //		require %2 in [-2147483648,2147483647]
 //		require %7 in [-2147483648,2147483647]
 //		require %8 in [-2147483648,2147483647]
-//		require %12 in [0,max]
-//	variant general entry=k_barriersAfterFallthrough_general dims=xyz per=1,1,1 group=32,1,1 local=48
+//		require %11 in 0
+//		require 0 in %11
+//	variant general entry=k_barriersAfterFallthrough_general dims=xyz per=1,1,1 group=256,1,1 local=48
 //		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=notnil(in) size=1
@@ -7075,8 +7080,8 @@ kernel void k_barriersAfterFallthrough_fast(
 	ulong in_1offset,
 	int origin_x,
 	long group_size_x,
-	uint computed30,
-	uint computed33,
+	uint computed34,
+	uint computed35,
 	global uchar* out_1buffer,
 	ulong out_1offset)
 {
@@ -7165,7 +7170,7 @@ b12:;
 	// kernels_test.go:189
 	int v_18 = local_x + 1;
 	uint v_19 = ((uint)v_18) << 1L;
-	int v_20 = v_18 - (((int)group_size_x) * ((int)(((uint)((ulong)v_19 * computed30 >> 32)) >> computed33)));
+	int v_20 = v_18 - (((int)group_size_x) * ((int)(((uint)((ulong)v_19 * computed34 >> 32)) >> computed35)));
 	long v_21 = *(shared_1 + (v_20 & 3));
 	long v_22 = (long)((ulong)h_3 + (ulong)v_21);
 	// kernels_test.go:190
@@ -7194,7 +7199,7 @@ b17:;
 	// kernels_test.go:189
 	int v_23 = local_x + 1;
 	uint v_24 = ((uint)v_23) << 1L;
-	int v_25 = v_23 - (((int)group_size_x) * ((int)(((uint)((ulong)v_24 * computed30 >> 32)) >> computed33)));
+	int v_25 = v_23 - (((int)group_size_x) * ((int)(((uint)((ulong)v_24 * computed34 >> 32)) >> computed35)));
 	long v_26 = *(shared_1 + (v_25 & 3));
 	long v_27 = (long)((ulong)h_4 + (ulong)v_26);
 	// kernels_test.go:190
@@ -7475,7 +7480,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_barriersInSomeCases 678b21cb name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
+//gokernel:kernel k_barriersInSomeCases 1be3cfee name=barriersInSomeCases module=github.com/gokernel/gokernel grouped barriers seeks
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -7501,8 +7506,8 @@ done:;
 //	step %7 = below [0,max] %6
 //	step %8 = max group.x 1
 //	step %9 = min %8 2147483647
-//	step %10 = reciprocal %9 %9
-//	step %11 = union %10 1
+//	step %10 = sub %9 %9
+//	step %11 = reciprocal %9 %9
 //	step %12 = log2 %9 %9
 //	variant fast entry=k_barriersInSomeCases_fast dims=xyz per=1,1,1 group=256,1,1 local=32
 //		param buffer of=in
@@ -7511,7 +7516,7 @@ done:;
 //		param buffer of=out
 //		param offset of=out size=8
 //		param value of=group.x size=8
-//		param computed of=%10 size=4
+//		param computed of=%11 size=4
 //		param computed of=%12 size=4
 //		require %1 in [0,max]
 //		require %5 in [0,max]
@@ -7520,8 +7525,9 @@ done:;
 //		require grid.z in [0,2130706432]
 //		require %2 in [-2147483648,2147483647]
 //		require %7 in [-2147483648,2147483647]
-//		require %11 in [0,max]
-//	variant general entry=k_barriersInSomeCases_general dims=xyz per=1,1,1 group=32,1,1 local=48
+//		require %10 in 0
+//		require 0 in %10
+//	variant general entry=k_barriersInSomeCases_general dims=xyz per=1,1,1 group=256,1,1 local=48
 //		param value of=group.x size=8
 //		param origin of=x size=8
 //		param value of=notnil(in) size=1
@@ -7546,8 +7552,8 @@ kernel void k_barriersInSomeCases_fast(
 	global uchar* out_1buffer,
 	ulong out_1offset,
 	long group_size_x,
-	uint computed27,
-	uint computed30)
+	uint computed31,
+	uint computed32)
 {
 	global const long* in_1 = (global const long*)(in_1buffer + in_1offset);
 	const int group_x = origin_x + (int)get_group_id(0);
@@ -7611,7 +7617,7 @@ b9:;
 	// kernels_test.go:189
 	int v_11 = local_x + 1;
 	uint v_12 = ((uint)v_11) << 1L;
-	int v_13 = v_11 - (((int)group_size_x) * ((int)(((uint)((ulong)v_12 * computed27 >> 32)) >> computed30)));
+	int v_13 = v_11 - (((int)group_size_x) * ((int)(((uint)((ulong)v_12 * computed31 >> 32)) >> computed32)));
 	long v_14 = *(shared_1 + (v_13 & 3));
 	long v_15 = (long)((ulong)h_2 + (ulong)v_14);
 	// kernels_test.go:190

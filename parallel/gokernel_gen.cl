@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation a5bffaea5d86fbe8
+//gokernel:generation 60524ac2b3b019e7
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1189,7 +1189,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_copyBlocks a24b1ab8 name=copyBlocks module=github.com/gokernel/gokernel
+//gokernel:kernel k_copyBlocks 2e9c4d12 name=copyBlocks module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -1289,9 +1289,9 @@ done:;
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
+//		param value of=pass size=4
 //		param value of=len(dst) size=8
 //		param value of=len(src) size=8
-//		param value of=pass size=4
 //		param buffer of=src
 //		param offset of=src size=8
 //		param buffer of=dst
@@ -1370,11 +1370,15 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
 //gokernel:code go_load_uchar16
 // The first n elements, and zeros for the rest.
 uint4 go_load_uchar16(global const uchar* p, int n)
 {
 	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
@@ -1384,6 +1388,13 @@ void go_store_uchar16(global uchar* p, int n, uint4 v)
 {
 	if (n >= 16 && (size_t)p % 16 == 0) {
 		*(global go_aliased_uint4*)p = v;
+		return;
+	}
+	if (n >= 16 && (size_t)p % 4 == 0) {
+		((global go_aliased_uint*)p)[0] = v.s0;
+		((global go_aliased_uint*)p)[1] = v.s1;
+		((global go_aliased_uint*)p)[2] = v.s2;
+		((global go_aliased_uint*)p)[3] = v.s3;
 		return;
 	}
 	if (n > 0) p[0] = (uchar)(v.s0 >> 0);
@@ -1404,7 +1415,7 @@ void go_store_uchar16(global uchar* p, int n, uint4 v)
 	if (n > 15) p[15] = (uchar)(v.s3 >> 24);
 }
 
-//gokernel:code k_copyBlocks_split go_aliased_uint4 go_load_uchar16 go_store_uchar16
+//gokernel:code k_copyBlocks_split go_aliased_uint go_aliased_uint4 go_load_uchar16 go_store_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of copyBlocks.
@@ -1414,9 +1425,9 @@ kernel void k_copyBlocks_split(
 	int origin_x,
 	int parts,
 	long size_x,
+	int pass,
 	long len_dst_1,
 	long len_src_1,
-	int pass,
 	global const uchar* restrict src_1buffer,
 	ulong src_1offset,
 	global uchar* restrict dst_1buffer,
@@ -1428,52 +1439,60 @@ kernel void k_copyBlocks_split(
 	global uchar* dst_1 = (global uchar*)(dst_1buffer + dst_1offset);
 	int v_1;
 	int v_2;
-	int v_3 = (int)(((uint)local_x) / 8U);
-	int v_4 = 256 >> scale;
-	int v_5 = (local_x & 7) + ((v_3 >> scale) * 8);
-	int v_6 = (v_3 & (((int)((uint)1 << scale)) + (-1))) + ((int)((uint)(group_x >> parts) << scale));
-	int v_7 = (int)size_x;
-	bool v_8 = v_6 < v_7;
+	int v_3;
+	int v_4 = (int)(((uint)local_x) / 8U);
+	int v_5 = 256 >> scale;
+	int v_6 = (local_x & 7) + ((v_4 >> scale) * 8);
+	int v_7 = (v_4 & (((int)((uint)1 << scale)) + (-1))) + ((int)((uint)(group_x >> parts) << scale));
+	int v_8 = (int)size_x;
 	int v_9 = (int)((uint)1 << parts);
 	int v_10 = group_x & (v_9 + (-1));
+	bool v_11 = (pass == 1) & (v_10 != 0);
+	bool v_12 = (v_7 < v_8) & (!v_11);
 	// copy.go:46
-	int v_11 = (min((int)v_6, (int)(v_7 + (-1)))) * 262144;
+	int v_13 = (min((int)v_7, (int)(v_8 + (-1)))) * 262144;
 	// copy.go:47
-	long v_12 = (long)(min((int)((min((int)(v_11 + 262144), (int)((int)len_dst_1))) - v_11), (int)(((int)len_src_1) - v_11)));
-	int v_13 = (int)(max((long)v_12, (long)0L));
-	bool v_14 = v_9 == 1;
-	bool v_15 = pass == 0;
-	if (!((pass < 0) | ((pass == 1) & (v_10 != 0)))) goto b2;
+	long v_14 = (long)(min((int)((min((int)(v_13 + 262144), (int)((int)len_dst_1))) - v_13), (int)(((int)len_src_1) - v_13)));
+	int v_15 = (int)(max((long)v_14, (long)0L));
+	bool v_16 = v_9 == 1;
+	bool v_17 = pass == 0;
+	if (!(v_11 | (pass < 0))) goto b2;
 	goto done;
 b2:;
-	int v_16 = (v_8 & (v_14 | v_15)) ? v_13 : 0;
-	int v_17 = v_5 + (v_4 * v_10);
-	int v_18 = v_4 * v_9;
-	int v_19 = v_16 & (-16);
-	int v_20 = v_18 * 16;
-	int v_21 = v_17 * 16;
+	int v_18 = (v_12 & (v_16 | v_17)) ? v_15 : 0;
+	int v_19 = v_6 + (v_5 * v_10);
+	int v_20 = v_5 * v_9;
+	if (!(0 < v_18)) { v_1 = 0; goto b4; }
+	int v_21 = min((int)v_15, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_13 * 1))))) & 31));
 	v_1 = v_21;
-b3:;
-	if (!(v_1 < v_19)) goto b5;
-	uint4 v_22 = go_load_uchar16(src_1 + v_11 + v_1, 16);
-	go_store_uchar16(dst_1 + v_11 + v_1, 16, v_22);
-	int v_23 = v_20 + v_1;
-	v_1 = v_23;
-	goto b3;
-b5:;
-	int v_24 = v_17 + v_19;
+b4:;
+	int v_22 = v_1 + ((v_18 - v_1) & (-16));
+	int v_23 = v_20 * 16;
+	int v_24 = v_1 + (v_19 * 16);
 	v_2 = v_24;
-b6:;
-	if (!(v_2 < v_16)) goto b8;
-	uchar v_25 = *(src_1 + v_11 + v_2);
-	*(dst_1 + v_11 + v_2) = v_25;
-	int v_26 = v_18 + v_2;
+b5:;
+	if (!(v_2 < v_22)) goto b7;
+	uint4 v_25 = go_load_uchar16(src_1 + v_13 + v_2, 16);
+	go_store_uchar16(dst_1 + v_13 + v_2, 16, v_25);
+	int v_26 = v_23 + v_2;
 	v_2 = v_26;
-	goto b6;
+	goto b5;
+b7:;
+	int v_27 = v_19 + v_22;
+	int v_28 = v_18 + v_1;
+	v_3 = v_27;
 b8:;
-	if (!v_15) goto b10;
-	goto done;
+	if (!(v_3 < v_28)) goto b10;
+	int v_29 = (v_3 < v_18) ? v_3 : (v_3 - v_18);
+	uchar v_30 = *(src_1 + v_13 + v_29);
+	*(dst_1 + v_13 + v_29) = v_30;
+	int v_31 = v_20 + v_3;
+	v_3 = v_31;
+	goto b8;
 b10:;
+	if (!v_17) goto b12;
+	goto done;
+b12:;
 done:;
 }
 
@@ -2795,9 +2814,6 @@ done:;
 //		param launch size=4
 //		param local of=%6
 //		param computed of=%6 size=4
-
-//gokernel:code go_aliased_uint
-typedef uint __attribute__((may_alias)) go_aliased_uint;
 
 //gokernel:code k_binIntegers_uint32_fast go_aliased_uint go_aliased_long go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
@@ -29213,7 +29229,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scatter c3fb7a22 name=scatter module=github.com/gokernel/gokernel grouped barriers
+//gokernel:kernel k_scatter bc69960d name=scatter module=github.com/gokernel/gokernel grouped barriers
 //	node arguments direct copied
 //		link path=0,0,0 to=keys.of8.dst
 //		link path=0,0,1 to=keys.of8.src
@@ -29448,15 +29464,15 @@ done:;
 //	step %170 = add %169 %3
 //	step %171 = max %10 1
 //	step %172 = min %171 2147483647
-//	step %173 = reciprocal %172 %172
-//	step %174 = union %173 1
+//	step %173 = sub %172 %172
+//	step %174 = reciprocal %172 %172
 //	step %175 = log2 %172 %172
 //	variant fast entry=k_scatter_fast dims=xyz per=1,1,1 group=256,1,1 local=29320
 //		param value of=whole size=1
 //		param origin of=x size=4
 //		param value of=shift size=8
 //		param value of=c.strips size=8
-//		param computed of=%173 size=4
+//		param computed of=%174 size=4
 //		param computed of=%175 size=4
 //		param value of=c.spans size=8
 //		param value of=len(c.counts) size=8
@@ -29574,7 +29590,8 @@ done:;
 //		require %91 in [-2147483648,2147483647]
 //		require %90 in [-2147483648,2147483647]
 //		require %62 in [-2147483648,2147483647]
-//		require %174 in [0,max]
+//		require %173 in 0
+//		require 0 in %173
 //	variant general entry=k_scatter_general dims=xyz per=1,1,1 group=256,1,1 local=29320
 //		param value of=whole size=1
 //		param origin of=x size=8
@@ -29654,8 +29671,8 @@ kernel void k_scatter_fast(
 	int origin_x,
 	ulong shift_1,
 	long c_strips_1,
-	uint computed273,
 	uint computed276,
+	uint computed277,
 	long c_spans_1,
 	long len_c_counts_1,
 	global const uchar* c_counts_1buffer,
@@ -29798,7 +29815,7 @@ b2:;
 	// sort_kernels.go:31
 	int v_17 = (int)c_strips_1;
 	uint v_18 = ((uint)strip_1) << 1L;
-	int span_1 = (int)(((uint)((ulong)v_18 * computed273 >> 32)) >> computed276);
+	int span_1 = (int)(((uint)((ulong)v_18 * computed276 >> 32)) >> computed277);
 	int strip_2 = strip_1 - ((max((int)v_17, (int)1)) * span_1);
 	// sort_kernels.go:32
 	int v_19 = (int)v_15;
@@ -39219,7 +39236,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint8 fd762477 name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint8 bb855d82 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -39341,7 +39358,6 @@ done:;
 //	step %83 = max %82 0
 //	step %84 = min %83 2147483647
 //	step %85 = sub %84 %84
-//	step %86 = union %85 0
 //	variant fast entry=k_scatterAlone_uint8_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param buffer of=starts
 //		param offset of=starts size=8
@@ -39413,7 +39429,8 @@ done:;
 //		require %78 in [0,2147483647]
 //		require %71 in [0,2147483647]
 //		require %79 in [0,2147483647]
-//		require %86 in 0
+//		require %85 in 0
+//		require 0 in %85
 //	variant general entry=k_scatterAlone_uint8_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=grid.x size=8
 //		param value of=group.x size=8
@@ -39843,7 +39860,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint16 7f45f72f name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint16 485a8aa0 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -39965,7 +39982,6 @@ done:;
 //	step %83 = max %82 0
 //	step %84 = min %83 2147483647
 //	step %85 = sub %84 %84
-//	step %86 = union %85 0
 //	variant fast entry=k_scatterAlone_uint16_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param buffer of=starts
 //		param offset of=starts size=8
@@ -40037,7 +40053,8 @@ done:;
 //		require %78 in [0,2147483647]
 //		require %71 in [0,2147483647]
 //		require %79 in [0,2147483647]
-//		require %86 in 0
+//		require %85 in 0
+//		require 0 in %85
 //	variant general entry=k_scatterAlone_uint16_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=grid.x size=8
 //		param value of=group.x size=8
@@ -40467,7 +40484,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint32 c7ea2f3e name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint32 4963a669 name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -40589,7 +40606,6 @@ done:;
 //	step %83 = max %82 0
 //	step %84 = min %83 2147483647
 //	step %85 = sub %84 %84
-//	step %86 = union %85 0
 //	variant fast entry=k_scatterAlone_uint32_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param buffer of=starts
 //		param offset of=starts size=8
@@ -40661,7 +40677,8 @@ done:;
 //		require %78 in [0,2147483647]
 //		require %71 in [0,2147483647]
 //		require %79 in [0,2147483647]
-//		require %86 in 0
+//		require %85 in 0
+//		require 0 in %85
 //	variant general entry=k_scatterAlone_uint32_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=grid.x size=8
 //		param value of=group.x size=8
@@ -41091,7 +41108,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_scatterAlone_uint64 e86e0f3e name=scatterAlone module=github.com/gokernel/gokernel grouped
+//gokernel:kernel k_scatterAlone_uint64 563994aa name=scatterAlone module=github.com/gokernel/gokernel grouped
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -41213,7 +41230,6 @@ done:;
 //	step %83 = max %82 0
 //	step %84 = min %83 2147483647
 //	step %85 = sub %84 %84
-//	step %86 = union %85 0
 //	variant fast entry=k_scatterAlone_uint64_fast dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param buffer of=starts
 //		param offset of=starts size=8
@@ -41285,7 +41301,8 @@ done:;
 //		require %78 in [0,2147483647]
 //		require %71 in [0,2147483647]
 //		require %79 in [0,2147483647]
-//		require %86 in 0
+//		require %85 in 0
+//		require 0 in %85
 //	variant general entry=k_scatterAlone_uint64_general dims=xyz per=1,1,1 group=256,1,1 private=2048
 //		param value of=grid.x size=8
 //		param value of=group.x size=8
@@ -41857,8 +41874,8 @@ done:;
 //			import atomic path=sync/atomic
 
 //gokernel:?sources k_sums_uint8 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41870,8 +41887,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_sums_uint16 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41883,8 +41900,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_sums_uint32 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41896,8 +41913,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_sums_uint64 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41909,8 +41926,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_sums_float32 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41922,8 +41939,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_sums_float64 df44a078
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -41983,8 +42000,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_floatProducts_float32 6d2ec3bd
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min true uint uint16 uint32 u
-//+int64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min true uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
 //		decl float file=number.go sum=b933418aec0129c5
@@ -41995,8 +42012,8 @@ done:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 
 //gokernel:?sources k_floatProducts_float64 6d2ec3bd
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min true uint uint16 uint32 u
-//+int64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min true uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
 //		decl float file=number.go sum=b933418aec0129c5
@@ -42237,8 +42254,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_scatter e28e8cd2
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len max min uint uint16 uint32 ui
-//+nt64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len max min uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl bitsOf file=sort.go sum=726c77b4e39dbee4
 //			import unsafe path=unsafe
@@ -42278,8 +42295,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_narrow 16e97a7e
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len uint uint16 uint32 uint64 uint8 u
-//+intptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len uint uint16 uint32 uint64 uint8
+//+ uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl load file=cargo.go sum=9c39974210d77269
 //		decl narrow file=select_kernels.go sum=89ac189fb9c3db62
@@ -42289,8 +42306,8 @@ done:;
 //			import atomic path=sync/atomic
 
 //gokernel:?sources k_collect b1e0f583
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uint8 ui
-//+ntptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uint8
+//+ uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl collect file=select_kernels.go sum=c891d1eb5d909752
 //		decl keyRoutes file=scatter_kernel.go sum=942197fb9c641d46
@@ -42318,8 +42335,8 @@ done:;
 //		decl rest file=reduce_kernels.go sum=7bd9fb6e59eccb57
 
 //gokernel:?sources k_moveKept b87c4c67
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64 uin
-//+t8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="bool float32 float64 int int16 int32 int64 int8 len min uint uint16 uint32 uint64
+//+ uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl add file=reduce_kernels.go sum=c1bda2f56476a69f
 //		decl alone file=reduce_kernels.go sum=4ba8f7a0acdca40f
@@ -42426,8 +42443,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_scatterAlone_uint8 70c093b3
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 ui
-//+nt64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl bitsOf file=sort.go sum=726c77b4e39dbee4
 //			import unsafe path=unsafe
@@ -42448,8 +42465,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_scatterAlone_uint16 70c093b3
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 ui
-//+nt64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl bitsOf file=sort.go sum=726c77b4e39dbee4
 //			import unsafe path=unsafe
@@ -42470,8 +42487,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_scatterAlone_uint32 70c093b3
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 ui
-//+nt64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl bitsOf file=sort.go sum=726c77b4e39dbee4
 //			import unsafe path=unsafe
@@ -42492,8 +42509,8 @@ done:;
 //		decl word file=number.go sum=a7134de646dcf732
 
 //gokernel:?sources k_scatterAlone_uint64 70c093b3
-//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32 ui
-//+nt64 uint8 uintptr"
+//	package parallel module=github.com/gokernel/gokernel dir=parallel absent="any bool float32 float64 int int16 int32 int64 int8 len min nil uint uint16 uint32
+//+ uint64 uint8 uintptr"
 //		decl Number file=number.go sum=b3e255565cb1a09b
 //		decl bitsOf file=sort.go sum=726c77b4e39dbee4
 //			import unsafe path=unsafe

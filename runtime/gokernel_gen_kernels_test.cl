@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 007e234201ff6a7f
+//gokernel:generation 2ac99907ebca3b43
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -308,7 +308,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_gather ec63db55 name=gather module=github.com/gokernel/gokernel
+//gokernel:kernel k_gather 51206e7f name=gather module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=dst
 //		link path=1 to=src
@@ -333,7 +333,7 @@ done:;
 //	step %7 = sub len(dst) %6
 //	step %8 = sub %7 1
 //	step %9 = min %8 %6
-//	variant fused entry=k_gather_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=32,1,1
+//	variant fused entry=k_gather_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=from
 //		param offset of=from size=8
 //		param buffer of=dst

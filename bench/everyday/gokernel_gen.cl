@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 5e7d8537e4b0ae13
+//gokernel:generation 036bb38cf4d41084
 
-//gokernel:kernel k_drawdown ef1b6ef5 name=drawdown module=github.com/gokernel/gokernel
+//gokernel:kernel k_drawdown c2cc2676 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=falls
 //		link path=1,0 to=prices.data
@@ -49,17 +49,21 @@
 //	step %27 = meet %26 [-1,9223372036854775806]
 //	step %28 = meet %21 %27
 //	step %29 = add %28 1
-//	step %30 = mul grid.x -1
-//	step %31 = mul %30 grid.y
-//	step %32 = mul %31 grid.z
-//	step %33 = sub %32 -32768
-//	step %34 = fit prices.cols [-2147483648,2147483647]
-//	step %35 = meet %34 [-2147483648,2147483647]
-//	step %36 = max %35 0
-//	step %37 = sub %36 128
-//	step %38 = sub %36 16
-//	variant split entry=k_drawdown_split disjoint only=gpu worth=%33,%37 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%36 reach=8192 least=3 dims=x per=1,1,1 loca
-//+l=17152
+//	step %30 = mul grid.x grid.y
+//	step %31 = mul %30 grid.z
+//	step %32 = sub 0 %31
+//	step %33 = mul -1 grid.x
+//	step %34 = mul %33 grid.y
+//	step %35 = mul %34 grid.z
+//	step %36 = meet %32 %35
+//	step %37 = sub %36 -32768
+//	step %38 = fit prices.cols [-2147483648,2147483647]
+//	step %39 = meet %38 [-2147483648,2147483647]
+//	step %40 = max %39 0
+//	step %41 = sub %40 128
+//	step %42 = sub %40 16
+//	variant split entry=k_drawdown_split disjoint only=gpu worth=%37,%41 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%40 reach=8192 least=3 dims=x per=1,1,1
+//+ local=17152
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -82,9 +86,9 @@
 //		require %19 in [-2147483648,2147483647]
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
-//		require %36 in [0,1073741824]
+//		require %40 in [0,1073741824]
 //		fill node=falls count=grid.x
-//	variant staged entry=k_drawdown_staged disjoint only=gpu threads=4 worth=%38 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//	variant staged entry=k_drawdown_staged disjoint only=gpu threads=4 worth=%42 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=prices.cols size=8
@@ -106,7 +110,7 @@
 //		require %19 in [-2147483648,2147483647]
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
-//		require %36 in [0,1073741824]
+//		require %40 in [0,1073741824]
 //		fill node=falls count=grid.x
 //	variant fast entry=k_drawdown_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=prices.cols size=8
@@ -224,117 +228,120 @@ kernel void k_drawdown_split(
 	int v_14 = v_13 & (((int)((uint)1 << scale)) + (-1));
 	int v_15 = 256 >> scale;
 	int v_16 = (v_12 & 7) + ((v_13 >> scale) * 8);
-	int v_17 = v_14 + ((int)((uint)group_x << scale));
-	int v_18 = (int)size_x;
-	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_16 == 0;
-	bool v_22 = v_20 & v_21;
+	int v_17 = (int)((uint)group_x << scale);
+	int v_18 = v_14 + v_17;
+	int v_19 = (int)size_x;
+	int v_20 = min((int)v_18, (int)(v_19 + (-1)));
+	bool v_21 = v_18 < v_19;
+	int v_22 = v_20 - v_17;
+	bool v_23 = v_16 == 0;
+	bool v_24 = v_21 & v_23;
 	// further.go:21
-	int v_23 = (int)prices_cols_1;
-	int v_24 = v_23 * v_19;
+	int v_25 = (int)prices_cols_1;
+	int v_26 = v_25 * v_20;
 	// further.go:28
-	int v_25 = (int)(max((long)((long)v_23), (long)0L));
-	int v_26 = v_15 * 16;
-	int v_27 = v_20 ? v_25 : 0;
+	int v_27 = (int)(max((long)((long)v_25), (long)0L));
+	int v_28 = v_15 * 16;
+	int v_29 = v_21 ? v_27 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 	v_3 = 0.0f;
 b1:;
-	if (!(v_1 < v_25)) goto b16;
+	if (!(v_1 < v_27)) goto b16;
 	go_rejoin;
-	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
-	int v_29 = v_1 + v_28;
-	int v_30 = v_1 + (v_28 & (-4));
-	int v_31 = v_15 * 4;
-	int v_32 = v_1 + (v_16 * 4);
-	int v_33 = v_15 * 8;
-	v_4 = v_32;
+	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
+	int v_31 = v_1 + v_30;
+	int v_32 = v_1 + (v_30 & (-4));
+	int v_33 = v_15 * 4;
+	int v_34 = v_1 + (v_16 * 4);
+	int v_35 = v_15 * 8;
+	v_4 = v_34;
 b3:;
-	if (!(v_4 < v_30)) goto b7;
-	float4 v_34 = go_load_float4(prices_data_1 + v_24 + v_4, 4);
-	int v_35 = v_31 + v_4;
-	float4 v_36 = go_load_float4(prices_data_1 + v_24 + (min((int)v_35, (int)(v_30 + (-4)))), v_30 - v_35);
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
-	int v_41 = v_14 * (v_26 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_4 - v_1) + v_41)) = v_34;
-	if (!(v_35 < v_30)) goto b6;
-	*(local go_aliased_float4*)(terms_1 + (v_41 + (v_35 - v_1))) = v_36;
+	if (!(v_4 < v_32)) goto b7;
+	float4 v_36 = go_load_float4(prices_data_1 + v_26 + v_4, 4);
+	int v_37 = v_33 + v_4;
+	bool v_38 = v_37 < v_32;
+	float4 v_39 = go_load_float4(prices_data_1 + v_26 + (min((int)v_37, (int)(v_32 + (-4)))), v_38 ? 4 : 0);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_14 * (v_28 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_4 - v_1) + v_44)) = v_36;
+	if (!v_38) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_44 + (v_37 - v_1))) = v_39;
 b6:;
-	int v_42 = v_33 + v_4;
-	v_4 = v_42;
+	int v_45 = v_35 + v_4;
+	v_4 = v_45;
 	goto b3;
 b7:;
-	int v_43 = v_16 + v_30;
-	v_5 = v_43;
+	int v_46 = v_16 + v_32;
+	v_5 = v_46;
 b8:;
-	if (!(v_5 < v_29)) goto b10;
-	float v_44 = *(prices_data_1 + v_24 + v_5);
-	*(terms_1 + ((v_5 - v_1) + (v_14 * (v_26 + 4)))) = v_44;
-	int v_45 = v_15 + v_5;
-	v_5 = v_45;
+	if (!(v_5 < v_31)) goto b10;
+	float v_47 = *(prices_data_1 + v_26 + v_5);
+	*(terms_1 + ((v_5 - v_1) + (v_14 * (v_28 + 4)))) = v_47;
+	int v_48 = v_15 + v_5;
+	v_5 = v_48;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_46 = v_21 ? v_28 : 0;
-	int v_47 = v_46 + (-3);
+	int v_49 = v_23 ? v_30 : 0;
+	int v_50 = v_49 + (-3);
 	v_6 = 0;
 	v_7 = v_2;
 	v_8 = v_3;
 b11:;
-	if (!(v_6 < v_47)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
-	float4 v_48 = *(local go_aliased_float4*)(terms_1 + (v_6 + (v_14 * (v_26 + 4))));
-	float v_49 = v_48.s0;
-	float v_50 = v_48.s1;
-	float v_51 = v_48.s2;
-	float v_52 = v_48.s3;
+	if (!(v_6 < v_50)) { v_9 = v_6; v_10 = v_7; v_11 = v_8; goto b13; }
+	float4 v_51 = *(local go_aliased_float4*)(terms_1 + (v_6 + (v_14 * (v_28 + 4))));
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
 	// further.go:29
-	float peak_1 = (v_7 < v_49) ? v_49 : v_7;
-	float peak_2 = (peak_1 < v_50) ? v_50 : peak_1;
-	float peak_3 = (peak_2 < v_51) ? v_51 : peak_2;
-	float peak_4 = (peak_3 < v_52) ? v_52 : peak_3;
+	float peak_1 = (v_7 < v_52) ? v_52 : v_7;
+	float peak_2 = (peak_1 < v_53) ? v_53 : peak_1;
+	float peak_3 = (peak_2 < v_54) ? v_54 : peak_2;
+	float peak_4 = (peak_3 < v_55) ? v_55 : peak_3;
 	// further.go:32
-	float v_53 = go_max_float((go_max_float((go_max_float((go_max_float(v_8, (peak_1 - v_49))), (peak_2 - v_50))), (peak_3 - v_51))), (peak_4 - v_52));
-	int v_54 = v_6 + 4;
-	v_6 = v_54;
+	float v_56 = go_max_float((go_max_float((go_max_float((go_max_float(v_8, (peak_1 - v_52))), (peak_2 - v_53))), (peak_3 - v_54))), (peak_4 - v_55));
+	int v_57 = v_6 + 4;
+	v_6 = v_57;
 	v_7 = peak_4;
-	v_8 = v_53;
+	v_8 = v_56;
 	goto b11;
 b13:;
-	if (!(v_9 < v_46)) goto b15;
-	float v_55 = *(terms_1 + (v_9 + (v_14 * (v_26 + 4))));
+	if (!(v_9 < v_49)) goto b15;
+	float v_58 = *(terms_1 + (v_9 + (v_14 * (v_28 + 4))));
 	// further.go:29
-	float peak_5 = (v_10 < v_55) ? v_55 : v_10;
+	float peak_5 = (v_10 < v_58) ? v_58 : v_10;
 	// further.go:32
-	float v_56 = go_max_float(v_11, (peak_5 - v_55));
-	int v_57 = v_9 + 1;
-	v_9 = v_57;
+	float v_59 = go_max_float(v_11, (peak_5 - v_58));
+	int v_60 = v_9 + 1;
+	v_9 = v_60;
 	v_10 = peak_5;
-	v_11 = v_56;
+	v_11 = v_59;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_58 = v_26 + v_1;
-	v_1 = v_58;
+	int v_61 = v_28 + v_1;
+	v_1 = v_61;
 	v_2 = v_10;
 	v_3 = v_11;
 	goto b1;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_21) goto b18;
+	if (!v_23) goto b18;
 	results_1[v_14] = v_2;
 	results_2[v_14] = v_3;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float worst_1 = results_2[v_14];
-	if (!v_22) goto b20;
+	float worst_1 = results_2[v_22];
+	if (!v_24) goto b20;
 	// further.go:34
-	falls_1[v_19] = worst_1;
+	falls_1[v_20] = worst_1;
 b20:;
 }
 
@@ -389,113 +396,105 @@ b1:;
 	int v_21 = (local_x & 7) * 4;
 	int v_22 = v_21 + (v_20 * 36);
 	int v_23 = v_1 + 32;
-	int v_24 = v_21 + v_23;
-	int v_25 = v_11 + v_20;
-	int v_26 = v_13 - v_11;
-	int v_27 = v_18 - v_24;
-	int v_28 = min((int)v_24, (int)(v_18 + (-1)));
-	float4 v_29 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)v_25))) + v_28, (0 < (v_26 - v_20)) ? v_27 : 0);
-	float v_30 = v_29.s0;
-	float v_31 = v_29.s1;
-	float v_32 = v_29.s2;
-	float v_33 = v_29.s3;
-	int v_34 = v_20 + 8;
-	int v_35 = v_21 + (v_34 * 36);
-	float4 v_36 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 8)))) + v_28, (0 < (v_26 - v_34)) ? v_27 : 0);
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
-	int v_41 = v_20 + 16;
-	int v_42 = v_21 + (v_41 * 36);
-	float4 v_43 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 16)))) + v_28, (0 < (v_26 - v_41)) ? v_27 : 0);
-	float v_44 = v_43.s0;
-	float v_45 = v_43.s1;
-	float v_46 = v_43.s2;
-	float v_47 = v_43.s3;
-	int v_48 = v_20 + 24;
-	int v_49 = v_21 + (v_48 * 36);
-	float4 v_50 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 24)))) + v_28, (0 < (v_26 - v_48)) ? v_27 : 0);
-	float v_51 = v_50.s0;
-	float v_52 = v_50.s1;
-	float v_53 = v_50.s2;
-	float v_54 = v_50.s3;
-	int v_55 = v_20 + 32;
-	int v_56 = v_21 + (v_55 * 36);
-	float4 v_57 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 32)))) + v_28, (0 < (v_26 - v_55)) ? v_27 : 0);
-	float v_58 = v_57.s0;
-	float v_59 = v_57.s1;
-	float v_60 = v_57.s2;
-	float v_61 = v_57.s3;
-	int v_62 = v_20 + 40;
-	int v_63 = v_21 + (v_62 * 36);
-	float4 v_64 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 40)))) + v_28, (0 < (v_26 - v_62)) ? v_27 : 0);
+	int v_24 = v_11 + v_20;
+	int v_25 = v_21 + v_23;
+	int v_26 = v_18 - v_25;
+	int v_27 = min((int)v_25, (int)(v_18 + (-1)));
+	float4 v_28 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)v_24))) + v_27, v_26);
+	float v_29 = v_28.s0;
+	float v_30 = v_28.s1;
+	float v_31 = v_28.s2;
+	float v_32 = v_28.s3;
+	int v_33 = v_21 + ((v_20 + 8) * 36);
+	float4 v_34 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 8)))) + v_27, v_26);
+	float v_35 = v_34.s0;
+	float v_36 = v_34.s1;
+	float v_37 = v_34.s2;
+	float v_38 = v_34.s3;
+	int v_39 = v_21 + ((v_20 + 16) * 36);
+	float4 v_40 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 16)))) + v_27, v_26);
+	float v_41 = v_40.s0;
+	float v_42 = v_40.s1;
+	float v_43 = v_40.s2;
+	float v_44 = v_40.s3;
+	int v_45 = v_21 + ((v_20 + 24) * 36);
+	float4 v_46 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 24)))) + v_27, v_26);
+	float v_47 = v_46.s0;
+	float v_48 = v_46.s1;
+	float v_49 = v_46.s2;
+	float v_50 = v_46.s3;
+	int v_51 = v_21 + ((v_20 + 32) * 36);
+	float4 v_52 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 32)))) + v_27, v_26);
+	float v_53 = v_52.s0;
+	float v_54 = v_52.s1;
+	float v_55 = v_52.s2;
+	float v_56 = v_52.s3;
+	int v_57 = v_21 + ((v_20 + 40) * 36);
+	float4 v_58 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 40)))) + v_27, v_26);
+	float v_59 = v_58.s0;
+	float v_60 = v_58.s1;
+	float v_61 = v_58.s2;
+	float v_62 = v_58.s3;
+	int v_63 = v_21 + ((v_20 + 48) * 36);
+	float4 v_64 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 48)))) + v_27, v_26);
 	float v_65 = v_64.s0;
 	float v_66 = v_64.s1;
 	float v_67 = v_64.s2;
 	float v_68 = v_64.s3;
-	int v_69 = v_20 + 48;
-	int v_70 = v_21 + (v_69 * 36);
-	float4 v_71 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 48)))) + v_28, (0 < (v_26 - v_69)) ? v_27 : 0);
-	float v_72 = v_71.s0;
-	float v_73 = v_71.s1;
-	float v_74 = v_71.s2;
-	float v_75 = v_71.s3;
-	int v_76 = v_20 + 56;
-	int v_77 = v_21 + (v_76 * 36);
-	float4 v_78 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 56)))) + v_28, (0 < (v_26 - v_76)) ? v_27 : 0);
-	float v_79 = v_78.s0;
-	float v_80 = v_78.s1;
-	float v_81 = v_78.s2;
-	float v_82 = v_78.s3;
+	int v_69 = v_21 + ((v_20 + 56) * 36);
+	float4 v_70 = go_load_float4(prices_data_1 + (v_17 * (min((int)v_14, (int)(v_24 + 56)))) + v_27, v_26);
+	float v_71 = v_70.s0;
+	float v_72 = v_70.s1;
+	float v_73 = v_70.s2;
+	float v_74 = v_70.s3;
 	if (!(0 <= v_1)) { v_9 = v_2; v_10 = worst_1; goto b8; }
-	int v_83 = min((int)(v_18 - v_1), (int)32);
-	int v_84 = v_1 + v_83;
-	int v_85 = v_1 + (v_83 & (-4));
+	int v_75 = max((int)(min((int)(v_18 - v_1), (int)32)), (int)0);
+	int v_76 = v_1 + v_75;
+	int v_77 = v_1 + (v_75 & (-4));
 	v_3 = v_1;
 	v_4 = v_2;
 	v_5 = worst_1;
 b4:;
-	if (!(v_3 < v_85)) { v_6 = v_85; v_7 = v_4; v_8 = v_5; goto b6; }
-	float4 v_86 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
-	float v_87 = v_86.s0;
-	float v_88 = v_86.s1;
-	float v_89 = v_86.s2;
-	float v_90 = v_86.s3;
+	if (!(v_3 < v_77)) { v_6 = v_77; v_7 = v_4; v_8 = v_5; goto b6; }
+	float4 v_78 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
+	float v_79 = v_78.s0;
+	float v_80 = v_78.s1;
+	float v_81 = v_78.s2;
+	float v_82 = v_78.s3;
 	// further.go:29
-	float peak_1 = (v_4 < v_87) ? v_87 : v_4;
-	float peak_2 = (peak_1 < v_88) ? v_88 : peak_1;
-	float peak_3 = (peak_2 < v_89) ? v_89 : peak_2;
-	float peak_4 = (peak_3 < v_90) ? v_90 : peak_3;
+	float peak_1 = (v_4 < v_79) ? v_79 : v_4;
+	float peak_2 = (peak_1 < v_80) ? v_80 : peak_1;
+	float peak_3 = (peak_2 < v_81) ? v_81 : peak_2;
+	float peak_4 = (peak_3 < v_82) ? v_82 : peak_3;
 	// further.go:32
-	float v_91 = go_max_float((go_max_float((go_max_float((go_max_float(v_5, (peak_1 - v_87))), (peak_2 - v_88))), (peak_3 - v_89))), (peak_4 - v_90));
-	int v_92 = v_3 + 4;
-	v_3 = v_92;
+	float v_83 = go_max_float((go_max_float((go_max_float((go_max_float(v_5, (peak_1 - v_79))), (peak_2 - v_80))), (peak_3 - v_81))), (peak_4 - v_82));
+	int v_84 = v_3 + 4;
+	v_3 = v_84;
 	v_4 = peak_4;
-	v_5 = v_91;
+	v_5 = v_83;
 	goto b4;
 b6:;
-	if (!(v_6 < v_84)) { v_9 = v_7; v_10 = v_8; goto b8; }
-	float v_93 = *(tile_1 + ((v_6 - v_1) + (local_x * 36)));
+	if (!(v_6 < v_76)) { v_9 = v_7; v_10 = v_8; goto b8; }
+	float v_85 = *(tile_1 + ((v_6 - v_1) + (local_x * 36)));
 	// further.go:29
-	float peak_5 = (v_7 < v_93) ? v_93 : v_7;
+	float peak_5 = (v_7 < v_85) ? v_85 : v_7;
 	// further.go:32
-	float v_94 = go_max_float(v_8, (peak_5 - v_93));
-	int v_95 = v_6 + 1;
-	v_6 = v_95;
+	float v_86 = go_max_float(v_8, (peak_5 - v_85));
+	int v_87 = v_6 + 1;
+	v_6 = v_87;
 	v_7 = peak_5;
-	v_8 = v_94;
+	v_8 = v_86;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_22) = v_29;
-	*(local go_aliased_float4*)(tile_1 + v_35) = v_36;
-	*(local go_aliased_float4*)(tile_1 + v_42) = v_43;
-	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
-	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
+	*(local go_aliased_float4*)(tile_1 + v_22) = v_28;
+	*(local go_aliased_float4*)(tile_1 + v_33) = v_34;
+	*(local go_aliased_float4*)(tile_1 + v_39) = v_40;
+	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
+	*(local go_aliased_float4*)(tile_1 + v_51) = v_52;
+	*(local go_aliased_float4*)(tile_1 + v_57) = v_58;
 	*(local go_aliased_float4*)(tile_1 + v_63) = v_64;
-	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
-	*(local go_aliased_float4*)(tile_1 + v_77) = v_78;
+	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_23;
 	v_2 = v_9;
@@ -632,7 +631,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_lowPass 68583dbe name=lowPass module=github.com/gokernel/gokernel
+//gokernel:kernel k_lowPass 650b5369 name=lowPass module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=clips.data
@@ -674,7 +673,7 @@ done:;
 //	step %24 = fit clips.cols [-2147483648,2147483647]
 //	step %25 = meet %24 [-2147483648,2147483647]
 //	step %26 = max %25 0
-//	step %27 = sub %26 16
+//	step %27 = sub %26 8
 //	variant staged entry=k_lowPass_staged disjoint only=gpu threads=4 worth=%27 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
 //		param origin of=x size=4
 //		param value of=grid.x size=8
@@ -780,183 +779,265 @@ kernel void k_lowPass_staged(
 	local float tile_1[2304] __attribute__((aligned(16)));
 	local float tile_2[2304] __attribute__((aligned(16)));
 	int v_1;
-	float v_2;
-	int v_3;
-	float v_4;
-	int v_5;
-	float v_6;
+	int v_2;
+	float v_3;
+	int v_4;
+	float v_5;
+	int v_6;
 	float v_7;
-	int v_8 = group_x * 64;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
+	int v_8;
+	float v_9;
+	float v_10;
+	int v_11 = group_x * 64;
+	int v_12 = local_x + v_11;
+	int v_13 = (int)size_x;
+	int v_14 = v_13 + (-1);
+	int v_15 = min((int)v_12, (int)v_14);
+	bool v_16 = v_12 < v_13;
 	// further.go:43
-	int v_11 = (int)clips_cols_1;
+	int v_17 = (int)clips_cols_1;
 	// further.go:20
-	int v_12 = (int)out_cols_1;
+	int v_18 = (int)out_cols_1;
 	// further.go:43
-	int v_13 = (int)(max((long)((long)v_11), (long)0L));
+	int v_19 = (int)(max((long)((long)v_17), (long)0L));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_14 = (0 < v_13) ? (-32) : 0;
-	v_1 = v_14;
-	v_2 = 0.0f;
-b1:;
-	if (!(v_1 < v_13)) goto b11;
-	go_rejoin;
-	int v_15 = (int)(((uint)local_x) / 8U);
-	int v_16 = (local_x & 7) * 4;
-	int v_17 = v_16 + (v_15 * 36);
-	int v_18 = v_1 + 32;
-	int v_19 = v_16 + v_18;
-	int v_20 = v_8 + v_15;
-	int v_21 = min((int)v_10, (int)v_20);
-	int v_22 = v_9 - v_8;
-	int v_23 = v_13 - v_19;
-	int v_24 = v_13 + (-1);
-	int v_25 = min((int)v_19, (int)v_24);
+	go_gap;
+	bool v_20 = 0 < v_19;
+	if (!v_20) { v_1 = 0; goto b2; }
+	// further.go:20
+	int v_21 = ((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)(v_18 * v_15) * 4))))) & 31;
+	int v_22 = min((int)v_19, (int)((int)(((uint)v_21) / 4U)));
+	v_1 = v_22;
+b2:;
+	v_2 = 0;
+	v_3 = 0.0f;
+b3:;
+	if (!(v_2 < v_1)) goto b7;
 	// further.go:19
-	bool v_26 = 0 < (v_22 - v_15);
-	float4 v_27 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_21)), v_26 ? v_23 : 0);
-	float v_28 = v_27.s0;
-	float v_29 = v_27.s1;
-	float v_30 = v_27.s2;
-	float v_31 = v_27.s3;
-	int v_32 = v_15 + 8;
-	int v_33 = v_16 + (v_32 * 36);
-	int v_34 = min((int)v_10, (int)(v_20 + 8));
-	bool v_35 = 0 < (v_22 - v_32);
-	float4 v_36 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_34)), v_35 ? v_23 : 0);
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
-	int v_41 = v_15 + 16;
-	int v_42 = v_16 + (v_41 * 36);
-	int v_43 = min((int)v_10, (int)(v_20 + 16));
-	bool v_44 = 0 < (v_22 - v_41);
-	float4 v_45 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_43)), v_44 ? v_23 : 0);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
-	int v_50 = v_15 + 24;
-	int v_51 = v_16 + (v_50 * 36);
-	int v_52 = min((int)v_10, (int)(v_20 + 24));
-	bool v_53 = 0 < (v_22 - v_50);
-	float4 v_54 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_52)), v_53 ? v_23 : 0);
+	float v_23 = *(clips_data_1 + (v_2 + (v_17 * v_15)));
+	// further.go:44
+	float v_24 = v_3 + (alpha_1 * (v_23 - v_3));
+	// further.go:20
+	int v_25 = v_2 + (v_18 * v_15);
+	if (!v_16) goto b6;
+	out_data_1[v_25] = v_24;
+b6:;
+	// further.go:43
+	int v_26 = v_2 + 1;
+	v_2 = v_26;
+	v_3 = v_24;
+	goto b3;
+b7:;
+	int v_27 = v_20 ? (-32) : 0;
+	v_4 = v_27;
+	v_5 = v_3;
+b8:;
+	if (!(v_4 < v_19)) goto b18;
+	go_rejoin;
+	int v_28 = (int)(((uint)local_x) / 8U);
+	int v_29 = (local_x & 7) * 4;
+	int v_30 = v_29 + (v_28 * 36);
+	int v_31 = v_4 + 32;
+	int v_32 = v_11 + v_28;
+	int v_33 = min((int)v_14, (int)v_32);
+	int v_34 = v_13 - v_11;
+	int v_35 = v_34 - v_28;
+	// further.go:20
+	int v_36 = v_18 * v_33;
+	uint v_37 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_36 * 4))))) & 31);
+	int v_38 = min((int)v_19, (int)((int)(v_37 / 4U)));
+	int v_39 = v_29 + (v_31 + v_38);
+	int v_40 = v_19 + (-1);
+	// further.go:19
+	float4 v_41 = go_load_float4(clips_data_1 + ((min((int)v_39, (int)v_40)) + (v_17 * v_33)), v_19 - v_39);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_28 + 8;
+	int v_47 = v_29 + (v_46 * 36);
+	int v_48 = min((int)v_14, (int)(v_32 + 8));
+	int v_49 = v_34 - v_46;
+	// further.go:20
+	int v_50 = v_18 * v_48;
+	uint v_51 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_50 * 4))))) & 31);
+	int v_52 = min((int)v_19, (int)((int)(v_51 / 4U)));
+	int v_53 = v_29 + (v_31 + v_52);
+	// further.go:19
+	float4 v_54 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_53)) + (v_17 * v_48)), v_19 - v_53);
 	float v_55 = v_54.s0;
 	float v_56 = v_54.s1;
 	float v_57 = v_54.s2;
 	float v_58 = v_54.s3;
-	int v_59 = v_15 + 32;
-	int v_60 = v_16 + (v_59 * 36);
-	int v_61 = min((int)v_10, (int)(v_20 + 32));
-	bool v_62 = 0 < (v_22 - v_59);
-	float4 v_63 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_61)), v_62 ? v_23 : 0);
-	float v_64 = v_63.s0;
-	float v_65 = v_63.s1;
-	float v_66 = v_63.s2;
-	float v_67 = v_63.s3;
-	int v_68 = v_15 + 40;
-	int v_69 = v_16 + (v_68 * 36);
-	int v_70 = min((int)v_10, (int)(v_20 + 40));
-	bool v_71 = 0 < (v_22 - v_68);
-	float4 v_72 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_70)), v_71 ? v_23 : 0);
-	float v_73 = v_72.s0;
-	float v_74 = v_72.s1;
-	float v_75 = v_72.s2;
-	float v_76 = v_72.s3;
-	int v_77 = v_15 + 48;
-	int v_78 = v_16 + (v_77 * 36);
-	int v_79 = min((int)v_10, (int)(v_20 + 48));
-	bool v_80 = 0 < (v_22 - v_77);
-	float4 v_81 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_79)), v_80 ? v_23 : 0);
-	float v_82 = v_81.s0;
-	float v_83 = v_81.s1;
-	float v_84 = v_81.s2;
-	float v_85 = v_81.s3;
-	int v_86 = v_15 + 56;
-	int v_87 = v_16 + (v_86 * 36);
-	int v_88 = min((int)v_10, (int)(v_20 + 56));
-	bool v_89 = 0 < (v_22 - v_86);
-	float4 v_90 = go_load_float4(clips_data_1 + (v_25 + (v_11 * v_88)), v_89 ? v_23 : 0);
-	float v_91 = v_90.s0;
-	float v_92 = v_90.s1;
-	float v_93 = v_90.s2;
-	float v_94 = v_90.s3;
-	bool v_95 = 0 <= v_1;
-	if (!v_95) { v_7 = v_2; goto b8; }
-	int v_96 = min((int)(v_13 - v_1), (int)32);
-	int v_97 = v_1 + v_96;
-	int v_98 = v_1 + (v_96 & (-4));
-	v_3 = v_1;
-	v_4 = v_2;
-b4:;
-	if (!(v_3 < v_98)) { v_5 = v_98; v_6 = v_4; goto b6; }
-	int v_99 = (v_3 - v_1) + (local_x * 36);
-	float4 v_100 = *(local go_aliased_float4*)(tile_1 + v_99);
+	int v_59 = v_28 + 16;
+	int v_60 = v_29 + (v_59 * 36);
+	int v_61 = min((int)v_14, (int)(v_32 + 16));
+	int v_62 = v_34 - v_59;
+	// further.go:20
+	int v_63 = v_18 * v_61;
+	uint v_64 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_63 * 4))))) & 31);
+	int v_65 = min((int)v_19, (int)((int)(v_64 / 4U)));
+	int v_66 = v_29 + (v_31 + v_65);
+	// further.go:19
+	float4 v_67 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_66)) + (v_17 * v_61)), v_19 - v_66);
+	float v_68 = v_67.s0;
+	float v_69 = v_67.s1;
+	float v_70 = v_67.s2;
+	float v_71 = v_67.s3;
+	int v_72 = v_28 + 24;
+	int v_73 = v_29 + (v_72 * 36);
+	int v_74 = min((int)v_14, (int)(v_32 + 24));
+	int v_75 = v_34 - v_72;
+	// further.go:20
+	int v_76 = v_18 * v_74;
+	uint v_77 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_76 * 4))))) & 31);
+	int v_78 = min((int)v_19, (int)((int)(v_77 / 4U)));
+	int v_79 = v_29 + (v_31 + v_78);
+	// further.go:19
+	float4 v_80 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_79)) + (v_17 * v_74)), v_19 - v_79);
+	float v_81 = v_80.s0;
+	float v_82 = v_80.s1;
+	float v_83 = v_80.s2;
+	float v_84 = v_80.s3;
+	int v_85 = v_28 + 32;
+	int v_86 = v_29 + (v_85 * 36);
+	int v_87 = min((int)v_14, (int)(v_32 + 32));
+	int v_88 = v_34 - v_85;
+	// further.go:20
+	int v_89 = v_18 * v_87;
+	uint v_90 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_89 * 4))))) & 31);
+	int v_91 = min((int)v_19, (int)((int)(v_90 / 4U)));
+	int v_92 = v_29 + (v_31 + v_91);
+	// further.go:19
+	float4 v_93 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_92)) + (v_17 * v_87)), v_19 - v_92);
+	float v_94 = v_93.s0;
+	float v_95 = v_93.s1;
+	float v_96 = v_93.s2;
+	float v_97 = v_93.s3;
+	int v_98 = v_28 + 40;
+	int v_99 = v_29 + (v_98 * 36);
+	int v_100 = min((int)v_14, (int)(v_32 + 40));
+	int v_101 = v_34 - v_98;
+	// further.go:20
+	int v_102 = v_18 * v_100;
+	uint v_103 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_102 * 4))))) & 31);
+	int v_104 = min((int)v_19, (int)((int)(v_103 / 4U)));
+	int v_105 = v_29 + (v_31 + v_104);
+	// further.go:19
+	float4 v_106 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_105)) + (v_17 * v_100)), v_19 - v_105);
+	float v_107 = v_106.s0;
+	float v_108 = v_106.s1;
+	float v_109 = v_106.s2;
+	float v_110 = v_106.s3;
+	int v_111 = v_28 + 48;
+	int v_112 = v_29 + (v_111 * 36);
+	int v_113 = min((int)v_14, (int)(v_32 + 48));
+	int v_114 = v_34 - v_111;
+	// further.go:20
+	int v_115 = v_18 * v_113;
+	uint v_116 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_115 * 4))))) & 31);
+	int v_117 = min((int)v_19, (int)((int)(v_116 / 4U)));
+	int v_118 = v_29 + (v_31 + v_117);
+	// further.go:19
+	float4 v_119 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_118)) + (v_17 * v_113)), v_19 - v_118);
+	float v_120 = v_119.s0;
+	float v_121 = v_119.s1;
+	float v_122 = v_119.s2;
+	float v_123 = v_119.s3;
+	int v_124 = v_28 + 56;
+	int v_125 = v_29 + (v_124 * 36);
+	int v_126 = min((int)v_14, (int)(v_32 + 56));
+	int v_127 = v_34 - v_124;
+	// further.go:20
+	int v_128 = v_18 * v_126;
+	uint v_129 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_128 * 4))))) & 31);
+	int v_130 = min((int)v_19, (int)((int)(v_129 / 4U)));
+	int v_131 = v_29 + (v_31 + v_130);
+	// further.go:19
+	float4 v_132 = go_load_float4(clips_data_1 + ((min((int)v_40, (int)v_131)) + (v_17 * v_126)), v_19 - v_131);
+	float v_133 = v_132.s0;
+	float v_134 = v_132.s1;
+	float v_135 = v_132.s2;
+	float v_136 = v_132.s3;
+	bool v_137 = 0 <= v_4;
+	if (!v_137) { v_10 = v_5; goto b15; }
+	int v_138 = v_1 + v_4;
+	int v_139 = max((int)(min((int)(v_19 - v_138), (int)32)), (int)0);
+	int v_140 = v_138 + v_139;
+	int v_141 = v_138 + (v_139 & (-4));
+	v_6 = v_138;
+	v_7 = v_5;
+b11:;
+	if (!(v_6 < v_141)) { v_8 = v_141; v_9 = v_7; goto b13; }
+	int v_142 = (v_6 - v_138) + (local_x * 36);
+	float4 v_143 = *(local go_aliased_float4*)(tile_1 + v_142);
 	// further.go:44
-	float v_101 = v_4 + (alpha_1 * (v_100.s0 - v_4));
-	float v_102 = v_101 + (alpha_1 * (v_100.s1 - v_101));
-	float v_103 = v_102 + (alpha_1 * (v_100.s2 - v_102));
-	float v_104 = v_103 + (alpha_1 * (v_100.s3 - v_103));
+	float v_144 = v_7 + (alpha_1 * (v_143.s0 - v_7));
+	float v_145 = v_144 + (alpha_1 * (v_143.s1 - v_144));
+	float v_146 = v_145 + (alpha_1 * (v_143.s2 - v_145));
+	float v_147 = v_146 + (alpha_1 * (v_143.s3 - v_146));
 	// further.go:43
-	int v_105 = v_3 + 4;
-	*(local go_aliased_float4*)(tile_2 + v_99) = (float4)(v_101, v_102, v_103, v_104);
-	v_3 = v_105;
-	v_4 = v_104;
-	goto b4;
-b6:;
-	if (!(v_5 < v_97)) { v_7 = v_6; goto b8; }
-	int v_106 = (v_5 - v_1) + (local_x * 36);
-	float v_107 = tile_1[v_106];
+	int v_148 = v_6 + 4;
+	*(local go_aliased_float4*)(tile_2 + v_142) = (float4)(v_144, v_145, v_146, v_147);
+	v_6 = v_148;
+	v_7 = v_147;
+	goto b11;
+b13:;
+	if (!(v_8 < v_140)) { v_10 = v_9; goto b15; }
+	int v_149 = (v_8 - v_138) + (local_x * 36);
+	float v_150 = tile_1[v_149];
 	// further.go:44
-	float v_108 = v_6 + (alpha_1 * (v_107 - v_6));
+	float v_151 = v_9 + (alpha_1 * (v_150 - v_9));
 	// further.go:43
-	int v_109 = v_5 + 1;
-	tile_2[v_106] = v_108;
-	v_5 = v_109;
-	v_6 = v_108;
-	goto b6;
-b8:;
+	int v_152 = v_8 + 1;
+	tile_2[v_149] = v_151;
+	v_8 = v_152;
+	v_9 = v_151;
+	goto b13;
+b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// further.go:19
-	if (!v_95) goto b10;
-	// further.go:43
-	int v_110 = v_1 + v_16;
-	int v_111 = v_13 - v_110;
-	int v_112 = min((int)v_24, (int)v_110);
+	if (!v_137) goto b17;
 	// further.go:20
-	float4 v_113 = *(local go_aliased_float4*)(tile_2 + v_17);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_21)), v_26 ? v_111 : 0, v_113);
-	float4 v_114 = *(local go_aliased_float4*)(tile_2 + v_33);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_34)), v_35 ? v_111 : 0, v_114);
-	float4 v_115 = *(local go_aliased_float4*)(tile_2 + v_42);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_43)), v_44 ? v_111 : 0, v_115);
-	float4 v_116 = *(local go_aliased_float4*)(tile_2 + v_51);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_52)), v_53 ? v_111 : 0, v_116);
-	float4 v_117 = *(local go_aliased_float4*)(tile_2 + v_60);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_61)), v_62 ? v_111 : 0, v_117);
-	float4 v_118 = *(local go_aliased_float4*)(tile_2 + v_69);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_70)), v_71 ? v_111 : 0, v_118);
-	float4 v_119 = *(local go_aliased_float4*)(tile_2 + v_78);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_79)), v_80 ? v_111 : 0, v_119);
-	float4 v_120 = *(local go_aliased_float4*)(tile_2 + v_87);
-	go_store_float4(out_data_1 + (v_112 + (v_12 * v_88)), v_89 ? v_111 : 0, v_120);
-b10:;
-	*(local go_aliased_float4*)(tile_1 + v_17) = v_27;
-	*(local go_aliased_float4*)(tile_1 + v_33) = v_36;
-	*(local go_aliased_float4*)(tile_1 + v_42) = v_45;
-	*(local go_aliased_float4*)(tile_1 + v_51) = v_54;
-	*(local go_aliased_float4*)(tile_1 + v_60) = v_63;
-	*(local go_aliased_float4*)(tile_1 + v_69) = v_72;
-	*(local go_aliased_float4*)(tile_1 + v_78) = v_81;
-	*(local go_aliased_float4*)(tile_1 + v_87) = v_90;
+	int v_153 = v_29 + (v_4 + v_38);
+	float4 v_154 = *(local go_aliased_float4*)(tile_2 + v_30);
+	go_store_float4(out_data_1 + (v_36 + (min((int)v_40, (int)v_153))), (0 < v_35) ? (v_19 - v_153) : 0, v_154);
+	int v_155 = v_29 + (v_4 + v_52);
+	float4 v_156 = *(local go_aliased_float4*)(tile_2 + v_47);
+	go_store_float4(out_data_1 + (v_50 + (min((int)v_40, (int)v_155))), (0 < v_49) ? (v_19 - v_155) : 0, v_156);
+	int v_157 = v_29 + (v_4 + v_65);
+	float4 v_158 = *(local go_aliased_float4*)(tile_2 + v_60);
+	go_store_float4(out_data_1 + (v_63 + (min((int)v_40, (int)v_157))), (0 < v_62) ? (v_19 - v_157) : 0, v_158);
+	int v_159 = v_29 + (v_4 + v_78);
+	float4 v_160 = *(local go_aliased_float4*)(tile_2 + v_73);
+	go_store_float4(out_data_1 + (v_76 + (min((int)v_40, (int)v_159))), (0 < v_75) ? (v_19 - v_159) : 0, v_160);
+	int v_161 = v_29 + (v_4 + v_91);
+	float4 v_162 = *(local go_aliased_float4*)(tile_2 + v_86);
+	go_store_float4(out_data_1 + (v_89 + (min((int)v_40, (int)v_161))), (0 < v_88) ? (v_19 - v_161) : 0, v_162);
+	int v_163 = v_29 + (v_4 + v_104);
+	float4 v_164 = *(local go_aliased_float4*)(tile_2 + v_99);
+	go_store_float4(out_data_1 + (v_102 + (min((int)v_40, (int)v_163))), (0 < v_101) ? (v_19 - v_163) : 0, v_164);
+	int v_165 = v_29 + (v_4 + v_117);
+	float4 v_166 = *(local go_aliased_float4*)(tile_2 + v_112);
+	go_store_float4(out_data_1 + (v_115 + (min((int)v_40, (int)v_165))), (0 < v_114) ? (v_19 - v_165) : 0, v_166);
+	int v_167 = v_29 + (v_4 + v_130);
+	float4 v_168 = *(local go_aliased_float4*)(tile_2 + v_125);
+	go_store_float4(out_data_1 + (v_128 + (min((int)v_40, (int)v_167))), (0 < v_127) ? (v_19 - v_167) : 0, v_168);
+b17:;
+	*(local go_aliased_float4*)(tile_1 + v_30) = v_41;
+	*(local go_aliased_float4*)(tile_1 + v_47) = v_54;
+	*(local go_aliased_float4*)(tile_1 + v_60) = v_67;
+	*(local go_aliased_float4*)(tile_1 + v_73) = v_80;
+	*(local go_aliased_float4*)(tile_1 + v_86) = v_93;
+	*(local go_aliased_float4*)(tile_1 + v_99) = v_106;
+	*(local go_aliased_float4*)(tile_1 + v_112) = v_119;
+	*(local go_aliased_float4*)(tile_1 + v_125) = v_132;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_18;
-	v_2 = v_7;
-	goto b1;
-b11:;
+	v_4 = v_31;
+	v_5 = v_10;
+	goto b8;
+b18:;
 }
 
 //gokernel:code k_lowPass_fast
@@ -1058,7 +1139,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countKmers 90385c9d name=countKmers module=github.com/gokernel/gokernel
+//gokernel:kernel k_countKmers 2e396d7c name=countKmers module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=genome
@@ -1115,16 +1196,20 @@ done:;
 //	step %35 = meet %34 [-1,9223372036854775806]
 //	step %36 = meet %29 %35
 //	step %37 = add %36 1
-//	step %38 = mul grid.x -1
-//	step %39 = mul %38 grid.y
-//	step %40 = mul %39 grid.z
-//	step %41 = sub %40 -8192
-//	step %42 = fit k [-2147483648,2147483647]
-//	step %43 = meet %42 [-2147483648,2147483647]
-//	step %44 = max %43 0
-//	step %45 = sub %44 1024
-//	step %46 = mul len(counts) 4
-//	variant spread entry=k_countKmers_spread disjoint only=gpu worth=%41,%45 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%44 reach=32768 least=3 dims=x per=1,1,1
+//	step %38 = mul grid.x grid.y
+//	step %39 = mul %38 grid.z
+//	step %40 = sub 0 %39
+//	step %41 = mul -1 grid.x
+//	step %42 = mul %41 grid.y
+//	step %43 = mul %42 grid.z
+//	step %44 = meet %40 %43
+//	step %45 = sub %44 -8192
+//	step %46 = fit k [-2147483648,2147483647]
+//	step %47 = meet %46 [-2147483648,2147483647]
+//	step %48 = max %47 0
+//	step %49 = sub %48 1024
+//	step %50 = mul len(counts) 4
+//	variant spread entry=k_countKmers_spread disjoint only=gpu worth=%45,%49 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%48 reach=32768 least=3 dims=x per=1,1,1
 //+ local=17152
 //		param origin of=x size=4
 //		param value of=scale size=4
@@ -1149,7 +1234,7 @@ done:;
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require k in [-2147483648,2147483647]
-//		require %44 in [0,1073741824]
+//		require %48 in [0,1073741824]
 //	variant combined entry=k_countKmers_combined disjoint only=gpu threads=8 team=256 tile=1024,1,1 teams=8 scale=6,0,0 dims=xy per=1,1,1 local=16
 //		param origin of=y size=4
 //		param value of=scale size=4
@@ -1164,8 +1249,8 @@ done:;
 //		param origin of=z size=4
 //		param faults
 //		param launch size=4
-//		param local of=%46
-//		param computed of=%46 size=4
+//		param local of=%50
+//		param computed of=%50 size=4
 //		require %4 in [0,max]
 //		require %9 in [0,max]
 //		require %26 in [0,max]
@@ -1176,7 +1261,7 @@ done:;
 //		require %36 in [-2147483648,2147483647]
 //		require %37 in [-2147483648,2147483647]
 //		require k in [-2147483648,2147483647]
-//		require %46 in [0,65536]
+//		require %50 in [0,65536]
 //	variant fast entry=k_countKmers_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=k size=8
 //		param buffer of=genome
@@ -1224,6 +1309,9 @@ done:;
 #define go_own
 #endif
 
+//gokernel:code go_aliased_uint
+typedef uint __attribute__((may_alias)) go_aliased_uint;
+
 //gokernel:code go_aliased_uint2
 typedef uint2 __attribute__((may_alias)) go_aliased_uint2;
 
@@ -1232,13 +1320,14 @@ typedef uint2 __attribute__((may_alias)) go_aliased_uint2;
 uint2 go_load_uchar8(global const uchar* p, int n)
 {
 	if (n >= 8 && (size_t)p % 8 == 0) return *(global const go_aliased_uint2*)p;
+	if (n >= 8 && (size_t)p % 4 == 0) return (uint2)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1]);
 	return as_uint2((uchar8)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0));
 }
 
 //gokernel:code go_aliased_long2
 typedef long2 __attribute__((may_alias)) go_aliased_long2;
 
-//gokernel:code k_countKmers_spread go_own go_gap go_rejoin go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
+//gokernel:code k_countKmers_spread go_own go_gap go_rejoin go_aliased_uint go_aliased_uint2 go_load_uchar8 go_aliased_long2 go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of countKmers.
@@ -1281,108 +1370,110 @@ kernel void k_countKmers_spread(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// further.go:57
-	ulong v_20 = (ulong)len_counts_1;
+	ulong v_22 = (ulong)len_counts_1;
 	// further.go:54
-	int v_21 = (int)(max((long)((long)((int)k_1)), (long)0L));
-	int v_22 = v_12 * 8;
-	int v_23 = v_17 ? v_21 : 0;
+	int v_23 = (int)(max((long)((long)((int)k_1)), (long)0L));
+	int v_24 = v_12 * 8;
+	int v_25 = v_18 ? v_23 : 0;
 	v_1 = 0;
 	v_2 = 0L;
 b1:;
-	if (!(v_1 < v_21)) goto b14;
+	if (!(v_1 < v_23)) goto b14;
 	go_rejoin;
-	int v_24 = min((int)v_22, (int)(max((int)(v_23 - v_1), (int)0)));
-	int v_25 = v_1 + v_24;
-	int v_26 = v_1 + (v_24 & (-8));
-	int v_27 = v_1 + (v_13 * 8);
-	v_3 = v_27;
+	int v_26 = min((int)v_24, (int)(max((int)(v_25 - v_1), (int)0)));
+	int v_27 = v_1 + v_26;
+	int v_28 = v_1 + (v_26 & (-8));
+	int v_29 = v_1 + (v_13 * 8);
+	v_3 = v_29;
 b3:;
-	if (!(v_3 < v_26)) goto b5;
-	uint2 v_28 = go_load_uchar8(genome_1 + v_16 + v_3, 8);
+	if (!(v_3 < v_28)) goto b5;
+	uint2 v_30 = go_load_uchar8(genome_1 + v_17 + v_3, 8);
 	// further.go:55
-	int v_29 = (v_3 - v_1) + (v_11 * (v_22 + 2));
-	*(local go_aliased_long2*)(terms_1 + v_29) = (long2)(((long)((uchar)(v_28.s0 >> 0))), ((long)((uchar)(v_28.s0 >> 8))));
-	*(local go_aliased_long2*)(terms_1 + v_29 + 2) = (long2)(((long)((uchar)(v_28.s0 >> 16))), ((long)((uchar)(v_28.s0 >> 24))));
-	*(local go_aliased_long2*)(terms_1 + v_29 + 4) = (long2)(((long)((uchar)(v_28.s1 >> 0))), ((long)((uchar)(v_28.s1 >> 8))));
-	*(local go_aliased_long2*)(terms_1 + v_29 + 6) = (long2)(((long)((uchar)(v_28.s1 >> 16))), ((long)((uchar)(v_28.s1 >> 24))));
-	int v_30 = v_22 + v_3;
-	v_3 = v_30;
+	int v_31 = (v_3 - v_1) + (v_11 * (v_24 + 2));
+	*(local go_aliased_long2*)(terms_1 + v_31) = (long2)(((long)((uchar)(v_30.s0 >> 0))), ((long)((uchar)(v_30.s0 >> 8))));
+	*(local go_aliased_long2*)(terms_1 + v_31 + 2) = (long2)(((long)((uchar)(v_30.s0 >> 16))), ((long)((uchar)(v_30.s0 >> 24))));
+	*(local go_aliased_long2*)(terms_1 + v_31 + 4) = (long2)(((long)((uchar)(v_30.s1 >> 0))), ((long)((uchar)(v_30.s1 >> 8))));
+	*(local go_aliased_long2*)(terms_1 + v_31 + 6) = (long2)(((long)((uchar)(v_30.s1 >> 16))), ((long)((uchar)(v_30.s1 >> 24))));
+	int v_32 = v_24 + v_3;
+	v_3 = v_32;
 	goto b3;
 b5:;
-	int v_31 = v_13 + v_26;
-	v_4 = v_31;
-b6:;
-	if (!(v_4 < v_25)) goto b8;
-	// further.go:54
-	uchar v_32 = *(genome_1 + v_16 + v_4);
-	// further.go:55
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_22 + 2)))) = (long)v_32;
-	int v_33 = v_12 + v_4;
+	int v_33 = v_13 + v_28;
 	v_4 = v_33;
+b6:;
+	if (!(v_4 < v_27)) goto b8;
+	// further.go:54
+	uchar v_34 = *(genome_1 + v_17 + v_4);
+	// further.go:55
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_24 + 2)))) = (long)v_34;
+	int v_35 = v_12 + v_4;
+	v_4 = v_35;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_34 = v_18 ? v_24 : 0;
-	int v_35 = v_34 + (-7);
+	int v_36 = v_20 ? v_26 : 0;
+	int v_37 = v_36 + (-7);
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_35)) { v_7 = v_5; v_8 = v_6; goto b11; }
-	int v_36 = v_5 + (v_11 * (v_22 + 2));
-	long2 v_37 = *(local go_aliased_long2*)(terms_1 + v_36);
-	long2 v_38 = *(local go_aliased_long2*)(terms_1 + v_36 + 2);
-	long2 v_39 = *(local go_aliased_long2*)(terms_1 + v_36 + 4);
-	long2 v_40 = *(local go_aliased_long2*)(terms_1 + v_36 + 6);
-	long v_41 = (long)((ulong)(v_37.s1 | ((long)((ulong)(v_37.s0 | ((long)((ulong)v_6 << 2UL))) << 2UL))) << 2UL);
-	long v_42 = (long)((ulong)(v_38.s1 | ((long)((ulong)(v_38.s0 | v_41) << 2UL))) << 2UL);
-	long v_43 = (long)((ulong)(v_39.s1 | ((long)((ulong)(v_39.s0 | v_42) << 2UL))) << 2UL);
-	long v_44 = v_40.s1 | ((long)((ulong)(v_40.s0 | v_43) << 2UL));
-	int v_45 = v_5 + 8;
-	v_5 = v_45;
-	v_6 = v_44;
+	if (!(v_5 < v_37)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_38 = v_5 + (v_11 * (v_24 + 2));
+	long2 v_39 = *(local go_aliased_long2*)(terms_1 + v_38);
+	long2 v_40 = *(local go_aliased_long2*)(terms_1 + v_38 + 2);
+	long2 v_41 = *(local go_aliased_long2*)(terms_1 + v_38 + 4);
+	long2 v_42 = *(local go_aliased_long2*)(terms_1 + v_38 + 6);
+	long v_43 = (long)((ulong)(v_39.s1 | ((long)((ulong)(v_39.s0 | ((long)((ulong)v_6 << 2UL))) << 2UL))) << 2UL);
+	long v_44 = (long)((ulong)(v_40.s1 | ((long)((ulong)(v_40.s0 | v_43) << 2UL))) << 2UL);
+	long v_45 = (long)((ulong)(v_41.s1 | ((long)((ulong)(v_41.s0 | v_44) << 2UL))) << 2UL);
+	long v_46 = v_42.s1 | ((long)((ulong)(v_42.s0 | v_45) << 2UL));
+	int v_47 = v_5 + 8;
+	v_5 = v_47;
+	v_6 = v_46;
 	goto b9;
 b11:;
-	if (!(v_7 < v_34)) goto b13;
-	long v_46 = *(terms_1 + (v_7 + (v_11 * (v_22 + 2))));
-	long v_47 = v_46 | ((long)((ulong)v_8 << 2UL));
-	int v_48 = v_7 + 1;
-	v_7 = v_48;
-	v_8 = v_47;
+	if (!(v_7 < v_36)) goto b13;
+	long v_48 = *(terms_1 + (v_7 + (v_11 * (v_24 + 2))));
+	long v_49 = v_48 | ((long)((ulong)v_8 << 2UL));
+	int v_50 = v_7 + 1;
+	v_7 = v_50;
+	v_8 = v_49;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_49 = v_22 + v_1;
-	v_1 = v_49;
+	int v_51 = v_24 + v_1;
+	v_1 = v_51;
 	v_2 = v_8;
 	goto b1;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b16;
+	if (!v_20) goto b16;
 	results_1[v_11] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	long code_1 = results_1[v_11];
+	long code_1 = results_1[v_19];
 	// further.go:57
-	bool v_50 = ((ulong)code_1) < v_20;
-	if (!(v_15 <= v_14)) goto b18;
+	bool v_52 = ((ulong)code_1) < v_22;
+	if (!(v_16 <= v_15)) goto b18;
 	goto done;
 b18:;
-	if (!v_50) goto b22;
-	if (!v_19) goto b21;
+	if (!v_52) goto b22;
+	if (!v_21) goto b21;
 	(void)(atomic_add(counts_1 + code_1, (uint)1U));
 b21:;
 	goto done;
 b22:;
-	fault_x = v_16; fault_site = 1; fault_a = code_1; fault_b = len_counts_1;
+	fault_x = v_17; fault_site = 1; fault_a = code_1; fault_b = len_counts_1;
 done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, fault_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
@@ -1806,9 +1897,6 @@ done:;
 //		param faults
 //		param launch size=4
 //		param value of=grid.x size=8
-
-//gokernel:code go_aliased_uint
-typedef uint __attribute__((may_alias)) go_aliased_uint;
 
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
@@ -2322,8 +2410,8 @@ done:;
 //	step %60 = max %59 0
 //	step %61 = sub %60 128
 //	step %62 = sub %60 16
-//	variant split entry=k_nextToken_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=8192 passes=2 partials=24 dims=xyz p
-//+er=1,1,1 local=6144
+//	variant split entry=k_nextToken_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=8192 passes=2 partials=24 dims=xyz
+//+ per=1,1,1 local=6144
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -2488,137 +2576,142 @@ kernel void k_nextToken_split(
 	int v_25 = v_23 & (v_24 + (-1));
 	int v_26 = 256 >> scale;
 	int v_27 = (local_x & 7) + ((v_23 >> scale) * 8);
-	int v_28 = v_25 * 8;
-	int v_29 = v_25 + ((int)((uint)(group_x >> parts) << scale));
+	int v_28 = (int)((uint)(group_x >> parts) << scale);
+	int v_29 = v_25 + v_28;
 	int v_30 = (int)size_x;
 	int v_31 = min((int)v_29, (int)(v_30 + (-1)));
-	bool v_32 = v_29 < v_30;
-	bool v_33 = v_27 == 0;
-	int v_34 = (int)((uint)1 << parts);
-	int v_35 = group_x & (v_34 + (-1));
-	bool v_36 = pass == 1;
-	bool v_37 = (v_32 & v_33) & (v_36 & (v_35 == 0));
-	int v_38 = (int)size_y;
+	int v_32 = v_31 - v_28;
+	int v_33 = (int)((uint)1 << parts);
+	int v_34 = group_x & (v_33 + (-1));
+	bool v_35 = pass == 1;
+	bool v_36 = v_35 & (v_34 != 0);
+	bool v_37 = (v_29 < v_30) & (!v_36);
+	bool v_38 = v_27 == 0;
+	bool v_39 = v_35 & (v_37 & v_38);
+	int v_40 = (int)size_y;
 	// further.go:21
-	int v_39 = (int)logits_cols_1;
-	int v_40 = v_39 * v_31;
+	int v_41 = (int)logits_cols_1;
+	int v_42 = v_41 * v_31;
 	// further.go:79
-	float v_41 = logits_data_1[v_40];
+	float v_43 = logits_data_1[v_42];
 	// further.go:78
-	int v_42 = (int)(max((long)((long)v_39), (long)0L));
-	bool v_43 = v_34 == 1;
-	bool v_44 = pass == 0;
-	if (!((pass < 0) | (v_36 & (v_35 != 0)))) goto b2;
+	int v_44 = (int)(max((long)((long)v_41), (long)0L));
+	bool v_45 = v_33 == 1;
+	bool v_46 = pass == 0;
+	if (!(v_36 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_45 = v_43 | v_44;
-	int v_46 = (v_32 & v_45) ? v_42 : 0;
-	int v_47 = v_27 + (v_26 * v_35);
-	int v_48 = v_26 * v_34;
-	int v_49 = v_46 & (-4);
-	int v_50 = v_48 * 4;
-	int v_51 = v_47 * 4;
-	int v_52 = v_48 * 8;
-	v_1 = v_51;
+	bool v_47 = v_45 | v_46;
+	int v_48 = (v_37 & v_47) ? v_44 : 0;
+	int v_49 = v_27 + (v_26 * v_34);
+	int v_50 = v_26 * v_33;
+	int v_51 = v_48 & (-4);
+	int v_52 = v_50 * 4;
+	int v_53 = v_49 * 4;
+	int v_54 = v_50 * 8;
+	v_1 = v_53;
 	v_2 = 0;
-	v_3 = v_41;
+	v_3 = v_43;
 	v_4 = -1;
 b3:;
-	if (!(v_1 < v_49)) goto b7;
+	if (!(v_1 < v_51)) goto b7;
 	// further.go:80
-	float4 v_53 = go_load_float4(logits_data_1 + v_40 + v_1, 4);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_50 + v_1;
-	float4 v_59 = go_load_float4(logits_data_1 + v_40 + (min((int)v_58, (int)(v_49 + (-4)))), v_49 - v_58);
-	float v_60 = v_59.s0;
-	float v_61 = v_59.s1;
-	float v_62 = v_59.s2;
-	float v_63 = v_59.s3;
+	float4 v_55 = go_load_float4(logits_data_1 + v_42 + v_1, 4);
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_52 + v_1;
+	bool v_61 = v_60 < v_51;
+	float4 v_62 = go_load_float4(logits_data_1 + v_42 + (min((int)v_60, (int)(v_51 + (-4)))), v_61 ? 4 : 0);
+	float v_63 = v_62.s0;
+	float v_64 = v_62.s1;
+	float v_65 = v_62.s2;
+	float v_66 = v_62.s3;
 	// further.go:81
-	bool v_64 = v_3 < v_54;
-	float v_65 = v_64 ? v_54 : v_3;
-	int v_66 = v_1 + 1;
-	bool v_67 = v_65 < v_55;
-	float v_68 = v_67 ? v_55 : v_65;
-	int v_69 = v_1 + 2;
-	bool v_70 = v_68 < v_56;
-	float v_71 = v_70 ? v_56 : v_68;
-	int v_72 = v_1 + 3;
-	bool v_73 = v_71 < v_57;
-	int v_74 = v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_66 : (v_64 ? v_1 : v_2)));
-	float v_75 = v_73 ? v_57 : v_71;
-	int v_76 = v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_66 : (v_64 ? v_1 : v_4)));
-	if (!(v_58 < v_49)) { v_5 = v_74; v_6 = v_75; v_7 = v_76; goto b6; }
-	bool v_77 = v_75 < v_60;
-	float v_78 = v_77 ? v_60 : v_75;
-	int v_79 = v_58 + 1;
-	bool v_80 = v_78 < v_61;
-	float v_81 = v_80 ? v_61 : v_78;
-	int v_82 = v_58 + 2;
-	bool v_83 = v_81 < v_62;
-	float v_84 = v_83 ? v_62 : v_81;
-	int v_85 = v_58 + 3;
-	bool v_86 = v_84 < v_63;
-	int v_87 = v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_79 : (v_77 ? v_58 : v_74)));
-	float v_88 = v_86 ? v_63 : v_84;
-	int v_89 = v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_79 : (v_77 ? v_58 : v_76)));
-	v_5 = v_87;
-	v_6 = v_88;
-	v_7 = v_89;
+	bool v_67 = v_3 < v_56;
+	float v_68 = v_67 ? v_56 : v_3;
+	int v_69 = v_1 + 1;
+	bool v_70 = v_68 < v_57;
+	float v_71 = v_70 ? v_57 : v_68;
+	int v_72 = v_1 + 2;
+	bool v_73 = v_71 < v_58;
+	float v_74 = v_73 ? v_58 : v_71;
+	int v_75 = v_1 + 3;
+	bool v_76 = v_74 < v_59;
+	int v_77 = v_76 ? v_75 : (v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_1 : v_2)));
+	float v_78 = v_76 ? v_59 : v_74;
+	int v_79 = v_76 ? v_75 : (v_73 ? v_72 : (v_70 ? v_69 : (v_67 ? v_1 : v_4)));
+	// further.go:80
+	if (!v_61) { v_5 = v_77; v_6 = v_78; v_7 = v_79; goto b6; }
+	// further.go:81
+	bool v_80 = v_78 < v_63;
+	float v_81 = v_80 ? v_63 : v_78;
+	int v_82 = v_60 + 1;
+	bool v_83 = v_81 < v_64;
+	float v_84 = v_83 ? v_64 : v_81;
+	int v_85 = v_60 + 2;
+	bool v_86 = v_84 < v_65;
+	float v_87 = v_86 ? v_65 : v_84;
+	int v_88 = v_60 + 3;
+	bool v_89 = v_87 < v_66;
+	int v_90 = v_89 ? v_88 : (v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_60 : v_77)));
+	float v_91 = v_89 ? v_66 : v_87;
+	int v_92 = v_89 ? v_88 : (v_86 ? v_85 : (v_83 ? v_82 : (v_80 ? v_60 : v_79)));
+	v_5 = v_90;
+	v_6 = v_91;
+	v_7 = v_92;
 b6:;
-	int v_90 = v_52 + v_1;
-	v_1 = v_90;
+	int v_93 = v_54 + v_1;
+	v_1 = v_93;
 	v_2 = v_5;
 	v_3 = v_6;
 	v_4 = v_7;
 	goto b3;
 b7:;
-	int v_91 = v_47 + v_49;
-	v_8 = v_91;
+	int v_94 = v_49 + v_51;
+	v_8 = v_94;
 	v_9 = v_2;
 	v_10 = v_3;
 	v_11 = v_4;
 b8:;
-	if (!(v_8 < v_46)) goto b10;
+	if (!(v_8 < v_48)) goto b10;
 	// further.go:80
-	float v_92 = *(logits_data_1 + v_40 + v_8);
+	float v_95 = *(logits_data_1 + v_42 + v_8);
 	// further.go:81
-	bool v_93 = v_10 < v_92;
-	int v_94 = v_93 ? v_8 : v_9;
-	float v_95 = v_93 ? v_92 : v_10;
-	int v_96 = v_93 ? v_8 : v_11;
-	int v_97 = v_48 + v_8;
-	v_8 = v_97;
-	v_9 = v_94;
-	v_10 = v_95;
-	v_11 = v_96;
+	bool v_96 = v_10 < v_95;
+	int v_97 = v_96 ? v_8 : v_9;
+	float v_98 = v_96 ? v_95 : v_10;
+	int v_99 = v_96 ? v_8 : v_11;
+	int v_100 = v_50 + v_8;
+	v_8 = v_100;
+	v_9 = v_97;
+	v_10 = v_98;
+	v_11 = v_99;
 	goto b8;
 b10:;
-	int v_98 = v_45 ? 0 : v_34;
+	int v_101 = v_47 ? 0 : v_33;
 	v_12 = v_27;
 	v_13 = v_9;
 	v_14 = v_10;
 	v_15 = v_11;
 b11:;
-	if (!(v_12 < v_98)) goto b13;
-	int v_99 = (group_x + (((group_z * v_38) + group_y) * (v_30 * v_34))) - v_35;
-	int v_100 = (v_25 + (v_12 + v_99)) * 3;
-	int v_101 = *((global int*)partials_1 + (long)v_100 * 2);
-	float v_102 = *((global float*)partials_1 + (long)v_100 * 2 + 2);
-	int v_103 = *((global int*)partials_1 + (long)v_100 * 2 + 4);
-	bool v_104 = (v_15 < v_103) ? (v_14 < v_102) : (!(v_102 < v_14));
-	float v_105 = v_104 ? v_102 : v_14;
-	int v_106 = v_104 ? v_101 : v_13;
-	int v_107 = v_104 ? v_103 : v_15;
-	int v_108 = v_26 + v_12;
-	v_12 = v_108;
-	v_13 = v_106;
-	v_14 = v_105;
-	v_15 = v_107;
+	if (!(v_12 < v_101)) goto b13;
+	int v_102 = (group_x + (((group_z * v_40) + group_y) * (v_30 * v_33))) - v_34;
+	int v_103 = (v_25 + (v_12 + v_102)) * 3;
+	int v_104 = *((global int*)partials_1 + (long)v_103 * 2);
+	float v_105 = *((global float*)partials_1 + (long)v_103 * 2 + 2);
+	int v_106 = *((global int*)partials_1 + (long)v_103 * 2 + 4);
+	bool v_107 = (v_15 < v_106) ? (v_14 < v_105) : (!(v_105 < v_14));
+	float v_108 = v_107 ? v_105 : v_14;
+	int v_109 = v_107 ? v_104 : v_13;
+	int v_110 = v_107 ? v_106 : v_15;
+	int v_111 = v_26 + v_12;
+	v_12 = v_111;
+	v_13 = v_109;
+	v_14 = v_108;
+	v_15 = v_110;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_13;
@@ -2626,27 +2719,27 @@ b13:;
 	parts_3[local_x] = v_15;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_109 = v_24 * 8;
-	if (!(local_x < v_109)) goto b18;
-	int v_110 = local_x + v_109;
-	v_16 = v_110;
+	int v_112 = v_24 * 8;
+	if (!(local_x < v_112)) goto b18;
+	int v_113 = local_x + v_112;
+	v_16 = v_113;
 	v_17 = v_13;
 	v_18 = v_14;
 	v_19 = v_15;
 b15:;
 	if (!(v_16 < 256)) goto b17;
-	int v_111 = parts_1[v_16];
-	float v_112 = parts_2[v_16];
-	int v_113 = parts_3[v_16];
-	bool v_114 = (v_19 < v_113) ? (v_18 < v_112) : (!(v_112 < v_18));
-	float v_115 = v_114 ? v_112 : v_18;
-	int v_116 = v_114 ? v_111 : v_17;
-	int v_117 = v_114 ? v_113 : v_19;
-	int v_118 = v_109 + v_16;
-	v_16 = v_118;
-	v_17 = v_116;
-	v_18 = v_115;
-	v_19 = v_117;
+	int v_114 = parts_1[v_16];
+	float v_115 = parts_2[v_16];
+	int v_116 = parts_3[v_16];
+	bool v_117 = (v_19 < v_116) ? (v_18 < v_115) : (!(v_115 < v_18));
+	float v_118 = v_117 ? v_115 : v_18;
+	int v_119 = v_117 ? v_114 : v_17;
+	int v_120 = v_117 ? v_116 : v_19;
+	int v_121 = v_112 + v_16;
+	v_16 = v_121;
+	v_17 = v_119;
+	v_18 = v_118;
+	v_19 = v_120;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_17;
@@ -2654,43 +2747,44 @@ b17:;
 	totals_3[local_x] = v_19;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_119 = totals_1[v_28];
-	float v_120 = totals_2[v_28];
-	int v_121 = totals_3[v_28];
-	v_20 = 1;
-	best_1 = v_119;
-	v_21 = v_120;
-	v_22 = v_121;
-b19:;
-	if (!(v_20 < 8)) goto b21;
-	int v_122 = v_28 + v_20;
+	int v_122 = v_32 * 8;
 	int v_123 = totals_1[v_122];
 	float v_124 = totals_2[v_122];
 	int v_125 = totals_3[v_122];
-	bool v_126 = (v_22 < v_125) ? (v_21 < v_124) : (!(v_124 < v_21));
-	float v_127 = v_126 ? v_124 : v_21;
-	int v_128 = v_126 ? v_123 : best_1;
-	int v_129 = v_126 ? v_125 : v_22;
-	int v_130 = v_20 + 1;
-	v_20 = v_130;
-	best_1 = v_128;
-	v_21 = v_127;
-	v_22 = v_129;
+	v_20 = 1;
+	best_1 = v_123;
+	v_21 = v_124;
+	v_22 = v_125;
+b19:;
+	if (!(v_20 < 8)) goto b21;
+	int v_126 = v_122 + v_20;
+	int v_127 = totals_1[v_126];
+	float v_128 = totals_2[v_126];
+	int v_129 = totals_3[v_126];
+	bool v_130 = (v_22 < v_129) ? (v_21 < v_128) : (!(v_128 < v_21));
+	float v_131 = v_130 ? v_128 : v_21;
+	int v_132 = v_130 ? v_127 : best_1;
+	int v_133 = v_130 ? v_129 : v_22;
+	int v_134 = v_20 + 1;
+	v_20 = v_134;
+	best_1 = v_132;
+	v_21 = v_131;
+	v_22 = v_133;
 	goto b19;
 b21:;
 	// further.go:78
-	if (!v_44) goto b25;
-	if (!v_33) goto b24;
+	if (!v_46) goto b25;
+	if (!v_38) goto b24;
 	// further.go:81
-	int v_131 = v_25 + (group_x + ((group_y + (group_z * v_38)) * (v_30 * v_34)));
-	int v_132 = v_131 * 3;
-	*((global int*)partials_1 + (long)v_132 * 2) = best_1;
-	*((global float*)partials_1 + (long)v_132 * 2 + 2) = v_21;
-	*((global int*)partials_1 + (long)v_132 * 2 + 4) = v_22;
+	int v_135 = v_25 + (group_x + ((group_y + (group_z * v_40)) * (v_30 * v_33)));
+	int v_136 = v_135 * 3;
+	*((global int*)partials_1 + (long)v_136 * 2) = best_1;
+	*((global float*)partials_1 + (long)v_136 * 2 + 2) = v_21;
+	*((global int*)partials_1 + (long)v_136 * 2 + 4) = v_22;
 b24:;
 	goto b28;
 b25:;
-	if (!v_37) goto b27;
+	if (!v_39) goto b27;
 	// further.go:85
 	tokens_1[v_31] = best_1;
 b27:;
@@ -2752,116 +2846,108 @@ b1:;
 	int v_22 = (local_x & 7) * 4;
 	int v_23 = v_22 + (v_21 * 36);
 	int v_24 = v_1 + 32;
-	int v_25 = v_22 + v_24;
-	int v_26 = v_11 + v_21;
-	int v_27 = v_13 - v_11;
-	int v_28 = v_19 - v_25;
-	int v_29 = min((int)v_25, (int)(v_19 + (-1)));
+	int v_25 = v_11 + v_21;
+	int v_26 = v_22 + v_24;
+	int v_27 = v_19 - v_26;
+	int v_28 = min((int)v_26, (int)(v_19 + (-1)));
 	// further.go:80
-	float4 v_30 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)v_26))) + v_29, (0 < (v_27 - v_21)) ? v_28 : 0);
-	float v_31 = v_30.s0;
-	float v_32 = v_30.s1;
-	float v_33 = v_30.s2;
-	float v_34 = v_30.s3;
-	int v_35 = v_21 + 8;
-	int v_36 = v_22 + (v_35 * 36);
-	float4 v_37 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 8)))) + v_29, (0 < (v_27 - v_35)) ? v_28 : 0);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	int v_42 = v_21 + 16;
-	int v_43 = v_22 + (v_42 * 36);
-	float4 v_44 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 16)))) + v_29, (0 < (v_27 - v_42)) ? v_28 : 0);
-	float v_45 = v_44.s0;
-	float v_46 = v_44.s1;
-	float v_47 = v_44.s2;
-	float v_48 = v_44.s3;
-	int v_49 = v_21 + 24;
-	int v_50 = v_22 + (v_49 * 36);
-	float4 v_51 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 24)))) + v_29, (0 < (v_27 - v_49)) ? v_28 : 0);
-	float v_52 = v_51.s0;
-	float v_53 = v_51.s1;
-	float v_54 = v_51.s2;
-	float v_55 = v_51.s3;
-	int v_56 = v_21 + 32;
-	int v_57 = v_22 + (v_56 * 36);
-	float4 v_58 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 32)))) + v_29, (0 < (v_27 - v_56)) ? v_28 : 0);
-	float v_59 = v_58.s0;
-	float v_60 = v_58.s1;
-	float v_61 = v_58.s2;
-	float v_62 = v_58.s3;
-	int v_63 = v_21 + 40;
-	int v_64 = v_22 + (v_63 * 36);
-	float4 v_65 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 40)))) + v_29, (0 < (v_27 - v_63)) ? v_28 : 0);
+	float4 v_29 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)v_25))) + v_28, v_27);
+	float v_30 = v_29.s0;
+	float v_31 = v_29.s1;
+	float v_32 = v_29.s2;
+	float v_33 = v_29.s3;
+	int v_34 = v_22 + ((v_21 + 8) * 36);
+	float4 v_35 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 8)))) + v_28, v_27);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_22 + ((v_21 + 16) * 36);
+	float4 v_41 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 16)))) + v_28, v_27);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_22 + ((v_21 + 24) * 36);
+	float4 v_47 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 24)))) + v_28, v_27);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_22 + ((v_21 + 32) * 36);
+	float4 v_53 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 32)))) + v_28, v_27);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_22 + ((v_21 + 40) * 36);
+	float4 v_59 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 40)))) + v_28, v_27);
+	float v_60 = v_59.s0;
+	float v_61 = v_59.s1;
+	float v_62 = v_59.s2;
+	float v_63 = v_59.s3;
+	int v_64 = v_22 + ((v_21 + 48) * 36);
+	float4 v_65 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 48)))) + v_28, v_27);
 	float v_66 = v_65.s0;
 	float v_67 = v_65.s1;
 	float v_68 = v_65.s2;
 	float v_69 = v_65.s3;
-	int v_70 = v_21 + 48;
-	int v_71 = v_22 + (v_70 * 36);
-	float4 v_72 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 48)))) + v_29, (0 < (v_27 - v_70)) ? v_28 : 0);
-	float v_73 = v_72.s0;
-	float v_74 = v_72.s1;
-	float v_75 = v_72.s2;
-	float v_76 = v_72.s3;
-	int v_77 = v_21 + 56;
-	int v_78 = v_22 + (v_77 * 36);
-	float4 v_79 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_26 + 56)))) + v_29, (0 < (v_27 - v_77)) ? v_28 : 0);
-	float v_80 = v_79.s0;
-	float v_81 = v_79.s1;
-	float v_82 = v_79.s2;
-	float v_83 = v_79.s3;
+	int v_70 = v_22 + ((v_21 + 56) * 36);
+	float4 v_71 = go_load_float4(logits_data_1 + (v_17 * (min((int)v_14, (int)(v_25 + 56)))) + v_28, v_27);
+	float v_72 = v_71.s0;
+	float v_73 = v_71.s1;
+	float v_74 = v_71.s2;
+	float v_75 = v_71.s3;
 	if (!(0 <= v_1)) { v_9 = best_1; v_10 = v_2; goto b8; }
-	int v_84 = min((int)(v_19 - v_1), (int)32);
-	int v_85 = v_1 + v_84;
-	int v_86 = v_1 + (v_84 & (-4));
+	int v_76 = max((int)(min((int)(v_19 - v_1), (int)32)), (int)0);
+	int v_77 = v_1 + v_76;
+	int v_78 = v_1 + (v_76 & (-4));
 	v_3 = v_1;
 	v_4 = best_1;
 	v_5 = v_2;
 b4:;
-	if (!(v_3 < v_86)) { v_6 = v_86; v_7 = v_4; v_8 = v_5; goto b6; }
-	float4 v_87 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
-	float v_88 = v_87.s0;
-	float v_89 = v_87.s1;
-	float v_90 = v_87.s2;
-	float v_91 = v_87.s3;
+	if (!(v_3 < v_78)) { v_6 = v_78; v_7 = v_4; v_8 = v_5; goto b6; }
+	float4 v_79 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
+	float v_80 = v_79.s0;
+	float v_81 = v_79.s1;
+	float v_82 = v_79.s2;
+	float v_83 = v_79.s3;
 	// further.go:81
-	bool v_92 = v_5 < v_88;
-	float v_93 = v_92 ? v_88 : v_5;
-	bool v_94 = v_93 < v_89;
-	float v_95 = v_94 ? v_89 : v_93;
-	bool v_96 = v_95 < v_90;
-	float v_97 = v_96 ? v_90 : v_95;
-	bool v_98 = v_97 < v_91;
-	int v_99 = v_98 ? (v_3 + 3) : (v_96 ? (v_3 + 2) : (v_94 ? (v_3 + 1) : (v_92 ? v_3 : v_4)));
-	float v_100 = v_98 ? v_91 : v_97;
-	int v_101 = v_3 + 4;
-	v_3 = v_101;
-	v_4 = v_99;
-	v_5 = v_100;
+	bool v_84 = v_5 < v_80;
+	float v_85 = v_84 ? v_80 : v_5;
+	bool v_86 = v_85 < v_81;
+	float v_87 = v_86 ? v_81 : v_85;
+	bool v_88 = v_87 < v_82;
+	float v_89 = v_88 ? v_82 : v_87;
+	bool v_90 = v_89 < v_83;
+	int v_91 = v_90 ? (v_3 + 3) : (v_88 ? (v_3 + 2) : (v_86 ? (v_3 + 1) : (v_84 ? v_3 : v_4)));
+	float v_92 = v_90 ? v_83 : v_89;
+	int v_93 = v_3 + 4;
+	v_3 = v_93;
+	v_4 = v_91;
+	v_5 = v_92;
 	goto b4;
 b6:;
-	if (!(v_6 < v_85)) { v_9 = v_7; v_10 = v_8; goto b8; }
-	float v_102 = *(tile_1 + ((v_6 - v_1) + (local_x * 36)));
-	bool v_103 = v_8 < v_102;
-	int v_104 = v_103 ? v_6 : v_7;
-	float v_105 = v_103 ? v_102 : v_8;
-	int v_106 = v_6 + 1;
-	v_6 = v_106;
-	v_7 = v_104;
-	v_8 = v_105;
+	if (!(v_6 < v_77)) { v_9 = v_7; v_10 = v_8; goto b8; }
+	float v_94 = *(tile_1 + ((v_6 - v_1) + (local_x * 36)));
+	bool v_95 = v_8 < v_94;
+	int v_96 = v_95 ? v_6 : v_7;
+	float v_97 = v_95 ? v_94 : v_8;
+	int v_98 = v_6 + 1;
+	v_6 = v_98;
+	v_7 = v_96;
+	v_8 = v_97;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_23) = v_30;
-	*(local go_aliased_float4*)(tile_1 + v_36) = v_37;
-	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
-	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
-	*(local go_aliased_float4*)(tile_1 + v_57) = v_58;
+	*(local go_aliased_float4*)(tile_1 + v_23) = v_29;
+	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
+	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
 	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
-	*(local go_aliased_float4*)(tile_1 + v_71) = v_72;
-	*(local go_aliased_float4*)(tile_1 + v_78) = v_79;
+	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_24;
 	best_1 = v_9;
@@ -2998,7 +3084,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_covariance b16e96a9 name=covariance module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_covariance 4b758931 name=covariance module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=samples.data
@@ -3076,11 +3162,14 @@ done:;
 //	step %58 = sub 1 %57
 //	step %59 = max %58 0
 //	step %60 = mul %54 %59
-//	step %61 = mul grid.x -1
-//	step %62 = mul %61 grid.y
-//	step %63 = mul %62 grid.z
-//	step %64 = sub %63 -131072
-//	step %65 = sub %51 128
+//	step %61 = mul %54 grid.z
+//	step %62 = sub 0 %61
+//	step %63 = mul -1 grid.x
+//	step %64 = mul %63 grid.y
+//	step %65 = mul %64 grid.z
+//	step %66 = meet %62 %65
+//	step %67 = sub %66 -131072
+//	step %68 = sub %51 128
 //	variant tiled entry=k_covariance_tiled disjoint only=gpu threads=128 worth=%43,%46,%53 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -3115,8 +3204,8 @@ done:;
 //		require %40 in [-2147483648,2147483647]
 //		require %52 in [0,1073741824]
 //		fill node=out.data count=%60
-//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%64,%65 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xyz per=1
-//+,1,1 local=2048
+//	variant spread entry=k_covariance_spread disjoint only=gpu worth=%67,%68 team=256 tile=32,1,1 teams=16 trips=%51 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -3496,23 +3585,23 @@ b2:;
 	int v_153 = (local_x & 31) * 4;
 	uint v_154 = ((uint)v_153) / 16U;
 	int v_155 = ((v_153 & 15) * 4) + ((((int)v_154) & 3) + (((int)(v_154 / 4U)) * 64));
-	int v_156 = v_151 + v_152;
-	int v_157 = min((int)v_148, (int)(v_135 + v_153));
-	int v_158 = v_149 - v_153;
+	int v_156 = min((int)v_148, (int)(v_135 + v_153));
+	int v_157 = v_149 - v_153;
+	int v_158 = v_151 + v_152;
 	int v_159 = v_141 + (-1);
 	// further.go:19
-	int v_160 = v_137 * (min((int)v_156, (int)v_159));
-	bool v_161 = 0 < (v_141 - v_156);
-	float4 v_162 = go_load_float4(samples_data_1 + (v_157 + v_160), v_161 ? v_158 : 0);
+	int v_160 = v_137 * (min((int)v_158, (int)v_159));
+	bool v_161 = 0 < (v_141 - v_158);
+	float4 v_162 = go_load_float4(samples_data_1 + (v_156 + v_160), v_161 ? v_157 : 0);
 	float v_163 = v_162.s0;
 	float v_164 = v_162.s1;
 	float v_165 = v_162.s2;
 	float v_166 = v_162.s3;
 	int v_167 = v_152 + 8;
-	int v_168 = v_156 + 8;
+	int v_168 = v_158 + 8;
 	int v_169 = v_137 * (min((int)v_159, (int)v_168));
 	bool v_170 = 0 < (v_141 - v_168);
-	float4 v_171 = go_load_float4(samples_data_1 + (v_157 + v_169), v_170 ? v_158 : 0);
+	float4 v_171 = go_load_float4(samples_data_1 + (v_156 + v_169), v_170 ? v_157 : 0);
 	float v_172 = v_171.s0;
 	float v_173 = v_171.s1;
 	float v_174 = v_171.s2;
@@ -3988,145 +4077,148 @@ kernel void k_covariance_spread(
 	float sum_1;
 	int v_12 = (int)(((uint)local_x) / 32U);
 	int v_13 = local_x & 31;
-	int v_14 = v_13 + ((group_x >> parts) * 32);
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_12 == 0;
+	int v_14 = (group_x >> parts) * 32;
+	int v_15 = v_13 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	int v_18 = v_17 - v_14;
 	int v_19 = (int)((uint)1 << parts);
 	int v_20 = group_x & (v_19 + (-1));
 	bool v_21 = pass == 1;
-	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
-	int v_23 = (int)size_y;
+	bool v_22 = v_21 & (v_20 != 0);
+	bool v_23 = (v_15 < v_16) & (!v_22);
+	bool v_24 = v_12 == 0;
+	bool v_25 = v_21 & (v_23 & v_24);
+	int v_26 = (int)size_y;
 	// further.go:19
-	int v_24 = (int)samples_cols_1;
+	int v_27 = (int)samples_cols_1;
 	// further.go:95
-	int v_25 = (int)samples_rows_1;
+	int v_28 = (int)samples_rows_1;
 	// further.go:20
-	int v_26 = (int)out_cols_1;
+	int v_29 = (int)out_cols_1;
 	// further.go:94
 	if (!(0L < samples_rows_1)) { sum_1 = 0.0f; goto b26; }
 	go_rejoin;
 	// further.go:95
-	int v_27 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	float v_28 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_29 = v_19 == 1;
-	bool v_30 = pass == 0;
-	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
+	int v_30 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_28) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	float v_31 = (v_24 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_19 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_22 | (pass < 0))) goto b4;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b4:;
 	go_rejoin;
-	bool v_31 = v_29 | v_30;
-	int v_32 = (v_17 & v_31) ? v_27 : 0;
-	int v_33 = v_12 + (v_20 * 8);
-	int v_34 = v_19 * 8;
-	int v_35 = v_19 * 56;
-	int v_36 = v_32 - v_35;
-	int v_37 = v_19 * 64;
-	v_1 = v_33;
-	v_2 = v_28;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_23 & v_34) ? v_30 : 0;
+	int v_36 = v_12 + (v_20 * 8);
+	int v_37 = v_19 * 8;
+	int v_38 = v_19 * 56;
+	int v_39 = v_35 - v_38;
+	int v_40 = v_19 * 64;
+	v_1 = v_36;
+	v_2 = v_31;
 b5:;
-	if (!(v_1 < v_36)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b7; }
 	// further.go:19
-	int v_38 = v_24 * v_1;
-	float v_39 = *(samples_data_1 + (v_38 + group_y));
-	float v_40 = *(samples_data_1 + (v_16 + v_38));
-	int v_41 = v_24 * (v_34 + v_1);
+	int v_41 = v_27 * v_1;
 	float v_42 = *(samples_data_1 + (v_41 + group_y));
-	float v_43 = *(samples_data_1 + (v_16 + v_41));
-	int v_44 = v_24 * (v_1 + (v_19 * 16));
+	float v_43 = *(samples_data_1 + (v_17 + v_41));
+	int v_44 = v_27 * (v_37 + v_1);
 	float v_45 = *(samples_data_1 + (v_44 + group_y));
-	float v_46 = *(samples_data_1 + (v_16 + v_44));
-	int v_47 = v_24 * (v_1 + (v_19 * 24));
+	float v_46 = *(samples_data_1 + (v_17 + v_44));
+	int v_47 = v_27 * (v_1 + (v_19 * 16));
 	float v_48 = *(samples_data_1 + (v_47 + group_y));
-	float v_49 = *(samples_data_1 + (v_16 + v_47));
+	float v_49 = *(samples_data_1 + (v_17 + v_47));
+	int v_50 = v_27 * (v_1 + (v_19 * 24));
+	float v_51 = *(samples_data_1 + (v_50 + group_y));
+	float v_52 = *(samples_data_1 + (v_17 + v_50));
 	// further.go:95
-	float v_50 = (((v_2 + (v_39 * v_40)) + (v_42 * v_43)) + (v_45 * v_46)) + (v_48 * v_49);
+	float v_53 = (((v_2 + (v_42 * v_43)) + (v_45 * v_46)) + (v_48 * v_49)) + (v_51 * v_52);
 	// further.go:19
-	int v_51 = v_24 * (v_1 + (v_19 * 32));
-	float v_52 = *(samples_data_1 + (v_51 + group_y));
-	float v_53 = *(samples_data_1 + (v_16 + v_51));
-	int v_54 = v_24 * (v_1 + (v_19 * 40));
+	int v_54 = v_27 * (v_1 + (v_19 * 32));
 	float v_55 = *(samples_data_1 + (v_54 + group_y));
-	float v_56 = *(samples_data_1 + (v_16 + v_54));
-	int v_57 = v_24 * (v_1 + (v_19 * 48));
+	float v_56 = *(samples_data_1 + (v_17 + v_54));
+	int v_57 = v_27 * (v_1 + (v_19 * 40));
 	float v_58 = *(samples_data_1 + (v_57 + group_y));
-	float v_59 = *(samples_data_1 + (v_16 + v_57));
-	int v_60 = v_24 * (v_35 + v_1);
+	float v_59 = *(samples_data_1 + (v_17 + v_57));
+	int v_60 = v_27 * (v_1 + (v_19 * 48));
 	float v_61 = *(samples_data_1 + (v_60 + group_y));
-	float v_62 = *(samples_data_1 + (v_16 + v_60));
+	float v_62 = *(samples_data_1 + (v_17 + v_60));
+	int v_63 = v_27 * (v_38 + v_1);
+	float v_64 = *(samples_data_1 + (v_63 + group_y));
+	float v_65 = *(samples_data_1 + (v_17 + v_63));
 	// further.go:95
-	float v_63 = (((v_50 + (v_52 * v_53)) + (v_55 * v_56)) + (v_58 * v_59)) + (v_61 * v_62);
-	int v_64 = v_37 + v_1;
-	v_1 = v_64;
-	v_2 = v_63;
+	float v_66 = (((v_53 + (v_55 * v_56)) + (v_58 * v_59)) + (v_61 * v_62)) + (v_64 * v_65);
+	int v_67 = v_40 + v_1;
+	v_1 = v_67;
+	v_2 = v_66;
 	goto b5;
 b7:;
-	if (!(v_3 < v_32)) goto b9;
+	if (!(v_3 < v_35)) goto b9;
 	// further.go:19
-	int v_65 = v_24 * v_3;
-	float v_66 = *(samples_data_1 + (v_65 + group_y));
-	float v_67 = *(samples_data_1 + (v_16 + v_65));
+	int v_68 = v_27 * v_3;
+	float v_69 = *(samples_data_1 + (v_68 + group_y));
+	float v_70 = *(samples_data_1 + (v_17 + v_68));
 	// further.go:95
-	float v_68 = v_4 + (v_66 * v_67);
-	int v_69 = v_34 + v_3;
-	v_3 = v_69;
-	v_4 = v_68;
+	float v_71 = v_4 + (v_69 * v_70);
+	int v_72 = v_37 + v_3;
+	v_3 = v_72;
+	v_4 = v_71;
 	goto b7;
 b9:;
-	int v_70 = v_31 ? 0 : v_19;
+	int v_73 = v_34 ? 0 : v_19;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_70)) goto b12;
-	int v_71 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_72 = (group_x + (((group_z * v_23) + group_y) * v_71)) - v_20;
-	float v_73 = *(partials_1 + (long)(v_13 + ((v_5 + v_72) * 32)) * 2);
-	float v_74 = v_6 + v_73;
-	int v_75 = v_5 + 8;
-	v_5 = v_75;
-	v_6 = v_74;
+	if (!(v_5 < v_73)) goto b12;
+	int v_74 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_75 = (group_x + (((group_z * v_26) + group_y) * v_74)) - v_20;
+	float v_76 = *(partials_1 + (long)(v_13 + ((v_5 + v_75) * 32)) * 2);
+	float v_77 = v_6 + v_76;
+	int v_78 = v_5 + 8;
+	v_5 = v_78;
+	v_6 = v_77;
 	goto b10;
 b12:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b17;
-	int v_76 = local_x + 256;
-	v_7 = v_76;
+	int v_79 = local_x + 256;
+	v_7 = v_79;
 	v_8 = v_6;
 b14:;
 	if (!(v_7 < 256)) goto b16;
-	float v_77 = parts_1[v_7];
-	float v_78 = v_8 + v_77;
-	int v_79 = v_7 + 256;
-	v_7 = v_79;
-	v_8 = v_78;
+	float v_80 = parts_1[v_7];
+	float v_81 = v_8 + v_80;
+	int v_82 = v_7 + 256;
+	v_7 = v_82;
+	v_8 = v_81;
 	goto b14;
 b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_80 = totals_1[v_13];
+	float v_83 = totals_1[v_18];
 	v_9 = 1;
-	v_10 = v_80;
+	v_10 = v_83;
 b18:;
 	if (!(v_9 < 8)) goto b20;
-	float v_81 = *(totals_1 + (v_13 + (v_9 * 32)));
-	float v_82 = v_10 + v_81;
-	int v_83 = v_9 + 1;
-	v_9 = v_83;
-	v_10 = v_82;
+	float v_84 = *(totals_1 + (v_18 + (v_9 * 32)));
+	float v_85 = v_10 + v_84;
+	int v_86 = v_9 + 1;
+	v_9 = v_86;
+	v_10 = v_85;
 	goto b18;
 b20:;
-	if (!v_30) { v_11 = v_10; goto b25; }
+	if (!v_33) { v_11 = v_10; goto b25; }
 	go_rejoin;
-	if (!v_18) goto b23;
-	int v_84 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_85 = (group_x + ((group_y + (group_z * v_23)) * v_84)) * 32;
-	*(partials_1 + (long)(v_13 + v_85) * 2) = v_10;
+	if (!v_24) goto b23;
+	int v_87 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_88 = (group_x + ((group_y + (group_z * v_26)) * v_87)) * 32;
+	*(partials_1 + (long)(v_13 + v_88) * 2) = v_10;
 b23:;
 	go_rejoin;
 	goto done;
@@ -4136,11 +4228,11 @@ b25:;
 b26:;
 	go_rejoin;
 	// further.go:97
-	float v_86 = sum_1 / ((float)((long)((ulong)samples_rows_1 + (ulong)(-1L))));
+	float v_89 = sum_1 / ((float)((long)((ulong)samples_rows_1 + (ulong)(-1L))));
 	// further.go:20
-	int v_87 = (v_26 * group_y) + v_16;
-	if (!v_22) goto b28;
-	out_data_1[v_87] = v_86;
+	int v_90 = (v_29 * group_y) + v_17;
+	if (!v_25) goto b28;
+	out_data_1[v_90] = v_89;
 b28:;
 	go_rejoin;
 done:;
@@ -5016,7 +5108,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_shortcuts d097c32e name=shortcuts module=github.com/gokernel/gokernel
+//gokernel:kernel k_shortcuts 69bd5374 name=shortcuts module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=next.data
 //		link path=1,0 to=distance.data
@@ -5116,11 +5208,14 @@ done:;
 //	step %79 = sub 1 %78
 //	step %80 = max %79 0
 //	step %81 = mul %75 %80
-//	step %82 = mul grid.x -1
-//	step %83 = mul %82 grid.y
-//	step %84 = mul %83 grid.z
-//	step %85 = sub %84 -131072
-//	step %86 = sub %73 128
+//	step %82 = mul %75 grid.z
+//	step %83 = sub 0 %82
+//	step %84 = mul -1 grid.x
+//	step %85 = mul %84 grid.y
+//	step %86 = mul %85 grid.z
+//	step %87 = meet %83 %86
+//	step %88 = sub %87 -131072
+//	step %89 = sub %73 128
 //	variant tiled entry=k_shortcuts_tiled disjoint only=gpu threads=128 worth=%67,%70,%74 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -5158,8 +5253,8 @@ done:;
 //		require %8 in [-2147483648,2147483647]
 //		require %73 in [0,1073741824]
 //		fill node=next.data count=%81
-//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%85,%86 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xyz per=1,
-//+1,1 local=2048
+//	variant spread entry=k_shortcuts_spread disjoint only=gpu worth=%88,%89 team=256 tile=32,1,1 teams=16 trips=%73 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -5615,18 +5710,18 @@ b4:;
 	int v_245 = (local_x & 31) * 4;
 	uint v_246 = ((uint)v_245) / 16U;
 	int v_247 = ((v_245 & 15) * 4) + ((((int)v_246) & 3) + (((int)(v_246 / 4U)) * 64));
-	int v_248 = v_222 + v_244;
-	int v_249 = min((int)v_152, (int)(v_137 + v_245));
-	int v_250 = v_153 - v_245;
+	int v_248 = min((int)v_152, (int)(v_137 + v_245));
+	int v_249 = v_153 - v_245;
+	int v_250 = v_222 + v_244;
 	// further.go:19
-	int4 v_251 = go_load_int4(distance_data_1 + (v_249 + (v_138 * (min((int)v_228, (int)v_248)))), (0 < (v_140 - v_248)) ? v_250 : 0);
+	int4 v_251 = go_load_int4(distance_data_1 + (v_248 + (v_138 * (min((int)v_228, (int)v_250)))), (0 < (v_140 - v_250)) ? v_249 : 0);
 	int v_252 = v_251.s0;
 	int v_253 = v_251.s1;
 	int v_254 = v_251.s2;
 	int v_255 = v_251.s3;
 	int v_256 = v_244 + 8;
-	int v_257 = v_248 + 8;
-	int4 v_258 = go_load_int4(distance_data_1 + (v_249 + (v_138 * (min((int)v_228, (int)v_257)))), (0 < (v_140 - v_257)) ? v_250 : 0);
+	int v_257 = v_250 + 8;
+	int4 v_258 = go_load_int4(distance_data_1 + (v_248 + (v_138 * (min((int)v_228, (int)v_257)))), (0 < (v_140 - v_257)) ? v_249 : 0);
 	int v_259 = v_258.s0;
 	int v_260 = v_258.s1;
 	int v_261 = v_258.s2;
@@ -6075,167 +6170,170 @@ kernel void k_shortcuts_spread(
 	int best_1;
 	int v_10 = (int)(((uint)local_x) / 32U);
 	int v_11 = local_x & 31;
-	int v_12 = v_11 + ((group_x >> parts) * 32);
-	int v_13 = (int)size_x;
-	int v_14 = min((int)v_12, (int)(v_13 + (-1)));
-	bool v_15 = v_12 < v_13;
-	bool v_16 = v_10 == 0;
+	int v_12 = (group_x >> parts) * 32;
+	int v_13 = v_11 + v_12;
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	int v_16 = v_15 - v_12;
 	int v_17 = (int)((uint)1 << parts);
 	int v_18 = group_x & (v_17 + (-1));
 	bool v_19 = pass == 1;
-	bool v_20 = (v_15 & v_16) & (v_19 & (v_18 == 0));
-	int v_21 = (int)size_y;
+	bool v_20 = v_19 & (v_18 != 0);
+	bool v_21 = (v_13 < v_14) & (!v_20);
+	bool v_22 = v_10 == 0;
+	bool v_23 = v_19 & (v_21 & v_22);
+	int v_24 = (int)size_y;
 	// further.go:19
-	int v_22 = (int)distance_cols_1;
+	int v_25 = (int)distance_cols_1;
 	// further.go:20
-	int v_23 = (int)next_cols_1;
+	int v_26 = (int)next_cols_1;
 	// further.go:19
-	int v_24 = v_22 * group_y;
-	int v_25 = *(distance_data_1 + (v_24 + v_14));
+	int v_27 = v_25 * group_y;
+	int v_28 = *(distance_data_1 + (v_27 + v_15));
 	// further.go:104
-	int v_26 = (int)(max((long)((long)v_22), (long)0L));
-	bool v_27 = v_17 == 1;
-	bool v_28 = pass == 0;
-	if (!((pass < 0) | (v_19 & (v_18 != 0)))) goto b2;
+	int v_29 = (int)(max((long)((long)v_25), (long)0L));
+	bool v_30 = v_17 == 1;
+	bool v_31 = pass == 0;
+	if (!(v_20 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_29 = v_27 | v_28;
-	int v_30 = (v_15 & v_29) ? v_26 : 0;
-	int v_31 = v_10 + (v_18 * 8);
-	int v_32 = v_17 * 8;
-	int v_33 = v_17 * 56;
-	int v_34 = v_30 - v_33;
-	int v_35 = v_17 * 64;
-	v_1 = v_31;
-	v_2 = v_25;
+	bool v_32 = v_30 | v_31;
+	int v_33 = (v_21 & v_32) ? v_29 : 0;
+	int v_34 = v_10 + (v_18 * 8);
+	int v_35 = v_17 * 8;
+	int v_36 = v_17 * 56;
+	int v_37 = v_33 - v_36;
+	int v_38 = v_17 * 64;
+	v_1 = v_34;
+	v_2 = v_28;
 b3:;
-	if (!(v_1 < v_34)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(v_1 < v_37)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// further.go:106
-	int v_36 = *(distance_data_1 + v_24 + v_1);
+	int v_39 = *(distance_data_1 + v_27 + v_1);
 	// further.go:19
-	int v_37 = *(distance_data_1 + (v_14 + (v_22 * v_1)));
+	int v_40 = *(distance_data_1 + (v_15 + (v_25 * v_1)));
 	// further.go:107
-	int v_38 = v_32 + v_1;
+	int v_41 = v_35 + v_1;
 	// further.go:106
-	int v_39 = *(distance_data_1 + v_24 + v_38);
+	int v_42 = *(distance_data_1 + v_27 + v_41);
 	// further.go:19
-	int v_40 = *(distance_data_1 + (v_14 + (v_22 * v_38)));
+	int v_43 = *(distance_data_1 + (v_15 + (v_25 * v_41)));
 	// further.go:107
-	int v_41 = v_1 + (v_17 * 16);
+	int v_44 = v_1 + (v_17 * 16);
 	// further.go:106
-	int v_42 = *(distance_data_1 + v_24 + v_41);
+	int v_45 = *(distance_data_1 + v_27 + v_44);
 	// further.go:19
-	int v_43 = *(distance_data_1 + (v_14 + (v_22 * v_41)));
+	int v_46 = *(distance_data_1 + (v_15 + (v_25 * v_44)));
 	// further.go:107
-	int v_44 = v_1 + (v_17 * 24);
+	int v_47 = v_1 + (v_17 * 24);
 	// further.go:106
-	int v_45 = *(distance_data_1 + v_24 + v_44);
+	int v_48 = *(distance_data_1 + v_27 + v_47);
 	// further.go:19
-	int v_46 = *(distance_data_1 + (v_14 + (v_22 * v_44)));
+	int v_49 = *(distance_data_1 + (v_15 + (v_25 * v_47)));
 	// further.go:107
-	int v_47 = min((int)(min((int)(min((int)(min((int)v_2, (int)((int)((uint)v_36 + (uint)v_37)))), (int)((int)((uint)v_39 + (uint)v_40)))), (int)((int)((uint)v_42 + (uint)v_43)))), (int)((int)((uint)v_45 + (uint)v_46)));
-	int v_48 = v_1 + (v_17 * 32);
+	int v_50 = min((int)(min((int)(min((int)(min((int)v_2, (int)((int)((uint)v_39 + (uint)v_40)))), (int)((int)((uint)v_42 + (uint)v_43)))), (int)((int)((uint)v_45 + (uint)v_46)))), (int)((int)((uint)v_48 + (uint)v_49)));
+	int v_51 = v_1 + (v_17 * 32);
 	// further.go:106
-	int v_49 = *(distance_data_1 + v_24 + v_48);
+	int v_52 = *(distance_data_1 + v_27 + v_51);
 	// further.go:19
-	int v_50 = *(distance_data_1 + (v_14 + (v_22 * v_48)));
+	int v_53 = *(distance_data_1 + (v_15 + (v_25 * v_51)));
 	// further.go:107
-	int v_51 = v_1 + (v_17 * 40);
+	int v_54 = v_1 + (v_17 * 40);
 	// further.go:106
-	int v_52 = *(distance_data_1 + v_24 + v_51);
+	int v_55 = *(distance_data_1 + v_27 + v_54);
 	// further.go:19
-	int v_53 = *(distance_data_1 + (v_14 + (v_22 * v_51)));
+	int v_56 = *(distance_data_1 + (v_15 + (v_25 * v_54)));
 	// further.go:107
-	int v_54 = v_1 + (v_17 * 48);
+	int v_57 = v_1 + (v_17 * 48);
 	// further.go:106
-	int v_55 = *(distance_data_1 + v_24 + v_54);
+	int v_58 = *(distance_data_1 + v_27 + v_57);
 	// further.go:19
-	int v_56 = *(distance_data_1 + (v_14 + (v_22 * v_54)));
+	int v_59 = *(distance_data_1 + (v_15 + (v_25 * v_57)));
 	// further.go:107
-	int v_57 = v_33 + v_1;
+	int v_60 = v_36 + v_1;
 	// further.go:106
-	int v_58 = *(distance_data_1 + v_24 + v_57);
+	int v_61 = *(distance_data_1 + v_27 + v_60);
 	// further.go:19
-	int v_59 = *(distance_data_1 + (v_14 + (v_22 * v_57)));
+	int v_62 = *(distance_data_1 + (v_15 + (v_25 * v_60)));
 	// further.go:107
-	int v_60 = min((int)(min((int)(min((int)(min((int)v_47, (int)((int)((uint)v_49 + (uint)v_50)))), (int)((int)((uint)v_52 + (uint)v_53)))), (int)((int)((uint)v_55 + (uint)v_56)))), (int)((int)((uint)v_58 + (uint)v_59)));
-	int v_61 = v_35 + v_1;
-	v_1 = v_61;
-	v_2 = v_60;
+	int v_63 = min((int)(min((int)(min((int)(min((int)v_50, (int)((int)((uint)v_52 + (uint)v_53)))), (int)((int)((uint)v_55 + (uint)v_56)))), (int)((int)((uint)v_58 + (uint)v_59)))), (int)((int)((uint)v_61 + (uint)v_62)));
+	int v_64 = v_38 + v_1;
+	v_1 = v_64;
+	v_2 = v_63;
 	goto b3;
 b5:;
-	if (!(v_3 < v_30)) goto b7;
+	if (!(v_3 < v_33)) goto b7;
 	// further.go:106
-	int v_62 = *(distance_data_1 + v_24 + v_3);
+	int v_65 = *(distance_data_1 + v_27 + v_3);
 	// further.go:19
-	int v_63 = *(distance_data_1 + (v_14 + (v_22 * v_3)));
+	int v_66 = *(distance_data_1 + (v_15 + (v_25 * v_3)));
 	// further.go:107
-	int v_64 = min((int)v_4, (int)((int)((uint)v_62 + (uint)v_63)));
-	int v_65 = v_32 + v_3;
-	v_3 = v_65;
-	v_4 = v_64;
+	int v_67 = min((int)v_4, (int)((int)((uint)v_65 + (uint)v_66)));
+	int v_68 = v_35 + v_3;
+	v_3 = v_68;
+	v_4 = v_67;
 	goto b5;
 b7:;
-	int v_66 = v_29 ? 0 : v_17;
+	int v_69 = v_32 ? 0 : v_17;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_66)) goto b10;
-	int v_67 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_68 = (group_x + (((group_z * v_21) + group_y) * v_67)) - v_18;
-	int v_69 = *(partials_1 + (long)(v_11 + ((v_5 + v_68) * 32)) * 2);
-	int v_70 = min((int)v_6, (int)v_69);
-	int v_71 = v_5 + 8;
-	v_5 = v_71;
-	v_6 = v_70;
+	if (!(v_5 < v_69)) goto b10;
+	int v_70 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_71 = (group_x + (((group_z * v_24) + group_y) * v_70)) - v_18;
+	int v_72 = *(partials_1 + (long)(v_11 + ((v_5 + v_71) * 32)) * 2);
+	int v_73 = min((int)v_6, (int)v_72);
+	int v_74 = v_5 + 8;
+	v_5 = v_74;
+	v_6 = v_73;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_72 = local_x + 256;
-	v_7 = v_72;
+	int v_75 = local_x + 256;
+	v_7 = v_75;
 	v_8 = v_6;
 b12:;
 	if (!(v_7 < 256)) goto b14;
-	int v_73 = parts_1[v_7];
-	int v_74 = min((int)v_8, (int)v_73);
-	int v_75 = v_7 + 256;
-	v_7 = v_75;
-	v_8 = v_74;
+	int v_76 = parts_1[v_7];
+	int v_77 = min((int)v_8, (int)v_76);
+	int v_78 = v_7 + 256;
+	v_7 = v_78;
+	v_8 = v_77;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_76 = totals_1[v_11];
+	int v_79 = totals_1[v_16];
 	v_9 = 1;
-	best_1 = v_76;
+	best_1 = v_79;
 b16:;
 	if (!(v_9 < 8)) goto b18;
-	int v_77 = *(totals_1 + (v_11 + (v_9 * 32)));
-	int v_78 = min((int)best_1, (int)v_77);
-	int v_79 = v_9 + 1;
-	v_9 = v_79;
-	best_1 = v_78;
+	int v_80 = *(totals_1 + (v_16 + (v_9 * 32)));
+	int v_81 = min((int)best_1, (int)v_80);
+	int v_82 = v_9 + 1;
+	v_9 = v_82;
+	best_1 = v_81;
 	goto b16;
 b18:;
 	// further.go:104
-	if (!v_28) goto b22;
-	if (!v_16) goto b21;
+	if (!v_31) goto b22;
+	if (!v_22) goto b21;
 	// further.go:107
-	int v_80 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_81 = (group_x + ((group_y + (group_z * v_21)) * v_80)) * 32;
-	*(partials_1 + (long)(v_11 + v_81) * 2) = best_1;
+	int v_83 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_84 = (group_x + ((group_y + (group_z * v_24)) * v_83)) * 32;
+	*(partials_1 + (long)(v_11 + v_84) * 2) = best_1;
 b21:;
 	goto b25;
 b22:;
 	// further.go:20
-	int v_82 = (v_23 * group_y) + v_14;
-	if (!v_20) goto b24;
-	next_data_1[v_82] = best_1;
+	int v_85 = (v_26 * group_y) + v_15;
+	if (!v_23) goto b24;
+	next_data_1[v_85] = best_1;
 b24:;
 b25:;
 	go_rejoin;
@@ -6410,7 +6508,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_edges 82a6e79f name=edges module=github.com/gokernel/gokernel
+//gokernel:kernel k_edges e57d9b76 name=edges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=strength
 //		link path=1,0 to=image.data
@@ -6573,8 +6671,8 @@ done:;
 //	step %145 = atleast %123 1
 //	step %146 = atleast %128 1
 //	step %147 = min %103 2147483647
-//	step %148 = reciprocal %147 %147
-//	step %149 = union %148 1
+//	step %148 = sub %147 %147
+//	step %149 = reciprocal %147 %147
 //	step %150 = log2 %147 %147
 //	variant fused entry=k_edges_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=strength
@@ -6582,7 +6680,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=image.cols size=8
-//		param computed of=%148 size=4
+//		param computed of=%149 size=4
 //		param computed of=%150 size=4
 //		param value of=image.rows size=8
 //		param buffer of=image.data
@@ -6629,11 +6727,12 @@ done:;
 //		require %13 in [-2147483648,2147483647]
 //		require %146 in [-2147483648,2147483647]
 //		require image.rows in [-2147483648,2147483647]
-//		require %149 in [0,max]
+//		require %148 in 0
+//		require 0 in %148
 //	variant fast entry=k_edges_fast dims=x per=1,1,1 group=256,1,1
 //		param value of=image.cols size=8
 //		param origin of=x size=4
-//		param computed of=%148 size=4
+//		param computed of=%149 size=4
 //		param computed of=%150 size=4
 //		param value of=image.rows size=8
 //		param buffer of=image.data
@@ -6683,7 +6782,8 @@ done:;
 //		require %13 in [-2147483648,2147483647]
 //		require %146 in [-2147483648,2147483647]
 //		require image.rows in [-2147483648,2147483647]
-//		require %149 in [0,max]
+//		require %148 in 0
+//		require 0 in %148
 //	variant general entry=k_edges_general dims=x per=1,1,1 group=256,1,1
 //		param value of=image.cols size=8
 //		param origin of=x size=8
@@ -6710,8 +6810,8 @@ kernel void k_edges_fused(
 	int origin_x,
 	long size_x,
 	long image_cols_1,
-	uint computed206,
 	uint computed209,
+	uint computed210,
 	long image_rows_1,
 	global const uchar* restrict image_data_1buffer,
 	ulong image_data_1offset)
@@ -6728,19 +6828,19 @@ kernel void k_edges_fused(
 	int v_2 = (int)size_x;
 	int v_3 = (int)image_cols_1;
 	uint v_4 = ((uint)item_x) << 1L;
-	int i_1 = (int)(((uint)((ulong)v_4 * computed206 >> 32)) >> computed209);
+	int i_1 = (int)(((uint)((ulong)v_4 * computed209 >> 32)) >> computed210);
 	int v_5 = (int)((uint)v_3 * (uint)i_1);
 	int j_1 = (int)((uint)item_x - (uint)v_5);
 	int v_6 = item_x + 1;
 	uint v_7 = ((uint)v_6) << 1L;
-	int i_2 = (int)(((uint)((ulong)v_7 * computed206 >> 32)) >> computed209);
+	int i_2 = (int)(((uint)((ulong)v_7 * computed209 >> 32)) >> computed210);
 	int j_2 = (int)((uint)v_6 - (uint)((int)((uint)v_3 * (uint)i_2)));
 	int v_8 = item_x + 2;
 	uint v_9 = ((uint)v_8) << 1L;
-	int i_3 = (int)(((uint)((ulong)v_9 * computed206 >> 32)) >> computed209);
+	int i_3 = (int)(((uint)((ulong)v_9 * computed209 >> 32)) >> computed210);
 	int j_3 = (int)((uint)v_8 - (uint)((int)((uint)v_3 * (uint)i_3)));
 	uint v_10 = ((uint)v_1) << 1L;
-	int i_4 = (int)(((uint)((ulong)v_10 * computed206 >> 32)) >> computed209);
+	int i_4 = (int)(((uint)((ulong)v_10 * computed209 >> 32)) >> computed210);
 	int j_4 = (int)((uint)v_1 - (uint)((int)((uint)v_3 * (uint)i_4)));
 	bool v_11 = ((((1 <= j_1) & (1 <= j_2)) & (1 <= j_3)) & (1 <= j_4)) & (1 <= i_1);
 	int v_12 = (int)((uint)v_3 + (uint)(-1));
@@ -6812,7 +6912,7 @@ b2:;
 b3:;
 	// further.go:116
 	uint v_51 = ((uint)x_1) << 1L;
-	int i_7 = (int)(((uint)((ulong)v_51 * computed206 >> 32)) >> computed209);
+	int i_7 = (int)(((uint)((ulong)v_51 * computed209 >> 32)) >> computed210);
 	int v_52 = v_3 * i_7;
 	int j_7 = x_1 - v_52;
 	// further.go:117
@@ -6873,8 +6973,8 @@ done:;
 kernel void k_edges_fast(
 	long image_cols_1,
 	int origin_x,
-	uint computed206,
 	uint computed209,
+	uint computed210,
 	long image_rows_1,
 	global const uchar* image_data_1buffer,
 	ulong image_data_1offset,
@@ -6891,7 +6991,7 @@ kernel void k_edges_fast(
 	// further.go:116
 	int v_1 = (int)image_cols_1;
 	uint v_2 = ((uint)item_x) << 1L;
-	int i_1 = (int)(((uint)((ulong)v_2 * computed206 >> 32)) >> computed209);
+	int i_1 = (int)(((uint)((ulong)v_2 * computed209 >> 32)) >> computed210);
 	int v_3 = v_1 * i_1;
 	int j_1 = item_x - v_3;
 	// further.go:117
@@ -8447,8 +8547,8 @@ done:;
 //	step %60 = max %59 0
 //	step %61 = sub %60 64
 //	step %62 = sub %60 16
-//	variant split entry=k_tanimoto_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=4096 passes=2 partials=16 dims=xyz pe
-//+r=1,1,1 local=4096
+//	variant split entry=k_tanimoto_split disjoint only=gpu worth=%61 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%60 reach=4096 passes=2 partials=16 dims=xyz
+//+ per=1,1,1 local=4096
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -8628,192 +8728,196 @@ kernel void k_tanimoto_split(
 	int v_18 = v_16 & (v_17 + (-1));
 	int v_19 = 256 >> scale;
 	int v_20 = (local_x & 7) + ((v_16 >> scale) * 8);
-	int v_21 = v_18 * 8;
-	int v_22 = v_18 + ((int)((uint)(group_x >> parts) << scale));
+	int v_21 = (int)((uint)(group_x >> parts) << scale);
+	int v_22 = v_18 + v_21;
 	int v_23 = (int)size_x;
 	int v_24 = min((int)v_22, (int)(v_23 + (-1)));
-	bool v_25 = v_22 < v_23;
-	bool v_26 = v_20 == 0;
-	int v_27 = (int)((uint)1 << parts);
-	int v_28 = group_x & (v_27 + (-1));
-	bool v_29 = pass == 1;
-	bool v_30 = (v_25 & v_26) & (v_29 & (v_28 == 0));
-	int v_31 = (int)size_y;
+	int v_25 = v_24 - v_21;
+	int v_26 = (int)((uint)1 << parts);
+	int v_27 = group_x & (v_26 + (-1));
+	bool v_28 = pass == 1;
+	bool v_29 = v_28 & (v_27 != 0);
+	bool v_30 = (v_22 < v_23) & (!v_29);
+	bool v_31 = v_20 == 0;
+	bool v_32 = v_28 & (v_30 & v_31);
+	int v_33 = (int)size_y;
 	// further.go:21
-	int v_32 = (int)fingerprints_cols_1;
-	int v_33 = v_32 * v_24;
+	int v_34 = (int)fingerprints_cols_1;
+	int v_35 = v_34 * v_24;
 	// further.go:137
-	int v_34 = (int)(max((long)((long)v_32), (long)0L));
-	bool v_35 = v_27 == 1;
-	bool v_36 = pass == 0;
-	if (!((pass < 0) | (v_29 & (v_28 != 0)))) goto b2;
+	int v_36 = (int)(max((long)((long)v_34), (long)0L));
+	bool v_37 = v_26 == 1;
+	bool v_38 = pass == 0;
+	if (!(v_29 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_37 = v_35 | v_36;
-	int v_38 = (v_25 & v_37) ? v_34 : 0;
-	int v_39 = v_20 + (v_19 * v_28);
-	int v_40 = v_19 * v_27;
-	int v_41 = v_38 & (-2);
-	int v_42 = v_40 * 2;
-	int v_43 = v_39 * 2;
-	int v_44 = v_40 * 4;
-	v_1 = v_43;
+	bool v_39 = v_37 | v_38;
+	int v_40 = (v_30 & v_39) ? v_36 : 0;
+	int v_41 = v_20 + (v_19 * v_27);
+	int v_42 = v_19 * v_26;
+	int v_43 = v_40 & (-2);
+	int v_44 = v_42 * 2;
+	int v_45 = v_41 * 2;
+	int v_46 = v_42 * 4;
+	v_1 = v_45;
 	v_2 = 0;
 	v_3 = 0;
 b3:;
-	if (!(v_1 < v_41)) goto b7;
-	ulong2 v_45 = go_load_ulong2(fingerprints_data_1 + v_33 + v_1, 2);
-	ulong v_46 = v_45.s0;
-	ulong v_47 = v_45.s1;
+	if (!(v_1 < v_43)) goto b7;
+	ulong2 v_47 = go_load_ulong2(fingerprints_data_1 + v_35 + v_1, 2);
+	ulong v_48 = v_47.s0;
+	ulong v_49 = v_47.s1;
 	// further.go:138
-	ulong2 v_48 = go_load_ulong2(query_1 + v_1, 2);
+	ulong2 v_50 = go_load_ulong2(query_1 + v_1, 2);
 	// further.go:139
-	ulong2 v_49 = go_load_ulong2(query_1 + v_1, 2);
-	int v_50 = v_42 + v_1;
-	int v_51 = min((int)v_50, (int)(v_41 + (-2)));
-	int v_52 = v_41 - v_50;
+	ulong2 v_51 = go_load_ulong2(query_1 + v_1, 2);
+	int v_52 = v_44 + v_1;
+	int v_53 = min((int)v_52, (int)(v_43 + (-2)));
+	bool v_54 = v_52 < v_43;
 	// further.go:137
-	ulong2 v_53 = go_load_ulong2(fingerprints_data_1 + v_33 + v_51, v_52);
-	ulong v_54 = v_53.s0;
-	ulong v_55 = v_53.s1;
-	// further.go:138
-	ulong2 v_56 = go_load_ulong2(query_1 + v_51, v_52);
+	int v_55 = v_54 ? 2 : 0;
+	ulong2 v_56 = go_load_ulong2(fingerprints_data_1 + v_35 + v_53, v_55);
 	ulong v_57 = v_56.s0;
 	ulong v_58 = v_56.s1;
-	// further.go:139
-	ulong2 v_59 = go_load_ulong2(query_1 + v_51, v_52);
+	// further.go:138
+	ulong2 v_59 = go_load_ulong2(query_1 + v_53, v_55);
 	ulong v_60 = v_59.s0;
 	ulong v_61 = v_59.s1;
-	// further.go:138
-	ulong v_62 = v_46 & v_48.s0;
 	// further.go:139
-	ulong v_63 = v_46 | v_49.s0;
+	ulong2 v_62 = go_load_ulong2(query_1 + v_53, v_55);
+	ulong v_63 = v_62.s0;
+	ulong v_64 = v_62.s1;
 	// further.go:138
-	ulong v_64 = v_47 & v_48.s1;
-	int v_65 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_62)))))) + (uint)((int)((long)((int)popcount((ulong)v_64)))));
+	ulong v_65 = v_48 & v_50.s0;
 	// further.go:139
-	ulong v_66 = v_47 | v_49.s1;
-	int v_67 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_63)))))) + (uint)((int)((long)((int)popcount((ulong)v_66)))));
-	if (!(v_50 < v_41)) { v_4 = v_65; v_5 = v_67; goto b6; }
+	ulong v_66 = v_48 | v_51.s0;
 	// further.go:138
-	ulong v_68 = v_54 & v_57;
+	ulong v_67 = v_49 & v_50.s1;
+	int v_68 = (int)((uint)((int)((uint)v_2 + (uint)((int)((long)((int)popcount((ulong)v_65)))))) + (uint)((int)((long)((int)popcount((ulong)v_67)))));
 	// further.go:139
-	ulong v_69 = v_54 | v_60;
+	ulong v_69 = v_49 | v_51.s1;
+	int v_70 = (int)((uint)((int)((uint)v_3 + (uint)((int)((long)((int)popcount((ulong)v_66)))))) + (uint)((int)((long)((int)popcount((ulong)v_69)))));
+	if (!v_54) { v_4 = v_68; v_5 = v_70; goto b6; }
 	// further.go:138
-	ulong v_70 = v_55 & v_58;
-	int v_71 = (int)((uint)((int)((uint)v_65 + (uint)((int)((long)((int)popcount((ulong)v_68)))))) + (uint)((int)((long)((int)popcount((ulong)v_70)))));
+	ulong v_71 = v_57 & v_60;
 	// further.go:139
-	ulong v_72 = v_55 | v_61;
-	int v_73 = (int)((uint)((int)((uint)v_67 + (uint)((int)((long)((int)popcount((ulong)v_69)))))) + (uint)((int)((long)((int)popcount((ulong)v_72)))));
-	v_4 = v_71;
-	v_5 = v_73;
+	ulong v_72 = v_57 | v_63;
+	// further.go:138
+	ulong v_73 = v_58 & v_61;
+	int v_74 = (int)((uint)((int)((uint)v_68 + (uint)((int)((long)((int)popcount((ulong)v_71)))))) + (uint)((int)((long)((int)popcount((ulong)v_73)))));
+	// further.go:139
+	ulong v_75 = v_58 | v_64;
+	int v_76 = (int)((uint)((int)((uint)v_70 + (uint)((int)((long)((int)popcount((ulong)v_72)))))) + (uint)((int)((long)((int)popcount((ulong)v_75)))));
+	v_4 = v_74;
+	v_5 = v_76;
 b6:;
-	int v_74 = v_44 + v_1;
-	v_1 = v_74;
+	int v_77 = v_46 + v_1;
+	v_1 = v_77;
 	v_2 = v_4;
 	v_3 = v_5;
 	goto b3;
 b7:;
-	int v_75 = v_39 + v_41;
-	v_6 = v_75;
+	int v_78 = v_41 + v_43;
+	v_6 = v_78;
 	v_7 = v_2;
 	v_8 = v_3;
 b8:;
-	if (!(v_6 < v_38)) goto b10;
+	if (!(v_6 < v_40)) goto b10;
 	// further.go:137
-	ulong v_76 = *(fingerprints_data_1 + v_33 + v_6);
+	ulong v_79 = *(fingerprints_data_1 + v_35 + v_6);
 	// further.go:138
-	ulong v_77 = query_1[v_6];
-	ulong v_78 = v_76 & v_77;
-	int v_79 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_78)))));
-	// further.go:139
 	ulong v_80 = query_1[v_6];
-	ulong v_81 = v_76 | v_80;
-	int v_82 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_81)))));
-	int v_83 = v_40 + v_6;
-	v_6 = v_83;
-	v_7 = v_79;
-	v_8 = v_82;
+	ulong v_81 = v_79 & v_80;
+	int v_82 = (int)((uint)v_7 + (uint)((int)((long)((int)popcount((ulong)v_81)))));
+	// further.go:139
+	ulong v_83 = query_1[v_6];
+	ulong v_84 = v_79 | v_83;
+	int v_85 = (int)((uint)v_8 + (uint)((int)((long)((int)popcount((ulong)v_84)))));
+	int v_86 = v_42 + v_6;
+	v_6 = v_86;
+	v_7 = v_82;
+	v_8 = v_85;
 	goto b8;
 b10:;
-	int v_84 = v_37 ? 0 : v_27;
+	int v_87 = v_39 ? 0 : v_26;
 	v_9 = v_20;
 	v_10 = v_7;
 	v_11 = v_8;
 b11:;
-	if (!(v_9 < v_84)) goto b13;
-	int v_85 = (group_x + (((group_z * v_31) + group_y) * (v_23 * v_27))) - v_28;
-	int v_86 = (v_18 + (v_9 + v_85)) * 2;
-	int v_87 = *(partials_1 + (long)v_86 * 2);
-	int v_88 = *(partials_1 + (long)v_86 * 2 + 2);
-	int v_89 = (int)((uint)v_10 + (uint)v_87);
-	int v_90 = (int)((uint)v_11 + (uint)v_88);
-	int v_91 = v_19 + v_9;
-	v_9 = v_91;
-	v_10 = v_89;
-	v_11 = v_90;
+	if (!(v_9 < v_87)) goto b13;
+	int v_88 = (group_x + (((group_z * v_33) + group_y) * (v_23 * v_26))) - v_27;
+	int v_89 = (v_18 + (v_9 + v_88)) * 2;
+	int v_90 = *(partials_1 + (long)v_89 * 2);
+	int v_91 = *(partials_1 + (long)v_89 * 2 + 2);
+	int v_92 = (int)((uint)v_10 + (uint)v_90);
+	int v_93 = (int)((uint)v_11 + (uint)v_91);
+	int v_94 = v_19 + v_9;
+	v_9 = v_94;
+	v_10 = v_92;
+	v_11 = v_93;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_10;
 	parts_2[local_x] = v_11;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_92 = v_17 * 8;
-	if (!(local_x < v_92)) goto b18;
-	int v_93 = local_x + v_92;
-	v_12 = v_93;
+	int v_95 = v_17 * 8;
+	if (!(local_x < v_95)) goto b18;
+	int v_96 = local_x + v_95;
+	v_12 = v_96;
 	v_13 = v_10;
 	v_14 = v_11;
 b15:;
 	if (!(v_12 < 256)) goto b17;
-	int v_94 = parts_1[v_12];
-	int v_95 = parts_2[v_12];
-	int v_96 = (int)((uint)v_13 + (uint)v_94);
-	int v_97 = (int)((uint)v_14 + (uint)v_95);
-	int v_98 = v_92 + v_12;
-	v_12 = v_98;
-	v_13 = v_96;
-	v_14 = v_97;
+	int v_97 = parts_1[v_12];
+	int v_98 = parts_2[v_12];
+	int v_99 = (int)((uint)v_13 + (uint)v_97);
+	int v_100 = (int)((uint)v_14 + (uint)v_98);
+	int v_101 = v_95 + v_12;
+	v_12 = v_101;
+	v_13 = v_99;
+	v_14 = v_100;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_13;
 	totals_2[local_x] = v_14;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_99 = totals_1[v_21];
-	int v_100 = totals_2[v_21];
+	int v_102 = v_25 * 8;
+	int v_103 = totals_1[v_102];
+	int v_104 = totals_2[v_102];
 	v_15 = 1;
-	both_1 = v_99;
-	either_1 = v_100;
+	both_1 = v_103;
+	either_1 = v_104;
 b19:;
 	if (!(v_15 < 8)) goto b21;
-	int v_101 = v_21 + v_15;
-	int v_102 = totals_1[v_101];
-	int v_103 = totals_2[v_101];
-	int v_104 = (int)((uint)both_1 + (uint)v_102);
-	int v_105 = (int)((uint)either_1 + (uint)v_103);
-	int v_106 = v_15 + 1;
-	v_15 = v_106;
-	both_1 = v_104;
-	either_1 = v_105;
+	int v_105 = v_102 + v_15;
+	int v_106 = totals_1[v_105];
+	int v_107 = totals_2[v_105];
+	int v_108 = (int)((uint)both_1 + (uint)v_106);
+	int v_109 = (int)((uint)either_1 + (uint)v_107);
+	int v_110 = v_15 + 1;
+	v_15 = v_110;
+	both_1 = v_108;
+	either_1 = v_109;
 	goto b19;
 b21:;
 	// further.go:137
-	if (!v_36) goto b25;
-	if (!v_26) goto b24;
+	if (!v_38) goto b25;
+	if (!v_31) goto b24;
 	// further.go:139
-	int v_107 = v_18 + (group_x + ((group_y + (group_z * v_31)) * (v_23 * v_27)));
-	int v_108 = v_107 * 2;
-	*(partials_1 + (long)v_108 * 2) = both_1;
-	*(partials_1 + (long)v_108 * 2 + 2) = either_1;
+	int v_111 = v_18 + (group_x + ((group_y + (group_z * v_33)) * (v_23 * v_26)));
+	int v_112 = v_111 * 2;
+	*(partials_1 + (long)v_112 * 2) = both_1;
+	*(partials_1 + (long)v_112 * 2 + 2) = either_1;
 b24:;
 	goto b28;
 b25:;
 	// further.go:141
-	float v_109 = ((float)both_1) / ((float)either_1);
-	if (!v_30) goto b27;
-	similarity_1[v_24] = v_109;
+	float v_113 = ((float)both_1) / ((float)either_1);
+	if (!v_32) goto b27;
+	similarity_1[v_24] = v_113;
 b27:;
 b28:;
 	go_rejoin;
@@ -8875,111 +8979,104 @@ b1:;
 	int v_20 = (local_x & 7) * 2;
 	int v_21 = v_20 + (v_19 * 18);
 	int v_22 = v_1 + 16;
-	int v_23 = v_20 + v_22;
-	int v_24 = v_10 + v_19;
-	int v_25 = v_12 - v_10;
-	int v_26 = v_17 - v_23;
-	int v_27 = min((int)v_23, (int)(v_17 + (-1)));
-	ulong2 v_28 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)v_24))) + v_27, (0 < (v_25 - v_19)) ? v_26 : 0);
-	ulong v_29 = v_28.s0;
-	ulong v_30 = v_28.s1;
-	int v_31 = v_19 + 8;
-	int v_32 = v_20 + (v_31 * 18);
-	ulong2 v_33 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 8)))) + v_27, (0 < (v_25 - v_31)) ? v_26 : 0);
-	ulong v_34 = v_33.s0;
-	ulong v_35 = v_33.s1;
-	int v_36 = v_19 + 16;
-	int v_37 = v_20 + (v_36 * 18);
-	ulong2 v_38 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 16)))) + v_27, (0 < (v_25 - v_36)) ? v_26 : 0);
-	ulong v_39 = v_38.s0;
-	ulong v_40 = v_38.s1;
-	int v_41 = v_19 + 24;
-	int v_42 = v_20 + (v_41 * 18);
-	ulong2 v_43 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 24)))) + v_27, (0 < (v_25 - v_41)) ? v_26 : 0);
+	int v_23 = v_10 + v_19;
+	int v_24 = v_20 + v_22;
+	int v_25 = v_17 - v_24;
+	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
+	ulong2 v_27 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)v_23))) + v_26, v_25);
+	ulong v_28 = v_27.s0;
+	ulong v_29 = v_27.s1;
+	int v_30 = v_20 + ((v_19 + 8) * 18);
+	ulong2 v_31 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 8)))) + v_26, v_25);
+	ulong v_32 = v_31.s0;
+	ulong v_33 = v_31.s1;
+	int v_34 = v_20 + ((v_19 + 16) * 18);
+	ulong2 v_35 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 16)))) + v_26, v_25);
+	ulong v_36 = v_35.s0;
+	ulong v_37 = v_35.s1;
+	int v_38 = v_20 + ((v_19 + 24) * 18);
+	ulong2 v_39 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 24)))) + v_26, v_25);
+	ulong v_40 = v_39.s0;
+	ulong v_41 = v_39.s1;
+	int v_42 = v_20 + ((v_19 + 32) * 18);
+	ulong2 v_43 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 32)))) + v_26, v_25);
 	ulong v_44 = v_43.s0;
 	ulong v_45 = v_43.s1;
-	int v_46 = v_19 + 32;
-	int v_47 = v_20 + (v_46 * 18);
-	ulong2 v_48 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 32)))) + v_27, (0 < (v_25 - v_46)) ? v_26 : 0);
-	ulong v_49 = v_48.s0;
-	ulong v_50 = v_48.s1;
-	int v_51 = v_19 + 40;
-	int v_52 = v_20 + (v_51 * 18);
-	ulong2 v_53 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 40)))) + v_27, (0 < (v_25 - v_51)) ? v_26 : 0);
-	ulong v_54 = v_53.s0;
-	ulong v_55 = v_53.s1;
-	int v_56 = v_19 + 48;
-	int v_57 = v_20 + (v_56 * 18);
-	ulong2 v_58 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 48)))) + v_27, (0 < (v_25 - v_56)) ? v_26 : 0);
-	ulong v_59 = v_58.s0;
-	ulong v_60 = v_58.s1;
-	int v_61 = v_19 + 56;
-	int v_62 = v_20 + (v_61 * 18);
-	ulong2 v_63 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_24 + 56)))) + v_27, (0 < (v_25 - v_61)) ? v_26 : 0);
-	ulong v_64 = v_63.s0;
-	ulong v_65 = v_63.s1;
-	int v_66 = v_20 + (v_19 * 16);
+	int v_46 = v_20 + ((v_19 + 40) * 18);
+	ulong2 v_47 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 40)))) + v_26, v_25);
+	ulong v_48 = v_47.s0;
+	ulong v_49 = v_47.s1;
+	int v_50 = v_20 + ((v_19 + 48) * 18);
+	ulong2 v_51 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 48)))) + v_26, v_25);
+	ulong v_52 = v_51.s0;
+	ulong v_53 = v_51.s1;
+	int v_54 = v_20 + ((v_19 + 56) * 18);
+	ulong2 v_55 = go_load_ulong2(fingerprints_data_1 + (v_16 * (min((int)v_13, (int)(v_23 + 56)))) + v_26, v_25);
+	ulong v_56 = v_55.s0;
+	ulong v_57 = v_55.s1;
+	int v_58 = v_20 + (v_19 * 16);
 	// further.go:138
-	ulong2 v_67 = go_load_ulong2(query_1 + v_27, (0 < (1 - v_19)) ? v_26 : 0);
-	ulong v_68 = v_67.s0;
-	ulong v_69 = v_67.s1;
+	ulong2 v_59 = go_load_ulong2(query_1 + v_26, (0 < (1 - v_19)) ? v_25 : 0);
+	ulong v_60 = v_59.s0;
+	ulong v_61 = v_59.s1;
 	if (!(0 <= v_1)) { v_8 = both_1; v_9 = either_1; goto b8; }
-	int v_70 = min((int)(v_17 - v_1), (int)16);
-	int v_71 = v_1 + v_70;
-	int v_72 = v_1 + (v_70 & (-2));
+	int v_62 = max((int)(min((int)(v_17 - v_1), (int)16)), (int)0);
+	int v_63 = v_1 + v_62;
+	int v_64 = v_1 + (v_62 & (-2));
 	v_2 = v_1;
 	v_3 = both_1;
 	v_4 = either_1;
 b4:;
-	if (!(v_2 < v_72)) { v_5 = v_72; v_6 = v_3; v_7 = v_4; goto b6; }
-	int v_73 = v_2 - v_1;
-	ulong2 v_74 = *(local go_aliased_ulong2*)(tile_1 + (v_73 + (local_x * 18)));
-	ulong v_75 = v_74.s0;
-	ulong v_76 = v_74.s1;
-	ulong2 v_77 = *(local go_aliased_ulong2*)(tile_2 + v_73);
-	ulong2 v_78 = *(local go_aliased_ulong2*)(tile_2 + v_73);
-	ulong v_79 = v_75 & v_77.s0;
+	if (!(v_2 < v_64)) { v_5 = v_64; v_6 = v_3; v_7 = v_4; goto b6; }
+	int v_65 = v_2 - v_1;
+	ulong2 v_66 = *(local go_aliased_ulong2*)(tile_1 + (v_65 + (local_x * 18)));
+	ulong v_67 = v_66.s0;
+	ulong v_68 = v_66.s1;
+	ulong2 v_69 = *(local go_aliased_ulong2*)(tile_2 + v_65);
+	ulong v_70 = tile_2[v_65];
+	ulong v_71 = v_67 & v_70;
 	// further.go:139
-	ulong v_80 = v_75 | v_78.s0;
+	ulong v_72 = v_67 | v_69.s0;
 	// further.go:138
-	ulong v_81 = v_76 & v_77.s1;
-	int v_82 = (v_3 + ((int)((long)((int)popcount((ulong)v_79))))) + ((int)((long)((int)popcount((ulong)v_81))));
+	ulong v_73 = *(tile_2 + ((v_2 + 1) - v_1));
+	ulong v_74 = v_68 & v_73;
+	int v_75 = (v_3 + ((int)((long)((int)popcount((ulong)v_71))))) + ((int)((long)((int)popcount((ulong)v_74))));
 	// further.go:139
-	ulong v_83 = v_76 | v_78.s1;
-	int v_84 = (v_4 + ((int)((long)((int)popcount((ulong)v_80))))) + ((int)((long)((int)popcount((ulong)v_83))));
-	int v_85 = v_2 + 2;
-	v_2 = v_85;
-	v_3 = v_82;
-	v_4 = v_84;
+	ulong v_76 = v_68 | v_69.s1;
+	int v_77 = (v_4 + ((int)((long)((int)popcount((ulong)v_72))))) + ((int)((long)((int)popcount((ulong)v_76))));
+	int v_78 = v_2 + 2;
+	v_2 = v_78;
+	v_3 = v_75;
+	v_4 = v_77;
 	goto b4;
 b6:;
-	if (!(v_5 < v_71)) { v_8 = v_6; v_9 = v_7; goto b8; }
-	int v_86 = v_5 - v_1;
-	ulong v_87 = *(tile_1 + (v_86 + (local_x * 18)));
-	ulong v_88 = tile_2[v_86];
-	ulong v_89 = tile_2[v_86];
+	if (!(v_5 < v_63)) { v_8 = v_6; v_9 = v_7; goto b8; }
+	int v_79 = v_5 - v_1;
+	ulong v_80 = *(tile_1 + (v_79 + (local_x * 18)));
+	ulong v_81 = tile_2[v_79];
 	// further.go:138
-	ulong v_90 = v_87 & v_88;
-	int v_91 = v_6 + ((int)((long)((int)popcount((ulong)v_90))));
+	ulong v_82 = tile_2[v_79];
+	ulong v_83 = v_80 & v_82;
+	int v_84 = v_6 + ((int)((long)((int)popcount((ulong)v_83))));
 	// further.go:139
-	ulong v_92 = v_87 | v_89;
-	int v_93 = v_7 + ((int)((long)((int)popcount((ulong)v_92))));
-	int v_94 = v_5 + 1;
-	v_5 = v_94;
-	v_6 = v_91;
-	v_7 = v_93;
+	ulong v_85 = v_80 | v_81;
+	int v_86 = v_7 + ((int)((long)((int)popcount((ulong)v_85))));
+	int v_87 = v_5 + 1;
+	v_5 = v_87;
+	v_6 = v_84;
+	v_7 = v_86;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_ulong2*)(tile_1 + v_21) = v_28;
-	*(local go_aliased_ulong2*)(tile_1 + v_32) = v_33;
-	*(local go_aliased_ulong2*)(tile_1 + v_37) = v_38;
+	*(local go_aliased_ulong2*)(tile_1 + v_21) = v_27;
+	*(local go_aliased_ulong2*)(tile_1 + v_30) = v_31;
+	*(local go_aliased_ulong2*)(tile_1 + v_34) = v_35;
+	*(local go_aliased_ulong2*)(tile_1 + v_38) = v_39;
 	*(local go_aliased_ulong2*)(tile_1 + v_42) = v_43;
-	*(local go_aliased_ulong2*)(tile_1 + v_47) = v_48;
-	*(local go_aliased_ulong2*)(tile_1 + v_52) = v_53;
-	*(local go_aliased_ulong2*)(tile_1 + v_57) = v_58;
-	*(local go_aliased_ulong2*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_ulong2*)(tile_2 + v_66) = v_67;
+	*(local go_aliased_ulong2*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_ulong2*)(tile_1 + v_50) = v_51;
+	*(local go_aliased_ulong2*)(tile_1 + v_54) = v_55;
+	*(local go_aliased_ulong2*)(tile_2 + v_58) = v_59;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_22;
 	both_1 = v_8;
@@ -8987,9 +9084,9 @@ b8:;
 	goto b1;
 b9:;
 	// further.go:141
-	float v_95 = ((float)both_1) / ((float)either_1);
+	float v_88 = ((float)both_1) / ((float)either_1);
 	if (!v_15) goto b11;
-	similarity_1[v_14] = v_95;
+	similarity_1[v_14] = v_88;
 b11:;
 }
 
@@ -9171,7 +9268,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sensorRanges 5abfe58c name=sensorRanges module=github.com/gokernel/gokernel
+//gokernel:kernel k_sensorRanges d60f1ad7 name=sensorRanges module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=ranges
 //		link path=1 to=readings
@@ -9253,28 +9350,32 @@ done:;
 //	step %65 = ifnatural %62 %64
 //	step %66 = ifnatural %65 %36
 //	step %67 = meet %43 %66
-//	step %68 = mul grid.x -1
-//	step %69 = mul %68 grid.y
-//	step %70 = mul %69 grid.z
-//	step %71 = sub %70 -131072
-//	step %72 = fit len(ranges) [-2147483648,2147483647]
-//	step %73 = meet %72 [-2147483648,2147483647]
-//	step %74 = mul %73 -1
-//	step %75 = fit len(readings) [-2147483648,2147483647]
-//	step %76 = meet %75 [-2147483648,2147483647]
-//	step %77 = add %74 %76
-//	step %78 = mul %1 -1
-//	step %79 = add %77 %78
-//	step %80 = add %73 -1
-//	step %81 = add %79 %80
-//	step %82 = max %73 1
-//	step %83 = div %81 %82
-//	step %84 = max %83 0
-//	step %85 = fit %84 [-2147483648,2147483647]
-//	step %86 = meet %85 [-2147483648,2147483647]
-//	step %87 = sub %86 128
-//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%71,%87 team=256 tile=32,1,1 teams=16 trips=%86 reach=256 passes=2 partials=512 dims=xyz per
-//+=1,1,1 local=4096
+//	step %68 = mul grid.x grid.y
+//	step %69 = mul %68 grid.z
+//	step %70 = sub 0 %69
+//	step %71 = mul -1 grid.x
+//	step %72 = mul %71 grid.y
+//	step %73 = mul %72 grid.z
+//	step %74 = meet %70 %73
+//	step %75 = sub %74 -131072
+//	step %76 = fit len(ranges) [-2147483648,2147483647]
+//	step %77 = meet %76 [-2147483648,2147483647]
+//	step %78 = mul %77 -1
+//	step %79 = fit len(readings) [-2147483648,2147483647]
+//	step %80 = meet %79 [-2147483648,2147483647]
+//	step %81 = add %78 %80
+//	step %82 = mul %1 -1
+//	step %83 = add %81 %82
+//	step %84 = add %77 -1
+//	step %85 = add %83 %84
+//	step %86 = max %77 1
+//	step %87 = div %85 %86
+//	step %88 = max %87 0
+//	step %89 = fit %88 [-2147483648,2147483647]
+//	step %90 = meet %89 [-2147483648,2147483647]
+//	step %91 = sub %90 128
+//	variant spread entry=k_sensorRanges_spread disjoint only=gpu worth=%75,%91 team=256 tile=32,1,1 teams=16 trips=%90 reach=256 passes=2 partials=512 dims=xyz
+//+ per=1,1,1 local=4096
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -9302,8 +9403,8 @@ done:;
 //		require %56 in [-2147483648,2147483647]
 //		require %67 in [-2147483648,2147483647]
 //		require len(readings) in [-2147483648,2147483647]
-//		require %73 in [1,4294967296]
-//		require %84 in [0,1073741824]
+//		require %77 in [1,4294967296]
+//		require %88 in [0,1073741824]
 //		fill node=ranges count=grid.x
 //	variant fast entry=k_sensorRanges_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param buffer of=readings
@@ -9403,186 +9504,189 @@ kernel void k_sensorRanges_spread(
 	float r_2;
 	int v_14 = (int)(((uint)local_x) / 32U);
 	int v_15 = local_x & 31;
-	int v_16 = v_15 + ((group_x >> parts) * 32);
-	int v_17 = (int)size_x;
-	int v_18 = min((int)v_16, (int)(v_17 + (-1)));
-	bool v_19 = v_16 < v_17;
-	bool v_20 = v_14 == 0;
+	int v_16 = (group_x >> parts) * 32;
+	int v_17 = v_15 + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	int v_20 = v_19 - v_16;
 	int v_21 = (int)((uint)1 << parts);
 	int v_22 = group_x & (v_21 + (-1));
 	bool v_23 = pass == 1;
-	bool v_24 = (v_19 & v_20) & (v_23 & (v_22 == 0));
-	int v_25 = (int)size_y;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_14 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
 	// further.go:152
-	int v_26 = (int)len_ranges_1;
+	int v_29 = (int)len_ranges_1;
 	// further.go:151
-	float v_27 = readings_1[v_18];
-	float v_28 = readings_1[v_18];
+	float v_30 = readings_1[v_19];
+	float v_31 = readings_1[v_19];
 	// further.go:152
-	int v_29 = v_26 + v_18;
-	long v_30 = (long)v_26;
-	long v_31 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)v_30 * (ulong)(-1L))) + (ulong)((long)((int)len_readings_1)))) + (ulong)((long)((ulong)((long)v_18) * (ulong)(-1L))))) + (ulong)((long)((ulong)v_30 + (ulong)(-1L))));
-	int v_32 = (int)(max((long)(go_div_long(v_31, (max((long)v_30, (long)1L)))), (long)0L));
-	bool v_33 = v_21 == 1;
-	bool v_34 = pass == 0;
-	if (!((pass < 0) | (v_23 & (v_22 != 0)))) goto b2;
+	int v_32 = v_29 + v_19;
+	long v_33 = (long)v_29;
+	long v_34 = (long)((ulong)((long)((ulong)((long)((ulong)((long)((ulong)v_33 * (ulong)(-1L))) + (ulong)((long)((int)len_readings_1)))) + (ulong)((long)((ulong)((long)v_19) * (ulong)(-1L))))) + (ulong)((long)((ulong)v_33 + (ulong)(-1L))));
+	int v_35 = (int)(max((long)(go_div_long(v_34, (max((long)v_33, (long)1L)))), (long)0L));
+	bool v_36 = v_21 == 1;
+	bool v_37 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_35 = v_33 | v_34;
-	int v_36 = (v_19 & v_35) ? v_32 : 0;
-	int v_37 = v_14 + (v_22 * 8);
-	int v_38 = v_21 * 8;
-	int v_39 = v_21 * 120;
-	int v_40 = v_36 - v_39;
-	int v_41 = v_21 * 128;
-	v_1 = v_37;
-	v_2 = v_27;
-	v_3 = v_28;
+	bool v_38 = v_36 | v_37;
+	int v_39 = (v_25 & v_38) ? v_35 : 0;
+	int v_40 = v_14 + (v_22 * 8);
+	int v_41 = v_21 * 8;
+	int v_42 = v_21 * 120;
+	int v_43 = v_39 - v_42;
+	int v_44 = v_21 * 128;
+	v_1 = v_40;
+	v_2 = v_30;
+	v_3 = v_31;
 b3:;
-	if (!(v_1 < v_40)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
-	int v_42 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)v_1)));
-	// further.go:153
-	float v_43 = readings_1[v_42];
-	// further.go:154
-	float v_44 = readings_1[v_42];
-	// further.go:152
-	int v_45 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_38 + v_1))));
+	if (!(v_1 < v_43)) { v_4 = v_1; v_5 = v_2; v_6 = v_3; goto b5; }
+	int v_45 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_1)));
 	// further.go:153
 	float v_46 = readings_1[v_45];
 	// further.go:154
 	float v_47 = readings_1[v_45];
 	// further.go:152
-	int v_48 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 16)))));
+	int v_48 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_41 + v_1))));
 	// further.go:153
 	float v_49 = readings_1[v_48];
 	// further.go:154
 	float v_50 = readings_1[v_48];
 	// further.go:152
-	int v_51 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 24)))));
+	int v_51 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 16)))));
 	// further.go:153
 	float v_52 = readings_1[v_51];
 	// further.go:154
 	float v_53 = readings_1[v_51];
 	// further.go:152
-	int v_54 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 32)))));
+	int v_54 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 24)))));
 	// further.go:153
 	float v_55 = readings_1[v_54];
-	float v_56 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_2, v_43)), v_46)), v_49)), v_52)), v_55);
 	// further.go:154
-	float v_57 = readings_1[v_54];
-	float v_58 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_44)), v_47)), v_50)), v_53)), v_57);
+	float v_56 = readings_1[v_54];
 	// further.go:152
-	int v_59 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 40)))));
+	int v_57 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 32)))));
 	// further.go:153
-	float v_60 = readings_1[v_59];
+	float v_58 = readings_1[v_57];
+	float v_59 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_2, v_46)), v_49)), v_52)), v_55)), v_58);
 	// further.go:154
-	float v_61 = readings_1[v_59];
+	float v_60 = readings_1[v_57];
+	float v_61 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_47)), v_50)), v_53)), v_56)), v_60);
 	// further.go:152
-	int v_62 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 48)))));
+	int v_62 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 40)))));
 	// further.go:153
 	float v_63 = readings_1[v_62];
 	// further.go:154
 	float v_64 = readings_1[v_62];
 	// further.go:152
-	int v_65 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 56)))));
+	int v_65 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 48)))));
 	// further.go:153
 	float v_66 = readings_1[v_65];
 	// further.go:154
 	float v_67 = readings_1[v_65];
 	// further.go:152
-	int v_68 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 64)))));
+	int v_68 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 56)))));
 	// further.go:153
 	float v_69 = readings_1[v_68];
 	// further.go:154
 	float v_70 = readings_1[v_68];
 	// further.go:152
-	int v_71 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 72)))));
+	int v_71 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 64)))));
 	// further.go:153
 	float v_72 = readings_1[v_71];
-	float v_73 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_56, v_60)), v_63)), v_66)), v_69)), v_72);
 	// further.go:154
-	float v_74 = readings_1[v_71];
-	float v_75 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_58, v_61)), v_64)), v_67)), v_70)), v_74);
+	float v_73 = readings_1[v_71];
 	// further.go:152
-	int v_76 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 80)))));
+	int v_74 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 72)))));
 	// further.go:153
-	float v_77 = readings_1[v_76];
+	float v_75 = readings_1[v_74];
+	float v_76 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_59, v_63)), v_66)), v_69)), v_72)), v_75);
 	// further.go:154
-	float v_78 = readings_1[v_76];
+	float v_77 = readings_1[v_74];
+	float v_78 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_61, v_64)), v_67)), v_70)), v_73)), v_77);
 	// further.go:152
-	int v_79 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 88)))));
+	int v_79 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 80)))));
 	// further.go:153
 	float v_80 = readings_1[v_79];
 	// further.go:154
 	float v_81 = readings_1[v_79];
 	// further.go:152
-	int v_82 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 96)))));
+	int v_82 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 88)))));
 	// further.go:153
 	float v_83 = readings_1[v_82];
 	// further.go:154
 	float v_84 = readings_1[v_82];
 	// further.go:152
-	int v_85 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 104)))));
+	int v_85 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 96)))));
 	// further.go:153
 	float v_86 = readings_1[v_85];
 	// further.go:154
 	float v_87 = readings_1[v_85];
 	// further.go:152
-	int v_88 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_1 + (v_21 * 112)))));
+	int v_88 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 104)))));
 	// further.go:153
 	float v_89 = readings_1[v_88];
-	float v_90 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_73, v_77)), v_80)), v_83)), v_86)), v_89);
 	// further.go:154
-	float v_91 = readings_1[v_88];
-	float v_92 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_75, v_78)), v_81)), v_84)), v_87)), v_91);
+	float v_90 = readings_1[v_88];
 	// further.go:152
-	int v_93 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)(v_39 + v_1))));
+	int v_91 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_1 + (v_21 * 112)))));
 	// further.go:153
-	float v_94 = readings_1[v_93];
-	float v_95 = go_min_float(v_90, v_94);
+	float v_92 = readings_1[v_91];
+	float v_93 = go_min_float((go_min_float((go_min_float((go_min_float((go_min_float(v_76, v_80)), v_83)), v_86)), v_89)), v_92);
 	// further.go:154
-	float v_96 = readings_1[v_93];
-	float v_97 = go_max_float(v_92, v_96);
+	float v_94 = readings_1[v_91];
+	float v_95 = go_max_float((go_max_float((go_max_float((go_max_float((go_max_float(v_78, v_81)), v_84)), v_87)), v_90)), v_94);
 	// further.go:152
-	int v_98 = v_41 + v_1;
-	v_1 = v_98;
-	v_2 = v_95;
-	v_3 = v_97;
+	int v_96 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)(v_42 + v_1))));
+	// further.go:153
+	float v_97 = readings_1[v_96];
+	float v_98 = go_min_float(v_93, v_97);
+	// further.go:154
+	float v_99 = readings_1[v_96];
+	float v_100 = go_max_float(v_95, v_99);
+	// further.go:152
+	int v_101 = v_44 + v_1;
+	v_1 = v_101;
+	v_2 = v_98;
+	v_3 = v_100;
 	goto b3;
 b5:;
-	if (!(v_4 < v_36)) goto b7;
-	int v_99 = (int)((uint)v_29 + (uint)((int)((uint)v_26 * (uint)v_4)));
+	if (!(v_4 < v_39)) goto b7;
+	int v_102 = (int)((uint)v_32 + (uint)((int)((uint)v_29 * (uint)v_4)));
 	// further.go:153
-	float v_100 = readings_1[v_99];
-	float v_101 = go_min_float(v_5, v_100);
+	float v_103 = readings_1[v_102];
+	float v_104 = go_min_float(v_5, v_103);
 	// further.go:154
-	float v_102 = readings_1[v_99];
-	float v_103 = go_max_float(v_6, v_102);
+	float v_105 = readings_1[v_102];
+	float v_106 = go_max_float(v_6, v_105);
 	// further.go:152
-	int v_104 = v_38 + v_4;
-	v_4 = v_104;
-	v_5 = v_101;
-	v_6 = v_103;
+	int v_107 = v_41 + v_4;
+	v_4 = v_107;
+	v_5 = v_104;
+	v_6 = v_106;
 	goto b5;
 b7:;
-	int v_105 = v_35 ? 0 : v_21;
+	int v_108 = v_38 ? 0 : v_21;
 	v_7 = v_14;
 	v_8 = v_5;
 	v_9 = v_6;
 b8:;
-	if (!(v_7 < v_105)) goto b10;
-	int v_106 = v_21 * ((int)(((uint)(v_17 + 31)) / 32U));
-	int v_107 = (group_x + (((group_z * v_25) + group_y) * v_106)) - v_22;
-	int v_108 = (v_15 + ((v_7 + v_107) * 32)) * 2;
-	float v_109 = *(partials_1 + (long)v_108 * 2);
-	float v_110 = *(partials_1 + (long)v_108 * 2 + 2);
-	float v_111 = go_min_float(v_8, v_109);
-	float v_112 = go_max_float(v_9, v_110);
-	int v_113 = v_7 + 8;
-	v_7 = v_113;
-	v_8 = v_111;
-	v_9 = v_112;
+	if (!(v_7 < v_108)) goto b10;
+	int v_109 = v_21 * ((int)(((uint)(v_18 + 31)) / 32U));
+	int v_110 = (group_x + (((group_z * v_28) + group_y) * v_109)) - v_22;
+	int v_111 = (v_15 + ((v_7 + v_110) * 32)) * 2;
+	float v_112 = *(partials_1 + (long)v_111 * 2);
+	float v_113 = *(partials_1 + (long)v_111 * 2 + 2);
+	float v_114 = go_min_float(v_8, v_112);
+	float v_115 = go_max_float(v_9, v_113);
+	int v_116 = v_7 + 8;
+	v_7 = v_116;
+	v_8 = v_114;
+	v_9 = v_115;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_8;
@@ -9590,60 +9694,60 @@ b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_114 = local_x + 256;
-	v_10 = v_114;
+	int v_117 = local_x + 256;
+	v_10 = v_117;
 	v_11 = v_8;
 	v_12 = v_9;
 b12:;
 	if (!(v_10 < 256)) goto b14;
-	float v_115 = parts_1[v_10];
-	float v_116 = parts_2[v_10];
-	float v_117 = go_min_float(v_11, v_115);
-	float v_118 = go_max_float(v_12, v_116);
-	int v_119 = v_10 + 256;
-	v_10 = v_119;
-	v_11 = v_117;
-	v_12 = v_118;
+	float v_118 = parts_1[v_10];
+	float v_119 = parts_2[v_10];
+	float v_120 = go_min_float(v_11, v_118);
+	float v_121 = go_max_float(v_12, v_119);
+	int v_122 = v_10 + 256;
+	v_10 = v_122;
+	v_11 = v_120;
+	v_12 = v_121;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_11;
 	totals_2[local_x] = v_12;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_120 = totals_1[v_15];
-	float v_121 = totals_2[v_15];
+	float v_123 = totals_1[v_20];
+	float v_124 = totals_2[v_20];
 	v_13 = 1;
-	r_1 = v_120;
-	r_2 = v_121;
+	r_1 = v_123;
+	r_2 = v_124;
 b16:;
 	if (!(v_13 < 8)) goto b18;
-	int v_122 = v_15 + (v_13 * 32);
-	float v_123 = totals_1[v_122];
-	float v_124 = totals_2[v_122];
-	float v_125 = go_min_float(r_1, v_123);
-	float v_126 = go_max_float(r_2, v_124);
-	int v_127 = v_13 + 1;
-	v_13 = v_127;
-	r_1 = v_125;
-	r_2 = v_126;
+	int v_125 = v_20 + (v_13 * 32);
+	float v_126 = totals_1[v_125];
+	float v_127 = totals_2[v_125];
+	float v_128 = go_min_float(r_1, v_126);
+	float v_129 = go_max_float(r_2, v_127);
+	int v_130 = v_13 + 1;
+	v_13 = v_130;
+	r_1 = v_128;
+	r_2 = v_129;
 	goto b16;
 b18:;
-	if (!v_34) goto b22;
-	if (!v_20) goto b21;
-	int v_128 = v_21 * ((int)(((uint)(v_17 + 31)) / 32U));
-	int v_129 = (group_x + ((group_y + (group_z * v_25)) * v_128)) * 32;
-	int v_130 = (v_15 + v_129) * 2;
-	*(partials_1 + (long)v_130 * 2) = r_1;
-	*(partials_1 + (long)v_130 * 2 + 2) = r_2;
+	if (!v_37) goto b22;
+	if (!v_26) goto b21;
+	int v_131 = v_21 * ((int)(((uint)(v_18 + 31)) / 32U));
+	int v_132 = (group_x + ((group_y + (group_z * v_28)) * v_131)) * 32;
+	int v_133 = (v_15 + v_132) * 2;
+	*(partials_1 + (long)v_133 * 2) = r_1;
+	*(partials_1 + (long)v_133 * 2 + 2) = r_2;
 b21:;
 	goto b27;
 b22:;
-	if (!v_24) goto b24;
+	if (!v_27) goto b24;
 	// further.go:156
-	*(ranges_1 + (long)v_18 * 2) = r_1;
+	*(ranges_1 + (long)v_19 * 2) = r_1;
 b24:;
-	if (!v_24) goto b26;
-	*(ranges_1 + (long)v_18 * 2 + 1) = r_2;
+	if (!v_27) goto b26;
+	*(ranges_1 + (long)v_19 * 2 + 1) = r_2;
 b26:;
 b27:;
 	go_rejoin;
@@ -10311,7 +10415,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_search 2d888337 name=search module=github.com/gokernel/gokernel
+//gokernel:kernel k_search f99d10fd name=search module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=scores
 //		link path=1 to=embeddings
@@ -10355,17 +10459,21 @@ done:;
 //	step %24 = meet %23 [-1,281474976710655]
 //	step %25 = meet %18 %24
 //	step %26 = add %25 1
-//	step %27 = mul grid.x -1
-//	step %28 = mul %27 grid.y
-//	step %29 = mul %28 grid.z
-//	step %30 = sub %29 -32768
-//	step %31 = fit len(query) [-2147483648,2147483647]
-//	step %32 = meet %31 [-2147483648,2147483647]
-//	step %33 = max %32 0
-//	step %34 = sub %33 128
-//	step %35 = sub %33 16
-//	variant split entry=k_search_split disjoint only=gpu worth=%30,%34 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%33 reach=8192 least=3 dims=x per=1,1,1 local=
-//+17024
+//	step %27 = mul grid.x grid.y
+//	step %28 = mul %27 grid.z
+//	step %29 = sub 0 %28
+//	step %30 = mul -1 grid.x
+//	step %31 = mul %30 grid.y
+//	step %32 = mul %31 grid.z
+//	step %33 = meet %29 %32
+//	step %34 = sub %33 -32768
+//	step %35 = fit len(query) [-2147483648,2147483647]
+//	step %36 = meet %35 [-2147483648,2147483647]
+//	step %37 = max %36 0
+//	step %38 = sub %37 128
+//	step %39 = sub %37 16
+//	variant split entry=k_search_split disjoint only=gpu worth=%34,%38 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%37 reach=8192 least=3 dims=x per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -10387,9 +10495,9 @@ done:;
 //		require len(query) in [-2147483648,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require %26 in [-2147483648,2147483647]
-//		require %33 in [0,1073741824]
+//		require %37 in [0,1073741824]
 //		fill node=scores count=grid.x
-//	variant staged entry=k_search_staged disjoint only=gpu threads=4 worth=%35 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
+//	variant staged entry=k_search_staged disjoint only=gpu threads=4 worth=%39 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=len(query) size=8
@@ -10410,7 +10518,7 @@ done:;
 //		require len(query) in [-2147483648,2147483647]
 //		require %25 in [-2147483648,2147483647]
 //		require %26 in [-2147483648,2147483647]
-//		require %33 in [0,1073741824]
+//		require %37 in [0,1073741824]
 //		fill node=scores count=grid.x
 //	variant fused entry=k_search_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
 //		param origin of=x size=4
@@ -10511,115 +10619,118 @@ kernel void k_search_split(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// tuned.go:22
-	int v_20 = (int)len_query_1;
-	int v_21 = v_20 * v_16;
+	int v_22 = (int)len_query_1;
+	int v_23 = v_22 * v_17;
 	// tuned.go:12
-	int v_22 = (int)(max((long)((long)v_20), (long)0L));
-	int v_23 = v_12 * 16;
-	int v_24 = v_17 ? v_22 : 0;
+	int v_24 = (int)(max((long)((long)v_22), (long)0L));
+	int v_25 = v_12 * 16;
+	int v_26 = v_18 ? v_24 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_22)) goto b16;
+	if (!(v_1 < v_24)) goto b16;
 	go_rejoin;
-	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
-	int v_26 = v_1 + v_25;
-	int v_27 = v_1 + (v_25 & (-4));
-	int v_28 = v_12 * 4;
-	int v_29 = v_1 + (v_13 * 4);
-	int v_30 = v_12 * 8;
-	v_3 = v_29;
+	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
+	int v_28 = v_1 + v_27;
+	int v_29 = v_1 + (v_27 & (-4));
+	int v_30 = v_12 * 4;
+	int v_31 = v_1 + (v_13 * 4);
+	int v_32 = v_12 * 8;
+	v_3 = v_31;
 b3:;
-	if (!(v_3 < v_27)) goto b7;
+	if (!(v_3 < v_29)) goto b7;
 	// tuned.go:15
-	float4 v_31 = go_load_float4(embeddings_1 + v_21 + v_3, 4);
-	float4 v_32 = go_load_float4(query_1 + v_3, 4);
-	int v_33 = v_28 + v_3;
-	int v_34 = min((int)v_33, (int)(v_27 + (-4)));
-	int v_35 = v_27 - v_33;
-	float4 v_36 = go_load_float4(embeddings_1 + v_21 + v_34, v_35);
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
-	float4 v_41 = go_load_float4(query_1 + v_34, v_35);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	int v_46 = v_11 * (v_23 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_46)) = (float4)((v_31.s0 * v_32.s0), (v_31.s1 * v_32.s1), (v_31.s2 * v_32.s2), (v_31.s3 * v_32.s3));
-	if (!(v_33 < v_27)) goto b6;
-	*(local go_aliased_float4*)(terms_1 + (v_46 + (v_33 - v_1))) = (float4)((v_37 * v_42), (v_38 * v_43), (v_39 * v_44), (v_40 * v_45));
+	float4 v_33 = go_load_float4(embeddings_1 + v_23 + v_3, 4);
+	float4 v_34 = go_load_float4(query_1 + v_3, 4);
+	int v_35 = v_30 + v_3;
+	int v_36 = min((int)v_35, (int)(v_29 + (-4)));
+	bool v_37 = v_35 < v_29;
+	int v_38 = v_37 ? 4 : 0;
+	float4 v_39 = go_load_float4(embeddings_1 + v_23 + v_36, v_38);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	float4 v_44 = go_load_float4(query_1 + v_36, v_38);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_11 * (v_25 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_49)) = (float4)((v_33.s0 * v_34.s0), (v_33.s1 * v_34.s1), (v_33.s2 * v_34.s2), (v_33.s3 * v_34.s3));
+	if (!v_37) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_49 + (v_35 - v_1))) = (float4)((v_40 * v_45), (v_41 * v_46), (v_42 * v_47), (v_43 * v_48));
 b6:;
-	int v_47 = v_30 + v_3;
-	v_3 = v_47;
+	int v_50 = v_32 + v_3;
+	v_3 = v_50;
 	goto b3;
 b7:;
-	int v_48 = v_13 + v_27;
-	v_4 = v_48;
-b8:;
-	if (!(v_4 < v_26)) goto b10;
-	float v_49 = *(embeddings_1 + v_21 + v_4);
-	float v_50 = query_1[v_4];
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_23 + 4)))) = v_49 * v_50;
-	int v_51 = v_12 + v_4;
+	int v_51 = v_13 + v_29;
 	v_4 = v_51;
+b8:;
+	if (!(v_4 < v_28)) goto b10;
+	float v_52 = *(embeddings_1 + v_23 + v_4);
+	float v_53 = query_1[v_4];
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_52 * v_53;
+	int v_54 = v_12 + v_4;
+	v_4 = v_54;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_52 = v_18 ? v_25 : 0;
-	int v_53 = v_52 + (-15);
+	int v_55 = v_20 ? v_27 : 0;
+	int v_56 = v_55 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_53)) { v_7 = v_5; v_8 = v_6; goto b13; }
-	int v_54 = v_5 + (v_11 * (v_23 + 4));
-	float4 v_55 = *(local go_aliased_float4*)(terms_1 + v_54);
-	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_54 + 4);
-	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_54 + 8);
-	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_54 + 12);
-	float v_59 = (((v_6 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
-	float v_60 = (((v_59 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
-	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
-	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
-	int v_63 = v_5 + 16;
-	v_5 = v_63;
-	v_6 = v_62;
+	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_57 = v_5 + (v_11 * (v_25 + 4));
+	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_57 + 4);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_57 + 8);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_57 + 12);
+	float v_62 = (((v_6 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
+	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
+	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	int v_66 = v_5 + 16;
+	v_5 = v_66;
+	v_6 = v_65;
 	goto b11;
 b13:;
-	if (!(v_7 < v_52)) goto b15;
-	float v_64 = *(terms_1 + (v_7 + (v_11 * (v_23 + 4))));
-	float v_65 = v_8 + v_64;
-	int v_66 = v_7 + 1;
-	v_7 = v_66;
-	v_8 = v_65;
+	if (!(v_7 < v_55)) goto b15;
+	float v_67 = *(terms_1 + (v_7 + (v_11 * (v_25 + 4))));
+	float v_68 = v_8 + v_67;
+	int v_69 = v_7 + 1;
+	v_7 = v_69;
+	v_8 = v_68;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_67 = v_23 + v_1;
-	v_1 = v_67;
+	int v_70 = v_25 + v_1;
+	v_1 = v_70;
 	v_2 = v_8;
 	goto b1;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b18;
+	if (!v_20) goto b18;
 	results_1[v_11] = v_2;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float total_1 = results_1[v_11];
-	if (!v_19) goto b20;
+	float total_1 = results_1[v_19];
+	if (!v_21) goto b20;
 	// tuned.go:23
-	scores_1[v_16] = total_1;
+	scores_1[v_17] = total_1;
 b20:;
 }
 
@@ -10673,110 +10784,102 @@ b1:;
 	int v_17 = (local_x & 7) * 4;
 	int v_18 = v_17 + (v_16 * 36);
 	int v_19 = v_1 + 32;
-	int v_20 = v_17 + v_19;
-	int v_21 = v_7 + v_16;
-	int v_22 = v_9 - v_7;
-	int v_23 = v_14 - v_20;
-	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
+	int v_20 = v_7 + v_16;
+	int v_21 = v_17 + v_19;
+	int v_22 = v_14 - v_21;
+	int v_23 = min((int)v_21, (int)(v_14 + (-1)));
 	// tuned.go:15
-	float4 v_25 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
-	float v_26 = v_25.s0;
-	float v_27 = v_25.s1;
-	float v_28 = v_25.s2;
-	float v_29 = v_25.s3;
-	int v_30 = v_16 + 8;
-	int v_31 = v_17 + (v_30 * 36);
-	float4 v_32 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_30)) ? v_23 : 0);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_16 + 16;
-	int v_38 = v_17 + (v_37 * 36);
-	float4 v_39 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_37)) ? v_23 : 0);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_16 + 24;
-	int v_45 = v_17 + (v_44 * 36);
-	float4 v_46 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_44)) ? v_23 : 0);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	int v_51 = v_16 + 32;
-	int v_52 = v_17 + (v_51 * 36);
-	float4 v_53 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_51)) ? v_23 : 0);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_16 + 40;
-	int v_59 = v_17 + (v_58 * 36);
-	float4 v_60 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_58)) ? v_23 : 0);
+	float4 v_24 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)v_20))) + v_23, v_22);
+	float v_25 = v_24.s0;
+	float v_26 = v_24.s1;
+	float v_27 = v_24.s2;
+	float v_28 = v_24.s3;
+	int v_29 = v_17 + ((v_16 + 8) * 36);
+	float4 v_30 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 8)))) + v_23, v_22);
+	float v_31 = v_30.s0;
+	float v_32 = v_30.s1;
+	float v_33 = v_30.s2;
+	float v_34 = v_30.s3;
+	int v_35 = v_17 + ((v_16 + 16) * 36);
+	float4 v_36 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 16)))) + v_23, v_22);
+	float v_37 = v_36.s0;
+	float v_38 = v_36.s1;
+	float v_39 = v_36.s2;
+	float v_40 = v_36.s3;
+	int v_41 = v_17 + ((v_16 + 24) * 36);
+	float4 v_42 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 24)))) + v_23, v_22);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_17 + ((v_16 + 32) * 36);
+	float4 v_48 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 32)))) + v_23, v_22);
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	int v_53 = v_17 + ((v_16 + 40) * 36);
+	float4 v_54 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 40)))) + v_23, v_22);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	int v_59 = v_17 + ((v_16 + 48) * 36);
+	float4 v_60 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 48)))) + v_23, v_22);
 	float v_61 = v_60.s0;
 	float v_62 = v_60.s1;
 	float v_63 = v_60.s2;
 	float v_64 = v_60.s3;
-	int v_65 = v_16 + 48;
-	int v_66 = v_17 + (v_65 * 36);
-	float4 v_67 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_65)) ? v_23 : 0);
-	float v_68 = v_67.s0;
-	float v_69 = v_67.s1;
-	float v_70 = v_67.s2;
-	float v_71 = v_67.s3;
-	int v_72 = v_16 + 56;
-	int v_73 = v_17 + (v_72 * 36);
-	float4 v_74 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_72)) ? v_23 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_17 + (v_16 * 32);
-	float4 v_80 = go_load_float4(query_1 + v_24, (0 < (1 - v_16)) ? v_23 : 0);
-	float v_81 = v_80.s0;
-	float v_82 = v_80.s1;
-	float v_83 = v_80.s2;
-	float v_84 = v_80.s3;
+	int v_65 = v_17 + ((v_16 + 56) * 36);
+	float4 v_66 = go_load_float4(embeddings_1 + (v_13 * (min((int)v_10, (int)(v_20 + 56)))) + v_23, v_22);
+	float v_67 = v_66.s0;
+	float v_68 = v_66.s1;
+	float v_69 = v_66.s2;
+	float v_70 = v_66.s3;
+	int v_71 = v_17 + (v_16 * 32);
+	float4 v_72 = go_load_float4(query_1 + v_23, (0 < (1 - v_16)) ? v_22 : 0);
+	float v_73 = v_72.s0;
+	float v_74 = v_72.s1;
+	float v_75 = v_72.s2;
+	float v_76 = v_72.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b8; }
-	int v_85 = min((int)(v_14 - v_1), (int)32);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_1 + (v_85 & (-4));
+	int v_77 = max((int)(min((int)(v_14 - v_1), (int)32)), (int)0);
+	int v_78 = v_1 + v_77;
+	int v_79 = v_1 + (v_77 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_87)) { v_4 = v_87; v_5 = v_3; goto b6; }
-	int v_88 = v_2 - v_1;
-	float4 v_89 = *(local go_aliased_float4*)(tile_1 + (v_88 + (local_x * 36)));
-	float4 v_90 = *(local go_aliased_float4*)(tile_2 + v_88);
-	float v_91 = ((v_3 + (v_89.s0 * v_90.s0)) + (v_89.s1 * v_90.s1)) + (v_89.s2 * v_90.s2);
-	float v_92 = v_91 + (v_89.s3 * v_90.s3);
-	int v_93 = v_2 + 4;
-	v_2 = v_93;
-	v_3 = v_92;
+	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	int v_80 = v_2 - v_1;
+	float4 v_81 = *(local go_aliased_float4*)(tile_1 + (v_80 + (local_x * 36)));
+	float4 v_82 = *(local go_aliased_float4*)(tile_2 + v_80);
+	float v_83 = ((v_3 + (v_81.s0 * v_82.s0)) + (v_81.s1 * v_82.s1)) + (v_81.s2 * v_82.s2);
+	float v_84 = v_83 + (v_81.s3 * v_82.s3);
+	int v_85 = v_2 + 4;
+	v_2 = v_85;
+	v_3 = v_84;
 	goto b4;
 b6:;
-	if (!(v_4 < v_86)) { v_6 = v_5; goto b8; }
-	int v_94 = v_4 - v_1;
-	float v_95 = *(tile_1 + (v_94 + (local_x * 36)));
-	float v_96 = tile_2[v_94];
-	float v_97 = v_5 + (v_95 * v_96);
-	int v_98 = v_4 + 1;
-	v_4 = v_98;
-	v_5 = v_97;
+	if (!(v_4 < v_78)) { v_6 = v_5; goto b8; }
+	int v_86 = v_4 - v_1;
+	float v_87 = *(tile_1 + (v_86 + (local_x * 36)));
+	float v_88 = tile_2[v_86];
+	float v_89 = v_5 + (v_87 * v_88);
+	int v_90 = v_4 + 1;
+	v_4 = v_90;
+	v_5 = v_89;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_18) = v_25;
-	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_18) = v_24;
+	*(local go_aliased_float4*)(tile_1 + v_29) = v_30;
+	*(local go_aliased_float4*)(tile_1 + v_35) = v_36;
+	*(local go_aliased_float4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_float4*)(tile_1 + v_47) = v_48;
+	*(local go_aliased_float4*)(tile_1 + v_53) = v_54;
 	*(local go_aliased_float4*)(tile_1 + v_59) = v_60;
-	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
-	*(local go_aliased_float4*)(tile_1 + v_73) = v_74;
-	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
+	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_19;
 	total_1 = v_6;
@@ -11146,8 +11249,8 @@ done:;
 //	step %23 = max %22 0
 //	step %24 = sub %23 128
 //	step %25 = sub %23 16
-//	variant split entry=k_matVec_split disjoint only=gpu worth=%24 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%23 reach=8192 passes=2 partials=8 dims=xyz per=1
-//+,1,1 local=2048
+//	variant split entry=k_matVec_split disjoint only=gpu worth=%24 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%23 reach=8192 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -11315,140 +11418,144 @@ kernel void k_matVec_split(
 	int v_13 = v_11 & (v_12 + (-1));
 	int v_14 = 256 >> scale;
 	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = v_13 * 8;
-	int v_17 = v_13 + ((int)((uint)(group_x >> parts) << scale));
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
 	int v_18 = (int)size_x;
 	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_15 == 0;
-	int v_22 = (int)((uint)1 << parts);
-	int v_23 = group_x & (v_22 + (-1));
-	bool v_24 = pass == 1;
-	bool v_25 = (v_20 & v_21) & (v_24 & (v_23 == 0));
-	int v_26 = (int)size_y;
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
 	// tuned.go:27
-	int v_27 = (int)len_in_1;
-	int v_28 = (int)(max((long)((long)v_27), (long)0L));
-	float v_29 = (v_21 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_30 = v_22 == 1;
-	bool v_31 = pass == 0;
-	if (!((pass < 0) | (v_24 & (v_23 != 0)))) goto b2;
+	int v_29 = (int)len_in_1;
+	int v_30 = (int)(max((long)((long)v_29), (long)0L));
+	float v_31 = (v_26 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_32 = v_30 | v_31;
-	int v_33 = (v_20 & v_32) ? v_28 : 0;
-	int v_34 = v_15 + (v_14 * v_23);
-	int v_35 = v_14 * v_22;
-	int v_36 = v_33 & (-4);
-	int v_37 = v_35 * 4;
-	int v_38 = v_34 * 4;
-	int v_39 = v_35 * 8;
-	v_1 = v_38;
-	v_2 = v_29;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_30 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	int v_38 = v_35 & (-4);
+	int v_39 = v_37 * 4;
+	int v_40 = v_36 * 4;
+	int v_41 = v_37 * 8;
+	v_1 = v_40;
+	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_36)) goto b7;
+	if (!(v_1 < v_38)) goto b7;
 	// tuned.go:29
-	float4 v_40 = go_load_float4(in_1 + v_1, 4);
+	float4 v_42 = go_load_float4(in_1 + v_1, 4);
 	// tuned.go:30
-	int v_41 = v_27 * v_19;
-	float4 v_42 = go_load_float4(weights_1 + (v_1 + v_41), 4);
-	int v_43 = v_37 + v_1;
-	int v_44 = min((int)v_43, (int)(v_36 + (-4)));
-	int v_45 = v_36 - v_43;
+	int v_43 = v_29 * v_19;
+	float4 v_44 = go_load_float4(weights_1 + (v_1 + v_43), 4);
+	int v_45 = v_39 + v_1;
+	int v_46 = min((int)v_45, (int)(v_38 + (-4)));
+	bool v_47 = v_45 < v_38;
 	// tuned.go:29
-	float4 v_46 = go_load_float4(in_1 + v_44, v_45);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
+	int v_48 = v_47 ? 4 : 0;
+	float4 v_49 = go_load_float4(in_1 + v_46, v_48);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
 	// tuned.go:30
-	float4 v_51 = go_load_float4(weights_1 + (v_41 + v_44), v_45);
-	float v_52 = v_51.s0;
-	float v_53 = v_51.s1;
-	float v_54 = v_51.s2;
-	float v_55 = v_51.s3;
-	float v_56 = ((v_2 + (v_42.s0 * v_40.s0)) + (v_42.s1 * v_40.s1)) + (v_42.s2 * v_40.s2);
-	float v_57 = v_56 + (v_42.s3 * v_40.s3);
-	if (!(v_43 < v_36)) { v_3 = v_57; goto b6; }
-	float v_58 = (((v_57 + (v_52 * v_47)) + (v_53 * v_48)) + (v_54 * v_49)) + (v_55 * v_50);
-	v_3 = v_58;
+	float4 v_54 = go_load_float4(weights_1 + (v_43 + v_46), v_48);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	float v_59 = ((v_2 + (v_44.s0 * v_42.s0)) + (v_44.s1 * v_42.s1)) + (v_44.s2 * v_42.s2);
+	float v_60 = v_59 + (v_44.s3 * v_42.s3);
+	if (!v_47) { v_3 = v_60; goto b6; }
+	float v_61 = (((v_60 + (v_55 * v_50)) + (v_56 * v_51)) + (v_57 * v_52)) + (v_58 * v_53);
+	v_3 = v_61;
 b6:;
-	int v_59 = v_39 + v_1;
-	v_1 = v_59;
+	int v_62 = v_41 + v_1;
+	v_1 = v_62;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_60 = v_34 + v_36;
-	v_4 = v_60;
+	int v_63 = v_36 + v_38;
+	v_4 = v_63;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_33)) goto b10;
+	if (!(v_4 < v_35)) goto b10;
 	// tuned.go:29
-	float v_61 = in_1[v_4];
+	float v_64 = in_1[v_4];
 	// tuned.go:30
-	float v_62 = *(weights_1 + (v_4 + (v_27 * v_19)));
-	float v_63 = v_5 + (v_62 * v_61);
-	int v_64 = v_35 + v_4;
-	v_4 = v_64;
-	v_5 = v_63;
+	float v_65 = *(weights_1 + (v_4 + (v_29 * v_19)));
+	float v_66 = v_5 + (v_65 * v_64);
+	int v_67 = v_37 + v_4;
+	v_4 = v_67;
+	v_5 = v_66;
 	goto b8;
 b10:;
-	int v_65 = v_32 ? 0 : v_22;
+	int v_68 = v_34 ? 0 : v_21;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_65)) goto b13;
-	int v_66 = (group_x + (((group_z * v_26) + group_y) * (v_18 * v_22))) - v_23;
-	float v_67 = *(partials_1 + (long)(v_13 + (v_6 + v_66)) * 2);
-	float v_68 = v_7 + v_67;
-	int v_69 = v_14 + v_6;
-	v_6 = v_69;
-	v_7 = v_68;
+	if (!(v_6 < v_68)) goto b13;
+	int v_69 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	float v_70 = *(partials_1 + (long)(v_13 + (v_6 + v_69)) * 2);
+	float v_71 = v_7 + v_70;
+	int v_72 = v_14 + v_6;
+	v_6 = v_72;
+	v_7 = v_71;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_70 = v_12 * 8;
-	if (!(local_x < v_70)) goto b18;
-	int v_71 = local_x + v_70;
-	v_8 = v_71;
+	int v_73 = v_12 * 8;
+	if (!(local_x < v_73)) goto b18;
+	int v_74 = local_x + v_73;
+	v_8 = v_74;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	float v_72 = parts_1[v_8];
-	float v_73 = v_9 + v_72;
-	int v_74 = v_70 + v_8;
-	v_8 = v_74;
-	v_9 = v_73;
+	float v_75 = parts_1[v_8];
+	float v_76 = v_9 + v_75;
+	int v_77 = v_73 + v_8;
+	v_8 = v_77;
+	v_9 = v_76;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_75 = totals_1[v_16];
+	int v_78 = v_20 * 8;
+	float v_79 = totals_1[v_78];
 	v_10 = 1;
-	total_1 = v_75;
+	total_1 = v_79;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	float v_76 = *(totals_1 + (v_16 + v_10));
-	float v_77 = total_1 + v_76;
-	int v_78 = v_10 + 1;
-	v_10 = v_78;
-	total_1 = v_77;
+	float v_80 = *(totals_1 + (v_78 + v_10));
+	float v_81 = total_1 + v_80;
+	int v_82 = v_10 + 1;
+	v_10 = v_82;
+	total_1 = v_81;
 	goto b19;
 b21:;
 	// tuned.go:27
-	if (!v_31) goto b25;
-	if (!v_21) goto b24;
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
 	// tuned.go:30
-	int v_79 = v_13 + (group_x + ((group_y + (group_z * v_26)) * (v_18 * v_22)));
-	*(partials_1 + (long)v_79 * 2) = total_1;
+	int v_83 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_83 * 2) = total_1;
 b24:;
 	goto b28;
 b25:;
-	if (!v_25) goto b27;
+	if (!v_27) goto b27;
 	// tuned.go:32
 	out_1[v_19] = total_1;
 b27:;
@@ -11517,100 +11624,92 @@ b1:;
 	float v_27 = v_23.s3;
 	int v_28 = v_17 + (v_16 * 36);
 	int v_29 = v_7 + v_16;
-	int v_30 = v_9 - v_7;
 	// tuned.go:30
-	float4 v_31 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)v_29)))), (0 < (v_30 - v_16)) ? v_21 : 0);
-	float v_32 = v_31.s0;
-	float v_33 = v_31.s1;
-	float v_34 = v_31.s2;
-	float v_35 = v_31.s3;
-	int v_36 = v_16 + 8;
-	int v_37 = v_17 + (v_36 * 36);
-	float4 v_38 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 8))))), (0 < (v_30 - v_36)) ? v_21 : 0);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	int v_43 = v_16 + 16;
-	int v_44 = v_17 + (v_43 * 36);
-	float4 v_45 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 16))))), (0 < (v_30 - v_43)) ? v_21 : 0);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
-	int v_50 = v_16 + 24;
-	int v_51 = v_17 + (v_50 * 36);
-	float4 v_52 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 24))))), (0 < (v_30 - v_50)) ? v_21 : 0);
-	float v_53 = v_52.s0;
-	float v_54 = v_52.s1;
-	float v_55 = v_52.s2;
-	float v_56 = v_52.s3;
-	int v_57 = v_16 + 32;
-	int v_58 = v_17 + (v_57 * 36);
-	float4 v_59 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 32))))), (0 < (v_30 - v_57)) ? v_21 : 0);
-	float v_60 = v_59.s0;
-	float v_61 = v_59.s1;
-	float v_62 = v_59.s2;
-	float v_63 = v_59.s3;
-	int v_64 = v_16 + 40;
-	int v_65 = v_17 + (v_64 * 36);
-	float4 v_66 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 40))))), (0 < (v_30 - v_64)) ? v_21 : 0);
+	float4 v_30 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)v_29)))), v_21);
+	float v_31 = v_30.s0;
+	float v_32 = v_30.s1;
+	float v_33 = v_30.s2;
+	float v_34 = v_30.s3;
+	int v_35 = v_17 + ((v_16 + 8) * 36);
+	float4 v_36 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 8))))), v_21);
+	float v_37 = v_36.s0;
+	float v_38 = v_36.s1;
+	float v_39 = v_36.s2;
+	float v_40 = v_36.s3;
+	int v_41 = v_17 + ((v_16 + 16) * 36);
+	float4 v_42 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 16))))), v_21);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_17 + ((v_16 + 24) * 36);
+	float4 v_48 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 24))))), v_21);
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	int v_53 = v_17 + ((v_16 + 32) * 36);
+	float4 v_54 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 32))))), v_21);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	int v_59 = v_17 + ((v_16 + 40) * 36);
+	float4 v_60 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 40))))), v_21);
+	float v_61 = v_60.s0;
+	float v_62 = v_60.s1;
+	float v_63 = v_60.s2;
+	float v_64 = v_60.s3;
+	int v_65 = v_17 + ((v_16 + 48) * 36);
+	float4 v_66 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 48))))), v_21);
 	float v_67 = v_66.s0;
 	float v_68 = v_66.s1;
 	float v_69 = v_66.s2;
 	float v_70 = v_66.s3;
-	int v_71 = v_16 + 48;
-	int v_72 = v_17 + (v_71 * 36);
-	float4 v_73 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 48))))), (0 < (v_30 - v_71)) ? v_21 : 0);
-	float v_74 = v_73.s0;
-	float v_75 = v_73.s1;
-	float v_76 = v_73.s2;
-	float v_77 = v_73.s3;
-	int v_78 = v_16 + 56;
-	int v_79 = v_17 + (v_78 * 36);
-	float4 v_80 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 56))))), (0 < (v_30 - v_78)) ? v_21 : 0);
-	float v_81 = v_80.s0;
-	float v_82 = v_80.s1;
-	float v_83 = v_80.s2;
-	float v_84 = v_80.s3;
+	int v_71 = v_17 + ((v_16 + 56) * 36);
+	float4 v_72 = go_load_float4(weights_1 + (v_22 + (v_13 * (min((int)v_10, (int)(v_29 + 56))))), v_21);
+	float v_73 = v_72.s0;
+	float v_74 = v_72.s1;
+	float v_75 = v_72.s2;
+	float v_76 = v_72.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b8; }
-	int v_85 = min((int)(v_14 - v_1), (int)32);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_1 + (v_85 & (-4));
+	int v_77 = max((int)(min((int)(v_14 - v_1), (int)32)), (int)0);
+	int v_78 = v_1 + v_77;
+	int v_79 = v_1 + (v_77 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_87)) { v_4 = v_87; v_5 = v_3; goto b6; }
-	int v_88 = v_2 - v_1;
-	float4 v_89 = *(local go_aliased_float4*)(tile_1 + v_88);
-	float4 v_90 = *(local go_aliased_float4*)(tile_2 + (v_88 + (local_x * 36)));
-	float v_91 = ((v_3 + (v_90.s0 * v_89.s0)) + (v_90.s1 * v_89.s1)) + (v_90.s2 * v_89.s2);
-	float v_92 = v_91 + (v_90.s3 * v_89.s3);
-	int v_93 = v_2 + 4;
-	v_2 = v_93;
-	v_3 = v_92;
+	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	int v_80 = v_2 - v_1;
+	float4 v_81 = *(local go_aliased_float4*)(tile_1 + v_80);
+	float4 v_82 = *(local go_aliased_float4*)(tile_2 + (v_80 + (local_x * 36)));
+	float v_83 = ((v_3 + (v_82.s0 * v_81.s0)) + (v_82.s1 * v_81.s1)) + (v_82.s2 * v_81.s2);
+	float v_84 = v_83 + (v_82.s3 * v_81.s3);
+	int v_85 = v_2 + 4;
+	v_2 = v_85;
+	v_3 = v_84;
 	goto b4;
 b6:;
-	if (!(v_4 < v_86)) { v_6 = v_5; goto b8; }
-	int v_94 = v_4 - v_1;
-	float v_95 = tile_1[v_94];
-	float v_96 = *(tile_2 + (v_94 + (local_x * 36)));
-	float v_97 = v_5 + (v_96 * v_95);
-	int v_98 = v_4 + 1;
-	v_4 = v_98;
-	v_5 = v_97;
+	if (!(v_4 < v_78)) { v_6 = v_5; goto b8; }
+	int v_86 = v_4 - v_1;
+	float v_87 = tile_1[v_86];
+	float v_88 = *(tile_2 + (v_86 + (local_x * 36)));
+	float v_89 = v_5 + (v_88 * v_87);
+	int v_90 = v_4 + 1;
+	v_4 = v_90;
+	v_5 = v_89;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(local go_aliased_float4*)(tile_1 + v_18) = v_23;
-	*(local go_aliased_float4*)(tile_2 + v_28) = v_31;
-	*(local go_aliased_float4*)(tile_2 + v_37) = v_38;
-	*(local go_aliased_float4*)(tile_2 + v_44) = v_45;
-	*(local go_aliased_float4*)(tile_2 + v_51) = v_52;
-	*(local go_aliased_float4*)(tile_2 + v_58) = v_59;
+	*(local go_aliased_float4*)(tile_2 + v_28) = v_30;
+	*(local go_aliased_float4*)(tile_2 + v_35) = v_36;
+	*(local go_aliased_float4*)(tile_2 + v_41) = v_42;
+	*(local go_aliased_float4*)(tile_2 + v_47) = v_48;
+	*(local go_aliased_float4*)(tile_2 + v_53) = v_54;
+	*(local go_aliased_float4*)(tile_2 + v_59) = v_60;
 	*(local go_aliased_float4*)(tile_2 + v_65) = v_66;
-	*(local go_aliased_float4*)(tile_2 + v_72) = v_73;
-	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_19;
 	total_1 = v_6;
@@ -11967,7 +12066,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_softmax 33098f67 name=softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_softmax a1a3c885 name=softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=probabilities
 //		link path=1 to=logits
@@ -12038,7 +12137,7 @@ done:;
 //	step %50 = add %49 1
 //	step %51 = sub %50 64
 //	step %52 = add %50 %41
-//	step %53 = sub %50 16
+//	step %53 = sub %50 8
 //	variant split entry=k_softmax_split disjoint only=gpu worth=%51 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%50,%50,%50 reach=4096 least=2 dims=x per=1,1,1
 //+ local=10880
 //		param origin of=x size=4
@@ -12065,7 +12164,7 @@ done:;
 //		require %44 in [-2147483648,2147483647]
 //		require %45 in [-2147483648,2147483647]
 //		require %52 in [0,1073741824]
-//	variant staged entry=k_softmax_staged disjoint only=gpu threads=4 worth=%53,%53,%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
+//	variant staged entry=k_softmax_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=classes size=8
@@ -12182,257 +12281,271 @@ kernel void k_softmax_split(
 	float total_1;
 	int v_20;
 	int v_21;
-	int v_22 = local_x ^ ((group_x & 3) * 32);
-	int v_23 = (int)(((uint)v_22) / 8U);
-	int v_24 = (int)((uint)1 << scale);
-	int v_25 = v_23 & (v_24 + (-1));
-	int v_26 = 256 >> scale;
-	int v_27 = (v_22 & 7) + ((v_23 >> scale) * 8);
-	int v_28 = v_25 * 8;
-	int v_29 = v_25 + ((int)((uint)group_x << scale));
-	int v_30 = (int)size_x;
-	bool v_31 = v_29 < v_30;
-	bool v_32 = v_27 == 0;
+	int v_22;
+	int v_23 = local_x ^ ((group_x & 3) * 32);
+	int v_24 = (int)(((uint)v_23) / 8U);
+	int v_25 = (int)((uint)1 << scale);
+	int v_26 = v_24 & (v_25 + (-1));
+	int v_27 = 256 >> scale;
+	int v_28 = (v_23 & 7) + ((v_24 >> scale) * 8);
+	int v_29 = (int)((uint)group_x << scale);
+	int v_30 = v_26 + v_29;
+	int v_31 = (int)size_x;
+	int v_32 = min((int)v_30, (int)(v_31 + (-1)));
+	bool v_33 = v_30 < v_31;
+	int v_34 = v_32 - v_29;
+	bool v_35 = v_28 == 0;
 	// tuned.go:37
-	int v_33 = (int)classes_1;
-	int v_34 = v_33 * (min((int)v_29, (int)(v_30 + (-1))));
+	int v_36 = (int)classes_1;
+	int v_37 = v_36 * v_32;
 	// tuned.go:39
-	float v_35 = logits_1[v_34];
-	bool v_36 = 0L < classes_1;
-	if (!v_36) { largest_1 = v_35; goto b18; }
+	float v_38 = logits_1[v_37];
+	bool v_39 = 0L < classes_1;
+	if (!v_39) { largest_1 = v_38; goto b18; }
 	go_rejoin;
 	// tuned.go:41
-	int v_37 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_33) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_38 = v_31 ? v_37 : 0;
-	int v_39 = v_38 & (-4);
-	int v_40 = v_26 * 4;
-	int v_41 = v_27 * 4;
-	int v_42 = v_26 * 8;
-	v_1 = v_41;
-	v_2 = v_35;
+	int v_40 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_36) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_41 = v_33 ? v_40 : 0;
+	int v_42 = v_41 & (-4);
+	int v_43 = v_27 * 4;
+	int v_44 = v_28 * 4;
+	int v_45 = v_27 * 8;
+	v_1 = v_44;
+	v_2 = v_38;
 b2:;
-	if (!(v_1 < v_39)) goto b6;
-	float4 v_43 = go_load_float4(logits_1 + v_34 + v_1, 4);
-	int v_44 = v_40 + v_1;
-	float4 v_45 = go_load_float4(logits_1 + v_34 + (min((int)v_44, (int)(v_39 + (-4)))), v_39 - v_44);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
-	float v_50 = go_max_float((go_max_float((go_max_float((go_max_float(v_2, v_43.s0)), v_43.s1)), v_43.s2)), v_43.s3);
-	if (!(v_44 < v_39)) { v_3 = v_50; goto b5; }
-	float v_51 = go_max_float((go_max_float((go_max_float((go_max_float(v_50, v_46)), v_47)), v_48)), v_49);
-	v_3 = v_51;
+	if (!(v_1 < v_42)) goto b6;
+	float4 v_46 = go_load_float4(logits_1 + v_37 + v_1, 4);
+	int v_47 = v_43 + v_1;
+	bool v_48 = v_47 < v_42;
+	float4 v_49 = go_load_float4(logits_1 + v_37 + (min((int)v_47, (int)(v_42 + (-4)))), v_48 ? 4 : 0);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	float v_54 = go_max_float((go_max_float((go_max_float((go_max_float(v_2, v_46.s0)), v_46.s1)), v_46.s2)), v_46.s3);
+	if (!v_48) { v_3 = v_54; goto b5; }
+	float v_55 = go_max_float((go_max_float((go_max_float((go_max_float(v_54, v_50)), v_51)), v_52)), v_53);
+	v_3 = v_55;
 b5:;
-	int v_52 = v_42 + v_1;
-	v_1 = v_52;
+	int v_56 = v_45 + v_1;
+	v_1 = v_56;
 	v_2 = v_3;
 	goto b2;
 b6:;
-	int v_53 = v_27 + v_39;
-	v_4 = v_53;
+	int v_57 = v_28 + v_42;
+	v_4 = v_57;
 	v_5 = v_2;
 b7:;
-	if (!(v_4 < v_38)) goto b9;
-	float v_54 = *(logits_1 + v_34 + v_4);
-	float v_55 = go_max_float(v_5, v_54);
-	int v_56 = v_26 + v_4;
-	v_4 = v_56;
-	v_5 = v_55;
+	if (!(v_4 < v_41)) goto b9;
+	float v_58 = *(logits_1 + v_37 + v_4);
+	float v_59 = go_max_float(v_5, v_58);
+	int v_60 = v_27 + v_4;
+	v_4 = v_60;
+	v_5 = v_59;
 	goto b7;
 b9:;
-	parts_1[v_22] = v_5;
+	parts_1[v_23] = v_5;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_57 = v_24 * 8;
-	if (!(v_22 < v_57)) goto b14;
-	int v_58 = v_22 + v_57;
-	v_6 = v_58;
+	int v_61 = v_25 * 8;
+	if (!(v_23 < v_61)) goto b14;
+	int v_62 = v_23 + v_61;
+	v_6 = v_62;
 	v_7 = v_5;
 b11:;
 	if (!(v_6 < 256)) goto b13;
-	float v_59 = parts_1[v_6];
-	float v_60 = go_max_float(v_7, v_59);
-	int v_61 = v_57 + v_6;
-	v_6 = v_61;
-	v_7 = v_60;
+	float v_63 = parts_1[v_6];
+	float v_64 = go_max_float(v_7, v_63);
+	int v_65 = v_61 + v_6;
+	v_6 = v_65;
+	v_7 = v_64;
 	goto b11;
 b13:;
-	totals_1[v_22] = v_7;
+	totals_1[v_23] = v_7;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_62 = totals_1[v_28];
+	int v_66 = v_34 * 8;
+	float v_67 = totals_1[v_66];
 	v_8 = 1;
-	v_9 = v_62;
+	v_9 = v_67;
 b15:;
 	if (!(v_8 < 8)) { v_10 = v_9; goto b17; }
-	float v_63 = *(totals_1 + (v_28 + v_8));
-	float v_64 = go_max_float(v_9, v_63);
-	int v_65 = v_8 + 1;
-	v_8 = v_65;
-	v_9 = v_64;
+	float v_68 = *(totals_1 + (v_66 + v_8));
+	float v_69 = go_max_float(v_9, v_68);
+	int v_70 = v_8 + 1;
+	v_8 = v_70;
+	v_9 = v_69;
 	goto b15;
 b17:;
 	go_rejoin;
 	largest_1 = v_10;
 b18:;
 	// tuned.go:39
-	if (!v_36) { total_1 = 0.0f; goto b39; }
+	if (!v_39) { total_1 = 0.0f; goto b39; }
 	go_rejoin;
 	// tuned.go:47
-	int v_66 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_33) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_67 = v_26 * 8;
-	int v_68 = v_31 ? v_66 : 0;
+	int v_71 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_36) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_72 = v_27 * 8;
+	int v_73 = v_33 ? v_71 : 0;
 	v_11 = 0;
 	v_12 = 0.0f;
 b20:;
-	if (!(v_11 < v_66)) goto b35;
+	if (!(v_11 < v_71)) goto b35;
 	go_rejoin;
-	int v_69 = min((int)v_67, (int)(max((int)(v_68 - v_11), (int)0)));
-	int v_70 = v_11 + v_69;
-	int v_71 = v_11 + (v_69 & (-4));
-	int v_72 = v_26 * 4;
-	int v_73 = v_11 + (v_27 * 4);
-	v_13 = v_73;
+	int v_74 = min((int)v_72, (int)(max((int)(v_73 - v_11), (int)0)));
+	int v_75 = v_11 + v_74;
+	int v_76 = v_11 + (v_74 & (-4));
+	int v_77 = v_27 * 4;
+	int v_78 = v_11 + (v_28 * 4);
+	v_13 = v_78;
 b22:;
-	if (!(v_13 < v_71)) goto b26;
+	if (!(v_13 < v_76)) goto b26;
 	// tuned.go:45
-	float4 v_74 = go_load_float4(logits_1 + v_34 + v_13, 4);
-	int v_75 = v_72 + v_13;
-	float4 v_76 = go_load_float4(logits_1 + v_34 + (min((int)v_75, (int)(v_71 + (-4)))), v_71 - v_75);
-	float v_77 = v_76.s0;
-	float v_78 = v_76.s1;
-	float v_79 = v_76.s2;
-	float v_80 = v_76.s3;
-	float v_81 = v_74.s0 - largest_1;
-	float v_82 = (float)(exp(go_unknown_float(v_81)));
-	float v_83 = v_74.s1 - largest_1;
-	float v_84 = (float)(exp(go_unknown_float(v_83)));
-	float v_85 = v_74.s2 - largest_1;
-	float v_86 = (float)(exp(go_unknown_float(v_85)));
-	float v_87 = v_74.s3 - largest_1;
+	float4 v_79 = go_load_float4(logits_1 + v_37 + v_13, 4);
+	int v_80 = v_77 + v_13;
+	bool v_81 = v_80 < v_76;
+	float4 v_82 = go_load_float4(logits_1 + v_37 + (min((int)v_80, (int)(v_76 + (-4)))), v_81 ? 4 : 0);
+	float v_83 = v_82.s0;
+	float v_84 = v_82.s1;
+	float v_85 = v_82.s2;
+	float v_86 = v_82.s3;
+	float v_87 = v_79.s0 - largest_1;
 	float v_88 = (float)(exp(go_unknown_float(v_87)));
+	float v_89 = v_79.s1 - largest_1;
+	float v_90 = (float)(exp(go_unknown_float(v_89)));
+	float v_91 = v_79.s2 - largest_1;
+	float v_92 = (float)(exp(go_unknown_float(v_91)));
+	float v_93 = v_79.s3 - largest_1;
+	float v_94 = (float)(exp(go_unknown_float(v_93)));
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_34 + v_13, 4, (float4)(v_82, v_84, v_86, v_88));
-	int v_89 = v_25 * (v_67 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_13 - v_11) + v_89)) = (float4)(v_82, v_84, v_86, v_88);
-	if (!(v_75 < v_71)) goto b25;
+	go_store_float4(probabilities_1 + v_37 + v_13, 4, (float4)(v_88, v_90, v_92, v_94));
+	int v_95 = v_26 * (v_72 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_13 - v_11) + v_95)) = (float4)(v_88, v_90, v_92, v_94);
 	// tuned.go:45
-	float v_90 = v_77 - largest_1;
-	float v_91 = (float)(exp(go_unknown_float(v_90)));
-	float v_92 = v_78 - largest_1;
-	float v_93 = (float)(exp(go_unknown_float(v_92)));
-	float v_94 = v_79 - largest_1;
-	float v_95 = (float)(exp(go_unknown_float(v_94)));
-	float v_96 = v_80 - largest_1;
+	if (!v_81) goto b25;
+	float v_96 = v_83 - largest_1;
 	float v_97 = (float)(exp(go_unknown_float(v_96)));
+	float v_98 = v_84 - largest_1;
+	float v_99 = (float)(exp(go_unknown_float(v_98)));
+	float v_100 = v_85 - largest_1;
+	float v_101 = (float)(exp(go_unknown_float(v_100)));
+	float v_102 = v_86 - largest_1;
+	float v_103 = (float)(exp(go_unknown_float(v_102)));
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_34 + v_75, 4, (float4)(v_91, v_93, v_95, v_97));
-	*(local go_aliased_float4*)(terms_1 + (v_89 + (v_75 - v_11))) = (float4)(v_91, v_93, v_95, v_97);
+	go_store_float4(probabilities_1 + v_37 + v_80, 4, (float4)(v_97, v_99, v_101, v_103));
+	*(local go_aliased_float4*)(terms_1 + (v_95 + (v_80 - v_11))) = (float4)(v_97, v_99, v_101, v_103);
 b25:;
-	int v_98 = v_67 + v_13;
-	v_13 = v_98;
+	int v_104 = v_72 + v_13;
+	v_13 = v_104;
 	goto b22;
 b26:;
-	int v_99 = v_27 + v_71;
-	v_14 = v_99;
+	int v_105 = v_28 + v_76;
+	v_14 = v_105;
 b27:;
-	if (!(v_14 < v_70)) goto b29;
+	if (!(v_14 < v_75)) goto b29;
 	// tuned.go:45
-	float v_100 = *(logits_1 + v_34 + v_14);
-	float v_101 = v_100 - largest_1;
-	float v_102 = (float)(exp(go_unknown_float(v_101)));
+	float v_106 = *(logits_1 + v_37 + v_14);
+	float v_107 = v_106 - largest_1;
+	float v_108 = (float)(exp(go_unknown_float(v_107)));
 	// tuned.go:46
-	*(probabilities_1 + v_34 + v_14) = v_102;
+	*(probabilities_1 + v_37 + v_14) = v_108;
 	// tuned.go:47
-	*(terms_1 + ((v_14 - v_11) + (v_25 * (v_67 + 4)))) = v_102;
-	int v_103 = v_26 + v_14;
-	v_14 = v_103;
+	*(terms_1 + ((v_14 - v_11) + (v_26 * (v_72 + 4)))) = v_108;
+	int v_109 = v_27 + v_14;
+	v_14 = v_109;
 	goto b27;
 b29:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_104 = v_32 ? v_69 : 0;
-	int v_105 = v_104 + (-15);
+	int v_110 = v_35 ? v_74 : 0;
+	int v_111 = v_110 + (-15);
 	v_15 = 0;
 	v_16 = v_12;
 b30:;
-	if (!(v_15 < v_105)) { v_17 = v_15; v_18 = v_16; goto b32; }
-	int v_106 = v_15 + (v_25 * (v_67 + 4));
-	float4 v_107 = *(local go_aliased_float4*)(terms_1 + v_106);
-	float4 v_108 = *(local go_aliased_float4*)(terms_1 + v_106 + 4);
-	float4 v_109 = *(local go_aliased_float4*)(terms_1 + v_106 + 8);
-	float4 v_110 = *(local go_aliased_float4*)(terms_1 + v_106 + 12);
-	float v_111 = (((v_16 + v_107.s0) + v_107.s1) + v_107.s2) + v_107.s3;
-	float v_112 = (((v_111 + v_108.s0) + v_108.s1) + v_108.s2) + v_108.s3;
-	float v_113 = (((v_112 + v_109.s0) + v_109.s1) + v_109.s2) + v_109.s3;
-	float v_114 = (((v_113 + v_110.s0) + v_110.s1) + v_110.s2) + v_110.s3;
-	int v_115 = v_15 + 16;
-	v_15 = v_115;
-	v_16 = v_114;
+	if (!(v_15 < v_111)) { v_17 = v_15; v_18 = v_16; goto b32; }
+	int v_112 = v_15 + (v_26 * (v_72 + 4));
+	float4 v_113 = *(local go_aliased_float4*)(terms_1 + v_112);
+	float4 v_114 = *(local go_aliased_float4*)(terms_1 + v_112 + 4);
+	float4 v_115 = *(local go_aliased_float4*)(terms_1 + v_112 + 8);
+	float4 v_116 = *(local go_aliased_float4*)(terms_1 + v_112 + 12);
+	float v_117 = (((v_16 + v_113.s0) + v_113.s1) + v_113.s2) + v_113.s3;
+	float v_118 = (((v_117 + v_114.s0) + v_114.s1) + v_114.s2) + v_114.s3;
+	float v_119 = (((v_118 + v_115.s0) + v_115.s1) + v_115.s2) + v_115.s3;
+	float v_120 = (((v_119 + v_116.s0) + v_116.s1) + v_116.s2) + v_116.s3;
+	int v_121 = v_15 + 16;
+	v_15 = v_121;
+	v_16 = v_120;
 	goto b30;
 b32:;
-	if (!(v_17 < v_104)) goto b34;
-	float v_116 = *(terms_1 + (v_17 + (v_25 * (v_67 + 4))));
-	float v_117 = v_18 + v_116;
-	int v_118 = v_17 + 1;
-	v_17 = v_118;
-	v_18 = v_117;
+	if (!(v_17 < v_110)) goto b34;
+	float v_122 = *(terms_1 + (v_17 + (v_26 * (v_72 + 4))));
+	float v_123 = v_18 + v_122;
+	int v_124 = v_17 + 1;
+	v_17 = v_124;
+	v_18 = v_123;
 	goto b32;
 b34:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_119 = v_67 + v_11;
-	v_11 = v_119;
+	int v_125 = v_72 + v_11;
+	v_11 = v_125;
 	v_12 = v_18;
 	goto b20;
 b35:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_32) goto b37;
-	results_1[v_25] = v_12;
+	if (!v_35) goto b37;
+	results_1[v_26] = v_12;
 b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_120 = results_1[v_25];
-	v_19 = v_120;
+	float v_126 = results_1[v_34];
+	v_19 = v_126;
 	go_rejoin;
 	total_1 = v_19;
 b39:;
 	// tuned.go:39
-	if (!v_36) goto b48;
+	if (!v_39) goto b50;
 	// tuned.go:50
-	int v_121 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_33) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_122 = v_31 ? v_121 : 0;
-	int v_123 = v_122 & (-4);
-	int v_124 = v_26 * 4;
-	int v_125 = v_27 * 4;
-	int v_126 = v_26 * 8;
-	v_20 = v_125;
-b41:;
-	if (!(v_20 < v_123)) goto b45;
-	float4 v_127 = go_load_float4(probabilities_1 + v_34 + v_20, 4);
-	int v_128 = v_124 + v_20;
-	float4 v_129 = go_load_float4(probabilities_1 + v_34 + (min((int)v_128, (int)(v_123 + (-4)))), v_123 - v_128);
-	float v_130 = v_129.s0;
-	float v_131 = v_129.s1;
-	float v_132 = v_129.s2;
-	float v_133 = v_129.s3;
-	go_store_float4(probabilities_1 + v_34 + v_20, 4, (float4)((v_127.s0 / total_1), (v_127.s1 / total_1), (v_127.s2 / total_1), (v_127.s3 / total_1)));
-	if (!(v_128 < v_123)) goto b44;
-	go_store_float4(probabilities_1 + v_34 + v_128, 4, (float4)((v_130 / total_1), (v_131 / total_1), (v_132 / total_1), (v_133 / total_1)));
-b44:;
-	int v_134 = v_126 + v_20;
-	v_20 = v_134;
-	goto b41;
-b45:;
-	int v_135 = v_27 + v_123;
-	v_21 = v_135;
+	int v_127 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_36) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_128 = v_33 ? v_127 : 0;
+	if (!(0 < v_128)) { v_20 = 0; goto b42; }
+	uint v_129 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_37 * 4))))) & 31);
+	int v_130 = min((int)v_127, (int)((int)(v_129 / 4U)));
+	v_20 = v_130;
+b42:;
+	int v_131 = v_20 + ((v_128 - v_20) & (-4));
+	int v_132 = v_27 * 4;
+	int v_133 = v_20 + (v_28 * 4);
+	int v_134 = v_27 * 8;
+	v_21 = v_133;
+b43:;
+	if (!(v_21 < v_131)) goto b47;
+	float4 v_135 = go_load_float4(probabilities_1 + v_37 + v_21, 4);
+	int v_136 = v_132 + v_21;
+	bool v_137 = v_136 < v_131;
+	float4 v_138 = go_load_float4(probabilities_1 + v_37 + (min((int)v_136, (int)(v_131 + (-4)))), v_137 ? 4 : 0);
+	float v_139 = v_138.s0;
+	float v_140 = v_138.s1;
+	float v_141 = v_138.s2;
+	float v_142 = v_138.s3;
+	go_store_float4(probabilities_1 + v_37 + v_21, 4, (float4)((v_135.s0 / total_1), (v_135.s1 / total_1), (v_135.s2 / total_1), (v_135.s3 / total_1)));
+	if (!v_137) goto b46;
+	go_store_float4(probabilities_1 + v_37 + v_136, 4, (float4)((v_139 / total_1), (v_140 / total_1), (v_141 / total_1), (v_142 / total_1)));
 b46:;
-	if (!(v_21 < v_122)) goto b48;
-	float v_136 = *(probabilities_1 + v_34 + v_21);
-	*(probabilities_1 + v_34 + v_21) = v_136 / total_1;
-	int v_137 = v_26 + v_21;
-	v_21 = v_137;
-	goto b46;
+	int v_143 = v_134 + v_21;
+	v_21 = v_143;
+	goto b43;
+b47:;
+	int v_144 = v_28 + v_131;
+	int v_145 = v_128 + v_20;
+	v_22 = v_144;
 b48:;
+	if (!(v_22 < v_145)) goto b50;
+	int v_146 = (v_22 < v_128) ? v_22 : (v_22 - v_128);
+	float v_147 = *(probabilities_1 + v_37 + v_146);
+	*(probabilities_1 + v_37 + v_146) = v_147 / total_1;
+	int v_148 = v_27 + v_22;
+	v_22 = v_148;
+	goto b48;
+b50:;
 }
 
 //gokernel:code k_softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
@@ -12451,8 +12564,8 @@ kernel void k_softmax_staged(
 	ulong probabilities_1offset)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
-	global const float* logits_1 = (global const float*)(logits_1buffer + logits_1offset);
 	const int local_x = get_local_id(0);
+	global const float* logits_1 = (global const float*)(logits_1buffer + logits_1offset);
 	global float* probabilities_1 = (global float*)(probabilities_1buffer + probabilities_1offset);
 	local float tile_1[2304] __attribute__((aligned(16)));
 	local float tile_2[2304] __attribute__((aligned(16)));
@@ -12466,132 +12579,133 @@ kernel void k_softmax_staged(
 	float v_8;
 	float largest_1;
 	int v_9;
-	float v_10;
-	int v_11;
-	float v_12;
-	int v_13;
-	float v_14;
+	int v_10;
+	float v_11;
+	int v_12;
+	float v_13;
+	int v_14;
 	float v_15;
-	float v_16;
+	int v_16;
+	float v_17;
+	float v_18;
+	float v_19;
 	float total_1;
-	int v_17;
-	int v_18;
-	int v_19;
-	int v_20 = group_x * 64;
-	int v_21 = (int)size_x;
-	int v_22 = v_21 + (-1);
+	int v_20;
+	int v_21;
+	float v_22;
+	int v_23;
+	int v_24;
+	int v_25;
+	int v_26 = group_x * 64;
+	int v_27 = local_x + v_26;
+	int v_28 = (int)size_x;
+	int v_29 = v_28 + (-1);
+	bool v_30 = v_27 < v_28;
 	// tuned.go:37
-	int v_23 = (int)classes_1;
+	int v_31 = (int)classes_1;
+	int v_32 = v_31 * (min((int)v_27, (int)v_29));
 	// tuned.go:39
-	float v_24 = *(logits_1 + (v_23 * (min((int)(local_x + v_20), (int)v_22))));
-	bool v_25 = 0L < classes_1;
-	if (!v_25) { largest_1 = v_24; goto b11; }
+	float v_33 = logits_1[v_32];
+	bool v_34 = 0L < classes_1;
+	if (!v_34) { largest_1 = v_33; goto b11; }
 	go_rejoin;
 	// tuned.go:41
-	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_27 = (0 < v_26) ? (-32) : 0;
-	v_1 = v_27;
-	v_2 = v_24;
+	int v_35 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_31) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_36 = (0 < v_35) ? (-32) : 0;
+	v_1 = v_36;
+	v_2 = v_33;
 b2:;
-	if (!(v_1 < v_26)) { v_8 = v_2; goto b10; }
+	if (!(v_1 < v_35)) { v_8 = v_2; goto b10; }
 	go_rejoin;
-	int v_28 = (int)(((uint)local_x) / 8U);
-	int v_29 = (local_x & 7) * 4;
-	int v_30 = v_29 + (v_28 * 36);
-	int v_31 = v_1 + 32;
-	int v_32 = v_29 + v_31;
-	int v_33 = v_20 + v_28;
-	int v_34 = v_21 - v_20;
-	int v_35 = v_26 - v_32;
-	int v_36 = min((int)v_32, (int)(v_26 + (-1)));
-	float4 v_37 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)v_33))) + v_36, (0 < (v_34 - v_28)) ? v_35 : 0);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	int v_42 = v_28 + 8;
-	int v_43 = v_29 + (v_42 * 36);
-	float4 v_44 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 8)))) + v_36, (0 < (v_34 - v_42)) ? v_35 : 0);
-	float v_45 = v_44.s0;
-	float v_46 = v_44.s1;
-	float v_47 = v_44.s2;
-	float v_48 = v_44.s3;
-	int v_49 = v_28 + 16;
-	int v_50 = v_29 + (v_49 * 36);
-	float4 v_51 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 16)))) + v_36, (0 < (v_34 - v_49)) ? v_35 : 0);
+	int v_37 = (int)(((uint)local_x) / 8U);
+	int v_38 = (local_x & 7) * 4;
+	int v_39 = v_38 + (v_37 * 36);
+	int v_40 = v_1 + 32;
+	int v_41 = v_26 + v_37;
+	int v_42 = v_38 + v_40;
+	int v_43 = v_35 - v_42;
+	int v_44 = min((int)v_42, (int)(v_35 + (-1)));
+	float4 v_45 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)v_41))) + v_44, v_43);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_38 + ((v_37 + 8) * 36);
+	float4 v_51 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 8)))) + v_44, v_43);
 	float v_52 = v_51.s0;
 	float v_53 = v_51.s1;
 	float v_54 = v_51.s2;
 	float v_55 = v_51.s3;
-	int v_56 = v_28 + 24;
-	int v_57 = v_29 + (v_56 * 36);
-	float4 v_58 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 24)))) + v_36, (0 < (v_34 - v_56)) ? v_35 : 0);
-	float v_59 = v_58.s0;
-	float v_60 = v_58.s1;
-	float v_61 = v_58.s2;
-	float v_62 = v_58.s3;
-	int v_63 = v_28 + 32;
-	int v_64 = v_29 + (v_63 * 36);
-	float4 v_65 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 32)))) + v_36, (0 < (v_34 - v_63)) ? v_35 : 0);
-	float v_66 = v_65.s0;
-	float v_67 = v_65.s1;
-	float v_68 = v_65.s2;
-	float v_69 = v_65.s3;
-	int v_70 = v_28 + 40;
-	int v_71 = v_29 + (v_70 * 36);
-	float4 v_72 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 40)))) + v_36, (0 < (v_34 - v_70)) ? v_35 : 0);
-	float v_73 = v_72.s0;
-	float v_74 = v_72.s1;
-	float v_75 = v_72.s2;
-	float v_76 = v_72.s3;
-	int v_77 = v_28 + 48;
-	int v_78 = v_29 + (v_77 * 36);
-	float4 v_79 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 48)))) + v_36, (0 < (v_34 - v_77)) ? v_35 : 0);
-	float v_80 = v_79.s0;
-	float v_81 = v_79.s1;
-	float v_82 = v_79.s2;
-	float v_83 = v_79.s3;
-	int v_84 = v_28 + 56;
-	int v_85 = v_29 + (v_84 * 36);
-	float4 v_86 = go_load_float4(logits_1 + (v_23 * (min((int)v_22, (int)(v_33 + 56)))) + v_36, (0 < (v_34 - v_84)) ? v_35 : 0);
-	float v_87 = v_86.s0;
-	float v_88 = v_86.s1;
-	float v_89 = v_86.s2;
-	float v_90 = v_86.s3;
+	int v_56 = v_38 + ((v_37 + 16) * 36);
+	float4 v_57 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 16)))) + v_44, v_43);
+	float v_58 = v_57.s0;
+	float v_59 = v_57.s1;
+	float v_60 = v_57.s2;
+	float v_61 = v_57.s3;
+	int v_62 = v_38 + ((v_37 + 24) * 36);
+	float4 v_63 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 24)))) + v_44, v_43);
+	float v_64 = v_63.s0;
+	float v_65 = v_63.s1;
+	float v_66 = v_63.s2;
+	float v_67 = v_63.s3;
+	int v_68 = v_38 + ((v_37 + 32) * 36);
+	float4 v_69 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 32)))) + v_44, v_43);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	int v_74 = v_38 + ((v_37 + 40) * 36);
+	float4 v_75 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 40)))) + v_44, v_43);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
+	int v_80 = v_38 + ((v_37 + 48) * 36);
+	float4 v_81 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 48)))) + v_44, v_43);
+	float v_82 = v_81.s0;
+	float v_83 = v_81.s1;
+	float v_84 = v_81.s2;
+	float v_85 = v_81.s3;
+	int v_86 = v_38 + ((v_37 + 56) * 36);
+	float4 v_87 = go_load_float4(logits_1 + (v_31 * (min((int)v_29, (int)(v_41 + 56)))) + v_44, v_43);
+	float v_88 = v_87.s0;
+	float v_89 = v_87.s1;
+	float v_90 = v_87.s2;
+	float v_91 = v_87.s3;
 	if (!(0 <= v_1)) { v_7 = v_2; goto b9; }
-	int v_91 = min((int)(v_26 - v_1), (int)32);
-	int v_92 = v_1 + v_91;
-	int v_93 = v_1 + (v_91 & (-4));
+	int v_92 = max((int)(min((int)(v_35 - v_1), (int)32)), (int)0);
+	int v_93 = v_1 + v_92;
+	int v_94 = v_1 + (v_92 & (-4));
 	v_3 = v_1;
 	v_4 = v_2;
 b5:;
-	if (!(v_3 < v_93)) { v_5 = v_93; v_6 = v_4; goto b7; }
-	float4 v_94 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
-	float v_95 = go_max_float((go_max_float((go_max_float((go_max_float(v_4, v_94.s0)), v_94.s1)), v_94.s2)), v_94.s3);
-	int v_96 = v_3 + 4;
-	v_3 = v_96;
-	v_4 = v_95;
+	if (!(v_3 < v_94)) { v_5 = v_94; v_6 = v_4; goto b7; }
+	float4 v_95 = *(local go_aliased_float4*)(tile_1 + ((v_3 - v_1) + (local_x * 36)));
+	float v_96 = go_max_float((go_max_float((go_max_float((go_max_float(v_4, v_95.s0)), v_95.s1)), v_95.s2)), v_95.s3);
+	int v_97 = v_3 + 4;
+	v_3 = v_97;
+	v_4 = v_96;
 	goto b5;
 b7:;
-	if (!(v_5 < v_92)) { v_7 = v_6; goto b9; }
-	float v_97 = *(tile_1 + ((v_5 - v_1) + (local_x * 36)));
-	float v_98 = go_max_float(v_6, v_97);
-	int v_99 = v_5 + 1;
-	v_5 = v_99;
-	v_6 = v_98;
+	if (!(v_5 < v_93)) { v_7 = v_6; goto b9; }
+	float v_98 = *(tile_1 + ((v_5 - v_1) + (local_x * 36)));
+	float v_99 = go_max_float(v_6, v_98);
+	int v_100 = v_5 + 1;
+	v_5 = v_100;
+	v_6 = v_99;
 	goto b7;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_30) = v_37;
-	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
+	*(local go_aliased_float4*)(tile_1 + v_39) = v_45;
 	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
-	*(local go_aliased_float4*)(tile_1 + v_57) = v_58;
-	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
-	*(local go_aliased_float4*)(tile_1 + v_71) = v_72;
-	*(local go_aliased_float4*)(tile_1 + v_78) = v_79;
-	*(local go_aliased_float4*)(tile_1 + v_85) = v_86;
+	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
+	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
+	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
+	*(local go_aliased_float4*)(tile_1 + v_80) = v_81;
+	*(local go_aliased_float4*)(tile_1 + v_86) = v_87;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_31;
+	v_1 = v_40;
 	v_2 = v_7;
 	goto b2;
 b10:;
@@ -12599,378 +12713,478 @@ b10:;
 	largest_1 = v_8;
 b11:;
 	// tuned.go:39
-	if (!v_25) { total_1 = 0.0f; goto b24; }
+	if (!v_34) { total_1 = 0.0f; goto b31; }
 	go_rejoin;
 	// tuned.go:47
-	int v_100 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_101 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_31) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_101 = (0 < v_100) ? (-32) : 0;
-	v_9 = v_101;
-	v_10 = 0.0f;
-b13:;
-	if (!(v_9 < v_100)) { v_16 = v_10; goto b23; }
+	go_gap;
+	bool v_102 = 0 < v_101;
+	if (!v_102) { v_9 = 0; goto b14; }
+	// tuned.go:45
+	uint v_103 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_32 * 4))))) & 31);
+	int v_104 = min((int)v_101, (int)((int)(v_103 / 4U)));
+	v_9 = v_104;
+b14:;
+	v_10 = 0;
+	v_11 = 0.0f;
+b15:;
+	if (!(v_10 < v_9)) goto b19;
+	float v_105 = *(logits_1 + v_32 + v_10);
+	float v_106 = v_105 - largest_1;
+	float v_107 = (float)(exp(go_unknown_float(v_106)));
+	if (!v_30) goto b18;
+	// tuned.go:46
+	*(probabilities_1 + v_32 + v_10) = v_107;
+b18:;
+	// tuned.go:47
+	float v_108 = v_11 + v_107;
+	int v_109 = v_10 + 1;
+	v_10 = v_109;
+	v_11 = v_108;
+	goto b15;
+b19:;
+	int v_110 = v_102 ? (-32) : 0;
+	v_12 = v_110;
+	v_13 = v_11;
+b20:;
+	if (!(v_12 < v_101)) { v_19 = v_13; goto b30; }
 	go_rejoin;
-	int v_102 = (int)(((uint)local_x) / 8U);
-	int v_103 = (local_x & 7) * 4;
-	int v_104 = v_103 + (v_102 * 36);
-	int v_105 = v_9 + 32;
-	int v_106 = v_103 + v_105;
-	int v_107 = v_20 + v_102;
-	int v_108 = v_21 - v_20;
-	int v_109 = v_100 - v_106;
-	int v_110 = v_100 + (-1);
-	int v_111 = min((int)v_106, (int)v_110);
+	int v_111 = (int)(((uint)local_x) / 8U);
+	int v_112 = (local_x & 7) * 4;
+	int v_113 = v_112 + (v_111 * 36);
+	int v_114 = v_12 + 32;
+	int v_115 = v_26 + v_111;
+	int v_116 = v_28 - v_26;
+	int v_117 = v_116 - v_111;
 	// tuned.go:37
-	int v_112 = v_23 * (min((int)v_22, (int)v_107));
+	int v_118 = v_31 * (min((int)v_29, (int)v_115));
 	// tuned.go:45
-	bool v_113 = 0 < (v_108 - v_102);
-	float4 v_114 = go_load_float4(logits_1 + v_112 + v_111, v_113 ? v_109 : 0);
-	float v_115 = v_114.s0;
-	float v_116 = v_114.s1;
-	float v_117 = v_114.s2;
-	float v_118 = v_114.s3;
-	int v_119 = v_102 + 8;
-	int v_120 = v_103 + (v_119 * 36);
-	// tuned.go:37
-	int v_121 = v_23 * (min((int)v_22, (int)(v_107 + 8)));
-	// tuned.go:45
-	bool v_122 = 0 < (v_108 - v_119);
-	float4 v_123 = go_load_float4(logits_1 + v_121 + v_111, v_122 ? v_109 : 0);
+	uint v_119 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_118 * 4))))) & 31);
+	int v_120 = min((int)v_101, (int)((int)(v_119 / 4U)));
+	int v_121 = v_112 + (v_114 + v_120);
+	int v_122 = v_101 + (-1);
+	float4 v_123 = go_load_float4(logits_1 + v_118 + (min((int)v_121, (int)v_122)), v_101 - v_121);
 	float v_124 = v_123.s0;
 	float v_125 = v_123.s1;
 	float v_126 = v_123.s2;
 	float v_127 = v_123.s3;
-	int v_128 = v_102 + 16;
-	int v_129 = v_103 + (v_128 * 36);
+	int v_128 = v_111 + 8;
+	int v_129 = v_112 + (v_128 * 36);
+	int v_130 = v_116 - v_128;
 	// tuned.go:37
-	int v_130 = v_23 * (min((int)v_22, (int)(v_107 + 16)));
+	int v_131 = v_31 * (min((int)v_29, (int)(v_115 + 8)));
 	// tuned.go:45
-	bool v_131 = 0 < (v_108 - v_128);
-	float4 v_132 = go_load_float4(logits_1 + v_130 + v_111, v_131 ? v_109 : 0);
-	float v_133 = v_132.s0;
-	float v_134 = v_132.s1;
-	float v_135 = v_132.s2;
-	float v_136 = v_132.s3;
-	int v_137 = v_102 + 24;
-	int v_138 = v_103 + (v_137 * 36);
+	uint v_132 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_131 * 4))))) & 31);
+	int v_133 = min((int)v_101, (int)((int)(v_132 / 4U)));
+	int v_134 = v_112 + (v_114 + v_133);
+	float4 v_135 = go_load_float4(logits_1 + v_131 + (min((int)v_122, (int)v_134)), v_101 - v_134);
+	float v_136 = v_135.s0;
+	float v_137 = v_135.s1;
+	float v_138 = v_135.s2;
+	float v_139 = v_135.s3;
+	int v_140 = v_111 + 16;
+	int v_141 = v_112 + (v_140 * 36);
+	int v_142 = v_116 - v_140;
 	// tuned.go:37
-	int v_139 = v_23 * (min((int)v_22, (int)(v_107 + 24)));
+	int v_143 = v_31 * (min((int)v_29, (int)(v_115 + 16)));
 	// tuned.go:45
-	bool v_140 = 0 < (v_108 - v_137);
-	float4 v_141 = go_load_float4(logits_1 + v_139 + v_111, v_140 ? v_109 : 0);
-	float v_142 = v_141.s0;
-	float v_143 = v_141.s1;
-	float v_144 = v_141.s2;
-	float v_145 = v_141.s3;
-	int v_146 = v_102 + 32;
-	int v_147 = v_103 + (v_146 * 36);
+	uint v_144 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_143 * 4))))) & 31);
+	int v_145 = min((int)v_101, (int)((int)(v_144 / 4U)));
+	int v_146 = v_112 + (v_114 + v_145);
+	float4 v_147 = go_load_float4(logits_1 + v_143 + (min((int)v_122, (int)v_146)), v_101 - v_146);
+	float v_148 = v_147.s0;
+	float v_149 = v_147.s1;
+	float v_150 = v_147.s2;
+	float v_151 = v_147.s3;
+	int v_152 = v_111 + 24;
+	int v_153 = v_112 + (v_152 * 36);
+	int v_154 = v_116 - v_152;
 	// tuned.go:37
-	int v_148 = v_23 * (min((int)v_22, (int)(v_107 + 32)));
+	int v_155 = v_31 * (min((int)v_29, (int)(v_115 + 24)));
 	// tuned.go:45
-	bool v_149 = 0 < (v_108 - v_146);
-	float4 v_150 = go_load_float4(logits_1 + v_148 + v_111, v_149 ? v_109 : 0);
-	float v_151 = v_150.s0;
-	float v_152 = v_150.s1;
-	float v_153 = v_150.s2;
-	float v_154 = v_150.s3;
-	int v_155 = v_102 + 40;
-	int v_156 = v_103 + (v_155 * 36);
-	// tuned.go:37
-	int v_157 = v_23 * (min((int)v_22, (int)(v_107 + 40)));
-	// tuned.go:45
-	bool v_158 = 0 < (v_108 - v_155);
-	float4 v_159 = go_load_float4(logits_1 + v_157 + v_111, v_158 ? v_109 : 0);
+	uint v_156 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_155 * 4))))) & 31);
+	int v_157 = min((int)v_101, (int)((int)(v_156 / 4U)));
+	int v_158 = v_112 + (v_114 + v_157);
+	float4 v_159 = go_load_float4(logits_1 + v_155 + (min((int)v_122, (int)v_158)), v_101 - v_158);
 	float v_160 = v_159.s0;
 	float v_161 = v_159.s1;
 	float v_162 = v_159.s2;
 	float v_163 = v_159.s3;
-	int v_164 = v_102 + 48;
-	int v_165 = v_103 + (v_164 * 36);
+	int v_164 = v_111 + 32;
+	int v_165 = v_112 + (v_164 * 36);
+	int v_166 = v_116 - v_164;
 	// tuned.go:37
-	int v_166 = v_23 * (min((int)v_22, (int)(v_107 + 48)));
+	int v_167 = v_31 * (min((int)v_29, (int)(v_115 + 32)));
 	// tuned.go:45
-	bool v_167 = 0 < (v_108 - v_164);
-	float4 v_168 = go_load_float4(logits_1 + v_166 + v_111, v_167 ? v_109 : 0);
-	float v_169 = v_168.s0;
-	float v_170 = v_168.s1;
-	float v_171 = v_168.s2;
-	float v_172 = v_168.s3;
-	int v_173 = v_102 + 56;
-	int v_174 = v_103 + (v_173 * 36);
+	uint v_168 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_167 * 4))))) & 31);
+	int v_169 = min((int)v_101, (int)((int)(v_168 / 4U)));
+	int v_170 = v_112 + (v_114 + v_169);
+	float4 v_171 = go_load_float4(logits_1 + v_167 + (min((int)v_122, (int)v_170)), v_101 - v_170);
+	float v_172 = v_171.s0;
+	float v_173 = v_171.s1;
+	float v_174 = v_171.s2;
+	float v_175 = v_171.s3;
+	int v_176 = v_111 + 40;
+	int v_177 = v_112 + (v_176 * 36);
+	int v_178 = v_116 - v_176;
 	// tuned.go:37
-	int v_175 = v_23 * (min((int)v_22, (int)(v_107 + 56)));
+	int v_179 = v_31 * (min((int)v_29, (int)(v_115 + 40)));
 	// tuned.go:45
-	bool v_176 = 0 < (v_108 - v_173);
-	float4 v_177 = go_load_float4(logits_1 + v_175 + v_111, v_176 ? v_109 : 0);
-	float v_178 = v_177.s0;
-	float v_179 = v_177.s1;
-	float v_180 = v_177.s2;
-	float v_181 = v_177.s3;
-	bool v_182 = 0 <= v_9;
-	if (!v_182) { v_15 = v_10; goto b20; }
-	int v_183 = min((int)(v_100 - v_9), (int)32);
-	int v_184 = v_9 + v_183;
-	int v_185 = v_9 + (v_183 & (-4));
-	v_11 = v_9;
-	v_12 = v_10;
-b16:;
-	if (!(v_11 < v_185)) { v_13 = v_185; v_14 = v_12; goto b18; }
-	int v_186 = (v_11 - v_9) + (local_x * 36);
-	float4 v_187 = *(local go_aliased_float4*)(tile_1 + v_186);
-	float v_188 = v_187.s0 - largest_1;
-	float v_189 = (float)(exp(go_unknown_float(v_188)));
-	float v_190 = v_187.s1 - largest_1;
-	float v_191 = (float)(exp(go_unknown_float(v_190)));
-	float v_192 = v_187.s2 - largest_1;
-	float v_193 = (float)(exp(go_unknown_float(v_192)));
-	float v_194 = v_187.s3 - largest_1;
-	float v_195 = (float)(exp(go_unknown_float(v_194)));
-	// tuned.go:47
-	float v_196 = (((v_12 + v_189) + v_191) + v_193) + v_195;
-	int v_197 = v_11 + 4;
-	*(local go_aliased_float4*)(tile_2 + v_186) = (float4)(v_189, v_191, v_193, v_195);
-	v_11 = v_197;
-	v_12 = v_196;
-	goto b16;
-b18:;
-	if (!(v_13 < v_184)) { v_15 = v_14; goto b20; }
-	int v_198 = (v_13 - v_9) + (local_x * 36);
-	float v_199 = tile_1[v_198];
+	uint v_180 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_179 * 4))))) & 31);
+	int v_181 = min((int)v_101, (int)((int)(v_180 / 4U)));
+	int v_182 = v_112 + (v_114 + v_181);
+	float4 v_183 = go_load_float4(logits_1 + v_179 + (min((int)v_122, (int)v_182)), v_101 - v_182);
+	float v_184 = v_183.s0;
+	float v_185 = v_183.s1;
+	float v_186 = v_183.s2;
+	float v_187 = v_183.s3;
+	int v_188 = v_111 + 48;
+	int v_189 = v_112 + (v_188 * 36);
+	int v_190 = v_116 - v_188;
+	// tuned.go:37
+	int v_191 = v_31 * (min((int)v_29, (int)(v_115 + 48)));
 	// tuned.go:45
-	float v_200 = v_199 - largest_1;
-	float v_201 = (float)(exp(go_unknown_float(v_200)));
+	uint v_192 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_191 * 4))))) & 31);
+	int v_193 = min((int)v_101, (int)((int)(v_192 / 4U)));
+	int v_194 = v_112 + (v_114 + v_193);
+	float4 v_195 = go_load_float4(logits_1 + v_191 + (min((int)v_122, (int)v_194)), v_101 - v_194);
+	float v_196 = v_195.s0;
+	float v_197 = v_195.s1;
+	float v_198 = v_195.s2;
+	float v_199 = v_195.s3;
+	int v_200 = v_111 + 56;
+	int v_201 = v_112 + (v_200 * 36);
+	int v_202 = v_116 - v_200;
+	// tuned.go:37
+	int v_203 = v_31 * (min((int)v_29, (int)(v_115 + 56)));
+	// tuned.go:45
+	uint v_204 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_203 * 4))))) & 31);
+	int v_205 = min((int)v_101, (int)((int)(v_204 / 4U)));
+	int v_206 = v_112 + (v_114 + v_205);
+	float4 v_207 = go_load_float4(logits_1 + v_203 + (min((int)v_122, (int)v_206)), v_101 - v_206);
+	float v_208 = v_207.s0;
+	float v_209 = v_207.s1;
+	float v_210 = v_207.s2;
+	float v_211 = v_207.s3;
+	bool v_212 = 0 <= v_12;
+	if (!v_212) { v_18 = v_13; goto b27; }
+	int v_213 = v_9 + v_12;
+	int v_214 = max((int)(min((int)(v_101 - v_213), (int)32)), (int)0);
+	int v_215 = v_213 + v_214;
+	int v_216 = v_213 + (v_214 & (-4));
+	v_14 = v_213;
+	v_15 = v_13;
+b23:;
+	if (!(v_14 < v_216)) { v_16 = v_216; v_17 = v_15; goto b25; }
+	int v_217 = (v_14 - v_213) + (local_x * 36);
+	float4 v_218 = *(local go_aliased_float4*)(tile_1 + v_217);
+	float v_219 = v_218.s0 - largest_1;
+	float v_220 = (float)(exp(go_unknown_float(v_219)));
+	float v_221 = v_218.s1 - largest_1;
+	float v_222 = (float)(exp(go_unknown_float(v_221)));
+	float v_223 = v_218.s2 - largest_1;
+	float v_224 = (float)(exp(go_unknown_float(v_223)));
+	float v_225 = v_218.s3 - largest_1;
+	float v_226 = (float)(exp(go_unknown_float(v_225)));
 	// tuned.go:47
-	float v_202 = v_14 + v_201;
-	int v_203 = v_13 + 1;
-	tile_2[v_198] = v_201;
-	v_13 = v_203;
-	v_14 = v_202;
-	goto b18;
-b20:;
+	float v_227 = (((v_15 + v_220) + v_222) + v_224) + v_226;
+	int v_228 = v_14 + 4;
+	*(local go_aliased_float4*)(tile_2 + v_217) = (float4)(v_220, v_222, v_224, v_226);
+	v_14 = v_228;
+	v_15 = v_227;
+	goto b23;
+b25:;
+	if (!(v_16 < v_215)) { v_18 = v_17; goto b27; }
+	int v_229 = (v_16 - v_213) + (local_x * 36);
+	float v_230 = tile_1[v_229];
+	// tuned.go:45
+	float v_231 = v_230 - largest_1;
+	float v_232 = (float)(exp(go_unknown_float(v_231)));
+	// tuned.go:47
+	float v_233 = v_17 + v_232;
+	int v_234 = v_16 + 1;
+	tile_2[v_229] = v_232;
+	v_16 = v_234;
+	v_17 = v_233;
+	goto b25;
+b27:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// tuned.go:45
-	if (!v_182) goto b22;
-	// tuned.go:47
-	int v_204 = v_9 + v_103;
-	int v_205 = v_100 - v_204;
-	int v_206 = min((int)v_110, (int)v_204);
-	// tuned.go:45
-	float4 v_207 = *(local go_aliased_float4*)(tile_2 + v_104);
+	if (!v_212) goto b29;
+	int v_235 = v_112 + (v_12 + v_120);
+	float4 v_236 = *(local go_aliased_float4*)(tile_2 + v_113);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_112 + v_206, v_113 ? v_205 : 0, v_207);
+	go_store_float4(probabilities_1 + v_118 + (min((int)v_122, (int)v_235)), (0 < v_117) ? (v_101 - v_235) : 0, v_236);
 	// tuned.go:45
-	float4 v_208 = *(local go_aliased_float4*)(tile_2 + v_120);
+	int v_237 = v_112 + (v_12 + v_133);
+	float4 v_238 = *(local go_aliased_float4*)(tile_2 + v_129);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_121 + v_206, v_122 ? v_205 : 0, v_208);
+	go_store_float4(probabilities_1 + v_131 + (min((int)v_122, (int)v_237)), (0 < v_130) ? (v_101 - v_237) : 0, v_238);
 	// tuned.go:45
-	float4 v_209 = *(local go_aliased_float4*)(tile_2 + v_129);
+	int v_239 = v_112 + (v_12 + v_145);
+	float4 v_240 = *(local go_aliased_float4*)(tile_2 + v_141);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_130 + v_206, v_131 ? v_205 : 0, v_209);
+	go_store_float4(probabilities_1 + v_143 + (min((int)v_122, (int)v_239)), (0 < v_142) ? (v_101 - v_239) : 0, v_240);
 	// tuned.go:45
-	float4 v_210 = *(local go_aliased_float4*)(tile_2 + v_138);
+	int v_241 = v_112 + (v_12 + v_157);
+	float4 v_242 = *(local go_aliased_float4*)(tile_2 + v_153);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_139 + v_206, v_140 ? v_205 : 0, v_210);
+	go_store_float4(probabilities_1 + v_155 + (min((int)v_122, (int)v_241)), (0 < v_154) ? (v_101 - v_241) : 0, v_242);
 	// tuned.go:45
-	float4 v_211 = *(local go_aliased_float4*)(tile_2 + v_147);
+	int v_243 = v_112 + (v_12 + v_169);
+	float4 v_244 = *(local go_aliased_float4*)(tile_2 + v_165);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_148 + v_206, v_149 ? v_205 : 0, v_211);
+	go_store_float4(probabilities_1 + v_167 + (min((int)v_122, (int)v_243)), (0 < v_166) ? (v_101 - v_243) : 0, v_244);
 	// tuned.go:45
-	float4 v_212 = *(local go_aliased_float4*)(tile_2 + v_156);
+	int v_245 = v_112 + (v_12 + v_181);
+	float4 v_246 = *(local go_aliased_float4*)(tile_2 + v_177);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_157 + v_206, v_158 ? v_205 : 0, v_212);
+	go_store_float4(probabilities_1 + v_179 + (min((int)v_122, (int)v_245)), (0 < v_178) ? (v_101 - v_245) : 0, v_246);
 	// tuned.go:45
-	float4 v_213 = *(local go_aliased_float4*)(tile_2 + v_165);
+	int v_247 = v_112 + (v_12 + v_193);
+	float4 v_248 = *(local go_aliased_float4*)(tile_2 + v_189);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_166 + v_206, v_167 ? v_205 : 0, v_213);
+	go_store_float4(probabilities_1 + v_191 + (min((int)v_122, (int)v_247)), (0 < v_190) ? (v_101 - v_247) : 0, v_248);
 	// tuned.go:45
-	float4 v_214 = *(local go_aliased_float4*)(tile_2 + v_174);
+	int v_249 = v_112 + (v_12 + v_205);
+	float4 v_250 = *(local go_aliased_float4*)(tile_2 + v_201);
 	// tuned.go:46
-	go_store_float4(probabilities_1 + v_175 + v_206, v_176 ? v_205 : 0, v_214);
-b22:;
-	*(local go_aliased_float4*)(tile_1 + v_104) = v_114;
-	*(local go_aliased_float4*)(tile_1 + v_120) = v_123;
-	*(local go_aliased_float4*)(tile_1 + v_129) = v_132;
-	*(local go_aliased_float4*)(tile_1 + v_138) = v_141;
-	*(local go_aliased_float4*)(tile_1 + v_147) = v_150;
-	*(local go_aliased_float4*)(tile_1 + v_156) = v_159;
-	*(local go_aliased_float4*)(tile_1 + v_165) = v_168;
-	*(local go_aliased_float4*)(tile_1 + v_174) = v_177;
+	go_store_float4(probabilities_1 + v_203 + (min((int)v_122, (int)v_249)), (0 < v_202) ? (v_101 - v_249) : 0, v_250);
+b29:;
+	*(local go_aliased_float4*)(tile_1 + v_113) = v_123;
+	*(local go_aliased_float4*)(tile_1 + v_129) = v_135;
+	*(local go_aliased_float4*)(tile_1 + v_141) = v_147;
+	*(local go_aliased_float4*)(tile_1 + v_153) = v_159;
+	*(local go_aliased_float4*)(tile_1 + v_165) = v_171;
+	*(local go_aliased_float4*)(tile_1 + v_177) = v_183;
+	*(local go_aliased_float4*)(tile_1 + v_189) = v_195;
+	*(local go_aliased_float4*)(tile_1 + v_201) = v_207;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_9 = v_105;
-	v_10 = v_15;
-	goto b13;
-b23:;
+	v_12 = v_114;
+	v_13 = v_18;
+	goto b20;
+b30:;
 	go_rejoin;
-	total_1 = v_16;
-b24:;
+	total_1 = v_19;
+b31:;
 	// tuned.go:39
-	if (!v_25) goto b37;
+	if (!v_34) goto b53;
 	go_rejoin;
 	// tuned.go:50
-	int v_215 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_23) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_251 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_31) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_216 = (0 < v_215) ? (-32) : 0;
-	v_17 = v_216;
-b26:;
-	if (!(v_17 < v_215)) goto b36;
+	go_gap;
+	bool v_252 = 0 < v_251;
+	if (!v_252) { v_20 = 0; goto b34; }
+	uint v_253 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_32 * 4))))) & 31);
+	int v_254 = min((int)v_251, (int)((int)(v_253 / 4U)));
+	v_20 = v_254;
+b34:;
+	v_21 = 0;
+b35:;
+	if (!(v_21 < v_20)) goto b41;
+	if (!v_30) { v_22 = 0.0f; goto b38; }
+	float v_255 = *(probabilities_1 + v_32 + v_21);
+	v_22 = v_255;
+b38:;
+	float v_256 = v_22 / total_1;
+	if (!v_30) goto b40;
+	*(probabilities_1 + v_32 + v_21) = v_256;
+b40:;
+	int v_257 = v_21 + 1;
+	v_21 = v_257;
+	goto b35;
+b41:;
+	int v_258 = v_252 ? (-32) : 0;
+	v_23 = v_258;
+b42:;
+	if (!(v_23 < v_251)) goto b52;
 	go_rejoin;
-	int v_217 = (int)(((uint)local_x) / 8U);
-	int v_218 = (local_x & 7) * 4;
-	int v_219 = v_218 + (v_217 * 36);
-	int v_220 = v_17 + 32;
-	int v_221 = v_218 + v_220;
-	int v_222 = v_20 + v_217;
-	int v_223 = v_21 - v_20;
-	int v_224 = v_215 - v_221;
-	int v_225 = v_215 + (-1);
-	int v_226 = min((int)v_221, (int)v_225);
+	int v_259 = (int)(((uint)local_x) / 8U);
+	int v_260 = (local_x & 7) * 4;
+	int v_261 = v_260 + (v_259 * 36);
+	int v_262 = v_23 + 32;
+	int v_263 = v_26 + v_259;
+	int v_264 = v_28 - v_26;
+	int v_265 = v_264 - v_259;
 	// tuned.go:37
-	int v_227 = v_23 * (min((int)v_22, (int)v_222));
+	int v_266 = v_31 * (min((int)v_29, (int)v_263));
 	// tuned.go:50
-	bool v_228 = 0 < (v_223 - v_217);
-	float4 v_229 = go_load_float4(probabilities_1 + v_227 + v_226, v_228 ? v_224 : 0);
-	float v_230 = v_229.s0;
-	float v_231 = v_229.s1;
-	float v_232 = v_229.s2;
-	float v_233 = v_229.s3;
-	int v_234 = v_217 + 8;
-	int v_235 = v_218 + (v_234 * 36);
+	uint v_267 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_266 * 4))))) & 31);
+	int v_268 = min((int)v_251, (int)((int)(v_267 / 4U)));
+	int v_269 = v_260 + (v_262 + v_268);
+	int v_270 = v_251 + (-1);
+	float4 v_271 = go_load_float4(probabilities_1 + v_266 + (min((int)v_269, (int)v_270)), v_251 - v_269);
+	float v_272 = v_271.s0;
+	float v_273 = v_271.s1;
+	float v_274 = v_271.s2;
+	float v_275 = v_271.s3;
+	int v_276 = v_259 + 8;
+	int v_277 = v_260 + (v_276 * 36);
+	int v_278 = v_264 - v_276;
 	// tuned.go:37
-	int v_236 = v_23 * (min((int)v_22, (int)(v_222 + 8)));
+	int v_279 = v_31 * (min((int)v_29, (int)(v_263 + 8)));
 	// tuned.go:50
-	bool v_237 = 0 < (v_223 - v_234);
-	float4 v_238 = go_load_float4(probabilities_1 + v_236 + v_226, v_237 ? v_224 : 0);
-	float v_239 = v_238.s0;
-	float v_240 = v_238.s1;
-	float v_241 = v_238.s2;
-	float v_242 = v_238.s3;
-	int v_243 = v_217 + 16;
-	int v_244 = v_218 + (v_243 * 36);
-	// tuned.go:37
-	int v_245 = v_23 * (min((int)v_22, (int)(v_222 + 16)));
-	// tuned.go:50
-	bool v_246 = 0 < (v_223 - v_243);
-	float4 v_247 = go_load_float4(probabilities_1 + v_245 + v_226, v_246 ? v_224 : 0);
-	float v_248 = v_247.s0;
-	float v_249 = v_247.s1;
-	float v_250 = v_247.s2;
-	float v_251 = v_247.s3;
-	int v_252 = v_217 + 24;
-	int v_253 = v_218 + (v_252 * 36);
-	// tuned.go:37
-	int v_254 = v_23 * (min((int)v_22, (int)(v_222 + 24)));
-	// tuned.go:50
-	bool v_255 = 0 < (v_223 - v_252);
-	float4 v_256 = go_load_float4(probabilities_1 + v_254 + v_226, v_255 ? v_224 : 0);
-	float v_257 = v_256.s0;
-	float v_258 = v_256.s1;
-	float v_259 = v_256.s2;
-	float v_260 = v_256.s3;
-	int v_261 = v_217 + 32;
-	int v_262 = v_218 + (v_261 * 36);
-	// tuned.go:37
-	int v_263 = v_23 * (min((int)v_22, (int)(v_222 + 32)));
-	// tuned.go:50
-	bool v_264 = 0 < (v_223 - v_261);
-	float4 v_265 = go_load_float4(probabilities_1 + v_263 + v_226, v_264 ? v_224 : 0);
-	float v_266 = v_265.s0;
-	float v_267 = v_265.s1;
-	float v_268 = v_265.s2;
-	float v_269 = v_265.s3;
-	int v_270 = v_217 + 40;
-	int v_271 = v_218 + (v_270 * 36);
-	// tuned.go:37
-	int v_272 = v_23 * (min((int)v_22, (int)(v_222 + 40)));
-	// tuned.go:50
-	bool v_273 = 0 < (v_223 - v_270);
-	float4 v_274 = go_load_float4(probabilities_1 + v_272 + v_226, v_273 ? v_224 : 0);
-	float v_275 = v_274.s0;
-	float v_276 = v_274.s1;
-	float v_277 = v_274.s2;
-	float v_278 = v_274.s3;
-	int v_279 = v_217 + 48;
-	int v_280 = v_218 + (v_279 * 36);
-	// tuned.go:37
-	int v_281 = v_23 * (min((int)v_22, (int)(v_222 + 48)));
-	// tuned.go:50
-	bool v_282 = 0 < (v_223 - v_279);
-	float4 v_283 = go_load_float4(probabilities_1 + v_281 + v_226, v_282 ? v_224 : 0);
+	uint v_280 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_279 * 4))))) & 31);
+	int v_281 = min((int)v_251, (int)((int)(v_280 / 4U)));
+	int v_282 = v_260 + (v_262 + v_281);
+	float4 v_283 = go_load_float4(probabilities_1 + v_279 + (min((int)v_270, (int)v_282)), v_251 - v_282);
 	float v_284 = v_283.s0;
 	float v_285 = v_283.s1;
 	float v_286 = v_283.s2;
 	float v_287 = v_283.s3;
-	int v_288 = v_217 + 56;
-	int v_289 = v_218 + (v_288 * 36);
+	int v_288 = v_259 + 16;
+	int v_289 = v_260 + (v_288 * 36);
+	int v_290 = v_264 - v_288;
 	// tuned.go:37
-	int v_290 = v_23 * (min((int)v_22, (int)(v_222 + 56)));
+	int v_291 = v_31 * (min((int)v_29, (int)(v_263 + 16)));
 	// tuned.go:50
-	bool v_291 = 0 < (v_223 - v_288);
-	float4 v_292 = go_load_float4(probabilities_1 + v_290 + v_226, v_291 ? v_224 : 0);
-	float v_293 = v_292.s0;
-	float v_294 = v_292.s1;
-	float v_295 = v_292.s2;
-	float v_296 = v_292.s3;
-	bool v_297 = 0 <= v_17;
-	if (!v_297) goto b33;
-	int v_298 = min((int)(v_215 - v_17), (int)32);
-	int v_299 = v_17 + v_298;
-	int v_300 = v_17 + (v_298 & (-4));
-	v_18 = v_17;
-b29:;
-	if (!(v_18 < v_300)) { v_19 = v_300; goto b31; }
-	int v_301 = (v_18 - v_17) + (local_x * 36);
-	float4 v_302 = *(local go_aliased_float4*)(tile_1 + v_301);
-	int v_303 = v_18 + 4;
-	*(local go_aliased_float4*)(tile_1 + v_301) = (float4)((v_302.s0 / total_1), (v_302.s1 / total_1), (v_302.s2 / total_1), (v_302.s3 / total_1));
-	v_18 = v_303;
-	goto b29;
-b31:;
-	if (!(v_19 < v_299)) goto b33;
-	int v_304 = (v_19 - v_17) + (local_x * 36);
-	float v_305 = tile_1[v_304];
-	int v_306 = v_19 + 1;
-	tile_1[v_304] = v_305 / total_1;
-	v_19 = v_306;
-	goto b31;
-b33:;
+	uint v_292 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_291 * 4))))) & 31);
+	int v_293 = min((int)v_251, (int)((int)(v_292 / 4U)));
+	int v_294 = v_260 + (v_262 + v_293);
+	float4 v_295 = go_load_float4(probabilities_1 + v_291 + (min((int)v_270, (int)v_294)), v_251 - v_294);
+	float v_296 = v_295.s0;
+	float v_297 = v_295.s1;
+	float v_298 = v_295.s2;
+	float v_299 = v_295.s3;
+	int v_300 = v_259 + 24;
+	int v_301 = v_260 + (v_300 * 36);
+	int v_302 = v_264 - v_300;
+	// tuned.go:37
+	int v_303 = v_31 * (min((int)v_29, (int)(v_263 + 24)));
+	// tuned.go:50
+	uint v_304 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_303 * 4))))) & 31);
+	int v_305 = min((int)v_251, (int)((int)(v_304 / 4U)));
+	int v_306 = v_260 + (v_262 + v_305);
+	float4 v_307 = go_load_float4(probabilities_1 + v_303 + (min((int)v_270, (int)v_306)), v_251 - v_306);
+	float v_308 = v_307.s0;
+	float v_309 = v_307.s1;
+	float v_310 = v_307.s2;
+	float v_311 = v_307.s3;
+	int v_312 = v_259 + 32;
+	int v_313 = v_260 + (v_312 * 36);
+	int v_314 = v_264 - v_312;
+	// tuned.go:37
+	int v_315 = v_31 * (min((int)v_29, (int)(v_263 + 32)));
+	// tuned.go:50
+	uint v_316 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_315 * 4))))) & 31);
+	int v_317 = min((int)v_251, (int)((int)(v_316 / 4U)));
+	int v_318 = v_260 + (v_262 + v_317);
+	float4 v_319 = go_load_float4(probabilities_1 + v_315 + (min((int)v_270, (int)v_318)), v_251 - v_318);
+	float v_320 = v_319.s0;
+	float v_321 = v_319.s1;
+	float v_322 = v_319.s2;
+	float v_323 = v_319.s3;
+	int v_324 = v_259 + 40;
+	int v_325 = v_260 + (v_324 * 36);
+	int v_326 = v_264 - v_324;
+	// tuned.go:37
+	int v_327 = v_31 * (min((int)v_29, (int)(v_263 + 40)));
+	// tuned.go:50
+	uint v_328 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_327 * 4))))) & 31);
+	int v_329 = min((int)v_251, (int)((int)(v_328 / 4U)));
+	int v_330 = v_260 + (v_262 + v_329);
+	float4 v_331 = go_load_float4(probabilities_1 + v_327 + (min((int)v_270, (int)v_330)), v_251 - v_330);
+	float v_332 = v_331.s0;
+	float v_333 = v_331.s1;
+	float v_334 = v_331.s2;
+	float v_335 = v_331.s3;
+	int v_336 = v_259 + 48;
+	int v_337 = v_260 + (v_336 * 36);
+	int v_338 = v_264 - v_336;
+	// tuned.go:37
+	int v_339 = v_31 * (min((int)v_29, (int)(v_263 + 48)));
+	// tuned.go:50
+	uint v_340 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_339 * 4))))) & 31);
+	int v_341 = min((int)v_251, (int)((int)(v_340 / 4U)));
+	int v_342 = v_260 + (v_262 + v_341);
+	float4 v_343 = go_load_float4(probabilities_1 + v_339 + (min((int)v_270, (int)v_342)), v_251 - v_342);
+	float v_344 = v_343.s0;
+	float v_345 = v_343.s1;
+	float v_346 = v_343.s2;
+	float v_347 = v_343.s3;
+	int v_348 = v_259 + 56;
+	int v_349 = v_260 + (v_348 * 36);
+	int v_350 = v_264 - v_348;
+	// tuned.go:37
+	int v_351 = v_31 * (min((int)v_29, (int)(v_263 + 56)));
+	// tuned.go:50
+	uint v_352 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_351 * 4))))) & 31);
+	int v_353 = min((int)v_251, (int)((int)(v_352 / 4U)));
+	int v_354 = v_260 + (v_262 + v_353);
+	float4 v_355 = go_load_float4(probabilities_1 + v_351 + (min((int)v_270, (int)v_354)), v_251 - v_354);
+	float v_356 = v_355.s0;
+	float v_357 = v_355.s1;
+	float v_358 = v_355.s2;
+	float v_359 = v_355.s3;
+	bool v_360 = 0 <= v_23;
+	if (!v_360) goto b49;
+	int v_361 = v_20 + v_23;
+	int v_362 = max((int)(min((int)(v_251 - v_361), (int)32)), (int)0);
+	int v_363 = v_361 + v_362;
+	int v_364 = v_361 + (v_362 & (-4));
+	v_24 = v_361;
+b45:;
+	if (!(v_24 < v_364)) { v_25 = v_364; goto b47; }
+	int v_365 = (v_24 - v_361) + (local_x * 36);
+	float4 v_366 = *(local go_aliased_float4*)(tile_1 + v_365);
+	int v_367 = v_24 + 4;
+	*(local go_aliased_float4*)(tile_1 + v_365) = (float4)((v_366.s0 / total_1), (v_366.s1 / total_1), (v_366.s2 / total_1), (v_366.s3 / total_1));
+	v_24 = v_367;
+	goto b45;
+b47:;
+	if (!(v_25 < v_363)) goto b49;
+	int v_368 = (v_25 - v_361) + (local_x * 36);
+	float v_369 = tile_1[v_368];
+	int v_370 = v_25 + 1;
+	tile_1[v_368] = v_369 / total_1;
+	v_25 = v_370;
+	goto b47;
+b49:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_297) goto b35;
-	int v_307 = v_17 + v_218;
-	int v_308 = v_215 - v_307;
-	int v_309 = min((int)v_225, (int)v_307);
-	float4 v_310 = *(local go_aliased_float4*)(tile_1 + v_219);
-	go_store_float4(probabilities_1 + v_227 + v_309, v_228 ? v_308 : 0, v_310);
-	float4 v_311 = *(local go_aliased_float4*)(tile_1 + v_235);
-	go_store_float4(probabilities_1 + v_236 + v_309, v_237 ? v_308 : 0, v_311);
-	float4 v_312 = *(local go_aliased_float4*)(tile_1 + v_244);
-	go_store_float4(probabilities_1 + v_245 + v_309, v_246 ? v_308 : 0, v_312);
-	float4 v_313 = *(local go_aliased_float4*)(tile_1 + v_253);
-	go_store_float4(probabilities_1 + v_254 + v_309, v_255 ? v_308 : 0, v_313);
-	float4 v_314 = *(local go_aliased_float4*)(tile_1 + v_262);
-	go_store_float4(probabilities_1 + v_263 + v_309, v_264 ? v_308 : 0, v_314);
-	float4 v_315 = *(local go_aliased_float4*)(tile_1 + v_271);
-	go_store_float4(probabilities_1 + v_272 + v_309, v_273 ? v_308 : 0, v_315);
-	float4 v_316 = *(local go_aliased_float4*)(tile_1 + v_280);
-	go_store_float4(probabilities_1 + v_281 + v_309, v_282 ? v_308 : 0, v_316);
-	float4 v_317 = *(local go_aliased_float4*)(tile_1 + v_289);
-	go_store_float4(probabilities_1 + v_290 + v_309, v_291 ? v_308 : 0, v_317);
-b35:;
-	*(local go_aliased_float4*)(tile_1 + v_219) = v_229;
-	*(local go_aliased_float4*)(tile_1 + v_235) = v_238;
-	*(local go_aliased_float4*)(tile_1 + v_244) = v_247;
-	*(local go_aliased_float4*)(tile_1 + v_253) = v_256;
-	*(local go_aliased_float4*)(tile_1 + v_262) = v_265;
-	*(local go_aliased_float4*)(tile_1 + v_271) = v_274;
-	*(local go_aliased_float4*)(tile_1 + v_280) = v_283;
-	*(local go_aliased_float4*)(tile_1 + v_289) = v_292;
+	if (!v_360) goto b51;
+	int v_371 = v_260 + (v_23 + v_268);
+	float4 v_372 = *(local go_aliased_float4*)(tile_1 + v_261);
+	go_store_float4(probabilities_1 + v_266 + (min((int)v_270, (int)v_371)), (0 < v_265) ? (v_251 - v_371) : 0, v_372);
+	int v_373 = v_260 + (v_23 + v_281);
+	float4 v_374 = *(local go_aliased_float4*)(tile_1 + v_277);
+	go_store_float4(probabilities_1 + v_279 + (min((int)v_270, (int)v_373)), (0 < v_278) ? (v_251 - v_373) : 0, v_374);
+	int v_375 = v_260 + (v_23 + v_293);
+	float4 v_376 = *(local go_aliased_float4*)(tile_1 + v_289);
+	go_store_float4(probabilities_1 + v_291 + (min((int)v_270, (int)v_375)), (0 < v_290) ? (v_251 - v_375) : 0, v_376);
+	int v_377 = v_260 + (v_23 + v_305);
+	float4 v_378 = *(local go_aliased_float4*)(tile_1 + v_301);
+	go_store_float4(probabilities_1 + v_303 + (min((int)v_270, (int)v_377)), (0 < v_302) ? (v_251 - v_377) : 0, v_378);
+	int v_379 = v_260 + (v_23 + v_317);
+	float4 v_380 = *(local go_aliased_float4*)(tile_1 + v_313);
+	go_store_float4(probabilities_1 + v_315 + (min((int)v_270, (int)v_379)), (0 < v_314) ? (v_251 - v_379) : 0, v_380);
+	int v_381 = v_260 + (v_23 + v_329);
+	float4 v_382 = *(local go_aliased_float4*)(tile_1 + v_325);
+	go_store_float4(probabilities_1 + v_327 + (min((int)v_270, (int)v_381)), (0 < v_326) ? (v_251 - v_381) : 0, v_382);
+	int v_383 = v_260 + (v_23 + v_341);
+	float4 v_384 = *(local go_aliased_float4*)(tile_1 + v_337);
+	go_store_float4(probabilities_1 + v_339 + (min((int)v_270, (int)v_383)), (0 < v_338) ? (v_251 - v_383) : 0, v_384);
+	int v_385 = v_260 + (v_23 + v_353);
+	float4 v_386 = *(local go_aliased_float4*)(tile_1 + v_349);
+	go_store_float4(probabilities_1 + v_351 + (min((int)v_270, (int)v_385)), (0 < v_350) ? (v_251 - v_385) : 0, v_386);
+b51:;
+	*(local go_aliased_float4*)(tile_1 + v_261) = v_271;
+	*(local go_aliased_float4*)(tile_1 + v_277) = v_283;
+	*(local go_aliased_float4*)(tile_1 + v_289) = v_295;
+	*(local go_aliased_float4*)(tile_1 + v_301) = v_307;
+	*(local go_aliased_float4*)(tile_1 + v_313) = v_319;
+	*(local go_aliased_float4*)(tile_1 + v_325) = v_331;
+	*(local go_aliased_float4*)(tile_1 + v_337) = v_343;
+	*(local go_aliased_float4*)(tile_1 + v_349) = v_355;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_17 = v_220;
-	goto b26;
-b36:;
+	v_23 = v_262;
+	goto b42;
+b52:;
 	go_rejoin;
-b37:;
+b53:;
 }
 
 //gokernel:code k_softmax_fast go_aliased_float4 go_max_float go_unknown_float
@@ -13224,7 +13438,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_layerNorm 3032307d name=layerNorm module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_layerNorm f1a01b88 name=layerNorm module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -13318,18 +13532,16 @@ done:;
 //	step %72 = atmost %71 %58
 //	step %73 = max %72 0
 //	step %74 = sub %48 64
-//	step %75 = sub %48 16
-//	step %76 = sub %60 16
-//	step %77 = sub %73 16
-//	variant split entry=k_layerNorm_split disjoint only=gpu worth=%74 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48,%60,%73 reach=4096 passes=4 partials=16 di
-//+ms=xyz per=1,1,1 local=2048
+//	step %75 = sub %48 8
+//	variant split entry=k_layerNorm_split disjoint only=gpu worth=%74 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48,%60,%73 reach=4096 passes=4 partials=16
+//+ dims=xyz per=1,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
+//		param value of=pass size=4
 //		param value of=grid.y size=8
 //		param value of=len(weights) size=8
-//		param value of=pass size=4
 //		param buffer of=in
 //		param offset of=in size=8
 //		param origin of=z size=4
@@ -13356,7 +13568,7 @@ done:;
 //		require %48 in [0,1073741824]
 //		require %60 in [0,1073741824]
 //		require %73 in [0,1073741824]
-//	variant staged entry=k_layerNorm_staged disjoint only=gpu threads=4 worth=%75,%76,%77 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
+//	variant staged entry=k_layerNorm_staged disjoint only=gpu threads=4 worth=%75 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=len(weights) size=8
@@ -13458,9 +13670,9 @@ kernel void k_layerNorm_split(
 	int origin_x,
 	int parts,
 	long size_x,
+	int pass,
 	long size_y,
 	long len_weights_1,
-	int pass,
 	global const uchar* restrict in_1buffer,
 	ulong in_1offset,
 	int origin_z,
@@ -13506,313 +13718,332 @@ kernel void k_layerNorm_split(
 	float squares_1;
 	int v_21;
 	int v_22;
-	int v_23 = (int)(((uint)local_x) / 8U);
-	int v_24 = (int)((uint)1 << scale);
-	int v_25 = v_23 & (v_24 + (-1));
-	int v_26 = 256 >> scale;
-	int v_27 = (local_x & 7) + ((v_23 >> scale) * 8);
-	int v_28 = v_25 * 8;
-	int v_29 = v_25 + ((int)((uint)(group_x >> parts) << scale));
-	int v_30 = (int)size_x;
-	bool v_31 = v_29 < v_30;
-	bool v_32 = v_27 == 0;
-	int v_33 = (int)((uint)1 << parts);
-	int v_34 = group_x & (v_33 + (-1));
-	int v_35 = (int)size_y;
+	int v_23;
+	int v_24 = (int)(((uint)local_x) / 8U);
+	int v_25 = (int)((uint)1 << scale);
+	int v_26 = v_24 & (v_25 + (-1));
+	int v_27 = 256 >> scale;
+	int v_28 = (local_x & 7) + ((v_24 >> scale) * 8);
+	int v_29 = (int)((uint)(group_x >> parts) << scale);
+	int v_30 = v_26 + v_29;
+	int v_31 = (int)size_x;
+	int v_32 = min((int)v_30, (int)(v_31 + (-1)));
+	int v_33 = v_32 - v_29;
+	int v_34 = (int)((uint)1 << parts);
+	int v_35 = group_x & (v_34 + (-1));
+	bool v_36 = (pass == 3) & (v_35 != 0);
+	bool v_37 = (v_30 < v_31) & (!v_36);
+	bool v_38 = v_28 == 0;
+	int v_39 = (int)size_y;
 	// tuned.go:57
-	int v_36 = (int)len_weights_1;
+	int v_40 = (int)len_weights_1;
 	// tuned.go:63
-	float v_37 = (float)len_weights_1;
+	float v_41 = (float)len_weights_1;
 	// tuned.go:57
-	int v_38 = v_36 * (min((int)v_29, (int)(v_30 + (-1))));
+	int v_42 = v_40 * v_32;
 	// tuned.go:56
-	int v_39 = (int)(max((long)((long)v_36), (long)0L));
-	float v_40 = (v_32 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_41 = v_33 == 1;
-	bool v_42 = pass == 0;
-	bool v_43 = (pass == 3) & (v_34 != 0);
-	if (!((pass < 0) | v_43)) goto b2;
+	int v_43 = (int)(max((long)((long)v_40), (long)0L));
+	float v_44 = (v_38 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_45 = v_34 == 1;
+	bool v_46 = pass == 0;
+	if (!(v_36 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_44 = v_41 | v_42;
-	int v_45 = (v_31 & v_44) ? v_39 : 0;
-	int v_46 = v_27 + (v_26 * v_34);
-	int v_47 = v_26 * v_33;
-	int v_48 = v_45 & (-4);
-	int v_49 = v_47 * 4;
-	int v_50 = v_46 * 4;
-	int v_51 = v_47 * 8;
-	v_1 = v_50;
-	v_2 = v_40;
+	bool v_47 = v_45 | v_46;
+	int v_48 = (v_37 & v_47) ? v_43 : 0;
+	int v_49 = v_28 + (v_27 * v_35);
+	int v_50 = v_27 * v_34;
+	int v_51 = v_48 & (-4);
+	int v_52 = v_50 * 4;
+	int v_53 = v_49 * 4;
+	int v_54 = v_50 * 8;
+	v_1 = v_53;
+	v_2 = v_44;
 b3:;
-	if (!(v_1 < v_48)) goto b7;
+	if (!(v_1 < v_51)) goto b7;
 	// tuned.go:60
-	float4 v_52 = go_load_float4(in_1 + v_38 + v_1, 4);
-	int v_53 = v_49 + v_1;
-	float4 v_54 = go_load_float4(in_1 + v_38 + (min((int)v_53, (int)(v_48 + (-4)))), v_48 - v_53);
-	float v_55 = v_54.s0;
-	float v_56 = v_54.s1;
-	float v_57 = v_54.s2;
-	float v_58 = v_54.s3;
+	float4 v_55 = go_load_float4(in_1 + v_42 + v_1, 4);
+	int v_56 = v_52 + v_1;
+	bool v_57 = v_56 < v_51;
+	float4 v_58 = go_load_float4(in_1 + v_42 + (min((int)v_56, (int)(v_51 + (-4)))), v_57 ? 4 : 0);
+	float v_59 = v_58.s0;
+	float v_60 = v_58.s1;
+	float v_61 = v_58.s2;
+	float v_62 = v_58.s3;
 	// tuned.go:61
-	float v_59 = (((v_2 + v_52.s0) + v_52.s1) + v_52.s2) + v_52.s3;
-	if (!(v_53 < v_48)) { v_3 = v_59; goto b6; }
-	float v_60 = (((v_59 + v_55) + v_56) + v_57) + v_58;
-	v_3 = v_60;
+	float v_63 = (((v_2 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
+	// tuned.go:60
+	if (!v_57) { v_3 = v_63; goto b6; }
+	// tuned.go:61
+	float v_64 = (((v_63 + v_59) + v_60) + v_61) + v_62;
+	v_3 = v_64;
 b6:;
-	int v_61 = v_51 + v_1;
-	v_1 = v_61;
+	int v_65 = v_54 + v_1;
+	v_1 = v_65;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_62 = v_46 + v_48;
-	v_4 = v_62;
+	int v_66 = v_49 + v_51;
+	v_4 = v_66;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_45)) goto b10;
+	if (!(v_4 < v_48)) goto b10;
 	// tuned.go:60
-	float v_63 = *(in_1 + v_38 + v_4);
+	float v_67 = *(in_1 + v_42 + v_4);
 	// tuned.go:61
-	float v_64 = v_5 + v_63;
-	int v_65 = v_47 + v_4;
-	v_4 = v_65;
-	v_5 = v_64;
+	float v_68 = v_5 + v_67;
+	int v_69 = v_50 + v_4;
+	v_4 = v_69;
+	v_5 = v_68;
 	goto b8;
 b10:;
-	int v_66 = v_44 ? 0 : v_33;
-	v_6 = v_27;
+	int v_70 = v_47 ? 0 : v_34;
+	v_6 = v_28;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_66)) goto b13;
-	int v_67 = (group_x + (((group_z * v_35) + group_y) * (v_30 * v_33))) - v_34;
-	float v_68 = *(partials_1 + (long)((v_25 + (v_6 + v_67)) * 2) * 2);
-	float v_69 = v_7 + v_68;
-	int v_70 = v_26 + v_6;
-	v_6 = v_70;
-	v_7 = v_69;
+	if (!(v_6 < v_70)) goto b13;
+	int v_71 = (group_x + (((group_z * v_39) + group_y) * (v_31 * v_34))) - v_35;
+	float v_72 = *(partials_1 + (long)((v_26 + (v_6 + v_71)) * 2) * 2);
+	float v_73 = v_7 + v_72;
+	int v_74 = v_27 + v_6;
+	v_6 = v_74;
+	v_7 = v_73;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_71 = v_24 * 8;
-	bool v_72 = local_x < v_71;
-	if (!v_72) goto b18;
-	int v_73 = local_x + v_71;
-	v_8 = v_73;
+	int v_75 = v_25 * 8;
+	bool v_76 = local_x < v_75;
+	if (!v_76) goto b18;
+	int v_77 = local_x + v_75;
+	v_8 = v_77;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	float v_74 = parts_1[v_8];
-	float v_75 = v_9 + v_74;
-	int v_76 = v_71 + v_8;
-	v_8 = v_76;
-	v_9 = v_75;
+	float v_78 = parts_1[v_8];
+	float v_79 = v_9 + v_78;
+	int v_80 = v_75 + v_8;
+	v_8 = v_80;
+	v_9 = v_79;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_77 = totals_1[v_28];
+	int v_81 = v_33 * 8;
+	float v_82 = totals_1[v_81];
 	v_10 = 1;
-	total_1 = v_77;
+	total_1 = v_82;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	float v_78 = *(totals_1 + (v_28 + v_10));
-	float v_79 = total_1 + v_78;
-	int v_80 = v_10 + 1;
-	v_10 = v_80;
-	total_1 = v_79;
+	float v_83 = *(totals_1 + (v_81 + v_10));
+	float v_84 = total_1 + v_83;
+	int v_85 = v_10 + 1;
+	v_10 = v_85;
+	total_1 = v_84;
 	goto b19;
 b21:;
 	// tuned.go:56
-	if (!v_42) goto b26;
+	if (!v_46) goto b26;
 	go_rejoin;
-	if (!v_32) goto b24;
+	if (!v_38) goto b24;
 	// tuned.go:61
-	int v_81 = v_25 + (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33)));
-	*(partials_1 + (long)(v_81 * 2) * 2) = total_1;
+	int v_86 = v_26 + (group_x + ((group_y + (group_z * v_39)) * (v_31 * v_34)));
+	*(partials_1 + (long)(v_86 * 2) * 2) = total_1;
 b24:;
 	go_rejoin;
 	goto done;
 b26:;
 	go_rejoin;
 	// tuned.go:63
-	float v_82 = total_1 / v_37;
-	float v_83 = (v_32 & (1 < pass)) ? 0.0f : (-0.0f);
-	bool v_84 = pass == 1;
-	if (!(v_43 | (pass < 1))) goto b29;
+	float v_87 = total_1 / v_41;
+	float v_88 = (v_38 & (1 < pass)) ? 0.0f : (-0.0f);
+	bool v_89 = pass == 1;
+	if (!(v_36 | (pass < 1))) goto b29;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b29:;
 	go_rejoin;
-	bool v_85 = v_41 | v_84;
-	int v_86 = (v_31 & v_85) ? v_39 : 0;
-	int v_87 = v_86 & (-4);
-	v_11 = v_50;
-	v_12 = v_83;
+	bool v_90 = v_45 | v_89;
+	int v_91 = (v_37 & v_90) ? v_43 : 0;
+	int v_92 = v_91 & (-4);
+	v_11 = v_53;
+	v_12 = v_88;
 b30:;
-	if (!(v_11 < v_87)) goto b34;
+	if (!(v_11 < v_92)) goto b34;
 	// tuned.go:65
-	float4 v_88 = go_load_float4(in_1 + v_38 + v_11, 4);
-	int v_89 = v_49 + v_11;
-	float4 v_90 = go_load_float4(in_1 + v_38 + (min((int)v_89, (int)(v_87 + (-4)))), v_87 - v_89);
-	float v_91 = v_90.s0;
-	float v_92 = v_90.s1;
-	float v_93 = v_90.s2;
-	float v_94 = v_90.s3;
+	float4 v_93 = go_load_float4(in_1 + v_42 + v_11, 4);
+	int v_94 = v_52 + v_11;
+	bool v_95 = v_94 < v_92;
+	float4 v_96 = go_load_float4(in_1 + v_42 + (min((int)v_94, (int)(v_92 + (-4)))), v_95 ? 4 : 0);
+	float v_97 = v_96.s0;
+	float v_98 = v_96.s1;
+	float v_99 = v_96.s2;
+	float v_100 = v_96.s3;
 	// tuned.go:66
-	float v_95 = v_88.s0 - v_82;
-	float v_96 = v_88.s1 - v_82;
-	float v_97 = v_88.s2 - v_82;
-	float v_98 = v_88.s3 - v_82;
+	float v_101 = v_93.s0 - v_87;
+	float v_102 = v_93.s1 - v_87;
+	float v_103 = v_93.s2 - v_87;
+	float v_104 = v_93.s3 - v_87;
 	// tuned.go:67
-	float v_99 = (((v_12 + (v_95 * v_95)) + (v_96 * v_96)) + (v_97 * v_97)) + (v_98 * v_98);
-	if (!(v_89 < v_87)) { v_13 = v_99; goto b33; }
+	float v_105 = (((v_12 + (v_101 * v_101)) + (v_102 * v_102)) + (v_103 * v_103)) + (v_104 * v_104);
+	// tuned.go:65
+	if (!v_95) { v_13 = v_105; goto b33; }
 	// tuned.go:66
-	float v_100 = v_91 - v_82;
-	float v_101 = v_92 - v_82;
-	float v_102 = v_93 - v_82;
-	float v_103 = v_94 - v_82;
+	float v_106 = v_97 - v_87;
+	float v_107 = v_98 - v_87;
+	float v_108 = v_99 - v_87;
+	float v_109 = v_100 - v_87;
 	// tuned.go:67
-	float v_104 = (((v_99 + (v_100 * v_100)) + (v_101 * v_101)) + (v_102 * v_102)) + (v_103 * v_103);
-	v_13 = v_104;
+	float v_110 = (((v_105 + (v_106 * v_106)) + (v_107 * v_107)) + (v_108 * v_108)) + (v_109 * v_109);
+	v_13 = v_110;
 b33:;
-	int v_105 = v_51 + v_11;
-	v_11 = v_105;
+	int v_111 = v_54 + v_11;
+	v_11 = v_111;
 	v_12 = v_13;
 	goto b30;
 b34:;
-	int v_106 = v_46 + v_87;
-	v_14 = v_106;
+	int v_112 = v_49 + v_92;
+	v_14 = v_112;
 	v_15 = v_12;
 b35:;
-	if (!(v_14 < v_86)) goto b37;
+	if (!(v_14 < v_91)) goto b37;
 	// tuned.go:65
-	float v_107 = *(in_1 + v_38 + v_14);
+	float v_113 = *(in_1 + v_42 + v_14);
 	// tuned.go:66
-	float v_108 = v_107 - v_82;
+	float v_114 = v_113 - v_87;
 	// tuned.go:67
-	float v_109 = v_15 + (v_108 * v_108);
-	int v_110 = v_47 + v_14;
-	v_14 = v_110;
-	v_15 = v_109;
+	float v_115 = v_15 + (v_114 * v_114);
+	int v_116 = v_50 + v_14;
+	v_14 = v_116;
+	v_15 = v_115;
 	goto b35;
 b37:;
-	int v_111 = v_85 ? 0 : v_33;
-	v_16 = v_27;
+	int v_117 = v_90 ? 0 : v_34;
+	v_16 = v_28;
 	v_17 = v_15;
 b38:;
-	if (!(v_16 < v_111)) goto b40;
-	int v_112 = (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33))) - v_34;
-	float v_113 = *(partials_1 + (long)((v_25 + (v_16 + v_112)) * 2) * 2 + 2);
-	float v_114 = v_17 + v_113;
-	int v_115 = v_26 + v_16;
-	v_16 = v_115;
-	v_17 = v_114;
+	if (!(v_16 < v_117)) goto b40;
+	int v_118 = (group_x + ((group_y + (group_z * v_39)) * (v_31 * v_34))) - v_35;
+	float v_119 = *(partials_1 + (long)((v_26 + (v_16 + v_118)) * 2) * 2 + 2);
+	float v_120 = v_17 + v_119;
+	int v_121 = v_27 + v_16;
+	v_16 = v_121;
+	v_17 = v_120;
 	goto b38;
 b40:;
 	parts_1[local_x] = v_17;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// tuned.go:61
-	if (!v_72) goto b45;
+	if (!v_76) goto b45;
 	// tuned.go:67
-	int v_116 = local_x + v_71;
-	v_18 = v_116;
+	int v_122 = local_x + v_75;
+	v_18 = v_122;
 	v_19 = v_17;
 b42:;
 	if (!(v_18 < 256)) goto b44;
-	float v_117 = parts_1[v_18];
-	float v_118 = v_19 + v_117;
-	int v_119 = v_71 + v_18;
-	v_18 = v_119;
-	v_19 = v_118;
+	float v_123 = parts_1[v_18];
+	float v_124 = v_19 + v_123;
+	int v_125 = v_75 + v_18;
+	v_18 = v_125;
+	v_19 = v_124;
 	goto b42;
 b44:;
 	totals_1[local_x] = v_19;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_120 = totals_1[v_28];
+	float v_126 = totals_1[v_81];
 	v_20 = 1;
-	squares_1 = v_120;
+	squares_1 = v_126;
 b46:;
 	if (!(v_20 < 8)) goto b48;
-	float v_121 = *(totals_1 + (v_28 + v_20));
-	float v_122 = squares_1 + v_121;
-	int v_123 = v_20 + 1;
-	v_20 = v_123;
-	squares_1 = v_122;
+	float v_127 = *(totals_1 + (v_81 + v_20));
+	float v_128 = squares_1 + v_127;
+	int v_129 = v_20 + 1;
+	v_20 = v_129;
+	squares_1 = v_128;
 	goto b46;
 b48:;
 	// tuned.go:63
-	if (!v_84) goto b52;
-	if (!v_32) goto b51;
+	if (!v_89) goto b52;
+	if (!v_38) goto b51;
 	// tuned.go:67
-	int v_124 = v_25 + (group_x + ((group_y + (group_z * v_35)) * (v_30 * v_33)));
-	*(partials_1 + (long)(v_124 * 2) * 2 + 2) = squares_1;
+	int v_130 = v_26 + (group_x + ((group_y + (group_z * v_39)) * (v_31 * v_34)));
+	*(partials_1 + (long)(v_130 * 2) * 2 + 2) = squares_1;
 b51:;
-	goto b65;
+	goto b67;
 b52:;
 	// tuned.go:69
-	float v_125 = (squares_1 / v_37) + (1e-05f);
-	float v_126 = (float)((sizeof(go_unknown_float(v_125)) == 4 ? native_sqrt((float)go_unknown_float(v_125)) : sqrt(go_unknown_float(v_125))));
-	bool v_127 = pass == 2;
-	if (!(v_43 | (pass < 2))) goto b54;
-	goto b65;
+	float v_131 = (squares_1 / v_41) + (1e-05f);
+	float v_132 = (float)((sizeof(go_unknown_float(v_131)) == 4 ? native_sqrt((float)go_unknown_float(v_131)) : sqrt(go_unknown_float(v_131))));
+	bool v_133 = pass == 2;
+	if (!(v_36 | (pass < 2))) goto b54;
+	goto b67;
 b54:;
-	int v_128 = (v_31 & (v_41 | v_127)) ? v_39 : 0;
-	int v_129 = v_128 & (-4);
-	v_21 = v_50;
-b55:;
-	if (!(v_21 < v_129)) goto b59;
-	// tuned.go:70
-	float4 v_130 = go_load_float4(weights_1 + v_21, 4);
+	int v_134 = (v_37 & (v_45 | v_133)) ? v_43 : 0;
+	if (!(0 < v_134)) { v_21 = 0; goto b56; }
 	// tuned.go:71
-	float4 v_131 = go_load_float4(in_1 + v_38 + v_21, 4);
-	int v_132 = v_49 + v_21;
-	int v_133 = min((int)v_132, (int)(v_129 + (-4)));
-	int v_134 = v_129 - v_132;
+	uint v_135 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_42 * 4))))) & 31);
+	int v_136 = min((int)v_43, (int)((int)(v_135 / 4U)));
+	v_21 = v_136;
+b56:;
+	int v_137 = v_21 + ((v_134 - v_21) & (-4));
+	int v_138 = v_53 + v_21;
+	v_22 = v_138;
+b57:;
+	if (!(v_22 < v_137)) goto b61;
 	// tuned.go:70
-	float4 v_135 = go_load_float4(weights_1 + v_133, v_134);
-	float v_136 = v_135.s0;
-	float v_137 = v_135.s1;
-	float v_138 = v_135.s2;
-	float v_139 = v_135.s3;
+	float4 v_139 = go_load_float4(weights_1 + v_22, 4);
 	// tuned.go:71
-	float4 v_140 = go_load_float4(in_1 + v_38 + v_133, v_134);
-	float v_141 = v_140.s0;
-	float v_142 = v_140.s1;
-	float v_143 = v_140.s2;
-	float v_144 = v_140.s3;
-	go_store_float4(out_1 + (v_38 + v_21), 4, (float4)(((v_130.s0 * (v_131.s0 - v_82)) / v_126), ((v_130.s1 * (v_131.s1 - v_82)) / v_126), ((v_130.s2 * (v_131.s2 - v_82)) / v_126), ((v_130.s3 * (v_131.s3 - v_82)) / v_126)));
-	if (!(v_132 < v_129)) goto b58;
-	go_store_float4(out_1 + (v_38 + v_132), 4, (float4)(((v_136 * (v_141 - v_82)) / v_126), ((v_137 * (v_142 - v_82)) / v_126), ((v_138 * (v_143 - v_82)) / v_126), ((v_139 * (v_144 - v_82)) / v_126)));
-b58:;
-	int v_145 = v_51 + v_21;
-	v_21 = v_145;
-	goto b55;
-b59:;
-	int v_146 = v_46 + v_129;
-	v_22 = v_146;
+	float4 v_140 = go_load_float4(in_1 + v_42 + v_22, 4);
+	int v_141 = v_52 + v_22;
+	int v_142 = min((int)v_141, (int)(v_137 + (-4)));
+	bool v_143 = v_141 < v_137;
+	// tuned.go:70
+	int v_144 = v_143 ? 4 : 0;
+	float4 v_145 = go_load_float4(weights_1 + v_142, v_144);
+	float v_146 = v_145.s0;
+	float v_147 = v_145.s1;
+	float v_148 = v_145.s2;
+	float v_149 = v_145.s3;
+	// tuned.go:71
+	float4 v_150 = go_load_float4(in_1 + v_42 + v_142, v_144);
+	float v_151 = v_150.s0;
+	float v_152 = v_150.s1;
+	float v_153 = v_150.s2;
+	float v_154 = v_150.s3;
+	go_store_float4(out_1 + (v_42 + v_22), 4, (float4)(((v_139.s0 * (v_140.s0 - v_87)) / v_132), ((v_139.s1 * (v_140.s1 - v_87)) / v_132), ((v_139.s2 * (v_140.s2 - v_87)) / v_132), ((v_139.s3 * (v_140.s3 - v_87)) / v_132)));
+	if (!v_143) goto b60;
+	go_store_float4(out_1 + (v_42 + v_141), 4, (float4)(((v_146 * (v_151 - v_87)) / v_132), ((v_147 * (v_152 - v_87)) / v_132), ((v_148 * (v_153 - v_87)) / v_132), ((v_149 * (v_154 - v_87)) / v_132)));
 b60:;
-	if (!(v_22 < v_128)) goto b62;
-	// tuned.go:70
-	float v_147 = weights_1[v_22];
-	// tuned.go:71
-	float v_148 = *(in_1 + v_38 + v_22);
-	*(out_1 + (v_38 + v_22)) = (v_147 * (v_148 - v_82)) / v_126;
-	int v_149 = v_47 + v_22;
-	v_22 = v_149;
-	goto b60;
+	int v_155 = v_54 + v_22;
+	v_22 = v_155;
+	goto b57;
+b61:;
+	int v_156 = v_49 + v_137;
+	int v_157 = v_134 + v_21;
+	v_23 = v_156;
 b62:;
-	// tuned.go:69
-	if (!v_127) goto b64;
-	goto b65;
+	if (!(v_23 < v_157)) goto b64;
+	int v_158 = (v_23 < v_134) ? v_23 : (v_23 - v_134);
+	// tuned.go:70
+	float v_159 = weights_1[v_158];
+	// tuned.go:71
+	float v_160 = *(in_1 + v_42 + v_158);
+	*(out_1 + (v_42 + v_158)) = (v_159 * (v_160 - v_87)) / v_132;
+	int v_161 = v_50 + v_23;
+	v_23 = v_161;
+	goto b62;
 b64:;
-b65:;
+	// tuned.go:69
+	if (!v_133) goto b66;
+	goto b67;
+b66:;
+b67:;
 	go_rejoin;
 done:;
 }
@@ -13878,393 +14109,377 @@ b1:;
 	int v_24 = (local_x & 7) * 4;
 	int v_25 = v_24 + (v_23 * 36);
 	int v_26 = v_1 + 32;
-	int v_27 = v_24 + v_26;
-	int v_28 = v_16 + v_23;
-	int v_29 = v_17 - v_16;
-	int v_30 = v_21 - v_27;
-	int v_31 = min((int)v_27, (int)(v_21 + (-1)));
+	int v_27 = v_16 + v_23;
+	int v_28 = v_24 + v_26;
+	int v_29 = v_21 - v_28;
+	int v_30 = min((int)v_28, (int)(v_21 + (-1)));
 	// tuned.go:60
-	float4 v_32 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)v_28))) + v_31, (0 < (v_29 - v_23)) ? v_30 : 0);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_23 + 8;
-	int v_38 = v_24 + (v_37 * 36);
-	float4 v_39 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 8)))) + v_31, (0 < (v_29 - v_37)) ? v_30 : 0);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_23 + 16;
-	int v_45 = v_24 + (v_44 * 36);
-	float4 v_46 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 16)))) + v_31, (0 < (v_29 - v_44)) ? v_30 : 0);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	int v_51 = v_23 + 24;
-	int v_52 = v_24 + (v_51 * 36);
-	float4 v_53 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 24)))) + v_31, (0 < (v_29 - v_51)) ? v_30 : 0);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_23 + 32;
-	int v_59 = v_24 + (v_58 * 36);
-	float4 v_60 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 32)))) + v_31, (0 < (v_29 - v_58)) ? v_30 : 0);
-	float v_61 = v_60.s0;
-	float v_62 = v_60.s1;
-	float v_63 = v_60.s2;
-	float v_64 = v_60.s3;
-	int v_65 = v_23 + 40;
-	int v_66 = v_24 + (v_65 * 36);
-	float4 v_67 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 40)))) + v_31, (0 < (v_29 - v_65)) ? v_30 : 0);
+	float4 v_31 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)v_27))) + v_30, v_29);
+	float v_32 = v_31.s0;
+	float v_33 = v_31.s1;
+	float v_34 = v_31.s2;
+	float v_35 = v_31.s3;
+	int v_36 = v_24 + ((v_23 + 8) * 36);
+	float4 v_37 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 8)))) + v_30, v_29);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	int v_42 = v_24 + ((v_23 + 16) * 36);
+	float4 v_43 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 16)))) + v_30, v_29);
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	int v_48 = v_24 + ((v_23 + 24) * 36);
+	float4 v_49 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 24)))) + v_30, v_29);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	int v_54 = v_24 + ((v_23 + 32) * 36);
+	float4 v_55 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 32)))) + v_30, v_29);
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_24 + ((v_23 + 40) * 36);
+	float4 v_61 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 40)))) + v_30, v_29);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	int v_66 = v_24 + ((v_23 + 48) * 36);
+	float4 v_67 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 48)))) + v_30, v_29);
 	float v_68 = v_67.s0;
 	float v_69 = v_67.s1;
 	float v_70 = v_67.s2;
 	float v_71 = v_67.s3;
-	int v_72 = v_23 + 48;
-	int v_73 = v_24 + (v_72 * 36);
-	float4 v_74 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 48)))) + v_31, (0 < (v_29 - v_72)) ? v_30 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_23 + 56;
-	int v_80 = v_24 + (v_79 * 36);
-	float4 v_81 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_28 + 56)))) + v_31, (0 < (v_29 - v_79)) ? v_30 : 0);
-	float v_82 = v_81.s0;
-	float v_83 = v_81.s1;
-	float v_84 = v_81.s2;
-	float v_85 = v_81.s3;
+	int v_72 = v_24 + ((v_23 + 56) * 36);
+	float4 v_73 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_27 + 56)))) + v_30, v_29);
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b8; }
-	int v_86 = min((int)(v_21 - v_1), (int)32);
-	int v_87 = v_1 + v_86;
-	int v_88 = v_1 + (v_86 & (-4));
+	int v_78 = max((int)(min((int)(v_21 - v_1), (int)32)), (int)0);
+	int v_79 = v_1 + v_78;
+	int v_80 = v_1 + (v_78 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_88)) { v_4 = v_88; v_5 = v_3; goto b6; }
-	float4 v_89 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	if (!(v_2 < v_80)) { v_4 = v_80; v_5 = v_3; goto b6; }
+	float4 v_81 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	// tuned.go:61
-	float v_90 = (((v_3 + v_89.s0) + v_89.s1) + v_89.s2) + v_89.s3;
-	int v_91 = v_2 + 4;
-	v_2 = v_91;
-	v_3 = v_90;
+	float v_82 = (((v_3 + v_81.s0) + v_81.s1) + v_81.s2) + v_81.s3;
+	int v_83 = v_2 + 4;
+	v_2 = v_83;
+	v_3 = v_82;
 	goto b4;
 b6:;
-	if (!(v_4 < v_87)) { v_6 = v_5; goto b8; }
-	float v_92 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
-	float v_93 = v_5 + v_92;
-	int v_94 = v_4 + 1;
-	v_4 = v_94;
-	v_5 = v_93;
+	if (!(v_4 < v_79)) { v_6 = v_5; goto b8; }
+	float v_84 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	float v_85 = v_5 + v_84;
+	int v_86 = v_4 + 1;
+	v_4 = v_86;
+	v_5 = v_85;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_25) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
-	*(local go_aliased_float4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_float4*)(tile_1 + v_25) = v_31;
+	*(local go_aliased_float4*)(tile_1 + v_36) = v_37;
+	*(local go_aliased_float4*)(tile_1 + v_42) = v_43;
+	*(local go_aliased_float4*)(tile_1 + v_48) = v_49;
+	*(local go_aliased_float4*)(tile_1 + v_54) = v_55;
+	*(local go_aliased_float4*)(tile_1 + v_60) = v_61;
 	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
-	*(local go_aliased_float4*)(tile_1 + v_73) = v_74;
-	*(local go_aliased_float4*)(tile_1 + v_80) = v_81;
+	*(local go_aliased_float4*)(tile_1 + v_72) = v_73;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_26;
 	total_1 = v_6;
 	goto b1;
 b9:;
 	// tuned.go:63
-	float v_95 = total_1 / v_20;
+	float v_87 = total_1 / v_20;
 	v_7 = v_22;
 	squares_1 = 0.0f;
 b10:;
 	if (!(v_7 < v_21)) goto b18;
 	go_rejoin;
-	int v_96 = (int)(((uint)local_x) / 8U);
-	int v_97 = (local_x & 7) * 4;
-	int v_98 = v_97 + (v_96 * 36);
-	int v_99 = v_7 + 32;
-	int v_100 = v_97 + v_99;
-	int v_101 = v_16 + v_96;
-	int v_102 = v_17 - v_16;
-	int v_103 = v_21 - v_100;
-	int v_104 = min((int)v_100, (int)(v_21 + (-1)));
+	int v_88 = (int)(((uint)local_x) / 8U);
+	int v_89 = (local_x & 7) * 4;
+	int v_90 = v_89 + (v_88 * 36);
+	int v_91 = v_7 + 32;
+	int v_92 = v_16 + v_88;
+	int v_93 = v_89 + v_91;
+	int v_94 = v_21 - v_93;
+	int v_95 = min((int)v_93, (int)(v_21 + (-1)));
 	// tuned.go:65
-	float4 v_105 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)v_101))) + v_104, (0 < (v_102 - v_96)) ? v_103 : 0);
-	float v_106 = v_105.s0;
-	float v_107 = v_105.s1;
-	float v_108 = v_105.s2;
-	float v_109 = v_105.s3;
-	int v_110 = v_96 + 8;
-	int v_111 = v_97 + (v_110 * 36);
-	float4 v_112 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 8)))) + v_104, (0 < (v_102 - v_110)) ? v_103 : 0);
-	float v_113 = v_112.s0;
-	float v_114 = v_112.s1;
-	float v_115 = v_112.s2;
-	float v_116 = v_112.s3;
-	int v_117 = v_96 + 16;
-	int v_118 = v_97 + (v_117 * 36);
-	float4 v_119 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 16)))) + v_104, (0 < (v_102 - v_117)) ? v_103 : 0);
-	float v_120 = v_119.s0;
-	float v_121 = v_119.s1;
-	float v_122 = v_119.s2;
-	float v_123 = v_119.s3;
-	int v_124 = v_96 + 24;
-	int v_125 = v_97 + (v_124 * 36);
-	float4 v_126 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 24)))) + v_104, (0 < (v_102 - v_124)) ? v_103 : 0);
+	float4 v_96 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)v_92))) + v_95, v_94);
+	float v_97 = v_96.s0;
+	float v_98 = v_96.s1;
+	float v_99 = v_96.s2;
+	float v_100 = v_96.s3;
+	int v_101 = v_89 + ((v_88 + 8) * 36);
+	float4 v_102 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 8)))) + v_95, v_94);
+	float v_103 = v_102.s0;
+	float v_104 = v_102.s1;
+	float v_105 = v_102.s2;
+	float v_106 = v_102.s3;
+	int v_107 = v_89 + ((v_88 + 16) * 36);
+	float4 v_108 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 16)))) + v_95, v_94);
+	float v_109 = v_108.s0;
+	float v_110 = v_108.s1;
+	float v_111 = v_108.s2;
+	float v_112 = v_108.s3;
+	int v_113 = v_89 + ((v_88 + 24) * 36);
+	float4 v_114 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 24)))) + v_95, v_94);
+	float v_115 = v_114.s0;
+	float v_116 = v_114.s1;
+	float v_117 = v_114.s2;
+	float v_118 = v_114.s3;
+	int v_119 = v_89 + ((v_88 + 32) * 36);
+	float4 v_120 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 32)))) + v_95, v_94);
+	float v_121 = v_120.s0;
+	float v_122 = v_120.s1;
+	float v_123 = v_120.s2;
+	float v_124 = v_120.s3;
+	int v_125 = v_89 + ((v_88 + 40) * 36);
+	float4 v_126 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 40)))) + v_95, v_94);
 	float v_127 = v_126.s0;
 	float v_128 = v_126.s1;
 	float v_129 = v_126.s2;
 	float v_130 = v_126.s3;
-	int v_131 = v_96 + 32;
-	int v_132 = v_97 + (v_131 * 36);
-	float4 v_133 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 32)))) + v_104, (0 < (v_102 - v_131)) ? v_103 : 0);
-	float v_134 = v_133.s0;
-	float v_135 = v_133.s1;
-	float v_136 = v_133.s2;
-	float v_137 = v_133.s3;
-	int v_138 = v_96 + 40;
-	int v_139 = v_97 + (v_138 * 36);
-	float4 v_140 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 40)))) + v_104, (0 < (v_102 - v_138)) ? v_103 : 0);
-	float v_141 = v_140.s0;
-	float v_142 = v_140.s1;
-	float v_143 = v_140.s2;
-	float v_144 = v_140.s3;
-	int v_145 = v_96 + 48;
-	int v_146 = v_97 + (v_145 * 36);
-	float4 v_147 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 48)))) + v_104, (0 < (v_102 - v_145)) ? v_103 : 0);
-	float v_148 = v_147.s0;
-	float v_149 = v_147.s1;
-	float v_150 = v_147.s2;
-	float v_151 = v_147.s3;
-	int v_152 = v_96 + 56;
-	int v_153 = v_97 + (v_152 * 36);
-	float4 v_154 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_101 + 56)))) + v_104, (0 < (v_102 - v_152)) ? v_103 : 0);
-	float v_155 = v_154.s0;
-	float v_156 = v_154.s1;
-	float v_157 = v_154.s2;
-	float v_158 = v_154.s3;
+	int v_131 = v_89 + ((v_88 + 48) * 36);
+	float4 v_132 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 48)))) + v_95, v_94);
+	float v_133 = v_132.s0;
+	float v_134 = v_132.s1;
+	float v_135 = v_132.s2;
+	float v_136 = v_132.s3;
+	int v_137 = v_89 + ((v_88 + 56) * 36);
+	float4 v_138 = go_load_float4(in_1 + (v_19 * (min((int)v_18, (int)(v_92 + 56)))) + v_95, v_94);
+	float v_139 = v_138.s0;
+	float v_140 = v_138.s1;
+	float v_141 = v_138.s2;
+	float v_142 = v_138.s3;
 	if (!(0 <= v_7)) { v_12 = squares_1; goto b17; }
-	int v_159 = min((int)(v_21 - v_7), (int)32);
-	int v_160 = v_7 + v_159;
-	int v_161 = v_7 + (v_159 & (-4));
+	int v_143 = max((int)(min((int)(v_21 - v_7), (int)32)), (int)0);
+	int v_144 = v_7 + v_143;
+	int v_145 = v_7 + (v_143 & (-4));
 	v_8 = v_7;
 	v_9 = squares_1;
 b13:;
-	if (!(v_8 < v_161)) { v_10 = v_161; v_11 = v_9; goto b15; }
-	float4 v_162 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
+	if (!(v_8 < v_145)) { v_10 = v_145; v_11 = v_9; goto b15; }
+	float4 v_146 = *(local go_aliased_float4*)(tile_1 + ((v_8 - v_7) + (local_x * 36)));
 	// tuned.go:66
-	float v_163 = v_162.s0 - v_95;
-	float v_164 = v_162.s1 - v_95;
-	float v_165 = v_162.s2 - v_95;
-	float v_166 = v_162.s3 - v_95;
+	float v_147 = v_146.s0 - v_87;
+	float v_148 = v_146.s1 - v_87;
+	float v_149 = v_146.s2 - v_87;
+	float v_150 = v_146.s3 - v_87;
 	// tuned.go:67
-	float v_167 = (((v_9 + (v_163 * v_163)) + (v_164 * v_164)) + (v_165 * v_165)) + (v_166 * v_166);
-	int v_168 = v_8 + 4;
-	v_8 = v_168;
-	v_9 = v_167;
+	float v_151 = (((v_9 + (v_147 * v_147)) + (v_148 * v_148)) + (v_149 * v_149)) + (v_150 * v_150);
+	int v_152 = v_8 + 4;
+	v_8 = v_152;
+	v_9 = v_151;
 	goto b13;
 b15:;
-	if (!(v_10 < v_160)) { v_12 = v_11; goto b17; }
-	float v_169 = *(tile_1 + ((v_10 - v_7) + (local_x * 36)));
+	if (!(v_10 < v_144)) { v_12 = v_11; goto b17; }
+	float v_153 = *(tile_1 + ((v_10 - v_7) + (local_x * 36)));
 	// tuned.go:66
-	float v_170 = v_169 - v_95;
+	float v_154 = v_153 - v_87;
 	// tuned.go:67
-	float v_171 = v_11 + (v_170 * v_170);
-	int v_172 = v_10 + 1;
-	v_10 = v_172;
-	v_11 = v_171;
+	float v_155 = v_11 + (v_154 * v_154);
+	int v_156 = v_10 + 1;
+	v_10 = v_156;
+	v_11 = v_155;
 	goto b15;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_98) = v_105;
-	*(local go_aliased_float4*)(tile_1 + v_111) = v_112;
-	*(local go_aliased_float4*)(tile_1 + v_118) = v_119;
+	*(local go_aliased_float4*)(tile_1 + v_90) = v_96;
+	*(local go_aliased_float4*)(tile_1 + v_101) = v_102;
+	*(local go_aliased_float4*)(tile_1 + v_107) = v_108;
+	*(local go_aliased_float4*)(tile_1 + v_113) = v_114;
+	*(local go_aliased_float4*)(tile_1 + v_119) = v_120;
 	*(local go_aliased_float4*)(tile_1 + v_125) = v_126;
-	*(local go_aliased_float4*)(tile_1 + v_132) = v_133;
-	*(local go_aliased_float4*)(tile_1 + v_139) = v_140;
-	*(local go_aliased_float4*)(tile_1 + v_146) = v_147;
-	*(local go_aliased_float4*)(tile_1 + v_153) = v_154;
+	*(local go_aliased_float4*)(tile_1 + v_131) = v_132;
+	*(local go_aliased_float4*)(tile_1 + v_137) = v_138;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_7 = v_99;
+	v_7 = v_91;
 	squares_1 = v_12;
 	goto b10;
 b18:;
 	// tuned.go:69
-	float v_173 = (squares_1 / v_20) + (1e-05f);
-	float v_174 = (float)((sizeof(go_unknown_float(v_173)) == 4 ? native_sqrt((float)go_unknown_float(v_173)) : sqrt(go_unknown_float(v_173))));
+	float v_157 = (squares_1 / v_20) + (1e-05f);
+	float v_158 = (float)((sizeof(go_unknown_float(v_157)) == 4 ? native_sqrt((float)go_unknown_float(v_157)) : sqrt(go_unknown_float(v_157))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_13 = v_22;
 b19:;
 	if (!(v_13 < v_21)) goto b29;
 	go_rejoin;
-	int v_175 = (int)(((uint)local_x) / 8U);
-	int v_176 = (local_x & 7) * 4;
-	int v_177 = v_176 + (v_175 * 32);
-	int v_178 = v_13 + 32;
-	int v_179 = v_176 + v_178;
-	int v_180 = v_21 - v_179;
-	int v_181 = v_21 + (-1);
-	int v_182 = min((int)v_179, (int)v_181);
+	int v_159 = (int)(((uint)local_x) / 8U);
+	int v_160 = (local_x & 7) * 4;
+	int v_161 = v_160 + (v_159 * 32);
+	int v_162 = v_13 + 32;
+	int v_163 = v_160 + v_162;
+	int v_164 = v_21 - v_163;
+	int v_165 = v_21 + (-1);
+	int v_166 = min((int)v_163, (int)v_165);
 	// tuned.go:70
-	float4 v_183 = go_load_float4(weights_1 + v_182, (0 < (1 - v_175)) ? v_180 : 0);
-	float v_184 = v_183.s0;
-	float v_185 = v_183.s1;
-	float v_186 = v_183.s2;
-	float v_187 = v_183.s3;
-	int v_188 = v_176 + (v_175 * 36);
-	int v_189 = v_16 + v_175;
-	int v_190 = v_17 - v_16;
+	float4 v_167 = go_load_float4(weights_1 + v_166, (0 < (1 - v_159)) ? v_164 : 0);
+	float v_168 = v_167.s0;
+	float v_169 = v_167.s1;
+	float v_170 = v_167.s2;
+	float v_171 = v_167.s3;
+	int v_172 = v_160 + (v_159 * 36);
+	int v_173 = v_16 + v_159;
+	int v_174 = v_17 - v_16;
+	int v_175 = v_174 - v_159;
 	// tuned.go:57
-	int v_191 = v_19 * (min((int)v_18, (int)v_189));
+	int v_176 = v_19 * (min((int)v_18, (int)v_173));
 	// tuned.go:71
-	bool v_192 = 0 < (v_190 - v_175);
-	float4 v_193 = go_load_float4(in_1 + v_191 + v_182, v_192 ? v_180 : 0);
-	float v_194 = v_193.s0;
-	float v_195 = v_193.s1;
-	float v_196 = v_193.s2;
-	float v_197 = v_193.s3;
-	int v_198 = v_175 + 8;
-	int v_199 = v_176 + (v_198 * 36);
+	float4 v_177 = go_load_float4(in_1 + v_176 + v_166, v_164);
+	float v_178 = v_177.s0;
+	float v_179 = v_177.s1;
+	float v_180 = v_177.s2;
+	float v_181 = v_177.s3;
+	int v_182 = v_159 + 8;
+	int v_183 = v_160 + (v_182 * 36);
+	int v_184 = v_174 - v_182;
 	// tuned.go:57
-	int v_200 = v_19 * (min((int)v_18, (int)(v_189 + 8)));
+	int v_185 = v_19 * (min((int)v_18, (int)(v_173 + 8)));
 	// tuned.go:71
-	bool v_201 = 0 < (v_190 - v_198);
-	float4 v_202 = go_load_float4(in_1 + v_200 + v_182, v_201 ? v_180 : 0);
-	float v_203 = v_202.s0;
-	float v_204 = v_202.s1;
-	float v_205 = v_202.s2;
-	float v_206 = v_202.s3;
-	int v_207 = v_175 + 16;
-	int v_208 = v_176 + (v_207 * 36);
+	float4 v_186 = go_load_float4(in_1 + v_185 + v_166, v_164);
+	float v_187 = v_186.s0;
+	float v_188 = v_186.s1;
+	float v_189 = v_186.s2;
+	float v_190 = v_186.s3;
+	int v_191 = v_159 + 16;
+	int v_192 = v_160 + (v_191 * 36);
+	int v_193 = v_174 - v_191;
 	// tuned.go:57
-	int v_209 = v_19 * (min((int)v_18, (int)(v_189 + 16)));
+	int v_194 = v_19 * (min((int)v_18, (int)(v_173 + 16)));
 	// tuned.go:71
-	bool v_210 = 0 < (v_190 - v_207);
-	float4 v_211 = go_load_float4(in_1 + v_209 + v_182, v_210 ? v_180 : 0);
-	float v_212 = v_211.s0;
-	float v_213 = v_211.s1;
-	float v_214 = v_211.s2;
-	float v_215 = v_211.s3;
-	int v_216 = v_175 + 24;
-	int v_217 = v_176 + (v_216 * 36);
+	float4 v_195 = go_load_float4(in_1 + v_194 + v_166, v_164);
+	float v_196 = v_195.s0;
+	float v_197 = v_195.s1;
+	float v_198 = v_195.s2;
+	float v_199 = v_195.s3;
+	int v_200 = v_159 + 24;
+	int v_201 = v_160 + (v_200 * 36);
+	int v_202 = v_174 - v_200;
 	// tuned.go:57
-	int v_218 = v_19 * (min((int)v_18, (int)(v_189 + 24)));
+	int v_203 = v_19 * (min((int)v_18, (int)(v_173 + 24)));
 	// tuned.go:71
-	bool v_219 = 0 < (v_190 - v_216);
-	float4 v_220 = go_load_float4(in_1 + v_218 + v_182, v_219 ? v_180 : 0);
-	float v_221 = v_220.s0;
-	float v_222 = v_220.s1;
-	float v_223 = v_220.s2;
-	float v_224 = v_220.s3;
-	int v_225 = v_175 + 32;
-	int v_226 = v_176 + (v_225 * 36);
+	float4 v_204 = go_load_float4(in_1 + v_203 + v_166, v_164);
+	float v_205 = v_204.s0;
+	float v_206 = v_204.s1;
+	float v_207 = v_204.s2;
+	float v_208 = v_204.s3;
+	int v_209 = v_159 + 32;
+	int v_210 = v_160 + (v_209 * 36);
+	int v_211 = v_174 - v_209;
 	// tuned.go:57
-	int v_227 = v_19 * (min((int)v_18, (int)(v_189 + 32)));
+	int v_212 = v_19 * (min((int)v_18, (int)(v_173 + 32)));
 	// tuned.go:71
-	bool v_228 = 0 < (v_190 - v_225);
-	float4 v_229 = go_load_float4(in_1 + v_227 + v_182, v_228 ? v_180 : 0);
-	float v_230 = v_229.s0;
-	float v_231 = v_229.s1;
-	float v_232 = v_229.s2;
-	float v_233 = v_229.s3;
-	int v_234 = v_175 + 40;
-	int v_235 = v_176 + (v_234 * 36);
+	float4 v_213 = go_load_float4(in_1 + v_212 + v_166, v_164);
+	float v_214 = v_213.s0;
+	float v_215 = v_213.s1;
+	float v_216 = v_213.s2;
+	float v_217 = v_213.s3;
+	int v_218 = v_159 + 40;
+	int v_219 = v_160 + (v_218 * 36);
+	int v_220 = v_174 - v_218;
 	// tuned.go:57
-	int v_236 = v_19 * (min((int)v_18, (int)(v_189 + 40)));
+	int v_221 = v_19 * (min((int)v_18, (int)(v_173 + 40)));
 	// tuned.go:71
-	bool v_237 = 0 < (v_190 - v_234);
-	float4 v_238 = go_load_float4(in_1 + v_236 + v_182, v_237 ? v_180 : 0);
-	float v_239 = v_238.s0;
-	float v_240 = v_238.s1;
-	float v_241 = v_238.s2;
-	float v_242 = v_238.s3;
-	int v_243 = v_175 + 48;
-	int v_244 = v_176 + (v_243 * 36);
+	float4 v_222 = go_load_float4(in_1 + v_221 + v_166, v_164);
+	float v_223 = v_222.s0;
+	float v_224 = v_222.s1;
+	float v_225 = v_222.s2;
+	float v_226 = v_222.s3;
+	int v_227 = v_159 + 48;
+	int v_228 = v_160 + (v_227 * 36);
+	int v_229 = v_174 - v_227;
 	// tuned.go:57
-	int v_245 = v_19 * (min((int)v_18, (int)(v_189 + 48)));
+	int v_230 = v_19 * (min((int)v_18, (int)(v_173 + 48)));
 	// tuned.go:71
-	bool v_246 = 0 < (v_190 - v_243);
-	float4 v_247 = go_load_float4(in_1 + v_245 + v_182, v_246 ? v_180 : 0);
-	float v_248 = v_247.s0;
-	float v_249 = v_247.s1;
-	float v_250 = v_247.s2;
-	float v_251 = v_247.s3;
-	int v_252 = v_175 + 56;
-	int v_253 = v_176 + (v_252 * 36);
+	float4 v_231 = go_load_float4(in_1 + v_230 + v_166, v_164);
+	float v_232 = v_231.s0;
+	float v_233 = v_231.s1;
+	float v_234 = v_231.s2;
+	float v_235 = v_231.s3;
+	int v_236 = v_159 + 56;
+	int v_237 = v_160 + (v_236 * 36);
+	int v_238 = v_174 - v_236;
 	// tuned.go:57
-	int v_254 = v_19 * (min((int)v_18, (int)(v_189 + 56)));
+	int v_239 = v_19 * (min((int)v_18, (int)(v_173 + 56)));
 	// tuned.go:71
-	bool v_255 = 0 < (v_190 - v_252);
-	float4 v_256 = go_load_float4(in_1 + v_254 + v_182, v_255 ? v_180 : 0);
-	float v_257 = v_256.s0;
-	float v_258 = v_256.s1;
-	float v_259 = v_256.s2;
-	float v_260 = v_256.s3;
-	bool v_261 = 0 <= v_13;
-	if (!v_261) goto b26;
-	int v_262 = min((int)(v_21 - v_13), (int)32);
-	int v_263 = v_13 + v_262;
-	int v_264 = v_13 + (v_262 & (-4));
+	float4 v_240 = go_load_float4(in_1 + v_239 + v_166, v_164);
+	float v_241 = v_240.s0;
+	float v_242 = v_240.s1;
+	float v_243 = v_240.s2;
+	float v_244 = v_240.s3;
+	bool v_245 = 0 <= v_13;
+	if (!v_245) goto b26;
+	int v_246 = max((int)(min((int)(v_21 - v_13), (int)32)), (int)0);
+	int v_247 = v_13 + v_246;
+	int v_248 = v_13 + (v_246 & (-4));
 	v_14 = v_13;
 b22:;
-	if (!(v_14 < v_264)) { v_15 = v_264; goto b24; }
-	int v_265 = v_14 - v_13;
-	float4 v_266 = *(local go_aliased_float4*)(tile_1 + v_265);
-	int v_267 = v_265 + (local_x * 36);
-	float4 v_268 = *(local go_aliased_float4*)(tile_2 + v_267);
-	*(local go_aliased_float4*)(tile_3 + v_267) = (float4)(((v_266.s0 * (v_268.s0 - v_95)) / v_174), ((v_266.s1 * (v_268.s1 - v_95)) / v_174), ((v_266.s2 * (v_268.s2 - v_95)) / v_174), ((v_266.s3 * (v_268.s3 - v_95)) / v_174));
-	int v_269 = v_14 + 4;
-	v_14 = v_269;
+	if (!(v_14 < v_248)) { v_15 = v_248; goto b24; }
+	int v_249 = v_14 - v_13;
+	float4 v_250 = *(local go_aliased_float4*)(tile_1 + v_249);
+	int v_251 = v_249 + (local_x * 36);
+	float4 v_252 = *(local go_aliased_float4*)(tile_2 + v_251);
+	*(local go_aliased_float4*)(tile_3 + v_251) = (float4)(((v_250.s0 * (v_252.s0 - v_87)) / v_158), ((v_250.s1 * (v_252.s1 - v_87)) / v_158), ((v_250.s2 * (v_252.s2 - v_87)) / v_158), ((v_250.s3 * (v_252.s3 - v_87)) / v_158));
+	int v_253 = v_14 + 4;
+	v_14 = v_253;
 	goto b22;
 b24:;
-	if (!(v_15 < v_263)) goto b26;
-	int v_270 = v_15 - v_13;
-	float v_271 = tile_1[v_270];
-	int v_272 = v_270 + (local_x * 36);
-	float v_273 = tile_2[v_272];
-	tile_3[v_272] = (v_271 * (v_273 - v_95)) / v_174;
-	int v_274 = v_15 + 1;
-	v_15 = v_274;
+	if (!(v_15 < v_247)) goto b26;
+	int v_254 = v_15 - v_13;
+	float v_255 = tile_1[v_254];
+	int v_256 = v_254 + (local_x * 36);
+	float v_257 = tile_2[v_256];
+	tile_3[v_256] = (v_255 * (v_257 - v_87)) / v_158;
+	int v_258 = v_15 + 1;
+	v_15 = v_258;
 	goto b24;
 b26:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_261) goto b28;
-	int v_275 = v_13 + v_176;
-	int v_276 = v_21 - v_275;
-	int v_277 = min((int)v_181, (int)v_275);
-	float4 v_278 = *(local go_aliased_float4*)(tile_3 + v_188);
-	go_store_float4(out_1 + (v_191 + v_277), v_192 ? v_276 : 0, v_278);
-	float4 v_279 = *(local go_aliased_float4*)(tile_3 + v_199);
-	go_store_float4(out_1 + (v_200 + v_277), v_201 ? v_276 : 0, v_279);
-	float4 v_280 = *(local go_aliased_float4*)(tile_3 + v_208);
-	go_store_float4(out_1 + (v_209 + v_277), v_210 ? v_276 : 0, v_280);
-	float4 v_281 = *(local go_aliased_float4*)(tile_3 + v_217);
-	go_store_float4(out_1 + (v_218 + v_277), v_219 ? v_276 : 0, v_281);
-	float4 v_282 = *(local go_aliased_float4*)(tile_3 + v_226);
-	go_store_float4(out_1 + (v_227 + v_277), v_228 ? v_276 : 0, v_282);
-	float4 v_283 = *(local go_aliased_float4*)(tile_3 + v_235);
-	go_store_float4(out_1 + (v_236 + v_277), v_237 ? v_276 : 0, v_283);
-	float4 v_284 = *(local go_aliased_float4*)(tile_3 + v_244);
-	go_store_float4(out_1 + (v_245 + v_277), v_246 ? v_276 : 0, v_284);
-	float4 v_285 = *(local go_aliased_float4*)(tile_3 + v_253);
-	go_store_float4(out_1 + (v_254 + v_277), v_255 ? v_276 : 0, v_285);
+	if (!v_245) goto b28;
+	int v_259 = v_13 + v_160;
+	int v_260 = v_21 - v_259;
+	int v_261 = min((int)v_165, (int)v_259);
+	float4 v_262 = *(local go_aliased_float4*)(tile_3 + v_172);
+	go_store_float4(out_1 + (v_176 + v_261), (0 < v_175) ? v_260 : 0, v_262);
+	float4 v_263 = *(local go_aliased_float4*)(tile_3 + v_183);
+	go_store_float4(out_1 + (v_185 + v_261), (0 < v_184) ? v_260 : 0, v_263);
+	float4 v_264 = *(local go_aliased_float4*)(tile_3 + v_192);
+	go_store_float4(out_1 + (v_194 + v_261), (0 < v_193) ? v_260 : 0, v_264);
+	float4 v_265 = *(local go_aliased_float4*)(tile_3 + v_201);
+	go_store_float4(out_1 + (v_203 + v_261), (0 < v_202) ? v_260 : 0, v_265);
+	float4 v_266 = *(local go_aliased_float4*)(tile_3 + v_210);
+	go_store_float4(out_1 + (v_212 + v_261), (0 < v_211) ? v_260 : 0, v_266);
+	float4 v_267 = *(local go_aliased_float4*)(tile_3 + v_219);
+	go_store_float4(out_1 + (v_221 + v_261), (0 < v_220) ? v_260 : 0, v_267);
+	float4 v_268 = *(local go_aliased_float4*)(tile_3 + v_228);
+	go_store_float4(out_1 + (v_230 + v_261), (0 < v_229) ? v_260 : 0, v_268);
+	float4 v_269 = *(local go_aliased_float4*)(tile_3 + v_237);
+	go_store_float4(out_1 + (v_239 + v_261), (0 < v_238) ? v_260 : 0, v_269);
 b28:;
-	*(local go_aliased_float4*)(tile_1 + v_177) = v_183;
-	*(local go_aliased_float4*)(tile_2 + v_188) = v_193;
-	*(local go_aliased_float4*)(tile_2 + v_199) = v_202;
-	*(local go_aliased_float4*)(tile_2 + v_208) = v_211;
-	*(local go_aliased_float4*)(tile_2 + v_217) = v_220;
-	*(local go_aliased_float4*)(tile_2 + v_226) = v_229;
-	*(local go_aliased_float4*)(tile_2 + v_235) = v_238;
-	*(local go_aliased_float4*)(tile_2 + v_244) = v_247;
-	*(local go_aliased_float4*)(tile_2 + v_253) = v_256;
+	*(local go_aliased_float4*)(tile_1 + v_161) = v_167;
+	*(local go_aliased_float4*)(tile_2 + v_172) = v_177;
+	*(local go_aliased_float4*)(tile_2 + v_183) = v_186;
+	*(local go_aliased_float4*)(tile_2 + v_192) = v_195;
+	*(local go_aliased_float4*)(tile_2 + v_201) = v_204;
+	*(local go_aliased_float4*)(tile_2 + v_210) = v_213;
+	*(local go_aliased_float4*)(tile_2 + v_219) = v_222;
+	*(local go_aliased_float4*)(tile_2 + v_228) = v_231;
+	*(local go_aliased_float4*)(tile_2 + v_237) = v_240;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_13 = v_178;
+	v_13 = v_162;
 	goto b19;
 b29:;
 }
@@ -14815,7 +15030,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_linear 3e0e3d6c name=linear module=github.com/gokernel/gokernel
+//gokernel:kernel k_linear e024d6ba name=linear module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -14912,11 +15127,14 @@ done:;
 //	step %75 = sub 1 %74
 //	step %76 = max %75 0
 //	step %77 = mul %71 %76
-//	step %78 = mul grid.x -1
-//	step %79 = mul %78 grid.y
-//	step %80 = mul %79 grid.z
-//	step %81 = sub %80 -32768
-//	step %82 = sub %69 128
+//	step %78 = mul %71 grid.z
+//	step %79 = sub 0 %78
+//	step %80 = mul -1 grid.x
+//	step %81 = mul %80 grid.y
+//	step %82 = mul %81 grid.z
+//	step %83 = meet %79 %82
+//	step %84 = sub %83 -32768
+//	step %85 = sub %69 128
 //	variant tiled entry=k_linear_tiled disjoint only=gpu threads=128 worth=%63,%66,%70 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -14948,8 +15166,8 @@ done:;
 //		require %60 in [-2147483648,2147483647]
 //		require %69 in [0,1073741824]
 //		fill node=out count=%77
-//	variant split entry=k_linear_split disjoint only=gpu worth=%81,%82 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%69 reach=8192 least=3 dims=xy per=1,1,1 local
-//+=17024
+//	variant split entry=k_linear_split disjoint only=gpu worth=%84,%85 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%69 reach=8192 least=3 dims=xy per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -15806,117 +16024,120 @@ kernel void k_linear_split(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// tuned.go:78
-	int v_20 = (int)n_1;
-	int v_21 = v_20 * group_y;
-	int v_22 = v_20 * v_16;
+	int v_22 = (int)n_1;
+	int v_23 = v_22 * group_y;
+	int v_24 = v_22 * v_17;
 	// tuned.go:12
-	int v_23 = (int)(max((long)((long)v_20), (long)0L));
-	int v_24 = v_12 * 16;
-	int v_25 = v_17 ? v_23 : 0;
+	int v_25 = (int)(max((long)((long)v_22), (long)0L));
+	int v_26 = v_12 * 16;
+	int v_27 = v_18 ? v_25 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_23)) goto b16;
+	if (!(v_1 < v_25)) goto b16;
 	go_rejoin;
-	int v_26 = min((int)v_24, (int)(max((int)(v_25 - v_1), (int)0)));
-	int v_27 = v_1 + v_26;
-	int v_28 = v_1 + (v_26 & (-4));
-	int v_29 = v_12 * 4;
-	int v_30 = v_1 + (v_13 * 4);
-	int v_31 = v_12 * 8;
-	v_3 = v_30;
+	int v_28 = min((int)v_26, (int)(max((int)(v_27 - v_1), (int)0)));
+	int v_29 = v_1 + v_28;
+	int v_30 = v_1 + (v_28 & (-4));
+	int v_31 = v_12 * 4;
+	int v_32 = v_1 + (v_13 * 4);
+	int v_33 = v_12 * 8;
+	v_3 = v_32;
 b3:;
-	if (!(v_3 < v_28)) goto b7;
+	if (!(v_3 < v_30)) goto b7;
 	// tuned.go:15
-	float4 v_32 = go_load_float4(in_1 + v_21 + v_3, 4);
-	float4 v_33 = go_load_float4(weights_1 + v_22 + v_3, 4);
-	int v_34 = v_29 + v_3;
-	int v_35 = min((int)v_34, (int)(v_28 + (-4)));
-	int v_36 = v_28 - v_34;
-	float4 v_37 = go_load_float4(in_1 + v_21 + v_35, v_36);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	float4 v_42 = go_load_float4(weights_1 + v_22 + v_35, v_36);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	int v_47 = v_11 * (v_24 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_47)) = (float4)((v_32.s0 * v_33.s0), (v_32.s1 * v_33.s1), (v_32.s2 * v_33.s2), (v_32.s3 * v_33.s3));
-	if (!(v_34 < v_28)) goto b6;
-	*(local go_aliased_float4*)(terms_1 + (v_47 + (v_34 - v_1))) = (float4)((v_38 * v_43), (v_39 * v_44), (v_40 * v_45), (v_41 * v_46));
+	float4 v_34 = go_load_float4(in_1 + v_23 + v_3, 4);
+	float4 v_35 = go_load_float4(weights_1 + v_24 + v_3, 4);
+	int v_36 = v_31 + v_3;
+	int v_37 = min((int)v_36, (int)(v_30 + (-4)));
+	bool v_38 = v_36 < v_30;
+	int v_39 = v_38 ? 4 : 0;
+	float4 v_40 = go_load_float4(in_1 + v_23 + v_37, v_39);
+	float v_41 = v_40.s0;
+	float v_42 = v_40.s1;
+	float v_43 = v_40.s2;
+	float v_44 = v_40.s3;
+	float4 v_45 = go_load_float4(weights_1 + v_24 + v_37, v_39);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_11 * (v_26 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_50)) = (float4)((v_34.s0 * v_35.s0), (v_34.s1 * v_35.s1), (v_34.s2 * v_35.s2), (v_34.s3 * v_35.s3));
+	if (!v_38) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_50 + (v_36 - v_1))) = (float4)((v_41 * v_46), (v_42 * v_47), (v_43 * v_48), (v_44 * v_49));
 b6:;
-	int v_48 = v_31 + v_3;
-	v_3 = v_48;
+	int v_51 = v_33 + v_3;
+	v_3 = v_51;
 	goto b3;
 b7:;
-	int v_49 = v_13 + v_28;
-	v_4 = v_49;
-b8:;
-	if (!(v_4 < v_27)) goto b10;
-	float v_50 = *(in_1 + v_21 + v_4);
-	float v_51 = *(weights_1 + v_22 + v_4);
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_24 + 4)))) = v_50 * v_51;
-	int v_52 = v_12 + v_4;
+	int v_52 = v_13 + v_30;
 	v_4 = v_52;
+b8:;
+	if (!(v_4 < v_29)) goto b10;
+	float v_53 = *(in_1 + v_23 + v_4);
+	float v_54 = *(weights_1 + v_24 + v_4);
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_26 + 4)))) = v_53 * v_54;
+	int v_55 = v_12 + v_4;
+	v_4 = v_55;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_53 = v_18 ? v_26 : 0;
-	int v_54 = v_53 + (-15);
+	int v_56 = v_20 ? v_28 : 0;
+	int v_57 = v_56 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_54)) { v_7 = v_5; v_8 = v_6; goto b13; }
-	int v_55 = v_5 + (v_11 * (v_24 + 4));
-	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_55);
-	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_55 + 4);
-	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_55 + 8);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_55 + 12);
-	float v_60 = (((v_6 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
-	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
-	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
-	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
-	int v_64 = v_5 + 16;
-	v_5 = v_64;
-	v_6 = v_63;
+	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_58 = v_5 + (v_11 * (v_26 + 4));
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
+	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
+	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
+	int v_67 = v_5 + 16;
+	v_5 = v_67;
+	v_6 = v_66;
 	goto b11;
 b13:;
-	if (!(v_7 < v_53)) goto b15;
-	float v_65 = *(terms_1 + (v_7 + (v_11 * (v_24 + 4))));
-	float v_66 = v_8 + v_65;
-	int v_67 = v_7 + 1;
-	v_7 = v_67;
-	v_8 = v_66;
+	if (!(v_7 < v_56)) goto b15;
+	float v_68 = *(terms_1 + (v_7 + (v_11 * (v_26 + 4))));
+	float v_69 = v_8 + v_68;
+	int v_70 = v_7 + 1;
+	v_7 = v_70;
+	v_8 = v_69;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_68 = v_24 + v_1;
-	v_1 = v_68;
+	int v_71 = v_26 + v_1;
+	v_1 = v_71;
 	v_2 = v_8;
 	goto b1;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b18;
+	if (!v_20) goto b18;
 	results_1[v_11] = v_2;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float total_1 = results_1[v_11];
+	float total_1 = results_1[v_19];
 	// tuned.go:78
-	int v_69 = v_21 + v_16;
-	if (!v_19) goto b20;
-	out_1[v_69] = total_1;
+	int v_72 = v_23 + v_17;
+	if (!v_21) goto b20;
+	out_1[v_72] = total_1;
 b20:;
 }
 
@@ -15984,108 +16205,100 @@ b1:;
 	float v_28 = v_24.s3;
 	int v_29 = v_18 + (v_17 * 36);
 	int v_30 = v_7 + v_17;
-	int v_31 = v_9 - v_7;
-	float4 v_32 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)v_30))) + v_23, (0 < (v_31 - v_17)) ? v_22 : 0);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_17 + 8;
-	int v_38 = v_18 + (v_37 * 36);
-	float4 v_39 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 8)))) + v_23, (0 < (v_31 - v_37)) ? v_22 : 0);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_17 + 16;
-	int v_45 = v_18 + (v_44 * 36);
-	float4 v_46 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 16)))) + v_23, (0 < (v_31 - v_44)) ? v_22 : 0);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	int v_51 = v_17 + 24;
-	int v_52 = v_18 + (v_51 * 36);
-	float4 v_53 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 24)))) + v_23, (0 < (v_31 - v_51)) ? v_22 : 0);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_17 + 32;
-	int v_59 = v_18 + (v_58 * 36);
-	float4 v_60 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 32)))) + v_23, (0 < (v_31 - v_58)) ? v_22 : 0);
-	float v_61 = v_60.s0;
-	float v_62 = v_60.s1;
-	float v_63 = v_60.s2;
-	float v_64 = v_60.s3;
-	int v_65 = v_17 + 40;
-	int v_66 = v_18 + (v_65 * 36);
-	float4 v_67 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 40)))) + v_23, (0 < (v_31 - v_65)) ? v_22 : 0);
+	float4 v_31 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)v_30))) + v_23, v_22);
+	float v_32 = v_31.s0;
+	float v_33 = v_31.s1;
+	float v_34 = v_31.s2;
+	float v_35 = v_31.s3;
+	int v_36 = v_18 + ((v_17 + 8) * 36);
+	float4 v_37 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 8)))) + v_23, v_22);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	int v_42 = v_18 + ((v_17 + 16) * 36);
+	float4 v_43 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 16)))) + v_23, v_22);
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	int v_48 = v_18 + ((v_17 + 24) * 36);
+	float4 v_49 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 24)))) + v_23, v_22);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
+	int v_54 = v_18 + ((v_17 + 32) * 36);
+	float4 v_55 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 32)))) + v_23, v_22);
+	float v_56 = v_55.s0;
+	float v_57 = v_55.s1;
+	float v_58 = v_55.s2;
+	float v_59 = v_55.s3;
+	int v_60 = v_18 + ((v_17 + 40) * 36);
+	float4 v_61 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 40)))) + v_23, v_22);
+	float v_62 = v_61.s0;
+	float v_63 = v_61.s1;
+	float v_64 = v_61.s2;
+	float v_65 = v_61.s3;
+	int v_66 = v_18 + ((v_17 + 48) * 36);
+	float4 v_67 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 48)))) + v_23, v_22);
 	float v_68 = v_67.s0;
 	float v_69 = v_67.s1;
 	float v_70 = v_67.s2;
 	float v_71 = v_67.s3;
-	int v_72 = v_17 + 48;
-	int v_73 = v_18 + (v_72 * 36);
-	float4 v_74 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 48)))) + v_23, (0 < (v_31 - v_72)) ? v_22 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_17 + 56;
-	int v_80 = v_18 + (v_79 * 36);
-	float4 v_81 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 56)))) + v_23, (0 < (v_31 - v_79)) ? v_22 : 0);
-	float v_82 = v_81.s0;
-	float v_83 = v_81.s1;
-	float v_84 = v_81.s2;
-	float v_85 = v_81.s3;
+	int v_72 = v_18 + ((v_17 + 56) * 36);
+	float4 v_73 = go_load_float4(weights_1 + (v_13 * (min((int)v_10, (int)(v_30 + 56)))) + v_23, v_22);
+	float v_74 = v_73.s0;
+	float v_75 = v_73.s1;
+	float v_76 = v_73.s2;
+	float v_77 = v_73.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b8; }
-	int v_86 = min((int)(v_15 - v_1), (int)32);
-	int v_87 = v_1 + v_86;
-	int v_88 = v_1 + (v_86 & (-4));
+	int v_78 = max((int)(min((int)(v_15 - v_1), (int)32)), (int)0);
+	int v_79 = v_1 + v_78;
+	int v_80 = v_1 + (v_78 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b4:;
-	if (!(v_2 < v_88)) { v_4 = v_88; v_5 = v_3; goto b6; }
-	int v_89 = v_2 - v_1;
-	float4 v_90 = *(local go_aliased_float4*)(tile_1 + v_89);
-	float4 v_91 = *(local go_aliased_float4*)(tile_2 + (v_89 + (local_x * 36)));
-	float v_92 = ((v_3 + (v_90.s0 * v_91.s0)) + (v_90.s1 * v_91.s1)) + (v_90.s2 * v_91.s2);
-	float v_93 = v_92 + (v_90.s3 * v_91.s3);
-	int v_94 = v_2 + 4;
-	v_2 = v_94;
-	v_3 = v_93;
+	if (!(v_2 < v_80)) { v_4 = v_80; v_5 = v_3; goto b6; }
+	int v_81 = v_2 - v_1;
+	float4 v_82 = *(local go_aliased_float4*)(tile_1 + v_81);
+	float4 v_83 = *(local go_aliased_float4*)(tile_2 + (v_81 + (local_x * 36)));
+	float v_84 = ((v_3 + (v_82.s0 * v_83.s0)) + (v_82.s1 * v_83.s1)) + (v_82.s2 * v_83.s2);
+	float v_85 = v_84 + (v_82.s3 * v_83.s3);
+	int v_86 = v_2 + 4;
+	v_2 = v_86;
+	v_3 = v_85;
 	goto b4;
 b6:;
-	if (!(v_4 < v_87)) { v_6 = v_5; goto b8; }
-	int v_95 = v_4 - v_1;
-	float v_96 = tile_1[v_95];
-	float v_97 = *(tile_2 + (v_95 + (local_x * 36)));
-	float v_98 = v_5 + (v_96 * v_97);
-	int v_99 = v_4 + 1;
-	v_4 = v_99;
-	v_5 = v_98;
+	if (!(v_4 < v_79)) { v_6 = v_5; goto b8; }
+	int v_87 = v_4 - v_1;
+	float v_88 = tile_1[v_87];
+	float v_89 = *(tile_2 + (v_87 + (local_x * 36)));
+	float v_90 = v_5 + (v_88 * v_89);
+	int v_91 = v_4 + 1;
+	v_4 = v_91;
+	v_5 = v_90;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	*(local go_aliased_float4*)(tile_1 + v_19) = v_24;
-	*(local go_aliased_float4*)(tile_2 + v_29) = v_32;
-	*(local go_aliased_float4*)(tile_2 + v_38) = v_39;
-	*(local go_aliased_float4*)(tile_2 + v_45) = v_46;
-	*(local go_aliased_float4*)(tile_2 + v_52) = v_53;
-	*(local go_aliased_float4*)(tile_2 + v_59) = v_60;
+	*(local go_aliased_float4*)(tile_2 + v_29) = v_31;
+	*(local go_aliased_float4*)(tile_2 + v_36) = v_37;
+	*(local go_aliased_float4*)(tile_2 + v_42) = v_43;
+	*(local go_aliased_float4*)(tile_2 + v_48) = v_49;
+	*(local go_aliased_float4*)(tile_2 + v_54) = v_55;
+	*(local go_aliased_float4*)(tile_2 + v_60) = v_61;
 	*(local go_aliased_float4*)(tile_2 + v_66) = v_67;
-	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
-	*(local go_aliased_float4*)(tile_2 + v_80) = v_81;
+	*(local go_aliased_float4*)(tile_2 + v_72) = v_73;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_20;
 	total_1 = v_6;
 	goto b1;
 b9:;
 	// tuned.go:78
-	int v_100 = v_14 + v_11;
+	int v_92 = v_14 + v_11;
 	if (!v_12) goto b11;
-	out_1[v_100] = total_1;
+	out_1[v_92] = total_1;
 b11:;
 }
 
@@ -16594,7 +16807,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product 6bc4d5aa name=product module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_product 5284a9be name=product module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -16658,11 +16871,14 @@ done:;
 //	step %43 = sub 1 %42
 //	step %44 = max %43 0
 //	step %45 = mul %39 %44
-//	step %46 = mul grid.x -1
-//	step %47 = mul %46 grid.y
-//	step %48 = mul %47 grid.z
-//	step %49 = sub %48 -131072
-//	step %50 = sub %37 128
+//	step %46 = mul %39 grid.z
+//	step %47 = sub 0 %46
+//	step %48 = mul -1 grid.x
+//	step %49 = mul %48 grid.y
+//	step %50 = mul %49 grid.z
+//	step %51 = meet %47 %50
+//	step %52 = sub %51 -131072
+//	step %53 = sub %37 128
 //	variant tiled entry=k_product_tiled disjoint only=gpu threads=128 worth=%31,%34,%38 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -16694,8 +16910,8 @@ done:;
 //		require %24 in [-2147483648,2147483647]
 //		require %37 in [0,1073741824]
 //		fill node=c count=%45
-//	variant spread entry=k_product_spread disjoint only=gpu worth=%49,%50 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xyz per=1,1,
-//+1 local=2048
+//	variant spread entry=k_product_spread disjoint only=gpu worth=%52,%53 team=256 tile=32,1,1 teams=16 trips=%37 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -17082,17 +17298,17 @@ b1:;
 	int v_173 = (local_x & 31) * 4;
 	uint v_174 = ((uint)v_173) / 16U;
 	int v_175 = ((v_173 & 15) * 4) + ((((int)v_174) & 3) + (((int)(v_174 / 4U)) * 64));
-	int v_176 = v_150 + v_172;
-	int v_177 = min((int)v_144, (int)(v_136 + v_173));
-	int v_178 = v_145 - v_173;
-	float4 v_179 = go_load_float4(b_1 + (v_177 + (v_137 * (min((int)v_156, (int)v_176)))), (0 < (v_138 - v_176)) ? v_178 : 0);
+	int v_176 = min((int)v_144, (int)(v_136 + v_173));
+	int v_177 = v_145 - v_173;
+	int v_178 = v_150 + v_172;
+	float4 v_179 = go_load_float4(b_1 + (v_176 + (v_137 * (min((int)v_156, (int)v_178)))), (0 < (v_138 - v_178)) ? v_177 : 0);
 	float v_180 = v_179.s0;
 	float v_181 = v_179.s1;
 	float v_182 = v_179.s2;
 	float v_183 = v_179.s3;
 	int v_184 = v_172 + 8;
-	int v_185 = v_176 + 8;
-	float4 v_186 = go_load_float4(b_1 + (v_177 + (v_137 * (min((int)v_156, (int)v_185)))), (0 < (v_138 - v_185)) ? v_178 : 0);
+	int v_185 = v_178 + 8;
+	float4 v_186 = go_load_float4(b_1 + (v_176 + (v_137 * (min((int)v_156, (int)v_185)))), (0 < (v_138 - v_185)) ? v_177 : 0);
 	float v_187 = v_186.s0;
 	float v_188 = v_186.s1;
 	float v_189 = v_186.s2;
@@ -17542,152 +17758,155 @@ kernel void k_product_spread(
 	float total_1;
 	int v_10 = (int)(((uint)local_x) / 32U);
 	int v_11 = local_x & 31;
-	int v_12 = v_11 + ((group_x >> parts) * 32);
-	int v_13 = (int)size_x;
-	int v_14 = min((int)v_12, (int)(v_13 + (-1)));
-	bool v_15 = v_12 < v_13;
-	bool v_16 = v_10 == 0;
+	int v_12 = (group_x >> parts) * 32;
+	int v_13 = v_11 + v_12;
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	int v_16 = v_15 - v_12;
 	int v_17 = (int)((uint)1 << parts);
 	int v_18 = group_x & (v_17 + (-1));
 	bool v_19 = pass == 1;
-	bool v_20 = (v_15 & v_16) & (v_19 & (v_18 == 0));
-	int v_21 = (int)size_y;
+	bool v_20 = v_19 & (v_18 != 0);
+	bool v_21 = (v_13 < v_14) & (!v_20);
+	bool v_22 = v_10 == 0;
+	bool v_23 = v_19 & (v_21 & v_22);
+	int v_24 = (int)size_y;
 	// tuned.go:85
-	int v_22 = (int)n_1;
-	int v_23 = (int)(max((long)((long)v_22), (long)0L));
-	float v_24 = (v_16 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_25 = v_17 == 1;
-	bool v_26 = pass == 0;
-	if (!((pass < 0) | (v_19 & (v_18 != 0)))) goto b2;
+	int v_25 = (int)n_1;
+	int v_26 = (int)(max((long)((long)v_25), (long)0L));
+	float v_27 = (v_22 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_28 = v_17 == 1;
+	bool v_29 = pass == 0;
+	if (!(v_20 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_27 = v_25 | v_26;
-	int v_28 = (v_15 & v_27) ? v_23 : 0;
-	int v_29 = v_10 + (v_18 * 8);
-	int v_30 = v_17 * 8;
-	int v_31 = v_17 * 56;
-	int v_32 = v_28 - v_31;
-	int v_33 = v_17 * 64;
-	v_1 = v_29;
-	v_2 = v_24;
+	bool v_30 = v_28 | v_29;
+	int v_31 = (v_21 & v_30) ? v_26 : 0;
+	int v_32 = v_10 + (v_18 * 8);
+	int v_33 = v_17 * 8;
+	int v_34 = v_17 * 56;
+	int v_35 = v_31 - v_34;
+	int v_36 = v_17 * 64;
+	v_1 = v_32;
+	v_2 = v_27;
 b3:;
-	if (!(v_1 < v_32)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(v_1 < v_35)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// tuned.go:86
-	int v_34 = v_22 * group_y;
-	float v_35 = *(a_1 + (v_1 + v_34));
-	float v_36 = *(b_1 + (v_14 + (v_22 * v_1)));
+	int v_37 = v_25 * group_y;
+	float v_38 = *(a_1 + (v_1 + v_37));
+	float v_39 = *(b_1 + (v_15 + (v_25 * v_1)));
 	// tuned.go:85
-	int v_37 = v_30 + v_1;
+	int v_40 = v_33 + v_1;
 	// tuned.go:86
-	float v_38 = *(a_1 + (v_34 + v_37));
-	float v_39 = *(b_1 + (v_14 + (v_22 * v_37)));
+	float v_41 = *(a_1 + (v_37 + v_40));
+	float v_42 = *(b_1 + (v_15 + (v_25 * v_40)));
 	// tuned.go:85
-	int v_40 = v_1 + (v_17 * 16);
+	int v_43 = v_1 + (v_17 * 16);
 	// tuned.go:86
-	float v_41 = *(a_1 + (v_34 + v_40));
-	float v_42 = *(b_1 + (v_14 + (v_22 * v_40)));
+	float v_44 = *(a_1 + (v_37 + v_43));
+	float v_45 = *(b_1 + (v_15 + (v_25 * v_43)));
 	// tuned.go:85
-	int v_43 = v_1 + (v_17 * 24);
+	int v_46 = v_1 + (v_17 * 24);
 	// tuned.go:86
-	float v_44 = *(a_1 + (v_34 + v_43));
-	float v_45 = *(b_1 + (v_14 + (v_22 * v_43)));
-	float v_46 = (((v_2 + (v_35 * v_36)) + (v_38 * v_39)) + (v_41 * v_42)) + (v_44 * v_45);
+	float v_47 = *(a_1 + (v_37 + v_46));
+	float v_48 = *(b_1 + (v_15 + (v_25 * v_46)));
+	float v_49 = (((v_2 + (v_38 * v_39)) + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48);
 	// tuned.go:85
-	int v_47 = v_1 + (v_17 * 32);
+	int v_50 = v_1 + (v_17 * 32);
 	// tuned.go:86
-	float v_48 = *(a_1 + (v_34 + v_47));
-	float v_49 = *(b_1 + (v_14 + (v_22 * v_47)));
+	float v_51 = *(a_1 + (v_37 + v_50));
+	float v_52 = *(b_1 + (v_15 + (v_25 * v_50)));
 	// tuned.go:85
-	int v_50 = v_1 + (v_17 * 40);
+	int v_53 = v_1 + (v_17 * 40);
 	// tuned.go:86
-	float v_51 = *(a_1 + (v_34 + v_50));
-	float v_52 = *(b_1 + (v_14 + (v_22 * v_50)));
+	float v_54 = *(a_1 + (v_37 + v_53));
+	float v_55 = *(b_1 + (v_15 + (v_25 * v_53)));
 	// tuned.go:85
-	int v_53 = v_1 + (v_17 * 48);
+	int v_56 = v_1 + (v_17 * 48);
 	// tuned.go:86
-	float v_54 = *(a_1 + (v_34 + v_53));
-	float v_55 = *(b_1 + (v_14 + (v_22 * v_53)));
+	float v_57 = *(a_1 + (v_37 + v_56));
+	float v_58 = *(b_1 + (v_15 + (v_25 * v_56)));
 	// tuned.go:85
-	int v_56 = v_31 + v_1;
+	int v_59 = v_34 + v_1;
 	// tuned.go:86
-	float v_57 = *(a_1 + (v_34 + v_56));
-	float v_58 = *(b_1 + (v_14 + (v_22 * v_56)));
-	float v_59 = (((v_46 + (v_48 * v_49)) + (v_51 * v_52)) + (v_54 * v_55)) + (v_57 * v_58);
+	float v_60 = *(a_1 + (v_37 + v_59));
+	float v_61 = *(b_1 + (v_15 + (v_25 * v_59)));
+	float v_62 = (((v_49 + (v_51 * v_52)) + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61);
 	// tuned.go:85
-	int v_60 = v_33 + v_1;
-	v_1 = v_60;
-	v_2 = v_59;
+	int v_63 = v_36 + v_1;
+	v_1 = v_63;
+	v_2 = v_62;
 	goto b3;
 b5:;
-	if (!(v_3 < v_28)) goto b7;
+	if (!(v_3 < v_31)) goto b7;
 	// tuned.go:86
-	float v_61 = *(a_1 + (v_3 + (v_22 * group_y)));
-	float v_62 = *(b_1 + (v_14 + (v_22 * v_3)));
-	float v_63 = v_4 + (v_61 * v_62);
+	float v_64 = *(a_1 + (v_3 + (v_25 * group_y)));
+	float v_65 = *(b_1 + (v_15 + (v_25 * v_3)));
+	float v_66 = v_4 + (v_64 * v_65);
 	// tuned.go:85
-	int v_64 = v_30 + v_3;
-	v_3 = v_64;
-	v_4 = v_63;
+	int v_67 = v_33 + v_3;
+	v_3 = v_67;
+	v_4 = v_66;
 	goto b5;
 b7:;
-	int v_65 = v_27 ? 0 : v_17;
+	int v_68 = v_30 ? 0 : v_17;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_65)) goto b10;
-	int v_66 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_67 = (group_x + (((group_z * v_21) + group_y) * v_66)) - v_18;
-	float v_68 = *(partials_1 + (long)(v_11 + ((v_5 + v_67) * 32)) * 2);
-	float v_69 = v_6 + v_68;
-	int v_70 = v_5 + 8;
-	v_5 = v_70;
-	v_6 = v_69;
+	if (!(v_5 < v_68)) goto b10;
+	int v_69 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_70 = (group_x + (((group_z * v_24) + group_y) * v_69)) - v_18;
+	float v_71 = *(partials_1 + (long)(v_11 + ((v_5 + v_70) * 32)) * 2);
+	float v_72 = v_6 + v_71;
+	int v_73 = v_5 + 8;
+	v_5 = v_73;
+	v_6 = v_72;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_71 = local_x + 256;
-	v_7 = v_71;
+	int v_74 = local_x + 256;
+	v_7 = v_74;
 	v_8 = v_6;
 b12:;
 	if (!(v_7 < 256)) goto b14;
-	float v_72 = parts_1[v_7];
-	float v_73 = v_8 + v_72;
-	int v_74 = v_7 + 256;
-	v_7 = v_74;
-	v_8 = v_73;
+	float v_75 = parts_1[v_7];
+	float v_76 = v_8 + v_75;
+	int v_77 = v_7 + 256;
+	v_7 = v_77;
+	v_8 = v_76;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_75 = totals_1[v_11];
+	float v_78 = totals_1[v_16];
 	v_9 = 1;
-	total_1 = v_75;
+	total_1 = v_78;
 b16:;
 	if (!(v_9 < 8)) goto b18;
-	float v_76 = *(totals_1 + (v_11 + (v_9 * 32)));
-	float v_77 = total_1 + v_76;
-	int v_78 = v_9 + 1;
-	v_9 = v_78;
-	total_1 = v_77;
+	float v_79 = *(totals_1 + (v_16 + (v_9 * 32)));
+	float v_80 = total_1 + v_79;
+	int v_81 = v_9 + 1;
+	v_9 = v_81;
+	total_1 = v_80;
 	goto b16;
 b18:;
-	if (!v_26) goto b22;
-	if (!v_16) goto b21;
-	int v_79 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_80 = (group_x + ((group_y + (group_z * v_21)) * v_79)) * 32;
-	*(partials_1 + (long)(v_11 + v_80) * 2) = total_1;
+	if (!v_29) goto b22;
+	if (!v_22) goto b21;
+	int v_82 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_83 = (group_x + ((group_y + (group_z * v_24)) * v_82)) * 32;
+	*(partials_1 + (long)(v_11 + v_83) * 2) = total_1;
 b21:;
 	goto b25;
 b22:;
 	// tuned.go:88
-	int v_81 = (v_22 * group_y) + v_14;
-	if (!v_20) goto b24;
-	c_1[v_81] = total_1;
+	int v_84 = (v_25 * group_y) + v_15;
+	if (!v_23) goto b24;
+	c_1[v_84] = total_1;
 b24:;
 b25:;
 	go_rejoin;
@@ -18584,7 +18803,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_columnSums eb5732f2 name=columnSums module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_columnSums 9f80ad82 name=columnSums module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=totals
 //		link path=1 to=table
@@ -18630,19 +18849,23 @@ done:;
 //	step %28 = add %10 1
 //	step %29 = add %28 %18
 //	step %30 = add %1 %18
-//	step %31 = mul grid.x -1
-//	step %32 = mul %31 grid.y
-//	step %33 = mul %32 grid.z
-//	step %34 = sub %33 -131072
-//	step %35 = fit rows [-2147483648,2147483647]
-//	step %36 = meet %35 [-2147483648,2147483647]
-//	step %37 = add %36 -1
-//	step %38 = max %37 0
-//	step %39 = add %38 1
-//	step %40 = sub %39 128
-//	step %41 = add %39 %18
-//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%34,%40 team=256 tile=32,1,1 teams=16 trips=%39 reach=256 passes=2 partials=256 dims=xyz per=1
-//+,1,1 local=2048
+//	step %31 = mul grid.x grid.y
+//	step %32 = mul %31 grid.z
+//	step %33 = sub 0 %32
+//	step %34 = mul -1 grid.x
+//	step %35 = mul %34 grid.y
+//	step %36 = mul %35 grid.z
+//	step %37 = meet %33 %36
+//	step %38 = sub %37 -131072
+//	step %39 = fit rows [-2147483648,2147483647]
+//	step %40 = meet %39 [-2147483648,2147483647]
+//	step %41 = add %40 -1
+//	step %42 = max %41 0
+//	step %43 = add %42 1
+//	step %44 = sub %43 128
+//	step %45 = add %43 %18
+//	variant spread entry=k_columnSums_spread disjoint only=gpu worth=%38,%44 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -18669,7 +18892,7 @@ done:;
 //		require %27 in [-2147483648,2147483647]
 //		require %29 in [-2147483648,2147483647]
 //		require %30 in [-2147483648,2147483647]
-//		require %41 in [0,1073741824]
+//		require %45 in [0,1073741824]
 //		fill node=totals count=grid.x
 //	variant fast entry=k_columnSums_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=rows size=8
@@ -18753,128 +18976,131 @@ kernel void k_columnSums_spread(
 	float total_1;
 	int v_12 = (int)(((uint)local_x) / 32U);
 	int v_13 = local_x & 31;
-	int v_14 = v_13 + ((group_x >> parts) * 32);
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_12 == 0;
+	int v_14 = (group_x >> parts) * 32;
+	int v_15 = v_13 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	int v_18 = v_17 - v_14;
 	int v_19 = (int)((uint)1 << parts);
 	int v_20 = group_x & (v_19 + (-1));
 	bool v_21 = pass == 1;
-	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
-	int v_23 = (int)size_y;
+	bool v_22 = v_21 & (v_20 != 0);
+	bool v_23 = (v_15 < v_16) & (!v_22);
+	bool v_24 = v_12 == 0;
+	bool v_25 = v_21 & (v_23 & v_24);
+	int v_26 = (int)size_y;
 	// tuned.go:95
-	int v_24 = (int)len_totals_1;
-	int v_25 = (int)rows_1;
+	int v_27 = (int)len_totals_1;
+	int v_28 = (int)rows_1;
 	// tuned.go:92
 	if (!(0L < rows_1)) { total_1 = 0.0f; goto b26; }
 	go_rejoin;
 	// tuned.go:95
-	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	float v_27 = (v_18 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_28 = v_19 == 1;
-	bool v_29 = pass == 0;
-	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
+	int v_29 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_28) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	float v_30 = (v_24 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_31 = v_19 == 1;
+	bool v_32 = pass == 0;
+	if (!(v_22 | (pass < 0))) goto b4;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b4:;
 	go_rejoin;
-	bool v_30 = v_28 | v_29;
-	int v_31 = (v_17 & v_30) ? v_26 : 0;
-	int v_32 = v_12 + (v_20 * 8);
-	int v_33 = v_19 * 8;
-	int v_34 = v_19 * 120;
-	int v_35 = v_31 - v_34;
-	int v_36 = v_19 * 128;
-	v_1 = v_32;
-	v_2 = v_27;
+	bool v_33 = v_31 | v_32;
+	int v_34 = (v_23 & v_33) ? v_29 : 0;
+	int v_35 = v_12 + (v_20 * 8);
+	int v_36 = v_19 * 8;
+	int v_37 = v_19 * 120;
+	int v_38 = v_34 - v_37;
+	int v_39 = v_19 * 128;
+	v_1 = v_35;
+	v_2 = v_30;
 b5:;
-	if (!(v_1 < v_35)) { v_3 = v_1; v_4 = v_2; goto b7; }
-	float v_37 = *(table_1 + (v_16 + (v_24 * v_1)));
-	float v_38 = *(table_1 + (v_16 + (v_24 * (v_33 + v_1))));
-	float v_39 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 16)))));
-	float v_40 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 24)))));
-	float v_41 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 32)))));
-	float v_42 = ((((v_2 + v_37) + v_38) + v_39) + v_40) + v_41;
-	float v_43 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 40)))));
-	float v_44 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 48)))));
-	float v_45 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 56)))));
-	float v_46 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 64)))));
-	float v_47 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 72)))));
-	float v_48 = ((((v_42 + v_43) + v_44) + v_45) + v_46) + v_47;
-	float v_49 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 80)))));
-	float v_50 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 88)))));
-	float v_51 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 96)))));
-	float v_52 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 104)))));
-	float v_53 = *(table_1 + (v_16 + (v_24 * (v_1 + (v_19 * 112)))));
-	float v_54 = ((((v_48 + v_49) + v_50) + v_51) + v_52) + v_53;
-	float v_55 = *(table_1 + (v_16 + (v_24 * (v_34 + v_1))));
-	float v_56 = v_54 + v_55;
-	int v_57 = v_36 + v_1;
-	v_1 = v_57;
-	v_2 = v_56;
+	if (!(v_1 < v_38)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	float v_40 = *(table_1 + (v_17 + (v_27 * v_1)));
+	float v_41 = *(table_1 + (v_17 + (v_27 * (v_36 + v_1))));
+	float v_42 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 16)))));
+	float v_43 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 24)))));
+	float v_44 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 32)))));
+	float v_45 = ((((v_2 + v_40) + v_41) + v_42) + v_43) + v_44;
+	float v_46 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 40)))));
+	float v_47 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 48)))));
+	float v_48 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 56)))));
+	float v_49 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 64)))));
+	float v_50 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 72)))));
+	float v_51 = ((((v_45 + v_46) + v_47) + v_48) + v_49) + v_50;
+	float v_52 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 80)))));
+	float v_53 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 88)))));
+	float v_54 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 96)))));
+	float v_55 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 104)))));
+	float v_56 = *(table_1 + (v_17 + (v_27 * (v_1 + (v_19 * 112)))));
+	float v_57 = ((((v_51 + v_52) + v_53) + v_54) + v_55) + v_56;
+	float v_58 = *(table_1 + (v_17 + (v_27 * (v_37 + v_1))));
+	float v_59 = v_57 + v_58;
+	int v_60 = v_39 + v_1;
+	v_1 = v_60;
+	v_2 = v_59;
 	goto b5;
 b7:;
-	if (!(v_3 < v_31)) goto b9;
-	float v_58 = *(table_1 + (v_16 + (v_24 * v_3)));
-	float v_59 = v_4 + v_58;
-	int v_60 = v_33 + v_3;
-	v_3 = v_60;
-	v_4 = v_59;
+	if (!(v_3 < v_34)) goto b9;
+	float v_61 = *(table_1 + (v_17 + (v_27 * v_3)));
+	float v_62 = v_4 + v_61;
+	int v_63 = v_36 + v_3;
+	v_3 = v_63;
+	v_4 = v_62;
 	goto b7;
 b9:;
-	int v_61 = v_30 ? 0 : v_19;
+	int v_64 = v_33 ? 0 : v_19;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_61)) goto b12;
-	int v_62 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_63 = (group_x + (((group_z * v_23) + group_y) * v_62)) - v_20;
-	float v_64 = *(partials_1 + (long)(v_13 + ((v_5 + v_63) * 32)) * 2);
-	float v_65 = v_6 + v_64;
-	int v_66 = v_5 + 8;
-	v_5 = v_66;
-	v_6 = v_65;
+	if (!(v_5 < v_64)) goto b12;
+	int v_65 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_66 = (group_x + (((group_z * v_26) + group_y) * v_65)) - v_20;
+	float v_67 = *(partials_1 + (long)(v_13 + ((v_5 + v_66) * 32)) * 2);
+	float v_68 = v_6 + v_67;
+	int v_69 = v_5 + 8;
+	v_5 = v_69;
+	v_6 = v_68;
 	goto b10;
 b12:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b17;
-	int v_67 = local_x + 256;
-	v_7 = v_67;
+	int v_70 = local_x + 256;
+	v_7 = v_70;
 	v_8 = v_6;
 b14:;
 	if (!(v_7 < 256)) goto b16;
-	float v_68 = parts_1[v_7];
-	float v_69 = v_8 + v_68;
-	int v_70 = v_7 + 256;
-	v_7 = v_70;
-	v_8 = v_69;
+	float v_71 = parts_1[v_7];
+	float v_72 = v_8 + v_71;
+	int v_73 = v_7 + 256;
+	v_7 = v_73;
+	v_8 = v_72;
 	goto b14;
 b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_71 = totals_1[v_13];
+	float v_74 = totals_1[v_18];
 	v_9 = 1;
-	v_10 = v_71;
+	v_10 = v_74;
 b18:;
 	if (!(v_9 < 8)) goto b20;
-	float v_72 = *(totals_1 + (v_13 + (v_9 * 32)));
-	float v_73 = v_10 + v_72;
-	int v_74 = v_9 + 1;
-	v_9 = v_74;
-	v_10 = v_73;
+	float v_75 = *(totals_1 + (v_18 + (v_9 * 32)));
+	float v_76 = v_10 + v_75;
+	int v_77 = v_9 + 1;
+	v_9 = v_77;
+	v_10 = v_76;
 	goto b18;
 b20:;
-	if (!v_29) { v_11 = v_10; goto b25; }
+	if (!v_32) { v_11 = v_10; goto b25; }
 	go_rejoin;
-	if (!v_18) goto b23;
-	int v_75 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_76 = (group_x + ((group_y + (group_z * v_23)) * v_75)) * 32;
-	*(partials_1 + (long)(v_13 + v_76) * 2) = v_10;
+	if (!v_24) goto b23;
+	int v_78 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_79 = (group_x + ((group_y + (group_z * v_26)) * v_78)) * 32;
+	*(partials_1 + (long)(v_13 + v_79) * 2) = v_10;
 b23:;
 	go_rejoin;
 	goto done;
@@ -18883,9 +19109,9 @@ b25:;
 	total_1 = v_11;
 b26:;
 	go_rejoin;
-	if (!v_22) goto b28;
+	if (!v_25) goto b28;
 	// tuned.go:97
-	totals_2[v_16] = total_1;
+	totals_2[v_17] = total_1;
 b28:;
 	go_rejoin;
 done:;
@@ -19005,7 +19231,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_histogram b37ee7ca name=histogram module=github.com/gokernel/gokernel
+//gokernel:kernel k_histogram 0190019b name=histogram module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=counts
 //		link path=1 to=text
@@ -19039,6 +19265,7 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
+//		require notnil(counts) in 1
 //	variant fast entry=k_histogram_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=text
 //		param offset of=text size=8
@@ -19073,10 +19300,11 @@ typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
 uint4 go_load_uchar16(global const uchar* p, int n)
 {
 	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_histogram_combined go_aliased_uint4 go_load_uchar16
+//gokernel:code k_histogram_combined go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of histogram.
@@ -19090,7 +19318,7 @@ kernel void k_histogram_combined(
 	global uchar* counts_1buffer,
 	ulong counts_1offset,
 	local ulong* table_1words,
-	uint computed18)
+	uint computed19)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -20847,21 +21075,22 @@ b2:;
 	// tuned.go:147
 	int v_78 = (int)(max((long)((long)v_75), (long)0L));
 	int v_79 = v_1 & 31;
+	int v_80 = v_73 - v_69;
 	if (!(v_79 == 0)) goto b11;
 	go_rejoin;
-	uint v_80 = ((uint)local_x) / 4U;
-	int v_81 = (int)v_80;
-	int v_82 = local_x & 3;
-	int v_83 = (local_x & 1) + ((v_81 & 7) * 2);
-	int v_84 = v_71 - v_69;
-	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
-	int v_86 = v_77 + (-1);
+	uint v_81 = ((uint)local_x) / 4U;
+	int v_82 = (int)v_81;
+	int v_83 = local_x & 3;
+	int v_84 = (local_x & 1) + ((v_82 & 7) * 2);
+	int v_85 = v_71 - v_69;
+	int v_86 = ((int)(((uint)v_83) / 2U)) + (((int)(v_81 / 8U)) * 2);
+	int v_87 = v_77 + (-1);
 	// tuned.go:161
-	int v_87 = v_85 + 8;
-	int v_88 = v_85 + 16;
-	int v_89 = v_85 + 24;
-	int v_90 = (0 < v_78) ? (-16) : 0;
-	v_2 = v_90;
+	int v_88 = v_86 + 8;
+	int v_89 = v_86 + 16;
+	int v_90 = v_86 + 24;
+	int v_91 = (0 < v_78) ? (-16) : 0;
+	v_2 = v_91;
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 	v_5 = 0.0f;
@@ -20897,58 +21126,58 @@ b2:;
 b4:;
 	if (!(v_2 < v_78)) goto b9;
 	go_rejoin;
-	int v_91 = v_2 + 16;
-	uint v_92 = v_80 / 4U;
-	int v_93 = (int)v_92;
-	int v_94 = v_81 & 3;
-	int v_95 = (v_94 + (((int)(v_92 / 16U)) * 4)) * 16;
-	int v_96 = (v_93 & 15) + v_95;
-	int v_97 = v_91 + (v_82 * 4);
-	int v_98 = v_78 - v_97;
-	int v_99 = min((int)v_97, (int)(v_78 + (-1)));
+	int v_92 = v_2 + 16;
+	uint v_93 = v_81 / 4U;
+	int v_94 = (int)v_93;
+	int v_95 = v_82 & 3;
+	int v_96 = (v_95 + (((int)(v_93 / 16U)) * 4)) * 16;
+	int v_97 = (v_94 & 15) + v_96;
+	int v_98 = v_92 + (v_83 * 4);
+	int v_99 = v_78 - v_98;
+	int v_100 = min((int)v_98, (int)(v_78 + (-1)));
 	// tuned.go:150
-	float4 v_100 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_96)))) + v_99, (0 < (v_84 - v_96)) ? v_98 : 0);
-	float v_101 = v_100.s0;
-	float v_102 = v_100.s1;
-	float v_103 = v_100.s2;
-	float v_104 = v_100.s3;
-	int v_105 = v_81 + 32;
-	uint v_106 = ((uint)v_105) / 4U;
-	int v_107 = ((v_105 & 3) + (((int)(v_106 / 16U)) * 4)) * 16;
-	int v_108 = (((int)v_106) & 15) + v_107;
-	float4 v_109 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_108)))) + v_99, (0 < (v_84 - v_108)) ? v_98 : 0);
-	float v_110 = v_109.s0;
-	float v_111 = v_109.s1;
-	float v_112 = v_109.s2;
-	float v_113 = v_109.s3;
-	int v_114 = v_81 + 64;
-	uint v_115 = ((uint)v_114) / 4U;
-	int v_116 = ((v_114 & 3) + (((int)(v_115 / 16U)) * 4)) * 16;
-	int v_117 = (((int)v_115) & 15) + v_116;
-	float4 v_118 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_117)))) + v_99, (0 < (v_84 - v_117)) ? v_98 : 0);
-	float v_119 = v_118.s0;
-	float v_120 = v_118.s1;
-	float v_121 = v_118.s2;
-	float v_122 = v_118.s3;
-	int v_123 = v_81 + 96;
-	uint v_124 = ((uint)v_123) / 4U;
-	int v_125 = ((v_123 & 3) + (((int)(v_124 / 16U)) * 4)) * 16;
-	int v_126 = (((int)v_124) & 15) + v_125;
-	float4 v_127 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_126)))) + v_99, (0 < (v_84 - v_126)) ? v_98 : 0);
-	float v_128 = v_127.s0;
-	float v_129 = v_127.s1;
-	float v_130 = v_127.s2;
-	float v_131 = v_127.s3;
-	int v_132 = (v_94 + (((int)(v_92 / 8U)) * 4)) * 8;
+	float4 v_101 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_97)))) + v_100, (0 < (v_85 - v_97)) ? v_99 : 0);
+	float v_102 = v_101.s0;
+	float v_103 = v_101.s1;
+	float v_104 = v_101.s2;
+	float v_105 = v_101.s3;
+	int v_106 = v_82 + 32;
+	uint v_107 = ((uint)v_106) / 4U;
+	int v_108 = ((v_106 & 3) + (((int)(v_107 / 16U)) * 4)) * 16;
+	int v_109 = (((int)v_107) & 15) + v_108;
+	float4 v_110 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_109)))) + v_100, (0 < (v_85 - v_109)) ? v_99 : 0);
+	float v_111 = v_110.s0;
+	float v_112 = v_110.s1;
+	float v_113 = v_110.s2;
+	float v_114 = v_110.s3;
+	int v_115 = v_82 + 64;
+	uint v_116 = ((uint)v_115) / 4U;
+	int v_117 = ((v_115 & 3) + (((int)(v_116 / 16U)) * 4)) * 16;
+	int v_118 = (((int)v_116) & 15) + v_117;
+	float4 v_119 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_118)))) + v_100, (0 < (v_85 - v_118)) ? v_99 : 0);
+	float v_120 = v_119.s0;
+	float v_121 = v_119.s1;
+	float v_122 = v_119.s2;
+	float v_123 = v_119.s3;
+	int v_124 = v_82 + 96;
+	uint v_125 = ((uint)v_124) / 4U;
+	int v_126 = ((v_124 & 3) + (((int)(v_125 / 16U)) * 4)) * 16;
+	int v_127 = (((int)v_125) & 15) + v_126;
+	float4 v_128 = go_load_float4(points_1 + (v_75 * (min((int)v_72, (int)(v_69 + v_127)))) + v_100, (0 < (v_85 - v_127)) ? v_99 : 0);
+	float v_129 = v_128.s0;
+	float v_130 = v_128.s1;
+	float v_131 = v_128.s2;
+	float v_132 = v_128.s3;
+	int v_133 = (v_95 + (((int)(v_93 / 8U)) * 4)) * 8;
 	// tuned.go:161
-	int v_133 = v_75 * (min((int)v_86, (int)(v_1 + ((v_93 & 7) + v_132))));
+	int v_134 = v_75 * (min((int)v_87, (int)(v_1 + ((v_94 & 7) + v_133))));
 	// tuned.go:150
-	float4 v_134 = go_load_float4(centres_1 + v_133 + v_99, v_98);
-	float v_135 = v_134.s0;
-	float v_136 = v_134.s1;
-	float v_137 = v_134.s2;
-	float v_138 = v_134.s3;
-	int v_139 = (v_2 < 0) ? 0 : (min((int)(v_78 - v_2), (int)16));
+	float4 v_135 = go_load_float4(centres_1 + v_134 + v_100, v_99);
+	float v_136 = v_135.s0;
+	float v_137 = v_135.s1;
+	float v_138 = v_135.s2;
+	float v_139 = v_135.s3;
+	int v_140 = (v_2 < 0) ? 0 : (min((int)(v_78 - v_2), (int)16));
 	v_35 = 0;
 	v_36 = v_3;
 	v_37 = v_4;
@@ -20983,211 +21212,211 @@ b4:;
 	v_66 = v_33;
 	v_67 = v_34;
 b6:;
-	if (!(v_35 < v_139)) goto b8;
-	int v_140 = (v_35 * 132) + (v_83 * 4);
-	float4 v_141 = *(local go_aliased_float4*)(tile_1 + v_140);
-	float v_142 = v_141.s0;
-	float v_143 = v_141.s1;
-	float v_144 = v_141.s2;
-	float v_145 = v_141.s3;
-	float4 v_146 = *(local go_aliased_float4*)(tile_1 + v_140 + 64);
-	float v_147 = v_146.s0;
-	float v_148 = v_146.s1;
-	float v_149 = v_146.s2;
-	float v_150 = v_146.s3;
-	float4 v_151 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_85 * 4)));
-	float v_152 = v_151.s0;
-	float v_153 = v_151.s1;
-	float v_154 = v_151.s2;
-	float v_155 = v_151.s3;
-	float v_156 = v_142 - v_152;
+	if (!(v_35 < v_140)) goto b8;
+	int v_141 = (v_35 * 132) + (v_84 * 4);
+	float4 v_142 = *(local go_aliased_float4*)(tile_1 + v_141);
+	float v_143 = v_142.s0;
+	float v_144 = v_142.s1;
+	float v_145 = v_142.s2;
+	float v_146 = v_142.s3;
+	float4 v_147 = *(local go_aliased_float4*)(tile_1 + v_141 + 64);
+	float v_148 = v_147.s0;
+	float v_149 = v_147.s1;
+	float v_150 = v_147.s2;
+	float v_151 = v_147.s3;
+	float4 v_152 = *(local go_aliased_float4*)(tile_2 + ((v_35 * 36) + (v_86 * 4)));
+	float v_153 = v_152.s0;
+	float v_154 = v_152.s1;
+	float v_155 = v_152.s2;
+	float v_156 = v_152.s3;
+	float v_157 = v_143 - v_153;
 	// tuned.go:151
-	float v_157 = v_36 + (v_156 * v_156);
+	float v_158 = v_36 + (v_157 * v_157);
 	// tuned.go:150
-	float v_158 = v_143 - v_152;
+	float v_159 = v_144 - v_153;
 	// tuned.go:151
-	float v_159 = v_37 + (v_158 * v_158);
+	float v_160 = v_37 + (v_159 * v_159);
 	// tuned.go:150
-	float v_160 = v_144 - v_152;
+	float v_161 = v_145 - v_153;
 	// tuned.go:151
-	float v_161 = v_38 + (v_160 * v_160);
+	float v_162 = v_38 + (v_161 * v_161);
 	// tuned.go:150
-	float v_162 = v_145 - v_152;
+	float v_163 = v_146 - v_153;
 	// tuned.go:151
-	float v_163 = v_39 + (v_162 * v_162);
+	float v_164 = v_39 + (v_163 * v_163);
 	// tuned.go:150
-	float v_164 = v_147 - v_152;
+	float v_165 = v_148 - v_153;
 	// tuned.go:151
-	float v_165 = v_40 + (v_164 * v_164);
+	float v_166 = v_40 + (v_165 * v_165);
 	// tuned.go:150
-	float v_166 = v_148 - v_152;
+	float v_167 = v_149 - v_153;
 	// tuned.go:151
-	float v_167 = v_41 + (v_166 * v_166);
+	float v_168 = v_41 + (v_167 * v_167);
 	// tuned.go:150
-	float v_168 = v_149 - v_152;
+	float v_169 = v_150 - v_153;
 	// tuned.go:151
-	float v_169 = v_42 + (v_168 * v_168);
+	float v_170 = v_42 + (v_169 * v_169);
 	// tuned.go:150
-	float v_170 = v_150 - v_152;
+	float v_171 = v_151 - v_153;
 	// tuned.go:151
-	float v_171 = v_43 + (v_170 * v_170);
+	float v_172 = v_43 + (v_171 * v_171);
 	// tuned.go:150
-	float v_172 = v_142 - v_153;
+	float v_173 = v_143 - v_154;
 	// tuned.go:151
-	float v_173 = v_44 + (v_172 * v_172);
+	float v_174 = v_44 + (v_173 * v_173);
 	// tuned.go:150
-	float v_174 = v_143 - v_153;
+	float v_175 = v_144 - v_154;
 	// tuned.go:151
-	float v_175 = v_45 + (v_174 * v_174);
+	float v_176 = v_45 + (v_175 * v_175);
 	// tuned.go:150
-	float v_176 = v_144 - v_153;
+	float v_177 = v_145 - v_154;
 	// tuned.go:151
-	float v_177 = v_46 + (v_176 * v_176);
+	float v_178 = v_46 + (v_177 * v_177);
 	// tuned.go:150
-	float v_178 = v_145 - v_153;
+	float v_179 = v_146 - v_154;
 	// tuned.go:151
-	float v_179 = v_47 + (v_178 * v_178);
+	float v_180 = v_47 + (v_179 * v_179);
 	// tuned.go:150
-	float v_180 = v_147 - v_153;
+	float v_181 = v_148 - v_154;
 	// tuned.go:151
-	float v_181 = v_48 + (v_180 * v_180);
+	float v_182 = v_48 + (v_181 * v_181);
 	// tuned.go:150
-	float v_182 = v_148 - v_153;
+	float v_183 = v_149 - v_154;
 	// tuned.go:151
-	float v_183 = v_49 + (v_182 * v_182);
+	float v_184 = v_49 + (v_183 * v_183);
 	// tuned.go:150
-	float v_184 = v_149 - v_153;
+	float v_185 = v_150 - v_154;
 	// tuned.go:151
-	float v_185 = v_50 + (v_184 * v_184);
+	float v_186 = v_50 + (v_185 * v_185);
 	// tuned.go:150
-	float v_186 = v_150 - v_153;
+	float v_187 = v_151 - v_154;
 	// tuned.go:151
-	float v_187 = v_51 + (v_186 * v_186);
+	float v_188 = v_51 + (v_187 * v_187);
 	// tuned.go:150
-	float v_188 = v_142 - v_154;
+	float v_189 = v_143 - v_155;
 	// tuned.go:151
-	float v_189 = v_52 + (v_188 * v_188);
+	float v_190 = v_52 + (v_189 * v_189);
 	// tuned.go:150
-	float v_190 = v_143 - v_154;
+	float v_191 = v_144 - v_155;
 	// tuned.go:151
-	float v_191 = v_53 + (v_190 * v_190);
+	float v_192 = v_53 + (v_191 * v_191);
 	// tuned.go:150
-	float v_192 = v_144 - v_154;
+	float v_193 = v_145 - v_155;
 	// tuned.go:151
-	float v_193 = v_54 + (v_192 * v_192);
+	float v_194 = v_54 + (v_193 * v_193);
 	// tuned.go:150
-	float v_194 = v_145 - v_154;
+	float v_195 = v_146 - v_155;
 	// tuned.go:151
-	float v_195 = v_55 + (v_194 * v_194);
+	float v_196 = v_55 + (v_195 * v_195);
 	// tuned.go:150
-	float v_196 = v_147 - v_154;
+	float v_197 = v_148 - v_155;
 	// tuned.go:151
-	float v_197 = v_56 + (v_196 * v_196);
+	float v_198 = v_56 + (v_197 * v_197);
 	// tuned.go:150
-	float v_198 = v_148 - v_154;
+	float v_199 = v_149 - v_155;
 	// tuned.go:151
-	float v_199 = v_57 + (v_198 * v_198);
+	float v_200 = v_57 + (v_199 * v_199);
 	// tuned.go:150
-	float v_200 = v_149 - v_154;
+	float v_201 = v_150 - v_155;
 	// tuned.go:151
-	float v_201 = v_58 + (v_200 * v_200);
+	float v_202 = v_58 + (v_201 * v_201);
 	// tuned.go:150
-	float v_202 = v_150 - v_154;
+	float v_203 = v_151 - v_155;
 	// tuned.go:151
-	float v_203 = v_59 + (v_202 * v_202);
+	float v_204 = v_59 + (v_203 * v_203);
 	// tuned.go:150
-	float v_204 = v_142 - v_155;
+	float v_205 = v_143 - v_156;
 	// tuned.go:151
-	float v_205 = v_60 + (v_204 * v_204);
+	float v_206 = v_60 + (v_205 * v_205);
 	// tuned.go:150
-	float v_206 = v_143 - v_155;
+	float v_207 = v_144 - v_156;
 	// tuned.go:151
-	float v_207 = v_61 + (v_206 * v_206);
+	float v_208 = v_61 + (v_207 * v_207);
 	// tuned.go:150
-	float v_208 = v_144 - v_155;
+	float v_209 = v_145 - v_156;
 	// tuned.go:151
-	float v_209 = v_62 + (v_208 * v_208);
+	float v_210 = v_62 + (v_209 * v_209);
 	// tuned.go:150
-	float v_210 = v_145 - v_155;
+	float v_211 = v_146 - v_156;
 	// tuned.go:151
-	float v_211 = v_63 + (v_210 * v_210);
+	float v_212 = v_63 + (v_211 * v_211);
 	// tuned.go:150
-	float v_212 = v_147 - v_155;
+	float v_213 = v_148 - v_156;
 	// tuned.go:151
-	float v_213 = v_64 + (v_212 * v_212);
+	float v_214 = v_64 + (v_213 * v_213);
 	// tuned.go:150
-	float v_214 = v_148 - v_155;
+	float v_215 = v_149 - v_156;
 	// tuned.go:151
-	float v_215 = v_65 + (v_214 * v_214);
+	float v_216 = v_65 + (v_215 * v_215);
 	// tuned.go:150
-	float v_216 = v_149 - v_155;
+	float v_217 = v_150 - v_156;
 	// tuned.go:151
-	float v_217 = v_66 + (v_216 * v_216);
+	float v_218 = v_66 + (v_217 * v_217);
 	// tuned.go:150
-	float v_218 = v_150 - v_155;
+	float v_219 = v_151 - v_156;
 	// tuned.go:151
-	float v_219 = v_67 + (v_218 * v_218);
-	int v_220 = v_35 + 1;
-	v_35 = v_220;
-	v_36 = v_157;
-	v_37 = v_159;
-	v_38 = v_161;
-	v_39 = v_163;
-	v_40 = v_165;
-	v_41 = v_167;
-	v_42 = v_169;
-	v_43 = v_171;
-	v_44 = v_173;
-	v_45 = v_175;
-	v_46 = v_177;
-	v_47 = v_179;
-	v_48 = v_181;
-	v_49 = v_183;
-	v_50 = v_185;
-	v_51 = v_187;
-	v_52 = v_189;
-	v_53 = v_191;
-	v_54 = v_193;
-	v_55 = v_195;
-	v_56 = v_197;
-	v_57 = v_199;
-	v_58 = v_201;
-	v_59 = v_203;
-	v_60 = v_205;
-	v_61 = v_207;
-	v_62 = v_209;
-	v_63 = v_211;
-	v_64 = v_213;
-	v_65 = v_215;
-	v_66 = v_217;
-	v_67 = v_219;
+	float v_220 = v_67 + (v_219 * v_219);
+	int v_221 = v_35 + 1;
+	v_35 = v_221;
+	v_36 = v_158;
+	v_37 = v_160;
+	v_38 = v_162;
+	v_39 = v_164;
+	v_40 = v_166;
+	v_41 = v_168;
+	v_42 = v_170;
+	v_43 = v_172;
+	v_44 = v_174;
+	v_45 = v_176;
+	v_46 = v_178;
+	v_47 = v_180;
+	v_48 = v_182;
+	v_49 = v_184;
+	v_50 = v_186;
+	v_51 = v_188;
+	v_52 = v_190;
+	v_53 = v_192;
+	v_54 = v_194;
+	v_55 = v_196;
+	v_56 = v_198;
+	v_57 = v_200;
+	v_58 = v_202;
+	v_59 = v_204;
+	v_60 = v_206;
+	v_61 = v_208;
+	v_62 = v_210;
+	v_63 = v_212;
+	v_64 = v_214;
+	v_65 = v_216;
+	v_66 = v_218;
+	v_67 = v_220;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_221 = v_81 + (v_82 * 528);
-	tile_1[v_221] = v_101;
-	*(tile_1 + v_221 + 132) = v_102;
-	*(tile_1 + v_221 + 264) = v_103;
-	*(tile_1 + v_221 + 396) = v_104;
-	*(tile_1 + v_221 + 32) = v_110;
-	*(tile_1 + v_221 + 164) = v_111;
-	*(tile_1 + v_221 + 296) = v_112;
-	*(tile_1 + v_221 + 428) = v_113;
-	*(tile_1 + v_221 + 64) = v_119;
-	*(tile_1 + v_221 + 196) = v_120;
-	*(tile_1 + v_221 + 328) = v_121;
-	*(tile_1 + v_221 + 460) = v_122;
-	*(tile_1 + v_221 + 96) = v_128;
-	*(tile_1 + v_221 + 228) = v_129;
-	*(tile_1 + v_221 + 360) = v_130;
-	*(tile_1 + v_221 + 492) = v_131;
-	int v_222 = v_81 + (v_82 * 144);
-	tile_2[v_222] = v_135;
-	*(tile_2 + v_222 + 36) = v_136;
-	*(tile_2 + v_222 + 72) = v_137;
-	*(tile_2 + v_222 + 108) = v_138;
+	int v_222 = v_82 + (v_83 * 528);
+	tile_1[v_222] = v_102;
+	*(tile_1 + v_222 + 132) = v_103;
+	*(tile_1 + v_222 + 264) = v_104;
+	*(tile_1 + v_222 + 396) = v_105;
+	*(tile_1 + v_222 + 32) = v_111;
+	*(tile_1 + v_222 + 164) = v_112;
+	*(tile_1 + v_222 + 296) = v_113;
+	*(tile_1 + v_222 + 428) = v_114;
+	*(tile_1 + v_222 + 64) = v_120;
+	*(tile_1 + v_222 + 196) = v_121;
+	*(tile_1 + v_222 + 328) = v_122;
+	*(tile_1 + v_222 + 460) = v_123;
+	*(tile_1 + v_222 + 96) = v_129;
+	*(tile_1 + v_222 + 228) = v_130;
+	*(tile_1 + v_222 + 360) = v_131;
+	*(tile_1 + v_222 + 492) = v_132;
+	int v_223 = v_82 + (v_83 * 144);
+	tile_2[v_223] = v_136;
+	*(tile_2 + v_223 + 36) = v_137;
+	*(tile_2 + v_223 + 72) = v_138;
+	*(tile_2 + v_223 + 108) = v_139;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_2 = v_91;
+	v_2 = v_92;
 	v_3 = v_36;
 	v_4 = v_37;
 	v_5 = v_38;
@@ -21223,51 +21452,51 @@ b8:;
 	goto b4;
 b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_223 = v_83 + (v_85 * 128);
-	results_1[v_223] = v_3;
-	*(results_1 + v_223 + 16) = v_4;
-	*(results_1 + v_223 + 32) = v_5;
-	*(results_1 + v_223 + 48) = v_6;
-	*(results_1 + v_223 + 64) = v_7;
-	*(results_1 + v_223 + 80) = v_8;
-	*(results_1 + v_223 + 96) = v_9;
-	*(results_1 + v_223 + 112) = v_10;
-	int v_224 = v_83 + (v_87 * 128);
-	results_1[v_224] = v_11;
-	*(results_1 + v_224 + 16) = v_12;
-	*(results_1 + v_224 + 32) = v_13;
-	*(results_1 + v_224 + 48) = v_14;
-	*(results_1 + v_224 + 64) = v_15;
-	*(results_1 + v_224 + 80) = v_16;
-	*(results_1 + v_224 + 96) = v_17;
-	*(results_1 + v_224 + 112) = v_18;
-	int v_225 = v_83 + (v_88 * 128);
-	results_1[v_225] = v_19;
-	*(results_1 + v_225 + 16) = v_20;
-	*(results_1 + v_225 + 32) = v_21;
-	*(results_1 + v_225 + 48) = v_22;
-	*(results_1 + v_225 + 64) = v_23;
-	*(results_1 + v_225 + 80) = v_24;
-	*(results_1 + v_225 + 96) = v_25;
-	*(results_1 + v_225 + 112) = v_26;
-	int v_226 = v_83 + (v_89 * 128);
-	results_1[v_226] = v_27;
-	*(results_1 + v_226 + 16) = v_28;
-	*(results_1 + v_226 + 32) = v_29;
-	*(results_1 + v_226 + 48) = v_30;
-	*(results_1 + v_226 + 64) = v_31;
-	*(results_1 + v_226 + 80) = v_32;
-	*(results_1 + v_226 + 96) = v_33;
-	*(results_1 + v_226 + 112) = v_34;
+	int v_224 = v_84 + (v_86 * 128);
+	results_1[v_224] = v_3;
+	*(results_1 + v_224 + 16) = v_4;
+	*(results_1 + v_224 + 32) = v_5;
+	*(results_1 + v_224 + 48) = v_6;
+	*(results_1 + v_224 + 64) = v_7;
+	*(results_1 + v_224 + 80) = v_8;
+	*(results_1 + v_224 + 96) = v_9;
+	*(results_1 + v_224 + 112) = v_10;
+	int v_225 = v_84 + (v_88 * 128);
+	results_1[v_225] = v_11;
+	*(results_1 + v_225 + 16) = v_12;
+	*(results_1 + v_225 + 32) = v_13;
+	*(results_1 + v_225 + 48) = v_14;
+	*(results_1 + v_225 + 64) = v_15;
+	*(results_1 + v_225 + 80) = v_16;
+	*(results_1 + v_225 + 96) = v_17;
+	*(results_1 + v_225 + 112) = v_18;
+	int v_226 = v_84 + (v_89 * 128);
+	results_1[v_226] = v_19;
+	*(results_1 + v_226 + 16) = v_20;
+	*(results_1 + v_226 + 32) = v_21;
+	*(results_1 + v_226 + 48) = v_22;
+	*(results_1 + v_226 + 64) = v_23;
+	*(results_1 + v_226 + 80) = v_24;
+	*(results_1 + v_226 + 96) = v_25;
+	*(results_1 + v_226 + 112) = v_26;
+	int v_227 = v_84 + (v_90 * 128);
+	results_1[v_227] = v_27;
+	*(results_1 + v_227 + 16) = v_28;
+	*(results_1 + v_227 + 32) = v_29;
+	*(results_1 + v_227 + 48) = v_30;
+	*(results_1 + v_227 + 64) = v_31;
+	*(results_1 + v_227 + 80) = v_32;
+	*(results_1 + v_227 + 96) = v_33;
+	*(results_1 + v_227 + 112) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
-	float total_1 = *(results_1 + (local_x + (v_79 * 128)));
+	float total_1 = *(results_1 + (v_80 + (v_79 * 128)));
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_227 = rangeint_iter_1 + 1;
-	int v_228 = v_1 + 1;
-	if (v_227 < v_76) { v_1 = v_228; closest_1 = closest_3; rangeint_iter_1 = v_227; goto b2; }
+	int v_228 = rangeint_iter_1 + 1;
+	int v_229 = v_1 + 1;
+	if (v_228 < v_76) { v_1 = v_229; closest_1 = closest_3; rangeint_iter_1 = v_228; goto b2; }
 	v_68 = closest_3;
 	go_rejoin;
 	closest_2 = v_68;
@@ -21318,22 +21547,22 @@ kernel void k_nearest_split(
 	float closest_2;
 	int v_10 = (int)(((uint)local_x) / 8U);
 	int v_11 = (int)((uint)1 << scale);
-	int v_12 = v_10 & (v_11 + (-1));
-	int v_13 = 256 >> scale;
-	int v_14 = (local_x & 7) + ((v_10 >> scale) * 8);
-	int v_15 = v_12 * 8;
-	int v_16 = v_12 + ((int)((uint)group_x << scale));
-	int v_17 = (int)size_x;
-	int v_18 = min((int)v_16, (int)(v_17 + (-1)));
-	bool v_19 = v_16 < v_17;
-	bool v_20 = v_14 == 0;
-	bool v_21 = v_19 & v_20;
+	int v_12 = 256 >> scale;
+	int v_13 = (local_x & 7) + ((v_10 >> scale) * 8);
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = (v_10 & (v_11 + (-1))) + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// tuned.go:158
 	int v_22 = (int)dimensions_1;
 	// tuned.go:161
 	int v_23 = (int)count_1;
 	// tuned.go:158
-	int v_24 = v_22 * v_18;
+	int v_24 = v_22 * v_17;
 	// tuned.go:159
 	if (!(0L < count_1)) { closest_2 = as_float(2139095040U); goto b20; }
 	go_rejoin;
@@ -21344,11 +21573,11 @@ b2:;
 	int v_25 = v_22 * rangeint_iter_1;
 	// tuned.go:147
 	float v_26 = v_20 ? 0.0f : (-0.0f);
-	int v_27 = v_19 ? ((int)(max((long)((long)v_22), (long)0L))) : 0;
+	int v_27 = v_18 ? ((int)(max((long)((long)v_22), (long)0L))) : 0;
 	int v_28 = v_27 & (-4);
-	int v_29 = v_13 * 4;
-	int v_30 = v_14 * 4;
-	int v_31 = v_13 * 8;
+	int v_29 = v_12 * 4;
+	int v_30 = v_13 * 4;
+	int v_31 = v_12 * 8;
 	v_1 = v_30;
 	v_2 = v_26;
 b3:;
@@ -21358,97 +21587,99 @@ b3:;
 	float4 v_33 = go_load_float4(centres_1 + v_25 + v_1, 4);
 	int v_34 = v_29 + v_1;
 	int v_35 = min((int)v_34, (int)(v_28 + (-4)));
-	int v_36 = v_28 - v_34;
-	float4 v_37 = go_load_float4(points_1 + v_24 + v_35, v_36);
-	float v_38 = v_37.s0;
-	float v_39 = v_37.s1;
-	float v_40 = v_37.s2;
-	float v_41 = v_37.s3;
-	float4 v_42 = go_load_float4(centres_1 + v_25 + v_35, v_36);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	float v_47 = v_32.s0 - v_33.s0;
-	float v_48 = v_32.s1 - v_33.s1;
-	float v_49 = v_32.s2 - v_33.s2;
-	float v_50 = v_32.s3 - v_33.s3;
+	bool v_36 = v_34 < v_28;
+	int v_37 = v_36 ? 4 : 0;
+	float4 v_38 = go_load_float4(points_1 + v_24 + v_35, v_37);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	float4 v_43 = go_load_float4(centres_1 + v_25 + v_35, v_37);
+	float v_44 = v_43.s0;
+	float v_45 = v_43.s1;
+	float v_46 = v_43.s2;
+	float v_47 = v_43.s3;
+	float v_48 = v_32.s0 - v_33.s0;
+	float v_49 = v_32.s1 - v_33.s1;
+	float v_50 = v_32.s2 - v_33.s2;
+	float v_51 = v_32.s3 - v_33.s3;
 	// tuned.go:151
-	float v_51 = (((v_2 + (v_47 * v_47)) + (v_48 * v_48)) + (v_49 * v_49)) + (v_50 * v_50);
-	if (!(v_34 < v_28)) { v_3 = v_51; goto b6; }
+	float v_52 = (((v_2 + (v_48 * v_48)) + (v_49 * v_49)) + (v_50 * v_50)) + (v_51 * v_51);
 	// tuned.go:150
-	float v_52 = v_38 - v_43;
+	if (!v_36) { v_3 = v_52; goto b6; }
 	float v_53 = v_39 - v_44;
 	float v_54 = v_40 - v_45;
 	float v_55 = v_41 - v_46;
+	float v_56 = v_42 - v_47;
 	// tuned.go:151
-	float v_56 = (((v_51 + (v_52 * v_52)) + (v_53 * v_53)) + (v_54 * v_54)) + (v_55 * v_55);
-	v_3 = v_56;
+	float v_57 = (((v_52 + (v_53 * v_53)) + (v_54 * v_54)) + (v_55 * v_55)) + (v_56 * v_56);
+	v_3 = v_57;
 b6:;
-	int v_57 = v_31 + v_1;
-	v_1 = v_57;
+	int v_58 = v_31 + v_1;
+	v_1 = v_58;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_58 = v_14 + v_28;
-	v_4 = v_58;
+	int v_59 = v_13 + v_28;
+	v_4 = v_59;
 	v_5 = v_2;
 b8:;
 	if (!(v_4 < v_27)) goto b10;
 	// tuned.go:150
-	float v_59 = *(points_1 + v_24 + v_4);
-	float v_60 = *(centres_1 + v_25 + v_4);
-	float v_61 = v_59 - v_60;
+	float v_60 = *(points_1 + v_24 + v_4);
+	float v_61 = *(centres_1 + v_25 + v_4);
+	float v_62 = v_60 - v_61;
 	// tuned.go:151
-	float v_62 = v_5 + (v_61 * v_61);
-	int v_63 = v_13 + v_4;
-	v_4 = v_63;
-	v_5 = v_62;
+	float v_63 = v_5 + (v_62 * v_62);
+	int v_64 = v_12 + v_4;
+	v_4 = v_64;
+	v_5 = v_63;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_5;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_64 = v_11 * 8;
-	if (!(local_x < v_64)) goto b15;
-	int v_65 = local_x + v_64;
-	v_6 = v_65;
+	int v_65 = v_11 * 8;
+	if (!(local_x < v_65)) goto b15;
+	int v_66 = local_x + v_65;
+	v_6 = v_66;
 	v_7 = v_5;
 b12:;
 	if (!(v_6 < 256)) goto b14;
-	float v_66 = parts_1[v_6];
-	float v_67 = v_7 + v_66;
-	int v_68 = v_64 + v_6;
-	v_6 = v_68;
-	v_7 = v_67;
+	float v_67 = parts_1[v_6];
+	float v_68 = v_7 + v_67;
+	int v_69 = v_65 + v_6;
+	v_6 = v_69;
+	v_7 = v_68;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_69 = totals_1[v_15];
+	int v_70 = v_19 * 8;
+	float v_71 = totals_1[v_70];
 	v_8 = 1;
-	total_1 = v_69;
+	total_1 = v_71;
 b16:;
 	if (!(v_8 < 8)) goto b18;
-	float v_70 = *(totals_1 + (v_15 + v_8));
-	float v_71 = total_1 + v_70;
-	int v_72 = v_8 + 1;
-	v_8 = v_72;
-	total_1 = v_71;
+	float v_72 = *(totals_1 + (v_70 + v_8));
+	float v_73 = total_1 + v_72;
+	int v_74 = v_8 + 1;
+	v_8 = v_74;
+	total_1 = v_73;
 	goto b16;
 b18:;
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_73 = rangeint_iter_1 + 1;
-	if (v_73 < v_23) { closest_1 = closest_3; rangeint_iter_1 = v_73; goto b2; }
+	int v_75 = rangeint_iter_1 + 1;
+	if (v_75 < v_23) { closest_1 = closest_3; rangeint_iter_1 = v_75; goto b2; }
 	v_9 = closest_3;
 	go_rejoin;
 	closest_2 = v_9;
 b20:;
 	if (!v_21) goto b22;
 	// tuned.go:165
-	distances_1[v_18] = closest_2;
+	distances_1[v_17] = closest_2;
 b22:;
 }
 
@@ -21517,117 +21748,109 @@ b3:;
 	int v_20 = (local_x & 7) * 4;
 	int v_21 = v_20 + (v_19 * 36);
 	int v_22 = v_1 + 32;
-	int v_23 = v_20 + v_22;
-	int v_24 = v_8 + v_19;
-	int v_25 = v_10 - v_8;
-	int v_26 = v_17 - v_23;
-	int v_27 = min((int)v_23, (int)(v_17 + (-1)));
+	int v_23 = v_8 + v_19;
+	int v_24 = v_20 + v_22;
+	int v_25 = v_17 - v_24;
+	int v_26 = min((int)v_24, (int)(v_17 + (-1)));
 	// tuned.go:150
-	float4 v_28 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)v_24))) + v_27, (0 < (v_25 - v_19)) ? v_26 : 0);
-	float v_29 = v_28.s0;
-	float v_30 = v_28.s1;
-	float v_31 = v_28.s2;
-	float v_32 = v_28.s3;
-	int v_33 = v_19 + 8;
-	int v_34 = v_20 + (v_33 * 36);
-	float4 v_35 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 8)))) + v_27, (0 < (v_25 - v_33)) ? v_26 : 0);
-	float v_36 = v_35.s0;
-	float v_37 = v_35.s1;
-	float v_38 = v_35.s2;
-	float v_39 = v_35.s3;
-	int v_40 = v_19 + 16;
-	int v_41 = v_20 + (v_40 * 36);
-	float4 v_42 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 16)))) + v_27, (0 < (v_25 - v_40)) ? v_26 : 0);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	int v_47 = v_19 + 24;
-	int v_48 = v_20 + (v_47 * 36);
-	float4 v_49 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 24)))) + v_27, (0 < (v_25 - v_47)) ? v_26 : 0);
-	float v_50 = v_49.s0;
-	float v_51 = v_49.s1;
-	float v_52 = v_49.s2;
-	float v_53 = v_49.s3;
-	int v_54 = v_19 + 32;
-	int v_55 = v_20 + (v_54 * 36);
-	float4 v_56 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 32)))) + v_27, (0 < (v_25 - v_54)) ? v_26 : 0);
-	float v_57 = v_56.s0;
-	float v_58 = v_56.s1;
-	float v_59 = v_56.s2;
-	float v_60 = v_56.s3;
-	int v_61 = v_19 + 40;
-	int v_62 = v_20 + (v_61 * 36);
-	float4 v_63 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 40)))) + v_27, (0 < (v_25 - v_61)) ? v_26 : 0);
+	float4 v_27 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)v_23))) + v_26, v_25);
+	float v_28 = v_27.s0;
+	float v_29 = v_27.s1;
+	float v_30 = v_27.s2;
+	float v_31 = v_27.s3;
+	int v_32 = v_20 + ((v_19 + 8) * 36);
+	float4 v_33 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 8)))) + v_26, v_25);
+	float v_34 = v_33.s0;
+	float v_35 = v_33.s1;
+	float v_36 = v_33.s2;
+	float v_37 = v_33.s3;
+	int v_38 = v_20 + ((v_19 + 16) * 36);
+	float4 v_39 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 16)))) + v_26, v_25);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
+	int v_44 = v_20 + ((v_19 + 24) * 36);
+	float4 v_45 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 24)))) + v_26, v_25);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	int v_50 = v_20 + ((v_19 + 32) * 36);
+	float4 v_51 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 32)))) + v_26, v_25);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
+	int v_56 = v_20 + ((v_19 + 40) * 36);
+	float4 v_57 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 40)))) + v_26, v_25);
+	float v_58 = v_57.s0;
+	float v_59 = v_57.s1;
+	float v_60 = v_57.s2;
+	float v_61 = v_57.s3;
+	int v_62 = v_20 + ((v_19 + 48) * 36);
+	float4 v_63 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 48)))) + v_26, v_25);
 	float v_64 = v_63.s0;
 	float v_65 = v_63.s1;
 	float v_66 = v_63.s2;
 	float v_67 = v_63.s3;
-	int v_68 = v_19 + 48;
-	int v_69 = v_20 + (v_68 * 36);
-	float4 v_70 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 48)))) + v_27, (0 < (v_25 - v_68)) ? v_26 : 0);
-	float v_71 = v_70.s0;
-	float v_72 = v_70.s1;
-	float v_73 = v_70.s2;
-	float v_74 = v_70.s3;
-	int v_75 = v_19 + 56;
-	int v_76 = v_20 + (v_75 * 36);
-	float4 v_77 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_24 + 56)))) + v_27, (0 < (v_25 - v_75)) ? v_26 : 0);
-	float v_78 = v_77.s0;
-	float v_79 = v_77.s1;
-	float v_80 = v_77.s2;
-	float v_81 = v_77.s3;
-	int v_82 = v_20 + (v_19 * 32);
-	float4 v_83 = go_load_float4(centres_1 + v_16 + v_27, (0 < (1 - v_19)) ? v_26 : 0);
-	float v_84 = v_83.s0;
-	float v_85 = v_83.s1;
-	float v_86 = v_83.s2;
-	float v_87 = v_83.s3;
+	int v_68 = v_20 + ((v_19 + 56) * 36);
+	float4 v_69 = go_load_float4(points_1 + (v_14 * (min((int)v_11, (int)(v_23 + 56)))) + v_26, v_25);
+	float v_70 = v_69.s0;
+	float v_71 = v_69.s1;
+	float v_72 = v_69.s2;
+	float v_73 = v_69.s3;
+	int v_74 = v_20 + (v_19 * 32);
+	float4 v_75 = go_load_float4(centres_1 + v_16 + v_26, (0 < (1 - v_19)) ? v_25 : 0);
+	float v_76 = v_75.s0;
+	float v_77 = v_75.s1;
+	float v_78 = v_75.s2;
+	float v_79 = v_75.s3;
 	if (!(0 <= v_1)) { v_6 = total_1; goto b10; }
-	int v_88 = min((int)(v_17 - v_1), (int)32);
-	int v_89 = v_1 + v_88;
-	int v_90 = v_1 + (v_88 & (-4));
+	int v_80 = max((int)(min((int)(v_17 - v_1), (int)32)), (int)0);
+	int v_81 = v_1 + v_80;
+	int v_82 = v_1 + (v_80 & (-4));
 	v_2 = v_1;
 	v_3 = total_1;
 b6:;
-	if (!(v_2 < v_90)) { v_4 = v_90; v_5 = v_3; goto b8; }
-	int v_91 = v_2 - v_1;
-	float4 v_92 = *(local go_aliased_float4*)(tile_1 + (v_91 + (local_x * 36)));
-	float4 v_93 = *(local go_aliased_float4*)(tile_2 + v_91);
-	float v_94 = v_92.s0 - v_93.s0;
-	float v_95 = v_92.s1 - v_93.s1;
-	float v_96 = v_92.s2 - v_93.s2;
-	float v_97 = v_92.s3 - v_93.s3;
+	if (!(v_2 < v_82)) { v_4 = v_82; v_5 = v_3; goto b8; }
+	int v_83 = v_2 - v_1;
+	float4 v_84 = *(local go_aliased_float4*)(tile_1 + (v_83 + (local_x * 36)));
+	float4 v_85 = *(local go_aliased_float4*)(tile_2 + v_83);
+	float v_86 = v_84.s0 - v_85.s0;
+	float v_87 = v_84.s1 - v_85.s1;
+	float v_88 = v_84.s2 - v_85.s2;
+	float v_89 = v_84.s3 - v_85.s3;
 	// tuned.go:151
-	float v_98 = (((v_3 + (v_94 * v_94)) + (v_95 * v_95)) + (v_96 * v_96)) + (v_97 * v_97);
-	int v_99 = v_2 + 4;
-	v_2 = v_99;
-	v_3 = v_98;
+	float v_90 = (((v_3 + (v_86 * v_86)) + (v_87 * v_87)) + (v_88 * v_88)) + (v_89 * v_89);
+	int v_91 = v_2 + 4;
+	v_2 = v_91;
+	v_3 = v_90;
 	goto b6;
 b8:;
-	if (!(v_4 < v_89)) { v_6 = v_5; goto b10; }
-	int v_100 = v_4 - v_1;
-	float v_101 = *(tile_1 + (v_100 + (local_x * 36)));
-	float v_102 = tile_2[v_100];
+	if (!(v_4 < v_81)) { v_6 = v_5; goto b10; }
+	int v_92 = v_4 - v_1;
+	float v_93 = *(tile_1 + (v_92 + (local_x * 36)));
+	float v_94 = tile_2[v_92];
 	// tuned.go:150
-	float v_103 = v_101 - v_102;
+	float v_95 = v_93 - v_94;
 	// tuned.go:151
-	float v_104 = v_5 + (v_103 * v_103);
-	int v_105 = v_4 + 1;
-	v_4 = v_105;
-	v_5 = v_104;
+	float v_96 = v_5 + (v_95 * v_95);
+	int v_97 = v_4 + 1;
+	v_4 = v_97;
+	v_5 = v_96;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_21) = v_28;
-	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
-	*(local go_aliased_float4*)(tile_1 + v_41) = v_42;
-	*(local go_aliased_float4*)(tile_1 + v_48) = v_49;
-	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
+	*(local go_aliased_float4*)(tile_1 + v_21) = v_27;
+	*(local go_aliased_float4*)(tile_1 + v_32) = v_33;
+	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
+	*(local go_aliased_float4*)(tile_1 + v_44) = v_45;
+	*(local go_aliased_float4*)(tile_1 + v_50) = v_51;
+	*(local go_aliased_float4*)(tile_1 + v_56) = v_57;
 	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
-	*(local go_aliased_float4*)(tile_1 + v_76) = v_77;
-	*(local go_aliased_float4*)(tile_2 + v_82) = v_83;
+	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
+	*(local go_aliased_float4*)(tile_2 + v_74) = v_75;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_22;
 	total_1 = v_6;
@@ -21635,8 +21858,8 @@ b10:;
 b11:;
 	// tuned.go:161
 	float closest_3 = (total_1 < closest_1) ? total_1 : closest_1;
-	int v_106 = rangeint_iter_1 + 1;
-	if (v_106 < v_15) { closest_1 = closest_3; rangeint_iter_1 = v_106; goto b2; }
+	int v_98 = rangeint_iter_1 + 1;
+	if (v_98 < v_15) { closest_1 = closest_3; rangeint_iter_1 = v_98; goto b2; }
 	v_7 = closest_3;
 	go_rejoin;
 	closest_2 = v_7;
@@ -22267,7 +22490,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_hashRows 1078148a name=hashRows module=github.com/gokernel/gokernel
+//gokernel:kernel k_hashRows fd7ad422 name=hashRows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=hashes
 //		link path=1 to=records
@@ -22327,17 +22550,21 @@ done:;
 //	step %41 = meet %40 [-1,9223372036854775806]
 //	step %42 = meet %35 %41
 //	step %43 = add %42 1
-//	step %44 = mul grid.x -1
-//	step %45 = mul %44 grid.y
-//	step %46 = mul %45 grid.z
-//	step %47 = sub %46 -32768
-//	step %48 = fit size [-2147483648,2147483647]
-//	step %49 = meet %48 [-2147483648,2147483647]
-//	step %50 = max %49 0
-//	step %51 = sub %50 512
-//	step %52 = sub %50 16
-//	variant split entry=k_hashRows_split disjoint only=gpu worth=%47,%51 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%50 reach=32768 least=3 dims=x per=1,1,1 loc
-//+al=17024
+//	step %44 = mul grid.x grid.y
+//	step %45 = mul %44 grid.z
+//	step %46 = sub 0 %45
+//	step %47 = mul -1 grid.x
+//	step %48 = mul %47 grid.y
+//	step %49 = mul %48 grid.z
+//	step %50 = meet %46 %49
+//	step %51 = sub %50 -32768
+//	step %52 = fit size [-2147483648,2147483647]
+//	step %53 = meet %52 [-2147483648,2147483647]
+//	step %54 = max %53 0
+//	step %55 = sub %54 512
+//	step %56 = sub %54 16
+//	variant split entry=k_hashRows_split disjoint only=gpu worth=%51,%55 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%54 reach=32768 least=3 dims=x per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -22358,9 +22585,9 @@ done:;
 //		require size in [-2147483648,2147483647]
 //		require %42 in [-2147483648,2147483647]
 //		require %43 in [-2147483648,2147483647]
-//		require %50 in [0,1073741824]
+//		require %54 in [0,1073741824]
 //		fill node=hashes count=grid.x
-//	variant staged entry=k_hashRows_staged disjoint only=gpu threads=4 worth=%52 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//	variant staged entry=k_hashRows_staged disjoint only=gpu threads=4 worth=%56 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=size size=8
@@ -22380,7 +22607,7 @@ done:;
 //		require size in [-2147483648,2147483647]
 //		require %42 in [-2147483648,2147483647]
 //		require %43 in [-2147483648,2147483647]
-//		require %50 in [0,1073741824]
+//		require %54 in [0,1073741824]
 //		fill node=hashes count=grid.x
 //	variant fast entry=k_hashRows_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=size size=8
@@ -22419,7 +22646,7 @@ done:;
 //		param value of=grid.x size=8
 //		fill node=hashes count=grid.x
 
-//gokernel:code k_hashRows_split go_gap go_rejoin go_aliased_uint4 go_load_uchar16
+//gokernel:code k_hashRows_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of hashRows.
@@ -22453,104 +22680,106 @@ kernel void k_hashRows_split(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// tuned.go:179
-	int v_20 = (int)size_1;
-	int v_21 = v_20 * v_16;
+	int v_22 = (int)size_1;
+	int v_23 = v_22 * v_17;
 	// tuned.go:168
-	int v_22 = (int)(max((long)((long)v_20), (long)0L));
-	int v_23 = v_12 * 16;
-	int v_24 = v_17 ? v_22 : 0;
+	int v_24 = (int)(max((long)((long)v_22), (long)0L));
+	int v_25 = v_12 * 16;
+	int v_26 = v_18 ? v_24 : 0;
 	v_1 = 0;
 	v_2 = 2166136261U;
 b1:;
-	if (!(v_1 < v_22)) goto b14;
+	if (!(v_1 < v_24)) goto b14;
 	go_rejoin;
-	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
-	int v_26 = v_1 + v_25;
-	int v_27 = v_1 + (v_25 & (-16));
-	int v_28 = v_1 + (v_13 * 16);
-	v_3 = v_28;
+	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
+	int v_28 = v_1 + v_27;
+	int v_29 = v_1 + (v_27 & (-16));
+	int v_30 = v_1 + (v_13 * 16);
+	v_3 = v_30;
 b3:;
-	if (!(v_3 < v_27)) goto b5;
+	if (!(v_3 < v_29)) goto b5;
 	// tuned.go:170
-	uint4 v_29 = go_load_uchar16(records_1 + v_21 + v_3, 16);
+	uint4 v_31 = go_load_uchar16(records_1 + v_23 + v_3, 16);
 	// tuned.go:171
-	int v_30 = (v_3 - v_1) + (v_11 * (v_23 + 4));
-	*(local go_aliased_uint4*)(terms_1 + v_30) = (uint4)(((uint)((uchar)(v_29.s0 >> 0))), ((uint)((uchar)(v_29.s0 >> 8))), ((uint)((uchar)(v_29.s0 >> 16))), ((uint)((uchar)(v_29.s0 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_30 + 4) = (uint4)(((uint)((uchar)(v_29.s1 >> 0))), ((uint)((uchar)(v_29.s1 >> 8))), ((uint)((uchar)(v_29.s1 >> 16))), ((uint)((uchar)(v_29.s1 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_30 + 8) = (uint4)(((uint)((uchar)(v_29.s2 >> 0))), ((uint)((uchar)(v_29.s2 >> 8))), ((uint)((uchar)(v_29.s2 >> 16))), ((uint)((uchar)(v_29.s2 >> 24))));
-	*(local go_aliased_uint4*)(terms_1 + v_30 + 12) = (uint4)(((uint)((uchar)(v_29.s3 >> 0))), ((uint)((uchar)(v_29.s3 >> 8))), ((uint)((uchar)(v_29.s3 >> 16))), ((uint)((uchar)(v_29.s3 >> 24))));
-	int v_31 = v_23 + v_3;
-	v_3 = v_31;
+	int v_32 = (v_3 - v_1) + (v_11 * (v_25 + 4));
+	*(local go_aliased_uint4*)(terms_1 + v_32) = (uint4)(((uint)((uchar)(v_31.s0 >> 0))), ((uint)((uchar)(v_31.s0 >> 8))), ((uint)((uchar)(v_31.s0 >> 16))), ((uint)((uchar)(v_31.s0 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + v_32 + 4) = (uint4)(((uint)((uchar)(v_31.s1 >> 0))), ((uint)((uchar)(v_31.s1 >> 8))), ((uint)((uchar)(v_31.s1 >> 16))), ((uint)((uchar)(v_31.s1 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + v_32 + 8) = (uint4)(((uint)((uchar)(v_31.s2 >> 0))), ((uint)((uchar)(v_31.s2 >> 8))), ((uint)((uchar)(v_31.s2 >> 16))), ((uint)((uchar)(v_31.s2 >> 24))));
+	*(local go_aliased_uint4*)(terms_1 + v_32 + 12) = (uint4)(((uint)((uchar)(v_31.s3 >> 0))), ((uint)((uchar)(v_31.s3 >> 8))), ((uint)((uchar)(v_31.s3 >> 16))), ((uint)((uchar)(v_31.s3 >> 24))));
+	int v_33 = v_25 + v_3;
+	v_3 = v_33;
 	goto b3;
 b5:;
-	int v_32 = v_13 + v_27;
-	v_4 = v_32;
-b6:;
-	if (!(v_4 < v_26)) goto b8;
-	// tuned.go:170
-	uchar v_33 = *(records_1 + v_21 + v_4);
-	// tuned.go:171
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_23 + 4)))) = (uint)v_33;
-	int v_34 = v_12 + v_4;
+	int v_34 = v_13 + v_29;
 	v_4 = v_34;
+b6:;
+	if (!(v_4 < v_28)) goto b8;
+	// tuned.go:170
+	uchar v_35 = *(records_1 + v_23 + v_4);
+	// tuned.go:171
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = (uint)v_35;
+	int v_36 = v_12 + v_4;
+	v_4 = v_36;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_35 = v_18 ? v_25 : 0;
-	int v_36 = v_35 + (-7);
+	int v_37 = v_20 ? v_27 : 0;
+	int v_38 = v_37 + (-7);
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_36)) { v_7 = v_5; v_8 = v_6; goto b11; }
-	int v_37 = v_5 + (v_11 * (v_23 + 4));
-	uint4 v_38 = *(local go_aliased_uint4*)(terms_1 + v_37);
-	uint4 v_39 = *(local go_aliased_uint4*)(terms_1 + v_37 + 4);
+	if (!(v_5 < v_38)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_39 = v_5 + (v_11 * (v_25 + 4));
+	uint4 v_40 = *(local go_aliased_uint4*)(terms_1 + v_39);
+	uint4 v_41 = *(local go_aliased_uint4*)(terms_1 + v_39 + 4);
 	// tuned.go:172
-	uint v_40 = (v_38.s1 ^ ((v_6 ^ v_38.s0) * 16777619U)) * 16777619U;
-	uint v_41 = (v_38.s3 ^ ((v_38.s2 ^ v_40) * 16777619U)) * 16777619U;
-	uint v_42 = (v_39.s1 ^ ((v_39.s0 ^ v_41) * 16777619U)) * 16777619U;
-	uint v_43 = (v_39.s3 ^ ((v_39.s2 ^ v_42) * 16777619U)) * 16777619U;
-	int v_44 = v_5 + 8;
-	v_5 = v_44;
-	v_6 = v_43;
+	uint v_42 = (v_40.s1 ^ ((v_6 ^ v_40.s0) * 16777619U)) * 16777619U;
+	uint v_43 = (v_40.s3 ^ ((v_40.s2 ^ v_42) * 16777619U)) * 16777619U;
+	uint v_44 = (v_41.s1 ^ ((v_41.s0 ^ v_43) * 16777619U)) * 16777619U;
+	uint v_45 = (v_41.s3 ^ ((v_41.s2 ^ v_44) * 16777619U)) * 16777619U;
+	int v_46 = v_5 + 8;
+	v_5 = v_46;
+	v_6 = v_45;
 	goto b9;
 b11:;
-	if (!(v_7 < v_35)) goto b13;
-	uint v_45 = *(terms_1 + (v_7 + (v_11 * (v_23 + 4))));
-	uint v_46 = (v_8 ^ v_45) * 16777619U;
-	int v_47 = v_7 + 1;
-	v_7 = v_47;
-	v_8 = v_46;
+	if (!(v_7 < v_37)) goto b13;
+	uint v_47 = *(terms_1 + (v_7 + (v_11 * (v_25 + 4))));
+	uint v_48 = (v_8 ^ v_47) * 16777619U;
+	int v_49 = v_7 + 1;
+	v_7 = v_49;
+	v_8 = v_48;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_48 = v_23 + v_1;
-	v_1 = v_48;
+	int v_50 = v_25 + v_1;
+	v_1 = v_50;
 	v_2 = v_8;
 	goto b1;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b16;
+	if (!v_20) goto b16;
 	results_1[v_11] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	uint hash_1 = results_1[v_11];
-	if (!v_19) goto b18;
+	uint hash_1 = results_1[v_19];
+	if (!v_21) goto b18;
 	// tuned.go:180
-	hashes_1[v_16] = hash_1;
+	hashes_1[v_17] = hash_1;
 b18:;
 }
 
-//gokernel:code k_hashRows_staged go_gap go_rejoin go_aliased_uint4 go_load_uchar16
+//gokernel:code k_hashRows_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of hashRows.
@@ -22596,204 +22825,196 @@ b1:;
 	int v_17 = (local_x & 7) * 16;
 	int v_18 = v_17 + (v_16 * 144);
 	int v_19 = v_1 + 128;
-	int v_20 = v_17 + v_19;
-	int v_21 = v_7 + v_16;
-	int v_22 = v_9 - v_7;
-	int v_23 = v_14 - v_20;
-	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
+	int v_20 = v_7 + v_16;
+	int v_21 = v_17 + v_19;
+	int v_22 = v_14 - v_21;
+	int v_23 = min((int)v_21, (int)(v_14 + (-1)));
 	// tuned.go:170
-	uint4 v_25 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
-	uchar v_26 = (uchar)(v_25.s0 >> 0);
-	uchar v_27 = (uchar)(v_25.s0 >> 8);
-	uchar v_28 = (uchar)(v_25.s0 >> 16);
-	uchar v_29 = (uchar)(v_25.s0 >> 24);
-	uchar v_30 = (uchar)(v_25.s1 >> 0);
-	uchar v_31 = (uchar)(v_25.s1 >> 8);
-	uchar v_32 = (uchar)(v_25.s1 >> 16);
-	uchar v_33 = (uchar)(v_25.s1 >> 24);
-	uchar v_34 = (uchar)(v_25.s2 >> 0);
-	uchar v_35 = (uchar)(v_25.s2 >> 8);
-	uchar v_36 = (uchar)(v_25.s2 >> 16);
-	uchar v_37 = (uchar)(v_25.s2 >> 24);
-	uchar v_38 = (uchar)(v_25.s3 >> 0);
-	uchar v_39 = (uchar)(v_25.s3 >> 8);
-	uchar v_40 = (uchar)(v_25.s3 >> 16);
-	uchar v_41 = (uchar)(v_25.s3 >> 24);
-	int v_42 = v_16 + 8;
-	int v_43 = v_17 + (v_42 * 144);
-	uint4 v_44 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_42)) ? v_23 : 0);
-	uchar v_45 = (uchar)(v_44.s0 >> 0);
-	uchar v_46 = (uchar)(v_44.s0 >> 8);
-	uchar v_47 = (uchar)(v_44.s0 >> 16);
-	uchar v_48 = (uchar)(v_44.s0 >> 24);
-	uchar v_49 = (uchar)(v_44.s1 >> 0);
-	uchar v_50 = (uchar)(v_44.s1 >> 8);
-	uchar v_51 = (uchar)(v_44.s1 >> 16);
-	uchar v_52 = (uchar)(v_44.s1 >> 24);
-	uchar v_53 = (uchar)(v_44.s2 >> 0);
-	uchar v_54 = (uchar)(v_44.s2 >> 8);
-	uchar v_55 = (uchar)(v_44.s2 >> 16);
-	uchar v_56 = (uchar)(v_44.s2 >> 24);
-	uchar v_57 = (uchar)(v_44.s3 >> 0);
-	uchar v_58 = (uchar)(v_44.s3 >> 8);
-	uchar v_59 = (uchar)(v_44.s3 >> 16);
-	uchar v_60 = (uchar)(v_44.s3 >> 24);
-	int v_61 = v_16 + 16;
-	int v_62 = v_17 + (v_61 * 144);
-	uint4 v_63 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_61)) ? v_23 : 0);
-	uchar v_64 = (uchar)(v_63.s0 >> 0);
-	uchar v_65 = (uchar)(v_63.s0 >> 8);
-	uchar v_66 = (uchar)(v_63.s0 >> 16);
-	uchar v_67 = (uchar)(v_63.s0 >> 24);
-	uchar v_68 = (uchar)(v_63.s1 >> 0);
-	uchar v_69 = (uchar)(v_63.s1 >> 8);
-	uchar v_70 = (uchar)(v_63.s1 >> 16);
-	uchar v_71 = (uchar)(v_63.s1 >> 24);
-	uchar v_72 = (uchar)(v_63.s2 >> 0);
-	uchar v_73 = (uchar)(v_63.s2 >> 8);
-	uchar v_74 = (uchar)(v_63.s2 >> 16);
-	uchar v_75 = (uchar)(v_63.s2 >> 24);
-	uchar v_76 = (uchar)(v_63.s3 >> 0);
-	uchar v_77 = (uchar)(v_63.s3 >> 8);
-	uchar v_78 = (uchar)(v_63.s3 >> 16);
-	uchar v_79 = (uchar)(v_63.s3 >> 24);
-	int v_80 = v_16 + 24;
-	int v_81 = v_17 + (v_80 * 144);
-	uint4 v_82 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_80)) ? v_23 : 0);
-	uchar v_83 = (uchar)(v_82.s0 >> 0);
-	uchar v_84 = (uchar)(v_82.s0 >> 8);
-	uchar v_85 = (uchar)(v_82.s0 >> 16);
-	uchar v_86 = (uchar)(v_82.s0 >> 24);
-	uchar v_87 = (uchar)(v_82.s1 >> 0);
-	uchar v_88 = (uchar)(v_82.s1 >> 8);
-	uchar v_89 = (uchar)(v_82.s1 >> 16);
-	uchar v_90 = (uchar)(v_82.s1 >> 24);
-	uchar v_91 = (uchar)(v_82.s2 >> 0);
-	uchar v_92 = (uchar)(v_82.s2 >> 8);
-	uchar v_93 = (uchar)(v_82.s2 >> 16);
-	uchar v_94 = (uchar)(v_82.s2 >> 24);
-	uchar v_95 = (uchar)(v_82.s3 >> 0);
-	uchar v_96 = (uchar)(v_82.s3 >> 8);
-	uchar v_97 = (uchar)(v_82.s3 >> 16);
-	uchar v_98 = (uchar)(v_82.s3 >> 24);
-	int v_99 = v_16 + 32;
-	int v_100 = v_17 + (v_99 * 144);
-	uint4 v_101 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_99)) ? v_23 : 0);
-	uchar v_102 = (uchar)(v_101.s0 >> 0);
-	uchar v_103 = (uchar)(v_101.s0 >> 8);
-	uchar v_104 = (uchar)(v_101.s0 >> 16);
-	uchar v_105 = (uchar)(v_101.s0 >> 24);
-	uchar v_106 = (uchar)(v_101.s1 >> 0);
-	uchar v_107 = (uchar)(v_101.s1 >> 8);
-	uchar v_108 = (uchar)(v_101.s1 >> 16);
-	uchar v_109 = (uchar)(v_101.s1 >> 24);
-	uchar v_110 = (uchar)(v_101.s2 >> 0);
-	uchar v_111 = (uchar)(v_101.s2 >> 8);
-	uchar v_112 = (uchar)(v_101.s2 >> 16);
-	uchar v_113 = (uchar)(v_101.s2 >> 24);
-	uchar v_114 = (uchar)(v_101.s3 >> 0);
-	uchar v_115 = (uchar)(v_101.s3 >> 8);
-	uchar v_116 = (uchar)(v_101.s3 >> 16);
-	uchar v_117 = (uchar)(v_101.s3 >> 24);
-	int v_118 = v_16 + 40;
-	int v_119 = v_17 + (v_118 * 144);
-	uint4 v_120 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_118)) ? v_23 : 0);
-	uchar v_121 = (uchar)(v_120.s0 >> 0);
-	uchar v_122 = (uchar)(v_120.s0 >> 8);
-	uchar v_123 = (uchar)(v_120.s0 >> 16);
-	uchar v_124 = (uchar)(v_120.s0 >> 24);
-	uchar v_125 = (uchar)(v_120.s1 >> 0);
-	uchar v_126 = (uchar)(v_120.s1 >> 8);
-	uchar v_127 = (uchar)(v_120.s1 >> 16);
-	uchar v_128 = (uchar)(v_120.s1 >> 24);
-	uchar v_129 = (uchar)(v_120.s2 >> 0);
-	uchar v_130 = (uchar)(v_120.s2 >> 8);
-	uchar v_131 = (uchar)(v_120.s2 >> 16);
-	uchar v_132 = (uchar)(v_120.s2 >> 24);
-	uchar v_133 = (uchar)(v_120.s3 >> 0);
-	uchar v_134 = (uchar)(v_120.s3 >> 8);
-	uchar v_135 = (uchar)(v_120.s3 >> 16);
-	uchar v_136 = (uchar)(v_120.s3 >> 24);
-	int v_137 = v_16 + 48;
-	int v_138 = v_17 + (v_137 * 144);
-	uint4 v_139 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_137)) ? v_23 : 0);
-	uchar v_140 = (uchar)(v_139.s0 >> 0);
-	uchar v_141 = (uchar)(v_139.s0 >> 8);
-	uchar v_142 = (uchar)(v_139.s0 >> 16);
-	uchar v_143 = (uchar)(v_139.s0 >> 24);
-	uchar v_144 = (uchar)(v_139.s1 >> 0);
-	uchar v_145 = (uchar)(v_139.s1 >> 8);
-	uchar v_146 = (uchar)(v_139.s1 >> 16);
-	uchar v_147 = (uchar)(v_139.s1 >> 24);
-	uchar v_148 = (uchar)(v_139.s2 >> 0);
-	uchar v_149 = (uchar)(v_139.s2 >> 8);
-	uchar v_150 = (uchar)(v_139.s2 >> 16);
-	uchar v_151 = (uchar)(v_139.s2 >> 24);
-	uchar v_152 = (uchar)(v_139.s3 >> 0);
-	uchar v_153 = (uchar)(v_139.s3 >> 8);
-	uchar v_154 = (uchar)(v_139.s3 >> 16);
-	uchar v_155 = (uchar)(v_139.s3 >> 24);
-	int v_156 = v_16 + 56;
-	int v_157 = v_17 + (v_156 * 144);
-	uint4 v_158 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_156)) ? v_23 : 0);
-	uchar v_159 = (uchar)(v_158.s0 >> 0);
-	uchar v_160 = (uchar)(v_158.s0 >> 8);
-	uchar v_161 = (uchar)(v_158.s0 >> 16);
-	uchar v_162 = (uchar)(v_158.s0 >> 24);
-	uchar v_163 = (uchar)(v_158.s1 >> 0);
-	uchar v_164 = (uchar)(v_158.s1 >> 8);
-	uchar v_165 = (uchar)(v_158.s1 >> 16);
-	uchar v_166 = (uchar)(v_158.s1 >> 24);
-	uchar v_167 = (uchar)(v_158.s2 >> 0);
-	uchar v_168 = (uchar)(v_158.s2 >> 8);
-	uchar v_169 = (uchar)(v_158.s2 >> 16);
-	uchar v_170 = (uchar)(v_158.s2 >> 24);
-	uchar v_171 = (uchar)(v_158.s3 >> 0);
-	uchar v_172 = (uchar)(v_158.s3 >> 8);
-	uchar v_173 = (uchar)(v_158.s3 >> 16);
-	uchar v_174 = (uchar)(v_158.s3 >> 24);
+	uint4 v_24 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)v_20))) + v_23, v_22);
+	uchar v_25 = (uchar)(v_24.s0 >> 0);
+	uchar v_26 = (uchar)(v_24.s0 >> 8);
+	uchar v_27 = (uchar)(v_24.s0 >> 16);
+	uchar v_28 = (uchar)(v_24.s0 >> 24);
+	uchar v_29 = (uchar)(v_24.s1 >> 0);
+	uchar v_30 = (uchar)(v_24.s1 >> 8);
+	uchar v_31 = (uchar)(v_24.s1 >> 16);
+	uchar v_32 = (uchar)(v_24.s1 >> 24);
+	uchar v_33 = (uchar)(v_24.s2 >> 0);
+	uchar v_34 = (uchar)(v_24.s2 >> 8);
+	uchar v_35 = (uchar)(v_24.s2 >> 16);
+	uchar v_36 = (uchar)(v_24.s2 >> 24);
+	uchar v_37 = (uchar)(v_24.s3 >> 0);
+	uchar v_38 = (uchar)(v_24.s3 >> 8);
+	uchar v_39 = (uchar)(v_24.s3 >> 16);
+	uchar v_40 = (uchar)(v_24.s3 >> 24);
+	int v_41 = v_17 + ((v_16 + 8) * 144);
+	uint4 v_42 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 8)))) + v_23, v_22);
+	uchar v_43 = (uchar)(v_42.s0 >> 0);
+	uchar v_44 = (uchar)(v_42.s0 >> 8);
+	uchar v_45 = (uchar)(v_42.s0 >> 16);
+	uchar v_46 = (uchar)(v_42.s0 >> 24);
+	uchar v_47 = (uchar)(v_42.s1 >> 0);
+	uchar v_48 = (uchar)(v_42.s1 >> 8);
+	uchar v_49 = (uchar)(v_42.s1 >> 16);
+	uchar v_50 = (uchar)(v_42.s1 >> 24);
+	uchar v_51 = (uchar)(v_42.s2 >> 0);
+	uchar v_52 = (uchar)(v_42.s2 >> 8);
+	uchar v_53 = (uchar)(v_42.s2 >> 16);
+	uchar v_54 = (uchar)(v_42.s2 >> 24);
+	uchar v_55 = (uchar)(v_42.s3 >> 0);
+	uchar v_56 = (uchar)(v_42.s3 >> 8);
+	uchar v_57 = (uchar)(v_42.s3 >> 16);
+	uchar v_58 = (uchar)(v_42.s3 >> 24);
+	int v_59 = v_17 + ((v_16 + 16) * 144);
+	uint4 v_60 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 16)))) + v_23, v_22);
+	uchar v_61 = (uchar)(v_60.s0 >> 0);
+	uchar v_62 = (uchar)(v_60.s0 >> 8);
+	uchar v_63 = (uchar)(v_60.s0 >> 16);
+	uchar v_64 = (uchar)(v_60.s0 >> 24);
+	uchar v_65 = (uchar)(v_60.s1 >> 0);
+	uchar v_66 = (uchar)(v_60.s1 >> 8);
+	uchar v_67 = (uchar)(v_60.s1 >> 16);
+	uchar v_68 = (uchar)(v_60.s1 >> 24);
+	uchar v_69 = (uchar)(v_60.s2 >> 0);
+	uchar v_70 = (uchar)(v_60.s2 >> 8);
+	uchar v_71 = (uchar)(v_60.s2 >> 16);
+	uchar v_72 = (uchar)(v_60.s2 >> 24);
+	uchar v_73 = (uchar)(v_60.s3 >> 0);
+	uchar v_74 = (uchar)(v_60.s3 >> 8);
+	uchar v_75 = (uchar)(v_60.s3 >> 16);
+	uchar v_76 = (uchar)(v_60.s3 >> 24);
+	int v_77 = v_17 + ((v_16 + 24) * 144);
+	uint4 v_78 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 24)))) + v_23, v_22);
+	uchar v_79 = (uchar)(v_78.s0 >> 0);
+	uchar v_80 = (uchar)(v_78.s0 >> 8);
+	uchar v_81 = (uchar)(v_78.s0 >> 16);
+	uchar v_82 = (uchar)(v_78.s0 >> 24);
+	uchar v_83 = (uchar)(v_78.s1 >> 0);
+	uchar v_84 = (uchar)(v_78.s1 >> 8);
+	uchar v_85 = (uchar)(v_78.s1 >> 16);
+	uchar v_86 = (uchar)(v_78.s1 >> 24);
+	uchar v_87 = (uchar)(v_78.s2 >> 0);
+	uchar v_88 = (uchar)(v_78.s2 >> 8);
+	uchar v_89 = (uchar)(v_78.s2 >> 16);
+	uchar v_90 = (uchar)(v_78.s2 >> 24);
+	uchar v_91 = (uchar)(v_78.s3 >> 0);
+	uchar v_92 = (uchar)(v_78.s3 >> 8);
+	uchar v_93 = (uchar)(v_78.s3 >> 16);
+	uchar v_94 = (uchar)(v_78.s3 >> 24);
+	int v_95 = v_17 + ((v_16 + 32) * 144);
+	uint4 v_96 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 32)))) + v_23, v_22);
+	uchar v_97 = (uchar)(v_96.s0 >> 0);
+	uchar v_98 = (uchar)(v_96.s0 >> 8);
+	uchar v_99 = (uchar)(v_96.s0 >> 16);
+	uchar v_100 = (uchar)(v_96.s0 >> 24);
+	uchar v_101 = (uchar)(v_96.s1 >> 0);
+	uchar v_102 = (uchar)(v_96.s1 >> 8);
+	uchar v_103 = (uchar)(v_96.s1 >> 16);
+	uchar v_104 = (uchar)(v_96.s1 >> 24);
+	uchar v_105 = (uchar)(v_96.s2 >> 0);
+	uchar v_106 = (uchar)(v_96.s2 >> 8);
+	uchar v_107 = (uchar)(v_96.s2 >> 16);
+	uchar v_108 = (uchar)(v_96.s2 >> 24);
+	uchar v_109 = (uchar)(v_96.s3 >> 0);
+	uchar v_110 = (uchar)(v_96.s3 >> 8);
+	uchar v_111 = (uchar)(v_96.s3 >> 16);
+	uchar v_112 = (uchar)(v_96.s3 >> 24);
+	int v_113 = v_17 + ((v_16 + 40) * 144);
+	uint4 v_114 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 40)))) + v_23, v_22);
+	uchar v_115 = (uchar)(v_114.s0 >> 0);
+	uchar v_116 = (uchar)(v_114.s0 >> 8);
+	uchar v_117 = (uchar)(v_114.s0 >> 16);
+	uchar v_118 = (uchar)(v_114.s0 >> 24);
+	uchar v_119 = (uchar)(v_114.s1 >> 0);
+	uchar v_120 = (uchar)(v_114.s1 >> 8);
+	uchar v_121 = (uchar)(v_114.s1 >> 16);
+	uchar v_122 = (uchar)(v_114.s1 >> 24);
+	uchar v_123 = (uchar)(v_114.s2 >> 0);
+	uchar v_124 = (uchar)(v_114.s2 >> 8);
+	uchar v_125 = (uchar)(v_114.s2 >> 16);
+	uchar v_126 = (uchar)(v_114.s2 >> 24);
+	uchar v_127 = (uchar)(v_114.s3 >> 0);
+	uchar v_128 = (uchar)(v_114.s3 >> 8);
+	uchar v_129 = (uchar)(v_114.s3 >> 16);
+	uchar v_130 = (uchar)(v_114.s3 >> 24);
+	int v_131 = v_17 + ((v_16 + 48) * 144);
+	uint4 v_132 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 48)))) + v_23, v_22);
+	uchar v_133 = (uchar)(v_132.s0 >> 0);
+	uchar v_134 = (uchar)(v_132.s0 >> 8);
+	uchar v_135 = (uchar)(v_132.s0 >> 16);
+	uchar v_136 = (uchar)(v_132.s0 >> 24);
+	uchar v_137 = (uchar)(v_132.s1 >> 0);
+	uchar v_138 = (uchar)(v_132.s1 >> 8);
+	uchar v_139 = (uchar)(v_132.s1 >> 16);
+	uchar v_140 = (uchar)(v_132.s1 >> 24);
+	uchar v_141 = (uchar)(v_132.s2 >> 0);
+	uchar v_142 = (uchar)(v_132.s2 >> 8);
+	uchar v_143 = (uchar)(v_132.s2 >> 16);
+	uchar v_144 = (uchar)(v_132.s2 >> 24);
+	uchar v_145 = (uchar)(v_132.s3 >> 0);
+	uchar v_146 = (uchar)(v_132.s3 >> 8);
+	uchar v_147 = (uchar)(v_132.s3 >> 16);
+	uchar v_148 = (uchar)(v_132.s3 >> 24);
+	int v_149 = v_17 + ((v_16 + 56) * 144);
+	uint4 v_150 = go_load_uchar16(records_1 + (v_13 * (min((int)v_10, (int)(v_20 + 56)))) + v_23, v_22);
+	uchar v_151 = (uchar)(v_150.s0 >> 0);
+	uchar v_152 = (uchar)(v_150.s0 >> 8);
+	uchar v_153 = (uchar)(v_150.s0 >> 16);
+	uchar v_154 = (uchar)(v_150.s0 >> 24);
+	uchar v_155 = (uchar)(v_150.s1 >> 0);
+	uchar v_156 = (uchar)(v_150.s1 >> 8);
+	uchar v_157 = (uchar)(v_150.s1 >> 16);
+	uchar v_158 = (uchar)(v_150.s1 >> 24);
+	uchar v_159 = (uchar)(v_150.s2 >> 0);
+	uchar v_160 = (uchar)(v_150.s2 >> 8);
+	uchar v_161 = (uchar)(v_150.s2 >> 16);
+	uchar v_162 = (uchar)(v_150.s2 >> 24);
+	uchar v_163 = (uchar)(v_150.s3 >> 0);
+	uchar v_164 = (uchar)(v_150.s3 >> 8);
+	uchar v_165 = (uchar)(v_150.s3 >> 16);
+	uchar v_166 = (uchar)(v_150.s3 >> 24);
 	if (!(0 <= v_1)) { v_6 = hash_1; goto b8; }
-	int v_175 = min((int)(v_14 - v_1), (int)128);
-	int v_176 = v_1 + v_175;
-	int v_177 = v_1 + (v_175 & (-16));
+	int v_167 = max((int)(min((int)(v_14 - v_1), (int)128)), (int)0);
+	int v_168 = v_1 + v_167;
+	int v_169 = v_1 + (v_167 & (-16));
 	v_2 = v_1;
 	v_3 = hash_1;
 b4:;
-	if (!(v_2 < v_177)) { v_4 = v_177; v_5 = v_3; goto b6; }
-	uint4 v_178 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
+	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
+	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
 	// tuned.go:171
-	uint v_179 = ((v_3 ^ ((uint)((uchar)(v_178.s0 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_178.s0 >> 8)));
-	uint v_180 = (((v_179 * 16777619U) ^ ((uint)((uchar)(v_178.s0 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_178.s0 >> 24)));
-	uint v_181 = (((v_180 * 16777619U) ^ ((uint)((uchar)(v_178.s1 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_178.s1 >> 8)));
-	uint v_182 = (((v_181 * 16777619U) ^ ((uint)((uchar)(v_178.s1 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_178.s1 >> 24)));
-	uint v_183 = (((v_182 * 16777619U) ^ ((uint)((uchar)(v_178.s2 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_178.s2 >> 8)));
-	uint v_184 = (((v_183 * 16777619U) ^ ((uint)((uchar)(v_178.s2 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_178.s2 >> 24)));
-	uint v_185 = (((v_184 * 16777619U) ^ ((uint)((uchar)(v_178.s3 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_178.s3 >> 8)));
-	uint v_186 = (((v_185 * 16777619U) ^ ((uint)((uchar)(v_178.s3 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_178.s3 >> 24)));
+	uint v_171 = ((v_3 ^ ((uint)((uchar)(v_170.s0 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_170.s0 >> 8)));
+	uint v_172 = (((v_171 * 16777619U) ^ ((uint)((uchar)(v_170.s0 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_170.s0 >> 24)));
+	uint v_173 = (((v_172 * 16777619U) ^ ((uint)((uchar)(v_170.s1 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_170.s1 >> 8)));
+	uint v_174 = (((v_173 * 16777619U) ^ ((uint)((uchar)(v_170.s1 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_170.s1 >> 24)));
+	uint v_175 = (((v_174 * 16777619U) ^ ((uint)((uchar)(v_170.s2 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_170.s2 >> 8)));
+	uint v_176 = (((v_175 * 16777619U) ^ ((uint)((uchar)(v_170.s2 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_170.s2 >> 24)));
+	uint v_177 = (((v_176 * 16777619U) ^ ((uint)((uchar)(v_170.s3 >> 0)))) * 16777619U) ^ ((uint)((uchar)(v_170.s3 >> 8)));
+	uint v_178 = (((v_177 * 16777619U) ^ ((uint)((uchar)(v_170.s3 >> 16)))) * 16777619U) ^ ((uint)((uchar)(v_170.s3 >> 24)));
 	// tuned.go:172
-	uint v_187 = v_186 * 16777619U;
-	int v_188 = v_2 + 16;
-	v_2 = v_188;
-	v_3 = v_187;
+	uint v_179 = v_178 * 16777619U;
+	int v_180 = v_2 + 16;
+	v_2 = v_180;
+	v_3 = v_179;
 	goto b4;
 b6:;
-	if (!(v_4 < v_176)) { v_6 = v_5; goto b8; }
-	uchar v_189 = *(tile_1 + ((v_4 - v_1) + (local_x * 144)));
-	uint v_190 = (v_5 ^ ((uint)v_189)) * 16777619U;
-	int v_191 = v_4 + 1;
-	v_4 = v_191;
-	v_5 = v_190;
+	if (!(v_4 < v_168)) { v_6 = v_5; goto b8; }
+	uchar v_181 = *(tile_1 + ((v_4 - v_1) + (local_x * 144)));
+	uint v_182 = (v_5 ^ ((uint)v_181)) * 16777619U;
+	int v_183 = v_4 + 1;
+	v_4 = v_183;
+	v_5 = v_182;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_uint4*)(tile_1 + v_18) = v_25;
-	*(local go_aliased_uint4*)(tile_1 + v_43) = v_44;
-	*(local go_aliased_uint4*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_uint4*)(tile_1 + v_81) = v_82;
-	*(local go_aliased_uint4*)(tile_1 + v_100) = v_101;
-	*(local go_aliased_uint4*)(tile_1 + v_119) = v_120;
-	*(local go_aliased_uint4*)(tile_1 + v_138) = v_139;
-	*(local go_aliased_uint4*)(tile_1 + v_157) = v_158;
+	*(local go_aliased_uint4*)(tile_1 + v_18) = v_24;
+	*(local go_aliased_uint4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_uint4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_uint4*)(tile_1 + v_77) = v_78;
+	*(local go_aliased_uint4*)(tile_1 + v_95) = v_96;
+	*(local go_aliased_uint4*)(tile_1 + v_113) = v_114;
+	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
+	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_19;
 	hash_1 = v_6;
@@ -22932,7 +23153,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_checksum ec0d8ffb name=checksum module=github.com/gokernel/gokernel seeks
+//gokernel:kernel k_checksum 72044120 name=checksum module=github.com/gokernel/gokernel seeks
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=packets
@@ -22944,6 +23165,9 @@ done:;
 //	input grid.x kind=grid
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
+//	input scale kind=scale
+//	input parts kind=parts
+//	input pass kind=pass
 //	site untuned.go line=16 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site untuned.go line=16 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site untuned.go line=19 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
@@ -23070,19 +23294,116 @@ done:;
 //	step %118 = sub %117 1
 //	step %119 = add %118 2
 //	step %120 = union 0 %119
-//	step %121 = div %120 2
-//	step %122 = mul %121 2
-//	step %123 = min %120 0
-//	step %124 = add %123 9223372036854775807
-//	step %125 = ifnatural %122 %124
-//	step %126 = add %120 2
-//	step %127 = min %126 0
-//	step %128 = add %127 9223372036854775807
-//	step %129 = min %128 %124
-//	step %130 = ifnatural %125 %129
-//	step %131 = meet %120 %130
-//	step %132 = add %131 1
-//	step %133 = atmost %116 %132
+//	step %121 = atleast %120 0
+//	step %122 = meet %121 [-4611686018427387904,4611686018427387904]
+//	step %123 = add %122 1
+//	step %124 = below %123 %116
+//	step %125 = sub %124 1
+//	step %126 = meet %122 %125
+//	step %127 = add %126 2
+//	step %128 = union 0 %127
+//	step %129 = fit %128 %122
+//	step %130 = meet %120 %129
+//	step %131 = div %130 2
+//	step %132 = mul %131 2
+//	step %133 = min %130 0
+//	step %134 = add %133 9223372036854775807
+//	step %135 = ifnatural %132 %134
+//	step %136 = add %130 2
+//	step %137 = min %136 0
+//	step %138 = add %137 9223372036854775807
+//	step %139 = min %138 %134
+//	step %140 = ifnatural %135 %139
+//	step %141 = meet %130 %140
+//	step %142 = add %141 1
+//	step %143 = below %142 %116
+//	step %144 = sub %143 1
+//	step %145 = meet %130 %144
+//	step %146 = div %145 2
+//	step %147 = mul %146 2
+//	step %148 = min %145 0
+//	step %149 = add %148 9223372036854775807
+//	step %150 = ifnatural %147 %149
+//	step %151 = ifnatural %150 %139
+//	step %152 = meet %145 %151
+//	step %153 = add %152 2
+//	step %154 = atmost %116 %142
+//	step %155 = fit length [-2147483648,2147483647]
+//	step %156 = meet %155 [-2147483648,2147483647]
+//	step %157 = div %156 2
+//	step %158 = max %157 0
+//	step %159 = sub %158 256
+//	step %160 = sub %158 16
+//	variant split entry=k_checksum_split disjoint only=gpu worth=%159 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%158 reach=16384 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
+//		param value of=scale size=4
+//		param origin of=x size=4
+//		param value of=parts size=4
+//		param value of=grid.x size=8
+//		param value of=pass size=4
+//		param value of=grid.y size=8
+//		param value of=length size=8
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param origin of=z size=4
+//		param origin of=y size=4
+//		param partials
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %69 in [0,max]
+//		require %92 in [0,max]
+//		require %97 in [0,max]
+//		require %111 in [0,max]
+//		require %114 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
+//	variant staged entry=k_checksum_staged disjoint only=gpu threads=4 worth=%160 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=length size=8
+//		param buffer of=packets
+//		param offset of=packets size=8
+//		param buffer of=sums
+//		param offset of=sums size=8
+//		require %5 in [0,max]
+//		require %14 in [0,max]
+//		require %69 in [0,max]
+//		require %92 in [0,max]
+//		require %97 in [0,max]
+//		require %111 in [0,max]
+//		require %114 in [0,max]
+//		require grid.x in [0,2130706432]
+//		require grid.y in [0,2130706432]
+//		require grid.z in [0,2130706432]
+//		require %8 in [-2147483648,2147483647]
+//		require %1 in [-2147483648,2147483647]
+//		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
+//		require %116 in [-2147483648,2147483647]
+//		require %3 in [-2147483648,2147483647]
+//		require %2 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
+//		fill node=sums count=grid.x
 //	variant fast entry=k_checksum_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=length size=8
 //		param origin of=x size=4
@@ -23104,10 +23425,15 @@ done:;
 //		require %8 in [-2147483648,2147483647]
 //		require %1 in [-2147483648,2147483647]
 //		require length in [-2147483648,2147483647]
+//		require %130 in [-2147483648,2147483647]
+//		require %153 in [-2147483648,2147483647]
+//		require %152 in [-2147483648,2147483647]
 //		require %116 in [-2147483648,2147483647]
 //		require %3 in [-2147483648,2147483647]
 //		require %2 in [-2147483648,2147483647]
-//		require %133 in [-2147483648,2147483647]
+//		require %142 in [-2147483648,2147483647]
+//		require %141 in [-2147483648,2147483647]
+//		require %154 in [-2147483648,2147483647]
 //		fill node=sums count=grid.x
 //	variant general entry=k_checksum_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
@@ -23124,6 +23450,475 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 //		fill node=sums count=grid.x
+
+//gokernel:code k_checksum_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
+#pragma OPENCL FP_CONTRACT OFF
+
+// The split variant of checksum.
+__attribute__((reqd_work_group_size(256, 1, 1)))
+kernel void k_checksum_split(
+	int scale,
+	int origin_x,
+	int parts,
+	long size_x,
+	int pass,
+	long size_y,
+	long length_1,
+	global const uchar* restrict packets_1buffer,
+	ulong packets_1offset,
+	int origin_z,
+	int origin_y,
+	global uchar* partials,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	const int group_z = origin_z + (int)get_group_id(2);
+	const int group_y = origin_y + (int)get_group_id(1);
+	global uint* partials_1 = (global uint*)(partials);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	local uint parts_1[256] __attribute__((aligned(16)));
+	local uint totals_1[256] __attribute__((aligned(16)));
+	int v_1;
+	int v_2;
+	uint v_3;
+	int v_4;
+	uint v_5;
+	int v_6;
+	uint v_7;
+	int v_8;
+	uint v_9;
+	int v_10;
+	uint sum_1;
+	uint sum_2;
+	int v_11 = (int)(((uint)local_x) / 8U);
+	int v_12 = (int)((uint)1 << scale);
+	int v_13 = v_11 & (v_12 + (-1));
+	int v_14 = 256 >> scale;
+	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
+	int v_18 = (int)size_x;
+	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
+	// untuned.go:16
+	int v_29 = (int)length_1;
+	int v_30 = v_29 * v_19;
+	// untuned.go:18
+	int v_31 = (int)(max((long)(((long)v_29) / 2L), (long)0L));
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
+	goto done;
+b2:;
+	go_rejoin;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_31 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	if (!(0 < v_35)) { v_1 = 0; goto b4; }
+	// untuned.go:19
+	uint v_38 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_30 * 1))))) & 15);
+	int v_39 = min((int)v_31, (int)((int)(v_38 / 2U)));
+	v_1 = v_39;
+b4:;
+	int v_40 = v_1 + ((v_35 - v_1) & (-8));
+	int v_41 = v_37 * 8;
+	int v_42 = v_1 + (v_36 * 8);
+	v_2 = v_42;
+	v_3 = 0U;
+b5:;
+	if (!(v_2 < v_40)) goto b7;
+	uint4 v_43 = go_load_uchar16(packets_1 + v_30 + ((int)((uint)v_2 * (uint)2)), 16);
+	uint v_44 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 0))) << 8UL))));
+	uint v_45 = (uint)((ushort)(((ushort)((uchar)(v_43.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s0 >> 16))) << 8UL))));
+	uint v_46 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 0))) << 8UL))));
+	uint v_47 = (uint)((ushort)(((ushort)((uchar)(v_43.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s1 >> 16))) << 8UL))));
+	uint v_48 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 0))) << 8UL))));
+	uint v_49 = ((((v_3 + v_44) + v_45) + v_46) + v_47) + v_48;
+	uint v_50 = (uint)((ushort)(((ushort)((uchar)(v_43.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s2 >> 16))) << 8UL))));
+	uint v_51 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 0))) << 8UL))));
+	uint v_52 = (uint)((ushort)(((ushort)((uchar)(v_43.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_43.s3 >> 16))) << 8UL))));
+	uint v_53 = ((v_49 + v_50) + v_51) + v_52;
+	// untuned.go:18
+	int v_54 = v_41 + v_2;
+	v_2 = v_54;
+	v_3 = v_53;
+	goto b5;
+b7:;
+	int v_55 = v_36 + v_40;
+	int v_56 = v_35 + v_1;
+	v_4 = v_55;
+	v_5 = v_3;
+b8:;
+	if (!(v_4 < v_56)) goto b10;
+	int v_57 = (int)((uint)((v_4 < v_35) ? v_4 : (v_4 - v_35)) * (uint)2);
+	// untuned.go:19
+	uchar v_58 = *(packets_1 + v_30 + v_57 + 1);
+	uchar v_59 = *(packets_1 + v_30 + v_57);
+	uint v_60 = v_5 + ((uint)((ushort)(((ushort)v_58) | ((ushort)((uint)((ushort)v_59) << 8UL)))));
+	// untuned.go:18
+	int v_61 = v_37 + v_4;
+	v_4 = v_61;
+	v_5 = v_60;
+	goto b8;
+b10:;
+	int v_62 = v_34 ? 0 : v_21;
+	v_6 = v_15;
+	v_7 = v_5;
+b11:;
+	if (!(v_6 < v_62)) goto b13;
+	int v_63 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	uint v_64 = *(partials_1 + (long)(v_13 + (v_6 + v_63)) * 2);
+	uint v_65 = v_7 + v_64;
+	int v_66 = v_14 + v_6;
+	v_6 = v_66;
+	v_7 = v_65;
+	goto b11;
+b13:;
+	parts_1[local_x] = v_7;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
+	int v_67 = v_12 * 8;
+	if (!(local_x < v_67)) goto b18;
+	int v_68 = local_x + v_67;
+	v_8 = v_68;
+	v_9 = v_7;
+b15:;
+	if (!(v_8 < 256)) goto b17;
+	uint v_69 = parts_1[v_8];
+	uint v_70 = v_9 + v_69;
+	int v_71 = v_67 + v_8;
+	v_8 = v_71;
+	v_9 = v_70;
+	goto b15;
+b17:;
+	totals_1[local_x] = v_9;
+b18:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_72 = v_20 * 8;
+	uint v_73 = totals_1[v_72];
+	v_10 = 1;
+	sum_1 = v_73;
+b19:;
+	if (!(v_10 < 8)) goto b21;
+	uint v_74 = *(totals_1 + (v_72 + v_10));
+	uint v_75 = sum_1 + v_74;
+	int v_76 = v_10 + 1;
+	v_10 = v_76;
+	sum_1 = v_75;
+	goto b19;
+b21:;
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
+	int v_77 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_77 * 2) = sum_1;
+b24:;
+	goto b32;
+b25:;
+	// untuned.go:21
+	if (!((v_29 % 2) == 1)) { sum_2 = sum_1; goto b27; }
+	// untuned.go:22
+	uchar v_78 = *(packets_1 + v_30 + v_29 + (-1));
+	uint v_79 = (((uint)v_78) << 8UL) + sum_1;
+	sum_2 = v_79;
+b27:;
+	// untuned.go:24
+	if (!(65535U < sum_2)) goto b29;
+	// untuned.go:25
+	uint v_80 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_80;
+	goto b27;
+b29:;
+	// untuned.go:27
+	uint v_81 = (~sum_2) & 65535U;
+	if (!v_27) goto b31;
+	sums_1[v_19] = v_81;
+b31:;
+b32:;
+	go_rejoin;
+done:;
+}
+
+//gokernel:code go_aliased_uchar2
+typedef uchar2 __attribute__((may_alias)) go_aliased_uchar2;
+
+//gokernel:code k_checksum_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16 go_aliased_uchar2
+#pragma OPENCL FP_CONTRACT OFF
+
+// The staged variant of checksum.
+__attribute__((reqd_work_group_size(64, 1, 1)))
+kernel void k_checksum_staged(
+	int origin_x,
+	long size_x,
+	long length_1,
+	global const uchar* restrict packets_1buffer,
+	ulong packets_1offset,
+	global uchar* sums_1buffer,
+	ulong sums_1offset)
+{
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	global const uchar* packets_1 = (global const uchar*)(packets_1buffer + packets_1offset);
+	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
+	local uchar tile_1[9216] __attribute__((aligned(16)));
+	int v_1;
+	uint sum_1;
+	int v_2;
+	uint v_3;
+	int v_4;
+	uint v_5;
+	uint v_6;
+	uint sum_2;
+	int v_7 = group_x * 64;
+	int v_8 = local_x + v_7;
+	int v_9 = (int)size_x;
+	int v_10 = v_9 + (-1);
+	int v_11 = min((int)v_8, (int)v_10);
+	bool v_12 = v_8 < v_9;
+	// untuned.go:16
+	int v_13 = (int)length_1;
+	int v_14 = v_13 * v_11;
+	// untuned.go:18
+	int v_15 = (int)(max((long)(((long)v_13) / 2L), (long)0L));
+	int v_16 = (0 < v_15) ? (-64) : 0;
+	v_1 = v_16;
+	sum_1 = 0U;
+b1:;
+	if (!(v_1 < v_15)) goto b9;
+	go_rejoin;
+	int v_17 = (int)(((uint)local_x) / 8U);
+	int v_18 = (local_x & 7) * 16;
+	int v_19 = v_18 + (v_17 * 144);
+	int v_20 = v_1 + 64;
+	int v_21 = v_7 + v_17;
+	int v_22 = ((min((int)(v_15 - v_20), (int)64)) * 2) - v_18;
+	// untuned.go:16
+	int v_23 = (int)((uint)(min((int)v_20, (int)(v_15 + (-1)))) * (uint)2);
+	// untuned.go:19
+	uint4 v_24 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_23 + v_18, v_22);
+	uchar v_25 = (uchar)(v_24.s0 >> 0);
+	uchar v_26 = (uchar)(v_24.s0 >> 8);
+	uchar v_27 = (uchar)(v_24.s0 >> 16);
+	uchar v_28 = (uchar)(v_24.s0 >> 24);
+	uchar v_29 = (uchar)(v_24.s1 >> 0);
+	uchar v_30 = (uchar)(v_24.s1 >> 8);
+	uchar v_31 = (uchar)(v_24.s1 >> 16);
+	uchar v_32 = (uchar)(v_24.s1 >> 24);
+	uchar v_33 = (uchar)(v_24.s2 >> 0);
+	uchar v_34 = (uchar)(v_24.s2 >> 8);
+	uchar v_35 = (uchar)(v_24.s2 >> 16);
+	uchar v_36 = (uchar)(v_24.s2 >> 24);
+	uchar v_37 = (uchar)(v_24.s3 >> 0);
+	uchar v_38 = (uchar)(v_24.s3 >> 8);
+	uchar v_39 = (uchar)(v_24.s3 >> 16);
+	uchar v_40 = (uchar)(v_24.s3 >> 24);
+	int v_41 = v_18 + ((v_17 + 8) * 144);
+	uint4 v_42 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_23 + v_18, v_22);
+	uchar v_43 = (uchar)(v_42.s0 >> 0);
+	uchar v_44 = (uchar)(v_42.s0 >> 8);
+	uchar v_45 = (uchar)(v_42.s0 >> 16);
+	uchar v_46 = (uchar)(v_42.s0 >> 24);
+	uchar v_47 = (uchar)(v_42.s1 >> 0);
+	uchar v_48 = (uchar)(v_42.s1 >> 8);
+	uchar v_49 = (uchar)(v_42.s1 >> 16);
+	uchar v_50 = (uchar)(v_42.s1 >> 24);
+	uchar v_51 = (uchar)(v_42.s2 >> 0);
+	uchar v_52 = (uchar)(v_42.s2 >> 8);
+	uchar v_53 = (uchar)(v_42.s2 >> 16);
+	uchar v_54 = (uchar)(v_42.s2 >> 24);
+	uchar v_55 = (uchar)(v_42.s3 >> 0);
+	uchar v_56 = (uchar)(v_42.s3 >> 8);
+	uchar v_57 = (uchar)(v_42.s3 >> 16);
+	uchar v_58 = (uchar)(v_42.s3 >> 24);
+	int v_59 = v_18 + ((v_17 + 16) * 144);
+	uint4 v_60 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_23 + v_18, v_22);
+	uchar v_61 = (uchar)(v_60.s0 >> 0);
+	uchar v_62 = (uchar)(v_60.s0 >> 8);
+	uchar v_63 = (uchar)(v_60.s0 >> 16);
+	uchar v_64 = (uchar)(v_60.s0 >> 24);
+	uchar v_65 = (uchar)(v_60.s1 >> 0);
+	uchar v_66 = (uchar)(v_60.s1 >> 8);
+	uchar v_67 = (uchar)(v_60.s1 >> 16);
+	uchar v_68 = (uchar)(v_60.s1 >> 24);
+	uchar v_69 = (uchar)(v_60.s2 >> 0);
+	uchar v_70 = (uchar)(v_60.s2 >> 8);
+	uchar v_71 = (uchar)(v_60.s2 >> 16);
+	uchar v_72 = (uchar)(v_60.s2 >> 24);
+	uchar v_73 = (uchar)(v_60.s3 >> 0);
+	uchar v_74 = (uchar)(v_60.s3 >> 8);
+	uchar v_75 = (uchar)(v_60.s3 >> 16);
+	uchar v_76 = (uchar)(v_60.s3 >> 24);
+	int v_77 = v_18 + ((v_17 + 24) * 144);
+	uint4 v_78 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_23 + v_18, v_22);
+	uchar v_79 = (uchar)(v_78.s0 >> 0);
+	uchar v_80 = (uchar)(v_78.s0 >> 8);
+	uchar v_81 = (uchar)(v_78.s0 >> 16);
+	uchar v_82 = (uchar)(v_78.s0 >> 24);
+	uchar v_83 = (uchar)(v_78.s1 >> 0);
+	uchar v_84 = (uchar)(v_78.s1 >> 8);
+	uchar v_85 = (uchar)(v_78.s1 >> 16);
+	uchar v_86 = (uchar)(v_78.s1 >> 24);
+	uchar v_87 = (uchar)(v_78.s2 >> 0);
+	uchar v_88 = (uchar)(v_78.s2 >> 8);
+	uchar v_89 = (uchar)(v_78.s2 >> 16);
+	uchar v_90 = (uchar)(v_78.s2 >> 24);
+	uchar v_91 = (uchar)(v_78.s3 >> 0);
+	uchar v_92 = (uchar)(v_78.s3 >> 8);
+	uchar v_93 = (uchar)(v_78.s3 >> 16);
+	uchar v_94 = (uchar)(v_78.s3 >> 24);
+	int v_95 = v_18 + ((v_17 + 32) * 144);
+	uint4 v_96 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_23 + v_18, v_22);
+	uchar v_97 = (uchar)(v_96.s0 >> 0);
+	uchar v_98 = (uchar)(v_96.s0 >> 8);
+	uchar v_99 = (uchar)(v_96.s0 >> 16);
+	uchar v_100 = (uchar)(v_96.s0 >> 24);
+	uchar v_101 = (uchar)(v_96.s1 >> 0);
+	uchar v_102 = (uchar)(v_96.s1 >> 8);
+	uchar v_103 = (uchar)(v_96.s1 >> 16);
+	uchar v_104 = (uchar)(v_96.s1 >> 24);
+	uchar v_105 = (uchar)(v_96.s2 >> 0);
+	uchar v_106 = (uchar)(v_96.s2 >> 8);
+	uchar v_107 = (uchar)(v_96.s2 >> 16);
+	uchar v_108 = (uchar)(v_96.s2 >> 24);
+	uchar v_109 = (uchar)(v_96.s3 >> 0);
+	uchar v_110 = (uchar)(v_96.s3 >> 8);
+	uchar v_111 = (uchar)(v_96.s3 >> 16);
+	uchar v_112 = (uchar)(v_96.s3 >> 24);
+	int v_113 = v_18 + ((v_17 + 40) * 144);
+	uint4 v_114 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_23 + v_18, v_22);
+	uchar v_115 = (uchar)(v_114.s0 >> 0);
+	uchar v_116 = (uchar)(v_114.s0 >> 8);
+	uchar v_117 = (uchar)(v_114.s0 >> 16);
+	uchar v_118 = (uchar)(v_114.s0 >> 24);
+	uchar v_119 = (uchar)(v_114.s1 >> 0);
+	uchar v_120 = (uchar)(v_114.s1 >> 8);
+	uchar v_121 = (uchar)(v_114.s1 >> 16);
+	uchar v_122 = (uchar)(v_114.s1 >> 24);
+	uchar v_123 = (uchar)(v_114.s2 >> 0);
+	uchar v_124 = (uchar)(v_114.s2 >> 8);
+	uchar v_125 = (uchar)(v_114.s2 >> 16);
+	uchar v_126 = (uchar)(v_114.s2 >> 24);
+	uchar v_127 = (uchar)(v_114.s3 >> 0);
+	uchar v_128 = (uchar)(v_114.s3 >> 8);
+	uchar v_129 = (uchar)(v_114.s3 >> 16);
+	uchar v_130 = (uchar)(v_114.s3 >> 24);
+	int v_131 = v_18 + ((v_17 + 48) * 144);
+	uint4 v_132 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_23 + v_18, v_22);
+	uchar v_133 = (uchar)(v_132.s0 >> 0);
+	uchar v_134 = (uchar)(v_132.s0 >> 8);
+	uchar v_135 = (uchar)(v_132.s0 >> 16);
+	uchar v_136 = (uchar)(v_132.s0 >> 24);
+	uchar v_137 = (uchar)(v_132.s1 >> 0);
+	uchar v_138 = (uchar)(v_132.s1 >> 8);
+	uchar v_139 = (uchar)(v_132.s1 >> 16);
+	uchar v_140 = (uchar)(v_132.s1 >> 24);
+	uchar v_141 = (uchar)(v_132.s2 >> 0);
+	uchar v_142 = (uchar)(v_132.s2 >> 8);
+	uchar v_143 = (uchar)(v_132.s2 >> 16);
+	uchar v_144 = (uchar)(v_132.s2 >> 24);
+	uchar v_145 = (uchar)(v_132.s3 >> 0);
+	uchar v_146 = (uchar)(v_132.s3 >> 8);
+	uchar v_147 = (uchar)(v_132.s3 >> 16);
+	uchar v_148 = (uchar)(v_132.s3 >> 24);
+	int v_149 = v_18 + ((v_17 + 56) * 144);
+	uint4 v_150 = go_load_uchar16(packets_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_23 + v_18, v_22);
+	uchar v_151 = (uchar)(v_150.s0 >> 0);
+	uchar v_152 = (uchar)(v_150.s0 >> 8);
+	uchar v_153 = (uchar)(v_150.s0 >> 16);
+	uchar v_154 = (uchar)(v_150.s0 >> 24);
+	uchar v_155 = (uchar)(v_150.s1 >> 0);
+	uchar v_156 = (uchar)(v_150.s1 >> 8);
+	uchar v_157 = (uchar)(v_150.s1 >> 16);
+	uchar v_158 = (uchar)(v_150.s1 >> 24);
+	uchar v_159 = (uchar)(v_150.s2 >> 0);
+	uchar v_160 = (uchar)(v_150.s2 >> 8);
+	uchar v_161 = (uchar)(v_150.s2 >> 16);
+	uchar v_162 = (uchar)(v_150.s2 >> 24);
+	uchar v_163 = (uchar)(v_150.s3 >> 0);
+	uchar v_164 = (uchar)(v_150.s3 >> 8);
+	uchar v_165 = (uchar)(v_150.s3 >> 16);
+	uchar v_166 = (uchar)(v_150.s3 >> 24);
+	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
+	int v_167 = max((int)(min((int)(v_15 - v_1), (int)64)), (int)0);
+	int v_168 = v_1 + v_167;
+	int v_169 = v_1 + (v_167 & (-8));
+	v_2 = v_1;
+	v_3 = sum_1;
+b4:;
+	if (!(v_2 < v_169)) { v_4 = v_169; v_5 = v_3; goto b6; }
+	uint4 v_170 = *(local go_aliased_uint4*)(tile_1 + (((v_2 - v_1) * 2) + (local_x * 144)));
+	uint v_171 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 0))) << 8UL))));
+	uint v_172 = (uint)((ushort)(((ushort)((uchar)(v_170.s0 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s0 >> 16))) << 8UL))));
+	uint v_173 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 0))) << 8UL))));
+	uint v_174 = (uint)((ushort)(((ushort)((uchar)(v_170.s1 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s1 >> 16))) << 8UL))));
+	uint v_175 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 0))) << 8UL))));
+	uint v_176 = ((((v_3 + v_171) + v_172) + v_173) + v_174) + v_175;
+	uint v_177 = (uint)((ushort)(((ushort)((uchar)(v_170.s2 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s2 >> 16))) << 8UL))));
+	uint v_178 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 8))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 0))) << 8UL))));
+	uint v_179 = (uint)((ushort)(((ushort)((uchar)(v_170.s3 >> 24))) | ((ushort)((uint)((ushort)((uchar)(v_170.s3 >> 16))) << 8UL))));
+	uint v_180 = ((v_176 + v_177) + v_178) + v_179;
+	// untuned.go:18
+	int v_181 = v_2 + 8;
+	v_2 = v_181;
+	v_3 = v_180;
+	goto b4;
+b6:;
+	if (!(v_4 < v_168)) { v_6 = v_5; goto b8; }
+	uchar2 v_182 = *(local go_aliased_uchar2*)(tile_1 + (((v_4 - v_1) * 2) + (local_x * 144)));
+	// untuned.go:19
+	uint v_183 = (uint)((ushort)(((ushort)v_182.s1) | ((ushort)((uint)((ushort)v_182.s0) << 8UL))));
+	uint v_184 = v_5 + v_183;
+	// untuned.go:18
+	int v_185 = v_4 + 1;
+	v_4 = v_185;
+	v_5 = v_184;
+	goto b6;
+b8:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	*(local go_aliased_uint4*)(tile_1 + v_19) = v_24;
+	*(local go_aliased_uint4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_uint4*)(tile_1 + v_59) = v_60;
+	*(local go_aliased_uint4*)(tile_1 + v_77) = v_78;
+	*(local go_aliased_uint4*)(tile_1 + v_95) = v_96;
+	*(local go_aliased_uint4*)(tile_1 + v_113) = v_114;
+	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
+	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	v_1 = v_20;
+	sum_1 = v_6;
+	goto b1;
+b9:;
+	// untuned.go:21
+	if (!((v_13 % 2) == 1)) { sum_2 = sum_1; goto b11; }
+	// untuned.go:22
+	uchar v_186 = *(packets_1 + v_14 + v_13 + (-1));
+	uint v_187 = (((uint)v_186) << 8UL) + sum_1;
+	sum_2 = v_187;
+b11:;
+	// untuned.go:24
+	if (!(65535U < sum_2)) goto b13;
+	// untuned.go:25
+	uint v_188 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_188;
+	goto b11;
+b13:;
+	// untuned.go:27
+	uint v_189 = (~sum_2) & 65535U;
+	if (!v_12) goto b15;
+	sums_1[v_11] = v_189;
+b15:;
+}
 
 //gokernel:code k_checksum_fast
 #pragma OPENCL FP_CONTRACT OFF
@@ -23145,40 +23940,39 @@ kernel void k_checksum_fast(
 	global uint* sums_1 = (global uint*)(sums_1buffer + sums_1offset);
 	if (item_x >= (int)size_x) return;
 	uint sum_1;
-	long i_1;
+	int i_1;
 	uint sum_2;
 	// untuned.go:16
 	int v_1 = (int)length_1;
 	int v_2 = v_1 * item_x;
 	int v_3 = (v_1 * (item_x + 1)) - v_2;
-	long v_4 = (long)v_3;
 	sum_1 = 0U;
-	i_1 = 0L;
+	i_1 = 0;
 b1:;
 	// untuned.go:18
-	if (!(((long)((ulong)i_1 + (ulong)1L)) < v_4)) goto b3;
+	if (!((i_1 + 1) < v_3)) goto b3;
 	// untuned.go:19
-	uchar v_5 = *(packets_1 + v_2 + i_1 + 1);
-	uchar v_6 = *(packets_1 + v_2 + i_1);
-	uint v_7 = sum_1 + ((uint)((ushort)(((ushort)v_5) | ((ushort)((uint)((ushort)v_6) << 8UL)))));
+	uchar v_4 = *(packets_1 + v_2 + i_1 + 1);
+	uchar v_5 = *(packets_1 + v_2 + i_1);
+	uint v_6 = sum_1 + ((uint)((ushort)(((ushort)v_4) | ((ushort)((uint)((ushort)v_5) << 8UL)))));
 	// untuned.go:18
-	long v_8 = (long)((ulong)i_1 + (ulong)2L);
-	sum_1 = v_7;
-	i_1 = v_8;
+	int v_7 = i_1 + 2;
+	sum_1 = v_6;
+	i_1 = v_7;
 	goto b1;
 b3:;
 	// untuned.go:21
 	if (!((v_3 % 2) == 1)) { sum_2 = sum_1; goto b5; }
 	// untuned.go:22
-	uchar v_9 = *(packets_1 + v_2 + v_3 + (-1));
-	uint v_10 = sum_1 + (((uint)v_9) << 8UL);
-	sum_2 = v_10;
+	uchar v_8 = *(packets_1 + v_2 + v_3 + (-1));
+	uint v_9 = sum_1 + (((uint)v_8) << 8UL);
+	sum_2 = v_9;
 b5:;
 	// untuned.go:24
 	if (!(65535U < sum_2)) goto b7;
 	// untuned.go:25
-	uint v_11 = (sum_2 >> 16UL) + (sum_2 & 65535U);
-	sum_2 = v_11;
+	uint v_10 = (sum_2 >> 16UL) + (sum_2 & 65535U);
+	sum_2 = v_10;
 	goto b5;
 b7:;
 	// untuned.go:27
@@ -23265,7 +24059,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_stockLevels b0d798cc name=stockLevels module=github.com/gokernel/gokernel
+//gokernel:kernel k_stockLevels 91fb615b name=stockLevels module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=levels
 //		link path=1 to=opening
@@ -23338,8 +24132,8 @@ done:;
 //	step %50 = max %49 0
 //	step %51 = add %50 1
 //	step %52 = add %51 %23
-//	step %53 = sub %51 16
-//	variant staged entry=k_stockLevels_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=15360
+//	step %53 = sub %51 8
+//	variant staged entry=k_stockLevels_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=days size=8
@@ -23444,14 +24238,14 @@ kernel void k_stockLevels_staged(
 	ulong levels_1offset)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
-	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
 	const int local_x = get_local_id(0);
+	global const int* opening_1 = (global const int*)(opening_1buffer + opening_1offset);
 	global const int* delivered_1 = (global const int*)(delivered_1buffer + delivered_1offset);
 	global const int* demand_1 = (global const int*)(demand_1buffer + demand_1offset);
 	global int* levels_1 = (global int*)(levels_1buffer + levels_1offset);
-	local int tile_1[1280] __attribute__((aligned(16)));
-	local int tile_2[1280] __attribute__((aligned(16)));
-	local int tile_3[1280] __attribute__((aligned(16)));
+	local int tile_1[2304] __attribute__((aligned(16)));
+	local int tile_2[2304] __attribute__((aligned(16)));
+	local int tile_3[2304] __attribute__((aligned(16)));
 	int v_1;
 	int v_2;
 	int v_3;
@@ -23459,181 +24253,354 @@ kernel void k_stockLevels_staged(
 	int v_5;
 	int v_6;
 	int v_7;
-	int v_8 = group_x * 64;
-	int v_9 = (int)size_x;
-	int v_10 = v_9 + (-1);
+	int v_8;
+	int v_9;
+	int v_10;
+	int v_11 = group_x * 64;
+	int v_12 = local_x + v_11;
+	int v_13 = (int)size_x;
+	int v_14 = v_13 + (-1);
+	int v_15 = min((int)v_12, (int)v_14);
+	bool v_16 = v_12 < v_13;
 	// untuned.go:37
-	int v_11 = (int)days_1;
+	int v_17 = (int)days_1;
 	// untuned.go:35
-	int v_12 = *(opening_1 + (min((int)(local_x + v_8), (int)v_10)));
-	if (!(0L < days_1)) goto b13;
+	int v_18 = opening_1[v_15];
+	if (!(0L < days_1)) goto b20;
 	go_rejoin;
+	// untuned.go:37
+	int v_19 = v_17 * v_15;
 	// untuned.go:42
-	int v_13 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_11) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_20 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_17) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_14 = (0 < v_13) ? (-16) : 0;
-	v_1 = v_14;
-	v_2 = v_12;
-b2:;
-	if (!(v_1 < v_13)) goto b12;
-	go_rejoin;
-	int v_15 = (int)(((uint)local_x) / 4U);
-	int v_16 = (local_x & 3) * 4;
-	int v_17 = v_16 + (v_15 * 20);
-	int v_18 = v_1 + 16;
-	int v_19 = v_16 + v_18;
-	int v_20 = v_8 + v_15;
-	int v_21 = v_9 - v_8;
-	int v_22 = v_13 - v_19;
-	int v_23 = v_13 + (-1);
-	int v_24 = min((int)v_19, (int)v_23);
-	// untuned.go:37
-	int v_25 = v_11 * (min((int)v_10, (int)v_20));
-	int v_26 = v_24 + v_25;
+	go_gap;
+	bool v_21 = 0 < v_20;
+	if (!v_21) { v_1 = 0; goto b3; }
 	// untuned.go:38
-	bool v_27 = 0 < (v_21 - v_15);
-	int v_28 = v_27 ? v_22 : 0;
-	int4 v_29 = go_load_int4(delivered_1 + v_26, v_28);
-	int v_30 = v_29.s0;
-	int v_31 = v_29.s1;
-	int v_32 = v_29.s2;
-	int v_33 = v_29.s3;
-	int v_34 = v_15 + 16;
-	int v_35 = v_16 + (v_34 * 20);
+	uint v_22 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_19 * 4))))) & 31);
+	int v_23 = min((int)v_20, (int)((int)(v_22 / 4U)));
+	v_1 = v_23;
+b3:;
+	v_2 = 0;
+	v_3 = v_18;
+b4:;
+	if (!(v_2 < v_1)) goto b8;
 	// untuned.go:37
-	int v_36 = v_11 * (min((int)v_10, (int)(v_20 + 16)));
-	int v_37 = v_24 + v_36;
+	int v_24 = v_19 + v_2;
 	// untuned.go:38
-	bool v_38 = 0 < (v_21 - v_34);
-	int v_39 = v_38 ? v_22 : 0;
-	int4 v_40 = go_load_int4(delivered_1 + v_37, v_39);
-	int v_41 = v_40.s0;
-	int v_42 = v_40.s1;
-	int v_43 = v_40.s2;
-	int v_44 = v_40.s3;
-	int v_45 = v_15 + 32;
-	int v_46 = v_16 + (v_45 * 20);
-	// untuned.go:37
-	int v_47 = v_11 * (min((int)v_10, (int)(v_20 + 32)));
-	int v_48 = v_24 + v_47;
-	// untuned.go:38
-	bool v_49 = 0 < (v_21 - v_45);
-	int v_50 = v_49 ? v_22 : 0;
-	int4 v_51 = go_load_int4(delivered_1 + v_48, v_50);
-	int v_52 = v_51.s0;
-	int v_53 = v_51.s1;
-	int v_54 = v_51.s2;
-	int v_55 = v_51.s3;
-	int v_56 = v_15 + 48;
-	int v_57 = v_16 + (v_56 * 20);
-	// untuned.go:37
-	int v_58 = v_11 * (min((int)v_10, (int)(v_20 + 48)));
-	int v_59 = v_24 + v_58;
-	// untuned.go:38
-	bool v_60 = 0 < (v_21 - v_56);
-	int v_61 = v_60 ? v_22 : 0;
-	int4 v_62 = go_load_int4(delivered_1 + v_59, v_61);
-	int v_63 = v_62.s0;
-	int v_64 = v_62.s1;
-	int v_65 = v_62.s2;
-	int v_66 = v_62.s3;
-	int4 v_67 = go_load_int4(demand_1 + v_26, v_28);
-	int v_68 = v_67.s0;
-	int v_69 = v_67.s1;
-	int v_70 = v_67.s2;
-	int v_71 = v_67.s3;
-	int4 v_72 = go_load_int4(demand_1 + v_37, v_39);
-	int v_73 = v_72.s0;
-	int v_74 = v_72.s1;
-	int v_75 = v_72.s2;
-	int v_76 = v_72.s3;
-	int4 v_77 = go_load_int4(demand_1 + v_48, v_50);
-	int v_78 = v_77.s0;
-	int v_79 = v_77.s1;
-	int v_80 = v_77.s2;
-	int v_81 = v_77.s3;
-	int4 v_82 = go_load_int4(demand_1 + v_59, v_61);
-	int v_83 = v_82.s0;
-	int v_84 = v_82.s1;
-	int v_85 = v_82.s2;
-	int v_86 = v_82.s3;
-	bool v_87 = 0 <= v_1;
-	if (!v_87) { v_7 = v_2; goto b9; }
-	int v_88 = min((int)(v_13 - v_1), (int)16);
-	int v_89 = v_1 + v_88;
-	int v_90 = v_1 + (v_88 & (-4));
-	v_3 = v_1;
-	v_4 = v_2;
-b5:;
-	if (!(v_3 < v_90)) { v_5 = v_90; v_6 = v_4; goto b7; }
-	int v_91 = (v_3 - v_1) + (local_x * 20);
-	int4 v_92 = *(local go_aliased_int4*)(tile_1 + v_91);
-	int4 v_93 = *(local go_aliased_int4*)(tile_2 + v_91);
+	int v_25 = delivered_1[v_24];
+	int v_26 = demand_1[v_24];
 	// untuned.go:39
-	int stock_1 = max((int)((int)((uint)v_4 + (uint)((int)((uint)v_92.s0 - (uint)v_93.s0)))), (int)0);
-	int stock_2 = max((int)((int)((uint)stock_1 + (uint)((int)((uint)v_92.s1 - (uint)v_93.s1)))), (int)0);
-	int stock_3 = max((int)((int)((uint)stock_2 + (uint)((int)((uint)v_92.s2 - (uint)v_93.s2)))), (int)0);
-	int stock_4 = max((int)((int)((uint)stock_3 + (uint)((int)((uint)v_92.s3 - (uint)v_93.s3)))), (int)0);
+	int stock_1 = max((int)((int)((uint)v_3 + (uint)((int)((uint)v_25 - (uint)v_26)))), (int)0);
+	if (!v_16) goto b7;
 	// untuned.go:42
-	int v_94 = v_3 + 4;
-	*(local go_aliased_int4*)(tile_3 + v_91) = (int4)(stock_1, stock_2, stock_3, stock_4);
-	v_3 = v_94;
-	v_4 = stock_4;
-	goto b5;
+	levels_1[v_24] = stock_1;
 b7:;
-	if (!(v_5 < v_89)) { v_7 = v_6; goto b9; }
-	int v_95 = (v_5 - v_1) + (local_x * 20);
-	int v_96 = tile_1[v_95];
-	int v_97 = tile_2[v_95];
-	// untuned.go:39
-	int stock_5 = max((int)((int)((uint)v_6 + (uint)((int)((uint)v_96 - (uint)v_97)))), (int)0);
-	// untuned.go:42
-	int v_98 = v_5 + 1;
-	tile_3[v_95] = stock_5;
-	v_5 = v_98;
-	v_6 = stock_5;
-	goto b7;
+	int v_27 = v_2 + 1;
+	v_2 = v_27;
+	v_3 = stock_1;
+	goto b4;
+b8:;
+	int v_28 = v_21 ? (-32) : 0;
+	v_4 = v_28;
+	v_5 = v_3;
 b9:;
+	if (!(v_4 < v_20)) goto b19;
+	go_rejoin;
+	int v_29 = (int)(((uint)local_x) / 8U);
+	int v_30 = (local_x & 7) * 4;
+	int v_31 = v_30 + (v_29 * 36);
+	int v_32 = v_4 + 32;
+	int v_33 = v_11 + v_29;
+	int v_34 = v_13 - v_11;
+	int v_35 = v_34 - v_29;
+	// untuned.go:37
+	int v_36 = v_17 * (min((int)v_14, (int)v_33));
+	// untuned.go:38
+	uint v_37 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_36 * 4))))) & 31);
+	int v_38 = min((int)v_20, (int)((int)(v_37 / 4U)));
+	int v_39 = v_30 + (v_32 + v_38);
+	int v_40 = v_20 - v_39;
+	int v_41 = v_20 + (-1);
+	// untuned.go:37
+	int v_42 = v_36 + (min((int)v_39, (int)v_41));
+	// untuned.go:38
+	int4 v_43 = go_load_int4(delivered_1 + v_42, v_40);
+	int v_44 = v_43.s0;
+	int v_45 = v_43.s1;
+	int v_46 = v_43.s2;
+	int v_47 = v_43.s3;
+	int v_48 = v_29 + 8;
+	int v_49 = v_30 + (v_48 * 36);
+	int v_50 = v_34 - v_48;
+	// untuned.go:37
+	int v_51 = v_17 * (min((int)v_14, (int)(v_33 + 8)));
+	// untuned.go:38
+	uint v_52 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_51 * 4))))) & 31);
+	int v_53 = min((int)v_20, (int)((int)(v_52 / 4U)));
+	int v_54 = v_30 + (v_32 + v_53);
+	int v_55 = v_20 - v_54;
+	// untuned.go:37
+	int v_56 = v_51 + (min((int)v_41, (int)v_54));
+	// untuned.go:38
+	int4 v_57 = go_load_int4(delivered_1 + v_56, v_55);
+	int v_58 = v_57.s0;
+	int v_59 = v_57.s1;
+	int v_60 = v_57.s2;
+	int v_61 = v_57.s3;
+	int v_62 = v_29 + 16;
+	int v_63 = v_30 + (v_62 * 36);
+	int v_64 = v_34 - v_62;
+	// untuned.go:37
+	int v_65 = v_17 * (min((int)v_14, (int)(v_33 + 16)));
+	// untuned.go:38
+	uint v_66 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_65 * 4))))) & 31);
+	int v_67 = min((int)v_20, (int)((int)(v_66 / 4U)));
+	int v_68 = v_30 + (v_32 + v_67);
+	int v_69 = v_20 - v_68;
+	// untuned.go:37
+	int v_70 = v_65 + (min((int)v_41, (int)v_68));
+	// untuned.go:38
+	int4 v_71 = go_load_int4(delivered_1 + v_70, v_69);
+	int v_72 = v_71.s0;
+	int v_73 = v_71.s1;
+	int v_74 = v_71.s2;
+	int v_75 = v_71.s3;
+	int v_76 = v_29 + 24;
+	int v_77 = v_30 + (v_76 * 36);
+	int v_78 = v_34 - v_76;
+	// untuned.go:37
+	int v_79 = v_17 * (min((int)v_14, (int)(v_33 + 24)));
+	// untuned.go:38
+	uint v_80 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_79 * 4))))) & 31);
+	int v_81 = min((int)v_20, (int)((int)(v_80 / 4U)));
+	int v_82 = v_30 + (v_32 + v_81);
+	int v_83 = v_20 - v_82;
+	// untuned.go:37
+	int v_84 = v_79 + (min((int)v_41, (int)v_82));
+	// untuned.go:38
+	int4 v_85 = go_load_int4(delivered_1 + v_84, v_83);
+	int v_86 = v_85.s0;
+	int v_87 = v_85.s1;
+	int v_88 = v_85.s2;
+	int v_89 = v_85.s3;
+	int v_90 = v_29 + 32;
+	int v_91 = v_30 + (v_90 * 36);
+	int v_92 = v_34 - v_90;
+	// untuned.go:37
+	int v_93 = v_17 * (min((int)v_14, (int)(v_33 + 32)));
+	// untuned.go:38
+	uint v_94 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_93 * 4))))) & 31);
+	int v_95 = min((int)v_20, (int)((int)(v_94 / 4U)));
+	int v_96 = v_30 + (v_32 + v_95);
+	int v_97 = v_20 - v_96;
+	// untuned.go:37
+	int v_98 = v_93 + (min((int)v_41, (int)v_96));
+	// untuned.go:38
+	int4 v_99 = go_load_int4(delivered_1 + v_98, v_97);
+	int v_100 = v_99.s0;
+	int v_101 = v_99.s1;
+	int v_102 = v_99.s2;
+	int v_103 = v_99.s3;
+	int v_104 = v_29 + 40;
+	int v_105 = v_30 + (v_104 * 36);
+	int v_106 = v_34 - v_104;
+	// untuned.go:37
+	int v_107 = v_17 * (min((int)v_14, (int)(v_33 + 40)));
+	// untuned.go:38
+	uint v_108 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_107 * 4))))) & 31);
+	int v_109 = min((int)v_20, (int)((int)(v_108 / 4U)));
+	int v_110 = v_30 + (v_32 + v_109);
+	int v_111 = v_20 - v_110;
+	// untuned.go:37
+	int v_112 = v_107 + (min((int)v_41, (int)v_110));
+	// untuned.go:38
+	int4 v_113 = go_load_int4(delivered_1 + v_112, v_111);
+	int v_114 = v_113.s0;
+	int v_115 = v_113.s1;
+	int v_116 = v_113.s2;
+	int v_117 = v_113.s3;
+	int v_118 = v_29 + 48;
+	int v_119 = v_30 + (v_118 * 36);
+	int v_120 = v_34 - v_118;
+	// untuned.go:37
+	int v_121 = v_17 * (min((int)v_14, (int)(v_33 + 48)));
+	// untuned.go:38
+	uint v_122 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_121 * 4))))) & 31);
+	int v_123 = min((int)v_20, (int)((int)(v_122 / 4U)));
+	int v_124 = v_30 + (v_32 + v_123);
+	int v_125 = v_20 - v_124;
+	// untuned.go:37
+	int v_126 = v_121 + (min((int)v_41, (int)v_124));
+	// untuned.go:38
+	int4 v_127 = go_load_int4(delivered_1 + v_126, v_125);
+	int v_128 = v_127.s0;
+	int v_129 = v_127.s1;
+	int v_130 = v_127.s2;
+	int v_131 = v_127.s3;
+	int v_132 = v_29 + 56;
+	int v_133 = v_30 + (v_132 * 36);
+	int v_134 = v_34 - v_132;
+	// untuned.go:37
+	int v_135 = v_17 * (min((int)v_14, (int)(v_33 + 56)));
+	// untuned.go:38
+	uint v_136 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_135 * 4))))) & 31);
+	int v_137 = min((int)v_20, (int)((int)(v_136 / 4U)));
+	int v_138 = v_30 + (v_32 + v_137);
+	int v_139 = v_20 - v_138;
+	// untuned.go:37
+	int v_140 = v_135 + (min((int)v_41, (int)v_138));
+	// untuned.go:38
+	int4 v_141 = go_load_int4(delivered_1 + v_140, v_139);
+	int v_142 = v_141.s0;
+	int v_143 = v_141.s1;
+	int v_144 = v_141.s2;
+	int v_145 = v_141.s3;
+	int4 v_146 = go_load_int4(demand_1 + v_42, v_40);
+	int v_147 = v_146.s0;
+	int v_148 = v_146.s1;
+	int v_149 = v_146.s2;
+	int v_150 = v_146.s3;
+	int4 v_151 = go_load_int4(demand_1 + v_56, v_55);
+	int v_152 = v_151.s0;
+	int v_153 = v_151.s1;
+	int v_154 = v_151.s2;
+	int v_155 = v_151.s3;
+	int4 v_156 = go_load_int4(demand_1 + v_70, v_69);
+	int v_157 = v_156.s0;
+	int v_158 = v_156.s1;
+	int v_159 = v_156.s2;
+	int v_160 = v_156.s3;
+	int4 v_161 = go_load_int4(demand_1 + v_84, v_83);
+	int v_162 = v_161.s0;
+	int v_163 = v_161.s1;
+	int v_164 = v_161.s2;
+	int v_165 = v_161.s3;
+	int4 v_166 = go_load_int4(demand_1 + v_98, v_97);
+	int v_167 = v_166.s0;
+	int v_168 = v_166.s1;
+	int v_169 = v_166.s2;
+	int v_170 = v_166.s3;
+	int4 v_171 = go_load_int4(demand_1 + v_112, v_111);
+	int v_172 = v_171.s0;
+	int v_173 = v_171.s1;
+	int v_174 = v_171.s2;
+	int v_175 = v_171.s3;
+	int4 v_176 = go_load_int4(demand_1 + v_126, v_125);
+	int v_177 = v_176.s0;
+	int v_178 = v_176.s1;
+	int v_179 = v_176.s2;
+	int v_180 = v_176.s3;
+	int4 v_181 = go_load_int4(demand_1 + v_140, v_139);
+	int v_182 = v_181.s0;
+	int v_183 = v_181.s1;
+	int v_184 = v_181.s2;
+	int v_185 = v_181.s3;
+	bool v_186 = 0 <= v_4;
+	if (!v_186) { v_10 = v_5; goto b16; }
+	int v_187 = v_1 + v_4;
+	int v_188 = max((int)(min((int)(v_20 - v_187), (int)32)), (int)0);
+	int v_189 = v_187 + v_188;
+	int v_190 = v_187 + (v_188 & (-4));
+	v_6 = v_187;
+	v_7 = v_5;
+b12:;
+	if (!(v_6 < v_190)) { v_8 = v_190; v_9 = v_7; goto b14; }
+	int v_191 = (v_6 - v_187) + (local_x * 36);
+	int4 v_192 = *(local go_aliased_int4*)(tile_1 + v_191);
+	int4 v_193 = *(local go_aliased_int4*)(tile_2 + v_191);
+	// untuned.go:39
+	int stock_2 = max((int)((int)((uint)v_7 + (uint)((int)((uint)v_192.s0 - (uint)v_193.s0)))), (int)0);
+	int stock_3 = max((int)((int)((uint)stock_2 + (uint)((int)((uint)v_192.s1 - (uint)v_193.s1)))), (int)0);
+	int stock_4 = max((int)((int)((uint)stock_3 + (uint)((int)((uint)v_192.s2 - (uint)v_193.s2)))), (int)0);
+	int stock_5 = max((int)((int)((uint)stock_4 + (uint)((int)((uint)v_192.s3 - (uint)v_193.s3)))), (int)0);
+	// untuned.go:42
+	int v_194 = v_6 + 4;
+	*(local go_aliased_int4*)(tile_3 + v_191) = (int4)(stock_2, stock_3, stock_4, stock_5);
+	v_6 = v_194;
+	v_7 = stock_5;
+	goto b12;
+b14:;
+	if (!(v_8 < v_189)) { v_10 = v_9; goto b16; }
+	int v_195 = (v_8 - v_187) + (local_x * 36);
+	int v_196 = tile_1[v_195];
+	int v_197 = tile_2[v_195];
+	// untuned.go:39
+	int stock_6 = max((int)((int)((uint)v_9 + (uint)((int)((uint)v_196 - (uint)v_197)))), (int)0);
+	// untuned.go:42
+	int v_198 = v_8 + 1;
+	tile_3[v_195] = stock_6;
+	v_8 = v_198;
+	v_9 = stock_6;
+	goto b14;
+b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	// untuned.go:38
-	if (!v_87) goto b11;
+	if (!v_186) goto b18;
+	int v_199 = v_30 + (v_4 + v_38);
+	int4 v_200 = *(local go_aliased_int4*)(tile_3 + v_31);
 	// untuned.go:42
-	int v_99 = v_1 + v_16;
-	int v_100 = v_13 - v_99;
-	int v_101 = min((int)v_23, (int)v_99);
+	go_store_int4(levels_1 + (v_36 + (min((int)v_41, (int)v_199))), (0 < v_35) ? (v_20 - v_199) : 0, v_200);
 	// untuned.go:38
-	int4 v_102 = *(local go_aliased_int4*)(tile_3 + v_17);
+	int v_201 = v_30 + (v_4 + v_53);
+	int4 v_202 = *(local go_aliased_int4*)(tile_3 + v_49);
 	// untuned.go:42
-	go_store_int4(levels_1 + (v_25 + v_101), v_27 ? v_100 : 0, v_102);
+	go_store_int4(levels_1 + (v_51 + (min((int)v_41, (int)v_201))), (0 < v_50) ? (v_20 - v_201) : 0, v_202);
 	// untuned.go:38
-	int4 v_103 = *(local go_aliased_int4*)(tile_3 + v_35);
+	int v_203 = v_30 + (v_4 + v_67);
+	int4 v_204 = *(local go_aliased_int4*)(tile_3 + v_63);
 	// untuned.go:42
-	go_store_int4(levels_1 + (v_36 + v_101), v_38 ? v_100 : 0, v_103);
+	go_store_int4(levels_1 + (v_65 + (min((int)v_41, (int)v_203))), (0 < v_64) ? (v_20 - v_203) : 0, v_204);
 	// untuned.go:38
-	int4 v_104 = *(local go_aliased_int4*)(tile_3 + v_46);
+	int v_205 = v_30 + (v_4 + v_81);
+	int4 v_206 = *(local go_aliased_int4*)(tile_3 + v_77);
 	// untuned.go:42
-	go_store_int4(levels_1 + (v_47 + v_101), v_49 ? v_100 : 0, v_104);
+	go_store_int4(levels_1 + (v_79 + (min((int)v_41, (int)v_205))), (0 < v_78) ? (v_20 - v_205) : 0, v_206);
 	// untuned.go:38
-	int4 v_105 = *(local go_aliased_int4*)(tile_3 + v_57);
+	int v_207 = v_30 + (v_4 + v_95);
+	int4 v_208 = *(local go_aliased_int4*)(tile_3 + v_91);
 	// untuned.go:42
-	go_store_int4(levels_1 + (v_58 + v_101), v_60 ? v_100 : 0, v_105);
-b11:;
-	*(local go_aliased_int4*)(tile_1 + v_17) = v_29;
-	*(local go_aliased_int4*)(tile_1 + v_35) = v_40;
-	*(local go_aliased_int4*)(tile_1 + v_46) = v_51;
-	*(local go_aliased_int4*)(tile_1 + v_57) = v_62;
-	*(local go_aliased_int4*)(tile_2 + v_17) = v_67;
-	*(local go_aliased_int4*)(tile_2 + v_35) = v_72;
-	*(local go_aliased_int4*)(tile_2 + v_46) = v_77;
-	*(local go_aliased_int4*)(tile_2 + v_57) = v_82;
+	go_store_int4(levels_1 + (v_93 + (min((int)v_41, (int)v_207))), (0 < v_92) ? (v_20 - v_207) : 0, v_208);
+	// untuned.go:38
+	int v_209 = v_30 + (v_4 + v_109);
+	int4 v_210 = *(local go_aliased_int4*)(tile_3 + v_105);
+	// untuned.go:42
+	go_store_int4(levels_1 + (v_107 + (min((int)v_41, (int)v_209))), (0 < v_106) ? (v_20 - v_209) : 0, v_210);
+	// untuned.go:38
+	int v_211 = v_30 + (v_4 + v_123);
+	int4 v_212 = *(local go_aliased_int4*)(tile_3 + v_119);
+	// untuned.go:42
+	go_store_int4(levels_1 + (v_121 + (min((int)v_41, (int)v_211))), (0 < v_120) ? (v_20 - v_211) : 0, v_212);
+	// untuned.go:38
+	int v_213 = v_30 + (v_4 + v_137);
+	int4 v_214 = *(local go_aliased_int4*)(tile_3 + v_133);
+	// untuned.go:42
+	go_store_int4(levels_1 + (v_135 + (min((int)v_41, (int)v_213))), (0 < v_134) ? (v_20 - v_213) : 0, v_214);
+b18:;
+	*(local go_aliased_int4*)(tile_1 + v_31) = v_43;
+	*(local go_aliased_int4*)(tile_1 + v_49) = v_57;
+	*(local go_aliased_int4*)(tile_1 + v_63) = v_71;
+	*(local go_aliased_int4*)(tile_1 + v_77) = v_85;
+	*(local go_aliased_int4*)(tile_1 + v_91) = v_99;
+	*(local go_aliased_int4*)(tile_1 + v_105) = v_113;
+	*(local go_aliased_int4*)(tile_1 + v_119) = v_127;
+	*(local go_aliased_int4*)(tile_1 + v_133) = v_141;
+	*(local go_aliased_int4*)(tile_2 + v_31) = v_146;
+	*(local go_aliased_int4*)(tile_2 + v_49) = v_151;
+	*(local go_aliased_int4*)(tile_2 + v_63) = v_156;
+	*(local go_aliased_int4*)(tile_2 + v_77) = v_161;
+	*(local go_aliased_int4*)(tile_2 + v_91) = v_166;
+	*(local go_aliased_int4*)(tile_2 + v_105) = v_171;
+	*(local go_aliased_int4*)(tile_2 + v_119) = v_176;
+	*(local go_aliased_int4*)(tile_2 + v_133) = v_181;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_18;
-	v_2 = v_7;
-	goto b2;
-b12:;
+	v_4 = v_32;
+	v_5 = v_10;
+	goto b9;
+b19:;
 	go_rejoin;
-b13:;
+b20:;
 }
 
 //gokernel:code k_stockLevels_fast
@@ -23757,7 +24724,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_loudness 8095d1a9 name=loudness module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_loudness e74eaee9 name=loudness module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=rms
 //		link path=1 to=tracks
@@ -23815,12 +24782,11 @@ done:;
 //	step %38 = max %37 0
 //	step %39 = min %38 2147483647
 //	step %40 = sub %39 %39
-//	step %41 = union %40 0
-//	step %42 = max %39 0
-//	step %43 = sub %42 128
-//	step %44 = sub %42 16
-//	variant split entry=k_loudness_split disjoint only=gpu worth=%43 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%42 reach=8192 passes=2 partials=8 dims=xyz per
-//+=1,1,1 local=2048
+//	step %41 = max %39 0
+//	step %42 = sub %41 128
+//	step %43 = sub %41 16
+//	variant split entry=k_loudness_split disjoint only=gpu worth=%42 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%41 reach=8192 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -23851,10 +24817,11 @@ done:;
 //		require len(rms) in [0,2147483647]
 //		require %33 in [-2147483648,2147483647]
 //		require %34 in [-2147483648,2147483647]
-//		require %41 in 0
-//		require %42 in [0,1073741824]
+//		require %40 in 0
+//		require 0 in %40
+//		require %41 in [0,1073741824]
 //		fill node=rms count=grid.x
-//	variant staged entry=k_loudness_staged disjoint only=gpu threads=4 worth=%44 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
+//	variant staged entry=k_loudness_staged disjoint only=gpu threads=4 worth=%43 team=64 tile=64,1,1 dims=x per=1,1,1 local=9216
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param computed of=%39 size=4
@@ -23878,8 +24845,9 @@ done:;
 //		require len(rms) in [0,2147483647]
 //		require %33 in [-2147483648,2147483647]
 //		require %34 in [-2147483648,2147483647]
-//		require %41 in 0
-//		require %42 in [0,1073741824]
+//		require %40 in 0
+//		require 0 in %40
+//		require %41 in [0,1073741824]
 //		fill node=rms count=grid.x
 //	variant fast entry=k_loudness_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param computed of=%39 size=4
@@ -23905,7 +24873,8 @@ done:;
 //		require len(rms) in [0,2147483647]
 //		require %33 in [-2147483648,2147483647]
 //		require %34 in [-2147483648,2147483647]
-//		require %41 in 0
+//		require %40 in 0
+//		require 0 in %40
 //		fill node=rms count=grid.x
 //	variant general entry=k_loudness_general dims=x per=1,1,1 group=256,1,1
 //		param value of=len(rms) size=8
@@ -23969,137 +24938,143 @@ kernel void k_loudness_split(
 	int v_13 = v_11 & (v_12 + (-1));
 	int v_14 = 256 >> scale;
 	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = v_13 * 8;
-	int v_17 = v_13 + ((int)((uint)(group_x >> parts) << scale));
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
 	int v_18 = (int)size_x;
 	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_15 == 0;
-	int v_22 = (int)((uint)1 << parts);
-	int v_23 = group_x & (v_22 + (-1));
-	bool v_24 = pass == 1;
-	bool v_25 = (v_20 & v_21) & (v_24 & (v_23 == 0));
-	int v_26 = (int)size_y;
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
 	// untuned.go:58
-	int v_27 = computed69 * v_19;
+	int v_29 = computed69 * v_19;
 	// untuned.go:46
-	int v_28 = (int)(max((long)((long)computed69), (long)0L));
-	float v_29 = (v_21 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_30 = v_22 == 1;
-	bool v_31 = pass == 0;
-	if (!((pass < 0) | (v_24 & (v_23 != 0)))) goto b2;
+	int v_30 = (int)(max((long)((long)computed69), (long)0L));
+	float v_31 = (v_26 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_32 = v_30 | v_31;
-	int v_33 = (v_20 & v_32) ? v_28 : 0;
-	int v_34 = v_15 + (v_14 * v_23);
-	int v_35 = v_14 * v_22;
-	int v_36 = v_33 & (-4);
-	int v_37 = v_35 * 4;
-	int v_38 = v_34 * 4;
-	int v_39 = v_35 * 8;
-	v_1 = v_38;
-	v_2 = v_29;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_30 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	int v_38 = v_35 & (-4);
+	int v_39 = v_37 * 4;
+	int v_40 = v_36 * 4;
+	int v_41 = v_37 * 8;
+	v_1 = v_40;
+	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_36)) goto b7;
+	if (!(v_1 < v_38)) goto b7;
 	// untuned.go:47
-	float4 v_40 = go_load_float4(tracks_1 + v_27 + v_1, 4);
-	float v_41 = v_40.s0;
-	float v_42 = v_40.s1;
-	float v_43 = v_40.s2;
-	float v_44 = v_40.s3;
-	int v_45 = v_37 + v_1;
-	float4 v_46 = go_load_float4(tracks_1 + v_27 + (min((int)v_45, (int)(v_36 + (-4)))), v_36 - v_45);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
+	float4 v_42 = go_load_float4(tracks_1 + v_29 + v_1, 4);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_39 + v_1;
+	bool v_48 = v_47 < v_38;
+	float4 v_49 = go_load_float4(tracks_1 + v_29 + (min((int)v_47, (int)(v_38 + (-4)))), v_48 ? 4 : 0);
+	float v_50 = v_49.s0;
+	float v_51 = v_49.s1;
+	float v_52 = v_49.s2;
+	float v_53 = v_49.s3;
 	// untuned.go:48
-	float v_51 = (((v_2 + (v_41 * v_41)) + (v_42 * v_42)) + (v_43 * v_43)) + (v_44 * v_44);
-	if (!(v_45 < v_36)) { v_3 = v_51; goto b6; }
-	float v_52 = (((v_51 + (v_47 * v_47)) + (v_48 * v_48)) + (v_49 * v_49)) + (v_50 * v_50);
-	v_3 = v_52;
+	float v_54 = (((v_2 + (v_43 * v_43)) + (v_44 * v_44)) + (v_45 * v_45)) + (v_46 * v_46);
+	// untuned.go:47
+	if (!v_48) { v_3 = v_54; goto b6; }
+	// untuned.go:48
+	float v_55 = (((v_54 + (v_50 * v_50)) + (v_51 * v_51)) + (v_52 * v_52)) + (v_53 * v_53);
+	v_3 = v_55;
 b6:;
-	int v_53 = v_39 + v_1;
-	v_1 = v_53;
+	int v_56 = v_41 + v_1;
+	v_1 = v_56;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_54 = v_34 + v_36;
-	v_4 = v_54;
+	int v_57 = v_36 + v_38;
+	v_4 = v_57;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_33)) goto b10;
+	if (!(v_4 < v_35)) goto b10;
 	// untuned.go:47
-	float v_55 = *(tracks_1 + v_27 + v_4);
+	float v_58 = *(tracks_1 + v_29 + v_4);
 	// untuned.go:48
-	float v_56 = v_5 + (v_55 * v_55);
-	int v_57 = v_35 + v_4;
-	v_4 = v_57;
-	v_5 = v_56;
+	float v_59 = v_5 + (v_58 * v_58);
+	int v_60 = v_37 + v_4;
+	v_4 = v_60;
+	v_5 = v_59;
 	goto b8;
 b10:;
-	int v_58 = v_32 ? 0 : v_22;
+	int v_61 = v_34 ? 0 : v_21;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_58)) goto b13;
-	int v_59 = (group_x + (((group_z * v_26) + group_y) * (v_18 * v_22))) - v_23;
-	float v_60 = *(partials_1 + (long)(v_13 + (v_6 + v_59)) * 2);
-	float v_61 = v_7 + v_60;
-	int v_62 = v_14 + v_6;
-	v_6 = v_62;
-	v_7 = v_61;
+	if (!(v_6 < v_61)) goto b13;
+	int v_62 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	float v_63 = *(partials_1 + (long)(v_13 + (v_6 + v_62)) * 2);
+	float v_64 = v_7 + v_63;
+	int v_65 = v_14 + v_6;
+	v_6 = v_65;
+	v_7 = v_64;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_63 = v_12 * 8;
-	if (!(local_x < v_63)) goto b18;
-	int v_64 = local_x + v_63;
-	v_8 = v_64;
+	int v_66 = v_12 * 8;
+	if (!(local_x < v_66)) goto b18;
+	int v_67 = local_x + v_66;
+	v_8 = v_67;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	float v_65 = parts_1[v_8];
-	float v_66 = v_9 + v_65;
-	int v_67 = v_63 + v_8;
-	v_8 = v_67;
-	v_9 = v_66;
+	float v_68 = parts_1[v_8];
+	float v_69 = v_9 + v_68;
+	int v_70 = v_66 + v_8;
+	v_8 = v_70;
+	v_9 = v_69;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_68 = totals_1[v_16];
+	int v_71 = v_20 * 8;
+	float v_72 = totals_1[v_71];
 	v_10 = 1;
-	power_1 = v_68;
+	power_1 = v_72;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	float v_69 = *(totals_1 + (v_16 + v_10));
-	float v_70 = power_1 + v_69;
-	int v_71 = v_10 + 1;
-	v_10 = v_71;
-	power_1 = v_70;
+	float v_73 = *(totals_1 + (v_71 + v_10));
+	float v_74 = power_1 + v_73;
+	int v_75 = v_10 + 1;
+	v_10 = v_75;
+	power_1 = v_74;
 	goto b19;
 b21:;
 	// untuned.go:46
-	if (!v_31) goto b25;
-	if (!v_21) goto b24;
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
 	// untuned.go:48
-	int v_72 = v_13 + (group_x + ((group_y + (group_z * v_26)) * (v_18 * v_22)));
-	*(partials_1 + (long)v_72 * 2) = power_1;
+	int v_76 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_76 * 2) = power_1;
 b24:;
 	goto b28;
 b25:;
 	// untuned.go:50
-	float v_73 = power_1 / ((float)computed69);
+	float v_77 = power_1 / ((float)computed69);
 	// untuned.go:59
-	float v_74 = (float)((sizeof(go_unknown_float(v_73)) == 4 ? native_sqrt((float)go_unknown_float(v_73)) : sqrt(go_unknown_float(v_73))));
-	if (!v_25) goto b27;
-	rms_1[v_19] = v_74;
+	float v_78 = (float)((sizeof(go_unknown_float(v_77)) == 4 ? native_sqrt((float)go_unknown_float(v_77)) : sqrt(go_unknown_float(v_77))));
+	if (!v_27) goto b27;
+	rms_1[v_19] = v_78;
 b27:;
 b28:;
 	go_rejoin;
@@ -24151,114 +25126,106 @@ b1:;
 	int v_16 = (local_x & 7) * 4;
 	int v_17 = v_16 + (v_15 * 36);
 	int v_18 = v_1 + 32;
-	int v_19 = v_16 + v_18;
-	int v_20 = v_7 + v_15;
-	int v_21 = v_9 - v_7;
-	int v_22 = v_13 - v_19;
-	int v_23 = min((int)v_19, (int)(v_13 + (-1)));
+	int v_19 = v_7 + v_15;
+	int v_20 = v_16 + v_18;
+	int v_21 = v_13 - v_20;
+	int v_22 = min((int)v_20, (int)(v_13 + (-1)));
 	// untuned.go:47
-	float4 v_24 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)v_20))) + v_23, (0 < (v_21 - v_15)) ? v_22 : 0);
-	float v_25 = v_24.s0;
-	float v_26 = v_24.s1;
-	float v_27 = v_24.s2;
-	float v_28 = v_24.s3;
-	int v_29 = v_15 + 8;
-	int v_30 = v_16 + (v_29 * 36);
-	float4 v_31 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 8)))) + v_23, (0 < (v_21 - v_29)) ? v_22 : 0);
-	float v_32 = v_31.s0;
-	float v_33 = v_31.s1;
-	float v_34 = v_31.s2;
-	float v_35 = v_31.s3;
-	int v_36 = v_15 + 16;
-	int v_37 = v_16 + (v_36 * 36);
-	float4 v_38 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 16)))) + v_23, (0 < (v_21 - v_36)) ? v_22 : 0);
-	float v_39 = v_38.s0;
-	float v_40 = v_38.s1;
-	float v_41 = v_38.s2;
-	float v_42 = v_38.s3;
-	int v_43 = v_15 + 24;
-	int v_44 = v_16 + (v_43 * 36);
-	float4 v_45 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 24)))) + v_23, (0 < (v_21 - v_43)) ? v_22 : 0);
-	float v_46 = v_45.s0;
-	float v_47 = v_45.s1;
-	float v_48 = v_45.s2;
-	float v_49 = v_45.s3;
-	int v_50 = v_15 + 32;
-	int v_51 = v_16 + (v_50 * 36);
-	float4 v_52 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 32)))) + v_23, (0 < (v_21 - v_50)) ? v_22 : 0);
-	float v_53 = v_52.s0;
-	float v_54 = v_52.s1;
-	float v_55 = v_52.s2;
-	float v_56 = v_52.s3;
-	int v_57 = v_15 + 40;
-	int v_58 = v_16 + (v_57 * 36);
-	float4 v_59 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 40)))) + v_23, (0 < (v_21 - v_57)) ? v_22 : 0);
+	float4 v_23 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)v_19))) + v_22, v_21);
+	float v_24 = v_23.s0;
+	float v_25 = v_23.s1;
+	float v_26 = v_23.s2;
+	float v_27 = v_23.s3;
+	int v_28 = v_16 + ((v_15 + 8) * 36);
+	float4 v_29 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 8)))) + v_22, v_21);
+	float v_30 = v_29.s0;
+	float v_31 = v_29.s1;
+	float v_32 = v_29.s2;
+	float v_33 = v_29.s3;
+	int v_34 = v_16 + ((v_15 + 16) * 36);
+	float4 v_35 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 16)))) + v_22, v_21);
+	float v_36 = v_35.s0;
+	float v_37 = v_35.s1;
+	float v_38 = v_35.s2;
+	float v_39 = v_35.s3;
+	int v_40 = v_16 + ((v_15 + 24) * 36);
+	float4 v_41 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 24)))) + v_22, v_21);
+	float v_42 = v_41.s0;
+	float v_43 = v_41.s1;
+	float v_44 = v_41.s2;
+	float v_45 = v_41.s3;
+	int v_46 = v_16 + ((v_15 + 32) * 36);
+	float4 v_47 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 32)))) + v_22, v_21);
+	float v_48 = v_47.s0;
+	float v_49 = v_47.s1;
+	float v_50 = v_47.s2;
+	float v_51 = v_47.s3;
+	int v_52 = v_16 + ((v_15 + 40) * 36);
+	float4 v_53 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 40)))) + v_22, v_21);
+	float v_54 = v_53.s0;
+	float v_55 = v_53.s1;
+	float v_56 = v_53.s2;
+	float v_57 = v_53.s3;
+	int v_58 = v_16 + ((v_15 + 48) * 36);
+	float4 v_59 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 48)))) + v_22, v_21);
 	float v_60 = v_59.s0;
 	float v_61 = v_59.s1;
 	float v_62 = v_59.s2;
 	float v_63 = v_59.s3;
-	int v_64 = v_15 + 48;
-	int v_65 = v_16 + (v_64 * 36);
-	float4 v_66 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 48)))) + v_23, (0 < (v_21 - v_64)) ? v_22 : 0);
-	float v_67 = v_66.s0;
-	float v_68 = v_66.s1;
-	float v_69 = v_66.s2;
-	float v_70 = v_66.s3;
-	int v_71 = v_15 + 56;
-	int v_72 = v_16 + (v_71 * 36);
-	float4 v_73 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_20 + 56)))) + v_23, (0 < (v_21 - v_71)) ? v_22 : 0);
+	int v_64 = v_16 + ((v_15 + 56) * 36);
+	float4 v_65 = go_load_float4(tracks_1 + (computed69 * (min((int)v_10, (int)(v_19 + 56)))) + v_22, v_21);
+	float v_66 = v_65.s0;
+	float v_67 = v_65.s1;
+	float v_68 = v_65.s2;
+	float v_69 = v_65.s3;
+	if (!(0 <= v_1)) { v_6 = power_1; goto b8; }
+	int v_70 = max((int)(min((int)(v_13 - v_1), (int)32)), (int)0);
+	int v_71 = v_1 + v_70;
+	int v_72 = v_1 + (v_70 & (-4));
+	v_2 = v_1;
+	v_3 = power_1;
+b4:;
+	if (!(v_2 < v_72)) { v_4 = v_72; v_5 = v_3; goto b6; }
+	float4 v_73 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	float v_74 = v_73.s0;
 	float v_75 = v_73.s1;
 	float v_76 = v_73.s2;
 	float v_77 = v_73.s3;
-	if (!(0 <= v_1)) { v_6 = power_1; goto b8; }
-	int v_78 = min((int)(v_13 - v_1), (int)32);
-	int v_79 = v_1 + v_78;
-	int v_80 = v_1 + (v_78 & (-4));
-	v_2 = v_1;
-	v_3 = power_1;
-b4:;
-	if (!(v_2 < v_80)) { v_4 = v_80; v_5 = v_3; goto b6; }
-	float4 v_81 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
-	float v_82 = v_81.s0;
-	float v_83 = v_81.s1;
-	float v_84 = v_81.s2;
-	float v_85 = v_81.s3;
 	// untuned.go:48
-	float v_86 = (((v_3 + (v_82 * v_82)) + (v_83 * v_83)) + (v_84 * v_84)) + (v_85 * v_85);
-	int v_87 = v_2 + 4;
-	v_2 = v_87;
-	v_3 = v_86;
+	float v_78 = (((v_3 + (v_74 * v_74)) + (v_75 * v_75)) + (v_76 * v_76)) + (v_77 * v_77);
+	int v_79 = v_2 + 4;
+	v_2 = v_79;
+	v_3 = v_78;
 	goto b4;
 b6:;
-	if (!(v_4 < v_79)) { v_6 = v_5; goto b8; }
-	float v_88 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
-	float v_89 = v_5 + (v_88 * v_88);
-	int v_90 = v_4 + 1;
-	v_4 = v_90;
-	v_5 = v_89;
+	if (!(v_4 < v_71)) { v_6 = v_5; goto b8; }
+	float v_80 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	float v_81 = v_5 + (v_80 * v_80);
+	int v_82 = v_4 + 1;
+	v_4 = v_82;
+	v_5 = v_81;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_17) = v_24;
-	*(local go_aliased_float4*)(tile_1 + v_30) = v_31;
-	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
-	*(local go_aliased_float4*)(tile_1 + v_44) = v_45;
-	*(local go_aliased_float4*)(tile_1 + v_51) = v_52;
+	*(local go_aliased_float4*)(tile_1 + v_17) = v_23;
+	*(local go_aliased_float4*)(tile_1 + v_28) = v_29;
+	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
+	*(local go_aliased_float4*)(tile_1 + v_40) = v_41;
+	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
+	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
 	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
-	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
-	*(local go_aliased_float4*)(tile_1 + v_72) = v_73;
+	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_18;
 	power_1 = v_6;
 	goto b1;
 b9:;
 	// untuned.go:50
-	float v_91 = power_1 / ((float)computed69);
+	float v_83 = power_1 / ((float)computed69);
 	// untuned.go:59
-	float v_92 = (float)((sizeof(go_unknown_float(v_91)) == 4 ? native_sqrt((float)go_unknown_float(v_91)) : sqrt(go_unknown_float(v_91))));
+	float v_84 = (float)((sizeof(go_unknown_float(v_83)) == 4 ? native_sqrt((float)go_unknown_float(v_83)) : sqrt(go_unknown_float(v_83))));
 	if (!v_12) goto b11;
-	rms_1[v_11] = v_92;
+	rms_1[v_11] = v_84;
 b11:;
 }
 
@@ -24572,7 +25539,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_gcContent_split go_gap go_rejoin go_aliased_uint4 go_load_uchar16
+//gokernel:code k_gcContent_split go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The split variant of gcContent.
@@ -24651,527 +25618,536 @@ kernel void k_gcContent_split(
 	int v_45;
 	int v_46;
 	int v_47;
+	int v_48;
 	int gc_1;
 	int known_1;
-	int v_48 = (int)(((uint)local_x) / 8U);
-	int v_49 = (int)((uint)1 << scale);
-	int v_50 = v_48 & (v_49 + (-1));
-	int v_51 = 256 >> scale;
-	int v_52 = (local_x & 7) + ((v_48 >> scale) * 8);
-	int v_53 = v_50 * 8;
-	int v_54 = v_50 + ((int)((uint)(group_x >> parts) << scale));
-	int v_55 = (int)size_x;
-	int v_56 = min((int)v_54, (int)(v_55 + (-1)));
-	bool v_57 = v_54 < v_55;
-	bool v_58 = v_52 == 0;
+	int v_49 = (int)(((uint)local_x) / 8U);
+	int v_50 = (int)((uint)1 << scale);
+	int v_51 = v_49 & (v_50 + (-1));
+	int v_52 = 256 >> scale;
+	int v_53 = (local_x & 7) + ((v_49 >> scale) * 8);
+	int v_54 = (int)((uint)(group_x >> parts) << scale);
+	int v_55 = v_51 + v_54;
+	int v_56 = (int)size_x;
+	int v_57 = min((int)v_55, (int)(v_56 + (-1)));
+	int v_58 = v_57 - v_54;
 	int v_59 = (int)((uint)1 << parts);
 	int v_60 = group_x & (v_59 + (-1));
 	bool v_61 = pass == 1;
-	bool v_62 = (v_57 & v_58) & (v_61 & (v_60 == 0));
-	int v_63 = (int)size_y;
+	bool v_62 = v_61 & (v_60 != 0);
+	bool v_63 = (v_55 < v_56) & (!v_62);
+	bool v_64 = v_53 == 0;
+	bool v_65 = v_61 & (v_63 & v_64);
+	int v_66 = (int)size_y;
 	// untuned.go:67
-	int v_64 = (int)window_1;
-	int v_65 = v_64 * v_56;
-	int v_66 = (int)(max((long)((long)v_64), (long)0L));
-	bool v_67 = v_59 == 1;
-	bool v_68 = pass == 0;
-	if (!((pass < 0) | (v_61 & (v_60 != 0)))) goto b2;
+	int v_67 = (int)window_1;
+	int v_68 = v_67 * v_57;
+	int v_69 = (int)(max((long)((long)v_67), (long)0L));
+	bool v_70 = v_59 == 1;
+	bool v_71 = pass == 0;
+	if (!(v_62 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_69 = v_67 | v_68;
-	int v_70 = (v_57 & v_69) ? v_66 : 0;
-	int v_71 = v_52 + (v_51 * v_60);
-	int v_72 = v_51 * v_59;
-	int v_73 = v_70 & (-16);
-	int v_74 = v_72 * 16;
-	int v_75 = v_71 * 16;
-	v_1 = v_75;
-	v_2 = 0;
+	bool v_72 = v_70 | v_71;
+	int v_73 = (v_63 & v_72) ? v_69 : 0;
+	int v_74 = v_53 + (v_52 * v_60);
+	int v_75 = v_52 * v_59;
+	if (!(0 < v_73)) { v_1 = 0; goto b4; }
+	int v_76 = min((int)v_69, (int)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_68 * 1))))) & 15));
+	v_1 = v_76;
+b4:;
+	int v_77 = v_1 + ((v_73 - v_1) & (-16));
+	int v_78 = v_75 * 16;
+	int v_79 = v_1 + (v_74 * 16);
+	v_2 = v_79;
 	v_3 = 0;
-b3:;
-	if (!(v_1 < v_73)) goto b101;
-	uint4 v_76 = go_load_uchar16(genome_1 + v_65 + v_1, 16);
-	uchar v_77 = (uchar)(v_76.s0 >> 0);
-	uchar v_78 = (uchar)(v_76.s0 >> 8);
-	uchar v_79 = (uchar)(v_76.s0 >> 16);
-	uchar v_80 = (uchar)(v_76.s0 >> 24);
-	uchar v_81 = (uchar)(v_76.s1 >> 0);
-	uchar v_82 = (uchar)(v_76.s1 >> 8);
-	uchar v_83 = (uchar)(v_76.s1 >> 16);
-	uchar v_84 = (uchar)(v_76.s1 >> 24);
-	uchar v_85 = (uchar)(v_76.s2 >> 0);
-	uchar v_86 = (uchar)(v_76.s2 >> 8);
-	uchar v_87 = (uchar)(v_76.s2 >> 16);
-	uchar v_88 = (uchar)(v_76.s2 >> 24);
-	uchar v_89 = (uchar)(v_76.s3 >> 0);
-	uchar v_90 = (uchar)(v_76.s3 >> 8);
-	uchar v_91 = (uchar)(v_76.s3 >> 16);
-	uchar v_92 = (uchar)(v_76.s3 >> 24);
+	v_4 = 0;
+b5:;
+	if (!(v_2 < v_77)) goto b103;
+	uint4 v_80 = go_load_uchar16(genome_1 + v_68 + v_2, 16);
+	uchar v_81 = (uchar)(v_80.s0 >> 0);
+	uchar v_82 = (uchar)(v_80.s0 >> 8);
+	uchar v_83 = (uchar)(v_80.s0 >> 16);
+	uchar v_84 = (uchar)(v_80.s0 >> 24);
+	uchar v_85 = (uchar)(v_80.s1 >> 0);
+	uchar v_86 = (uchar)(v_80.s1 >> 8);
+	uchar v_87 = (uchar)(v_80.s1 >> 16);
+	uchar v_88 = (uchar)(v_80.s1 >> 24);
+	uchar v_89 = (uchar)(v_80.s2 >> 0);
+	uchar v_90 = (uchar)(v_80.s2 >> 8);
+	uchar v_91 = (uchar)(v_80.s2 >> 16);
+	uchar v_92 = (uchar)(v_80.s2 >> 24);
+	uchar v_93 = (uchar)(v_80.s3 >> 0);
+	uchar v_94 = (uchar)(v_80.s3 >> 8);
+	uchar v_95 = (uchar)(v_80.s3 >> 16);
+	uchar v_96 = (uchar)(v_80.s3 >> 24);
 	// untuned.go:69
-	if (v_77 == ((uchar)71)) goto b6;
-	if (!(v_77 == ((uchar)67))) goto b7;
-b6:;
+	if (v_81 == ((uchar)71)) goto b8;
+	if (!(v_81 == ((uchar)67))) goto b9;
+b8:;
 	// untuned.go:70
-	int v_93 = (int)((uint)v_2 + (uint)1);
+	int v_97 = (int)((uint)v_3 + (uint)1);
 	// untuned.go:71
-	int v_94 = (int)((uint)v_3 + (uint)1);
-	v_4 = v_93;
-	v_5 = v_94;
-	goto b10;
-b7:;
-	// untuned.go:72
-	if (v_77 == ((uchar)65)) goto b9;
-	if (!(v_77 == ((uchar)84))) { v_4 = v_2; v_5 = v_3; goto b10; }
+	int v_98 = (int)((uint)v_4 + (uint)1);
+	v_5 = v_97;
+	v_6 = v_98;
+	goto b12;
 b9:;
+	// untuned.go:72
+	if (v_81 == ((uchar)65)) goto b11;
+	if (!(v_81 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b12; }
+b11:;
 	// untuned.go:73
-	int v_95 = (int)((uint)v_3 + (uint)1);
-	v_4 = v_2;
-	v_5 = v_95;
-b10:;
-	// untuned.go:69
-	if (v_78 == ((uchar)71)) goto b12;
-	if (!(v_78 == ((uchar)67))) goto b13;
+	int v_99 = (int)((uint)v_4 + (uint)1);
+	v_5 = v_3;
+	v_6 = v_99;
 b12:;
+	// untuned.go:69
+	if (v_82 == ((uchar)71)) goto b14;
+	if (!(v_82 == ((uchar)67))) goto b15;
+b14:;
 	// untuned.go:70
-	int v_96 = (int)((uint)v_4 + (uint)1);
+	int v_100 = (int)((uint)v_5 + (uint)1);
 	// untuned.go:71
-	int v_97 = (int)((uint)v_5 + (uint)1);
-	v_6 = v_96;
-	v_7 = v_97;
-	goto b16;
-b13:;
-	// untuned.go:72
-	if (v_78 == ((uchar)65)) goto b15;
-	if (!(v_78 == ((uchar)84))) { v_6 = v_4; v_7 = v_5; goto b16; }
+	int v_101 = (int)((uint)v_6 + (uint)1);
+	v_7 = v_100;
+	v_8 = v_101;
+	goto b18;
 b15:;
+	// untuned.go:72
+	if (v_82 == ((uchar)65)) goto b17;
+	if (!(v_82 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b18; }
+b17:;
 	// untuned.go:73
-	int v_98 = (int)((uint)v_5 + (uint)1);
-	v_6 = v_4;
-	v_7 = v_98;
-b16:;
-	// untuned.go:69
-	if (v_79 == ((uchar)71)) goto b18;
-	if (!(v_79 == ((uchar)67))) goto b19;
+	int v_102 = (int)((uint)v_6 + (uint)1);
+	v_7 = v_5;
+	v_8 = v_102;
 b18:;
+	// untuned.go:69
+	if (v_83 == ((uchar)71)) goto b20;
+	if (!(v_83 == ((uchar)67))) goto b21;
+b20:;
 	// untuned.go:70
-	int v_99 = (int)((uint)v_6 + (uint)1);
+	int v_103 = (int)((uint)v_7 + (uint)1);
 	// untuned.go:71
-	int v_100 = (int)((uint)v_7 + (uint)1);
-	v_8 = v_99;
-	v_9 = v_100;
-	goto b22;
-b19:;
-	// untuned.go:72
-	if (v_79 == ((uchar)65)) goto b21;
-	if (!(v_79 == ((uchar)84))) { v_8 = v_6; v_9 = v_7; goto b22; }
+	int v_104 = (int)((uint)v_8 + (uint)1);
+	v_9 = v_103;
+	v_10 = v_104;
+	goto b24;
 b21:;
+	// untuned.go:72
+	if (v_83 == ((uchar)65)) goto b23;
+	if (!(v_83 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b24; }
+b23:;
 	// untuned.go:73
-	int v_101 = (int)((uint)v_7 + (uint)1);
-	v_8 = v_6;
-	v_9 = v_101;
-b22:;
-	// untuned.go:69
-	if (v_80 == ((uchar)71)) goto b24;
-	if (!(v_80 == ((uchar)67))) goto b25;
+	int v_105 = (int)((uint)v_8 + (uint)1);
+	v_9 = v_7;
+	v_10 = v_105;
 b24:;
+	// untuned.go:69
+	if (v_84 == ((uchar)71)) goto b26;
+	if (!(v_84 == ((uchar)67))) goto b27;
+b26:;
 	// untuned.go:70
-	int v_102 = (int)((uint)v_8 + (uint)1);
+	int v_106 = (int)((uint)v_9 + (uint)1);
 	// untuned.go:71
-	int v_103 = (int)((uint)v_9 + (uint)1);
-	v_10 = v_102;
-	v_11 = v_103;
-	goto b28;
-b25:;
-	// untuned.go:72
-	if (v_80 == ((uchar)65)) goto b27;
-	if (!(v_80 == ((uchar)84))) { v_10 = v_8; v_11 = v_9; goto b28; }
+	int v_107 = (int)((uint)v_10 + (uint)1);
+	v_11 = v_106;
+	v_12 = v_107;
+	goto b30;
 b27:;
+	// untuned.go:72
+	if (v_84 == ((uchar)65)) goto b29;
+	if (!(v_84 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b30; }
+b29:;
 	// untuned.go:73
-	int v_104 = (int)((uint)v_9 + (uint)1);
-	v_10 = v_8;
-	v_11 = v_104;
-b28:;
-	// untuned.go:69
-	if (v_81 == ((uchar)71)) goto b30;
-	if (!(v_81 == ((uchar)67))) goto b31;
+	int v_108 = (int)((uint)v_10 + (uint)1);
+	v_11 = v_9;
+	v_12 = v_108;
 b30:;
+	// untuned.go:69
+	if (v_85 == ((uchar)71)) goto b32;
+	if (!(v_85 == ((uchar)67))) goto b33;
+b32:;
 	// untuned.go:70
-	int v_105 = (int)((uint)v_10 + (uint)1);
+	int v_109 = (int)((uint)v_11 + (uint)1);
 	// untuned.go:71
-	int v_106 = (int)((uint)v_11 + (uint)1);
-	v_12 = v_105;
-	v_13 = v_106;
-	goto b34;
-b31:;
-	// untuned.go:72
-	if (v_81 == ((uchar)65)) goto b33;
-	if (!(v_81 == ((uchar)84))) { v_12 = v_10; v_13 = v_11; goto b34; }
+	int v_110 = (int)((uint)v_12 + (uint)1);
+	v_13 = v_109;
+	v_14 = v_110;
+	goto b36;
 b33:;
+	// untuned.go:72
+	if (v_85 == ((uchar)65)) goto b35;
+	if (!(v_85 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b36; }
+b35:;
 	// untuned.go:73
-	int v_107 = (int)((uint)v_11 + (uint)1);
-	v_12 = v_10;
-	v_13 = v_107;
-b34:;
-	// untuned.go:69
-	if (v_82 == ((uchar)71)) goto b36;
-	if (!(v_82 == ((uchar)67))) goto b37;
+	int v_111 = (int)((uint)v_12 + (uint)1);
+	v_13 = v_11;
+	v_14 = v_111;
 b36:;
+	// untuned.go:69
+	if (v_86 == ((uchar)71)) goto b38;
+	if (!(v_86 == ((uchar)67))) goto b39;
+b38:;
 	// untuned.go:70
-	int v_108 = (int)((uint)v_12 + (uint)1);
+	int v_112 = (int)((uint)v_13 + (uint)1);
 	// untuned.go:71
-	int v_109 = (int)((uint)v_13 + (uint)1);
-	v_14 = v_108;
-	v_15 = v_109;
-	goto b40;
-b37:;
-	// untuned.go:72
-	if (v_82 == ((uchar)65)) goto b39;
-	if (!(v_82 == ((uchar)84))) { v_14 = v_12; v_15 = v_13; goto b40; }
+	int v_113 = (int)((uint)v_14 + (uint)1);
+	v_15 = v_112;
+	v_16 = v_113;
+	goto b42;
 b39:;
+	// untuned.go:72
+	if (v_86 == ((uchar)65)) goto b41;
+	if (!(v_86 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b42; }
+b41:;
 	// untuned.go:73
-	int v_110 = (int)((uint)v_13 + (uint)1);
-	v_14 = v_12;
-	v_15 = v_110;
-b40:;
-	// untuned.go:69
-	if (v_83 == ((uchar)71)) goto b42;
-	if (!(v_83 == ((uchar)67))) goto b43;
+	int v_114 = (int)((uint)v_14 + (uint)1);
+	v_15 = v_13;
+	v_16 = v_114;
 b42:;
+	// untuned.go:69
+	if (v_87 == ((uchar)71)) goto b44;
+	if (!(v_87 == ((uchar)67))) goto b45;
+b44:;
 	// untuned.go:70
-	int v_111 = (int)((uint)v_14 + (uint)1);
+	int v_115 = (int)((uint)v_15 + (uint)1);
 	// untuned.go:71
-	int v_112 = (int)((uint)v_15 + (uint)1);
-	v_16 = v_111;
-	v_17 = v_112;
-	goto b46;
-b43:;
-	// untuned.go:72
-	if (v_83 == ((uchar)65)) goto b45;
-	if (!(v_83 == ((uchar)84))) { v_16 = v_14; v_17 = v_15; goto b46; }
+	int v_116 = (int)((uint)v_16 + (uint)1);
+	v_17 = v_115;
+	v_18 = v_116;
+	goto b48;
 b45:;
+	// untuned.go:72
+	if (v_87 == ((uchar)65)) goto b47;
+	if (!(v_87 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b48; }
+b47:;
 	// untuned.go:73
-	int v_113 = (int)((uint)v_15 + (uint)1);
-	v_16 = v_14;
-	v_17 = v_113;
-b46:;
-	// untuned.go:69
-	if (v_84 == ((uchar)71)) goto b48;
-	if (!(v_84 == ((uchar)67))) goto b49;
+	int v_117 = (int)((uint)v_16 + (uint)1);
+	v_17 = v_15;
+	v_18 = v_117;
 b48:;
+	// untuned.go:69
+	if (v_88 == ((uchar)71)) goto b50;
+	if (!(v_88 == ((uchar)67))) goto b51;
+b50:;
 	// untuned.go:70
-	int v_114 = (int)((uint)v_16 + (uint)1);
+	int v_118 = (int)((uint)v_17 + (uint)1);
 	// untuned.go:71
-	int v_115 = (int)((uint)v_17 + (uint)1);
-	v_18 = v_114;
-	v_19 = v_115;
-	goto b52;
-b49:;
-	// untuned.go:72
-	if (v_84 == ((uchar)65)) goto b51;
-	if (!(v_84 == ((uchar)84))) { v_18 = v_16; v_19 = v_17; goto b52; }
+	int v_119 = (int)((uint)v_18 + (uint)1);
+	v_19 = v_118;
+	v_20 = v_119;
+	goto b54;
 b51:;
+	// untuned.go:72
+	if (v_88 == ((uchar)65)) goto b53;
+	if (!(v_88 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b54; }
+b53:;
 	// untuned.go:73
-	int v_116 = (int)((uint)v_17 + (uint)1);
-	v_18 = v_16;
-	v_19 = v_116;
-b52:;
-	// untuned.go:69
-	if (v_85 == ((uchar)71)) goto b54;
-	if (!(v_85 == ((uchar)67))) goto b55;
+	int v_120 = (int)((uint)v_18 + (uint)1);
+	v_19 = v_17;
+	v_20 = v_120;
 b54:;
+	// untuned.go:69
+	if (v_89 == ((uchar)71)) goto b56;
+	if (!(v_89 == ((uchar)67))) goto b57;
+b56:;
 	// untuned.go:70
-	int v_117 = (int)((uint)v_18 + (uint)1);
+	int v_121 = (int)((uint)v_19 + (uint)1);
 	// untuned.go:71
-	int v_118 = (int)((uint)v_19 + (uint)1);
-	v_20 = v_117;
-	v_21 = v_118;
-	goto b58;
-b55:;
-	// untuned.go:72
-	if (v_85 == ((uchar)65)) goto b57;
-	if (!(v_85 == ((uchar)84))) { v_20 = v_18; v_21 = v_19; goto b58; }
+	int v_122 = (int)((uint)v_20 + (uint)1);
+	v_21 = v_121;
+	v_22 = v_122;
+	goto b60;
 b57:;
+	// untuned.go:72
+	if (v_89 == ((uchar)65)) goto b59;
+	if (!(v_89 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b60; }
+b59:;
 	// untuned.go:73
-	int v_119 = (int)((uint)v_19 + (uint)1);
-	v_20 = v_18;
-	v_21 = v_119;
-b58:;
-	// untuned.go:69
-	if (v_86 == ((uchar)71)) goto b60;
-	if (!(v_86 == ((uchar)67))) goto b61;
+	int v_123 = (int)((uint)v_20 + (uint)1);
+	v_21 = v_19;
+	v_22 = v_123;
 b60:;
+	// untuned.go:69
+	if (v_90 == ((uchar)71)) goto b62;
+	if (!(v_90 == ((uchar)67))) goto b63;
+b62:;
 	// untuned.go:70
-	int v_120 = (int)((uint)v_20 + (uint)1);
+	int v_124 = (int)((uint)v_21 + (uint)1);
 	// untuned.go:71
-	int v_121 = (int)((uint)v_21 + (uint)1);
-	v_22 = v_120;
-	v_23 = v_121;
-	goto b64;
-b61:;
-	// untuned.go:72
-	if (v_86 == ((uchar)65)) goto b63;
-	if (!(v_86 == ((uchar)84))) { v_22 = v_20; v_23 = v_21; goto b64; }
+	int v_125 = (int)((uint)v_22 + (uint)1);
+	v_23 = v_124;
+	v_24 = v_125;
+	goto b66;
 b63:;
+	// untuned.go:72
+	if (v_90 == ((uchar)65)) goto b65;
+	if (!(v_90 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b66; }
+b65:;
 	// untuned.go:73
-	int v_122 = (int)((uint)v_21 + (uint)1);
-	v_22 = v_20;
-	v_23 = v_122;
-b64:;
-	// untuned.go:69
-	if (v_87 == ((uchar)71)) goto b66;
-	if (!(v_87 == ((uchar)67))) goto b67;
+	int v_126 = (int)((uint)v_22 + (uint)1);
+	v_23 = v_21;
+	v_24 = v_126;
 b66:;
+	// untuned.go:69
+	if (v_91 == ((uchar)71)) goto b68;
+	if (!(v_91 == ((uchar)67))) goto b69;
+b68:;
 	// untuned.go:70
-	int v_123 = (int)((uint)v_22 + (uint)1);
+	int v_127 = (int)((uint)v_23 + (uint)1);
 	// untuned.go:71
-	int v_124 = (int)((uint)v_23 + (uint)1);
-	v_24 = v_123;
-	v_25 = v_124;
-	goto b70;
-b67:;
-	// untuned.go:72
-	if (v_87 == ((uchar)65)) goto b69;
-	if (!(v_87 == ((uchar)84))) { v_24 = v_22; v_25 = v_23; goto b70; }
+	int v_128 = (int)((uint)v_24 + (uint)1);
+	v_25 = v_127;
+	v_26 = v_128;
+	goto b72;
 b69:;
+	// untuned.go:72
+	if (v_91 == ((uchar)65)) goto b71;
+	if (!(v_91 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b72; }
+b71:;
 	// untuned.go:73
-	int v_125 = (int)((uint)v_23 + (uint)1);
-	v_24 = v_22;
-	v_25 = v_125;
-b70:;
-	// untuned.go:69
-	if (v_88 == ((uchar)71)) goto b72;
-	if (!(v_88 == ((uchar)67))) goto b73;
+	int v_129 = (int)((uint)v_24 + (uint)1);
+	v_25 = v_23;
+	v_26 = v_129;
 b72:;
+	// untuned.go:69
+	if (v_92 == ((uchar)71)) goto b74;
+	if (!(v_92 == ((uchar)67))) goto b75;
+b74:;
 	// untuned.go:70
-	int v_126 = (int)((uint)v_24 + (uint)1);
+	int v_130 = (int)((uint)v_25 + (uint)1);
 	// untuned.go:71
-	int v_127 = (int)((uint)v_25 + (uint)1);
-	v_26 = v_126;
-	v_27 = v_127;
-	goto b76;
-b73:;
-	// untuned.go:72
-	if (v_88 == ((uchar)65)) goto b75;
-	if (!(v_88 == ((uchar)84))) { v_26 = v_24; v_27 = v_25; goto b76; }
+	int v_131 = (int)((uint)v_26 + (uint)1);
+	v_27 = v_130;
+	v_28 = v_131;
+	goto b78;
 b75:;
+	// untuned.go:72
+	if (v_92 == ((uchar)65)) goto b77;
+	if (!(v_92 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b78; }
+b77:;
 	// untuned.go:73
-	int v_128 = (int)((uint)v_25 + (uint)1);
-	v_26 = v_24;
-	v_27 = v_128;
-b76:;
-	// untuned.go:69
-	if (v_89 == ((uchar)71)) goto b78;
-	if (!(v_89 == ((uchar)67))) goto b79;
+	int v_132 = (int)((uint)v_26 + (uint)1);
+	v_27 = v_25;
+	v_28 = v_132;
 b78:;
+	// untuned.go:69
+	if (v_93 == ((uchar)71)) goto b80;
+	if (!(v_93 == ((uchar)67))) goto b81;
+b80:;
 	// untuned.go:70
-	int v_129 = (int)((uint)v_26 + (uint)1);
+	int v_133 = (int)((uint)v_27 + (uint)1);
 	// untuned.go:71
-	int v_130 = (int)((uint)v_27 + (uint)1);
-	v_28 = v_129;
-	v_29 = v_130;
-	goto b82;
-b79:;
-	// untuned.go:72
-	if (v_89 == ((uchar)65)) goto b81;
-	if (!(v_89 == ((uchar)84))) { v_28 = v_26; v_29 = v_27; goto b82; }
+	int v_134 = (int)((uint)v_28 + (uint)1);
+	v_29 = v_133;
+	v_30 = v_134;
+	goto b84;
 b81:;
+	// untuned.go:72
+	if (v_93 == ((uchar)65)) goto b83;
+	if (!(v_93 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b84; }
+b83:;
 	// untuned.go:73
-	int v_131 = (int)((uint)v_27 + (uint)1);
-	v_28 = v_26;
-	v_29 = v_131;
-b82:;
-	// untuned.go:69
-	if (v_90 == ((uchar)71)) goto b84;
-	if (!(v_90 == ((uchar)67))) goto b85;
+	int v_135 = (int)((uint)v_28 + (uint)1);
+	v_29 = v_27;
+	v_30 = v_135;
 b84:;
+	// untuned.go:69
+	if (v_94 == ((uchar)71)) goto b86;
+	if (!(v_94 == ((uchar)67))) goto b87;
+b86:;
 	// untuned.go:70
-	int v_132 = (int)((uint)v_28 + (uint)1);
+	int v_136 = (int)((uint)v_29 + (uint)1);
 	// untuned.go:71
-	int v_133 = (int)((uint)v_29 + (uint)1);
-	v_30 = v_132;
-	v_31 = v_133;
-	goto b88;
-b85:;
-	// untuned.go:72
-	if (v_90 == ((uchar)65)) goto b87;
-	if (!(v_90 == ((uchar)84))) { v_30 = v_28; v_31 = v_29; goto b88; }
+	int v_137 = (int)((uint)v_30 + (uint)1);
+	v_31 = v_136;
+	v_32 = v_137;
+	goto b90;
 b87:;
+	// untuned.go:72
+	if (v_94 == ((uchar)65)) goto b89;
+	if (!(v_94 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b90; }
+b89:;
 	// untuned.go:73
-	int v_134 = (int)((uint)v_29 + (uint)1);
-	v_30 = v_28;
-	v_31 = v_134;
-b88:;
-	// untuned.go:69
-	if (v_91 == ((uchar)71)) goto b90;
-	if (!(v_91 == ((uchar)67))) goto b91;
+	int v_138 = (int)((uint)v_30 + (uint)1);
+	v_31 = v_29;
+	v_32 = v_138;
 b90:;
+	// untuned.go:69
+	if (v_95 == ((uchar)71)) goto b92;
+	if (!(v_95 == ((uchar)67))) goto b93;
+b92:;
 	// untuned.go:70
-	int v_135 = (int)((uint)v_30 + (uint)1);
+	int v_139 = (int)((uint)v_31 + (uint)1);
 	// untuned.go:71
-	int v_136 = (int)((uint)v_31 + (uint)1);
-	v_32 = v_135;
-	v_33 = v_136;
-	goto b94;
-b91:;
-	// untuned.go:72
-	if (v_91 == ((uchar)65)) goto b93;
-	if (!(v_91 == ((uchar)84))) { v_32 = v_30; v_33 = v_31; goto b94; }
+	int v_140 = (int)((uint)v_32 + (uint)1);
+	v_33 = v_139;
+	v_34 = v_140;
+	goto b96;
 b93:;
+	// untuned.go:72
+	if (v_95 == ((uchar)65)) goto b95;
+	if (!(v_95 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b96; }
+b95:;
 	// untuned.go:73
-	int v_137 = (int)((uint)v_31 + (uint)1);
-	v_32 = v_30;
-	v_33 = v_137;
-b94:;
-	// untuned.go:69
-	if (v_92 == ((uchar)71)) goto b96;
-	if (!(v_92 == ((uchar)67))) goto b97;
+	int v_141 = (int)((uint)v_32 + (uint)1);
+	v_33 = v_31;
+	v_34 = v_141;
 b96:;
-	// untuned.go:70
-	int v_138 = (int)((uint)v_32 + (uint)1);
-	// untuned.go:71
-	int v_139 = (int)((uint)v_33 + (uint)1);
-	v_34 = v_138;
-	v_35 = v_139;
-	goto b100;
-b97:;
-	// untuned.go:72
-	if (v_92 == ((uchar)65)) goto b99;
-	if (!(v_92 == ((uchar)84))) { v_34 = v_32; v_35 = v_33; goto b100; }
-b99:;
-	// untuned.go:73
-	int v_140 = (int)((uint)v_33 + (uint)1);
-	v_34 = v_32;
-	v_35 = v_140;
-b100:;
-	int v_141 = v_74 + v_1;
-	v_1 = v_141;
-	v_2 = v_34;
-	v_3 = v_35;
-	goto b3;
-b101:;
-	int v_142 = v_71 + v_73;
-	v_36 = v_142;
-	v_37 = v_2;
-	v_38 = v_3;
-b102:;
-	if (!(v_36 < v_70)) goto b110;
-	// untuned.go:67
-	uchar v_143 = *(genome_1 + v_65 + v_36);
 	// untuned.go:69
-	if (v_143 == ((uchar)71)) goto b105;
-	if (!(v_143 == ((uchar)67))) goto b106;
-b105:;
+	if (v_96 == ((uchar)71)) goto b98;
+	if (!(v_96 == ((uchar)67))) goto b99;
+b98:;
 	// untuned.go:70
-	int v_144 = (int)((uint)v_37 + (uint)1);
+	int v_142 = (int)((uint)v_33 + (uint)1);
 	// untuned.go:71
-	int v_145 = (int)((uint)v_38 + (uint)1);
-	v_39 = v_144;
-	v_40 = v_145;
-	goto b109;
-b106:;
-	// untuned.go:72
-	if (v_143 == ((uchar)65)) goto b108;
-	if (!(v_143 == ((uchar)84))) { v_39 = v_37; v_40 = v_38; goto b109; }
-b108:;
-	// untuned.go:73
-	int v_146 = (int)((uint)v_38 + (uint)1);
-	v_39 = v_37;
-	v_40 = v_146;
-b109:;
-	int v_147 = v_72 + v_36;
-	v_36 = v_147;
-	v_37 = v_39;
-	v_38 = v_40;
+	int v_143 = (int)((uint)v_34 + (uint)1);
+	v_35 = v_142;
+	v_36 = v_143;
 	goto b102;
-b110:;
-	int v_148 = v_69 ? 0 : v_59;
-	v_41 = v_52;
-	v_42 = v_37;
-	v_43 = v_38;
-b111:;
-	if (!(v_41 < v_148)) goto b113;
-	int v_149 = (group_x + (((group_z * v_63) + group_y) * (v_55 * v_59))) - v_60;
-	int v_150 = (v_50 + (v_41 + v_149)) * 2;
-	int v_151 = *(partials_1 + (long)v_150 * 2);
-	int v_152 = *(partials_1 + (long)v_150 * 2 + 2);
-	int v_153 = (int)((uint)v_42 + (uint)v_151);
-	int v_154 = (int)((uint)v_43 + (uint)v_152);
-	int v_155 = v_51 + v_41;
-	v_41 = v_155;
-	v_42 = v_153;
-	v_43 = v_154;
+b99:;
+	// untuned.go:72
+	if (v_96 == ((uchar)65)) goto b101;
+	if (!(v_96 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b102; }
+b101:;
+	// untuned.go:73
+	int v_144 = (int)((uint)v_34 + (uint)1);
+	v_35 = v_33;
+	v_36 = v_144;
+b102:;
+	int v_145 = v_78 + v_2;
+	v_2 = v_145;
+	v_3 = v_35;
+	v_4 = v_36;
+	goto b5;
+b103:;
+	int v_146 = v_74 + v_77;
+	int v_147 = v_73 + v_1;
+	v_37 = v_146;
+	v_38 = v_3;
+	v_39 = v_4;
+b104:;
+	if (!(v_37 < v_147)) goto b112;
+	// untuned.go:67
+	uchar v_148 = *(genome_1 + v_68 + ((v_37 < v_73) ? v_37 : (v_37 - v_73)));
+	// untuned.go:69
+	if (v_148 == ((uchar)71)) goto b107;
+	if (!(v_148 == ((uchar)67))) goto b108;
+b107:;
+	// untuned.go:70
+	int v_149 = (int)((uint)v_38 + (uint)1);
+	// untuned.go:71
+	int v_150 = (int)((uint)v_39 + (uint)1);
+	v_40 = v_149;
+	v_41 = v_150;
 	goto b111;
+b108:;
+	// untuned.go:72
+	if (v_148 == ((uchar)65)) goto b110;
+	if (!(v_148 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b111; }
+b110:;
+	// untuned.go:73
+	int v_151 = (int)((uint)v_39 + (uint)1);
+	v_40 = v_38;
+	v_41 = v_151;
+b111:;
+	int v_152 = v_75 + v_37;
+	v_37 = v_152;
+	v_38 = v_40;
+	v_39 = v_41;
+	goto b104;
+b112:;
+	int v_153 = v_72 ? 0 : v_59;
+	v_42 = v_53;
+	v_43 = v_38;
+	v_44 = v_39;
 b113:;
-	parts_1[local_x] = v_42;
-	parts_2[local_x] = v_43;
+	if (!(v_42 < v_153)) goto b115;
+	int v_154 = (group_x + (((group_z * v_66) + group_y) * (v_56 * v_59))) - v_60;
+	int v_155 = (v_51 + (v_42 + v_154)) * 2;
+	int v_156 = *(partials_1 + (long)v_155 * 2);
+	int v_157 = *(partials_1 + (long)v_155 * 2 + 2);
+	int v_158 = (int)((uint)v_43 + (uint)v_156);
+	int v_159 = (int)((uint)v_44 + (uint)v_157);
+	int v_160 = v_52 + v_42;
+	v_42 = v_160;
+	v_43 = v_158;
+	v_44 = v_159;
+	goto b113;
+b115:;
+	parts_1[local_x] = v_43;
+	parts_2[local_x] = v_44;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_156 = v_49 * 8;
-	if (!(local_x < v_156)) goto b118;
-	int v_157 = local_x + v_156;
-	v_44 = v_157;
-	v_45 = v_42;
+	int v_161 = v_50 * 8;
+	if (!(local_x < v_161)) goto b120;
+	int v_162 = local_x + v_161;
+	v_45 = v_162;
 	v_46 = v_43;
-b115:;
-	if (!(v_44 < 256)) goto b117;
-	int v_158 = parts_1[v_44];
-	int v_159 = parts_2[v_44];
-	int v_160 = (int)((uint)v_45 + (uint)v_158);
-	int v_161 = (int)((uint)v_46 + (uint)v_159);
-	int v_162 = v_156 + v_44;
-	v_44 = v_162;
-	v_45 = v_160;
-	v_46 = v_161;
-	goto b115;
+	v_47 = v_44;
 b117:;
-	totals_1[local_x] = v_45;
-	totals_2[local_x] = v_46;
-b118:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_163 = totals_1[v_53];
-	int v_164 = totals_2[v_53];
-	v_47 = 1;
-	gc_1 = v_163;
-	known_1 = v_164;
+	if (!(v_45 < 256)) goto b119;
+	int v_163 = parts_1[v_45];
+	int v_164 = parts_2[v_45];
+	int v_165 = (int)((uint)v_46 + (uint)v_163);
+	int v_166 = (int)((uint)v_47 + (uint)v_164);
+	int v_167 = v_161 + v_45;
+	v_45 = v_167;
+	v_46 = v_165;
+	v_47 = v_166;
+	goto b117;
 b119:;
-	if (!(v_47 < 8)) goto b121;
-	int v_165 = v_53 + v_47;
-	int v_166 = totals_1[v_165];
-	int v_167 = totals_2[v_165];
-	int v_168 = (int)((uint)gc_1 + (uint)v_166);
-	int v_169 = (int)((uint)known_1 + (uint)v_167);
-	int v_170 = v_47 + 1;
-	v_47 = v_170;
-	gc_1 = v_168;
-	known_1 = v_169;
-	goto b119;
+	totals_1[local_x] = v_46;
+	totals_2[local_x] = v_47;
+b120:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_168 = v_58 * 8;
+	int v_169 = totals_1[v_168];
+	int v_170 = totals_2[v_168];
+	v_48 = 1;
+	gc_1 = v_169;
+	known_1 = v_170;
 b121:;
+	if (!(v_48 < 8)) goto b123;
+	int v_171 = v_168 + v_48;
+	int v_172 = totals_1[v_171];
+	int v_173 = totals_2[v_171];
+	int v_174 = (int)((uint)gc_1 + (uint)v_172);
+	int v_175 = (int)((uint)known_1 + (uint)v_173);
+	int v_176 = v_48 + 1;
+	v_48 = v_176;
+	gc_1 = v_174;
+	known_1 = v_175;
+	goto b121;
+b123:;
 	// untuned.go:67
-	if (!v_68) goto b125;
-	if (!v_58) goto b124;
+	if (!v_71) goto b127;
+	if (!v_64) goto b126;
 	// untuned.go:73
-	int v_171 = v_50 + (group_x + ((group_y + (group_z * v_63)) * (v_55 * v_59)));
-	int v_172 = v_171 * 2;
-	*(partials_1 + (long)v_172 * 2) = gc_1;
-	*(partials_1 + (long)v_172 * 2 + 2) = known_1;
-b124:;
-	goto b130;
-b125:;
+	int v_177 = v_51 + (group_x + ((group_y + (group_z * v_66)) * (v_56 * v_59)));
+	int v_178 = v_177 * 2;
+	*(partials_1 + (long)v_178 * 2) = gc_1;
+	*(partials_1 + (long)v_178 * 2 + 2) = known_1;
+b126:;
+	goto b132;
+b127:;
 	// untuned.go:76
-	if (!(0 < known_1)) goto b129;
+	if (!(0 < known_1)) goto b131;
 	// untuned.go:77
-	float v_173 = ((float)gc_1) / ((float)known_1);
-	if (!v_62) goto b128;
-	shares_1[v_56] = v_173;
-b128:;
-b129:;
+	float v_179 = ((float)gc_1) / ((float)known_1);
+	if (!v_65) goto b130;
+	shares_1[v_57] = v_179;
 b130:;
+b131:;
+b132:;
 	go_rejoin;
 done:;
 }
 
-//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint4 go_load_uchar16
+//gokernel:code k_gcContent_staged go_gap go_rejoin go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of gcContent.
@@ -25255,567 +26231,559 @@ b1:;
 	int v_54 = (local_x & 7) * 16;
 	int v_55 = v_54 + (v_53 * 144);
 	int v_56 = v_1 + 128;
-	int v_57 = v_54 + v_56;
-	int v_58 = v_44 + v_53;
-	int v_59 = v_46 - v_44;
-	int v_60 = v_51 - v_57;
-	int v_61 = min((int)v_57, (int)(v_51 + (-1)));
-	uint4 v_62 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)v_58))) + v_61, (0 < (v_59 - v_53)) ? v_60 : 0);
-	uchar v_63 = (uchar)(v_62.s0 >> 0);
-	uchar v_64 = (uchar)(v_62.s0 >> 8);
-	uchar v_65 = (uchar)(v_62.s0 >> 16);
-	uchar v_66 = (uchar)(v_62.s0 >> 24);
-	uchar v_67 = (uchar)(v_62.s1 >> 0);
-	uchar v_68 = (uchar)(v_62.s1 >> 8);
-	uchar v_69 = (uchar)(v_62.s1 >> 16);
-	uchar v_70 = (uchar)(v_62.s1 >> 24);
-	uchar v_71 = (uchar)(v_62.s2 >> 0);
-	uchar v_72 = (uchar)(v_62.s2 >> 8);
-	uchar v_73 = (uchar)(v_62.s2 >> 16);
-	uchar v_74 = (uchar)(v_62.s2 >> 24);
-	uchar v_75 = (uchar)(v_62.s3 >> 0);
-	uchar v_76 = (uchar)(v_62.s3 >> 8);
-	uchar v_77 = (uchar)(v_62.s3 >> 16);
-	uchar v_78 = (uchar)(v_62.s3 >> 24);
-	int v_79 = v_53 + 8;
-	int v_80 = v_54 + (v_79 * 144);
-	uint4 v_81 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 8)))) + v_61, (0 < (v_59 - v_79)) ? v_60 : 0);
-	uchar v_82 = (uchar)(v_81.s0 >> 0);
-	uchar v_83 = (uchar)(v_81.s0 >> 8);
-	uchar v_84 = (uchar)(v_81.s0 >> 16);
-	uchar v_85 = (uchar)(v_81.s0 >> 24);
-	uchar v_86 = (uchar)(v_81.s1 >> 0);
-	uchar v_87 = (uchar)(v_81.s1 >> 8);
-	uchar v_88 = (uchar)(v_81.s1 >> 16);
-	uchar v_89 = (uchar)(v_81.s1 >> 24);
-	uchar v_90 = (uchar)(v_81.s2 >> 0);
-	uchar v_91 = (uchar)(v_81.s2 >> 8);
-	uchar v_92 = (uchar)(v_81.s2 >> 16);
-	uchar v_93 = (uchar)(v_81.s2 >> 24);
-	uchar v_94 = (uchar)(v_81.s3 >> 0);
-	uchar v_95 = (uchar)(v_81.s3 >> 8);
-	uchar v_96 = (uchar)(v_81.s3 >> 16);
-	uchar v_97 = (uchar)(v_81.s3 >> 24);
-	int v_98 = v_53 + 16;
-	int v_99 = v_54 + (v_98 * 144);
-	uint4 v_100 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 16)))) + v_61, (0 < (v_59 - v_98)) ? v_60 : 0);
-	uchar v_101 = (uchar)(v_100.s0 >> 0);
-	uchar v_102 = (uchar)(v_100.s0 >> 8);
-	uchar v_103 = (uchar)(v_100.s0 >> 16);
-	uchar v_104 = (uchar)(v_100.s0 >> 24);
-	uchar v_105 = (uchar)(v_100.s1 >> 0);
-	uchar v_106 = (uchar)(v_100.s1 >> 8);
-	uchar v_107 = (uchar)(v_100.s1 >> 16);
-	uchar v_108 = (uchar)(v_100.s1 >> 24);
-	uchar v_109 = (uchar)(v_100.s2 >> 0);
-	uchar v_110 = (uchar)(v_100.s2 >> 8);
-	uchar v_111 = (uchar)(v_100.s2 >> 16);
-	uchar v_112 = (uchar)(v_100.s2 >> 24);
-	uchar v_113 = (uchar)(v_100.s3 >> 0);
-	uchar v_114 = (uchar)(v_100.s3 >> 8);
-	uchar v_115 = (uchar)(v_100.s3 >> 16);
-	uchar v_116 = (uchar)(v_100.s3 >> 24);
-	int v_117 = v_53 + 24;
-	int v_118 = v_54 + (v_117 * 144);
-	uint4 v_119 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 24)))) + v_61, (0 < (v_59 - v_117)) ? v_60 : 0);
-	uchar v_120 = (uchar)(v_119.s0 >> 0);
-	uchar v_121 = (uchar)(v_119.s0 >> 8);
-	uchar v_122 = (uchar)(v_119.s0 >> 16);
-	uchar v_123 = (uchar)(v_119.s0 >> 24);
-	uchar v_124 = (uchar)(v_119.s1 >> 0);
-	uchar v_125 = (uchar)(v_119.s1 >> 8);
-	uchar v_126 = (uchar)(v_119.s1 >> 16);
-	uchar v_127 = (uchar)(v_119.s1 >> 24);
-	uchar v_128 = (uchar)(v_119.s2 >> 0);
-	uchar v_129 = (uchar)(v_119.s2 >> 8);
-	uchar v_130 = (uchar)(v_119.s2 >> 16);
-	uchar v_131 = (uchar)(v_119.s2 >> 24);
-	uchar v_132 = (uchar)(v_119.s3 >> 0);
-	uchar v_133 = (uchar)(v_119.s3 >> 8);
-	uchar v_134 = (uchar)(v_119.s3 >> 16);
-	uchar v_135 = (uchar)(v_119.s3 >> 24);
-	int v_136 = v_53 + 32;
-	int v_137 = v_54 + (v_136 * 144);
-	uint4 v_138 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 32)))) + v_61, (0 < (v_59 - v_136)) ? v_60 : 0);
-	uchar v_139 = (uchar)(v_138.s0 >> 0);
-	uchar v_140 = (uchar)(v_138.s0 >> 8);
-	uchar v_141 = (uchar)(v_138.s0 >> 16);
-	uchar v_142 = (uchar)(v_138.s0 >> 24);
-	uchar v_143 = (uchar)(v_138.s1 >> 0);
-	uchar v_144 = (uchar)(v_138.s1 >> 8);
-	uchar v_145 = (uchar)(v_138.s1 >> 16);
-	uchar v_146 = (uchar)(v_138.s1 >> 24);
-	uchar v_147 = (uchar)(v_138.s2 >> 0);
-	uchar v_148 = (uchar)(v_138.s2 >> 8);
-	uchar v_149 = (uchar)(v_138.s2 >> 16);
-	uchar v_150 = (uchar)(v_138.s2 >> 24);
-	uchar v_151 = (uchar)(v_138.s3 >> 0);
-	uchar v_152 = (uchar)(v_138.s3 >> 8);
-	uchar v_153 = (uchar)(v_138.s3 >> 16);
-	uchar v_154 = (uchar)(v_138.s3 >> 24);
-	int v_155 = v_53 + 40;
-	int v_156 = v_54 + (v_155 * 144);
-	uint4 v_157 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 40)))) + v_61, (0 < (v_59 - v_155)) ? v_60 : 0);
-	uchar v_158 = (uchar)(v_157.s0 >> 0);
-	uchar v_159 = (uchar)(v_157.s0 >> 8);
-	uchar v_160 = (uchar)(v_157.s0 >> 16);
-	uchar v_161 = (uchar)(v_157.s0 >> 24);
-	uchar v_162 = (uchar)(v_157.s1 >> 0);
-	uchar v_163 = (uchar)(v_157.s1 >> 8);
-	uchar v_164 = (uchar)(v_157.s1 >> 16);
-	uchar v_165 = (uchar)(v_157.s1 >> 24);
-	uchar v_166 = (uchar)(v_157.s2 >> 0);
-	uchar v_167 = (uchar)(v_157.s2 >> 8);
-	uchar v_168 = (uchar)(v_157.s2 >> 16);
-	uchar v_169 = (uchar)(v_157.s2 >> 24);
-	uchar v_170 = (uchar)(v_157.s3 >> 0);
-	uchar v_171 = (uchar)(v_157.s3 >> 8);
-	uchar v_172 = (uchar)(v_157.s3 >> 16);
-	uchar v_173 = (uchar)(v_157.s3 >> 24);
-	int v_174 = v_53 + 48;
-	int v_175 = v_54 + (v_174 * 144);
-	uint4 v_176 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 48)))) + v_61, (0 < (v_59 - v_174)) ? v_60 : 0);
-	uchar v_177 = (uchar)(v_176.s0 >> 0);
-	uchar v_178 = (uchar)(v_176.s0 >> 8);
-	uchar v_179 = (uchar)(v_176.s0 >> 16);
-	uchar v_180 = (uchar)(v_176.s0 >> 24);
-	uchar v_181 = (uchar)(v_176.s1 >> 0);
-	uchar v_182 = (uchar)(v_176.s1 >> 8);
-	uchar v_183 = (uchar)(v_176.s1 >> 16);
-	uchar v_184 = (uchar)(v_176.s1 >> 24);
-	uchar v_185 = (uchar)(v_176.s2 >> 0);
-	uchar v_186 = (uchar)(v_176.s2 >> 8);
-	uchar v_187 = (uchar)(v_176.s2 >> 16);
-	uchar v_188 = (uchar)(v_176.s2 >> 24);
-	uchar v_189 = (uchar)(v_176.s3 >> 0);
-	uchar v_190 = (uchar)(v_176.s3 >> 8);
-	uchar v_191 = (uchar)(v_176.s3 >> 16);
-	uchar v_192 = (uchar)(v_176.s3 >> 24);
-	int v_193 = v_53 + 56;
-	int v_194 = v_54 + (v_193 * 144);
-	uint4 v_195 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_58 + 56)))) + v_61, (0 < (v_59 - v_193)) ? v_60 : 0);
-	uchar v_196 = (uchar)(v_195.s0 >> 0);
-	uchar v_197 = (uchar)(v_195.s0 >> 8);
-	uchar v_198 = (uchar)(v_195.s0 >> 16);
-	uchar v_199 = (uchar)(v_195.s0 >> 24);
-	uchar v_200 = (uchar)(v_195.s1 >> 0);
-	uchar v_201 = (uchar)(v_195.s1 >> 8);
-	uchar v_202 = (uchar)(v_195.s1 >> 16);
-	uchar v_203 = (uchar)(v_195.s1 >> 24);
-	uchar v_204 = (uchar)(v_195.s2 >> 0);
-	uchar v_205 = (uchar)(v_195.s2 >> 8);
-	uchar v_206 = (uchar)(v_195.s2 >> 16);
-	uchar v_207 = (uchar)(v_195.s2 >> 24);
-	uchar v_208 = (uchar)(v_195.s3 >> 0);
-	uchar v_209 = (uchar)(v_195.s3 >> 8);
-	uchar v_210 = (uchar)(v_195.s3 >> 16);
-	uchar v_211 = (uchar)(v_195.s3 >> 24);
+	int v_57 = v_44 + v_53;
+	int v_58 = v_54 + v_56;
+	int v_59 = v_51 - v_58;
+	int v_60 = min((int)v_58, (int)(v_51 + (-1)));
+	uint4 v_61 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)v_57))) + v_60, v_59);
+	uchar v_62 = (uchar)(v_61.s0 >> 0);
+	uchar v_63 = (uchar)(v_61.s0 >> 8);
+	uchar v_64 = (uchar)(v_61.s0 >> 16);
+	uchar v_65 = (uchar)(v_61.s0 >> 24);
+	uchar v_66 = (uchar)(v_61.s1 >> 0);
+	uchar v_67 = (uchar)(v_61.s1 >> 8);
+	uchar v_68 = (uchar)(v_61.s1 >> 16);
+	uchar v_69 = (uchar)(v_61.s1 >> 24);
+	uchar v_70 = (uchar)(v_61.s2 >> 0);
+	uchar v_71 = (uchar)(v_61.s2 >> 8);
+	uchar v_72 = (uchar)(v_61.s2 >> 16);
+	uchar v_73 = (uchar)(v_61.s2 >> 24);
+	uchar v_74 = (uchar)(v_61.s3 >> 0);
+	uchar v_75 = (uchar)(v_61.s3 >> 8);
+	uchar v_76 = (uchar)(v_61.s3 >> 16);
+	uchar v_77 = (uchar)(v_61.s3 >> 24);
+	int v_78 = v_54 + ((v_53 + 8) * 144);
+	uint4 v_79 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 8)))) + v_60, v_59);
+	uchar v_80 = (uchar)(v_79.s0 >> 0);
+	uchar v_81 = (uchar)(v_79.s0 >> 8);
+	uchar v_82 = (uchar)(v_79.s0 >> 16);
+	uchar v_83 = (uchar)(v_79.s0 >> 24);
+	uchar v_84 = (uchar)(v_79.s1 >> 0);
+	uchar v_85 = (uchar)(v_79.s1 >> 8);
+	uchar v_86 = (uchar)(v_79.s1 >> 16);
+	uchar v_87 = (uchar)(v_79.s1 >> 24);
+	uchar v_88 = (uchar)(v_79.s2 >> 0);
+	uchar v_89 = (uchar)(v_79.s2 >> 8);
+	uchar v_90 = (uchar)(v_79.s2 >> 16);
+	uchar v_91 = (uchar)(v_79.s2 >> 24);
+	uchar v_92 = (uchar)(v_79.s3 >> 0);
+	uchar v_93 = (uchar)(v_79.s3 >> 8);
+	uchar v_94 = (uchar)(v_79.s3 >> 16);
+	uchar v_95 = (uchar)(v_79.s3 >> 24);
+	int v_96 = v_54 + ((v_53 + 16) * 144);
+	uint4 v_97 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 16)))) + v_60, v_59);
+	uchar v_98 = (uchar)(v_97.s0 >> 0);
+	uchar v_99 = (uchar)(v_97.s0 >> 8);
+	uchar v_100 = (uchar)(v_97.s0 >> 16);
+	uchar v_101 = (uchar)(v_97.s0 >> 24);
+	uchar v_102 = (uchar)(v_97.s1 >> 0);
+	uchar v_103 = (uchar)(v_97.s1 >> 8);
+	uchar v_104 = (uchar)(v_97.s1 >> 16);
+	uchar v_105 = (uchar)(v_97.s1 >> 24);
+	uchar v_106 = (uchar)(v_97.s2 >> 0);
+	uchar v_107 = (uchar)(v_97.s2 >> 8);
+	uchar v_108 = (uchar)(v_97.s2 >> 16);
+	uchar v_109 = (uchar)(v_97.s2 >> 24);
+	uchar v_110 = (uchar)(v_97.s3 >> 0);
+	uchar v_111 = (uchar)(v_97.s3 >> 8);
+	uchar v_112 = (uchar)(v_97.s3 >> 16);
+	uchar v_113 = (uchar)(v_97.s3 >> 24);
+	int v_114 = v_54 + ((v_53 + 24) * 144);
+	uint4 v_115 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 24)))) + v_60, v_59);
+	uchar v_116 = (uchar)(v_115.s0 >> 0);
+	uchar v_117 = (uchar)(v_115.s0 >> 8);
+	uchar v_118 = (uchar)(v_115.s0 >> 16);
+	uchar v_119 = (uchar)(v_115.s0 >> 24);
+	uchar v_120 = (uchar)(v_115.s1 >> 0);
+	uchar v_121 = (uchar)(v_115.s1 >> 8);
+	uchar v_122 = (uchar)(v_115.s1 >> 16);
+	uchar v_123 = (uchar)(v_115.s1 >> 24);
+	uchar v_124 = (uchar)(v_115.s2 >> 0);
+	uchar v_125 = (uchar)(v_115.s2 >> 8);
+	uchar v_126 = (uchar)(v_115.s2 >> 16);
+	uchar v_127 = (uchar)(v_115.s2 >> 24);
+	uchar v_128 = (uchar)(v_115.s3 >> 0);
+	uchar v_129 = (uchar)(v_115.s3 >> 8);
+	uchar v_130 = (uchar)(v_115.s3 >> 16);
+	uchar v_131 = (uchar)(v_115.s3 >> 24);
+	int v_132 = v_54 + ((v_53 + 32) * 144);
+	uint4 v_133 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 32)))) + v_60, v_59);
+	uchar v_134 = (uchar)(v_133.s0 >> 0);
+	uchar v_135 = (uchar)(v_133.s0 >> 8);
+	uchar v_136 = (uchar)(v_133.s0 >> 16);
+	uchar v_137 = (uchar)(v_133.s0 >> 24);
+	uchar v_138 = (uchar)(v_133.s1 >> 0);
+	uchar v_139 = (uchar)(v_133.s1 >> 8);
+	uchar v_140 = (uchar)(v_133.s1 >> 16);
+	uchar v_141 = (uchar)(v_133.s1 >> 24);
+	uchar v_142 = (uchar)(v_133.s2 >> 0);
+	uchar v_143 = (uchar)(v_133.s2 >> 8);
+	uchar v_144 = (uchar)(v_133.s2 >> 16);
+	uchar v_145 = (uchar)(v_133.s2 >> 24);
+	uchar v_146 = (uchar)(v_133.s3 >> 0);
+	uchar v_147 = (uchar)(v_133.s3 >> 8);
+	uchar v_148 = (uchar)(v_133.s3 >> 16);
+	uchar v_149 = (uchar)(v_133.s3 >> 24);
+	int v_150 = v_54 + ((v_53 + 40) * 144);
+	uint4 v_151 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 40)))) + v_60, v_59);
+	uchar v_152 = (uchar)(v_151.s0 >> 0);
+	uchar v_153 = (uchar)(v_151.s0 >> 8);
+	uchar v_154 = (uchar)(v_151.s0 >> 16);
+	uchar v_155 = (uchar)(v_151.s0 >> 24);
+	uchar v_156 = (uchar)(v_151.s1 >> 0);
+	uchar v_157 = (uchar)(v_151.s1 >> 8);
+	uchar v_158 = (uchar)(v_151.s1 >> 16);
+	uchar v_159 = (uchar)(v_151.s1 >> 24);
+	uchar v_160 = (uchar)(v_151.s2 >> 0);
+	uchar v_161 = (uchar)(v_151.s2 >> 8);
+	uchar v_162 = (uchar)(v_151.s2 >> 16);
+	uchar v_163 = (uchar)(v_151.s2 >> 24);
+	uchar v_164 = (uchar)(v_151.s3 >> 0);
+	uchar v_165 = (uchar)(v_151.s3 >> 8);
+	uchar v_166 = (uchar)(v_151.s3 >> 16);
+	uchar v_167 = (uchar)(v_151.s3 >> 24);
+	int v_168 = v_54 + ((v_53 + 48) * 144);
+	uint4 v_169 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 48)))) + v_60, v_59);
+	uchar v_170 = (uchar)(v_169.s0 >> 0);
+	uchar v_171 = (uchar)(v_169.s0 >> 8);
+	uchar v_172 = (uchar)(v_169.s0 >> 16);
+	uchar v_173 = (uchar)(v_169.s0 >> 24);
+	uchar v_174 = (uchar)(v_169.s1 >> 0);
+	uchar v_175 = (uchar)(v_169.s1 >> 8);
+	uchar v_176 = (uchar)(v_169.s1 >> 16);
+	uchar v_177 = (uchar)(v_169.s1 >> 24);
+	uchar v_178 = (uchar)(v_169.s2 >> 0);
+	uchar v_179 = (uchar)(v_169.s2 >> 8);
+	uchar v_180 = (uchar)(v_169.s2 >> 16);
+	uchar v_181 = (uchar)(v_169.s2 >> 24);
+	uchar v_182 = (uchar)(v_169.s3 >> 0);
+	uchar v_183 = (uchar)(v_169.s3 >> 8);
+	uchar v_184 = (uchar)(v_169.s3 >> 16);
+	uchar v_185 = (uchar)(v_169.s3 >> 24);
+	int v_186 = v_54 + ((v_53 + 56) * 144);
+	uint4 v_187 = go_load_uchar16(genome_1 + (v_50 * (min((int)v_47, (int)(v_57 + 56)))) + v_60, v_59);
+	uchar v_188 = (uchar)(v_187.s0 >> 0);
+	uchar v_189 = (uchar)(v_187.s0 >> 8);
+	uchar v_190 = (uchar)(v_187.s0 >> 16);
+	uchar v_191 = (uchar)(v_187.s0 >> 24);
+	uchar v_192 = (uchar)(v_187.s1 >> 0);
+	uchar v_193 = (uchar)(v_187.s1 >> 8);
+	uchar v_194 = (uchar)(v_187.s1 >> 16);
+	uchar v_195 = (uchar)(v_187.s1 >> 24);
+	uchar v_196 = (uchar)(v_187.s2 >> 0);
+	uchar v_197 = (uchar)(v_187.s2 >> 8);
+	uchar v_198 = (uchar)(v_187.s2 >> 16);
+	uchar v_199 = (uchar)(v_187.s2 >> 24);
+	uchar v_200 = (uchar)(v_187.s3 >> 0);
+	uchar v_201 = (uchar)(v_187.s3 >> 8);
+	uchar v_202 = (uchar)(v_187.s3 >> 16);
+	uchar v_203 = (uchar)(v_187.s3 >> 24);
 	if (!(0 <= v_1)) { v_42 = gc_1; v_43 = known_1; goto b110; }
-	int v_212 = min((int)(v_51 - v_1), (int)128);
-	int v_213 = v_1 + v_212;
-	int v_214 = v_1 + (v_212 & (-16));
+	int v_204 = max((int)(min((int)(v_51 - v_1), (int)128)), (int)0);
+	int v_205 = v_1 + v_204;
+	int v_206 = v_1 + (v_204 & (-16));
 	v_2 = v_1;
 	v_3 = gc_1;
 	v_4 = known_1;
 b4:;
-	if (!(v_2 < v_214)) { v_37 = v_214; v_38 = v_3; v_39 = v_4; goto b102; }
-	uint4 v_215 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
-	uchar v_216 = (uchar)(v_215.s0 >> 0);
-	uchar v_217 = (uchar)(v_215.s0 >> 8);
-	uchar v_218 = (uchar)(v_215.s0 >> 16);
-	uchar v_219 = (uchar)(v_215.s0 >> 24);
-	uchar v_220 = (uchar)(v_215.s1 >> 0);
-	uchar v_221 = (uchar)(v_215.s1 >> 8);
-	uchar v_222 = (uchar)(v_215.s1 >> 16);
-	uchar v_223 = (uchar)(v_215.s1 >> 24);
-	uchar v_224 = (uchar)(v_215.s2 >> 0);
-	uchar v_225 = (uchar)(v_215.s2 >> 8);
-	uchar v_226 = (uchar)(v_215.s2 >> 16);
-	uchar v_227 = (uchar)(v_215.s2 >> 24);
-	uchar v_228 = (uchar)(v_215.s3 >> 0);
-	uchar v_229 = (uchar)(v_215.s3 >> 8);
-	uchar v_230 = (uchar)(v_215.s3 >> 16);
-	uchar v_231 = (uchar)(v_215.s3 >> 24);
+	if (!(v_2 < v_206)) { v_37 = v_206; v_38 = v_3; v_39 = v_4; goto b102; }
+	uint4 v_207 = *(local go_aliased_uint4*)(tile_1 + ((v_2 - v_1) + (local_x * 144)));
+	uchar v_208 = (uchar)(v_207.s0 >> 0);
+	uchar v_209 = (uchar)(v_207.s0 >> 8);
+	uchar v_210 = (uchar)(v_207.s0 >> 16);
+	uchar v_211 = (uchar)(v_207.s0 >> 24);
+	uchar v_212 = (uchar)(v_207.s1 >> 0);
+	uchar v_213 = (uchar)(v_207.s1 >> 8);
+	uchar v_214 = (uchar)(v_207.s1 >> 16);
+	uchar v_215 = (uchar)(v_207.s1 >> 24);
+	uchar v_216 = (uchar)(v_207.s2 >> 0);
+	uchar v_217 = (uchar)(v_207.s2 >> 8);
+	uchar v_218 = (uchar)(v_207.s2 >> 16);
+	uchar v_219 = (uchar)(v_207.s2 >> 24);
+	uchar v_220 = (uchar)(v_207.s3 >> 0);
+	uchar v_221 = (uchar)(v_207.s3 >> 8);
+	uchar v_222 = (uchar)(v_207.s3 >> 16);
+	uchar v_223 = (uchar)(v_207.s3 >> 24);
 	// untuned.go:69
-	if (v_216 == ((uchar)71)) goto b7;
-	if (!(v_216 == ((uchar)67))) goto b8;
+	if (v_208 == ((uchar)71)) goto b7;
+	if (!(v_208 == ((uchar)67))) goto b8;
 b7:;
 	// untuned.go:70
-	int v_232 = v_3 + 1;
+	int v_224 = v_3 + 1;
 	// untuned.go:71
-	int v_233 = v_4 + 1;
-	v_5 = v_232;
-	v_6 = v_233;
+	int v_225 = v_4 + 1;
+	v_5 = v_224;
+	v_6 = v_225;
 	goto b11;
 b8:;
 	// untuned.go:72
-	if (v_216 == ((uchar)65)) goto b10;
-	if (!(v_216 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b11; }
+	if (v_208 == ((uchar)65)) goto b10;
+	if (!(v_208 == ((uchar)84))) { v_5 = v_3; v_6 = v_4; goto b11; }
 b10:;
 	// untuned.go:73
-	int v_234 = v_4 + 1;
+	int v_226 = v_4 + 1;
 	v_5 = v_3;
-	v_6 = v_234;
+	v_6 = v_226;
 b11:;
 	// untuned.go:69
-	if (v_217 == ((uchar)71)) goto b13;
-	if (!(v_217 == ((uchar)67))) goto b14;
+	if (v_209 == ((uchar)71)) goto b13;
+	if (!(v_209 == ((uchar)67))) goto b14;
 b13:;
 	// untuned.go:70
-	int v_235 = v_5 + 1;
+	int v_227 = v_5 + 1;
 	// untuned.go:71
-	int v_236 = v_6 + 1;
-	v_7 = v_235;
-	v_8 = v_236;
+	int v_228 = v_6 + 1;
+	v_7 = v_227;
+	v_8 = v_228;
 	goto b17;
 b14:;
 	// untuned.go:72
-	if (v_217 == ((uchar)65)) goto b16;
-	if (!(v_217 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b17; }
+	if (v_209 == ((uchar)65)) goto b16;
+	if (!(v_209 == ((uchar)84))) { v_7 = v_5; v_8 = v_6; goto b17; }
 b16:;
 	// untuned.go:73
-	int v_237 = v_6 + 1;
+	int v_229 = v_6 + 1;
 	v_7 = v_5;
-	v_8 = v_237;
+	v_8 = v_229;
 b17:;
 	// untuned.go:69
-	if (v_218 == ((uchar)71)) goto b19;
-	if (!(v_218 == ((uchar)67))) goto b20;
+	if (v_210 == ((uchar)71)) goto b19;
+	if (!(v_210 == ((uchar)67))) goto b20;
 b19:;
 	// untuned.go:70
-	int v_238 = v_7 + 1;
+	int v_230 = v_7 + 1;
 	// untuned.go:71
-	int v_239 = v_8 + 1;
-	v_9 = v_238;
-	v_10 = v_239;
+	int v_231 = v_8 + 1;
+	v_9 = v_230;
+	v_10 = v_231;
 	goto b23;
 b20:;
 	// untuned.go:72
-	if (v_218 == ((uchar)65)) goto b22;
-	if (!(v_218 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b23; }
+	if (v_210 == ((uchar)65)) goto b22;
+	if (!(v_210 == ((uchar)84))) { v_9 = v_7; v_10 = v_8; goto b23; }
 b22:;
 	// untuned.go:73
-	int v_240 = v_8 + 1;
+	int v_232 = v_8 + 1;
 	v_9 = v_7;
-	v_10 = v_240;
+	v_10 = v_232;
 b23:;
 	// untuned.go:69
-	if (v_219 == ((uchar)71)) goto b25;
-	if (!(v_219 == ((uchar)67))) goto b26;
+	if (v_211 == ((uchar)71)) goto b25;
+	if (!(v_211 == ((uchar)67))) goto b26;
 b25:;
 	// untuned.go:70
-	int v_241 = v_9 + 1;
+	int v_233 = v_9 + 1;
 	// untuned.go:71
-	int v_242 = v_10 + 1;
-	v_11 = v_241;
-	v_12 = v_242;
+	int v_234 = v_10 + 1;
+	v_11 = v_233;
+	v_12 = v_234;
 	goto b29;
 b26:;
 	// untuned.go:72
-	if (v_219 == ((uchar)65)) goto b28;
-	if (!(v_219 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b29; }
+	if (v_211 == ((uchar)65)) goto b28;
+	if (!(v_211 == ((uchar)84))) { v_11 = v_9; v_12 = v_10; goto b29; }
 b28:;
 	// untuned.go:73
-	int v_243 = v_10 + 1;
+	int v_235 = v_10 + 1;
 	v_11 = v_9;
-	v_12 = v_243;
+	v_12 = v_235;
 b29:;
 	// untuned.go:69
-	if (v_220 == ((uchar)71)) goto b31;
-	if (!(v_220 == ((uchar)67))) goto b32;
+	if (v_212 == ((uchar)71)) goto b31;
+	if (!(v_212 == ((uchar)67))) goto b32;
 b31:;
 	// untuned.go:70
-	int v_244 = v_11 + 1;
+	int v_236 = v_11 + 1;
 	// untuned.go:71
-	int v_245 = v_12 + 1;
-	v_13 = v_244;
-	v_14 = v_245;
+	int v_237 = v_12 + 1;
+	v_13 = v_236;
+	v_14 = v_237;
 	goto b35;
 b32:;
 	// untuned.go:72
-	if (v_220 == ((uchar)65)) goto b34;
-	if (!(v_220 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b35; }
+	if (v_212 == ((uchar)65)) goto b34;
+	if (!(v_212 == ((uchar)84))) { v_13 = v_11; v_14 = v_12; goto b35; }
 b34:;
 	// untuned.go:73
-	int v_246 = v_12 + 1;
+	int v_238 = v_12 + 1;
 	v_13 = v_11;
-	v_14 = v_246;
+	v_14 = v_238;
 b35:;
 	// untuned.go:69
-	if (v_221 == ((uchar)71)) goto b37;
-	if (!(v_221 == ((uchar)67))) goto b38;
+	if (v_213 == ((uchar)71)) goto b37;
+	if (!(v_213 == ((uchar)67))) goto b38;
 b37:;
 	// untuned.go:70
-	int v_247 = v_13 + 1;
+	int v_239 = v_13 + 1;
 	// untuned.go:71
-	int v_248 = v_14 + 1;
-	v_15 = v_247;
-	v_16 = v_248;
+	int v_240 = v_14 + 1;
+	v_15 = v_239;
+	v_16 = v_240;
 	goto b41;
 b38:;
 	// untuned.go:72
-	if (v_221 == ((uchar)65)) goto b40;
-	if (!(v_221 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b41; }
+	if (v_213 == ((uchar)65)) goto b40;
+	if (!(v_213 == ((uchar)84))) { v_15 = v_13; v_16 = v_14; goto b41; }
 b40:;
 	// untuned.go:73
-	int v_249 = v_14 + 1;
+	int v_241 = v_14 + 1;
 	v_15 = v_13;
-	v_16 = v_249;
+	v_16 = v_241;
 b41:;
 	// untuned.go:69
-	if (v_222 == ((uchar)71)) goto b43;
-	if (!(v_222 == ((uchar)67))) goto b44;
+	if (v_214 == ((uchar)71)) goto b43;
+	if (!(v_214 == ((uchar)67))) goto b44;
 b43:;
 	// untuned.go:70
-	int v_250 = v_15 + 1;
+	int v_242 = v_15 + 1;
 	// untuned.go:71
-	int v_251 = v_16 + 1;
-	v_17 = v_250;
-	v_18 = v_251;
+	int v_243 = v_16 + 1;
+	v_17 = v_242;
+	v_18 = v_243;
 	goto b47;
 b44:;
 	// untuned.go:72
-	if (v_222 == ((uchar)65)) goto b46;
-	if (!(v_222 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b47; }
+	if (v_214 == ((uchar)65)) goto b46;
+	if (!(v_214 == ((uchar)84))) { v_17 = v_15; v_18 = v_16; goto b47; }
 b46:;
 	// untuned.go:73
-	int v_252 = v_16 + 1;
+	int v_244 = v_16 + 1;
 	v_17 = v_15;
-	v_18 = v_252;
+	v_18 = v_244;
 b47:;
 	// untuned.go:69
-	if (v_223 == ((uchar)71)) goto b49;
-	if (!(v_223 == ((uchar)67))) goto b50;
+	if (v_215 == ((uchar)71)) goto b49;
+	if (!(v_215 == ((uchar)67))) goto b50;
 b49:;
 	// untuned.go:70
-	int v_253 = v_17 + 1;
+	int v_245 = v_17 + 1;
 	// untuned.go:71
-	int v_254 = v_18 + 1;
-	v_19 = v_253;
-	v_20 = v_254;
+	int v_246 = v_18 + 1;
+	v_19 = v_245;
+	v_20 = v_246;
 	goto b53;
 b50:;
 	// untuned.go:72
-	if (v_223 == ((uchar)65)) goto b52;
-	if (!(v_223 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b53; }
+	if (v_215 == ((uchar)65)) goto b52;
+	if (!(v_215 == ((uchar)84))) { v_19 = v_17; v_20 = v_18; goto b53; }
 b52:;
 	// untuned.go:73
-	int v_255 = v_18 + 1;
+	int v_247 = v_18 + 1;
 	v_19 = v_17;
-	v_20 = v_255;
+	v_20 = v_247;
 b53:;
 	// untuned.go:69
-	if (v_224 == ((uchar)71)) goto b55;
-	if (!(v_224 == ((uchar)67))) goto b56;
+	if (v_216 == ((uchar)71)) goto b55;
+	if (!(v_216 == ((uchar)67))) goto b56;
 b55:;
 	// untuned.go:70
-	int v_256 = v_19 + 1;
+	int v_248 = v_19 + 1;
 	// untuned.go:71
-	int v_257 = v_20 + 1;
-	v_21 = v_256;
-	v_22 = v_257;
+	int v_249 = v_20 + 1;
+	v_21 = v_248;
+	v_22 = v_249;
 	goto b59;
 b56:;
 	// untuned.go:72
-	if (v_224 == ((uchar)65)) goto b58;
-	if (!(v_224 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b59; }
+	if (v_216 == ((uchar)65)) goto b58;
+	if (!(v_216 == ((uchar)84))) { v_21 = v_19; v_22 = v_20; goto b59; }
 b58:;
 	// untuned.go:73
-	int v_258 = v_20 + 1;
+	int v_250 = v_20 + 1;
 	v_21 = v_19;
-	v_22 = v_258;
+	v_22 = v_250;
 b59:;
 	// untuned.go:69
-	if (v_225 == ((uchar)71)) goto b61;
-	if (!(v_225 == ((uchar)67))) goto b62;
+	if (v_217 == ((uchar)71)) goto b61;
+	if (!(v_217 == ((uchar)67))) goto b62;
 b61:;
 	// untuned.go:70
-	int v_259 = v_21 + 1;
+	int v_251 = v_21 + 1;
 	// untuned.go:71
-	int v_260 = v_22 + 1;
-	v_23 = v_259;
-	v_24 = v_260;
+	int v_252 = v_22 + 1;
+	v_23 = v_251;
+	v_24 = v_252;
 	goto b65;
 b62:;
 	// untuned.go:72
-	if (v_225 == ((uchar)65)) goto b64;
-	if (!(v_225 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b65; }
+	if (v_217 == ((uchar)65)) goto b64;
+	if (!(v_217 == ((uchar)84))) { v_23 = v_21; v_24 = v_22; goto b65; }
 b64:;
 	// untuned.go:73
-	int v_261 = v_22 + 1;
+	int v_253 = v_22 + 1;
 	v_23 = v_21;
-	v_24 = v_261;
+	v_24 = v_253;
 b65:;
 	// untuned.go:69
-	if (v_226 == ((uchar)71)) goto b67;
-	if (!(v_226 == ((uchar)67))) goto b68;
+	if (v_218 == ((uchar)71)) goto b67;
+	if (!(v_218 == ((uchar)67))) goto b68;
 b67:;
 	// untuned.go:70
-	int v_262 = v_23 + 1;
+	int v_254 = v_23 + 1;
 	// untuned.go:71
-	int v_263 = v_24 + 1;
-	v_25 = v_262;
-	v_26 = v_263;
+	int v_255 = v_24 + 1;
+	v_25 = v_254;
+	v_26 = v_255;
 	goto b71;
 b68:;
 	// untuned.go:72
-	if (v_226 == ((uchar)65)) goto b70;
-	if (!(v_226 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b71; }
+	if (v_218 == ((uchar)65)) goto b70;
+	if (!(v_218 == ((uchar)84))) { v_25 = v_23; v_26 = v_24; goto b71; }
 b70:;
 	// untuned.go:73
-	int v_264 = v_24 + 1;
+	int v_256 = v_24 + 1;
 	v_25 = v_23;
-	v_26 = v_264;
+	v_26 = v_256;
 b71:;
 	// untuned.go:69
-	if (v_227 == ((uchar)71)) goto b73;
-	if (!(v_227 == ((uchar)67))) goto b74;
+	if (v_219 == ((uchar)71)) goto b73;
+	if (!(v_219 == ((uchar)67))) goto b74;
 b73:;
 	// untuned.go:70
-	int v_265 = v_25 + 1;
+	int v_257 = v_25 + 1;
 	// untuned.go:71
-	int v_266 = v_26 + 1;
-	v_27 = v_265;
-	v_28 = v_266;
+	int v_258 = v_26 + 1;
+	v_27 = v_257;
+	v_28 = v_258;
 	goto b77;
 b74:;
 	// untuned.go:72
-	if (v_227 == ((uchar)65)) goto b76;
-	if (!(v_227 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b77; }
+	if (v_219 == ((uchar)65)) goto b76;
+	if (!(v_219 == ((uchar)84))) { v_27 = v_25; v_28 = v_26; goto b77; }
 b76:;
 	// untuned.go:73
-	int v_267 = v_26 + 1;
+	int v_259 = v_26 + 1;
 	v_27 = v_25;
-	v_28 = v_267;
+	v_28 = v_259;
 b77:;
 	// untuned.go:69
-	if (v_228 == ((uchar)71)) goto b79;
-	if (!(v_228 == ((uchar)67))) goto b80;
+	if (v_220 == ((uchar)71)) goto b79;
+	if (!(v_220 == ((uchar)67))) goto b80;
 b79:;
 	// untuned.go:70
-	int v_268 = v_27 + 1;
+	int v_260 = v_27 + 1;
 	// untuned.go:71
-	int v_269 = v_28 + 1;
-	v_29 = v_268;
-	v_30 = v_269;
+	int v_261 = v_28 + 1;
+	v_29 = v_260;
+	v_30 = v_261;
 	goto b83;
 b80:;
 	// untuned.go:72
-	if (v_228 == ((uchar)65)) goto b82;
-	if (!(v_228 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b83; }
+	if (v_220 == ((uchar)65)) goto b82;
+	if (!(v_220 == ((uchar)84))) { v_29 = v_27; v_30 = v_28; goto b83; }
 b82:;
 	// untuned.go:73
-	int v_270 = v_28 + 1;
+	int v_262 = v_28 + 1;
 	v_29 = v_27;
-	v_30 = v_270;
+	v_30 = v_262;
 b83:;
 	// untuned.go:69
-	if (v_229 == ((uchar)71)) goto b85;
-	if (!(v_229 == ((uchar)67))) goto b86;
+	if (v_221 == ((uchar)71)) goto b85;
+	if (!(v_221 == ((uchar)67))) goto b86;
 b85:;
 	// untuned.go:70
-	int v_271 = v_29 + 1;
+	int v_263 = v_29 + 1;
 	// untuned.go:71
-	int v_272 = v_30 + 1;
-	v_31 = v_271;
-	v_32 = v_272;
+	int v_264 = v_30 + 1;
+	v_31 = v_263;
+	v_32 = v_264;
 	goto b89;
 b86:;
 	// untuned.go:72
-	if (v_229 == ((uchar)65)) goto b88;
-	if (!(v_229 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b89; }
+	if (v_221 == ((uchar)65)) goto b88;
+	if (!(v_221 == ((uchar)84))) { v_31 = v_29; v_32 = v_30; goto b89; }
 b88:;
 	// untuned.go:73
-	int v_273 = v_30 + 1;
+	int v_265 = v_30 + 1;
 	v_31 = v_29;
-	v_32 = v_273;
+	v_32 = v_265;
 b89:;
 	// untuned.go:69
-	if (v_230 == ((uchar)71)) goto b91;
-	if (!(v_230 == ((uchar)67))) goto b92;
+	if (v_222 == ((uchar)71)) goto b91;
+	if (!(v_222 == ((uchar)67))) goto b92;
 b91:;
 	// untuned.go:70
-	int v_274 = v_31 + 1;
+	int v_266 = v_31 + 1;
 	// untuned.go:71
-	int v_275 = v_32 + 1;
-	v_33 = v_274;
-	v_34 = v_275;
+	int v_267 = v_32 + 1;
+	v_33 = v_266;
+	v_34 = v_267;
 	goto b95;
 b92:;
 	// untuned.go:72
-	if (v_230 == ((uchar)65)) goto b94;
-	if (!(v_230 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b95; }
+	if (v_222 == ((uchar)65)) goto b94;
+	if (!(v_222 == ((uchar)84))) { v_33 = v_31; v_34 = v_32; goto b95; }
 b94:;
 	// untuned.go:73
-	int v_276 = v_32 + 1;
+	int v_268 = v_32 + 1;
 	v_33 = v_31;
-	v_34 = v_276;
+	v_34 = v_268;
 b95:;
 	// untuned.go:69
-	if (v_231 == ((uchar)71)) goto b97;
-	if (!(v_231 == ((uchar)67))) goto b98;
+	if (v_223 == ((uchar)71)) goto b97;
+	if (!(v_223 == ((uchar)67))) goto b98;
 b97:;
 	// untuned.go:70
-	int v_277 = v_33 + 1;
+	int v_269 = v_33 + 1;
 	// untuned.go:71
-	int v_278 = v_34 + 1;
-	v_35 = v_277;
-	v_36 = v_278;
+	int v_270 = v_34 + 1;
+	v_35 = v_269;
+	v_36 = v_270;
 	goto b101;
 b98:;
 	// untuned.go:72
-	if (v_231 == ((uchar)65)) goto b100;
-	if (!(v_231 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b101; }
+	if (v_223 == ((uchar)65)) goto b100;
+	if (!(v_223 == ((uchar)84))) { v_35 = v_33; v_36 = v_34; goto b101; }
 b100:;
 	// untuned.go:73
-	int v_279 = v_34 + 1;
+	int v_271 = v_34 + 1;
 	v_35 = v_33;
-	v_36 = v_279;
+	v_36 = v_271;
 b101:;
-	int v_280 = v_2 + 16;
-	v_2 = v_280;
+	int v_272 = v_2 + 16;
+	v_2 = v_272;
 	v_3 = v_35;
 	v_4 = v_36;
 	goto b4;
 b102:;
-	if (!(v_37 < v_213)) { v_42 = v_38; v_43 = v_39; goto b110; }
-	uchar v_281 = *(tile_1 + ((v_37 - v_1) + (local_x * 144)));
+	if (!(v_37 < v_205)) { v_42 = v_38; v_43 = v_39; goto b110; }
+	uchar v_273 = *(tile_1 + ((v_37 - v_1) + (local_x * 144)));
 	// untuned.go:69
-	if (v_281 == ((uchar)71)) goto b105;
-	if (!(v_281 == ((uchar)67))) goto b106;
+	if (v_273 == ((uchar)71)) goto b105;
+	if (!(v_273 == ((uchar)67))) goto b106;
 b105:;
 	// untuned.go:70
-	int v_282 = v_38 + 1;
+	int v_274 = v_38 + 1;
 	// untuned.go:71
-	int v_283 = v_39 + 1;
-	v_40 = v_282;
-	v_41 = v_283;
+	int v_275 = v_39 + 1;
+	v_40 = v_274;
+	v_41 = v_275;
 	goto b109;
 b106:;
 	// untuned.go:72
-	if (v_281 == ((uchar)65)) goto b108;
-	if (!(v_281 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b109; }
+	if (v_273 == ((uchar)65)) goto b108;
+	if (!(v_273 == ((uchar)84))) { v_40 = v_38; v_41 = v_39; goto b109; }
 b108:;
 	// untuned.go:73
-	int v_284 = v_39 + 1;
+	int v_276 = v_39 + 1;
 	v_40 = v_38;
-	v_41 = v_284;
+	v_41 = v_276;
 b109:;
-	int v_285 = v_37 + 1;
-	v_37 = v_285;
+	int v_277 = v_37 + 1;
+	v_37 = v_277;
 	v_38 = v_40;
 	v_39 = v_41;
 	goto b102;
 b110:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_uint4*)(tile_1 + v_55) = v_62;
-	*(local go_aliased_uint4*)(tile_1 + v_80) = v_81;
-	*(local go_aliased_uint4*)(tile_1 + v_99) = v_100;
-	*(local go_aliased_uint4*)(tile_1 + v_118) = v_119;
-	*(local go_aliased_uint4*)(tile_1 + v_137) = v_138;
-	*(local go_aliased_uint4*)(tile_1 + v_156) = v_157;
-	*(local go_aliased_uint4*)(tile_1 + v_175) = v_176;
-	*(local go_aliased_uint4*)(tile_1 + v_194) = v_195;
+	*(local go_aliased_uint4*)(tile_1 + v_55) = v_61;
+	*(local go_aliased_uint4*)(tile_1 + v_78) = v_79;
+	*(local go_aliased_uint4*)(tile_1 + v_96) = v_97;
+	*(local go_aliased_uint4*)(tile_1 + v_114) = v_115;
+	*(local go_aliased_uint4*)(tile_1 + v_132) = v_133;
+	*(local go_aliased_uint4*)(tile_1 + v_150) = v_151;
+	*(local go_aliased_uint4*)(tile_1 + v_168) = v_169;
+	*(local go_aliased_uint4*)(tile_1 + v_186) = v_187;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_56;
 	gc_1 = v_42;
@@ -25825,9 +26793,9 @@ b111:;
 	// untuned.go:76
 	if (!(0 < known_1)) goto b115;
 	// untuned.go:77
-	float v_286 = ((float)gc_1) / ((float)known_1);
+	float v_278 = ((float)gc_1) / ((float)known_1);
 	if (!v_49) goto b114;
-	shares_1[v_48] = v_286;
+	shares_1[v_48] = v_278;
 b114:;
 b115:;
 }
@@ -26397,20 +27365,21 @@ kernel void k_triage_tiled(
 	int v_72 = min((int)v_69, (int)v_71);
 	bool v_73 = v_69 < v_70;
 	// untuned.go:104
-	int v_74 = (int)model_inputs_1;
+	int features_1 = (int)model_inputs_1;
 	// untuned.go:89
-	int v_75 = (int)len_model_biases_1;
-	int v_76 = (int)(max((long)((long)v_75), (long)0L));
+	int v_74 = (int)len_model_biases_1;
+	int v_75 = (int)(max((long)((long)v_74), (long)0L));
 	v_1 = 0;
 	logit_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
-	int v_77 = rangeindex_1 + 1;
-	if (!(v_77 < v_75)) goto b12;
+	int v_76 = rangeindex_1 + 1;
+	if (!(v_76 < v_74)) goto b12;
 	go_rejoin;
-	int v_78 = (int)(max((long)((long)v_74), (long)0L));
-	int v_79 = v_1 & 31;
-	if (!(v_79 == 0)) goto b11;
+	int v_77 = (int)(max((long)((long)features_1), (long)0L));
+	int v_78 = v_1 & 31;
+	int v_79 = v_72 - v_68;
+	if (!(v_78 == 0)) goto b11;
 	go_rejoin;
 	uint v_80 = ((uint)local_x) / 4U;
 	int v_81 = (int)v_80;
@@ -26419,7 +27388,7 @@ b1:;
 	int v_84 = v_70 - v_68;
 	int v_85 = ((int)(((uint)v_82) / 2U)) + (((int)(v_80 / 8U)) * 2);
 	int v_86 = v_1 + v_85;
-	int v_87 = v_76 + (-1);
+	int v_87 = v_75 + (-1);
 	int v_88 = min((int)v_86, (int)v_87);
 	float v_89 = model_biases_1[v_88];
 	float v_90 = model_biases_1[v_88];
@@ -26459,7 +27428,7 @@ b1:;
 	float v_124 = model_biases_1[v_118];
 	float v_125 = model_biases_1[v_118];
 	float v_126 = model_biases_1[v_118];
-	int v_127 = (0 < v_78) ? (-16) : 0;
+	int v_127 = (0 < v_77) ? (-16) : 0;
 	v_2 = v_127;
 	v_3 = v_89;
 	v_4 = v_90;
@@ -26494,7 +27463,7 @@ b1:;
 	v_33 = v_125;
 	v_34 = v_126;
 b4:;
-	if (!(v_2 < v_78)) goto b9;
+	if (!(v_2 < v_77)) goto b9;
 	go_rejoin;
 	int v_128 = v_2 + 16;
 	uint v_129 = v_80 / 4U;
@@ -26503,10 +27472,10 @@ b4:;
 	int v_132 = (v_131 + (((int)(v_129 / 16U)) * 4)) * 16;
 	int v_133 = (v_130 & 15) + v_132;
 	int v_134 = v_128 + (v_82 * 4);
-	int v_135 = v_78 - v_134;
-	int v_136 = min((int)v_134, (int)(v_78 + (-1)));
+	int v_135 = v_77 - v_134;
+	int v_136 = min((int)v_134, (int)(v_77 + (-1)));
 	// untuned.go:91
-	float4 v_137 = go_load_float4(patients_1 + (v_74 * (min((int)v_71, (int)(v_68 + v_133)))) + v_136, (0 < (v_84 - v_133)) ? v_135 : 0);
+	float4 v_137 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_133)))) + v_136, (0 < (v_84 - v_133)) ? v_135 : 0);
 	float v_138 = v_137.s0;
 	float v_139 = v_137.s1;
 	float v_140 = v_137.s2;
@@ -26515,7 +27484,7 @@ b4:;
 	uint v_143 = ((uint)v_142) / 4U;
 	int v_144 = ((v_142 & 3) + (((int)(v_143 / 16U)) * 4)) * 16;
 	int v_145 = (((int)v_143) & 15) + v_144;
-	float4 v_146 = go_load_float4(patients_1 + (v_74 * (min((int)v_71, (int)(v_68 + v_145)))) + v_136, (0 < (v_84 - v_145)) ? v_135 : 0);
+	float4 v_146 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_145)))) + v_136, (0 < (v_84 - v_145)) ? v_135 : 0);
 	float v_147 = v_146.s0;
 	float v_148 = v_146.s1;
 	float v_149 = v_146.s2;
@@ -26524,7 +27493,7 @@ b4:;
 	uint v_152 = ((uint)v_151) / 4U;
 	int v_153 = ((v_151 & 3) + (((int)(v_152 / 16U)) * 4)) * 16;
 	int v_154 = (((int)v_152) & 15) + v_153;
-	float4 v_155 = go_load_float4(patients_1 + (v_74 * (min((int)v_71, (int)(v_68 + v_154)))) + v_136, (0 < (v_84 - v_154)) ? v_135 : 0);
+	float4 v_155 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_154)))) + v_136, (0 < (v_84 - v_154)) ? v_135 : 0);
 	float v_156 = v_155.s0;
 	float v_157 = v_155.s1;
 	float v_158 = v_155.s2;
@@ -26533,20 +27502,20 @@ b4:;
 	uint v_161 = ((uint)v_160) / 4U;
 	int v_162 = ((v_160 & 3) + (((int)(v_161 / 16U)) * 4)) * 16;
 	int v_163 = (((int)v_161) & 15) + v_162;
-	float4 v_164 = go_load_float4(patients_1 + (v_74 * (min((int)v_71, (int)(v_68 + v_163)))) + v_136, (0 < (v_84 - v_163)) ? v_135 : 0);
+	float4 v_164 = go_load_float4(patients_1 + (features_1 * (min((int)v_71, (int)(v_68 + v_163)))) + v_136, (0 < (v_84 - v_163)) ? v_135 : 0);
 	float v_165 = v_164.s0;
 	float v_166 = v_164.s1;
 	float v_167 = v_164.s2;
 	float v_168 = v_164.s3;
 	int v_169 = (v_131 + (((int)(v_129 / 8U)) * 4)) * 8;
 	// untuned.go:92
-	int v_170 = v_74 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
+	int v_170 = features_1 * (min((int)v_87, (int)(v_1 + ((v_130 & 7) + v_169))));
 	float4 v_171 = go_load_float4(model_weights_1 + (v_136 + v_170), v_135);
 	float v_172 = v_171.s0;
 	float v_173 = v_171.s1;
 	float v_174 = v_171.s2;
 	float v_175 = v_171.s3;
-	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_78 - v_2), (int)16));
+	int v_176 = (v_2 < 0) ? 0 : (min((int)(v_77 - v_2), (int)16));
 	v_35 = 0;
 	v_36 = v_3;
 	v_37 = v_4;
@@ -26765,7 +27734,7 @@ b9:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_rejoin;
 b11:;
-	float activation_1 = *(results_1 + (local_x + (v_79 * 128)));
+	float activation_1 = *(results_1 + (v_79 + (v_78 * 128)));
 	// untuned.go:94
 	float v_232 = *(model_votes_1 + rangeindex_1 + 1);
 	float v_233 = logit_1 + (v_232 * (go_max_float(activation_1, 0.0f)));
@@ -26773,7 +27742,7 @@ b11:;
 	int v_234 = v_1 + 1;
 	v_1 = v_234;
 	logit_1 = v_233;
-	rangeindex_1 = v_77;
+	rangeindex_1 = v_76;
 	goto b1;
 b12:;
 	// untuned.go:96
@@ -26830,82 +27799,83 @@ kernel void k_triage_split(
 	float activation_1;
 	int v_9 = (int)(((uint)local_x) / 8U);
 	int v_10 = (int)((uint)1 << scale);
-	int v_11 = v_9 & (v_10 + (-1));
-	int v_12 = 256 >> scale;
-	int v_13 = (local_x & 7) + ((v_9 >> scale) * 8);
-	int v_14 = v_11 * 8;
-	int v_15 = v_11 + ((int)((uint)group_x << scale));
-	int v_16 = (int)size_x;
-	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
-	bool v_18 = v_15 < v_16;
-	bool v_19 = v_13 == 0;
-	bool v_20 = v_18 & v_19;
+	int v_11 = 256 >> scale;
+	int v_12 = (local_x & 7) + ((v_9 >> scale) * 8);
+	int v_13 = (int)((uint)group_x << scale);
+	int v_14 = (v_9 & (v_10 + (-1))) + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	int v_18 = v_16 - v_13;
+	bool v_19 = v_12 == 0;
+	bool v_20 = v_17 & v_19;
 	// untuned.go:104
-	int v_21 = (int)model_inputs_1;
+	int features_1 = (int)model_inputs_1;
 	// untuned.go:89
-	int v_22 = (int)len_model_biases_1;
+	int v_21 = (int)len_model_biases_1;
 	// untuned.go:104
-	int v_23 = v_21 * v_17;
+	int v_22 = features_1 * v_16;
 	logit_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
 	// untuned.go:89
-	int v_24 = rangeindex_1 + 1;
-	if (!(v_24 < v_22)) goto b19;
+	int v_23 = rangeindex_1 + 1;
+	if (!(v_23 < v_21)) goto b19;
 	go_rejoin;
-	float v_25 = *(model_biases_1 + rangeindex_1 + 1);
-	float v_26 = v_19 ? v_25 : (-0.0f);
-	int v_27 = v_18 ? ((int)(max((long)((long)v_21), (long)0L))) : 0;
-	int v_28 = v_27 & (-4);
+	float v_24 = *(model_biases_1 + rangeindex_1 + 1);
+	float v_25 = v_19 ? v_24 : (-0.0f);
+	int v_26 = v_17 ? ((int)(max((long)((long)features_1), (long)0L))) : 0;
+	int v_27 = v_26 & (-4);
+	int v_28 = v_11 * 4;
 	int v_29 = v_12 * 4;
-	int v_30 = v_13 * 4;
-	int v_31 = v_12 * 8;
-	v_1 = v_30;
-	v_2 = v_26;
+	int v_30 = v_11 * 8;
+	v_1 = v_29;
+	v_2 = v_25;
 b3:;
-	if (!(v_1 < v_28)) goto b7;
+	if (!(v_1 < v_27)) goto b7;
 	// untuned.go:91
-	float4 v_32 = go_load_float4(patients_1 + v_23 + v_1, 4);
+	float4 v_31 = go_load_float4(patients_1 + v_22 + v_1, 4);
 	// untuned.go:92
-	int v_33 = v_21 * v_24;
-	float4 v_34 = go_load_float4(model_weights_1 + (v_1 + v_33), 4);
-	int v_35 = v_29 + v_1;
-	int v_36 = min((int)v_35, (int)(v_28 + (-4)));
-	int v_37 = v_28 - v_35;
+	int v_32 = features_1 * v_23;
+	float4 v_33 = go_load_float4(model_weights_1 + (v_1 + v_32), 4);
+	int v_34 = v_28 + v_1;
+	int v_35 = min((int)v_34, (int)(v_27 + (-4)));
+	bool v_36 = v_34 < v_27;
 	// untuned.go:91
-	float4 v_38 = go_load_float4(patients_1 + v_23 + v_36, v_37);
+	int v_37 = v_36 ? 4 : 0;
+	float4 v_38 = go_load_float4(patients_1 + v_22 + v_35, v_37);
 	float v_39 = v_38.s0;
 	float v_40 = v_38.s1;
 	float v_41 = v_38.s2;
 	float v_42 = v_38.s3;
 	// untuned.go:92
-	float4 v_43 = go_load_float4(model_weights_1 + (v_33 + v_36), v_37);
+	float4 v_43 = go_load_float4(model_weights_1 + (v_32 + v_35), v_37);
 	float v_44 = v_43.s0;
 	float v_45 = v_43.s1;
 	float v_46 = v_43.s2;
 	float v_47 = v_43.s3;
-	float v_48 = ((v_2 + (v_34.s0 * v_32.s0)) + (v_34.s1 * v_32.s1)) + (v_34.s2 * v_32.s2);
-	float v_49 = v_48 + (v_34.s3 * v_32.s3);
-	if (!(v_35 < v_28)) { v_3 = v_49; goto b6; }
+	float v_48 = ((v_2 + (v_33.s0 * v_31.s0)) + (v_33.s1 * v_31.s1)) + (v_33.s2 * v_31.s2);
+	float v_49 = v_48 + (v_33.s3 * v_31.s3);
+	if (!v_36) { v_3 = v_49; goto b6; }
 	float v_50 = (((v_49 + (v_44 * v_39)) + (v_45 * v_40)) + (v_46 * v_41)) + (v_47 * v_42);
 	v_3 = v_50;
 b6:;
-	int v_51 = v_31 + v_1;
+	int v_51 = v_30 + v_1;
 	v_1 = v_51;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_52 = v_13 + v_28;
+	int v_52 = v_12 + v_27;
 	v_4 = v_52;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_27)) goto b10;
+	if (!(v_4 < v_26)) goto b10;
 	// untuned.go:91
-	float v_53 = *(patients_1 + v_23 + v_4);
+	float v_53 = *(patients_1 + v_22 + v_4);
 	// untuned.go:92
-	float v_54 = *(model_weights_1 + (v_4 + (v_21 * v_24)));
+	float v_54 = *(model_weights_1 + (v_4 + (features_1 * v_23)));
 	float v_55 = v_5 + (v_54 * v_53);
-	int v_56 = v_12 + v_4;
+	int v_56 = v_11 + v_4;
 	v_4 = v_56;
 	v_5 = v_55;
 	goto b8;
@@ -26930,31 +27900,32 @@ b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_62 = totals_1[v_14];
+	int v_62 = v_18 * 8;
+	float v_63 = totals_1[v_62];
 	v_8 = 1;
-	activation_1 = v_62;
+	activation_1 = v_63;
 b16:;
 	if (!(v_8 < 8)) goto b18;
-	float v_63 = *(totals_1 + (v_14 + v_8));
-	float v_64 = activation_1 + v_63;
-	int v_65 = v_8 + 1;
-	v_8 = v_65;
-	activation_1 = v_64;
+	float v_64 = *(totals_1 + (v_62 + v_8));
+	float v_65 = activation_1 + v_64;
+	int v_66 = v_8 + 1;
+	v_8 = v_66;
+	activation_1 = v_65;
 	goto b16;
 b18:;
 	// untuned.go:94
-	float v_66 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_67 = logit_1 + (v_66 * (go_max_float(activation_1, 0.0f)));
-	logit_1 = v_67;
-	rangeindex_1 = v_24;
+	float v_67 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_68 = logit_1 + (v_67 * (go_max_float(activation_1, 0.0f)));
+	logit_1 = v_68;
+	rangeindex_1 = v_23;
 	goto b1;
 b19:;
 	// untuned.go:96
-	float v_68 = -logit_1;
-	float v_69 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_68)) == 4 ? native_exp((float)go_unknown_float(v_68)) : exp(go_unknown_float(v_68))))));
+	float v_69 = -logit_1;
+	float v_70 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_69)) == 4 ? native_exp((float)go_unknown_float(v_69)) : exp(go_unknown_float(v_69))))));
 	if (!v_20) goto b21;
 	// untuned.go:104
-	risks_1[v_17] = v_69;
+	risks_1[v_16] = v_70;
 b21:;
 }
 
@@ -27005,150 +27976,142 @@ kernel void k_triage_staged(
 	int v_11 = min((int)v_8, (int)v_10);
 	bool v_12 = v_8 < v_9;
 	// untuned.go:104
-	int v_13 = (int)model_inputs_1;
+	int features_1 = (int)model_inputs_1;
 	// untuned.go:89
-	int v_14 = (int)len_model_biases_1;
+	int v_13 = (int)len_model_biases_1;
 	logit_1 = 0.0f;
 	rangeindex_1 = -1;
 b1:;
-	int v_15 = rangeindex_1 + 1;
-	if (!(v_15 < v_14)) goto b12;
+	int v_14 = rangeindex_1 + 1;
+	if (!(v_14 < v_13)) goto b12;
 	go_rejoin;
-	float v_16 = *(model_biases_1 + rangeindex_1 + 1);
-	int v_17 = (int)(max((long)((long)v_13), (long)0L));
-	int v_18 = (0 < v_17) ? (-32) : 0;
-	v_1 = v_18;
-	activation_1 = v_16;
+	float v_15 = *(model_biases_1 + rangeindex_1 + 1);
+	int v_16 = (int)(max((long)((long)features_1), (long)0L));
+	int v_17 = (0 < v_16) ? (-32) : 0;
+	v_1 = v_17;
+	activation_1 = v_15;
 b3:;
-	if (!(v_1 < v_17)) goto b11;
+	if (!(v_1 < v_16)) goto b11;
 	go_rejoin;
-	int v_19 = (int)(((uint)local_x) / 8U);
-	int v_20 = (local_x & 7) * 4;
-	int v_21 = v_20 + (v_19 * 36);
-	int v_22 = v_1 + 32;
-	int v_23 = v_20 + v_22;
-	int v_24 = v_7 + v_19;
-	int v_25 = v_9 - v_7;
-	int v_26 = v_17 - v_23;
-	int v_27 = min((int)v_23, (int)(v_17 + (-1)));
+	int v_18 = (int)(((uint)local_x) / 8U);
+	int v_19 = (local_x & 7) * 4;
+	int v_20 = v_19 + (v_18 * 36);
+	int v_21 = v_1 + 32;
+	int v_22 = v_7 + v_18;
+	int v_23 = v_19 + v_21;
+	int v_24 = v_16 - v_23;
+	int v_25 = min((int)v_23, (int)(v_16 + (-1)));
 	// untuned.go:91
-	float4 v_28 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)v_24))) + v_27, (0 < (v_25 - v_19)) ? v_26 : 0);
-	float v_29 = v_28.s0;
-	float v_30 = v_28.s1;
-	float v_31 = v_28.s2;
-	float v_32 = v_28.s3;
-	int v_33 = v_19 + 8;
-	int v_34 = v_20 + (v_33 * 36);
-	float4 v_35 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 8)))) + v_27, (0 < (v_25 - v_33)) ? v_26 : 0);
-	float v_36 = v_35.s0;
-	float v_37 = v_35.s1;
-	float v_38 = v_35.s2;
-	float v_39 = v_35.s3;
-	int v_40 = v_19 + 16;
-	int v_41 = v_20 + (v_40 * 36);
-	float4 v_42 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 16)))) + v_27, (0 < (v_25 - v_40)) ? v_26 : 0);
-	float v_43 = v_42.s0;
-	float v_44 = v_42.s1;
-	float v_45 = v_42.s2;
-	float v_46 = v_42.s3;
-	int v_47 = v_19 + 24;
-	int v_48 = v_20 + (v_47 * 36);
-	float4 v_49 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 24)))) + v_27, (0 < (v_25 - v_47)) ? v_26 : 0);
-	float v_50 = v_49.s0;
-	float v_51 = v_49.s1;
-	float v_52 = v_49.s2;
-	float v_53 = v_49.s3;
-	int v_54 = v_19 + 32;
-	int v_55 = v_20 + (v_54 * 36);
-	float4 v_56 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 32)))) + v_27, (0 < (v_25 - v_54)) ? v_26 : 0);
+	float4 v_26 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)v_22))) + v_25, v_24);
+	float v_27 = v_26.s0;
+	float v_28 = v_26.s1;
+	float v_29 = v_26.s2;
+	float v_30 = v_26.s3;
+	int v_31 = v_19 + ((v_18 + 8) * 36);
+	float4 v_32 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 8)))) + v_25, v_24);
+	float v_33 = v_32.s0;
+	float v_34 = v_32.s1;
+	float v_35 = v_32.s2;
+	float v_36 = v_32.s3;
+	int v_37 = v_19 + ((v_18 + 16) * 36);
+	float4 v_38 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 16)))) + v_25, v_24);
+	float v_39 = v_38.s0;
+	float v_40 = v_38.s1;
+	float v_41 = v_38.s2;
+	float v_42 = v_38.s3;
+	int v_43 = v_19 + ((v_18 + 24) * 36);
+	float4 v_44 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 24)))) + v_25, v_24);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_19 + ((v_18 + 32) * 36);
+	float4 v_50 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 32)))) + v_25, v_24);
+	float v_51 = v_50.s0;
+	float v_52 = v_50.s1;
+	float v_53 = v_50.s2;
+	float v_54 = v_50.s3;
+	int v_55 = v_19 + ((v_18 + 40) * 36);
+	float4 v_56 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 40)))) + v_25, v_24);
 	float v_57 = v_56.s0;
 	float v_58 = v_56.s1;
 	float v_59 = v_56.s2;
 	float v_60 = v_56.s3;
-	int v_61 = v_19 + 40;
-	int v_62 = v_20 + (v_61 * 36);
-	float4 v_63 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 40)))) + v_27, (0 < (v_25 - v_61)) ? v_26 : 0);
-	float v_64 = v_63.s0;
-	float v_65 = v_63.s1;
-	float v_66 = v_63.s2;
-	float v_67 = v_63.s3;
-	int v_68 = v_19 + 48;
-	int v_69 = v_20 + (v_68 * 36);
-	float4 v_70 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 48)))) + v_27, (0 < (v_25 - v_68)) ? v_26 : 0);
-	float v_71 = v_70.s0;
-	float v_72 = v_70.s1;
-	float v_73 = v_70.s2;
-	float v_74 = v_70.s3;
-	int v_75 = v_19 + 56;
-	int v_76 = v_20 + (v_75 * 36);
-	float4 v_77 = go_load_float4(patients_1 + (v_13 * (min((int)v_10, (int)(v_24 + 56)))) + v_27, (0 < (v_25 - v_75)) ? v_26 : 0);
-	float v_78 = v_77.s0;
-	float v_79 = v_77.s1;
-	float v_80 = v_77.s2;
-	float v_81 = v_77.s3;
-	int v_82 = v_20 + (v_19 * 32);
+	int v_61 = v_19 + ((v_18 + 48) * 36);
+	float4 v_62 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 48)))) + v_25, v_24);
+	float v_63 = v_62.s0;
+	float v_64 = v_62.s1;
+	float v_65 = v_62.s2;
+	float v_66 = v_62.s3;
+	int v_67 = v_19 + ((v_18 + 56) * 36);
+	float4 v_68 = go_load_float4(patients_1 + (features_1 * (min((int)v_10, (int)(v_22 + 56)))) + v_25, v_24);
+	float v_69 = v_68.s0;
+	float v_70 = v_68.s1;
+	float v_71 = v_68.s2;
+	float v_72 = v_68.s3;
+	int v_73 = v_19 + (v_18 * 32);
 	// untuned.go:92
-	float4 v_83 = go_load_float4(model_weights_1 + (v_27 + (v_13 * v_15)), (0 < (1 - v_19)) ? v_26 : 0);
-	float v_84 = v_83.s0;
-	float v_85 = v_83.s1;
-	float v_86 = v_83.s2;
-	float v_87 = v_83.s3;
+	float4 v_74 = go_load_float4(model_weights_1 + (v_25 + (features_1 * v_14)), (0 < (1 - v_18)) ? v_24 : 0);
+	float v_75 = v_74.s0;
+	float v_76 = v_74.s1;
+	float v_77 = v_74.s2;
+	float v_78 = v_74.s3;
 	if (!(0 <= v_1)) { v_6 = activation_1; goto b10; }
-	int v_88 = min((int)(v_17 - v_1), (int)32);
-	int v_89 = v_1 + v_88;
-	int v_90 = v_1 + (v_88 & (-4));
+	int v_79 = max((int)(min((int)(v_16 - v_1), (int)32)), (int)0);
+	int v_80 = v_1 + v_79;
+	int v_81 = v_1 + (v_79 & (-4));
 	v_2 = v_1;
 	v_3 = activation_1;
 b6:;
-	if (!(v_2 < v_90)) { v_4 = v_90; v_5 = v_3; goto b8; }
-	int v_91 = v_2 - v_1;
-	float4 v_92 = *(local go_aliased_float4*)(tile_1 + (v_91 + (local_x * 36)));
-	float4 v_93 = *(local go_aliased_float4*)(tile_2 + v_91);
-	float v_94 = ((v_3 + (v_93.s0 * v_92.s0)) + (v_93.s1 * v_92.s1)) + (v_93.s2 * v_92.s2);
-	float v_95 = v_94 + (v_93.s3 * v_92.s3);
-	int v_96 = v_2 + 4;
-	v_2 = v_96;
-	v_3 = v_95;
+	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b8; }
+	int v_82 = v_2 - v_1;
+	float4 v_83 = *(local go_aliased_float4*)(tile_1 + (v_82 + (local_x * 36)));
+	float4 v_84 = *(local go_aliased_float4*)(tile_2 + v_82);
+	float v_85 = ((v_3 + (v_84.s0 * v_83.s0)) + (v_84.s1 * v_83.s1)) + (v_84.s2 * v_83.s2);
+	float v_86 = v_85 + (v_84.s3 * v_83.s3);
+	int v_87 = v_2 + 4;
+	v_2 = v_87;
+	v_3 = v_86;
 	goto b6;
 b8:;
-	if (!(v_4 < v_89)) { v_6 = v_5; goto b10; }
-	int v_97 = v_4 - v_1;
-	float v_98 = *(tile_1 + (v_97 + (local_x * 36)));
-	float v_99 = tile_2[v_97];
-	float v_100 = v_5 + (v_99 * v_98);
-	int v_101 = v_4 + 1;
-	v_4 = v_101;
-	v_5 = v_100;
+	if (!(v_4 < v_80)) { v_6 = v_5; goto b10; }
+	int v_88 = v_4 - v_1;
+	float v_89 = *(tile_1 + (v_88 + (local_x * 36)));
+	float v_90 = tile_2[v_88];
+	float v_91 = v_5 + (v_90 * v_89);
+	int v_92 = v_4 + 1;
+	v_4 = v_92;
+	v_5 = v_91;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_21) = v_28;
-	*(local go_aliased_float4*)(tile_1 + v_34) = v_35;
-	*(local go_aliased_float4*)(tile_1 + v_41) = v_42;
-	*(local go_aliased_float4*)(tile_1 + v_48) = v_49;
+	*(local go_aliased_float4*)(tile_1 + v_20) = v_26;
+	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
+	*(local go_aliased_float4*)(tile_1 + v_37) = v_38;
+	*(local go_aliased_float4*)(tile_1 + v_43) = v_44;
+	*(local go_aliased_float4*)(tile_1 + v_49) = v_50;
 	*(local go_aliased_float4*)(tile_1 + v_55) = v_56;
-	*(local go_aliased_float4*)(tile_1 + v_62) = v_63;
-	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
-	*(local go_aliased_float4*)(tile_1 + v_76) = v_77;
-	*(local go_aliased_float4*)(tile_2 + v_82) = v_83;
+	*(local go_aliased_float4*)(tile_1 + v_61) = v_62;
+	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
+	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_22;
+	v_1 = v_21;
 	activation_1 = v_6;
 	goto b3;
 b11:;
 	// untuned.go:94
-	float v_102 = *(model_votes_1 + rangeindex_1 + 1);
-	float v_103 = logit_1 + (v_102 * (go_max_float(activation_1, 0.0f)));
-	logit_1 = v_103;
-	rangeindex_1 = v_15;
+	float v_93 = *(model_votes_1 + rangeindex_1 + 1);
+	float v_94 = logit_1 + (v_93 * (go_max_float(activation_1, 0.0f)));
+	logit_1 = v_94;
+	rangeindex_1 = v_14;
 	goto b1;
 b12:;
 	// untuned.go:96
-	float v_104 = -logit_1;
-	float v_105 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_104)) == 4 ? native_exp((float)go_unknown_float(v_104)) : exp(go_unknown_float(v_104))))));
+	float v_95 = -logit_1;
+	float v_96 = 1.0f / (1.0f + ((float)((sizeof(go_unknown_float(v_95)) == 4 ? native_exp((float)go_unknown_float(v_95)) : exp(go_unknown_float(v_95))))));
 	if (!v_12) goto b14;
 	// untuned.go:104
-	risks_1[v_11] = v_105;
+	risks_1[v_11] = v_96;
 b14:;
 }
 
@@ -27352,7 +28315,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_beamform b84c3296 name=beamform module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_beamform 96f430df name=beamform module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=power
 //		link path=1 to=steering
@@ -27453,11 +28416,15 @@ done:;
 //	step %76 = meet %75 [-2147483648,2147483647]
 //	step %77 = max %76 0
 //	step %78 = sub %77 16
-//	step %79 = mul grid.x -1
-//	step %80 = mul %79 grid.y
-//	step %81 = mul %80 grid.z
-//	step %82 = sub %81 -131072
-//	step %83 = sub %77 128
+//	step %79 = mul grid.x grid.y
+//	step %80 = mul %79 grid.z
+//	step %81 = sub 0 %80
+//	step %82 = mul -1 grid.x
+//	step %83 = mul %82 grid.y
+//	step %84 = mul %83 grid.z
+//	step %85 = meet %81 %84
+//	step %86 = sub %85 -131072
+//	step %87 = sub %77 128
 //	variant tiled entry=k_beamform_tiled disjoint only=gpu threads=128 worth=%71,%74,%78 team=256 tile=128,128,1 dims=xyz per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -27500,8 +28467,8 @@ done:;
 //		require %51 in [-2147483648,2147483647]
 //		require %50 in [-2147483648,2147483647]
 //		require %77 in [0,1073741824]
-//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%82,%83 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz per=1,1
-//+,1 local=2048
+//	variant spread entry=k_beamform_spread disjoint only=gpu worth=%86,%87 team=256 tile=32,1,1 teams=16 trips=%77 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -27936,17 +28903,17 @@ b1:;
 	int v_176 = (local_x & 31) * 4;
 	uint v_177 = ((uint)v_176) / 16U;
 	int v_178 = ((v_176 & 15) * 4) + ((((int)v_177) & 3) + (((int)(v_177 / 4U)) * 64));
-	int v_179 = v_153 + v_175;
-	int v_180 = min((int)v_147, (int)(v_136 + v_176));
-	int v_181 = v_148 - v_176;
-	float4 v_182 = go_load_float4(signals_1 + v_140 + (v_180 + (v_138 * (min((int)v_159, (int)v_179)))), (0 < (v_141 - v_179)) ? v_181 : 0);
+	int v_179 = min((int)v_147, (int)(v_136 + v_176));
+	int v_180 = v_148 - v_176;
+	int v_181 = v_153 + v_175;
+	float4 v_182 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_181)))), (0 < (v_141 - v_181)) ? v_180 : 0);
 	float v_183 = v_182.s0;
 	float v_184 = v_182.s1;
 	float v_185 = v_182.s2;
 	float v_186 = v_182.s3;
 	int v_187 = v_175 + 8;
-	int v_188 = v_179 + 8;
-	float4 v_189 = go_load_float4(signals_1 + v_140 + (v_180 + (v_138 * (min((int)v_159, (int)v_188)))), (0 < (v_141 - v_188)) ? v_181 : 0);
+	int v_188 = v_181 + 8;
+	float4 v_189 = go_load_float4(signals_1 + v_140 + (v_179 + (v_138 * (min((int)v_159, (int)v_188)))), (0 < (v_141 - v_188)) ? v_180 : 0);
 	float v_190 = v_189.s0;
 	float v_191 = v_189.s1;
 	float v_192 = v_189.s2;
@@ -28398,160 +29365,163 @@ kernel void k_beamform_spread(
 	float amplitude_1;
 	int v_10 = (int)(((uint)local_x) / 32U);
 	int v_11 = local_x & 31;
-	int v_12 = v_11 + ((group_x >> parts) * 32);
-	int v_13 = (int)size_x;
-	int v_14 = min((int)v_12, (int)(v_13 + (-1)));
-	bool v_15 = v_12 < v_13;
-	bool v_16 = v_10 == 0;
+	int v_12 = (group_x >> parts) * 32;
+	int v_13 = v_11 + v_12;
+	int v_14 = (int)size_x;
+	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
+	int v_16 = v_15 - v_12;
 	int v_17 = (int)((uint)1 << parts);
 	int v_18 = group_x & (v_17 + (-1));
 	bool v_19 = pass == 1;
-	bool v_20 = (v_15 & v_16) & (v_19 & (v_18 == 0));
-	int v_21 = (int)size_y;
+	bool v_20 = v_19 & (v_18 != 0);
+	bool v_21 = (v_13 < v_14) & (!v_20);
+	bool v_22 = v_10 == 0;
+	bool v_23 = v_19 & (v_21 & v_22);
+	int v_24 = (int)size_y;
 	// untuned.go:112
-	int v_22 = (int)sensors_1;
+	int v_25 = (int)sensors_1;
 	// untuned.go:113
-	int v_23 = (int)times_1;
+	int v_26 = (int)times_1;
 	// untuned.go:112
-	int v_24 = (((int)beams_1) * group_z) + group_y;
-	int v_25 = v_24 * v_22;
+	int v_27 = (((int)beams_1) * group_z) + group_y;
+	int v_28 = v_27 * v_25;
 	// untuned.go:113
-	int v_26 = (v_22 * group_z) * v_23;
+	int v_29 = (v_25 * group_z) * v_26;
 	// untuned.go:115
-	int v_27 = (int)(max((long)((long)v_22), (long)0L));
-	float v_28 = (v_16 & (0 < pass)) ? 0.0f : (-0.0f);
-	bool v_29 = v_17 == 1;
-	bool v_30 = pass == 0;
-	if (!((pass < 0) | (v_19 & (v_18 != 0)))) goto b2;
+	int v_30 = (int)(max((long)((long)v_25), (long)0L));
+	float v_31 = (v_22 & (0 < pass)) ? 0.0f : (-0.0f);
+	bool v_32 = v_17 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_20 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_31 = v_29 | v_30;
-	int v_32 = (v_15 & v_31) ? v_27 : 0;
-	int v_33 = v_10 + (v_18 * 8);
-	int v_34 = v_17 * 8;
-	int v_35 = v_17 * 56;
-	int v_36 = v_32 - v_35;
-	int v_37 = v_17 * 64;
-	v_1 = v_33;
-	v_2 = v_28;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_21 & v_34) ? v_30 : 0;
+	int v_36 = v_10 + (v_18 * 8);
+	int v_37 = v_17 * 8;
+	int v_38 = v_17 * 56;
+	int v_39 = v_35 - v_38;
+	int v_40 = v_17 * 64;
+	v_1 = v_36;
+	v_2 = v_31;
 b3:;
-	if (!(v_1 < v_36)) { v_3 = v_1; v_4 = v_2; goto b5; }
+	if (!(v_1 < v_39)) { v_3 = v_1; v_4 = v_2; goto b5; }
 	// untuned.go:116
-	float v_38 = *(steering_1 + v_25 + v_1);
-	float v_39 = *(signals_1 + v_26 + (v_14 + (v_23 * v_1)));
+	float v_41 = *(steering_1 + v_28 + v_1);
+	float v_42 = *(signals_1 + v_29 + (v_15 + (v_26 * v_1)));
 	// untuned.go:115
-	int v_40 = v_34 + v_1;
+	int v_43 = v_37 + v_1;
 	// untuned.go:116
-	float v_41 = *(steering_1 + v_25 + v_40);
-	float v_42 = *(signals_1 + v_26 + (v_14 + (v_23 * v_40)));
+	float v_44 = *(steering_1 + v_28 + v_43);
+	float v_45 = *(signals_1 + v_29 + (v_15 + (v_26 * v_43)));
 	// untuned.go:115
-	int v_43 = v_1 + (v_17 * 16);
+	int v_46 = v_1 + (v_17 * 16);
 	// untuned.go:116
-	float v_44 = *(steering_1 + v_25 + v_43);
-	float v_45 = *(signals_1 + v_26 + (v_14 + (v_23 * v_43)));
+	float v_47 = *(steering_1 + v_28 + v_46);
+	float v_48 = *(signals_1 + v_29 + (v_15 + (v_26 * v_46)));
 	// untuned.go:115
-	int v_46 = v_1 + (v_17 * 24);
+	int v_49 = v_1 + (v_17 * 24);
 	// untuned.go:116
-	float v_47 = *(steering_1 + v_25 + v_46);
-	float v_48 = *(signals_1 + v_26 + (v_14 + (v_23 * v_46)));
-	float v_49 = (((v_2 + (v_38 * v_39)) + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48);
+	float v_50 = *(steering_1 + v_28 + v_49);
+	float v_51 = *(signals_1 + v_29 + (v_15 + (v_26 * v_49)));
+	float v_52 = (((v_2 + (v_41 * v_42)) + (v_44 * v_45)) + (v_47 * v_48)) + (v_50 * v_51);
 	// untuned.go:115
-	int v_50 = v_1 + (v_17 * 32);
+	int v_53 = v_1 + (v_17 * 32);
 	// untuned.go:116
-	float v_51 = *(steering_1 + v_25 + v_50);
-	float v_52 = *(signals_1 + v_26 + (v_14 + (v_23 * v_50)));
+	float v_54 = *(steering_1 + v_28 + v_53);
+	float v_55 = *(signals_1 + v_29 + (v_15 + (v_26 * v_53)));
 	// untuned.go:115
-	int v_53 = v_1 + (v_17 * 40);
+	int v_56 = v_1 + (v_17 * 40);
 	// untuned.go:116
-	float v_54 = *(steering_1 + v_25 + v_53);
-	float v_55 = *(signals_1 + v_26 + (v_14 + (v_23 * v_53)));
+	float v_57 = *(steering_1 + v_28 + v_56);
+	float v_58 = *(signals_1 + v_29 + (v_15 + (v_26 * v_56)));
 	// untuned.go:115
-	int v_56 = v_1 + (v_17 * 48);
+	int v_59 = v_1 + (v_17 * 48);
 	// untuned.go:116
-	float v_57 = *(steering_1 + v_25 + v_56);
-	float v_58 = *(signals_1 + v_26 + (v_14 + (v_23 * v_56)));
+	float v_60 = *(steering_1 + v_28 + v_59);
+	float v_61 = *(signals_1 + v_29 + (v_15 + (v_26 * v_59)));
 	// untuned.go:115
-	int v_59 = v_35 + v_1;
+	int v_62 = v_38 + v_1;
 	// untuned.go:116
-	float v_60 = *(steering_1 + v_25 + v_59);
-	float v_61 = *(signals_1 + v_26 + (v_14 + (v_23 * v_59)));
-	float v_62 = (((v_49 + (v_51 * v_52)) + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61);
+	float v_63 = *(steering_1 + v_28 + v_62);
+	float v_64 = *(signals_1 + v_29 + (v_15 + (v_26 * v_62)));
+	float v_65 = (((v_52 + (v_54 * v_55)) + (v_57 * v_58)) + (v_60 * v_61)) + (v_63 * v_64);
 	// untuned.go:115
-	int v_63 = v_37 + v_1;
-	v_1 = v_63;
-	v_2 = v_62;
+	int v_66 = v_40 + v_1;
+	v_1 = v_66;
+	v_2 = v_65;
 	goto b3;
 b5:;
-	if (!(v_3 < v_32)) goto b7;
+	if (!(v_3 < v_35)) goto b7;
 	// untuned.go:116
-	float v_64 = *(steering_1 + v_25 + v_3);
-	float v_65 = *(signals_1 + v_26 + (v_14 + (v_23 * v_3)));
-	float v_66 = v_4 + (v_64 * v_65);
+	float v_67 = *(steering_1 + v_28 + v_3);
+	float v_68 = *(signals_1 + v_29 + (v_15 + (v_26 * v_3)));
+	float v_69 = v_4 + (v_67 * v_68);
 	// untuned.go:115
-	int v_67 = v_34 + v_3;
-	v_3 = v_67;
-	v_4 = v_66;
+	int v_70 = v_37 + v_3;
+	v_3 = v_70;
+	v_4 = v_69;
 	goto b5;
 b7:;
-	int v_68 = v_31 ? 0 : v_17;
+	int v_71 = v_34 ? 0 : v_17;
 	v_5 = v_10;
 	v_6 = v_4;
 b8:;
-	if (!(v_5 < v_68)) goto b10;
-	int v_69 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_70 = (group_x + (((group_z * v_21) + group_y) * v_69)) - v_18;
-	float v_71 = *(partials_1 + (long)(v_11 + ((v_5 + v_70) * 32)) * 2);
-	float v_72 = v_6 + v_71;
-	int v_73 = v_5 + 8;
-	v_5 = v_73;
-	v_6 = v_72;
+	if (!(v_5 < v_71)) goto b10;
+	int v_72 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_73 = (group_x + (((group_z * v_24) + group_y) * v_72)) - v_18;
+	float v_74 = *(partials_1 + (long)(v_11 + ((v_5 + v_73) * 32)) * 2);
+	float v_75 = v_6 + v_74;
+	int v_76 = v_5 + 8;
+	v_5 = v_76;
+	v_6 = v_75;
 	goto b8;
 b10:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b15;
-	int v_74 = local_x + 256;
-	v_7 = v_74;
+	int v_77 = local_x + 256;
+	v_7 = v_77;
 	v_8 = v_6;
 b12:;
 	if (!(v_7 < 256)) goto b14;
-	float v_75 = parts_1[v_7];
-	float v_76 = v_8 + v_75;
-	int v_77 = v_7 + 256;
-	v_7 = v_77;
-	v_8 = v_76;
+	float v_78 = parts_1[v_7];
+	float v_79 = v_8 + v_78;
+	int v_80 = v_7 + 256;
+	v_7 = v_80;
+	v_8 = v_79;
 	goto b12;
 b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_78 = totals_1[v_11];
+	float v_81 = totals_1[v_16];
 	v_9 = 1;
-	amplitude_1 = v_78;
+	amplitude_1 = v_81;
 b16:;
 	if (!(v_9 < 8)) goto b18;
-	float v_79 = *(totals_1 + (v_11 + (v_9 * 32)));
-	float v_80 = amplitude_1 + v_79;
-	int v_81 = v_9 + 1;
-	v_9 = v_81;
-	amplitude_1 = v_80;
+	float v_82 = *(totals_1 + (v_16 + (v_9 * 32)));
+	float v_83 = amplitude_1 + v_82;
+	int v_84 = v_9 + 1;
+	v_9 = v_84;
+	amplitude_1 = v_83;
 	goto b16;
 b18:;
-	if (!v_30) goto b22;
-	if (!v_16) goto b21;
-	int v_82 = v_17 * ((int)(((uint)(v_13 + 31)) / 32U));
-	int v_83 = (group_x + ((group_y + (group_z * v_21)) * v_82)) * 32;
-	*(partials_1 + (long)(v_11 + v_83) * 2) = amplitude_1;
+	if (!v_33) goto b22;
+	if (!v_22) goto b21;
+	int v_85 = v_17 * ((int)(((uint)(v_14 + 31)) / 32U));
+	int v_86 = (group_x + ((group_y + (group_z * v_24)) * v_85)) * 32;
+	*(partials_1 + (long)(v_11 + v_86) * 2) = amplitude_1;
 b21:;
 	goto b25;
 b22:;
 	// untuned.go:118
-	int v_84 = (v_24 * v_23) + v_14;
-	float v_85 = amplitude_1 * amplitude_1;
-	if (!v_20) goto b24;
-	power_1[v_84] = v_85;
+	int v_87 = (v_27 * v_26) + v_15;
+	float v_88 = amplitude_1 * amplitude_1;
+	if (!v_23) goto b24;
+	power_1[v_87] = v_88;
 b24:;
 b25:;
 	go_rejoin;
@@ -29503,7 +30473,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_countTraffic 58f7a553 name=countTraffic module=github.com/gokernel/gokernel
+//gokernel:kernel k_countTraffic dbad40e2 name=countTraffic module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=byProtocol
 //		link path=1 to=headers
@@ -29538,6 +30508,7 @@ done:;
 //		require grid.x in [0,2130706432]
 //		require grid.y in [0,2130706432]
 //		require grid.z in [0,2130706432]
+//		require notnil(byProtocol) in 1
 //	variant fused entry=k_countTraffic_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param value of=grid.x size=8
 //		param origin of=x size=4
@@ -29590,7 +30561,7 @@ kernel void k_countTraffic_combined(
 	global uchar* byProtocol_1buffer,
 	ulong byProtocol_1offset,
 	local ulong* table_1words,
-	uint computed18)
+	uint computed19)
 {
 	const int group_x = origin_x + (int)get_group_id(0);
 	const int local_x = get_local_id(0);
@@ -29974,10 +30945,11 @@ done:;
 uint4 go_load_short8(global const short* p, int n)
 {
 	if (n >= 8 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 8 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
 	return as_uint4((short8)(n > 0 ? p[0] : (short)0, n > 1 ? p[1] : (short)0, n > 2 ? p[2] : (short)0, n > 3 ? p[3] : (short)0, n > 4 ? p[4] : (short)0, n > 5 ? p[5] : (short)0, n > 6 ? p[6] : (short)0, n > 7 ? p[7] : (short)0));
 }
 
-//gokernel:code k_strongestGusts_combined go_own go_aliased_uint4 go_load_short8 go_gap go_claim
+//gokernel:code k_strongestGusts_combined go_own go_aliased_uint go_aliased_uint4 go_load_short8 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of strongestGusts.
@@ -31184,7 +32156,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_smoothSky 6007de01 name=smoothSky module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_smoothSky 98418edf name=smoothSky module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=smooth
 //		link path=1 to=exposure
@@ -31373,14 +32345,12 @@ done:;
 //	step %147 = sub 1 %146
 //	step %148 = max %147 0
 //	step %149 = mul %143 %148
-//	variant fused entry=k_smoothSky_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=width size=8
-//		param buffer of=smooth
-//		param offset of=smooth size=8
+//	variant fused entry=k_smoothSky_fused disjoint only=gpu threads=2048 dims=xy per=1,4,1 group=128,2,1
 //		param origin of=y size=4
+//		param value of=grid.y size=8
 //		param value of=height size=8
+//		param origin of=x size=4
+//		param value of=width size=8
 //		param buffer of=exposure
 //		param offset of=exposure size=8
 //		param value of=spread size=4
@@ -31408,7 +32378,9 @@ done:;
 //		param value of=spread#25 size=4
 //		param value of=spread#26 size=4
 //		param value of=spread#27 size=4
-//		param value of=grid.y size=8
+//		param buffer of=smooth
+//		param offset of=smooth size=8
+//		param value of=grid.x size=8
 //		require %15 in [0,max]
 //		require %22 in [0,max]
 //		require %28 in [0,max]
@@ -31680,18 +32652,16 @@ done:;
 //		param value of=grid.y size=8
 //		fill node=smooth count=%149
 
-//gokernel:code k_smoothSky_fused go_aliased_float4
+//gokernel:code k_smoothSky_fused
 #pragma OPENCL FP_CONTRACT ON
 
 // The fused variant of smoothSky.
 kernel void k_smoothSky_fused(
-	int origin_x,
-	long size_x,
-	long width_1,
-	global uchar* restrict smooth_1buffer,
-	ulong smooth_1offset,
 	int origin_y,
+	long size_y,
 	long height_1,
+	int origin_x,
+	long width_1,
 	global const uchar* restrict exposure_1buffer,
 	ulong exposure_1offset,
 	float spread_1,
@@ -31719,478 +32689,296 @@ kernel void k_smoothSky_fused(
 	float spread_23,
 	float spread_24,
 	float spread_25,
-	long size_y)
+	global uchar* restrict smooth_1buffer,
+	ulong smooth_1offset,
+	long size_x)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const float* exposure_1 = (global const float*)(exposure_1buffer + exposure_1offset);
+	global float* smooth_1 = (global float*)(smooth_1buffer + smooth_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int x_1;
-	int v_1 = item_x + 3;
-	int v_2 = (int)size_x;
-	if (!(v_1 < v_2)) goto b4;
-	bool aligned_1 = ((((ulong)width_1) & 3UL) | (((ulong)smooth_1) & 15UL)) == 0UL;
-	if (!aligned_1) goto b3;
-	int v_3 = item_x + 1;
-	int v_4 = item_x + 2;
+	int y_1;
+	int v_1 = item_y + 3;
+	int v_2 = (int)size_y;
+	if (!(v_1 < v_2)) goto b2;
+	int v_3 = item_y + 1;
+	int v_4 = item_y + 2;
 	// untuned.go:211
 	int v_5 = item_y + (-2);
+	int v_6 = item_y + (-1);
 	int high_1 = ((int)height_1) + (-1);
-	int v_6 = item_x + (-2);
-	int v_7 = item_x + (-1);
+	int v_7 = item_x + (-2);
 	int v_8 = (int)width_1;
 	int high_2 = v_8 + (-1);
 	// untuned.go:201
-	int v_9 = min((int)high_2, (int)(max((int)v_6, (int)0)));
-	int v_10 = min((int)high_2, (int)(max((int)v_7, (int)0)));
-	int v_11 = min((int)high_2, (int)(max((int)item_x, (int)0)));
-	int v_12 = min((int)high_2, (int)(max((int)v_3, (int)0)));
+	int v_9 = min((int)high_2, (int)(max((int)v_7, (int)0)));
 	// untuned.go:211
-	int v_13 = (min((int)high_1, (int)(max((int)v_5, (int)0)))) * v_8;
-	float v_14 = *(exposure_1 + (v_9 + v_13));
-	float v_15 = *(exposure_1 + (v_10 + v_13));
-	float v_16 = *(exposure_1 + (v_11 + v_13));
-	float v_17 = *(exposure_1 + (v_12 + v_13));
+	int v_10 = (min((int)high_1, (int)(max((int)v_5, (int)0)))) * v_8;
+	int v_11 = (min((int)high_1, (int)(max((int)v_6, (int)0)))) * v_8;
+	int v_12 = (min((int)high_1, (int)(max((int)item_y, (int)0)))) * v_8;
+	int v_13 = (min((int)high_1, (int)(max((int)v_3, (int)0)))) * v_8;
+	float v_14 = *(exposure_1 + (v_9 + v_10));
+	float v_15 = *(exposure_1 + (v_9 + v_11));
+	float v_16 = *(exposure_1 + (v_9 + v_12));
+	float v_17 = *(exposure_1 + (v_9 + v_13));
 	float sum_1 = 0.0f + (spread_1 * v_14);
 	float sum_2 = 0.0f + (spread_1 * v_15);
 	float sum_3 = 0.0f + (spread_1 * v_16);
 	float sum_4 = 0.0f + (spread_1 * v_17);
+	int v_18 = item_x + (-1);
 	// untuned.go:201
-	int v_18 = min((int)high_2, (int)(max((int)v_4, (int)0)));
+	int v_19 = min((int)high_2, (int)(max((int)v_18, (int)0)));
 	// untuned.go:211
-	float v_19 = *(exposure_1 + (v_13 + v_18));
-	float sum_5 = sum_1 + (spread_2 * v_15);
-	float sum_6 = sum_2 + (spread_2 * v_16);
-	float sum_7 = sum_3 + (spread_2 * v_17);
-	float sum_8 = sum_4 + (spread_2 * v_19);
+	float v_20 = *(exposure_1 + (v_10 + v_19));
+	float v_21 = *(exposure_1 + (v_11 + v_19));
+	float v_22 = *(exposure_1 + (v_12 + v_19));
+	float v_23 = *(exposure_1 + (v_13 + v_19));
+	float sum_5 = sum_1 + (spread_2 * v_20);
+	float sum_6 = sum_2 + (spread_2 * v_21);
+	float sum_7 = sum_3 + (spread_2 * v_22);
+	float sum_8 = sum_4 + (spread_2 * v_23);
 	// untuned.go:201
-	int v_20 = min((int)high_2, (int)(max((int)v_1, (int)0)));
+	int v_24 = min((int)high_2, (int)(max((int)item_x, (int)0)));
 	// untuned.go:211
-	float v_21 = *(exposure_1 + (v_13 + v_20));
-	float sum_9 = sum_5 + (spread_3 * v_16);
-	float sum_10 = sum_6 + (spread_3 * v_17);
-	float sum_11 = sum_7 + (spread_3 * v_19);
-	float sum_12 = sum_8 + (spread_3 * v_21);
-	int v_22 = item_x + 4;
+	float v_25 = *(exposure_1 + (v_10 + v_24));
+	float v_26 = *(exposure_1 + (v_11 + v_24));
+	float v_27 = *(exposure_1 + (v_12 + v_24));
+	float v_28 = *(exposure_1 + (v_13 + v_24));
+	float sum_9 = sum_5 + (spread_3 * v_25);
+	float sum_10 = sum_6 + (spread_3 * v_26);
+	float sum_11 = sum_7 + (spread_3 * v_27);
+	float sum_12 = sum_8 + (spread_3 * v_28);
+	int v_29 = item_x + 1;
 	// untuned.go:201
-	int v_23 = min((int)high_2, (int)(max((int)v_22, (int)0)));
+	int v_30 = min((int)high_2, (int)(max((int)v_29, (int)0)));
 	// untuned.go:211
-	float v_24 = *(exposure_1 + (v_13 + v_23));
-	float sum_13 = sum_9 + (spread_4 * v_17);
-	float sum_14 = sum_10 + (spread_4 * v_19);
-	float sum_15 = sum_11 + (spread_4 * v_21);
-	float sum_16 = sum_12 + (spread_4 * v_24);
-	int v_25 = item_x + 5;
+	float v_31 = *(exposure_1 + (v_10 + v_30));
+	float v_32 = *(exposure_1 + (v_11 + v_30));
+	float v_33 = *(exposure_1 + (v_12 + v_30));
+	float v_34 = *(exposure_1 + (v_13 + v_30));
+	float sum_13 = sum_9 + (spread_4 * v_31);
+	float sum_14 = sum_10 + (spread_4 * v_32);
+	float sum_15 = sum_11 + (spread_4 * v_33);
+	float sum_16 = sum_12 + (spread_4 * v_34);
+	int v_35 = item_x + 2;
 	// untuned.go:201
-	int v_26 = min((int)high_2, (int)(max((int)v_25, (int)0)));
+	int v_36 = min((int)high_2, (int)(max((int)v_35, (int)0)));
 	// untuned.go:211
-	float v_27 = *(exposure_1 + (v_13 + v_26));
-	float sum_17 = sum_13 + (spread_5 * v_19);
-	float sum_18 = sum_14 + (spread_5 * v_21);
-	float sum_19 = sum_15 + (spread_5 * v_24);
-	float sum_20 = sum_16 + (spread_5 * v_27);
-	int v_28 = item_y + (-1);
-	int v_29 = v_8 * (min((int)high_1, (int)(max((int)v_28, (int)0))));
-	float v_30 = *(exposure_1 + (v_9 + v_29));
-	float v_31 = *(exposure_1 + (v_10 + v_29));
-	float v_32 = *(exposure_1 + (v_11 + v_29));
-	float v_33 = *(exposure_1 + (v_12 + v_29));
-	float sum_21 = sum_17 + (spread_6 * v_30);
-	float sum_22 = sum_18 + (spread_6 * v_31);
-	float sum_23 = sum_19 + (spread_6 * v_32);
-	float sum_24 = sum_20 + (spread_6 * v_33);
-	float v_34 = *(exposure_1 + (v_18 + v_29));
-	float sum_25 = sum_21 + (spread_7 * v_31);
-	float sum_26 = sum_22 + (spread_7 * v_32);
-	float sum_27 = sum_23 + (spread_7 * v_33);
-	float sum_28 = sum_24 + (spread_7 * v_34);
-	float v_35 = *(exposure_1 + (v_20 + v_29));
-	float sum_29 = sum_25 + (spread_8 * v_32);
-	float sum_30 = sum_26 + (spread_8 * v_33);
-	float sum_31 = sum_27 + (spread_8 * v_34);
-	float sum_32 = sum_28 + (spread_8 * v_35);
-	float v_36 = *(exposure_1 + (v_23 + v_29));
-	float sum_33 = sum_29 + (spread_9 * v_33);
-	float sum_34 = sum_30 + (spread_9 * v_34);
-	float sum_35 = sum_31 + (spread_9 * v_35);
-	float sum_36 = sum_32 + (spread_9 * v_36);
-	float v_37 = *(exposure_1 + (v_26 + v_29));
-	float sum_37 = sum_33 + (spread_10 * v_34);
-	float sum_38 = sum_34 + (spread_10 * v_35);
-	float sum_39 = sum_35 + (spread_10 * v_36);
-	float sum_40 = sum_36 + (spread_10 * v_37);
-	int v_38 = v_8 * (min((int)high_1, (int)(max((int)item_y, (int)0))));
-	float v_39 = *(exposure_1 + (v_9 + v_38));
-	float v_40 = *(exposure_1 + (v_10 + v_38));
-	float v_41 = *(exposure_1 + (v_11 + v_38));
-	float v_42 = *(exposure_1 + (v_12 + v_38));
-	float sum_41 = sum_37 + (spread_11 * v_39);
-	float sum_42 = sum_38 + (spread_11 * v_40);
-	float sum_43 = sum_39 + (spread_11 * v_41);
-	float sum_44 = sum_40 + (spread_11 * v_42);
-	float v_43 = *(exposure_1 + (v_18 + v_38));
-	float sum_45 = sum_41 + (spread_12 * v_40);
-	float sum_46 = sum_42 + (spread_12 * v_41);
-	float sum_47 = sum_43 + (spread_12 * v_42);
-	float sum_48 = sum_44 + (spread_12 * v_43);
-	float v_44 = *(exposure_1 + (v_20 + v_38));
-	float sum_49 = sum_45 + (spread_13 * v_41);
-	float sum_50 = sum_46 + (spread_13 * v_42);
-	float sum_51 = sum_47 + (spread_13 * v_43);
-	float sum_52 = sum_48 + (spread_13 * v_44);
-	float v_45 = *(exposure_1 + (v_23 + v_38));
-	float sum_53 = sum_49 + (spread_14 * v_42);
-	float sum_54 = sum_50 + (spread_14 * v_43);
-	float sum_55 = sum_51 + (spread_14 * v_44);
-	float sum_56 = sum_52 + (spread_14 * v_45);
-	float v_46 = *(exposure_1 + (v_26 + v_38));
-	float sum_57 = sum_53 + (spread_15 * v_43);
-	float sum_58 = sum_54 + (spread_15 * v_44);
-	float sum_59 = sum_55 + (spread_15 * v_45);
-	float sum_60 = sum_56 + (spread_15 * v_46);
-	int v_47 = item_y + 1;
-	int v_48 = v_8 * (min((int)high_1, (int)(max((int)v_47, (int)0))));
-	float v_49 = *(exposure_1 + (v_9 + v_48));
-	float v_50 = *(exposure_1 + (v_10 + v_48));
-	float v_51 = *(exposure_1 + (v_11 + v_48));
-	float v_52 = *(exposure_1 + (v_12 + v_48));
-	float sum_61 = sum_57 + (spread_16 * v_49);
-	float sum_62 = sum_58 + (spread_16 * v_50);
-	float sum_63 = sum_59 + (spread_16 * v_51);
-	float sum_64 = sum_60 + (spread_16 * v_52);
-	float v_53 = *(exposure_1 + (v_18 + v_48));
-	float sum_65 = sum_61 + (spread_17 * v_50);
-	float sum_66 = sum_62 + (spread_17 * v_51);
-	float sum_67 = sum_63 + (spread_17 * v_52);
-	float sum_68 = sum_64 + (spread_17 * v_53);
-	float v_54 = *(exposure_1 + (v_20 + v_48));
-	float sum_69 = sum_65 + (spread_18 * v_51);
-	float sum_70 = sum_66 + (spread_18 * v_52);
-	float sum_71 = sum_67 + (spread_18 * v_53);
-	float sum_72 = sum_68 + (spread_18 * v_54);
-	float v_55 = *(exposure_1 + (v_23 + v_48));
-	float sum_73 = sum_69 + (spread_19 * v_52);
-	float sum_74 = sum_70 + (spread_19 * v_53);
-	float sum_75 = sum_71 + (spread_19 * v_54);
-	float sum_76 = sum_72 + (spread_19 * v_55);
-	float v_56 = *(exposure_1 + (v_26 + v_48));
-	float sum_77 = sum_73 + (spread_20 * v_53);
-	float sum_78 = sum_74 + (spread_20 * v_54);
-	float sum_79 = sum_75 + (spread_20 * v_55);
-	float sum_80 = sum_76 + (spread_20 * v_56);
-	int v_57 = item_y + 2;
-	int v_58 = v_8 * (min((int)high_1, (int)(max((int)v_57, (int)0))));
-	float v_59 = *(exposure_1 + (v_9 + v_58));
-	float v_60 = *(exposure_1 + (v_10 + v_58));
-	float v_61 = *(exposure_1 + (v_11 + v_58));
-	float v_62 = *(exposure_1 + (v_12 + v_58));
-	float sum_81 = sum_77 + (spread_21 * v_59);
-	float sum_82 = sum_78 + (spread_21 * v_60);
-	float sum_83 = sum_79 + (spread_21 * v_61);
+	float v_37 = *(exposure_1 + (v_10 + v_36));
+	float v_38 = *(exposure_1 + (v_11 + v_36));
+	float v_39 = *(exposure_1 + (v_12 + v_36));
+	float v_40 = *(exposure_1 + (v_13 + v_36));
+	float sum_17 = sum_13 + (spread_5 * v_37);
+	float sum_18 = sum_14 + (spread_5 * v_38);
+	float sum_19 = sum_15 + (spread_5 * v_39);
+	float sum_20 = sum_16 + (spread_5 * v_40);
+	int v_41 = v_8 * (min((int)high_1, (int)(max((int)v_4, (int)0))));
+	float v_42 = *(exposure_1 + (v_9 + v_41));
+	float sum_21 = sum_17 + (spread_6 * v_15);
+	float sum_22 = sum_18 + (spread_6 * v_16);
+	float sum_23 = sum_19 + (spread_6 * v_17);
+	float sum_24 = sum_20 + (spread_6 * v_42);
+	float v_43 = *(exposure_1 + (v_19 + v_41));
+	float sum_25 = sum_21 + (spread_7 * v_21);
+	float sum_26 = sum_22 + (spread_7 * v_22);
+	float sum_27 = sum_23 + (spread_7 * v_23);
+	float sum_28 = sum_24 + (spread_7 * v_43);
+	float v_44 = *(exposure_1 + (v_24 + v_41));
+	float sum_29 = sum_25 + (spread_8 * v_26);
+	float sum_30 = sum_26 + (spread_8 * v_27);
+	float sum_31 = sum_27 + (spread_8 * v_28);
+	float sum_32 = sum_28 + (spread_8 * v_44);
+	float v_45 = *(exposure_1 + (v_30 + v_41));
+	float sum_33 = sum_29 + (spread_9 * v_32);
+	float sum_34 = sum_30 + (spread_9 * v_33);
+	float sum_35 = sum_31 + (spread_9 * v_34);
+	float sum_36 = sum_32 + (spread_9 * v_45);
+	float v_46 = *(exposure_1 + (v_36 + v_41));
+	float sum_37 = sum_33 + (spread_10 * v_38);
+	float sum_38 = sum_34 + (spread_10 * v_39);
+	float sum_39 = sum_35 + (spread_10 * v_40);
+	float sum_40 = sum_36 + (spread_10 * v_46);
+	int v_47 = v_8 * (min((int)high_1, (int)(max((int)v_1, (int)0))));
+	float v_48 = *(exposure_1 + (v_9 + v_47));
+	float sum_41 = sum_37 + (spread_11 * v_16);
+	float sum_42 = sum_38 + (spread_11 * v_17);
+	float sum_43 = sum_39 + (spread_11 * v_42);
+	float sum_44 = sum_40 + (spread_11 * v_48);
+	float v_49 = *(exposure_1 + (v_19 + v_47));
+	float sum_45 = sum_41 + (spread_12 * v_22);
+	float sum_46 = sum_42 + (spread_12 * v_23);
+	float sum_47 = sum_43 + (spread_12 * v_43);
+	float sum_48 = sum_44 + (spread_12 * v_49);
+	float v_50 = *(exposure_1 + (v_24 + v_47));
+	float sum_49 = sum_45 + (spread_13 * v_27);
+	float sum_50 = sum_46 + (spread_13 * v_28);
+	float sum_51 = sum_47 + (spread_13 * v_44);
+	float sum_52 = sum_48 + (spread_13 * v_50);
+	float v_51 = *(exposure_1 + (v_30 + v_47));
+	float sum_53 = sum_49 + (spread_14 * v_33);
+	float sum_54 = sum_50 + (spread_14 * v_34);
+	float sum_55 = sum_51 + (spread_14 * v_45);
+	float sum_56 = sum_52 + (spread_14 * v_51);
+	float v_52 = *(exposure_1 + (v_36 + v_47));
+	float sum_57 = sum_53 + (spread_15 * v_39);
+	float sum_58 = sum_54 + (spread_15 * v_40);
+	float sum_59 = sum_55 + (spread_15 * v_46);
+	float sum_60 = sum_56 + (spread_15 * v_52);
+	int v_53 = item_y + 4;
+	int v_54 = v_8 * (min((int)high_1, (int)(max((int)v_53, (int)0))));
+	float v_55 = *(exposure_1 + (v_9 + v_54));
+	float sum_61 = sum_57 + (spread_16 * v_17);
+	float sum_62 = sum_58 + (spread_16 * v_42);
+	float sum_63 = sum_59 + (spread_16 * v_48);
+	float sum_64 = sum_60 + (spread_16 * v_55);
+	float v_56 = *(exposure_1 + (v_19 + v_54));
+	float sum_65 = sum_61 + (spread_17 * v_23);
+	float sum_66 = sum_62 + (spread_17 * v_43);
+	float sum_67 = sum_63 + (spread_17 * v_49);
+	float sum_68 = sum_64 + (spread_17 * v_56);
+	float v_57 = *(exposure_1 + (v_24 + v_54));
+	float sum_69 = sum_65 + (spread_18 * v_28);
+	float sum_70 = sum_66 + (spread_18 * v_44);
+	float sum_71 = sum_67 + (spread_18 * v_50);
+	float sum_72 = sum_68 + (spread_18 * v_57);
+	float v_58 = *(exposure_1 + (v_30 + v_54));
+	float sum_73 = sum_69 + (spread_19 * v_34);
+	float sum_74 = sum_70 + (spread_19 * v_45);
+	float sum_75 = sum_71 + (spread_19 * v_51);
+	float sum_76 = sum_72 + (spread_19 * v_58);
+	float v_59 = *(exposure_1 + (v_36 + v_54));
+	float sum_77 = sum_73 + (spread_20 * v_40);
+	float sum_78 = sum_74 + (spread_20 * v_46);
+	float sum_79 = sum_75 + (spread_20 * v_52);
+	float sum_80 = sum_76 + (spread_20 * v_59);
+	int v_60 = item_y + 5;
+	int v_61 = v_8 * (min((int)high_1, (int)(max((int)v_60, (int)0))));
+	float v_62 = *(exposure_1 + (v_9 + v_61));
+	float sum_81 = sum_77 + (spread_21 * v_42);
+	float sum_82 = sum_78 + (spread_21 * v_48);
+	float sum_83 = sum_79 + (spread_21 * v_55);
 	float sum_84 = sum_80 + (spread_21 * v_62);
-	float v_63 = *(exposure_1 + (v_18 + v_58));
-	float sum_85 = sum_81 + (spread_22 * v_60);
-	float sum_86 = sum_82 + (spread_22 * v_61);
-	float sum_87 = sum_83 + (spread_22 * v_62);
+	float v_63 = *(exposure_1 + (v_19 + v_61));
+	float sum_85 = sum_81 + (spread_22 * v_43);
+	float sum_86 = sum_82 + (spread_22 * v_49);
+	float sum_87 = sum_83 + (spread_22 * v_56);
 	float sum_88 = sum_84 + (spread_22 * v_63);
-	float v_64 = *(exposure_1 + (v_20 + v_58));
-	float sum_89 = sum_85 + (spread_23 * v_61);
-	float sum_90 = sum_86 + (spread_23 * v_62);
-	float sum_91 = sum_87 + (spread_23 * v_63);
+	float v_64 = *(exposure_1 + (v_24 + v_61));
+	float sum_89 = sum_85 + (spread_23 * v_44);
+	float sum_90 = sum_86 + (spread_23 * v_50);
+	float sum_91 = sum_87 + (spread_23 * v_57);
 	float sum_92 = sum_88 + (spread_23 * v_64);
-	float v_65 = *(exposure_1 + (v_23 + v_58));
-	float sum_93 = sum_89 + (spread_24 * v_62);
-	float sum_94 = sum_90 + (spread_24 * v_63);
-	float sum_95 = sum_91 + (spread_24 * v_64);
+	float v_65 = *(exposure_1 + (v_30 + v_61));
+	float sum_93 = sum_89 + (spread_24 * v_45);
+	float sum_94 = sum_90 + (spread_24 * v_51);
+	float sum_95 = sum_91 + (spread_24 * v_58);
 	float sum_96 = sum_92 + (spread_24 * v_65);
-	float v_66 = *(exposure_1 + (v_26 + v_58));
-	float sum_97 = sum_93 + (spread_25 * v_63);
-	float sum_98 = sum_94 + (spread_25 * v_64);
-	float sum_99 = sum_95 + (spread_25 * v_65);
+	float v_66 = *(exposure_1 + (v_36 + v_61));
+	float sum_97 = sum_93 + (spread_25 * v_46);
+	float sum_98 = sum_94 + (spread_25 * v_52);
+	float sum_99 = sum_95 + (spread_25 * v_59);
 	float sum_100 = sum_96 + (spread_25 * v_66);
 	// untuned.go:214
-	*(global go_aliased_float4*)(smooth_1 + (item_x + (item_y * v_8))) = (float4)(sum_97, sum_98, sum_99, sum_100);
+	*(smooth_1 + (item_x + (item_y * v_8))) = sum_97;
+	*(smooth_1 + (item_x + (v_3 * v_8))) = sum_98;
+	*(smooth_1 + (item_x + (v_4 * v_8))) = sum_99;
+	*(smooth_1 + (item_x + (v_8 * v_1))) = sum_100;
 	goto done;
+b2:;
+	int end_1 = min((int)v_2, (int)(item_y + 4));
+	y_1 = item_y;
 b3:;
-	int v_67 = item_x + 1;
-	int v_68 = item_x + 2;
 	// untuned.go:211
-	int v_69 = item_y + (-2);
+	int v_67 = y_1 + (-2);
 	int high_3 = ((int)height_1) + (-1);
-	int v_70 = item_x + (-2);
-	int v_71 = item_x + (-1);
-	int v_72 = (int)width_1;
-	int high_4 = v_72 + (-1);
+	int v_68 = item_x + (-2);
+	int v_69 = (int)width_1;
+	int high_4 = v_69 + (-1);
 	// untuned.go:201
-	int v_73 = min((int)high_4, (int)(max((int)v_70, (int)0)));
-	int v_74 = min((int)high_4, (int)(max((int)v_71, (int)0)));
-	int v_75 = min((int)high_4, (int)(max((int)item_x, (int)0)));
-	int v_76 = min((int)high_4, (int)(max((int)v_67, (int)0)));
+	int v_70 = min((int)high_4, (int)(max((int)v_68, (int)0)));
 	// untuned.go:211
-	int v_77 = (min((int)high_3, (int)(max((int)v_69, (int)0)))) * v_72;
-	float v_78 = *(exposure_1 + (v_73 + v_77));
-	float v_79 = *(exposure_1 + (v_74 + v_77));
-	float v_80 = *(exposure_1 + (v_75 + v_77));
-	float v_81 = *(exposure_1 + (v_76 + v_77));
-	float sum_101 = 0.0f + (spread_1 * v_78);
-	float sum_102 = 0.0f + (spread_1 * v_79);
-	float sum_103 = 0.0f + (spread_1 * v_80);
-	float sum_104 = 0.0f + (spread_1 * v_81);
+	int v_71 = (min((int)high_3, (int)(max((int)v_67, (int)0)))) * v_69;
+	float v_72 = *(exposure_1 + (v_70 + v_71));
+	float sum_101 = 0.0f + (spread_1 * v_72);
+	int v_73 = item_x + (-1);
 	// untuned.go:201
-	int v_82 = min((int)high_4, (int)(max((int)v_68, (int)0)));
+	int v_74 = min((int)high_4, (int)(max((int)v_73, (int)0)));
 	// untuned.go:211
-	float v_83 = *(exposure_1 + (v_77 + v_82));
-	float sum_105 = sum_101 + (spread_2 * v_79);
-	float sum_106 = sum_102 + (spread_2 * v_80);
-	float sum_107 = sum_103 + (spread_2 * v_81);
-	float sum_108 = sum_104 + (spread_2 * v_83);
+	float v_75 = *(exposure_1 + (v_71 + v_74));
+	float sum_102 = sum_101 + (spread_2 * v_75);
 	// untuned.go:201
-	int v_84 = min((int)high_4, (int)(max((int)v_1, (int)0)));
+	int v_76 = min((int)high_4, (int)(max((int)item_x, (int)0)));
 	// untuned.go:211
-	float v_85 = *(exposure_1 + (v_77 + v_84));
-	float sum_109 = sum_105 + (spread_3 * v_80);
-	float sum_110 = sum_106 + (spread_3 * v_81);
-	float sum_111 = sum_107 + (spread_3 * v_83);
-	float sum_112 = sum_108 + (spread_3 * v_85);
-	int v_86 = item_x + 4;
+	float v_77 = *(exposure_1 + (v_71 + v_76));
+	float sum_103 = sum_102 + (spread_3 * v_77);
+	int v_78 = item_x + 1;
 	// untuned.go:201
-	int v_87 = min((int)high_4, (int)(max((int)v_86, (int)0)));
+	int v_79 = min((int)high_4, (int)(max((int)v_78, (int)0)));
 	// untuned.go:211
-	float v_88 = *(exposure_1 + (v_77 + v_87));
-	float sum_113 = sum_109 + (spread_4 * v_81);
-	float sum_114 = sum_110 + (spread_4 * v_83);
-	float sum_115 = sum_111 + (spread_4 * v_85);
-	float sum_116 = sum_112 + (spread_4 * v_88);
-	int v_89 = item_x + 5;
+	float v_80 = *(exposure_1 + (v_71 + v_79));
+	float sum_104 = sum_103 + (spread_4 * v_80);
+	int v_81 = item_x + 2;
 	// untuned.go:201
-	int v_90 = min((int)high_4, (int)(max((int)v_89, (int)0)));
+	int v_82 = min((int)high_4, (int)(max((int)v_81, (int)0)));
 	// untuned.go:211
-	float v_91 = *(exposure_1 + (v_77 + v_90));
-	float sum_117 = sum_113 + (spread_5 * v_83);
-	float sum_118 = sum_114 + (spread_5 * v_85);
-	float sum_119 = sum_115 + (spread_5 * v_88);
-	float sum_120 = sum_116 + (spread_5 * v_91);
-	int v_92 = item_y + (-1);
-	int v_93 = v_72 * (min((int)high_3, (int)(max((int)v_92, (int)0))));
-	float v_94 = *(exposure_1 + (v_73 + v_93));
-	float v_95 = *(exposure_1 + (v_74 + v_93));
-	float v_96 = *(exposure_1 + (v_75 + v_93));
-	float v_97 = *(exposure_1 + (v_76 + v_93));
-	float sum_121 = sum_117 + (spread_6 * v_94);
-	float sum_122 = sum_118 + (spread_6 * v_95);
-	float sum_123 = sum_119 + (spread_6 * v_96);
-	float sum_124 = sum_120 + (spread_6 * v_97);
-	float v_98 = *(exposure_1 + (v_82 + v_93));
-	float sum_125 = sum_121 + (spread_7 * v_95);
-	float sum_126 = sum_122 + (spread_7 * v_96);
-	float sum_127 = sum_123 + (spread_7 * v_97);
-	float sum_128 = sum_124 + (spread_7 * v_98);
-	float v_99 = *(exposure_1 + (v_84 + v_93));
-	float sum_129 = sum_125 + (spread_8 * v_96);
-	float sum_130 = sum_126 + (spread_8 * v_97);
-	float sum_131 = sum_127 + (spread_8 * v_98);
-	float sum_132 = sum_128 + (spread_8 * v_99);
-	float v_100 = *(exposure_1 + (v_87 + v_93));
-	float sum_133 = sum_129 + (spread_9 * v_97);
-	float sum_134 = sum_130 + (spread_9 * v_98);
-	float sum_135 = sum_131 + (spread_9 * v_99);
-	float sum_136 = sum_132 + (spread_9 * v_100);
-	float v_101 = *(exposure_1 + (v_90 + v_93));
-	float sum_137 = sum_133 + (spread_10 * v_98);
-	float sum_138 = sum_134 + (spread_10 * v_99);
-	float sum_139 = sum_135 + (spread_10 * v_100);
-	float sum_140 = sum_136 + (spread_10 * v_101);
-	int v_102 = v_72 * (min((int)high_3, (int)(max((int)item_y, (int)0))));
-	float v_103 = *(exposure_1 + (v_73 + v_102));
-	float v_104 = *(exposure_1 + (v_74 + v_102));
-	float v_105 = *(exposure_1 + (v_75 + v_102));
-	float v_106 = *(exposure_1 + (v_76 + v_102));
-	float sum_141 = sum_137 + (spread_11 * v_103);
-	float sum_142 = sum_138 + (spread_11 * v_104);
-	float sum_143 = sum_139 + (spread_11 * v_105);
-	float sum_144 = sum_140 + (spread_11 * v_106);
-	float v_107 = *(exposure_1 + (v_82 + v_102));
-	float sum_145 = sum_141 + (spread_12 * v_104);
-	float sum_146 = sum_142 + (spread_12 * v_105);
-	float sum_147 = sum_143 + (spread_12 * v_106);
-	float sum_148 = sum_144 + (spread_12 * v_107);
-	float v_108 = *(exposure_1 + (v_84 + v_102));
-	float sum_149 = sum_145 + (spread_13 * v_105);
-	float sum_150 = sum_146 + (spread_13 * v_106);
-	float sum_151 = sum_147 + (spread_13 * v_107);
-	float sum_152 = sum_148 + (spread_13 * v_108);
-	float v_109 = *(exposure_1 + (v_87 + v_102));
-	float sum_153 = sum_149 + (spread_14 * v_106);
-	float sum_154 = sum_150 + (spread_14 * v_107);
-	float sum_155 = sum_151 + (spread_14 * v_108);
-	float sum_156 = sum_152 + (spread_14 * v_109);
-	float v_110 = *(exposure_1 + (v_90 + v_102));
-	float sum_157 = sum_153 + (spread_15 * v_107);
-	float sum_158 = sum_154 + (spread_15 * v_108);
-	float sum_159 = sum_155 + (spread_15 * v_109);
-	float sum_160 = sum_156 + (spread_15 * v_110);
-	int v_111 = item_y + 1;
-	int v_112 = v_72 * (min((int)high_3, (int)(max((int)v_111, (int)0))));
-	float v_113 = *(exposure_1 + (v_73 + v_112));
-	float v_114 = *(exposure_1 + (v_74 + v_112));
-	float v_115 = *(exposure_1 + (v_75 + v_112));
-	float v_116 = *(exposure_1 + (v_76 + v_112));
-	float sum_161 = sum_157 + (spread_16 * v_113);
-	float sum_162 = sum_158 + (spread_16 * v_114);
-	float sum_163 = sum_159 + (spread_16 * v_115);
-	float sum_164 = sum_160 + (spread_16 * v_116);
-	float v_117 = *(exposure_1 + (v_82 + v_112));
-	float sum_165 = sum_161 + (spread_17 * v_114);
-	float sum_166 = sum_162 + (spread_17 * v_115);
-	float sum_167 = sum_163 + (spread_17 * v_116);
-	float sum_168 = sum_164 + (spread_17 * v_117);
-	float v_118 = *(exposure_1 + (v_84 + v_112));
-	float sum_169 = sum_165 + (spread_18 * v_115);
-	float sum_170 = sum_166 + (spread_18 * v_116);
-	float sum_171 = sum_167 + (spread_18 * v_117);
-	float sum_172 = sum_168 + (spread_18 * v_118);
-	float v_119 = *(exposure_1 + (v_87 + v_112));
-	float sum_173 = sum_169 + (spread_19 * v_116);
-	float sum_174 = sum_170 + (spread_19 * v_117);
-	float sum_175 = sum_171 + (spread_19 * v_118);
-	float sum_176 = sum_172 + (spread_19 * v_119);
-	float v_120 = *(exposure_1 + (v_90 + v_112));
-	float sum_177 = sum_173 + (spread_20 * v_117);
-	float sum_178 = sum_174 + (spread_20 * v_118);
-	float sum_179 = sum_175 + (spread_20 * v_119);
-	float sum_180 = sum_176 + (spread_20 * v_120);
-	int v_121 = item_y + 2;
-	int v_122 = v_72 * (min((int)high_3, (int)(max((int)v_121, (int)0))));
-	float v_123 = *(exposure_1 + (v_73 + v_122));
-	float v_124 = *(exposure_1 + (v_74 + v_122));
-	float v_125 = *(exposure_1 + (v_75 + v_122));
-	float v_126 = *(exposure_1 + (v_76 + v_122));
-	float sum_181 = sum_177 + (spread_21 * v_123);
-	float sum_182 = sum_178 + (spread_21 * v_124);
-	float sum_183 = sum_179 + (spread_21 * v_125);
-	float sum_184 = sum_180 + (spread_21 * v_126);
-	float v_127 = *(exposure_1 + (v_82 + v_122));
-	float sum_185 = sum_181 + (spread_22 * v_124);
-	float sum_186 = sum_182 + (spread_22 * v_125);
-	float sum_187 = sum_183 + (spread_22 * v_126);
-	float sum_188 = sum_184 + (spread_22 * v_127);
-	float v_128 = *(exposure_1 + (v_84 + v_122));
-	float sum_189 = sum_185 + (spread_23 * v_125);
-	float sum_190 = sum_186 + (spread_23 * v_126);
-	float sum_191 = sum_187 + (spread_23 * v_127);
-	float sum_192 = sum_188 + (spread_23 * v_128);
-	float v_129 = *(exposure_1 + (v_87 + v_122));
-	float sum_193 = sum_189 + (spread_24 * v_126);
-	float sum_194 = sum_190 + (spread_24 * v_127);
-	float sum_195 = sum_191 + (spread_24 * v_128);
-	float sum_196 = sum_192 + (spread_24 * v_129);
-	float v_130 = *(exposure_1 + (v_90 + v_122));
-	float sum_197 = sum_193 + (spread_25 * v_127);
-	float sum_198 = sum_194 + (spread_25 * v_128);
-	float sum_199 = sum_195 + (spread_25 * v_129);
-	float sum_200 = sum_196 + (spread_25 * v_130);
+	float v_83 = *(exposure_1 + (v_71 + v_82));
+	float sum_105 = sum_104 + (spread_5 * v_83);
+	int v_84 = y_1 + (-1);
+	int v_85 = v_69 * (min((int)high_3, (int)(max((int)v_84, (int)0))));
+	float v_86 = *(exposure_1 + (v_70 + v_85));
+	float sum_106 = sum_105 + (spread_6 * v_86);
+	float v_87 = *(exposure_1 + (v_74 + v_85));
+	float sum_107 = sum_106 + (spread_7 * v_87);
+	float v_88 = *(exposure_1 + (v_76 + v_85));
+	float sum_108 = sum_107 + (spread_8 * v_88);
+	float v_89 = *(exposure_1 + (v_79 + v_85));
+	float sum_109 = sum_108 + (spread_9 * v_89);
+	float v_90 = *(exposure_1 + (v_82 + v_85));
+	float sum_110 = sum_109 + (spread_10 * v_90);
+	int v_91 = v_69 * (min((int)high_3, (int)(max((int)y_1, (int)0))));
+	float v_92 = *(exposure_1 + (v_70 + v_91));
+	float sum_111 = sum_110 + (spread_11 * v_92);
+	float v_93 = *(exposure_1 + (v_74 + v_91));
+	float sum_112 = sum_111 + (spread_12 * v_93);
+	float v_94 = *(exposure_1 + (v_76 + v_91));
+	float sum_113 = sum_112 + (spread_13 * v_94);
+	float v_95 = *(exposure_1 + (v_79 + v_91));
+	float sum_114 = sum_113 + (spread_14 * v_95);
+	float v_96 = *(exposure_1 + (v_82 + v_91));
+	float sum_115 = sum_114 + (spread_15 * v_96);
+	int v_97 = y_1 + 1;
+	int v_98 = v_69 * (min((int)high_3, (int)(max((int)v_97, (int)0))));
+	float v_99 = *(exposure_1 + (v_70 + v_98));
+	float sum_116 = sum_115 + (spread_16 * v_99);
+	float v_100 = *(exposure_1 + (v_74 + v_98));
+	float sum_117 = sum_116 + (spread_17 * v_100);
+	float v_101 = *(exposure_1 + (v_76 + v_98));
+	float sum_118 = sum_117 + (spread_18 * v_101);
+	float v_102 = *(exposure_1 + (v_79 + v_98));
+	float sum_119 = sum_118 + (spread_19 * v_102);
+	float v_103 = *(exposure_1 + (v_82 + v_98));
+	float sum_120 = sum_119 + (spread_20 * v_103);
+	int v_104 = y_1 + 2;
+	int v_105 = v_69 * (min((int)high_3, (int)(max((int)v_104, (int)0))));
+	float v_106 = *(exposure_1 + (v_70 + v_105));
+	float sum_121 = sum_120 + (spread_21 * v_106);
+	float v_107 = *(exposure_1 + (v_74 + v_105));
+	float sum_122 = sum_121 + (spread_22 * v_107);
+	float v_108 = *(exposure_1 + (v_76 + v_105));
+	float sum_123 = sum_122 + (spread_23 * v_108);
+	float v_109 = *(exposure_1 + (v_79 + v_105));
+	float sum_124 = sum_123 + (spread_24 * v_109);
+	float v_110 = *(exposure_1 + (v_82 + v_105));
+	float sum_125 = sum_124 + (spread_25 * v_110);
 	// untuned.go:214
-	int v_131 = item_x + (item_y * v_72);
-	smooth_1[v_131] = sum_197;
-	*(smooth_1 + v_131 + 1) = sum_198;
-	*(smooth_1 + v_131 + 2) = sum_199;
-	*(smooth_1 + v_131 + 3) = sum_200;
-	goto done;
-b4:;
-	int end_1 = min((int)v_2, (int)(item_x + 4));
-	x_1 = item_x;
-b5:;
-	// untuned.go:211
-	int v_132 = item_y + (-2);
-	int high_5 = ((int)height_1) + (-1);
-	int v_133 = x_1 + (-2);
-	int v_134 = (int)width_1;
-	int high_6 = v_134 + (-1);
-	// untuned.go:201
-	int v_135 = min((int)high_6, (int)(max((int)v_133, (int)0)));
-	// untuned.go:211
-	int v_136 = (min((int)high_5, (int)(max((int)v_132, (int)0)))) * v_134;
-	float v_137 = *(exposure_1 + (v_135 + v_136));
-	float sum_201 = 0.0f + (spread_1 * v_137);
-	int v_138 = x_1 + (-1);
-	// untuned.go:201
-	int v_139 = min((int)high_6, (int)(max((int)v_138, (int)0)));
-	// untuned.go:211
-	float v_140 = *(exposure_1 + (v_136 + v_139));
-	float sum_202 = sum_201 + (spread_2 * v_140);
-	// untuned.go:201
-	int v_141 = min((int)high_6, (int)(max((int)x_1, (int)0)));
-	// untuned.go:211
-	float v_142 = *(exposure_1 + (v_136 + v_141));
-	float sum_203 = sum_202 + (spread_3 * v_142);
-	int v_143 = x_1 + 1;
-	// untuned.go:201
-	int v_144 = min((int)high_6, (int)(max((int)v_143, (int)0)));
-	// untuned.go:211
-	float v_145 = *(exposure_1 + (v_136 + v_144));
-	float sum_204 = sum_203 + (spread_4 * v_145);
-	int v_146 = x_1 + 2;
-	// untuned.go:201
-	int v_147 = min((int)high_6, (int)(max((int)v_146, (int)0)));
-	// untuned.go:211
-	float v_148 = *(exposure_1 + (v_136 + v_147));
-	float sum_205 = sum_204 + (spread_5 * v_148);
-	int v_149 = item_y + (-1);
-	int v_150 = v_134 * (min((int)high_5, (int)(max((int)v_149, (int)0))));
-	float v_151 = *(exposure_1 + (v_135 + v_150));
-	float sum_206 = sum_205 + (spread_6 * v_151);
-	float v_152 = *(exposure_1 + (v_139 + v_150));
-	float sum_207 = sum_206 + (spread_7 * v_152);
-	float v_153 = *(exposure_1 + (v_141 + v_150));
-	float sum_208 = sum_207 + (spread_8 * v_153);
-	float v_154 = *(exposure_1 + (v_144 + v_150));
-	float sum_209 = sum_208 + (spread_9 * v_154);
-	float v_155 = *(exposure_1 + (v_147 + v_150));
-	float sum_210 = sum_209 + (spread_10 * v_155);
-	int v_156 = v_134 * (min((int)high_5, (int)(max((int)item_y, (int)0))));
-	float v_157 = *(exposure_1 + (v_135 + v_156));
-	float sum_211 = sum_210 + (spread_11 * v_157);
-	float v_158 = *(exposure_1 + (v_139 + v_156));
-	float sum_212 = sum_211 + (spread_12 * v_158);
-	float v_159 = *(exposure_1 + (v_141 + v_156));
-	float sum_213 = sum_212 + (spread_13 * v_159);
-	float v_160 = *(exposure_1 + (v_144 + v_156));
-	float sum_214 = sum_213 + (spread_14 * v_160);
-	float v_161 = *(exposure_1 + (v_147 + v_156));
-	float sum_215 = sum_214 + (spread_15 * v_161);
-	int v_162 = item_y + 1;
-	int v_163 = v_134 * (min((int)high_5, (int)(max((int)v_162, (int)0))));
-	float v_164 = *(exposure_1 + (v_135 + v_163));
-	float sum_216 = sum_215 + (spread_16 * v_164);
-	float v_165 = *(exposure_1 + (v_139 + v_163));
-	float sum_217 = sum_216 + (spread_17 * v_165);
-	float v_166 = *(exposure_1 + (v_141 + v_163));
-	float sum_218 = sum_217 + (spread_18 * v_166);
-	float v_167 = *(exposure_1 + (v_144 + v_163));
-	float sum_219 = sum_218 + (spread_19 * v_167);
-	float v_168 = *(exposure_1 + (v_147 + v_163));
-	float sum_220 = sum_219 + (spread_20 * v_168);
-	int v_169 = item_y + 2;
-	int v_170 = v_134 * (min((int)high_5, (int)(max((int)v_169, (int)0))));
-	float v_171 = *(exposure_1 + (v_135 + v_170));
-	float sum_221 = sum_220 + (spread_21 * v_171);
-	float v_172 = *(exposure_1 + (v_139 + v_170));
-	float sum_222 = sum_221 + (spread_22 * v_172);
-	float v_173 = *(exposure_1 + (v_141 + v_170));
-	float sum_223 = sum_222 + (spread_23 * v_173);
-	float v_174 = *(exposure_1 + (v_144 + v_170));
-	float sum_224 = sum_223 + (spread_24 * v_174);
-	float v_175 = *(exposure_1 + (v_147 + v_170));
-	float sum_225 = sum_224 + (spread_25 * v_175);
-	// untuned.go:214
-	*(smooth_1 + (x_1 + (item_y * v_134))) = sum_225;
-	if (v_143 < end_1) { x_1 = v_143; goto b5; }
+	*(smooth_1 + (item_x + (y_1 * v_69))) = sum_125;
+	if (v_97 < end_1) { y_1 = v_97; goto b3; }
 done:;
 }
 
@@ -32529,7 +33317,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_advect 77ab47ee name=advect module=github.com/gokernel/gokernel
+//gokernel:kernel k_advect bf169182 name=advect module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=moisture
@@ -32643,15 +33431,15 @@ done:;
 //	step %86 = except %5 0
 //	step %87 = max g.longitudes 1
 //	step %88 = min %87 2147483647
-//	step %89 = reciprocal %88 %88
-//	step %90 = union %89 1
+//	step %89 = sub %88 %88
+//	step %90 = reciprocal %88 %88
 //	step %91 = log2 %88 %88
 //	variant fused entry=k_advect_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
 //		param value of=grid.x size=8
 //		param origin of=x size=4
 //		param value of=g.longitudes size=8
 //		param origin of=y size=4
-//		param computed of=%89 size=4
+//		param computed of=%90 size=4
 //		param computed of=%91 size=4
 //		param buffer of=moisture
 //		param offset of=moisture size=8
@@ -32710,12 +33498,13 @@ done:;
 //		require %20 in [-2147483648,2147483647]
 //		require %86 in [-2147483648,2147483647]
 //		require g.latitudes in [-2147483648,2147483647]
-//		require %90 in [0,max]
+//		require %89 in 0
+//		require 0 in %89
 //	variant fast entry=k_advect_fast dims=xy per=1,1,1 group=32,8,1
 //		param value of=g.longitudes size=8
 //		param origin of=y size=4
 //		param origin of=x size=4
-//		param computed of=%89 size=4
+//		param computed of=%90 size=4
 //		param computed of=%91 size=4
 //		param buffer of=moisture
 //		param offset of=moisture size=8
@@ -32775,7 +33564,8 @@ done:;
 //		require %20 in [-2147483648,2147483647]
 //		require %86 in [-2147483648,2147483647]
 //		require g.latitudes in [-2147483648,2147483647]
-//		require %90 in [0,max]
+//		require %89 in 0
+//		require 0 in %89
 //	variant general entry=k_advect_general dims=xy per=1,1,1 group=32,8,1
 //		param origin of=y size=8
 //		param value of=g.longitudes size=8
@@ -32809,8 +33599,8 @@ kernel void k_advect_fused(
 	int origin_x,
 	long g_longitudes_1,
 	int origin_y,
-	uint computed151,
 	uint computed154,
+	uint computed155,
 	global const uchar* restrict moisture_1buffer,
 	ulong moisture_1offset,
 	long g_latitudes_1,
@@ -32849,10 +33639,10 @@ kernel void k_advect_fused(
 	uint v_9 = ((uint)v_5) << 1L;
 	uint v_10 = ((uint)v_6) << 1L;
 	uint v_11 = ((uint)v_7) << 1L;
-	int v_12 = v_4 - (v_2 * ((int)(((uint)((ulong)v_8 * computed151 >> 32)) >> computed154)));
-	int v_13 = v_5 - (v_2 * ((int)(((uint)((ulong)v_9 * computed151 >> 32)) >> computed154)));
-	int v_14 = v_6 - (v_2 * ((int)(((uint)((ulong)v_10 * computed151 >> 32)) >> computed154)));
-	int v_15 = v_7 - (v_2 * ((int)(((uint)((ulong)v_11 * computed151 >> 32)) >> computed154)));
+	int v_12 = v_4 - (v_2 * ((int)(((uint)((ulong)v_8 * computed154 >> 32)) >> computed155)));
+	int v_13 = v_5 - (v_2 * ((int)(((uint)((ulong)v_9 * computed154 >> 32)) >> computed155)));
+	int v_14 = v_6 - (v_2 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
+	int v_15 = v_7 - (v_2 * ((int)(((uint)((ulong)v_11 * computed154 >> 32)) >> computed155)));
 	int v_16 = v_3 + v_12;
 	int v_17 = v_3 + v_13;
 	int v_18 = v_3 + v_14;
@@ -32876,10 +33666,10 @@ b4:;
 	// untuned.go:220
 	int v_20 = v_4 + (-1);
 	uint v_21 = ((uint)v_20) << 1L;
-	int v_22 = v_20 - (v_2 * ((int)(((uint)((ulong)v_21 * computed151 >> 32)) >> computed154)));
+	int v_22 = v_20 - (v_2 * ((int)(((uint)((ulong)v_21 * computed154 >> 32)) >> computed155)));
 	int v_23 = v_4 + 4;
 	uint v_24 = ((uint)v_23) << 1L;
-	int v_25 = v_23 - (v_2 * ((int)(((uint)((ulong)v_24 * computed151 >> 32)) >> computed154)));
+	int v_25 = v_23 - (v_2 * ((int)(((uint)((ulong)v_24 * computed154 >> 32)) >> computed155)));
 	// untuned.go:233
 	float behind_1 = *(moisture_1 + (v_3 + v_22));
 	float behind_2 = moisture_1[v_16];
@@ -32932,7 +33722,7 @@ b7:;
 	int v_33 = item_y * v_32;
 	int v_34 = x_1 + v_32;
 	uint v_35 = ((uint)v_34) << 1L;
-	int v_36 = v_34 - (v_32 * ((int)(((uint)((ulong)v_35 * computed151 >> 32)) >> computed154)));
+	int v_36 = v_34 - (v_32 * ((int)(((uint)((ulong)v_35 * computed154 >> 32)) >> computed155)));
 	int v_37 = v_33 + v_36;
 	// untuned.go:228
 	float here_5 = moisture_1[v_37];
@@ -32947,10 +33737,10 @@ b10:;
 	// untuned.go:220
 	int v_38 = v_34 + (-1);
 	uint v_39 = ((uint)v_38) << 1L;
-	int v_40 = v_38 - (v_32 * ((int)(((uint)((ulong)v_39 * computed151 >> 32)) >> computed154)));
+	int v_40 = v_38 - (v_32 * ((int)(((uint)((ulong)v_39 * computed154 >> 32)) >> computed155)));
 	int v_41 = v_34 + 1;
 	uint v_42 = ((uint)v_41) << 1L;
-	int v_43 = v_41 - (v_32 * ((int)(((uint)((ulong)v_42 * computed151 >> 32)) >> computed154)));
+	int v_43 = v_41 - (v_32 * ((int)(((uint)((ulong)v_42 * computed154 >> 32)) >> computed155)));
 	// untuned.go:233
 	float behind_9 = *(moisture_1 + (v_33 + v_40));
 	float ahead_7 = *(moisture_1 + (v_33 + v_43));
@@ -32978,8 +33768,8 @@ kernel void k_advect_fast(
 	long g_longitudes_1,
 	int origin_y,
 	int origin_x,
-	uint computed151,
 	uint computed154,
+	uint computed155,
 	global const uchar* moisture_1buffer,
 	ulong moisture_1offset,
 	long g_latitudes_1,
@@ -33012,7 +33802,7 @@ kernel void k_advect_fast(
 	int v_4 = v_3 * item_y;
 	int v_5 = v_3 + item_x;
 	uint v_6 = ((uint)v_5) << 1L;
-	int v_7 = v_5 - (v_3 * ((int)(((uint)((ulong)v_6 * computed151 >> 32)) >> computed154)));
+	int v_7 = v_5 - (v_3 * ((int)(((uint)((ulong)v_6 * computed154 >> 32)) >> computed155)));
 	int v_8 = v_4 + v_7;
 	// untuned.go:228
 	float here_1 = moisture_1[v_8];
@@ -33027,10 +33817,10 @@ b3:;
 	// untuned.go:220
 	int v_9 = v_5 + (-1);
 	uint v_10 = ((uint)v_9) << 1L;
-	int v_11 = v_9 - (v_3 * ((int)(((uint)((ulong)v_10 * computed151 >> 32)) >> computed154)));
+	int v_11 = v_9 - (v_3 * ((int)(((uint)((ulong)v_10 * computed154 >> 32)) >> computed155)));
 	int v_12 = v_5 + 1;
 	uint v_13 = ((uint)v_12) << 1L;
-	int v_14 = v_12 - (v_3 * ((int)(((uint)((ulong)v_13 * computed151 >> 32)) >> computed154)));
+	int v_14 = v_12 - (v_3 * ((int)(((uint)((ulong)v_13 * computed154 >> 32)) >> computed155)));
 	// untuned.go:233
 	float behind_1 = *(moisture_1 + (v_4 + v_11));
 	float ahead_1 = *(moisture_1 + (v_4 + v_14));

@@ -1406,4 +1406,4 @@ func _(next []float32, moisture []float32, eastward []float32, northward []float
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5e7d8537e4b0ae13"
+const _gokernel_gen_generation = "@036bb38cf4d41084"

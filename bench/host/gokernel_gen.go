@@ -234,4 +234,4 @@ func _launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words 
 var _ func(kernel.Item, []int32, []string) = firstDigits
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@9708fbaeab20c104"
+const _gokernel_gen_generation = "@5b8f7d3c66c5df20"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation b8c516383c094105
+//gokernel:generation 93ff591a399951cd
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2265,7 +2265,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Product c028d6c6 name=Product module=github.com/gokernel/gokernel
+//gokernel:kernel k_Product 52f2f6f5 name=Product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -2343,11 +2343,14 @@ done:;
 //	step %59 = sub 1 %58
 //	step %60 = max %59 0
 //	step %61 = mul %55 %60
-//	step %62 = mul grid.x -1
-//	step %63 = mul %62 grid.y
-//	step %64 = mul %63 grid.z
-//	step %65 = sub %64 -32768
-//	step %66 = sub %52 1024
+//	step %62 = mul %55 grid.z
+//	step %63 = sub 0 %62
+//	step %64 = mul -1 grid.x
+//	step %65 = mul %64 grid.y
+//	step %66 = mul %65 grid.z
+//	step %67 = meet %63 %66
+//	step %68 = sub %67 -32768
+//	step %69 = sub %52 1024
 //	variant tiled entry=k_Product_tiled disjoint only=gpu threads=128 worth=%44,%47,%54 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -2382,7 +2385,7 @@ done:;
 //		require %11 in [-2147483648,2147483647]
 //		require %53 in [0,1073741824]
 //		fill node=c count=%61
-//	variant spread entry=k_Product_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%52 reach=256 least=3 dims=xy per=1,1,1 local=17024
+//	variant spread entry=k_Product_spread disjoint only=gpu worth=%68,%69 team=256 tile=8,1,1 teams=3 trips=%52 reach=256 least=3 dims=xy per=1,1,1 local=17024
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=n size=8
@@ -2786,17 +2789,17 @@ b2:;
 	int v_174 = (local_x & 31) * 4;
 	uint v_175 = ((uint)v_174) / 16U;
 	int v_176 = ((v_174 & 15) * 4) + ((((int)v_175) & 3) + (((int)(v_175 / 4U)) * 64));
-	int v_177 = v_151 + v_173;
-	int v_178 = min((int)v_145, (int)(v_136 + v_174));
-	int v_179 = v_146 - v_174;
-	float4 v_180 = go_load_float4(b_1 + (v_178 + (v_137 * (min((int)v_157, (int)v_177)))), (0 < (v_139 - v_177)) ? v_179 : 0);
+	int v_177 = min((int)v_145, (int)(v_136 + v_174));
+	int v_178 = v_146 - v_174;
+	int v_179 = v_151 + v_173;
+	float4 v_180 = go_load_float4(b_1 + (v_177 + (v_137 * (min((int)v_157, (int)v_179)))), (0 < (v_139 - v_179)) ? v_178 : 0);
 	float v_181 = v_180.s0;
 	float v_182 = v_180.s1;
 	float v_183 = v_180.s2;
 	float v_184 = v_180.s3;
 	int v_185 = v_173 + 8;
-	int v_186 = v_177 + 8;
-	float4 v_187 = go_load_float4(b_1 + (v_178 + (v_137 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_179 : 0);
+	int v_186 = v_179 + 8;
+	float4 v_187 = go_load_float4(b_1 + (v_177 + (v_137 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_178 : 0);
 	float v_188 = v_187.s0;
 	float v_189 = v_187.s1;
 	float v_190 = v_187.s2;
@@ -3251,128 +3254,130 @@ kernel void k_Product_spread(
 	int v_10 = local_x ^ ((group_x & 3) * 32);
 	int v_11 = (int)(((uint)v_10) / 8U);
 	int v_12 = v_10 & 7;
-	int v_13 = v_12 + (group_x * 8);
-	int v_14 = (int)size_x;
-	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
-	bool v_16 = v_13 < v_14;
-	bool v_17 = v_11 == 0;
-	bool v_18 = v_16 & v_17;
+	int v_13 = group_x * 8;
+	int v_14 = v_12 + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	int v_18 = v_16 - v_13;
+	bool v_19 = v_11 == 0;
+	bool v_20 = v_17 & v_19;
 	// tuned.go:36
-	int v_19 = (int)n_1;
+	int v_21 = (int)n_1;
 	// tuned.go:33
 	if (!(0L < n_1)) { sum_1 = 0.0f; goto b18; }
 	go_rejoin;
 	// tuned.go:36
-	int v_20 = v_19 * group_y;
-	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_22 = v_16 ? v_21 : 0;
+	int v_22 = v_21 * group_y;
+	int v_23 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_21) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_24 = v_17 ? v_23 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b2:;
-	if (!(v_1 < v_21)) goto b14;
+	if (!(v_1 < v_23)) goto b14;
 	go_rejoin;
-	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)512);
-	int v_24 = v_1 + v_23;
-	int v_25 = v_11 + v_1;
-	int v_26 = (int)((uint)v_24 + (uint)(-224));
-	v_3 = v_25;
+	int v_25 = min((int)(max((int)(v_24 - v_1), (int)0)), (int)512);
+	int v_26 = v_1 + v_25;
+	int v_27 = v_11 + v_1;
+	int v_28 = (int)((uint)v_26 + (uint)(-224));
+	v_3 = v_27;
 b4:;
-	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
-	int v_27 = v_20 + v_3;
-	float v_28 = a_1[v_27];
-	float v_29 = *(b_1 + (v_15 + (v_19 * v_3)));
-	int v_30 = v_12 * 516;
-	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
-	int v_31 = v_3 + 32;
-	float v_32 = *(a_1 + v_27 + 32);
-	float v_33 = *(b_1 + (v_15 + (v_19 * v_31)));
-	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
-	int v_34 = v_3 + 64;
-	float v_35 = *(a_1 + v_27 + 64);
-	float v_36 = *(b_1 + (v_15 + (v_19 * v_34)));
-	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
-	int v_37 = v_3 + 96;
-	float v_38 = *(a_1 + v_27 + 96);
-	float v_39 = *(b_1 + (v_15 + (v_19 * v_37)));
-	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
-	int v_40 = v_3 + 128;
-	float v_41 = *(a_1 + v_27 + 128);
-	float v_42 = *(b_1 + (v_15 + (v_19 * v_40)));
-	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
-	int v_43 = v_3 + 160;
-	float v_44 = *(a_1 + v_27 + 160);
-	float v_45 = *(b_1 + (v_15 + (v_19 * v_43)));
-	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
-	int v_46 = v_3 + 192;
-	float v_47 = *(a_1 + v_27 + 192);
-	float v_48 = *(b_1 + (v_15 + (v_19 * v_46)));
-	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
-	int v_49 = v_3 + 224;
-	float v_50 = *(a_1 + v_27 + 224);
-	float v_51 = *(b_1 + (v_15 + (v_19 * v_49)));
-	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
-	int v_52 = v_3 + 256;
-	v_3 = v_52;
+	if (!(v_3 < v_28)) { v_4 = v_3; goto b6; }
+	int v_29 = v_22 + v_3;
+	float v_30 = a_1[v_29];
+	float v_31 = *(b_1 + (v_16 + (v_21 * v_3)));
+	int v_32 = v_12 * 516;
+	*(terms_1 + ((v_3 - v_1) + v_32)) = v_30 * v_31;
+	int v_33 = v_3 + 32;
+	float v_34 = *(a_1 + v_29 + 32);
+	float v_35 = *(b_1 + (v_16 + (v_21 * v_33)));
+	*(terms_1 + (v_32 + (v_33 - v_1))) = v_34 * v_35;
+	int v_36 = v_3 + 64;
+	float v_37 = *(a_1 + v_29 + 64);
+	float v_38 = *(b_1 + (v_16 + (v_21 * v_36)));
+	*(terms_1 + (v_32 + (v_36 - v_1))) = v_37 * v_38;
+	int v_39 = v_3 + 96;
+	float v_40 = *(a_1 + v_29 + 96);
+	float v_41 = *(b_1 + (v_16 + (v_21 * v_39)));
+	*(terms_1 + (v_32 + (v_39 - v_1))) = v_40 * v_41;
+	int v_42 = v_3 + 128;
+	float v_43 = *(a_1 + v_29 + 128);
+	float v_44 = *(b_1 + (v_16 + (v_21 * v_42)));
+	*(terms_1 + (v_32 + (v_42 - v_1))) = v_43 * v_44;
+	int v_45 = v_3 + 160;
+	float v_46 = *(a_1 + v_29 + 160);
+	float v_47 = *(b_1 + (v_16 + (v_21 * v_45)));
+	*(terms_1 + (v_32 + (v_45 - v_1))) = v_46 * v_47;
+	int v_48 = v_3 + 192;
+	float v_49 = *(a_1 + v_29 + 192);
+	float v_50 = *(b_1 + (v_16 + (v_21 * v_48)));
+	*(terms_1 + (v_32 + (v_48 - v_1))) = v_49 * v_50;
+	int v_51 = v_3 + 224;
+	float v_52 = *(a_1 + v_29 + 224);
+	float v_53 = *(b_1 + (v_16 + (v_21 * v_51)));
+	*(terms_1 + (v_32 + (v_51 - v_1))) = v_52 * v_53;
+	int v_54 = v_3 + 256;
+	v_3 = v_54;
 	goto b4;
 b6:;
-	if (!(v_4 < v_24)) goto b8;
-	float v_53 = *(a_1 + (v_20 + v_4));
-	float v_54 = *(b_1 + (v_15 + (v_19 * v_4)));
-	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_53 * v_54;
-	int v_55 = v_4 + 32;
-	v_4 = v_55;
+	if (!(v_4 < v_26)) goto b8;
+	float v_55 = *(a_1 + (v_22 + v_4));
+	float v_56 = *(b_1 + (v_16 + (v_21 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_55 * v_56;
+	int v_57 = v_4 + 32;
+	v_4 = v_57;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_56 = v_17 ? v_23 : 0;
-	int v_57 = v_56 + (-15);
+	int v_58 = v_19 ? v_25 : 0;
+	int v_59 = v_58 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
-	int v_58 = v_5 + (v_12 * 516);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
-	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
-	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
-	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
-	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_60 = v_5 + (v_12 * 516);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
 	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
-	int v_67 = v_5 + 16;
-	v_5 = v_67;
-	v_6 = v_66;
+	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;
+	float v_68 = (((v_67 + v_64.s0) + v_64.s1) + v_64.s2) + v_64.s3;
+	int v_69 = v_5 + 16;
+	v_5 = v_69;
+	v_6 = v_68;
 	goto b9;
 b11:;
-	if (!(v_7 < v_56)) goto b13;
-	float v_68 = *(terms_1 + (v_7 + (v_12 * 516)));
-	float v_69 = v_8 + v_68;
-	int v_70 = v_7 + 1;
-	v_7 = v_70;
-	v_8 = v_69;
+	if (!(v_7 < v_58)) goto b13;
+	float v_70 = *(terms_1 + (v_7 + (v_12 * 516)));
+	float v_71 = v_8 + v_70;
+	int v_72 = v_7 + 1;
+	v_7 = v_72;
+	v_8 = v_71;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_71 = v_1 + 512;
-	v_1 = v_71;
+	int v_73 = v_1 + 512;
+	v_1 = v_73;
 	v_2 = v_8;
 	goto b2;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_17) goto b16;
+	if (!v_19) goto b16;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_72 = results_1[v_12];
-	v_9 = v_72;
+	float v_74 = results_1[v_18];
+	v_9 = v_74;
 	go_rejoin;
 	sum_1 = v_9;
 b18:;
 	// tuned.go:38
-	int v_73 = (v_19 * group_y) + v_15;
-	if (!v_18) goto b20;
-	c_1[v_73] = sum_1;
+	int v_75 = (v_21 * group_y) + v_16;
+	if (!v_20) goto b20;
+	c_1[v_75] = sum_1;
 b20:;
 }
 
@@ -5726,6 +5731,17 @@ done:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
+//gokernel:code go_small_float
+// NVIDIA converts at a quarter of the rate at which it adds. The low bits of 0x1p23f count ones.
+float go_small_float(uint x)
+{
+#ifdef __NV_CL_C_VERSION
+	return as_float(0x4b000000U | x) - 0x1p23f;
+#else
+	return (float)x;
+#endif
+}
+
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -5734,7 +5750,7 @@ typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_Convolve_fused go_aliased_uchar4 go_unknown_float
+//gokernel:code k_Convolve_fused go_aliased_uchar4 go_small_float go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -5957,62 +5973,62 @@ b3:;
 	int v_41 = rangeint_iter_1 * 5;
 	float v_42 = weights_1[v_41];
 	// tuned.go:79
-	float v_43 = (float)v_34.s0;
-	float v_44 = (float)v_35.s0;
-	float v_45 = (float)v_36.s0;
-	float v_46 = (float)v_38.s0;
-	float v_47 = (float)v_39.s0;
-	float v_48 = (float)v_40.s0;
-	float r_19 = r_1 + (v_42 * ((float)v_33.s0));
+	float v_43 = go_small_float(v_34.s0);
+	float v_44 = go_small_float(v_35.s0);
+	float v_45 = go_small_float(v_36.s0);
+	float v_46 = go_small_float(v_38.s0);
+	float v_47 = go_small_float(v_39.s0);
+	float v_48 = go_small_float(v_40.s0);
+	float r_19 = r_1 + (v_42 * (go_small_float(v_33.s0)));
 	float r_20 = r_2 + (v_42 * v_43);
 	float r_21 = r_3 + (v_42 * v_44);
 	float r_22 = r_4 + (v_42 * v_45);
-	float r_23 = r_5 + (v_42 * ((float)v_37.s0));
+	float r_23 = r_5 + (v_42 * (go_small_float(v_37.s0)));
 	float r_24 = r_6 + (v_42 * v_46);
 	float r_25 = r_7 + (v_42 * v_47);
 	float r_26 = r_8 + (v_42 * v_48);
 	// tuned.go:80
-	float v_49 = (float)v_34.s1;
-	float v_50 = (float)v_35.s1;
-	float v_51 = (float)v_36.s1;
-	float v_52 = (float)v_38.s1;
-	float v_53 = (float)v_39.s1;
-	float v_54 = (float)v_40.s1;
-	float g_19 = g_1 + (v_42 * ((float)v_33.s1));
+	float v_49 = go_small_float(v_34.s1);
+	float v_50 = go_small_float(v_35.s1);
+	float v_51 = go_small_float(v_36.s1);
+	float v_52 = go_small_float(v_38.s1);
+	float v_53 = go_small_float(v_39.s1);
+	float v_54 = go_small_float(v_40.s1);
+	float g_19 = g_1 + (v_42 * (go_small_float(v_33.s1)));
 	float g_20 = g_2 + (v_42 * v_49);
 	float g_21 = g_3 + (v_42 * v_50);
 	float g_22 = g_4 + (v_42 * v_51);
-	float g_23 = g_5 + (v_42 * ((float)v_37.s1));
+	float g_23 = g_5 + (v_42 * (go_small_float(v_37.s1)));
 	float g_24 = g_6 + (v_42 * v_52);
 	float g_25 = g_7 + (v_42 * v_53);
 	float g_26 = g_8 + (v_42 * v_54);
 	// tuned.go:81
-	float v_55 = (float)v_34.s2;
-	float v_56 = (float)v_35.s2;
-	float v_57 = (float)v_36.s2;
-	float v_58 = (float)v_38.s2;
-	float v_59 = (float)v_39.s2;
-	float v_60 = (float)v_40.s2;
-	float b_19 = b_1 + (v_42 * ((float)v_33.s2));
+	float v_55 = go_small_float(v_34.s2);
+	float v_56 = go_small_float(v_35.s2);
+	float v_57 = go_small_float(v_36.s2);
+	float v_58 = go_small_float(v_38.s2);
+	float v_59 = go_small_float(v_39.s2);
+	float v_60 = go_small_float(v_40.s2);
+	float b_19 = b_1 + (v_42 * (go_small_float(v_33.s2)));
 	float b_20 = b_2 + (v_42 * v_55);
 	float b_21 = b_3 + (v_42 * v_56);
 	float b_22 = b_4 + (v_42 * v_57);
-	float b_23 = b_5 + (v_42 * ((float)v_37.s2));
+	float b_23 = b_5 + (v_42 * (go_small_float(v_37.s2)));
 	float b_24 = b_6 + (v_42 * v_58);
 	float b_25 = b_7 + (v_42 * v_59);
 	float b_26 = b_8 + (v_42 * v_60);
 	// tuned.go:82
-	float v_61 = (float)v_34.s3;
-	float v_62 = (float)v_35.s3;
-	float v_63 = (float)v_36.s3;
-	float v_64 = (float)v_38.s3;
-	float v_65 = (float)v_39.s3;
-	float v_66 = (float)v_40.s3;
-	float a_19 = a_1 + (v_42 * ((float)v_33.s3));
+	float v_61 = go_small_float(v_34.s3);
+	float v_62 = go_small_float(v_35.s3);
+	float v_63 = go_small_float(v_36.s3);
+	float v_64 = go_small_float(v_38.s3);
+	float v_65 = go_small_float(v_39.s3);
+	float v_66 = go_small_float(v_40.s3);
+	float a_19 = a_1 + (v_42 * (go_small_float(v_33.s3)));
 	float a_20 = a_2 + (v_42 * v_61);
 	float a_21 = a_3 + (v_42 * v_62);
 	float a_22 = a_4 + (v_42 * v_63);
-	float a_23 = a_5 + (v_42 * ((float)v_37.s3));
+	float a_23 = a_5 + (v_42 * (go_small_float(v_37.s3)));
 	float a_24 = a_6 + (v_42 * v_64);
 	float a_25 = a_7 + (v_42 * v_65);
 	float a_26 = a_8 + (v_42 * v_66);
@@ -6021,8 +6037,8 @@ b3:;
 	uchar4 v_68 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_24 + v_32));
 	float v_69 = *(weights_1 + v_41 + 1);
 	// tuned.go:79
-	float v_70 = (float)v_67.s0;
-	float v_71 = (float)v_68.s0;
+	float v_70 = go_small_float(v_67.s0);
+	float v_71 = go_small_float(v_68.s0);
 	float r_27 = r_19 + (v_69 * v_43);
 	float r_28 = r_20 + (v_69 * v_44);
 	float r_29 = r_21 + (v_69 * v_45);
@@ -6032,8 +6048,8 @@ b3:;
 	float r_33 = r_25 + (v_69 * v_48);
 	float r_34 = r_26 + (v_69 * v_71);
 	// tuned.go:80
-	float v_72 = (float)v_67.s1;
-	float v_73 = (float)v_68.s1;
+	float v_72 = go_small_float(v_67.s1);
+	float v_73 = go_small_float(v_68.s1);
 	float g_27 = g_19 + (v_69 * v_49);
 	float g_28 = g_20 + (v_69 * v_50);
 	float g_29 = g_21 + (v_69 * v_51);
@@ -6043,8 +6059,8 @@ b3:;
 	float g_33 = g_25 + (v_69 * v_54);
 	float g_34 = g_26 + (v_69 * v_73);
 	// tuned.go:81
-	float v_74 = (float)v_67.s2;
-	float v_75 = (float)v_68.s2;
+	float v_74 = go_small_float(v_67.s2);
+	float v_75 = go_small_float(v_68.s2);
 	float b_27 = b_19 + (v_69 * v_55);
 	float b_28 = b_20 + (v_69 * v_56);
 	float b_29 = b_21 + (v_69 * v_57);
@@ -6054,8 +6070,8 @@ b3:;
 	float b_33 = b_25 + (v_69 * v_60);
 	float b_34 = b_26 + (v_69 * v_75);
 	// tuned.go:82
-	float v_76 = (float)v_67.s3;
-	float v_77 = (float)v_68.s3;
+	float v_76 = go_small_float(v_67.s3);
+	float v_77 = go_small_float(v_68.s3);
 	float a_27 = a_19 + (v_69 * v_61);
 	float a_28 = a_20 + (v_69 * v_62);
 	float a_29 = a_21 + (v_69 * v_63);
@@ -6069,8 +6085,8 @@ b3:;
 	uchar4 v_79 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_25 + v_32));
 	float v_80 = *(weights_1 + v_41 + 2);
 	// tuned.go:79
-	float v_81 = (float)v_78.s0;
-	float v_82 = (float)v_79.s0;
+	float v_81 = go_small_float(v_78.s0);
+	float v_82 = go_small_float(v_79.s0);
 	float r_35 = r_27 + (v_80 * v_44);
 	float r_36 = r_28 + (v_80 * v_45);
 	float r_37 = r_29 + (v_80 * v_70);
@@ -6080,8 +6096,8 @@ b3:;
 	float r_41 = r_33 + (v_80 * v_71);
 	float r_42 = r_34 + (v_80 * v_82);
 	// tuned.go:80
-	float v_83 = (float)v_78.s1;
-	float v_84 = (float)v_79.s1;
+	float v_83 = go_small_float(v_78.s1);
+	float v_84 = go_small_float(v_79.s1);
 	float g_35 = g_27 + (v_80 * v_50);
 	float g_36 = g_28 + (v_80 * v_51);
 	float g_37 = g_29 + (v_80 * v_72);
@@ -6091,8 +6107,8 @@ b3:;
 	float g_41 = g_33 + (v_80 * v_73);
 	float g_42 = g_34 + (v_80 * v_84);
 	// tuned.go:81
-	float v_85 = (float)v_78.s2;
-	float v_86 = (float)v_79.s2;
+	float v_85 = go_small_float(v_78.s2);
+	float v_86 = go_small_float(v_79.s2);
 	float b_35 = b_27 + (v_80 * v_56);
 	float b_36 = b_28 + (v_80 * v_57);
 	float b_37 = b_29 + (v_80 * v_74);
@@ -6102,8 +6118,8 @@ b3:;
 	float b_41 = b_33 + (v_80 * v_75);
 	float b_42 = b_34 + (v_80 * v_86);
 	// tuned.go:82
-	float v_87 = (float)v_78.s3;
-	float v_88 = (float)v_79.s3;
+	float v_87 = go_small_float(v_78.s3);
+	float v_88 = go_small_float(v_79.s3);
 	float a_35 = a_27 + (v_80 * v_62);
 	float a_36 = a_28 + (v_80 * v_63);
 	float a_37 = a_29 + (v_80 * v_76);
@@ -6117,8 +6133,8 @@ b3:;
 	uchar4 v_90 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_26 + v_32));
 	float v_91 = *(weights_1 + v_41 + 3);
 	// tuned.go:79
-	float v_92 = (float)v_89.s0;
-	float v_93 = (float)v_90.s0;
+	float v_92 = go_small_float(v_89.s0);
+	float v_93 = go_small_float(v_90.s0);
 	float r_43 = r_35 + (v_91 * v_45);
 	float r_44 = r_36 + (v_91 * v_70);
 	float r_45 = r_37 + (v_91 * v_81);
@@ -6128,8 +6144,8 @@ b3:;
 	float r_49 = r_41 + (v_91 * v_82);
 	float r_50 = r_42 + (v_91 * v_93);
 	// tuned.go:80
-	float v_94 = (float)v_89.s1;
-	float v_95 = (float)v_90.s1;
+	float v_94 = go_small_float(v_89.s1);
+	float v_95 = go_small_float(v_90.s1);
 	float g_43 = g_35 + (v_91 * v_51);
 	float g_44 = g_36 + (v_91 * v_72);
 	float g_45 = g_37 + (v_91 * v_83);
@@ -6139,8 +6155,8 @@ b3:;
 	float g_49 = g_41 + (v_91 * v_84);
 	float g_50 = g_42 + (v_91 * v_95);
 	// tuned.go:81
-	float v_96 = (float)v_89.s2;
-	float v_97 = (float)v_90.s2;
+	float v_96 = go_small_float(v_89.s2);
+	float v_97 = go_small_float(v_90.s2);
 	float b_43 = b_35 + (v_91 * v_57);
 	float b_44 = b_36 + (v_91 * v_74);
 	float b_45 = b_37 + (v_91 * v_85);
@@ -6150,8 +6166,8 @@ b3:;
 	float b_49 = b_41 + (v_91 * v_86);
 	float b_50 = b_42 + (v_91 * v_97);
 	// tuned.go:82
-	float v_98 = (float)v_89.s3;
-	float v_99 = (float)v_90.s3;
+	float v_98 = go_small_float(v_89.s3);
+	float v_99 = go_small_float(v_90.s3);
 	float a_43 = a_35 + (v_91 * v_63);
 	float a_44 = a_36 + (v_91 * v_76);
 	float a_45 = a_37 + (v_91 * v_87);
@@ -6168,38 +6184,38 @@ b3:;
 	float r_51 = r_43 + (v_102 * v_70);
 	float r_52 = r_44 + (v_102 * v_81);
 	float r_53 = r_45 + (v_102 * v_92);
-	float r_54 = r_46 + (v_102 * ((float)v_100.s0));
+	float r_54 = r_46 + (v_102 * (go_small_float(v_100.s0)));
 	float r_55 = r_47 + (v_102 * v_71);
 	float r_56 = r_48 + (v_102 * v_82);
 	float r_57 = r_49 + (v_102 * v_93);
-	float r_58 = r_50 + (v_102 * ((float)v_101.s0));
+	float r_58 = r_50 + (v_102 * (go_small_float(v_101.s0)));
 	// tuned.go:80
 	float g_51 = g_43 + (v_102 * v_72);
 	float g_52 = g_44 + (v_102 * v_83);
 	float g_53 = g_45 + (v_102 * v_94);
-	float g_54 = g_46 + (v_102 * ((float)v_100.s1));
+	float g_54 = g_46 + (v_102 * (go_small_float(v_100.s1)));
 	float g_55 = g_47 + (v_102 * v_73);
 	float g_56 = g_48 + (v_102 * v_84);
 	float g_57 = g_49 + (v_102 * v_95);
-	float g_58 = g_50 + (v_102 * ((float)v_101.s1));
+	float g_58 = g_50 + (v_102 * (go_small_float(v_101.s1)));
 	// tuned.go:81
 	float b_51 = b_43 + (v_102 * v_74);
 	float b_52 = b_44 + (v_102 * v_85);
 	float b_53 = b_45 + (v_102 * v_96);
-	float b_54 = b_46 + (v_102 * ((float)v_100.s2));
+	float b_54 = b_46 + (v_102 * (go_small_float(v_100.s2)));
 	float b_55 = b_47 + (v_102 * v_75);
 	float b_56 = b_48 + (v_102 * v_86);
 	float b_57 = b_49 + (v_102 * v_97);
-	float b_58 = b_50 + (v_102 * ((float)v_101.s2));
+	float b_58 = b_50 + (v_102 * (go_small_float(v_101.s2)));
 	// tuned.go:82
 	float a_51 = a_43 + (v_102 * v_76);
 	float a_52 = a_44 + (v_102 * v_87);
 	float a_53 = a_45 + (v_102 * v_98);
-	float a_54 = a_46 + (v_102 * ((float)v_100.s3));
+	float a_54 = a_46 + (v_102 * (go_small_float(v_100.s3)));
 	float a_55 = a_47 + (v_102 * v_77);
 	float a_56 = a_48 + (v_102 * v_88);
 	float a_57 = a_49 + (v_102 * v_99);
-	float a_58 = a_50 + (v_102 * ((float)v_101.s3));
+	float a_58 = a_50 + (v_102 * (go_small_float(v_101.s3)));
 	// tuned.go:72
 	int v_103 = rangeint_iter_1 + 1;
 	if (v_103 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_103; goto b3; }
@@ -6323,57 +6339,57 @@ b8:;
 	int v_121 = rangeint_iter_2 * 5;
 	float v_122 = weights_1[v_121];
 	// tuned.go:79
-	float r_59 = r_9 + (v_122 * ((float)v_120.s0));
+	float r_59 = r_9 + (v_122 * (go_small_float(v_120.s0)));
 	// tuned.go:80
-	float g_59 = g_9 + (v_122 * ((float)v_120.s1));
+	float g_59 = g_9 + (v_122 * (go_small_float(v_120.s1)));
 	// tuned.go:81
-	float b_59 = b_9 + (v_122 * ((float)v_120.s2));
+	float b_59 = b_9 + (v_122 * (go_small_float(v_120.s2)));
 	// tuned.go:82
-	float a_59 = a_9 + (v_122 * ((float)v_120.s3));
+	float a_59 = a_9 + (v_122 * (go_small_float(v_120.s3)));
 	// tuned.go:78
 	uchar4 v_123 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_112 + v_119));
 	float v_124 = *(weights_1 + v_121 + 1);
 	// tuned.go:79
-	float r_60 = r_59 + (v_124 * ((float)v_123.s0));
+	float r_60 = r_59 + (v_124 * (go_small_float(v_123.s0)));
 	// tuned.go:80
-	float g_60 = g_59 + (v_124 * ((float)v_123.s1));
+	float g_60 = g_59 + (v_124 * (go_small_float(v_123.s1)));
 	// tuned.go:81
-	float b_60 = b_59 + (v_124 * ((float)v_123.s2));
+	float b_60 = b_59 + (v_124 * (go_small_float(v_123.s2)));
 	// tuned.go:82
-	float a_60 = a_59 + (v_124 * ((float)v_123.s3));
+	float a_60 = a_59 + (v_124 * (go_small_float(v_123.s3)));
 	// tuned.go:78
 	uchar4 v_125 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_113 + v_119));
 	float v_126 = *(weights_1 + v_121 + 2);
 	// tuned.go:79
-	float r_61 = r_60 + (v_126 * ((float)v_125.s0));
+	float r_61 = r_60 + (v_126 * (go_small_float(v_125.s0)));
 	// tuned.go:80
-	float g_61 = g_60 + (v_126 * ((float)v_125.s1));
+	float g_61 = g_60 + (v_126 * (go_small_float(v_125.s1)));
 	// tuned.go:81
-	float b_61 = b_60 + (v_126 * ((float)v_125.s2));
+	float b_61 = b_60 + (v_126 * (go_small_float(v_125.s2)));
 	// tuned.go:82
-	float a_61 = a_60 + (v_126 * ((float)v_125.s3));
+	float a_61 = a_60 + (v_126 * (go_small_float(v_125.s3)));
 	// tuned.go:78
 	uchar4 v_127 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_115 + v_119));
 	float v_128 = *(weights_1 + v_121 + 3);
 	// tuned.go:79
-	float r_62 = r_61 + (v_128 * ((float)v_127.s0));
+	float r_62 = r_61 + (v_128 * (go_small_float(v_127.s0)));
 	// tuned.go:80
-	float g_62 = g_61 + (v_128 * ((float)v_127.s1));
+	float g_62 = g_61 + (v_128 * (go_small_float(v_127.s1)));
 	// tuned.go:81
-	float b_62 = b_61 + (v_128 * ((float)v_127.s2));
+	float b_62 = b_61 + (v_128 * (go_small_float(v_127.s2)));
 	// tuned.go:82
-	float a_62 = a_61 + (v_128 * ((float)v_127.s3));
+	float a_62 = a_61 + (v_128 * (go_small_float(v_127.s3)));
 	// tuned.go:78
 	uchar4 v_129 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_116 + v_119));
 	float v_130 = *(weights_1 + v_121 + 4);
 	// tuned.go:79
-	float r_63 = r_62 + (v_130 * ((float)v_129.s0));
+	float r_63 = r_62 + (v_130 * (go_small_float(v_129.s0)));
 	// tuned.go:80
-	float g_63 = g_62 + (v_130 * ((float)v_129.s1));
+	float g_63 = g_62 + (v_130 * (go_small_float(v_129.s1)));
 	// tuned.go:81
-	float b_63 = b_62 + (v_130 * ((float)v_129.s2));
+	float b_63 = b_62 + (v_130 * (go_small_float(v_129.s2)));
 	// tuned.go:82
-	float a_63 = a_62 + (v_130 * ((float)v_129.s3));
+	float a_63 = a_62 + (v_130 * (go_small_float(v_129.s3)));
 	// tuned.go:72
 	int v_131 = rangeint_iter_2 + 1;
 	if (v_131 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_131; goto b8; }
@@ -6528,62 +6544,62 @@ b19:;
 	int v_205 = rangeint_iter_3 * 5;
 	float v_206 = weights_1[v_205];
 	// tuned.go:79
-	float v_207 = (float)v_174;
-	float v_208 = (float)v_175;
-	float v_209 = (float)v_176;
-	float v_210 = (float)v_178;
-	float v_211 = (float)v_179;
-	float v_212 = (float)v_180;
-	float r_64 = r_10 + (v_206 * ((float)v_173));
+	float v_207 = go_small_float(v_174);
+	float v_208 = go_small_float(v_175);
+	float v_209 = go_small_float(v_176);
+	float v_210 = go_small_float(v_178);
+	float v_211 = go_small_float(v_179);
+	float v_212 = go_small_float(v_180);
+	float r_64 = r_10 + (v_206 * (go_small_float(v_173)));
 	float r_65 = r_11 + (v_206 * v_207);
 	float r_66 = r_12 + (v_206 * v_208);
 	float r_67 = r_13 + (v_206 * v_209);
-	float r_68 = r_14 + (v_206 * ((float)v_177));
+	float r_68 = r_14 + (v_206 * (go_small_float(v_177)));
 	float r_69 = r_15 + (v_206 * v_210);
 	float r_70 = r_16 + (v_206 * v_211);
 	float r_71 = r_17 + (v_206 * v_212);
 	// tuned.go:80
-	float v_213 = (float)v_182;
-	float v_214 = (float)v_183;
-	float v_215 = (float)v_184;
-	float v_216 = (float)v_186;
-	float v_217 = (float)v_187;
-	float v_218 = (float)v_188;
-	float g_64 = g_10 + (v_206 * ((float)v_181));
+	float v_213 = go_small_float(v_182);
+	float v_214 = go_small_float(v_183);
+	float v_215 = go_small_float(v_184);
+	float v_216 = go_small_float(v_186);
+	float v_217 = go_small_float(v_187);
+	float v_218 = go_small_float(v_188);
+	float g_64 = g_10 + (v_206 * (go_small_float(v_181)));
 	float g_65 = g_11 + (v_206 * v_213);
 	float g_66 = g_12 + (v_206 * v_214);
 	float g_67 = g_13 + (v_206 * v_215);
-	float g_68 = g_14 + (v_206 * ((float)v_185));
+	float g_68 = g_14 + (v_206 * (go_small_float(v_185)));
 	float g_69 = g_15 + (v_206 * v_216);
 	float g_70 = g_16 + (v_206 * v_217);
 	float g_71 = g_17 + (v_206 * v_218);
 	// tuned.go:81
-	float v_219 = (float)v_190;
-	float v_220 = (float)v_191;
-	float v_221 = (float)v_192;
-	float v_222 = (float)v_194;
-	float v_223 = (float)v_195;
-	float v_224 = (float)v_196;
-	float b_64 = b_10 + (v_206 * ((float)v_189));
+	float v_219 = go_small_float(v_190);
+	float v_220 = go_small_float(v_191);
+	float v_221 = go_small_float(v_192);
+	float v_222 = go_small_float(v_194);
+	float v_223 = go_small_float(v_195);
+	float v_224 = go_small_float(v_196);
+	float b_64 = b_10 + (v_206 * (go_small_float(v_189)));
 	float b_65 = b_11 + (v_206 * v_219);
 	float b_66 = b_12 + (v_206 * v_220);
 	float b_67 = b_13 + (v_206 * v_221);
-	float b_68 = b_14 + (v_206 * ((float)v_193));
+	float b_68 = b_14 + (v_206 * (go_small_float(v_193)));
 	float b_69 = b_15 + (v_206 * v_222);
 	float b_70 = b_16 + (v_206 * v_223);
 	float b_71 = b_17 + (v_206 * v_224);
 	// tuned.go:82
-	float v_225 = (float)v_198;
-	float v_226 = (float)v_199;
-	float v_227 = (float)v_200;
-	float v_228 = (float)v_202;
-	float v_229 = (float)v_203;
-	float v_230 = (float)v_204;
-	float a_64 = a_10 + (v_206 * ((float)v_197));
+	float v_225 = go_small_float(v_198);
+	float v_226 = go_small_float(v_199);
+	float v_227 = go_small_float(v_200);
+	float v_228 = go_small_float(v_202);
+	float v_229 = go_small_float(v_203);
+	float v_230 = go_small_float(v_204);
+	float a_64 = a_10 + (v_206 * (go_small_float(v_197)));
 	float a_65 = a_11 + (v_206 * v_225);
 	float a_66 = a_12 + (v_206 * v_226);
 	float a_67 = a_13 + (v_206 * v_227);
-	float a_68 = a_14 + (v_206 * ((float)v_201));
+	float a_68 = a_14 + (v_206 * (go_small_float(v_201)));
 	float a_69 = a_15 + (v_206 * v_228);
 	float a_70 = a_16 + (v_206 * v_229);
 	float a_71 = a_17 + (v_206 * v_230);
@@ -6600,8 +6616,8 @@ b19:;
 	uchar v_240 = *(src_Pix_1 + v_232 + 3);
 	float v_241 = *(weights_1 + v_205 + 1);
 	// tuned.go:79
-	float v_242 = (float)v_233;
-	float v_243 = (float)v_234;
+	float v_242 = go_small_float(v_233);
+	float v_243 = go_small_float(v_234);
 	float r_72 = r_64 + (v_241 * v_207);
 	float r_73 = r_65 + (v_241 * v_208);
 	float r_74 = r_66 + (v_241 * v_209);
@@ -6611,8 +6627,8 @@ b19:;
 	float r_78 = r_70 + (v_241 * v_212);
 	float r_79 = r_71 + (v_241 * v_243);
 	// tuned.go:80
-	float v_244 = (float)v_235;
-	float v_245 = (float)v_236;
+	float v_244 = go_small_float(v_235);
+	float v_245 = go_small_float(v_236);
 	float g_72 = g_64 + (v_241 * v_213);
 	float g_73 = g_65 + (v_241 * v_214);
 	float g_74 = g_66 + (v_241 * v_215);
@@ -6622,8 +6638,8 @@ b19:;
 	float g_78 = g_70 + (v_241 * v_218);
 	float g_79 = g_71 + (v_241 * v_245);
 	// tuned.go:81
-	float v_246 = (float)v_237;
-	float v_247 = (float)v_238;
+	float v_246 = go_small_float(v_237);
+	float v_247 = go_small_float(v_238);
 	float b_72 = b_64 + (v_241 * v_219);
 	float b_73 = b_65 + (v_241 * v_220);
 	float b_74 = b_66 + (v_241 * v_221);
@@ -6633,8 +6649,8 @@ b19:;
 	float b_78 = b_70 + (v_241 * v_224);
 	float b_79 = b_71 + (v_241 * v_247);
 	// tuned.go:82
-	float v_248 = (float)v_239;
-	float v_249 = (float)v_240;
+	float v_248 = go_small_float(v_239);
+	float v_249 = go_small_float(v_240);
 	float a_72 = a_64 + (v_241 * v_225);
 	float a_73 = a_65 + (v_241 * v_226);
 	float a_74 = a_66 + (v_241 * v_227);
@@ -6656,8 +6672,8 @@ b19:;
 	uchar v_259 = *(src_Pix_1 + v_251 + 3);
 	float v_260 = *(weights_1 + v_205 + 2);
 	// tuned.go:79
-	float v_261 = (float)v_252;
-	float v_262 = (float)v_253;
+	float v_261 = go_small_float(v_252);
+	float v_262 = go_small_float(v_253);
 	float r_80 = r_72 + (v_260 * v_208);
 	float r_81 = r_73 + (v_260 * v_209);
 	float r_82 = r_74 + (v_260 * v_242);
@@ -6667,8 +6683,8 @@ b19:;
 	float r_86 = r_78 + (v_260 * v_243);
 	float r_87 = r_79 + (v_260 * v_262);
 	// tuned.go:80
-	float v_263 = (float)v_254;
-	float v_264 = (float)v_255;
+	float v_263 = go_small_float(v_254);
+	float v_264 = go_small_float(v_255);
 	float g_80 = g_72 + (v_260 * v_214);
 	float g_81 = g_73 + (v_260 * v_215);
 	float g_82 = g_74 + (v_260 * v_244);
@@ -6678,8 +6694,8 @@ b19:;
 	float g_86 = g_78 + (v_260 * v_245);
 	float g_87 = g_79 + (v_260 * v_264);
 	// tuned.go:81
-	float v_265 = (float)v_256;
-	float v_266 = (float)v_257;
+	float v_265 = go_small_float(v_256);
+	float v_266 = go_small_float(v_257);
 	float b_80 = b_72 + (v_260 * v_220);
 	float b_81 = b_73 + (v_260 * v_221);
 	float b_82 = b_74 + (v_260 * v_246);
@@ -6689,8 +6705,8 @@ b19:;
 	float b_86 = b_78 + (v_260 * v_247);
 	float b_87 = b_79 + (v_260 * v_266);
 	// tuned.go:82
-	float v_267 = (float)v_258;
-	float v_268 = (float)v_259;
+	float v_267 = go_small_float(v_258);
+	float v_268 = go_small_float(v_259);
 	float a_80 = a_72 + (v_260 * v_226);
 	float a_81 = a_73 + (v_260 * v_227);
 	float a_82 = a_74 + (v_260 * v_248);
@@ -6712,8 +6728,8 @@ b19:;
 	uchar v_278 = *(src_Pix_1 + v_270 + 3);
 	float v_279 = *(weights_1 + v_205 + 3);
 	// tuned.go:79
-	float v_280 = (float)v_271;
-	float v_281 = (float)v_272;
+	float v_280 = go_small_float(v_271);
+	float v_281 = go_small_float(v_272);
 	float r_88 = r_80 + (v_279 * v_209);
 	float r_89 = r_81 + (v_279 * v_242);
 	float r_90 = r_82 + (v_279 * v_261);
@@ -6723,8 +6739,8 @@ b19:;
 	float r_94 = r_86 + (v_279 * v_262);
 	float r_95 = r_87 + (v_279 * v_281);
 	// tuned.go:80
-	float v_282 = (float)v_273;
-	float v_283 = (float)v_274;
+	float v_282 = go_small_float(v_273);
+	float v_283 = go_small_float(v_274);
 	float g_88 = g_80 + (v_279 * v_215);
 	float g_89 = g_81 + (v_279 * v_244);
 	float g_90 = g_82 + (v_279 * v_263);
@@ -6734,8 +6750,8 @@ b19:;
 	float g_94 = g_86 + (v_279 * v_264);
 	float g_95 = g_87 + (v_279 * v_283);
 	// tuned.go:81
-	float v_284 = (float)v_275;
-	float v_285 = (float)v_276;
+	float v_284 = go_small_float(v_275);
+	float v_285 = go_small_float(v_276);
 	float b_88 = b_80 + (v_279 * v_221);
 	float b_89 = b_81 + (v_279 * v_246);
 	float b_90 = b_82 + (v_279 * v_265);
@@ -6745,8 +6761,8 @@ b19:;
 	float b_94 = b_86 + (v_279 * v_266);
 	float b_95 = b_87 + (v_279 * v_285);
 	// tuned.go:82
-	float v_286 = (float)v_277;
-	float v_287 = (float)v_278;
+	float v_286 = go_small_float(v_277);
+	float v_287 = go_small_float(v_278);
 	float a_88 = a_80 + (v_279 * v_227);
 	float a_89 = a_81 + (v_279 * v_248);
 	float a_90 = a_82 + (v_279 * v_267);
@@ -6771,38 +6787,38 @@ b19:;
 	float r_96 = r_88 + (v_298 * v_242);
 	float r_97 = r_89 + (v_298 * v_261);
 	float r_98 = r_90 + (v_298 * v_280);
-	float r_99 = r_91 + (v_298 * ((float)v_290));
+	float r_99 = r_91 + (v_298 * (go_small_float(v_290)));
 	float r_100 = r_92 + (v_298 * v_243);
 	float r_101 = r_93 + (v_298 * v_262);
 	float r_102 = r_94 + (v_298 * v_281);
-	float r_103 = r_95 + (v_298 * ((float)v_291));
+	float r_103 = r_95 + (v_298 * (go_small_float(v_291)));
 	// tuned.go:80
 	float g_96 = g_88 + (v_298 * v_244);
 	float g_97 = g_89 + (v_298 * v_263);
 	float g_98 = g_90 + (v_298 * v_282);
-	float g_99 = g_91 + (v_298 * ((float)v_292));
+	float g_99 = g_91 + (v_298 * (go_small_float(v_292)));
 	float g_100 = g_92 + (v_298 * v_245);
 	float g_101 = g_93 + (v_298 * v_264);
 	float g_102 = g_94 + (v_298 * v_283);
-	float g_103 = g_95 + (v_298 * ((float)v_293));
+	float g_103 = g_95 + (v_298 * (go_small_float(v_293)));
 	// tuned.go:81
 	float b_96 = b_88 + (v_298 * v_246);
 	float b_97 = b_89 + (v_298 * v_265);
 	float b_98 = b_90 + (v_298 * v_284);
-	float b_99 = b_91 + (v_298 * ((float)v_294));
+	float b_99 = b_91 + (v_298 * (go_small_float(v_294)));
 	float b_100 = b_92 + (v_298 * v_247);
 	float b_101 = b_93 + (v_298 * v_266);
 	float b_102 = b_94 + (v_298 * v_285);
-	float b_103 = b_95 + (v_298 * ((float)v_295));
+	float b_103 = b_95 + (v_298 * (go_small_float(v_295)));
 	// tuned.go:82
 	float a_96 = a_88 + (v_298 * v_248);
 	float a_97 = a_89 + (v_298 * v_267);
 	float a_98 = a_90 + (v_298 * v_286);
-	float a_99 = a_91 + (v_298 * ((float)v_296));
+	float a_99 = a_91 + (v_298 * (go_small_float(v_296)));
 	float a_100 = a_92 + (v_298 * v_249);
 	float a_101 = a_93 + (v_298 * v_268);
 	float a_102 = a_94 + (v_298 * v_287);
-	float a_103 = a_95 + (v_298 * ((float)v_297));
+	float a_103 = a_95 + (v_298 * (go_small_float(v_297)));
 	// tuned.go:72
 	int v_299 = rangeint_iter_3 + 1;
 	if (v_299 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_299; goto b19; }
@@ -6930,13 +6946,13 @@ b24:;
 	int v_321 = rangeint_iter_4 * 5;
 	float v_322 = weights_1[v_321];
 	// tuned.go:79
-	float r_104 = r_18 + (v_322 * ((float)v_317));
+	float r_104 = r_18 + (v_322 * (go_small_float(v_317)));
 	// tuned.go:80
-	float g_104 = g_18 + (v_322 * ((float)v_318));
+	float g_104 = g_18 + (v_322 * (go_small_float(v_318)));
 	// tuned.go:81
-	float b_104 = b_18 + (v_322 * ((float)v_319));
+	float b_104 = b_18 + (v_322 * (go_small_float(v_319)));
 	// tuned.go:82
-	float a_104 = a_18 + (v_322 * ((float)v_320));
+	float a_104 = a_18 + (v_322 * (go_small_float(v_320)));
 	// tuned.go:78
 	int v_323 = v_308 + v_315;
 	uchar v_324 = src_Pix_1[v_323];
@@ -6945,13 +6961,13 @@ b24:;
 	uchar v_327 = *(src_Pix_1 + v_323 + 3);
 	float v_328 = *(weights_1 + v_321 + 1);
 	// tuned.go:79
-	float r_105 = r_104 + (v_328 * ((float)v_324));
+	float r_105 = r_104 + (v_328 * (go_small_float(v_324)));
 	// tuned.go:80
-	float g_105 = g_104 + (v_328 * ((float)v_325));
+	float g_105 = g_104 + (v_328 * (go_small_float(v_325)));
 	// tuned.go:81
-	float b_105 = b_104 + (v_328 * ((float)v_326));
+	float b_105 = b_104 + (v_328 * (go_small_float(v_326)));
 	// tuned.go:82
-	float a_105 = a_104 + (v_328 * ((float)v_327));
+	float a_105 = a_104 + (v_328 * (go_small_float(v_327)));
 	// tuned.go:78
 	int v_329 = v_309 + v_315;
 	uchar v_330 = src_Pix_1[v_329];
@@ -6960,13 +6976,13 @@ b24:;
 	uchar v_333 = *(src_Pix_1 + v_329 + 3);
 	float v_334 = *(weights_1 + v_321 + 2);
 	// tuned.go:79
-	float r_106 = r_105 + (v_334 * ((float)v_330));
+	float r_106 = r_105 + (v_334 * (go_small_float(v_330)));
 	// tuned.go:80
-	float g_106 = g_105 + (v_334 * ((float)v_331));
+	float g_106 = g_105 + (v_334 * (go_small_float(v_331)));
 	// tuned.go:81
-	float b_106 = b_105 + (v_334 * ((float)v_332));
+	float b_106 = b_105 + (v_334 * (go_small_float(v_332)));
 	// tuned.go:82
-	float a_106 = a_105 + (v_334 * ((float)v_333));
+	float a_106 = a_105 + (v_334 * (go_small_float(v_333)));
 	// tuned.go:78
 	int v_335 = v_311 + v_315;
 	uchar v_336 = src_Pix_1[v_335];
@@ -6975,13 +6991,13 @@ b24:;
 	uchar v_339 = *(src_Pix_1 + v_335 + 3);
 	float v_340 = *(weights_1 + v_321 + 3);
 	// tuned.go:79
-	float r_107 = r_106 + (v_340 * ((float)v_336));
+	float r_107 = r_106 + (v_340 * (go_small_float(v_336)));
 	// tuned.go:80
-	float g_107 = g_106 + (v_340 * ((float)v_337));
+	float g_107 = g_106 + (v_340 * (go_small_float(v_337)));
 	// tuned.go:81
-	float b_107 = b_106 + (v_340 * ((float)v_338));
+	float b_107 = b_106 + (v_340 * (go_small_float(v_338)));
 	// tuned.go:82
-	float a_107 = a_106 + (v_340 * ((float)v_339));
+	float a_107 = a_106 + (v_340 * (go_small_float(v_339)));
 	// tuned.go:78
 	int v_341 = v_312 + v_315;
 	uchar v_342 = src_Pix_1[v_341];
@@ -6990,13 +7006,13 @@ b24:;
 	uchar v_345 = *(src_Pix_1 + v_341 + 3);
 	float v_346 = *(weights_1 + v_321 + 4);
 	// tuned.go:79
-	float r_108 = r_107 + (v_346 * ((float)v_342));
+	float r_108 = r_107 + (v_346 * (go_small_float(v_342)));
 	// tuned.go:80
-	float g_108 = g_107 + (v_346 * ((float)v_343));
+	float g_108 = g_107 + (v_346 * (go_small_float(v_343)));
 	// tuned.go:81
-	float b_108 = b_107 + (v_346 * ((float)v_344));
+	float b_108 = b_107 + (v_346 * (go_small_float(v_344)));
 	// tuned.go:82
-	float a_108 = a_107 + (v_346 * ((float)v_345));
+	float a_108 = a_107 + (v_346 * (go_small_float(v_345)));
 	// tuned.go:72
 	int v_347 = rangeint_iter_4 + 1;
 	if (v_347 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_347; goto b24; }
@@ -7022,7 +7038,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_Convolve_fast go_aliased_uchar4 go_unknown_float
+//gokernel:code k_Convolve_fast go_aliased_uchar4 go_small_float go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
@@ -7115,57 +7131,57 @@ b2:;
 	int v_14 = rangeint_iter_1 * 5;
 	float v_15 = weights_1[v_14];
 	// tuned.go:79
-	float r_3 = r_1 + (v_15 * ((float)v_13.s0));
+	float r_3 = r_1 + (v_15 * (go_small_float(v_13.s0)));
 	// tuned.go:80
-	float g_3 = g_1 + (v_15 * ((float)v_13.s1));
+	float g_3 = g_1 + (v_15 * (go_small_float(v_13.s1)));
 	// tuned.go:81
-	float b_3 = b_1 + (v_15 * ((float)v_13.s2));
+	float b_3 = b_1 + (v_15 * (go_small_float(v_13.s2)));
 	// tuned.go:82
-	float a_3 = a_1 + (v_15 * ((float)v_13.s3));
+	float a_3 = a_1 + (v_15 * (go_small_float(v_13.s3)));
 	// tuned.go:78
 	uchar4 v_16 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_6 + v_12));
 	float v_17 = *(weights_1 + v_14 + 1);
 	// tuned.go:79
-	float r_4 = r_3 + (v_17 * ((float)v_16.s0));
+	float r_4 = r_3 + (v_17 * (go_small_float(v_16.s0)));
 	// tuned.go:80
-	float g_4 = g_3 + (v_17 * ((float)v_16.s1));
+	float g_4 = g_3 + (v_17 * (go_small_float(v_16.s1)));
 	// tuned.go:81
-	float b_4 = b_3 + (v_17 * ((float)v_16.s2));
+	float b_4 = b_3 + (v_17 * (go_small_float(v_16.s2)));
 	// tuned.go:82
-	float a_4 = a_3 + (v_17 * ((float)v_16.s3));
+	float a_4 = a_3 + (v_17 * (go_small_float(v_16.s3)));
 	// tuned.go:78
 	uchar4 v_18 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_7 + v_12));
 	float v_19 = *(weights_1 + v_14 + 2);
 	// tuned.go:79
-	float r_5 = r_4 + (v_19 * ((float)v_18.s0));
+	float r_5 = r_4 + (v_19 * (go_small_float(v_18.s0)));
 	// tuned.go:80
-	float g_5 = g_4 + (v_19 * ((float)v_18.s1));
+	float g_5 = g_4 + (v_19 * (go_small_float(v_18.s1)));
 	// tuned.go:81
-	float b_5 = b_4 + (v_19 * ((float)v_18.s2));
+	float b_5 = b_4 + (v_19 * (go_small_float(v_18.s2)));
 	// tuned.go:82
-	float a_5 = a_4 + (v_19 * ((float)v_18.s3));
+	float a_5 = a_4 + (v_19 * (go_small_float(v_18.s3)));
 	// tuned.go:78
 	uchar4 v_20 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_8 + v_12));
 	float v_21 = *(weights_1 + v_14 + 3);
 	// tuned.go:79
-	float r_6 = r_5 + (v_21 * ((float)v_20.s0));
+	float r_6 = r_5 + (v_21 * (go_small_float(v_20.s0)));
 	// tuned.go:80
-	float g_6 = g_5 + (v_21 * ((float)v_20.s1));
+	float g_6 = g_5 + (v_21 * (go_small_float(v_20.s1)));
 	// tuned.go:81
-	float b_6 = b_5 + (v_21 * ((float)v_20.s2));
+	float b_6 = b_5 + (v_21 * (go_small_float(v_20.s2)));
 	// tuned.go:82
-	float a_6 = a_5 + (v_21 * ((float)v_20.s3));
+	float a_6 = a_5 + (v_21 * (go_small_float(v_20.s3)));
 	// tuned.go:78
 	uchar4 v_22 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_9 + v_12));
 	float v_23 = *(weights_1 + v_14 + 4);
 	// tuned.go:79
-	float r_7 = r_6 + (v_23 * ((float)v_22.s0));
+	float r_7 = r_6 + (v_23 * (go_small_float(v_22.s0)));
 	// tuned.go:80
-	float g_7 = g_6 + (v_23 * ((float)v_22.s1));
+	float g_7 = g_6 + (v_23 * (go_small_float(v_22.s1)));
 	// tuned.go:81
-	float b_7 = b_6 + (v_23 * ((float)v_22.s2));
+	float b_7 = b_6 + (v_23 * (go_small_float(v_22.s2)));
 	// tuned.go:82
-	float a_7 = a_6 + (v_23 * ((float)v_22.s3));
+	float a_7 = a_6 + (v_23 * (go_small_float(v_22.s3)));
 	// tuned.go:72
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
@@ -7231,13 +7247,13 @@ b10:;
 	int v_44 = rangeint_iter_2 * 5;
 	float v_45 = weights_1[v_44];
 	// tuned.go:79
-	float r_8 = r_2 + (v_45 * ((float)v_40));
+	float r_8 = r_2 + (v_45 * (go_small_float(v_40)));
 	// tuned.go:80
-	float g_8 = g_2 + (v_45 * ((float)v_41));
+	float g_8 = g_2 + (v_45 * (go_small_float(v_41)));
 	// tuned.go:81
-	float b_8 = b_2 + (v_45 * ((float)v_42));
+	float b_8 = b_2 + (v_45 * (go_small_float(v_42)));
 	// tuned.go:82
-	float a_8 = a_2 + (v_45 * ((float)v_43));
+	float a_8 = a_2 + (v_45 * (go_small_float(v_43)));
 	// tuned.go:78
 	int v_46 = v_32 + v_38;
 	uchar v_47 = src_Pix_1[v_46];
@@ -7246,13 +7262,13 @@ b10:;
 	uchar v_50 = *(src_Pix_1 + v_46 + 3);
 	float v_51 = *(weights_1 + v_44 + 1);
 	// tuned.go:79
-	float r_9 = r_8 + (v_51 * ((float)v_47));
+	float r_9 = r_8 + (v_51 * (go_small_float(v_47)));
 	// tuned.go:80
-	float g_9 = g_8 + (v_51 * ((float)v_48));
+	float g_9 = g_8 + (v_51 * (go_small_float(v_48)));
 	// tuned.go:81
-	float b_9 = b_8 + (v_51 * ((float)v_49));
+	float b_9 = b_8 + (v_51 * (go_small_float(v_49)));
 	// tuned.go:82
-	float a_9 = a_8 + (v_51 * ((float)v_50));
+	float a_9 = a_8 + (v_51 * (go_small_float(v_50)));
 	// tuned.go:78
 	int v_52 = v_33 + v_38;
 	uchar v_53 = src_Pix_1[v_52];
@@ -7261,13 +7277,13 @@ b10:;
 	uchar v_56 = *(src_Pix_1 + v_52 + 3);
 	float v_57 = *(weights_1 + v_44 + 2);
 	// tuned.go:79
-	float r_10 = r_9 + (v_57 * ((float)v_53));
+	float r_10 = r_9 + (v_57 * (go_small_float(v_53)));
 	// tuned.go:80
-	float g_10 = g_9 + (v_57 * ((float)v_54));
+	float g_10 = g_9 + (v_57 * (go_small_float(v_54)));
 	// tuned.go:81
-	float b_10 = b_9 + (v_57 * ((float)v_55));
+	float b_10 = b_9 + (v_57 * (go_small_float(v_55)));
 	// tuned.go:82
-	float a_10 = a_9 + (v_57 * ((float)v_56));
+	float a_10 = a_9 + (v_57 * (go_small_float(v_56)));
 	// tuned.go:78
 	int v_58 = v_34 + v_38;
 	uchar v_59 = src_Pix_1[v_58];
@@ -7276,13 +7292,13 @@ b10:;
 	uchar v_62 = *(src_Pix_1 + v_58 + 3);
 	float v_63 = *(weights_1 + v_44 + 3);
 	// tuned.go:79
-	float r_11 = r_10 + (v_63 * ((float)v_59));
+	float r_11 = r_10 + (v_63 * (go_small_float(v_59)));
 	// tuned.go:80
-	float g_11 = g_10 + (v_63 * ((float)v_60));
+	float g_11 = g_10 + (v_63 * (go_small_float(v_60)));
 	// tuned.go:81
-	float b_11 = b_10 + (v_63 * ((float)v_61));
+	float b_11 = b_10 + (v_63 * (go_small_float(v_61)));
 	// tuned.go:82
-	float a_11 = a_10 + (v_63 * ((float)v_62));
+	float a_11 = a_10 + (v_63 * (go_small_float(v_62)));
 	// tuned.go:78
 	int v_64 = v_35 + v_38;
 	uchar v_65 = src_Pix_1[v_64];
@@ -7291,13 +7307,13 @@ b10:;
 	uchar v_68 = *(src_Pix_1 + v_64 + 3);
 	float v_69 = *(weights_1 + v_44 + 4);
 	// tuned.go:79
-	float r_12 = r_11 + (v_69 * ((float)v_65));
+	float r_12 = r_11 + (v_69 * (go_small_float(v_65)));
 	// tuned.go:80
-	float g_12 = g_11 + (v_69 * ((float)v_66));
+	float g_12 = g_11 + (v_69 * (go_small_float(v_66)));
 	// tuned.go:81
-	float b_12 = b_11 + (v_69 * ((float)v_67));
+	float b_12 = b_11 + (v_69 * (go_small_float(v_67)));
 	// tuned.go:82
-	float a_12 = a_11 + (v_69 * ((float)v_68));
+	float a_12 = a_11 + (v_69 * (go_small_float(v_68)));
 	// tuned.go:72
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
@@ -7322,7 +7338,7 @@ b16:;
 done:;
 }
 
-//gokernel:code k_Convolve_general go_opaque_long go_opaque_ulong go_unknown_float go_claim
+//gokernel:code k_Convolve_general go_opaque_long go_opaque_ulong go_small_float go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -7439,13 +7455,13 @@ b6:;
 	if (!(((ulong)v_33) < v_34)) { fault_site = 4; fault_a = v_33; fault_b = len_weights_1; goto done; }
 	float v_35 = weights_1[v_33];
 	// tuned.go:79
-	float r_6 = r_1 + (v_35 * ((float)v_1));
+	float r_6 = r_1 + (v_35 * (go_small_float(v_1)));
 	// tuned.go:80
-	float g_2 = g_1 + (v_35 * ((float)v_2));
+	float g_2 = g_1 + (v_35 * (go_small_float(v_2)));
 	// tuned.go:81
-	float b_2 = b_1 + (v_35 * ((float)v_3));
+	float b_2 = b_1 + (v_35 * (go_small_float(v_3)));
 	// tuned.go:82
-	float a_2 = a_1 + (v_35 * ((float)v_4));
+	float a_2 = a_1 + (v_35 * (go_small_float(v_4)));
 	// tuned.go:76
 	long x_2 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + (-1L)))));
 	// tuned.go:78
@@ -7479,13 +7495,13 @@ b11:;
 	if (!(((ulong)v_47) < v_34)) { fault_site = 4; fault_a = v_47; fault_b = len_weights_1; goto done; }
 	float v_48 = *(weights_1 + v_33 + 1);
 	// tuned.go:79
-	float r_11 = r_6 + (v_48 * ((float)v_5));
+	float r_11 = r_6 + (v_48 * (go_small_float(v_5)));
 	// tuned.go:80
-	float g_3 = g_2 + (v_48 * ((float)v_6));
+	float g_3 = g_2 + (v_48 * (go_small_float(v_6)));
 	// tuned.go:81
-	float b_3 = b_2 + (v_48 * ((float)v_7));
+	float b_3 = b_2 + (v_48 * (go_small_float(v_7)));
 	// tuned.go:82
-	float a_3 = a_2 + (v_48 * ((float)v_8));
+	float a_3 = a_2 + (v_48 * (go_small_float(v_8)));
 	// tuned.go:76
 	long x_3 = min((long)v_21, (long)(max((long)bounds_1, (long)item_x)));
 	// tuned.go:78
@@ -7519,13 +7535,13 @@ b16:;
 	if (!(((ulong)v_60) < v_34)) { fault_site = 4; fault_a = v_60; fault_b = len_weights_1; goto done; }
 	float v_61 = *(weights_1 + v_33 + 2);
 	// tuned.go:79
-	float r_16 = r_11 + (v_61 * ((float)v_9));
+	float r_16 = r_11 + (v_61 * (go_small_float(v_9)));
 	// tuned.go:80
-	float g_4 = g_3 + (v_61 * ((float)v_10));
+	float g_4 = g_3 + (v_61 * (go_small_float(v_10)));
 	// tuned.go:81
-	float b_4 = b_3 + (v_61 * ((float)v_11));
+	float b_4 = b_3 + (v_61 * (go_small_float(v_11)));
 	// tuned.go:82
-	float a_4 = a_3 + (v_61 * ((float)v_12));
+	float a_4 = a_3 + (v_61 * (go_small_float(v_12)));
 	// tuned.go:76
 	long x_4 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + 1L))));
 	// tuned.go:78
@@ -7559,13 +7575,13 @@ b21:;
 	if (!(((ulong)v_73) < v_34)) { fault_site = 4; fault_a = v_73; fault_b = len_weights_1; goto done; }
 	float v_74 = *(weights_1 + v_33 + 3);
 	// tuned.go:79
-	float r_21 = r_16 + (v_74 * ((float)v_13));
+	float r_21 = r_16 + (v_74 * (go_small_float(v_13)));
 	// tuned.go:80
-	float g_5 = g_4 + (v_74 * ((float)v_14));
+	float g_5 = g_4 + (v_74 * (go_small_float(v_14)));
 	// tuned.go:81
-	float b_5 = b_4 + (v_74 * ((float)v_15));
+	float b_5 = b_4 + (v_74 * (go_small_float(v_15)));
 	// tuned.go:82
-	float a_5 = a_4 + (v_74 * ((float)v_16));
+	float a_5 = a_4 + (v_74 * (go_small_float(v_16)));
 	// tuned.go:76
 	long x_5 = min((long)v_21, (long)(max((long)bounds_1, (long)((long)((ulong)item_x + (ulong)2L)))));
 	// tuned.go:78
@@ -7599,13 +7615,13 @@ b26:;
 	if (!(((ulong)v_86) < v_34)) { fault_site = 4; fault_a = v_86; fault_b = len_weights_1; goto done; }
 	float v_87 = *(weights_1 + v_33 + 4);
 	// tuned.go:79
-	float r_26 = r_21 + (v_87 * ((float)v_17));
+	float r_26 = r_21 + (v_87 * (go_small_float(v_17)));
 	// tuned.go:80
-	float g_6 = g_5 + (v_87 * ((float)v_18));
+	float g_6 = g_5 + (v_87 * (go_small_float(v_18)));
 	// tuned.go:81
-	float b_6 = b_5 + (v_87 * ((float)v_19));
+	float b_6 = b_5 + (v_87 * (go_small_float(v_19)));
 	// tuned.go:82
-	float a_6 = a_5 + (v_87 * ((float)v_20));
+	float a_6 = a_5 + (v_87 * (go_small_float(v_20)));
 	// tuned.go:72
 	long v_88 = rangeint_iter_1 + 1L;
 	if (v_88 < 5L) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
@@ -7641,7 +7657,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Life e49e0d22 name=Life module=github.com/gokernel/gokernel
+//gokernel:kernel k_Life 41001aef name=Life module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=cells
@@ -7755,23 +7771,23 @@ done:;
 //	step %94 = add %93 %15
 //	step %95 = max h 1
 //	step %96 = min %95 2147483647
-//	step %97 = reciprocal %96 %96
-//	step %98 = union %97 1
+//	step %97 = sub %96 %96
+//	step %98 = reciprocal %96 %96
 //	step %99 = log2 %96 %96
 //	step %100 = max w 1
 //	step %101 = min %100 2147483647
-//	step %102 = reciprocal %101 %101
-//	step %103 = union %102 1
+//	step %102 = sub %101 %101
+//	step %103 = reciprocal %101 %101
 //	step %104 = log2 %101 %101
 //	variant fused entry=k_Life_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=h size=8
 //		param origin of=y size=4
-//		param computed of=%97 size=4
+//		param computed of=%98 size=4
 //		param computed of=%99 size=4
 //		param value of=w size=8
-//		param computed of=%102 size=4
+//		param computed of=%103 size=4
 //		param computed of=%104 size=4
 //		param buffer of=cells
 //		param offset of=cells size=8
@@ -7840,16 +7856,18 @@ done:;
 //		require %92 in [-2147483648,2147483647]
 //		require %94 in [-2147483648,2147483647]
 //		require %93 in [-2147483648,2147483647]
-//		require %98 in [0,max]
-//		require %103 in [0,max]
+//		require %97 in 0
+//		require 0 in %97
+//		require %102 in 0
+//		require 0 in %102
 //	variant fast entry=k_Life_fast dims=xy per=1,1,1 group=32,8,1
 //		param value of=h size=8
 //		param origin of=y size=4
-//		param computed of=%97 size=4
+//		param computed of=%98 size=4
 //		param computed of=%99 size=4
 //		param value of=w size=8
 //		param origin of=x size=4
-//		param computed of=%102 size=4
+//		param computed of=%103 size=4
 //		param computed of=%104 size=4
 //		param buffer of=cells
 //		param offset of=cells size=8
@@ -7919,8 +7937,10 @@ done:;
 //		require %92 in [-2147483648,2147483647]
 //		require %94 in [-2147483648,2147483647]
 //		require %93 in [-2147483648,2147483647]
-//		require %98 in [0,max]
-//		require %103 in [0,max]
+//		require %97 in 0
+//		require 0 in %97
+//		require %102 in 0
+//		require 0 in %102
 //	variant general entry=k_Life_general dims=xy per=1,1,1 group=32,8,1
 //		param value of=h size=8
 //		param origin of=y size=8
@@ -7947,11 +7967,11 @@ kernel void k_Life_fused(
 	long size_x,
 	long h_1,
 	int origin_y,
-	uint computed173,
 	uint computed176,
+	uint computed177,
 	long w_1,
-	uint computed179,
-	uint computed182,
+	uint computed183,
+	uint computed184,
 	global const uchar* restrict cells_1buffer,
 	ulong cells_1offset,
 	global uchar* restrict next_1buffer,
@@ -7978,7 +7998,7 @@ kernel void k_Life_fused(
 	int v_5 = (int)h_1;
 	int v_6 = (item_y + (-1)) + v_5;
 	uint v_7 = ((uint)v_6) << 1L;
-	int v_8 = v_6 - (v_5 * ((int)(((uint)((ulong)v_7 * computed173 >> 32)) >> computed176)));
+	int v_8 = v_6 - (v_5 * ((int)(((uint)((ulong)v_7 * computed176 >> 32)) >> computed177)));
 	int v_9 = (int)w_1;
 	int v_10 = v_8 * v_9;
 	int v_11 = v_9 + (item_x + (-1));
@@ -7989,17 +8009,17 @@ kernel void k_Life_fused(
 	uint v_16 = ((uint)v_12) << 1L;
 	uint v_17 = ((uint)v_13) << 1L;
 	uint v_18 = ((uint)v_14) << 1L;
-	int v_19 = v_11 - (v_9 * ((int)(((uint)((ulong)v_15 * computed179 >> 32)) >> computed182)));
-	int v_20 = v_12 - (v_9 * ((int)(((uint)((ulong)v_16 * computed179 >> 32)) >> computed182)));
-	int v_21 = v_13 - (v_9 * ((int)(((uint)((ulong)v_17 * computed179 >> 32)) >> computed182)));
-	int v_22 = v_14 - (v_9 * ((int)(((uint)((ulong)v_18 * computed179 >> 32)) >> computed182)));
+	int v_19 = v_11 - (v_9 * ((int)(((uint)((ulong)v_15 * computed183 >> 32)) >> computed184)));
+	int v_20 = v_12 - (v_9 * ((int)(((uint)((ulong)v_16 * computed183 >> 32)) >> computed184)));
+	int v_21 = v_13 - (v_9 * ((int)(((uint)((ulong)v_17 * computed183 >> 32)) >> computed184)));
+	int v_22 = v_14 - (v_9 * ((int)(((uint)((ulong)v_18 * computed183 >> 32)) >> computed184)));
 	uchar v_23 = *(cells_1 + (v_10 + v_19));
 	uchar v_24 = *(cells_1 + (v_10 + v_20));
 	uchar v_25 = *(cells_1 + (v_10 + v_21));
 	uchar v_26 = *(cells_1 + (v_10 + v_22));
 	int v_27 = v_12 + 3;
 	uint v_28 = ((uint)v_27) << 1L;
-	int v_29 = v_27 - (v_9 * ((int)(((uint)((ulong)v_28 * computed179 >> 32)) >> computed182)));
+	int v_29 = v_27 - (v_9 * ((int)(((uint)((ulong)v_28 * computed183 >> 32)) >> computed184)));
 	uchar v_30 = *(cells_1 + (v_10 + v_29));
 	int v_31 = (int)v_24;
 	int v_32 = (int)v_25;
@@ -8011,7 +8031,7 @@ kernel void k_Life_fused(
 	int neighbours_4 = v_33 + v_34;
 	int v_35 = v_12 + 4;
 	uint v_36 = ((uint)v_35) << 1L;
-	int v_37 = v_35 - (v_9 * ((int)(((uint)((ulong)v_36 * computed179 >> 32)) >> computed182)));
+	int v_37 = v_35 - (v_9 * ((int)(((uint)((ulong)v_36 * computed183 >> 32)) >> computed184)));
 	uchar v_38 = *(cells_1 + (v_10 + v_37));
 	int neighbours_5 = v_32 + neighbours_1;
 	int neighbours_6 = v_33 + neighbours_2;
@@ -8019,7 +8039,7 @@ kernel void k_Life_fused(
 	int neighbours_8 = neighbours_4 + ((int)v_38);
 	int v_39 = item_y + v_5;
 	uint v_40 = ((uint)v_39) << 1L;
-	int v_41 = v_39 - (v_5 * ((int)(((uint)((ulong)v_40 * computed173 >> 32)) >> computed176)));
+	int v_41 = v_39 - (v_5 * ((int)(((uint)((ulong)v_40 * computed176 >> 32)) >> computed177)));
 	int v_42 = v_9 * v_41;
 	uchar v_43 = *(cells_1 + (v_19 + v_42));
 	uchar v_44 = *(cells_1 + (v_20 + v_42));
@@ -8039,7 +8059,7 @@ kernel void k_Life_fused(
 	int neighbours_16 = neighbours_12 + ((int)v_50);
 	int v_51 = v_39 + 1;
 	uint v_52 = ((uint)v_51) << 1L;
-	int v_53 = v_51 - (v_5 * ((int)(((uint)((ulong)v_52 * computed173 >> 32)) >> computed176)));
+	int v_53 = v_51 - (v_5 * ((int)(((uint)((ulong)v_52 * computed176 >> 32)) >> computed177)));
 	int v_54 = v_9 * v_53;
 	uchar v_55 = *(cells_1 + (v_19 + v_54));
 	uchar v_56 = *(cells_1 + (v_20 + v_54));
@@ -8127,26 +8147,26 @@ b23:;
 	int v_72 = (int)h_1;
 	int v_73 = (item_y + (-1)) + v_72;
 	uint v_74 = ((uint)v_73) << 1L;
-	int v_75 = v_73 - (v_72 * ((int)(((uint)((ulong)v_74 * computed173 >> 32)) >> computed176)));
+	int v_75 = v_73 - (v_72 * ((int)(((uint)((ulong)v_74 * computed176 >> 32)) >> computed177)));
 	int v_76 = (int)w_1;
 	int v_77 = v_75 * v_76;
 	int v_78 = v_76 + (x_1 + (-1));
 	uint v_79 = ((uint)v_78) << 1L;
-	int v_80 = v_78 - (v_76 * ((int)(((uint)((ulong)v_79 * computed179 >> 32)) >> computed182)));
+	int v_80 = v_78 - (v_76 * ((int)(((uint)((ulong)v_79 * computed183 >> 32)) >> computed184)));
 	uchar v_81 = *(cells_1 + (v_77 + v_80));
 	int v_82 = x_1 + v_76;
 	uint v_83 = ((uint)v_82) << 1L;
-	int v_84 = v_82 - (v_76 * ((int)(((uint)((ulong)v_83 * computed179 >> 32)) >> computed182)));
+	int v_84 = v_82 - (v_76 * ((int)(((uint)((ulong)v_83 * computed183 >> 32)) >> computed184)));
 	uchar v_85 = *(cells_1 + (v_77 + v_84));
 	int neighbours_29 = ((int)v_81) + ((int)v_85);
 	int v_86 = v_82 + 1;
 	uint v_87 = ((uint)v_86) << 1L;
-	int v_88 = v_86 - (v_76 * ((int)(((uint)((ulong)v_87 * computed179 >> 32)) >> computed182)));
+	int v_88 = v_86 - (v_76 * ((int)(((uint)((ulong)v_87 * computed183 >> 32)) >> computed184)));
 	uchar v_89 = *(cells_1 + (v_77 + v_88));
 	int neighbours_30 = neighbours_29 + ((int)v_89);
 	int v_90 = item_y + v_72;
 	uint v_91 = ((uint)v_90) << 1L;
-	int v_92 = v_90 - (v_72 * ((int)(((uint)((ulong)v_91 * computed173 >> 32)) >> computed176)));
+	int v_92 = v_90 - (v_72 * ((int)(((uint)((ulong)v_91 * computed176 >> 32)) >> computed177)));
 	int v_93 = v_76 * v_92;
 	uchar v_94 = *(cells_1 + (v_80 + v_93));
 	int neighbours_31 = neighbours_30 + ((int)v_94);
@@ -8154,7 +8174,7 @@ b23:;
 	int neighbours_32 = neighbours_31 + ((int)v_95);
 	int v_96 = v_90 + 1;
 	uint v_97 = ((uint)v_96) << 1L;
-	int v_98 = v_96 - (v_72 * ((int)(((uint)((ulong)v_97 * computed173 >> 32)) >> computed176)));
+	int v_98 = v_96 - (v_72 * ((int)(((uint)((ulong)v_97 * computed176 >> 32)) >> computed177)));
 	int v_99 = v_76 * v_98;
 	uchar v_100 = *(cells_1 + (v_80 + v_99));
 	int neighbours_33 = neighbours_32 + ((int)v_100);
@@ -8187,12 +8207,12 @@ done:;
 kernel void k_Life_fast(
 	long h_1,
 	int origin_y,
-	uint computed173,
 	uint computed176,
+	uint computed177,
 	long w_1,
 	int origin_x,
-	uint computed179,
-	uint computed182,
+	uint computed183,
+	uint computed184,
 	global const uchar* cells_1buffer,
 	ulong cells_1offset,
 	global uchar* next_1buffer,
@@ -8214,26 +8234,26 @@ kernel void k_Life_fast(
 	int v_1 = (int)h_1;
 	int v_2 = (item_y + (-1)) + v_1;
 	uint v_3 = ((uint)v_2) << 1L;
-	int v_4 = v_2 - (v_1 * ((int)(((uint)((ulong)v_3 * computed173 >> 32)) >> computed176)));
+	int v_4 = v_2 - (v_1 * ((int)(((uint)((ulong)v_3 * computed176 >> 32)) >> computed177)));
 	int v_5 = (int)w_1;
 	int v_6 = v_4 * v_5;
 	int v_7 = v_5 + (item_x + (-1));
 	uint v_8 = ((uint)v_7) << 1L;
-	int v_9 = v_7 - (v_5 * ((int)(((uint)((ulong)v_8 * computed179 >> 32)) >> computed182)));
+	int v_9 = v_7 - (v_5 * ((int)(((uint)((ulong)v_8 * computed183 >> 32)) >> computed184)));
 	uchar v_10 = *(cells_1 + (v_6 + v_9));
 	int v_11 = v_5 + item_x;
 	uint v_12 = ((uint)v_11) << 1L;
-	int v_13 = v_11 - (v_5 * ((int)(((uint)((ulong)v_12 * computed179 >> 32)) >> computed182)));
+	int v_13 = v_11 - (v_5 * ((int)(((uint)((ulong)v_12 * computed183 >> 32)) >> computed184)));
 	uchar v_14 = *(cells_1 + (v_6 + v_13));
 	int neighbours_1 = ((int)v_10) + ((int)v_14);
 	int v_15 = v_11 + 1;
 	uint v_16 = ((uint)v_15) << 1L;
-	int v_17 = v_15 - (v_5 * ((int)(((uint)((ulong)v_16 * computed179 >> 32)) >> computed182)));
+	int v_17 = v_15 - (v_5 * ((int)(((uint)((ulong)v_16 * computed183 >> 32)) >> computed184)));
 	uchar v_18 = *(cells_1 + (v_6 + v_17));
 	int neighbours_2 = neighbours_1 + ((int)v_18);
 	int v_19 = v_1 + item_y;
 	uint v_20 = ((uint)v_19) << 1L;
-	int v_21 = v_19 - (v_1 * ((int)(((uint)((ulong)v_20 * computed173 >> 32)) >> computed176)));
+	int v_21 = v_19 - (v_1 * ((int)(((uint)((ulong)v_20 * computed176 >> 32)) >> computed177)));
 	int v_22 = v_5 * v_21;
 	uchar v_23 = *(cells_1 + (v_9 + v_22));
 	int neighbours_3 = neighbours_2 + ((int)v_23);
@@ -8241,7 +8261,7 @@ kernel void k_Life_fast(
 	int neighbours_4 = neighbours_3 + ((int)v_24);
 	int v_25 = v_19 + 1;
 	uint v_26 = ((uint)v_25) << 1L;
-	int v_27 = v_25 - (v_1 * ((int)(((uint)((ulong)v_26 * computed173 >> 32)) >> computed176)));
+	int v_27 = v_25 - (v_1 * ((int)(((uint)((ulong)v_26 * computed176 >> 32)) >> computed177)));
 	int v_28 = v_5 * v_27;
 	uchar v_29 = *(cells_1 + (v_9 + v_28));
 	int neighbours_5 = neighbours_4 + ((int)v_29);
@@ -8366,7 +8386,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_NBody addf116c name=NBody module=github.com/gokernel/gokernel
+//gokernel:kernel k_NBody 14ce12e2 name=NBody module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=accelerations
 //		link path=1 to=bodies
@@ -8400,16 +8420,20 @@ done:;
 //	step %17 = meet %16 [-1,281474976710655]
 //	step %18 = meet %11 %17
 //	step %19 = add %18 1
-//	step %20 = mul grid.x -1
-//	step %21 = mul %20 grid.y
-//	step %22 = mul %21 grid.z
-//	step %23 = sub %22 -8192
-//	step %24 = fit len(bodies) [-2147483648,2147483647]
-//	step %25 = meet %24 [-2147483648,2147483647]
-//	step %26 = max %25 0
-//	step %27 = sub %26 1024
-//	variant spread entry=k_NBody_spread disjoint only=gpu worth=%23,%27 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%26 reach=2048 least=3 dims=x per=1,1,1 local
-//+=14208
+//	step %20 = mul grid.x grid.y
+//	step %21 = mul %20 grid.z
+//	step %22 = sub 0 %21
+//	step %23 = mul -1 grid.x
+//	step %24 = mul %23 grid.y
+//	step %25 = mul %24 grid.z
+//	step %26 = meet %22 %25
+//	step %27 = sub %26 -8192
+//	step %28 = fit len(bodies) [-2147483648,2147483647]
+//	step %29 = meet %28 [-2147483648,2147483647]
+//	step %30 = max %29 0
+//	step %31 = sub %30 1024
+//	variant spread entry=k_NBody_spread disjoint only=gpu worth=%27,%31 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%30 reach=2048 least=3 dims=x per=1,1,1
+//+ local=14208
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -8426,7 +8450,7 @@ done:;
 //		require %18 in [-2147483648,2147483647]
 //		require %19 in [-2147483648,2147483647]
 //		require len(bodies) in [-2147483648,2147483647]
-//		require %26 in [0,1073741824]
+//		require %30 in [0,1073741824]
 //		fill node=accelerations count=grid.x
 //	variant fused entry=k_NBody_fused disjoint only=cpu threads=256 dims=x per=2,1,1 group=256,1,1
 //		param buffer of=bodies
@@ -8494,7 +8518,7 @@ float go_inverse_root(float x)
 	return 1.0f / sqrt(x);
 }
 
-//gokernel:code k_NBody_spread go_gap go_rejoin go_inverse_root go_aliased_float4
+//gokernel:code k_NBody_spread go_gap go_rejoin go_aliased_float4 go_load_float4 go_inverse_root
 #pragma OPENCL FP_CONTRACT OFF
 
 // The spread variant of NBody.
@@ -8525,229 +8549,214 @@ kernel void k_NBody_spread(
 	float v_4;
 	int v_5;
 	int v_6;
-	int v_7;
+	float v_7;
 	float v_8;
 	float v_9;
-	float v_10;
-	int v_11;
+	int v_10;
+	float v_11;
 	float v_12;
 	float v_13;
-	float v_14;
-	int v_15 = local_x ^ ((group_x & 3) * 32);
-	int v_16 = (int)(((uint)v_15) / 8U);
-	int v_17 = v_16 & (((int)((uint)1 << scale)) + (-1));
-	int v_18 = 256 >> scale;
-	int v_19 = (v_15 & 7) + ((v_16 >> scale) * 8);
-	int v_20 = v_17 + ((int)((uint)group_x << scale));
+	int v_14 = local_x ^ ((group_x & 3) * 32);
+	int v_15 = (int)(((uint)v_14) / 8U);
+	int v_16 = v_15 & (((int)((uint)1 << scale)) + (-1));
+	int v_17 = 256 >> scale;
+	int v_18 = (v_14 & 7) + ((v_15 >> scale) * 8);
+	int v_19 = (int)((uint)group_x << scale);
+	int v_20 = v_16 + v_19;
 	int v_21 = (int)size_x;
 	int v_22 = min((int)v_20, (int)(v_21 + (-1)));
 	bool v_23 = v_20 < v_21;
-	bool v_24 = v_19 == 0;
-	bool v_25 = v_23 & v_24;
+	int v_24 = v_22 - v_19;
+	bool v_25 = v_18 == 0;
+	bool v_26 = v_23 & v_25;
 	// tuned.go:115
 	float p_1 = *(bodies_1 + (long)v_22 * 4);
 	float p_2 = *(bodies_1 + (long)v_22 * 4 + 1);
 	float p_3 = *(bodies_1 + (long)v_22 * 4 + 2);
-	int v_26 = (int)(max((long)((long)((int)len_bodies_1)), (long)0L));
-	int v_27 = v_18 * 4;
-	int v_28 = v_23 ? v_26 : 0;
+	int v_27 = (int)(max((long)((long)((int)len_bodies_1)), (long)0L));
+	int v_28 = v_17 * 4;
+	int v_29 = v_23 ? v_27 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 	v_3 = 0.0f;
 	v_4 = 0.0f;
 b1:;
-	if (!(v_1 < v_26)) goto b13;
+	if (!(v_1 < v_27)) goto b17;
 	go_rejoin;
-	int v_29 = min((int)v_27, (int)(max((int)(v_28 - v_1), (int)0)));
-	int v_30 = v_1 + v_29;
-	int v_31 = v_19 + v_1;
-	int v_32 = v_18 * 3;
-	int v_33 = v_30 - v_32;
-	v_5 = v_31;
+	int v_30 = min((int)v_28, (int)(max((int)(v_29 - v_1), (int)0)));
+	int v_31 = v_1 + v_30;
+	int v_32 = v_18 + v_1;
+	v_5 = v_32;
 b3:;
-	if (!(v_5 < v_33)) { v_6 = v_5; goto b5; }
+	if (!(v_5 < v_31)) goto b11;
 	// tuned.go:117
-	float v_34 = *(bodies_1 + (long)v_5 * 4);
-	float v_35 = *(bodies_1 + (long)v_5 * 4 + 1);
-	float v_36 = *(bodies_1 + (long)v_5 * 4 + 2);
-	float v_37 = *(bodies_1 + (long)v_5 * 4 + 3);
+	float4 v_33 = go_load_float4(bodies_1 + (long)v_5 * 4, 4);
+	int v_34 = v_17 + v_5;
+	int v_35 = v_31 + (-1);
+	bool v_36 = v_34 < v_31;
+	float4 v_37 = go_load_float4(bodies_1 + (long)(min((int)v_34, (int)v_35)) * 4, v_36 ? 4 : 0);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
+	int v_42 = v_17 + v_34;
+	bool v_43 = v_42 < v_31;
+	float4 v_44 = go_load_float4(bodies_1 + (long)(min((int)v_35, (int)v_42)) * 4, v_43 ? 4 : 0);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_17 + v_42;
+	bool v_50 = v_49 < v_31;
+	float4 v_51 = go_load_float4(bodies_1 + (long)(min((int)v_35, (int)v_49)) * 4, v_50 ? 4 : 0);
+	float v_52 = v_51.s0;
+	float v_53 = v_51.s1;
+	float v_54 = v_51.s2;
+	float v_55 = v_51.s3;
 	// tuned.go:118
-	float v_38 = v_34 - p_1;
-	float v_39 = v_35 - p_2;
-	float v_40 = v_36 - p_3;
+	float v_56 = v_33.s0 - p_1;
+	float v_57 = v_33.s1 - p_2;
+	float v_58 = v_33.s2 - p_3;
 	// tuned.go:119
-	float v_41 = (((v_38 * v_38) + (v_39 * v_39)) + (v_40 * v_40)) + 0.01f;
-	float v_42 = go_inverse_root(v_41);
+	float v_59 = (((v_56 * v_56) + (v_57 * v_57)) + (v_58 * v_58)) + 0.01f;
+	float v_60 = go_inverse_root(v_59);
 	// tuned.go:120
-	float v_43 = ((v_37 * v_42) * v_42) * v_42;
+	float v_61 = ((v_33.s3 * v_60) * v_60) * v_60;
 	// tuned.go:123
-	int v_44 = v_17 * (v_27 + 4);
-	int v_45 = (v_5 - v_1) + v_44;
-	terms_1[v_45] = v_38 * v_43;
-	terms_2[v_45] = v_39 * v_43;
-	terms_3[v_45] = v_40 * v_43;
-	int v_46 = v_18 + v_5;
+	int v_62 = v_16 * (v_28 + 4);
+	int v_63 = (v_5 - v_1) + v_62;
+	terms_1[v_63] = v_56 * v_61;
+	terms_2[v_63] = v_57 * v_61;
+	terms_3[v_63] = v_58 * v_61;
 	// tuned.go:117
-	float v_47 = *(bodies_1 + (long)v_46 * 4);
-	float v_48 = *(bodies_1 + (long)v_46 * 4 + 1);
-	float v_49 = *(bodies_1 + (long)v_46 * 4 + 2);
-	float v_50 = *(bodies_1 + (long)v_46 * 4 + 3);
+	if (!v_36) goto b6;
 	// tuned.go:118
-	float v_51 = v_47 - p_1;
-	float v_52 = v_48 - p_2;
-	float v_53 = v_49 - p_3;
+	float v_64 = v_38 - p_1;
+	float v_65 = v_39 - p_2;
+	float v_66 = v_40 - p_3;
 	// tuned.go:119
-	float v_54 = (((v_51 * v_51) + (v_52 * v_52)) + (v_53 * v_53)) + 0.01f;
-	float v_55 = go_inverse_root(v_54);
+	float v_67 = (((v_64 * v_64) + (v_65 * v_65)) + (v_66 * v_66)) + 0.01f;
+	float v_68 = go_inverse_root(v_67);
 	// tuned.go:120
-	float v_56 = ((v_50 * v_55) * v_55) * v_55;
+	float v_69 = ((v_41 * v_68) * v_68) * v_68;
 	// tuned.go:123
-	int v_57 = v_44 + (v_46 - v_1);
-	terms_1[v_57] = v_51 * v_56;
-	terms_2[v_57] = v_52 * v_56;
-	terms_3[v_57] = v_53 * v_56;
-	int v_58 = v_5 + (v_18 * 2);
+	int v_70 = v_62 + (v_34 - v_1);
+	terms_1[v_70] = v_64 * v_69;
+	terms_2[v_70] = v_65 * v_69;
+	terms_3[v_70] = v_66 * v_69;
+b6:;
 	// tuned.go:117
-	float v_59 = *(bodies_1 + (long)v_58 * 4);
-	float v_60 = *(bodies_1 + (long)v_58 * 4 + 1);
-	float v_61 = *(bodies_1 + (long)v_58 * 4 + 2);
-	float v_62 = *(bodies_1 + (long)v_58 * 4 + 3);
+	if (!v_43) goto b8;
 	// tuned.go:118
-	float v_63 = v_59 - p_1;
-	float v_64 = v_60 - p_2;
-	float v_65 = v_61 - p_3;
+	float v_71 = v_45 - p_1;
+	float v_72 = v_46 - p_2;
+	float v_73 = v_47 - p_3;
 	// tuned.go:119
-	float v_66 = (((v_63 * v_63) + (v_64 * v_64)) + (v_65 * v_65)) + 0.01f;
-	float v_67 = go_inverse_root(v_66);
+	float v_74 = (((v_71 * v_71) + (v_72 * v_72)) + (v_73 * v_73)) + 0.01f;
+	float v_75 = go_inverse_root(v_74);
 	// tuned.go:120
-	float v_68 = ((v_62 * v_67) * v_67) * v_67;
+	float v_76 = ((v_48 * v_75) * v_75) * v_75;
 	// tuned.go:123
-	int v_69 = v_44 + (v_58 - v_1);
-	terms_1[v_69] = v_63 * v_68;
-	terms_2[v_69] = v_64 * v_68;
-	terms_3[v_69] = v_65 * v_68;
-	int v_70 = v_32 + v_5;
-	// tuned.go:117
-	float v_71 = *(bodies_1 + (long)v_70 * 4);
-	float v_72 = *(bodies_1 + (long)v_70 * 4 + 1);
-	float v_73 = *(bodies_1 + (long)v_70 * 4 + 2);
-	float v_74 = *(bodies_1 + (long)v_70 * 4 + 3);
-	// tuned.go:118
-	float v_75 = v_71 - p_1;
-	float v_76 = v_72 - p_2;
-	float v_77 = v_73 - p_3;
-	// tuned.go:119
-	float v_78 = (((v_75 * v_75) + (v_76 * v_76)) + (v_77 * v_77)) + 0.01f;
-	float v_79 = go_inverse_root(v_78);
-	// tuned.go:120
-	float v_80 = ((v_74 * v_79) * v_79) * v_79;
-	// tuned.go:123
-	int v_81 = v_44 + (v_70 - v_1);
-	terms_1[v_81] = v_75 * v_80;
-	terms_2[v_81] = v_76 * v_80;
-	terms_3[v_81] = v_77 * v_80;
-	int v_82 = v_27 + v_5;
-	v_5 = v_82;
-	goto b3;
-b5:;
-	if (!(v_6 < v_30)) goto b7;
-	// tuned.go:117
-	float v_83 = *(bodies_1 + (long)v_6 * 4);
-	float v_84 = *(bodies_1 + (long)v_6 * 4 + 1);
-	float v_85 = *(bodies_1 + (long)v_6 * 4 + 2);
-	float v_86 = *(bodies_1 + (long)v_6 * 4 + 3);
-	// tuned.go:118
-	float v_87 = v_83 - p_1;
-	float v_88 = v_84 - p_2;
-	float v_89 = v_85 - p_3;
-	// tuned.go:119
-	float v_90 = (((v_87 * v_87) + (v_88 * v_88)) + (v_89 * v_89)) + 0.01f;
-	float v_91 = go_inverse_root(v_90);
-	// tuned.go:120
-	float v_92 = ((v_86 * v_91) * v_91) * v_91;
-	// tuned.go:123
-	int v_93 = (v_6 - v_1) + (v_17 * (v_27 + 4));
-	terms_1[v_93] = v_87 * v_92;
-	terms_2[v_93] = v_88 * v_92;
-	terms_3[v_93] = v_89 * v_92;
-	int v_94 = v_18 + v_6;
-	v_6 = v_94;
-	goto b5;
-b7:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_95 = v_24 ? v_29 : 0;
-	int v_96 = v_95 + (-3);
-	v_7 = 0;
-	v_8 = v_2;
-	v_9 = v_3;
-	v_10 = v_4;
+	int v_77 = v_62 + (v_42 - v_1);
+	terms_1[v_77] = v_71 * v_76;
+	terms_2[v_77] = v_72 * v_76;
+	terms_3[v_77] = v_73 * v_76;
 b8:;
-	if (!(v_7 < v_96)) { v_11 = v_7; v_12 = v_8; v_13 = v_9; v_14 = v_10; goto b10; }
-	int v_97 = v_7 + (v_17 * (v_27 + 4));
-	float4 v_98 = *(local go_aliased_float4*)(terms_1 + v_97);
-	float4 v_99 = *(local go_aliased_float4*)(terms_2 + v_97);
-	float4 v_100 = *(local go_aliased_float4*)(terms_3 + v_97);
-	// tuned.go:121
-	float v_101 = (((v_8 + v_98.s0) + v_98.s1) + v_98.s2) + v_98.s3;
-	// tuned.go:122
-	float v_102 = (((v_9 + v_99.s0) + v_99.s1) + v_99.s2) + v_99.s3;
+	// tuned.go:117
+	if (!v_50) goto b10;
+	// tuned.go:118
+	float v_78 = v_52 - p_1;
+	float v_79 = v_53 - p_2;
+	float v_80 = v_54 - p_3;
+	// tuned.go:119
+	float v_81 = (((v_78 * v_78) + (v_79 * v_79)) + (v_80 * v_80)) + 0.01f;
+	float v_82 = go_inverse_root(v_81);
+	// tuned.go:120
+	float v_83 = ((v_55 * v_82) * v_82) * v_82;
 	// tuned.go:123
-	float v_103 = (((v_10 + v_100.s0) + v_100.s1) + v_100.s2) + v_100.s3;
-	int v_104 = v_7 + 4;
-	v_7 = v_104;
-	v_8 = v_101;
-	v_9 = v_102;
-	v_10 = v_103;
-	goto b8;
+	int v_84 = v_62 + (v_49 - v_1);
+	terms_1[v_84] = v_78 * v_83;
+	terms_2[v_84] = v_79 * v_83;
+	terms_3[v_84] = v_80 * v_83;
 b10:;
-	if (!(v_11 < v_95)) goto b12;
-	int v_105 = v_11 + (v_17 * (v_27 + 4));
-	float v_106 = terms_1[v_105];
-	float v_107 = terms_2[v_105];
-	float v_108 = terms_3[v_105];
-	// tuned.go:121
-	float v_109 = v_12 + v_106;
-	// tuned.go:122
-	float v_110 = v_13 + v_107;
-	// tuned.go:123
-	float v_111 = v_14 + v_108;
-	int v_112 = v_11 + 1;
-	v_11 = v_112;
-	v_12 = v_109;
-	v_13 = v_110;
-	v_14 = v_111;
-	goto b10;
+	int v_85 = v_28 + v_5;
+	v_5 = v_85;
+	goto b3;
+b11:;
+	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	int v_86 = v_25 ? v_30 : 0;
+	int v_87 = v_86 + (-3);
+	v_6 = 0;
+	v_7 = v_2;
+	v_8 = v_3;
+	v_9 = v_4;
 b12:;
+	if (!(v_6 < v_87)) { v_10 = v_6; v_11 = v_7; v_12 = v_8; v_13 = v_9; goto b14; }
+	int v_88 = v_6 + (v_16 * (v_28 + 4));
+	float4 v_89 = *(local go_aliased_float4*)(terms_1 + v_88);
+	float4 v_90 = *(local go_aliased_float4*)(terms_2 + v_88);
+	float4 v_91 = *(local go_aliased_float4*)(terms_3 + v_88);
+	// tuned.go:121
+	float v_92 = (((v_7 + v_89.s0) + v_89.s1) + v_89.s2) + v_89.s3;
+	// tuned.go:122
+	float v_93 = (((v_8 + v_90.s0) + v_90.s1) + v_90.s2) + v_90.s3;
+	// tuned.go:123
+	float v_94 = (((v_9 + v_91.s0) + v_91.s1) + v_91.s2) + v_91.s3;
+	int v_95 = v_6 + 4;
+	v_6 = v_95;
+	v_7 = v_92;
+	v_8 = v_93;
+	v_9 = v_94;
+	goto b12;
+b14:;
+	if (!(v_10 < v_86)) goto b16;
+	int v_96 = v_10 + (v_16 * (v_28 + 4));
+	float v_97 = terms_1[v_96];
+	float v_98 = terms_2[v_96];
+	float v_99 = terms_3[v_96];
+	// tuned.go:121
+	float v_100 = v_11 + v_97;
+	// tuned.go:122
+	float v_101 = v_12 + v_98;
+	// tuned.go:123
+	float v_102 = v_13 + v_99;
+	int v_103 = v_10 + 1;
+	v_10 = v_103;
+	v_11 = v_100;
+	v_12 = v_101;
+	v_13 = v_102;
+	goto b14;
+b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_113 = v_27 + v_1;
-	v_1 = v_113;
-	v_2 = v_12;
-	v_3 = v_13;
-	v_4 = v_14;
+	int v_104 = v_28 + v_1;
+	v_1 = v_104;
+	v_2 = v_11;
+	v_3 = v_12;
+	v_4 = v_13;
 	goto b1;
-b13:;
+b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_24) goto b15;
-	results_1[v_17] = v_2;
-	results_2[v_17] = v_3;
-	results_3[v_17] = v_4;
-b15:;
+	if (!v_25) goto b19;
+	results_1[v_16] = v_2;
+	results_2[v_16] = v_3;
+	results_3[v_16] = v_4;
+b19:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float ax_1 = results_1[v_17];
-	float ay_1 = results_2[v_17];
-	float az_1 = results_3[v_17];
-	if (!v_25) goto b17;
+	float ax_1 = results_1[v_24];
+	float ay_1 = results_2[v_24];
+	float az_1 = results_3[v_24];
+	if (!v_26) goto b21;
 	// tuned.go:125
 	*(accelerations_1 + (long)v_22 * 3) = ax_1;
-b17:;
-	if (!v_25) goto b19;
-	*(accelerations_1 + (long)v_22 * 3 + 1) = ay_1;
-b19:;
-	if (!v_25) goto b21;
-	*(accelerations_1 + (long)v_22 * 3 + 2) = az_1;
 b21:;
+	if (!v_26) goto b23;
+	*(accelerations_1 + (long)v_22 * 3 + 1) = ay_1;
+b23:;
+	if (!v_26) goto b25;
+	*(accelerations_1 + (long)v_22 * 3 + 2) = az_1;
+b25:;
 }
 
 //gokernel:code k_NBody_fused go_aliased_float4 go_inverse_root
@@ -10396,10 +10405,11 @@ typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
 uint4 go_load_uchar16(global const uchar* p, int n)
 {
 	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_Histogram_combined go_aliased_uint4 go_load_uchar16
+//gokernel:code k_Histogram_combined go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Histogram.
@@ -15393,7 +15403,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Clamped c12759da name=Clamped module=github.com/gokernel/gokernel
+//gokernel:kernel k_Clamped 9e49705c name=Clamped module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=next
 //		link path=1 to=heat
@@ -15463,17 +15473,17 @@ done:;
 //	step %53 = sub 1 %52
 //	step %54 = max %53 0
 //	step %55 = mul %49 %54
-//	variant fused entry=k_Clamped_fused disjoint only=gpu threads=2048 dims=xy per=4,1,1 group=32,8,1
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=w size=8
-//		param buffer of=next
-//		param offset of=next size=8
-//		param value of=h size=8
+//	variant fused entry=k_Clamped_fused disjoint only=gpu threads=2048 dims=xy per=1,4,1 group=128,2,1
 //		param origin of=y size=4
+//		param value of=grid.y size=8
+//		param value of=h size=8
+//		param value of=w size=8
+//		param origin of=x size=4
 //		param buffer of=heat
 //		param offset of=heat size=8
-//		param value of=grid.y size=8
+//		param buffer of=next
+//		param offset of=next size=8
+//		param value of=grid.x size=8
 //		require %13 in [0,max]
 //		require %20 in [0,max]
 //		require %27 in [0,max]
@@ -15587,166 +15597,116 @@ done:;
 //		param value of=grid.y size=8
 //		fill node=next count=%55
 
-//gokernel:code k_Clamped_fused go_aliased_float4
+//gokernel:code k_Clamped_fused
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Clamped.
 kernel void k_Clamped_fused(
-	int origin_x,
-	long size_x,
-	long w_1,
-	global uchar* restrict next_1buffer,
-	ulong next_1offset,
-	long h_1,
 	int origin_y,
+	long size_y,
+	long h_1,
+	long w_1,
+	int origin_x,
 	global const uchar* restrict heat_1buffer,
 	ulong heat_1offset,
-	long size_y)
+	global uchar* restrict next_1buffer,
+	ulong next_1offset,
+	long size_x)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
-	const int local_x = get_local_id(0);
-	const int item_x = 4 * (group_x * (int)get_local_size(0) + local_x);
-	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	const int group_y = origin_y + (int)get_group_id(1);
 	const int local_y = get_local_id(1);
-	const int item_y = group_y * (int)get_local_size(1) + local_y;
+	const int item_y = 4 * (group_y * (int)get_local_size(1) + local_y);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int local_x = get_local_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
 	global const float* heat_1 = (global const float*)(heat_1buffer + heat_1offset);
+	global float* next_1 = (global float*)(next_1buffer + next_1offset);
 	if (item_x >= (int)size_x) return;
 	if (item_y >= (int)size_y) return;
-	int x_1;
-	int x_2 = item_x + 3;
-	int v_1 = (int)size_x;
-	if (!(x_2 < v_1)) goto b4;
-	bool aligned_1 = ((((ulong)w_1) & 3UL) | (((ulong)next_1) & 15UL)) == 0UL;
-	if (!aligned_1) goto b3;
-	int x_3 = item_x + 1;
-	int x_4 = item_x + 2;
+	int y_1;
+	int y_2 = item_y + 3;
+	int v_1 = (int)size_y;
+	if (!(y_2 < v_1)) goto b2;
+	int y_3 = item_y + 1;
+	int y_4 = item_y + 2;
 	// untuned.go:32
 	int v_2 = ((int)h_1) + (-1);
 	int v_3 = (int)w_1;
 	int v_4 = v_3 + (-1);
 	int v_5 = min((int)(max((int)item_x, (int)0)), (int)v_4);
-	int v_6 = min((int)(max((int)x_3, (int)0)), (int)v_4);
-	int v_7 = min((int)(max((int)x_4, (int)0)), (int)v_4);
-	int v_8 = min((int)(max((int)x_2, (int)0)), (int)v_4);
-	int v_9 = (min((int)(max((int)item_y, (int)0)), (int)v_2)) * v_3;
-	float v_10 = *(heat_1 + (v_5 + v_9));
-	float v_11 = *(heat_1 + (v_6 + v_9));
-	float v_12 = *(heat_1 + (v_7 + v_9));
-	float v_13 = *(heat_1 + (v_8 + v_9));
+	int v_6 = (min((int)(max((int)item_y, (int)0)), (int)v_2)) * v_3;
+	int v_7 = (min((int)(max((int)y_3, (int)0)), (int)v_2)) * v_3;
+	int v_8 = (min((int)(max((int)y_4, (int)0)), (int)v_2)) * v_3;
+	int v_9 = (min((int)(max((int)y_2, (int)0)), (int)v_2)) * v_3;
+	float v_10 = *(heat_1 + (v_5 + v_6));
+	float v_11 = *(heat_1 + (v_5 + v_7));
+	float v_12 = *(heat_1 + (v_5 + v_8));
+	float v_13 = *(heat_1 + (v_5 + v_9));
 	// untuned.go:33
-	int x_5 = item_x + (-1);
+	int x_1 = item_x + (-1);
 	// untuned.go:32
-	float v_14 = *(heat_1 + (v_9 + (min((int)v_4, (int)(max((int)x_5, (int)0))))));
+	int v_14 = min((int)v_4, (int)(max((int)x_1, (int)0)));
+	float v_15 = *(heat_1 + (v_6 + v_14));
+	float v_16 = *(heat_1 + (v_7 + v_14));
+	float v_17 = *(heat_1 + (v_8 + v_14));
+	float v_18 = *(heat_1 + (v_9 + v_14));
 	// untuned.go:33
-	int x_6 = item_x + 4;
+	int x_2 = item_x + 1;
 	// untuned.go:32
-	float v_15 = *(heat_1 + (v_9 + (min((int)v_4, (int)(max((int)x_6, (int)0))))));
+	int v_19 = min((int)v_4, (int)(max((int)x_2, (int)0)));
+	float v_20 = *(heat_1 + (v_6 + v_19));
+	float v_21 = *(heat_1 + (v_7 + v_19));
+	float v_22 = *(heat_1 + (v_8 + v_19));
+	float v_23 = *(heat_1 + (v_9 + v_19));
 	// untuned.go:33
-	int y_1 = item_y + (-1);
+	int y_5 = item_y + (-1);
 	// untuned.go:32
-	int v_16 = v_3 * (min((int)v_2, (int)(max((int)y_1, (int)0))));
-	float v_17 = *(heat_1 + (v_5 + v_16));
-	float v_18 = *(heat_1 + (v_6 + v_16));
-	float v_19 = *(heat_1 + (v_7 + v_16));
-	float v_20 = *(heat_1 + (v_8 + v_16));
+	float v_24 = *(heat_1 + (v_5 + (v_3 * (min((int)v_2, (int)(max((int)y_5, (int)0)))))));
 	// untuned.go:33
-	int y_2 = item_y + 1;
+	int y_6 = item_y + 4;
 	// untuned.go:32
-	int v_21 = v_3 * (min((int)v_2, (int)(max((int)y_2, (int)0))));
-	float v_22 = *(heat_1 + (v_5 + v_21));
-	float v_23 = *(heat_1 + (v_6 + v_21));
-	float v_24 = *(heat_1 + (v_7 + v_21));
-	float v_25 = *(heat_1 + (v_8 + v_21));
+	float v_25 = *(heat_1 + (v_5 + (v_3 * (min((int)v_2, (int)(max((int)y_6, (int)0)))))));
 	// untuned.go:33
-	float v_26 = 0.2f * ((((v_10 + v_14) + v_11) + v_17) + v_22);
-	float v_27 = 0.2f * ((((v_11 + v_10) + v_12) + v_18) + v_23);
-	float v_28 = 0.2f * ((((v_12 + v_11) + v_13) + v_19) + v_24);
-	float v_29 = 0.2f * ((((v_13 + v_12) + v_15) + v_20) + v_25);
-	*(global go_aliased_float4*)(next_1 + (item_x + (item_y * v_3))) = (float4)(v_26, v_27, v_28, v_29);
+	float v_26 = 0.2f * ((((v_10 + v_15) + v_20) + v_24) + v_11);
+	float v_27 = 0.2f * ((((v_11 + v_16) + v_21) + v_10) + v_12);
+	float v_28 = 0.2f * ((((v_12 + v_17) + v_22) + v_11) + v_13);
+	float v_29 = 0.2f * ((((v_13 + v_18) + v_23) + v_12) + v_25);
+	*(next_1 + (item_x + (item_y * v_3))) = v_26;
+	*(next_1 + (item_x + (y_3 * v_3))) = v_27;
+	*(next_1 + (item_x + (y_4 * v_3))) = v_28;
+	*(next_1 + (item_x + (v_3 * y_2))) = v_29;
 	goto done;
+b2:;
+	int end_1 = min((int)v_1, (int)(item_y + 4));
+	y_1 = item_y;
 b3:;
-	int x_7 = item_x + 1;
-	int x_8 = item_x + 2;
 	// untuned.go:32
 	int v_30 = ((int)h_1) + (-1);
 	int v_31 = (int)w_1;
 	int v_32 = v_31 + (-1);
 	int v_33 = min((int)(max((int)item_x, (int)0)), (int)v_32);
-	int v_34 = min((int)(max((int)x_7, (int)0)), (int)v_32);
-	int v_35 = min((int)(max((int)x_8, (int)0)), (int)v_32);
-	int v_36 = min((int)(max((int)x_2, (int)0)), (int)v_32);
-	int v_37 = (min((int)(max((int)item_y, (int)0)), (int)v_30)) * v_31;
-	float v_38 = *(heat_1 + (v_33 + v_37));
-	float v_39 = *(heat_1 + (v_34 + v_37));
-	float v_40 = *(heat_1 + (v_35 + v_37));
-	float v_41 = *(heat_1 + (v_36 + v_37));
+	int v_34 = (min((int)(max((int)y_1, (int)0)), (int)v_30)) * v_31;
+	float v_35 = *(heat_1 + (v_33 + v_34));
 	// untuned.go:33
-	int x_9 = item_x + (-1);
+	int x_3 = item_x + (-1);
 	// untuned.go:32
-	float v_42 = *(heat_1 + (v_37 + (min((int)v_32, (int)(max((int)x_9, (int)0))))));
+	float v_36 = *(heat_1 + (v_34 + (min((int)v_32, (int)(max((int)x_3, (int)0))))));
 	// untuned.go:33
-	int x_10 = item_x + 4;
+	int x_4 = item_x + 1;
 	// untuned.go:32
-	float v_43 = *(heat_1 + (v_37 + (min((int)v_32, (int)(max((int)x_10, (int)0))))));
+	float v_37 = *(heat_1 + (v_34 + (min((int)v_32, (int)(max((int)x_4, (int)0))))));
 	// untuned.go:33
-	int y_3 = item_y + (-1);
+	int y_7 = y_1 + (-1);
 	// untuned.go:32
-	int v_44 = v_31 * (min((int)v_30, (int)(max((int)y_3, (int)0))));
-	float v_45 = *(heat_1 + (v_33 + v_44));
-	float v_46 = *(heat_1 + (v_34 + v_44));
-	float v_47 = *(heat_1 + (v_35 + v_44));
-	float v_48 = *(heat_1 + (v_36 + v_44));
+	float v_38 = *(heat_1 + (v_33 + (v_31 * (min((int)v_30, (int)(max((int)y_7, (int)0)))))));
 	// untuned.go:33
-	int y_4 = item_y + 1;
+	int y_8 = y_1 + 1;
 	// untuned.go:32
-	int v_49 = v_31 * (min((int)v_30, (int)(max((int)y_4, (int)0))));
-	float v_50 = *(heat_1 + (v_33 + v_49));
-	float v_51 = *(heat_1 + (v_34 + v_49));
-	float v_52 = *(heat_1 + (v_35 + v_49));
-	float v_53 = *(heat_1 + (v_36 + v_49));
+	float v_39 = *(heat_1 + (v_33 + (v_31 * (min((int)v_30, (int)(max((int)y_8, (int)0)))))));
 	// untuned.go:33
-	int v_54 = item_x + (item_y * v_31);
-	float v_55 = 0.2f * ((((v_38 + v_42) + v_39) + v_45) + v_50);
-	float v_56 = 0.2f * ((((v_39 + v_38) + v_40) + v_46) + v_51);
-	float v_57 = 0.2f * ((((v_40 + v_39) + v_41) + v_47) + v_52);
-	float v_58 = 0.2f * ((((v_41 + v_40) + v_43) + v_48) + v_53);
-	next_1[v_54] = v_55;
-	*(next_1 + v_54 + 1) = v_56;
-	*(next_1 + v_54 + 2) = v_57;
-	*(next_1 + v_54 + 3) = v_58;
-	goto done;
-b4:;
-	int end_1 = min((int)v_1, (int)(item_x + 4));
-	x_1 = item_x;
-b5:;
-	// untuned.go:32
-	int v_59 = ((int)h_1) + (-1);
-	int v_60 = (int)w_1;
-	int v_61 = v_60 + (-1);
-	int v_62 = min((int)(max((int)x_1, (int)0)), (int)v_61);
-	int v_63 = (min((int)(max((int)item_y, (int)0)), (int)v_59)) * v_60;
-	float v_64 = *(heat_1 + (v_62 + v_63));
-	// untuned.go:33
-	int x_11 = x_1 + (-1);
-	// untuned.go:32
-	float v_65 = *(heat_1 + (v_63 + (min((int)v_61, (int)(max((int)x_11, (int)0))))));
-	// untuned.go:33
-	int x_12 = x_1 + 1;
-	// untuned.go:32
-	float v_66 = *(heat_1 + (v_63 + (min((int)v_61, (int)(max((int)x_12, (int)0))))));
-	// untuned.go:33
-	int y_5 = item_y + (-1);
-	// untuned.go:32
-	float v_67 = *(heat_1 + (v_62 + (v_60 * (min((int)v_59, (int)(max((int)y_5, (int)0)))))));
-	// untuned.go:33
-	int y_6 = item_y + 1;
-	// untuned.go:32
-	float v_68 = *(heat_1 + (v_62 + (v_60 * (min((int)v_59, (int)(max((int)y_6, (int)0)))))));
-	// untuned.go:33
-	float v_69 = 0.2f * ((((v_64 + v_65) + v_66) + v_67) + v_68);
-	*(next_1 + (x_1 + (item_y * v_60))) = v_69;
-	if (x_12 < end_1) { x_1 = x_12; goto b5; }
+	float v_40 = 0.2f * ((((v_35 + v_36) + v_37) + v_38) + v_39);
+	*(next_1 + (item_x + (y_1 * v_31))) = v_40;
+	if (y_8 < end_1) { y_1 = y_8; goto b3; }
 done:;
 }
 
@@ -16231,7 +16191,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Rows 7f97e103 name=Rows module=github.com/gokernel/gokernel
+//gokernel:kernel k_Rows 95130a76 name=Rows module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=y
 //		link path=1 to=m
@@ -16277,17 +16237,21 @@ done:;
 //	step %26 = meet %25 [-1,281474976710655]
 //	step %27 = meet %20 %26
 //	step %28 = add %27 1
-//	step %29 = mul grid.x -1
-//	step %30 = mul %29 grid.y
-//	step %31 = mul %30 grid.z
-//	step %32 = sub %31 -32768
-//	step %33 = fit len(x) [-2147483648,2147483647]
-//	step %34 = meet %33 [-2147483648,2147483647]
-//	step %35 = max %34 0
-//	step %36 = sub %35 128
-//	step %37 = sub %35 16
-//	variant split entry=k_Rows_split disjoint only=gpu worth=%32,%36 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%35 reach=8192 least=3 dims=x per=1,1,1 local=17
-//+024
+//	step %29 = mul grid.x grid.y
+//	step %30 = mul %29 grid.z
+//	step %31 = sub 0 %30
+//	step %32 = mul -1 grid.x
+//	step %33 = mul %32 grid.y
+//	step %34 = mul %33 grid.z
+//	step %35 = meet %31 %34
+//	step %36 = sub %35 -32768
+//	step %37 = fit len(x) [-2147483648,2147483647]
+//	step %38 = meet %37 [-2147483648,2147483647]
+//	step %39 = max %38 0
+//	step %40 = sub %39 128
+//	step %41 = sub %39 16
+//	variant split entry=k_Rows_split disjoint only=gpu worth=%36,%40 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%39 reach=8192 least=3 dims=x per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -16309,9 +16273,9 @@ done:;
 //		require len(x) in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
 //		require %28 in [-2147483648,2147483647]
-//		require %35 in [0,1073741824]
+//		require %39 in [0,1073741824]
 //		fill node=y count=grid.x
-//	variant staged entry=k_Rows_staged disjoint only=gpu threads=4 worth=%37 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
+//	variant staged entry=k_Rows_staged disjoint only=gpu threads=4 worth=%41 team=64 tile=64,1,1 dims=x per=1,1,1 local=10240
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=len(x) size=8
@@ -16332,7 +16296,7 @@ done:;
 //		require len(x) in [-2147483648,2147483647]
 //		require %27 in [-2147483648,2147483647]
 //		require %28 in [-2147483648,2147483647]
-//		require %35 in [0,1073741824]
+//		require %39 in [0,1073741824]
 //		fill node=y count=grid.x
 //	variant fused entry=k_Rows_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
 //		param origin of=x size=4
@@ -16433,119 +16397,122 @@ kernel void k_Rows_split(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// untuned.go:48
-	int v_20 = (int)len_x_1;
-	int v_21 = v_20 * v_16;
-	int v_22 = (int)(max((long)((long)v_20), (long)0L));
-	int v_23 = v_12 * 16;
-	int v_24 = v_17 ? v_22 : 0;
+	int v_22 = (int)len_x_1;
+	int v_23 = v_22 * v_17;
+	int v_24 = (int)(max((long)((long)v_22), (long)0L));
+	int v_25 = v_12 * 16;
+	int v_26 = v_18 ? v_24 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_22)) goto b16;
+	if (!(v_1 < v_24)) goto b16;
 	go_rejoin;
-	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
-	int v_26 = v_1 + v_25;
-	int v_27 = v_1 + (v_25 & (-4));
-	int v_28 = v_12 * 4;
-	int v_29 = v_1 + (v_13 * 4);
-	int v_30 = v_12 * 8;
-	v_3 = v_29;
+	int v_27 = min((int)v_25, (int)(max((int)(v_26 - v_1), (int)0)));
+	int v_28 = v_1 + v_27;
+	int v_29 = v_1 + (v_27 & (-4));
+	int v_30 = v_12 * 4;
+	int v_31 = v_1 + (v_13 * 4);
+	int v_32 = v_12 * 8;
+	v_3 = v_31;
 b3:;
-	if (!(v_3 < v_27)) goto b7;
+	if (!(v_3 < v_29)) goto b7;
 	// untuned.go:50
-	float4 v_31 = go_load_float4(m_1 + v_21 + v_3, 4);
+	float4 v_33 = go_load_float4(m_1 + v_23 + v_3, 4);
 	// untuned.go:51
-	float4 v_32 = go_load_float4(x_1 + v_3, 4);
-	int v_33 = v_28 + v_3;
-	int v_34 = min((int)v_33, (int)(v_27 + (-4)));
-	int v_35 = v_27 - v_33;
+	float4 v_34 = go_load_float4(x_1 + v_3, 4);
+	int v_35 = v_30 + v_3;
+	int v_36 = min((int)v_35, (int)(v_29 + (-4)));
+	bool v_37 = v_35 < v_29;
 	// untuned.go:50
-	float4 v_36 = go_load_float4(m_1 + v_21 + v_34, v_35);
-	float v_37 = v_36.s0;
-	float v_38 = v_36.s1;
-	float v_39 = v_36.s2;
-	float v_40 = v_36.s3;
+	int v_38 = v_37 ? 4 : 0;
+	float4 v_39 = go_load_float4(m_1 + v_23 + v_36, v_38);
+	float v_40 = v_39.s0;
+	float v_41 = v_39.s1;
+	float v_42 = v_39.s2;
+	float v_43 = v_39.s3;
 	// untuned.go:51
-	float4 v_41 = go_load_float4(x_1 + v_34, v_35);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	int v_46 = v_11 * (v_23 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_46)) = (float4)((v_31.s0 * v_32.s0), (v_31.s1 * v_32.s1), (v_31.s2 * v_32.s2), (v_31.s3 * v_32.s3));
-	if (!(v_33 < v_27)) goto b6;
-	*(local go_aliased_float4*)(terms_1 + (v_46 + (v_33 - v_1))) = (float4)((v_37 * v_42), (v_38 * v_43), (v_39 * v_44), (v_40 * v_45));
+	float4 v_44 = go_load_float4(x_1 + v_36, v_38);
+	float v_45 = v_44.s0;
+	float v_46 = v_44.s1;
+	float v_47 = v_44.s2;
+	float v_48 = v_44.s3;
+	int v_49 = v_11 * (v_25 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_49)) = (float4)((v_33.s0 * v_34.s0), (v_33.s1 * v_34.s1), (v_33.s2 * v_34.s2), (v_33.s3 * v_34.s3));
+	if (!v_37) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_49 + (v_35 - v_1))) = (float4)((v_40 * v_45), (v_41 * v_46), (v_42 * v_47), (v_43 * v_48));
 b6:;
-	int v_47 = v_30 + v_3;
-	v_3 = v_47;
+	int v_50 = v_32 + v_3;
+	v_3 = v_50;
 	goto b3;
 b7:;
-	int v_48 = v_13 + v_27;
-	v_4 = v_48;
-b8:;
-	if (!(v_4 < v_26)) goto b10;
-	// untuned.go:50
-	float v_49 = *(m_1 + v_21 + v_4);
-	// untuned.go:51
-	float v_50 = x_1[v_4];
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_23 + 4)))) = v_49 * v_50;
-	int v_51 = v_12 + v_4;
+	int v_51 = v_13 + v_29;
 	v_4 = v_51;
+b8:;
+	if (!(v_4 < v_28)) goto b10;
+	// untuned.go:50
+	float v_52 = *(m_1 + v_23 + v_4);
+	// untuned.go:51
+	float v_53 = x_1[v_4];
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_25 + 4)))) = v_52 * v_53;
+	int v_54 = v_12 + v_4;
+	v_4 = v_54;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_52 = v_18 ? v_25 : 0;
-	int v_53 = v_52 + (-15);
+	int v_55 = v_20 ? v_27 : 0;
+	int v_56 = v_55 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_53)) { v_7 = v_5; v_8 = v_6; goto b13; }
-	int v_54 = v_5 + (v_11 * (v_23 + 4));
-	float4 v_55 = *(local go_aliased_float4*)(terms_1 + v_54);
-	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_54 + 4);
-	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_54 + 8);
-	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_54 + 12);
-	float v_59 = (((v_6 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
-	float v_60 = (((v_59 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
-	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
-	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
-	int v_63 = v_5 + 16;
-	v_5 = v_63;
-	v_6 = v_62;
+	if (!(v_5 < v_56)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_57 = v_5 + (v_11 * (v_25 + 4));
+	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_57);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_57 + 4);
+	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_57 + 8);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_57 + 12);
+	float v_62 = (((v_6 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
+	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
+	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	int v_66 = v_5 + 16;
+	v_5 = v_66;
+	v_6 = v_65;
 	goto b11;
 b13:;
-	if (!(v_7 < v_52)) goto b15;
-	float v_64 = *(terms_1 + (v_7 + (v_11 * (v_23 + 4))));
-	float v_65 = v_8 + v_64;
-	int v_66 = v_7 + 1;
-	v_7 = v_66;
-	v_8 = v_65;
+	if (!(v_7 < v_55)) goto b15;
+	float v_67 = *(terms_1 + (v_7 + (v_11 * (v_25 + 4))));
+	float v_68 = v_8 + v_67;
+	int v_69 = v_7 + 1;
+	v_7 = v_69;
+	v_8 = v_68;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_67 = v_23 + v_1;
-	v_1 = v_67;
+	int v_70 = v_25 + v_1;
+	v_1 = v_70;
 	v_2 = v_8;
 	goto b1;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b18;
+	if (!v_20) goto b18;
 	results_1[v_11] = v_2;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float sum_1 = results_1[v_11];
-	if (!v_19) goto b20;
+	float sum_1 = results_1[v_19];
+	if (!v_21) goto b20;
 	// untuned.go:53
-	y_1[v_16] = sum_1;
+	y_1[v_17] = sum_1;
 b20:;
 }
 
@@ -16598,111 +16565,103 @@ b1:;
 	int v_17 = (local_x & 7) * 4;
 	int v_18 = v_17 + (v_16 * 36);
 	int v_19 = v_1 + 32;
-	int v_20 = v_17 + v_19;
-	int v_21 = v_7 + v_16;
-	int v_22 = v_9 - v_7;
-	int v_23 = v_14 - v_20;
-	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
+	int v_20 = v_7 + v_16;
+	int v_21 = v_17 + v_19;
+	int v_22 = v_14 - v_21;
+	int v_23 = min((int)v_21, (int)(v_14 + (-1)));
 	// untuned.go:50
-	float4 v_25 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
-	float v_26 = v_25.s0;
-	float v_27 = v_25.s1;
-	float v_28 = v_25.s2;
-	float v_29 = v_25.s3;
-	int v_30 = v_16 + 8;
-	int v_31 = v_17 + (v_30 * 36);
-	float4 v_32 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_30)) ? v_23 : 0);
-	float v_33 = v_32.s0;
-	float v_34 = v_32.s1;
-	float v_35 = v_32.s2;
-	float v_36 = v_32.s3;
-	int v_37 = v_16 + 16;
-	int v_38 = v_17 + (v_37 * 36);
-	float4 v_39 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_37)) ? v_23 : 0);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_16 + 24;
-	int v_45 = v_17 + (v_44 * 36);
-	float4 v_46 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_44)) ? v_23 : 0);
-	float v_47 = v_46.s0;
-	float v_48 = v_46.s1;
-	float v_49 = v_46.s2;
-	float v_50 = v_46.s3;
-	int v_51 = v_16 + 32;
-	int v_52 = v_17 + (v_51 * 36);
-	float4 v_53 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_51)) ? v_23 : 0);
-	float v_54 = v_53.s0;
-	float v_55 = v_53.s1;
-	float v_56 = v_53.s2;
-	float v_57 = v_53.s3;
-	int v_58 = v_16 + 40;
-	int v_59 = v_17 + (v_58 * 36);
-	float4 v_60 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_58)) ? v_23 : 0);
+	float4 v_24 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)v_20))) + v_23, v_22);
+	float v_25 = v_24.s0;
+	float v_26 = v_24.s1;
+	float v_27 = v_24.s2;
+	float v_28 = v_24.s3;
+	int v_29 = v_17 + ((v_16 + 8) * 36);
+	float4 v_30 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 8)))) + v_23, v_22);
+	float v_31 = v_30.s0;
+	float v_32 = v_30.s1;
+	float v_33 = v_30.s2;
+	float v_34 = v_30.s3;
+	int v_35 = v_17 + ((v_16 + 16) * 36);
+	float4 v_36 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 16)))) + v_23, v_22);
+	float v_37 = v_36.s0;
+	float v_38 = v_36.s1;
+	float v_39 = v_36.s2;
+	float v_40 = v_36.s3;
+	int v_41 = v_17 + ((v_16 + 24) * 36);
+	float4 v_42 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 24)))) + v_23, v_22);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_17 + ((v_16 + 32) * 36);
+	float4 v_48 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 32)))) + v_23, v_22);
+	float v_49 = v_48.s0;
+	float v_50 = v_48.s1;
+	float v_51 = v_48.s2;
+	float v_52 = v_48.s3;
+	int v_53 = v_17 + ((v_16 + 40) * 36);
+	float4 v_54 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 40)))) + v_23, v_22);
+	float v_55 = v_54.s0;
+	float v_56 = v_54.s1;
+	float v_57 = v_54.s2;
+	float v_58 = v_54.s3;
+	int v_59 = v_17 + ((v_16 + 48) * 36);
+	float4 v_60 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 48)))) + v_23, v_22);
 	float v_61 = v_60.s0;
 	float v_62 = v_60.s1;
 	float v_63 = v_60.s2;
 	float v_64 = v_60.s3;
-	int v_65 = v_16 + 48;
-	int v_66 = v_17 + (v_65 * 36);
-	float4 v_67 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_65)) ? v_23 : 0);
-	float v_68 = v_67.s0;
-	float v_69 = v_67.s1;
-	float v_70 = v_67.s2;
-	float v_71 = v_67.s3;
-	int v_72 = v_16 + 56;
-	int v_73 = v_17 + (v_72 * 36);
-	float4 v_74 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_72)) ? v_23 : 0);
-	float v_75 = v_74.s0;
-	float v_76 = v_74.s1;
-	float v_77 = v_74.s2;
-	float v_78 = v_74.s3;
-	int v_79 = v_17 + (v_16 * 32);
+	int v_65 = v_17 + ((v_16 + 56) * 36);
+	float4 v_66 = go_load_float4(m_1 + (v_13 * (min((int)v_10, (int)(v_20 + 56)))) + v_23, v_22);
+	float v_67 = v_66.s0;
+	float v_68 = v_66.s1;
+	float v_69 = v_66.s2;
+	float v_70 = v_66.s3;
+	int v_71 = v_17 + (v_16 * 32);
 	// untuned.go:51
-	float4 v_80 = go_load_float4(x_1 + v_24, (0 < (1 - v_16)) ? v_23 : 0);
-	float v_81 = v_80.s0;
-	float v_82 = v_80.s1;
-	float v_83 = v_80.s2;
-	float v_84 = v_80.s3;
+	float4 v_72 = go_load_float4(x_1 + v_23, (0 < (1 - v_16)) ? v_22 : 0);
+	float v_73 = v_72.s0;
+	float v_74 = v_72.s1;
+	float v_75 = v_72.s2;
+	float v_76 = v_72.s3;
 	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
-	int v_85 = min((int)(v_14 - v_1), (int)32);
-	int v_86 = v_1 + v_85;
-	int v_87 = v_1 + (v_85 & (-4));
+	int v_77 = max((int)(min((int)(v_14 - v_1), (int)32)), (int)0);
+	int v_78 = v_1 + v_77;
+	int v_79 = v_1 + (v_77 & (-4));
 	v_2 = v_1;
 	v_3 = sum_1;
 b4:;
-	if (!(v_2 < v_87)) { v_4 = v_87; v_5 = v_3; goto b6; }
-	int v_88 = v_2 - v_1;
-	float4 v_89 = *(local go_aliased_float4*)(tile_1 + (v_88 + (local_x * 36)));
-	float4 v_90 = *(local go_aliased_float4*)(tile_2 + v_88);
-	float v_91 = ((v_3 + (v_89.s0 * v_90.s0)) + (v_89.s1 * v_90.s1)) + (v_89.s2 * v_90.s2);
-	float v_92 = v_91 + (v_89.s3 * v_90.s3);
-	int v_93 = v_2 + 4;
-	v_2 = v_93;
-	v_3 = v_92;
+	if (!(v_2 < v_79)) { v_4 = v_79; v_5 = v_3; goto b6; }
+	int v_80 = v_2 - v_1;
+	float4 v_81 = *(local go_aliased_float4*)(tile_1 + (v_80 + (local_x * 36)));
+	float4 v_82 = *(local go_aliased_float4*)(tile_2 + v_80);
+	float v_83 = ((v_3 + (v_81.s0 * v_82.s0)) + (v_81.s1 * v_82.s1)) + (v_81.s2 * v_82.s2);
+	float v_84 = v_83 + (v_81.s3 * v_82.s3);
+	int v_85 = v_2 + 4;
+	v_2 = v_85;
+	v_3 = v_84;
 	goto b4;
 b6:;
-	if (!(v_4 < v_86)) { v_6 = v_5; goto b8; }
-	int v_94 = v_4 - v_1;
-	float v_95 = *(tile_1 + (v_94 + (local_x * 36)));
-	float v_96 = tile_2[v_94];
-	float v_97 = v_5 + (v_95 * v_96);
-	int v_98 = v_4 + 1;
-	v_4 = v_98;
-	v_5 = v_97;
+	if (!(v_4 < v_78)) { v_6 = v_5; goto b8; }
+	int v_86 = v_4 - v_1;
+	float v_87 = *(tile_1 + (v_86 + (local_x * 36)));
+	float v_88 = tile_2[v_86];
+	float v_89 = v_5 + (v_87 * v_88);
+	int v_90 = v_4 + 1;
+	v_4 = v_90;
+	v_5 = v_89;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_18) = v_25;
-	*(local go_aliased_float4*)(tile_1 + v_31) = v_32;
-	*(local go_aliased_float4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_float4*)(tile_1 + v_45) = v_46;
-	*(local go_aliased_float4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_float4*)(tile_1 + v_18) = v_24;
+	*(local go_aliased_float4*)(tile_1 + v_29) = v_30;
+	*(local go_aliased_float4*)(tile_1 + v_35) = v_36;
+	*(local go_aliased_float4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_float4*)(tile_1 + v_47) = v_48;
+	*(local go_aliased_float4*)(tile_1 + v_53) = v_54;
 	*(local go_aliased_float4*)(tile_1 + v_59) = v_60;
-	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
-	*(local go_aliased_float4*)(tile_1 + v_73) = v_74;
-	*(local go_aliased_float4*)(tile_2 + v_79) = v_80;
+	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
+	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_19;
 	sum_1 = v_6;
@@ -17044,7 +17003,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Softmax 860c562c name=Softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_Softmax f4f58be0 name=Softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=scores
@@ -17057,6 +17016,11 @@ done:;
 //	input grid.y kind=grid dim=1
 //	input grid.z kind=grid dim=2
 //	input scale kind=scale
+//	site untuned.go line=62 message="items of a group wait at different barriers"
+//	site untuned.go line=60 message="items of a group wait at different barriers"
+//	site untuned.go line=66 message="items of a group wait at different barriers"
+//	site untuned.go line=65 message="items of a group wait at different barriers"
+//	site untuned.go line=69 message="items of a group wait at different barriers"
 //	site untuned.go line=61 message="slice bounds out of range [:{int}] with capacity {int}" negative="slice bounds out of range [:{int}]"
 //	site untuned.go line=61 message="slice bounds out of range [{int}:{int}]" negative="slice bounds out of range [{int}:]"
 //	site untuned.go line=62 message="slices.Max: empty list"
@@ -17133,9 +17097,7 @@ done:;
 //	step %70 = atmost %69 %56
 //	step %71 = max %70 0
 //	step %72 = sub %46 64
-//	step %73 = sub %46 16
-//	step %74 = sub %58 16
-//	step %75 = sub %71 16
+//	step %73 = sub %46 8
 //	variant split entry=k_Softmax_split disjoint only=gpu worth=%72 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%46,%58,%71 reach=4096 least=2 dims=x per=1,1,1
 //+ local=10880
 //		param origin of=x size=4
@@ -17165,15 +17127,18 @@ done:;
 //		require %46 in [0,1073741824]
 //		require %58 in [0,1073741824]
 //		require %71 in [0,1073741824]
-//	variant staged entry=k_Softmax_staged disjoint only=gpu threads=4 worth=%73,%74,%75 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
-//		param origin of=x size=4
-//		param value of=grid.x size=8
-//		param value of=n size=8
+//	variant staged entry=k_Softmax_staged disjoint only=gpu threads=4 worth=%73 team=64 tile=64,1,1 dims=x per=1,1,1 local=18448
 //		param buffer of=scores
 //		param offset of=scores size=8
 //		param launch size=4
 //		param buffer of=out
 //		param offset of=out size=8
+//		param origin of=x size=4
+//		param value of=grid.x size=8
+//		param value of=n size=8
+//		param origin of=y size=4
+//		param origin of=z size=4
+//		param faults
 //		require %5 in [0,max]
 //		require %13 in [0,max]
 //		require %20 in [0,max]
@@ -17299,747 +17264,3754 @@ kernel void k_Softmax_split(
 	float v_16;
 	int v_17;
 	int v_18;
-	int v_19 = local_x ^ ((group_x & 3) * 32);
-	int v_20 = (int)(((uint)v_19) / 8U);
-	int v_21 = (int)((uint)1 << scale);
-	int v_22 = v_20 & (v_21 + (-1));
-	int v_23 = 256 >> scale;
-	int v_24 = (v_19 & 7) + ((v_20 >> scale) * 8);
-	int v_25 = v_22 * 8;
-	int v_26 = v_22 + ((int)((uint)group_x << scale));
-	int v_27 = (int)size_x;
-	bool v_28 = v_26 < v_27;
-	bool v_29 = v_24 == 0;
+	int v_19;
+	int v_20 = local_x ^ ((group_x & 3) * 32);
+	int v_21 = (int)(((uint)v_20) / 8U);
+	int v_22 = (int)((uint)1 << scale);
+	int v_23 = v_21 & (v_22 + (-1));
+	int v_24 = 256 >> scale;
+	int v_25 = (v_20 & 7) + ((v_21 >> scale) * 8);
+	int v_26 = (int)((uint)group_x << scale);
+	int v_27 = v_23 + v_26;
+	int v_28 = (int)size_x;
+	int v_29 = min((int)v_27, (int)(v_28 + (-1)));
+	bool v_30 = v_27 < v_28;
+	int v_31 = v_29 - v_26;
+	bool v_32 = v_25 == 0;
 	// untuned.go:60
-	int v_30 = (int)n_1;
-	int v_31 = v_30 * (min((int)v_26, (int)(v_27 + (-1))));
+	int v_33 = (int)n_1;
+	int v_34 = v_33 * v_29;
 	// untuned.go:62
-	float v_32 = scores_1[v_31];
-	long v_33 = (long)v_30;
-	int v_34 = v_28 ? ((int)(max((long)((long)((ulong)v_33 + (ulong)(-1L))), (long)0L))) : 0;
-	int v_35 = v_34 & (-4);
-	int v_36 = v_23 * 4;
-	int v_37 = v_24 * 4;
-	int v_38 = v_23 * 8;
-	v_1 = v_37;
-	v_2 = v_32;
+	float v_35 = scores_1[v_34];
+	long v_36 = (long)v_33;
+	int v_37 = v_30 ? ((int)(max((long)((long)((ulong)v_36 + (ulong)(-1L))), (long)0L))) : 0;
+	int v_38 = v_37 & (-4);
+	int v_39 = v_24 * 4;
+	int v_40 = v_25 * 4;
+	int v_41 = v_24 * 8;
+	v_1 = v_40;
+	v_2 = v_35;
 b1:;
-	if (!(v_1 < v_35)) goto b5;
-	float4 v_39 = go_load_float4(scores_1 + v_31 + v_1 + 1, 4);
-	int v_40 = v_36 + v_1;
-	float4 v_41 = go_load_float4(scores_1 + v_31 + (min((int)v_40, (int)(v_35 + (-4)))) + 1, v_35 - v_40);
-	float v_42 = v_41.s0;
-	float v_43 = v_41.s1;
-	float v_44 = v_41.s2;
-	float v_45 = v_41.s3;
-	float v_46 = go_max_float((go_max_float((go_max_float((go_max_float(v_2, v_39.s0)), v_39.s1)), v_39.s2)), v_39.s3);
-	if (!(v_40 < v_35)) { v_3 = v_46; goto b4; }
-	float v_47 = go_max_float((go_max_float((go_max_float((go_max_float(v_46, v_42)), v_43)), v_44)), v_45);
-	v_3 = v_47;
+	if (!(v_1 < v_38)) goto b5;
+	float4 v_42 = go_load_float4(scores_1 + v_34 + v_1 + 1, 4);
+	int v_43 = v_39 + v_1;
+	bool v_44 = v_43 < v_38;
+	float4 v_45 = go_load_float4(scores_1 + v_34 + (min((int)v_43, (int)(v_38 + (-4)))) + 1, v_44 ? 4 : 0);
+	float v_46 = v_45.s0;
+	float v_47 = v_45.s1;
+	float v_48 = v_45.s2;
+	float v_49 = v_45.s3;
+	float v_50 = go_max_float((go_max_float((go_max_float((go_max_float(v_2, v_42.s0)), v_42.s1)), v_42.s2)), v_42.s3);
+	if (!v_44) { v_3 = v_50; goto b4; }
+	float v_51 = go_max_float((go_max_float((go_max_float((go_max_float(v_50, v_46)), v_47)), v_48)), v_49);
+	v_3 = v_51;
 b4:;
-	int v_48 = v_38 + v_1;
-	v_1 = v_48;
+	int v_52 = v_41 + v_1;
+	v_1 = v_52;
 	v_2 = v_3;
 	goto b1;
 b5:;
-	int v_49 = v_24 + v_35;
-	v_4 = v_49;
+	int v_53 = v_25 + v_38;
+	v_4 = v_53;
 	v_5 = v_2;
 b6:;
-	if (!(v_4 < v_34)) goto b8;
-	float v_50 = *(scores_1 + v_31 + v_4 + 1);
-	float v_51 = go_max_float(v_5, v_50);
-	int v_52 = v_23 + v_4;
-	v_4 = v_52;
-	v_5 = v_51;
+	if (!(v_4 < v_37)) goto b8;
+	float v_54 = *(scores_1 + v_34 + v_4 + 1);
+	float v_55 = go_max_float(v_5, v_54);
+	int v_56 = v_24 + v_4;
+	v_4 = v_56;
+	v_5 = v_55;
 	goto b6;
 b8:;
-	parts_1[v_19] = v_5;
+	parts_1[v_20] = v_5;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_53 = v_21 * 8;
-	if (!(v_19 < v_53)) goto b13;
-	int v_54 = v_19 + v_53;
-	v_6 = v_54;
+	int v_57 = v_22 * 8;
+	if (!(v_20 < v_57)) goto b13;
+	int v_58 = v_20 + v_57;
+	v_6 = v_58;
 	v_7 = v_5;
 b10:;
 	if (!(v_6 < 256)) goto b12;
-	float v_55 = parts_1[v_6];
-	float v_56 = go_max_float(v_7, v_55);
-	int v_57 = v_53 + v_6;
-	v_6 = v_57;
-	v_7 = v_56;
+	float v_59 = parts_1[v_6];
+	float v_60 = go_max_float(v_7, v_59);
+	int v_61 = v_57 + v_6;
+	v_6 = v_61;
+	v_7 = v_60;
 	goto b10;
 b12:;
-	totals_1[v_19] = v_7;
+	totals_1[v_20] = v_7;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_58 = totals_1[v_25];
+	int v_62 = v_31 * 8;
+	float v_63 = totals_1[v_62];
 	v_8 = 1;
-	m_1 = v_58;
+	m_1 = v_63;
 b14:;
 	if (!(v_8 < 8)) goto b16;
-	float v_59 = *(totals_1 + (v_25 + v_8));
-	float v_60 = go_max_float(m_1, v_59);
-	int v_61 = v_8 + 1;
-	v_8 = v_61;
-	m_1 = v_60;
+	float v_64 = *(totals_1 + (v_62 + v_8));
+	float v_65 = go_max_float(m_1, v_64);
+	int v_66 = v_8 + 1;
+	v_8 = v_66;
+	m_1 = v_65;
 	goto b14;
 b16:;
 	// untuned.go:60
-	int v_62 = (int)(max((long)v_33, (long)0L));
-	int v_63 = v_28 ? v_62 : 0;
+	int v_67 = (int)(max((long)v_36, (long)0L));
+	int v_68 = v_30 ? v_67 : 0;
 	v_9 = 0;
 	v_10 = 0.0f;
 b17:;
-	if (!(v_9 < v_62)) goto b32;
+	if (!(v_9 < v_67)) goto b32;
 	go_rejoin;
-	int v_64 = min((int)v_38, (int)(max((int)(v_63 - v_9), (int)0)));
-	int v_65 = v_9 + v_64;
-	int v_66 = v_9 + (v_64 & (-4));
-	int v_67 = v_37 + v_9;
-	v_11 = v_67;
+	int v_69 = min((int)v_41, (int)(max((int)(v_68 - v_9), (int)0)));
+	int v_70 = v_9 + v_69;
+	int v_71 = v_9 + (v_69 & (-4));
+	int v_72 = v_40 + v_9;
+	v_11 = v_72;
 b19:;
-	if (!(v_11 < v_66)) goto b23;
+	if (!(v_11 < v_71)) goto b23;
 	// untuned.go:64
-	float4 v_68 = go_load_float4(scores_1 + v_31 + v_11, 4);
-	int v_69 = v_36 + v_11;
-	float4 v_70 = go_load_float4(scores_1 + v_31 + (min((int)v_69, (int)(v_66 + (-4)))), v_66 - v_69);
-	float v_71 = v_70.s0;
-	float v_72 = v_70.s1;
-	float v_73 = v_70.s2;
-	float v_74 = v_70.s3;
+	float4 v_73 = go_load_float4(scores_1 + v_34 + v_11, 4);
+	int v_74 = v_39 + v_11;
+	bool v_75 = v_74 < v_71;
+	float4 v_76 = go_load_float4(scores_1 + v_34 + (min((int)v_74, (int)(v_71 + (-4)))), v_75 ? 4 : 0);
+	float v_77 = v_76.s0;
+	float v_78 = v_76.s1;
+	float v_79 = v_76.s2;
+	float v_80 = v_76.s3;
 	// untuned.go:65
-	float v_75 = v_68.s0 - m_1;
-	float v_76 = (float)(exp(go_unknown_float(v_75)));
-	float v_77 = v_68.s1 - m_1;
-	float v_78 = (float)(exp(go_unknown_float(v_77)));
-	float v_79 = v_68.s2 - m_1;
-	float v_80 = (float)(exp(go_unknown_float(v_79)));
-	float v_81 = v_68.s3 - m_1;
+	float v_81 = v_73.s0 - m_1;
 	float v_82 = (float)(exp(go_unknown_float(v_81)));
-	go_store_float4(out_1 + v_31 + v_11, 4, (float4)(v_76, v_78, v_80, v_82));
-	int v_83 = v_22 * (v_38 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_11 - v_9) + v_83)) = (float4)(v_76, v_78, v_80, v_82);
-	if (!(v_69 < v_66)) goto b22;
-	float v_84 = v_71 - m_1;
-	float v_85 = (float)(exp(go_unknown_float(v_84)));
-	float v_86 = v_72 - m_1;
-	float v_87 = (float)(exp(go_unknown_float(v_86)));
-	float v_88 = v_73 - m_1;
-	float v_89 = (float)(exp(go_unknown_float(v_88)));
-	float v_90 = v_74 - m_1;
+	float v_83 = v_73.s1 - m_1;
+	float v_84 = (float)(exp(go_unknown_float(v_83)));
+	float v_85 = v_73.s2 - m_1;
+	float v_86 = (float)(exp(go_unknown_float(v_85)));
+	float v_87 = v_73.s3 - m_1;
+	float v_88 = (float)(exp(go_unknown_float(v_87)));
+	go_store_float4(out_1 + v_34 + v_11, 4, (float4)(v_82, v_84, v_86, v_88));
+	int v_89 = v_23 * (v_41 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_11 - v_9) + v_89)) = (float4)(v_82, v_84, v_86, v_88);
+	// untuned.go:64
+	if (!v_75) goto b22;
+	// untuned.go:65
+	float v_90 = v_77 - m_1;
 	float v_91 = (float)(exp(go_unknown_float(v_90)));
-	go_store_float4(out_1 + v_31 + v_69, 4, (float4)(v_85, v_87, v_89, v_91));
-	*(local go_aliased_float4*)(terms_1 + (v_83 + (v_69 - v_9))) = (float4)(v_85, v_87, v_89, v_91);
+	float v_92 = v_78 - m_1;
+	float v_93 = (float)(exp(go_unknown_float(v_92)));
+	float v_94 = v_79 - m_1;
+	float v_95 = (float)(exp(go_unknown_float(v_94)));
+	float v_96 = v_80 - m_1;
+	float v_97 = (float)(exp(go_unknown_float(v_96)));
+	go_store_float4(out_1 + v_34 + v_74, 4, (float4)(v_91, v_93, v_95, v_97));
+	*(local go_aliased_float4*)(terms_1 + (v_89 + (v_74 - v_9))) = (float4)(v_91, v_93, v_95, v_97);
 b22:;
-	int v_92 = v_38 + v_11;
-	v_11 = v_92;
+	int v_98 = v_41 + v_11;
+	v_11 = v_98;
 	goto b19;
 b23:;
-	int v_93 = v_24 + v_66;
-	v_12 = v_93;
+	int v_99 = v_25 + v_71;
+	v_12 = v_99;
 b24:;
-	if (!(v_12 < v_65)) goto b26;
+	if (!(v_12 < v_70)) goto b26;
 	// untuned.go:64
-	float v_94 = *(scores_1 + v_31 + v_12);
+	float v_100 = *(scores_1 + v_34 + v_12);
 	// untuned.go:65
-	float v_95 = v_94 - m_1;
-	float v_96 = (float)(exp(go_unknown_float(v_95)));
-	*(out_1 + v_31 + v_12) = v_96;
-	*(terms_1 + ((v_12 - v_9) + (v_22 * (v_38 + 4)))) = v_96;
-	int v_97 = v_23 + v_12;
-	v_12 = v_97;
+	float v_101 = v_100 - m_1;
+	float v_102 = (float)(exp(go_unknown_float(v_101)));
+	*(out_1 + v_34 + v_12) = v_102;
+	*(terms_1 + ((v_12 - v_9) + (v_23 * (v_41 + 4)))) = v_102;
+	int v_103 = v_24 + v_12;
+	v_12 = v_103;
 	goto b24;
 b26:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_98 = v_29 ? v_64 : 0;
-	int v_99 = v_98 + (-15);
+	int v_104 = v_32 ? v_69 : 0;
+	int v_105 = v_104 + (-15);
 	v_13 = 0;
 	v_14 = v_10;
 b27:;
-	if (!(v_13 < v_99)) { v_15 = v_13; v_16 = v_14; goto b29; }
-	int v_100 = v_13 + (v_22 * (v_38 + 4));
-	float4 v_101 = *(local go_aliased_float4*)(terms_1 + v_100);
-	float4 v_102 = *(local go_aliased_float4*)(terms_1 + v_100 + 4);
-	float4 v_103 = *(local go_aliased_float4*)(terms_1 + v_100 + 8);
-	float4 v_104 = *(local go_aliased_float4*)(terms_1 + v_100 + 12);
+	if (!(v_13 < v_105)) { v_15 = v_13; v_16 = v_14; goto b29; }
+	int v_106 = v_13 + (v_23 * (v_41 + 4));
+	float4 v_107 = *(local go_aliased_float4*)(terms_1 + v_106);
+	float4 v_108 = *(local go_aliased_float4*)(terms_1 + v_106 + 4);
+	float4 v_109 = *(local go_aliased_float4*)(terms_1 + v_106 + 8);
+	float4 v_110 = *(local go_aliased_float4*)(terms_1 + v_106 + 12);
 	// untuned.go:66
-	float v_105 = (((v_14 + v_101.s0) + v_101.s1) + v_101.s2) + v_101.s3;
-	float v_106 = (((v_105 + v_102.s0) + v_102.s1) + v_102.s2) + v_102.s3;
-	float v_107 = (((v_106 + v_103.s0) + v_103.s1) + v_103.s2) + v_103.s3;
-	float v_108 = (((v_107 + v_104.s0) + v_104.s1) + v_104.s2) + v_104.s3;
-	int v_109 = v_13 + 16;
-	v_13 = v_109;
-	v_14 = v_108;
+	float v_111 = (((v_14 + v_107.s0) + v_107.s1) + v_107.s2) + v_107.s3;
+	float v_112 = (((v_111 + v_108.s0) + v_108.s1) + v_108.s2) + v_108.s3;
+	float v_113 = (((v_112 + v_109.s0) + v_109.s1) + v_109.s2) + v_109.s3;
+	float v_114 = (((v_113 + v_110.s0) + v_110.s1) + v_110.s2) + v_110.s3;
+	int v_115 = v_13 + 16;
+	v_13 = v_115;
+	v_14 = v_114;
 	goto b27;
 b29:;
-	if (!(v_15 < v_98)) goto b31;
-	float v_110 = *(terms_1 + (v_15 + (v_22 * (v_38 + 4))));
-	float v_111 = v_16 + v_110;
-	int v_112 = v_15 + 1;
-	v_15 = v_112;
-	v_16 = v_111;
+	if (!(v_15 < v_104)) goto b31;
+	float v_116 = *(terms_1 + (v_15 + (v_23 * (v_41 + 4))));
+	float v_117 = v_16 + v_116;
+	int v_118 = v_15 + 1;
+	v_15 = v_118;
+	v_16 = v_117;
 	goto b29;
 b31:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_113 = v_38 + v_9;
-	v_9 = v_113;
+	int v_119 = v_41 + v_9;
+	v_9 = v_119;
 	v_10 = v_16;
 	goto b17;
 b32:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_29) goto b34;
-	results_1[v_22] = v_10;
+	if (!v_32) goto b34;
+	results_1[v_23] = v_10;
 b34:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float sum_1 = results_1[v_22];
+	go_gap;
+	float sum_1 = results_1[v_31];
 	// untuned.go:60
-	int v_114 = v_63 & (-4);
-	v_17 = v_37;
-b35:;
-	if (!(v_17 < v_114)) goto b39;
+	if (!(0 < v_68)) { v_17 = 0; goto b36; }
 	// untuned.go:69
-	float4 v_115 = go_load_float4(out_1 + v_31 + v_17, 4);
-	int v_116 = v_36 + v_17;
-	float4 v_117 = go_load_float4(out_1 + v_31 + (min((int)v_116, (int)(v_114 + (-4)))), v_114 - v_116);
-	float v_118 = v_117.s0;
-	float v_119 = v_117.s1;
-	float v_120 = v_117.s2;
-	float v_121 = v_117.s3;
-	go_store_float4(out_1 + v_31 + v_17, 4, (float4)((v_115.s0 / sum_1), (v_115.s1 / sum_1), (v_115.s2 / sum_1), (v_115.s3 / sum_1)));
-	if (!(v_116 < v_114)) goto b38;
-	go_store_float4(out_1 + v_31 + v_116, 4, (float4)((v_118 / sum_1), (v_119 / sum_1), (v_120 / sum_1), (v_121 / sum_1)));
-b38:;
-	int v_122 = v_38 + v_17;
-	v_17 = v_122;
-	goto b35;
-b39:;
-	int v_123 = v_24 + v_114;
+	uint v_120 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_34 * 4))))) & 31);
+	int v_121 = min((int)v_67, (int)((int)(v_120 / 4U)));
+	v_17 = v_121;
+b36:;
+	int v_122 = v_17 + ((v_68 - v_17) & (-4));
+	int v_123 = v_40 + v_17;
 	v_18 = v_123;
+b37:;
+	if (!(v_18 < v_122)) goto b41;
+	float4 v_124 = go_load_float4(out_1 + v_34 + v_18, 4);
+	int v_125 = v_39 + v_18;
+	bool v_126 = v_125 < v_122;
+	float4 v_127 = go_load_float4(out_1 + v_34 + (min((int)v_125, (int)(v_122 + (-4)))), v_126 ? 4 : 0);
+	float v_128 = v_127.s0;
+	float v_129 = v_127.s1;
+	float v_130 = v_127.s2;
+	float v_131 = v_127.s3;
+	go_store_float4(out_1 + v_34 + v_18, 4, (float4)((v_124.s0 / sum_1), (v_124.s1 / sum_1), (v_124.s2 / sum_1), (v_124.s3 / sum_1)));
+	if (!v_126) goto b40;
+	go_store_float4(out_1 + v_34 + v_125, 4, (float4)((v_128 / sum_1), (v_129 / sum_1), (v_130 / sum_1), (v_131 / sum_1)));
 b40:;
-	if (!(v_18 < v_63)) goto b42;
-	float v_124 = *(out_1 + v_31 + v_18);
-	*(out_1 + v_31 + v_18) = v_124 / sum_1;
-	int v_125 = v_23 + v_18;
-	v_18 = v_125;
-	goto b40;
+	int v_132 = v_41 + v_18;
+	v_18 = v_132;
+	goto b37;
+b41:;
+	int v_133 = v_25 + v_122;
+	int v_134 = v_68 + v_17;
+	v_19 = v_133;
 b42:;
+	if (!(v_19 < v_134)) goto b44;
+	int v_135 = (v_19 < v_68) ? v_19 : (v_19 - v_68);
+	float v_136 = *(out_1 + v_34 + v_135);
+	*(out_1 + v_34 + v_135) = v_136 / sum_1;
+	int v_137 = v_24 + v_19;
+	v_19 = v_137;
+	goto b42;
+b44:;
 }
 
-//gokernel:code k_Softmax_staged go_gap go_rejoin go_aliased_float4 go_load_float4 go_max_float go_unknown_float go_store_float4
+//gokernel:code go_opaque_int
+// An optimisation barrier: NVIDIA's compiler, which gets some comparisons and negations wrong, learns nothing of x.
+int go_opaque_int(int x)
+{
+#ifdef __NV_CL_C_VERSION
+	asm("" : "+r"(x));
+#endif
+	return x;
+}
+
+//gokernel:code k_Softmax_staged go_own go_aliased_float4 go_unknown_float go_store_float4 go_opaque_int go_load_float4 go_max_float go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The staged variant of Softmax.
 __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k_Softmax_staged(
-	int origin_x,
-	long size_x,
-	long n_1,
 	global const uchar* restrict scores_1buffer,
 	ulong scores_1offset,
 	uint launch,
 	global uchar* out_1buffer,
-	ulong out_1offset)
+	ulong out_1offset,
+	int origin_x,
+	long size_x,
+	long n_1,
+	int origin_y,
+	int origin_z,
+	global ulong* restrict faults)
 {
-	const int group_x = origin_x + (int)get_group_id(0);
 	global const float* scores_1 = (global const float*)(scores_1buffer + scores_1offset);
-	const int local_x = get_local_id(0);
 	global float* out_1 = (global float*)(out_1buffer + out_1offset);
+	const int local_x = get_local_id(0);
+	const int group_x = origin_x + (int)get_group_id(0);
+	const int item_x = group_x * (int)get_local_size(0) + local_x;
+	go_own uint fault_site = 0;
+	go_own ulong fault_a = 0, fault_b = 0;
 	local float tile_1[2304] __attribute__((aligned(16)));
 	local float tile_2[2304] __attribute__((aligned(16)));
-	int v_1;
-	float m_1;
-	int v_2;
-	float v_3;
-	int v_4;
-	float v_5;
-	float v_6;
-	int v_7;
-	float sum_1;
-	int v_8;
-	float v_9;
-	int v_10;
-	float v_11;
-	float v_12;
-	int v_13;
-	int v_14;
-	int v_15;
-	int v_16 = group_x * 64;
-	int v_17 = (int)size_x;
-	int v_18 = v_17 + (-1);
-	// untuned.go:60
-	int v_19 = (int)n_1;
-	// untuned.go:62
-	float v_20 = *(scores_1 + (v_19 * (min((int)(local_x + v_16), (int)v_18))));
-	long v_21 = (long)v_19;
-	int v_22 = (int)(max((long)((long)((ulong)v_21 + (ulong)(-1L))), (long)0L));
-	int v_23 = (0 < v_22) ? (-32) : 0;
-	v_1 = v_23;
-	m_1 = v_20;
-b1:;
-	if (!(v_1 < v_22)) goto b9;
-	go_rejoin;
-	int v_24 = (int)(((uint)local_x) / 8U);
-	int v_25 = (local_x & 7) * 4;
-	int v_26 = v_25 + (v_24 * 36);
-	int v_27 = v_1 + 32;
-	int v_28 = v_25 + v_27;
-	int v_29 = v_16 + v_24;
-	int v_30 = v_17 - v_16;
-	int v_31 = v_22 - v_28;
-	int v_32 = min((int)v_28, (int)(v_22 + (-1)));
-	float4 v_33 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)v_29))) + v_32 + 1, (0 < (v_30 - v_24)) ? v_31 : 0);
-	float v_34 = v_33.s0;
-	float v_35 = v_33.s1;
-	float v_36 = v_33.s2;
-	float v_37 = v_33.s3;
-	int v_38 = v_24 + 8;
-	int v_39 = v_25 + (v_38 * 36);
-	float4 v_40 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 8)))) + v_32 + 1, (0 < (v_30 - v_38)) ? v_31 : 0);
-	float v_41 = v_40.s0;
-	float v_42 = v_40.s1;
-	float v_43 = v_40.s2;
-	float v_44 = v_40.s3;
-	int v_45 = v_24 + 16;
-	int v_46 = v_25 + (v_45 * 36);
-	float4 v_47 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 16)))) + v_32 + 1, (0 < (v_30 - v_45)) ? v_31 : 0);
-	float v_48 = v_47.s0;
-	float v_49 = v_47.s1;
-	float v_50 = v_47.s2;
-	float v_51 = v_47.s3;
-	int v_52 = v_24 + 24;
-	int v_53 = v_25 + (v_52 * 36);
-	float4 v_54 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 24)))) + v_32 + 1, (0 < (v_30 - v_52)) ? v_31 : 0);
-	float v_55 = v_54.s0;
-	float v_56 = v_54.s1;
-	float v_57 = v_54.s2;
-	float v_58 = v_54.s3;
-	int v_59 = v_24 + 32;
-	int v_60 = v_25 + (v_59 * 36);
-	float4 v_61 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 32)))) + v_32 + 1, (0 < (v_30 - v_59)) ? v_31 : 0);
-	float v_62 = v_61.s0;
-	float v_63 = v_61.s1;
-	float v_64 = v_61.s2;
-	float v_65 = v_61.s3;
-	int v_66 = v_24 + 40;
-	int v_67 = v_25 + (v_66 * 36);
-	float4 v_68 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 40)))) + v_32 + 1, (0 < (v_30 - v_66)) ? v_31 : 0);
-	float v_69 = v_68.s0;
-	float v_70 = v_68.s1;
-	float v_71 = v_68.s2;
-	float v_72 = v_68.s3;
-	int v_73 = v_24 + 48;
-	int v_74 = v_25 + (v_73 * 36);
-	float4 v_75 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 48)))) + v_32 + 1, (0 < (v_30 - v_73)) ? v_31 : 0);
-	float v_76 = v_75.s0;
-	float v_77 = v_75.s1;
-	float v_78 = v_75.s2;
-	float v_79 = v_75.s3;
-	int v_80 = v_24 + 56;
-	int v_81 = v_25 + (v_80 * 36);
-	float4 v_82 = go_load_float4(scores_1 + (v_19 * (min((int)v_18, (int)(v_29 + 56)))) + v_32 + 1, (0 < (v_30 - v_80)) ? v_31 : 0);
-	float v_83 = v_82.s0;
-	float v_84 = v_82.s1;
-	float v_85 = v_82.s2;
-	float v_86 = v_82.s3;
-	if (!(0 <= v_1)) { v_6 = m_1; goto b8; }
-	int v_87 = min((int)(v_22 - v_1), (int)32);
-	int v_88 = v_1 + v_87;
-	int v_89 = v_1 + (v_87 & (-4));
-	v_2 = v_1;
-	v_3 = m_1;
-b4:;
-	if (!(v_2 < v_89)) { v_4 = v_89; v_5 = v_3; goto b6; }
-	float4 v_90 = *(local go_aliased_float4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
-	int v_91 = v_2 + 4;
-	float v_92 = go_max_float((go_max_float((go_max_float((go_max_float(v_3, v_90.s0)), v_90.s1)), v_90.s2)), v_90.s3);
-	v_2 = v_91;
-	v_3 = v_92;
-	goto b4;
-b6:;
-	if (!(v_4 < v_88)) { v_6 = v_5; goto b8; }
-	float v_93 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
-	int v_94 = v_4 + 1;
-	float v_95 = go_max_float(v_5, v_93);
-	v_4 = v_94;
-	v_5 = v_95;
-	goto b6;
-b8:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_float4*)(tile_1 + v_26) = v_33;
-	*(local go_aliased_float4*)(tile_1 + v_39) = v_40;
-	*(local go_aliased_float4*)(tile_1 + v_46) = v_47;
-	*(local go_aliased_float4*)(tile_1 + v_53) = v_54;
-	*(local go_aliased_float4*)(tile_1 + v_60) = v_61;
-	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
-	*(local go_aliased_float4*)(tile_1 + v_74) = v_75;
-	*(local go_aliased_float4*)(tile_1 + v_81) = v_82;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_1 = v_27;
-	m_1 = v_6;
-	goto b1;
-b9:;
-	// untuned.go:60
-	int v_96 = (int)(max((long)v_21, (long)0L));
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_97 = (0 < v_96) ? (-32) : 0;
-	v_7 = v_97;
+	local uint stops_1[4] __attribute__((aligned(16)));
+	const int rank = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+	const int threads = get_local_size(0) * get_local_size(1) * get_local_size(2);
+	for (uint i = rank; i < 4; i += threads) ((local uint*)stops_1)[i] = 0;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	go_own uint state_1;
+	go_own uint round_1;
+	go_own int v_1;
+	go_own float v_2;
+	go_own float v_3;
+	go_own float v_4;
+	go_own float v_5;
+	go_own int v_6;
+	go_own float v_7;
+	go_own float v_8;
+	go_own float v_9;
+	go_own float v_10;
+	go_own int v_11;
+	go_own float v_12;
+	go_own float v_13;
+	go_own float v_14;
+	go_own float v_15;
+	go_own int v_16;
+	go_own float v_17;
+	go_own float v_18;
+	go_own float v_19;
+	go_own float v_20;
+	go_own int v_21;
+	go_own float v_22;
+	go_own float v_23;
+	go_own float v_24;
+	go_own float v_25;
+	go_own int v_26;
+	go_own float v_27;
+	go_own float v_28;
+	go_own float v_29;
+	go_own float v_30;
+	go_own int v_31;
+	go_own float v_32;
+	go_own float v_33;
+	go_own float v_34;
+	go_own float v_35;
+	go_own int v_36;
+	go_own float v_37;
+	go_own float v_38;
+	go_own float v_39;
+	go_own float v_40;
+	go_own int v_41;
+	go_own long x_1;
+	go_own float m_1;
+	go_own int v_42;
+	go_own int v_43;
+	go_own int v_44;
+	go_own int v_45;
+	go_own long x_2;
+	go_own int v_46;
+	go_own int v_47;
+	go_own int v_48;
+	go_own long x_3;
+	go_own int v_49;
+	go_own int v_50;
+	go_own int v_51;
+	go_own long x_4;
+	go_own int v_52;
+	go_own int v_53;
+	go_own int v_54;
+	go_own long x_5;
+	go_own int v_55;
+	go_own int v_56;
+	go_own int v_57;
+	go_own long x_6;
+	go_own int v_58;
+	go_own int v_59;
+	go_own int v_60;
+	go_own long x_7;
+	go_own int v_61;
+	go_own int v_62;
+	go_own int v_63;
+	go_own long x_8;
+	go_own int v_64;
+	go_own int v_65;
+	go_own int v_66;
+	go_own long x_9;
+	go_own int v_67;
+	go_own int v_68;
+	go_own float v_69;
+	go_own float v_70;
+	go_own float v_71;
+	go_own float v_72;
+	go_own float v_73;
+	go_own float v_74;
+	go_own float v_75;
+	go_own float v_76;
+	go_own float v_77;
+	go_own float v_78;
+	go_own float v_79;
+	go_own float v_80;
+	go_own float v_81;
+	go_own float v_82;
+	go_own float v_83;
+	go_own float v_84;
+	go_own float v_85;
+	go_own float v_86;
+	go_own float v_87;
+	go_own float v_88;
+	go_own float v_89;
+	go_own float v_90;
+	go_own float v_91;
+	go_own float v_92;
+	go_own float v_93;
+	go_own float v_94;
+	go_own float v_95;
+	go_own float v_96;
+	go_own float v_97;
+	go_own float v_98;
+	go_own float v_99;
+	go_own float v_100;
+	go_own int v_101;
+	go_own float v_102;
+	go_own int v_103;
+	go_own int v_104;
+	go_own int v_105;
+	go_own int v_106;
+	go_own int v_107;
+	go_own float sum_1;
+	go_own int v_108;
+	go_own int v_109;
+	go_own int v_110;
+	go_own int v_111;
+	go_own long x_10;
+	go_own int v_112;
+	go_own int v_113;
+	go_own int v_114;
+	go_own long x_11;
+	go_own int v_115;
+	go_own int v_116;
+	go_own int v_117;
+	go_own long x_12;
+	go_own int v_118;
+	go_own int v_119;
+	go_own int v_120;
+	go_own long x_13;
+	go_own int v_121;
+	go_own int v_122;
+	go_own int v_123;
+	go_own long x_14;
+	go_own int v_124;
+	go_own int v_125;
+	go_own int v_126;
+	go_own long x_15;
+	go_own int v_127;
+	go_own int v_128;
+	go_own int v_129;
+	go_own long x_16;
+	go_own int v_130;
+	go_own int v_131;
+	go_own int v_132;
+	go_own long x_17;
+	go_own int v_133;
+	go_own int v_134;
+	go_own float v_135;
+	go_own float v_136;
+	go_own float v_137;
+	go_own float v_138;
+	go_own float v_139;
+	go_own float v_140;
+	go_own float v_141;
+	go_own float v_142;
+	go_own float v_143;
+	go_own float v_144;
+	go_own float v_145;
+	go_own float v_146;
+	go_own float v_147;
+	go_own float v_148;
+	go_own float v_149;
+	go_own float v_150;
+	go_own float v_151;
+	go_own float v_152;
+	go_own float v_153;
+	go_own float v_154;
+	go_own float v_155;
+	go_own float v_156;
+	go_own float v_157;
+	go_own float v_158;
+	go_own float v_159;
+	go_own float v_160;
+	go_own float v_161;
+	go_own float v_162;
+	go_own float v_163;
+	go_own float v_164;
+	go_own float v_165;
+	go_own float v_166;
+	go_own int v_167;
+	go_own int v_168;
+	go_own int v_169;
+	go_own int v_170;
+	go_own float v_171;
+	go_own int v_172;
+	go_own long v_173;
+	go_own bool v_174;
+	go_own bool v_175;
+	go_own bool v_176;
+	go_own bool v_177;
+	go_own int v_178;
+	go_own int v_179;
+	go_own float v_180;
+	go_own int v_181;
+	go_own float sum_2;
+	go_own float m_2;
+	go_own int v_182;
+	go_own int v_183;
+	go_own bool v_184;
+	go_own bool v_185;
+	go_own int v_186;
+	go_own float v_187;
+	go_own int v_188;
+	go_own float v_189;
+	go_own float v_190;
+	go_own int v_191;
+	go_own int v_192;
+	go_own float sum_3;
+	go_own float v_193;
+	go_own int v_194;
+	go_own float sum_4;
+	go_own int v_195;
+	go_own int v_196;
+	go_own int v_197;
+	go_own int v_198;
+	go_own float m_3;
+	go_own long x_18;
+	go_own int v_199;
+	go_own int v_200;
+	go_own int v_201;
+	go_own int v_202;
+	go_own int v_203;
+	go_own long v_204;
+	go_own bool v_205;
+	go_own int v_206;
+	go_own float v_207;
+	go_own int v_208;
+	go_own float v_209;
+	go_own float v_210;
+	go_own uint reached_1;
+	go_own int v_211;
+	go_own float v_212;
+	go_own float v_213;
+	go_own float v_214;
+	go_own float v_215;
+	go_own int v_216;
+	go_own float v_217;
+	go_own float v_218;
+	go_own float v_219;
+	go_own float v_220;
+	go_own int v_221;
+	go_own float v_222;
+	go_own float v_223;
+	go_own float v_224;
+	go_own float v_225;
+	go_own int v_226;
+	go_own float v_227;
+	go_own float v_228;
+	go_own float v_229;
+	go_own float v_230;
+	go_own int v_231;
+	go_own float v_232;
+	go_own float v_233;
+	go_own float v_234;
+	go_own float v_235;
+	go_own int v_236;
+	go_own float v_237;
+	go_own float v_238;
+	go_own float v_239;
+	go_own float v_240;
+	go_own int v_241;
+	go_own float v_242;
+	go_own float v_243;
+	go_own float v_244;
+	go_own float v_245;
+	go_own int v_246;
+	go_own float v_247;
+	go_own float v_248;
+	go_own float v_249;
+	go_own float v_250;
+	go_own int v_251;
+	go_own long x_19;
+	go_own float m_4;
+	go_own int v_252;
+	go_own int v_253;
+	go_own int v_254;
+	go_own int v_255;
+	go_own long x_20;
+	go_own int v_256;
+	go_own int v_257;
+	go_own int v_258;
+	go_own long x_21;
+	go_own int v_259;
+	go_own int v_260;
+	go_own int v_261;
+	go_own long x_22;
+	go_own int v_262;
+	go_own int v_263;
+	go_own int v_264;
+	go_own long x_23;
+	go_own int v_265;
+	go_own int v_266;
+	go_own int v_267;
+	go_own long x_24;
+	go_own int v_268;
+	go_own int v_269;
+	go_own int v_270;
+	go_own long x_25;
+	go_own int v_271;
+	go_own int v_272;
+	go_own int v_273;
+	go_own long x_26;
+	go_own int v_274;
+	go_own int v_275;
+	go_own int v_276;
+	go_own long x_27;
+	go_own int v_277;
+	go_own int v_278;
+	go_own float v_279;
+	go_own float v_280;
+	go_own float v_281;
+	go_own float v_282;
+	go_own float v_283;
+	go_own float v_284;
+	go_own float v_285;
+	go_own float v_286;
+	go_own float v_287;
+	go_own float v_288;
+	go_own float v_289;
+	go_own float v_290;
+	go_own float v_291;
+	go_own float v_292;
+	go_own float v_293;
+	go_own float v_294;
+	go_own float v_295;
+	go_own float v_296;
+	go_own float v_297;
+	go_own float v_298;
+	go_own float v_299;
+	go_own float v_300;
+	go_own float v_301;
+	go_own float v_302;
+	go_own float v_303;
+	go_own float v_304;
+	go_own float v_305;
+	go_own float v_306;
+	go_own float v_307;
+	go_own float v_308;
+	go_own float v_309;
+	go_own float v_310;
+	go_own int v_311;
+	go_own float v_312;
+	go_own int v_313;
+	go_own int v_314;
+	go_own int v_315;
+	go_own int v_316;
+	go_own int v_317;
+	go_own float sum_5;
+	go_own int v_318;
+	go_own int v_319;
+	go_own int v_320;
+	go_own int v_321;
+	go_own long x_28;
+	go_own int v_322;
+	go_own int v_323;
+	go_own int v_324;
+	go_own long x_29;
+	go_own int v_325;
+	go_own int v_326;
+	go_own int v_327;
+	go_own long x_30;
+	go_own int v_328;
+	go_own int v_329;
+	go_own int v_330;
+	go_own long x_31;
+	go_own int v_331;
+	go_own int v_332;
+	go_own int v_333;
+	go_own long x_32;
+	go_own int v_334;
+	go_own int v_335;
+	go_own int v_336;
+	go_own long x_33;
+	go_own int v_337;
+	go_own int v_338;
+	go_own int v_339;
+	go_own long x_34;
+	go_own int v_340;
+	go_own int v_341;
+	go_own int v_342;
+	go_own long x_35;
+	go_own int v_343;
+	go_own int v_344;
+	go_own float v_345;
+	go_own float v_346;
+	go_own float v_347;
+	go_own float v_348;
+	go_own float v_349;
+	go_own float v_350;
+	go_own float v_351;
+	go_own float v_352;
+	go_own float v_353;
+	go_own float v_354;
+	go_own float v_355;
+	go_own float v_356;
+	go_own float v_357;
+	go_own float v_358;
+	go_own float v_359;
+	go_own float v_360;
+	go_own float v_361;
+	go_own float v_362;
+	go_own float v_363;
+	go_own float v_364;
+	go_own float v_365;
+	go_own float v_366;
+	go_own float v_367;
+	go_own float v_368;
+	go_own float v_369;
+	go_own float v_370;
+	go_own float v_371;
+	go_own float v_372;
+	go_own float v_373;
+	go_own float v_374;
+	go_own float v_375;
+	go_own float v_376;
+	go_own int v_377;
+	go_own int v_378;
+	go_own int v_379;
+	go_own int v_380;
+	go_own float v_381;
+	go_own int v_382;
+	go_own long v_383;
+	go_own bool v_384;
+	go_own bool v_385;
+	go_own bool v_386;
+	go_own bool v_387;
+	state_1 = 0U;
+	round_1 = 1U;
+	v_1 = 0;
+	v_2 = 0.0f;
+	v_3 = 0.0f;
+	v_4 = 0.0f;
+	v_5 = 0.0f;
+	v_6 = 0;
+	v_7 = 0.0f;
+	v_8 = 0.0f;
+	v_9 = 0.0f;
+	v_10 = 0.0f;
+	v_11 = 0;
+	v_12 = 0.0f;
+	v_13 = 0.0f;
+	v_14 = 0.0f;
+	v_15 = 0.0f;
+	v_16 = 0;
+	v_17 = 0.0f;
+	v_18 = 0.0f;
+	v_19 = 0.0f;
+	v_20 = 0.0f;
+	v_21 = 0;
+	v_22 = 0.0f;
+	v_23 = 0.0f;
+	v_24 = 0.0f;
+	v_25 = 0.0f;
+	v_26 = 0;
+	v_27 = 0.0f;
+	v_28 = 0.0f;
+	v_29 = 0.0f;
+	v_30 = 0.0f;
+	v_31 = 0;
+	v_32 = 0.0f;
+	v_33 = 0.0f;
+	v_34 = 0.0f;
+	v_35 = 0.0f;
+	v_36 = 0;
+	v_37 = 0.0f;
+	v_38 = 0.0f;
+	v_39 = 0.0f;
+	v_40 = 0.0f;
+	v_41 = 0;
+	x_1 = 0L;
+	m_1 = 0.0f;
+	v_42 = 0;
+	v_43 = 0;
+	v_44 = 0;
+	v_45 = 0;
+	x_2 = 0L;
+	v_46 = 0;
+	v_47 = 0;
+	v_48 = 0;
+	x_3 = 0L;
+	v_49 = 0;
+	v_50 = 0;
+	v_51 = 0;
+	x_4 = 0L;
+	v_52 = 0;
+	v_53 = 0;
+	v_54 = 0;
+	x_5 = 0L;
+	v_55 = 0;
+	v_56 = 0;
+	v_57 = 0;
+	x_6 = 0L;
+	v_58 = 0;
+	v_59 = 0;
+	v_60 = 0;
+	x_7 = 0L;
+	v_61 = 0;
+	v_62 = 0;
+	v_63 = 0;
+	x_8 = 0L;
+	v_64 = 0;
+	v_65 = 0;
+	v_66 = 0;
+	x_9 = 0L;
+	v_67 = 0;
+	v_68 = 0;
+	v_69 = 0.0f;
+	v_70 = 0.0f;
+	v_71 = 0.0f;
+	v_72 = 0.0f;
+	v_73 = 0.0f;
+	v_74 = 0.0f;
+	v_75 = 0.0f;
+	v_76 = 0.0f;
+	v_77 = 0.0f;
+	v_78 = 0.0f;
+	v_79 = 0.0f;
+	v_80 = 0.0f;
+	v_81 = 0.0f;
+	v_82 = 0.0f;
+	v_83 = 0.0f;
+	v_84 = 0.0f;
+	v_85 = 0.0f;
+	v_86 = 0.0f;
+	v_87 = 0.0f;
+	v_88 = 0.0f;
+	v_89 = 0.0f;
+	v_90 = 0.0f;
+	v_91 = 0.0f;
+	v_92 = 0.0f;
+	v_93 = 0.0f;
+	v_94 = 0.0f;
+	v_95 = 0.0f;
+	v_96 = 0.0f;
+	v_97 = 0.0f;
+	v_98 = 0.0f;
+	v_99 = 0.0f;
+	v_100 = 0.0f;
+	v_101 = 0;
+	v_102 = 0.0f;
+	v_103 = 0;
+	v_104 = 0;
+	v_105 = 0;
+	v_106 = 0;
+	v_107 = 0;
 	sum_1 = 0.0f;
-b10:;
-	if (!(v_7 < v_96)) goto b20;
-	go_rejoin;
-	int v_98 = (int)(((uint)local_x) / 8U);
-	int v_99 = (local_x & 7) * 4;
-	int v_100 = v_99 + (v_98 * 36);
-	int v_101 = v_7 + 32;
-	int v_102 = v_99 + v_101;
-	int v_103 = v_16 + v_98;
-	int v_104 = v_17 - v_16;
-	int v_105 = v_96 - v_102;
-	int v_106 = v_96 + (-1);
-	int v_107 = min((int)v_102, (int)v_106);
-	int v_108 = v_19 * (min((int)v_18, (int)v_103));
-	// untuned.go:64
-	bool v_109 = 0 < (v_104 - v_98);
-	float4 v_110 = go_load_float4(scores_1 + v_108 + v_107, v_109 ? v_105 : 0);
-	float v_111 = v_110.s0;
-	float v_112 = v_110.s1;
-	float v_113 = v_110.s2;
-	float v_114 = v_110.s3;
-	int v_115 = v_98 + 8;
-	int v_116 = v_99 + (v_115 * 36);
+	v_108 = 0;
+	v_109 = 0;
+	v_110 = 0;
+	v_111 = 0;
+	x_10 = 0L;
+	v_112 = 0;
+	v_113 = 0;
+	v_114 = 0;
+	x_11 = 0L;
+	v_115 = 0;
+	v_116 = 0;
+	v_117 = 0;
+	x_12 = 0L;
+	v_118 = 0;
+	v_119 = 0;
+	v_120 = 0;
+	x_13 = 0L;
+	v_121 = 0;
+	v_122 = 0;
+	v_123 = 0;
+	x_14 = 0L;
+	v_124 = 0;
+	v_125 = 0;
+	v_126 = 0;
+	x_15 = 0L;
+	v_127 = 0;
+	v_128 = 0;
+	v_129 = 0;
+	x_16 = 0L;
+	v_130 = 0;
+	v_131 = 0;
+	v_132 = 0;
+	x_17 = 0L;
+	v_133 = 0;
+	v_134 = 0;
+	v_135 = 0.0f;
+	v_136 = 0.0f;
+	v_137 = 0.0f;
+	v_138 = 0.0f;
+	v_139 = 0.0f;
+	v_140 = 0.0f;
+	v_141 = 0.0f;
+	v_142 = 0.0f;
+	v_143 = 0.0f;
+	v_144 = 0.0f;
+	v_145 = 0.0f;
+	v_146 = 0.0f;
+	v_147 = 0.0f;
+	v_148 = 0.0f;
+	v_149 = 0.0f;
+	v_150 = 0.0f;
+	v_151 = 0.0f;
+	v_152 = 0.0f;
+	v_153 = 0.0f;
+	v_154 = 0.0f;
+	v_155 = 0.0f;
+	v_156 = 0.0f;
+	v_157 = 0.0f;
+	v_158 = 0.0f;
+	v_159 = 0.0f;
+	v_160 = 0.0f;
+	v_161 = 0.0f;
+	v_162 = 0.0f;
+	v_163 = 0.0f;
+	v_164 = 0.0f;
+	v_165 = 0.0f;
+	v_166 = 0.0f;
+	v_167 = 0;
+	v_168 = 0;
+	v_169 = 0;
+	v_170 = 0;
+	v_171 = 0.0f;
+	v_172 = 0;
+	v_173 = 0L;
+	v_174 = false;
+	v_175 = false;
+	v_176 = false;
+	v_177 = false;
+b1:;
+	// untuned.go:62
+	if (!(state_1 == 3U)) goto b4;
+	*(local go_aliased_float4*)(tile_1 + v_1) = (float4)(v_2, v_3, v_4, v_5);
+	*(local go_aliased_float4*)(tile_1 + v_6) = (float4)(v_7, v_8, v_9, v_10);
+	*(local go_aliased_float4*)(tile_1 + v_11) = (float4)(v_12, v_13, v_14, v_15);
+	*(local go_aliased_float4*)(tile_1 + v_16) = (float4)(v_17, v_18, v_19, v_20);
+	*(local go_aliased_float4*)(tile_1 + v_21) = (float4)(v_22, v_23, v_24, v_25);
+	*(local go_aliased_float4*)(tile_1 + v_26) = (float4)(v_27, v_28, v_29, v_30);
+	*(local go_aliased_float4*)(tile_1 + v_31) = (float4)(v_32, v_33, v_34, v_35);
+	*(local go_aliased_float4*)(tile_1 + v_36) = (float4)(v_37, v_38, v_39, v_40);
+	reached_1 = 65539U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = 0;
+	x_19 = x_1;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = 0;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = 0;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = v_170;
+	v_381 = v_171;
+	v_382 = v_172;
+	v_383 = v_173;
+	v_384 = v_174;
+	v_385 = false;
+	v_386 = false;
+	v_387 = false;
+	goto b76;
+b4:;
+	if (!(state_1 == 65539U)) goto b7;
+	v_198 = v_170;
+	m_3 = v_171;
+	x_18 = x_1;
+	v_199 = v_103;
+	v_200 = v_104;
+	v_201 = v_105;
+	v_202 = v_106;
+	v_203 = v_172;
+	v_204 = v_173;
+	v_205 = v_174;
+	goto b66;
+b7:;
+	if (!(state_1 == 131075U)) goto b17;
 	// untuned.go:60
-	int v_117 = v_19 * (min((int)v_18, (int)(v_103 + 8)));
+	bool v_388 = 0 < v_41;
+	if (!v_388) { v_178 = 0; goto b11; }
 	// untuned.go:64
-	bool v_118 = 0 < (v_104 - v_115);
-	float4 v_119 = go_load_float4(scores_1 + v_117 + v_107, v_118 ? v_105 : 0);
-	float v_120 = v_119.s0;
-	float v_121 = v_119.s1;
-	float v_122 = v_119.s2;
-	float v_123 = v_119.s3;
-	int v_124 = v_98 + 16;
-	int v_125 = v_99 + (v_124 * 36);
-	// untuned.go:60
-	int v_126 = v_19 * (min((int)v_18, (int)(v_103 + 16)));
-	// untuned.go:64
-	bool v_127 = 0 < (v_104 - v_124);
-	float4 v_128 = go_load_float4(scores_1 + v_126 + v_107, v_127 ? v_105 : 0);
-	float v_129 = v_128.s0;
-	float v_130 = v_128.s1;
-	float v_131 = v_128.s2;
-	float v_132 = v_128.s3;
-	int v_133 = v_98 + 24;
-	int v_134 = v_99 + (v_133 * 36);
-	// untuned.go:60
-	int v_135 = v_19 * (min((int)v_18, (int)(v_103 + 24)));
-	// untuned.go:64
-	bool v_136 = 0 < (v_104 - v_133);
-	float4 v_137 = go_load_float4(scores_1 + v_135 + v_107, v_136 ? v_105 : 0);
-	float v_138 = v_137.s0;
-	float v_139 = v_137.s1;
-	float v_140 = v_137.s2;
-	float v_141 = v_137.s3;
-	int v_142 = v_98 + 32;
-	int v_143 = v_99 + (v_142 * 36);
-	// untuned.go:60
-	int v_144 = v_19 * (min((int)v_18, (int)(v_103 + 32)));
-	// untuned.go:64
-	bool v_145 = 0 < (v_104 - v_142);
-	float4 v_146 = go_load_float4(scores_1 + v_144 + v_107, v_145 ? v_105 : 0);
-	float v_147 = v_146.s0;
-	float v_148 = v_146.s1;
-	float v_149 = v_146.s2;
-	float v_150 = v_146.s3;
-	int v_151 = v_98 + 40;
-	int v_152 = v_99 + (v_151 * 36);
-	// untuned.go:60
-	int v_153 = v_19 * (min((int)v_18, (int)(v_103 + 40)));
-	// untuned.go:64
-	bool v_154 = 0 < (v_104 - v_151);
-	float4 v_155 = go_load_float4(scores_1 + v_153 + v_107, v_154 ? v_105 : 0);
-	float v_156 = v_155.s0;
-	float v_157 = v_155.s1;
-	float v_158 = v_155.s2;
-	float v_159 = v_155.s3;
-	int v_160 = v_98 + 48;
-	int v_161 = v_99 + (v_160 * 36);
-	// untuned.go:60
-	int v_162 = v_19 * (min((int)v_18, (int)(v_103 + 48)));
-	// untuned.go:64
-	bool v_163 = 0 < (v_104 - v_160);
-	float4 v_164 = go_load_float4(scores_1 + v_162 + v_107, v_163 ? v_105 : 0);
-	float v_165 = v_164.s0;
-	float v_166 = v_164.s1;
-	float v_167 = v_164.s2;
-	float v_168 = v_164.s3;
-	int v_169 = v_98 + 56;
-	int v_170 = v_99 + (v_169 * 36);
-	// untuned.go:60
-	int v_171 = v_19 * (min((int)v_18, (int)(v_103 + 56)));
-	// untuned.go:64
-	bool v_172 = 0 < (v_104 - v_169);
-	float4 v_173 = go_load_float4(scores_1 + v_171 + v_107, v_172 ? v_105 : 0);
-	float v_174 = v_173.s0;
-	float v_175 = v_173.s1;
-	float v_176 = v_173.s2;
-	float v_177 = v_173.s3;
-	bool v_178 = 0 <= v_7;
-	if (!v_178) { v_12 = sum_1; goto b17; }
-	int v_179 = min((int)(v_96 - v_7), (int)32);
-	int v_180 = v_7 + v_179;
-	int v_181 = v_7 + (v_179 & (-4));
-	v_8 = v_7;
-	v_9 = sum_1;
-b13:;
-	if (!(v_8 < v_181)) { v_10 = v_181; v_11 = v_9; goto b15; }
-	int v_182 = (v_8 - v_7) + (local_x * 36);
-	float4 v_183 = *(local go_aliased_float4*)(tile_1 + v_182);
+	uint v_389 = ((uint)(((int)((uint)0 - (uint)((int)x_1))) & 31)) / 4U;
+	int v_390 = min((int)v_41, (int)((int)v_389));
+	v_178 = v_390;
+b11:;
+	v_179 = 0;
+	v_180 = 0.0f;
+b12:;
+	if (!(v_179 < v_178)) goto b16;
+	float v_391 = *((global const float*)((global const uchar*)scores_1 + x_1 + (long)v_179 * 4));
 	// untuned.go:65
-	float v_184 = v_183.s0 - m_1;
-	float v_185 = (float)(exp(go_unknown_float(v_184)));
-	float v_186 = v_183.s1 - m_1;
-	float v_187 = (float)(exp(go_unknown_float(v_186)));
-	float v_188 = v_183.s2 - m_1;
-	float v_189 = (float)(exp(go_unknown_float(v_188)));
-	float v_190 = v_183.s3 - m_1;
-	float v_191 = (float)(exp(go_unknown_float(v_190)));
-	// untuned.go:66
-	float v_192 = (((v_9 + v_185) + v_187) + v_189) + v_191;
-	*(local go_aliased_float4*)(tile_2 + v_182) = (float4)(v_185, v_187, v_189, v_191);
-	int v_193 = v_8 + 4;
-	v_8 = v_193;
-	v_9 = v_192;
-	goto b13;
+	float v_392 = v_391 - m_1;
+	float v_393 = (float)(exp(go_unknown_float(v_392)));
+	if (!v_174) goto b15;
+	*((global float*)((global uchar*)out_1 + x_1 + (long)v_179 * 4)) = v_393;
 b15:;
-	if (!(v_10 < v_180)) { v_12 = v_11; goto b17; }
-	int v_194 = (v_10 - v_7) + (local_x * 36);
-	float v_195 = tile_1[v_194];
-	// untuned.go:65
-	float v_196 = v_195 - m_1;
-	float v_197 = (float)(exp(go_unknown_float(v_196)));
 	// untuned.go:66
-	float v_198 = v_11 + v_197;
-	tile_2[v_194] = v_197;
-	int v_199 = v_10 + 1;
-	v_10 = v_199;
-	v_11 = v_198;
-	goto b15;
+	float v_394 = v_180 + v_393;
+	int v_395 = v_179 + 1;
+	v_179 = v_395;
+	v_180 = v_394;
+	goto b12;
+b16:;
+	int v_396 = v_388 ? (-32) : 0;
+	v_181 = v_396;
+	sum_2 = v_180;
+	m_2 = m_1;
+	v_182 = v_178;
+	v_183 = v_396;
+	v_184 = v_174;
+	v_185 = v_388;
+	goto b25;
 b17:;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	go_gap;
+	// untuned.go:62
+	if (!(state_1 == 196611U)) goto b22;
+	if (!v_175) goto b21;
 	// untuned.go:64
-	if (!v_178) goto b19;
-	// untuned.go:66
-	int v_200 = v_7 + v_99;
-	int v_201 = v_96 - v_200;
-	int v_202 = min((int)v_106, (int)v_200);
-	// untuned.go:64
-	float4 v_203 = *(local go_aliased_float4*)(tile_2 + v_100);
+	int v_397 = v_44 + (v_42 + v_43);
+	float4 v_398 = *(local go_aliased_float4*)(tile_2 + v_47);
 	// untuned.go:65
-	go_store_float4(out_1 + v_108 + v_202, v_109 ? v_201 : 0, v_203);
+	go_store_float4((global float*)((global uchar*)out_1 + x_2 + (long)(min((int)v_45, (int)v_397)) * 4), (0 < v_46) ? (v_41 - v_397) : 0, v_398);
 	// untuned.go:64
-	float4 v_204 = *(local go_aliased_float4*)(tile_2 + v_116);
+	int v_399 = v_44 + (v_42 + v_48);
+	float4 v_400 = *(local go_aliased_float4*)(tile_2 + v_50);
 	// untuned.go:65
-	go_store_float4(out_1 + v_117 + v_202, v_118 ? v_201 : 0, v_204);
+	go_store_float4((global float*)((global uchar*)out_1 + x_3 + (long)(min((int)v_45, (int)v_399)) * 4), (0 < v_49) ? (v_41 - v_399) : 0, v_400);
 	// untuned.go:64
-	float4 v_205 = *(local go_aliased_float4*)(tile_2 + v_125);
+	int v_401 = v_44 + (v_42 + v_51);
+	float4 v_402 = *(local go_aliased_float4*)(tile_2 + v_53);
 	// untuned.go:65
-	go_store_float4(out_1 + v_126 + v_202, v_127 ? v_201 : 0, v_205);
+	go_store_float4((global float*)((global uchar*)out_1 + x_4 + (long)(min((int)v_45, (int)v_401)) * 4), (0 < v_52) ? (v_41 - v_401) : 0, v_402);
 	// untuned.go:64
-	float4 v_206 = *(local go_aliased_float4*)(tile_2 + v_134);
+	int v_403 = v_44 + (v_42 + v_54);
+	float4 v_404 = *(local go_aliased_float4*)(tile_2 + v_56);
 	// untuned.go:65
-	go_store_float4(out_1 + v_135 + v_202, v_136 ? v_201 : 0, v_206);
+	go_store_float4((global float*)((global uchar*)out_1 + x_5 + (long)(min((int)v_45, (int)v_403)) * 4), (0 < v_55) ? (v_41 - v_403) : 0, v_404);
 	// untuned.go:64
-	float4 v_207 = *(local go_aliased_float4*)(tile_2 + v_143);
+	int v_405 = v_44 + (v_42 + v_57);
+	float4 v_406 = *(local go_aliased_float4*)(tile_2 + v_59);
 	// untuned.go:65
-	go_store_float4(out_1 + v_144 + v_202, v_145 ? v_201 : 0, v_207);
+	go_store_float4((global float*)((global uchar*)out_1 + x_6 + (long)(min((int)v_45, (int)v_405)) * 4), (0 < v_58) ? (v_41 - v_405) : 0, v_406);
 	// untuned.go:64
-	float4 v_208 = *(local go_aliased_float4*)(tile_2 + v_152);
+	int v_407 = v_44 + (v_42 + v_60);
+	float4 v_408 = *(local go_aliased_float4*)(tile_2 + v_62);
 	// untuned.go:65
-	go_store_float4(out_1 + v_153 + v_202, v_154 ? v_201 : 0, v_208);
+	go_store_float4((global float*)((global uchar*)out_1 + x_7 + (long)(min((int)v_45, (int)v_407)) * 4), (0 < v_61) ? (v_41 - v_407) : 0, v_408);
 	// untuned.go:64
-	float4 v_209 = *(local go_aliased_float4*)(tile_2 + v_161);
+	int v_409 = v_44 + (v_42 + v_63);
+	float4 v_410 = *(local go_aliased_float4*)(tile_2 + v_65);
 	// untuned.go:65
-	go_store_float4(out_1 + v_162 + v_202, v_163 ? v_201 : 0, v_209);
+	go_store_float4((global float*)((global uchar*)out_1 + x_8 + (long)(min((int)v_45, (int)v_409)) * 4), (0 < v_64) ? (v_41 - v_409) : 0, v_410);
 	// untuned.go:64
-	float4 v_210 = *(local go_aliased_float4*)(tile_2 + v_170);
+	int v_411 = v_44 + (v_42 + v_66);
+	float4 v_412 = *(local go_aliased_float4*)(tile_2 + v_68);
 	// untuned.go:65
-	go_store_float4(out_1 + v_171 + v_202, v_172 ? v_201 : 0, v_210);
-b19:;
-	*(local go_aliased_float4*)(tile_1 + v_100) = v_110;
-	*(local go_aliased_float4*)(tile_1 + v_116) = v_119;
-	*(local go_aliased_float4*)(tile_1 + v_125) = v_128;
-	*(local go_aliased_float4*)(tile_1 + v_134) = v_137;
-	*(local go_aliased_float4*)(tile_1 + v_143) = v_146;
-	*(local go_aliased_float4*)(tile_1 + v_152) = v_155;
-	*(local go_aliased_float4*)(tile_1 + v_161) = v_164;
-	*(local go_aliased_float4*)(tile_1 + v_170) = v_173;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_7 = v_101;
-	sum_1 = v_12;
-	goto b10;
-b20:;
-	// untuned.go:60
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_13 = v_97;
+	go_store_float4((global float*)((global uchar*)out_1 + x_9 + (long)(min((int)v_45, (int)v_411)) * 4), (0 < v_67) ? (v_41 - v_411) : 0, v_412);
 b21:;
-	if (!(v_13 < v_96)) goto b31;
-	go_rejoin;
-	int v_211 = (int)(((uint)local_x) / 8U);
-	int v_212 = (local_x & 7) * 4;
-	int v_213 = v_212 + (v_211 * 36);
-	int v_214 = v_13 + 32;
-	int v_215 = v_212 + v_214;
-	int v_216 = v_16 + v_211;
-	int v_217 = v_17 - v_16;
-	int v_218 = v_96 - v_215;
-	int v_219 = v_96 + (-1);
-	int v_220 = min((int)v_215, (int)v_219);
-	int v_221 = v_19 * (min((int)v_18, (int)v_216));
-	// untuned.go:69
-	bool v_222 = 0 < (v_217 - v_211);
-	float4 v_223 = go_load_float4(out_1 + v_221 + v_220, v_222 ? v_218 : 0);
-	float v_224 = v_223.s0;
-	float v_225 = v_223.s1;
-	float v_226 = v_223.s2;
-	float v_227 = v_223.s3;
-	int v_228 = v_211 + 8;
-	int v_229 = v_212 + (v_228 * 36);
+	*(local go_aliased_float4*)(tile_1 + v_47) = (float4)(v_69, v_70, v_71, v_72);
+	*(local go_aliased_float4*)(tile_1 + v_50) = (float4)(v_73, v_74, v_75, v_76);
+	*(local go_aliased_float4*)(tile_1 + v_53) = (float4)(v_77, v_78, v_79, v_80);
+	*(local go_aliased_float4*)(tile_1 + v_56) = (float4)(v_81, v_82, v_83, v_84);
+	*(local go_aliased_float4*)(tile_1 + v_59) = (float4)(v_85, v_86, v_87, v_88);
+	*(local go_aliased_float4*)(tile_1 + v_62) = (float4)(v_89, v_90, v_91, v_92);
+	*(local go_aliased_float4*)(tile_1 + v_65) = (float4)(v_93, v_94, v_95, v_96);
+	*(local go_aliased_float4*)(tile_1 + v_68) = (float4)(v_97, v_98, v_99, v_100);
+	reached_1 = 262147U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_41;
+	x_19 = x_1;
+	m_4 = m_1;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = v_101;
+	v_312 = v_102;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = v_107;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = v_167;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = v_174;
+	v_385 = false;
+	v_386 = v_176;
+	v_387 = false;
+	goto b76;
+b22:;
+	// untuned.go:62
+	if (!(state_1 == 262147U)) goto b34;
+	v_181 = v_101;
+	sum_2 = v_102;
+	m_2 = m_1;
+	v_182 = v_107;
+	v_183 = v_167;
+	v_184 = v_174;
+	v_185 = v_176;
+b25:;
+	// untuned.go:66
+	if (!(v_181 < go_opaque_int(v_41))) goto b33;
+	int v_413 = (int)(((uint)local_x) / 8U);
+	int v_414 = (local_x & 7) * 4;
+	int v_415 = v_414 + (v_413 * 36);
+	int v_416 = v_181 + 32;
+	int v_417 = v_103 + v_413;
+	int v_418 = v_105 - v_103;
+	int v_419 = v_418 - v_413;
 	// untuned.go:60
-	int v_230 = v_19 * (min((int)v_18, (int)(v_216 + 8)));
-	// untuned.go:69
-	bool v_231 = 0 < (v_217 - v_228);
-	float4 v_232 = go_load_float4(out_1 + v_230 + v_220, v_231 ? v_218 : 0);
-	float v_233 = v_232.s0;
-	float v_234 = v_232.s1;
-	float v_235 = v_232.s2;
-	float v_236 = v_232.s3;
-	int v_237 = v_211 + 16;
-	int v_238 = v_212 + (v_237 * 36);
+	int v_420 = v_106 * (min((int)v_104, (int)v_417));
+	// untuned.go:64
+	uint v_421 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_420 * 4))))) & 31);
+	int v_422 = min((int)v_41, (int)((int)(v_421 / 4U)));
+	int v_423 = v_414 + (v_416 + v_422);
+	int v_424 = v_41 + (-1);
+	float4 v_425 = go_load_float4(scores_1 + v_420 + (min((int)v_423, (int)v_424)), v_41 - v_423);
+	float v_426 = v_425.s0;
+	float v_427 = v_425.s1;
+	float v_428 = v_425.s2;
+	float v_429 = v_425.s3;
+	int v_430 = v_413 + 8;
+	int v_431 = v_414 + (v_430 * 36);
+	int v_432 = v_418 - v_430;
 	// untuned.go:60
-	int v_239 = v_19 * (min((int)v_18, (int)(v_216 + 16)));
-	// untuned.go:69
-	bool v_240 = 0 < (v_217 - v_237);
-	float4 v_241 = go_load_float4(out_1 + v_239 + v_220, v_240 ? v_218 : 0);
-	float v_242 = v_241.s0;
-	float v_243 = v_241.s1;
-	float v_244 = v_241.s2;
-	float v_245 = v_241.s3;
-	int v_246 = v_211 + 24;
-	int v_247 = v_212 + (v_246 * 36);
+	int v_433 = v_106 * (min((int)v_104, (int)(v_417 + 8)));
+	// untuned.go:64
+	uint v_434 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_433 * 4))))) & 31);
+	int v_435 = min((int)v_41, (int)((int)(v_434 / 4U)));
+	int v_436 = v_414 + (v_416 + v_435);
+	float4 v_437 = go_load_float4(scores_1 + v_433 + (min((int)v_424, (int)v_436)), v_41 - v_436);
+	float v_438 = v_437.s0;
+	float v_439 = v_437.s1;
+	float v_440 = v_437.s2;
+	float v_441 = v_437.s3;
+	int v_442 = v_413 + 16;
+	int v_443 = v_414 + (v_442 * 36);
+	int v_444 = v_418 - v_442;
 	// untuned.go:60
-	int v_248 = v_19 * (min((int)v_18, (int)(v_216 + 24)));
-	// untuned.go:69
-	bool v_249 = 0 < (v_217 - v_246);
-	float4 v_250 = go_load_float4(out_1 + v_248 + v_220, v_249 ? v_218 : 0);
-	float v_251 = v_250.s0;
-	float v_252 = v_250.s1;
-	float v_253 = v_250.s2;
-	float v_254 = v_250.s3;
-	int v_255 = v_211 + 32;
-	int v_256 = v_212 + (v_255 * 36);
+	int v_445 = v_106 * (min((int)v_104, (int)(v_417 + 16)));
+	// untuned.go:64
+	uint v_446 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_445 * 4))))) & 31);
+	int v_447 = min((int)v_41, (int)((int)(v_446 / 4U)));
+	int v_448 = v_414 + (v_416 + v_447);
+	float4 v_449 = go_load_float4(scores_1 + v_445 + (min((int)v_424, (int)v_448)), v_41 - v_448);
+	float v_450 = v_449.s0;
+	float v_451 = v_449.s1;
+	float v_452 = v_449.s2;
+	float v_453 = v_449.s3;
+	int v_454 = v_413 + 24;
+	int v_455 = v_414 + (v_454 * 36);
+	int v_456 = v_418 - v_454;
 	// untuned.go:60
-	int v_257 = v_19 * (min((int)v_18, (int)(v_216 + 32)));
-	// untuned.go:69
-	bool v_258 = 0 < (v_217 - v_255);
-	float4 v_259 = go_load_float4(out_1 + v_257 + v_220, v_258 ? v_218 : 0);
-	float v_260 = v_259.s0;
-	float v_261 = v_259.s1;
-	float v_262 = v_259.s2;
-	float v_263 = v_259.s3;
-	int v_264 = v_211 + 40;
-	int v_265 = v_212 + (v_264 * 36);
+	int v_457 = v_106 * (min((int)v_104, (int)(v_417 + 24)));
+	// untuned.go:64
+	uint v_458 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_457 * 4))))) & 31);
+	int v_459 = min((int)v_41, (int)((int)(v_458 / 4U)));
+	int v_460 = v_414 + (v_416 + v_459);
+	float4 v_461 = go_load_float4(scores_1 + v_457 + (min((int)v_424, (int)v_460)), v_41 - v_460);
+	float v_462 = v_461.s0;
+	float v_463 = v_461.s1;
+	float v_464 = v_461.s2;
+	float v_465 = v_461.s3;
+	int v_466 = v_413 + 32;
+	int v_467 = v_414 + (v_466 * 36);
+	int v_468 = v_418 - v_466;
 	// untuned.go:60
-	int v_266 = v_19 * (min((int)v_18, (int)(v_216 + 40)));
-	// untuned.go:69
-	bool v_267 = 0 < (v_217 - v_264);
-	float4 v_268 = go_load_float4(out_1 + v_266 + v_220, v_267 ? v_218 : 0);
-	float v_269 = v_268.s0;
-	float v_270 = v_268.s1;
-	float v_271 = v_268.s2;
-	float v_272 = v_268.s3;
-	int v_273 = v_211 + 48;
-	int v_274 = v_212 + (v_273 * 36);
+	int v_469 = v_106 * (min((int)v_104, (int)(v_417 + 32)));
+	// untuned.go:64
+	uint v_470 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_469 * 4))))) & 31);
+	int v_471 = min((int)v_41, (int)((int)(v_470 / 4U)));
+	int v_472 = v_414 + (v_416 + v_471);
+	float4 v_473 = go_load_float4(scores_1 + v_469 + (min((int)v_424, (int)v_472)), v_41 - v_472);
+	float v_474 = v_473.s0;
+	float v_475 = v_473.s1;
+	float v_476 = v_473.s2;
+	float v_477 = v_473.s3;
+	int v_478 = v_413 + 40;
+	int v_479 = v_414 + (v_478 * 36);
+	int v_480 = v_418 - v_478;
 	// untuned.go:60
-	int v_275 = v_19 * (min((int)v_18, (int)(v_216 + 48)));
-	// untuned.go:69
-	bool v_276 = 0 < (v_217 - v_273);
-	float4 v_277 = go_load_float4(out_1 + v_275 + v_220, v_276 ? v_218 : 0);
-	float v_278 = v_277.s0;
-	float v_279 = v_277.s1;
-	float v_280 = v_277.s2;
-	float v_281 = v_277.s3;
-	int v_282 = v_211 + 56;
-	int v_283 = v_212 + (v_282 * 36);
+	int v_481 = v_106 * (min((int)v_104, (int)(v_417 + 40)));
+	// untuned.go:64
+	uint v_482 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_481 * 4))))) & 31);
+	int v_483 = min((int)v_41, (int)((int)(v_482 / 4U)));
+	int v_484 = v_414 + (v_416 + v_483);
+	float4 v_485 = go_load_float4(scores_1 + v_481 + (min((int)v_424, (int)v_484)), v_41 - v_484);
+	float v_486 = v_485.s0;
+	float v_487 = v_485.s1;
+	float v_488 = v_485.s2;
+	float v_489 = v_485.s3;
+	int v_490 = v_413 + 48;
+	int v_491 = v_414 + (v_490 * 36);
+	int v_492 = v_418 - v_490;
 	// untuned.go:60
-	int v_284 = v_19 * (min((int)v_18, (int)(v_216 + 56)));
-	// untuned.go:69
-	bool v_285 = 0 < (v_217 - v_282);
-	float4 v_286 = go_load_float4(out_1 + v_284 + v_220, v_285 ? v_218 : 0);
-	float v_287 = v_286.s0;
-	float v_288 = v_286.s1;
-	float v_289 = v_286.s2;
-	float v_290 = v_286.s3;
-	bool v_291 = 0 <= v_13;
-	if (!v_291) goto b28;
-	int v_292 = min((int)(v_96 - v_13), (int)32);
-	int v_293 = v_13 + v_292;
-	int v_294 = v_13 + (v_292 & (-4));
-	v_14 = v_13;
-b24:;
-	if (!(v_14 < v_294)) { v_15 = v_294; goto b26; }
-	int v_295 = (v_14 - v_13) + (local_x * 36);
-	float4 v_296 = *(local go_aliased_float4*)(tile_1 + v_295);
-	*(local go_aliased_float4*)(tile_1 + v_295) = (float4)((v_296.s0 / sum_1), (v_296.s1 / sum_1), (v_296.s2 / sum_1), (v_296.s3 / sum_1));
-	int v_297 = v_14 + 4;
-	v_14 = v_297;
-	goto b24;
-b26:;
-	if (!(v_15 < v_293)) goto b28;
-	int v_298 = (v_15 - v_13) + (local_x * 36);
-	float v_299 = tile_1[v_298];
-	tile_1[v_298] = v_299 / sum_1;
-	int v_300 = v_15 + 1;
-	v_15 = v_300;
-	goto b26;
+	int v_493 = v_106 * (min((int)v_104, (int)(v_417 + 48)));
+	// untuned.go:64
+	uint v_494 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_493 * 4))))) & 31);
+	int v_495 = min((int)v_41, (int)((int)(v_494 / 4U)));
+	int v_496 = v_414 + (v_416 + v_495);
+	float4 v_497 = go_load_float4(scores_1 + v_493 + (min((int)v_424, (int)v_496)), v_41 - v_496);
+	float v_498 = v_497.s0;
+	float v_499 = v_497.s1;
+	float v_500 = v_497.s2;
+	float v_501 = v_497.s3;
+	int v_502 = v_413 + 56;
+	int v_503 = v_414 + (v_502 * 36);
+	int v_504 = v_418 - v_502;
+	// untuned.go:60
+	int v_505 = v_106 * (min((int)v_104, (int)(v_417 + 56)));
+	// untuned.go:64
+	uint v_506 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_505 * 4))))) & 31);
+	int v_507 = min((int)v_41, (int)((int)(v_506 / 4U)));
+	int v_508 = v_414 + (v_416 + v_507);
+	float4 v_509 = go_load_float4(scores_1 + v_505 + (min((int)v_424, (int)v_508)), v_41 - v_508);
+	float v_510 = v_509.s0;
+	float v_511 = v_509.s1;
+	float v_512 = v_509.s2;
+	float v_513 = v_509.s3;
+	bool v_514 = 0 <= v_181;
+	if (!v_514) { v_190 = sum_2; goto b32; }
+	int v_515 = v_182 + v_181;
+	int v_516 = max((int)(min((int)(v_41 - v_515), (int)32)), (int)0);
+	int v_517 = v_515 + v_516;
+	int v_518 = v_515 + (v_516 & (-4));
+	v_186 = v_515;
+	v_187 = sum_2;
 b28:;
+	if (!(v_186 < v_518)) { v_188 = v_518; v_189 = v_187; goto b30; }
+	int v_519 = (v_186 - v_515) + (local_x * 36);
+	float4 v_520 = *(local go_aliased_float4*)(tile_1 + v_519);
+	// untuned.go:65
+	float v_521 = v_520.s0 - m_2;
+	float v_522 = (float)(exp(go_unknown_float(v_521)));
+	float v_523 = v_520.s1 - m_2;
+	float v_524 = (float)(exp(go_unknown_float(v_523)));
+	float v_525 = v_520.s2 - m_2;
+	float v_526 = (float)(exp(go_unknown_float(v_525)));
+	float v_527 = v_520.s3 - m_2;
+	float v_528 = (float)(exp(go_unknown_float(v_527)));
+	// untuned.go:66
+	float v_529 = (((v_187 + v_522) + v_524) + v_526) + v_528;
+	*(local go_aliased_float4*)(tile_2 + v_519) = (float4)(v_522, v_524, v_526, v_528);
+	int v_530 = v_186 + 4;
+	v_186 = v_530;
+	v_187 = v_529;
+	goto b28;
+b30:;
+	if (!(v_188 < v_517)) { v_190 = v_189; goto b32; }
+	int v_531 = (v_188 - v_515) + (local_x * 36);
+	float v_532 = tile_1[v_531];
+	// untuned.go:65
+	float v_533 = v_532 - m_2;
+	float v_534 = (float)(exp(go_unknown_float(v_533)));
+	// untuned.go:66
+	float v_535 = v_189 + v_534;
+	tile_2[v_531] = v_534;
+	int v_536 = v_188 + 1;
+	v_188 = v_536;
+	v_189 = v_535;
+	goto b30;
+b32:;
+	reached_1 = 196611U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_41;
+	x_19 = x_1;
+	m_4 = m_2;
+	v_252 = v_181;
+	v_253 = v_422;
+	v_254 = v_414;
+	v_255 = v_424;
+	x_20 = (long)((ulong)0L + (ulong)v_420 * 4);
+	v_256 = v_419;
+	v_257 = v_415;
+	v_258 = v_435;
+	x_21 = (long)((ulong)0L + (ulong)v_433 * 4);
+	v_259 = v_432;
+	v_260 = v_431;
+	v_261 = v_447;
+	x_22 = (long)((ulong)0L + (ulong)v_445 * 4);
+	v_262 = v_444;
+	v_263 = v_443;
+	v_264 = v_459;
+	x_23 = (long)((ulong)0L + (ulong)v_457 * 4);
+	v_265 = v_456;
+	v_266 = v_455;
+	v_267 = v_471;
+	x_24 = (long)((ulong)0L + (ulong)v_469 * 4);
+	v_268 = v_468;
+	v_269 = v_467;
+	v_270 = v_483;
+	x_25 = (long)((ulong)0L + (ulong)v_481 * 4);
+	v_271 = v_480;
+	v_272 = v_479;
+	v_273 = v_495;
+	x_26 = (long)((ulong)0L + (ulong)v_493 * 4);
+	v_274 = v_492;
+	v_275 = v_491;
+	v_276 = v_507;
+	x_27 = (long)((ulong)0L + (ulong)v_505 * 4);
+	v_277 = v_504;
+	v_278 = v_503;
+	v_279 = v_426;
+	v_280 = v_427;
+	v_281 = v_428;
+	v_282 = v_429;
+	v_283 = v_438;
+	v_284 = v_439;
+	v_285 = v_440;
+	v_286 = v_441;
+	v_287 = v_450;
+	v_288 = v_451;
+	v_289 = v_452;
+	v_290 = v_453;
+	v_291 = v_462;
+	v_292 = v_463;
+	v_293 = v_464;
+	v_294 = v_465;
+	v_295 = v_474;
+	v_296 = v_475;
+	v_297 = v_476;
+	v_298 = v_477;
+	v_299 = v_486;
+	v_300 = v_487;
+	v_301 = v_488;
+	v_302 = v_489;
+	v_303 = v_498;
+	v_304 = v_499;
+	v_305 = v_500;
+	v_306 = v_501;
+	v_307 = v_510;
+	v_308 = v_511;
+	v_309 = v_512;
+	v_310 = v_513;
+	v_311 = v_416;
+	v_312 = v_190;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = v_182;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = v_183;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = v_184;
+	v_385 = v_514;
+	v_386 = v_185;
+	v_387 = false;
+	goto b76;
+b33:;
+	reached_1 = 327683U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_41;
+	x_19 = x_1;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = 0;
+	sum_5 = sum_2;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = v_183;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = v_184;
+	v_385 = false;
+	v_386 = v_185;
+	v_387 = false;
+	goto b76;
+b34:;
+	// untuned.go:62
+	if (!(state_1 == 327683U)) goto b45;
+	if (!v_176) { v_191 = 0; goto b38; }
+	// untuned.go:69
+	uint v_537 = ((uint)(((int)((uint)0 - (uint)((int)x_1))) & 31)) / 4U;
+	int v_538 = min((int)v_41, (int)((int)v_537));
+	v_191 = v_538;
+b38:;
+	v_192 = 0;
+	sum_3 = sum_1;
+b39:;
+	if (!(v_192 < v_191)) { v_194 = v_167; sum_4 = sum_3; v_195 = v_191; goto b53; }
+	if (!v_174) { v_193 = 0.0f; goto b42; }
+	float v_539 = *((global float*)((global uchar*)out_1 + x_1 + (long)v_192 * 4));
+	v_193 = v_539;
+b42:;
+	float v_540 = v_193 / sum_3;
+	if (!v_174) goto b44;
+	*((global float*)((global uchar*)out_1 + x_1 + (long)v_192 * 4)) = v_540;
+b44:;
+	int v_541 = v_192 + 1;
+	v_192 = v_541;
+	goto b39;
+b45:;
+	// untuned.go:62
+	if (!(state_1 == 393219U)) goto b50;
+	if (!v_177) goto b49;
+	// untuned.go:69
+	int v_542 = v_110 + (v_108 + v_109);
+	float4 v_543 = *(local go_aliased_float4*)(tile_1 + v_113);
+	go_store_float4((global float*)((global uchar*)out_1 + x_10 + (long)(min((int)v_111, (int)v_542)) * 4), (0 < v_112) ? (v_41 - v_542) : 0, v_543);
+	int v_544 = v_110 + (v_108 + v_114);
+	float4 v_545 = *(local go_aliased_float4*)(tile_1 + v_116);
+	go_store_float4((global float*)((global uchar*)out_1 + x_11 + (long)(min((int)v_111, (int)v_544)) * 4), (0 < v_115) ? (v_41 - v_544) : 0, v_545);
+	int v_546 = v_110 + (v_108 + v_117);
+	float4 v_547 = *(local go_aliased_float4*)(tile_1 + v_119);
+	go_store_float4((global float*)((global uchar*)out_1 + x_12 + (long)(min((int)v_111, (int)v_546)) * 4), (0 < v_118) ? (v_41 - v_546) : 0, v_547);
+	int v_548 = v_110 + (v_108 + v_120);
+	float4 v_549 = *(local go_aliased_float4*)(tile_1 + v_122);
+	go_store_float4((global float*)((global uchar*)out_1 + x_13 + (long)(min((int)v_111, (int)v_548)) * 4), (0 < v_121) ? (v_41 - v_548) : 0, v_549);
+	int v_550 = v_110 + (v_108 + v_123);
+	float4 v_551 = *(local go_aliased_float4*)(tile_1 + v_125);
+	go_store_float4((global float*)((global uchar*)out_1 + x_14 + (long)(min((int)v_111, (int)v_550)) * 4), (0 < v_124) ? (v_41 - v_550) : 0, v_551);
+	int v_552 = v_110 + (v_108 + v_126);
+	float4 v_553 = *(local go_aliased_float4*)(tile_1 + v_128);
+	go_store_float4((global float*)((global uchar*)out_1 + x_15 + (long)(min((int)v_111, (int)v_552)) * 4), (0 < v_127) ? (v_41 - v_552) : 0, v_553);
+	int v_554 = v_110 + (v_108 + v_129);
+	float4 v_555 = *(local go_aliased_float4*)(tile_1 + v_131);
+	go_store_float4((global float*)((global uchar*)out_1 + x_16 + (long)(min((int)v_111, (int)v_554)) * 4), (0 < v_130) ? (v_41 - v_554) : 0, v_555);
+	int v_556 = v_110 + (v_108 + v_132);
+	float4 v_557 = *(local go_aliased_float4*)(tile_1 + v_134);
+	go_store_float4((global float*)((global uchar*)out_1 + x_17 + (long)(min((int)v_111, (int)v_556)) * 4), (0 < v_133) ? (v_41 - v_556) : 0, v_557);
+b49:;
+	*(local go_aliased_float4*)(tile_1 + v_113) = (float4)(v_135, v_136, v_137, v_138);
+	*(local go_aliased_float4*)(tile_1 + v_116) = (float4)(v_139, v_140, v_141, v_142);
+	*(local go_aliased_float4*)(tile_1 + v_119) = (float4)(v_143, v_144, v_145, v_146);
+	*(local go_aliased_float4*)(tile_1 + v_122) = (float4)(v_147, v_148, v_149, v_150);
+	*(local go_aliased_float4*)(tile_1 + v_125) = (float4)(v_151, v_152, v_153, v_154);
+	*(local go_aliased_float4*)(tile_1 + v_128) = (float4)(v_155, v_156, v_157, v_158);
+	*(local go_aliased_float4*)(tile_1 + v_131) = (float4)(v_159, v_160, v_161, v_162);
+	*(local go_aliased_float4*)(tile_1 + v_134) = (float4)(v_163, v_164, v_165, v_166);
+	reached_1 = 458755U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_41;
+	x_19 = 0L;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = 0;
+	sum_5 = sum_1;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = 0;
+	v_378 = v_168;
+	v_379 = v_169;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = false;
+	v_385 = false;
+	v_386 = false;
+	v_387 = false;
+	goto b76;
+b50:;
+	// untuned.go:62
+	if (!(state_1 == 458755U)) goto b63;
+	v_194 = v_168;
+	sum_4 = sum_1;
+	v_195 = v_169;
+b53:;
+	// untuned.go:69
+	if (!(v_194 < go_opaque_int(v_41))) goto b61;
+	int v_558 = (int)(((uint)local_x) / 8U);
+	int v_559 = (local_x & 7) * 4;
+	int v_560 = v_559 + (v_558 * 36);
+	int v_561 = v_194 + 32;
+	int v_562 = v_103 + v_558;
+	int v_563 = v_105 - v_103;
+	int v_564 = v_563 - v_558;
+	// untuned.go:60
+	int v_565 = v_106 * (min((int)v_104, (int)v_562));
+	// untuned.go:69
+	uint v_566 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_565 * 4))))) & 31);
+	int v_567 = min((int)v_41, (int)((int)(v_566 / 4U)));
+	int v_568 = v_559 + (v_561 + v_567);
+	int v_569 = v_41 + (-1);
+	float4 v_570 = go_load_float4(out_1 + v_565 + (min((int)v_568, (int)v_569)), v_41 - v_568);
+	float v_571 = v_570.s0;
+	float v_572 = v_570.s1;
+	float v_573 = v_570.s2;
+	float v_574 = v_570.s3;
+	int v_575 = v_558 + 8;
+	int v_576 = v_559 + (v_575 * 36);
+	int v_577 = v_563 - v_575;
+	// untuned.go:60
+	int v_578 = v_106 * (min((int)v_104, (int)(v_562 + 8)));
+	// untuned.go:69
+	uint v_579 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_578 * 4))))) & 31);
+	int v_580 = min((int)v_41, (int)((int)(v_579 / 4U)));
+	int v_581 = v_559 + (v_561 + v_580);
+	float4 v_582 = go_load_float4(out_1 + v_578 + (min((int)v_569, (int)v_581)), v_41 - v_581);
+	float v_583 = v_582.s0;
+	float v_584 = v_582.s1;
+	float v_585 = v_582.s2;
+	float v_586 = v_582.s3;
+	int v_587 = v_558 + 16;
+	int v_588 = v_559 + (v_587 * 36);
+	int v_589 = v_563 - v_587;
+	// untuned.go:60
+	int v_590 = v_106 * (min((int)v_104, (int)(v_562 + 16)));
+	// untuned.go:69
+	uint v_591 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_590 * 4))))) & 31);
+	int v_592 = min((int)v_41, (int)((int)(v_591 / 4U)));
+	int v_593 = v_559 + (v_561 + v_592);
+	float4 v_594 = go_load_float4(out_1 + v_590 + (min((int)v_569, (int)v_593)), v_41 - v_593);
+	float v_595 = v_594.s0;
+	float v_596 = v_594.s1;
+	float v_597 = v_594.s2;
+	float v_598 = v_594.s3;
+	int v_599 = v_558 + 24;
+	int v_600 = v_559 + (v_599 * 36);
+	int v_601 = v_563 - v_599;
+	// untuned.go:60
+	int v_602 = v_106 * (min((int)v_104, (int)(v_562 + 24)));
+	// untuned.go:69
+	uint v_603 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_602 * 4))))) & 31);
+	int v_604 = min((int)v_41, (int)((int)(v_603 / 4U)));
+	int v_605 = v_559 + (v_561 + v_604);
+	float4 v_606 = go_load_float4(out_1 + v_602 + (min((int)v_569, (int)v_605)), v_41 - v_605);
+	float v_607 = v_606.s0;
+	float v_608 = v_606.s1;
+	float v_609 = v_606.s2;
+	float v_610 = v_606.s3;
+	int v_611 = v_558 + 32;
+	int v_612 = v_559 + (v_611 * 36);
+	int v_613 = v_563 - v_611;
+	// untuned.go:60
+	int v_614 = v_106 * (min((int)v_104, (int)(v_562 + 32)));
+	// untuned.go:69
+	uint v_615 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_614 * 4))))) & 31);
+	int v_616 = min((int)v_41, (int)((int)(v_615 / 4U)));
+	int v_617 = v_559 + (v_561 + v_616);
+	float4 v_618 = go_load_float4(out_1 + v_614 + (min((int)v_569, (int)v_617)), v_41 - v_617);
+	float v_619 = v_618.s0;
+	float v_620 = v_618.s1;
+	float v_621 = v_618.s2;
+	float v_622 = v_618.s3;
+	int v_623 = v_558 + 40;
+	int v_624 = v_559 + (v_623 * 36);
+	int v_625 = v_563 - v_623;
+	// untuned.go:60
+	int v_626 = v_106 * (min((int)v_104, (int)(v_562 + 40)));
+	// untuned.go:69
+	uint v_627 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_626 * 4))))) & 31);
+	int v_628 = min((int)v_41, (int)((int)(v_627 / 4U)));
+	int v_629 = v_559 + (v_561 + v_628);
+	float4 v_630 = go_load_float4(out_1 + v_626 + (min((int)v_569, (int)v_629)), v_41 - v_629);
+	float v_631 = v_630.s0;
+	float v_632 = v_630.s1;
+	float v_633 = v_630.s2;
+	float v_634 = v_630.s3;
+	int v_635 = v_558 + 48;
+	int v_636 = v_559 + (v_635 * 36);
+	int v_637 = v_563 - v_635;
+	// untuned.go:60
+	int v_638 = v_106 * (min((int)v_104, (int)(v_562 + 48)));
+	// untuned.go:69
+	uint v_639 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_638 * 4))))) & 31);
+	int v_640 = min((int)v_41, (int)((int)(v_639 / 4U)));
+	int v_641 = v_559 + (v_561 + v_640);
+	float4 v_642 = go_load_float4(out_1 + v_638 + (min((int)v_569, (int)v_641)), v_41 - v_641);
+	float v_643 = v_642.s0;
+	float v_644 = v_642.s1;
+	float v_645 = v_642.s2;
+	float v_646 = v_642.s3;
+	int v_647 = v_558 + 56;
+	int v_648 = v_559 + (v_647 * 36);
+	int v_649 = v_563 - v_647;
+	// untuned.go:60
+	int v_650 = v_106 * (min((int)v_104, (int)(v_562 + 56)));
+	// untuned.go:69
+	uint v_651 = (uint)(((int)((uint)0 - (uint)((int)((long)((ulong)0L + (ulong)v_650 * 4))))) & 31);
+	int v_652 = min((int)v_41, (int)((int)(v_651 / 4U)));
+	int v_653 = v_559 + (v_561 + v_652);
+	float4 v_654 = go_load_float4(out_1 + v_650 + (min((int)v_569, (int)v_653)), v_41 - v_653);
+	float v_655 = v_654.s0;
+	float v_656 = v_654.s1;
+	float v_657 = v_654.s2;
+	float v_658 = v_654.s3;
+	bool v_659 = 0 <= v_194;
+	if (!v_659) goto b60;
+	int v_660 = v_195 + v_194;
+	int v_661 = max((int)(min((int)(v_41 - v_660), (int)32)), (int)0);
+	int v_662 = v_660 + v_661;
+	int v_663 = v_660 + (v_661 & (-4));
+	v_196 = v_660;
+b56:;
+	if (!(v_196 < v_663)) { v_197 = v_663; goto b58; }
+	int v_664 = (v_196 - v_660) + (local_x * 36);
+	float4 v_665 = *(local go_aliased_float4*)(tile_1 + v_664);
+	*(local go_aliased_float4*)(tile_1 + v_664) = (float4)((v_665.s0 / sum_4), (v_665.s1 / sum_4), (v_665.s2 / sum_4), (v_665.s3 / sum_4));
+	int v_666 = v_196 + 4;
+	v_196 = v_666;
+	goto b56;
+b58:;
+	if (!(v_197 < v_662)) goto b60;
+	int v_667 = (v_197 - v_660) + (local_x * 36);
+	float v_668 = tile_1[v_667];
+	tile_1[v_667] = v_668 / sum_4;
+	int v_669 = v_197 + 1;
+	v_197 = v_669;
+	goto b58;
+b60:;
+	reached_1 = 393219U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_41;
+	x_19 = 0L;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = 0;
+	sum_5 = sum_4;
+	v_318 = v_194;
+	v_319 = v_567;
+	v_320 = v_559;
+	v_321 = v_569;
+	x_28 = (long)((ulong)0L + (ulong)v_565 * 4);
+	v_322 = v_564;
+	v_323 = v_560;
+	v_324 = v_580;
+	x_29 = (long)((ulong)0L + (ulong)v_578 * 4);
+	v_325 = v_577;
+	v_326 = v_576;
+	v_327 = v_592;
+	x_30 = (long)((ulong)0L + (ulong)v_590 * 4);
+	v_328 = v_589;
+	v_329 = v_588;
+	v_330 = v_604;
+	x_31 = (long)((ulong)0L + (ulong)v_602 * 4);
+	v_331 = v_601;
+	v_332 = v_600;
+	v_333 = v_616;
+	x_32 = (long)((ulong)0L + (ulong)v_614 * 4);
+	v_334 = v_613;
+	v_335 = v_612;
+	v_336 = v_628;
+	x_33 = (long)((ulong)0L + (ulong)v_626 * 4);
+	v_337 = v_625;
+	v_338 = v_624;
+	v_339 = v_640;
+	x_34 = (long)((ulong)0L + (ulong)v_638 * 4);
+	v_340 = v_637;
+	v_341 = v_636;
+	v_342 = v_652;
+	x_35 = (long)((ulong)0L + (ulong)v_650 * 4);
+	v_343 = v_649;
+	v_344 = v_648;
+	v_345 = v_571;
+	v_346 = v_572;
+	v_347 = v_573;
+	v_348 = v_574;
+	v_349 = v_583;
+	v_350 = v_584;
+	v_351 = v_585;
+	v_352 = v_586;
+	v_353 = v_595;
+	v_354 = v_596;
+	v_355 = v_597;
+	v_356 = v_598;
+	v_357 = v_607;
+	v_358 = v_608;
+	v_359 = v_609;
+	v_360 = v_610;
+	v_361 = v_619;
+	v_362 = v_620;
+	v_363 = v_621;
+	v_364 = v_622;
+	v_365 = v_631;
+	v_366 = v_632;
+	v_367 = v_633;
+	v_368 = v_634;
+	v_369 = v_643;
+	v_370 = v_644;
+	v_371 = v_645;
+	v_372 = v_646;
+	v_373 = v_655;
+	v_374 = v_656;
+	v_375 = v_657;
+	v_376 = v_658;
+	v_377 = 0;
+	v_378 = v_561;
+	v_379 = v_195;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = false;
+	v_385 = false;
+	v_386 = false;
+	v_387 = v_659;
+	goto b76;
+b61:;
+	reached_1 = 1U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = 0;
+	x_19 = 0L;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = 0;
+	v_314 = 0;
+	v_315 = 0;
+	v_316 = 0;
+	v_317 = 0;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = 0;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = false;
+	v_385 = false;
+	v_386 = false;
+	v_387 = false;
+	goto b76;
+b63:;
+	// untuned.go:62
+	if (!(state_1 == 0U)) goto b75;
+	int v_670 = group_x * 64;
+	int v_671 = local_x + v_670;
+	int v_672 = (int)size_x;
+	int v_673 = v_672 + (-1);
+	bool v_674 = v_671 < v_672;
+	// untuned.go:60
+	int v_675 = (int)n_1;
+	int v_676 = v_675 * (min((int)v_671, (int)v_673));
+	// untuned.go:62
+	float v_677 = scores_1[v_676];
+	long v_678 = (long)v_675;
+	int v_679 = (int)(max((long)((long)((ulong)v_678 + (ulong)(-1L))), (long)0L));
+	int v_680 = (0 < v_679) ? (-32) : 0;
+	v_198 = v_680;
+	m_3 = v_677;
+	x_18 = (long)((ulong)0L + (ulong)v_676 * 4);
+	v_199 = v_670;
+	v_200 = v_673;
+	v_201 = v_672;
+	v_202 = v_675;
+	v_203 = v_679;
+	v_204 = v_678;
+	v_205 = v_674;
+b66:;
+	if (!(v_198 < go_opaque_int(v_203))) goto b74;
+	int v_681 = (int)(((uint)local_x) / 8U);
+	int v_682 = (local_x & 7) * 4;
+	int v_683 = v_682 + (v_681 * 36);
+	int v_684 = v_198 + 32;
+	int v_685 = v_199 + v_681;
+	int v_686 = v_682 + v_684;
+	int v_687 = v_203 - v_686;
+	int v_688 = min((int)v_686, (int)(v_203 + (-1)));
+	float4 v_689 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)v_685))) + v_688 + 1, v_687);
+	float v_690 = v_689.s0;
+	float v_691 = v_689.s1;
+	float v_692 = v_689.s2;
+	float v_693 = v_689.s3;
+	int v_694 = v_682 + ((v_681 + 8) * 36);
+	float4 v_695 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 8)))) + v_688 + 1, v_687);
+	float v_696 = v_695.s0;
+	float v_697 = v_695.s1;
+	float v_698 = v_695.s2;
+	float v_699 = v_695.s3;
+	int v_700 = v_682 + ((v_681 + 16) * 36);
+	float4 v_701 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 16)))) + v_688 + 1, v_687);
+	float v_702 = v_701.s0;
+	float v_703 = v_701.s1;
+	float v_704 = v_701.s2;
+	float v_705 = v_701.s3;
+	int v_706 = v_682 + ((v_681 + 24) * 36);
+	float4 v_707 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 24)))) + v_688 + 1, v_687);
+	float v_708 = v_707.s0;
+	float v_709 = v_707.s1;
+	float v_710 = v_707.s2;
+	float v_711 = v_707.s3;
+	int v_712 = v_682 + ((v_681 + 32) * 36);
+	float4 v_713 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 32)))) + v_688 + 1, v_687);
+	float v_714 = v_713.s0;
+	float v_715 = v_713.s1;
+	float v_716 = v_713.s2;
+	float v_717 = v_713.s3;
+	int v_718 = v_682 + ((v_681 + 40) * 36);
+	float4 v_719 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 40)))) + v_688 + 1, v_687);
+	float v_720 = v_719.s0;
+	float v_721 = v_719.s1;
+	float v_722 = v_719.s2;
+	float v_723 = v_719.s3;
+	int v_724 = v_682 + ((v_681 + 48) * 36);
+	float4 v_725 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 48)))) + v_688 + 1, v_687);
+	float v_726 = v_725.s0;
+	float v_727 = v_725.s1;
+	float v_728 = v_725.s2;
+	float v_729 = v_725.s3;
+	int v_730 = v_682 + ((v_681 + 56) * 36);
+	float4 v_731 = go_load_float4(scores_1 + (v_202 * (min((int)v_200, (int)(v_685 + 56)))) + v_688 + 1, v_687);
+	float v_732 = v_731.s0;
+	float v_733 = v_731.s1;
+	float v_734 = v_731.s2;
+	float v_735 = v_731.s3;
+	if (!(0 <= v_198)) { v_210 = m_3; goto b73; }
+	int v_736 = max((int)(min((int)(v_203 - v_198), (int)32)), (int)0);
+	int v_737 = v_198 + v_736;
+	int v_738 = v_198 + (v_736 & (-4));
+	v_206 = v_198;
+	v_207 = m_3;
+b69:;
+	if (!(v_206 < v_738)) { v_208 = v_738; v_209 = v_207; goto b71; }
+	float4 v_739 = *(local go_aliased_float4*)(tile_1 + ((v_206 - v_198) + (local_x * 36)));
+	int v_740 = v_206 + 4;
+	float v_741 = go_max_float((go_max_float((go_max_float((go_max_float(v_207, v_739.s0)), v_739.s1)), v_739.s2)), v_739.s3);
+	v_206 = v_740;
+	v_207 = v_741;
+	goto b69;
+b71:;
+	if (!(v_208 < v_737)) { v_210 = v_209; goto b73; }
+	float v_742 = *(tile_1 + ((v_208 - v_198) + (local_x * 36)));
+	int v_743 = v_208 + 1;
+	float v_744 = go_max_float(v_209, v_742);
+	v_208 = v_743;
+	v_209 = v_744;
+	goto b71;
+b73:;
+	reached_1 = 3U;
+	v_211 = v_683;
+	v_212 = v_690;
+	v_213 = v_691;
+	v_214 = v_692;
+	v_215 = v_693;
+	v_216 = v_694;
+	v_217 = v_696;
+	v_218 = v_697;
+	v_219 = v_698;
+	v_220 = v_699;
+	v_221 = v_700;
+	v_222 = v_702;
+	v_223 = v_703;
+	v_224 = v_704;
+	v_225 = v_705;
+	v_226 = v_706;
+	v_227 = v_708;
+	v_228 = v_709;
+	v_229 = v_710;
+	v_230 = v_711;
+	v_231 = v_712;
+	v_232 = v_714;
+	v_233 = v_715;
+	v_234 = v_716;
+	v_235 = v_717;
+	v_236 = v_718;
+	v_237 = v_720;
+	v_238 = v_721;
+	v_239 = v_722;
+	v_240 = v_723;
+	v_241 = v_724;
+	v_242 = v_726;
+	v_243 = v_727;
+	v_244 = v_728;
+	v_245 = v_729;
+	v_246 = v_730;
+	v_247 = v_732;
+	v_248 = v_733;
+	v_249 = v_734;
+	v_250 = v_735;
+	v_251 = 0;
+	x_19 = x_18;
+	m_4 = 0.0f;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_199;
+	v_314 = v_200;
+	v_315 = v_201;
+	v_316 = v_202;
+	v_317 = 0;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = 0;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = v_684;
+	v_381 = v_210;
+	v_382 = v_203;
+	v_383 = v_204;
+	v_384 = v_205;
+	v_385 = false;
+	v_386 = false;
+	v_387 = false;
+	goto b76;
+b74:;
+	// untuned.go:60
+	int v_745 = (int)(max((long)v_204, (long)0L));
+	reached_1 = 131075U;
+	v_211 = 0;
+	v_212 = 0.0f;
+	v_213 = 0.0f;
+	v_214 = 0.0f;
+	v_215 = 0.0f;
+	v_216 = 0;
+	v_217 = 0.0f;
+	v_218 = 0.0f;
+	v_219 = 0.0f;
+	v_220 = 0.0f;
+	v_221 = 0;
+	v_222 = 0.0f;
+	v_223 = 0.0f;
+	v_224 = 0.0f;
+	v_225 = 0.0f;
+	v_226 = 0;
+	v_227 = 0.0f;
+	v_228 = 0.0f;
+	v_229 = 0.0f;
+	v_230 = 0.0f;
+	v_231 = 0;
+	v_232 = 0.0f;
+	v_233 = 0.0f;
+	v_234 = 0.0f;
+	v_235 = 0.0f;
+	v_236 = 0;
+	v_237 = 0.0f;
+	v_238 = 0.0f;
+	v_239 = 0.0f;
+	v_240 = 0.0f;
+	v_241 = 0;
+	v_242 = 0.0f;
+	v_243 = 0.0f;
+	v_244 = 0.0f;
+	v_245 = 0.0f;
+	v_246 = 0;
+	v_247 = 0.0f;
+	v_248 = 0.0f;
+	v_249 = 0.0f;
+	v_250 = 0.0f;
+	v_251 = v_745;
+	x_19 = x_18;
+	m_4 = m_3;
+	v_252 = 0;
+	v_253 = 0;
+	v_254 = 0;
+	v_255 = 0;
+	x_20 = 0L;
+	v_256 = 0;
+	v_257 = 0;
+	v_258 = 0;
+	x_21 = 0L;
+	v_259 = 0;
+	v_260 = 0;
+	v_261 = 0;
+	x_22 = 0L;
+	v_262 = 0;
+	v_263 = 0;
+	v_264 = 0;
+	x_23 = 0L;
+	v_265 = 0;
+	v_266 = 0;
+	v_267 = 0;
+	x_24 = 0L;
+	v_268 = 0;
+	v_269 = 0;
+	v_270 = 0;
+	x_25 = 0L;
+	v_271 = 0;
+	v_272 = 0;
+	v_273 = 0;
+	x_26 = 0L;
+	v_274 = 0;
+	v_275 = 0;
+	v_276 = 0;
+	x_27 = 0L;
+	v_277 = 0;
+	v_278 = 0;
+	v_279 = 0.0f;
+	v_280 = 0.0f;
+	v_281 = 0.0f;
+	v_282 = 0.0f;
+	v_283 = 0.0f;
+	v_284 = 0.0f;
+	v_285 = 0.0f;
+	v_286 = 0.0f;
+	v_287 = 0.0f;
+	v_288 = 0.0f;
+	v_289 = 0.0f;
+	v_290 = 0.0f;
+	v_291 = 0.0f;
+	v_292 = 0.0f;
+	v_293 = 0.0f;
+	v_294 = 0.0f;
+	v_295 = 0.0f;
+	v_296 = 0.0f;
+	v_297 = 0.0f;
+	v_298 = 0.0f;
+	v_299 = 0.0f;
+	v_300 = 0.0f;
+	v_301 = 0.0f;
+	v_302 = 0.0f;
+	v_303 = 0.0f;
+	v_304 = 0.0f;
+	v_305 = 0.0f;
+	v_306 = 0.0f;
+	v_307 = 0.0f;
+	v_308 = 0.0f;
+	v_309 = 0.0f;
+	v_310 = 0.0f;
+	v_311 = 0;
+	v_312 = 0.0f;
+	v_313 = v_199;
+	v_314 = v_200;
+	v_315 = v_201;
+	v_316 = v_202;
+	v_317 = 0;
+	sum_5 = 0.0f;
+	v_318 = 0;
+	v_319 = 0;
+	v_320 = 0;
+	v_321 = 0;
+	x_28 = 0L;
+	v_322 = 0;
+	v_323 = 0;
+	v_324 = 0;
+	x_29 = 0L;
+	v_325 = 0;
+	v_326 = 0;
+	v_327 = 0;
+	x_30 = 0L;
+	v_328 = 0;
+	v_329 = 0;
+	v_330 = 0;
+	x_31 = 0L;
+	v_331 = 0;
+	v_332 = 0;
+	v_333 = 0;
+	x_32 = 0L;
+	v_334 = 0;
+	v_335 = 0;
+	v_336 = 0;
+	x_33 = 0L;
+	v_337 = 0;
+	v_338 = 0;
+	v_339 = 0;
+	x_34 = 0L;
+	v_340 = 0;
+	v_341 = 0;
+	v_342 = 0;
+	x_35 = 0L;
+	v_343 = 0;
+	v_344 = 0;
+	v_345 = 0.0f;
+	v_346 = 0.0f;
+	v_347 = 0.0f;
+	v_348 = 0.0f;
+	v_349 = 0.0f;
+	v_350 = 0.0f;
+	v_351 = 0.0f;
+	v_352 = 0.0f;
+	v_353 = 0.0f;
+	v_354 = 0.0f;
+	v_355 = 0.0f;
+	v_356 = 0.0f;
+	v_357 = 0.0f;
+	v_358 = 0.0f;
+	v_359 = 0.0f;
+	v_360 = 0.0f;
+	v_361 = 0.0f;
+	v_362 = 0.0f;
+	v_363 = 0.0f;
+	v_364 = 0.0f;
+	v_365 = 0.0f;
+	v_366 = 0.0f;
+	v_367 = 0.0f;
+	v_368 = 0.0f;
+	v_369 = 0.0f;
+	v_370 = 0.0f;
+	v_371 = 0.0f;
+	v_372 = 0.0f;
+	v_373 = 0.0f;
+	v_374 = 0.0f;
+	v_375 = 0.0f;
+	v_376 = 0.0f;
+	v_377 = 0;
+	v_378 = 0;
+	v_379 = 0;
+	v_380 = 0;
+	v_381 = 0.0f;
+	v_382 = 0;
+	v_383 = 0L;
+	v_384 = v_205;
+	v_385 = false;
+	v_386 = false;
+	v_387 = false;
+	goto b76;
+b75:;
+	reached_1 = state_1;
+	v_211 = v_1;
+	v_212 = v_2;
+	v_213 = v_3;
+	v_214 = v_4;
+	v_215 = v_5;
+	v_216 = v_6;
+	v_217 = v_7;
+	v_218 = v_8;
+	v_219 = v_9;
+	v_220 = v_10;
+	v_221 = v_11;
+	v_222 = v_12;
+	v_223 = v_13;
+	v_224 = v_14;
+	v_225 = v_15;
+	v_226 = v_16;
+	v_227 = v_17;
+	v_228 = v_18;
+	v_229 = v_19;
+	v_230 = v_20;
+	v_231 = v_21;
+	v_232 = v_22;
+	v_233 = v_23;
+	v_234 = v_24;
+	v_235 = v_25;
+	v_236 = v_26;
+	v_237 = v_27;
+	v_238 = v_28;
+	v_239 = v_29;
+	v_240 = v_30;
+	v_241 = v_31;
+	v_242 = v_32;
+	v_243 = v_33;
+	v_244 = v_34;
+	v_245 = v_35;
+	v_246 = v_36;
+	v_247 = v_37;
+	v_248 = v_38;
+	v_249 = v_39;
+	v_250 = v_40;
+	v_251 = v_41;
+	x_19 = x_1;
+	m_4 = m_1;
+	v_252 = v_42;
+	v_253 = v_43;
+	v_254 = v_44;
+	v_255 = v_45;
+	x_20 = x_2;
+	v_256 = v_46;
+	v_257 = v_47;
+	v_258 = v_48;
+	x_21 = x_3;
+	v_259 = v_49;
+	v_260 = v_50;
+	v_261 = v_51;
+	x_22 = x_4;
+	v_262 = v_52;
+	v_263 = v_53;
+	v_264 = v_54;
+	x_23 = x_5;
+	v_265 = v_55;
+	v_266 = v_56;
+	v_267 = v_57;
+	x_24 = x_6;
+	v_268 = v_58;
+	v_269 = v_59;
+	v_270 = v_60;
+	x_25 = x_7;
+	v_271 = v_61;
+	v_272 = v_62;
+	v_273 = v_63;
+	x_26 = x_8;
+	v_274 = v_64;
+	v_275 = v_65;
+	v_276 = v_66;
+	x_27 = x_9;
+	v_277 = v_67;
+	v_278 = v_68;
+	v_279 = v_69;
+	v_280 = v_70;
+	v_281 = v_71;
+	v_282 = v_72;
+	v_283 = v_73;
+	v_284 = v_74;
+	v_285 = v_75;
+	v_286 = v_76;
+	v_287 = v_77;
+	v_288 = v_78;
+	v_289 = v_79;
+	v_290 = v_80;
+	v_291 = v_81;
+	v_292 = v_82;
+	v_293 = v_83;
+	v_294 = v_84;
+	v_295 = v_85;
+	v_296 = v_86;
+	v_297 = v_87;
+	v_298 = v_88;
+	v_299 = v_89;
+	v_300 = v_90;
+	v_301 = v_91;
+	v_302 = v_92;
+	v_303 = v_93;
+	v_304 = v_94;
+	v_305 = v_95;
+	v_306 = v_96;
+	v_307 = v_97;
+	v_308 = v_98;
+	v_309 = v_99;
+	v_310 = v_100;
+	v_311 = v_101;
+	v_312 = v_102;
+	v_313 = v_103;
+	v_314 = v_104;
+	v_315 = v_105;
+	v_316 = v_106;
+	v_317 = v_107;
+	sum_5 = sum_1;
+	v_318 = v_108;
+	v_319 = v_109;
+	v_320 = v_110;
+	v_321 = v_111;
+	x_28 = x_10;
+	v_322 = v_112;
+	v_323 = v_113;
+	v_324 = v_114;
+	x_29 = x_11;
+	v_325 = v_115;
+	v_326 = v_116;
+	v_327 = v_117;
+	x_30 = x_12;
+	v_328 = v_118;
+	v_329 = v_119;
+	v_330 = v_120;
+	x_31 = x_13;
+	v_331 = v_121;
+	v_332 = v_122;
+	v_333 = v_123;
+	x_32 = x_14;
+	v_334 = v_124;
+	v_335 = v_125;
+	v_336 = v_126;
+	x_33 = x_15;
+	v_337 = v_127;
+	v_338 = v_128;
+	v_339 = v_129;
+	x_34 = x_16;
+	v_340 = v_130;
+	v_341 = v_131;
+	v_342 = v_132;
+	x_35 = x_17;
+	v_343 = v_133;
+	v_344 = v_134;
+	v_345 = v_135;
+	v_346 = v_136;
+	v_347 = v_137;
+	v_348 = v_138;
+	v_349 = v_139;
+	v_350 = v_140;
+	v_351 = v_141;
+	v_352 = v_142;
+	v_353 = v_143;
+	v_354 = v_144;
+	v_355 = v_145;
+	v_356 = v_146;
+	v_357 = v_147;
+	v_358 = v_148;
+	v_359 = v_149;
+	v_360 = v_150;
+	v_361 = v_151;
+	v_362 = v_152;
+	v_363 = v_153;
+	v_364 = v_154;
+	v_365 = v_155;
+	v_366 = v_156;
+	v_367 = v_157;
+	v_368 = v_158;
+	v_369 = v_159;
+	v_370 = v_160;
+	v_371 = v_161;
+	v_372 = v_162;
+	v_373 = v_163;
+	v_374 = v_164;
+	v_375 = v_165;
+	v_376 = v_166;
+	v_377 = v_167;
+	v_378 = v_168;
+	v_379 = v_169;
+	v_380 = v_170;
+	v_381 = v_171;
+	v_382 = v_172;
+	v_383 = v_173;
+	v_384 = v_174;
+	v_385 = v_175;
+	v_386 = v_176;
+	v_387 = v_177;
+b76:;
+	// untuned.go:62
+	uint v_746 = round_1 & 1U;
+	uint v_747 = round_1 << 16L;
+	uint v_748 = v_747 | (reached_1 & 65535U);
+	bool v_749 = 3U <= reached_1;
+	if (!v_749) goto b78;
+	*(stops_1 + (long)v_746 * 2) = v_748;
+b78:;
+	if (!(reached_1 == 2U)) goto b80;
+	*(stops_1 + (long)v_746 * 2 + 1) = 1U;
+b80:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_291) goto b30;
-	int v_301 = v_13 + v_212;
-	int v_302 = v_96 - v_301;
-	int v_303 = min((int)v_219, (int)v_301);
-	float4 v_304 = *(local go_aliased_float4*)(tile_1 + v_213);
-	go_store_float4(out_1 + v_221 + v_303, v_222 ? v_302 : 0, v_304);
-	float4 v_305 = *(local go_aliased_float4*)(tile_1 + v_229);
-	go_store_float4(out_1 + v_230 + v_303, v_231 ? v_302 : 0, v_305);
-	float4 v_306 = *(local go_aliased_float4*)(tile_1 + v_238);
-	go_store_float4(out_1 + v_239 + v_303, v_240 ? v_302 : 0, v_306);
-	float4 v_307 = *(local go_aliased_float4*)(tile_1 + v_247);
-	go_store_float4(out_1 + v_248 + v_303, v_249 ? v_302 : 0, v_307);
-	float4 v_308 = *(local go_aliased_float4*)(tile_1 + v_256);
-	go_store_float4(out_1 + v_257 + v_303, v_258 ? v_302 : 0, v_308);
-	float4 v_309 = *(local go_aliased_float4*)(tile_1 + v_265);
-	go_store_float4(out_1 + v_266 + v_303, v_267 ? v_302 : 0, v_309);
-	float4 v_310 = *(local go_aliased_float4*)(tile_1 + v_274);
-	go_store_float4(out_1 + v_275 + v_303, v_276 ? v_302 : 0, v_310);
-	float4 v_311 = *(local go_aliased_float4*)(tile_1 + v_283);
-	go_store_float4(out_1 + v_284 + v_303, v_285 ? v_302 : 0, v_311);
-b30:;
-	*(local go_aliased_float4*)(tile_1 + v_213) = v_223;
-	*(local go_aliased_float4*)(tile_1 + v_229) = v_232;
-	*(local go_aliased_float4*)(tile_1 + v_238) = v_241;
-	*(local go_aliased_float4*)(tile_1 + v_247) = v_250;
-	*(local go_aliased_float4*)(tile_1 + v_256) = v_259;
-	*(local go_aliased_float4*)(tile_1 + v_265) = v_268;
-	*(local go_aliased_float4*)(tile_1 + v_274) = v_277;
-	*(local go_aliased_float4*)(tile_1 + v_283) = v_286;
-	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	v_13 = v_214;
-	goto b21;
-b31:;
+	uint v_750 = *(stops_1 + (long)v_746 * 2);
+	uint v_751 = *(stops_1 + (long)v_746 * 2 + 1);
+	if (!((v_747 == (v_750 & 4294901760U)) & (v_751 == 0U))) goto b84;
+	bool v_752 = v_749 & (v_748 != v_750);
+	if (!v_752) goto b83;
+	if (!(reached_1 != 3U)) { fault_site = 1; }
+	if (!(reached_1 != 65539U)) { fault_site = 1; }
+	// untuned.go:60
+	if (!(reached_1 != 131075U)) { fault_site = 2; }
+	// untuned.go:66
+	if (!(reached_1 != 196611U)) { fault_site = 3; }
+	// untuned.go:65
+	if (!(reached_1 != 262147U)) { fault_site = 4; }
+	// untuned.go:60
+	if (!(reached_1 != 327683U)) { fault_site = 2; }
+	// untuned.go:69
+	if (!(reached_1 != 393219U)) { fault_site = 5; }
+	if (!(reached_1 != 458755U)) { fault_site = 5; }
+b83:;
+	uint v_753 = v_752 ? 2U : reached_1;
+	uint v_754 = round_1 + 1U;
+	state_1 = v_753;
+	round_1 = v_754;
+	v_1 = v_211;
+	v_2 = v_212;
+	v_3 = v_213;
+	v_4 = v_214;
+	v_5 = v_215;
+	v_6 = v_216;
+	v_7 = v_217;
+	v_8 = v_218;
+	v_9 = v_219;
+	v_10 = v_220;
+	v_11 = v_221;
+	v_12 = v_222;
+	v_13 = v_223;
+	v_14 = v_224;
+	v_15 = v_225;
+	v_16 = v_226;
+	v_17 = v_227;
+	v_18 = v_228;
+	v_19 = v_229;
+	v_20 = v_230;
+	v_21 = v_231;
+	v_22 = v_232;
+	v_23 = v_233;
+	v_24 = v_234;
+	v_25 = v_235;
+	v_26 = v_236;
+	v_27 = v_237;
+	v_28 = v_238;
+	v_29 = v_239;
+	v_30 = v_240;
+	v_31 = v_241;
+	v_32 = v_242;
+	v_33 = v_243;
+	v_34 = v_244;
+	v_35 = v_245;
+	v_36 = v_246;
+	v_37 = v_247;
+	v_38 = v_248;
+	v_39 = v_249;
+	v_40 = v_250;
+	v_41 = v_251;
+	x_1 = x_19;
+	m_1 = m_4;
+	v_42 = v_252;
+	v_43 = v_253;
+	v_44 = v_254;
+	v_45 = v_255;
+	x_2 = x_20;
+	v_46 = v_256;
+	v_47 = v_257;
+	v_48 = v_258;
+	x_3 = x_21;
+	v_49 = v_259;
+	v_50 = v_260;
+	v_51 = v_261;
+	x_4 = x_22;
+	v_52 = v_262;
+	v_53 = v_263;
+	v_54 = v_264;
+	x_5 = x_23;
+	v_55 = v_265;
+	v_56 = v_266;
+	v_57 = v_267;
+	x_6 = x_24;
+	v_58 = v_268;
+	v_59 = v_269;
+	v_60 = v_270;
+	x_7 = x_25;
+	v_61 = v_271;
+	v_62 = v_272;
+	v_63 = v_273;
+	x_8 = x_26;
+	v_64 = v_274;
+	v_65 = v_275;
+	v_66 = v_276;
+	x_9 = x_27;
+	v_67 = v_277;
+	v_68 = v_278;
+	v_69 = v_279;
+	v_70 = v_280;
+	v_71 = v_281;
+	v_72 = v_282;
+	v_73 = v_283;
+	v_74 = v_284;
+	v_75 = v_285;
+	v_76 = v_286;
+	v_77 = v_287;
+	v_78 = v_288;
+	v_79 = v_289;
+	v_80 = v_290;
+	v_81 = v_291;
+	v_82 = v_292;
+	v_83 = v_293;
+	v_84 = v_294;
+	v_85 = v_295;
+	v_86 = v_296;
+	v_87 = v_297;
+	v_88 = v_298;
+	v_89 = v_299;
+	v_90 = v_300;
+	v_91 = v_301;
+	v_92 = v_302;
+	v_93 = v_303;
+	v_94 = v_304;
+	v_95 = v_305;
+	v_96 = v_306;
+	v_97 = v_307;
+	v_98 = v_308;
+	v_99 = v_309;
+	v_100 = v_310;
+	v_101 = v_311;
+	v_102 = v_312;
+	v_103 = v_313;
+	v_104 = v_314;
+	v_105 = v_315;
+	v_106 = v_316;
+	v_107 = v_317;
+	sum_1 = sum_5;
+	v_108 = v_318;
+	v_109 = v_319;
+	v_110 = v_320;
+	v_111 = v_321;
+	x_10 = x_28;
+	v_112 = v_322;
+	v_113 = v_323;
+	v_114 = v_324;
+	x_11 = x_29;
+	v_115 = v_325;
+	v_116 = v_326;
+	v_117 = v_327;
+	x_12 = x_30;
+	v_118 = v_328;
+	v_119 = v_329;
+	v_120 = v_330;
+	x_13 = x_31;
+	v_121 = v_331;
+	v_122 = v_332;
+	v_123 = v_333;
+	x_14 = x_32;
+	v_124 = v_334;
+	v_125 = v_335;
+	v_126 = v_336;
+	x_15 = x_33;
+	v_127 = v_337;
+	v_128 = v_338;
+	v_129 = v_339;
+	x_16 = x_34;
+	v_130 = v_340;
+	v_131 = v_341;
+	v_132 = v_342;
+	x_17 = x_35;
+	v_133 = v_343;
+	v_134 = v_344;
+	v_135 = v_345;
+	v_136 = v_346;
+	v_137 = v_347;
+	v_138 = v_348;
+	v_139 = v_349;
+	v_140 = v_350;
+	v_141 = v_351;
+	v_142 = v_352;
+	v_143 = v_353;
+	v_144 = v_354;
+	v_145 = v_355;
+	v_146 = v_356;
+	v_147 = v_357;
+	v_148 = v_358;
+	v_149 = v_359;
+	v_150 = v_360;
+	v_151 = v_361;
+	v_152 = v_362;
+	v_153 = v_363;
+	v_154 = v_364;
+	v_155 = v_365;
+	v_156 = v_366;
+	v_157 = v_367;
+	v_158 = v_368;
+	v_159 = v_369;
+	v_160 = v_370;
+	v_161 = v_371;
+	v_162 = v_372;
+	v_163 = v_373;
+	v_164 = v_374;
+	v_165 = v_375;
+	v_166 = v_376;
+	v_167 = v_377;
+	v_168 = v_378;
+	v_169 = v_379;
+	v_170 = v_380;
+	v_171 = v_381;
+	v_172 = v_382;
+	v_173 = v_383;
+	v_174 = v_384;
+	v_175 = v_385;
+	v_176 = v_386;
+	v_177 = v_387;
+	goto b1;
+b84:;
+done:;
+	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (int)get_group_id(1), origin_z + (int)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
 //gokernel:code k_Softmax_fast go_max_float go_unknown_float
@@ -18163,11 +21135,11 @@ kernel void k_Softmax_general(
 	// untuned.go:61
 	long v_2 = (long)((ulong)v_1 + (ulong)n_1);
 	ulong v_3 = (ulong)v_2;
-	if (!(v_3 <= ((ulong)len_scores_1))) { fault_site = 1; fault_a = v_2; fault_b = len_scores_1; goto done; }
-	if (!(((ulong)v_1) <= v_3)) { fault_site = 2; fault_a = v_1; fault_b = v_2; goto done; }
-	if (!(v_3 <= ((ulong)len_out_1))) { fault_site = 1; fault_a = v_2; fault_b = len_out_1; goto done; }
+	if (!(v_3 <= ((ulong)len_scores_1))) { fault_site = 6; fault_a = v_2; fault_b = len_scores_1; goto done; }
+	if (!(((ulong)v_1) <= v_3)) { fault_site = 7; fault_a = v_1; fault_b = v_2; goto done; }
+	if (!(v_3 <= ((ulong)len_out_1))) { fault_site = 6; fault_a = v_2; fault_b = len_out_1; goto done; }
 	// untuned.go:62
-	if (!(1L <= n_1)) { fault_site = 3; goto done; }
+	if (!(1L <= n_1)) { fault_site = 8; goto done; }
 	float v_4 = scores_1[v_1];
 	m_1 = v_4;
 	i_1 = 1L;
@@ -18208,7 +21180,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Filter bd8b7ce1 name=Filter module=github.com/gokernel/gokernel
+//gokernel:kernel k_Filter fddfee51 name=Filter module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=signal
@@ -18244,16 +21216,20 @@ done:;
 //	step %17 = sub len(out) %12
 //	step %18 = sub %17 1
 //	step %19 = min %18 %12
-//	step %20 = mul grid.x -1
-//	step %21 = mul %20 grid.y
-//	step %22 = mul %21 grid.z
-//	step %23 = sub %22 -8192
-//	step %24 = fit len(taps) [-2147483648,2147483647]
-//	step %25 = meet %24 [-2147483648,2147483647]
-//	step %26 = max %25 0
-//	step %27 = sub %26 1024
-//	variant spread entry=k_Filter_spread disjoint only=gpu worth=%23,%27 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%26 reach=8192 least=3 dims=x per=1,1,1 loca
-//+l=17024
+//	step %20 = mul grid.x grid.y
+//	step %21 = mul %20 grid.z
+//	step %22 = sub 0 %21
+//	step %23 = mul -1 grid.x
+//	step %24 = mul %23 grid.y
+//	step %25 = mul %24 grid.z
+//	step %26 = meet %22 %25
+//	step %27 = sub %26 -8192
+//	step %28 = fit len(taps) [-2147483648,2147483647]
+//	step %29 = meet %28 [-2147483648,2147483647]
+//	step %30 = max %29 0
+//	step %31 = sub %30 1024
+//	variant spread entry=k_Filter_spread disjoint only=gpu worth=%27,%31 team=256 tile=1,1,1 teams=3 scale=5,0,0 trips=%30 reach=8192 least=3 dims=x per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=scale size=4
 //		param value of=grid.x size=8
@@ -18275,7 +21251,7 @@ done:;
 //		require %11 in [-2147483648,2147483647]
 //		require %12 in [-2147483648,2147483647]
 //		require len(taps) in [-2147483648,2147483647]
-//		require %26 in [0,1073741824]
+//		require %30 in [0,1073741824]
 //		fill node=out count=grid.x
 //	variant fused entry=k_Filter_fused disjoint threads=256 dims=x per=4,1,1 group=256,1,1
 //		param value of=grid.x size=8
@@ -18376,117 +21352,120 @@ kernel void k_Filter_spread(
 	int v_11 = v_10 & (((int)((uint)1 << scale)) + (-1));
 	int v_12 = 256 >> scale;
 	int v_13 = (v_9 & 7) + ((v_10 >> scale) * 8);
-	int v_14 = v_11 + ((int)((uint)group_x << scale));
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_13 == 0;
-	bool v_19 = v_17 & v_18;
+	int v_14 = (int)((uint)group_x << scale);
+	int v_15 = v_11 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	bool v_18 = v_15 < v_16;
+	int v_19 = v_17 - v_14;
+	bool v_20 = v_13 == 0;
+	bool v_21 = v_18 & v_20;
 	// untuned.go:76
-	int v_20 = (int)(max((long)((long)((int)len_taps_1)), (long)0L));
-	int v_21 = v_12 * 16;
-	int v_22 = v_17 ? v_20 : 0;
+	int v_22 = (int)(max((long)((long)((int)len_taps_1)), (long)0L));
+	int v_23 = v_12 * 16;
+	int v_24 = v_18 ? v_22 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b1:;
-	if (!(v_1 < v_20)) goto b16;
+	if (!(v_1 < v_22)) goto b16;
 	go_rejoin;
-	int v_23 = min((int)v_21, (int)(max((int)(v_22 - v_1), (int)0)));
-	int v_24 = v_1 + v_23;
-	int v_25 = v_1 + (v_23 & (-4));
-	int v_26 = v_12 * 4;
-	int v_27 = v_1 + (v_13 * 4);
-	int v_28 = v_12 * 8;
-	v_3 = v_27;
+	int v_25 = min((int)v_23, (int)(max((int)(v_24 - v_1), (int)0)));
+	int v_26 = v_1 + v_25;
+	int v_27 = v_1 + (v_25 & (-4));
+	int v_28 = v_12 * 4;
+	int v_29 = v_1 + (v_13 * 4);
+	int v_30 = v_12 * 8;
+	v_3 = v_29;
 b3:;
-	if (!(v_3 < v_25)) goto b7;
+	if (!(v_3 < v_27)) goto b7;
 	// untuned.go:78
-	float4 v_29 = go_load_float4(taps_1 + v_3, 4);
+	float4 v_31 = go_load_float4(taps_1 + v_3, 4);
 	// untuned.go:79
-	float4 v_30 = go_load_float4(signal_1 + (v_16 + v_3), 4);
-	int v_31 = v_26 + v_3;
-	int v_32 = min((int)v_31, (int)(v_25 + (-4)));
-	int v_33 = v_25 - v_31;
+	float4 v_32 = go_load_float4(signal_1 + (v_17 + v_3), 4);
+	int v_33 = v_28 + v_3;
+	int v_34 = min((int)v_33, (int)(v_27 + (-4)));
+	bool v_35 = v_33 < v_27;
 	// untuned.go:78
-	float4 v_34 = go_load_float4(taps_1 + v_32, v_33);
-	float v_35 = v_34.s0;
-	float v_36 = v_34.s1;
-	float v_37 = v_34.s2;
-	float v_38 = v_34.s3;
+	int v_36 = v_35 ? 4 : 0;
+	float4 v_37 = go_load_float4(taps_1 + v_34, v_36);
+	float v_38 = v_37.s0;
+	float v_39 = v_37.s1;
+	float v_40 = v_37.s2;
+	float v_41 = v_37.s3;
 	// untuned.go:79
-	float4 v_39 = go_load_float4(signal_1 + (v_16 + v_32), v_33);
-	float v_40 = v_39.s0;
-	float v_41 = v_39.s1;
-	float v_42 = v_39.s2;
-	float v_43 = v_39.s3;
-	int v_44 = v_11 * (v_21 + 4);
-	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_44)) = (float4)((v_29.s0 * v_30.s0), (v_29.s1 * v_30.s1), (v_29.s2 * v_30.s2), (v_29.s3 * v_30.s3));
-	if (!(v_31 < v_25)) goto b6;
-	*(local go_aliased_float4*)(terms_1 + (v_44 + (v_31 - v_1))) = (float4)((v_35 * v_40), (v_36 * v_41), (v_37 * v_42), (v_38 * v_43));
+	float4 v_42 = go_load_float4(signal_1 + (v_17 + v_34), v_36);
+	float v_43 = v_42.s0;
+	float v_44 = v_42.s1;
+	float v_45 = v_42.s2;
+	float v_46 = v_42.s3;
+	int v_47 = v_11 * (v_23 + 4);
+	*(local go_aliased_float4*)(terms_1 + ((v_3 - v_1) + v_47)) = (float4)((v_31.s0 * v_32.s0), (v_31.s1 * v_32.s1), (v_31.s2 * v_32.s2), (v_31.s3 * v_32.s3));
+	if (!v_35) goto b6;
+	*(local go_aliased_float4*)(terms_1 + (v_47 + (v_33 - v_1))) = (float4)((v_38 * v_43), (v_39 * v_44), (v_40 * v_45), (v_41 * v_46));
 b6:;
-	int v_45 = v_28 + v_3;
-	v_3 = v_45;
+	int v_48 = v_30 + v_3;
+	v_3 = v_48;
 	goto b3;
 b7:;
-	int v_46 = v_13 + v_25;
-	v_4 = v_46;
-b8:;
-	if (!(v_4 < v_24)) goto b10;
-	// untuned.go:78
-	float v_47 = taps_1[v_4];
-	// untuned.go:79
-	float v_48 = *(signal_1 + (v_16 + v_4));
-	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_21 + 4)))) = v_47 * v_48;
-	int v_49 = v_12 + v_4;
+	int v_49 = v_13 + v_27;
 	v_4 = v_49;
+b8:;
+	if (!(v_4 < v_26)) goto b10;
+	// untuned.go:78
+	float v_50 = taps_1[v_4];
+	// untuned.go:79
+	float v_51 = *(signal_1 + (v_17 + v_4));
+	*(terms_1 + ((v_4 - v_1) + (v_11 * (v_23 + 4)))) = v_50 * v_51;
+	int v_52 = v_12 + v_4;
+	v_4 = v_52;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_50 = v_18 ? v_23 : 0;
-	int v_51 = v_50 + (-15);
+	int v_53 = v_20 ? v_25 : 0;
+	int v_54 = v_53 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b11:;
-	if (!(v_5 < v_51)) { v_7 = v_5; v_8 = v_6; goto b13; }
-	int v_52 = v_5 + (v_11 * (v_21 + 4));
-	float4 v_53 = *(local go_aliased_float4*)(terms_1 + v_52);
-	float4 v_54 = *(local go_aliased_float4*)(terms_1 + v_52 + 4);
-	float4 v_55 = *(local go_aliased_float4*)(terms_1 + v_52 + 8);
-	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_52 + 12);
-	float v_57 = (((v_6 + v_53.s0) + v_53.s1) + v_53.s2) + v_53.s3;
-	float v_58 = (((v_57 + v_54.s0) + v_54.s1) + v_54.s2) + v_54.s3;
-	float v_59 = (((v_58 + v_55.s0) + v_55.s1) + v_55.s2) + v_55.s3;
-	float v_60 = (((v_59 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
-	int v_61 = v_5 + 16;
-	v_5 = v_61;
-	v_6 = v_60;
+	if (!(v_5 < v_54)) { v_7 = v_5; v_8 = v_6; goto b13; }
+	int v_55 = v_5 + (v_11 * (v_23 + 4));
+	float4 v_56 = *(local go_aliased_float4*)(terms_1 + v_55);
+	float4 v_57 = *(local go_aliased_float4*)(terms_1 + v_55 + 4);
+	float4 v_58 = *(local go_aliased_float4*)(terms_1 + v_55 + 8);
+	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_55 + 12);
+	float v_60 = (((v_6 + v_56.s0) + v_56.s1) + v_56.s2) + v_56.s3;
+	float v_61 = (((v_60 + v_57.s0) + v_57.s1) + v_57.s2) + v_57.s3;
+	float v_62 = (((v_61 + v_58.s0) + v_58.s1) + v_58.s2) + v_58.s3;
+	float v_63 = (((v_62 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
+	int v_64 = v_5 + 16;
+	v_5 = v_64;
+	v_6 = v_63;
 	goto b11;
 b13:;
-	if (!(v_7 < v_50)) goto b15;
-	float v_62 = *(terms_1 + (v_7 + (v_11 * (v_21 + 4))));
-	float v_63 = v_8 + v_62;
-	int v_64 = v_7 + 1;
-	v_7 = v_64;
-	v_8 = v_63;
+	if (!(v_7 < v_53)) goto b15;
+	float v_65 = *(terms_1 + (v_7 + (v_11 * (v_23 + 4))));
+	float v_66 = v_8 + v_65;
+	int v_67 = v_7 + 1;
+	v_7 = v_67;
+	v_8 = v_66;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_65 = v_21 + v_1;
-	v_1 = v_65;
+	int v_68 = v_23 + v_1;
+	v_1 = v_68;
 	v_2 = v_8;
 	goto b1;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_18) goto b18;
+	if (!v_20) goto b18;
 	results_1[v_11] = v_2;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	float sum_1 = results_1[v_11];
-	if (!v_19) goto b20;
+	float sum_1 = results_1[v_19];
+	if (!v_21) goto b20;
 	// untuned.go:81
-	out_1[v_16] = sum_1;
+	out_1[v_17] = sum_1;
 b20:;
 }
 

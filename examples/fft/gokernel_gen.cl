@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation afcc68fb57f8537a
+//gokernel:generation 94e4603bec2b63c0
 
 //gokernel:kernel k_reorder e552cd6b name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -441,7 +441,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_butterfly c898d65a name=butterfly module=github.com/gokernel/gokernel
+//gokernel:kernel k_butterfly 46759e1a name=butterfly module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=s
 //	node s size=16 direct read written
@@ -480,8 +480,8 @@ done:;
 //	step %23 = add %22 half
 //	step %24 = max half 1
 //	step %25 = min %24 2147483647
-//	step %26 = reciprocal %25 %25
-//	step %27 = union %26 1
+//	step %26 = sub %25 %25
+//	step %27 = reciprocal %25 %25
 //	step %28 = log2 %25 %25
 //	variant fused entry=k_butterfly_fused disjoint only=gpu threads=2048 dims=x per=4,1,1 group=256,1,1
 //		param buffer of=s
@@ -489,7 +489,7 @@ done:;
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=half size=8
-//		param computed of=%26 size=4
+//		param computed of=%27 size=4
 //		param computed of=%28 size=4
 //		param value of=len(s) size=8
 //		param launch size=4
@@ -510,13 +510,14 @@ done:;
 //		require %18 in [0,2147483647]
 //		require %5 in [0,2147483647]
 //		require half in [0,2147483647]
-//		require %27 in [0,max]
+//		require %26 in 0
+//		require 0 in %26
 //	variant fast entry=k_butterfly_fast dims=x per=1,1,1 group=256,1,1
 //		param buffer of=s
 //		param offset of=s size=8
 //		param value of=half size=8
 //		param origin of=x size=4
-//		param computed of=%26 size=4
+//		param computed of=%27 size=4
 //		param computed of=%28 size=4
 //		param launch size=4
 //		param value of=len(s) size=8
@@ -538,7 +539,8 @@ done:;
 //		require %18 in [0,2147483647]
 //		require %5 in [0,2147483647]
 //		require half in [0,2147483647]
-//		require %27 in [0,max]
+//		require %26 in 0
+//		require 0 in %26
 //	variant general entry=k_butterfly_general dims=x per=1,1,1 group=256,1,1
 //		param value of=half size=8
 //		param origin of=x size=8
@@ -590,8 +592,8 @@ kernel void k_butterfly_fused(
 	int origin_x,
 	long size_x,
 	long half_1,
-	uint computed53,
 	uint computed56,
+	uint computed57,
 	long len_s_1,
 	uint launch,
 	int origin_y,
@@ -645,19 +647,19 @@ kernel void k_butterfly_fused(
 	int v_18 = (int)size_x;
 	int v_19 = (int)half_1;
 	uint v_20 = ((uint)item_x) << 1L;
-	int v_21 = (int)((uint)item_x - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_20 * computed53 >> 32)) >> computed56)))));
+	int v_21 = (int)((uint)item_x - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_20 * computed56 >> 32)) >> computed57)))));
 	double v_22 = (double)half_1;
 	double v_23 = ((-3.141592653589793) * ((double)v_21)) / v_22;
 	int v_24 = item_x + 1;
 	uint v_25 = ((uint)v_24) << 1L;
-	int v_26 = (int)((uint)v_24 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_25 * computed53 >> 32)) >> computed56)))));
+	int v_26 = (int)((uint)v_24 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_25 * computed56 >> 32)) >> computed57)))));
 	double v_27 = ((-3.141592653589793) * ((double)v_26)) / v_22;
 	int v_28 = item_x + 2;
 	uint v_29 = ((uint)v_28) << 1L;
-	int v_30 = (int)((uint)v_28 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_29 * computed53 >> 32)) >> computed56)))));
+	int v_30 = (int)((uint)v_28 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_29 * computed56 >> 32)) >> computed57)))));
 	double v_31 = ((-3.141592653589793) * ((double)v_30)) / v_22;
 	uint v_32 = ((uint)v_17) << 1L;
-	int v_33 = (int)((uint)v_17 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_32 * computed53 >> 32)) >> computed56)))));
+	int v_33 = (int)((uint)v_17 - (uint)((int)((uint)v_19 * (uint)((int)(((uint)((ulong)v_32 * computed56 >> 32)) >> computed57)))));
 	double v_34 = ((-3.141592653589793) * ((double)v_33)) / v_22;
 	double f_1 = (double)(fabs(v_23));
 	bool v_35 = ((((v_23 != 0.0) & (v_27 != 0.0)) & (v_31 != 0.0)) & (v_34 != 0.0)) & (!((1.7976931348623157e+308) < f_1));
@@ -1015,7 +1017,7 @@ b22:;
 b24:;
 	// main.go:29
 	uint v_219 = ((uint)x_1) << 1L;
-	int v_220 = x_1 - (v_19 * ((int)(((uint)((ulong)v_219 * computed53 >> 32)) >> computed56)));
+	int v_220 = x_1 - (v_19 * ((int)(((uint)((ulong)v_219 * computed56 >> 32)) >> computed57)));
 	// main.go:30
 	int v_221 = (x_1 * 2) - v_220;
 	long v_222 = (long)v_221;
@@ -1137,7 +1139,7 @@ b39:;
 b40:;
 	// main.go:29
 	uint v_273 = ((uint)x_2) << 1L;
-	int v_274 = x_2 - (v_19 * ((int)(((uint)((ulong)v_273 * computed53 >> 32)) >> computed56)));
+	int v_274 = x_2 - (v_19 * ((int)(((uint)((ulong)v_273 * computed56 >> 32)) >> computed57)));
 	// main.go:30
 	int v_275 = (x_2 * 2) - v_274;
 	long v_276 = (long)v_275;
@@ -1275,8 +1277,8 @@ kernel void k_butterfly_fast(
 	ulong s_1offset,
 	long half_1,
 	int origin_x,
-	uint computed53,
 	uint computed56,
+	uint computed57,
 	uint launch,
 	long len_s_1,
 	int origin_y,
@@ -1336,7 +1338,7 @@ kernel void k_butterfly_fast(
 	// main.go:29
 	int v_9 = (int)half_1;
 	uint v_10 = ((uint)item_x) << 1L;
-	int v_11 = item_x - (v_9 * ((int)(((uint)((ulong)v_10 * computed53 >> 32)) >> computed56)));
+	int v_11 = item_x - (v_9 * ((int)(((uint)((ulong)v_10 * computed56 >> 32)) >> computed57)));
 	// main.go:30
 	int v_12 = (item_x * 2) - v_11;
 	long v_13 = (long)v_12;
@@ -1476,7 +1478,7 @@ b29:;
 	// main.go:29
 	int v_71 = (int)half_1;
 	uint v_72 = ((uint)item_x) << 1L;
-	int v_73 = item_x - (v_71 * ((int)(((uint)((ulong)v_72 * computed53 >> 32)) >> computed56)));
+	int v_73 = item_x - (v_71 * ((int)(((uint)((ulong)v_72 * computed56 >> 32)) >> computed57)));
 	// main.go:30
 	int v_74 = (item_x * 2) - v_73;
 	long v_75 = (long)v_74;

@@ -2,9 +2,9 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 790600d2e4f17aa6
+//gokernel:generation 27d5bcde25b33910
 
-//gokernel:kernel k_product_float32 6105ce1e name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float32 4ae9c47c name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -82,11 +82,14 @@
 //	step %59 = sub 1 %58
 //	step %60 = max %59 0
 //	step %61 = mul %56 %60
-//	step %62 = mul grid.x -1
-//	step %63 = mul %62 grid.y
-//	step %64 = mul %63 grid.z
-//	step %65 = sub %64 -32768
-//	step %66 = sub %53 1024
+//	step %62 = mul %56 grid.z
+//	step %63 = sub 0 %62
+//	step %64 = mul -1 grid.x
+//	step %65 = mul %64 grid.y
+//	step %66 = mul %65 grid.z
+//	step %67 = meet %63 %66
+//	step %68 = sub %67 -32768
+//	step %69 = sub %53 1024
 //	variant tiled entry=k_product_float32_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,128,1 dims=xy per=1,1,1 local=16896 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -122,8 +125,8 @@
 //		require grid.x in [-2147483648,2147483647]
 //		require %54 in [0,1073741824]
 //		fill node=c count=%61
-//	variant spread entry=k_product_float32_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1 local=1
-//+7024
+//	variant spread entry=k_product_float32_spread disjoint only=gpu worth=%68,%69 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1
+//+ local=17024
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=inner size=8
@@ -550,17 +553,17 @@ b2:;
 	int v_174 = (local_x & 31) * 4;
 	uint v_175 = ((uint)v_174) / 16U;
 	int v_176 = ((v_174 & 15) * 4) + ((((int)v_175) & 3) + (((int)(v_175 / 4U)) * 64));
-	int v_177 = v_151 + v_173;
-	int v_178 = min((int)v_145, (int)(v_136 + v_174));
-	int v_179 = v_146 - v_174;
-	float4 v_180 = go_load_float4(b_1 + (v_178 + (v_133 * (min((int)v_157, (int)v_177)))), (0 < (v_139 - v_177)) ? v_179 : 0);
+	int v_177 = min((int)v_145, (int)(v_136 + v_174));
+	int v_178 = v_146 - v_174;
+	int v_179 = v_151 + v_173;
+	float4 v_180 = go_load_float4(b_1 + (v_177 + (v_133 * (min((int)v_157, (int)v_179)))), (0 < (v_139 - v_179)) ? v_178 : 0);
 	float v_181 = v_180.s0;
 	float v_182 = v_180.s1;
 	float v_183 = v_180.s2;
 	float v_184 = v_180.s3;
 	int v_185 = v_173 + 8;
-	int v_186 = v_177 + 8;
-	float4 v_187 = go_load_float4(b_1 + (v_178 + (v_133 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_179 : 0);
+	int v_186 = v_179 + 8;
+	float4 v_187 = go_load_float4(b_1 + (v_177 + (v_133 * (min((int)v_157, (int)v_186)))), (0 < (v_139 - v_186)) ? v_178 : 0);
 	float v_188 = v_187.s0;
 	float v_189 = v_187.s1;
 	float v_190 = v_187.s2;
@@ -1015,128 +1018,130 @@ kernel void k_product_float32_spread(
 	int v_10 = local_x ^ ((group_x & 3) * 32);
 	int v_11 = (int)(((uint)v_10) / 8U);
 	int v_12 = v_10 & 7;
-	int v_13 = v_12 + (group_x * 8);
-	int v_14 = (int)size_x;
-	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
-	bool v_16 = v_13 < v_14;
-	bool v_17 = v_11 == 0;
-	bool v_18 = v_16 & v_17;
+	int v_13 = group_x * 8;
+	int v_14 = v_12 + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	int v_18 = v_16 - v_13;
+	bool v_19 = v_11 == 0;
+	bool v_20 = v_17 & v_19;
 	// kernels.go:17
-	int v_19 = (int)inner_1;
+	int v_21 = (int)inner_1;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_1 = 0.0f; goto b18; }
 	go_rejoin;
 	// kernels.go:17
-	int v_20 = v_19 * group_y;
-	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_22 = v_16 ? v_21 : 0;
+	int v_22 = v_21 * group_y;
+	int v_23 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_21) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_24 = v_17 ? v_23 : 0;
 	v_1 = 0;
 	v_2 = 0.0f;
 b2:;
-	if (!(v_1 < v_21)) goto b14;
+	if (!(v_1 < v_23)) goto b14;
 	go_rejoin;
-	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)512);
-	int v_24 = v_1 + v_23;
-	int v_25 = v_11 + v_1;
-	int v_26 = (int)((uint)v_24 + (uint)(-224));
-	v_3 = v_25;
+	int v_25 = min((int)(max((int)(v_24 - v_1), (int)0)), (int)512);
+	int v_26 = v_1 + v_25;
+	int v_27 = v_11 + v_1;
+	int v_28 = (int)((uint)v_26 + (uint)(-224));
+	v_3 = v_27;
 b4:;
-	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
-	int v_27 = v_20 + v_3;
-	float v_28 = a_1[v_27];
-	float v_29 = *(b_1 + (v_15 + (v_14 * v_3)));
-	int v_30 = v_12 * 516;
-	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
-	int v_31 = v_3 + 32;
-	float v_32 = *(a_1 + v_27 + 32);
-	float v_33 = *(b_1 + (v_15 + (v_14 * v_31)));
-	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
-	int v_34 = v_3 + 64;
-	float v_35 = *(a_1 + v_27 + 64);
-	float v_36 = *(b_1 + (v_15 + (v_14 * v_34)));
-	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
-	int v_37 = v_3 + 96;
-	float v_38 = *(a_1 + v_27 + 96);
-	float v_39 = *(b_1 + (v_15 + (v_14 * v_37)));
-	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
-	int v_40 = v_3 + 128;
-	float v_41 = *(a_1 + v_27 + 128);
-	float v_42 = *(b_1 + (v_15 + (v_14 * v_40)));
-	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
-	int v_43 = v_3 + 160;
-	float v_44 = *(a_1 + v_27 + 160);
-	float v_45 = *(b_1 + (v_15 + (v_14 * v_43)));
-	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
-	int v_46 = v_3 + 192;
-	float v_47 = *(a_1 + v_27 + 192);
-	float v_48 = *(b_1 + (v_15 + (v_14 * v_46)));
-	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
-	int v_49 = v_3 + 224;
-	float v_50 = *(a_1 + v_27 + 224);
-	float v_51 = *(b_1 + (v_15 + (v_14 * v_49)));
-	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
-	int v_52 = v_3 + 256;
-	v_3 = v_52;
+	if (!(v_3 < v_28)) { v_4 = v_3; goto b6; }
+	int v_29 = v_22 + v_3;
+	float v_30 = a_1[v_29];
+	float v_31 = *(b_1 + (v_16 + (v_15 * v_3)));
+	int v_32 = v_12 * 516;
+	*(terms_1 + ((v_3 - v_1) + v_32)) = v_30 * v_31;
+	int v_33 = v_3 + 32;
+	float v_34 = *(a_1 + v_29 + 32);
+	float v_35 = *(b_1 + (v_16 + (v_15 * v_33)));
+	*(terms_1 + (v_32 + (v_33 - v_1))) = v_34 * v_35;
+	int v_36 = v_3 + 64;
+	float v_37 = *(a_1 + v_29 + 64);
+	float v_38 = *(b_1 + (v_16 + (v_15 * v_36)));
+	*(terms_1 + (v_32 + (v_36 - v_1))) = v_37 * v_38;
+	int v_39 = v_3 + 96;
+	float v_40 = *(a_1 + v_29 + 96);
+	float v_41 = *(b_1 + (v_16 + (v_15 * v_39)));
+	*(terms_1 + (v_32 + (v_39 - v_1))) = v_40 * v_41;
+	int v_42 = v_3 + 128;
+	float v_43 = *(a_1 + v_29 + 128);
+	float v_44 = *(b_1 + (v_16 + (v_15 * v_42)));
+	*(terms_1 + (v_32 + (v_42 - v_1))) = v_43 * v_44;
+	int v_45 = v_3 + 160;
+	float v_46 = *(a_1 + v_29 + 160);
+	float v_47 = *(b_1 + (v_16 + (v_15 * v_45)));
+	*(terms_1 + (v_32 + (v_45 - v_1))) = v_46 * v_47;
+	int v_48 = v_3 + 192;
+	float v_49 = *(a_1 + v_29 + 192);
+	float v_50 = *(b_1 + (v_16 + (v_15 * v_48)));
+	*(terms_1 + (v_32 + (v_48 - v_1))) = v_49 * v_50;
+	int v_51 = v_3 + 224;
+	float v_52 = *(a_1 + v_29 + 224);
+	float v_53 = *(b_1 + (v_16 + (v_15 * v_51)));
+	*(terms_1 + (v_32 + (v_51 - v_1))) = v_52 * v_53;
+	int v_54 = v_3 + 256;
+	v_3 = v_54;
 	goto b4;
 b6:;
-	if (!(v_4 < v_24)) goto b8;
-	float v_53 = *(a_1 + (v_20 + v_4));
-	float v_54 = *(b_1 + (v_15 + (v_14 * v_4)));
-	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_53 * v_54;
-	int v_55 = v_4 + 32;
-	v_4 = v_55;
+	if (!(v_4 < v_26)) goto b8;
+	float v_55 = *(a_1 + (v_22 + v_4));
+	float v_56 = *(b_1 + (v_16 + (v_15 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 516))) = v_55 * v_56;
+	int v_57 = v_4 + 32;
+	v_4 = v_57;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_56 = v_17 ? v_23 : 0;
-	int v_57 = v_56 + (-15);
+	int v_58 = v_19 ? v_25 : 0;
+	int v_59 = v_58 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
-	int v_58 = v_5 + (v_12 * 516);
-	float4 v_59 = *(local go_aliased_float4*)(terms_1 + v_58);
-	float4 v_60 = *(local go_aliased_float4*)(terms_1 + v_58 + 4);
-	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_58 + 8);
-	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_58 + 12);
-	float v_63 = (((v_6 + v_59.s0) + v_59.s1) + v_59.s2) + v_59.s3;
-	float v_64 = (((v_63 + v_60.s0) + v_60.s1) + v_60.s2) + v_60.s3;
-	float v_65 = (((v_64 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
+	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_60 = v_5 + (v_12 * 516);
+	float4 v_61 = *(local go_aliased_float4*)(terms_1 + v_60);
+	float4 v_62 = *(local go_aliased_float4*)(terms_1 + v_60 + 4);
+	float4 v_63 = *(local go_aliased_float4*)(terms_1 + v_60 + 8);
+	float4 v_64 = *(local go_aliased_float4*)(terms_1 + v_60 + 12);
+	float v_65 = (((v_6 + v_61.s0) + v_61.s1) + v_61.s2) + v_61.s3;
 	float v_66 = (((v_65 + v_62.s0) + v_62.s1) + v_62.s2) + v_62.s3;
-	int v_67 = v_5 + 16;
-	v_5 = v_67;
-	v_6 = v_66;
+	float v_67 = (((v_66 + v_63.s0) + v_63.s1) + v_63.s2) + v_63.s3;
+	float v_68 = (((v_67 + v_64.s0) + v_64.s1) + v_64.s2) + v_64.s3;
+	int v_69 = v_5 + 16;
+	v_5 = v_69;
+	v_6 = v_68;
 	goto b9;
 b11:;
-	if (!(v_7 < v_56)) goto b13;
-	float v_68 = *(terms_1 + (v_7 + (v_12 * 516)));
-	float v_69 = v_8 + v_68;
-	int v_70 = v_7 + 1;
-	v_7 = v_70;
-	v_8 = v_69;
+	if (!(v_7 < v_58)) goto b13;
+	float v_70 = *(terms_1 + (v_7 + (v_12 * 516)));
+	float v_71 = v_8 + v_70;
+	int v_72 = v_7 + 1;
+	v_7 = v_72;
+	v_8 = v_71;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_71 = v_1 + 512;
-	v_1 = v_71;
+	int v_73 = v_1 + 512;
+	v_1 = v_73;
 	v_2 = v_8;
 	goto b2;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_17) goto b16;
+	if (!v_19) goto b16;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	float v_72 = results_1[v_12];
-	v_9 = v_72;
+	float v_74 = results_1[v_18];
+	v_9 = v_74;
 	go_rejoin;
 	sum_1 = v_9;
 b18:;
 	// kernels.go:19
-	int v_73 = (v_14 * group_y) + v_15;
-	if (!v_18) goto b20;
-	c_1[v_73] = sum_1;
+	int v_75 = (v_15 * group_y) + v_16;
+	if (!v_20) goto b20;
+	c_1[v_75] = sum_1;
 b20:;
 }
 
@@ -2035,7 +2040,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_product_float64 3447dd77 name=product module=github.com/gokernel/gokernel
+//gokernel:kernel k_product_float64 adb50f8b name=product module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=c
 //		link path=1 to=a
@@ -2114,11 +2119,14 @@ done:;
 //	step %59 = sub 1 %58
 //	step %60 = max %59 0
 //	step %61 = mul %56 %60
-//	step %62 = mul grid.x -1
-//	step %63 = mul %62 grid.y
-//	step %64 = mul %63 grid.z
-//	step %65 = sub %64 -32768
-//	step %66 = sub %53 1024
+//	step %62 = mul %56 grid.z
+//	step %63 = sub 0 %62
+//	step %64 = mul -1 grid.x
+//	step %65 = mul %64 grid.y
+//	step %66 = mul %65 grid.z
+//	step %67 = meet %63 %66
+//	step %68 = sub %67 -32768
+//	step %69 = sub %53 1024
 //	variant tiled entry=k_product_float64_tiled disjoint only=gpu threads=128 worth=%45,%48,%55 team=256 tile=128,64,1 dims=xy per=1,1,1 local=12800 private=256
 //		param value of=grid.x size=8
 //		param value of=grid.y size=8
@@ -2154,8 +2162,8 @@ done:;
 //		require grid.x in [-2147483648,2147483647]
 //		require %54 in [0,1073741824]
 //		fill node=c count=%61
-//	variant spread entry=k_product_float64_spread disjoint only=gpu worth=%65,%66 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1 local=1
-//+7152
+//	variant spread entry=k_product_float64_spread disjoint only=gpu worth=%68,%69 team=256 tile=8,1,1 teams=3 trips=%53 reach=256 least=3 dims=xy per=1,1,1
+//+ local=17152
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=inner size=8
@@ -2459,15 +2467,15 @@ b2:;
 	int v_97 = (local_x & 63) * 2;
 	uint v_98 = ((uint)v_97) / 16U;
 	int v_99 = ((v_97 & 15) * 4) + ((((int)v_98) & 3) + (((int)(v_98 / 4U)) * 64));
-	int v_100 = v_87 + v_96;
-	int v_101 = min((int)v_81, (int)(v_72 + v_97));
-	int v_102 = v_82 - v_97;
-	double2 v_103 = go_load_double2(b_1 + (v_101 + (v_69 * (min((int)v_92, (int)v_100)))), (0 < (v_75 - v_100)) ? v_102 : 0);
+	int v_100 = min((int)v_81, (int)(v_72 + v_97));
+	int v_101 = v_82 - v_97;
+	int v_102 = v_87 + v_96;
+	double2 v_103 = go_load_double2(b_1 + (v_100 + (v_69 * (min((int)v_92, (int)v_102)))), (0 < (v_75 - v_102)) ? v_101 : 0);
 	double v_104 = v_103.s0;
 	double v_105 = v_103.s1;
 	int v_106 = v_96 + 4;
-	int v_107 = v_100 + 4;
-	double2 v_108 = go_load_double2(b_1 + (v_101 + (v_69 * (min((int)v_92, (int)v_107)))), (0 < (v_75 - v_107)) ? v_102 : 0);
+	int v_107 = v_102 + 4;
+	double2 v_108 = go_load_double2(b_1 + (v_100 + (v_69 * (min((int)v_92, (int)v_107)))), (0 < (v_75 - v_107)) ? v_101 : 0);
 	double v_109 = v_108.s0;
 	double v_110 = v_108.s1;
 	int v_111 = (v_1 < 0) ? 0 : (min((int)(v_75 - v_1), (int)8));
@@ -2747,132 +2755,134 @@ kernel void k_product_float64_spread(
 	int v_10 = local_x ^ ((group_x & 3) * 32);
 	int v_11 = (int)(((uint)v_10) / 8U);
 	int v_12 = v_10 & 7;
-	int v_13 = v_12 + (group_x * 8);
-	int v_14 = (int)size_x;
-	int v_15 = min((int)v_13, (int)(v_14 + (-1)));
-	bool v_16 = v_13 < v_14;
-	bool v_17 = v_11 == 0;
-	bool v_18 = v_16 & v_17;
+	int v_13 = group_x * 8;
+	int v_14 = v_12 + v_13;
+	int v_15 = (int)size_x;
+	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
+	bool v_17 = v_14 < v_15;
+	int v_18 = v_16 - v_13;
+	bool v_19 = v_11 == 0;
+	bool v_20 = v_17 & v_19;
 	// kernels.go:17
-	int v_19 = (int)inner_1;
+	int v_21 = (int)inner_1;
 	// kernels.go:14
 	if (!(0L < inner_1)) { sum_1 = 0.0; goto b18; }
 	go_rejoin;
 	// kernels.go:17
-	int v_20 = v_19 * group_y;
-	int v_21 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_19) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	int v_22 = v_16 ? v_21 : 0;
+	int v_22 = v_21 * group_y;
+	int v_23 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_21) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	int v_24 = v_17 ? v_23 : 0;
 	v_1 = 0;
 	v_2 = 0.0;
 b2:;
-	if (!(v_1 < v_21)) goto b14;
+	if (!(v_1 < v_23)) goto b14;
 	go_rejoin;
-	int v_23 = min((int)(max((int)(v_22 - v_1), (int)0)), (int)256);
-	int v_24 = v_1 + v_23;
-	int v_25 = v_11 + v_1;
-	int v_26 = (int)((uint)v_24 + (uint)(-224));
-	v_3 = v_25;
+	int v_25 = min((int)(max((int)(v_24 - v_1), (int)0)), (int)256);
+	int v_26 = v_1 + v_25;
+	int v_27 = v_11 + v_1;
+	int v_28 = (int)((uint)v_26 + (uint)(-224));
+	v_3 = v_27;
 b4:;
-	if (!(v_3 < v_26)) { v_4 = v_3; goto b6; }
-	int v_27 = v_20 + v_3;
-	double v_28 = a_1[v_27];
-	double v_29 = *(b_1 + (v_15 + (v_14 * v_3)));
-	int v_30 = v_12 * 258;
-	*(terms_1 + ((v_3 - v_1) + v_30)) = v_28 * v_29;
-	int v_31 = v_3 + 32;
-	double v_32 = *(a_1 + v_27 + 32);
-	double v_33 = *(b_1 + (v_15 + (v_14 * v_31)));
-	*(terms_1 + (v_30 + (v_31 - v_1))) = v_32 * v_33;
-	int v_34 = v_3 + 64;
-	double v_35 = *(a_1 + v_27 + 64);
-	double v_36 = *(b_1 + (v_15 + (v_14 * v_34)));
-	*(terms_1 + (v_30 + (v_34 - v_1))) = v_35 * v_36;
-	int v_37 = v_3 + 96;
-	double v_38 = *(a_1 + v_27 + 96);
-	double v_39 = *(b_1 + (v_15 + (v_14 * v_37)));
-	*(terms_1 + (v_30 + (v_37 - v_1))) = v_38 * v_39;
-	int v_40 = v_3 + 128;
-	double v_41 = *(a_1 + v_27 + 128);
-	double v_42 = *(b_1 + (v_15 + (v_14 * v_40)));
-	*(terms_1 + (v_30 + (v_40 - v_1))) = v_41 * v_42;
-	int v_43 = v_3 + 160;
-	double v_44 = *(a_1 + v_27 + 160);
-	double v_45 = *(b_1 + (v_15 + (v_14 * v_43)));
-	*(terms_1 + (v_30 + (v_43 - v_1))) = v_44 * v_45;
-	int v_46 = v_3 + 192;
-	double v_47 = *(a_1 + v_27 + 192);
-	double v_48 = *(b_1 + (v_15 + (v_14 * v_46)));
-	*(terms_1 + (v_30 + (v_46 - v_1))) = v_47 * v_48;
-	int v_49 = v_3 + 224;
-	double v_50 = *(a_1 + v_27 + 224);
-	double v_51 = *(b_1 + (v_15 + (v_14 * v_49)));
-	*(terms_1 + (v_30 + (v_49 - v_1))) = v_50 * v_51;
-	int v_52 = v_3 + 256;
-	v_3 = v_52;
+	if (!(v_3 < v_28)) { v_4 = v_3; goto b6; }
+	int v_29 = v_22 + v_3;
+	double v_30 = a_1[v_29];
+	double v_31 = *(b_1 + (v_16 + (v_15 * v_3)));
+	int v_32 = v_12 * 258;
+	*(terms_1 + ((v_3 - v_1) + v_32)) = v_30 * v_31;
+	int v_33 = v_3 + 32;
+	double v_34 = *(a_1 + v_29 + 32);
+	double v_35 = *(b_1 + (v_16 + (v_15 * v_33)));
+	*(terms_1 + (v_32 + (v_33 - v_1))) = v_34 * v_35;
+	int v_36 = v_3 + 64;
+	double v_37 = *(a_1 + v_29 + 64);
+	double v_38 = *(b_1 + (v_16 + (v_15 * v_36)));
+	*(terms_1 + (v_32 + (v_36 - v_1))) = v_37 * v_38;
+	int v_39 = v_3 + 96;
+	double v_40 = *(a_1 + v_29 + 96);
+	double v_41 = *(b_1 + (v_16 + (v_15 * v_39)));
+	*(terms_1 + (v_32 + (v_39 - v_1))) = v_40 * v_41;
+	int v_42 = v_3 + 128;
+	double v_43 = *(a_1 + v_29 + 128);
+	double v_44 = *(b_1 + (v_16 + (v_15 * v_42)));
+	*(terms_1 + (v_32 + (v_42 - v_1))) = v_43 * v_44;
+	int v_45 = v_3 + 160;
+	double v_46 = *(a_1 + v_29 + 160);
+	double v_47 = *(b_1 + (v_16 + (v_15 * v_45)));
+	*(terms_1 + (v_32 + (v_45 - v_1))) = v_46 * v_47;
+	int v_48 = v_3 + 192;
+	double v_49 = *(a_1 + v_29 + 192);
+	double v_50 = *(b_1 + (v_16 + (v_15 * v_48)));
+	*(terms_1 + (v_32 + (v_48 - v_1))) = v_49 * v_50;
+	int v_51 = v_3 + 224;
+	double v_52 = *(a_1 + v_29 + 224);
+	double v_53 = *(b_1 + (v_16 + (v_15 * v_51)));
+	*(terms_1 + (v_32 + (v_51 - v_1))) = v_52 * v_53;
+	int v_54 = v_3 + 256;
+	v_3 = v_54;
 	goto b4;
 b6:;
-	if (!(v_4 < v_24)) goto b8;
-	double v_53 = *(a_1 + (v_20 + v_4));
-	double v_54 = *(b_1 + (v_15 + (v_14 * v_4)));
-	*(terms_1 + ((v_4 - v_1) + (v_12 * 258))) = v_53 * v_54;
-	int v_55 = v_4 + 32;
-	v_4 = v_55;
+	if (!(v_4 < v_26)) goto b8;
+	double v_55 = *(a_1 + (v_22 + v_4));
+	double v_56 = *(b_1 + (v_16 + (v_15 * v_4)));
+	*(terms_1 + ((v_4 - v_1) + (v_12 * 258))) = v_55 * v_56;
+	int v_57 = v_4 + 32;
+	v_4 = v_57;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_56 = v_17 ? v_23 : 0;
-	int v_57 = v_56 + (-15);
+	int v_58 = v_19 ? v_25 : 0;
+	int v_59 = v_58 + (-15);
 	v_5 = 0;
 	v_6 = v_2;
 b9:;
-	if (!(v_5 < v_57)) { v_7 = v_5; v_8 = v_6; goto b11; }
-	int v_58 = v_5 + (v_12 * 258);
-	double2 v_59 = *(local go_aliased_double2*)(terms_1 + v_58);
-	double2 v_60 = *(local go_aliased_double2*)(terms_1 + v_58 + 2);
-	double2 v_61 = *(local go_aliased_double2*)(terms_1 + v_58 + 4);
-	double2 v_62 = *(local go_aliased_double2*)(terms_1 + v_58 + 6);
-	double2 v_63 = *(local go_aliased_double2*)(terms_1 + v_58 + 8);
-	double2 v_64 = *(local go_aliased_double2*)(terms_1 + v_58 + 10);
-	double2 v_65 = *(local go_aliased_double2*)(terms_1 + v_58 + 12);
-	double2 v_66 = *(local go_aliased_double2*)(terms_1 + v_58 + 14);
-	double v_67 = (((v_6 + v_59.s0) + v_59.s1) + v_60.s0) + v_60.s1;
-	double v_68 = (((v_67 + v_61.s0) + v_61.s1) + v_62.s0) + v_62.s1;
-	double v_69 = (((v_68 + v_63.s0) + v_63.s1) + v_64.s0) + v_64.s1;
-	double v_70 = (((v_69 + v_65.s0) + v_65.s1) + v_66.s0) + v_66.s1;
-	int v_71 = v_5 + 16;
-	v_5 = v_71;
-	v_6 = v_70;
+	if (!(v_5 < v_59)) { v_7 = v_5; v_8 = v_6; goto b11; }
+	int v_60 = v_5 + (v_12 * 258);
+	double2 v_61 = *(local go_aliased_double2*)(terms_1 + v_60);
+	double2 v_62 = *(local go_aliased_double2*)(terms_1 + v_60 + 2);
+	double2 v_63 = *(local go_aliased_double2*)(terms_1 + v_60 + 4);
+	double2 v_64 = *(local go_aliased_double2*)(terms_1 + v_60 + 6);
+	double2 v_65 = *(local go_aliased_double2*)(terms_1 + v_60 + 8);
+	double2 v_66 = *(local go_aliased_double2*)(terms_1 + v_60 + 10);
+	double2 v_67 = *(local go_aliased_double2*)(terms_1 + v_60 + 12);
+	double2 v_68 = *(local go_aliased_double2*)(terms_1 + v_60 + 14);
+	double v_69 = (((v_6 + v_61.s0) + v_61.s1) + v_62.s0) + v_62.s1;
+	double v_70 = (((v_69 + v_63.s0) + v_63.s1) + v_64.s0) + v_64.s1;
+	double v_71 = (((v_70 + v_65.s0) + v_65.s1) + v_66.s0) + v_66.s1;
+	double v_72 = (((v_71 + v_67.s0) + v_67.s1) + v_68.s0) + v_68.s1;
+	int v_73 = v_5 + 16;
+	v_5 = v_73;
+	v_6 = v_72;
 	goto b9;
 b11:;
-	if (!(v_7 < v_56)) goto b13;
-	double v_72 = *(terms_1 + (v_7 + (v_12 * 258)));
-	double v_73 = v_8 + v_72;
-	int v_74 = v_7 + 1;
-	v_7 = v_74;
-	v_8 = v_73;
+	if (!(v_7 < v_58)) goto b13;
+	double v_74 = *(terms_1 + (v_7 + (v_12 * 258)));
+	double v_75 = v_8 + v_74;
+	int v_76 = v_7 + 1;
+	v_7 = v_76;
+	v_8 = v_75;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_75 = v_1 + 256;
-	v_1 = v_75;
+	int v_77 = v_1 + 256;
+	v_1 = v_77;
 	v_2 = v_8;
 	goto b2;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	if (!v_17) goto b16;
+	if (!v_19) goto b16;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	double v_76 = results_1[v_12];
-	v_9 = v_76;
+	double v_78 = results_1[v_18];
+	v_9 = v_78;
 	go_rejoin;
 	sum_1 = v_9;
 b18:;
 	// kernels.go:19
-	int v_77 = (v_14 * group_y) + v_15;
-	if (!v_18) goto b20;
-	c_1[v_77] = sum_1;
+	int v_79 = (v_15 * group_y) + v_16;
+	if (!v_20) goto b20;
+	c_1[v_79] = sum_1;
 b20:;
 }
 
@@ -4031,8 +4041,8 @@ done:;
 //	step %192 = add %25 %18
 //	step %193 = add len(Letter.R16) %18
 //	step %194 = add Letter.LatinOffset %18
-//	variant combined entry=k_text_count_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 current=Letter#5 dims=xy per=1,1,1 local=411
-//+2
+//	variant combined entry=k_text_count_combined disjoint only=gpu threads=8 team=256 tile=256,1,1 teams=8 scale=6,0,0 current=Letter#5 dims=xy per=1,1,1
+//+ local=4112
 //		param buffer of=total
 //		param offset of=total size=8
 //		param origin of=x size=4
@@ -8281,7 +8291,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, item_y, item_z)) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_paint 5971225b name=paint module=github.com/gokernel/gokernel
+//gokernel:kernel k_paint 36e8de7f name=paint module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=p
 //	node p size=40 direct read
@@ -8318,14 +8328,14 @@ done:;
 //	step %18 = add %16 %17
 //	step %19 = max rows 1
 //	step %20 = min %19 2147483647
-//	step %21 = reciprocal %20 %20
-//	step %22 = union %21 1
+//	step %21 = sub %20 %20
+//	step %22 = reciprocal %20 %20
 //	step %23 = log2 %20 %20
 //	variant fused entry=k_paint_fused disjoint only=gpu threads=2048 current=p dims=x per=4,1,1 group=256,1,1
 //		param origin of=x size=4
 //		param value of=grid.x size=8
 //		param value of=rows size=8
-//		param computed of=%21 size=4
+//		param computed of=%22 size=4
 //		param computed of=%23 size=4
 //		param value of=p.stride size=8
 //		param value of=p.width size=8
@@ -8346,10 +8356,11 @@ done:;
 //		require %15 in [0,2147483647]
 //		require rows in [0,2147483647]
 //		require %17 in [0,2147483647]
-//		require %22 in [0,max]
+//		require %21 in 0
+//		require 0 in %21
 //	variant fast entry=k_paint_fast current=p dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=4
-//		param computed of=%21 size=4
+//		param computed of=%22 size=4
 //		param computed of=%23 size=4
 //		param buffer of=p.pixels
 //		param offset of=p.pixels size=8
@@ -8372,7 +8383,8 @@ done:;
 //		require %15 in [0,2147483647]
 //		require rows in [0,2147483647]
 //		require %17 in [0,2147483647]
-//		require %22 in [0,max]
+//		require %21 in 0
+//		require 0 in %21
 //	variant general entry=k_paint_general dims=x per=1,1,1 group=256,1,1
 //		param origin of=x size=8
 //		param value of=notnil(p) size=1
@@ -8401,8 +8413,8 @@ kernel void k_paint_fused(
 	int origin_x,
 	long size_x,
 	long rows_1,
-	uint computed49,
 	uint computed52,
+	uint computed53,
 	long p_stride_1,
 	long p_width_1,
 	global uchar* restrict p_pixels_1buffer,
@@ -8434,10 +8446,10 @@ kernel void k_paint_fused(
 	uint v_15 = v_6 << 1L;
 	uint v_16 = v_7 << 1L;
 	uint v_17 = v_8 << 1L;
-	int v_18 = (int)(((uint)((ulong)v_14 * computed49 >> 32)) >> computed52);
-	int v_19 = (int)(((uint)((ulong)v_15 * computed49 >> 32)) >> computed52);
-	int v_20 = (int)(((uint)((ulong)v_16 * computed49 >> 32)) >> computed52);
-	int v_21 = (int)(((uint)((ulong)v_17 * computed49 >> 32)) >> computed52);
+	int v_18 = (int)(((uint)((ulong)v_14 * computed52 >> 32)) >> computed53);
+	int v_19 = (int)(((uint)((ulong)v_15 * computed52 >> 32)) >> computed53);
+	int v_20 = (int)(((uint)((ulong)v_16 * computed52 >> 32)) >> computed53);
+	int v_21 = (int)(((uint)((ulong)v_17 * computed52 >> 32)) >> computed53);
 	int v_22 = (int)p_stride_1;
 	int v_23 = (int)p_width_1;
 	*(p_pixels_1 + ((v_18 * v_22) + (item_x - (v_13 * v_18)))) = (int)((uint)v_9 * (uint)v_23);
@@ -8454,7 +8466,7 @@ b3:;
 	int v_25 = *(k_paint_fused_shades_1 + ((int)(v_24 % 3U)));
 	// more.go:15
 	uint v_26 = v_24 << 1L;
-	int v_27 = (int)(((uint)((ulong)v_26 * computed49 >> 32)) >> computed52);
+	int v_27 = (int)(((uint)((ulong)v_26 * computed52 >> 32)) >> computed53);
 	*(p_pixels_1 + ((v_27 * ((int)p_stride_1)) + (x_1 - (((int)rows_1) * v_27)))) = (int)((uint)v_25 * (uint)((int)p_width_1));
 	int v_28 = x_1 + 1;
 	if (v_28 < end_1) { x_1 = v_28; goto b3; }
@@ -8472,8 +8484,8 @@ constant int k_paint_fast_shades_1[] __attribute__((aligned(8))) = {
 // The fast variant of paint.
 kernel void k_paint_fast(
 	int origin_x,
-	uint computed49,
 	uint computed52,
+	uint computed53,
 	global uchar* p_pixels_1buffer,
 	ulong p_pixels_1offset,
 	long p_stride_1,
@@ -8491,7 +8503,7 @@ kernel void k_paint_fast(
 	int v_2 = *(k_paint_fast_shades_1 + ((int)(v_1 % 3U)));
 	// more.go:15
 	uint v_3 = v_1 << 1L;
-	int v_4 = (int)(((uint)((ulong)v_3 * computed49 >> 32)) >> computed52);
+	int v_4 = (int)(((uint)((ulong)v_3 * computed52 >> 32)) >> computed53);
 	*(p_pixels_1 + ((v_4 * ((int)p_stride_1)) + (item_x - (((int)rows_1) * v_4)))) = (int)((uint)v_2 * (uint)((int)p_width_1));
 }
 
@@ -8721,8 +8733,8 @@ done:;
 //	step %48 = max %47 0
 //	step %49 = sub %48 128
 //	step %50 = sub %48 16
-//	variant split entry=k_sumRows_split disjoint only=gpu worth=%49 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48 reach=8192 passes=2 partials=8 dims=xyz per=
-//+1,1,1 local=2048
+//	variant split entry=k_sumRows_split disjoint only=gpu worth=%49 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48 reach=8192 passes=2 partials=8 dims=xyz
+//+ per=1,1,1 local=2048
 //		param value of=scale size=4
 //		param origin of=x size=4
 //		param value of=parts size=4
@@ -8864,126 +8876,132 @@ kernel void k_sumRows_split(
 	int v_13 = v_11 & (v_12 + (-1));
 	int v_14 = 256 >> scale;
 	int v_15 = (local_x & 7) + ((v_11 >> scale) * 8);
-	int v_16 = v_13 * 8;
-	int v_17 = v_13 + ((int)((uint)(group_x >> parts) << scale));
+	int v_16 = (int)((uint)(group_x >> parts) << scale);
+	int v_17 = v_13 + v_16;
 	int v_18 = (int)size_x;
 	int v_19 = min((int)v_17, (int)(v_18 + (-1)));
-	bool v_20 = v_17 < v_18;
-	bool v_21 = v_15 == 0;
-	int v_22 = (int)((uint)1 << parts);
-	int v_23 = group_x & (v_22 + (-1));
-	bool v_24 = pass == 1;
-	bool v_25 = (v_20 & v_21) & (v_24 & (v_23 == 0));
-	int v_26 = (int)size_y;
+	int v_20 = v_19 - v_16;
+	int v_21 = (int)((uint)1 << parts);
+	int v_22 = group_x & (v_21 + (-1));
+	bool v_23 = pass == 1;
+	bool v_24 = v_23 & (v_22 != 0);
+	bool v_25 = (v_17 < v_18) & (!v_24);
+	bool v_26 = v_15 == 0;
+	bool v_27 = v_23 & (v_25 & v_26);
+	int v_28 = (int)size_y;
 	// teams.go:12
-	int v_27 = (int)width_1;
-	int v_28 = v_27 * v_19;
-	int v_29 = (int)(max((long)((long)v_27), (long)0L));
-	bool v_30 = v_22 == 1;
-	bool v_31 = pass == 0;
-	if (!((pass < 0) | (v_24 & (v_23 != 0)))) goto b2;
+	int v_29 = (int)width_1;
+	int v_30 = v_29 * v_19;
+	int v_31 = (int)(max((long)((long)v_29), (long)0L));
+	bool v_32 = v_21 == 1;
+	bool v_33 = pass == 0;
+	if (!(v_24 | (pass < 0))) goto b2;
 	goto done;
 b2:;
 	go_rejoin;
-	bool v_32 = v_30 | v_31;
-	int v_33 = (v_20 & v_32) ? v_29 : 0;
-	int v_34 = v_15 + (v_14 * v_23);
-	int v_35 = v_14 * v_22;
-	int v_36 = v_33 & (-4);
-	int v_37 = v_35 * 4;
-	int v_38 = v_34 * 4;
-	int v_39 = v_35 * 8;
-	v_1 = v_38;
+	bool v_34 = v_32 | v_33;
+	int v_35 = (v_25 & v_34) ? v_31 : 0;
+	int v_36 = v_15 + (v_14 * v_22);
+	int v_37 = v_14 * v_21;
+	int v_38 = v_35 & (-4);
+	int v_39 = v_37 * 4;
+	int v_40 = v_36 * 4;
+	int v_41 = v_37 * 8;
+	v_1 = v_40;
 	v_2 = 0;
 b3:;
-	if (!(v_1 < v_36)) goto b7;
-	int4 v_40 = go_load_int4(rows_1 + v_28 + v_1, 4);
-	int v_41 = v_37 + v_1;
-	int4 v_42 = go_load_int4(rows_1 + v_28 + (min((int)v_41, (int)(v_36 + (-4)))), v_36 - v_41);
-	int v_43 = v_42.s0;
-	int v_44 = v_42.s1;
-	int v_45 = v_42.s2;
-	int v_46 = v_42.s3;
+	if (!(v_1 < v_38)) goto b7;
+	int4 v_42 = go_load_int4(rows_1 + v_30 + v_1, 4);
+	int v_43 = v_39 + v_1;
+	bool v_44 = v_43 < v_38;
+	int4 v_45 = go_load_int4(rows_1 + v_30 + (min((int)v_43, (int)(v_38 + (-4)))), v_44 ? 4 : 0);
+	int v_46 = v_45.s0;
+	int v_47 = v_45.s1;
+	int v_48 = v_45.s2;
+	int v_49 = v_45.s3;
 	// teams.go:13
-	int v_47 = (int)((uint)v_40.s3 + (uint)((int)((uint)v_40.s2 + (uint)((int)((uint)v_40.s1 + (uint)((int)((uint)v_2 + (uint)v_40.s0)))))));
-	if (!(v_41 < v_36)) { v_3 = v_47; goto b6; }
-	int v_48 = (int)((uint)v_46 + (uint)((int)((uint)v_45 + (uint)((int)((uint)v_44 + (uint)((int)((uint)v_43 + (uint)v_47)))))));
-	v_3 = v_48;
+	int v_50 = (int)((uint)v_42.s3 + (uint)((int)((uint)v_42.s2 + (uint)((int)((uint)v_42.s1 + (uint)((int)((uint)v_2 + (uint)v_42.s0)))))));
+	// teams.go:12
+	if (!v_44) { v_3 = v_50; goto b6; }
+	// teams.go:13
+	int v_51 = (int)((uint)v_49 + (uint)((int)((uint)v_48 + (uint)((int)((uint)v_47 + (uint)((int)((uint)v_46 + (uint)v_50)))))));
+	v_3 = v_51;
 b6:;
-	int v_49 = v_39 + v_1;
-	v_1 = v_49;
+	int v_52 = v_41 + v_1;
+	v_1 = v_52;
 	v_2 = v_3;
 	goto b3;
 b7:;
-	int v_50 = v_34 + v_36;
-	v_4 = v_50;
+	int v_53 = v_36 + v_38;
+	v_4 = v_53;
 	v_5 = v_2;
 b8:;
-	if (!(v_4 < v_33)) goto b10;
+	if (!(v_4 < v_35)) goto b10;
 	// teams.go:12
-	int v_51 = *(rows_1 + v_28 + v_4);
+	int v_54 = *(rows_1 + v_30 + v_4);
 	// teams.go:13
-	int v_52 = (int)((uint)v_5 + (uint)v_51);
-	int v_53 = v_35 + v_4;
-	v_4 = v_53;
-	v_5 = v_52;
+	int v_55 = (int)((uint)v_5 + (uint)v_54);
+	int v_56 = v_37 + v_4;
+	v_4 = v_56;
+	v_5 = v_55;
 	goto b8;
 b10:;
-	int v_54 = v_32 ? 0 : v_22;
+	int v_57 = v_34 ? 0 : v_21;
 	v_6 = v_15;
 	v_7 = v_5;
 b11:;
-	if (!(v_6 < v_54)) goto b13;
-	int v_55 = (group_x + (((group_z * v_26) + group_y) * (v_18 * v_22))) - v_23;
-	int v_56 = *(partials_1 + (long)(v_13 + (v_6 + v_55)) * 2);
-	int v_57 = (int)((uint)v_7 + (uint)v_56);
-	int v_58 = v_14 + v_6;
-	v_6 = v_58;
-	v_7 = v_57;
+	if (!(v_6 < v_57)) goto b13;
+	int v_58 = (group_x + (((group_z * v_28) + group_y) * (v_18 * v_21))) - v_22;
+	int v_59 = *(partials_1 + (long)(v_13 + (v_6 + v_58)) * 2);
+	int v_60 = (int)((uint)v_7 + (uint)v_59);
+	int v_61 = v_14 + v_6;
+	v_6 = v_61;
+	v_7 = v_60;
 	goto b11;
 b13:;
 	parts_1[local_x] = v_7;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
-	int v_59 = v_12 * 8;
-	if (!(local_x < v_59)) goto b18;
-	int v_60 = local_x + v_59;
-	v_8 = v_60;
+	int v_62 = v_12 * 8;
+	if (!(local_x < v_62)) goto b18;
+	int v_63 = local_x + v_62;
+	v_8 = v_63;
 	v_9 = v_7;
 b15:;
 	if (!(v_8 < 256)) goto b17;
-	int v_61 = parts_1[v_8];
-	int v_62 = (int)((uint)v_9 + (uint)v_61);
-	int v_63 = v_59 + v_8;
-	v_8 = v_63;
-	v_9 = v_62;
+	int v_64 = parts_1[v_8];
+	int v_65 = (int)((uint)v_9 + (uint)v_64);
+	int v_66 = v_62 + v_8;
+	v_8 = v_66;
+	v_9 = v_65;
 	goto b15;
 b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_64 = totals_1[v_16];
+	int v_67 = v_20 * 8;
+	int v_68 = totals_1[v_67];
 	v_10 = 1;
-	sum_1 = v_64;
+	sum_1 = v_68;
 b19:;
 	if (!(v_10 < 8)) goto b21;
-	int v_65 = *(totals_1 + (v_16 + v_10));
-	int v_66 = (int)((uint)sum_1 + (uint)v_65);
-	int v_67 = v_10 + 1;
-	v_10 = v_67;
-	sum_1 = v_66;
+	int v_69 = *(totals_1 + (v_67 + v_10));
+	int v_70 = (int)((uint)sum_1 + (uint)v_69);
+	int v_71 = v_10 + 1;
+	v_10 = v_71;
+	sum_1 = v_70;
 	goto b19;
 b21:;
 	// teams.go:12
-	if (!v_31) goto b25;
-	if (!v_21) goto b24;
+	if (!v_33) goto b25;
+	if (!v_26) goto b24;
 	// teams.go:13
-	int v_68 = v_13 + (group_x + ((group_y + (group_z * v_26)) * (v_18 * v_22)));
-	*(partials_1 + (long)v_68 * 2) = sum_1;
+	int v_72 = v_13 + (group_x + ((group_y + (group_z * v_28)) * (v_18 * v_21)));
+	*(partials_1 + (long)v_72 * 2) = sum_1;
 b24:;
 	goto b28;
 b25:;
-	if (!v_25) goto b27;
+	if (!v_27) goto b27;
 	// teams.go:15
 	sums_1[v_19] = sum_1;
 b27:;
@@ -9037,98 +9055,90 @@ b1:;
 	int v_17 = (local_x & 7) * 4;
 	int v_18 = v_17 + (v_16 * 36);
 	int v_19 = v_1 + 32;
-	int v_20 = v_17 + v_19;
-	int v_21 = v_7 + v_16;
-	int v_22 = v_9 - v_7;
-	int v_23 = v_14 - v_20;
-	int v_24 = min((int)v_20, (int)(v_14 + (-1)));
-	int4 v_25 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)v_21))) + v_24, (0 < (v_22 - v_16)) ? v_23 : 0);
-	int v_26 = v_25.s0;
-	int v_27 = v_25.s1;
-	int v_28 = v_25.s2;
-	int v_29 = v_25.s3;
-	int v_30 = v_16 + 8;
-	int v_31 = v_17 + (v_30 * 36);
-	int4 v_32 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 8)))) + v_24, (0 < (v_22 - v_30)) ? v_23 : 0);
-	int v_33 = v_32.s0;
-	int v_34 = v_32.s1;
-	int v_35 = v_32.s2;
-	int v_36 = v_32.s3;
-	int v_37 = v_16 + 16;
-	int v_38 = v_17 + (v_37 * 36);
-	int4 v_39 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 16)))) + v_24, (0 < (v_22 - v_37)) ? v_23 : 0);
-	int v_40 = v_39.s0;
-	int v_41 = v_39.s1;
-	int v_42 = v_39.s2;
-	int v_43 = v_39.s3;
-	int v_44 = v_16 + 24;
-	int v_45 = v_17 + (v_44 * 36);
-	int4 v_46 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 24)))) + v_24, (0 < (v_22 - v_44)) ? v_23 : 0);
-	int v_47 = v_46.s0;
-	int v_48 = v_46.s1;
-	int v_49 = v_46.s2;
-	int v_50 = v_46.s3;
-	int v_51 = v_16 + 32;
-	int v_52 = v_17 + (v_51 * 36);
-	int4 v_53 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 32)))) + v_24, (0 < (v_22 - v_51)) ? v_23 : 0);
-	int v_54 = v_53.s0;
-	int v_55 = v_53.s1;
-	int v_56 = v_53.s2;
-	int v_57 = v_53.s3;
-	int v_58 = v_16 + 40;
-	int v_59 = v_17 + (v_58 * 36);
-	int4 v_60 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 40)))) + v_24, (0 < (v_22 - v_58)) ? v_23 : 0);
+	int v_20 = v_7 + v_16;
+	int v_21 = v_17 + v_19;
+	int v_22 = v_14 - v_21;
+	int v_23 = min((int)v_21, (int)(v_14 + (-1)));
+	int4 v_24 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)v_20))) + v_23, v_22);
+	int v_25 = v_24.s0;
+	int v_26 = v_24.s1;
+	int v_27 = v_24.s2;
+	int v_28 = v_24.s3;
+	int v_29 = v_17 + ((v_16 + 8) * 36);
+	int4 v_30 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 8)))) + v_23, v_22);
+	int v_31 = v_30.s0;
+	int v_32 = v_30.s1;
+	int v_33 = v_30.s2;
+	int v_34 = v_30.s3;
+	int v_35 = v_17 + ((v_16 + 16) * 36);
+	int4 v_36 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 16)))) + v_23, v_22);
+	int v_37 = v_36.s0;
+	int v_38 = v_36.s1;
+	int v_39 = v_36.s2;
+	int v_40 = v_36.s3;
+	int v_41 = v_17 + ((v_16 + 24) * 36);
+	int4 v_42 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 24)))) + v_23, v_22);
+	int v_43 = v_42.s0;
+	int v_44 = v_42.s1;
+	int v_45 = v_42.s2;
+	int v_46 = v_42.s3;
+	int v_47 = v_17 + ((v_16 + 32) * 36);
+	int4 v_48 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 32)))) + v_23, v_22);
+	int v_49 = v_48.s0;
+	int v_50 = v_48.s1;
+	int v_51 = v_48.s2;
+	int v_52 = v_48.s3;
+	int v_53 = v_17 + ((v_16 + 40) * 36);
+	int4 v_54 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 40)))) + v_23, v_22);
+	int v_55 = v_54.s0;
+	int v_56 = v_54.s1;
+	int v_57 = v_54.s2;
+	int v_58 = v_54.s3;
+	int v_59 = v_17 + ((v_16 + 48) * 36);
+	int4 v_60 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 48)))) + v_23, v_22);
 	int v_61 = v_60.s0;
 	int v_62 = v_60.s1;
 	int v_63 = v_60.s2;
 	int v_64 = v_60.s3;
-	int v_65 = v_16 + 48;
-	int v_66 = v_17 + (v_65 * 36);
-	int4 v_67 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 48)))) + v_24, (0 < (v_22 - v_65)) ? v_23 : 0);
-	int v_68 = v_67.s0;
-	int v_69 = v_67.s1;
-	int v_70 = v_67.s2;
-	int v_71 = v_67.s3;
-	int v_72 = v_16 + 56;
-	int v_73 = v_17 + (v_72 * 36);
-	int4 v_74 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_21 + 56)))) + v_24, (0 < (v_22 - v_72)) ? v_23 : 0);
-	int v_75 = v_74.s0;
-	int v_76 = v_74.s1;
-	int v_77 = v_74.s2;
-	int v_78 = v_74.s3;
+	int v_65 = v_17 + ((v_16 + 56) * 36);
+	int4 v_66 = go_load_int4(rows_1 + (v_13 * (min((int)v_10, (int)(v_20 + 56)))) + v_23, v_22);
+	int v_67 = v_66.s0;
+	int v_68 = v_66.s1;
+	int v_69 = v_66.s2;
+	int v_70 = v_66.s3;
 	if (!(0 <= v_1)) { v_6 = sum_1; goto b8; }
-	int v_79 = min((int)(v_14 - v_1), (int)32);
-	int v_80 = v_1 + v_79;
-	int v_81 = v_1 + (v_79 & (-4));
+	int v_71 = max((int)(min((int)(v_14 - v_1), (int)32)), (int)0);
+	int v_72 = v_1 + v_71;
+	int v_73 = v_1 + (v_71 & (-4));
 	v_2 = v_1;
 	v_3 = sum_1;
 b4:;
-	if (!(v_2 < v_81)) { v_4 = v_81; v_5 = v_3; goto b6; }
-	int4 v_82 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
+	if (!(v_2 < v_73)) { v_4 = v_73; v_5 = v_3; goto b6; }
+	int4 v_74 = *(local go_aliased_int4*)(tile_1 + ((v_2 - v_1) + (local_x * 36)));
 	// teams.go:13
-	int v_83 = (int)((uint)v_82.s3 + (uint)((int)((uint)v_82.s2 + (uint)((int)((uint)v_82.s1 + (uint)((int)((uint)v_3 + (uint)v_82.s0)))))));
-	int v_84 = v_2 + 4;
-	v_2 = v_84;
-	v_3 = v_83;
+	int v_75 = (int)((uint)v_74.s3 + (uint)((int)((uint)v_74.s2 + (uint)((int)((uint)v_74.s1 + (uint)((int)((uint)v_3 + (uint)v_74.s0)))))));
+	int v_76 = v_2 + 4;
+	v_2 = v_76;
+	v_3 = v_75;
 	goto b4;
 b6:;
-	if (!(v_4 < v_80)) { v_6 = v_5; goto b8; }
-	int v_85 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
-	int v_86 = (int)((uint)v_5 + (uint)v_85);
-	int v_87 = v_4 + 1;
-	v_4 = v_87;
-	v_5 = v_86;
+	if (!(v_4 < v_72)) { v_6 = v_5; goto b8; }
+	int v_77 = *(tile_1 + ((v_4 - v_1) + (local_x * 36)));
+	int v_78 = (int)((uint)v_5 + (uint)v_77);
+	int v_79 = v_4 + 1;
+	v_4 = v_79;
+	v_5 = v_78;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	*(local go_aliased_int4*)(tile_1 + v_18) = v_25;
-	*(local go_aliased_int4*)(tile_1 + v_31) = v_32;
-	*(local go_aliased_int4*)(tile_1 + v_38) = v_39;
-	*(local go_aliased_int4*)(tile_1 + v_45) = v_46;
-	*(local go_aliased_int4*)(tile_1 + v_52) = v_53;
+	*(local go_aliased_int4*)(tile_1 + v_18) = v_24;
+	*(local go_aliased_int4*)(tile_1 + v_29) = v_30;
+	*(local go_aliased_int4*)(tile_1 + v_35) = v_36;
+	*(local go_aliased_int4*)(tile_1 + v_41) = v_42;
+	*(local go_aliased_int4*)(tile_1 + v_47) = v_48;
+	*(local go_aliased_int4*)(tile_1 + v_53) = v_54;
 	*(local go_aliased_int4*)(tile_1 + v_59) = v_60;
-	*(local go_aliased_int4*)(tile_1 + v_66) = v_67;
-	*(local go_aliased_int4*)(tile_1 + v_73) = v_74;
+	*(local go_aliased_int4*)(tile_1 + v_65) = v_66;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	v_1 = v_19;
 	sum_1 = v_6;
@@ -9260,7 +9270,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_sumColumns ae214dfb name=sumColumns module=github.com/gokernel/gokernel
+//gokernel:kernel k_sumColumns a3deed42 name=sumColumns module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=sums
 //		link path=1 to=rows
@@ -9306,19 +9316,23 @@ done:;
 //	step %28 = add %10 1
 //	step %29 = add %28 %18
 //	step %30 = add %1 %18
-//	step %31 = mul grid.x -1
-//	step %32 = mul %31 grid.y
-//	step %33 = mul %32 grid.z
-//	step %34 = sub %33 -131072
-//	step %35 = fit height [-2147483648,2147483647]
-//	step %36 = meet %35 [-2147483648,2147483647]
-//	step %37 = add %36 -1
-//	step %38 = max %37 0
-//	step %39 = add %38 1
-//	step %40 = sub %39 128
-//	step %41 = add %39 %18
-//	variant spread entry=k_sumColumns_spread disjoint only=gpu worth=%34,%40 team=256 tile=32,1,1 teams=16 trips=%39 reach=256 passes=2 partials=256 dims=xyz per=1
-//+,1,1 local=2048
+//	step %31 = mul grid.x grid.y
+//	step %32 = mul %31 grid.z
+//	step %33 = sub 0 %32
+//	step %34 = mul -1 grid.x
+//	step %35 = mul %34 grid.y
+//	step %36 = mul %35 grid.z
+//	step %37 = meet %33 %36
+//	step %38 = sub %37 -131072
+//	step %39 = fit height [-2147483648,2147483647]
+//	step %40 = meet %39 [-2147483648,2147483647]
+//	step %41 = add %40 -1
+//	step %42 = max %41 0
+//	step %43 = add %42 1
+//	step %44 = sub %43 128
+//	step %45 = add %43 %18
+//	variant spread entry=k_sumColumns_spread disjoint only=gpu worth=%38,%44 team=256 tile=32,1,1 teams=16 trips=%43 reach=256 passes=2 partials=256 dims=xyz
+//+ per=1,1,1 local=2048
 //		param origin of=x size=4
 //		param value of=parts size=4
 //		param value of=grid.x size=8
@@ -9345,7 +9359,7 @@ done:;
 //		require %27 in [-2147483648,2147483647]
 //		require %29 in [-2147483648,2147483647]
 //		require %30 in [-2147483648,2147483647]
-//		require %41 in [0,1073741824]
+//		require %45 in [0,1073741824]
 //		fill node=sums count=grid.x
 //	variant fast entry=k_sumColumns_fast disjoint dims=x per=1,1,1 group=256,1,1
 //		param value of=height size=8
@@ -9429,127 +9443,130 @@ kernel void k_sumColumns_spread(
 	int sum_1;
 	int v_12 = (int)(((uint)local_x) / 32U);
 	int v_13 = local_x & 31;
-	int v_14 = v_13 + ((group_x >> parts) * 32);
-	int v_15 = (int)size_x;
-	int v_16 = min((int)v_14, (int)(v_15 + (-1)));
-	bool v_17 = v_14 < v_15;
-	bool v_18 = v_12 == 0;
+	int v_14 = (group_x >> parts) * 32;
+	int v_15 = v_13 + v_14;
+	int v_16 = (int)size_x;
+	int v_17 = min((int)v_15, (int)(v_16 + (-1)));
+	int v_18 = v_17 - v_14;
 	int v_19 = (int)((uint)1 << parts);
 	int v_20 = group_x & (v_19 + (-1));
 	bool v_21 = pass == 1;
-	bool v_22 = (v_17 & v_18) & (v_21 & (v_20 == 0));
-	int v_23 = (int)size_y;
+	bool v_22 = v_21 & (v_20 != 0);
+	bool v_23 = (v_15 < v_16) & (!v_22);
+	bool v_24 = v_12 == 0;
+	bool v_25 = v_21 & (v_23 & v_24);
+	int v_26 = (int)size_y;
 	// teams.go:22
-	int v_24 = (int)len_sums_1;
-	int v_25 = (int)height_1;
+	int v_27 = (int)len_sums_1;
+	int v_28 = (int)height_1;
 	// teams.go:19
 	if (!(0L < height_1)) { sum_1 = 0; goto b26; }
 	go_rejoin;
 	// teams.go:22
-	int v_26 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_25) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
-	bool v_27 = v_19 == 1;
-	bool v_28 = pass == 0;
-	if (!((pass < 0) | (v_21 & (v_20 != 0)))) goto b4;
+	int v_29 = (int)((long)((ulong)(max((long)((long)((ulong)((long)v_28) + (ulong)(-1L))), (long)0L)) + (ulong)1L));
+	bool v_30 = v_19 == 1;
+	bool v_31 = pass == 0;
+	if (!(v_22 | (pass < 0))) goto b4;
 	go_rejoin;
 	go_rejoin;
 	goto done;
 b4:;
 	go_rejoin;
-	bool v_29 = v_27 | v_28;
-	int v_30 = (v_17 & v_29) ? v_26 : 0;
-	int v_31 = v_12 + (v_20 * 8);
-	int v_32 = v_19 * 8;
-	int v_33 = v_19 * 120;
-	int v_34 = v_30 - v_33;
-	int v_35 = v_19 * 128;
-	v_1 = v_31;
+	bool v_32 = v_30 | v_31;
+	int v_33 = (v_23 & v_32) ? v_29 : 0;
+	int v_34 = v_12 + (v_20 * 8);
+	int v_35 = v_19 * 8;
+	int v_36 = v_19 * 120;
+	int v_37 = v_33 - v_36;
+	int v_38 = v_19 * 128;
+	v_1 = v_34;
 	v_2 = 0;
 b5:;
-	if (!(v_1 < v_34)) { v_3 = v_1; v_4 = v_2; goto b7; }
-	int v_36 = *(rows_1 + (v_16 + (v_24 * v_1)));
-	int v_37 = *(rows_1 + (v_16 + (v_24 * (v_32 + v_1))));
-	int v_38 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 16)))));
-	int v_39 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 24)))));
-	int v_40 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 32)))));
-	int v_41 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_36)) + (uint)v_37)) + (uint)v_38)) + (uint)v_39)) + (uint)v_40);
-	int v_42 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 40)))));
-	int v_43 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 48)))));
-	int v_44 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 56)))));
-	int v_45 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 64)))));
-	int v_46 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 72)))));
-	int v_47 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_41 + (uint)v_42)) + (uint)v_43)) + (uint)v_44)) + (uint)v_45)) + (uint)v_46);
-	int v_48 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 80)))));
-	int v_49 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 88)))));
-	int v_50 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 96)))));
-	int v_51 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 104)))));
-	int v_52 = *(rows_1 + (v_16 + (v_24 * (v_1 + (v_19 * 112)))));
-	int v_53 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_47 + (uint)v_48)) + (uint)v_49)) + (uint)v_50)) + (uint)v_51)) + (uint)v_52);
-	int v_54 = *(rows_1 + (v_16 + (v_24 * (v_33 + v_1))));
-	int v_55 = (int)((uint)v_53 + (uint)v_54);
-	int v_56 = v_35 + v_1;
-	v_1 = v_56;
-	v_2 = v_55;
+	if (!(v_1 < v_37)) { v_3 = v_1; v_4 = v_2; goto b7; }
+	int v_39 = *(rows_1 + (v_17 + (v_27 * v_1)));
+	int v_40 = *(rows_1 + (v_17 + (v_27 * (v_35 + v_1))));
+	int v_41 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 16)))));
+	int v_42 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 24)))));
+	int v_43 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 32)))));
+	int v_44 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_2 + (uint)v_39)) + (uint)v_40)) + (uint)v_41)) + (uint)v_42)) + (uint)v_43);
+	int v_45 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 40)))));
+	int v_46 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 48)))));
+	int v_47 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 56)))));
+	int v_48 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 64)))));
+	int v_49 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 72)))));
+	int v_50 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_44 + (uint)v_45)) + (uint)v_46)) + (uint)v_47)) + (uint)v_48)) + (uint)v_49);
+	int v_51 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 80)))));
+	int v_52 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 88)))));
+	int v_53 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 96)))));
+	int v_54 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 104)))));
+	int v_55 = *(rows_1 + (v_17 + (v_27 * (v_1 + (v_19 * 112)))));
+	int v_56 = (int)((uint)((int)((uint)((int)((uint)((int)((uint)((int)((uint)v_50 + (uint)v_51)) + (uint)v_52)) + (uint)v_53)) + (uint)v_54)) + (uint)v_55);
+	int v_57 = *(rows_1 + (v_17 + (v_27 * (v_36 + v_1))));
+	int v_58 = (int)((uint)v_56 + (uint)v_57);
+	int v_59 = v_38 + v_1;
+	v_1 = v_59;
+	v_2 = v_58;
 	goto b5;
 b7:;
-	if (!(v_3 < v_30)) goto b9;
-	int v_57 = *(rows_1 + (v_16 + (v_24 * v_3)));
-	int v_58 = (int)((uint)v_4 + (uint)v_57);
-	int v_59 = v_32 + v_3;
-	v_3 = v_59;
-	v_4 = v_58;
+	if (!(v_3 < v_33)) goto b9;
+	int v_60 = *(rows_1 + (v_17 + (v_27 * v_3)));
+	int v_61 = (int)((uint)v_4 + (uint)v_60);
+	int v_62 = v_35 + v_3;
+	v_3 = v_62;
+	v_4 = v_61;
 	goto b7;
 b9:;
-	int v_60 = v_29 ? 0 : v_19;
+	int v_63 = v_32 ? 0 : v_19;
 	v_5 = v_12;
 	v_6 = v_4;
 b10:;
-	if (!(v_5 < v_60)) goto b12;
-	int v_61 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_62 = (group_x + (((group_z * v_23) + group_y) * v_61)) - v_20;
-	int v_63 = *(partials_1 + (long)(v_13 + ((v_5 + v_62) * 32)) * 2);
-	int v_64 = (int)((uint)v_6 + (uint)v_63);
-	int v_65 = v_5 + 8;
-	v_5 = v_65;
-	v_6 = v_64;
+	if (!(v_5 < v_63)) goto b12;
+	int v_64 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_65 = (group_x + (((group_z * v_26) + group_y) * v_64)) - v_20;
+	int v_66 = *(partials_1 + (long)(v_13 + ((v_5 + v_65) * 32)) * 2);
+	int v_67 = (int)((uint)v_6 + (uint)v_66);
+	int v_68 = v_5 + 8;
+	v_5 = v_68;
+	v_6 = v_67;
 	goto b10;
 b12:;
 	parts_1[local_x] = v_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	go_gap;
 	if (!(local_x < 256)) goto b17;
-	int v_66 = local_x + 256;
-	v_7 = v_66;
+	int v_69 = local_x + 256;
+	v_7 = v_69;
 	v_8 = v_6;
 b14:;
 	if (!(v_7 < 256)) goto b16;
-	int v_67 = parts_1[v_7];
-	int v_68 = (int)((uint)v_8 + (uint)v_67);
-	int v_69 = v_7 + 256;
-	v_7 = v_69;
-	v_8 = v_68;
+	int v_70 = parts_1[v_7];
+	int v_71 = (int)((uint)v_8 + (uint)v_70);
+	int v_72 = v_7 + 256;
+	v_7 = v_72;
+	v_8 = v_71;
 	goto b14;
 b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-	int v_70 = totals_1[v_13];
+	int v_73 = totals_1[v_18];
 	v_9 = 1;
-	v_10 = v_70;
+	v_10 = v_73;
 b18:;
 	if (!(v_9 < 8)) goto b20;
-	int v_71 = *(totals_1 + (v_13 + (v_9 * 32)));
-	int v_72 = (int)((uint)v_10 + (uint)v_71);
-	int v_73 = v_9 + 1;
-	v_9 = v_73;
-	v_10 = v_72;
+	int v_74 = *(totals_1 + (v_18 + (v_9 * 32)));
+	int v_75 = (int)((uint)v_10 + (uint)v_74);
+	int v_76 = v_9 + 1;
+	v_9 = v_76;
+	v_10 = v_75;
 	goto b18;
 b20:;
-	if (!v_28) { v_11 = v_10; goto b25; }
+	if (!v_31) { v_11 = v_10; goto b25; }
 	go_rejoin;
-	if (!v_18) goto b23;
-	int v_74 = v_19 * ((int)(((uint)(v_15 + 31)) / 32U));
-	int v_75 = (group_x + ((group_y + (group_z * v_23)) * v_74)) * 32;
-	*(partials_1 + (long)(v_13 + v_75) * 2) = v_10;
+	if (!v_24) goto b23;
+	int v_77 = v_19 * ((int)(((uint)(v_16 + 31)) / 32U));
+	int v_78 = (group_x + ((group_y + (group_z * v_26)) * v_77)) * 32;
+	*(partials_1 + (long)(v_13 + v_78) * 2) = v_10;
 b23:;
 	go_rejoin;
 	goto done;
@@ -9558,9 +9575,9 @@ b25:;
 	sum_1 = v_11;
 b26:;
 	go_rejoin;
-	if (!v_22) goto b28;
+	if (!v_25) goto b28;
 	// teams.go:24
-	sums_1[v_16] = sum_1;
+	sums_1[v_17] = sum_1;
 b28:;
 	go_rejoin;
 done:;
@@ -9940,10 +9957,11 @@ typedef uint4 __attribute__((may_alias)) go_aliased_uint4;
 uint4 go_load_uchar16(global const uchar* p, int n)
 {
 	if (n >= 16 && (size_t)p % 16 == 0) return *(global const go_aliased_uint4*)p;
+	if (n >= 16 && (size_t)p % 4 == 0) return (uint4)(((global const go_aliased_uint*)p)[0], ((global const go_aliased_uint*)p)[1], ((global const go_aliased_uint*)p)[2], ((global const go_aliased_uint*)p)[3]);
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_histogram_combined go_aliased_uint4 go_load_uchar16
+//gokernel:code k_histogram_combined go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of histogram.
