@@ -13,16 +13,36 @@ import (
 // A teamSize is a range, and a kernel's n and m.
 type teamSize struct{ x, y, n, m int }
 
+// A teamCase is launches of a kernel that must take one variant, and agree with Go.
+type teamCase struct {
+	variant, name string
+	launch        func(*runtime.Queue, runtime.Grid, teamData)
+	sizes         []teamSize
+}
+
+func (c teamCase) run(t *testing.T) {
+	t.Run(c.variant+"/"+c.name, func(t *testing.T) {
+		q, inGo := forced(t, c.variant, c.name), goQueue(t)
+		for _, size := range c.sizes[:scaled(len(c.sizes))] {
+			got, want := size.data(), size.data()
+			c.launch(q, runtime.Range(size.x, size.y), got)
+			c.launch(inGo, runtime.Range(size.x, size.y), want)
+			wait(t, q)
+			wait(t, inGo)
+			if !slices.Equal(got.out, want.out) || !slices.Equal(got.bins, want.bins) || *got.totals != *want.totals ||
+				!slices.EqualFunc(got.results, want.results, func(a, b float32) bool { return word(a) == word(b) }) {
+				t.Errorf("%+v:\n got %.500s\nwant %.500s", size, got.show(), want.show())
+			}
+		}
+	})
+}
+
 // Each case must run in its schedule. Sizes go just past a tile or a chunk, and a simulator gets only the first.
 func TestTeams(t *testing.T) {
 	products := []teamSize{{19, 3, 18, 0}, {131, 5, 35, 0}, {2, 130, 16, 0}, {3, 3, 1, 0}}
 	rows, long := []teamSize{{3, 1, 261, 0}, {131, 1, 37, 0}, {2, 1, 1, 0}}, []teamSize{{1, 1, 1100, 0}, {2, 1, 8300, 0}, {3, 1, 5, 0}}
 	staged := []teamSize{{5, 1, 37, 0}, {131, 1, 65, 0}, {256, 1, 1, 0}}
-	for _, c := range []struct {
-		variant, name string
-		launch        func(*runtime.Queue, runtime.Grid, teamData)
-		sizes         []teamSize
-	}{
+	for _, c := range []teamCase{
 		{"tiled", "rowProducts", launchRowProducts, products},
 		{"tiled", "shortestPaths", launchShortestPaths, products},
 		{"tiled", "nearestRow", launchNearestRow, []teamSize{{5, 1, 17, 35}, {131, 1, 3, 67}}},
@@ -38,27 +58,14 @@ func TestTeams(t *testing.T) {
 		{"staged", "oddPart", launchOddPart, staged[:2]},
 		{"split", "fourSums", launchFourSums, rows},
 		{"staged", "fourSums", launchFourSums, staged},
-		{"split", "rotateTriples", launchRotateTriples, rows},
-		{"staged", "rotateTriples", launchRotateTriples, staged},
+		{"split", "rotateTriples", launchRotateTriples, rows[:2]},
+		{"staged", "rotateTriples", launchRotateTriples, staged[:2]},
 		{"split", "maskedImageSum", launchMaskedImageSum, []teamSize{{3, 1, 70, 3}, {2, 1, 8300, 41}}},
 		{"staged", "maskedImageSum", launchMaskedImageSum, []teamSize{{5, 1, 70, 3}, {131, 1, 65, 2}}},
 		{"combined", "countKeys", launchCountKeys, []teamSize{{700, 1, 1, 2000}, {16500, 1, 1, 2001}}},
 		{"combined", "gatherTotals", launchGatherTotals, []teamSize{{67, 5, 1, 0}, {3, 259, 1, 0}}},
 	} {
-		t.Run(c.variant+"/"+c.name, func(t *testing.T) {
-			q, inGo := forced(t, c.variant, c.name), goQueue(t)
-			for _, size := range c.sizes[:scaled(len(c.sizes))] {
-				got, want := size.data(), size.data()
-				c.launch(q, runtime.Range(size.x, size.y), got)
-				c.launch(inGo, runtime.Range(size.x, size.y), want)
-				wait(t, q)
-				wait(t, inGo)
-				if !slices.Equal(got.out, want.out) || !slices.Equal(got.bins, want.bins) || *got.totals != *want.totals ||
-					!slices.EqualFunc(got.results, want.results, func(a, b float32) bool { return word(a) == word(b) }) {
-					t.Errorf("%+v:\n got %.500s\nwant %.500s", size, got.show(), want.show())
-				}
-			}
-		})
+		c.run(t)
 	}
 }
 

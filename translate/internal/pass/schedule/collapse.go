@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
@@ -34,17 +33,30 @@ func (s *scheduler) collapse(inner *loop) bool {
 	trips := s.Binary(ir.Mul, s.Convert(ir.I64, n.outer.trips), length)
 	n.outer.needs = append(n.outer.needs, need{length, guard.Interval{Lo: 1, Hi: maxTrips}}, need{trips, guard.Interval{Lo: 0, Hi: maxTrips}})
 	for _, cond := range n.entries {
-		limit := n.ahead(affine.Variable(cond.Args[1]))
-		n.outer.needs = append(n.outer.needs, need{limit, guard.Interval{Lo: cond.Args[0].Int + 1, Hi: math.MaxInt64}})
+		n.outer.needs = append(n.outer.needs, n.holding(cond))
 	}
 	s.require(n.outer)
 	s.replace(n.outer, func() values { return n.run(s.Convert(ir.I32, trips)) })
 	return true
 }
 
-// isAbove reports whether a condition is that a signed integer is above a constant, as the test for an empty loop is.
-func isAbove(cond *ir.Value) bool {
-	return cond.Op == ir.Lt && cond.Args[0].Type.IsSigned() && cond.Args[0].Op == ir.Const && cond.Args[0].Int < math.MaxInt64
+// isOrder reports whether the difference of cond's operands tells that it holds, since the guard cannot compute a bool.
+func isOrder(cond *ir.Value) bool {
+	if cond.Op != ir.Lt && cond.Op != ir.Le {
+		return false
+	}
+	low := cond.Args[0] // a large one could make the difference wrap
+	return low.Type == ir.I32 || low.Type == ir.I64 && low.Op == ir.Const && low.Int == int64(int32(low.Int))
+}
+
+// holding returns the need that such a condition holds.
+func (n *nest) holding(cond *ir.Value) need {
+	c, least := n.copier(n.outer.holds), int64(0)
+	if cond.Op == ir.Lt {
+		least = 1
+	}
+	gap := n.Binary(ir.Sub, n.Convert(ir.I64, c.of(cond.Args[1])), n.Convert(ir.I64, c.of(cond.Args[0])))
+	return need{gap, guard.Interval{Lo: least, Hi: 1 << 62}}
 }
 
 // given reports whether the launch alone decides v, and it can be computed before the nest.
@@ -73,7 +85,7 @@ func (n *nest) onlyRepeats() bool {
 			return false
 		}
 		if b.Cond != nil && b != outer.test {
-			if !isAbove(b.Cond) || !n.given(b.Cond) || len(b.Succs[0].Preds) != 1 || !n.flow.Dominates(b.Succs[0], inner.Head) {
+			if !isOrder(b.Cond) || !n.given(b.Cond) || len(b.Succs[0].Preds) != 1 || !n.flow.Dominates(b.Succs[0], inner.Head) {
 				return false
 			}
 			n.entries = append(n.entries, b.Cond)
@@ -158,6 +170,11 @@ func (n *nest) run(trips *ir.Value) (final values) {
 		c := n.copier(outer.holds)
 		for phi := range inner.steps {
 			c.copies[phi] = phi // nothing that is emitted uses it
+		}
+		for _, v := range inner.inputs() { // its first use may be under a branch, which the others are not
+			if !n.counting[v] {
+				c.of(v)
+			}
 		}
 		return c.iterate(inner, i, carried, func(v *ir.Value) bool {
 			if start, moves := n.starts[v]; moves {

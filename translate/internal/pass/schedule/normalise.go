@@ -1,11 +1,13 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gokernel/gokernel/internal/format/guard"
 	"github.com/gokernel/gokernel/translate/internal/analysis/affine"
 	"github.com/gokernel/gokernel/translate/internal/analysis/loops"
+	"github.com/gokernel/gokernel/translate/internal/analysis/uniform"
 	"github.com/gokernel/gokernel/translate/internal/ir"
 	"github.com/gokernel/gokernel/translate/internal/pass"
 	"github.com/gokernel/gokernel/translate/internal/tuning"
@@ -79,6 +81,11 @@ func cancel(k Kernel) (changed bool) {
 	d, forms := k.divergence(true, true), affine.Analysis{}
 	gaps := map[*ir.Value]affine.Polynomial{}
 	for v := range k.Func.Values() {
+		if v.Op == ir.Sub && v.Type == ir.I64 && slices.ContainsFunc(v.Args, d.Varies) {
+			if length := k.wideLength(v, forms.Of(v), d); length != nil {
+				gaps[v] = length
+			}
+		}
 		if (v.Op.IsCompare() || v.Op == ir.Sub && v.NoWrap) && v.Args[0].Type == ir.I32 && slices.ContainsFunc(v.Args, d.Varies) {
 			if gap := forms.Of(v.Args[1]).Minus(forms.Of(v.Args[0])); !gap.Has(d.Varies) && (v.Op != ir.Sub || isMultiple(affine.Number(0).Minus(gap))) {
 				gaps[v] = gap
@@ -87,13 +94,41 @@ func cancel(k Kernel) (changed bool) {
 	}
 	b := builder{ir.Builder{Func: k.Func}}
 	b.Rebuild(func(v *ir.Value) bool { _, ok := gaps[v]; return ok }, func(v *ir.Value) {
-		if v.Op == ir.Sub {
+		switch {
+		case v.Type == ir.I64:
+			v.Replace(b.polynomial(gaps[v]))
+		case v.Op == ir.Sub:
 			v.Replace(b.narrow(affine.Number(0).Minus(gaps[v])))
-		} else {
+		default:
 			v.Replace(b.Binary(v.Op, b.Int(0), b.polynomial(gaps[v])))
 		}
 	})
 	return len(gaps) > 0
+}
+
+// wideLength returns the one term that all items have for p, a difference v in 64 bits, or nil. Only one end of a row
+// may have been narrowed, so it asks the guard that narrowing leaves the inputs as they are.
+func (k Kernel) wideLength(v *ir.Value, p affine.Polynomial, d *uniform.Divergence) (length affine.Polynomial) {
+	var narrowed values
+	for _, t := range p {
+		product := affine.Number(t.Times)
+		for _, w := range t.Factors {
+			if w.Op == ir.Convert && w.Type == ir.I32 && w.Args[0].Op == ir.Input && w.Args[0].Type == ir.I64 {
+				w = w.Args[0]
+				narrowed = append(narrowed, w)
+			}
+			product = product.Times(affine.Variable(w))
+		}
+		length = length.Plus(product)
+	}
+	// The guard is asked at the block's end, and would assume a check that follows v.
+	if len(length) != 1 || length.Has(d.Varies) || slices.ContainsFunc(v.Block.Values, func(w *ir.Value) bool { return w.Op == ir.Check }) {
+		return nil
+	}
+	for _, input := range narrowed {
+		k.Guard.Require(k.Func, input, v.Block, guard.Interval{Lo: math.MinInt32, Hi: math.MaxInt32})
+	}
+	return length
 }
 
 // orderObjects decides which of two disjoint arguments comes first, as copy asks to choose its direction. Go cannot

@@ -41,6 +41,26 @@ func (s *splitter) planPasses() {
 	s.partials = s.Ref(s.NewObject(ir.Object{Space: ir.Partials, Name: "partials", Elem: slotBytes, Count: format.MaxPartials / slotBytes}))
 }
 
+// lateChecks returns the checks that no loop follows.
+func (s *splitter) lateChecks() values {
+	return slices.DeleteFunc(slices.Collect(s.Values()), func(v *ir.Value) bool {
+		if v.Op != ir.Check {
+			return true
+		}
+		later := ir.Reach(v.Block, nil)
+		return slices.ContainsFunc(s.loops, func(l *splitLoop) bool { return later[l.Head] })
+	})
+}
+
+// leaveToLastPass ends the other passes before those checks. An item that passes by the loops comes to them in each,
+// but without the stores that it would have made on the way.
+func (s *splitter) leaveToLastPass(checks values) {
+	s.Rebuild(func(v *ir.Value) bool { return slices.Contains(checks, v) }, func(v *ir.Value) {
+		s.endIf(s.Not(s.inLastPass()), func() {})
+		s.Block.Append(v)
+	})
+}
+
 // slots returns how many values the lanes merge in the first n loops.
 func (s *splitter) slots(n int) (count int) {
 	for _, l := range s.loops[:n] {

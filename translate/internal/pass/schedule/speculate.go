@@ -23,7 +23,8 @@ func speculate(k Kernel) bool {
 		}
 		test, offset := v.Block.Preds[0], forms.Of(v.Args[1])
 		within := func(w *ir.Value) bool { return w.Block != nil && flow.Contains(l, w.Block) }
-		if test.Cond == nil || !data.Varies(test.Cond) || slices.ContainsFunc(test.Succs, func(b *ir.Block) bool { return !flow.Contains(l, b) }) ||
+		if test.Cond == nil || !data.Varies(test.Cond) || testsCounter(test.Cond, l, data) ||
+			slices.ContainsFunc(test.Succs, func(b *ir.Block) bool { return !flow.Contains(l, b) }) ||
 			!offset.Has(within) || offset.Has(func(w *ir.Value) bool { return data.Varies(w) || within(w) && (w.Op != ir.Phi || w.Block != l.Head) }) {
 			continue
 		}
@@ -35,6 +36,26 @@ func speculate(k Kernel) bool {
 		return true
 	}
 	return false
+}
+
+// testsCounter reports whether cond, or one of the conditions that it joins, is computed from l's counters and no data.
+func testsCounter(cond *ir.Value, l *ir.Loop, data *uniform.Divergence) bool {
+	if cond.Type == ir.Bool && (cond.Op == ir.And || cond.Op == ir.Or || cond.Op == ir.Not || cond.Op == ir.Select) {
+		return slices.ContainsFunc(cond.Args, func(a *ir.Value) bool { return testsCounter(a, l, data) })
+	}
+	counts, seen := false, map[*ir.Value]bool{}
+	var loaded func(v *ir.Value) bool
+	loaded = func(v *ir.Value) bool { // Varies alone is true of all that lies under a test of data
+		if seen[v] {
+			return false
+		}
+		if seen[v] = true; v.Op != ir.Phi && v.Op.IsPure() {
+			return slices.ContainsFunc(v.Args, loaded)
+		}
+		counts = counts || v.Block == l.Head
+		return data.Varies(v)
+	}
+	return !loaded(cond) && counts
 }
 
 // requireElement asks the guard that an access could be made at that offset, at the end of the builder's block.

@@ -76,7 +76,7 @@ func split(k Kernel, rows bool) *Plan {
 	for _, l := range s.loops {
 		s.require(l.loop)
 	}
-	x := s.inEntry(s.placeLanes)
+	x, late := s.inEntry(s.placeLanes), s.lateChecks()
 	for i, l := range s.loops {
 		s.replace(l.loop, func() values { return s.run(i) })
 	}
@@ -84,6 +84,7 @@ func split(k Kernel, rows bool) *Plan {
 		s.Block.Append(v)
 		s.barrier()
 	})
+	s.leaveToLastPass(late)
 	s.attributeChecks(s.active, x)
 	s.mask(func(v *ir.Value) *ir.Value {
 		if v.Writes() {

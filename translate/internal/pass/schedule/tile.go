@@ -123,7 +123,7 @@ func (t *tiler) shareCarried(carried values) (shared values) {
 func (t *tiler) shrink(registers int) {
 	words := 0
 	for i, phi := range t.loop.carried {
-		if t.spans[i] == onFirst|onSecond {
+		if t.spans[i] == onFirst|onSecond || t.outer != nil { // see keepInTeam, which has room for each pair's
 			words += max(1, int(phi.Type.Size()/4))
 		}
 	}
