@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"math"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -62,10 +63,10 @@ func TestPiecesOfTeamsRunEachItemOnce(t *testing.T) {
 			rig.Equal(t, sums, rig.Fill(rows, func(i int) int32 { return int32(i * width) }))
 		}
 	}
-	for variant, test := range map[string]func(*testing.T, *runtime.Queue){
-		"spread": rowSums(7*units, 4099),
-		"split":  rowSums(7*units*scale+1, 259),
-		"staged": rowSums(701*units*min(scale, 16)+1, 35),
+	for name, test := range map[string]func(*testing.T, *runtime.Queue){
+		"split long rows": rowSums(7*units, 4099),
+		"split":           rowSums(7*units*scale+1, 259),
+		"staged":          rowSums(701*units*min(scale, 16)+1, 35),
 		"tiled": func(t *testing.T, q *runtime.Queue) {
 			t.Helper()
 			const inner = 19
@@ -86,7 +87,8 @@ func TestPiecesOfTeamsRunEachItemOnce(t *testing.T) {
 			rig.Equal(t, total, []int64{int64(width) * int64(height) * int64(width+height) / 2})
 		},
 	} {
-		t.Run(variant, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
+			variant := strings.Fields(name)[0]
 			q, ran := openPreferring(t, variant)
 			commands := countCommands(t)
 			if test(t, q); *ran != variant || commands.Load() < 2 {
