@@ -214,7 +214,12 @@ func TestCancelledKeepsTakeEffectWithoutAGoroutineEach(t *testing.T) {
 		release, free := holdUp(q), make(chan struct{})
 		rows := rig.Fill(n, func(i int) []int32 { return []int32{int32(i)} })
 		for _, row := range rows {
-			defer runtime.Keep(q, row).Close()
+			buffer := runtime.Keep(q, row)
+			defer func() {
+				if err := buffer.Close(); err != nil {
+					t.Error(err)
+				}
+			}()
 		}
 		cl.Inject(func(call string) cl.Status {
 			if call == "clFinish" {

@@ -73,6 +73,13 @@ func launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words [
 	_launchFirstDigits(q, grid, out, words)
 }
 
+// launchSeek queues seek on q, once for each item of grid.
+// The results, or the error, come with the queue's next Wait.
+// It writes found.
+func launchSeek(q *runtime.Queue, grid runtime.Grid, found []int32) {
+	_launchSeek(q, grid, found)
+}
+
 //go:embed gokernel_gen.cl
 var _gokernel_gen_cl string
 
@@ -233,5 +240,23 @@ func _launchFirstDigits(q *runtime.Queue, grid runtime.Grid, out []int32, words 
 // An error here means that the kernel has changed: run go generate.
 var _ func(kernel.Item, []int32, []string) = firstDigits
 
+type _launchSeek_args struct {
+	found []int32
+}
+
+var _launchSeek_kernel = gen1.NewKernel(_gokernel_gen, "k_seek"+_gokernel_gen_generation, func(args *_launchSeek_args, s *gen1.Span) {
+	found := args.found
+	for it := range s.Items {
+		seek(it, found)
+	}
+})
+
+func _launchSeek(q *runtime.Queue, grid runtime.Grid, found []int32) {
+	_launchSeek_kernel.Launch(q, grid, _launchSeek_args{found})
+}
+
+// An error here means that the kernel has changed: run go generate.
+var _ func(kernel.Item, []int32) = seek
+
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@5b8f7d3c66c5df20"
+const _gokernel_gen_generation = "@42e437ea31e540cf"

@@ -44,3 +44,10 @@ func incrementRows(it kernel.Item, rows [][]int32) { rows[it.X()][0]++ }
 func firstDigits(it kernel.Item, out []int32, words []string) {
 	out[it.X()] = int32(words[it.X()][0] - '0')
 }
+
+//gokernel:kernel
+func seek(it kernel.Item, found []int32) {
+	if scramble(uint32(it.X()^it.Y())) == uint32(it.Y()) {
+		found[0] = 1
+	}
+}

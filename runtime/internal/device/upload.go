@@ -30,7 +30,7 @@ func (g *Grace) Reset() { g.used = 0 }
 // EndKeep makes m ready, with the error of its Keep, which it returns.
 func EndKeep(m *kept.Memory, err error) error {
 	if err != nil {
-		err = fmt.Errorf("Keep: %w", err)
+		err = fmt.Errorf("Keep: %w", err) //nolint:staticcheck // it is the name of the call
 	}
 	m.Ready(err)
 	return err

@@ -101,7 +101,8 @@ func (p *placer) survey(regions []args.Region) (b *block, together bool) {
 // layOut makes slots for the regions that are not in the block to, from offset 0, and returns their total size.
 func (p *placer) layOut(regions []args.Region, to *block) (size int) {
 	p.slots = p.slots[:0]
-	for n := 0; len(regions) > 0; regions = regions[n:] {
+	var n int // of the regions that a round has placed
+	for ; len(regions) > 0; regions = regions[n:] {
 		r := regions[0]
 		if n = 1; r.Kept != nil {
 			p.borrow(regions[:n])

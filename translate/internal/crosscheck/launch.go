@@ -91,10 +91,10 @@ func (l *launch) String() string {
 	}
 	var values []string
 	for _, in := range l.last().result().inputs {
-		switch value, _ := l.input(in); {
-		case in.Kind == format.Length:
+		switch value, _ := l.input(in); in.Kind {
+		case format.Length:
 			values = append(values, fmt.Sprintf("len(%s)=%d", in.object.Name, value))
-		case in.Kind == format.Scalar:
+		case format.Scalar:
 			number, _ := scalarAt(in.object.Go, in.Offset)
 			name := strings.TrimPrefix(in.object.Name+number.name, l.objects[0].Name+".")
 			if s := l.direct[in.object]; s != nil && s.End > s.Start {

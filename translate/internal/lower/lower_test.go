@@ -46,9 +46,10 @@ func stored(f *ir.Func) []int64 {
 	found := map[int64]bool{}
 	var add func(*ir.Value)
 	add = func(v *ir.Value) {
-		if v.Op == ir.Const {
+		switch v.Op {
+		case ir.Const:
 			found[v.Int] = true
-		} else if v.Op == ir.Phi {
+		case ir.Phi:
 			for _, a := range v.Args {
 				add(a)
 			}

@@ -71,9 +71,10 @@ func (a *Analysis) partOf(v *ir.Value, c *fact) *ir.Value {
 // fromPart narrows r, the range of a dividend, to divisor × quotient + remainder, one of which is known at a place.
 func (s *scope) fromPart(r *Term, part *ir.Value, at *fact) *Term {
 	d := s.Exact(part.Args[1])
-	if part.Op == ir.Shr {
+	switch part.Op {
+	case ir.Shr:
 		d = s.Point(1 << part.Args[1].Int)
-	} else if part.Op == ir.And {
+	case ir.And:
 		d = s.Point(part.Args[1].Int + 1)
 	}
 	quotient, remainder := s.Op(guard.Div, r, s.Op(guard.Max, d, s.Point(1))), s.upTo(d)

@@ -81,7 +81,7 @@ func floating[T float32 | float64](op ir.Op, x, y T) T {
 
 func (t *thread) integer(in *instruction, x, y int64) int64 {
 	var exact int64
-	overflows := false // 64 bits
+	var overflows bool // 64 bits
 	switch in.op {
 	case ir.Add:
 		exact = x + y
@@ -194,12 +194,12 @@ func convert(to, from ir.Type, x int64) (int64, bool) {
 }
 
 func convertFloat(to ir.Type, f float64) (int64, bool) {
-	switch whole := math.Trunc(f); {
-	case to == ir.F32:
+	switch whole := math.Trunc(f); to {
+	case ir.F32:
 		return singleBits(float32(f)), true
-	case to == ir.F64:
+	case ir.F64:
 		return doubleBits(f), true
-	case to == ir.U64:
+	case ir.U64:
 		return int64(uint64(f)), whole >= 0 && whole < 1<<64
 	default:
 		return wrap(to, int64(f)), whole >= -1<<63 && whole < 1<<63 && wrap(to, int64(f)) == int64(f)

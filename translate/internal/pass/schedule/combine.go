@@ -70,7 +70,7 @@ func Combine(k Kernel) *Plan {
 // adjacentItems returns how many adjacent items a thread should run together, for the sake of wide loads. Items with
 // loops get none, and only take a whole word between them.
 func (s *scheduler) adjacentItems(looping bool) int {
-	f, forms, smallest := s.Kernel.Func, affine.Analysis{}, wideBytes
+	f, forms, smallest := s.Func, affine.Analysis{}, wideBytes
 	for v := range f.Values() {
 		if s.unchanging(v) && v.Op == ir.Load {
 			_, across, ok := forms.Of(v.Args[1]).Linear(s.Leaf(ir.GlobalID, ir.I32, 0))
@@ -172,7 +172,7 @@ func (s *scheduler) totals() (list []*total) {
 		offset := forms.Of(v.Args[1])
 		fixed := !offset.Has(func(v *ir.Value) bool { return v.Op != ir.Input && (v.Op != ir.Convert || v.Args[0].Op != ir.Input) })
 		if !fixed && !offset.Has(func(v *ir.Value) bool { return !v.Op.IsLeaf() && v.Op != ir.Convert }) &&
-			offset.Has(func(v *ir.Value) bool { return v.Op == ir.GlobalID && v.Int == 0 }) && !survey.Dims(s.Kernel.Func)[1] {
+			offset.Has(func(v *ir.Value) bool { return v.Op == ir.GlobalID && v.Int == 0 }) && !survey.Dims(s.Func)[1] {
 			continue // each item has an address of its own
 		}
 		if i := slices.IndexFunc(list, func(t *total) bool {
@@ -220,9 +220,9 @@ func (s *scheduler) sizeTables(totals []*total) bool {
 	s.plan.Sized = map[*ir.Object]int{}
 	for _, t := range tables {
 		bytes := size(t)
-		s.Guard.Require(s.Kernel.Func, bytes, s.entry, guard.Interval{Lo: 0, Hi: tuning.TableBytes})
+		s.Guard.Require(s.Func, bytes, s.entry, guard.Interval{Lo: 0, Hi: tuning.TableBytes})
 		table := s.NewObject(ir.Object{Space: ir.Local, Name: "table", Elem: t.typ().Size(), Count: -1, Scratch: true})
-		t.place, s.plan.Sized[table] = s.Ref(table), s.Guard.Excess(s.Kernel.Func, bytes, s.entry, 0)
+		t.place, s.plan.Sized[table] = s.Ref(table), s.Guard.Excess(s.Func, bytes, s.entry, 0)
 		t.slots = s.inEntry(func() *ir.Value { slots, _ := s.divide(s.Convert(ir.I32, bytes), int(table.Elem)); return slots })
 	}
 	return true

@@ -37,7 +37,7 @@ type loop struct {
 
 // separateLoops gives each loop a block of its own before it, and one on each way out.
 func (s *scheduler) separateLoops() {
-	f := s.Kernel.Func
+	f := s.Func
 	flow := f.Flow()
 	var edges [][2]*ir.Block
 	for _, b := range f.Blocks {
@@ -198,7 +198,7 @@ type need struct {
 // require makes the guard see to a loop's needs. Nothing may have been rewritten yet.
 func (s *scheduler) require(l *loop) {
 	for _, n := range l.needs {
-		s.Guard.Require(s.Kernel.Func, n.v, l.before, n.within)
+		s.Guard.Require(s.Func, n.v, l.before, n.within)
 	}
 }
 

@@ -151,7 +151,7 @@ func (s *scheduler) recordTile(r *record) *recordTile {
 		}
 		return t
 	}
-	for dim, asked := range survey.Dims(s.Kernel.Func) {
+	for dim, asked := range survey.Dims(s.Func) {
 		if dim > 0 && asked {
 			_, t.rows[dim], _ = r.base.Linear(s.Leaf(ir.GlobalID, ir.I32, int64(dim)))
 			if len(t.rows[dim]) == 0 || t.rows[dim].Has(func(v *ir.Value) bool { return v.Op == ir.GlobalID }) {
@@ -194,7 +194,7 @@ func (t *recordTile) early(p affine.Polynomial) *ir.Value {
 
 // require has the guard see that the records start in the argument, and that rows which are copied back do not overlap.
 func (t *recordTile) require() {
-	natural := func(v *ir.Value) { t.Guard.Require(t.Kernel.Func, v, t.entry, guard.Interval{Hi: 1 << 60}) }
+	natural := func(v *ir.Value) { t.Guard.Require(t.Func, v, t.entry, guard.Interval{Hi: 1 << 60}) }
 	times := func(bytes *ir.Value, dim int) *ir.Value {
 		return t.Binary(ir.Mul, bytes, t.Input(ir.I64, format.Input{Kind: format.GridSize, Dim: dim}))
 	}

@@ -50,7 +50,7 @@ func (r *record) count(op ir.Op) (n int) {
 
 // records finds the arguments that every item accesses only in its own record.
 func (s *scheduler) records() (list []*record) {
-	known := ranges.Analyze(s.Kernel.Func, ranges.NewTerms())
+	known := ranges.Analyze(s.Func, ranges.NewTerms())
 	var objects []*ir.Object
 	accesses := map[*ir.Object]values{}
 	for v := range s.Values() {
@@ -152,7 +152,7 @@ func (a outcome) or(b outcome) outcome {
 
 // stored returns the outcome where an item ends or faults, and all the bytes that it may store.
 func (s *scheduler) stored(r *record) (end outcome, possible *big.Int) {
-	flow := s.Kernel.Func.Flow()
+	flow := s.Func.Flow()
 	end, possible = outcome{certain: r.whole()}, new(big.Int)
 	after, vague := map[*ir.Block]outcome{}, false
 	for _, b := range s.Blocks {

@@ -207,7 +207,7 @@ func (s *scheduler) standIn(x *ir.Value) *ir.Value { return s.exact(ir.Sub, x, s
 
 // worth asks for launches in which v, at the end of a block, can be at least that.
 func (s *scheduler) worth(v *ir.Value, at *ir.Block, least int64) {
-	s.plan.Worth = append(s.plan.Worth, s.Guard.Excess(s.Kernel.Func, v, at, least))
+	s.plan.Worth = append(s.plan.Worth, s.Guard.Excess(s.Func, v, at, least))
 }
 
 // worthFew asks for launches of at most that many items.
@@ -252,7 +252,7 @@ func (s *scheduler) accessIf(cond *ir.Value, v ir.Value) *ir.Value {
 
 // finish puts those places, along X and Y, where the kernel asks for its item's. A nil one is the team's own.
 func (s *scheduler) finish(x, y *ir.Value) *Plan {
-	f, places := s.Kernel.Func, values{x, y, nil}
+	f, places := s.Func, values{x, y, nil}
 	for dim, asked := range survey.Dims(f) {
 		if asked && places[dim] == nil {
 			places[dim] = s.first(dim)

@@ -18,7 +18,7 @@ func TestPlans(t *testing.T) {
 			name  string
 			apply func(schedule.Kernel) *schedule.Plan
 		}{{"Tile", schedule.Tile}, {"Spread", schedule.Spread}, {"Split", schedule.Split}, {"Stage", schedule.Stage}, {"Combine", schedule.Combine}} {
-			f := c.Func.Clone()
+			f := c.Clone()
 			p := s.apply(kernelOf(t, f))
 			if p == nil {
 				continue

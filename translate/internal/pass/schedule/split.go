@@ -197,7 +197,7 @@ func (s *splitter) arrange(rows, inStep bool) bool {
 	var at *ir.Block
 	for _, l := range s.loops {
 		typical := s.typicalTrips(l.loop)
-		s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Kernel.Func, typical, l.before, 0))
+		s.plan.Trips = append(s.plan.Trips, s.Guard.Excess(s.Func, typical, l.before, 0))
 		if longest == nil || longest.Op == ir.Const && typical.Op != ir.Const {
 			longest, at = typical, l.before
 		}
@@ -233,7 +233,7 @@ func (s *splitter) rereads() bool {
 // typicalTrips returns how long a loop is likely to be. Of a length that is loaded, the guard knows only the type, but
 // the items' rows probably share out their argument.
 func (s *splitter) typicalTrips(l *loop) *ir.Value {
-	loaded := uniform.Analyze(s.Kernel.Func, func(v *ir.Value) bool { return v.Op.IsLoad() })
+	loaded := uniform.Analyze(s.Func, func(v *ir.Value) bool { return v.Op.IsLoad() })
 	all := l.values()
 	i := slices.IndexFunc(all, func(v *ir.Value) bool { return s.readsArgument(v) && v.Accessed().Host.Direct() && l.walksRow(v) })
 	if i < 0 || !l.count.Has(loaded.Varies) {
