@@ -151,7 +151,7 @@ func fourSums(it kernel.Item, d teamData) {
 }
 
 //gokernel:kernel
-func rotateTriples(it kernel.Item, d teamData) {
+func rotateRowTriples(it kernel.Item, d teamData) {
 	row := rowAt(d.out, it.X(), d.n)
 	for i := range len(row) / 3 {
 		row[3*i], row[3*i+1], row[3*i+2] = row[3*i+1], row[3*i+2], row[3*i]+int32(i)
