@@ -8,7 +8,10 @@ GOLANGCI_LINT ?= build/$(notdir $(LINTER))/golangci-lint
 EITHER_DEVICE = ./examples/... ./parallel/... ./internal/collective
 CONCURRENT = ./runtime/... ./kernel/...
 
-.PHONY: demo test test-beam generate check lint dist
+# Tests that mostly wait for a compiler or a simulator. make test-long runs them, so that make test stays short.
+LONG = TestScripts/^(constraints|install)$$|TestCorpus/oclgrind|TestRandomKernels$$
+
+.PHONY: demo test test-long test-beam generate check lint dist
 
 demo:
 	go generate ./examples/mandelbrot
@@ -17,9 +20,13 @@ demo:
 
 test:
 	@scripts/need opencl oclgrind gcc clang
-	GOKERNEL_DEVICE=opencl go test ./...
+	GOKERNEL_DEVICE=opencl go test -skip '$(LONG)' ./...
 	GOKERNEL_DEVICE=go go test $(EITHER_DEVICE)
 	CGO_ENABLED=1 go test -race $(CONCURRENT)
+
+test-long:
+	@scripts/need opencl oclgrind gcc clang
+	GOKERNEL_DEVICE=opencl go test -run '$(LONG)' ./cmd/gokernel ./internal/cmd/fuzz ./internal/test/conformance
 
 # Beam is a module of its own, and a large download.
 test-beam:
