@@ -173,8 +173,7 @@ const (
 	StageBytes   = 128 // of a row, in a chunk
 	StageTrips   = 16
 
-	WrittenStageTrips = 8
-	StageTileBytes    = 24 << 10 // for all of a loop's streams
+	StageTileBytes = 24 << 10 // for all of a loop's streams
 )
 
 // The packed variant.

@@ -183,18 +183,6 @@ func (p *printer) conversion(to ir.Type, x *ir.Value) string {
 		// Out of range, a cast is undefined in C, and Go only leaves the result open.
 		return fmt.Sprintf("convert_%s_sat(%s)", p.ctype(to), p.unknown(x.Type, p.expression(x)))
 	}
-	if to == ir.F32 && (x.Type == ir.U8 || x.Type == ir.U16) {
-		return p.use("go_small_float", `// NVIDIA converts at a quarter of the rate at which it adds. The low bits of 0x1p23f count ones.
-float go_small_float(uint x)
-{
-#ifdef __NV_CL_C_VERSION
-	return as_float(0x4b000000U | x) - 0x1p23f;
-#else
-	return (float)x;
-#endif
-}
-`) + "(" + p.expression(x) + ")"
-	}
 	return p.cast(to, p.operand(x))
 }
 

@@ -34,7 +34,7 @@ func Stage(k Kernel) *Plan {
 		s.require(m.loop)
 	}
 	// A later loop may be only the remainder of the first.
-	s.worth(movers[0].loop.trips, movers[0].loop.before, int64(leastTrips(movers)))
+	s.worth(movers[0].loop.trips, movers[0].loop.before, tuning.StageTrips)
 	var active *ir.Value
 	x := s.inEntry(func() (x *ir.Value) {
 		x, active = s.item(0, s.thread)
@@ -48,16 +48,6 @@ func Stage(k Kernel) *Plan {
 	s.mask(func(*ir.Value) *ir.Value { return active })
 	s.combineInTeam()
 	return s.finish(x, nil)
-}
-
-// leastTrips returns the shortest rows that are worth staging. A cache joins the loads of short rows, but not the stores.
-func leastTrips(movers []*mover) int {
-	for _, m := range movers {
-		if slices.ContainsFunc(m.streams, (*stream).written) {
-			return tuning.WrittenStageTrips
-		}
-	}
-	return tuning.StageTrips
 }
 
 // rowMover returns a mover for the rows that a loop walks, or nil.
