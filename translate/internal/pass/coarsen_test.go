@@ -76,6 +76,45 @@ func TestCoarsen(t *testing.T) {
 	})
 }
 
+// Rows may overlap for all that widening knows, so it joins a pixel's stores only if no other row's come between them.
+// An access that may see one of them must stay where it is.
+func TestCoarseningKeepsAPixelsStoresTogether(t *testing.T) {
+	for _, test := range []struct {
+		between string
+		wide    int
+	}{
+		{"b u8 = add r g", 8},
+		{"b u8 = load &src at", 8},
+		{"b u8 = load &dst at", 0},
+	} {
+		c := irtest.Parse(t, `
+global dst elem=1
+global src elem=1 fixed
+input gap i32
+	spare i32 = and gap 3
+	stride i32 = add spare 9 nowrap
+	row i32 = mul globalid1:i32 stride nowrap
+	pixel i32 = add row globalid0:i32 nowrap
+	at i64 = elem 0 pixel [4]
+	r u8 = convert globalid0:i32
+	g u8 = convert globalid1:i32
+	store &dst at r
+	at1 i64 = elem at 1 [1]
+	store &dst at1 g
+	`+test.between+`
+	at2 i64 = elem at 2 [1]
+	store &dst at2 b
+	at3 i64 = elem at 3 [1]
+	store &dst at3 r`)
+		if coarsen(t, c, [3]int{4, 2, 1}) == nil {
+			t.Fatalf("with %q, it was not coarsened", test.between)
+		}
+		if got := irtest.Count(c.Func, ir.WideStore) - inLoops(c.Func, ir.WideStore); got != test.wide {
+			t.Errorf("with %q, got %d wide stores, want %d, in\n%s", test.between, got, test.wide, c)
+		}
+	}
+}
+
 func TestCoarseningMeasuresAProduct(t *testing.T) {
 	c := irtest.Parse(t, `
 global c go=float32 elem=4

@@ -61,11 +61,43 @@ func (w *interleaver) copyFor(v *ir.Value, it item) (copied *ir.Value, finished 
 	return w.f.Duplicate(v), false
 }
 
+// turns divides a block's values into those that one item computes before the next item does. That is a single value,
+// but for stores to the parts of one record, such as a pixel. They go together, where the last of them was: [Widen]
+// could not join them across another item's, which for all it knows overlap them.
+func (w *interleaver) turns(b *ir.Block) (turns [][]*ir.Value) {
+	open := -1 // the turn of the latest stores, while they may still move down
+	for _, v := range b.Values {
+		turn := []*ir.Value{v}
+		switch {
+		case v.Op == ir.Store:
+			if open >= 0 && sameRecord(turns[open][0], v) {
+				turn = append(turns[open], v)
+				turns = slices.Delete(turns, open, open+1)
+			}
+			open = len(turns)
+		case v.Op.HasEffect(), v.Op.Accesses() && (v.Accessed() == nil || !w.unwritten(v.Accessed())):
+			open = -1
+		}
+		turns = append(turns, turn)
+	}
+	return turns
+}
+
+// sameRecord reports whether two accesses are a constant distance apart in one object.
+func sameRecord(a, b *ir.Value) bool {
+	x, _ := splitOffset(a)
+	y, _ := splitOffset(b)
+	return a.Args[0] == b.Args[0] && x == y
+}
+
 // inOrder returns the items in the order in which v's copies go: for a store, those that are adjacent in memory together.
 func (w *interleaver) inOrder(v *ir.Value) []item {
 	items := itemsOf(w.counts)
-	if v.Op == ir.Store && v.Args[1].Op == ir.Elem {
-		if _, across := w.step(v.Args[1].Args[1], 0); !across {
+	if v.Op != ir.Store {
+		return items
+	}
+	if base, _ := splitOffset(v); base.Op == ir.Elem {
+		if _, across := w.step(base.Args[1], 0); !across {
 			slices.SortStableFunc(items, func(a, b item) int { return a[0] - b[0] })
 		}
 	}
@@ -134,16 +166,18 @@ func (w *interleaver) copyBlocks(original []*ir.Block) *ir.Block {
 		for _, it := range items {
 			block(b, it)
 		}
-		for _, v := range b.Values {
-			for _, it := range w.inOrder(v) {
-				if w.owner(v, it) != it {
-					continue
+		for _, turn := range w.turns(b) {
+			for _, it := range w.inOrder(turn[0]) {
+				for _, v := range turn {
+					if w.owner(v, it) != it {
+						continue
+					}
+					copied, finished := w.copyFor(v, it)
+					if w.copies[itemValue{v, it}] = copied; !finished {
+						made = append(made, itemValue{v, it})
+					}
+					block(b, it).Append(copied)
 				}
-				copied, finished := w.copyFor(v, it)
-				if w.copies[itemValue{v, it}] = copied; !finished {
-					made = append(made, itemValue{v, it})
-				}
-				block(b, it).Append(copied)
 			}
 		}
 	}

@@ -152,14 +152,20 @@ func (w *widening) chunkOf(v *ir.Value) (chunk, int64) {
 	if o == nil || o.Space != ir.Global || v.Op == ir.LoadHeader || !t.IsInt() && !t.IsFloat() || !o.Host.Direct() {
 		return chunk{}, 0
 	}
-	base, at, width := v.Args[1], int64(0), widthOf(t)
-	if base.Op == ir.Elem && base.Args[1].Op == ir.Const {
-		base, at = base.Args[0], base.Args[1].Int*base.Int
-	}
+	base, at := splitOffset(v)
+	width := widthOf(t)
 	if _, ok := w.inputsFor(base, width); !ok || base.Op != ir.Elem || at%t.Size() != 0 {
 		return chunk{}, 0
 	}
 	return chunk{v.Op, o, t, base, at &^ (width - 1)}, at & (width - 1) / t.Size()
+}
+
+// splitOffset returns the offset of an access without its constant part, and that part.
+func splitOffset(v *ir.Value) (base *ir.Value, at int64) {
+	if base = v.Args[1]; base.Op == ir.Elem && base.Args[1].Op == ir.Const {
+		return base.Args[0], base.Args[1].Int * base.Int
+	}
+	return base, 0
 }
 
 // separates reports whether the accesses to a chunk may not move across v, whose own chunk is own. Any two arguments
