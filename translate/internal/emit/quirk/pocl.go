@@ -16,11 +16,12 @@ var Gap = helper("go_gap", `// An instruction that PoCL cannot remove or merge. 
 #endif
 `)
 
-// NeedsGap reports whether a barrier must be followed by a [Gap]. PoCL can abort if nothing stands between a barrier
-// and a branch.
+// NeedsGap reports whether a barrier must be followed by a [Gap]. If nothing stands between a barrier and a branch,
+// PoCL can abort, or send the whole group the way of its first item. Only a write is sure to stay there: the optimiser
+// may unroll a loop that follows, and sink its loads under a later branch.
 func NeedsGap(barrier *ir.Value) bool {
 	b := barrier.Block
-	return b.Cond != nil && !slices.ContainsFunc(b.Values[slices.Index(b.Values, barrier)+1:], (*ir.Value).Writes)
+	return len(b.Succs) > 0 && !slices.ContainsFunc(b.Values[slices.Index(b.Values, barrier)+1:], (*ir.Value).Writes)
 }
 
 // Rejoin is the statement for an [ir.Rejoin].
