@@ -143,8 +143,8 @@ func (d *Device) onCopyQueue(pinned bool, stop <-chan struct{}, f func(*copyQueu
 	return d.finishCopies(q, f(q))
 }
 
-func (d *Device) zero(b cl.Buffer, size int) error {
-	return d.onCopyQueue(false, nil, func(q *copyQueue) error { return q.handle.Zero(b, 0, size) })
+func (d *Device) zero(b cl.Buffer, offset, size int) error {
+	return d.onCopyQueue(false, nil, func(q *copyQueue) error { return q.handle.Zero(b, offset, size) })
 }
 
 // awaitTurn waits until the device runs a command, if kernels may be filling it. It comes before a call that cannot be
@@ -169,7 +169,7 @@ func (d *Device) awaitTurn(stop <-chan struct{}) error {
 // staged reports whether a segment goes through pinned memory, where that does not only add a copy.
 func (d *Device) staged(s segment) bool { return !d.Info.SharedMemory || len(s) > 1 }
 
-// copySegments copies to or from blocks that no command is using, and returns when that is done.
+// copySegments copies to or from extents that no command is using, and returns when that is done.
 func (d *Device) copySegments(kind device.EventKind, segments []segment, stop <-chan struct{}) error {
 	if err := d.awaitTurn(stop); err != nil {
 		return err

@@ -11,6 +11,15 @@ import (
 	"github.com/gokernel/gokernel/runtime/internal/kept"
 )
 
+// stored returns the place of r at an offset in m's storage. It has no block if m has no storage yet.
+func stored(m *kept.Memory, offset int, r region.Range) extent {
+	if c, ok := m.Storage.(*cell); ok {
+		return extent{r, c.slab.block, c.offset + offset}
+	}
+	b, _ := m.Storage.(*block)
+	return extent{r, b, offset}
+}
+
 // Keep implements [device.Stream].
 func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) error {
 	d := s.device
@@ -20,7 +29,7 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 	}
 	if err == nil && host.Size > 0 {
 		e := device.Event{Kind: device.Uploaded, Device: d, Bytes: int64(host.Size), Start: s.log.Now()}
-		if err = d.write(extent{host, storage(m), m.Offset(m.Base)}, stop); err == nil {
+		if err = d.write(stored(m, m.Offset(m.Base), host), stop); err == nil {
 			s.log.Count(e.Kind, e.Bytes)
 			s.log.Ended(e)
 			return device.EndKeep(m, nil)
@@ -39,7 +48,7 @@ func (s *Stream) Keep(m *kept.Memory, host region.Range, stop <-chan struct{}) e
 		s.lateKeeps = append(s.lateKeeps, late)
 		return context.Canceled
 	}
-	return detach(stop, func() error { return late.finish(d) })
+	return detach(stop, func() error { return late.finish(s.shelf) })
 }
 
 // A lateKeep is the rest of a Keep, with its own copy of the data and a reference to the memory.
@@ -48,9 +57,9 @@ type lateKeep struct {
 	data   region.Range
 }
 
-func (k lateKeep) finish(d *Device) error {
+func (k lateKeep) finish(s *shelf) error {
 	defer k.memory.Release()
-	return device.EndKeep(k.memory, d.explain(d.fill(k.memory, k.data)))
+	return device.EndKeep(k.memory, s.device.explain(s.fill(k.memory, k.data)))
 }
 
 // startLateKeeps leaves the Keeps that were stopped to one goroutine, however many they are.
@@ -61,7 +70,7 @@ func (s *Stream) startLateKeeps() {
 	}
 	go func() {
 		for _, k := range keeps {
-			_ = k.finish(s.device) // whoever uses the memory gets the error
+			_ = k.finish(s.shelf) // whoever uses the memory gets the error
 		}
 	}()
 }
@@ -76,26 +85,28 @@ func (s *Stream) allocateKept(m *kept.Memory, host region.Range, stop <-chan str
 		}
 		relieve = func() error { return w.queue.sync(stop) }
 	}
-	return s.device.giveStorage(m, relieve, stop)
+	return s.shelf.giveStorage(m, relieve, stop)
 }
 
-func (d *Device) giveStorage(m *kept.Memory, relieve func() error, stop <-chan struct{}) error {
-	b, err := d.allocate(m.Offset(m.End()), relieve, stop)
+func (s *shelf) giveStorage(m *kept.Memory, relieve func() error, stop <-chan struct{}) error {
+	storage, err := s.allocate(m.Offset(m.End()), relieve, stop)
 	if err == nil {
-		m.Storage = b
+		m.Storage = storage
 	}
 	return err
 }
 
 // fill gives m its first contents, which are zeros if data is empty.
-func (d *Device) fill(m *kept.Memory, data region.Range) error {
+func (s *shelf) fill(m *kept.Memory, data region.Range) error {
+	d := s.device
 	if m.Storage == nil {
-		if err := d.giveStorage(m, func() error { return nil }, nil); err != nil {
+		if err := s.giveStorage(m, func() error { return nil }, nil); err != nil {
 			return err
 		}
 	}
 	if data.Size == 0 {
-		return d.zero(storage(m).Buffer, m.Offset(m.End()))
+		e := stored(m, 0, data)
+		return d.zero(e.block.Buffer, e.offset, m.Offset(m.End()))
 	}
-	return d.write(extent{data, storage(m), m.Offset(m.Base)}, nil)
+	return d.write(stored(m, m.Offset(m.Base), data), nil)
 }

@@ -69,7 +69,7 @@ func (p *placer) under(r region.Range) (resident, bool) { return p.residents.Fir
 // home returns where r is on the device, if all of it is in one place.
 func (p *placer) home(r region.Range, m *kept.Memory) (extent, bool) {
 	if m != nil {
-		return extent{r, storage(m), m.Offset(r.Start())}, true
+		return stored(m, m.Offset(r.Start()), r), true
 	}
 	if e, ok := p.under(r); ok && e.Contains(r) {
 		return e.part(r.Start(), r.End()), true

@@ -114,7 +114,7 @@ func (d *Device) newBlock(size int) (_ *block, err error) {
 	}
 	if !d.Info.SharedMemory {
 		// A driver allocates at the first use. Make that now, when a failure can still be mended.
-		if err := d.zero(buffer, 1); err != nil {
+		if err := d.zero(buffer, 0, 1); err != nil {
 			return nil, errors.Join(fmt.Errorf("allocating: %w", err), buffer.Release())
 		}
 	}

@@ -16,6 +16,7 @@ import (
 type Stream struct {
 	device    *Device
 	log       *device.Log
+	shelf     *shelf
 	work      *workspace // nil while it is opening; and after an Abandon or a failure, until the next work
 	opening   chan opened
 	earlier   *abandonedWork // of the last Abandon, until it is known to be over
@@ -49,7 +50,7 @@ func (d *Device) NewStream(options device.Options, log *device.Log) (device.Stre
 	if err := d.open(); err != nil {
 		return nil, err
 	}
-	s := &Stream{device: d, log: log, planner: planner{prefer: options.Variant}}
+	s := &Stream{device: d, log: log, shelf: &shelf{device: d}, planner: planner{prefer: options.Variant}}
 	if err := s.open(); err != nil {
 		return nil, d.explain(err)
 	}
@@ -110,11 +111,6 @@ func (s *Stream) adopt(w *workspace) {
 	if s.work = w; w != nil {
 		w.queue.log = s.log
 	}
-}
-
-func storage(m *kept.Memory) *block {
-	b, _ := m.Storage.(*block)
-	return b
 }
 
 // Prompt implements [device.Stream].
@@ -237,7 +233,7 @@ func (d *Device) runOut(w *workspace, puts []latePut) (err error) {
 	}
 	for _, p := range puts {
 		if p.Memory.Err() == nil && p.Memory.Storage != nil {
-			err = errors.Join(err, d.write(extent{p.Host, storage(p.Memory), p.Offset}, nil))
+			err = errors.Join(err, d.write(stored(p.Memory, p.Offset, p.Host), nil))
 		}
 		p.Memory.Release()
 	}

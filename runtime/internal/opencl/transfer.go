@@ -160,7 +160,7 @@ func (c *copier) copyWithin(dst, src extent) error {
 	return c.queue.handle.Copy(dst.block.Buffer, dst.offset, src.block.Buffer, src.offset, int(src.Size), c.queue.command())
 }
 
-// write uploads an extent whose block no command is using.
+// write uploads an extent that no command is using.
 func (d *Device) write(e extent, stop <-chan struct{}) error {
 	var t transfer
 	t.add(e)

@@ -99,7 +99,7 @@ func (p *placer) copyKept(kind device.EventKind, c device.Copy, stop <-chan stru
 		return err
 	}
 	defer p.copier.transfer.reset()
-	p.copier.transfer.add(extent{c.Host, storage(c.Memory), c.Offset})
+	p.copier.transfer.add(stored(c.Memory, c.Offset, c.Host))
 	if small, err := p.copier.startSmall(kind); small {
 		p.queue.inUse.hold(c.Memory, kind == device.Uploaded)
 		return err
