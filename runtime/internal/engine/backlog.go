@@ -14,8 +14,8 @@ type op struct {
 	kind   opKind
 	next   *op
 	kernel *Kernel
-	launch device.Launch
-	copy   device.Copy // holds a reference to its memory
+	launch *device.Launch // nil unless it is an opLaunch
+	copy   device.Copy    // holds a reference to its memory
 	call   func() error
 	undo   func() // follows the call, or its dropping
 
@@ -32,17 +32,35 @@ const (
 	opAlways // a call that is never dropped
 )
 
-// maxSpares bounds the ops that a queue holds for reuse.
+// maxSpares bounds the ops in a spareOps.
 const maxSpares = 64
+
+// spareOps is a list of ops that a queue holds for reuse.
+type spareOps struct {
+	first *op
+	count int
+}
+
+// sparesFor returns the list for a kind of op. Launches have their own, being several times as large as the rest.
+func (s *state) sparesFor(kind opKind) *spareOps {
+	if kind == opLaunch {
+		return &s.spareLaunches
+	}
+	return &s.spareOthers
+}
 
 func (s *state) newOp(kind opKind) *op {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	o := s.spare
-	if o == nil {
+	spares := s.sparesFor(kind)
+	o := spares.first
+	switch {
+	case o == nil && kind == opLaunch:
+		return &op{kind: kind, launch: new(device.Launch)}
+	case o == nil:
 		return &op{kind: kind}
 	}
-	s.spare, s.spares = o.next, s.spares-1
+	spares.first, spares.count = o.next, spares.count-1
 	o.kind, o.next, o.notOnGo = kind, nil, false
 	return o
 }
@@ -51,7 +69,9 @@ func (s *state) recycle(o *op) {
 	if o.kernel != nil {
 		o.kernel.Recycle(o.launch.Args.Spans[0].Ptr)
 	}
-	o.launch.Args.Reset()
+	if o.launch != nil {
+		o.launch.Args.Reset()
+	}
 	if o.copy.Memory != nil {
 		o.copy.Memory.Release()
 	}
@@ -61,8 +81,8 @@ func (s *state) recycle(o *op) {
 	o.kernel, o.copy, o.call, o.undo = nil, device.Copy{}, nil, nil
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.spares < maxSpares {
-		o.next, s.spare, s.spares = s.spare, o, s.spares+1
+	if spares := s.sparesFor(o.kind); spares.count < maxSpares {
+		o.next, spares.first, spares.count = spares.first, o, spares.count+1
 	}
 }
 
@@ -111,7 +131,7 @@ func (s *state) try(o *op) bool {
 		s.do(o)
 		return true
 	case o.kind == opLaunch:
-		done, err := s.stream.TryLaunch(&o.launch)
+		done, err := s.stream.TryLaunch(o.launch)
 		if s.Fallbacks != nil && unfit(err) {
 			return false // nothing has run, and falling back takes waiting
 		}
@@ -168,7 +188,7 @@ func (s *state) do(o *op) {
 	switch o.kind {
 	case opLaunch:
 		o.launch.Args.Unpack()
-		err := s.stream.Launch(&o.launch, s.stop)
+		err := s.stream.Launch(o.launch, s.stop)
 		if err != nil && s.Fallbacks != nil {
 			err = s.fallBack(o, err)
 		}

@@ -31,7 +31,7 @@ func (s *state) mayFallBackToGo(o *op) bool {
 		return false
 	}
 	log := &device.Log{Timed: s.log.Timed}
-	o.notOnGo = stream.Suits(&o.launch, log)
+	o.notOnGo = stream.Suits(o.launch, log)
 	if len(log.Events) > 0 {
 		s.submitCall(true, func() error {
 			s.log.Events = append(s.log.Events, log.Events...)
@@ -44,7 +44,7 @@ func (s *state) mayFallBackToGo(o *op) bool {
 // fallBack runs a launch that failed with why on the next device that can, if why is that its own could not.
 // The queue stays where its kept memory is, and lends the launch copies of that.
 func (s *state) fallBack(o *op, why error) error {
-	l := &o.launch
+	l := o.launch
 	if !unfit(why) {
 		return why
 	}

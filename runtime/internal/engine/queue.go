@@ -70,11 +70,11 @@ type state struct {
 	runner      func()        // made once, since a go statement on a method allocates
 	runnerEnded chan struct{} // has a token after a runner ends
 
-	mu         sync.Mutex
-	running    bool
-	head, tail *op // the backlog
-	spare      *op
-	spares     int
+	mu            sync.Mutex
+	running       bool
+	head, tail    *op // the backlog
+	spareLaunches spareOps
+	spareOthers   spareOps
 }
 
 // Open returns a queue on d.
