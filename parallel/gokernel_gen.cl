@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 60524ac2b3b019e7
+//gokernel:generation efea9b0f5260ab1c
 
 //gokernel:kernel k_fillWords_uint8 6a7b41f5 name=fillWords module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1791,7 +1791,15 @@ done:;
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
-//gokernel:code k_binIntegers_uint8_fast go_atomics64
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
+//gokernel:code k_binIntegers_uint8_fast go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -1885,6 +1893,7 @@ b13:;
 b14:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_11 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -1911,14 +1920,6 @@ b19:;
 #define go_own volatile
 #else
 #define go_own
-#endif
-
-//gokernel:code go_gap
-// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define go_gap { volatile int gap = 0; }
-#else
-#define go_gap
 #endif
 
 //gokernel:code k_binIntegers_uint8_general go_own go_atomics64 go_gap go_claim
@@ -2314,7 +2315,7 @@ typedef ushort __attribute__((may_alias)) go_aliased_ushort;
 //gokernel:code go_aliased_long
 typedef long __attribute__((may_alias)) go_aliased_long;
 
-//gokernel:code k_binIntegers_uint16_fast go_aliased_ushort go_aliased_long go_atomics64
+//gokernel:code k_binIntegers_uint16_fast go_aliased_ushort go_aliased_long go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -2408,6 +2409,7 @@ b13:;
 b14:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_11 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -2815,7 +2817,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint32_fast go_aliased_uint go_aliased_long go_atomics64
+//gokernel:code k_binIntegers_uint32_fast go_aliased_uint go_aliased_long go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -2909,6 +2911,7 @@ b13:;
 b14:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_11 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -3316,7 +3319,7 @@ done:;
 //		param local of=%6
 //		param computed of=%6 size=4
 
-//gokernel:code k_binIntegers_uint64_fast go_atomics64
+//gokernel:code k_binIntegers_uint64_fast go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binIntegers.
@@ -3408,6 +3411,7 @@ b13:;
 b14:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_10 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -3830,7 +3834,7 @@ float go_opaque_float(float x)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_binFloats_float32_fast go_aliased_float go_opaque_float go_unknown_float go_aliased_long go_atomics64
+//gokernel:code k_binFloats_float32_fast go_aliased_float go_opaque_float go_unknown_float go_aliased_long go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -3916,6 +3920,7 @@ b14:;
 b15:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_10 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -4334,7 +4339,7 @@ double go_opaque_double(double x)
 #define go_unknown_double(x) (x)
 #endif
 
-//gokernel:code k_binFloats_float64_fast go_float64 go_aliased_double go_opaque_double go_unknown_double go_aliased_long go_atomics64
+//gokernel:code k_binFloats_float64_fast go_float64 go_aliased_double go_opaque_double go_unknown_double go_aliased_long go_atomics64 go_gap
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of binFloats.
@@ -4420,6 +4425,7 @@ b14:;
 b15:;
 	// histogram.go:140
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// histogram.go:141
 	int v_10 = min((int)((int)local_1), (int)((int)len_counts_1));
 	bin_1 = local_x;
@@ -12682,6 +12688,7 @@ b28:;
 b29:;
 	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_29 = first_1 + v_20;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
@@ -12822,6 +12829,7 @@ b63:;
 b64:;
 	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
@@ -13664,6 +13672,7 @@ b28:;
 b29:;
 	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_29 = first_1 + v_20;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
@@ -13788,6 +13797,7 @@ b63:;
 b64:;
 	// reduce_kernels.go:85
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_48 = first_2 + v_41;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
@@ -20625,6 +20635,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -20642,6 +20653,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -20711,6 +20723,7 @@ b54:;
 b55:;
 	uchar v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -20861,6 +20874,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -20878,6 +20892,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -20969,6 +20984,7 @@ b112:;
 b113:;
 	uchar v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -22203,6 +22219,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -22220,6 +22237,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -22289,6 +22307,7 @@ b54:;
 b55:;
 	ushort v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -22439,6 +22458,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -22456,6 +22476,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -22547,6 +22568,7 @@ b112:;
 b113:;
 	ushort v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -23781,6 +23803,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -23798,6 +23821,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -23867,6 +23891,7 @@ b54:;
 b55:;
 	uint v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -24017,6 +24042,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -24034,6 +24060,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -24125,6 +24152,7 @@ b112:;
 b113:;
 	uint v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -25351,6 +25379,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -25368,6 +25397,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -25429,6 +25459,7 @@ b54:;
 b55:;
 	ulong v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -25563,6 +25594,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -25580,6 +25612,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -25647,6 +25680,7 @@ b112:;
 b113:;
 	ulong v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -26841,6 +26875,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -26858,6 +26893,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -26927,6 +26963,7 @@ b54:;
 b55:;
 	float v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -27077,6 +27114,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -27094,6 +27132,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -27185,6 +27224,7 @@ b112:;
 b113:;
 	float v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -28412,6 +28452,7 @@ b32:;
 	ulong v_41 = (ulong)group_size_x;
 	shared_1[local_x] = total_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = total_3;
 	step_1 = 1;
 b33:;
@@ -28429,6 +28470,7 @@ b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_44 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_44;
@@ -28490,6 +28532,7 @@ b54:;
 b55:;
 	double v_52 = *(shared_1 + (min((int)(active_1 + (-1)), (int)(v_33 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = first_1 + v_33;
 	carry_2 = v_52;
 	first_1 = v_53;
@@ -28624,6 +28667,7 @@ b90:;
 	ulong v_78 = (ulong)group_size_x;
 	shared_1[local_x] = total_6;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_3 = total_6;
 	step_2 = 1;
 b91:;
@@ -28641,6 +28685,7 @@ b95:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_4;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = step_2 * 2;
 	value_3 = value_4;
 	step_2 = v_81;
@@ -28708,6 +28753,7 @@ b112:;
 b113:;
 	double v_87 = *(shared_1 + (min((int)(active_2 + (-1)), (int)(v_72 + (-1)))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_88 = first_2 + v_72;
 	carry_6 = v_87;
 	first_2 = v_88;
@@ -29976,6 +30022,7 @@ b34:;
 b35:;
 	// scatter_kernel.go:61
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	half_1 = bit_1;
 b36:;
 	// scatter_kernel.go:62
@@ -30447,6 +30494,7 @@ b69:;
 	*((local go_aliased_uint*)shared_1 + v_184) = keys_15;
 	// tile_kernel.go:81
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// scatter_kernel.go:62
 	ulong v_185 = half_1 + 4UL;
 	half_1 = v_185;
@@ -30940,6 +30988,7 @@ b189:;
 b190:;
 	// scatter_kernel.go:79
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_14 = v_202;
 	go_rejoin;
 	next_2 = v_14;
@@ -31297,6 +31346,7 @@ b43:;
 b44:;
 	// scatter_kernel.go:61
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	half_1 = bit_1;
 b45:;
 	// scatter_kernel.go:62
@@ -31768,6 +31818,7 @@ b78:;
 	*((local go_aliased_uint*)shared_1 + v_180) = keys_15;
 	// tile_kernel.go:81
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// scatter_kernel.go:62
 	ulong v_181 = half_1 + 4UL;
 	half_1 = v_181;
@@ -32249,6 +32300,7 @@ b196:;
 b197:;
 	// scatter_kernel.go:79
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_14 = v_198;
 	go_rejoin;
 	next_2 = v_14;
@@ -34406,6 +34458,7 @@ b34:;
 	ulong v_35 = (ulong)group_size_x;
 	shared_1[local_x] = value_3;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	value_1 = value_3;
 	step_1 = 1;
 b35:;
@@ -34422,6 +34475,7 @@ b38:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 	shared_1[local_x] = value_2;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_38 = step_1 * 2;
 	value_1 = value_2;
 	step_1 = v_38;
@@ -34454,6 +34508,7 @@ b43:;
 b44:;
 	// select_kernels.go:109
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	i_3 = v_10;
 b45:;
 	// select_kernels.go:110
@@ -35792,6 +35847,7 @@ b38:;
 b39:;
 	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	d_1 = local_x;
 b40:;
 	// sort_kernels.go:50
@@ -36805,6 +36861,7 @@ b38:;
 b39:;
 	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	d_1 = local_x;
 b40:;
 	// sort_kernels.go:50
@@ -37818,6 +37875,7 @@ b38:;
 b39:;
 	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	d_1 = local_x;
 b40:;
 	// sort_kernels.go:50
@@ -38826,6 +38884,7 @@ b38:;
 b39:;
 	// sort_kernels.go:49
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	d_1 = local_x;
 b40:;
 	// sort_kernels.go:50

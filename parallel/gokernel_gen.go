@@ -2082,4 +2082,4 @@ func _(dst []uint64, src []uint64, values cargo, starts []uint64, span int, by o
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@60524ac2b3b019e7"
+const _gokernel_gen_generation = "@efea9b0f5260ab1c"

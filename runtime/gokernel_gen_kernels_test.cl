@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 2ac99907ebca3b43
+//gokernel:generation a64eb74ab98a35b6
 
 //gokernel:kernel k_add a920b36f name=add module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -1342,6 +1342,7 @@ b12:;
 	totals_1[local_x] = v_6;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_25 = totals_1[0];
 	v_7 = 1;
 	v_8 = v_25;

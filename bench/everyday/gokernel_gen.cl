@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 036bb38cf4d41084
+//gokernel:generation c123fc8abe19e28c
 
 //gokernel:kernel k_drawdown c2cc2676 name=drawdown module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -286,6 +286,7 @@ b8:;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_49 = v_23 ? v_30 : 0;
 	int v_50 = v_49 + (-3);
 	v_6 = 0;
@@ -324,6 +325,7 @@ b13:;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_61 = v_28 + v_1;
 	v_1 = v_61;
 	v_2 = v_10;
@@ -496,6 +498,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_63) = v_64;
 	*(local go_aliased_float4*)(tile_1 + v_69) = v_70;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_23;
 	v_2 = v_9;
 	worst_1 = v_10;
@@ -631,7 +634,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_lowPass 650b5369 name=lowPass module=github.com/gokernel/gokernel
+//gokernel:kernel k_lowPass 68583dbe name=lowPass module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0,0 to=out.data
 //		link path=1,0 to=clips.data
@@ -673,7 +676,7 @@ done:;
 //	step %24 = fit clips.cols [-2147483648,2147483647]
 //	step %25 = meet %24 [-2147483648,2147483647]
 //	step %26 = max %25 0
-//	step %27 = sub %26 8
+//	step %27 = sub %26 16
 //	variant staged entry=k_lowPass_staged disjoint only=gpu threads=4 worth=%27 team=64 tile=64,1,1 dims=x per=1,1,1 local=18432
 //		param origin of=x size=4
 //		param value of=grid.x size=8
@@ -1034,6 +1037,7 @@ b17:;
 	*(local go_aliased_float4*)(tile_1 + v_112) = v_119;
 	*(local go_aliased_float4*)(tile_1 + v_125) = v_132;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_4 = v_31;
 	v_5 = v_10;
 	goto b8;
@@ -1420,6 +1424,7 @@ b6:;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_36 = v_20 ? v_26 : 0;
 	int v_37 = v_36 + (-7);
 	v_5 = 0;
@@ -1449,6 +1454,7 @@ b11:;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_51 = v_24 + v_1;
 	v_1 = v_51;
 	v_2 = v_8;
@@ -2747,6 +2753,7 @@ b17:;
 	totals_3[local_x] = v_19;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_122 = v_32 * 8;
 	int v_123 = totals_1[v_122];
 	float v_124 = totals_2[v_122];
@@ -2949,6 +2956,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
 	*(local go_aliased_float4*)(tile_1 + v_70) = v_71;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_24;
 	best_1 = v_9;
 	v_2 = v_10;
@@ -3862,6 +3870,7 @@ b6:;
 	*(tile_2 + v_278 + 8) = v_186;
 	*(tile_2 + v_278 + 12) = v_187;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_151;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -4201,6 +4210,7 @@ b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_83 = totals_1[v_18];
 	v_9 = 1;
 	v_10 = v_83;
@@ -5971,6 +5981,7 @@ b8:;
 	*(tile_2 + v_354 + 8) = v_261;
 	*(tile_2 + v_354 + 12) = v_262;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = v_222;
 	v_3 = v_68;
 	v_4 = v_69;
@@ -6308,6 +6319,7 @@ b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_79 = totals_1[v_16];
 	v_9 = 1;
 	best_1 = v_79;
@@ -8884,6 +8896,7 @@ b17:;
 	totals_2[local_x] = v_14;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_102 = v_25 * 8;
 	int v_103 = totals_1[v_102];
 	int v_104 = totals_2[v_102];
@@ -9078,6 +9091,7 @@ b8:;
 	*(local go_aliased_ulong2*)(tile_1 + v_54) = v_55;
 	*(local go_aliased_ulong2*)(tile_2 + v_58) = v_59;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_22;
 	both_1 = v_8;
 	either_1 = v_9;
@@ -9714,6 +9728,7 @@ b14:;
 	totals_2[local_x] = v_12;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_123 = totals_1[v_20];
 	float v_124 = totals_2[v_20];
 	v_13 = 1;
@@ -10117,6 +10132,7 @@ b3:;
 	*(records_2 + (long)local_x * 9 + 7) = v_44;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_45 = (int)(((uint)v_8) / 4U);
 	v_2 = local_x;
 b6:;
@@ -10212,12 +10228,12 @@ kernel void k_placeMesh_fused(
 	float v_44 = v_43.s0;
 	float v_45 = v_43.s1;
 	*(global go_aliased_float4*)(world_1 + (long)item_x * 8) = (float4)((v_22 + p_offset_x_1), (v_26 + p_offset_y_1), (v_30 + p_offset_z_1), (((p_rotation_1 * v_6) + (p_rotation_2 * v_35)) + (p_rotation_3 * v_36)));
-	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 8) = (float4)((v_23 + p_offset_x_1), (v_27 + p_offset_y_1), (v_31 + p_offset_z_1), (((p_rotation_1 * v_11) + (p_rotation_2 * v_38)) + (p_rotation_3 * v_39)));
-	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 16) = (float4)((v_24 + p_offset_x_1), (v_28 + p_offset_y_1), (v_32 + p_offset_z_1), (((p_rotation_1 * v_16) + (p_rotation_2 * v_41)) + (p_rotation_3 * v_42)));
-	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 24) = (float4)((v_25 + p_offset_x_1), (v_29 + p_offset_y_1), (v_33 + p_offset_z_1), (((p_rotation_1 * v_21) + (p_rotation_2 * v_44)) + (p_rotation_3 * v_45)));
 	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 4) = (float4)((((p_rotation_4 * v_6) + (p_rotation_5 * v_35)) + (p_rotation_6 * v_36)), (((p_rotation_7 * v_6) + (p_rotation_8 * v_35)) + (p_rotation_9 * v_36)), v_34.s2, v_34.s3);
+	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 8) = (float4)((v_23 + p_offset_x_1), (v_27 + p_offset_y_1), (v_31 + p_offset_z_1), (((p_rotation_1 * v_11) + (p_rotation_2 * v_38)) + (p_rotation_3 * v_39)));
 	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 12) = (float4)((((p_rotation_4 * v_11) + (p_rotation_5 * v_38)) + (p_rotation_6 * v_39)), (((p_rotation_7 * v_11) + (p_rotation_8 * v_38)) + (p_rotation_9 * v_39)), v_37.s2, v_37.s3);
+	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 16) = (float4)((v_24 + p_offset_x_1), (v_28 + p_offset_y_1), (v_32 + p_offset_z_1), (((p_rotation_1 * v_16) + (p_rotation_2 * v_41)) + (p_rotation_3 * v_42)));
 	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 20) = (float4)((((p_rotation_4 * v_16) + (p_rotation_5 * v_41)) + (p_rotation_6 * v_42)), (((p_rotation_7 * v_16) + (p_rotation_8 * v_41)) + (p_rotation_9 * v_42)), v_40.s2, v_40.s3);
+	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 24) = (float4)((v_25 + p_offset_x_1), (v_29 + p_offset_y_1), (v_33 + p_offset_z_1), (((p_rotation_1 * v_21) + (p_rotation_2 * v_44)) + (p_rotation_3 * v_45)));
 	*(global go_aliased_float4*)(world_1 + (long)item_x * 8 + 28) = (float4)((((p_rotation_4 * v_21) + (p_rotation_5 * v_44)) + (p_rotation_6 * v_45)), (((p_rotation_7 * v_21) + (p_rotation_8 * v_44)) + (p_rotation_9 * v_45)), v_43.s2, v_43.s3);
 	goto done;
 b2:;
@@ -10686,6 +10702,7 @@ b8:;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_55 = v_20 ? v_27 : 0;
 	int v_56 = v_55 + (-15);
 	v_5 = 0;
@@ -10715,6 +10732,7 @@ b13:;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_70 = v_25 + v_1;
 	v_1 = v_70;
 	v_2 = v_8;
@@ -10881,6 +10899,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
 	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_19;
 	total_1 = v_6;
 	goto b1;
@@ -11533,6 +11552,7 @@ b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_78 = v_20 * 8;
 	float v_79 = totals_1[v_78];
 	v_10 = 1;
@@ -11711,6 +11731,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_65) = v_66;
 	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_19;
 	total_1 = v_6;
 	goto b1;
@@ -12066,7 +12087,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_softmax a1a3c885 name=softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_softmax 67b3cf00 name=softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=probabilities
 //		link path=1 to=logits
@@ -12137,7 +12158,7 @@ done:;
 //	step %50 = add %49 1
 //	step %51 = sub %50 64
 //	step %52 = add %50 %41
-//	step %53 = sub %50 8
+//	step %53 = sub %50 16
 //	variant split entry=k_softmax_split disjoint only=gpu worth=%51 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%50,%50,%50 reach=4096 least=2 dims=x per=1,1,1
 //+ local=10880
 //		param origin of=x size=4
@@ -12364,6 +12385,7 @@ b13:;
 	totals_1[v_23] = v_7;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_66 = v_34 * 8;
 	float v_67 = totals_1[v_66];
 	v_8 = 1;
@@ -12456,6 +12478,7 @@ b27:;
 	goto b27;
 b29:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_110 = v_35 ? v_74 : 0;
 	int v_111 = v_110 + (-15);
 	v_15 = 0;
@@ -12485,6 +12508,7 @@ b32:;
 	goto b32;
 b34:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_125 = v_72 + v_11;
 	v_11 = v_125;
 	v_12 = v_18;
@@ -12496,6 +12520,7 @@ b35:;
 	results_1[v_26] = v_12;
 b37:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_126 = results_1[v_34];
 	v_19 = v_126;
 	go_rejoin;
@@ -12705,6 +12730,7 @@ b9:;
 	*(local go_aliased_float4*)(tile_1 + v_80) = v_81;
 	*(local go_aliased_float4*)(tile_1 + v_86) = v_87;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_40;
 	v_2 = v_7;
 	goto b2;
@@ -12962,6 +12988,7 @@ b29:;
 	*(local go_aliased_float4*)(tile_1 + v_189) = v_195;
 	*(local go_aliased_float4*)(tile_1 + v_201) = v_207;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_12 = v_114;
 	v_13 = v_18;
 	goto b20;
@@ -13180,6 +13207,7 @@ b51:;
 	*(local go_aliased_float4*)(tile_1 + v_337) = v_343;
 	*(local go_aliased_float4*)(tile_1 + v_349) = v_355;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_23 = v_262;
 	goto b42;
 b52:;
@@ -13438,7 +13466,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_layerNorm f1a01b88 name=layerNorm module=github.com/gokernel/gokernel fastmath
+//gokernel:kernel k_layerNorm be72b810 name=layerNorm module=github.com/gokernel/gokernel fastmath
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=in
@@ -13532,7 +13560,7 @@ done:;
 //	step %72 = atmost %71 %58
 //	step %73 = max %72 0
 //	step %74 = sub %48 64
-//	step %75 = sub %48 8
+//	step %75 = sub %48 16
 //	variant split entry=k_layerNorm_split disjoint only=gpu worth=%74 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%48,%60,%73 reach=4096 passes=4 partials=16
 //+ dims=xyz per=1,1,1 local=2048
 //		param value of=scale size=4
@@ -13832,6 +13860,7 @@ b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_81 = v_33 * 8;
 	float v_82 = totals_1[v_81];
 	v_10 = 1;
@@ -13956,6 +13985,7 @@ b44:;
 	totals_1[local_x] = v_19;
 b45:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_126 = totals_1[v_81];
 	v_20 = 1;
 	squares_1 = v_126;
@@ -14195,6 +14225,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_66) = v_67;
 	*(local go_aliased_float4*)(tile_1 + v_72) = v_73;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_26;
 	total_1 = v_6;
 	goto b1;
@@ -14304,6 +14335,7 @@ b17:;
 	*(local go_aliased_float4*)(tile_1 + v_131) = v_132;
 	*(local go_aliased_float4*)(tile_1 + v_137) = v_138;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_7 = v_91;
 	squares_1 = v_12;
 	goto b10;
@@ -14312,6 +14344,7 @@ b18:;
 	float v_157 = (squares_1 / v_20) + (1e-05f);
 	float v_158 = (float)((sizeof(go_unknown_float(v_157)) == 4 ? native_sqrt((float)go_unknown_float(v_157)) : sqrt(go_unknown_float(v_157))));
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_13 = v_22;
 b19:;
 	if (!(v_13 < v_21)) goto b29;
@@ -14479,6 +14512,7 @@ b28:;
 	*(local go_aliased_float4*)(tile_2 + v_228) = v_231;
 	*(local go_aliased_float4*)(tile_2 + v_237) = v_240;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_13 = v_162;
 	goto b19;
 b29:;
@@ -15828,6 +15862,7 @@ b5:;
 	*(tile_2 + v_269 + 328) = v_178;
 	*(tile_2 + v_269 + 460) = v_179;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_149;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -16092,6 +16127,7 @@ b8:;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_56 = v_20 ? v_28 : 0;
 	int v_57 = v_56 + (-15);
 	v_5 = 0;
@@ -16121,6 +16157,7 @@ b13:;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_71 = v_26 + v_1;
 	v_1 = v_71;
 	v_2 = v_8;
@@ -16291,6 +16328,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_2 + v_66) = v_67;
 	*(local go_aliased_float4*)(tile_2 + v_72) = v_73;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_20;
 	total_1 = v_6;
 	goto b1;
@@ -17558,6 +17596,7 @@ b5:;
 	*(tile_2 + v_282 + 8) = v_189;
 	*(tile_2 + v_282 + 12) = v_190;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_150;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -17883,6 +17922,7 @@ b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_78 = totals_1[v_16];
 	v_9 = 1;
 	total_1 = v_78;
@@ -19083,6 +19123,7 @@ b16:;
 	totals_1[local_x] = v_8;
 b17:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_74 = totals_1[v_18];
 	v_9 = 1;
 	v_10 = v_74;
@@ -19304,7 +19345,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_histogram_combined go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_histogram_combined go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of histogram.
@@ -19342,6 +19383,7 @@ b1:;
 	goto b1;
 b3:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_9 = v_6 + ((local_x & 255) * 16);
 	int v_10 = min((int)v_7, (int)(v_6 + ((int)((uint)4096 << scale))));
 	v_2 = v_9;
@@ -19406,6 +19448,7 @@ b10:;
 	goto b4;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_5 = local_x;
 b12:;
 	if (!(v_5 < 256)) goto b16;
@@ -19667,6 +19710,7 @@ b22:;
 	totals_1[local_x] = v_5;
 b23:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	long v_33 = totals_1[0];
 	v_6 = 1;
 	v_7 = v_33;
@@ -19900,6 +19944,7 @@ b3:;
 	*(records_1 + (long)local_x * 7 + 6) = v_34;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = local_x;
 b6:;
 	if (!(v_2 < v_7)) goto b8;
@@ -19983,10 +20028,10 @@ kernel void k_move_fused(
 	float w_12 = v_31 * dt_1;
 	// tuned.go:131
 	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7) = (float4)((v_3 + w_1), (v_4 + w_5), (v_5 + w_9), v_6);
-	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 8) = (float4)((v_22 + w_6), (v_23 + w_10), v_24, v_34);
-	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 16) = (float4)((v_26 + w_11), v_27, v_35, v_28);
 	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 4) = (float4)(v_33, v_8, v_9, (v_10 + w_2));
+	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 8) = (float4)((v_22 + w_6), (v_23 + w_10), v_24, v_34);
 	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 12) = (float4)(v_12, v_13, (v_14 + w_3), (v_15 + w_7));
+	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 16) = (float4)((v_26 + w_11), v_27, v_35, v_28);
 	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 20) = (float4)(v_17, (v_18 + w_4), (v_19 + w_8), (v_20 + w_12));
 	*(global go_aliased_float4*)(bodies_1 + (long)item_x * 7 + 24) = (float4)(v_30, v_36, v_31, v_32);
 	goto done;
@@ -21416,6 +21461,7 @@ b8:;
 	*(tile_2 + v_223 + 72) = v_138;
 	*(tile_2 + v_223 + 108) = v_139;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = v_92;
 	v_3 = v_36;
 	v_4 = v_37;
@@ -21489,6 +21535,7 @@ b9:;
 	*(results_1 + v_227 + 96) = v_33;
 	*(results_1 + v_227 + 112) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	go_rejoin;
 b11:;
 	float total_1 = *(results_1 + (v_80 + (v_79 * 128)));
@@ -21656,6 +21703,7 @@ b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_70 = v_19 * 8;
 	float v_71 = totals_1[v_70];
 	v_8 = 1;
@@ -21852,6 +21900,7 @@ b10:;
 	*(local go_aliased_float4*)(tile_1 + v_68) = v_69;
 	*(local go_aliased_float4*)(tile_2 + v_74) = v_75;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_22;
 	total_1 = v_6;
 	goto b3;
@@ -22732,6 +22781,7 @@ b6:;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_37 = v_20 ? v_27 : 0;
 	int v_38 = v_37 + (-7);
 	v_5 = 0;
@@ -22760,6 +22810,7 @@ b11:;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_50 = v_25 + v_1;
 	v_1 = v_50;
 	v_2 = v_8;
@@ -23016,6 +23067,7 @@ b8:;
 	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
 	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_19;
 	hash_1 = v_6;
 	goto b1;
@@ -23606,6 +23658,7 @@ b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_72 = v_20 * 8;
 	uint v_73 = totals_1[v_72];
 	v_10 = 1;
@@ -23895,6 +23948,7 @@ b8:;
 	*(local go_aliased_uint4*)(tile_1 + v_131) = v_132;
 	*(local go_aliased_uint4*)(tile_1 + v_149) = v_150;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_20;
 	sum_1 = v_6;
 	goto b1;
@@ -24059,7 +24113,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_stockLevels 91fb615b name=stockLevels module=github.com/gokernel/gokernel
+//gokernel:kernel k_stockLevels 039c069c name=stockLevels module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=levels
 //		link path=1 to=opening
@@ -24132,7 +24186,7 @@ done:;
 //	step %50 = max %49 0
 //	step %51 = add %50 1
 //	step %52 = add %51 %23
-//	step %53 = sub %51 8
+//	step %53 = sub %51 16
 //	variant staged entry=k_stockLevels_staged disjoint only=gpu threads=4 worth=%53 team=64 tile=64,1,1 dims=x per=1,1,1 local=27648
 //		param origin of=x size=4
 //		param value of=grid.x size=8
@@ -24595,6 +24649,7 @@ b18:;
 	*(local go_aliased_int4*)(tile_2 + v_119) = v_176;
 	*(local go_aliased_int4*)(tile_2 + v_133) = v_181;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_4 = v_32;
 	v_5 = v_10;
 	goto b9;
@@ -25047,6 +25102,7 @@ b17:;
 	totals_1[local_x] = v_9;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_71 = v_20 * 8;
 	float v_72 = totals_1[v_71];
 	v_10 = 1;
@@ -25216,6 +25272,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_58) = v_59;
 	*(local go_aliased_float4*)(tile_1 + v_64) = v_65;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_18;
 	power_1 = v_6;
 	goto b1;
@@ -26104,6 +26161,7 @@ b119:;
 	totals_2[local_x] = v_47;
 b120:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_168 = v_58 * 8;
 	int v_169 = totals_1[v_168];
 	int v_170 = totals_2[v_168];
@@ -26785,6 +26843,7 @@ b110:;
 	*(local go_aliased_uint4*)(tile_1 + v_168) = v_169;
 	*(local go_aliased_uint4*)(tile_1 + v_186) = v_187;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_56;
 	gc_1 = v_42;
 	known_1 = v_43;
@@ -27659,6 +27718,7 @@ b8:;
 	*(tile_2 + v_227 + 72) = v_174;
 	*(tile_2 + v_227 + 108) = v_175;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = v_128;
 	v_3 = v_36;
 	v_4 = v_37;
@@ -27732,6 +27792,7 @@ b9:;
 	*(results_1 + v_231 + 96) = v_33;
 	*(results_1 + v_231 + 112) = v_34;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	go_rejoin;
 b11:;
 	float activation_1 = *(results_1 + (v_79 + (v_78 * 128)));
@@ -27900,6 +27961,7 @@ b14:;
 	totals_1[local_x] = v_7;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_62 = v_18 * 8;
 	float v_63 = totals_1[v_62];
 	v_8 = 1;
@@ -28095,6 +28157,7 @@ b10:;
 	*(local go_aliased_float4*)(tile_1 + v_67) = v_68;
 	*(local go_aliased_float4*)(tile_2 + v_73) = v_74;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_21;
 	activation_1 = v_6;
 	goto b3;
@@ -29163,6 +29226,7 @@ b5:;
 	*(tile_2 + v_285 + 8) = v_192;
 	*(tile_2 + v_285 + 12) = v_193;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_153;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -29497,6 +29561,7 @@ b14:;
 	totals_1[local_x] = v_8;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_81 = totals_1[v_16];
 	v_9 = 1;
 	amplitude_1 = v_81;
@@ -30547,7 +30612,7 @@ done:;
 //		param launch size=4
 //		param value of=grid.x size=8
 
-//gokernel:code k_countTraffic_combined go_aliased_long go_aliased_uint go_atomics64
+//gokernel:code k_countTraffic_combined go_aliased_long go_gap go_aliased_uint go_atomics64
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of countTraffic.
@@ -30584,6 +30649,7 @@ b1:;
 	goto b1;
 b3:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_8 = (local_x & 255) + v_5;
 	int v_9 = min((int)v_6, (int)(v_5 + ((int)((uint)256 << scale))));
 	v_2 = v_8;
@@ -30633,6 +30699,7 @@ b17:;
 	goto b4;
 b18:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_4 = local_x;
 b19:;
 	if (!(v_4 < 768)) goto b23;
@@ -31531,6 +31598,7 @@ b9:;
 b10:;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = local_x;
 b12:;
 	if (!(v_2 < v_7)) goto b16;

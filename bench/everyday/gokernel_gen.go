@@ -1406,4 +1406,4 @@ func _(next []float32, moisture []float32, eastward []float32, northward []float
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@036bb38cf4d41084"
+const _gokernel_gen_generation = "@c123fc8abe19e28c"

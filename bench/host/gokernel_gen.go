@@ -259,4 +259,4 @@ func _launchSeek(q *runtime.Queue, grid runtime.Grid, found []int32) {
 var _ func(kernel.Item, []int32) = seek
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@42e437ea31e540cf"
+const _gokernel_gen_generation = "@00d4216c792a976c"

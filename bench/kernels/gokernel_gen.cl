@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 93ff591a399951cd
+//gokernel:generation 2a8edf392baa1fbb
 
 //gokernel:kernel k_Advance 49de7abb name=Advance module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -814,6 +814,7 @@ kernel void k_Assign_fast(
 b3:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	i_1 = item_x;
 b4:;
 	// jobs.go:48
@@ -953,6 +954,7 @@ b15:;
 b17:;
 	// jobs.go:47
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	i_2 = item_x;
 b18:;
 	// jobs.go:48
@@ -1556,6 +1558,7 @@ b3:;
 	counts_1[v_7] = 0;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = local_x;
 b6:;
 	if (!(v_2 < v_13)) goto b8;
@@ -1659,12 +1662,12 @@ kernel void k_Recentre_fused(
 	*(next_1 + (long)item_x * 8 + 31) = v_10.s3 / ((float)(max((int)v_18.s3, (int)1)));
 	// jobs.go:83
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
-	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
-	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 16) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
-	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 24) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 4) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 8) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 12) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 16) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 20) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
+	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 24) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_float4*)(sums_1 + (long)item_x * 8 + 28) = (float4)(0.0f, 0.0f, 0.0f, 0.0f);
 	*(global go_aliased_int4*)(counts_1 + item_x) = (int4)(0, 0, 0, 0);
 	goto done;
@@ -3048,6 +3051,7 @@ b6:;
 	*(tile_2 + v_283 + 8) = v_190;
 	*(tile_2 + v_283 + 12) = v_191;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_151;
 	v_2 = v_67;
 	v_3 = v_68;
@@ -3329,6 +3333,7 @@ b6:;
 	goto b6;
 b8:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_58 = v_19 ? v_25 : 0;
 	int v_59 = v_58 + (-15);
 	v_5 = 0;
@@ -3358,6 +3363,7 @@ b11:;
 	goto b11;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_73 = v_1 + 512;
 	v_1 = v_73;
 	v_2 = v_8;
@@ -3369,6 +3375,7 @@ b14:;
 	results_1[v_12] = v_2;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	float v_74 = results_1[v_18];
 	v_9 = v_74;
 	go_rejoin;
@@ -4466,6 +4473,7 @@ b1:;
 	*(shared_2 + (long)local_y * 16 + local_x) = v_3;
 	// tuned.go:51
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tuned.go:53
 	float v_4 = *(shared_1 + (long)local_y * 16);
 	float v_5 = shared_2[local_x];
@@ -4517,6 +4525,7 @@ b1:;
 	float sum_17 = sum_16 + (v_34 * v_35);
 	// tuned.go:55
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	// tuned.go:48
 	int v_36 = t_1 + 16;
 	sum_1 = sum_17;
@@ -5731,17 +5740,6 @@ done:;
 //gokernel:code go_aliased_uchar4
 typedef uchar4 __attribute__((may_alias)) go_aliased_uchar4;
 
-//gokernel:code go_small_float
-// NVIDIA converts at a quarter of the rate at which it adds. The low bits of 0x1p23f count ones.
-float go_small_float(uint x)
-{
-#ifdef __NV_CL_C_VERSION
-	return as_float(0x4b000000U | x) - 0x1p23f;
-#else
-	return (float)x;
-#endif
-}
-
 //gokernel:code go_unknown_float
 // PoCL's library casts floats that are out of range, and its optimiser deletes the code that does so with a constant.
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -5750,7 +5748,7 @@ float go_small_float(uint x)
 #define go_unknown_float(x) (x)
 #endif
 
-//gokernel:code k_Convolve_fused go_aliased_uchar4 go_small_float go_unknown_float
+//gokernel:code k_Convolve_fused go_aliased_uchar4 go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fused variant of Convolve.
@@ -5973,62 +5971,62 @@ b3:;
 	int v_41 = rangeint_iter_1 * 5;
 	float v_42 = weights_1[v_41];
 	// tuned.go:79
-	float v_43 = go_small_float(v_34.s0);
-	float v_44 = go_small_float(v_35.s0);
-	float v_45 = go_small_float(v_36.s0);
-	float v_46 = go_small_float(v_38.s0);
-	float v_47 = go_small_float(v_39.s0);
-	float v_48 = go_small_float(v_40.s0);
-	float r_19 = r_1 + (v_42 * (go_small_float(v_33.s0)));
+	float v_43 = (float)v_34.s0;
+	float v_44 = (float)v_35.s0;
+	float v_45 = (float)v_36.s0;
+	float v_46 = (float)v_38.s0;
+	float v_47 = (float)v_39.s0;
+	float v_48 = (float)v_40.s0;
+	float r_19 = r_1 + (v_42 * ((float)v_33.s0));
 	float r_20 = r_2 + (v_42 * v_43);
 	float r_21 = r_3 + (v_42 * v_44);
 	float r_22 = r_4 + (v_42 * v_45);
-	float r_23 = r_5 + (v_42 * (go_small_float(v_37.s0)));
+	float r_23 = r_5 + (v_42 * ((float)v_37.s0));
 	float r_24 = r_6 + (v_42 * v_46);
 	float r_25 = r_7 + (v_42 * v_47);
 	float r_26 = r_8 + (v_42 * v_48);
 	// tuned.go:80
-	float v_49 = go_small_float(v_34.s1);
-	float v_50 = go_small_float(v_35.s1);
-	float v_51 = go_small_float(v_36.s1);
-	float v_52 = go_small_float(v_38.s1);
-	float v_53 = go_small_float(v_39.s1);
-	float v_54 = go_small_float(v_40.s1);
-	float g_19 = g_1 + (v_42 * (go_small_float(v_33.s1)));
+	float v_49 = (float)v_34.s1;
+	float v_50 = (float)v_35.s1;
+	float v_51 = (float)v_36.s1;
+	float v_52 = (float)v_38.s1;
+	float v_53 = (float)v_39.s1;
+	float v_54 = (float)v_40.s1;
+	float g_19 = g_1 + (v_42 * ((float)v_33.s1));
 	float g_20 = g_2 + (v_42 * v_49);
 	float g_21 = g_3 + (v_42 * v_50);
 	float g_22 = g_4 + (v_42 * v_51);
-	float g_23 = g_5 + (v_42 * (go_small_float(v_37.s1)));
+	float g_23 = g_5 + (v_42 * ((float)v_37.s1));
 	float g_24 = g_6 + (v_42 * v_52);
 	float g_25 = g_7 + (v_42 * v_53);
 	float g_26 = g_8 + (v_42 * v_54);
 	// tuned.go:81
-	float v_55 = go_small_float(v_34.s2);
-	float v_56 = go_small_float(v_35.s2);
-	float v_57 = go_small_float(v_36.s2);
-	float v_58 = go_small_float(v_38.s2);
-	float v_59 = go_small_float(v_39.s2);
-	float v_60 = go_small_float(v_40.s2);
-	float b_19 = b_1 + (v_42 * (go_small_float(v_33.s2)));
+	float v_55 = (float)v_34.s2;
+	float v_56 = (float)v_35.s2;
+	float v_57 = (float)v_36.s2;
+	float v_58 = (float)v_38.s2;
+	float v_59 = (float)v_39.s2;
+	float v_60 = (float)v_40.s2;
+	float b_19 = b_1 + (v_42 * ((float)v_33.s2));
 	float b_20 = b_2 + (v_42 * v_55);
 	float b_21 = b_3 + (v_42 * v_56);
 	float b_22 = b_4 + (v_42 * v_57);
-	float b_23 = b_5 + (v_42 * (go_small_float(v_37.s2)));
+	float b_23 = b_5 + (v_42 * ((float)v_37.s2));
 	float b_24 = b_6 + (v_42 * v_58);
 	float b_25 = b_7 + (v_42 * v_59);
 	float b_26 = b_8 + (v_42 * v_60);
 	// tuned.go:82
-	float v_61 = go_small_float(v_34.s3);
-	float v_62 = go_small_float(v_35.s3);
-	float v_63 = go_small_float(v_36.s3);
-	float v_64 = go_small_float(v_38.s3);
-	float v_65 = go_small_float(v_39.s3);
-	float v_66 = go_small_float(v_40.s3);
-	float a_19 = a_1 + (v_42 * (go_small_float(v_33.s3)));
+	float v_61 = (float)v_34.s3;
+	float v_62 = (float)v_35.s3;
+	float v_63 = (float)v_36.s3;
+	float v_64 = (float)v_38.s3;
+	float v_65 = (float)v_39.s3;
+	float v_66 = (float)v_40.s3;
+	float a_19 = a_1 + (v_42 * ((float)v_33.s3));
 	float a_20 = a_2 + (v_42 * v_61);
 	float a_21 = a_3 + (v_42 * v_62);
 	float a_22 = a_4 + (v_42 * v_63);
-	float a_23 = a_5 + (v_42 * (go_small_float(v_37.s3)));
+	float a_23 = a_5 + (v_42 * ((float)v_37.s3));
 	float a_24 = a_6 + (v_42 * v_64);
 	float a_25 = a_7 + (v_42 * v_65);
 	float a_26 = a_8 + (v_42 * v_66);
@@ -6037,8 +6035,8 @@ b3:;
 	uchar4 v_68 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_24 + v_32));
 	float v_69 = *(weights_1 + v_41 + 1);
 	// tuned.go:79
-	float v_70 = go_small_float(v_67.s0);
-	float v_71 = go_small_float(v_68.s0);
+	float v_70 = (float)v_67.s0;
+	float v_71 = (float)v_68.s0;
 	float r_27 = r_19 + (v_69 * v_43);
 	float r_28 = r_20 + (v_69 * v_44);
 	float r_29 = r_21 + (v_69 * v_45);
@@ -6048,8 +6046,8 @@ b3:;
 	float r_33 = r_25 + (v_69 * v_48);
 	float r_34 = r_26 + (v_69 * v_71);
 	// tuned.go:80
-	float v_72 = go_small_float(v_67.s1);
-	float v_73 = go_small_float(v_68.s1);
+	float v_72 = (float)v_67.s1;
+	float v_73 = (float)v_68.s1;
 	float g_27 = g_19 + (v_69 * v_49);
 	float g_28 = g_20 + (v_69 * v_50);
 	float g_29 = g_21 + (v_69 * v_51);
@@ -6059,8 +6057,8 @@ b3:;
 	float g_33 = g_25 + (v_69 * v_54);
 	float g_34 = g_26 + (v_69 * v_73);
 	// tuned.go:81
-	float v_74 = go_small_float(v_67.s2);
-	float v_75 = go_small_float(v_68.s2);
+	float v_74 = (float)v_67.s2;
+	float v_75 = (float)v_68.s2;
 	float b_27 = b_19 + (v_69 * v_55);
 	float b_28 = b_20 + (v_69 * v_56);
 	float b_29 = b_21 + (v_69 * v_57);
@@ -6070,8 +6068,8 @@ b3:;
 	float b_33 = b_25 + (v_69 * v_60);
 	float b_34 = b_26 + (v_69 * v_75);
 	// tuned.go:82
-	float v_76 = go_small_float(v_67.s3);
-	float v_77 = go_small_float(v_68.s3);
+	float v_76 = (float)v_67.s3;
+	float v_77 = (float)v_68.s3;
 	float a_27 = a_19 + (v_69 * v_61);
 	float a_28 = a_20 + (v_69 * v_62);
 	float a_29 = a_21 + (v_69 * v_63);
@@ -6085,8 +6083,8 @@ b3:;
 	uchar4 v_79 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_25 + v_32));
 	float v_80 = *(weights_1 + v_41 + 2);
 	// tuned.go:79
-	float v_81 = go_small_float(v_78.s0);
-	float v_82 = go_small_float(v_79.s0);
+	float v_81 = (float)v_78.s0;
+	float v_82 = (float)v_79.s0;
 	float r_35 = r_27 + (v_80 * v_44);
 	float r_36 = r_28 + (v_80 * v_45);
 	float r_37 = r_29 + (v_80 * v_70);
@@ -6096,8 +6094,8 @@ b3:;
 	float r_41 = r_33 + (v_80 * v_71);
 	float r_42 = r_34 + (v_80 * v_82);
 	// tuned.go:80
-	float v_83 = go_small_float(v_78.s1);
-	float v_84 = go_small_float(v_79.s1);
+	float v_83 = (float)v_78.s1;
+	float v_84 = (float)v_79.s1;
 	float g_35 = g_27 + (v_80 * v_50);
 	float g_36 = g_28 + (v_80 * v_51);
 	float g_37 = g_29 + (v_80 * v_72);
@@ -6107,8 +6105,8 @@ b3:;
 	float g_41 = g_33 + (v_80 * v_73);
 	float g_42 = g_34 + (v_80 * v_84);
 	// tuned.go:81
-	float v_85 = go_small_float(v_78.s2);
-	float v_86 = go_small_float(v_79.s2);
+	float v_85 = (float)v_78.s2;
+	float v_86 = (float)v_79.s2;
 	float b_35 = b_27 + (v_80 * v_56);
 	float b_36 = b_28 + (v_80 * v_57);
 	float b_37 = b_29 + (v_80 * v_74);
@@ -6118,8 +6116,8 @@ b3:;
 	float b_41 = b_33 + (v_80 * v_75);
 	float b_42 = b_34 + (v_80 * v_86);
 	// tuned.go:82
-	float v_87 = go_small_float(v_78.s3);
-	float v_88 = go_small_float(v_79.s3);
+	float v_87 = (float)v_78.s3;
+	float v_88 = (float)v_79.s3;
 	float a_35 = a_27 + (v_80 * v_62);
 	float a_36 = a_28 + (v_80 * v_63);
 	float a_37 = a_29 + (v_80 * v_76);
@@ -6133,8 +6131,8 @@ b3:;
 	uchar4 v_90 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_26 + v_32));
 	float v_91 = *(weights_1 + v_41 + 3);
 	// tuned.go:79
-	float v_92 = go_small_float(v_89.s0);
-	float v_93 = go_small_float(v_90.s0);
+	float v_92 = (float)v_89.s0;
+	float v_93 = (float)v_90.s0;
 	float r_43 = r_35 + (v_91 * v_45);
 	float r_44 = r_36 + (v_91 * v_70);
 	float r_45 = r_37 + (v_91 * v_81);
@@ -6144,8 +6142,8 @@ b3:;
 	float r_49 = r_41 + (v_91 * v_82);
 	float r_50 = r_42 + (v_91 * v_93);
 	// tuned.go:80
-	float v_94 = go_small_float(v_89.s1);
-	float v_95 = go_small_float(v_90.s1);
+	float v_94 = (float)v_89.s1;
+	float v_95 = (float)v_90.s1;
 	float g_43 = g_35 + (v_91 * v_51);
 	float g_44 = g_36 + (v_91 * v_72);
 	float g_45 = g_37 + (v_91 * v_83);
@@ -6155,8 +6153,8 @@ b3:;
 	float g_49 = g_41 + (v_91 * v_84);
 	float g_50 = g_42 + (v_91 * v_95);
 	// tuned.go:81
-	float v_96 = go_small_float(v_89.s2);
-	float v_97 = go_small_float(v_90.s2);
+	float v_96 = (float)v_89.s2;
+	float v_97 = (float)v_90.s2;
 	float b_43 = b_35 + (v_91 * v_57);
 	float b_44 = b_36 + (v_91 * v_74);
 	float b_45 = b_37 + (v_91 * v_85);
@@ -6166,8 +6164,8 @@ b3:;
 	float b_49 = b_41 + (v_91 * v_86);
 	float b_50 = b_42 + (v_91 * v_97);
 	// tuned.go:82
-	float v_98 = go_small_float(v_89.s3);
-	float v_99 = go_small_float(v_90.s3);
+	float v_98 = (float)v_89.s3;
+	float v_99 = (float)v_90.s3;
 	float a_43 = a_35 + (v_91 * v_63);
 	float a_44 = a_36 + (v_91 * v_76);
 	float a_45 = a_37 + (v_91 * v_87);
@@ -6184,38 +6182,38 @@ b3:;
 	float r_51 = r_43 + (v_102 * v_70);
 	float r_52 = r_44 + (v_102 * v_81);
 	float r_53 = r_45 + (v_102 * v_92);
-	float r_54 = r_46 + (v_102 * (go_small_float(v_100.s0)));
+	float r_54 = r_46 + (v_102 * ((float)v_100.s0));
 	float r_55 = r_47 + (v_102 * v_71);
 	float r_56 = r_48 + (v_102 * v_82);
 	float r_57 = r_49 + (v_102 * v_93);
-	float r_58 = r_50 + (v_102 * (go_small_float(v_101.s0)));
+	float r_58 = r_50 + (v_102 * ((float)v_101.s0));
 	// tuned.go:80
 	float g_51 = g_43 + (v_102 * v_72);
 	float g_52 = g_44 + (v_102 * v_83);
 	float g_53 = g_45 + (v_102 * v_94);
-	float g_54 = g_46 + (v_102 * (go_small_float(v_100.s1)));
+	float g_54 = g_46 + (v_102 * ((float)v_100.s1));
 	float g_55 = g_47 + (v_102 * v_73);
 	float g_56 = g_48 + (v_102 * v_84);
 	float g_57 = g_49 + (v_102 * v_95);
-	float g_58 = g_50 + (v_102 * (go_small_float(v_101.s1)));
+	float g_58 = g_50 + (v_102 * ((float)v_101.s1));
 	// tuned.go:81
 	float b_51 = b_43 + (v_102 * v_74);
 	float b_52 = b_44 + (v_102 * v_85);
 	float b_53 = b_45 + (v_102 * v_96);
-	float b_54 = b_46 + (v_102 * (go_small_float(v_100.s2)));
+	float b_54 = b_46 + (v_102 * ((float)v_100.s2));
 	float b_55 = b_47 + (v_102 * v_75);
 	float b_56 = b_48 + (v_102 * v_86);
 	float b_57 = b_49 + (v_102 * v_97);
-	float b_58 = b_50 + (v_102 * (go_small_float(v_101.s2)));
+	float b_58 = b_50 + (v_102 * ((float)v_101.s2));
 	// tuned.go:82
 	float a_51 = a_43 + (v_102 * v_76);
 	float a_52 = a_44 + (v_102 * v_87);
 	float a_53 = a_45 + (v_102 * v_98);
-	float a_54 = a_46 + (v_102 * (go_small_float(v_100.s3)));
+	float a_54 = a_46 + (v_102 * ((float)v_100.s3));
 	float a_55 = a_47 + (v_102 * v_77);
 	float a_56 = a_48 + (v_102 * v_88);
 	float a_57 = a_49 + (v_102 * v_99);
-	float a_58 = a_50 + (v_102 * (go_small_float(v_101.s3)));
+	float a_58 = a_50 + (v_102 * ((float)v_101.s3));
 	// tuned.go:72
 	int v_103 = rangeint_iter_1 + 1;
 	if (v_103 < 5) { r_1 = r_51; r_2 = r_52; r_3 = r_53; r_4 = r_54; r_5 = r_55; r_6 = r_56; r_7 = r_57; r_8 = r_58; g_1 = g_51; g_2 = g_52; g_3 = g_53; g_4 = g_54; g_5 = g_55; g_6 = g_56; g_7 = g_57; g_8 = g_58; b_1 = b_51; b_2 = b_52; b_3 = b_53; b_4 = b_54; b_5 = b_55; b_6 = b_56; b_7 = b_57; b_8 = b_58; a_1 = a_51; a_2 = a_52; a_3 = a_53; a_4 = a_54; a_5 = a_55; a_6 = a_56; a_7 = a_57; a_8 = a_58; rangeint_iter_1 = v_103; goto b3; }
@@ -6256,38 +6254,14 @@ b3:;
 	int v_105 = (item_x - v_6) * 4;
 	int v_106 = ((item_y - v_11) * v_104) + v_105;
 	int v_107 = ((v_4 - v_11) * v_104) + v_105;
-	dst_Pix_1[v_106] = c_1;
-	*(dst_Pix_1 + v_106 + 4) = c_2;
-	*(dst_Pix_1 + v_106 + 8) = c_3;
-	*(dst_Pix_1 + v_106 + 12) = c_4;
-	dst_Pix_1[v_107] = c_5;
-	*(dst_Pix_1 + v_107 + 4) = c_6;
-	*(dst_Pix_1 + v_107 + 8) = c_7;
-	*(dst_Pix_1 + v_107 + 12) = c_8;
-	*(dst_Pix_1 + v_106 + 1) = c_9;
-	*(dst_Pix_1 + v_106 + 5) = c_10;
-	*(dst_Pix_1 + v_106 + 9) = c_11;
-	*(dst_Pix_1 + v_106 + 13) = c_12;
-	*(dst_Pix_1 + v_107 + 1) = c_13;
-	*(dst_Pix_1 + v_107 + 5) = c_14;
-	*(dst_Pix_1 + v_107 + 9) = c_15;
-	*(dst_Pix_1 + v_107 + 13) = c_16;
-	*(dst_Pix_1 + v_106 + 2) = c_17;
-	*(dst_Pix_1 + v_106 + 6) = c_18;
-	*(dst_Pix_1 + v_106 + 10) = c_19;
-	*(dst_Pix_1 + v_106 + 14) = c_20;
-	*(dst_Pix_1 + v_107 + 2) = c_21;
-	*(dst_Pix_1 + v_107 + 6) = c_22;
-	*(dst_Pix_1 + v_107 + 10) = c_23;
-	*(dst_Pix_1 + v_107 + 14) = c_24;
-	*(dst_Pix_1 + v_106 + 3) = c_25;
-	*(dst_Pix_1 + v_106 + 7) = c_26;
-	*(dst_Pix_1 + v_106 + 11) = c_27;
-	*(dst_Pix_1 + v_106 + 15) = c_28;
-	*(dst_Pix_1 + v_107 + 3) = c_29;
-	*(dst_Pix_1 + v_107 + 7) = c_30;
-	*(dst_Pix_1 + v_107 + 11) = c_31;
-	*(dst_Pix_1 + v_107 + 15) = c_32;
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_106) = (uchar4)(c_1, c_9, c_17, c_25);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_106 + 4) = (uchar4)(c_2, c_10, c_18, c_26);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_106 + 8) = (uchar4)(c_3, c_11, c_19, c_27);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_106 + 12) = (uchar4)(c_4, c_12, c_20, c_28);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_107) = (uchar4)(c_5, c_13, c_21, c_29);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_107 + 4) = (uchar4)(c_6, c_14, c_22, c_30);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_107 + 8) = (uchar4)(c_7, c_15, c_23, c_31);
+	*(global go_aliased_uchar4*)(dst_Pix_1 + v_107 + 12) = (uchar4)(c_8, c_16, c_24, c_32);
 	goto done;
 b5:;
 	int end_1 = min((int)v_3, (int)(item_x + 4));
@@ -6339,57 +6313,57 @@ b8:;
 	int v_121 = rangeint_iter_2 * 5;
 	float v_122 = weights_1[v_121];
 	// tuned.go:79
-	float r_59 = r_9 + (v_122 * (go_small_float(v_120.s0)));
+	float r_59 = r_9 + (v_122 * ((float)v_120.s0));
 	// tuned.go:80
-	float g_59 = g_9 + (v_122 * (go_small_float(v_120.s1)));
+	float g_59 = g_9 + (v_122 * ((float)v_120.s1));
 	// tuned.go:81
-	float b_59 = b_9 + (v_122 * (go_small_float(v_120.s2)));
+	float b_59 = b_9 + (v_122 * ((float)v_120.s2));
 	// tuned.go:82
-	float a_59 = a_9 + (v_122 * (go_small_float(v_120.s3)));
+	float a_59 = a_9 + (v_122 * ((float)v_120.s3));
 	// tuned.go:78
 	uchar4 v_123 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_112 + v_119));
 	float v_124 = *(weights_1 + v_121 + 1);
 	// tuned.go:79
-	float r_60 = r_59 + (v_124 * (go_small_float(v_123.s0)));
+	float r_60 = r_59 + (v_124 * ((float)v_123.s0));
 	// tuned.go:80
-	float g_60 = g_59 + (v_124 * (go_small_float(v_123.s1)));
+	float g_60 = g_59 + (v_124 * ((float)v_123.s1));
 	// tuned.go:81
-	float b_60 = b_59 + (v_124 * (go_small_float(v_123.s2)));
+	float b_60 = b_59 + (v_124 * ((float)v_123.s2));
 	// tuned.go:82
-	float a_60 = a_59 + (v_124 * (go_small_float(v_123.s3)));
+	float a_60 = a_59 + (v_124 * ((float)v_123.s3));
 	// tuned.go:78
 	uchar4 v_125 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_113 + v_119));
 	float v_126 = *(weights_1 + v_121 + 2);
 	// tuned.go:79
-	float r_61 = r_60 + (v_126 * (go_small_float(v_125.s0)));
+	float r_61 = r_60 + (v_126 * ((float)v_125.s0));
 	// tuned.go:80
-	float g_61 = g_60 + (v_126 * (go_small_float(v_125.s1)));
+	float g_61 = g_60 + (v_126 * ((float)v_125.s1));
 	// tuned.go:81
-	float b_61 = b_60 + (v_126 * (go_small_float(v_125.s2)));
+	float b_61 = b_60 + (v_126 * ((float)v_125.s2));
 	// tuned.go:82
-	float a_61 = a_60 + (v_126 * (go_small_float(v_125.s3)));
+	float a_61 = a_60 + (v_126 * ((float)v_125.s3));
 	// tuned.go:78
 	uchar4 v_127 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_115 + v_119));
 	float v_128 = *(weights_1 + v_121 + 3);
 	// tuned.go:79
-	float r_62 = r_61 + (v_128 * (go_small_float(v_127.s0)));
+	float r_62 = r_61 + (v_128 * ((float)v_127.s0));
 	// tuned.go:80
-	float g_62 = g_61 + (v_128 * (go_small_float(v_127.s1)));
+	float g_62 = g_61 + (v_128 * ((float)v_127.s1));
 	// tuned.go:81
-	float b_62 = b_61 + (v_128 * (go_small_float(v_127.s2)));
+	float b_62 = b_61 + (v_128 * ((float)v_127.s2));
 	// tuned.go:82
-	float a_62 = a_61 + (v_128 * (go_small_float(v_127.s3)));
+	float a_62 = a_61 + (v_128 * ((float)v_127.s3));
 	// tuned.go:78
 	uchar4 v_129 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_116 + v_119));
 	float v_130 = *(weights_1 + v_121 + 4);
 	// tuned.go:79
-	float r_63 = r_62 + (v_130 * (go_small_float(v_129.s0)));
+	float r_63 = r_62 + (v_130 * ((float)v_129.s0));
 	// tuned.go:80
-	float g_63 = g_62 + (v_130 * (go_small_float(v_129.s1)));
+	float g_63 = g_62 + (v_130 * ((float)v_129.s1));
 	// tuned.go:81
-	float b_63 = b_62 + (v_130 * (go_small_float(v_129.s2)));
+	float b_63 = b_62 + (v_130 * ((float)v_129.s2));
 	// tuned.go:82
-	float a_63 = a_62 + (v_130 * (go_small_float(v_129.s3)));
+	float a_63 = a_62 + (v_130 * ((float)v_129.s3));
 	// tuned.go:72
 	int v_131 = rangeint_iter_2 + 1;
 	if (v_131 < 5) { r_9 = r_63; g_9 = g_63; b_9 = b_63; a_9 = a_63; rangeint_iter_2 = v_131; goto b8; }
@@ -6544,62 +6518,62 @@ b19:;
 	int v_205 = rangeint_iter_3 * 5;
 	float v_206 = weights_1[v_205];
 	// tuned.go:79
-	float v_207 = go_small_float(v_174);
-	float v_208 = go_small_float(v_175);
-	float v_209 = go_small_float(v_176);
-	float v_210 = go_small_float(v_178);
-	float v_211 = go_small_float(v_179);
-	float v_212 = go_small_float(v_180);
-	float r_64 = r_10 + (v_206 * (go_small_float(v_173)));
+	float v_207 = (float)v_174;
+	float v_208 = (float)v_175;
+	float v_209 = (float)v_176;
+	float v_210 = (float)v_178;
+	float v_211 = (float)v_179;
+	float v_212 = (float)v_180;
+	float r_64 = r_10 + (v_206 * ((float)v_173));
 	float r_65 = r_11 + (v_206 * v_207);
 	float r_66 = r_12 + (v_206 * v_208);
 	float r_67 = r_13 + (v_206 * v_209);
-	float r_68 = r_14 + (v_206 * (go_small_float(v_177)));
+	float r_68 = r_14 + (v_206 * ((float)v_177));
 	float r_69 = r_15 + (v_206 * v_210);
 	float r_70 = r_16 + (v_206 * v_211);
 	float r_71 = r_17 + (v_206 * v_212);
 	// tuned.go:80
-	float v_213 = go_small_float(v_182);
-	float v_214 = go_small_float(v_183);
-	float v_215 = go_small_float(v_184);
-	float v_216 = go_small_float(v_186);
-	float v_217 = go_small_float(v_187);
-	float v_218 = go_small_float(v_188);
-	float g_64 = g_10 + (v_206 * (go_small_float(v_181)));
+	float v_213 = (float)v_182;
+	float v_214 = (float)v_183;
+	float v_215 = (float)v_184;
+	float v_216 = (float)v_186;
+	float v_217 = (float)v_187;
+	float v_218 = (float)v_188;
+	float g_64 = g_10 + (v_206 * ((float)v_181));
 	float g_65 = g_11 + (v_206 * v_213);
 	float g_66 = g_12 + (v_206 * v_214);
 	float g_67 = g_13 + (v_206 * v_215);
-	float g_68 = g_14 + (v_206 * (go_small_float(v_185)));
+	float g_68 = g_14 + (v_206 * ((float)v_185));
 	float g_69 = g_15 + (v_206 * v_216);
 	float g_70 = g_16 + (v_206 * v_217);
 	float g_71 = g_17 + (v_206 * v_218);
 	// tuned.go:81
-	float v_219 = go_small_float(v_190);
-	float v_220 = go_small_float(v_191);
-	float v_221 = go_small_float(v_192);
-	float v_222 = go_small_float(v_194);
-	float v_223 = go_small_float(v_195);
-	float v_224 = go_small_float(v_196);
-	float b_64 = b_10 + (v_206 * (go_small_float(v_189)));
+	float v_219 = (float)v_190;
+	float v_220 = (float)v_191;
+	float v_221 = (float)v_192;
+	float v_222 = (float)v_194;
+	float v_223 = (float)v_195;
+	float v_224 = (float)v_196;
+	float b_64 = b_10 + (v_206 * ((float)v_189));
 	float b_65 = b_11 + (v_206 * v_219);
 	float b_66 = b_12 + (v_206 * v_220);
 	float b_67 = b_13 + (v_206 * v_221);
-	float b_68 = b_14 + (v_206 * (go_small_float(v_193)));
+	float b_68 = b_14 + (v_206 * ((float)v_193));
 	float b_69 = b_15 + (v_206 * v_222);
 	float b_70 = b_16 + (v_206 * v_223);
 	float b_71 = b_17 + (v_206 * v_224);
 	// tuned.go:82
-	float v_225 = go_small_float(v_198);
-	float v_226 = go_small_float(v_199);
-	float v_227 = go_small_float(v_200);
-	float v_228 = go_small_float(v_202);
-	float v_229 = go_small_float(v_203);
-	float v_230 = go_small_float(v_204);
-	float a_64 = a_10 + (v_206 * (go_small_float(v_197)));
+	float v_225 = (float)v_198;
+	float v_226 = (float)v_199;
+	float v_227 = (float)v_200;
+	float v_228 = (float)v_202;
+	float v_229 = (float)v_203;
+	float v_230 = (float)v_204;
+	float a_64 = a_10 + (v_206 * ((float)v_197));
 	float a_65 = a_11 + (v_206 * v_225);
 	float a_66 = a_12 + (v_206 * v_226);
 	float a_67 = a_13 + (v_206 * v_227);
-	float a_68 = a_14 + (v_206 * (go_small_float(v_201)));
+	float a_68 = a_14 + (v_206 * ((float)v_201));
 	float a_69 = a_15 + (v_206 * v_228);
 	float a_70 = a_16 + (v_206 * v_229);
 	float a_71 = a_17 + (v_206 * v_230);
@@ -6616,8 +6590,8 @@ b19:;
 	uchar v_240 = *(src_Pix_1 + v_232 + 3);
 	float v_241 = *(weights_1 + v_205 + 1);
 	// tuned.go:79
-	float v_242 = go_small_float(v_233);
-	float v_243 = go_small_float(v_234);
+	float v_242 = (float)v_233;
+	float v_243 = (float)v_234;
 	float r_72 = r_64 + (v_241 * v_207);
 	float r_73 = r_65 + (v_241 * v_208);
 	float r_74 = r_66 + (v_241 * v_209);
@@ -6627,8 +6601,8 @@ b19:;
 	float r_78 = r_70 + (v_241 * v_212);
 	float r_79 = r_71 + (v_241 * v_243);
 	// tuned.go:80
-	float v_244 = go_small_float(v_235);
-	float v_245 = go_small_float(v_236);
+	float v_244 = (float)v_235;
+	float v_245 = (float)v_236;
 	float g_72 = g_64 + (v_241 * v_213);
 	float g_73 = g_65 + (v_241 * v_214);
 	float g_74 = g_66 + (v_241 * v_215);
@@ -6638,8 +6612,8 @@ b19:;
 	float g_78 = g_70 + (v_241 * v_218);
 	float g_79 = g_71 + (v_241 * v_245);
 	// tuned.go:81
-	float v_246 = go_small_float(v_237);
-	float v_247 = go_small_float(v_238);
+	float v_246 = (float)v_237;
+	float v_247 = (float)v_238;
 	float b_72 = b_64 + (v_241 * v_219);
 	float b_73 = b_65 + (v_241 * v_220);
 	float b_74 = b_66 + (v_241 * v_221);
@@ -6649,8 +6623,8 @@ b19:;
 	float b_78 = b_70 + (v_241 * v_224);
 	float b_79 = b_71 + (v_241 * v_247);
 	// tuned.go:82
-	float v_248 = go_small_float(v_239);
-	float v_249 = go_small_float(v_240);
+	float v_248 = (float)v_239;
+	float v_249 = (float)v_240;
 	float a_72 = a_64 + (v_241 * v_225);
 	float a_73 = a_65 + (v_241 * v_226);
 	float a_74 = a_66 + (v_241 * v_227);
@@ -6672,8 +6646,8 @@ b19:;
 	uchar v_259 = *(src_Pix_1 + v_251 + 3);
 	float v_260 = *(weights_1 + v_205 + 2);
 	// tuned.go:79
-	float v_261 = go_small_float(v_252);
-	float v_262 = go_small_float(v_253);
+	float v_261 = (float)v_252;
+	float v_262 = (float)v_253;
 	float r_80 = r_72 + (v_260 * v_208);
 	float r_81 = r_73 + (v_260 * v_209);
 	float r_82 = r_74 + (v_260 * v_242);
@@ -6683,8 +6657,8 @@ b19:;
 	float r_86 = r_78 + (v_260 * v_243);
 	float r_87 = r_79 + (v_260 * v_262);
 	// tuned.go:80
-	float v_263 = go_small_float(v_254);
-	float v_264 = go_small_float(v_255);
+	float v_263 = (float)v_254;
+	float v_264 = (float)v_255;
 	float g_80 = g_72 + (v_260 * v_214);
 	float g_81 = g_73 + (v_260 * v_215);
 	float g_82 = g_74 + (v_260 * v_244);
@@ -6694,8 +6668,8 @@ b19:;
 	float g_86 = g_78 + (v_260 * v_245);
 	float g_87 = g_79 + (v_260 * v_264);
 	// tuned.go:81
-	float v_265 = go_small_float(v_256);
-	float v_266 = go_small_float(v_257);
+	float v_265 = (float)v_256;
+	float v_266 = (float)v_257;
 	float b_80 = b_72 + (v_260 * v_220);
 	float b_81 = b_73 + (v_260 * v_221);
 	float b_82 = b_74 + (v_260 * v_246);
@@ -6705,8 +6679,8 @@ b19:;
 	float b_86 = b_78 + (v_260 * v_247);
 	float b_87 = b_79 + (v_260 * v_266);
 	// tuned.go:82
-	float v_267 = go_small_float(v_258);
-	float v_268 = go_small_float(v_259);
+	float v_267 = (float)v_258;
+	float v_268 = (float)v_259;
 	float a_80 = a_72 + (v_260 * v_226);
 	float a_81 = a_73 + (v_260 * v_227);
 	float a_82 = a_74 + (v_260 * v_248);
@@ -6728,8 +6702,8 @@ b19:;
 	uchar v_278 = *(src_Pix_1 + v_270 + 3);
 	float v_279 = *(weights_1 + v_205 + 3);
 	// tuned.go:79
-	float v_280 = go_small_float(v_271);
-	float v_281 = go_small_float(v_272);
+	float v_280 = (float)v_271;
+	float v_281 = (float)v_272;
 	float r_88 = r_80 + (v_279 * v_209);
 	float r_89 = r_81 + (v_279 * v_242);
 	float r_90 = r_82 + (v_279 * v_261);
@@ -6739,8 +6713,8 @@ b19:;
 	float r_94 = r_86 + (v_279 * v_262);
 	float r_95 = r_87 + (v_279 * v_281);
 	// tuned.go:80
-	float v_282 = go_small_float(v_273);
-	float v_283 = go_small_float(v_274);
+	float v_282 = (float)v_273;
+	float v_283 = (float)v_274;
 	float g_88 = g_80 + (v_279 * v_215);
 	float g_89 = g_81 + (v_279 * v_244);
 	float g_90 = g_82 + (v_279 * v_263);
@@ -6750,8 +6724,8 @@ b19:;
 	float g_94 = g_86 + (v_279 * v_264);
 	float g_95 = g_87 + (v_279 * v_283);
 	// tuned.go:81
-	float v_284 = go_small_float(v_275);
-	float v_285 = go_small_float(v_276);
+	float v_284 = (float)v_275;
+	float v_285 = (float)v_276;
 	float b_88 = b_80 + (v_279 * v_221);
 	float b_89 = b_81 + (v_279 * v_246);
 	float b_90 = b_82 + (v_279 * v_265);
@@ -6761,8 +6735,8 @@ b19:;
 	float b_94 = b_86 + (v_279 * v_266);
 	float b_95 = b_87 + (v_279 * v_285);
 	// tuned.go:82
-	float v_286 = go_small_float(v_277);
-	float v_287 = go_small_float(v_278);
+	float v_286 = (float)v_277;
+	float v_287 = (float)v_278;
 	float a_88 = a_80 + (v_279 * v_227);
 	float a_89 = a_81 + (v_279 * v_248);
 	float a_90 = a_82 + (v_279 * v_267);
@@ -6787,38 +6761,38 @@ b19:;
 	float r_96 = r_88 + (v_298 * v_242);
 	float r_97 = r_89 + (v_298 * v_261);
 	float r_98 = r_90 + (v_298 * v_280);
-	float r_99 = r_91 + (v_298 * (go_small_float(v_290)));
+	float r_99 = r_91 + (v_298 * ((float)v_290));
 	float r_100 = r_92 + (v_298 * v_243);
 	float r_101 = r_93 + (v_298 * v_262);
 	float r_102 = r_94 + (v_298 * v_281);
-	float r_103 = r_95 + (v_298 * (go_small_float(v_291)));
+	float r_103 = r_95 + (v_298 * ((float)v_291));
 	// tuned.go:80
 	float g_96 = g_88 + (v_298 * v_244);
 	float g_97 = g_89 + (v_298 * v_263);
 	float g_98 = g_90 + (v_298 * v_282);
-	float g_99 = g_91 + (v_298 * (go_small_float(v_292)));
+	float g_99 = g_91 + (v_298 * ((float)v_292));
 	float g_100 = g_92 + (v_298 * v_245);
 	float g_101 = g_93 + (v_298 * v_264);
 	float g_102 = g_94 + (v_298 * v_283);
-	float g_103 = g_95 + (v_298 * (go_small_float(v_293)));
+	float g_103 = g_95 + (v_298 * ((float)v_293));
 	// tuned.go:81
 	float b_96 = b_88 + (v_298 * v_246);
 	float b_97 = b_89 + (v_298 * v_265);
 	float b_98 = b_90 + (v_298 * v_284);
-	float b_99 = b_91 + (v_298 * (go_small_float(v_294)));
+	float b_99 = b_91 + (v_298 * ((float)v_294));
 	float b_100 = b_92 + (v_298 * v_247);
 	float b_101 = b_93 + (v_298 * v_266);
 	float b_102 = b_94 + (v_298 * v_285);
-	float b_103 = b_95 + (v_298 * (go_small_float(v_295)));
+	float b_103 = b_95 + (v_298 * ((float)v_295));
 	// tuned.go:82
 	float a_96 = a_88 + (v_298 * v_248);
 	float a_97 = a_89 + (v_298 * v_267);
 	float a_98 = a_90 + (v_298 * v_286);
-	float a_99 = a_91 + (v_298 * (go_small_float(v_296)));
+	float a_99 = a_91 + (v_298 * ((float)v_296));
 	float a_100 = a_92 + (v_298 * v_249);
 	float a_101 = a_93 + (v_298 * v_268);
 	float a_102 = a_94 + (v_298 * v_287);
-	float a_103 = a_95 + (v_298 * (go_small_float(v_297)));
+	float a_103 = a_95 + (v_298 * ((float)v_297));
 	// tuned.go:72
 	int v_299 = rangeint_iter_3 + 1;
 	if (v_299 < 5) { r_10 = r_96; r_11 = r_97; r_12 = r_98; r_13 = r_99; r_14 = r_100; r_15 = r_101; r_16 = r_102; r_17 = r_103; g_10 = g_96; g_11 = g_97; g_12 = g_98; g_13 = g_99; g_14 = g_100; g_15 = g_101; g_16 = g_102; g_17 = g_103; b_10 = b_96; b_11 = b_97; b_12 = b_98; b_13 = b_99; b_14 = b_100; b_15 = b_101; b_16 = b_102; b_17 = b_103; a_10 = a_96; a_11 = a_97; a_12 = a_98; a_13 = a_99; a_14 = a_100; a_15 = a_101; a_16 = a_102; a_17 = a_103; rangeint_iter_3 = v_299; goto b19; }
@@ -6860,36 +6834,36 @@ b19:;
 	int v_302 = ((item_y - v_143) * v_300) + v_301;
 	int v_303 = ((v_136 - v_143) * v_300) + v_301;
 	dst_Pix_1[v_302] = c_37;
-	*(dst_Pix_1 + v_302 + 4) = c_38;
-	*(dst_Pix_1 + v_302 + 8) = c_39;
-	*(dst_Pix_1 + v_302 + 12) = c_40;
-	dst_Pix_1[v_303] = c_41;
-	*(dst_Pix_1 + v_303 + 4) = c_42;
-	*(dst_Pix_1 + v_303 + 8) = c_43;
-	*(dst_Pix_1 + v_303 + 12) = c_44;
 	*(dst_Pix_1 + v_302 + 1) = c_45;
-	*(dst_Pix_1 + v_302 + 5) = c_46;
-	*(dst_Pix_1 + v_302 + 9) = c_47;
-	*(dst_Pix_1 + v_302 + 13) = c_48;
-	*(dst_Pix_1 + v_303 + 1) = c_49;
-	*(dst_Pix_1 + v_303 + 5) = c_50;
-	*(dst_Pix_1 + v_303 + 9) = c_51;
-	*(dst_Pix_1 + v_303 + 13) = c_52;
 	*(dst_Pix_1 + v_302 + 2) = c_53;
-	*(dst_Pix_1 + v_302 + 6) = c_54;
-	*(dst_Pix_1 + v_302 + 10) = c_55;
-	*(dst_Pix_1 + v_302 + 14) = c_56;
-	*(dst_Pix_1 + v_303 + 2) = c_57;
-	*(dst_Pix_1 + v_303 + 6) = c_58;
-	*(dst_Pix_1 + v_303 + 10) = c_59;
-	*(dst_Pix_1 + v_303 + 14) = c_60;
 	*(dst_Pix_1 + v_302 + 3) = c_61;
+	*(dst_Pix_1 + v_302 + 4) = c_38;
+	*(dst_Pix_1 + v_302 + 5) = c_46;
+	*(dst_Pix_1 + v_302 + 6) = c_54;
 	*(dst_Pix_1 + v_302 + 7) = c_62;
+	*(dst_Pix_1 + v_302 + 8) = c_39;
+	*(dst_Pix_1 + v_302 + 9) = c_47;
+	*(dst_Pix_1 + v_302 + 10) = c_55;
 	*(dst_Pix_1 + v_302 + 11) = c_63;
+	*(dst_Pix_1 + v_302 + 12) = c_40;
+	*(dst_Pix_1 + v_302 + 13) = c_48;
+	*(dst_Pix_1 + v_302 + 14) = c_56;
 	*(dst_Pix_1 + v_302 + 15) = c_64;
+	dst_Pix_1[v_303] = c_41;
+	*(dst_Pix_1 + v_303 + 1) = c_49;
+	*(dst_Pix_1 + v_303 + 2) = c_57;
 	*(dst_Pix_1 + v_303 + 3) = c_65;
+	*(dst_Pix_1 + v_303 + 4) = c_42;
+	*(dst_Pix_1 + v_303 + 5) = c_50;
+	*(dst_Pix_1 + v_303 + 6) = c_58;
 	*(dst_Pix_1 + v_303 + 7) = c_66;
+	*(dst_Pix_1 + v_303 + 8) = c_43;
+	*(dst_Pix_1 + v_303 + 9) = c_51;
+	*(dst_Pix_1 + v_303 + 10) = c_59;
 	*(dst_Pix_1 + v_303 + 11) = c_67;
+	*(dst_Pix_1 + v_303 + 12) = c_44;
+	*(dst_Pix_1 + v_303 + 13) = c_52;
+	*(dst_Pix_1 + v_303 + 14) = c_60;
 	*(dst_Pix_1 + v_303 + 15) = c_68;
 	goto done;
 b21:;
@@ -6946,13 +6920,13 @@ b24:;
 	int v_321 = rangeint_iter_4 * 5;
 	float v_322 = weights_1[v_321];
 	// tuned.go:79
-	float r_104 = r_18 + (v_322 * (go_small_float(v_317)));
+	float r_104 = r_18 + (v_322 * ((float)v_317));
 	// tuned.go:80
-	float g_104 = g_18 + (v_322 * (go_small_float(v_318)));
+	float g_104 = g_18 + (v_322 * ((float)v_318));
 	// tuned.go:81
-	float b_104 = b_18 + (v_322 * (go_small_float(v_319)));
+	float b_104 = b_18 + (v_322 * ((float)v_319));
 	// tuned.go:82
-	float a_104 = a_18 + (v_322 * (go_small_float(v_320)));
+	float a_104 = a_18 + (v_322 * ((float)v_320));
 	// tuned.go:78
 	int v_323 = v_308 + v_315;
 	uchar v_324 = src_Pix_1[v_323];
@@ -6961,13 +6935,13 @@ b24:;
 	uchar v_327 = *(src_Pix_1 + v_323 + 3);
 	float v_328 = *(weights_1 + v_321 + 1);
 	// tuned.go:79
-	float r_105 = r_104 + (v_328 * (go_small_float(v_324)));
+	float r_105 = r_104 + (v_328 * ((float)v_324));
 	// tuned.go:80
-	float g_105 = g_104 + (v_328 * (go_small_float(v_325)));
+	float g_105 = g_104 + (v_328 * ((float)v_325));
 	// tuned.go:81
-	float b_105 = b_104 + (v_328 * (go_small_float(v_326)));
+	float b_105 = b_104 + (v_328 * ((float)v_326));
 	// tuned.go:82
-	float a_105 = a_104 + (v_328 * (go_small_float(v_327)));
+	float a_105 = a_104 + (v_328 * ((float)v_327));
 	// tuned.go:78
 	int v_329 = v_309 + v_315;
 	uchar v_330 = src_Pix_1[v_329];
@@ -6976,13 +6950,13 @@ b24:;
 	uchar v_333 = *(src_Pix_1 + v_329 + 3);
 	float v_334 = *(weights_1 + v_321 + 2);
 	// tuned.go:79
-	float r_106 = r_105 + (v_334 * (go_small_float(v_330)));
+	float r_106 = r_105 + (v_334 * ((float)v_330));
 	// tuned.go:80
-	float g_106 = g_105 + (v_334 * (go_small_float(v_331)));
+	float g_106 = g_105 + (v_334 * ((float)v_331));
 	// tuned.go:81
-	float b_106 = b_105 + (v_334 * (go_small_float(v_332)));
+	float b_106 = b_105 + (v_334 * ((float)v_332));
 	// tuned.go:82
-	float a_106 = a_105 + (v_334 * (go_small_float(v_333)));
+	float a_106 = a_105 + (v_334 * ((float)v_333));
 	// tuned.go:78
 	int v_335 = v_311 + v_315;
 	uchar v_336 = src_Pix_1[v_335];
@@ -6991,13 +6965,13 @@ b24:;
 	uchar v_339 = *(src_Pix_1 + v_335 + 3);
 	float v_340 = *(weights_1 + v_321 + 3);
 	// tuned.go:79
-	float r_107 = r_106 + (v_340 * (go_small_float(v_336)));
+	float r_107 = r_106 + (v_340 * ((float)v_336));
 	// tuned.go:80
-	float g_107 = g_106 + (v_340 * (go_small_float(v_337)));
+	float g_107 = g_106 + (v_340 * ((float)v_337));
 	// tuned.go:81
-	float b_107 = b_106 + (v_340 * (go_small_float(v_338)));
+	float b_107 = b_106 + (v_340 * ((float)v_338));
 	// tuned.go:82
-	float a_107 = a_106 + (v_340 * (go_small_float(v_339)));
+	float a_107 = a_106 + (v_340 * ((float)v_339));
 	// tuned.go:78
 	int v_341 = v_312 + v_315;
 	uchar v_342 = src_Pix_1[v_341];
@@ -7006,13 +6980,13 @@ b24:;
 	uchar v_345 = *(src_Pix_1 + v_341 + 3);
 	float v_346 = *(weights_1 + v_321 + 4);
 	// tuned.go:79
-	float r_108 = r_107 + (v_346 * (go_small_float(v_342)));
+	float r_108 = r_107 + (v_346 * ((float)v_342));
 	// tuned.go:80
-	float g_108 = g_107 + (v_346 * (go_small_float(v_343)));
+	float g_108 = g_107 + (v_346 * ((float)v_343));
 	// tuned.go:81
-	float b_108 = b_107 + (v_346 * (go_small_float(v_344)));
+	float b_108 = b_107 + (v_346 * ((float)v_344));
 	// tuned.go:82
-	float a_108 = a_107 + (v_346 * (go_small_float(v_345)));
+	float a_108 = a_107 + (v_346 * ((float)v_345));
 	// tuned.go:72
 	int v_347 = rangeint_iter_4 + 1;
 	if (v_347 < 5) { r_18 = r_108; g_18 = g_108; b_18 = b_108; a_18 = a_108; rangeint_iter_4 = v_347; goto b24; }
@@ -7038,7 +7012,7 @@ b30:;
 done:;
 }
 
-//gokernel:code k_Convolve_fast go_aliased_uchar4 go_small_float go_unknown_float
+//gokernel:code k_Convolve_fast go_aliased_uchar4 go_unknown_float
 #pragma OPENCL FP_CONTRACT OFF
 
 // The fast variant of Convolve.
@@ -7131,57 +7105,57 @@ b2:;
 	int v_14 = rangeint_iter_1 * 5;
 	float v_15 = weights_1[v_14];
 	// tuned.go:79
-	float r_3 = r_1 + (v_15 * (go_small_float(v_13.s0)));
+	float r_3 = r_1 + (v_15 * ((float)v_13.s0));
 	// tuned.go:80
-	float g_3 = g_1 + (v_15 * (go_small_float(v_13.s1)));
+	float g_3 = g_1 + (v_15 * ((float)v_13.s1));
 	// tuned.go:81
-	float b_3 = b_1 + (v_15 * (go_small_float(v_13.s2)));
+	float b_3 = b_1 + (v_15 * ((float)v_13.s2));
 	// tuned.go:82
-	float a_3 = a_1 + (v_15 * (go_small_float(v_13.s3)));
+	float a_3 = a_1 + (v_15 * ((float)v_13.s3));
 	// tuned.go:78
 	uchar4 v_16 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_6 + v_12));
 	float v_17 = *(weights_1 + v_14 + 1);
 	// tuned.go:79
-	float r_4 = r_3 + (v_17 * (go_small_float(v_16.s0)));
+	float r_4 = r_3 + (v_17 * ((float)v_16.s0));
 	// tuned.go:80
-	float g_4 = g_3 + (v_17 * (go_small_float(v_16.s1)));
+	float g_4 = g_3 + (v_17 * ((float)v_16.s1));
 	// tuned.go:81
-	float b_4 = b_3 + (v_17 * (go_small_float(v_16.s2)));
+	float b_4 = b_3 + (v_17 * ((float)v_16.s2));
 	// tuned.go:82
-	float a_4 = a_3 + (v_17 * (go_small_float(v_16.s3)));
+	float a_4 = a_3 + (v_17 * ((float)v_16.s3));
 	// tuned.go:78
 	uchar4 v_18 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_7 + v_12));
 	float v_19 = *(weights_1 + v_14 + 2);
 	// tuned.go:79
-	float r_5 = r_4 + (v_19 * (go_small_float(v_18.s0)));
+	float r_5 = r_4 + (v_19 * ((float)v_18.s0));
 	// tuned.go:80
-	float g_5 = g_4 + (v_19 * (go_small_float(v_18.s1)));
+	float g_5 = g_4 + (v_19 * ((float)v_18.s1));
 	// tuned.go:81
-	float b_5 = b_4 + (v_19 * (go_small_float(v_18.s2)));
+	float b_5 = b_4 + (v_19 * ((float)v_18.s2));
 	// tuned.go:82
-	float a_5 = a_4 + (v_19 * (go_small_float(v_18.s3)));
+	float a_5 = a_4 + (v_19 * ((float)v_18.s3));
 	// tuned.go:78
 	uchar4 v_20 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_8 + v_12));
 	float v_21 = *(weights_1 + v_14 + 3);
 	// tuned.go:79
-	float r_6 = r_5 + (v_21 * (go_small_float(v_20.s0)));
+	float r_6 = r_5 + (v_21 * ((float)v_20.s0));
 	// tuned.go:80
-	float g_6 = g_5 + (v_21 * (go_small_float(v_20.s1)));
+	float g_6 = g_5 + (v_21 * ((float)v_20.s1));
 	// tuned.go:81
-	float b_6 = b_5 + (v_21 * (go_small_float(v_20.s2)));
+	float b_6 = b_5 + (v_21 * ((float)v_20.s2));
 	// tuned.go:82
-	float a_6 = a_5 + (v_21 * (go_small_float(v_20.s3)));
+	float a_6 = a_5 + (v_21 * ((float)v_20.s3));
 	// tuned.go:78
 	uchar4 v_22 = *(global const go_aliased_uchar4*)(src_Pix_1 + (v_9 + v_12));
 	float v_23 = *(weights_1 + v_14 + 4);
 	// tuned.go:79
-	float r_7 = r_6 + (v_23 * (go_small_float(v_22.s0)));
+	float r_7 = r_6 + (v_23 * ((float)v_22.s0));
 	// tuned.go:80
-	float g_7 = g_6 + (v_23 * (go_small_float(v_22.s1)));
+	float g_7 = g_6 + (v_23 * ((float)v_22.s1));
 	// tuned.go:81
-	float b_7 = b_6 + (v_23 * (go_small_float(v_22.s2)));
+	float b_7 = b_6 + (v_23 * ((float)v_22.s2));
 	// tuned.go:82
-	float a_7 = a_6 + (v_23 * (go_small_float(v_22.s3)));
+	float a_7 = a_6 + (v_23 * ((float)v_22.s3));
 	// tuned.go:72
 	int v_24 = rangeint_iter_1 + 1;
 	if (v_24 < 5) { r_1 = r_7; g_1 = g_7; b_1 = b_7; a_1 = a_7; rangeint_iter_1 = v_24; goto b2; }
@@ -7247,13 +7221,13 @@ b10:;
 	int v_44 = rangeint_iter_2 * 5;
 	float v_45 = weights_1[v_44];
 	// tuned.go:79
-	float r_8 = r_2 + (v_45 * (go_small_float(v_40)));
+	float r_8 = r_2 + (v_45 * ((float)v_40));
 	// tuned.go:80
-	float g_8 = g_2 + (v_45 * (go_small_float(v_41)));
+	float g_8 = g_2 + (v_45 * ((float)v_41));
 	// tuned.go:81
-	float b_8 = b_2 + (v_45 * (go_small_float(v_42)));
+	float b_8 = b_2 + (v_45 * ((float)v_42));
 	// tuned.go:82
-	float a_8 = a_2 + (v_45 * (go_small_float(v_43)));
+	float a_8 = a_2 + (v_45 * ((float)v_43));
 	// tuned.go:78
 	int v_46 = v_32 + v_38;
 	uchar v_47 = src_Pix_1[v_46];
@@ -7262,13 +7236,13 @@ b10:;
 	uchar v_50 = *(src_Pix_1 + v_46 + 3);
 	float v_51 = *(weights_1 + v_44 + 1);
 	// tuned.go:79
-	float r_9 = r_8 + (v_51 * (go_small_float(v_47)));
+	float r_9 = r_8 + (v_51 * ((float)v_47));
 	// tuned.go:80
-	float g_9 = g_8 + (v_51 * (go_small_float(v_48)));
+	float g_9 = g_8 + (v_51 * ((float)v_48));
 	// tuned.go:81
-	float b_9 = b_8 + (v_51 * (go_small_float(v_49)));
+	float b_9 = b_8 + (v_51 * ((float)v_49));
 	// tuned.go:82
-	float a_9 = a_8 + (v_51 * (go_small_float(v_50)));
+	float a_9 = a_8 + (v_51 * ((float)v_50));
 	// tuned.go:78
 	int v_52 = v_33 + v_38;
 	uchar v_53 = src_Pix_1[v_52];
@@ -7277,13 +7251,13 @@ b10:;
 	uchar v_56 = *(src_Pix_1 + v_52 + 3);
 	float v_57 = *(weights_1 + v_44 + 2);
 	// tuned.go:79
-	float r_10 = r_9 + (v_57 * (go_small_float(v_53)));
+	float r_10 = r_9 + (v_57 * ((float)v_53));
 	// tuned.go:80
-	float g_10 = g_9 + (v_57 * (go_small_float(v_54)));
+	float g_10 = g_9 + (v_57 * ((float)v_54));
 	// tuned.go:81
-	float b_10 = b_9 + (v_57 * (go_small_float(v_55)));
+	float b_10 = b_9 + (v_57 * ((float)v_55));
 	// tuned.go:82
-	float a_10 = a_9 + (v_57 * (go_small_float(v_56)));
+	float a_10 = a_9 + (v_57 * ((float)v_56));
 	// tuned.go:78
 	int v_58 = v_34 + v_38;
 	uchar v_59 = src_Pix_1[v_58];
@@ -7292,13 +7266,13 @@ b10:;
 	uchar v_62 = *(src_Pix_1 + v_58 + 3);
 	float v_63 = *(weights_1 + v_44 + 3);
 	// tuned.go:79
-	float r_11 = r_10 + (v_63 * (go_small_float(v_59)));
+	float r_11 = r_10 + (v_63 * ((float)v_59));
 	// tuned.go:80
-	float g_11 = g_10 + (v_63 * (go_small_float(v_60)));
+	float g_11 = g_10 + (v_63 * ((float)v_60));
 	// tuned.go:81
-	float b_11 = b_10 + (v_63 * (go_small_float(v_61)));
+	float b_11 = b_10 + (v_63 * ((float)v_61));
 	// tuned.go:82
-	float a_11 = a_10 + (v_63 * (go_small_float(v_62)));
+	float a_11 = a_10 + (v_63 * ((float)v_62));
 	// tuned.go:78
 	int v_64 = v_35 + v_38;
 	uchar v_65 = src_Pix_1[v_64];
@@ -7307,13 +7281,13 @@ b10:;
 	uchar v_68 = *(src_Pix_1 + v_64 + 3);
 	float v_69 = *(weights_1 + v_44 + 4);
 	// tuned.go:79
-	float r_12 = r_11 + (v_69 * (go_small_float(v_65)));
+	float r_12 = r_11 + (v_69 * ((float)v_65));
 	// tuned.go:80
-	float g_12 = g_11 + (v_69 * (go_small_float(v_66)));
+	float g_12 = g_11 + (v_69 * ((float)v_66));
 	// tuned.go:81
-	float b_12 = b_11 + (v_69 * (go_small_float(v_67)));
+	float b_12 = b_11 + (v_69 * ((float)v_67));
 	// tuned.go:82
-	float a_12 = a_11 + (v_69 * (go_small_float(v_68)));
+	float a_12 = a_11 + (v_69 * ((float)v_68));
 	// tuned.go:72
 	int v_70 = rangeint_iter_2 + 1;
 	if (v_70 < 5) { r_2 = r_12; g_2 = g_12; b_2 = b_12; a_2 = a_12; rangeint_iter_2 = v_70; goto b10; }
@@ -7338,7 +7312,7 @@ b16:;
 done:;
 }
 
-//gokernel:code k_Convolve_general go_opaque_long go_opaque_ulong go_small_float go_unknown_float go_claim
+//gokernel:code k_Convolve_general go_opaque_long go_opaque_ulong go_unknown_float go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The general variant of Convolve.
@@ -7455,13 +7429,13 @@ b6:;
 	if (!(((ulong)v_33) < v_34)) { fault_site = 4; fault_a = v_33; fault_b = len_weights_1; goto done; }
 	float v_35 = weights_1[v_33];
 	// tuned.go:79
-	float r_6 = r_1 + (v_35 * (go_small_float(v_1)));
+	float r_6 = r_1 + (v_35 * ((float)v_1));
 	// tuned.go:80
-	float g_2 = g_1 + (v_35 * (go_small_float(v_2)));
+	float g_2 = g_1 + (v_35 * ((float)v_2));
 	// tuned.go:81
-	float b_2 = b_1 + (v_35 * (go_small_float(v_3)));
+	float b_2 = b_1 + (v_35 * ((float)v_3));
 	// tuned.go:82
-	float a_2 = a_1 + (v_35 * (go_small_float(v_4)));
+	float a_2 = a_1 + (v_35 * ((float)v_4));
 	// tuned.go:76
 	long x_2 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + (-1L)))));
 	// tuned.go:78
@@ -7495,13 +7469,13 @@ b11:;
 	if (!(((ulong)v_47) < v_34)) { fault_site = 4; fault_a = v_47; fault_b = len_weights_1; goto done; }
 	float v_48 = *(weights_1 + v_33 + 1);
 	// tuned.go:79
-	float r_11 = r_6 + (v_48 * (go_small_float(v_5)));
+	float r_11 = r_6 + (v_48 * ((float)v_5));
 	// tuned.go:80
-	float g_3 = g_2 + (v_48 * (go_small_float(v_6)));
+	float g_3 = g_2 + (v_48 * ((float)v_6));
 	// tuned.go:81
-	float b_3 = b_2 + (v_48 * (go_small_float(v_7)));
+	float b_3 = b_2 + (v_48 * ((float)v_7));
 	// tuned.go:82
-	float a_3 = a_2 + (v_48 * (go_small_float(v_8)));
+	float a_3 = a_2 + (v_48 * ((float)v_8));
 	// tuned.go:76
 	long x_3 = min((long)v_21, (long)(max((long)bounds_1, (long)item_x)));
 	// tuned.go:78
@@ -7535,13 +7509,13 @@ b16:;
 	if (!(((ulong)v_60) < v_34)) { fault_site = 4; fault_a = v_60; fault_b = len_weights_1; goto done; }
 	float v_61 = *(weights_1 + v_33 + 2);
 	// tuned.go:79
-	float r_16 = r_11 + (v_61 * (go_small_float(v_9)));
+	float r_16 = r_11 + (v_61 * ((float)v_9));
 	// tuned.go:80
-	float g_4 = g_3 + (v_61 * (go_small_float(v_10)));
+	float g_4 = g_3 + (v_61 * ((float)v_10));
 	// tuned.go:81
-	float b_4 = b_3 + (v_61 * (go_small_float(v_11)));
+	float b_4 = b_3 + (v_61 * ((float)v_11));
 	// tuned.go:82
-	float a_4 = a_3 + (v_61 * (go_small_float(v_12)));
+	float a_4 = a_3 + (v_61 * ((float)v_12));
 	// tuned.go:76
 	long x_4 = min((long)v_21, (long)(max((long)bounds_1, (long)(item_x + 1L))));
 	// tuned.go:78
@@ -7575,13 +7549,13 @@ b21:;
 	if (!(((ulong)v_73) < v_34)) { fault_site = 4; fault_a = v_73; fault_b = len_weights_1; goto done; }
 	float v_74 = *(weights_1 + v_33 + 3);
 	// tuned.go:79
-	float r_21 = r_16 + (v_74 * (go_small_float(v_13)));
+	float r_21 = r_16 + (v_74 * ((float)v_13));
 	// tuned.go:80
-	float g_5 = g_4 + (v_74 * (go_small_float(v_14)));
+	float g_5 = g_4 + (v_74 * ((float)v_14));
 	// tuned.go:81
-	float b_5 = b_4 + (v_74 * (go_small_float(v_15)));
+	float b_5 = b_4 + (v_74 * ((float)v_15));
 	// tuned.go:82
-	float a_5 = a_4 + (v_74 * (go_small_float(v_16)));
+	float a_5 = a_4 + (v_74 * ((float)v_16));
 	// tuned.go:76
 	long x_5 = min((long)v_21, (long)(max((long)bounds_1, (long)((long)((ulong)item_x + (ulong)2L)))));
 	// tuned.go:78
@@ -7615,13 +7589,13 @@ b26:;
 	if (!(((ulong)v_86) < v_34)) { fault_site = 4; fault_a = v_86; fault_b = len_weights_1; goto done; }
 	float v_87 = *(weights_1 + v_33 + 4);
 	// tuned.go:79
-	float r_26 = r_21 + (v_87 * (go_small_float(v_17)));
+	float r_26 = r_21 + (v_87 * ((float)v_17));
 	// tuned.go:80
-	float g_6 = g_5 + (v_87 * (go_small_float(v_18)));
+	float g_6 = g_5 + (v_87 * ((float)v_18));
 	// tuned.go:81
-	float b_6 = b_5 + (v_87 * (go_small_float(v_19)));
+	float b_6 = b_5 + (v_87 * ((float)v_19));
 	// tuned.go:82
-	float a_6 = a_5 + (v_87 * (go_small_float(v_20)));
+	float a_6 = a_5 + (v_87 * ((float)v_20));
 	// tuned.go:72
 	long v_88 = rangeint_iter_1 + 1L;
 	if (v_88 < 5L) { r_1 = r_26; g_1 = g_6; b_1 = b_6; a_1 = a_6; rangeint_iter_1 = v_88; goto b1; }
@@ -8684,6 +8658,7 @@ b10:;
 	goto b3;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_86 = v_25 ? v_30 : 0;
 	int v_87 = v_86 + (-3);
 	v_6 = 0;
@@ -8728,6 +8703,7 @@ b14:;
 	goto b14;
 b16:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_104 = v_28 + v_1;
 	v_1 = v_104;
 	v_2 = v_11;
@@ -9021,10 +8997,10 @@ b5:;
 b7:;
 	// tuned.go:125
 	*(accelerations_1 + (long)item_x * 3) = ax_3;
-	*(accelerations_1 + (long)item_x * 3 + 3) = ax_4;
 	*(accelerations_1 + (long)item_x * 3 + 1) = ay_3;
-	*(accelerations_1 + (long)item_x * 3 + 4) = ay_4;
 	*(accelerations_1 + (long)item_x * 3 + 2) = az_3;
+	*(accelerations_1 + (long)item_x * 3 + 3) = ax_4;
+	*(accelerations_1 + (long)item_x * 3 + 4) = ay_4;
 	*(accelerations_1 + (long)item_x * 3 + 5) = az_4;
 	goto done;
 b8:;
@@ -9343,10 +9319,10 @@ b20:;
 b22:;
 	// tuned.go:125
 	*(accelerations_1 + (long)item_x * 3) = ax_9;
-	*(accelerations_1 + (long)item_x * 3 + 3) = ax_10;
 	*(accelerations_1 + (long)item_x * 3 + 1) = ay_9;
-	*(accelerations_1 + (long)item_x * 3 + 4) = ay_10;
 	*(accelerations_1 + (long)item_x * 3 + 2) = az_9;
+	*(accelerations_1 + (long)item_x * 3 + 3) = ax_10;
+	*(accelerations_1 + (long)item_x * 3 + 4) = ay_10;
 	*(accelerations_1 + (long)item_x * 3 + 5) = az_10;
 	goto done;
 b23:;
@@ -10409,7 +10385,7 @@ uint4 go_load_uchar16(global const uchar* p, int n)
 	return as_uint4((uchar16)(n > 0 ? p[0] : (uchar)0, n > 1 ? p[1] : (uchar)0, n > 2 ? p[2] : (uchar)0, n > 3 ? p[3] : (uchar)0, n > 4 ? p[4] : (uchar)0, n > 5 ? p[5] : (uchar)0, n > 6 ? p[6] : (uchar)0, n > 7 ? p[7] : (uchar)0, n > 8 ? p[8] : (uchar)0, n > 9 ? p[9] : (uchar)0, n > 10 ? p[10] : (uchar)0, n > 11 ? p[11] : (uchar)0, n > 12 ? p[12] : (uchar)0, n > 13 ? p[13] : (uchar)0, n > 14 ? p[14] : (uchar)0, n > 15 ? p[15] : (uchar)0));
 }
 
-//gokernel:code k_Histogram_combined go_aliased_uint go_aliased_uint4 go_load_uchar16
+//gokernel:code k_Histogram_combined go_gap go_aliased_uint go_aliased_uint4 go_load_uchar16
 #pragma OPENCL FP_CONTRACT OFF
 
 // The combined variant of Histogram.
@@ -10449,6 +10425,7 @@ b1:;
 	goto b1;
 b3:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_10 = v_7 + ((local_x & 255) * 16);
 	int v_11 = min((int)v_8, (int)(v_7 + ((int)((uint)4096 << scale))));
 	v_2 = v_10;
@@ -10509,6 +10486,7 @@ b10:;
 	goto b4;
 b11:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_5 = local_x;
 b12:;
 	if (!(v_5 < v_6)) goto b16;
@@ -14566,6 +14544,7 @@ b21:;
 	seed_2 = v_3;
 b22:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_20 = first_1 + v_11;
 	seeded_1 = seeded_2;
 	seed_1 = seed_2;
@@ -14654,6 +14633,7 @@ b47:;
 	seed_4 = v_6;
 b48:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_32 = first_2 + v_25;
 	seeded_3 = seeded_4;
 	seed_3 = seed_4;
@@ -16468,6 +16448,7 @@ b8:;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_55 = v_20 ? v_27 : 0;
 	int v_56 = v_55 + (-15);
 	v_5 = 0;
@@ -16497,6 +16478,7 @@ b13:;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_70 = v_25 + v_1;
 	v_1 = v_70;
 	v_2 = v_8;
@@ -16663,6 +16645,7 @@ b8:;
 	*(local go_aliased_float4*)(tile_1 + v_65) = v_66;
 	*(local go_aliased_float4*)(tile_2 + v_71) = v_72;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_1 = v_19;
 	sum_1 = v_6;
 	goto b1;
@@ -17003,7 +16986,7 @@ done:;
 	if (fault_site != 0 && go_claim(faults, fault_site, launch, item_x, origin_y + (long)get_group_id(1), origin_z + (long)get_group_id(2))) faults[5] = fault_a, faults[6] = fault_b;
 }
 
-//gokernel:kernel k_Softmax f4f58be0 name=Softmax module=github.com/gokernel/gokernel
+//gokernel:kernel k_Softmax 2fe9df65 name=Softmax module=github.com/gokernel/gokernel
 //	node arguments direct copied
 //		link path=0 to=out
 //		link path=1 to=scores
@@ -17097,7 +17080,7 @@ done:;
 //	step %70 = atmost %69 %56
 //	step %71 = max %70 0
 //	step %72 = sub %46 64
-//	step %73 = sub %46 8
+//	step %73 = sub %46 16
 //	variant split entry=k_Softmax_split disjoint only=gpu worth=%72 team=256 tile=1,1,1 teams=16 scale=5,0,0 trips=%46,%58,%71 reach=4096 least=2 dims=x per=1,1,1
 //+ local=10880
 //		param origin of=x size=4
@@ -17343,6 +17326,7 @@ b12:;
 	totals_1[v_20] = v_7;
 b13:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_62 = v_31 * 8;
 	float v_63 = totals_1[v_62];
 	v_8 = 1;
@@ -17426,6 +17410,7 @@ b24:;
 	goto b24;
 b26:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_104 = v_32 ? v_69 : 0;
 	int v_105 = v_104 + (-15);
 	v_13 = 0;
@@ -17456,6 +17441,7 @@ b29:;
 	goto b29;
 b31:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_119 = v_41 + v_9;
 	v_9 = v_119;
 	v_10 = v_16;
@@ -21421,6 +21407,7 @@ b8:;
 	goto b8;
 b10:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_53 = v_20 ? v_25 : 0;
 	int v_54 = v_53 + (-15);
 	v_5 = 0;
@@ -21450,6 +21437,7 @@ b13:;
 	goto b13;
 b15:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_68 = v_23 + v_1;
 	v_1 = v_68;
 	v_2 = v_8;
@@ -22215,6 +22203,7 @@ b12:;
 b13:;
 b14:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	v_2 = local_x;
 b15:;
 	if (!(v_2 < v_7)) goto b17;

@@ -69,4 +69,4 @@ func _(dst []prices, src []option, rate float64, volatility float64) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@6f2f30b4e7d327a9"
+const _gokernel_gen_generation = "@b555bae998e9dc06"

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation cbe2d102416730c0
+//gokernel:generation c85169e97a6eb7b7
 
 //gokernel:kernel k_filter_apply 68810c65 name=filter.apply module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -2325,20 +2325,20 @@ b89:;
 	if (!v_724) goto b92;
 	int v_725 = ((item_y - v_723) * ((int)dst_Stride_1)) + ((item_x - v_550) * 4);
 	dst_Pix_1[v_725] = c_26;
-	*(dst_Pix_1 + v_725 + 4) = c_27;
-	*(dst_Pix_1 + v_725 + 8) = c_28;
-	*(dst_Pix_1 + v_725 + 12) = c_29;
 	*(dst_Pix_1 + v_725 + 1) = c_30;
-	*(dst_Pix_1 + v_725 + 5) = c_31;
-	*(dst_Pix_1 + v_725 + 9) = c_32;
-	*(dst_Pix_1 + v_725 + 13) = c_33;
 	*(dst_Pix_1 + v_725 + 2) = c_34;
-	*(dst_Pix_1 + v_725 + 6) = c_35;
-	*(dst_Pix_1 + v_725 + 10) = c_36;
-	*(dst_Pix_1 + v_725 + 14) = c_37;
 	*(dst_Pix_1 + v_725 + 3) = c_6;
+	*(dst_Pix_1 + v_725 + 4) = c_27;
+	*(dst_Pix_1 + v_725 + 5) = c_31;
+	*(dst_Pix_1 + v_725 + 6) = c_35;
 	*(dst_Pix_1 + v_725 + 7) = c_7;
+	*(dst_Pix_1 + v_725 + 8) = c_28;
+	*(dst_Pix_1 + v_725 + 9) = c_32;
+	*(dst_Pix_1 + v_725 + 10) = c_36;
 	*(dst_Pix_1 + v_725 + 11) = c_8;
+	*(dst_Pix_1 + v_725 + 12) = c_29;
+	*(dst_Pix_1 + v_725 + 13) = c_33;
+	*(dst_Pix_1 + v_725 + 14) = c_37;
 	*(dst_Pix_1 + v_725 + 15) = c_9;
 b92:;
 	goto done;

@@ -2,7 +2,7 @@
 // Holds code from Go go1.26.8
 
 //gokernel:format 2
-//gokernel:generation 94e4603bec2b63c0
+//gokernel:generation be21c2ebaafe90c6
 
 //gokernel:kernel k_reorder e552cd6b name=reorder module=github.com/gokernel/gokernel
 //	node arguments direct copied
@@ -107,6 +107,14 @@ ulong go_shr_ulong(ulong x, ulong n) { return n < 64 ? x >> n : 0; }
 //gokernel:code go_float64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+//gokernel:code go_gap
+// An instruction that PoCL cannot remove or merge. Its version 5 crashes on an asm beside barriers.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define go_gap { volatile int gap = 0; }
+#else
+#define go_gap
+#endif
+
 //gokernel:code go_claim
 // The first item to fault takes the record.
 bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long z)
@@ -117,7 +125,7 @@ bool go_claim(global ulong* record, uint site, uint launch, long x, long y, long
 	return true;
 }
 
-//gokernel:code k_reorder_packed go_own go_shr_ulong go_float64 go_claim
+//gokernel:code k_reorder_packed go_own go_shr_ulong go_float64 go_gap go_claim
 #pragma OPENCL FP_CONTRACT OFF
 
 // The packed variant of reorder.
@@ -178,6 +186,7 @@ b3:;
 b4:;
 b5:;
 	barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+	go_gap;
 	int v_17 = (int)(((uint)v_7) / 8U);
 	v_1 = local_x;
 b6:;
@@ -993,22 +1002,14 @@ b21:;
 	double2 v_216 = *(global go_aliased_double2*)(s_1 + (long)v_40 * 2);
 	double2 v_217 = *(global go_aliased_double2*)(s_1 + (long)v_41 * 2);
 	double2 v_218 = *(global go_aliased_double2*)(s_1 + (long)v_42 * 2);
-	*(s_1 + (long)v_39 * 2) = v_211.s0 + v_203;
-	*(s_1 + (long)v_40 * 2) = v_212.s0 + v_204;
-	*(s_1 + (long)v_41 * 2) = v_213.s0 + v_205;
-	*(s_1 + (long)v_42 * 2) = v_214.s0 + v_206;
-	*(s_1 + (long)v_39 * 2 + 1) = v_211.s1 + v_207;
-	*(s_1 + (long)v_40 * 2 + 1) = v_212.s1 + v_208;
-	*(s_1 + (long)v_41 * 2 + 1) = v_213.s1 + v_209;
-	*(s_1 + (long)v_42 * 2 + 1) = v_214.s1 + v_210;
-	*(s_1 + (long)v_186 * 2) = v_215.s0 - v_203;
-	*(s_1 + (long)v_187 * 2) = v_216.s0 - v_204;
-	*(s_1 + (long)v_188 * 2) = v_217.s0 - v_205;
-	*(s_1 + (long)v_189 * 2) = v_218.s0 - v_206;
-	*(s_1 + (long)v_186 * 2 + 1) = v_215.s1 - v_207;
-	*(s_1 + (long)v_187 * 2 + 1) = v_216.s1 - v_208;
-	*(s_1 + (long)v_188 * 2 + 1) = v_217.s1 - v_209;
-	*(s_1 + (long)v_189 * 2 + 1) = v_218.s1 - v_210;
+	*(global go_aliased_double2*)(s_1 + (long)v_39 * 2) = (double2)((v_211.s0 + v_203), (v_211.s1 + v_207));
+	*(global go_aliased_double2*)(s_1 + (long)v_40 * 2) = (double2)((v_212.s0 + v_204), (v_212.s1 + v_208));
+	*(global go_aliased_double2*)(s_1 + (long)v_41 * 2) = (double2)((v_213.s0 + v_205), (v_213.s1 + v_209));
+	*(global go_aliased_double2*)(s_1 + (long)v_42 * 2) = (double2)((v_214.s0 + v_206), (v_214.s1 + v_210));
+	*(global go_aliased_double2*)(s_1 + (long)v_186 * 2) = (double2)((v_215.s0 - v_203), (v_215.s1 - v_207));
+	*(global go_aliased_double2*)(s_1 + (long)v_187 * 2) = (double2)((v_216.s0 - v_204), (v_216.s1 - v_208));
+	*(global go_aliased_double2*)(s_1 + (long)v_188 * 2) = (double2)((v_217.s0 - v_205), (v_217.s1 - v_209));
+	*(global go_aliased_double2*)(s_1 + (long)v_189 * 2) = (double2)((v_218.s0 - v_206), (v_218.s1 - v_210));
 	goto done;
 b22:;
 	if (!aligned_1) goto b39;

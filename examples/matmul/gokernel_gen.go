@@ -74,4 +74,4 @@ func _(c matrix, a matrix, b matrix) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@c5ff59d79f4795a5"
+const _gokernel_gen_generation = "@fff39e317b7b3275"

@@ -60,4 +60,4 @@ func _(next []body, bodies []body) {
 }
 
 // A launch fails unless gokernel_gen.cl is of the same generation.
-const _gokernel_gen_generation = "@6fd50cdd9dbf46ee"
+const _gokernel_gen_generation = "@ae6657f2d6712681"

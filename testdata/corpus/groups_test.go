@@ -107,7 +107,7 @@ func TestContendedAtomics(t *testing.T) {
 }
 
 func TestAddedVectors(t *testing.T) {
-	for start := range 2 { // aligned, and not
+	for start := range 3 { // aligned, not at all, and by half
 		beside(t, func(q *runtime.Queue) [2][]float32 {
 			r := rand.New(rand.NewPCG(3, 4))
 			var both [2][]float32

@@ -23,6 +23,8 @@ func integerCase(name string, a, b uint64) uint64 {
 		return mix(quotient[int32](a, b), quotient[uint32](a, b))
 	case "quotient64":
 		return mix(quotient[int](a, b), quotient[uint64](a, b))
+	case "shiftUpToTheWidth":
+		return a<<min(b, 64) ^ uint64(uint32(a)>>min(b, 32))
 	case "signedShift":
 		return uint64(int32(a) >> int16(b))
 	}

@@ -66,7 +66,7 @@ var bugs = []bug{
 	},
 	{
 		where: "prove", what: "asks the guard for one too little",
-		sound: "ranges.Natural, p.Before(v))\n\t\t\tproved[v] = true", wrong: "guard.Interval{Lo: -1, Hi: ranges.Natural.Hi}, p.Before(v))\n\t\t\tproved[v] = true",
+		sound: "ranges.Natural, p.Before(v))\n\t\t\tproved[v] = true", wrong: "struct{ Lo, Hi int64 }{-1, ranges.Natural.Hi}, p.Before(v))\n\t\t\tproved[v] = true",
 		named: "proving", tests: "Guard/strided",
 	},
 	{
